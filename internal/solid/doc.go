@@ -1,0 +1,15 @@
+// Package solid implements every shape. A Shape is immutable and safe for concurrent use.
+//
+// A shape is a tree: compounds and decorators above, primitives, hulls, meshes and heightfields
+// below. Collision code never walks that tree. It asks for the Pieces near a box, and gets convex
+// leaves in the root's frame with every decorator resolved.
+//
+//   - shape.go, piece.go, face.go: what the narrow phase reads
+//   - convex.go, mesh.go, heightfield.go, compound.go: the constructors; limits.go: what they refuse
+//   - mass.go: volume, centre and inertia
+//   - frame.go: the affine maps of decorators and children
+//   - gather.go: the pieces near a box or a swept box
+//   - ray.go, ray_convex.go, ray_triangle.go: ray casts
+//   - weld.go, crease.go, wings.go: cleaning a mesh and finding its active edges
+//   - describe.go, tessellate.go: saving and drawing
+package solid

@@ -1,0 +1,95 @@
+package solid
+
+import "github.com/archipelago-physics/archipelago/geom"
+
+// Kind says what a Shape or a Piece is.
+type Kind uint8
+
+// The kinds. A Piece is a Sphere, Box, Capsule, Cylinder, Hull or Triangle; a Shape is never a Triangle.
+const (
+	Sphere Kind = iota
+	Box
+	Capsule
+	Cylinder
+	Hull
+	Mesh
+	Heightfield
+	Compound
+	Scaled
+	Transformed
+	Triangle
+)
+
+// Shape is any collision shape.
+type Shape struct {
+	kind        Kind
+	convex      bool
+	massive     bool // holds no mesh or heightfield
+	reach       float32
+	innerRadius float32
+	piece       Piece // if convex
+	bounds      geom.AABB
+	mass        Mass
+	moments     moments
+
+	depth  int // levels of compounds and decorators
+	leaves int // primitives, hulls, meshes and heightfields, a shared one once for each use
+
+	points []geom.Vec3 // Hull: the cloud as it was given
+	//PARTS
+}
+
+// Kind returns what the shape is at its top level.
+func (s *Shape) Kind() Kind { return s.kind }
+
+// IsValid reports whether s came from a constructor, rather than being nil or a zero value.
+func (s *Shape) IsValid() bool { return s != nil && s.leaves > 0 }
+
+// IsConvex reports whether the shape is a single convex piece, decorated or not.
+func (s *Shape) IsConvex() bool { return s.convex }
+
+// Piece returns the one piece of a convex shape. The caller must not write to it.
+func (s *Shape) Piece() *Piece { return &s.piece }
+
+// Mass returns the mass properties, or false if the shape is or holds a mesh or a heightfield.
+func (s *Shape) Mass() (Mass, bool) { return s.mass, s.massive }
+
+// Reach returns the greatest distance of any point from the centre of mass, or from the origin if
+// there is no mass. For nested and unevenly scaled shapes it may be an overestimate.
+func (s *Shape) Reach() float32 { return s.reach }
+
+// InnerRadius returns the distance from a convex shape's centre of mass to its nearest surface,
+// the least such distance among a compound's children, and 0 for a mesh or a heightfield. Under
+// uneven scale it may be an underestimate.
+func (s *Shape) InnerRadius() float32 { return s.innerRadius }
+
+// LocalBounds returns the bounds in the shape's own frame.
+func (s *Shape) LocalBounds() geom.AABB { return s.bounds }
+
+// Bounds returns the bounds of the shape placed at pose. They are tight for a convex shape.
+func (s *Shape) Bounds(pose geom.Pose) geom.AABB {
+	if s.kind == Sphere {
+		return around(pose.Position, s.piece.Half)
+	}
+	rotation := pose.Rotation.Mat3()
+	if !s.convex {
+		center := rotation.MulVec(s.bounds.Center()).Add(pose.Position)
+		return around(center, boxExtent(&rotation, s.bounds.HalfExtents()))
+	}
+	p := &s.piece
+	if p.Placement == AtOrigin {
+		return p.boundsUnder(&rotation, pose.Position)
+	}
+	basis := rotation.Mul(p.Basis)
+	return p.boundsUnder(&basis, rotation.MulVec(p.Position).Add(pose.Position))
+}
+
+// around returns the box with the given centre and half extents.
+func around(center, half geom.Vec3) geom.AABB {
+	return geom.AABB{Min: center.Sub(half), Max: center.Add(half)}
+}
+
+// boxExtent returns the half extents of the bounds of a box under the map m.
+func boxExtent(m *geom.Mat3, half geom.Vec3) geom.Vec3 {
+	return m.X.Abs().Scale(half.X).AddScaled(m.Y.Abs(), half.Y).AddScaled(m.Z.Abs(), half.Z)
+}
