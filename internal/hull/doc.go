@@ -1,2 +1,8 @@
 // Package hull builds convex hulls and answers the narrow phase's questions about them.
+//
+// A hull built with tolerances can come out concave, or never finish. So the builder snaps the
+// points to an integer grid (grid.go), where every side-of-plane test is exact, and runs Barber,
+// Dobkin and Huhdanpaa's Quickhull there (quickhull.go). Tolerances come in only afterwards, to
+// group triangles into polygons (merge.go), and a group that is not convex is left ungrouped.
+// build.go joins the stages; hull.go and climb.go hold the result and its queries.
 package hull

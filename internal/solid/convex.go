@@ -3,8 +3,10 @@ package solid
 import (
 	"fmt"
 	"math"
+	"slices"
 
 	"github.com/archipelago-physics/archipelago/geom"
+	"github.com/archipelago-physics/archipelago/internal/hull"
 	"github.com/archipelago-physics/archipelago/internal/vec64"
 )
 
@@ -48,9 +50,29 @@ func NewCylinder(radius, halfHeight float32) (*Shape, error) {
 	return newConvex(Piece{Kind: Cylinder, Half: geom.V(radius, halfHeight, radius)}), nil
 }
 
+// NewHull returns the convex hull of a cloud of points.
+func NewHull(points []geom.Vec3) (*Shape, error) {
+	if len(points) > MaxHullPoints {
+		return nil, fmt.Errorf("hull: points has %d entries: the limit is %d", len(points), MaxHullPoints)
+	}
+	if err := checkPoints("hull: point", points); err != nil {
+		return nil, err
+	}
+	h, err := hull.Build(points)
+	if err != nil {
+		return nil, err
+	}
+	s := newConvex(Piece{Kind: Hull, Hull: h})
+	if !(s.mass.Volume >= minVolume) {
+		return nil, fmt.Errorf("hull: the points enclose a volume of %v: the least is %v", s.mass.Volume, minVolume)
+	}
+	s.points = slices.Clone(points)
+	return s, nil
+}
+
 // newConvex makes a shape of a piece's own geometry.
 func newConvex(p Piece) *Shape {
-	s := &Shape{kind: p.Kind, leaves: 1}
+	s := newLeaf(p.Kind)
 	p.Basis, p.Part = identity(), -1
 	s.setMass(p.moments())
 	s.setPiece(&p)

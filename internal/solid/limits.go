@@ -2,6 +2,7 @@ package solid
 
 import (
 	"fmt"
+	"math"
 
 	"github.com/archipelago-physics/archipelago/geom"
 )
@@ -19,6 +20,8 @@ const (
 	MaxDepth      = 32      // levels of compounds and decorators
 	MaxLeaves     = 1 << 20 // in nested compounds, a shared shape once for each use
 )
+
+const minVolume = MinSize * MinSize * MinSize
 
 func checkSize(field string, size float32) error {
 	if size >= MinSize && size <= MaxCoordinate {
@@ -41,6 +44,19 @@ func checkPoints(field string, points []geom.Vec3) error {
 	for i, v := range points {
 		if !inRange(v) {
 			return rangeError(fmt.Sprintf("%s %d", field, i), v)
+		}
+	}
+	return nil
+}
+
+// checkMaterials accepts no materials, or one for each triangle.
+func checkMaterials(kind string, materials []uint32, triangles int) error {
+	if len(materials) != 0 && len(materials) != triangles {
+		return fmt.Errorf("%s: materials has %d entries for %d triangles", kind, len(materials), triangles)
+	}
+	for i, m := range materials {
+		if m > math.MaxInt32 {
+			return fmt.Errorf("%s: material %d is %d: the greatest handle is %d", kind, i, m, math.MaxInt32)
 		}
 	}
 	return nil

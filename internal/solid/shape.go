@@ -1,6 +1,9 @@
 package solid
 
-import "github.com/archipelago-physics/archipelago/geom"
+import (
+	"github.com/archipelago-physics/archipelago/geom"
+	"github.com/archipelago-physics/archipelago/internal/bvh"
+)
 
 // Kind says what a Shape or a Piece is.
 type Kind uint8
@@ -35,8 +38,18 @@ type Shape struct {
 	depth  int // levels of compounds and decorators
 	leaves int // primitives, hulls, meshes and heightfields, a shared one once for each use
 
-	points []geom.Vec3 // Hull: the cloud as it was given
-	//PARTS
+	// The least and the greatest factor by which the decorators above any leaf change its lengths.
+	leastStretch, greatestStretch float64
+
+	points   []geom.Vec3 // Hull: the cloud as it was given
+	mesh     *mesh
+	field    *heightfield
+	children []child  // Compound: in the tree's order; Scaled, Transformed: the one shape inside
+	tree     bvh.Tree // Mesh, Heightfield, Compound
+}
+
+func newLeaf(kind Kind) *Shape {
+	return &Shape{kind: kind, leaves: 1, leastStretch: 1, greatestStretch: 1}
 }
 
 // Kind returns what the shape is at its top level.
@@ -82,6 +95,51 @@ func (s *Shape) Bounds(pose geom.Pose) geom.AABB {
 	}
 	basis := rotation.Mul(p.Basis)
 	return p.boundsUnder(&basis, rotation.MulVec(p.Position).Add(pose.Position))
+}
+
+// Support returns a point of the shape that lies farthest along dir. For a shape that is not
+// convex it visits every leaf and vertex.
+func (s *Shape) Support(dir geom.Vec3) geom.Vec3 {
+	if s.convex {
+		return s.piece.Support(dir)
+	}
+	var best geom.Vec3
+	found := false
+	visit := func(v geom.Vec3) {
+		if !found || v.Dot(dir) > best.Dot(dir) {
+			best, found = v, true
+		}
+	}
+	s.eachVertex(visit)
+	for i := range s.children {
+		c := &s.children[i]
+		visit(c.frame.apply(c.Shape.Support(c.frame.basis.Transpose().MulVec(dir))))
+	}
+	return best
+}
+
+// eachVertex visits the vertices of a mesh or a heightfield.
+func (s *Shape) eachVertex(visit func(geom.Vec3)) {
+	switch s.kind {
+	case Mesh:
+		for _, v := range s.mesh.vertices {
+			visit(v)
+		}
+	case Heightfield:
+		for z := range s.field.rows + 1 {
+			for x := range s.field.columns + 1 {
+				visit(s.field.vertex(x, z))
+			}
+		}
+	}
+}
+
+// setSurface finishes a mesh or a heightfield whose tree is built.
+func (s *Shape) setSurface() {
+	s.bounds = s.tree.Bounds()
+	var reachSq float32
+	s.eachVertex(func(v geom.Vec3) { reachSq = max(reachSq, v.LengthSq()) })
+	s.reach = geom.Sqrt(reachSq)
 }
 
 // around returns the box with the given centre and half extents.

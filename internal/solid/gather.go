@@ -1,0 +1,192 @@
+package solid
+
+import (
+	"github.com/archipelago-physics/archipelago/geom"
+	"github.com/archipelago-physics/archipelago/internal/bvh"
+	"github.com/archipelago-physics/archipelago/internal/vec64"
+)
+
+// roundingPad is the share of a coordinate by which a few float32 operations may move it.
+const roundingPad = 5e-7
+
+// AppendPieces appends the leaves whose bounds meet box, in a fixed order.
+func (s *Shape) AppendPieces(dst []Piece, box geom.AABB) []Piece {
+	return s.AppendSweptPieces(dst, box, geom.Vec3{})
+}
+
+// AppendSweptPieces appends the leaves whose bounds box meets as it moves by move, which must be
+// finite, in a fixed order. Under a rotated child or decorator it may leave out a leaf whose
+// bounds the box meets, but never one that the box itself touches.
+func (s *Shape) AppendSweptPieces(dst []Piece, box geom.AABB, move geom.Vec3) []Piece {
+	// Only this much of the box can ever meet the shape, and this much is finite.
+	useful := s.bounds
+	if move != (geom.Vec3{}) {
+		useful = useful.Union(useful.Translate(move.Neg()))
+	}
+	if !useful.Overlaps(box) {
+		return dst
+	}
+	q := query{geom.AABB{Min: box.Min.Max(useful.Min), Max: box.Max.Min(useful.Max)}, vec64.From(move)}
+	g := gatherer{pieces: dst, path: q.path(), part: -1}
+	g.gather(s, &frame{basis: identity()}, &q)
+	return g.pieces
+}
+
+// query is a moving box in the frame of the shape being searched.
+type query struct {
+	box  geom.AABB
+	move vec64.Vec
+}
+
+func (q *query) isStill() bool { return q.move == vec64.Vec{} }
+
+func (q *query) path() bvh.Path {
+	if q.isStill() {
+		return bvh.Still(q.box)
+	}
+	return bvh.Moving(vec64.From(q.box.Min), vec64.From(q.box.Max), q.move, 1)
+}
+
+// within returns a query in a child's frame that covers q.
+func (q *query) within(c *child) query {
+	if c.frame.placement == AtOrigin {
+		return *q
+	}
+	center, half := q.box.Center(), q.box.HalfExtents()
+	half = half.AddScaled(center.Abs().Add(half).Add(c.frame.position.Abs()), roundingPad)
+	inverse := c.inverse.Round()
+	return query{around(inverse.MulVec(center.Sub(c.frame.position)), boxExtent(&inverse, half)), c.inverse.MulVec(q.move)}
+}
+
+// gatherer collects the pieces on one path through the root's frame.
+type gatherer struct {
+	pieces []Piece
+	path   bvh.Path
+	part   int32 // the top-level child being searched, or −1 outside any compound
+}
+
+// gather searches s, whose frame f takes to the root's.
+func (g *gatherer) gather(s *Shape, f *frame, q *query) {
+	switch {
+	case s.convex:
+		g.addConvex(s, f)
+	case s.kind == Mesh:
+		g.gatherMesh(s, f, q)
+	case s.kind == Heightfield:
+		g.gatherHeightfield(s, f, q)
+	default:
+		var walk bvh.Walk
+		path, part := q.path(), g.part
+		for i, end := walk.Next(&s.tree, &path); i < end; i, end = walk.Next(&s.tree, &path) {
+			c := &s.children[i]
+			if part < 0 && s.kind == Compound {
+				g.part = c.index
+			}
+			if inner := c.frame.then(f); c.Shape.convex {
+				g.addConvex(c.Shape, &inner)
+			} else {
+				local := q.within(c)
+				g.gather(c.Shape, &inner, &local)
+			}
+		}
+	}
+}
+
+func (g *gatherer) addConvex(s *Shape, f *frame) {
+	p, bounds := s.piece, s.bounds
+	if p.Part = g.part; f.placement != AtOrigin {
+		p.moveTo(f)
+		bounds = p.Bounds()
+	}
+	if g.path.Meets(&bounds) {
+		g.pieces = append(g.pieces, p)
+	}
+}
+
+func (g *gatherer) gatherMesh(s *Shape, f *frame, q *query) {
+	var walk bvh.Walk
+	m, path := s.mesh, q.path()
+	for from, to := walk.Next(&s.tree, &path); from < to; from, to = walk.Next(&s.tree, &path) {
+		for i := from; i < to; i++ {
+			t := &m.triangles[i]
+			corners := m.positions(t.corners)
+			if t.sliver || !g.addTriangle(&corners, f) {
+				continue
+			}
+			p := g.label(t.part, m.materials, m.twoSided)
+			if f.placement == Skewed {
+				patch := m.patch(i)
+				p.setSurroundings(&patch, f)
+				continue
+			}
+			p.ActiveEdges, p.ActiveBack = t.activeFront, t.activeBack
+			p.setNormal(&corners, f)
+		}
+	}
+}
+
+func (g *gatherer) gatherHeightfield(s *Shape, f *frame, q *query) {
+	const fewCells = 256 // under a box this small, the tree saves less than it costs
+	h, path := s.field, q.path()
+	visit := func(x, z, half int) {
+		if corners := h.corners(x, z, half); g.addTriangle(&corners, f) {
+			patch := h.patch(x, z, half)
+			g.label(h.part(x, z, half), h.materials, h.twoSided).setSurroundings(&patch, f)
+		}
+	}
+	if c := h.under(&q.box); q.isStill() && (c.x1-c.x0)*(c.z1-c.z0) <= fewCells {
+		h.eachTriangle(c, &path, visit)
+		return
+	}
+	var walk bvh.Walk
+	for i, end := walk.Next(&s.tree, &path); i < end; i, end = walk.Next(&s.tree, &path) {
+		h.eachTriangle(h.block(h.blocks[i]), &path, visit)
+	}
+}
+
+// addTriangle starts a piece for a triangle, if it is on the path.
+func (g *gatherer) addTriangle(local *[3]geom.Vec3, f *frame) bool {
+	corners := *local
+	if f.placement != AtOrigin {
+		corners = [3]geom.Vec3{f.apply(local[0]), f.apply(local[1]), f.apply(local[2])}
+	}
+	if bounds := triangleBounds(&corners); !g.path.Meets(&bounds) {
+		return false
+	}
+	g.pieces = append(g.pieces, Piece{})
+	p := &g.pieces[len(g.pieces)-1]
+	p.Kind, p.Corners = Triangle, corners
+	p.Basis.X.X, p.Basis.Y.Y, p.Basis.Z.Z = 1, 1, 1
+	p.Center = corners[0].Add(corners[1]).Add(corners[2]).Scale(1.0 / 3)
+	return true
+}
+
+// label names the triangle just added, and returns it.
+func (g *gatherer) label(triangle int32, materials []uint32, twoSided bool) *Piece {
+	p := &g.pieces[len(g.pieces)-1]
+	p.Part, p.Material, p.TwoSided = triangle, materialOf(materials, triangle), twoSided
+	if g.part >= 0 {
+		p.Part = g.part
+	}
+	return p
+}
+
+// setNormal takes the normal from corners that no translation has rounded.
+func (p *Piece) setNormal(corners *[3]geom.Vec3, f *frame) {
+	if p.Normal = area(corners).Normalize().Round(); f.placement == Rigid {
+		p.Normal = f.basis.MulVec(p.Normal)
+	}
+}
+
+// setSurroundings works out a triangle's normal and active edges as they are in the root's frame.
+func (p *Piece) setSurroundings(t *patch, f *frame) {
+	if f.placement != Skewed {
+		p.setNormal(&t.corners, f)
+	} else {
+		p.Normal = vec64.FromMat3(f.basis).Inverse().Transpose().MulVec(area(&t.corners)).Normalize().Round()
+		if t.skew(&f.basis) {
+			p.Corners[1], p.Corners[2] = p.Corners[2], p.Corners[1]
+		}
+	}
+	p.ActiveEdges, p.ActiveBack = t.activeEdges(p.TwoSided)
+}
