@@ -1,0 +1,18 @@
+// Package manifold is the narrow phase: it turns two shapes and a relative pose into contact
+// manifolds of up to four points. [Workspace.Collide] is its one entry.
+//
+// Two convex pieces take two steps (pair.go). The first finds the axis along which they are
+// farthest apart or least deep:
+//
+//   - round.go has closed forms for spheres and capsules;
+//   - boxes.go tests the fifteen axes of two boxes, and clips their faces itself;
+//   - refine.go walks from the last call's answer, for anything with corners;
+//   - package epa takes curved pieces and deep overlaps, and is the oracle for all the others.
+//
+// The second widens that axis into a patch, by clipping the two supporting faces (patch.go,
+// clip.go) and keeping four points (reduce.go).
+//
+// Meshes, heightfields and compounds collide piece by piece (pieces.go, triangle.go). Contacts that
+// are artefacts of a seam between flush pieces are then corrected or dropped (seams.go), and the
+// rest merged by normal (merge.go). Every threshold is in tolerances.go.
+package manifold

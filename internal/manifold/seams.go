@@ -1,0 +1,209 @@
+package manifold
+
+import (
+	"github.com/archipelago-physics/archipelago/geom"
+	"github.com/archipelago-physics/archipelago/internal/solid"
+)
+
+// Where pieces lie flush, the edges and side faces between them are buried, but a body that sinks a
+// little, or has a speculative contact, still finds them. The solver would treat each as a wall.
+//
+// Such a body skims the surface: it lies wholly above the plane of a face, or under it by less
+// than a tolerance. Whatever is beneath that plane can then overlap the body by no more than the
+// tolerance, so contacts with it may be changed or dropped at no greater cost:
+//
+//   - A contact with a piece whose own face is skimmed becomes a contact with that face, or is
+//     dropped if none of the body is over the face.
+//   - A body that skims two faces of a corner is just beyond their edge. Either could be the buried
+//     one, so neither pushes.
+//   - A contact that continues one of the last call is spared, so that a body can rest on a real edge.
+//
+// Dropping every normal that is not a face's was rejected: it breaks ledges and crossed beams.
+
+// plane is a face of A that B skims.
+type plane struct {
+	normal, point geom.Vec3
+	gap           float32 // of B's lowest point above it
+	piece         *solid.Piece
+}
+
+func (w *Workspace) skimDepth() float32 { return lesser(maxSkim, float32(skimRatio*w.size)) }
+
+// continues reports whether normal is near one of previous.
+func continues(previous []geom.Vec3, normal geom.Vec3, cos float32) bool {
+	for _, p := range previous {
+		if p.Dot(normal) >= cos {
+			return true
+		}
+	}
+	return false
+}
+
+// smoothConvex applies the rules to the one manifold of a convex pair, and may empty it.
+func (w *Workspace) smoothConvex(a, b *solid.Piece, previous []geom.Vec3, m *Manifold) {
+	if a.Radius > 0 || m.Flat && continues(previous, m.Normal, exactCos) {
+		return
+	}
+	w.planes = w.planes[:0]
+	w.findPlanes(a, b, nil)
+	if len(w.planes) == 0 || len(w.planes) == 1 && w.planes[0].normal.Dot(m.Normal) >= exactCos {
+		return
+	}
+	w.contacts = append(w.contacts[:0], contact{Manifold: *m, piece: a, depth: m.least()})
+	w.smooth(w.contacts, b, previous)
+	*m = w.contacts[0].Manifold
+}
+
+// smoothPieces applies the rules to the contacts between w.piecesA and b.
+func (w *Workspace) smoothPieces(contacts []contact, b *solid.Piece, previous []geom.Vec3) {
+	w.planes = w.planes[:0]
+	for i := range w.piecesA {
+		// A triangle that is not touched may still bury another.
+		if a := &w.piecesA[i]; a.Kind == solid.Triangle {
+			w.tryPlane(a, a.Normal, a.Corners[0], b, contacts)
+		}
+	}
+	for i := range contacts {
+		w.findPlanes(contacts[i].piece, b, contacts)
+	}
+	w.smooth(contacts, b, previous)
+}
+
+// findPlanes notes the faces of a solid piece that b skims.
+func (w *Workspace) findPlanes(a, b *solid.Piece, contacts []contact) {
+	try := func(normal, point geom.Vec3) { w.tryPlane(a, a.NormalToRoot(normal), a.ToRoot(point), b, contacts) }
+	switch a.Kind {
+	case solid.Hull:
+		for i := range a.Hull.Planes {
+			try(a.Hull.Planes[i].Normal, a.Hull.Points[a.Hull.Faces[i].First])
+		}
+	case solid.Box, solid.Cylinder:
+		center := b.Center.Sub(a.Position)
+		if a.Placement == solid.Skewed {
+			center = a.Basis.Inverse().MulVec(center)
+		} else {
+			center = toInner(&a.Basis, center)
+		}
+		for _, along := range [3]geom.Vec3{{Y: 1}, {X: 1}, {Z: 1}} {
+			if height := center.Dot(along); geom.Abs(height) > a.Half.Dot(along) && (a.Kind == solid.Box || along.Y == 1) {
+				normal := along.Scale(sign(height))
+				try(normal, normal.Mul(a.Half))
+			}
+		}
+	}
+}
+
+// tryPlane notes a face of a if b skims it. However deep b has sunk into another piece with the
+// same normal, it may have sunk as deep into this one.
+func (w *Workspace) tryPlane(a *solid.Piece, normal, point geom.Vec3, b *solid.Piece, contacts []contact) {
+	if b.Center.Sub(point).Dot(normal) <= 0 {
+		return
+	}
+	gap := b.CoreSupport(normal.Neg()).Sub(point).Dot(normal) - b.Radius
+	skims := gap > -w.skimDepth()
+	for i := 0; i < len(contacts) && !skims; i++ {
+		c := &contacts[i]
+		skims = c.piece != a && c.Flat && c.Normal.Dot(normal) >= snapCos && gap > c.depth-w.skimDepth()
+	}
+	if skims {
+		w.planes = append(w.planes, plane{normal, point, gap, a})
+	}
+}
+
+// smooth corrects contacts by w.planes, and empties those that must go.
+func (w *Workspace) smooth(contacts []contact, b *solid.Piece, previous []geom.Vec3) {
+	for i := range contacts {
+		w.level(&contacts[i], b, previous)
+	}
+	for i := range contacts {
+		if c := &contacts[i]; w.isBuried(c, previous) {
+			c.Count = 0
+		}
+	}
+	for i := range contacts {
+		if c := &contacts[i]; c.tilted && !w.restsOnEdge(c, contacts, previous) {
+			c.Count = 0
+		}
+	}
+}
+
+// level turns a contact into one with a skimmed face of its piece: the face that held B before, or
+// else the one most like the contact.
+func (w *Workspace) level(c *contact, b *solid.Piece, previous []geom.Vec3) {
+	var best *plane
+	var bestScore float32
+	for i := range w.planes {
+		p := &w.planes[i]
+		if p.piece != c.piece {
+			continue
+		}
+		score := p.normal.Dot(c.Normal)
+		if continues(previous, p.normal, snapCos) {
+			// Enough to beat the other face of a corner, but not that of a gentle bend.
+			if score < cornerCos {
+				score = cornerCos
+			}
+			score += 1e-4
+		} else if score >= cornerCos && w.hasCorner(p) {
+			score = cornerCos
+		}
+		if best == nil || score > bestScore {
+			best, bestScore = p, score
+		}
+	}
+	if best == nil || best.normal.Dot(c.Normal) >= exactCos {
+		return
+	}
+	c.piece.Face(best.normal, &w.faceA)
+	level := c.Manifold
+	level.keep(w.onFace(&w.faceA, b, &level), w.weld)
+	if c.tilted = level.Count == 0; !c.tilted {
+		c.Manifold, c.depth = level, level.least()
+	}
+}
+
+// hasCorner reports whether B skims another face of the same piece, around a corner from p.
+func (w *Workspace) hasCorner(p *plane) bool {
+	for i := range w.planes {
+		if q := &w.planes[i]; q.piece == p.piece && q.normal.Dot(p.normal) < cornerCos {
+			return true
+		}
+	}
+	return false
+}
+
+// isBuried reports whether a contact's piece lies beneath a skimmed plane that has the better claim.
+func (w *Workspace) isBuried(c *contact, previous []geom.Vec3) bool {
+	tolerance, known := w.skimDepth(), continues(previous, c.Normal, previousCos)
+	for i := range w.planes {
+		p := &w.planes[i]
+		if p.normal.Dot(c.Normal) >= cornerCos {
+			continue
+		}
+		shallower := c.depth < lesser(p.gap, 0)-tolerance
+		likelier := !known && (p.gap > -tolerance || continues(previous, p.normal, previousCos))
+		if (shallower || likelier) && (p.piece == c.piece || c.piece.Support(p.normal).Sub(p.point).Dot(p.normal) <= w.weld) {
+			return true
+		}
+	}
+	return false
+}
+
+// restsOnEdge reports whether a tilted contact is real: it goes on from the last call, it touches,
+// and no flat contact holds B on a plane that covers its piece.
+func (w *Workspace) restsOnEdge(c *contact, contacts []contact, previous []geom.Vec3) bool {
+	if c.depth > w.weld || !continues(previous, c.Normal, previousCos) {
+		return false
+	}
+	for i := range contacts {
+		flat := &contacts[i]
+		if flat.Count == 0 || flat.tilted || !flat.Flat {
+			continue
+		}
+		p := flat.Points[0]
+		if c.piece.Support(flat.Normal).Sub(p.Position).Dot(flat.Normal)+p.Separation <= w.weld {
+			return false
+		}
+	}
+	return true
+}
