@@ -1,0 +1,79 @@
+package tasks
+
+import (
+	"runtime"
+	"sync/atomic"
+	"time"
+)
+
+const (
+	// spinTime is how long a worker polls before it parks: a few times the cost of being woken.
+	spinTime = 150 * time.Microsecond
+	// spinRounds bounds the polling where the clock is too coarse to.
+	spinRounds = 128
+	// pollsPerRound, some microseconds' worth, lie between two offers to yield.
+	pollsPerRound = 4096
+)
+
+// spinner says how long to poll.
+type spinner struct{ rounds, polls int }
+
+func newSpinner(workers int) spinner {
+	switch cores := min(runtime.GOMAXPROCS(0), runtime.NumCPU()); {
+	case cores == 1: // nothing can change while we poll
+		return spinner{}
+	case workers > cores: // the worker that we wait for may need this core
+		return spinner{rounds: spinRounds, polls: 64}
+	}
+	return spinner{rounds: spinRounds, polls: pollsPerRound}
+}
+
+// spin polls for a bounded time and reports whether ready came true.
+func (s spinner) spin(ready func() bool) bool {
+	var began time.Time
+	for round := range s.rounds {
+		for range s.polls {
+			if ready() {
+				return true
+			}
+		}
+		if round == 0 {
+			began = time.Now()
+		} else if time.Since(began) > spinTime {
+			break
+		}
+		runtime.Gosched()
+	}
+	return false
+}
+
+// await returns once ready is true. Whoever makes it so must then wake the worker's bed.
+func (p *Pool) await(id int, ready func() bool) {
+	if p.spinner.spin(ready) {
+		return
+	}
+	for !ready() {
+		p.workers[id].bed.sleep(ready)
+	}
+}
+
+// bed is where one goroutine parks.
+type bed struct {
+	occupied atomic.Bool
+	alarm    chan struct{} // gets one value each time that a waker clears occupied
+}
+
+// sleep parks unless ready is true. It may return early.
+func (b *bed) sleep(ready func() bool) {
+	b.occupied.Store(true)
+	if ready() && b.occupied.CompareAndSwap(true, false) {
+		return
+	}
+	<-b.alarm
+}
+
+func (b *bed) wake() {
+	if b.occupied.Load() && b.occupied.CompareAndSwap(true, false) {
+		b.alarm <- struct{}{}
+	}
+}
