@@ -144,7 +144,14 @@ func (w *Workspace) crossBoxEdges(a, b *solid.Piece, e *edgeAxis, m *Manifold) b
 	if onB.Sub(onA).Cross(normal).LengthSq() > w.weld*w.weld {
 		return false
 	}
-	w.patch(a, b, &axis{normal, e.gap, onB}, m)
+	x := axis{normal, e.gap, onB}
+	_, alignA := largest(toInner(&a.Basis, normal).Abs())
+	_, alignB := largest(toInner(&b.Basis, normal).Abs())
+	if alignA < clearCos && alignB < clearCos && geom.Abs(alongA.Dot(alongB)) < clearCos {
+		w.setPoint(m, b, &x, false)
+	} else {
+		w.patch(a, b, &x, m)
+	}
 	return true
 }
 

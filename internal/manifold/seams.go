@@ -59,36 +59,57 @@ func (w *Workspace) smoothPieces(contacts []contact, b *solid.Piece, previous []
 	w.planes = w.planes[:0]
 	for i := range w.piecesA {
 		// A triangle that is not touched may still bury another.
-		if a := &w.piecesA[i]; a.Kind == solid.Triangle {
+		if a := &w.piecesA[i]; a.Kind == solid.Triangle && mayOverrule(a.Normal, contacts) {
 			w.tryPlane(a, a.Normal, a.Corners[0], b, contacts)
 		}
 	}
 	for i := range contacts {
 		w.findPlanes(contacts[i].piece, b, contacts)
 	}
-	w.smooth(contacts, b, previous)
+	if len(w.planes) > 0 {
+		w.smooth(contacts, b, previous)
+	}
+}
+
+// mayOverrule reports whether a plane could change any contact. One with a triangle's own face
+// yields only to a plane around a corner.
+func mayOverrule(normal geom.Vec3, contacts []contact) bool {
+	for i := range contacts {
+		if c := &contacts[i]; !c.isOnTriangle() || c.Normal.Dot(normal) < cornerCos {
+			return true
+		}
+	}
+	return false
+}
+
+func (c *contact) isOnTriangle() bool {
+	return c.piece.Kind == solid.Triangle && c.Normal == c.piece.Normal
 }
 
 // findPlanes notes the faces of a solid piece that b skims.
 func (w *Workspace) findPlanes(a, b *solid.Piece, contacts []contact) {
-	try := func(normal, point geom.Vec3) { w.tryPlane(a, a.NormalToRoot(normal), a.ToRoot(point), b, contacts) }
-	switch a.Kind {
-	case solid.Hull:
-		for i := range a.Hull.Planes {
-			try(a.Hull.Planes[i].Normal, a.Hull.Points[a.Hull.Faces[i].First])
-		}
-	case solid.Box, solid.Cylinder:
-		center := b.Center.Sub(a.Position)
-		if a.Placement == solid.Skewed {
-			center = a.Basis.Inverse().MulVec(center)
-		} else {
-			center = toInner(&a.Basis, center)
-		}
-		for _, along := range [3]geom.Vec3{{Y: 1}, {X: 1}, {Z: 1}} {
-			if height := center.Dot(along); geom.Abs(height) > a.Half.Dot(along) && (a.Kind == solid.Box || along.Y == 1) {
-				normal := along.Scale(sign(height))
-				try(normal, normal.Mul(a.Half))
+	if a.Kind != solid.Hull && a.Kind != solid.Box && a.Kind != solid.Cylinder {
+		return
+	}
+	// Only faces that b's centre is beyond need a closer look.
+	center := b.Center.Sub(a.Position)
+	if a.Placement == solid.Skewed {
+		center = a.Basis.Inverse().MulVec(center)
+	} else {
+		center = toInner(&a.Basis, center)
+	}
+	if a.Kind == solid.Hull {
+		for i, face := range a.Hull.Planes {
+			if center.Dot(face.Normal) > face.Offset {
+				w.tryPlane(a, a.NormalToRoot(face.Normal), a.ToRoot(a.Hull.Polygon(i)[0]), b, contacts)
 			}
+		}
+		return
+	}
+	for _, along := range [3]geom.Vec3{{Y: 1}, {X: 1}, {Z: 1}} {
+		if height := center.Dot(along); geom.Abs(height) > a.Half.Dot(along) && (a.Kind == solid.Box || along.Y == 1) {
+			normal := along.Scale(sign(height))
+			w.tryPlane(a, a.NormalToRoot(normal), a.ToRoot(normal.Mul(a.Half)), b, contacts)
 		}
 	}
 }
@@ -151,7 +172,16 @@ func (w *Workspace) level(c *contact, b *solid.Piece, previous []geom.Vec3) {
 			best, bestScore = p, score
 		}
 	}
-	if best == nil || best.normal.Dot(c.Normal) >= exactCos {
+	if best == nil {
+		// A triangle has one face; the others of the solid that it bounds are other pieces.
+		if c.piece.Kind == solid.Triangle && !c.isOnTriangle() {
+			for i := 0; i < len(w.planes) && !c.tilted; i++ {
+				c.tilted = w.covers(&w.planes[i], c.piece)
+			}
+		}
+		return
+	}
+	if best.normal.Dot(c.Normal) >= exactCos {
 		return
 	}
 	c.piece.Face(best.normal, &w.faceA)
@@ -160,6 +190,11 @@ func (w *Workspace) level(c *contact, b *solid.Piece, previous []geom.Vec3) {
 	if c.tilted = level.Count == 0; !c.tilted {
 		c.Manifold, c.depth = level, level.least()
 	}
+}
+
+// covers reports whether all of a piece is beneath p.
+func (w *Workspace) covers(p *plane, piece *solid.Piece) bool {
+	return p.piece == piece || piece.Support(p.normal).Sub(p.point).Dot(p.normal) <= w.weld
 }
 
 // hasCorner reports whether B skims another face of the same piece, around a corner from p.
@@ -182,7 +217,7 @@ func (w *Workspace) isBuried(c *contact, previous []geom.Vec3) bool {
 		}
 		shallower := c.depth < lesser(p.gap, 0)-tolerance
 		likelier := !known && (p.gap > -tolerance || continues(previous, p.normal, previousCos))
-		if (shallower || likelier) && (p.piece == c.piece || c.piece.Support(p.normal).Sub(p.point).Dot(p.normal) <= w.weld) {
+		if (shallower || likelier) && w.covers(p, c.piece) {
 			return true
 		}
 	}
@@ -201,7 +236,7 @@ func (w *Workspace) restsOnEdge(c *contact, contacts []contact, previous []geom.
 			continue
 		}
 		p := flat.Points[0]
-		if c.piece.Support(flat.Normal).Sub(p.Position).Dot(flat.Normal)+p.Separation <= w.weld {
+		if w.covers(&plane{normal: flat.Normal, point: p.Position.AddScaled(flat.Normal, -p.Separation)}, c.piece) {
 			return false
 		}
 	}

@@ -8,6 +8,7 @@ const (
 	creaseCos   = 0.995     // 5.7°: the widest wedge of normals over an inactive edge
 	parallelCos = 0.985     // 10°: two edges may touch along a line
 	previousCos = 0.985     // 10°: a normal continues one of the last call
+	clearCos    = 0.966     // 15°: features this far from parallel touch at one point only
 	cornerCos   = 0.866     // 30°: two faces meet in a corner, rather than a bend in one surface
 	steepCos    = 0.3       // 73°: a face is too steep to measure heights over it
 )

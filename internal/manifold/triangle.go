@@ -27,13 +27,13 @@ func (w *Workspace) collideTriangle(a, b *solid.Piece, m *Manifold) float32 {
 	over := true
 	for i := range a.Corners {
 		corner := a.Corners[i]
-		outward := a.Corners[next3[i]].Sub(corner).Cross(a.Normal).Normalize()
+		outward := a.Corners[next3[i]].Sub(corner).Cross(a.Normal)
 		if beyond := x.point.Sub(corner).Dot(outward); beyond > 0 {
-			if gap := b.CoreSupport(outward.Neg()).Sub(corner).Dot(outward) - b.Radius; gap >= w.margin {
+			if gap := b.CoreSupport(outward.Neg()).Sub(corner).Dot(outward)/outward.Length() - b.Radius; gap >= w.margin {
 				return gap
 			}
 			over = false
-		} else if beyond > height && a.ActiveEdges>>i&1 != 0 {
+		} else if height < 0 && a.ActiveEdges>>i&1 != 0 && beyond > height*outward.Length() {
 			over = false
 		}
 	}
@@ -52,7 +52,7 @@ func (w *Workspace) collideTriangle(a, b *solid.Piece, m *Manifold) float32 {
 	}
 
 	align := x.normal.Dot(a.Normal)
-	if align < snapCos && align > -0.02 && isActive(a, x.normal) {
+	if geom.Abs(align) < snapCos && isActive(a, x.normal) {
 		w.patch(a, b, &x, m)
 		return x.gap
 	}
@@ -62,6 +62,9 @@ func (w *Workspace) collideTriangle(a, b *solid.Piece, m *Manifold) float32 {
 		w.finish(points, b, &x, m)
 	} else {
 		m.keep(points, w.weld)
+	}
+	if m.Count > 0 && x.gap > 0 && m.least() < -w.weld {
+		m.Count = 0 // b passes behind the triangle without touching it
 	}
 	return x.gap
 }
