@@ -9,6 +9,8 @@ import (
 const (
 	// spinTime is how long a worker polls before it parks: a few times the cost of being woken.
 	spinTime = 150 * time.Microsecond
+	// mostMisses is how many times in a row a fruitless spin halves the next.
+	mostMisses = 5
 	// spinRounds bounds the polling where the clock is too coarse to.
 	spinRounds = 128
 	// pollsPerRound, some microseconds' worth, lie between two offers to yield.
@@ -28,8 +30,8 @@ func newSpinner(workers int) spinner {
 	return spinner{rounds: spinRounds, polls: pollsPerRound}
 }
 
-// spin polls for a bounded time and reports whether ready came true.
-func (s spinner) spin(ready func() bool) bool {
+// spin polls for about a given time and reports whether ready came true.
+func (s spinner) spin(limit time.Duration, ready func() bool) bool {
 	var began time.Time
 	for round := range s.rounds {
 		for range s.polls {
@@ -39,7 +41,7 @@ func (s spinner) spin(ready func() bool) bool {
 		}
 		if round == 0 {
 			began = time.Now()
-		} else if time.Since(began) > spinTime {
+		} else if time.Since(began) > limit {
 			break
 		}
 		runtime.Gosched()
@@ -49,11 +51,15 @@ func (s spinner) spin(ready func() bool) bool {
 
 // await returns once ready is true. Whoever makes it so must then wake the worker's bed.
 func (p *Pool) await(id int, ready func() bool) {
-	if p.spinner.spin(ready) {
+	w := &p.workers[id]
+	if p.spinner.spin(spinTime>>w.misses, ready) {
+		w.misses = 0
 		return
 	}
+	// Spinning in vain again and again suggests that it keeps the other side off a shared core.
+	w.misses = min(w.misses+1, mostMisses)
 	for !ready() {
-		p.workers[id].bed.sleep(ready)
+		w.bed.sleep(ready)
 	}
 }
 

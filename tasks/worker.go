@@ -14,6 +14,7 @@ type worker struct {
 	_      padding
 	steals atomic.Uint64
 	busy   atomic.Int64 // nanoseconds
+	misses uint8        // spins in a row that ended in parking
 	_      padding
 }
 
