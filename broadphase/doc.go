@@ -12,7 +12,8 @@
 // Zero values are ready to use. Queries write nothing and allocate nothing, and any number may run
 // at once, though not during a change.
 //
-// The tree's files are node.go (layout), tree.go, insert.go, optimize.go, build.go and query.go.
+// The tree's files are node.go (layout), tree.go, insert.go, optimize.go, build.go with median.go,
+// and query.go with sweep.go.
 // Its inner loops are in lanes.go, with twins in SSE2 for amd64 that the purego tag turns off. The
 // grid's are grid.go, level.go and gridquery.go. It shares table.go with the pair set.
 package broadphase

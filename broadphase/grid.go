@@ -10,7 +10,7 @@ import (
 //
 // It is a spatial hash with a level of cells for each size of box, and each box is in just one cell.
 // A small query looks its cells up, in a time that does not depend on the number of boxes. Large
-// queries and casts would cross too many empty cells, so they search a tree of the occupied ones.
+// queries and long casts would cross too many empty cells, so they search a tree of the occupied ones.
 type Grid struct {
 	byKey     table   // a cell's key to its index
 	levels    []level // those in use

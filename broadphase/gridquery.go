@@ -69,11 +69,38 @@ func (g *Grid) appendFromCell(dst []int32, at int32, box *geom.AABB) []int32 {
 func (g *Grid) Cast(from geom.AABB, dir geom.Vec3, maxDistance float32, visit func(id int32) (newMaxDistance float32)) {
 	var s sweep
 	s.start(&from, dir, maxDistance)
-	g.occupied.cast(&s, func(at int32) float32 {
+	visitCell := func(at int32) float32 {
 		g.castInCell(at, &s, visit)
 		return s.limit
-	})
+	}
+	var near node
+	if g.cellsNear(&from, dir, s.limit, &near) {
+		g.occupied.castBeneath(&near, &s, visitCell)
+	} else {
+		g.occupied.cast(&s, visitCell)
+	}
 	g.overflow.cast(&s, func(index int32) float32 { return visit(g.members[index].id) })
+}
+
+// cellsNear looks up the cells around a short cast, and reports whether they fit the lanes of a leaf.
+func (g *Grid) cellsNear(from *geom.AABB, dir geom.Vec3, distance float32, leaf *node) bool {
+	travel := dir.Scale(distance * (1 + sweepSlack))
+	if !travel.IsFinite() {
+		return false
+	}
+	var cells [mostLookups]int32
+	bounds := from.Union(from.Translate(travel))
+	count, ok := g.lookUp(&bounds, &cells)
+	if !ok || count > width {
+		return false
+	}
+	for lane, at := range cells[:count] {
+		bounds, _ = g.occupied.Box(at)
+		leaf.setBox(lane, &bounds)
+		leaf.entries[lane] = at
+		leaf.used |= only(lane)
+	}
+	return true
 }
 
 // castInCell tests a cell's boxes eight at a time, as the lanes of a leaf.

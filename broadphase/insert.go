@@ -90,7 +90,7 @@ func (t *Tree) split(index, entry int32, box *geom.AABB) int32 {
 		n.vacate(lane)
 	}
 	t.add(home, entry, box)
-	n.wear /= 2
-	t.nodes[sibling].wear = n.wear
+	t.nodes[sibling].wear = n.wear / 2
+	n.wear -= n.wear / 2
 	return sibling
 }

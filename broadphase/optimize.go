@@ -5,7 +5,7 @@ import "github.com/archipelago-physics/archipelago/geom"
 const (
 	// wearLimit is how many moves a subtree takes, for each box in it, before it is rebuilt.
 	// An insertion counts as that many, so a tree that was filled at once is rebuilt at once.
-	wearLimit = 4
+	wearLimit = 6
 	// A round may rebuild this many boxes for each change in it, and at least leastBudget.
 	budgetPerChange = 8
 	leastBudget     = 1024
