@@ -1,0 +1,24 @@
+//go:build !purego
+
+package simd
+
+import (
+	"golang.org/x/sys/cpu"
+
+	"github.com/archipelago-physics/archipelago/internal/kernel"
+)
+
+func detect() Backend {
+	if cpu.X86.HasAVX2 {
+		return AVX2
+	}
+	return Portable
+}
+
+func nativeTable() *kernel.Table {
+	table := newAVX2Table()
+	table.Columns = kernel.Columns{
+		AddColumn: addColumnVek, ScaleColumn: scaleColumnVek, LerpColumn: lerpColumnVek, MaxColumn: maxColumnVek,
+	}
+	return table
+}

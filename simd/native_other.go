@@ -1,0 +1,9 @@
+//go:build purego || !(amd64 || arm64)
+
+package simd
+
+import "github.com/archipelago-physics/archipelago/internal/kernel"
+
+func detect() Backend { return Portable }
+
+func nativeTable() *kernel.Table { return portableTable() }
