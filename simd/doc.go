@@ -5,5 +5,3 @@
 // The loops, called kernels, are written once in _asm/kernels; the generator in
 // _asm prints the files named *_gen*. See docs/kernels.md.
 package simd
-
-//go:generate go run ./_asm
