@@ -6,13 +6,13 @@
 //
 //   - round.go has closed forms for spheres and capsules;
 //   - boxes.go tests the fifteen axes of two boxes, and clips their faces itself;
-//   - refine.go walks from the last call's answer, for anything with corners;
+//   - refine.go and tracker.go walk from the last call's answer, for anything with corners;
 //   - package epa takes curved pieces and deep overlaps, and is the oracle for all the others.
 //
 // The second widens that axis into a patch, by clipping the two supporting faces (patch.go,
 // clip.go) and keeping four points (reduce.go).
 //
 // Meshes, heightfields and compounds collide piece by piece (pieces.go, triangle.go). Contacts that
-// are artefacts of a seam between flush pieces are then corrected or dropped (seams.go), and the
-// rest merged by normal (merge.go). Every threshold is in tolerances.go.
+// are artefacts of a seam between flush pieces are then corrected or dropped (skim.go, seams.go),
+// and the rest merged by normal (merge.go). Every threshold is in tolerances.go.
 package manifold

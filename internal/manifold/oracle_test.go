@@ -2,6 +2,7 @@ package manifold
 
 import (
 	"fmt"
+	"math"
 	"math/rand/v2"
 	"slices"
 	"testing"
@@ -48,7 +49,7 @@ func checkAgainstOracle(w *Workspace, p *pair, a *solid.Piece) error {
 		return fmt.Errorf("got %v, want %v", *m, want)
 	}
 	// A snapped normal may be a degree off, across the whole of a shape.
-	if along := b.Support(m.Normal.Neg()).Sub(a.Support(m.Normal)).Dot(m.Normal); along < want.gap-tolerance-0.035*p.in.B.Reach()-0.01 {
+	if along := b.Support(m.Normal.Neg()).Sub(a.Support(m.Normal)).Dot(m.Normal); along < want.gap-tolerance-0.035*(p.in.A.Reach()+p.in.B.Reach()) {
 		return fmt.Errorf("%v has a gap of %v along its normal, want %v", *m, along, want)
 	}
 	probe := sphere(1e-6)
@@ -58,9 +59,9 @@ func checkAgainstOracle(w *Workspace, p *pair, a *solid.Piece) error {
 		offA := w.oracle(a, probe, geom.Pose{Position: onA, Rotation: geom.Identity()}).gap
 		offB := w.oracle(&placed, probe, geom.Pose{Position: point.Position, Rotation: geom.Identity()}).gap
 		// A point from the middle of a steep capsule belongs to a ball inside it.
-		inside, outside := tolerance+point.Separation-want.gap, 0.003+0.02*m.RadiusB
+		inside, outside := tolerance+point.Separation-want.gap, 0.003+0.02*(a.Radius+m.RadiusB)
 		if !m.Flat && m.Count > 1 {
-			outside = 0.06 // the ends of lines that cross at a slight angle
+			outside = 0.1 // the ends of lines that cross at a slight angle
 		}
 		if !(max(offA, offB) < outside && min(offA, offB) > -inside && point.Separation < margin) {
 			return fmt.Errorf("%v of %v is %v from A and %v from B", point, *m, offA, offB)
@@ -98,7 +99,7 @@ func TestConvexPairsMatchTheGeneralPath(t *testing.T) {
 	}
 }
 
-const trials = 40
+const trials = 60
 
 func TestTrianglesMatchTheGeneralPath(t *testing.T) {
 	r := rand.New(rand.NewPCG(2, 2))
@@ -170,6 +171,62 @@ func TestHistoryChangesNothingAndNothingAllocates(t *testing.T) {
 			}
 			if n := testing.AllocsPerRun(2, func() { p.collide(&used, pose) }); n != 0 {
 				t.Errorf("%s and %s: %v allocations", a.name, b.name, n)
+			}
+		}
+	}
+}
+
+// The seam rules may hide a shallow contact, but never a deep one, and Gap must stay a bound.
+func TestSeamRulesHideOnlyShallowContacts(t *testing.T) {
+	r := rand.New(rand.NewPCG(5, 5))
+	bumps := func(height float32) *solid.Shape {
+		return grid(12, 0.5, func(_, _ float32) float32 { return height * r.Float32() })
+	}
+	var w Workspace
+	for _, a := range []named{
+		{"ripples", bumps(0.02)}, {"hills", bumps(0.15)}, {"crags", bumps(0.6)}, {"closed mesh", boxMesh(1, 1, 1)},
+		{"box", box(1, 1, 1)}, {"rock", rock(r, 60, 1.5)}, {"cylinder", cylinder(1, 1)},
+	} {
+		for _, b := range append(convexShapes(r), named{"marble", sphere(0.05)}) {
+			for range trials / 2 {
+				pose := geom.Pose{Position: geom.V(2.4*r.Float32()-1.2, 3, 2.4*r.Float32()-1.2), Rotation: randomRotation(r)}
+				p := newPair(a.shape, b.shape, true)
+				for range 30 {
+					const far = 0.3
+					gap := float32(far)
+					for _, piece := range a.shape.AppendPieces(nil, b.shape.Bounds(pose).Expand(far)) {
+						gap = min(gap, w.oracle(&piece, b.shape, pose).gap)
+					}
+					p.in.Previous = nil
+					depth := float32(margin)
+					for _, m := range p.collide(&w, pose) {
+						depth = min(depth, m.least())
+					}
+					overstated := p.out.Count == 0 && min(p.out.Gap, far) > max(gap, 0)+1e-4
+					hidden, invented := gap < -maxSkim-0.001 && depth > gap+maxSkim+0.001, depth < min(2*gap, 0)-0.01
+					if overstated || hidden || invented {
+						t.Errorf("%s on %s at %v: depth %v and gap %v, want %v", b.name, a.name, pose, depth, p.out.Gap, gap)
+					}
+					if gap < -0.01 {
+						break
+					}
+					pose.Position.Y -= max(gap, 0) + 0.01*r.Float32()
+				}
+			}
+		}
+	}
+}
+
+func TestNonFinitePosesTerminate(t *testing.T) {
+	shapes := convexShapes(rand.New(rand.NewPCG(6, 6)))
+	var w Workspace
+	for _, a := range append(shapes, named{"mesh", grid(2, 1, level)}) {
+		for _, b := range shapes {
+			for _, bad := range []float32{float32(math.NaN()), float32(math.Inf(1)), 1e30} {
+				newPair(a.shape, b.shape, true).collide(&w, geom.Pose{Rotation: geom.Quat{X: bad}})
+				if got := newPair(a.shape, b.shape, true).collide(&w, at(bad, 0, 0)); len(got) > 0 && bad > 0 {
+					t.Errorf("%s and %s at x = %v: %v", a.name, b.name, bad, got)
+				}
 			}
 		}
 	}

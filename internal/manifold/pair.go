@@ -53,6 +53,10 @@ func (w *Workspace) collidePair(a, b *solid.Piece, cache *Cache, m *Manifold) fl
 		x.flip(a, b)
 	default:
 		w.search(a, b, cache, &x)
+		if corners := cachedCorners(cache); corners > 0 && (isBall(a) || isBall(b)) {
+			// Three corners under a ball are a face, and there is nothing to clip.
+			return w.setPoint(m, b, &x, corners == 3)
+		}
 	}
 	if x.gap < w.margin {
 		w.patch(a, b, &x, m)
@@ -76,6 +80,7 @@ func (w *Workspace) search(a, b *solid.Piece, cache *Cache, x *axis) {
 	}
 	if isCurved(a) || isCurved(b) || !w.refine(a, b, cache, x) {
 		w.searchGeneral(a, b, cache.Axis, x)
+		cache.Features = [2]uint32{}
 	}
 	cache.Axis = x.normal
 }
@@ -84,8 +89,11 @@ func (w *Workspace) search(a, b *solid.Piece, cache *Cache, x *axis) {
 func (w *Workspace) searchGeneral(a, b *solid.Piece, guess geom.Vec3, x *axis) {
 	radii := a.Radius + b.Radius
 	w.coreA.piece, w.coreB.piece = a, b
-	found, _ := w.epa.Penetration(&w.coreA, &w.coreB, guess, w.margin+radii)
+	found, near := w.epa.Penetration(&w.coreA, &w.coreB, guess, w.margin+radii)
 	x.normal, x.gap, x.point = found.Normal, -found.Depth-radii, found.PointB
+	if !near {
+		x.gap = greater(w.margin, x.gap) // whatever the rounding
+	}
 }
 
 // overBoxFace tries the face of the box that b's centre lies beyond. That face is the answer if b

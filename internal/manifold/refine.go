@@ -23,6 +23,12 @@ func (w *Workspace) refine(a, b *solid.Piece, cache *Cache, x *axis) bool {
 
 	var t tracker
 	normal := simplex.Widen(cache.Axis)
+	onFace := false
+	if cachedCorners(cache) == 3 {
+		// The face that touched last time most likely still does, though it has turned a little.
+		t.recall(a, b, cache)
+		normal, onFace = t.faceNormal(normal)
+	}
 	best, bestGap := normal, -math.MaxFloat64
 	for step := range maxSteps {
 		var c corner
@@ -30,13 +36,14 @@ func (w *Workspace) refine(a, b *solid.Piece, cache *Cache, x *axis) bool {
 		c.set(a, b, supportIndex(a, dir), supportIndex(b, dir.Neg()))
 		gap := c.at.Dot(normal)
 		if gap >= limit {
-			x.normal, x.gap = dir, float32(gap)-radii
+			x.normal, x.gap = dir, greater(w.margin, float32(gap)-radii)
+			cache.Features = [2]uint32{}
 			return true
 		}
-		if step == 0 {
+		if step == 0 && t.count == 0 {
 			t.recall(a, b, cache)
 		}
-		settled := step > 0 && (t.corners[0].at.Dot(normal)-gap <= tolerance || t.holds(&c))
+		settled := (step > 0 || onFace) && (t.corners[0].at.Dot(normal)-gap <= tolerance || t.holds(&c))
 		if gap > bestGap || settled {
 			best, bestGap = normal, gap
 		}
@@ -44,7 +51,7 @@ func (w *Workspace) refine(a, b *solid.Piece, cache *Cache, x *axis) bool {
 		if bestGap <= tolerance {
 			target = best.Scale(bestGap - hover)
 		}
-		if settled && (bestGap > tolerance && t.target == target || t.count == 3 && t.covers(normal.Scale(gap))) {
+		if settled && (step > 0 && bestGap > tolerance && t.target == target || t.count == 3 && t.covers(normal.Scale(gap))) {
 			if !w.escape(a, b, &t, &normal, gap) {
 				x.normal, x.gap, x.point = dir, float32(gap)-radii, t.pointOfB(b)
 				t.remember(cache)

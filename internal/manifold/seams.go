@@ -20,15 +20,6 @@ import (
 //
 // Dropping every normal that is not a face's was rejected: it breaks ledges and crossed beams.
 
-// plane is a face of A that B skims.
-type plane struct {
-	normal, point geom.Vec3
-	gap           float32 // of B's lowest point above it
-	piece         *solid.Piece
-}
-
-func (w *Workspace) skimDepth() float32 { return lesser(maxSkim, float32(skimRatio*w.size)) }
-
 // continues reports whether normal is near one of previous.
 func continues(previous []geom.Vec3, normal geom.Vec3, cos float32) bool {
 	for _, p := range previous {
@@ -86,51 +77,6 @@ func (c *contact) isOnTriangle() bool {
 	return c.piece.Kind == solid.Triangle && c.Normal == c.piece.Normal
 }
 
-// findPlanes notes the faces of a solid piece that b skims.
-func (w *Workspace) findPlanes(a, b *solid.Piece, contacts []contact) {
-	if a.Kind != solid.Hull && a.Kind != solid.Box && a.Kind != solid.Cylinder {
-		return
-	}
-	// Only faces that b's centre is beyond need a closer look.
-	center := b.Center.Sub(a.Position)
-	if a.Placement == solid.Skewed {
-		center = a.Basis.Inverse().MulVec(center)
-	} else {
-		center = toInner(&a.Basis, center)
-	}
-	if a.Kind == solid.Hull {
-		for i, face := range a.Hull.Planes {
-			if center.Dot(face.Normal) > face.Offset {
-				w.tryPlane(a, a.NormalToRoot(face.Normal), a.ToRoot(a.Hull.Polygon(i)[0]), b, contacts)
-			}
-		}
-		return
-	}
-	for _, along := range [3]geom.Vec3{{Y: 1}, {X: 1}, {Z: 1}} {
-		if height := center.Dot(along); geom.Abs(height) > a.Half.Dot(along) && (a.Kind == solid.Box || along.Y == 1) {
-			normal := along.Scale(sign(height))
-			w.tryPlane(a, a.NormalToRoot(normal), a.ToRoot(normal.Mul(a.Half)), b, contacts)
-		}
-	}
-}
-
-// tryPlane notes a face of a if b skims it. However deep b has sunk into another piece with the
-// same normal, it may have sunk as deep into this one.
-func (w *Workspace) tryPlane(a *solid.Piece, normal, point geom.Vec3, b *solid.Piece, contacts []contact) {
-	if b.Center.Sub(point).Dot(normal) <= 0 {
-		return
-	}
-	gap := b.CoreSupport(normal.Neg()).Sub(point).Dot(normal) - b.Radius
-	skims := gap > -w.skimDepth()
-	for i := 0; i < len(contacts) && !skims; i++ {
-		c := &contacts[i]
-		skims = c.piece != a && c.Flat && c.Normal.Dot(normal) >= snapCos && gap > c.depth-w.skimDepth()
-	}
-	if skims {
-		w.planes = append(w.planes, plane{normal, point, gap, a})
-	}
-}
-
 // smooth corrects contacts by w.planes, and empties those that must go.
 func (w *Workspace) smooth(contacts []contact, b *solid.Piece, previous []geom.Vec3) {
 	for i := range contacts {
@@ -148,29 +94,22 @@ func (w *Workspace) smooth(contacts []contact, b *solid.Piece, previous []geom.V
 	}
 }
 
-// level turns a contact into one with a skimmed face of its piece: the face that held B before, or
-// else the one most like the contact.
+// level turns a contact into one with a skimmed face of its piece: the one most like the contact,
+// unless B was held by another, around a corner from that.
 func (w *Workspace) level(c *contact, b *solid.Piece, previous []geom.Vec3) {
-	var best *plane
-	var bestScore float32
+	var best, held *plane
 	for i := range w.planes {
-		p := &w.planes[i]
-		if p.piece != c.piece {
-			continue
-		}
-		score := p.normal.Dot(c.Normal)
-		if continues(previous, p.normal, snapCos) {
-			// Enough to beat the other face of a corner, but not that of a gentle bend.
-			if score < cornerCos {
-				score = cornerCos
+		if p := &w.planes[i]; p.piece == c.piece {
+			if best == nil || p.normal.Dot(c.Normal) > best.normal.Dot(c.Normal) {
+				best = p
 			}
-			score += 1e-4
-		} else if score >= cornerCos && w.hasCorner(p) {
-			score = cornerCos
+			if continues(previous, p.normal, snapCos) {
+				held = p
+			}
 		}
-		if best == nil || score > bestScore {
-			best, bestScore = p, score
-		}
+	}
+	if held != nil && held.normal.Dot(best.normal) < cornerCos {
+		best = held
 	}
 	if best == nil {
 		// A triangle has one face; the others of the solid that it bounds are other pieces.
@@ -192,21 +131,6 @@ func (w *Workspace) level(c *contact, b *solid.Piece, previous []geom.Vec3) {
 	}
 }
 
-// covers reports whether all of a piece is beneath p.
-func (w *Workspace) covers(p *plane, piece *solid.Piece) bool {
-	return p.piece == piece || piece.Support(p.normal).Sub(p.point).Dot(p.normal) <= w.weld
-}
-
-// hasCorner reports whether B skims another face of the same piece, around a corner from p.
-func (w *Workspace) hasCorner(p *plane) bool {
-	for i := range w.planes {
-		if q := &w.planes[i]; q.piece == p.piece && q.normal.Dot(p.normal) < cornerCos {
-			return true
-		}
-	}
-	return false
-}
-
 // isBuried reports whether a contact's piece lies beneath a skimmed plane that has the better claim.
 func (w *Workspace) isBuried(c *contact, previous []geom.Vec3) bool {
 	tolerance, known := w.skimDepth(), continues(previous, c.Normal, previousCos)
@@ -224,10 +148,10 @@ func (w *Workspace) isBuried(c *contact, previous []geom.Vec3) bool {
 	return false
 }
 
-// restsOnEdge reports whether a tilted contact is real: it goes on from the last call, it touches,
-// and no flat contact holds B on a plane that covers its piece.
+// restsOnEdge reports whether a tilted contact is real. It must touch and go on from the last call,
+// or be on a bend; and no flat contact may hold B on a plane that covers its piece.
 func (w *Workspace) restsOnEdge(c *contact, contacts []contact, previous []geom.Vec3) bool {
-	if c.depth > w.weld || !continues(previous, c.Normal, previousCos) {
+	if (c.depth > w.weld || !continues(previous, c.Normal, previousCos)) && !w.isOnBend(c.Normal) {
 		return false
 	}
 	for i := range contacts {

@@ -17,7 +17,7 @@ const (
 const (
 	weldRatio  = 0.002 // points this near are one
 	biasRatio  = 0.001 // by this much an axis must beat a face of A
-	deepRatio  = 0.5   // beyond this depth a local search is not trusted
+	deepRatio  = 0.25  // beyond this depth a local search is not trusted
 	lookRatio  = 0.25  // pieces are gathered this far beyond the margin, for a useful gap
 	skimRatio  = 0.15  // a body this far under a plane still skims it
 	hoverRatio = 0.05  // how far outside the shapes refine keeps its target

@@ -29,6 +29,8 @@ const (
 	indexMask = 1<<indexBits - 1
 )
 
+func cachedCorners(cache *Cache) int { return int(cache.Features[0] >> (3 * indexBits)) }
+
 func (t *tracker) remember(cache *Cache) {
 	var a, b uint32
 	for _, c := range t.corners[:t.count] {
@@ -39,11 +41,22 @@ func (t *tracker) remember(cache *Cache) {
 
 func (t *tracker) recall(a, b *solid.Piece, cache *Cache) {
 	indicesA, indicesB := cache.Features[0], cache.Features[1]
-	t.count = int(indicesA >> (3 * indexBits))
+	t.count = cachedCorners(cache)
 	for i := range t.count {
 		t.corners[i].set(a, b, indicesA&indexMask, indicesB&indexMask)
 		indicesA, indicesB = indicesA>>indexBits, indicesB>>indexBits
 	}
+}
+
+// faceNormal returns the normal of the three corners if it is near guess, and otherwise guess.
+func (t *tracker) faceNormal(guess simplex.Vec) (simplex.Vec, bool) {
+	a := t.corners[0].at
+	normal := t.corners[1].at.Sub(a).Cross(t.corners[2].at.Sub(a))
+	length, along := normal.Length(), normal.Dot(guess)
+	if !(math.Abs(along) > cornerCos*length) {
+		return guess, false
+	}
+	return normal.Scale(math.Copysign(1/length, along)), true
 }
 
 func (t *tracker) holds(c *corner) bool {

@@ -43,9 +43,16 @@ func (w *Workspace) collideTriangle(a, b *solid.Piece, m *Manifold) float32 {
 	case over:
 	case isBall(b):
 		x.rimToBall(a, b)
-	case isBox(b) && x.triangleToBox(a, b, w.margin):
+	case isBox(b):
+		if x.triangleToBox(a, b, w.margin); x.gap < w.margin {
+			w.search(a, b, &Cache{Axis: x.normal}, &x)
+		}
 	default:
-		w.search(a, b, &Cache{Axis: a.Normal}, &x)
+		// Around a triangle's knife edges, a local search is only safe while it is shallow.
+		cache := Cache{Axis: a.Normal}
+		if w.search(a, b, &cache, &x); cachedCorners(&cache) > 0 && x.gap+b.Radius < -2*w.weld && a.ActiveEdges != 0 {
+			w.searchGeneral(a, b, x.normal, &x)
+		}
 	}
 	if !(x.gap < w.margin) {
 		return x.gap
@@ -100,31 +107,32 @@ func isActive(t *solid.Piece, normal geom.Vec3) bool {
 	return t.ActiveEdges&(1<<top|1<<before) != 0
 }
 
-// triangleToBox tests the axes of the box's faces and of each pair of edges, in the box's frame.
-// It reports whether one of them parts the two by margin. Most triangles near a box end here.
-func (x *axis) triangleToBox(t, box *solid.Piece, margin float32) bool {
-	var corners [3]geom.Vec3
-	for i := range corners {
-		corners[i] = toInner(&box.Basis, t.Corners[i].Sub(box.Position))
+// triangleToBox improves x, the axis of the triangle's face, by the twelve others of the separating
+// axis theorem: the box's faces and each pair of edges. It stops once the gap reaches margin, and
+// leaves x.point alone.
+func (x *axis) triangleToBox(t, box *solid.Piece, margin float32) {
+	p := toInner(&box.Basis, t.Corners[0].Sub(box.Position))
+	q := toInner(&box.Basis, t.Corners[1].Sub(box.Position))
+	r := toInner(&box.Basis, t.Corners[2].Sub(box.Position))
+	h, gap := box.Half, x.gap
+	var best geom.Vec3
+	// Along dir, the triangle spans the three heights and the box ±reach.
+	try := func(dir geom.Vec3, a, b, c, reach, length float32) {
+		low, high := lesser(a, lesser(b, c)), greater(a, greater(b, c))
+		if scaled := greater(low, -high) - reach; scaled > gap*length && length > 1e-6 {
+			gap, best = scaled/length, dir.Scale(-sign(low+high))
+		}
 	}
-	p, q, r, h := corners[0], corners[1], corners[2], box.Half
-	apart := func(p, q, r, half float32) float32 {
-		return greater(lesser(p, lesser(q, r)), -greater(p, greater(q, r))) - half
-	}
-	gap := greater(apart(p.X, q.X, r.X, h.X), greater(apart(p.Y, q.Y, r.Y, h.Y), apart(p.Z, q.Z, r.Z, h.Z)))
+	try(geom.V(1, 0, 0), p.X, q.X, r.X, h.X, 1)
+	try(geom.V(0, 1, 0), p.Y, q.Y, r.Y, h.Y, 1)
+	try(geom.V(0, 0, 1), p.Z, q.Z, r.Z, h.Z, 1)
 	for i := 0; i < 3 && gap < margin; i++ {
 		edge := q.Sub(p)
 		near, far, size, square := edge.Cross(p), edge.Cross(r), edge.Abs(), edge.Mul(edge)
-		try := func(near, far, reach, lengthSq float32) {
-			if lengthSq > 1e-6*(square.X+square.Y+square.Z) {
-				gap = greater(gap, apart(near, near, far, reach)/geom.Sqrt(lengthSq))
-			}
-		}
-		try(near.X, far.X, float32(h.Y*size.Z)+float32(h.Z*size.Y), square.Y+square.Z)
-		try(near.Y, far.Y, float32(h.Z*size.X)+float32(h.X*size.Z), square.Z+square.X)
-		try(near.Z, far.Z, float32(h.X*size.Y)+float32(h.Y*size.X), square.X+square.Y)
+		try(geom.V(0, -edge.Z, edge.Y), near.X, near.X, far.X, float32(h.Y*size.Z)+float32(h.Z*size.Y), geom.Sqrt(square.Y+square.Z))
+		try(geom.V(edge.Z, 0, -edge.X), near.Y, near.Y, far.Y, float32(h.Z*size.X)+float32(h.X*size.Z), geom.Sqrt(square.Z+square.X))
+		try(geom.V(-edge.Y, edge.X, 0), near.Z, near.Z, far.Z, float32(h.X*size.Y)+float32(h.Y*size.X), geom.Sqrt(square.X+square.Y))
 		p, q, r = q, r, p
 	}
-	x.gap = gap
-	return gap >= margin
+	x.gap, x.normal = gap, directionOr(toOuter(&box.Basis, best), x.normal)
 }
