@@ -8,10 +8,7 @@ func (m *Manifold) keep(points []Point, weld float32) {
 		m.reduce(points, weld)
 		return
 	}
-	for i := range points {
-		m.Points[i] = points[i]
-	}
-	m.Count = int32(len(points))
+	m.Count = int32(copy(m.Points[:], points))
 }
 
 // reduce stores at most four of the points, of which there is at least one: the deepest, the one

@@ -126,8 +126,15 @@ func (w *Workspace) level(c *contact, b *solid.Piece, previous []geom.Vec3) {
 	c.piece.Face(best.normal, &w.faceA)
 	level := c.Manifold
 	level.keep(w.onFace(&w.faceA, b, &level), w.weld)
-	if c.tilted = level.Count == 0; !c.tilted {
+	switch {
+	case level.Count > 0:
 		c.Manifold, c.depth = level, level.least()
+	case best.normal.Dot(c.Normal) >= snapCos:
+		// B is over a crack too narrow to feel.
+		c.translate(c.Normal.Sub(best.normal).Scale(c.RadiusB))
+		c.Normal, c.Flat = best.normal, true
+	default:
+		c.tilted = true
 	}
 }
 

@@ -149,7 +149,7 @@ func slide(t *testing.T, w *Workspace, name string, floor []tile, s *slider, sin
 
 func TestBoxSlidesAlongAWallOfBlocks(t *testing.T) {
 	var w Workspace
-	for _, block := range []*solid.Shape{box(1, 1, 1), boxHull(1, 1, 1), boxMesh(1, 1, 1)} {
+	for _, block := range []*solid.Shape{box(1, 1, 1), boxHull(1, 1, 1), boxMesh(1, 1.5, 1)} {
 		behind, ahead := newPair(block, box(0.3, 0.3, 0.3), true), newPair(block, box(0.3, 0.3, 0.3), true)
 		for x := float32(-0.5); x < 0.5; x += 0.0013 {
 			found := append(behind.collide(&w, at(x+1, 0, 1.299)), ahead.collide(&w, at(x-1, 0, 1.299))...)
@@ -206,6 +206,16 @@ func TestRealLedgesHold(t *testing.T) {
 		}
 		if got := newPair(table, box(0.3, 0.3, 0.3), true).collide(&w, at(2.315, 0, 0)); len(got) != 1 || got[0].Count != 4 {
 			t.Errorf("head-on towards kind %v: %v", table.Kind(), got)
+		}
+	}
+}
+
+func TestABallOverACrackIsHeld(t *testing.T) {
+	var w Workspace
+	for _, block := range []*solid.Shape{box(2, 1, 2), boxHull(2, 1, 2), boxMesh(2, 1, 2)} {
+		got := newPair(block, sphere(0.5), true).collide(&w, at(2.003, 1.5, 0))
+		if len(got) != 1 || got[0].Normal != up || geom.Abs(got[0].least()) > 1e-4 {
+			t.Errorf("beside kind %v: %v", block.Kind(), got)
 		}
 	}
 }
