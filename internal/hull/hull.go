@@ -44,8 +44,8 @@ func (h *Hull) Support(dir geom.Vec3) int {
 		return h.climber.support(dir)
 	}
 	best, farthest := 0, int64(lowestRank)
-	for i := range h.Vertices {
-		if r := rank(h.Vertices[i].Dot(dir)); r > farthest {
+	for i, v := range h.Vertices {
+		if r := rank(v.Dot(dir)); r > farthest {
 			best, farthest = i, r
 		}
 	}
@@ -55,8 +55,8 @@ func (h *Hull) Support(dir geom.Vec3) int {
 // BestFace returns the face whose normal is nearest to dir.
 func (h *Hull) BestFace(dir geom.Vec3) int {
 	best, nearest := 0, int64(lowestRank)
-	for i := range h.Planes {
-		if r := rank(h.Planes[i].Normal.Dot(dir)); r > nearest {
+	for i, plane := range h.Planes {
+		if r := rank(plane.Normal.Dot(dir)); r > nearest {
 			best, nearest = i, r
 		}
 	}
@@ -102,8 +102,8 @@ func (h *Hull) span(dir geom.Vec3) (low, high float32) {
 		return h.Vertices[h.Support(dir.Neg())].Dot(dir), h.Vertices[h.Support(dir)].Dot(dir)
 	}
 	least, greatest := int64(-(lowestRank + 1)), int64(lowestRank)
-	for i := range h.Vertices {
-		r := rank(h.Vertices[i].Dot(dir))
+	for _, v := range h.Vertices {
+		r := rank(v.Dot(dir))
 		least, greatest = min(least, r), max(greatest, r)
 	}
 	return unrank(least), unrank(greatest)

@@ -82,14 +82,20 @@ func (g *gatherer) gather(s *Shape, f *frame, q *query) {
 			if part < 0 && s.kind == Compound {
 				g.part = c.index
 			}
-			if inner := c.frame.then(f); c.Shape.convex {
-				g.addConvex(c.Shape, &inner)
-			} else {
-				local := q.within(c)
-				g.gather(c.Shape, &inner, &local)
-			}
+			g.gatherChild(c, f, q)
 		}
 	}
+}
+
+// gatherChild is kept out of gather's loop, where its locals would escape to the heap.
+func (g *gatherer) gatherChild(c *child, f *frame, q *query) {
+	inner := c.frame.then(f)
+	if c.Shape.convex {
+		g.addConvex(c.Shape, &inner)
+		return
+	}
+	local := q.within(c)
+	g.gather(c.Shape, &inner, &local)
 }
 
 func (g *gatherer) addConvex(s *Shape, f *frame) {
@@ -157,7 +163,7 @@ func (g *gatherer) addTriangle(local *[3]geom.Vec3, f *frame) bool {
 	p := &g.pieces[len(g.pieces)-1]
 	p.Kind, p.Corners = Triangle, corners
 	p.Basis.X.X, p.Basis.Y.Y, p.Basis.Z.Z = 1, 1, 1
-	p.Center = corners[0].Add(corners[1]).Add(corners[2]).Scale(1.0 / 3)
+	p.Center = corners[0].Add(corners[1].Add(corners[2])).Scale(1.0 / 3)
 	return true
 }
 
