@@ -12,7 +12,6 @@ import (
 // Build returns the convex hull of finite points. Its vertices are some of those points, in their
 // order. Features smaller than about 1e-5 of the cloud's extent are smoothed away.
 func Build(points []geom.Vec3) (*Hull, error) {
-	const cleaningRounds = 2
 	if len(points) < 4 {
 		return nil, fmt.Errorf("hull: points has %d entries: it needs at least 4 that are not in one plane", len(points))
 	}
@@ -25,19 +24,25 @@ func Build(points []geom.Vec3) (*Hull, error) {
 		return nil, err
 	}
 	g.tolerance = min(g.tolerance, float64(thickness/16))
-	triangles := g.triangulate(all, start)
+	return assemble(points, g.merge(g.clean(g.triangulate(all, start)), true)), nil
+}
+
+// clean rebuilds a hull from its true corners alone, as long as they still enclose a volume.
+func (g *grid) clean(triangles []triangle) []triangle {
+	const cleaningRounds = 2
 	for range cleaningRounds {
 		corners := g.merge(triangles, false).trueCorners()
 		// By Euler's formula, T triangles have T/2 + 2 vertices.
 		if len(corners) == len(triangles)/2+2 {
 			break
 		}
-		if start, _, err = g.tetrahedron(corners); err != nil {
+		start, _, err := g.tetrahedron(corners)
+		if err != nil {
 			break
 		}
 		triangles = g.triangulate(corners, start)
 	}
-	return assemble(points, g.merge(triangles, true)), nil
+	return triangles
 }
 
 // assemble lays the polygons out for the narrow phase.

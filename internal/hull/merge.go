@@ -139,19 +139,23 @@ func (m *merger) eachOffChord(rim []side, isAnchor func(i int) bool, visit func(
 	}
 	for k, from := range anchors {
 		to := anchors[(k+1)%len(anchors)]
-		a := m.at(rim[from].corner)
-		chord := m.at(rim[to].corner).Sub(a)
 		for i := (from + 1) % len(rim); i != to; i = (i + 1) % len(rim) {
-			d, along := m.at(rim[i].corner).Sub(a), chord.Normalize()
-			if d.AddScaled(along, -max(0, min(d.Dot(along), chord.Length()))).Length() > m.tolerance {
+			if !m.liesBetween(rim[i].corner, rim[from].corner, rim[to].corner) {
 				visit(rim[i].corner)
 			}
 		}
 	}
 }
 
+// liesBetween reports whether a point is within the tolerance of the segment from a to b.
+func (g *grid) liesBetween(point, a, b int32) bool {
+	chord, d := g.at(b).Sub(g.at(a)), g.at(point).Sub(g.at(a))
+	along := chord.Normalize()
+	return d.AddScaled(along, -max(0, min(d.Dot(along), chord.Length()))).Length() <= g.tolerance
+}
+
 // trueCorners returns the points that shape the hull: not those that rounding lifted out of a face
-// or an edge, and only one of two that nearly coincide.
+// or an edge, nor one that its neighbours stand in for, which would leave a face with no width.
 func (m *merger) trueCorners() []int32 {
 	faces, keep := make([]int32, len(m.nodes)), make([]bool, len(m.nodes))
 	for _, p := range m.polygons {
@@ -168,9 +172,12 @@ func (m *merger) trueCorners() []int32 {
 	for i := range m.triangles {
 		corners := m.triangles[i].corners
 		for edge, a := range corners {
-			b := corners[(edge+1)%3]
-			if keep[a] && keep[b] && !standsIn[b] && m.at(a).Sub(m.at(b)).Length() < m.tolerance {
-				standsIn[a], keep[b] = true, false
+			b, c := corners[(edge+1)%3], corners[(edge+2)%3]
+			if !keep[c] {
+				c = a
+			}
+			if keep[a] && keep[b] && !standsIn[b] && m.liesBetween(b, a, c) {
+				standsIn[a], standsIn[c], keep[b] = true, true, false
 			}
 		}
 	}
