@@ -43,9 +43,9 @@ func (h *Hull) Support(dir geom.Vec3) int {
 	if h.climber != nil {
 		return h.climber.support(dir)
 	}
-	best, farthest := 0, int64(lowestRank)
-	for i, v := range h.Vertices {
-		if r := rank(v.Dot(dir)); r > farthest {
+	vertices, best, farthest := h.Vertices, 0, int64(lowestRank)
+	for i := range vertices {
+		if r := rank(vertices[i].Dot(dir)); r > farthest {
 			best, farthest = i, r
 		}
 	}
@@ -54,9 +54,9 @@ func (h *Hull) Support(dir geom.Vec3) int {
 
 // BestFace returns the face whose normal is nearest to dir.
 func (h *Hull) BestFace(dir geom.Vec3) int {
-	best, nearest := 0, int64(lowestRank)
-	for i, plane := range h.Planes {
-		if r := rank(plane.Normal.Dot(dir)); r > nearest {
+	planes, best, nearest := h.Planes, 0, int64(lowestRank)
+	for i := range planes {
+		if r := rank(planes[i].Normal.Dot(dir)); r > nearest {
 			best, nearest = i, r
 		}
 	}
