@@ -1,0 +1,12 @@
+// Package probe answers queries between shapes of any kinds: overlap, nearest point, cast, and
+// time of impact. The moving shape never holds a mesh or a heightfield. Every query splits both
+// shapes into convex pieces and works on one pair at a time, about an origin next to the moving
+// piece, so that a small body stays precise against a huge one.
+//
+//   - workspace.go: the memory of a query, and its tolerances
+//   - pair.go: the gap between two pieces
+//   - rest.go: the planes on which a shape starts, which hide the seams of a floor
+//   - overlap.go, closest.go, cast.go: the queries of a game
+//   - sweep.go, motion.go: turning bodies, and bounds on how fast they close
+//   - impact.go, advance.go: the time of impact, by conservative advancement (Mirtich, 1996)
+package probe

@@ -1,0 +1,64 @@
+package probe
+
+import (
+	"slices"
+
+	"github.com/archipelago-physics/archipelago/geom"
+	"github.com/archipelago-physics/archipelago/internal/vec64"
+)
+
+// rest is a plane against which the mover starts. A piece that lies flush with that plane, such as
+// the next triangle of a floor, is more of the same surface, however far ahead it is.
+type rest struct {
+	normal geom.Vec3
+	gap    float32
+}
+
+// findRests lists the planes of the gathered pieces that are within limit of the mover, the deepest
+// first. It leaves out those that the unit vector dir, which may be zero, points into.
+func (w *Workspace) findRests(limit float32, dir geom.Vec3) {
+	p := &w.pair
+	near := p.moverBounds(limit)
+	w.rests = w.rests[:0]
+	for i := range w.targets {
+		if !near.Overlaps(w.targets[i].Bounds()) {
+			continue
+		}
+		p.setTarget(&w.targets[i])
+		if _, known := w.flush(limit); known || p.isBehind() {
+			continue
+		}
+		c, ok := p.within(p.guessAxis(), limit)
+		if !ok {
+			continue
+		}
+		p.keepSide(&c)
+		normal := p.preferFace(c.normal)
+		if normal.Dot(dir) < -alongSine {
+			continue
+		}
+		r, at := rest{normal, p.gapAlong(normal)}, 0
+		for at < len(w.rests) && w.rests[at].gap <= r.gap {
+			at++
+		}
+		w.rests = slices.Insert(w.rests, at, r)
+	}
+}
+
+// flush finds a rest that the pair's target does not rise above, nor lie more than limit below the
+// mover. It returns the rest's normal with the pair's own gap along it.
+func (w *Workspace) flush(limit float32) (rest, bool) {
+	p := &w.pair
+	for _, r := range w.rests {
+		gap := p.gapAlong(r.normal)
+		if gap >= r.gap-touchDistance && gap <= max(limit, r.gap) {
+			return rest{r.normal, gap}, true
+		}
+		// The normal's rounding tilts the plane, which tells at the far corner of a huge piece.
+		tilt := vec64.From(p.a.CoreSupport(r.normal).Mul(r.normal)).Largest()
+		if noise := float32(rounding * tilt); gap >= r.gap-touchDistance-noise && gap <= limit+noise {
+			return rest{r.normal, gap}, true
+		}
+	}
+	return rest{}, false
+}
