@@ -57,19 +57,28 @@ func (p *pair) cast(dir geom.Vec3, limit float32) (hit Hit, gap float32, ok bool
 	if !ok {
 		return Hit{}, 0, false
 	}
-	c := contact{normal: found.Normal, point: p.surface(found.Point, found.Normal)}
 	if found.Distance == 0 {
-		c = p.measure(p.guessAxis())
-		p.keepSide(&c)
+		c := p.measure(p.guessAxis())
+		p.settle(&c)
+		return p.hit(0, &c), min(c.gap, 0), !p.isBehind() && c.normal.Dot(dir) < 0
 	}
 
+	c := contact{normal: found.Normal, point: p.surface(found.Point, found.Normal)}
 	center, position := p.center, p.b.Position
 	p.center = center.AddScaled(vec64.From(dir), float64(found.Distance))
 	p.b.Position = position.AddScaled(dir, found.Distance)
-	if face := p.preferFace(c.normal); face.Dot(dir) < 0 {
-		c.normal = face
+	ok = !p.isBehind()
+	if face := c; p.preferFace(&face) && face.normal.Dot(dir) < 0 {
+		c = face
 	}
-	ok = !p.isBehind() && c.normal.Dot(dir) < 0
 	p.center, p.b.Position = center, position
-	return p.hit(found.Distance, &c), min(c.gap, 0), ok
+
+	distance := found.Distance
+	if p.target.Kind == solid.Triangle && (c.normal == p.target.Normal || c.normal == p.target.Normal.Neg()) {
+		// The search may overshoot a huge sloping triangle by the rounding of its far corners.
+		if exact := p.planeGap(c.normal) / -c.normal.Dot(dir); exact >= 0 && geom.Abs(exact-distance) < touchDistance {
+			distance = min(exact, limit)
+		}
+	}
+	return p.hit(distance, &c), 0, ok
 }

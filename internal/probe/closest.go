@@ -50,7 +50,7 @@ func (w *Workspace) closestGathered(point geom.Vec3, best *Hit) (found bool) {
 		}
 		p.setTarget(&w.targets[i])
 		c, ok := p.within(p.guessAxis(), best.Distance)
-		if !ok || c.gap > best.Distance {
+		if !ok {
 			continue
 		}
 		if p.keepSide(&c); c.gap <= 0 {

@@ -4,7 +4,7 @@
 // piece, so that a small body stays precise against a huge one.
 //
 //   - workspace.go: the memory of a query, and its tolerances
-//   - pair.go: the gap between two pieces
+//   - pair.go, face.go: the gap between two pieces, and the choice of its normal
 //   - rest.go: the planes on which a shape starts, which hide the seams of a floor
 //   - overlap.go, closest.go, cast.go: the queries of a game
 //   - sweep.go, motion.go: turning bodies, and bounds on how fast they close

@@ -177,8 +177,9 @@ func (w *Workspace) impact(a *Sweep) Hit {
 	t := w.first.t
 	c := w.revisit(&w.first, t)
 	w.pair.keepSide(&c)
+	w.pair.preferFace(&c)
 	rotation := turned(a.From.Rotation, a.Turn, t)
-	c.normal = rotation.Rotate(w.pair.preferFace(c.normal))
+	c.normal = rotation.Rotate(c.normal)
 	c.point = rotation.Rotate(c.point.Sub(a.LocalCenter)).AddScaled(a.Move, t)
 	return w.pair.hit(c.gap, &c)
 }

@@ -18,7 +18,7 @@ func (w *Workspace) Overlap(target, s *solid.Shape, pose geom.Pose) (part int32,
 		w.gather(target, p.moverBounds(0), geom.Vec3{})
 		for k := range w.targets {
 			p.setTarget(&w.targets[k])
-			if _, touch := gjk.Within(&p.a, &p.b, p.guessAxis(), p.radii()); touch {
+			if found, _ := gjk.Within(&p.a, &p.b, p.guessAxis(), p.searchLimit(0)); found.Distance <= p.radii() {
 				return p.target.Part, true
 			}
 		}

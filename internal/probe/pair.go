@@ -24,6 +24,7 @@ type pair struct {
 	origin        geom.Vec3
 	epa           epa.Workspace
 	face          solid.Face
+	foot          core
 }
 
 // contact says where a pair comes nearest, or overlaps least.
@@ -106,10 +107,15 @@ func (p *pair) guessAxis() geom.Vec3 {
 	return geom.V(0, 1, 0)
 }
 
+// searchLimit returns the distance of the cores at which a search for a gap may give up. It leaves
+// some to spare, since an early estimate carries the rounding of a huge piece's far corners.
+func (p *pair) searchLimit(gap float32) float32 { return gap + p.radii() + touchDistance }
+
 // within returns the pair's contact, or false if its gap exceeds limit.
 func (p *pair) within(guess geom.Vec3, limit float32) (contact, bool) {
-	found, ok := p.epa.Penetration(&p.a, &p.b, guess, limit+p.radii())
-	return contact{-found.Depth - p.radii(), found.Normal, p.surface(found.PointA, found.Normal)}, ok
+	found, _ := p.epa.Penetration(&p.a, &p.b, guess, p.searchLimit(limit))
+	gap := -found.Depth - p.radii()
+	return contact{gap, found.Normal, p.surface(found.PointA, found.Normal)}, gap <= limit
 }
 
 // measure returns the pair's contact, however far apart it is.
@@ -121,47 +127,6 @@ func (p *pair) measure(guess geom.Vec3) contact {
 // surface takes a point of the target's core to its surface, in the target's frame.
 func (p *pair) surface(point, normal geom.Vec3) geom.Vec3 {
 	return point.AddScaled(normal, p.a.Radius).Add(p.origin)
-}
-
-// height returns how far the mover's centroid lies in front of a triangle's plane.
-func (p *pair) height() float64 {
-	corners := &p.target.Corners
-	first := vec64.From(corners[0])
-	area := vec64.From(corners[1]).Sub(first).Cross(vec64.From(corners[2]).Sub(first))
-	return area.Normalize().Dot(p.center.Sub(first))
-}
-
-// isBehind reports whether the target is a one-sided triangle that lets the mover pass.
-func (p *pair) isBehind() bool {
-	return p.target.Kind == solid.Triangle && !p.target.TwoSided && p.height() < 0
-}
-
-// keepSide turns round a contact that would push the mover's centroid through a triangle.
-func (p *pair) keepSide(c *contact) {
-	const oppositeCos = -0.99
-	if p.target.Kind != solid.Triangle || c.gap > -p.b.Radius {
-		return
-	}
-	side := p.target.Normal
-	if p.height() < 0 {
-		side = side.Neg()
-	}
-	if side.Dot(c.normal) < oppositeCos {
-		c.normal, c.gap = side, p.gapAlong(side)
-	}
-}
-
-// preferFace returns the normal of the target's face if that parts the pair as well as normal does.
-// A face's normal is exact, and is the only right one at a seam.
-func (p *pair) preferFace(normal geom.Vec3) geom.Vec3 {
-	if p.a.Face(normal, &p.face); p.face.Count < 3 || p.face.Normal == normal {
-		return normal
-	}
-	tolerance := float32(10 * rounding * p.b.Piece.Support(normal.Neg()).Length())
-	if p.gapAlong(p.face.Normal) >= p.gapAlong(normal)-tolerance {
-		return p.face.Normal
-	}
-	return normal
 }
 
 func (p *pair) hit(distance float32, c *contact) Hit {

@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"github.com/archipelago-physics/archipelago/geom"
-	"github.com/archipelago-physics/archipelago/internal/vec64"
+	"github.com/archipelago-physics/archipelago/internal/solid"
 )
 
 // rest is a plane against which the mover starts. A piece that lies flush with that plane, such as
@@ -25,19 +25,17 @@ func (w *Workspace) findRests(limit float32, dir geom.Vec3) {
 			continue
 		}
 		p.setTarget(&w.targets[i])
-		if _, known := w.flush(limit); known || p.isBehind() {
+		if w.repeatsRest(limit) || p.isBehind() {
 			continue
 		}
 		c, ok := p.within(p.guessAxis(), limit)
 		if !ok {
 			continue
 		}
-		p.keepSide(&c)
-		normal := p.preferFace(c.normal)
-		if normal.Dot(dir) < -alongSine {
+		if p.settle(&c); c.normal.Dot(dir) < -alongSine {
 			continue
 		}
-		r, at := rest{normal, p.gapAlong(normal)}, 0
+		r, at := rest{c.normal, p.gapAlong(c.normal)}, 0
 		for at < len(w.rests) && w.rests[at].gap <= r.gap {
 			at++
 		}
@@ -45,18 +43,23 @@ func (w *Workspace) findRests(limit float32, dir geom.Vec3) {
 	}
 }
 
+// repeatsRest reports whether the pair's target is a triangle in the plane of a known rest.
+func (w *Workspace) repeatsRest(limit float32) bool {
+	if w.pair.target.Kind != solid.Triangle {
+		return false
+	}
+	r, ok := w.flush(limit)
+	return ok && r.normal.Cross(w.pair.target.Normal).LengthSq() < alongSine*alongSine
+}
+
 // flush finds a rest that the pair's target does not rise above, nor lie more than limit below the
 // mover. It returns the rest's normal with the pair's own gap along it.
 func (w *Workspace) flush(limit float32) (rest, bool) {
 	p := &w.pair
 	for _, r := range w.rests {
-		gap := p.gapAlong(r.normal)
-		if gap >= r.gap-touchDistance && gap <= max(limit, r.gap) {
-			return rest{r.normal, gap}, true
-		}
 		// The normal's rounding tilts the plane, which tells at the far corner of a huge piece.
-		tilt := vec64.From(p.a.CoreSupport(r.normal).Mul(r.normal)).Largest()
-		if noise := float32(rounding * tilt); gap >= r.gap-touchDistance-noise && gap <= limit+noise {
+		noise := float32(rounding * p.a.CoreSupport(r.normal).Mul(r.normal).Length())
+		if gap := p.gapAlong(r.normal); gap >= r.gap-touchDistance-noise && gap <= max(limit, r.gap)+noise {
 			return rest{r.normal, gap}, true
 		}
 	}
