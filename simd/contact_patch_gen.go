@@ -2682,7 +2682,8 @@ func finishPatchContactsPortable(contacts []kernel.ContactBatch, links []kernel.
 	}
 }
 
-func bouncePatchContactsPortable(contacts []kernel.ContactBatch, tuning *kernel.Tuning) {
+func bouncePatchContactsPortable(contacts []kernel.ContactBatch, links []kernel.ContactLinks, tuning *kernel.Tuning) {
+	links = links[:len(contacts)]
 	if len(contacts) == 0 {
 		return
 	}
@@ -2690,6 +2691,7 @@ func bouncePatchContactsPortable(contacts []kernel.ContactBatch, tuning *kernel.
 	v1 := tuning.Slop
 	for batchIndex := range contacts {
 		batch0 := &contacts[batchIndex]
+		batch1 := &links[batchIndex]
 		for laneIndex := range kernel.Width {
 			v2 := float32(0)
 			v3 := batch0.Restitution[laneIndex]
@@ -3775,6 +3777,17 @@ func bouncePatchContactsPortable(contacts []kernel.ContactBatch, tuning *kernel.
 			row0.Current.Turn.X = v907
 			row0.Current.Turn.Y = v908
 			row0.Current.Turn.Z = v909
+			v910 := v729 + v749
+			v911 := v910 + v769
+			v912 := v911 + v789
+			row2 := batch1.Manifold[laneIndex]
+			v913 := row2.Report.Pushed
+			v914 := v913 + v912
+			v915 := v913
+			if v40 {
+				v915 = v914
+			}
+			row2.Report.Pushed = v915
 		}
 	}
 }

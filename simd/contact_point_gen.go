@@ -1636,7 +1636,8 @@ func finishPointContactsPortable(contacts []kernel.ContactBatch, links []kernel.
 	}
 }
 
-func bouncePointContactsPortable(contacts []kernel.ContactBatch, tuning *kernel.Tuning) {
+func bouncePointContactsPortable(contacts []kernel.ContactBatch, links []kernel.ContactLinks, tuning *kernel.Tuning) {
+	links = links[:len(contacts)]
 	if len(contacts) == 0 {
 		return
 	}
@@ -1644,6 +1645,7 @@ func bouncePointContactsPortable(contacts []kernel.ContactBatch, tuning *kernel.
 	v1 := tuning.Slop
 	for batchIndex := range contacts {
 		batch0 := &contacts[batchIndex]
+		batch1 := &links[batchIndex]
 		for laneIndex := range kernel.Width {
 			v2 := float32(0)
 			v3 := batch0.Restitution[laneIndex]
@@ -1893,6 +1895,14 @@ func bouncePointContactsPortable(contacts []kernel.ContactBatch, tuning *kernel.
 			row0.Current.Turn.X = v188
 			row0.Current.Turn.Y = v189
 			row0.Current.Turn.Z = v190
+			row2 := batch1.Manifold[laneIndex]
+			v191 := row2.Report.Pushed
+			v192 := v191 + v90
+			v193 := v191
+			if v11 {
+				v193 = v192
+			}
+			row2.Report.Pushed = v193
 		}
 	}
 }

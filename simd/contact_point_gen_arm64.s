@@ -2478,15 +2478,16 @@ loop:
 done:
 	RET
 
-// func bouncePointContactsNEON(contacts []kernel.ContactBatch, tuning *kernel.Tuning)
-TEXT ·bouncePointContactsNEON(SB), 0, $96-32
+// func bouncePointContactsNEON(contacts []kernel.ContactBatch, links []kernel.ContactLinks, tuning *kernel.Tuning)
+TEXT ·bouncePointContactsNEON(SB), 0, $112-56
 	MOVD contacts_len+8(FP), R4
 	CBZ R4, done
 	ADD $16, RSP, R2
 	MOVD $constants<>(SB), R3
 	MOVD ZR, R5
 	MOVD contacts_base+0(FP), R10
-	MOVD tuning+24(FP), R0
+	MOVD links_base+24(FP), R11
+	MOVD tuning+48(FP), R0
 	FMOVS 56(R0), F0 // tuning.MinBounce
 	VDUP V0.S[0], V0.S4
 	FMOVQ F0, 0(R2)
@@ -2639,170 +2640,206 @@ loop:
 	WORD $0x4ea4d424 // fsub v4.4s, v1.4s, v4.4s
 	WORD $0x6ea1e480 // fcmgt v0.4s, v4.4s, v1.4s
 	WORD $0x6e611c80 // bsl v0.16b, v4.16b, v1.16b
-	WORD $0x4ea1d400 // fsub v0.4s, v0.4s, v1.4s
-	WORD $0x6e20df18 // fmul v24.4s, v24.4s, v0.4s
-	WORD $0x6e20df7b // fmul v27.4s, v27.4s, v0.4s
-	WORD $0x6e20df9c // fmul v28.4s, v28.4s, v0.4s
-	WORD $0x6e3cdf20 // fmul v0.4s, v25.4s, v28.4s
-	WORD $0x6e3bde81 // fmul v1.4s, v20.4s, v27.4s
-	WORD $0x4ea1d400 // fsub v0.4s, v0.4s, v1.4s
+	WORD $0x4ea1d401 // fsub v1.4s, v0.4s, v1.4s
+	WORD $0x6e21df18 // fmul v24.4s, v24.4s, v1.4s
+	WORD $0x6e21df7b // fmul v27.4s, v27.4s, v1.4s
+	WORD $0x6e21df9c // fmul v28.4s, v28.4s, v1.4s
+	WORD $0x6e3cdf21 // fmul v1.4s, v25.4s, v28.4s
+	WORD $0x6e3bde83 // fmul v3.4s, v20.4s, v27.4s
+	WORD $0x4ea3d421 // fsub v1.4s, v1.4s, v3.4s
 	WORD $0x6e38de94 // fmul v20.4s, v20.4s, v24.4s
-	WORD $0x6e3cdf41 // fmul v1.4s, v26.4s, v28.4s
-	WORD $0x4ea1d694 // fsub v20.4s, v20.4s, v1.4s
+	WORD $0x6e3cdf43 // fmul v3.4s, v26.4s, v28.4s
+	WORD $0x4ea3d694 // fsub v20.4s, v20.4s, v3.4s
 	WORD $0x6e3bdf5a // fmul v26.4s, v26.4s, v27.4s
 	WORD $0x6e38df39 // fmul v25.4s, v25.4s, v24.4s
 	WORD $0x4eb9d75a // fsub v26.4s, v26.4s, v25.4s
-	WORD $0x6e3cdd61 // fmul v1.4s, v11.4s, v28.4s
-	WORD $0x6e3bdcc3 // fmul v3.4s, v6.4s, v27.4s
-	WORD $0x4ea3d421 // fsub v1.4s, v1.4s, v3.4s
+	WORD $0x6e3cdd63 // fmul v3.4s, v11.4s, v28.4s
+	WORD $0x6e3bdcc4 // fmul v4.4s, v6.4s, v27.4s
+	WORD $0x4ea4d463 // fsub v3.4s, v3.4s, v4.4s
 	WORD $0x6e38dcc6 // fmul v6.4s, v6.4s, v24.4s
-	WORD $0x6e3cdd83 // fmul v3.4s, v12.4s, v28.4s
-	WORD $0x4ea3d4c6 // fsub v6.4s, v6.4s, v3.4s
+	WORD $0x6e3cdd84 // fmul v4.4s, v12.4s, v28.4s
+	WORD $0x4ea4d4c6 // fsub v6.4s, v6.4s, v4.4s
 	WORD $0x6e3bdd8c // fmul v12.4s, v12.4s, v27.4s
 	WORD $0x6e38dd6b // fmul v11.4s, v11.4s, v24.4s
 	WORD $0x4eabd58c // fsub v12.4s, v12.4s, v11.4s
-	FMOVQ 128(R10), F3
-	WORD $0x6e38dc63 // fmul v3.4s, v3.4s, v24.4s
-	FMOVQ 160(R10), F4
-	WORD $0x6e3bdc84 // fmul v4.4s, v4.4s, v27.4s
-	FMOVQ 192(R10), F10
-	WORD $0x6e3cdd4a // fmul v10.4s, v10.4s, v28.4s
-	WORD $0x4ea3d4a3 // fsub v3.4s, v5.4s, v3.4s
-	WORD $0x4ea4d7e4 // fsub v4.4s, v31.4s, v4.4s
-	WORD $0x4eaad5ea // fsub v10.4s, v15.4s, v10.4s
-	FMOVQ 224(R10), F11
-	WORD $0x6e20dd6b // fmul v11.4s, v11.4s, v0.4s
-	FMOVQ 384(R10), F13
-	WORD $0x6e34ddae // fmul v14.4s, v13.4s, v20.4s
-	FMOVQ 352(R10), F16
-	WORD $0x6e3ade19 // fmul v25.4s, v16.4s, v26.4s
-	WORD $0x4e2ed56b // fadd v11.4s, v11.4s, v14.4s
-	WORD $0x4e39d56b // fadd v11.4s, v11.4s, v25.4s
-	WORD $0x6e20ddad // fmul v13.4s, v13.4s, v0.4s
-	FMOVQ 256(R10), F14
-	WORD $0x6e34ddce // fmul v14.4s, v14.4s, v20.4s
-	FMOVQ 320(R10), F25
+	FMOVQ 128(R10), F4
+	WORD $0x6e38dc84 // fmul v4.4s, v4.4s, v24.4s
+	FMOVQ 160(R10), F10
+	WORD $0x6e3bdd4a // fmul v10.4s, v10.4s, v27.4s
+	FMOVQ 192(R10), F11
+	WORD $0x6e3cdd6b // fmul v11.4s, v11.4s, v28.4s
+	WORD $0x4ea4d4a4 // fsub v4.4s, v5.4s, v4.4s
+	WORD $0x4eaad7ea // fsub v10.4s, v31.4s, v10.4s
+	WORD $0x4eabd5eb // fsub v11.4s, v15.4s, v11.4s
+	FMOVQ 224(R10), F13
+	WORD $0x6e21ddad // fmul v13.4s, v13.4s, v1.4s
+	FMOVQ 384(R10), F14
+	WORD $0x6e34ddd0 // fmul v16.4s, v14.4s, v20.4s
+	FMOVQ 352(R10), F25
 	WORD $0x6e3adf3e // fmul v30.4s, v25.4s, v26.4s
-	WORD $0x4e2ed5ad // fadd v13.4s, v13.4s, v14.4s
+	WORD $0x4e30d5ad // fadd v13.4s, v13.4s, v16.4s
 	WORD $0x4e3ed5ad // fadd v13.4s, v13.4s, v30.4s
-	WORD $0x6e20de10 // fmul v16.4s, v16.4s, v0.4s
-	WORD $0x6e34df39 // fmul v25.4s, v25.4s, v20.4s
+	WORD $0x6e21ddce // fmul v14.4s, v14.4s, v1.4s
+	FMOVQ 256(R10), F16
+	WORD $0x6e34de10 // fmul v16.4s, v16.4s, v20.4s
+	FMOVQ 320(R10), F30
+	FMOVQ F0, 80(R2)
+	WORD $0x6e3adfc0 // fmul v0.4s, v30.4s, v26.4s
+	WORD $0x4e30d5ce // fadd v14.4s, v14.4s, v16.4s
+	WORD $0x4e20d5ce // fadd v14.4s, v14.4s, v0.4s
+	WORD $0x6e21df39 // fmul v25.4s, v25.4s, v1.4s
+	WORD $0x6e34dfde // fmul v30.4s, v30.4s, v20.4s
 	FMOVQ 288(R10), F0
 	WORD $0x6e3adc00 // fmul v0.4s, v0.4s, v26.4s
-	WORD $0x4e39d610 // fadd v16.4s, v16.4s, v25.4s
-	WORD $0x4e20d610 // fadd v16.4s, v16.4s, v0.4s
-	WORD $0x4eabd6cb // fsub v11.4s, v22.4s, v11.4s
-	WORD $0x4eadd6ad // fsub v13.4s, v21.4s, v13.4s
-	WORD $0x4eb0d6f0 // fsub v16.4s, v23.4s, v16.4s
+	WORD $0x4e3ed739 // fadd v25.4s, v25.4s, v30.4s
+	WORD $0x4e20d739 // fadd v25.4s, v25.4s, v0.4s
+	WORD $0x4eadd6cd // fsub v13.4s, v22.4s, v13.4s
+	WORD $0x4eaed6ae // fsub v14.4s, v21.4s, v14.4s
+	WORD $0x4eb9d6f9 // fsub v25.4s, v23.4s, v25.4s
 	FMOVQ 416(R10), F0
 	WORD $0x6e38dc00 // fmul v0.4s, v0.4s, v24.4s
-	FMOVQ 448(R10), F14
-	WORD $0x6e3bddce // fmul v14.4s, v14.4s, v27.4s
-	FMOVQ 480(R10), F20
-	WORD $0x6e3cde94 // fmul v20.4s, v20.4s, v28.4s
+	FMOVQ 448(R10), F1
+	WORD $0x6e3bdc21 // fmul v1.4s, v1.4s, v27.4s
+	FMOVQ 480(R10), F16
+	WORD $0x6e3cde10 // fmul v16.4s, v16.4s, v28.4s
 	WORD $0x4e20d640 // fadd v0.4s, v18.4s, v0.4s
-	WORD $0x4e2ed62e // fadd v14.4s, v17.4s, v14.4s
-	WORD $0x4e34d674 // fadd v20.4s, v19.4s, v20.4s
-	FMOVQ 512(R10), F24
-	WORD $0x6e21df18 // fmul v24.4s, v24.4s, v1.4s
-	FMOVQ 672(R10), F25
-	WORD $0x6e26df3a // fmul v26.4s, v25.4s, v6.4s
+	WORD $0x4e21d621 // fadd v1.4s, v17.4s, v1.4s
+	WORD $0x4e30d670 // fadd v16.4s, v19.4s, v16.4s
+	FMOVQ 512(R10), F20
+	WORD $0x6e23de94 // fmul v20.4s, v20.4s, v3.4s
+	FMOVQ 672(R10), F24
+	WORD $0x6e26df1a // fmul v26.4s, v24.4s, v6.4s
 	FMOVQ 640(R10), F27
 	WORD $0x6e2cdf7c // fmul v28.4s, v27.4s, v12.4s
-	WORD $0x4e3ad718 // fadd v24.4s, v24.4s, v26.4s
-	WORD $0x4e3cd718 // fadd v24.4s, v24.4s, v28.4s
-	WORD $0x6e21df39 // fmul v25.4s, v25.4s, v1.4s
+	WORD $0x4e3ad694 // fadd v20.4s, v20.4s, v26.4s
+	WORD $0x4e3cd694 // fadd v20.4s, v20.4s, v28.4s
+	WORD $0x6e23df18 // fmul v24.4s, v24.4s, v3.4s
 	FMOVQ 544(R10), F26
 	WORD $0x6e26df5a // fmul v26.4s, v26.4s, v6.4s
 	FMOVQ 608(R10), F28
 	WORD $0x6e2cdf9e // fmul v30.4s, v28.4s, v12.4s
-	WORD $0x4e3ad739 // fadd v25.4s, v25.4s, v26.4s
-	WORD $0x4e3ed739 // fadd v25.4s, v25.4s, v30.4s
-	WORD $0x6e21df7b // fmul v27.4s, v27.4s, v1.4s
+	WORD $0x4e3ad718 // fadd v24.4s, v24.4s, v26.4s
+	WORD $0x4e3ed718 // fadd v24.4s, v24.4s, v30.4s
+	WORD $0x6e23df7b // fmul v27.4s, v27.4s, v3.4s
 	WORD $0x6e26df9c // fmul v28.4s, v28.4s, v6.4s
-	FMOVQ 576(R10), F1
-	WORD $0x6e2cdc21 // fmul v1.4s, v1.4s, v12.4s
+	FMOVQ 576(R10), F3
+	WORD $0x6e2cdc63 // fmul v3.4s, v3.4s, v12.4s
 	WORD $0x4e3cd77b // fadd v27.4s, v27.4s, v28.4s
-	WORD $0x4e21d77b // fadd v27.4s, v27.4s, v1.4s
-	WORD $0x4e38d518 // fadd v24.4s, v8.4s, v24.4s
-	WORD $0x4e39d4f9 // fadd v25.4s, v7.4s, v25.4s
+	WORD $0x4e23d77b // fadd v27.4s, v27.4s, v3.4s
+	WORD $0x4e34d514 // fadd v20.4s, v8.4s, v20.4s
+	WORD $0x4e38d4f8 // fadd v24.4s, v7.4s, v24.4s
 	WORD $0x4e3bd53b // fadd v27.4s, v9.4s, v27.4s
-	WORD $0x6ee21ca3 // bif v3.16b, v5.16b, v2.16b
-	WORD $0x6ee21fe4 // bif v4.16b, v31.16b, v2.16b
-	WORD $0x6ee21dea // bif v10.16b, v15.16b, v2.16b
+	WORD $0x6ee21ca4 // bif v4.16b, v5.16b, v2.16b
+	WORD $0x6ee21fea // bif v10.16b, v31.16b, v2.16b
+	WORD $0x6ee21deb // bif v11.16b, v15.16b, v2.16b
 	// Scatter bytes 0 to 15 of contacts.MotionA.
-	WORD $0x4ec43861 // zip1 v1.2d, v3.2d, v4.2d
-	WORD $0x4ec47863 // zip2 v3.2d, v3.2d, v4.2d
-	WORD $0x4edd3944 // zip1 v4.2d, v10.2d, v29.2d
-	WORD $0x4edd794a // zip2 v10.2d, v10.2d, v29.2d
-	WORD $0x4e841825 // uzp1 v5.4s, v1.4s, v4.4s
-	FMOVQ F5, 0(R6)
-	WORD $0x4e845821 // uzp2 v1.4s, v1.4s, v4.4s
-	FMOVQ F1, 0(R7)
-	WORD $0x4e8a1861 // uzp1 v1.4s, v3.4s, v10.4s
-	FMOVQ F1, 0(R8)
-	WORD $0x4e8a5863 // uzp2 v3.4s, v3.4s, v10.4s
-	FMOVQ F3, 0(R9)
-	WORD $0x6ee21ecb // bif v11.16b, v22.16b, v2.16b
-	WORD $0x6ee21ead // bif v13.16b, v21.16b, v2.16b
-	WORD $0x6ee21ef0 // bif v16.16b, v23.16b, v2.16b
+	WORD $0x4eca3883 // zip1 v3.2d, v4.2d, v10.2d
+	WORD $0x4eca7884 // zip2 v4.2d, v4.2d, v10.2d
+	WORD $0x4edd3965 // zip1 v5.2d, v11.2d, v29.2d
+	WORD $0x4edd796b // zip2 v11.2d, v11.2d, v29.2d
+	WORD $0x4e851866 // uzp1 v6.4s, v3.4s, v5.4s
+	FMOVQ F6, 0(R6)
+	WORD $0x4e855863 // uzp2 v3.4s, v3.4s, v5.4s
+	FMOVQ F3, 0(R7)
+	WORD $0x4e8b1883 // uzp1 v3.4s, v4.4s, v11.4s
+	FMOVQ F3, 0(R8)
+	WORD $0x4e8b5884 // uzp2 v4.4s, v4.4s, v11.4s
+	FMOVQ F4, 0(R9)
+	WORD $0x6ee21ecd // bif v13.16b, v22.16b, v2.16b
+	WORD $0x6ee21eae // bif v14.16b, v21.16b, v2.16b
+	WORD $0x6ee21ef9 // bif v25.16b, v23.16b, v2.16b
 	// Scatter bytes 16 to 31 of contacts.MotionA.
-	WORD $0x4ecd3961 // zip1 v1.2d, v11.2d, v13.2d
-	WORD $0x4ecd796b // zip2 v11.2d, v11.2d, v13.2d
-	FMOVQ 64(R2), F3
-	WORD $0x4ec33a04 // zip1 v4.2d, v16.2d, v3.2d
-	WORD $0x4ec37a10 // zip2 v16.2d, v16.2d, v3.2d
-	WORD $0x4e841823 // uzp1 v3.4s, v1.4s, v4.4s
-	FMOVQ F3, 16(R6)
-	WORD $0x4e845821 // uzp2 v1.4s, v1.4s, v4.4s
-	FMOVQ F1, 16(R7)
-	WORD $0x4e901961 // uzp1 v1.4s, v11.4s, v16.4s
-	FMOVQ F1, 16(R8)
-	WORD $0x4e90596b // uzp2 v11.4s, v11.4s, v16.4s
-	FMOVQ F11, 16(R9)
+	WORD $0x4ece39a3 // zip1 v3.2d, v13.2d, v14.2d
+	WORD $0x4ece79ad // zip2 v13.2d, v13.2d, v14.2d
+	FMOVQ 64(R2), F4
+	WORD $0x4ec43b25 // zip1 v5.2d, v25.2d, v4.2d
+	WORD $0x4ec47b39 // zip2 v25.2d, v25.2d, v4.2d
+	WORD $0x4e851864 // uzp1 v4.4s, v3.4s, v5.4s
+	FMOVQ F4, 16(R6)
+	WORD $0x4e855863 // uzp2 v3.4s, v3.4s, v5.4s
+	FMOVQ F3, 16(R7)
+	WORD $0x4e9919a3 // uzp1 v3.4s, v13.4s, v25.4s
+	FMOVQ F3, 16(R8)
+	WORD $0x4e9959ad // uzp2 v13.4s, v13.4s, v25.4s
+	FMOVQ F13, 16(R9)
 	WORD $0x6ee21e40 // bif v0.16b, v18.16b, v2.16b
-	WORD $0x6ee21e2e // bif v14.16b, v17.16b, v2.16b
-	WORD $0x6ee21e74 // bif v20.16b, v19.16b, v2.16b
+	WORD $0x6ee21e21 // bif v1.16b, v17.16b, v2.16b
+	WORD $0x6ee21e70 // bif v16.16b, v19.16b, v2.16b
 	// Scatter bytes 0 to 15 of contacts.MotionB.
-	WORD $0x4ece3801 // zip1 v1.2d, v0.2d, v14.2d
-	WORD $0x4ece7800 // zip2 v0.2d, v0.2d, v14.2d
-	FMOVQ 48(R2), F3
-	WORD $0x4ec33a84 // zip1 v4.2d, v20.2d, v3.2d
-	WORD $0x4ec37a94 // zip2 v20.2d, v20.2d, v3.2d
-	WORD $0x4e841823 // uzp1 v3.4s, v1.4s, v4.4s
+	WORD $0x4ec13803 // zip1 v3.2d, v0.2d, v1.2d
+	WORD $0x4ec17800 // zip2 v0.2d, v0.2d, v1.2d
+	FMOVQ 48(R2), F1
+	WORD $0x4ec13a04 // zip1 v4.2d, v16.2d, v1.2d
+	WORD $0x4ec17a10 // zip2 v16.2d, v16.2d, v1.2d
+	WORD $0x4e841861 // uzp1 v1.4s, v3.4s, v4.4s
 	ADD R5, R10, R0
 	ADD $64, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ F3, 0(R6)
-	WORD $0x4e845821 // uzp2 v1.4s, v1.4s, v4.4s
-	FMOVQ F1, 0(R7)
-	WORD $0x4e941801 // uzp1 v1.4s, v0.4s, v20.4s
+	FMOVQ F1, 0(R6)
+	WORD $0x4e845863 // uzp2 v3.4s, v3.4s, v4.4s
+	FMOVQ F3, 0(R7)
+	WORD $0x4e901801 // uzp1 v1.4s, v0.4s, v16.4s
 	FMOVQ F1, 0(R8)
-	WORD $0x4e945800 // uzp2 v0.4s, v0.4s, v20.4s
+	WORD $0x4e905800 // uzp2 v0.4s, v0.4s, v16.4s
 	FMOVQ F0, 0(R9)
-	WORD $0x6ee21d18 // bif v24.16b, v8.16b, v2.16b
-	WORD $0x6ee21cf9 // bif v25.16b, v7.16b, v2.16b
-	WORD $0x6e691f62 // bsl v2.16b, v27.16b, v9.16b
+	WORD $0x6ee21d14 // bif v20.16b, v8.16b, v2.16b
+	WORD $0x6ee21cf8 // bif v24.16b, v7.16b, v2.16b
+	WORD $0x6ee21d3b // bif v27.16b, v9.16b, v2.16b
 	// Scatter bytes 16 to 31 of contacts.MotionB.
-	WORD $0x4ed93b00 // zip1 v0.2d, v24.2d, v25.2d
-	WORD $0x4ed97b18 // zip2 v24.2d, v24.2d, v25.2d
+	WORD $0x4ed83a80 // zip1 v0.2d, v20.2d, v24.2d
+	WORD $0x4ed87a94 // zip2 v20.2d, v20.2d, v24.2d
 	FMOVQ 32(R2), F1
-	WORD $0x4ec13843 // zip1 v3.2d, v2.2d, v1.2d
-	WORD $0x4ec17842 // zip2 v2.2d, v2.2d, v1.2d
+	WORD $0x4ec13b63 // zip1 v3.2d, v27.2d, v1.2d
+	WORD $0x4ec17b7b // zip2 v27.2d, v27.2d, v1.2d
 	WORD $0x4e831801 // uzp1 v1.4s, v0.4s, v3.4s
 	FMOVQ F1, 16(R6)
 	WORD $0x4e835800 // uzp2 v0.4s, v0.4s, v3.4s
 	FMOVQ F0, 16(R7)
-	WORD $0x4e821b00 // uzp1 v0.4s, v24.4s, v2.4s
+	WORD $0x4e9b1a80 // uzp1 v0.4s, v20.4s, v27.4s
 	FMOVQ F0, 16(R8)
-	WORD $0x4e825b18 // uzp2 v24.4s, v24.4s, v2.4s
-	FMOVQ F24, 16(R9)
+	WORD $0x4e9b5a94 // uzp2 v20.4s, v20.4s, v27.4s
+	FMOVQ F20, 16(R9)
+	// Gather bytes 48 to 63 of links.Manifold.
+	ADD R5, R11, R0
+	ADD $0, R0
+	LDP (R0), (R6, R7)
+	LDP 16(R0), (R8, R9)
+	FMOVQ 48(R6), F0
+	FMOVQ 48(R7), F1
+	WORD $0x4ec13803 // zip1 v3.2d, v0.2d, v1.2d
+	WORD $0x4ec17800 // zip2 v0.2d, v0.2d, v1.2d
+	FMOVQ 48(R8), F1
+	FMOVQ 48(R9), F4
+	WORD $0x4ec43825 // zip1 v5.2d, v1.2d, v4.2d
+	WORD $0x4ec47821 // zip2 v1.2d, v1.2d, v4.2d
+	WORD $0x4e851864 // uzp1 v4.4s, v3.4s, v5.4s
+	WORD $0x4e855863 // uzp2 v3.4s, v3.4s, v5.4s
+	WORD $0x4e811805 // uzp1 v5.4s, v0.4s, v1.4s
+	WORD $0x4e815800 // uzp2 v0.4s, v0.4s, v1.4s
+	FMOVQ 80(R2), F1
+	WORD $0x4e21d481 // fadd v1.4s, v4.4s, v1.4s
+	WORD $0x6e641c22 // bsl v2.16b, v1.16b, v4.16b
+	// Scatter bytes 48 to 63 of links.Manifold.
+	WORD $0x4ec33841 // zip1 v1.2d, v2.2d, v3.2d
+	WORD $0x4ec37842 // zip2 v2.2d, v2.2d, v3.2d
+	WORD $0x4ec038a3 // zip1 v3.2d, v5.2d, v0.2d
+	WORD $0x4ec078a5 // zip2 v5.2d, v5.2d, v0.2d
+	WORD $0x4e831820 // uzp1 v0.4s, v1.4s, v3.4s
+	FMOVQ F0, 48(R6)
+	WORD $0x4e835821 // uzp2 v1.4s, v1.4s, v3.4s
+	FMOVQ F1, 48(R7)
+	WORD $0x4e851840 // uzp1 v0.4s, v2.4s, v5.4s
+	FMOVQ F0, 48(R8)
+	WORD $0x4e855842 // uzp2 v2.4s, v2.4s, v5.4s
+	FMOVQ F2, 48(R9)
 
 	ADD $16, R10
+	ADD $16, R11
 	EOR $16, R5
 	CBNZ R5, loop
 	ADD $2656, R10
+	ADD $288, R11
 	SUB $1, R4
 	CBNZ R4, loop
 

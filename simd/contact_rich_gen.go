@@ -2902,7 +2902,8 @@ func finishRichContactsPortable(contacts []kernel.ContactBatch, links []kernel.C
 	}
 }
 
-func bounceRichContactsPortable(contacts []kernel.ContactBatch, tuning *kernel.Tuning) {
+func bounceRichContactsPortable(contacts []kernel.ContactBatch, links []kernel.ContactLinks, tuning *kernel.Tuning) {
+	links = links[:len(contacts)]
 	if len(contacts) == 0 {
 		return
 	}
@@ -2910,6 +2911,7 @@ func bounceRichContactsPortable(contacts []kernel.ContactBatch, tuning *kernel.T
 	v1 := tuning.Slop
 	for batchIndex := range contacts {
 		batch0 := &contacts[batchIndex]
+		batch1 := &links[batchIndex]
 		for laneIndex := range kernel.Width {
 			v2 := float32(0)
 			v3 := batch0.Restitution[laneIndex]
@@ -3995,6 +3997,17 @@ func bounceRichContactsPortable(contacts []kernel.ContactBatch, tuning *kernel.T
 			row0.Current.Turn.X = v907
 			row0.Current.Turn.Y = v908
 			row0.Current.Turn.Z = v909
+			v910 := v729 + v749
+			v911 := v910 + v769
+			v912 := v911 + v789
+			row2 := batch1.Manifold[laneIndex]
+			v913 := row2.Report.Pushed
+			v914 := v913 + v912
+			v915 := v913
+			if v40 {
+				v915 = v914
+			}
+			row2.Report.Pushed = v915
 		}
 	}
 }

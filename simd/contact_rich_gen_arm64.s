@@ -4004,15 +4004,16 @@ loop:
 done:
 	RET
 
-// func bounceRichContactsNEON(contacts []kernel.ContactBatch, tuning *kernel.Tuning)
-TEXT ·bounceRichContactsNEON(SB), 0, $560-32
+// func bounceRichContactsNEON(contacts []kernel.ContactBatch, links []kernel.ContactLinks, tuning *kernel.Tuning)
+TEXT ·bounceRichContactsNEON(SB), 0, $560-56
 	MOVD contacts_len+8(FP), R4
 	CBZ R4, done
 	ADD $16, RSP, R2
 	MOVD $constants<>(SB), R3
 	MOVD ZR, R5
 	MOVD contacts_base+0(FP), R10
-	MOVD tuning+24(FP), R0
+	MOVD links_base+24(FP), R11
+	MOVD tuning+48(FP), R0
 	FMOVS 56(R0), F0 // tuning.MinBounce
 	VDUP V0.S[0], V0.S4
 	FMOVQ F0, 0(R2)
@@ -4947,67 +4948,67 @@ loop:
 	WORD $0x4eacd74c // fsub v12.4s, v26.4s, v12.4s
 	WORD $0x6ea1e586 // fcmgt v6.4s, v12.4s, v1.4s
 	WORD $0x6e611d86 // bsl v6.16b, v12.16b, v1.16b
-	WORD $0x4ebad4c6 // fsub v6.4s, v6.4s, v26.4s
+	WORD $0x4ebad4da // fsub v26.4s, v6.4s, v26.4s
 	FMOVQ 480(R2), F12
-	WORD $0x6e26dd8c // fmul v12.4s, v12.4s, v6.4s
+	WORD $0x6e3add8c // fmul v12.4s, v12.4s, v26.4s
 	FMOVQ 464(R2), F13
-	WORD $0x6e26ddad // fmul v13.4s, v13.4s, v6.4s
+	WORD $0x6e3addad // fmul v13.4s, v13.4s, v26.4s
 	FMOVQ 448(R2), F17
-	WORD $0x6e26de31 // fmul v17.4s, v17.4s, v6.4s
+	WORD $0x6e3ade31 // fmul v17.4s, v17.4s, v26.4s
 	WORD $0x4e2cd79c // fadd v28.4s, v28.4s, v12.4s
 	WORD $0x4e2dd77b // fadd v27.4s, v27.4s, v13.4s
 	WORD $0x4e31d6b5 // fadd v21.4s, v21.4s, v17.4s
-	WORD $0x4e26d442 // fadd v2.4s, v2.4s, v6.4s
-	WORD $0x6e20dcc0 // fmul v0.4s, v6.4s, v0.4s
+	WORD $0x4e3ad442 // fadd v2.4s, v2.4s, v26.4s
+	WORD $0x6e20df40 // fmul v0.4s, v26.4s, v0.4s
 	WORD $0x4e20d5ef // fadd v15.4s, v15.4s, v0.4s
-	WORD $0x6e36dcc6 // fmul v6.4s, v6.4s, v22.4s
-	WORD $0x4e26d6f7 // fadd v23.4s, v23.4s, v6.4s
+	WORD $0x6e36df5a // fmul v26.4s, v26.4s, v22.4s
+	WORD $0x4e3ad6f7 // fadd v23.4s, v23.4s, v26.4s
 	WORD $0x6e3bdd20 // fmul v0.4s, v9.4s, v27.4s
-	WORD $0x6e35de86 // fmul v6.4s, v20.4s, v21.4s
+	WORD $0x6e35de8c // fmul v12.4s, v20.4s, v21.4s
 	WORD $0x4e20d780 // fadd v0.4s, v28.4s, v0.4s
-	WORD $0x4e26d400 // fadd v0.4s, v0.4s, v6.4s
-	FMOVQ 432(R2), F6
-	WORD $0x4ea6d400 // fsub v0.4s, v0.4s, v6.4s
-	FMOVQ 416(R2), F6
-	WORD $0x6e20dcc6 // fmul v6.4s, v6.4s, v0.4s
-	WORD $0x4ea6d7c6 // fsub v6.4s, v30.4s, v6.4s
-	WORD $0x6ea1e4c0 // fcmgt v0.4s, v6.4s, v1.4s
-	WORD $0x6e611cc0 // bsl v0.16b, v6.16b, v1.16b
-	WORD $0x4ebed400 // fsub v0.4s, v0.4s, v30.4s
-	WORD $0x6e20dc63 // fmul v3.4s, v3.4s, v0.4s
-	WORD $0x6e20dd4a // fmul v10.4s, v10.4s, v0.4s
-	WORD $0x6e20de73 // fmul v19.4s, v19.4s, v0.4s
+	WORD $0x4e2cd400 // fadd v0.4s, v0.4s, v12.4s
+	FMOVQ 432(R2), F12
+	WORD $0x4eacd400 // fsub v0.4s, v0.4s, v12.4s
+	FMOVQ 416(R2), F12
+	WORD $0x6e20dd8c // fmul v12.4s, v12.4s, v0.4s
+	WORD $0x4eacd7cc // fsub v12.4s, v30.4s, v12.4s
+	WORD $0x6ea1e580 // fcmgt v0.4s, v12.4s, v1.4s
+	WORD $0x6e611d80 // bsl v0.16b, v12.16b, v1.16b
+	WORD $0x4ebed41e // fsub v30.4s, v0.4s, v30.4s
+	WORD $0x6e3edc63 // fmul v3.4s, v3.4s, v30.4s
+	WORD $0x6e3edd4a // fmul v10.4s, v10.4s, v30.4s
+	WORD $0x6e3ede73 // fmul v19.4s, v19.4s, v30.4s
 	WORD $0x4e23d79c // fadd v28.4s, v28.4s, v3.4s
 	WORD $0x4e2ad77b // fadd v27.4s, v27.4s, v10.4s
 	WORD $0x4e33d6b5 // fadd v21.4s, v21.4s, v19.4s
-	WORD $0x4e20d442 // fadd v2.4s, v2.4s, v0.4s
-	WORD $0x6e29dc09 // fmul v9.4s, v0.4s, v9.4s
+	WORD $0x4e3ed442 // fadd v2.4s, v2.4s, v30.4s
+	WORD $0x6e29dfc9 // fmul v9.4s, v30.4s, v9.4s
 	WORD $0x4e29d5ef // fadd v15.4s, v15.4s, v9.4s
-	WORD $0x6e34dc00 // fmul v0.4s, v0.4s, v20.4s
-	WORD $0x4e20d6f7 // fadd v23.4s, v23.4s, v0.4s
-	WORD $0x6e3bde00 // fmul v0.4s, v16.4s, v27.4s
-	WORD $0x6e35de43 // fmul v3.4s, v18.4s, v21.4s
-	WORD $0x4e20d780 // fadd v0.4s, v28.4s, v0.4s
-	WORD $0x4e23d400 // fadd v0.4s, v0.4s, v3.4s
-	FMOVQ 512(R2), F3
-	WORD $0x4ea3d400 // fsub v0.4s, v0.4s, v3.4s
-	FMOVQ 496(R2), F3
-	WORD $0x6e20dc63 // fmul v3.4s, v3.4s, v0.4s
-	WORD $0x4ea3d723 // fsub v3.4s, v25.4s, v3.4s
-	WORD $0x6ea1e460 // fcmgt v0.4s, v3.4s, v1.4s
-	WORD $0x6e611c60 // bsl v0.16b, v3.16b, v1.16b
-	WORD $0x4eb9d400 // fsub v0.4s, v0.4s, v25.4s
-	WORD $0x6e20dd6b // fmul v11.4s, v11.4s, v0.4s
-	WORD $0x6e20dd08 // fmul v8.4s, v8.4s, v0.4s
-	WORD $0x6e20ddce // fmul v14.4s, v14.4s, v0.4s
+	WORD $0x6e34dfde // fmul v30.4s, v30.4s, v20.4s
+	WORD $0x4e3ed6f7 // fadd v23.4s, v23.4s, v30.4s
+	WORD $0x6e3bde03 // fmul v3.4s, v16.4s, v27.4s
+	WORD $0x6e35de49 // fmul v9.4s, v18.4s, v21.4s
+	WORD $0x4e23d783 // fadd v3.4s, v28.4s, v3.4s
+	WORD $0x4e29d463 // fadd v3.4s, v3.4s, v9.4s
+	FMOVQ 512(R2), F9
+	WORD $0x4ea9d463 // fsub v3.4s, v3.4s, v9.4s
+	FMOVQ 496(R2), F9
+	WORD $0x6e23dd29 // fmul v9.4s, v9.4s, v3.4s
+	WORD $0x4ea9d729 // fsub v9.4s, v25.4s, v9.4s
+	WORD $0x6ea1e523 // fcmgt v3.4s, v9.4s, v1.4s
+	WORD $0x6e611d23 // bsl v3.16b, v9.16b, v1.16b
+	WORD $0x4eb9d479 // fsub v25.4s, v3.4s, v25.4s
+	WORD $0x6e39dd6b // fmul v11.4s, v11.4s, v25.4s
+	WORD $0x6e39dd08 // fmul v8.4s, v8.4s, v25.4s
+	WORD $0x6e39ddce // fmul v14.4s, v14.4s, v25.4s
 	WORD $0x4e2bd79c // fadd v28.4s, v28.4s, v11.4s
 	WORD $0x4e28d77b // fadd v27.4s, v27.4s, v8.4s
 	WORD $0x4e2ed6b5 // fadd v21.4s, v21.4s, v14.4s
-	WORD $0x4e20d442 // fadd v2.4s, v2.4s, v0.4s
-	WORD $0x6e30dc10 // fmul v16.4s, v0.4s, v16.4s
+	WORD $0x4e39d442 // fadd v2.4s, v2.4s, v25.4s
+	WORD $0x6e30df30 // fmul v16.4s, v25.4s, v16.4s
 	WORD $0x4e30d5ef // fadd v15.4s, v15.4s, v16.4s
-	WORD $0x6e32dc00 // fmul v0.4s, v0.4s, v18.4s
-	WORD $0x4e20d6f7 // fadd v23.4s, v23.4s, v0.4s
+	WORD $0x6e32df39 // fmul v25.4s, v25.4s, v18.4s
+	WORD $0x4e39d6f7 // fadd v23.4s, v23.4s, v25.4s
 	WORD $0x6e3bdcbb // fmul v27.4s, v5.4s, v27.4s
 	WORD $0x6e35df15 // fmul v21.4s, v24.4s, v21.4s
 	WORD $0x4e3bd79c // fadd v28.4s, v28.4s, v27.4s
@@ -5015,221 +5016,258 @@ loop:
 	WORD $0x4ea4d79c // fsub v28.4s, v28.4s, v4.4s
 	WORD $0x6e3cdce7 // fmul v7.4s, v7.4s, v28.4s
 	WORD $0x4ea7d7e7 // fsub v7.4s, v31.4s, v7.4s
-	WORD $0x6ea1e4e0 // fcmgt v0.4s, v7.4s, v1.4s
-	WORD $0x6e611ce0 // bsl v0.16b, v7.16b, v1.16b
-	WORD $0x4ebfd400 // fsub v0.4s, v0.4s, v31.4s
-	WORD $0x4e20d442 // fadd v2.4s, v2.4s, v0.4s
-	WORD $0x6e25dc05 // fmul v5.4s, v0.4s, v5.4s
+	WORD $0x6ea1e4e4 // fcmgt v4.4s, v7.4s, v1.4s
+	WORD $0x6e611ce4 // bsl v4.16b, v7.16b, v1.16b
+	WORD $0x4ebfd49f // fsub v31.4s, v4.4s, v31.4s
+	WORD $0x4e3fd442 // fadd v2.4s, v2.4s, v31.4s
+	WORD $0x6e25dfe5 // fmul v5.4s, v31.4s, v5.4s
 	WORD $0x4e25d5ef // fadd v15.4s, v15.4s, v5.4s
-	WORD $0x6e38dc00 // fmul v0.4s, v0.4s, v24.4s
-	WORD $0x4e20d6f7 // fadd v23.4s, v23.4s, v0.4s
-	FMOVQ 800(R10), F0
-	WORD $0x6e2fdc00 // fmul v0.4s, v0.4s, v15.4s
-	FMOVQ 832(R10), F1
+	WORD $0x6e38dfff // fmul v31.4s, v31.4s, v24.4s
+	WORD $0x4e3fd6f7 // fadd v23.4s, v23.4s, v31.4s
+	FMOVQ 800(R10), F1
 	WORD $0x6e2fdc21 // fmul v1.4s, v1.4s, v15.4s
-	FMOVQ 864(R10), F3
-	WORD $0x6e2fdc63 // fmul v3.4s, v3.4s, v15.4s
-	FMOVQ 336(R2), F4
-	WORD $0x6e37dc84 // fmul v4.4s, v4.4s, v23.4s
-	FMOVQ 320(R2), F5
-	WORD $0x6e37dca5 // fmul v5.4s, v5.4s, v23.4s
-	FMOVQ 304(R2), F6
-	WORD $0x6e37dcc6 // fmul v6.4s, v6.4s, v23.4s
-	WORD $0x4e24d400 // fadd v0.4s, v0.4s, v4.4s
-	WORD $0x4e25d421 // fadd v1.4s, v1.4s, v5.4s
-	WORD $0x4e26d463 // fadd v3.4s, v3.4s, v6.4s
-	FMOVQ 704(R10), F4
-	WORD $0x6e22dc84 // fmul v4.4s, v4.4s, v2.4s
-	FMOVQ 736(R10), F5
-	WORD $0x6e22dca5 // fmul v5.4s, v5.4s, v2.4s
-	FMOVQ 768(R10), F6
-	WORD $0x6e22dcc6 // fmul v6.4s, v6.4s, v2.4s
+	FMOVQ 832(R10), F5
+	WORD $0x6e2fdca5 // fmul v5.4s, v5.4s, v15.4s
+	FMOVQ 864(R10), F7
+	WORD $0x6e2fdce7 // fmul v7.4s, v7.4s, v15.4s
+	FMOVQ 336(R2), F8
+	WORD $0x6e37dd08 // fmul v8.4s, v8.4s, v23.4s
+	FMOVQ 320(R2), F9
+	WORD $0x6e37dd29 // fmul v9.4s, v9.4s, v23.4s
+	FMOVQ 304(R2), F10
+	WORD $0x6e37dd4a // fmul v10.4s, v10.4s, v23.4s
+	WORD $0x4e28d421 // fadd v1.4s, v1.4s, v8.4s
+	WORD $0x4e29d4a5 // fadd v5.4s, v5.4s, v9.4s
+	WORD $0x4e2ad4e7 // fadd v7.4s, v7.4s, v10.4s
+	FMOVQ 704(R10), F8
+	WORD $0x6e22dd08 // fmul v8.4s, v8.4s, v2.4s
+	FMOVQ 736(R10), F9
+	WORD $0x6e22dd29 // fmul v9.4s, v9.4s, v2.4s
+	FMOVQ 768(R10), F10
+	WORD $0x6e22dd4a // fmul v10.4s, v10.4s, v2.4s
 	FMOVQ 928(R10), F2
-	WORD $0x6e26dc47 // fmul v7.4s, v2.4s, v6.4s
-	FMOVQ 960(R10), F8
-	WORD $0x6e25dd09 // fmul v9.4s, v8.4s, v5.4s
-	WORD $0x4ea9d4e7 // fsub v7.4s, v7.4s, v9.4s
-	WORD $0x6e24dd08 // fmul v8.4s, v8.4s, v4.4s
-	FMOVQ 896(R10), F9
-	WORD $0x6e26dd2a // fmul v10.4s, v9.4s, v6.4s
-	WORD $0x4eaad508 // fsub v8.4s, v8.4s, v10.4s
-	WORD $0x6e25dd29 // fmul v9.4s, v9.4s, v5.4s
-	WORD $0x6e24dc42 // fmul v2.4s, v2.4s, v4.4s
-	WORD $0x4ea2d529 // fsub v9.4s, v9.4s, v2.4s
-	WORD $0x4e20d4e7 // fadd v7.4s, v7.4s, v0.4s
-	WORD $0x4e21d508 // fadd v8.4s, v8.4s, v1.4s
-	WORD $0x4e23d529 // fadd v9.4s, v9.4s, v3.4s
-	FMOVQ 1024(R10), F2
-	WORD $0x6e26dc4a // fmul v10.4s, v2.4s, v6.4s
-	FMOVQ 1056(R10), F11
-	WORD $0x6e25dd6c // fmul v12.4s, v11.4s, v5.4s
-	WORD $0x4eacd54a // fsub v10.4s, v10.4s, v12.4s
-	WORD $0x6e24dd6b // fmul v11.4s, v11.4s, v4.4s
-	FMOVQ 992(R10), F12
-	WORD $0x6e26dd8d // fmul v13.4s, v12.4s, v6.4s
+	WORD $0x6e2adc4b // fmul v11.4s, v2.4s, v10.4s
+	FMOVQ 960(R10), F12
+	WORD $0x6e29dd8d // fmul v13.4s, v12.4s, v9.4s
 	WORD $0x4eadd56b // fsub v11.4s, v11.4s, v13.4s
-	WORD $0x6e25dd8c // fmul v12.4s, v12.4s, v5.4s
-	WORD $0x6e24dc42 // fmul v2.4s, v2.4s, v4.4s
-	WORD $0x4ea2d58c // fsub v12.4s, v12.4s, v2.4s
-	WORD $0x4e20d54a // fadd v10.4s, v10.4s, v0.4s
+	WORD $0x6e28dd8c // fmul v12.4s, v12.4s, v8.4s
+	FMOVQ 896(R10), F13
+	WORD $0x6e2addae // fmul v14.4s, v13.4s, v10.4s
+	WORD $0x4eaed58c // fsub v12.4s, v12.4s, v14.4s
+	WORD $0x6e29ddad // fmul v13.4s, v13.4s, v9.4s
+	WORD $0x6e28dc42 // fmul v2.4s, v2.4s, v8.4s
+	WORD $0x4ea2d5ad // fsub v13.4s, v13.4s, v2.4s
 	WORD $0x4e21d56b // fadd v11.4s, v11.4s, v1.4s
-	WORD $0x4e23d58c // fadd v12.4s, v12.4s, v3.4s
-	FMOVQ 128(R10), F0
-	WORD $0x6e24dc00 // fmul v0.4s, v0.4s, v4.4s
-	FMOVQ 160(R10), F1
-	WORD $0x6e25dc21 // fmul v1.4s, v1.4s, v5.4s
-	FMOVQ 192(R10), F2
-	WORD $0x6e26dc42 // fmul v2.4s, v2.4s, v6.4s
-	FMOVQ 288(R2), F3
-	WORD $0x4ea0d460 // fsub v0.4s, v3.4s, v0.4s
-	FMOVQ 272(R2), F13
-	WORD $0x4ea1d5a1 // fsub v1.4s, v13.4s, v1.4s
-	FMOVQ 256(R2), F14
-	WORD $0x4ea2d5c2 // fsub v2.4s, v14.4s, v2.4s
-	FMOVQ 224(R10), F15
-	WORD $0x6e27ddef // fmul v15.4s, v15.4s, v7.4s
-	FMOVQ 384(R10), F16
-	WORD $0x6e28de11 // fmul v17.4s, v16.4s, v8.4s
-	FMOVQ 352(R10), F18
-	WORD $0x6e29de53 // fmul v19.4s, v18.4s, v9.4s
-	WORD $0x4e31d5ef // fadd v15.4s, v15.4s, v17.4s
-	WORD $0x4e33d5ef // fadd v15.4s, v15.4s, v19.4s
-	WORD $0x6e27de10 // fmul v16.4s, v16.4s, v7.4s
-	FMOVQ 256(R10), F17
-	WORD $0x6e28de31 // fmul v17.4s, v17.4s, v8.4s
-	FMOVQ 320(R10), F19
-	WORD $0x6e29de74 // fmul v20.4s, v19.4s, v9.4s
-	WORD $0x4e31d610 // fadd v16.4s, v16.4s, v17.4s
-	WORD $0x4e34d610 // fadd v16.4s, v16.4s, v20.4s
-	WORD $0x6e27de52 // fmul v18.4s, v18.4s, v7.4s
-	WORD $0x6e28de73 // fmul v19.4s, v19.4s, v8.4s
-	FMOVQ 288(R10), F7
-	WORD $0x6e29dce7 // fmul v7.4s, v7.4s, v9.4s
-	WORD $0x4e33d652 // fadd v18.4s, v18.4s, v19.4s
-	WORD $0x4e27d652 // fadd v18.4s, v18.4s, v7.4s
-	FMOVQ 240(R2), F7
-	WORD $0x4eafd4ef // fsub v15.4s, v7.4s, v15.4s
-	FMOVQ 224(R2), F8
-	WORD $0x4eb0d510 // fsub v16.4s, v8.4s, v16.4s
-	FMOVQ 208(R2), F9
-	WORD $0x4eb2d532 // fsub v18.4s, v9.4s, v18.4s
-	FMOVQ 416(R10), F17
-	WORD $0x6e24de31 // fmul v17.4s, v17.4s, v4.4s
-	FMOVQ 448(R10), F4
-	WORD $0x6e25dc84 // fmul v4.4s, v4.4s, v5.4s
-	FMOVQ 480(R10), F5
-	WORD $0x6e26dca5 // fmul v5.4s, v5.4s, v6.4s
-	FMOVQ 176(R2), F6
-	WORD $0x4e31d4d1 // fadd v17.4s, v6.4s, v17.4s
-	FMOVQ 160(R2), F19
-	WORD $0x4e24d664 // fadd v4.4s, v19.4s, v4.4s
-	FMOVQ 144(R2), F20
-	WORD $0x4e25d685 // fadd v5.4s, v20.4s, v5.4s
-	FMOVQ 512(R10), F21
-	WORD $0x6e2adeb5 // fmul v21.4s, v21.4s, v10.4s
-	FMOVQ 672(R10), F22
-	WORD $0x6e2bded7 // fmul v23.4s, v22.4s, v11.4s
-	FMOVQ 640(R10), F24
-	WORD $0x6e2cdf19 // fmul v25.4s, v24.4s, v12.4s
-	WORD $0x4e37d6b5 // fadd v21.4s, v21.4s, v23.4s
-	WORD $0x4e39d6b5 // fadd v21.4s, v21.4s, v25.4s
-	WORD $0x6e2aded6 // fmul v22.4s, v22.4s, v10.4s
-	FMOVQ 544(R10), F23
-	WORD $0x6e2bdef7 // fmul v23.4s, v23.4s, v11.4s
-	FMOVQ 608(R10), F25
-	WORD $0x6e2cdf3a // fmul v26.4s, v25.4s, v12.4s
+	WORD $0x4e25d58c // fadd v12.4s, v12.4s, v5.4s
+	WORD $0x4e27d5ad // fadd v13.4s, v13.4s, v7.4s
+	FMOVQ 1024(R10), F2
+	WORD $0x6e2adc4e // fmul v14.4s, v2.4s, v10.4s
+	FMOVQ 1056(R10), F15
+	WORD $0x6e29ddf0 // fmul v16.4s, v15.4s, v9.4s
+	WORD $0x4eb0d5ce // fsub v14.4s, v14.4s, v16.4s
+	WORD $0x6e28ddef // fmul v15.4s, v15.4s, v8.4s
+	FMOVQ 992(R10), F16
+	WORD $0x6e2ade11 // fmul v17.4s, v16.4s, v10.4s
+	WORD $0x4eb1d5ef // fsub v15.4s, v15.4s, v17.4s
+	WORD $0x6e29de10 // fmul v16.4s, v16.4s, v9.4s
+	WORD $0x6e28dc42 // fmul v2.4s, v2.4s, v8.4s
+	WORD $0x4ea2d610 // fsub v16.4s, v16.4s, v2.4s
+	WORD $0x4e21d5ce // fadd v14.4s, v14.4s, v1.4s
+	WORD $0x4e25d5ef // fadd v15.4s, v15.4s, v5.4s
+	WORD $0x4e27d610 // fadd v16.4s, v16.4s, v7.4s
+	FMOVQ 128(R10), F1
+	WORD $0x6e28dc21 // fmul v1.4s, v1.4s, v8.4s
+	FMOVQ 160(R10), F2
+	WORD $0x6e29dc42 // fmul v2.4s, v2.4s, v9.4s
+	FMOVQ 192(R10), F5
+	WORD $0x6e2adca5 // fmul v5.4s, v5.4s, v10.4s
+	FMOVQ 288(R2), F7
+	WORD $0x4ea1d4e1 // fsub v1.4s, v7.4s, v1.4s
+	FMOVQ 272(R2), F17
+	WORD $0x4ea2d622 // fsub v2.4s, v17.4s, v2.4s
+	FMOVQ 256(R2), F18
+	WORD $0x4ea5d645 // fsub v5.4s, v18.4s, v5.4s
+	FMOVQ 224(R10), F19
+	WORD $0x6e2bde73 // fmul v19.4s, v19.4s, v11.4s
+	FMOVQ 384(R10), F20
+	WORD $0x6e2cde95 // fmul v21.4s, v20.4s, v12.4s
+	FMOVQ 352(R10), F22
+	WORD $0x6e2dded7 // fmul v23.4s, v22.4s, v13.4s
+	WORD $0x4e35d673 // fadd v19.4s, v19.4s, v21.4s
+	WORD $0x4e37d673 // fadd v19.4s, v19.4s, v23.4s
+	WORD $0x6e2bde94 // fmul v20.4s, v20.4s, v11.4s
+	FMOVQ 256(R10), F21
+	WORD $0x6e2cdeb5 // fmul v21.4s, v21.4s, v12.4s
+	FMOVQ 320(R10), F23
+	WORD $0x6e2ddef8 // fmul v24.4s, v23.4s, v13.4s
+	WORD $0x4e35d694 // fadd v20.4s, v20.4s, v21.4s
+	WORD $0x4e38d694 // fadd v20.4s, v20.4s, v24.4s
+	WORD $0x6e2bded6 // fmul v22.4s, v22.4s, v11.4s
+	WORD $0x6e2cdef7 // fmul v23.4s, v23.4s, v12.4s
+	FMOVQ 288(R10), F11
+	WORD $0x6e2ddd6b // fmul v11.4s, v11.4s, v13.4s
 	WORD $0x4e37d6d6 // fadd v22.4s, v22.4s, v23.4s
-	WORD $0x4e3ad6d6 // fadd v22.4s, v22.4s, v26.4s
-	WORD $0x6e2adf18 // fmul v24.4s, v24.4s, v10.4s
-	WORD $0x6e2bdf39 // fmul v25.4s, v25.4s, v11.4s
-	FMOVQ 576(R10), F10
-	WORD $0x6e2cdd4a // fmul v10.4s, v10.4s, v12.4s
-	WORD $0x4e39d718 // fadd v24.4s, v24.4s, v25.4s
-	WORD $0x4e2ad718 // fadd v24.4s, v24.4s, v10.4s
-	FMOVQ 128(R2), F10
+	WORD $0x4e2bd6d6 // fadd v22.4s, v22.4s, v11.4s
+	FMOVQ 240(R2), F11
+	WORD $0x4eb3d573 // fsub v19.4s, v11.4s, v19.4s
+	FMOVQ 224(R2), F12
+	WORD $0x4eb4d594 // fsub v20.4s, v12.4s, v20.4s
+	FMOVQ 208(R2), F13
+	WORD $0x4eb6d5b6 // fsub v22.4s, v13.4s, v22.4s
+	FMOVQ 416(R10), F21
+	WORD $0x6e28deb5 // fmul v21.4s, v21.4s, v8.4s
+	FMOVQ 448(R10), F8
+	WORD $0x6e29dd08 // fmul v8.4s, v8.4s, v9.4s
+	FMOVQ 480(R10), F9
+	WORD $0x6e2add29 // fmul v9.4s, v9.4s, v10.4s
+	FMOVQ 176(R2), F10
 	WORD $0x4e35d555 // fadd v21.4s, v10.4s, v21.4s
-	FMOVQ 112(R2), F11
-	WORD $0x4e36d576 // fadd v22.4s, v11.4s, v22.4s
-	FMOVQ 96(R2), F12
-	WORD $0x4e38d598 // fadd v24.4s, v12.4s, v24.4s
-	FMOVQ 64(R2), F23
-	WORD $0x6ef71c60 // bif v0.16b, v3.16b, v23.16b
-	WORD $0x6ef71da1 // bif v1.16b, v13.16b, v23.16b
-	WORD $0x6ef71dc2 // bif v2.16b, v14.16b, v23.16b
+	FMOVQ 160(R2), F23
+	WORD $0x4e28d6e8 // fadd v8.4s, v23.4s, v8.4s
+	FMOVQ 144(R2), F24
+	WORD $0x4e29d709 // fadd v9.4s, v24.4s, v9.4s
+	FMOVQ 512(R10), F25
+	WORD $0x6e2edf39 // fmul v25.4s, v25.4s, v14.4s
+	FMOVQ 672(R10), F26
+	WORD $0x6e2fdf5b // fmul v27.4s, v26.4s, v15.4s
+	FMOVQ 640(R10), F28
+	WORD $0x6e30df9d // fmul v29.4s, v28.4s, v16.4s
+	WORD $0x4e3bd739 // fadd v25.4s, v25.4s, v27.4s
+	WORD $0x4e3dd739 // fadd v25.4s, v25.4s, v29.4s
+	WORD $0x6e2edf5a // fmul v26.4s, v26.4s, v14.4s
+	FMOVQ 544(R10), F27
+	WORD $0x6e2fdf7b // fmul v27.4s, v27.4s, v15.4s
+	FMOVQ 608(R10), F29
+	WORD $0x6e30dfbe // fmul v30.4s, v29.4s, v16.4s
+	WORD $0x4e3bd75a // fadd v26.4s, v26.4s, v27.4s
+	WORD $0x4e3ed75a // fadd v26.4s, v26.4s, v30.4s
+	WORD $0x6e2edf9c // fmul v28.4s, v28.4s, v14.4s
+	WORD $0x6e2fdfbd // fmul v29.4s, v29.4s, v15.4s
+	FMOVQ 576(R10), F14
+	WORD $0x6e30ddce // fmul v14.4s, v14.4s, v16.4s
+	WORD $0x4e3dd79c // fadd v28.4s, v28.4s, v29.4s
+	WORD $0x4e2ed79c // fadd v28.4s, v28.4s, v14.4s
+	FMOVQ 128(R2), F14
+	WORD $0x4e39d5d9 // fadd v25.4s, v14.4s, v25.4s
+	FMOVQ 112(R2), F15
+	WORD $0x4e3ad5fa // fadd v26.4s, v15.4s, v26.4s
+	FMOVQ 96(R2), F16
+	WORD $0x4e3cd61c // fadd v28.4s, v16.4s, v28.4s
+	FMOVQ 64(R2), F27
+	WORD $0x6efb1ce1 // bif v1.16b, v7.16b, v27.16b
+	WORD $0x6efb1e22 // bif v2.16b, v17.16b, v27.16b
+	WORD $0x6efb1e45 // bif v5.16b, v18.16b, v27.16b
 	// Scatter bytes 0 to 15 of contacts.MotionA.
-	WORD $0x4ec13803 // zip1 v3.2d, v0.2d, v1.2d
-	WORD $0x4ec17800 // zip2 v0.2d, v0.2d, v1.2d
-	FMOVQ 192(R2), F1
-	WORD $0x4ec1384d // zip1 v13.2d, v2.2d, v1.2d
-	WORD $0x4ec17842 // zip2 v2.2d, v2.2d, v1.2d
-	WORD $0x4e8d1861 // uzp1 v1.4s, v3.4s, v13.4s
-	FMOVQ F1, 0(R6)
-	WORD $0x4e8d5863 // uzp2 v3.4s, v3.4s, v13.4s
-	FMOVQ F3, 0(R7)
-	WORD $0x4e821801 // uzp1 v1.4s, v0.4s, v2.4s
-	FMOVQ F1, 0(R8)
-	WORD $0x4e825800 // uzp2 v0.4s, v0.4s, v2.4s
-	FMOVQ F0, 0(R9)
-	WORD $0x6ef71cef // bif v15.16b, v7.16b, v23.16b
-	WORD $0x6ef71d10 // bif v16.16b, v8.16b, v23.16b
-	WORD $0x6ef71d32 // bif v18.16b, v9.16b, v23.16b
+	WORD $0x4ec23827 // zip1 v7.2d, v1.2d, v2.2d
+	WORD $0x4ec27821 // zip2 v1.2d, v1.2d, v2.2d
+	FMOVQ 192(R2), F2
+	WORD $0x4ec238b1 // zip1 v17.2d, v5.2d, v2.2d
+	WORD $0x4ec278a5 // zip2 v5.2d, v5.2d, v2.2d
+	WORD $0x4e9118e2 // uzp1 v2.4s, v7.4s, v17.4s
+	FMOVQ F2, 0(R6)
+	WORD $0x4e9158e7 // uzp2 v7.4s, v7.4s, v17.4s
+	FMOVQ F7, 0(R7)
+	WORD $0x4e851822 // uzp1 v2.4s, v1.4s, v5.4s
+	FMOVQ F2, 0(R8)
+	WORD $0x4e855821 // uzp2 v1.4s, v1.4s, v5.4s
+	FMOVQ F1, 0(R9)
+	WORD $0x6efb1d73 // bif v19.16b, v11.16b, v27.16b
+	WORD $0x6efb1d94 // bif v20.16b, v12.16b, v27.16b
+	WORD $0x6efb1db6 // bif v22.16b, v13.16b, v27.16b
 	// Scatter bytes 16 to 31 of contacts.MotionA.
-	WORD $0x4ed039e0 // zip1 v0.2d, v15.2d, v16.2d
-	WORD $0x4ed079ef // zip2 v15.2d, v15.2d, v16.2d
-	FMOVQ 48(R2), F1
-	WORD $0x4ec13a42 // zip1 v2.2d, v18.2d, v1.2d
-	WORD $0x4ec17a52 // zip2 v18.2d, v18.2d, v1.2d
-	WORD $0x4e821801 // uzp1 v1.4s, v0.4s, v2.4s
-	FMOVQ F1, 16(R6)
-	WORD $0x4e825800 // uzp2 v0.4s, v0.4s, v2.4s
-	FMOVQ F0, 16(R7)
-	WORD $0x4e9219e0 // uzp1 v0.4s, v15.4s, v18.4s
-	FMOVQ F0, 16(R8)
-	WORD $0x4e9259ef // uzp2 v15.4s, v15.4s, v18.4s
-	FMOVQ F15, 16(R9)
-	WORD $0x6ef71cd1 // bif v17.16b, v6.16b, v23.16b
-	WORD $0x6ef71e64 // bif v4.16b, v19.16b, v23.16b
-	WORD $0x6ef71e85 // bif v5.16b, v20.16b, v23.16b
+	WORD $0x4ed43a61 // zip1 v1.2d, v19.2d, v20.2d
+	WORD $0x4ed47a73 // zip2 v19.2d, v19.2d, v20.2d
+	FMOVQ 48(R2), F2
+	WORD $0x4ec23ac5 // zip1 v5.2d, v22.2d, v2.2d
+	WORD $0x4ec27ad6 // zip2 v22.2d, v22.2d, v2.2d
+	WORD $0x4e851822 // uzp1 v2.4s, v1.4s, v5.4s
+	FMOVQ F2, 16(R6)
+	WORD $0x4e855821 // uzp2 v1.4s, v1.4s, v5.4s
+	FMOVQ F1, 16(R7)
+	WORD $0x4e961a61 // uzp1 v1.4s, v19.4s, v22.4s
+	FMOVQ F1, 16(R8)
+	WORD $0x4e965a73 // uzp2 v19.4s, v19.4s, v22.4s
+	FMOVQ F19, 16(R9)
+	WORD $0x6efb1d55 // bif v21.16b, v10.16b, v27.16b
+	WORD $0x6efb1ee8 // bif v8.16b, v23.16b, v27.16b
+	WORD $0x6efb1f09 // bif v9.16b, v24.16b, v27.16b
 	// Scatter bytes 0 to 15 of contacts.MotionB.
-	WORD $0x4ec43a20 // zip1 v0.2d, v17.2d, v4.2d
-	WORD $0x4ec47a31 // zip2 v17.2d, v17.2d, v4.2d
-	FMOVQ 80(R2), F1
-	WORD $0x4ec138a2 // zip1 v2.2d, v5.2d, v1.2d
-	WORD $0x4ec178a5 // zip2 v5.2d, v5.2d, v1.2d
-	WORD $0x4e821801 // uzp1 v1.4s, v0.4s, v2.4s
+	WORD $0x4ec83aa1 // zip1 v1.2d, v21.2d, v8.2d
+	WORD $0x4ec87ab5 // zip2 v21.2d, v21.2d, v8.2d
+	FMOVQ 80(R2), F2
+	WORD $0x4ec23925 // zip1 v5.2d, v9.2d, v2.2d
+	WORD $0x4ec27929 // zip2 v9.2d, v9.2d, v2.2d
+	WORD $0x4e851822 // uzp1 v2.4s, v1.4s, v5.4s
 	ADD R5, R10, R0
 	ADD $64, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ F1, 0(R6)
-	WORD $0x4e825800 // uzp2 v0.4s, v0.4s, v2.4s
-	FMOVQ F0, 0(R7)
-	WORD $0x4e851a20 // uzp1 v0.4s, v17.4s, v5.4s
-	FMOVQ F0, 0(R8)
-	WORD $0x4e855a31 // uzp2 v17.4s, v17.4s, v5.4s
-	FMOVQ F17, 0(R9)
-	WORD $0x6ef71d55 // bif v21.16b, v10.16b, v23.16b
-	WORD $0x6ef71d76 // bif v22.16b, v11.16b, v23.16b
-	WORD $0x6e6c1f17 // bsl v23.16b, v24.16b, v12.16b
+	FMOVQ F2, 0(R6)
+	WORD $0x4e855821 // uzp2 v1.4s, v1.4s, v5.4s
+	FMOVQ F1, 0(R7)
+	WORD $0x4e891aa1 // uzp1 v1.4s, v21.4s, v9.4s
+	FMOVQ F1, 0(R8)
+	WORD $0x4e895ab5 // uzp2 v21.4s, v21.4s, v9.4s
+	FMOVQ F21, 0(R9)
+	WORD $0x6efb1dd9 // bif v25.16b, v14.16b, v27.16b
+	WORD $0x6efb1dfa // bif v26.16b, v15.16b, v27.16b
+	WORD $0x6efb1e1c // bif v28.16b, v16.16b, v27.16b
 	// Scatter bytes 16 to 31 of contacts.MotionB.
-	WORD $0x4ed63aa0 // zip1 v0.2d, v21.2d, v22.2d
-	WORD $0x4ed67ab5 // zip2 v21.2d, v21.2d, v22.2d
-	FMOVQ 32(R2), F1
-	WORD $0x4ec13ae2 // zip1 v2.2d, v23.2d, v1.2d
-	WORD $0x4ec17af7 // zip2 v23.2d, v23.2d, v1.2d
-	WORD $0x4e821801 // uzp1 v1.4s, v0.4s, v2.4s
-	FMOVQ F1, 16(R6)
-	WORD $0x4e825800 // uzp2 v0.4s, v0.4s, v2.4s
-	FMOVQ F0, 16(R7)
-	WORD $0x4e971aa0 // uzp1 v0.4s, v21.4s, v23.4s
-	FMOVQ F0, 16(R8)
-	WORD $0x4e975ab5 // uzp2 v21.4s, v21.4s, v23.4s
-	FMOVQ F21, 16(R9)
+	WORD $0x4eda3b21 // zip1 v1.2d, v25.2d, v26.2d
+	WORD $0x4eda7b39 // zip2 v25.2d, v25.2d, v26.2d
+	FMOVQ 32(R2), F2
+	WORD $0x4ec23b85 // zip1 v5.2d, v28.2d, v2.2d
+	WORD $0x4ec27b9c // zip2 v28.2d, v28.2d, v2.2d
+	WORD $0x4e851822 // uzp1 v2.4s, v1.4s, v5.4s
+	FMOVQ F2, 16(R6)
+	WORD $0x4e855821 // uzp2 v1.4s, v1.4s, v5.4s
+	FMOVQ F1, 16(R7)
+	WORD $0x4e9c1b21 // uzp1 v1.4s, v25.4s, v28.4s
+	FMOVQ F1, 16(R8)
+	WORD $0x4e9c5b39 // uzp2 v25.4s, v25.4s, v28.4s
+	FMOVQ F25, 16(R9)
+	WORD $0x4e20d4c6 // fadd v6.4s, v6.4s, v0.4s
+	WORD $0x4e23d4c6 // fadd v6.4s, v6.4s, v3.4s
+	WORD $0x4e24d4c6 // fadd v6.4s, v6.4s, v4.4s
+	// Gather bytes 48 to 63 of links.Manifold.
+	ADD R5, R11, R0
+	ADD $0, R0
+	LDP (R0), (R6, R7)
+	LDP 16(R0), (R8, R9)
+	FMOVQ 48(R6), F0
+	FMOVQ 48(R7), F1
+	WORD $0x4ec13802 // zip1 v2.2d, v0.2d, v1.2d
+	WORD $0x4ec17800 // zip2 v0.2d, v0.2d, v1.2d
+	FMOVQ 48(R8), F1
+	FMOVQ 48(R9), F3
+	WORD $0x4ec33824 // zip1 v4.2d, v1.2d, v3.2d
+	WORD $0x4ec37821 // zip2 v1.2d, v1.2d, v3.2d
+	WORD $0x4e841843 // uzp1 v3.4s, v2.4s, v4.4s
+	WORD $0x4e845842 // uzp2 v2.4s, v2.4s, v4.4s
+	WORD $0x4e811804 // uzp1 v4.4s, v0.4s, v1.4s
+	WORD $0x4e815800 // uzp2 v0.4s, v0.4s, v1.4s
+	WORD $0x4e26d466 // fadd v6.4s, v3.4s, v6.4s
+	WORD $0x6e631cdb // bsl v27.16b, v6.16b, v3.16b
+	// Scatter bytes 48 to 63 of links.Manifold.
+	WORD $0x4ec23b61 // zip1 v1.2d, v27.2d, v2.2d
+	WORD $0x4ec27b7b // zip2 v27.2d, v27.2d, v2.2d
+	WORD $0x4ec03882 // zip1 v2.2d, v4.2d, v0.2d
+	WORD $0x4ec07884 // zip2 v4.2d, v4.2d, v0.2d
+	WORD $0x4e821820 // uzp1 v0.4s, v1.4s, v2.4s
+	FMOVQ F0, 48(R6)
+	WORD $0x4e825821 // uzp2 v1.4s, v1.4s, v2.4s
+	FMOVQ F1, 48(R7)
+	WORD $0x4e841b60 // uzp1 v0.4s, v27.4s, v4.4s
+	FMOVQ F0, 48(R8)
+	WORD $0x4e845b7b // uzp2 v27.4s, v27.4s, v4.4s
+	FMOVQ F27, 48(R9)
 
 	ADD $16, R10
+	ADD $16, R11
 	EOR $16, R5
 	CBNZ R5, loop
 	ADD $2656, R10
+	ADD $288, R11
 	SUB $1, R4
 	CBNZ R4, loop
 

@@ -36,7 +36,12 @@ func newPortableTable() *kernel.Table {
 			}
 			finishPointContactsPortable(contacts, links, tuning)
 		},
-		BouncePointContacts: bouncePointContactsPortable,
+		BouncePointContacts: func(contacts []kernel.ContactBatch, links []kernel.ContactLinks, tuning *kernel.Tuning) {
+			if len(links) < len(contacts) {
+				panic("simd: BouncePointContacts: links is shorter than contacts")
+			}
+			bouncePointContactsPortable(contacts, links, tuning)
+		},
 		PreparePatchContacts: func(contacts []kernel.ContactBatch, links []kernel.ContactLinks, tuning *kernel.Tuning) {
 			if len(links) < len(contacts) {
 				panic("simd: PreparePatchContacts: links is shorter than contacts")
@@ -51,7 +56,12 @@ func newPortableTable() *kernel.Table {
 			}
 			finishPatchContactsPortable(contacts, links, tuning)
 		},
-		BouncePatchContacts: bouncePatchContactsPortable,
+		BouncePatchContacts: func(contacts []kernel.ContactBatch, links []kernel.ContactLinks, tuning *kernel.Tuning) {
+			if len(links) < len(contacts) {
+				panic("simd: BouncePatchContacts: links is shorter than contacts")
+			}
+			bouncePatchContactsPortable(contacts, links, tuning)
+		},
 		PrepareRichContacts: func(contacts []kernel.ContactBatch, links []kernel.ContactLinks, tuning *kernel.Tuning) {
 			if len(links) < len(contacts) {
 				panic("simd: PrepareRichContacts: links is shorter than contacts")
@@ -66,7 +76,12 @@ func newPortableTable() *kernel.Table {
 			}
 			finishRichContactsPortable(contacts, links, tuning)
 		},
-		BounceRichContacts: bounceRichContactsPortable,
+		BounceRichContacts: func(contacts []kernel.ContactBatch, links []kernel.ContactLinks, tuning *kernel.Tuning) {
+			if len(links) < len(contacts) {
+				panic("simd: BounceRichContacts: links is shorter than contacts")
+			}
+			bounceRichContactsPortable(contacts, links, tuning)
+		},
 		PreparePivotJoints: func(joints []kernel.JointBatch, links []kernel.JointLinks, tuning *kernel.Tuning) {
 			if len(links) < len(joints) {
 				panic("simd: PreparePivotJoints: links is shorter than joints")

@@ -42,7 +42,12 @@ func newAVX2Table() *kernel.Table {
 			}
 			finishPointContactsAVX2(contacts, links, tuning)
 		},
-		BouncePointContacts: bouncePointContactsAVX2,
+		BouncePointContacts: func(contacts []kernel.ContactBatch, links []kernel.ContactLinks, tuning *kernel.Tuning) {
+			if len(links) < len(contacts) {
+				panic("simd: BouncePointContacts: links is shorter than contacts")
+			}
+			bouncePointContactsAVX2(contacts, links, tuning)
+		},
 		PreparePatchContacts: func(contacts []kernel.ContactBatch, links []kernel.ContactLinks, tuning *kernel.Tuning) {
 			if len(links) < len(contacts) {
 				panic("simd: PreparePatchContacts: links is shorter than contacts")
@@ -57,7 +62,12 @@ func newAVX2Table() *kernel.Table {
 			}
 			finishPatchContactsAVX2(contacts, links, tuning)
 		},
-		BouncePatchContacts: bouncePatchContactsAVX2,
+		BouncePatchContacts: func(contacts []kernel.ContactBatch, links []kernel.ContactLinks, tuning *kernel.Tuning) {
+			if len(links) < len(contacts) {
+				panic("simd: BouncePatchContacts: links is shorter than contacts")
+			}
+			bouncePatchContactsAVX2(contacts, links, tuning)
+		},
 		PrepareRichContacts: func(contacts []kernel.ContactBatch, links []kernel.ContactLinks, tuning *kernel.Tuning) {
 			if len(links) < len(contacts) {
 				panic("simd: PrepareRichContacts: links is shorter than contacts")
@@ -72,7 +82,12 @@ func newAVX2Table() *kernel.Table {
 			}
 			finishRichContactsAVX2(contacts, links, tuning)
 		},
-		BounceRichContacts: bounceRichContactsAVX2,
+		BounceRichContacts: func(contacts []kernel.ContactBatch, links []kernel.ContactLinks, tuning *kernel.Tuning) {
+			if len(links) < len(contacts) {
+				panic("simd: BounceRichContacts: links is shorter than contacts")
+			}
+			bounceRichContactsAVX2(contacts, links, tuning)
+		},
 		PreparePivotJoints: func(joints []kernel.JointBatch, links []kernel.JointLinks, tuning *kernel.Tuning) {
 			if len(links) < len(joints) {
 				panic("simd: PreparePivotJoints: links is shorter than joints")
@@ -191,7 +206,7 @@ func relaxPointContactsAVX2(contacts []kernel.ContactBatch, tuning *kernel.Tunin
 func finishPointContactsAVX2(contacts []kernel.ContactBatch, links []kernel.ContactLinks, tuning *kernel.Tuning)
 
 //go:noescape
-func bouncePointContactsAVX2(contacts []kernel.ContactBatch, tuning *kernel.Tuning)
+func bouncePointContactsAVX2(contacts []kernel.ContactBatch, links []kernel.ContactLinks, tuning *kernel.Tuning)
 
 //go:noescape
 func preparePatchContactsAVX2(contacts []kernel.ContactBatch, links []kernel.ContactLinks, tuning *kernel.Tuning)
@@ -206,7 +221,7 @@ func relaxPatchContactsAVX2(contacts []kernel.ContactBatch, tuning *kernel.Tunin
 func finishPatchContactsAVX2(contacts []kernel.ContactBatch, links []kernel.ContactLinks, tuning *kernel.Tuning)
 
 //go:noescape
-func bouncePatchContactsAVX2(contacts []kernel.ContactBatch, tuning *kernel.Tuning)
+func bouncePatchContactsAVX2(contacts []kernel.ContactBatch, links []kernel.ContactLinks, tuning *kernel.Tuning)
 
 //go:noescape
 func prepareRichContactsAVX2(contacts []kernel.ContactBatch, links []kernel.ContactLinks, tuning *kernel.Tuning)
@@ -221,7 +236,7 @@ func relaxRichContactsAVX2(contacts []kernel.ContactBatch, tuning *kernel.Tuning
 func finishRichContactsAVX2(contacts []kernel.ContactBatch, links []kernel.ContactLinks, tuning *kernel.Tuning)
 
 //go:noescape
-func bounceRichContactsAVX2(contacts []kernel.ContactBatch, tuning *kernel.Tuning)
+func bounceRichContactsAVX2(contacts []kernel.ContactBatch, links []kernel.ContactLinks, tuning *kernel.Tuning)
 
 //go:noescape
 func preparePivotJointsAVX2(joints []kernel.JointBatch, links []kernel.JointLinks, tuning *kernel.Tuning)

@@ -42,7 +42,12 @@ func newNEONTable() *kernel.Table {
 			}
 			finishPointContactsNEON(contacts, links, tuning)
 		},
-		BouncePointContacts: bouncePointContactsNEON,
+		BouncePointContacts: func(contacts []kernel.ContactBatch, links []kernel.ContactLinks, tuning *kernel.Tuning) {
+			if len(links) < len(contacts) {
+				panic("simd: BouncePointContacts: links is shorter than contacts")
+			}
+			bouncePointContactsNEON(contacts, links, tuning)
+		},
 		PreparePatchContacts: func(contacts []kernel.ContactBatch, links []kernel.ContactLinks, tuning *kernel.Tuning) {
 			if len(links) < len(contacts) {
 				panic("simd: PreparePatchContacts: links is shorter than contacts")
@@ -57,7 +62,12 @@ func newNEONTable() *kernel.Table {
 			}
 			finishPatchContactsNEON(contacts, links, tuning)
 		},
-		BouncePatchContacts: bouncePatchContactsNEON,
+		BouncePatchContacts: func(contacts []kernel.ContactBatch, links []kernel.ContactLinks, tuning *kernel.Tuning) {
+			if len(links) < len(contacts) {
+				panic("simd: BouncePatchContacts: links is shorter than contacts")
+			}
+			bouncePatchContactsNEON(contacts, links, tuning)
+		},
 		PrepareRichContacts: func(contacts []kernel.ContactBatch, links []kernel.ContactLinks, tuning *kernel.Tuning) {
 			if len(links) < len(contacts) {
 				panic("simd: PrepareRichContacts: links is shorter than contacts")
@@ -72,7 +82,12 @@ func newNEONTable() *kernel.Table {
 			}
 			finishRichContactsNEON(contacts, links, tuning)
 		},
-		BounceRichContacts: bounceRichContactsNEON,
+		BounceRichContacts: func(contacts []kernel.ContactBatch, links []kernel.ContactLinks, tuning *kernel.Tuning) {
+			if len(links) < len(contacts) {
+				panic("simd: BounceRichContacts: links is shorter than contacts")
+			}
+			bounceRichContactsNEON(contacts, links, tuning)
+		},
 		PreparePivotJoints: func(joints []kernel.JointBatch, links []kernel.JointLinks, tuning *kernel.Tuning) {
 			if len(links) < len(joints) {
 				panic("simd: PreparePivotJoints: links is shorter than joints")
@@ -191,7 +206,7 @@ func relaxPointContactsNEON(contacts []kernel.ContactBatch, tuning *kernel.Tunin
 func finishPointContactsNEON(contacts []kernel.ContactBatch, links []kernel.ContactLinks, tuning *kernel.Tuning)
 
 //go:noescape
-func bouncePointContactsNEON(contacts []kernel.ContactBatch, tuning *kernel.Tuning)
+func bouncePointContactsNEON(contacts []kernel.ContactBatch, links []kernel.ContactLinks, tuning *kernel.Tuning)
 
 //go:noescape
 func preparePatchContactsNEON(contacts []kernel.ContactBatch, links []kernel.ContactLinks, tuning *kernel.Tuning)
@@ -206,7 +221,7 @@ func relaxPatchContactsNEON(contacts []kernel.ContactBatch, tuning *kernel.Tunin
 func finishPatchContactsNEON(contacts []kernel.ContactBatch, links []kernel.ContactLinks, tuning *kernel.Tuning)
 
 //go:noescape
-func bouncePatchContactsNEON(contacts []kernel.ContactBatch, tuning *kernel.Tuning)
+func bouncePatchContactsNEON(contacts []kernel.ContactBatch, links []kernel.ContactLinks, tuning *kernel.Tuning)
 
 //go:noescape
 func prepareRichContactsNEON(contacts []kernel.ContactBatch, links []kernel.ContactLinks, tuning *kernel.Tuning)
@@ -221,7 +236,7 @@ func relaxRichContactsNEON(contacts []kernel.ContactBatch, tuning *kernel.Tuning
 func finishRichContactsNEON(contacts []kernel.ContactBatch, links []kernel.ContactLinks, tuning *kernel.Tuning)
 
 //go:noescape
-func bounceRichContactsNEON(contacts []kernel.ContactBatch, tuning *kernel.Tuning)
+func bounceRichContactsNEON(contacts []kernel.ContactBatch, links []kernel.ContactLinks, tuning *kernel.Tuning)
 
 //go:noescape
 func preparePivotJointsNEON(joints []kernel.JointBatch, links []kernel.JointLinks, tuning *kernel.Tuning)

@@ -41,7 +41,7 @@ type Table struct {
 	FinishPointContacts func(contacts []ContactBatch, links []ContactLinks, tuning *Tuning)
 
 	// applies restitution at the end of the step.
-	BouncePointContacts func(contacts []ContactBatch, tuning *Tuning)
+	BouncePointContacts func(contacts []ContactBatch, links []ContactLinks, tuning *Tuning)
 
 	// builds rows from manifolds and applies their multipliers.
 	PreparePatchContacts func(contacts []ContactBatch, links []ContactLinks, tuning *Tuning)
@@ -56,7 +56,7 @@ type Table struct {
 	FinishPatchContacts func(contacts []ContactBatch, links []ContactLinks, tuning *Tuning)
 
 	// applies restitution at the end of the step.
-	BouncePatchContacts func(contacts []ContactBatch, tuning *Tuning)
+	BouncePatchContacts func(contacts []ContactBatch, links []ContactLinks, tuning *Tuning)
 
 	// builds rows from manifolds and applies their multipliers.
 	PrepareRichContacts func(contacts []ContactBatch, links []ContactLinks, tuning *Tuning)
@@ -71,7 +71,7 @@ type Table struct {
 	FinishRichContacts func(contacts []ContactBatch, links []ContactLinks, tuning *Tuning)
 
 	// applies restitution at the end of the step.
-	BounceRichContacts func(contacts []ContactBatch, tuning *Tuning)
+	BounceRichContacts func(contacts []ContactBatch, links []ContactLinks, tuning *Tuning)
 
 	// places the joints' frames and applies their multipliers.
 	PreparePivotJoints func(joints []JointBatch, links []JointLinks, tuning *Tuning)

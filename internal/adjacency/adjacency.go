@@ -1,0 +1,70 @@
+// Package adjacency lists the edges, such as pairs or joints, that meet at each body.
+package adjacency
+
+import (
+	"iter"
+
+	"github.com/archipelago-physics/archipelago/internal/buffer"
+)
+
+// Lists holds a doubly linked list of edge ends for each body. The zero value is empty.
+type Lists struct {
+	// An end is numbered 2·edge + side + 1, so that zero means none.
+	first []int32
+	links []link
+}
+
+type link struct{ next, previous int32 }
+
+// Reserve makes room for edges numbered below n.
+func (l *Lists) Reserve(n int) { l.links = buffer.Reserve(l.links, 2*n+1) }
+
+// Add enters an edge at its two bodies. A negative body is the world, which has no list.
+func (l *Lists) Add(edge, a, b int32) {
+	l.links = buffer.Extend(l.links, int(2*edge+3))
+	l.first = buffer.Extend(l.first, int(max(a, b)+1))
+	for side, body := range [2]int32{a, b} {
+		if body < 0 {
+			continue
+		}
+		end := 2*edge + int32(side) + 1
+		l.links[end] = link{next: l.first[body]}
+		l.links[l.first[body]].previous = end
+		l.first[body] = end
+	}
+}
+
+// Remove takes out an edge that was added with the same bodies.
+func (l *Lists) Remove(edge, a, b int32) {
+	for side, body := range [2]int32{a, b} {
+		if body < 0 {
+			continue
+		}
+		end := l.links[2*edge+int32(side)+1]
+		l.links[end.next].previous = end.previous
+		if end.previous == 0 {
+			l.first[body] = end.next
+		} else {
+			l.links[end.previous].next = end.next
+		}
+	}
+}
+
+// Any reports whether the body has an edge.
+func (l *Lists) Any(body int32) bool { return int(body) < len(l.first) && l.first[body] != 0 }
+
+// At yields the body's edges. The one being visited may be removed.
+func (l *Lists) At(body int32) iter.Seq[int32] {
+	return func(yield func(int32) bool) {
+		if !l.Any(body) {
+			return
+		}
+		for end := l.first[body]; end != 0; {
+			next := l.links[end].next
+			if !yield((end - 1) / 2) {
+				return
+			}
+			end = next
+		}
+	}
+}

@@ -1,0 +1,90 @@
+package sim
+
+import (
+	"github.com/archipelago-physics/archipelago/components"
+	"github.com/archipelago-physics/archipelago/geom"
+	"github.com/archipelago-physics/archipelago/internal/body"
+	"github.com/archipelago-physics/archipelago/internal/joint"
+)
+
+// Op is what a command does. Each names the fields of Command that it reads.
+type Op uint8
+
+// The operations.
+const (
+	Spawn       Op = iota // Body
+	Remove                //
+	Teleport              // Body.Transform
+	SetVelocity           // Body.Velocity
+	Configure             // Body.Rigid and Body.Collider
+	Target                // Body.Transform
+	Wake                  //
+	Force                 // Vector
+	ForceAt               // Vector and Point
+	Torque                // Vector
+	Impulse               // Vector
+	ImpulseAt             // Vector and Point
+	SetGravity            // Vector
+	ShiftOrigin           // Vector
+	AddJoint              // Joint
+	SetJoint              // Joint
+	RemoveJoint           //
+)
+
+// Body is everything that makes a body.
+type Body struct {
+	Transform components.Transform
+	Velocity  components.Velocity
+	Rigid     components.RigidBody
+	Collider  components.Collider
+}
+
+// Command is one change to the simulation. Its values have been checked.
+type Command struct {
+	// ID names the body or the joint.
+	ID body.ID
+	Op Op
+	// Queued is set if the command came through the queue, so that the game's components do not
+	// show it yet.
+	Queued bool
+	// Refused is set by the simulation if a body or joint that the command names was gone.
+	Refused bool
+	// Joint indexes Batch.Joints.
+	Joint         int32
+	Body          Body
+	Vector, Point geom.Vec3
+}
+
+// Batch is commands in the order in which they apply.
+type Batch struct {
+	Commands []Command
+	Joints   []joint.Spec
+}
+
+// Add appends a command.
+func (b *Batch) Add(c Command) { b.Commands = append(b.Commands, c) }
+
+// AddJoint appends a command that carries a joint.
+func (b *Batch) AddJoint(c Command, spec joint.Spec) {
+	c.Joint = int32(len(b.Joints))
+	b.Commands, b.Joints = append(b.Commands, c), append(b.Joints, spec)
+}
+
+// Take moves all of other's commands to the end of b.
+func (b *Batch) Take(other *Batch) {
+	for _, c := range other.Commands {
+		c.Joint += int32(len(b.Joints))
+		b.Add(c)
+	}
+	b.Joints = append(b.Joints, other.Joints...)
+	other.Reset()
+}
+
+// Reset empties the batch. It lets go of the memory of a huge one, such as a level's loading.
+func (b *Batch) Reset() {
+	const huge = 1 << 16
+	if len(b.Commands) < cap(b.Commands)/16 && cap(b.Commands) > huge || len(b.Commands) > 4*huge {
+		*b = Batch{}
+	}
+	b.Commands, b.Joints = b.Commands[:0], b.Joints[:0]
+}

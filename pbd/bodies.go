@@ -1,0 +1,63 @@
+package pbd
+
+import (
+	"github.com/archipelago-physics/archipelago/internal/body"
+	"github.com/archipelago-physics/archipelago/internal/buffer"
+	"github.com/archipelago-physics/archipelago/internal/kernel"
+)
+
+// bodySpan returns the batches of a span of bodies, and the number of the first body.
+func (r *run) bodySpan(span int) (batches []kernel.BodyBatch, first int) {
+	first, end := buffer.Block(len(r.group.rows), spanLength, span)
+	return r.bodies[first/lanes : buffer.Blocks(end, lanes)], first
+}
+
+// linkBodies points the worker's links at the columns of the bodies from first on.
+func (r *run) linkBodies(w *worker, first, batches int) []kernel.BodyLinks {
+	c, rows, pad := &r.graph.Bodies.Of[r.group.kind], r.group.rows, &w.padding
+	for i := range batches * lanes {
+		l, lane := &w.bodyLinks[i/lanes], i%lanes
+		if first+i >= len(rows) {
+			l.Pose[lane], l.Velocity[lane], l.Load[lane] = &pad.pose, &pad.velocity, &pad.load
+			l.Mass[lane], l.Travel[lane], l.Response[lane] = &pad.mass, &pad.travel, &pad.response
+			continue
+		}
+		row := rows[first+i]
+		l.Pose[lane], l.Velocity[lane], l.Load[lane] = &c.Pose[row], &c.Velocity[row], &c.Load[row]
+		l.Mass[lane], l.Travel[lane], l.Response[lane] = &c.Mass[row], &c.Travel[row], &r.responses[first+i]
+	}
+	return w.bodyLinks[:batches]
+}
+
+func (r *run) prepareBodies(w *worker, span int) {
+	batches, first := r.bodySpan(span)
+	for i := range len(batches) * lanes {
+		batches[i/lanes].Motion[i%lanes] = &r.motions[first+i]
+	}
+	r.kernels.PrepareBodies(batches, r.linkBodies(w, first, len(batches)), &r.graph.Tuning)
+}
+
+func (r *run) predictBodies(_ *worker, span int) {
+	batches, _ := r.bodySpan(span)
+	r.kernels.PredictBodies(batches, &r.graph.Tuning)
+}
+
+func (r *run) commitBodies(_ *worker, span int) {
+	batches, _ := r.bodySpan(span)
+	r.kernels.CommitBodies(batches, &r.graph.Tuning)
+}
+
+func (r *run) finishBodies(w *worker, span int) {
+	batches, first := r.bodySpan(span)
+	r.kernels.FinishBodies(batches, r.linkBodies(w, first, len(batches)), &r.graph.Tuning)
+	if r.group.kind != body.Awake {
+		return
+	}
+	for i, row := range r.group.rows[first:min(first+spanLength, len(r.group.rows))] {
+		batch, lane := &batches[i/lanes], i%lanes
+		r.graph.Haste[row], r.graph.Drowsy[row] = batch.Haste[lane], batch.Drowsy>>lane&1 != 0
+	}
+}
+
+// bodyMotions returns how many motions n bodies take, unused lanes included.
+func bodyMotions(n int) int { return buffer.Blocks(n, lanes) * lanes }

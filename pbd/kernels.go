@@ -1,0 +1,33 @@
+package pbd
+
+import (
+	"github.com/archipelago-physics/archipelago/internal/graph"
+	"github.com/archipelago-physics/archipelago/internal/kernel"
+)
+
+type contactKernels struct {
+	prepare, finish, bounce func([]kernel.ContactBatch, []kernel.ContactLinks, *kernel.Tuning)
+	project, relax          func([]kernel.ContactBatch, *kernel.Tuning)
+}
+
+type jointKernels struct {
+	prepare, finish func([]kernel.JointBatch, []kernel.JointLinks, *kernel.Tuning)
+	project, relax  func([]kernel.JointBatch, *kernel.Tuning)
+}
+
+func (s *Solver) bindKernels() {
+	k := s.kernels
+	s.contacts = [...]contactKernels{
+		graph.Point: {k.PreparePointContacts, k.FinishPointContacts, k.BouncePointContacts, k.ProjectPointContacts, k.RelaxPointContacts},
+		graph.Patch: {k.PreparePatchContacts, k.FinishPatchContacts, k.BouncePatchContacts, k.ProjectPatchContacts, k.RelaxPatchContacts},
+		graph.Rich:  {k.PrepareRichContacts, k.FinishRichContacts, k.BounceRichContacts, k.ProjectRichContacts, k.RelaxRichContacts},
+	}
+	*s.jointKernels(graph.Pivot) = jointKernels{k.PreparePivotJoints, k.FinishPivotJoints, k.ProjectPivotJoints, k.RelaxPivotJoints}
+	*s.jointKernels(graph.Ball) = jointKernels{k.PrepareBallJoints, k.FinishBallJoints, k.ProjectBallJoints, k.RelaxBallJoints}
+	*s.jointKernels(graph.Hinge) = jointKernels{k.PrepareHingeJoints, k.FinishHingeJoints, k.ProjectHingeJoints, k.RelaxHingeJoints}
+	*s.jointKernels(graph.Slider) = jointKernels{k.PrepareSliderJoints, k.FinishSliderJoints, k.ProjectSliderJoints, k.RelaxSliderJoints}
+	*s.jointKernels(graph.Distance) = jointKernels{k.PrepareDistanceJoints, k.FinishDistanceJoints, k.ProjectDistanceJoints, k.RelaxDistanceJoints}
+	*s.jointKernels(graph.Fixed) = jointKernels{k.PrepareFixedJoints, k.FinishFixedJoints, k.ProjectFixedJoints, k.RelaxFixedJoints}
+}
+
+func (s *Solver) jointKernels(class graph.Class) *jointKernels { return &s.joints[class-graph.Pivot] }

@@ -1,0 +1,172 @@
+package pbd
+
+import (
+	"github.com/archipelago-physics/archipelago/internal/body"
+	"github.com/archipelago-physics/archipelago/internal/buffer"
+	"github.com/archipelago-physics/archipelago/internal/graph"
+)
+
+const (
+	lanes = 8
+	// groupBodies is how many bodies of small islands are packed together: enough to fill the
+	// lanes of every colour, and few enough to stay in a core's cache.
+	groupBodies = 256
+	// largeIsland is the size from which an island is shared among the workers.
+	largeIsland = 640
+	// spanLength is how many bodies or edges a worker claims at once.
+	spanLength = 8 * lanes
+)
+
+// plan divides the awake bodies and their edges into groups.
+type plan struct {
+	groups []group
+	// rows, edges, coloured and spans are cut up among the groups.
+	rows            []int32
+	edges, coloured []edge
+	spans           []span
+
+	// groupOfIsland holds group numbers from 1, and is all zero between packings.
+	groupOfIsland []int32
+	// places is indexed by slot, and means something only for awake bodies.
+	places          []place
+	movingKinematic group
+}
+
+type place struct{ group, index int32 }
+
+// group is bodies that no edge connects to any other dynamic body.
+type group struct {
+	kind  body.Kind
+	large bool
+	// rows are the bodies' rows in the archetype.
+	rows []int32
+	// edges are in the graph's order. coloured has them by colour and class, and spans cuts that up.
+	edges, coloured []edge
+	spans           []span
+	colours         int
+	needs           needs
+	edgeCount       int
+}
+
+// edge is a graph.Edge with its ends numbered within the group.
+type edge struct {
+	// a and b index the group's bodies, or are immovable or driven.
+	a, b int32
+	// index is the edge's place in the graph, and row that of its manifold or joint.
+	index, row int32
+	class      graph.Class
+}
+
+// The ends of an edge that are no bodies of its group.
+const (
+	immovable = -1 // static, or the world
+	driven    = -2 // kinematic
+)
+
+// needs is how much memory a run takes.
+type needs struct{ bodies, motions, contactBatches, jointBatches int }
+
+func (n *needs) include(m needs) {
+	*n = needs{
+		max(n.bodies, m.bodies), max(n.motions, m.motions),
+		max(n.contactBatches, m.contactBatches), max(n.jointBatches, m.jointBatches),
+	}
+}
+
+func (p *plan) pack(g *graph.Graph) {
+	p.packBodies(g)
+	p.packEdges(g)
+}
+
+func (p *plan) packBodies(g *graph.Graph) {
+	awake := g.Bodies.Of[body.Awake].Identity
+	p.groupOfIsland = buffer.Extend(p.groupOfIsland, len(g.Islands.All))
+	p.places = buffer.Extend(p.places, len(g.Bodies.Slots))
+	p.groups = buffer.Reserve(p.groups[:0], len(awake)/groupBodies+1)
+	g.Shape.Islands, g.Shape.LargestIsland = 0, 0
+
+	open := -1
+	for _, identity := range awake {
+		island := g.Islands.Of(identity.Slot)
+		if p.groupOfIsland[island] != 0 {
+			continue
+		}
+		size := int(g.Islands.All[island].Size)
+		g.Shape.Islands++
+		g.Shape.LargestIsland = max(g.Shape.LargestIsland, size)
+		into := open
+		if large := size >= largeIsland; large || open < 0 || p.groups[open].needs.bodies >= groupBodies {
+			into = len(p.groups)
+			p.groups = append(p.groups, group{kind: body.Awake, large: large})
+			if !large {
+				open = into
+			}
+		}
+		p.groups[into].needs.bodies += size
+		p.groupOfIsland[island] = int32(into + 1)
+	}
+
+	p.rows = buffer.Resize(p.rows, len(awake))
+	rest := p.rows
+	for i := range p.groups {
+		group := &p.groups[i]
+		group.rows, rest = rest[:0], rest[group.needs.bodies:]
+	}
+	for row, identity := range awake {
+		into := p.groupOfIsland[g.Islands.Of(identity.Slot)] - 1
+		group := &p.groups[into]
+		p.places[identity.Slot] = place{into, int32(len(group.rows))}
+		group.rows = append(group.rows, int32(row))
+	}
+	for _, identity := range awake {
+		p.groupOfIsland[g.Islands.Of(identity.Slot)] = 0
+	}
+}
+
+func (p *plan) packEdges(g *graph.Graph) {
+	slots := g.Bodies.Slots
+	placeOf := func(slot int32) place {
+		switch {
+		case slot == body.World || slots[slot].Kind == body.Static:
+			return place{-1, immovable}
+		case slots[slot].Kind == body.Kinematic:
+			return place{-1, driven}
+		}
+		return p.places[slot]
+	}
+	for _, e := range g.Edges {
+		end := e.B
+		if slots[end].Kind != body.Awake {
+			end = e.A
+		}
+		p.groups[p.places[end].group].edgeCount++
+	}
+
+	n := len(g.Edges)
+	p.edges, p.coloured, p.spans = buffer.Resize(p.edges, n), buffer.Resize(p.coloured, n), buffer.Resize(p.spans, n)
+	first := 0
+	for i := range p.groups {
+		group := &p.groups[i]
+		end := first + group.edgeCount
+		group.edges, group.coloured, group.spans = p.edges[first:first], p.coloured[first:end], p.spans[first:first]
+		first = end
+	}
+	for i, e := range g.Edges {
+		a, b := placeOf(e.A), placeOf(e.B)
+		group := &p.groups[max(a.group, b.group)]
+		group.edges = append(group.edges, edge{a.index, b.index, int32(i), e.Row, e.Class})
+	}
+}
+
+// kinematic returns the moving kinematic bodies as a group without edges.
+func (p *plan) kinematic(bodies *body.Table) *group {
+	all := bodies.Of[body.Kinematic].Identity
+	rows := buffer.Reserve(p.movingKinematic.rows[:0], len(all))
+	for row, identity := range all {
+		if bodies.Slots[identity.Slot].Moving {
+			rows = append(rows, int32(row))
+		}
+	}
+	p.movingKinematic = group{kind: body.Kinematic, rows: rows, needs: needs{bodies: len(rows), motions: bodyMotions(len(rows))}}
+	return &p.movingKinematic
+}

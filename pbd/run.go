@@ -1,0 +1,93 @@
+package pbd
+
+import (
+	"github.com/archipelago-physics/archipelago/internal/buffer"
+	"github.com/archipelago-physics/archipelago/internal/kernel"
+)
+
+// run takes one group through a step, on one worker or on all.
+type run struct {
+	*Solver
+	// owner is nil for the run that all workers share.
+	owner *worker
+	group *group
+
+	bodies         []kernel.BodyBatch
+	motions        []kernel.Motion
+	responses      []kernel.Response
+	contactBatches []kernel.ContactBatch
+	jointBatches   []kernel.JointBatch
+
+	// pass and firstSpan tell task what to do.
+	pass      pass
+	firstSpan int
+	task      func(worker, index int)
+}
+
+// pass does one span's share of a stage.
+type pass func(r *run, w *worker, span int)
+
+func newRun(s *Solver, owner *worker) *run {
+	r := &run{Solver: s, owner: owner}
+	r.task = func(worker, index int) { r.pass(r, s.workers[worker], r.firstSpan+index) }
+	return r
+}
+
+func (r *run) reserve(n needs) {
+	r.bodies = buffer.Resize(r.bodies, max(len(r.bodies), buffer.Blocks(n.bodies, lanes)))
+	r.motions = buffer.Resize(r.motions, max(len(r.motions), n.motions))
+	r.responses = buffer.Resize(r.responses, max(len(r.responses), n.bodies))
+	r.contactBatches = buffer.Resize(r.contactBatches, max(len(r.contactBatches), n.contactBatches))
+	r.jointBatches = buffer.Resize(r.jointBatches, max(len(r.jointBatches), n.jointBatches))
+}
+
+// solve is the substep loop.
+func (r *run) solve(g *group) {
+	r.group = g
+	r.eachBody((*run).prepareBodies)
+	r.eachColour((*run).prepare)
+	for substep := range r.graph.Substeps {
+		if substep > 0 {
+			r.eachBody((*run).predictBodies)
+		}
+		for range r.graph.Iterations {
+			r.eachColour((*run).project)
+		}
+		r.eachBody((*run).commitBodies)
+		if substep < r.graph.Substeps-1 {
+			r.eachColour((*run).relax)
+		} else {
+			r.eachColour((*run).relaxAndFinish)
+		}
+	}
+	for i := range g.spans {
+		if g.spans[i].bouncy {
+			r.eachColour((*run).bounce)
+			break
+		}
+	}
+	r.eachBody((*run).finishBodies)
+}
+
+func (r *run) eachBody(p pass) { r.each(p, 0, buffer.Blocks(len(r.group.rows), spanLength)) }
+
+func (r *run) eachColour(p pass) {
+	first := 0
+	for i := range r.group.spans {
+		if r.group.spans[i].endsColour {
+			r.each(p, first, i+1)
+			first = i + 1
+		}
+	}
+}
+
+func (r *run) each(p pass, first, end int) {
+	if r.owner == nil {
+		r.pass, r.firstSpan = p, first
+		r.pool.ForLabelled(r.graph.Labels, end-first, r.task)
+		return
+	}
+	for span := first; span < end; span++ {
+		p(r, r.owner, span)
+	}
+}

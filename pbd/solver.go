@@ -1,0 +1,93 @@
+package pbd
+
+import (
+	"github.com/archipelago-physics/archipelago/internal/body"
+	"github.com/archipelago-physics/archipelago/internal/buffer"
+	"github.com/archipelago-physics/archipelago/internal/graph"
+	"github.com/archipelago-physics/archipelago/internal/kernel"
+	"github.com/archipelago-physics/archipelago/tasks"
+)
+
+// Solver holds the memory that solving reuses. None of it carries over into a later result.
+type Solver struct {
+	graph    *graph.Graph
+	kernels  *kernel.Table
+	contacts [graph.Pivot]contactKernels
+	joints   [graph.Classes - graph.Pivot]jointKernels
+	pool     *tasks.Pool
+
+	plan    plan
+	workers []*worker
+	// shared is the run that all workers join.
+	shared *run
+
+	// The tasks are bound once, since a method value allocates.
+	colourTask, solveTask func(worker, index int)
+}
+
+// NewSolver returns a solver for a graph.
+func NewSolver(g *graph.Graph, kernels *kernel.Table, pool *tasks.Pool) *Solver {
+	s := &Solver{graph: g, kernels: kernels, pool: pool}
+	s.bindKernels()
+	s.shared = newRun(s, nil)
+	for range pool.Workers() {
+		s.workers = append(s.workers, newWorker(s))
+	}
+	s.colourTask = func(worker, index int) { s.workers[worker].colour(&s.plan.groups[index]) }
+	s.solveTask = func(worker, index int) {
+		if group := &s.plan.groups[index]; !group.large {
+			s.workers[worker].own.solve(group)
+		}
+	}
+	return s
+}
+
+// Plan packs and colours the graph, unless it is wired as it was.
+func (s *Solver) Plan() {
+	g := s.graph
+	if !g.Rewired {
+		return
+	}
+	g.Rewired = false
+	awake := len(g.Bodies.Of[body.Awake].Identity)
+	g.Outcomes = buffer.Resize(g.Outcomes, len(g.Edges))
+	g.Haste, g.Drowsy = buffer.Resize(g.Haste, awake), buffer.Resize(g.Drowsy, awake)
+
+	s.plan.pack(g)
+	for _, w := range s.workers {
+		w.reserve(&s.plan)
+	}
+	s.pool.ForLabelled(g.Labels, len(s.plan.groups), s.colourTask)
+
+	// Any worker may get any group, so all make room now rather than in some later step.
+	var small, large needs
+	g.Shape.Colours, g.Shape.Batches = 0, 0
+	for i := range s.plan.groups {
+		group := &s.plan.groups[i]
+		if group.large {
+			large.include(group.needs)
+		} else {
+			small.include(group.needs)
+		}
+		g.Shape.Colours = max(g.Shape.Colours, group.colours)
+		g.Shape.Batches += group.needs.contactBatches + group.needs.jointBatches
+	}
+	s.shared.reserve(large)
+	for _, w := range s.workers {
+		w.own.reserve(small)
+	}
+}
+
+// Solve takes the awake bodies, and then the moving kinematic ones, through one step.
+func (s *Solver) Solve() {
+	clear(s.graph.Outcomes)
+	s.pool.ForLabelled(s.graph.Labels, len(s.plan.groups), s.solveTask)
+	for i := range s.plan.groups {
+		if group := &s.plan.groups[i]; group.large {
+			s.shared.solve(group)
+		}
+	}
+	kinematic := s.plan.kinematic(s.graph.Bodies)
+	s.shared.reserve(kinematic.needs)
+	s.shared.solve(kinematic)
+}

@@ -1,0 +1,15 @@
+// Package kernels defines the engine's kernels and the memory that they work on. The generator
+// prints each as AVX2, NEON and portable Go. docs/solver.md derives the equations.
+//
+// Inside the solver, time is counted in substeps of length h: a velocity is a displacement δ = h·v,
+// and a multiplier λ is an impulse times h.
+package kernels
+
+import . "github.com/archipelago-physics/archipelago/simd/_asm/lanes"
+
+// All lists every kernel.
+func All() []Definition {
+	all := append(bodyKernels(), pairKernels()...)
+	all = append(all, contactKernels()...)
+	return append(all, jointKernels()...)
+}

@@ -1,0 +1,157 @@
+package kernels
+
+import . "github.com/archipelago-physics/archipelago/simd/_asm/lanes"
+
+func bodyKernels() []Definition {
+	return []Definition{
+		{Name: "PrepareBodies", Group: "body", Body: prepareBodies,
+			Doc: "loads bodies from their columns and predicts the first substep."},
+		{Name: "PredictBodies", Group: "body", Body: predictBodies,
+			Doc: "starts a later substep: it integrates velocities and replays the last substep's corrections."},
+		{Name: "CommitBodies", Group: "body", Body: commitBodies,
+			Doc: "moves bodies by what the position pass left of their displacements."},
+		{Name: "FinishBodies", Group: "body", Body: finishBodies,
+			Doc: "stores poses, velocities and rest times in the bodies' columns."},
+		{Name: "RefreshBounds", Group: "body", Body: refreshBounds,
+			Doc: "renews the fat bounds of bodies that have left them."},
+	}
+}
+
+func prepareBodies(k *Kernel) {
+	b, links, t := Batch[BodyBatch](k, "bodies"), Batch[BodyLinks](k, "links"), Uniform[Tuning](k, "tuning")
+	mass, load, velocity := links.Mass.Gather(), links.Load.Gather(), links.Velocity.Gather()
+
+	b.Principal = links.Pose.Gather().Rotation.Mul(mass.Axes)
+	inverse := InverseMass{mass.InverseMass, worldInverseInertia(b.Principal, mass)}
+	hh := t.Substep.Square()
+	pulled := mass.InverseMass.Map(func(m Float) Float { return m.Positive().Select(mass.GravityScale, Const(0)) })
+	b.Fall = t.Gravity.Mul(pulled).AddScaled(load.Force.Mul(inverse.Linear), hh)
+	b.Spin = inverse.Angular.times(load.Torque).Scale(hh)
+	*links.Response.Gather() = Response{inverse, b.Fall}
+
+	b.LinearDecay, b.AngularDecay = mass.LinearDecay, mass.AngularDecay
+	b.Euler = mass.Euler
+	// Only ratios matter to the gyroscopic term, and they stay within float32 for any mass.
+	largest := mass.InverseInertia.X.Max(mass.InverseInertia.Y).Max(mass.InverseInertia.Z)
+	b.Inertia = mass.InverseInertia.Map(largest.Over)
+	b.Move, b.Turn = Vec3{}, Vec3{}
+
+	motion := b.Motion.Gather()
+	motion.Committed = Displacement{Move: velocity.Linear.Scale(t.Substep), Turn: velocity.Angular.Scale(t.Substep)}
+	b.predict(motion.Committed, t)
+	motion.Current = Displacement{Move: b.PredictedMove, Turn: b.PredictedTurn}
+}
+
+// worldInverseInertia returns R·I⁻¹·Rᵀ with the locked axes held.
+func worldInverseInertia(principal Quat, mass *Mass) Symmetric {
+	axes, moments := principal.Basis(), mass.InverseInertia
+	w := outer(axes[0], moments.X).add(outer(axes[1], moments.Y)).add(outer(axes[2], moments.Z))
+	// A lock takes up whatever torque keeps its axis still, which is a Schur complement. Merely
+	// zeroing the row would leave a tilted body with too little inertia about the free axes.
+	for axis, turnable := range mass.Turnable.Array() {
+		row := w.rows()[axis]
+		w = w.add(outer(row, row.Array()[axis].Inverse().Mul(turnable.Sub(Const(1)))))
+	}
+	keep := outer(mass.Turnable, Const(1))
+	return Symmetric{w.Diagonal.Mul(keep.Diagonal), w.Off.Mul(keep.Off)}
+}
+
+// predict sets P from δ: gravity, forces, damping, the gyroscopic term and the speed caps.
+func (b *BodyBatch) predict(d Displacement, t *Tuning) {
+	b.PredictedMove = d.Move.Scale(b.LinearDecay).Add(b.Fall).Limit(t.MaxMove)
+	turn := d.Turn.Scale(b.AngularDecay).Add(b.Spin).Limit(t.MaxTurn)
+	b.PredictedTurn = turn.Add(b.gyroscopic(turn))
+}
+
+// gyroscopic returns the change of spin that Euler's equations give in one substep. It takes a
+// midpoint step and then restores the kinetic energy, so it neither blows up nor runs down.
+func (b *BodyBatch) gyroscopic(turn Vec3) Vec3 {
+	axes := b.Principal.Basis()
+	rate := func(w Vec3) Vec3 { return b.Euler.Mul(Vec3{X: w.Y.Mul(w.Z), Y: w.Z.Mul(w.X), Z: w.X.Mul(w.Y)}) }
+	energy := func(w Vec3) Float { return w.Mul(b.Inertia).Dot(w) }
+	before := axes.In(turn)
+	after := before.Add(rate(before.AddScaled(rate(before), Const(0.5))))
+	const least = 1e-20 // makes the ratio 1 for a body at rest
+	restore := energy(before).Add(Const(least)).Div(energy(after).Add(Const(least))).Sqrt()
+	return axes.Out(after.Scale(restore).Sub(before))
+}
+
+func predictBodies(k *Kernel) {
+	b, t := Batch[BodyBatch](k, "bodies"), Uniform[Tuning](k, "tuning")
+	d := &b.Motion.Gather().Current
+	// W = δ − P is what the constraints added last time. Adding it again is their warm start.
+	warmMove, warmTurn := d.Move.Sub(b.PredictedMove), d.Turn.Sub(b.PredictedTurn)
+	b.predict(*d, t)
+	*d = Displacement{Move: b.PredictedMove.Add(warmMove), Turn: b.PredictedTurn.Add(warmTurn)}
+}
+
+func commitBodies(k *Kernel) {
+	b, t := Batch[BodyBatch](k, "bodies"), Uniform[Tuning](k, "tuning")
+	motion := b.Motion.Gather()
+	move := motion.Current.Move.Flush(t.Negligible).Limit(t.MaxMove)
+	turn := motion.Current.Turn.Flush(t.Negligible).Limit(t.MaxTurn)
+	motion.Committed = Displacement{Move: move, Turn: turn}
+	b.Move, b.Turn = b.Move.Add(move), b.Turn.Add(turn)
+	b.Principal = turned(b.Principal, turn)
+}
+
+// turned returns q after the rotation vector θ, which is at most Tuning.MaxTurn long.
+func turned(q Quat, turn Vec3) Quat {
+	u := gibbs(turn)
+	return MakeQuat(q.Vec().AddScaled(u, q.W).Add(u.Cross(q.Vec())), q.W.Sub(u.Dot(q.Vec()))).Normalize()
+}
+
+// gibbs returns u = tan(|θ|/2)·θ/|θ| by its series: (u, 1) is the quaternion of θ, unnormalised.
+func gibbs(turn Vec3) Vec3 {
+	x := turn.Dot(turn)
+	return turn.Scale(Const(0.5).Add(x.Mul(Const(1.0 / 24).Add(x.Times(1.0 / 240)))))
+}
+
+func finishBodies(k *Kernel) {
+	b, links, t := Batch[BodyBatch](k, "bodies"), Batch[BodyLinks](k, "links"), Uniform[Tuning](k, "tuning")
+	pose, velocity, mass := links.Pose.Gather(), links.Velocity.Gather(), links.Mass.Gather()
+	*links.Travel.Gather() = Travel{Move: b.Move, Turn: b.Turn, From: pose.Rotation}
+	*links.Load.Gather() = Load{}
+
+	// Kahan's compensated sum.
+	move := b.Move.Add(velocity.Carry)
+	position := pose.Position.Add(move)
+	velocity.Carry = move.Sub(position.Sub(pose.Position))
+	pose.Position = position
+	rotation := b.Principal.Mul(mass.Axes.Inverse()).Normalize()
+	rotation = MakeQuat(rotation.Vec().Flush(t.Negligible), rotation.W)
+	pose.Rotation = b.Turn.Dot(b.Turn).Positive().SelectQuat(rotation, pose.Rotation)
+
+	d := b.Motion.Gather().Current
+	d.Move, d.Turn = d.Move.Flush(t.Negligible).Limit(t.MaxMove), d.Turn.Flush(t.Negligible).Limit(t.MaxTurn)
+	velocity.Linear, velocity.Angular = d.Move.Scale(t.PerSubstep), d.Turn.Scale(t.PerSubstep)
+
+	// A body that is being pushed out of overlap moves without having a velocity.
+	moved, turn := b.Move.Length(), b.Turn.Length()
+	speed, spin := d.Move.Length().Max(moved.Div(t.Substeps)), d.Turn.Length().Max(turn.Div(t.Substeps))
+	resting := speed.Max(spin.Mul(pose.Reach)).Less(t.SleepMove).And(spin.Less(t.SleepTurn))
+	velocity.RestTime = resting.Select(velocity.RestTime.Add(t.Step).Min(t.SleepTime), Const(0))
+	b.Drowsy = resting.And(velocity.RestTime.GreaterEq(t.SleepTime))
+	b.Haste = moved.Add(turn.Mul(pose.Reach)).Mul(mass.PerSafeMove)
+}
+
+func refreshBounds(k *Kernel) {
+	b, t := Batch[BoundsBatch](k, "bodies"), Uniform[Tuning](k, "tuning")
+	pose, extent, fat := b.Pose.Gather(), b.Extent.Gather(), b.Fat.Gather()
+	axes := pose.Rotation.Basis()
+	center := axes.Out(extent.Center)
+	half := Basis{axes[0].Map(Float.Abs), axes[1].Map(Float.Abs), axes[2].Map(Float.Abs)}.Out(extent.Half)
+	half = half.Add(Splat(extent.Rounding))
+	// Both the box and the sphere hold the shape, so their intersection does.
+	margin := Splat(t.Margin)
+	low := pose.Position.Add(center.Sub(half).Zip(Splat(extent.Radius.Neg()), Float.Max).Sub(margin))
+	high := pose.Position.Add(center.Add(half).Zip(Splat(extent.Radius), Float.Min).Add(margin))
+
+	out := fat.Min.Sub(low).Zip(high.Sub(fat.Max), Float.Max)
+	renewed := out.X.Max(out.Y).Max(out.Z).Positive()
+	ahead := b.Velocity.Gather().Linear.Scale(t.Lookahead).Limit(fat.Padding.Mul(t.MaxLookahead))
+	padding := Splat(fat.Padding)
+	fat.Min = renewed.SelectVec(low.Sub(padding).Add(ahead.Zip(Vec3{}, Float.Min)), fat.Min)
+	fat.Max = renewed.SelectVec(high.Add(padding).Add(ahead.Zip(Vec3{}, Float.Max)), fat.Max)
+	b.Renewed = renewed
+}

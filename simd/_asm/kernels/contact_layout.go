@@ -1,0 +1,115 @@
+package kernels
+
+import . "github.com/archipelago-physics/archipelago/simd/_asm/lanes"
+
+// Manifold is a contact between two bodies, kept from step to step: a plane fixed to A and up to
+// four points fixed to B. Positions are about each body's centre of mass, in its own axes.
+type Manifold struct {
+	// Normal points from A to B, in A's axes.
+	Normal Vec3
+	// Radius is how far B's surface lies beyond the anchors, which sit on the centre or axis of
+	// a round shape so that they stay put as it rolls.
+	Radius Float
+	// Frame is the rotation of A that the lever arms are taken from. See Frozen.
+	Frame    Quat
+	Material PairMaterial
+	Report   ContactReport
+	// Grip and Twist are the friction multipliers; Grip is in A's axes.
+	Grip  Vec3
+	Twist Float
+	// Push holds the points' multipliers.
+	Push   [4]Float
+	Points [4]ManifoldPoint
+	// Roll is the multiplier of rolling resistance, in A's axes.
+	Roll  Vec3
+	Count Opaque
+	// Belt is how far B's surface is to move over A's in a substep, in A's axes.
+	Belt Vec3
+	_    Float
+	// PartA and PartB name the triangle or child, and MaterialA and MaterialB its material.
+	PartA, PartB, MaterialA, MaterialB Opaque
+}
+
+// ManifoldPoint is one point of a manifold.
+type ManifoldPoint struct {
+	Anchor Vec3
+	// Offset places the plane: the separation is Normal · (Anchor as seen from A) − Offset.
+	Offset Float
+}
+
+// PairMaterial is how two surfaces behave together.
+type PairMaterial struct {
+	Friction, Restitution Float
+	// Rolling is the resisting torque for each newton of load, in m.
+	Rolling Float
+	// Frozen is 1 where Frame may lag a little behind A's rotation. Lever arms that follow every
+	// small lean let a tall stack of soft contacts buckle.
+	Frozen Float
+}
+
+// ContactReport is what the last step did at a manifold.
+type ContactReport struct {
+	// Pushed is the sum of the points' multipliers over all substeps.
+	Pushed Float
+	// Approach is the closing displacement before the solve, at the fastest point.
+	Approach Float
+	// Separation is the least of the points', after the step.
+	Separation Float
+	// Touching is 1 while the surfaces touch.
+	Touching Float
+}
+
+// ContactLinks points at the rows that eight contacts are prepared from.
+type ContactLinks struct {
+	Manifold             Ref[Manifold]
+	PoseA, PoseB         Ref[Pose]
+	ResponseA, ResponseB Ref[Response]
+}
+
+// Patch is the relative motion of a contact's centre along the normal, and its relative turn
+// about the two tangents; or the force and torques that go with those. Every point's row is a
+// combination of these three, so the passes iterate on three numbers instead of twelve.
+type Patch struct {
+	Lift, TiltS, TiltT Float
+}
+
+// ContactPoint is the row of one point: Jδ = Lift + ArmS·TiltS + ArmT·TiltT.
+type ContactPoint struct {
+	Mass, Separation, Push Float
+	ArmS, ArmT             Float
+}
+
+// ContactBatch carries eight manifolds through the substeps. Fields are in the order of how
+// often they are read, since the passes are bound by memory.
+type ContactBatch struct {
+	MotionA, MotionB   Ref[Motion]
+	InverseA, InverseB InverseMass
+	// Normal, S and T = Normal × S are the contact's axes.
+	Normal, S Vec3
+	// ArmA and ArmB lead from the centres of mass to the contact's centre.
+	ArmA, ArmB Vec3
+	// Coupling is J·M⁻¹·Jᵀ of the Patch rows.
+	Coupling Symmetric
+	Points   [4]ContactPoint
+
+	Friction, Pushed Float
+	// GripS and GripT are the friction multipliers along the tangents.
+	GripS, GripT Float
+	// GripMass is the inverse of the tangents' coupling, as (ss, tt, st). SlipMass is its least eigenvalue.
+	GripMass         Vec3
+	SlipMass         Float
+	Twist, TwistMass Float
+
+	// Approach is the Patch motion before the solve, and Start the least separation then.
+	Approach Patch
+	Start    Float
+	// Closing is what gravity adds to the approach in each substep.
+	Closing, Restitution Float
+	// Bouncy is set where restitution applies, Changed where the manifold began or ceased to
+	// touch, and Hit where it was struck hard enough to report.
+	Bouncy, Changed, Hit Mask
+
+	Roll              Vec3
+	RollMass, Rolling Float
+	BeltS, BeltT      Float
+}

@@ -1,0 +1,150 @@
+package kernels
+
+import . "github.com/archipelago-physics/archipelago/simd/_asm/lanes"
+
+func (class contactClass) prepare(k *Kernel) {
+	c, links, t := class.load(k), Batch[ContactLinks](k, "links"), Uniform[Tuning](k, "tuning")
+	m := links.Manifold.Gather()
+	links.Manifold.Prefetch()
+	axes := c.place(m, links.PoseA.Gather(), links.PoseB.Gather(), t)
+
+	a, b := links.ResponseA.Gather(), links.ResponseB.Gather()
+	c.InverseA, c.InverseB = a.Inverse, b.Inverse
+	c.weigh()
+	c.Friction, c.Restitution, c.Pushed = m.Material.Friction, m.Material.Restitution, Const(0)
+	c.Closing = a.Fall.Sub(b.Fall).Dot(c.Normal).Max(Const(0))
+	approach := c.patch(c.a.Committed, c.b.Committed)
+	c.Approach.Lift, c.Start = approach.Lift, c.leastSeparation()
+
+	force, torque := c.sweep(1, func(i int, _ Float) Float {
+		c.Points[i].Push = m.Push[i]
+		return m.Push[i]
+	})
+	grip := axes.Out(m.Grip)
+	c.GripS, c.GripT = grip.Dot(c.S), grip.Dot(c.tangent())
+	if c.points > 1 {
+		c.Approach, c.Twist = approach, m.Twist
+		torque = torque.AddScaled(c.Normal, c.Twist)
+	}
+	if c.rich {
+		belt := axes.Out(m.Belt)
+		c.BeltS, c.BeltT = belt.Dot(c.S), belt.Dot(c.tangent())
+		c.Roll, c.Rolling = axes.Out(m.Roll), m.Material.Rolling
+		torque = torque.Add(c.Roll)
+	}
+	c.apply(force.AddScaled(c.S, c.GripS).AddScaled(c.tangent(), c.GripT), torque)
+}
+
+// place sets the separations, axes and lever arms from the poses, and returns the axes of m.Frame.
+func (c contact) place(m *Manifold, a, b *Pose, t *Tuning) Basis {
+	intoA := a.Rotation.Inverse()
+	offset := intoA.Rotate(b.Position.Sub(a.Position))
+	axesB := intoA.Mul(b.Rotation).Basis()
+
+	// Friction acts at the centre of pressure, or among the nearest points if none has pushed yet.
+	var arms [4]Vec3
+	var center Vec3
+	var total Float
+	for i, p := range m.Points[:c.points] {
+		arms[i] = axesB.Out(p.Anchor)
+		c.Points[i].Separation = m.Normal.Dot(arms[i]).Add(m.Normal.Dot(offset).Sub(p.Offset))
+	}
+	for i := range c.points {
+		above := c.Points[i].Separation.Sub(c.leastSeparation())
+		const unloaded = 1e-12
+		weight := m.Push[i].Add(Const(1).Sub(above.Div(t.Slop)).Max(Const(0)).Times(unloaded))
+		center, total = center.Zip(arms[i].Scale(weight), plus), plus(total, weight)
+	}
+	center = center.Scale(total.Inverse())
+	if c.points == 1 {
+		center = arms[0]
+	}
+
+	// Arms must follow a turn about the normal closely, or a load spirals off a turntable.
+	lag := intoA.Mul(m.Frame).Vec()
+	frozen := m.Material.Frozen.Positive().
+		And(lag.Dot(lag).Less(t.FrozenTilt.Square())).
+		And(lag.Dot(m.Normal).Abs().Less(t.FrozenTwist))
+	m.Frame = frozen.SelectQuat(m.Frame, a.Rotation)
+	axes := m.Frame.Basis()
+
+	s, u := m.Normal.Tangents()
+	c.Normal, c.S = axes.Out(m.Normal), axes.Out(s)
+	c.ArmB = axes.Out(center.Sub(m.Normal.Scale(m.Radius)))
+	c.ArmA = c.ArmB.Add(axes.Out(offset))
+	if c.points > 1 {
+		for i := range c.points {
+			// The point's torque arm is r × n, and (r × n)·s = r·t, (r × n)·t = −r·s.
+			c.Points[i].ArmS, c.Points[i].ArmT = arms[i].Sub(center).Dot(u), center.Sub(arms[i]).Dot(s)
+		}
+	}
+	return axes
+}
+
+// weigh sets the rows' effective masses, m = 1/(J·M⁻¹·Jᵀ).
+func (c contact) weigh() {
+	linear := c.InverseA.Linear.Add(c.InverseB.Linear)
+	angular := c.InverseA.Angular.add(c.InverseB.Angular)
+	turnA := func(force Vec3) Vec3 { return c.InverseA.Angular.times(c.ArmA.Cross(force)) }
+	turnB := func(force Vec3) Vec3 { return c.InverseB.Angular.times(c.ArmB.Cross(force)) }
+	coupling := func(force, along Vec3) Float {
+		return Sum(linear.Mul(force).Dot(along), turnA(force).Dot(c.ArmA.Cross(along)), turnB(force).Dot(c.ArmB.Cross(along)))
+	}
+	n, s, t := c.Normal, c.S, c.tangent()
+
+	if c.points == 1 {
+		c.Points[0].Mass = coupling(n, n).Inverse()
+	} else {
+		turn := turnA(n).Add(turnB(n))
+		c.Coupling = symmetric(Basis{
+			{X: coupling(n, n), Y: turn.Dot(s), Z: turn.Dot(t)},
+			{Y: angular.times(s).Dot(s), Z: angular.times(s).Dot(t)},
+			{Z: angular.times(t).Dot(t)},
+		})
+		for i := range c.points {
+			r := c.response(i)
+			c.Points[i].Mass = c.at(i, Patch{r.X, r.Y, r.Z}).Inverse()
+		}
+		c.TwistMass = angular.times(n).Dot(n).Inverse()
+	}
+	if c.rich {
+		d := angular.Diagonal
+		c.RollMass = d.X.Max(d.Y).Max(d.Z).Inverse()
+	}
+
+	ss, tt, st := coupling(s, s), coupling(t, t), coupling(s, t)
+	mean := ss.Add(tt).Times(0.5)
+	c.SlipMass = mean.Add(ss.Sub(mean).Square().Add(st.Square()).Sqrt()).Inverse()
+	// Scaled to about 1, and lifted a little so that a locked direction leaves it invertible.
+	lift := Const(1e-3)
+	ss, tt, st = ss.Mul(c.SlipMass).Add(lift), tt.Mul(c.SlipMass).Add(lift), st.Mul(c.SlipMass)
+	c.GripMass = Vec3{X: tt, Y: ss, Z: st.Neg()}.Scale(c.SlipMass.Div(ss.Mul(tt).Sub(st.Square())))
+}
+
+func (class contactClass) finish(k *Kernel) {
+	c, links, t := class.load(k), Batch[ContactLinks](k, "links"), Uniform[Tuning](k, "tuning")
+	m := links.Manifold.Gather()
+	links.Manifold.Prefetch()
+	m.Push = [4]Float{}
+	for i, p := range c.Points[:c.points] {
+		m.Push[i] = p.Push
+	}
+	intoA := m.Frame.Inverse()
+	m.Grip, m.Twist = intoA.Rotate(c.S.Scale(c.GripS).AddScaled(c.tangent(), c.GripT)), Const(0)
+	least := c.SlipMass.Mul(t.Negligible)
+	m.Grip = m.Grip.Flush(least)
+	if c.points > 1 {
+		m.Twist = c.Twist.Flush(c.TwistMass.Mul(t.Negligible))
+	}
+	if c.rich {
+		m.Roll = intoA.Rotate(c.Roll)
+	}
+
+	// A touch begins with a push or on contact, and lasts until there is a clear gap.
+	was, pushed, separation := m.Report.Touching.Positive(), c.Pushed.Positive(), c.leastSeparation()
+	is := pushed.Or(separation.LessEq(was.Select(t.Slop, Const(0))))
+	m.Report = ContactReport{c.Pushed, c.fastestApproach(), separation, is.Select(Const(1), Const(0))}
+	c.Changed = is.AndNot(was).Or(was.AndNot(is))
+	c.Hit = pushed.And(m.Report.Approach.Greater(t.MinHit))
+	c.Bouncy = c.isBouncy(t)
+}

@@ -1,0 +1,107 @@
+package kernels
+
+import . "github.com/archipelago-physics/archipelago/simd/_asm/lanes"
+
+// block solves a joint's locked rows exactly, all at once, by LDLᵀ. What is then left of the free
+// rows is a small system of its own, in which a motor or a limit feels the true inertia: that
+// about the hinge, not that about the centre of mass.
+type block struct {
+	rows []Wrench
+	// locked counts the rows that come first and are held at zero.
+	locked int
+	// k holds L below the diagonal of the locked columns, and the Schur complement in the rest.
+	k [][]Float
+	// pivots holds 1/D, or zero for a row that cannot move either body.
+	pivots []Float
+}
+
+func (w Wrench) dot(v Wrench) Float {
+	return plus(plus(sparseDot(w.Force, v.Force), sparseDot(w.TorqueA, v.TorqueA)), sparseDot(w.TorqueB, v.TorqueB))
+}
+
+func (w Wrench) zip(v Wrench, f func(a, b Float) Float) Wrench {
+	return Wrench{w.Force.Zip(v.Force, f), w.TorqueA.Zip(v.TorqueA, f), w.TorqueB.Zip(v.TorqueB, f)}
+}
+
+func factor(locked, free []Wrench, a, b InverseMass) block {
+	rows := append(locked, free...)
+	s := block{rows: rows, locked: len(locked), k: make([][]Float, len(rows))}
+	var floor []Float
+	for i, row := range rows {
+		response := Wrench{
+			row.Force.Zip(a.Linear.Add(b.Linear), product),
+			sparseTimes(a.Angular, row.TorqueA), sparseTimes(b.Angular, row.TorqueB),
+		}
+		for _, earlier := range rows[:i+1] {
+			s.k[i] = append(s.k[i], earlier.dot(response))
+		}
+		const roundingNoise = 2e-6
+		floor = append(floor, s.k[i][i].Times(roundingNoise))
+	}
+	for j := range rows {
+		s.k[j][j] = s.k[j][j].Greater(floor[j]).Select(s.k[j][j], Const(0))
+		if j >= s.locked {
+			continue
+		}
+		s.pivots = append(s.pivots, s.k[j][j].Inverse())
+		for i := len(rows) - 1; i > j; i-- {
+			l := product(s.k[i][j], s.pivots[j])
+			for n := j + 1; n <= i; n++ {
+				s.k[i][n] = minus(s.k[i][n], product(l, s.k[n][j]))
+			}
+			s.k[i][j] = l
+		}
+	}
+	return s
+}
+
+// measure returns Jδ of every row.
+func (s block) measure(a, b Displacement) []Float {
+	motion := Wrench{b.Move.Sub(a.Move), a.Turn.Neg(), b.Turn}
+	values := make([]Float, len(s.rows))
+	for i, row := range s.rows {
+		values[i] = row.dot(motion)
+	}
+	return values
+}
+
+// eliminate takes the rows' residuals and returns K⁻¹ times the locked ones, and the free ones
+// as they will be once the locked ones are zero.
+func (s block) eliminate(residuals []Float) (locked, free []Float) {
+	y := append([]Float(nil), residuals...)
+	for j := range s.locked {
+		for i := j + 1; i < len(y); i++ {
+			y[i] = minus(y[i], product(s.k[i][j], y[j]))
+		}
+		y[j] = y[j].Mul(s.pivots[j])
+	}
+	s.substitute(y[:s.locked])
+	return y[:s.locked], y[s.locked:]
+}
+
+// substitute solves Lᵀx = y in place for the locked rows.
+func (s block) substitute(y []Float) {
+	for j := s.locked - 1; j >= 0; j-- {
+		for i := j + 1; i < len(y); i++ {
+			y[j] = minus(y[j], product(s.k[i][j], y[i]))
+		}
+	}
+}
+
+// wrench returns Jᵀλ, adding to the locked rows what they need to bear the free ones.
+func (s block) wrench(locked, free []Float) Wrench {
+	multipliers := append(make([]Float, s.locked), free...)
+	s.substitute(multipliers)
+	var total Wrench
+	for i, row := range s.rows {
+		if i < s.locked {
+			multipliers[i] = plus(multipliers[i], locked[i])
+		}
+		m := Splat(multipliers[i])
+		total = total.zip(row.zip(Wrench{m, m, m}, product), plus)
+	}
+	return total
+}
+
+// mobility returns J·M⁻¹·Jᵀ of the free rows, with the locked ones held.
+func (s block) mobility(i, j int) Float { return s.k[s.locked+max(i, j)][s.locked+min(i, j)] }

@@ -1,0 +1,130 @@
+package kernels
+
+import . "github.com/archipelago-physics/archipelago/simd/_asm/lanes"
+
+// freeTotal returns the sum of the multipliers on each free row.
+func (j joint) freeTotal(s block) []Float {
+	f := j.Free
+	switch len(s.rows) - s.locked {
+	case 1:
+		return []Float{Sum(f.Spring.X, f.Motor, f.Friction.X, f.Limit)}
+	case 3:
+		_, swingAxis := j.cone()
+		return components(f.Spring.Add(f.Friction).AddScaled(j.twistAxis(), f.Limit).AddScaled(swingAxis, f.SwingLimit))
+	}
+	return nil
+}
+
+// solveFree runs the spring, motor, friction and limits on the free rows, whose Jδ is given, and
+// returns the change of their multipliers. soft is nil in the velocity pass.
+func (j joint) solveFree(s block, motion []Float, soft *Softness) []Float {
+	switch len(motion) {
+	case 1:
+		if s.locked == 0 && soft != nil {
+			motion[0] = motion[0].Add(j.sideways())
+		}
+		return []Float{j.solveAxis(s.mobility(0, 0), motion[0], soft)}
+	case 3:
+		var rows Basis
+		for i := range rows {
+			rows[i] = Vec3{X: s.mobility(i, 0), Y: s.mobility(i, 1), Z: s.mobility(i, 2)}
+		}
+		return components(j.solveBall(symmetric(rows), Vec3{X: motion[0], Y: motion[1], Z: motion[2]}, soft))
+	}
+	return nil
+}
+
+// sideways is how much a distance joint lengthens as its ends pass each other: v⊥²/2L.
+func (j joint) sideways() Float {
+	a, b := j.a.Current, j.b.Current
+	motion := b.Move.Add(b.Turn.Cross(j.ArmB)).Sub(a.Move.Add(a.Turn.Cross(j.ArmA)))
+	perLength := j.length().Inverse()
+	across := motion.Cross(j.Gap.Scale(perLength))
+	return across.Dot(across).Mul(perLength).Min(across.Length()).Times(0.5)
+}
+
+func (j joint) solveAxis(mobility, motion Float, soft *Softness) (total Float) {
+	d, f, mass := j.Drive, &j.Free, mobility.Inverse()
+	set := func(multiplier *Float, value Float) {
+		change := replace(multiplier, value)
+		motion, total = motion.Add(mobility.Mul(change)), plus(total, change)
+	}
+	// A spring is meant to be soft, so the velocity pass leaves it alone.
+	if soft != nil {
+		residual := motion.Add(d.Spring.Bias.Mul(j.Coordinate.Sub(d.Target)))
+		set(&f.Spring.X, d.Spring.Scale.Mul(f.Spring.X.Sub(mass.Mul(residual))).Clamp(d.SpringForce))
+	}
+	set(&f.Motor, f.Motor.Sub(mass.Mul(motion.Sub(d.MotorMove))).Clamp(d.MotorForce))
+	set(&f.Friction.X, f.Friction.X.Sub(mass.Mul(motion)).Clamp(d.Friction))
+	set(&f.Limit, j.limit(mass, motion, soft))
+	return total
+}
+
+// stop returns the multiplier that keeps room, the distance left to a limit, from going negative.
+func stop(multiplier, mass, motion, room Float, soft *Softness) Float {
+	if soft == nil {
+		return multiplier.Sub(mass.Mul(motion.Add(room.Max(Const(0))))).Max(Const(0))
+	}
+	e := room.Max(room.Mul(soft.Bias))
+	return soft.Scale.Mul(multiplier.Sub(mass.Mul(motion.Add(e)))).Max(Const(0))
+}
+
+// limit returns the multiplier of both limits: positive at the lower, negative at the upper.
+func (j joint) limit(mass, motion Float, soft *Softness) Float {
+	lower := stop(j.Free.Limit, mass, motion, j.Coordinate.Sub(j.Drive.Lower), soft)
+	upper := stop(j.Free.Limit.Neg(), mass, motion.Neg(), j.Drive.Upper.Sub(j.Coordinate), soft)
+	return lower.Sub(upper)
+}
+
+// cone returns the angle between the frames' axes, and the direction of turn that lessens it.
+func (j joint) cone() (angle Float, axis Vec3) {
+	q := j.relative()
+	angle = angleOf(q.Y.Square().Add(q.Z.Square()).Sqrt(), q.X.Square().Add(q.W.Square()).Sqrt())
+	axis = j.FrameB.Basis()[0].Cross(j.FrameA.Basis()[0])
+	return angle, axis.Scale(axis.Length().Inverse())
+}
+
+// twistAxis is the gradient of the twist: (a + b)/(1 + a·b) for the frames' axes a and b.
+func (j joint) twistAxis() Vec3 {
+	a, b := j.FrameA.Basis()[0], j.FrameB.Basis()[0]
+	const nearlyOpposed = 0.1 // twist has no meaning at a swing of π
+	return a.Add(b).Scale(Const(1).Div(Const(1).Add(a.Dot(b)).Max(Const(nearlyOpposed))))
+}
+
+func (j joint) solveBall(mobility Symmetric, motion Vec3, soft *Softness) (total Vec3) {
+	d, f := j.Drive, &j.Free
+	apply := func(change Vec3) {
+		motion, total = motion.Add(mobility.times(change)), total.Zip(change, plus)
+	}
+	set := func(multiplier *Vec3, value Vec3) {
+		apply(value.Sub(*multiplier))
+		*multiplier = value
+	}
+	mass := invert(mobility)
+	if soft != nil {
+		off := j.FrameB.Mul(j.FrameA.Mul(d.TargetRotation).Inverse()).Shortest()
+		sin := off.Vec().Length()
+		residual := motion.AddScaled(off.Vec(), angleOf(sin, off.W).Over(sin).Mul(d.Spring.Bias))
+		set(&f.Spring, f.Spring.Sub(mass.times(residual)).Scale(d.Spring.Scale).Limit(d.SpringForce))
+	}
+	// As with a contact, slipping friction needs one mass for all directions to oppose the slip.
+	stuck := f.Friction.Sub(mass.times(motion))
+	slipping := f.Friction.Sub(motion.Scale(Sum(components(mobility.Diagonal)...).Inverse())).Limit(d.Friction)
+	set(&f.Friction, stuck.Dot(stuck).Less(d.Friction.Square()).SelectVec(stuck, slipping))
+
+	massAbout := func(axis Vec3) Float { return mobility.times(axis).Dot(axis).Inverse() }
+	axis := j.twistAxis()
+	apply(axis.Scale(replace(&f.Limit, j.limit(massAbout(axis), motion.Dot(axis), soft))))
+	angle, axis := j.cone()
+	apply(axis.Scale(replace(&f.SwingLimit, stop(f.SwingLimit, massAbout(axis), motion.Dot(axis), d.Swing.Sub(angle), soft))))
+	return total
+}
+
+// invert returns s⁻¹, with s lifted a little so that a locked direction leaves it invertible.
+func invert(s Symmetric) Symmetric {
+	scale := Sum(components(s.Diagonal)...).Inverse()
+	r := Symmetric{s.Diagonal.Scale(scale).Add(Splat(Const(1e-5))), s.Off.Scale(scale)}.rows()
+	cofactors := Basis{r[1].Cross(r[2]), r[2].Cross(r[0]), r[0].Cross(r[1])}
+	inverse, factor := symmetric(cofactors), scale.Over(r[0].Dot(cofactors[0]))
+	return Symmetric{inverse.Diagonal.Scale(factor), inverse.Off.Scale(factor)}
+}

@@ -1,0 +1,42 @@
+package kernels
+
+import . "github.com/archipelago-physics/archipelago/simd/_asm/lanes"
+
+// Tuning holds what the kernels need of a world's settings, converted to substeps.
+type Tuning struct {
+	// Gravity is h²·g, in m.
+	Gravity Vec3
+	// Substep is h and Step the whole step, in s. PerSubstep is 1/h.
+	Substep, PerSubstep, Step Float
+	// MaxMove in m and MaxTurn in rad cap a body's displacement in one substep.
+	MaxMove, MaxTurn Float
+	// Contact and Joint are the softness of their rows.
+	Contact, Joint Softness
+	// MaxPushOut is the most overlap that one substep removes, in m.
+	MaxPushOut Float
+	// Slop is the distance within which surfaces touch, in m.
+	Slop Float
+	// MinBounce and MinHit are the least approach that bounces or is reported, in m a substep.
+	MinBounce, MinHit Float
+	// FrozenTilt and FrozenTwist are sines of half the turn after which lever arms catch up.
+	FrozenTilt, FrozenTwist Float
+	// SleepMove in m and SleepTurn in rad are the most that a resting body moves in a substep.
+	SleepMove, SleepTurn Float
+	// SleepTime is how long a body must rest to be drowsy, in s. Substeps counts those of a step.
+	SleepTime, Substeps Float
+	// Margin is the distance at which contacts are made, in m.
+	Margin Float
+	// Lookahead is how many seconds of its motion a body's fat bounds cover, and MaxLookahead
+	// how many times its padding at most.
+	Lookahead, MaxLookahead Float
+	// Negligible is the size below which a displacement counts as zero.
+	Negligible Float
+}
+
+// Softness makes a row a damped spring: λ ← κ(λ − m(Jδ + βC)).
+type Softness struct {
+	// Bias is β, the share of the error that one substep asks to remove.
+	Bias Float
+	// Scale is κ.
+	Scale Float
+}

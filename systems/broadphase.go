@@ -1,0 +1,136 @@
+package systems
+
+import (
+	"cmp"
+	"math/bits"
+	"slices"
+
+	"github.com/archipelago-physics/archipelago/internal/body"
+	"github.com/archipelago-physics/archipelago/internal/buffer"
+	"github.com/archipelago-physics/archipelago/internal/sim"
+)
+
+// broadPhase makes the pairs of the bodies whose fat bounds are new. Pairs that have parted are
+// left to the narrow phase, which notices them for free.
+type broadPhase struct {
+	*sim.State
+	workers []searcher
+	found   []candidate
+	task    func(worker, block int)
+}
+
+// candidate is a pair that does not exist yet.
+type candidate struct {
+	key  uint64
+	a, b int32
+}
+
+// searcher is one worker's memory.
+type searcher struct {
+	overlaps []int32
+	found    []candidate
+	_        [64]byte // keeps neighbours off one cache line
+}
+
+const (
+	searchBlock = 32
+	// A body that overlaps more than crowd moving bodies at least half its size is in a heap that
+	// no packing of solids could make. It pairs with only about crowdPairs of them, or the pairs
+	// would grow with the square of the bodies.
+	crowd, crowdPairs = 256, 16
+)
+
+func newBroadPhase(s *sim.State) *broadPhase {
+	b := &broadPhase{State: s, workers: make([]searcher, s.Pool.Workers())}
+	b.task = func(worker, block int) {
+		first, end := buffer.Block(len(s.Searchers), searchBlock, block)
+		for _, slot := range s.Searchers[first:end] {
+			if s.Bodies.Slots[slot].Searching {
+				b.search(&b.workers[worker], slot)
+			}
+		}
+	}
+	return b
+}
+
+func (s *broadPhase) update() {
+	s.Tree.Optimize()
+	s.found = buffer.Reserve(s.found[:0], cap(s.Pairs.All))
+	for i := range s.workers {
+		w := &s.workers[i]
+		w.found, w.overlaps = buffer.Reserve(w.found[:0], cap(s.found)), buffer.Reserve(w.overlaps, 2*crowd)
+	}
+	if s.Tree.Len() > 0 {
+		parallel(s.State, buffer.Blocks(len(s.Searchers), searchBlock), s.task)
+	}
+	for _, slot := range s.Searchers {
+		s.Bodies.Slots[slot].Searching = false
+	}
+	s.Searchers = s.Searchers[:0]
+	if cap(s.Searchers) > 1<<16+2*s.Tree.Len() {
+		s.Searchers = nil // a level was loaded
+	}
+
+	for i := range s.workers {
+		s.found = append(s.found, s.workers[i].found...)
+	}
+	slices.SortFunc(s.found, func(a, b candidate) int { return cmp.Compare(a.key, b.key) })
+	for i, c := range s.found {
+		if i == 0 || c.key != s.found[i-1].key {
+			s.AddPair(c.a, c.b)
+		}
+	}
+	s.Pairs.Merge()
+}
+
+func (s *broadPhase) search(w *searcher, slot int32) {
+	box, me := s.Bodies.FatBounds(slot), &s.Bodies.Slots[slot]
+	w.overlaps = s.Tree.AppendOverlaps(w.overlaps[:0], box)
+	if len(w.overlaps) > crowd && me.Kind != body.Static {
+		w.overlaps = s.thin(slot, w.overlaps)
+	}
+	if me.Kind != body.Static {
+		w.overlaps = s.Statics.Grid.AppendOverlaps(w.overlaps, box)
+	}
+	for _, other := range w.overlaps {
+		// Of two bodies that both search, the younger one makes the pair.
+		if it := &s.Bodies.Slots[other]; it.Searching && it.Serial >= me.Serial {
+			continue
+		}
+		if _, exists := s.Pairs.Find(slot, other); !exists && s.MayPair(slot, other) {
+			w.found = append(w.found, candidate{s.Bodies.Key(slot, other), slot, other})
+		}
+	}
+}
+
+// thin drops, from a crowd, the bodies of like size that were made furthest apart in time.
+func (s *broadPhase) thin(slot int32, overlaps []int32) []int32 {
+	slots, dynamic := s.Bodies.Slots, &s.Bodies.Of[body.Awake]
+	if slots[slot].Kind != body.Awake || dynamic.Collider[slots[slot].Row].Sensor {
+		return overlaps
+	}
+	radius := dynamic.Extent[slots[slot].Row].Radius
+	// remoteness is the number of bits in the difference of serials, or 0 for a body that is kept anyway.
+	remoteness := func(other int32) int {
+		it := &slots[other]
+		if it.Kind != body.Awake {
+			return 0
+		}
+		if r := dynamic.Extent[it.Row].Radius; r+r < radius || r > radius+radius {
+			return 0
+		}
+		return bits.Len32(max(it.Serial, slots[slot].Serial) - min(it.Serial, slots[slot].Serial))
+	}
+	var counts [33]int
+	for _, other := range overlaps {
+		counts[remoteness(other)]++
+	}
+	if len(overlaps)-counts[0] <= crowd {
+		return overlaps
+	}
+	furthest := 0
+	for kept := 0; kept+counts[furthest+1] <= crowdPairs; furthest++ {
+		kept += counts[furthest+1]
+	}
+	return slices.DeleteFunc(overlaps, func(other int32) bool { return remoteness(other) > furthest })
+}

@@ -1,0 +1,123 @@
+package systems
+
+import (
+	"cmp"
+	"math/bits"
+	"slices"
+
+	"github.com/archipelago-physics/archipelago/internal/body"
+	"github.com/archipelago-physics/archipelago/internal/buffer"
+	"github.com/archipelago-physics/archipelago/internal/graph"
+	"github.com/archipelago-physics/archipelago/internal/pair"
+	"github.com/archipelago-physics/archipelago/internal/sim"
+)
+
+// constraintGraph acts on what the narrow phase found: it joins and wakes islands, and lists the
+// edges for the solver.
+type constraintGraph struct {
+	*sim.State
+	narrow *narrowPhase
+	// owners runs parallel to the graph's edges: each one's joint slot or pair number.
+	owners []int32
+}
+
+func (s *constraintGraph) update() {
+	for block, changed := range s.narrow.changed {
+		for ; changed != 0; changed &= changed - 1 {
+			s.apply(&s.Pairs.Active[block*pairBlock+bits.TrailingZeros64(changed)])
+		}
+	}
+	// A kinematic body that moves, however slowly, keeps what it touches awake.
+	for _, identity := range s.Bodies.Of[body.Kinematic].Identity {
+		if s.Bodies.Slots[identity.Slot].Moving {
+			s.Disturb(identity.Slot)
+		}
+	}
+	s.Pairs.Merge()
+	s.announceWoken()
+
+	if s.Joints.Stale {
+		s.listJoints()
+	}
+	s.Graph.Manifolds, s.Graph.Joints = s.Pairs.Manifolds, s.Joints.Rows
+	if s.Graph.Rewired {
+		s.listEdges()
+	}
+	s.Solver.Plan()
+}
+
+func (s *constraintGraph) apply(e *pair.Entry) {
+	p := &s.Pairs.All[e.Pair]
+	switch {
+	case e.Change == pair.Parted:
+		s.RemovePair(e.Pair)
+		return
+	case p.Sensor:
+		s.SetTouching(p, !p.Touching)
+		return
+	case e.Count == 0:
+		s.SetTouching(p, false)
+		s.Unlink(p.A, p.B)
+	case p.Count == 0:
+		for _, slot := range [2]int32{p.A, p.B} {
+			if s.Bodies.Slots[slot].Kind == body.Asleep {
+				s.Wake(slot)
+			}
+		}
+		s.Link(p.A, p.B)
+	}
+	p.Count, p.Classes = e.Count, e.Classes
+	s.Graph.Rewired = true
+}
+
+func (s *constraintGraph) announceWoken() {
+	first := len(s.Out.Events)
+	for _, id := range s.Woken {
+		if slot, ok := s.Bodies.Find(id); ok {
+			s.Emit(sim.Woke, slot, body.World)
+		}
+	}
+	s.Woken = s.Woken[:0]
+	s.SortEvents(first)
+}
+
+func (s *constraintGraph) isAwake(slot int32) bool {
+	return slot != body.World && s.Bodies.Slots[slot].Kind == body.Awake
+}
+
+func (s *constraintGraph) listJoints() {
+	joints := &s.Joints
+	joints.Active = buffer.Reserve(joints.Active[:0], len(joints.All))
+	for _, identity := range s.Bodies.Of[body.Awake].Identity {
+		for slot := range joints.Of.At(identity.Slot) {
+			j := &joints.All[slot]
+			if _, holds := j.Class(); holds && (j.B == identity.Slot || !s.isAwake(j.B)) {
+				joints.Active = append(joints.Active, slot)
+			}
+		}
+	}
+	slices.SortFunc(joints.Active, func(a, b int32) int { return cmp.Compare(joints.All[a].Serial, joints.All[b].Serial) })
+	joints.Stale, s.Graph.Rewired = false, true
+}
+
+func (s *constraintGraph) listEdges() {
+	room := len(s.Joints.Active) + cap(s.Pairs.Active)
+	edges, owners := buffer.Reserve(s.Graph.Edges[:0], room), buffer.Reserve(s.owners[:0], room)
+	for _, slot := range s.Joints.Active {
+		j := &s.Joints.All[slot]
+		class, _ := j.Class()
+		edges, owners = append(edges, graph.Edge{A: j.A, B: j.B, Row: slot, Class: class}), append(owners, slot)
+	}
+	for i := range s.Pairs.Active {
+		e := &s.Pairs.Active[i]
+		// Only a pair that is about to leave the list can have manifolds and no awake body.
+		if e.Count == 0 || s.MayBeIdle && !s.isAwake(e.B) {
+			continue
+		}
+		for m := range int(e.Count) {
+			edges = append(edges, graph.Edge{A: e.A, B: e.B, Row: e.First + int32(m), Class: e.Classes.At(m)})
+			owners = append(owners, e.Pair)
+		}
+	}
+	s.Graph.Edges, s.owners = edges, owners
+}

@@ -1,0 +1,133 @@
+package systems
+
+import (
+	"github.com/archipelago-physics/archipelago/components"
+	"github.com/archipelago-physics/archipelago/geom"
+	"github.com/archipelago-physics/archipelago/internal/body"
+	"github.com/archipelago-physics/archipelago/internal/sim"
+)
+
+// inputs applies the step's commands in order.
+type inputs struct {
+	*sim.State
+	batch *sim.Batch
+}
+
+func (s *inputs) update() {
+	kinematic := s.Bodies.Of[body.Kinematic].Identity
+	for _, identity := range kinematic {
+		if at := &s.Bodies.Slots[identity.Slot]; at.Arriving {
+			at.Arriving = false
+			s.SetVelocity(identity.Slot, components.Velocity{})
+		}
+	}
+	for i := range s.batch.Commands {
+		c, events := &s.batch.Commands[i], len(s.Out.Events)
+		c.Refused = !s.apply(c)
+		s.SortEvents(events)
+	}
+}
+
+// apply reports false if what the command names is gone.
+func (s *inputs) apply(c *sim.Command) bool {
+	switch c.Op {
+	case sim.Spawn:
+		s.AddBody(c.ID, &c.Body)
+	case sim.SetGravity:
+		if c.Vector != s.Settings.Gravity {
+			s.Settings.Gravity = c.Vector
+			s.Retune()
+			s.WakeAll()
+		}
+	case sim.ShiftOrigin:
+		s.ShiftOrigin(c.Vector)
+	case sim.AddJoint:
+		return s.SetJoint(c.ID, &s.batch.Joints[c.Joint])
+	case sim.SetJoint:
+		_, ok := s.Joints.Find(c.ID)
+		return ok && s.SetJoint(c.ID, &s.batch.Joints[c.Joint])
+	case sim.RemoveJoint:
+		slot, ok := s.Joints.Find(c.ID)
+		if ok {
+			s.RemoveJoint(slot)
+		}
+		return ok
+	default:
+		slot, ok := s.Bodies.Find(c.ID)
+		if ok {
+			s.applyToBody(slot, c)
+		}
+		return ok
+	}
+	return true
+}
+
+func (s *inputs) applyToBody(slot int32, c *sim.Command) {
+	switch c.Op {
+	case sim.Remove:
+		s.RemoveBody(slot)
+	case sim.Teleport:
+		s.Teleport(slot, sim.PoseOf(c.Body.Transform))
+	case sim.SetVelocity:
+		s.Wake(slot)
+		s.Bodies.Slots[slot].Arriving = false
+		s.SetVelocity(slot, c.Body.Velocity)
+	case sim.Configure:
+		s.Configure(slot, c.Body.Rigid, c.Body.Collider)
+	case sim.Target:
+		s.steer(slot, sim.PoseOf(c.Body.Transform))
+	case sim.Wake:
+		s.Disturb(slot)
+	default:
+		s.push(slot, c)
+	}
+}
+
+// steer gives a kinematic body the velocity that takes it to the target in this step.
+func (s *inputs) steer(slot int32, target geom.Pose) {
+	at := &s.Bodies.Slots[slot]
+	if at.Kind != body.Kinematic {
+		return
+	}
+	pose := s.Bodies.Pose(slot)
+	v := components.Velocity{Linear: target.Apply(sim.CenterOf(s.Shape(slot))).Sub(pose.Position).Scale(s.Settings.Hz)}
+	// Rounding must not keep a body that has arrived moving, and all that rests on it awake.
+	if turn := target.Rotation.Mul(pose.Rotation.Inverse()).RotationVector(); turn.Length() > 1e-6 {
+		v.Angular = turn.Scale(s.Settings.Hz)
+	}
+	s.SetVelocity(slot, v)
+	at.Arriving = true
+}
+
+// push applies a force, a torque or an impulse to a dynamic body.
+func (s *inputs) push(slot int32, c *sim.Command) {
+	if !s.Bodies.Slots[slot].Kind.Dynamic() || c.Vector == (geom.Vec3{}) {
+		return
+	}
+	s.Wake(slot)
+	columns, row := s.Bodies.At(slot)
+	pose := &columns.Pose[row]
+	linear, angular := c.Vector, geom.Vec3{}
+	switch c.Op {
+	case sim.Torque:
+		linear, angular = geom.Vec3{}, c.Vector
+	case sim.ForceAt, sim.ImpulseAt:
+		angular = bounded(c.Point.Sub(pose.Position).Cross(c.Vector))
+	}
+	if c.Op != sim.Impulse && c.Op != sim.ImpulseAt {
+		load := &columns.Load[row]
+		load.Force, load.Torque = bounded(load.Force.Add(linear)), bounded(load.Torque.Add(angular))
+		return
+	}
+	mass, v := &columns.Mass[row], &columns.Velocity[row]
+	s.SetVelocity(slot, components.Velocity{
+		Linear:  v.Linear.Add(linear.Mul(mass.InverseMass)),
+		Angular: v.Angular.Add(sim.Turn(mass, pose.Rotation, angular)),
+	})
+}
+
+// bounded keeps a sum or product of loads within the limit that each was checked against.
+func bounded(load geom.Vec3) geom.Vec3 {
+	most := geom.V(sim.MaxLoad, sim.MaxLoad, sim.MaxLoad)
+	return load.Min(most).Max(most.Neg())
+}

@@ -1,0 +1,80 @@
+// Package systems holds the stages of a step, one to a file. Each works in place on the columns
+// of the simulation's archetypes.
+//
+// It is a part of the engine: its types are internal, and a game has no use for it.
+package systems
+
+import (
+	"context"
+	"runtime/pprof"
+	"runtime/trace"
+	"time"
+
+	"github.com/archipelago-physics/archipelago/internal/sim"
+)
+
+// system is one stage, with the memory that it reuses.
+type system interface{ update() }
+
+// Pipeline steps a simulation.
+type Pipeline struct {
+	state  *sim.State
+	inputs *inputs
+	stages [sim.Stages]system
+	// labels is nil unless stages are named to the profiler and the tracer.
+	labels *[sim.Stages]context.Context
+}
+
+// NewPipeline returns the pipeline of a simulation. With profile set, each stage runs under a
+// pprof label and a trace region.
+func NewPipeline(s *sim.State, profile bool) *Pipeline {
+	inputs, graph := &inputs{State: s}, &constraintGraph{State: s}
+	narrow := newNarrowPhase(s)
+	graph.narrow = narrow
+	p := &Pipeline{state: s, inputs: inputs, stages: [...]system{
+		sim.Inputs:          inputs,
+		sim.BroadPhase:      newBroadPhase(s),
+		sim.NarrowPhase:     narrow,
+		sim.ConstraintGraph: graph,
+		sim.Solve:           solve{s},
+		sim.Sweep:           newSweep(s),
+		sim.Update:          newUpdate(s, graph),
+		sim.WriteBack:       newWriteBack(s),
+	}}
+	if profile {
+		p.labels = new([sim.Stages]context.Context)
+		for stage := range sim.Stages {
+			p.labels[stage] = pprof.WithLabels(context.Background(), pprof.Labels("stage", stage.String()))
+		}
+	}
+	return p
+}
+
+// Step applies the commands, advances by one fixed step and adds what happened to out.
+func (p *Pipeline) Step(commands *sim.Batch, out *sim.Result) {
+	s := p.state
+	s.Out, p.inputs.batch = out, commands
+	start := time.Now()
+	for stage := range sim.Stages {
+		p.run(stage)
+		end := time.Now()
+		out.Stats.Times[stage], start = end.Sub(start), end
+	}
+	s.Steps++
+}
+
+func (p *Pipeline) run(stage sim.Stage) {
+	if p.labels != nil {
+		labels := p.labels[stage]
+		p.state.Graph.Labels = labels
+		pprof.SetGoroutineLabels(labels)
+		defer pprof.SetGoroutineLabels(context.Background())
+		defer trace.StartRegion(labels, stage.String()).End()
+	}
+	p.stages[stage].update()
+}
+
+// parallel runs a task for each index on the pool, under the stage's labels.
+func parallel(s *sim.State, n int, task func(worker, index int)) {
+	s.Pool.ForLabelled(s.Graph.Labels, n, task)
+}

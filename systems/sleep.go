@@ -1,0 +1,92 @@
+package systems
+
+import (
+	"github.com/archipelago-physics/archipelago/internal/body"
+	"github.com/archipelago-physics/archipelago/internal/buffer"
+	"github.com/archipelago-physics/archipelago/internal/graph"
+)
+
+// A frayed island is split every drowsySplitPeriod steps while part of it could sleep, and every
+// splitPeriod steps otherwise, so that what has come apart is solved apart.
+const drowsySplitPeriod, splitPeriod = 8, 64
+
+// countDrowsy counts each island's drowsy bodies, and reports whether there are any.
+func (s *update) countDrowsy() (some bool) {
+	s.drowsy = buffer.Extend(s.drowsy, len(s.Islands.All))
+	awake := &s.Bodies.Of[body.Awake]
+	for row, drowsy := range s.Graph.Drowsy {
+		// A joint that has just broken restarts its bodies' wait.
+		if drowsy && awake.Velocity[row].RestTime >= s.Settings.SleepTime {
+			s.drowsy[s.Islands.Of(awake.Identity[row].Slot)]++
+			some = true
+		}
+	}
+	return some
+}
+
+// splitIslands finds the true connected parts of the frayed islands that are due.
+func (s *update) splitIslands(jointBroke bool) {
+	all := jointBroke || s.Steps%splitPeriod == 0
+	if anyDrowsy := s.Settings.Sleep && s.countDrowsy(); !anyDrowsy && !all {
+		return
+	}
+	s.drowsy, s.splitting = buffer.Extend(s.drowsy, len(s.Islands.All)), buffer.Extend(s.splitting, len(s.Islands.All))
+	awake := s.Bodies.Of[body.Awake].Identity
+	s.slots = buffer.Reserve(s.slots[:0], len(awake))
+	for _, identity := range awake {
+		id := s.Islands.Of(identity.Slot)
+		island, drowsy := &s.Islands.All[id], s.drowsy[id]
+		if island.Frayed && (all || drowsy == island.Size || drowsy > 0 && s.Steps%drowsySplitPeriod == 0) {
+			s.splitting[id] = true
+			s.slots = append(s.slots, identity.Slot)
+		}
+	}
+	for _, identity := range awake {
+		s.drowsy[s.Islands.Of(identity.Slot)] = 0
+	}
+	if len(s.slots) > 0 {
+		s.split()
+	}
+}
+
+// split regroups the bodies in s.slots by the edges that still hold.
+func (s *update) split() {
+	slots, awake := s.Bodies.Slots, s.Bodies.Of[body.Awake].Identity
+	s.sets.Reset(len(awake))
+	for i, e := range s.Graph.Edges {
+		if s.graph.isAwake(e.A) && s.graph.isAwake(e.B) && s.splitting[s.Islands.Of(e.A)] && s.Graph.Outcomes[i] != graph.Broken {
+			s.sets.Union(slots[e.A].Row, slots[e.B].Row)
+		}
+	}
+	for _, slot := range s.slots {
+		s.splitting[s.Islands.Of(slot)] = false
+		s.Islands.Remove(slot)
+	}
+	for _, slot := range s.slots {
+		s.Islands.Add(slot)
+	}
+	for _, slot := range s.slots {
+		s.Islands.Union(awake[s.sets.Find(slots[slot].Row)].Slot, slot)
+	}
+	s.Graph.Rewired = true
+}
+
+// sleep puts to sleep every island whose bodies are all drowsy.
+func (s *update) sleep() {
+	if !s.countDrowsy() {
+		return
+	}
+	s.slots = s.slots[:0]
+	for _, identity := range s.Bodies.Of[body.Awake].Identity {
+		id := s.Islands.Of(identity.Slot)
+		if s.drowsy[id] == s.Islands.All[id].Size && !s.Islands.All[id].Frayed {
+			s.slots = append(s.slots, identity.Slot)
+		}
+		s.drowsy[id] = 0
+	}
+	first := len(s.Out.Events)
+	for _, slot := range s.slots {
+		s.Sleep(slot)
+	}
+	s.SortEvents(first)
+}

@@ -1,0 +1,185 @@
+package systems
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/archipelago-physics/archipelago/geom"
+	"github.com/archipelago-physics/archipelago/internal/body"
+	"github.com/archipelago-physics/archipelago/internal/buffer"
+	"github.com/archipelago-physics/archipelago/internal/probe"
+	"github.com/archipelago-physics/archipelago/internal/sim"
+)
+
+// sweep keeps fast bodies from passing through things. It takes each back along the path that the
+// solver gave it, to its first impact, and leaves its velocity; the next step's contact does the
+// rest, so momentum is kept. Contacts made ahead by a margin that grows with speed would lose no
+// time, but they deflect a body that would have missed.
+type sweep struct {
+	*sim.State
+	flights []flight
+	// flightOf holds, by awake row, a flight's index from 1.
+	flightOf []int32
+	workers  []*sweeper
+	movers   movers
+
+	staticTask, sensorTask func(worker, block int)
+}
+
+// flight is a fast body's path through this step.
+type flight struct {
+	slot, row int32
+	path      probe.Sweep
+	// share is how much of the solver's path is left in path.
+	share float32
+	// other is the moving body that it meets first, at time when, or body.World.
+	other   int32
+	when    float32
+	stopped bool
+}
+
+// sweeper is one worker's memory.
+type sweeper struct {
+	probe      probe.Workspace
+	candidates []int32
+	// crossed holds the sensors that flights passed right through.
+	crossed []candidate
+}
+
+const flightBlock = 8
+
+func newSweep(s *sim.State) *sweep {
+	w := &sweep{State: s}
+	for range s.Pool.Workers() {
+		w.workers = append(w.workers, &sweeper{candidates: make([]int32, 0, 1024), crossed: make([]candidate, 0, 256)})
+	}
+	w.staticTask, w.sensorTask, w.movers.task = w.eachFlight(w.stopAtStatics), w.eachFlight(w.findSensors), w.eachFlight(w.findMover)
+	return w
+}
+
+func (s *sweep) eachFlight(do func(*sweeper, *flight)) func(worker, block int) {
+	return func(worker, block int) {
+		first, end := buffer.Block(len(s.flights), flightBlock, block)
+		for i := first; i < end; i++ {
+			do(s.workers[worker], &s.flights[i])
+		}
+	}
+}
+
+func (s *sweep) all(task func(worker, block int)) {
+	parallel(s.State, buffer.Blocks(len(s.flights), flightBlock), task)
+}
+
+func (s *sweep) update() {
+	haste, awake := s.Graph.Haste, &s.Bodies.Of[body.Awake]
+	s.flights, s.flightOf = buffer.Reserve(s.flights[:0], len(haste)), buffer.Extend(s.flightOf, len(haste))
+	if len(haste) == 0 || s.Kernels.MaxColumn(haste) <= 1 {
+		return
+	}
+	anyCCD := false
+	for row, h := range haste {
+		if h > 1 && !awake.Collider[row].Sensor {
+			s.flights = append(s.flights, flight{slot: awake.Identity[row].Slot, row: int32(row), share: 1, other: body.World})
+			s.flightOf[row] = int32(len(s.flights))
+			anyCCD = anyCCD || awake.Rigid[row].CCD
+		}
+	}
+	s.Out.Stats.Swept = len(s.flights)
+
+	s.all(s.staticTask)
+	if anyCCD {
+		s.stopAtMovers()
+	}
+	if s.Sensors > 0 {
+		s.all(s.sensorTask)
+		s.tripSensors()
+	}
+	for i := range s.flights {
+		s.land(&s.flights[i])
+		s.flightOf[s.flights[i].row] = 0
+	}
+}
+
+// pathOf returns the path that the solver gave a body.
+func (s *sweep) pathOf(slot int32) probe.Sweep {
+	c, row := s.Bodies.At(slot)
+	shape, pose := s.Shape(slot), &c.Pose[row]
+	path := probe.Sweep{Shape: shape, LocalCenter: sim.CenterOf(shape), From: geom.Pose{Position: pose.Position, Rotation: pose.Rotation}}
+	if s.Bodies.Slots[slot].Moving {
+		travel := &c.Travel[row]
+		path.From = geom.Pose{Position: pose.Position.Sub(travel.Move), Rotation: travel.From}
+		path.Move, path.Turn = travel.Move, travel.Turn
+	}
+	return path
+}
+
+// boundsOf returns a box that holds the whole of a path.
+func boundsOf(path *probe.Sweep) geom.AABB {
+	from, to := path.From.Position, path.From.Position.Add(path.Move)
+	return geom.AABB{Min: from.Min(to), Max: from.Max(to)}.Expand(path.Shape.Reach())
+}
+
+// bySerial sorts bodies, so that a tie does not depend on the order of the broad phase's answers.
+func (s *sweep) bySerial(slots []int32) []int32 {
+	slices.SortFunc(slots, func(a, b int32) int { return cmp.Compare(s.Bodies.Slots[a].Serial, s.Bodies.Slots[b].Serial) })
+	return slots
+}
+
+// blocks reports whether other is something that the body would collide with.
+func (s *sweep) blocks(slot, other int32) bool {
+	return slot != other && !s.Bodies.Collider(other).Sensor && s.MayPair(slot, other)
+}
+
+// firstStatic returns when a body on the given path first meets a static one, or 1.
+func (s *sweep) firstStatic(w *sweeper, slot int32, path *probe.Sweep) float32 {
+	first := float32(1)
+	w.candidates = s.Statics.Grid.AppendOverlaps(w.candidates[:0], boundsOf(path))
+	for _, other := range s.bySerial(w.candidates) {
+		if s.blocks(slot, other) {
+			obstacle := s.pathOf(other)
+			if t, _, hit := w.probe.TimeOfImpact(&obstacle, path, first); hit {
+				first = t
+			}
+		}
+	}
+	return first
+}
+
+func (s *sweep) stopAtStatics(w *sweeper, f *flight) {
+	f.path = s.pathOf(f.slot)
+	f.cut(s.firstStatic(w, f.slot, &f.path))
+}
+
+// cut shortens the path to its part before time t.
+func (f *flight) cut(t float32) {
+	f.path.Move, f.path.Turn, f.share = f.path.Move.Scale(t), f.path.Turn.Scale(t), f.share*t
+}
+
+// land puts a body that was stopped at the end of its path.
+func (s *sweep) land(f *flight) {
+	if f.share == 1 && !f.stopped {
+		return
+	}
+	c := &s.Bodies.Of[body.Awake]
+	end, pose, v := f.path.At(1), &c.Pose[f.row], &c.Velocity[f.row]
+	pose.Position, pose.Rotation, v.Carry = end.Position, end.Rotation.Normalize(), geom.Vec3{}
+	c.Travel[f.row].Move, c.Travel[f.row].Turn = f.path.Move, f.path.Turn
+
+	// The speed that it gained by falling the rest of the way would make a bounce gain energy.
+	if fall := s.Settings.Gravity.Scale(c.Mass[f.row].GravityScale).Mul(sim.Free(c.Rigid[f.row].Lock)); !s.isHeld(f.slot) {
+		v.Linear = v.Linear.AddScaled(fall, (f.share-1)*s.Settings.Step())
+	}
+}
+
+// isHeld reports whether something pushed on the body in this step, so that it did not fall freely.
+func (s *sweep) isHeld(slot int32) bool {
+	for id := range s.Pairs.Of.At(slot) {
+		manifolds := s.Pairs.ManifoldsOf(&s.Pairs.All[id])
+		for i := range manifolds {
+			if manifolds[i].Report.Pushed > 0 {
+				return true
+			}
+		}
+	}
+	return s.Joints.Of.Any(slot)
+}
