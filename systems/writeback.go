@@ -44,5 +44,6 @@ func (s *writeBack) update() {
 		out.Stats.Bodies[kind] = len(s.Bodies.Of[kind].Identity)
 	}
 	out.Stats.Pairs, out.Stats.Joints = s.Pairs.Len(), len(out.Joints)
+	out.Stats.Passes = s.Settings.Substeps * (s.Settings.Iterations + 1)
 	out.Stats.Contacts, out.Stats.Shape = len(s.Graph.Edges)-len(out.Joints), s.Graph.Shape
 }

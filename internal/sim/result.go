@@ -124,5 +124,7 @@ type Stats struct {
 	// Contacts and Joints count what was solved, Rebuilt the pairs that went through collision
 	// detection, and Swept the bodies that were fast.
 	Pairs, Contacts, Joints, Rebuilt, Swept int
+	// Passes is how often the solver visited each constraint.
+	Passes int
 	graph.Shape
 }

@@ -46,6 +46,8 @@ const (
 const (
 	MaxBodies = 1 << 24
 	MaxJoints = 1 << 22
+	// MaxCommands may wait for a step, from one producer.
+	MaxCommands = 1 << 22
 	// MaxCoordinate is in m, MinMass and MaxMass in kg, and MaxLoad in N, N·m or N·s.
 	MaxCoordinate    = 1e7
 	MinMass, MaxMass = 1e-9, 1e15

@@ -84,3 +84,19 @@ func Build(d Description) (*Shape, error) {
 	}
 	return nil, fmt.Errorf("shape: kind is %d: there is no such shape", d.Kind)
 }
+
+// HighestMaterial returns the greatest material handle of any triangle in the shape, or 0.
+func (s *Shape) HighestMaterial() (highest uint32) {
+	switch {
+	case s.massive:
+	case s.mesh != nil && len(s.mesh.materials) > 0:
+		highest = slices.Max(s.mesh.materials)
+	case s.field != nil && len(s.field.materials) > 0:
+		highest = slices.Max(s.field.materials)
+	default:
+		for i := range s.children {
+			highest = max(highest, s.children[i].shape.HighestMaterial())
+		}
+	}
+	return highest
+}

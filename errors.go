@@ -1,0 +1,47 @@
+package archipelago
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/mlange-42/arche/ecs"
+)
+
+var (
+	// ErrClosed is returned by every call after [Physics.Close].
+	ErrClosed = errors.New("archipelago: the physics is closed")
+	// ErrNoBody is the cause of an error about an entity or a [BodyID] that is not, or no longer, a body.
+	ErrNoBody = errors.New("no such body")
+	// ErrNoJoint is the same for a joint.
+	ErrNoJoint = errors.New("no such joint")
+
+	errLocked = errors.New("archipelago: the arche world is locked by a query: finish or close that first")
+)
+
+// EntityError says what was wrong with an entity, or with a value meant for it.
+type EntityError struct {
+	Entity ecs.Entity
+	Err    error
+}
+
+func (e *EntityError) Error() string {
+	return fmt.Sprintf("archipelago: entity %d.%d: %v", e.Entity.ID(), e.Entity.Generation(), e.Err)
+}
+
+func (e *EntityError) Unwrap() error { return e.Err }
+
+// about attributes an error, if there is one, to an entity.
+func about(e ecs.Entity, err error) error {
+	if err == nil {
+		return nil
+	}
+	return &EntityError{e, err}
+}
+
+// refusal marks an error, if there is one, as this package's.
+func refusal(err error) error {
+	if err == nil {
+		return nil
+	}
+	return fmt.Errorf("archipelago: %w", err)
+}
