@@ -95,7 +95,7 @@ func (s *Shape) HighestMaterial() (highest uint32) {
 		highest = slices.Max(s.field.materials)
 	default:
 		for i := range s.children {
-			highest = max(highest, s.children[i].shape.HighestMaterial())
+			highest = max(highest, s.children[i].Shape.HighestMaterial())
 		}
 	}
 	return highest
