@@ -28,11 +28,12 @@ type Physics struct {
 	marker ecs.ResID
 	closed atomic.Bool
 
-	view    *view.View
-	bodies  tracker
-	joints  jointTracker
-	catalog catalogIndex
-	queue   queue
+	view       *view.View
+	bodies     tracker
+	joints     jointTracker
+	characters characterTracker
+	catalog    catalogIndex
+	queue      queue
 	// pending holds the commands of the game's goroutine for the next step.
 	pending sim.Batch
 	// problems holds what the scan has refused since it was last reported.
