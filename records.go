@@ -68,6 +68,7 @@ func (p *Physics) dropBody(r *view.Record) {
 }
 
 func (p *Physics) hide(r *view.Record) {
+	p.characters.forget(r.ID)
 	p.bodies.untie(r.Entity)
 	p.bodies.scanner.Forget(r.Block)
 	p.view.Lock()

@@ -25,6 +25,7 @@ func (p *Physics) take(j *job) {
 		}
 	}
 	p.showBodies(j)
+	p.showGrounds(j.result.Characters)
 	for _, state := range j.result.Joints {
 		p.joints.records.At(state.ID.Slot()).state = JointState{state.Coordinate, state.Force, state.Torque}
 	}
@@ -88,6 +89,8 @@ func (p *Physics) showCommand(j *job, c *sim.Command) {
 		p.newEntity(c.ID, &c.Body)
 	case sim.Teleport, sim.Configure:
 		p.showEdit(j.step, c)
+	case sim.Walk:
+		p.showWalk(j.step, c)
 	case sim.AddJoint, sim.SetJoint:
 		spec := &j.commands.Joints[c.Joint]
 		shown := components.Joint{A: p.entityOf(spec.A), B: p.entityOf(spec.B), JointDef: spec.Def}

@@ -17,6 +17,7 @@ import (
 const maxProblems = 32
 
 func (p *Physics) initScan() {
+	p.initCharacters()
 	w := p.world
 	p.bodies.components = []ecs.ID{p.ids.transform, p.ids.velocity, p.ids.rigid, p.ids.collider}
 	p.bodies.scanner = scan.New(w, []scan.Column{
@@ -74,7 +75,8 @@ func (p *Physics) Changed(e ecs.Entity) error {
 	}
 	_, bodyErr := p.syncBody(e)
 	_, jointErr := p.syncJoint(e)
-	return about(e, cmp.Or(bodyErr, jointErr))
+	_, characterErr := p.syncCharacter(e)
+	return about(e, cmp.Or(bodyErr, jointErr, characterErr))
 }
 
 func (p *Physics) scan() {
@@ -90,6 +92,7 @@ func (p *Physics) scan() {
 	if p.joints.scanner.Scan(p.joints.visit) != p.joints.live {
 		p.dropRemovedJoints()
 	}
+	p.scanCharacters()
 	p.spent.scan += time.Since(start)
 }
 

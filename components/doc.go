@@ -1,7 +1,8 @@
 // Package components holds the arche components that a game reads and writes.
 //
 // An entity with a [Transform], a [RigidBody] and a [Collider] is a body; give it a [Velocity] too
-// to set or see how it moves. An entity with a [Joint] ties two bodies together.
+// to set or see how it moves. An entity with a [Joint] ties two bodies together, and a
+// [Character] makes a body walk.
 //
 // No component holds a pointer, because arche moves components without write barriers: shapes and
 // materials are handles. The zero value of every field is its default. Units are metres,

@@ -72,6 +72,11 @@ func (s *inputs) applyToBody(slot int32, c *sim.Command) {
 		s.Wake(slot)
 		s.Bodies.Slots[slot].Arriving = false
 		s.SetVelocity(slot, c.Body.Velocity)
+		s.applyToCharacter(slot, c)
+	case sim.SetCharacter:
+		s.SetCharacter(slot, c.Character)
+	case sim.RemoveCharacter, sim.Walk, sim.Jump:
+		s.applyToCharacter(slot, c)
 	case sim.Configure:
 		s.Configure(slot, c.Body.Rigid, c.Body.Collider)
 	case sim.Target:

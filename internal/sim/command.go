@@ -12,23 +12,27 @@ type Op uint8
 
 // The operations.
 const (
-	Spawn       Op = iota // Body
-	Remove                //
-	Teleport              // Body.Transform
-	SetVelocity           // Body.Velocity
-	Configure             // Body.Rigid and Body.Collider
-	Target                // Body.Transform
-	Wake                  //
-	Force                 // Vector
-	ForceAt               // Vector and Point
-	Torque                // Vector
-	Impulse               // Vector
-	ImpulseAt             // Vector and Point
-	SetGravity            // Vector
-	ShiftOrigin           // Vector
-	AddJoint              // Joint
-	SetJoint              // Joint
-	RemoveJoint           //
+	Spawn           Op = iota // Body
+	Remove                    //
+	Teleport                  // Body.Transform
+	SetVelocity               // Body.Velocity
+	Configure                 // Body.Rigid and Body.Collider
+	Target                    // Body.Transform
+	Wake                      //
+	Force                     // Vector
+	ForceAt                   // Vector and Point
+	Torque                    // Vector
+	Impulse                   // Vector
+	ImpulseAt                 // Vector and Point
+	SetGravity                // Vector
+	ShiftOrigin               // Vector
+	AddJoint                  // Joint
+	SetJoint                  // Joint
+	RemoveJoint               //
+	SetCharacter              // Character
+	RemoveCharacter           //
+	Walk                      // Vector
+	Jump                      // Vector.Y, the speed
 )
 
 // Body is everything that makes a body.
@@ -53,6 +57,7 @@ type Command struct {
 	Joint         int32
 	Body          Body
 	Vector, Point geom.Vec3
+	Character     components.Character
 }
 
 // Batch is commands in the order in which they apply.

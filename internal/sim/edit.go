@@ -16,6 +16,7 @@ func (s *State) RemoveBody(slot int32) {
 	for j := range s.Joints.Of.At(slot) {
 		s.EndJoint(j, JointLost)
 	}
+	s.RemoveCharacter(slot)
 	s.withdraw(slot)
 	s.countSensor(s.Bodies.Collider(slot), -1)
 	s.Store.Remove(slot)

@@ -7,7 +7,7 @@ import (
 	"github.com/archipelago-physics/archipelago/internal/body"
 )
 
-// Hash sums up every body's serial, archetype, pose and velocity, and the joints' loads.
+// Hash sums up every body's serial, archetype, pose and velocity, the joints' loads and the characters' motion.
 // It adds the items' hashes, so the order in which they are stored does not matter.
 func (s *State) Hash() uint64 {
 	total := mix(0, s.Steps)
@@ -28,6 +28,11 @@ func (s *State) Hash() uint64 {
 		if j := &s.Joints.All[slot]; j.ID != 0 {
 			total += mixVector(mix(0, j.Serial), s.Joints.Rows[slot].Force)
 		}
+	}
+	for i := range s.Characters {
+		c := &s.Characters[i]
+		h := mixVector(mixVector(mix(1, uint64(s.Bodies.Slots[c.ID.Slot()].Serial)), c.Def.Walk), c.Drift)
+		total += mixVector(h, c.Ground.Normal)
 	}
 	return total
 }

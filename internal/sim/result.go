@@ -16,13 +16,15 @@ type Result struct {
 	// Bodies holds those that moved or fell asleep, and Joints those that were solved.
 	Bodies []BodyState
 	Joints []JointState
-	Events []Event
-	Stats  Stats
+	// Characters holds them all.
+	Characters []CharacterState
+	Events     []Event
+	Stats      Stats
 }
 
 // Reset empties the result for reuse.
 func (r *Result) Reset() {
-	*r = Result{Bodies: r.Bodies[:0], Joints: r.Joints[:0], Events: r.Events[:0]}
+	*r = Result{Bodies: r.Bodies[:0], Joints: r.Joints[:0], Characters: r.Characters[:0], Events: r.Events[:0]}
 }
 
 // BodyState is a body after a step.

@@ -38,6 +38,8 @@ type State struct {
 	Islands island.Set
 	Pairs   pair.Store
 	Joints  joint.Store
+	// Characters are in the order of their bodies' serials.
+	Characters []Character
 	// Tree holds the fat bounds of all bodies that are not static.
 	Tree    broadphase.Tree
 	Statics Statics
