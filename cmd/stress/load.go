@@ -1,0 +1,70 @@
+package main
+
+import (
+	"fmt"
+	"os"
+	"strings"
+
+	"github.com/mlange-42/arche/ecs"
+
+	"github.com/archipelago-physics/archipelago"
+	"github.com/archipelago-physics/archipelago/benchmarks"
+	"github.com/archipelago-physics/archipelago/internal/scene"
+	"github.com/archipelago-physics/archipelago/internal/suggest"
+)
+
+// source is a scene, with the file that it came from if it is not built in.
+type source struct {
+	benchmarks.Scene
+	file *scene.File
+}
+
+// loadScene returns a built-in scene or reads a scene file.
+func loadScene(nameOrPath string) (benchmarks.Scene, error) {
+	s, err := loadSource(nameOrPath)
+	return s.Scene, err
+}
+
+func loadSource(nameOrPath string) (source, error) {
+	if s, ok := findBuiltIn(nameOrPath); ok {
+		return source{Scene: s}, nil
+	}
+	if info, err := os.Stat(nameOrPath); (err != nil || info.IsDir()) && !looksLikeFile(nameOrPath) {
+		var names []string
+		for _, s := range benchmarks.Scenes() {
+			names = append(names, s.Name)
+		}
+		return source{}, fmt.Errorf("no scene or file is named %q%s; \"stress list\" shows the scenes", nameOrPath, suggest.Hint(nameOrPath, names))
+	}
+	file, err := scene.Load(nameOrPath)
+	if err != nil {
+		return source{}, err
+	}
+	s := source{benchmarks.Scene{Name: nameOrPath, About: "a scene file", Steps: file.Steps, Config: file.Config}, file}
+	s.Build = func(w *ecs.World, p *archipelago.Physics, bodies int) (benchmarks.Script, error) {
+		script, _, err := s.start(w, p, bodies)
+		return script, err
+	}
+	return s, nil
+}
+
+// start builds the scene. For a file it also returns the function that names its entities.
+func (s *source) start(w *ecs.World, p *archipelago.Physics, bodies int) (benchmarks.Script, func(ecs.Entity) string, error) {
+	if s.file == nil {
+		script, err := s.Build(w, p, bodies)
+		return script, nil, err
+	}
+	run, err := s.file.Start(p)
+	return benchmarks.Script{BeforeStep: run.BeforeStep}, run.Name, err
+}
+
+func findBuiltIn(name string) (benchmarks.Scene, bool) {
+	for _, s := range benchmarks.Scenes() {
+		if s.Name == name {
+			return s, true
+		}
+	}
+	return benchmarks.Scene{}, false
+}
+
+func looksLikeFile(name string) bool { return strings.ContainsAny(name, `./\`) }

@@ -1,0 +1,88 @@
+// Command stress runs, times and profiles physics scenes: the built-in ones, and scene files.
+//
+//	stress                  run the scene "pile"
+//	stress list             list the built-in scenes
+//	stress run SCENE        time a scene and each stage of its steps
+//	stress help [COMMAND]   list the commands, or the flags of one
+//
+// docs/scene-files.md describes scene files, and docs/profiling.md how to find what is slow.
+// The exit status is 0 for success, 1 for any error or a failed check, and 130 after Ctrl-C.
+package main
+
+import (
+	"context"
+	"errors"
+	"flag"
+	"fmt"
+	"io"
+	"os"
+	"os/signal"
+	"slices"
+	"strings"
+	"syscall"
+
+	"github.com/archipelago-physics/archipelago/internal/suggest"
+)
+
+type command struct {
+	name, about string
+	run         func(ctx context.Context, args []string, stdout, stderr io.Writer) error
+}
+
+func commands() []command {
+	return []command{
+		{"list", "list the built-in scenes", listCommand},
+		{"run", "time a scene and each stage of its steps", runCommand},
+	}
+}
+
+func main() {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	context.AfterFunc(ctx, stop) // a second Ctrl-C ends the program at once
+	os.Exit(execute(ctx, os.Args[1:], os.Stdout, os.Stderr))
+}
+
+// execute returns the exit status.
+func execute(ctx context.Context, args []string, stdout, stderr io.Writer) int {
+	switch err := dispatch(ctx, args, stdout, stderr); {
+	case err == nil || errors.Is(err, flag.ErrHelp):
+		return 0
+	case errors.Is(err, context.Canceled):
+		return 130
+	default:
+		_, _ = fmt.Fprintln(stderr, "stress:", err)
+		return 1
+	}
+}
+
+func dispatch(ctx context.Context, args []string, stdout, stderr io.Writer) error {
+	switch help := []string{"help", "-h", "-help", "--help"}; {
+	case len(args) > 1 && slices.Contains(help, args[0]):
+		args = []string{args[1], "-h"}
+	case len(args) > 0 && slices.Contains(help, args[0]):
+		return printUsage(stdout)
+	case len(args) == 0 || strings.HasPrefix(args[0], "-"):
+		args = append([]string{"run"}, args...)
+	}
+	var names []string
+	for _, c := range commands() {
+		if c.name == args[0] {
+			return c.run(ctx, args[1:], stdout, stderr)
+		}
+		names = append(names, c.name)
+	}
+	hint := suggest.Hint(args[0], names)
+	if _, builtIn := findBuiltIn(args[0]); builtIn || looksLikeFile(args[0]) {
+		hint = fmt.Sprintf(" (did you mean %q?)", "stress run "+args[0])
+	}
+	return fmt.Errorf("unknown command %q%s: want one of %s", args[0], hint, strings.Join(names, ", "))
+}
+
+func printUsage(stdout io.Writer) error {
+	text := "Usage: stress [COMMAND] [SCENE] [FLAGS]\n\nA scene is a built-in one or a scene file. With no arguments, stress runs \"pile\".\n\n"
+	for _, c := range commands() {
+		text += fmt.Sprintf("  %-8s %s\n", c.name, c.about)
+	}
+	_, err := fmt.Fprintln(stdout, text+"\n\"stress help COMMAND\" lists a command's flags.")
+	return err
+}

@@ -1,0 +1,7 @@
+// Package scene reads scene files and plays them through the public API, as a game would.
+// docs/scene-files.md describes the format.
+//
+// Reading has three layers: syntax.go turns the text into values that know their place, reader.go
+// checks single values, and world.go, shapes.go, bodies.go, joints.go and actions.go each read one
+// part of the format. run.go plays the result, and trajectory.go writes down what happened.
+package scene
