@@ -19,6 +19,7 @@ func (s *Solver) bindKernels() {
 	k := s.kernels
 	s.contacts = [...]contactKernels{
 		graph.Point: {k.PreparePointContacts, k.FinishPointContacts, k.BouncePointContacts, k.ProjectPointContacts, k.RelaxPointContacts},
+		graph.Line:  {k.PrepareLineContacts, k.FinishLineContacts, k.BounceLineContacts, k.ProjectLineContacts, k.RelaxLineContacts},
 		graph.Patch: {k.PreparePatchContacts, k.FinishPatchContacts, k.BouncePatchContacts, k.ProjectPatchContacts, k.RelaxPatchContacts},
 		graph.Rich:  {k.PrepareRichContacts, k.FinishRichContacts, k.BounceRichContacts, k.ProjectRichContacts, k.RelaxRichContacts},
 	}

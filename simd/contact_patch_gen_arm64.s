@@ -1400,6 +1400,8 @@ loop:
 	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
 	WORD $0x6e24dc63 // fmul v3.4s, v3.4s, v4.4s
 	WORD $0x6ea0f861 // fneg v1.4s, v3.4s
+	FMOVQ 112(R3), F5
+	WORD $0x6e25dc84 // fmul v4.4s, v4.4s, v5.4s
 	WORD $0x6e20dd65 // fmul v5.4s, v11.4s, v0.4s
 	WORD $0x6e23dc63 // fmul v3.4s, v3.4s, v3.4s
 	WORD $0x4ea3d4a5 // fsub v5.4s, v5.4s, v3.4s
@@ -1874,7 +1876,7 @@ done:
 	RET
 
 // func projectPatchContactsNEON(contacts []kernel.ContactBatch, tuning *kernel.Tuning)
-TEXT ·projectPatchContactsNEON(SB), 0, $208-32
+TEXT ·projectPatchContactsNEON(SB), 0, $336-32
 	MOVD contacts_len+8(FP), R4
 	CBZ R4, done
 	ADD $16, RSP, R2
@@ -1938,11 +1940,11 @@ loop:
 	FMOVQ 1024(R10), F13
 	WORD $0x6e2ddc8e // fmul v14.4s, v4.4s, v13.4s
 	WORD $0x4eaed58c // fsub v12.4s, v12.4s, v14.4s
-	ADD $2752, R10, R0
-	PRFM (R0), PLDL1KEEP
 	FMOVQ 992(R10), F14
 	WORD $0x6e2edc8f // fmul v15.4s, v4.4s, v14.4s
 	WORD $0x6e2bdc70 // fmul v16.4s, v3.4s, v11.4s
+	ADD $2752, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x4eb0d5ef // fsub v15.4s, v15.4s, v16.4s
 	WORD $0x6e2ddc70 // fmul v16.4s, v3.4s, v13.4s
 	WORD $0x6e2edc51 // fmul v17.4s, v2.4s, v14.4s
@@ -1966,22 +1968,20 @@ loop:
 	WORD $0x4e925a31 // uzp2 v17.4s, v17.4s, v18.4s
 	WORD $0x4e2cd68c // fadd v12.4s, v20.4s, v12.4s
 	WORD $0x4e2fd66f // fadd v15.4s, v19.4s, v15.4s
-	ADD $2816, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x4e30d6b0 // fadd v16.4s, v21.4s, v16.4s
 	FMOVQ 960(R10), F18
 	WORD $0x6e32dcd6 // fmul v22.4s, v6.4s, v18.4s
 	FMOVQ 928(R10), F23
 	WORD $0x6e37dd18 // fmul v24.4s, v8.4s, v23.4s
 	WORD $0x4eb8d6d6 // fsub v22.4s, v22.4s, v24.4s
+	ADD $2816, R10, R0
+	PRFM (R0), PLDL1KEEP
 	FMOVQ 896(R10), F24
 	WORD $0x6e38dd19 // fmul v25.4s, v8.4s, v24.4s
 	WORD $0x6e32dcfa // fmul v26.4s, v7.4s, v18.4s
 	WORD $0x4ebad739 // fsub v25.4s, v25.4s, v26.4s
 	WORD $0x6e37dcfa // fmul v26.4s, v7.4s, v23.4s
 	WORD $0x6e38dcdb // fmul v27.4s, v6.4s, v24.4s
-	ADD $2880, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x4ebbd75a // fsub v26.4s, v26.4s, v27.4s
 	// Gather bytes 0 to 15 of contacts.MotionA.
 	ADD R5, R10, R0
@@ -2004,12 +2004,12 @@ loop:
 	WORD $0x4e39d7b9 // fadd v25.4s, v29.4s, v25.4s
 	WORD $0x4e3ad7fa // fadd v26.4s, v31.4s, v26.4s
 	WORD $0x4eb6d58c // fsub v12.4s, v12.4s, v22.4s
+	ADD $2880, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x4eb9d5ef // fsub v15.4s, v15.4s, v25.4s
 	WORD $0x4ebad610 // fsub v16.4s, v16.4s, v26.4s
 	FMOVQ 704(R10), F22
 	WORD $0x6e36dd8c // fmul v12.4s, v12.4s, v22.4s
-	ADD $2944, R10, R0
-	PRFM (R0), PLDL1KEEP
 	FMOVQ 736(R10), F25
 	WORD $0x6e39ddef // fmul v15.4s, v15.4s, v25.4s
 	FMOVQ 768(R10), F26
@@ -2023,9 +2023,9 @@ loop:
 	FMOVQ 864(R10), F11
 	WORD $0x6e2bdd4d // fmul v13.4s, v10.4s, v11.4s
 	WORD $0x4e2ed610 // fadd v16.4s, v16.4s, v14.4s
-	WORD $0x4e2dd610 // fadd v16.4s, v16.4s, v13.4s
-	ADD $3008, R10, R0
+	ADD $2944, R10, R0
 	PRFM (R0), PLDL1KEEP
+	WORD $0x4e2dd610 // fadd v16.4s, v16.4s, v13.4s
 	WORD $0x6e2bdf2d // fmul v13.4s, v25.4s, v11.4s
 	WORD $0x6e3cdf4e // fmul v14.4s, v26.4s, v28.4s
 	WORD $0x4eaed5ad // fsub v13.4s, v13.4s, v14.4s
@@ -2034,10 +2034,10 @@ loop:
 	WORD $0x4eb8d5ce // fsub v14.4s, v14.4s, v24.4s
 	WORD $0x6e3cded8 // fmul v24.4s, v22.4s, v28.4s
 	WORD $0x6e2fdf32 // fmul v18.4s, v25.4s, v15.4s
-	ADD $3072, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x4eb2d718 // fsub v24.4s, v24.4s, v18.4s
 	WORD $0x6e2ddca5 // fmul v5.4s, v5.4s, v13.4s
+	ADD $3008, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6e2edd29 // fmul v9.4s, v9.4s, v14.4s
 	WORD $0x6e38dd4a // fmul v10.4s, v10.4s, v24.4s
 	WORD $0x4e29d4a5 // fadd v5.4s, v5.4s, v9.4s
@@ -2047,8 +2047,6 @@ loop:
 	FMOVQ 1408(R10), F18
 	WORD $0x6e25de57 // fmul v23.4s, v18.4s, v5.4s
 	WORD $0x4e2ad58a // fadd v10.4s, v12.4s, v10.4s
-	ADD $3136, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x4e37d54a // fadd v10.4s, v10.4s, v23.4s
 	FMOVQ 1312(R10), F23
 	FMOVQ 16(R2), F26
@@ -2058,331 +2056,428 @@ loop:
 	FMOVQ 32(R2), F23
 	WORD $0x6eb7e6d9 // fcmgt v25.4s, v22.4s, v23.4s
 	WORD $0x6e771ed9 // bsl v25.16b, v22.16b, v23.16b
+	ADD $3072, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x4e39d54a // fadd v10.4s, v10.4s, v25.4s
 	FMOVQ 1280(R10), F22
-	WORD $0x6e2aded6 // fmul v22.4s, v22.4s, v10.4s
-	FMOVQ 1344(R10), F10
-	WORD $0x4eb6d556 // fsub v22.4s, v10.4s, v22.4s
-	FMOVQ 0(R2), F25
-	WORD $0x6e36df36 // fmul v22.4s, v25.4s, v22.4s
-	FMOVQ 0(R3), F11
-	WORD $0x6eabe6dc // fcmgt v28.4s, v22.4s, v11.4s
-	WORD $0x6e6b1edc // bsl v28.16b, v22.16b, v11.16b
-	ADD $3200, R10, R0
-	PRFM (R0), PLDL1KEEP
-	FMOVQ F28, 1344(R10) // contacts.Points[0].Push
-	WORD $0x4eaad79c // fsub v28.4s, v28.4s, v10.4s
+	WORD $0x6e2adeca // fmul v10.4s, v22.4s, v10.4s
+	FMOVQ 1344(R10), F11
+	WORD $0x4eaad56a // fsub v10.4s, v11.4s, v10.4s
+	FMOVQ 0(R2), F28
+	WORD $0x6e2adf8a // fmul v10.4s, v28.4s, v10.4s
+	FMOVQ 0(R3), F15
+	WORD $0x6eafe556 // fcmgt v22.4s, v10.4s, v15.4s
+	WORD $0x6e6f1d56 // bsl v22.16b, v10.16b, v15.16b
+	WORD $0x4eabd6cb // fsub v11.4s, v22.4s, v11.4s
 	FMOVQ 1248(R10), F10
-	WORD $0x6e29dd56 // fmul v22.4s, v10.4s, v9.4s
-	FMOVQ 1120(R10), F15
 	FMOVQ F0, 48(R2)
-	WORD $0x6e29dde0 // fmul v0.4s, v15.4s, v9.4s
+	WORD $0x6e29dd40 // fmul v0.4s, v10.4s, v9.4s
 	FMOVQ F4, 64(R2)
-	FMOVQ 1184(R10), F4
+	FMOVQ 1120(R10), F4
 	FMOVQ F2, 80(R2)
 	WORD $0x6e29dc82 // fmul v2.4s, v4.4s, v9.4s
 	FMOVQ F3, 96(R2)
-	FMOVQ 1088(R10), F3
-	WORD $0x4e36d476 // fadd v22.4s, v3.4s, v22.4s
-	WORD $0x4e20d540 // fadd v0.4s, v10.4s, v0.4s
+	FMOVQ 1184(R10), F3
 	FMOVQ F17, 112(R2)
-	FMOVQ 1216(R10), F17
-	WORD $0x4e22d622 // fadd v2.4s, v17.4s, v2.4s
+	WORD $0x6e29dc71 // fmul v17.4s, v3.4s, v9.4s
+	FMOVQ 1088(R10), F9
+	WORD $0x4e20d520 // fadd v0.4s, v9.4s, v0.4s
+	ADD $3136, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4e22d542 // fadd v2.4s, v10.4s, v2.4s
 	FMOVQ F21, 128(R2)
-	WORD $0x6e32de35 // fmul v21.4s, v17.4s, v18.4s
+	FMOVQ 1216(R10), F21
+	WORD $0x4e31d6b1 // fadd v17.4s, v21.4s, v17.4s
+	FMOVQ F19, 144(R2)
+	WORD $0x6e32deb3 // fmul v19.4s, v21.4s, v18.4s
+	FMOVQ F20, 160(R2)
+	WORD $0x6e32dc74 // fmul v20.4s, v3.4s, v18.4s
+	FMOVQ F1, 176(R2)
+	FMOVQ 1152(R10), F1
+	FMOVQ F8, 192(R2)
+	WORD $0x6e32dc28 // fmul v8.4s, v1.4s, v18.4s
+	WORD $0x4e33d400 // fadd v0.4s, v0.4s, v19.4s
+	WORD $0x4e34d442 // fadd v2.4s, v2.4s, v20.4s
+	WORD $0x4e28d631 // fadd v17.4s, v17.4s, v8.4s
+	WORD $0x6e2bdc00 // fmul v0.4s, v0.4s, v11.4s
+	WORD $0x6e2bdc42 // fmul v2.4s, v2.4s, v11.4s
+	WORD $0x6e2bde31 // fmul v17.4s, v17.4s, v11.4s
+	ADD $3200, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4e20d58c // fadd v12.4s, v12.4s, v0.4s
+	WORD $0x4e22d610 // fadd v16.4s, v16.4s, v2.4s
+	WORD $0x4e31d4a5 // fadd v5.4s, v5.4s, v17.4s
+	FMOVQ 1536(R10), F0
+	WORD $0x6e30dc02 // fmul v2.4s, v0.4s, v16.4s
+	FMOVQ 1568(R10), F8
+	WORD $0x6e25dd11 // fmul v17.4s, v8.4s, v5.4s
+	WORD $0x4e22d582 // fadd v2.4s, v12.4s, v2.4s
+	WORD $0x4e31d442 // fadd v2.4s, v2.4s, v17.4s
+	FMOVQ 1472(R10), F17
+	WORD $0x6e3ade33 // fmul v19.4s, v17.4s, v26.4s
+	WORD $0x6eb3e634 // fcmgt v20.4s, v17.4s, v19.4s
+	WORD $0x6e731e34 // bsl v20.16b, v17.16b, v19.16b
+	WORD $0x6eb7e691 // fcmgt v17.4s, v20.4s, v23.4s
+	WORD $0x6e771e91 // bsl v17.16b, v20.16b, v23.16b
+	WORD $0x4e31d442 // fadd v2.4s, v2.4s, v17.4s
 	ADD $3264, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ F19, 144(R2)
-	WORD $0x6e32dc93 // fmul v19.4s, v4.4s, v18.4s
-	FMOVQ F20, 160(R2)
-	FMOVQ 1152(R10), F20
-	FMOVQ F1, 176(R2)
-	WORD $0x6e32de81 // fmul v1.4s, v20.4s, v18.4s
-	WORD $0x4e35d6d6 // fadd v22.4s, v22.4s, v21.4s
-	WORD $0x4e33d400 // fadd v0.4s, v0.4s, v19.4s
-	WORD $0x4e21d442 // fadd v2.4s, v2.4s, v1.4s
-	WORD $0x6e3cded6 // fmul v22.4s, v22.4s, v28.4s
-	WORD $0x6e3cdc00 // fmul v0.4s, v0.4s, v28.4s
-	WORD $0x6e3cdc42 // fmul v2.4s, v2.4s, v28.4s
-	WORD $0x4e36d58c // fadd v12.4s, v12.4s, v22.4s
+	FMOVQ 1440(R10), F19
+	WORD $0x6e22de62 // fmul v2.4s, v19.4s, v2.4s
+	FMOVQ 1504(R10), F20
+	WORD $0x4ea2d682 // fsub v2.4s, v20.4s, v2.4s
+	WORD $0x6e22df82 // fmul v2.4s, v28.4s, v2.4s
+	WORD $0x6eafe452 // fcmgt v18.4s, v2.4s, v15.4s
+	WORD $0x6e6f1c52 // bsl v18.16b, v2.16b, v15.16b
+	WORD $0x4eb4d654 // fsub v20.4s, v18.4s, v20.4s
+	WORD $0x6e20dd42 // fmul v2.4s, v10.4s, v0.4s
+	WORD $0x6e20dc93 // fmul v19.4s, v4.4s, v0.4s
+	FMOVQ F6, 208(R2)
+	WORD $0x6e20dc66 // fmul v6.4s, v3.4s, v0.4s
+	WORD $0x4e22d522 // fadd v2.4s, v9.4s, v2.4s
+	WORD $0x4e33d553 // fadd v19.4s, v10.4s, v19.4s
+	WORD $0x4e26d6a6 // fadd v6.4s, v21.4s, v6.4s
 	ADD $3328, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e20d610 // fadd v16.4s, v16.4s, v0.4s
-	WORD $0x4e22d4a5 // fadd v5.4s, v5.4s, v2.4s
-	WORD $0x6e29df89 // fmul v9.4s, v28.4s, v9.4s
-	WORD $0x6e32df92 // fmul v18.4s, v28.4s, v18.4s
-	FMOVQ 1536(R10), F0
-	WORD $0x6e30dc01 // fmul v1.4s, v0.4s, v16.4s
-	FMOVQ 1568(R10), F2
-	WORD $0x6e25dc53 // fmul v19.4s, v2.4s, v5.4s
-	WORD $0x4e21d581 // fadd v1.4s, v12.4s, v1.4s
-	WORD $0x4e33d421 // fadd v1.4s, v1.4s, v19.4s
+	WORD $0x6e28dea0 // fmul v0.4s, v21.4s, v8.4s
+	FMOVQ F7, 224(R2)
+	WORD $0x6e28dc67 // fmul v7.4s, v3.4s, v8.4s
+	FMOVQ F27, 240(R2)
+	WORD $0x6e28dc3b // fmul v27.4s, v1.4s, v8.4s
+	WORD $0x4e20d442 // fadd v2.4s, v2.4s, v0.4s
+	WORD $0x4e27d673 // fadd v19.4s, v19.4s, v7.4s
+	WORD $0x4e3bd4c6 // fadd v6.4s, v6.4s, v27.4s
+	WORD $0x6e34dc40 // fmul v0.4s, v2.4s, v20.4s
+	WORD $0x6e34de67 // fmul v7.4s, v19.4s, v20.4s
+	WORD $0x6e34dcdb // fmul v27.4s, v6.4s, v20.4s
+	WORD $0x4e20d58c // fadd v12.4s, v12.4s, v0.4s
+	WORD $0x4e27d610 // fadd v16.4s, v16.4s, v7.4s
 	ADD $3392, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ 1472(R10), F19
-	WORD $0x6e3ade75 // fmul v21.4s, v19.4s, v26.4s
-	WORD $0x6eb5e676 // fcmgt v22.4s, v19.4s, v21.4s
-	WORD $0x6e751e76 // bsl v22.16b, v19.16b, v21.16b
-	WORD $0x6eb7e6d3 // fcmgt v19.4s, v22.4s, v23.4s
-	WORD $0x6e771ed3 // bsl v19.16b, v22.16b, v23.16b
-	WORD $0x4e33d421 // fadd v1.4s, v1.4s, v19.4s
-	FMOVQ 1440(R10), F19
-	WORD $0x6e21de73 // fmul v19.4s, v19.4s, v1.4s
-	FMOVQ 1504(R10), F1
-	WORD $0x4eb3d433 // fsub v19.4s, v1.4s, v19.4s
-	WORD $0x6e33df33 // fmul v19.4s, v25.4s, v19.4s
-	WORD $0x6eabe675 // fcmgt v21.4s, v19.4s, v11.4s
-	WORD $0x6e6b1e75 // bsl v21.16b, v19.16b, v11.16b
-	FMOVQ F21, 1504(R10) // contacts.Points[1].Push
+	WORD $0x4e3bd4a5 // fadd v5.4s, v5.4s, v27.4s
+	FMOVQ 1696(R10), F0
+	WORD $0x6e30dc07 // fmul v7.4s, v0.4s, v16.4s
+	FMOVQ 1728(R10), F27
+	WORD $0x6e25df68 // fmul v8.4s, v27.4s, v5.4s
+	WORD $0x4e27d587 // fadd v7.4s, v12.4s, v7.4s
+	WORD $0x4e28d4e7 // fadd v7.4s, v7.4s, v8.4s
+	FMOVQ 1632(R10), F8
+	FMOVQ F31, 256(R2)
+	WORD $0x6e3add1f // fmul v31.4s, v8.4s, v26.4s
+	FMOVQ F29, 272(R2)
+	WORD $0x6ebfe51d // fcmgt v29.4s, v8.4s, v31.4s
+	WORD $0x6e7f1d1d // bsl v29.16b, v8.16b, v31.16b
+	WORD $0x6eb7e7a8 // fcmgt v8.4s, v29.4s, v23.4s
+	WORD $0x6e771fa8 // bsl v8.16b, v29.16b, v23.16b
+	WORD $0x4e28d4e7 // fadd v7.4s, v7.4s, v8.4s
+	FMOVQ 1600(R10), F29
+	WORD $0x6e27dfa7 // fmul v7.4s, v29.4s, v7.4s
+	FMOVQ 1664(R10), F31
+	WORD $0x4ea7d7e7 // fsub v7.4s, v31.4s, v7.4s
 	ADD $3456, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4ea1d6b5 // fsub v21.4s, v21.4s, v1.4s
-	WORD $0x6e20dd41 // fmul v1.4s, v10.4s, v0.4s
-	WORD $0x6e20ddf3 // fmul v19.4s, v15.4s, v0.4s
-	WORD $0x6e20dc96 // fmul v22.4s, v4.4s, v0.4s
-	WORD $0x4e21d461 // fadd v1.4s, v3.4s, v1.4s
-	WORD $0x4e33d553 // fadd v19.4s, v10.4s, v19.4s
-	WORD $0x4e36d636 // fadd v22.4s, v17.4s, v22.4s
-	WORD $0x6e22de23 // fmul v3.4s, v17.4s, v2.4s
-	WORD $0x6e22dc91 // fmul v17.4s, v4.4s, v2.4s
+	WORD $0x6e27df87 // fmul v7.4s, v28.4s, v7.4s
+	WORD $0x6eafe4fd // fcmgt v29.4s, v7.4s, v15.4s
+	WORD $0x6e6f1cfd // bsl v29.16b, v7.16b, v15.16b
+	WORD $0x4ebfd7bf // fsub v31.4s, v29.4s, v31.4s
+	WORD $0x6e20dd47 // fmul v7.4s, v10.4s, v0.4s
+	FMOVQ F30, 288(R2)
+	WORD $0x6e20dc9e // fmul v30.4s, v4.4s, v0.4s
+	WORD $0x6e20dc64 // fmul v4.4s, v3.4s, v0.4s
+	WORD $0x4e27d527 // fadd v7.4s, v9.4s, v7.4s
+	WORD $0x4e3ed55e // fadd v30.4s, v10.4s, v30.4s
+	WORD $0x4e24d6a4 // fadd v4.4s, v21.4s, v4.4s
+	WORD $0x6e3bdea0 // fmul v0.4s, v21.4s, v27.4s
 	ADD $3520, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e22de84 // fmul v4.4s, v20.4s, v2.4s
-	WORD $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
-	WORD $0x4e31d673 // fadd v19.4s, v19.4s, v17.4s
-	WORD $0x4e24d6d6 // fadd v22.4s, v22.4s, v4.4s
-	WORD $0x6e35dc21 // fmul v1.4s, v1.4s, v21.4s
-	WORD $0x6e35de73 // fmul v19.4s, v19.4s, v21.4s
-	WORD $0x6e35ded6 // fmul v22.4s, v22.4s, v21.4s
-	WORD $0x4e21d58c // fadd v12.4s, v12.4s, v1.4s
-	WORD $0x4e33d610 // fadd v16.4s, v16.4s, v19.4s
+	WORD $0x6e3bdc75 // fmul v21.4s, v3.4s, v27.4s
+	WORD $0x6e3bdc29 // fmul v9.4s, v1.4s, v27.4s
+	WORD $0x4e20d4e7 // fadd v7.4s, v7.4s, v0.4s
+	WORD $0x4e35d7de // fadd v30.4s, v30.4s, v21.4s
+	WORD $0x4e29d484 // fadd v4.4s, v4.4s, v9.4s
+	WORD $0x6e3fdce0 // fmul v0.4s, v7.4s, v31.4s
+	WORD $0x6e3fdfc9 // fmul v9.4s, v30.4s, v31.4s
+	WORD $0x6e3fdc95 // fmul v21.4s, v4.4s, v31.4s
+	WORD $0x4e20d58c // fadd v12.4s, v12.4s, v0.4s
+	WORD $0x4e29d610 // fadd v16.4s, v16.4s, v9.4s
+	WORD $0x4e35d4a5 // fadd v5.4s, v5.4s, v21.4s
 	ADD $3584, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e36d4a5 // fadd v5.4s, v5.4s, v22.4s
-	WORD $0x4e35d79c // fadd v28.4s, v28.4s, v21.4s
-	WORD $0x6e20dea0 // fmul v0.4s, v21.4s, v0.4s
-	WORD $0x4e20d529 // fadd v9.4s, v9.4s, v0.4s
-	WORD $0x6e22deb5 // fmul v21.4s, v21.4s, v2.4s
-	WORD $0x4e35d652 // fadd v18.4s, v18.4s, v21.4s
-	FMOVQ 1696(R10), F0
-	WORD $0x6e30dc01 // fmul v1.4s, v0.4s, v16.4s
-	FMOVQ 1728(R10), F2
-	WORD $0x6e25dc43 // fmul v3.4s, v2.4s, v5.4s
-	WORD $0x4e21d581 // fadd v1.4s, v12.4s, v1.4s
+	FMOVQ 1856(R10), F0
+	WORD $0x6e30dc09 // fmul v9.4s, v0.4s, v16.4s
+	FMOVQ 1888(R10), F21
+	WORD $0x6e25debb // fmul v27.4s, v21.4s, v5.4s
+	WORD $0x4e29d589 // fadd v9.4s, v12.4s, v9.4s
+	WORD $0x4e3bd529 // fadd v9.4s, v9.4s, v27.4s
+	FMOVQ 1792(R10), F27
+	WORD $0x6e3adf7a // fmul v26.4s, v27.4s, v26.4s
+	FMOVQ F24, 304(R2)
+	WORD $0x6ebae778 // fcmgt v24.4s, v27.4s, v26.4s
+	WORD $0x6e7a1f78 // bsl v24.16b, v27.16b, v26.16b
+	WORD $0x6eb7e71a // fcmgt v26.4s, v24.4s, v23.4s
+	WORD $0x6e771f1a // bsl v26.16b, v24.16b, v23.16b
+	WORD $0x4e3ad529 // fadd v9.4s, v9.4s, v26.4s
+	FMOVQ 1760(R10), F23
+	WORD $0x6e29def7 // fmul v23.4s, v23.4s, v9.4s
+	FMOVQ 1824(R10), F9
+	WORD $0x4eb7d537 // fsub v23.4s, v9.4s, v23.4s
+	WORD $0x6e37df97 // fmul v23.4s, v28.4s, v23.4s
 	ADD $3648, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
-	FMOVQ 1632(R10), F3
-	WORD $0x6e3adc64 // fmul v4.4s, v3.4s, v26.4s
-	WORD $0x6ea4e471 // fcmgt v17.4s, v3.4s, v4.4s
-	WORD $0x6e641c71 // bsl v17.16b, v3.16b, v4.16b
-	WORD $0x6eb7e623 // fcmgt v3.4s, v17.4s, v23.4s
-	WORD $0x6e771e23 // bsl v3.16b, v17.16b, v23.16b
-	WORD $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
-	FMOVQ 1600(R10), F3
-	WORD $0x6e21dc63 // fmul v3.4s, v3.4s, v1.4s
-	FMOVQ 1664(R10), F1
-	WORD $0x4ea3d423 // fsub v3.4s, v1.4s, v3.4s
-	WORD $0x6e23df23 // fmul v3.4s, v25.4s, v3.4s
+	WORD $0x6eafe6f8 // fcmgt v24.4s, v23.4s, v15.4s
+	WORD $0x6e6f1ef8 // bsl v24.16b, v23.16b, v15.16b
+	FMOVQ F24, 1824(R10) // contacts.Points[3].Push
+	WORD $0x4ea9d718 // fsub v24.4s, v24.4s, v9.4s
+	WORD $0x6e20dd49 // fmul v9.4s, v10.4s, v0.4s
+	FMOVQ 1120(R10), F23
+	WORD $0x6e20def7 // fmul v23.4s, v23.4s, v0.4s
+	WORD $0x6e20dc7a // fmul v26.4s, v3.4s, v0.4s
+	FMOVQ 1088(R10), F27
+	WORD $0x4e29d77b // fadd v27.4s, v27.4s, v9.4s
+	WORD $0x4e37d54a // fadd v10.4s, v10.4s, v23.4s
+	FMOVQ 1216(R10), F9
+	WORD $0x4e3ad53a // fadd v26.4s, v9.4s, v26.4s
+	WORD $0x6e35dd29 // fmul v9.4s, v9.4s, v21.4s
+	WORD $0x6e35dc63 // fmul v3.4s, v3.4s, v21.4s
 	ADD $3712, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6eabe464 // fcmgt v4.4s, v3.4s, v11.4s
-	WORD $0x6e6b1c64 // bsl v4.16b, v3.16b, v11.16b
-	FMOVQ F4, 1664(R10) // contacts.Points[2].Push
-	WORD $0x4ea1d484 // fsub v4.4s, v4.4s, v1.4s
-	WORD $0x6e20dd41 // fmul v1.4s, v10.4s, v0.4s
-	WORD $0x6e20ddef // fmul v15.4s, v15.4s, v0.4s
-	FMOVQ 1184(R10), F3
-	WORD $0x6e20dc71 // fmul v17.4s, v3.4s, v0.4s
-	FMOVQ 1088(R10), F19
-	WORD $0x4e21d673 // fadd v19.4s, v19.4s, v1.4s
-	WORD $0x4e2fd54a // fadd v10.4s, v10.4s, v15.4s
-	FMOVQ 1216(R10), F1
-	WORD $0x4e31d431 // fadd v17.4s, v1.4s, v17.4s
+	WORD $0x6e35dc21 // fmul v1.4s, v1.4s, v21.4s
+	WORD $0x4e29d77b // fadd v27.4s, v27.4s, v9.4s
+	WORD $0x4e23d54a // fadd v10.4s, v10.4s, v3.4s
+	WORD $0x4e21d75a // fadd v26.4s, v26.4s, v1.4s
+	WORD $0x6e38df7b // fmul v27.4s, v27.4s, v24.4s
+	WORD $0x6e38dd4a // fmul v10.4s, v10.4s, v24.4s
+	WORD $0x6e38df5a // fmul v26.4s, v26.4s, v24.4s
+	WORD $0x4e3bd58c // fadd v12.4s, v12.4s, v27.4s
+	WORD $0x4e2ad610 // fadd v16.4s, v16.4s, v10.4s
+	WORD $0x4e3ad4a5 // fadd v5.4s, v5.4s, v26.4s
+	FMOVQ 1696(R10), F1
+	WORD $0x6e30dc23 // fmul v3.4s, v1.4s, v16.4s
 	ADD $3776, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e22dc21 // fmul v1.4s, v1.4s, v2.4s
-	WORD $0x6e22dc63 // fmul v3.4s, v3.4s, v2.4s
-	WORD $0x6e22de94 // fmul v20.4s, v20.4s, v2.4s
-	WORD $0x4e21d673 // fadd v19.4s, v19.4s, v1.4s
-	WORD $0x4e23d54a // fadd v10.4s, v10.4s, v3.4s
-	WORD $0x4e34d631 // fadd v17.4s, v17.4s, v20.4s
-	WORD $0x6e24de73 // fmul v19.4s, v19.4s, v4.4s
-	WORD $0x6e24dd4a // fmul v10.4s, v10.4s, v4.4s
-	WORD $0x6e24de31 // fmul v17.4s, v17.4s, v4.4s
+	FMOVQ 1728(R10), F9
+	WORD $0x6e25dd2a // fmul v10.4s, v9.4s, v5.4s
+	WORD $0x4e23d583 // fadd v3.4s, v12.4s, v3.4s
+	WORD $0x4e2ad463 // fadd v3.4s, v3.4s, v10.4s
+	WORD $0x4e28d463 // fadd v3.4s, v3.4s, v8.4s
+	FMOVQ 1600(R10), F8
+	WORD $0x6e23dd08 // fmul v8.4s, v8.4s, v3.4s
+	WORD $0x4ea8d7a8 // fsub v8.4s, v29.4s, v8.4s
+	WORD $0x6e28df88 // fmul v8.4s, v28.4s, v8.4s
+	WORD $0x6eafe503 // fcmgt v3.4s, v8.4s, v15.4s
+	WORD $0x6e6f1d03 // bsl v3.16b, v8.16b, v15.16b
+	FMOVQ F3, 1664(R10) // contacts.Points[2].Push
+	WORD $0x4ebdd463 // fsub v3.4s, v3.4s, v29.4s
+	WORD $0x6e23dce7 // fmul v7.4s, v7.4s, v3.4s
 	ADD $3840, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e33d58c // fadd v12.4s, v12.4s, v19.4s
-	WORD $0x4e2ad610 // fadd v16.4s, v16.4s, v10.4s
-	WORD $0x4e31d4a5 // fadd v5.4s, v5.4s, v17.4s
-	WORD $0x4e24d79c // fadd v28.4s, v28.4s, v4.4s
-	WORD $0x6e20dc80 // fmul v0.4s, v4.4s, v0.4s
-	WORD $0x4e20d529 // fadd v9.4s, v9.4s, v0.4s
-	WORD $0x6e22dc84 // fmul v4.4s, v4.4s, v2.4s
-	WORD $0x4e24d652 // fadd v18.4s, v18.4s, v4.4s
-	FMOVQ 1856(R10), F0
-	WORD $0x6e30dc10 // fmul v16.4s, v0.4s, v16.4s
+	WORD $0x6e23dfde // fmul v30.4s, v30.4s, v3.4s
+	WORD $0x6e23dc84 // fmul v4.4s, v4.4s, v3.4s
+	WORD $0x4e27d58c // fadd v12.4s, v12.4s, v7.4s
+	WORD $0x4e3ed610 // fadd v16.4s, v16.4s, v30.4s
+	WORD $0x4e24d4a5 // fadd v5.4s, v5.4s, v4.4s
+	WORD $0x4e23d7ff // fadd v31.4s, v31.4s, v3.4s
+	FMOVQ 1536(R10), F3
+	WORD $0x6e30dc64 // fmul v4.4s, v3.4s, v16.4s
+	FMOVQ 1568(R10), F7
+	WORD $0x6e25dce8 // fmul v8.4s, v7.4s, v5.4s
+	WORD $0x4e24d584 // fadd v4.4s, v12.4s, v4.4s
+	WORD $0x4e28d484 // fadd v4.4s, v4.4s, v8.4s
 	ADD $3904, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ 1888(R10), F1
-	WORD $0x6e25dc25 // fmul v5.4s, v1.4s, v5.4s
-	WORD $0x4e30d58c // fadd v12.4s, v12.4s, v16.4s
-	WORD $0x4e25d58c // fadd v12.4s, v12.4s, v5.4s
-	FMOVQ 1792(R10), F2
-	WORD $0x6e3adc5a // fmul v26.4s, v2.4s, v26.4s
-	WORD $0x6ebae443 // fcmgt v3.4s, v2.4s, v26.4s
-	WORD $0x6e7a1c43 // bsl v3.16b, v2.16b, v26.16b
-	WORD $0x6eb7e462 // fcmgt v2.4s, v3.4s, v23.4s
-	WORD $0x6e771c62 // bsl v2.16b, v3.16b, v23.16b
+	WORD $0x4e31d484 // fadd v4.4s, v4.4s, v17.4s
+	FMOVQ 1440(R10), F8
+	WORD $0x6e24dd08 // fmul v8.4s, v8.4s, v4.4s
+	WORD $0x4ea8d648 // fsub v8.4s, v18.4s, v8.4s
+	WORD $0x6e28df88 // fmul v8.4s, v28.4s, v8.4s
+	WORD $0x6eafe504 // fcmgt v4.4s, v8.4s, v15.4s
+	WORD $0x6e6f1d04 // bsl v4.16b, v8.16b, v15.16b
+	FMOVQ F4, 1504(R10) // contacts.Points[1].Push
+	WORD $0x4eb2d484 // fsub v4.4s, v4.4s, v18.4s
+	WORD $0x6e24dc42 // fmul v2.4s, v2.4s, v4.4s
+	WORD $0x6e24de73 // fmul v19.4s, v19.4s, v4.4s
+	WORD $0x6e24dcc6 // fmul v6.4s, v6.4s, v4.4s
 	WORD $0x4e22d58c // fadd v12.4s, v12.4s, v2.4s
-	FMOVQ 1760(R10), F2
-	WORD $0x6e2cdc42 // fmul v2.4s, v2.4s, v12.4s
-	FMOVQ 1824(R10), F3
-	WORD $0x4ea2d462 // fsub v2.4s, v3.4s, v2.4s
 	ADD $3968, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e22df39 // fmul v25.4s, v25.4s, v2.4s
-	WORD $0x6eabe722 // fcmgt v2.4s, v25.4s, v11.4s
-	WORD $0x6e6b1f22 // bsl v2.16b, v25.16b, v11.16b
-	FMOVQ F2, 1824(R10) // contacts.Points[3].Push
-	WORD $0x4ea3d442 // fsub v2.4s, v2.4s, v3.4s
-	WORD $0x4e22d79c // fadd v28.4s, v28.4s, v2.4s
-	WORD $0x6e20dc40 // fmul v0.4s, v2.4s, v0.4s
-	WORD $0x4e20d529 // fadd v9.4s, v9.4s, v0.4s
-	WORD $0x6e21dc42 // fmul v2.4s, v2.4s, v1.4s
+	WORD $0x4e33d610 // fadd v16.4s, v16.4s, v19.4s
+	WORD $0x4e26d4a5 // fadd v5.4s, v5.4s, v6.4s
+	WORD $0x4e24d694 // fadd v20.4s, v20.4s, v4.4s
+	FMOVQ 1376(R10), F2
+	WORD $0x6e30dc50 // fmul v16.4s, v2.4s, v16.4s
+	FMOVQ 1408(R10), F4
+	WORD $0x6e25dc85 // fmul v5.4s, v4.4s, v5.4s
+	WORD $0x4e30d58c // fadd v12.4s, v12.4s, v16.4s
+	WORD $0x4e25d58c // fadd v12.4s, v12.4s, v5.4s
+	WORD $0x4e39d58c // fadd v12.4s, v12.4s, v25.4s
+	FMOVQ 1280(R10), F5
+	WORD $0x6e2cdca5 // fmul v5.4s, v5.4s, v12.4s
+	WORD $0x4ea5d6c5 // fsub v5.4s, v22.4s, v5.4s
+	WORD $0x6e25df9c // fmul v28.4s, v28.4s, v5.4s
 	ADD $4032, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e22d652 // fadd v18.4s, v18.4s, v2.4s
-	FMOVQ 800(R10), F0
-	WORD $0x6e29dc00 // fmul v0.4s, v0.4s, v9.4s
-	FMOVQ 832(R10), F1
-	WORD $0x6e29dc21 // fmul v1.4s, v1.4s, v9.4s
-	FMOVQ 864(R10), F2
-	WORD $0x6e29dc42 // fmul v2.4s, v2.4s, v9.4s
-	WORD $0x6e32ddad // fmul v13.4s, v13.4s, v18.4s
-	WORD $0x6e32ddce // fmul v14.4s, v14.4s, v18.4s
-	WORD $0x6e32df18 // fmul v24.4s, v24.4s, v18.4s
-	WORD $0x4e2dd400 // fadd v0.4s, v0.4s, v13.4s
-	WORD $0x4e2ed421 // fadd v1.4s, v1.4s, v14.4s
+	WORD $0x6eafe785 // fcmgt v5.4s, v28.4s, v15.4s
+	WORD $0x6e6f1f85 // bsl v5.16b, v28.16b, v15.16b
+	FMOVQ F5, 1344(R10) // contacts.Points[0].Push
+	WORD $0x4eb6d4a5 // fsub v5.4s, v5.4s, v22.4s
+	WORD $0x4e25d56b // fadd v11.4s, v11.4s, v5.4s
+	WORD $0x6e22dd62 // fmul v2.4s, v11.4s, v2.4s
+	WORD $0x6e24dd64 // fmul v4.4s, v11.4s, v4.4s
+	WORD $0x4e34d56b // fadd v11.4s, v11.4s, v20.4s
+	WORD $0x6e23de83 // fmul v3.4s, v20.4s, v3.4s
+	WORD $0x4e23d442 // fadd v2.4s, v2.4s, v3.4s
+	WORD $0x6e27de94 // fmul v20.4s, v20.4s, v7.4s
+	WORD $0x4e34d484 // fadd v4.4s, v4.4s, v20.4s
 	ADD $4096, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e38d442 // fadd v2.4s, v2.4s, v24.4s
-	FMOVQ 704(R10), F3
-	WORD $0x6e3cdc63 // fmul v3.4s, v3.4s, v28.4s
-	FMOVQ 736(R10), F4
-	WORD $0x6e3cdc84 // fmul v4.4s, v4.4s, v28.4s
-	FMOVQ 768(R10), F5
-	WORD $0x6e3cdca5 // fmul v5.4s, v5.4s, v28.4s
-	FMOVQ 928(R10), F9
-	WORD $0x6e25dd2a // fmul v10.4s, v9.4s, v5.4s
-	FMOVQ 960(R10), F11
-	WORD $0x6e24dd6c // fmul v12.4s, v11.4s, v4.4s
-	WORD $0x4eacd54a // fsub v10.4s, v10.4s, v12.4s
-	WORD $0x6e23dd6b // fmul v11.4s, v11.4s, v3.4s
-	FMOVQ 896(R10), F12
-	WORD $0x6e25dd8d // fmul v13.4s, v12.4s, v5.4s
+	WORD $0x4e3fd56b // fadd v11.4s, v11.4s, v31.4s
+	WORD $0x6e21dfe1 // fmul v1.4s, v31.4s, v1.4s
+	WORD $0x4e21d442 // fadd v2.4s, v2.4s, v1.4s
+	WORD $0x6e29dfff // fmul v31.4s, v31.4s, v9.4s
+	WORD $0x4e3fd484 // fadd v4.4s, v4.4s, v31.4s
+	WORD $0x4e38d56b // fadd v11.4s, v11.4s, v24.4s
+	WORD $0x6e20df00 // fmul v0.4s, v24.4s, v0.4s
+	WORD $0x4e20d442 // fadd v2.4s, v2.4s, v0.4s
+	WORD $0x6e35df18 // fmul v24.4s, v24.4s, v21.4s
+	WORD $0x4e38d484 // fadd v4.4s, v4.4s, v24.4s
+	FMOVQ 800(R10), F0
+	WORD $0x6e22dc00 // fmul v0.4s, v0.4s, v2.4s
 	ADD $4160, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4eadd56b // fsub v11.4s, v11.4s, v13.4s
-	WORD $0x6e24dd8c // fmul v12.4s, v12.4s, v4.4s
-	WORD $0x6e23dd29 // fmul v9.4s, v9.4s, v3.4s
-	WORD $0x4ea9d58c // fsub v12.4s, v12.4s, v9.4s
-	WORD $0x4e20d54a // fadd v10.4s, v10.4s, v0.4s
-	WORD $0x4e21d56b // fadd v11.4s, v11.4s, v1.4s
-	WORD $0x4e22d58c // fadd v12.4s, v12.4s, v2.4s
-	FMOVQ 1024(R10), F9
-	WORD $0x6e25dd2d // fmul v13.4s, v9.4s, v5.4s
-	FMOVQ 1056(R10), F14
-	WORD $0x6e24ddcf // fmul v15.4s, v14.4s, v4.4s
+	FMOVQ 832(R10), F1
+	WORD $0x6e22dc21 // fmul v1.4s, v1.4s, v2.4s
+	FMOVQ 864(R10), F3
+	WORD $0x6e22dc63 // fmul v3.4s, v3.4s, v2.4s
+	WORD $0x6e24ddad // fmul v13.4s, v13.4s, v4.4s
+	WORD $0x6e24ddce // fmul v14.4s, v14.4s, v4.4s
+	FMOVQ 304(R2), F2
+	WORD $0x6e24dc42 // fmul v2.4s, v2.4s, v4.4s
+	WORD $0x4e2dd400 // fadd v0.4s, v0.4s, v13.4s
+	WORD $0x4e2ed421 // fadd v1.4s, v1.4s, v14.4s
+	WORD $0x4e22d463 // fadd v3.4s, v3.4s, v2.4s
+	FMOVQ 704(R10), F2
+	WORD $0x6e2bdc42 // fmul v2.4s, v2.4s, v11.4s
+	FMOVQ 736(R10), F4
+	WORD $0x6e2bdc84 // fmul v4.4s, v4.4s, v11.4s
+	FMOVQ 768(R10), F5
+	WORD $0x6e2bdca5 // fmul v5.4s, v5.4s, v11.4s
 	ADD $4224, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4eafd5ad // fsub v13.4s, v13.4s, v15.4s
-	WORD $0x6e23ddce // fmul v14.4s, v14.4s, v3.4s
-	FMOVQ 992(R10), F15
-	WORD $0x6e25ddf0 // fmul v16.4s, v15.4s, v5.4s
-	WORD $0x4eb0d5ce // fsub v14.4s, v14.4s, v16.4s
-	WORD $0x6e24ddef // fmul v15.4s, v15.4s, v4.4s
-	WORD $0x6e23dd29 // fmul v9.4s, v9.4s, v3.4s
-	WORD $0x4ea9d5ef // fsub v15.4s, v15.4s, v9.4s
-	WORD $0x4e20d5ad // fadd v13.4s, v13.4s, v0.4s
-	WORD $0x4e21d5ce // fadd v14.4s, v14.4s, v1.4s
+	FMOVQ 928(R10), F6
+	WORD $0x6e25dcc7 // fmul v7.4s, v6.4s, v5.4s
+	FMOVQ 960(R10), F8
+	WORD $0x6e24dd09 // fmul v9.4s, v8.4s, v4.4s
+	WORD $0x4ea9d4e7 // fsub v7.4s, v7.4s, v9.4s
+	WORD $0x6e22dd08 // fmul v8.4s, v8.4s, v2.4s
+	FMOVQ 896(R10), F9
+	WORD $0x6e25dd2a // fmul v10.4s, v9.4s, v5.4s
+	WORD $0x4eaad508 // fsub v8.4s, v8.4s, v10.4s
+	WORD $0x6e24dd29 // fmul v9.4s, v9.4s, v4.4s
+	WORD $0x6e22dcc6 // fmul v6.4s, v6.4s, v2.4s
+	WORD $0x4ea6d529 // fsub v9.4s, v9.4s, v6.4s
+	WORD $0x4e20d4e7 // fadd v7.4s, v7.4s, v0.4s
 	ADD $4288, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e22d5ef // fadd v15.4s, v15.4s, v2.4s
-	FMOVQ 128(R10), F0
-	WORD $0x6e23dc00 // fmul v0.4s, v0.4s, v3.4s
-	FMOVQ 160(R10), F1
-	WORD $0x6e24dc21 // fmul v1.4s, v1.4s, v4.4s
-	FMOVQ 192(R10), F2
-	WORD $0x6e25dc42 // fmul v2.4s, v2.4s, v5.4s
-	WORD $0x4ea0d7de // fsub v30.4s, v30.4s, v0.4s
-	WORD $0x4ea1d7bd // fsub v29.4s, v29.4s, v1.4s
-	WORD $0x4ea2d7ff // fsub v31.4s, v31.4s, v2.4s
-	// Scatter bytes 0 to 15 of contacts.MotionA.
-	WORD $0x4edd3bc0 // zip1 v0.2d, v30.2d, v29.2d
-	WORD $0x4edd7bde // zip2 v30.2d, v30.2d, v29.2d
-	WORD $0x4edb3be1 // zip1 v1.2d, v31.2d, v27.2d
-	WORD $0x4edb7bff // zip2 v31.2d, v31.2d, v27.2d
-	WORD $0x4e811802 // uzp1 v2.4s, v0.4s, v1.4s
-	FMOVQ F2, 0(R6)
-	WORD $0x4e815800 // uzp2 v0.4s, v0.4s, v1.4s
-	FMOVQ F0, 0(R7)
-	WORD $0x4e9f1bc0 // uzp1 v0.4s, v30.4s, v31.4s
-	FMOVQ F0, 0(R8)
-	WORD $0x4e9f5bde // uzp2 v30.4s, v30.4s, v31.4s
-	FMOVQ F30, 0(R9)
+	WORD $0x4e21d508 // fadd v8.4s, v8.4s, v1.4s
+	WORD $0x4e23d529 // fadd v9.4s, v9.4s, v3.4s
+	FMOVQ 1024(R10), F6
+	WORD $0x6e25dcca // fmul v10.4s, v6.4s, v5.4s
+	FMOVQ 1056(R10), F11
+	WORD $0x6e24dd6c // fmul v12.4s, v11.4s, v4.4s
+	WORD $0x4eacd54a // fsub v10.4s, v10.4s, v12.4s
+	WORD $0x6e22dd6b // fmul v11.4s, v11.4s, v2.4s
+	FMOVQ 992(R10), F12
+	WORD $0x6e25dd8d // fmul v13.4s, v12.4s, v5.4s
+	WORD $0x4eadd56b // fsub v11.4s, v11.4s, v13.4s
+	WORD $0x6e24dd8c // fmul v12.4s, v12.4s, v4.4s
+	WORD $0x6e22dcc6 // fmul v6.4s, v6.4s, v2.4s
+	WORD $0x4ea6d58c // fsub v12.4s, v12.4s, v6.4s
 	ADD $4352, R10, R0
 	PRFM (R0), PLDL1KEEP
+	WORD $0x4e20d54a // fadd v10.4s, v10.4s, v0.4s
+	WORD $0x4e21d56b // fadd v11.4s, v11.4s, v1.4s
+	WORD $0x4e23d58c // fadd v12.4s, v12.4s, v3.4s
+	FMOVQ 128(R10), F0
+	WORD $0x6e22dc00 // fmul v0.4s, v0.4s, v2.4s
+	FMOVQ 160(R10), F1
+	WORD $0x6e24dc21 // fmul v1.4s, v1.4s, v4.4s
+	FMOVQ 192(R10), F3
+	WORD $0x6e25dc63 // fmul v3.4s, v3.4s, v5.4s
+	FMOVQ 288(R2), F6
+	WORD $0x4ea0d4c6 // fsub v6.4s, v6.4s, v0.4s
+	FMOVQ 272(R2), F0
+	WORD $0x4ea1d400 // fsub v0.4s, v0.4s, v1.4s
+	FMOVQ 256(R2), F1
+	WORD $0x4ea3d421 // fsub v1.4s, v1.4s, v3.4s
+	// Scatter bytes 0 to 15 of contacts.MotionA.
+	WORD $0x4ec038c3 // zip1 v3.2d, v6.2d, v0.2d
+	WORD $0x4ec078c6 // zip2 v6.2d, v6.2d, v0.2d
+	FMOVQ 240(R2), F0
+	WORD $0x4ec0382d // zip1 v13.2d, v1.2d, v0.2d
+	WORD $0x4ec07821 // zip2 v1.2d, v1.2d, v0.2d
+	WORD $0x4e8d1860 // uzp1 v0.4s, v3.4s, v13.4s
+	FMOVQ F0, 0(R6)
+	WORD $0x4e8d5863 // uzp2 v3.4s, v3.4s, v13.4s
+	FMOVQ F3, 0(R7)
+	WORD $0x4e8118c0 // uzp1 v0.4s, v6.4s, v1.4s
+	FMOVQ F0, 0(R8)
+	WORD $0x4e8158c6 // uzp2 v6.4s, v6.4s, v1.4s
+	FMOVQ F6, 0(R9)
 	FMOVQ 224(R10), F0
-	WORD $0x6e2adc00 // fmul v0.4s, v0.4s, v10.4s
-	FMOVQ 384(R10), F1
-	WORD $0x6e2bdc22 // fmul v2.4s, v1.4s, v11.4s
-	FMOVQ 352(R10), F9
-	WORD $0x6e2cdd30 // fmul v16.4s, v9.4s, v12.4s
-	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
-	WORD $0x4e30d400 // fadd v0.4s, v0.4s, v16.4s
-	WORD $0x6e2adc21 // fmul v1.4s, v1.4s, v10.4s
-	FMOVQ 256(R10), F2
-	WORD $0x6e2bdc42 // fmul v2.4s, v2.4s, v11.4s
-	FMOVQ 320(R10), F16
-	WORD $0x6e2cde11 // fmul v17.4s, v16.4s, v12.4s
-	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
+	WORD $0x6e27dc00 // fmul v0.4s, v0.4s, v7.4s
 	ADD $4416, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e31d421 // fadd v1.4s, v1.4s, v17.4s
-	WORD $0x6e2add29 // fmul v9.4s, v9.4s, v10.4s
-	WORD $0x6e2bde10 // fmul v16.4s, v16.4s, v11.4s
-	FMOVQ 288(R10), F2
-	WORD $0x6e2cdc42 // fmul v2.4s, v2.4s, v12.4s
-	WORD $0x4e30d529 // fadd v9.4s, v9.4s, v16.4s
-	WORD $0x4e22d529 // fadd v9.4s, v9.4s, v2.4s
-	WORD $0x4ea0d4e7 // fsub v7.4s, v7.4s, v0.4s
-	WORD $0x4ea1d4c6 // fsub v6.4s, v6.4s, v1.4s
-	WORD $0x4ea9d508 // fsub v8.4s, v8.4s, v9.4s
+	FMOVQ 384(R10), F1
+	WORD $0x6e28dc23 // fmul v3.4s, v1.4s, v8.4s
+	FMOVQ 352(R10), F6
+	WORD $0x6e29dccd // fmul v13.4s, v6.4s, v9.4s
+	WORD $0x4e23d400 // fadd v0.4s, v0.4s, v3.4s
+	WORD $0x4e2dd400 // fadd v0.4s, v0.4s, v13.4s
+	WORD $0x6e27dc21 // fmul v1.4s, v1.4s, v7.4s
+	FMOVQ 256(R10), F3
+	WORD $0x6e28dc63 // fmul v3.4s, v3.4s, v8.4s
+	FMOVQ 320(R10), F13
+	WORD $0x6e29ddae // fmul v14.4s, v13.4s, v9.4s
+	WORD $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
+	WORD $0x4e2ed421 // fadd v1.4s, v1.4s, v14.4s
+	WORD $0x6e27dcc6 // fmul v6.4s, v6.4s, v7.4s
+	WORD $0x6e28ddad // fmul v13.4s, v13.4s, v8.4s
 	ADD $4480, R10, R0
 	PRFM (R0), PLDL1KEEP
+	FMOVQ 288(R10), F3
+	WORD $0x6e29dc63 // fmul v3.4s, v3.4s, v9.4s
+	WORD $0x4e2dd4c6 // fadd v6.4s, v6.4s, v13.4s
+	WORD $0x4e23d4c6 // fadd v6.4s, v6.4s, v3.4s
+	FMOVQ 224(R2), F3
+	WORD $0x4ea0d463 // fsub v3.4s, v3.4s, v0.4s
+	FMOVQ 208(R2), F0
+	WORD $0x4ea1d400 // fsub v0.4s, v0.4s, v1.4s
+	FMOVQ 192(R2), F1
+	WORD $0x4ea6d421 // fsub v1.4s, v1.4s, v6.4s
 	// Scatter bytes 16 to 31 of contacts.MotionA.
-	WORD $0x4ec638e0 // zip1 v0.2d, v7.2d, v6.2d
-	WORD $0x4ec678e7 // zip2 v7.2d, v7.2d, v6.2d
-	FMOVQ 176(R2), F1
-	WORD $0x4ec13902 // zip1 v2.2d, v8.2d, v1.2d
-	WORD $0x4ec17908 // zip2 v8.2d, v8.2d, v1.2d
-	WORD $0x4e821801 // uzp1 v1.4s, v0.4s, v2.4s
-	FMOVQ F1, 16(R6)
-	WORD $0x4e825800 // uzp2 v0.4s, v0.4s, v2.4s
-	FMOVQ F0, 16(R7)
-	WORD $0x4e8818e0 // uzp1 v0.4s, v7.4s, v8.4s
+	WORD $0x4ec03866 // zip1 v6.2d, v3.2d, v0.2d
+	WORD $0x4ec07863 // zip2 v3.2d, v3.2d, v0.2d
+	FMOVQ 176(R2), F0
+	WORD $0x4ec03827 // zip1 v7.2d, v1.2d, v0.2d
+	WORD $0x4ec07821 // zip2 v1.2d, v1.2d, v0.2d
+	WORD $0x4e8718c0 // uzp1 v0.4s, v6.4s, v7.4s
+	FMOVQ F0, 16(R6)
+	WORD $0x4e8758c6 // uzp2 v6.4s, v6.4s, v7.4s
+	FMOVQ F6, 16(R7)
+	WORD $0x4e811860 // uzp1 v0.4s, v3.4s, v1.4s
 	FMOVQ F0, 16(R8)
-	WORD $0x4e8858e7 // uzp2 v7.4s, v7.4s, v8.4s
-	FMOVQ F7, 16(R9)
+	WORD $0x4e815863 // uzp2 v3.4s, v3.4s, v1.4s
+	FMOVQ F3, 16(R9)
 	FMOVQ 416(R10), F0
-	WORD $0x6e23dc00 // fmul v0.4s, v0.4s, v3.4s
+	WORD $0x6e22dc00 // fmul v0.4s, v0.4s, v2.4s
 	FMOVQ 448(R10), F1
 	WORD $0x6e24dc21 // fmul v1.4s, v1.4s, v4.4s
 	FMOVQ 480(R10), F2
 	WORD $0x6e25dc42 // fmul v2.4s, v2.4s, v5.4s
 	FMOVQ 160(R2), F3
 	WORD $0x4e20d463 // fadd v3.4s, v3.4s, v0.4s
+	ADD $4544, R10, R0
+	PRFM (R0), PLDL1KEEP
 	FMOVQ 144(R2), F0
 	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
 	FMOVQ 128(R2), F1
@@ -2406,28 +2501,26 @@ loop:
 	WORD $0x4e815863 // uzp2 v3.4s, v3.4s, v1.4s
 	FMOVQ F3, 0(R9)
 	FMOVQ 512(R10), F0
-	WORD $0x6e2ddc00 // fmul v0.4s, v0.4s, v13.4s
-	ADD $4544, R10, R0
-	PRFM (R0), PLDL1KEEP
+	WORD $0x6e2adc00 // fmul v0.4s, v0.4s, v10.4s
 	FMOVQ 672(R10), F1
-	WORD $0x6e2edc22 // fmul v2.4s, v1.4s, v14.4s
+	WORD $0x6e2bdc22 // fmul v2.4s, v1.4s, v11.4s
 	FMOVQ 640(R10), F3
-	WORD $0x6e2fdc64 // fmul v4.4s, v3.4s, v15.4s
+	WORD $0x6e2cdc64 // fmul v4.4s, v3.4s, v12.4s
 	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
 	WORD $0x4e24d400 // fadd v0.4s, v0.4s, v4.4s
-	WORD $0x6e2ddc21 // fmul v1.4s, v1.4s, v13.4s
+	WORD $0x6e2adc21 // fmul v1.4s, v1.4s, v10.4s
 	FMOVQ 544(R10), F2
-	WORD $0x6e2edc42 // fmul v2.4s, v2.4s, v14.4s
+	WORD $0x6e2bdc42 // fmul v2.4s, v2.4s, v11.4s
 	FMOVQ 608(R10), F4
-	WORD $0x6e2fdc85 // fmul v5.4s, v4.4s, v15.4s
-	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
-	WORD $0x4e25d421 // fadd v1.4s, v1.4s, v5.4s
+	WORD $0x6e2cdc85 // fmul v5.4s, v4.4s, v12.4s
 	ADD $4576, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e2ddc63 // fmul v3.4s, v3.4s, v13.4s
-	WORD $0x6e2edc84 // fmul v4.4s, v4.4s, v14.4s
+	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
+	WORD $0x4e25d421 // fadd v1.4s, v1.4s, v5.4s
+	WORD $0x6e2adc63 // fmul v3.4s, v3.4s, v10.4s
+	WORD $0x6e2bdc84 // fmul v4.4s, v4.4s, v11.4s
 	FMOVQ 576(R10), F2
-	WORD $0x6e2fdc42 // fmul v2.4s, v2.4s, v15.4s
+	WORD $0x6e2cdc42 // fmul v2.4s, v2.4s, v12.4s
 	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
 	WORD $0x4e22d463 // fadd v3.4s, v3.4s, v2.4s
 	FMOVQ 96(R2), F2
@@ -2462,7 +2555,7 @@ done:
 	RET
 
 // func relaxPatchContactsNEON(contacts []kernel.ContactBatch, tuning *kernel.Tuning)
-TEXT ·relaxPatchContactsNEON(SB), 0, $160-32
+TEXT ·relaxPatchContactsNEON(SB), 0, $304-32
 	MOVD contacts_len+8(FP), R4
 	CBZ R4, done
 	ADD $16, RSP, R2
@@ -2520,8 +2613,6 @@ loop:
 	WORD $0x6e2bdc63 // fmul v3.4s, v3.4s, v11.4s
 	WORD $0x6e2cdc42 // fmul v2.4s, v2.4s, v12.4s
 	WORD $0x4ea2d463 // fsub v3.4s, v3.4s, v2.4s
-	ADD $2752, R10, R0
-	PRFM (R0), PLDL1KEEP
 	// Gather bytes 32 to 47 of contacts.MotionB.
 	ADD R5, R10, R0
 	ADD $64, R0
@@ -2539,6 +2630,8 @@ loop:
 	WORD $0x4e9059ce // uzp2 v14.4s, v14.4s, v16.4s
 	WORD $0x4e8d1842 // uzp1 v2.4s, v2.4s, v13.4s
 	WORD $0x4e2ad5ef // fadd v15.4s, v15.4s, v10.4s
+	ADD $2752, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x4e20d5ce // fadd v14.4s, v14.4s, v0.4s
 	WORD $0x4e23d442 // fadd v2.4s, v2.4s, v3.4s
 	FMOVQ 960(R10), F0
@@ -2570,11 +2663,11 @@ loop:
 	WORD $0x4e935a31 // uzp2 v17.4s, v17.4s, v19.4s
 	WORD $0x4e9018a5 // uzp1 v5.4s, v5.4s, v16.4s
 	WORD $0x4e23d652 // fadd v18.4s, v18.4s, v3.4s
-	ADD $2816, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x4e21d631 // fadd v17.4s, v17.4s, v1.4s
 	WORD $0x4e26d4a5 // fadd v5.4s, v5.4s, v6.4s
 	WORD $0x4eb2d5ef // fsub v15.4s, v15.4s, v18.4s
+	ADD $2816, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x4eb1d5ce // fsub v14.4s, v14.4s, v17.4s
 	WORD $0x4ea5d442 // fsub v2.4s, v2.4s, v5.4s
 	FMOVQ 704(R10), F1
@@ -2593,13 +2686,13 @@ loop:
 	WORD $0x6e31dd12 // fmul v18.4s, v8.4s, v17.4s
 	WORD $0x4e30d4c6 // fadd v6.4s, v6.4s, v16.4s
 	WORD $0x4e32d4c6 // fadd v6.4s, v6.4s, v18.4s
-	ADD $2880, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x6e31dc70 // fmul v16.4s, v3.4s, v17.4s
 	WORD $0x6e2edcb2 // fmul v18.4s, v5.4s, v14.4s
 	WORD $0x4eb2d610 // fsub v16.4s, v16.4s, v18.4s
 	WORD $0x6e22dcb2 // fmul v18.4s, v5.4s, v2.4s
 	WORD $0x6e31dc33 // fmul v19.4s, v1.4s, v17.4s
+	ADD $2880, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x4eb3d652 // fsub v18.4s, v18.4s, v19.4s
 	WORD $0x6e2edc33 // fmul v19.4s, v1.4s, v14.4s
 	WORD $0x6e22dc74 // fmul v20.4s, v3.4s, v2.4s
@@ -2609,53 +2702,94 @@ loop:
 	WORD $0x6e33dd08 // fmul v8.4s, v8.4s, v19.4s
 	WORD $0x4e27d484 // fadd v4.4s, v4.4s, v7.4s
 	WORD $0x4e28d484 // fadd v4.4s, v4.4s, v8.4s
+	FMOVQ 1376(R10), F7
+	WORD $0x6e26dce8 // fmul v8.4s, v7.4s, v6.4s
+	FMOVQ 1408(R10), F20
+	WORD $0x6e24de95 // fmul v21.4s, v20.4s, v4.4s
+	WORD $0x4e28d5e8 // fadd v8.4s, v15.4s, v8.4s
+	WORD $0x4e35d508 // fadd v8.4s, v8.4s, v21.4s
+	FMOVQ 1312(R10), F21
+	WORD $0x4e28d6b5 // fadd v21.4s, v21.4s, v8.4s
+	FMOVQ F21, 1312(R10) // contacts.Points[0].Separation
+	FMOVQ 1536(R10), F8
+	WORD $0x6e26dd16 // fmul v22.4s, v8.4s, v6.4s
+	ADD $2944, R10, R0
+	PRFM (R0), PLDL1KEEP
+	FMOVQ 1568(R10), F23
+	WORD $0x6e24def8 // fmul v24.4s, v23.4s, v4.4s
+	WORD $0x4e36d5f6 // fadd v22.4s, v15.4s, v22.4s
+	WORD $0x4e38d6d6 // fadd v22.4s, v22.4s, v24.4s
+	FMOVQ 1472(R10), F24
+	WORD $0x4e36d718 // fadd v24.4s, v24.4s, v22.4s
+	FMOVQ F24, 1472(R10) // contacts.Points[1].Separation
+	FMOVQ 1696(R10), F22
+	WORD $0x6e26ded9 // fmul v25.4s, v22.4s, v6.4s
+	FMOVQ 1728(R10), F26
+	WORD $0x6e24df5b // fmul v27.4s, v26.4s, v4.4s
+	WORD $0x4e39d5f9 // fadd v25.4s, v15.4s, v25.4s
+	WORD $0x4e3bd739 // fadd v25.4s, v25.4s, v27.4s
+	FMOVQ 1632(R10), F27
+	WORD $0x4e39d77b // fadd v27.4s, v27.4s, v25.4s
+	FMOVQ F27, 1632(R10) // contacts.Points[2].Separation
+	FMOVQ 1856(R10), F25
+	WORD $0x6e26df26 // fmul v6.4s, v25.4s, v6.4s
+	FMOVQ 1888(R10), F28
+	WORD $0x6e24df84 // fmul v4.4s, v28.4s, v4.4s
+	WORD $0x4e26d5ef // fadd v15.4s, v15.4s, v6.4s
+	WORD $0x4e24d5ef // fadd v15.4s, v15.4s, v4.4s
+	FMOVQ 1792(R10), F4
+	WORD $0x4e2fd484 // fadd v4.4s, v4.4s, v15.4s
+	FMOVQ F4, 1792(R10) // contacts.Points[3].Separation
+	ADD $3008, R10, R0
+	PRFM (R0), PLDL1KEEP
 	// Gather bytes 16 to 31 of contacts.MotionB.
 	ADD R5, R10, R0
 	ADD $64, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 16(R6), F7
-	FMOVQ 16(R7), F8
-	WORD $0x4ec838f4 // zip1 v20.2d, v7.2d, v8.2d
-	WORD $0x4ec878e7 // zip2 v7.2d, v7.2d, v8.2d
-	FMOVQ 16(R8), F8
-	FMOVQ 16(R9), F21
-	WORD $0x4ed53916 // zip1 v22.2d, v8.2d, v21.2d
-	WORD $0x4ed57908 // zip2 v8.2d, v8.2d, v21.2d
-	WORD $0x4e961a95 // uzp1 v21.4s, v20.4s, v22.4s
-	WORD $0x4e965a94 // uzp2 v20.4s, v20.4s, v22.4s
-	WORD $0x4e8818f6 // uzp1 v22.4s, v7.4s, v8.4s
-	WORD $0x4e8858e7 // uzp2 v7.4s, v7.4s, v8.4s
-	ADD $2944, R10, R0
-	PRFM (R0), PLDL1KEEP
+	FMOVQ 16(R6), F6
+	FMOVQ 16(R7), F15
+	WORD $0x4ecf38dd // zip1 v29.2d, v6.2d, v15.2d
+	WORD $0x4ecf78c6 // zip2 v6.2d, v6.2d, v15.2d
+	FMOVQ 16(R8), F15
+	FMOVQ 16(R9), F30
+	WORD $0x4ede39ff // zip1 v31.2d, v15.2d, v30.2d
+	WORD $0x4ede79ef // zip2 v15.2d, v15.2d, v30.2d
+	WORD $0x4e9f1bbe // uzp1 v30.4s, v29.4s, v31.4s
+	WORD $0x4e9f5bbd // uzp2 v29.4s, v29.4s, v31.4s
+	WORD $0x4e8f18df // uzp1 v31.4s, v6.4s, v15.4s
+	WORD $0x4e8f58c6 // uzp2 v6.4s, v6.4s, v15.4s
 	// Gather bytes 16 to 31 of contacts.MotionA.
 	ADD R5, R10, R0
 	ADD $0, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 16(R6), F8
-	FMOVQ 16(R7), F23
-	WORD $0x4ed73918 // zip1 v24.2d, v8.2d, v23.2d
-	WORD $0x4ed77908 // zip2 v8.2d, v8.2d, v23.2d
-	FMOVQ 16(R8), F23
-	FMOVQ 16(R9), F25
-	WORD $0x4ed93afa // zip1 v26.2d, v23.2d, v25.2d
-	WORD $0x4ed97af7 // zip2 v23.2d, v23.2d, v25.2d
-	WORD $0x4e9a1b19 // uzp1 v25.4s, v24.4s, v26.4s
-	WORD $0x4e9a5b18 // uzp2 v24.4s, v24.4s, v26.4s
-	WORD $0x4e97191a // uzp1 v26.4s, v8.4s, v23.4s
-	WORD $0x4e975908 // uzp2 v8.4s, v8.4s, v23.4s
-	WORD $0x4eb9d6b7 // fsub v23.4s, v21.4s, v25.4s
-	WORD $0x4eb8d69b // fsub v27.4s, v20.4s, v24.4s
-	WORD $0x4ebad6dc // fsub v28.4s, v22.4s, v26.4s
-	WORD $0x6e29de9d // fmul v29.4s, v20.4s, v9.4s
-	WORD $0x6e2bdede // fmul v30.4s, v22.4s, v11.4s
-	WORD $0x4ebed7bd // fsub v29.4s, v29.4s, v30.4s
-	WORD $0x6e2cdede // fmul v30.4s, v22.4s, v12.4s
-	WORD $0x6e29debf // fmul v31.4s, v21.4s, v9.4s
-	WORD $0x4ebfd7de // fsub v30.4s, v30.4s, v31.4s
-	WORD $0x6e2bdebf // fmul v31.4s, v21.4s, v11.4s
-	WORD $0x6e2cde89 // fmul v9.4s, v20.4s, v12.4s
+	FMOVQ 16(R6), F15
+	FMOVQ F6, 0(R2)
+	FMOVQ 16(R7), F6
+	WORD $0x4ec639e4 // zip1 v4.2d, v15.2d, v6.2d
+	WORD $0x4ec679ef // zip2 v15.2d, v15.2d, v6.2d
+	FMOVQ 16(R8), F6
+	FMOVQ 16(R9), F28
+	WORD $0x4edc38d9 // zip1 v25.2d, v6.2d, v28.2d
+	WORD $0x4edc78c6 // zip2 v6.2d, v6.2d, v28.2d
+	WORD $0x4e99189c // uzp1 v28.4s, v4.4s, v25.4s
+	WORD $0x4e995884 // uzp2 v4.4s, v4.4s, v25.4s
+	WORD $0x4e8619f9 // uzp1 v25.4s, v15.4s, v6.4s
+	WORD $0x4e8659ef // uzp2 v15.4s, v15.4s, v6.4s
+	WORD $0x4ebcd7c6 // fsub v6.4s, v30.4s, v28.4s
+	FMOVQ F15, 16(R2)
+	WORD $0x4ea4d7af // fsub v15.4s, v29.4s, v4.4s
+	WORD $0x4eb9d7fb // fsub v27.4s, v31.4s, v25.4s
+	WORD $0x6e29dfba // fmul v26.4s, v29.4s, v9.4s
+	WORD $0x6e2bdff6 // fmul v22.4s, v31.4s, v11.4s
+	WORD $0x4eb6d75a // fsub v26.4s, v26.4s, v22.4s
+	WORD $0x6e2cdff6 // fmul v22.4s, v31.4s, v12.4s
+	FMOVQ F31, 32(R2)
+	WORD $0x6e29dfdf // fmul v31.4s, v30.4s, v9.4s
+	WORD $0x4ebfd6d6 // fsub v22.4s, v22.4s, v31.4s
+	WORD $0x6e2bdfdf // fmul v31.4s, v30.4s, v11.4s
+	WORD $0x6e2cdfa9 // fmul v9.4s, v29.4s, v12.4s
 	WORD $0x4ea9d7ff // fsub v31.4s, v31.4s, v9.4s
 	// Gather bytes 0 to 15 of contacts.MotionB.
 	ADD R5, R10, R0
@@ -2667,31 +2801,31 @@ loop:
 	WORD $0x4ecc392b // zip1 v11.2d, v9.2d, v12.2d
 	WORD $0x4ecc7929 // zip2 v9.2d, v9.2d, v12.2d
 	FMOVQ 0(R8), F12
-	FMOVQ F7, 0(R2)
-	FMOVQ 0(R9), F7
-	FMOVQ F8, 16(R2)
-	WORD $0x4ec73988 // zip1 v8.2d, v12.2d, v7.2d
-	WORD $0x4ec7798c // zip2 v12.2d, v12.2d, v7.2d
-	WORD $0x4e881967 // uzp1 v7.4s, v11.4s, v8.4s
-	WORD $0x4e88596b // uzp2 v11.4s, v11.4s, v8.4s
-	WORD $0x4e8c1928 // uzp1 v8.4s, v9.4s, v12.4s
+	FMOVQ F29, 48(R2)
+	FMOVQ 0(R9), F29
+	FMOVQ F30, 64(R2)
+	WORD $0x4edd399e // zip1 v30.2d, v12.2d, v29.2d
+	WORD $0x4edd798c // zip2 v12.2d, v12.2d, v29.2d
+	WORD $0x4e9e197d // uzp1 v29.4s, v11.4s, v30.4s
+	WORD $0x4e9e596b // uzp2 v11.4s, v11.4s, v30.4s
+	WORD $0x4e8c193e // uzp1 v30.4s, v9.4s, v12.4s
 	WORD $0x4e8c5929 // uzp2 v9.4s, v9.4s, v12.4s
-	ADD $3008, R10, R0
+	WORD $0x4e3ad7ba // fadd v26.4s, v29.4s, v26.4s
+	ADD $3072, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e3dd4fd // fadd v29.4s, v7.4s, v29.4s
-	WORD $0x4e3ed57e // fadd v30.4s, v11.4s, v30.4s
-	WORD $0x4e3fd51f // fadd v31.4s, v8.4s, v31.4s
-	WORD $0x6e20df0c // fmul v12.4s, v24.4s, v0.4s
-	FMOVQ F9, 32(R2)
-	WORD $0x6e2adf49 // fmul v9.4s, v26.4s, v10.4s
+	WORD $0x4e36d576 // fadd v22.4s, v11.4s, v22.4s
+	WORD $0x4e3fd7df // fadd v31.4s, v30.4s, v31.4s
+	WORD $0x6e20dc8c // fmul v12.4s, v4.4s, v0.4s
+	FMOVQ F9, 80(R2)
+	WORD $0x6e2adf29 // fmul v9.4s, v25.4s, v10.4s
 	WORD $0x4ea9d58c // fsub v12.4s, v12.4s, v9.4s
-	WORD $0x6e2ddf49 // fmul v9.4s, v26.4s, v13.4s
-	FMOVQ F22, 48(R2)
-	WORD $0x6e20df36 // fmul v22.4s, v25.4s, v0.4s
-	WORD $0x4eb6d529 // fsub v9.4s, v9.4s, v22.4s
-	WORD $0x6e2adf36 // fmul v22.4s, v25.4s, v10.4s
-	WORD $0x6e2ddf00 // fmul v0.4s, v24.4s, v13.4s
-	WORD $0x4ea0d6d6 // fsub v22.4s, v22.4s, v0.4s
+	WORD $0x6e2ddf29 // fmul v9.4s, v25.4s, v13.4s
+	FMOVQ F30, 96(R2)
+	WORD $0x6e20df9e // fmul v30.4s, v28.4s, v0.4s
+	WORD $0x4ebed529 // fsub v9.4s, v9.4s, v30.4s
+	WORD $0x6e2adf9e // fmul v30.4s, v28.4s, v10.4s
+	WORD $0x6e2ddc80 // fmul v0.4s, v4.4s, v13.4s
+	WORD $0x4ea0d7de // fsub v30.4s, v30.4s, v0.4s
 	// Gather bytes 0 to 15 of contacts.MotionA.
 	ADD R5, R10, R0
 	ADD $0, R0
@@ -2702,712 +2836,760 @@ loop:
 	WORD $0x4ecd380a // zip1 v10.2d, v0.2d, v13.2d
 	WORD $0x4ecd7800 // zip2 v0.2d, v0.2d, v13.2d
 	FMOVQ 0(R8), F13
-	FMOVQ F20, 64(R2)
-	FMOVQ 0(R9), F20
-	FMOVQ F21, 80(R2)
-	WORD $0x4ed439b5 // zip1 v21.2d, v13.2d, v20.2d
-	WORD $0x4ed479ad // zip2 v13.2d, v13.2d, v20.2d
-	WORD $0x4e951954 // uzp1 v20.4s, v10.4s, v21.4s
-	WORD $0x4e95594a // uzp2 v10.4s, v10.4s, v21.4s
-	WORD $0x4e8d1815 // uzp1 v21.4s, v0.4s, v13.4s
+	FMOVQ F11, 112(R2)
+	FMOVQ 0(R9), F11
+	FMOVQ F29, 128(R2)
+	WORD $0x4ecb39bd // zip1 v29.2d, v13.2d, v11.2d
+	WORD $0x4ecb79ad // zip2 v13.2d, v13.2d, v11.2d
+	WORD $0x4e9d194b // uzp1 v11.4s, v10.4s, v29.4s
+	WORD $0x4e9d594a // uzp2 v10.4s, v10.4s, v29.4s
+	WORD $0x4e8d181d // uzp1 v29.4s, v0.4s, v13.4s
 	WORD $0x4e8d5800 // uzp2 v0.4s, v0.4s, v13.4s
-	WORD $0x4e2cd68c // fadd v12.4s, v20.4s, v12.4s
+	WORD $0x4e2cd56c // fadd v12.4s, v11.4s, v12.4s
 	WORD $0x4e29d549 // fadd v9.4s, v10.4s, v9.4s
-	ADD $3072, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x4e36d6b6 // fadd v22.4s, v21.4s, v22.4s
-	WORD $0x4eacd7bd // fsub v29.4s, v29.4s, v12.4s
-	WORD $0x4ea9d7de // fsub v30.4s, v30.4s, v9.4s
-	WORD $0x4eb6d7ff // fsub v31.4s, v31.4s, v22.4s
-	WORD $0x6e21dfbd // fmul v29.4s, v29.4s, v1.4s
-	WORD $0x6e23dfde // fmul v30.4s, v30.4s, v3.4s
-	WORD $0x6e25dfff // fmul v31.4s, v31.4s, v5.4s
-	WORD $0x4e3ed7bd // fadd v29.4s, v29.4s, v30.4s
-	WORD $0x4e3fd7bd // fadd v29.4s, v29.4s, v31.4s
-	WORD $0x6e22dee9 // fmul v9.4s, v23.4s, v2.4s
-	WORD $0x6e2edf6c // fmul v12.4s, v27.4s, v14.4s
-	WORD $0x6e31df8d // fmul v13.4s, v28.4s, v17.4s
-	WORD $0x4e2cd529 // fadd v9.4s, v9.4s, v12.4s
-	WORD $0x4e2dd529 // fadd v9.4s, v9.4s, v13.4s
-	WORD $0x6e30def7 // fmul v23.4s, v23.4s, v16.4s
+	WORD $0x4e3ed7be // fadd v30.4s, v29.4s, v30.4s
+	WORD $0x4eacd75a // fsub v26.4s, v26.4s, v12.4s
+	WORD $0x4ea9d6d6 // fsub v22.4s, v22.4s, v9.4s
 	ADD $3136, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e32df7b // fmul v27.4s, v27.4s, v18.4s
-	WORD $0x6e33df9c // fmul v28.4s, v28.4s, v19.4s
-	WORD $0x4e3bd6f7 // fadd v23.4s, v23.4s, v27.4s
-	WORD $0x4e3cd6f7 // fadd v23.4s, v23.4s, v28.4s
-	FMOVQ 1376(R10), F12
-	WORD $0x6e29dd8d // fmul v13.4s, v12.4s, v9.4s
-	FMOVQ 1408(R10), F22
-	WORD $0x6e37dedb // fmul v27.4s, v22.4s, v23.4s
-	WORD $0x4e2dd7ad // fadd v13.4s, v29.4s, v13.4s
-	WORD $0x4e3bd5ad // fadd v13.4s, v13.4s, v27.4s
-	WORD $0x6e26dd9b // fmul v27.4s, v12.4s, v6.4s
-	WORD $0x6e24dedc // fmul v28.4s, v22.4s, v4.4s
-	WORD $0x4e3bd5fb // fadd v27.4s, v15.4s, v27.4s
-	WORD $0x4e3cd77b // fadd v27.4s, v27.4s, v28.4s
-	FMOVQ 1312(R10), F28
-	WORD $0x4e3bd79c // fadd v28.4s, v28.4s, v27.4s
-	FMOVQ F28, 1312(R10) // contacts.Points[0].Separation
-	FMOVQ 0(R3), F27
-	WORD $0x6ebbe79e // fcmgt v30.4s, v28.4s, v27.4s
-	WORD $0x6e7b1f9e // bsl v30.16b, v28.16b, v27.16b
+	WORD $0x4ebed7ff // fsub v31.4s, v31.4s, v30.4s
+	WORD $0x6e21df5a // fmul v26.4s, v26.4s, v1.4s
+	WORD $0x6e23ded6 // fmul v22.4s, v22.4s, v3.4s
+	WORD $0x6e25dfff // fmul v31.4s, v31.4s, v5.4s
+	WORD $0x4e36d75a // fadd v26.4s, v26.4s, v22.4s
+	WORD $0x4e3fd75a // fadd v26.4s, v26.4s, v31.4s
+	WORD $0x6e22dcc9 // fmul v9.4s, v6.4s, v2.4s
+	WORD $0x6e2eddec // fmul v12.4s, v15.4s, v14.4s
+	WORD $0x6e31df6d // fmul v13.4s, v27.4s, v17.4s
+	WORD $0x4e2cd529 // fadd v9.4s, v9.4s, v12.4s
+	WORD $0x4e2dd529 // fadd v9.4s, v9.4s, v13.4s
+	WORD $0x6e30dcc6 // fmul v6.4s, v6.4s, v16.4s
+	WORD $0x6e32ddef // fmul v15.4s, v15.4s, v18.4s
+	WORD $0x6e33df7b // fmul v27.4s, v27.4s, v19.4s
+	WORD $0x4e2fd4c6 // fadd v6.4s, v6.4s, v15.4s
+	WORD $0x4e3bd4c6 // fadd v6.4s, v6.4s, v27.4s
 	ADD $3200, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e3ed5ad // fadd v13.4s, v13.4s, v30.4s
-	FMOVQ 1280(R10), F28
-	WORD $0x6e2ddf9c // fmul v28.4s, v28.4s, v13.4s
-	FMOVQ 1344(R10), F13
-	WORD $0x4ebcd5bc // fsub v28.4s, v13.4s, v28.4s
-	WORD $0x6ebbe79e // fcmgt v30.4s, v28.4s, v27.4s
-	WORD $0x6e7b1f9e // bsl v30.16b, v28.16b, v27.16b
-	FMOVQ F30, 1344(R10) // contacts.Points[0].Push
-	WORD $0x4eadd7cd // fsub v13.4s, v30.4s, v13.4s
-	FMOVQ 1248(R10), F28
-	WORD $0x6e2cdf9f // fmul v31.4s, v28.4s, v12.4s
-	FMOVQ 1120(R10), F30
-	WORD $0x6e2cdfc5 // fmul v5.4s, v30.4s, v12.4s
+	WORD $0x6e29dcec // fmul v12.4s, v7.4s, v9.4s
+	WORD $0x6e26de8d // fmul v13.4s, v20.4s, v6.4s
+	WORD $0x4e2cd74c // fadd v12.4s, v26.4s, v12.4s
+	WORD $0x4e2dd58c // fadd v12.4s, v12.4s, v13.4s
+	FMOVQ 0(R3), F13
+	WORD $0x6eade6af // fcmgt v15.4s, v21.4s, v13.4s
+	WORD $0x6e6d1eaf // bsl v15.16b, v21.16b, v13.16b
+	WORD $0x4e2fd58c // fadd v12.4s, v12.4s, v15.4s
+	FMOVQ 1280(R10), F21
+	WORD $0x6e2cdeac // fmul v12.4s, v21.4s, v12.4s
+	FMOVQ 1344(R10), F22
+	WORD $0x4eacd6cc // fsub v12.4s, v22.4s, v12.4s
+	WORD $0x6eade59b // fcmgt v27.4s, v12.4s, v13.4s
+	WORD $0x6e6d1d9b // bsl v27.16b, v12.16b, v13.16b
+	WORD $0x4eb6d776 // fsub v22.4s, v27.4s, v22.4s
+	FMOVQ 1248(R10), F12
+	WORD $0x6e27dd9e // fmul v30.4s, v12.4s, v7.4s
+	FMOVQ 1120(R10), F31
+	WORD $0x6e27dfe5 // fmul v5.4s, v31.4s, v7.4s
 	FMOVQ 1184(R10), F3
-	WORD $0x6e2cdc61 // fmul v1.4s, v3.4s, v12.4s
+	WORD $0x6e27dc61 // fmul v1.4s, v3.4s, v7.4s
 	FMOVQ 1088(R10), F17
-	WORD $0x4e3fd63f // fadd v31.4s, v17.4s, v31.4s
-	WORD $0x4e25d785 // fadd v5.4s, v28.4s, v5.4s
+	WORD $0x4e3ed63e // fadd v30.4s, v17.4s, v30.4s
+	WORD $0x4e25d585 // fadd v5.4s, v12.4s, v5.4s
 	FMOVQ 1216(R10), F14
 	WORD $0x4e21d5c1 // fadd v1.4s, v14.4s, v1.4s
-	WORD $0x6e36ddc2 // fmul v2.4s, v14.4s, v22.4s
-	FMOVQ F0, 96(R2)
-	WORD $0x6e36dc60 // fmul v0.4s, v3.4s, v22.4s
-	FMOVQ F8, 112(R2)
-	FMOVQ 1152(R10), F8
-	FMOVQ F11, 128(R2)
-	WORD $0x6e36dd0b // fmul v11.4s, v8.4s, v22.4s
+	WORD $0x6e34ddc2 // fmul v2.4s, v14.4s, v20.4s
 	ADD $3264, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e22d7ff // fadd v31.4s, v31.4s, v2.4s
-	WORD $0x4e20d4a5 // fadd v5.4s, v5.4s, v0.4s
-	WORD $0x4e2bd421 // fadd v1.4s, v1.4s, v11.4s
-	WORD $0x6e2ddfff // fmul v31.4s, v31.4s, v13.4s
-	WORD $0x6e2ddca5 // fmul v5.4s, v5.4s, v13.4s
-	WORD $0x6e2ddc21 // fmul v1.4s, v1.4s, v13.4s
-	WORD $0x4e3fd7bd // fadd v29.4s, v29.4s, v31.4s
+	WORD $0x6e34dc75 // fmul v21.4s, v3.4s, v20.4s
+	FMOVQ F0, 144(R2)
+	FMOVQ 1152(R10), F0
+	WORD $0x6e34dc07 // fmul v7.4s, v0.4s, v20.4s
+	WORD $0x4e22d7de // fadd v30.4s, v30.4s, v2.4s
+	WORD $0x4e35d4a5 // fadd v5.4s, v5.4s, v21.4s
+	WORD $0x4e27d421 // fadd v1.4s, v1.4s, v7.4s
+	WORD $0x6e36dfde // fmul v30.4s, v30.4s, v22.4s
+	WORD $0x6e36dca5 // fmul v5.4s, v5.4s, v22.4s
+	WORD $0x6e36dc21 // fmul v1.4s, v1.4s, v22.4s
+	WORD $0x4e3ed75a // fadd v26.4s, v26.4s, v30.4s
 	WORD $0x4e25d529 // fadd v9.4s, v9.4s, v5.4s
-	WORD $0x4e21d6f7 // fadd v23.4s, v23.4s, v1.4s
-	WORD $0x6e2cdda0 // fmul v0.4s, v13.4s, v12.4s
-	WORD $0x6e36dda1 // fmul v1.4s, v13.4s, v22.4s
-	FMOVQ 1536(R10), F2
-	WORD $0x6e29dc45 // fmul v5.4s, v2.4s, v9.4s
-	FMOVQ 1568(R10), F11
-	WORD $0x6e37dd7f // fmul v31.4s, v11.4s, v23.4s
-	WORD $0x4e25d7a5 // fadd v5.4s, v29.4s, v5.4s
+	WORD $0x4e21d4c6 // fadd v6.4s, v6.4s, v1.4s
+	WORD $0x6e29dd01 // fmul v1.4s, v8.4s, v9.4s
+	WORD $0x6e26dee2 // fmul v2.4s, v23.4s, v6.4s
+	WORD $0x4e21d741 // fadd v1.4s, v26.4s, v1.4s
+	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
+	WORD $0x6eade702 // fcmgt v2.4s, v24.4s, v13.4s
+	WORD $0x6e6d1f02 // bsl v2.16b, v24.16b, v13.16b
 	ADD $3328, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e3fd4a5 // fadd v5.4s, v5.4s, v31.4s
-	WORD $0x6e26dc5f // fmul v31.4s, v2.4s, v6.4s
-	WORD $0x6e24dd76 // fmul v22.4s, v11.4s, v4.4s
-	WORD $0x4e3fd5ff // fadd v31.4s, v15.4s, v31.4s
-	WORD $0x4e36d7ff // fadd v31.4s, v31.4s, v22.4s
-	FMOVQ 1472(R10), F22
-	WORD $0x4e3fd6d6 // fadd v22.4s, v22.4s, v31.4s
-	FMOVQ F22, 1472(R10) // contacts.Points[1].Separation
-	WORD $0x6ebbe6df // fcmgt v31.4s, v22.4s, v27.4s
-	WORD $0x6e7b1edf // bsl v31.16b, v22.16b, v27.16b
-	WORD $0x4e3fd4a5 // fadd v5.4s, v5.4s, v31.4s
-	FMOVQ 1440(R10), F22
-	WORD $0x6e25ded6 // fmul v22.4s, v22.4s, v5.4s
-	FMOVQ 1504(R10), F5
-	WORD $0x4eb6d4b6 // fsub v22.4s, v5.4s, v22.4s
-	WORD $0x6ebbe6df // fcmgt v31.4s, v22.4s, v27.4s
-	WORD $0x6e7b1edf // bsl v31.16b, v22.16b, v27.16b
-	FMOVQ F31, 1504(R10) // contacts.Points[1].Push
-	WORD $0x4ea5d7e5 // fsub v5.4s, v31.4s, v5.4s
-	WORD $0x6e22df96 // fmul v22.4s, v28.4s, v2.4s
+	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
+	FMOVQ 1440(R10), F5
+	WORD $0x6e21dca1 // fmul v1.4s, v5.4s, v1.4s
+	FMOVQ 1504(R10), F7
+	WORD $0x4ea1d4e1 // fsub v1.4s, v7.4s, v1.4s
+	WORD $0x6eade435 // fcmgt v21.4s, v1.4s, v13.4s
+	WORD $0x6e6d1c35 // bsl v21.16b, v1.16b, v13.16b
+	WORD $0x4ea7d6a7 // fsub v7.4s, v21.4s, v7.4s
+	WORD $0x6e28dd81 // fmul v1.4s, v12.4s, v8.4s
+	WORD $0x6e28dff8 // fmul v24.4s, v31.4s, v8.4s
+	WORD $0x6e28dc7e // fmul v30.4s, v3.4s, v8.4s
+	WORD $0x4e21d621 // fadd v1.4s, v17.4s, v1.4s
+	WORD $0x4e38d598 // fadd v24.4s, v12.4s, v24.4s
+	WORD $0x4e3ed5de // fadd v30.4s, v14.4s, v30.4s
+	WORD $0x6e37ddd4 // fmul v20.4s, v14.4s, v23.4s
+	WORD $0x6e37dc65 // fmul v5.4s, v3.4s, v23.4s
+	WORD $0x6e37dc08 // fmul v8.4s, v0.4s, v23.4s
+	WORD $0x4e34d421 // fadd v1.4s, v1.4s, v20.4s
+	WORD $0x4e25d718 // fadd v24.4s, v24.4s, v5.4s
 	ADD $3392, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e22dfdf // fmul v31.4s, v30.4s, v2.4s
-	WORD $0x6e22dc6c // fmul v12.4s, v3.4s, v2.4s
-	WORD $0x4e36d636 // fadd v22.4s, v17.4s, v22.4s
-	WORD $0x4e3fd79f // fadd v31.4s, v28.4s, v31.4s
-	WORD $0x4e2cd5cc // fadd v12.4s, v14.4s, v12.4s
-	WORD $0x6e2bddd1 // fmul v17.4s, v14.4s, v11.4s
-	WORD $0x6e2bdc6e // fmul v14.4s, v3.4s, v11.4s
-	WORD $0x6e2bdd03 // fmul v3.4s, v8.4s, v11.4s
-	WORD $0x4e31d6d6 // fadd v22.4s, v22.4s, v17.4s
-	WORD $0x4e2ed7ff // fadd v31.4s, v31.4s, v14.4s
-	WORD $0x4e23d58c // fadd v12.4s, v12.4s, v3.4s
-	WORD $0x6e25ded6 // fmul v22.4s, v22.4s, v5.4s
-	WORD $0x6e25dfff // fmul v31.4s, v31.4s, v5.4s
-	WORD $0x6e25dd8c // fmul v12.4s, v12.4s, v5.4s
-	WORD $0x4e36d7bd // fadd v29.4s, v29.4s, v22.4s
+	WORD $0x4e28d7de // fadd v30.4s, v30.4s, v8.4s
+	WORD $0x6e27dc25 // fmul v5.4s, v1.4s, v7.4s
+	WORD $0x6e27df08 // fmul v8.4s, v24.4s, v7.4s
+	WORD $0x6e27dfd4 // fmul v20.4s, v30.4s, v7.4s
+	WORD $0x4e25d75a // fadd v26.4s, v26.4s, v5.4s
+	WORD $0x4e28d529 // fadd v9.4s, v9.4s, v8.4s
+	WORD $0x4e34d4c6 // fadd v6.4s, v6.4s, v20.4s
+	FMOVQ 1696(R10), F5
+	WORD $0x6e29dca8 // fmul v8.4s, v5.4s, v9.4s
+	FMOVQ 1728(R10), F20
+	WORD $0x6e26de97 // fmul v23.4s, v20.4s, v6.4s
+	WORD $0x4e28d748 // fadd v8.4s, v26.4s, v8.4s
+	WORD $0x4e37d508 // fadd v8.4s, v8.4s, v23.4s
+	FMOVQ 1632(R10), F23
+	FMOVQ F25, 160(R2)
+	WORD $0x6eade6f9 // fcmgt v25.4s, v23.4s, v13.4s
+	WORD $0x6e6d1ef9 // bsl v25.16b, v23.16b, v13.16b
+	WORD $0x4e39d508 // fadd v8.4s, v8.4s, v25.4s
+	FMOVQ 1600(R10), F23
+	WORD $0x6e28dee8 // fmul v8.4s, v23.4s, v8.4s
+	FMOVQ F4, 176(R2)
+	FMOVQ 1664(R10), F4
+	WORD $0x4ea8d488 // fsub v8.4s, v4.4s, v8.4s
+	FMOVQ F28, 192(R2)
+	WORD $0x6eade51c // fcmgt v28.4s, v8.4s, v13.4s
+	WORD $0x6e6d1d1c // bsl v28.16b, v8.16b, v13.16b
+	WORD $0x4ea4d784 // fsub v4.4s, v28.4s, v4.4s
 	ADD $3456, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e3fd529 // fadd v9.4s, v9.4s, v31.4s
-	WORD $0x4e2cd6f7 // fadd v23.4s, v23.4s, v12.4s
-	WORD $0x4e25d5ad // fadd v13.4s, v13.4s, v5.4s
-	WORD $0x6e22dca3 // fmul v3.4s, v5.4s, v2.4s
-	WORD $0x4e23d400 // fadd v0.4s, v0.4s, v3.4s
-	WORD $0x6e2bdca5 // fmul v5.4s, v5.4s, v11.4s
-	WORD $0x4e25d421 // fadd v1.4s, v1.4s, v5.4s
-	FMOVQ 1696(R10), F3
-	WORD $0x6e29dc65 // fmul v5.4s, v3.4s, v9.4s
-	FMOVQ 1728(R10), F12
-	WORD $0x6e37dd8e // fmul v14.4s, v12.4s, v23.4s
-	WORD $0x4e25d7a5 // fadd v5.4s, v29.4s, v5.4s
-	WORD $0x4e2ed4a5 // fadd v5.4s, v5.4s, v14.4s
-	WORD $0x6e26dc6e // fmul v14.4s, v3.4s, v6.4s
-	WORD $0x6e24dd91 // fmul v17.4s, v12.4s, v4.4s
-	WORD $0x4e2ed5ee // fadd v14.4s, v15.4s, v14.4s
-	WORD $0x4e31d5ce // fadd v14.4s, v14.4s, v17.4s
+	WORD $0x6e25dd88 // fmul v8.4s, v12.4s, v5.4s
+	WORD $0x6e25dff7 // fmul v23.4s, v31.4s, v5.4s
+	FMOVQ F29, 208(R2)
+	WORD $0x6e25dc7d // fmul v29.4s, v3.4s, v5.4s
+	WORD $0x4e28d628 // fadd v8.4s, v17.4s, v8.4s
+	WORD $0x4e37d597 // fadd v23.4s, v12.4s, v23.4s
+	WORD $0x4e3dd5dd // fadd v29.4s, v14.4s, v29.4s
+	FMOVQ F10, 224(R2)
+	WORD $0x6e34ddca // fmul v10.4s, v14.4s, v20.4s
+	FMOVQ F11, 240(R2)
+	WORD $0x6e34dc6b // fmul v11.4s, v3.4s, v20.4s
+	WORD $0x6e34dc05 // fmul v5.4s, v0.4s, v20.4s
+	WORD $0x4e2ad508 // fadd v8.4s, v8.4s, v10.4s
+	WORD $0x4e2bd6f7 // fadd v23.4s, v23.4s, v11.4s
+	WORD $0x4e25d7bd // fadd v29.4s, v29.4s, v5.4s
+	WORD $0x6e24dd05 // fmul v5.4s, v8.4s, v4.4s
+	WORD $0x6e24deea // fmul v10.4s, v23.4s, v4.4s
+	WORD $0x6e24dfab // fmul v11.4s, v29.4s, v4.4s
+	WORD $0x4e25d75a // fadd v26.4s, v26.4s, v5.4s
 	ADD $3520, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ 1632(R10), F17
-	WORD $0x4e2ed631 // fadd v17.4s, v17.4s, v14.4s
-	FMOVQ F17, 1632(R10) // contacts.Points[2].Separation
-	WORD $0x6ebbe62e // fcmgt v14.4s, v17.4s, v27.4s
-	WORD $0x6e7b1e2e // bsl v14.16b, v17.16b, v27.16b
-	WORD $0x4e2ed4a5 // fadd v5.4s, v5.4s, v14.4s
-	FMOVQ 1600(R10), F14
-	WORD $0x6e25ddce // fmul v14.4s, v14.4s, v5.4s
-	FMOVQ 1664(R10), F5
-	WORD $0x4eaed4ae // fsub v14.4s, v5.4s, v14.4s
-	WORD $0x6ebbe5d1 // fcmgt v17.4s, v14.4s, v27.4s
-	WORD $0x6e7b1dd1 // bsl v17.16b, v14.16b, v27.16b
-	FMOVQ F17, 1664(R10) // contacts.Points[2].Push
-	WORD $0x4ea5d625 // fsub v5.4s, v17.4s, v5.4s
-	WORD $0x6e23df8e // fmul v14.4s, v28.4s, v3.4s
-	WORD $0x6e23dfde // fmul v30.4s, v30.4s, v3.4s
-	FMOVQ 1184(R10), F22
-	WORD $0x6e23dedf // fmul v31.4s, v22.4s, v3.4s
-	FMOVQ 1088(R10), F17
-	WORD $0x4e2ed631 // fadd v17.4s, v17.4s, v14.4s
-	WORD $0x4e3ed79c // fadd v28.4s, v28.4s, v30.4s
+	WORD $0x4e2ad529 // fadd v9.4s, v9.4s, v10.4s
+	WORD $0x4e2bd4c6 // fadd v6.4s, v6.4s, v11.4s
+	FMOVQ 1856(R10), F5
+	WORD $0x6e29dcaa // fmul v10.4s, v5.4s, v9.4s
+	FMOVQ 1888(R10), F11
+	FMOVQ F19, 256(R2)
+	WORD $0x6e26dd73 // fmul v19.4s, v11.4s, v6.4s
+	WORD $0x4e2ad74a // fadd v10.4s, v26.4s, v10.4s
+	WORD $0x4e33d54a // fadd v10.4s, v10.4s, v19.4s
+	FMOVQ 1792(R10), F19
+	FMOVQ F18, 272(R2)
+	WORD $0x6eade672 // fcmgt v18.4s, v19.4s, v13.4s
+	WORD $0x6e6d1e72 // bsl v18.16b, v19.16b, v13.16b
+	WORD $0x4e32d54a // fadd v10.4s, v10.4s, v18.4s
+	FMOVQ 1760(R10), F18
+	WORD $0x6e2ade52 // fmul v18.4s, v18.4s, v10.4s
+	FMOVQ 1824(R10), F10
+	WORD $0x4eb2d552 // fsub v18.4s, v10.4s, v18.4s
+	WORD $0x6eade653 // fcmgt v19.4s, v18.4s, v13.4s
+	WORD $0x6e6d1e53 // bsl v19.16b, v18.16b, v13.16b
+	FMOVQ F19, 1824(R10) // contacts.Points[3].Push
+	WORD $0x4eaad66a // fsub v10.4s, v19.4s, v10.4s
+	WORD $0x6e25dd92 // fmul v18.4s, v12.4s, v5.4s
+	WORD $0x6e25dfff // fmul v31.4s, v31.4s, v5.4s
+	WORD $0x6e25dc73 // fmul v19.4s, v3.4s, v5.4s
+	WORD $0x4e32d631 // fadd v17.4s, v17.4s, v18.4s
 	ADD $3584, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ 1216(R10), F14
-	WORD $0x4e3fd5df // fadd v31.4s, v14.4s, v31.4s
-	WORD $0x6e2cddce // fmul v14.4s, v14.4s, v12.4s
-	WORD $0x6e2cded6 // fmul v22.4s, v22.4s, v12.4s
-	WORD $0x6e2cdd08 // fmul v8.4s, v8.4s, v12.4s
+	WORD $0x4e3fd58c // fadd v12.4s, v12.4s, v31.4s
+	WORD $0x4e33d5d3 // fadd v19.4s, v14.4s, v19.4s
+	WORD $0x6e2bddce // fmul v14.4s, v14.4s, v11.4s
+	WORD $0x6e2bdc63 // fmul v3.4s, v3.4s, v11.4s
+	WORD $0x6e2bdc00 // fmul v0.4s, v0.4s, v11.4s
 	WORD $0x4e2ed631 // fadd v17.4s, v17.4s, v14.4s
-	WORD $0x4e36d79c // fadd v28.4s, v28.4s, v22.4s
-	WORD $0x4e28d7ff // fadd v31.4s, v31.4s, v8.4s
-	WORD $0x6e25de31 // fmul v17.4s, v17.4s, v5.4s
-	WORD $0x6e25df9c // fmul v28.4s, v28.4s, v5.4s
-	WORD $0x6e25dfff // fmul v31.4s, v31.4s, v5.4s
-	WORD $0x4e31d7bd // fadd v29.4s, v29.4s, v17.4s
-	WORD $0x4e3cd529 // fadd v9.4s, v9.4s, v28.4s
-	WORD $0x4e3fd6f7 // fadd v23.4s, v23.4s, v31.4s
-	WORD $0x4e25d5ad // fadd v13.4s, v13.4s, v5.4s
-	WORD $0x6e23dca8 // fmul v8.4s, v5.4s, v3.4s
+	WORD $0x4e23d58c // fadd v12.4s, v12.4s, v3.4s
+	WORD $0x4e20d673 // fadd v19.4s, v19.4s, v0.4s
+	WORD $0x6e2ade31 // fmul v17.4s, v17.4s, v10.4s
+	WORD $0x6e2add8c // fmul v12.4s, v12.4s, v10.4s
+	WORD $0x6e2ade73 // fmul v19.4s, v19.4s, v10.4s
+	WORD $0x4e31d75a // fadd v26.4s, v26.4s, v17.4s
+	WORD $0x4e2cd529 // fadd v9.4s, v9.4s, v12.4s
+	WORD $0x4e33d4c6 // fadd v6.4s, v6.4s, v19.4s
+	FMOVQ 1696(R10), F0
+	WORD $0x6e29dc03 // fmul v3.4s, v0.4s, v9.4s
+	WORD $0x6e26de8c // fmul v12.4s, v20.4s, v6.4s
 	ADD $3648, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e28d400 // fadd v0.4s, v0.4s, v8.4s
-	WORD $0x6e2cdca5 // fmul v5.4s, v5.4s, v12.4s
-	WORD $0x4e25d421 // fadd v1.4s, v1.4s, v5.4s
-	FMOVQ 1856(R10), F5
-	WORD $0x6e29dca9 // fmul v9.4s, v5.4s, v9.4s
-	FMOVQ 1888(R10), F8
-	WORD $0x6e37dd17 // fmul v23.4s, v8.4s, v23.4s
-	WORD $0x4e29d7bd // fadd v29.4s, v29.4s, v9.4s
-	WORD $0x4e37d7bd // fadd v29.4s, v29.4s, v23.4s
-	WORD $0x6e26dca6 // fmul v6.4s, v5.4s, v6.4s
-	WORD $0x6e24dd04 // fmul v4.4s, v8.4s, v4.4s
-	WORD $0x4e26d5ef // fadd v15.4s, v15.4s, v6.4s
-	WORD $0x4e24d5ef // fadd v15.4s, v15.4s, v4.4s
-	FMOVQ 1792(R10), F4
-	WORD $0x4e2fd484 // fadd v4.4s, v4.4s, v15.4s
-	FMOVQ F4, 1792(R10) // contacts.Points[3].Separation
-	WORD $0x6ebbe486 // fcmgt v6.4s, v4.4s, v27.4s
-	WORD $0x6e7b1c86 // bsl v6.16b, v4.16b, v27.16b
-	WORD $0x4e26d7bd // fadd v29.4s, v29.4s, v6.4s
+	WORD $0x4e23d743 // fadd v3.4s, v26.4s, v3.4s
+	WORD $0x4e2cd463 // fadd v3.4s, v3.4s, v12.4s
+	WORD $0x4e39d463 // fadd v3.4s, v3.4s, v25.4s
+	FMOVQ 1600(R10), F12
+	WORD $0x6e23dd8c // fmul v12.4s, v12.4s, v3.4s
+	WORD $0x4eacd78c // fsub v12.4s, v28.4s, v12.4s
+	WORD $0x6eade583 // fcmgt v3.4s, v12.4s, v13.4s
+	WORD $0x6e6d1d83 // bsl v3.16b, v12.16b, v13.16b
+	FMOVQ F3, 1664(R10) // contacts.Points[2].Push
+	WORD $0x4ebcd47c // fsub v28.4s, v3.4s, v28.4s
+	WORD $0x6e3cdd08 // fmul v8.4s, v8.4s, v28.4s
+	WORD $0x6e3cdef7 // fmul v23.4s, v23.4s, v28.4s
+	WORD $0x6e3cdfbd // fmul v29.4s, v29.4s, v28.4s
+	WORD $0x4e28d75a // fadd v26.4s, v26.4s, v8.4s
+	WORD $0x4e37d529 // fadd v9.4s, v9.4s, v23.4s
+	WORD $0x4e3dd4c6 // fadd v6.4s, v6.4s, v29.4s
+	WORD $0x4e3cd484 // fadd v4.4s, v4.4s, v28.4s
+	FMOVQ 1536(R10), F8
+	WORD $0x6e29dd0c // fmul v12.4s, v8.4s, v9.4s
+	FMOVQ 1568(R10), F14
+	WORD $0x6e26ddd1 // fmul v17.4s, v14.4s, v6.4s
 	ADD $3712, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ 1760(R10), F4
-	WORD $0x6e3ddc84 // fmul v4.4s, v4.4s, v29.4s
-	FMOVQ 1824(R10), F6
-	WORD $0x4ea4d4c4 // fsub v4.4s, v6.4s, v4.4s
-	WORD $0x6ebbe489 // fcmgt v9.4s, v4.4s, v27.4s
-	WORD $0x6e7b1c89 // bsl v9.16b, v4.16b, v27.16b
-	FMOVQ F9, 1824(R10) // contacts.Points[3].Push
-	WORD $0x4ea6d526 // fsub v6.4s, v9.4s, v6.4s
-	WORD $0x4e26d5ad // fadd v13.4s, v13.4s, v6.4s
-	WORD $0x6e25dcc4 // fmul v4.4s, v6.4s, v5.4s
-	WORD $0x4e24d400 // fadd v0.4s, v0.4s, v4.4s
-	WORD $0x6e28dcc6 // fmul v6.4s, v6.4s, v8.4s
-	WORD $0x4e26d421 // fadd v1.4s, v1.4s, v6.4s
-	FMOVQ 800(R10), F4
-	WORD $0x6e20dc86 // fmul v6.4s, v4.4s, v0.4s
-	FMOVQ 832(R10), F14
-	WORD $0x6e20ddcf // fmul v15.4s, v14.4s, v0.4s
-	FMOVQ 864(R10), F17
-	WORD $0x6e20de20 // fmul v0.4s, v17.4s, v0.4s
-	WORD $0x6e21de16 // fmul v22.4s, v16.4s, v1.4s
-	WORD $0x6e21de57 // fmul v23.4s, v18.4s, v1.4s
+	WORD $0x4e2cd74c // fadd v12.4s, v26.4s, v12.4s
+	WORD $0x4e31d58c // fadd v12.4s, v12.4s, v17.4s
+	WORD $0x4e22d58c // fadd v12.4s, v12.4s, v2.4s
+	FMOVQ 1440(R10), F2
+	WORD $0x6e2cdc42 // fmul v2.4s, v2.4s, v12.4s
+	WORD $0x4ea2d6a2 // fsub v2.4s, v21.4s, v2.4s
+	WORD $0x6eade44c // fcmgt v12.4s, v2.4s, v13.4s
+	WORD $0x6e6d1c4c // bsl v12.16b, v2.16b, v13.16b
+	FMOVQ F12, 1504(R10) // contacts.Points[1].Push
+	WORD $0x4eb5d595 // fsub v21.4s, v12.4s, v21.4s
+	WORD $0x6e35dc21 // fmul v1.4s, v1.4s, v21.4s
+	WORD $0x6e35df18 // fmul v24.4s, v24.4s, v21.4s
+	WORD $0x6e35dfde // fmul v30.4s, v30.4s, v21.4s
+	WORD $0x4e21d75a // fadd v26.4s, v26.4s, v1.4s
+	WORD $0x4e38d529 // fadd v9.4s, v9.4s, v24.4s
+	WORD $0x4e3ed4c6 // fadd v6.4s, v6.4s, v30.4s
+	WORD $0x4e35d4e7 // fadd v7.4s, v7.4s, v21.4s
+	FMOVQ 1376(R10), F1
+	WORD $0x6e29dc29 // fmul v9.4s, v1.4s, v9.4s
 	ADD $3776, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e21de61 // fmul v1.4s, v19.4s, v1.4s
-	WORD $0x4e36d4c6 // fadd v6.4s, v6.4s, v22.4s
-	WORD $0x4e37d5ef // fadd v15.4s, v15.4s, v23.4s
-	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
-	FMOVQ 704(R10), F1
-	WORD $0x6e2ddc36 // fmul v22.4s, v1.4s, v13.4s
-	FMOVQ 736(R10), F23
-	WORD $0x6e2ddefb // fmul v27.4s, v23.4s, v13.4s
-	FMOVQ 768(R10), F28
-	WORD $0x6e2ddf8d // fmul v13.4s, v28.4s, v13.4s
-	FMOVQ 928(R10), F29
-	WORD $0x6e2ddfbe // fmul v30.4s, v29.4s, v13.4s
-	FMOVQ 960(R10), F31
-	WORD $0x6e3bdff1 // fmul v17.4s, v31.4s, v27.4s
-	WORD $0x4eb1d7de // fsub v30.4s, v30.4s, v17.4s
-	WORD $0x6e36dff1 // fmul v17.4s, v31.4s, v22.4s
-	FMOVQ 896(R10), F14
-	WORD $0x6e2dddc4 // fmul v4.4s, v14.4s, v13.4s
-	WORD $0x4ea4d631 // fsub v17.4s, v17.4s, v4.4s
-	WORD $0x6e3bddc4 // fmul v4.4s, v14.4s, v27.4s
-	WORD $0x6e36dfae // fmul v14.4s, v29.4s, v22.4s
+	FMOVQ 1408(R10), F2
+	WORD $0x6e26dc46 // fmul v6.4s, v2.4s, v6.4s
+	WORD $0x4e29d75a // fadd v26.4s, v26.4s, v9.4s
+	WORD $0x4e26d75a // fadd v26.4s, v26.4s, v6.4s
+	WORD $0x4e2fd75a // fadd v26.4s, v26.4s, v15.4s
+	FMOVQ 1280(R10), F6
+	WORD $0x6e3adcc6 // fmul v6.4s, v6.4s, v26.4s
+	WORD $0x4ea6d766 // fsub v6.4s, v27.4s, v6.4s
+	WORD $0x6eade4c9 // fcmgt v9.4s, v6.4s, v13.4s
+	WORD $0x6e6d1cc9 // bsl v9.16b, v6.16b, v13.16b
+	FMOVQ F9, 1344(R10) // contacts.Points[0].Push
+	WORD $0x4ebbd53b // fsub v27.4s, v9.4s, v27.4s
+	WORD $0x4e3bd6d6 // fadd v22.4s, v22.4s, v27.4s
+	WORD $0x6e21dec6 // fmul v6.4s, v22.4s, v1.4s
+	WORD $0x6e22decd // fmul v13.4s, v22.4s, v2.4s
+	WORD $0x4e27d6d6 // fadd v22.4s, v22.4s, v7.4s
+	WORD $0x6e28dcef // fmul v15.4s, v7.4s, v8.4s
+	WORD $0x4e2fd4c6 // fadd v6.4s, v6.4s, v15.4s
+	WORD $0x6e2edce7 // fmul v7.4s, v7.4s, v14.4s
+	WORD $0x4e27d5ad // fadd v13.4s, v13.4s, v7.4s
 	ADD $3840, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4eaed484 // fsub v4.4s, v4.4s, v14.4s
-	WORD $0x4e26d7de // fadd v30.4s, v30.4s, v6.4s
-	WORD $0x4e2fd631 // fadd v17.4s, v17.4s, v15.4s
-	WORD $0x4e20d484 // fadd v4.4s, v4.4s, v0.4s
-	FMOVQ 1024(R10), F14
-	WORD $0x6e2ddddd // fmul v29.4s, v14.4s, v13.4s
-	FMOVQ 1056(R10), F31
-	WORD $0x6e3bdffc // fmul v28.4s, v31.4s, v27.4s
-	WORD $0x4ebcd7bd // fsub v29.4s, v29.4s, v28.4s
-	WORD $0x6e36dffc // fmul v28.4s, v31.4s, v22.4s
-	FMOVQ 992(R10), F31
-	WORD $0x6e2ddff7 // fmul v23.4s, v31.4s, v13.4s
-	WORD $0x4eb7d79c // fsub v28.4s, v28.4s, v23.4s
-	WORD $0x6e3bdff7 // fmul v23.4s, v31.4s, v27.4s
-	WORD $0x6e36dddf // fmul v31.4s, v14.4s, v22.4s
-	WORD $0x4ebfd6f7 // fsub v23.4s, v23.4s, v31.4s
-	WORD $0x4e26d7bd // fadd v29.4s, v29.4s, v6.4s
+	WORD $0x4e24d6d6 // fadd v22.4s, v22.4s, v4.4s
+	WORD $0x6e20dc87 // fmul v7.4s, v4.4s, v0.4s
+	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
+	WORD $0x6e34dc84 // fmul v4.4s, v4.4s, v20.4s
+	WORD $0x4e24d5ad // fadd v13.4s, v13.4s, v4.4s
+	WORD $0x4e2ad6d6 // fadd v22.4s, v22.4s, v10.4s
+	WORD $0x6e25dd44 // fmul v4.4s, v10.4s, v5.4s
+	WORD $0x4e24d4c6 // fadd v6.4s, v6.4s, v4.4s
+	WORD $0x6e2bdd4a // fmul v10.4s, v10.4s, v11.4s
+	WORD $0x4e2ad5ad // fadd v13.4s, v13.4s, v10.4s
+	FMOVQ 800(R10), F4
+	WORD $0x6e26dc87 // fmul v7.4s, v4.4s, v6.4s
+	FMOVQ 832(R10), F10
+	WORD $0x6e26dd4f // fmul v15.4s, v10.4s, v6.4s
+	FMOVQ 864(R10), F17
+	WORD $0x6e26de26 // fmul v6.4s, v17.4s, v6.4s
+	WORD $0x6e2dde12 // fmul v18.4s, v16.4s, v13.4s
+	FMOVQ 272(R2), F19
+	WORD $0x6e2dde75 // fmul v21.4s, v19.4s, v13.4s
+	FMOVQ 256(R2), F23
+	WORD $0x6e2ddeed // fmul v13.4s, v23.4s, v13.4s
 	ADD $3904, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e2fd79c // fadd v28.4s, v28.4s, v15.4s
-	WORD $0x4e20d6f7 // fadd v23.4s, v23.4s, v0.4s
-	FMOVQ 128(R10), F0
-	WORD $0x6e36dc06 // fmul v6.4s, v0.4s, v22.4s
-	FMOVQ 160(R10), F15
-	WORD $0x6e3bddff // fmul v31.4s, v15.4s, v27.4s
-	FMOVQ 192(R10), F15
-	WORD $0x6e2ddde0 // fmul v0.4s, v15.4s, v13.4s
-	WORD $0x4ea6d694 // fsub v20.4s, v20.4s, v6.4s
-	WORD $0x4ebfd54a // fsub v10.4s, v10.4s, v31.4s
-	WORD $0x4ea0d6b5 // fsub v21.4s, v21.4s, v0.4s
-	FMOVQ 224(R10), F0
-	WORD $0x6e3edc06 // fmul v6.4s, v0.4s, v30.4s
-	FMOVQ 384(R10), F31
-	WORD $0x6e31dfe0 // fmul v0.4s, v31.4s, v17.4s
-	FMOVQ 352(R10), F15
-	WORD $0x6e24ddee // fmul v14.4s, v15.4s, v4.4s
-	WORD $0x4e20d4c6 // fadd v6.4s, v6.4s, v0.4s
-	WORD $0x4e2ed4c6 // fadd v6.4s, v6.4s, v14.4s
-	WORD $0x6e3edfe0 // fmul v0.4s, v31.4s, v30.4s
-	FMOVQ 256(R10), F14
-	WORD $0x6e31dddf // fmul v31.4s, v14.4s, v17.4s
+	WORD $0x4e32d4e7 // fadd v7.4s, v7.4s, v18.4s
+	WORD $0x4e35d5ef // fadd v15.4s, v15.4s, v21.4s
+	WORD $0x4e2dd4c6 // fadd v6.4s, v6.4s, v13.4s
+	FMOVQ 704(R10), F13
+	WORD $0x6e36ddb2 // fmul v18.4s, v13.4s, v22.4s
+	FMOVQ 736(R10), F21
+	WORD $0x6e36deb8 // fmul v24.4s, v21.4s, v22.4s
+	FMOVQ 768(R10), F25
+	WORD $0x6e36df36 // fmul v22.4s, v25.4s, v22.4s
+	FMOVQ 928(R10), F26
+	WORD $0x6e36df5b // fmul v27.4s, v26.4s, v22.4s
+	FMOVQ 960(R10), F28
+	WORD $0x6e38df9d // fmul v29.4s, v28.4s, v24.4s
+	WORD $0x4ebdd77b // fsub v27.4s, v27.4s, v29.4s
+	WORD $0x6e32df9d // fmul v29.4s, v28.4s, v18.4s
+	FMOVQ 896(R10), F30
+	WORD $0x6e36dfdf // fmul v31.4s, v30.4s, v22.4s
+	WORD $0x4ebfd7bd // fsub v29.4s, v29.4s, v31.4s
+	WORD $0x6e38dfdf // fmul v31.4s, v30.4s, v24.4s
+	WORD $0x6e32df57 // fmul v23.4s, v26.4s, v18.4s
+	WORD $0x4eb7d7ff // fsub v31.4s, v31.4s, v23.4s
+	WORD $0x4e27d77b // fadd v27.4s, v27.4s, v7.4s
 	ADD $3968, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ 320(R10), F14
-	WORD $0x6e24ddc1 // fmul v1.4s, v14.4s, v4.4s
-	WORD $0x4e3fd400 // fadd v0.4s, v0.4s, v31.4s
-	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
-	WORD $0x6e3eddfe // fmul v30.4s, v15.4s, v30.4s
-	WORD $0x6e31ddd1 // fmul v17.4s, v14.4s, v17.4s
-	FMOVQ 288(R10), F1
-	WORD $0x6e24dc24 // fmul v4.4s, v1.4s, v4.4s
-	WORD $0x4e31d7de // fadd v30.4s, v30.4s, v17.4s
-	WORD $0x4e24d7de // fadd v30.4s, v30.4s, v4.4s
-	WORD $0x4ea6d739 // fsub v25.4s, v25.4s, v6.4s
-	WORD $0x4ea0d718 // fsub v24.4s, v24.4s, v0.4s
-	WORD $0x4ebed75a // fsub v26.4s, v26.4s, v30.4s
-	FMOVQ 416(R10), F0
-	WORD $0x6e36dc16 // fmul v22.4s, v0.4s, v22.4s
-	FMOVQ 448(R10), F4
-	WORD $0x6e3bdc9b // fmul v27.4s, v4.4s, v27.4s
-	FMOVQ 480(R10), F6
-	WORD $0x6e2ddccd // fmul v13.4s, v6.4s, v13.4s
-	WORD $0x4e36d4e7 // fadd v7.4s, v7.4s, v22.4s
+	WORD $0x4e2fd7bd // fadd v29.4s, v29.4s, v15.4s
+	WORD $0x4e26d7ff // fadd v31.4s, v31.4s, v6.4s
+	FMOVQ 1024(R10), F23
+	WORD $0x6e36def3 // fmul v19.4s, v23.4s, v22.4s
+	FMOVQ 1056(R10), F17
+	WORD $0x6e38de2a // fmul v10.4s, v17.4s, v24.4s
+	WORD $0x4eaad673 // fsub v19.4s, v19.4s, v10.4s
+	WORD $0x6e32de2a // fmul v10.4s, v17.4s, v18.4s
+	FMOVQ 992(R10), F4
+	WORD $0x6e36dc9e // fmul v30.4s, v4.4s, v22.4s
+	WORD $0x4ebed54a // fsub v10.4s, v10.4s, v30.4s
+	WORD $0x6e38dc9e // fmul v30.4s, v4.4s, v24.4s
+	WORD $0x6e32defa // fmul v26.4s, v23.4s, v18.4s
+	WORD $0x4ebad7de // fsub v30.4s, v30.4s, v26.4s
+	WORD $0x4e27d673 // fadd v19.4s, v19.4s, v7.4s
+	WORD $0x4e2fd54a // fadd v10.4s, v10.4s, v15.4s
+	WORD $0x4e26d7de // fadd v30.4s, v30.4s, v6.4s
+	FMOVQ 128(R10), F6
+	WORD $0x6e32dcc7 // fmul v7.4s, v6.4s, v18.4s
+	FMOVQ 160(R10), F15
+	WORD $0x6e38ddfa // fmul v26.4s, v15.4s, v24.4s
+	FMOVQ 192(R10), F15
+	WORD $0x6e36dde6 // fmul v6.4s, v15.4s, v22.4s
 	ADD $4032, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ 128(R2), F17
-	WORD $0x4e3bd631 // fadd v17.4s, v17.4s, v27.4s
-	FMOVQ 112(R2), F22
-	WORD $0x4e2dd6d6 // fadd v22.4s, v22.4s, v13.4s
-	FMOVQ 512(R10), F13
-	WORD $0x6e3dddbb // fmul v27.4s, v13.4s, v29.4s
-	FMOVQ 672(R10), F30
-	WORD $0x6e3cdfdf // fmul v31.4s, v30.4s, v28.4s
-	FMOVQ 640(R10), F13
-	WORD $0x6e37dda6 // fmul v6.4s, v13.4s, v23.4s
-	WORD $0x4e3fd77b // fadd v27.4s, v27.4s, v31.4s
-	WORD $0x4e26d77b // fadd v27.4s, v27.4s, v6.4s
-	WORD $0x6e3ddfc6 // fmul v6.4s, v30.4s, v29.4s
-	FMOVQ 544(R10), F31
-	WORD $0x6e3cdffe // fmul v30.4s, v31.4s, v28.4s
-	FMOVQ 608(R10), F31
-	WORD $0x6e37dfe4 // fmul v4.4s, v31.4s, v23.4s
-	WORD $0x4e3ed4c6 // fadd v6.4s, v6.4s, v30.4s
-	WORD $0x4e24d4c6 // fadd v6.4s, v6.4s, v4.4s
-	WORD $0x6e3dddbd // fmul v29.4s, v13.4s, v29.4s
-	WORD $0x6e3cdffc // fmul v28.4s, v31.4s, v28.4s
-	FMOVQ 576(R10), F4
-	WORD $0x6e37dc97 // fmul v23.4s, v4.4s, v23.4s
+	FMOVQ 240(R2), F15
+	WORD $0x4ea7d5ef // fsub v15.4s, v15.4s, v7.4s
+	FMOVQ 224(R2), F7
+	WORD $0x4ebad4e7 // fsub v7.4s, v7.4s, v26.4s
+	FMOVQ 208(R2), F26
+	WORD $0x4ea6d75a // fsub v26.4s, v26.4s, v6.4s
+	FMOVQ 224(R10), F6
+	WORD $0x6e3bdcdc // fmul v28.4s, v6.4s, v27.4s
+	FMOVQ 384(R10), F6
+	WORD $0x6e3ddcc4 // fmul v4.4s, v6.4s, v29.4s
+	FMOVQ 352(R10), F23
+	WORD $0x6e3fdef1 // fmul v17.4s, v23.4s, v31.4s
+	WORD $0x4e24d79c // fadd v28.4s, v28.4s, v4.4s
+	WORD $0x4e31d79c // fadd v28.4s, v28.4s, v17.4s
+	WORD $0x6e3bdcc4 // fmul v4.4s, v6.4s, v27.4s
+	FMOVQ 256(R10), F17
+	WORD $0x6e3dde26 // fmul v6.4s, v17.4s, v29.4s
+	FMOVQ 320(R10), F17
+	WORD $0x6e3fde39 // fmul v25.4s, v17.4s, v31.4s
+	WORD $0x4e26d484 // fadd v4.4s, v4.4s, v6.4s
+	WORD $0x4e39d484 // fadd v4.4s, v4.4s, v25.4s
+	WORD $0x6e3bdefb // fmul v27.4s, v23.4s, v27.4s
+	WORD $0x6e3dde3d // fmul v29.4s, v17.4s, v29.4s
+	FMOVQ 288(R10), F6
+	WORD $0x6e3fdcdf // fmul v31.4s, v6.4s, v31.4s
 	ADD $4096, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e3cd7bd // fadd v29.4s, v29.4s, v28.4s
-	WORD $0x4e37d7bd // fadd v29.4s, v29.4s, v23.4s
-	FMOVQ 80(R2), F23
-	WORD $0x4e3bd6f7 // fadd v23.4s, v23.4s, v27.4s
-	FMOVQ 64(R2), F27
-	WORD $0x4e26d77b // fadd v27.4s, v27.4s, v6.4s
-	FMOVQ 48(R2), F6
-	WORD $0x4e3dd4c6 // fadd v6.4s, v6.4s, v29.4s
-	FMOVQ 1376(R10), F28
-	WORD $0x6e3cdf9c // fmul v28.4s, v28.4s, v28.4s
-	FMOVQ 1408(R10), F29
-	WORD $0x6e3ddfbd // fmul v29.4s, v29.4s, v29.4s
-	WORD $0x4e3dd79c // fadd v28.4s, v28.4s, v29.4s
-	WORD $0x6ea1fb9c // fsqrt v28.4s, v28.4s
-	FMOVQ 1344(R10), F29
-	WORD $0x6e3cdfbc // fmul v28.4s, v29.4s, v28.4s
-	WORD $0x6e22dc42 // fmul v2.4s, v2.4s, v2.4s
-	WORD $0x6e2bdd6b // fmul v11.4s, v11.4s, v11.4s
-	WORD $0x4e2bd442 // fadd v2.4s, v2.4s, v11.4s
-	WORD $0x6ea1f842 // fsqrt v2.4s, v2.4s
+	WORD $0x4e3dd77b // fadd v27.4s, v27.4s, v29.4s
+	WORD $0x4e3fd77b // fadd v27.4s, v27.4s, v31.4s
+	FMOVQ 192(R2), F25
+	WORD $0x4ebcd739 // fsub v25.4s, v25.4s, v28.4s
+	FMOVQ 176(R2), F28
+	WORD $0x4ea4d79c // fsub v28.4s, v28.4s, v4.4s
+	FMOVQ 160(R2), F4
+	WORD $0x4ebbd484 // fsub v4.4s, v4.4s, v27.4s
+	FMOVQ 416(R10), F27
+	WORD $0x6e32df72 // fmul v18.4s, v27.4s, v18.4s
+	FMOVQ 448(R10), F29
+	WORD $0x6e38dfb8 // fmul v24.4s, v29.4s, v24.4s
+	FMOVQ 480(R10), F31
+	WORD $0x6e36dff6 // fmul v22.4s, v31.4s, v22.4s
+	FMOVQ 128(R2), F31
+	WORD $0x4e32d7ff // fadd v31.4s, v31.4s, v18.4s
+	FMOVQ 112(R2), F18
+	WORD $0x4e38d652 // fadd v18.4s, v18.4s, v24.4s
+	FMOVQ 96(R2), F24
+	WORD $0x4e36d718 // fadd v24.4s, v24.4s, v22.4s
+	FMOVQ 512(R10), F22
+	WORD $0x6e33dedd // fmul v29.4s, v22.4s, v19.4s
+	FMOVQ 672(R10), F22
+	WORD $0x6e2adedb // fmul v27.4s, v22.4s, v10.4s
+	FMOVQ 640(R10), F6
+	WORD $0x6e3edcd1 // fmul v17.4s, v6.4s, v30.4s
+	WORD $0x4e3bd7bd // fadd v29.4s, v29.4s, v27.4s
+	WORD $0x4e31d7bd // fadd v29.4s, v29.4s, v17.4s
+	WORD $0x6e33ded1 // fmul v17.4s, v22.4s, v19.4s
 	ADD $4160, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ 1504(R10), F11
-	WORD $0x6e22dd62 // fmul v2.4s, v11.4s, v2.4s
-	WORD $0x6e23dc63 // fmul v3.4s, v3.4s, v3.4s
-	WORD $0x6e2cdd8c // fmul v12.4s, v12.4s, v12.4s
-	WORD $0x4e2cd463 // fadd v3.4s, v3.4s, v12.4s
-	WORD $0x6ea1f863 // fsqrt v3.4s, v3.4s
-	FMOVQ 1664(R10), F12
-	WORD $0x6e23dd83 // fmul v3.4s, v12.4s, v3.4s
-	WORD $0x6e25dca5 // fmul v5.4s, v5.4s, v5.4s
-	WORD $0x6e28dd08 // fmul v8.4s, v8.4s, v8.4s
-	WORD $0x4e28d4a5 // fadd v5.4s, v5.4s, v8.4s
-	WORD $0x6ea1f8a5 // fsqrt v5.4s, v5.4s
-	WORD $0x6e25dd25 // fmul v5.4s, v9.4s, v5.4s
-	WORD $0x4e2bd7bd // fadd v29.4s, v29.4s, v11.4s
-	WORD $0x4e2cd7bd // fadd v29.4s, v29.4s, v12.4s
-	WORD $0x4e29d7bd // fadd v29.4s, v29.4s, v9.4s
-	FMOVQ 1952(R10), F8
-	WORD $0x4e3dd508 // fadd v8.4s, v8.4s, v29.4s
+	FMOVQ 544(R10), F27
+	WORD $0x6e2adf76 // fmul v22.4s, v27.4s, v10.4s
+	FMOVQ 608(R10), F27
+	WORD $0x6e3edf77 // fmul v23.4s, v27.4s, v30.4s
+	WORD $0x4e36d631 // fadd v17.4s, v17.4s, v22.4s
+	WORD $0x4e37d631 // fadd v17.4s, v17.4s, v23.4s
+	WORD $0x6e33dcd3 // fmul v19.4s, v6.4s, v19.4s
+	WORD $0x6e2adf6a // fmul v10.4s, v27.4s, v10.4s
+	FMOVQ 576(R10), F22
+	WORD $0x6e3edede // fmul v30.4s, v22.4s, v30.4s
+	WORD $0x4e2ad673 // fadd v19.4s, v19.4s, v10.4s
+	WORD $0x4e3ed673 // fadd v19.4s, v19.4s, v30.4s
+	FMOVQ 64(R2), F10
+	WORD $0x4e3dd54a // fadd v10.4s, v10.4s, v29.4s
+	FMOVQ 48(R2), F23
+	WORD $0x4e31d6f7 // fadd v23.4s, v23.4s, v17.4s
+	FMOVQ 32(R2), F17
+	WORD $0x4e33d631 // fadd v17.4s, v17.4s, v19.4s
+	WORD $0x6e21dc21 // fmul v1.4s, v1.4s, v1.4s
+	WORD $0x6e22dc42 // fmul v2.4s, v2.4s, v2.4s
+	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
+	WORD $0x6ea1f821 // fsqrt v1.4s, v1.4s
 	ADD $4224, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ F8, 1952(R10) // contacts.Pushed
-	WORD $0x4e22d79c // fadd v28.4s, v28.4s, v2.4s
-	WORD $0x4e23d79c // fadd v28.4s, v28.4s, v3.4s
-	WORD $0x4e25d79c // fadd v28.4s, v28.4s, v5.4s
-	FMOVQ 1920(R10), F2
-	WORD $0x6e3cdc5c // fmul v28.4s, v2.4s, v28.4s
-	WORD $0x4eb9d6e3 // fsub v3.4s, v23.4s, v25.4s
-	WORD $0x4eb8d765 // fsub v5.4s, v27.4s, v24.4s
-	WORD $0x4ebad4c8 // fsub v8.4s, v6.4s, v26.4s
-	FMOVQ 704(R10), F9
-	WORD $0x6e29dc63 // fmul v3.4s, v3.4s, v9.4s
-	FMOVQ 736(R10), F11
-	WORD $0x6e2bdca5 // fmul v5.4s, v5.4s, v11.4s
-	FMOVQ 768(R10), F12
-	WORD $0x6e2cdd08 // fmul v8.4s, v8.4s, v12.4s
-	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
-	WORD $0x4e28d463 // fadd v3.4s, v3.4s, v8.4s
-	FMOVQ 2208(R10), F5
-	WORD $0x6e23dca5 // fmul v5.4s, v5.4s, v3.4s
-	FMOVQ 2176(R10), F3
-	WORD $0x4ea5d465 // fsub v5.4s, v3.4s, v5.4s
+	WORD $0x6e21dd21 // fmul v1.4s, v9.4s, v1.4s
+	WORD $0x6e28dd08 // fmul v8.4s, v8.4s, v8.4s
+	WORD $0x6e2eddce // fmul v14.4s, v14.4s, v14.4s
+	WORD $0x4e2ed508 // fadd v8.4s, v8.4s, v14.4s
+	WORD $0x6ea1f908 // fsqrt v8.4s, v8.4s
+	WORD $0x6e28dd88 // fmul v8.4s, v12.4s, v8.4s
+	WORD $0x6e20dc00 // fmul v0.4s, v0.4s, v0.4s
+	WORD $0x6e34de94 // fmul v20.4s, v20.4s, v20.4s
+	WORD $0x4e34d400 // fadd v0.4s, v0.4s, v20.4s
+	WORD $0x6ea1f800 // fsqrt v0.4s, v0.4s
+	WORD $0x6e20dc60 // fmul v0.4s, v3.4s, v0.4s
+	WORD $0x6e25dca5 // fmul v5.4s, v5.4s, v5.4s
+	WORD $0x6e2bdd6b // fmul v11.4s, v11.4s, v11.4s
+	WORD $0x4e2bd4a5 // fadd v5.4s, v5.4s, v11.4s
+	WORD $0x6ea1f8a5 // fsqrt v5.4s, v5.4s
+	FMOVQ 1824(R10), F2
+	WORD $0x6e25dc45 // fmul v5.4s, v2.4s, v5.4s
+	WORD $0x4e2cd529 // fadd v9.4s, v9.4s, v12.4s
 	ADD $4288, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6ea5e788 // fcmgt v8.4s, v28.4s, v5.4s
-	WORD $0x6e7c1ca8 // bsl v8.16b, v5.16b, v28.16b
-	WORD $0x6ea0fb9c // fneg v28.4s, v28.4s
-	WORD $0x6ebce505 // fcmgt v5.4s, v8.4s, v28.4s
-	WORD $0x6e7c1d05 // bsl v5.16b, v8.16b, v28.16b
-	FMOVQ F5, 2176(R10) // contacts.Twist
-	WORD $0x4ea3d4a5 // fsub v5.4s, v5.4s, v3.4s
-	WORD $0x6e25dd29 // fmul v9.4s, v9.4s, v5.4s
-	WORD $0x6e25dd6b // fmul v11.4s, v11.4s, v5.4s
-	WORD $0x6e25dd8c // fmul v12.4s, v12.4s, v5.4s
-	WORD $0x6e3ddc42 // fmul v2.4s, v2.4s, v29.4s
-	FMOVQ 1056(R10), F3
-	WORD $0x6e23df65 // fmul v5.4s, v27.4s, v3.4s
-	FMOVQ 1024(R10), F8
-	WORD $0x6e28dcdc // fmul v28.4s, v6.4s, v8.4s
-	WORD $0x4ebcd4a5 // fsub v5.4s, v5.4s, v28.4s
-	FMOVQ 992(R10), F28
-	WORD $0x6e3cdcdd // fmul v29.4s, v6.4s, v28.4s
-	WORD $0x6e23defe // fmul v30.4s, v23.4s, v3.4s
-	WORD $0x4ebed7bd // fsub v29.4s, v29.4s, v30.4s
+	WORD $0x4e23d529 // fadd v9.4s, v9.4s, v3.4s
+	WORD $0x4e22d529 // fadd v9.4s, v9.4s, v2.4s
+	FMOVQ 1952(R10), F2
+	WORD $0x4e29d442 // fadd v2.4s, v2.4s, v9.4s
+	FMOVQ F2, 1952(R10) // contacts.Pushed
+	WORD $0x4e28d421 // fadd v1.4s, v1.4s, v8.4s
+	WORD $0x4e20d421 // fadd v1.4s, v1.4s, v0.4s
+	WORD $0x4e25d421 // fadd v1.4s, v1.4s, v5.4s
+	FMOVQ 1920(R10), F0
+	WORD $0x6e21dc01 // fmul v1.4s, v0.4s, v1.4s
+	WORD $0x4eb9d542 // fsub v2.4s, v10.4s, v25.4s
+	WORD $0x4ebcd6e3 // fsub v3.4s, v23.4s, v28.4s
+	WORD $0x4ea4d625 // fsub v5.4s, v17.4s, v4.4s
+	WORD $0x6e2ddc42 // fmul v2.4s, v2.4s, v13.4s
+	WORD $0x6e35dc63 // fmul v3.4s, v3.4s, v21.4s
+	FMOVQ 768(R10), F8
+	WORD $0x6e28dca5 // fmul v5.4s, v5.4s, v8.4s
+	WORD $0x4e23d442 // fadd v2.4s, v2.4s, v3.4s
+	WORD $0x4e25d442 // fadd v2.4s, v2.4s, v5.4s
 	ADD $4352, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e28defe // fmul v30.4s, v23.4s, v8.4s
-	WORD $0x6e3cdf64 // fmul v4.4s, v27.4s, v28.4s
-	WORD $0x4ea4d7de // fsub v30.4s, v30.4s, v4.4s
-	WORD $0x4e25d4e5 // fadd v5.4s, v7.4s, v5.4s
-	WORD $0x4e3dd63d // fadd v29.4s, v17.4s, v29.4s
-	WORD $0x4e3ed6de // fadd v30.4s, v22.4s, v30.4s
-	FMOVQ 960(R10), F4
-	WORD $0x6e24df1f // fmul v31.4s, v24.4s, v4.4s
-	FMOVQ 928(R10), F13
-	WORD $0x6e2ddf40 // fmul v0.4s, v26.4s, v13.4s
-	WORD $0x4ea0d7ff // fsub v31.4s, v31.4s, v0.4s
-	FMOVQ 896(R10), F0
-	WORD $0x6e20df41 // fmul v1.4s, v26.4s, v0.4s
-	WORD $0x6e24df2e // fmul v14.4s, v25.4s, v4.4s
-	WORD $0x4eaed421 // fsub v1.4s, v1.4s, v14.4s
-	WORD $0x6e2ddf2e // fmul v14.4s, v25.4s, v13.4s
-	WORD $0x6e20df0f // fmul v15.4s, v24.4s, v0.4s
-	WORD $0x4eafd5ce // fsub v14.4s, v14.4s, v15.4s
+	FMOVQ 2208(R10), F3
+	WORD $0x6e22dc63 // fmul v3.4s, v3.4s, v2.4s
+	FMOVQ 2176(R10), F2
+	WORD $0x4ea3d443 // fsub v3.4s, v2.4s, v3.4s
+	WORD $0x6ea3e425 // fcmgt v5.4s, v1.4s, v3.4s
+	WORD $0x6e611c65 // bsl v5.16b, v3.16b, v1.16b
+	WORD $0x6ea0f821 // fneg v1.4s, v1.4s
+	WORD $0x6ea1e4a3 // fcmgt v3.4s, v5.4s, v1.4s
+	WORD $0x6e611ca3 // bsl v3.16b, v5.16b, v1.16b
+	FMOVQ F3, 2176(R10) // contacts.Twist
+	WORD $0x4ea2d463 // fsub v3.4s, v3.4s, v2.4s
+	WORD $0x6e23ddad // fmul v13.4s, v13.4s, v3.4s
+	WORD $0x6e23deb5 // fmul v21.4s, v21.4s, v3.4s
+	WORD $0x6e23dd08 // fmul v8.4s, v8.4s, v3.4s
+	WORD $0x6e29dc00 // fmul v0.4s, v0.4s, v9.4s
+	FMOVQ 1056(R10), F1
+	WORD $0x6e21dee2 // fmul v2.4s, v23.4s, v1.4s
+	FMOVQ 1024(R10), F3
+	WORD $0x6e23de25 // fmul v5.4s, v17.4s, v3.4s
+	WORD $0x4ea5d442 // fsub v2.4s, v2.4s, v5.4s
+	FMOVQ 992(R10), F5
+	WORD $0x6e25de29 // fmul v9.4s, v17.4s, v5.4s
+	WORD $0x6e21dd4b // fmul v11.4s, v10.4s, v1.4s
+	WORD $0x4eabd529 // fsub v9.4s, v9.4s, v11.4s
 	ADD $4416, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e3fd69f // fadd v31.4s, v20.4s, v31.4s
-	WORD $0x4e21d541 // fadd v1.4s, v10.4s, v1.4s
-	WORD $0x4e2ed6ae // fadd v14.4s, v21.4s, v14.4s
-	WORD $0x4ebfd4a5 // fsub v5.4s, v5.4s, v31.4s
-	WORD $0x4ea1d7bd // fsub v29.4s, v29.4s, v1.4s
-	WORD $0x4eaed7de // fsub v30.4s, v30.4s, v14.4s
-	FMOVQ 800(R10), F1
-	WORD $0x6e21dcae // fmul v14.4s, v5.4s, v1.4s
-	FMOVQ 832(R10), F15
-	WORD $0x6e2fdfbf // fmul v31.4s, v29.4s, v15.4s
-	FMOVQ 864(R10), F28
-	WORD $0x6e3cdfc3 // fmul v3.4s, v30.4s, v28.4s
-	WORD $0x4e3fd5ce // fadd v14.4s, v14.4s, v31.4s
-	WORD $0x4e23d5ce // fadd v14.4s, v14.4s, v3.4s
-	WORD $0x6e30dca5 // fmul v5.4s, v5.4s, v16.4s
-	WORD $0x6e32dfbd // fmul v29.4s, v29.4s, v18.4s
-	WORD $0x6e33dfde // fmul v30.4s, v30.4s, v19.4s
+	WORD $0x6e23dd4b // fmul v11.4s, v10.4s, v3.4s
+	WORD $0x6e25deec // fmul v12.4s, v23.4s, v5.4s
+	WORD $0x4eacd56b // fsub v11.4s, v11.4s, v12.4s
+	WORD $0x4e22d7e2 // fadd v2.4s, v31.4s, v2.4s
+	WORD $0x4e29d649 // fadd v9.4s, v18.4s, v9.4s
+	WORD $0x4e2bd70b // fadd v11.4s, v24.4s, v11.4s
+	FMOVQ 960(R10), F12
+	WORD $0x6e2cdf8e // fmul v14.4s, v28.4s, v12.4s
+	FMOVQ 928(R10), F19
+	WORD $0x6e33dc94 // fmul v20.4s, v4.4s, v19.4s
+	WORD $0x4eb4d5ce // fsub v14.4s, v14.4s, v20.4s
+	FMOVQ 896(R10), F20
+	WORD $0x6e34dc9d // fmul v29.4s, v4.4s, v20.4s
+	WORD $0x6e2cdf3e // fmul v30.4s, v25.4s, v12.4s
+	WORD $0x4ebed7bd // fsub v29.4s, v29.4s, v30.4s
+	WORD $0x6e33df3e // fmul v30.4s, v25.4s, v19.4s
+	WORD $0x6e34df96 // fmul v22.4s, v28.4s, v20.4s
+	WORD $0x4eb6d7de // fsub v30.4s, v30.4s, v22.4s
+	WORD $0x4e2ed5ee // fadd v14.4s, v15.4s, v14.4s
 	ADD $4480, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e3dd4a5 // fadd v5.4s, v5.4s, v29.4s
-	WORD $0x4e3ed4a5 // fadd v5.4s, v5.4s, v30.4s
-	FMOVQ 2048(R10), F3
-	WORD $0x6e2edc63 // fmul v3.4s, v3.4s, v14.4s
-	FMOVQ 2112(R10), F29
-	WORD $0x6e25dfbe // fmul v30.4s, v29.4s, v5.4s
-	WORD $0x4e3ed463 // fadd v3.4s, v3.4s, v30.4s
-	FMOVQ 1984(R10), F30
-	WORD $0x4ea3d7c3 // fsub v3.4s, v30.4s, v3.4s
-	WORD $0x6e2edfbd // fmul v29.4s, v29.4s, v14.4s
-	FMOVQ 2080(R10), F31
-	WORD $0x6e25dfff // fmul v31.4s, v31.4s, v5.4s
-	WORD $0x4e3fd7bd // fadd v29.4s, v29.4s, v31.4s
-	FMOVQ 2016(R10), F31
-	WORD $0x4ebdd7fd // fsub v29.4s, v31.4s, v29.4s
-	WORD $0x6e23dc68 // fmul v8.4s, v3.4s, v3.4s
-	WORD $0x6e3ddfa0 // fmul v0.4s, v29.4s, v29.4s
-	WORD $0x4e20d508 // fadd v8.4s, v8.4s, v0.4s
-	WORD $0x6e22dc40 // fmul v0.4s, v2.4s, v2.4s
-	WORD $0x6e28e400 // fcmge v0.4s, v0.4s, v8.4s
+	WORD $0x4e3dd4fd // fadd v29.4s, v7.4s, v29.4s
+	WORD $0x4e3ed75e // fadd v30.4s, v26.4s, v30.4s
+	WORD $0x4eaed442 // fsub v2.4s, v2.4s, v14.4s
+	WORD $0x4ebdd529 // fsub v9.4s, v9.4s, v29.4s
+	WORD $0x4ebed56b // fsub v11.4s, v11.4s, v30.4s
+	FMOVQ 800(R10), F14
+	WORD $0x6e2edc56 // fmul v22.4s, v2.4s, v14.4s
+	FMOVQ 832(R10), F29
+	WORD $0x6e3ddd3e // fmul v30.4s, v9.4s, v29.4s
+	FMOVQ 864(R10), F27
+	WORD $0x6e3bdd66 // fmul v6.4s, v11.4s, v27.4s
+	WORD $0x4e3ed6d6 // fadd v22.4s, v22.4s, v30.4s
+	WORD $0x4e26d6d6 // fadd v22.4s, v22.4s, v6.4s
+	WORD $0x6e30dc42 // fmul v2.4s, v2.4s, v16.4s
+	FMOVQ 272(R2), F6
+	WORD $0x6e26dd29 // fmul v9.4s, v9.4s, v6.4s
+	FMOVQ 256(R2), F30
+	WORD $0x6e3edd6b // fmul v11.4s, v11.4s, v30.4s
+	WORD $0x4e29d442 // fadd v2.4s, v2.4s, v9.4s
+	WORD $0x4e2bd442 // fadd v2.4s, v2.4s, v11.4s
+	FMOVQ 2048(R10), F9
+	WORD $0x6e36dd29 // fmul v9.4s, v9.4s, v22.4s
 	ADD $4544, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ 2144(R10), F8
-	WORD $0x6e2edd0e // fmul v14.4s, v8.4s, v14.4s
-	WORD $0x4eaed7ce // fsub v14.4s, v30.4s, v14.4s
-	WORD $0x6e25dd08 // fmul v8.4s, v8.4s, v5.4s
-	WORD $0x4ea8d7e8 // fsub v8.4s, v31.4s, v8.4s
-	WORD $0x6e2eddc5 // fmul v5.4s, v14.4s, v14.4s
-	FMOVQ F6, 48(R2)
-	WORD $0x6e28dd06 // fmul v6.4s, v8.4s, v8.4s
-	WORD $0x4e26d4a5 // fadd v5.4s, v5.4s, v6.4s
-	FMOVQ 48(R3), F6
-	FMOVQ F27, 64(R2)
-	WORD $0x6ea6e4bb // fcmgt v27.4s, v5.4s, v6.4s
-	WORD $0x6e661cbb // bsl v27.16b, v5.16b, v6.16b
-	WORD $0x6ea1fb7b // fsqrt v27.4s, v27.4s
-	WORD $0x6e3bfc42 // fdiv v2.4s, v2.4s, v27.4s
-	FMOVQ 16(R3), F5
-	WORD $0x6ea2e4a6 // fcmgt v6.4s, v5.4s, v2.4s
-	WORD $0x6e651c46 // bsl v6.16b, v2.16b, v5.16b
-	WORD $0x6e26ddce // fmul v14.4s, v14.4s, v6.4s
-	WORD $0x6ee01dc3 // bif v3.16b, v14.16b, v0.16b
-	FMOVQ F3, 1984(R10) // contacts.GripS
-	WORD $0x4ebed463 // fsub v3.4s, v3.4s, v30.4s
+	FMOVQ 2112(R10), F11
+	WORD $0x6e22dd65 // fmul v5.4s, v11.4s, v2.4s
+	WORD $0x4e25d529 // fadd v9.4s, v9.4s, v5.4s
+	FMOVQ 1984(R10), F5
+	WORD $0x4ea9d4a9 // fsub v9.4s, v5.4s, v9.4s
+	WORD $0x6e36dd6b // fmul v11.4s, v11.4s, v22.4s
+	FMOVQ 2080(R10), F1
+	WORD $0x6e22dc21 // fmul v1.4s, v1.4s, v2.4s
+	WORD $0x4e21d56b // fadd v11.4s, v11.4s, v1.4s
+	FMOVQ 2016(R10), F1
+	WORD $0x4eabd42b // fsub v11.4s, v1.4s, v11.4s
+	FMOVQ F17, 32(R2)
+	WORD $0x6e29dd31 // fmul v17.4s, v9.4s, v9.4s
+	FMOVQ F23, 48(R2)
+	WORD $0x6e2bdd77 // fmul v23.4s, v11.4s, v11.4s
+	WORD $0x4e37d631 // fadd v17.4s, v17.4s, v23.4s
+	WORD $0x6e20dc17 // fmul v23.4s, v0.4s, v0.4s
+	WORD $0x6e31e6f7 // fcmge v23.4s, v23.4s, v17.4s
+	FMOVQ 2144(R10), F17
+	WORD $0x6e36de36 // fmul v22.4s, v17.4s, v22.4s
+	WORD $0x4eb6d4b6 // fsub v22.4s, v5.4s, v22.4s
+	WORD $0x6e22de31 // fmul v17.4s, v17.4s, v2.4s
+	WORD $0x4eb1d431 // fsub v17.4s, v1.4s, v17.4s
+	WORD $0x6e36dec2 // fmul v2.4s, v22.4s, v22.4s
 	ADD $4608, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e26dd08 // fmul v8.4s, v8.4s, v6.4s
-	WORD $0x6e681fa0 // bsl v0.16b, v29.16b, v8.16b
-	FMOVQ F0, 2016(R10) // contacts.GripT
-	WORD $0x4ebfd400 // fsub v0.4s, v0.4s, v31.4s
-	WORD $0x6e23dc21 // fmul v1.4s, v1.4s, v3.4s
-	WORD $0x6e23ddef // fmul v15.4s, v15.4s, v3.4s
-	WORD $0x6e23df9c // fmul v28.4s, v28.4s, v3.4s
-	WORD $0x6e20de10 // fmul v16.4s, v16.4s, v0.4s
-	WORD $0x6e20de52 // fmul v18.4s, v18.4s, v0.4s
-	WORD $0x6e20de73 // fmul v19.4s, v19.4s, v0.4s
-	WORD $0x4e30d421 // fadd v1.4s, v1.4s, v16.4s
-	WORD $0x4e32d5ef // fadd v15.4s, v15.4s, v18.4s
-	WORD $0x4e33d79c // fadd v28.4s, v28.4s, v19.4s
-	WORD $0x6e3cdda0 // fmul v0.4s, v13.4s, v28.4s
-	WORD $0x6e2fdc82 // fmul v2.4s, v4.4s, v15.4s
+	FMOVQ F10, 64(R2)
+	WORD $0x6e31de2a // fmul v10.4s, v17.4s, v17.4s
+	WORD $0x4e2ad442 // fadd v2.4s, v2.4s, v10.4s
+	FMOVQ 48(R3), F10
+	WORD $0x6eaae443 // fcmgt v3.4s, v2.4s, v10.4s
+	WORD $0x6e6a1c43 // bsl v3.16b, v2.16b, v10.16b
+	WORD $0x6ea1f863 // fsqrt v3.4s, v3.4s
+	WORD $0x6e23fc00 // fdiv v0.4s, v0.4s, v3.4s
+	FMOVQ 16(R3), F2
+	WORD $0x6ea0e443 // fcmgt v3.4s, v2.4s, v0.4s
+	WORD $0x6e621c03 // bsl v3.16b, v0.16b, v2.16b
+	WORD $0x6e23ded6 // fmul v22.4s, v22.4s, v3.4s
+	WORD $0x6ef71ec9 // bif v9.16b, v22.16b, v23.16b
+	FMOVQ F9, 1984(R10) // contacts.GripS
+	WORD $0x4ea5d529 // fsub v9.4s, v9.4s, v5.4s
+	WORD $0x6e23de31 // fmul v17.4s, v17.4s, v3.4s
+	WORD $0x6e711d77 // bsl v23.16b, v11.16b, v17.16b
+	FMOVQ F23, 2016(R10) // contacts.GripT
+	WORD $0x4ea1d6f7 // fsub v23.4s, v23.4s, v1.4s
+	WORD $0x6e29ddce // fmul v14.4s, v14.4s, v9.4s
+	WORD $0x6e29dfbd // fmul v29.4s, v29.4s, v9.4s
 	ADD $4672, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4ea2d400 // fsub v0.4s, v0.4s, v2.4s
-	WORD $0x6e21dc84 // fmul v4.4s, v4.4s, v1.4s
-	FMOVQ 896(R10), F2
-	WORD $0x6e3cdc43 // fmul v3.4s, v2.4s, v28.4s
-	WORD $0x4ea3d484 // fsub v4.4s, v4.4s, v3.4s
-	WORD $0x6e2fdc42 // fmul v2.4s, v2.4s, v15.4s
-	WORD $0x6e21ddad // fmul v13.4s, v13.4s, v1.4s
-	WORD $0x4eadd442 // fsub v2.4s, v2.4s, v13.4s
-	WORD $0x4e29d400 // fadd v0.4s, v0.4s, v9.4s
-	WORD $0x4e2bd484 // fadd v4.4s, v4.4s, v11.4s
-	WORD $0x4e2cd442 // fadd v2.4s, v2.4s, v12.4s
-	FMOVQ 1024(R10), F3
-	WORD $0x6e3cdc65 // fmul v5.4s, v3.4s, v28.4s
-	FMOVQ 1056(R10), F6
-	WORD $0x6e2fdcc8 // fmul v8.4s, v6.4s, v15.4s
-	WORD $0x4ea8d4a5 // fsub v5.4s, v5.4s, v8.4s
-	WORD $0x6e21dcc6 // fmul v6.4s, v6.4s, v1.4s
+	WORD $0x6e29df7b // fmul v27.4s, v27.4s, v9.4s
+	WORD $0x6e37de10 // fmul v16.4s, v16.4s, v23.4s
+	WORD $0x6e37dcc6 // fmul v6.4s, v6.4s, v23.4s
+	WORD $0x6e37dfde // fmul v30.4s, v30.4s, v23.4s
+	WORD $0x4e30d5ce // fadd v14.4s, v14.4s, v16.4s
+	WORD $0x4e26d7bd // fadd v29.4s, v29.4s, v6.4s
+	WORD $0x4e3ed77b // fadd v27.4s, v27.4s, v30.4s
+	WORD $0x6e3bde60 // fmul v0.4s, v19.4s, v27.4s
+	WORD $0x6e3ddd81 // fmul v1.4s, v12.4s, v29.4s
+	WORD $0x4ea1d400 // fsub v0.4s, v0.4s, v1.4s
+	WORD $0x6e2edd8c // fmul v12.4s, v12.4s, v14.4s
+	WORD $0x6e3bde81 // fmul v1.4s, v20.4s, v27.4s
+	WORD $0x4ea1d58c // fsub v12.4s, v12.4s, v1.4s
+	WORD $0x6e3dde94 // fmul v20.4s, v20.4s, v29.4s
+	WORD $0x6e2ede73 // fmul v19.4s, v19.4s, v14.4s
+	WORD $0x4eb3d694 // fsub v20.4s, v20.4s, v19.4s
+	WORD $0x4e2dd400 // fadd v0.4s, v0.4s, v13.4s
 	ADD $4736, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ 992(R10), F8
-	WORD $0x6e3cdd0d // fmul v13.4s, v8.4s, v28.4s
-	WORD $0x4eadd4c6 // fsub v6.4s, v6.4s, v13.4s
-	WORD $0x6e2fdd08 // fmul v8.4s, v8.4s, v15.4s
-	WORD $0x6e21dc63 // fmul v3.4s, v3.4s, v1.4s
-	WORD $0x4ea3d508 // fsub v8.4s, v8.4s, v3.4s
-	WORD $0x4e29d4a5 // fadd v5.4s, v5.4s, v9.4s
-	WORD $0x4e2bd4c6 // fadd v6.4s, v6.4s, v11.4s
-	WORD $0x4e2cd508 // fadd v8.4s, v8.4s, v12.4s
-	FMOVQ 128(R10), F3
-	WORD $0x6e21dc63 // fmul v3.4s, v3.4s, v1.4s
-	FMOVQ 160(R10), F9
-	WORD $0x6e2fdd29 // fmul v9.4s, v9.4s, v15.4s
-	FMOVQ 192(R10), F11
-	WORD $0x6e3cdd6b // fmul v11.4s, v11.4s, v28.4s
-	WORD $0x4ea3d694 // fsub v20.4s, v20.4s, v3.4s
-	WORD $0x4ea9d54a // fsub v10.4s, v10.4s, v9.4s
-	WORD $0x4eabd6b5 // fsub v21.4s, v21.4s, v11.4s
-	// Scatter bytes 0 to 15 of contacts.MotionA.
-	WORD $0x4eca3a83 // zip1 v3.2d, v20.2d, v10.2d
-	WORD $0x4eca7a94 // zip2 v20.2d, v20.2d, v10.2d
-	FMOVQ 96(R2), F9
-	WORD $0x4ec93aaa // zip1 v10.2d, v21.2d, v9.2d
-	WORD $0x4ec97ab5 // zip2 v21.2d, v21.2d, v9.2d
-	WORD $0x4e8a1869 // uzp1 v9.4s, v3.4s, v10.4s
-	FMOVQ F9, 0(R6)
-	WORD $0x4e8a5863 // uzp2 v3.4s, v3.4s, v10.4s
-	FMOVQ F3, 0(R7)
-	WORD $0x4e951a83 // uzp1 v3.4s, v20.4s, v21.4s
-	FMOVQ F3, 0(R8)
-	WORD $0x4e955a94 // uzp2 v20.4s, v20.4s, v21.4s
-	FMOVQ F20, 0(R9)
+	WORD $0x4e35d58c // fadd v12.4s, v12.4s, v21.4s
+	WORD $0x4e28d694 // fadd v20.4s, v20.4s, v8.4s
+	FMOVQ 1024(R10), F1
+	WORD $0x6e3bdc22 // fmul v2.4s, v1.4s, v27.4s
+	FMOVQ 1056(R10), F3
+	WORD $0x6e3ddc65 // fmul v5.4s, v3.4s, v29.4s
+	WORD $0x4ea5d442 // fsub v2.4s, v2.4s, v5.4s
+	WORD $0x6e2edc63 // fmul v3.4s, v3.4s, v14.4s
+	FMOVQ 992(R10), F5
+	WORD $0x6e3bdca6 // fmul v6.4s, v5.4s, v27.4s
+	WORD $0x4ea6d463 // fsub v3.4s, v3.4s, v6.4s
+	WORD $0x6e3ddca5 // fmul v5.4s, v5.4s, v29.4s
+	WORD $0x6e2edc21 // fmul v1.4s, v1.4s, v14.4s
+	WORD $0x4ea1d4a5 // fsub v5.4s, v5.4s, v1.4s
+	WORD $0x4e2dd442 // fadd v2.4s, v2.4s, v13.4s
+	WORD $0x4e35d463 // fadd v3.4s, v3.4s, v21.4s
+	WORD $0x4e28d4a5 // fadd v5.4s, v5.4s, v8.4s
+	FMOVQ 128(R10), F1
+	WORD $0x6e2edc21 // fmul v1.4s, v1.4s, v14.4s
+	FMOVQ 160(R10), F6
+	WORD $0x6e3ddcc6 // fmul v6.4s, v6.4s, v29.4s
 	ADD $4800, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ 224(R10), F3
-	WORD $0x6e20dc63 // fmul v3.4s, v3.4s, v0.4s
-	FMOVQ 384(R10), F9
-	WORD $0x6e24dd2a // fmul v10.4s, v9.4s, v4.4s
-	FMOVQ 352(R10), F11
-	WORD $0x6e22dd6c // fmul v12.4s, v11.4s, v2.4s
-	WORD $0x4e2ad463 // fadd v3.4s, v3.4s, v10.4s
-	WORD $0x4e2cd463 // fadd v3.4s, v3.4s, v12.4s
-	WORD $0x6e20dd29 // fmul v9.4s, v9.4s, v0.4s
-	FMOVQ 256(R10), F10
-	WORD $0x6e24dd4a // fmul v10.4s, v10.4s, v4.4s
-	FMOVQ 320(R10), F12
-	WORD $0x6e22dd8d // fmul v13.4s, v12.4s, v2.4s
-	WORD $0x4e2ad529 // fadd v9.4s, v9.4s, v10.4s
-	WORD $0x4e2dd529 // fadd v9.4s, v9.4s, v13.4s
-	WORD $0x6e20dd6b // fmul v11.4s, v11.4s, v0.4s
-	WORD $0x6e24dd8c // fmul v12.4s, v12.4s, v4.4s
-	FMOVQ 288(R10), F0
-	WORD $0x6e22dc00 // fmul v0.4s, v0.4s, v2.4s
-	WORD $0x4e2cd56b // fadd v11.4s, v11.4s, v12.4s
-	WORD $0x4e20d56b // fadd v11.4s, v11.4s, v0.4s
+	FMOVQ 192(R10), F8
+	WORD $0x6e3bdd08 // fmul v8.4s, v8.4s, v27.4s
+	WORD $0x4ea1d5ef // fsub v15.4s, v15.4s, v1.4s
+	WORD $0x4ea6d4e7 // fsub v7.4s, v7.4s, v6.4s
+	WORD $0x4ea8d75a // fsub v26.4s, v26.4s, v8.4s
+	// Scatter bytes 0 to 15 of contacts.MotionA.
+	WORD $0x4ec739e1 // zip1 v1.2d, v15.2d, v7.2d
+	WORD $0x4ec779ef // zip2 v15.2d, v15.2d, v7.2d
+	FMOVQ 144(R2), F6
+	WORD $0x4ec63b47 // zip1 v7.2d, v26.2d, v6.2d
+	WORD $0x4ec67b5a // zip2 v26.2d, v26.2d, v6.2d
+	WORD $0x4e871826 // uzp1 v6.4s, v1.4s, v7.4s
+	FMOVQ F6, 0(R6)
+	WORD $0x4e875821 // uzp2 v1.4s, v1.4s, v7.4s
+	FMOVQ F1, 0(R7)
+	WORD $0x4e9a19e1 // uzp1 v1.4s, v15.4s, v26.4s
+	FMOVQ F1, 0(R8)
+	WORD $0x4e9a59ef // uzp2 v15.4s, v15.4s, v26.4s
+	FMOVQ F15, 0(R9)
+	FMOVQ 224(R10), F1
+	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
+	FMOVQ 384(R10), F6
+	WORD $0x6e2cdcc7 // fmul v7.4s, v6.4s, v12.4s
+	FMOVQ 352(R10), F8
+	WORD $0x6e34dd09 // fmul v9.4s, v8.4s, v20.4s
+	WORD $0x4e27d421 // fadd v1.4s, v1.4s, v7.4s
+	WORD $0x4e29d421 // fadd v1.4s, v1.4s, v9.4s
+	WORD $0x6e20dcc6 // fmul v6.4s, v6.4s, v0.4s
+	FMOVQ 256(R10), F7
+	WORD $0x6e2cdce7 // fmul v7.4s, v7.4s, v12.4s
+	FMOVQ 320(R10), F9
+	WORD $0x6e34dd2a // fmul v10.4s, v9.4s, v20.4s
+	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
+	WORD $0x4e2ad4c6 // fadd v6.4s, v6.4s, v10.4s
+	WORD $0x6e20dd08 // fmul v8.4s, v8.4s, v0.4s
+	WORD $0x6e2cdd29 // fmul v9.4s, v9.4s, v12.4s
 	ADD $4864, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4ea3d739 // fsub v25.4s, v25.4s, v3.4s
-	WORD $0x4ea9d718 // fsub v24.4s, v24.4s, v9.4s
-	WORD $0x4eabd75a // fsub v26.4s, v26.4s, v11.4s
+	FMOVQ 288(R10), F0
+	WORD $0x6e34dc00 // fmul v0.4s, v0.4s, v20.4s
+	WORD $0x4e29d508 // fadd v8.4s, v8.4s, v9.4s
+	WORD $0x4e20d508 // fadd v8.4s, v8.4s, v0.4s
+	WORD $0x4ea1d739 // fsub v25.4s, v25.4s, v1.4s
+	WORD $0x4ea6d79c // fsub v28.4s, v28.4s, v6.4s
+	WORD $0x4ea8d484 // fsub v4.4s, v4.4s, v8.4s
 	// Scatter bytes 16 to 31 of contacts.MotionA.
-	WORD $0x4ed83b20 // zip1 v0.2d, v25.2d, v24.2d
-	WORD $0x4ed87b39 // zip2 v25.2d, v25.2d, v24.2d
-	FMOVQ 16(R2), F2
-	WORD $0x4ec23b43 // zip1 v3.2d, v26.2d, v2.2d
-	WORD $0x4ec27b5a // zip2 v26.2d, v26.2d, v2.2d
-	WORD $0x4e831802 // uzp1 v2.4s, v0.4s, v3.4s
-	FMOVQ F2, 16(R6)
-	WORD $0x4e835800 // uzp2 v0.4s, v0.4s, v3.4s
+	WORD $0x4edc3b20 // zip1 v0.2d, v25.2d, v28.2d
+	WORD $0x4edc7b39 // zip2 v25.2d, v25.2d, v28.2d
+	FMOVQ 16(R2), F1
+	WORD $0x4ec13886 // zip1 v6.2d, v4.2d, v1.2d
+	WORD $0x4ec17884 // zip2 v4.2d, v4.2d, v1.2d
+	WORD $0x4e861801 // uzp1 v1.4s, v0.4s, v6.4s
+	FMOVQ F1, 16(R6)
+	WORD $0x4e865800 // uzp2 v0.4s, v0.4s, v6.4s
 	FMOVQ F0, 16(R7)
-	WORD $0x4e9a1b20 // uzp1 v0.4s, v25.4s, v26.4s
+	WORD $0x4e841b20 // uzp1 v0.4s, v25.4s, v4.4s
 	FMOVQ F0, 16(R8)
-	WORD $0x4e9a5b39 // uzp2 v25.4s, v25.4s, v26.4s
+	WORD $0x4e845b39 // uzp2 v25.4s, v25.4s, v4.4s
 	FMOVQ F25, 16(R9)
 	FMOVQ 416(R10), F0
-	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
+	WORD $0x6e2edc00 // fmul v0.4s, v0.4s, v14.4s
 	FMOVQ 448(R10), F1
-	WORD $0x6e2fdc21 // fmul v1.4s, v1.4s, v15.4s
-	FMOVQ 480(R10), F2
-	WORD $0x6e3cdc42 // fmul v2.4s, v2.4s, v28.4s
-	WORD $0x4e20d4e7 // fadd v7.4s, v7.4s, v0.4s
-	WORD $0x4e21d631 // fadd v17.4s, v17.4s, v1.4s
-	WORD $0x4e22d6d6 // fadd v22.4s, v22.4s, v2.4s
+	WORD $0x6e3ddc21 // fmul v1.4s, v1.4s, v29.4s
+	FMOVQ 480(R10), F4
+	WORD $0x6e3bdc84 // fmul v4.4s, v4.4s, v27.4s
+	WORD $0x4e20d7ff // fadd v31.4s, v31.4s, v0.4s
+	WORD $0x4e21d652 // fadd v18.4s, v18.4s, v1.4s
+	WORD $0x4e24d718 // fadd v24.4s, v24.4s, v4.4s
 	// Scatter bytes 0 to 15 of contacts.MotionB.
-	WORD $0x4ed138e0 // zip1 v0.2d, v7.2d, v17.2d
-	WORD $0x4ed178e7 // zip2 v7.2d, v7.2d, v17.2d
-	FMOVQ 32(R2), F1
-	WORD $0x4ec13ac2 // zip1 v2.2d, v22.2d, v1.2d
-	WORD $0x4ec17ad6 // zip2 v22.2d, v22.2d, v1.2d
-	WORD $0x4e821801 // uzp1 v1.4s, v0.4s, v2.4s
+	WORD $0x4ed23be0 // zip1 v0.2d, v31.2d, v18.2d
+	WORD $0x4ed27bff // zip2 v31.2d, v31.2d, v18.2d
+	FMOVQ 80(R2), F1
+	WORD $0x4ec13b04 // zip1 v4.2d, v24.2d, v1.2d
+	WORD $0x4ec17b18 // zip2 v24.2d, v24.2d, v1.2d
+	WORD $0x4e841801 // uzp1 v1.4s, v0.4s, v4.4s
 	ADD R5, R10, R0
 	ADD $64, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
 	FMOVQ F1, 0(R6)
-	WORD $0x4e825800 // uzp2 v0.4s, v0.4s, v2.4s
+	WORD $0x4e845800 // uzp2 v0.4s, v0.4s, v4.4s
 	FMOVQ F0, 0(R7)
-	WORD $0x4e9618e0 // uzp1 v0.4s, v7.4s, v22.4s
+	WORD $0x4e981be0 // uzp1 v0.4s, v31.4s, v24.4s
 	FMOVQ F0, 0(R8)
-	WORD $0x4e9658e7 // uzp2 v7.4s, v7.4s, v22.4s
-	FMOVQ F7, 0(R9)
+	WORD $0x4e985bff // uzp2 v31.4s, v31.4s, v24.4s
+	FMOVQ F31, 0(R9)
 	FMOVQ 512(R10), F0
-	WORD $0x6e25dc00 // fmul v0.4s, v0.4s, v5.4s
+	WORD $0x6e22dc00 // fmul v0.4s, v0.4s, v2.4s
 	FMOVQ 672(R10), F1
-	WORD $0x6e26dc22 // fmul v2.4s, v1.4s, v6.4s
-	FMOVQ 640(R10), F3
-	WORD $0x6e28dc64 // fmul v4.4s, v3.4s, v8.4s
-	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
+	WORD $0x6e23dc24 // fmul v4.4s, v1.4s, v3.4s
 	ADD $4896, R10, R0
 	PRFM (R0), PLDL1KEEP
+	FMOVQ 640(R10), F6
+	WORD $0x6e25dcc7 // fmul v7.4s, v6.4s, v5.4s
 	WORD $0x4e24d400 // fadd v0.4s, v0.4s, v4.4s
-	WORD $0x6e25dc21 // fmul v1.4s, v1.4s, v5.4s
-	FMOVQ 544(R10), F2
-	WORD $0x6e26dc42 // fmul v2.4s, v2.4s, v6.4s
-	FMOVQ 608(R10), F4
-	WORD $0x6e28dc87 // fmul v7.4s, v4.4s, v8.4s
-	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
-	WORD $0x4e27d421 // fadd v1.4s, v1.4s, v7.4s
-	WORD $0x6e25dc63 // fmul v3.4s, v3.4s, v5.4s
-	WORD $0x6e26dc84 // fmul v4.4s, v4.4s, v6.4s
+	WORD $0x4e27d400 // fadd v0.4s, v0.4s, v7.4s
+	WORD $0x6e22dc21 // fmul v1.4s, v1.4s, v2.4s
+	FMOVQ 544(R10), F4
+	WORD $0x6e23dc84 // fmul v4.4s, v4.4s, v3.4s
+	FMOVQ 608(R10), F7
+	WORD $0x6e25dce8 // fmul v8.4s, v7.4s, v5.4s
+	WORD $0x4e24d421 // fadd v1.4s, v1.4s, v4.4s
+	WORD $0x4e28d421 // fadd v1.4s, v1.4s, v8.4s
+	WORD $0x6e22dcc6 // fmul v6.4s, v6.4s, v2.4s
+	WORD $0x6e23dce7 // fmul v7.4s, v7.4s, v3.4s
 	FMOVQ 576(R10), F2
-	WORD $0x6e28dc42 // fmul v2.4s, v2.4s, v8.4s
-	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
-	WORD $0x4e22d463 // fadd v3.4s, v3.4s, v2.4s
-	WORD $0x4e20d6f7 // fadd v23.4s, v23.4s, v0.4s
-	FMOVQ 64(R2), F0
+	WORD $0x6e25dc42 // fmul v2.4s, v2.4s, v5.4s
+	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
+	WORD $0x4e22d4c6 // fadd v6.4s, v6.4s, v2.4s
+	FMOVQ 64(R2), F2
+	WORD $0x4e20d442 // fadd v2.4s, v2.4s, v0.4s
+	FMOVQ 48(R2), F0
 	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
-	FMOVQ 48(R2), F1
-	WORD $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
+	FMOVQ 32(R2), F1
+	WORD $0x4e26d421 // fadd v1.4s, v1.4s, v6.4s
 	// Scatter bytes 16 to 31 of contacts.MotionB.
-	WORD $0x4ec03ae2 // zip1 v2.2d, v23.2d, v0.2d
-	WORD $0x4ec07af7 // zip2 v23.2d, v23.2d, v0.2d
+	WORD $0x4ec03843 // zip1 v3.2d, v2.2d, v0.2d
+	WORD $0x4ec07842 // zip2 v2.2d, v2.2d, v0.2d
 	FMOVQ 0(R2), F0
-	WORD $0x4ec03823 // zip1 v3.2d, v1.2d, v0.2d
+	WORD $0x4ec03824 // zip1 v4.2d, v1.2d, v0.2d
 	WORD $0x4ec07821 // zip2 v1.2d, v1.2d, v0.2d
-	WORD $0x4e831840 // uzp1 v0.4s, v2.4s, v3.4s
+	WORD $0x4e841860 // uzp1 v0.4s, v3.4s, v4.4s
 	FMOVQ F0, 16(R6)
-	WORD $0x4e835842 // uzp2 v2.4s, v2.4s, v3.4s
-	FMOVQ F2, 16(R7)
-	WORD $0x4e811ae0 // uzp1 v0.4s, v23.4s, v1.4s
+	WORD $0x4e845863 // uzp2 v3.4s, v3.4s, v4.4s
+	FMOVQ F3, 16(R7)
+	WORD $0x4e811840 // uzp1 v0.4s, v2.4s, v1.4s
 	FMOVQ F0, 16(R8)
-	WORD $0x4e815af7 // uzp2 v23.4s, v23.4s, v1.4s
-	FMOVQ F23, 16(R9)
+	WORD $0x4e815842 // uzp2 v2.4s, v2.4s, v1.4s
+	FMOVQ F2, 16(R9)
 
 	ADD $16, R10
 	EOR $16, R5
@@ -3665,7 +3847,7 @@ loop:
 	WORD $0x4e601c81 // bic v1.16b, v4.16b, v0.16b
 	WORD $0x4e641c00 // bic v0.16b, v0.16b, v4.16b
 	WORD $0x4ea01c21 // orr v1.16b, v1.16b, v0.16b
-	FMOVQ 112(R3), F0
+	FMOVQ 128(R3), F0
 	WORD $0x4e201c21 // and v1.16b, v1.16b, v0.16b
 	VADDV V1.S4, V1
 	VMOV V1.S[0], R1
@@ -3677,7 +3859,7 @@ loop:
 	FMOVQ 32(R2), F0
 	WORD $0x6ea0e4a0 // fcmgt v0.4s, v5.4s, v0.4s
 	WORD $0x4e201c40 // and v0.16b, v2.16b, v0.16b
-	FMOVQ 112(R3), F1
+	FMOVQ 128(R3), F1
 	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
 	VADDV V0.S4, V0
 	VMOV V0.S[0], R1
@@ -3692,7 +3874,7 @@ loop:
 	FMOVQ 0(R2), F1
 	WORD $0x6ea1e4a5 // fcmgt v5.4s, v5.4s, v1.4s
 	WORD $0x4e251c00 // and v0.16b, v0.16b, v5.16b
-	FMOVQ 112(R3), F1
+	FMOVQ 128(R3), F1
 	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
 	VADDV V0.S4, V0
 	VMOV V0.S[0], R1
@@ -3715,7 +3897,7 @@ done:
 	RET
 
 // func bouncePatchContactsNEON(contacts []kernel.ContactBatch, links []kernel.ContactLinks, tuning *kernel.Tuning)
-TEXT ·bouncePatchContactsNEON(SB), 0, $560-56
+TEXT ·bouncePatchContactsNEON(SB), 0, $480-56
 	MOVD contacts_len+8(FP), R4
 	CBZ R4, done
 	ADD $16, RSP, R2
@@ -3980,39 +4162,37 @@ loop:
 	WORD $0x6e23dfd6 // fmul v22.4s, v30.4s, v3.4s
 	FMOVQ 1184(R10), F24
 	WORD $0x6e23df11 // fmul v17.4s, v24.4s, v3.4s
-	FMOVQ 1088(R10), F12
-	WORD $0x4e33d593 // fadd v19.4s, v12.4s, v19.4s
+	FMOVQ 1088(R10), F3
+	WORD $0x4e33d473 // fadd v19.4s, v3.4s, v19.4s
 	WORD $0x4e36d7b6 // fadd v22.4s, v29.4s, v22.4s
+	FMOVQ 1216(R10), F12
+	WORD $0x4e31d591 // fadd v17.4s, v12.4s, v17.4s
+	WORD $0x6e26dd9f // fmul v31.4s, v12.4s, v6.4s
 	FMOVQ F5, 352(R2)
-	FMOVQ 1216(R10), F5
-	WORD $0x4e31d4b1 // fadd v17.4s, v5.4s, v17.4s
+	WORD $0x6e26df05 // fmul v5.4s, v24.4s, v6.4s
 	FMOVQ F25, 368(R2)
-	WORD $0x6e26dcb9 // fmul v25.4s, v5.4s, v6.4s
+	FMOVQ 1152(R10), F25
 	FMOVQ F23, 384(R2)
-	WORD $0x6e26df17 // fmul v23.4s, v24.4s, v6.4s
-	FMOVQ 1152(R10), F31
-	WORD $0x6e26dfef // fmul v15.4s, v31.4s, v6.4s
-	WORD $0x4e39d673 // fadd v19.4s, v19.4s, v25.4s
-	WORD $0x4e37d6d6 // fadd v22.4s, v22.4s, v23.4s
-	WORD $0x4e2fd631 // fadd v17.4s, v17.4s, v15.4s
-	WORD $0x6e22de6f // fmul v15.4s, v19.4s, v2.4s
+	WORD $0x6e26df37 // fmul v23.4s, v25.4s, v6.4s
+	WORD $0x4e3fd673 // fadd v19.4s, v19.4s, v31.4s
+	WORD $0x4e25d6d6 // fadd v22.4s, v22.4s, v5.4s
+	WORD $0x4e37d631 // fadd v17.4s, v17.4s, v23.4s
+	WORD $0x6e22de65 // fmul v5.4s, v19.4s, v2.4s
 	WORD $0x6e22ded7 // fmul v23.4s, v22.4s, v2.4s
-	WORD $0x6e22de39 // fmul v25.4s, v17.4s, v2.4s
-	WORD $0x4e2fd79c // fadd v28.4s, v28.4s, v15.4s
+	WORD $0x6e22de3f // fmul v31.4s, v17.4s, v2.4s
+	WORD $0x4e25d79c // fadd v28.4s, v28.4s, v5.4s
 	WORD $0x4e37d77b // fadd v27.4s, v27.4s, v23.4s
-	WORD $0x4e39d6b5 // fadd v21.4s, v21.4s, v25.4s
-	WORD $0x6e23dc4f // fmul v15.4s, v2.4s, v3.4s
-	WORD $0x6e26dc57 // fmul v23.4s, v2.4s, v6.4s
-	WORD $0x6e3bdd19 // fmul v25.4s, v8.4s, v27.4s
-	WORD $0x6e35dd66 // fmul v6.4s, v11.4s, v21.4s
-	WORD $0x4e39d799 // fadd v25.4s, v28.4s, v25.4s
-	WORD $0x4e26d739 // fadd v25.4s, v25.4s, v6.4s
+	WORD $0x4e3fd6b5 // fadd v21.4s, v21.4s, v31.4s
+	WORD $0x6e3bdd05 // fmul v5.4s, v8.4s, v27.4s
+	WORD $0x6e35dd77 // fmul v23.4s, v11.4s, v21.4s
+	WORD $0x4e25d785 // fadd v5.4s, v28.4s, v5.4s
+	WORD $0x4e37d4a5 // fadd v5.4s, v5.4s, v23.4s
 	WORD $0x6ea0f94a // fneg v10.4s, v10.4s
-	WORD $0x6ea7e546 // fcmgt v6.4s, v10.4s, v7.4s
+	WORD $0x6ea7e557 // fcmgt v23.4s, v10.4s, v7.4s
 	WORD $0x6ebae49a // fcmgt v26.4s, v4.4s, v26.4s
-	WORD $0x4e3a1cc6 // and v6.16b, v6.16b, v26.16b
+	WORD $0x4e3a1ef7 // and v23.16b, v23.16b, v26.16b
 	FMOVQ 1440(R10), F26
-	WORD $0x6e611f46 // bsl v6.16b, v26.16b, v1.16b
+	WORD $0x6e611f57 // bsl v23.16b, v26.16b, v1.16b
 	WORD $0x4e30d54a // fadd v10.4s, v10.4s, v16.4s
 	WORD $0x6e2add4a // fmul v10.4s, v10.4s, v10.4s
 	WORD $0x4e34d54a // fadd v10.4s, v10.4s, v20.4s
@@ -4022,104 +4202,88 @@ loop:
 	WORD $0x6e611d5a // bsl v26.16b, v10.16b, v1.16b
 	WORD $0x6ea1fb5a // fsqrt v26.4s, v26.4s
 	WORD $0x4e30d75a // fadd v26.4s, v26.4s, v16.4s
-	WORD $0x4ebad739 // fsub v25.4s, v25.4s, v26.4s
-	WORD $0x6e39dcd9 // fmul v25.4s, v6.4s, v25.4s
-	WORD $0x4eb9d439 // fsub v25.4s, v1.4s, v25.4s
-	WORD $0x6ea1e72a // fcmgt v10.4s, v25.4s, v1.4s
-	WORD $0x6e611f2a // bsl v10.16b, v25.16b, v1.16b
-	WORD $0x4ea1d559 // fsub v25.4s, v10.4s, v1.4s
-	WORD $0x6e28dfa3 // fmul v3.4s, v29.4s, v8.4s
-	FMOVQ F10, 400(R2)
-	WORD $0x6e28dfca // fmul v10.4s, v30.4s, v8.4s
-	FMOVQ F6, 416(R2)
-	WORD $0x6e28df06 // fmul v6.4s, v24.4s, v8.4s
-	WORD $0x4e23d583 // fadd v3.4s, v12.4s, v3.4s
-	WORD $0x4e2ad7aa // fadd v10.4s, v29.4s, v10.4s
-	WORD $0x4e26d4a6 // fadd v6.4s, v5.4s, v6.4s
-	FMOVQ F26, 432(R2)
-	WORD $0x6e2bdcba // fmul v26.4s, v5.4s, v11.4s
-	FMOVQ F17, 448(R2)
+	WORD $0x4ebad4a5 // fsub v5.4s, v5.4s, v26.4s
+	WORD $0x6e25dee5 // fmul v5.4s, v23.4s, v5.4s
+	WORD $0x4ea5d425 // fsub v5.4s, v1.4s, v5.4s
+	WORD $0x6ea1e4aa // fcmgt v10.4s, v5.4s, v1.4s
+	WORD $0x6e611caa // bsl v10.16b, v5.16b, v1.16b
+	WORD $0x4ea1d545 // fsub v5.4s, v10.4s, v1.4s
+	WORD $0x6e28dfbf // fmul v31.4s, v29.4s, v8.4s
+	WORD $0x6e28dfc6 // fmul v6.4s, v30.4s, v8.4s
+	FMOVQ F2, 400(R2)
+	WORD $0x6e28df02 // fmul v2.4s, v24.4s, v8.4s
+	WORD $0x4e3fd47f // fadd v31.4s, v3.4s, v31.4s
+	WORD $0x4e26d7a6 // fadd v6.4s, v29.4s, v6.4s
+	WORD $0x4e22d582 // fadd v2.4s, v12.4s, v2.4s
+	WORD $0x6e2bdd88 // fmul v8.4s, v12.4s, v11.4s
+	FMOVQ F17, 416(R2)
 	WORD $0x6e2bdf11 // fmul v17.4s, v24.4s, v11.4s
-	FMOVQ F22, 464(R2)
-	WORD $0x6e2bdff6 // fmul v22.4s, v31.4s, v11.4s
-	WORD $0x4e3ad463 // fadd v3.4s, v3.4s, v26.4s
-	WORD $0x4e31d54a // fadd v10.4s, v10.4s, v17.4s
-	WORD $0x4e36d4c6 // fadd v6.4s, v6.4s, v22.4s
-	WORD $0x6e39dc71 // fmul v17.4s, v3.4s, v25.4s
-	WORD $0x6e39dd56 // fmul v22.4s, v10.4s, v25.4s
-	WORD $0x6e39dcda // fmul v26.4s, v6.4s, v25.4s
-	WORD $0x4e31d79c // fadd v28.4s, v28.4s, v17.4s
-	WORD $0x4e36d77b // fadd v27.4s, v27.4s, v22.4s
-	WORD $0x4e3ad6b5 // fadd v21.4s, v21.4s, v26.4s
-	WORD $0x4e39d442 // fadd v2.4s, v2.4s, v25.4s
-	WORD $0x6e28df31 // fmul v17.4s, v25.4s, v8.4s
-	WORD $0x4e31d5ef // fadd v15.4s, v15.4s, v17.4s
-	WORD $0x6e2bdf39 // fmul v25.4s, v25.4s, v11.4s
-	WORD $0x4e39d6f7 // fadd v23.4s, v23.4s, v25.4s
-	WORD $0x6e3bddb1 // fmul v17.4s, v13.4s, v27.4s
-	FMOVQ 1728(R10), F22
-	WORD $0x6e35ded9 // fmul v25.4s, v22.4s, v21.4s
-	WORD $0x4e31d791 // fadd v17.4s, v28.4s, v17.4s
-	WORD $0x4e39d631 // fadd v17.4s, v17.4s, v25.4s
+	FMOVQ F22, 432(R2)
+	WORD $0x6e2bdf36 // fmul v22.4s, v25.4s, v11.4s
+	WORD $0x4e28d7ff // fadd v31.4s, v31.4s, v8.4s
+	WORD $0x4e31d4c6 // fadd v6.4s, v6.4s, v17.4s
+	WORD $0x4e36d442 // fadd v2.4s, v2.4s, v22.4s
+	WORD $0x6e25dfe8 // fmul v8.4s, v31.4s, v5.4s
+	WORD $0x6e25dcd1 // fmul v17.4s, v6.4s, v5.4s
+	WORD $0x6e25dc56 // fmul v22.4s, v2.4s, v5.4s
+	WORD $0x4e28d79c // fadd v28.4s, v28.4s, v8.4s
+	WORD $0x4e31d77b // fadd v27.4s, v27.4s, v17.4s
+	WORD $0x4e36d6b5 // fadd v21.4s, v21.4s, v22.4s
+	WORD $0x6e3bdda8 // fmul v8.4s, v13.4s, v27.4s
+	WORD $0x6e35ddf1 // fmul v17.4s, v15.4s, v21.4s
+	WORD $0x4e28d788 // fadd v8.4s, v28.4s, v8.4s
+	WORD $0x4e31d508 // fadd v8.4s, v8.4s, v17.4s
 	WORD $0x6ea0f9ce // fneg v14.4s, v14.4s
-	WORD $0x6ea7e5d9 // fcmgt v25.4s, v14.4s, v7.4s
-	FMOVQ 1632(R10), F26
-	WORD $0x6ebae49a // fcmgt v26.4s, v4.4s, v26.4s
-	WORD $0x4e3a1f39 // and v25.16b, v25.16b, v26.16b
-	FMOVQ 1600(R10), F26
-	WORD $0x6e611f59 // bsl v25.16b, v26.16b, v1.16b
+	WORD $0x6ea7e5d1 // fcmgt v17.4s, v14.4s, v7.4s
+	FMOVQ 1632(R10), F22
+	WORD $0x6eb6e496 // fcmgt v22.4s, v4.4s, v22.4s
+	WORD $0x4e361e31 // and v17.16b, v17.16b, v22.16b
+	FMOVQ 1600(R10), F22
+	WORD $0x6e611ed1 // bsl v17.16b, v22.16b, v1.16b
 	WORD $0x4e30d5ce // fadd v14.4s, v14.4s, v16.4s
 	WORD $0x6e2eddce // fmul v14.4s, v14.4s, v14.4s
 	WORD $0x4e34d5ce // fadd v14.4s, v14.4s, v20.4s
 	WORD $0x6e2edc0e // fmul v14.4s, v0.4s, v14.4s
 	WORD $0x4eb2d5ce // fsub v14.4s, v14.4s, v18.4s
-	WORD $0x6ea1e5da // fcmgt v26.4s, v14.4s, v1.4s
-	WORD $0x6e611dda // bsl v26.16b, v14.16b, v1.16b
-	WORD $0x6ea1fb5a // fsqrt v26.4s, v26.4s
-	WORD $0x4e30d75a // fadd v26.4s, v26.4s, v16.4s
-	WORD $0x4ebad631 // fsub v17.4s, v17.4s, v26.4s
-	WORD $0x6e31df31 // fmul v17.4s, v25.4s, v17.4s
-	WORD $0x4eb1d431 // fsub v17.4s, v1.4s, v17.4s
-	WORD $0x6ea1e62e // fcmgt v14.4s, v17.4s, v1.4s
-	WORD $0x6e611e2e // bsl v14.16b, v17.16b, v1.16b
-	WORD $0x4ea1d5d1 // fsub v17.4s, v14.4s, v1.4s
+	WORD $0x6ea1e5d6 // fcmgt v22.4s, v14.4s, v1.4s
+	WORD $0x6e611dd6 // bsl v22.16b, v14.16b, v1.16b
+	WORD $0x6ea1fad6 // fsqrt v22.4s, v22.4s
+	WORD $0x4e30d6d6 // fadd v22.4s, v22.4s, v16.4s
+	WORD $0x4eb6d508 // fsub v8.4s, v8.4s, v22.4s
+	WORD $0x6e28de28 // fmul v8.4s, v17.4s, v8.4s
+	WORD $0x4ea8d428 // fsub v8.4s, v1.4s, v8.4s
+	WORD $0x6ea1e50e // fcmgt v14.4s, v8.4s, v1.4s
+	WORD $0x6e611d0e // bsl v14.16b, v8.16b, v1.16b
+	WORD $0x4ea1d5c8 // fsub v8.4s, v14.4s, v1.4s
 	WORD $0x6e2ddfab // fmul v11.4s, v29.4s, v13.4s
-	WORD $0x6e2ddfc8 // fmul v8.4s, v30.4s, v13.4s
-	FMOVQ F14, 480(R2)
-	WORD $0x6e2ddf0e // fmul v14.4s, v24.4s, v13.4s
-	WORD $0x4e2bd58b // fadd v11.4s, v12.4s, v11.4s
-	WORD $0x4e28d7a8 // fadd v8.4s, v29.4s, v8.4s
-	WORD $0x4e2ed4ae // fadd v14.4s, v5.4s, v14.4s
-	FMOVQ F25, 496(R2)
-	WORD $0x6e36dcb9 // fmul v25.4s, v5.4s, v22.4s
-	FMOVQ F26, 512(R2)
-	WORD $0x6e36df1a // fmul v26.4s, v24.4s, v22.4s
-	FMOVQ F6, 528(R2)
-	WORD $0x6e36dfe6 // fmul v6.4s, v31.4s, v22.4s
-	WORD $0x4e39d56b // fadd v11.4s, v11.4s, v25.4s
-	WORD $0x4e3ad508 // fadd v8.4s, v8.4s, v26.4s
-	WORD $0x4e26d5ce // fadd v14.4s, v14.4s, v6.4s
-	WORD $0x6e31dd66 // fmul v6.4s, v11.4s, v17.4s
-	WORD $0x6e31dd19 // fmul v25.4s, v8.4s, v17.4s
-	WORD $0x6e31ddda // fmul v26.4s, v14.4s, v17.4s
-	WORD $0x4e26d79c // fadd v28.4s, v28.4s, v6.4s
-	WORD $0x4e39d77b // fadd v27.4s, v27.4s, v25.4s
-	WORD $0x4e3ad6b5 // fadd v21.4s, v21.4s, v26.4s
-	WORD $0x4e31d442 // fadd v2.4s, v2.4s, v17.4s
-	WORD $0x6e2dde26 // fmul v6.4s, v17.4s, v13.4s
-	WORD $0x4e26d5ef // fadd v15.4s, v15.4s, v6.4s
-	WORD $0x6e36de31 // fmul v17.4s, v17.4s, v22.4s
-	WORD $0x4e31d6f7 // fadd v23.4s, v23.4s, v17.4s
-	FMOVQ 1856(R10), F6
-	WORD $0x6e3bdcd1 // fmul v17.4s, v6.4s, v27.4s
-	FMOVQ 1888(R10), F25
-	WORD $0x6e35df3a // fmul v26.4s, v25.4s, v21.4s
-	WORD $0x4e31d791 // fadd v17.4s, v28.4s, v17.4s
-	WORD $0x4e3ad631 // fadd v17.4s, v17.4s, v26.4s
+	FMOVQ F19, 448(R2)
+	WORD $0x6e2ddfd3 // fmul v19.4s, v30.4s, v13.4s
+	WORD $0x6e2ddf1e // fmul v30.4s, v24.4s, v13.4s
+	WORD $0x4e2bd46b // fadd v11.4s, v3.4s, v11.4s
+	WORD $0x4e33d7b3 // fadd v19.4s, v29.4s, v19.4s
+	WORD $0x4e3ed59e // fadd v30.4s, v12.4s, v30.4s
+	WORD $0x6e2fdd8d // fmul v13.4s, v12.4s, v15.4s
+	WORD $0x6e2fdf0c // fmul v12.4s, v24.4s, v15.4s
+	WORD $0x6e2fdf23 // fmul v3.4s, v25.4s, v15.4s
+	WORD $0x4e2dd56b // fadd v11.4s, v11.4s, v13.4s
+	WORD $0x4e2cd673 // fadd v19.4s, v19.4s, v12.4s
+	WORD $0x4e23d7de // fadd v30.4s, v30.4s, v3.4s
+	WORD $0x6e28dd63 // fmul v3.4s, v11.4s, v8.4s
+	WORD $0x6e28de6c // fmul v12.4s, v19.4s, v8.4s
+	WORD $0x6e28dfcd // fmul v13.4s, v30.4s, v8.4s
+	WORD $0x4e23d79c // fadd v28.4s, v28.4s, v3.4s
+	WORD $0x4e2cd77b // fadd v27.4s, v27.4s, v12.4s
+	WORD $0x4e2dd6b5 // fadd v21.4s, v21.4s, v13.4s
+	FMOVQ 1856(R10), F3
+	WORD $0x6e3bdc6c // fmul v12.4s, v3.4s, v27.4s
+	FMOVQ 1888(R10), F13
+	WORD $0x6e35ddaf // fmul v15.4s, v13.4s, v21.4s
+	WORD $0x4e2cd78c // fadd v12.4s, v28.4s, v12.4s
+	WORD $0x4e2fd58c // fadd v12.4s, v12.4s, v15.4s
 	WORD $0x6ea0f929 // fneg v9.4s, v9.4s
 	WORD $0x6ea7e527 // fcmgt v7.4s, v9.4s, v7.4s
-	FMOVQ 1792(R10), F26
-	WORD $0x6ebae484 // fcmgt v4.4s, v4.4s, v26.4s
+	FMOVQ 1792(R10), F15
+	WORD $0x6eafe484 // fcmgt v4.4s, v4.4s, v15.4s
 	WORD $0x4e241ce7 // and v7.16b, v7.16b, v4.16b
 	FMOVQ 1760(R10), F4
 	WORD $0x6e611c87 // bsl v7.16b, v4.16b, v1.16b
@@ -4132,813 +4296,662 @@ loop:
 	WORD $0x6e611c04 // bsl v4.16b, v0.16b, v1.16b
 	WORD $0x6ea1f884 // fsqrt v4.4s, v4.4s
 	WORD $0x4e30d484 // fadd v4.4s, v4.4s, v16.4s
-	WORD $0x4ea4d631 // fsub v17.4s, v17.4s, v4.4s
-	WORD $0x6e31dcf1 // fmul v17.4s, v7.4s, v17.4s
-	WORD $0x4eb1d431 // fsub v17.4s, v1.4s, v17.4s
-	WORD $0x6ea1e620 // fcmgt v0.4s, v17.4s, v1.4s
-	WORD $0x6e611e20 // bsl v0.16b, v17.16b, v1.16b
+	WORD $0x4ea4d58c // fsub v12.4s, v12.4s, v4.4s
+	WORD $0x6e2cdcec // fmul v12.4s, v7.4s, v12.4s
+	WORD $0x4eacd42c // fsub v12.4s, v1.4s, v12.4s
+	WORD $0x6ea1e580 // fcmgt v0.4s, v12.4s, v1.4s
+	WORD $0x6e611d80 // bsl v0.16b, v12.16b, v1.16b
 	WORD $0x4ea1d409 // fsub v9.4s, v0.4s, v1.4s
-	WORD $0x6e26dfb0 // fmul v16.4s, v29.4s, v6.4s
-	WORD $0x6e26dfde // fmul v30.4s, v30.4s, v6.4s
-	WORD $0x6e26df11 // fmul v17.4s, v24.4s, v6.4s
-	WORD $0x4e30d58c // fadd v12.4s, v12.4s, v16.4s
-	WORD $0x4e3ed7bd // fadd v29.4s, v29.4s, v30.4s
-	WORD $0x4e31d4b1 // fadd v17.4s, v5.4s, v17.4s
-	WORD $0x6e39dca5 // fmul v5.4s, v5.4s, v25.4s
-	WORD $0x6e39df18 // fmul v24.4s, v24.4s, v25.4s
-	WORD $0x6e39dfff // fmul v31.4s, v31.4s, v25.4s
-	WORD $0x4e25d58c // fadd v12.4s, v12.4s, v5.4s
-	WORD $0x4e38d7bd // fadd v29.4s, v29.4s, v24.4s
-	WORD $0x4e3fd631 // fadd v17.4s, v17.4s, v31.4s
-	WORD $0x6e29dd85 // fmul v5.4s, v12.4s, v9.4s
-	WORD $0x6e29dfb0 // fmul v16.4s, v29.4s, v9.4s
-	WORD $0x6e29de32 // fmul v18.4s, v17.4s, v9.4s
-	WORD $0x4e25d79c // fadd v28.4s, v28.4s, v5.4s
-	WORD $0x4e30d77b // fadd v27.4s, v27.4s, v16.4s
-	WORD $0x4e32d6b5 // fadd v21.4s, v21.4s, v18.4s
-	WORD $0x4e29d442 // fadd v2.4s, v2.4s, v9.4s
-	WORD $0x6e26dd25 // fmul v5.4s, v9.4s, v6.4s
-	WORD $0x4e25d5ef // fadd v15.4s, v15.4s, v5.4s
-	WORD $0x6e39dd29 // fmul v9.4s, v9.4s, v25.4s
-	WORD $0x4e29d6f7 // fadd v23.4s, v23.4s, v9.4s
-	FMOVQ 1376(R10), F5
-	WORD $0x6e3bdca9 // fmul v9.4s, v5.4s, v27.4s
-	FMOVQ 1408(R10), F16
-	WORD $0x6e35de12 // fmul v18.4s, v16.4s, v21.4s
-	WORD $0x4e29d789 // fadd v9.4s, v28.4s, v9.4s
-	WORD $0x4e32d529 // fadd v9.4s, v9.4s, v18.4s
-	FMOVQ 384(R2), F18
-	WORD $0x4eb2d529 // fsub v9.4s, v9.4s, v18.4s
-	FMOVQ 368(R2), F20
-	WORD $0x6e29de89 // fmul v9.4s, v20.4s, v9.4s
-	FMOVQ 352(R2), F24
-	WORD $0x4ea9d709 // fsub v9.4s, v24.4s, v9.4s
-	WORD $0x6ea1e53a // fcmgt v26.4s, v9.4s, v1.4s
-	WORD $0x6e611d3a // bsl v26.16b, v9.16b, v1.16b
-	WORD $0x4eb8d758 // fsub v24.4s, v26.4s, v24.4s
-	WORD $0x6e38de69 // fmul v9.4s, v19.4s, v24.4s
-	FMOVQ 464(R2), F30
-	WORD $0x6e38dfdf // fmul v31.4s, v30.4s, v24.4s
-	FMOVQ 448(R2), F30
-	WORD $0x6e38dfd4 // fmul v20.4s, v30.4s, v24.4s
-	WORD $0x4e29d79c // fadd v28.4s, v28.4s, v9.4s
-	WORD $0x4e3fd77b // fadd v27.4s, v27.4s, v31.4s
-	WORD $0x4e34d6b5 // fadd v21.4s, v21.4s, v20.4s
-	WORD $0x4e38d442 // fadd v2.4s, v2.4s, v24.4s
-	WORD $0x6e25df09 // fmul v9.4s, v24.4s, v5.4s
-	WORD $0x4e29d5ef // fadd v15.4s, v15.4s, v9.4s
-	WORD $0x6e30df18 // fmul v24.4s, v24.4s, v16.4s
-	WORD $0x4e38d6f7 // fadd v23.4s, v23.4s, v24.4s
-	FMOVQ 1536(R10), F9
-	WORD $0x6e3bdd34 // fmul v20.4s, v9.4s, v27.4s
-	FMOVQ 1568(R10), F24
-	WORD $0x6e35df1f // fmul v31.4s, v24.4s, v21.4s
-	WORD $0x4e34d794 // fadd v20.4s, v28.4s, v20.4s
-	WORD $0x4e3fd694 // fadd v20.4s, v20.4s, v31.4s
-	FMOVQ 432(R2), F31
-	WORD $0x4ebfd694 // fsub v20.4s, v20.4s, v31.4s
-	FMOVQ 416(R2), F31
-	WORD $0x6e34dff4 // fmul v20.4s, v31.4s, v20.4s
-	FMOVQ 400(R2), F31
-	WORD $0x4eb4d7f4 // fsub v20.4s, v31.4s, v20.4s
-	WORD $0x6ea1e69e // fcmgt v30.4s, v20.4s, v1.4s
-	WORD $0x6e611e9e // bsl v30.16b, v20.16b, v1.16b
-	WORD $0x4ebfd7df // fsub v31.4s, v30.4s, v31.4s
-	WORD $0x6e3fdc74 // fmul v20.4s, v3.4s, v31.4s
-	WORD $0x6e3fdd52 // fmul v18.4s, v10.4s, v31.4s
-	FMOVQ 528(R2), F16
-	WORD $0x6e3fde05 // fmul v5.4s, v16.4s, v31.4s
-	WORD $0x4e34d79c // fadd v28.4s, v28.4s, v20.4s
-	WORD $0x4e32d77b // fadd v27.4s, v27.4s, v18.4s
-	WORD $0x4e25d6b5 // fadd v21.4s, v21.4s, v5.4s
-	WORD $0x4e3fd442 // fadd v2.4s, v2.4s, v31.4s
-	WORD $0x6e29dfe5 // fmul v5.4s, v31.4s, v9.4s
-	WORD $0x4e25d5ef // fadd v15.4s, v15.4s, v5.4s
-	WORD $0x6e38dfff // fmul v31.4s, v31.4s, v24.4s
-	WORD $0x4e3fd6f7 // fadd v23.4s, v23.4s, v31.4s
-	WORD $0x6e3bdda5 // fmul v5.4s, v13.4s, v27.4s
-	WORD $0x6e35ded2 // fmul v18.4s, v22.4s, v21.4s
-	WORD $0x4e25d785 // fadd v5.4s, v28.4s, v5.4s
-	WORD $0x4e32d4a5 // fadd v5.4s, v5.4s, v18.4s
-	FMOVQ 512(R2), F18
-	WORD $0x4eb2d4a5 // fsub v5.4s, v5.4s, v18.4s
-	FMOVQ 496(R2), F20
-	WORD $0x6e25de85 // fmul v5.4s, v20.4s, v5.4s
-	FMOVQ 480(R2), F31
-	WORD $0x4ea5d7e5 // fsub v5.4s, v31.4s, v5.4s
-	WORD $0x6ea1e4b4 // fcmgt v20.4s, v5.4s, v1.4s
-	WORD $0x6e611cb4 // bsl v20.16b, v5.16b, v1.16b
-	WORD $0x4ebfd69f // fsub v31.4s, v20.4s, v31.4s
-	WORD $0x6e3fdd65 // fmul v5.4s, v11.4s, v31.4s
-	WORD $0x6e3fdd12 // fmul v18.4s, v8.4s, v31.4s
-	WORD $0x6e3fddd0 // fmul v16.4s, v14.4s, v31.4s
-	WORD $0x4e25d79c // fadd v28.4s, v28.4s, v5.4s
-	WORD $0x4e32d77b // fadd v27.4s, v27.4s, v18.4s
-	WORD $0x4e30d6b5 // fadd v21.4s, v21.4s, v16.4s
-	WORD $0x4e3fd442 // fadd v2.4s, v2.4s, v31.4s
-	WORD $0x6e2ddfe5 // fmul v5.4s, v31.4s, v13.4s
-	WORD $0x4e25d5ef // fadd v15.4s, v15.4s, v5.4s
-	WORD $0x6e36dfff // fmul v31.4s, v31.4s, v22.4s
-	WORD $0x4e3fd6f7 // fadd v23.4s, v23.4s, v31.4s
-	WORD $0x6e3bdcc5 // fmul v5.4s, v6.4s, v27.4s
-	WORD $0x6e35df30 // fmul v16.4s, v25.4s, v21.4s
-	WORD $0x4e25d785 // fadd v5.4s, v28.4s, v5.4s
-	WORD $0x4e30d4a5 // fadd v5.4s, v5.4s, v16.4s
-	WORD $0x4ea4d4a5 // fsub v5.4s, v5.4s, v4.4s
-	WORD $0x6e25dce5 // fmul v5.4s, v7.4s, v5.4s
-	WORD $0x4ea5d405 // fsub v5.4s, v0.4s, v5.4s
-	WORD $0x6ea1e4b0 // fcmgt v16.4s, v5.4s, v1.4s
-	WORD $0x6e611cb0 // bsl v16.16b, v5.16b, v1.16b
-	WORD $0x4ea0d600 // fsub v0.4s, v16.4s, v0.4s
-	WORD $0x6e20dd85 // fmul v5.4s, v12.4s, v0.4s
-	WORD $0x6e20dfb2 // fmul v18.4s, v29.4s, v0.4s
-	WORD $0x6e20de3f // fmul v31.4s, v17.4s, v0.4s
-	WORD $0x4e25d79c // fadd v28.4s, v28.4s, v5.4s
-	WORD $0x4e32d77b // fadd v27.4s, v27.4s, v18.4s
-	WORD $0x4e3fd6b5 // fadd v21.4s, v21.4s, v31.4s
-	WORD $0x4e20d442 // fadd v2.4s, v2.4s, v0.4s
-	WORD $0x6e26dc05 // fmul v5.4s, v0.4s, v6.4s
-	WORD $0x4e25d5ef // fadd v15.4s, v15.4s, v5.4s
-	WORD $0x6e39dc00 // fmul v0.4s, v0.4s, v25.4s
-	WORD $0x4e20d6f7 // fadd v23.4s, v23.4s, v0.4s
-	FMOVQ 1376(R10), F0
-	WORD $0x6e3bdc05 // fmul v5.4s, v0.4s, v27.4s
-	FMOVQ 1408(R10), F18
-	WORD $0x6e35de5f // fmul v31.4s, v18.4s, v21.4s
-	WORD $0x4e25d785 // fadd v5.4s, v28.4s, v5.4s
-	WORD $0x4e3fd4a5 // fadd v5.4s, v5.4s, v31.4s
-	FMOVQ 384(R2), F31
-	WORD $0x4ebfd4a5 // fsub v5.4s, v5.4s, v31.4s
-	FMOVQ 368(R2), F31
-	WORD $0x6e25dfe5 // fmul v5.4s, v31.4s, v5.4s
-	WORD $0x4ea5d745 // fsub v5.4s, v26.4s, v5.4s
-	WORD $0x6ea1e4bf // fcmgt v31.4s, v5.4s, v1.4s
-	WORD $0x6e611cbf // bsl v31.16b, v5.16b, v1.16b
-	WORD $0x4ebad7fa // fsub v26.4s, v31.4s, v26.4s
-	WORD $0x6e3ade65 // fmul v5.4s, v19.4s, v26.4s
-	FMOVQ 464(R2), F25
-	WORD $0x6e3adf26 // fmul v6.4s, v25.4s, v26.4s
-	FMOVQ 448(R2), F25
-	FMOVQ F19, 480(R2)
-	WORD $0x6e3adf33 // fmul v19.4s, v25.4s, v26.4s
-	WORD $0x4e25d79c // fadd v28.4s, v28.4s, v5.4s
-	WORD $0x4e26d77b // fadd v27.4s, v27.4s, v6.4s
-	WORD $0x4e33d6b5 // fadd v21.4s, v21.4s, v19.4s
-	WORD $0x4e3ad442 // fadd v2.4s, v2.4s, v26.4s
-	WORD $0x6e20df45 // fmul v5.4s, v26.4s, v0.4s
-	WORD $0x4e25d5ef // fadd v15.4s, v15.4s, v5.4s
-	WORD $0x6e32df5a // fmul v26.4s, v26.4s, v18.4s
-	WORD $0x4e3ad6f7 // fadd v23.4s, v23.4s, v26.4s
-	WORD $0x6e3bdd25 // fmul v5.4s, v9.4s, v27.4s
-	WORD $0x6e35df06 // fmul v6.4s, v24.4s, v21.4s
-	WORD $0x4e25d785 // fadd v5.4s, v28.4s, v5.4s
-	WORD $0x4e26d4a5 // fadd v5.4s, v5.4s, v6.4s
-	FMOVQ 432(R2), F6
-	WORD $0x4ea6d4a5 // fsub v5.4s, v5.4s, v6.4s
-	FMOVQ 416(R2), F19
-	WORD $0x6e25de65 // fmul v5.4s, v19.4s, v5.4s
-	WORD $0x4ea5d7c5 // fsub v5.4s, v30.4s, v5.4s
-	WORD $0x6ea1e4ba // fcmgt v26.4s, v5.4s, v1.4s
-	WORD $0x6e611cba // bsl v26.16b, v5.16b, v1.16b
-	WORD $0x4ebed75e // fsub v30.4s, v26.4s, v30.4s
-	WORD $0x6e3edc65 // fmul v5.4s, v3.4s, v30.4s
-	WORD $0x6e3edd53 // fmul v19.4s, v10.4s, v30.4s
-	FMOVQ 528(R2), F6
-	WORD $0x6e3edcd9 // fmul v25.4s, v6.4s, v30.4s
-	WORD $0x4e25d79c // fadd v28.4s, v28.4s, v5.4s
-	WORD $0x4e33d77b // fadd v27.4s, v27.4s, v19.4s
-	WORD $0x4e39d6b5 // fadd v21.4s, v21.4s, v25.4s
-	WORD $0x4e3ed442 // fadd v2.4s, v2.4s, v30.4s
-	WORD $0x6e29dfc5 // fmul v5.4s, v30.4s, v9.4s
-	WORD $0x4e25d5ef // fadd v15.4s, v15.4s, v5.4s
-	WORD $0x6e38dfde // fmul v30.4s, v30.4s, v24.4s
-	WORD $0x4e3ed6f7 // fadd v23.4s, v23.4s, v30.4s
-	WORD $0x6e3bdda5 // fmul v5.4s, v13.4s, v27.4s
-	WORD $0x6e35ded3 // fmul v19.4s, v22.4s, v21.4s
-	WORD $0x4e25d785 // fadd v5.4s, v28.4s, v5.4s
-	WORD $0x4e33d4a5 // fadd v5.4s, v5.4s, v19.4s
-	FMOVQ 512(R2), F19
-	WORD $0x4eb3d4a5 // fsub v5.4s, v5.4s, v19.4s
-	FMOVQ 496(R2), F25
-	WORD $0x6e25df25 // fmul v5.4s, v25.4s, v5.4s
-	WORD $0x4ea5d685 // fsub v5.4s, v20.4s, v5.4s
-	WORD $0x6ea1e4be // fcmgt v30.4s, v5.4s, v1.4s
-	WORD $0x6e611cbe // bsl v30.16b, v5.16b, v1.16b
-	WORD $0x4eb4d7d4 // fsub v20.4s, v30.4s, v20.4s
-	WORD $0x6e34dd65 // fmul v5.4s, v11.4s, v20.4s
-	WORD $0x6e34dd19 // fmul v25.4s, v8.4s, v20.4s
-	WORD $0x6e34ddd3 // fmul v19.4s, v14.4s, v20.4s
-	WORD $0x4e25d79c // fadd v28.4s, v28.4s, v5.4s
-	WORD $0x4e39d77b // fadd v27.4s, v27.4s, v25.4s
-	WORD $0x4e33d6b5 // fadd v21.4s, v21.4s, v19.4s
-	WORD $0x4e34d442 // fadd v2.4s, v2.4s, v20.4s
-	WORD $0x6e2dde85 // fmul v5.4s, v20.4s, v13.4s
-	WORD $0x4e25d5ef // fadd v15.4s, v15.4s, v5.4s
-	WORD $0x6e36de94 // fmul v20.4s, v20.4s, v22.4s
-	WORD $0x4e34d6f7 // fadd v23.4s, v23.4s, v20.4s
-	FMOVQ 1856(R10), F5
-	WORD $0x6e3bdcb3 // fmul v19.4s, v5.4s, v27.4s
-	FMOVQ 1888(R10), F20
-	WORD $0x6e35de99 // fmul v25.4s, v20.4s, v21.4s
-	WORD $0x4e33d793 // fadd v19.4s, v28.4s, v19.4s
-	WORD $0x4e39d673 // fadd v19.4s, v19.4s, v25.4s
-	WORD $0x4ea4d673 // fsub v19.4s, v19.4s, v4.4s
-	WORD $0x6e33dcf3 // fmul v19.4s, v7.4s, v19.4s
-	WORD $0x4eb3d613 // fsub v19.4s, v16.4s, v19.4s
-	WORD $0x6ea1e679 // fcmgt v25.4s, v19.4s, v1.4s
-	WORD $0x6e611e79 // bsl v25.16b, v19.16b, v1.16b
-	WORD $0x4eb0d730 // fsub v16.4s, v25.4s, v16.4s
-	WORD $0x6e30dd93 // fmul v19.4s, v12.4s, v16.4s
-	WORD $0x6e30dfb6 // fmul v22.4s, v29.4s, v16.4s
-	WORD $0x6e30de2d // fmul v13.4s, v17.4s, v16.4s
-	WORD $0x4e33d79c // fadd v28.4s, v28.4s, v19.4s
-	WORD $0x4e36d77b // fadd v27.4s, v27.4s, v22.4s
-	WORD $0x4e2dd6b5 // fadd v21.4s, v21.4s, v13.4s
-	WORD $0x4e30d442 // fadd v2.4s, v2.4s, v16.4s
-	WORD $0x6e25de0d // fmul v13.4s, v16.4s, v5.4s
-	WORD $0x4e2dd5ef // fadd v15.4s, v15.4s, v13.4s
-	WORD $0x6e34de10 // fmul v16.4s, v16.4s, v20.4s
-	WORD $0x4e30d6f7 // fadd v23.4s, v23.4s, v16.4s
-	WORD $0x6e3bdc0d // fmul v13.4s, v0.4s, v27.4s
-	WORD $0x6e35de50 // fmul v16.4s, v18.4s, v21.4s
-	WORD $0x4e2dd78d // fadd v13.4s, v28.4s, v13.4s
-	WORD $0x4e30d5ad // fadd v13.4s, v13.4s, v16.4s
-	FMOVQ 384(R2), F16
-	WORD $0x4eb0d5ad // fsub v13.4s, v13.4s, v16.4s
-	FMOVQ 368(R2), F19
-	WORD $0x6e2dde6d // fmul v13.4s, v19.4s, v13.4s
-	WORD $0x4eadd7ed // fsub v13.4s, v31.4s, v13.4s
-	WORD $0x6ea1e5b6 // fcmgt v22.4s, v13.4s, v1.4s
-	WORD $0x6e611db6 // bsl v22.16b, v13.16b, v1.16b
-	WORD $0x4ebfd6df // fsub v31.4s, v22.4s, v31.4s
-	FMOVQ 480(R2), F13
-	WORD $0x6e3fddb3 // fmul v19.4s, v13.4s, v31.4s
-	FMOVQ 464(R2), F13
-	WORD $0x6e3fddb0 // fmul v16.4s, v13.4s, v31.4s
-	FMOVQ 448(R2), F13
-	WORD $0x6e3fddb4 // fmul v20.4s, v13.4s, v31.4s
-	WORD $0x4e33d79c // fadd v28.4s, v28.4s, v19.4s
-	WORD $0x4e30d77b // fadd v27.4s, v27.4s, v16.4s
-	WORD $0x4e34d6b5 // fadd v21.4s, v21.4s, v20.4s
-	WORD $0x4e3fd442 // fadd v2.4s, v2.4s, v31.4s
-	WORD $0x6e20dff0 // fmul v16.4s, v31.4s, v0.4s
-	WORD $0x4e30d5ef // fadd v15.4s, v15.4s, v16.4s
-	WORD $0x6e32dfff // fmul v31.4s, v31.4s, v18.4s
-	WORD $0x4e3fd6f7 // fadd v23.4s, v23.4s, v31.4s
-	WORD $0x6e3bdd30 // fmul v16.4s, v9.4s, v27.4s
-	WORD $0x6e35df13 // fmul v19.4s, v24.4s, v21.4s
-	WORD $0x4e30d790 // fadd v16.4s, v28.4s, v16.4s
-	WORD $0x4e33d610 // fadd v16.4s, v16.4s, v19.4s
-	FMOVQ 432(R2), F19
-	WORD $0x4eb3d610 // fsub v16.4s, v16.4s, v19.4s
-	FMOVQ 416(R2), F20
-	WORD $0x6e30de90 // fmul v16.4s, v20.4s, v16.4s
-	WORD $0x4eb0d750 // fsub v16.4s, v26.4s, v16.4s
-	WORD $0x6ea1e61f // fcmgt v31.4s, v16.4s, v1.4s
-	WORD $0x6e611e1f // bsl v31.16b, v16.16b, v1.16b
-	WORD $0x4ebad7fa // fsub v26.4s, v31.4s, v26.4s
-	WORD $0x6e3adc70 // fmul v16.4s, v3.4s, v26.4s
-	WORD $0x6e3add54 // fmul v20.4s, v10.4s, v26.4s
-	WORD $0x6e3adcd3 // fmul v19.4s, v6.4s, v26.4s
-	WORD $0x4e30d79c // fadd v28.4s, v28.4s, v16.4s
-	WORD $0x4e34d77b // fadd v27.4s, v27.4s, v20.4s
-	WORD $0x4e33d6b5 // fadd v21.4s, v21.4s, v19.4s
-	WORD $0x4e3ad442 // fadd v2.4s, v2.4s, v26.4s
-	WORD $0x6e29df50 // fmul v16.4s, v26.4s, v9.4s
-	WORD $0x4e30d5ef // fadd v15.4s, v15.4s, v16.4s
-	WORD $0x6e38df5a // fmul v26.4s, v26.4s, v24.4s
-	WORD $0x4e3ad6f7 // fadd v23.4s, v23.4s, v26.4s
-	FMOVQ 1696(R10), F16
-	WORD $0x6e3bde13 // fmul v19.4s, v16.4s, v27.4s
-	FMOVQ 1728(R10), F20
-	WORD $0x6e35de9a // fmul v26.4s, v20.4s, v21.4s
-	WORD $0x4e33d793 // fadd v19.4s, v28.4s, v19.4s
-	WORD $0x4e3ad673 // fadd v19.4s, v19.4s, v26.4s
-	FMOVQ 512(R2), F26
-	WORD $0x4ebad673 // fsub v19.4s, v19.4s, v26.4s
-	FMOVQ 496(R2), F26
-	WORD $0x6e33df53 // fmul v19.4s, v26.4s, v19.4s
-	WORD $0x4eb3d7d3 // fsub v19.4s, v30.4s, v19.4s
-	WORD $0x6ea1e67a // fcmgt v26.4s, v19.4s, v1.4s
-	WORD $0x6e611e7a // bsl v26.16b, v19.16b, v1.16b
-	WORD $0x4ebed75e // fsub v30.4s, v26.4s, v30.4s
-	WORD $0x6e3edd73 // fmul v19.4s, v11.4s, v30.4s
-	WORD $0x6e3edd06 // fmul v6.4s, v8.4s, v30.4s
-	WORD $0x6e3eddd8 // fmul v24.4s, v14.4s, v30.4s
-	WORD $0x4e33d79c // fadd v28.4s, v28.4s, v19.4s
-	WORD $0x4e26d77b // fadd v27.4s, v27.4s, v6.4s
-	WORD $0x4e38d6b5 // fadd v21.4s, v21.4s, v24.4s
-	WORD $0x4e3ed442 // fadd v2.4s, v2.4s, v30.4s
-	WORD $0x6e30dfc6 // fmul v6.4s, v30.4s, v16.4s
-	WORD $0x4e26d5ef // fadd v15.4s, v15.4s, v6.4s
-	WORD $0x6e34dfde // fmul v30.4s, v30.4s, v20.4s
-	WORD $0x4e3ed6f7 // fadd v23.4s, v23.4s, v30.4s
-	WORD $0x6e3bdca6 // fmul v6.4s, v5.4s, v27.4s
-	FMOVQ 1888(R10), F19
-	WORD $0x6e35de78 // fmul v24.4s, v19.4s, v21.4s
-	WORD $0x4e26d786 // fadd v6.4s, v28.4s, v6.4s
-	WORD $0x4e38d4c6 // fadd v6.4s, v6.4s, v24.4s
-	WORD $0x4ea4d4c6 // fsub v6.4s, v6.4s, v4.4s
-	WORD $0x6e26dce6 // fmul v6.4s, v7.4s, v6.4s
-	WORD $0x4ea6d726 // fsub v6.4s, v25.4s, v6.4s
-	WORD $0x6ea1e4d8 // fcmgt v24.4s, v6.4s, v1.4s
-	WORD $0x6e611cd8 // bsl v24.16b, v6.16b, v1.16b
-	WORD $0x4eb9d719 // fsub v25.4s, v24.4s, v25.4s
-	WORD $0x6e39dd86 // fmul v6.4s, v12.4s, v25.4s
-	WORD $0x6e39dfbe // fmul v30.4s, v29.4s, v25.4s
-	WORD $0x6e39de34 // fmul v20.4s, v17.4s, v25.4s
-	WORD $0x4e26d79c // fadd v28.4s, v28.4s, v6.4s
-	WORD $0x4e3ed77b // fadd v27.4s, v27.4s, v30.4s
-	WORD $0x4e34d6b5 // fadd v21.4s, v21.4s, v20.4s
-	WORD $0x4e39d442 // fadd v2.4s, v2.4s, v25.4s
-	WORD $0x6e25df26 // fmul v6.4s, v25.4s, v5.4s
-	WORD $0x4e26d5ef // fadd v15.4s, v15.4s, v6.4s
-	WORD $0x6e33df39 // fmul v25.4s, v25.4s, v19.4s
-	WORD $0x4e39d6f7 // fadd v23.4s, v23.4s, v25.4s
-	WORD $0x6e3bdc06 // fmul v6.4s, v0.4s, v27.4s
-	WORD $0x6e35de54 // fmul v20.4s, v18.4s, v21.4s
-	WORD $0x4e26d786 // fadd v6.4s, v28.4s, v6.4s
-	WORD $0x4e34d4c6 // fadd v6.4s, v6.4s, v20.4s
-	FMOVQ 384(R2), F20
-	WORD $0x4eb4d4c6 // fsub v6.4s, v6.4s, v20.4s
-	FMOVQ 368(R2), F25
-	WORD $0x6e26df26 // fmul v6.4s, v25.4s, v6.4s
-	WORD $0x4ea6d6c6 // fsub v6.4s, v22.4s, v6.4s
-	WORD $0x6ea1e4de // fcmgt v30.4s, v6.4s, v1.4s
-	WORD $0x6e611cde // bsl v30.16b, v6.16b, v1.16b
-	WORD $0x4eb6d7d6 // fsub v22.4s, v30.4s, v22.4s
-	FMOVQ 480(R2), F6
-	WORD $0x6e36dcd9 // fmul v25.4s, v6.4s, v22.4s
-	FMOVQ 464(R2), F6
-	WORD $0x6e36dcd4 // fmul v20.4s, v6.4s, v22.4s
-	WORD $0x6e36dda6 // fmul v6.4s, v13.4s, v22.4s
-	WORD $0x4e39d79c // fadd v28.4s, v28.4s, v25.4s
-	WORD $0x4e34d77b // fadd v27.4s, v27.4s, v20.4s
-	WORD $0x4e26d6b5 // fadd v21.4s, v21.4s, v6.4s
-	WORD $0x4e36d442 // fadd v2.4s, v2.4s, v22.4s
-	WORD $0x6e20dec6 // fmul v6.4s, v22.4s, v0.4s
-	WORD $0x4e26d5ef // fadd v15.4s, v15.4s, v6.4s
-	WORD $0x6e32ded6 // fmul v22.4s, v22.4s, v18.4s
-	WORD $0x4e36d6f7 // fadd v23.4s, v23.4s, v22.4s
-	WORD $0x6e3bdd26 // fmul v6.4s, v9.4s, v27.4s
-	FMOVQ 1568(R10), F20
-	WORD $0x6e35de96 // fmul v22.4s, v20.4s, v21.4s
-	WORD $0x4e26d786 // fadd v6.4s, v28.4s, v6.4s
-	WORD $0x4e36d4c6 // fadd v6.4s, v6.4s, v22.4s
-	FMOVQ 432(R2), F22
-	WORD $0x4eb6d4c6 // fsub v6.4s, v6.4s, v22.4s
-	FMOVQ 416(R2), F25
-	WORD $0x6e26df26 // fmul v6.4s, v25.4s, v6.4s
-	WORD $0x4ea6d7e6 // fsub v6.4s, v31.4s, v6.4s
-	WORD $0x6ea1e4d9 // fcmgt v25.4s, v6.4s, v1.4s
-	WORD $0x6e611cd9 // bsl v25.16b, v6.16b, v1.16b
-	WORD $0x4ebfd73f // fsub v31.4s, v25.4s, v31.4s
-	WORD $0x6e3fdc66 // fmul v6.4s, v3.4s, v31.4s
-	WORD $0x6e3fdd56 // fmul v22.4s, v10.4s, v31.4s
-	FMOVQ 528(R2), F13
-	WORD $0x6e3fddb2 // fmul v18.4s, v13.4s, v31.4s
-	WORD $0x4e26d79c // fadd v28.4s, v28.4s, v6.4s
-	WORD $0x4e36d77b // fadd v27.4s, v27.4s, v22.4s
-	WORD $0x4e32d6b5 // fadd v21.4s, v21.4s, v18.4s
-	WORD $0x4e3fd442 // fadd v2.4s, v2.4s, v31.4s
-	WORD $0x6e29dfe6 // fmul v6.4s, v31.4s, v9.4s
-	WORD $0x4e26d5ef // fadd v15.4s, v15.4s, v6.4s
-	WORD $0x6e34dfff // fmul v31.4s, v31.4s, v20.4s
-	WORD $0x4e3fd6f7 // fadd v23.4s, v23.4s, v31.4s
-	WORD $0x6e3bde06 // fmul v6.4s, v16.4s, v27.4s
-	FMOVQ 1728(R10), F18
-	WORD $0x6e35de56 // fmul v22.4s, v18.4s, v21.4s
-	WORD $0x4e26d786 // fadd v6.4s, v28.4s, v6.4s
-	WORD $0x4e36d4c6 // fadd v6.4s, v6.4s, v22.4s
-	FMOVQ 512(R2), F22
-	WORD $0x4eb6d4c6 // fsub v6.4s, v6.4s, v22.4s
-	FMOVQ 496(R2), F31
-	WORD $0x6e26dfe6 // fmul v6.4s, v31.4s, v6.4s
-	WORD $0x4ea6d746 // fsub v6.4s, v26.4s, v6.4s
-	WORD $0x6ea1e4df // fcmgt v31.4s, v6.4s, v1.4s
-	WORD $0x6e611cdf // bsl v31.16b, v6.16b, v1.16b
-	WORD $0x4ebad7fa // fsub v26.4s, v31.4s, v26.4s
-	WORD $0x6e3add66 // fmul v6.4s, v11.4s, v26.4s
-	WORD $0x6e3add16 // fmul v22.4s, v8.4s, v26.4s
-	WORD $0x6e3addcd // fmul v13.4s, v14.4s, v26.4s
-	WORD $0x4e26d79c // fadd v28.4s, v28.4s, v6.4s
-	WORD $0x4e36d77b // fadd v27.4s, v27.4s, v22.4s
-	WORD $0x4e2dd6b5 // fadd v21.4s, v21.4s, v13.4s
-	WORD $0x4e3ad442 // fadd v2.4s, v2.4s, v26.4s
-	WORD $0x6e30df46 // fmul v6.4s, v26.4s, v16.4s
-	WORD $0x4e26d5ef // fadd v15.4s, v15.4s, v6.4s
-	WORD $0x6e32df5a // fmul v26.4s, v26.4s, v18.4s
-	WORD $0x4e3ad6f7 // fadd v23.4s, v23.4s, v26.4s
-	WORD $0x6e3bdca6 // fmul v6.4s, v5.4s, v27.4s
-	WORD $0x6e35de6d // fmul v13.4s, v19.4s, v21.4s
-	WORD $0x4e26d786 // fadd v6.4s, v28.4s, v6.4s
-	WORD $0x4e2dd4c6 // fadd v6.4s, v6.4s, v13.4s
-	WORD $0x4ea4d4c6 // fsub v6.4s, v6.4s, v4.4s
-	WORD $0x6e26dce6 // fmul v6.4s, v7.4s, v6.4s
-	WORD $0x4ea6d706 // fsub v6.4s, v24.4s, v6.4s
-	WORD $0x6ea1e4cd // fcmgt v13.4s, v6.4s, v1.4s
-	WORD $0x6e611ccd // bsl v13.16b, v6.16b, v1.16b
-	WORD $0x4eb8d5b8 // fsub v24.4s, v13.4s, v24.4s
-	WORD $0x6e38dd86 // fmul v6.4s, v12.4s, v24.4s
-	WORD $0x6e38dfb6 // fmul v22.4s, v29.4s, v24.4s
-	WORD $0x6e38de3a // fmul v26.4s, v17.4s, v24.4s
-	WORD $0x4e26d79c // fadd v28.4s, v28.4s, v6.4s
-	WORD $0x4e36d77b // fadd v27.4s, v27.4s, v22.4s
-	WORD $0x4e3ad6b5 // fadd v21.4s, v21.4s, v26.4s
-	WORD $0x4e38d442 // fadd v2.4s, v2.4s, v24.4s
-	WORD $0x6e25df06 // fmul v6.4s, v24.4s, v5.4s
-	WORD $0x4e26d5ef // fadd v15.4s, v15.4s, v6.4s
-	WORD $0x6e33df18 // fmul v24.4s, v24.4s, v19.4s
-	WORD $0x4e38d6f7 // fadd v23.4s, v23.4s, v24.4s
-	WORD $0x6e3bdc06 // fmul v6.4s, v0.4s, v27.4s
-	FMOVQ 1408(R10), F22
-	WORD $0x6e35ded8 // fmul v24.4s, v22.4s, v21.4s
-	WORD $0x4e26d786 // fadd v6.4s, v28.4s, v6.4s
-	WORD $0x4e38d4c6 // fadd v6.4s, v6.4s, v24.4s
-	FMOVQ 384(R2), F24
-	WORD $0x4eb8d4c6 // fsub v6.4s, v6.4s, v24.4s
-	FMOVQ 368(R2), F26
-	WORD $0x6e26df46 // fmul v6.4s, v26.4s, v6.4s
-	WORD $0x4ea6d7c6 // fsub v6.4s, v30.4s, v6.4s
-	WORD $0x6ea1e4da // fcmgt v26.4s, v6.4s, v1.4s
-	WORD $0x6e611cda // bsl v26.16b, v6.16b, v1.16b
-	WORD $0x4ebed75e // fsub v30.4s, v26.4s, v30.4s
-	FMOVQ 480(R2), F6
-	WORD $0x6e3edcd8 // fmul v24.4s, v6.4s, v30.4s
-	FMOVQ 464(R2), F6
-	WORD $0x6e3edcd3 // fmul v19.4s, v6.4s, v30.4s
-	FMOVQ 448(R2), F6
-	WORD $0x6e3edcc5 // fmul v5.4s, v6.4s, v30.4s
-	WORD $0x4e38d79c // fadd v28.4s, v28.4s, v24.4s
-	WORD $0x4e33d77b // fadd v27.4s, v27.4s, v19.4s
-	WORD $0x4e25d6b5 // fadd v21.4s, v21.4s, v5.4s
-	WORD $0x4e3ed442 // fadd v2.4s, v2.4s, v30.4s
-	WORD $0x6e20dfc5 // fmul v5.4s, v30.4s, v0.4s
-	WORD $0x4e25d5ef // fadd v15.4s, v15.4s, v5.4s
-	WORD $0x6e36dfde // fmul v30.4s, v30.4s, v22.4s
-	WORD $0x4e3ed6f7 // fadd v23.4s, v23.4s, v30.4s
-	WORD $0x6e3bdd25 // fmul v5.4s, v9.4s, v27.4s
-	WORD $0x6e35de93 // fmul v19.4s, v20.4s, v21.4s
-	WORD $0x4e25d785 // fadd v5.4s, v28.4s, v5.4s
-	WORD $0x4e33d4a5 // fadd v5.4s, v5.4s, v19.4s
-	FMOVQ 432(R2), F19
-	WORD $0x4eb3d4a5 // fsub v5.4s, v5.4s, v19.4s
-	FMOVQ 416(R2), F24
-	WORD $0x6e25df05 // fmul v5.4s, v24.4s, v5.4s
-	WORD $0x4ea5d725 // fsub v5.4s, v25.4s, v5.4s
-	WORD $0x6ea1e4be // fcmgt v30.4s, v5.4s, v1.4s
-	WORD $0x6e611cbe // bsl v30.16b, v5.16b, v1.16b
-	WORD $0x4eb9d7d9 // fsub v25.4s, v30.4s, v25.4s
-	WORD $0x6e39dc65 // fmul v5.4s, v3.4s, v25.4s
-	WORD $0x6e39dd58 // fmul v24.4s, v10.4s, v25.4s
-	FMOVQ 528(R2), F19
-	WORD $0x6e39de66 // fmul v6.4s, v19.4s, v25.4s
-	WORD $0x4e25d79c // fadd v28.4s, v28.4s, v5.4s
-	WORD $0x4e38d77b // fadd v27.4s, v27.4s, v24.4s
-	WORD $0x4e26d6b5 // fadd v21.4s, v21.4s, v6.4s
-	WORD $0x4e39d442 // fadd v2.4s, v2.4s, v25.4s
-	WORD $0x6e29df25 // fmul v5.4s, v25.4s, v9.4s
-	WORD $0x4e25d5ef // fadd v15.4s, v15.4s, v5.4s
-	WORD $0x6e34df39 // fmul v25.4s, v25.4s, v20.4s
-	WORD $0x4e39d6f7 // fadd v23.4s, v23.4s, v25.4s
-	WORD $0x6e3bde05 // fmul v5.4s, v16.4s, v27.4s
-	WORD $0x6e35de46 // fmul v6.4s, v18.4s, v21.4s
-	WORD $0x4e25d785 // fadd v5.4s, v28.4s, v5.4s
-	WORD $0x4e26d4a5 // fadd v5.4s, v5.4s, v6.4s
-	FMOVQ 512(R2), F6
-	WORD $0x4ea6d4a5 // fsub v5.4s, v5.4s, v6.4s
-	FMOVQ 496(R2), F24
-	WORD $0x6e25df05 // fmul v5.4s, v24.4s, v5.4s
-	WORD $0x4ea5d7e5 // fsub v5.4s, v31.4s, v5.4s
-	WORD $0x6ea1e4b9 // fcmgt v25.4s, v5.4s, v1.4s
-	WORD $0x6e611cb9 // bsl v25.16b, v5.16b, v1.16b
-	WORD $0x4ebfd73f // fsub v31.4s, v25.4s, v31.4s
-	WORD $0x6e3fdd65 // fmul v5.4s, v11.4s, v31.4s
-	WORD $0x6e3fdd18 // fmul v24.4s, v8.4s, v31.4s
-	WORD $0x6e3fddc6 // fmul v6.4s, v14.4s, v31.4s
-	WORD $0x4e25d79c // fadd v28.4s, v28.4s, v5.4s
-	WORD $0x4e38d77b // fadd v27.4s, v27.4s, v24.4s
-	WORD $0x4e26d6b5 // fadd v21.4s, v21.4s, v6.4s
-	WORD $0x4e3fd442 // fadd v2.4s, v2.4s, v31.4s
-	WORD $0x6e30dfe5 // fmul v5.4s, v31.4s, v16.4s
-	WORD $0x4e25d5ef // fadd v15.4s, v15.4s, v5.4s
-	WORD $0x6e32dfff // fmul v31.4s, v31.4s, v18.4s
-	WORD $0x4e3fd6f7 // fadd v23.4s, v23.4s, v31.4s
-	FMOVQ 1856(R10), F5
-	WORD $0x6e3bdca6 // fmul v6.4s, v5.4s, v27.4s
-	FMOVQ 1888(R10), F24
-	WORD $0x6e35df1f // fmul v31.4s, v24.4s, v21.4s
-	WORD $0x4e26d786 // fadd v6.4s, v28.4s, v6.4s
-	WORD $0x4e3fd4c6 // fadd v6.4s, v6.4s, v31.4s
-	WORD $0x4ea4d4c6 // fsub v6.4s, v6.4s, v4.4s
-	WORD $0x6e26dce6 // fmul v6.4s, v7.4s, v6.4s
-	WORD $0x4ea6d5a6 // fsub v6.4s, v13.4s, v6.4s
-	WORD $0x6ea1e4df // fcmgt v31.4s, v6.4s, v1.4s
-	WORD $0x6e611cdf // bsl v31.16b, v6.16b, v1.16b
-	WORD $0x4eadd7ed // fsub v13.4s, v31.4s, v13.4s
+	WORD $0x6e23dfac // fmul v12.4s, v29.4s, v3.4s
+	FMOVQ 1120(R10), F15
+	WORD $0x6e23ddef // fmul v15.4s, v15.4s, v3.4s
+	WORD $0x6e23df10 // fmul v16.4s, v24.4s, v3.4s
+	FMOVQ 1088(R10), F18
+	WORD $0x4e2cd652 // fadd v18.4s, v18.4s, v12.4s
+	WORD $0x4e2fd7bd // fadd v29.4s, v29.4s, v15.4s
+	FMOVQ 1216(R10), F12
+	WORD $0x4e30d590 // fadd v16.4s, v12.4s, v16.4s
 	WORD $0x6e2ddd8c // fmul v12.4s, v12.4s, v13.4s
-	WORD $0x6e2ddfbd // fmul v29.4s, v29.4s, v13.4s
-	WORD $0x6e2dde31 // fmul v17.4s, v17.4s, v13.4s
+	WORD $0x6e2ddf18 // fmul v24.4s, v24.4s, v13.4s
+	WORD $0x6e2ddf39 // fmul v25.4s, v25.4s, v13.4s
+	WORD $0x4e2cd652 // fadd v18.4s, v18.4s, v12.4s
+	WORD $0x4e38d7bd // fadd v29.4s, v29.4s, v24.4s
+	WORD $0x4e39d610 // fadd v16.4s, v16.4s, v25.4s
+	WORD $0x6e29de4c // fmul v12.4s, v18.4s, v9.4s
+	WORD $0x6e29dfaf // fmul v15.4s, v29.4s, v9.4s
+	WORD $0x6e29de14 // fmul v20.4s, v16.4s, v9.4s
 	WORD $0x4e2cd79c // fadd v28.4s, v28.4s, v12.4s
-	WORD $0x4e3dd77b // fadd v27.4s, v27.4s, v29.4s
-	WORD $0x4e31d6b5 // fadd v21.4s, v21.4s, v17.4s
-	WORD $0x4e2dd442 // fadd v2.4s, v2.4s, v13.4s
-	WORD $0x6e25dda6 // fmul v6.4s, v13.4s, v5.4s
-	WORD $0x4e26d5ef // fadd v15.4s, v15.4s, v6.4s
-	WORD $0x6e38ddad // fmul v13.4s, v13.4s, v24.4s
-	WORD $0x4e2dd6f7 // fadd v23.4s, v23.4s, v13.4s
-	WORD $0x6e3bdc06 // fmul v6.4s, v0.4s, v27.4s
-	WORD $0x6e35decc // fmul v12.4s, v22.4s, v21.4s
-	WORD $0x4e26d786 // fadd v6.4s, v28.4s, v6.4s
-	WORD $0x4e2cd4c6 // fadd v6.4s, v6.4s, v12.4s
-	FMOVQ 384(R2), F12
-	WORD $0x4eacd4c6 // fsub v6.4s, v6.4s, v12.4s
-	FMOVQ 368(R2), F12
-	WORD $0x6e26dd8c // fmul v12.4s, v12.4s, v6.4s
-	WORD $0x4eacd74c // fsub v12.4s, v26.4s, v12.4s
-	WORD $0x6ea1e586 // fcmgt v6.4s, v12.4s, v1.4s
-	WORD $0x6e611d86 // bsl v6.16b, v12.16b, v1.16b
-	WORD $0x4ebad4da // fsub v26.4s, v6.4s, v26.4s
-	FMOVQ 480(R2), F12
-	WORD $0x6e3add8c // fmul v12.4s, v12.4s, v26.4s
-	FMOVQ 464(R2), F13
-	WORD $0x6e3addad // fmul v13.4s, v13.4s, v26.4s
-	FMOVQ 448(R2), F17
-	WORD $0x6e3ade31 // fmul v17.4s, v17.4s, v26.4s
+	WORD $0x4e2fd77b // fadd v27.4s, v27.4s, v15.4s
+	WORD $0x4e34d6b5 // fadd v21.4s, v21.4s, v20.4s
+	FMOVQ 1696(R10), F12
+	WORD $0x6e3bdd8f // fmul v15.4s, v12.4s, v27.4s
+	FMOVQ 1728(R10), F20
+	WORD $0x6e35de98 // fmul v24.4s, v20.4s, v21.4s
+	WORD $0x4e2fd78f // fadd v15.4s, v28.4s, v15.4s
+	WORD $0x4e38d5ef // fadd v15.4s, v15.4s, v24.4s
+	WORD $0x4eb6d5ef // fsub v15.4s, v15.4s, v22.4s
+	WORD $0x6e2fde2f // fmul v15.4s, v17.4s, v15.4s
+	WORD $0x4eafd5cf // fsub v15.4s, v14.4s, v15.4s
+	WORD $0x6ea1e5f8 // fcmgt v24.4s, v15.4s, v1.4s
+	WORD $0x6e611df8 // bsl v24.16b, v15.16b, v1.16b
+	WORD $0x4eaed70e // fsub v14.4s, v24.4s, v14.4s
+	WORD $0x6e2edd6f // fmul v15.4s, v11.4s, v14.4s
+	WORD $0x6e2ede79 // fmul v25.4s, v19.4s, v14.4s
+	WORD $0x6e2edfcd // fmul v13.4s, v30.4s, v14.4s
+	WORD $0x4e2fd79c // fadd v28.4s, v28.4s, v15.4s
+	WORD $0x4e39d77b // fadd v27.4s, v27.4s, v25.4s
+	WORD $0x4e2dd6b5 // fadd v21.4s, v21.4s, v13.4s
+	WORD $0x4e2ed508 // fadd v8.4s, v8.4s, v14.4s
+	FMOVQ 1536(R10), F13
+	WORD $0x6e3bddae // fmul v14.4s, v13.4s, v27.4s
+	FMOVQ 1568(R10), F15
+	WORD $0x6e35ddf9 // fmul v25.4s, v15.4s, v21.4s
+	WORD $0x4e2ed78e // fadd v14.4s, v28.4s, v14.4s
+	WORD $0x4e39d5ce // fadd v14.4s, v14.4s, v25.4s
+	WORD $0x4ebad5ce // fsub v14.4s, v14.4s, v26.4s
+	WORD $0x6e2edeee // fmul v14.4s, v23.4s, v14.4s
+	WORD $0x4eaed54e // fsub v14.4s, v10.4s, v14.4s
+	WORD $0x6ea1e5d9 // fcmgt v25.4s, v14.4s, v1.4s
+	WORD $0x6e611dd9 // bsl v25.16b, v14.16b, v1.16b
+	WORD $0x4eaad72a // fsub v10.4s, v25.4s, v10.4s
+	WORD $0x6e2adfee // fmul v14.4s, v31.4s, v10.4s
+	WORD $0x6e2adcc3 // fmul v3.4s, v6.4s, v10.4s
+	WORD $0x6e2adc54 // fmul v20.4s, v2.4s, v10.4s
+	WORD $0x4e2ed79c // fadd v28.4s, v28.4s, v14.4s
+	WORD $0x4e23d77b // fadd v27.4s, v27.4s, v3.4s
+	WORD $0x4e34d6b5 // fadd v21.4s, v21.4s, v20.4s
+	WORD $0x4e2ad4a5 // fadd v5.4s, v5.4s, v10.4s
+	FMOVQ 1376(R10), F3
+	WORD $0x6e3bdc6a // fmul v10.4s, v3.4s, v27.4s
+	FMOVQ 1408(R10), F14
+	WORD $0x6e35ddd4 // fmul v20.4s, v14.4s, v21.4s
+	WORD $0x4e2ad78a // fadd v10.4s, v28.4s, v10.4s
+	WORD $0x4e34d54a // fadd v10.4s, v10.4s, v20.4s
+	FMOVQ 384(R2), F20
+	WORD $0x4eb4d54a // fsub v10.4s, v10.4s, v20.4s
+	FMOVQ 368(R2), F20
+	WORD $0x6e2ade8a // fmul v10.4s, v20.4s, v10.4s
+	FMOVQ 352(R2), F20
+	WORD $0x4eaad68a // fsub v10.4s, v20.4s, v10.4s
+	WORD $0x6ea1e54e // fcmgt v14.4s, v10.4s, v1.4s
+	WORD $0x6e611d4e // bsl v14.16b, v10.16b, v1.16b
+	WORD $0x4eb4d5d4 // fsub v20.4s, v14.4s, v20.4s
+	FMOVQ 448(R2), F10
+	WORD $0x6e34dd43 // fmul v3.4s, v10.4s, v20.4s
+	FMOVQ 432(R2), F10
+	FMOVQ F14, 352(R2)
+	WORD $0x6e34dd4e // fmul v14.4s, v10.4s, v20.4s
+	FMOVQ 416(R2), F10
+	WORD $0x6e34dd4c // fmul v12.4s, v10.4s, v20.4s
+	WORD $0x4e23d79c // fadd v28.4s, v28.4s, v3.4s
+	WORD $0x4e2ed77b // fadd v27.4s, v27.4s, v14.4s
+	WORD $0x4e2cd6b5 // fadd v21.4s, v21.4s, v12.4s
+	FMOVQ 400(R2), F3
+	WORD $0x4e34d463 // fadd v3.4s, v3.4s, v20.4s
+	WORD $0x6e3bddac // fmul v12.4s, v13.4s, v27.4s
+	WORD $0x6e35ddee // fmul v14.4s, v15.4s, v21.4s
+	WORD $0x4e2cd78c // fadd v12.4s, v28.4s, v12.4s
+	WORD $0x4e2ed58c // fadd v12.4s, v12.4s, v14.4s
+	WORD $0x4ebad58c // fsub v12.4s, v12.4s, v26.4s
+	WORD $0x6e2cdeec // fmul v12.4s, v23.4s, v12.4s
+	WORD $0x4eacd72c // fsub v12.4s, v25.4s, v12.4s
+	WORD $0x6ea1e58e // fcmgt v14.4s, v12.4s, v1.4s
+	WORD $0x6e611d8e // bsl v14.16b, v12.16b, v1.16b
+	WORD $0x4eb9d5d9 // fsub v25.4s, v14.4s, v25.4s
+	WORD $0x6e39dfec // fmul v12.4s, v31.4s, v25.4s
+	WORD $0x6e39dcd4 // fmul v20.4s, v6.4s, v25.4s
+	WORD $0x6e39dc4a // fmul v10.4s, v2.4s, v25.4s
 	WORD $0x4e2cd79c // fadd v28.4s, v28.4s, v12.4s
-	WORD $0x4e2dd77b // fadd v27.4s, v27.4s, v13.4s
-	WORD $0x4e31d6b5 // fadd v21.4s, v21.4s, v17.4s
-	WORD $0x4e3ad442 // fadd v2.4s, v2.4s, v26.4s
-	WORD $0x6e20df40 // fmul v0.4s, v26.4s, v0.4s
-	WORD $0x4e20d5ef // fadd v15.4s, v15.4s, v0.4s
-	WORD $0x6e36df5a // fmul v26.4s, v26.4s, v22.4s
-	WORD $0x4e3ad6f7 // fadd v23.4s, v23.4s, v26.4s
-	WORD $0x6e3bdd20 // fmul v0.4s, v9.4s, v27.4s
+	WORD $0x4e34d77b // fadd v27.4s, v27.4s, v20.4s
+	WORD $0x4e2ad6b5 // fadd v21.4s, v21.4s, v10.4s
+	WORD $0x4e39d4a5 // fadd v5.4s, v5.4s, v25.4s
+	FMOVQ 1696(R10), F10
+	WORD $0x6e3bdd4c // fmul v12.4s, v10.4s, v27.4s
+	FMOVQ 1728(R10), F20
+	WORD $0x6e35de99 // fmul v25.4s, v20.4s, v21.4s
+	WORD $0x4e2cd78c // fadd v12.4s, v28.4s, v12.4s
+	WORD $0x4e39d58c // fadd v12.4s, v12.4s, v25.4s
+	WORD $0x4eb6d58c // fsub v12.4s, v12.4s, v22.4s
+	WORD $0x6e2cde2c // fmul v12.4s, v17.4s, v12.4s
+	WORD $0x4eacd70c // fsub v12.4s, v24.4s, v12.4s
+	WORD $0x6ea1e599 // fcmgt v25.4s, v12.4s, v1.4s
+	WORD $0x6e611d99 // bsl v25.16b, v12.16b, v1.16b
+	WORD $0x4eb8d738 // fsub v24.4s, v25.4s, v24.4s
+	WORD $0x6e38dd6c // fmul v12.4s, v11.4s, v24.4s
+	WORD $0x6e38de6f // fmul v15.4s, v19.4s, v24.4s
+	WORD $0x6e38dfcd // fmul v13.4s, v30.4s, v24.4s
+	WORD $0x4e2cd79c // fadd v28.4s, v28.4s, v12.4s
+	WORD $0x4e2fd77b // fadd v27.4s, v27.4s, v15.4s
+	WORD $0x4e2dd6b5 // fadd v21.4s, v21.4s, v13.4s
+	WORD $0x4e38d508 // fadd v8.4s, v8.4s, v24.4s
+	FMOVQ 1856(R10), F12
+	WORD $0x6e3bdd8d // fmul v13.4s, v12.4s, v27.4s
+	FMOVQ 1888(R10), F15
+	WORD $0x6e35ddf8 // fmul v24.4s, v15.4s, v21.4s
+	WORD $0x4e2dd78d // fadd v13.4s, v28.4s, v13.4s
+	WORD $0x4e38d5ad // fadd v13.4s, v13.4s, v24.4s
+	WORD $0x4ea4d5ad // fsub v13.4s, v13.4s, v4.4s
+	WORD $0x6e2ddced // fmul v13.4s, v7.4s, v13.4s
+	WORD $0x4eadd40d // fsub v13.4s, v0.4s, v13.4s
+	WORD $0x6ea1e5b8 // fcmgt v24.4s, v13.4s, v1.4s
+	WORD $0x6e611db8 // bsl v24.16b, v13.16b, v1.16b
+	WORD $0x4ea0d700 // fsub v0.4s, v24.4s, v0.4s
+	WORD $0x6e20de4d // fmul v13.4s, v18.4s, v0.4s
+	WORD $0x6e20dfaf // fmul v15.4s, v29.4s, v0.4s
+	WORD $0x6e20de0c // fmul v12.4s, v16.4s, v0.4s
+	WORD $0x4e2dd79c // fadd v28.4s, v28.4s, v13.4s
+	WORD $0x4e2fd77b // fadd v27.4s, v27.4s, v15.4s
+	WORD $0x4e2cd6b5 // fadd v21.4s, v21.4s, v12.4s
+	WORD $0x4e20d529 // fadd v9.4s, v9.4s, v0.4s
+	WORD $0x6e3bdd40 // fmul v0.4s, v10.4s, v27.4s
 	WORD $0x6e35de8c // fmul v12.4s, v20.4s, v21.4s
 	WORD $0x4e20d780 // fadd v0.4s, v28.4s, v0.4s
 	WORD $0x4e2cd400 // fadd v0.4s, v0.4s, v12.4s
-	FMOVQ 432(R2), F12
-	WORD $0x4eacd400 // fsub v0.4s, v0.4s, v12.4s
-	FMOVQ 416(R2), F12
-	WORD $0x6e20dd8c // fmul v12.4s, v12.4s, v0.4s
-	WORD $0x4eacd7cc // fsub v12.4s, v30.4s, v12.4s
-	WORD $0x6ea1e580 // fcmgt v0.4s, v12.4s, v1.4s
-	WORD $0x6e611d80 // bsl v0.16b, v12.16b, v1.16b
-	WORD $0x4ebed41e // fsub v30.4s, v0.4s, v30.4s
-	WORD $0x6e3edc63 // fmul v3.4s, v3.4s, v30.4s
-	WORD $0x6e3edd4a // fmul v10.4s, v10.4s, v30.4s
-	WORD $0x6e3ede73 // fmul v19.4s, v19.4s, v30.4s
-	WORD $0x4e23d79c // fadd v28.4s, v28.4s, v3.4s
-	WORD $0x4e2ad77b // fadd v27.4s, v27.4s, v10.4s
-	WORD $0x4e33d6b5 // fadd v21.4s, v21.4s, v19.4s
-	WORD $0x4e3ed442 // fadd v2.4s, v2.4s, v30.4s
-	WORD $0x6e29dfc9 // fmul v9.4s, v30.4s, v9.4s
-	WORD $0x4e29d5ef // fadd v15.4s, v15.4s, v9.4s
-	WORD $0x6e34dfde // fmul v30.4s, v30.4s, v20.4s
-	WORD $0x4e3ed6f7 // fadd v23.4s, v23.4s, v30.4s
-	WORD $0x6e3bde03 // fmul v3.4s, v16.4s, v27.4s
-	WORD $0x6e35de49 // fmul v9.4s, v18.4s, v21.4s
-	WORD $0x4e23d783 // fadd v3.4s, v28.4s, v3.4s
-	WORD $0x4e29d463 // fadd v3.4s, v3.4s, v9.4s
-	FMOVQ 512(R2), F9
-	WORD $0x4ea9d463 // fsub v3.4s, v3.4s, v9.4s
-	FMOVQ 496(R2), F9
-	WORD $0x6e23dd29 // fmul v9.4s, v9.4s, v3.4s
+	WORD $0x4eb6d400 // fsub v0.4s, v0.4s, v22.4s
+	WORD $0x6e20de20 // fmul v0.4s, v17.4s, v0.4s
+	WORD $0x4ea0d720 // fsub v0.4s, v25.4s, v0.4s
+	WORD $0x6ea1e40c // fcmgt v12.4s, v0.4s, v1.4s
+	WORD $0x6e611c0c // bsl v12.16b, v0.16b, v1.16b
+	WORD $0x4eb9d599 // fsub v25.4s, v12.4s, v25.4s
+	WORD $0x6e39dd60 // fmul v0.4s, v11.4s, v25.4s
+	WORD $0x6e39de6d // fmul v13.4s, v19.4s, v25.4s
+	WORD $0x6e39dfcf // fmul v15.4s, v30.4s, v25.4s
+	WORD $0x4e20d79c // fadd v28.4s, v28.4s, v0.4s
+	WORD $0x4e2dd77b // fadd v27.4s, v27.4s, v13.4s
+	WORD $0x4e2fd6b5 // fadd v21.4s, v21.4s, v15.4s
+	WORD $0x4e39d508 // fadd v8.4s, v8.4s, v25.4s
+	FMOVQ 1536(R10), F0
+	WORD $0x6e3bdc0d // fmul v13.4s, v0.4s, v27.4s
+	FMOVQ 1568(R10), F15
+	WORD $0x6e35ddf9 // fmul v25.4s, v15.4s, v21.4s
+	WORD $0x4e2dd78d // fadd v13.4s, v28.4s, v13.4s
+	WORD $0x4e39d5ad // fadd v13.4s, v13.4s, v25.4s
+	WORD $0x4ebad5ad // fsub v13.4s, v13.4s, v26.4s
+	WORD $0x6e2ddeed // fmul v13.4s, v23.4s, v13.4s
+	WORD $0x4eadd5cd // fsub v13.4s, v14.4s, v13.4s
+	WORD $0x6ea1e5b9 // fcmgt v25.4s, v13.4s, v1.4s
+	WORD $0x6e611db9 // bsl v25.16b, v13.16b, v1.16b
+	WORD $0x4eaed72e // fsub v14.4s, v25.4s, v14.4s
+	WORD $0x6e2edfed // fmul v13.4s, v31.4s, v14.4s
+	WORD $0x6e2edcd4 // fmul v20.4s, v6.4s, v14.4s
+	WORD $0x6e2edc4a // fmul v10.4s, v2.4s, v14.4s
+	WORD $0x4e2dd79c // fadd v28.4s, v28.4s, v13.4s
+	WORD $0x4e34d77b // fadd v27.4s, v27.4s, v20.4s
+	WORD $0x4e2ad6b5 // fadd v21.4s, v21.4s, v10.4s
+	WORD $0x4e2ed4a5 // fadd v5.4s, v5.4s, v14.4s
+	FMOVQ 1376(R10), F10
+	WORD $0x6e3bdd4d // fmul v13.4s, v10.4s, v27.4s
+	FMOVQ 1408(R10), F14
+	WORD $0x6e35ddd4 // fmul v20.4s, v14.4s, v21.4s
+	WORD $0x4e2dd78d // fadd v13.4s, v28.4s, v13.4s
+	WORD $0x4e34d5ad // fadd v13.4s, v13.4s, v20.4s
+	FMOVQ 384(R2), F20
+	WORD $0x4eb4d5ad // fsub v13.4s, v13.4s, v20.4s
+	FMOVQ 368(R2), F20
+	WORD $0x6e2dde8d // fmul v13.4s, v20.4s, v13.4s
+	FMOVQ 352(R2), F20
+	WORD $0x4eadd68d // fsub v13.4s, v20.4s, v13.4s
+	WORD $0x6ea1e5ae // fcmgt v14.4s, v13.4s, v1.4s
+	WORD $0x6e611dae // bsl v14.16b, v13.16b, v1.16b
+	WORD $0x4eb4d5d4 // fsub v20.4s, v14.4s, v20.4s
+	FMOVQ 448(R2), F13
+	WORD $0x6e34ddaa // fmul v10.4s, v13.4s, v20.4s
+	FMOVQ 432(R2), F13
+	FMOVQ F14, 352(R2)
+	WORD $0x6e34ddae // fmul v14.4s, v13.4s, v20.4s
+	FMOVQ 416(R2), F13
+	FMOVQ F9, 400(R2)
+	WORD $0x6e34dda9 // fmul v9.4s, v13.4s, v20.4s
+	WORD $0x4e2ad79c // fadd v28.4s, v28.4s, v10.4s
+	WORD $0x4e2ed77b // fadd v27.4s, v27.4s, v14.4s
+	WORD $0x4e29d6b5 // fadd v21.4s, v21.4s, v9.4s
+	WORD $0x4e34d463 // fadd v3.4s, v3.4s, v20.4s
+	WORD $0x6e3bdc09 // fmul v9.4s, v0.4s, v27.4s
+	WORD $0x6e35ddea // fmul v10.4s, v15.4s, v21.4s
+	WORD $0x4e29d789 // fadd v9.4s, v28.4s, v9.4s
+	WORD $0x4e2ad529 // fadd v9.4s, v9.4s, v10.4s
+	WORD $0x4ebad529 // fsub v9.4s, v9.4s, v26.4s
+	WORD $0x6e29dee9 // fmul v9.4s, v23.4s, v9.4s
 	WORD $0x4ea9d729 // fsub v9.4s, v25.4s, v9.4s
-	WORD $0x6ea1e523 // fcmgt v3.4s, v9.4s, v1.4s
-	WORD $0x6e611d23 // bsl v3.16b, v9.16b, v1.16b
-	WORD $0x4eb9d479 // fsub v25.4s, v3.4s, v25.4s
-	WORD $0x6e39dd6b // fmul v11.4s, v11.4s, v25.4s
-	WORD $0x6e39dd08 // fmul v8.4s, v8.4s, v25.4s
-	WORD $0x6e39ddce // fmul v14.4s, v14.4s, v25.4s
-	WORD $0x4e2bd79c // fadd v28.4s, v28.4s, v11.4s
-	WORD $0x4e28d77b // fadd v27.4s, v27.4s, v8.4s
-	WORD $0x4e2ed6b5 // fadd v21.4s, v21.4s, v14.4s
-	WORD $0x4e39d442 // fadd v2.4s, v2.4s, v25.4s
-	WORD $0x6e30df30 // fmul v16.4s, v25.4s, v16.4s
-	WORD $0x4e30d5ef // fadd v15.4s, v15.4s, v16.4s
-	WORD $0x6e32df39 // fmul v25.4s, v25.4s, v18.4s
-	WORD $0x4e39d6f7 // fadd v23.4s, v23.4s, v25.4s
-	WORD $0x6e3bdcbb // fmul v27.4s, v5.4s, v27.4s
-	WORD $0x6e35df15 // fmul v21.4s, v24.4s, v21.4s
-	WORD $0x4e3bd79c // fadd v28.4s, v28.4s, v27.4s
-	WORD $0x4e35d79c // fadd v28.4s, v28.4s, v21.4s
-	WORD $0x4ea4d79c // fsub v28.4s, v28.4s, v4.4s
-	WORD $0x6e3cdce7 // fmul v7.4s, v7.4s, v28.4s
-	WORD $0x4ea7d7e7 // fsub v7.4s, v31.4s, v7.4s
+	WORD $0x6ea1e52a // fcmgt v10.4s, v9.4s, v1.4s
+	WORD $0x6e611d2a // bsl v10.16b, v9.16b, v1.16b
+	WORD $0x4eb9d559 // fsub v25.4s, v10.4s, v25.4s
+	WORD $0x6e39dfe9 // fmul v9.4s, v31.4s, v25.4s
+	WORD $0x6e39dcce // fmul v14.4s, v6.4s, v25.4s
+	WORD $0x6e39dc54 // fmul v20.4s, v2.4s, v25.4s
+	WORD $0x4e29d79c // fadd v28.4s, v28.4s, v9.4s
+	WORD $0x4e2ed77b // fadd v27.4s, v27.4s, v14.4s
+	WORD $0x4e34d6b5 // fadd v21.4s, v21.4s, v20.4s
+	WORD $0x4e39d4a5 // fadd v5.4s, v5.4s, v25.4s
+	FMOVQ 1696(R10), F9
+	WORD $0x6e3bdd2e // fmul v14.4s, v9.4s, v27.4s
+	FMOVQ 1728(R10), F20
+	WORD $0x6e35de99 // fmul v25.4s, v20.4s, v21.4s
+	WORD $0x4e2ed78e // fadd v14.4s, v28.4s, v14.4s
+	WORD $0x4e39d5ce // fadd v14.4s, v14.4s, v25.4s
+	WORD $0x4eb6d5ce // fsub v14.4s, v14.4s, v22.4s
+	WORD $0x6e2ede2e // fmul v14.4s, v17.4s, v14.4s
+	WORD $0x4eaed58e // fsub v14.4s, v12.4s, v14.4s
+	WORD $0x6ea1e5d9 // fcmgt v25.4s, v14.4s, v1.4s
+	WORD $0x6e611dd9 // bsl v25.16b, v14.16b, v1.16b
+	WORD $0x4eacd72c // fsub v12.4s, v25.4s, v12.4s
+	WORD $0x6e2cdd6e // fmul v14.4s, v11.4s, v12.4s
+	WORD $0x6e2cde6d // fmul v13.4s, v19.4s, v12.4s
+	WORD $0x6e2cdfcf // fmul v15.4s, v30.4s, v12.4s
+	WORD $0x4e2ed79c // fadd v28.4s, v28.4s, v14.4s
+	WORD $0x4e2dd77b // fadd v27.4s, v27.4s, v13.4s
+	WORD $0x4e2fd6b5 // fadd v21.4s, v21.4s, v15.4s
+	WORD $0x4e2cd508 // fadd v8.4s, v8.4s, v12.4s
+	FMOVQ 1856(R10), F12
+	WORD $0x6e3bdd8d // fmul v13.4s, v12.4s, v27.4s
+	FMOVQ 1888(R10), F14
+	WORD $0x6e35ddcf // fmul v15.4s, v14.4s, v21.4s
+	WORD $0x4e2dd78d // fadd v13.4s, v28.4s, v13.4s
+	WORD $0x4e2fd5ad // fadd v13.4s, v13.4s, v15.4s
+	WORD $0x4ea4d5ad // fsub v13.4s, v13.4s, v4.4s
+	WORD $0x6e2ddced // fmul v13.4s, v7.4s, v13.4s
+	WORD $0x4eadd70d // fsub v13.4s, v24.4s, v13.4s
+	WORD $0x6ea1e5af // fcmgt v15.4s, v13.4s, v1.4s
+	WORD $0x6e611daf // bsl v15.16b, v13.16b, v1.16b
+	WORD $0x4eb8d5f8 // fsub v24.4s, v15.4s, v24.4s
+	WORD $0x6e38de4d // fmul v13.4s, v18.4s, v24.4s
+	WORD $0x6e38dfae // fmul v14.4s, v29.4s, v24.4s
+	WORD $0x6e38de0c // fmul v12.4s, v16.4s, v24.4s
+	WORD $0x4e2dd79c // fadd v28.4s, v28.4s, v13.4s
+	WORD $0x4e2ed77b // fadd v27.4s, v27.4s, v14.4s
+	WORD $0x4e2cd6b5 // fadd v21.4s, v21.4s, v12.4s
+	FMOVQ 400(R2), F12
+	WORD $0x4e38d58c // fadd v12.4s, v12.4s, v24.4s
+	WORD $0x6e3bdd2d // fmul v13.4s, v9.4s, v27.4s
+	WORD $0x6e35de8e // fmul v14.4s, v20.4s, v21.4s
+	WORD $0x4e2dd78d // fadd v13.4s, v28.4s, v13.4s
+	WORD $0x4e2ed5ad // fadd v13.4s, v13.4s, v14.4s
+	WORD $0x4eb6d5ad // fsub v13.4s, v13.4s, v22.4s
+	WORD $0x6e2dde2d // fmul v13.4s, v17.4s, v13.4s
+	WORD $0x4eadd72d // fsub v13.4s, v25.4s, v13.4s
+	WORD $0x6ea1e5ae // fcmgt v14.4s, v13.4s, v1.4s
+	WORD $0x6e611dae // bsl v14.16b, v13.16b, v1.16b
+	WORD $0x4eb9d5d9 // fsub v25.4s, v14.4s, v25.4s
+	WORD $0x6e39dd6d // fmul v13.4s, v11.4s, v25.4s
+	WORD $0x6e39de78 // fmul v24.4s, v19.4s, v25.4s
+	WORD $0x6e39dfd4 // fmul v20.4s, v30.4s, v25.4s
+	WORD $0x4e2dd79c // fadd v28.4s, v28.4s, v13.4s
+	WORD $0x4e38d77b // fadd v27.4s, v27.4s, v24.4s
+	WORD $0x4e34d6b5 // fadd v21.4s, v21.4s, v20.4s
+	WORD $0x4e39d508 // fadd v8.4s, v8.4s, v25.4s
+	WORD $0x6e3bdc0d // fmul v13.4s, v0.4s, v27.4s
+	FMOVQ 1568(R10), F20
+	WORD $0x6e35de98 // fmul v24.4s, v20.4s, v21.4s
+	WORD $0x4e2dd78d // fadd v13.4s, v28.4s, v13.4s
+	WORD $0x4e38d5ad // fadd v13.4s, v13.4s, v24.4s
+	WORD $0x4ebad5ad // fsub v13.4s, v13.4s, v26.4s
+	WORD $0x6e2ddeed // fmul v13.4s, v23.4s, v13.4s
+	WORD $0x4eadd54d // fsub v13.4s, v10.4s, v13.4s
+	WORD $0x6ea1e5b8 // fcmgt v24.4s, v13.4s, v1.4s
+	WORD $0x6e611db8 // bsl v24.16b, v13.16b, v1.16b
+	WORD $0x4eaad70a // fsub v10.4s, v24.4s, v10.4s
+	WORD $0x6e2adfed // fmul v13.4s, v31.4s, v10.4s
+	WORD $0x6e2adcd9 // fmul v25.4s, v6.4s, v10.4s
+	WORD $0x6e2adc49 // fmul v9.4s, v2.4s, v10.4s
+	WORD $0x4e2dd79c // fadd v28.4s, v28.4s, v13.4s
+	WORD $0x4e39d77b // fadd v27.4s, v27.4s, v25.4s
+	WORD $0x4e29d6b5 // fadd v21.4s, v21.4s, v9.4s
+	WORD $0x4e2ad4a5 // fadd v5.4s, v5.4s, v10.4s
+	FMOVQ 1376(R10), F9
+	WORD $0x6e3bdd2a // fmul v10.4s, v9.4s, v27.4s
+	FMOVQ 1408(R10), F13
+	WORD $0x6e35ddb9 // fmul v25.4s, v13.4s, v21.4s
+	WORD $0x4e2ad78a // fadd v10.4s, v28.4s, v10.4s
+	WORD $0x4e39d54a // fadd v10.4s, v10.4s, v25.4s
+	FMOVQ 384(R2), F25
+	WORD $0x4eb9d54a // fsub v10.4s, v10.4s, v25.4s
+	FMOVQ 368(R2), F25
+	WORD $0x6e2adf2a // fmul v10.4s, v25.4s, v10.4s
+	FMOVQ 352(R2), F25
+	WORD $0x4eaad72a // fsub v10.4s, v25.4s, v10.4s
+	WORD $0x6ea1e54d // fcmgt v13.4s, v10.4s, v1.4s
+	WORD $0x6e611d4d // bsl v13.16b, v10.16b, v1.16b
+	WORD $0x4eb9d5b9 // fsub v25.4s, v13.4s, v25.4s
+	FMOVQ 448(R2), F10
+	WORD $0x6e39dd4a // fmul v10.4s, v10.4s, v25.4s
+	FMOVQ 432(R2), F9
+	WORD $0x6e39dd29 // fmul v9.4s, v9.4s, v25.4s
+	FMOVQ F13, 432(R2)
+	FMOVQ 416(R2), F13
+	WORD $0x6e39ddad // fmul v13.4s, v13.4s, v25.4s
+	WORD $0x4e2ad79c // fadd v28.4s, v28.4s, v10.4s
+	WORD $0x4e29d77b // fadd v27.4s, v27.4s, v9.4s
+	WORD $0x4e2dd6b5 // fadd v21.4s, v21.4s, v13.4s
+	WORD $0x4e39d463 // fadd v3.4s, v3.4s, v25.4s
+	WORD $0x6e3bdc09 // fmul v9.4s, v0.4s, v27.4s
+	WORD $0x6e35de8a // fmul v10.4s, v20.4s, v21.4s
+	WORD $0x4e29d789 // fadd v9.4s, v28.4s, v9.4s
+	WORD $0x4e2ad529 // fadd v9.4s, v9.4s, v10.4s
+	WORD $0x4ebad529 // fsub v9.4s, v9.4s, v26.4s
+	WORD $0x6e29dee9 // fmul v9.4s, v23.4s, v9.4s
+	WORD $0x4ea9d709 // fsub v9.4s, v24.4s, v9.4s
+	WORD $0x6ea1e52a // fcmgt v10.4s, v9.4s, v1.4s
+	WORD $0x6e611d2a // bsl v10.16b, v9.16b, v1.16b
+	WORD $0x4eb8d558 // fsub v24.4s, v10.4s, v24.4s
+	WORD $0x6e38dfe9 // fmul v9.4s, v31.4s, v24.4s
+	WORD $0x6e38dccd // fmul v13.4s, v6.4s, v24.4s
+	WORD $0x6e38dc59 // fmul v25.4s, v2.4s, v24.4s
+	WORD $0x4e29d79c // fadd v28.4s, v28.4s, v9.4s
+	WORD $0x4e2dd77b // fadd v27.4s, v27.4s, v13.4s
+	WORD $0x4e39d6b5 // fadd v21.4s, v21.4s, v25.4s
+	WORD $0x4e38d4a5 // fadd v5.4s, v5.4s, v24.4s
+	FMOVQ 1696(R10), F9
+	WORD $0x6e3bdd2d // fmul v13.4s, v9.4s, v27.4s
+	FMOVQ 1728(R10), F24
+	WORD $0x6e35df19 // fmul v25.4s, v24.4s, v21.4s
+	WORD $0x4e2dd78d // fadd v13.4s, v28.4s, v13.4s
+	WORD $0x4e39d5ad // fadd v13.4s, v13.4s, v25.4s
+	WORD $0x4eb6d5ad // fsub v13.4s, v13.4s, v22.4s
+	WORD $0x6e2dde2d // fmul v13.4s, v17.4s, v13.4s
+	WORD $0x4eadd5cd // fsub v13.4s, v14.4s, v13.4s
+	WORD $0x6ea1e5b9 // fcmgt v25.4s, v13.4s, v1.4s
+	WORD $0x6e611db9 // bsl v25.16b, v13.16b, v1.16b
+	WORD $0x4eaed72e // fsub v14.4s, v25.4s, v14.4s
+	WORD $0x6e2edd6d // fmul v13.4s, v11.4s, v14.4s
+	WORD $0x6e2ede74 // fmul v20.4s, v19.4s, v14.4s
+	WORD $0x6e2edfc0 // fmul v0.4s, v30.4s, v14.4s
+	WORD $0x4e2dd79c // fadd v28.4s, v28.4s, v13.4s
+	WORD $0x4e34d77b // fadd v27.4s, v27.4s, v20.4s
+	WORD $0x4e20d6b5 // fadd v21.4s, v21.4s, v0.4s
+	WORD $0x4e2ed508 // fadd v8.4s, v8.4s, v14.4s
+	FMOVQ 1856(R10), F0
+	WORD $0x6e3bdc0d // fmul v13.4s, v0.4s, v27.4s
+	FMOVQ 1888(R10), F14
+	WORD $0x6e35ddd4 // fmul v20.4s, v14.4s, v21.4s
+	WORD $0x4e2dd78d // fadd v13.4s, v28.4s, v13.4s
+	WORD $0x4e34d5ad // fadd v13.4s, v13.4s, v20.4s
+	WORD $0x4ea4d5ad // fsub v13.4s, v13.4s, v4.4s
+	WORD $0x6e2ddce7 // fmul v7.4s, v7.4s, v13.4s
+	WORD $0x4ea7d5e7 // fsub v7.4s, v15.4s, v7.4s
 	WORD $0x6ea1e4e4 // fcmgt v4.4s, v7.4s, v1.4s
 	WORD $0x6e611ce4 // bsl v4.16b, v7.16b, v1.16b
-	WORD $0x4ebfd49f // fsub v31.4s, v4.4s, v31.4s
-	WORD $0x4e3fd442 // fadd v2.4s, v2.4s, v31.4s
-	WORD $0x6e25dfe5 // fmul v5.4s, v31.4s, v5.4s
-	WORD $0x4e25d5ef // fadd v15.4s, v15.4s, v5.4s
-	WORD $0x6e38dfff // fmul v31.4s, v31.4s, v24.4s
-	WORD $0x4e3fd6f7 // fadd v23.4s, v23.4s, v31.4s
-	FMOVQ 800(R10), F1
-	WORD $0x6e2fdc21 // fmul v1.4s, v1.4s, v15.4s
-	FMOVQ 832(R10), F5
+	WORD $0x4eafd48f // fsub v15.4s, v4.4s, v15.4s
+	WORD $0x6e2fde52 // fmul v18.4s, v18.4s, v15.4s
+	WORD $0x6e2fdfbd // fmul v29.4s, v29.4s, v15.4s
+	WORD $0x6e2fde10 // fmul v16.4s, v16.4s, v15.4s
+	WORD $0x4e32d79c // fadd v28.4s, v28.4s, v18.4s
+	WORD $0x4e3dd77b // fadd v27.4s, v27.4s, v29.4s
+	WORD $0x4e30d6b5 // fadd v21.4s, v21.4s, v16.4s
+	WORD $0x4e2fd58c // fadd v12.4s, v12.4s, v15.4s
+	WORD $0x6e3bdd27 // fmul v7.4s, v9.4s, v27.4s
+	WORD $0x6e35df0d // fmul v13.4s, v24.4s, v21.4s
+	WORD $0x4e27d787 // fadd v7.4s, v28.4s, v7.4s
+	WORD $0x4e2dd4e7 // fadd v7.4s, v7.4s, v13.4s
+	WORD $0x4eb6d4e7 // fsub v7.4s, v7.4s, v22.4s
+	WORD $0x6e27de31 // fmul v17.4s, v17.4s, v7.4s
+	WORD $0x4eb1d731 // fsub v17.4s, v25.4s, v17.4s
+	WORD $0x6ea1e627 // fcmgt v7.4s, v17.4s, v1.4s
+	WORD $0x6e611e27 // bsl v7.16b, v17.16b, v1.16b
+	WORD $0x4eb9d4f9 // fsub v25.4s, v7.4s, v25.4s
+	WORD $0x6e39dd6b // fmul v11.4s, v11.4s, v25.4s
+	WORD $0x6e39de73 // fmul v19.4s, v19.4s, v25.4s
+	WORD $0x6e39dfde // fmul v30.4s, v30.4s, v25.4s
+	WORD $0x4e2bd79c // fadd v28.4s, v28.4s, v11.4s
+	WORD $0x4e33d77b // fadd v27.4s, v27.4s, v19.4s
+	WORD $0x4e3ed6b5 // fadd v21.4s, v21.4s, v30.4s
+	WORD $0x4e39d508 // fadd v8.4s, v8.4s, v25.4s
+	FMOVQ 1536(R10), F11
+	WORD $0x6e3bdd6d // fmul v13.4s, v11.4s, v27.4s
+	FMOVQ 1568(R10), F15
+	WORD $0x6e35ddf0 // fmul v16.4s, v15.4s, v21.4s
+	WORD $0x4e2dd78d // fadd v13.4s, v28.4s, v13.4s
+	WORD $0x4e30d5ad // fadd v13.4s, v13.4s, v16.4s
+	WORD $0x4ebad5ad // fsub v13.4s, v13.4s, v26.4s
+	WORD $0x6e2ddef7 // fmul v23.4s, v23.4s, v13.4s
+	WORD $0x4eb7d557 // fsub v23.4s, v10.4s, v23.4s
+	WORD $0x6ea1e6ed // fcmgt v13.4s, v23.4s, v1.4s
+	WORD $0x6e611eed // bsl v13.16b, v23.16b, v1.16b
+	WORD $0x4eaad5aa // fsub v10.4s, v13.4s, v10.4s
+	WORD $0x6e2adfff // fmul v31.4s, v31.4s, v10.4s
+	WORD $0x6e2adcc6 // fmul v6.4s, v6.4s, v10.4s
+	WORD $0x6e2adc42 // fmul v2.4s, v2.4s, v10.4s
+	WORD $0x4e3fd79c // fadd v28.4s, v28.4s, v31.4s
+	WORD $0x4e26d77b // fadd v27.4s, v27.4s, v6.4s
+	WORD $0x4e22d6b5 // fadd v21.4s, v21.4s, v2.4s
+	WORD $0x4e2ad4a5 // fadd v5.4s, v5.4s, v10.4s
+	FMOVQ 1376(R10), F2
+	WORD $0x6e3bdc5b // fmul v27.4s, v2.4s, v27.4s
+	FMOVQ 1408(R10), F6
+	WORD $0x6e35dcd5 // fmul v21.4s, v6.4s, v21.4s
+	WORD $0x4e3bd79c // fadd v28.4s, v28.4s, v27.4s
+	WORD $0x4e35d79c // fadd v28.4s, v28.4s, v21.4s
+	FMOVQ 384(R2), F10
+	WORD $0x4eaad79c // fsub v28.4s, v28.4s, v10.4s
+	FMOVQ 368(R2), F10
+	WORD $0x6e3cdd4a // fmul v10.4s, v10.4s, v28.4s
+	FMOVQ 432(R2), F16
+	WORD $0x4eaad60a // fsub v10.4s, v16.4s, v10.4s
+	WORD $0x6ea1e551 // fcmgt v17.4s, v10.4s, v1.4s
+	WORD $0x6e611d51 // bsl v17.16b, v10.16b, v1.16b
+	WORD $0x4eb0d630 // fsub v16.4s, v17.4s, v16.4s
+	WORD $0x4e30d463 // fadd v3.4s, v3.4s, v16.4s
+	WORD $0x6e22dc62 // fmul v2.4s, v3.4s, v2.4s
+	WORD $0x6e26dc66 // fmul v6.4s, v3.4s, v6.4s
+	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
+	WORD $0x6e2bdcab // fmul v11.4s, v5.4s, v11.4s
+	WORD $0x4e2bd442 // fadd v2.4s, v2.4s, v11.4s
 	WORD $0x6e2fdca5 // fmul v5.4s, v5.4s, v15.4s
-	FMOVQ 864(R10), F7
-	WORD $0x6e2fdce7 // fmul v7.4s, v7.4s, v15.4s
-	FMOVQ 336(R2), F8
-	WORD $0x6e37dd08 // fmul v8.4s, v8.4s, v23.4s
-	FMOVQ 320(R2), F9
-	WORD $0x6e37dd29 // fmul v9.4s, v9.4s, v23.4s
-	FMOVQ 304(R2), F10
-	WORD $0x6e37dd4a // fmul v10.4s, v10.4s, v23.4s
+	WORD $0x4e25d4c6 // fadd v6.4s, v6.4s, v5.4s
+	WORD $0x4e28d463 // fadd v3.4s, v3.4s, v8.4s
+	WORD $0x6e29dd09 // fmul v9.4s, v8.4s, v9.4s
+	WORD $0x4e29d442 // fadd v2.4s, v2.4s, v9.4s
+	WORD $0x6e38dd08 // fmul v8.4s, v8.4s, v24.4s
+	WORD $0x4e28d4c6 // fadd v6.4s, v6.4s, v8.4s
+	WORD $0x4e2cd463 // fadd v3.4s, v3.4s, v12.4s
+	WORD $0x6e20dd80 // fmul v0.4s, v12.4s, v0.4s
+	WORD $0x4e20d442 // fadd v2.4s, v2.4s, v0.4s
+	WORD $0x6e2edd8c // fmul v12.4s, v12.4s, v14.4s
+	WORD $0x4e2cd4c6 // fadd v6.4s, v6.4s, v12.4s
+	FMOVQ 800(R10), F0
+	WORD $0x6e22dc00 // fmul v0.4s, v0.4s, v2.4s
+	FMOVQ 832(R10), F1
+	WORD $0x6e22dc21 // fmul v1.4s, v1.4s, v2.4s
+	FMOVQ 864(R10), F5
+	WORD $0x6e22dca5 // fmul v5.4s, v5.4s, v2.4s
+	FMOVQ 336(R2), F2
+	WORD $0x6e26dc42 // fmul v2.4s, v2.4s, v6.4s
+	FMOVQ 320(R2), F8
+	WORD $0x6e26dd08 // fmul v8.4s, v8.4s, v6.4s
+	FMOVQ 304(R2), F9
+	WORD $0x6e26dd29 // fmul v9.4s, v9.4s, v6.4s
+	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
 	WORD $0x4e28d421 // fadd v1.4s, v1.4s, v8.4s
 	WORD $0x4e29d4a5 // fadd v5.4s, v5.4s, v9.4s
-	WORD $0x4e2ad4e7 // fadd v7.4s, v7.4s, v10.4s
-	FMOVQ 704(R10), F8
-	WORD $0x6e22dd08 // fmul v8.4s, v8.4s, v2.4s
-	FMOVQ 736(R10), F9
-	WORD $0x6e22dd29 // fmul v9.4s, v9.4s, v2.4s
-	FMOVQ 768(R10), F10
+	FMOVQ 704(R10), F2
+	WORD $0x6e23dc42 // fmul v2.4s, v2.4s, v3.4s
+	FMOVQ 736(R10), F6
+	WORD $0x6e23dcc6 // fmul v6.4s, v6.4s, v3.4s
+	FMOVQ 768(R10), F8
+	WORD $0x6e23dd08 // fmul v8.4s, v8.4s, v3.4s
+	FMOVQ 928(R10), F3
+	WORD $0x6e28dc69 // fmul v9.4s, v3.4s, v8.4s
+	FMOVQ 960(R10), F10
+	WORD $0x6e26dd4b // fmul v11.4s, v10.4s, v6.4s
+	WORD $0x4eabd529 // fsub v9.4s, v9.4s, v11.4s
 	WORD $0x6e22dd4a // fmul v10.4s, v10.4s, v2.4s
-	FMOVQ 928(R10), F2
-	WORD $0x6e2adc4b // fmul v11.4s, v2.4s, v10.4s
-	FMOVQ 960(R10), F12
-	WORD $0x6e29dd8d // fmul v13.4s, v12.4s, v9.4s
-	WORD $0x4eadd56b // fsub v11.4s, v11.4s, v13.4s
-	WORD $0x6e28dd8c // fmul v12.4s, v12.4s, v8.4s
-	FMOVQ 896(R10), F13
-	WORD $0x6e2addae // fmul v14.4s, v13.4s, v10.4s
-	WORD $0x4eaed58c // fsub v12.4s, v12.4s, v14.4s
-	WORD $0x6e29ddad // fmul v13.4s, v13.4s, v9.4s
-	WORD $0x6e28dc42 // fmul v2.4s, v2.4s, v8.4s
-	WORD $0x4ea2d5ad // fsub v13.4s, v13.4s, v2.4s
-	WORD $0x4e21d56b // fadd v11.4s, v11.4s, v1.4s
-	WORD $0x4e25d58c // fadd v12.4s, v12.4s, v5.4s
-	WORD $0x4e27d5ad // fadd v13.4s, v13.4s, v7.4s
-	FMOVQ 1024(R10), F2
-	WORD $0x6e2adc4e // fmul v14.4s, v2.4s, v10.4s
-	FMOVQ 1056(R10), F15
-	WORD $0x6e29ddf0 // fmul v16.4s, v15.4s, v9.4s
+	FMOVQ 896(R10), F11
+	WORD $0x6e28dd6c // fmul v12.4s, v11.4s, v8.4s
+	WORD $0x4eacd54a // fsub v10.4s, v10.4s, v12.4s
+	WORD $0x6e26dd6b // fmul v11.4s, v11.4s, v6.4s
+	WORD $0x6e22dc63 // fmul v3.4s, v3.4s, v2.4s
+	WORD $0x4ea3d56b // fsub v11.4s, v11.4s, v3.4s
+	WORD $0x4e20d529 // fadd v9.4s, v9.4s, v0.4s
+	WORD $0x4e21d54a // fadd v10.4s, v10.4s, v1.4s
+	WORD $0x4e25d56b // fadd v11.4s, v11.4s, v5.4s
+	FMOVQ 1024(R10), F3
+	WORD $0x6e28dc6c // fmul v12.4s, v3.4s, v8.4s
+	FMOVQ 1056(R10), F14
+	WORD $0x6e26ddcf // fmul v15.4s, v14.4s, v6.4s
+	WORD $0x4eafd58c // fsub v12.4s, v12.4s, v15.4s
+	WORD $0x6e22ddce // fmul v14.4s, v14.4s, v2.4s
+	FMOVQ 992(R10), F15
+	WORD $0x6e28ddf0 // fmul v16.4s, v15.4s, v8.4s
 	WORD $0x4eb0d5ce // fsub v14.4s, v14.4s, v16.4s
-	WORD $0x6e28ddef // fmul v15.4s, v15.4s, v8.4s
-	FMOVQ 992(R10), F16
-	WORD $0x6e2ade11 // fmul v17.4s, v16.4s, v10.4s
-	WORD $0x4eb1d5ef // fsub v15.4s, v15.4s, v17.4s
-	WORD $0x6e29de10 // fmul v16.4s, v16.4s, v9.4s
-	WORD $0x6e28dc42 // fmul v2.4s, v2.4s, v8.4s
-	WORD $0x4ea2d610 // fsub v16.4s, v16.4s, v2.4s
+	WORD $0x6e26ddef // fmul v15.4s, v15.4s, v6.4s
+	WORD $0x6e22dc63 // fmul v3.4s, v3.4s, v2.4s
+	WORD $0x4ea3d5ef // fsub v15.4s, v15.4s, v3.4s
+	WORD $0x4e20d58c // fadd v12.4s, v12.4s, v0.4s
 	WORD $0x4e21d5ce // fadd v14.4s, v14.4s, v1.4s
 	WORD $0x4e25d5ef // fadd v15.4s, v15.4s, v5.4s
-	WORD $0x4e27d610 // fadd v16.4s, v16.4s, v7.4s
-	FMOVQ 128(R10), F1
-	WORD $0x6e28dc21 // fmul v1.4s, v1.4s, v8.4s
-	FMOVQ 160(R10), F2
-	WORD $0x6e29dc42 // fmul v2.4s, v2.4s, v9.4s
-	FMOVQ 192(R10), F5
-	WORD $0x6e2adca5 // fmul v5.4s, v5.4s, v10.4s
-	FMOVQ 288(R2), F7
-	WORD $0x4ea1d4e1 // fsub v1.4s, v7.4s, v1.4s
-	FMOVQ 272(R2), F17
-	WORD $0x4ea2d622 // fsub v2.4s, v17.4s, v2.4s
+	FMOVQ 128(R10), F0
+	WORD $0x6e22dc00 // fmul v0.4s, v0.4s, v2.4s
+	FMOVQ 160(R10), F1
+	WORD $0x6e26dc21 // fmul v1.4s, v1.4s, v6.4s
+	FMOVQ 192(R10), F3
+	WORD $0x6e28dc63 // fmul v3.4s, v3.4s, v8.4s
+	FMOVQ 288(R2), F5
+	WORD $0x4ea0d4a0 // fsub v0.4s, v5.4s, v0.4s
+	FMOVQ 272(R2), F16
+	WORD $0x4ea1d601 // fsub v1.4s, v16.4s, v1.4s
 	FMOVQ 256(R2), F18
-	WORD $0x4ea5d645 // fsub v5.4s, v18.4s, v5.4s
+	WORD $0x4ea3d643 // fsub v3.4s, v18.4s, v3.4s
 	FMOVQ 224(R10), F19
-	WORD $0x6e2bde73 // fmul v19.4s, v19.4s, v11.4s
+	WORD $0x6e29de73 // fmul v19.4s, v19.4s, v9.4s
 	FMOVQ 384(R10), F20
-	WORD $0x6e2cde95 // fmul v21.4s, v20.4s, v12.4s
+	WORD $0x6e2ade95 // fmul v21.4s, v20.4s, v10.4s
 	FMOVQ 352(R10), F22
-	WORD $0x6e2dded7 // fmul v23.4s, v22.4s, v13.4s
+	WORD $0x6e2bded7 // fmul v23.4s, v22.4s, v11.4s
 	WORD $0x4e35d673 // fadd v19.4s, v19.4s, v21.4s
 	WORD $0x4e37d673 // fadd v19.4s, v19.4s, v23.4s
-	WORD $0x6e2bde94 // fmul v20.4s, v20.4s, v11.4s
+	WORD $0x6e29de94 // fmul v20.4s, v20.4s, v9.4s
 	FMOVQ 256(R10), F21
-	WORD $0x6e2cdeb5 // fmul v21.4s, v21.4s, v12.4s
+	WORD $0x6e2adeb5 // fmul v21.4s, v21.4s, v10.4s
 	FMOVQ 320(R10), F23
-	WORD $0x6e2ddef8 // fmul v24.4s, v23.4s, v13.4s
+	WORD $0x6e2bdef8 // fmul v24.4s, v23.4s, v11.4s
 	WORD $0x4e35d694 // fadd v20.4s, v20.4s, v21.4s
 	WORD $0x4e38d694 // fadd v20.4s, v20.4s, v24.4s
-	WORD $0x6e2bded6 // fmul v22.4s, v22.4s, v11.4s
-	WORD $0x6e2cdef7 // fmul v23.4s, v23.4s, v12.4s
-	FMOVQ 288(R10), F11
-	WORD $0x6e2ddd6b // fmul v11.4s, v11.4s, v13.4s
+	WORD $0x6e29ded6 // fmul v22.4s, v22.4s, v9.4s
+	WORD $0x6e2adef7 // fmul v23.4s, v23.4s, v10.4s
+	FMOVQ 288(R10), F9
+	WORD $0x6e2bdd29 // fmul v9.4s, v9.4s, v11.4s
 	WORD $0x4e37d6d6 // fadd v22.4s, v22.4s, v23.4s
-	WORD $0x4e2bd6d6 // fadd v22.4s, v22.4s, v11.4s
-	FMOVQ 240(R2), F11
-	WORD $0x4eb3d573 // fsub v19.4s, v11.4s, v19.4s
-	FMOVQ 224(R2), F12
-	WORD $0x4eb4d594 // fsub v20.4s, v12.4s, v20.4s
-	FMOVQ 208(R2), F13
-	WORD $0x4eb6d5b6 // fsub v22.4s, v13.4s, v22.4s
+	WORD $0x4e29d6d6 // fadd v22.4s, v22.4s, v9.4s
+	FMOVQ 240(R2), F9
+	WORD $0x4eb3d533 // fsub v19.4s, v9.4s, v19.4s
+	FMOVQ 224(R2), F10
+	WORD $0x4eb4d554 // fsub v20.4s, v10.4s, v20.4s
+	FMOVQ 208(R2), F11
+	WORD $0x4eb6d576 // fsub v22.4s, v11.4s, v22.4s
 	FMOVQ 416(R10), F21
-	WORD $0x6e28deb5 // fmul v21.4s, v21.4s, v8.4s
-	FMOVQ 448(R10), F8
-	WORD $0x6e29dd08 // fmul v8.4s, v8.4s, v9.4s
-	FMOVQ 480(R10), F9
-	WORD $0x6e2add29 // fmul v9.4s, v9.4s, v10.4s
-	FMOVQ 176(R2), F10
-	WORD $0x4e35d555 // fadd v21.4s, v10.4s, v21.4s
+	WORD $0x6e22deb5 // fmul v21.4s, v21.4s, v2.4s
+	FMOVQ 448(R10), F2
+	WORD $0x6e26dc42 // fmul v2.4s, v2.4s, v6.4s
+	FMOVQ 480(R10), F6
+	WORD $0x6e28dcc6 // fmul v6.4s, v6.4s, v8.4s
+	FMOVQ 176(R2), F8
+	WORD $0x4e35d515 // fadd v21.4s, v8.4s, v21.4s
 	FMOVQ 160(R2), F23
-	WORD $0x4e28d6e8 // fadd v8.4s, v23.4s, v8.4s
+	WORD $0x4e22d6e2 // fadd v2.4s, v23.4s, v2.4s
 	FMOVQ 144(R2), F24
-	WORD $0x4e29d709 // fadd v9.4s, v24.4s, v9.4s
+	WORD $0x4e26d706 // fadd v6.4s, v24.4s, v6.4s
 	FMOVQ 512(R10), F25
-	WORD $0x6e2edf39 // fmul v25.4s, v25.4s, v14.4s
+	WORD $0x6e2cdf39 // fmul v25.4s, v25.4s, v12.4s
 	FMOVQ 672(R10), F26
-	WORD $0x6e2fdf5b // fmul v27.4s, v26.4s, v15.4s
+	WORD $0x6e2edf5b // fmul v27.4s, v26.4s, v14.4s
 	FMOVQ 640(R10), F28
-	WORD $0x6e30df9d // fmul v29.4s, v28.4s, v16.4s
+	WORD $0x6e2fdf9d // fmul v29.4s, v28.4s, v15.4s
 	WORD $0x4e3bd739 // fadd v25.4s, v25.4s, v27.4s
 	WORD $0x4e3dd739 // fadd v25.4s, v25.4s, v29.4s
-	WORD $0x6e2edf5a // fmul v26.4s, v26.4s, v14.4s
+	WORD $0x6e2cdf5a // fmul v26.4s, v26.4s, v12.4s
 	FMOVQ 544(R10), F27
-	WORD $0x6e2fdf7b // fmul v27.4s, v27.4s, v15.4s
+	WORD $0x6e2edf7b // fmul v27.4s, v27.4s, v14.4s
 	FMOVQ 608(R10), F29
-	WORD $0x6e30dfbe // fmul v30.4s, v29.4s, v16.4s
+	WORD $0x6e2fdfbe // fmul v30.4s, v29.4s, v15.4s
 	WORD $0x4e3bd75a // fadd v26.4s, v26.4s, v27.4s
 	WORD $0x4e3ed75a // fadd v26.4s, v26.4s, v30.4s
-	WORD $0x6e2edf9c // fmul v28.4s, v28.4s, v14.4s
-	WORD $0x6e2fdfbd // fmul v29.4s, v29.4s, v15.4s
-	FMOVQ 576(R10), F14
-	WORD $0x6e30ddce // fmul v14.4s, v14.4s, v16.4s
+	WORD $0x6e2cdf9c // fmul v28.4s, v28.4s, v12.4s
+	WORD $0x6e2edfbd // fmul v29.4s, v29.4s, v14.4s
+	FMOVQ 576(R10), F12
+	WORD $0x6e2fdd8c // fmul v12.4s, v12.4s, v15.4s
 	WORD $0x4e3dd79c // fadd v28.4s, v28.4s, v29.4s
-	WORD $0x4e2ed79c // fadd v28.4s, v28.4s, v14.4s
-	FMOVQ 128(R2), F14
-	WORD $0x4e39d5d9 // fadd v25.4s, v14.4s, v25.4s
-	FMOVQ 112(R2), F15
-	WORD $0x4e3ad5fa // fadd v26.4s, v15.4s, v26.4s
-	FMOVQ 96(R2), F16
-	WORD $0x4e3cd61c // fadd v28.4s, v16.4s, v28.4s
+	WORD $0x4e2cd79c // fadd v28.4s, v28.4s, v12.4s
+	FMOVQ 128(R2), F12
+	WORD $0x4e39d599 // fadd v25.4s, v12.4s, v25.4s
+	FMOVQ 112(R2), F14
+	WORD $0x4e3ad5da // fadd v26.4s, v14.4s, v26.4s
+	FMOVQ 96(R2), F15
+	WORD $0x4e3cd5fc // fadd v28.4s, v15.4s, v28.4s
 	FMOVQ 64(R2), F27
-	WORD $0x6efb1ce1 // bif v1.16b, v7.16b, v27.16b
-	WORD $0x6efb1e22 // bif v2.16b, v17.16b, v27.16b
-	WORD $0x6efb1e45 // bif v5.16b, v18.16b, v27.16b
+	WORD $0x6efb1ca0 // bif v0.16b, v5.16b, v27.16b
+	WORD $0x6efb1e01 // bif v1.16b, v16.16b, v27.16b
+	WORD $0x6efb1e43 // bif v3.16b, v18.16b, v27.16b
 	// Scatter bytes 0 to 15 of contacts.MotionA.
-	WORD $0x4ec23827 // zip1 v7.2d, v1.2d, v2.2d
-	WORD $0x4ec27821 // zip2 v1.2d, v1.2d, v2.2d
-	FMOVQ 192(R2), F2
-	WORD $0x4ec238b1 // zip1 v17.2d, v5.2d, v2.2d
-	WORD $0x4ec278a5 // zip2 v5.2d, v5.2d, v2.2d
-	WORD $0x4e9118e2 // uzp1 v2.4s, v7.4s, v17.4s
-	FMOVQ F2, 0(R6)
-	WORD $0x4e9158e7 // uzp2 v7.4s, v7.4s, v17.4s
-	FMOVQ F7, 0(R7)
-	WORD $0x4e851822 // uzp1 v2.4s, v1.4s, v5.4s
-	FMOVQ F2, 0(R8)
-	WORD $0x4e855821 // uzp2 v1.4s, v1.4s, v5.4s
-	FMOVQ F1, 0(R9)
-	WORD $0x6efb1d73 // bif v19.16b, v11.16b, v27.16b
-	WORD $0x6efb1d94 // bif v20.16b, v12.16b, v27.16b
-	WORD $0x6efb1db6 // bif v22.16b, v13.16b, v27.16b
+	WORD $0x4ec13805 // zip1 v5.2d, v0.2d, v1.2d
+	WORD $0x4ec17800 // zip2 v0.2d, v0.2d, v1.2d
+	FMOVQ 192(R2), F1
+	WORD $0x4ec13870 // zip1 v16.2d, v3.2d, v1.2d
+	WORD $0x4ec17863 // zip2 v3.2d, v3.2d, v1.2d
+	WORD $0x4e9018a1 // uzp1 v1.4s, v5.4s, v16.4s
+	FMOVQ F1, 0(R6)
+	WORD $0x4e9058a5 // uzp2 v5.4s, v5.4s, v16.4s
+	FMOVQ F5, 0(R7)
+	WORD $0x4e831801 // uzp1 v1.4s, v0.4s, v3.4s
+	FMOVQ F1, 0(R8)
+	WORD $0x4e835800 // uzp2 v0.4s, v0.4s, v3.4s
+	FMOVQ F0, 0(R9)
+	WORD $0x6efb1d33 // bif v19.16b, v9.16b, v27.16b
+	WORD $0x6efb1d54 // bif v20.16b, v10.16b, v27.16b
+	WORD $0x6efb1d76 // bif v22.16b, v11.16b, v27.16b
 	// Scatter bytes 16 to 31 of contacts.MotionA.
-	WORD $0x4ed43a61 // zip1 v1.2d, v19.2d, v20.2d
+	WORD $0x4ed43a60 // zip1 v0.2d, v19.2d, v20.2d
 	WORD $0x4ed47a73 // zip2 v19.2d, v19.2d, v20.2d
-	FMOVQ 48(R2), F2
-	WORD $0x4ec23ac5 // zip1 v5.2d, v22.2d, v2.2d
-	WORD $0x4ec27ad6 // zip2 v22.2d, v22.2d, v2.2d
-	WORD $0x4e851822 // uzp1 v2.4s, v1.4s, v5.4s
-	FMOVQ F2, 16(R6)
-	WORD $0x4e855821 // uzp2 v1.4s, v1.4s, v5.4s
-	FMOVQ F1, 16(R7)
-	WORD $0x4e961a61 // uzp1 v1.4s, v19.4s, v22.4s
-	FMOVQ F1, 16(R8)
+	FMOVQ 48(R2), F1
+	WORD $0x4ec13ac3 // zip1 v3.2d, v22.2d, v1.2d
+	WORD $0x4ec17ad6 // zip2 v22.2d, v22.2d, v1.2d
+	WORD $0x4e831801 // uzp1 v1.4s, v0.4s, v3.4s
+	FMOVQ F1, 16(R6)
+	WORD $0x4e835800 // uzp2 v0.4s, v0.4s, v3.4s
+	FMOVQ F0, 16(R7)
+	WORD $0x4e961a60 // uzp1 v0.4s, v19.4s, v22.4s
+	FMOVQ F0, 16(R8)
 	WORD $0x4e965a73 // uzp2 v19.4s, v19.4s, v22.4s
 	FMOVQ F19, 16(R9)
-	WORD $0x6efb1d55 // bif v21.16b, v10.16b, v27.16b
-	WORD $0x6efb1ee8 // bif v8.16b, v23.16b, v27.16b
-	WORD $0x6efb1f09 // bif v9.16b, v24.16b, v27.16b
+	WORD $0x6efb1d15 // bif v21.16b, v8.16b, v27.16b
+	WORD $0x6efb1ee2 // bif v2.16b, v23.16b, v27.16b
+	WORD $0x6efb1f06 // bif v6.16b, v24.16b, v27.16b
 	// Scatter bytes 0 to 15 of contacts.MotionB.
-	WORD $0x4ec83aa1 // zip1 v1.2d, v21.2d, v8.2d
-	WORD $0x4ec87ab5 // zip2 v21.2d, v21.2d, v8.2d
-	FMOVQ 80(R2), F2
-	WORD $0x4ec23925 // zip1 v5.2d, v9.2d, v2.2d
-	WORD $0x4ec27929 // zip2 v9.2d, v9.2d, v2.2d
-	WORD $0x4e851822 // uzp1 v2.4s, v1.4s, v5.4s
+	WORD $0x4ec23aa0 // zip1 v0.2d, v21.2d, v2.2d
+	WORD $0x4ec27ab5 // zip2 v21.2d, v21.2d, v2.2d
+	FMOVQ 80(R2), F1
+	WORD $0x4ec138c2 // zip1 v2.2d, v6.2d, v1.2d
+	WORD $0x4ec178c6 // zip2 v6.2d, v6.2d, v1.2d
+	WORD $0x4e821801 // uzp1 v1.4s, v0.4s, v2.4s
 	ADD R5, R10, R0
 	ADD $64, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ F2, 0(R6)
-	WORD $0x4e855821 // uzp2 v1.4s, v1.4s, v5.4s
-	FMOVQ F1, 0(R7)
-	WORD $0x4e891aa1 // uzp1 v1.4s, v21.4s, v9.4s
-	FMOVQ F1, 0(R8)
-	WORD $0x4e895ab5 // uzp2 v21.4s, v21.4s, v9.4s
+	FMOVQ F1, 0(R6)
+	WORD $0x4e825800 // uzp2 v0.4s, v0.4s, v2.4s
+	FMOVQ F0, 0(R7)
+	WORD $0x4e861aa0 // uzp1 v0.4s, v21.4s, v6.4s
+	FMOVQ F0, 0(R8)
+	WORD $0x4e865ab5 // uzp2 v21.4s, v21.4s, v6.4s
 	FMOVQ F21, 0(R9)
-	WORD $0x6efb1dd9 // bif v25.16b, v14.16b, v27.16b
-	WORD $0x6efb1dfa // bif v26.16b, v15.16b, v27.16b
-	WORD $0x6efb1e1c // bif v28.16b, v16.16b, v27.16b
+	WORD $0x6efb1d99 // bif v25.16b, v12.16b, v27.16b
+	WORD $0x6efb1dda // bif v26.16b, v14.16b, v27.16b
+	WORD $0x6efb1dfc // bif v28.16b, v15.16b, v27.16b
 	// Scatter bytes 16 to 31 of contacts.MotionB.
-	WORD $0x4eda3b21 // zip1 v1.2d, v25.2d, v26.2d
+	WORD $0x4eda3b20 // zip1 v0.2d, v25.2d, v26.2d
 	WORD $0x4eda7b39 // zip2 v25.2d, v25.2d, v26.2d
-	FMOVQ 32(R2), F2
-	WORD $0x4ec23b85 // zip1 v5.2d, v28.2d, v2.2d
-	WORD $0x4ec27b9c // zip2 v28.2d, v28.2d, v2.2d
-	WORD $0x4e851822 // uzp1 v2.4s, v1.4s, v5.4s
-	FMOVQ F2, 16(R6)
-	WORD $0x4e855821 // uzp2 v1.4s, v1.4s, v5.4s
-	FMOVQ F1, 16(R7)
-	WORD $0x4e9c1b21 // uzp1 v1.4s, v25.4s, v28.4s
-	FMOVQ F1, 16(R8)
+	FMOVQ 32(R2), F1
+	WORD $0x4ec13b82 // zip1 v2.2d, v28.2d, v1.2d
+	WORD $0x4ec17b9c // zip2 v28.2d, v28.2d, v1.2d
+	WORD $0x4e821801 // uzp1 v1.4s, v0.4s, v2.4s
+	FMOVQ F1, 16(R6)
+	WORD $0x4e825800 // uzp2 v0.4s, v0.4s, v2.4s
+	FMOVQ F0, 16(R7)
+	WORD $0x4e9c1b20 // uzp1 v0.4s, v25.4s, v28.4s
+	FMOVQ F0, 16(R8)
 	WORD $0x4e9c5b39 // uzp2 v25.4s, v25.4s, v28.4s
 	FMOVQ F25, 16(R9)
-	WORD $0x4e20d4c6 // fadd v6.4s, v6.4s, v0.4s
-	WORD $0x4e23d4c6 // fadd v6.4s, v6.4s, v3.4s
-	WORD $0x4e24d4c6 // fadd v6.4s, v6.4s, v4.4s
+	WORD $0x4e2dd631 // fadd v17.4s, v17.4s, v13.4s
+	WORD $0x4e27d631 // fadd v17.4s, v17.4s, v7.4s
+	WORD $0x4e24d631 // fadd v17.4s, v17.4s, v4.4s
 	// Gather bytes 48 to 63 of links.Manifold.
 	ADD R5, R11, R0
 	ADD $0, R0
@@ -4956,8 +4969,8 @@ loop:
 	WORD $0x4e845842 // uzp2 v2.4s, v2.4s, v4.4s
 	WORD $0x4e811804 // uzp1 v4.4s, v0.4s, v1.4s
 	WORD $0x4e815800 // uzp2 v0.4s, v0.4s, v1.4s
-	WORD $0x4e26d466 // fadd v6.4s, v3.4s, v6.4s
-	WORD $0x6e631cdb // bsl v27.16b, v6.16b, v3.16b
+	WORD $0x4e31d471 // fadd v17.4s, v3.4s, v17.4s
+	WORD $0x6e631e3b // bsl v27.16b, v17.16b, v3.16b
 	// Scatter bytes 48 to 63 of links.Manifold.
 	WORD $0x4ec23b61 // zip1 v1.2d, v27.2d, v2.2d
 	WORD $0x4ec27b7b // zip2 v27.2d, v27.2d, v2.2d
@@ -4998,6 +5011,8 @@ DATA constants<>+80(SB)/8, $0x3f0000003f000000
 DATA constants<>+88(SB)/8, $0x3f0000003f000000
 DATA constants<>+96(SB)/8, $0x3a83126f3a83126f
 DATA constants<>+104(SB)/8, $0x3a83126f3a83126f
-DATA constants<>+112(SB)/8, $0x0000002000000010
-DATA constants<>+120(SB)/8, $0x0000008000000040
-GLOBL constants<>(SB), RODATA|NOPTR, $128
+DATA constants<>+112(SB)/8, $0x3f19999a3f19999a
+DATA constants<>+120(SB)/8, $0x3f19999a3f19999a
+DATA constants<>+128(SB)/8, $0x0000002000000010
+DATA constants<>+136(SB)/8, $0x0000008000000040
+GLOBL constants<>(SB), RODATA|NOPTR, $144

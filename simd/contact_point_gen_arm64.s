@@ -873,6 +873,8 @@ loop:
 	WORD $0x4e20d6f7 // fadd v23.4s, v23.4s, v0.4s
 	WORD $0x6e28dc84 // fmul v4.4s, v4.4s, v8.4s
 	WORD $0x6ea0f880 // fneg v0.4s, v4.4s
+	FMOVQ 96(R3), F14
+	WORD $0x6e2edd08 // fmul v8.4s, v8.4s, v14.4s
 	WORD $0x6e37dd4e // fmul v14.4s, v10.4s, v23.4s
 	WORD $0x6e24dc84 // fmul v4.4s, v4.4s, v4.4s
 	WORD $0x4ea4d5ce // fsub v14.4s, v14.4s, v4.4s
@@ -1722,28 +1724,31 @@ loop:
 	WORD $0x6e27dc42 // fmul v2.4s, v2.4s, v7.4s
 	WORD $0x4e28d529 // fadd v9.4s, v9.4s, v8.4s
 	WORD $0x4e22d529 // fadd v9.4s, v9.4s, v2.4s
+	FMOVQ 1312(R10), F2
+	WORD $0x4e29d442 // fadd v2.4s, v2.4s, v9.4s
+	ADD $2880, R10, R0
+	PRFM (R0), PLDL1KEEP
+	FMOVQ F2, 1312(R10) // contacts.Points[0].Separation
 	// Gather bytes 16 to 31 of contacts.MotionB.
 	ADD R5, R10, R0
 	ADD $64, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 16(R6), F2
-	FMOVQ 16(R7), F8
-	WORD $0x4ec8384a // zip1 v10.2d, v2.2d, v8.2d
-	WORD $0x4ec87842 // zip2 v2.2d, v2.2d, v8.2d
-	FMOVQ 16(R8), F8
+	FMOVQ 16(R6), F8
+	FMOVQ 16(R7), F9
+	WORD $0x4ec9390a // zip1 v10.2d, v8.2d, v9.2d
+	WORD $0x4ec97908 // zip2 v8.2d, v8.2d, v9.2d
+	FMOVQ 16(R8), F9
 	FMOVQ 16(R9), F13
-	WORD $0x4ecd390e // zip1 v14.2d, v8.2d, v13.2d
-	WORD $0x4ecd7908 // zip2 v8.2d, v8.2d, v13.2d
+	WORD $0x4ecd392e // zip1 v14.2d, v9.2d, v13.2d
+	WORD $0x4ecd7929 // zip2 v9.2d, v9.2d, v13.2d
 	WORD $0x4e8e194d // uzp1 v13.4s, v10.4s, v14.4s
 	WORD $0x4e8e594a // uzp2 v10.4s, v10.4s, v14.4s
-	WORD $0x4e88184e // uzp1 v14.4s, v2.4s, v8.4s
-	WORD $0x4e885842 // uzp2 v2.4s, v2.4s, v8.4s
-	ADD $2880, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x6e21dd48 // fmul v8.4s, v10.4s, v1.4s
+	WORD $0x4e89190e // uzp1 v14.4s, v8.4s, v9.4s
+	WORD $0x4e895908 // uzp2 v8.4s, v8.4s, v9.4s
+	WORD $0x6e21dd49 // fmul v9.4s, v10.4s, v1.4s
 	WORD $0x6e25ddcf // fmul v15.4s, v14.4s, v5.4s
-	WORD $0x4eafd508 // fsub v8.4s, v8.4s, v15.4s
+	WORD $0x4eafd529 // fsub v9.4s, v9.4s, v15.4s
 	WORD $0x6e26ddcf // fmul v15.4s, v14.4s, v6.4s
 	WORD $0x6e21ddb0 // fmul v16.4s, v13.4s, v1.4s
 	WORD $0x4eb0d5ef // fsub v15.4s, v15.4s, v16.4s
@@ -1763,10 +1768,10 @@ loop:
 	WORD $0x4e955a73 // uzp2 v19.4s, v19.4s, v21.4s
 	WORD $0x4e921a35 // uzp1 v21.4s, v17.4s, v18.4s
 	WORD $0x4e925a31 // uzp2 v17.4s, v17.4s, v18.4s
-	WORD $0x4e28d688 // fadd v8.4s, v20.4s, v8.4s
-	WORD $0x4e2fd66f // fadd v15.4s, v19.4s, v15.4s
 	ADD $2944, R10, R0
 	PRFM (R0), PLDL1KEEP
+	WORD $0x4e29d689 // fadd v9.4s, v20.4s, v9.4s
+	WORD $0x4e2fd66f // fadd v15.4s, v19.4s, v15.4s
 	WORD $0x4e30d6b0 // fadd v16.4s, v21.4s, v16.4s
 	// Gather bytes 16 to 31 of contacts.MotionA.
 	ADD R5, R10, R0
@@ -1794,6 +1799,8 @@ loop:
 	WORD $0x6e2bdf1b // fmul v27.4s, v24.4s, v11.4s
 	WORD $0x6e2cdefc // fmul v28.4s, v23.4s, v12.4s
 	WORD $0x4ebcd77b // fsub v27.4s, v27.4s, v28.4s
+	ADD $3008, R10, R0
+	PRFM (R0), PLDL1KEEP
 	// Gather bytes 0 to 15 of contacts.MotionA.
 	FMOVQ 0(R6), F28
 	FMOVQ 0(R7), F29
@@ -1801,77 +1808,72 @@ loop:
 	WORD $0x4edd7b9c // zip2 v28.2d, v28.2d, v29.2d
 	FMOVQ 0(R8), F29
 	FMOVQ 0(R9), F31
-	FMOVQ F2, 0(R2)
-	WORD $0x4edf3ba2 // zip1 v2.2d, v29.2d, v31.2d
+	FMOVQ F8, 0(R2)
+	WORD $0x4edf3ba8 // zip1 v8.2d, v29.2d, v31.2d
 	WORD $0x4edf7bbd // zip2 v29.2d, v29.2d, v31.2d
-	WORD $0x4e821bdf // uzp1 v31.4s, v30.4s, v2.4s
-	WORD $0x4e825bde // uzp2 v30.4s, v30.4s, v2.4s
-	WORD $0x4e9d1b82 // uzp1 v2.4s, v28.4s, v29.4s
+	WORD $0x4e881bdf // uzp1 v31.4s, v30.4s, v8.4s
+	WORD $0x4e885bde // uzp2 v30.4s, v30.4s, v8.4s
+	WORD $0x4e9d1b88 // uzp1 v8.4s, v28.4s, v29.4s
 	WORD $0x4e9d5b9c // uzp2 v28.4s, v28.4s, v29.4s
 	WORD $0x4e36d7f6 // fadd v22.4s, v31.4s, v22.4s
-	ADD $3008, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x4e3ad7da // fadd v26.4s, v30.4s, v26.4s
-	WORD $0x4e3bd45b // fadd v27.4s, v2.4s, v27.4s
-	WORD $0x4eb6d508 // fsub v8.4s, v8.4s, v22.4s
+	WORD $0x4e3bd51b // fadd v27.4s, v8.4s, v27.4s
+	WORD $0x4eb6d529 // fsub v9.4s, v9.4s, v22.4s
 	WORD $0x4ebad5ef // fsub v15.4s, v15.4s, v26.4s
 	WORD $0x4ebbd610 // fsub v16.4s, v16.4s, v27.4s
-	WORD $0x6e20dd08 // fmul v8.4s, v8.4s, v0.4s
+	WORD $0x6e20dd29 // fmul v9.4s, v9.4s, v0.4s
 	WORD $0x6e24ddef // fmul v15.4s, v15.4s, v4.4s
 	WORD $0x6e27de10 // fmul v16.4s, v16.4s, v7.4s
-	WORD $0x4e2fd508 // fadd v8.4s, v8.4s, v15.4s
-	WORD $0x4e30d508 // fadd v8.4s, v8.4s, v16.4s
-	FMOVQ 1312(R10), F15
-	WORD $0x4e29d5ef // fadd v15.4s, v15.4s, v9.4s
-	FMOVQ F15, 1312(R10) // contacts.Points[0].Separation
+	WORD $0x4e2fd529 // fadd v9.4s, v9.4s, v15.4s
+	WORD $0x4e30d529 // fadd v9.4s, v9.4s, v16.4s
 	ADD $3072, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ 0(R3), F9
-	WORD $0x6ea9e5f0 // fcmgt v16.4s, v15.4s, v9.4s
-	WORD $0x6e691df0 // bsl v16.16b, v15.16b, v9.16b
-	WORD $0x4e30d508 // fadd v8.4s, v8.4s, v16.4s
-	FMOVQ 1280(R10), F15
-	WORD $0x6e28ddef // fmul v15.4s, v15.4s, v8.4s
-	FMOVQ 1344(R10), F8
-	WORD $0x4eafd50f // fsub v15.4s, v8.4s, v15.4s
-	WORD $0x6ea9e5f0 // fcmgt v16.4s, v15.4s, v9.4s
-	WORD $0x6e691df0 // bsl v16.16b, v15.16b, v9.16b
+	FMOVQ 0(R3), F15
+	WORD $0x6eafe450 // fcmgt v16.4s, v2.4s, v15.4s
+	WORD $0x6e6f1c50 // bsl v16.16b, v2.16b, v15.16b
+	WORD $0x4e30d529 // fadd v9.4s, v9.4s, v16.4s
+	FMOVQ 1280(R10), F2
+	WORD $0x6e29dc42 // fmul v2.4s, v2.4s, v9.4s
+	FMOVQ 1344(R10), F9
+	WORD $0x4ea2d522 // fsub v2.4s, v9.4s, v2.4s
+	WORD $0x6eafe450 // fcmgt v16.4s, v2.4s, v15.4s
+	WORD $0x6e6f1c50 // bsl v16.16b, v2.16b, v15.16b
 	FMOVQ F16, 1344(R10) // contacts.Points[0].Push
-	WORD $0x4ea8d608 // fsub v8.4s, v16.4s, v8.4s
-	WORD $0x6e28dc09 // fmul v9.4s, v0.4s, v8.4s
-	WORD $0x6e28dc8f // fmul v15.4s, v4.4s, v8.4s
-	WORD $0x6e28dce8 // fmul v8.4s, v7.4s, v8.4s
-	WORD $0x6e28dd76 // fmul v22.4s, v11.4s, v8.4s
+	WORD $0x4ea9d609 // fsub v9.4s, v16.4s, v9.4s
+	WORD $0x6e29dc02 // fmul v2.4s, v0.4s, v9.4s
+	WORD $0x6e29dc8f // fmul v15.4s, v4.4s, v9.4s
+	WORD $0x6e29dce9 // fmul v9.4s, v7.4s, v9.4s
+	WORD $0x6e29dd76 // fmul v22.4s, v11.4s, v9.4s
 	WORD $0x6e2fdc7a // fmul v26.4s, v3.4s, v15.4s
 	ADD $3136, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x4ebad6d6 // fsub v22.4s, v22.4s, v26.4s
-	WORD $0x6e29dc7a // fmul v26.4s, v3.4s, v9.4s
-	WORD $0x6e28dd9b // fmul v27.4s, v12.4s, v8.4s
+	WORD $0x6e22dc7a // fmul v26.4s, v3.4s, v2.4s
+	WORD $0x6e29dd9b // fmul v27.4s, v12.4s, v9.4s
 	WORD $0x4ebbd75a // fsub v26.4s, v26.4s, v27.4s
 	WORD $0x6e2fdd9b // fmul v27.4s, v12.4s, v15.4s
-	WORD $0x6e29dd7d // fmul v29.4s, v11.4s, v9.4s
+	WORD $0x6e22dd7d // fmul v29.4s, v11.4s, v2.4s
 	WORD $0x4ebdd77b // fsub v27.4s, v27.4s, v29.4s
-	WORD $0x6e28dcbd // fmul v29.4s, v5.4s, v8.4s
+	WORD $0x6e29dcbd // fmul v29.4s, v5.4s, v9.4s
 	WORD $0x6e2fdc20 // fmul v0.4s, v1.4s, v15.4s
 	WORD $0x4ea0d7bd // fsub v29.4s, v29.4s, v0.4s
-	WORD $0x6e29dc20 // fmul v0.4s, v1.4s, v9.4s
-	WORD $0x6e28dcc7 // fmul v7.4s, v6.4s, v8.4s
+	WORD $0x6e22dc20 // fmul v0.4s, v1.4s, v2.4s
+	WORD $0x6e29dcc7 // fmul v7.4s, v6.4s, v9.4s
 	WORD $0x4ea7d400 // fsub v0.4s, v0.4s, v7.4s
 	ADD $3200, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x6e2fdcc7 // fmul v7.4s, v6.4s, v15.4s
-	WORD $0x6e29dca4 // fmul v4.4s, v5.4s, v9.4s
+	WORD $0x6e22dca4 // fmul v4.4s, v5.4s, v2.4s
 	WORD $0x4ea4d4e7 // fsub v7.4s, v7.4s, v4.4s
 	FMOVQ 128(R10), F4
-	WORD $0x6e29dc8c // fmul v12.4s, v4.4s, v9.4s
+	WORD $0x6e22dc8c // fmul v12.4s, v4.4s, v2.4s
 	FMOVQ 160(R10), F4
 	WORD $0x6e2fdc8b // fmul v11.4s, v4.4s, v15.4s
 	FMOVQ 192(R10), F4
-	WORD $0x6e28dc83 // fmul v3.4s, v4.4s, v8.4s
+	WORD $0x6e29dc83 // fmul v3.4s, v4.4s, v9.4s
 	WORD $0x4eacd7ff // fsub v31.4s, v31.4s, v12.4s
 	WORD $0x4eabd7de // fsub v30.4s, v30.4s, v11.4s
-	WORD $0x4ea3d442 // fsub v2.4s, v2.4s, v3.4s
+	WORD $0x4ea3d508 // fsub v8.4s, v8.4s, v3.4s
 	FMOVQ 224(R10), F3
 	WORD $0x6e36dc6b // fmul v11.4s, v3.4s, v22.4s
 	FMOVQ 384(R10), F12
@@ -1902,16 +1904,16 @@ loop:
 	WORD $0x4ea3d6f7 // fsub v23.4s, v23.4s, v3.4s
 	WORD $0x4eb6d739 // fsub v25.4s, v25.4s, v22.4s
 	FMOVQ 416(R10), F3
-	WORD $0x6e29dc69 // fmul v9.4s, v3.4s, v9.4s
+	WORD $0x6e22dc62 // fmul v2.4s, v3.4s, v2.4s
 	FMOVQ 448(R10), F11
 	WORD $0x6e2fdd6f // fmul v15.4s, v11.4s, v15.4s
 	FMOVQ 480(R10), F17
-	WORD $0x6e28de28 // fmul v8.4s, v17.4s, v8.4s
-	WORD $0x4e29d694 // fadd v20.4s, v20.4s, v9.4s
+	WORD $0x6e29de29 // fmul v9.4s, v17.4s, v9.4s
+	WORD $0x4e22d694 // fadd v20.4s, v20.4s, v2.4s
 	WORD $0x4e2fd673 // fadd v19.4s, v19.4s, v15.4s
-	WORD $0x4e28d6b5 // fadd v21.4s, v21.4s, v8.4s
-	FMOVQ 512(R10), F8
-	WORD $0x6e3ddd09 // fmul v9.4s, v8.4s, v29.4s
+	WORD $0x4e29d6b5 // fadd v21.4s, v21.4s, v9.4s
+	FMOVQ 512(R10), F2
+	WORD $0x6e3ddc49 // fmul v9.4s, v2.4s, v29.4s
 	FMOVQ 672(R10), F15
 	WORD $0x6e20ddf6 // fmul v22.4s, v15.4s, v0.4s
 	FMOVQ 640(R10), F26
@@ -1924,13 +1926,13 @@ loop:
 	FMOVQ 544(R10), F27
 	WORD $0x6e20df6f // fmul v15.4s, v27.4s, v0.4s
 	FMOVQ 608(R10), F27
-	WORD $0x6e27df68 // fmul v8.4s, v27.4s, v7.4s
+	WORD $0x6e27df62 // fmul v2.4s, v27.4s, v7.4s
 	WORD $0x4e2fd6d6 // fadd v22.4s, v22.4s, v15.4s
-	WORD $0x4e28d6d6 // fadd v22.4s, v22.4s, v8.4s
+	WORD $0x4e22d6d6 // fadd v22.4s, v22.4s, v2.4s
 	WORD $0x6e3ddf5d // fmul v29.4s, v26.4s, v29.4s
 	WORD $0x6e20df60 // fmul v0.4s, v27.4s, v0.4s
-	FMOVQ 576(R10), F8
-	WORD $0x6e27dd07 // fmul v7.4s, v8.4s, v7.4s
+	FMOVQ 576(R10), F2
+	WORD $0x6e27dc47 // fmul v7.4s, v2.4s, v7.4s
 	WORD $0x4e20d7bd // fadd v29.4s, v29.4s, v0.4s
 	WORD $0x4e27d7bd // fadd v29.4s, v29.4s, v7.4s
 	WORD $0x4e29d5ad // fadd v13.4s, v13.4s, v9.4s
@@ -1960,21 +1962,21 @@ loop:
 	WORD $0x4e30d6b0 // fadd v16.4s, v21.4s, v16.4s
 	FMOVQ 960(R10), F22
 	WORD $0x6e36defd // fmul v29.4s, v23.4s, v22.4s
-	FMOVQ 928(R10), F8
-	WORD $0x6e28df3b // fmul v27.4s, v25.4s, v8.4s
+	FMOVQ 928(R10), F2
+	WORD $0x6e22df3b // fmul v27.4s, v25.4s, v2.4s
 	WORD $0x4ebbd7bd // fsub v29.4s, v29.4s, v27.4s
 	FMOVQ 896(R10), F27
 	WORD $0x6e3bdf3a // fmul v26.4s, v25.4s, v27.4s
 	WORD $0x6e36df11 // fmul v17.4s, v24.4s, v22.4s
 	WORD $0x4eb1d75a // fsub v26.4s, v26.4s, v17.4s
-	WORD $0x6e28df11 // fmul v17.4s, v24.4s, v8.4s
+	WORD $0x6e22df11 // fmul v17.4s, v24.4s, v2.4s
 	WORD $0x6e3bdeeb // fmul v11.4s, v23.4s, v27.4s
 	ADD $3584, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x4eabd631 // fsub v17.4s, v17.4s, v11.4s
 	WORD $0x4e3dd7fd // fadd v29.4s, v31.4s, v29.4s
 	WORD $0x4e3ad7da // fadd v26.4s, v30.4s, v26.4s
-	WORD $0x4e31d451 // fadd v17.4s, v2.4s, v17.4s
+	WORD $0x4e31d511 // fadd v17.4s, v8.4s, v17.4s
 	WORD $0x4ebdd4e7 // fsub v7.4s, v7.4s, v29.4s
 	WORD $0x4ebad5ef // fsub v15.4s, v15.4s, v26.4s
 	WORD $0x4eb1d610 // fsub v16.4s, v16.4s, v17.4s
@@ -2065,7 +2067,7 @@ loop:
 	WORD $0x4e3dd56b // fadd v11.4s, v11.4s, v29.4s
 	WORD $0x4e26d75a // fadd v26.4s, v26.4s, v6.4s
 	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
-	WORD $0x6e23dd00 // fmul v0.4s, v8.4s, v3.4s
+	WORD $0x6e23dc40 // fmul v0.4s, v2.4s, v3.4s
 	WORD $0x6e3adec1 // fmul v1.4s, v22.4s, v26.4s
 	WORD $0x4ea1d400 // fsub v0.4s, v0.4s, v1.4s
 	WORD $0x6e2bded6 // fmul v22.4s, v22.4s, v11.4s
@@ -2073,63 +2075,63 @@ loop:
 	WORD $0x6e23dc24 // fmul v4.4s, v1.4s, v3.4s
 	WORD $0x4ea4d6d6 // fsub v22.4s, v22.4s, v4.4s
 	WORD $0x6e3adc21 // fmul v1.4s, v1.4s, v26.4s
-	WORD $0x6e2bdd08 // fmul v8.4s, v8.4s, v11.4s
+	WORD $0x6e2bdc42 // fmul v2.4s, v2.4s, v11.4s
 	ADD $4608, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4ea8d421 // fsub v1.4s, v1.4s, v8.4s
-	FMOVQ 1024(R10), F4
-	WORD $0x6e23dc85 // fmul v5.4s, v4.4s, v3.4s
-	FMOVQ 1056(R10), F6
-	WORD $0x6e3adcc7 // fmul v7.4s, v6.4s, v26.4s
+	WORD $0x4ea2d421 // fsub v1.4s, v1.4s, v2.4s
+	FMOVQ 1024(R10), F2
+	WORD $0x6e23dc44 // fmul v4.4s, v2.4s, v3.4s
+	FMOVQ 1056(R10), F5
+	WORD $0x6e3adca6 // fmul v6.4s, v5.4s, v26.4s
+	WORD $0x4ea6d484 // fsub v4.4s, v4.4s, v6.4s
+	WORD $0x6e2bdca5 // fmul v5.4s, v5.4s, v11.4s
+	FMOVQ 992(R10), F6
+	WORD $0x6e23dcc7 // fmul v7.4s, v6.4s, v3.4s
 	WORD $0x4ea7d4a5 // fsub v5.4s, v5.4s, v7.4s
-	WORD $0x6e2bdcc6 // fmul v6.4s, v6.4s, v11.4s
-	FMOVQ 992(R10), F7
-	WORD $0x6e23dce8 // fmul v8.4s, v7.4s, v3.4s
-	WORD $0x4ea8d4c6 // fsub v6.4s, v6.4s, v8.4s
+	WORD $0x6e3adcc6 // fmul v6.4s, v6.4s, v26.4s
+	WORD $0x6e2bdc42 // fmul v2.4s, v2.4s, v11.4s
+	WORD $0x4ea2d4c6 // fsub v6.4s, v6.4s, v2.4s
+	FMOVQ 128(R10), F2
+	WORD $0x6e2bdc42 // fmul v2.4s, v2.4s, v11.4s
+	FMOVQ 160(R10), F7
 	WORD $0x6e3adce7 // fmul v7.4s, v7.4s, v26.4s
-	WORD $0x6e2bdc84 // fmul v4.4s, v4.4s, v11.4s
-	WORD $0x4ea4d4e7 // fsub v7.4s, v7.4s, v4.4s
-	FMOVQ 128(R10), F4
-	WORD $0x6e2bdc84 // fmul v4.4s, v4.4s, v11.4s
-	FMOVQ 160(R10), F8
-	WORD $0x6e3add08 // fmul v8.4s, v8.4s, v26.4s
 	ADD $4672, R10, R0
 	PRFM (R0), PLDL1KEEP
 	FMOVQ 192(R10), F9
 	WORD $0x6e23dd29 // fmul v9.4s, v9.4s, v3.4s
-	WORD $0x4ea4d7ff // fsub v31.4s, v31.4s, v4.4s
-	WORD $0x4ea8d7de // fsub v30.4s, v30.4s, v8.4s
-	WORD $0x4ea9d442 // fsub v2.4s, v2.4s, v9.4s
+	WORD $0x4ea2d7ff // fsub v31.4s, v31.4s, v2.4s
+	WORD $0x4ea7d7de // fsub v30.4s, v30.4s, v7.4s
+	WORD $0x4ea9d508 // fsub v8.4s, v8.4s, v9.4s
 	// Scatter bytes 0 to 15 of contacts.MotionA.
-	WORD $0x4ede3be4 // zip1 v4.2d, v31.2d, v30.2d
+	WORD $0x4ede3be2 // zip1 v2.2d, v31.2d, v30.2d
 	WORD $0x4ede7bff // zip2 v31.2d, v31.2d, v30.2d
-	WORD $0x4edc3848 // zip1 v8.2d, v2.2d, v28.2d
-	WORD $0x4edc7842 // zip2 v2.2d, v2.2d, v28.2d
-	WORD $0x4e881889 // uzp1 v9.4s, v4.4s, v8.4s
+	WORD $0x4edc3907 // zip1 v7.2d, v8.2d, v28.2d
+	WORD $0x4edc7908 // zip2 v8.2d, v8.2d, v28.2d
+	WORD $0x4e871849 // uzp1 v9.4s, v2.4s, v7.4s
 	FMOVQ F9, 0(R6)
-	WORD $0x4e885884 // uzp2 v4.4s, v4.4s, v8.4s
-	FMOVQ F4, 0(R7)
-	WORD $0x4e821be4 // uzp1 v4.4s, v31.4s, v2.4s
-	FMOVQ F4, 0(R8)
-	WORD $0x4e825bff // uzp2 v31.4s, v31.4s, v2.4s
+	WORD $0x4e875842 // uzp2 v2.4s, v2.4s, v7.4s
+	FMOVQ F2, 0(R7)
+	WORD $0x4e881be2 // uzp1 v2.4s, v31.4s, v8.4s
+	FMOVQ F2, 0(R8)
+	WORD $0x4e885bff // uzp2 v31.4s, v31.4s, v8.4s
 	FMOVQ F31, 0(R9)
 	FMOVQ 224(R10), F2
 	WORD $0x6e20dc42 // fmul v2.4s, v2.4s, v0.4s
-	FMOVQ 384(R10), F4
-	WORD $0x6e36dc88 // fmul v8.4s, v4.4s, v22.4s
+	FMOVQ 384(R10), F7
+	WORD $0x6e36dce8 // fmul v8.4s, v7.4s, v22.4s
 	FMOVQ 352(R10), F9
 	WORD $0x6e21dd2c // fmul v12.4s, v9.4s, v1.4s
 	WORD $0x4e28d442 // fadd v2.4s, v2.4s, v8.4s
 	WORD $0x4e2cd442 // fadd v2.4s, v2.4s, v12.4s
-	WORD $0x6e20dc84 // fmul v4.4s, v4.4s, v0.4s
+	WORD $0x6e20dce7 // fmul v7.4s, v7.4s, v0.4s
 	FMOVQ 256(R10), F8
 	WORD $0x6e36dd08 // fmul v8.4s, v8.4s, v22.4s
 	ADD $4736, R10, R0
 	PRFM (R0), PLDL1KEEP
 	FMOVQ 320(R10), F12
 	WORD $0x6e21dd8e // fmul v14.4s, v12.4s, v1.4s
-	WORD $0x4e28d484 // fadd v4.4s, v4.4s, v8.4s
-	WORD $0x4e2ed484 // fadd v4.4s, v4.4s, v14.4s
+	WORD $0x4e28d4e7 // fadd v7.4s, v7.4s, v8.4s
+	WORD $0x4e2ed4e7 // fadd v7.4s, v7.4s, v14.4s
 	WORD $0x6e20dd29 // fmul v9.4s, v9.4s, v0.4s
 	WORD $0x6e36dd8c // fmul v12.4s, v12.4s, v22.4s
 	FMOVQ 288(R10), F0
@@ -2137,7 +2139,7 @@ loop:
 	WORD $0x4e2cd529 // fadd v9.4s, v9.4s, v12.4s
 	WORD $0x4e20d529 // fadd v9.4s, v9.4s, v0.4s
 	WORD $0x4ea2d718 // fsub v24.4s, v24.4s, v2.4s
-	WORD $0x4ea4d6f7 // fsub v23.4s, v23.4s, v4.4s
+	WORD $0x4ea7d6f7 // fsub v23.4s, v23.4s, v7.4s
 	WORD $0x4ea9d739 // fsub v25.4s, v25.4s, v9.4s
 	// Scatter bytes 16 to 31 of contacts.MotionA.
 	WORD $0x4ed73b00 // zip1 v0.2d, v24.2d, v23.2d
@@ -2182,27 +2184,27 @@ loop:
 	WORD $0x4e955a94 // uzp2 v20.4s, v20.4s, v21.4s
 	FMOVQ F20, 0(R9)
 	FMOVQ 512(R10), F0
-	WORD $0x6e25dc00 // fmul v0.4s, v0.4s, v5.4s
+	WORD $0x6e24dc00 // fmul v0.4s, v0.4s, v4.4s
 	FMOVQ 672(R10), F1
-	WORD $0x6e26dc22 // fmul v2.4s, v1.4s, v6.4s
+	WORD $0x6e25dc22 // fmul v2.4s, v1.4s, v5.4s
 	FMOVQ 640(R10), F3
-	WORD $0x6e27dc64 // fmul v4.4s, v3.4s, v7.4s
+	WORD $0x6e26dc67 // fmul v7.4s, v3.4s, v6.4s
 	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
-	WORD $0x4e24d400 // fadd v0.4s, v0.4s, v4.4s
-	WORD $0x6e25dc21 // fmul v1.4s, v1.4s, v5.4s
+	WORD $0x4e27d400 // fadd v0.4s, v0.4s, v7.4s
+	WORD $0x6e24dc21 // fmul v1.4s, v1.4s, v4.4s
 	ADD $4832, R10, R0
 	PRFM (R0), PLDL1KEEP
 	FMOVQ 544(R10), F2
-	WORD $0x6e26dc42 // fmul v2.4s, v2.4s, v6.4s
-	FMOVQ 608(R10), F4
-	WORD $0x6e27dc88 // fmul v8.4s, v4.4s, v7.4s
+	WORD $0x6e25dc42 // fmul v2.4s, v2.4s, v5.4s
+	FMOVQ 608(R10), F7
+	WORD $0x6e26dce8 // fmul v8.4s, v7.4s, v6.4s
 	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
 	WORD $0x4e28d421 // fadd v1.4s, v1.4s, v8.4s
-	WORD $0x6e25dc63 // fmul v3.4s, v3.4s, v5.4s
-	WORD $0x6e26dc84 // fmul v4.4s, v4.4s, v6.4s
+	WORD $0x6e24dc63 // fmul v3.4s, v3.4s, v4.4s
+	WORD $0x6e25dce7 // fmul v7.4s, v7.4s, v5.4s
 	FMOVQ 576(R10), F2
-	WORD $0x6e27dc42 // fmul v2.4s, v2.4s, v7.4s
-	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
+	WORD $0x6e26dc42 // fmul v2.4s, v2.4s, v6.4s
+	WORD $0x4e27d463 // fadd v3.4s, v3.4s, v7.4s
 	WORD $0x4e22d463 // fadd v3.4s, v3.4s, v2.4s
 	WORD $0x4e20d5ad // fadd v13.4s, v13.4s, v0.4s
 	WORD $0x4e21d54a // fadd v10.4s, v10.4s, v1.4s
@@ -2429,7 +2431,7 @@ loop:
 	WORD $0x4e601c82 // bic v2.16b, v4.16b, v0.16b
 	WORD $0x4e641c00 // bic v0.16b, v0.16b, v4.16b
 	WORD $0x4ea01c42 // orr v2.16b, v2.16b, v0.16b
-	FMOVQ 96(R3), F0
+	FMOVQ 112(R3), F0
 	WORD $0x4e201c42 // and v2.16b, v2.16b, v0.16b
 	VADDV V2.S4, V2
 	VMOV V2.S[0], R1
@@ -2441,7 +2443,7 @@ loop:
 	FMOVQ 32(R2), F0
 	WORD $0x6ea0e4c0 // fcmgt v0.4s, v6.4s, v0.4s
 	WORD $0x4e201c60 // and v0.16b, v3.16b, v0.16b
-	FMOVQ 96(R3), F2
+	FMOVQ 112(R3), F2
 	WORD $0x4e221c00 // and v0.16b, v0.16b, v2.16b
 	VADDV V0.S4, V0
 	VMOV V0.S[0], R1
@@ -2456,7 +2458,7 @@ loop:
 	FMOVQ 0(R2), F1
 	WORD $0x6ea1e4c6 // fcmgt v6.4s, v6.4s, v1.4s
 	WORD $0x4e261c00 // and v0.16b, v0.16b, v6.16b
-	FMOVQ 96(R3), F1
+	FMOVQ 112(R3), F1
 	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
 	VADDV V0.S4, V0
 	VMOV V0.S[0], R1
@@ -2858,6 +2860,8 @@ DATA constants<>+64(SB)/8, $0x3f0000003f000000
 DATA constants<>+72(SB)/8, $0x3f0000003f000000
 DATA constants<>+80(SB)/8, $0x3a83126f3a83126f
 DATA constants<>+88(SB)/8, $0x3a83126f3a83126f
-DATA constants<>+96(SB)/8, $0x0000002000000010
-DATA constants<>+104(SB)/8, $0x0000008000000040
-GLOBL constants<>(SB), RODATA|NOPTR, $112
+DATA constants<>+96(SB)/8, $0x3f19999a3f19999a
+DATA constants<>+104(SB)/8, $0x3f19999a3f19999a
+DATA constants<>+112(SB)/8, $0x0000002000000010
+DATA constants<>+120(SB)/8, $0x0000008000000040
+GLOBL constants<>(SB), RODATA|NOPTR, $128

@@ -42,6 +42,26 @@ func newPortableTable() *kernel.Table {
 			}
 			bouncePointContactsPortable(contacts, links, tuning)
 		},
+		PrepareLineContacts: func(contacts []kernel.ContactBatch, links []kernel.ContactLinks, tuning *kernel.Tuning) {
+			if len(links) < len(contacts) {
+				panic("simd: PrepareLineContacts: links is shorter than contacts")
+			}
+			prepareLineContactsPortable(contacts, links, tuning)
+		},
+		ProjectLineContacts: projectLineContactsPortable,
+		RelaxLineContacts:   relaxLineContactsPortable,
+		FinishLineContacts: func(contacts []kernel.ContactBatch, links []kernel.ContactLinks, tuning *kernel.Tuning) {
+			if len(links) < len(contacts) {
+				panic("simd: FinishLineContacts: links is shorter than contacts")
+			}
+			finishLineContactsPortable(contacts, links, tuning)
+		},
+		BounceLineContacts: func(contacts []kernel.ContactBatch, links []kernel.ContactLinks, tuning *kernel.Tuning) {
+			if len(links) < len(contacts) {
+				panic("simd: BounceLineContacts: links is shorter than contacts")
+			}
+			bounceLineContactsPortable(contacts, links, tuning)
+		},
 		PreparePatchContacts: func(contacts []kernel.ContactBatch, links []kernel.ContactLinks, tuning *kernel.Tuning) {
 			if len(links) < len(contacts) {
 				panic("simd: PreparePatchContacts: links is shorter than contacts")

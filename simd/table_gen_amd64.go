@@ -48,6 +48,26 @@ func newAVX2Table() *kernel.Table {
 			}
 			bouncePointContactsAVX2(contacts, links, tuning)
 		},
+		PrepareLineContacts: func(contacts []kernel.ContactBatch, links []kernel.ContactLinks, tuning *kernel.Tuning) {
+			if len(links) < len(contacts) {
+				panic("simd: PrepareLineContacts: links is shorter than contacts")
+			}
+			prepareLineContactsAVX2(contacts, links, tuning)
+		},
+		ProjectLineContacts: projectLineContactsAVX2,
+		RelaxLineContacts:   relaxLineContactsAVX2,
+		FinishLineContacts: func(contacts []kernel.ContactBatch, links []kernel.ContactLinks, tuning *kernel.Tuning) {
+			if len(links) < len(contacts) {
+				panic("simd: FinishLineContacts: links is shorter than contacts")
+			}
+			finishLineContactsAVX2(contacts, links, tuning)
+		},
+		BounceLineContacts: func(contacts []kernel.ContactBatch, links []kernel.ContactLinks, tuning *kernel.Tuning) {
+			if len(links) < len(contacts) {
+				panic("simd: BounceLineContacts: links is shorter than contacts")
+			}
+			bounceLineContactsAVX2(contacts, links, tuning)
+		},
 		PreparePatchContacts: func(contacts []kernel.ContactBatch, links []kernel.ContactLinks, tuning *kernel.Tuning) {
 			if len(links) < len(contacts) {
 				panic("simd: PreparePatchContacts: links is shorter than contacts")
@@ -207,6 +227,21 @@ func finishPointContactsAVX2(contacts []kernel.ContactBatch, links []kernel.Cont
 
 //go:noescape
 func bouncePointContactsAVX2(contacts []kernel.ContactBatch, links []kernel.ContactLinks, tuning *kernel.Tuning)
+
+//go:noescape
+func prepareLineContactsAVX2(contacts []kernel.ContactBatch, links []kernel.ContactLinks, tuning *kernel.Tuning)
+
+//go:noescape
+func projectLineContactsAVX2(contacts []kernel.ContactBatch, tuning *kernel.Tuning)
+
+//go:noescape
+func relaxLineContactsAVX2(contacts []kernel.ContactBatch, tuning *kernel.Tuning)
+
+//go:noescape
+func finishLineContactsAVX2(contacts []kernel.ContactBatch, links []kernel.ContactLinks, tuning *kernel.Tuning)
+
+//go:noescape
+func bounceLineContactsAVX2(contacts []kernel.ContactBatch, links []kernel.ContactLinks, tuning *kernel.Tuning)
 
 //go:noescape
 func preparePatchContactsAVX2(contacts []kernel.ContactBatch, links []kernel.ContactLinks, tuning *kernel.Tuning)

@@ -48,6 +48,26 @@ func newNEONTable() *kernel.Table {
 			}
 			bouncePointContactsNEON(contacts, links, tuning)
 		},
+		PrepareLineContacts: func(contacts []kernel.ContactBatch, links []kernel.ContactLinks, tuning *kernel.Tuning) {
+			if len(links) < len(contacts) {
+				panic("simd: PrepareLineContacts: links is shorter than contacts")
+			}
+			prepareLineContactsNEON(contacts, links, tuning)
+		},
+		ProjectLineContacts: projectLineContactsNEON,
+		RelaxLineContacts:   relaxLineContactsNEON,
+		FinishLineContacts: func(contacts []kernel.ContactBatch, links []kernel.ContactLinks, tuning *kernel.Tuning) {
+			if len(links) < len(contacts) {
+				panic("simd: FinishLineContacts: links is shorter than contacts")
+			}
+			finishLineContactsNEON(contacts, links, tuning)
+		},
+		BounceLineContacts: func(contacts []kernel.ContactBatch, links []kernel.ContactLinks, tuning *kernel.Tuning) {
+			if len(links) < len(contacts) {
+				panic("simd: BounceLineContacts: links is shorter than contacts")
+			}
+			bounceLineContactsNEON(contacts, links, tuning)
+		},
 		PreparePatchContacts: func(contacts []kernel.ContactBatch, links []kernel.ContactLinks, tuning *kernel.Tuning) {
 			if len(links) < len(contacts) {
 				panic("simd: PreparePatchContacts: links is shorter than contacts")
@@ -207,6 +227,21 @@ func finishPointContactsNEON(contacts []kernel.ContactBatch, links []kernel.Cont
 
 //go:noescape
 func bouncePointContactsNEON(contacts []kernel.ContactBatch, links []kernel.ContactLinks, tuning *kernel.Tuning)
+
+//go:noescape
+func prepareLineContactsNEON(contacts []kernel.ContactBatch, links []kernel.ContactLinks, tuning *kernel.Tuning)
+
+//go:noescape
+func projectLineContactsNEON(contacts []kernel.ContactBatch, tuning *kernel.Tuning)
+
+//go:noescape
+func relaxLineContactsNEON(contacts []kernel.ContactBatch, tuning *kernel.Tuning)
+
+//go:noescape
+func finishLineContactsNEON(contacts []kernel.ContactBatch, links []kernel.ContactLinks, tuning *kernel.Tuning)
+
+//go:noescape
+func bounceLineContactsNEON(contacts []kernel.ContactBatch, links []kernel.ContactLinks, tuning *kernel.Tuning)
 
 //go:noescape
 func preparePatchContactsNEON(contacts []kernel.ContactBatch, links []kernel.ContactLinks, tuning *kernel.Tuning)

@@ -36,8 +36,10 @@ func (s *narrowPhase) combineMaterials(m *kernel.Manifold, c *contactFrame, foun
 	switch {
 	case m.Material.Rolling > 0 || m.Belt != (geom.Vec3{}):
 		return graph.Rich
-	case found.Count > 1:
+	case found.Count > 2:
 		return graph.Patch
+	case found.Count == 2:
+		return graph.Line
 	}
 	return graph.Point
 }

@@ -15,6 +15,7 @@ type Class uint8
 // The classes: contacts first, then joints.
 const (
 	Point Class = iota // a manifold of one point
+	Line               // one of two
 	Patch              // a manifold of up to four
 	Rich               // one with rolling resistance or surface velocity
 	Pivot              // a ball joint that is wholly free to turn

@@ -44,6 +44,21 @@ type Table struct {
 	BouncePointContacts func(contacts []ContactBatch, links []ContactLinks, tuning *Tuning)
 
 	// builds rows from manifolds and applies their multipliers.
+	PrepareLineContacts func(contacts []ContactBatch, links []ContactLinks, tuning *Tuning)
+
+	// is the position pass.
+	ProjectLineContacts func(contacts []ContactBatch, tuning *Tuning)
+
+	// is the velocity pass, with friction.
+	RelaxLineContacts func(contacts []ContactBatch, tuning *Tuning)
+
+	// stores multipliers and reports in the manifolds.
+	FinishLineContacts func(contacts []ContactBatch, links []ContactLinks, tuning *Tuning)
+
+	// applies restitution at the end of the step.
+	BounceLineContacts func(contacts []ContactBatch, links []ContactLinks, tuning *Tuning)
+
+	// builds rows from manifolds and applies their multipliers.
 	PreparePatchContacts func(contacts []ContactBatch, links []ContactLinks, tuning *Tuning)
 
 	// is the position pass.

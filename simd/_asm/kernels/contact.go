@@ -16,7 +16,7 @@ type contactClass struct {
 
 func contactKernels() []Definition {
 	var all []Definition
-	for _, c := range []contactClass{{"Point", 1, false}, {"Patch", 4, false}, {"Rich", 4, true}} {
+	for _, c := range []contactClass{{"Point", 1, false}, {"Line", 2, false}, {"Patch", 4, false}, {"Rich", 4, true}} {
 		for _, d := range []Definition{
 			{Name: "Prepare", Body: c.prepare, Doc: "builds rows from manifolds and applies their multipliers."},
 			{Name: "Project", Body: c.project, Doc: "is the position pass."},
@@ -70,21 +70,33 @@ func (c contact) response(i int) Vec3 {
 	return rows[0].AddScaled(rows[1], c.Points[i].ArmS).AddScaled(rows[2], c.Points[i].ArmT)
 }
 
-// sweep visits the points in turn. change gets Jδ at a point and returns Δλ there. The result
-// is the force and torque that they add up to.
-func (c contact) sweep(rounds int, change func(i int, motion Float) Float) (force, torque Vec3) {
+// visits returns an order of the points that runs through them, and then back and forth.
+// A sweep in one direction alone favours its first point: tall stacks lean, and wide ones creep
+// and never sleep. The way back costs no memory traffic, which is what bounds the passes.
+func (c contactClass) visits(sweeps int) []int {
+	order := []int{0}
+	for sweep := range sweeps {
+		for range c.points - 1 {
+			order = append(order, order[len(order)-1]+1-2*(sweep%2))
+		}
+	}
+	return order
+}
+
+// sweep visits the points. change gets Jδ at a point and returns Δλ there. The result is the
+// force and torque that they add up to.
+func (c contact) sweep(sweeps int, change func(i int, motion Float) Float) (force, torque Vec3) {
 	motion := c.patch(c.a.Current, c.b.Current)
-	var total Patch
-	for n := range rounds * c.points {
-		i := n % c.points
+	var pushes [4]Float
+	for _, i := range c.visits(sweeps) {
 		push := change(i, c.at(i, motion))
 		r := c.response(i).Scale(push)
 		motion = Patch{motion.Lift.Add(r.X), motion.TiltS.Add(r.Y), motion.TiltT.Add(r.Z)}
-		total = Patch{
-			plus(total.Lift, push),
-			plus(total.TiltS, push.Mul(c.Points[i].ArmS)),
-			plus(total.TiltT, push.Mul(c.Points[i].ArmT)),
-		}
+		pushes[i] = plus(pushes[i], push)
+	}
+	var total Patch
+	for i, p := range c.Points[:c.points] {
+		total = Patch{plus(total.Lift, pushes[i]), plus(total.TiltS, pushes[i].Mul(p.ArmS)), plus(total.TiltT, pushes[i].Mul(p.ArmT))}
 	}
 	if c.points > 1 {
 		torque = c.S.Scale(total.TiltS).AddScaled(c.tangent(), total.TiltT)
@@ -115,7 +127,7 @@ func replace(multiplier *Float, value Float) Float {
 func (class contactClass) project(k *Kernel) {
 	c, t := class.load(k), Uniform[Tuning](k, "tuning")
 	k.PrefetchBatches()
-	c.apply(c.sweep(1, func(i int, motion Float) Float {
+	c.apply(c.sweep(2, func(i int, motion Float) Float {
 		p := &c.Points[i]
 		e := p.Separation.Max(p.Separation.Mul(t.Contact.Bias)).Max(t.MaxPushOut.Neg())
 		return replace(&p.Push, t.Contact.Scale.Mul(p.Push.Sub(p.Mass.Mul(motion.Add(e)))).Max(Const(0)))
@@ -128,9 +140,11 @@ func (class contactClass) relax(k *Kernel) {
 	Uniform[Tuning](k, "tuning") // unused, but all passes share one signature
 	k.PrefetchBatches()
 	committed := c.patch(c.a.Committed, c.b.Committed)
-	c.apply(c.sweep(1, func(i int, motion Float) Float {
+	for i := range c.points {
+		c.Points[i].Separation = c.Points[i].Separation.Add(c.at(i, committed))
+	}
+	c.apply(c.sweep(2, func(i int, motion Float) Float {
 		p := &c.Points[i]
-		p.Separation = p.Separation.Add(c.at(i, committed))
 		return replace(&p.Push, p.Push.Sub(p.Mass.Mul(motion.Add(p.Separation.Max(Const(0))))).Max(Const(0)))
 	}))
 
@@ -184,8 +198,8 @@ func (class contactClass) bounce(k *Kernel) {
 	c, links, t := class.load(k), Batch[ContactLinks](k, "links"), Uniform[Tuning](k, "tuning")
 	bouncy, a, b := c.isBouncy(t), c.a.Current, c.b.Current
 	var pushes [4]Float
-	// Several rounds, so that a box that lands flat leaves flat.
-	c.apply(c.sweep(2*c.points-1, func(i int, motion Float) Float {
+	// Several sweeps, so that a box that lands flat leaves flat.
+	c.apply(c.sweep(8, func(i int, motion Float) Float {
 		approach := c.at(i, c.Approach).Neg()
 		struck := approach.Greater(t.MinBounce).And(c.Points[i].Separation.Less(c.leastSeparation().Add(t.Slop)))
 		mass := struck.Select(c.Points[i].Mass, Const(0))

@@ -95,7 +95,8 @@ type ContactBatch struct {
 	Friction, Pushed Float
 	// GripS and GripT are the friction multipliers along the tangents.
 	GripS, GripT Float
-	// GripMass is the inverse of the tangents' coupling, as (ss, tt, st). SlipMass is its least eigenvalue.
+	// GripMass is a share of the inverse of the tangents' coupling, as (ss, tt, st).
+	// SlipMass is that inverse's least eigenvalue.
 	GripMass         Vec3
 	SlipMass         Float
 	Twist, TwistMass Float

@@ -118,7 +118,9 @@ func (c contact) weigh() {
 	// Scaled to about 1, and lifted a little so that a locked direction leaves it invertible.
 	lift := Const(1e-3)
 	ss, tt, st = ss.Mul(c.SlipMass).Add(lift), tt.Mul(c.SlipMass).Add(lift), st.Mul(c.SlipMass)
-	c.GripMass = Vec3{X: tt, Y: ss, Z: st.Neg()}.Scale(c.SlipMass.Div(ss.Mul(tt).Sub(st.Square())))
+	// Rigid rows that are warm-started overshoot where several hold one body, and the pile hums.
+	const relaxation = 0.6
+	c.GripMass = Vec3{X: tt, Y: ss, Z: st.Neg()}.Scale(c.SlipMass.Times(relaxation).Div(ss.Mul(tt).Sub(st.Square())))
 }
 
 func (class contactClass) finish(k *Kernel) {

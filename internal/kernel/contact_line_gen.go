@@ -25,7 +25,8 @@ type ContactBatch struct {
 	// GripS and GripT are the friction multipliers along the tangents.
 	GripS Lanes
 	GripT Lanes
-	// GripMass is the inverse of the tangents' coupling, as (ss, tt, st). SlipMass is its least eigenvalue.
+	// GripMass is a share of the inverse of the tangents' coupling, as (ss, tt, st).
+	// SlipMass is that inverse's least eigenvalue.
 	GripMass  Vec3Lanes
 	SlipMass  Lanes
 	Twist     Lanes
