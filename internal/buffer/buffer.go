@@ -1,7 +1,10 @@
 // Package buffer grows the slices that a step reuses.
 package buffer
 
-import "slices"
+import (
+	"math/bits"
+	"slices"
+)
 
 // Resize returns s with length n. It keeps the contents if it can do so in place; otherwise it
 // leaves room for as many again, so that a slowly growing scene seldom allocates.
@@ -21,12 +24,13 @@ func Extend[T any](s []T, n int) []T {
 	return s
 }
 
-// Reserve returns s with room for n elements in all. If it must grow, it at least doubles.
+// Reserve returns s with room for n elements in all. It grows to a power of two, so two slices
+// that each reserve the other's capacity settle.
 func Reserve[T any](s []T, n int) []T {
 	if n <= cap(s) {
 		return s
 	}
-	return append(make([]T, 0, max(n, 2*cap(s))), s...)
+	return append(make([]T, 0, 1<<bits.Len(uint(n-1))), s...)
 }
 
 // Blocks returns how many blocks of the given size it takes to hold n items.
