@@ -38,6 +38,7 @@ func Scenes() []Scene {
 		pile(),
 		largePyramid(), manyPyramids(), jointGrid(), washer(), convexPile(), largeWorld(),
 		widePyramid(), convexVsMesh(),
+		sleepers(), ragdolls(), bullets(), queries(), churn(),
 	}
 }
 

@@ -1,0 +1,150 @@
+package benchmarks
+
+import (
+	"flag"
+	"strings"
+	"testing"
+
+	"github.com/archipelago-physics/archipelago"
+	"github.com/archipelago-physics/archipelago/components"
+	"github.com/archipelago-physics/archipelago/shape"
+	"github.com/archipelago-physics/archipelago/simd"
+)
+
+var full = flag.Bool("full", false, "run the quality checks at the scenes' full sizes, which takes minutes")
+
+// small is a size at which a scene that can be resized runs in a moment.
+const small = 110
+
+func TestQualityChecks(t *testing.T) {
+	for _, s := range Scenes() {
+		t.Run(s.Name, func(t *testing.T) {
+			if !*full && s.Bodies == 0 {
+				r := s.on(1).start(t, 0)
+				r.step(2)
+				if measured, _ := r.script.Check(); measured == "" || r.Stats().Awake < 1000 {
+					t.Errorf("%d bodies are awake, and the check says %q", r.Stats().Awake, measured)
+				}
+				return
+			}
+			bodies := small
+			if *full {
+				bodies = 0
+			}
+			r := s.on(1).start(t, bodies)
+			r.step(r.script.CheckAt)
+			measured, err := r.script.Check()
+			if t.Log(measured); err != nil {
+				t.Error(err)
+			}
+		})
+	}
+}
+
+// wreck moves every dynamic body far below the ground.
+func (r *run) wreck() {
+	everything, err := shape.Sphere(1000)
+	r.must(err)
+	hits, err := r.Overlap(nil, everything, components.Transform{}, archipelago.Filter{SkipStatic: true, SkipKinematic: true})
+	r.must(err)
+	for _, hit := range hits {
+		at := r.Transform(hit.Entity)
+		at.Position.Y -= 100
+		r.must(r.Teleport(hit.Entity, at))
+	}
+}
+
+func TestChecksNoticeAWreck(t *testing.T) {
+	for _, s := range Scenes() {
+		if s.Bodies == 0 {
+			continue
+		}
+		r := s.on(1).start(t, small)
+		r.step(6)
+		r.wreck()
+		r.step(1)
+		if measured, err := r.script.Check(); err == nil {
+			t.Errorf("%s passes with its bodies under the floor: %s", s.Name, measured)
+		}
+	}
+}
+
+func TestPeerScenesHaveTheirPeersCounts(t *testing.T) {
+	for name, want := range map[string]archipelago.Stats{
+		"large_pyramid":  {Awake: 5050, Static: 1},
+		"many_pyramids":  {Awake: 10_780, Static: 1},
+		"joint_grid":     {Awake: 9900, Static: 100, Joints: 19_800 - 99},
+		"washer":         {Awake: 8000, Static: 1, Kinematic: 1},
+		"convex_pile":    {Awake: 5120, Static: 1},
+		"wide_pyramid":   {Awake: 1240, Static: 1},
+		"convex_vs_mesh": {Awake: 1764, Static: 1},
+	} {
+		r := named(name).on(1).start(t, 0)
+		r.step(1)
+		if got := r.Stats(); got.Awake != want.Awake || got.Static != want.Static || got.Kinematic != want.Kinematic || got.Joints != want.Joints {
+			t.Errorf("%s has %+v", name, got)
+		}
+		r.close()
+	}
+}
+
+func TestSizes(t *testing.T) {
+	for _, s := range Scenes() {
+		if _, err := s.Build(nil, nil, -1); err == nil || !strings.Contains(err.Error(), "bodies is -1") {
+			t.Errorf("%s: a negative size gave %v", s.Name, err)
+		}
+		for bodies := 1; bodies <= 3 && s.Bodies > 0; bodies++ {
+			r := s.on(1).start(t, bodies)
+			r.step(6)
+			if measured, _ := r.script.Check(); measured == "" {
+				t.Errorf("%s of %d measured nothing", s.Name, bodies)
+			}
+		}
+	}
+}
+
+func TestOneHash(t *testing.T) {
+	for _, c := range []struct {
+		scene                 string
+		bodies, steps, island int
+	}{
+		{"pile", 100, 90, 0}, {"churn", 100, 90, 0}, {"ragdolls", 66, 90, 0}, {"bullets", 100, 20, 0},
+		// All workers share an island of over 640 bodies.
+		{"large_pyramid", 700, 8, 641}, {"joint_grid", 729, 8, 641},
+	} {
+		t.Run(c.scene, func(t *testing.T) {
+			var want uint64
+			for i, v := range []archipelago.Config{
+				{Workers: 1}, {Workers: 2}, {Workers: 7},
+				{Workers: 1, Backend: simd.Portable}, {Workers: 2, Threaded: true},
+			} {
+				s := named(c.scene).on(v.Workers)
+				s.Config.Backend, s.Config.Threaded = v.Backend, v.Threaded
+				r := s.start(t, c.bodies)
+				r.step(c.steps)
+				if i == 0 {
+					want = r.hash()
+				}
+				if got := r.hash(); got != want || r.Stats().LargestIsland < c.island {
+					t.Errorf("%+v: hash %x, want %x; the largest island has %d bodies", v, got, want, r.Stats().LargestIsland)
+				}
+				r.close()
+			}
+		})
+	}
+}
+
+func TestWarmStepDoesNotAllocate(t *testing.T) {
+	for _, s := range Scenes() {
+		if s.Bodies == 0 {
+			continue
+		}
+		s.Config.Threaded = s.Name == "pile"
+		r := s.on(2).start(t, small)
+		r.step(min(s.Steps, 150))
+		if n := testing.AllocsPerRun(10, func() { r.step(3) }); n != 0 {
+			t.Errorf("%s allocates %v times in three steps", s.Name, n)
+		}
+		r.close()
+	}
+}
