@@ -68,3 +68,19 @@ func findBuiltIn(name string) (benchmarks.Scene, bool) {
 }
 
 func looksLikeFile(name string) bool { return strings.ContainsAny(name, `./\`) }
+
+// inputs returns the paths that the scene was read from.
+func (s *source) inputs() []string {
+	if s.file == nil {
+		return nil
+	}
+	return s.file.Inputs
+}
+
+// checkResizable refuses -bodies for a scene of fixed size.
+func (s *source) checkResizable() error {
+	if s.Bodies == 0 {
+		return fmt.Errorf("-bodies: %s has a fixed size; \"stress list\" shows the scenes that do not", s.Name)
+	}
+	return nil
+}

@@ -3,6 +3,7 @@
 //	stress                  run the scene "pile"
 //	stress list             list the built-in scenes
 //	stress run SCENE        time a scene and each stage of its steps
+//	stress sweep SCENE      vary bodies and workers, and draw the curves
 //	stress help [COMMAND]   list the commands, or the flags of one
 //
 // docs/scene-files.md describes scene files, and docs/profiling.md how to find what is slow.
@@ -33,6 +34,7 @@ func commands() []command {
 	return []command{
 		{"list", "list the built-in scenes", listCommand},
 		{"run", "time a scene and each stage of its steps", runCommand},
+		{"sweep", "vary bodies and workers, and find how many bodies fit in 60 Hz", sweepCommand},
 	}
 }
 

@@ -1,22 +1,45 @@
 package main
 
 import (
-	"bytes"
+	"cmp"
 	"context"
 	"flag"
+	"fmt"
 	"io"
-	"os"
 
-	"github.com/mlange-42/arche/ecs"
-
-	"github.com/archipelago-physics/archipelago"
 	"github.com/archipelago-physics/archipelago/internal/scene"
+	"github.com/archipelago-physics/archipelago/simd"
 )
 
-func runCommand(ctx context.Context, args []string, stdout, _ io.Writer) error {
+type runOptions struct {
+	// steps is −1 for the scene's own. The other counts are 0 for theirs.
+	steps, bodies, workers int
+	backend                simd.Backend
+	json, async, check     bool
+
+	trajectory, csv, cpuProfile, memProfile, trace string
+}
+
+func (o *runOptions) flags() *flag.FlagSet {
 	flags := flag.NewFlagSet("run", flag.ContinueOnError)
-	path := flags.String("trajectory", "", "write the bodies and events of each step to this `file`")
-	name, err := parseSceneFlags(flags, args, stdout)
+	countFlag(flags, &o.steps, "steps", 0, scene.MaxSteps, "run this `number` of steps (default: the scene's)")
+	countFlag(flags, &o.bodies, "bodies", 0, maxBodies, "resize a built-in scene to about this `number` of bodies")
+	countFlag(flags, &o.workers, "workers", 0, maxWorkers, "share each step among this `number` of goroutines (default: one for each core)")
+	backendFlag(flags, &o.backend)
+	flags.BoolVar(&o.json, "json", false, "print the summary as one JSON object")
+	flags.BoolVar(&o.async, "async", false, "step on a physics thread, and report the share of the game's goroutine")
+	flags.BoolVar(&o.check, "check", false, "run as far as the scene's quality check, and fail if it does not hold")
+	flags.StringVar(&o.trajectory, "trajectory", "", "write the bodies and events of each step to this `file`, as lines of JSON")
+	flags.StringVar(&o.csv, "csv", "", "write the times and counts of each step to this `file`")
+	flags.StringVar(&o.cpuProfile, "cpuprofile", "", "write a CPU profile of the steps, labelled by stage, to this `file`")
+	flags.StringVar(&o.memProfile, "memprofile", "", "write a profile of every allocation to this `file`")
+	flags.StringVar(&o.trace, "trace", "", "write an execution trace, with a region for each stage, to this `file`")
+	return flags
+}
+
+func runCommand(ctx context.Context, args []string, stdout, stderr io.Writer) error {
+	o := runOptions{steps: -1}
+	name, err := parseSceneFlags(o.flags(), args, stdout)
 	if err != nil {
 		return err
 	}
@@ -24,38 +47,87 @@ func runCommand(ctx context.Context, args []string, stdout, _ io.Writer) error {
 	if err != nil {
 		return err
 	}
-	world := ecs.NewWorld()
-	p, err := archipelago.New(&world, s.Config)
+	files := &outputs{inputs: s.inputs(), stdout: stdout}
+	defer files.discard()
+	r, err := o.run(ctx, &s, files, newProgress(stderr, s.Name))
 	if err != nil {
 		return err
 	}
-	defer p.Close() //nolint:errcheck // fails only when closed twice
-	script, names, err := s.start(&world, p, s.Bodies)
-	if err != nil {
+	// The files come first: a closed pipe on standard output ends the program.
+	err = files.commit()
+	if o.json {
+		err = cmp.Or(err, printJSON(files.summary(stderr), r))
+	} else {
+		err = cmp.Or(err, r.print(files.summary(stderr)))
+	}
+	switch {
+	case err != nil:
 		return err
+	case r.Check != nil && !r.Check.Holds:
+		return fmt.Errorf("%s: the quality check fails: %s", s.Name, r.Check.Failure)
+	case r.Interrupted:
+		return context.Canceled
 	}
-	var lines bytes.Buffer
-	trajectory := scene.NewTrajectory(&lines, &world, p, names)
-	for step := 0; ctx.Err() == nil; step++ {
-		if *path != "" {
-			if err := trajectory.WriteLine(); err != nil {
-				return err
-			}
-		}
-		if step == s.Steps {
-			break
-		}
-		if script.BeforeStep != nil {
-			if err := script.BeforeStep(step); err != nil {
-				return err
-			}
-		}
-		if err := p.Step(); err != nil {
-			return err
-		}
+	return nil
+}
+
+func (o *runOptions) run(ctx context.Context, s *source, files *outputs, progress *progress) (*report, error) {
+	trajectory, table := files.open("-trajectory", o.trajectory), files.open("-csv", o.csv)
+	profiles := profiles{files.open("-cpuprofile", o.cpuProfile), files.open("-memprofile", o.memProfile), files.open("-trace", o.trace)}
+	if files.err != nil {
+		return nil, files.err
 	}
-	if *path == "" {
-		return nil
+	profiles.prepare()
+	t, err := o.build(s, profiles.any())
+	if err != nil {
+		return nil, err
 	}
-	return os.WriteFile(*path, lines.Bytes(), 0o666)
+	defer t.close()
+	t.progress = progress
+	// Update hands over a step's events only with the next step, which is too late for a trajectory's line.
+	t.async = o.async && trajectory == nil
+	if trajectory != nil {
+		lines := scene.NewTrajectory(trajectory, &t.world, t.physics, t.entityName)
+		if err := lines.WriteLine(); err != nil {
+			return nil, err
+		}
+		t.observers = append(t.observers, func(sample) error { return lines.WriteLine() })
+	}
+	if table != nil {
+		t.observers = append(t.observers, (&stepTable{out: table}).write)
+	}
+	if err := profiles.during(func() error { return t.run(ctx) }); err != nil {
+		return nil, err
+	}
+	r, err := t.report()
+	r.Async = o.async
+	return r, err
+}
+
+// build makes the trial, and settles how many steps it runs.
+func (o *runOptions) build(s *source, profile bool) (*trial, error) {
+	if err := s.checkResizable(); err != nil && o.bodies != 0 {
+		return nil, err
+	}
+	config := s.Config
+	config.Workers, config.Backend, config.Threaded, config.Profile = o.workers, o.backend, o.async, profile
+	t, err := newTrial(s, config, cmp.Or(o.bodies, s.Bodies))
+	if err != nil {
+		return nil, err
+	}
+	if t.checking = o.check; o.steps >= 0 {
+		t.steps = o.steps
+	} else if o.check {
+		t.steps = t.script.CheckAt
+	}
+	switch {
+	case o.check && t.script.Check == nil:
+		err = fmt.Errorf("-check: %s has no quality check", s.Name)
+	case o.check && t.steps < t.script.CheckAt:
+		err = fmt.Errorf("-check: %s is checked at step %d, but -steps is %d", s.Name, t.script.CheckAt, t.steps)
+	default:
+		return t, nil
+	}
+	t.close()
+	return nil, err
 }
