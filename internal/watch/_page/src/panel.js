@@ -1,0 +1,123 @@
+// The side panel: its buttons and switches, and what it tells of the world.
+
+import { Chart } from "./chart.js";
+import { element, setChildren, setRows, setText } from "./dom.js";
+
+/** @import { Action, Header } from "./protocol.js" */
+/** @import { Vec3 } from "./vector.js" */
+
+/**
+ * @typedef {object} Controls
+ * @property {(action: Action) => unknown} act
+ * @property {() => void} fit Brings the bodies into view.
+ * @property {(at: Vec3) => void} lookAt
+ */
+
+export class Panel {
+  #chart = new Chart();
+  #scenes = element("scenes", HTMLSelectElement);
+  #controls;
+  /** @type {Header | undefined} */
+  #header;
+
+  /** @param {Controls} controls */
+  constructor(controls) {
+    this.#controls = controls;
+    const { act, fit } = controls;
+    /** @type {[id: string, key: string, press: () => unknown][]} */
+    const buttons = [
+      ["pause", " ", () => act({ do: this.#header?.paused ? "resume" : "pause" })],
+      ["single", ".", () => act({ do: "step" })],
+      ["restart", "r", () => this.#header?.scenes && act({ do: "load", scene: this.#header.name })],
+      ["fit", "f", fit],
+    ];
+    for (const [id, key, press] of buttons) {
+      element(id, HTMLButtonElement).addEventListener("click", press);
+      onKey(key, press);
+    }
+    this.#scenes.addEventListener("change", async () => {
+      await act({ do: "load", scene: this.#scenes.value });
+      this.#scenes.blur();
+    });
+  }
+
+  /** The names of the overlays that are switched on. */
+  get overlays() {
+    return [...element("overlays", HTMLElement).querySelectorAll("input")].filter((box) => box.checked).map((box) => box.value);
+  }
+
+  get shadows() {
+    return element("shadows", HTMLInputElement).checked;
+  }
+
+  /** @param {Header} header */
+  take(header) {
+    this.#header = header;
+    setText("step", `step ${header.step.toLocaleString("en")}`);
+    setText("pause", header.paused ? "Resume" : "Pause");
+    this.#showScenes(header);
+    this.#showCounts(header);
+    this.#showIslands(header);
+    this.#chart.take(header);
+  }
+
+  /** @param {Header} header */
+  #showScenes({ name, scenes }) {
+    setText("name", name);
+    setText(/** @type {Element} */ (document.querySelector("title")), name ? `${name} · Archipelago` : "Archipelago");
+    element("name", HTMLElement).hidden = !name || !!scenes;
+    element("restart", HTMLElement).hidden = this.#scenes.hidden = !scenes;
+    if (scenes && document.activeElement !== this.#scenes) {
+      setChildren(this.#scenes, scenes.length, () => new Option()).forEach((option, i) => {
+        setText(option, scenes[i]);
+        option.setAttribute("value", scenes[i]);
+      });
+      this.#scenes.value = name;
+    }
+  }
+
+  /** @param {Header} header */
+  #showCounts({ stats }) {
+    /** @type {[string, number][]} */
+    const counts = [
+      ["awake", stats.Awake], ["asleep", stats.Asleep], ["kinematic", stats.Kinematic], ["static", stats.Static],
+      ["pairs", stats.Pairs], ["contacts", stats.Contacts], ["joints", stats.Joints], ["swept", stats.Swept],
+      ["islands", stats.Islands], ["largest", stats.LargestIsland], ["colours", stats.Colours],
+      ["lanes full, %", Math.round(100 * stats.LaneOccupancy)],
+    ];
+    setRows("counts", counts.map(([name, count]) => [name, count.toLocaleString("en")]));
+    setText("backend", `${stats.Backend}, ${stats.Workers} ${stats.Workers === 1 ? "worker" : "workers"}`);
+  }
+
+  /** @param {Header} header */
+  #showIslands({ islands }) {
+    const items = setChildren(element("islands", HTMLElement), islands?.length ?? 0, (i) => {
+      const [item, button] = [document.createElement("li"), document.createElement("button")];
+      button.title = "Look at this body";
+      button.addEventListener("click", () => {
+        const island = this.#header?.islands?.[i];
+        if (island) {
+          this.#controls.lookAt(island.at);
+        }
+      });
+      item.append(button);
+      return item;
+    });
+    islands?.forEach(({ text }, i) => setText(items[i].children[0], text));
+  }
+}
+
+/**
+ * Binds a key, except where it means something to the browser or to the control in focus.
+ * @param {string} key
+ * @param {() => unknown} press
+ */
+export function onKey(key, press) {
+  addEventListener("keydown", (event) => {
+    const taken = event.target instanceof HTMLSelectElement || (key === " " && event.target !== document.body);
+    if (event.key.toLowerCase() === key && !taken && !event.ctrlKey && !event.metaKey && !event.altKey) {
+      event.preventDefault();
+      press();
+    }
+  });
+}

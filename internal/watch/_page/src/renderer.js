@@ -1,0 +1,114 @@
+// Draws a scene in three passes: the sun's shadow map, the bodies, and the overlays' strokes.
+
+import { SUN } from "./camera.js";
+import { Program, depthTarget, instanceAttributes, upload, vertexAttribute } from "./gl.js";
+import { SIZE } from "./protocol.js";
+import { SHADOW, SKY, SOLID, STROKE } from "./shaders.js";
+
+/** @import { Camera } from "./camera.js" */
+/** @import { Scene } from "./scene.js" */
+
+const SHADOW_SIZE = 2048;
+
+/** The ends of a unit box's twelve edges, and then those of its diagonal. A corner has a bit an axis. */
+const CORNERS = [0, 1, 2, 3, 4, 5, 6, 7, 0, 2, 1, 3, 4, 6, 5, 7, 0, 4, 1, 5, 2, 6, 3, 7, 0, 7];
+
+export class Renderer {
+  /** @param {WebGL2RenderingContext} gl */
+  constructor(gl) {
+    this.gl = gl;
+    this.shadow = new Program(gl, SHADOW);
+    this.solid = new Program(gl, SOLID);
+    this.stroke = new Program(gl, STROKE);
+    this.shadowMap = depthTarget(gl, SHADOW_SIZE);
+    this.corners = gl.createVertexArray();
+    gl.bindVertexArray(this.corners);
+    upload(gl, gl.ARRAY_BUFFER, new Float32Array(CORNERS.flatMap((bits) => [bits & 1, (bits >> 1) & 1, bits >> 2])));
+    vertexAttribute(gl, 0, 12, 0);
+    gl.enable(gl.DEPTH_TEST);
+    gl.blendFunc(gl.SRC_ALPHA, gl.ONE_MINUS_SRC_ALPHA);
+    gl.clearColor(...SKY, 1);
+  }
+
+  /**
+   * @param {Scene} scene
+   * @param {Camera} camera
+   * @param {boolean} shadows
+   */
+  draw(scene, camera, shadows) {
+    const { gl } = this;
+    const view = { projection: camera.projection(), sunProjection: camera.sunProjection(), eye: camera.eye, sun: SUN.back };
+    if (shadows) {
+      this.#begin(this.shadowMap, SHADOW_SIZE, SHADOW_SIZE);
+      this.shadow.use(view);
+      this.#bodies(scene, this.shadow);
+    }
+    this.#begin(null, gl.drawingBufferWidth, gl.drawingBufferHeight);
+    this.solid.use({ ...view, shadows, range: camera.distance });
+    this.#bodies(scene, this.solid);
+
+    // Contacts and joints are mostly inside bodies, so what is hidden is drawn too, but faintly.
+    gl.enable(gl.BLEND);
+    gl.depthMask(false);
+    for (const hidden of [true, false]) {
+      gl.depthFunc(hidden ? gl.GREATER : gl.LEQUAL);
+      this.stroke.use({ ...view, opacity: hidden ? 0.4 : 1, pointSize: 4 * devicePixelRatio });
+      this.#strokes(scene, !hidden);
+    }
+    gl.depthMask(true);
+    gl.disable(gl.BLEND);
+  }
+
+  /**
+   * @param {WebGLFramebuffer | null} target
+   * @param {number} width
+   * @param {number} height
+   */
+  #begin(target, width, height) {
+    const { gl } = this;
+    gl.bindFramebuffer(gl.FRAMEBUFFER, target);
+    gl.viewport(0, 0, width, height);
+    gl.clear(gl.COLOR_BUFFER_BIT | gl.DEPTH_BUFFER_BIT);
+  }
+
+  /**
+   * @param {Scene} scene
+   * @param {Program} program
+   */
+  #bodies(scene, program) {
+    const { gl } = this;
+    for (const { buffer, batches, scenery } of scene.layers) {
+      gl.bindBuffer(gl.ARRAY_BUFFER, buffer);
+      for (const batch of batches) {
+        const { array, indices, ball, open } = scene.meshes[batch.mesh];
+        program.use({ ball, scenery });
+        gl[open ? "disable" : "enable"](gl.CULL_FACE);
+        gl.bindVertexArray(array);
+        instanceAttributes(gl, SIZE.instance, batch.offset);
+        gl.drawElementsInstanced(gl.TRIANGLES, indices, gl.UNSIGNED_INT, 0, batch.count);
+      }
+    }
+  }
+
+  /**
+   * @param {Scene} scene
+   * @param {boolean} withBoxes Hidden boxes would only be a tangle.
+   */
+  #strokes(scene, withBoxes) {
+    const { gl } = this;
+    gl.bindVertexArray(this.corners);
+    for (const { buffer, boxes, lines, points } of scene.layers) {
+      gl.bindBuffer(gl.ARRAY_BUFFER, buffer);
+      for (const { run, size, mode, first, corners } of [
+        { run: boxes, size: SIZE.stroke, mode: gl.LINES, first: 0, corners: 24 },
+        { run: lines, size: SIZE.stroke, mode: gl.LINES, first: 24, corners: 2 },
+        { run: points, size: SIZE.point, mode: gl.POINTS, first: 0, corners: 1 },
+      ]) {
+        if (run.count > 0 && (withBoxes || run !== boxes)) {
+          instanceAttributes(gl, size, run.offset);
+          gl.drawArraysInstanced(mode, first, corners, run.count);
+        }
+      }
+    }
+  }
+}

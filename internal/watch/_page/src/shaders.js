@@ -1,0 +1,115 @@
+// The GLSL programs. Attributes 0 and 1 come from a mesh, and 2 to 4 from an instance.
+
+const PRELUDE = `#version 300 es
+precision highp float;
+uniform mat4 projection, sunProjection;
+uniform vec3 eye, sun;
+`;
+
+const PLACE = `${PRELUDE}
+layout(location = 0) in vec3 corner;
+layout(location = 1) in vec3 cornerNormal;
+layout(location = 2) in vec3 position;
+layout(location = 3) in vec4 rotation;
+layout(location = 4) in vec4 colour;
+
+vec3 rotate(vec3 v) { return v + 2.0 * cross(rotation.xyz, cross(rotation.xyz, v) + rotation.w * v); }
+vec3 place() { return position - eye + rotate(corner); }
+`;
+
+/** The colour of the background and of the haze. */
+export const SKY = /** @type {const} */ ([0.15, 0.19, 0.26]);
+
+/** @typedef {{ vertex: string, fragment: string }} Source */
+
+/** @type {Source} */
+export const SHADOW = {
+  vertex: `${PLACE}
+// A sensor casts no shadow.
+void main() { gl_Position = colour.a < 1.0 ? vec4(2, 2, 2, 1) : sunProjection * vec4(place(), 1); }`,
+  fragment: `${PRELUDE}
+void main() {}`,
+};
+
+/** @type {Source} */
+export const SOLID = {
+  vertex: `${PLACE}
+out vec3 fromEye, smoothNormal, local;
+flat out vec4 tint;
+
+void main() {
+  fromEye = place();
+  smoothNormal = rotate(cornerNormal);
+  local = corner;
+  tint = colour;
+  gl_Position = projection * vec4(fromEye, 1);
+}`,
+  fragment: `${PRELUDE}
+uniform highp sampler2DShadow shadowMap;
+uniform bool shadows, ball, scenery;
+uniform float range;
+in vec3 fromEye, smoothNormal, local;
+flat in vec4 tint;
+out vec4 pixel;
+
+float sunlight(vec3 normal) {
+  // Looking up a point just off the surface keeps it from shadowing itself.
+  float texel = 1.0 / float(textureSize(shadowMap, 0).x);
+  vec3 at = (sunProjection * vec4(fromEye + normal * range * texel * 4.0, 1)).xyz;
+  float edge = smoothstep(0.85, 1.0, max(max(abs(at.x), abs(at.y)), abs(at.z))), lit = 0.0;
+  for (int i = 0; i < 4; i++) {
+    lit += textureLod(shadowMap, at * 0.5 + 0.5 + vec3(vec2(i & 1, i >> 1) - 0.5, 0) * texel, 0.0);
+  }
+  return mix(lit / 4.0, 1.0, edge);
+}
+
+// gridLines draws a line every metre, fading where they would crowd.
+float gridLines(vec2 at) {
+  vec2 width = max(fwidth(at), 1e-6), away = abs(fract(at - 0.5) - 0.5) / width;
+  return (1.0 - min(min(away.x, away.y), 1.0)) * (1.0 - smoothstep(0.05, 0.3, max(width.x, width.y)));
+}
+
+void main() {
+  vec3 facet = normalize(cross(dFdx(fromEye), dFdy(fromEye)));
+  vec3 normal = dot(smoothNormal, smoothNormal) > 0.1 ? normalize(smoothNormal) : facet;
+  vec3 albedo = tint.rgb * tint.rgb;
+  if (scenery) albedo *= 0.5 - 0.14 * gridLines(fromEye.xz + fract(eye.xz)) * step(0.5, normal.y);
+  if (ball && local.x * local.y * local.z > 0.0) albedo *= 0.7;
+  // Leaving out pixels in a pattern is translucency that needs no sorting.
+  if (tint.a < 1.0 && ((int(gl_FragCoord.x) + 2 * int(gl_FragCoord.y)) & 3) != 0) discard;
+
+  vec3 toEye = -normalize(fromEye);
+  float direct = max(dot(normal, sun), 0.0) * (shadows ? sunlight(normal) : 1.0);
+  vec3 ambient = mix(vec3(0.13, 0.12, 0.12), vec3(0.26, 0.30, 0.38), 0.5 + 0.5 * normal.y) + 0.12 * max(dot(normal, toEye), 0.0);
+  float shine = scenery ? 0.0 : 0.2 * pow(max(dot(normal, normalize(sun + toEye)), 0.0), 40.0);
+  vec3 lit = albedo * (ambient + vec3(0.82, 0.77, 0.68) * direct) + shine * direct;
+  float haze = 1.0 - exp(-0.45 * max(length(fromEye) / range - 1.1, 0.0));
+  pixel = vec4(mix(sqrt(lit), vec3(${SKY}), haze), 1);
+}`,
+};
+
+/**
+ * Draws lines, boxes and points alike: a corner says how far to go from one end to the other, by axis.
+ * @type {Source}
+ */
+export const STROKE = {
+  vertex: `${PRELUDE}
+layout(location = 0) in vec3 corner;
+layout(location = 2) in vec3 from;
+layout(location = 3) in vec3 to;
+layout(location = 4) in vec4 colour;
+uniform float opacity, pointSize;
+flat out vec4 tint;
+
+void main() {
+  tint = vec4(colour.rgb, opacity);
+  // Drawn a little nearer to the eye, so that a line on a surface is not lost in it.
+  gl_Position = projection * vec4(mix(from - eye, to - eye, corner) * 0.997, 1);
+  gl_PointSize = pointSize;
+}`,
+  fragment: `${PRELUDE}
+flat in vec4 tint;
+out vec4 pixel;
+
+void main() { pixel = tint; }`,
+};

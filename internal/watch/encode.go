@@ -1,0 +1,45 @@
+package watch
+
+import (
+	"encoding/binary"
+	"encoding/json"
+)
+
+// layerLayout counts a layer's records, in the order in which they are sent.
+type layerLayout struct {
+	// Batches holds a mesh's number and how many instances it has.
+	Batches [][2]int `json:"batches"`
+	Boxes   int      `json:"boxes"`
+	Lines   int      `json:"lines"`
+	Points  int      `json:"points"`
+	Full    bool     `json:"full"`
+}
+
+// encode returns a frame's bytes, in parts: the header's length, the header padded to four bytes,
+// the new meshes, the moving layer, and the scenery if it is new.
+func (f *frame) encode() ([][]byte, error) {
+	parts, h := make([][]byte, 2), &f.header
+	for _, s := range f.shapes {
+		layout, content := encodeMesh(s)
+		h.Meshes, parts = append(h.Meshes, layout), append(parts, content)
+	}
+	parts = f.moving.encode(h, parts)
+	if f.sendScenery {
+		parts = f.scenery.encode(h, parts)
+	}
+	text, err := json.Marshal(h)
+	text = append(text, "   "[:-len(text)&3]...)
+	parts[0], parts[1] = binary.LittleEndian.AppendUint32(nil, uint32(len(text))), text
+	return parts, err
+}
+
+func (l *layer) encode(h *header, parts [][]byte) [][]byte {
+	layout := layerLayout{Boxes: len(l.boxes) / strokeBytes, Lines: len(l.lines) / strokeBytes, Points: len(l.points) / pointBytes, Full: l.full}
+	for mesh, records := range l.instances {
+		if len(records) > 0 {
+			layout.Batches, parts = append(layout.Batches, [2]int{mesh, len(records) / instanceBytes}), append(parts, records)
+		}
+	}
+	h.Layers = append(h.Layers, layout)
+	return append(parts, l.boxes, l.lines, l.points)
+}

@@ -1,0 +1,124 @@
+package watch
+
+import (
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/mlange-42/arche/ecs"
+
+	"github.com/archipelago-physics/archipelago"
+)
+
+// Options are those of package viewer.
+type Options struct {
+	Name   string
+	Hosts  []string
+	Step   func() error
+	Load   func(name string) (*archipelago.Physics, *ecs.World, error)
+	Scenes []string
+}
+
+// Session is a world on show. The handlers use only its options, which never change, and its mailbox.
+type Session struct {
+	options Options
+	mailbox mailbox
+
+	name   string
+	paused bool
+	stage
+}
+
+// stage is what starts afresh with each world.
+type stage struct {
+	physics *archipelago.Physics
+	// token tells a page that what it has is of another world, or of another run of the program.
+	token   string
+	meshes  meshIndex
+	scenery window
+	islands []archipelago.Island
+	hand    hand
+}
+
+var errNoWorld = errors.New("the viewer was given a nil Physics or World")
+
+// NewSession puts a world on show.
+func NewSession(p *archipelago.Physics, w *ecs.World, o Options) *Session {
+	o.Hosts, o.Scenes = slices.Clone(o.Hosts), slices.Clone(o.Scenes)
+	s := &Session{options: o, name: o.Name}
+	s.show(p, w)
+	return s
+}
+
+func (s *Session) show(p *archipelago.Physics, w *ecs.World) {
+	s.stage = stage{}
+	if p != nil && w != nil {
+		s.stage = stage{physics: p, token: rand.Text(), hand: hand{physics: p, world: w}}
+	}
+}
+
+// Update serves the requests that are waiting.
+func (s *Session) Update() {
+	s.mailbox.deliver()
+	if !s.paused {
+		s.hand.pull()
+	}
+}
+
+// Paused reports whether a page has stopped the clock.
+func (s *Session) Paused() bool { return s.paused }
+
+func (s *Session) act(a *action) error {
+	if s.physics == nil {
+		return errNoWorld
+	}
+	switch a.Do {
+	case "pause", "resume":
+		s.pause(a.Do == "pause")
+	case "step":
+		return s.step()
+	case "load":
+		return s.load(a.Scene)
+	case "grab":
+		return s.hand.grab(a.Ray)
+	case "release":
+		s.hand.release()
+	case "throw":
+		return s.hand.throw(a.Ray, a.Range)
+	default:
+		return fmt.Errorf("do is %q: want pause, resume, step, load, grab, release or throw", a.Do)
+	}
+	return nil
+}
+
+func (s *Session) pause(paused bool) {
+	s.paused = paused
+	s.physics.SetPaused(paused)
+}
+
+func (s *Session) step() error {
+	s.pause(true)
+	s.hand.pull()
+	if s.options.Step != nil {
+		return s.options.Step()
+	}
+	return s.physics.Step()
+}
+
+// load takes only the names that the game has offered, since to the game a name may be a path.
+func (s *Session) load(name string) error {
+	if s.options.Load == nil || name != s.options.Name && !slices.Contains(s.options.Scenes, name) {
+		return fmt.Errorf("scene is %q, which is not on offer", name)
+	}
+	p, w, err := s.options.Load(name)
+	if err != nil {
+		return err
+	}
+	if s.show(p, w); s.physics == nil {
+		return errNoWorld
+	}
+	s.name = name
+	s.pause(s.paused)
+	return nil
+}
