@@ -21,6 +21,11 @@ func (s *inputs) applyToCharacter(slot int32, c *sim.Command) {
 		character.Def.Walk = c.Vector
 	case sim.Jump:
 		character.Jump = c.Vector.Y
+	case sim.Teleport:
+		// One that is only turned, or nudged, keeps its footing.
+		if c.Body.Transform.Position.Sub(s.Transform(slot).Position).Length() > s.Shape(slot).InnerRadius() {
+			character.Ground = sim.Ground{}
+		}
 	case sim.SetVelocity:
 		character.Drift, character.Ground = c.Body.Velocity.Linear, sim.Ground{}
 	}

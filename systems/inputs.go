@@ -67,6 +67,7 @@ func (s *inputs) applyToBody(slot int32, c *sim.Command) {
 	case sim.Remove:
 		s.RemoveBody(slot)
 	case sim.Teleport:
+		s.applyToCharacter(slot, c)
 		s.Teleport(slot, sim.PoseOf(c.Body.Transform))
 	case sim.SetVelocity:
 		s.Wake(slot)

@@ -16,6 +16,11 @@ import (
 // system is one stage, with the memory that it reuses.
 type system interface{ update() }
 
+// stageFunc is a stage that other systems' work is added to.
+type stageFunc func()
+
+func (f stageFunc) update() { f() }
+
 // Pipeline steps a simulation.
 type Pipeline struct {
 	state  *sim.State
@@ -31,13 +36,14 @@ func NewPipeline(s *sim.State, profile bool) *Pipeline {
 	inputs, graph := &inputs{State: s}, &constraintGraph{State: s}
 	narrow := newNarrowPhase(s)
 	graph.narrow = narrow
+	characters, sweep := &characters{State: s}, newSweep(s)
 	p := &Pipeline{state: s, inputs: inputs, stages: [...]system{
-		sim.Inputs:          inputs,
+		sim.Inputs:          stageFunc(func() { inputs.update(); characters.update() }),
 		sim.BroadPhase:      newBroadPhase(s),
 		sim.NarrowPhase:     narrow,
 		sim.ConstraintGraph: graph,
 		sim.Solve:           solve{s},
-		sim.Sweep:           newSweep(s),
+		sim.Sweep:           stageFunc(func() { sweep.update(); characters.finish() }),
 		sim.Update:          newUpdate(s, graph),
 		sim.WriteBack:       newWriteBack(s),
 	}}

@@ -1,0 +1,55 @@
+package systems
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/archipelago-physics/archipelago/geom"
+	"github.com/archipelago-physics/archipelago/internal/body"
+	"github.com/archipelago-physics/archipelago/internal/character"
+	"github.com/archipelago-physics/archipelago/internal/sim"
+)
+
+// gather lists what is within reach of a character, as seen from its centre, and returns the
+// index of its carrier. Kinematic bodies stand where they will end the step.
+func (s *characters) gather(w *walker, reach float32) (carrier int) {
+	origin, slots := s.Bodies.Pose(w.slot).Position, s.Bodies.Slots
+	box := s.Shape(w.slot).Bounds(s.Transform(w.slot)).Expand(reach)
+	s.nearby = s.Tree.AppendOverlaps(s.Statics.Grid.AppendOverlaps(s.nearby[:0], box), box)
+	s.nearby = slices.DeleteFunc(s.nearby, func(other int32) bool { return !s.obstructs(other, w.slot) })
+	slices.SortFunc(s.nearby, func(a, b int32) int { return cmp.Compare(slots[a].Serial, slots[b].Serial) })
+
+	s.obstacles = s.obstacles[:0]
+	for _, slot := range s.nearby {
+		pose, shape, kind := *s.Bodies.Pose(slot), s.Shape(slot), slots[slot].Kind
+		pose.Position = pose.Position.Sub(origin)
+		switch {
+		case kind == body.Kinematic:
+			move, turn := s.travelOf(slot)
+			pose.Position, pose.Rotation = pose.Position.Add(move), turn.Mul(pose.Rotation)
+		case slot == w.carrier:
+			pose.Position = pose.Position.Add(w.carry)
+		}
+		s.obstacles = append(s.obstacles, character.Obstacle{
+			Shape: shape, Pose: sim.ShapePose(&pose, shape), Yields: kind.Dynamic() && slot != w.carrier,
+		})
+	}
+	return slices.Index(s.nearby, w.carrier)
+}
+
+// obstructs is MayPair for a character, which static and kinematic bodies stop too.
+func (s *characters) obstructs(other, slot int32) bool {
+	a, b := s.Bodies.Collider(other), s.Bodies.Collider(slot)
+	return other != slot && !a.Sensor && cmp.Or(a.Layer, 1)&^b.Ignore != 0 && cmp.Or(b.Layer, 1)&^a.Ignore != 0 &&
+		!s.Joints.Separated(slot, other)
+}
+
+// travelOf returns how a body that is not static moves in this step, if its velocity lasts.
+func (s *characters) travelOf(slot int32) (move geom.Vec3, turn geom.Quat) {
+	columns, row := s.Bodies.At(slot)
+	v, dt := &columns.Velocity[row], s.Settings.Step()
+	if turn = geom.Identity(); v.Angular != (geom.Vec3{}) {
+		turn = geom.AxisAngle(v.Angular, v.Angular.Length()*dt)
+	}
+	return v.Linear.Scale(dt), turn
+}

@@ -1,0 +1,64 @@
+package systems
+
+import (
+	"cmp"
+
+	"github.com/archipelago-physics/archipelago/geom"
+	"github.com/archipelago-physics/archipelago/internal/body"
+	"github.com/archipelago-physics/archipelago/internal/character"
+	"github.com/archipelago-physics/archipelago/internal/sim"
+)
+
+// maxBurden is the most that a character weighs on a body, in multiples of the body's own mass.
+// Its whole weight would press a pebble through the floor.
+const maxBurden = 10
+
+// pushWalls drives the dynamic bodies in a character's way towards its velocity, as far as its
+// strength goes. Points are relative to its centre.
+func (s *characters) pushWalls(w *walker, walls []character.Touch, velocity geom.Vec3) {
+	strength, origin := cmp.Or(w.Def.Strength, defaultStrength), s.Bodies.Pose(w.slot).Position
+	for i, wall := range walls {
+		slot := s.nearby[wall.Obstacle]
+		// What it stands on, it cannot push.
+		if !s.Bodies.Slots[slot].Kind.Dynamic() || slot == w.carrier || i > 0 && wall.Obstacle == walls[i-1].Obstacle {
+			continue
+		}
+		s.Wake(slot)
+		columns, row := s.Bodies.At(slot)
+		pose, mass, v := &columns.Pose[row], &columns.Mass[row], &columns.Velocity[row]
+		// It pushes at the height of the centre of mass, if it can reach that, so as not to tip things over.
+		center, tall := pose.Position.Sub(origin), s.Shape(w.slot).Reach()
+		height := min(max(center.Dot(w.up), -tall), tall)
+		arm, dir := w.level(wall.Point).AddScaled(w.up, height).Sub(center), wall.Normal.Neg()
+
+		// F = m·Δv/Δt, with 1/m = d·M⁻¹d + (r×d)·I⁻¹(r×d).
+		lever := arm.Cross(dir)
+		give := dir.Mul(mass.InverseMass).Dot(dir) + sim.Turn(mass, pose.Rotation, lever).Dot(lever)
+		if lag := velocity.Sub(v.Linear).Dot(dir) - v.Angular.Dot(lever); lag > 0 && give > 0 {
+			force := min(lag*s.Settings.Hz/give, strength)
+			strength -= force
+			s.load(slot, dir.Scale(force), arm)
+		}
+	}
+}
+
+// weigh presses on the dynamic body that a character stands on. That does not keep it awake.
+func (s *characters) weigh(w *walker, slot int32, point geom.Vec3) {
+	if s.Bodies.Slots[slot].Kind != body.Awake {
+		return
+	}
+	columns, row := s.Bodies.At(slot)
+	mass, inverse := cmp.Or(w.Def.Mass, defaultMass), columns.Mass[row].InverseMass
+	if lightest := max(inverse.X, inverse.Y, inverse.Z); lightest > 0 {
+		mass = min(mass, maxBurden/lightest)
+	}
+	arm := s.Bodies.Pose(w.slot).Position.Sub(columns.Pose[row].Position).Add(point)
+	s.load(slot, s.gravityOn(w.slot).Scale(mass), arm)
+}
+
+// load applies a force to an awake body throughout the step, at arm from its centre of mass.
+func (s *characters) load(slot int32, force, arm geom.Vec3) {
+	columns, row := s.Bodies.At(slot)
+	load := &columns.Load[row]
+	load.Force, load.Torque = bounded(load.Force.Add(force)), bounded(load.Torque.Add(arm.Cross(force)))
+}
