@@ -88,7 +88,7 @@ func TestJointLimitsStopWithoutBounce(t *testing.T) {
 
 func TestJointMotorIsCapped(t *testing.T) {
 	eachJointAxle(t, motorisedJoints(), func(a jointAxle) {
-		a.def().Motor = components.Motor{Speed: -3, MaxForce: a.force(2)}
+		a.def().Motor = components.Motor{Speed: -3 * a.unit, MaxForce: a.force(2)}
 		a.run(60)
 		a.near("the speed after 1 s", a.speed(), -2, 0.01)
 		a.near("the coordinate", a.coordinate(), -1, 0.02)
@@ -116,7 +116,7 @@ func TestJointFrictionHoldsALighterLoad(t *testing.T) {
 			arm := r.box(geom.V(0.5, 0, 0), geom.V(0.5, 0.05, 0.05), 4)
 			r.pin(arm, geom.V(0, 0, 1), components.JointDef{Type: kind, Friction: share * 4 * jointGravity * 0.5})
 			r.run(180)
-			if drop := -r.at(arm).Y; share > 1 && drop > 0.001 || share < 1 && drop < 0.2 {
+			if drop := -r.at(arm).Y; share > 1 && geom.Abs(drop) > 2e-4 || share < 1 && drop < 0.2 {
 				t.Errorf("a %v joint with friction for %v of its load let it drop %v m", kind, share, drop)
 			}
 		}
@@ -212,7 +212,7 @@ func TestJointLimitsHoldNearAHalfTurn(t *testing.T) {
 
 func TestJointMotorTurnsForEver(t *testing.T) {
 	for _, speed := range []float32{0.01, -2, 60} {
-		r := newJointRig(t, archipelago.Config{})
+		r := newJointRig(t, archipelago.Config{NoSleep: true})
 		arm := r.box(geom.V(0.5, 0, 0), geom.V(0.5, 0.05, 0.05), 2)
 		j := r.pin(arm, geom.V(0, 0, 1), components.JointDef{Type: components.Hinge, Motor: components.Motor{Speed: speed, MaxForce: 1000}})
 		r.run(3600)
@@ -225,10 +225,10 @@ func TestJointMotorTurnsForEver(t *testing.T) {
 func TestJointStrongMotorCannotPassALimit(t *testing.T) {
 	eachJointAxle(t, motorisedJoints(), func(a jointAxle) {
 		a.def().Limit = jointLimit(a.place(-1), a.place(1))
-		a.def().Motor = components.Motor{Speed: 5, MaxForce: a.force(1e6)}
+		a.def().Motor = components.Motor{Speed: 5 * a.unit, MaxForce: a.force(1e6)}
 		a.run(300)
 		a.near("the coordinate", a.coordinate(), 1, 0.01)
-		a.def().Motor.Speed = -1
+		a.def().Motor.Speed = -a.unit
 		a.run(30)
 		a.near("the coordinate on the way back", a.coordinate(), 0.5, 0.02)
 	})

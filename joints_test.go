@@ -206,34 +206,3 @@ func TestJointRespectsAxisLocks(t *testing.T) {
 		r.nearVector("the locked bob", r.at(bob), held, 0.001)
 	}
 }
-
-// chainStretch releases 20 links of 0.5 m with a load of 100 times a link's mass, level or hanging,
-// and returns the greatest sum of the joints' gaps over the chain's length.
-func chainStretch(t *testing.T, substeps int, direction geom.Vec3) (stretch float32) {
-	r := newJointRig(t, archipelago.Config{Substeps: substeps})
-	var joints []ecs.Entity
-	last := r.ground
-	link := func(i int, body ecs.Entity) {
-		joints = append(joints, r.join(last, body, direction.Scale(float32(i)/2), direction, components.JointDef{Type: components.Ball}))
-		last = body
-	}
-	for i := range 20 {
-		link(i, r.box(direction.Scale(float32(i)/2+0.25), geom.V(0.08, 0.08, 0.08).AddScaled(direction.Abs(), 0.17), 1))
-	}
-	link(20, r.ball(direction.Scale(10.5), 0.5, 100))
-	r.run(600, func() {
-		var gaps float32
-		for _, j := range joints {
-			gaps += r.relative(j).Position.Length()
-		}
-		stretch = max(stretch, gaps/10)
-	})
-	return stretch
-}
-
-func TestJointChainCarriesAHeavyLoad(t *testing.T) {
-	for _, n := range []int{2, 3, 4, 5, 6, 7, 8, 9, 10, 12, 16, 24} {
-		t.Log(n, chainStretch(t, n, geom.V(0, -1, 0)), chainStretch(t, n, geom.V(1, 0, 0)))
-	}
-	t.Fail()
-}

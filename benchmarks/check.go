@@ -75,11 +75,12 @@ func (b *builder) contacts(bodies []ecs.Entity) (n int, depth float32) {
 
 // fallenThrough counts the bodies that have a one-sided static mesh above them.
 func (b *builder) fallenThrough(bodies []ecs.Entity) int {
-	const sky = 1000
+	// A body's origin may lie on its surface, and so a little below the ground that it rests on.
+	const sky, sunk = 1000, 0.03
 	return b.count(bodies, func(at geom.Vec3) bool {
 		down := archipelago.Ray{Origin: geom.V(at.X, sky, at.Z), Direction: geom.V(0, -1, 0), Length: 2 * sky}
 		ground, err := b.Raycast(down, archipelago.Filter{SkipDynamic: true})
 		b.note(err)
-		return ground.Found && ground.Point.Y > at.Y
+		return ground.Found && ground.Point.Y > at.Y+sunk
 	})
 }

@@ -5,7 +5,7 @@
 #include "textflag.h"
 
 // func prepareBallJointsNEON(joints []kernel.JointBatch, links []kernel.JointLinks, tuning *kernel.Tuning)
-TEXT ·prepareBallJointsNEON(SB), 0, $192-56
+TEXT ·prepareBallJointsNEON(SB), 0, $208-56
 	MOVD joints_len+8(FP), R4
 	CBZ R4, done
 	ADD $16, RSP, R2
@@ -13,15 +13,19 @@ TEXT ·prepareBallJointsNEON(SB), 0, $192-56
 	MOVD ZR, R5
 	MOVD joints_base+0(FP), R10
 	MOVD links_base+24(FP), R11
+	MOVD tuning+48(FP), R0
+	FMOVS 28(R0), F0 // tuning.MaxTurn
+	VDUP V0.S[0], V0.S4
+	FMOVQ F0, 0(R2)
 
 loop:
 	FMOVQ 0(R3), F0
-	FMOVQ F0, 1280(R10) // joints.Force.X
-	FMOVQ F0, 1312(R10) // joints.Force.Y
-	FMOVQ F0, 1344(R10) // joints.Force.Z
-	FMOVQ F0, 1376(R10) // joints.Torque.X
-	FMOVQ F0, 1408(R10) // joints.Torque.Y
-	FMOVQ F0, 1440(R10) // joints.Torque.Z
+	FMOVQ F0, 1376(R10) // joints.Force.X
+	FMOVQ F0, 1408(R10) // joints.Force.Y
+	FMOVQ F0, 1440(R10) // joints.Force.Z
+	FMOVQ F0, 1472(R10) // joints.Torque.X
+	FMOVQ F0, 1504(R10) // joints.Torque.Y
+	FMOVQ F0, 1536(R10) // joints.Torque.Z
 	// Gather bytes 16 to 31 of links.PoseA.
 	ADD R5, R11, R0
 	ADD $64, R0
@@ -64,24 +68,24 @@ loop:
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
 	PRFM 0(R6), PLDL1KEEP
-	PRFM 48(R6), PLDL1KEEP
-	PRFM 96(R6), PLDL1KEEP
-	PRFM 160(R6), PLDL1KEEP
+	PRFM 64(R6), PLDL1KEEP
+	PRFM 128(R6), PLDL1KEEP
+	PRFM 192(R6), PLDL1KEEP
 	PRFM 224(R6), PLDL1KEEP
 	PRFM 0(R7), PLDL1KEEP
-	PRFM 48(R7), PLDL1KEEP
-	PRFM 96(R7), PLDL1KEEP
-	PRFM 160(R7), PLDL1KEEP
+	PRFM 64(R7), PLDL1KEEP
+	PRFM 128(R7), PLDL1KEEP
+	PRFM 192(R7), PLDL1KEEP
 	PRFM 224(R7), PLDL1KEEP
 	PRFM 0(R8), PLDL1KEEP
-	PRFM 48(R8), PLDL1KEEP
-	PRFM 96(R8), PLDL1KEEP
-	PRFM 160(R8), PLDL1KEEP
+	PRFM 64(R8), PLDL1KEEP
+	PRFM 128(R8), PLDL1KEEP
+	PRFM 192(R8), PLDL1KEEP
 	PRFM 224(R8), PLDL1KEEP
 	PRFM 0(R9), PLDL1KEEP
-	PRFM 48(R9), PLDL1KEEP
-	PRFM 96(R9), PLDL1KEEP
-	PRFM 160(R9), PLDL1KEEP
+	PRFM 64(R9), PLDL1KEEP
+	PRFM 128(R9), PLDL1KEEP
+	PRFM 192(R9), PLDL1KEEP
 	PRFM 224(R9), PLDL1KEEP
 	WORD $0x6e22dc66 // fmul v6.4s, v3.4s, v2.4s
 	WORD $0x6e27dca9 // fmul v9.4s, v5.4s, v7.4s
@@ -226,6 +230,115 @@ loop:
 	FMOVQ F17, 928(R10) // joints.Gap.Y
 	WORD $0x4e34d5ad // fadd v13.4s, v13.4s, v20.4s
 	FMOVQ F13, 960(R10) // joints.Gap.Z
+	// Gather bytes 48 to 63 of joints.MotionA.
+	ADD R5, R10, R0
+	ADD $0, R0
+	LDP (R0), (R6, R7)
+	LDP 16(R0), (R8, R9)
+	FMOVQ 48(R6), F13
+	FMOVQ 48(R7), F16
+	WORD $0x4ed039b1 // zip1 v17.2d, v13.2d, v16.2d
+	WORD $0x4ed079ad // zip2 v13.2d, v13.2d, v16.2d
+	FMOVQ 48(R8), F16
+	FMOVQ 48(R9), F18
+	WORD $0x4ed23a13 // zip1 v19.2d, v16.2d, v18.2d
+	WORD $0x4ed27a10 // zip2 v16.2d, v16.2d, v18.2d
+	WORD $0x4e931a32 // uzp1 v18.4s, v17.4s, v19.4s
+	WORD $0x4e935a31 // uzp2 v17.4s, v17.4s, v19.4s
+	WORD $0x4e9019ad // uzp1 v13.4s, v13.4s, v16.4s
+	WORD $0x6e32de50 // fmul v16.4s, v18.4s, v18.4s
+	WORD $0x6e31de33 // fmul v19.4s, v17.4s, v17.4s
+	WORD $0x6e2dddb4 // fmul v20.4s, v13.4s, v13.4s
+	WORD $0x4e33d610 // fadd v16.4s, v16.4s, v19.4s
+	WORD $0x4e34d610 // fadd v16.4s, v16.4s, v20.4s
+	FMOVQ 16(R3), F19
+	WORD $0x6eb3e614 // fcmgt v20.4s, v16.4s, v19.4s
+	WORD $0x6e731e14 // bsl v20.16b, v16.16b, v19.16b
+	WORD $0x6ea1fa94 // fsqrt v20.4s, v20.4s
+	FMOVQ 0(R2), F16
+	WORD $0x6e34fe14 // fdiv v20.4s, v16.4s, v20.4s
+	FMOVQ 32(R3), F21
+	WORD $0x6eb4e6b6 // fcmgt v22.4s, v21.4s, v20.4s
+	WORD $0x6e751e96 // bsl v22.16b, v20.16b, v21.16b
+	WORD $0x6e36de52 // fmul v18.4s, v18.4s, v22.4s
+	WORD $0x6e36de31 // fmul v17.4s, v17.4s, v22.4s
+	WORD $0x6e36ddad // fmul v13.4s, v13.4s, v22.4s
+	// Gather bytes 48 to 63 of joints.MotionB.
+	ADD R5, R10, R0
+	ADD $64, R0
+	LDP (R0), (R6, R7)
+	LDP 16(R0), (R8, R9)
+	FMOVQ 48(R6), F20
+	FMOVQ 48(R7), F22
+	WORD $0x4ed63a97 // zip1 v23.2d, v20.2d, v22.2d
+	WORD $0x4ed67a94 // zip2 v20.2d, v20.2d, v22.2d
+	FMOVQ 48(R8), F22
+	FMOVQ 48(R9), F24
+	WORD $0x4ed83ad9 // zip1 v25.2d, v22.2d, v24.2d
+	WORD $0x4ed87ad6 // zip2 v22.2d, v22.2d, v24.2d
+	WORD $0x4e991af8 // uzp1 v24.4s, v23.4s, v25.4s
+	WORD $0x4e995af7 // uzp2 v23.4s, v23.4s, v25.4s
+	WORD $0x4e961a94 // uzp1 v20.4s, v20.4s, v22.4s
+	WORD $0x6e38df16 // fmul v22.4s, v24.4s, v24.4s
+	WORD $0x6e37def9 // fmul v25.4s, v23.4s, v23.4s
+	WORD $0x6e34de9a // fmul v26.4s, v20.4s, v20.4s
+	WORD $0x4e39d6d6 // fadd v22.4s, v22.4s, v25.4s
+	WORD $0x4e3ad6d6 // fadd v22.4s, v22.4s, v26.4s
+	WORD $0x6eb3e6d9 // fcmgt v25.4s, v22.4s, v19.4s
+	WORD $0x6e731ed9 // bsl v25.16b, v22.16b, v19.16b
+	WORD $0x6ea1fb39 // fsqrt v25.4s, v25.4s
+	WORD $0x6e39fe10 // fdiv v16.4s, v16.4s, v25.4s
+	WORD $0x6eb0e6b6 // fcmgt v22.4s, v21.4s, v16.4s
+	WORD $0x6e751e16 // bsl v22.16b, v16.16b, v21.16b
+	WORD $0x6e36df18 // fmul v24.4s, v24.4s, v22.4s
+	WORD $0x6e36def7 // fmul v23.4s, v23.4s, v22.4s
+	WORD $0x6e36de94 // fmul v20.4s, v20.4s, v22.4s
+	WORD $0x6e29def0 // fmul v16.4s, v23.4s, v9.4s
+	WORD $0x6e2ede96 // fmul v22.4s, v20.4s, v14.4s
+	WORD $0x4eb6d610 // fsub v16.4s, v16.4s, v22.4s
+	WORD $0x6e2fde96 // fmul v22.4s, v20.4s, v15.4s
+	WORD $0x6e29df19 // fmul v25.4s, v24.4s, v9.4s
+	WORD $0x4eb9d6d6 // fsub v22.4s, v22.4s, v25.4s
+	WORD $0x6e2edf19 // fmul v25.4s, v24.4s, v14.4s
+	WORD $0x6e2fdefa // fmul v26.4s, v23.4s, v15.4s
+	WORD $0x4ebad739 // fsub v25.4s, v25.4s, v26.4s
+	WORD $0x6e39defa // fmul v26.4s, v23.4s, v25.4s
+	WORD $0x6e36de9b // fmul v27.4s, v20.4s, v22.4s
+	WORD $0x4ebbd75a // fsub v26.4s, v26.4s, v27.4s
+	WORD $0x6e30de94 // fmul v20.4s, v20.4s, v16.4s
+	WORD $0x6e39df19 // fmul v25.4s, v24.4s, v25.4s
+	WORD $0x4eb9d694 // fsub v20.4s, v20.4s, v25.4s
+	WORD $0x6e36df18 // fmul v24.4s, v24.4s, v22.4s
+	WORD $0x6e30def7 // fmul v23.4s, v23.4s, v16.4s
+	WORD $0x4eb7d718 // fsub v24.4s, v24.4s, v23.4s
+	WORD $0x6e22de30 // fmul v16.4s, v17.4s, v2.4s
+	WORD $0x6e27ddb6 // fmul v22.4s, v13.4s, v7.4s
+	WORD $0x4eb6d610 // fsub v16.4s, v16.4s, v22.4s
+	WORD $0x6e28ddb6 // fmul v22.4s, v13.4s, v8.4s
+	WORD $0x6e22de57 // fmul v23.4s, v18.4s, v2.4s
+	WORD $0x4eb7d6d6 // fsub v22.4s, v22.4s, v23.4s
+	WORD $0x6e27de57 // fmul v23.4s, v18.4s, v7.4s
+	WORD $0x6e28de39 // fmul v25.4s, v17.4s, v8.4s
+	WORD $0x4eb9d6f7 // fsub v23.4s, v23.4s, v25.4s
+	WORD $0x6e37de39 // fmul v25.4s, v17.4s, v23.4s
+	WORD $0x6e36ddbb // fmul v27.4s, v13.4s, v22.4s
+	WORD $0x4ebbd739 // fsub v25.4s, v25.4s, v27.4s
+	WORD $0x6e30ddad // fmul v13.4s, v13.4s, v16.4s
+	WORD $0x6e37de57 // fmul v23.4s, v18.4s, v23.4s
+	WORD $0x4eb7d5ad // fsub v13.4s, v13.4s, v23.4s
+	WORD $0x6e36de52 // fmul v18.4s, v18.4s, v22.4s
+	WORD $0x6e30de31 // fmul v17.4s, v17.4s, v16.4s
+	WORD $0x4eb1d652 // fsub v18.4s, v18.4s, v17.4s
+	WORD $0x4eb9d75a // fsub v26.4s, v26.4s, v25.4s
+	WORD $0x4eadd694 // fsub v20.4s, v20.4s, v13.4s
+	WORD $0x4eb2d718 // fsub v24.4s, v24.4s, v18.4s
+	FMOVQ 48(R3), F13
+	WORD $0x6e2ddf5a // fmul v26.4s, v26.4s, v13.4s
+	FMOVQ F26, 992(R10) // joints.Bend.X
+	WORD $0x6e2dde94 // fmul v20.4s, v20.4s, v13.4s
+	FMOVQ F20, 1024(R10) // joints.Bend.Y
+	WORD $0x6e2ddf18 // fmul v24.4s, v24.4s, v13.4s
+	FMOVQ F24, 1056(R10) // joints.Bend.Z
 	// Gather bytes 32 to 47 of links.Joint.
 	ADD R5, R11, R0
 	ADD $0, R0
@@ -237,44 +350,44 @@ loop:
 	WORD $0x4ed079ad // zip2 v13.2d, v13.2d, v16.2d
 	FMOVQ 32(R8), F16
 	FMOVQ 32(R9), F18
-	WORD $0x4ed23a13 // zip1 v19.2d, v16.2d, v18.2d
+	WORD $0x4ed23a14 // zip1 v20.2d, v16.2d, v18.2d
 	WORD $0x4ed27a10 // zip2 v16.2d, v16.2d, v18.2d
-	WORD $0x4e931a32 // uzp1 v18.4s, v17.4s, v19.4s
-	WORD $0x4e935a31 // uzp2 v17.4s, v17.4s, v19.4s
-	WORD $0x4e9019b3 // uzp1 v19.4s, v13.4s, v16.4s
+	WORD $0x4e941a32 // uzp1 v18.4s, v17.4s, v20.4s
+	WORD $0x4e945a31 // uzp2 v17.4s, v17.4s, v20.4s
+	WORD $0x4e9019b4 // uzp1 v20.4s, v13.4s, v16.4s
 	WORD $0x4e9059ad // uzp2 v13.4s, v13.4s, v16.4s
 	WORD $0x6e21de50 // fmul v16.4s, v18.4s, v1.4s
-	WORD $0x6e21de34 // fmul v20.4s, v17.4s, v1.4s
-	WORD $0x6e21de75 // fmul v21.4s, v19.4s, v1.4s
-	WORD $0x6e2ddc96 // fmul v22.4s, v4.4s, v13.4s
-	WORD $0x6e2ddc77 // fmul v23.4s, v3.4s, v13.4s
-	WORD $0x6e2ddcb8 // fmul v24.4s, v5.4s, v13.4s
-	WORD $0x4e36d610 // fadd v16.4s, v16.4s, v22.4s
-	WORD $0x4e37d694 // fadd v20.4s, v20.4s, v23.4s
-	WORD $0x4e38d6b5 // fadd v21.4s, v21.4s, v24.4s
-	WORD $0x6e33dc76 // fmul v22.4s, v3.4s, v19.4s
-	WORD $0x6e31dcb7 // fmul v23.4s, v5.4s, v17.4s
-	WORD $0x4eb7d6d6 // fsub v22.4s, v22.4s, v23.4s
-	WORD $0x6e32dcb7 // fmul v23.4s, v5.4s, v18.4s
-	WORD $0x6e33dc98 // fmul v24.4s, v4.4s, v19.4s
-	WORD $0x4eb8d6f7 // fsub v23.4s, v23.4s, v24.4s
-	WORD $0x6e31dc98 // fmul v24.4s, v4.4s, v17.4s
-	WORD $0x6e32dc79 // fmul v25.4s, v3.4s, v18.4s
+	WORD $0x6e21de36 // fmul v22.4s, v17.4s, v1.4s
+	WORD $0x6e21de97 // fmul v23.4s, v20.4s, v1.4s
+	WORD $0x6e2ddc98 // fmul v24.4s, v4.4s, v13.4s
+	WORD $0x6e2ddc79 // fmul v25.4s, v3.4s, v13.4s
+	WORD $0x6e2ddcba // fmul v26.4s, v5.4s, v13.4s
+	WORD $0x4e38d610 // fadd v16.4s, v16.4s, v24.4s
+	WORD $0x4e39d6d6 // fadd v22.4s, v22.4s, v25.4s
+	WORD $0x4e3ad6f7 // fadd v23.4s, v23.4s, v26.4s
+	WORD $0x6e34dc78 // fmul v24.4s, v3.4s, v20.4s
+	WORD $0x6e31dcb9 // fmul v25.4s, v5.4s, v17.4s
 	WORD $0x4eb9d718 // fsub v24.4s, v24.4s, v25.4s
-	WORD $0x4e36d610 // fadd v16.4s, v16.4s, v22.4s
-	FMOVQ F16, 1696(R10) // joints.FrameA.X
-	WORD $0x4e37d694 // fadd v20.4s, v20.4s, v23.4s
-	FMOVQ F20, 1728(R10) // joints.FrameA.Y
-	WORD $0x4e38d6b5 // fadd v21.4s, v21.4s, v24.4s
-	FMOVQ F21, 1760(R10) // joints.FrameA.Z
+	WORD $0x6e32dcb9 // fmul v25.4s, v5.4s, v18.4s
+	WORD $0x6e34dc9a // fmul v26.4s, v4.4s, v20.4s
+	WORD $0x4ebad739 // fsub v25.4s, v25.4s, v26.4s
+	WORD $0x6e31dc9a // fmul v26.4s, v4.4s, v17.4s
+	WORD $0x6e32dc7b // fmul v27.4s, v3.4s, v18.4s
+	WORD $0x4ebbd75a // fsub v26.4s, v26.4s, v27.4s
+	WORD $0x4e38d610 // fadd v16.4s, v16.4s, v24.4s
+	FMOVQ F16, 1792(R10) // joints.FrameA.X
+	WORD $0x4e39d6d6 // fadd v22.4s, v22.4s, v25.4s
+	FMOVQ F22, 1824(R10) // joints.FrameA.Y
+	WORD $0x4e3ad6f7 // fadd v23.4s, v23.4s, v26.4s
+	FMOVQ F23, 1856(R10) // joints.FrameA.Z
 	WORD $0x6e2ddc21 // fmul v1.4s, v1.4s, v13.4s
 	WORD $0x6e32dc84 // fmul v4.4s, v4.4s, v18.4s
 	WORD $0x6e31dc63 // fmul v3.4s, v3.4s, v17.4s
-	WORD $0x6e33dca5 // fmul v5.4s, v5.4s, v19.4s
+	WORD $0x6e34dca5 // fmul v5.4s, v5.4s, v20.4s
 	WORD $0x4e23d484 // fadd v4.4s, v4.4s, v3.4s
 	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
 	WORD $0x4ea4d421 // fsub v1.4s, v1.4s, v4.4s
-	FMOVQ F1, 1792(R10) // joints.FrameA.W
+	FMOVQ F1, 1888(R10) // joints.FrameA.W
 	// Gather bytes 48 to 63 of links.Joint.
 	FMOVQ 48(R6), F3
 	FMOVQ 48(R7), F4
@@ -290,28 +403,28 @@ loop:
 	WORD $0x4e845863 // uzp2 v3.4s, v3.4s, v4.4s
 	WORD $0x6e26dda4 // fmul v4.4s, v13.4s, v6.4s
 	WORD $0x6e26dcb2 // fmul v18.4s, v5.4s, v6.4s
-	WORD $0x6e26de33 // fmul v19.4s, v17.4s, v6.4s
-	WORD $0x6e23dd76 // fmul v22.4s, v11.4s, v3.4s
-	WORD $0x6e23dd57 // fmul v23.4s, v10.4s, v3.4s
-	WORD $0x6e23dd98 // fmul v24.4s, v12.4s, v3.4s
-	WORD $0x4e36d484 // fadd v4.4s, v4.4s, v22.4s
-	WORD $0x4e37d652 // fadd v18.4s, v18.4s, v23.4s
-	WORD $0x4e38d673 // fadd v19.4s, v19.4s, v24.4s
-	WORD $0x6e31dd56 // fmul v22.4s, v10.4s, v17.4s
-	WORD $0x6e25dd97 // fmul v23.4s, v12.4s, v5.4s
-	WORD $0x4eb7d6d6 // fsub v22.4s, v22.4s, v23.4s
-	WORD $0x6e2ddd97 // fmul v23.4s, v12.4s, v13.4s
-	WORD $0x6e31dd78 // fmul v24.4s, v11.4s, v17.4s
-	WORD $0x4eb8d6f7 // fsub v23.4s, v23.4s, v24.4s
-	WORD $0x6e25dd78 // fmul v24.4s, v11.4s, v5.4s
-	WORD $0x6e2ddd59 // fmul v25.4s, v10.4s, v13.4s
+	WORD $0x6e26de34 // fmul v20.4s, v17.4s, v6.4s
+	WORD $0x6e23dd78 // fmul v24.4s, v11.4s, v3.4s
+	WORD $0x6e23dd59 // fmul v25.4s, v10.4s, v3.4s
+	WORD $0x6e23dd9a // fmul v26.4s, v12.4s, v3.4s
+	WORD $0x4e38d484 // fadd v4.4s, v4.4s, v24.4s
+	WORD $0x4e39d652 // fadd v18.4s, v18.4s, v25.4s
+	WORD $0x4e3ad694 // fadd v20.4s, v20.4s, v26.4s
+	WORD $0x6e31dd58 // fmul v24.4s, v10.4s, v17.4s
+	WORD $0x6e25dd99 // fmul v25.4s, v12.4s, v5.4s
 	WORD $0x4eb9d718 // fsub v24.4s, v24.4s, v25.4s
-	WORD $0x4e36d484 // fadd v4.4s, v4.4s, v22.4s
-	FMOVQ F4, 1824(R10) // joints.FrameB.X
-	WORD $0x4e37d652 // fadd v18.4s, v18.4s, v23.4s
-	FMOVQ F18, 1856(R10) // joints.FrameB.Y
-	WORD $0x4e38d673 // fadd v19.4s, v19.4s, v24.4s
-	FMOVQ F19, 1888(R10) // joints.FrameB.Z
+	WORD $0x6e2ddd99 // fmul v25.4s, v12.4s, v13.4s
+	WORD $0x6e31dd7a // fmul v26.4s, v11.4s, v17.4s
+	WORD $0x4ebad739 // fsub v25.4s, v25.4s, v26.4s
+	WORD $0x6e25dd7a // fmul v26.4s, v11.4s, v5.4s
+	WORD $0x6e2ddd5b // fmul v27.4s, v10.4s, v13.4s
+	WORD $0x4ebbd75a // fsub v26.4s, v26.4s, v27.4s
+	WORD $0x4e38d484 // fadd v4.4s, v4.4s, v24.4s
+	FMOVQ F4, 1920(R10) // joints.FrameB.X
+	WORD $0x4e39d652 // fadd v18.4s, v18.4s, v25.4s
+	FMOVQ F18, 1952(R10) // joints.FrameB.Y
+	WORD $0x4e3ad694 // fadd v20.4s, v20.4s, v26.4s
+	FMOVQ F20, 1984(R10) // joints.FrameB.Z
 	WORD $0x6e23dcc6 // fmul v6.4s, v6.4s, v3.4s
 	WORD $0x6e2ddd6b // fmul v11.4s, v11.4s, v13.4s
 	WORD $0x6e25dd4a // fmul v10.4s, v10.4s, v5.4s
@@ -319,21 +432,21 @@ loop:
 	WORD $0x4e2ad56b // fadd v11.4s, v11.4s, v10.4s
 	WORD $0x4e2cd56b // fadd v11.4s, v11.4s, v12.4s
 	WORD $0x4eabd4c6 // fsub v6.4s, v6.4s, v11.4s
-	FMOVQ F6, 1920(R10) // joints.FrameB.W
+	FMOVQ F6, 2016(R10) // joints.FrameB.W
 	WORD $0x6ea0fa03 // fneg v3.4s, v16.4s
-	WORD $0x6ea0fa85 // fneg v5.4s, v20.4s
-	WORD $0x6ea0faaa // fneg v10.4s, v21.4s
+	WORD $0x6ea0fac5 // fneg v5.4s, v22.4s
+	WORD $0x6ea0faea // fneg v10.4s, v23.4s
 	WORD $0x6e21dc8b // fmul v11.4s, v4.4s, v1.4s
 	WORD $0x6e26dc6c // fmul v12.4s, v3.4s, v6.4s
 	WORD $0x4e2cd56b // fadd v11.4s, v11.4s, v12.4s
-	WORD $0x6e33dcac // fmul v12.4s, v5.4s, v19.4s
+	WORD $0x6e34dcac // fmul v12.4s, v5.4s, v20.4s
 	WORD $0x6e32dd4d // fmul v13.4s, v10.4s, v18.4s
 	WORD $0x4eadd58c // fsub v12.4s, v12.4s, v13.4s
 	WORD $0x4e2cd56b // fadd v11.4s, v11.4s, v12.4s
 	WORD $0x6e26dc2c // fmul v12.4s, v1.4s, v6.4s
 	WORD $0x6e24dc63 // fmul v3.4s, v3.4s, v4.4s
 	WORD $0x6e32dca5 // fmul v5.4s, v5.4s, v18.4s
-	WORD $0x6e33dd4a // fmul v10.4s, v10.4s, v19.4s
+	WORD $0x6e34dd4a // fmul v10.4s, v10.4s, v20.4s
 	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
 	WORD $0x4e2ad463 // fadd v3.4s, v3.4s, v10.4s
 	WORD $0x4ea3d58c // fsub v12.4s, v12.4s, v3.4s
@@ -347,70 +460,108 @@ loop:
 	WORD $0x4e2bd54a // fadd v10.4s, v10.4s, v11.4s
 	WORD $0x6ea1f94a // fsqrt v10.4s, v10.4s
 	WORD $0x4e23d54a // fadd v10.4s, v10.4s, v3.4s
-	FMOVQ 16(R3), F3
-	WORD $0x6ea3e54b // fcmgt v11.4s, v10.4s, v3.4s
-	WORD $0x6ea3e54c // fcmgt v12.4s, v10.4s, v3.4s
-	WORD $0x6e631d4c // bsl v12.16b, v10.16b, v3.16b
-	WORD $0x6e2cfca5 // fdiv v5.4s, v5.4s, v12.4s
-	WORD $0x6e601cab // bsl v11.16b, v5.16b, v0.16b
-	WORD $0x6e2bdd65 // fmul v5.4s, v11.4s, v11.4s
-	FMOVQ 32(R3), F10
-	WORD $0x4e25d545 // fadd v5.4s, v10.4s, v5.4s
+	WORD $0x6eb3e543 // fcmgt v3.4s, v10.4s, v19.4s
+	WORD $0x6eb3e54b // fcmgt v11.4s, v10.4s, v19.4s
+	WORD $0x6e731d4b // bsl v11.16b, v10.16b, v19.16b
+	WORD $0x6e2bfca5 // fdiv v5.4s, v5.4s, v11.4s
+	WORD $0x6e601ca3 // bsl v3.16b, v5.16b, v0.16b
+	WORD $0x6e23dc65 // fmul v5.4s, v3.4s, v3.4s
+	WORD $0x4e25d6a5 // fadd v5.4s, v21.4s, v5.4s
 	WORD $0x6ea1f8a5 // fsqrt v5.4s, v5.4s
-	WORD $0x4e25d545 // fadd v5.4s, v10.4s, v5.4s
-	WORD $0x6e25fd6b // fdiv v11.4s, v11.4s, v5.4s
-	WORD $0x6e2bdd65 // fmul v5.4s, v11.4s, v11.4s
-	FMOVQ 48(R3), F12
-	WORD $0x6e25dd8c // fmul v12.4s, v12.4s, v5.4s
-	FMOVQ 64(R3), F13
-	WORD $0x4eacd5ad // fsub v13.4s, v13.4s, v12.4s
-	WORD $0x6e25ddad // fmul v13.4s, v13.4s, v5.4s
-	FMOVQ 80(R3), F12
-	WORD $0x4eadd58c // fsub v12.4s, v12.4s, v13.4s
-	WORD $0x6e25dd8c // fmul v12.4s, v12.4s, v5.4s
-	FMOVQ 96(R3), F13
-	WORD $0x4eacd5ad // fsub v13.4s, v13.4s, v12.4s
-	WORD $0x6e25ddad // fmul v13.4s, v13.4s, v5.4s
-	FMOVQ 112(R3), F12
-	WORD $0x4eadd58c // fsub v12.4s, v12.4s, v13.4s
-	WORD $0x6e25dd8c // fmul v12.4s, v12.4s, v5.4s
-	FMOVQ 128(R3), F13
-	WORD $0x4eacd5ad // fsub v13.4s, v13.4s, v12.4s
-	WORD $0x6e25ddad // fmul v13.4s, v13.4s, v5.4s
-	WORD $0x4eadd54d // fsub v13.4s, v10.4s, v13.4s
-	WORD $0x6e2ddd6b // fmul v11.4s, v11.4s, v13.4s
-	FMOVQ 144(R3), F5
+	WORD $0x4e25d6a5 // fadd v5.4s, v21.4s, v5.4s
+	WORD $0x6e25fc63 // fdiv v3.4s, v3.4s, v5.4s
+	WORD $0x6e23dc65 // fmul v5.4s, v3.4s, v3.4s
+	FMOVQ 64(R3), F10
+	WORD $0x6e25dd4a // fmul v10.4s, v10.4s, v5.4s
+	FMOVQ 80(R3), F11
+	WORD $0x4eaad56b // fsub v11.4s, v11.4s, v10.4s
 	WORD $0x6e25dd6b // fmul v11.4s, v11.4s, v5.4s
-	FMOVQ F11, 1952(R10) // joints.Coordinate
-	WORD $0x6e2adc42 // fmul v2.4s, v2.4s, v10.4s
-	WORD $0x6e2adce7 // fmul v7.4s, v7.4s, v10.4s
-	WORD $0x6ea0f8e5 // fneg v5.4s, v7.4s
-	WORD $0x6e2add29 // fmul v9.4s, v9.4s, v10.4s
-	WORD $0x6e2addce // fmul v14.4s, v14.4s, v10.4s
-	WORD $0x6ea0f9cb // fneg v11.4s, v14.4s
-	WORD $0x6ea0f84c // fneg v12.4s, v2.4s
-	WORD $0x6e2add08 // fmul v8.4s, v8.4s, v10.4s
-	WORD $0x6ea0f92d // fneg v13.4s, v9.4s
-	WORD $0x6e2addef // fmul v15.4s, v15.4s, v10.4s
-	WORD $0x6ea0f911 // fneg v17.4s, v8.4s
-	WORD $0x6ea0f9f6 // fneg v22.4s, v15.4s
+	FMOVQ 96(R3), F10
+	WORD $0x4eabd54a // fsub v10.4s, v10.4s, v11.4s
+	WORD $0x6e25dd4a // fmul v10.4s, v10.4s, v5.4s
+	FMOVQ 112(R3), F11
+	WORD $0x4eaad56b // fsub v11.4s, v11.4s, v10.4s
+	WORD $0x6e25dd6b // fmul v11.4s, v11.4s, v5.4s
+	FMOVQ 128(R3), F10
+	WORD $0x4eabd54a // fsub v10.4s, v10.4s, v11.4s
+	WORD $0x6e25dd4a // fmul v10.4s, v10.4s, v5.4s
+	FMOVQ 144(R3), F11
+	WORD $0x4eaad56b // fsub v11.4s, v11.4s, v10.4s
+	WORD $0x6e25dd6b // fmul v11.4s, v11.4s, v5.4s
+	WORD $0x4eabd6ab // fsub v11.4s, v21.4s, v11.4s
+	WORD $0x6e2bdc63 // fmul v3.4s, v3.4s, v11.4s
+	FMOVQ 160(R3), F5
+	WORD $0x6e25dc63 // fmul v3.4s, v3.4s, v5.4s
+	// Gather bytes 64 to 79 of links.Joint.
+	FMOVQ 64(R6), F5
+	FMOVQ 64(R7), F10
+	WORD $0x4eca78a5 // zip2 v5.2d, v5.2d, v10.2d
+	FMOVQ 64(R8), F10
+	FMOVQ 64(R9), F11
+	WORD $0x4ecb794a // zip2 v10.2d, v10.2d, v11.2d
+	WORD $0x4e8a58a5 // uzp2 v5.4s, v5.4s, v10.4s
+	WORD $0x4ea3d4a5 // fsub v5.4s, v5.4s, v3.4s
+	FMOVQ 176(R3), F10
+	WORD $0x6e2adca5 // fmul v5.4s, v5.4s, v10.4s
+	FMOVQ 192(R3), F10
+	WORD $0x4e2ad4a5 // fadd v5.4s, v5.4s, v10.4s
+	WORD $0x4eaad4a5 // fsub v5.4s, v5.4s, v10.4s
+	FMOVQ 208(R3), F10
+	WORD $0x6e2adca5 // fmul v5.4s, v5.4s, v10.4s
+	WORD $0x4e25d465 // fadd v5.4s, v3.4s, v5.4s
+	// Gather bytes 128 to 143 of links.Joint.
+	FMOVQ 128(R6), F10
+	FMOVQ 128(R7), F11
+	WORD $0x4ecb394c // zip1 v12.2d, v10.2d, v11.2d
+	WORD $0x4ecb794a // zip2 v10.2d, v10.2d, v11.2d
+	FMOVQ 128(R8), F11
+	FMOVQ 128(R9), F13
+	WORD $0x4ecd3971 // zip1 v17.2d, v11.2d, v13.2d
+	WORD $0x4ecd796b // zip2 v11.2d, v11.2d, v13.2d
+	WORD $0x4e91198d // uzp1 v13.4s, v12.4s, v17.4s
+	WORD $0x4e91598c // uzp2 v12.4s, v12.4s, v17.4s
+	WORD $0x4e8b1951 // uzp1 v17.4s, v10.4s, v11.4s
+	WORD $0x4e8b594a // uzp2 v10.4s, v10.4s, v11.4s
+	WORD $0x4eacd4ab // fsub v11.4s, v5.4s, v12.4s
+	FMOVQ F13, 2080(R10) // joints.Drive.Lower
+	FMOVQ F12, 2112(R10) // joints.Drive.Upper
+	FMOVQ F17, 2144(R10) // joints.Drive.Swing
+	FMOVQ F10, 2176(R10) // joints.Drive.Friction
+	WORD $0x4ea5d5ad // fsub v13.4s, v13.4s, v5.4s
+	WORD $0x6eade56a // fcmgt v10.4s, v11.4s, v13.4s
+	WORD $0x6e6d1d6a // bsl v10.16b, v11.16b, v13.16b
+	WORD $0x6eaae6aa // fcmgt v10.4s, v21.4s, v10.4s
+	WORD $0x6e631caa // bsl v10.16b, v5.16b, v3.16b
+	FMOVQ F10, 2048(R10) // joints.Coordinate
+	WORD $0x6e35dc42 // fmul v2.4s, v2.4s, v21.4s
+	WORD $0x6e35dce7 // fmul v7.4s, v7.4s, v21.4s
+	WORD $0x6ea0f8e3 // fneg v3.4s, v7.4s
+	WORD $0x6e35dd29 // fmul v9.4s, v9.4s, v21.4s
+	WORD $0x6e35ddce // fmul v14.4s, v14.4s, v21.4s
+	WORD $0x6ea0f9c5 // fneg v5.4s, v14.4s
+	WORD $0x6ea0f84a // fneg v10.4s, v2.4s
+	WORD $0x6e35dd08 // fmul v8.4s, v8.4s, v21.4s
+	WORD $0x6ea0f92b // fneg v11.4s, v9.4s
+	WORD $0x6e35ddef // fmul v15.4s, v15.4s, v21.4s
+	WORD $0x6ea0f90c // fneg v12.4s, v8.4s
+	WORD $0x6ea0f9ed // fneg v13.4s, v15.4s
 	// Gather bytes 0 to 15 of links.ResponseA.
 	ADD R5, R11, R0
 	ADD $192, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 0(R6), F23
+	FMOVQ 0(R6), F17
 	FMOVQ 0(R7), F24
-	WORD $0x4ed83af9 // zip1 v25.2d, v23.2d, v24.2d
-	WORD $0x4ed87af7 // zip2 v23.2d, v23.2d, v24.2d
+	WORD $0x4ed83a39 // zip1 v25.2d, v17.2d, v24.2d
+	WORD $0x4ed87a31 // zip2 v17.2d, v17.2d, v24.2d
 	FMOVQ 0(R8), F24
 	FMOVQ 0(R9), F26
 	WORD $0x4eda3b1b // zip1 v27.2d, v24.2d, v26.2d
 	WORD $0x4eda7b18 // zip2 v24.2d, v24.2d, v26.2d
 	WORD $0x4e9b1b3a // uzp1 v26.4s, v25.4s, v27.4s
 	WORD $0x4e9b5b39 // uzp2 v25.4s, v25.4s, v27.4s
-	WORD $0x4e981afb // uzp1 v27.4s, v23.4s, v24.4s
-	WORD $0x4e985af7 // uzp2 v23.4s, v23.4s, v24.4s
+	WORD $0x4e981a3b // uzp1 v27.4s, v17.4s, v24.4s
+	WORD $0x4e985a31 // uzp2 v17.4s, v17.4s, v24.4s
 	// Gather bytes 0 to 15 of links.ResponseB.
 	ADD R5, R11, R0
 	ADD $256, R0
@@ -432,12 +583,12 @@ loop:
 	FMOVQ F26, 128(R10) // joints.InverseA.Linear.X
 	FMOVQ F25, 160(R10) // joints.InverseA.Linear.Y
 	FMOVQ F27, 192(R10) // joints.InverseA.Linear.Z
-	FMOVQ F23, 224(R10) // joints.InverseA.Angular.Diagonal.X
+	FMOVQ F17, 224(R10) // joints.InverseA.Angular.Diagonal.X
 	FMOVQ F30, 416(R10) // joints.InverseB.Linear.X
 	FMOVQ F29, 448(R10) // joints.InverseB.Linear.Y
 	FMOVQ F31, 480(R10) // joints.InverseB.Linear.Z
 	FMOVQ F24, 512(R10) // joints.InverseB.Angular.Diagonal.X
-	WORD $0x6e3cdd5c // fmul v28.4s, v10.4s, v28.4s
+	WORD $0x6e3cdebc // fmul v28.4s, v21.4s, v28.4s
 	// Gather bytes 16 to 31 of links.ResponseA.
 	ADD R5, R11, R0
 	ADD $192, R0
@@ -449,22 +600,22 @@ loop:
 	WORD $0x4eda7bde // zip2 v30.2d, v30.2d, v26.2d
 	FMOVQ 16(R8), F26
 	FMOVQ 16(R9), F16
-	WORD $0x4ed03b55 // zip1 v21.2d, v26.2d, v16.2d
+	WORD $0x4ed03b57 // zip1 v23.2d, v26.2d, v16.2d
 	WORD $0x4ed07b5a // zip2 v26.2d, v26.2d, v16.2d
-	WORD $0x4e951830 // uzp1 v16.4s, v1.4s, v21.4s
-	WORD $0x4e955821 // uzp2 v1.4s, v1.4s, v21.4s
-	WORD $0x4e9a1bd5 // uzp1 v21.4s, v30.4s, v26.4s
+	WORD $0x4e971830 // uzp1 v16.4s, v1.4s, v23.4s
+	WORD $0x4e975821 // uzp2 v1.4s, v1.4s, v23.4s
+	WORD $0x4e9a1bd7 // uzp1 v23.4s, v30.4s, v26.4s
 	WORD $0x4e9a5bde // uzp2 v30.4s, v30.4s, v26.4s
 	WORD $0x6e22de1a // fmul v26.4s, v16.4s, v2.4s
 	FMOVQ F16, 256(R10) // joints.InverseA.Angular.Diagonal.Y
 	FMOVQ F1, 288(R10) // joints.InverseA.Angular.Diagonal.Z
-	FMOVQ F21, 320(R10) // joints.InverseA.Angular.Off.X
+	FMOVQ F23, 320(R10) // joints.InverseA.Angular.Off.X
 	FMOVQ F30, 352(R10) // joints.InverseA.Angular.Off.Y
-	WORD $0x6e25deb4 // fmul v20.4s, v21.4s, v5.4s
-	WORD $0x4e34d75a // fadd v26.4s, v26.4s, v20.4s
-	WORD $0x6e22deb4 // fmul v20.4s, v21.4s, v2.4s
-	WORD $0x6e25dc26 // fmul v6.4s, v1.4s, v5.4s
-	WORD $0x4e26d694 // fadd v20.4s, v20.4s, v6.4s
+	WORD $0x6e23def6 // fmul v22.4s, v23.4s, v3.4s
+	WORD $0x4e36d75a // fadd v26.4s, v26.4s, v22.4s
+	WORD $0x6e22def6 // fmul v22.4s, v23.4s, v2.4s
+	WORD $0x6e23dc26 // fmul v6.4s, v1.4s, v3.4s
+	WORD $0x4e26d6d6 // fadd v22.4s, v22.4s, v6.4s
 	// Gather bytes 16 to 31 of links.ResponseB.
 	ADD R5, R11, R0
 	ADD $256, R0
@@ -472,42 +623,42 @@ loop:
 	LDP 16(R0), (R8, R9)
 	FMOVQ 16(R6), F6
 	FMOVQ 16(R7), F4
-	WORD $0x4ec438d3 // zip1 v19.2d, v6.2d, v4.2d
+	WORD $0x4ec438d4 // zip1 v20.2d, v6.2d, v4.2d
 	WORD $0x4ec478c6 // zip2 v6.2d, v6.2d, v4.2d
 	FMOVQ 16(R8), F4
 	FMOVQ 16(R9), F18
-	WORD $0x4ed23883 // zip1 v3.2d, v4.2d, v18.2d
+	WORD $0x4ed23893 // zip1 v19.2d, v4.2d, v18.2d
 	WORD $0x4ed27884 // zip2 v4.2d, v4.2d, v18.2d
-	WORD $0x4e831a72 // uzp1 v18.4s, v19.4s, v3.4s
-	WORD $0x4e835a73 // uzp2 v19.4s, v19.4s, v3.4s
-	WORD $0x4e8418c3 // uzp1 v3.4s, v6.4s, v4.4s
+	WORD $0x4e931a92 // uzp1 v18.4s, v20.4s, v19.4s
+	WORD $0x4e935a94 // uzp2 v20.4s, v20.4s, v19.4s
+	WORD $0x4e8418d3 // uzp1 v19.4s, v6.4s, v4.4s
 	WORD $0x4e8458c6 // uzp2 v6.4s, v6.4s, v4.4s
 	WORD $0x6e29de44 // fmul v4.4s, v18.4s, v9.4s
 	FMOVQ F18, 544(R10) // joints.InverseB.Angular.Diagonal.Y
-	FMOVQ F19, 576(R10) // joints.InverseB.Angular.Diagonal.Z
-	FMOVQ F3, 608(R10) // joints.InverseB.Angular.Off.X
+	FMOVQ F20, 576(R10) // joints.InverseB.Angular.Diagonal.Z
+	FMOVQ F19, 608(R10) // joints.InverseB.Angular.Off.X
 	FMOVQ F6, 640(R10) // joints.InverseB.Angular.Off.Y
-	WORD $0x6e2bdc60 // fmul v0.4s, v3.4s, v11.4s
+	WORD $0x6e25de60 // fmul v0.4s, v19.4s, v5.4s
 	WORD $0x4e20d484 // fadd v4.4s, v4.4s, v0.4s
-	WORD $0x6e29dc60 // fmul v0.4s, v3.4s, v9.4s
-	WORD $0x6e2bde72 // fmul v18.4s, v19.4s, v11.4s
+	WORD $0x6e29de60 // fmul v0.4s, v19.4s, v9.4s
+	WORD $0x6e25de92 // fmul v18.4s, v20.4s, v5.4s
 	WORD $0x4e32d400 // fadd v0.4s, v0.4s, v18.4s
-	WORD $0x6e3cdd5c // fmul v28.4s, v10.4s, v28.4s
+	WORD $0x6e3cdebc // fmul v28.4s, v21.4s, v28.4s
 	WORD $0x6e3adc5a // fmul v26.4s, v2.4s, v26.4s
-	WORD $0x6e34dcb4 // fmul v20.4s, v5.4s, v20.4s
-	WORD $0x4e34d75a // fadd v26.4s, v26.4s, v20.4s
+	WORD $0x6e36dc76 // fmul v22.4s, v3.4s, v22.4s
+	WORD $0x4e36d75a // fadd v26.4s, v26.4s, v22.4s
 	WORD $0x4e3ad79c // fadd v28.4s, v28.4s, v26.4s
 	WORD $0x6e24dd24 // fmul v4.4s, v9.4s, v4.4s
-	WORD $0x6e20dd60 // fmul v0.4s, v11.4s, v0.4s
+	WORD $0x6e20dca0 // fmul v0.4s, v5.4s, v0.4s
 	WORD $0x4e20d484 // fadd v4.4s, v4.4s, v0.4s
 	WORD $0x4e24d79c // fadd v28.4s, v28.4s, v4.4s
-	FMOVQ 160(R3), F0
+	FMOVQ 224(R3), F0
 	WORD $0x6e20df84 // fmul v4.4s, v28.4s, v0.4s
 	WORD $0x4e3dd732 // fadd v18.4s, v25.4s, v29.4s
-	WORD $0x6e32dd52 // fmul v18.4s, v10.4s, v18.4s
-	WORD $0x6e2cdef4 // fmul v20.4s, v23.4s, v12.4s
+	WORD $0x6e32deb2 // fmul v18.4s, v21.4s, v18.4s
+	WORD $0x6e2ade36 // fmul v22.4s, v17.4s, v10.4s
 	WORD $0x6e28dfda // fmul v26.4s, v30.4s, v8.4s
-	WORD $0x4e3ad694 // fadd v20.4s, v20.4s, v26.4s
+	WORD $0x4e3ad6d6 // fadd v22.4s, v22.4s, v26.4s
 	// Gather bytes 32 to 47 of links.ResponseA.
 	ADD R5, R11, R0
 	ADD $192, R0
@@ -520,16 +671,16 @@ loop:
 	FMOVQ 32(R9), F25
 	WORD $0x4ed93bbd // zip1 v29.2d, v29.2d, v25.2d
 	WORD $0x4e9d1b5a // uzp1 v26.4s, v26.4s, v29.4s
-	WORD $0x6e2cdf59 // fmul v25.4s, v26.4s, v12.4s
+	WORD $0x6e2adf59 // fmul v25.4s, v26.4s, v10.4s
 	FMOVQ F26, 384(R10) // joints.InverseA.Angular.Off.Z
-	WORD $0x6e28debd // fmul v29.4s, v21.4s, v8.4s
+	WORD $0x6e28defd // fmul v29.4s, v23.4s, v8.4s
 	WORD $0x4e3dd739 // fadd v25.4s, v25.4s, v29.4s
-	WORD $0x6e2cdfdd // fmul v29.4s, v30.4s, v12.4s
-	FMOVQ F4, 0(R2)
+	WORD $0x6e2adfdd // fmul v29.4s, v30.4s, v10.4s
+	FMOVQ F4, 16(R2)
 	WORD $0x6e28dc24 // fmul v4.4s, v1.4s, v8.4s
 	WORD $0x4e24d7bd // fadd v29.4s, v29.4s, v4.4s
-	WORD $0x6e2ddf04 // fmul v4.4s, v24.4s, v13.4s
-	FMOVQ F28, 16(R2)
+	WORD $0x6e2bdf04 // fmul v4.4s, v24.4s, v11.4s
+	FMOVQ F28, 32(R2)
 	WORD $0x6e2fdcdc // fmul v28.4s, v6.4s, v15.4s
 	WORD $0x4e3cd484 // fadd v4.4s, v4.4s, v28.4s
 	// Gather bytes 32 to 47 of links.ResponseB.
@@ -541,165 +692,165 @@ loop:
 	FMOVQ 32(R7), F1
 	WORD $0x4ec13b9c // zip1 v28.2d, v28.2d, v1.2d
 	FMOVQ 32(R8), F1
-	FMOVQ F22, 32(R2)
-	FMOVQ 32(R9), F22
-	WORD $0x4ed63821 // zip1 v1.2d, v1.2d, v22.2d
+	FMOVQ F13, 48(R2)
+	FMOVQ 32(R9), F13
+	WORD $0x4ecd3821 // zip1 v1.2d, v1.2d, v13.2d
 	WORD $0x4e811b9c // uzp1 v28.4s, v28.4s, v1.4s
-	WORD $0x6e2ddf81 // fmul v1.4s, v28.4s, v13.4s
+	WORD $0x6e2bdf81 // fmul v1.4s, v28.4s, v11.4s
 	FMOVQ F28, 672(R10) // joints.InverseB.Angular.Off.Z
-	WORD $0x6e2fdc76 // fmul v22.4s, v3.4s, v15.4s
-	WORD $0x4e36d421 // fadd v1.4s, v1.4s, v22.4s
-	WORD $0x6e2ddcd6 // fmul v22.4s, v6.4s, v13.4s
-	WORD $0x6e2fde63 // fmul v3.4s, v19.4s, v15.4s
-	WORD $0x4e23d6d6 // fadd v22.4s, v22.4s, v3.4s
+	WORD $0x6e2fde6d // fmul v13.4s, v19.4s, v15.4s
+	WORD $0x4e2dd421 // fadd v1.4s, v1.4s, v13.4s
+	WORD $0x6e2bdccd // fmul v13.4s, v6.4s, v11.4s
+	WORD $0x6e2fde93 // fmul v19.4s, v20.4s, v15.4s
+	WORD $0x4e33d5ad // fadd v13.4s, v13.4s, v19.4s
 	WORD $0x6e39dc59 // fmul v25.4s, v2.4s, v25.4s
-	WORD $0x6e3ddca3 // fmul v3.4s, v5.4s, v29.4s
-	WORD $0x4e23d739 // fadd v25.4s, v25.4s, v3.4s
+	WORD $0x6e3ddc73 // fmul v19.4s, v3.4s, v29.4s
+	WORD $0x4e33d739 // fadd v25.4s, v25.4s, v19.4s
 	WORD $0x6e21dd21 // fmul v1.4s, v9.4s, v1.4s
-	WORD $0x6e36dd63 // fmul v3.4s, v11.4s, v22.4s
-	WORD $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
+	WORD $0x6e2ddcb3 // fmul v19.4s, v5.4s, v13.4s
+	WORD $0x4e33d421 // fadd v1.4s, v1.4s, v19.4s
 	WORD $0x4e21d739 // fadd v25.4s, v25.4s, v1.4s
-	WORD $0x6e32dd52 // fmul v18.4s, v10.4s, v18.4s
-	WORD $0x6e34dd94 // fmul v20.4s, v12.4s, v20.4s
+	WORD $0x6e32deb2 // fmul v18.4s, v21.4s, v18.4s
+	WORD $0x6e36dd56 // fmul v22.4s, v10.4s, v22.4s
 	WORD $0x6e3ddd1d // fmul v29.4s, v8.4s, v29.4s
-	WORD $0x4e3dd694 // fadd v20.4s, v20.4s, v29.4s
-	WORD $0x4e34d652 // fadd v18.4s, v18.4s, v20.4s
-	WORD $0x6e24dda4 // fmul v4.4s, v13.4s, v4.4s
-	WORD $0x6e36ddf6 // fmul v22.4s, v15.4s, v22.4s
-	WORD $0x4e36d484 // fadd v4.4s, v4.4s, v22.4s
+	WORD $0x4e3dd6d6 // fadd v22.4s, v22.4s, v29.4s
+	WORD $0x4e36d652 // fadd v18.4s, v18.4s, v22.4s
+	WORD $0x6e24dd64 // fmul v4.4s, v11.4s, v4.4s
+	WORD $0x6e2ddded // fmul v13.4s, v15.4s, v13.4s
+	WORD $0x4e2dd484 // fadd v4.4s, v4.4s, v13.4s
 	WORD $0x4e24d652 // fadd v18.4s, v18.4s, v4.4s
 	WORD $0x6e20de41 // fmul v1.4s, v18.4s, v0.4s
-	WORD $0x4e3fd763 // fadd v3.4s, v27.4s, v31.4s
-	WORD $0x6e23dd43 // fmul v3.4s, v10.4s, v3.4s
-	WORD $0x6e27dee4 // fmul v4.4s, v23.4s, v7.4s
-	WORD $0x6e31df54 // fmul v20.4s, v26.4s, v17.4s
-	WORD $0x4e34d484 // fadd v4.4s, v4.4s, v20.4s
-	WORD $0x6e27df54 // fmul v20.4s, v26.4s, v7.4s
-	WORD $0x6e31de16 // fmul v22.4s, v16.4s, v17.4s
-	WORD $0x4e36d694 // fadd v20.4s, v20.4s, v22.4s
+	WORD $0x4e3fd764 // fadd v4.4s, v27.4s, v31.4s
+	WORD $0x6e24dea4 // fmul v4.4s, v21.4s, v4.4s
+	WORD $0x6e27de2d // fmul v13.4s, v17.4s, v7.4s
+	WORD $0x6e2cdf53 // fmul v19.4s, v26.4s, v12.4s
+	WORD $0x4e33d5ad // fadd v13.4s, v13.4s, v19.4s
+	WORD $0x6e27df53 // fmul v19.4s, v26.4s, v7.4s
+	WORD $0x6e2cde16 // fmul v22.4s, v16.4s, v12.4s
+	WORD $0x4e36d673 // fadd v19.4s, v19.4s, v22.4s
 	WORD $0x6e27dfd6 // fmul v22.4s, v30.4s, v7.4s
-	WORD $0x6e31debd // fmul v29.4s, v21.4s, v17.4s
+	WORD $0x6e2cdefd // fmul v29.4s, v23.4s, v12.4s
 	WORD $0x4e3dd6d6 // fadd v22.4s, v22.4s, v29.4s
 	WORD $0x6e2edf1d // fmul v29.4s, v24.4s, v14.4s
-	FMOVQ 32(R2), F31
+	FMOVQ 48(R2), F31
 	WORD $0x6e3fdf9b // fmul v27.4s, v28.4s, v31.4s
 	WORD $0x4e3bd7bd // fadd v29.4s, v29.4s, v27.4s
 	WORD $0x6e2edf9b // fmul v27.4s, v28.4s, v14.4s
-	FMOVQ F1, 48(R2)
+	FMOVQ F1, 64(R2)
 	FMOVQ 544(R10), F1
-	FMOVQ F18, 64(R2)
+	FMOVQ F18, 80(R2)
 	WORD $0x6e3fdc32 // fmul v18.4s, v1.4s, v31.4s
 	WORD $0x4e32d77b // fadd v27.4s, v27.4s, v18.4s
 	WORD $0x6e2edcd2 // fmul v18.4s, v6.4s, v14.4s
-	FMOVQ F25, 80(R2)
+	FMOVQ F25, 96(R2)
 	FMOVQ 608(R10), F25
-	WORD $0x6e3fdf33 // fmul v19.4s, v25.4s, v31.4s
-	WORD $0x4e33d652 // fadd v18.4s, v18.4s, v19.4s
-	WORD $0x6e34dc53 // fmul v19.4s, v2.4s, v20.4s
-	WORD $0x6e36dcb9 // fmul v25.4s, v5.4s, v22.4s
-	WORD $0x4e39d673 // fadd v19.4s, v19.4s, v25.4s
+	WORD $0x6e3fdf34 // fmul v20.4s, v25.4s, v31.4s
+	WORD $0x4e34d652 // fadd v18.4s, v18.4s, v20.4s
+	WORD $0x6e33dc54 // fmul v20.4s, v2.4s, v19.4s
+	WORD $0x6e36dc79 // fmul v25.4s, v3.4s, v22.4s
+	WORD $0x4e39d694 // fadd v20.4s, v20.4s, v25.4s
 	WORD $0x6e3bdd39 // fmul v25.4s, v9.4s, v27.4s
-	WORD $0x6e32dd61 // fmul v1.4s, v11.4s, v18.4s
+	WORD $0x6e32dca1 // fmul v1.4s, v5.4s, v18.4s
 	WORD $0x4e21d739 // fadd v25.4s, v25.4s, v1.4s
-	WORD $0x4e39d673 // fadd v19.4s, v19.4s, v25.4s
-	WORD $0x6e24dd81 // fmul v1.4s, v12.4s, v4.4s
+	WORD $0x4e39d694 // fadd v20.4s, v20.4s, v25.4s
+	WORD $0x6e2ddd41 // fmul v1.4s, v10.4s, v13.4s
 	WORD $0x6e36dd16 // fmul v22.4s, v8.4s, v22.4s
 	WORD $0x4e36d421 // fadd v1.4s, v1.4s, v22.4s
-	WORD $0x6e3dddb6 // fmul v22.4s, v13.4s, v29.4s
+	WORD $0x6e3ddd76 // fmul v22.4s, v11.4s, v29.4s
 	WORD $0x6e32ddf2 // fmul v18.4s, v15.4s, v18.4s
 	WORD $0x4e32d6d6 // fadd v22.4s, v22.4s, v18.4s
 	WORD $0x4e36d421 // fadd v1.4s, v1.4s, v22.4s
-	WORD $0x6e23dd43 // fmul v3.4s, v10.4s, v3.4s
-	WORD $0x6e24dce4 // fmul v4.4s, v7.4s, v4.4s
-	WORD $0x6e34de34 // fmul v20.4s, v17.4s, v20.4s
-	WORD $0x4e34d484 // fadd v4.4s, v4.4s, v20.4s
-	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
+	WORD $0x6e24dea4 // fmul v4.4s, v21.4s, v4.4s
+	WORD $0x6e2ddced // fmul v13.4s, v7.4s, v13.4s
+	WORD $0x6e33dd93 // fmul v19.4s, v12.4s, v19.4s
+	WORD $0x4e33d5ad // fadd v13.4s, v13.4s, v19.4s
+	WORD $0x4e2dd484 // fadd v4.4s, v4.4s, v13.4s
 	WORD $0x6e3ddddd // fmul v29.4s, v14.4s, v29.4s
 	WORD $0x6e3bdffb // fmul v27.4s, v31.4s, v27.4s
 	WORD $0x4e3bd7bd // fadd v29.4s, v29.4s, v27.4s
-	WORD $0x4e3dd463 // fadd v3.4s, v3.4s, v29.4s
-	WORD $0x6e20dc60 // fmul v0.4s, v3.4s, v0.4s
-	WORD $0x6e2adee4 // fmul v4.4s, v23.4s, v10.4s
-	WORD $0x6e2adf52 // fmul v18.4s, v26.4s, v10.4s
-	WORD $0x6e2adfd4 // fmul v20.4s, v30.4s, v10.4s
-	WORD $0x6e2adf16 // fmul v22.4s, v24.4s, v10.4s
-	WORD $0x6e2adf99 // fmul v25.4s, v28.4s, v10.4s
-	WORD $0x6e2adcdb // fmul v27.4s, v6.4s, v10.4s
+	WORD $0x4e3dd484 // fadd v4.4s, v4.4s, v29.4s
+	WORD $0x6e20dc80 // fmul v0.4s, v4.4s, v0.4s
+	WORD $0x6e35de2d // fmul v13.4s, v17.4s, v21.4s
+	WORD $0x6e35df52 // fmul v18.4s, v26.4s, v21.4s
+	WORD $0x6e35dfd3 // fmul v19.4s, v30.4s, v21.4s
+	WORD $0x6e35df16 // fmul v22.4s, v24.4s, v21.4s
+	WORD $0x6e35df99 // fmul v25.4s, v28.4s, v21.4s
+	WORD $0x6e35dcdb // fmul v27.4s, v6.4s, v21.4s
 	WORD $0x6e32dc5d // fmul v29.4s, v2.4s, v18.4s
-	WORD $0x6e34dca6 // fmul v6.4s, v5.4s, v20.4s
+	WORD $0x6e33dc66 // fmul v6.4s, v3.4s, v19.4s
 	WORD $0x4e26d7bd // fadd v29.4s, v29.4s, v6.4s
 	WORD $0x6e39dd26 // fmul v6.4s, v9.4s, v25.4s
-	WORD $0x6e3bdd7c // fmul v28.4s, v11.4s, v27.4s
+	WORD $0x6e3bdcbc // fmul v28.4s, v5.4s, v27.4s
 	WORD $0x4e3cd4c6 // fadd v6.4s, v6.4s, v28.4s
 	WORD $0x4e26d7bd // fadd v29.4s, v29.4s, v6.4s
-	WORD $0x6e24dd86 // fmul v6.4s, v12.4s, v4.4s
-	WORD $0x6e34dd1c // fmul v28.4s, v8.4s, v20.4s
+	WORD $0x6e2ddd46 // fmul v6.4s, v10.4s, v13.4s
+	WORD $0x6e33dd1c // fmul v28.4s, v8.4s, v19.4s
 	WORD $0x4e3cd4c6 // fadd v6.4s, v6.4s, v28.4s
-	WORD $0x6e36ddbc // fmul v28.4s, v13.4s, v22.4s
+	WORD $0x6e36dd7c // fmul v28.4s, v11.4s, v22.4s
 	WORD $0x6e3bddf8 // fmul v24.4s, v15.4s, v27.4s
 	WORD $0x4e38d79c // fadd v28.4s, v28.4s, v24.4s
 	WORD $0x4e3cd4c6 // fadd v6.4s, v6.4s, v28.4s
-	WORD $0x6e24dce4 // fmul v4.4s, v7.4s, v4.4s
-	WORD $0x6e32de38 // fmul v24.4s, v17.4s, v18.4s
-	WORD $0x4e38d484 // fadd v4.4s, v4.4s, v24.4s
+	WORD $0x6e2ddced // fmul v13.4s, v7.4s, v13.4s
+	WORD $0x6e32dd98 // fmul v24.4s, v12.4s, v18.4s
+	WORD $0x4e38d5ad // fadd v13.4s, v13.4s, v24.4s
 	WORD $0x6e36ddd6 // fmul v22.4s, v14.4s, v22.4s
 	WORD $0x6e39dff8 // fmul v24.4s, v31.4s, v25.4s
 	WORD $0x4e38d6d6 // fadd v22.4s, v22.4s, v24.4s
-	WORD $0x4e36d484 // fadd v4.4s, v4.4s, v22.4s
-	WORD $0x6e2ade16 // fmul v22.4s, v16.4s, v10.4s
-	WORD $0x6e2adeb8 // fmul v24.4s, v21.4s, v10.4s
+	WORD $0x4e36d5ad // fadd v13.4s, v13.4s, v22.4s
+	WORD $0x6e35de16 // fmul v22.4s, v16.4s, v21.4s
+	WORD $0x6e35def8 // fmul v24.4s, v23.4s, v21.4s
 	FMOVQ 544(R10), F28
-	WORD $0x6e2adf95 // fmul v21.4s, v28.4s, v10.4s
+	WORD $0x6e35df97 // fmul v23.4s, v28.4s, v21.4s
 	FMOVQ 608(R10), F28
-	WORD $0x6e2adf90 // fmul v16.4s, v28.4s, v10.4s
+	WORD $0x6e35df90 // fmul v16.4s, v28.4s, v21.4s
 	WORD $0x6e36dc5c // fmul v28.4s, v2.4s, v22.4s
-	WORD $0x6e38dcbe // fmul v30.4s, v5.4s, v24.4s
+	WORD $0x6e38dc7e // fmul v30.4s, v3.4s, v24.4s
 	WORD $0x4e3ed79c // fadd v28.4s, v28.4s, v30.4s
-	WORD $0x6e35dd3e // fmul v30.4s, v9.4s, v21.4s
-	WORD $0x6e30dd7a // fmul v26.4s, v11.4s, v16.4s
+	WORD $0x6e37dd3e // fmul v30.4s, v9.4s, v23.4s
+	WORD $0x6e30dcba // fmul v26.4s, v5.4s, v16.4s
 	WORD $0x4e3ad7de // fadd v30.4s, v30.4s, v26.4s
 	WORD $0x4e3ed79c // fadd v28.4s, v28.4s, v30.4s
-	WORD $0x6e32dd9a // fmul v26.4s, v12.4s, v18.4s
+	WORD $0x6e32dd5a // fmul v26.4s, v10.4s, v18.4s
 	WORD $0x6e38dd1e // fmul v30.4s, v8.4s, v24.4s
 	WORD $0x4e3ed75a // fadd v26.4s, v26.4s, v30.4s
-	WORD $0x6e39ddbe // fmul v30.4s, v13.4s, v25.4s
-	WORD $0x6e30ddf7 // fmul v23.4s, v15.4s, v16.4s
-	WORD $0x4e37d7de // fadd v30.4s, v30.4s, v23.4s
+	WORD $0x6e39dd7e // fmul v30.4s, v11.4s, v25.4s
+	WORD $0x6e30ddf1 // fmul v17.4s, v15.4s, v16.4s
+	WORD $0x4e31d7de // fadd v30.4s, v30.4s, v17.4s
 	WORD $0x4e3ed75a // fadd v26.4s, v26.4s, v30.4s
 	WORD $0x6e32dcf2 // fmul v18.4s, v7.4s, v18.4s
-	WORD $0x6e36de36 // fmul v22.4s, v17.4s, v22.4s
+	WORD $0x6e36dd96 // fmul v22.4s, v12.4s, v22.4s
 	WORD $0x4e36d652 // fadd v18.4s, v18.4s, v22.4s
 	WORD $0x6e39ddd9 // fmul v25.4s, v14.4s, v25.4s
-	WORD $0x6e35dff5 // fmul v21.4s, v31.4s, v21.4s
-	WORD $0x4e35d739 // fadd v25.4s, v25.4s, v21.4s
+	WORD $0x6e37dff7 // fmul v23.4s, v31.4s, v23.4s
+	WORD $0x4e37d739 // fadd v25.4s, v25.4s, v23.4s
 	WORD $0x4e39d652 // fadd v18.4s, v18.4s, v25.4s
-	FMOVQ 288(R10), F21
-	WORD $0x6e2adeb6 // fmul v22.4s, v21.4s, v10.4s
+	FMOVQ 288(R10), F17
+	WORD $0x6e35de36 // fmul v22.4s, v17.4s, v21.4s
 	FMOVQ 576(R10), F23
-	WORD $0x6e2adef9 // fmul v25.4s, v23.4s, v10.4s
+	WORD $0x6e35def9 // fmul v25.4s, v23.4s, v21.4s
 	WORD $0x6e38dc5e // fmul v30.4s, v2.4s, v24.4s
-	WORD $0x6e36dcb7 // fmul v23.4s, v5.4s, v22.4s
+	WORD $0x6e36dc77 // fmul v23.4s, v3.4s, v22.4s
 	WORD $0x4e37d7de // fadd v30.4s, v30.4s, v23.4s
 	WORD $0x6e30dd37 // fmul v23.4s, v9.4s, v16.4s
-	WORD $0x6e39dd75 // fmul v21.4s, v11.4s, v25.4s
-	WORD $0x4e35d6f7 // fadd v23.4s, v23.4s, v21.4s
+	WORD $0x6e39dcb1 // fmul v17.4s, v5.4s, v25.4s
+	WORD $0x4e31d6f7 // fadd v23.4s, v23.4s, v17.4s
 	WORD $0x4e37d7de // fadd v30.4s, v30.4s, v23.4s
-	WORD $0x6e34dd95 // fmul v21.4s, v12.4s, v20.4s
+	WORD $0x6e33dd51 // fmul v17.4s, v10.4s, v19.4s
 	WORD $0x6e36dd16 // fmul v22.4s, v8.4s, v22.4s
-	WORD $0x4e36d6b5 // fadd v21.4s, v21.4s, v22.4s
-	WORD $0x6e3bddb6 // fmul v22.4s, v13.4s, v27.4s
+	WORD $0x4e36d631 // fadd v17.4s, v17.4s, v22.4s
+	WORD $0x6e3bdd76 // fmul v22.4s, v11.4s, v27.4s
 	WORD $0x6e39ddf9 // fmul v25.4s, v15.4s, v25.4s
 	WORD $0x4e39d6d6 // fadd v22.4s, v22.4s, v25.4s
-	WORD $0x4e36d6b5 // fadd v21.4s, v21.4s, v22.4s
-	WORD $0x6e34dcf4 // fmul v20.4s, v7.4s, v20.4s
-	WORD $0x6e38de38 // fmul v24.4s, v17.4s, v24.4s
-	WORD $0x4e38d694 // fadd v20.4s, v20.4s, v24.4s
+	WORD $0x4e36d631 // fadd v17.4s, v17.4s, v22.4s
+	WORD $0x6e33dcf3 // fmul v19.4s, v7.4s, v19.4s
+	WORD $0x6e38dd98 // fmul v24.4s, v12.4s, v24.4s
+	WORD $0x4e38d673 // fadd v19.4s, v19.4s, v24.4s
 	WORD $0x6e3bdddb // fmul v27.4s, v14.4s, v27.4s
 	WORD $0x6e30dff0 // fmul v16.4s, v31.4s, v16.4s
 	WORD $0x4e30d77b // fadd v27.4s, v27.4s, v16.4s
-	WORD $0x4e3bd694 // fadd v20.4s, v20.4s, v27.4s
-	FMOVQ 16(R2), F16
-	FMOVQ 0(R2), F22
+	WORD $0x4e3bd673 // fadd v19.4s, v19.4s, v27.4s
+	FMOVQ 32(R2), F16
+	FMOVQ 16(R2), F22
 	WORD $0x6eb6e616 // fcmgt v22.4s, v16.4s, v22.4s
 	FMOVQ 0(R3), F23
 	WORD $0x6e771e16 // bsl v22.16b, v16.16b, v23.16b
@@ -707,122 +858,122 @@ loop:
 	WORD $0x6eb0e6d8 // fcmgt v24.4s, v22.4s, v16.4s
 	WORD $0x6eb0e6d9 // fcmgt v25.4s, v22.4s, v16.4s
 	WORD $0x6e701ed9 // bsl v25.16b, v22.16b, v16.16b
-	WORD $0x6e39fd59 // fdiv v25.4s, v10.4s, v25.4s
+	WORD $0x6e39feb9 // fdiv v25.4s, v21.4s, v25.4s
 	WORD $0x6e771f38 // bsl v24.16b, v25.16b, v23.16b
 	WORD $0x6e38dfde // fmul v30.4s, v30.4s, v24.4s
-	FMOVQ 80(R2), F22
+	FMOVQ 96(R2), F22
 	WORD $0x6e36dfd9 // fmul v25.4s, v30.4s, v22.4s
-	WORD $0x4eb9d6b5 // fsub v21.4s, v21.4s, v25.4s
-	WORD $0x6e33dfd9 // fmul v25.4s, v30.4s, v19.4s
-	WORD $0x4eb9d694 // fsub v20.4s, v20.4s, v25.4s
+	WORD $0x4eb9d631 // fsub v17.4s, v17.4s, v25.4s
+	WORD $0x6e34dfd9 // fmul v25.4s, v30.4s, v20.4s
+	WORD $0x4eb9d673 // fsub v19.4s, v19.4s, v25.4s
 	WORD $0x6e38df9c // fmul v28.4s, v28.4s, v24.4s
 	WORD $0x6e36df99 // fmul v25.4s, v28.4s, v22.4s
 	WORD $0x4eb9d75a // fsub v26.4s, v26.4s, v25.4s
-	WORD $0x6e33df99 // fmul v25.4s, v28.4s, v19.4s
+	WORD $0x6e34df99 // fmul v25.4s, v28.4s, v20.4s
 	WORD $0x4eb9d652 // fsub v18.4s, v18.4s, v25.4s
 	WORD $0x6e38dfbd // fmul v29.4s, v29.4s, v24.4s
 	WORD $0x6e36dfb9 // fmul v25.4s, v29.4s, v22.4s
 	WORD $0x4eb9d4c6 // fsub v6.4s, v6.4s, v25.4s
-	WORD $0x6e33dfb9 // fmul v25.4s, v29.4s, v19.4s
-	WORD $0x4eb9d484 // fsub v4.4s, v4.4s, v25.4s
-	WORD $0x6e38de79 // fmul v25.4s, v19.4s, v24.4s
+	WORD $0x6e34dfb9 // fmul v25.4s, v29.4s, v20.4s
+	WORD $0x4eb9d5ad // fsub v13.4s, v13.4s, v25.4s
+	WORD $0x6e38de99 // fmul v25.4s, v20.4s, v24.4s
 	WORD $0x6e36df3b // fmul v27.4s, v25.4s, v22.4s
 	WORD $0x4ebbd421 // fsub v1.4s, v1.4s, v27.4s
-	WORD $0x6e33df33 // fmul v19.4s, v25.4s, v19.4s
-	WORD $0x4eb3d463 // fsub v3.4s, v3.4s, v19.4s
+	WORD $0x6e34df34 // fmul v20.4s, v25.4s, v20.4s
+	WORD $0x4eb4d484 // fsub v4.4s, v4.4s, v20.4s
 	WORD $0x6e38ded8 // fmul v24.4s, v22.4s, v24.4s
 	WORD $0x6e36df16 // fmul v22.4s, v24.4s, v22.4s
-	FMOVQ 64(R2), F19
-	WORD $0x4eb6d673 // fsub v19.4s, v19.4s, v22.4s
-	FMOVQ 48(R2), F22
-	WORD $0x6eb6e676 // fcmgt v22.4s, v19.4s, v22.4s
-	WORD $0x6e771e76 // bsl v22.16b, v19.16b, v23.16b
-	WORD $0x6eb0e6d3 // fcmgt v19.4s, v22.4s, v16.4s
+	FMOVQ 80(R2), F20
+	WORD $0x4eb6d694 // fsub v20.4s, v20.4s, v22.4s
+	FMOVQ 64(R2), F22
+	WORD $0x6eb6e696 // fcmgt v22.4s, v20.4s, v22.4s
+	WORD $0x6e771e96 // bsl v22.16b, v20.16b, v23.16b
+	WORD $0x6eb0e6d4 // fcmgt v20.4s, v22.4s, v16.4s
 	WORD $0x6eb0e6db // fcmgt v27.4s, v22.4s, v16.4s
 	WORD $0x6e701edb // bsl v27.16b, v22.16b, v16.16b
-	WORD $0x6e3bfd5b // fdiv v27.4s, v10.4s, v27.4s
-	WORD $0x6e771f73 // bsl v19.16b, v27.16b, v23.16b
-	WORD $0x6e33deb5 // fmul v21.4s, v21.4s, v19.4s
-	WORD $0x6e21deb6 // fmul v22.4s, v21.4s, v1.4s
-	WORD $0x4eb6d694 // fsub v20.4s, v20.4s, v22.4s
-	WORD $0x6e33df5a // fmul v26.4s, v26.4s, v19.4s
+	WORD $0x6e3bfebb // fdiv v27.4s, v21.4s, v27.4s
+	WORD $0x6e771f74 // bsl v20.16b, v27.16b, v23.16b
+	WORD $0x6e34de31 // fmul v17.4s, v17.4s, v20.4s
+	WORD $0x6e21de36 // fmul v22.4s, v17.4s, v1.4s
+	WORD $0x4eb6d673 // fsub v19.4s, v19.4s, v22.4s
+	WORD $0x6e34df5a // fmul v26.4s, v26.4s, v20.4s
 	WORD $0x6e21df56 // fmul v22.4s, v26.4s, v1.4s
 	WORD $0x4eb6d652 // fsub v18.4s, v18.4s, v22.4s
-	WORD $0x6e33dcc6 // fmul v6.4s, v6.4s, v19.4s
+	WORD $0x6e34dcc6 // fmul v6.4s, v6.4s, v20.4s
 	WORD $0x6e21dcd6 // fmul v22.4s, v6.4s, v1.4s
-	WORD $0x4eb6d484 // fsub v4.4s, v4.4s, v22.4s
-	WORD $0x6e33dc33 // fmul v19.4s, v1.4s, v19.4s
-	WORD $0x6e21de61 // fmul v1.4s, v19.4s, v1.4s
-	WORD $0x4ea1d463 // fsub v3.4s, v3.4s, v1.4s
-	WORD $0x6ea0e460 // fcmgt v0.4s, v3.4s, v0.4s
-	WORD $0x6e771c60 // bsl v0.16b, v3.16b, v23.16b
+	WORD $0x4eb6d5ad // fsub v13.4s, v13.4s, v22.4s
+	WORD $0x6e34dc34 // fmul v20.4s, v1.4s, v20.4s
+	WORD $0x6e21de81 // fmul v1.4s, v20.4s, v1.4s
+	WORD $0x4ea1d484 // fsub v4.4s, v4.4s, v1.4s
+	WORD $0x6ea0e480 // fcmgt v0.4s, v4.4s, v0.4s
+	WORD $0x6e771c80 // bsl v0.16b, v4.16b, v23.16b
 	WORD $0x6eb0e401 // fcmgt v1.4s, v0.4s, v16.4s
-	WORD $0x6eb0e403 // fcmgt v3.4s, v0.4s, v16.4s
-	WORD $0x6e701c03 // bsl v3.16b, v0.16b, v16.16b
-	WORD $0x6e23fd43 // fdiv v3.4s, v10.4s, v3.4s
-	WORD $0x6e771c61 // bsl v1.16b, v3.16b, v23.16b
-	WORD $0x6e21de94 // fmul v20.4s, v20.4s, v1.4s
+	WORD $0x6eb0e404 // fcmgt v4.4s, v0.4s, v16.4s
+	WORD $0x6e701c04 // bsl v4.16b, v0.16b, v16.16b
+	WORD $0x6e24fea4 // fdiv v4.4s, v21.4s, v4.4s
+	WORD $0x6e771c81 // bsl v1.16b, v4.16b, v23.16b
+	WORD $0x6e21de73 // fmul v19.4s, v19.4s, v1.4s
 	WORD $0x6e21de52 // fmul v18.4s, v18.4s, v1.4s
-	WORD $0x6e21dc84 // fmul v4.4s, v4.4s, v1.4s
-	FMOVQ 1856(R10), F0
+	WORD $0x6e21ddad // fmul v13.4s, v13.4s, v1.4s
+	FMOVQ 1952(R10), F0
 	WORD $0x4e20d401 // fadd v1.4s, v0.4s, v0.4s
-	FMOVQ 1888(R10), F3
-	WORD $0x4e23d476 // fadd v22.4s, v3.4s, v3.4s
+	FMOVQ 1984(R10), F4
+	WORD $0x4e24d496 // fadd v22.4s, v4.4s, v4.4s
 	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
-	WORD $0x6e36dc63 // fmul v3.4s, v3.4s, v22.4s
-	FMOVQ 1824(R10), F27
+	WORD $0x6e36dc84 // fmul v4.4s, v4.4s, v22.4s
+	FMOVQ 1920(R10), F27
 	WORD $0x6e21df7f // fmul v31.4s, v27.4s, v1.4s
 	WORD $0x6e36df7b // fmul v27.4s, v27.4s, v22.4s
-	FMOVQ F14, 48(R2)
-	FMOVQ 1920(R10), F14
+	FMOVQ F14, 64(R2)
+	FMOVQ 2016(R10), F14
 	WORD $0x6e2edc21 // fmul v1.4s, v1.4s, v14.4s
 	WORD $0x6e2eded6 // fmul v22.4s, v22.4s, v14.4s
-	WORD $0x4e23d400 // fadd v0.4s, v0.4s, v3.4s
-	WORD $0x4ea0d540 // fsub v0.4s, v10.4s, v0.4s
+	WORD $0x4e24d400 // fadd v0.4s, v0.4s, v4.4s
+	WORD $0x4ea0d6a0 // fsub v0.4s, v21.4s, v0.4s
 	WORD $0x4e36d7ff // fadd v31.4s, v31.4s, v22.4s
 	WORD $0x4ea1d77b // fsub v27.4s, v27.4s, v1.4s
-	FMOVQ 1728(R10), F1
-	WORD $0x4e21d423 // fadd v3.4s, v1.4s, v1.4s
-	FMOVQ 1760(R10), F14
+	FMOVQ 1824(R10), F1
+	WORD $0x4e21d424 // fadd v4.4s, v1.4s, v1.4s
+	FMOVQ 1856(R10), F14
 	WORD $0x4e2ed5d6 // fadd v22.4s, v14.4s, v14.4s
-	WORD $0x6e23dc21 // fmul v1.4s, v1.4s, v3.4s
+	WORD $0x6e24dc21 // fmul v1.4s, v1.4s, v4.4s
 	WORD $0x6e36ddce // fmul v14.4s, v14.4s, v22.4s
-	FMOVQ F17, 64(R2)
-	FMOVQ 1696(R10), F17
-	FMOVQ F7, 80(R2)
-	WORD $0x6e23de27 // fmul v7.4s, v17.4s, v3.4s
-	WORD $0x6e36de31 // fmul v17.4s, v17.4s, v22.4s
-	FMOVQ F15, 16(R2)
-	FMOVQ 1792(R10), F15
-	WORD $0x6e2fdc63 // fmul v3.4s, v3.4s, v15.4s
+	FMOVQ F12, 80(R2)
+	FMOVQ 1792(R10), F12
+	FMOVQ F7, 96(R2)
+	WORD $0x6e24dd87 // fmul v7.4s, v12.4s, v4.4s
+	WORD $0x6e36dd8c // fmul v12.4s, v12.4s, v22.4s
+	FMOVQ F15, 32(R2)
+	FMOVQ 1888(R10), F15
+	WORD $0x6e2fdc84 // fmul v4.4s, v4.4s, v15.4s
 	WORD $0x6e2fded6 // fmul v22.4s, v22.4s, v15.4s
 	WORD $0x4e2ed421 // fadd v1.4s, v1.4s, v14.4s
-	WORD $0x4ea1d541 // fsub v1.4s, v10.4s, v1.4s
+	WORD $0x4ea1d6a1 // fsub v1.4s, v21.4s, v1.4s
 	WORD $0x4e36d4e7 // fadd v7.4s, v7.4s, v22.4s
-	WORD $0x4ea3d631 // fsub v17.4s, v17.4s, v3.4s
-	WORD $0x6e31dfe3 // fmul v3.4s, v31.4s, v17.4s
+	WORD $0x4ea4d58c // fsub v12.4s, v12.4s, v4.4s
+	WORD $0x6e2cdfe4 // fmul v4.4s, v31.4s, v12.4s
 	WORD $0x6e27df6e // fmul v14.4s, v27.4s, v7.4s
-	WORD $0x4eaed463 // fsub v3.4s, v3.4s, v14.4s
+	WORD $0x4eaed484 // fsub v4.4s, v4.4s, v14.4s
 	WORD $0x6e21df6e // fmul v14.4s, v27.4s, v1.4s
-	WORD $0x6e31dc0f // fmul v15.4s, v0.4s, v17.4s
+	WORD $0x6e2cdc0f // fmul v15.4s, v0.4s, v12.4s
 	WORD $0x4eafd5ce // fsub v14.4s, v14.4s, v15.4s
 	WORD $0x6e27dc0f // fmul v15.4s, v0.4s, v7.4s
 	WORD $0x6e21dff6 // fmul v22.4s, v31.4s, v1.4s
 	WORD $0x4eb6d5ef // fsub v15.4s, v15.4s, v22.4s
-	WORD $0x6e23dc76 // fmul v22.4s, v3.4s, v3.4s
-	FMOVQ F13, 0(R2)
-	WORD $0x6e2eddcd // fmul v13.4s, v14.4s, v14.4s
-	FMOVQ F8, 96(R2)
+	WORD $0x6e24dc96 // fmul v22.4s, v4.4s, v4.4s
+	FMOVQ F11, 16(R2)
+	WORD $0x6e2eddcb // fmul v11.4s, v14.4s, v14.4s
+	FMOVQ F8, 112(R2)
 	WORD $0x6e2fdde8 // fmul v8.4s, v15.4s, v15.4s
-	WORD $0x4e2dd6d6 // fadd v22.4s, v22.4s, v13.4s
+	WORD $0x4e2bd6d6 // fadd v22.4s, v22.4s, v11.4s
 	WORD $0x4e28d6d6 // fadd v22.4s, v22.4s, v8.4s
 	WORD $0x6ea1fad6 // fsqrt v22.4s, v22.4s
 	WORD $0x6eb0e6c8 // fcmgt v8.4s, v22.4s, v16.4s
-	WORD $0x6eb0e6cd // fcmgt v13.4s, v22.4s, v16.4s
-	WORD $0x6e701ecd // bsl v13.16b, v22.16b, v16.16b
-	WORD $0x6e2dfd4d // fdiv v13.4s, v10.4s, v13.4s
-	WORD $0x6e771da8 // bsl v8.16b, v13.16b, v23.16b
-	WORD $0x6e28dc63 // fmul v3.4s, v3.4s, v8.4s
+	WORD $0x6eb0e6cb // fcmgt v11.4s, v22.4s, v16.4s
+	WORD $0x6e701ecb // bsl v11.16b, v22.16b, v16.16b
+	WORD $0x6e2bfeab // fdiv v11.4s, v21.4s, v11.4s
+	WORD $0x6e771d68 // bsl v8.16b, v11.16b, v23.16b
+	WORD $0x6e28dc84 // fmul v4.4s, v4.4s, v8.4s
 	WORD $0x6e28ddce // fmul v14.4s, v14.4s, v8.4s
 	WORD $0x6e28ddef // fmul v15.4s, v15.4s, v8.4s
 	// Gather bytes 192 to 207 of links.Joint.
@@ -831,101 +982,101 @@ loop:
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
 	FMOVQ 192(R6), F8
-	FMOVQ 192(R7), F13
-	WORD $0x4ecd3910 // zip1 v16.2d, v8.2d, v13.2d
-	WORD $0x4ecd7908 // zip2 v8.2d, v8.2d, v13.2d
-	FMOVQ 192(R8), F13
+	FMOVQ 192(R7), F11
+	WORD $0x4ecb3910 // zip1 v16.2d, v8.2d, v11.2d
+	WORD $0x4ecb7908 // zip2 v8.2d, v8.2d, v11.2d
+	FMOVQ 192(R8), F11
 	FMOVQ 192(R9), F22
-	WORD $0x4ed639b7 // zip1 v23.2d, v13.2d, v22.2d
-	WORD $0x4ed679ad // zip2 v13.2d, v13.2d, v22.2d
+	WORD $0x4ed63977 // zip1 v23.2d, v11.2d, v22.2d
+	WORD $0x4ed6796b // zip2 v11.2d, v11.2d, v22.2d
 	WORD $0x4e971a16 // uzp1 v22.4s, v16.4s, v23.4s
 	WORD $0x4e975a10 // uzp2 v16.4s, v16.4s, v23.4s
-	WORD $0x4e8d1917 // uzp1 v23.4s, v8.4s, v13.4s
-	WORD $0x4e8d5908 // uzp2 v8.4s, v8.4s, v13.4s
+	WORD $0x4e8b1917 // uzp1 v23.4s, v8.4s, v11.4s
+	WORD $0x4e8b5908 // uzp2 v8.4s, v8.4s, v11.4s
 	// Gather bytes 208 to 223 of links.Joint.
-	FMOVQ 208(R6), F13
-	FMOVQ F12, 112(R2)
-	FMOVQ 208(R7), F12
-	FMOVQ F11, 128(R2)
-	WORD $0x4ecc39ab // zip1 v11.2d, v13.2d, v12.2d
-	WORD $0x4ecc79ad // zip2 v13.2d, v13.2d, v12.2d
-	FMOVQ 208(R8), F12
-	FMOVQ F9, 144(R2)
+	FMOVQ 208(R6), F11
+	FMOVQ F10, 128(R2)
+	FMOVQ 208(R7), F10
+	FMOVQ F5, 144(R2)
+	WORD $0x4eca3965 // zip1 v5.2d, v11.2d, v10.2d
+	WORD $0x4eca796b // zip2 v11.2d, v11.2d, v10.2d
+	FMOVQ 208(R8), F10
+	FMOVQ F9, 160(R2)
 	FMOVQ 208(R9), F9
-	FMOVQ F5, 160(R2)
-	WORD $0x4ec93985 // zip1 v5.2d, v12.2d, v9.2d
-	WORD $0x4ec9798c // zip2 v12.2d, v12.2d, v9.2d
-	WORD $0x4e851969 // uzp1 v9.4s, v11.4s, v5.4s
-	WORD $0x4e85596b // uzp2 v11.4s, v11.4s, v5.4s
-	WORD $0x4e8c19a5 // uzp1 v5.4s, v13.4s, v12.4s
-	WORD $0x4e8c59ad // uzp2 v13.4s, v13.4s, v12.4s
-	WORD $0x4e29d6cc // fadd v12.4s, v22.4s, v9.4s
-	FMOVQ F22, 2496(R10) // joints.Free.Spring.X
-	FMOVQ F16, 2528(R10) // joints.Free.Spring.Y
-	FMOVQ F23, 2560(R10) // joints.Free.Spring.Z
-	FMOVQ F8, 2592(R10) // joints.Free.Motor
-	FMOVQ F9, 2624(R10) // joints.Free.Friction.X
-	FMOVQ F11, 2656(R10) // joints.Free.Friction.Y
-	FMOVQ F5, 2688(R10) // joints.Free.Friction.Z
-	FMOVQ F13, 2720(R10) // joints.Free.Limit
-	WORD $0x4e2bd610 // fadd v16.4s, v16.4s, v11.4s
-	WORD $0x4e25d6f7 // fadd v23.4s, v23.4s, v5.4s
-	WORD $0x4e20d425 // fadd v5.4s, v1.4s, v0.4s
-	WORD $0x4e3fd4e8 // fadd v8.4s, v7.4s, v31.4s
-	WORD $0x4e3bd629 // fadd v9.4s, v17.4s, v27.4s
+	FMOVQ F3, 176(R2)
+	WORD $0x4ec93943 // zip1 v3.2d, v10.2d, v9.2d
+	WORD $0x4ec9794a // zip2 v10.2d, v10.2d, v9.2d
+	WORD $0x4e8318a9 // uzp1 v9.4s, v5.4s, v3.4s
+	WORD $0x4e8358a5 // uzp2 v5.4s, v5.4s, v3.4s
+	WORD $0x4e8a1963 // uzp1 v3.4s, v11.4s, v10.4s
+	WORD $0x4e8a596b // uzp2 v11.4s, v11.4s, v10.4s
+	WORD $0x4e29d6ca // fadd v10.4s, v22.4s, v9.4s
+	FMOVQ F22, 2592(R10) // joints.Free.Spring.X
+	FMOVQ F16, 2624(R10) // joints.Free.Spring.Y
+	FMOVQ F23, 2656(R10) // joints.Free.Spring.Z
+	FMOVQ F8, 2688(R10) // joints.Free.Motor
+	FMOVQ F9, 2720(R10) // joints.Free.Friction.X
+	FMOVQ F5, 2752(R10) // joints.Free.Friction.Y
+	FMOVQ F3, 2784(R10) // joints.Free.Friction.Z
+	FMOVQ F11, 2816(R10) // joints.Free.Limit
+	WORD $0x4e25d610 // fadd v16.4s, v16.4s, v5.4s
+	WORD $0x4e23d6f7 // fadd v23.4s, v23.4s, v3.4s
+	WORD $0x4e20d423 // fadd v3.4s, v1.4s, v0.4s
+	WORD $0x4e3fd4e5 // fadd v5.4s, v7.4s, v31.4s
+	WORD $0x4e3bd588 // fadd v8.4s, v12.4s, v27.4s
 	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
 	WORD $0x6e3fdce7 // fmul v7.4s, v7.4s, v31.4s
-	WORD $0x6e3bde31 // fmul v17.4s, v17.4s, v27.4s
+	WORD $0x6e3bdd8c // fmul v12.4s, v12.4s, v27.4s
 	WORD $0x4e27d421 // fadd v1.4s, v1.4s, v7.4s
-	WORD $0x4e31d421 // fadd v1.4s, v1.4s, v17.4s
-	WORD $0x4e21d541 // fadd v1.4s, v10.4s, v1.4s
-	FMOVQ 176(R3), F0
+	WORD $0x4e2cd421 // fadd v1.4s, v1.4s, v12.4s
+	WORD $0x4e21d6a1 // fadd v1.4s, v21.4s, v1.4s
+	FMOVQ 240(R3), F0
 	WORD $0x6ea0e427 // fcmgt v7.4s, v1.4s, v0.4s
 	WORD $0x6e601c27 // bsl v7.16b, v1.16b, v0.16b
-	WORD $0x6e27fd47 // fdiv v7.4s, v10.4s, v7.4s
+	WORD $0x6e27fea7 // fdiv v7.4s, v21.4s, v7.4s
+	WORD $0x6e27dc63 // fmul v3.4s, v3.4s, v7.4s
 	WORD $0x6e27dca5 // fmul v5.4s, v5.4s, v7.4s
 	WORD $0x6e27dd08 // fmul v8.4s, v8.4s, v7.4s
-	WORD $0x6e27dd29 // fmul v9.4s, v9.4s, v7.4s
-	WORD $0x6e2ddca5 // fmul v5.4s, v5.4s, v13.4s
-	WORD $0x6e2ddd08 // fmul v8.4s, v8.4s, v13.4s
-	WORD $0x6e2ddd29 // fmul v9.4s, v9.4s, v13.4s
-	WORD $0x4e25d58c // fadd v12.4s, v12.4s, v5.4s
-	WORD $0x4e28d610 // fadd v16.4s, v16.4s, v8.4s
-	WORD $0x4e29d6f7 // fadd v23.4s, v23.4s, v9.4s
+	WORD $0x6e2bdc63 // fmul v3.4s, v3.4s, v11.4s
+	WORD $0x6e2bdca5 // fmul v5.4s, v5.4s, v11.4s
+	WORD $0x6e2bdd08 // fmul v8.4s, v8.4s, v11.4s
+	WORD $0x4e23d54a // fadd v10.4s, v10.4s, v3.4s
+	WORD $0x4e25d610 // fadd v16.4s, v16.4s, v5.4s
+	WORD $0x4e28d6f7 // fadd v23.4s, v23.4s, v8.4s
 	// Gather bytes 224 to 239 of links.Joint.
 	FMOVQ 224(R6), F0
 	FMOVQ 224(R7), F1
 	WORD $0x4ec13800 // zip1 v0.2d, v0.2d, v1.2d
 	FMOVQ 224(R8), F1
-	FMOVQ 224(R9), F5
-	WORD $0x4ec53821 // zip1 v1.2d, v1.2d, v5.2d
+	FMOVQ 224(R9), F3
+	WORD $0x4ec33821 // zip1 v1.2d, v1.2d, v3.2d
 	WORD $0x4e811800 // uzp1 v0.4s, v0.4s, v1.4s
-	WORD $0x6e20dc63 // fmul v3.4s, v3.4s, v0.4s
-	FMOVQ F0, 2752(R10) // joints.Free.SwingLimit
+	WORD $0x6e20dc84 // fmul v4.4s, v4.4s, v0.4s
+	FMOVQ F0, 2848(R10) // joints.Free.SwingLimit
 	WORD $0x6e20ddce // fmul v14.4s, v14.4s, v0.4s
 	WORD $0x6e20ddef // fmul v15.4s, v15.4s, v0.4s
-	WORD $0x4e23d58c // fadd v12.4s, v12.4s, v3.4s
+	WORD $0x4e24d54a // fadd v10.4s, v10.4s, v4.4s
 	WORD $0x4e2ed610 // fadd v16.4s, v16.4s, v14.4s
 	WORD $0x4e2fd6f7 // fadd v23.4s, v23.4s, v15.4s
-	WORD $0x6e2cdc84 // fmul v4.4s, v4.4s, v12.4s
-	WORD $0x6ea0f884 // fneg v4.4s, v4.4s
+	WORD $0x6e2addad // fmul v13.4s, v13.4s, v10.4s
+	WORD $0x6ea0f9ad // fneg v13.4s, v13.4s
 	WORD $0x6e30de52 // fmul v18.4s, v18.4s, v16.4s
-	WORD $0x4eb2d484 // fsub v4.4s, v4.4s, v18.4s
-	WORD $0x6e37de94 // fmul v20.4s, v20.4s, v23.4s
-	WORD $0x4eb4d484 // fsub v4.4s, v4.4s, v20.4s
-	WORD $0x6e24de73 // fmul v19.4s, v19.4s, v4.4s
-	WORD $0x6ea0fa73 // fneg v19.4s, v19.4s
-	WORD $0x6e2cdcc6 // fmul v6.4s, v6.4s, v12.4s
-	WORD $0x4ea6d673 // fsub v19.4s, v19.4s, v6.4s
+	WORD $0x4eb2d5ad // fsub v13.4s, v13.4s, v18.4s
+	WORD $0x6e37de73 // fmul v19.4s, v19.4s, v23.4s
+	WORD $0x4eb3d5ad // fsub v13.4s, v13.4s, v19.4s
+	WORD $0x6e2dde94 // fmul v20.4s, v20.4s, v13.4s
+	WORD $0x6ea0fa94 // fneg v20.4s, v20.4s
+	WORD $0x6e2adcc6 // fmul v6.4s, v6.4s, v10.4s
+	WORD $0x4ea6d694 // fsub v20.4s, v20.4s, v6.4s
 	WORD $0x6e30df5a // fmul v26.4s, v26.4s, v16.4s
-	WORD $0x4ebad673 // fsub v19.4s, v19.4s, v26.4s
-	WORD $0x6e37deb5 // fmul v21.4s, v21.4s, v23.4s
-	WORD $0x4eb5d673 // fsub v19.4s, v19.4s, v21.4s
-	WORD $0x6e33df18 // fmul v24.4s, v24.4s, v19.4s
+	WORD $0x4ebad694 // fsub v20.4s, v20.4s, v26.4s
+	WORD $0x6e37de31 // fmul v17.4s, v17.4s, v23.4s
+	WORD $0x4eb1d694 // fsub v20.4s, v20.4s, v17.4s
+	WORD $0x6e34df18 // fmul v24.4s, v24.4s, v20.4s
 	WORD $0x6ea0fb18 // fneg v24.4s, v24.4s
-	WORD $0x6e24df39 // fmul v25.4s, v25.4s, v4.4s
+	WORD $0x6e2ddf39 // fmul v25.4s, v25.4s, v13.4s
 	WORD $0x4eb9d718 // fsub v24.4s, v24.4s, v25.4s
-	WORD $0x6e2cdfbd // fmul v29.4s, v29.4s, v12.4s
+	WORD $0x6e2adfbd // fmul v29.4s, v29.4s, v10.4s
 	WORD $0x4ebdd718 // fsub v24.4s, v24.4s, v29.4s
 	WORD $0x6e30df9c // fmul v28.4s, v28.4s, v16.4s
 	WORD $0x4ebcd718 // fsub v24.4s, v24.4s, v28.4s
@@ -937,74 +1088,74 @@ loop:
 	WORD $0x4ec13803 // zip1 v3.2d, v0.2d, v1.2d
 	WORD $0x4ec17800 // zip2 v0.2d, v0.2d, v1.2d
 	FMOVQ 96(R8), F1
-	FMOVQ 96(R9), F5
-	WORD $0x4ec53826 // zip1 v6.2d, v1.2d, v5.2d
-	WORD $0x4ec57821 // zip2 v1.2d, v1.2d, v5.2d
-	WORD $0x4e861865 // uzp1 v5.4s, v3.4s, v6.4s
-	WORD $0x4e865863 // uzp2 v3.4s, v3.4s, v6.4s
+	FMOVQ 96(R9), F4
+	WORD $0x4ec43825 // zip1 v5.2d, v1.2d, v4.2d
+	WORD $0x4ec47821 // zip2 v1.2d, v1.2d, v4.2d
+	WORD $0x4e851864 // uzp1 v4.4s, v3.4s, v5.4s
+	WORD $0x4e855863 // uzp2 v3.4s, v3.4s, v5.4s
 	WORD $0x4e811800 // uzp1 v0.4s, v0.4s, v1.4s
-	WORD $0x4e25d718 // fadd v24.4s, v24.4s, v5.4s
-	FMOVQ F5, 1472(R10) // joints.Held[0]
-	FMOVQ F3, 1504(R10) // joints.Held[1]
-	FMOVQ F0, 1536(R10) // joints.Held[2]
-	WORD $0x6e38dd41 // fmul v1.4s, v10.4s, v24.4s
-	FMOVQ F1, 992(R10) // joints.Applied.Force.X
+	WORD $0x4e24d718 // fadd v24.4s, v24.4s, v4.4s
+	FMOVQ F4, 1568(R10) // joints.Held[0]
+	FMOVQ F3, 1600(R10) // joints.Held[1]
+	FMOVQ F0, 1632(R10) // joints.Held[2]
+	WORD $0x6e38dea1 // fmul v1.4s, v21.4s, v24.4s
+	FMOVQ F1, 1088(R10) // joints.Applied.Force.X
 	WORD $0x6e38dc42 // fmul v2.4s, v2.4s, v24.4s
+	FMOVQ 176(R2), F4
+	WORD $0x6e38dc84 // fmul v4.4s, v4.4s, v24.4s
 	FMOVQ 160(R2), F5
 	WORD $0x6e38dca5 // fmul v5.4s, v5.4s, v24.4s
 	FMOVQ 144(R2), F6
 	WORD $0x6e38dcc6 // fmul v6.4s, v6.4s, v24.4s
+	WORD $0x4e23d694 // fadd v20.4s, v20.4s, v3.4s
+	WORD $0x6e34dea3 // fmul v3.4s, v21.4s, v20.4s
+	FMOVQ F3, 1120(R10) // joints.Applied.Force.Y
 	FMOVQ 128(R2), F7
-	WORD $0x6e38dce7 // fmul v7.4s, v7.4s, v24.4s
-	WORD $0x4e23d673 // fadd v19.4s, v19.4s, v3.4s
-	WORD $0x6e33dd43 // fmul v3.4s, v10.4s, v19.4s
-	FMOVQ F3, 1024(R10) // joints.Applied.Force.Y
+	WORD $0x6e34dce7 // fmul v7.4s, v7.4s, v20.4s
 	FMOVQ 112(R2), F8
-	WORD $0x6e33dd08 // fmul v8.4s, v8.4s, v19.4s
-	FMOVQ 96(R2), F9
-	WORD $0x6e33dd29 // fmul v9.4s, v9.4s, v19.4s
-	FMOVQ 0(R2), F11
-	WORD $0x6e33dd6b // fmul v11.4s, v11.4s, v19.4s
-	FMOVQ 16(R2), F13
-	WORD $0x6e33ddad // fmul v13.4s, v13.4s, v19.4s
-	WORD $0x4e29d4a5 // fadd v5.4s, v5.4s, v9.4s
-	WORD $0x4e2dd4e7 // fadd v7.4s, v7.4s, v13.4s
-	WORD $0x4e20d484 // fadd v4.4s, v4.4s, v0.4s
-	WORD $0x6e24dd40 // fmul v0.4s, v10.4s, v4.4s
-	FMOVQ F0, 1056(R10) // joints.Applied.Force.Z
-	FMOVQ 80(R2), F9
-	WORD $0x6e24dd29 // fmul v9.4s, v9.4s, v4.4s
-	FMOVQ 64(R2), F13
-	WORD $0x6e24ddad // fmul v13.4s, v13.4s, v4.4s
+	WORD $0x6e34dd08 // fmul v8.4s, v8.4s, v20.4s
+	FMOVQ 16(R2), F9
+	WORD $0x6e34dd29 // fmul v9.4s, v9.4s, v20.4s
+	FMOVQ 32(R2), F11
+	WORD $0x6e34dd6b // fmul v11.4s, v11.4s, v20.4s
+	WORD $0x4e28d484 // fadd v4.4s, v4.4s, v8.4s
+	WORD $0x4e2bd4c6 // fadd v6.4s, v6.4s, v11.4s
+	WORD $0x4e20d5ad // fadd v13.4s, v13.4s, v0.4s
+	WORD $0x6e2ddea0 // fmul v0.4s, v21.4s, v13.4s
+	FMOVQ F0, 1152(R10) // joints.Applied.Force.Z
+	FMOVQ 96(R2), F8
+	WORD $0x6e2ddd08 // fmul v8.4s, v8.4s, v13.4s
+	FMOVQ 80(R2), F11
+	WORD $0x6e2ddd6b // fmul v11.4s, v11.4s, v13.4s
+	FMOVQ 64(R2), F12
+	WORD $0x6e2ddd8c // fmul v12.4s, v12.4s, v13.4s
 	FMOVQ 48(R2), F14
-	WORD $0x6e24ddce // fmul v14.4s, v14.4s, v4.4s
-	FMOVQ 32(R2), F15
-	WORD $0x6e24ddef // fmul v15.4s, v15.4s, v4.4s
-	WORD $0x4e29d508 // fadd v8.4s, v8.4s, v9.4s
-	WORD $0x4e2dd442 // fadd v2.4s, v2.4s, v13.4s
-	WORD $0x4e2ed56b // fadd v11.4s, v11.4s, v14.4s
-	WORD $0x4e2fd4c6 // fadd v6.4s, v6.4s, v15.4s
-	WORD $0x6e2cdd4c // fmul v12.4s, v10.4s, v12.4s
-	WORD $0x4e2cd508 // fadd v8.4s, v8.4s, v12.4s
-	FMOVQ F8, 1088(R10) // joints.Applied.TorqueA.X
-	WORD $0x4e2cd56b // fadd v11.4s, v11.4s, v12.4s
-	FMOVQ F11, 1184(R10) // joints.Applied.TorqueB.X
-	WORD $0x6e30dd50 // fmul v16.4s, v10.4s, v16.4s
-	WORD $0x4e30d442 // fadd v2.4s, v2.4s, v16.4s
-	FMOVQ F2, 1120(R10) // joints.Applied.TorqueA.Y
-	WORD $0x4e30d4c6 // fadd v6.4s, v6.4s, v16.4s
-	FMOVQ F6, 1216(R10) // joints.Applied.TorqueB.Y
-	WORD $0x6e37dd4a // fmul v10.4s, v10.4s, v23.4s
-	WORD $0x4e2ad4a5 // fadd v5.4s, v5.4s, v10.4s
-	FMOVQ F5, 1152(R10) // joints.Applied.TorqueA.Z
+	WORD $0x6e2dddce // fmul v14.4s, v14.4s, v13.4s
+	WORD $0x4e28d4e7 // fadd v7.4s, v7.4s, v8.4s
+	WORD $0x4e2bd442 // fadd v2.4s, v2.4s, v11.4s
+	WORD $0x4e2cd529 // fadd v9.4s, v9.4s, v12.4s
+	WORD $0x4e2ed4a5 // fadd v5.4s, v5.4s, v14.4s
+	WORD $0x6e2adeaa // fmul v10.4s, v21.4s, v10.4s
 	WORD $0x4e2ad4e7 // fadd v7.4s, v7.4s, v10.4s
-	FMOVQ F7, 1248(R10) // joints.Applied.TorqueB.Z
-	FMOVQ 128(R10), F4
-	WORD $0x6e21dc84 // fmul v4.4s, v4.4s, v1.4s
-	FMOVQ 160(R10), F9
-	WORD $0x6e23dd29 // fmul v9.4s, v9.4s, v3.4s
-	FMOVQ 192(R10), F10
-	WORD $0x6e20dd4a // fmul v10.4s, v10.4s, v0.4s
+	FMOVQ F7, 1184(R10) // joints.Applied.TorqueA.X
+	WORD $0x4e2ad529 // fadd v9.4s, v9.4s, v10.4s
+	FMOVQ F9, 1280(R10) // joints.Applied.TorqueB.X
+	WORD $0x6e30deb0 // fmul v16.4s, v21.4s, v16.4s
+	WORD $0x4e30d442 // fadd v2.4s, v2.4s, v16.4s
+	FMOVQ F2, 1216(R10) // joints.Applied.TorqueA.Y
+	WORD $0x4e30d4a5 // fadd v5.4s, v5.4s, v16.4s
+	FMOVQ F5, 1312(R10) // joints.Applied.TorqueB.Y
+	WORD $0x6e37deb5 // fmul v21.4s, v21.4s, v23.4s
+	WORD $0x4e35d484 // fadd v4.4s, v4.4s, v21.4s
+	FMOVQ F4, 1248(R10) // joints.Applied.TorqueA.Z
+	WORD $0x4e35d4c6 // fadd v6.4s, v6.4s, v21.4s
+	FMOVQ F6, 1344(R10) // joints.Applied.TorqueB.Z
+	FMOVQ 128(R10), F8
+	WORD $0x6e21dd08 // fmul v8.4s, v8.4s, v1.4s
+	FMOVQ 160(R10), F10
+	WORD $0x6e23dd4a // fmul v10.4s, v10.4s, v3.4s
+	FMOVQ 192(R10), F11
+	WORD $0x6e20dd6b // fmul v11.4s, v11.4s, v0.4s
 	// Gather bytes 0 to 15 of joints.MotionA.
 	ADD R5, R10, R0
 	ADD $0, R0
@@ -1022,72 +1173,72 @@ loop:
 	WORD $0x4e9059ce // uzp2 v14.4s, v14.4s, v16.4s
 	WORD $0x4e8d1990 // uzp1 v16.4s, v12.4s, v13.4s
 	WORD $0x4e8d598c // uzp2 v12.4s, v12.4s, v13.4s
-	WORD $0x4ea4d5ef // fsub v15.4s, v15.4s, v4.4s
-	WORD $0x4ea9d5ce // fsub v14.4s, v14.4s, v9.4s
-	WORD $0x4eaad610 // fsub v16.4s, v16.4s, v10.4s
+	WORD $0x4ea8d5ef // fsub v15.4s, v15.4s, v8.4s
+	WORD $0x4eaad5ce // fsub v14.4s, v14.4s, v10.4s
+	WORD $0x4eabd610 // fsub v16.4s, v16.4s, v11.4s
 	// Scatter bytes 0 to 15 of joints.MotionA.
-	WORD $0x4ece39e4 // zip1 v4.2d, v15.2d, v14.2d
+	WORD $0x4ece39e8 // zip1 v8.2d, v15.2d, v14.2d
 	WORD $0x4ece79ef // zip2 v15.2d, v15.2d, v14.2d
-	WORD $0x4ecc3a09 // zip1 v9.2d, v16.2d, v12.2d
+	WORD $0x4ecc3a0a // zip1 v10.2d, v16.2d, v12.2d
 	WORD $0x4ecc7a10 // zip2 v16.2d, v16.2d, v12.2d
-	WORD $0x4e89188a // uzp1 v10.4s, v4.4s, v9.4s
-	FMOVQ F10, 0(R6)
-	WORD $0x4e895884 // uzp2 v4.4s, v4.4s, v9.4s
-	FMOVQ F4, 0(R7)
-	WORD $0x4e9019e4 // uzp1 v4.4s, v15.4s, v16.4s
-	FMOVQ F4, 0(R8)
+	WORD $0x4e8a190b // uzp1 v11.4s, v8.4s, v10.4s
+	FMOVQ F11, 0(R6)
+	WORD $0x4e8a5908 // uzp2 v8.4s, v8.4s, v10.4s
+	FMOVQ F8, 0(R7)
+	WORD $0x4e9019e8 // uzp1 v8.4s, v15.4s, v16.4s
+	FMOVQ F8, 0(R8)
 	WORD $0x4e9059ef // uzp2 v15.4s, v15.4s, v16.4s
 	FMOVQ F15, 0(R9)
-	FMOVQ 224(R10), F4
-	WORD $0x6e28dc84 // fmul v4.4s, v4.4s, v8.4s
-	FMOVQ 384(R10), F9
-	WORD $0x6e22dd2a // fmul v10.4s, v9.4s, v2.4s
+	FMOVQ 224(R10), F8
+	WORD $0x6e27dd08 // fmul v8.4s, v8.4s, v7.4s
+	FMOVQ 384(R10), F10
+	WORD $0x6e22dd4b // fmul v11.4s, v10.4s, v2.4s
 	FMOVQ 352(R10), F12
-	WORD $0x6e25dd8d // fmul v13.4s, v12.4s, v5.4s
-	WORD $0x4e2ad484 // fadd v4.4s, v4.4s, v10.4s
-	WORD $0x4e2dd484 // fadd v4.4s, v4.4s, v13.4s
-	WORD $0x6e28dd29 // fmul v9.4s, v9.4s, v8.4s
-	FMOVQ 256(R10), F10
-	WORD $0x6e22dd4a // fmul v10.4s, v10.4s, v2.4s
+	WORD $0x6e24dd8d // fmul v13.4s, v12.4s, v4.4s
+	WORD $0x4e2bd508 // fadd v8.4s, v8.4s, v11.4s
+	WORD $0x4e2dd508 // fadd v8.4s, v8.4s, v13.4s
+	WORD $0x6e27dd4a // fmul v10.4s, v10.4s, v7.4s
+	FMOVQ 256(R10), F11
+	WORD $0x6e22dd6b // fmul v11.4s, v11.4s, v2.4s
 	FMOVQ 320(R10), F13
-	WORD $0x6e25ddae // fmul v14.4s, v13.4s, v5.4s
-	WORD $0x4e2ad529 // fadd v9.4s, v9.4s, v10.4s
-	WORD $0x4e2ed529 // fadd v9.4s, v9.4s, v14.4s
-	WORD $0x6e28dd8c // fmul v12.4s, v12.4s, v8.4s
+	WORD $0x6e24ddae // fmul v14.4s, v13.4s, v4.4s
+	WORD $0x4e2bd54a // fadd v10.4s, v10.4s, v11.4s
+	WORD $0x4e2ed54a // fadd v10.4s, v10.4s, v14.4s
+	WORD $0x6e27dd8c // fmul v12.4s, v12.4s, v7.4s
 	WORD $0x6e22ddad // fmul v13.4s, v13.4s, v2.4s
 	FMOVQ 288(R10), F2
-	WORD $0x6e25dc42 // fmul v2.4s, v2.4s, v5.4s
+	WORD $0x6e24dc42 // fmul v2.4s, v2.4s, v4.4s
 	WORD $0x4e2dd58c // fadd v12.4s, v12.4s, v13.4s
 	WORD $0x4e22d58c // fadd v12.4s, v12.4s, v2.4s
 	// Gather bytes 16 to 31 of joints.MotionA.
 	FMOVQ 16(R6), F2
-	FMOVQ 16(R7), F5
-	WORD $0x4ec53848 // zip1 v8.2d, v2.2d, v5.2d
-	WORD $0x4ec57842 // zip2 v2.2d, v2.2d, v5.2d
-	FMOVQ 16(R8), F5
-	FMOVQ 16(R9), F10
-	WORD $0x4eca38ad // zip1 v13.2d, v5.2d, v10.2d
-	WORD $0x4eca78a5 // zip2 v5.2d, v5.2d, v10.2d
-	WORD $0x4e8d190a // uzp1 v10.4s, v8.4s, v13.4s
-	WORD $0x4e8d5908 // uzp2 v8.4s, v8.4s, v13.4s
-	WORD $0x4e85184d // uzp1 v13.4s, v2.4s, v5.4s
-	WORD $0x4e855842 // uzp2 v2.4s, v2.4s, v5.4s
-	WORD $0x4ea4d54a // fsub v10.4s, v10.4s, v4.4s
-	WORD $0x4ea9d508 // fsub v8.4s, v8.4s, v9.4s
+	FMOVQ 16(R7), F4
+	WORD $0x4ec43847 // zip1 v7.2d, v2.2d, v4.2d
+	WORD $0x4ec47842 // zip2 v2.2d, v2.2d, v4.2d
+	FMOVQ 16(R8), F4
+	FMOVQ 16(R9), F11
+	WORD $0x4ecb388d // zip1 v13.2d, v4.2d, v11.2d
+	WORD $0x4ecb7884 // zip2 v4.2d, v4.2d, v11.2d
+	WORD $0x4e8d18eb // uzp1 v11.4s, v7.4s, v13.4s
+	WORD $0x4e8d58e7 // uzp2 v7.4s, v7.4s, v13.4s
+	WORD $0x4e84184d // uzp1 v13.4s, v2.4s, v4.4s
+	WORD $0x4e845842 // uzp2 v2.4s, v2.4s, v4.4s
+	WORD $0x4ea8d56b // fsub v11.4s, v11.4s, v8.4s
+	WORD $0x4eaad4e7 // fsub v7.4s, v7.4s, v10.4s
 	WORD $0x4eacd5ad // fsub v13.4s, v13.4s, v12.4s
 	// Scatter bytes 16 to 31 of joints.MotionA.
-	WORD $0x4ec83944 // zip1 v4.2d, v10.2d, v8.2d
-	WORD $0x4ec8794a // zip2 v10.2d, v10.2d, v8.2d
-	WORD $0x4ec239a5 // zip1 v5.2d, v13.2d, v2.2d
+	WORD $0x4ec73964 // zip1 v4.2d, v11.2d, v7.2d
+	WORD $0x4ec7796b // zip2 v11.2d, v11.2d, v7.2d
+	WORD $0x4ec239a7 // zip1 v7.2d, v13.2d, v2.2d
 	WORD $0x4ec279ad // zip2 v13.2d, v13.2d, v2.2d
-	WORD $0x4e851882 // uzp1 v2.4s, v4.4s, v5.4s
+	WORD $0x4e871882 // uzp1 v2.4s, v4.4s, v7.4s
 	FMOVQ F2, 16(R6)
-	WORD $0x4e855884 // uzp2 v4.4s, v4.4s, v5.4s
+	WORD $0x4e875884 // uzp2 v4.4s, v4.4s, v7.4s
 	FMOVQ F4, 16(R7)
-	WORD $0x4e8d1942 // uzp1 v2.4s, v10.4s, v13.4s
+	WORD $0x4e8d1962 // uzp1 v2.4s, v11.4s, v13.4s
 	FMOVQ F2, 16(R8)
-	WORD $0x4e8d594a // uzp2 v10.4s, v10.4s, v13.4s
-	FMOVQ F10, 16(R9)
+	WORD $0x4e8d596b // uzp2 v11.4s, v11.4s, v13.4s
+	FMOVQ F11, 16(R9)
 	FMOVQ 416(R10), F2
 	WORD $0x6e21dc42 // fmul v2.4s, v2.4s, v1.4s
 	FMOVQ 448(R10), F1
@@ -1101,51 +1252,51 @@ loop:
 	LDP 16(R0), (R8, R9)
 	FMOVQ 0(R6), F0
 	FMOVQ 0(R7), F4
-	WORD $0x4ec43805 // zip1 v5.2d, v0.2d, v4.2d
+	WORD $0x4ec43807 // zip1 v7.2d, v0.2d, v4.2d
 	WORD $0x4ec47800 // zip2 v0.2d, v0.2d, v4.2d
 	FMOVQ 0(R8), F4
 	FMOVQ 0(R9), F8
-	WORD $0x4ec83889 // zip1 v9.2d, v4.2d, v8.2d
+	WORD $0x4ec8388a // zip1 v10.2d, v4.2d, v8.2d
 	WORD $0x4ec87884 // zip2 v4.2d, v4.2d, v8.2d
-	WORD $0x4e8918a8 // uzp1 v8.4s, v5.4s, v9.4s
-	WORD $0x4e8958a5 // uzp2 v5.4s, v5.4s, v9.4s
-	WORD $0x4e841809 // uzp1 v9.4s, v0.4s, v4.4s
+	WORD $0x4e8a18e8 // uzp1 v8.4s, v7.4s, v10.4s
+	WORD $0x4e8a58e7 // uzp2 v7.4s, v7.4s, v10.4s
+	WORD $0x4e84180a // uzp1 v10.4s, v0.4s, v4.4s
 	WORD $0x4e845800 // uzp2 v0.4s, v0.4s, v4.4s
 	WORD $0x4e22d508 // fadd v8.4s, v8.4s, v2.4s
-	WORD $0x4e21d4a5 // fadd v5.4s, v5.4s, v1.4s
-	WORD $0x4e23d529 // fadd v9.4s, v9.4s, v3.4s
+	WORD $0x4e21d4e7 // fadd v7.4s, v7.4s, v1.4s
+	WORD $0x4e23d54a // fadd v10.4s, v10.4s, v3.4s
 	// Scatter bytes 0 to 15 of joints.MotionB.
-	WORD $0x4ec53901 // zip1 v1.2d, v8.2d, v5.2d
-	WORD $0x4ec57908 // zip2 v8.2d, v8.2d, v5.2d
-	WORD $0x4ec03922 // zip1 v2.2d, v9.2d, v0.2d
-	WORD $0x4ec07929 // zip2 v9.2d, v9.2d, v0.2d
+	WORD $0x4ec73901 // zip1 v1.2d, v8.2d, v7.2d
+	WORD $0x4ec77908 // zip2 v8.2d, v8.2d, v7.2d
+	WORD $0x4ec03942 // zip1 v2.2d, v10.2d, v0.2d
+	WORD $0x4ec0794a // zip2 v10.2d, v10.2d, v0.2d
 	WORD $0x4e821820 // uzp1 v0.4s, v1.4s, v2.4s
 	FMOVQ F0, 0(R6)
 	WORD $0x4e825821 // uzp2 v1.4s, v1.4s, v2.4s
 	FMOVQ F1, 0(R7)
-	WORD $0x4e891900 // uzp1 v0.4s, v8.4s, v9.4s
+	WORD $0x4e8a1900 // uzp1 v0.4s, v8.4s, v10.4s
 	FMOVQ F0, 0(R8)
-	WORD $0x4e895908 // uzp2 v8.4s, v8.4s, v9.4s
+	WORD $0x4e8a5908 // uzp2 v8.4s, v8.4s, v10.4s
 	FMOVQ F8, 0(R9)
 	FMOVQ 512(R10), F0
-	WORD $0x6e2bdc00 // fmul v0.4s, v0.4s, v11.4s
+	WORD $0x6e29dc00 // fmul v0.4s, v0.4s, v9.4s
 	FMOVQ 672(R10), F1
-	WORD $0x6e26dc22 // fmul v2.4s, v1.4s, v6.4s
+	WORD $0x6e25dc22 // fmul v2.4s, v1.4s, v5.4s
 	FMOVQ 640(R10), F3
-	WORD $0x6e27dc64 // fmul v4.4s, v3.4s, v7.4s
+	WORD $0x6e26dc64 // fmul v4.4s, v3.4s, v6.4s
 	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
 	WORD $0x4e24d400 // fadd v0.4s, v0.4s, v4.4s
-	WORD $0x6e2bdc21 // fmul v1.4s, v1.4s, v11.4s
+	WORD $0x6e29dc21 // fmul v1.4s, v1.4s, v9.4s
 	FMOVQ 544(R10), F2
-	WORD $0x6e26dc42 // fmul v2.4s, v2.4s, v6.4s
+	WORD $0x6e25dc42 // fmul v2.4s, v2.4s, v5.4s
 	FMOVQ 608(R10), F4
-	WORD $0x6e27dc85 // fmul v5.4s, v4.4s, v7.4s
+	WORD $0x6e26dc87 // fmul v7.4s, v4.4s, v6.4s
 	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
-	WORD $0x4e25d421 // fadd v1.4s, v1.4s, v5.4s
-	WORD $0x6e2bdc63 // fmul v3.4s, v3.4s, v11.4s
-	WORD $0x6e26dc84 // fmul v4.4s, v4.4s, v6.4s
+	WORD $0x4e27d421 // fadd v1.4s, v1.4s, v7.4s
+	WORD $0x6e29dc63 // fmul v3.4s, v3.4s, v9.4s
+	WORD $0x6e25dc84 // fmul v4.4s, v4.4s, v5.4s
 	FMOVQ 576(R10), F2
-	WORD $0x6e27dc42 // fmul v2.4s, v2.4s, v7.4s
+	WORD $0x6e26dc42 // fmul v2.4s, v2.4s, v6.4s
 	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
 	WORD $0x4e22d463 // fadd v3.4s, v3.4s, v2.4s
 	// Gather bytes 16 to 31 of joints.MotionB.
@@ -1177,28 +1328,11 @@ loop:
 	FMOVQ F0, 16(R8)
 	WORD $0x4e8758c6 // uzp2 v6.4s, v6.4s, v7.4s
 	FMOVQ F6, 16(R9)
-	// Gather bytes 128 to 143 of links.Joint.
+	// Gather bytes 144 to 159 of links.Joint.
 	ADD R5, R11, R0
 	ADD $0, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 128(R6), F0
-	FMOVQ 128(R7), F1
-	WORD $0x4ec13802 // zip1 v2.2d, v0.2d, v1.2d
-	WORD $0x4ec17800 // zip2 v0.2d, v0.2d, v1.2d
-	FMOVQ 128(R8), F1
-	FMOVQ 128(R9), F3
-	WORD $0x4ec33824 // zip1 v4.2d, v1.2d, v3.2d
-	WORD $0x4ec37821 // zip2 v1.2d, v1.2d, v3.2d
-	WORD $0x4e841843 // uzp1 v3.4s, v2.4s, v4.4s
-	WORD $0x4e845842 // uzp2 v2.4s, v2.4s, v4.4s
-	WORD $0x4e811804 // uzp1 v4.4s, v0.4s, v1.4s
-	WORD $0x4e815800 // uzp2 v0.4s, v0.4s, v1.4s
-	FMOVQ F3, 1984(R10) // joints.Drive.Lower
-	FMOVQ F2, 2016(R10) // joints.Drive.Upper
-	FMOVQ F4, 2048(R10) // joints.Drive.Swing
-	FMOVQ F0, 2080(R10) // joints.Drive.Friction
-	// Gather bytes 144 to 159 of links.Joint.
 	FMOVQ 144(R6), F0
 	FMOVQ 144(R7), F1
 	WORD $0x4ec13802 // zip1 v2.2d, v0.2d, v1.2d
@@ -1211,10 +1345,10 @@ loop:
 	WORD $0x4e845842 // uzp2 v2.4s, v2.4s, v4.4s
 	WORD $0x4e811804 // uzp1 v4.4s, v0.4s, v1.4s
 	WORD $0x4e815800 // uzp2 v0.4s, v0.4s, v1.4s
-	FMOVQ F3, 2112(R10) // joints.Drive.MotorMove
-	FMOVQ F2, 2144(R10) // joints.Drive.MotorForce
-	FMOVQ F4, 2176(R10) // joints.Drive.Spring.Bias
-	FMOVQ F0, 2208(R10) // joints.Drive.Spring.Scale
+	FMOVQ F3, 2208(R10) // joints.Drive.MotorMove
+	FMOVQ F2, 2240(R10) // joints.Drive.MotorForce
+	FMOVQ F4, 2272(R10) // joints.Drive.Spring.Bias
+	FMOVQ F0, 2304(R10) // joints.Drive.Spring.Scale
 	// Gather bytes 160 to 175 of links.Joint.
 	FMOVQ 160(R6), F0
 	FMOVQ 160(R7), F1
@@ -1224,8 +1358,8 @@ loop:
 	WORD $0x4ec23821 // zip1 v1.2d, v1.2d, v2.2d
 	WORD $0x4e811802 // uzp1 v2.4s, v0.4s, v1.4s
 	WORD $0x4e815800 // uzp2 v0.4s, v0.4s, v1.4s
-	FMOVQ F2, 2240(R10) // joints.Drive.SpringForce
-	FMOVQ F0, 2272(R10) // joints.Drive.Target
+	FMOVQ F2, 2336(R10) // joints.Drive.SpringForce
+	FMOVQ F0, 2368(R10) // joints.Drive.Target
 	// Gather bytes 176 to 191 of links.Joint.
 	FMOVQ 176(R6), F0
 	FMOVQ 176(R7), F1
@@ -1239,16 +1373,16 @@ loop:
 	WORD $0x4e845842 // uzp2 v2.4s, v2.4s, v4.4s
 	WORD $0x4e811804 // uzp1 v4.4s, v0.4s, v1.4s
 	WORD $0x4e815800 // uzp2 v0.4s, v0.4s, v1.4s
-	FMOVQ F3, 2368(R10) // joints.Drive.TargetRotation.X
-	FMOVQ F2, 2400(R10) // joints.Drive.TargetRotation.Y
-	FMOVQ F4, 2432(R10) // joints.Drive.TargetRotation.Z
-	FMOVQ F0, 2464(R10) // joints.Drive.TargetRotation.W
+	FMOVQ F3, 2464(R10) // joints.Drive.TargetRotation.X
+	FMOVQ F2, 2496(R10) // joints.Drive.TargetRotation.Y
+	FMOVQ F4, 2528(R10) // joints.Drive.TargetRotation.Z
+	FMOVQ F0, 2560(R10) // joints.Drive.TargetRotation.W
 
 	ADD $16, R10
 	ADD $16, R11
 	EOR $16, R5
 	CBNZ R5, loop
-	ADD $2848, R10
+	ADD $2944, R10
 	ADD $288, R11
 	SUB $1, R4
 	CBNZ R4, loop
@@ -1257,7 +1391,7 @@ done:
 	RET
 
 // func projectBallJointsNEON(joints []kernel.JointBatch, tuning *kernel.Tuning)
-TEXT ·projectBallJointsNEON(SB), 0, $944-32
+TEXT ·projectBallJointsNEON(SB), 0, $928-32
 	MOVD joints_len+8(FP), R4
 	CBZ R4, done
 	ADD $16, RSP, R2
@@ -1265,1900 +1399,1864 @@ TEXT ·projectBallJointsNEON(SB), 0, $944-32
 	MOVD ZR, R5
 	MOVD joints_base+0(FP), R10
 	MOVD tuning+24(FP), R0
-	FMOVS 40(R0), F0 // tuning.Joint.Bias
+	FMOVS 44(R0), F0 // tuning.Joint.Scale
 	VDUP V0.S[0], V0.S4
 	FMOVQ F0, 0(R2)
-	FMOVS 44(R0), F0 // tuning.Joint.Scale
+	FMOVS 40(R0), F0 // tuning.Joint.Bias
 	VDUP V0.S[0], V0.S4
 	FMOVQ F0, 16(R2)
 
 loop:
-	ADD $2880, R10, R0
+	ADD $2976, R10, R0
 	PRFM (R0), PLDL1KEEP
 	FMOVQ 768(R10), F0
 	FMOVQ 32(R3), F1
-	WORD $0x6e21dc02 // fmul v2.4s, v0.4s, v1.4s
-	FMOVQ 736(R10), F3
-	WORD $0x6e21dc64 // fmul v4.4s, v3.4s, v1.4s
-	WORD $0x6ea0f885 // fneg v5.4s, v4.4s
-	FMOVQ 864(R10), F6
-	WORD $0x6e21dcc7 // fmul v7.4s, v6.4s, v1.4s
-	FMOVQ 832(R10), F8
-	WORD $0x6e21dd09 // fmul v9.4s, v8.4s, v1.4s
-	WORD $0x6ea0f92a // fneg v10.4s, v9.4s
-	WORD $0x6ea0f84b // fneg v11.4s, v2.4s
-	FMOVQ 704(R10), F12
-	WORD $0x6e21dd8d // fmul v13.4s, v12.4s, v1.4s
-	WORD $0x6ea0f8ee // fneg v14.4s, v7.4s
-	FMOVQ 800(R10), F15
-	WORD $0x6e21ddf0 // fmul v16.4s, v15.4s, v1.4s
-	WORD $0x6ea0f9b1 // fneg v17.4s, v13.4s
-	WORD $0x6ea0fa12 // fneg v18.4s, v16.4s
-	FMOVQ 128(R10), F19
-	FMOVQ 416(R10), F20
-	WORD $0x4e34d675 // fadd v21.4s, v19.4s, v20.4s
-	WORD $0x6e35dc35 // fmul v21.4s, v1.4s, v21.4s
-	FMOVQ 256(R10), F22
-	WORD $0x6e22ded7 // fmul v23.4s, v22.4s, v2.4s
-	FMOVQ 320(R10), F24
-	WORD $0x6e25df19 // fmul v25.4s, v24.4s, v5.4s
-	WORD $0x4e39d6f7 // fadd v23.4s, v23.4s, v25.4s
-	WORD $0x6e22df19 // fmul v25.4s, v24.4s, v2.4s
-	FMOVQ 288(R10), F26
-	WORD $0x6e25df5b // fmul v27.4s, v26.4s, v5.4s
-	WORD $0x4e3bd739 // fadd v25.4s, v25.4s, v27.4s
-	FMOVQ 544(R10), F27
+	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
+	FMOVQ 736(R10), F2
+	WORD $0x6e21dc42 // fmul v2.4s, v2.4s, v1.4s
+	WORD $0x6ea0f843 // fneg v3.4s, v2.4s
+	FMOVQ 864(R10), F4
+	WORD $0x6e21dc84 // fmul v4.4s, v4.4s, v1.4s
+	FMOVQ 832(R10), F5
+	WORD $0x6e21dca5 // fmul v5.4s, v5.4s, v1.4s
+	WORD $0x6ea0f8a6 // fneg v6.4s, v5.4s
+	WORD $0x6ea0f807 // fneg v7.4s, v0.4s
+	FMOVQ 704(R10), F8
+	WORD $0x6e21dd08 // fmul v8.4s, v8.4s, v1.4s
+	WORD $0x6ea0f889 // fneg v9.4s, v4.4s
+	FMOVQ 800(R10), F10
+	WORD $0x6e21dd4a // fmul v10.4s, v10.4s, v1.4s
+	WORD $0x6ea0f90b // fneg v11.4s, v8.4s
+	WORD $0x6ea0f94c // fneg v12.4s, v10.4s
+	FMOVQ 128(R10), F13
+	FMOVQ 416(R10), F14
+	WORD $0x4e2ed5af // fadd v15.4s, v13.4s, v14.4s
+	WORD $0x6e2fdc2f // fmul v15.4s, v1.4s, v15.4s
+	FMOVQ 256(R10), F16
+	WORD $0x6e20de11 // fmul v17.4s, v16.4s, v0.4s
+	FMOVQ 320(R10), F18
+	WORD $0x6e23de53 // fmul v19.4s, v18.4s, v3.4s
+	WORD $0x4e33d631 // fadd v17.4s, v17.4s, v19.4s
+	WORD $0x6e20de53 // fmul v19.4s, v18.4s, v0.4s
+	FMOVQ 288(R10), F20
+	WORD $0x6e23de95 // fmul v21.4s, v20.4s, v3.4s
+	WORD $0x4e35d673 // fadd v19.4s, v19.4s, v21.4s
+	FMOVQ 544(R10), F21
+	WORD $0x6e24deb6 // fmul v22.4s, v21.4s, v4.4s
+	FMOVQ 608(R10), F23
+	WORD $0x6e26def8 // fmul v24.4s, v23.4s, v6.4s
+	WORD $0x4e38d6d6 // fadd v22.4s, v22.4s, v24.4s
+	WORD $0x6e24def8 // fmul v24.4s, v23.4s, v4.4s
+	FMOVQ 576(R10), F25
+	WORD $0x6e26df3a // fmul v26.4s, v25.4s, v6.4s
+	WORD $0x4e3ad718 // fadd v24.4s, v24.4s, v26.4s
+	WORD $0x6e2fdc2f // fmul v15.4s, v1.4s, v15.4s
+	WORD $0x6e31dc11 // fmul v17.4s, v0.4s, v17.4s
+	WORD $0x6e33dc73 // fmul v19.4s, v3.4s, v19.4s
+	WORD $0x4e33d631 // fadd v17.4s, v17.4s, v19.4s
+	WORD $0x4e31d5ef // fadd v15.4s, v15.4s, v17.4s
+	WORD $0x6e36dc96 // fmul v22.4s, v4.4s, v22.4s
+	ADD $3040, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e38dcd8 // fmul v24.4s, v6.4s, v24.4s
+	WORD $0x4e38d6d6 // fadd v22.4s, v22.4s, v24.4s
+	WORD $0x4e36d5ef // fadd v15.4s, v15.4s, v22.4s
+	FMOVQ 224(R3), F17
+	WORD $0x6e31ddf3 // fmul v19.4s, v15.4s, v17.4s
+	FMOVQ 160(R10), F22
+	FMOVQ 448(R10), F24
+	WORD $0x4e38d6da // fadd v26.4s, v22.4s, v24.4s
+	WORD $0x6e3adc3a // fmul v26.4s, v1.4s, v26.4s
+	FMOVQ 224(R10), F27
 	WORD $0x6e27df7c // fmul v28.4s, v27.4s, v7.4s
-	FMOVQ 608(R10), F29
-	WORD $0x6e2adfbe // fmul v30.4s, v29.4s, v10.4s
+	FMOVQ 352(R10), F29
+	WORD $0x6e28dfbe // fmul v30.4s, v29.4s, v8.4s
 	WORD $0x4e3ed79c // fadd v28.4s, v28.4s, v30.4s
-	WORD $0x6e27dfbe // fmul v30.4s, v29.4s, v7.4s
-	FMOVQ 576(R10), F31
-	WORD $0x6e2adfe3 // fmul v3.4s, v31.4s, v10.4s
-	WORD $0x4e23d7de // fadd v30.4s, v30.4s, v3.4s
-	WORD $0x6e35dc35 // fmul v21.4s, v1.4s, v21.4s
-	WORD $0x6e37dc57 // fmul v23.4s, v2.4s, v23.4s
-	WORD $0x6e39dcb9 // fmul v25.4s, v5.4s, v25.4s
-	WORD $0x4e39d6f7 // fadd v23.4s, v23.4s, v25.4s
-	WORD $0x4e37d6b5 // fadd v21.4s, v21.4s, v23.4s
-	WORD $0x6e3cdcfc // fmul v28.4s, v7.4s, v28.4s
-	WORD $0x6e3edd5e // fmul v30.4s, v10.4s, v30.4s
-	ADD $2944, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x4e3ed79c // fadd v28.4s, v28.4s, v30.4s
-	WORD $0x4e3cd6b5 // fadd v21.4s, v21.4s, v28.4s
-	FMOVQ 160(R3), F3
-	WORD $0x6e23deb7 // fmul v23.4s, v21.4s, v3.4s
-	FMOVQ 160(R10), F25
-	FMOVQ 448(R10), F28
-	WORD $0x4e3cd73e // fadd v30.4s, v25.4s, v28.4s
-	WORD $0x6e3edc3e // fmul v30.4s, v1.4s, v30.4s
-	FMOVQ 224(R10), F0
-	WORD $0x6e2bdc0c // fmul v12.4s, v0.4s, v11.4s
-	FMOVQ 352(R10), F8
-	WORD $0x6e2ddd06 // fmul v6.4s, v8.4s, v13.4s
-	WORD $0x4e26d58c // fadd v12.4s, v12.4s, v6.4s
-	FMOVQ 384(R10), F6
-	WORD $0x6e2bdccf // fmul v15.4s, v6.4s, v11.4s
-	WORD $0x6e2ddf1c // fmul v28.4s, v24.4s, v13.4s
-	WORD $0x4e3cd5ef // fadd v15.4s, v15.4s, v28.4s
-	WORD $0x6e2bdd1c // fmul v28.4s, v8.4s, v11.4s
-	WORD $0x6e2ddf54 // fmul v20.4s, v26.4s, v13.4s
-	WORD $0x4e34d79c // fadd v28.4s, v28.4s, v20.4s
-	FMOVQ 512(R10), F20
-	WORD $0x6e2ede99 // fmul v25.4s, v20.4s, v14.4s
-	FMOVQ 640(R10), F19
-	FMOVQ F21, 32(R2)
-	WORD $0x6e30de75 // fmul v21.4s, v19.4s, v16.4s
-	WORD $0x4e35d739 // fadd v25.4s, v25.4s, v21.4s
-	FMOVQ 672(R10), F21
-	FMOVQ F23, 48(R2)
-	WORD $0x6e2edeb7 // fmul v23.4s, v21.4s, v14.4s
-	WORD $0x6e30dfba // fmul v26.4s, v29.4s, v16.4s
-	WORD $0x4e3ad6f7 // fadd v23.4s, v23.4s, v26.4s
-	WORD $0x6e2ede7a // fmul v26.4s, v19.4s, v14.4s
-	WORD $0x6e30dffd // fmul v29.4s, v31.4s, v16.4s
-	WORD $0x4e3dd75a // fadd v26.4s, v26.4s, v29.4s
-	WORD $0x6e2fdc4f // fmul v15.4s, v2.4s, v15.4s
-	WORD $0x6e3cdcbd // fmul v29.4s, v5.4s, v28.4s
-	WORD $0x4e3dd5ef // fadd v15.4s, v15.4s, v29.4s
-	WORD $0x6e37dcf7 // fmul v23.4s, v7.4s, v23.4s
-	WORD $0x6e3add5d // fmul v29.4s, v10.4s, v26.4s
-	WORD $0x4e3dd6f7 // fadd v23.4s, v23.4s, v29.4s
+	FMOVQ 384(R10), F30
+	WORD $0x6e27dfdf // fmul v31.4s, v30.4s, v7.4s
+	WORD $0x6e28de58 // fmul v24.4s, v18.4s, v8.4s
+	WORD $0x4e38d7ff // fadd v31.4s, v31.4s, v24.4s
+	WORD $0x6e27dfb8 // fmul v24.4s, v29.4s, v7.4s
+	WORD $0x6e28de8e // fmul v14.4s, v20.4s, v8.4s
+	WORD $0x4e2ed718 // fadd v24.4s, v24.4s, v14.4s
+	FMOVQ 512(R10), F14
+	WORD $0x6e29ddd6 // fmul v22.4s, v14.4s, v9.4s
+	FMOVQ 640(R10), F13
+	WORD $0x6e2addb4 // fmul v20.4s, v13.4s, v10.4s
+	WORD $0x4e34d6d6 // fadd v22.4s, v22.4s, v20.4s
+	FMOVQ 672(R10), F20
+	FMOVQ F15, 32(R2)
+	WORD $0x6e29de8f // fmul v15.4s, v20.4s, v9.4s
+	FMOVQ F19, 48(R2)
+	WORD $0x6e2adef3 // fmul v19.4s, v23.4s, v10.4s
+	WORD $0x4e33d5ef // fadd v15.4s, v15.4s, v19.4s
+	WORD $0x6e29ddb3 // fmul v19.4s, v13.4s, v9.4s
+	WORD $0x6e2adf37 // fmul v23.4s, v25.4s, v10.4s
+	WORD $0x4e37d673 // fadd v19.4s, v19.4s, v23.4s
+	WORD $0x6e3fdc1f // fmul v31.4s, v0.4s, v31.4s
+	WORD $0x6e38dc77 // fmul v23.4s, v3.4s, v24.4s
+	WORD $0x4e37d7ff // fadd v31.4s, v31.4s, v23.4s
+	WORD $0x6e2fdc8f // fmul v15.4s, v4.4s, v15.4s
+	WORD $0x6e33dcd7 // fmul v23.4s, v6.4s, v19.4s
 	WORD $0x4e37d5ef // fadd v15.4s, v15.4s, v23.4s
-	WORD $0x6e3edc3e // fmul v30.4s, v1.4s, v30.4s
-	WORD $0x6e2cdd6c // fmul v12.4s, v11.4s, v12.4s
-	WORD $0x6e3cddbc // fmul v28.4s, v13.4s, v28.4s
-	WORD $0x4e3cd58c // fadd v12.4s, v12.4s, v28.4s
-	ADD $3008, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x4e2cd7de // fadd v30.4s, v30.4s, v12.4s
-	WORD $0x6e39ddd9 // fmul v25.4s, v14.4s, v25.4s
-	WORD $0x6e3ade1a // fmul v26.4s, v16.4s, v26.4s
-	WORD $0x4e3ad739 // fadd v25.4s, v25.4s, v26.4s
-	WORD $0x4e39d7de // fadd v30.4s, v30.4s, v25.4s
-	WORD $0x6e23dfcc // fmul v12.4s, v30.4s, v3.4s
-	FMOVQ 192(R10), F23
-	FMOVQ 480(R10), F25
-	WORD $0x4e39d6fa // fadd v26.4s, v23.4s, v25.4s
-	WORD $0x6e3adc3a // fmul v26.4s, v1.4s, v26.4s
-	WORD $0x6e24dc1c // fmul v28.4s, v0.4s, v4.4s
-	WORD $0x6e31dcdd // fmul v29.4s, v6.4s, v17.4s
-	WORD $0x4e3dd79c // fadd v28.4s, v28.4s, v29.4s
-	WORD $0x6e24dcdd // fmul v29.4s, v6.4s, v4.4s
-	WORD $0x6e31ded9 // fmul v25.4s, v22.4s, v17.4s
-	WORD $0x4e39d7bd // fadd v29.4s, v29.4s, v25.4s
-	WORD $0x6e24dd19 // fmul v25.4s, v8.4s, v4.4s
-	WORD $0x6e31df17 // fmul v23.4s, v24.4s, v17.4s
-	WORD $0x4e37d739 // fadd v25.4s, v25.4s, v23.4s
-	WORD $0x6e29de97 // fmul v23.4s, v20.4s, v9.4s
-	FMOVQ F12, 64(R2)
-	WORD $0x6e32deac // fmul v12.4s, v21.4s, v18.4s
-	WORD $0x4e2cd6f7 // fadd v23.4s, v23.4s, v12.4s
-	WORD $0x6e29deac // fmul v12.4s, v21.4s, v9.4s
-	FMOVQ F30, 80(R2)
-	WORD $0x6e32df7e // fmul v30.4s, v27.4s, v18.4s
-	WORD $0x4e3ed58c // fadd v12.4s, v12.4s, v30.4s
-	WORD $0x6e29de7e // fmul v30.4s, v19.4s, v9.4s
-	FMOVQ F15, 96(R2)
-	FMOVQ 608(R10), F15
-	WORD $0x6e32ddff // fmul v31.4s, v15.4s, v18.4s
-	WORD $0x4e3fd7de // fadd v30.4s, v30.4s, v31.4s
-	WORD $0x6e3ddc5f // fmul v31.4s, v2.4s, v29.4s
-	WORD $0x6e39dcaf // fmul v15.4s, v5.4s, v25.4s
 	WORD $0x4e2fd7ff // fadd v31.4s, v31.4s, v15.4s
-	WORD $0x6e2cdcef // fmul v15.4s, v7.4s, v12.4s
-	WORD $0x6e3edd5b // fmul v27.4s, v10.4s, v30.4s
-	WORD $0x4e3bd5ef // fadd v15.4s, v15.4s, v27.4s
-	WORD $0x4e2fd7ff // fadd v31.4s, v31.4s, v15.4s
-	WORD $0x6e3cdd6f // fmul v15.4s, v11.4s, v28.4s
-	ADD $3072, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x6e39ddb9 // fmul v25.4s, v13.4s, v25.4s
-	WORD $0x4e39d5ef // fadd v15.4s, v15.4s, v25.4s
-	WORD $0x6e37ddd9 // fmul v25.4s, v14.4s, v23.4s
-	WORD $0x6e3ede1e // fmul v30.4s, v16.4s, v30.4s
-	WORD $0x4e3ed739 // fadd v25.4s, v25.4s, v30.4s
-	WORD $0x4e39d5ef // fadd v15.4s, v15.4s, v25.4s
 	WORD $0x6e3adc3a // fmul v26.4s, v1.4s, v26.4s
-	WORD $0x6e3cdc9c // fmul v28.4s, v4.4s, v28.4s
-	WORD $0x6e3dde3d // fmul v29.4s, v17.4s, v29.4s
-	WORD $0x4e3dd79c // fadd v28.4s, v28.4s, v29.4s
+	ADD $3104, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e3cdcfc // fmul v28.4s, v7.4s, v28.4s
+	WORD $0x6e38dd18 // fmul v24.4s, v8.4s, v24.4s
+	WORD $0x4e38d79c // fadd v28.4s, v28.4s, v24.4s
 	WORD $0x4e3cd75a // fadd v26.4s, v26.4s, v28.4s
-	WORD $0x6e37dd37 // fmul v23.4s, v9.4s, v23.4s
-	WORD $0x6e2cde4c // fmul v12.4s, v18.4s, v12.4s
-	WORD $0x4e2cd6f7 // fadd v23.4s, v23.4s, v12.4s
-	WORD $0x4e37d75a // fadd v26.4s, v26.4s, v23.4s
-	WORD $0x6e23df4c // fmul v12.4s, v26.4s, v3.4s
-	WORD $0x6e21dc17 // fmul v23.4s, v0.4s, v1.4s
-	WORD $0x6e21dcd9 // fmul v25.4s, v6.4s, v1.4s
-	WORD $0x6e21dd1b // fmul v27.4s, v8.4s, v1.4s
-	WORD $0x6e21de9c // fmul v28.4s, v20.4s, v1.4s
-	WORD $0x6e21debd // fmul v29.4s, v21.4s, v1.4s
-	WORD $0x6e21de7e // fmul v30.4s, v19.4s, v1.4s
-	WORD $0x6e39dc53 // fmul v19.4s, v2.4s, v25.4s
-	WORD $0x6e3bdcb5 // fmul v21.4s, v5.4s, v27.4s
-	WORD $0x4e35d673 // fadd v19.4s, v19.4s, v21.4s
-	WORD $0x6e3ddcf5 // fmul v21.4s, v7.4s, v29.4s
-	WORD $0x6e3edd54 // fmul v20.4s, v10.4s, v30.4s
-	WORD $0x4e34d6b5 // fadd v21.4s, v21.4s, v20.4s
-	WORD $0x4e35d673 // fadd v19.4s, v19.4s, v21.4s
-	WORD $0x6e37dd74 // fmul v20.4s, v11.4s, v23.4s
-	WORD $0x6e3bddb5 // fmul v21.4s, v13.4s, v27.4s
-	WORD $0x4e35d694 // fadd v20.4s, v20.4s, v21.4s
-	WORD $0x6e3cddd5 // fmul v21.4s, v14.4s, v28.4s
-	WORD $0x6e3ede08 // fmul v8.4s, v16.4s, v30.4s
-	ADD $3136, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x4e28d6b5 // fadd v21.4s, v21.4s, v8.4s
-	WORD $0x4e35d694 // fadd v20.4s, v20.4s, v21.4s
-	WORD $0x6e37dc88 // fmul v8.4s, v4.4s, v23.4s
-	WORD $0x6e39de35 // fmul v21.4s, v17.4s, v25.4s
-	WORD $0x4e35d508 // fadd v8.4s, v8.4s, v21.4s
-	WORD $0x6e3cdd35 // fmul v21.4s, v9.4s, v28.4s
-	WORD $0x6e3dde46 // fmul v6.4s, v18.4s, v29.4s
-	WORD $0x4e26d6b5 // fadd v21.4s, v21.4s, v6.4s
-	WORD $0x4e35d508 // fadd v8.4s, v8.4s, v21.4s
-	WORD $0x6e37dc37 // fmul v23.4s, v1.4s, v23.4s
-	WORD $0x6e3cdc3c // fmul v28.4s, v1.4s, v28.4s
-	WORD $0x4e3cd6f7 // fadd v23.4s, v23.4s, v28.4s
-	WORD $0x6e23dee6 // fmul v6.4s, v23.4s, v3.4s
-	WORD $0x6e21ded5 // fmul v21.4s, v22.4s, v1.4s
-	WORD $0x6e21df1c // fmul v28.4s, v24.4s, v1.4s
-	FMOVQ 544(R10), F24
-	WORD $0x6e21df16 // fmul v22.4s, v24.4s, v1.4s
-	FMOVQ 608(R10), F24
-	WORD $0x6e21df00 // fmul v0.4s, v24.4s, v1.4s
-	WORD $0x6e35dc58 // fmul v24.4s, v2.4s, v21.4s
-	FMOVQ F6, 112(R2)
-	WORD $0x6e3cdca6 // fmul v6.4s, v5.4s, v28.4s
-	WORD $0x4e26d718 // fadd v24.4s, v24.4s, v6.4s
-	WORD $0x6e36dce6 // fmul v6.4s, v7.4s, v22.4s
-	FMOVQ F12, 128(R2)
-	WORD $0x6e20dd4c // fmul v12.4s, v10.4s, v0.4s
-	WORD $0x4e2cd4c6 // fadd v6.4s, v6.4s, v12.4s
-	WORD $0x4e26d718 // fadd v24.4s, v24.4s, v6.4s
-	WORD $0x6e39dd66 // fmul v6.4s, v11.4s, v25.4s
-	WORD $0x6e3cddac // fmul v12.4s, v13.4s, v28.4s
-	WORD $0x4e2cd4c6 // fadd v6.4s, v6.4s, v12.4s
-	WORD $0x6e3dddcc // fmul v12.4s, v14.4s, v29.4s
-	FMOVQ F26, 144(R2)
-	WORD $0x6e20de1a // fmul v26.4s, v16.4s, v0.4s
-	WORD $0x4e3ad58c // fadd v12.4s, v12.4s, v26.4s
-	WORD $0x4e2cd4c6 // fadd v6.4s, v6.4s, v12.4s
-	WORD $0x6e39dc8c // fmul v12.4s, v4.4s, v25.4s
-	WORD $0x6e35de3a // fmul v26.4s, v17.4s, v21.4s
-	WORD $0x4e3ad58c // fadd v12.4s, v12.4s, v26.4s
-	ADD $3200, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x6e3ddd3a // fmul v26.4s, v9.4s, v29.4s
-	FMOVQ F15, 160(R2)
-	WORD $0x6e36de4f // fmul v15.4s, v18.4s, v22.4s
-	WORD $0x4e2fd75a // fadd v26.4s, v26.4s, v15.4s
-	WORD $0x4e3ad58c // fadd v12.4s, v12.4s, v26.4s
-	WORD $0x6e39dc39 // fmul v25.4s, v1.4s, v25.4s
-	WORD $0x6e3ddc3d // fmul v29.4s, v1.4s, v29.4s
-	WORD $0x4e3dd739 // fadd v25.4s, v25.4s, v29.4s
-	WORD $0x6e35dc35 // fmul v21.4s, v1.4s, v21.4s
-	WORD $0x6e36dc36 // fmul v22.4s, v1.4s, v22.4s
-	WORD $0x4e36d6b5 // fadd v21.4s, v21.4s, v22.4s
-	WORD $0x6e23deaf // fmul v15.4s, v21.4s, v3.4s
-	FMOVQ 288(R10), F22
-	WORD $0x6e21deda // fmul v26.4s, v22.4s, v1.4s
-	FMOVQ 576(R10), F29
-	WORD $0x6e21dfb6 // fmul v22.4s, v29.4s, v1.4s
-	WORD $0x6e3cdc5d // fmul v29.4s, v2.4s, v28.4s
-	FMOVQ F2, 176(R2)
-	WORD $0x6e3adca2 // fmul v2.4s, v5.4s, v26.4s
-	WORD $0x4e22d7bd // fadd v29.4s, v29.4s, v2.4s
-	WORD $0x6e20dce2 // fmul v2.4s, v7.4s, v0.4s
-	FMOVQ F7, 192(R2)
-	WORD $0x6e36dd47 // fmul v7.4s, v10.4s, v22.4s
-	WORD $0x4e27d442 // fadd v2.4s, v2.4s, v7.4s
-	WORD $0x4e22d7bd // fadd v29.4s, v29.4s, v2.4s
-	WORD $0x6e3bdd62 // fmul v2.4s, v11.4s, v27.4s
-	WORD $0x6e3adda7 // fmul v7.4s, v13.4s, v26.4s
-	WORD $0x4e27d442 // fadd v2.4s, v2.4s, v7.4s
-	WORD $0x6e3eddc7 // fmul v7.4s, v14.4s, v30.4s
-	FMOVQ F14, 208(R2)
-	WORD $0x6e36de0e // fmul v14.4s, v16.4s, v22.4s
-	WORD $0x4e2ed4e7 // fadd v7.4s, v7.4s, v14.4s
-	WORD $0x4e27d442 // fadd v2.4s, v2.4s, v7.4s
-	WORD $0x6e3bdc87 // fmul v7.4s, v4.4s, v27.4s
-	WORD $0x6e3cde2e // fmul v14.4s, v17.4s, v28.4s
-	WORD $0x4e2ed4e7 // fadd v7.4s, v7.4s, v14.4s
-	WORD $0x6e3edd2e // fmul v14.4s, v9.4s, v30.4s
-	FMOVQ F9, 224(R2)
-	WORD $0x6e20de49 // fmul v9.4s, v18.4s, v0.4s
-	WORD $0x4e29d5ce // fadd v14.4s, v14.4s, v9.4s
-	WORD $0x4e2ed4e7 // fadd v7.4s, v7.4s, v14.4s
-	ADD $3264, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x6e3bdc3b // fmul v27.4s, v1.4s, v27.4s
-	WORD $0x6e3edc3e // fmul v30.4s, v1.4s, v30.4s
-	WORD $0x4e3ed77b // fadd v27.4s, v27.4s, v30.4s
-	WORD $0x6e3cdc3c // fmul v28.4s, v1.4s, v28.4s
-	WORD $0x6e20dc20 // fmul v0.4s, v1.4s, v0.4s
-	WORD $0x4e20d79c // fadd v28.4s, v28.4s, v0.4s
-	WORD $0x6e3adc3a // fmul v26.4s, v1.4s, v26.4s
-	WORD $0x6e36dc36 // fmul v22.4s, v1.4s, v22.4s
+	WORD $0x6e36dd36 // fmul v22.4s, v9.4s, v22.4s
+	WORD $0x6e33dd53 // fmul v19.4s, v10.4s, v19.4s
+	WORD $0x4e33d6d6 // fadd v22.4s, v22.4s, v19.4s
 	WORD $0x4e36d75a // fadd v26.4s, v26.4s, v22.4s
-	WORD $0x6e23df43 // fmul v3.4s, v26.4s, v3.4s
-	FMOVQ 32(R2), F0
-	FMOVQ 48(R2), F9
-	WORD $0x6ea9e409 // fcmgt v9.4s, v0.4s, v9.4s
-	FMOVQ 0(R3), F14
-	WORD $0x6e6e1c09 // bsl v9.16b, v0.16b, v14.16b
-	FMOVQ 16(R3), F0
-	WORD $0x6ea0e536 // fcmgt v22.4s, v9.4s, v0.4s
-	WORD $0x6ea0e53e // fcmgt v30.4s, v9.4s, v0.4s
-	WORD $0x6e601d3e // bsl v30.16b, v9.16b, v0.16b
-	WORD $0x6e3efc3e // fdiv v30.4s, v1.4s, v30.4s
-	WORD $0x6e6e1fd6 // bsl v22.16b, v30.16b, v14.16b
-	WORD $0x6e36dfa9 // fmul v9.4s, v29.4s, v22.4s
-	FMOVQ 96(R2), F30
-	FMOVQ F18, 32(R2)
-	WORD $0x6e3edd32 // fmul v18.4s, v9.4s, v30.4s
-	WORD $0x4eb2d442 // fsub v2.4s, v2.4s, v18.4s
-	WORD $0x6e3fdd32 // fmul v18.4s, v9.4s, v31.4s
-	WORD $0x4eb2d4e7 // fsub v7.4s, v7.4s, v18.4s
-	WORD $0x6e33dd32 // fmul v18.4s, v9.4s, v19.4s
-	WORD $0x4eb2d77b // fsub v27.4s, v27.4s, v18.4s
-	WORD $0x6e38dd32 // fmul v18.4s, v9.4s, v24.4s
-	WORD $0x4eb2d79c // fsub v28.4s, v28.4s, v18.4s
-	WORD $0x6e3ddd3d // fmul v29.4s, v9.4s, v29.4s
-	WORD $0x4ebdd75a // fsub v26.4s, v26.4s, v29.4s
-	WORD $0x6e36df12 // fmul v18.4s, v24.4s, v22.4s
-	WORD $0x6e3ede5d // fmul v29.4s, v18.4s, v30.4s
-	WORD $0x4ebdd4c6 // fsub v6.4s, v6.4s, v29.4s
-	WORD $0x6e3fde5d // fmul v29.4s, v18.4s, v31.4s
-	WORD $0x4ebdd58c // fsub v12.4s, v12.4s, v29.4s
-	WORD $0x6e33de5d // fmul v29.4s, v18.4s, v19.4s
-	WORD $0x4ebdd739 // fsub v25.4s, v25.4s, v29.4s
-	ADD $3328, R10, R0
+	WORD $0x6e31df4f // fmul v15.4s, v26.4s, v17.4s
+	FMOVQ 192(R10), F19
+	FMOVQ 480(R10), F22
+	WORD $0x4e36d677 // fadd v23.4s, v19.4s, v22.4s
+	WORD $0x6e37dc37 // fmul v23.4s, v1.4s, v23.4s
+	WORD $0x6e22df78 // fmul v24.4s, v27.4s, v2.4s
+	WORD $0x6e2bdfdc // fmul v28.4s, v30.4s, v11.4s
+	WORD $0x4e3cd718 // fadd v24.4s, v24.4s, v28.4s
+	WORD $0x6e22dfdc // fmul v28.4s, v30.4s, v2.4s
+	WORD $0x6e2bde16 // fmul v22.4s, v16.4s, v11.4s
+	WORD $0x4e36d79c // fadd v28.4s, v28.4s, v22.4s
+	WORD $0x6e22dfb6 // fmul v22.4s, v29.4s, v2.4s
+	WORD $0x6e2bde53 // fmul v19.4s, v18.4s, v11.4s
+	WORD $0x4e33d6d6 // fadd v22.4s, v22.4s, v19.4s
+	WORD $0x6e25ddd3 // fmul v19.4s, v14.4s, v5.4s
+	WORD $0x6e2cde99 // fmul v25.4s, v20.4s, v12.4s
+	WORD $0x4e39d673 // fadd v19.4s, v19.4s, v25.4s
+	WORD $0x6e25de99 // fmul v25.4s, v20.4s, v5.4s
+	FMOVQ F15, 64(R2)
+	WORD $0x6e2cdeaf // fmul v15.4s, v21.4s, v12.4s
+	WORD $0x4e2fd739 // fadd v25.4s, v25.4s, v15.4s
+	WORD $0x6e25ddaf // fmul v15.4s, v13.4s, v5.4s
+	FMOVQ F26, 80(R2)
+	FMOVQ 608(R10), F26
+	FMOVQ F31, 96(R2)
+	WORD $0x6e2cdf5f // fmul v31.4s, v26.4s, v12.4s
+	WORD $0x4e3fd5ef // fadd v15.4s, v15.4s, v31.4s
+	WORD $0x6e3cdc1f // fmul v31.4s, v0.4s, v28.4s
+	WORD $0x6e36dc7a // fmul v26.4s, v3.4s, v22.4s
+	WORD $0x4e3ad7ff // fadd v31.4s, v31.4s, v26.4s
+	ADD $3168, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e38de58 // fmul v24.4s, v18.4s, v24.4s
-	WORD $0x4eb8d6b5 // fsub v21.4s, v21.4s, v24.4s
-	WORD $0x6e36de78 // fmul v24.4s, v19.4s, v22.4s
-	WORD $0x6e3edf1d // fmul v29.4s, v24.4s, v30.4s
-	WORD $0x4ebdd694 // fsub v20.4s, v20.4s, v29.4s
-	WORD $0x6e3fdf1d // fmul v29.4s, v24.4s, v31.4s
-	WORD $0x4ebdd508 // fsub v8.4s, v8.4s, v29.4s
-	WORD $0x6e33df13 // fmul v19.4s, v24.4s, v19.4s
-	WORD $0x4eb3d6f7 // fsub v23.4s, v23.4s, v19.4s
-	WORD $0x6e36dff3 // fmul v19.4s, v31.4s, v22.4s
-	WORD $0x6e3ede7d // fmul v29.4s, v19.4s, v30.4s
-	FMOVQ F17, 48(R2)
-	FMOVQ 160(R2), F17
-	WORD $0x4ebdd631 // fsub v17.4s, v17.4s, v29.4s
-	WORD $0x6e3fde7f // fmul v31.4s, v19.4s, v31.4s
-	FMOVQ 144(R2), F29
-	WORD $0x4ebfd7bd // fsub v29.4s, v29.4s, v31.4s
-	WORD $0x6e36dfdf // fmul v31.4s, v30.4s, v22.4s
-	WORD $0x6e3edffe // fmul v30.4s, v31.4s, v30.4s
-	FMOVQ F22, 96(R2)
-	FMOVQ 80(R2), F22
-	WORD $0x4ebed6d6 // fsub v22.4s, v22.4s, v30.4s
-	FMOVQ 64(R2), F30
-	WORD $0x6ebee6de // fcmgt v30.4s, v22.4s, v30.4s
-	WORD $0x6e6e1ede // bsl v30.16b, v22.16b, v14.16b
-	WORD $0x6ea0e7d6 // fcmgt v22.4s, v30.4s, v0.4s
-	FMOVQ F4, 64(R2)
-	WORD $0x6ea0e7c4 // fcmgt v4.4s, v30.4s, v0.4s
-	WORD $0x6e601fc4 // bsl v4.16b, v30.16b, v0.16b
-	WORD $0x6e24fc24 // fdiv v4.4s, v1.4s, v4.4s
-	WORD $0x6e6e1c96 // bsl v22.16b, v4.16b, v14.16b
-	WORD $0x6e36dc44 // fmul v4.4s, v2.4s, v22.4s
-	WORD $0x6e31dc9e // fmul v30.4s, v4.4s, v17.4s
-	WORD $0x4ebed4e7 // fsub v7.4s, v7.4s, v30.4s
-	WORD $0x6e34dc9e // fmul v30.4s, v4.4s, v20.4s
-	WORD $0x4ebed77b // fsub v27.4s, v27.4s, v30.4s
-	WORD $0x6e26dc9e // fmul v30.4s, v4.4s, v6.4s
-	WORD $0x4ebed79c // fsub v28.4s, v28.4s, v30.4s
-	WORD $0x6e22dc82 // fmul v2.4s, v4.4s, v2.4s
-	WORD $0x4ea2d75a // fsub v26.4s, v26.4s, v2.4s
-	WORD $0x6e36dcc2 // fmul v2.4s, v6.4s, v22.4s
-	WORD $0x6e31dc5e // fmul v30.4s, v2.4s, v17.4s
-	ADD $3392, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x4ebed58c // fsub v12.4s, v12.4s, v30.4s
-	WORD $0x6e34dc5e // fmul v30.4s, v2.4s, v20.4s
-	WORD $0x4ebed739 // fsub v25.4s, v25.4s, v30.4s
-	WORD $0x6e26dc46 // fmul v6.4s, v2.4s, v6.4s
-	WORD $0x4ea6d6b5 // fsub v21.4s, v21.4s, v6.4s
-	WORD $0x6e36de86 // fmul v6.4s, v20.4s, v22.4s
-	WORD $0x6e31dcde // fmul v30.4s, v6.4s, v17.4s
-	WORD $0x4ebed508 // fsub v8.4s, v8.4s, v30.4s
-	WORD $0x6e34dcd4 // fmul v20.4s, v6.4s, v20.4s
-	WORD $0x4eb4d6f7 // fsub v23.4s, v23.4s, v20.4s
-	WORD $0x6e36de34 // fmul v20.4s, v17.4s, v22.4s
-	WORD $0x6e31de91 // fmul v17.4s, v20.4s, v17.4s
-	WORD $0x4eb1d7bd // fsub v29.4s, v29.4s, v17.4s
-	FMOVQ 128(R2), F17
-	WORD $0x6eb1e7b1 // fcmgt v17.4s, v29.4s, v17.4s
-	WORD $0x6e6e1fb1 // bsl v17.16b, v29.16b, v14.16b
-	WORD $0x6ea0e63d // fcmgt v29.4s, v17.4s, v0.4s
-	WORD $0x6ea0e63e // fcmgt v30.4s, v17.4s, v0.4s
-	WORD $0x6e601e3e // bsl v30.16b, v17.16b, v0.16b
-	WORD $0x6e3efc3e // fdiv v30.4s, v1.4s, v30.4s
-	WORD $0x6e6e1fdd // bsl v29.16b, v30.16b, v14.16b
-	WORD $0x6e3ddcf1 // fmul v17.4s, v7.4s, v29.4s
-	WORD $0x6e28de3e // fmul v30.4s, v17.4s, v8.4s
-	WORD $0x4ebed77b // fsub v27.4s, v27.4s, v30.4s
-	WORD $0x6e2cde3e // fmul v30.4s, v17.4s, v12.4s
-	WORD $0x4ebed79c // fsub v28.4s, v28.4s, v30.4s
-	WORD $0x6e27de27 // fmul v7.4s, v17.4s, v7.4s
-	WORD $0x4ea7d75a // fsub v26.4s, v26.4s, v7.4s
-	WORD $0x6e3ddd87 // fmul v7.4s, v12.4s, v29.4s
-	WORD $0x6e28dcfe // fmul v30.4s, v7.4s, v8.4s
-	WORD $0x4ebed739 // fsub v25.4s, v25.4s, v30.4s
-	WORD $0x6e2cdcec // fmul v12.4s, v7.4s, v12.4s
-	WORD $0x4eacd6b5 // fsub v21.4s, v21.4s, v12.4s
-	WORD $0x6e3ddd0c // fmul v12.4s, v8.4s, v29.4s
-	WORD $0x6e28dd88 // fmul v8.4s, v12.4s, v8.4s
-	WORD $0x4ea8d6f7 // fsub v23.4s, v23.4s, v8.4s
-	ADD $3456, R10, R0
-	PRFM (R0), PLDL1KEEP
-	FMOVQ 112(R2), F8
-	WORD $0x6ea8e6e8 // fcmgt v8.4s, v23.4s, v8.4s
-	WORD $0x6e6e1ee8 // bsl v8.16b, v23.16b, v14.16b
-	WORD $0x6eafe6af // fcmgt v15.4s, v21.4s, v15.4s
-	WORD $0x6e6e1eaf // bsl v15.16b, v21.16b, v14.16b
-	WORD $0x6ea3e743 // fcmgt v3.4s, v26.4s, v3.4s
-	WORD $0x6e6e1f43 // bsl v3.16b, v26.16b, v14.16b
-	FMOVQ 1856(R10), F21
-	WORD $0x4e35d6b7 // fadd v23.4s, v21.4s, v21.4s
-	FMOVQ 1888(R10), F26
-	WORD $0x4e3ad75e // fadd v30.4s, v26.4s, v26.4s
-	FMOVQ F25, 112(R2)
-	WORD $0x6e37deb9 // fmul v25.4s, v21.4s, v23.4s
-	WORD $0x6e3edf55 // fmul v21.4s, v26.4s, v30.4s
-	FMOVQ 1824(R10), F26
-	FMOVQ F27, 128(R2)
-	WORD $0x6e37df5b // fmul v27.4s, v26.4s, v23.4s
-	FMOVQ F28, 80(R2)
-	WORD $0x6e3edf5c // fmul v28.4s, v26.4s, v30.4s
-	FMOVQ 1920(R10), F26
-	WORD $0x6e3adef7 // fmul v23.4s, v23.4s, v26.4s
-	WORD $0x6e3adfde // fmul v30.4s, v30.4s, v26.4s
-	WORD $0x4e35d739 // fadd v25.4s, v25.4s, v21.4s
-	WORD $0x4eb9d439 // fsub v25.4s, v1.4s, v25.4s
-	WORD $0x4e3ed77b // fadd v27.4s, v27.4s, v30.4s
-	WORD $0x4eb7d79c // fsub v28.4s, v28.4s, v23.4s
-	FMOVQ 1728(R10), F21
-	WORD $0x4e35d6b7 // fadd v23.4s, v21.4s, v21.4s
-	FMOVQ 1760(R10), F30
-	WORD $0x4e3ed7da // fadd v26.4s, v30.4s, v30.4s
-	FMOVQ F3, 144(R2)
-	WORD $0x6e37dea3 // fmul v3.4s, v21.4s, v23.4s
-	WORD $0x6e3adfd5 // fmul v21.4s, v30.4s, v26.4s
-	FMOVQ 1696(R10), F30
-	FMOVQ F8, 160(R2)
-	WORD $0x6e37dfc8 // fmul v8.4s, v30.4s, v23.4s
-	FMOVQ F15, 240(R2)
-	WORD $0x6e3adfcf // fmul v15.4s, v30.4s, v26.4s
-	FMOVQ 1792(R10), F30
-	WORD $0x6e3edef7 // fmul v23.4s, v23.4s, v30.4s
-	WORD $0x6e3edf5a // fmul v26.4s, v26.4s, v30.4s
-	WORD $0x4e35d463 // fadd v3.4s, v3.4s, v21.4s
-	WORD $0x4ea3d423 // fsub v3.4s, v1.4s, v3.4s
-	WORD $0x4e3ad508 // fadd v8.4s, v8.4s, v26.4s
-	WORD $0x4eb7d5ef // fsub v15.4s, v15.4s, v23.4s
-	WORD $0x6e2fdf75 // fmul v21.4s, v27.4s, v15.4s
-	WORD $0x6e28df97 // fmul v23.4s, v28.4s, v8.4s
-	WORD $0x4eb7d6b5 // fsub v21.4s, v21.4s, v23.4s
-	WORD $0x6e23df97 // fmul v23.4s, v28.4s, v3.4s
-	ADD $3520, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x6e2fdf3a // fmul v26.4s, v25.4s, v15.4s
-	WORD $0x4ebad6f7 // fsub v23.4s, v23.4s, v26.4s
-	WORD $0x6e28df3a // fmul v26.4s, v25.4s, v8.4s
-	WORD $0x6e23df7e // fmul v30.4s, v27.4s, v3.4s
-	WORD $0x4ebed75a // fsub v26.4s, v26.4s, v30.4s
-	WORD $0x6e35debe // fmul v30.4s, v21.4s, v21.4s
-	FMOVQ F29, 256(R2)
-	WORD $0x6e37defd // fmul v29.4s, v23.4s, v23.4s
-	FMOVQ F22, 272(R2)
-	WORD $0x6e3adf56 // fmul v22.4s, v26.4s, v26.4s
-	WORD $0x4e3dd7de // fadd v30.4s, v30.4s, v29.4s
-	WORD $0x4e36d7de // fadd v30.4s, v30.4s, v22.4s
-	WORD $0x6ea1fbde // fsqrt v30.4s, v30.4s
-	WORD $0x6ea0e7d6 // fcmgt v22.4s, v30.4s, v0.4s
-	WORD $0x6ea0e7dd // fcmgt v29.4s, v30.4s, v0.4s
-	WORD $0x6e601fdd // bsl v29.16b, v30.16b, v0.16b
-	WORD $0x6e3dfc3d // fdiv v29.4s, v1.4s, v29.4s
-	WORD $0x6e6e1fb6 // bsl v22.16b, v29.16b, v14.16b
-	WORD $0x6e36deb5 // fmul v21.4s, v21.4s, v22.4s
-	WORD $0x6e36def7 // fmul v23.4s, v23.4s, v22.4s
-	WORD $0x6e36df5a // fmul v26.4s, v26.4s, v22.4s
-	FMOVQ 2496(R10), F22
-	FMOVQ 2624(R10), F29
-	WORD $0x4e3dd6de // fadd v30.4s, v22.4s, v29.4s
-	FMOVQ 2528(R10), F29
-	FMOVQ 2656(R10), F22
-	WORD $0x4e36d7ae // fadd v14.4s, v29.4s, v22.4s
-	FMOVQ 2560(R10), F22
-	FMOVQ 2688(R10), F29
-	WORD $0x4e3dd6c0 // fadd v0.4s, v22.4s, v29.4s
-	WORD $0x4e39d47d // fadd v29.4s, v3.4s, v25.4s
-	WORD $0x4e3bd516 // fadd v22.4s, v8.4s, v27.4s
-	FMOVQ F16, 288(R2)
-	WORD $0x4e3cd5f0 // fadd v16.4s, v15.4s, v28.4s
-	WORD $0x6e39dc63 // fmul v3.4s, v3.4s, v25.4s
-	WORD $0x6e3bdd08 // fmul v8.4s, v8.4s, v27.4s
-	WORD $0x6e3cddef // fmul v15.4s, v15.4s, v28.4s
-	WORD $0x4e28d463 // fadd v3.4s, v3.4s, v8.4s
-	WORD $0x4e2fd463 // fadd v3.4s, v3.4s, v15.4s
-	WORD $0x4e23d423 // fadd v3.4s, v1.4s, v3.4s
-	FMOVQ 176(R3), F8
-	WORD $0x6ea8e46f // fcmgt v15.4s, v3.4s, v8.4s
-	WORD $0x6e681c6f // bsl v15.16b, v3.16b, v8.16b
-	WORD $0x6e2ffc2f // fdiv v15.4s, v1.4s, v15.4s
-	WORD $0x6e2fdfbd // fmul v29.4s, v29.4s, v15.4s
-	WORD $0x6e2fded6 // fmul v22.4s, v22.4s, v15.4s
-	ADD $3584, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x6e2fde10 // fmul v16.4s, v16.4s, v15.4s
-	FMOVQ 2720(R10), F3
-	WORD $0x6e23dfa8 // fmul v8.4s, v29.4s, v3.4s
-	WORD $0x6e23decf // fmul v15.4s, v22.4s, v3.4s
-	WORD $0x6e23de19 // fmul v25.4s, v16.4s, v3.4s
-	WORD $0x4e28d7de // fadd v30.4s, v30.4s, v8.4s
-	WORD $0x4e2fd5ce // fadd v14.4s, v14.4s, v15.4s
-	WORD $0x4e39d400 // fadd v0.4s, v0.4s, v25.4s
-	FMOVQ 2752(R10), F8
-	WORD $0x6e28deaf // fmul v15.4s, v21.4s, v8.4s
-	WORD $0x6e28def9 // fmul v25.4s, v23.4s, v8.4s
-	WORD $0x6e28df5b // fmul v27.4s, v26.4s, v8.4s
-	WORD $0x4e2fd7de // fadd v30.4s, v30.4s, v15.4s
-	WORD $0x4e39d5ce // fadd v14.4s, v14.4s, v25.4s
-	WORD $0x4e3bd400 // fadd v0.4s, v0.4s, v27.4s
-	WORD $0x6e3edd8f // fmul v15.4s, v12.4s, v30.4s
-	WORD $0x6ea0f9ef // fneg v15.4s, v15.4s
-	WORD $0x6e2edcf9 // fmul v25.4s, v7.4s, v14.4s
-	WORD $0x4eb9d5ef // fsub v15.4s, v15.4s, v25.4s
-	WORD $0x6e20de39 // fmul v25.4s, v17.4s, v0.4s
-	WORD $0x4eb9d5ef // fsub v15.4s, v15.4s, v25.4s
-	WORD $0x6e2fde99 // fmul v25.4s, v20.4s, v15.4s
-	WORD $0x6ea0fb39 // fneg v25.4s, v25.4s
-	WORD $0x6e3edcdb // fmul v27.4s, v6.4s, v30.4s
-	WORD $0x4ebbd739 // fsub v25.4s, v25.4s, v27.4s
-	WORD $0x6e2edc5b // fmul v27.4s, v2.4s, v14.4s
-	WORD $0x4ebbd739 // fsub v25.4s, v25.4s, v27.4s
-	WORD $0x6e20dc9b // fmul v27.4s, v4.4s, v0.4s
-	WORD $0x4ebbd739 // fsub v25.4s, v25.4s, v27.4s
-	WORD $0x6e39dffb // fmul v27.4s, v31.4s, v25.4s
-	WORD $0x6ea0fb7b // fneg v27.4s, v27.4s
-	WORD $0x6e2fde7c // fmul v28.4s, v19.4s, v15.4s
-	WORD $0x4ebcd77b // fsub v27.4s, v27.4s, v28.4s
-	WORD $0x6e3edf1c // fmul v28.4s, v24.4s, v30.4s
-	WORD $0x4ebcd77b // fsub v27.4s, v27.4s, v28.4s
-	WORD $0x6e2ede5c // fmul v28.4s, v18.4s, v14.4s
-	ADD $3648, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x4ebcd77b // fsub v27.4s, v27.4s, v28.4s
-	WORD $0x6e20dd3c // fmul v28.4s, v9.4s, v0.4s
-	WORD $0x4ebcd77b // fsub v27.4s, v27.4s, v28.4s
-	FMOVQ 1472(R10), F28
-	WORD $0x4e3cd77b // fadd v27.4s, v27.4s, v28.4s
-	WORD $0x6e3bdc28 // fmul v8.4s, v1.4s, v27.4s
-	FMOVQ F26, 304(R2)
-	FMOVQ 176(R2), F26
-	FMOVQ F23, 320(R2)
-	WORD $0x6e3bdf57 // fmul v23.4s, v26.4s, v27.4s
-	FMOVQ F21, 336(R2)
-	WORD $0x6e3bdcb5 // fmul v21.4s, v5.4s, v27.4s
-	FMOVQ 192(R2), F3
-	FMOVQ F16, 352(R2)
-	WORD $0x6e3bdc70 // fmul v16.4s, v3.4s, v27.4s
-	WORD $0x6e3bdd5b // fmul v27.4s, v10.4s, v27.4s
-	FMOVQ F22, 368(R2)
-	FMOVQ 1504(R10), F22
-	WORD $0x4e36d739 // fadd v25.4s, v25.4s, v22.4s
-	FMOVQ F29, 384(R2)
-	WORD $0x6e39dc3d // fmul v29.4s, v1.4s, v25.4s
-	WORD $0x6e39dd76 // fmul v22.4s, v11.4s, v25.4s
-	WORD $0x6e39ddbc // fmul v28.4s, v13.4s, v25.4s
-	FMOVQ F17, 400(R2)
-	FMOVQ 208(R2), F17
-	FMOVQ F7, 416(R2)
-	WORD $0x6e39de27 // fmul v7.4s, v17.4s, v25.4s
-	FMOVQ F12, 432(R2)
-	FMOVQ 288(R2), F12
+	WORD $0x6e39dc9a // fmul v26.4s, v4.4s, v25.4s
+	WORD $0x6e2fdcd5 // fmul v21.4s, v6.4s, v15.4s
+	WORD $0x4e35d75a // fadd v26.4s, v26.4s, v21.4s
+	WORD $0x4e3ad7ff // fadd v31.4s, v31.4s, v26.4s
+	WORD $0x6e38dcf5 // fmul v21.4s, v7.4s, v24.4s
+	WORD $0x6e36dd16 // fmul v22.4s, v8.4s, v22.4s
+	WORD $0x4e36d6b5 // fadd v21.4s, v21.4s, v22.4s
+	WORD $0x6e33dd36 // fmul v22.4s, v9.4s, v19.4s
+	WORD $0x6e2fdd4f // fmul v15.4s, v10.4s, v15.4s
+	WORD $0x4e2fd6d6 // fadd v22.4s, v22.4s, v15.4s
+	WORD $0x4e36d6b5 // fadd v21.4s, v21.4s, v22.4s
+	WORD $0x6e37dc37 // fmul v23.4s, v1.4s, v23.4s
+	WORD $0x6e38dc58 // fmul v24.4s, v2.4s, v24.4s
+	WORD $0x6e3cdd7c // fmul v28.4s, v11.4s, v28.4s
+	WORD $0x4e3cd718 // fadd v24.4s, v24.4s, v28.4s
+	WORD $0x4e38d6f7 // fadd v23.4s, v23.4s, v24.4s
+	WORD $0x6e33dcb3 // fmul v19.4s, v5.4s, v19.4s
 	WORD $0x6e39dd99 // fmul v25.4s, v12.4s, v25.4s
-	WORD $0x4e3cd6b5 // fadd v21.4s, v21.4s, v28.4s
-	WORD $0x4e39d77b // fadd v27.4s, v27.4s, v25.4s
-	FMOVQ 1536(R10), F25
-	WORD $0x4e39d5ef // fadd v15.4s, v15.4s, v25.4s
-	WORD $0x6e2fdc3c // fmul v28.4s, v1.4s, v15.4s
-	FMOVQ 64(R2), F25
-	FMOVQ F4, 448(R2)
-	WORD $0x6e2fdf24 // fmul v4.4s, v25.4s, v15.4s
-	FMOVQ F2, 464(R2)
-	FMOVQ 48(R2), F2
-	FMOVQ F6, 480(R2)
-	WORD $0x6e2fdc46 // fmul v6.4s, v2.4s, v15.4s
-	FMOVQ F20, 496(R2)
-	FMOVQ 224(R2), F20
-	FMOVQ F9, 512(R2)
-	WORD $0x6e2fde89 // fmul v9.4s, v20.4s, v15.4s
-	FMOVQ F18, 528(R2)
-	FMOVQ 32(R2), F18
-	WORD $0x6e2fde4f // fmul v15.4s, v18.4s, v15.4s
-	WORD $0x4e24d6d6 // fadd v22.4s, v22.4s, v4.4s
-	WORD $0x4e26d6f7 // fadd v23.4s, v23.4s, v6.4s
-	WORD $0x4e29d4e7 // fadd v7.4s, v7.4s, v9.4s
-	WORD $0x4e2fd610 // fadd v16.4s, v16.4s, v15.4s
-	WORD $0x6e3edc3e // fmul v30.4s, v1.4s, v30.4s
-	WORD $0x4e3ed6d6 // fadd v22.4s, v22.4s, v30.4s
-	WORD $0x4e3ed4e7 // fadd v7.4s, v7.4s, v30.4s
-	WORD $0x6e2edc2e // fmul v14.4s, v1.4s, v14.4s
-	WORD $0x4e2ed6f7 // fadd v23.4s, v23.4s, v14.4s
-	WORD $0x4e2ed610 // fadd v16.4s, v16.4s, v14.4s
-	WORD $0x6e20dc20 // fmul v0.4s, v1.4s, v0.4s
-	ADD $3712, R10, R0
+	WORD $0x4e39d673 // fadd v19.4s, v19.4s, v25.4s
+	WORD $0x4e33d6f7 // fadd v23.4s, v23.4s, v19.4s
+	WORD $0x6e31deef // fmul v15.4s, v23.4s, v17.4s
+	WORD $0x6e21df73 // fmul v19.4s, v27.4s, v1.4s
+	WORD $0x6e21dfd6 // fmul v22.4s, v30.4s, v1.4s
+	WORD $0x6e21dfb8 // fmul v24.4s, v29.4s, v1.4s
+	WORD $0x6e21ddd9 // fmul v25.4s, v14.4s, v1.4s
+	WORD $0x6e21de9a // fmul v26.4s, v20.4s, v1.4s
+	WORD $0x6e21ddbc // fmul v28.4s, v13.4s, v1.4s
+	WORD $0x6e36dc0d // fmul v13.4s, v0.4s, v22.4s
+	WORD $0x6e38dc74 // fmul v20.4s, v3.4s, v24.4s
+	WORD $0x4e34d5ad // fadd v13.4s, v13.4s, v20.4s
+	WORD $0x6e3adc94 // fmul v20.4s, v4.4s, v26.4s
+	WORD $0x6e3cdcce // fmul v14.4s, v6.4s, v28.4s
+	ADD $3232, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e20d6b5 // fadd v21.4s, v21.4s, v0.4s
-	WORD $0x4e20d77b // fadd v27.4s, v27.4s, v0.4s
-	FMOVQ 992(R10), F0
-	WORD $0x4ea0d508 // fsub v8.4s, v8.4s, v0.4s
-	FMOVQ 1024(R10), F0
-	WORD $0x4ea0d7bd // fsub v29.4s, v29.4s, v0.4s
-	FMOVQ 1056(R10), F0
-	WORD $0x4ea0d79c // fsub v28.4s, v28.4s, v0.4s
-	FMOVQ 1088(R10), F0
-	WORD $0x4ea0d6d6 // fsub v22.4s, v22.4s, v0.4s
-	FMOVQ 1120(R10), F0
-	WORD $0x4ea0d6f7 // fsub v23.4s, v23.4s, v0.4s
-	FMOVQ 1152(R10), F0
-	WORD $0x4ea0d6b5 // fsub v21.4s, v21.4s, v0.4s
-	FMOVQ 1184(R10), F0
-	WORD $0x4ea0d4e7 // fsub v7.4s, v7.4s, v0.4s
-	FMOVQ 1216(R10), F0
-	WORD $0x4ea0d610 // fsub v16.4s, v16.4s, v0.4s
-	FMOVQ 1248(R10), F0
-	WORD $0x4ea0d77b // fsub v27.4s, v27.4s, v0.4s
-	FMOVQ 128(R10), F0
-	WORD $0x6e28dc04 // fmul v4.4s, v0.4s, v8.4s
-	FMOVQ 160(R10), F6
-	WORD $0x6e3ddcc9 // fmul v9.4s, v6.4s, v29.4s
-	FMOVQ 192(R10), F14
-	WORD $0x6e3cddcf // fmul v15.4s, v14.4s, v28.4s
+	WORD $0x4e2ed694 // fadd v20.4s, v20.4s, v14.4s
+	WORD $0x4e34d5ad // fadd v13.4s, v13.4s, v20.4s
+	WORD $0x6e33dcee // fmul v14.4s, v7.4s, v19.4s
+	WORD $0x6e38dd14 // fmul v20.4s, v8.4s, v24.4s
+	WORD $0x4e34d5ce // fadd v14.4s, v14.4s, v20.4s
+	WORD $0x6e39dd34 // fmul v20.4s, v9.4s, v25.4s
+	WORD $0x6e3cdd5d // fmul v29.4s, v10.4s, v28.4s
+	WORD $0x4e3dd694 // fadd v20.4s, v20.4s, v29.4s
+	WORD $0x4e34d5ce // fadd v14.4s, v14.4s, v20.4s
+	WORD $0x6e33dc54 // fmul v20.4s, v2.4s, v19.4s
+	WORD $0x6e36dd7d // fmul v29.4s, v11.4s, v22.4s
+	WORD $0x4e3dd694 // fadd v20.4s, v20.4s, v29.4s
+	WORD $0x6e39dcbd // fmul v29.4s, v5.4s, v25.4s
+	WORD $0x6e3add9e // fmul v30.4s, v12.4s, v26.4s
+	WORD $0x4e3ed7bd // fadd v29.4s, v29.4s, v30.4s
+	WORD $0x4e3dd694 // fadd v20.4s, v20.4s, v29.4s
+	WORD $0x6e33dc33 // fmul v19.4s, v1.4s, v19.4s
+	WORD $0x6e39dc39 // fmul v25.4s, v1.4s, v25.4s
+	WORD $0x4e39d673 // fadd v19.4s, v19.4s, v25.4s
+	WORD $0x6e31de79 // fmul v25.4s, v19.4s, v17.4s
+	WORD $0x6e21de1d // fmul v29.4s, v16.4s, v1.4s
+	WORD $0x6e21de5e // fmul v30.4s, v18.4s, v1.4s
+	FMOVQ 544(R10), F18
+	WORD $0x6e21de50 // fmul v16.4s, v18.4s, v1.4s
+	FMOVQ 608(R10), F18
+	WORD $0x6e21de5b // fmul v27.4s, v18.4s, v1.4s
+	WORD $0x6e3ddc12 // fmul v18.4s, v0.4s, v29.4s
+	FMOVQ F25, 112(R2)
+	WORD $0x6e3edc79 // fmul v25.4s, v3.4s, v30.4s
+	WORD $0x4e39d652 // fadd v18.4s, v18.4s, v25.4s
+	WORD $0x6e30dc99 // fmul v25.4s, v4.4s, v16.4s
+	FMOVQ F15, 128(R2)
+	WORD $0x6e3bdccf // fmul v15.4s, v6.4s, v27.4s
+	WORD $0x4e2fd739 // fadd v25.4s, v25.4s, v15.4s
+	WORD $0x4e39d652 // fadd v18.4s, v18.4s, v25.4s
+	WORD $0x6e36dcef // fmul v15.4s, v7.4s, v22.4s
+	ADD $3296, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e3edd19 // fmul v25.4s, v8.4s, v30.4s
+	WORD $0x4e39d5ef // fadd v15.4s, v15.4s, v25.4s
+	WORD $0x6e3add39 // fmul v25.4s, v9.4s, v26.4s
+	FMOVQ F23, 144(R2)
+	WORD $0x6e3bdd57 // fmul v23.4s, v10.4s, v27.4s
+	WORD $0x4e37d739 // fadd v25.4s, v25.4s, v23.4s
+	WORD $0x4e39d5ef // fadd v15.4s, v15.4s, v25.4s
+	WORD $0x6e36dc57 // fmul v23.4s, v2.4s, v22.4s
+	WORD $0x6e3ddd79 // fmul v25.4s, v11.4s, v29.4s
+	WORD $0x4e39d6f7 // fadd v23.4s, v23.4s, v25.4s
+	WORD $0x6e3adcb9 // fmul v25.4s, v5.4s, v26.4s
+	FMOVQ F21, 160(R2)
+	WORD $0x6e30dd95 // fmul v21.4s, v12.4s, v16.4s
+	WORD $0x4e35d739 // fadd v25.4s, v25.4s, v21.4s
+	WORD $0x4e39d6f7 // fadd v23.4s, v23.4s, v25.4s
+	WORD $0x6e36dc36 // fmul v22.4s, v1.4s, v22.4s
+	WORD $0x6e3adc3a // fmul v26.4s, v1.4s, v26.4s
+	WORD $0x4e3ad6d6 // fadd v22.4s, v22.4s, v26.4s
+	WORD $0x6e3ddc3d // fmul v29.4s, v1.4s, v29.4s
+	WORD $0x6e30dc30 // fmul v16.4s, v1.4s, v16.4s
+	WORD $0x4e30d7bd // fadd v29.4s, v29.4s, v16.4s
+	WORD $0x6e31dfb0 // fmul v16.4s, v29.4s, v17.4s
+	FMOVQ 288(R10), F21
+	WORD $0x6e21deb9 // fmul v25.4s, v21.4s, v1.4s
+	FMOVQ 576(R10), F26
+	WORD $0x6e21df55 // fmul v21.4s, v26.4s, v1.4s
+	WORD $0x6e3edc1a // fmul v26.4s, v0.4s, v30.4s
+	FMOVQ F0, 176(R2)
+	WORD $0x6e39dc60 // fmul v0.4s, v3.4s, v25.4s
+	WORD $0x4e20d75a // fadd v26.4s, v26.4s, v0.4s
+	WORD $0x6e3bdc80 // fmul v0.4s, v4.4s, v27.4s
+	FMOVQ F4, 192(R2)
+	WORD $0x6e35dcc4 // fmul v4.4s, v6.4s, v21.4s
+	WORD $0x4e24d400 // fadd v0.4s, v0.4s, v4.4s
+	WORD $0x4e20d75a // fadd v26.4s, v26.4s, v0.4s
+	WORD $0x6e38dce0 // fmul v0.4s, v7.4s, v24.4s
+	WORD $0x6e39dd04 // fmul v4.4s, v8.4s, v25.4s
+	WORD $0x4e24d400 // fadd v0.4s, v0.4s, v4.4s
+	ADD $3360, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e3cdd24 // fmul v4.4s, v9.4s, v28.4s
+	FMOVQ F9, 208(R2)
+	WORD $0x6e35dd49 // fmul v9.4s, v10.4s, v21.4s
+	WORD $0x4e29d484 // fadd v4.4s, v4.4s, v9.4s
+	WORD $0x4e24d400 // fadd v0.4s, v0.4s, v4.4s
+	WORD $0x6e38dc44 // fmul v4.4s, v2.4s, v24.4s
+	WORD $0x6e3edd69 // fmul v9.4s, v11.4s, v30.4s
+	WORD $0x4e29d484 // fadd v4.4s, v4.4s, v9.4s
+	WORD $0x6e3cdca9 // fmul v9.4s, v5.4s, v28.4s
+	FMOVQ F5, 224(R2)
+	WORD $0x6e3bdd85 // fmul v5.4s, v12.4s, v27.4s
+	WORD $0x4e25d529 // fadd v9.4s, v9.4s, v5.4s
+	WORD $0x4e29d484 // fadd v4.4s, v4.4s, v9.4s
+	WORD $0x6e38dc38 // fmul v24.4s, v1.4s, v24.4s
+	WORD $0x6e3cdc3c // fmul v28.4s, v1.4s, v28.4s
+	WORD $0x4e3cd718 // fadd v24.4s, v24.4s, v28.4s
+	WORD $0x6e3edc3e // fmul v30.4s, v1.4s, v30.4s
+	WORD $0x6e3bdc3b // fmul v27.4s, v1.4s, v27.4s
+	WORD $0x4e3bd7de // fadd v30.4s, v30.4s, v27.4s
+	WORD $0x6e39dc39 // fmul v25.4s, v1.4s, v25.4s
+	WORD $0x6e35dc35 // fmul v21.4s, v1.4s, v21.4s
+	WORD $0x4e35d739 // fadd v25.4s, v25.4s, v21.4s
+	WORD $0x6e31df31 // fmul v17.4s, v25.4s, v17.4s
+	FMOVQ 32(R2), F5
+	FMOVQ 48(R2), F9
+	WORD $0x6ea9e4a9 // fcmgt v9.4s, v5.4s, v9.4s
+	FMOVQ 0(R3), F21
+	WORD $0x6e751ca9 // bsl v9.16b, v5.16b, v21.16b
+	FMOVQ 16(R3), F5
+	WORD $0x6ea5e53b // fcmgt v27.4s, v9.4s, v5.4s
+	WORD $0x6ea5e53c // fcmgt v28.4s, v9.4s, v5.4s
+	WORD $0x6e651d3c // bsl v28.16b, v9.16b, v5.16b
+	WORD $0x6e3cfc3c // fdiv v28.4s, v1.4s, v28.4s
+	WORD $0x6e751f9b // bsl v27.16b, v28.16b, v21.16b
+	WORD $0x6e3bdf49 // fmul v9.4s, v26.4s, v27.4s
+	FMOVQ 96(R2), F28
+	FMOVQ F12, 32(R2)
+	WORD $0x6e3cdd2c // fmul v12.4s, v9.4s, v28.4s
+	WORD $0x4eacd40c // fsub v12.4s, v0.4s, v12.4s
+	FMOVQ F0, 48(R2)
+	WORD $0x6e3fdd20 // fmul v0.4s, v9.4s, v31.4s
+	WORD $0x4ea0d480 // fsub v0.4s, v4.4s, v0.4s
+	ADD $3424, R10, R0
+	PRFM (R0), PLDL1KEEP
+	FMOVQ F4, 240(R2)
+	WORD $0x6e2ddd24 // fmul v4.4s, v9.4s, v13.4s
+	WORD $0x4ea4d718 // fsub v24.4s, v24.4s, v4.4s
+	WORD $0x6e32dd24 // fmul v4.4s, v9.4s, v18.4s
+	WORD $0x4ea4d7de // fsub v30.4s, v30.4s, v4.4s
+	WORD $0x6e3add24 // fmul v4.4s, v9.4s, v26.4s
+	WORD $0x4ea4d739 // fsub v25.4s, v25.4s, v4.4s
+	WORD $0x6e3bde44 // fmul v4.4s, v18.4s, v27.4s
+	FMOVQ F26, 256(R2)
+	WORD $0x6e3cdc9a // fmul v26.4s, v4.4s, v28.4s
+	WORD $0x4ebad5fa // fsub v26.4s, v15.4s, v26.4s
+	FMOVQ F15, 272(R2)
+	WORD $0x6e3fdc8f // fmul v15.4s, v4.4s, v31.4s
+	WORD $0x4eafd6ef // fsub v15.4s, v23.4s, v15.4s
+	FMOVQ F23, 288(R2)
+	WORD $0x6e2ddc97 // fmul v23.4s, v4.4s, v13.4s
+	WORD $0x4eb7d6d6 // fsub v22.4s, v22.4s, v23.4s
+	WORD $0x6e32dc97 // fmul v23.4s, v4.4s, v18.4s
+	WORD $0x4eb7d7bd // fsub v29.4s, v29.4s, v23.4s
+	WORD $0x6e3bddb7 // fmul v23.4s, v13.4s, v27.4s
+	FMOVQ F18, 304(R2)
+	WORD $0x6e3cdef2 // fmul v18.4s, v23.4s, v28.4s
+	WORD $0x4eb2d5d2 // fsub v18.4s, v14.4s, v18.4s
+	FMOVQ F14, 320(R2)
+	WORD $0x6e3fdeee // fmul v14.4s, v23.4s, v31.4s
+	WORD $0x4eaed68e // fsub v14.4s, v20.4s, v14.4s
+	FMOVQ F20, 336(R2)
+	WORD $0x6e2ddef4 // fmul v20.4s, v23.4s, v13.4s
+	WORD $0x4eb4d673 // fsub v19.4s, v19.4s, v20.4s
+	WORD $0x6e3bdff4 // fmul v20.4s, v31.4s, v27.4s
+	FMOVQ F13, 352(R2)
+	WORD $0x6e3cde8d // fmul v13.4s, v20.4s, v28.4s
+	FMOVQ F11, 368(R2)
+	FMOVQ 160(R2), F11
+	WORD $0x4eadd56b // fsub v11.4s, v11.4s, v13.4s
+	WORD $0x6e3fde9f // fmul v31.4s, v20.4s, v31.4s
+	FMOVQ 144(R2), F13
+	WORD $0x4ebfd5ad // fsub v13.4s, v13.4s, v31.4s
+	WORD $0x6e3bdf9f // fmul v31.4s, v28.4s, v27.4s
+	WORD $0x6e3cdffc // fmul v28.4s, v31.4s, v28.4s
+	FMOVQ F27, 96(R2)
+	FMOVQ 80(R2), F27
+	WORD $0x4ebcd77b // fsub v27.4s, v27.4s, v28.4s
+	FMOVQ 64(R2), F28
+	WORD $0x6ebce77c // fcmgt v28.4s, v27.4s, v28.4s
+	WORD $0x6e751f7c // bsl v28.16b, v27.16b, v21.16b
+	ADD $3488, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6ea5e79b // fcmgt v27.4s, v28.4s, v5.4s
+	FMOVQ F2, 64(R2)
+	WORD $0x6ea5e782 // fcmgt v2.4s, v28.4s, v5.4s
+	WORD $0x6e651f82 // bsl v2.16b, v28.16b, v5.16b
+	WORD $0x6e22fc22 // fdiv v2.4s, v1.4s, v2.4s
+	WORD $0x6e751c5b // bsl v27.16b, v2.16b, v21.16b
+	WORD $0x6e3bdd82 // fmul v2.4s, v12.4s, v27.4s
+	WORD $0x6e2bdc5c // fmul v28.4s, v2.4s, v11.4s
+	WORD $0x4ebcd400 // fsub v0.4s, v0.4s, v28.4s
+	WORD $0x6e32dc5c // fmul v28.4s, v2.4s, v18.4s
+	WORD $0x4ebcd718 // fsub v24.4s, v24.4s, v28.4s
+	WORD $0x6e3adc5c // fmul v28.4s, v2.4s, v26.4s
+	WORD $0x4ebcd7de // fsub v30.4s, v30.4s, v28.4s
+	WORD $0x6e2cdc4c // fmul v12.4s, v2.4s, v12.4s
+	WORD $0x4eacd739 // fsub v25.4s, v25.4s, v12.4s
+	WORD $0x6e3bdf4c // fmul v12.4s, v26.4s, v27.4s
+	WORD $0x6e2bdd9c // fmul v28.4s, v12.4s, v11.4s
+	WORD $0x4ebcd5ef // fsub v15.4s, v15.4s, v28.4s
+	WORD $0x6e32dd9c // fmul v28.4s, v12.4s, v18.4s
+	WORD $0x4ebcd6d6 // fsub v22.4s, v22.4s, v28.4s
+	WORD $0x6e3add9a // fmul v26.4s, v12.4s, v26.4s
+	WORD $0x4ebad7bd // fsub v29.4s, v29.4s, v26.4s
+	WORD $0x6e3bde5a // fmul v26.4s, v18.4s, v27.4s
+	WORD $0x6e2bdf5c // fmul v28.4s, v26.4s, v11.4s
+	WORD $0x4ebcd5ce // fsub v14.4s, v14.4s, v28.4s
+	WORD $0x6e32df52 // fmul v18.4s, v26.4s, v18.4s
+	WORD $0x4eb2d673 // fsub v19.4s, v19.4s, v18.4s
+	WORD $0x6e3bdd72 // fmul v18.4s, v11.4s, v27.4s
+	WORD $0x6e2bde4b // fmul v11.4s, v18.4s, v11.4s
+	WORD $0x4eabd5ad // fsub v13.4s, v13.4s, v11.4s
+	FMOVQ 128(R2), F11
+	WORD $0x6eabe5ab // fcmgt v11.4s, v13.4s, v11.4s
+	WORD $0x6e751dab // bsl v11.16b, v13.16b, v21.16b
+	WORD $0x6ea5e56d // fcmgt v13.4s, v11.4s, v5.4s
+	WORD $0x6ea5e57c // fcmgt v28.4s, v11.4s, v5.4s
+	WORD $0x6e651d7c // bsl v28.16b, v11.16b, v5.16b
+	ADD $3552, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e3cfc3c // fdiv v28.4s, v1.4s, v28.4s
+	WORD $0x6e751f8d // bsl v13.16b, v28.16b, v21.16b
+	WORD $0x6e2ddc0b // fmul v11.4s, v0.4s, v13.4s
+	WORD $0x6e2edd7c // fmul v28.4s, v11.4s, v14.4s
+	WORD $0x4ebcd718 // fsub v24.4s, v24.4s, v28.4s
+	WORD $0x6e2fdd7c // fmul v28.4s, v11.4s, v15.4s
+	WORD $0x4ebcd7de // fsub v30.4s, v30.4s, v28.4s
+	WORD $0x6e20dd60 // fmul v0.4s, v11.4s, v0.4s
+	WORD $0x4ea0d739 // fsub v25.4s, v25.4s, v0.4s
+	WORD $0x6e2ddde0 // fmul v0.4s, v15.4s, v13.4s
+	WORD $0x6e2edc1c // fmul v28.4s, v0.4s, v14.4s
+	WORD $0x4ebcd6d6 // fsub v22.4s, v22.4s, v28.4s
+	WORD $0x6e2fdc0f // fmul v15.4s, v0.4s, v15.4s
+	WORD $0x4eafd7bd // fsub v29.4s, v29.4s, v15.4s
+	WORD $0x6e2dddcf // fmul v15.4s, v14.4s, v13.4s
+	WORD $0x6e2eddee // fmul v14.4s, v15.4s, v14.4s
+	WORD $0x4eaed673 // fsub v19.4s, v19.4s, v14.4s
+	FMOVQ 112(R2), F14
+	WORD $0x6eaee66e // fcmgt v14.4s, v19.4s, v14.4s
+	WORD $0x6e751e6e // bsl v14.16b, v19.16b, v21.16b
+	WORD $0x6eb0e7b0 // fcmgt v16.4s, v29.4s, v16.4s
+	WORD $0x6e751fb0 // bsl v16.16b, v29.16b, v21.16b
+	WORD $0x6eb1e731 // fcmgt v17.4s, v25.4s, v17.4s
+	WORD $0x6e751f31 // bsl v17.16b, v25.16b, v21.16b
+	FMOVQ 1952(R10), F19
+	WORD $0x4e33d679 // fadd v25.4s, v19.4s, v19.4s
+	FMOVQ 1984(R10), F28
+	WORD $0x4e3cd79d // fadd v29.4s, v28.4s, v28.4s
+	FMOVQ F22, 112(R2)
+	WORD $0x6e39de76 // fmul v22.4s, v19.4s, v25.4s
+	WORD $0x6e3ddf93 // fmul v19.4s, v28.4s, v29.4s
+	FMOVQ 1920(R10), F28
+	FMOVQ F24, 128(R2)
+	WORD $0x6e39df98 // fmul v24.4s, v28.4s, v25.4s
+	FMOVQ F30, 80(R2)
+	WORD $0x6e3ddf9e // fmul v30.4s, v28.4s, v29.4s
+	FMOVQ 2016(R10), F28
+	WORD $0x6e3cdf39 // fmul v25.4s, v25.4s, v28.4s
+	WORD $0x6e3cdfbd // fmul v29.4s, v29.4s, v28.4s
+	WORD $0x4e33d6d6 // fadd v22.4s, v22.4s, v19.4s
+	ADD $3616, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4eb6d436 // fsub v22.4s, v1.4s, v22.4s
+	WORD $0x4e3dd718 // fadd v24.4s, v24.4s, v29.4s
+	WORD $0x4eb9d7de // fsub v30.4s, v30.4s, v25.4s
+	FMOVQ 1824(R10), F19
+	WORD $0x4e33d679 // fadd v25.4s, v19.4s, v19.4s
+	FMOVQ 1856(R10), F29
+	WORD $0x4e3dd7bc // fadd v28.4s, v29.4s, v29.4s
+	FMOVQ F17, 144(R2)
+	WORD $0x6e39de71 // fmul v17.4s, v19.4s, v25.4s
+	WORD $0x6e3cdfb3 // fmul v19.4s, v29.4s, v28.4s
+	FMOVQ 1792(R10), F29
+	FMOVQ F14, 160(R2)
+	WORD $0x6e39dfae // fmul v14.4s, v29.4s, v25.4s
+	FMOVQ F16, 384(R2)
+	WORD $0x6e3cdfb0 // fmul v16.4s, v29.4s, v28.4s
+	FMOVQ 1888(R10), F29
+	WORD $0x6e3ddf39 // fmul v25.4s, v25.4s, v29.4s
+	WORD $0x6e3ddf9c // fmul v28.4s, v28.4s, v29.4s
+	WORD $0x4e33d631 // fadd v17.4s, v17.4s, v19.4s
+	WORD $0x4eb1d431 // fsub v17.4s, v1.4s, v17.4s
+	WORD $0x4e3cd5ce // fadd v14.4s, v14.4s, v28.4s
+	WORD $0x4eb9d610 // fsub v16.4s, v16.4s, v25.4s
+	WORD $0x6e30df13 // fmul v19.4s, v24.4s, v16.4s
+	WORD $0x6e2edfd9 // fmul v25.4s, v30.4s, v14.4s
+	WORD $0x4eb9d673 // fsub v19.4s, v19.4s, v25.4s
+	WORD $0x6e31dfd9 // fmul v25.4s, v30.4s, v17.4s
+	WORD $0x6e30dedc // fmul v28.4s, v22.4s, v16.4s
+	WORD $0x4ebcd739 // fsub v25.4s, v25.4s, v28.4s
+	WORD $0x6e2ededc // fmul v28.4s, v22.4s, v14.4s
+	WORD $0x6e31df1d // fmul v29.4s, v24.4s, v17.4s
+	WORD $0x4ebdd79c // fsub v28.4s, v28.4s, v29.4s
+	WORD $0x6e33de7d // fmul v29.4s, v19.4s, v19.4s
+	FMOVQ F13, 400(R2)
+	WORD $0x6e39df2d // fmul v13.4s, v25.4s, v25.4s
+	FMOVQ F27, 416(R2)
+	WORD $0x6e3cdf9b // fmul v27.4s, v28.4s, v28.4s
+	WORD $0x4e2dd7bd // fadd v29.4s, v29.4s, v13.4s
+	WORD $0x4e3bd7bd // fadd v29.4s, v29.4s, v27.4s
+	WORD $0x6ea1fbbd // fsqrt v29.4s, v29.4s
+	WORD $0x6ea5e7ad // fcmgt v13.4s, v29.4s, v5.4s
+	WORD $0x6ea5e7bb // fcmgt v27.4s, v29.4s, v5.4s
+	WORD $0x6e651fbb // bsl v27.16b, v29.16b, v5.16b
+	ADD $3680, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e3bfc3b // fdiv v27.4s, v1.4s, v27.4s
+	WORD $0x6e751f6d // bsl v13.16b, v27.16b, v21.16b
+	WORD $0x6e2dde73 // fmul v19.4s, v19.4s, v13.4s
+	WORD $0x6e2ddf39 // fmul v25.4s, v25.4s, v13.4s
+	WORD $0x6e2ddf9c // fmul v28.4s, v28.4s, v13.4s
+	FMOVQ 2592(R10), F13
+	FMOVQ 2720(R10), F27
+	WORD $0x4e3bd5bd // fadd v29.4s, v13.4s, v27.4s
+	FMOVQ 2624(R10), F27
+	FMOVQ 2752(R10), F13
+	WORD $0x4e2dd775 // fadd v21.4s, v27.4s, v13.4s
+	FMOVQ 2656(R10), F13
+	FMOVQ 2784(R10), F27
+	WORD $0x4e3bd5a5 // fadd v5.4s, v13.4s, v27.4s
+	WORD $0x4e36d63b // fadd v27.4s, v17.4s, v22.4s
+	WORD $0x4e38d5cd // fadd v13.4s, v14.4s, v24.4s
+	FMOVQ F10, 432(R2)
+	WORD $0x4e3ed60a // fadd v10.4s, v16.4s, v30.4s
+	WORD $0x6e36de31 // fmul v17.4s, v17.4s, v22.4s
+	WORD $0x6e38ddce // fmul v14.4s, v14.4s, v24.4s
+	WORD $0x6e3ede10 // fmul v16.4s, v16.4s, v30.4s
+	WORD $0x4e2ed631 // fadd v17.4s, v17.4s, v14.4s
+	WORD $0x4e30d631 // fadd v17.4s, v17.4s, v16.4s
+	WORD $0x4e31d431 // fadd v17.4s, v1.4s, v17.4s
+	FMOVQ 240(R3), F14
+	WORD $0x6eaee630 // fcmgt v16.4s, v17.4s, v14.4s
+	WORD $0x6e6e1e30 // bsl v16.16b, v17.16b, v14.16b
+	WORD $0x6e30fc30 // fdiv v16.4s, v1.4s, v16.4s
+	WORD $0x6e30df7b // fmul v27.4s, v27.4s, v16.4s
+	WORD $0x6e30ddad // fmul v13.4s, v13.4s, v16.4s
+	WORD $0x6e30dd4a // fmul v10.4s, v10.4s, v16.4s
+	FMOVQ 2816(R10), F14
+	WORD $0x6e2edf70 // fmul v16.4s, v27.4s, v14.4s
+	WORD $0x6e2eddb1 // fmul v17.4s, v13.4s, v14.4s
+	WORD $0x6e2edd56 // fmul v22.4s, v10.4s, v14.4s
+	WORD $0x4e30d7bd // fadd v29.4s, v29.4s, v16.4s
+	WORD $0x4e31d6b5 // fadd v21.4s, v21.4s, v17.4s
+	WORD $0x4e36d4a5 // fadd v5.4s, v5.4s, v22.4s
+	FMOVQ 2848(R10), F16
+	WORD $0x6e30de71 // fmul v17.4s, v19.4s, v16.4s
+	WORD $0x6e30df36 // fmul v22.4s, v25.4s, v16.4s
+	WORD $0x6e30df98 // fmul v24.4s, v28.4s, v16.4s
+	WORD $0x4e31d7bd // fadd v29.4s, v29.4s, v17.4s
+	ADD $3744, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4e36d6b5 // fadd v21.4s, v21.4s, v22.4s
+	WORD $0x4e38d4a5 // fadd v5.4s, v5.4s, v24.4s
+	WORD $0x6e3dddf1 // fmul v17.4s, v15.4s, v29.4s
+	WORD $0x6ea0fa31 // fneg v17.4s, v17.4s
+	WORD $0x6e35dc16 // fmul v22.4s, v0.4s, v21.4s
+	WORD $0x4eb6d631 // fsub v17.4s, v17.4s, v22.4s
+	WORD $0x6e25dd76 // fmul v22.4s, v11.4s, v5.4s
+	WORD $0x4eb6d631 // fsub v17.4s, v17.4s, v22.4s
+	WORD $0x6e31de56 // fmul v22.4s, v18.4s, v17.4s
+	WORD $0x6ea0fad6 // fneg v22.4s, v22.4s
+	WORD $0x6e3ddf58 // fmul v24.4s, v26.4s, v29.4s
+	WORD $0x4eb8d6d6 // fsub v22.4s, v22.4s, v24.4s
+	WORD $0x6e35dd98 // fmul v24.4s, v12.4s, v21.4s
+	WORD $0x4eb8d6d6 // fsub v22.4s, v22.4s, v24.4s
+	WORD $0x6e25dc58 // fmul v24.4s, v2.4s, v5.4s
+	WORD $0x4eb8d6d6 // fsub v22.4s, v22.4s, v24.4s
+	WORD $0x6e36dff8 // fmul v24.4s, v31.4s, v22.4s
+	WORD $0x6ea0fb18 // fneg v24.4s, v24.4s
+	WORD $0x6e31de9e // fmul v30.4s, v20.4s, v17.4s
+	WORD $0x4ebed718 // fsub v24.4s, v24.4s, v30.4s
+	WORD $0x6e3ddefe // fmul v30.4s, v23.4s, v29.4s
+	WORD $0x4ebed718 // fsub v24.4s, v24.4s, v30.4s
+	WORD $0x6e35dc9e // fmul v30.4s, v4.4s, v21.4s
+	WORD $0x4ebed718 // fsub v24.4s, v24.4s, v30.4s
+	WORD $0x6e25dd3e // fmul v30.4s, v9.4s, v5.4s
+	WORD $0x4ebed718 // fsub v24.4s, v24.4s, v30.4s
+	FMOVQ 1568(R10), F30
+	WORD $0x4e3ed718 // fadd v24.4s, v24.4s, v30.4s
+	WORD $0x6e38dc30 // fmul v16.4s, v1.4s, v24.4s
+	FMOVQ 176(R2), F14
+	FMOVQ F9, 448(R2)
+	WORD $0x6e38ddc9 // fmul v9.4s, v14.4s, v24.4s
+	FMOVQ F4, 464(R2)
+	WORD $0x6e38dc64 // fmul v4.4s, v3.4s, v24.4s
+	FMOVQ F23, 480(R2)
+	FMOVQ 192(R2), F23
+	FMOVQ F2, 496(R2)
+	WORD $0x6e38dee2 // fmul v2.4s, v23.4s, v24.4s
+	WORD $0x6e38dcd8 // fmul v24.4s, v6.4s, v24.4s
+	ADD $3808, R10, R0
+	PRFM (R0), PLDL1KEEP
+	FMOVQ F12, 512(R2)
+	FMOVQ 1600(R10), F12
+	WORD $0x4e2cd6d6 // fadd v22.4s, v22.4s, v12.4s
+	FMOVQ F26, 528(R2)
+	WORD $0x6e36dc3a // fmul v26.4s, v1.4s, v22.4s
+	FMOVQ F11, 544(R2)
+	WORD $0x6e36dceb // fmul v11.4s, v7.4s, v22.4s
+	FMOVQ F0, 560(R2)
+	WORD $0x6e36dd00 // fmul v0.4s, v8.4s, v22.4s
+	FMOVQ F15, 576(R2)
+	FMOVQ 208(R2), F15
+	FMOVQ F28, 592(R2)
+	WORD $0x6e36ddfc // fmul v28.4s, v15.4s, v22.4s
+	FMOVQ F25, 608(R2)
+	FMOVQ 432(R2), F25
+	WORD $0x6e36df36 // fmul v22.4s, v25.4s, v22.4s
+	WORD $0x4e20d484 // fadd v4.4s, v4.4s, v0.4s
+	WORD $0x4e36d718 // fadd v24.4s, v24.4s, v22.4s
+	FMOVQ 1632(R10), F0
+	WORD $0x4e20d631 // fadd v17.4s, v17.4s, v0.4s
+	WORD $0x6e31dc36 // fmul v22.4s, v1.4s, v17.4s
+	FMOVQ F19, 624(R2)
+	FMOVQ 64(R2), F19
+	FMOVQ F10, 640(R2)
+	WORD $0x6e31de6a // fmul v10.4s, v19.4s, v17.4s
+	FMOVQ F13, 656(R2)
+	FMOVQ 368(R2), F13
+	FMOVQ F27, 672(R2)
+	WORD $0x6e31ddbb // fmul v27.4s, v13.4s, v17.4s
+	FMOVQ 224(R2), F0
+	WORD $0x6e31dc0c // fmul v12.4s, v0.4s, v17.4s
+	FMOVQ 32(R2), F30
+	WORD $0x6e31dfd1 // fmul v17.4s, v30.4s, v17.4s
+	WORD $0x4e2ad56b // fadd v11.4s, v11.4s, v10.4s
+	WORD $0x4e3bd529 // fadd v9.4s, v9.4s, v27.4s
+	WORD $0x4e2cd79c // fadd v28.4s, v28.4s, v12.4s
+	WORD $0x4e31d442 // fadd v2.4s, v2.4s, v17.4s
+	WORD $0x6e3ddc3d // fmul v29.4s, v1.4s, v29.4s
+	WORD $0x4e3dd56b // fadd v11.4s, v11.4s, v29.4s
+	WORD $0x4e3dd79c // fadd v28.4s, v28.4s, v29.4s
+	WORD $0x6e35dc35 // fmul v21.4s, v1.4s, v21.4s
+	WORD $0x4e35d529 // fadd v9.4s, v9.4s, v21.4s
+	WORD $0x4e35d442 // fadd v2.4s, v2.4s, v21.4s
+	WORD $0x6e25dc25 // fmul v5.4s, v1.4s, v5.4s
+	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
+	WORD $0x4e25d718 // fadd v24.4s, v24.4s, v5.4s
+	FMOVQ 1088(R10), F5
+	WORD $0x4ea5d610 // fsub v16.4s, v16.4s, v5.4s
+	FMOVQ 1120(R10), F5
+	WORD $0x4ea5d75a // fsub v26.4s, v26.4s, v5.4s
+	FMOVQ 1152(R10), F5
+	WORD $0x4ea5d6d6 // fsub v22.4s, v22.4s, v5.4s
+	FMOVQ 1184(R10), F5
+	WORD $0x4ea5d56b // fsub v11.4s, v11.4s, v5.4s
+	FMOVQ 1216(R10), F5
+	WORD $0x4ea5d529 // fsub v9.4s, v9.4s, v5.4s
+	ADD $3872, R10, R0
+	PRFM (R0), PLDL1KEEP
+	FMOVQ 1248(R10), F5
+	WORD $0x4ea5d484 // fsub v4.4s, v4.4s, v5.4s
+	FMOVQ 1280(R10), F5
+	WORD $0x4ea5d79c // fsub v28.4s, v28.4s, v5.4s
+	FMOVQ 1312(R10), F5
+	WORD $0x4ea5d442 // fsub v2.4s, v2.4s, v5.4s
+	FMOVQ 1344(R10), F5
+	WORD $0x4ea5d718 // fsub v24.4s, v24.4s, v5.4s
+	FMOVQ 128(R10), F5
+	WORD $0x6e30dcaa // fmul v10.4s, v5.4s, v16.4s
+	FMOVQ 160(R10), F12
+	WORD $0x6e3add91 // fmul v17.4s, v12.4s, v26.4s
+	FMOVQ 192(R10), F21
+	WORD $0x6e36debb // fmul v27.4s, v21.4s, v22.4s
 	// Gather bytes 0 to 15 of joints.MotionA.
 	ADD R5, R10, R0
 	ADD $0, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 0(R6), F30
-	FMOVQ 0(R7), F14
-	WORD $0x4ece3bc6 // zip1 v6.2d, v30.2d, v14.2d
-	WORD $0x4ece7bde // zip2 v30.2d, v30.2d, v14.2d
-	FMOVQ 0(R8), F14
-	FMOVQ 0(R9), F0
-	FMOVQ F24, 544(R2)
-	WORD $0x4ec039d8 // zip1 v24.2d, v14.2d, v0.2d
-	WORD $0x4ec079ce // zip2 v14.2d, v14.2d, v0.2d
-	WORD $0x4e9818c0 // uzp1 v0.4s, v6.4s, v24.4s
-	WORD $0x4e9858c6 // uzp2 v6.4s, v6.4s, v24.4s
-	WORD $0x4e8e1bd8 // uzp1 v24.4s, v30.4s, v14.4s
-	WORD $0x4e8e5bde // uzp2 v30.4s, v30.4s, v14.4s
-	WORD $0x4ea4d400 // fsub v0.4s, v0.4s, v4.4s
-	WORD $0x4ea9d4c6 // fsub v6.4s, v6.4s, v9.4s
-	WORD $0x4eafd718 // fsub v24.4s, v24.4s, v15.4s
-	FMOVQ 224(R10), F4
-	WORD $0x6e36dc89 // fmul v9.4s, v4.4s, v22.4s
-	FMOVQ 384(R10), F14
-	WORD $0x6e37ddcf // fmul v15.4s, v14.4s, v23.4s
-	FMOVQ 352(R10), F4
-	FMOVQ F30, 560(R2)
-	WORD $0x6e35dc9e // fmul v30.4s, v4.4s, v21.4s
-	WORD $0x4e2fd529 // fadd v9.4s, v9.4s, v15.4s
-	WORD $0x4e3ed529 // fadd v9.4s, v9.4s, v30.4s
-	WORD $0x6e36ddcf // fmul v15.4s, v14.4s, v22.4s
-	FMOVQ 256(R10), F30
-	WORD $0x6e37dfce // fmul v14.4s, v30.4s, v23.4s
-	FMOVQ 320(R10), F30
-	FMOVQ F19, 576(R2)
-	WORD $0x6e35dfd3 // fmul v19.4s, v30.4s, v21.4s
-	WORD $0x4e2ed5ef // fadd v15.4s, v15.4s, v14.4s
-	WORD $0x4e33d5ef // fadd v15.4s, v15.4s, v19.4s
-	WORD $0x6e36dc96 // fmul v22.4s, v4.4s, v22.4s
-	WORD $0x6e37dfd7 // fmul v23.4s, v30.4s, v23.4s
-	FMOVQ 288(R10), F14
-	WORD $0x6e35ddd5 // fmul v21.4s, v14.4s, v21.4s
-	WORD $0x4e37d6d6 // fadd v22.4s, v22.4s, v23.4s
-	WORD $0x4e35d6d6 // fadd v22.4s, v22.4s, v21.4s
-	ADD $3776, R10, R0
-	PRFM (R0), PLDL1KEEP
+	FMOVQ 0(R6), F29
+	FMOVQ 0(R7), F21
+	WORD $0x4ed53bac // zip1 v12.2d, v29.2d, v21.2d
+	WORD $0x4ed57bbd // zip2 v29.2d, v29.2d, v21.2d
+	FMOVQ 0(R8), F21
+	FMOVQ 0(R9), F5
+	WORD $0x4ec53abe // zip1 v30.2d, v21.2d, v5.2d
+	WORD $0x4ec57ab5 // zip2 v21.2d, v21.2d, v5.2d
+	WORD $0x4e9e1985 // uzp1 v5.4s, v12.4s, v30.4s
+	WORD $0x4e9e598c // uzp2 v12.4s, v12.4s, v30.4s
+	WORD $0x4e951bbe // uzp1 v30.4s, v29.4s, v21.4s
+	WORD $0x4e955bbd // uzp2 v29.4s, v29.4s, v21.4s
+	WORD $0x4eaad4a5 // fsub v5.4s, v5.4s, v10.4s
+	WORD $0x4eb1d58c // fsub v12.4s, v12.4s, v17.4s
+	WORD $0x4ebbd7de // fsub v30.4s, v30.4s, v27.4s
+	FMOVQ 224(R10), F10
+	WORD $0x6e2bdd51 // fmul v17.4s, v10.4s, v11.4s
+	FMOVQ 384(R10), F21
+	WORD $0x6e29debb // fmul v27.4s, v21.4s, v9.4s
+	FMOVQ 352(R10), F10
+	FMOVQ F29, 688(R2)
+	WORD $0x6e24dd5d // fmul v29.4s, v10.4s, v4.4s
+	WORD $0x4e3bd631 // fadd v17.4s, v17.4s, v27.4s
+	WORD $0x4e3dd631 // fadd v17.4s, v17.4s, v29.4s
+	WORD $0x6e2bdebb // fmul v27.4s, v21.4s, v11.4s
+	FMOVQ 256(R10), F29
+	WORD $0x6e29dfb5 // fmul v21.4s, v29.4s, v9.4s
+	FMOVQ 320(R10), F29
+	WORD $0x6e24dfa0 // fmul v0.4s, v29.4s, v4.4s
+	WORD $0x4e35d77b // fadd v27.4s, v27.4s, v21.4s
+	WORD $0x4e20d77b // fadd v27.4s, v27.4s, v0.4s
+	WORD $0x6e2bdd4b // fmul v11.4s, v10.4s, v11.4s
+	WORD $0x6e29dfa9 // fmul v9.4s, v29.4s, v9.4s
+	FMOVQ 288(R10), F0
+	WORD $0x6e24dc04 // fmul v4.4s, v0.4s, v4.4s
+	WORD $0x4e29d56b // fadd v11.4s, v11.4s, v9.4s
+	WORD $0x4e24d56b // fadd v11.4s, v11.4s, v4.4s
 	// Gather bytes 16 to 31 of joints.MotionA.
-	FMOVQ 16(R6), F19
-	FMOVQ 16(R7), F21
-	WORD $0x4ed53a77 // zip1 v23.2d, v19.2d, v21.2d
-	WORD $0x4ed57a73 // zip2 v19.2d, v19.2d, v21.2d
-	FMOVQ 16(R8), F21
-	FMOVQ 16(R9), F14
-	WORD $0x4ece3abe // zip1 v30.2d, v21.2d, v14.2d
-	WORD $0x4ece7ab5 // zip2 v21.2d, v21.2d, v14.2d
-	WORD $0x4e9e1aee // uzp1 v14.4s, v23.4s, v30.4s
-	WORD $0x4e9e5af7 // uzp2 v23.4s, v23.4s, v30.4s
-	WORD $0x4e951a7e // uzp1 v30.4s, v19.4s, v21.4s
-	WORD $0x4e955a73 // uzp2 v19.4s, v19.4s, v21.4s
-	WORD $0x4ea9d5ce // fsub v14.4s, v14.4s, v9.4s
-	WORD $0x4eafd6f7 // fsub v23.4s, v23.4s, v15.4s
-	WORD $0x4eb6d7de // fsub v30.4s, v30.4s, v22.4s
+	FMOVQ 16(R6), F4
+	FMOVQ 16(R7), F9
+	WORD $0x4ec93895 // zip1 v21.2d, v4.2d, v9.2d
+	WORD $0x4ec97884 // zip2 v4.2d, v4.2d, v9.2d
+	FMOVQ 16(R8), F9
+	FMOVQ 16(R9), F0
+	WORD $0x4ec0393d // zip1 v29.2d, v9.2d, v0.2d
+	WORD $0x4ec07929 // zip2 v9.2d, v9.2d, v0.2d
+	WORD $0x4e9d1aa0 // uzp1 v0.4s, v21.4s, v29.4s
+	WORD $0x4e9d5ab5 // uzp2 v21.4s, v21.4s, v29.4s
+	WORD $0x4e89189d // uzp1 v29.4s, v4.4s, v9.4s
+	WORD $0x4e895884 // uzp2 v4.4s, v4.4s, v9.4s
+	WORD $0x4eb1d400 // fsub v0.4s, v0.4s, v17.4s
+	WORD $0x4ebbd6b5 // fsub v21.4s, v21.4s, v27.4s
+	WORD $0x4eabd7bd // fsub v29.4s, v29.4s, v11.4s
 	FMOVQ 416(R10), F9
-	WORD $0x6e28dd28 // fmul v8.4s, v9.4s, v8.4s
-	FMOVQ 448(R10), F15
-	WORD $0x6e3dddfd // fmul v29.4s, v15.4s, v29.4s
-	FMOVQ 480(R10), F21
-	WORD $0x6e3cdebc // fmul v28.4s, v21.4s, v28.4s
+	WORD $0x6e30dd30 // fmul v16.4s, v9.4s, v16.4s
+	FMOVQ 448(R10), F11
+	WORD $0x6e3add7a // fmul v26.4s, v11.4s, v26.4s
+	ADD $3936, R10, R0
+	PRFM (R0), PLDL1KEEP
+	FMOVQ 480(R10), F17
+	WORD $0x6e36de36 // fmul v22.4s, v17.4s, v22.4s
 	// Gather bytes 0 to 15 of joints.MotionB.
 	ADD R5, R10, R0
 	ADD $64, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 0(R6), F22
-	FMOVQ 0(R7), F21
-	WORD $0x4ed53acf // zip1 v15.2d, v22.2d, v21.2d
-	WORD $0x4ed57ad6 // zip2 v22.2d, v22.2d, v21.2d
-	FMOVQ 0(R8), F21
+	FMOVQ 0(R6), F27
+	FMOVQ 0(R7), F17
+	WORD $0x4ed13b6b // zip1 v11.2d, v27.2d, v17.2d
+	WORD $0x4ed17b7b // zip2 v27.2d, v27.2d, v17.2d
+	FMOVQ 0(R8), F17
 	FMOVQ 0(R9), F9
-	FMOVQ F19, 592(R2)
-	WORD $0x4ec93ab3 // zip1 v19.2d, v21.2d, v9.2d
-	WORD $0x4ec97ab5 // zip2 v21.2d, v21.2d, v9.2d
-	WORD $0x4e9319e9 // uzp1 v9.4s, v15.4s, v19.4s
-	WORD $0x4e9359ef // uzp2 v15.4s, v15.4s, v19.4s
-	WORD $0x4e951ad3 // uzp1 v19.4s, v22.4s, v21.4s
-	WORD $0x4e955ad6 // uzp2 v22.4s, v22.4s, v21.4s
-	WORD $0x4e28d529 // fadd v9.4s, v9.4s, v8.4s
-	WORD $0x4e3dd5ef // fadd v15.4s, v15.4s, v29.4s
-	WORD $0x4e3cd673 // fadd v19.4s, v19.4s, v28.4s
-	FMOVQ 512(R10), F8
-	WORD $0x6e27dd15 // fmul v21.4s, v8.4s, v7.4s
-	FMOVQ 672(R10), F28
-	WORD $0x6e30df9d // fmul v29.4s, v28.4s, v16.4s
-	FMOVQ 640(R10), F8
-	FMOVQ F22, 608(R2)
-	WORD $0x6e3bdd16 // fmul v22.4s, v8.4s, v27.4s
-	WORD $0x4e3dd6b5 // fadd v21.4s, v21.4s, v29.4s
-	WORD $0x4e36d6b5 // fadd v21.4s, v21.4s, v22.4s
-	WORD $0x6e27df96 // fmul v22.4s, v28.4s, v7.4s
-	FMOVQ 544(R10), F29
-	WORD $0x6e30dfbc // fmul v28.4s, v29.4s, v16.4s
-	FMOVQ 608(R10), F29
-	WORD $0x6e3bdfa4 // fmul v4.4s, v29.4s, v27.4s
-	WORD $0x4e3cd6d6 // fadd v22.4s, v22.4s, v28.4s
-	WORD $0x4e24d6d6 // fadd v22.4s, v22.4s, v4.4s
-	WORD $0x6e27dd07 // fmul v7.4s, v8.4s, v7.4s
-	WORD $0x6e30dfb0 // fmul v16.4s, v29.4s, v16.4s
+	WORD $0x4ec93a2a // zip1 v10.2d, v17.2d, v9.2d
+	WORD $0x4ec97a31 // zip2 v17.2d, v17.2d, v9.2d
+	WORD $0x4e8a1969 // uzp1 v9.4s, v11.4s, v10.4s
+	WORD $0x4e8a596b // uzp2 v11.4s, v11.4s, v10.4s
+	WORD $0x4e911b6a // uzp1 v10.4s, v27.4s, v17.4s
+	WORD $0x4e915b7b // uzp2 v27.4s, v27.4s, v17.4s
+	WORD $0x4e30d529 // fadd v9.4s, v9.4s, v16.4s
+	WORD $0x4e3ad56b // fadd v11.4s, v11.4s, v26.4s
+	WORD $0x4e36d54a // fadd v10.4s, v10.4s, v22.4s
+	FMOVQ 512(R10), F16
+	WORD $0x6e3cde11 // fmul v17.4s, v16.4s, v28.4s
+	FMOVQ 672(R10), F22
+	WORD $0x6e22deda // fmul v26.4s, v22.4s, v2.4s
+	FMOVQ 640(R10), F16
+	FMOVQ F27, 704(R2)
+	WORD $0x6e38de1b // fmul v27.4s, v16.4s, v24.4s
+	WORD $0x4e3ad631 // fadd v17.4s, v17.4s, v26.4s
+	WORD $0x4e3bd631 // fadd v17.4s, v17.4s, v27.4s
+	WORD $0x6e3cdeda // fmul v26.4s, v22.4s, v28.4s
+	FMOVQ 544(R10), F27
+	WORD $0x6e22df76 // fmul v22.4s, v27.4s, v2.4s
+	FMOVQ 608(R10), F27
+	FMOVQ F4, 720(R2)
+	WORD $0x6e38df64 // fmul v4.4s, v27.4s, v24.4s
+	WORD $0x4e36d75a // fadd v26.4s, v26.4s, v22.4s
+	WORD $0x4e24d75a // fadd v26.4s, v26.4s, v4.4s
+	WORD $0x6e3cde1c // fmul v28.4s, v16.4s, v28.4s
+	WORD $0x6e22df62 // fmul v2.4s, v27.4s, v2.4s
 	FMOVQ 576(R10), F4
-	WORD $0x6e3bdc9b // fmul v27.4s, v4.4s, v27.4s
-	WORD $0x4e30d4e7 // fadd v7.4s, v7.4s, v16.4s
-	WORD $0x4e3bd4e7 // fadd v7.4s, v7.4s, v27.4s
+	WORD $0x6e38dc98 // fmul v24.4s, v4.4s, v24.4s
+	WORD $0x4e22d79c // fadd v28.4s, v28.4s, v2.4s
+	WORD $0x4e38d79c // fadd v28.4s, v28.4s, v24.4s
 	// Gather bytes 16 to 31 of joints.MotionB.
-	FMOVQ 16(R6), F16
-	FMOVQ 16(R7), F27
-	WORD $0x4edb3a1c // zip1 v28.2d, v16.2d, v27.2d
-	WORD $0x4edb7a10 // zip2 v16.2d, v16.2d, v27.2d
-	FMOVQ 16(R8), F27
+	FMOVQ 16(R6), F2
+	FMOVQ 16(R7), F22
+	WORD $0x4ed63858 // zip1 v24.2d, v2.2d, v22.2d
+	WORD $0x4ed67842 // zip2 v2.2d, v2.2d, v22.2d
+	FMOVQ 16(R8), F22
 	FMOVQ 16(R9), F4
-	WORD $0x4ec43b7d // zip1 v29.2d, v27.2d, v4.2d
-	WORD $0x4ec47b7b // zip2 v27.2d, v27.2d, v4.2d
-	WORD $0x4e9d1b84 // uzp1 v4.4s, v28.4s, v29.4s
-	WORD $0x4e9d5b9c // uzp2 v28.4s, v28.4s, v29.4s
-	WORD $0x4e9b1a1d // uzp1 v29.4s, v16.4s, v27.4s
-	WORD $0x4e9b5a10 // uzp2 v16.4s, v16.4s, v27.4s
-	WORD $0x4e35d484 // fadd v4.4s, v4.4s, v21.4s
-	WORD $0x4e36d79c // fadd v28.4s, v28.4s, v22.4s
-	WORD $0x4e27d7bd // fadd v29.4s, v29.4s, v7.4s
-	WORD $0x4ea0d527 // fsub v7.4s, v9.4s, v0.4s
-	WORD $0x4ea6d5f5 // fsub v21.4s, v15.4s, v6.4s
-	WORD $0x4eb8d676 // fsub v22.4s, v19.4s, v24.4s
-	WORD $0x6ea0f9db // fneg v27.4s, v14.4s
-	ADD $3840, R10, R0
+	WORD $0x4ec43adb // zip1 v27.2d, v22.2d, v4.2d
+	WORD $0x4ec47ad6 // zip2 v22.2d, v22.2d, v4.2d
+	WORD $0x4e9b1b04 // uzp1 v4.4s, v24.4s, v27.4s
+	WORD $0x4e9b5b18 // uzp2 v24.4s, v24.4s, v27.4s
+	WORD $0x4e96185b // uzp1 v27.4s, v2.4s, v22.4s
+	WORD $0x4e965842 // uzp2 v2.4s, v2.4s, v22.4s
+	WORD $0x4e31d484 // fadd v4.4s, v4.4s, v17.4s
+	WORD $0x4e3ad718 // fadd v24.4s, v24.4s, v26.4s
+	WORD $0x4e3cd77b // fadd v27.4s, v27.4s, v28.4s
+	WORD $0x4ea5d531 // fsub v17.4s, v9.4s, v5.4s
+	WORD $0x4eacd576 // fsub v22.4s, v11.4s, v12.4s
+	WORD $0x4ebed55a // fsub v26.4s, v10.4s, v30.4s
+	WORD $0x6ea0f81c // fneg v28.4s, v0.4s
+	WORD $0x6ea0fab0 // fneg v16.4s, v21.4s
+	FMOVQ F2, 736(R2)
+	WORD $0x6ea0fba2 // fneg v2.4s, v29.4s
+	WORD $0x6e31dc31 // fmul v17.4s, v1.4s, v17.4s
+	FMOVQ F10, 752(R2)
+	WORD $0x6e30ddca // fmul v10.4s, v14.4s, v16.4s
+	ADD $4000, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ F16, 624(R2)
-	WORD $0x6ea0faf0 // fneg v16.4s, v23.4s
-	WORD $0x6ea0fbc8 // fneg v8.4s, v30.4s
-	WORD $0x6e27dc27 // fmul v7.4s, v1.4s, v7.4s
-	FMOVQ F19, 640(R2)
-	WORD $0x6e30df53 // fmul v19.4s, v26.4s, v16.4s
-	FMOVQ F15, 656(R2)
-	WORD $0x6e28dcaf // fmul v15.4s, v5.4s, v8.4s
-	WORD $0x4e2fd673 // fadd v19.4s, v19.4s, v15.4s
-	WORD $0x4e33d4e7 // fadd v7.4s, v7.4s, v19.4s
-	WORD $0x6e3cdc6f // fmul v15.4s, v3.4s, v28.4s
-	WORD $0x6e3ddd53 // fmul v19.4s, v10.4s, v29.4s
-	WORD $0x4e33d5ef // fadd v15.4s, v15.4s, v19.4s
-	WORD $0x4e2fd4e7 // fadd v7.4s, v7.4s, v15.4s
-	WORD $0x6e35dc35 // fmul v21.4s, v1.4s, v21.4s
-	WORD $0x6e3bdd6f // fmul v15.4s, v11.4s, v27.4s
-	WORD $0x6e28ddb3 // fmul v19.4s, v13.4s, v8.4s
-	WORD $0x4e33d5ef // fadd v15.4s, v15.4s, v19.4s
-	WORD $0x4e2fd6b5 // fadd v21.4s, v21.4s, v15.4s
-	WORD $0x6e24de2f // fmul v15.4s, v17.4s, v4.4s
-	WORD $0x6e3ddd93 // fmul v19.4s, v12.4s, v29.4s
-	WORD $0x4e33d5ef // fadd v15.4s, v15.4s, v19.4s
-	WORD $0x4e2fd6b5 // fadd v21.4s, v21.4s, v15.4s
+	WORD $0x6e22dc6e // fmul v14.4s, v3.4s, v2.4s
+	WORD $0x4e2ed54a // fadd v10.4s, v10.4s, v14.4s
+	WORD $0x4e2ad631 // fadd v17.4s, v17.4s, v10.4s
+	WORD $0x6e38deea // fmul v10.4s, v23.4s, v24.4s
+	WORD $0x6e3bdcce // fmul v14.4s, v6.4s, v27.4s
+	WORD $0x4e2ed54a // fadd v10.4s, v10.4s, v14.4s
+	WORD $0x4e2ad631 // fadd v17.4s, v17.4s, v10.4s
 	WORD $0x6e36dc36 // fmul v22.4s, v1.4s, v22.4s
-	WORD $0x6e3bdf2f // fmul v15.4s, v25.4s, v27.4s
-	WORD $0x6e30dc53 // fmul v19.4s, v2.4s, v16.4s
-	WORD $0x4e33d5ef // fadd v15.4s, v15.4s, v19.4s
-	WORD $0x4e2fd6d6 // fadd v22.4s, v22.4s, v15.4s
-	WORD $0x6e24de8f // fmul v15.4s, v20.4s, v4.4s
-	WORD $0x6e3cde53 // fmul v19.4s, v18.4s, v28.4s
-	WORD $0x4e33d5ef // fadd v15.4s, v15.4s, v19.4s
-	WORD $0x4e2fd6d6 // fadd v22.4s, v22.4s, v15.4s
-	WORD $0x6e3bdc3b // fmul v27.4s, v1.4s, v27.4s
-	WORD $0x6e24dc2f // fmul v15.4s, v1.4s, v4.4s
-	WORD $0x4e2fd77b // fadd v27.4s, v27.4s, v15.4s
+	WORD $0x6e3cdcea // fmul v10.4s, v7.4s, v28.4s
+	WORD $0x6e22dd0e // fmul v14.4s, v8.4s, v2.4s
+	WORD $0x4e2ed54a // fadd v10.4s, v10.4s, v14.4s
+	WORD $0x4e2ad6d6 // fadd v22.4s, v22.4s, v10.4s
+	WORD $0x6e24ddea // fmul v10.4s, v15.4s, v4.4s
+	WORD $0x6e3bdf2e // fmul v14.4s, v25.4s, v27.4s
+	WORD $0x4e2ed54a // fadd v10.4s, v10.4s, v14.4s
+	WORD $0x4e2ad6d6 // fadd v22.4s, v22.4s, v10.4s
+	WORD $0x6e3adc3a // fmul v26.4s, v1.4s, v26.4s
+	WORD $0x6e3cde6a // fmul v10.4s, v19.4s, v28.4s
+	WORD $0x6e30ddae // fmul v14.4s, v13.4s, v16.4s
+	WORD $0x4e2ed54a // fadd v10.4s, v10.4s, v14.4s
+	WORD $0x4e2ad75a // fadd v26.4s, v26.4s, v10.4s
+	FMOVQ 224(R2), F10
+	WORD $0x6e24dd4e // fmul v14.4s, v10.4s, v4.4s
+	FMOVQ 32(R2), F10
+	WORD $0x6e38dd4d // fmul v13.4s, v10.4s, v24.4s
+	WORD $0x4e2dd5ce // fadd v14.4s, v14.4s, v13.4s
+	WORD $0x4e2ed75a // fadd v26.4s, v26.4s, v14.4s
+	WORD $0x6e3cdc3c // fmul v28.4s, v1.4s, v28.4s
+	WORD $0x6e24dc2d // fmul v13.4s, v1.4s, v4.4s
+	WORD $0x4e2dd79c // fadd v28.4s, v28.4s, v13.4s
 	WORD $0x6e30dc30 // fmul v16.4s, v1.4s, v16.4s
-	WORD $0x6e3cdc2f // fmul v15.4s, v1.4s, v28.4s
-	ADD $3904, R10, R0
+	WORD $0x6e38dc2d // fmul v13.4s, v1.4s, v24.4s
+	WORD $0x4e2dd610 // fadd v16.4s, v16.4s, v13.4s
+	WORD $0x6e22dc22 // fmul v2.4s, v1.4s, v2.4s
+	ADD $4064, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e2fd610 // fadd v16.4s, v16.4s, v15.4s
-	WORD $0x6e28dc28 // fmul v8.4s, v1.4s, v8.4s
-	WORD $0x6e3ddc2f // fmul v15.4s, v1.4s, v29.4s
-	WORD $0x4e2fd508 // fadd v8.4s, v8.4s, v15.4s
-	FMOVQ 800(R10), F15
-	WORD $0x6e2fdfb3 // fmul v19.4s, v29.4s, v15.4s
-	FMOVQ F9, 672(R2)
-	FMOVQ 864(R10), F9
-	FMOVQ F24, 688(R2)
-	WORD $0x6e29dc98 // fmul v24.4s, v4.4s, v9.4s
-	WORD $0x4eb8d673 // fsub v19.4s, v19.4s, v24.4s
-	FMOVQ 832(R10), F24
-	FMOVQ F6, 704(R2)
-	WORD $0x6e38dc86 // fmul v6.4s, v4.4s, v24.4s
-	WORD $0x6e2fdf8f // fmul v15.4s, v28.4s, v15.4s
-	WORD $0x4eafd4c6 // fsub v6.4s, v6.4s, v15.4s
-	WORD $0x6e26df8f // fmul v15.4s, v28.4s, v6.4s
-	FMOVQ F0, 720(R2)
-	WORD $0x6e33dfa0 // fmul v0.4s, v29.4s, v19.4s
-	WORD $0x4ea0d5ef // fsub v15.4s, v15.4s, v0.4s
-	FMOVQ 704(R10), F0
-	WORD $0x6e20dfd2 // fmul v18.4s, v30.4s, v0.4s
-	FMOVQ 768(R10), F20
-	WORD $0x6e34ddc2 // fmul v2.4s, v14.4s, v20.4s
-	WORD $0x4ea2d652 // fsub v18.4s, v18.4s, v2.4s
-	FMOVQ 736(R10), F2
-	WORD $0x6e22ddd9 // fmul v25.4s, v14.4s, v2.4s
-	WORD $0x6e20dee0 // fmul v0.4s, v23.4s, v0.4s
-	WORD $0x4ea0d739 // fsub v25.4s, v25.4s, v0.4s
-	WORD $0x6e39dee0 // fmul v0.4s, v23.4s, v25.4s
-	WORD $0x6e32dfcc // fmul v12.4s, v30.4s, v18.4s
-	WORD $0x4eacd400 // fsub v0.4s, v0.4s, v12.4s
-	WORD $0x4ea0d5ef // fsub v15.4s, v15.4s, v0.4s
-	FMOVQ 192(R3), F0
-	WORD $0x6e20ddef // fmul v15.4s, v15.4s, v0.4s
-	WORD $0x6e2fdc2f // fmul v15.4s, v1.4s, v15.4s
-	WORD $0x4e2fd4e7 // fadd v7.4s, v7.4s, v15.4s
-	FMOVQ 0(R2), F12
-	FMOVQ 896(R10), F15
-	WORD $0x6e2fdd8f // fmul v15.4s, v12.4s, v15.4s
-	WORD $0x4e2fd4e7 // fadd v7.4s, v7.4s, v15.4s
-	WORD $0x6e29df89 // fmul v9.4s, v28.4s, v9.4s
-	WORD $0x6e38dfb8 // fmul v24.4s, v29.4s, v24.4s
-	WORD $0x4eb8d529 // fsub v9.4s, v9.4s, v24.4s
-	WORD $0x6e29dfaf // fmul v15.4s, v29.4s, v9.4s
-	WORD $0x6e26dc86 // fmul v6.4s, v4.4s, v6.4s
-	WORD $0x4ea6d5ef // fsub v15.4s, v15.4s, v6.4s
-	ADD $3968, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x6e34def4 // fmul v20.4s, v23.4s, v20.4s
-	WORD $0x6e22dfc2 // fmul v2.4s, v30.4s, v2.4s
-	WORD $0x4ea2d694 // fsub v20.4s, v20.4s, v2.4s
-	WORD $0x6e34dfc2 // fmul v2.4s, v30.4s, v20.4s
-	WORD $0x6e39ddd9 // fmul v25.4s, v14.4s, v25.4s
-	WORD $0x4eb9d442 // fsub v2.4s, v2.4s, v25.4s
-	WORD $0x4ea2d5ef // fsub v15.4s, v15.4s, v2.4s
-	WORD $0x6e20ddef // fmul v15.4s, v15.4s, v0.4s
-	WORD $0x6e2fdc2f // fmul v15.4s, v1.4s, v15.4s
-	WORD $0x4e2fd6b5 // fadd v21.4s, v21.4s, v15.4s
-	FMOVQ 928(R10), F2
-	WORD $0x6e22dd82 // fmul v2.4s, v12.4s, v2.4s
-	WORD $0x4e22d6b5 // fadd v21.4s, v21.4s, v2.4s
-	WORD $0x6e33dc93 // fmul v19.4s, v4.4s, v19.4s
-	WORD $0x6e29df89 // fmul v9.4s, v28.4s, v9.4s
-	WORD $0x4ea9d673 // fsub v19.4s, v19.4s, v9.4s
-	WORD $0x6e32ddd2 // fmul v18.4s, v14.4s, v18.4s
-	WORD $0x6e34def4 // fmul v20.4s, v23.4s, v20.4s
-	WORD $0x4eb4d652 // fsub v18.4s, v18.4s, v20.4s
-	WORD $0x4eb2d673 // fsub v19.4s, v19.4s, v18.4s
-	WORD $0x6e20de73 // fmul v19.4s, v19.4s, v0.4s
-	WORD $0x6e33dc33 // fmul v19.4s, v1.4s, v19.4s
-	WORD $0x4e33d6d6 // fadd v22.4s, v22.4s, v19.4s
-	FMOVQ 960(R10), F0
-	WORD $0x6e20dd80 // fmul v0.4s, v12.4s, v0.4s
-	WORD $0x4e20d6d6 // fadd v22.4s, v22.4s, v0.4s
-	WORD $0x6e27dfe0 // fmul v0.4s, v31.4s, v7.4s
-	WORD $0x4ea0d6b5 // fsub v21.4s, v21.4s, v0.4s
-	FMOVQ 576(R2), F0
-	WORD $0x6e27dc02 // fmul v2.4s, v0.4s, v7.4s
-	WORD $0x4ea2d6d6 // fsub v22.4s, v22.4s, v2.4s
-	FMOVQ 544(R2), F2
-	WORD $0x6e27dc46 // fmul v6.4s, v2.4s, v7.4s
-	WORD $0x4ea6d77b // fsub v27.4s, v27.4s, v6.4s
-	FMOVQ 528(R2), F6
-	WORD $0x6e27dcc9 // fmul v9.4s, v6.4s, v7.4s
-	WORD $0x4ea9d610 // fsub v16.4s, v16.4s, v9.4s
-	FMOVQ 512(R2), F9
-	WORD $0x6e27dd2f // fmul v15.4s, v9.4s, v7.4s
-	WORD $0x4eafd508 // fsub v8.4s, v8.4s, v15.4s
-	ADD $4032, R10, R0
-	PRFM (R0), PLDL1KEEP
-	FMOVQ 96(R2), F15
-	WORD $0x6e2fdce7 // fmul v7.4s, v7.4s, v15.4s
-	FMOVQ 496(R2), F15
-	WORD $0x6e35ddf2 // fmul v18.4s, v15.4s, v21.4s
-	WORD $0x4eb2d6d6 // fsub v22.4s, v22.4s, v18.4s
-	FMOVQ 480(R2), F18
-	WORD $0x6e35de53 // fmul v19.4s, v18.4s, v21.4s
-	WORD $0x4eb3d77b // fsub v27.4s, v27.4s, v19.4s
-	FMOVQ 464(R2), F19
-	WORD $0x6e35de74 // fmul v20.4s, v19.4s, v21.4s
-	WORD $0x4eb4d610 // fsub v16.4s, v16.4s, v20.4s
-	FMOVQ 448(R2), F20
-	WORD $0x6e35de98 // fmul v24.4s, v20.4s, v21.4s
-	WORD $0x4eb8d508 // fsub v8.4s, v8.4s, v24.4s
-	FMOVQ 272(R2), F24
-	WORD $0x6e38deb5 // fmul v21.4s, v21.4s, v24.4s
-	FMOVQ 432(R2), F24
-	WORD $0x6e36df19 // fmul v25.4s, v24.4s, v22.4s
-	WORD $0x4eb9d77b // fsub v27.4s, v27.4s, v25.4s
-	FMOVQ 416(R2), F25
-	FMOVQ F29, 272(R2)
-	WORD $0x6e36df3d // fmul v29.4s, v25.4s, v22.4s
-	WORD $0x4ebdd610 // fsub v16.4s, v16.4s, v29.4s
-	FMOVQ 400(R2), F29
-	FMOVQ F28, 96(R2)
-	WORD $0x6e36dfbc // fmul v28.4s, v29.4s, v22.4s
-	WORD $0x4ebcd508 // fsub v8.4s, v8.4s, v28.4s
-	FMOVQ 256(R2), F28
-	WORD $0x6e3cded6 // fmul v22.4s, v22.4s, v28.4s
-	WORD $0x6e36ddfc // fmul v28.4s, v15.4s, v22.4s
-	WORD $0x4ebcd6b5 // fsub v21.4s, v21.4s, v28.4s
-	WORD $0x6e35dffc // fmul v28.4s, v31.4s, v21.4s
-	WORD $0x4ebcd4e7 // fsub v7.4s, v7.4s, v28.4s
-	WORD $0x6e36dc1c // fmul v28.4s, v0.4s, v22.4s
-	WORD $0x4ebcd4e7 // fsub v7.4s, v7.4s, v28.4s
-	FMOVQ 1472(R10), F28
-	WORD $0x4ea7d787 // fsub v7.4s, v28.4s, v7.4s
-	FMOVQ F4, 256(R2)
-	FMOVQ 16(R2), F4
-	WORD $0x6e27dc87 // fmul v7.4s, v4.4s, v7.4s
-	FMOVQ F7, 1472(R10) // joints.Held[0]
-	WORD $0x4ebcd4fc // fsub v28.4s, v7.4s, v28.4s
-	FMOVQ 1504(R10), F7
-	WORD $0x4eb5d4f5 // fsub v21.4s, v7.4s, v21.4s
-	WORD $0x6e35dc95 // fmul v21.4s, v4.4s, v21.4s
-	FMOVQ F21, 1504(R10) // joints.Held[1]
-	WORD $0x4ea7d6a7 // fsub v7.4s, v21.4s, v7.4s
-	FMOVQ 1536(R10), F21
-	WORD $0x4eb6d6b6 // fsub v22.4s, v21.4s, v22.4s
-	WORD $0x6e36dc96 // fmul v22.4s, v4.4s, v22.4s
-	FMOVQ F22, 1536(R10) // joints.Held[2]
-	ADD $4096, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x4eb5d6d5 // fsub v21.4s, v22.4s, v21.4s
-	FMOVQ 160(R2), F22
-	FMOVQ F30, 736(R2)
-	FMOVQ 240(R2), F30
-	FMOVQ F23, 752(R2)
-	WORD $0x4e3ed6d7 // fadd v23.4s, v22.4s, v30.4s
-	FMOVQ F14, 768(R2)
-	FMOVQ 144(R2), F14
-	WORD $0x4e2ed6f7 // fadd v23.4s, v23.4s, v14.4s
-	FMOVQ F21, 784(R2)
-	FMOVQ 16(R3), F21
-	WORD $0x6eb5e6f1 // fcmgt v17.4s, v23.4s, v21.4s
-	FMOVQ F13, 800(R2)
-	WORD $0x6eb5e6ed // fcmgt v13.4s, v23.4s, v21.4s
-	WORD $0x6e751eed // bsl v13.16b, v23.16b, v21.16b
-	WORD $0x6e2dfc2d // fdiv v13.4s, v1.4s, v13.4s
-	FMOVQ 0(R3), F23
-	WORD $0x6e771db1 // bsl v17.16b, v13.16b, v23.16b
-	WORD $0x6e31decd // fmul v13.4s, v22.4s, v17.4s
-	FMOVQ F11, 816(R2)
-	WORD $0x6e31dfcb // fmul v11.4s, v30.4s, v17.4s
-	FMOVQ F7, 832(R2)
-	WORD $0x6e31ddc7 // fmul v7.4s, v14.4s, v17.4s
-	FMOVQ F10, 848(R2)
-	FMOVQ 208(R3), F10
-	WORD $0x4e2ad5ad // fadd v13.4s, v13.4s, v10.4s
-	WORD $0x4e2ad56b // fadd v11.4s, v11.4s, v10.4s
-	WORD $0x4e2ad4e7 // fadd v7.4s, v7.4s, v10.4s
-	FMOVQ 80(R2), F10
-	WORD $0x6e31dd43 // fmul v3.4s, v10.4s, v17.4s
-	FMOVQ F5, 864(R2)
-	FMOVQ 128(R2), F5
-	WORD $0x6e31dcba // fmul v26.4s, v5.4s, v17.4s
-	FMOVQ F28, 880(R2)
-	FMOVQ 112(R2), F28
-	WORD $0x6e31df89 // fmul v9.4s, v28.4s, v17.4s
-	WORD $0x6e27dd66 // fmul v6.4s, v11.4s, v7.4s
-	WORD $0x6e23dc62 // fmul v2.4s, v3.4s, v3.4s
-	WORD $0x4ea2d4c6 // fsub v6.4s, v6.4s, v2.4s
-	WORD $0x6e3adc62 // fmul v2.4s, v3.4s, v26.4s
-	WORD $0x6e27dd20 // fmul v0.4s, v9.4s, v7.4s
-	WORD $0x4ea0d442 // fsub v2.4s, v2.4s, v0.4s
-	WORD $0x6e23dd20 // fmul v0.4s, v9.4s, v3.4s
-	FMOVQ F31, 896(R2)
-	WORD $0x6e3add7f // fmul v31.4s, v11.4s, v26.4s
-	WORD $0x4ebfd400 // fsub v0.4s, v0.4s, v31.4s
-	WORD $0x6e2ddce7 // fmul v7.4s, v7.4s, v13.4s
-	WORD $0x6e3adf5f // fmul v31.4s, v26.4s, v26.4s
-	WORD $0x4ebfd4e7 // fsub v7.4s, v7.4s, v31.4s
-	WORD $0x6e29df5f // fmul v31.4s, v26.4s, v9.4s
-	WORD $0x6e2ddc63 // fmul v3.4s, v3.4s, v13.4s
-	WORD $0x4ea3d7ff // fsub v31.4s, v31.4s, v3.4s
-	WORD $0x6e2bddab // fmul v11.4s, v13.4s, v11.4s
-	WORD $0x6e29dd23 // fmul v3.4s, v9.4s, v9.4s
-	WORD $0x4ea3d56b // fsub v11.4s, v11.4s, v3.4s
+	WORD $0x6e3bdc2d // fmul v13.4s, v1.4s, v27.4s
+	WORD $0x4e2dd442 // fadd v2.4s, v2.4s, v13.4s
+	FMOVQ 992(R10), F13
+	WORD $0x6e2ddc2d // fmul v13.4s, v1.4s, v13.4s
+	WORD $0x4e2dd631 // fadd v17.4s, v17.4s, v13.4s
+	FMOVQ 16(R2), F13
+	FMOVQ 896(R10), F14
+	WORD $0x6e2eddae // fmul v14.4s, v13.4s, v14.4s
+	WORD $0x4e2ed631 // fadd v17.4s, v17.4s, v14.4s
+	FMOVQ 1024(R10), F14
+	WORD $0x6e2edc2e // fmul v14.4s, v1.4s, v14.4s
+	WORD $0x4e2ed6d6 // fadd v22.4s, v22.4s, v14.4s
+	FMOVQ 928(R10), F14
+	WORD $0x6e2eddae // fmul v14.4s, v13.4s, v14.4s
+	WORD $0x4e2ed6d6 // fadd v22.4s, v22.4s, v14.4s
+	FMOVQ 1056(R10), F14
+	WORD $0x6e2edc2e // fmul v14.4s, v1.4s, v14.4s
+	WORD $0x4e2ed75a // fadd v26.4s, v26.4s, v14.4s
+	FMOVQ 960(R10), F14
+	WORD $0x6e2eddae // fmul v14.4s, v13.4s, v14.4s
+	WORD $0x4e2ed75a // fadd v26.4s, v26.4s, v14.4s
+	WORD $0x6e31dfee // fmul v14.4s, v31.4s, v17.4s
+	WORD $0x4eaed6d6 // fsub v22.4s, v22.4s, v14.4s
+	WORD $0x6e31de8e // fmul v14.4s, v20.4s, v17.4s
+	WORD $0x4eaed75a // fsub v26.4s, v26.4s, v14.4s
+	FMOVQ 96(R2), F14
+	WORD $0x6e2ede31 // fmul v17.4s, v17.4s, v14.4s
+	WORD $0x6e36de4e // fmul v14.4s, v18.4s, v22.4s
+	WORD $0x4eaed75a // fsub v26.4s, v26.4s, v14.4s
+	FMOVQ 416(R2), F14
+	WORD $0x6e2eded6 // fmul v22.4s, v22.4s, v14.4s
+	FMOVQ 400(R2), F14
+	WORD $0x6e2edf5a // fmul v26.4s, v26.4s, v14.4s
+	WORD $0x6e3ade4e // fmul v14.4s, v18.4s, v26.4s
+	WORD $0x4eaed6d6 // fsub v22.4s, v22.4s, v14.4s
+	WORD $0x6e36dfee // fmul v14.4s, v31.4s, v22.4s
+	WORD $0x4eaed631 // fsub v17.4s, v17.4s, v14.4s
+	WORD $0x6e3ade8e // fmul v14.4s, v20.4s, v26.4s
+	WORD $0x4eaed631 // fsub v17.4s, v17.4s, v14.4s
+	FMOVQ 1568(R10), F14
+	WORD $0x4eb1d5d1 // fsub v17.4s, v14.4s, v17.4s
+	FMOVQ 0(R2), F10
+	WORD $0x6e31dd51 // fmul v17.4s, v10.4s, v17.4s
+	FMOVQ F17, 1568(R10) // joints.Held[0]
 	ADD $4128, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e26ddad // fmul v13.4s, v13.4s, v6.4s
-	WORD $0x6e22dd29 // fmul v9.4s, v9.4s, v2.4s
-	WORD $0x6e20df5a // fmul v26.4s, v26.4s, v0.4s
-	WORD $0x4e29d5ad // fadd v13.4s, v13.4s, v9.4s
-	WORD $0x4e3ad5ad // fadd v13.4s, v13.4s, v26.4s
-	WORD $0x6eb5e5a3 // fcmgt v3.4s, v13.4s, v21.4s
-	WORD $0x6eb5e5a9 // fcmgt v9.4s, v13.4s, v21.4s
-	WORD $0x6e751da9 // bsl v9.16b, v13.16b, v21.16b
-	WORD $0x6e29fe29 // fdiv v9.4s, v17.4s, v9.4s
-	WORD $0x6e771d23 // bsl v3.16b, v9.16b, v23.16b
-	WORD $0x6e23dcc6 // fmul v6.4s, v6.4s, v3.4s
-	WORD $0x6e23dce7 // fmul v7.4s, v7.4s, v3.4s
-	WORD $0x6e23dd6b // fmul v11.4s, v11.4s, v3.4s
-	WORD $0x6e23dfff // fmul v31.4s, v31.4s, v3.4s
-	WORD $0x6e23dc00 // fmul v0.4s, v0.4s, v3.4s
-	WORD $0x6e23dc42 // fmul v2.4s, v2.4s, v3.4s
-	FMOVQ 2368(R10), F3
-	FMOVQ 1792(R10), F9
-	WORD $0x6e29dc6d // fmul v13.4s, v3.4s, v9.4s
-	FMOVQ 2400(R10), F26
-	WORD $0x6e29df54 // fmul v20.4s, v26.4s, v9.4s
-	FMOVQ 2432(R10), F19
-	WORD $0x6e29de72 // fmul v18.4s, v19.4s, v9.4s
-	FMOVQ 1696(R10), F15
-	FMOVQ 2464(R10), F29
-	WORD $0x6e3dddf9 // fmul v25.4s, v15.4s, v29.4s
-	FMOVQ 1728(R10), F24
-	WORD $0x6e3ddf04 // fmul v4.4s, v24.4s, v29.4s
-	FMOVQ 1760(R10), F12
-	FMOVQ F17, 912(R2)
-	WORD $0x6e3ddd91 // fmul v17.4s, v12.4s, v29.4s
-	WORD $0x4e39d5ad // fadd v13.4s, v13.4s, v25.4s
-	WORD $0x4e24d694 // fadd v20.4s, v20.4s, v4.4s
-	WORD $0x4e31d652 // fadd v18.4s, v18.4s, v17.4s
-	WORD $0x6e33df04 // fmul v4.4s, v24.4s, v19.4s
-	WORD $0x6e3add91 // fmul v17.4s, v12.4s, v26.4s
-	WORD $0x4eb1d484 // fsub v4.4s, v4.4s, v17.4s
-	WORD $0x6e23dd91 // fmul v17.4s, v12.4s, v3.4s
-	WORD $0x6e33ddf9 // fmul v25.4s, v15.4s, v19.4s
-	WORD $0x4eb9d631 // fsub v17.4s, v17.4s, v25.4s
-	WORD $0x6e3addf9 // fmul v25.4s, v15.4s, v26.4s
-	WORD $0x6e23df0e // fmul v14.4s, v24.4s, v3.4s
-	WORD $0x4eaed739 // fsub v25.4s, v25.4s, v14.4s
+	WORD $0x4eaed62e // fsub v14.4s, v17.4s, v14.4s
+	FMOVQ 1600(R10), F17
+	WORD $0x4eb6d636 // fsub v22.4s, v17.4s, v22.4s
+	WORD $0x6e36dd56 // fmul v22.4s, v10.4s, v22.4s
+	FMOVQ F22, 1600(R10) // joints.Held[1]
+	WORD $0x4eb1d6d1 // fsub v17.4s, v22.4s, v17.4s
+	FMOVQ 1632(R10), F22
+	WORD $0x4ebad6da // fsub v26.4s, v22.4s, v26.4s
+	WORD $0x6e3add5a // fmul v26.4s, v10.4s, v26.4s
+	FMOVQ F26, 1632(R10) // joints.Held[2]
+	WORD $0x4eb6d756 // fsub v22.4s, v26.4s, v22.4s
+	FMOVQ 352(R2), F26
+	WORD $0x6e2edf5a // fmul v26.4s, v26.4s, v14.4s
+	WORD $0x4e3ad79c // fadd v28.4s, v28.4s, v26.4s
+	FMOVQ 320(R2), F26
+	WORD $0x6e31df5a // fmul v26.4s, v26.4s, v17.4s
+	WORD $0x4e3ad79c // fadd v28.4s, v28.4s, v26.4s
+	FMOVQ 336(R2), F26
+	WORD $0x6e36df5a // fmul v26.4s, v26.4s, v22.4s
+	WORD $0x4e3ad79c // fadd v28.4s, v28.4s, v26.4s
+	FMOVQ 304(R2), F26
+	WORD $0x6e2edf5a // fmul v26.4s, v26.4s, v14.4s
+	WORD $0x4e3ad610 // fadd v16.4s, v16.4s, v26.4s
+	FMOVQ 272(R2), F26
+	WORD $0x6e31df5a // fmul v26.4s, v26.4s, v17.4s
+	WORD $0x4e3ad610 // fadd v16.4s, v16.4s, v26.4s
+	FMOVQ 288(R2), F26
+	WORD $0x6e36df5a // fmul v26.4s, v26.4s, v22.4s
+	WORD $0x4e3ad610 // fadd v16.4s, v16.4s, v26.4s
+	FMOVQ 256(R2), F26
+	WORD $0x6e2edf5a // fmul v26.4s, v26.4s, v14.4s
+	WORD $0x4e3ad442 // fadd v2.4s, v2.4s, v26.4s
+	FMOVQ 48(R2), F26
+	WORD $0x6e31df5a // fmul v26.4s, v26.4s, v17.4s
+	WORD $0x4e3ad442 // fadd v2.4s, v2.4s, v26.4s
+	FMOVQ 240(R2), F26
+	WORD $0x6e36df5a // fmul v26.4s, v26.4s, v22.4s
+	WORD $0x4e3ad442 // fadd v2.4s, v2.4s, v26.4s
+	FMOVQ 160(R2), F26
+	FMOVQ 384(R2), F19
+	WORD $0x4e33d759 // fadd v25.4s, v26.4s, v19.4s
+	FMOVQ 144(R2), F15
+	WORD $0x4e2fd739 // fadd v25.4s, v25.4s, v15.4s
+	FMOVQ 16(R3), F23
+	WORD $0x6eb7e72a // fcmgt v10.4s, v25.4s, v23.4s
+	WORD $0x6eb7e72d // fcmgt v13.4s, v25.4s, v23.4s
+	WORD $0x6e771f2d // bsl v13.16b, v25.16b, v23.16b
+	WORD $0x6e2dfc2d // fdiv v13.4s, v1.4s, v13.4s
+	ADD $4192, R10, R0
+	PRFM (R0), PLDL1KEEP
+	FMOVQ 0(R3), F25
+	WORD $0x6e791daa // bsl v10.16b, v13.16b, v25.16b
+	WORD $0x6e2adf4d // fmul v13.4s, v26.4s, v10.4s
+	FMOVQ F27, 240(R2)
+	WORD $0x6e2ade7b // fmul v27.4s, v19.4s, v10.4s
+	FMOVQ F24, 48(R2)
+	WORD $0x6e2addf8 // fmul v24.4s, v15.4s, v10.4s
+	FMOVQ F4, 256(R2)
+	FMOVQ 256(R3), F4
 	WORD $0x4e24d5ad // fadd v13.4s, v13.4s, v4.4s
-	ADD $4352, R10, R0
+	WORD $0x4e24d77b // fadd v27.4s, v27.4s, v4.4s
+	WORD $0x4e24d718 // fadd v24.4s, v24.4s, v4.4s
+	FMOVQ 80(R2), F4
+	FMOVQ F11, 288(R2)
+	WORD $0x6e2adc8b // fmul v11.4s, v4.4s, v10.4s
+	FMOVQ F9, 272(R2)
+	FMOVQ 128(R2), F9
+	FMOVQ F29, 304(R2)
+	WORD $0x6e2add3d // fmul v29.4s, v9.4s, v10.4s
+	FMOVQ F21, 336(R2)
+	FMOVQ 112(R2), F21
+	FMOVQ F0, 320(R2)
+	WORD $0x6e2adea0 // fmul v0.4s, v21.4s, v10.4s
+	FMOVQ F30, 352(R2)
+	WORD $0x6e38df7e // fmul v30.4s, v27.4s, v24.4s
+	FMOVQ F12, 400(R2)
+	WORD $0x6e2bdd6c // fmul v12.4s, v11.4s, v11.4s
+	WORD $0x4eacd7de // fsub v30.4s, v30.4s, v12.4s
+	WORD $0x6e3ddd6c // fmul v12.4s, v11.4s, v29.4s
+	FMOVQ F5, 416(R2)
+	WORD $0x6e38dc05 // fmul v5.4s, v0.4s, v24.4s
+	WORD $0x4ea5d58c // fsub v12.4s, v12.4s, v5.4s
+	WORD $0x6e2bdc05 // fmul v5.4s, v0.4s, v11.4s
+	FMOVQ F22, 96(R2)
+	WORD $0x6e3ddf76 // fmul v22.4s, v27.4s, v29.4s
+	WORD $0x4eb6d4a5 // fsub v5.4s, v5.4s, v22.4s
+	WORD $0x6e2ddf18 // fmul v24.4s, v24.4s, v13.4s
+	WORD $0x6e3ddfb6 // fmul v22.4s, v29.4s, v29.4s
+	WORD $0x4eb6d718 // fsub v24.4s, v24.4s, v22.4s
+	WORD $0x6e20dfb6 // fmul v22.4s, v29.4s, v0.4s
+	WORD $0x6e2ddd6b // fmul v11.4s, v11.4s, v13.4s
+	WORD $0x4eabd6d6 // fsub v22.4s, v22.4s, v11.4s
+	WORD $0x6e3bddbb // fmul v27.4s, v13.4s, v27.4s
+	WORD $0x6e20dc0b // fmul v11.4s, v0.4s, v0.4s
+	WORD $0x4eabd77b // fsub v27.4s, v27.4s, v11.4s
+	WORD $0x6e3eddad // fmul v13.4s, v13.4s, v30.4s
+	WORD $0x6e2cdc00 // fmul v0.4s, v0.4s, v12.4s
+	WORD $0x6e25dfbd // fmul v29.4s, v29.4s, v5.4s
+	WORD $0x4e20d5ad // fadd v13.4s, v13.4s, v0.4s
+	ADD $4256, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e31d694 // fadd v20.4s, v20.4s, v17.4s
-	WORD $0x4e39d652 // fadd v18.4s, v18.4s, v25.4s
-	WORD $0x6e3ddd3d // fmul v29.4s, v9.4s, v29.4s
-	WORD $0x6e23dde3 // fmul v3.4s, v15.4s, v3.4s
-	WORD $0x6e3adf1a // fmul v26.4s, v24.4s, v26.4s
-	WORD $0x6e33dd93 // fmul v19.4s, v12.4s, v19.4s
-	WORD $0x4e3ad463 // fadd v3.4s, v3.4s, v26.4s
-	WORD $0x4e33d463 // fadd v3.4s, v3.4s, v19.4s
-	WORD $0x4ea3d7bd // fsub v29.4s, v29.4s, v3.4s
-	WORD $0x6ea0f9ad // fneg v13.4s, v13.4s
-	WORD $0x6ea0fa94 // fneg v20.4s, v20.4s
-	WORD $0x6ea0fa52 // fneg v18.4s, v18.4s
-	FMOVQ 1920(R10), F3
-	WORD $0x6e23dda4 // fmul v4.4s, v13.4s, v3.4s
-	WORD $0x6e23de8e // fmul v14.4s, v20.4s, v3.4s
-	WORD $0x6e23de51 // fmul v17.4s, v18.4s, v3.4s
-	FMOVQ 1824(R10), F19
-	WORD $0x6e3dde79 // fmul v25.4s, v19.4s, v29.4s
-	FMOVQ 1856(R10), F26
-	WORD $0x6e3ddf49 // fmul v9.4s, v26.4s, v29.4s
-	FMOVQ 1888(R10), F12
-	WORD $0x6e3ddd98 // fmul v24.4s, v12.4s, v29.4s
-	WORD $0x4e39d484 // fadd v4.4s, v4.4s, v25.4s
-	WORD $0x4e29d5ce // fadd v14.4s, v14.4s, v9.4s
-	WORD $0x4e38d631 // fadd v17.4s, v17.4s, v24.4s
-	WORD $0x6e32df49 // fmul v9.4s, v26.4s, v18.4s
-	WORD $0x6e34dd98 // fmul v24.4s, v12.4s, v20.4s
-	WORD $0x4eb8d529 // fsub v9.4s, v9.4s, v24.4s
-	WORD $0x6e2ddd98 // fmul v24.4s, v12.4s, v13.4s
-	WORD $0x6e32de79 // fmul v25.4s, v19.4s, v18.4s
-	WORD $0x4eb9d718 // fsub v24.4s, v24.4s, v25.4s
-	WORD $0x6e34de79 // fmul v25.4s, v19.4s, v20.4s
-	WORD $0x6e2ddf4f // fmul v15.4s, v26.4s, v13.4s
-	WORD $0x4eafd739 // fsub v25.4s, v25.4s, v15.4s
-	WORD $0x4e29d484 // fadd v4.4s, v4.4s, v9.4s
-	WORD $0x4e38d5ce // fadd v14.4s, v14.4s, v24.4s
-	WORD $0x4e39d631 // fadd v17.4s, v17.4s, v25.4s
-	WORD $0x6e3ddc7d // fmul v29.4s, v3.4s, v29.4s
-	ADD $4416, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x6e2dde6d // fmul v13.4s, v19.4s, v13.4s
-	WORD $0x6e34df54 // fmul v20.4s, v26.4s, v20.4s
-	WORD $0x6e32dd92 // fmul v18.4s, v12.4s, v18.4s
-	WORD $0x4e34d5ad // fadd v13.4s, v13.4s, v20.4s
-	WORD $0x4e32d5ad // fadd v13.4s, v13.4s, v18.4s
-	WORD $0x4eadd7bd // fsub v29.4s, v29.4s, v13.4s
-	WORD $0x6ebde6e9 // fcmgt v9.4s, v23.4s, v29.4s
-	WORD $0x6ea0f88d // fneg v13.4s, v4.4s
-	WORD $0x6ea0f9cf // fneg v15.4s, v14.4s
-	WORD $0x6ea0fa32 // fneg v18.4s, v17.4s
-	WORD $0x6ea0fbb4 // fneg v20.4s, v29.4s
-	WORD $0x6ee91c8d // bif v13.16b, v4.16b, v9.16b
-	WORD $0x6ee91dcf // bif v15.16b, v14.16b, v9.16b
-	WORD $0x6ee91e32 // bif v18.16b, v17.16b, v9.16b
-	WORD $0x6e7d1e89 // bsl v9.16b, v20.16b, v29.16b
-	WORD $0x6e2ddda4 // fmul v4.4s, v13.4s, v13.4s
-	WORD $0x6e2fddee // fmul v14.4s, v15.4s, v15.4s
-	WORD $0x6e32de51 // fmul v17.4s, v18.4s, v18.4s
-	WORD $0x4e2ed484 // fadd v4.4s, v4.4s, v14.4s
-	WORD $0x4e31d484 // fadd v4.4s, v4.4s, v17.4s
-	WORD $0x6ea1f884 // fsqrt v4.4s, v4.4s
-	WORD $0x6e24dc8e // fmul v14.4s, v4.4s, v4.4s
-	WORD $0x6e29dd31 // fmul v17.4s, v9.4s, v9.4s
-	WORD $0x4e31d5ce // fadd v14.4s, v14.4s, v17.4s
-	WORD $0x6ea1f9ce // fsqrt v14.4s, v14.4s
-	WORD $0x4e29d5ce // fadd v14.4s, v14.4s, v9.4s
-	WORD $0x6eb5e5c9 // fcmgt v9.4s, v14.4s, v21.4s
-	WORD $0x6eb5e5d1 // fcmgt v17.4s, v14.4s, v21.4s
-	WORD $0x6e751dd1 // bsl v17.16b, v14.16b, v21.16b
-	WORD $0x6e31fc91 // fdiv v17.4s, v4.4s, v17.4s
-	WORD $0x6e771e29 // bsl v9.16b, v17.16b, v23.16b
-	WORD $0x6e29dd2e // fmul v14.4s, v9.4s, v9.4s
-	WORD $0x4e2ed42e // fadd v14.4s, v1.4s, v14.4s
-	WORD $0x6ea1f9ce // fsqrt v14.4s, v14.4s
-	WORD $0x4e2ed42e // fadd v14.4s, v1.4s, v14.4s
-	ADD $4576, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x6e2efd29 // fdiv v9.4s, v9.4s, v14.4s
-	WORD $0x6e29dd2e // fmul v14.4s, v9.4s, v9.4s
-	FMOVQ 48(R3), F17
-	WORD $0x6e2ede34 // fmul v20.4s, v17.4s, v14.4s
-	FMOVQ 64(R3), F24
-	WORD $0x4eb4d714 // fsub v20.4s, v24.4s, v20.4s
-	WORD $0x6e2ede94 // fmul v20.4s, v20.4s, v14.4s
-	FMOVQ 80(R3), F25
-	WORD $0x4eb4d734 // fsub v20.4s, v25.4s, v20.4s
-	WORD $0x6e2ede94 // fmul v20.4s, v20.4s, v14.4s
-	FMOVQ 96(R3), F29
-	WORD $0x4eb4d7b4 // fsub v20.4s, v29.4s, v20.4s
-	WORD $0x6e2ede94 // fmul v20.4s, v20.4s, v14.4s
-	FMOVQ 112(R3), F29
-	WORD $0x4eb4d7b4 // fsub v20.4s, v29.4s, v20.4s
-	WORD $0x6e2ede94 // fmul v20.4s, v20.4s, v14.4s
-	FMOVQ 128(R3), F29
-	WORD $0x4eb4d7b4 // fsub v20.4s, v29.4s, v20.4s
-	WORD $0x6e2ede94 // fmul v20.4s, v20.4s, v14.4s
-	WORD $0x4eb4d434 // fsub v20.4s, v1.4s, v20.4s
-	WORD $0x6e34dd29 // fmul v9.4s, v9.4s, v20.4s
-	FMOVQ 144(R3), F14
-	WORD $0x6e2edd29 // fmul v9.4s, v9.4s, v14.4s
-	WORD $0x6eb5e494 // fcmgt v20.4s, v4.4s, v21.4s
-	WORD $0x6eb5e48e // fcmgt v14.4s, v4.4s, v21.4s
-	WORD $0x6e751c8e // bsl v14.16b, v4.16b, v21.16b
-	WORD $0x6e2efd29 // fdiv v9.4s, v9.4s, v14.4s
-	WORD $0x6e771d34 // bsl v20.16b, v9.16b, v23.16b
-	FMOVQ 2176(R10), F4
-	WORD $0x6e24de94 // fmul v20.4s, v20.4s, v4.4s
-	WORD $0x6e34ddad // fmul v13.4s, v13.4s, v20.4s
-	WORD $0x6e34ddef // fmul v15.4s, v15.4s, v20.4s
-	WORD $0x6e34de52 // fmul v18.4s, v18.4s, v20.4s
-	WORD $0x4e2dd76d // fadd v13.4s, v27.4s, v13.4s
-	WORD $0x4e2fd60f // fadd v15.4s, v16.4s, v15.4s
-	WORD $0x4e32d512 // fadd v18.4s, v8.4s, v18.4s
-	WORD $0x6e2ddcc4 // fmul v4.4s, v6.4s, v13.4s
-	WORD $0x6e2fdc49 // fmul v9.4s, v2.4s, v15.4s
-	WORD $0x6e32dc0e // fmul v14.4s, v0.4s, v18.4s
-	WORD $0x4e29d484 // fadd v4.4s, v4.4s, v9.4s
-	WORD $0x4e2ed484 // fadd v4.4s, v4.4s, v14.4s
-	WORD $0x6e2ddc49 // fmul v9.4s, v2.4s, v13.4s
-	WORD $0x6e2fdcee // fmul v14.4s, v7.4s, v15.4s
-	ADD $4640, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x6e32dff4 // fmul v20.4s, v31.4s, v18.4s
-	WORD $0x4e2ed529 // fadd v9.4s, v9.4s, v14.4s
-	WORD $0x4e34d529 // fadd v9.4s, v9.4s, v20.4s
-	WORD $0x6e2ddc0d // fmul v13.4s, v0.4s, v13.4s
-	WORD $0x6e2fdfef // fmul v15.4s, v31.4s, v15.4s
-	WORD $0x6e32dd72 // fmul v18.4s, v11.4s, v18.4s
-	WORD $0x4e2fd5ad // fadd v13.4s, v13.4s, v15.4s
-	WORD $0x4e32d5ad // fadd v13.4s, v13.4s, v18.4s
-	FMOVQ 2496(R10), F14
-	WORD $0x4ea4d5c4 // fsub v4.4s, v14.4s, v4.4s
-	FMOVQ 2528(R10), F15
-	WORD $0x4ea9d5e9 // fsub v9.4s, v15.4s, v9.4s
-	FMOVQ 2560(R10), F18
-	WORD $0x4eadd64d // fsub v13.4s, v18.4s, v13.4s
-	FMOVQ 2208(R10), F20
-	WORD $0x6e34dc84 // fmul v4.4s, v4.4s, v20.4s
-	WORD $0x6e34dd29 // fmul v9.4s, v9.4s, v20.4s
-	WORD $0x6e34ddad // fmul v13.4s, v13.4s, v20.4s
-	WORD $0x6e24dc94 // fmul v20.4s, v4.4s, v4.4s
-	WORD $0x6e29dd3d // fmul v29.4s, v9.4s, v9.4s
-	WORD $0x6e2dddb9 // fmul v25.4s, v13.4s, v13.4s
-	WORD $0x4e3dd694 // fadd v20.4s, v20.4s, v29.4s
-	WORD $0x4e39d694 // fadd v20.4s, v20.4s, v25.4s
-	WORD $0x6eb5e699 // fcmgt v25.4s, v20.4s, v21.4s
-	WORD $0x6e751e99 // bsl v25.16b, v20.16b, v21.16b
-	WORD $0x6ea1fb39 // fsqrt v25.4s, v25.4s
-	FMOVQ 2240(R10), F20
-	WORD $0x6e39fe94 // fdiv v20.4s, v20.4s, v25.4s
-	WORD $0x6eb4e439 // fcmgt v25.4s, v1.4s, v20.4s
-	WORD $0x6e611e99 // bsl v25.16b, v20.16b, v1.16b
-	WORD $0x6e39dc84 // fmul v4.4s, v4.4s, v25.4s
-	FMOVQ F4, 2496(R10) // joints.Free.Spring.X
-	WORD $0x6e39dd29 // fmul v9.4s, v9.4s, v25.4s
-	FMOVQ F9, 2528(R10) // joints.Free.Spring.Y
-	WORD $0x6e39ddad // fmul v13.4s, v13.4s, v25.4s
-	FMOVQ F13, 2560(R10) // joints.Free.Spring.Z
-	WORD $0x4eaed48e // fsub v14.4s, v4.4s, v14.4s
-	WORD $0x4eafd52f // fsub v15.4s, v9.4s, v15.4s
-	WORD $0x4eb2d5b2 // fsub v18.4s, v13.4s, v18.4s
-	WORD $0x6e2eded4 // fmul v20.4s, v22.4s, v14.4s
-	WORD $0x6e2fdf99 // fmul v25.4s, v28.4s, v15.4s
-	ADD $4704, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x6e32dcbd // fmul v29.4s, v5.4s, v18.4s
-	WORD $0x4e39d694 // fadd v20.4s, v20.4s, v25.4s
-	WORD $0x4e3dd694 // fadd v20.4s, v20.4s, v29.4s
-	WORD $0x6e2edf99 // fmul v25.4s, v28.4s, v14.4s
-	WORD $0x6e2fdfdd // fmul v29.4s, v30.4s, v15.4s
-	WORD $0x6e32dd4d // fmul v13.4s, v10.4s, v18.4s
-	WORD $0x4e3dd739 // fadd v25.4s, v25.4s, v29.4s
-	WORD $0x4e2dd739 // fadd v25.4s, v25.4s, v13.4s
-	WORD $0x6e2edcad // fmul v13.4s, v5.4s, v14.4s
-	WORD $0x6e2fdd5d // fmul v29.4s, v10.4s, v15.4s
-	FMOVQ 144(R2), F9
-	WORD $0x6e32dd24 // fmul v4.4s, v9.4s, v18.4s
 	WORD $0x4e3dd5ad // fadd v13.4s, v13.4s, v29.4s
-	WORD $0x4e24d5ad // fadd v13.4s, v13.4s, v4.4s
-	WORD $0x4e34d77b // fadd v27.4s, v27.4s, v20.4s
-	WORD $0x4e39d610 // fadd v16.4s, v16.4s, v25.4s
-	WORD $0x4e2dd508 // fadd v8.4s, v8.4s, v13.4s
-	WORD $0x6e3bdcc6 // fmul v6.4s, v6.4s, v27.4s
-	WORD $0x6e30dc44 // fmul v4.4s, v2.4s, v16.4s
-	WORD $0x6e28dc0d // fmul v13.4s, v0.4s, v8.4s
-	WORD $0x4e24d4c6 // fadd v6.4s, v6.4s, v4.4s
-	WORD $0x4e2dd4c6 // fadd v6.4s, v6.4s, v13.4s
-	WORD $0x6e3bdc42 // fmul v2.4s, v2.4s, v27.4s
-	WORD $0x6e30dce7 // fmul v7.4s, v7.4s, v16.4s
-	WORD $0x6e28dfe4 // fmul v4.4s, v31.4s, v8.4s
-	WORD $0x4e27d442 // fadd v2.4s, v2.4s, v7.4s
-	WORD $0x4e24d442 // fadd v2.4s, v2.4s, v4.4s
-	WORD $0x6e3bdc00 // fmul v0.4s, v0.4s, v27.4s
-	WORD $0x6e30dfff // fmul v31.4s, v31.4s, v16.4s
-	WORD $0x6e28dd6b // fmul v11.4s, v11.4s, v8.4s
-	WORD $0x4e3fd400 // fadd v0.4s, v0.4s, v31.4s
-	WORD $0x4e2bd400 // fadd v0.4s, v0.4s, v11.4s
-	FMOVQ 2624(R10), F4
-	WORD $0x4ea6d486 // fsub v6.4s, v4.4s, v6.4s
-	FMOVQ 2656(R10), F7
-	WORD $0x4ea2d4e2 // fsub v2.4s, v7.4s, v2.4s
-	FMOVQ 2688(R10), F11
-	WORD $0x4ea0d560 // fsub v0.4s, v11.4s, v0.4s
+	WORD $0x6eb7e5a0 // fcmgt v0.4s, v13.4s, v23.4s
+	WORD $0x6eb7e5ab // fcmgt v11.4s, v13.4s, v23.4s
+	WORD $0x6e771dab // bsl v11.16b, v13.16b, v23.16b
+	WORD $0x6e2bfd4b // fdiv v11.4s, v10.4s, v11.4s
+	WORD $0x6e791d60 // bsl v0.16b, v11.16b, v25.16b
+	WORD $0x6e20dfde // fmul v30.4s, v30.4s, v0.4s
+	WORD $0x6e20df18 // fmul v24.4s, v24.4s, v0.4s
+	WORD $0x6e20df7b // fmul v27.4s, v27.4s, v0.4s
+	WORD $0x6e20ded6 // fmul v22.4s, v22.4s, v0.4s
+	WORD $0x6e20dca5 // fmul v5.4s, v5.4s, v0.4s
+	WORD $0x6e20dd8c // fmul v12.4s, v12.4s, v0.4s
+	FMOVQ 2464(R10), F0
+	FMOVQ 1888(R10), F11
+	WORD $0x6e2bdc0d // fmul v13.4s, v0.4s, v11.4s
+	FMOVQ 2496(R10), F29
+	FMOVQ F8, 768(R2)
+	WORD $0x6e2bdfa8 // fmul v8.4s, v29.4s, v11.4s
+	FMOVQ F7, 784(R2)
+	FMOVQ 2528(R10), F7
+	FMOVQ F17, 800(R2)
+	WORD $0x6e2bdcf1 // fmul v17.4s, v7.4s, v11.4s
+	FMOVQ F6, 816(R2)
+	FMOVQ 1792(R10), F6
+	FMOVQ F3, 832(R2)
+	FMOVQ 2560(R10), F3
+	FMOVQ F14, 848(R2)
+	WORD $0x6e23dcce // fmul v14.4s, v6.4s, v3.4s
+	FMOVQ F20, 864(R2)
+	FMOVQ 1824(R10), F20
+	FMOVQ F31, 880(R2)
+	WORD $0x6e23de9f // fmul v31.4s, v20.4s, v3.4s
+	FMOVQ F18, 896(R2)
+	FMOVQ 1856(R10), F18
+	WORD $0x6e23de4f // fmul v15.4s, v18.4s, v3.4s
+	WORD $0x4e2ed5ad // fadd v13.4s, v13.4s, v14.4s
+	WORD $0x4e3fd508 // fadd v8.4s, v8.4s, v31.4s
+	WORD $0x4e2fd631 // fadd v17.4s, v17.4s, v15.4s
+	WORD $0x6e27de8e // fmul v14.4s, v20.4s, v7.4s
+	WORD $0x6e3dde4f // fmul v15.4s, v18.4s, v29.4s
+	WORD $0x4eafd5ce // fsub v14.4s, v14.4s, v15.4s
+	WORD $0x6e20de4f // fmul v15.4s, v18.4s, v0.4s
+	WORD $0x6e27dcdf // fmul v31.4s, v6.4s, v7.4s
+	WORD $0x4ebfd5ef // fsub v15.4s, v15.4s, v31.4s
+	WORD $0x6e3ddcdf // fmul v31.4s, v6.4s, v29.4s
+	WORD $0x6e20de84 // fmul v4.4s, v20.4s, v0.4s
+	WORD $0x4ea4d7ff // fsub v31.4s, v31.4s, v4.4s
+	WORD $0x4e2ed5ad // fadd v13.4s, v13.4s, v14.4s
+	WORD $0x4e2fd508 // fadd v8.4s, v8.4s, v15.4s
+	WORD $0x4e3fd631 // fadd v17.4s, v17.4s, v31.4s
+	ADD $4320, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e23dd63 // fmul v3.4s, v11.4s, v3.4s
+	WORD $0x6e20dcc0 // fmul v0.4s, v6.4s, v0.4s
+	WORD $0x6e3dde9d // fmul v29.4s, v20.4s, v29.4s
+	WORD $0x6e27de47 // fmul v7.4s, v18.4s, v7.4s
+	WORD $0x4e3dd400 // fadd v0.4s, v0.4s, v29.4s
+	WORD $0x4e27d400 // fadd v0.4s, v0.4s, v7.4s
+	WORD $0x4ea0d463 // fsub v3.4s, v3.4s, v0.4s
+	WORD $0x6ea0f9ad // fneg v13.4s, v13.4s
+	WORD $0x6ea0f908 // fneg v8.4s, v8.4s
+	WORD $0x6ea0fa31 // fneg v17.4s, v17.4s
+	FMOVQ 2016(R10), F0
+	WORD $0x6e20dda4 // fmul v4.4s, v13.4s, v0.4s
+	WORD $0x6e20dd07 // fmul v7.4s, v8.4s, v0.4s
+	WORD $0x6e20de2e // fmul v14.4s, v17.4s, v0.4s
+	FMOVQ 1920(R10), F15
+	WORD $0x6e23ddfd // fmul v29.4s, v15.4s, v3.4s
+	FMOVQ 1952(R10), F31
+	WORD $0x6e23dfeb // fmul v11.4s, v31.4s, v3.4s
+	FMOVQ 1984(R10), F18
+	WORD $0x6e23de54 // fmul v20.4s, v18.4s, v3.4s
+	WORD $0x4e3dd484 // fadd v4.4s, v4.4s, v29.4s
+	WORD $0x4e2bd4e7 // fadd v7.4s, v7.4s, v11.4s
+	WORD $0x4e34d5ce // fadd v14.4s, v14.4s, v20.4s
+	WORD $0x6e31dfeb // fmul v11.4s, v31.4s, v17.4s
+	WORD $0x6e28de54 // fmul v20.4s, v18.4s, v8.4s
+	WORD $0x4eb4d56b // fsub v11.4s, v11.4s, v20.4s
+	WORD $0x6e2dde54 // fmul v20.4s, v18.4s, v13.4s
+	WORD $0x6e31ddfd // fmul v29.4s, v15.4s, v17.4s
+	WORD $0x4ebdd694 // fsub v20.4s, v20.4s, v29.4s
+	WORD $0x6e28ddfd // fmul v29.4s, v15.4s, v8.4s
+	WORD $0x6e2ddfe6 // fmul v6.4s, v31.4s, v13.4s
+	WORD $0x4ea6d7bd // fsub v29.4s, v29.4s, v6.4s
+	WORD $0x4e2bd484 // fadd v4.4s, v4.4s, v11.4s
+	WORD $0x4e34d4e7 // fadd v7.4s, v7.4s, v20.4s
+	WORD $0x4e3dd5ce // fadd v14.4s, v14.4s, v29.4s
+	WORD $0x6e23dc03 // fmul v3.4s, v0.4s, v3.4s
+	ADD $4544, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e2ddded // fmul v13.4s, v15.4s, v13.4s
+	WORD $0x6e28dfe8 // fmul v8.4s, v31.4s, v8.4s
+	WORD $0x6e31de51 // fmul v17.4s, v18.4s, v17.4s
+	WORD $0x4e28d5ad // fadd v13.4s, v13.4s, v8.4s
+	WORD $0x4e31d5ad // fadd v13.4s, v13.4s, v17.4s
+	WORD $0x4eadd463 // fsub v3.4s, v3.4s, v13.4s
+	WORD $0x6ea3e726 // fcmgt v6.4s, v25.4s, v3.4s
+	WORD $0x6ea0f888 // fneg v8.4s, v4.4s
+	WORD $0x6ea0f8eb // fneg v11.4s, v7.4s
+	WORD $0x6ea0f9cd // fneg v13.4s, v14.4s
+	WORD $0x6ea0f871 // fneg v17.4s, v3.4s
+	WORD $0x6ee61c88 // bif v8.16b, v4.16b, v6.16b
+	WORD $0x6ee61ceb // bif v11.16b, v7.16b, v6.16b
+	WORD $0x6ee61dcd // bif v13.16b, v14.16b, v6.16b
+	WORD $0x6e631e26 // bsl v6.16b, v17.16b, v3.16b
+	WORD $0x6e28dd03 // fmul v3.4s, v8.4s, v8.4s
+	WORD $0x6e2bdd64 // fmul v4.4s, v11.4s, v11.4s
+	WORD $0x6e2ddda7 // fmul v7.4s, v13.4s, v13.4s
+	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
+	WORD $0x4e27d463 // fadd v3.4s, v3.4s, v7.4s
+	WORD $0x6ea1f863 // fsqrt v3.4s, v3.4s
+	WORD $0x6e23dc64 // fmul v4.4s, v3.4s, v3.4s
+	WORD $0x6e26dcc7 // fmul v7.4s, v6.4s, v6.4s
+	WORD $0x4e27d484 // fadd v4.4s, v4.4s, v7.4s
+	WORD $0x6ea1f884 // fsqrt v4.4s, v4.4s
+	WORD $0x4e26d484 // fadd v4.4s, v4.4s, v6.4s
+	WORD $0x6eb7e486 // fcmgt v6.4s, v4.4s, v23.4s
+	WORD $0x6eb7e487 // fcmgt v7.4s, v4.4s, v23.4s
+	WORD $0x6e771c87 // bsl v7.16b, v4.16b, v23.16b
+	WORD $0x6e27fc67 // fdiv v7.4s, v3.4s, v7.4s
+	WORD $0x6e791ce6 // bsl v6.16b, v7.16b, v25.16b
+	WORD $0x6e26dcc4 // fmul v4.4s, v6.4s, v6.4s
+	WORD $0x4e24d424 // fadd v4.4s, v1.4s, v4.4s
+	ADD $4608, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6ea1f884 // fsqrt v4.4s, v4.4s
+	WORD $0x4e24d424 // fadd v4.4s, v1.4s, v4.4s
+	WORD $0x6e24fcc6 // fdiv v6.4s, v6.4s, v4.4s
+	WORD $0x6e26dcc4 // fmul v4.4s, v6.4s, v6.4s
+	FMOVQ 64(R3), F7
+	WORD $0x6e24dcee // fmul v14.4s, v7.4s, v4.4s
+	FMOVQ 80(R3), F17
+	WORD $0x4eaed62e // fsub v14.4s, v17.4s, v14.4s
+	WORD $0x6e24ddce // fmul v14.4s, v14.4s, v4.4s
+	FMOVQ 96(R3), F20
+	WORD $0x4eaed68e // fsub v14.4s, v20.4s, v14.4s
+	WORD $0x6e24ddce // fmul v14.4s, v14.4s, v4.4s
+	FMOVQ 112(R3), F29
+	WORD $0x4eaed7ae // fsub v14.4s, v29.4s, v14.4s
+	WORD $0x6e24ddce // fmul v14.4s, v14.4s, v4.4s
+	FMOVQ 128(R3), F29
+	WORD $0x4eaed7ae // fsub v14.4s, v29.4s, v14.4s
+	WORD $0x6e24ddce // fmul v14.4s, v14.4s, v4.4s
+	FMOVQ 144(R3), F29
+	WORD $0x4eaed7ae // fsub v14.4s, v29.4s, v14.4s
+	WORD $0x6e24ddce // fmul v14.4s, v14.4s, v4.4s
+	WORD $0x4eaed42e // fsub v14.4s, v1.4s, v14.4s
+	WORD $0x6e2edcc6 // fmul v6.4s, v6.4s, v14.4s
+	FMOVQ 160(R3), F4
+	WORD $0x6e24dcc6 // fmul v6.4s, v6.4s, v4.4s
+	WORD $0x6eb7e46e // fcmgt v14.4s, v3.4s, v23.4s
+	WORD $0x6eb7e464 // fcmgt v4.4s, v3.4s, v23.4s
+	WORD $0x6e771c64 // bsl v4.16b, v3.16b, v23.16b
+	WORD $0x6e24fcc6 // fdiv v6.4s, v6.4s, v4.4s
+	WORD $0x6e791cce // bsl v14.16b, v6.16b, v25.16b
+	FMOVQ 2272(R10), F3
+	WORD $0x6e23ddce // fmul v14.4s, v14.4s, v3.4s
+	WORD $0x6e2edd08 // fmul v8.4s, v8.4s, v14.4s
+	WORD $0x6e2edd6b // fmul v11.4s, v11.4s, v14.4s
+	WORD $0x6e2eddad // fmul v13.4s, v13.4s, v14.4s
+	WORD $0x4e28d788 // fadd v8.4s, v28.4s, v8.4s
+	WORD $0x4e2bd60b // fadd v11.4s, v16.4s, v11.4s
+	WORD $0x4e2dd44d // fadd v13.4s, v2.4s, v13.4s
+	WORD $0x6e28dfc3 // fmul v3.4s, v30.4s, v8.4s
+	WORD $0x6e2bdd84 // fmul v4.4s, v12.4s, v11.4s
+	WORD $0x6e2ddca6 // fmul v6.4s, v5.4s, v13.4s
 	ADD $4768, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ 912(R2), F13
-	WORD $0x6e2ddf74 // fmul v20.4s, v27.4s, v13.4s
-	WORD $0x6e2dde19 // fmul v25.4s, v16.4s, v13.4s
-	WORD $0x6e2ddd0d // fmul v13.4s, v8.4s, v13.4s
-	WORD $0x4eb4d494 // fsub v20.4s, v4.4s, v20.4s
-	WORD $0x4eb9d4f9 // fsub v25.4s, v7.4s, v25.4s
-	WORD $0x4eadd56d // fsub v13.4s, v11.4s, v13.4s
-	WORD $0x6e34de9d // fmul v29.4s, v20.4s, v20.4s
-	WORD $0x6e39df3f // fmul v31.4s, v25.4s, v25.4s
-	WORD $0x6e2dddb8 // fmul v24.4s, v13.4s, v13.4s
-	WORD $0x4e3fd7bd // fadd v29.4s, v29.4s, v31.4s
-	WORD $0x4e38d7bd // fadd v29.4s, v29.4s, v24.4s
-	WORD $0x6eb5e7b8 // fcmgt v24.4s, v29.4s, v21.4s
-	WORD $0x6e751fb8 // bsl v24.16b, v29.16b, v21.16b
-	WORD $0x6ea1fb18 // fsqrt v24.4s, v24.4s
-	FMOVQ 2080(R10), F29
-	WORD $0x6e38ffb8 // fdiv v24.4s, v29.4s, v24.4s
-	WORD $0x6eb8e43f // fcmgt v31.4s, v1.4s, v24.4s
-	WORD $0x6e611f1f // bsl v31.16b, v24.16b, v1.16b
-	WORD $0x6e3fde94 // fmul v20.4s, v20.4s, v31.4s
-	WORD $0x6e3fdf39 // fmul v25.4s, v25.4s, v31.4s
-	WORD $0x6e3fddad // fmul v13.4s, v13.4s, v31.4s
-	WORD $0x6e26dcd8 // fmul v24.4s, v6.4s, v6.4s
-	WORD $0x6e22dc5f // fmul v31.4s, v2.4s, v2.4s
-	WORD $0x6e20dc11 // fmul v17.4s, v0.4s, v0.4s
-	WORD $0x4e3fd718 // fadd v24.4s, v24.4s, v31.4s
-	WORD $0x4e31d718 // fadd v24.4s, v24.4s, v17.4s
-	WORD $0x6e3ddfbd // fmul v29.4s, v29.4s, v29.4s
-	WORD $0x6eb8e7bd // fcmgt v29.4s, v29.4s, v24.4s
-	WORD $0x6efd1e86 // bif v6.16b, v20.16b, v29.16b
-	FMOVQ F6, 2624(R10) // joints.Free.Friction.X
-	WORD $0x6efd1f22 // bif v2.16b, v25.16b, v29.16b
-	FMOVQ F2, 2656(R10) // joints.Free.Friction.Y
-	WORD $0x6e6d1c1d // bsl v29.16b, v0.16b, v13.16b
-	FMOVQ F29, 2688(R10) // joints.Free.Friction.Z
-	WORD $0x4ea4d4c4 // fsub v4.4s, v6.4s, v4.4s
-	WORD $0x4ea7d447 // fsub v7.4s, v2.4s, v7.4s
+	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
+	WORD $0x4e26d463 // fadd v3.4s, v3.4s, v6.4s
+	WORD $0x6e28dd84 // fmul v4.4s, v12.4s, v8.4s
+	WORD $0x6e2bdf06 // fmul v6.4s, v24.4s, v11.4s
+	WORD $0x6e2ddece // fmul v14.4s, v22.4s, v13.4s
+	WORD $0x4e26d484 // fadd v4.4s, v4.4s, v6.4s
+	WORD $0x4e2ed484 // fadd v4.4s, v4.4s, v14.4s
+	WORD $0x6e28dca8 // fmul v8.4s, v5.4s, v8.4s
+	WORD $0x6e2bdecb // fmul v11.4s, v22.4s, v11.4s
+	WORD $0x6e2ddf6d // fmul v13.4s, v27.4s, v13.4s
+	WORD $0x4e2bd508 // fadd v8.4s, v8.4s, v11.4s
+	WORD $0x4e2dd508 // fadd v8.4s, v8.4s, v13.4s
+	FMOVQ 2592(R10), F6
+	WORD $0x4ea3d4c3 // fsub v3.4s, v6.4s, v3.4s
+	FMOVQ 2624(R10), F11
+	WORD $0x4ea4d564 // fsub v4.4s, v11.4s, v4.4s
+	FMOVQ 2656(R10), F13
+	WORD $0x4ea8d5a8 // fsub v8.4s, v13.4s, v8.4s
+	FMOVQ 2304(R10), F14
+	WORD $0x6e2edc63 // fmul v3.4s, v3.4s, v14.4s
+	WORD $0x6e2edc84 // fmul v4.4s, v4.4s, v14.4s
+	WORD $0x6e2edd08 // fmul v8.4s, v8.4s, v14.4s
+	WORD $0x6e23dc6e // fmul v14.4s, v3.4s, v3.4s
+	WORD $0x6e24dc9d // fmul v29.4s, v4.4s, v4.4s
+	WORD $0x6e28dd14 // fmul v20.4s, v8.4s, v8.4s
+	WORD $0x4e3dd5ce // fadd v14.4s, v14.4s, v29.4s
+	WORD $0x4e34d5ce // fadd v14.4s, v14.4s, v20.4s
+	WORD $0x6eb7e5d4 // fcmgt v20.4s, v14.4s, v23.4s
+	WORD $0x6e771dd4 // bsl v20.16b, v14.16b, v23.16b
+	WORD $0x6ea1fa94 // fsqrt v20.4s, v20.4s
+	FMOVQ 2336(R10), F14
+	WORD $0x6e34fdce // fdiv v14.4s, v14.4s, v20.4s
+	WORD $0x6eaee434 // fcmgt v20.4s, v1.4s, v14.4s
+	WORD $0x6e611dd4 // bsl v20.16b, v14.16b, v1.16b
+	WORD $0x6e34dc63 // fmul v3.4s, v3.4s, v20.4s
+	FMOVQ F3, 2592(R10) // joints.Free.Spring.X
+	WORD $0x6e34dc84 // fmul v4.4s, v4.4s, v20.4s
+	FMOVQ F4, 2624(R10) // joints.Free.Spring.Y
+	WORD $0x6e34dd08 // fmul v8.4s, v8.4s, v20.4s
 	ADD $4832, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4eabd7ab // fsub v11.4s, v29.4s, v11.4s
-	WORD $0x6e24dec0 // fmul v0.4s, v22.4s, v4.4s
-	WORD $0x6e27df8d // fmul v13.4s, v28.4s, v7.4s
-	WORD $0x6e2bdcb1 // fmul v17.4s, v5.4s, v11.4s
-	WORD $0x4e2dd400 // fadd v0.4s, v0.4s, v13.4s
-	WORD $0x4e31d400 // fadd v0.4s, v0.4s, v17.4s
-	WORD $0x6e24df8d // fmul v13.4s, v28.4s, v4.4s
-	WORD $0x6e27dfd1 // fmul v17.4s, v30.4s, v7.4s
-	WORD $0x6e2bdd54 // fmul v20.4s, v10.4s, v11.4s
-	WORD $0x4e31d5ad // fadd v13.4s, v13.4s, v17.4s
-	WORD $0x4e34d5ad // fadd v13.4s, v13.4s, v20.4s
-	WORD $0x6e24dcb1 // fmul v17.4s, v5.4s, v4.4s
-	WORD $0x6e27dd54 // fmul v20.4s, v10.4s, v7.4s
-	WORD $0x6e2bdd38 // fmul v24.4s, v9.4s, v11.4s
-	WORD $0x4e34d631 // fadd v17.4s, v17.4s, v20.4s
-	WORD $0x4e38d631 // fadd v17.4s, v17.4s, v24.4s
-	WORD $0x4e20d77b // fadd v27.4s, v27.4s, v0.4s
-	WORD $0x4e2dd610 // fadd v16.4s, v16.4s, v13.4s
-	WORD $0x4e31d508 // fadd v8.4s, v8.4s, v17.4s
-	WORD $0x4e24d5ce // fadd v14.4s, v14.4s, v4.4s
-	WORD $0x4e27d5ef // fadd v15.4s, v15.4s, v7.4s
-	WORD $0x4e2bd652 // fadd v18.4s, v18.4s, v11.4s
-	FMOVQ 384(R2), F0
-	WORD $0x6e20dec4 // fmul v4.4s, v22.4s, v0.4s
-	FMOVQ 368(R2), F7
-	WORD $0x6e27df8b // fmul v11.4s, v28.4s, v7.4s
-	FMOVQ 352(R2), F13
-	WORD $0x6e2ddcb1 // fmul v17.4s, v5.4s, v13.4s
-	WORD $0x4e2bd484 // fadd v4.4s, v4.4s, v11.4s
+	FMOVQ F8, 2656(R10) // joints.Free.Spring.Z
+	WORD $0x4ea6d466 // fsub v6.4s, v3.4s, v6.4s
+	WORD $0x4eabd48b // fsub v11.4s, v4.4s, v11.4s
+	WORD $0x4eadd50d // fsub v13.4s, v8.4s, v13.4s
+	WORD $0x6e26df4e // fmul v14.4s, v26.4s, v6.4s
+	WORD $0x6e2bdeb4 // fmul v20.4s, v21.4s, v11.4s
+	WORD $0x6e2ddd3d // fmul v29.4s, v9.4s, v13.4s
+	WORD $0x4e34d5ce // fadd v14.4s, v14.4s, v20.4s
+	WORD $0x4e3dd5ce // fadd v14.4s, v14.4s, v29.4s
+	WORD $0x6e26deb4 // fmul v20.4s, v21.4s, v6.4s
+	WORD $0x6e2bde7d // fmul v29.4s, v19.4s, v11.4s
+	FMOVQ 80(R2), F8
+	WORD $0x6e2ddd04 // fmul v4.4s, v8.4s, v13.4s
+	WORD $0x4e3dd694 // fadd v20.4s, v20.4s, v29.4s
+	WORD $0x4e24d694 // fadd v20.4s, v20.4s, v4.4s
+	WORD $0x6e26dd24 // fmul v4.4s, v9.4s, v6.4s
+	WORD $0x6e2bdd1d // fmul v29.4s, v8.4s, v11.4s
+	FMOVQ 144(R2), F3
+	WORD $0x6e2ddc71 // fmul v17.4s, v3.4s, v13.4s
+	WORD $0x4e3dd484 // fadd v4.4s, v4.4s, v29.4s
 	WORD $0x4e31d484 // fadd v4.4s, v4.4s, v17.4s
-	WORD $0x6e20df8b // fmul v11.4s, v28.4s, v0.4s
-	WORD $0x6e27dfd1 // fmul v17.4s, v30.4s, v7.4s
-	WORD $0x6e2ddd54 // fmul v20.4s, v10.4s, v13.4s
-	WORD $0x4e31d56b // fadd v11.4s, v11.4s, v17.4s
-	WORD $0x4e34d56b // fadd v11.4s, v11.4s, v20.4s
-	WORD $0x6e20dcb1 // fmul v17.4s, v5.4s, v0.4s
-	WORD $0x6e27dd54 // fmul v20.4s, v10.4s, v7.4s
+	WORD $0x4e2ed79c // fadd v28.4s, v28.4s, v14.4s
+	WORD $0x4e34d610 // fadd v16.4s, v16.4s, v20.4s
+	WORD $0x4e24d442 // fadd v2.4s, v2.4s, v4.4s
+	WORD $0x6e3cdfde // fmul v30.4s, v30.4s, v28.4s
+	WORD $0x6e30dd84 // fmul v4.4s, v12.4s, v16.4s
+	WORD $0x6e22dcae // fmul v14.4s, v5.4s, v2.4s
+	WORD $0x4e24d7de // fadd v30.4s, v30.4s, v4.4s
+	WORD $0x4e2ed7de // fadd v30.4s, v30.4s, v14.4s
+	WORD $0x6e3cdd8c // fmul v12.4s, v12.4s, v28.4s
+	WORD $0x6e30df18 // fmul v24.4s, v24.4s, v16.4s
+	WORD $0x6e22dec4 // fmul v4.4s, v22.4s, v2.4s
+	WORD $0x4e38d58c // fadd v12.4s, v12.4s, v24.4s
+	WORD $0x4e24d58c // fadd v12.4s, v12.4s, v4.4s
 	ADD $4896, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e2ddd38 // fmul v24.4s, v9.4s, v13.4s
-	WORD $0x4e34d631 // fadd v17.4s, v17.4s, v20.4s
-	WORD $0x4e38d631 // fadd v17.4s, v17.4s, v24.4s
-	WORD $0x6e20dc84 // fmul v4.4s, v4.4s, v0.4s
-	WORD $0x6e27dd6b // fmul v11.4s, v11.4s, v7.4s
-	WORD $0x6e2dde31 // fmul v17.4s, v17.4s, v13.4s
-	WORD $0x4e2bd484 // fadd v4.4s, v4.4s, v11.4s
-	WORD $0x4e31d484 // fadd v4.4s, v4.4s, v17.4s
-	WORD $0x6eb5e48b // fcmgt v11.4s, v4.4s, v21.4s
-	WORD $0x6eb5e491 // fcmgt v17.4s, v4.4s, v21.4s
-	WORD $0x6e751c91 // bsl v17.16b, v4.16b, v21.16b
-	WORD $0x6e31fc31 // fdiv v17.4s, v1.4s, v17.4s
-	WORD $0x6e771e2b // bsl v11.16b, v17.16b, v23.16b
-	WORD $0x6e20df64 // fmul v4.4s, v27.4s, v0.4s
-	WORD $0x6e27de11 // fmul v17.4s, v16.4s, v7.4s
-	WORD $0x6e2ddd14 // fmul v20.4s, v8.4s, v13.4s
-	WORD $0x4e31d484 // fadd v4.4s, v4.4s, v17.4s
-	WORD $0x4e34d484 // fadd v4.4s, v4.4s, v20.4s
-	FMOVQ 1952(R10), F17
-	FMOVQ 1984(R10), F20
-	WORD $0x4eb4d634 // fsub v20.4s, v17.4s, v20.4s
-	FMOVQ 0(R2), F24
-	WORD $0x6e38de99 // fmul v25.4s, v20.4s, v24.4s
-	WORD $0x6eb9e69f // fcmgt v31.4s, v20.4s, v25.4s
-	WORD $0x6e791e9f // bsl v31.16b, v20.16b, v25.16b
-	WORD $0x4e3fd49f // fadd v31.4s, v4.4s, v31.4s
-	WORD $0x6e3fdd7f // fmul v31.4s, v11.4s, v31.4s
-	FMOVQ 2720(R10), F20
-	WORD $0x4ebfd69f // fsub v31.4s, v20.4s, v31.4s
-	FMOVQ 16(R2), F25
-	WORD $0x6e3fdf3f // fmul v31.4s, v25.4s, v31.4s
-	WORD $0x6eb7e7fd // fcmgt v29.4s, v31.4s, v23.4s
-	WORD $0x6e771ffd // bsl v29.16b, v31.16b, v23.16b
-	WORD $0x6ea0fa9f // fneg v31.4s, v20.4s
-	WORD $0x6ea0f884 // fneg v4.4s, v4.4s
-	FMOVQ 2016(R10), F2
-	WORD $0x4eb1d442 // fsub v2.4s, v2.4s, v17.4s
-	WORD $0x6e38dc51 // fmul v17.4s, v2.4s, v24.4s
-	WORD $0x6eb1e446 // fcmgt v6.4s, v2.4s, v17.4s
-	WORD $0x6e711c46 // bsl v6.16b, v2.16b, v17.16b
-	WORD $0x4e26d484 // fadd v4.4s, v4.4s, v6.4s
-	WORD $0x6e24dd6b // fmul v11.4s, v11.4s, v4.4s
-	WORD $0x4eabd7ff // fsub v31.4s, v31.4s, v11.4s
-	WORD $0x6e3fdf3f // fmul v31.4s, v25.4s, v31.4s
+	WORD $0x6e3cdca5 // fmul v5.4s, v5.4s, v28.4s
+	WORD $0x6e30ded6 // fmul v22.4s, v22.4s, v16.4s
+	WORD $0x6e22df7b // fmul v27.4s, v27.4s, v2.4s
+	WORD $0x4e36d4a5 // fadd v5.4s, v5.4s, v22.4s
+	WORD $0x4e3bd4a5 // fadd v5.4s, v5.4s, v27.4s
+	FMOVQ 2720(R10), F4
+	WORD $0x4ebed49e // fsub v30.4s, v4.4s, v30.4s
+	FMOVQ 2752(R10), F14
+	WORD $0x4eacd5cc // fsub v12.4s, v14.4s, v12.4s
+	FMOVQ 2784(R10), F17
+	WORD $0x4ea5d625 // fsub v5.4s, v17.4s, v5.4s
+	WORD $0x6e2adf94 // fmul v20.4s, v28.4s, v10.4s
+	WORD $0x6e2ade16 // fmul v22.4s, v16.4s, v10.4s
+	WORD $0x6e2adc4a // fmul v10.4s, v2.4s, v10.4s
+	WORD $0x4eb4d494 // fsub v20.4s, v4.4s, v20.4s
+	WORD $0x4eb6d5d6 // fsub v22.4s, v14.4s, v22.4s
+	WORD $0x4eaad62a // fsub v10.4s, v17.4s, v10.4s
+	WORD $0x6e34de98 // fmul v24.4s, v20.4s, v20.4s
+	WORD $0x6e36dedb // fmul v27.4s, v22.4s, v22.4s
+	WORD $0x6e2add5d // fmul v29.4s, v10.4s, v10.4s
+	WORD $0x4e3bd718 // fadd v24.4s, v24.4s, v27.4s
+	WORD $0x4e3dd718 // fadd v24.4s, v24.4s, v29.4s
+	WORD $0x6eb7e71b // fcmgt v27.4s, v24.4s, v23.4s
+	WORD $0x6e771f1b // bsl v27.16b, v24.16b, v23.16b
+	WORD $0x6ea1fb7b // fsqrt v27.4s, v27.4s
+	FMOVQ 2176(R10), F24
+	WORD $0x6e3bff1b // fdiv v27.4s, v24.4s, v27.4s
+	WORD $0x6ebbe43d // fcmgt v29.4s, v1.4s, v27.4s
+	WORD $0x6e611f7d // bsl v29.16b, v27.16b, v1.16b
+	WORD $0x6e3dde94 // fmul v20.4s, v20.4s, v29.4s
+	WORD $0x6e3dded6 // fmul v22.4s, v22.4s, v29.4s
+	WORD $0x6e3ddd4a // fmul v10.4s, v10.4s, v29.4s
+	WORD $0x6e3edfdb // fmul v27.4s, v30.4s, v30.4s
+	WORD $0x6e2cdd9d // fmul v29.4s, v12.4s, v12.4s
+	WORD $0x6e25dca7 // fmul v7.4s, v5.4s, v5.4s
+	WORD $0x4e3dd77b // fadd v27.4s, v27.4s, v29.4s
+	WORD $0x4e27d77b // fadd v27.4s, v27.4s, v7.4s
+	WORD $0x6e38df18 // fmul v24.4s, v24.4s, v24.4s
 	ADD $4960, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6eb7e7e2 // fcmgt v2.4s, v31.4s, v23.4s
-	WORD $0x6e771fe2 // bsl v2.16b, v31.16b, v23.16b
-	WORD $0x4ea2d7bd // fsub v29.4s, v29.4s, v2.4s
-	FMOVQ F29, 2720(R10) // joints.Free.Limit
-	WORD $0x4eb4d7b4 // fsub v20.4s, v29.4s, v20.4s
-	WORD $0x6e34dc02 // fmul v2.4s, v0.4s, v20.4s
-	WORD $0x6e34dce4 // fmul v4.4s, v7.4s, v20.4s
-	WORD $0x6e34ddb4 // fmul v20.4s, v13.4s, v20.4s
-	WORD $0x6e22dec6 // fmul v6.4s, v22.4s, v2.4s
-	WORD $0x6e24df8b // fmul v11.4s, v28.4s, v4.4s
-	WORD $0x6e34dcb1 // fmul v17.4s, v5.4s, v20.4s
-	WORD $0x4e2bd4c6 // fadd v6.4s, v6.4s, v11.4s
-	WORD $0x4e31d4c6 // fadd v6.4s, v6.4s, v17.4s
-	WORD $0x6e22df8b // fmul v11.4s, v28.4s, v2.4s
-	WORD $0x6e24dfd1 // fmul v17.4s, v30.4s, v4.4s
-	WORD $0x6e34dd5f // fmul v31.4s, v10.4s, v20.4s
-	WORD $0x4e31d56b // fadd v11.4s, v11.4s, v17.4s
-	WORD $0x4e3fd56b // fadd v11.4s, v11.4s, v31.4s
-	WORD $0x6e22dcb1 // fmul v17.4s, v5.4s, v2.4s
-	WORD $0x6e24dd5f // fmul v31.4s, v10.4s, v4.4s
-	WORD $0x6e34dd2d // fmul v13.4s, v9.4s, v20.4s
-	WORD $0x4e3fd631 // fadd v17.4s, v17.4s, v31.4s
-	WORD $0x4e2dd631 // fadd v17.4s, v17.4s, v13.4s
-	WORD $0x4e26d77b // fadd v27.4s, v27.4s, v6.4s
-	WORD $0x4e2bd610 // fadd v16.4s, v16.4s, v11.4s
-	WORD $0x4e31d508 // fadd v8.4s, v8.4s, v17.4s
-	WORD $0x4e22d5ce // fadd v14.4s, v14.4s, v2.4s
-	WORD $0x4e24d5ef // fadd v15.4s, v15.4s, v4.4s
-	WORD $0x4e34d652 // fadd v18.4s, v18.4s, v20.4s
-	FMOVQ 1696(R10), F2
-	WORD $0x6ea0f842 // fneg v2.4s, v2.4s
-	FMOVQ 1728(R10), F4
-	WORD $0x6ea0f884 // fneg v4.4s, v4.4s
-	FMOVQ 1760(R10), F6
-	WORD $0x6ea0f8c6 // fneg v6.4s, v6.4s
-	FMOVQ 1792(R10), F11
-	WORD $0x6e2bde6d // fmul v13.4s, v19.4s, v11.4s
-	WORD $0x6e2bdf51 // fmul v17.4s, v26.4s, v11.4s
-	WORD $0x6e2bdd94 // fmul v20.4s, v12.4s, v11.4s
-	ADD $5056, R10, R0
+	WORD $0x6ebbe718 // fcmgt v24.4s, v24.4s, v27.4s
+	WORD $0x6ef81e9e // bif v30.16b, v20.16b, v24.16b
+	FMOVQ F30, 2720(R10) // joints.Free.Friction.X
+	WORD $0x6ef81ecc // bif v12.16b, v22.16b, v24.16b
+	FMOVQ F12, 2752(R10) // joints.Free.Friction.Y
+	WORD $0x6e6a1cb8 // bsl v24.16b, v5.16b, v10.16b
+	FMOVQ F24, 2784(R10) // joints.Free.Friction.Z
+	WORD $0x4ea4d7c4 // fsub v4.4s, v30.4s, v4.4s
+	WORD $0x4eaed58e // fsub v14.4s, v12.4s, v14.4s
+	WORD $0x4eb1d711 // fsub v17.4s, v24.4s, v17.4s
+	WORD $0x6e24df45 // fmul v5.4s, v26.4s, v4.4s
+	WORD $0x6e2edea7 // fmul v7.4s, v21.4s, v14.4s
+	WORD $0x6e31dd2a // fmul v10.4s, v9.4s, v17.4s
+	WORD $0x4e27d4a5 // fadd v5.4s, v5.4s, v7.4s
+	WORD $0x4e2ad4a5 // fadd v5.4s, v5.4s, v10.4s
+	WORD $0x6e24dea7 // fmul v7.4s, v21.4s, v4.4s
+	WORD $0x6e2ede6a // fmul v10.4s, v19.4s, v14.4s
+	WORD $0x6e31dd14 // fmul v20.4s, v8.4s, v17.4s
+	WORD $0x4e2ad4e7 // fadd v7.4s, v7.4s, v10.4s
+	WORD $0x4e34d4e7 // fadd v7.4s, v7.4s, v20.4s
+	WORD $0x6e24dd2a // fmul v10.4s, v9.4s, v4.4s
+	WORD $0x6e2edd14 // fmul v20.4s, v8.4s, v14.4s
+	WORD $0x6e31dc76 // fmul v22.4s, v3.4s, v17.4s
+	WORD $0x4e34d54a // fadd v10.4s, v10.4s, v20.4s
+	WORD $0x4e36d54a // fadd v10.4s, v10.4s, v22.4s
+	WORD $0x4e25d79c // fadd v28.4s, v28.4s, v5.4s
+	WORD $0x4e27d610 // fadd v16.4s, v16.4s, v7.4s
+	WORD $0x4e2ad442 // fadd v2.4s, v2.4s, v10.4s
+	WORD $0x4e24d4c6 // fadd v6.4s, v6.4s, v4.4s
+	WORD $0x4e2ed56b // fadd v11.4s, v11.4s, v14.4s
+	WORD $0x4e31d5ad // fadd v13.4s, v13.4s, v17.4s
+	FMOVQ 672(R2), F4
+	WORD $0x6e24df45 // fmul v5.4s, v26.4s, v4.4s
+	ADD $5024, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e23dc5f // fmul v31.4s, v2.4s, v3.4s
-	WORD $0x6e23dc87 // fmul v7.4s, v4.4s, v3.4s
-	WORD $0x6e23dcc0 // fmul v0.4s, v6.4s, v3.4s
-	WORD $0x4e3fd5ad // fadd v13.4s, v13.4s, v31.4s
-	WORD $0x4e27d631 // fadd v17.4s, v17.4s, v7.4s
-	WORD $0x4e20d694 // fadd v20.4s, v20.4s, v0.4s
-	WORD $0x6e2cdc80 // fmul v0.4s, v4.4s, v12.4s
-	WORD $0x6e3adcc7 // fmul v7.4s, v6.4s, v26.4s
-	WORD $0x4ea7d400 // fsub v0.4s, v0.4s, v7.4s
-	WORD $0x6e33dcc7 // fmul v7.4s, v6.4s, v19.4s
-	WORD $0x6e2cdc5f // fmul v31.4s, v2.4s, v12.4s
-	WORD $0x4ebfd4e7 // fsub v7.4s, v7.4s, v31.4s
-	WORD $0x6e3adc5f // fmul v31.4s, v2.4s, v26.4s
-	WORD $0x6e33dc9d // fmul v29.4s, v4.4s, v19.4s
-	WORD $0x4ebdd7ff // fsub v31.4s, v31.4s, v29.4s
-	WORD $0x4e20d5ad // fadd v13.4s, v13.4s, v0.4s
-	WORD $0x4e27d631 // fadd v17.4s, v17.4s, v7.4s
-	WORD $0x4e3fd694 // fadd v20.4s, v20.4s, v31.4s
-	WORD $0x6e23dd6b // fmul v11.4s, v11.4s, v3.4s
-	WORD $0x6e33dc42 // fmul v2.4s, v2.4s, v19.4s
-	WORD $0x6e3adc84 // fmul v4.4s, v4.4s, v26.4s
-	WORD $0x6e2cdcc6 // fmul v6.4s, v6.4s, v12.4s
-	WORD $0x4e24d442 // fadd v2.4s, v2.4s, v4.4s
-	WORD $0x4e26d442 // fadd v2.4s, v2.4s, v6.4s
-	WORD $0x4ea2d56b // fsub v11.4s, v11.4s, v2.4s
-	WORD $0x6eabe6e0 // fcmgt v0.4s, v23.4s, v11.4s
-	WORD $0x6ea0f9a2 // fneg v2.4s, v13.4s
-	WORD $0x6ea0fa23 // fneg v3.4s, v17.4s
-	WORD $0x6ea0fa84 // fneg v4.4s, v20.4s
-	WORD $0x6ea0f966 // fneg v6.4s, v11.4s
-	WORD $0x6ee01da2 // bif v2.16b, v13.16b, v0.16b
-	WORD $0x6ee01e23 // bif v3.16b, v17.16b, v0.16b
-	WORD $0x6ee01e84 // bif v4.16b, v20.16b, v0.16b
-	WORD $0x6e6b1cc0 // bsl v0.16b, v6.16b, v11.16b
-	ADD $5120, R10, R0
+	FMOVQ 656(R2), F7
+	WORD $0x6e27deaa // fmul v10.4s, v21.4s, v7.4s
+	FMOVQ 640(R2), F14
+	WORD $0x6e2edd31 // fmul v17.4s, v9.4s, v14.4s
+	WORD $0x4e2ad4a5 // fadd v5.4s, v5.4s, v10.4s
+	WORD $0x4e31d4a5 // fadd v5.4s, v5.4s, v17.4s
+	WORD $0x6e24deaa // fmul v10.4s, v21.4s, v4.4s
+	WORD $0x6e27de71 // fmul v17.4s, v19.4s, v7.4s
+	WORD $0x6e2edd14 // fmul v20.4s, v8.4s, v14.4s
+	WORD $0x4e31d54a // fadd v10.4s, v10.4s, v17.4s
+	WORD $0x4e34d54a // fadd v10.4s, v10.4s, v20.4s
+	WORD $0x6e24dd31 // fmul v17.4s, v9.4s, v4.4s
+	WORD $0x6e27dd14 // fmul v20.4s, v8.4s, v7.4s
+	WORD $0x6e2edc76 // fmul v22.4s, v3.4s, v14.4s
+	WORD $0x4e34d631 // fadd v17.4s, v17.4s, v20.4s
+	WORD $0x4e36d631 // fadd v17.4s, v17.4s, v22.4s
+	WORD $0x6e24dca5 // fmul v5.4s, v5.4s, v4.4s
+	WORD $0x6e27dd4a // fmul v10.4s, v10.4s, v7.4s
+	WORD $0x6e2ede31 // fmul v17.4s, v17.4s, v14.4s
+	WORD $0x4e2ad4a5 // fadd v5.4s, v5.4s, v10.4s
+	WORD $0x4e31d4a5 // fadd v5.4s, v5.4s, v17.4s
+	WORD $0x6eb7e4aa // fcmgt v10.4s, v5.4s, v23.4s
+	WORD $0x6eb7e4b1 // fcmgt v17.4s, v5.4s, v23.4s
+	WORD $0x6e771cb1 // bsl v17.16b, v5.16b, v23.16b
+	WORD $0x6e31fc31 // fdiv v17.4s, v1.4s, v17.4s
+	WORD $0x6e791e2a // bsl v10.16b, v17.16b, v25.16b
+	WORD $0x6e24df85 // fmul v5.4s, v28.4s, v4.4s
+	WORD $0x6e27de11 // fmul v17.4s, v16.4s, v7.4s
+	WORD $0x6e2edc54 // fmul v20.4s, v2.4s, v14.4s
+	WORD $0x4e31d4a5 // fadd v5.4s, v5.4s, v17.4s
+	WORD $0x4e34d4a5 // fadd v5.4s, v5.4s, v20.4s
+	FMOVQ 2048(R10), F17
+	FMOVQ 2080(R10), F20
+	WORD $0x4eb4d634 // fsub v20.4s, v17.4s, v20.4s
+	FMOVQ 16(R2), F22
+	WORD $0x6e36de9b // fmul v27.4s, v20.4s, v22.4s
+	WORD $0x6ebbe69d // fcmgt v29.4s, v20.4s, v27.4s
+	WORD $0x6e7b1e9d // bsl v29.16b, v20.16b, v27.16b
+	WORD $0x4e3dd4bd // fadd v29.4s, v5.4s, v29.4s
+	ADD $5088, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e23dc63 // fmul v3.4s, v3.4s, v3.4s
-	WORD $0x6e24dc84 // fmul v4.4s, v4.4s, v4.4s
-	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
-	WORD $0x6ea1f863 // fsqrt v3.4s, v3.4s
-	WORD $0x6e22dc42 // fmul v2.4s, v2.4s, v2.4s
-	WORD $0x6e20dc00 // fmul v0.4s, v0.4s, v0.4s
-	WORD $0x4e20d442 // fadd v2.4s, v2.4s, v0.4s
-	WORD $0x6ea1f842 // fsqrt v2.4s, v2.4s
-	WORD $0x6e23dc60 // fmul v0.4s, v3.4s, v3.4s
-	WORD $0x6e22dc44 // fmul v4.4s, v2.4s, v2.4s
-	WORD $0x4e24d400 // fadd v0.4s, v0.4s, v4.4s
-	WORD $0x6ea1f800 // fsqrt v0.4s, v0.4s
-	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
-	WORD $0x6eb5e402 // fcmgt v2.4s, v0.4s, v21.4s
-	WORD $0x6eb5e404 // fcmgt v4.4s, v0.4s, v21.4s
-	WORD $0x6e751c04 // bsl v4.16b, v0.16b, v21.16b
-	WORD $0x6e24fc63 // fdiv v3.4s, v3.4s, v4.4s
-	WORD $0x6e771c62 // bsl v2.16b, v3.16b, v23.16b
-	WORD $0x6e22dc40 // fmul v0.4s, v2.4s, v2.4s
-	WORD $0x4e20d420 // fadd v0.4s, v1.4s, v0.4s
-	WORD $0x6ea1f800 // fsqrt v0.4s, v0.4s
-	WORD $0x4e20d420 // fadd v0.4s, v1.4s, v0.4s
-	WORD $0x6e20fc42 // fdiv v2.4s, v2.4s, v0.4s
-	WORD $0x6e22dc40 // fmul v0.4s, v2.4s, v2.4s
-	FMOVQ 48(R3), F3
-	WORD $0x6e20dc63 // fmul v3.4s, v3.4s, v0.4s
-	FMOVQ 64(R3), F4
-	WORD $0x4ea3d484 // fsub v4.4s, v4.4s, v3.4s
-	WORD $0x6e20dc84 // fmul v4.4s, v4.4s, v0.4s
-	FMOVQ 80(R3), F3
-	WORD $0x4ea4d463 // fsub v3.4s, v3.4s, v4.4s
-	WORD $0x6e20dc63 // fmul v3.4s, v3.4s, v0.4s
-	FMOVQ 96(R3), F4
-	WORD $0x4ea3d484 // fsub v4.4s, v4.4s, v3.4s
-	WORD $0x6e20dc84 // fmul v4.4s, v4.4s, v0.4s
-	FMOVQ 112(R3), F3
-	WORD $0x4ea4d463 // fsub v3.4s, v3.4s, v4.4s
-	WORD $0x6e20dc63 // fmul v3.4s, v3.4s, v0.4s
-	FMOVQ 128(R3), F4
-	WORD $0x4ea3d484 // fsub v4.4s, v4.4s, v3.4s
-	WORD $0x6e20dc84 // fmul v4.4s, v4.4s, v0.4s
+	WORD $0x6e3ddd5d // fmul v29.4s, v10.4s, v29.4s
+	FMOVQ 2816(R10), F20
+	WORD $0x4ebdd69d // fsub v29.4s, v20.4s, v29.4s
+	FMOVQ 0(R2), F27
+	WORD $0x6e3ddf7d // fmul v29.4s, v27.4s, v29.4s
+	WORD $0x6eb9e7b8 // fcmgt v24.4s, v29.4s, v25.4s
+	WORD $0x6e791fb8 // bsl v24.16b, v29.16b, v25.16b
+	WORD $0x6ea0fa9d // fneg v29.4s, v20.4s
+	WORD $0x6ea0f8a5 // fneg v5.4s, v5.4s
+	FMOVQ 2112(R10), F12
+	WORD $0x4eb1d58c // fsub v12.4s, v12.4s, v17.4s
+	WORD $0x6e36dd91 // fmul v17.4s, v12.4s, v22.4s
+	WORD $0x6eb1e59e // fcmgt v30.4s, v12.4s, v17.4s
+	WORD $0x6e711d9e // bsl v30.16b, v12.16b, v17.16b
+	WORD $0x4e3ed4a5 // fadd v5.4s, v5.4s, v30.4s
+	WORD $0x6e25dd4a // fmul v10.4s, v10.4s, v5.4s
+	WORD $0x4eaad7bd // fsub v29.4s, v29.4s, v10.4s
+	WORD $0x6e3ddf7d // fmul v29.4s, v27.4s, v29.4s
+	WORD $0x6eb9e7a5 // fcmgt v5.4s, v29.4s, v25.4s
+	WORD $0x6e791fa5 // bsl v5.16b, v29.16b, v25.16b
+	WORD $0x4ea5d718 // fsub v24.4s, v24.4s, v5.4s
+	FMOVQ F24, 2816(R10) // joints.Free.Limit
+	WORD $0x4eb4d714 // fsub v20.4s, v24.4s, v20.4s
+	WORD $0x6e34dc85 // fmul v5.4s, v4.4s, v20.4s
+	WORD $0x6e34dcea // fmul v10.4s, v7.4s, v20.4s
+	WORD $0x6e34ddd4 // fmul v20.4s, v14.4s, v20.4s
+	WORD $0x6e25df4c // fmul v12.4s, v26.4s, v5.4s
+	WORD $0x6e2adeb1 // fmul v17.4s, v21.4s, v10.4s
+	WORD $0x6e34dd3d // fmul v29.4s, v9.4s, v20.4s
+	WORD $0x4e31d58c // fadd v12.4s, v12.4s, v17.4s
+	WORD $0x4e3dd58c // fadd v12.4s, v12.4s, v29.4s
+	WORD $0x6e25deb1 // fmul v17.4s, v21.4s, v5.4s
+	WORD $0x6e2ade7d // fmul v29.4s, v19.4s, v10.4s
+	WORD $0x6e34dd1e // fmul v30.4s, v8.4s, v20.4s
+	WORD $0x4e3dd631 // fadd v17.4s, v17.4s, v29.4s
+	WORD $0x4e3ed631 // fadd v17.4s, v17.4s, v30.4s
+	WORD $0x6e25dd3d // fmul v29.4s, v9.4s, v5.4s
+	WORD $0x6e2add1e // fmul v30.4s, v8.4s, v10.4s
+	ADD $5152, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e34dc6e // fmul v14.4s, v3.4s, v20.4s
+	WORD $0x4e3ed7bd // fadd v29.4s, v29.4s, v30.4s
+	WORD $0x4e2ed7bd // fadd v29.4s, v29.4s, v14.4s
+	WORD $0x4e2cd79c // fadd v28.4s, v28.4s, v12.4s
+	WORD $0x4e31d610 // fadd v16.4s, v16.4s, v17.4s
+	WORD $0x4e3dd442 // fadd v2.4s, v2.4s, v29.4s
+	WORD $0x4e25d4c6 // fadd v6.4s, v6.4s, v5.4s
+	WORD $0x4e2ad56b // fadd v11.4s, v11.4s, v10.4s
+	WORD $0x4e34d5ad // fadd v13.4s, v13.4s, v20.4s
+	FMOVQ 1792(R10), F5
+	WORD $0x6ea0f8a5 // fneg v5.4s, v5.4s
+	FMOVQ 1824(R10), F10
+	WORD $0x6ea0f94a // fneg v10.4s, v10.4s
+	FMOVQ 1856(R10), F12
+	WORD $0x6ea0f98c // fneg v12.4s, v12.4s
+	FMOVQ 1888(R10), F14
+	WORD $0x6e2eddf1 // fmul v17.4s, v15.4s, v14.4s
+	WORD $0x6e2edff4 // fmul v20.4s, v31.4s, v14.4s
+	WORD $0x6e2ede5d // fmul v29.4s, v18.4s, v14.4s
+	WORD $0x6e20dcbe // fmul v30.4s, v5.4s, v0.4s
+	WORD $0x6e20dd47 // fmul v7.4s, v10.4s, v0.4s
+	WORD $0x6e20dd84 // fmul v4.4s, v12.4s, v0.4s
+	WORD $0x4e3ed631 // fadd v17.4s, v17.4s, v30.4s
+	WORD $0x4e27d694 // fadd v20.4s, v20.4s, v7.4s
+	WORD $0x4e24d7bd // fadd v29.4s, v29.4s, v4.4s
+	WORD $0x6e32dd44 // fmul v4.4s, v10.4s, v18.4s
+	WORD $0x6e3fdd87 // fmul v7.4s, v12.4s, v31.4s
+	WORD $0x4ea7d484 // fsub v4.4s, v4.4s, v7.4s
+	WORD $0x6e2fdd87 // fmul v7.4s, v12.4s, v15.4s
+	WORD $0x6e32dcbe // fmul v30.4s, v5.4s, v18.4s
+	WORD $0x4ebed4e7 // fsub v7.4s, v7.4s, v30.4s
+	WORD $0x6e3fdcbe // fmul v30.4s, v5.4s, v31.4s
+	WORD $0x6e2fdd58 // fmul v24.4s, v10.4s, v15.4s
+	WORD $0x4eb8d7de // fsub v30.4s, v30.4s, v24.4s
+	WORD $0x4e24d631 // fadd v17.4s, v17.4s, v4.4s
+	WORD $0x4e27d694 // fadd v20.4s, v20.4s, v7.4s
 	ADD $5248, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4ea4d424 // fsub v4.4s, v1.4s, v4.4s
-	WORD $0x6e24dc42 // fmul v2.4s, v2.4s, v4.4s
-	FMOVQ 144(R3), F0
-	WORD $0x6e20dc42 // fmul v2.4s, v2.4s, v0.4s
-	FMOVQ 336(R2), F0
-	WORD $0x6e20ded6 // fmul v22.4s, v22.4s, v0.4s
-	FMOVQ 320(R2), F3
-	WORD $0x6e23df84 // fmul v4.4s, v28.4s, v3.4s
-	FMOVQ 304(R2), F6
-	WORD $0x6e26dca7 // fmul v7.4s, v5.4s, v6.4s
-	WORD $0x4e24d6d6 // fadd v22.4s, v22.4s, v4.4s
-	WORD $0x4e27d6d6 // fadd v22.4s, v22.4s, v7.4s
-	WORD $0x6e20df9c // fmul v28.4s, v28.4s, v0.4s
-	WORD $0x6e23dfde // fmul v30.4s, v30.4s, v3.4s
-	WORD $0x6e26dd44 // fmul v4.4s, v10.4s, v6.4s
-	WORD $0x4e3ed79c // fadd v28.4s, v28.4s, v30.4s
-	WORD $0x4e24d79c // fadd v28.4s, v28.4s, v4.4s
-	WORD $0x6e20dca5 // fmul v5.4s, v5.4s, v0.4s
-	WORD $0x6e23dd4a // fmul v10.4s, v10.4s, v3.4s
-	WORD $0x6e26dd29 // fmul v9.4s, v9.4s, v6.4s
+	WORD $0x4e3ed7bd // fadd v29.4s, v29.4s, v30.4s
+	WORD $0x6e20ddce // fmul v14.4s, v14.4s, v0.4s
+	WORD $0x6e2fdca5 // fmul v5.4s, v5.4s, v15.4s
+	WORD $0x6e3fdd4a // fmul v10.4s, v10.4s, v31.4s
+	WORD $0x6e32dd8c // fmul v12.4s, v12.4s, v18.4s
 	WORD $0x4e2ad4a5 // fadd v5.4s, v5.4s, v10.4s
-	WORD $0x4e29d4a5 // fadd v5.4s, v5.4s, v9.4s
-	WORD $0x6e20ded6 // fmul v22.4s, v22.4s, v0.4s
-	WORD $0x6e23df9c // fmul v28.4s, v28.4s, v3.4s
-	WORD $0x6e26dca5 // fmul v5.4s, v5.4s, v6.4s
-	WORD $0x4e3cd6d6 // fadd v22.4s, v22.4s, v28.4s
-	WORD $0x4e25d6d6 // fadd v22.4s, v22.4s, v5.4s
-	WORD $0x6eb5e6c4 // fcmgt v4.4s, v22.4s, v21.4s
-	WORD $0x6eb5e6c5 // fcmgt v5.4s, v22.4s, v21.4s
-	WORD $0x6e751ec5 // bsl v5.16b, v22.16b, v21.16b
-	WORD $0x6e25fc25 // fdiv v5.4s, v1.4s, v5.4s
-	WORD $0x6e771ca4 // bsl v4.16b, v5.16b, v23.16b
-	WORD $0x6e20df7b // fmul v27.4s, v27.4s, v0.4s
-	WORD $0x6e23de10 // fmul v16.4s, v16.4s, v3.4s
-	WORD $0x6e26dd08 // fmul v8.4s, v8.4s, v6.4s
-	WORD $0x4e30d77b // fadd v27.4s, v27.4s, v16.4s
-	WORD $0x4e28d77b // fadd v27.4s, v27.4s, v8.4s
-	FMOVQ 2048(R10), F5
-	WORD $0x4ea2d4a5 // fsub v5.4s, v5.4s, v2.4s
-	WORD $0x6e38dcb8 // fmul v24.4s, v5.4s, v24.4s
+	WORD $0x4e2cd4a5 // fadd v5.4s, v5.4s, v12.4s
+	WORD $0x4ea5d5ce // fsub v14.4s, v14.4s, v5.4s
+	WORD $0x6eaee720 // fcmgt v0.4s, v25.4s, v14.4s
+	WORD $0x6ea0fa24 // fneg v4.4s, v17.4s
+	WORD $0x6ea0fa85 // fneg v5.4s, v20.4s
+	WORD $0x6ea0fba7 // fneg v7.4s, v29.4s
+	WORD $0x6ea0f9ca // fneg v10.4s, v14.4s
+	WORD $0x6ee01e24 // bif v4.16b, v17.16b, v0.16b
+	WORD $0x6ee01e85 // bif v5.16b, v20.16b, v0.16b
+	WORD $0x6ee01fa7 // bif v7.16b, v29.16b, v0.16b
+	WORD $0x6e6e1d40 // bsl v0.16b, v10.16b, v14.16b
+	WORD $0x6e25dca5 // fmul v5.4s, v5.4s, v5.4s
+	WORD $0x6e27dce7 // fmul v7.4s, v7.4s, v7.4s
+	WORD $0x4e27d4a5 // fadd v5.4s, v5.4s, v7.4s
+	WORD $0x6ea1f8a5 // fsqrt v5.4s, v5.4s
+	WORD $0x6e24dc84 // fmul v4.4s, v4.4s, v4.4s
+	WORD $0x6e20dc00 // fmul v0.4s, v0.4s, v0.4s
+	WORD $0x4e20d484 // fadd v4.4s, v4.4s, v0.4s
+	WORD $0x6ea1f884 // fsqrt v4.4s, v4.4s
+	WORD $0x6e25dca0 // fmul v0.4s, v5.4s, v5.4s
+	WORD $0x6e24dc87 // fmul v7.4s, v4.4s, v4.4s
+	WORD $0x4e27d400 // fadd v0.4s, v0.4s, v7.4s
+	WORD $0x6ea1f800 // fsqrt v0.4s, v0.4s
+	WORD $0x4e24d400 // fadd v0.4s, v0.4s, v4.4s
+	WORD $0x6eb7e404 // fcmgt v4.4s, v0.4s, v23.4s
+	WORD $0x6eb7e407 // fcmgt v7.4s, v0.4s, v23.4s
+	WORD $0x6e771c07 // bsl v7.16b, v0.16b, v23.16b
 	ADD $5312, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6eb8e4a2 // fcmgt v2.4s, v5.4s, v24.4s
-	WORD $0x6e781ca2 // bsl v2.16b, v5.16b, v24.16b
-	WORD $0x4e22d77b // fadd v27.4s, v27.4s, v2.4s
-	WORD $0x6e3bdc84 // fmul v4.4s, v4.4s, v27.4s
-	FMOVQ 2752(R10), F2
-	WORD $0x4ea4d444 // fsub v4.4s, v2.4s, v4.4s
-	WORD $0x6e24df39 // fmul v25.4s, v25.4s, v4.4s
-	WORD $0x6eb7e724 // fcmgt v4.4s, v25.4s, v23.4s
-	WORD $0x6e771f24 // bsl v4.16b, v25.16b, v23.16b
-	FMOVQ F4, 2752(R10) // joints.Free.SwingLimit
-	WORD $0x4ea2d482 // fsub v2.4s, v4.4s, v2.4s
-	WORD $0x6e22dc05 // fmul v5.4s, v0.4s, v2.4s
-	WORD $0x6e22dc67 // fmul v7.4s, v3.4s, v2.4s
-	WORD $0x6e22dcc2 // fmul v2.4s, v6.4s, v2.4s
-	WORD $0x4e25d5ce // fadd v14.4s, v14.4s, v5.4s
-	WORD $0x4e27d5ef // fadd v15.4s, v15.4s, v7.4s
-	WORD $0x4e22d652 // fadd v18.4s, v18.4s, v2.4s
-	FMOVQ 432(R2), F2
-	WORD $0x6e2edc45 // fmul v5.4s, v2.4s, v14.4s
-	WORD $0x6ea0f8a5 // fneg v5.4s, v5.4s
-	FMOVQ 416(R2), F7
-	WORD $0x6e2fdce8 // fmul v8.4s, v7.4s, v15.4s
-	WORD $0x4ea8d4a5 // fsub v5.4s, v5.4s, v8.4s
-	FMOVQ 400(R2), F8
-	WORD $0x6e32dd09 // fmul v9.4s, v8.4s, v18.4s
-	WORD $0x4ea9d4a5 // fsub v5.4s, v5.4s, v9.4s
-	FMOVQ 496(R2), F9
-	WORD $0x6e25dd2a // fmul v10.4s, v9.4s, v5.4s
-	WORD $0x6ea0f94a // fneg v10.4s, v10.4s
-	FMOVQ 480(R2), F11
-	WORD $0x6e2edd6c // fmul v12.4s, v11.4s, v14.4s
-	WORD $0x4eacd54a // fsub v10.4s, v10.4s, v12.4s
-	FMOVQ 464(R2), F12
-	WORD $0x6e2fdd8d // fmul v13.4s, v12.4s, v15.4s
-	WORD $0x4eadd54a // fsub v10.4s, v10.4s, v13.4s
-	FMOVQ 448(R2), F13
-	WORD $0x6e32ddb0 // fmul v16.4s, v13.4s, v18.4s
-	WORD $0x4eb0d54a // fsub v10.4s, v10.4s, v16.4s
-	FMOVQ 896(R2), F16
-	WORD $0x6e2ade11 // fmul v17.4s, v16.4s, v10.4s
-	WORD $0x6ea0fa31 // fneg v17.4s, v17.4s
-	FMOVQ 576(R2), F19
-	WORD $0x6e25de74 // fmul v20.4s, v19.4s, v5.4s
-	WORD $0x4eb4d631 // fsub v17.4s, v17.4s, v20.4s
-	FMOVQ 544(R2), F20
-	WORD $0x6e2ede95 // fmul v21.4s, v20.4s, v14.4s
-	WORD $0x4eb5d631 // fsub v17.4s, v17.4s, v21.4s
-	ADD $5376, R10, R0
+	WORD $0x6e27fca5 // fdiv v5.4s, v5.4s, v7.4s
+	WORD $0x6e791ca4 // bsl v4.16b, v5.16b, v25.16b
+	WORD $0x6e24dc80 // fmul v0.4s, v4.4s, v4.4s
+	WORD $0x4e20d420 // fadd v0.4s, v1.4s, v0.4s
+	WORD $0x6ea1f800 // fsqrt v0.4s, v0.4s
+	WORD $0x4e20d420 // fadd v0.4s, v1.4s, v0.4s
+	WORD $0x6e20fc84 // fdiv v4.4s, v4.4s, v0.4s
+	WORD $0x6e24dc80 // fmul v0.4s, v4.4s, v4.4s
+	FMOVQ 64(R3), F5
+	WORD $0x6e20dca5 // fmul v5.4s, v5.4s, v0.4s
+	FMOVQ 80(R3), F7
+	WORD $0x4ea5d4e7 // fsub v7.4s, v7.4s, v5.4s
+	WORD $0x6e20dce7 // fmul v7.4s, v7.4s, v0.4s
+	FMOVQ 96(R3), F5
+	WORD $0x4ea7d4a5 // fsub v5.4s, v5.4s, v7.4s
+	WORD $0x6e20dca5 // fmul v5.4s, v5.4s, v0.4s
+	FMOVQ 112(R3), F7
+	WORD $0x4ea5d4e7 // fsub v7.4s, v7.4s, v5.4s
+	WORD $0x6e20dce7 // fmul v7.4s, v7.4s, v0.4s
+	FMOVQ 128(R3), F5
+	WORD $0x4ea7d4a5 // fsub v5.4s, v5.4s, v7.4s
+	WORD $0x6e20dca5 // fmul v5.4s, v5.4s, v0.4s
+	FMOVQ 144(R3), F7
+	WORD $0x4ea5d4e7 // fsub v7.4s, v7.4s, v5.4s
+	WORD $0x6e20dce7 // fmul v7.4s, v7.4s, v0.4s
+	WORD $0x4ea7d427 // fsub v7.4s, v1.4s, v7.4s
+	WORD $0x6e27dc84 // fmul v4.4s, v4.4s, v7.4s
+	FMOVQ 160(R3), F0
+	WORD $0x6e20dc84 // fmul v4.4s, v4.4s, v0.4s
+	FMOVQ 624(R2), F0
+	WORD $0x6e20df5a // fmul v26.4s, v26.4s, v0.4s
+	FMOVQ 608(R2), F5
+	WORD $0x6e25dea7 // fmul v7.4s, v21.4s, v5.4s
+	FMOVQ 592(R2), F10
+	WORD $0x6e2add2c // fmul v12.4s, v9.4s, v10.4s
+	WORD $0x4e27d75a // fadd v26.4s, v26.4s, v7.4s
+	WORD $0x4e2cd75a // fadd v26.4s, v26.4s, v12.4s
+	WORD $0x6e20deb5 // fmul v21.4s, v21.4s, v0.4s
+	WORD $0x6e25de73 // fmul v19.4s, v19.4s, v5.4s
+	WORD $0x6e2add07 // fmul v7.4s, v8.4s, v10.4s
+	WORD $0x4e33d6b5 // fadd v21.4s, v21.4s, v19.4s
+	WORD $0x4e27d6b5 // fadd v21.4s, v21.4s, v7.4s
+	ADD $5440, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ 528(R2), F21
-	WORD $0x6e2fdeb6 // fmul v22.4s, v21.4s, v15.4s
-	WORD $0x4eb6d631 // fsub v17.4s, v17.4s, v22.4s
-	FMOVQ 512(R2), F22
-	WORD $0x6e32ded7 // fmul v23.4s, v22.4s, v18.4s
-	WORD $0x4eb7d631 // fsub v17.4s, v17.4s, v23.4s
-	FMOVQ 880(R2), F23
-	WORD $0x4e37d631 // fadd v17.4s, v17.4s, v23.4s
-	WORD $0x6e31dc37 // fmul v23.4s, v1.4s, v17.4s
+	WORD $0x6e20dd29 // fmul v9.4s, v9.4s, v0.4s
+	WORD $0x6e25dd08 // fmul v8.4s, v8.4s, v5.4s
+	WORD $0x6e2adc63 // fmul v3.4s, v3.4s, v10.4s
+	WORD $0x4e28d529 // fadd v9.4s, v9.4s, v8.4s
+	WORD $0x4e23d529 // fadd v9.4s, v9.4s, v3.4s
+	WORD $0x6e20df5a // fmul v26.4s, v26.4s, v0.4s
+	WORD $0x6e25deb5 // fmul v21.4s, v21.4s, v5.4s
+	WORD $0x6e2add29 // fmul v9.4s, v9.4s, v10.4s
+	WORD $0x4e35d75a // fadd v26.4s, v26.4s, v21.4s
+	WORD $0x4e29d75a // fadd v26.4s, v26.4s, v9.4s
+	WORD $0x6eb7e743 // fcmgt v3.4s, v26.4s, v23.4s
+	WORD $0x6eb7e747 // fcmgt v7.4s, v26.4s, v23.4s
+	WORD $0x6e771f47 // bsl v7.16b, v26.16b, v23.16b
+	WORD $0x6e27fc27 // fdiv v7.4s, v1.4s, v7.4s
+	WORD $0x6e791ce3 // bsl v3.16b, v7.16b, v25.16b
+	WORD $0x6e20df9c // fmul v28.4s, v28.4s, v0.4s
+	WORD $0x6e25de10 // fmul v16.4s, v16.4s, v5.4s
+	WORD $0x6e2adc42 // fmul v2.4s, v2.4s, v10.4s
+	WORD $0x4e30d79c // fadd v28.4s, v28.4s, v16.4s
+	WORD $0x4e22d79c // fadd v28.4s, v28.4s, v2.4s
+	FMOVQ 2144(R10), F2
+	WORD $0x4ea4d442 // fsub v2.4s, v2.4s, v4.4s
+	WORD $0x6e36dc56 // fmul v22.4s, v2.4s, v22.4s
+	WORD $0x6eb6e444 // fcmgt v4.4s, v2.4s, v22.4s
+	WORD $0x6e761c44 // bsl v4.16b, v2.16b, v22.16b
+	WORD $0x4e24d79c // fadd v28.4s, v28.4s, v4.4s
+	WORD $0x6e3cdc63 // fmul v3.4s, v3.4s, v28.4s
+	FMOVQ 2848(R10), F2
+	WORD $0x4ea3d443 // fsub v3.4s, v2.4s, v3.4s
+	WORD $0x6e23df7b // fmul v27.4s, v27.4s, v3.4s
+	WORD $0x6eb9e763 // fcmgt v3.4s, v27.4s, v25.4s
+	WORD $0x6e791f63 // bsl v3.16b, v27.16b, v25.16b
+	FMOVQ F3, 2848(R10) // joints.Free.SwingLimit
+	WORD $0x4ea2d462 // fsub v2.4s, v3.4s, v2.4s
+	WORD $0x6e22dc04 // fmul v4.4s, v0.4s, v2.4s
+	WORD $0x6e22dca7 // fmul v7.4s, v5.4s, v2.4s
+	WORD $0x6e22dd42 // fmul v2.4s, v10.4s, v2.4s
+	ADD $5504, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4e24d4c6 // fadd v6.4s, v6.4s, v4.4s
+	WORD $0x4e27d56b // fadd v11.4s, v11.4s, v7.4s
+	WORD $0x4e22d5ad // fadd v13.4s, v13.4s, v2.4s
+	FMOVQ 576(R2), F2
+	WORD $0x6e26dc44 // fmul v4.4s, v2.4s, v6.4s
+	WORD $0x6ea0f884 // fneg v4.4s, v4.4s
+	FMOVQ 560(R2), F7
+	WORD $0x6e2bdce8 // fmul v8.4s, v7.4s, v11.4s
+	WORD $0x4ea8d484 // fsub v4.4s, v4.4s, v8.4s
+	FMOVQ 544(R2), F8
+	WORD $0x6e2ddd09 // fmul v9.4s, v8.4s, v13.4s
+	WORD $0x4ea9d484 // fsub v4.4s, v4.4s, v9.4s
+	FMOVQ 896(R2), F9
+	WORD $0x6e24dd2c // fmul v12.4s, v9.4s, v4.4s
+	WORD $0x6ea0f98c // fneg v12.4s, v12.4s
+	FMOVQ 528(R2), F14
+	WORD $0x6e26ddcf // fmul v15.4s, v14.4s, v6.4s
+	WORD $0x4eafd58c // fsub v12.4s, v12.4s, v15.4s
+	FMOVQ 512(R2), F15
+	WORD $0x6e2bddf0 // fmul v16.4s, v15.4s, v11.4s
+	WORD $0x4eb0d58c // fsub v12.4s, v12.4s, v16.4s
+	FMOVQ 496(R2), F16
+	WORD $0x6e2dde11 // fmul v17.4s, v16.4s, v13.4s
+	WORD $0x4eb1d58c // fsub v12.4s, v12.4s, v17.4s
+	FMOVQ 880(R2), F17
+	WORD $0x6e2cde32 // fmul v18.4s, v17.4s, v12.4s
+	WORD $0x6ea0fa52 // fneg v18.4s, v18.4s
+	FMOVQ 864(R2), F19
+	WORD $0x6e24de74 // fmul v20.4s, v19.4s, v4.4s
+	WORD $0x4eb4d652 // fsub v18.4s, v18.4s, v20.4s
+	FMOVQ 480(R2), F20
+	WORD $0x6e26de95 // fmul v21.4s, v20.4s, v6.4s
+	WORD $0x4eb5d652 // fsub v18.4s, v18.4s, v21.4s
+	FMOVQ 464(R2), F21
+	WORD $0x6e2bdeb6 // fmul v22.4s, v21.4s, v11.4s
+	WORD $0x4eb6d652 // fsub v18.4s, v18.4s, v22.4s
+	FMOVQ 448(R2), F22
+	WORD $0x6e2dded7 // fmul v23.4s, v22.4s, v13.4s
+	WORD $0x4eb7d652 // fsub v18.4s, v18.4s, v23.4s
+	FMOVQ 848(R2), F23
+	WORD $0x4e37d652 // fadd v18.4s, v18.4s, v23.4s
+	WORD $0x6e32dc37 // fmul v23.4s, v1.4s, v18.4s
 	FMOVQ 176(R2), F24
-	WORD $0x6e31df19 // fmul v25.4s, v24.4s, v17.4s
-	FMOVQ 864(R2), F26
-	WORD $0x6e31df5b // fmul v27.4s, v26.4s, v17.4s
+	WORD $0x6e32df19 // fmul v25.4s, v24.4s, v18.4s
+	FMOVQ 832(R2), F26
+	WORD $0x6e32df5b // fmul v27.4s, v26.4s, v18.4s
 	FMOVQ 192(R2), F28
-	WORD $0x6e31df9d // fmul v29.4s, v28.4s, v17.4s
-	FMOVQ 848(R2), F30
-	WORD $0x6e31dfd1 // fmul v17.4s, v30.4s, v17.4s
-	FMOVQ 832(R2), F31
-	WORD $0x4e3fd54a // fadd v10.4s, v10.4s, v31.4s
-	WORD $0x6e2adc3f // fmul v31.4s, v1.4s, v10.4s
+	WORD $0x6e32df9d // fmul v29.4s, v28.4s, v18.4s
+	ADD $5568, R10, R0
+	PRFM (R0), PLDL1KEEP
 	FMOVQ 816(R2), F30
-	WORD $0x6e2adfdc // fmul v28.4s, v30.4s, v10.4s
-	FMOVQ 800(R2), F30
-	WORD $0x6e2adfda // fmul v26.4s, v30.4s, v10.4s
+	WORD $0x6e32dfd2 // fmul v18.4s, v30.4s, v18.4s
+	FMOVQ 800(R2), F31
+	WORD $0x4e3fd58c // fadd v12.4s, v12.4s, v31.4s
+	WORD $0x6e2cdc3f // fmul v31.4s, v1.4s, v12.4s
+	FMOVQ 784(R2), F30
+	WORD $0x6e2cdfdc // fmul v28.4s, v30.4s, v12.4s
+	FMOVQ 768(R2), F30
+	WORD $0x6e2cdfda // fmul v26.4s, v30.4s, v12.4s
 	FMOVQ 208(R2), F30
-	WORD $0x6e2adfd8 // fmul v24.4s, v30.4s, v10.4s
-	FMOVQ 288(R2), F30
-	WORD $0x6e2adfca // fmul v10.4s, v30.4s, v10.4s
+	WORD $0x6e2cdfd8 // fmul v24.4s, v30.4s, v12.4s
+	FMOVQ 432(R2), F30
+	WORD $0x6e2cdfcc // fmul v12.4s, v30.4s, v12.4s
 	WORD $0x4e3ad77b // fadd v27.4s, v27.4s, v26.4s
-	WORD $0x4e2ad631 // fadd v17.4s, v17.4s, v10.4s
-	FMOVQ 784(R2), F10
-	WORD $0x4e2ad4a5 // fadd v5.4s, v5.4s, v10.4s
-	WORD $0x6e25dc2a // fmul v10.4s, v1.4s, v5.4s
+	WORD $0x4e2cd652 // fadd v18.4s, v18.4s, v12.4s
+	FMOVQ 96(R2), F12
+	WORD $0x4e2cd484 // fadd v4.4s, v4.4s, v12.4s
+	WORD $0x6e24dc2c // fmul v12.4s, v1.4s, v4.4s
 	FMOVQ 64(R2), F26
-	WORD $0x6e25df5e // fmul v30.4s, v26.4s, v5.4s
-	FMOVQ 48(R2), F26
-	WORD $0x6e25df56 // fmul v22.4s, v26.4s, v5.4s
+	WORD $0x6e24df5e // fmul v30.4s, v26.4s, v4.4s
+	FMOVQ 368(R2), F26
+	WORD $0x6e24df56 // fmul v22.4s, v26.4s, v4.4s
 	FMOVQ 224(R2), F26
-	WORD $0x6e25df55 // fmul v21.4s, v26.4s, v5.4s
+	WORD $0x6e24df55 // fmul v21.4s, v26.4s, v4.4s
 	FMOVQ 32(R2), F26
-	WORD $0x6e25df45 // fmul v5.4s, v26.4s, v5.4s
+	WORD $0x6e24df44 // fmul v4.4s, v26.4s, v4.4s
 	WORD $0x4e3ed79c // fadd v28.4s, v28.4s, v30.4s
 	WORD $0x4e36d739 // fadd v25.4s, v25.4s, v22.4s
 	WORD $0x4e35d718 // fadd v24.4s, v24.4s, v21.4s
-	WORD $0x4e25d7bd // fadd v29.4s, v29.4s, v5.4s
-	WORD $0x6e2edc2e // fmul v14.4s, v1.4s, v14.4s
-	WORD $0x4e2ed79c // fadd v28.4s, v28.4s, v14.4s
-	WORD $0x4e2ed718 // fadd v24.4s, v24.4s, v14.4s
-	WORD $0x6e2fdc2f // fmul v15.4s, v1.4s, v15.4s
-	WORD $0x4e2fd739 // fadd v25.4s, v25.4s, v15.4s
-	WORD $0x4e2fd7bd // fadd v29.4s, v29.4s, v15.4s
-	ADD $5440, R10, R0
+	WORD $0x4e24d7bd // fadd v29.4s, v29.4s, v4.4s
+	WORD $0x6e26dc26 // fmul v6.4s, v1.4s, v6.4s
+	WORD $0x4e26d79c // fadd v28.4s, v28.4s, v6.4s
+	WORD $0x4e26d718 // fadd v24.4s, v24.4s, v6.4s
+	WORD $0x6e2bdc2b // fmul v11.4s, v1.4s, v11.4s
+	WORD $0x4e2bd739 // fadd v25.4s, v25.4s, v11.4s
+	WORD $0x4e2bd7bd // fadd v29.4s, v29.4s, v11.4s
+	WORD $0x6e2ddc2d // fmul v13.4s, v1.4s, v13.4s
+	WORD $0x4e2dd77b // fadd v27.4s, v27.4s, v13.4s
+	WORD $0x4e2dd652 // fadd v18.4s, v18.4s, v13.4s
+	FMOVQ 128(R10), F4
+	WORD $0x6e37dc84 // fmul v4.4s, v4.4s, v23.4s
+	FMOVQ 160(R10), F6
+	WORD $0x6e3fdcc6 // fmul v6.4s, v6.4s, v31.4s
+	FMOVQ 192(R10), F11
+	WORD $0x6e2cdd6b // fmul v11.4s, v11.4s, v12.4s
+	FMOVQ 416(R2), F13
+	WORD $0x4ea4d5ad // fsub v13.4s, v13.4s, v4.4s
+	ADD $5632, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e32dc32 // fmul v18.4s, v1.4s, v18.4s
-	WORD $0x4e32d77b // fadd v27.4s, v27.4s, v18.4s
-	WORD $0x4e32d631 // fadd v17.4s, v17.4s, v18.4s
-	FMOVQ 128(R10), F5
-	WORD $0x6e37dca5 // fmul v5.4s, v5.4s, v23.4s
-	FMOVQ 160(R10), F14
-	WORD $0x6e3fddce // fmul v14.4s, v14.4s, v31.4s
-	FMOVQ 192(R10), F15
-	WORD $0x6e2addef // fmul v15.4s, v15.4s, v10.4s
-	FMOVQ 720(R2), F18
-	WORD $0x4ea5d652 // fsub v18.4s, v18.4s, v5.4s
-	FMOVQ 704(R2), F5
-	WORD $0x4eaed4a5 // fsub v5.4s, v5.4s, v14.4s
-	FMOVQ 688(R2), F14
-	WORD $0x4eafd5ce // fsub v14.4s, v14.4s, v15.4s
+	FMOVQ 400(R2), F4
+	WORD $0x4ea6d484 // fsub v4.4s, v4.4s, v6.4s
+	FMOVQ 352(R2), F6
+	WORD $0x4eabd4c6 // fsub v6.4s, v6.4s, v11.4s
 	// Scatter bytes 0 to 15 of joints.MotionA.
-	WORD $0x4ec53a4f // zip1 v15.2d, v18.2d, v5.2d
-	WORD $0x4ec57a52 // zip2 v18.2d, v18.2d, v5.2d
-	FMOVQ 560(R2), F5
-	WORD $0x4ec539d5 // zip1 v21.2d, v14.2d, v5.2d
-	WORD $0x4ec579ce // zip2 v14.2d, v14.2d, v5.2d
-	WORD $0x4e9519e5 // uzp1 v5.4s, v15.4s, v21.4s
+	WORD $0x4ec439ab // zip1 v11.2d, v13.2d, v4.2d
+	WORD $0x4ec479ad // zip2 v13.2d, v13.2d, v4.2d
+	FMOVQ 688(R2), F4
+	WORD $0x4ec438d5 // zip1 v21.2d, v6.2d, v4.2d
+	WORD $0x4ec478c6 // zip2 v6.2d, v6.2d, v4.2d
+	WORD $0x4e951964 // uzp1 v4.4s, v11.4s, v21.4s
 	ADD R5, R10, R0
 	ADD $0, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ F5, 0(R6)
-	WORD $0x4e9559ef // uzp2 v15.4s, v15.4s, v21.4s
-	FMOVQ F15, 0(R7)
-	WORD $0x4e8e1a45 // uzp1 v5.4s, v18.4s, v14.4s
-	FMOVQ F5, 0(R8)
-	WORD $0x4e8e5a52 // uzp2 v18.4s, v18.4s, v14.4s
-	FMOVQ F18, 0(R9)
-	FMOVQ 224(R10), F5
-	WORD $0x6e3cdca5 // fmul v5.4s, v5.4s, v28.4s
-	FMOVQ 384(R10), F14
-	WORD $0x6e39ddcf // fmul v15.4s, v14.4s, v25.4s
-	FMOVQ 352(R10), F18
-	WORD $0x6e3bde55 // fmul v21.4s, v18.4s, v27.4s
-	WORD $0x4e2fd4a5 // fadd v5.4s, v5.4s, v15.4s
-	WORD $0x4e35d4a5 // fadd v5.4s, v5.4s, v21.4s
-	WORD $0x6e3cddce // fmul v14.4s, v14.4s, v28.4s
-	FMOVQ 256(R10), F15
-	WORD $0x6e39ddef // fmul v15.4s, v15.4s, v25.4s
+	FMOVQ F4, 0(R6)
+	WORD $0x4e95596b // uzp2 v11.4s, v11.4s, v21.4s
+	FMOVQ F11, 0(R7)
+	WORD $0x4e8619a4 // uzp1 v4.4s, v13.4s, v6.4s
+	FMOVQ F4, 0(R8)
+	WORD $0x4e8659ad // uzp2 v13.4s, v13.4s, v6.4s
+	FMOVQ F13, 0(R9)
+	FMOVQ 224(R10), F4
+	WORD $0x6e3cdc84 // fmul v4.4s, v4.4s, v28.4s
+	FMOVQ 384(R10), F6
+	WORD $0x6e39dccb // fmul v11.4s, v6.4s, v25.4s
+	FMOVQ 352(R10), F13
+	WORD $0x6e3bddb5 // fmul v21.4s, v13.4s, v27.4s
+	WORD $0x4e2bd484 // fadd v4.4s, v4.4s, v11.4s
+	WORD $0x4e35d484 // fadd v4.4s, v4.4s, v21.4s
+	WORD $0x6e3cdcc6 // fmul v6.4s, v6.4s, v28.4s
+	FMOVQ 256(R10), F11
+	WORD $0x6e39dd6b // fmul v11.4s, v11.4s, v25.4s
 	FMOVQ 320(R10), F21
 	WORD $0x6e3bdeb6 // fmul v22.4s, v21.4s, v27.4s
-	WORD $0x4e2fd5ce // fadd v14.4s, v14.4s, v15.4s
-	WORD $0x4e36d5ce // fadd v14.4s, v14.4s, v22.4s
-	WORD $0x6e3cde52 // fmul v18.4s, v18.4s, v28.4s
+	WORD $0x4e2bd4c6 // fadd v6.4s, v6.4s, v11.4s
+	WORD $0x4e36d4c6 // fadd v6.4s, v6.4s, v22.4s
+	WORD $0x6e3cddad // fmul v13.4s, v13.4s, v28.4s
 	WORD $0x6e39deb5 // fmul v21.4s, v21.4s, v25.4s
-	FMOVQ 288(R10), F15
-	WORD $0x6e3bddef // fmul v15.4s, v15.4s, v27.4s
-	WORD $0x4e35d652 // fadd v18.4s, v18.4s, v21.4s
-	WORD $0x4e2fd652 // fadd v18.4s, v18.4s, v15.4s
-	FMOVQ 768(R2), F15
-	WORD $0x4ea5d5ef // fsub v15.4s, v15.4s, v5.4s
-	FMOVQ 752(R2), F5
-	WORD $0x4eaed4a5 // fsub v5.4s, v5.4s, v14.4s
-	FMOVQ 736(R2), F14
-	WORD $0x4eb2d5ce // fsub v14.4s, v14.4s, v18.4s
+	FMOVQ 288(R10), F11
+	WORD $0x6e3bdd6b // fmul v11.4s, v11.4s, v27.4s
+	WORD $0x4e35d5ad // fadd v13.4s, v13.4s, v21.4s
+	WORD $0x4e2bd5ad // fadd v13.4s, v13.4s, v11.4s
+	FMOVQ 320(R2), F11
+	WORD $0x4ea4d56b // fsub v11.4s, v11.4s, v4.4s
+	FMOVQ 336(R2), F4
+	WORD $0x4ea6d484 // fsub v4.4s, v4.4s, v6.4s
+	FMOVQ 304(R2), F6
+	WORD $0x4eadd4c6 // fsub v6.4s, v6.4s, v13.4s
 	// Scatter bytes 16 to 31 of joints.MotionA.
-	WORD $0x4ec539f2 // zip1 v18.2d, v15.2d, v5.2d
-	WORD $0x4ec579ef // zip2 v15.2d, v15.2d, v5.2d
-	FMOVQ 592(R2), F5
-	WORD $0x4ec539d5 // zip1 v21.2d, v14.2d, v5.2d
-	WORD $0x4ec579ce // zip2 v14.2d, v14.2d, v5.2d
-	WORD $0x4e951a45 // uzp1 v5.4s, v18.4s, v21.4s
-	FMOVQ F5, 16(R6)
-	WORD $0x4e955a52 // uzp2 v18.4s, v18.4s, v21.4s
-	FMOVQ F18, 16(R7)
-	WORD $0x4e8e19e5 // uzp1 v5.4s, v15.4s, v14.4s
-	FMOVQ F5, 16(R8)
-	WORD $0x4e8e59ef // uzp2 v15.4s, v15.4s, v14.4s
-	FMOVQ F15, 16(R9)
-	FMOVQ 416(R10), F5
-	WORD $0x6e37dca5 // fmul v5.4s, v5.4s, v23.4s
-	FMOVQ 448(R10), F14
-	WORD $0x6e3fddce // fmul v14.4s, v14.4s, v31.4s
-	FMOVQ 480(R10), F15
-	WORD $0x6e2addef // fmul v15.4s, v15.4s, v10.4s
-	FMOVQ 672(R2), F10
-	WORD $0x4e25d54a // fadd v10.4s, v10.4s, v5.4s
-	FMOVQ 656(R2), F5
-	WORD $0x4e2ed4a5 // fadd v5.4s, v5.4s, v14.4s
-	ADD $5504, R10, R0
-	PRFM (R0), PLDL1KEEP
-	FMOVQ 640(R2), F14
-	WORD $0x4e2fd5ce // fadd v14.4s, v14.4s, v15.4s
+	WORD $0x4ec4396d // zip1 v13.2d, v11.2d, v4.2d
+	WORD $0x4ec4796b // zip2 v11.2d, v11.2d, v4.2d
+	FMOVQ 720(R2), F4
+	WORD $0x4ec438d5 // zip1 v21.2d, v6.2d, v4.2d
+	WORD $0x4ec478c6 // zip2 v6.2d, v6.2d, v4.2d
+	WORD $0x4e9519a4 // uzp1 v4.4s, v13.4s, v21.4s
+	FMOVQ F4, 16(R6)
+	WORD $0x4e9559ad // uzp2 v13.4s, v13.4s, v21.4s
+	FMOVQ F13, 16(R7)
+	WORD $0x4e861964 // uzp1 v4.4s, v11.4s, v6.4s
+	FMOVQ F4, 16(R8)
+	WORD $0x4e86596b // uzp2 v11.4s, v11.4s, v6.4s
+	FMOVQ F11, 16(R9)
+	FMOVQ 416(R10), F4
+	WORD $0x6e37dc84 // fmul v4.4s, v4.4s, v23.4s
+	FMOVQ 448(R10), F6
+	WORD $0x6e3fdcc6 // fmul v6.4s, v6.4s, v31.4s
+	FMOVQ 480(R10), F11
+	WORD $0x6e2cdd6b // fmul v11.4s, v11.4s, v12.4s
+	FMOVQ 272(R2), F12
+	WORD $0x4e24d58c // fadd v12.4s, v12.4s, v4.4s
+	FMOVQ 288(R2), F4
+	WORD $0x4e26d484 // fadd v4.4s, v4.4s, v6.4s
+	FMOVQ 752(R2), F6
+	WORD $0x4e2bd4c6 // fadd v6.4s, v6.4s, v11.4s
 	// Scatter bytes 0 to 15 of joints.MotionB.
-	WORD $0x4ec5394f // zip1 v15.2d, v10.2d, v5.2d
-	WORD $0x4ec5794a // zip2 v10.2d, v10.2d, v5.2d
-	FMOVQ 608(R2), F5
-	WORD $0x4ec539d2 // zip1 v18.2d, v14.2d, v5.2d
-	WORD $0x4ec579ce // zip2 v14.2d, v14.2d, v5.2d
-	WORD $0x4e9219e5 // uzp1 v5.4s, v15.4s, v18.4s
+	WORD $0x4ec4398b // zip1 v11.2d, v12.2d, v4.2d
+	WORD $0x4ec4798c // zip2 v12.2d, v12.2d, v4.2d
+	FMOVQ 704(R2), F4
+	WORD $0x4ec438cd // zip1 v13.2d, v6.2d, v4.2d
+	WORD $0x4ec478c6 // zip2 v6.2d, v6.2d, v4.2d
+	WORD $0x4e8d1964 // uzp1 v4.4s, v11.4s, v13.4s
 	ADD R5, R10, R0
 	ADD $64, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ F5, 0(R6)
-	WORD $0x4e9259ef // uzp2 v15.4s, v15.4s, v18.4s
-	FMOVQ F15, 0(R7)
-	WORD $0x4e8e1945 // uzp1 v5.4s, v10.4s, v14.4s
-	FMOVQ F5, 0(R8)
-	WORD $0x4e8e594a // uzp2 v10.4s, v10.4s, v14.4s
-	FMOVQ F10, 0(R9)
-	FMOVQ 512(R10), F5
-	WORD $0x6e38dca5 // fmul v5.4s, v5.4s, v24.4s
-	FMOVQ 672(R10), F10
-	WORD $0x6e3ddd4e // fmul v14.4s, v10.4s, v29.4s
-	FMOVQ 640(R10), F15
-	WORD $0x6e31ddf2 // fmul v18.4s, v15.4s, v17.4s
-	WORD $0x4e2ed4a5 // fadd v5.4s, v5.4s, v14.4s
-	WORD $0x4e32d4a5 // fadd v5.4s, v5.4s, v18.4s
-	WORD $0x6e38dd4a // fmul v10.4s, v10.4s, v24.4s
-	FMOVQ 544(R10), F14
-	WORD $0x6e3dddce // fmul v14.4s, v14.4s, v29.4s
-	FMOVQ 608(R10), F18
-	WORD $0x6e31de55 // fmul v21.4s, v18.4s, v17.4s
-	WORD $0x4e2ed54a // fadd v10.4s, v10.4s, v14.4s
-	WORD $0x4e35d54a // fadd v10.4s, v10.4s, v21.4s
-	WORD $0x6e38ddef // fmul v15.4s, v15.4s, v24.4s
-	WORD $0x6e3dde52 // fmul v18.4s, v18.4s, v29.4s
-	FMOVQ 576(R10), F14
-	WORD $0x6e31ddce // fmul v14.4s, v14.4s, v17.4s
-	WORD $0x4e32d5ef // fadd v15.4s, v15.4s, v18.4s
-	WORD $0x4e2ed5ef // fadd v15.4s, v15.4s, v14.4s
-	FMOVQ 256(R2), F14
-	WORD $0x4e25d5ce // fadd v14.4s, v14.4s, v5.4s
-	FMOVQ 96(R2), F5
-	WORD $0x4e2ad4a5 // fadd v5.4s, v5.4s, v10.4s
-	FMOVQ 272(R2), F10
-	WORD $0x4e2fd54a // fadd v10.4s, v10.4s, v15.4s
-	// Scatter bytes 16 to 31 of joints.MotionB.
-	WORD $0x4ec539cf // zip1 v15.2d, v14.2d, v5.2d
-	WORD $0x4ec579ce // zip2 v14.2d, v14.2d, v5.2d
-	FMOVQ 624(R2), F5
-	WORD $0x4ec53951 // zip1 v17.2d, v10.2d, v5.2d
-	WORD $0x4ec5794a // zip2 v10.2d, v10.2d, v5.2d
-	WORD $0x4e9119e5 // uzp1 v5.4s, v15.4s, v17.4s
-	FMOVQ F5, 16(R6)
-	WORD $0x4e9159ef // uzp2 v15.4s, v15.4s, v17.4s
-	FMOVQ F15, 16(R7)
-	WORD $0x4e8a19c5 // uzp1 v5.4s, v14.4s, v10.4s
-	FMOVQ F5, 16(R8)
-	WORD $0x4e8a59ce // uzp2 v14.4s, v14.4s, v10.4s
-	FMOVQ F14, 16(R9)
-	FMOVQ 2496(R10), F5
-	FMOVQ 2624(R10), F10
-	WORD $0x4e2ad4a5 // fadd v5.4s, v5.4s, v10.4s
-	FMOVQ 2528(R10), F10
-	FMOVQ 2656(R10), F14
-	WORD $0x4e2ed54a // fadd v10.4s, v10.4s, v14.4s
-	FMOVQ 2560(R10), F14
-	FMOVQ 2688(R10), F15
-	WORD $0x4e2fd5ce // fadd v14.4s, v14.4s, v15.4s
-	FMOVQ 384(R2), F15
-	FMOVQ 2720(R10), F17
-	WORD $0x6e31ddef // fmul v15.4s, v15.4s, v17.4s
-	FMOVQ 368(R2), F18
-	WORD $0x6e31de52 // fmul v18.4s, v18.4s, v17.4s
-	FMOVQ 352(R2), F21
-	WORD $0x6e31deb5 // fmul v21.4s, v21.4s, v17.4s
-	WORD $0x4e2fd4a5 // fadd v5.4s, v5.4s, v15.4s
-	WORD $0x4e32d54a // fadd v10.4s, v10.4s, v18.4s
-	WORD $0x4e35d5ce // fadd v14.4s, v14.4s, v21.4s
-	WORD $0x6e24dc00 // fmul v0.4s, v0.4s, v4.4s
-	WORD $0x6e24dc63 // fmul v3.4s, v3.4s, v4.4s
-	WORD $0x6e24dcc6 // fmul v6.4s, v6.4s, v4.4s
-	WORD $0x4e20d4a5 // fadd v5.4s, v5.4s, v0.4s
-	ADD $5568, R10, R0
+	FMOVQ F4, 0(R6)
+	WORD $0x4e8d596b // uzp2 v11.4s, v11.4s, v13.4s
+	FMOVQ F11, 0(R7)
+	WORD $0x4e861984 // uzp1 v4.4s, v12.4s, v6.4s
+	FMOVQ F4, 0(R8)
+	WORD $0x4e86598c // uzp2 v12.4s, v12.4s, v6.4s
+	FMOVQ F12, 0(R9)
+	FMOVQ 512(R10), F4
+	WORD $0x6e38dc84 // fmul v4.4s, v4.4s, v24.4s
+	FMOVQ 672(R10), F6
+	WORD $0x6e3ddccb // fmul v11.4s, v6.4s, v29.4s
+	FMOVQ 640(R10), F12
+	WORD $0x6e32dd8d // fmul v13.4s, v12.4s, v18.4s
+	ADD $5696, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e23d54a // fadd v10.4s, v10.4s, v3.4s
-	WORD $0x4e26d5ce // fadd v14.4s, v14.4s, v6.4s
-	WORD $0x6e25dc42 // fmul v2.4s, v2.4s, v5.4s
+	WORD $0x4e2bd484 // fadd v4.4s, v4.4s, v11.4s
+	WORD $0x4e2dd484 // fadd v4.4s, v4.4s, v13.4s
+	WORD $0x6e38dcc6 // fmul v6.4s, v6.4s, v24.4s
+	FMOVQ 544(R10), F11
+	WORD $0x6e3ddd6b // fmul v11.4s, v11.4s, v29.4s
+	FMOVQ 608(R10), F13
+	WORD $0x6e32ddb5 // fmul v21.4s, v13.4s, v18.4s
+	WORD $0x4e2bd4c6 // fadd v6.4s, v6.4s, v11.4s
+	WORD $0x4e35d4c6 // fadd v6.4s, v6.4s, v21.4s
+	WORD $0x6e38dd8c // fmul v12.4s, v12.4s, v24.4s
+	WORD $0x6e3dddad // fmul v13.4s, v13.4s, v29.4s
+	FMOVQ 576(R10), F11
+	WORD $0x6e32dd6b // fmul v11.4s, v11.4s, v18.4s
+	WORD $0x4e2dd58c // fadd v12.4s, v12.4s, v13.4s
+	WORD $0x4e2bd58c // fadd v12.4s, v12.4s, v11.4s
+	FMOVQ 256(R2), F11
+	WORD $0x4e24d56b // fadd v11.4s, v11.4s, v4.4s
+	FMOVQ 48(R2), F4
+	WORD $0x4e26d484 // fadd v4.4s, v4.4s, v6.4s
+	FMOVQ 240(R2), F6
+	WORD $0x4e2cd4c6 // fadd v6.4s, v6.4s, v12.4s
+	// Scatter bytes 16 to 31 of joints.MotionB.
+	WORD $0x4ec4396c // zip1 v12.2d, v11.2d, v4.2d
+	WORD $0x4ec4796b // zip2 v11.2d, v11.2d, v4.2d
+	FMOVQ 736(R2), F4
+	WORD $0x4ec438cd // zip1 v13.2d, v6.2d, v4.2d
+	WORD $0x4ec478c6 // zip2 v6.2d, v6.2d, v4.2d
+	WORD $0x4e8d1984 // uzp1 v4.4s, v12.4s, v13.4s
+	FMOVQ F4, 16(R6)
+	WORD $0x4e8d598c // uzp2 v12.4s, v12.4s, v13.4s
+	FMOVQ F12, 16(R7)
+	WORD $0x4e861964 // uzp1 v4.4s, v11.4s, v6.4s
+	FMOVQ F4, 16(R8)
+	WORD $0x4e86596b // uzp2 v11.4s, v11.4s, v6.4s
+	FMOVQ F11, 16(R9)
+	FMOVQ 2592(R10), F4
+	FMOVQ 2720(R10), F6
+	WORD $0x4e26d484 // fadd v4.4s, v4.4s, v6.4s
+	FMOVQ 2624(R10), F6
+	FMOVQ 2752(R10), F11
+	WORD $0x4e2bd4c6 // fadd v6.4s, v6.4s, v11.4s
+	FMOVQ 2656(R10), F11
+	FMOVQ 2784(R10), F12
+	WORD $0x4e2cd56b // fadd v11.4s, v11.4s, v12.4s
+	FMOVQ 672(R2), F12
+	FMOVQ 2816(R10), F13
+	WORD $0x6e2ddd8c // fmul v12.4s, v12.4s, v13.4s
+	FMOVQ 656(R2), F18
+	WORD $0x6e2dde52 // fmul v18.4s, v18.4s, v13.4s
+	FMOVQ 640(R2), F21
+	WORD $0x6e2ddeb5 // fmul v21.4s, v21.4s, v13.4s
+	WORD $0x4e2cd484 // fadd v4.4s, v4.4s, v12.4s
+	WORD $0x4e32d4c6 // fadd v6.4s, v6.4s, v18.4s
+	WORD $0x4e35d56b // fadd v11.4s, v11.4s, v21.4s
+	WORD $0x6e23dc00 // fmul v0.4s, v0.4s, v3.4s
+	WORD $0x6e23dca5 // fmul v5.4s, v5.4s, v3.4s
+	WORD $0x6e23dd4a // fmul v10.4s, v10.4s, v3.4s
+	WORD $0x4e20d484 // fadd v4.4s, v4.4s, v0.4s
+	WORD $0x4e25d4c6 // fadd v6.4s, v6.4s, v5.4s
+	WORD $0x4e2ad56b // fadd v11.4s, v11.4s, v10.4s
+	WORD $0x6e24dc42 // fmul v2.4s, v2.4s, v4.4s
+	ADD $5760, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6ea0f842 // fneg v2.4s, v2.4s
-	WORD $0x6e2adce7 // fmul v7.4s, v7.4s, v10.4s
+	WORD $0x6e26dce7 // fmul v7.4s, v7.4s, v6.4s
 	WORD $0x4ea7d442 // fsub v2.4s, v2.4s, v7.4s
-	WORD $0x6e2edd08 // fmul v8.4s, v8.4s, v14.4s
+	WORD $0x6e2bdd08 // fmul v8.4s, v8.4s, v11.4s
 	WORD $0x4ea8d442 // fsub v2.4s, v2.4s, v8.4s
 	WORD $0x6e22dd29 // fmul v9.4s, v9.4s, v2.4s
 	WORD $0x6ea0f929 // fneg v9.4s, v9.4s
-	WORD $0x6e25dd6b // fmul v11.4s, v11.4s, v5.4s
-	WORD $0x4eabd529 // fsub v9.4s, v9.4s, v11.4s
-	WORD $0x6e2add8c // fmul v12.4s, v12.4s, v10.4s
-	WORD $0x4eacd529 // fsub v9.4s, v9.4s, v12.4s
-	WORD $0x6e2eddad // fmul v13.4s, v13.4s, v14.4s
-	WORD $0x4eadd529 // fsub v9.4s, v9.4s, v13.4s
-	WORD $0x6e29de10 // fmul v16.4s, v16.4s, v9.4s
-	WORD $0x6ea0fa10 // fneg v16.4s, v16.4s
+	WORD $0x6e24ddce // fmul v14.4s, v14.4s, v4.4s
+	WORD $0x4eaed529 // fsub v9.4s, v9.4s, v14.4s
+	WORD $0x6e26ddef // fmul v15.4s, v15.4s, v6.4s
+	WORD $0x4eafd529 // fsub v9.4s, v9.4s, v15.4s
+	WORD $0x6e2bde10 // fmul v16.4s, v16.4s, v11.4s
+	WORD $0x4eb0d529 // fsub v9.4s, v9.4s, v16.4s
+	WORD $0x6e29de31 // fmul v17.4s, v17.4s, v9.4s
+	WORD $0x6ea0fa31 // fneg v17.4s, v17.4s
 	WORD $0x6e22de73 // fmul v19.4s, v19.4s, v2.4s
-	WORD $0x4eb3d610 // fsub v16.4s, v16.4s, v19.4s
-	WORD $0x6e25de94 // fmul v20.4s, v20.4s, v5.4s
-	WORD $0x4eb4d610 // fsub v16.4s, v16.4s, v20.4s
-	FMOVQ 528(R2), F0
-	WORD $0x6e2adc00 // fmul v0.4s, v0.4s, v10.4s
-	WORD $0x4ea0d610 // fsub v16.4s, v16.4s, v0.4s
-	FMOVQ 512(R2), F0
-	WORD $0x6e2edc00 // fmul v0.4s, v0.4s, v14.4s
-	WORD $0x4ea0d610 // fsub v16.4s, v16.4s, v0.4s
-	FMOVQ 1472(R10), F0
-	WORD $0x4e20d610 // fadd v16.4s, v16.4s, v0.4s
-	WORD $0x6e30dc20 // fmul v0.4s, v1.4s, v16.4s
-	FMOVQ F0, 992(R10) // joints.Applied.Force.X
+	WORD $0x4eb3d631 // fsub v17.4s, v17.4s, v19.4s
+	WORD $0x6e24de94 // fmul v20.4s, v20.4s, v4.4s
+	WORD $0x4eb4d631 // fsub v17.4s, v17.4s, v20.4s
+	FMOVQ 464(R2), F0
+	WORD $0x6e26dc00 // fmul v0.4s, v0.4s, v6.4s
+	WORD $0x4ea0d631 // fsub v17.4s, v17.4s, v0.4s
+	FMOVQ 448(R2), F0
+	WORD $0x6e2bdc00 // fmul v0.4s, v0.4s, v11.4s
+	WORD $0x4ea0d631 // fsub v17.4s, v17.4s, v0.4s
+	FMOVQ 1568(R10), F0
+	WORD $0x4e20d631 // fadd v17.4s, v17.4s, v0.4s
+	WORD $0x6e31dc20 // fmul v0.4s, v1.4s, v17.4s
+	FMOVQ F0, 1088(R10) // joints.Applied.Force.X
 	FMOVQ 176(R2), F0
-	WORD $0x6e30dc00 // fmul v0.4s, v0.4s, v16.4s
-	FMOVQ 864(R2), F3
-	WORD $0x6e30dc63 // fmul v3.4s, v3.4s, v16.4s
-	FMOVQ 192(R2), F4
-	WORD $0x6e30dc84 // fmul v4.4s, v4.4s, v16.4s
-	FMOVQ 848(R2), F6
-	WORD $0x6e30dcc6 // fmul v6.4s, v6.4s, v16.4s
-	FMOVQ 1504(R10), F7
-	WORD $0x4e27d529 // fadd v9.4s, v9.4s, v7.4s
-	ADD $5632, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x6e29dc27 // fmul v7.4s, v1.4s, v9.4s
-	FMOVQ F7, 1024(R10) // joints.Applied.Force.Y
+	WORD $0x6e31dc00 // fmul v0.4s, v0.4s, v17.4s
+	FMOVQ 832(R2), F3
+	WORD $0x6e31dc63 // fmul v3.4s, v3.4s, v17.4s
+	FMOVQ 192(R2), F5
+	WORD $0x6e31dca5 // fmul v5.4s, v5.4s, v17.4s
 	FMOVQ 816(R2), F7
-	WORD $0x6e29dce7 // fmul v7.4s, v7.4s, v9.4s
-	FMOVQ 800(R2), F8
+	WORD $0x6e31dce7 // fmul v7.4s, v7.4s, v17.4s
+	FMOVQ 1600(R10), F8
+	WORD $0x4e28d529 // fadd v9.4s, v9.4s, v8.4s
+	WORD $0x6e29dc28 // fmul v8.4s, v1.4s, v9.4s
+	ADD $5824, R10, R0
+	PRFM (R0), PLDL1KEEP
+	FMOVQ F8, 1120(R10) // joints.Applied.Force.Y
+	FMOVQ 784(R2), F8
 	WORD $0x6e29dd08 // fmul v8.4s, v8.4s, v9.4s
-	FMOVQ 208(R2), F11
-	WORD $0x6e29dd6b // fmul v11.4s, v11.4s, v9.4s
-	FMOVQ 288(R2), F12
+	FMOVQ 768(R2), F10
+	WORD $0x6e29dd4a // fmul v10.4s, v10.4s, v9.4s
+	FMOVQ 208(R2), F12
 	WORD $0x6e29dd8c // fmul v12.4s, v12.4s, v9.4s
-	WORD $0x4e28d463 // fadd v3.4s, v3.4s, v8.4s
-	WORD $0x4e2cd4c6 // fadd v6.4s, v6.4s, v12.4s
-	FMOVQ 1536(R10), F8
-	WORD $0x4e28d442 // fadd v2.4s, v2.4s, v8.4s
-	WORD $0x6e22dc28 // fmul v8.4s, v1.4s, v2.4s
-	FMOVQ F8, 1056(R10) // joints.Applied.Force.Z
-	FMOVQ 64(R2), F8
-	WORD $0x6e22dd08 // fmul v8.4s, v8.4s, v2.4s
-	FMOVQ 48(R2), F9
+	FMOVQ 432(R2), F13
+	WORD $0x6e29ddad // fmul v13.4s, v13.4s, v9.4s
+	WORD $0x4e2ad463 // fadd v3.4s, v3.4s, v10.4s
+	WORD $0x4e2dd4e7 // fadd v7.4s, v7.4s, v13.4s
+	FMOVQ 1632(R10), F9
+	WORD $0x4e29d442 // fadd v2.4s, v2.4s, v9.4s
+	WORD $0x6e22dc29 // fmul v9.4s, v1.4s, v2.4s
+	FMOVQ F9, 1152(R10) // joints.Applied.Force.Z
+	FMOVQ 64(R2), F9
 	WORD $0x6e22dd29 // fmul v9.4s, v9.4s, v2.4s
-	FMOVQ 224(R2), F12
-	WORD $0x6e22dd8c // fmul v12.4s, v12.4s, v2.4s
+	FMOVQ 368(R2), F10
+	WORD $0x6e22dd4a // fmul v10.4s, v10.4s, v2.4s
+	FMOVQ 224(R2), F13
+	WORD $0x6e22ddad // fmul v13.4s, v13.4s, v2.4s
 	WORD $0x6e22df5a // fmul v26.4s, v26.4s, v2.4s
-	WORD $0x4e28d4e7 // fadd v7.4s, v7.4s, v8.4s
-	WORD $0x4e29d400 // fadd v0.4s, v0.4s, v9.4s
-	WORD $0x4e2cd56b // fadd v11.4s, v11.4s, v12.4s
-	WORD $0x4e3ad484 // fadd v4.4s, v4.4s, v26.4s
-	WORD $0x6e25dc25 // fmul v5.4s, v1.4s, v5.4s
-	WORD $0x4e25d4e7 // fadd v7.4s, v7.4s, v5.4s
-	FMOVQ F7, 1088(R10) // joints.Applied.TorqueA.X
-	WORD $0x4e25d56b // fadd v11.4s, v11.4s, v5.4s
-	FMOVQ F11, 1184(R10) // joints.Applied.TorqueB.X
-	WORD $0x6e2adc2a // fmul v10.4s, v1.4s, v10.4s
+	WORD $0x4e29d508 // fadd v8.4s, v8.4s, v9.4s
 	WORD $0x4e2ad400 // fadd v0.4s, v0.4s, v10.4s
-	FMOVQ F0, 1120(R10) // joints.Applied.TorqueA.Y
-	WORD $0x4e2ad484 // fadd v4.4s, v4.4s, v10.4s
-	FMOVQ F4, 1216(R10) // joints.Applied.TorqueB.Y
-	WORD $0x6e2edc21 // fmul v1.4s, v1.4s, v14.4s
+	WORD $0x4e2dd58c // fadd v12.4s, v12.4s, v13.4s
+	WORD $0x4e3ad4a5 // fadd v5.4s, v5.4s, v26.4s
+	WORD $0x6e24dc24 // fmul v4.4s, v1.4s, v4.4s
+	WORD $0x4e24d508 // fadd v8.4s, v8.4s, v4.4s
+	FMOVQ F8, 1184(R10) // joints.Applied.TorqueA.X
+	WORD $0x4e24d58c // fadd v12.4s, v12.4s, v4.4s
+	FMOVQ F12, 1280(R10) // joints.Applied.TorqueB.X
+	WORD $0x6e26dc26 // fmul v6.4s, v1.4s, v6.4s
+	WORD $0x4e26d400 // fadd v0.4s, v0.4s, v6.4s
+	FMOVQ F0, 1216(R10) // joints.Applied.TorqueA.Y
+	WORD $0x4e26d4a5 // fadd v5.4s, v5.4s, v6.4s
+	FMOVQ F5, 1312(R10) // joints.Applied.TorqueB.Y
+	WORD $0x6e2bdc21 // fmul v1.4s, v1.4s, v11.4s
 	WORD $0x4e21d463 // fadd v3.4s, v3.4s, v1.4s
-	FMOVQ F3, 1152(R10) // joints.Applied.TorqueA.Z
-	WORD $0x4e21d4c6 // fadd v6.4s, v6.4s, v1.4s
-	FMOVQ F6, 1248(R10) // joints.Applied.TorqueB.Z
+	FMOVQ F3, 1248(R10) // joints.Applied.TorqueA.Z
+	WORD $0x4e21d4e7 // fadd v7.4s, v7.4s, v1.4s
+	FMOVQ F7, 1344(R10) // joints.Applied.TorqueB.Z
 
 	ADD $16, R10
 	EOR $16, R5
 	CBNZ R5, loop
-	ADD $2848, R10
+	ADD $2944, R10
 	SUB $1, R4
 	CBNZ R4, loop
 
@@ -3166,7 +3264,7 @@ done:
 	RET
 
 // func relaxBallJointsNEON(joints []kernel.JointBatch, tuning *kernel.Tuning)
-TEXT ·relaxBallJointsNEON(SB), 0, $864-32
+TEXT ·relaxBallJointsNEON(SB), 0, $800-32
 	MOVD joints_len+8(FP), R4
 	CBZ R4, done
 	ADD $16, RSP, R2
@@ -3175,7 +3273,7 @@ TEXT ·relaxBallJointsNEON(SB), 0, $864-32
 	MOVD joints_base+0(FP), R10
 
 loop:
-	ADD $2880, R10, R0
+	ADD $2976, R10, R0
 	PRFM (R0), PLDL1KEEP
 	// Gather bytes 48 to 63 of joints.MotionA.
 	ADD R5, R10, R0
@@ -3198,1737 +3296,1808 @@ loop:
 	WORD $0x6e20dc05 // fmul v5.4s, v0.4s, v0.4s
 	WORD $0x4e24d421 // fadd v1.4s, v1.4s, v4.4s
 	WORD $0x4e25d421 // fadd v1.4s, v1.4s, v5.4s
-	FMOVQ 224(R3), F4
+	FMOVQ 272(R3), F4
 	WORD $0x6e24dc25 // fmul v5.4s, v1.4s, v4.4s
-	FMOVQ 240(R3), F6
+	FMOVQ 288(R3), F6
 	WORD $0x4e25d4c5 // fadd v5.4s, v6.4s, v5.4s
 	WORD $0x6e25dc21 // fmul v1.4s, v1.4s, v5.4s
-	FMOVQ 192(R3), F5
+	FMOVQ 48(R3), F5
 	WORD $0x4e21d4a1 // fadd v1.4s, v5.4s, v1.4s
-	WORD $0x6e21dc63 // fmul v3.4s, v3.4s, v1.4s
-	WORD $0x6e21dc42 // fmul v2.4s, v2.4s, v1.4s
-	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
-	FMOVQ 768(R10), F1
-	WORD $0x6e21dc47 // fmul v7.4s, v2.4s, v1.4s
-	FMOVQ 736(R10), F8
-	WORD $0x6e28dc09 // fmul v9.4s, v0.4s, v8.4s
-	WORD $0x4ea9d4e7 // fsub v7.4s, v7.4s, v9.4s
-	FMOVQ 704(R10), F9
-	WORD $0x6e29dc0a // fmul v10.4s, v0.4s, v9.4s
-	WORD $0x6e21dc6b // fmul v11.4s, v3.4s, v1.4s
-	WORD $0x4eabd54a // fsub v10.4s, v10.4s, v11.4s
-	WORD $0x6e28dc6b // fmul v11.4s, v3.4s, v8.4s
-	WORD $0x6e29dc4c // fmul v12.4s, v2.4s, v9.4s
-	WORD $0x4eacd56b // fsub v11.4s, v11.4s, v12.4s
-	WORD $0x6e2bdc4c // fmul v12.4s, v2.4s, v11.4s
-	WORD $0x6e2adc0d // fmul v13.4s, v0.4s, v10.4s
-	WORD $0x4eadd58c // fsub v12.4s, v12.4s, v13.4s
-	WORD $0x6e27dc0d // fmul v13.4s, v0.4s, v7.4s
-	WORD $0x6e2bdc6e // fmul v14.4s, v3.4s, v11.4s
+	WORD $0x6e21dc67 // fmul v7.4s, v3.4s, v1.4s
+	WORD $0x6e21dc48 // fmul v8.4s, v2.4s, v1.4s
+	WORD $0x6e21dc01 // fmul v1.4s, v0.4s, v1.4s
+	FMOVQ 768(R10), F9
+	WORD $0x6e29dd0a // fmul v10.4s, v8.4s, v9.4s
+	FMOVQ 736(R10), F11
+	WORD $0x6e2bdc2c // fmul v12.4s, v1.4s, v11.4s
+	WORD $0x4eacd54a // fsub v10.4s, v10.4s, v12.4s
+	FMOVQ 704(R10), F12
+	WORD $0x6e2cdc2d // fmul v13.4s, v1.4s, v12.4s
+	WORD $0x6e29dcee // fmul v14.4s, v7.4s, v9.4s
 	WORD $0x4eaed5ad // fsub v13.4s, v13.4s, v14.4s
-	WORD $0x6e2adc6e // fmul v14.4s, v3.4s, v10.4s
-	WORD $0x6e27dc4f // fmul v15.4s, v2.4s, v7.4s
+	WORD $0x6e2bdcee // fmul v14.4s, v7.4s, v11.4s
+	WORD $0x6e2cdd0f // fmul v15.4s, v8.4s, v12.4s
 	WORD $0x4eafd5ce // fsub v14.4s, v14.4s, v15.4s
-	WORD $0x4e2cd4e7 // fadd v7.4s, v7.4s, v12.4s
-	ADD $2944, R10, R0
+	WORD $0x6e2edd0f // fmul v15.4s, v8.4s, v14.4s
+	WORD $0x6e2ddc30 // fmul v16.4s, v1.4s, v13.4s
+	WORD $0x4eb0d5ef // fsub v15.4s, v15.4s, v16.4s
+	WORD $0x6e2adc30 // fmul v16.4s, v1.4s, v10.4s
+	WORD $0x6e2edcf1 // fmul v17.4s, v7.4s, v14.4s
+	WORD $0x4eb1d610 // fsub v16.4s, v16.4s, v17.4s
+	WORD $0x6e2ddcf1 // fmul v17.4s, v7.4s, v13.4s
+	WORD $0x6e2add12 // fmul v18.4s, v8.4s, v10.4s
+	WORD $0x4eb2d631 // fsub v17.4s, v17.4s, v18.4s
+	WORD $0x4e2fd54a // fadd v10.4s, v10.4s, v15.4s
+	ADD $3040, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e2dd54a // fadd v10.4s, v10.4s, v13.4s
-	WORD $0x4e2ed56b // fadd v11.4s, v11.4s, v14.4s
-	WORD $0x6e23dc6c // fmul v12.4s, v3.4s, v3.4s
-	WORD $0x6e22dc4d // fmul v13.4s, v2.4s, v2.4s
-	WORD $0x6e20dc0e // fmul v14.4s, v0.4s, v0.4s
-	WORD $0x4e2dd58c // fadd v12.4s, v12.4s, v13.4s
-	WORD $0x4e2ed58c // fadd v12.4s, v12.4s, v14.4s
-	FMOVQ 32(R3), F13
-	WORD $0x4e2cd5ac // fadd v12.4s, v13.4s, v12.4s
-	FMOVQ 256(R3), F14
-	WORD $0x6e2cfdcc // fdiv v12.4s, v14.4s, v12.4s
-	WORD $0x6e2cdce7 // fmul v7.4s, v7.4s, v12.4s
-	WORD $0x6e2cdd4a // fmul v10.4s, v10.4s, v12.4s
-	WORD $0x6e2cdd6b // fmul v11.4s, v11.4s, v12.4s
+	WORD $0x4e30d5ad // fadd v13.4s, v13.4s, v16.4s
+	WORD $0x4e31d5ce // fadd v14.4s, v14.4s, v17.4s
+	WORD $0x6e27dcef // fmul v15.4s, v7.4s, v7.4s
+	WORD $0x6e28dd10 // fmul v16.4s, v8.4s, v8.4s
+	WORD $0x6e21dc31 // fmul v17.4s, v1.4s, v1.4s
+	WORD $0x4e30d5ef // fadd v15.4s, v15.4s, v16.4s
+	WORD $0x4e31d5ef // fadd v15.4s, v15.4s, v17.4s
+	FMOVQ 32(R3), F16
+	WORD $0x4e2fd60f // fadd v15.4s, v16.4s, v15.4s
+	FMOVQ 304(R3), F17
+	WORD $0x6e2ffe2f // fdiv v15.4s, v17.4s, v15.4s
+	WORD $0x6e2fdd4a // fmul v10.4s, v10.4s, v15.4s
+	WORD $0x6e2fddad // fmul v13.4s, v13.4s, v15.4s
+	WORD $0x6e2fddce // fmul v14.4s, v14.4s, v15.4s
 	// Gather bytes 48 to 63 of joints.MotionB.
 	ADD R5, R10, R0
 	ADD $64, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 48(R6), F12
-	FMOVQ 48(R7), F15
-	WORD $0x4ecf3990 // zip1 v16.2d, v12.2d, v15.2d
-	WORD $0x4ecf798c // zip2 v12.2d, v12.2d, v15.2d
-	FMOVQ 48(R8), F15
-	FMOVQ 48(R9), F17
-	WORD $0x4ed139f2 // zip1 v18.2d, v15.2d, v17.2d
-	WORD $0x4ed179ef // zip2 v15.2d, v15.2d, v17.2d
-	WORD $0x4e921a11 // uzp1 v17.4s, v16.4s, v18.4s
-	WORD $0x4e925a10 // uzp2 v16.4s, v16.4s, v18.4s
-	WORD $0x4e8f198c // uzp1 v12.4s, v12.4s, v15.4s
-	WORD $0x6e31de2f // fmul v15.4s, v17.4s, v17.4s
-	WORD $0x6e30de12 // fmul v18.4s, v16.4s, v16.4s
-	WORD $0x6e2cdd93 // fmul v19.4s, v12.4s, v12.4s
-	WORD $0x4e32d5ef // fadd v15.4s, v15.4s, v18.4s
-	WORD $0x4e33d5ef // fadd v15.4s, v15.4s, v19.4s
-	WORD $0x6e24dde4 // fmul v4.4s, v15.4s, v4.4s
-	WORD $0x4e24d4c6 // fadd v6.4s, v6.4s, v4.4s
-	WORD $0x6e26ddef // fmul v15.4s, v15.4s, v6.4s
-	WORD $0x4e2fd4a5 // fadd v5.4s, v5.4s, v15.4s
-	WORD $0x6e25de31 // fmul v17.4s, v17.4s, v5.4s
-	WORD $0x6e25de10 // fmul v16.4s, v16.4s, v5.4s
-	WORD $0x6e25dd8c // fmul v12.4s, v12.4s, v5.4s
-	FMOVQ 864(R10), F4
-	WORD $0x6e24de05 // fmul v5.4s, v16.4s, v4.4s
-	FMOVQ 832(R10), F6
-	WORD $0x6e26dd8f // fmul v15.4s, v12.4s, v6.4s
-	WORD $0x4eafd4a5 // fsub v5.4s, v5.4s, v15.4s
-	FMOVQ 800(R10), F15
-	WORD $0x6e2fdd92 // fmul v18.4s, v12.4s, v15.4s
-	WORD $0x6e24de33 // fmul v19.4s, v17.4s, v4.4s
-	WORD $0x4eb3d652 // fsub v18.4s, v18.4s, v19.4s
-	WORD $0x6e26de33 // fmul v19.4s, v17.4s, v6.4s
-	WORD $0x6e2fde14 // fmul v20.4s, v16.4s, v15.4s
-	ADD $3008, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x4eb4d673 // fsub v19.4s, v19.4s, v20.4s
-	WORD $0x6e33de14 // fmul v20.4s, v16.4s, v19.4s
-	WORD $0x6e32dd95 // fmul v21.4s, v12.4s, v18.4s
-	WORD $0x4eb5d694 // fsub v20.4s, v20.4s, v21.4s
-	WORD $0x6e25dd95 // fmul v21.4s, v12.4s, v5.4s
-	WORD $0x6e33de36 // fmul v22.4s, v17.4s, v19.4s
-	WORD $0x4eb6d6b5 // fsub v21.4s, v21.4s, v22.4s
-	WORD $0x6e32de36 // fmul v22.4s, v17.4s, v18.4s
-	WORD $0x6e25de17 // fmul v23.4s, v16.4s, v5.4s
-	WORD $0x4eb7d6d6 // fsub v22.4s, v22.4s, v23.4s
-	WORD $0x4e34d4a5 // fadd v5.4s, v5.4s, v20.4s
+	FMOVQ 48(R6), F15
+	FMOVQ 48(R7), F18
+	WORD $0x4ed239f3 // zip1 v19.2d, v15.2d, v18.2d
+	WORD $0x4ed279ef // zip2 v15.2d, v15.2d, v18.2d
+	FMOVQ 48(R8), F18
+	FMOVQ 48(R9), F20
+	WORD $0x4ed43a55 // zip1 v21.2d, v18.2d, v20.2d
+	WORD $0x4ed47a52 // zip2 v18.2d, v18.2d, v20.2d
+	WORD $0x4e951a74 // uzp1 v20.4s, v19.4s, v21.4s
+	WORD $0x4e955a73 // uzp2 v19.4s, v19.4s, v21.4s
+	WORD $0x4e9219ef // uzp1 v15.4s, v15.4s, v18.4s
+	WORD $0x6e34de92 // fmul v18.4s, v20.4s, v20.4s
+	WORD $0x6e33de75 // fmul v21.4s, v19.4s, v19.4s
+	WORD $0x6e2fddf6 // fmul v22.4s, v15.4s, v15.4s
 	WORD $0x4e35d652 // fadd v18.4s, v18.4s, v21.4s
-	WORD $0x4e36d673 // fadd v19.4s, v19.4s, v22.4s
-	WORD $0x6e31de34 // fmul v20.4s, v17.4s, v17.4s
-	WORD $0x6e30de15 // fmul v21.4s, v16.4s, v16.4s
-	WORD $0x6e2cdd96 // fmul v22.4s, v12.4s, v12.4s
-	WORD $0x4e35d694 // fadd v20.4s, v20.4s, v21.4s
-	WORD $0x4e36d694 // fadd v20.4s, v20.4s, v22.4s
-	WORD $0x4e34d5b4 // fadd v20.4s, v13.4s, v20.4s
-	WORD $0x6e34fdce // fdiv v14.4s, v14.4s, v20.4s
-	WORD $0x6e2edca5 // fmul v5.4s, v5.4s, v14.4s
-	WORD $0x6e2ede52 // fmul v18.4s, v18.4s, v14.4s
-	WORD $0x6e2ede73 // fmul v19.4s, v19.4s, v14.4s
-	WORD $0x4e27d529 // fadd v9.4s, v9.4s, v7.4s
-	FMOVQ F9, 704(R10) // joints.ArmA.X
-	WORD $0x4e2ad508 // fadd v8.4s, v8.4s, v10.4s
-	FMOVQ F8, 736(R10) // joints.ArmA.Y
-	WORD $0x4e2bd421 // fadd v1.4s, v1.4s, v11.4s
-	FMOVQ F1, 768(R10) // joints.ArmA.Z
-	WORD $0x4e25d5ef // fadd v15.4s, v15.4s, v5.4s
-	FMOVQ F15, 800(R10) // joints.ArmB.X
-	WORD $0x4e32d4c6 // fadd v6.4s, v6.4s, v18.4s
-	ADD $3072, R10, R0
+	WORD $0x4e36d652 // fadd v18.4s, v18.4s, v22.4s
+	WORD $0x6e24de44 // fmul v4.4s, v18.4s, v4.4s
+	WORD $0x4e24d4c6 // fadd v6.4s, v6.4s, v4.4s
+	WORD $0x6e26de52 // fmul v18.4s, v18.4s, v6.4s
+	WORD $0x4e32d4b2 // fadd v18.4s, v5.4s, v18.4s
+	WORD $0x6e32de84 // fmul v4.4s, v20.4s, v18.4s
+	WORD $0x6e32de66 // fmul v6.4s, v19.4s, v18.4s
+	WORD $0x6e32ddf2 // fmul v18.4s, v15.4s, v18.4s
+	FMOVQ 864(R10), F21
+	WORD $0x6e35dcd6 // fmul v22.4s, v6.4s, v21.4s
+	FMOVQ 832(R10), F23
+	WORD $0x6e37de58 // fmul v24.4s, v18.4s, v23.4s
+	WORD $0x4eb8d6d6 // fsub v22.4s, v22.4s, v24.4s
+	FMOVQ 800(R10), F24
+	WORD $0x6e38de59 // fmul v25.4s, v18.4s, v24.4s
+	WORD $0x6e35dc9a // fmul v26.4s, v4.4s, v21.4s
+	WORD $0x4ebad739 // fsub v25.4s, v25.4s, v26.4s
+	WORD $0x6e37dc9a // fmul v26.4s, v4.4s, v23.4s
+	ADD $3104, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ F6, 832(R10) // joints.ArmB.Y
-	WORD $0x4e33d484 // fadd v4.4s, v4.4s, v19.4s
-	FMOVQ F4, 864(R10) // joints.ArmB.Z
+	WORD $0x6e38dcdb // fmul v27.4s, v6.4s, v24.4s
+	WORD $0x4ebbd75a // fsub v26.4s, v26.4s, v27.4s
+	WORD $0x6e3adcdb // fmul v27.4s, v6.4s, v26.4s
+	WORD $0x6e39de5c // fmul v28.4s, v18.4s, v25.4s
+	WORD $0x4ebcd77b // fsub v27.4s, v27.4s, v28.4s
+	WORD $0x6e36de5c // fmul v28.4s, v18.4s, v22.4s
+	WORD $0x6e3adc9d // fmul v29.4s, v4.4s, v26.4s
+	WORD $0x4ebdd79c // fsub v28.4s, v28.4s, v29.4s
+	WORD $0x6e39dc9d // fmul v29.4s, v4.4s, v25.4s
+	WORD $0x6e36dcde // fmul v30.4s, v6.4s, v22.4s
+	WORD $0x4ebed7bd // fsub v29.4s, v29.4s, v30.4s
+	WORD $0x4e3bd6d6 // fadd v22.4s, v22.4s, v27.4s
+	WORD $0x4e3cd739 // fadd v25.4s, v25.4s, v28.4s
+	WORD $0x4e3dd75a // fadd v26.4s, v26.4s, v29.4s
+	WORD $0x6e24dc9b // fmul v27.4s, v4.4s, v4.4s
+	WORD $0x6e26dcdc // fmul v28.4s, v6.4s, v6.4s
+	WORD $0x6e32de5d // fmul v29.4s, v18.4s, v18.4s
+	WORD $0x4e3cd77b // fadd v27.4s, v27.4s, v28.4s
+	WORD $0x4e3dd77b // fadd v27.4s, v27.4s, v29.4s
+	WORD $0x4e3bd61b // fadd v27.4s, v16.4s, v27.4s
+	WORD $0x6e3bfe31 // fdiv v17.4s, v17.4s, v27.4s
+	WORD $0x6e31ded6 // fmul v22.4s, v22.4s, v17.4s
+	WORD $0x6e31df39 // fmul v25.4s, v25.4s, v17.4s
+	WORD $0x6e31df5a // fmul v26.4s, v26.4s, v17.4s
+	WORD $0x4e2ad58c // fadd v12.4s, v12.4s, v10.4s
+	FMOVQ F12, 704(R10) // joints.ArmA.X
+	WORD $0x4e2dd56b // fadd v11.4s, v11.4s, v13.4s
+	FMOVQ F11, 736(R10) // joints.ArmA.Y
+	WORD $0x4e2ed529 // fadd v9.4s, v9.4s, v14.4s
+	FMOVQ F9, 768(R10) // joints.ArmA.Z
+	WORD $0x4e36d718 // fadd v24.4s, v24.4s, v22.4s
+	FMOVQ F24, 800(R10) // joints.ArmB.X
+	ADD $3168, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4e39d6f7 // fadd v23.4s, v23.4s, v25.4s
+	FMOVQ F23, 832(R10) // joints.ArmB.Y
+	WORD $0x4e3ad6b5 // fadd v21.4s, v21.4s, v26.4s
+	FMOVQ F21, 864(R10) // joints.ArmB.Z
 	// Gather bytes 32 to 47 of joints.MotionB.
-	FMOVQ 32(R6), F14
-	FMOVQ 32(R7), F20
-	WORD $0x4ed439d5 // zip1 v21.2d, v14.2d, v20.2d
-	WORD $0x4ed479ce // zip2 v14.2d, v14.2d, v20.2d
-	FMOVQ 32(R8), F20
-	FMOVQ 32(R9), F22
-	WORD $0x4ed63a97 // zip1 v23.2d, v20.2d, v22.2d
-	WORD $0x4ed67a94 // zip2 v20.2d, v20.2d, v22.2d
-	WORD $0x4e971ab6 // uzp1 v22.4s, v21.4s, v23.4s
-	WORD $0x4e975ab5 // uzp2 v21.4s, v21.4s, v23.4s
-	WORD $0x4e9419ce // uzp1 v14.4s, v14.4s, v20.4s
-	WORD $0x4e25d6d6 // fadd v22.4s, v22.4s, v5.4s
-	WORD $0x4e32d6b5 // fadd v21.4s, v21.4s, v18.4s
-	WORD $0x4e33d5ce // fadd v14.4s, v14.4s, v19.4s
+	FMOVQ 32(R6), F17
+	FMOVQ 32(R7), F27
+	WORD $0x4edb3a3c // zip1 v28.2d, v17.2d, v27.2d
+	WORD $0x4edb7a31 // zip2 v17.2d, v17.2d, v27.2d
+	FMOVQ 32(R8), F27
+	FMOVQ 32(R9), F29
+	WORD $0x4edd3b7e // zip1 v30.2d, v27.2d, v29.2d
+	WORD $0x4edd7b7b // zip2 v27.2d, v27.2d, v29.2d
+	WORD $0x4e9e1b9d // uzp1 v29.4s, v28.4s, v30.4s
+	WORD $0x4e9e5b9c // uzp2 v28.4s, v28.4s, v30.4s
+	WORD $0x4e9b1a31 // uzp1 v17.4s, v17.4s, v27.4s
+	WORD $0x4e36d7bd // fadd v29.4s, v29.4s, v22.4s
+	WORD $0x4e39d79c // fadd v28.4s, v28.4s, v25.4s
+	WORD $0x4e3ad631 // fadd v17.4s, v17.4s, v26.4s
 	// Gather bytes 32 to 47 of joints.MotionA.
 	ADD R5, R10, R0
 	ADD $0, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 32(R6), F5
-	FMOVQ 32(R7), F18
-	WORD $0x4ed238b3 // zip1 v19.2d, v5.2d, v18.2d
-	WORD $0x4ed278a5 // zip2 v5.2d, v5.2d, v18.2d
-	FMOVQ 32(R8), F18
-	FMOVQ 32(R9), F20
-	WORD $0x4ed43a57 // zip1 v23.2d, v18.2d, v20.2d
-	WORD $0x4ed47a52 // zip2 v18.2d, v18.2d, v20.2d
-	WORD $0x4e971a74 // uzp1 v20.4s, v19.4s, v23.4s
-	WORD $0x4e975a73 // uzp2 v19.4s, v19.4s, v23.4s
-	WORD $0x4e9218a5 // uzp1 v5.4s, v5.4s, v18.4s
-	WORD $0x4e27d694 // fadd v20.4s, v20.4s, v7.4s
-	WORD $0x4e2ad673 // fadd v19.4s, v19.4s, v10.4s
-	WORD $0x4e2bd4a5 // fadd v5.4s, v5.4s, v11.4s
-	WORD $0x4eb4d6d6 // fsub v22.4s, v22.4s, v20.4s
-	WORD $0x4eb3d6b5 // fsub v21.4s, v21.4s, v19.4s
-	WORD $0x4ea5d5ce // fsub v14.4s, v14.4s, v5.4s
-	FMOVQ 896(R10), F5
-	WORD $0x4e36d4a5 // fadd v5.4s, v5.4s, v22.4s
-	FMOVQ F5, 896(R10) // joints.Gap.X
-	FMOVQ 928(R10), F5
-	WORD $0x4e35d4a5 // fadd v5.4s, v5.4s, v21.4s
-	FMOVQ F5, 928(R10) // joints.Gap.Y
-	FMOVQ 960(R10), F5
-	WORD $0x4e2ed4a5 // fadd v5.4s, v5.4s, v14.4s
-	FMOVQ F5, 960(R10) // joints.Gap.Z
-	FMOVQ 1792(R10), F5
-	WORD $0x6e25dc67 // fmul v7.4s, v3.4s, v5.4s
-	WORD $0x6e25dc4a // fmul v10.4s, v2.4s, v5.4s
-	WORD $0x6e25dc0b // fmul v11.4s, v0.4s, v5.4s
-	FMOVQ 1696(R10), F14
-	WORD $0x4e27d5c7 // fadd v7.4s, v14.4s, v7.4s
-	FMOVQ 1728(R10), F18
-	WORD $0x4e2ad64a // fadd v10.4s, v18.4s, v10.4s
-	FMOVQ 1760(R10), F19
-	WORD $0x4e2bd66b // fadd v11.4s, v19.4s, v11.4s
-	WORD $0x6e33dc54 // fmul v20.4s, v2.4s, v19.4s
-	WORD $0x6e32dc15 // fmul v21.4s, v0.4s, v18.4s
-	WORD $0x4eb5d694 // fsub v20.4s, v20.4s, v21.4s
-	WORD $0x6e2edc15 // fmul v21.4s, v0.4s, v14.4s
-	WORD $0x6e33dc76 // fmul v22.4s, v3.4s, v19.4s
-	WORD $0x4eb6d6b5 // fsub v21.4s, v21.4s, v22.4s
-	WORD $0x6e32dc76 // fmul v22.4s, v3.4s, v18.4s
-	ADD $3136, R10, R0
+	FMOVQ 32(R6), F22
+	FMOVQ 32(R7), F25
+	WORD $0x4ed93ada // zip1 v26.2d, v22.2d, v25.2d
+	WORD $0x4ed97ad6 // zip2 v22.2d, v22.2d, v25.2d
+	FMOVQ 32(R8), F25
+	FMOVQ 32(R9), F27
+	WORD $0x4edb3b3e // zip1 v30.2d, v25.2d, v27.2d
+	WORD $0x4edb7b39 // zip2 v25.2d, v25.2d, v27.2d
+	WORD $0x4e9e1b5b // uzp1 v27.4s, v26.4s, v30.4s
+	WORD $0x4e9e5b5a // uzp2 v26.4s, v26.4s, v30.4s
+	WORD $0x4e991ad6 // uzp1 v22.4s, v22.4s, v25.4s
+	WORD $0x4e2ad77b // fadd v27.4s, v27.4s, v10.4s
+	WORD $0x4e2dd75a // fadd v26.4s, v26.4s, v13.4s
+	WORD $0x4e2ed6d6 // fadd v22.4s, v22.4s, v14.4s
+	WORD $0x4ebbd7bd // fsub v29.4s, v29.4s, v27.4s
+	WORD $0x4ebad79c // fsub v28.4s, v28.4s, v26.4s
+	WORD $0x4eb6d631 // fsub v17.4s, v17.4s, v22.4s
+	FMOVQ 896(R10), F10
+	WORD $0x4e3dd54a // fadd v10.4s, v10.4s, v29.4s
+	FMOVQ F10, 896(R10) // joints.Gap.X
+	FMOVQ 928(R10), F10
+	WORD $0x4e3cd54a // fadd v10.4s, v10.4s, v28.4s
+	FMOVQ F10, 928(R10) // joints.Gap.Y
+	FMOVQ 960(R10), F10
+	WORD $0x4e31d54a // fadd v10.4s, v10.4s, v17.4s
+	FMOVQ F10, 960(R10) // joints.Gap.Z
+	WORD $0x6e35de6a // fmul v10.4s, v19.4s, v21.4s
+	WORD $0x6e37dded // fmul v13.4s, v15.4s, v23.4s
+	WORD $0x4eadd54a // fsub v10.4s, v10.4s, v13.4s
+	WORD $0x6e38dded // fmul v13.4s, v15.4s, v24.4s
+	WORD $0x6e35de8e // fmul v14.4s, v20.4s, v21.4s
+	WORD $0x4eaed5ad // fsub v13.4s, v13.4s, v14.4s
+	WORD $0x6e37de8e // fmul v14.4s, v20.4s, v23.4s
+	WORD $0x6e38de71 // fmul v17.4s, v19.4s, v24.4s
+	WORD $0x4eb1d5ce // fsub v14.4s, v14.4s, v17.4s
+	WORD $0x6e2ede71 // fmul v17.4s, v19.4s, v14.4s
+	WORD $0x6e2dddf6 // fmul v22.4s, v15.4s, v13.4s
+	WORD $0x4eb6d631 // fsub v17.4s, v17.4s, v22.4s
+	ADD $3232, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e2edc57 // fmul v23.4s, v2.4s, v14.4s
-	WORD $0x4eb7d6d6 // fsub v22.4s, v22.4s, v23.4s
-	WORD $0x4e34d4e7 // fadd v7.4s, v7.4s, v20.4s
-	WORD $0x4e35d54a // fadd v10.4s, v10.4s, v21.4s
-	WORD $0x4e36d56b // fadd v11.4s, v11.4s, v22.4s
-	WORD $0x6e2edc63 // fmul v3.4s, v3.4s, v14.4s
-	WORD $0x6e32dc42 // fmul v2.4s, v2.4s, v18.4s
-	WORD $0x6e33dc00 // fmul v0.4s, v0.4s, v19.4s
-	WORD $0x4e22d463 // fadd v3.4s, v3.4s, v2.4s
-	WORD $0x4e20d463 // fadd v3.4s, v3.4s, v0.4s
-	WORD $0x4ea3d4a5 // fsub v5.4s, v5.4s, v3.4s
-	WORD $0x6e27dce0 // fmul v0.4s, v7.4s, v7.4s
-	WORD $0x6e2add42 // fmul v2.4s, v10.4s, v10.4s
-	WORD $0x6e2bdd63 // fmul v3.4s, v11.4s, v11.4s
-	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
-	WORD $0x4e23d400 // fadd v0.4s, v0.4s, v3.4s
-	WORD $0x6e25dca2 // fmul v2.4s, v5.4s, v5.4s
-	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
-	WORD $0x6ea1f800 // fsqrt v0.4s, v0.4s
-	WORD $0x6e20fda0 // fdiv v0.4s, v13.4s, v0.4s
-	WORD $0x6e20dce7 // fmul v7.4s, v7.4s, v0.4s
-	FMOVQ F7, 1696(R10) // joints.FrameA.X
-	WORD $0x6e20dd4a // fmul v10.4s, v10.4s, v0.4s
-	FMOVQ F10, 1728(R10) // joints.FrameA.Y
-	WORD $0x6e20dd6b // fmul v11.4s, v11.4s, v0.4s
-	FMOVQ F11, 1760(R10) // joints.FrameA.Z
-	WORD $0x6e20dca5 // fmul v5.4s, v5.4s, v0.4s
-	FMOVQ F5, 1792(R10) // joints.FrameA.W
-	FMOVQ 1920(R10), F0
-	WORD $0x6e20de22 // fmul v2.4s, v17.4s, v0.4s
-	WORD $0x6e20de03 // fmul v3.4s, v16.4s, v0.4s
-	WORD $0x6e20dd8e // fmul v14.4s, v12.4s, v0.4s
-	FMOVQ 1824(R10), F18
-	WORD $0x4e22d642 // fadd v2.4s, v18.4s, v2.4s
-	ADD $3200, R10, R0
+	WORD $0x6e2addef // fmul v15.4s, v15.4s, v10.4s
+	WORD $0x6e2ede8e // fmul v14.4s, v20.4s, v14.4s
+	WORD $0x4eaed5ef // fsub v15.4s, v15.4s, v14.4s
+	WORD $0x6e2dde94 // fmul v20.4s, v20.4s, v13.4s
+	WORD $0x6e2ade73 // fmul v19.4s, v19.4s, v10.4s
+	WORD $0x4eb3d694 // fsub v20.4s, v20.4s, v19.4s
+	WORD $0x6e29dc4a // fmul v10.4s, v2.4s, v9.4s
+	WORD $0x6e2bdc0d // fmul v13.4s, v0.4s, v11.4s
+	WORD $0x4eadd54a // fsub v10.4s, v10.4s, v13.4s
+	WORD $0x6e2cdc0d // fmul v13.4s, v0.4s, v12.4s
+	WORD $0x6e29dc6e // fmul v14.4s, v3.4s, v9.4s
+	WORD $0x4eaed5ad // fsub v13.4s, v13.4s, v14.4s
+	WORD $0x6e2bdc6e // fmul v14.4s, v3.4s, v11.4s
+	WORD $0x6e2cdc53 // fmul v19.4s, v2.4s, v12.4s
+	WORD $0x4eb3d5ce // fsub v14.4s, v14.4s, v19.4s
+	WORD $0x6e2edc53 // fmul v19.4s, v2.4s, v14.4s
+	WORD $0x6e2ddc16 // fmul v22.4s, v0.4s, v13.4s
+	WORD $0x4eb6d673 // fsub v19.4s, v19.4s, v22.4s
+	WORD $0x6e2adc00 // fmul v0.4s, v0.4s, v10.4s
+	WORD $0x6e2edc6e // fmul v14.4s, v3.4s, v14.4s
+	WORD $0x4eaed400 // fsub v0.4s, v0.4s, v14.4s
+	WORD $0x6e2ddc63 // fmul v3.4s, v3.4s, v13.4s
+	WORD $0x6e2adc42 // fmul v2.4s, v2.4s, v10.4s
+	WORD $0x4ea2d463 // fsub v3.4s, v3.4s, v2.4s
+	WORD $0x4eb3d631 // fsub v17.4s, v17.4s, v19.4s
+	WORD $0x4ea0d5ef // fsub v15.4s, v15.4s, v0.4s
+	WORD $0x4ea3d694 // fsub v20.4s, v20.4s, v3.4s
+	WORD $0x6e25de31 // fmul v17.4s, v17.4s, v5.4s
+	FMOVQ F17, 992(R10) // joints.Bend.X
+	WORD $0x6e25ddef // fmul v15.4s, v15.4s, v5.4s
+	FMOVQ F15, 1024(R10) // joints.Bend.Y
+	WORD $0x6e25de94 // fmul v20.4s, v20.4s, v5.4s
+	ADD $3296, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ 1856(R10), F19
-	WORD $0x4e23d663 // fadd v3.4s, v19.4s, v3.4s
-	FMOVQ 1888(R10), F20
-	WORD $0x4e2ed68e // fadd v14.4s, v20.4s, v14.4s
-	WORD $0x6e34de15 // fmul v21.4s, v16.4s, v20.4s
-	WORD $0x6e33dd96 // fmul v22.4s, v12.4s, v19.4s
-	WORD $0x4eb6d6b5 // fsub v21.4s, v21.4s, v22.4s
-	WORD $0x6e32dd96 // fmul v22.4s, v12.4s, v18.4s
-	WORD $0x6e34de37 // fmul v23.4s, v17.4s, v20.4s
-	WORD $0x4eb7d6d6 // fsub v22.4s, v22.4s, v23.4s
-	WORD $0x6e33de37 // fmul v23.4s, v17.4s, v19.4s
-	WORD $0x6e32de18 // fmul v24.4s, v16.4s, v18.4s
-	WORD $0x4eb8d6f7 // fsub v23.4s, v23.4s, v24.4s
-	WORD $0x4e35d442 // fadd v2.4s, v2.4s, v21.4s
-	WORD $0x4e36d463 // fadd v3.4s, v3.4s, v22.4s
-	WORD $0x4e37d5ce // fadd v14.4s, v14.4s, v23.4s
-	WORD $0x6e32de31 // fmul v17.4s, v17.4s, v18.4s
-	WORD $0x6e33de10 // fmul v16.4s, v16.4s, v19.4s
-	WORD $0x6e34dd8c // fmul v12.4s, v12.4s, v20.4s
-	WORD $0x4e30d631 // fadd v17.4s, v17.4s, v16.4s
-	WORD $0x4e2cd631 // fadd v17.4s, v17.4s, v12.4s
-	WORD $0x4eb1d400 // fsub v0.4s, v0.4s, v17.4s
-	WORD $0x6e22dc4c // fmul v12.4s, v2.4s, v2.4s
-	WORD $0x6e23dc70 // fmul v16.4s, v3.4s, v3.4s
-	WORD $0x6e2eddd1 // fmul v17.4s, v14.4s, v14.4s
-	WORD $0x4e30d58c // fadd v12.4s, v12.4s, v16.4s
-	WORD $0x4e31d58c // fadd v12.4s, v12.4s, v17.4s
-	WORD $0x6e20dc10 // fmul v16.4s, v0.4s, v0.4s
-	WORD $0x4e30d58c // fadd v12.4s, v12.4s, v16.4s
-	WORD $0x6ea1f98c // fsqrt v12.4s, v12.4s
-	WORD $0x6e2cfdac // fdiv v12.4s, v13.4s, v12.4s
-	WORD $0x6e2cdc42 // fmul v2.4s, v2.4s, v12.4s
-	FMOVQ F2, 1824(R10) // joints.FrameB.X
-	WORD $0x6e2cdc63 // fmul v3.4s, v3.4s, v12.4s
-	FMOVQ F3, 1856(R10) // joints.FrameB.Y
-	ADD $3264, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x6e2cddce // fmul v14.4s, v14.4s, v12.4s
-	FMOVQ F14, 1888(R10) // joints.FrameB.Z
-	WORD $0x6e2cdc00 // fmul v0.4s, v0.4s, v12.4s
-	FMOVQ F0, 1920(R10) // joints.FrameB.W
-	WORD $0x6ea0f8ec // fneg v12.4s, v7.4s
-	WORD $0x6ea0f950 // fneg v16.4s, v10.4s
-	WORD $0x6ea0f971 // fneg v17.4s, v11.4s
-	WORD $0x6e25dc52 // fmul v18.4s, v2.4s, v5.4s
-	WORD $0x6e20dd93 // fmul v19.4s, v12.4s, v0.4s
-	WORD $0x4e33d652 // fadd v18.4s, v18.4s, v19.4s
-	WORD $0x6e2ede13 // fmul v19.4s, v16.4s, v14.4s
-	WORD $0x6e23de34 // fmul v20.4s, v17.4s, v3.4s
+	FMOVQ F20, 1056(R10) // joints.Bend.Z
+	FMOVQ 1888(R10), F0
+	WORD $0x6e20dce2 // fmul v2.4s, v7.4s, v0.4s
+	WORD $0x6e20dd03 // fmul v3.4s, v8.4s, v0.4s
+	WORD $0x6e20dc25 // fmul v5.4s, v1.4s, v0.4s
+	FMOVQ 1792(R10), F10
+	WORD $0x4e22d542 // fadd v2.4s, v10.4s, v2.4s
+	FMOVQ 1824(R10), F13
+	WORD $0x4e23d5a3 // fadd v3.4s, v13.4s, v3.4s
+	FMOVQ 1856(R10), F14
+	WORD $0x4e25d5c5 // fadd v5.4s, v14.4s, v5.4s
+	WORD $0x6e2edd0f // fmul v15.4s, v8.4s, v14.4s
+	WORD $0x6e2ddc31 // fmul v17.4s, v1.4s, v13.4s
+	WORD $0x4eb1d5ef // fsub v15.4s, v15.4s, v17.4s
+	WORD $0x6e2adc31 // fmul v17.4s, v1.4s, v10.4s
+	WORD $0x6e2edcf3 // fmul v19.4s, v7.4s, v14.4s
+	WORD $0x4eb3d631 // fsub v17.4s, v17.4s, v19.4s
+	WORD $0x6e2ddcf3 // fmul v19.4s, v7.4s, v13.4s
+	WORD $0x6e2add14 // fmul v20.4s, v8.4s, v10.4s
 	WORD $0x4eb4d673 // fsub v19.4s, v19.4s, v20.4s
-	WORD $0x4e33d652 // fadd v18.4s, v18.4s, v19.4s
-	WORD $0x6e20dcb3 // fmul v19.4s, v5.4s, v0.4s
-	WORD $0x6e22dd94 // fmul v20.4s, v12.4s, v2.4s
-	WORD $0x6e23de15 // fmul v21.4s, v16.4s, v3.4s
-	WORD $0x6e2ede36 // fmul v22.4s, v17.4s, v14.4s
-	WORD $0x4e35d694 // fadd v20.4s, v20.4s, v21.4s
-	WORD $0x4e36d694 // fadd v20.4s, v20.4s, v22.4s
-	WORD $0x4eb4d673 // fsub v19.4s, v19.4s, v20.4s
-	FMOVQ 0(R3), F20
-	WORD $0x6eb3e695 // fcmgt v21.4s, v20.4s, v19.4s
-	WORD $0x6ea0fa56 // fneg v22.4s, v18.4s
-	WORD $0x6ea0fa77 // fneg v23.4s, v19.4s
-	WORD $0x6ef51e56 // bif v22.16b, v18.16b, v21.16b
-	WORD $0x6ef51e77 // bif v23.16b, v19.16b, v21.16b
-	WORD $0x6e36ded2 // fmul v18.4s, v22.4s, v22.4s
-	WORD $0x6e37def3 // fmul v19.4s, v23.4s, v23.4s
-	WORD $0x4e33d652 // fadd v18.4s, v18.4s, v19.4s
-	WORD $0x6ea1fa52 // fsqrt v18.4s, v18.4s
-	WORD $0x4e37d657 // fadd v23.4s, v18.4s, v23.4s
-	FMOVQ 16(R3), F19
-	WORD $0x6eb3e6f8 // fcmgt v24.4s, v23.4s, v19.4s
-	ADD $3328, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x6eb3e6f9 // fcmgt v25.4s, v23.4s, v19.4s
-	WORD $0x6e731ef9 // bsl v25.16b, v23.16b, v19.16b
-	WORD $0x6e39fed6 // fdiv v22.4s, v22.4s, v25.4s
-	WORD $0x6e741ed8 // bsl v24.16b, v22.16b, v20.16b
-	WORD $0x6e38df16 // fmul v22.4s, v24.4s, v24.4s
-	WORD $0x4e36d5b6 // fadd v22.4s, v13.4s, v22.4s
-	WORD $0x6ea1fad6 // fsqrt v22.4s, v22.4s
-	WORD $0x4e36d5b6 // fadd v22.4s, v13.4s, v22.4s
-	WORD $0x6e36ff18 // fdiv v24.4s, v24.4s, v22.4s
-	WORD $0x6e38df16 // fmul v22.4s, v24.4s, v24.4s
-	FMOVQ 48(R3), F23
-	WORD $0x6e36def9 // fmul v25.4s, v23.4s, v22.4s
-	FMOVQ 64(R3), F26
-	WORD $0x4eb9d759 // fsub v25.4s, v26.4s, v25.4s
-	WORD $0x6e36df39 // fmul v25.4s, v25.4s, v22.4s
-	FMOVQ 80(R3), F27
-	WORD $0x4eb9d779 // fsub v25.4s, v27.4s, v25.4s
-	WORD $0x6e36df39 // fmul v25.4s, v25.4s, v22.4s
-	FMOVQ 96(R3), F28
-	WORD $0x4eb9d799 // fsub v25.4s, v28.4s, v25.4s
-	WORD $0x6e36df39 // fmul v25.4s, v25.4s, v22.4s
-	FMOVQ 112(R3), F29
-	WORD $0x4eb9d7b9 // fsub v25.4s, v29.4s, v25.4s
-	WORD $0x6e36df39 // fmul v25.4s, v25.4s, v22.4s
-	FMOVQ 128(R3), F30
-	WORD $0x4eb9d7d9 // fsub v25.4s, v30.4s, v25.4s
-	WORD $0x6e36df39 // fmul v25.4s, v25.4s, v22.4s
-	WORD $0x4eb9d5b9 // fsub v25.4s, v13.4s, v25.4s
-	WORD $0x6e39df18 // fmul v24.4s, v24.4s, v25.4s
-	FMOVQ 144(R3), F22
-	WORD $0x6e36df18 // fmul v24.4s, v24.4s, v22.4s
-	FMOVQ F24, 1952(R10) // joints.Coordinate
-	WORD $0x6e2ddc21 // fmul v1.4s, v1.4s, v13.4s
-	WORD $0x6e2ddd08 // fmul v8.4s, v8.4s, v13.4s
-	WORD $0x6ea0f919 // fneg v25.4s, v8.4s
-	WORD $0x6e2ddc9f // fmul v31.4s, v4.4s, v13.4s
-	WORD $0x6e2ddcc4 // fmul v4.4s, v6.4s, v13.4s
-	WORD $0x6ea0f886 // fneg v6.4s, v4.4s
-	WORD $0x6ea0f836 // fneg v22.4s, v1.4s
-	WORD $0x6e2ddd29 // fmul v9.4s, v9.4s, v13.4s
-	WORD $0x6ea0fbfe // fneg v30.4s, v31.4s
-	ADD $3392, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x6e2dddfd // fmul v29.4s, v15.4s, v13.4s
-	WORD $0x6ea0f92f // fneg v15.4s, v9.4s
-	WORD $0x6ea0fbbc // fneg v28.4s, v29.4s
-	FMOVQ 128(R10), F27
-	FMOVQ 416(R10), F26
-	WORD $0x4e3ad777 // fadd v23.4s, v27.4s, v26.4s
-	WORD $0x6e37ddb7 // fmul v23.4s, v13.4s, v23.4s
-	FMOVQ 256(R10), F26
-	WORD $0x6e21df5b // fmul v27.4s, v26.4s, v1.4s
-	FMOVQ 320(R10), F24
-	WORD $0x6e39df00 // fmul v0.4s, v24.4s, v25.4s
-	WORD $0x4e20d77b // fadd v27.4s, v27.4s, v0.4s
-	WORD $0x6e21df00 // fmul v0.4s, v24.4s, v1.4s
-	FMOVQ 288(R10), F2
-	WORD $0x6e39dc4e // fmul v14.4s, v2.4s, v25.4s
-	WORD $0x4e2ed400 // fadd v0.4s, v0.4s, v14.4s
-	FMOVQ 544(R10), F14
-	WORD $0x6e3fddc3 // fmul v3.4s, v14.4s, v31.4s
-	FMOVQ 608(R10), F5
-	WORD $0x6e26dca7 // fmul v7.4s, v5.4s, v6.4s
-	WORD $0x4e27d463 // fadd v3.4s, v3.4s, v7.4s
-	WORD $0x6e3fdca7 // fmul v7.4s, v5.4s, v31.4s
-	FMOVQ 576(R10), F11
-	WORD $0x6e26dd6a // fmul v10.4s, v11.4s, v6.4s
-	WORD $0x4e2ad4e7 // fadd v7.4s, v7.4s, v10.4s
-	WORD $0x6e37ddb7 // fmul v23.4s, v13.4s, v23.4s
-	WORD $0x6e3bdc3b // fmul v27.4s, v1.4s, v27.4s
-	WORD $0x6e20df20 // fmul v0.4s, v25.4s, v0.4s
-	WORD $0x4e20d77b // fadd v27.4s, v27.4s, v0.4s
-	WORD $0x4e3bd6f7 // fadd v23.4s, v23.4s, v27.4s
-	WORD $0x6e23dfe3 // fmul v3.4s, v31.4s, v3.4s
-	WORD $0x6e27dcc7 // fmul v7.4s, v6.4s, v7.4s
-	WORD $0x4e27d463 // fadd v3.4s, v3.4s, v7.4s
-	WORD $0x4e23d6f7 // fadd v23.4s, v23.4s, v3.4s
-	FMOVQ 160(R3), F0
-	WORD $0x6e20dee3 // fmul v3.4s, v23.4s, v0.4s
-	FMOVQ 160(R10), F7
-	FMOVQ 448(R10), F10
-	WORD $0x4e2ad4fb // fadd v27.4s, v7.4s, v10.4s
-	WORD $0x6e3bddbb // fmul v27.4s, v13.4s, v27.4s
-	FMOVQ 224(R10), F10
-	WORD $0x6e36dd47 // fmul v7.4s, v10.4s, v22.4s
-	FMOVQ F18, 0(R2)
-	FMOVQ 352(R10), F18
-	FMOVQ F21, 16(R2)
-	WORD $0x6e29de55 // fmul v21.4s, v18.4s, v9.4s
-	WORD $0x4e35d4e7 // fadd v7.4s, v7.4s, v21.4s
-	ADD $3456, R10, R0
-	PRFM (R0), PLDL1KEEP
-	FMOVQ 384(R10), F21
-	FMOVQ F12, 32(R2)
-	WORD $0x6e36deac // fmul v12.4s, v21.4s, v22.4s
-	FMOVQ F17, 48(R2)
-	WORD $0x6e29df11 // fmul v17.4s, v24.4s, v9.4s
-	WORD $0x4e31d58c // fadd v12.4s, v12.4s, v17.4s
-	WORD $0x6e36de51 // fmul v17.4s, v18.4s, v22.4s
-	FMOVQ F16, 64(R2)
-	WORD $0x6e29dc50 // fmul v16.4s, v2.4s, v9.4s
-	WORD $0x4e30d631 // fadd v17.4s, v17.4s, v16.4s
-	FMOVQ 512(R10), F16
-	WORD $0x6e3ede13 // fmul v19.4s, v16.4s, v30.4s
-	FMOVQ 640(R10), F20
-	WORD $0x6e3dde82 // fmul v2.4s, v20.4s, v29.4s
-	WORD $0x4e22d673 // fadd v19.4s, v19.4s, v2.4s
-	FMOVQ 672(R10), F2
-	FMOVQ F3, 80(R2)
-	WORD $0x6e3edc43 // fmul v3.4s, v2.4s, v30.4s
-	FMOVQ F23, 96(R2)
-	WORD $0x6e3ddcb7 // fmul v23.4s, v5.4s, v29.4s
-	WORD $0x4e37d463 // fadd v3.4s, v3.4s, v23.4s
-	WORD $0x6e3ede97 // fmul v23.4s, v20.4s, v30.4s
-	WORD $0x6e3ddd65 // fmul v5.4s, v11.4s, v29.4s
-	WORD $0x4e25d6f7 // fadd v23.4s, v23.4s, v5.4s
-	WORD $0x6e2cdc2c // fmul v12.4s, v1.4s, v12.4s
-	WORD $0x6e31df25 // fmul v5.4s, v25.4s, v17.4s
-	WORD $0x4e25d58c // fadd v12.4s, v12.4s, v5.4s
-	WORD $0x6e23dfe3 // fmul v3.4s, v31.4s, v3.4s
-	WORD $0x6e37dcc5 // fmul v5.4s, v6.4s, v23.4s
-	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
-	WORD $0x4e23d58c // fadd v12.4s, v12.4s, v3.4s
-	WORD $0x6e3bddbb // fmul v27.4s, v13.4s, v27.4s
-	WORD $0x6e27dec7 // fmul v7.4s, v22.4s, v7.4s
-	WORD $0x6e31dd31 // fmul v17.4s, v9.4s, v17.4s
-	WORD $0x4e31d4e7 // fadd v7.4s, v7.4s, v17.4s
-	WORD $0x4e27d77b // fadd v27.4s, v27.4s, v7.4s
-	WORD $0x6e33dfd3 // fmul v19.4s, v30.4s, v19.4s
-	WORD $0x6e37dfb7 // fmul v23.4s, v29.4s, v23.4s
-	WORD $0x4e37d673 // fadd v19.4s, v19.4s, v23.4s
-	WORD $0x4e33d77b // fadd v27.4s, v27.4s, v19.4s
-	WORD $0x6e20df63 // fmul v3.4s, v27.4s, v0.4s
-	FMOVQ 192(R10), F5
-	FMOVQ 480(R10), F7
-	WORD $0x4e27d4b1 // fadd v17.4s, v5.4s, v7.4s
-	ADD $3520, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x6e31ddb1 // fmul v17.4s, v13.4s, v17.4s
-	WORD $0x6e28dd53 // fmul v19.4s, v10.4s, v8.4s
-	WORD $0x6e2fdeb7 // fmul v23.4s, v21.4s, v15.4s
-	WORD $0x4e37d673 // fadd v19.4s, v19.4s, v23.4s
-	WORD $0x6e28deb7 // fmul v23.4s, v21.4s, v8.4s
-	WORD $0x6e2fdf47 // fmul v7.4s, v26.4s, v15.4s
-	WORD $0x4e27d6f7 // fadd v23.4s, v23.4s, v7.4s
-	WORD $0x6e28de47 // fmul v7.4s, v18.4s, v8.4s
-	WORD $0x6e2fdf05 // fmul v5.4s, v24.4s, v15.4s
-	WORD $0x4e25d4e7 // fadd v7.4s, v7.4s, v5.4s
-	WORD $0x6e24de05 // fmul v5.4s, v16.4s, v4.4s
-	WORD $0x6e3cdc4b // fmul v11.4s, v2.4s, v28.4s
-	WORD $0x4e2bd4a5 // fadd v5.4s, v5.4s, v11.4s
-	WORD $0x6e24dc4b // fmul v11.4s, v2.4s, v4.4s
-	FMOVQ F3, 112(R2)
-	WORD $0x6e3cddc3 // fmul v3.4s, v14.4s, v28.4s
-	WORD $0x4e23d56b // fadd v11.4s, v11.4s, v3.4s
-	WORD $0x6e24de83 // fmul v3.4s, v20.4s, v4.4s
-	FMOVQ F27, 128(R2)
-	FMOVQ 608(R10), F27
-	FMOVQ F12, 144(R2)
-	WORD $0x6e3cdf6c // fmul v12.4s, v27.4s, v28.4s
-	WORD $0x4e2cd463 // fadd v3.4s, v3.4s, v12.4s
-	WORD $0x6e37dc2c // fmul v12.4s, v1.4s, v23.4s
-	WORD $0x6e27df3b // fmul v27.4s, v25.4s, v7.4s
-	WORD $0x4e3bd58c // fadd v12.4s, v12.4s, v27.4s
-	WORD $0x6e2bdffb // fmul v27.4s, v31.4s, v11.4s
-	WORD $0x6e23dcce // fmul v14.4s, v6.4s, v3.4s
-	WORD $0x4e2ed77b // fadd v27.4s, v27.4s, v14.4s
-	WORD $0x4e3bd58c // fadd v12.4s, v12.4s, v27.4s
-	WORD $0x6e33dece // fmul v14.4s, v22.4s, v19.4s
-	WORD $0x6e27dd27 // fmul v7.4s, v9.4s, v7.4s
-	WORD $0x4e27d5ce // fadd v14.4s, v14.4s, v7.4s
-	WORD $0x6e25dfc7 // fmul v7.4s, v30.4s, v5.4s
-	WORD $0x6e23dfa3 // fmul v3.4s, v29.4s, v3.4s
-	WORD $0x4e23d4e7 // fadd v7.4s, v7.4s, v3.4s
-	ADD $3584, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x4e27d5ce // fadd v14.4s, v14.4s, v7.4s
-	WORD $0x6e31ddb1 // fmul v17.4s, v13.4s, v17.4s
-	WORD $0x6e33dd13 // fmul v19.4s, v8.4s, v19.4s
-	WORD $0x6e37ddf7 // fmul v23.4s, v15.4s, v23.4s
-	WORD $0x4e37d673 // fadd v19.4s, v19.4s, v23.4s
-	WORD $0x4e33d631 // fadd v17.4s, v17.4s, v19.4s
-	WORD $0x6e25dc85 // fmul v5.4s, v4.4s, v5.4s
-	WORD $0x6e2bdf8b // fmul v11.4s, v28.4s, v11.4s
-	WORD $0x4e2bd4a5 // fadd v5.4s, v5.4s, v11.4s
-	WORD $0x4e25d631 // fadd v17.4s, v17.4s, v5.4s
-	WORD $0x6e20de23 // fmul v3.4s, v17.4s, v0.4s
-	WORD $0x6e2ddd45 // fmul v5.4s, v10.4s, v13.4s
-	WORD $0x6e2ddea7 // fmul v7.4s, v21.4s, v13.4s
-	WORD $0x6e2dde4b // fmul v11.4s, v18.4s, v13.4s
-	WORD $0x6e2dde13 // fmul v19.4s, v16.4s, v13.4s
-	WORD $0x6e2ddc57 // fmul v23.4s, v2.4s, v13.4s
-	WORD $0x6e2dde9b // fmul v27.4s, v20.4s, v13.4s
-	WORD $0x6e27dc34 // fmul v20.4s, v1.4s, v7.4s
-	WORD $0x6e2bdf22 // fmul v2.4s, v25.4s, v11.4s
-	WORD $0x4e22d694 // fadd v20.4s, v20.4s, v2.4s
-	WORD $0x6e37dfe2 // fmul v2.4s, v31.4s, v23.4s
-	WORD $0x6e3bdcd0 // fmul v16.4s, v6.4s, v27.4s
-	WORD $0x4e30d442 // fadd v2.4s, v2.4s, v16.4s
-	WORD $0x4e22d694 // fadd v20.4s, v20.4s, v2.4s
-	WORD $0x6e25dec2 // fmul v2.4s, v22.4s, v5.4s
-	WORD $0x6e2bdd30 // fmul v16.4s, v9.4s, v11.4s
-	WORD $0x4e30d442 // fadd v2.4s, v2.4s, v16.4s
-	WORD $0x6e33dfd0 // fmul v16.4s, v30.4s, v19.4s
-	WORD $0x6e3bdfb2 // fmul v18.4s, v29.4s, v27.4s
-	WORD $0x4e32d610 // fadd v16.4s, v16.4s, v18.4s
-	WORD $0x4e30d442 // fadd v2.4s, v2.4s, v16.4s
-	WORD $0x6e25dd10 // fmul v16.4s, v8.4s, v5.4s
-	WORD $0x6e27ddf2 // fmul v18.4s, v15.4s, v7.4s
-	ADD $3648, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x4e32d610 // fadd v16.4s, v16.4s, v18.4s
-	WORD $0x6e33dc92 // fmul v18.4s, v4.4s, v19.4s
-	WORD $0x6e37df95 // fmul v21.4s, v28.4s, v23.4s
-	WORD $0x4e35d652 // fadd v18.4s, v18.4s, v21.4s
-	WORD $0x4e32d610 // fadd v16.4s, v16.4s, v18.4s
-	WORD $0x6e25dda5 // fmul v5.4s, v13.4s, v5.4s
-	WORD $0x6e33ddb3 // fmul v19.4s, v13.4s, v19.4s
+	WORD $0x4e2fd442 // fadd v2.4s, v2.4s, v15.4s
+	WORD $0x4e31d463 // fadd v3.4s, v3.4s, v17.4s
 	WORD $0x4e33d4a5 // fadd v5.4s, v5.4s, v19.4s
-	WORD $0x6e20dcb2 // fmul v18.4s, v5.4s, v0.4s
-	WORD $0x6e2ddf53 // fmul v19.4s, v26.4s, v13.4s
-	WORD $0x6e2ddf15 // fmul v21.4s, v24.4s, v13.4s
-	FMOVQ 544(R10), F24
-	WORD $0x6e2ddf1a // fmul v26.4s, v24.4s, v13.4s
-	FMOVQ 608(R10), F24
-	WORD $0x6e2ddf0a // fmul v10.4s, v24.4s, v13.4s
-	WORD $0x6e33dc38 // fmul v24.4s, v1.4s, v19.4s
-	FMOVQ F18, 160(R2)
-	WORD $0x6e35df32 // fmul v18.4s, v25.4s, v21.4s
-	WORD $0x4e32d718 // fadd v24.4s, v24.4s, v18.4s
-	WORD $0x6e3adff2 // fmul v18.4s, v31.4s, v26.4s
-	FMOVQ F3, 176(R2)
-	WORD $0x6e2adcc3 // fmul v3.4s, v6.4s, v10.4s
-	WORD $0x4e23d652 // fadd v18.4s, v18.4s, v3.4s
-	WORD $0x4e32d718 // fadd v24.4s, v24.4s, v18.4s
-	WORD $0x6e27dec3 // fmul v3.4s, v22.4s, v7.4s
-	WORD $0x6e35dd32 // fmul v18.4s, v9.4s, v21.4s
-	WORD $0x4e32d463 // fadd v3.4s, v3.4s, v18.4s
-	WORD $0x6e37dfd2 // fmul v18.4s, v30.4s, v23.4s
-	FMOVQ F17, 192(R2)
-	WORD $0x6e2adfb1 // fmul v17.4s, v29.4s, v10.4s
-	WORD $0x4e31d652 // fadd v18.4s, v18.4s, v17.4s
-	WORD $0x4e32d463 // fadd v3.4s, v3.4s, v18.4s
-	WORD $0x6e27dd11 // fmul v17.4s, v8.4s, v7.4s
-	WORD $0x6e33ddf2 // fmul v18.4s, v15.4s, v19.4s
-	WORD $0x4e32d631 // fadd v17.4s, v17.4s, v18.4s
-	WORD $0x6e37dc92 // fmul v18.4s, v4.4s, v23.4s
-	FMOVQ F14, 208(R2)
-	WORD $0x6e3adf8e // fmul v14.4s, v28.4s, v26.4s
-	ADD $3712, R10, R0
+	WORD $0x6e2adce7 // fmul v7.4s, v7.4s, v10.4s
+	WORD $0x6e2ddd08 // fmul v8.4s, v8.4s, v13.4s
+	WORD $0x6e2edc21 // fmul v1.4s, v1.4s, v14.4s
+	WORD $0x4e28d4e7 // fadd v7.4s, v7.4s, v8.4s
+	WORD $0x4e21d4e7 // fadd v7.4s, v7.4s, v1.4s
+	WORD $0x4ea7d400 // fsub v0.4s, v0.4s, v7.4s
+	WORD $0x6e22dc41 // fmul v1.4s, v2.4s, v2.4s
+	WORD $0x6e23dc67 // fmul v7.4s, v3.4s, v3.4s
+	WORD $0x6e25dca8 // fmul v8.4s, v5.4s, v5.4s
+	WORD $0x4e27d421 // fadd v1.4s, v1.4s, v7.4s
+	WORD $0x4e28d421 // fadd v1.4s, v1.4s, v8.4s
+	WORD $0x6e20dc07 // fmul v7.4s, v0.4s, v0.4s
+	WORD $0x4e27d421 // fadd v1.4s, v1.4s, v7.4s
+	ADD $3360, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e2ed652 // fadd v18.4s, v18.4s, v14.4s
-	WORD $0x4e32d631 // fadd v17.4s, v17.4s, v18.4s
-	WORD $0x6e27dda7 // fmul v7.4s, v13.4s, v7.4s
-	WORD $0x6e37ddb7 // fmul v23.4s, v13.4s, v23.4s
-	WORD $0x4e37d4e7 // fadd v7.4s, v7.4s, v23.4s
-	WORD $0x6e33ddb3 // fmul v19.4s, v13.4s, v19.4s
-	WORD $0x6e3addba // fmul v26.4s, v13.4s, v26.4s
-	WORD $0x4e3ad673 // fadd v19.4s, v19.4s, v26.4s
-	WORD $0x6e20de6e // fmul v14.4s, v19.4s, v0.4s
-	FMOVQ 288(R10), F18
-	WORD $0x6e2dde57 // fmul v23.4s, v18.4s, v13.4s
-	FMOVQ 576(R10), F26
-	WORD $0x6e2ddf52 // fmul v18.4s, v26.4s, v13.4s
-	WORD $0x6e35dc3a // fmul v26.4s, v1.4s, v21.4s
-	FMOVQ F1, 224(R2)
-	WORD $0x6e37df21 // fmul v1.4s, v25.4s, v23.4s
-	WORD $0x4e21d75a // fadd v26.4s, v26.4s, v1.4s
-	WORD $0x6e2adfe1 // fmul v1.4s, v31.4s, v10.4s
-	FMOVQ F31, 240(R2)
-	WORD $0x6e32dcdf // fmul v31.4s, v6.4s, v18.4s
-	WORD $0x4e3fd421 // fadd v1.4s, v1.4s, v31.4s
-	WORD $0x4e21d75a // fadd v26.4s, v26.4s, v1.4s
-	WORD $0x6e2bdec1 // fmul v1.4s, v22.4s, v11.4s
-	WORD $0x6e37dd3f // fmul v31.4s, v9.4s, v23.4s
-	WORD $0x4e3fd421 // fadd v1.4s, v1.4s, v31.4s
-	WORD $0x6e3bdfdf // fmul v31.4s, v30.4s, v27.4s
-	FMOVQ F30, 256(R2)
-	WORD $0x6e32dfbe // fmul v30.4s, v29.4s, v18.4s
-	WORD $0x4e3ed7ff // fadd v31.4s, v31.4s, v30.4s
-	WORD $0x4e3fd421 // fadd v1.4s, v1.4s, v31.4s
-	WORD $0x6e2bdd1e // fmul v30.4s, v8.4s, v11.4s
-	WORD $0x6e35ddff // fmul v31.4s, v15.4s, v21.4s
-	WORD $0x4e3fd7de // fadd v30.4s, v30.4s, v31.4s
-	WORD $0x6e3bdc9f // fmul v31.4s, v4.4s, v27.4s
-	FMOVQ F4, 272(R2)
-	WORD $0x6e2adf84 // fmul v4.4s, v28.4s, v10.4s
-	WORD $0x4e24d7ff // fadd v31.4s, v31.4s, v4.4s
-	WORD $0x4e3fd7de // fadd v30.4s, v30.4s, v31.4s
-	WORD $0x6e2bddab // fmul v11.4s, v13.4s, v11.4s
-	ADD $3776, R10, R0
+	WORD $0x6ea1f821 // fsqrt v1.4s, v1.4s
+	WORD $0x6e21fe01 // fdiv v1.4s, v16.4s, v1.4s
+	WORD $0x6e21dc42 // fmul v2.4s, v2.4s, v1.4s
+	FMOVQ F2, 1792(R10) // joints.FrameA.X
+	WORD $0x6e21dc63 // fmul v3.4s, v3.4s, v1.4s
+	FMOVQ F3, 1824(R10) // joints.FrameA.Y
+	WORD $0x6e21dca5 // fmul v5.4s, v5.4s, v1.4s
+	FMOVQ F5, 1856(R10) // joints.FrameA.Z
+	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 1888(R10) // joints.FrameA.W
+	FMOVQ 2016(R10), F1
+	WORD $0x6e21dc87 // fmul v7.4s, v4.4s, v1.4s
+	WORD $0x6e21dcc8 // fmul v8.4s, v6.4s, v1.4s
+	WORD $0x6e21de4a // fmul v10.4s, v18.4s, v1.4s
+	FMOVQ 1920(R10), F13
+	WORD $0x4e27d5a7 // fadd v7.4s, v13.4s, v7.4s
+	FMOVQ 1952(R10), F14
+	WORD $0x4e28d5c8 // fadd v8.4s, v14.4s, v8.4s
+	FMOVQ 1984(R10), F15
+	WORD $0x4e2ad5ea // fadd v10.4s, v15.4s, v10.4s
+	WORD $0x6e2fdcd1 // fmul v17.4s, v6.4s, v15.4s
+	WORD $0x6e2ede53 // fmul v19.4s, v18.4s, v14.4s
+	WORD $0x4eb3d631 // fsub v17.4s, v17.4s, v19.4s
+	WORD $0x6e2dde53 // fmul v19.4s, v18.4s, v13.4s
+	WORD $0x6e2fdc94 // fmul v20.4s, v4.4s, v15.4s
+	WORD $0x4eb4d673 // fsub v19.4s, v19.4s, v20.4s
+	WORD $0x6e2edc94 // fmul v20.4s, v4.4s, v14.4s
+	WORD $0x6e2ddcd6 // fmul v22.4s, v6.4s, v13.4s
+	WORD $0x4eb6d694 // fsub v20.4s, v20.4s, v22.4s
+	WORD $0x4e31d4e7 // fadd v7.4s, v7.4s, v17.4s
+	WORD $0x4e33d508 // fadd v8.4s, v8.4s, v19.4s
+	WORD $0x4e34d54a // fadd v10.4s, v10.4s, v20.4s
+	WORD $0x6e2ddc84 // fmul v4.4s, v4.4s, v13.4s
+	WORD $0x6e2edcc6 // fmul v6.4s, v6.4s, v14.4s
+	WORD $0x6e2fde52 // fmul v18.4s, v18.4s, v15.4s
+	WORD $0x4e26d484 // fadd v4.4s, v4.4s, v6.4s
+	ADD $3424, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e3bddbb // fmul v27.4s, v13.4s, v27.4s
-	WORD $0x4e3bd56b // fadd v11.4s, v11.4s, v27.4s
-	WORD $0x6e35ddb5 // fmul v21.4s, v13.4s, v21.4s
-	WORD $0x6e2addaa // fmul v10.4s, v13.4s, v10.4s
-	WORD $0x4e2ad6b5 // fadd v21.4s, v21.4s, v10.4s
-	WORD $0x6e37ddb7 // fmul v23.4s, v13.4s, v23.4s
-	WORD $0x6e32ddb2 // fmul v18.4s, v13.4s, v18.4s
-	WORD $0x4e32d6f7 // fadd v23.4s, v23.4s, v18.4s
-	WORD $0x6e20dee0 // fmul v0.4s, v23.4s, v0.4s
-	FMOVQ 96(R2), F4
-	FMOVQ 80(R2), F10
-	WORD $0x6eaae48a // fcmgt v10.4s, v4.4s, v10.4s
-	FMOVQ 0(R3), F18
-	WORD $0x6e721c8a // bsl v10.16b, v4.16b, v18.16b
-	FMOVQ 16(R3), F4
-	WORD $0x6ea4e55b // fcmgt v27.4s, v10.4s, v4.4s
-	WORD $0x6ea4e55f // fcmgt v31.4s, v10.4s, v4.4s
-	WORD $0x6e641d5f // bsl v31.16b, v10.16b, v4.16b
-	WORD $0x6e3ffdbf // fdiv v31.4s, v13.4s, v31.4s
-	WORD $0x6e721ffb // bsl v27.16b, v31.16b, v18.16b
-	WORD $0x6e3bdf4a // fmul v10.4s, v26.4s, v27.4s
-	FMOVQ 144(R2), F31
+	WORD $0x4e32d484 // fadd v4.4s, v4.4s, v18.4s
+	WORD $0x4ea4d421 // fsub v1.4s, v1.4s, v4.4s
+	WORD $0x6e27dce4 // fmul v4.4s, v7.4s, v7.4s
+	WORD $0x6e28dd06 // fmul v6.4s, v8.4s, v8.4s
+	WORD $0x6e2add4d // fmul v13.4s, v10.4s, v10.4s
+	WORD $0x4e26d484 // fadd v4.4s, v4.4s, v6.4s
+	WORD $0x4e2dd484 // fadd v4.4s, v4.4s, v13.4s
+	WORD $0x6e21dc26 // fmul v6.4s, v1.4s, v1.4s
+	WORD $0x4e26d484 // fadd v4.4s, v4.4s, v6.4s
+	WORD $0x6ea1f884 // fsqrt v4.4s, v4.4s
+	WORD $0x6e24fe04 // fdiv v4.4s, v16.4s, v4.4s
+	WORD $0x6e24dce7 // fmul v7.4s, v7.4s, v4.4s
+	FMOVQ F7, 1920(R10) // joints.FrameB.X
+	WORD $0x6e24dd08 // fmul v8.4s, v8.4s, v4.4s
+	FMOVQ F8, 1952(R10) // joints.FrameB.Y
+	WORD $0x6e24dd4a // fmul v10.4s, v10.4s, v4.4s
+	FMOVQ F10, 1984(R10) // joints.FrameB.Z
+	WORD $0x6e24dc21 // fmul v1.4s, v1.4s, v4.4s
+	FMOVQ F1, 2016(R10) // joints.FrameB.W
+	WORD $0x6ea0f844 // fneg v4.4s, v2.4s
+	WORD $0x6ea0f866 // fneg v6.4s, v3.4s
+	WORD $0x6ea0f8ad // fneg v13.4s, v5.4s
+	WORD $0x6e20dcee // fmul v14.4s, v7.4s, v0.4s
+	WORD $0x6e21dc8f // fmul v15.4s, v4.4s, v1.4s
+	WORD $0x4e2fd5ce // fadd v14.4s, v14.4s, v15.4s
+	WORD $0x6e2adccf // fmul v15.4s, v6.4s, v10.4s
+	WORD $0x6e28ddb1 // fmul v17.4s, v13.4s, v8.4s
+	WORD $0x4eb1d5ef // fsub v15.4s, v15.4s, v17.4s
+	WORD $0x4e2fd5ce // fadd v14.4s, v14.4s, v15.4s
+	WORD $0x6e21dc0f // fmul v15.4s, v0.4s, v1.4s
+	WORD $0x6e27dc91 // fmul v17.4s, v4.4s, v7.4s
+	WORD $0x6e28dcd2 // fmul v18.4s, v6.4s, v8.4s
+	WORD $0x6e2addb3 // fmul v19.4s, v13.4s, v10.4s
+	ADD $3488, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4e32d631 // fadd v17.4s, v17.4s, v18.4s
+	WORD $0x4e33d631 // fadd v17.4s, v17.4s, v19.4s
+	WORD $0x4eb1d5ef // fsub v15.4s, v15.4s, v17.4s
+	FMOVQ 0(R3), F17
+	WORD $0x6eafe632 // fcmgt v18.4s, v17.4s, v15.4s
+	WORD $0x6ea0f9d3 // fneg v19.4s, v14.4s
+	WORD $0x6ea0f9f4 // fneg v20.4s, v15.4s
+	WORD $0x6ef21dd3 // bif v19.16b, v14.16b, v18.16b
+	WORD $0x6ef21df4 // bif v20.16b, v15.16b, v18.16b
+	WORD $0x6e33de6e // fmul v14.4s, v19.4s, v19.4s
+	WORD $0x6e34de8f // fmul v15.4s, v20.4s, v20.4s
+	WORD $0x4e2fd5ce // fadd v14.4s, v14.4s, v15.4s
+	WORD $0x6ea1f9ce // fsqrt v14.4s, v14.4s
+	WORD $0x4e34d5d4 // fadd v20.4s, v14.4s, v20.4s
+	FMOVQ 16(R3), F15
+	WORD $0x6eafe696 // fcmgt v22.4s, v20.4s, v15.4s
+	WORD $0x6eafe699 // fcmgt v25.4s, v20.4s, v15.4s
+	WORD $0x6e6f1e99 // bsl v25.16b, v20.16b, v15.16b
+	WORD $0x6e39fe73 // fdiv v19.4s, v19.4s, v25.4s
+	WORD $0x6e711e76 // bsl v22.16b, v19.16b, v17.16b
+	WORD $0x6e36ded3 // fmul v19.4s, v22.4s, v22.4s
+	WORD $0x4e33d613 // fadd v19.4s, v16.4s, v19.4s
+	WORD $0x6ea1fa73 // fsqrt v19.4s, v19.4s
+	WORD $0x4e33d613 // fadd v19.4s, v16.4s, v19.4s
+	WORD $0x6e33fed6 // fdiv v22.4s, v22.4s, v19.4s
+	WORD $0x6e36ded3 // fmul v19.4s, v22.4s, v22.4s
+	FMOVQ 64(R3), F20
+	WORD $0x6e33de99 // fmul v25.4s, v20.4s, v19.4s
+	FMOVQ 80(R3), F26
+	WORD $0x4eb9d759 // fsub v25.4s, v26.4s, v25.4s
+	WORD $0x6e33df39 // fmul v25.4s, v25.4s, v19.4s
+	FMOVQ 96(R3), F27
+	WORD $0x4eb9d779 // fsub v25.4s, v27.4s, v25.4s
+	WORD $0x6e33df39 // fmul v25.4s, v25.4s, v19.4s
+	FMOVQ 112(R3), F28
+	WORD $0x4eb9d799 // fsub v25.4s, v28.4s, v25.4s
+	WORD $0x6e33df39 // fmul v25.4s, v25.4s, v19.4s
+	FMOVQ 128(R3), F29
+	WORD $0x4eb9d7b9 // fsub v25.4s, v29.4s, v25.4s
+	WORD $0x6e33df39 // fmul v25.4s, v25.4s, v19.4s
+	ADD $3552, R10, R0
+	PRFM (R0), PLDL1KEEP
+	FMOVQ 144(R3), F30
+	WORD $0x4eb9d7d9 // fsub v25.4s, v30.4s, v25.4s
+	WORD $0x6e33df39 // fmul v25.4s, v25.4s, v19.4s
+	WORD $0x4eb9d619 // fsub v25.4s, v16.4s, v25.4s
+	WORD $0x6e39ded6 // fmul v22.4s, v22.4s, v25.4s
+	FMOVQ 160(R3), F19
+	WORD $0x6e33ded6 // fmul v22.4s, v22.4s, v19.4s
+	FMOVQ 2048(R10), F25
+	WORD $0x4eb6d739 // fsub v25.4s, v25.4s, v22.4s
+	FMOVQ 176(R3), F31
+	WORD $0x6e3fdf39 // fmul v25.4s, v25.4s, v31.4s
+	FMOVQ 192(R3), F31
+	WORD $0x4e3fd739 // fadd v25.4s, v25.4s, v31.4s
+	WORD $0x4ebfd739 // fsub v25.4s, v25.4s, v31.4s
+	FMOVQ 208(R3), F31
+	WORD $0x6e3fdf39 // fmul v25.4s, v25.4s, v31.4s
+	WORD $0x4e39d6d9 // fadd v25.4s, v22.4s, v25.4s
+	FMOVQ 2112(R10), F31
+	WORD $0x4ebfd733 // fsub v19.4s, v25.4s, v31.4s
+	FMOVQ 2080(R10), F30
+	WORD $0x4eb9d7dd // fsub v29.4s, v30.4s, v25.4s
+	WORD $0x6ebde67c // fcmgt v28.4s, v19.4s, v29.4s
+	WORD $0x6e7d1e7c // bsl v28.16b, v19.16b, v29.16b
+	WORD $0x6ebce61c // fcmgt v28.4s, v16.4s, v28.4s
+	WORD $0x6e761f3c // bsl v28.16b, v25.16b, v22.16b
+	FMOVQ F28, 2048(R10) // joints.Coordinate
+	WORD $0x6e30dd29 // fmul v9.4s, v9.4s, v16.4s
+	WORD $0x6e30dd6b // fmul v11.4s, v11.4s, v16.4s
+	WORD $0x6ea0f973 // fneg v19.4s, v11.4s
+	WORD $0x6e30deb6 // fmul v22.4s, v21.4s, v16.4s
+	WORD $0x6e30def9 // fmul v25.4s, v23.4s, v16.4s
+	WORD $0x6ea0fb3d // fneg v29.4s, v25.4s
+	WORD $0x6ea0f935 // fneg v21.4s, v9.4s
+	WORD $0x6e30dd8c // fmul v12.4s, v12.4s, v16.4s
+	WORD $0x6ea0fad7 // fneg v23.4s, v22.4s
+	WORD $0x6e30df1b // fmul v27.4s, v24.4s, v16.4s
+	WORD $0x6ea0f998 // fneg v24.4s, v12.4s
+	WORD $0x6ea0fb7a // fneg v26.4s, v27.4s
+	FMOVQ 128(R10), F20
+	FMOVQ 416(R10), F31
+	WORD $0x4e3fd69c // fadd v28.4s, v20.4s, v31.4s
+	WORD $0x6e3cde1c // fmul v28.4s, v16.4s, v28.4s
+	FMOVQ 256(R10), F31
+	WORD $0x6e29dff4 // fmul v20.4s, v31.4s, v9.4s
+	ADD $3616, R10, R0
+	PRFM (R0), PLDL1KEEP
+	FMOVQ 320(R10), F30
+	WORD $0x6e33dfc1 // fmul v1.4s, v30.4s, v19.4s
+	WORD $0x4e21d694 // fadd v20.4s, v20.4s, v1.4s
+	WORD $0x6e29dfc1 // fmul v1.4s, v30.4s, v9.4s
+	FMOVQ 288(R10), F7
+	WORD $0x6e33dcea // fmul v10.4s, v7.4s, v19.4s
+	WORD $0x4e2ad421 // fadd v1.4s, v1.4s, v10.4s
+	FMOVQ 544(R10), F10
+	WORD $0x6e36dd48 // fmul v8.4s, v10.4s, v22.4s
+	FMOVQ 608(R10), F0
+	WORD $0x6e3ddc02 // fmul v2.4s, v0.4s, v29.4s
+	WORD $0x4e22d508 // fadd v8.4s, v8.4s, v2.4s
+	WORD $0x6e36dc02 // fmul v2.4s, v0.4s, v22.4s
+	FMOVQ 576(R10), F5
+	WORD $0x6e3ddca3 // fmul v3.4s, v5.4s, v29.4s
+	WORD $0x4e23d442 // fadd v2.4s, v2.4s, v3.4s
+	WORD $0x6e3cde1c // fmul v28.4s, v16.4s, v28.4s
+	WORD $0x6e34dd34 // fmul v20.4s, v9.4s, v20.4s
+	WORD $0x6e21de61 // fmul v1.4s, v19.4s, v1.4s
+	WORD $0x4e21d694 // fadd v20.4s, v20.4s, v1.4s
+	WORD $0x4e34d79c // fadd v28.4s, v28.4s, v20.4s
+	WORD $0x6e28dec8 // fmul v8.4s, v22.4s, v8.4s
+	WORD $0x6e22dfa2 // fmul v2.4s, v29.4s, v2.4s
+	WORD $0x4e22d508 // fadd v8.4s, v8.4s, v2.4s
+	WORD $0x4e28d79c // fadd v28.4s, v28.4s, v8.4s
+	FMOVQ 224(R3), F1
+	WORD $0x6e21df82 // fmul v2.4s, v28.4s, v1.4s
+	FMOVQ 160(R10), F3
+	FMOVQ 448(R10), F8
+	WORD $0x4e28d474 // fadd v20.4s, v3.4s, v8.4s
+	WORD $0x6e34de14 // fmul v20.4s, v16.4s, v20.4s
+	FMOVQ 224(R10), F8
+	WORD $0x6e35dd03 // fmul v3.4s, v8.4s, v21.4s
+	FMOVQ F14, 0(R2)
+	FMOVQ 352(R10), F14
+	FMOVQ F18, 16(R2)
+	WORD $0x6e2cddd2 // fmul v18.4s, v14.4s, v12.4s
+	WORD $0x4e32d463 // fadd v3.4s, v3.4s, v18.4s
+	FMOVQ 384(R10), F18
+	FMOVQ F4, 32(R2)
+	WORD $0x6e35de44 // fmul v4.4s, v18.4s, v21.4s
+	FMOVQ F13, 48(R2)
+	WORD $0x6e2cdfcd // fmul v13.4s, v30.4s, v12.4s
+	WORD $0x4e2dd484 // fadd v4.4s, v4.4s, v13.4s
+	WORD $0x6e35ddcd // fmul v13.4s, v14.4s, v21.4s
+	FMOVQ F6, 64(R2)
+	WORD $0x6e2cdce6 // fmul v6.4s, v7.4s, v12.4s
+	WORD $0x4e26d5ad // fadd v13.4s, v13.4s, v6.4s
+	FMOVQ 512(R10), F6
+	WORD $0x6e37dccf // fmul v15.4s, v6.4s, v23.4s
+	ADD $3680, R10, R0
+	PRFM (R0), PLDL1KEEP
+	FMOVQ 640(R10), F17
+	WORD $0x6e3bde27 // fmul v7.4s, v17.4s, v27.4s
+	WORD $0x4e27d5ef // fadd v15.4s, v15.4s, v7.4s
+	FMOVQ 672(R10), F7
+	FMOVQ F2, 80(R2)
+	WORD $0x6e37dce2 // fmul v2.4s, v7.4s, v23.4s
 	FMOVQ F28, 96(R2)
-	WORD $0x6e3fdd5c // fmul v28.4s, v10.4s, v31.4s
-	WORD $0x4ebcd421 // fsub v1.4s, v1.4s, v28.4s
-	WORD $0x6e2cdd5c // fmul v28.4s, v10.4s, v12.4s
-	WORD $0x4ebcd7de // fsub v30.4s, v30.4s, v28.4s
-	WORD $0x6e34dd5c // fmul v28.4s, v10.4s, v20.4s
-	WORD $0x4ebcd56b // fsub v11.4s, v11.4s, v28.4s
-	WORD $0x6e38dd5c // fmul v28.4s, v10.4s, v24.4s
-	WORD $0x4ebcd6b5 // fsub v21.4s, v21.4s, v28.4s
-	WORD $0x6e3add5a // fmul v26.4s, v10.4s, v26.4s
-	WORD $0x4ebad6f7 // fsub v23.4s, v23.4s, v26.4s
-	WORD $0x6e3bdf1a // fmul v26.4s, v24.4s, v27.4s
-	WORD $0x6e3fdf5c // fmul v28.4s, v26.4s, v31.4s
-	WORD $0x4ebcd463 // fsub v3.4s, v3.4s, v28.4s
-	WORD $0x6e2cdf5c // fmul v28.4s, v26.4s, v12.4s
-	WORD $0x4ebcd631 // fsub v17.4s, v17.4s, v28.4s
-	WORD $0x6e34df5c // fmul v28.4s, v26.4s, v20.4s
-	ADD $3840, R10, R0
+	WORD $0x6e3bdc1c // fmul v28.4s, v0.4s, v27.4s
+	WORD $0x4e3cd442 // fadd v2.4s, v2.4s, v28.4s
+	WORD $0x6e37de3c // fmul v28.4s, v17.4s, v23.4s
+	WORD $0x6e3bdca0 // fmul v0.4s, v5.4s, v27.4s
+	WORD $0x4e20d79c // fadd v28.4s, v28.4s, v0.4s
+	WORD $0x6e24dd24 // fmul v4.4s, v9.4s, v4.4s
+	WORD $0x6e2dde60 // fmul v0.4s, v19.4s, v13.4s
+	WORD $0x4e20d484 // fadd v4.4s, v4.4s, v0.4s
+	WORD $0x6e22dec2 // fmul v2.4s, v22.4s, v2.4s
+	WORD $0x6e3cdfa0 // fmul v0.4s, v29.4s, v28.4s
+	WORD $0x4e20d442 // fadd v2.4s, v2.4s, v0.4s
+	WORD $0x4e22d484 // fadd v4.4s, v4.4s, v2.4s
+	WORD $0x6e34de14 // fmul v20.4s, v16.4s, v20.4s
+	WORD $0x6e23dea3 // fmul v3.4s, v21.4s, v3.4s
+	WORD $0x6e2ddd8d // fmul v13.4s, v12.4s, v13.4s
+	WORD $0x4e2dd463 // fadd v3.4s, v3.4s, v13.4s
+	WORD $0x4e23d694 // fadd v20.4s, v20.4s, v3.4s
+	WORD $0x6e2fdeef // fmul v15.4s, v23.4s, v15.4s
+	WORD $0x6e3cdf7c // fmul v28.4s, v27.4s, v28.4s
+	WORD $0x4e3cd5ef // fadd v15.4s, v15.4s, v28.4s
+	WORD $0x4e2fd694 // fadd v20.4s, v20.4s, v15.4s
+	WORD $0x6e21de80 // fmul v0.4s, v20.4s, v1.4s
+	FMOVQ 192(R10), F2
+	FMOVQ 480(R10), F3
+	WORD $0x4e23d44d // fadd v13.4s, v2.4s, v3.4s
+	WORD $0x6e2dde0d // fmul v13.4s, v16.4s, v13.4s
+	WORD $0x6e2bdd0f // fmul v15.4s, v8.4s, v11.4s
+	WORD $0x6e38de5c // fmul v28.4s, v18.4s, v24.4s
+	WORD $0x4e3cd5ef // fadd v15.4s, v15.4s, v28.4s
+	WORD $0x6e2bde5c // fmul v28.4s, v18.4s, v11.4s
+	WORD $0x6e38dfe3 // fmul v3.4s, v31.4s, v24.4s
+	ADD $3744, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4ebcd4e7 // fsub v7.4s, v7.4s, v28.4s
-	WORD $0x6e38df58 // fmul v24.4s, v26.4s, v24.4s
-	WORD $0x4eb8d673 // fsub v19.4s, v19.4s, v24.4s
-	WORD $0x6e3bde98 // fmul v24.4s, v20.4s, v27.4s
-	WORD $0x6e3fdf1c // fmul v28.4s, v24.4s, v31.4s
-	WORD $0x4ebcd442 // fsub v2.4s, v2.4s, v28.4s
-	WORD $0x6e2cdf1c // fmul v28.4s, v24.4s, v12.4s
-	WORD $0x4ebcd610 // fsub v16.4s, v16.4s, v28.4s
-	WORD $0x6e34df14 // fmul v20.4s, v24.4s, v20.4s
-	WORD $0x4eb4d4a5 // fsub v5.4s, v5.4s, v20.4s
-	WORD $0x6e3bdd94 // fmul v20.4s, v12.4s, v27.4s
-	WORD $0x6e3fde9c // fmul v28.4s, v20.4s, v31.4s
-	FMOVQ F10, 80(R2)
-	FMOVQ 208(R2), F10
-	WORD $0x4ebcd54a // fsub v10.4s, v10.4s, v28.4s
-	WORD $0x6e2cde8c // fmul v12.4s, v20.4s, v12.4s
-	FMOVQ 192(R2), F28
-	WORD $0x4eacd79c // fsub v28.4s, v28.4s, v12.4s
-	WORD $0x6e3bdfec // fmul v12.4s, v31.4s, v27.4s
-	WORD $0x6e3fdd9f // fmul v31.4s, v12.4s, v31.4s
-	FMOVQ F27, 144(R2)
-	FMOVQ 128(R2), F27
-	WORD $0x4ebfd77b // fsub v27.4s, v27.4s, v31.4s
-	FMOVQ 112(R2), F31
-	WORD $0x6ebfe77f // fcmgt v31.4s, v27.4s, v31.4s
-	WORD $0x6e721f7f // bsl v31.16b, v27.16b, v18.16b
-	WORD $0x6ea4e7fb // fcmgt v27.4s, v31.4s, v4.4s
-	FMOVQ F26, 112(R2)
-	WORD $0x6ea4e7fa // fcmgt v26.4s, v31.4s, v4.4s
-	WORD $0x6e641ffa // bsl v26.16b, v31.16b, v4.16b
-	WORD $0x6e3afdba // fdiv v26.4s, v13.4s, v26.4s
-	WORD $0x6e721f5b // bsl v27.16b, v26.16b, v18.16b
-	WORD $0x6e3bdc3a // fmul v26.4s, v1.4s, v27.4s
-	WORD $0x6e2adf5f // fmul v31.4s, v26.4s, v10.4s
-	WORD $0x4ebfd7de // fsub v30.4s, v30.4s, v31.4s
-	WORD $0x6e22df5f // fmul v31.4s, v26.4s, v2.4s
-	WORD $0x4ebfd56b // fsub v11.4s, v11.4s, v31.4s
-	WORD $0x6e23df5f // fmul v31.4s, v26.4s, v3.4s
-	WORD $0x4ebfd6b5 // fsub v21.4s, v21.4s, v31.4s
-	WORD $0x6e21df41 // fmul v1.4s, v26.4s, v1.4s
-	WORD $0x4ea1d6f7 // fsub v23.4s, v23.4s, v1.4s
-	ADD $3904, R10, R0
+	WORD $0x4e23d79c // fadd v28.4s, v28.4s, v3.4s
+	WORD $0x6e2bddc3 // fmul v3.4s, v14.4s, v11.4s
+	WORD $0x6e38dfc2 // fmul v2.4s, v30.4s, v24.4s
+	WORD $0x4e22d463 // fadd v3.4s, v3.4s, v2.4s
+	WORD $0x6e39dcc2 // fmul v2.4s, v6.4s, v25.4s
+	WORD $0x6e3adce5 // fmul v5.4s, v7.4s, v26.4s
+	WORD $0x4e25d442 // fadd v2.4s, v2.4s, v5.4s
+	WORD $0x6e39dce5 // fmul v5.4s, v7.4s, v25.4s
+	FMOVQ F0, 112(R2)
+	WORD $0x6e3add40 // fmul v0.4s, v10.4s, v26.4s
+	WORD $0x4e20d4a5 // fadd v5.4s, v5.4s, v0.4s
+	WORD $0x6e39de20 // fmul v0.4s, v17.4s, v25.4s
+	FMOVQ F20, 128(R2)
+	FMOVQ 608(R10), F20
+	FMOVQ F4, 144(R2)
+	WORD $0x6e3ade84 // fmul v4.4s, v20.4s, v26.4s
+	WORD $0x4e24d400 // fadd v0.4s, v0.4s, v4.4s
+	WORD $0x6e3cdd24 // fmul v4.4s, v9.4s, v28.4s
+	WORD $0x6e23de74 // fmul v20.4s, v19.4s, v3.4s
+	WORD $0x4e34d484 // fadd v4.4s, v4.4s, v20.4s
+	WORD $0x6e25ded4 // fmul v20.4s, v22.4s, v5.4s
+	WORD $0x6e20dfaa // fmul v10.4s, v29.4s, v0.4s
+	WORD $0x4e2ad694 // fadd v20.4s, v20.4s, v10.4s
+	WORD $0x4e34d484 // fadd v4.4s, v4.4s, v20.4s
+	WORD $0x6e2fdeaa // fmul v10.4s, v21.4s, v15.4s
+	WORD $0x6e23dd83 // fmul v3.4s, v12.4s, v3.4s
+	WORD $0x4e23d54a // fadd v10.4s, v10.4s, v3.4s
+	WORD $0x6e22dee3 // fmul v3.4s, v23.4s, v2.4s
+	WORD $0x6e20df60 // fmul v0.4s, v27.4s, v0.4s
+	WORD $0x4e20d463 // fadd v3.4s, v3.4s, v0.4s
+	WORD $0x4e23d54a // fadd v10.4s, v10.4s, v3.4s
+	WORD $0x6e2dde0d // fmul v13.4s, v16.4s, v13.4s
+	WORD $0x6e2fdd6f // fmul v15.4s, v11.4s, v15.4s
+	WORD $0x6e3cdf1c // fmul v28.4s, v24.4s, v28.4s
+	WORD $0x4e3cd5ef // fadd v15.4s, v15.4s, v28.4s
+	WORD $0x4e2fd5ad // fadd v13.4s, v13.4s, v15.4s
+	ADD $3808, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e3bdc61 // fmul v1.4s, v3.4s, v27.4s
-	WORD $0x6e2adc3f // fmul v31.4s, v1.4s, v10.4s
-	WORD $0x4ebfd631 // fsub v17.4s, v17.4s, v31.4s
-	WORD $0x6e22dc3f // fmul v31.4s, v1.4s, v2.4s
-	WORD $0x4ebfd4e7 // fsub v7.4s, v7.4s, v31.4s
-	WORD $0x6e23dc23 // fmul v3.4s, v1.4s, v3.4s
-	WORD $0x4ea3d673 // fsub v19.4s, v19.4s, v3.4s
-	WORD $0x6e3bdc43 // fmul v3.4s, v2.4s, v27.4s
-	WORD $0x6e2adc7f // fmul v31.4s, v3.4s, v10.4s
-	WORD $0x4ebfd610 // fsub v16.4s, v16.4s, v31.4s
-	WORD $0x6e22dc62 // fmul v2.4s, v3.4s, v2.4s
-	WORD $0x4ea2d4a5 // fsub v5.4s, v5.4s, v2.4s
-	WORD $0x6e3bdd42 // fmul v2.4s, v10.4s, v27.4s
-	WORD $0x6e2adc4a // fmul v10.4s, v2.4s, v10.4s
-	WORD $0x4eaad79c // fsub v28.4s, v28.4s, v10.4s
-	FMOVQ 176(R2), F10
-	WORD $0x6eaae78a // fcmgt v10.4s, v28.4s, v10.4s
-	WORD $0x6e721f8a // bsl v10.16b, v28.16b, v18.16b
-	WORD $0x6ea4e55c // fcmgt v28.4s, v10.4s, v4.4s
-	WORD $0x6ea4e55f // fcmgt v31.4s, v10.4s, v4.4s
-	WORD $0x6e641d5f // bsl v31.16b, v10.16b, v4.16b
-	WORD $0x6e3ffdbf // fdiv v31.4s, v13.4s, v31.4s
-	WORD $0x6e721ffc // bsl v28.16b, v31.16b, v18.16b
-	WORD $0x6e3cdfca // fmul v10.4s, v30.4s, v28.4s
-	WORD $0x6e30dd5f // fmul v31.4s, v10.4s, v16.4s
-	WORD $0x4ebfd56b // fsub v11.4s, v11.4s, v31.4s
-	WORD $0x6e31dd5f // fmul v31.4s, v10.4s, v17.4s
-	WORD $0x4ebfd6b5 // fsub v21.4s, v21.4s, v31.4s
-	WORD $0x6e3edd5e // fmul v30.4s, v10.4s, v30.4s
-	WORD $0x4ebed6f7 // fsub v23.4s, v23.4s, v30.4s
-	WORD $0x6e3cde3e // fmul v30.4s, v17.4s, v28.4s
+	WORD $0x6e22df22 // fmul v2.4s, v25.4s, v2.4s
+	WORD $0x6e25df45 // fmul v5.4s, v26.4s, v5.4s
+	WORD $0x4e25d442 // fadd v2.4s, v2.4s, v5.4s
+	WORD $0x4e22d5ad // fadd v13.4s, v13.4s, v2.4s
+	WORD $0x6e21dda0 // fmul v0.4s, v13.4s, v1.4s
+	WORD $0x6e30dd02 // fmul v2.4s, v8.4s, v16.4s
+	WORD $0x6e30de43 // fmul v3.4s, v18.4s, v16.4s
+	WORD $0x6e30ddc5 // fmul v5.4s, v14.4s, v16.4s
+	WORD $0x6e30dccf // fmul v15.4s, v6.4s, v16.4s
+	WORD $0x6e30dcf4 // fmul v20.4s, v7.4s, v16.4s
+	WORD $0x6e30de3c // fmul v28.4s, v17.4s, v16.4s
+	WORD $0x6e23dd31 // fmul v17.4s, v9.4s, v3.4s
+	WORD $0x6e25de67 // fmul v7.4s, v19.4s, v5.4s
+	WORD $0x4e27d631 // fadd v17.4s, v17.4s, v7.4s
+	WORD $0x6e34dec7 // fmul v7.4s, v22.4s, v20.4s
+	WORD $0x6e3cdfa6 // fmul v6.4s, v29.4s, v28.4s
+	WORD $0x4e26d4e7 // fadd v7.4s, v7.4s, v6.4s
+	WORD $0x4e27d631 // fadd v17.4s, v17.4s, v7.4s
+	WORD $0x6e22dea6 // fmul v6.4s, v21.4s, v2.4s
+	WORD $0x6e25dd87 // fmul v7.4s, v12.4s, v5.4s
+	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
+	WORD $0x6e2fdee7 // fmul v7.4s, v23.4s, v15.4s
+	WORD $0x6e3cdf6e // fmul v14.4s, v27.4s, v28.4s
+	WORD $0x4e2ed4e7 // fadd v7.4s, v7.4s, v14.4s
+	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
+	WORD $0x6e22dd67 // fmul v7.4s, v11.4s, v2.4s
+	WORD $0x6e23df0e // fmul v14.4s, v24.4s, v3.4s
+	WORD $0x4e2ed4e7 // fadd v7.4s, v7.4s, v14.4s
+	WORD $0x6e2fdf2e // fmul v14.4s, v25.4s, v15.4s
+	WORD $0x6e34df52 // fmul v18.4s, v26.4s, v20.4s
+	WORD $0x4e32d5ce // fadd v14.4s, v14.4s, v18.4s
+	WORD $0x4e2ed4e7 // fadd v7.4s, v7.4s, v14.4s
+	ADD $3872, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e22de02 // fmul v2.4s, v16.4s, v2.4s
+	WORD $0x6e2fde0f // fmul v15.4s, v16.4s, v15.4s
+	WORD $0x4e2fd442 // fadd v2.4s, v2.4s, v15.4s
+	WORD $0x6e21dc4e // fmul v14.4s, v2.4s, v1.4s
+	WORD $0x6e30dfef // fmul v15.4s, v31.4s, v16.4s
+	WORD $0x6e30dfd2 // fmul v18.4s, v30.4s, v16.4s
+	FMOVQ 544(R10), F30
 	WORD $0x6e30dfdf // fmul v31.4s, v30.4s, v16.4s
-	WORD $0x4ebfd4e7 // fsub v7.4s, v7.4s, v31.4s
-	WORD $0x6e31dfd1 // fmul v17.4s, v30.4s, v17.4s
-	ADD $3968, R10, R0
+	FMOVQ 608(R10), F30
+	WORD $0x6e30dfc8 // fmul v8.4s, v30.4s, v16.4s
+	WORD $0x6e2fdd3e // fmul v30.4s, v9.4s, v15.4s
+	FMOVQ F14, 160(R2)
+	WORD $0x6e32de6e // fmul v14.4s, v19.4s, v18.4s
+	WORD $0x4e2ed7de // fadd v30.4s, v30.4s, v14.4s
+	WORD $0x6e3fdece // fmul v14.4s, v22.4s, v31.4s
+	FMOVQ F0, 176(R2)
+	WORD $0x6e28dfa0 // fmul v0.4s, v29.4s, v8.4s
+	WORD $0x4e20d5ce // fadd v14.4s, v14.4s, v0.4s
+	WORD $0x4e2ed7de // fadd v30.4s, v30.4s, v14.4s
+	WORD $0x6e23dea0 // fmul v0.4s, v21.4s, v3.4s
+	WORD $0x6e32dd8e // fmul v14.4s, v12.4s, v18.4s
+	WORD $0x4e2ed400 // fadd v0.4s, v0.4s, v14.4s
+	WORD $0x6e34deee // fmul v14.4s, v23.4s, v20.4s
+	FMOVQ F13, 192(R2)
+	WORD $0x6e28df6d // fmul v13.4s, v27.4s, v8.4s
+	WORD $0x4e2dd5ce // fadd v14.4s, v14.4s, v13.4s
+	WORD $0x4e2ed400 // fadd v0.4s, v0.4s, v14.4s
+	WORD $0x6e23dd6d // fmul v13.4s, v11.4s, v3.4s
+	WORD $0x6e2fdf0e // fmul v14.4s, v24.4s, v15.4s
+	WORD $0x4e2ed5ad // fadd v13.4s, v13.4s, v14.4s
+	WORD $0x6e34df2e // fmul v14.4s, v25.4s, v20.4s
+	FMOVQ F10, 208(R2)
+	WORD $0x6e3fdf4a // fmul v10.4s, v26.4s, v31.4s
+	WORD $0x4e2ad5ce // fadd v14.4s, v14.4s, v10.4s
+	WORD $0x4e2ed5ad // fadd v13.4s, v13.4s, v14.4s
+	WORD $0x6e23de03 // fmul v3.4s, v16.4s, v3.4s
+	WORD $0x6e34de14 // fmul v20.4s, v16.4s, v20.4s
+	WORD $0x4e34d463 // fadd v3.4s, v3.4s, v20.4s
+	WORD $0x6e2fde0f // fmul v15.4s, v16.4s, v15.4s
+	ADD $3936, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4eb1d673 // fsub v19.4s, v19.4s, v17.4s
-	WORD $0x6e3cde11 // fmul v17.4s, v16.4s, v28.4s
-	WORD $0x6e30de30 // fmul v16.4s, v17.4s, v16.4s
-	WORD $0x4eb0d4a5 // fsub v5.4s, v5.4s, v16.4s
-	FMOVQ 160(R2), F16
-	WORD $0x6eb0e4b0 // fcmgt v16.4s, v5.4s, v16.4s
-	WORD $0x6e721cb0 // bsl v16.16b, v5.16b, v18.16b
-	WORD $0x6eaee66e // fcmgt v14.4s, v19.4s, v14.4s
-	WORD $0x6e721e6e // bsl v14.16b, v19.16b, v18.16b
-	WORD $0x6ea0e6e0 // fcmgt v0.4s, v23.4s, v0.4s
-	WORD $0x6e721ee0 // bsl v0.16b, v23.16b, v18.16b
+	WORD $0x6e3fde1f // fmul v31.4s, v16.4s, v31.4s
+	WORD $0x4e3fd5ef // fadd v15.4s, v15.4s, v31.4s
+	WORD $0x6e21ddea // fmul v10.4s, v15.4s, v1.4s
+	FMOVQ 288(R10), F14
+	WORD $0x6e30ddd4 // fmul v20.4s, v14.4s, v16.4s
+	FMOVQ 576(R10), F31
+	WORD $0x6e30dfee // fmul v14.4s, v31.4s, v16.4s
+	WORD $0x6e32dd3f // fmul v31.4s, v9.4s, v18.4s
+	FMOVQ F9, 224(R2)
+	WORD $0x6e34de69 // fmul v9.4s, v19.4s, v20.4s
+	WORD $0x4e29d7ff // fadd v31.4s, v31.4s, v9.4s
+	WORD $0x6e28dec9 // fmul v9.4s, v22.4s, v8.4s
+	FMOVQ F22, 240(R2)
+	WORD $0x6e2edfb6 // fmul v22.4s, v29.4s, v14.4s
+	WORD $0x4e36d529 // fadd v9.4s, v9.4s, v22.4s
+	WORD $0x4e29d7ff // fadd v31.4s, v31.4s, v9.4s
+	WORD $0x6e25dea9 // fmul v9.4s, v21.4s, v5.4s
+	WORD $0x6e34dd96 // fmul v22.4s, v12.4s, v20.4s
+	WORD $0x4e36d529 // fadd v9.4s, v9.4s, v22.4s
+	WORD $0x6e3cdef6 // fmul v22.4s, v23.4s, v28.4s
+	FMOVQ F23, 256(R2)
+	WORD $0x6e2edf77 // fmul v23.4s, v27.4s, v14.4s
+	WORD $0x4e37d6d6 // fadd v22.4s, v22.4s, v23.4s
+	WORD $0x4e36d529 // fadd v9.4s, v9.4s, v22.4s
+	WORD $0x6e25dd76 // fmul v22.4s, v11.4s, v5.4s
+	WORD $0x6e32df17 // fmul v23.4s, v24.4s, v18.4s
+	WORD $0x4e37d6d6 // fadd v22.4s, v22.4s, v23.4s
+	WORD $0x6e3cdf37 // fmul v23.4s, v25.4s, v28.4s
+	FMOVQ F25, 272(R2)
+	WORD $0x6e28df59 // fmul v25.4s, v26.4s, v8.4s
+	WORD $0x4e39d6f7 // fadd v23.4s, v23.4s, v25.4s
+	WORD $0x4e37d6d6 // fadd v22.4s, v22.4s, v23.4s
+	WORD $0x6e25de05 // fmul v5.4s, v16.4s, v5.4s
+	WORD $0x6e3cde1c // fmul v28.4s, v16.4s, v28.4s
+	WORD $0x4e3cd4a5 // fadd v5.4s, v5.4s, v28.4s
+	WORD $0x6e32de12 // fmul v18.4s, v16.4s, v18.4s
+	WORD $0x6e28de08 // fmul v8.4s, v16.4s, v8.4s
+	WORD $0x4e28d652 // fadd v18.4s, v18.4s, v8.4s
+	ADD $4000, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e34de14 // fmul v20.4s, v16.4s, v20.4s
+	WORD $0x6e2ede0e // fmul v14.4s, v16.4s, v14.4s
+	WORD $0x4e2ed694 // fadd v20.4s, v20.4s, v14.4s
+	WORD $0x6e21de81 // fmul v1.4s, v20.4s, v1.4s
+	FMOVQ 96(R2), F8
+	FMOVQ 80(R2), F14
+	WORD $0x6eaee50e // fcmgt v14.4s, v8.4s, v14.4s
+	FMOVQ 0(R3), F23
+	WORD $0x6e771d0e // bsl v14.16b, v8.16b, v23.16b
+	FMOVQ 16(R3), F8
+	WORD $0x6ea8e5d9 // fcmgt v25.4s, v14.4s, v8.4s
+	WORD $0x6ea8e5dc // fcmgt v28.4s, v14.4s, v8.4s
+	WORD $0x6e681ddc // bsl v28.16b, v14.16b, v8.16b
+	WORD $0x6e3cfe1c // fdiv v28.4s, v16.4s, v28.4s
+	WORD $0x6e771f99 // bsl v25.16b, v28.16b, v23.16b
+	WORD $0x6e39dfee // fmul v14.4s, v31.4s, v25.4s
+	FMOVQ 144(R2), F28
+	FMOVQ F26, 96(R2)
+	WORD $0x6e3cddda // fmul v26.4s, v14.4s, v28.4s
+	WORD $0x4ebad53a // fsub v26.4s, v9.4s, v26.4s
+	FMOVQ F9, 80(R2)
+	WORD $0x6e24ddc9 // fmul v9.4s, v14.4s, v4.4s
+	WORD $0x4ea9d6c9 // fsub v9.4s, v22.4s, v9.4s
+	FMOVQ F22, 288(R2)
+	WORD $0x6e31ddd6 // fmul v22.4s, v14.4s, v17.4s
+	WORD $0x4eb6d4a5 // fsub v5.4s, v5.4s, v22.4s
+	WORD $0x6e3eddd6 // fmul v22.4s, v14.4s, v30.4s
+	WORD $0x4eb6d652 // fsub v18.4s, v18.4s, v22.4s
+	WORD $0x6e3fddd6 // fmul v22.4s, v14.4s, v31.4s
+	WORD $0x4eb6d694 // fsub v20.4s, v20.4s, v22.4s
+	WORD $0x6e39dfd6 // fmul v22.4s, v30.4s, v25.4s
+	FMOVQ F14, 304(R2)
+	WORD $0x6e3cdece // fmul v14.4s, v22.4s, v28.4s
+	WORD $0x4eaed40e // fsub v14.4s, v0.4s, v14.4s
+	FMOVQ F31, 320(R2)
+	WORD $0x6e24dedf // fmul v31.4s, v22.4s, v4.4s
+	WORD $0x4ebfd5bf // fsub v31.4s, v13.4s, v31.4s
+	FMOVQ F13, 336(R2)
+	WORD $0x6e31decd // fmul v13.4s, v22.4s, v17.4s
+	WORD $0x4eadd463 // fsub v3.4s, v3.4s, v13.4s
+	WORD $0x6e3edecd // fmul v13.4s, v22.4s, v30.4s
+	WORD $0x4eadd5ef // fsub v15.4s, v15.4s, v13.4s
+	WORD $0x6e39de2d // fmul v13.4s, v17.4s, v25.4s
+	FMOVQ F22, 352(R2)
+	WORD $0x6e3cddb6 // fmul v22.4s, v13.4s, v28.4s
+	ADD $4064, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4eb6d4d6 // fsub v22.4s, v6.4s, v22.4s
+	FMOVQ F0, 368(R2)
+	WORD $0x6e24dda0 // fmul v0.4s, v13.4s, v4.4s
+	WORD $0x4ea0d4e0 // fsub v0.4s, v7.4s, v0.4s
+	FMOVQ F30, 384(R2)
+	WORD $0x6e31ddbe // fmul v30.4s, v13.4s, v17.4s
+	WORD $0x4ebed442 // fsub v2.4s, v2.4s, v30.4s
+	WORD $0x6e39dc9e // fmul v30.4s, v4.4s, v25.4s
+	FMOVQ F13, 400(R2)
+	WORD $0x6e3cdfcd // fmul v13.4s, v30.4s, v28.4s
+	FMOVQ F7, 416(R2)
+	FMOVQ 208(R2), F7
+	WORD $0x4eadd4e7 // fsub v7.4s, v7.4s, v13.4s
+	WORD $0x6e24dfc4 // fmul v4.4s, v30.4s, v4.4s
+	FMOVQ 192(R2), F13
+	WORD $0x4ea4d5ad // fsub v13.4s, v13.4s, v4.4s
+	WORD $0x6e39df84 // fmul v4.4s, v28.4s, v25.4s
+	WORD $0x6e3cdc9c // fmul v28.4s, v4.4s, v28.4s
+	FMOVQ F6, 144(R2)
+	FMOVQ 128(R2), F6
+	WORD $0x4ebcd4c6 // fsub v6.4s, v6.4s, v28.4s
+	FMOVQ 112(R2), F28
+	WORD $0x6ebce4dc // fcmgt v28.4s, v6.4s, v28.4s
+	WORD $0x6e771cdc // bsl v28.16b, v6.16b, v23.16b
+	WORD $0x6ea8e786 // fcmgt v6.4s, v28.4s, v8.4s
+	FMOVQ F17, 112(R2)
+	WORD $0x6ea8e791 // fcmgt v17.4s, v28.4s, v8.4s
+	WORD $0x6e681f91 // bsl v17.16b, v28.16b, v8.16b
+	WORD $0x6e31fe11 // fdiv v17.4s, v16.4s, v17.4s
+	WORD $0x6e771e26 // bsl v6.16b, v17.16b, v23.16b
+	WORD $0x6e26df51 // fmul v17.4s, v26.4s, v6.4s
+	WORD $0x6e27de3c // fmul v28.4s, v17.4s, v7.4s
+	WORD $0x4ebcd529 // fsub v9.4s, v9.4s, v28.4s
+	WORD $0x6e36de3c // fmul v28.4s, v17.4s, v22.4s
+	WORD $0x4ebcd4a5 // fsub v5.4s, v5.4s, v28.4s
+	WORD $0x6e2ede3c // fmul v28.4s, v17.4s, v14.4s
+	WORD $0x4ebcd652 // fsub v18.4s, v18.4s, v28.4s
+	WORD $0x6e3ade3a // fmul v26.4s, v17.4s, v26.4s
+	WORD $0x4ebad694 // fsub v20.4s, v20.4s, v26.4s
+	WORD $0x6e26ddda // fmul v26.4s, v14.4s, v6.4s
+	WORD $0x6e27df5c // fmul v28.4s, v26.4s, v7.4s
+	WORD $0x4ebcd7ff // fsub v31.4s, v31.4s, v28.4s
+	WORD $0x6e36df5c // fmul v28.4s, v26.4s, v22.4s
+	WORD $0x4ebcd463 // fsub v3.4s, v3.4s, v28.4s
+	ADD $4128, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e2edf4e // fmul v14.4s, v26.4s, v14.4s
+	WORD $0x4eaed5ef // fsub v15.4s, v15.4s, v14.4s
+	WORD $0x6e26dece // fmul v14.4s, v22.4s, v6.4s
+	WORD $0x6e27dddc // fmul v28.4s, v14.4s, v7.4s
+	WORD $0x4ebcd400 // fsub v0.4s, v0.4s, v28.4s
+	WORD $0x6e36ddd6 // fmul v22.4s, v14.4s, v22.4s
+	WORD $0x4eb6d442 // fsub v2.4s, v2.4s, v22.4s
+	WORD $0x6e26dcf6 // fmul v22.4s, v7.4s, v6.4s
+	WORD $0x6e27dec7 // fmul v7.4s, v22.4s, v7.4s
+	WORD $0x4ea7d5ad // fsub v13.4s, v13.4s, v7.4s
+	FMOVQ 176(R2), F7
+	WORD $0x6ea7e5a7 // fcmgt v7.4s, v13.4s, v7.4s
+	WORD $0x6e771da7 // bsl v7.16b, v13.16b, v23.16b
+	WORD $0x6ea8e4ed // fcmgt v13.4s, v7.4s, v8.4s
+	WORD $0x6ea8e4fc // fcmgt v28.4s, v7.4s, v8.4s
+	WORD $0x6e681cfc // bsl v28.16b, v7.16b, v8.16b
+	WORD $0x6e3cfe1c // fdiv v28.4s, v16.4s, v28.4s
+	WORD $0x6e771f8d // bsl v13.16b, v28.16b, v23.16b
+	WORD $0x6e2ddd27 // fmul v7.4s, v9.4s, v13.4s
+	WORD $0x6e20dcfc // fmul v28.4s, v7.4s, v0.4s
+	WORD $0x4ebcd4a5 // fsub v5.4s, v5.4s, v28.4s
+	WORD $0x6e3fdcfc // fmul v28.4s, v7.4s, v31.4s
+	WORD $0x4ebcd652 // fsub v18.4s, v18.4s, v28.4s
+	WORD $0x6e29dce9 // fmul v9.4s, v7.4s, v9.4s
+	WORD $0x4ea9d694 // fsub v20.4s, v20.4s, v9.4s
+	WORD $0x6e2ddfe9 // fmul v9.4s, v31.4s, v13.4s
+	WORD $0x6e20dd3c // fmul v28.4s, v9.4s, v0.4s
+	WORD $0x4ebcd463 // fsub v3.4s, v3.4s, v28.4s
+	WORD $0x6e3fdd3f // fmul v31.4s, v9.4s, v31.4s
+	WORD $0x4ebfd5ef // fsub v15.4s, v15.4s, v31.4s
+	WORD $0x6e2ddc1c // fmul v28.4s, v0.4s, v13.4s
+	WORD $0x6e20df80 // fmul v0.4s, v28.4s, v0.4s
+	WORD $0x4ea0d442 // fsub v2.4s, v2.4s, v0.4s
+	FMOVQ 160(R2), F0
+	WORD $0x6ea0e440 // fcmgt v0.4s, v2.4s, v0.4s
+	ADD $4192, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e771c40 // bsl v0.16b, v2.16b, v23.16b
+	WORD $0x6eaae5ea // fcmgt v10.4s, v15.4s, v10.4s
+	WORD $0x6e771dea // bsl v10.16b, v15.16b, v23.16b
+	WORD $0x6ea1e681 // fcmgt v1.4s, v20.4s, v1.4s
+	WORD $0x6e771e81 // bsl v1.16b, v20.16b, v23.16b
 	// Gather bytes 0 to 15 of joints.MotionB.
 	ADD R5, R10, R0
 	ADD $64, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 0(R6), F5
-	FMOVQ 0(R7), F19
-	WORD $0x4ed338b7 // zip1 v23.2d, v5.2d, v19.2d
-	WORD $0x4ed378a5 // zip2 v5.2d, v5.2d, v19.2d
-	FMOVQ 0(R8), F19
+	FMOVQ 0(R6), F2
+	FMOVQ 0(R7), F15
+	WORD $0x4ecf3854 // zip1 v20.2d, v2.2d, v15.2d
+	WORD $0x4ecf7842 // zip2 v2.2d, v2.2d, v15.2d
+	FMOVQ 0(R8), F15
 	FMOVQ 0(R9), F31
-	WORD $0x4edf3a72 // zip1 v18.2d, v19.2d, v31.2d
-	WORD $0x4edf7a73 // zip2 v19.2d, v19.2d, v31.2d
-	WORD $0x4e921aff // uzp1 v31.4s, v23.4s, v18.4s
-	WORD $0x4e925af7 // uzp2 v23.4s, v23.4s, v18.4s
-	WORD $0x4e9318b2 // uzp1 v18.4s, v5.4s, v19.4s
-	WORD $0x4e9358a5 // uzp2 v5.4s, v5.4s, v19.4s
+	FMOVQ F17, 160(R2)
+	WORD $0x4edf39f1 // zip1 v17.2d, v15.2d, v31.2d
+	WORD $0x4edf79ef // zip2 v15.2d, v15.2d, v31.2d
+	WORD $0x4e911a9f // uzp1 v31.4s, v20.4s, v17.4s
+	WORD $0x4e915a94 // uzp2 v20.4s, v20.4s, v17.4s
+	WORD $0x4e8f1851 // uzp1 v17.4s, v2.4s, v15.4s
+	WORD $0x4e8f5842 // uzp2 v2.4s, v2.4s, v15.4s
 	// Gather bytes 0 to 15 of joints.MotionA.
 	ADD R5, R10, R0
 	ADD $0, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 0(R6), F19
-	FMOVQ F5, 160(R2)
-	FMOVQ 0(R7), F5
-	WORD $0x4ec53a64 // zip1 v4.2d, v19.2d, v5.2d
-	WORD $0x4ec57a73 // zip2 v19.2d, v19.2d, v5.2d
-	FMOVQ 0(R8), F5
-	FMOVQ F7, 176(R2)
-	FMOVQ 0(R9), F7
-	FMOVQ F11, 128(R2)
-	WORD $0x4ec738ab // zip1 v11.2d, v5.2d, v7.2d
-	WORD $0x4ec778a5 // zip2 v5.2d, v5.2d, v7.2d
-	WORD $0x4e8b1887 // uzp1 v7.4s, v4.4s, v11.4s
-	WORD $0x4e8b5884 // uzp2 v4.4s, v4.4s, v11.4s
-	WORD $0x4e851a6b // uzp1 v11.4s, v19.4s, v5.4s
-	WORD $0x4e855a73 // uzp2 v19.4s, v19.4s, v5.4s
-	WORD $0x4ea7d7e5 // fsub v5.4s, v31.4s, v7.4s
-	FMOVQ F31, 192(R2)
-	WORD $0x4ea4d6ff // fsub v31.4s, v23.4s, v4.4s
-	FMOVQ F23, 208(R2)
-	WORD $0x4eabd657 // fsub v23.4s, v18.4s, v11.4s
+	FMOVQ 0(R6), F15
+	FMOVQ F2, 176(R2)
+	FMOVQ 0(R7), F2
+	FMOVQ F26, 128(R2)
+	WORD $0x4ec239fa // zip1 v26.2d, v15.2d, v2.2d
+	WORD $0x4ec279ef // zip2 v15.2d, v15.2d, v2.2d
+	FMOVQ 0(R8), F2
+	FMOVQ F14, 192(R2)
+	FMOVQ 0(R9), F14
+	FMOVQ F7, 208(R2)
+	WORD $0x4ece3847 // zip1 v7.2d, v2.2d, v14.2d
+	WORD $0x4ece7842 // zip2 v2.2d, v2.2d, v14.2d
+	WORD $0x4e871b4e // uzp1 v14.4s, v26.4s, v7.4s
+	WORD $0x4e875b5a // uzp2 v26.4s, v26.4s, v7.4s
+	WORD $0x4e8219e7 // uzp1 v7.4s, v15.4s, v2.4s
+	WORD $0x4e8259ef // uzp2 v15.4s, v15.4s, v2.4s
+	WORD $0x4eaed7e2 // fsub v2.4s, v31.4s, v14.4s
+	FMOVQ F31, 432(R2)
+	WORD $0x4ebad69f // fsub v31.4s, v20.4s, v26.4s
+	FMOVQ F20, 448(R2)
+	WORD $0x4ea7d634 // fsub v20.4s, v17.4s, v7.4s
 	// Gather bytes 16 to 31 of joints.MotionA.
-	FMOVQ F18, 288(R2)
-	FMOVQ 16(R6), F18
-	FMOVQ F19, 304(R2)
-	FMOVQ 16(R7), F19
-	FMOVQ F11, 320(R2)
-	WORD $0x4ed33a4b // zip1 v11.2d, v18.2d, v19.2d
-	WORD $0x4ed37a52 // zip2 v18.2d, v18.2d, v19.2d
-	FMOVQ 16(R8), F19
-	FMOVQ F4, 336(R2)
-	FMOVQ 16(R9), F4
-	FMOVQ F7, 352(R2)
-	WORD $0x4ec43a67 // zip1 v7.2d, v19.2d, v4.2d
-	WORD $0x4ec47a73 // zip2 v19.2d, v19.2d, v4.2d
-	WORD $0x4e871964 // uzp1 v4.4s, v11.4s, v7.4s
-	WORD $0x4e87596b // uzp2 v11.4s, v11.4s, v7.4s
-	WORD $0x4e931a47 // uzp1 v7.4s, v18.4s, v19.4s
-	WORD $0x4e935a52 // uzp2 v18.4s, v18.4s, v19.4s
-	WORD $0x6ea0f893 // fneg v19.4s, v4.4s
-	FMOVQ F18, 368(R2)
-	WORD $0x6ea0f972 // fneg v18.4s, v11.4s
-	FMOVQ F11, 384(R2)
-	WORD $0x6ea0f8eb // fneg v11.4s, v7.4s
-	WORD $0x6e25dda5 // fmul v5.4s, v13.4s, v5.4s
-	FMOVQ F7, 400(R2)
-	FMOVQ 224(R2), F7
-	FMOVQ F4, 416(R2)
-	WORD $0x6e32dce4 // fmul v4.4s, v7.4s, v18.4s
-	WORD $0x6e2bdf27 // fmul v7.4s, v25.4s, v11.4s
-	WORD $0x4e27d484 // fadd v4.4s, v4.4s, v7.4s
-	WORD $0x4e24d4a5 // fadd v5.4s, v5.4s, v4.4s
+	FMOVQ F17, 464(R2)
+	FMOVQ 16(R6), F17
+	FMOVQ F15, 480(R2)
+	FMOVQ 16(R7), F15
+	FMOVQ F7, 496(R2)
+	WORD $0x4ecf3a27 // zip1 v7.2d, v17.2d, v15.2d
+	WORD $0x4ecf7a31 // zip2 v17.2d, v17.2d, v15.2d
+	FMOVQ 16(R8), F15
+	FMOVQ F26, 512(R2)
+	FMOVQ 16(R9), F26
+	FMOVQ F14, 528(R2)
+	WORD $0x4eda39ee // zip1 v14.2d, v15.2d, v26.2d
+	WORD $0x4eda79ef // zip2 v15.2d, v15.2d, v26.2d
+	WORD $0x4e8e18fa // uzp1 v26.4s, v7.4s, v14.4s
+	WORD $0x4e8e58e7 // uzp2 v7.4s, v7.4s, v14.4s
+	WORD $0x4e8f1a2e // uzp1 v14.4s, v17.4s, v15.4s
+	WORD $0x4e8f5a31 // uzp2 v17.4s, v17.4s, v15.4s
+	WORD $0x6ea0fb4f // fneg v15.4s, v26.4s
+	FMOVQ F17, 544(R2)
+	WORD $0x6ea0f8f1 // fneg v17.4s, v7.4s
+	FMOVQ F7, 560(R2)
+	WORD $0x6ea0f9c7 // fneg v7.4s, v14.4s
+	WORD $0x6e22de02 // fmul v2.4s, v16.4s, v2.4s
+	FMOVQ F14, 576(R2)
+	FMOVQ 224(R2), F14
+	FMOVQ F26, 592(R2)
+	WORD $0x6e31ddda // fmul v26.4s, v14.4s, v17.4s
+	WORD $0x6e27de6e // fmul v14.4s, v19.4s, v7.4s
+	WORD $0x4e2ed75a // fadd v26.4s, v26.4s, v14.4s
+	WORD $0x4e3ad442 // fadd v2.4s, v2.4s, v26.4s
 	// Gather bytes 16 to 31 of joints.MotionB.
 	ADD R5, R10, R0
 	ADD $64, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 16(R6), F4
-	FMOVQ 16(R7), F7
-	FMOVQ F25, 432(R2)
-	WORD $0x4ec73899 // zip1 v25.2d, v4.2d, v7.2d
-	WORD $0x4ec77884 // zip2 v4.2d, v4.2d, v7.2d
-	FMOVQ 16(R8), F7
-	FMOVQ F21, 448(R2)
-	FMOVQ 16(R9), F21
-	FMOVQ F0, 464(R2)
-	WORD $0x4ed538e0 // zip1 v0.2d, v7.2d, v21.2d
-	WORD $0x4ed578e7 // zip2 v7.2d, v7.2d, v21.2d
-	WORD $0x4e801b35 // uzp1 v21.4s, v25.4s, v0.4s
-	WORD $0x4e805b39 // uzp2 v25.4s, v25.4s, v0.4s
-	WORD $0x4e871880 // uzp1 v0.4s, v4.4s, v7.4s
-	WORD $0x4e875884 // uzp2 v4.4s, v4.4s, v7.4s
-	FMOVQ 240(R2), F7
-	FMOVQ F4, 480(R2)
-	WORD $0x6e39dce4 // fmul v4.4s, v7.4s, v25.4s
-	WORD $0x6e20dcc7 // fmul v7.4s, v6.4s, v0.4s
-	WORD $0x4e27d484 // fadd v4.4s, v4.4s, v7.4s
-	WORD $0x4e24d4a5 // fadd v5.4s, v5.4s, v4.4s
-	WORD $0x6e3fddbf // fmul v31.4s, v13.4s, v31.4s
-	WORD $0x6e33dec4 // fmul v4.4s, v22.4s, v19.4s
-	WORD $0x6e2bdd27 // fmul v7.4s, v9.4s, v11.4s
-	WORD $0x4e27d484 // fadd v4.4s, v4.4s, v7.4s
-	ADD $4032, R10, R0
+	FMOVQ 16(R6), F14
+	FMOVQ 16(R7), F26
+	FMOVQ F19, 608(R2)
+	WORD $0x4eda39d3 // zip1 v19.2d, v14.2d, v26.2d
+	WORD $0x4eda79ce // zip2 v14.2d, v14.2d, v26.2d
+	FMOVQ 16(R8), F26
+	FMOVQ F9, 624(R2)
+	FMOVQ 16(R9), F9
+	FMOVQ F28, 640(R2)
+	WORD $0x4ec93b5c // zip1 v28.2d, v26.2d, v9.2d
+	WORD $0x4ec97b5a // zip2 v26.2d, v26.2d, v9.2d
+	WORD $0x4e9c1a69 // uzp1 v9.4s, v19.4s, v28.4s
+	WORD $0x4e9c5a73 // uzp2 v19.4s, v19.4s, v28.4s
+	WORD $0x4e9a19dc // uzp1 v28.4s, v14.4s, v26.4s
+	WORD $0x4e9a59ce // uzp2 v14.4s, v14.4s, v26.4s
+	FMOVQ 240(R2), F26
+	FMOVQ F14, 656(R2)
+	WORD $0x6e33df4e // fmul v14.4s, v26.4s, v19.4s
+	WORD $0x6e3cdfba // fmul v26.4s, v29.4s, v28.4s
+	WORD $0x4e3ad5ce // fadd v14.4s, v14.4s, v26.4s
+	WORD $0x4e2ed442 // fadd v2.4s, v2.4s, v14.4s
+	WORD $0x6e3fde1f // fmul v31.4s, v16.4s, v31.4s
+	WORD $0x6e2fdeae // fmul v14.4s, v21.4s, v15.4s
+	WORD $0x6e27dd9a // fmul v26.4s, v12.4s, v7.4s
+	WORD $0x4e3ad5ce // fadd v14.4s, v14.4s, v26.4s
+	WORD $0x4e2ed7ff // fadd v31.4s, v31.4s, v14.4s
+	FMOVQ 256(R2), F14
+	WORD $0x6e29ddda // fmul v26.4s, v14.4s, v9.4s
+	WORD $0x6e3cdf6e // fmul v14.4s, v27.4s, v28.4s
+	WORD $0x4e2ed75a // fadd v26.4s, v26.4s, v14.4s
+	ADD $4256, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e24d7ff // fadd v31.4s, v31.4s, v4.4s
-	FMOVQ 256(R2), F4
-	WORD $0x6e35dc87 // fmul v7.4s, v4.4s, v21.4s
-	WORD $0x6e20dfa4 // fmul v4.4s, v29.4s, v0.4s
-	WORD $0x4e24d4e7 // fadd v7.4s, v7.4s, v4.4s
-	WORD $0x4e27d7ff // fadd v31.4s, v31.4s, v7.4s
-	WORD $0x6e37ddb7 // fmul v23.4s, v13.4s, v23.4s
-	WORD $0x6e33dd04 // fmul v4.4s, v8.4s, v19.4s
-	WORD $0x6e32dde7 // fmul v7.4s, v15.4s, v18.4s
-	WORD $0x4e27d484 // fadd v4.4s, v4.4s, v7.4s
-	WORD $0x4e24d6f7 // fadd v23.4s, v23.4s, v4.4s
-	FMOVQ 272(R2), F4
-	WORD $0x6e35dc87 // fmul v7.4s, v4.4s, v21.4s
-	FMOVQ 96(R2), F4
-	FMOVQ F15, 496(R2)
-	WORD $0x6e39dc8f // fmul v15.4s, v4.4s, v25.4s
-	WORD $0x4e2fd4e7 // fadd v7.4s, v7.4s, v15.4s
-	WORD $0x4e27d6f7 // fadd v23.4s, v23.4s, v7.4s
-	WORD $0x6e33ddb3 // fmul v19.4s, v13.4s, v19.4s
-	WORD $0x6e35dda7 // fmul v7.4s, v13.4s, v21.4s
-	WORD $0x4e27d673 // fadd v19.4s, v19.4s, v7.4s
-	WORD $0x6e32ddb2 // fmul v18.4s, v13.4s, v18.4s
-	WORD $0x6e39dda7 // fmul v7.4s, v13.4s, v25.4s
-	WORD $0x4e27d652 // fadd v18.4s, v18.4s, v7.4s
-	WORD $0x6e2bddab // fmul v11.4s, v13.4s, v11.4s
-	WORD $0x6e20dda7 // fmul v7.4s, v13.4s, v0.4s
-	WORD $0x4e27d56b // fadd v11.4s, v11.4s, v7.4s
-	WORD $0x6e25dd87 // fmul v7.4s, v12.4s, v5.4s
-	WORD $0x4ea7d7ff // fsub v31.4s, v31.4s, v7.4s
-	WORD $0x6e25de87 // fmul v7.4s, v20.4s, v5.4s
-	WORD $0x4ea7d6f7 // fsub v23.4s, v23.4s, v7.4s
-	WORD $0x6e25df07 // fmul v7.4s, v24.4s, v5.4s
-	WORD $0x4ea7d673 // fsub v19.4s, v19.4s, v7.4s
-	FMOVQ 112(R2), F7
-	WORD $0x6e25dcef // fmul v15.4s, v7.4s, v5.4s
-	WORD $0x4eafd652 // fsub v18.4s, v18.4s, v15.4s
-	FMOVQ 80(R2), F15
-	WORD $0x6e25dde4 // fmul v4.4s, v15.4s, v5.4s
-	ADD $4096, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x4ea4d56b // fsub v11.4s, v11.4s, v4.4s
-	FMOVQ 144(R2), F4
-	WORD $0x6e24dca5 // fmul v5.4s, v5.4s, v4.4s
-	WORD $0x6e3fdc44 // fmul v4.4s, v2.4s, v31.4s
-	WORD $0x4ea4d6f7 // fsub v23.4s, v23.4s, v4.4s
-	WORD $0x6e3fdc64 // fmul v4.4s, v3.4s, v31.4s
-	WORD $0x4ea4d673 // fsub v19.4s, v19.4s, v4.4s
-	WORD $0x6e3fdc24 // fmul v4.4s, v1.4s, v31.4s
-	WORD $0x4ea4d652 // fsub v18.4s, v18.4s, v4.4s
-	WORD $0x6e3fdf44 // fmul v4.4s, v26.4s, v31.4s
-	WORD $0x4ea4d56b // fsub v11.4s, v11.4s, v4.4s
-	WORD $0x6e3bdfff // fmul v31.4s, v31.4s, v27.4s
-	WORD $0x6e37de24 // fmul v4.4s, v17.4s, v23.4s
-	WORD $0x4ea4d673 // fsub v19.4s, v19.4s, v4.4s
-	WORD $0x6e37dfc4 // fmul v4.4s, v30.4s, v23.4s
-	WORD $0x4ea4d652 // fsub v18.4s, v18.4s, v4.4s
-	WORD $0x6e37dd44 // fmul v4.4s, v10.4s, v23.4s
-	WORD $0x4ea4d56b // fsub v11.4s, v11.4s, v4.4s
-	WORD $0x6e3cdef7 // fmul v23.4s, v23.4s, v28.4s
-	WORD $0x6e37dc44 // fmul v4.4s, v2.4s, v23.4s
-	WORD $0x4ea4d7ff // fsub v31.4s, v31.4s, v4.4s
-	WORD $0x6e3fdd84 // fmul v4.4s, v12.4s, v31.4s
-	WORD $0x4ea4d4a5 // fsub v5.4s, v5.4s, v4.4s
-	WORD $0x6e37de84 // fmul v4.4s, v20.4s, v23.4s
-	WORD $0x4ea4d4a5 // fsub v5.4s, v5.4s, v4.4s
-	WORD $0x6ea0f8a5 // fneg v5.4s, v5.4s
-	FMOVQ 1472(R10), F4
-	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
-	FMOVQ F4, 1472(R10) // joints.Held[0]
-	WORD $0x6ea0fbff // fneg v31.4s, v31.4s
-	FMOVQ 1504(R10), F27
-	WORD $0x4e3fd77b // fadd v27.4s, v27.4s, v31.4s
-	FMOVQ F27, 1504(R10) // joints.Held[1]
-	WORD $0x6ea0faf7 // fneg v23.4s, v23.4s
-	FMOVQ 1536(R10), F28
-	WORD $0x4e37d79c // fadd v28.4s, v28.4s, v23.4s
-	FMOVQ F28, 1536(R10) // joints.Held[2]
-	ADD $4160, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x4e2ed61c // fadd v28.4s, v16.4s, v14.4s
-	FMOVQ 464(R2), F27
-	WORD $0x4e3bd79c // fadd v28.4s, v28.4s, v27.4s
-	FMOVQ 16(R3), F4
-	WORD $0x6ea4e78f // fcmgt v15.4s, v28.4s, v4.4s
-	WORD $0x6ea4e787 // fcmgt v7.4s, v28.4s, v4.4s
-	WORD $0x6e641f87 // bsl v7.16b, v28.16b, v4.16b
-	WORD $0x6e27fda7 // fdiv v7.4s, v13.4s, v7.4s
-	FMOVQ 0(R3), F28
-	WORD $0x6e7c1cef // bsl v15.16b, v7.16b, v28.16b
-	WORD $0x6e2fde07 // fmul v7.4s, v16.4s, v15.4s
-	FMOVQ F0, 144(R2)
-	WORD $0x6e2fddc0 // fmul v0.4s, v14.4s, v15.4s
-	FMOVQ F25, 512(R2)
-	WORD $0x6e2fdf79 // fmul v25.4s, v27.4s, v15.4s
-	FMOVQ F21, 528(R2)
-	FMOVQ 208(R3), F21
-	WORD $0x4e35d4e7 // fadd v7.4s, v7.4s, v21.4s
-	WORD $0x4e35d400 // fadd v0.4s, v0.4s, v21.4s
-	WORD $0x4e35d739 // fadd v25.4s, v25.4s, v21.4s
-	FMOVQ 448(R2), F21
-	FMOVQ F8, 544(R2)
-	WORD $0x6e2fdea8 // fmul v8.4s, v21.4s, v15.4s
-	FMOVQ F23, 560(R2)
-	FMOVQ 128(R2), F23
-	FMOVQ F29, 576(R2)
-	WORD $0x6e2fdefd // fmul v29.4s, v23.4s, v15.4s
-	FMOVQ F9, 592(R2)
-	FMOVQ 176(R2), F9
-	FMOVQ F22, 608(R2)
-	WORD $0x6e2fdd36 // fmul v22.4s, v9.4s, v15.4s
-	FMOVQ F31, 624(R2)
-	WORD $0x6e39dc1f // fmul v31.4s, v0.4s, v25.4s
-	FMOVQ F6, 640(R2)
-	WORD $0x6e28dd06 // fmul v6.4s, v8.4s, v8.4s
-	WORD $0x4ea6d7ff // fsub v31.4s, v31.4s, v6.4s
-	WORD $0x6e3ddd06 // fmul v6.4s, v8.4s, v29.4s
-	FMOVQ F5, 656(R2)
-	WORD $0x6e39dec5 // fmul v5.4s, v22.4s, v25.4s
-	WORD $0x4ea5d4c6 // fsub v6.4s, v6.4s, v5.4s
-	WORD $0x6e28dec5 // fmul v5.4s, v22.4s, v8.4s
+	WORD $0x4e3ad7ff // fadd v31.4s, v31.4s, v26.4s
+	WORD $0x6e34de14 // fmul v20.4s, v16.4s, v20.4s
+	WORD $0x6e2fdd6e // fmul v14.4s, v11.4s, v15.4s
+	WORD $0x6e31df1a // fmul v26.4s, v24.4s, v17.4s
+	WORD $0x4e3ad5ce // fadd v14.4s, v14.4s, v26.4s
+	WORD $0x4e2ed694 // fadd v20.4s, v20.4s, v14.4s
+	FMOVQ 272(R2), F14
+	WORD $0x6e29ddda // fmul v26.4s, v14.4s, v9.4s
+	FMOVQ 96(R2), F14
 	FMOVQ F24, 672(R2)
-	WORD $0x6e3ddc18 // fmul v24.4s, v0.4s, v29.4s
-	WORD $0x4eb8d4a5 // fsub v5.4s, v5.4s, v24.4s
-	WORD $0x6e27df39 // fmul v25.4s, v25.4s, v7.4s
-	WORD $0x6e3ddfb8 // fmul v24.4s, v29.4s, v29.4s
-	WORD $0x4eb8d739 // fsub v25.4s, v25.4s, v24.4s
-	WORD $0x6e36dfb8 // fmul v24.4s, v29.4s, v22.4s
-	WORD $0x6e27dd08 // fmul v8.4s, v8.4s, v7.4s
-	WORD $0x4ea8d718 // fsub v24.4s, v24.4s, v8.4s
-	WORD $0x6e20dce0 // fmul v0.4s, v7.4s, v0.4s
-	WORD $0x6e36dec8 // fmul v8.4s, v22.4s, v22.4s
-	ADD $4224, R10, R0
+	WORD $0x6e33ddd8 // fmul v24.4s, v14.4s, v19.4s
+	WORD $0x4e38d75a // fadd v26.4s, v26.4s, v24.4s
+	WORD $0x4e3ad694 // fadd v20.4s, v20.4s, v26.4s
+	WORD $0x6e2fde0f // fmul v15.4s, v16.4s, v15.4s
+	WORD $0x6e29de18 // fmul v24.4s, v16.4s, v9.4s
+	WORD $0x4e38d5ef // fadd v15.4s, v15.4s, v24.4s
+	WORD $0x6e31de11 // fmul v17.4s, v16.4s, v17.4s
+	WORD $0x6e33de18 // fmul v24.4s, v16.4s, v19.4s
+	WORD $0x4e38d631 // fadd v17.4s, v17.4s, v24.4s
+	WORD $0x6e27de07 // fmul v7.4s, v16.4s, v7.4s
+	WORD $0x6e3cde18 // fmul v24.4s, v16.4s, v28.4s
+	WORD $0x4e38d4e7 // fadd v7.4s, v7.4s, v24.4s
+	WORD $0x6e22dc98 // fmul v24.4s, v4.4s, v2.4s
+	WORD $0x4eb8d7ff // fsub v31.4s, v31.4s, v24.4s
+	WORD $0x6e22dfd8 // fmul v24.4s, v30.4s, v2.4s
+	WORD $0x4eb8d694 // fsub v20.4s, v20.4s, v24.4s
+	WORD $0x6e39dc42 // fmul v2.4s, v2.4s, v25.4s
+	WORD $0x6e3fded8 // fmul v24.4s, v22.4s, v31.4s
+	WORD $0x4eb8d694 // fsub v20.4s, v20.4s, v24.4s
+	WORD $0x6e26dfff // fmul v31.4s, v31.4s, v6.4s
+	WORD $0x6e2dde94 // fmul v20.4s, v20.4s, v13.4s
+	WORD $0x6e34dec6 // fmul v6.4s, v22.4s, v20.4s
+	WORD $0x4ea6d7ff // fsub v31.4s, v31.4s, v6.4s
+	WORD $0x6e3fdc86 // fmul v6.4s, v4.4s, v31.4s
+	WORD $0x4ea6d442 // fsub v2.4s, v2.4s, v6.4s
+	ADD $4320, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4ea8d400 // fsub v0.4s, v0.4s, v8.4s
-	WORD $0x6e3fdce7 // fmul v7.4s, v7.4s, v31.4s
-	WORD $0x6e26ded6 // fmul v22.4s, v22.4s, v6.4s
-	WORD $0x6e25dfbd // fmul v29.4s, v29.4s, v5.4s
-	WORD $0x4e36d4e7 // fadd v7.4s, v7.4s, v22.4s
-	WORD $0x4e3dd4e7 // fadd v7.4s, v7.4s, v29.4s
-	WORD $0x6ea4e4e8 // fcmgt v8.4s, v7.4s, v4.4s
-	WORD $0x6ea4e4f6 // fcmgt v22.4s, v7.4s, v4.4s
-	WORD $0x6e641cf6 // bsl v22.16b, v7.16b, v4.16b
-	WORD $0x6e36fdf6 // fdiv v22.4s, v15.4s, v22.4s
-	WORD $0x6e7c1ec8 // bsl v8.16b, v22.16b, v28.16b
-	WORD $0x6e28dfff // fmul v31.4s, v31.4s, v8.4s
-	WORD $0x6e28df39 // fmul v25.4s, v25.4s, v8.4s
-	WORD $0x6e28dc00 // fmul v0.4s, v0.4s, v8.4s
-	WORD $0x6e28df18 // fmul v24.4s, v24.4s, v8.4s
-	WORD $0x6e28dca5 // fmul v5.4s, v5.4s, v8.4s
-	WORD $0x6e28dcc6 // fmul v6.4s, v6.4s, v8.4s
-	WORD $0x6e33dfff // fmul v31.4s, v31.4s, v19.4s
-	WORD $0x6e32dcc7 // fmul v7.4s, v6.4s, v18.4s
-	WORD $0x6e2bdca8 // fmul v8.4s, v5.4s, v11.4s
-	WORD $0x4e27d7ff // fadd v31.4s, v31.4s, v7.4s
-	WORD $0x4e28d7ff // fadd v31.4s, v31.4s, v8.4s
-	WORD $0x6e33dcc6 // fmul v6.4s, v6.4s, v19.4s
-	WORD $0x6e32df39 // fmul v25.4s, v25.4s, v18.4s
-	WORD $0x6e2bdf07 // fmul v7.4s, v24.4s, v11.4s
-	WORD $0x4e39d4c6 // fadd v6.4s, v6.4s, v25.4s
-	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
-	WORD $0x6e33dca5 // fmul v5.4s, v5.4s, v19.4s
-	WORD $0x6e32df18 // fmul v24.4s, v24.4s, v18.4s
-	WORD $0x6e2bdc00 // fmul v0.4s, v0.4s, v11.4s
-	WORD $0x4e38d4a5 // fadd v5.4s, v5.4s, v24.4s
-	WORD $0x4e20d4a5 // fadd v5.4s, v5.4s, v0.4s
-	FMOVQ 2624(R10), F0
-	WORD $0x4ebfd41f // fsub v31.4s, v0.4s, v31.4s
-	FMOVQ 2656(R10), F7
-	WORD $0x4ea6d4e6 // fsub v6.4s, v7.4s, v6.4s
-	ADD $4288, R10, R0
-	PRFM (R0), PLDL1KEEP
-	FMOVQ 2688(R10), F8
-	WORD $0x4ea5d505 // fsub v5.4s, v8.4s, v5.4s
-	WORD $0x6e2fde76 // fmul v22.4s, v19.4s, v15.4s
-	WORD $0x6e2fde58 // fmul v24.4s, v18.4s, v15.4s
-	WORD $0x6e2fdd6f // fmul v15.4s, v11.4s, v15.4s
-	WORD $0x4eb6d416 // fsub v22.4s, v0.4s, v22.4s
-	WORD $0x4eb8d4f8 // fsub v24.4s, v7.4s, v24.4s
-	WORD $0x4eafd50f // fsub v15.4s, v8.4s, v15.4s
-	WORD $0x6e36ded9 // fmul v25.4s, v22.4s, v22.4s
-	WORD $0x6e38df1d // fmul v29.4s, v24.4s, v24.4s
-	FMOVQ F20, 688(R2)
-	WORD $0x6e2fddf4 // fmul v20.4s, v15.4s, v15.4s
-	WORD $0x4e3dd739 // fadd v25.4s, v25.4s, v29.4s
-	WORD $0x4e34d739 // fadd v25.4s, v25.4s, v20.4s
-	WORD $0x6ea4e734 // fcmgt v20.4s, v25.4s, v4.4s
-	WORD $0x6e641f34 // bsl v20.16b, v25.16b, v4.16b
-	WORD $0x6ea1fa94 // fsqrt v20.4s, v20.4s
-	FMOVQ 2080(R10), F25
-	WORD $0x6e34ff34 // fdiv v20.4s, v25.4s, v20.4s
-	WORD $0x6eb4e5bd // fcmgt v29.4s, v13.4s, v20.4s
-	WORD $0x6e6d1e9d // bsl v29.16b, v20.16b, v13.16b
-	WORD $0x6e3dded6 // fmul v22.4s, v22.4s, v29.4s
-	WORD $0x6e3ddf18 // fmul v24.4s, v24.4s, v29.4s
-	WORD $0x6e3dddef // fmul v15.4s, v15.4s, v29.4s
-	WORD $0x6e3fdff4 // fmul v20.4s, v31.4s, v31.4s
-	WORD $0x6e26dcdd // fmul v29.4s, v6.4s, v6.4s
-	FMOVQ F12, 704(R2)
-	WORD $0x6e25dcac // fmul v12.4s, v5.4s, v5.4s
-	WORD $0x4e3dd694 // fadd v20.4s, v20.4s, v29.4s
-	WORD $0x4e2cd694 // fadd v20.4s, v20.4s, v12.4s
-	WORD $0x6e39df39 // fmul v25.4s, v25.4s, v25.4s
-	WORD $0x6eb4e739 // fcmgt v25.4s, v25.4s, v20.4s
-	WORD $0x6ef91edf // bif v31.16b, v22.16b, v25.16b
-	FMOVQ F31, 2624(R10) // joints.Free.Friction.X
-	WORD $0x6ef91f06 // bif v6.16b, v24.16b, v25.16b
-	FMOVQ F6, 2656(R10) // joints.Free.Friction.Y
-	WORD $0x6e6f1cb9 // bsl v25.16b, v5.16b, v15.16b
-	FMOVQ F25, 2688(R10) // joints.Free.Friction.Z
-	ADD $4352, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x4ea0d7e0 // fsub v0.4s, v31.4s, v0.4s
-	WORD $0x4ea7d4c7 // fsub v7.4s, v6.4s, v7.4s
-	WORD $0x4ea8d728 // fsub v8.4s, v25.4s, v8.4s
-	WORD $0x6e20de05 // fmul v5.4s, v16.4s, v0.4s
-	WORD $0x6e27dd2c // fmul v12.4s, v9.4s, v7.4s
-	WORD $0x6e28deef // fmul v15.4s, v23.4s, v8.4s
-	WORD $0x4e2cd4a5 // fadd v5.4s, v5.4s, v12.4s
-	WORD $0x4e2fd4a5 // fadd v5.4s, v5.4s, v15.4s
-	WORD $0x6e20dd2c // fmul v12.4s, v9.4s, v0.4s
-	WORD $0x6e27ddcf // fmul v15.4s, v14.4s, v7.4s
-	WORD $0x6e28deb4 // fmul v20.4s, v21.4s, v8.4s
-	WORD $0x4e2fd58c // fadd v12.4s, v12.4s, v15.4s
-	WORD $0x4e34d58c // fadd v12.4s, v12.4s, v20.4s
-	WORD $0x6e20deef // fmul v15.4s, v23.4s, v0.4s
-	WORD $0x6e27deb4 // fmul v20.4s, v21.4s, v7.4s
-	WORD $0x6e28df76 // fmul v22.4s, v27.4s, v8.4s
-	WORD $0x4e34d5ef // fadd v15.4s, v15.4s, v20.4s
-	WORD $0x4e36d5ef // fadd v15.4s, v15.4s, v22.4s
-	WORD $0x4e25d673 // fadd v19.4s, v19.4s, v5.4s
-	WORD $0x4e2cd652 // fadd v18.4s, v18.4s, v12.4s
-	WORD $0x4e2fd56b // fadd v11.4s, v11.4s, v15.4s
-	FMOVQ 1728(R10), F5
-	WORD $0x4e25d4ac // fadd v12.4s, v5.4s, v5.4s
-	FMOVQ 1760(R10), F15
-	WORD $0x4e2fd5f4 // fadd v20.4s, v15.4s, v15.4s
-	WORD $0x6e2cdca5 // fmul v5.4s, v5.4s, v12.4s
-	WORD $0x6e34ddef // fmul v15.4s, v15.4s, v20.4s
-	FMOVQ 1696(R10), F22
-	WORD $0x6e2cded8 // fmul v24.4s, v22.4s, v12.4s
-	WORD $0x6e34ded6 // fmul v22.4s, v22.4s, v20.4s
-	FMOVQ 1792(R10), F29
-	WORD $0x6e3ddd8c // fmul v12.4s, v12.4s, v29.4s
-	WORD $0x6e3dde94 // fmul v20.4s, v20.4s, v29.4s
-	WORD $0x4e2fd4a5 // fadd v5.4s, v5.4s, v15.4s
-	WORD $0x4ea5d5a5 // fsub v5.4s, v13.4s, v5.4s
+	WORD $0x6e34dfc6 // fmul v6.4s, v30.4s, v20.4s
+	WORD $0x4ea6d442 // fsub v2.4s, v2.4s, v6.4s
+	WORD $0x6ea0f842 // fneg v2.4s, v2.4s
+	FMOVQ 1568(R10), F6
+	WORD $0x4e22d4c6 // fadd v6.4s, v6.4s, v2.4s
+	FMOVQ F6, 1568(R10) // joints.Held[0]
+	WORD $0x6ea0fbff // fneg v31.4s, v31.4s
+	FMOVQ 1600(R10), F13
+	WORD $0x4e3fd5ad // fadd v13.4s, v13.4s, v31.4s
+	FMOVQ F13, 1600(R10) // joints.Held[1]
+	WORD $0x6ea0fa94 // fneg v20.4s, v20.4s
+	FMOVQ 1632(R10), F24
 	WORD $0x4e34d718 // fadd v24.4s, v24.4s, v20.4s
-	WORD $0x4eacd6d6 // fsub v22.4s, v22.4s, v12.4s
-	ADD $4416, R10, R0
-	PRFM (R0), PLDL1KEEP
-	FMOVQ 1856(R10), F12
-	WORD $0x4e2cd58f // fadd v15.4s, v12.4s, v12.4s
-	FMOVQ 1888(R10), F20
-	WORD $0x4e34d699 // fadd v25.4s, v20.4s, v20.4s
-	WORD $0x6e2fdd86 // fmul v6.4s, v12.4s, v15.4s
-	WORD $0x6e39de9f // fmul v31.4s, v20.4s, v25.4s
-	FMOVQ F26, 720(R2)
-	FMOVQ 1824(R10), F26
-	FMOVQ F1, 736(R2)
-	WORD $0x6e2fdf41 // fmul v1.4s, v26.4s, v15.4s
-	FMOVQ F3, 752(R2)
-	WORD $0x6e39df43 // fmul v3.4s, v26.4s, v25.4s
-	FMOVQ F2, 768(R2)
-	FMOVQ 1920(R10), F2
-	WORD $0x6e22ddef // fmul v15.4s, v15.4s, v2.4s
+	FMOVQ F24, 1632(R10) // joints.Held[2]
+	FMOVQ 112(R2), F25
 	WORD $0x6e22df39 // fmul v25.4s, v25.4s, v2.4s
-	WORD $0x4e3fd4c6 // fadd v6.4s, v6.4s, v31.4s
-	WORD $0x4ea6d5a6 // fsub v6.4s, v13.4s, v6.4s
-	WORD $0x4e39d421 // fadd v1.4s, v1.4s, v25.4s
-	WORD $0x4eafd463 // fsub v3.4s, v3.4s, v15.4s
-	WORD $0x4e26d4af // fadd v15.4s, v5.4s, v6.4s
-	WORD $0x4e21d719 // fadd v25.4s, v24.4s, v1.4s
-	WORD $0x4e23d6df // fadd v31.4s, v22.4s, v3.4s
-	FMOVQ F10, 784(R2)
-	WORD $0x6e26dcaa // fmul v10.4s, v5.4s, v6.4s
-	FMOVQ F30, 800(R2)
-	WORD $0x6e21df1e // fmul v30.4s, v24.4s, v1.4s
-	FMOVQ F17, 816(R2)
-	WORD $0x6e23ded1 // fmul v17.4s, v22.4s, v3.4s
-	WORD $0x4e3ed54a // fadd v10.4s, v10.4s, v30.4s
-	WORD $0x4e31d54a // fadd v10.4s, v10.4s, v17.4s
-	WORD $0x4e2ad5aa // fadd v10.4s, v13.4s, v10.4s
-	FMOVQ 176(R3), F17
-	WORD $0x6eb1e55e // fcmgt v30.4s, v10.4s, v17.4s
-	WORD $0x6e711d5e // bsl v30.16b, v10.16b, v17.16b
-	WORD $0x6e3efdbe // fdiv v30.4s, v13.4s, v30.4s
-	WORD $0x6e3eddef // fmul v15.4s, v15.4s, v30.4s
-	WORD $0x6e3edf39 // fmul v25.4s, v25.4s, v30.4s
-	WORD $0x6e3edfff // fmul v31.4s, v31.4s, v30.4s
-	WORD $0x6e2fde0a // fmul v10.4s, v16.4s, v15.4s
-	WORD $0x6e39dd31 // fmul v17.4s, v9.4s, v25.4s
-	WORD $0x6e3fdefe // fmul v30.4s, v23.4s, v31.4s
-	WORD $0x4e31d54a // fadd v10.4s, v10.4s, v17.4s
-	WORD $0x4e3ed54a // fadd v10.4s, v10.4s, v30.4s
-	WORD $0x6e2fdd31 // fmul v17.4s, v9.4s, v15.4s
+	WORD $0x4e39d5ef // fadd v15.4s, v15.4s, v25.4s
+	FMOVQ 144(R2), F25
+	WORD $0x6e3fdf39 // fmul v25.4s, v25.4s, v31.4s
+	WORD $0x4e39d5ef // fadd v15.4s, v15.4s, v25.4s
+	FMOVQ 416(R2), F25
+	WORD $0x6e34df39 // fmul v25.4s, v25.4s, v20.4s
+	WORD $0x4e39d5ef // fadd v15.4s, v15.4s, v25.4s
+	FMOVQ 384(R2), F25
+	WORD $0x6e22df39 // fmul v25.4s, v25.4s, v2.4s
+	WORD $0x4e39d631 // fadd v17.4s, v17.4s, v25.4s
+	FMOVQ 368(R2), F25
+	WORD $0x6e3fdf39 // fmul v25.4s, v25.4s, v31.4s
+	WORD $0x4e39d631 // fadd v17.4s, v17.4s, v25.4s
+	FMOVQ 336(R2), F25
+	WORD $0x6e34df39 // fmul v25.4s, v25.4s, v20.4s
+	WORD $0x4e39d631 // fadd v17.4s, v17.4s, v25.4s
+	FMOVQ 320(R2), F25
+	WORD $0x6e22df39 // fmul v25.4s, v25.4s, v2.4s
+	WORD $0x4e39d4e7 // fadd v7.4s, v7.4s, v25.4s
+	FMOVQ 80(R2), F25
+	WORD $0x6e3fdf39 // fmul v25.4s, v25.4s, v31.4s
+	WORD $0x4e39d4e7 // fadd v7.4s, v7.4s, v25.4s
+	FMOVQ 288(R2), F25
+	WORD $0x6e34df39 // fmul v25.4s, v25.4s, v20.4s
+	WORD $0x4e39d4e7 // fadd v7.4s, v7.4s, v25.4s
+	WORD $0x4e2ad419 // fadd v25.4s, v0.4s, v10.4s
+	WORD $0x4e21d739 // fadd v25.4s, v25.4s, v1.4s
+	WORD $0x6ea8e73a // fcmgt v26.4s, v25.4s, v8.4s
+	WORD $0x6ea8e738 // fcmgt v24.4s, v25.4s, v8.4s
+	WORD $0x6e681f38 // bsl v24.16b, v25.16b, v8.16b
+	ADD $4384, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e38fe18 // fdiv v24.4s, v16.4s, v24.4s
+	WORD $0x6e771f1a // bsl v26.16b, v24.16b, v23.16b
+	WORD $0x6e3adc18 // fmul v24.4s, v0.4s, v26.4s
+	WORD $0x6e3add59 // fmul v25.4s, v10.4s, v26.4s
+	WORD $0x6e3adc2d // fmul v13.4s, v1.4s, v26.4s
+	FMOVQ 256(R3), F6
+	WORD $0x4e26d718 // fadd v24.4s, v24.4s, v6.4s
+	WORD $0x4e26d739 // fadd v25.4s, v25.4s, v6.4s
+	WORD $0x4e26d5ad // fadd v13.4s, v13.4s, v6.4s
+	WORD $0x6e3ade46 // fmul v6.4s, v18.4s, v26.4s
+	WORD $0x6e3adcae // fmul v14.4s, v5.4s, v26.4s
+	FMOVQ F28, 288(R2)
+	WORD $0x6e3adc7c // fmul v28.4s, v3.4s, v26.4s
+	FMOVQ F19, 80(R2)
+	WORD $0x6e2ddf33 // fmul v19.4s, v25.4s, v13.4s
+	FMOVQ F9, 320(R2)
+	WORD $0x6e26dcc9 // fmul v9.4s, v6.4s, v6.4s
+	WORD $0x4ea9d673 // fsub v19.4s, v19.4s, v9.4s
+	WORD $0x6e2edcc9 // fmul v9.4s, v6.4s, v14.4s
+	FMOVQ F11, 336(R2)
+	WORD $0x6e2ddf8b // fmul v11.4s, v28.4s, v13.4s
+	WORD $0x4eabd529 // fsub v9.4s, v9.4s, v11.4s
+	WORD $0x6e26df8b // fmul v11.4s, v28.4s, v6.4s
+	FMOVQ F20, 368(R2)
+	WORD $0x6e2edf34 // fmul v20.4s, v25.4s, v14.4s
+	WORD $0x4eb4d56b // fsub v11.4s, v11.4s, v20.4s
+	WORD $0x6e38ddad // fmul v13.4s, v13.4s, v24.4s
+	WORD $0x6e2eddd4 // fmul v20.4s, v14.4s, v14.4s
+	WORD $0x4eb4d5ad // fsub v13.4s, v13.4s, v20.4s
+	WORD $0x6e3cddd4 // fmul v20.4s, v14.4s, v28.4s
+	WORD $0x6e38dcc6 // fmul v6.4s, v6.4s, v24.4s
+	WORD $0x4ea6d694 // fsub v20.4s, v20.4s, v6.4s
+	WORD $0x6e39df19 // fmul v25.4s, v24.4s, v25.4s
+	WORD $0x6e3cdf86 // fmul v6.4s, v28.4s, v28.4s
+	WORD $0x4ea6d739 // fsub v25.4s, v25.4s, v6.4s
+	WORD $0x6e33df18 // fmul v24.4s, v24.4s, v19.4s
+	WORD $0x6e29df9c // fmul v28.4s, v28.4s, v9.4s
+	WORD $0x6e2bddce // fmul v14.4s, v14.4s, v11.4s
+	ADD $4448, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4e3cd718 // fadd v24.4s, v24.4s, v28.4s
+	WORD $0x4e2ed718 // fadd v24.4s, v24.4s, v14.4s
+	WORD $0x6ea8e706 // fcmgt v6.4s, v24.4s, v8.4s
+	WORD $0x6ea8e70e // fcmgt v14.4s, v24.4s, v8.4s
+	WORD $0x6e681f0e // bsl v14.16b, v24.16b, v8.16b
+	WORD $0x6e2eff4e // fdiv v14.4s, v26.4s, v14.4s
+	WORD $0x6e771dc6 // bsl v6.16b, v14.16b, v23.16b
+	WORD $0x6e26de73 // fmul v19.4s, v19.4s, v6.4s
+	WORD $0x6e26ddad // fmul v13.4s, v13.4s, v6.4s
+	WORD $0x6e26df39 // fmul v25.4s, v25.4s, v6.4s
+	WORD $0x6e26de94 // fmul v20.4s, v20.4s, v6.4s
+	WORD $0x6e26dd6b // fmul v11.4s, v11.4s, v6.4s
+	WORD $0x6e26dd29 // fmul v9.4s, v9.4s, v6.4s
+	WORD $0x6e2fde73 // fmul v19.4s, v19.4s, v15.4s
+	WORD $0x6e31dd26 // fmul v6.4s, v9.4s, v17.4s
+	WORD $0x6e27dd6e // fmul v14.4s, v11.4s, v7.4s
+	WORD $0x4e26d673 // fadd v19.4s, v19.4s, v6.4s
+	WORD $0x4e2ed673 // fadd v19.4s, v19.4s, v14.4s
+	WORD $0x6e2fdd29 // fmul v9.4s, v9.4s, v15.4s
+	WORD $0x6e31ddad // fmul v13.4s, v13.4s, v17.4s
+	WORD $0x6e27de86 // fmul v6.4s, v20.4s, v7.4s
+	WORD $0x4e2dd529 // fadd v9.4s, v9.4s, v13.4s
+	WORD $0x4e26d529 // fadd v9.4s, v9.4s, v6.4s
+	WORD $0x6e2fdd6b // fmul v11.4s, v11.4s, v15.4s
+	WORD $0x6e31de94 // fmul v20.4s, v20.4s, v17.4s
+	WORD $0x6e27df39 // fmul v25.4s, v25.4s, v7.4s
+	WORD $0x4e34d56b // fadd v11.4s, v11.4s, v20.4s
+	WORD $0x4e39d56b // fadd v11.4s, v11.4s, v25.4s
+	FMOVQ 2720(R10), F6
+	WORD $0x4eb3d4d3 // fsub v19.4s, v6.4s, v19.4s
+	FMOVQ 2752(R10), F13
+	WORD $0x4ea9d5a9 // fsub v9.4s, v13.4s, v9.4s
+	FMOVQ 2784(R10), F14
+	WORD $0x4eabd5cb // fsub v11.4s, v14.4s, v11.4s
+	WORD $0x6e3addf4 // fmul v20.4s, v15.4s, v26.4s
+	WORD $0x6e3ade38 // fmul v24.4s, v17.4s, v26.4s
+	ADD $4512, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e3adcfa // fmul v26.4s, v7.4s, v26.4s
+	WORD $0x4eb4d4d4 // fsub v20.4s, v6.4s, v20.4s
+	WORD $0x4eb8d5b8 // fsub v24.4s, v13.4s, v24.4s
+	WORD $0x4ebad5da // fsub v26.4s, v14.4s, v26.4s
+	WORD $0x6e34de99 // fmul v25.4s, v20.4s, v20.4s
+	WORD $0x6e38df1c // fmul v28.4s, v24.4s, v24.4s
+	FMOVQ F27, 384(R2)
+	WORD $0x6e3adf5b // fmul v27.4s, v26.4s, v26.4s
+	WORD $0x4e3cd739 // fadd v25.4s, v25.4s, v28.4s
+	WORD $0x4e3bd739 // fadd v25.4s, v25.4s, v27.4s
+	WORD $0x6ea8e73b // fcmgt v27.4s, v25.4s, v8.4s
+	WORD $0x6e681f3b // bsl v27.16b, v25.16b, v8.16b
+	WORD $0x6ea1fb7b // fsqrt v27.4s, v27.4s
+	FMOVQ 2176(R10), F25
+	WORD $0x6e3bff3b // fdiv v27.4s, v25.4s, v27.4s
+	WORD $0x6ebbe61c // fcmgt v28.4s, v16.4s, v27.4s
+	WORD $0x6e701f7c // bsl v28.16b, v27.16b, v16.16b
+	WORD $0x6e3cde94 // fmul v20.4s, v20.4s, v28.4s
+	WORD $0x6e3cdf18 // fmul v24.4s, v24.4s, v28.4s
+	WORD $0x6e3cdf5a // fmul v26.4s, v26.4s, v28.4s
+	WORD $0x6e33de7b // fmul v27.4s, v19.4s, v19.4s
+	WORD $0x6e29dd3c // fmul v28.4s, v9.4s, v9.4s
+	FMOVQ F12, 416(R2)
+	WORD $0x6e2bdd6c // fmul v12.4s, v11.4s, v11.4s
+	WORD $0x4e3cd77b // fadd v27.4s, v27.4s, v28.4s
+	WORD $0x4e2cd77b // fadd v27.4s, v27.4s, v12.4s
+	WORD $0x6e39df39 // fmul v25.4s, v25.4s, v25.4s
+	WORD $0x6ebbe739 // fcmgt v25.4s, v25.4s, v27.4s
+	WORD $0x6ef91e93 // bif v19.16b, v20.16b, v25.16b
+	FMOVQ F19, 2720(R10) // joints.Free.Friction.X
+	WORD $0x6ef91f09 // bif v9.16b, v24.16b, v25.16b
+	FMOVQ F9, 2752(R10) // joints.Free.Friction.Y
+	WORD $0x6e7a1d79 // bsl v25.16b, v11.16b, v26.16b
+	FMOVQ F25, 2784(R10) // joints.Free.Friction.Z
+	WORD $0x4ea6d666 // fsub v6.4s, v19.4s, v6.4s
+	WORD $0x4eadd52d // fsub v13.4s, v9.4s, v13.4s
+	WORD $0x4eaed72e // fsub v14.4s, v25.4s, v14.4s
+	WORD $0x6e26dc0b // fmul v11.4s, v0.4s, v6.4s
 	ADD $4576, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e39ddde // fmul v30.4s, v14.4s, v25.4s
-	WORD $0x6e3fdeba // fmul v26.4s, v21.4s, v31.4s
-	WORD $0x4e3ed631 // fadd v17.4s, v17.4s, v30.4s
-	WORD $0x4e3ad631 // fadd v17.4s, v17.4s, v26.4s
-	WORD $0x6e2fdefa // fmul v26.4s, v23.4s, v15.4s
-	WORD $0x6e39debe // fmul v30.4s, v21.4s, v25.4s
-	WORD $0x6e3fdf62 // fmul v2.4s, v27.4s, v31.4s
-	WORD $0x4e3ed75a // fadd v26.4s, v26.4s, v30.4s
-	WORD $0x4e22d75a // fadd v26.4s, v26.4s, v2.4s
-	WORD $0x6e2fdd4a // fmul v10.4s, v10.4s, v15.4s
-	WORD $0x6e39de31 // fmul v17.4s, v17.4s, v25.4s
-	WORD $0x6e3fdf5a // fmul v26.4s, v26.4s, v31.4s
-	WORD $0x4e31d54a // fadd v10.4s, v10.4s, v17.4s
-	WORD $0x4e3ad54a // fadd v10.4s, v10.4s, v26.4s
-	WORD $0x6ea4e542 // fcmgt v2.4s, v10.4s, v4.4s
-	WORD $0x6ea4e551 // fcmgt v17.4s, v10.4s, v4.4s
-	WORD $0x6e641d51 // bsl v17.16b, v10.16b, v4.16b
-	WORD $0x6e31fdb1 // fdiv v17.4s, v13.4s, v17.4s
-	WORD $0x6e7c1e22 // bsl v2.16b, v17.16b, v28.16b
-	WORD $0x6e2fde6a // fmul v10.4s, v19.4s, v15.4s
-	WORD $0x6e39de51 // fmul v17.4s, v18.4s, v25.4s
-	WORD $0x6e3fdd7a // fmul v26.4s, v11.4s, v31.4s
-	WORD $0x4e31d54a // fadd v10.4s, v10.4s, v17.4s
-	WORD $0x4e3ad54a // fadd v10.4s, v10.4s, v26.4s
-	FMOVQ 1952(R10), F17
-	FMOVQ 1984(R10), F26
-	WORD $0x4ebad63a // fsub v26.4s, v17.4s, v26.4s
-	WORD $0x6ebce75e // fcmgt v30.4s, v26.4s, v28.4s
-	WORD $0x6e7c1f5e // bsl v30.16b, v26.16b, v28.16b
-	WORD $0x4e3ed55e // fadd v30.4s, v10.4s, v30.4s
+	WORD $0x6e2ddc6c // fmul v12.4s, v3.4s, v13.4s
+	WORD $0x6e2edcb4 // fmul v20.4s, v5.4s, v14.4s
+	WORD $0x4e2cd56b // fadd v11.4s, v11.4s, v12.4s
+	WORD $0x4e34d56b // fadd v11.4s, v11.4s, v20.4s
+	WORD $0x6e26dc6c // fmul v12.4s, v3.4s, v6.4s
+	WORD $0x6e2ddd54 // fmul v20.4s, v10.4s, v13.4s
+	WORD $0x6e2ede58 // fmul v24.4s, v18.4s, v14.4s
+	WORD $0x4e34d58c // fadd v12.4s, v12.4s, v20.4s
+	WORD $0x4e38d58c // fadd v12.4s, v12.4s, v24.4s
+	WORD $0x6e26dcb4 // fmul v20.4s, v5.4s, v6.4s
+	WORD $0x6e2dde58 // fmul v24.4s, v18.4s, v13.4s
+	WORD $0x6e2edc3a // fmul v26.4s, v1.4s, v14.4s
+	WORD $0x4e38d694 // fadd v20.4s, v20.4s, v24.4s
+	WORD $0x4e3ad694 // fadd v20.4s, v20.4s, v26.4s
+	WORD $0x4e2bd5ef // fadd v15.4s, v15.4s, v11.4s
+	WORD $0x4e2cd631 // fadd v17.4s, v17.4s, v12.4s
+	WORD $0x4e34d4e7 // fadd v7.4s, v7.4s, v20.4s
+	FMOVQ 1824(R10), F11
+	WORD $0x4e2bd56c // fadd v12.4s, v11.4s, v11.4s
+	FMOVQ 1856(R10), F20
+	WORD $0x4e34d698 // fadd v24.4s, v20.4s, v20.4s
+	WORD $0x6e2cdd6b // fmul v11.4s, v11.4s, v12.4s
+	WORD $0x6e38de94 // fmul v20.4s, v20.4s, v24.4s
+	FMOVQ 1792(R10), F26
+	WORD $0x6e2cdf5b // fmul v27.4s, v26.4s, v12.4s
+	WORD $0x6e38df5a // fmul v26.4s, v26.4s, v24.4s
+	FMOVQ 1888(R10), F28
+	WORD $0x6e3cdd8c // fmul v12.4s, v12.4s, v28.4s
+	WORD $0x6e3cdf18 // fmul v24.4s, v24.4s, v28.4s
+	WORD $0x4e34d56b // fadd v11.4s, v11.4s, v20.4s
+	WORD $0x4eabd60b // fsub v11.4s, v16.4s, v11.4s
+	WORD $0x4e38d77b // fadd v27.4s, v27.4s, v24.4s
+	WORD $0x4eacd75a // fsub v26.4s, v26.4s, v12.4s
+	FMOVQ 1952(R10), F12
+	WORD $0x4e2cd594 // fadd v20.4s, v12.4s, v12.4s
+	FMOVQ 1984(R10), F24
+	WORD $0x4e38d719 // fadd v25.4s, v24.4s, v24.4s
+	WORD $0x6e34dd89 // fmul v9.4s, v12.4s, v20.4s
+	ADD $4608, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e39df13 // fmul v19.4s, v24.4s, v25.4s
+	FMOVQ F21, 144(R2)
+	FMOVQ 1920(R10), F21
+	FMOVQ F31, 112(R2)
+	WORD $0x6e34debf // fmul v31.4s, v21.4s, v20.4s
+	FMOVQ F29, 688(R2)
+	WORD $0x6e39debd // fmul v29.4s, v21.4s, v25.4s
+	FMOVQ F2, 704(R2)
+	FMOVQ 2016(R10), F2
+	WORD $0x6e22de94 // fmul v20.4s, v20.4s, v2.4s
+	WORD $0x6e22df39 // fmul v25.4s, v25.4s, v2.4s
+	WORD $0x4e33d529 // fadd v9.4s, v9.4s, v19.4s
+	WORD $0x4ea9d609 // fsub v9.4s, v16.4s, v9.4s
+	WORD $0x4e39d7ff // fadd v31.4s, v31.4s, v25.4s
+	WORD $0x4eb4d7bd // fsub v29.4s, v29.4s, v20.4s
+	WORD $0x4e29d573 // fadd v19.4s, v11.4s, v9.4s
+	WORD $0x4e3fd774 // fadd v20.4s, v27.4s, v31.4s
+	WORD $0x4e3dd759 // fadd v25.4s, v26.4s, v29.4s
+	FMOVQ F30, 720(R2)
+	WORD $0x6e29dd7e // fmul v30.4s, v11.4s, v9.4s
+	FMOVQ F4, 736(R2)
+	WORD $0x6e3fdf64 // fmul v4.4s, v27.4s, v31.4s
+	FMOVQ F22, 752(R2)
+	WORD $0x6e3ddf56 // fmul v22.4s, v26.4s, v29.4s
+	WORD $0x4e24d7de // fadd v30.4s, v30.4s, v4.4s
+	WORD $0x4e36d7de // fadd v30.4s, v30.4s, v22.4s
+	WORD $0x4e3ed61e // fadd v30.4s, v16.4s, v30.4s
+	FMOVQ 240(R3), F4
+	WORD $0x6ea4e7d6 // fcmgt v22.4s, v30.4s, v4.4s
+	WORD $0x6e641fd6 // bsl v22.16b, v30.16b, v4.16b
+	WORD $0x6e36fe16 // fdiv v22.4s, v16.4s, v22.4s
+	WORD $0x6e36de73 // fmul v19.4s, v19.4s, v22.4s
+	WORD $0x6e36de94 // fmul v20.4s, v20.4s, v22.4s
+	WORD $0x6e36df39 // fmul v25.4s, v25.4s, v22.4s
+	WORD $0x6e33dc04 // fmul v4.4s, v0.4s, v19.4s
+	WORD $0x6e34dc76 // fmul v22.4s, v3.4s, v20.4s
+	WORD $0x6e39dcbe // fmul v30.4s, v5.4s, v25.4s
+	WORD $0x4e36d484 // fadd v4.4s, v4.4s, v22.4s
+	WORD $0x4e3ed484 // fadd v4.4s, v4.4s, v30.4s
+	WORD $0x6e33dc76 // fmul v22.4s, v3.4s, v19.4s
+	WORD $0x6e34dd5e // fmul v30.4s, v10.4s, v20.4s
+	WORD $0x6e39de55 // fmul v21.4s, v18.4s, v25.4s
+	WORD $0x4e3ed6d6 // fadd v22.4s, v22.4s, v30.4s
+	ADD $4768, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4e35d6d6 // fadd v22.4s, v22.4s, v21.4s
+	WORD $0x6e33dcb5 // fmul v21.4s, v5.4s, v19.4s
+	WORD $0x6e34de5e // fmul v30.4s, v18.4s, v20.4s
+	WORD $0x6e39dc22 // fmul v2.4s, v1.4s, v25.4s
+	WORD $0x4e3ed6b5 // fadd v21.4s, v21.4s, v30.4s
+	WORD $0x4e22d6b5 // fadd v21.4s, v21.4s, v2.4s
+	WORD $0x6e33dc84 // fmul v4.4s, v4.4s, v19.4s
+	WORD $0x6e34ded6 // fmul v22.4s, v22.4s, v20.4s
+	WORD $0x6e39deb5 // fmul v21.4s, v21.4s, v25.4s
+	WORD $0x4e36d484 // fadd v4.4s, v4.4s, v22.4s
+	WORD $0x4e35d484 // fadd v4.4s, v4.4s, v21.4s
+	WORD $0x6ea8e482 // fcmgt v2.4s, v4.4s, v8.4s
+	WORD $0x6ea8e495 // fcmgt v21.4s, v4.4s, v8.4s
+	WORD $0x6e681c95 // bsl v21.16b, v4.16b, v8.16b
+	WORD $0x6e35fe15 // fdiv v21.4s, v16.4s, v21.4s
+	WORD $0x6e771ea2 // bsl v2.16b, v21.16b, v23.16b
+	WORD $0x6e33dde4 // fmul v4.4s, v15.4s, v19.4s
+	WORD $0x6e34de35 // fmul v21.4s, v17.4s, v20.4s
+	WORD $0x6e39dcf6 // fmul v22.4s, v7.4s, v25.4s
+	WORD $0x4e35d484 // fadd v4.4s, v4.4s, v21.4s
+	WORD $0x4e36d484 // fadd v4.4s, v4.4s, v22.4s
+	FMOVQ 2048(R10), F21
+	FMOVQ 2080(R10), F22
+	WORD $0x4eb6d6b6 // fsub v22.4s, v21.4s, v22.4s
+	WORD $0x6eb7e6de // fcmgt v30.4s, v22.4s, v23.4s
+	WORD $0x6e771ede // bsl v30.16b, v22.16b, v23.16b
+	WORD $0x4e3ed49e // fadd v30.4s, v4.4s, v30.4s
 	WORD $0x6e3edc5e // fmul v30.4s, v2.4s, v30.4s
-	FMOVQ 2720(R10), F26
-	WORD $0x4ebed75e // fsub v30.4s, v26.4s, v30.4s
-	WORD $0x6ebce7cd // fcmgt v13.4s, v30.4s, v28.4s
-	WORD $0x6e7c1fcd // bsl v13.16b, v30.16b, v28.16b
-	WORD $0x6ea0fb5e // fneg v30.4s, v26.4s
-	WORD $0x6ea0f94a // fneg v10.4s, v10.4s
-	FMOVQ 2016(R10), F4
-	WORD $0x4eb1d484 // fsub v4.4s, v4.4s, v17.4s
-	WORD $0x6ebce491 // fcmgt v17.4s, v4.4s, v28.4s
-	WORD $0x6e7c1c91 // bsl v17.16b, v4.16b, v28.16b
-	ADD $4640, R10, R0
+	FMOVQ 2816(R10), F22
+	WORD $0x4ebed6de // fsub v30.4s, v22.4s, v30.4s
+	WORD $0x6eb7e7d0 // fcmgt v16.4s, v30.4s, v23.4s
+	WORD $0x6e771fd0 // bsl v16.16b, v30.16b, v23.16b
+	WORD $0x6ea0fade // fneg v30.4s, v22.4s
+	WORD $0x6ea0f884 // fneg v4.4s, v4.4s
+	FMOVQ 2112(R10), F8
+	WORD $0x4eb5d508 // fsub v8.4s, v8.4s, v21.4s
+	WORD $0x6eb7e515 // fcmgt v21.4s, v8.4s, v23.4s
+	WORD $0x6e771d15 // bsl v21.16b, v8.16b, v23.16b
+	WORD $0x4e35d484 // fadd v4.4s, v4.4s, v21.4s
+	WORD $0x6e24dc42 // fmul v2.4s, v2.4s, v4.4s
+	ADD $4832, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e31d54a // fadd v10.4s, v10.4s, v17.4s
-	WORD $0x6e2adc42 // fmul v2.4s, v2.4s, v10.4s
 	WORD $0x4ea2d7de // fsub v30.4s, v30.4s, v2.4s
-	WORD $0x6ebce7c2 // fcmgt v2.4s, v30.4s, v28.4s
-	WORD $0x6e7c1fc2 // bsl v2.16b, v30.16b, v28.16b
-	WORD $0x4ea2d5ad // fsub v13.4s, v13.4s, v2.4s
-	FMOVQ F13, 2720(R10) // joints.Free.Limit
-	WORD $0x4ebad5ba // fsub v26.4s, v13.4s, v26.4s
-	WORD $0x6e3adde2 // fmul v2.4s, v15.4s, v26.4s
-	WORD $0x6e3adf24 // fmul v4.4s, v25.4s, v26.4s
-	WORD $0x6e3adffa // fmul v26.4s, v31.4s, v26.4s
-	WORD $0x6e22de0a // fmul v10.4s, v16.4s, v2.4s
-	WORD $0x6e24dd31 // fmul v17.4s, v9.4s, v4.4s
-	WORD $0x6e3adefe // fmul v30.4s, v23.4s, v26.4s
-	WORD $0x4e31d54a // fadd v10.4s, v10.4s, v17.4s
-	WORD $0x4e3ed54a // fadd v10.4s, v10.4s, v30.4s
-	WORD $0x6e22dd31 // fmul v17.4s, v9.4s, v2.4s
-	WORD $0x6e24ddde // fmul v30.4s, v14.4s, v4.4s
-	WORD $0x6e3adead // fmul v13.4s, v21.4s, v26.4s
-	WORD $0x4e3ed631 // fadd v17.4s, v17.4s, v30.4s
-	WORD $0x4e2dd631 // fadd v17.4s, v17.4s, v13.4s
-	WORD $0x6e22deed // fmul v13.4s, v23.4s, v2.4s
-	WORD $0x6e24debe // fmul v30.4s, v21.4s, v4.4s
-	FMOVQ F31, 832(R2)
-	WORD $0x6e3adf7f // fmul v31.4s, v27.4s, v26.4s
-	WORD $0x4e3ed5ad // fadd v13.4s, v13.4s, v30.4s
-	WORD $0x4e3fd5ad // fadd v13.4s, v13.4s, v31.4s
-	WORD $0x4e2ad673 // fadd v19.4s, v19.4s, v10.4s
-	WORD $0x4e31d652 // fadd v18.4s, v18.4s, v17.4s
-	WORD $0x4e2dd56b // fadd v11.4s, v11.4s, v13.4s
-	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
-	WORD $0x4e24d4e7 // fadd v7.4s, v7.4s, v4.4s
-	WORD $0x4e3ad508 // fadd v8.4s, v8.4s, v26.4s
-	WORD $0x6e3ddd82 // fmul v2.4s, v12.4s, v29.4s
-	ADD $4704, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x6e3dde9d // fmul v29.4s, v20.4s, v29.4s
+	WORD $0x6eb7e7c2 // fcmgt v2.4s, v30.4s, v23.4s
+	WORD $0x6e771fc2 // bsl v2.16b, v30.16b, v23.16b
+	WORD $0x4ea2d610 // fsub v16.4s, v16.4s, v2.4s
+	FMOVQ F16, 2816(R10) // joints.Free.Limit
+	WORD $0x4eb6d616 // fsub v22.4s, v16.4s, v22.4s
+	WORD $0x6e36de62 // fmul v2.4s, v19.4s, v22.4s
+	WORD $0x6e36de84 // fmul v4.4s, v20.4s, v22.4s
+	WORD $0x6e36df36 // fmul v22.4s, v25.4s, v22.4s
+	WORD $0x6e22dc08 // fmul v8.4s, v0.4s, v2.4s
+	WORD $0x6e24dc75 // fmul v21.4s, v3.4s, v4.4s
+	WORD $0x6e36dcbe // fmul v30.4s, v5.4s, v22.4s
+	WORD $0x4e35d508 // fadd v8.4s, v8.4s, v21.4s
+	WORD $0x4e3ed508 // fadd v8.4s, v8.4s, v30.4s
+	WORD $0x6e22dc75 // fmul v21.4s, v3.4s, v2.4s
+	WORD $0x6e24dd5e // fmul v30.4s, v10.4s, v4.4s
+	WORD $0x6e36de50 // fmul v16.4s, v18.4s, v22.4s
+	WORD $0x4e3ed6b5 // fadd v21.4s, v21.4s, v30.4s
+	WORD $0x4e30d6b5 // fadd v21.4s, v21.4s, v16.4s
+	WORD $0x6e22dcb0 // fmul v16.4s, v5.4s, v2.4s
+	WORD $0x6e24de5e // fmul v30.4s, v18.4s, v4.4s
+	FMOVQ F25, 768(R2)
+	WORD $0x6e36dc39 // fmul v25.4s, v1.4s, v22.4s
+	WORD $0x4e3ed610 // fadd v16.4s, v16.4s, v30.4s
+	WORD $0x4e39d610 // fadd v16.4s, v16.4s, v25.4s
+	WORD $0x4e28d5ef // fadd v15.4s, v15.4s, v8.4s
+	WORD $0x4e35d631 // fadd v17.4s, v17.4s, v21.4s
+	WORD $0x4e30d4e7 // fadd v7.4s, v7.4s, v16.4s
+	WORD $0x4e22d4c6 // fadd v6.4s, v6.4s, v2.4s
+	WORD $0x4e24d5ad // fadd v13.4s, v13.4s, v4.4s
+	WORD $0x4e36d5ce // fadd v14.4s, v14.4s, v22.4s
+	WORD $0x6e3cdd82 // fmul v2.4s, v12.4s, v28.4s
+	WORD $0x6e3cdf1c // fmul v28.4s, v24.4s, v28.4s
 	FMOVQ 64(R2), F4
-	FMOVQ 1920(R10), F10
-	WORD $0x6e2adc8d // fmul v13.4s, v4.4s, v10.4s
-	FMOVQ 48(R2), F17
-	WORD $0x6e2ade2a // fmul v10.4s, v17.4s, v10.4s
-	WORD $0x4e2dd442 // fadd v2.4s, v2.4s, v13.4s
-	WORD $0x4e2ad7bd // fadd v29.4s, v29.4s, v10.4s
-	FMOVQ 1824(R10), F10
-	WORD $0x6e2ade31 // fmul v17.4s, v17.4s, v10.4s
-	FMOVQ 32(R2), F13
-	WORD $0x6e34ddb4 // fmul v20.4s, v13.4s, v20.4s
-	WORD $0x4eb4d631 // fsub v17.4s, v17.4s, v20.4s
-	WORD $0x6e2cddad // fmul v13.4s, v13.4s, v12.4s
-	WORD $0x6e2adc84 // fmul v4.4s, v4.4s, v10.4s
-	WORD $0x4ea4d5ad // fsub v13.4s, v13.4s, v4.4s
-	WORD $0x4e31d442 // fadd v2.4s, v2.4s, v17.4s
-	WORD $0x4e2dd7bd // fadd v29.4s, v29.4s, v13.4s
+	FMOVQ 2016(R10), F8
+	WORD $0x6e28dc90 // fmul v16.4s, v4.4s, v8.4s
+	FMOVQ 48(R2), F21
+	WORD $0x6e28dea8 // fmul v8.4s, v21.4s, v8.4s
+	ADD $4896, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4e30d442 // fadd v2.4s, v2.4s, v16.4s
+	WORD $0x4e28d79c // fadd v28.4s, v28.4s, v8.4s
+	FMOVQ 1920(R10), F8
+	WORD $0x6e28deb5 // fmul v21.4s, v21.4s, v8.4s
+	FMOVQ 32(R2), F16
+	WORD $0x6e38de18 // fmul v24.4s, v16.4s, v24.4s
+	WORD $0x4eb8d6b5 // fsub v21.4s, v21.4s, v24.4s
+	WORD $0x6e2cde10 // fmul v16.4s, v16.4s, v12.4s
+	WORD $0x6e28dc84 // fmul v4.4s, v4.4s, v8.4s
+	WORD $0x4ea4d610 // fsub v16.4s, v16.4s, v4.4s
+	WORD $0x4e35d442 // fadd v2.4s, v2.4s, v21.4s
+	WORD $0x4e30d79c // fadd v28.4s, v28.4s, v16.4s
 	WORD $0x6ea0f844 // fneg v4.4s, v2.4s
-	WORD $0x6ea0fbaa // fneg v10.4s, v29.4s
+	WORD $0x6ea0fb88 // fneg v8.4s, v28.4s
 	FMOVQ 16(R2), F12
 	WORD $0x6eec1c44 // bif v4.16b, v2.16b, v12.16b
-	WORD $0x6e7d1d4c // bsl v12.16b, v10.16b, v29.16b
+	WORD $0x6e7c1d0c // bsl v12.16b, v8.16b, v28.16b
 	WORD $0x6e24dc84 // fmul v4.4s, v4.4s, v4.4s
 	WORD $0x6e2cdd8c // fmul v12.4s, v12.4s, v12.4s
 	WORD $0x4e2cd484 // fadd v4.4s, v4.4s, v12.4s
 	WORD $0x6ea1f884 // fsqrt v4.4s, v4.4s
 	WORD $0x6e24dc82 // fmul v2.4s, v4.4s, v4.4s
-	FMOVQ 0(R2), F10
-	WORD $0x6e2add4c // fmul v12.4s, v10.4s, v10.4s
+	FMOVQ 0(R2), F8
+	WORD $0x6e28dd0c // fmul v12.4s, v8.4s, v8.4s
 	WORD $0x4e2cd442 // fadd v2.4s, v2.4s, v12.4s
 	WORD $0x6ea1f842 // fsqrt v2.4s, v2.4s
-	WORD $0x4e2ad442 // fadd v2.4s, v2.4s, v10.4s
-	FMOVQ 16(R3), F10
-	WORD $0x6eaae44c // fcmgt v12.4s, v2.4s, v10.4s
-	WORD $0x6eaae44d // fcmgt v13.4s, v2.4s, v10.4s
-	WORD $0x6e6a1c4d // bsl v13.16b, v2.16b, v10.16b
-	WORD $0x6e2dfc84 // fdiv v4.4s, v4.4s, v13.4s
-	WORD $0x6e7c1c8c // bsl v12.16b, v4.16b, v28.16b
+	WORD $0x4e28d442 // fadd v2.4s, v2.4s, v8.4s
+	FMOVQ 16(R3), F8
+	WORD $0x6ea8e44c // fcmgt v12.4s, v2.4s, v8.4s
+	WORD $0x6ea8e450 // fcmgt v16.4s, v2.4s, v8.4s
+	WORD $0x6e681c50 // bsl v16.16b, v2.16b, v8.16b
+	WORD $0x6e30fc84 // fdiv v4.4s, v4.4s, v16.4s
+	WORD $0x6e771c8c // bsl v12.16b, v4.16b, v23.16b
 	WORD $0x6e2cdd82 // fmul v2.4s, v12.4s, v12.4s
 	FMOVQ 32(R3), F4
 	WORD $0x4e22d482 // fadd v2.4s, v4.4s, v2.4s
 	WORD $0x6ea1f842 // fsqrt v2.4s, v2.4s
-	ADD $4768, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x4e22d482 // fadd v2.4s, v4.4s, v2.4s
 	WORD $0x6e22fd8c // fdiv v12.4s, v12.4s, v2.4s
-	WORD $0x6e2cdd82 // fmul v2.4s, v12.4s, v12.4s
-	FMOVQ 48(R3), F13
-	WORD $0x6e22ddad // fmul v13.4s, v13.4s, v2.4s
-	FMOVQ 64(R3), F17
-	WORD $0x4eadd631 // fsub v17.4s, v17.4s, v13.4s
-	WORD $0x6e22de31 // fmul v17.4s, v17.4s, v2.4s
-	FMOVQ 80(R3), F13
-	WORD $0x4eb1d5ad // fsub v13.4s, v13.4s, v17.4s
-	WORD $0x6e22ddad // fmul v13.4s, v13.4s, v2.4s
-	FMOVQ 96(R3), F17
-	WORD $0x4eadd631 // fsub v17.4s, v17.4s, v13.4s
-	WORD $0x6e22de31 // fmul v17.4s, v17.4s, v2.4s
-	FMOVQ 112(R3), F13
-	WORD $0x4eb1d5ad // fsub v13.4s, v13.4s, v17.4s
-	WORD $0x6e22ddad // fmul v13.4s, v13.4s, v2.4s
-	FMOVQ 128(R3), F17
-	WORD $0x4eadd631 // fsub v17.4s, v17.4s, v13.4s
-	WORD $0x6e22de31 // fmul v17.4s, v17.4s, v2.4s
-	WORD $0x4eb1d491 // fsub v17.4s, v4.4s, v17.4s
-	WORD $0x6e31dd8c // fmul v12.4s, v12.4s, v17.4s
-	FMOVQ 144(R3), F2
-	WORD $0x6e22dd8c // fmul v12.4s, v12.4s, v2.4s
-	WORD $0x6e36dc22 // fmul v2.4s, v1.4s, v22.4s
-	WORD $0x6e38dc6d // fmul v13.4s, v3.4s, v24.4s
-	WORD $0x4eadd442 // fsub v2.4s, v2.4s, v13.4s
-	WORD $0x6e25dc63 // fmul v3.4s, v3.4s, v5.4s
-	WORD $0x6e36dcd6 // fmul v22.4s, v6.4s, v22.4s
-	WORD $0x4eb6d463 // fsub v3.4s, v3.4s, v22.4s
-	WORD $0x6e38dcc6 // fmul v6.4s, v6.4s, v24.4s
-	WORD $0x6e25dc21 // fmul v1.4s, v1.4s, v5.4s
-	WORD $0x4ea1d4c6 // fsub v6.4s, v6.4s, v1.4s
-	WORD $0x6e22dc41 // fmul v1.4s, v2.4s, v2.4s
-	WORD $0x6e23dc65 // fmul v5.4s, v3.4s, v3.4s
-	WORD $0x6e26dccd // fmul v13.4s, v6.4s, v6.4s
-	WORD $0x4e25d421 // fadd v1.4s, v1.4s, v5.4s
-	WORD $0x4e2dd421 // fadd v1.4s, v1.4s, v13.4s
-	WORD $0x6ea1f821 // fsqrt v1.4s, v1.4s
-	ADD $4832, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x6eaae425 // fcmgt v5.4s, v1.4s, v10.4s
-	WORD $0x6eaae42d // fcmgt v13.4s, v1.4s, v10.4s
-	WORD $0x6e6a1c2d // bsl v13.16b, v1.16b, v10.16b
-	WORD $0x6e2dfc8d // fdiv v13.4s, v4.4s, v13.4s
-	WORD $0x6e7c1da5 // bsl v5.16b, v13.16b, v28.16b
-	WORD $0x6e25dc42 // fmul v2.4s, v2.4s, v5.4s
-	WORD $0x6e25dc63 // fmul v3.4s, v3.4s, v5.4s
-	WORD $0x6e25dcc6 // fmul v6.4s, v6.4s, v5.4s
-	WORD $0x6e22de10 // fmul v16.4s, v16.4s, v2.4s
-	WORD $0x6e23dd21 // fmul v1.4s, v9.4s, v3.4s
-	WORD $0x6e26dee5 // fmul v5.4s, v23.4s, v6.4s
-	WORD $0x4e21d610 // fadd v16.4s, v16.4s, v1.4s
-	WORD $0x4e25d610 // fadd v16.4s, v16.4s, v5.4s
-	WORD $0x6e22dd29 // fmul v9.4s, v9.4s, v2.4s
-	WORD $0x6e23ddce // fmul v14.4s, v14.4s, v3.4s
-	WORD $0x6e26dea1 // fmul v1.4s, v21.4s, v6.4s
-	WORD $0x4e2ed529 // fadd v9.4s, v9.4s, v14.4s
-	WORD $0x4e21d529 // fadd v9.4s, v9.4s, v1.4s
-	WORD $0x6e22def7 // fmul v23.4s, v23.4s, v2.4s
-	WORD $0x6e23deb5 // fmul v21.4s, v21.4s, v3.4s
-	WORD $0x6e26df7b // fmul v27.4s, v27.4s, v6.4s
-	WORD $0x4e35d6f7 // fadd v23.4s, v23.4s, v21.4s
-	WORD $0x4e3bd6f7 // fadd v23.4s, v23.4s, v27.4s
-	WORD $0x6e22de10 // fmul v16.4s, v16.4s, v2.4s
-	WORD $0x6e23dd29 // fmul v9.4s, v9.4s, v3.4s
-	WORD $0x6e26def7 // fmul v23.4s, v23.4s, v6.4s
-	WORD $0x4e29d610 // fadd v16.4s, v16.4s, v9.4s
-	WORD $0x4e37d610 // fadd v16.4s, v16.4s, v23.4s
-	WORD $0x6eaae601 // fcmgt v1.4s, v16.4s, v10.4s
-	WORD $0x6eaae605 // fcmgt v5.4s, v16.4s, v10.4s
-	WORD $0x6e6a1e05 // bsl v5.16b, v16.16b, v10.16b
-	WORD $0x6e25fc85 // fdiv v5.4s, v4.4s, v5.4s
-	WORD $0x6e7c1ca1 // bsl v1.16b, v5.16b, v28.16b
-	WORD $0x6e22de73 // fmul v19.4s, v19.4s, v2.4s
-	WORD $0x6e23de52 // fmul v18.4s, v18.4s, v3.4s
-	ADD $4896, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x6e26dd6b // fmul v11.4s, v11.4s, v6.4s
-	WORD $0x4e32d673 // fadd v19.4s, v19.4s, v18.4s
-	WORD $0x4e2bd673 // fadd v19.4s, v19.4s, v11.4s
-	FMOVQ 2048(R10), F5
-	WORD $0x4eacd4a5 // fsub v5.4s, v5.4s, v12.4s
-	WORD $0x6ebce4a9 // fcmgt v9.4s, v5.4s, v28.4s
-	WORD $0x6e7c1ca9 // bsl v9.16b, v5.16b, v28.16b
-	WORD $0x4e29d673 // fadd v19.4s, v19.4s, v9.4s
-	WORD $0x6e33dc21 // fmul v1.4s, v1.4s, v19.4s
-	FMOVQ 2752(R10), F5
-	WORD $0x4ea1d4a1 // fsub v1.4s, v5.4s, v1.4s
-	WORD $0x6ebce429 // fcmgt v9.4s, v1.4s, v28.4s
-	WORD $0x6e7c1c29 // bsl v9.16b, v1.16b, v28.16b
-	FMOVQ F9, 2752(R10) // joints.Free.SwingLimit
-	WORD $0x4ea5d525 // fsub v5.4s, v9.4s, v5.4s
-	WORD $0x6e25dc41 // fmul v1.4s, v2.4s, v5.4s
-	WORD $0x6e25dc6a // fmul v10.4s, v3.4s, v5.4s
-	WORD $0x6e25dcc5 // fmul v5.4s, v6.4s, v5.4s
-	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
-	WORD $0x4e2ad4e7 // fadd v7.4s, v7.4s, v10.4s
-	WORD $0x4e25d508 // fadd v8.4s, v8.4s, v5.4s
-	FMOVQ 816(R2), F1
-	WORD $0x6e20dc25 // fmul v5.4s, v1.4s, v0.4s
-	WORD $0x6ea0f8a5 // fneg v5.4s, v5.4s
-	FMOVQ 800(R2), F10
-	WORD $0x6e27dd4b // fmul v11.4s, v10.4s, v7.4s
-	WORD $0x4eabd4a5 // fsub v5.4s, v5.4s, v11.4s
-	FMOVQ 784(R2), F11
-	WORD $0x6e28dd6c // fmul v12.4s, v11.4s, v8.4s
-	WORD $0x4eacd4a5 // fsub v5.4s, v5.4s, v12.4s
-	FMOVQ 768(R2), F12
-	WORD $0x6e25dd8d // fmul v13.4s, v12.4s, v5.4s
-	WORD $0x6ea0f9ad // fneg v13.4s, v13.4s
-	FMOVQ 752(R2), F14
-	WORD $0x6e20ddd0 // fmul v16.4s, v14.4s, v0.4s
-	WORD $0x4eb0d5ad // fsub v13.4s, v13.4s, v16.4s
-	FMOVQ 736(R2), F16
-	WORD $0x6e27de11 // fmul v17.4s, v16.4s, v7.4s
-	WORD $0x4eb1d5ad // fsub v13.4s, v13.4s, v17.4s
-	FMOVQ 720(R2), F17
-	WORD $0x6e28de32 // fmul v18.4s, v17.4s, v8.4s
-	WORD $0x4eb2d5ad // fsub v13.4s, v13.4s, v18.4s
-	FMOVQ 704(R2), F18
-	WORD $0x6e2dde53 // fmul v19.4s, v18.4s, v13.4s
 	ADD $4960, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6ea0fa73 // fneg v19.4s, v19.4s
-	FMOVQ 688(R2), F20
-	WORD $0x6e25de95 // fmul v21.4s, v20.4s, v5.4s
-	WORD $0x4eb5d673 // fsub v19.4s, v19.4s, v21.4s
-	FMOVQ 672(R2), F21
-	WORD $0x6e20deb6 // fmul v22.4s, v21.4s, v0.4s
-	WORD $0x4eb6d673 // fsub v19.4s, v19.4s, v22.4s
-	FMOVQ 112(R2), F22
-	WORD $0x6e27ded7 // fmul v23.4s, v22.4s, v7.4s
-	WORD $0x4eb7d673 // fsub v19.4s, v19.4s, v23.4s
-	FMOVQ 80(R2), F23
-	WORD $0x6e28def8 // fmul v24.4s, v23.4s, v8.4s
-	WORD $0x4eb8d673 // fsub v19.4s, v19.4s, v24.4s
-	FMOVQ 656(R2), F24
-	WORD $0x4e38d673 // fadd v19.4s, v19.4s, v24.4s
-	WORD $0x6e33dc98 // fmul v24.4s, v4.4s, v19.4s
-	FMOVQ 224(R2), F26
-	WORD $0x6e33df5a // fmul v26.4s, v26.4s, v19.4s
-	FMOVQ 432(R2), F27
-	WORD $0x6e33df7b // fmul v27.4s, v27.4s, v19.4s
-	FMOVQ 240(R2), F28
-	WORD $0x6e33df9d // fmul v29.4s, v28.4s, v19.4s
-	FMOVQ 640(R2), F30
-	WORD $0x6e33dfd3 // fmul v19.4s, v30.4s, v19.4s
-	FMOVQ 624(R2), F31
-	WORD $0x4e3fd5ad // fadd v13.4s, v13.4s, v31.4s
-	WORD $0x6e2ddc9f // fmul v31.4s, v4.4s, v13.4s
-	FMOVQ 608(R2), F30
-	WORD $0x6e2ddfde // fmul v30.4s, v30.4s, v13.4s
-	FMOVQ 592(R2), F28
-	WORD $0x6e2ddf9c // fmul v28.4s, v28.4s, v13.4s
-	FMOVQ 256(R2), F23
-	WORD $0x6e2ddef6 // fmul v22.4s, v23.4s, v13.4s
-	FMOVQ 576(R2), F23
-	WORD $0x6e2ddeed // fmul v13.4s, v23.4s, v13.4s
-	WORD $0x4e3cd77b // fadd v27.4s, v27.4s, v28.4s
-	WORD $0x4e2dd673 // fadd v19.4s, v19.4s, v13.4s
-	FMOVQ 560(R2), F13
-	WORD $0x4e2dd4a5 // fadd v5.4s, v5.4s, v13.4s
-	WORD $0x6e25dc8d // fmul v13.4s, v4.4s, v5.4s
-	FMOVQ 544(R2), F28
-	WORD $0x6e25df9c // fmul v28.4s, v28.4s, v5.4s
-	FMOVQ 496(R2), F23
-	WORD $0x6e25def7 // fmul v23.4s, v23.4s, v5.4s
-	FMOVQ 272(R2), F21
-	WORD $0x6e25deb4 // fmul v20.4s, v21.4s, v5.4s
-	FMOVQ 96(R2), F21
-	WORD $0x6e25dea5 // fmul v5.4s, v21.4s, v5.4s
-	WORD $0x4e3cd7de // fadd v30.4s, v30.4s, v28.4s
-	WORD $0x4e37d75a // fadd v26.4s, v26.4s, v23.4s
-	WORD $0x4e34d6d6 // fadd v22.4s, v22.4s, v20.4s
-	WORD $0x4e25d7bd // fadd v29.4s, v29.4s, v5.4s
-	ADD $5376, R10, R0
+	WORD $0x6e2cdd82 // fmul v2.4s, v12.4s, v12.4s
+	FMOVQ 64(R3), F16
+	WORD $0x6e22de10 // fmul v16.4s, v16.4s, v2.4s
+	FMOVQ 80(R3), F21
+	WORD $0x4eb0d6b5 // fsub v21.4s, v21.4s, v16.4s
+	WORD $0x6e22deb5 // fmul v21.4s, v21.4s, v2.4s
+	FMOVQ 96(R3), F16
+	WORD $0x4eb5d610 // fsub v16.4s, v16.4s, v21.4s
+	WORD $0x6e22de10 // fmul v16.4s, v16.4s, v2.4s
+	FMOVQ 112(R3), F21
+	WORD $0x4eb0d6b5 // fsub v21.4s, v21.4s, v16.4s
+	WORD $0x6e22deb5 // fmul v21.4s, v21.4s, v2.4s
+	FMOVQ 128(R3), F16
+	WORD $0x4eb5d610 // fsub v16.4s, v16.4s, v21.4s
+	WORD $0x6e22de10 // fmul v16.4s, v16.4s, v2.4s
+	FMOVQ 144(R3), F21
+	WORD $0x4eb0d6b5 // fsub v21.4s, v21.4s, v16.4s
+	WORD $0x6e22deb5 // fmul v21.4s, v21.4s, v2.4s
+	WORD $0x4eb5d495 // fsub v21.4s, v4.4s, v21.4s
+	WORD $0x6e35dd8c // fmul v12.4s, v12.4s, v21.4s
+	FMOVQ 160(R3), F2
+	WORD $0x6e22dd8c // fmul v12.4s, v12.4s, v2.4s
+	WORD $0x6e3adfe2 // fmul v2.4s, v31.4s, v26.4s
+	WORD $0x6e3bdfb0 // fmul v16.4s, v29.4s, v27.4s
+	WORD $0x4eb0d442 // fsub v2.4s, v2.4s, v16.4s
+	WORD $0x6e2bdfbd // fmul v29.4s, v29.4s, v11.4s
+	WORD $0x6e3add3a // fmul v26.4s, v9.4s, v26.4s
+	WORD $0x4ebad7bd // fsub v29.4s, v29.4s, v26.4s
+	WORD $0x6e3bdd29 // fmul v9.4s, v9.4s, v27.4s
+	WORD $0x6e2bdfff // fmul v31.4s, v31.4s, v11.4s
+	WORD $0x4ebfd529 // fsub v9.4s, v9.4s, v31.4s
+	WORD $0x6e22dc4b // fmul v11.4s, v2.4s, v2.4s
+	WORD $0x6e3ddfb0 // fmul v16.4s, v29.4s, v29.4s
+	WORD $0x6e29dd35 // fmul v21.4s, v9.4s, v9.4s
+	WORD $0x4e30d56b // fadd v11.4s, v11.4s, v16.4s
+	WORD $0x4e35d56b // fadd v11.4s, v11.4s, v21.4s
+	WORD $0x6ea1f96b // fsqrt v11.4s, v11.4s
+	WORD $0x6ea8e570 // fcmgt v16.4s, v11.4s, v8.4s
+	WORD $0x6ea8e575 // fcmgt v21.4s, v11.4s, v8.4s
+	WORD $0x6e681d75 // bsl v21.16b, v11.16b, v8.16b
+	ADD $5024, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e20dc80 // fmul v0.4s, v4.4s, v0.4s
-	WORD $0x4e20d7de // fadd v30.4s, v30.4s, v0.4s
-	WORD $0x4e20d6d6 // fadd v22.4s, v22.4s, v0.4s
-	WORD $0x6e27dc87 // fmul v7.4s, v4.4s, v7.4s
-	WORD $0x4e27d75a // fadd v26.4s, v26.4s, v7.4s
-	WORD $0x4e27d7bd // fadd v29.4s, v29.4s, v7.4s
-	WORD $0x6e28dc88 // fmul v8.4s, v4.4s, v8.4s
-	WORD $0x4e28d77b // fadd v27.4s, v27.4s, v8.4s
-	WORD $0x4e28d673 // fadd v19.4s, v19.4s, v8.4s
-	FMOVQ 128(R10), F0
-	WORD $0x6e38dc00 // fmul v0.4s, v0.4s, v24.4s
-	FMOVQ 160(R10), F5
-	WORD $0x6e3fdca5 // fmul v5.4s, v5.4s, v31.4s
-	FMOVQ 192(R10), F7
-	WORD $0x6e2ddce7 // fmul v7.4s, v7.4s, v13.4s
-	FMOVQ 352(R2), F8
-	WORD $0x4ea0d508 // fsub v8.4s, v8.4s, v0.4s
-	FMOVQ 336(R2), F0
-	WORD $0x4ea5d400 // fsub v0.4s, v0.4s, v5.4s
-	FMOVQ 320(R2), F5
-	WORD $0x4ea7d4a5 // fsub v5.4s, v5.4s, v7.4s
+	WORD $0x6e35fc95 // fdiv v21.4s, v4.4s, v21.4s
+	WORD $0x6e771eb0 // bsl v16.16b, v21.16b, v23.16b
+	WORD $0x6e30dc42 // fmul v2.4s, v2.4s, v16.4s
+	WORD $0x6e30dfbd // fmul v29.4s, v29.4s, v16.4s
+	WORD $0x6e30dd29 // fmul v9.4s, v9.4s, v16.4s
+	WORD $0x6e22dc00 // fmul v0.4s, v0.4s, v2.4s
+	WORD $0x6e3ddc6b // fmul v11.4s, v3.4s, v29.4s
+	WORD $0x6e29dcb0 // fmul v16.4s, v5.4s, v9.4s
+	WORD $0x4e2bd400 // fadd v0.4s, v0.4s, v11.4s
+	WORD $0x4e30d400 // fadd v0.4s, v0.4s, v16.4s
+	WORD $0x6e22dc63 // fmul v3.4s, v3.4s, v2.4s
+	WORD $0x6e3ddd4a // fmul v10.4s, v10.4s, v29.4s
+	WORD $0x6e29de4b // fmul v11.4s, v18.4s, v9.4s
+	WORD $0x4e2ad463 // fadd v3.4s, v3.4s, v10.4s
+	WORD $0x4e2bd463 // fadd v3.4s, v3.4s, v11.4s
+	WORD $0x6e22dca5 // fmul v5.4s, v5.4s, v2.4s
+	WORD $0x6e3dde52 // fmul v18.4s, v18.4s, v29.4s
+	WORD $0x6e29dc21 // fmul v1.4s, v1.4s, v9.4s
+	WORD $0x4e32d4a5 // fadd v5.4s, v5.4s, v18.4s
+	WORD $0x4e21d4a5 // fadd v5.4s, v5.4s, v1.4s
+	WORD $0x6e22dc00 // fmul v0.4s, v0.4s, v2.4s
+	WORD $0x6e3ddc63 // fmul v3.4s, v3.4s, v29.4s
+	WORD $0x6e29dca5 // fmul v5.4s, v5.4s, v9.4s
+	WORD $0x4e23d400 // fadd v0.4s, v0.4s, v3.4s
+	WORD $0x4e25d400 // fadd v0.4s, v0.4s, v5.4s
+	WORD $0x6ea8e401 // fcmgt v1.4s, v0.4s, v8.4s
+	WORD $0x6ea8e403 // fcmgt v3.4s, v0.4s, v8.4s
+	WORD $0x6e681c03 // bsl v3.16b, v0.16b, v8.16b
+	WORD $0x6e23fc83 // fdiv v3.4s, v4.4s, v3.4s
+	WORD $0x6e771c61 // bsl v1.16b, v3.16b, v23.16b
+	WORD $0x6e22ddef // fmul v15.4s, v15.4s, v2.4s
+	WORD $0x6e3dde31 // fmul v17.4s, v17.4s, v29.4s
+	WORD $0x6e29dce7 // fmul v7.4s, v7.4s, v9.4s
+	WORD $0x4e31d5ef // fadd v15.4s, v15.4s, v17.4s
+	ADD $5088, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4e27d5ef // fadd v15.4s, v15.4s, v7.4s
+	FMOVQ 2144(R10), F0
+	WORD $0x4eacd400 // fsub v0.4s, v0.4s, v12.4s
+	WORD $0x6eb7e403 // fcmgt v3.4s, v0.4s, v23.4s
+	WORD $0x6e771c03 // bsl v3.16b, v0.16b, v23.16b
+	WORD $0x4e23d5ef // fadd v15.4s, v15.4s, v3.4s
+	WORD $0x6e2fdc21 // fmul v1.4s, v1.4s, v15.4s
+	FMOVQ 2848(R10), F0
+	WORD $0x4ea1d401 // fsub v1.4s, v0.4s, v1.4s
+	WORD $0x6eb7e423 // fcmgt v3.4s, v1.4s, v23.4s
+	WORD $0x6e771c23 // bsl v3.16b, v1.16b, v23.16b
+	FMOVQ F3, 2848(R10) // joints.Free.SwingLimit
+	WORD $0x4ea0d460 // fsub v0.4s, v3.4s, v0.4s
+	WORD $0x6e20dc41 // fmul v1.4s, v2.4s, v0.4s
+	WORD $0x6e20dfa5 // fmul v5.4s, v29.4s, v0.4s
+	WORD $0x6e20dd20 // fmul v0.4s, v9.4s, v0.4s
+	WORD $0x4e21d4c6 // fadd v6.4s, v6.4s, v1.4s
+	WORD $0x4e25d5ad // fadd v13.4s, v13.4s, v5.4s
+	WORD $0x4e20d5ce // fadd v14.4s, v14.4s, v0.4s
+	FMOVQ 640(R2), F0
+	WORD $0x6e26dc01 // fmul v1.4s, v0.4s, v6.4s
+	WORD $0x6ea0f821 // fneg v1.4s, v1.4s
+	FMOVQ 624(R2), F5
+	WORD $0x6e2ddca7 // fmul v7.4s, v5.4s, v13.4s
+	WORD $0x4ea7d421 // fsub v1.4s, v1.4s, v7.4s
+	FMOVQ 208(R2), F7
+	WORD $0x6e2edce8 // fmul v8.4s, v7.4s, v14.4s
+	WORD $0x4ea8d421 // fsub v1.4s, v1.4s, v8.4s
+	FMOVQ 752(R2), F8
+	WORD $0x6e21dd0a // fmul v10.4s, v8.4s, v1.4s
+	WORD $0x6ea0f94a // fneg v10.4s, v10.4s
+	FMOVQ 192(R2), F11
+	WORD $0x6e26dd6c // fmul v12.4s, v11.4s, v6.4s
+	WORD $0x4eacd54a // fsub v10.4s, v10.4s, v12.4s
+	FMOVQ 128(R2), F12
+	WORD $0x6e2ddd8f // fmul v15.4s, v12.4s, v13.4s
+	WORD $0x4eafd54a // fsub v10.4s, v10.4s, v15.4s
+	FMOVQ 160(R2), F15
+	WORD $0x6e2eddf0 // fmul v16.4s, v15.4s, v14.4s
+	WORD $0x4eb0d54a // fsub v10.4s, v10.4s, v16.4s
+	FMOVQ 736(R2), F16
+	WORD $0x6e2ade11 // fmul v17.4s, v16.4s, v10.4s
+	WORD $0x6ea0fa31 // fneg v17.4s, v17.4s
+	FMOVQ 720(R2), F18
+	WORD $0x6e21de55 // fmul v21.4s, v18.4s, v1.4s
+	ADD $5152, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4eb5d631 // fsub v17.4s, v17.4s, v21.4s
+	FMOVQ 400(R2), F21
+	WORD $0x6e26deb6 // fmul v22.4s, v21.4s, v6.4s
+	WORD $0x4eb6d631 // fsub v17.4s, v17.4s, v22.4s
+	FMOVQ 352(R2), F22
+	WORD $0x6e2dded7 // fmul v23.4s, v22.4s, v13.4s
+	WORD $0x4eb7d631 // fsub v17.4s, v17.4s, v23.4s
+	FMOVQ 304(R2), F23
+	WORD $0x6e2edef8 // fmul v24.4s, v23.4s, v14.4s
+	WORD $0x4eb8d631 // fsub v17.4s, v17.4s, v24.4s
+	FMOVQ 704(R2), F24
+	WORD $0x4e38d631 // fadd v17.4s, v17.4s, v24.4s
+	WORD $0x6e31dc98 // fmul v24.4s, v4.4s, v17.4s
+	FMOVQ 224(R2), F25
+	WORD $0x6e31df39 // fmul v25.4s, v25.4s, v17.4s
+	FMOVQ 608(R2), F26
+	WORD $0x6e31df5a // fmul v26.4s, v26.4s, v17.4s
+	FMOVQ 240(R2), F27
+	WORD $0x6e31df7c // fmul v28.4s, v27.4s, v17.4s
+	FMOVQ 688(R2), F30
+	WORD $0x6e31dfd1 // fmul v17.4s, v30.4s, v17.4s
+	FMOVQ 112(R2), F31
+	WORD $0x4e3fd54a // fadd v10.4s, v10.4s, v31.4s
+	WORD $0x6e2adc9f // fmul v31.4s, v4.4s, v10.4s
+	FMOVQ 144(R2), F30
+	WORD $0x6e2adfde // fmul v30.4s, v30.4s, v10.4s
+	FMOVQ 416(R2), F27
+	WORD $0x6e2adf7b // fmul v27.4s, v27.4s, v10.4s
+	FMOVQ 256(R2), F23
+	WORD $0x6e2adef6 // fmul v22.4s, v23.4s, v10.4s
+	FMOVQ 384(R2), F23
+	WORD $0x6e2adeea // fmul v10.4s, v23.4s, v10.4s
+	WORD $0x4e3bd75a // fadd v26.4s, v26.4s, v27.4s
+	WORD $0x4e2ad631 // fadd v17.4s, v17.4s, v10.4s
+	FMOVQ 368(R2), F10
+	WORD $0x4e2ad421 // fadd v1.4s, v1.4s, v10.4s
+	WORD $0x6e21dc8a // fmul v10.4s, v4.4s, v1.4s
+	FMOVQ 336(R2), F27
+	WORD $0x6e21df7b // fmul v27.4s, v27.4s, v1.4s
+	FMOVQ 672(R2), F23
+	WORD $0x6e21def7 // fmul v23.4s, v23.4s, v1.4s
+	FMOVQ 272(R2), F21
+	WORD $0x6e21deb2 // fmul v18.4s, v21.4s, v1.4s
+	FMOVQ 96(R2), F21
+	WORD $0x6e21dea1 // fmul v1.4s, v21.4s, v1.4s
+	WORD $0x4e3bd7de // fadd v30.4s, v30.4s, v27.4s
+	WORD $0x4e37d739 // fadd v25.4s, v25.4s, v23.4s
+	WORD $0x4e32d6d6 // fadd v22.4s, v22.4s, v18.4s
+	WORD $0x4e21d79c // fadd v28.4s, v28.4s, v1.4s
+	WORD $0x6e26dc86 // fmul v6.4s, v4.4s, v6.4s
+	ADD $5568, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4e26d7de // fadd v30.4s, v30.4s, v6.4s
+	WORD $0x4e26d6d6 // fadd v22.4s, v22.4s, v6.4s
+	WORD $0x6e2ddc8d // fmul v13.4s, v4.4s, v13.4s
+	WORD $0x4e2dd739 // fadd v25.4s, v25.4s, v13.4s
+	WORD $0x4e2dd79c // fadd v28.4s, v28.4s, v13.4s
+	WORD $0x6e2edc8e // fmul v14.4s, v4.4s, v14.4s
+	WORD $0x4e2ed75a // fadd v26.4s, v26.4s, v14.4s
+	WORD $0x4e2ed631 // fadd v17.4s, v17.4s, v14.4s
+	FMOVQ 128(R10), F1
+	WORD $0x6e38dc21 // fmul v1.4s, v1.4s, v24.4s
+	FMOVQ 160(R10), F6
+	WORD $0x6e3fdcc6 // fmul v6.4s, v6.4s, v31.4s
+	FMOVQ 192(R10), F13
+	WORD $0x6e2addad // fmul v13.4s, v13.4s, v10.4s
+	FMOVQ 528(R2), F14
+	WORD $0x4ea1d5ce // fsub v14.4s, v14.4s, v1.4s
+	FMOVQ 512(R2), F1
+	WORD $0x4ea6d421 // fsub v1.4s, v1.4s, v6.4s
+	FMOVQ 496(R2), F6
+	WORD $0x4eadd4c6 // fsub v6.4s, v6.4s, v13.4s
 	// Scatter bytes 0 to 15 of joints.MotionA.
-	WORD $0x4ec03907 // zip1 v7.2d, v8.2d, v0.2d
-	WORD $0x4ec07908 // zip2 v8.2d, v8.2d, v0.2d
-	FMOVQ 304(R2), F0
-	WORD $0x4ec038b4 // zip1 v20.2d, v5.2d, v0.2d
-	WORD $0x4ec078a5 // zip2 v5.2d, v5.2d, v0.2d
-	WORD $0x4e9418e0 // uzp1 v0.4s, v7.4s, v20.4s
+	WORD $0x4ec139cd // zip1 v13.2d, v14.2d, v1.2d
+	WORD $0x4ec179ce // zip2 v14.2d, v14.2d, v1.2d
+	FMOVQ 480(R2), F1
+	WORD $0x4ec138d2 // zip1 v18.2d, v6.2d, v1.2d
+	WORD $0x4ec178c6 // zip2 v6.2d, v6.2d, v1.2d
+	WORD $0x4e9219a1 // uzp1 v1.4s, v13.4s, v18.4s
 	ADD R5, R10, R0
 	ADD $0, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ F0, 0(R6)
-	WORD $0x4e9458e7 // uzp2 v7.4s, v7.4s, v20.4s
-	FMOVQ F7, 0(R7)
-	WORD $0x4e851900 // uzp1 v0.4s, v8.4s, v5.4s
-	FMOVQ F0, 0(R8)
-	WORD $0x4e855908 // uzp2 v8.4s, v8.4s, v5.4s
-	FMOVQ F8, 0(R9)
-	FMOVQ 224(R10), F0
-	WORD $0x6e3edc00 // fmul v0.4s, v0.4s, v30.4s
-	FMOVQ 384(R10), F5
-	WORD $0x6e3adca7 // fmul v7.4s, v5.4s, v26.4s
-	FMOVQ 352(R10), F8
-	WORD $0x6e3bdd14 // fmul v20.4s, v8.4s, v27.4s
-	WORD $0x4e27d400 // fadd v0.4s, v0.4s, v7.4s
-	WORD $0x4e34d400 // fadd v0.4s, v0.4s, v20.4s
-	WORD $0x6e3edca5 // fmul v5.4s, v5.4s, v30.4s
-	FMOVQ 256(R10), F7
-	WORD $0x6e3adce7 // fmul v7.4s, v7.4s, v26.4s
-	FMOVQ 320(R10), F20
-	WORD $0x6e3bde97 // fmul v23.4s, v20.4s, v27.4s
-	WORD $0x4e27d4a5 // fadd v5.4s, v5.4s, v7.4s
-	WORD $0x4e37d4a5 // fadd v5.4s, v5.4s, v23.4s
-	WORD $0x6e3edd08 // fmul v8.4s, v8.4s, v30.4s
-	WORD $0x6e3ade94 // fmul v20.4s, v20.4s, v26.4s
-	FMOVQ 288(R10), F7
-	WORD $0x6e3bdce7 // fmul v7.4s, v7.4s, v27.4s
-	WORD $0x4e34d508 // fadd v8.4s, v8.4s, v20.4s
-	WORD $0x4e27d508 // fadd v8.4s, v8.4s, v7.4s
-	FMOVQ 416(R2), F7
-	WORD $0x4ea0d4e7 // fsub v7.4s, v7.4s, v0.4s
-	ADD $5440, R10, R0
+	FMOVQ F1, 0(R6)
+	WORD $0x4e9259ad // uzp2 v13.4s, v13.4s, v18.4s
+	FMOVQ F13, 0(R7)
+	WORD $0x4e8619c1 // uzp1 v1.4s, v14.4s, v6.4s
+	FMOVQ F1, 0(R8)
+	WORD $0x4e8659ce // uzp2 v14.4s, v14.4s, v6.4s
+	FMOVQ F14, 0(R9)
+	FMOVQ 224(R10), F1
+	WORD $0x6e3edc21 // fmul v1.4s, v1.4s, v30.4s
+	FMOVQ 384(R10), F6
+	WORD $0x6e39dccd // fmul v13.4s, v6.4s, v25.4s
+	FMOVQ 352(R10), F14
+	WORD $0x6e3addd2 // fmul v18.4s, v14.4s, v26.4s
+	WORD $0x4e2dd421 // fadd v1.4s, v1.4s, v13.4s
+	WORD $0x4e32d421 // fadd v1.4s, v1.4s, v18.4s
+	WORD $0x6e3edcc6 // fmul v6.4s, v6.4s, v30.4s
+	FMOVQ 256(R10), F13
+	WORD $0x6e39ddad // fmul v13.4s, v13.4s, v25.4s
+	FMOVQ 320(R10), F18
+	WORD $0x6e3ade57 // fmul v23.4s, v18.4s, v26.4s
+	WORD $0x4e2dd4c6 // fadd v6.4s, v6.4s, v13.4s
+	WORD $0x4e37d4c6 // fadd v6.4s, v6.4s, v23.4s
+	WORD $0x6e3eddce // fmul v14.4s, v14.4s, v30.4s
+	WORD $0x6e39de52 // fmul v18.4s, v18.4s, v25.4s
+	FMOVQ 288(R10), F13
+	WORD $0x6e3addad // fmul v13.4s, v13.4s, v26.4s
+	WORD $0x4e32d5ce // fadd v14.4s, v14.4s, v18.4s
+	WORD $0x4e2dd5ce // fadd v14.4s, v14.4s, v13.4s
+	FMOVQ 592(R2), F13
+	WORD $0x4ea1d5ad // fsub v13.4s, v13.4s, v1.4s
+	FMOVQ 560(R2), F1
+	WORD $0x4ea6d421 // fsub v1.4s, v1.4s, v6.4s
+	ADD $5632, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ 384(R2), F0
-	WORD $0x4ea5d400 // fsub v0.4s, v0.4s, v5.4s
-	FMOVQ 400(R2), F5
-	WORD $0x4ea8d4a5 // fsub v5.4s, v5.4s, v8.4s
+	FMOVQ 576(R2), F6
+	WORD $0x4eaed4c6 // fsub v6.4s, v6.4s, v14.4s
 	// Scatter bytes 16 to 31 of joints.MotionA.
-	WORD $0x4ec038e8 // zip1 v8.2d, v7.2d, v0.2d
-	WORD $0x4ec078e7 // zip2 v7.2d, v7.2d, v0.2d
-	FMOVQ 368(R2), F0
-	WORD $0x4ec038b4 // zip1 v20.2d, v5.2d, v0.2d
-	WORD $0x4ec078a5 // zip2 v5.2d, v5.2d, v0.2d
-	WORD $0x4e941900 // uzp1 v0.4s, v8.4s, v20.4s
-	FMOVQ F0, 16(R6)
-	WORD $0x4e945908 // uzp2 v8.4s, v8.4s, v20.4s
-	FMOVQ F8, 16(R7)
-	WORD $0x4e8518e0 // uzp1 v0.4s, v7.4s, v5.4s
-	FMOVQ F0, 16(R8)
-	WORD $0x4e8558e7 // uzp2 v7.4s, v7.4s, v5.4s
-	FMOVQ F7, 16(R9)
-	FMOVQ 416(R10), F0
-	WORD $0x6e38dc00 // fmul v0.4s, v0.4s, v24.4s
-	FMOVQ 448(R10), F5
-	WORD $0x6e3fdca5 // fmul v5.4s, v5.4s, v31.4s
-	FMOVQ 480(R10), F7
-	WORD $0x6e2ddce7 // fmul v7.4s, v7.4s, v13.4s
-	FMOVQ 192(R2), F8
-	WORD $0x4e20d508 // fadd v8.4s, v8.4s, v0.4s
-	FMOVQ 208(R2), F0
-	WORD $0x4e25d400 // fadd v0.4s, v0.4s, v5.4s
-	FMOVQ 288(R2), F5
-	WORD $0x4e27d4a5 // fadd v5.4s, v5.4s, v7.4s
+	WORD $0x4ec139ae // zip1 v14.2d, v13.2d, v1.2d
+	WORD $0x4ec179ad // zip2 v13.2d, v13.2d, v1.2d
+	FMOVQ 544(R2), F1
+	WORD $0x4ec138d2 // zip1 v18.2d, v6.2d, v1.2d
+	WORD $0x4ec178c6 // zip2 v6.2d, v6.2d, v1.2d
+	WORD $0x4e9219c1 // uzp1 v1.4s, v14.4s, v18.4s
+	FMOVQ F1, 16(R6)
+	WORD $0x4e9259ce // uzp2 v14.4s, v14.4s, v18.4s
+	FMOVQ F14, 16(R7)
+	WORD $0x4e8619a1 // uzp1 v1.4s, v13.4s, v6.4s
+	FMOVQ F1, 16(R8)
+	WORD $0x4e8659ad // uzp2 v13.4s, v13.4s, v6.4s
+	FMOVQ F13, 16(R9)
+	FMOVQ 416(R10), F1
+	WORD $0x6e38dc21 // fmul v1.4s, v1.4s, v24.4s
+	FMOVQ 448(R10), F6
+	WORD $0x6e3fdcc6 // fmul v6.4s, v6.4s, v31.4s
+	FMOVQ 480(R10), F13
+	WORD $0x6e2addad // fmul v13.4s, v13.4s, v10.4s
+	FMOVQ 432(R2), F14
+	WORD $0x4e21d5ce // fadd v14.4s, v14.4s, v1.4s
+	FMOVQ 448(R2), F1
+	WORD $0x4e26d421 // fadd v1.4s, v1.4s, v6.4s
+	FMOVQ 464(R2), F6
+	WORD $0x4e2dd4c6 // fadd v6.4s, v6.4s, v13.4s
 	// Scatter bytes 0 to 15 of joints.MotionB.
-	WORD $0x4ec03907 // zip1 v7.2d, v8.2d, v0.2d
-	WORD $0x4ec07908 // zip2 v8.2d, v8.2d, v0.2d
-	FMOVQ 160(R2), F0
-	WORD $0x4ec038b4 // zip1 v20.2d, v5.2d, v0.2d
-	WORD $0x4ec078a5 // zip2 v5.2d, v5.2d, v0.2d
-	WORD $0x4e9418e0 // uzp1 v0.4s, v7.4s, v20.4s
+	WORD $0x4ec139cd // zip1 v13.2d, v14.2d, v1.2d
+	WORD $0x4ec179ce // zip2 v14.2d, v14.2d, v1.2d
+	FMOVQ 176(R2), F1
+	WORD $0x4ec138d2 // zip1 v18.2d, v6.2d, v1.2d
+	WORD $0x4ec178c6 // zip2 v6.2d, v6.2d, v1.2d
+	WORD $0x4e9219a1 // uzp1 v1.4s, v13.4s, v18.4s
 	ADD R5, R10, R0
 	ADD $64, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ F0, 0(R6)
-	WORD $0x4e9458e7 // uzp2 v7.4s, v7.4s, v20.4s
-	FMOVQ F7, 0(R7)
-	WORD $0x4e851900 // uzp1 v0.4s, v8.4s, v5.4s
-	FMOVQ F0, 0(R8)
-	WORD $0x4e855908 // uzp2 v8.4s, v8.4s, v5.4s
-	FMOVQ F8, 0(R9)
-	FMOVQ 512(R10), F0
-	WORD $0x6e36dc00 // fmul v0.4s, v0.4s, v22.4s
-	FMOVQ 672(R10), F5
-	WORD $0x6e3ddca7 // fmul v7.4s, v5.4s, v29.4s
-	FMOVQ 640(R10), F8
-	WORD $0x6e33dd14 // fmul v20.4s, v8.4s, v19.4s
-	WORD $0x4e27d400 // fadd v0.4s, v0.4s, v7.4s
-	WORD $0x4e34d400 // fadd v0.4s, v0.4s, v20.4s
-	WORD $0x6e36dca5 // fmul v5.4s, v5.4s, v22.4s
-	FMOVQ 544(R10), F7
-	WORD $0x6e3ddce7 // fmul v7.4s, v7.4s, v29.4s
-	FMOVQ 608(R10), F20
-	WORD $0x6e33de97 // fmul v23.4s, v20.4s, v19.4s
-	WORD $0x4e27d4a5 // fadd v5.4s, v5.4s, v7.4s
-	WORD $0x4e37d4a5 // fadd v5.4s, v5.4s, v23.4s
-	WORD $0x6e36dd08 // fmul v8.4s, v8.4s, v22.4s
-	WORD $0x6e3dde94 // fmul v20.4s, v20.4s, v29.4s
-	FMOVQ 576(R10), F7
-	WORD $0x6e33dce7 // fmul v7.4s, v7.4s, v19.4s
-	WORD $0x4e34d508 // fadd v8.4s, v8.4s, v20.4s
-	WORD $0x4e27d508 // fadd v8.4s, v8.4s, v7.4s
-	FMOVQ 528(R2), F7
-	WORD $0x4e20d4e7 // fadd v7.4s, v7.4s, v0.4s
-	FMOVQ 512(R2), F0
-	WORD $0x4e25d400 // fadd v0.4s, v0.4s, v5.4s
-	FMOVQ 144(R2), F5
-	WORD $0x4e28d4a5 // fadd v5.4s, v5.4s, v8.4s
+	FMOVQ F1, 0(R6)
+	WORD $0x4e9259ad // uzp2 v13.4s, v13.4s, v18.4s
+	FMOVQ F13, 0(R7)
+	WORD $0x4e8619c1 // uzp1 v1.4s, v14.4s, v6.4s
+	FMOVQ F1, 0(R8)
+	WORD $0x4e8659ce // uzp2 v14.4s, v14.4s, v6.4s
+	FMOVQ F14, 0(R9)
+	FMOVQ 512(R10), F1
+	WORD $0x6e36dc21 // fmul v1.4s, v1.4s, v22.4s
+	FMOVQ 672(R10), F6
+	WORD $0x6e3cdccd // fmul v13.4s, v6.4s, v28.4s
+	FMOVQ 640(R10), F14
+	WORD $0x6e31ddd2 // fmul v18.4s, v14.4s, v17.4s
+	WORD $0x4e2dd421 // fadd v1.4s, v1.4s, v13.4s
+	WORD $0x4e32d421 // fadd v1.4s, v1.4s, v18.4s
+	WORD $0x6e36dcc6 // fmul v6.4s, v6.4s, v22.4s
+	FMOVQ 544(R10), F13
+	WORD $0x6e3cddad // fmul v13.4s, v13.4s, v28.4s
+	FMOVQ 608(R10), F18
+	WORD $0x6e31de57 // fmul v23.4s, v18.4s, v17.4s
+	WORD $0x4e2dd4c6 // fadd v6.4s, v6.4s, v13.4s
+	WORD $0x4e37d4c6 // fadd v6.4s, v6.4s, v23.4s
+	WORD $0x6e36ddce // fmul v14.4s, v14.4s, v22.4s
+	WORD $0x6e3cde52 // fmul v18.4s, v18.4s, v28.4s
+	FMOVQ 576(R10), F13
+	WORD $0x6e31ddad // fmul v13.4s, v13.4s, v17.4s
+	WORD $0x4e32d5ce // fadd v14.4s, v14.4s, v18.4s
+	WORD $0x4e2dd5ce // fadd v14.4s, v14.4s, v13.4s
+	FMOVQ 320(R2), F13
+	WORD $0x4e21d5ad // fadd v13.4s, v13.4s, v1.4s
+	FMOVQ 80(R2), F1
+	WORD $0x4e26d421 // fadd v1.4s, v1.4s, v6.4s
+	FMOVQ 288(R2), F6
+	WORD $0x4e2ed4c6 // fadd v6.4s, v6.4s, v14.4s
 	// Scatter bytes 16 to 31 of joints.MotionB.
-	WORD $0x4ec038e8 // zip1 v8.2d, v7.2d, v0.2d
-	WORD $0x4ec078e7 // zip2 v7.2d, v7.2d, v0.2d
-	FMOVQ 480(R2), F0
-	WORD $0x4ec038b4 // zip1 v20.2d, v5.2d, v0.2d
-	WORD $0x4ec078a5 // zip2 v5.2d, v5.2d, v0.2d
-	WORD $0x4e941900 // uzp1 v0.4s, v8.4s, v20.4s
-	FMOVQ F0, 16(R6)
-	WORD $0x4e945908 // uzp2 v8.4s, v8.4s, v20.4s
-	FMOVQ F8, 16(R7)
-	WORD $0x4e8518e0 // uzp1 v0.4s, v7.4s, v5.4s
-	FMOVQ F0, 16(R8)
-	WORD $0x4e8558e7 // uzp2 v7.4s, v7.4s, v5.4s
-	FMOVQ F7, 16(R9)
-	FMOVQ 992(R10), F0
-	WORD $0x4e38d400 // fadd v0.4s, v0.4s, v24.4s
-	FMOVQ F0, 992(R10) // joints.Applied.Force.X
-	FMOVQ 1024(R10), F5
-	WORD $0x4e3fd4a5 // fadd v5.4s, v5.4s, v31.4s
-	FMOVQ F5, 1024(R10) // joints.Applied.Force.Y
-	ADD $5504, R10, R0
+	WORD $0x4ec139ae // zip1 v14.2d, v13.2d, v1.2d
+	WORD $0x4ec179ad // zip2 v13.2d, v13.2d, v1.2d
+	FMOVQ 656(R2), F1
+	WORD $0x4ec138d2 // zip1 v18.2d, v6.2d, v1.2d
+	WORD $0x4ec178c6 // zip2 v6.2d, v6.2d, v1.2d
+	WORD $0x4e9219c1 // uzp1 v1.4s, v14.4s, v18.4s
+	FMOVQ F1, 16(R6)
+	WORD $0x4e9259ce // uzp2 v14.4s, v14.4s, v18.4s
+	FMOVQ F14, 16(R7)
+	WORD $0x4e8619a1 // uzp1 v1.4s, v13.4s, v6.4s
+	FMOVQ F1, 16(R8)
+	WORD $0x4e8659ad // uzp2 v13.4s, v13.4s, v6.4s
+	FMOVQ F13, 16(R9)
+	FMOVQ 1088(R10), F1
+	WORD $0x4e38d421 // fadd v1.4s, v1.4s, v24.4s
+	FMOVQ F1, 1088(R10) // joints.Applied.Force.X
+	FMOVQ 1120(R10), F6
+	WORD $0x4e3fd4c6 // fadd v6.4s, v6.4s, v31.4s
+	FMOVQ F6, 1120(R10) // joints.Applied.Force.Y
+	FMOVQ 1152(R10), F13
+	WORD $0x4e2ad5ad // fadd v13.4s, v13.4s, v10.4s
+	ADD $5696, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ 1056(R10), F7
-	WORD $0x4e2dd4e7 // fadd v7.4s, v7.4s, v13.4s
-	FMOVQ F7, 1056(R10) // joints.Applied.Force.Z
-	FMOVQ 1088(R10), F8
-	WORD $0x4e3ed508 // fadd v8.4s, v8.4s, v30.4s
-	FMOVQ F8, 1088(R10) // joints.Applied.TorqueA.X
-	FMOVQ 1120(R10), F8
-	WORD $0x4e3ad508 // fadd v8.4s, v8.4s, v26.4s
-	FMOVQ F8, 1120(R10) // joints.Applied.TorqueA.Y
-	FMOVQ 1152(R10), F8
-	WORD $0x4e3bd508 // fadd v8.4s, v8.4s, v27.4s
-	FMOVQ F8, 1152(R10) // joints.Applied.TorqueA.Z
-	FMOVQ 1184(R10), F8
-	WORD $0x4e36d508 // fadd v8.4s, v8.4s, v22.4s
-	FMOVQ F8, 1184(R10) // joints.Applied.TorqueB.X
-	FMOVQ 1216(R10), F8
-	WORD $0x4e3dd508 // fadd v8.4s, v8.4s, v29.4s
-	FMOVQ F8, 1216(R10) // joints.Applied.TorqueB.Y
-	FMOVQ 1248(R10), F8
-	WORD $0x4e33d508 // fadd v8.4s, v8.4s, v19.4s
-	FMOVQ F8, 1248(R10) // joints.Applied.TorqueB.Z
-	FMOVQ 1280(R10), F8
-	WORD $0x4e20d508 // fadd v8.4s, v8.4s, v0.4s
-	FMOVQ F8, 1280(R10) // joints.Force.X
-	FMOVQ 1312(R10), F0
-	WORD $0x4e25d400 // fadd v0.4s, v0.4s, v5.4s
-	FMOVQ F0, 1312(R10) // joints.Force.Y
-	FMOVQ 1344(R10), F0
-	WORD $0x4e27d400 // fadd v0.4s, v0.4s, v7.4s
-	FMOVQ F0, 1344(R10) // joints.Force.Z
-	FMOVQ 2496(R10), F0
-	FMOVQ 2624(R10), F5
-	WORD $0x4e25d400 // fadd v0.4s, v0.4s, v5.4s
-	FMOVQ 2528(R10), F5
-	FMOVQ 2656(R10), F7
-	WORD $0x4e27d4a5 // fadd v5.4s, v5.4s, v7.4s
-	FMOVQ 2560(R10), F7
-	FMOVQ 2688(R10), F8
-	WORD $0x4e28d4e7 // fadd v7.4s, v7.4s, v8.4s
-	FMOVQ 2720(R10), F8
-	WORD $0x6e28ddef // fmul v15.4s, v15.4s, v8.4s
-	WORD $0x6e28df39 // fmul v25.4s, v25.4s, v8.4s
-	FMOVQ 832(R2), F13
-	WORD $0x6e28ddad // fmul v13.4s, v13.4s, v8.4s
-	WORD $0x4e2fd400 // fadd v0.4s, v0.4s, v15.4s
-	WORD $0x4e39d4a5 // fadd v5.4s, v5.4s, v25.4s
-	WORD $0x4e2dd4e7 // fadd v7.4s, v7.4s, v13.4s
-	WORD $0x6e29dc42 // fmul v2.4s, v2.4s, v9.4s
-	WORD $0x6e29dc63 // fmul v3.4s, v3.4s, v9.4s
-	WORD $0x6e29dcc6 // fmul v6.4s, v6.4s, v9.4s
-	ADD $5568, R10, R0
+	FMOVQ F13, 1152(R10) // joints.Applied.Force.Z
+	FMOVQ 1184(R10), F10
+	WORD $0x4e3ed54a // fadd v10.4s, v10.4s, v30.4s
+	FMOVQ F10, 1184(R10) // joints.Applied.TorqueA.X
+	FMOVQ 1216(R10), F10
+	WORD $0x4e39d54a // fadd v10.4s, v10.4s, v25.4s
+	FMOVQ F10, 1216(R10) // joints.Applied.TorqueA.Y
+	FMOVQ 1248(R10), F10
+	WORD $0x4e3ad54a // fadd v10.4s, v10.4s, v26.4s
+	FMOVQ F10, 1248(R10) // joints.Applied.TorqueA.Z
+	FMOVQ 1280(R10), F10
+	WORD $0x4e36d54a // fadd v10.4s, v10.4s, v22.4s
+	FMOVQ F10, 1280(R10) // joints.Applied.TorqueB.X
+	FMOVQ 1312(R10), F10
+	WORD $0x4e3cd54a // fadd v10.4s, v10.4s, v28.4s
+	FMOVQ F10, 1312(R10) // joints.Applied.TorqueB.Y
+	FMOVQ 1344(R10), F10
+	WORD $0x4e31d54a // fadd v10.4s, v10.4s, v17.4s
+	FMOVQ F10, 1344(R10) // joints.Applied.TorqueB.Z
+	FMOVQ 1376(R10), F10
+	WORD $0x4e21d54a // fadd v10.4s, v10.4s, v1.4s
+	FMOVQ F10, 1376(R10) // joints.Force.X
+	FMOVQ 1408(R10), F1
+	WORD $0x4e26d421 // fadd v1.4s, v1.4s, v6.4s
+	FMOVQ F1, 1408(R10) // joints.Force.Y
+	FMOVQ 1440(R10), F1
+	WORD $0x4e2dd421 // fadd v1.4s, v1.4s, v13.4s
+	FMOVQ F1, 1440(R10) // joints.Force.Z
+	FMOVQ 2592(R10), F1
+	FMOVQ 2720(R10), F6
+	WORD $0x4e26d421 // fadd v1.4s, v1.4s, v6.4s
+	FMOVQ 2624(R10), F6
+	FMOVQ 2752(R10), F10
+	WORD $0x4e2ad4c6 // fadd v6.4s, v6.4s, v10.4s
+	FMOVQ 2656(R10), F10
+	FMOVQ 2784(R10), F13
+	WORD $0x4e2dd54a // fadd v10.4s, v10.4s, v13.4s
+	FMOVQ 2816(R10), F13
+	WORD $0x6e2dde73 // fmul v19.4s, v19.4s, v13.4s
+	WORD $0x6e2dde94 // fmul v20.4s, v20.4s, v13.4s
+	FMOVQ 768(R2), F14
+	WORD $0x6e2dddce // fmul v14.4s, v14.4s, v13.4s
+	WORD $0x4e33d421 // fadd v1.4s, v1.4s, v19.4s
+	WORD $0x4e34d4c6 // fadd v6.4s, v6.4s, v20.4s
+	WORD $0x4e2ed54a // fadd v10.4s, v10.4s, v14.4s
+	WORD $0x6e23dc42 // fmul v2.4s, v2.4s, v3.4s
+	WORD $0x6e23dfbd // fmul v29.4s, v29.4s, v3.4s
+	WORD $0x6e23dd29 // fmul v9.4s, v9.4s, v3.4s
+	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
+	ADD $5760, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
-	WORD $0x4e23d4a5 // fadd v5.4s, v5.4s, v3.4s
-	WORD $0x4e26d4e7 // fadd v7.4s, v7.4s, v6.4s
-	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
-	WORD $0x6ea0f821 // fneg v1.4s, v1.4s
-	WORD $0x6e25dd4a // fmul v10.4s, v10.4s, v5.4s
-	WORD $0x4eaad421 // fsub v1.4s, v1.4s, v10.4s
-	WORD $0x6e27dd6b // fmul v11.4s, v11.4s, v7.4s
-	WORD $0x4eabd421 // fsub v1.4s, v1.4s, v11.4s
-	WORD $0x6e21dd8c // fmul v12.4s, v12.4s, v1.4s
-	WORD $0x6ea0f98c // fneg v12.4s, v12.4s
-	WORD $0x6e20ddce // fmul v14.4s, v14.4s, v0.4s
-	WORD $0x4eaed58c // fsub v12.4s, v12.4s, v14.4s
-	WORD $0x6e25de10 // fmul v16.4s, v16.4s, v5.4s
-	WORD $0x4eb0d58c // fsub v12.4s, v12.4s, v16.4s
-	WORD $0x6e27de31 // fmul v17.4s, v17.4s, v7.4s
-	WORD $0x4eb1d58c // fsub v12.4s, v12.4s, v17.4s
-	WORD $0x6e2cde52 // fmul v18.4s, v18.4s, v12.4s
-	WORD $0x6ea0fa52 // fneg v18.4s, v18.4s
-	FMOVQ 688(R2), F2
-	WORD $0x6e21dc42 // fmul v2.4s, v2.4s, v1.4s
-	WORD $0x4ea2d652 // fsub v18.4s, v18.4s, v2.4s
-	FMOVQ 672(R2), F2
+	WORD $0x4e3dd4c6 // fadd v6.4s, v6.4s, v29.4s
+	WORD $0x4e29d54a // fadd v10.4s, v10.4s, v9.4s
+	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
+	WORD $0x6ea0f800 // fneg v0.4s, v0.4s
+	WORD $0x6e26dca5 // fmul v5.4s, v5.4s, v6.4s
+	WORD $0x4ea5d400 // fsub v0.4s, v0.4s, v5.4s
+	WORD $0x6e2adce7 // fmul v7.4s, v7.4s, v10.4s
+	WORD $0x4ea7d400 // fsub v0.4s, v0.4s, v7.4s
+	WORD $0x6e20dd08 // fmul v8.4s, v8.4s, v0.4s
+	WORD $0x6ea0f908 // fneg v8.4s, v8.4s
+	WORD $0x6e21dd6b // fmul v11.4s, v11.4s, v1.4s
+	WORD $0x4eabd508 // fsub v8.4s, v8.4s, v11.4s
+	WORD $0x6e26dd8c // fmul v12.4s, v12.4s, v6.4s
+	WORD $0x4eacd508 // fsub v8.4s, v8.4s, v12.4s
+	WORD $0x6e2addef // fmul v15.4s, v15.4s, v10.4s
+	WORD $0x4eafd508 // fsub v8.4s, v8.4s, v15.4s
+	WORD $0x6e28de10 // fmul v16.4s, v16.4s, v8.4s
+	WORD $0x6ea0fa10 // fneg v16.4s, v16.4s
+	FMOVQ 720(R2), F2
 	WORD $0x6e20dc42 // fmul v2.4s, v2.4s, v0.4s
-	WORD $0x4ea2d652 // fsub v18.4s, v18.4s, v2.4s
-	FMOVQ 112(R2), F2
-	WORD $0x6e25dc42 // fmul v2.4s, v2.4s, v5.4s
-	WORD $0x4ea2d652 // fsub v18.4s, v18.4s, v2.4s
-	FMOVQ 80(R2), F2
-	WORD $0x6e27dc42 // fmul v2.4s, v2.4s, v7.4s
-	WORD $0x4ea2d652 // fsub v18.4s, v18.4s, v2.4s
-	FMOVQ 1472(R10), F2
-	WORD $0x4e22d652 // fadd v18.4s, v18.4s, v2.4s
+	WORD $0x4ea2d610 // fsub v16.4s, v16.4s, v2.4s
+	FMOVQ 400(R2), F2
+	WORD $0x6e21dc42 // fmul v2.4s, v2.4s, v1.4s
+	WORD $0x4ea2d610 // fsub v16.4s, v16.4s, v2.4s
+	FMOVQ 352(R2), F2
+	WORD $0x6e26dc42 // fmul v2.4s, v2.4s, v6.4s
+	WORD $0x4ea2d610 // fsub v16.4s, v16.4s, v2.4s
+	FMOVQ 304(R2), F2
+	WORD $0x6e2adc42 // fmul v2.4s, v2.4s, v10.4s
+	WORD $0x4ea2d610 // fsub v16.4s, v16.4s, v2.4s
+	FMOVQ 1568(R10), F2
+	WORD $0x4e22d610 // fadd v16.4s, v16.4s, v2.4s
 	FMOVQ 240(R2), F2
-	WORD $0x6e32dc42 // fmul v2.4s, v2.4s, v18.4s
-	FMOVQ 640(R2), F3
-	WORD $0x6e32dc63 // fmul v3.4s, v3.4s, v18.4s
-	FMOVQ 1504(R10), F6
-	WORD $0x4e26d58c // fadd v12.4s, v12.4s, v6.4s
-	FMOVQ 256(R2), F6
-	WORD $0x6e2cdcc6 // fmul v6.4s, v6.4s, v12.4s
-	FMOVQ 576(R2), F8
-	WORD $0x6e2cdd08 // fmul v8.4s, v8.4s, v12.4s
-	ADD $5632, R10, R0
+	WORD $0x6e30dc42 // fmul v2.4s, v2.4s, v16.4s
+	FMOVQ 688(R2), F3
+	WORD $0x6e30dc63 // fmul v3.4s, v3.4s, v16.4s
+	FMOVQ 1600(R10), F5
+	WORD $0x4e25d508 // fadd v8.4s, v8.4s, v5.4s
+	FMOVQ 256(R2), F5
+	WORD $0x6e28dca5 // fmul v5.4s, v5.4s, v8.4s
+	FMOVQ 384(R2), F7
+	WORD $0x6e28dce7 // fmul v7.4s, v7.4s, v8.4s
+	ADD $5824, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e28d463 // fadd v3.4s, v3.4s, v8.4s
-	FMOVQ 1536(R10), F8
-	WORD $0x4e28d421 // fadd v1.4s, v1.4s, v8.4s
-	FMOVQ 272(R2), F8
-	WORD $0x6e21dd08 // fmul v8.4s, v8.4s, v1.4s
-	WORD $0x6e21deb5 // fmul v21.4s, v21.4s, v1.4s
-	WORD $0x4e28d4c6 // fadd v6.4s, v6.4s, v8.4s
-	WORD $0x4e35d442 // fadd v2.4s, v2.4s, v21.4s
-	WORD $0x6e20dc80 // fmul v0.4s, v4.4s, v0.4s
-	WORD $0x4e20d4c6 // fadd v6.4s, v6.4s, v0.4s
-	WORD $0x6e25dc85 // fmul v5.4s, v4.4s, v5.4s
-	WORD $0x4e25d442 // fadd v2.4s, v2.4s, v5.4s
-	WORD $0x6e27dc87 // fmul v7.4s, v4.4s, v7.4s
 	WORD $0x4e27d463 // fadd v3.4s, v3.4s, v7.4s
-	WORD $0x6e32dc92 // fmul v18.4s, v4.4s, v18.4s
-	WORD $0x6e2cdc8c // fmul v12.4s, v4.4s, v12.4s
-	WORD $0x6e21dc84 // fmul v4.4s, v4.4s, v1.4s
+	FMOVQ 1632(R10), F7
+	WORD $0x4e27d400 // fadd v0.4s, v0.4s, v7.4s
+	FMOVQ 272(R2), F7
+	WORD $0x6e20dce7 // fmul v7.4s, v7.4s, v0.4s
+	WORD $0x6e20deb5 // fmul v21.4s, v21.4s, v0.4s
+	WORD $0x4e27d4a5 // fadd v5.4s, v5.4s, v7.4s
+	WORD $0x4e35d442 // fadd v2.4s, v2.4s, v21.4s
+	WORD $0x6e21dc81 // fmul v1.4s, v4.4s, v1.4s
+	WORD $0x4e21d4a5 // fadd v5.4s, v5.4s, v1.4s
+	WORD $0x6e26dc86 // fmul v6.4s, v4.4s, v6.4s
+	WORD $0x4e26d442 // fadd v2.4s, v2.4s, v6.4s
+	WORD $0x6e2adc8a // fmul v10.4s, v4.4s, v10.4s
+	WORD $0x4e2ad463 // fadd v3.4s, v3.4s, v10.4s
+	WORD $0x6e30dc90 // fmul v16.4s, v4.4s, v16.4s
+	WORD $0x6e28dc88 // fmul v8.4s, v4.4s, v8.4s
+	WORD $0x6e20dc84 // fmul v4.4s, v4.4s, v0.4s
 	FMOVQ 832(R10), F0
 	WORD $0x6e24dc01 // fmul v1.4s, v0.4s, v4.4s
-	FMOVQ 864(R10), F5
-	WORD $0x6e2cdca7 // fmul v7.4s, v5.4s, v12.4s
+	FMOVQ 864(R10), F6
+	WORD $0x6e28dcc7 // fmul v7.4s, v6.4s, v8.4s
 	WORD $0x4ea7d421 // fsub v1.4s, v1.4s, v7.4s
-	WORD $0x6e32dca5 // fmul v5.4s, v5.4s, v18.4s
+	WORD $0x6e30dcc6 // fmul v6.4s, v6.4s, v16.4s
 	FMOVQ 800(R10), F7
 	WORD $0x6e24dce4 // fmul v4.4s, v7.4s, v4.4s
-	WORD $0x4ea4d4a5 // fsub v5.4s, v5.4s, v4.4s
-	WORD $0x6e2cdce7 // fmul v7.4s, v7.4s, v12.4s
-	WORD $0x6e32dc00 // fmul v0.4s, v0.4s, v18.4s
+	WORD $0x4ea4d4c6 // fsub v6.4s, v6.4s, v4.4s
+	WORD $0x6e28dce7 // fmul v7.4s, v7.4s, v8.4s
+	WORD $0x6e30dc00 // fmul v0.4s, v0.4s, v16.4s
 	WORD $0x4ea0d4e7 // fsub v7.4s, v7.4s, v0.4s
-	WORD $0x4ea1d4c6 // fsub v6.4s, v6.4s, v1.4s
-	WORD $0x4ea5d442 // fsub v2.4s, v2.4s, v5.4s
+	WORD $0x4ea1d4a5 // fsub v5.4s, v5.4s, v1.4s
+	WORD $0x4ea6d442 // fsub v2.4s, v2.4s, v6.4s
 	WORD $0x4ea7d463 // fsub v3.4s, v3.4s, v7.4s
-	FMOVQ 1376(R10), F0
-	WORD $0x4e26d400 // fadd v0.4s, v0.4s, v6.4s
-	FMOVQ F0, 1376(R10) // joints.Torque.X
-	FMOVQ 1408(R10), F0
+	FMOVQ 1472(R10), F0
+	WORD $0x4e25d400 // fadd v0.4s, v0.4s, v5.4s
+	FMOVQ F0, 1472(R10) // joints.Torque.X
+	FMOVQ 1504(R10), F0
 	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
-	FMOVQ F0, 1408(R10) // joints.Torque.Y
-	FMOVQ 1440(R10), F0
+	FMOVQ F0, 1504(R10) // joints.Torque.Y
+	FMOVQ 1536(R10), F0
 	WORD $0x4e23d400 // fadd v0.4s, v0.4s, v3.4s
-	FMOVQ F0, 1440(R10) // joints.Torque.Z
+	FMOVQ F0, 1536(R10) // joints.Torque.Z
 
 	ADD $16, R10
 	EOR $16, R5
 	CBNZ R5, loop
-	ADD $2848, R10
+	ADD $2944, R10
 	SUB $1, R4
 	CBNZ R4, loop
 
@@ -4947,18 +5116,18 @@ TEXT ·finishBallJointsNEON(SB), 0, $32-56
 	MOVD tuning+48(FP), R0
 	FMOVS 100(R0), F0 // tuning.Negligible
 	VDUP V0.S[0], V0.S4
-	FMOVQ 272(R3), F1
+	FMOVQ 320(R3), F1
 	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
 	FMOVQ F0, 0(R2)
 
 loop:
 	// Scatter bytes 64 to 79 of links.Joint.
-	FMOVQ 1280(R10), F0
-	FMOVQ 1312(R10), F1
+	FMOVQ 1376(R10), F0
+	FMOVQ 1408(R10), F1
 	WORD $0x4ec13802 // zip1 v2.2d, v0.2d, v1.2d
 	WORD $0x4ec17803 // zip2 v3.2d, v0.2d, v1.2d
-	FMOVQ 1344(R10), F4
-	FMOVQ 1952(R10), F5
+	FMOVQ 1440(R10), F4
+	FMOVQ 2048(R10), F5
 	WORD $0x4ec53886 // zip1 v6.2d, v4.2d, v5.2d
 	WORD $0x4ec57885 // zip2 v5.2d, v4.2d, v5.2d
 	WORD $0x4e861847 // uzp1 v7.4s, v2.4s, v6.4s
@@ -4982,11 +5151,11 @@ loop:
 	WORD $0x4ec57863 // zip2 v3.2d, v3.2d, v5.2d
 	WORD $0x4e835842 // uzp2 v2.4s, v2.4s, v3.4s
 	// Scatter bytes 80 to 95 of links.Joint.
-	FMOVQ 1376(R10), F3
-	FMOVQ 1408(R10), F5
+	FMOVQ 1472(R10), F3
+	FMOVQ 1504(R10), F5
 	WORD $0x4ec53866 // zip1 v6.2d, v3.2d, v5.2d
 	WORD $0x4ec57867 // zip2 v7.2d, v3.2d, v5.2d
-	FMOVQ 1440(R10), F8
+	FMOVQ 1536(R10), F8
 	WORD $0x4ec23909 // zip1 v9.2d, v8.2d, v2.2d
 	WORD $0x4ec27902 // zip2 v2.2d, v8.2d, v2.2d
 	WORD $0x4e8918ca // uzp1 v10.4s, v6.4s, v9.4s
@@ -4998,12 +5167,12 @@ loop:
 	WORD $0x4e8258e7 // uzp2 v7.4s, v7.4s, v2.4s
 	FMOVQ F7, 80(R9)
 	// Scatter bytes 192 to 207 of links.Joint.
-	FMOVQ 2496(R10), F2
-	FMOVQ 2528(R10), F6
+	FMOVQ 2592(R10), F2
+	FMOVQ 2624(R10), F6
 	WORD $0x4ec63847 // zip1 v7.2d, v2.2d, v6.2d
 	WORD $0x4ec67842 // zip2 v2.2d, v2.2d, v6.2d
-	FMOVQ 2560(R10), F6
-	FMOVQ 2592(R10), F9
+	FMOVQ 2656(R10), F6
+	FMOVQ 2688(R10), F9
 	WORD $0x4ec938ca // zip1 v10.2d, v6.2d, v9.2d
 	WORD $0x4ec978c6 // zip2 v6.2d, v6.2d, v9.2d
 	WORD $0x4e8a18e9 // uzp1 v9.4s, v7.4s, v10.4s
@@ -5015,12 +5184,12 @@ loop:
 	WORD $0x4e865842 // uzp2 v2.4s, v2.4s, v6.4s
 	FMOVQ F2, 192(R9)
 	// Scatter bytes 208 to 223 of links.Joint.
-	FMOVQ 2624(R10), F2
-	FMOVQ 2656(R10), F6
+	FMOVQ 2720(R10), F2
+	FMOVQ 2752(R10), F6
 	WORD $0x4ec63847 // zip1 v7.2d, v2.2d, v6.2d
 	WORD $0x4ec67842 // zip2 v2.2d, v2.2d, v6.2d
-	FMOVQ 2688(R10), F6
-	FMOVQ 2720(R10), F9
+	FMOVQ 2784(R10), F6
+	FMOVQ 2816(R10), F9
 	WORD $0x4ec938ca // zip1 v10.2d, v6.2d, v9.2d
 	WORD $0x4ec978c6 // zip2 v6.2d, v6.2d, v9.2d
 	WORD $0x4e8a18e9 // uzp1 v9.4s, v7.4s, v10.4s
@@ -5044,7 +5213,7 @@ loop:
 	WORD $0x4e861849 // uzp1 v9.4s, v2.4s, v6.4s
 	WORD $0x4e865842 // uzp2 v2.4s, v2.4s, v6.4s
 	// Scatter bytes 224 to 239 of links.Joint.
-	FMOVQ 2752(R10), F6
+	FMOVQ 2848(R10), F6
 	WORD $0x4ec738ca // zip1 v10.2d, v6.2d, v7.2d
 	WORD $0x4ec778c6 // zip2 v6.2d, v6.2d, v7.2d
 	WORD $0x4ec23927 // zip1 v7.2d, v9.2d, v2.2d
@@ -5085,17 +5254,17 @@ loop:
 	PRFM 96(R9), PLDL1KEEP
 	PRFM 192(R9), PLDL1KEEP
 	PRFM 224(R9), PLDL1KEEP
-	FMOVQ 1472(R10), F2
+	FMOVQ 1568(R10), F2
 	WORD $0x4ea0f846 // fabs v6.4s, v2.4s
 	FMOVQ 0(R2), F7
 	WORD $0x6ea6e4e6 // fcmgt v6.4s, v7.4s, v6.4s
 	FMOVQ 0(R3), F9
 	WORD $0x6e621d26 // bsl v6.16b, v9.16b, v2.16b
-	FMOVQ 1504(R10), F2
+	FMOVQ 1600(R10), F2
 	WORD $0x4ea0f84a // fabs v10.4s, v2.4s
 	WORD $0x6eaae4ea // fcmgt v10.4s, v7.4s, v10.4s
 	WORD $0x6e621d2a // bsl v10.16b, v9.16b, v2.16b
-	FMOVQ 1536(R10), F2
+	FMOVQ 1632(R10), F2
 	WORD $0x4ea0f84b // fabs v11.4s, v2.4s
 	WORD $0x6eabe4e7 // fcmgt v7.4s, v7.4s, v11.4s
 	WORD $0x6e621d27 // bsl v7.16b, v9.16b, v2.16b
@@ -5155,21 +5324,21 @@ loop:
 	WORD $0x4e825821 // uzp2 v1.4s, v1.4s, v2.4s
 	WORD $0x6ea1e463 // fcmgt v3.4s, v3.4s, v1.4s
 	WORD $0x4ea31c00 // orr v0.16b, v0.16b, v3.16b
-	FMOVQ 288(R3), F1
+	FMOVQ 336(R3), F1
 	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
 	VADDV V0.S4, V0
 	VMOV V0.S[0], R1
 	SUB R5, R10, R0
-	MOVBU 1664(R0), R0
+	MOVBU 1760(R0), R0
 	ORR R0>>4, R1, R1
 	SUB R5, R10, R0
-	MOVB R1, 1664(R0) // joints.Broken
+	MOVB R1, 1760(R0) // joints.Broken
 
 	ADD $16, R10
 	ADD $16, R11
 	EOR $16, R5
 	CBNZ R5, loop
-	ADD $2848, R10
+	ADD $2944, R10
 	ADD $288, R11
 	SUB $1, R4
 	CBNZ R4, loop
@@ -5183,36 +5352,42 @@ DATA constants<>+16(SB)/8, $0x0da242600da24260
 DATA constants<>+24(SB)/8, $0x0da242600da24260
 DATA constants<>+32(SB)/8, $0x3f8000003f800000
 DATA constants<>+40(SB)/8, $0x3f8000003f800000
-DATA constants<>+48(SB)/8, $0x3d9d89d93d9d89d9
-DATA constants<>+56(SB)/8, $0x3d9d89d93d9d89d9
-DATA constants<>+64(SB)/8, $0x3dba2e8c3dba2e8c
-DATA constants<>+72(SB)/8, $0x3dba2e8c3dba2e8c
-DATA constants<>+80(SB)/8, $0x3de38e393de38e39
-DATA constants<>+88(SB)/8, $0x3de38e393de38e39
-DATA constants<>+96(SB)/8, $0x3e1249253e124925
-DATA constants<>+104(SB)/8, $0x3e1249253e124925
-DATA constants<>+112(SB)/8, $0x3e4ccccd3e4ccccd
-DATA constants<>+120(SB)/8, $0x3e4ccccd3e4ccccd
-DATA constants<>+128(SB)/8, $0x3eaaaaab3eaaaaab
-DATA constants<>+136(SB)/8, $0x3eaaaaab3eaaaaab
-DATA constants<>+144(SB)/8, $0x4100000041000000
-DATA constants<>+152(SB)/8, $0x4100000041000000
-DATA constants<>+160(SB)/8, $0x360637bd360637bd
-DATA constants<>+168(SB)/8, $0x360637bd360637bd
-DATA constants<>+176(SB)/8, $0x3dcccccd3dcccccd
-DATA constants<>+184(SB)/8, $0x3dcccccd3dcccccd
-DATA constants<>+192(SB)/8, $0x3f0000003f000000
-DATA constants<>+200(SB)/8, $0x3f0000003f000000
-DATA constants<>+208(SB)/8, $0x3727c5ac3727c5ac
-DATA constants<>+216(SB)/8, $0x3727c5ac3727c5ac
-DATA constants<>+224(SB)/8, $0x3b8888893b888889
-DATA constants<>+232(SB)/8, $0x3b8888893b888889
-DATA constants<>+240(SB)/8, $0x3d2aaaab3d2aaaab
-DATA constants<>+248(SB)/8, $0x3d2aaaab3d2aaaab
-DATA constants<>+256(SB)/8, $0x4000000040000000
-DATA constants<>+264(SB)/8, $0x4000000040000000
-DATA constants<>+272(SB)/8, $0x358637bd358637bd
-DATA constants<>+280(SB)/8, $0x358637bd358637bd
-DATA constants<>+288(SB)/8, $0x0000002000000010
-DATA constants<>+296(SB)/8, $0x0000008000000040
-GLOBL constants<>(SB), RODATA|NOPTR, $304
+DATA constants<>+48(SB)/8, $0x3f0000003f000000
+DATA constants<>+56(SB)/8, $0x3f0000003f000000
+DATA constants<>+64(SB)/8, $0x3d9d89d93d9d89d9
+DATA constants<>+72(SB)/8, $0x3d9d89d93d9d89d9
+DATA constants<>+80(SB)/8, $0x3dba2e8c3dba2e8c
+DATA constants<>+88(SB)/8, $0x3dba2e8c3dba2e8c
+DATA constants<>+96(SB)/8, $0x3de38e393de38e39
+DATA constants<>+104(SB)/8, $0x3de38e393de38e39
+DATA constants<>+112(SB)/8, $0x3e1249253e124925
+DATA constants<>+120(SB)/8, $0x3e1249253e124925
+DATA constants<>+128(SB)/8, $0x3e4ccccd3e4ccccd
+DATA constants<>+136(SB)/8, $0x3e4ccccd3e4ccccd
+DATA constants<>+144(SB)/8, $0x3eaaaaab3eaaaaab
+DATA constants<>+152(SB)/8, $0x3eaaaaab3eaaaaab
+DATA constants<>+160(SB)/8, $0x4100000041000000
+DATA constants<>+168(SB)/8, $0x4100000041000000
+DATA constants<>+176(SB)/8, $0x3e22f9833e22f983
+DATA constants<>+184(SB)/8, $0x3e22f9833e22f983
+DATA constants<>+192(SB)/8, $0x4b4000004b400000
+DATA constants<>+200(SB)/8, $0x4b4000004b400000
+DATA constants<>+208(SB)/8, $0x40c90fdb40c90fdb
+DATA constants<>+216(SB)/8, $0x40c90fdb40c90fdb
+DATA constants<>+224(SB)/8, $0x360637bd360637bd
+DATA constants<>+232(SB)/8, $0x360637bd360637bd
+DATA constants<>+240(SB)/8, $0x3dcccccd3dcccccd
+DATA constants<>+248(SB)/8, $0x3dcccccd3dcccccd
+DATA constants<>+256(SB)/8, $0x3727c5ac3727c5ac
+DATA constants<>+264(SB)/8, $0x3727c5ac3727c5ac
+DATA constants<>+272(SB)/8, $0x3b8888893b888889
+DATA constants<>+280(SB)/8, $0x3b8888893b888889
+DATA constants<>+288(SB)/8, $0x3d2aaaab3d2aaaab
+DATA constants<>+296(SB)/8, $0x3d2aaaab3d2aaaab
+DATA constants<>+304(SB)/8, $0x4000000040000000
+DATA constants<>+312(SB)/8, $0x4000000040000000
+DATA constants<>+320(SB)/8, $0x358637bd358637bd
+DATA constants<>+328(SB)/8, $0x358637bd358637bd
+DATA constants<>+336(SB)/8, $0x0000002000000010
+DATA constants<>+344(SB)/8, $0x0000008000000040
+GLOBL constants<>(SB), RODATA|NOPTR, $352

@@ -5,7 +5,7 @@
 #include "textflag.h"
 
 // func prepareDistanceJointsNEON(joints []kernel.JointBatch, links []kernel.JointLinks, tuning *kernel.Tuning)
-TEXT ·prepareDistanceJointsNEON(SB), 0, $16-56
+TEXT ·prepareDistanceJointsNEON(SB), 0, $32-56
 	MOVD joints_len+8(FP), R4
 	CBZ R4, done
 	ADD $16, RSP, R2
@@ -13,15 +13,19 @@ TEXT ·prepareDistanceJointsNEON(SB), 0, $16-56
 	MOVD ZR, R5
 	MOVD joints_base+0(FP), R10
 	MOVD links_base+24(FP), R11
+	MOVD tuning+48(FP), R0
+	FMOVS 28(R0), F0 // tuning.MaxTurn
+	VDUP V0.S[0], V0.S4
+	FMOVQ F0, 0(R2)
 
 loop:
 	FMOVQ 0(R3), F0
-	FMOVQ F0, 1280(R10) // joints.Force.X
-	FMOVQ F0, 1312(R10) // joints.Force.Y
-	FMOVQ F0, 1344(R10) // joints.Force.Z
-	FMOVQ F0, 1376(R10) // joints.Torque.X
-	FMOVQ F0, 1408(R10) // joints.Torque.Y
-	FMOVQ F0, 1440(R10) // joints.Torque.Z
+	FMOVQ F0, 1376(R10) // joints.Force.X
+	FMOVQ F0, 1408(R10) // joints.Force.Y
+	FMOVQ F0, 1440(R10) // joints.Force.Z
+	FMOVQ F0, 1472(R10) // joints.Torque.X
+	FMOVQ F0, 1504(R10) // joints.Torque.Y
+	FMOVQ F0, 1536(R10) // joints.Torque.Z
 	// Gather bytes 16 to 31 of links.PoseA.
 	ADD R5, R11, R0
 	ADD $64, R0
@@ -226,23 +230,130 @@ loop:
 	FMOVQ F5, 928(R10) // joints.Gap.Y
 	WORD $0x4e2cd421 // fadd v1.4s, v1.4s, v12.4s
 	FMOVQ F1, 960(R10) // joints.Gap.Z
+	// Gather bytes 48 to 63 of joints.MotionA.
+	ADD R5, R10, R0
+	ADD $0, R0
+	LDP (R0), (R6, R7)
+	LDP 16(R0), (R8, R9)
+	FMOVQ 48(R6), F4
+	FMOVQ 48(R7), F9
+	WORD $0x4ec9388c // zip1 v12.2d, v4.2d, v9.2d
+	WORD $0x4ec97884 // zip2 v4.2d, v4.2d, v9.2d
+	FMOVQ 48(R8), F9
+	FMOVQ 48(R9), F13
+	WORD $0x4ecd392e // zip1 v14.2d, v9.2d, v13.2d
+	WORD $0x4ecd7929 // zip2 v9.2d, v9.2d, v13.2d
+	WORD $0x4e8e198d // uzp1 v13.4s, v12.4s, v14.4s
+	WORD $0x4e8e598c // uzp2 v12.4s, v12.4s, v14.4s
+	WORD $0x4e891884 // uzp1 v4.4s, v4.4s, v9.4s
+	WORD $0x6e2ddda9 // fmul v9.4s, v13.4s, v13.4s
+	WORD $0x6e2cdd8e // fmul v14.4s, v12.4s, v12.4s
+	WORD $0x6e24dc8f // fmul v15.4s, v4.4s, v4.4s
+	WORD $0x4e2ed529 // fadd v9.4s, v9.4s, v14.4s
+	WORD $0x4e2fd529 // fadd v9.4s, v9.4s, v15.4s
+	FMOVQ 16(R3), F14
+	WORD $0x6eaee52f // fcmgt v15.4s, v9.4s, v14.4s
+	WORD $0x6e6e1d2f // bsl v15.16b, v9.16b, v14.16b
+	WORD $0x6ea1f9ef // fsqrt v15.4s, v15.4s
+	FMOVQ 0(R2), F9
+	WORD $0x6e2ffd2f // fdiv v15.4s, v9.4s, v15.4s
+	FMOVQ 32(R3), F16
+	WORD $0x6eafe611 // fcmgt v17.4s, v16.4s, v15.4s
+	WORD $0x6e701df1 // bsl v17.16b, v15.16b, v16.16b
+	WORD $0x6e31ddad // fmul v13.4s, v13.4s, v17.4s
+	WORD $0x6e31dd8c // fmul v12.4s, v12.4s, v17.4s
+	WORD $0x6e31dc84 // fmul v4.4s, v4.4s, v17.4s
+	// Gather bytes 48 to 63 of joints.MotionB.
+	ADD R5, R10, R0
+	ADD $64, R0
+	LDP (R0), (R6, R7)
+	LDP 16(R0), (R8, R9)
+	FMOVQ 48(R6), F15
+	FMOVQ 48(R7), F17
+	WORD $0x4ed139f2 // zip1 v18.2d, v15.2d, v17.2d
+	WORD $0x4ed179ef // zip2 v15.2d, v15.2d, v17.2d
+	FMOVQ 48(R8), F17
+	FMOVQ 48(R9), F19
+	WORD $0x4ed33a34 // zip1 v20.2d, v17.2d, v19.2d
+	WORD $0x4ed37a31 // zip2 v17.2d, v17.2d, v19.2d
+	WORD $0x4e941a53 // uzp1 v19.4s, v18.4s, v20.4s
+	WORD $0x4e945a52 // uzp2 v18.4s, v18.4s, v20.4s
+	WORD $0x4e9119ef // uzp1 v15.4s, v15.4s, v17.4s
+	WORD $0x6e33de71 // fmul v17.4s, v19.4s, v19.4s
+	WORD $0x6e32de54 // fmul v20.4s, v18.4s, v18.4s
+	WORD $0x6e2fddf5 // fmul v21.4s, v15.4s, v15.4s
+	WORD $0x4e34d631 // fadd v17.4s, v17.4s, v20.4s
+	WORD $0x4e35d631 // fadd v17.4s, v17.4s, v21.4s
+	WORD $0x6eaee634 // fcmgt v20.4s, v17.4s, v14.4s
+	WORD $0x6e6e1e34 // bsl v20.16b, v17.16b, v14.16b
+	WORD $0x6ea1fa94 // fsqrt v20.4s, v20.4s
+	WORD $0x6e34fd29 // fdiv v9.4s, v9.4s, v20.4s
+	WORD $0x6ea9e611 // fcmgt v17.4s, v16.4s, v9.4s
+	WORD $0x6e701d31 // bsl v17.16b, v9.16b, v16.16b
+	WORD $0x6e31de73 // fmul v19.4s, v19.4s, v17.4s
+	WORD $0x6e31de52 // fmul v18.4s, v18.4s, v17.4s
+	WORD $0x6e31ddef // fmul v15.4s, v15.4s, v17.4s
+	WORD $0x6e23de49 // fmul v9.4s, v18.4s, v3.4s
+	WORD $0x6e2addf1 // fmul v17.4s, v15.4s, v10.4s
+	WORD $0x4eb1d529 // fsub v9.4s, v9.4s, v17.4s
+	WORD $0x6e2bddf1 // fmul v17.4s, v15.4s, v11.4s
+	WORD $0x6e23de74 // fmul v20.4s, v19.4s, v3.4s
+	WORD $0x4eb4d631 // fsub v17.4s, v17.4s, v20.4s
+	WORD $0x6e2ade74 // fmul v20.4s, v19.4s, v10.4s
+	WORD $0x6e2bde55 // fmul v21.4s, v18.4s, v11.4s
+	WORD $0x4eb5d694 // fsub v20.4s, v20.4s, v21.4s
+	WORD $0x6e34de55 // fmul v21.4s, v18.4s, v20.4s
+	WORD $0x6e31ddf6 // fmul v22.4s, v15.4s, v17.4s
+	WORD $0x4eb6d6b5 // fsub v21.4s, v21.4s, v22.4s
+	WORD $0x6e29ddef // fmul v15.4s, v15.4s, v9.4s
+	WORD $0x6e34de74 // fmul v20.4s, v19.4s, v20.4s
+	WORD $0x4eb4d5ef // fsub v15.4s, v15.4s, v20.4s
+	WORD $0x6e31de73 // fmul v19.4s, v19.4s, v17.4s
+	WORD $0x6e29de52 // fmul v18.4s, v18.4s, v9.4s
+	WORD $0x4eb2d673 // fsub v19.4s, v19.4s, v18.4s
+	WORD $0x6e22dd89 // fmul v9.4s, v12.4s, v2.4s
+	WORD $0x6e27dc91 // fmul v17.4s, v4.4s, v7.4s
+	WORD $0x4eb1d529 // fsub v9.4s, v9.4s, v17.4s
+	WORD $0x6e28dc91 // fmul v17.4s, v4.4s, v8.4s
+	WORD $0x6e22ddb2 // fmul v18.4s, v13.4s, v2.4s
+	WORD $0x4eb2d631 // fsub v17.4s, v17.4s, v18.4s
+	WORD $0x6e27ddb2 // fmul v18.4s, v13.4s, v7.4s
+	WORD $0x6e28dd94 // fmul v20.4s, v12.4s, v8.4s
+	WORD $0x4eb4d652 // fsub v18.4s, v18.4s, v20.4s
+	WORD $0x6e32dd94 // fmul v20.4s, v12.4s, v18.4s
+	WORD $0x6e31dc96 // fmul v22.4s, v4.4s, v17.4s
+	WORD $0x4eb6d694 // fsub v20.4s, v20.4s, v22.4s
+	WORD $0x6e29dc84 // fmul v4.4s, v4.4s, v9.4s
+	WORD $0x6e32ddb2 // fmul v18.4s, v13.4s, v18.4s
+	WORD $0x4eb2d484 // fsub v4.4s, v4.4s, v18.4s
+	WORD $0x6e31ddad // fmul v13.4s, v13.4s, v17.4s
+	WORD $0x6e29dd8c // fmul v12.4s, v12.4s, v9.4s
+	WORD $0x4eacd5ad // fsub v13.4s, v13.4s, v12.4s
+	WORD $0x4eb4d6b5 // fsub v21.4s, v21.4s, v20.4s
+	WORD $0x4ea4d5ef // fsub v15.4s, v15.4s, v4.4s
+	WORD $0x4eadd673 // fsub v19.4s, v19.4s, v13.4s
+	FMOVQ 48(R3), F4
+	WORD $0x6e24deb5 // fmul v21.4s, v21.4s, v4.4s
+	FMOVQ F21, 992(R10) // joints.Bend.X
+	WORD $0x6e24ddef // fmul v15.4s, v15.4s, v4.4s
+	FMOVQ F15, 1024(R10) // joints.Bend.Y
+	WORD $0x6e24de73 // fmul v19.4s, v19.4s, v4.4s
+	FMOVQ F19, 1056(R10) // joints.Bend.Z
 	WORD $0x6e26dcc4 // fmul v4.4s, v6.4s, v6.4s
 	WORD $0x6e25dca9 // fmul v9.4s, v5.4s, v5.4s
 	WORD $0x6e21dc2c // fmul v12.4s, v1.4s, v1.4s
 	WORD $0x4e29d484 // fadd v4.4s, v4.4s, v9.4s
 	WORD $0x4e2cd484 // fadd v4.4s, v4.4s, v12.4s
 	WORD $0x6ea1f884 // fsqrt v4.4s, v4.4s
-	FMOVQ F4, 1952(R10) // joints.Coordinate
-	FMOVQ 16(R3), F9
-	WORD $0x6ea9e48c // fcmgt v12.4s, v4.4s, v9.4s
-	WORD $0x6ea9e48d // fcmgt v13.4s, v4.4s, v9.4s
-	WORD $0x6e691c8d // bsl v13.16b, v4.16b, v9.16b
-	FMOVQ 32(R3), F4
-	WORD $0x6e2dfc84 // fdiv v4.4s, v4.4s, v13.4s
-	WORD $0x6e601c8c // bsl v12.16b, v4.16b, v0.16b
-	WORD $0x6e2cdcc6 // fmul v6.4s, v6.4s, v12.4s
-	WORD $0x6e2cdca5 // fmul v5.4s, v5.4s, v12.4s
-	WORD $0x6e2cdc21 // fmul v1.4s, v1.4s, v12.4s
+	FMOVQ F4, 2048(R10) // joints.Coordinate
+	WORD $0x6eaee489 // fcmgt v9.4s, v4.4s, v14.4s
+	WORD $0x6eaee48c // fcmgt v12.4s, v4.4s, v14.4s
+	WORD $0x6e6e1c8c // bsl v12.16b, v4.16b, v14.16b
+	WORD $0x6e2cfe10 // fdiv v16.4s, v16.4s, v12.4s
+	WORD $0x6e601e09 // bsl v9.16b, v16.16b, v0.16b
+	WORD $0x6e29dcc6 // fmul v6.4s, v6.4s, v9.4s
+	WORD $0x6e29dca5 // fmul v5.4s, v5.4s, v9.4s
+	WORD $0x6e29dc21 // fmul v1.4s, v1.4s, v9.4s
 	WORD $0x6e21dce0 // fmul v0.4s, v7.4s, v1.4s
 	WORD $0x6e25dc44 // fmul v4.4s, v2.4s, v5.4s
 	WORD $0x4ea4d400 // fsub v0.4s, v0.4s, v4.4s
@@ -279,10 +390,10 @@ loop:
 	WORD $0x4e8918ed // uzp1 v13.4s, v7.4s, v9.4s
 	WORD $0x4e8958e7 // uzp2 v7.4s, v7.4s, v9.4s
 	WORD $0x4e27d589 // fadd v9.4s, v12.4s, v7.4s
-	FMOVQ F12, 2496(R10) // joints.Free.Spring.X
-	FMOVQ F10, 2528(R10) // joints.Free.Spring.Y
-	FMOVQ F13, 2560(R10) // joints.Free.Spring.Z
-	FMOVQ F7, 2592(R10) // joints.Free.Motor
+	FMOVQ F12, 2592(R10) // joints.Free.Spring.X
+	FMOVQ F10, 2624(R10) // joints.Free.Spring.Y
+	FMOVQ F13, 2656(R10) // joints.Free.Spring.Z
+	FMOVQ F7, 2688(R10) // joints.Free.Motor
 	// Gather bytes 208 to 223 of links.Joint.
 	FMOVQ 208(R6), F7
 	FMOVQ 208(R7), F10
@@ -297,29 +408,29 @@ loop:
 	WORD $0x4e8a18ee // uzp1 v14.4s, v7.4s, v10.4s
 	WORD $0x4e8a58e7 // uzp2 v7.4s, v7.4s, v10.4s
 	WORD $0x4e2dd529 // fadd v9.4s, v9.4s, v13.4s
-	FMOVQ F13, 2624(R10) // joints.Free.Friction.X
-	FMOVQ F12, 2656(R10) // joints.Free.Friction.Y
-	FMOVQ F14, 2688(R10) // joints.Free.Friction.Z
-	FMOVQ F7, 2720(R10) // joints.Free.Limit
+	FMOVQ F13, 2720(R10) // joints.Free.Friction.X
+	FMOVQ F12, 2752(R10) // joints.Free.Friction.Y
+	FMOVQ F14, 2784(R10) // joints.Free.Friction.Z
+	FMOVQ F7, 2816(R10) // joints.Free.Limit
 	WORD $0x4e27d529 // fadd v9.4s, v9.4s, v7.4s
 	WORD $0x6e29dcc6 // fmul v6.4s, v6.4s, v9.4s
-	FMOVQ F6, 992(R10) // joints.Applied.Force.X
+	FMOVQ F6, 1088(R10) // joints.Applied.Force.X
 	WORD $0x6e29dca5 // fmul v5.4s, v5.4s, v9.4s
-	FMOVQ F5, 1024(R10) // joints.Applied.Force.Y
+	FMOVQ F5, 1120(R10) // joints.Applied.Force.Y
 	WORD $0x6e29dc21 // fmul v1.4s, v1.4s, v9.4s
-	FMOVQ F1, 1056(R10) // joints.Applied.Force.Z
+	FMOVQ F1, 1152(R10) // joints.Applied.Force.Z
 	WORD $0x6e29dc00 // fmul v0.4s, v0.4s, v9.4s
-	FMOVQ F0, 1088(R10) // joints.Applied.TorqueA.X
+	FMOVQ F0, 1184(R10) // joints.Applied.TorqueA.X
 	WORD $0x6e29dc42 // fmul v2.4s, v2.4s, v9.4s
-	FMOVQ F2, 1120(R10) // joints.Applied.TorqueA.Y
+	FMOVQ F2, 1216(R10) // joints.Applied.TorqueA.Y
 	WORD $0x6e29dd08 // fmul v8.4s, v8.4s, v9.4s
-	FMOVQ F8, 1152(R10) // joints.Applied.TorqueA.Z
+	FMOVQ F8, 1248(R10) // joints.Applied.TorqueA.Z
 	WORD $0x6e29dc84 // fmul v4.4s, v4.4s, v9.4s
-	FMOVQ F4, 1184(R10) // joints.Applied.TorqueB.X
+	FMOVQ F4, 1280(R10) // joints.Applied.TorqueB.X
 	WORD $0x6e29dc63 // fmul v3.4s, v3.4s, v9.4s
-	FMOVQ F3, 1216(R10) // joints.Applied.TorqueB.Y
+	FMOVQ F3, 1312(R10) // joints.Applied.TorqueB.Y
 	WORD $0x6e29dd6b // fmul v11.4s, v11.4s, v9.4s
-	FMOVQ F11, 1248(R10) // joints.Applied.TorqueB.Z
+	FMOVQ F11, 1344(R10) // joints.Applied.TorqueB.Z
 	// Gather bytes 0 to 15 of links.ResponseA.
 	ADD R5, R11, R0
 	ADD $192, R0
@@ -607,10 +718,10 @@ loop:
 	WORD $0x4e845842 // uzp2 v2.4s, v2.4s, v4.4s
 	WORD $0x4e811804 // uzp1 v4.4s, v0.4s, v1.4s
 	WORD $0x4e815800 // uzp2 v0.4s, v0.4s, v1.4s
-	FMOVQ F3, 1984(R10) // joints.Drive.Lower
-	FMOVQ F2, 2016(R10) // joints.Drive.Upper
-	FMOVQ F4, 2048(R10) // joints.Drive.Swing
-	FMOVQ F0, 2080(R10) // joints.Drive.Friction
+	FMOVQ F3, 2080(R10) // joints.Drive.Lower
+	FMOVQ F2, 2112(R10) // joints.Drive.Upper
+	FMOVQ F4, 2144(R10) // joints.Drive.Swing
+	FMOVQ F0, 2176(R10) // joints.Drive.Friction
 	// Gather bytes 144 to 159 of links.Joint.
 	FMOVQ 144(R6), F0
 	FMOVQ 144(R7), F1
@@ -624,10 +735,10 @@ loop:
 	WORD $0x4e845842 // uzp2 v2.4s, v2.4s, v4.4s
 	WORD $0x4e811804 // uzp1 v4.4s, v0.4s, v1.4s
 	WORD $0x4e815800 // uzp2 v0.4s, v0.4s, v1.4s
-	FMOVQ F3, 2112(R10) // joints.Drive.MotorMove
-	FMOVQ F2, 2144(R10) // joints.Drive.MotorForce
-	FMOVQ F4, 2176(R10) // joints.Drive.Spring.Bias
-	FMOVQ F0, 2208(R10) // joints.Drive.Spring.Scale
+	FMOVQ F3, 2208(R10) // joints.Drive.MotorMove
+	FMOVQ F2, 2240(R10) // joints.Drive.MotorForce
+	FMOVQ F4, 2272(R10) // joints.Drive.Spring.Bias
+	FMOVQ F0, 2304(R10) // joints.Drive.Spring.Scale
 	// Gather bytes 160 to 175 of links.Joint.
 	FMOVQ 160(R6), F0
 	FMOVQ 160(R7), F1
@@ -637,8 +748,8 @@ loop:
 	WORD $0x4ec23821 // zip1 v1.2d, v1.2d, v2.2d
 	WORD $0x4e811802 // uzp1 v2.4s, v0.4s, v1.4s
 	WORD $0x4e815800 // uzp2 v0.4s, v0.4s, v1.4s
-	FMOVQ F2, 2240(R10) // joints.Drive.SpringForce
-	FMOVQ F0, 2272(R10) // joints.Drive.Target
+	FMOVQ F2, 2336(R10) // joints.Drive.SpringForce
+	FMOVQ F0, 2368(R10) // joints.Drive.Target
 	// Gather bytes 176 to 191 of links.Joint.
 	FMOVQ 176(R6), F0
 	FMOVQ 176(R7), F1
@@ -652,10 +763,10 @@ loop:
 	WORD $0x4e845842 // uzp2 v2.4s, v2.4s, v4.4s
 	WORD $0x4e811804 // uzp1 v4.4s, v0.4s, v1.4s
 	WORD $0x4e815800 // uzp2 v0.4s, v0.4s, v1.4s
-	FMOVQ F3, 2368(R10) // joints.Drive.TargetRotation.X
-	FMOVQ F2, 2400(R10) // joints.Drive.TargetRotation.Y
-	FMOVQ F4, 2432(R10) // joints.Drive.TargetRotation.Z
-	FMOVQ F0, 2464(R10) // joints.Drive.TargetRotation.W
+	FMOVQ F3, 2464(R10) // joints.Drive.TargetRotation.X
+	FMOVQ F2, 2496(R10) // joints.Drive.TargetRotation.Y
+	FMOVQ F4, 2528(R10) // joints.Drive.TargetRotation.Z
+	FMOVQ F0, 2560(R10) // joints.Drive.TargetRotation.W
 	// Gather bytes 224 to 239 of links.Joint.
 	FMOVQ 224(R6), F0
 	FMOVQ 224(R7), F1
@@ -664,13 +775,13 @@ loop:
 	FMOVQ 224(R9), F2
 	WORD $0x4ec23821 // zip1 v1.2d, v1.2d, v2.2d
 	WORD $0x4e811800 // uzp1 v0.4s, v0.4s, v1.4s
-	FMOVQ F0, 2752(R10) // joints.Free.SwingLimit
+	FMOVQ F0, 2848(R10) // joints.Free.SwingLimit
 
 	ADD $16, R10
 	ADD $16, R11
 	EOR $16, R5
 	CBNZ R5, loop
-	ADD $2848, R10
+	ADD $2944, R10
 	ADD $288, R11
 	SUB $1, R4
 	CBNZ R4, loop
@@ -679,7 +790,7 @@ done:
 	RET
 
 // func projectDistanceJointsNEON(joints []kernel.JointBatch, tuning *kernel.Tuning)
-TEXT ·projectDistanceJointsNEON(SB), 0, $192-32
+TEXT ·projectDistanceJointsNEON(SB), 0, $128-32
 	MOVD joints_len+8(FP), R4
 	CBZ R4, done
 	ADD $16, RSP, R2
@@ -687,15 +798,15 @@ TEXT ·projectDistanceJointsNEON(SB), 0, $192-32
 	MOVD ZR, R5
 	MOVD joints_base+0(FP), R10
 	MOVD tuning+24(FP), R0
-	FMOVS 44(R0), F0 // tuning.Joint.Scale
+	FMOVS 40(R0), F0 // tuning.Joint.Bias
 	VDUP V0.S[0], V0.S4
 	FMOVQ F0, 0(R2)
-	FMOVS 40(R0), F0 // tuning.Joint.Bias
+	FMOVS 44(R0), F0 // tuning.Joint.Scale
 	VDUP V0.S[0], V0.S4
 	FMOVQ F0, 16(R2)
 
 loop:
-	ADD $2880, R10, R0
+	ADD $2976, R10, R0
 	PRFM (R0), PLDL1KEEP
 	FMOVQ 896(R10), F0
 	WORD $0x6e20dc01 // fmul v1.4s, v0.4s, v0.4s
@@ -716,7 +827,7 @@ loop:
 	WORD $0x6e671cc5 // bsl v5.16b, v6.16b, v7.16b
 	WORD $0x6e25dc00 // fmul v0.4s, v0.4s, v5.4s
 	WORD $0x6e25dc42 // fmul v2.4s, v2.4s, v5.4s
-	ADD $2944, R10, R0
+	ADD $3040, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x6e25dc84 // fmul v4.4s, v4.4s, v5.4s
 	FMOVQ 736(R10), F6
@@ -735,9 +846,9 @@ loop:
 	WORD $0x6e24ddae // fmul v14.4s, v13.4s, v4.4s
 	FMOVQ 864(R10), F15
 	WORD $0x6e22ddf0 // fmul v16.4s, v15.4s, v2.4s
-	WORD $0x4eb0d5ce // fsub v14.4s, v14.4s, v16.4s
-	ADD $3008, R10, R0
+	ADD $3104, R10, R0
 	PRFM (R0), PLDL1KEEP
+	WORD $0x4eb0d5ce // fsub v14.4s, v14.4s, v16.4s
 	WORD $0x6e20ddf0 // fmul v16.4s, v15.4s, v0.4s
 	FMOVQ 800(R10), F17
 	WORD $0x6e24de32 // fmul v18.4s, v17.4s, v4.4s
@@ -754,617 +865,601 @@ loop:
 	FMOVQ 192(R10), F25
 	FMOVQ 480(R10), F26
 	WORD $0x4e3ad73b // fadd v27.4s, v25.4s, v26.4s
-	WORD $0x6e35dc15 // fmul v21.4s, v0.4s, v21.4s
-	WORD $0x6e38dc58 // fmul v24.4s, v2.4s, v24.4s
-	WORD $0x6e3bdc9b // fmul v27.4s, v4.4s, v27.4s
-	FMOVQ 224(R10), F28
-	WORD $0x6e28df9d // fmul v29.4s, v28.4s, v8.4s
-	ADD $3072, R10, R0
+	WORD $0x6e35dc1c // fmul v28.4s, v0.4s, v21.4s
+	WORD $0x6e38dc5d // fmul v29.4s, v2.4s, v24.4s
+	ADD $3168, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ 384(R10), F30
-	WORD $0x6e2adfdf // fmul v31.4s, v30.4s, v10.4s
-	WORD $0x4e3fd7bd // fadd v29.4s, v29.4s, v31.4s
-	FMOVQ 352(R10), F31
-	WORD $0x6e2cdfe1 // fmul v1.4s, v31.4s, v12.4s
-	WORD $0x4e21d7bd // fadd v29.4s, v29.4s, v1.4s
-	WORD $0x6e28dfc1 // fmul v1.4s, v30.4s, v8.4s
-	FMOVQ 256(R10), F3
+	WORD $0x6e3bdc9e // fmul v30.4s, v4.4s, v27.4s
+	FMOVQ 224(R10), F31
+	WORD $0x6e28dfe1 // fmul v1.4s, v31.4s, v8.4s
+	FMOVQ 384(R10), F3
 	WORD $0x6e2adc6b // fmul v11.4s, v3.4s, v10.4s
 	WORD $0x4e2bd421 // fadd v1.4s, v1.4s, v11.4s
-	FMOVQ 320(R10), F11
+	FMOVQ 352(R10), F11
 	WORD $0x6e2cdd66 // fmul v6.4s, v11.4s, v12.4s
 	WORD $0x4e26d421 // fadd v1.4s, v1.4s, v6.4s
-	WORD $0x6e28dfe6 // fmul v6.4s, v31.4s, v8.4s
-	WORD $0x6e2add69 // fmul v9.4s, v11.4s, v10.4s
-	WORD $0x4e29d4c6 // fadd v6.4s, v6.4s, v9.4s
-	FMOVQ 288(R10), F9
-	WORD $0x6e2cdd31 // fmul v17.4s, v9.4s, v12.4s
-	ADD $3136, R10, R0
-	PRFM (R0), PLDL1KEEP
+	WORD $0x6e28dc66 // fmul v6.4s, v3.4s, v8.4s
+	FMOVQ 256(R10), F9
+	WORD $0x6e2add31 // fmul v17.4s, v9.4s, v10.4s
 	WORD $0x4e31d4c6 // fadd v6.4s, v6.4s, v17.4s
-	FMOVQ 512(R10), F17
-	WORD $0x6e2ede2d // fmul v13.4s, v17.4s, v14.4s
-	FMOVQ 672(R10), F15
-	WORD $0x6e30ddf1 // fmul v17.4s, v15.4s, v16.4s
-	WORD $0x4e31d5ad // fadd v13.4s, v13.4s, v17.4s
-	FMOVQ 640(R10), F17
-	WORD $0x6e32de3a // fmul v26.4s, v17.4s, v18.4s
-	WORD $0x4e3ad5ad // fadd v13.4s, v13.4s, v26.4s
-	WORD $0x6e2eddfa // fmul v26.4s, v15.4s, v14.4s
-	FMOVQ 544(R10), F15
-	WORD $0x6e30ddf7 // fmul v23.4s, v15.4s, v16.4s
-	WORD $0x4e37d75a // fadd v26.4s, v26.4s, v23.4s
-	FMOVQ 608(R10), F23
-	WORD $0x6e32deef // fmul v15.4s, v23.4s, v18.4s
-	WORD $0x4e2fd75a // fadd v26.4s, v26.4s, v15.4s
-	WORD $0x6e2ede2f // fmul v15.4s, v17.4s, v14.4s
-	WORD $0x6e30def1 // fmul v17.4s, v23.4s, v16.4s
-	ADD $3200, R10, R0
+	FMOVQ 320(R10), F17
+	WORD $0x6e2cde2d // fmul v13.4s, v17.4s, v12.4s
+	WORD $0x4e2dd4c6 // fadd v6.4s, v6.4s, v13.4s
+	WORD $0x6e28dd6d // fmul v13.4s, v11.4s, v8.4s
+	ADD $3232, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e31d5ef // fadd v15.4s, v15.4s, v17.4s
-	FMOVQ 576(R10), F17
-	WORD $0x6e32de37 // fmul v23.4s, v17.4s, v18.4s
-	WORD $0x4e37d5ef // fadd v15.4s, v15.4s, v23.4s
-	WORD $0x6e35dc15 // fmul v21.4s, v0.4s, v21.4s
-	WORD $0x6e38dc58 // fmul v24.4s, v2.4s, v24.4s
-	WORD $0x4e38d6b5 // fadd v21.4s, v21.4s, v24.4s
-	WORD $0x6e3bdc9b // fmul v27.4s, v4.4s, v27.4s
-	WORD $0x4e3bd6b5 // fadd v21.4s, v21.4s, v27.4s
-	WORD $0x6e3ddd1d // fmul v29.4s, v8.4s, v29.4s
-	WORD $0x6e21dd41 // fmul v1.4s, v10.4s, v1.4s
-	WORD $0x4e21d7bd // fadd v29.4s, v29.4s, v1.4s
-	WORD $0x6e26dd86 // fmul v6.4s, v12.4s, v6.4s
-	WORD $0x4e26d7bd // fadd v29.4s, v29.4s, v6.4s
-	ADD $3264, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x4e3dd6b5 // fadd v21.4s, v21.4s, v29.4s
-	WORD $0x6e2dddcd // fmul v13.4s, v14.4s, v13.4s
-	WORD $0x6e3ade1a // fmul v26.4s, v16.4s, v26.4s
-	WORD $0x4e3ad5ad // fadd v13.4s, v13.4s, v26.4s
-	WORD $0x6e2fde4f // fmul v15.4s, v18.4s, v15.4s
+	WORD $0x6e2ade2f // fmul v15.4s, v17.4s, v10.4s
 	WORD $0x4e2fd5ad // fadd v13.4s, v13.4s, v15.4s
-	WORD $0x4e2dd6b5 // fadd v21.4s, v21.4s, v13.4s
-	FMOVQ 48(R3), F1
-	WORD $0x6e21dea1 // fmul v1.4s, v21.4s, v1.4s
-	WORD $0x6ea1e6a1 // fcmgt v1.4s, v21.4s, v1.4s
-	WORD $0x6e671ea1 // bsl v1.16b, v21.16b, v7.16b
-	FMOVQ 2496(R10), F6
-	FMOVQ 2592(R10), F13
+	FMOVQ 288(R10), F15
+	WORD $0x6e2cddfa // fmul v26.4s, v15.4s, v12.4s
+	WORD $0x4e3ad5ad // fadd v13.4s, v13.4s, v26.4s
+	FMOVQ 512(R10), F26
+	WORD $0x6e2edf57 // fmul v23.4s, v26.4s, v14.4s
+	FMOVQ 672(R10), F26
+	WORD $0x6e30df54 // fmul v20.4s, v26.4s, v16.4s
+	WORD $0x4e34d6f7 // fadd v23.4s, v23.4s, v20.4s
+	FMOVQ 640(R10), F20
+	WORD $0x6e32de8f // fmul v15.4s, v20.4s, v18.4s
+	WORD $0x4e2fd6f7 // fadd v23.4s, v23.4s, v15.4s
+	WORD $0x6e2edf4f // fmul v15.4s, v26.4s, v14.4s
+	FMOVQ 544(R10), F26
+	WORD $0x6e30df51 // fmul v17.4s, v26.4s, v16.4s
+	WORD $0x4e31d5ef // fadd v15.4s, v15.4s, v17.4s
+	ADD $3296, R10, R0
+	PRFM (R0), PLDL1KEEP
+	FMOVQ 608(R10), F17
+	WORD $0x6e32de3a // fmul v26.4s, v17.4s, v18.4s
+	WORD $0x4e3ad5ef // fadd v15.4s, v15.4s, v26.4s
+	WORD $0x6e2ede9a // fmul v26.4s, v20.4s, v14.4s
+	WORD $0x6e30de34 // fmul v20.4s, v17.4s, v16.4s
+	WORD $0x4e34d75a // fadd v26.4s, v26.4s, v20.4s
+	FMOVQ 576(R10), F20
+	WORD $0x6e32de91 // fmul v17.4s, v20.4s, v18.4s
+	WORD $0x4e31d75a // fadd v26.4s, v26.4s, v17.4s
+	WORD $0x6e3cdc1c // fmul v28.4s, v0.4s, v28.4s
+	WORD $0x6e3ddc5d // fmul v29.4s, v2.4s, v29.4s
+	WORD $0x4e3dd79c // fadd v28.4s, v28.4s, v29.4s
+	WORD $0x6e3edc9e // fmul v30.4s, v4.4s, v30.4s
+	WORD $0x4e3ed79c // fadd v28.4s, v28.4s, v30.4s
+	ADD $3360, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e21dd01 // fmul v1.4s, v8.4s, v1.4s
+	WORD $0x6e26dd46 // fmul v6.4s, v10.4s, v6.4s
+	WORD $0x4e26d421 // fadd v1.4s, v1.4s, v6.4s
+	WORD $0x6e2ddd8d // fmul v13.4s, v12.4s, v13.4s
+	WORD $0x4e2dd421 // fadd v1.4s, v1.4s, v13.4s
+	WORD $0x4e21d79c // fadd v28.4s, v28.4s, v1.4s
+	WORD $0x6e37ddd7 // fmul v23.4s, v14.4s, v23.4s
+	WORD $0x6e2fde0f // fmul v15.4s, v16.4s, v15.4s
+	WORD $0x4e2fd6f7 // fadd v23.4s, v23.4s, v15.4s
+	WORD $0x6e3ade5a // fmul v26.4s, v18.4s, v26.4s
+	WORD $0x4e3ad6f7 // fadd v23.4s, v23.4s, v26.4s
+	WORD $0x4e37d79c // fadd v28.4s, v28.4s, v23.4s
+	ADD $3424, R10, R0
+	PRFM (R0), PLDL1KEEP
+	FMOVQ 64(R3), F1
+	WORD $0x6e21df81 // fmul v1.4s, v28.4s, v1.4s
+	WORD $0x4e38d6b5 // fadd v21.4s, v21.4s, v24.4s
+	WORD $0x4e3bd6b5 // fadd v21.4s, v21.4s, v27.4s
+	FMOVQ 80(R3), F6
+	WORD $0x6e26deb5 // fmul v21.4s, v21.4s, v6.4s
+	WORD $0x4e35d421 // fadd v1.4s, v1.4s, v21.4s
+	WORD $0x6ea1e781 // fcmgt v1.4s, v28.4s, v1.4s
+	WORD $0x6e671f81 // bsl v1.16b, v28.16b, v7.16b
+	FMOVQ 2592(R10), F6
+	FMOVQ 2688(R10), F13
 	WORD $0x4e2dd4cf // fadd v15.4s, v6.4s, v13.4s
-	FMOVQ 2624(R10), F21
+	FMOVQ 2720(R10), F17
+	WORD $0x4e31d5ef // fadd v15.4s, v15.4s, v17.4s
+	FMOVQ 2816(R10), F21
 	WORD $0x4e35d5ef // fadd v15.4s, v15.4s, v21.4s
-	FMOVQ 2720(R10), F23
-	WORD $0x4e37d5ef // fadd v15.4s, v15.4s, v23.4s
-	ADD $3328, R10, R0
+	WORD $0x6e2fdc17 // fmul v23.4s, v0.4s, v15.4s
+	WORD $0x6e2fdc58 // fmul v24.4s, v2.4s, v15.4s
+	ADD $3488, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e2fdc18 // fmul v24.4s, v0.4s, v15.4s
-	WORD $0x6e2fdc5a // fmul v26.4s, v2.4s, v15.4s
-	WORD $0x6e2fdc9b // fmul v27.4s, v4.4s, v15.4s
-	WORD $0x6e2fdd1d // fmul v29.4s, v8.4s, v15.4s
-	WORD $0x6e2fdd57 // fmul v23.4s, v10.4s, v15.4s
-	WORD $0x6e2fdd95 // fmul v21.4s, v12.4s, v15.4s
-	WORD $0x6e2fddcd // fmul v13.4s, v14.4s, v15.4s
-	WORD $0x6e2fde06 // fmul v6.4s, v16.4s, v15.4s
+	WORD $0x6e2fdc9a // fmul v26.4s, v4.4s, v15.4s
+	WORD $0x6e2fdd1b // fmul v27.4s, v8.4s, v15.4s
+	WORD $0x6e2fdd5c // fmul v28.4s, v10.4s, v15.4s
+	WORD $0x6e2fdd9d // fmul v29.4s, v12.4s, v15.4s
+	WORD $0x6e2fddde // fmul v30.4s, v14.4s, v15.4s
+	WORD $0x6e2fde15 // fmul v21.4s, v16.4s, v15.4s
 	WORD $0x6e2fde4f // fmul v15.4s, v18.4s, v15.4s
-	FMOVQ 992(R10), F7
-	WORD $0x4ea7d718 // fsub v24.4s, v24.4s, v7.4s
-	FMOVQ 1024(R10), F7
-	WORD $0x4ea7d75a // fsub v26.4s, v26.4s, v7.4s
-	FMOVQ 1056(R10), F7
-	WORD $0x4ea7d77b // fsub v27.4s, v27.4s, v7.4s
-	FMOVQ 1088(R10), F7
-	WORD $0x4ea7d7bd // fsub v29.4s, v29.4s, v7.4s
-	ADD $3392, R10, R0
+	FMOVQ 1088(R10), F17
+	WORD $0x4eb1d6f7 // fsub v23.4s, v23.4s, v17.4s
+	FMOVQ 1120(R10), F17
+	WORD $0x4eb1d718 // fsub v24.4s, v24.4s, v17.4s
+	FMOVQ 1152(R10), F17
+	WORD $0x4eb1d75a // fsub v26.4s, v26.4s, v17.4s
+	FMOVQ 1184(R10), F17
+	WORD $0x4eb1d77b // fsub v27.4s, v27.4s, v17.4s
+	FMOVQ 1216(R10), F17
+	WORD $0x4eb1d79c // fsub v28.4s, v28.4s, v17.4s
+	ADD $3552, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ 1120(R10), F7
-	WORD $0x4ea7d6f7 // fsub v23.4s, v23.4s, v7.4s
-	FMOVQ 1152(R10), F7
-	WORD $0x4ea7d6b5 // fsub v21.4s, v21.4s, v7.4s
-	FMOVQ 1184(R10), F7
-	WORD $0x4ea7d5ad // fsub v13.4s, v13.4s, v7.4s
-	FMOVQ 1216(R10), F7
-	WORD $0x4ea7d4c6 // fsub v6.4s, v6.4s, v7.4s
-	FMOVQ 1248(R10), F7
-	WORD $0x4ea7d5ef // fsub v15.4s, v15.4s, v7.4s
-	WORD $0x6e38de67 // fmul v7.4s, v19.4s, v24.4s
-	WORD $0x6e3aded3 // fmul v19.4s, v22.4s, v26.4s
-	WORD $0x6e3bdf36 // fmul v22.4s, v25.4s, v27.4s
+	FMOVQ 1248(R10), F17
+	WORD $0x4eb1d7bd // fsub v29.4s, v29.4s, v17.4s
+	FMOVQ 1280(R10), F17
+	WORD $0x4eb1d7de // fsub v30.4s, v30.4s, v17.4s
+	FMOVQ 1312(R10), F17
+	WORD $0x4eb1d6b5 // fsub v21.4s, v21.4s, v17.4s
+	FMOVQ 1344(R10), F17
+	WORD $0x4eb1d5ef // fsub v15.4s, v15.4s, v17.4s
+	WORD $0x6e37de71 // fmul v17.4s, v19.4s, v23.4s
+	WORD $0x6e38ded3 // fmul v19.4s, v22.4s, v24.4s
+	WORD $0x6e3adf36 // fmul v22.4s, v25.4s, v26.4s
 	// Gather bytes 0 to 15 of joints.MotionA.
 	ADD R5, R10, R0
 	ADD $0, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
 	FMOVQ 0(R6), F25
-	FMOVQ 0(R7), F17
-	FMOVQ F1, 32(R2)
-	WORD $0x4ed13b21 // zip1 v1.2d, v25.2d, v17.2d
-	WORD $0x4ed17b39 // zip2 v25.2d, v25.2d, v17.2d
-	FMOVQ 0(R8), F17
-	FMOVQ F5, 48(R2)
-	FMOVQ 0(R9), F5
-	WORD $0x4ec53a34 // zip1 v20.2d, v17.2d, v5.2d
-	WORD $0x4ec57a31 // zip2 v17.2d, v17.2d, v5.2d
-	WORD $0x4e941825 // uzp1 v5.4s, v1.4s, v20.4s
-	WORD $0x4e945821 // uzp2 v1.4s, v1.4s, v20.4s
-	WORD $0x4e911b34 // uzp1 v20.4s, v25.4s, v17.4s
-	WORD $0x4e915b39 // uzp2 v25.4s, v25.4s, v17.4s
-	WORD $0x4ea7d4a5 // fsub v5.4s, v5.4s, v7.4s
-	WORD $0x4eb3d421 // fsub v1.4s, v1.4s, v19.4s
+	FMOVQ 0(R7), F13
+	WORD $0x4ecd3b26 // zip1 v6.2d, v25.2d, v13.2d
+	WORD $0x4ecd7b39 // zip2 v25.2d, v25.2d, v13.2d
+	FMOVQ 0(R8), F13
+	FMOVQ 0(R9), F7
+	WORD $0x4ec739b4 // zip1 v20.2d, v13.2d, v7.2d
+	WORD $0x4ec779ad // zip2 v13.2d, v13.2d, v7.2d
+	WORD $0x4e9418c7 // uzp1 v7.4s, v6.4s, v20.4s
+	WORD $0x4e9458c6 // uzp2 v6.4s, v6.4s, v20.4s
+	WORD $0x4e8d1b34 // uzp1 v20.4s, v25.4s, v13.4s
+	WORD $0x4e8d5b39 // uzp2 v25.4s, v25.4s, v13.4s
+	WORD $0x4eb1d4e7 // fsub v7.4s, v7.4s, v17.4s
+	WORD $0x4eb3d4c6 // fsub v6.4s, v6.4s, v19.4s
 	WORD $0x4eb6d694 // fsub v20.4s, v20.4s, v22.4s
-	WORD $0x6e3ddf87 // fmul v7.4s, v28.4s, v29.4s
-	ADD $3456, R10, R0
+	WORD $0x6e3bdfed // fmul v13.4s, v31.4s, v27.4s
+	ADD $3616, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e37dfd1 // fmul v17.4s, v30.4s, v23.4s
-	WORD $0x6e35dff3 // fmul v19.4s, v31.4s, v21.4s
-	WORD $0x4e31d4e7 // fadd v7.4s, v7.4s, v17.4s
-	WORD $0x4e33d4e7 // fadd v7.4s, v7.4s, v19.4s
-	WORD $0x6e3ddfd1 // fmul v17.4s, v30.4s, v29.4s
-	WORD $0x6e37dc73 // fmul v19.4s, v3.4s, v23.4s
-	WORD $0x6e35dd76 // fmul v22.4s, v11.4s, v21.4s
+	WORD $0x6e3cdc71 // fmul v17.4s, v3.4s, v28.4s
+	WORD $0x6e3ddd73 // fmul v19.4s, v11.4s, v29.4s
+	WORD $0x4e31d5ad // fadd v13.4s, v13.4s, v17.4s
+	WORD $0x4e33d5ad // fadd v13.4s, v13.4s, v19.4s
+	WORD $0x6e3bdc71 // fmul v17.4s, v3.4s, v27.4s
+	WORD $0x6e3cdd33 // fmul v19.4s, v9.4s, v28.4s
+	FMOVQ 320(R10), F22
+	WORD $0x6e3ddec9 // fmul v9.4s, v22.4s, v29.4s
 	WORD $0x4e33d631 // fadd v17.4s, v17.4s, v19.4s
-	WORD $0x4e36d631 // fadd v17.4s, v17.4s, v22.4s
-	WORD $0x6e3ddffd // fmul v29.4s, v31.4s, v29.4s
-	WORD $0x6e37dd77 // fmul v23.4s, v11.4s, v23.4s
-	WORD $0x6e35dd35 // fmul v21.4s, v9.4s, v21.4s
-	WORD $0x4e37d7bd // fadd v29.4s, v29.4s, v23.4s
-	ADD $3520, R10, R0
+	WORD $0x4e29d631 // fadd v17.4s, v17.4s, v9.4s
+	WORD $0x6e3bdd7b // fmul v27.4s, v11.4s, v27.4s
+	WORD $0x6e3cdedc // fmul v28.4s, v22.4s, v28.4s
+	FMOVQ 288(R10), F9
+	WORD $0x6e3ddd3d // fmul v29.4s, v9.4s, v29.4s
+	ADD $3680, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e35d7bd // fadd v29.4s, v29.4s, v21.4s
+	WORD $0x4e3cd77b // fadd v27.4s, v27.4s, v28.4s
+	WORD $0x4e3dd77b // fadd v27.4s, v27.4s, v29.4s
 	// Gather bytes 16 to 31 of joints.MotionA.
 	FMOVQ 16(R6), F19
-	FMOVQ 16(R7), F21
-	WORD $0x4ed53a76 // zip1 v22.2d, v19.2d, v21.2d
-	WORD $0x4ed57a73 // zip2 v19.2d, v19.2d, v21.2d
-	FMOVQ 16(R8), F21
-	FMOVQ 16(R9), F23
-	WORD $0x4ed73aa9 // zip1 v9.2d, v21.2d, v23.2d
-	WORD $0x4ed77ab5 // zip2 v21.2d, v21.2d, v23.2d
-	WORD $0x4e891ad7 // uzp1 v23.4s, v22.4s, v9.4s
-	WORD $0x4e895ad6 // uzp2 v22.4s, v22.4s, v9.4s
-	WORD $0x4e951a69 // uzp1 v9.4s, v19.4s, v21.4s
-	WORD $0x4e955a73 // uzp2 v19.4s, v19.4s, v21.4s
-	WORD $0x4ea7d6f7 // fsub v23.4s, v23.4s, v7.4s
-	WORD $0x4eb1d6d6 // fsub v22.4s, v22.4s, v17.4s
-	WORD $0x4ebdd529 // fsub v9.4s, v9.4s, v29.4s
-	FMOVQ 416(R10), F7
-	WORD $0x6e38dcf8 // fmul v24.4s, v7.4s, v24.4s
+	FMOVQ 16(R7), F28
+	WORD $0x4edc3a7d // zip1 v29.2d, v19.2d, v28.2d
+	WORD $0x4edc7a73 // zip2 v19.2d, v19.2d, v28.2d
+	FMOVQ 16(R8), F28
+	FMOVQ 16(R9), F9
+	WORD $0x4ec93b96 // zip1 v22.2d, v28.2d, v9.2d
+	WORD $0x4ec97b9c // zip2 v28.2d, v28.2d, v9.2d
+	WORD $0x4e961ba9 // uzp1 v9.4s, v29.4s, v22.4s
+	WORD $0x4e965bbd // uzp2 v29.4s, v29.4s, v22.4s
+	WORD $0x4e9c1a76 // uzp1 v22.4s, v19.4s, v28.4s
+	WORD $0x4e9c5a73 // uzp2 v19.4s, v19.4s, v28.4s
+	WORD $0x4eadd529 // fsub v9.4s, v9.4s, v13.4s
+	WORD $0x4eb1d7bd // fsub v29.4s, v29.4s, v17.4s
+	WORD $0x4ebbd6d6 // fsub v22.4s, v22.4s, v27.4s
+	FMOVQ 416(R10), F13
+	WORD $0x6e37ddb7 // fmul v23.4s, v13.4s, v23.4s
 	FMOVQ 448(R10), F17
-	WORD $0x6e3ade3a // fmul v26.4s, v17.4s, v26.4s
-	FMOVQ 480(R10), F21
-	WORD $0x6e3bdebb // fmul v27.4s, v21.4s, v27.4s
+	WORD $0x6e38de38 // fmul v24.4s, v17.4s, v24.4s
+	FMOVQ 480(R10), F27
+	WORD $0x6e3adf7a // fmul v26.4s, v27.4s, v26.4s
 	// Gather bytes 0 to 15 of joints.MotionB.
 	ADD R5, R10, R0
 	ADD $64, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 0(R6), F29
-	FMOVQ 0(R7), F21
-	WORD $0x4ed53bb1 // zip1 v17.2d, v29.2d, v21.2d
-	WORD $0x4ed57bbd // zip2 v29.2d, v29.2d, v21.2d
-	FMOVQ 0(R8), F21
-	FMOVQ 0(R9), F7
-	WORD $0x4ec73aab // zip1 v11.2d, v21.2d, v7.2d
-	WORD $0x4ec77ab5 // zip2 v21.2d, v21.2d, v7.2d
-	WORD $0x4e8b1a27 // uzp1 v7.4s, v17.4s, v11.4s
+	FMOVQ 0(R6), F28
+	FMOVQ 0(R7), F27
+	WORD $0x4edb3b91 // zip1 v17.2d, v28.2d, v27.2d
+	WORD $0x4edb7b9c // zip2 v28.2d, v28.2d, v27.2d
+	FMOVQ 0(R8), F27
+	FMOVQ 0(R9), F13
+	WORD $0x4ecd3b6b // zip1 v11.2d, v27.2d, v13.2d
+	WORD $0x4ecd7b7b // zip2 v27.2d, v27.2d, v13.2d
+	WORD $0x4e8b1a2d // uzp1 v13.4s, v17.4s, v11.4s
 	WORD $0x4e8b5a31 // uzp2 v17.4s, v17.4s, v11.4s
-	WORD $0x4e951bab // uzp1 v11.4s, v29.4s, v21.4s
-	WORD $0x4e955bbd // uzp2 v29.4s, v29.4s, v21.4s
-	WORD $0x4e38d4e7 // fadd v7.4s, v7.4s, v24.4s
-	WORD $0x4e3ad631 // fadd v17.4s, v17.4s, v26.4s
-	WORD $0x4e3bd56b // fadd v11.4s, v11.4s, v27.4s
-	FMOVQ 512(R10), F21
-	WORD $0x6e2ddeb8 // fmul v24.4s, v21.4s, v13.4s
-	ADD $3584, R10, R0
+	WORD $0x4e9b1b8b // uzp1 v11.4s, v28.4s, v27.4s
+	WORD $0x4e9b5b9c // uzp2 v28.4s, v28.4s, v27.4s
+	WORD $0x4e37d5ad // fadd v13.4s, v13.4s, v23.4s
+	WORD $0x4e38d631 // fadd v17.4s, v17.4s, v24.4s
+	ADD $3744, R10, R0
 	PRFM (R0), PLDL1KEEP
+	WORD $0x4e3ad56b // fadd v11.4s, v11.4s, v26.4s
+	FMOVQ 512(R10), F23
+	WORD $0x6e3edef8 // fmul v24.4s, v23.4s, v30.4s
 	FMOVQ 672(R10), F26
-	WORD $0x6e26df5b // fmul v27.4s, v26.4s, v6.4s
-	FMOVQ 640(R10), F21
-	WORD $0x6e2fdea3 // fmul v3.4s, v21.4s, v15.4s
+	WORD $0x6e35df5b // fmul v27.4s, v26.4s, v21.4s
+	FMOVQ 640(R10), F23
+	WORD $0x6e2fdee3 // fmul v3.4s, v23.4s, v15.4s
 	WORD $0x4e3bd718 // fadd v24.4s, v24.4s, v27.4s
 	WORD $0x4e23d718 // fadd v24.4s, v24.4s, v3.4s
-	WORD $0x6e2ddf43 // fmul v3.4s, v26.4s, v13.4s
+	WORD $0x6e3edf43 // fmul v3.4s, v26.4s, v30.4s
 	FMOVQ 544(R10), F27
-	WORD $0x6e26df7a // fmul v26.4s, v27.4s, v6.4s
+	WORD $0x6e35df7a // fmul v26.4s, v27.4s, v21.4s
 	FMOVQ 608(R10), F27
 	WORD $0x6e2fdf7f // fmul v31.4s, v27.4s, v15.4s
 	WORD $0x4e3ad463 // fadd v3.4s, v3.4s, v26.4s
 	WORD $0x4e3fd463 // fadd v3.4s, v3.4s, v31.4s
-	WORD $0x6e2ddead // fmul v13.4s, v21.4s, v13.4s
-	WORD $0x6e26df66 // fmul v6.4s, v27.4s, v6.4s
+	WORD $0x6e3edefe // fmul v30.4s, v23.4s, v30.4s
+	ADD $3808, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e35df75 // fmul v21.4s, v27.4s, v21.4s
 	FMOVQ 576(R10), F26
 	WORD $0x6e2fdf4f // fmul v15.4s, v26.4s, v15.4s
-	WORD $0x4e26d5ad // fadd v13.4s, v13.4s, v6.4s
-	ADD $3648, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x4e2fd5ad // fadd v13.4s, v13.4s, v15.4s
+	WORD $0x4e35d7de // fadd v30.4s, v30.4s, v21.4s
+	WORD $0x4e2fd7de // fadd v30.4s, v30.4s, v15.4s
 	// Gather bytes 16 to 31 of joints.MotionB.
-	FMOVQ 16(R6), F6
-	FMOVQ 16(R7), F15
-	WORD $0x4ecf38df // zip1 v31.2d, v6.2d, v15.2d
-	WORD $0x4ecf78c6 // zip2 v6.2d, v6.2d, v15.2d
-	FMOVQ 16(R8), F15
+	FMOVQ 16(R6), F15
+	FMOVQ 16(R7), F21
+	WORD $0x4ed539ff // zip1 v31.2d, v15.2d, v21.2d
+	WORD $0x4ed579ef // zip2 v15.2d, v15.2d, v21.2d
+	FMOVQ 16(R8), F21
 	FMOVQ 16(R9), F26
-	WORD $0x4eda39fb // zip1 v27.2d, v15.2d, v26.2d
-	WORD $0x4eda79ef // zip2 v15.2d, v15.2d, v26.2d
+	WORD $0x4eda3abb // zip1 v27.2d, v21.2d, v26.2d
+	WORD $0x4eda7ab5 // zip2 v21.2d, v21.2d, v26.2d
 	WORD $0x4e9b1bfa // uzp1 v26.4s, v31.4s, v27.4s
 	WORD $0x4e9b5bff // uzp2 v31.4s, v31.4s, v27.4s
-	WORD $0x4e8f18db // uzp1 v27.4s, v6.4s, v15.4s
-	WORD $0x4e8f58c6 // uzp2 v6.4s, v6.4s, v15.4s
+	WORD $0x4e9519fb // uzp1 v27.4s, v15.4s, v21.4s
+	WORD $0x4e9559ef // uzp2 v15.4s, v15.4s, v21.4s
 	WORD $0x4e38d75a // fadd v26.4s, v26.4s, v24.4s
 	WORD $0x4e23d7ff // fadd v31.4s, v31.4s, v3.4s
-	WORD $0x4e2dd77b // fadd v27.4s, v27.4s, v13.4s
-	WORD $0x4ea5d4e3 // fsub v3.4s, v7.4s, v5.4s
-	WORD $0x4ea1d62d // fsub v13.4s, v17.4s, v1.4s
-	WORD $0x4eb4d56f // fsub v15.4s, v11.4s, v20.4s
-	WORD $0x6ea0faf8 // fneg v24.4s, v23.4s
-	WORD $0x6ea0fad5 // fneg v21.4s, v22.4s
+	WORD $0x4e3ed77b // fadd v27.4s, v27.4s, v30.4s
+	WORD $0x4ea7d5a3 // fsub v3.4s, v13.4s, v7.4s
+	WORD $0x4ea6d635 // fsub v21.4s, v17.4s, v6.4s
+	WORD $0x4eb4d578 // fsub v24.4s, v11.4s, v20.4s
 	WORD $0x6ea0f93e // fneg v30.4s, v9.4s
+	ADD $3872, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6ea0fbb7 // fneg v23.4s, v29.4s
+	FMOVQ F15, 32(R2)
+	WORD $0x6ea0facf // fneg v15.4s, v22.4s
 	WORD $0x6e23dc03 // fmul v3.4s, v0.4s, v3.4s
-	WORD $0x6e2ddc4d // fmul v13.4s, v2.4s, v13.4s
-	ADD $3712, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x4e2dd463 // fadd v3.4s, v3.4s, v13.4s
-	WORD $0x6e2fdc8f // fmul v15.4s, v4.4s, v15.4s
-	WORD $0x4e2fd463 // fadd v3.4s, v3.4s, v15.4s
-	WORD $0x6e38dd18 // fmul v24.4s, v8.4s, v24.4s
-	WORD $0x6e35dd55 // fmul v21.4s, v10.4s, v21.4s
-	WORD $0x4e35d718 // fadd v24.4s, v24.4s, v21.4s
-	WORD $0x6e3edd9e // fmul v30.4s, v12.4s, v30.4s
-	WORD $0x4e3ed718 // fadd v24.4s, v24.4s, v30.4s
+	WORD $0x6e35dc55 // fmul v21.4s, v2.4s, v21.4s
+	WORD $0x4e35d463 // fadd v3.4s, v3.4s, v21.4s
+	WORD $0x6e38dc98 // fmul v24.4s, v4.4s, v24.4s
 	WORD $0x4e38d463 // fadd v3.4s, v3.4s, v24.4s
-	WORD $0x6e3addcd // fmul v13.4s, v14.4s, v26.4s
-	WORD $0x6e3fde0f // fmul v15.4s, v16.4s, v31.4s
-	WORD $0x4e2fd5ad // fadd v13.4s, v13.4s, v15.4s
-	WORD $0x6e3bde4f // fmul v15.4s, v18.4s, v27.4s
-	ADD $3776, R10, R0
+	WORD $0x6e3edd1e // fmul v30.4s, v8.4s, v30.4s
+	WORD $0x6e37dd57 // fmul v23.4s, v10.4s, v23.4s
+	WORD $0x4e37d7de // fadd v30.4s, v30.4s, v23.4s
+	WORD $0x6e2fdd8f // fmul v15.4s, v12.4s, v15.4s
+	WORD $0x4e2fd7de // fadd v30.4s, v30.4s, v15.4s
+	ADD $3936, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e2fd5ad // fadd v13.4s, v13.4s, v15.4s
-	WORD $0x4e2dd463 // fadd v3.4s, v3.4s, v13.4s
-	FMOVQ 864(R10), F13
-	WORD $0x6e2ddfef // fmul v15.4s, v31.4s, v13.4s
-	FMOVQ 832(R10), F21
-	WORD $0x6e35df78 // fmul v24.4s, v27.4s, v21.4s
-	WORD $0x4eb8d5ef // fsub v15.4s, v15.4s, v24.4s
+	WORD $0x4e3ed463 // fadd v3.4s, v3.4s, v30.4s
+	WORD $0x6e3addcf // fmul v15.4s, v14.4s, v26.4s
+	WORD $0x6e3fde15 // fmul v21.4s, v16.4s, v31.4s
+	WORD $0x4e35d5ef // fadd v15.4s, v15.4s, v21.4s
+	WORD $0x6e3bde55 // fmul v21.4s, v18.4s, v27.4s
+	WORD $0x4e35d5ef // fadd v15.4s, v15.4s, v21.4s
+	WORD $0x4e2fd463 // fadd v3.4s, v3.4s, v15.4s
+	FMOVQ 992(R10), F15
+	WORD $0x6e2fdc0f // fmul v15.4s, v0.4s, v15.4s
+	FMOVQ 1024(R10), F21
+	WORD $0x6e35dc55 // fmul v21.4s, v2.4s, v21.4s
+	WORD $0x4e35d5ef // fadd v15.4s, v15.4s, v21.4s
+	FMOVQ 1056(R10), F21
+	WORD $0x6e35dc95 // fmul v21.4s, v4.4s, v21.4s
+	WORD $0x4e35d5ef // fadd v15.4s, v15.4s, v21.4s
+	ADD $4000, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4e2fd463 // fadd v3.4s, v3.4s, v15.4s
+	FMOVQ 864(R10), F15
+	WORD $0x6e2fdff5 // fmul v21.4s, v31.4s, v15.4s
+	FMOVQ 832(R10), F23
+	WORD $0x6e37df78 // fmul v24.4s, v27.4s, v23.4s
+	WORD $0x4eb8d6b5 // fsub v21.4s, v21.4s, v24.4s
 	FMOVQ 800(R10), F24
 	WORD $0x6e38df7e // fmul v30.4s, v27.4s, v24.4s
-	WORD $0x6e2ddf4d // fmul v13.4s, v26.4s, v13.4s
-	WORD $0x4eadd7de // fsub v30.4s, v30.4s, v13.4s
-	WORD $0x6e35df55 // fmul v21.4s, v26.4s, v21.4s
+	WORD $0x6e2fdf4f // fmul v15.4s, v26.4s, v15.4s
+	WORD $0x4eafd7de // fsub v30.4s, v30.4s, v15.4s
+	WORD $0x6e37df57 // fmul v23.4s, v26.4s, v23.4s
 	WORD $0x6e38dff8 // fmul v24.4s, v31.4s, v24.4s
-	WORD $0x4eb8d6b5 // fsub v21.4s, v21.4s, v24.4s
-	WORD $0x6e35dfed // fmul v13.4s, v31.4s, v21.4s
-	WORD $0x6e3edf78 // fmul v24.4s, v27.4s, v30.4s
-	ADD $3840, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x4eb8d5ad // fsub v13.4s, v13.4s, v24.4s
-	WORD $0x6e2fdf78 // fmul v24.4s, v27.4s, v15.4s
-	WORD $0x6e35df5c // fmul v28.4s, v26.4s, v21.4s
-	WORD $0x4ebcd718 // fsub v24.4s, v24.4s, v28.4s
-	WORD $0x6e3edf5c // fmul v28.4s, v26.4s, v30.4s
-	FMOVQ F6, 64(R2)
-	WORD $0x6e2fdfe6 // fmul v6.4s, v31.4s, v15.4s
-	WORD $0x4ea6d79c // fsub v28.4s, v28.4s, v6.4s
-	FMOVQ 768(R10), F6
-	FMOVQ F27, 80(R2)
-	WORD $0x6e26dedb // fmul v27.4s, v22.4s, v6.4s
-	FMOVQ F31, 96(R2)
-	FMOVQ 736(R10), F31
-	FMOVQ F26, 112(R2)
-	WORD $0x6e3fdd3a // fmul v26.4s, v9.4s, v31.4s
-	WORD $0x4ebad77b // fsub v27.4s, v27.4s, v26.4s
-	FMOVQ 704(R10), F26
-	FMOVQ F29, 128(R2)
-	WORD $0x6e3add3d // fmul v29.4s, v9.4s, v26.4s
-	WORD $0x6e26dee6 // fmul v6.4s, v23.4s, v6.4s
-	ADD $3904, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x4ea6d7bd // fsub v29.4s, v29.4s, v6.4s
-	WORD $0x6e3fdeff // fmul v31.4s, v23.4s, v31.4s
-	WORD $0x6e3adeda // fmul v26.4s, v22.4s, v26.4s
-	WORD $0x4ebad7ff // fsub v31.4s, v31.4s, v26.4s
-	WORD $0x6e3fdec6 // fmul v6.4s, v22.4s, v31.4s
-	WORD $0x6e3ddd3a // fmul v26.4s, v9.4s, v29.4s
-	WORD $0x4ebad4c6 // fsub v6.4s, v6.4s, v26.4s
-	WORD $0x6e3bdd3a // fmul v26.4s, v9.4s, v27.4s
-	FMOVQ F19, 144(R2)
-	WORD $0x6e3fdef3 // fmul v19.4s, v23.4s, v31.4s
-	WORD $0x4eb3d75a // fsub v26.4s, v26.4s, v19.4s
-	WORD $0x6e3ddef3 // fmul v19.4s, v23.4s, v29.4s
-	FMOVQ F9, 160(R2)
-	WORD $0x6e3bdec9 // fmul v9.4s, v22.4s, v27.4s
-	WORD $0x4ea9d673 // fsub v19.4s, v19.4s, v9.4s
-	ADD $3968, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x4ea6d5ad // fsub v13.4s, v13.4s, v6.4s
-	WORD $0x4ebad718 // fsub v24.4s, v24.4s, v26.4s
-	WORD $0x4eb3d79c // fsub v28.4s, v28.4s, v19.4s
-	FMOVQ 64(R3), F6
-	WORD $0x6e26ddad // fmul v13.4s, v13.4s, v6.4s
-	WORD $0x6e26df18 // fmul v24.4s, v24.4s, v6.4s
-	WORD $0x6e26df9c // fmul v28.4s, v28.4s, v6.4s
-	WORD $0x6e2ddc0d // fmul v13.4s, v0.4s, v13.4s
-	WORD $0x6e38dc58 // fmul v24.4s, v2.4s, v24.4s
-	WORD $0x4e38d5ad // fadd v13.4s, v13.4s, v24.4s
-	WORD $0x6e3cdc9c // fmul v28.4s, v4.4s, v28.4s
-	WORD $0x4e3cd5ad // fadd v13.4s, v13.4s, v28.4s
-	WORD $0x4e2dd463 // fadd v3.4s, v3.4s, v13.4s
-	WORD $0x4e2fd4ef // fadd v15.4s, v7.4s, v15.4s
-	ADD $4032, R10, R0
-	PRFM (R0), PLDL1KEEP
+	WORD $0x4eb8d6f7 // fsub v23.4s, v23.4s, v24.4s
+	WORD $0x4e35d5b5 // fadd v21.4s, v13.4s, v21.4s
 	WORD $0x4e3ed63e // fadd v30.4s, v17.4s, v30.4s
-	WORD $0x4e35d575 // fadd v21.4s, v11.4s, v21.4s
-	WORD $0x4e3bd4bb // fadd v27.4s, v5.4s, v27.4s
-	WORD $0x4e3dd43d // fadd v29.4s, v1.4s, v29.4s
-	WORD $0x4e3fd69f // fadd v31.4s, v20.4s, v31.4s
-	WORD $0x4ebbd5ef // fsub v15.4s, v15.4s, v27.4s
-	WORD $0x4ebdd7de // fsub v30.4s, v30.4s, v29.4s
-	WORD $0x4ebfd6b5 // fsub v21.4s, v21.4s, v31.4s
-	WORD $0x6e24dfc9 // fmul v9.4s, v30.4s, v4.4s
-	WORD $0x6e22dead // fmul v13.4s, v21.4s, v2.4s
-	WORD $0x4eadd529 // fsub v9.4s, v9.4s, v13.4s
-	WORD $0x6e20deb5 // fmul v21.4s, v21.4s, v0.4s
-	WORD $0x6e24dded // fmul v13.4s, v15.4s, v4.4s
-	ADD $4096, R10, R0
+	ADD $4064, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4eadd6b5 // fsub v21.4s, v21.4s, v13.4s
-	WORD $0x6e22ddef // fmul v15.4s, v15.4s, v2.4s
-	WORD $0x6e20dfde // fmul v30.4s, v30.4s, v0.4s
-	WORD $0x4ebed5ef // fsub v15.4s, v15.4s, v30.4s
-	WORD $0x6e29dd29 // fmul v9.4s, v9.4s, v9.4s
-	WORD $0x6e35deb5 // fmul v21.4s, v21.4s, v21.4s
-	WORD $0x6e2fddef // fmul v15.4s, v15.4s, v15.4s
-	WORD $0x4e35d529 // fadd v9.4s, v9.4s, v21.4s
-	WORD $0x4e2fd529 // fadd v9.4s, v9.4s, v15.4s
-	FMOVQ 48(R2), F13
-	WORD $0x6e2ddd2d // fmul v13.4s, v9.4s, v13.4s
-	WORD $0x6ea1f929 // fsqrt v9.4s, v9.4s
-	WORD $0x6eade52f // fcmgt v15.4s, v9.4s, v13.4s
-	WORD $0x6e691daf // bsl v15.16b, v13.16b, v9.16b
-	WORD $0x6e26ddef // fmul v15.4s, v15.4s, v6.4s
+	WORD $0x4e37d577 // fadd v23.4s, v11.4s, v23.4s
+	FMOVQ 768(R10), F15
+	WORD $0x6e2fdfb8 // fmul v24.4s, v29.4s, v15.4s
+	FMOVQ F27, 48(R2)
+	FMOVQ 736(R10), F27
+	FMOVQ F31, 64(R2)
+	WORD $0x6e3bdedf // fmul v31.4s, v22.4s, v27.4s
+	WORD $0x4ebfd718 // fsub v24.4s, v24.4s, v31.4s
+	FMOVQ 704(R10), F31
+	FMOVQ F26, 80(R2)
+	WORD $0x6e3fdeda // fmul v26.4s, v22.4s, v31.4s
+	WORD $0x6e2fdd2f // fmul v15.4s, v9.4s, v15.4s
+	WORD $0x4eafd75a // fsub v26.4s, v26.4s, v15.4s
+	WORD $0x6e3bdd3b // fmul v27.4s, v9.4s, v27.4s
+	WORD $0x6e3fdfbf // fmul v31.4s, v29.4s, v31.4s
+	WORD $0x4ebfd77b // fsub v27.4s, v27.4s, v31.4s
+	WORD $0x4e38d4f8 // fadd v24.4s, v7.4s, v24.4s
+	WORD $0x4e3ad4da // fadd v26.4s, v6.4s, v26.4s
 	ADD $4128, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e2fd463 // fadd v3.4s, v3.4s, v15.4s
-	FMOVQ 32(R2), F6
-	FMOVQ 16(R3), F9
-	WORD $0x6ea9e4cd // fcmgt v13.4s, v6.4s, v9.4s
-	WORD $0x6ea9e4cf // fcmgt v15.4s, v6.4s, v9.4s
-	WORD $0x6e691ccf // bsl v15.16b, v6.16b, v9.16b
-	FMOVQ 32(R3), F9
-	WORD $0x6e2ffd29 // fdiv v9.4s, v9.4s, v15.4s
-	FMOVQ 0(R3), F15
-	WORD $0x6e6f1d2d // bsl v13.16b, v9.16b, v15.16b
-	FMOVQ 1952(R10), F9
-	FMOVQ 2272(R10), F19
-	WORD $0x4eb3d533 // fsub v19.4s, v9.4s, v19.4s
-	FMOVQ 2176(R10), F21
-	WORD $0x6e33deb5 // fmul v21.4s, v21.4s, v19.4s
-	WORD $0x4e35d475 // fadd v21.4s, v3.4s, v21.4s
-	WORD $0x6e35ddb5 // fmul v21.4s, v13.4s, v21.4s
-	FMOVQ 2496(R10), F19
-	WORD $0x4eb5d675 // fsub v21.4s, v19.4s, v21.4s
-	FMOVQ 2208(R10), F24
-	WORD $0x6e35df18 // fmul v24.4s, v24.4s, v21.4s
-	FMOVQ 2240(R10), F21
-	WORD $0x6eb8e6ba // fcmgt v26.4s, v21.4s, v24.4s
-	WORD $0x6e751f1a // bsl v26.16b, v24.16b, v21.16b
-	WORD $0x6ea0fab5 // fneg v21.4s, v21.4s
-	ADD $4832, R10, R0
+	WORD $0x4e3bd69b // fadd v27.4s, v20.4s, v27.4s
+	WORD $0x4eb8d6b5 // fsub v21.4s, v21.4s, v24.4s
+	WORD $0x4ebad7de // fsub v30.4s, v30.4s, v26.4s
+	WORD $0x4ebbd6f7 // fsub v23.4s, v23.4s, v27.4s
+	WORD $0x6e24dfcf // fmul v15.4s, v30.4s, v4.4s
+	WORD $0x6e22def8 // fmul v24.4s, v23.4s, v2.4s
+	WORD $0x4eb8d5ef // fsub v15.4s, v15.4s, v24.4s
+	WORD $0x6e20def7 // fmul v23.4s, v23.4s, v0.4s
+	WORD $0x6e24deb8 // fmul v24.4s, v21.4s, v4.4s
+	WORD $0x4eb8d6f7 // fsub v23.4s, v23.4s, v24.4s
+	WORD $0x6e22deb5 // fmul v21.4s, v21.4s, v2.4s
+	WORD $0x6e20dfde // fmul v30.4s, v30.4s, v0.4s
+	ADD $4192, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6eb5e758 // fcmgt v24.4s, v26.4s, v21.4s
-	WORD $0x6e751f58 // bsl v24.16b, v26.16b, v21.16b
-	FMOVQ F24, 2496(R10) // joints.Free.Spring.X
-	WORD $0x4eb3d713 // fsub v19.4s, v24.4s, v19.4s
-	WORD $0x6e33dcd5 // fmul v21.4s, v6.4s, v19.4s
+	WORD $0x4ebed6b5 // fsub v21.4s, v21.4s, v30.4s
+	WORD $0x6e2fddef // fmul v15.4s, v15.4s, v15.4s
+	WORD $0x6e37def7 // fmul v23.4s, v23.4s, v23.4s
+	WORD $0x6e35deb5 // fmul v21.4s, v21.4s, v21.4s
+	WORD $0x4e37d5ef // fadd v15.4s, v15.4s, v23.4s
+	WORD $0x4e35d5ef // fadd v15.4s, v15.4s, v21.4s
+	WORD $0x6e25dde5 // fmul v5.4s, v15.4s, v5.4s
+	WORD $0x6ea1f9ef // fsqrt v15.4s, v15.4s
+	WORD $0x6ea5e5f5 // fcmgt v21.4s, v15.4s, v5.4s
+	WORD $0x6e6f1cb5 // bsl v21.16b, v5.16b, v15.16b
+	FMOVQ 48(R3), F5
+	WORD $0x6e25deb5 // fmul v21.4s, v21.4s, v5.4s
 	WORD $0x4e35d463 // fadd v3.4s, v3.4s, v21.4s
-	FMOVQ 2112(R10), F21
-	WORD $0x4eb5d475 // fsub v21.4s, v3.4s, v21.4s
-	WORD $0x6e35ddb5 // fmul v21.4s, v13.4s, v21.4s
-	FMOVQ 2592(R10), F26
-	WORD $0x4eb5d755 // fsub v21.4s, v26.4s, v21.4s
-	FMOVQ 2144(R10), F27
-	WORD $0x6eb5e77c // fcmgt v28.4s, v27.4s, v21.4s
-	WORD $0x6e7b1ebc // bsl v28.16b, v21.16b, v27.16b
-	WORD $0x6ea0fb7b // fneg v27.4s, v27.4s
-	WORD $0x6ebbe795 // fcmgt v21.4s, v28.4s, v27.4s
-	WORD $0x6e7b1f95 // bsl v21.16b, v28.16b, v27.16b
-	FMOVQ F21, 2592(R10) // joints.Free.Motor
-	WORD $0x4ebad6ba // fsub v26.4s, v21.4s, v26.4s
-	ADD $4896, R10, R0
+	FMOVQ 16(R3), F5
+	WORD $0x6ea5e42f // fcmgt v15.4s, v1.4s, v5.4s
+	ADD $4256, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e3adcdb // fmul v27.4s, v6.4s, v26.4s
-	WORD $0x4e3bd463 // fadd v3.4s, v3.4s, v27.4s
-	WORD $0x4e3ad673 // fadd v19.4s, v19.4s, v26.4s
-	WORD $0x6e23ddba // fmul v26.4s, v13.4s, v3.4s
-	FMOVQ 2624(R10), F27
-	WORD $0x4ebad77a // fsub v26.4s, v27.4s, v26.4s
-	FMOVQ 2080(R10), F28
-	WORD $0x6ebae79d // fcmgt v29.4s, v28.4s, v26.4s
-	WORD $0x6e7c1f5d // bsl v29.16b, v26.16b, v28.16b
-	WORD $0x6ea0fb9c // fneg v28.4s, v28.4s
-	WORD $0x6ebce7ba // fcmgt v26.4s, v29.4s, v28.4s
-	WORD $0x6e7c1fba // bsl v26.16b, v29.16b, v28.16b
-	FMOVQ F26, 2624(R10) // joints.Free.Friction.X
-	WORD $0x4ebbd75b // fsub v27.4s, v26.4s, v27.4s
-	WORD $0x6e3bdcc6 // fmul v6.4s, v6.4s, v27.4s
-	WORD $0x4e26d463 // fadd v3.4s, v3.4s, v6.4s
-	WORD $0x4e3bd673 // fadd v19.4s, v19.4s, v27.4s
-	ADD $4960, R10, R0
+	WORD $0x6ea5e435 // fcmgt v21.4s, v1.4s, v5.4s
+	WORD $0x6e651c35 // bsl v21.16b, v1.16b, v5.16b
+	FMOVQ 32(R3), F5
+	WORD $0x6e35fca5 // fdiv v5.4s, v5.4s, v21.4s
+	FMOVQ 0(R3), F21
+	WORD $0x6e751caf // bsl v15.16b, v5.16b, v21.16b
+	FMOVQ 2048(R10), F5
+	FMOVQ 2368(R10), F23
+	WORD $0x4eb7d4b7 // fsub v23.4s, v5.4s, v23.4s
+	FMOVQ 2272(R10), F24
+	WORD $0x6e37df18 // fmul v24.4s, v24.4s, v23.4s
+	WORD $0x4e38d478 // fadd v24.4s, v3.4s, v24.4s
+	WORD $0x6e38ddf8 // fmul v24.4s, v15.4s, v24.4s
+	FMOVQ 2592(R10), F23
+	WORD $0x4eb8d6f8 // fsub v24.4s, v23.4s, v24.4s
+	FMOVQ 2304(R10), F26
+	WORD $0x6e38df5a // fmul v26.4s, v26.4s, v24.4s
+	FMOVQ 2336(R10), F24
+	WORD $0x6ebae71b // fcmgt v27.4s, v24.4s, v26.4s
+	WORD $0x6e781f5b // bsl v27.16b, v26.16b, v24.16b
+	WORD $0x6ea0fb18 // fneg v24.4s, v24.4s
+	WORD $0x6eb8e77a // fcmgt v26.4s, v27.4s, v24.4s
+	WORD $0x6e781f7a // bsl v26.16b, v27.16b, v24.16b
+	ADD $4320, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ 1984(R10), F6
-	WORD $0x4ea6d526 // fsub v6.4s, v9.4s, v6.4s
-	FMOVQ 16(R2), F27
-	WORD $0x6e3bdcdc // fmul v28.4s, v6.4s, v27.4s
-	WORD $0x6ebce4dd // fcmgt v29.4s, v6.4s, v28.4s
-	WORD $0x6e7c1cdd // bsl v29.16b, v6.16b, v28.16b
-	WORD $0x4e3dd47d // fadd v29.4s, v3.4s, v29.4s
-	WORD $0x6e3dddbd // fmul v29.4s, v13.4s, v29.4s
-	FMOVQ 2720(R10), F6
-	WORD $0x4ebdd4dd // fsub v29.4s, v6.4s, v29.4s
-	FMOVQ 0(R2), F28
-	WORD $0x6e3ddf9d // fmul v29.4s, v28.4s, v29.4s
-	WORD $0x6eafe7be // fcmgt v30.4s, v29.4s, v15.4s
-	WORD $0x6e6f1fbe // bsl v30.16b, v29.16b, v15.16b
-	WORD $0x6ea0f8dd // fneg v29.4s, v6.4s
-	WORD $0x6ea0f863 // fneg v3.4s, v3.4s
-	FMOVQ 2016(R10), F31
-	WORD $0x4ea9d7ff // fsub v31.4s, v31.4s, v9.4s
-	WORD $0x6e3bdffb // fmul v27.4s, v31.4s, v27.4s
-	WORD $0x6ebbe7e9 // fcmgt v9.4s, v31.4s, v27.4s
-	WORD $0x6e7b1fe9 // bsl v9.16b, v31.16b, v27.16b
+	FMOVQ F26, 2592(R10) // joints.Free.Spring.X
+	WORD $0x4eb7d757 // fsub v23.4s, v26.4s, v23.4s
+	WORD $0x6e37dc38 // fmul v24.4s, v1.4s, v23.4s
+	WORD $0x4e38d463 // fadd v3.4s, v3.4s, v24.4s
+	FMOVQ 2080(R10), F24
+	WORD $0x4eb8d4b8 // fsub v24.4s, v5.4s, v24.4s
+	FMOVQ 0(R2), F27
+	WORD $0x6e3bdf1e // fmul v30.4s, v24.4s, v27.4s
+	WORD $0x6ebee71f // fcmgt v31.4s, v24.4s, v30.4s
+	WORD $0x6e7e1f1f // bsl v31.16b, v24.16b, v30.16b
+	FMOVQ 2112(R10), F24
+	WORD $0x4ea5d718 // fsub v24.4s, v24.4s, v5.4s
+	WORD $0x6e3bdf1b // fmul v27.4s, v24.4s, v27.4s
+	WORD $0x6ebbe705 // fcmgt v5.4s, v24.4s, v27.4s
+	WORD $0x6e7b1f05 // bsl v5.16b, v24.16b, v27.16b
+	WORD $0x6ea0fbf8 // fneg v24.4s, v31.4s
+	FMOVQ 2208(R10), F27
+	WORD $0x6eb8e77e // fcmgt v30.4s, v27.4s, v24.4s
+	WORD $0x6e781f7e // bsl v30.16b, v27.16b, v24.16b
 	ADD $5024, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e29d463 // fadd v3.4s, v3.4s, v9.4s
-	WORD $0x6e23ddad // fmul v13.4s, v13.4s, v3.4s
-	WORD $0x4eadd7bd // fsub v29.4s, v29.4s, v13.4s
-	WORD $0x6e3ddf9c // fmul v28.4s, v28.4s, v29.4s
-	WORD $0x6eafe783 // fcmgt v3.4s, v28.4s, v15.4s
-	WORD $0x6e6f1f83 // bsl v3.16b, v28.16b, v15.16b
-	WORD $0x4ea3d7de // fsub v30.4s, v30.4s, v3.4s
-	FMOVQ F30, 2720(R10) // joints.Free.Limit
-	WORD $0x4ea6d7c6 // fsub v6.4s, v30.4s, v6.4s
-	WORD $0x4e26d673 // fadd v19.4s, v19.4s, v6.4s
-	WORD $0x6e33dc03 // fmul v3.4s, v0.4s, v19.4s
-	WORD $0x6e33dc46 // fmul v6.4s, v2.4s, v19.4s
-	WORD $0x6e33dc89 // fmul v9.4s, v4.4s, v19.4s
-	WORD $0x6e33dd0d // fmul v13.4s, v8.4s, v19.4s
+	WORD $0x6ebee4b8 // fcmgt v24.4s, v5.4s, v30.4s
+	WORD $0x6e651fd8 // bsl v24.16b, v30.16b, v5.16b
+	WORD $0x4eb8d478 // fsub v24.4s, v3.4s, v24.4s
+	WORD $0x6e38ddf8 // fmul v24.4s, v15.4s, v24.4s
+	FMOVQ 2688(R10), F27
+	WORD $0x4eb8d778 // fsub v24.4s, v27.4s, v24.4s
+	FMOVQ 2240(R10), F30
+	WORD $0x6eb8e7da // fcmgt v26.4s, v30.4s, v24.4s
+	WORD $0x6e7e1f1a // bsl v26.16b, v24.16b, v30.16b
+	WORD $0x6ea0fbde // fneg v30.4s, v30.4s
+	WORD $0x6ebee758 // fcmgt v24.4s, v26.4s, v30.4s
+	WORD $0x6e7e1f58 // bsl v24.16b, v26.16b, v30.16b
+	FMOVQ F24, 2688(R10) // joints.Free.Motor
+	WORD $0x4ebbd71b // fsub v27.4s, v24.4s, v27.4s
+	WORD $0x6e3bdc3a // fmul v26.4s, v1.4s, v27.4s
+	WORD $0x4e3ad463 // fadd v3.4s, v3.4s, v26.4s
+	WORD $0x4e3bd6f7 // fadd v23.4s, v23.4s, v27.4s
 	ADD $5088, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e33dd4f // fmul v15.4s, v10.4s, v19.4s
-	WORD $0x6e33dd9b // fmul v27.4s, v12.4s, v19.4s
-	WORD $0x6e33dddc // fmul v28.4s, v14.4s, v19.4s
-	WORD $0x6e33de1d // fmul v29.4s, v16.4s, v19.4s
-	WORD $0x6e33de53 // fmul v19.4s, v18.4s, v19.4s
-	FMOVQ 128(R10), F31
-	WORD $0x6e23dfff // fmul v31.4s, v31.4s, v3.4s
-	FMOVQ 160(R10), F30
-	WORD $0x6e26dfde // fmul v30.4s, v30.4s, v6.4s
-	FMOVQ 192(R10), F26
-	WORD $0x6e29df5a // fmul v26.4s, v26.4s, v9.4s
-	WORD $0x4ebfd4a5 // fsub v5.4s, v5.4s, v31.4s
-	WORD $0x4ebed421 // fsub v1.4s, v1.4s, v30.4s
-	WORD $0x4ebad694 // fsub v20.4s, v20.4s, v26.4s
+	WORD $0x6e23ddfa // fmul v26.4s, v15.4s, v3.4s
+	FMOVQ 2720(R10), F27
+	WORD $0x4ebad77a // fsub v26.4s, v27.4s, v26.4s
+	FMOVQ 2176(R10), F30
+	WORD $0x6ebae7d8 // fcmgt v24.4s, v30.4s, v26.4s
+	WORD $0x6e7e1f58 // bsl v24.16b, v26.16b, v30.16b
+	WORD $0x6ea0fbde // fneg v30.4s, v30.4s
+	WORD $0x6ebee71a // fcmgt v26.4s, v24.4s, v30.4s
+	WORD $0x6e7e1f1a // bsl v26.16b, v24.16b, v30.16b
+	FMOVQ F26, 2720(R10) // joints.Free.Friction.X
+	WORD $0x4ebbd75b // fsub v27.4s, v26.4s, v27.4s
+	WORD $0x6e3bdc21 // fmul v1.4s, v1.4s, v27.4s
+	WORD $0x4e21d463 // fadd v3.4s, v3.4s, v1.4s
+	WORD $0x4e3bd6f7 // fadd v23.4s, v23.4s, v27.4s
+	WORD $0x4e3fd47f // fadd v31.4s, v3.4s, v31.4s
+	WORD $0x6e3fddff // fmul v31.4s, v15.4s, v31.4s
+	ADD $5152, R10, R0
+	PRFM (R0), PLDL1KEEP
+	FMOVQ 2816(R10), F1
+	WORD $0x4ebfd43f // fsub v31.4s, v1.4s, v31.4s
+	FMOVQ 16(R2), F24
+	WORD $0x6e3fdf1f // fmul v31.4s, v24.4s, v31.4s
+	WORD $0x6eb5e7fb // fcmgt v27.4s, v31.4s, v21.4s
+	WORD $0x6e751ffb // bsl v27.16b, v31.16b, v21.16b
+	WORD $0x6ea0f83e // fneg v30.4s, v1.4s
+	WORD $0x6ea0f863 // fneg v3.4s, v3.4s
+	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
+	WORD $0x6e23ddef // fmul v15.4s, v15.4s, v3.4s
+	WORD $0x4eafd7de // fsub v30.4s, v30.4s, v15.4s
+	WORD $0x6e3edf18 // fmul v24.4s, v24.4s, v30.4s
+	WORD $0x6eb5e703 // fcmgt v3.4s, v24.4s, v21.4s
+	WORD $0x6e751f03 // bsl v3.16b, v24.16b, v21.16b
+	WORD $0x4ea3d77b // fsub v27.4s, v27.4s, v3.4s
+	FMOVQ F27, 2816(R10) // joints.Free.Limit
+	ADD $5216, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4ea1d761 // fsub v1.4s, v27.4s, v1.4s
+	WORD $0x4e21d6f7 // fadd v23.4s, v23.4s, v1.4s
+	WORD $0x6e37dc01 // fmul v1.4s, v0.4s, v23.4s
+	WORD $0x6e37dc43 // fmul v3.4s, v2.4s, v23.4s
+	WORD $0x6e37dc85 // fmul v5.4s, v4.4s, v23.4s
+	WORD $0x6e37dd0f // fmul v15.4s, v8.4s, v23.4s
+	WORD $0x6e37dd55 // fmul v21.4s, v10.4s, v23.4s
+	WORD $0x6e37dd98 // fmul v24.4s, v12.4s, v23.4s
+	WORD $0x6e37ddde // fmul v30.4s, v14.4s, v23.4s
+	WORD $0x6e37de1f // fmul v31.4s, v16.4s, v23.4s
+	WORD $0x6e37de57 // fmul v23.4s, v18.4s, v23.4s
+	FMOVQ 128(R10), F27
+	WORD $0x6e21df7b // fmul v27.4s, v27.4s, v1.4s
+	ADD $5280, R10, R0
+	PRFM (R0), PLDL1KEEP
+	FMOVQ 160(R10), F26
+	WORD $0x6e23df5a // fmul v26.4s, v26.4s, v3.4s
+	FMOVQ F18, 96(R2)
+	FMOVQ 192(R10), F18
+	WORD $0x6e25de52 // fmul v18.4s, v18.4s, v5.4s
+	WORD $0x4ebbd4e7 // fsub v7.4s, v7.4s, v27.4s
+	WORD $0x4ebad4c6 // fsub v6.4s, v6.4s, v26.4s
+	WORD $0x4eb2d694 // fsub v20.4s, v20.4s, v18.4s
 	// Scatter bytes 0 to 15 of joints.MotionA.
-	WORD $0x4ec138ba // zip1 v26.2d, v5.2d, v1.2d
-	WORD $0x4ec178a5 // zip2 v5.2d, v5.2d, v1.2d
-	WORD $0x4ed93a81 // zip1 v1.2d, v20.2d, v25.2d
+	WORD $0x4ec638f2 // zip1 v18.2d, v7.2d, v6.2d
+	WORD $0x4ec678e7 // zip2 v7.2d, v7.2d, v6.2d
+	WORD $0x4ed93a86 // zip1 v6.2d, v20.2d, v25.2d
 	WORD $0x4ed97a94 // zip2 v20.2d, v20.2d, v25.2d
-	WORD $0x4e811b59 // uzp1 v25.4s, v26.4s, v1.4s
+	WORD $0x4e861a59 // uzp1 v25.4s, v18.4s, v6.4s
 	ADD R5, R10, R0
 	ADD $0, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
 	FMOVQ F25, 0(R6)
-	WORD $0x4e815b5a // uzp2 v26.4s, v26.4s, v1.4s
-	FMOVQ F26, 0(R7)
-	WORD $0x4e9418a1 // uzp1 v1.4s, v5.4s, v20.4s
-	FMOVQ F1, 0(R8)
-	WORD $0x4e9458a5 // uzp2 v5.4s, v5.4s, v20.4s
-	FMOVQ F5, 0(R9)
-	FMOVQ 224(R10), F1
-	WORD $0x6e2ddc21 // fmul v1.4s, v1.4s, v13.4s
-	ADD $5152, R10, R0
+	WORD $0x4e865a52 // uzp2 v18.4s, v18.4s, v6.4s
+	FMOVQ F18, 0(R7)
+	WORD $0x4e9418e6 // uzp1 v6.4s, v7.4s, v20.4s
+	FMOVQ F6, 0(R8)
+	WORD $0x4e9458e7 // uzp2 v7.4s, v7.4s, v20.4s
+	FMOVQ F7, 0(R9)
+	FMOVQ 224(R10), F6
+	WORD $0x6e2fdcc6 // fmul v6.4s, v6.4s, v15.4s
+	FMOVQ 384(R10), F7
+	WORD $0x6e35dcf2 // fmul v18.4s, v7.4s, v21.4s
+	FMOVQ 352(R10), F20
+	WORD $0x6e38de99 // fmul v25.4s, v20.4s, v24.4s
+	WORD $0x4e32d4c6 // fadd v6.4s, v6.4s, v18.4s
+	WORD $0x4e39d4c6 // fadd v6.4s, v6.4s, v25.4s
+	WORD $0x6e2fdce7 // fmul v7.4s, v7.4s, v15.4s
+	ADD $5344, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ 384(R10), F5
-	WORD $0x6e2fdcb4 // fmul v20.4s, v5.4s, v15.4s
-	FMOVQ 352(R10), F25
-	WORD $0x6e3bdf3a // fmul v26.4s, v25.4s, v27.4s
-	WORD $0x4e34d421 // fadd v1.4s, v1.4s, v20.4s
-	WORD $0x4e3ad421 // fadd v1.4s, v1.4s, v26.4s
-	WORD $0x6e2ddca5 // fmul v5.4s, v5.4s, v13.4s
-	FMOVQ 256(R10), F20
+	FMOVQ 256(R10), F18
+	WORD $0x6e35de52 // fmul v18.4s, v18.4s, v21.4s
+	FMOVQ 320(R10), F25
+	WORD $0x6e38df3a // fmul v26.4s, v25.4s, v24.4s
+	WORD $0x4e32d4e7 // fadd v7.4s, v7.4s, v18.4s
+	WORD $0x4e3ad4e7 // fadd v7.4s, v7.4s, v26.4s
 	WORD $0x6e2fde94 // fmul v20.4s, v20.4s, v15.4s
-	FMOVQ 320(R10), F26
-	WORD $0x6e3bdf5e // fmul v30.4s, v26.4s, v27.4s
-	WORD $0x4e34d4a5 // fadd v5.4s, v5.4s, v20.4s
-	WORD $0x4e3ed4a5 // fadd v5.4s, v5.4s, v30.4s
-	WORD $0x6e2ddf39 // fmul v25.4s, v25.4s, v13.4s
-	WORD $0x6e2fdf5a // fmul v26.4s, v26.4s, v15.4s
-	FMOVQ 288(R10), F13
-	WORD $0x6e3bddad // fmul v13.4s, v13.4s, v27.4s
-	WORD $0x4e3ad739 // fadd v25.4s, v25.4s, v26.4s
-	ADD $5376, R10, R0
+	WORD $0x6e35df39 // fmul v25.4s, v25.4s, v21.4s
+	FMOVQ 288(R10), F15
+	WORD $0x6e38ddef // fmul v15.4s, v15.4s, v24.4s
+	WORD $0x4e39d694 // fadd v20.4s, v20.4s, v25.4s
+	WORD $0x4e2fd694 // fadd v20.4s, v20.4s, v15.4s
+	WORD $0x4ea6d529 // fsub v9.4s, v9.4s, v6.4s
+	WORD $0x4ea7d7bd // fsub v29.4s, v29.4s, v7.4s
+	WORD $0x4eb4d6d6 // fsub v22.4s, v22.4s, v20.4s
+	ADD $5568, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e2dd739 // fadd v25.4s, v25.4s, v13.4s
-	WORD $0x4ea1d6f7 // fsub v23.4s, v23.4s, v1.4s
-	WORD $0x4ea5d6d6 // fsub v22.4s, v22.4s, v5.4s
-	FMOVQ 160(R2), F1
-	WORD $0x4eb9d421 // fsub v1.4s, v1.4s, v25.4s
 	// Scatter bytes 16 to 31 of joints.MotionA.
-	WORD $0x4ed63ae5 // zip1 v5.2d, v23.2d, v22.2d
-	WORD $0x4ed67af7 // zip2 v23.2d, v23.2d, v22.2d
-	FMOVQ 144(R2), F13
-	WORD $0x4ecd382f // zip1 v15.2d, v1.2d, v13.2d
-	WORD $0x4ecd7821 // zip2 v1.2d, v1.2d, v13.2d
-	WORD $0x4e8f18ad // uzp1 v13.4s, v5.4s, v15.4s
-	FMOVQ F13, 16(R6)
-	WORD $0x4e8f58a5 // uzp2 v5.4s, v5.4s, v15.4s
-	FMOVQ F5, 16(R7)
-	WORD $0x4e811ae5 // uzp1 v5.4s, v23.4s, v1.4s
-	FMOVQ F5, 16(R8)
-	WORD $0x4e815af7 // uzp2 v23.4s, v23.4s, v1.4s
-	FMOVQ F23, 16(R9)
-	FMOVQ 416(R10), F1
+	WORD $0x4edd3926 // zip1 v6.2d, v9.2d, v29.2d
+	WORD $0x4edd7929 // zip2 v9.2d, v9.2d, v29.2d
+	WORD $0x4ed33ac7 // zip1 v7.2d, v22.2d, v19.2d
+	WORD $0x4ed37ad6 // zip2 v22.2d, v22.2d, v19.2d
+	WORD $0x4e8718cf // uzp1 v15.4s, v6.4s, v7.4s
+	FMOVQ F15, 16(R6)
+	WORD $0x4e8758c6 // uzp2 v6.4s, v6.4s, v7.4s
+	FMOVQ F6, 16(R7)
+	WORD $0x4e961926 // uzp1 v6.4s, v9.4s, v22.4s
+	FMOVQ F6, 16(R8)
+	WORD $0x4e965929 // uzp2 v9.4s, v9.4s, v22.4s
+	FMOVQ F9, 16(R9)
+	FMOVQ 416(R10), F6
+	WORD $0x6e21dcc6 // fmul v6.4s, v6.4s, v1.4s
+	FMOVQ 448(R10), F1
 	WORD $0x6e23dc21 // fmul v1.4s, v1.4s, v3.4s
-	FMOVQ 448(R10), F3
-	WORD $0x6e26dc63 // fmul v3.4s, v3.4s, v6.4s
-	FMOVQ 480(R10), F5
-	WORD $0x6e29dca5 // fmul v5.4s, v5.4s, v9.4s
-	WORD $0x4e21d4e7 // fadd v7.4s, v7.4s, v1.4s
-	WORD $0x4e23d631 // fadd v17.4s, v17.4s, v3.4s
-	WORD $0x4e25d56b // fadd v11.4s, v11.4s, v5.4s
+	FMOVQ 480(R10), F3
+	WORD $0x6e25dc63 // fmul v3.4s, v3.4s, v5.4s
+	WORD $0x4e26d5ad // fadd v13.4s, v13.4s, v6.4s
+	WORD $0x4e21d631 // fadd v17.4s, v17.4s, v1.4s
+	WORD $0x4e23d56b // fadd v11.4s, v11.4s, v3.4s
 	// Scatter bytes 0 to 15 of joints.MotionB.
-	WORD $0x4ed138e1 // zip1 v1.2d, v7.2d, v17.2d
-	WORD $0x4ed178e7 // zip2 v7.2d, v7.2d, v17.2d
-	FMOVQ 128(R2), F3
-	WORD $0x4ec33965 // zip1 v5.2d, v11.2d, v3.2d
-	WORD $0x4ec3796b // zip2 v11.2d, v11.2d, v3.2d
-	WORD $0x4e851823 // uzp1 v3.4s, v1.4s, v5.4s
+	WORD $0x4ed139a1 // zip1 v1.2d, v13.2d, v17.2d
+	WORD $0x4ed179ad // zip2 v13.2d, v13.2d, v17.2d
+	WORD $0x4edc3963 // zip1 v3.2d, v11.2d, v28.2d
+	WORD $0x4edc796b // zip2 v11.2d, v11.2d, v28.2d
+	WORD $0x4e831825 // uzp1 v5.4s, v1.4s, v3.4s
 	ADD R5, R10, R0
 	ADD $64, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ F3, 0(R6)
-	WORD $0x4e855821 // uzp2 v1.4s, v1.4s, v5.4s
+	FMOVQ F5, 0(R6)
+	WORD $0x4e835821 // uzp2 v1.4s, v1.4s, v3.4s
 	FMOVQ F1, 0(R7)
-	WORD $0x4e8b18e1 // uzp1 v1.4s, v7.4s, v11.4s
+	WORD $0x4e8b19a1 // uzp1 v1.4s, v13.4s, v11.4s
 	FMOVQ F1, 0(R8)
-	WORD $0x4e8b58e7 // uzp2 v7.4s, v7.4s, v11.4s
-	FMOVQ F7, 0(R9)
+	WORD $0x4e8b59ad // uzp2 v13.4s, v13.4s, v11.4s
+	FMOVQ F13, 0(R9)
 	FMOVQ 512(R10), F1
-	WORD $0x6e3cdc21 // fmul v1.4s, v1.4s, v28.4s
-	ADD $5472, R10, R0
-	PRFM (R0), PLDL1KEEP
+	WORD $0x6e3edc21 // fmul v1.4s, v1.4s, v30.4s
 	FMOVQ 672(R10), F3
-	WORD $0x6e3ddc65 // fmul v5.4s, v3.4s, v29.4s
+	WORD $0x6e3fdc65 // fmul v5.4s, v3.4s, v31.4s
 	FMOVQ 640(R10), F6
-	WORD $0x6e33dcc7 // fmul v7.4s, v6.4s, v19.4s
+	WORD $0x6e37dcc7 // fmul v7.4s, v6.4s, v23.4s
 	WORD $0x4e25d421 // fadd v1.4s, v1.4s, v5.4s
+	ADD $5664, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x4e27d421 // fadd v1.4s, v1.4s, v7.4s
-	WORD $0x6e3cdc63 // fmul v3.4s, v3.4s, v28.4s
+	WORD $0x6e3edc63 // fmul v3.4s, v3.4s, v30.4s
 	FMOVQ 544(R10), F5
-	WORD $0x6e3ddca5 // fmul v5.4s, v5.4s, v29.4s
+	WORD $0x6e3fdca5 // fmul v5.4s, v5.4s, v31.4s
 	FMOVQ 608(R10), F7
-	WORD $0x6e33dce9 // fmul v9.4s, v7.4s, v19.4s
+	WORD $0x6e37dce9 // fmul v9.4s, v7.4s, v23.4s
 	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
 	WORD $0x4e29d463 // fadd v3.4s, v3.4s, v9.4s
-	WORD $0x6e3cdcc6 // fmul v6.4s, v6.4s, v28.4s
-	WORD $0x6e3ddce7 // fmul v7.4s, v7.4s, v29.4s
+	WORD $0x6e3edcc6 // fmul v6.4s, v6.4s, v30.4s
+	WORD $0x6e3fdce7 // fmul v7.4s, v7.4s, v31.4s
 	FMOVQ 576(R10), F5
-	WORD $0x6e33dca5 // fmul v5.4s, v5.4s, v19.4s
+	WORD $0x6e37dca5 // fmul v5.4s, v5.4s, v23.4s
 	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
-	ADD $5504, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x4e25d4c6 // fadd v6.4s, v6.4s, v5.4s
-	FMOVQ 112(R2), F5
+	FMOVQ 80(R2), F5
 	WORD $0x4e21d4a5 // fadd v5.4s, v5.4s, v1.4s
-	FMOVQ 96(R2), F1
+	ADD $5696, R10, R0
+	PRFM (R0), PLDL1KEEP
+	FMOVQ 64(R2), F1
 	WORD $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
-	FMOVQ 80(R2), F3
+	FMOVQ 48(R2), F3
 	WORD $0x4e26d463 // fadd v3.4s, v3.4s, v6.4s
 	// Scatter bytes 16 to 31 of joints.MotionB.
 	WORD $0x4ec138a6 // zip1 v6.2d, v5.2d, v1.2d
 	WORD $0x4ec178a5 // zip2 v5.2d, v5.2d, v1.2d
-	FMOVQ 64(R2), F1
+	FMOVQ 32(R2), F1
 	WORD $0x4ec13867 // zip1 v7.2d, v3.2d, v1.2d
 	WORD $0x4ec17863 // zip2 v3.2d, v3.2d, v1.2d
 	WORD $0x4e8718c1 // uzp1 v1.4s, v6.4s, v7.4s
@@ -1375,36 +1470,39 @@ loop:
 	FMOVQ F1, 16(R8)
 	WORD $0x4e8358a5 // uzp2 v5.4s, v5.4s, v3.4s
 	FMOVQ F5, 16(R9)
-	WORD $0x4e35d718 // fadd v24.4s, v24.4s, v21.4s
-	FMOVQ 2624(R10), F1
-	WORD $0x4e21d718 // fadd v24.4s, v24.4s, v1.4s
-	FMOVQ 2720(R10), F1
-	WORD $0x4e21d718 // fadd v24.4s, v24.4s, v1.4s
-	WORD $0x6e38dc00 // fmul v0.4s, v0.4s, v24.4s
-	FMOVQ F0, 992(R10) // joints.Applied.Force.X
-	WORD $0x6e38dc42 // fmul v2.4s, v2.4s, v24.4s
-	FMOVQ F2, 1024(R10) // joints.Applied.Force.Y
-	WORD $0x6e38dc84 // fmul v4.4s, v4.4s, v24.4s
-	ADD $5600, R10, R0
+	FMOVQ 2592(R10), F1
+	FMOVQ 2688(R10), F3
+	WORD $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
+	FMOVQ 2720(R10), F3
+	WORD $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
+	FMOVQ 2816(R10), F3
+	WORD $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
+	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 1088(R10) // joints.Applied.Force.X
+	WORD $0x6e21dc42 // fmul v2.4s, v2.4s, v1.4s
+	FMOVQ F2, 1120(R10) // joints.Applied.Force.Y
+	WORD $0x6e21dc84 // fmul v4.4s, v4.4s, v1.4s
+	FMOVQ F4, 1152(R10) // joints.Applied.Force.Z
+	ADD $5792, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ F4, 1056(R10) // joints.Applied.Force.Z
-	WORD $0x6e38dd08 // fmul v8.4s, v8.4s, v24.4s
-	FMOVQ F8, 1088(R10) // joints.Applied.TorqueA.X
-	WORD $0x6e38dd4a // fmul v10.4s, v10.4s, v24.4s
-	FMOVQ F10, 1120(R10) // joints.Applied.TorqueA.Y
-	WORD $0x6e38dd8c // fmul v12.4s, v12.4s, v24.4s
-	FMOVQ F12, 1152(R10) // joints.Applied.TorqueA.Z
-	WORD $0x6e38ddce // fmul v14.4s, v14.4s, v24.4s
-	FMOVQ F14, 1184(R10) // joints.Applied.TorqueB.X
-	WORD $0x6e38de10 // fmul v16.4s, v16.4s, v24.4s
-	FMOVQ F16, 1216(R10) // joints.Applied.TorqueB.Y
-	WORD $0x6e38de52 // fmul v18.4s, v18.4s, v24.4s
-	FMOVQ F18, 1248(R10) // joints.Applied.TorqueB.Z
+	WORD $0x6e21dd08 // fmul v8.4s, v8.4s, v1.4s
+	FMOVQ F8, 1184(R10) // joints.Applied.TorqueA.X
+	WORD $0x6e21dd4a // fmul v10.4s, v10.4s, v1.4s
+	FMOVQ F10, 1216(R10) // joints.Applied.TorqueA.Y
+	WORD $0x6e21dd8c // fmul v12.4s, v12.4s, v1.4s
+	FMOVQ F12, 1248(R10) // joints.Applied.TorqueA.Z
+	WORD $0x6e21ddce // fmul v14.4s, v14.4s, v1.4s
+	FMOVQ F14, 1280(R10) // joints.Applied.TorqueB.X
+	WORD $0x6e21de10 // fmul v16.4s, v16.4s, v1.4s
+	FMOVQ F16, 1312(R10) // joints.Applied.TorqueB.Y
+	FMOVQ 96(R2), F0
+	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 1344(R10) // joints.Applied.TorqueB.Z
 
 	ADD $16, R10
 	EOR $16, R5
 	CBNZ R5, loop
-	ADD $2848, R10
+	ADD $2944, R10
 	SUB $1, R4
 	CBNZ R4, loop
 
@@ -1412,7 +1510,7 @@ done:
 	RET
 
 // func relaxDistanceJointsNEON(joints []kernel.JointBatch, tuning *kernel.Tuning)
-TEXT ·relaxDistanceJointsNEON(SB), 0, $48-32
+TEXT ·relaxDistanceJointsNEON(SB), 0, $64-32
 	MOVD joints_len+8(FP), R4
 	CBZ R4, done
 	ADD $16, RSP, R2
@@ -1421,7 +1519,7 @@ TEXT ·relaxDistanceJointsNEON(SB), 0, $48-32
 	MOVD joints_base+0(FP), R10
 
 loop:
-	ADD $2880, R10, R0
+	ADD $2976, R10, R0
 	PRFM (R0), PLDL1KEEP
 	// Gather bytes 48 to 63 of joints.MotionA.
 	ADD R5, R10, R0
@@ -1444,665 +1542,726 @@ loop:
 	WORD $0x6e20dc05 // fmul v5.4s, v0.4s, v0.4s
 	WORD $0x4e24d421 // fadd v1.4s, v1.4s, v4.4s
 	WORD $0x4e25d421 // fadd v1.4s, v1.4s, v5.4s
-	FMOVQ 80(R3), F4
+	FMOVQ 96(R3), F4
 	WORD $0x6e24dc25 // fmul v5.4s, v1.4s, v4.4s
-	FMOVQ 96(R3), F6
+	FMOVQ 112(R3), F6
 	WORD $0x4e25d4c5 // fadd v5.4s, v6.4s, v5.4s
 	WORD $0x6e25dc21 // fmul v1.4s, v1.4s, v5.4s
-	FMOVQ 64(R3), F5
+	FMOVQ 48(R3), F5
 	WORD $0x4e21d4a1 // fadd v1.4s, v5.4s, v1.4s
-	WORD $0x6e21dc63 // fmul v3.4s, v3.4s, v1.4s
-	WORD $0x6e21dc42 // fmul v2.4s, v2.4s, v1.4s
-	ADD $2944, R10, R0
+	WORD $0x6e21dc67 // fmul v7.4s, v3.4s, v1.4s
+	WORD $0x6e21dc48 // fmul v8.4s, v2.4s, v1.4s
+	WORD $0x6e21dc01 // fmul v1.4s, v0.4s, v1.4s
+	ADD $3040, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
-	FMOVQ 768(R10), F1
-	WORD $0x6e21dc47 // fmul v7.4s, v2.4s, v1.4s
-	FMOVQ 736(R10), F8
-	WORD $0x6e28dc09 // fmul v9.4s, v0.4s, v8.4s
-	WORD $0x4ea9d4e7 // fsub v7.4s, v7.4s, v9.4s
-	FMOVQ 704(R10), F9
-	WORD $0x6e29dc0a // fmul v10.4s, v0.4s, v9.4s
-	WORD $0x6e21dc6b // fmul v11.4s, v3.4s, v1.4s
-	WORD $0x4eabd54a // fsub v10.4s, v10.4s, v11.4s
-	WORD $0x6e28dc6b // fmul v11.4s, v3.4s, v8.4s
-	WORD $0x6e29dc4c // fmul v12.4s, v2.4s, v9.4s
-	WORD $0x4eacd56b // fsub v11.4s, v11.4s, v12.4s
-	WORD $0x6e2bdc4c // fmul v12.4s, v2.4s, v11.4s
-	WORD $0x6e2adc0d // fmul v13.4s, v0.4s, v10.4s
-	ADD $3008, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x4eadd58c // fsub v12.4s, v12.4s, v13.4s
-	WORD $0x6e27dc0d // fmul v13.4s, v0.4s, v7.4s
-	WORD $0x6e2bdc6e // fmul v14.4s, v3.4s, v11.4s
+	FMOVQ 768(R10), F9
+	WORD $0x6e29dd0a // fmul v10.4s, v8.4s, v9.4s
+	FMOVQ 736(R10), F11
+	WORD $0x6e2bdc2c // fmul v12.4s, v1.4s, v11.4s
+	WORD $0x4eacd54a // fsub v10.4s, v10.4s, v12.4s
+	FMOVQ 704(R10), F12
+	WORD $0x6e2cdc2d // fmul v13.4s, v1.4s, v12.4s
+	WORD $0x6e29dcee // fmul v14.4s, v7.4s, v9.4s
 	WORD $0x4eaed5ad // fsub v13.4s, v13.4s, v14.4s
-	WORD $0x6e2adc6e // fmul v14.4s, v3.4s, v10.4s
-	WORD $0x6e27dc4f // fmul v15.4s, v2.4s, v7.4s
+	WORD $0x6e2bdcee // fmul v14.4s, v7.4s, v11.4s
+	WORD $0x6e2cdd0f // fmul v15.4s, v8.4s, v12.4s
 	WORD $0x4eafd5ce // fsub v14.4s, v14.4s, v15.4s
-	WORD $0x4e2cd4e7 // fadd v7.4s, v7.4s, v12.4s
-	WORD $0x4e2dd54a // fadd v10.4s, v10.4s, v13.4s
-	WORD $0x4e2ed56b // fadd v11.4s, v11.4s, v14.4s
-	WORD $0x6e23dc63 // fmul v3.4s, v3.4s, v3.4s
-	WORD $0x6e22dc42 // fmul v2.4s, v2.4s, v2.4s
-	WORD $0x6e20dc00 // fmul v0.4s, v0.4s, v0.4s
-	ADD $3072, R10, R0
+	WORD $0x6e2edd0f // fmul v15.4s, v8.4s, v14.4s
+	WORD $0x6e2ddc30 // fmul v16.4s, v1.4s, v13.4s
+	WORD $0x4eb0d5ef // fsub v15.4s, v15.4s, v16.4s
+	WORD $0x6e2adc30 // fmul v16.4s, v1.4s, v10.4s
+	ADD $3104, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e22d463 // fadd v3.4s, v3.4s, v2.4s
-	WORD $0x4e20d463 // fadd v3.4s, v3.4s, v0.4s
-	FMOVQ 32(R3), F0
-	WORD $0x4e23d403 // fadd v3.4s, v0.4s, v3.4s
-	FMOVQ 112(R3), F2
-	WORD $0x6e23fc43 // fdiv v3.4s, v2.4s, v3.4s
-	WORD $0x6e23dce7 // fmul v7.4s, v7.4s, v3.4s
-	WORD $0x6e23dd4a // fmul v10.4s, v10.4s, v3.4s
-	WORD $0x6e23dd6b // fmul v11.4s, v11.4s, v3.4s
+	WORD $0x6e2edcf1 // fmul v17.4s, v7.4s, v14.4s
+	WORD $0x4eb1d610 // fsub v16.4s, v16.4s, v17.4s
+	WORD $0x6e2ddcf1 // fmul v17.4s, v7.4s, v13.4s
+	WORD $0x6e2add12 // fmul v18.4s, v8.4s, v10.4s
+	WORD $0x4eb2d631 // fsub v17.4s, v17.4s, v18.4s
+	WORD $0x4e2fd54a // fadd v10.4s, v10.4s, v15.4s
+	WORD $0x4e30d5ad // fadd v13.4s, v13.4s, v16.4s
+	WORD $0x4e31d5ce // fadd v14.4s, v14.4s, v17.4s
+	WORD $0x6e27dce7 // fmul v7.4s, v7.4s, v7.4s
+	WORD $0x6e28dd08 // fmul v8.4s, v8.4s, v8.4s
+	WORD $0x6e21dc21 // fmul v1.4s, v1.4s, v1.4s
+	WORD $0x4e28d4e7 // fadd v7.4s, v7.4s, v8.4s
+	WORD $0x4e21d4e7 // fadd v7.4s, v7.4s, v1.4s
+	ADD $3168, R10, R0
+	PRFM (R0), PLDL1KEEP
+	FMOVQ 32(R3), F1
+	WORD $0x4e27d427 // fadd v7.4s, v1.4s, v7.4s
+	FMOVQ 128(R3), F8
+	WORD $0x6e27fd07 // fdiv v7.4s, v8.4s, v7.4s
+	WORD $0x6e27dd4a // fmul v10.4s, v10.4s, v7.4s
+	WORD $0x6e27ddad // fmul v13.4s, v13.4s, v7.4s
+	WORD $0x6e27ddce // fmul v14.4s, v14.4s, v7.4s
 	// Gather bytes 48 to 63 of joints.MotionB.
 	ADD R5, R10, R0
 	ADD $64, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 48(R6), F3
-	FMOVQ 48(R7), F12
-	WORD $0x4ecc386d // zip1 v13.2d, v3.2d, v12.2d
-	WORD $0x4ecc7863 // zip2 v3.2d, v3.2d, v12.2d
-	FMOVQ 48(R8), F12
-	FMOVQ 48(R9), F14
-	WORD $0x4ece398f // zip1 v15.2d, v12.2d, v14.2d
-	WORD $0x4ece798c // zip2 v12.2d, v12.2d, v14.2d
-	WORD $0x4e8f19ae // uzp1 v14.4s, v13.4s, v15.4s
-	WORD $0x4e8f59ad // uzp2 v13.4s, v13.4s, v15.4s
-	WORD $0x4e8c1863 // uzp1 v3.4s, v3.4s, v12.4s
-	WORD $0x6e2eddcc // fmul v12.4s, v14.4s, v14.4s
-	WORD $0x6e2dddaf // fmul v15.4s, v13.4s, v13.4s
-	WORD $0x6e23dc70 // fmul v16.4s, v3.4s, v3.4s
-	WORD $0x4e2fd58c // fadd v12.4s, v12.4s, v15.4s
-	ADD $3136, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x4e30d58c // fadd v12.4s, v12.4s, v16.4s
-	WORD $0x6e24dd84 // fmul v4.4s, v12.4s, v4.4s
-	WORD $0x4e24d4c6 // fadd v6.4s, v6.4s, v4.4s
-	WORD $0x6e26dd8c // fmul v12.4s, v12.4s, v6.4s
-	WORD $0x4e2cd4a5 // fadd v5.4s, v5.4s, v12.4s
-	WORD $0x6e25ddce // fmul v14.4s, v14.4s, v5.4s
-	WORD $0x6e25ddad // fmul v13.4s, v13.4s, v5.4s
-	WORD $0x6e25dc63 // fmul v3.4s, v3.4s, v5.4s
-	FMOVQ 864(R10), F4
-	WORD $0x6e24dda5 // fmul v5.4s, v13.4s, v4.4s
-	FMOVQ 832(R10), F6
-	WORD $0x6e26dc6c // fmul v12.4s, v3.4s, v6.4s
-	WORD $0x4eacd4a5 // fsub v5.4s, v5.4s, v12.4s
-	FMOVQ 800(R10), F12
-	WORD $0x6e2cdc6f // fmul v15.4s, v3.4s, v12.4s
-	ADD $3200, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x6e24ddd0 // fmul v16.4s, v14.4s, v4.4s
-	WORD $0x4eb0d5ef // fsub v15.4s, v15.4s, v16.4s
-	WORD $0x6e26ddd0 // fmul v16.4s, v14.4s, v6.4s
-	WORD $0x6e2cddb1 // fmul v17.4s, v13.4s, v12.4s
-	WORD $0x4eb1d610 // fsub v16.4s, v16.4s, v17.4s
-	WORD $0x6e30ddb1 // fmul v17.4s, v13.4s, v16.4s
-	WORD $0x6e2fdc72 // fmul v18.4s, v3.4s, v15.4s
-	WORD $0x4eb2d631 // fsub v17.4s, v17.4s, v18.4s
-	WORD $0x6e25dc72 // fmul v18.4s, v3.4s, v5.4s
-	WORD $0x6e30ddd3 // fmul v19.4s, v14.4s, v16.4s
-	WORD $0x4eb3d652 // fsub v18.4s, v18.4s, v19.4s
-	WORD $0x6e2fddd3 // fmul v19.4s, v14.4s, v15.4s
-	WORD $0x6e25ddb4 // fmul v20.4s, v13.4s, v5.4s
-	ADD $3264, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x4eb4d673 // fsub v19.4s, v19.4s, v20.4s
-	WORD $0x4e31d4a5 // fadd v5.4s, v5.4s, v17.4s
+	FMOVQ 48(R6), F7
+	FMOVQ 48(R7), F15
+	WORD $0x4ecf38f0 // zip1 v16.2d, v7.2d, v15.2d
+	WORD $0x4ecf78e7 // zip2 v7.2d, v7.2d, v15.2d
+	FMOVQ 48(R8), F15
+	FMOVQ 48(R9), F17
+	WORD $0x4ed139f2 // zip1 v18.2d, v15.2d, v17.2d
+	WORD $0x4ed179ef // zip2 v15.2d, v15.2d, v17.2d
+	WORD $0x4e921a11 // uzp1 v17.4s, v16.4s, v18.4s
+	WORD $0x4e925a10 // uzp2 v16.4s, v16.4s, v18.4s
+	WORD $0x4e8f18e7 // uzp1 v7.4s, v7.4s, v15.4s
+	WORD $0x6e31de2f // fmul v15.4s, v17.4s, v17.4s
+	WORD $0x6e30de12 // fmul v18.4s, v16.4s, v16.4s
+	WORD $0x6e27dcf3 // fmul v19.4s, v7.4s, v7.4s
 	WORD $0x4e32d5ef // fadd v15.4s, v15.4s, v18.4s
-	WORD $0x4e33d610 // fadd v16.4s, v16.4s, v19.4s
-	WORD $0x6e2eddce // fmul v14.4s, v14.4s, v14.4s
-	WORD $0x6e2dddad // fmul v13.4s, v13.4s, v13.4s
-	WORD $0x6e23dc63 // fmul v3.4s, v3.4s, v3.4s
-	WORD $0x4e2dd5ce // fadd v14.4s, v14.4s, v13.4s
-	WORD $0x4e23d5ce // fadd v14.4s, v14.4s, v3.4s
-	WORD $0x4e2ed40e // fadd v14.4s, v0.4s, v14.4s
-	WORD $0x6e2efc42 // fdiv v2.4s, v2.4s, v14.4s
-	WORD $0x6e22dca5 // fmul v5.4s, v5.4s, v2.4s
-	ADD $3328, R10, R0
+	WORD $0x4e33d5ef // fadd v15.4s, v15.4s, v19.4s
+	WORD $0x6e24dde4 // fmul v4.4s, v15.4s, v4.4s
+	WORD $0x4e24d4c6 // fadd v6.4s, v6.4s, v4.4s
+	WORD $0x6e26ddef // fmul v15.4s, v15.4s, v6.4s
+	ADD $3232, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e22ddef // fmul v15.4s, v15.4s, v2.4s
-	WORD $0x6e22de10 // fmul v16.4s, v16.4s, v2.4s
-	WORD $0x4e27d529 // fadd v9.4s, v9.4s, v7.4s
-	FMOVQ F9, 704(R10) // joints.ArmA.X
-	WORD $0x4e2ad508 // fadd v8.4s, v8.4s, v10.4s
-	FMOVQ F8, 736(R10) // joints.ArmA.Y
-	WORD $0x4e2bd421 // fadd v1.4s, v1.4s, v11.4s
-	FMOVQ F1, 768(R10) // joints.ArmA.Z
-	WORD $0x4e25d58c // fadd v12.4s, v12.4s, v5.4s
-	FMOVQ F12, 800(R10) // joints.ArmB.X
-	WORD $0x4e2fd4c6 // fadd v6.4s, v6.4s, v15.4s
-	FMOVQ F6, 832(R10) // joints.ArmB.Y
-	WORD $0x4e30d484 // fadd v4.4s, v4.4s, v16.4s
-	ADD $3392, R10, R0
+	WORD $0x4e2fd4af // fadd v15.4s, v5.4s, v15.4s
+	WORD $0x6e2fde24 // fmul v4.4s, v17.4s, v15.4s
+	WORD $0x6e2fde06 // fmul v6.4s, v16.4s, v15.4s
+	WORD $0x6e2fdcef // fmul v15.4s, v7.4s, v15.4s
+	FMOVQ 864(R10), F18
+	WORD $0x6e32dcd3 // fmul v19.4s, v6.4s, v18.4s
+	FMOVQ 832(R10), F20
+	WORD $0x6e34ddf5 // fmul v21.4s, v15.4s, v20.4s
+	WORD $0x4eb5d673 // fsub v19.4s, v19.4s, v21.4s
+	FMOVQ 800(R10), F21
+	WORD $0x6e35ddf6 // fmul v22.4s, v15.4s, v21.4s
+	WORD $0x6e32dc97 // fmul v23.4s, v4.4s, v18.4s
+	WORD $0x4eb7d6d6 // fsub v22.4s, v22.4s, v23.4s
+	WORD $0x6e34dc97 // fmul v23.4s, v4.4s, v20.4s
+	WORD $0x6e35dcd8 // fmul v24.4s, v6.4s, v21.4s
+	WORD $0x4eb8d6f7 // fsub v23.4s, v23.4s, v24.4s
+	ADD $3296, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ F4, 864(R10) // joints.ArmB.Z
+	WORD $0x6e37dcd8 // fmul v24.4s, v6.4s, v23.4s
+	WORD $0x6e36ddf9 // fmul v25.4s, v15.4s, v22.4s
+	WORD $0x4eb9d718 // fsub v24.4s, v24.4s, v25.4s
+	WORD $0x6e33ddf9 // fmul v25.4s, v15.4s, v19.4s
+	WORD $0x6e37dc9a // fmul v26.4s, v4.4s, v23.4s
+	WORD $0x4ebad739 // fsub v25.4s, v25.4s, v26.4s
+	WORD $0x6e36dc9a // fmul v26.4s, v4.4s, v22.4s
+	WORD $0x6e33dcdb // fmul v27.4s, v6.4s, v19.4s
+	WORD $0x4ebbd75a // fsub v26.4s, v26.4s, v27.4s
+	WORD $0x4e38d673 // fadd v19.4s, v19.4s, v24.4s
+	WORD $0x4e39d6d6 // fadd v22.4s, v22.4s, v25.4s
+	WORD $0x4e3ad6f7 // fadd v23.4s, v23.4s, v26.4s
+	WORD $0x6e24dc84 // fmul v4.4s, v4.4s, v4.4s
+	ADD $3360, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e26dcc6 // fmul v6.4s, v6.4s, v6.4s
+	WORD $0x6e2fddef // fmul v15.4s, v15.4s, v15.4s
+	WORD $0x4e26d484 // fadd v4.4s, v4.4s, v6.4s
+	WORD $0x4e2fd484 // fadd v4.4s, v4.4s, v15.4s
+	WORD $0x4e24d424 // fadd v4.4s, v1.4s, v4.4s
+	WORD $0x6e24fd08 // fdiv v8.4s, v8.4s, v4.4s
+	WORD $0x6e28de73 // fmul v19.4s, v19.4s, v8.4s
+	WORD $0x6e28ded6 // fmul v22.4s, v22.4s, v8.4s
+	WORD $0x6e28def7 // fmul v23.4s, v23.4s, v8.4s
+	WORD $0x4e2ad58c // fadd v12.4s, v12.4s, v10.4s
+	FMOVQ F12, 704(R10) // joints.ArmA.X
+	WORD $0x4e2dd56b // fadd v11.4s, v11.4s, v13.4s
+	FMOVQ F11, 736(R10) // joints.ArmA.Y
+	ADD $3424, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4e2ed529 // fadd v9.4s, v9.4s, v14.4s
+	FMOVQ F9, 768(R10) // joints.ArmA.Z
+	WORD $0x4e33d6b5 // fadd v21.4s, v21.4s, v19.4s
+	FMOVQ F21, 800(R10) // joints.ArmB.X
+	WORD $0x4e36d694 // fadd v20.4s, v20.4s, v22.4s
+	FMOVQ F20, 832(R10) // joints.ArmB.Y
+	WORD $0x4e37d652 // fadd v18.4s, v18.4s, v23.4s
+	FMOVQ F18, 864(R10) // joints.ArmB.Z
 	// Gather bytes 32 to 47 of joints.MotionB.
-	FMOVQ 32(R6), F2
-	FMOVQ 32(R7), F3
-	WORD $0x4ec3384d // zip1 v13.2d, v2.2d, v3.2d
-	WORD $0x4ec37842 // zip2 v2.2d, v2.2d, v3.2d
-	FMOVQ 32(R8), F3
-	FMOVQ 32(R9), F14
-	WORD $0x4ece3871 // zip1 v17.2d, v3.2d, v14.2d
-	WORD $0x4ece7863 // zip2 v3.2d, v3.2d, v14.2d
-	WORD $0x4e9119ae // uzp1 v14.4s, v13.4s, v17.4s
-	WORD $0x4e9159ad // uzp2 v13.4s, v13.4s, v17.4s
-	WORD $0x4e831842 // uzp1 v2.4s, v2.4s, v3.4s
-	WORD $0x4e25d5ce // fadd v14.4s, v14.4s, v5.4s
-	WORD $0x4e2fd5ad // fadd v13.4s, v13.4s, v15.4s
-	WORD $0x4e30d442 // fadd v2.4s, v2.4s, v16.4s
+	FMOVQ 32(R6), F4
+	FMOVQ 32(R7), F6
+	WORD $0x4ec63888 // zip1 v8.2d, v4.2d, v6.2d
+	WORD $0x4ec67884 // zip2 v4.2d, v4.2d, v6.2d
+	FMOVQ 32(R8), F6
+	FMOVQ 32(R9), F15
+	WORD $0x4ecf38d8 // zip1 v24.2d, v6.2d, v15.2d
+	WORD $0x4ecf78c6 // zip2 v6.2d, v6.2d, v15.2d
+	WORD $0x4e98190f // uzp1 v15.4s, v8.4s, v24.4s
+	WORD $0x4e985908 // uzp2 v8.4s, v8.4s, v24.4s
+	WORD $0x4e861884 // uzp1 v4.4s, v4.4s, v6.4s
+	WORD $0x4e33d5ef // fadd v15.4s, v15.4s, v19.4s
+	WORD $0x4e36d508 // fadd v8.4s, v8.4s, v22.4s
+	WORD $0x4e37d484 // fadd v4.4s, v4.4s, v23.4s
 	// Gather bytes 32 to 47 of joints.MotionA.
 	ADD R5, R10, R0
 	ADD $0, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 32(R6), F3
-	FMOVQ 32(R7), F5
-	WORD $0x4ec5386f // zip1 v15.2d, v3.2d, v5.2d
-	WORD $0x4ec57863 // zip2 v3.2d, v3.2d, v5.2d
-	FMOVQ 32(R8), F5
-	FMOVQ 32(R9), F16
-	WORD $0x4ed038b1 // zip1 v17.2d, v5.2d, v16.2d
-	WORD $0x4ed078a5 // zip2 v5.2d, v5.2d, v16.2d
-	WORD $0x4e9119f0 // uzp1 v16.4s, v15.4s, v17.4s
-	WORD $0x4e9159ef // uzp2 v15.4s, v15.4s, v17.4s
-	WORD $0x4e851863 // uzp1 v3.4s, v3.4s, v5.4s
-	WORD $0x4e27d610 // fadd v16.4s, v16.4s, v7.4s
-	WORD $0x4e2ad5ef // fadd v15.4s, v15.4s, v10.4s
-	WORD $0x4e2bd463 // fadd v3.4s, v3.4s, v11.4s
-	WORD $0x4eb0d5ce // fsub v14.4s, v14.4s, v16.4s
-	WORD $0x4eafd5ad // fsub v13.4s, v13.4s, v15.4s
-	WORD $0x4ea3d442 // fsub v2.4s, v2.4s, v3.4s
-	ADD $3456, R10, R0
+	FMOVQ 32(R6), F6
+	FMOVQ 32(R7), F19
+	WORD $0x4ed338d6 // zip1 v22.2d, v6.2d, v19.2d
+	WORD $0x4ed378c6 // zip2 v6.2d, v6.2d, v19.2d
+	FMOVQ 32(R8), F19
+	FMOVQ 32(R9), F23
+	WORD $0x4ed73a78 // zip1 v24.2d, v19.2d, v23.2d
+	WORD $0x4ed77a73 // zip2 v19.2d, v19.2d, v23.2d
+	WORD $0x4e981ad7 // uzp1 v23.4s, v22.4s, v24.4s
+	WORD $0x4e985ad6 // uzp2 v22.4s, v22.4s, v24.4s
+	WORD $0x4e9318c6 // uzp1 v6.4s, v6.4s, v19.4s
+	WORD $0x4e2ad6f7 // fadd v23.4s, v23.4s, v10.4s
+	ADD $3488, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ 896(R10), F3
-	WORD $0x4e2ed463 // fadd v3.4s, v3.4s, v14.4s
-	FMOVQ F3, 896(R10) // joints.Gap.X
-	FMOVQ 928(R10), F5
-	WORD $0x4e2dd4a5 // fadd v5.4s, v5.4s, v13.4s
-	FMOVQ F5, 928(R10) // joints.Gap.Y
-	FMOVQ 960(R10), F7
-	WORD $0x4e22d4e7 // fadd v7.4s, v7.4s, v2.4s
-	FMOVQ F7, 960(R10) // joints.Gap.Z
-	WORD $0x6e23dc62 // fmul v2.4s, v3.4s, v3.4s
-	WORD $0x6e25dcaa // fmul v10.4s, v5.4s, v5.4s
-	WORD $0x6e27dceb // fmul v11.4s, v7.4s, v7.4s
-	WORD $0x4e2ad442 // fadd v2.4s, v2.4s, v10.4s
-	WORD $0x4e2bd442 // fadd v2.4s, v2.4s, v11.4s
-	WORD $0x6ea1f842 // fsqrt v2.4s, v2.4s
-	ADD $3520, R10, R0
+	WORD $0x4e2dd6d6 // fadd v22.4s, v22.4s, v13.4s
+	WORD $0x4e2ed4c6 // fadd v6.4s, v6.4s, v14.4s
+	WORD $0x4eb7d5ef // fsub v15.4s, v15.4s, v23.4s
+	WORD $0x4eb6d508 // fsub v8.4s, v8.4s, v22.4s
+	WORD $0x4ea6d484 // fsub v4.4s, v4.4s, v6.4s
+	FMOVQ 896(R10), F6
+	WORD $0x4e2fd4c6 // fadd v6.4s, v6.4s, v15.4s
+	FMOVQ F6, 896(R10) // joints.Gap.X
+	FMOVQ 928(R10), F10
+	WORD $0x4e28d54a // fadd v10.4s, v10.4s, v8.4s
+	FMOVQ F10, 928(R10) // joints.Gap.Y
+	FMOVQ 960(R10), F8
+	WORD $0x4e24d508 // fadd v8.4s, v8.4s, v4.4s
+	FMOVQ F8, 960(R10) // joints.Gap.Z
+	WORD $0x6e32de04 // fmul v4.4s, v16.4s, v18.4s
+	WORD $0x6e34dced // fmul v13.4s, v7.4s, v20.4s
+	ADD $3552, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ F2, 1952(R10) // joints.Coordinate
-	FMOVQ 16(R3), F10
-	WORD $0x6eaae44b // fcmgt v11.4s, v2.4s, v10.4s
-	WORD $0x6eaae44d // fcmgt v13.4s, v2.4s, v10.4s
-	WORD $0x6e6a1c4d // bsl v13.16b, v2.16b, v10.16b
-	WORD $0x6e2dfc0d // fdiv v13.4s, v0.4s, v13.4s
-	FMOVQ 0(R3), F14
-	WORD $0x6e6e1dab // bsl v11.16b, v13.16b, v14.16b
-	WORD $0x6e2bdc63 // fmul v3.4s, v3.4s, v11.4s
-	WORD $0x6e2bdca5 // fmul v5.4s, v5.4s, v11.4s
-	WORD $0x6e2bdce7 // fmul v7.4s, v7.4s, v11.4s
-	WORD $0x6e27dd0b // fmul v11.4s, v8.4s, v7.4s
-	WORD $0x6e25dc2d // fmul v13.4s, v1.4s, v5.4s
-	WORD $0x4eadd56b // fsub v11.4s, v11.4s, v13.4s
-	WORD $0x6e23dc21 // fmul v1.4s, v1.4s, v3.4s
-	WORD $0x6e27dd2d // fmul v13.4s, v9.4s, v7.4s
-	ADD $3584, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x4eadd421 // fsub v1.4s, v1.4s, v13.4s
-	WORD $0x6e25dd29 // fmul v9.4s, v9.4s, v5.4s
-	WORD $0x6e23dd08 // fmul v8.4s, v8.4s, v3.4s
-	WORD $0x4ea8d529 // fsub v9.4s, v9.4s, v8.4s
-	WORD $0x6e27dcc8 // fmul v8.4s, v6.4s, v7.4s
-	WORD $0x6e25dc8d // fmul v13.4s, v4.4s, v5.4s
-	WORD $0x4eadd508 // fsub v8.4s, v8.4s, v13.4s
-	WORD $0x6e23dc84 // fmul v4.4s, v4.4s, v3.4s
-	WORD $0x6e27dd8d // fmul v13.4s, v12.4s, v7.4s
 	WORD $0x4eadd484 // fsub v4.4s, v4.4s, v13.4s
-	WORD $0x6e25dd8c // fmul v12.4s, v12.4s, v5.4s
+	WORD $0x6e35dced // fmul v13.4s, v7.4s, v21.4s
+	WORD $0x6e32de2e // fmul v14.4s, v17.4s, v18.4s
+	WORD $0x4eaed5ad // fsub v13.4s, v13.4s, v14.4s
+	WORD $0x6e34de2e // fmul v14.4s, v17.4s, v20.4s
+	WORD $0x6e35de0f // fmul v15.4s, v16.4s, v21.4s
+	WORD $0x4eafd5ce // fsub v14.4s, v14.4s, v15.4s
+	WORD $0x6e2ede0f // fmul v15.4s, v16.4s, v14.4s
+	WORD $0x6e2ddcf3 // fmul v19.4s, v7.4s, v13.4s
+	WORD $0x4eb3d5ef // fsub v15.4s, v15.4s, v19.4s
+	WORD $0x6e24dce7 // fmul v7.4s, v7.4s, v4.4s
+	WORD $0x6e2ede2e // fmul v14.4s, v17.4s, v14.4s
+	WORD $0x4eaed4e7 // fsub v7.4s, v7.4s, v14.4s
+	ADD $3616, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e2dde31 // fmul v17.4s, v17.4s, v13.4s
+	WORD $0x6e24de10 // fmul v16.4s, v16.4s, v4.4s
+	WORD $0x4eb0d631 // fsub v17.4s, v17.4s, v16.4s
+	WORD $0x6e29dc44 // fmul v4.4s, v2.4s, v9.4s
+	WORD $0x6e2bdc0d // fmul v13.4s, v0.4s, v11.4s
+	WORD $0x4eadd484 // fsub v4.4s, v4.4s, v13.4s
+	WORD $0x6e2cdc0d // fmul v13.4s, v0.4s, v12.4s
+	WORD $0x6e29dc6e // fmul v14.4s, v3.4s, v9.4s
+	WORD $0x4eaed5ad // fsub v13.4s, v13.4s, v14.4s
+	WORD $0x6e2bdc6e // fmul v14.4s, v3.4s, v11.4s
+	WORD $0x6e2cdc50 // fmul v16.4s, v2.4s, v12.4s
+	WORD $0x4eb0d5ce // fsub v14.4s, v14.4s, v16.4s
+	WORD $0x6e2edc50 // fmul v16.4s, v2.4s, v14.4s
+	ADD $3680, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e2ddc13 // fmul v19.4s, v0.4s, v13.4s
+	WORD $0x4eb3d610 // fsub v16.4s, v16.4s, v19.4s
+	WORD $0x6e24dc00 // fmul v0.4s, v0.4s, v4.4s
+	WORD $0x6e2edc6e // fmul v14.4s, v3.4s, v14.4s
+	WORD $0x4eaed400 // fsub v0.4s, v0.4s, v14.4s
+	WORD $0x6e2ddc63 // fmul v3.4s, v3.4s, v13.4s
+	WORD $0x6e24dc42 // fmul v2.4s, v2.4s, v4.4s
+	WORD $0x4ea2d463 // fsub v3.4s, v3.4s, v2.4s
+	WORD $0x4eb0d5ef // fsub v15.4s, v15.4s, v16.4s
+	WORD $0x4ea0d4e7 // fsub v7.4s, v7.4s, v0.4s
+	WORD $0x4ea3d631 // fsub v17.4s, v17.4s, v3.4s
+	WORD $0x6e25ddef // fmul v15.4s, v15.4s, v5.4s
+	FMOVQ F15, 992(R10) // joints.Bend.X
+	WORD $0x6e25dce7 // fmul v7.4s, v7.4s, v5.4s
+	ADD $3744, R10, R0
+	PRFM (R0), PLDL1KEEP
+	FMOVQ F7, 1024(R10) // joints.Bend.Y
+	WORD $0x6e25de31 // fmul v17.4s, v17.4s, v5.4s
+	FMOVQ F17, 1056(R10) // joints.Bend.Z
+	WORD $0x6e26dcc0 // fmul v0.4s, v6.4s, v6.4s
+	WORD $0x6e2add42 // fmul v2.4s, v10.4s, v10.4s
+	WORD $0x6e28dd03 // fmul v3.4s, v8.4s, v8.4s
+	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
+	WORD $0x4e23d400 // fadd v0.4s, v0.4s, v3.4s
+	WORD $0x6ea1f800 // fsqrt v0.4s, v0.4s
+	FMOVQ F0, 2048(R10) // joints.Coordinate
+	FMOVQ 16(R3), F2
+	WORD $0x6ea2e403 // fcmgt v3.4s, v0.4s, v2.4s
+	WORD $0x6ea2e404 // fcmgt v4.4s, v0.4s, v2.4s
+	WORD $0x6e621c04 // bsl v4.16b, v0.16b, v2.16b
+	WORD $0x6e24fc24 // fdiv v4.4s, v1.4s, v4.4s
+	ADD $3808, R10, R0
+	PRFM (R0), PLDL1KEEP
+	FMOVQ 0(R3), F5
+	WORD $0x6e651c83 // bsl v3.16b, v4.16b, v5.16b
 	WORD $0x6e23dcc6 // fmul v6.4s, v6.4s, v3.4s
-	ADD $3648, R10, R0
+	WORD $0x6e23dd4a // fmul v10.4s, v10.4s, v3.4s
+	WORD $0x6e23dd08 // fmul v8.4s, v8.4s, v3.4s
+	WORD $0x6e28dd63 // fmul v3.4s, v11.4s, v8.4s
+	WORD $0x6e2add24 // fmul v4.4s, v9.4s, v10.4s
+	WORD $0x4ea4d463 // fsub v3.4s, v3.4s, v4.4s
+	WORD $0x6e26dd29 // fmul v9.4s, v9.4s, v6.4s
+	WORD $0x6e28dd84 // fmul v4.4s, v12.4s, v8.4s
+	WORD $0x4ea4d529 // fsub v9.4s, v9.4s, v4.4s
+	WORD $0x6e2add8c // fmul v12.4s, v12.4s, v10.4s
+	WORD $0x6e26dd6b // fmul v11.4s, v11.4s, v6.4s
+	WORD $0x4eabd58c // fsub v12.4s, v12.4s, v11.4s
+	ADD $3872, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4ea6d58c // fsub v12.4s, v12.4s, v6.4s
-	FMOVQ 128(R10), F6
-	FMOVQ 416(R10), F13
-	WORD $0x4e2dd4cf // fadd v15.4s, v6.4s, v13.4s
-	FMOVQ 160(R10), F16
-	FMOVQ 448(R10), F17
-	WORD $0x4e31d612 // fadd v18.4s, v16.4s, v17.4s
-	FMOVQ 192(R10), F19
-	FMOVQ 480(R10), F20
-	WORD $0x4e34d675 // fadd v21.4s, v19.4s, v20.4s
-	WORD $0x6e2fdc6f // fmul v15.4s, v3.4s, v15.4s
-	WORD $0x6e32dcb2 // fmul v18.4s, v5.4s, v18.4s
-	WORD $0x6e35dcf5 // fmul v21.4s, v7.4s, v21.4s
-	FMOVQ 224(R10), F22
-	WORD $0x6e2bded7 // fmul v23.4s, v22.4s, v11.4s
-	FMOVQ 384(R10), F24
-	WORD $0x6e21df19 // fmul v25.4s, v24.4s, v1.4s
-	WORD $0x4e39d6f7 // fadd v23.4s, v23.4s, v25.4s
-	FMOVQ 352(R10), F25
-	WORD $0x6e29df3a // fmul v26.4s, v25.4s, v9.4s
-	WORD $0x4e3ad6f7 // fadd v23.4s, v23.4s, v26.4s
-	ADD $3712, R10, R0
+	WORD $0x6e28de84 // fmul v4.4s, v20.4s, v8.4s
+	WORD $0x6e2ade47 // fmul v7.4s, v18.4s, v10.4s
+	WORD $0x4ea7d484 // fsub v4.4s, v4.4s, v7.4s
+	WORD $0x6e26de52 // fmul v18.4s, v18.4s, v6.4s
+	WORD $0x6e28dea7 // fmul v7.4s, v21.4s, v8.4s
+	WORD $0x4ea7d652 // fsub v18.4s, v18.4s, v7.4s
+	WORD $0x6e2adeb5 // fmul v21.4s, v21.4s, v10.4s
+	WORD $0x6e26de94 // fmul v20.4s, v20.4s, v6.4s
+	WORD $0x4eb4d6b5 // fsub v21.4s, v21.4s, v20.4s
+	FMOVQ 128(R10), F7
+	FMOVQ 416(R10), F11
+	WORD $0x4e2bd4ed // fadd v13.4s, v7.4s, v11.4s
+	FMOVQ 160(R10), F14
+	FMOVQ 448(R10), F15
+	WORD $0x4e2fd5d0 // fadd v16.4s, v14.4s, v15.4s
+	FMOVQ 192(R10), F17
+	FMOVQ 480(R10), F19
+	WORD $0x4e33d634 // fadd v20.4s, v17.4s, v19.4s
+	WORD $0x6e2ddcd6 // fmul v22.4s, v6.4s, v13.4s
+	ADD $3936, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e2bdf1a // fmul v26.4s, v24.4s, v11.4s
-	FMOVQ 256(R10), F27
-	WORD $0x6e21df7c // fmul v28.4s, v27.4s, v1.4s
+	WORD $0x6e30dd57 // fmul v23.4s, v10.4s, v16.4s
+	WORD $0x6e34dd18 // fmul v24.4s, v8.4s, v20.4s
+	FMOVQ 224(R10), F25
+	WORD $0x6e23df3a // fmul v26.4s, v25.4s, v3.4s
+	FMOVQ 384(R10), F27
+	WORD $0x6e29df7c // fmul v28.4s, v27.4s, v9.4s
 	WORD $0x4e3cd75a // fadd v26.4s, v26.4s, v28.4s
-	FMOVQ 320(R10), F28
-	WORD $0x6e29df9d // fmul v29.4s, v28.4s, v9.4s
+	FMOVQ 352(R10), F28
+	WORD $0x6e2cdf9d // fmul v29.4s, v28.4s, v12.4s
 	WORD $0x4e3dd75a // fadd v26.4s, v26.4s, v29.4s
-	WORD $0x6e2bdf3d // fmul v29.4s, v25.4s, v11.4s
-	WORD $0x6e21df9e // fmul v30.4s, v28.4s, v1.4s
-	WORD $0x4e3ed7bd // fadd v29.4s, v29.4s, v30.4s
-	FMOVQ 288(R10), F30
+	WORD $0x6e23df7d // fmul v29.4s, v27.4s, v3.4s
+	FMOVQ 256(R10), F30
 	WORD $0x6e29dfdf // fmul v31.4s, v30.4s, v9.4s
 	WORD $0x4e3fd7bd // fadd v29.4s, v29.4s, v31.4s
-	FMOVQ 512(R10), F31
-	WORD $0x6e28dff4 // fmul v20.4s, v31.4s, v8.4s
-	FMOVQ 672(R10), F31
-	WORD $0x6e24dff1 // fmul v17.4s, v31.4s, v4.4s
-	WORD $0x4e31d694 // fadd v20.4s, v20.4s, v17.4s
-	ADD $3776, R10, R0
+	FMOVQ 320(R10), F31
+	WORD $0x6e2cdff3 // fmul v19.4s, v31.4s, v12.4s
+	WORD $0x4e33d7bd // fadd v29.4s, v29.4s, v19.4s
+	WORD $0x6e23df93 // fmul v19.4s, v28.4s, v3.4s
+	WORD $0x6e29dfef // fmul v15.4s, v31.4s, v9.4s
+	ADD $4000, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ 640(R10), F17
-	WORD $0x6e2cde2d // fmul v13.4s, v17.4s, v12.4s
-	WORD $0x4e2dd694 // fadd v20.4s, v20.4s, v13.4s
-	WORD $0x6e28dfed // fmul v13.4s, v31.4s, v8.4s
-	FMOVQ 544(R10), F31
-	WORD $0x6e24dffe // fmul v30.4s, v31.4s, v4.4s
-	WORD $0x4e3ed5ad // fadd v13.4s, v13.4s, v30.4s
-	FMOVQ 608(R10), F30
-	WORD $0x6e2cdfdf // fmul v31.4s, v30.4s, v12.4s
-	WORD $0x4e3fd5ad // fadd v13.4s, v13.4s, v31.4s
-	WORD $0x6e28de3f // fmul v31.4s, v17.4s, v8.4s
-	WORD $0x6e24dfd1 // fmul v17.4s, v30.4s, v4.4s
-	WORD $0x4e31d7ff // fadd v31.4s, v31.4s, v17.4s
-	FMOVQ 576(R10), F17
-	WORD $0x6e2cde3e // fmul v30.4s, v17.4s, v12.4s
-	WORD $0x4e3ed7ff // fadd v31.4s, v31.4s, v30.4s
-	ADD $3840, R10, R0
+	WORD $0x4e2fd673 // fadd v19.4s, v19.4s, v15.4s
+	FMOVQ 288(R10), F15
+	WORD $0x6e2cddeb // fmul v11.4s, v15.4s, v12.4s
+	WORD $0x4e2bd673 // fadd v19.4s, v19.4s, v11.4s
+	FMOVQ 512(R10), F11
+	WORD $0x6e24dd6f // fmul v15.4s, v11.4s, v4.4s
+	FMOVQ 672(R10), F11
+	WORD $0x6e32dd7f // fmul v31.4s, v11.4s, v18.4s
+	WORD $0x4e3fd5ef // fadd v15.4s, v15.4s, v31.4s
+	FMOVQ 640(R10), F31
+	WORD $0x6e35dffe // fmul v30.4s, v31.4s, v21.4s
+	WORD $0x4e3ed5ef // fadd v15.4s, v15.4s, v30.4s
+	WORD $0x6e24dd7e // fmul v30.4s, v11.4s, v4.4s
+	FMOVQ 544(R10), F11
+	WORD $0x6e32dd7c // fmul v28.4s, v11.4s, v18.4s
+	WORD $0x4e3cd7de // fadd v30.4s, v30.4s, v28.4s
+	FMOVQ 608(R10), F28
+	WORD $0x6e35df8b // fmul v11.4s, v28.4s, v21.4s
+	WORD $0x4e2bd7de // fadd v30.4s, v30.4s, v11.4s
+	ADD $4064, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e2fdc6f // fmul v15.4s, v3.4s, v15.4s
-	WORD $0x6e32dcb2 // fmul v18.4s, v5.4s, v18.4s
-	WORD $0x4e32d5ef // fadd v15.4s, v15.4s, v18.4s
-	WORD $0x6e35dcf5 // fmul v21.4s, v7.4s, v21.4s
-	WORD $0x4e35d5ef // fadd v15.4s, v15.4s, v21.4s
-	WORD $0x6e37dd77 // fmul v23.4s, v11.4s, v23.4s
-	WORD $0x6e3adc3a // fmul v26.4s, v1.4s, v26.4s
-	WORD $0x4e3ad6f7 // fadd v23.4s, v23.4s, v26.4s
+	WORD $0x6e24dfeb // fmul v11.4s, v31.4s, v4.4s
+	WORD $0x6e32df9f // fmul v31.4s, v28.4s, v18.4s
+	WORD $0x4e3fd56b // fadd v11.4s, v11.4s, v31.4s
+	FMOVQ 576(R10), F31
+	WORD $0x6e35dffc // fmul v28.4s, v31.4s, v21.4s
+	WORD $0x4e3cd56b // fadd v11.4s, v11.4s, v28.4s
+	WORD $0x6e36dcd6 // fmul v22.4s, v6.4s, v22.4s
+	WORD $0x6e37dd57 // fmul v23.4s, v10.4s, v23.4s
+	WORD $0x4e37d6d6 // fadd v22.4s, v22.4s, v23.4s
+	WORD $0x6e38dd18 // fmul v24.4s, v8.4s, v24.4s
+	WORD $0x4e38d6d6 // fadd v22.4s, v22.4s, v24.4s
+	WORD $0x6e3adc7a // fmul v26.4s, v3.4s, v26.4s
 	WORD $0x6e3ddd3d // fmul v29.4s, v9.4s, v29.4s
-	WORD $0x4e3dd6f7 // fadd v23.4s, v23.4s, v29.4s
-	WORD $0x4e37d5ef // fadd v15.4s, v15.4s, v23.4s
-	WORD $0x6e34dd14 // fmul v20.4s, v8.4s, v20.4s
-	WORD $0x6e2ddc8d // fmul v13.4s, v4.4s, v13.4s
-	ADD $3904, R10, R0
+	WORD $0x4e3dd75a // fadd v26.4s, v26.4s, v29.4s
+	ADD $4128, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e2dd694 // fadd v20.4s, v20.4s, v13.4s
-	WORD $0x6e3fdd9f // fmul v31.4s, v12.4s, v31.4s
-	WORD $0x4e3fd694 // fadd v20.4s, v20.4s, v31.4s
-	WORD $0x4e34d5ef // fadd v15.4s, v15.4s, v20.4s
-	FMOVQ 48(R3), F13
-	WORD $0x6e2ddded // fmul v13.4s, v15.4s, v13.4s
-	WORD $0x6eade5ed // fcmgt v13.4s, v15.4s, v13.4s
-	WORD $0x6e6e1ded // bsl v13.16b, v15.16b, v14.16b
+	WORD $0x6e33dd93 // fmul v19.4s, v12.4s, v19.4s
+	WORD $0x4e33d75a // fadd v26.4s, v26.4s, v19.4s
+	WORD $0x4e3ad6d6 // fadd v22.4s, v22.4s, v26.4s
+	WORD $0x6e2fdc8f // fmul v15.4s, v4.4s, v15.4s
+	WORD $0x6e3ede5e // fmul v30.4s, v18.4s, v30.4s
+	WORD $0x4e3ed5ef // fadd v15.4s, v15.4s, v30.4s
+	WORD $0x6e2bdeab // fmul v11.4s, v21.4s, v11.4s
+	WORD $0x4e2bd5ef // fadd v15.4s, v15.4s, v11.4s
+	WORD $0x4e2fd6d6 // fadd v22.4s, v22.4s, v15.4s
+	FMOVQ 64(R3), F11
+	WORD $0x6e2bdecb // fmul v11.4s, v22.4s, v11.4s
+	WORD $0x4e30d5ad // fadd v13.4s, v13.4s, v16.4s
+	WORD $0x4e34d5ad // fadd v13.4s, v13.4s, v20.4s
+	FMOVQ 80(R3), F15
+	WORD $0x6e2fddad // fmul v13.4s, v13.4s, v15.4s
+	ADD $4192, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4e2dd56b // fadd v11.4s, v11.4s, v13.4s
+	WORD $0x6eabe6cb // fcmgt v11.4s, v22.4s, v11.4s
+	WORD $0x6e651ecb // bsl v11.16b, v22.16b, v5.16b
 	// Gather bytes 0 to 15 of joints.MotionB.
 	ADD R5, R10, R0
 	ADD $64, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 0(R6), F15
-	FMOVQ 0(R7), F18
-	WORD $0x4ed239f4 // zip1 v20.2d, v15.2d, v18.2d
-	WORD $0x4ed279ef // zip2 v15.2d, v15.2d, v18.2d
-	FMOVQ 0(R8), F18
-	FMOVQ 0(R9), F21
-	WORD $0x4ed53a57 // zip1 v23.2d, v18.2d, v21.2d
-	WORD $0x4ed57a52 // zip2 v18.2d, v18.2d, v21.2d
-	WORD $0x4e971a95 // uzp1 v21.4s, v20.4s, v23.4s
-	WORD $0x4e975a94 // uzp2 v20.4s, v20.4s, v23.4s
-	WORD $0x4e9219f7 // uzp1 v23.4s, v15.4s, v18.4s
-	WORD $0x4e9259ef // uzp2 v15.4s, v15.4s, v18.4s
+	FMOVQ 0(R6), F13
+	FMOVQ 0(R7), F15
+	WORD $0x4ecf39b0 // zip1 v16.2d, v13.2d, v15.2d
+	WORD $0x4ecf79ad // zip2 v13.2d, v13.2d, v15.2d
+	FMOVQ 0(R8), F15
+	FMOVQ 0(R9), F19
+	WORD $0x4ed339f4 // zip1 v20.2d, v15.2d, v19.2d
+	WORD $0x4ed379ef // zip2 v15.2d, v15.2d, v19.2d
+	WORD $0x4e941a13 // uzp1 v19.4s, v16.4s, v20.4s
+	WORD $0x4e945a10 // uzp2 v16.4s, v16.4s, v20.4s
+	WORD $0x4e8f19b4 // uzp1 v20.4s, v13.4s, v15.4s
+	WORD $0x4e8f59ad // uzp2 v13.4s, v13.4s, v15.4s
 	// Gather bytes 0 to 15 of joints.MotionA.
 	ADD R5, R10, R0
 	ADD $0, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 0(R6), F18
-	FMOVQ 0(R7), F26
-	WORD $0x4eda3a5d // zip1 v29.2d, v18.2d, v26.2d
-	WORD $0x4eda7a52 // zip2 v18.2d, v18.2d, v26.2d
-	FMOVQ 0(R8), F26
-	FMOVQ 0(R9), F30
-	WORD $0x4ede3b5f // zip1 v31.2d, v26.2d, v30.2d
-	WORD $0x4ede7b5a // zip2 v26.2d, v26.2d, v30.2d
-	WORD $0x4e9f1bbe // uzp1 v30.4s, v29.4s, v31.4s
-	WORD $0x4e9f5bbd // uzp2 v29.4s, v29.4s, v31.4s
-	WORD $0x4e9a1a5f // uzp1 v31.4s, v18.4s, v26.4s
-	WORD $0x4e9a5a52 // uzp2 v18.4s, v18.4s, v26.4s
-	WORD $0x4ebed6ba // fsub v26.4s, v21.4s, v30.4s
-	WORD $0x4ebdd691 // fsub v17.4s, v20.4s, v29.4s
-	WORD $0x4ebfd6fc // fsub v28.4s, v23.4s, v31.4s
-	ADD $3968, R10, R0
-	PRFM (R0), PLDL1KEEP
+	FMOVQ 0(R6), F15
+	FMOVQ 0(R7), F22
+	WORD $0x4ed639f7 // zip1 v23.2d, v15.2d, v22.2d
+	WORD $0x4ed679ef // zip2 v15.2d, v15.2d, v22.2d
+	FMOVQ 0(R8), F22
+	FMOVQ 0(R9), F24
+	WORD $0x4ed83ada // zip1 v26.2d, v22.2d, v24.2d
+	WORD $0x4ed87ad6 // zip2 v22.2d, v22.2d, v24.2d
+	WORD $0x4e9a1af8 // uzp1 v24.4s, v23.4s, v26.4s
+	WORD $0x4e9a5af7 // uzp2 v23.4s, v23.4s, v26.4s
+	WORD $0x4e9619fa // uzp1 v26.4s, v15.4s, v22.4s
+	WORD $0x4e9659ef // uzp2 v15.4s, v15.4s, v22.4s
+	WORD $0x4eb8d676 // fsub v22.4s, v19.4s, v24.4s
+	WORD $0x4eb7d61c // fsub v28.4s, v16.4s, v23.4s
+	WORD $0x4ebad69d // fsub v29.4s, v20.4s, v26.4s
 	// Gather bytes 16 to 31 of joints.MotionA.
-	FMOVQ 16(R6), F27
-	FMOVQ 16(R7), F25
-	WORD $0x4ed93b78 // zip1 v24.2d, v27.2d, v25.2d
-	WORD $0x4ed97b7b // zip2 v27.2d, v27.2d, v25.2d
-	FMOVQ 16(R8), F25
-	FMOVQ 16(R9), F22
-	WORD $0x4ed63b33 // zip1 v19.2d, v25.2d, v22.2d
-	WORD $0x4ed67b39 // zip2 v25.2d, v25.2d, v22.2d
-	WORD $0x4e931b16 // uzp1 v22.4s, v24.4s, v19.4s
-	WORD $0x4e935b18 // uzp2 v24.4s, v24.4s, v19.4s
-	WORD $0x4e991b73 // uzp1 v19.4s, v27.4s, v25.4s
-	WORD $0x4e995b7b // uzp2 v27.4s, v27.4s, v25.4s
-	WORD $0x6ea0fad9 // fneg v25.4s, v22.4s
-	WORD $0x6ea0fb10 // fneg v16.4s, v24.4s
-	WORD $0x6ea0fa66 // fneg v6.4s, v19.4s
-	WORD $0x6e3adc7a // fmul v26.4s, v3.4s, v26.4s
-	WORD $0x6e31dcb1 // fmul v17.4s, v5.4s, v17.4s
-	WORD $0x4e31d75a // fadd v26.4s, v26.4s, v17.4s
-	WORD $0x6e3cdcfc // fmul v28.4s, v7.4s, v28.4s
-	WORD $0x4e3cd75a // fadd v26.4s, v26.4s, v28.4s
-	WORD $0x6e39dd79 // fmul v25.4s, v11.4s, v25.4s
-	WORD $0x6e30dc30 // fmul v16.4s, v1.4s, v16.4s
-	WORD $0x4e30d739 // fadd v25.4s, v25.4s, v16.4s
-	ADD $4032, R10, R0
+	FMOVQ 16(R6), F30
+	FMOVQ 16(R7), F31
+	WORD $0x4edf3bdb // zip1 v27.2d, v30.2d, v31.2d
+	WORD $0x4edf7bde // zip2 v30.2d, v30.2d, v31.2d
+	FMOVQ 16(R8), F31
+	FMOVQ 16(R9), F25
+	WORD $0x4ed93bf1 // zip1 v17.2d, v31.2d, v25.2d
+	WORD $0x4ed97bff // zip2 v31.2d, v31.2d, v25.2d
+	WORD $0x4e911b79 // uzp1 v25.4s, v27.4s, v17.4s
+	WORD $0x4e915b7b // uzp2 v27.4s, v27.4s, v17.4s
+	WORD $0x4e9f1bd1 // uzp1 v17.4s, v30.4s, v31.4s
+	WORD $0x4e9f5bde // uzp2 v30.4s, v30.4s, v31.4s
+	WORD $0x6ea0fb3f // fneg v31.4s, v25.4s
+	WORD $0x6ea0fb6e // fneg v14.4s, v27.4s
+	WORD $0x6ea0fa27 // fneg v7.4s, v17.4s
+	WORD $0x6e36dcd6 // fmul v22.4s, v6.4s, v22.4s
+	WORD $0x6e3cdd5c // fmul v28.4s, v10.4s, v28.4s
+	ADD $4256, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e26dd26 // fmul v6.4s, v9.4s, v6.4s
-	WORD $0x4e26d739 // fadd v25.4s, v25.4s, v6.4s
-	WORD $0x4e39d75a // fadd v26.4s, v26.4s, v25.4s
+	WORD $0x4e3cd6d6 // fadd v22.4s, v22.4s, v28.4s
+	WORD $0x6e3ddd1d // fmul v29.4s, v8.4s, v29.4s
+	WORD $0x4e3dd6d6 // fadd v22.4s, v22.4s, v29.4s
+	WORD $0x6e3fdc7f // fmul v31.4s, v3.4s, v31.4s
+	WORD $0x6e2edd2e // fmul v14.4s, v9.4s, v14.4s
+	WORD $0x4e2ed7ff // fadd v31.4s, v31.4s, v14.4s
+	WORD $0x6e27dd87 // fmul v7.4s, v12.4s, v7.4s
+	WORD $0x4e27d7ff // fadd v31.4s, v31.4s, v7.4s
+	WORD $0x4e3fd6d6 // fadd v22.4s, v22.4s, v31.4s
 	// Gather bytes 16 to 31 of joints.MotionB.
 	ADD R5, R10, R0
 	ADD $64, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 16(R6), F6
-	FMOVQ 16(R7), F16
-	WORD $0x4ed038d1 // zip1 v17.2d, v6.2d, v16.2d
-	WORD $0x4ed078c6 // zip2 v6.2d, v6.2d, v16.2d
-	FMOVQ 16(R8), F16
-	FMOVQ 16(R9), F25
-	WORD $0x4ed93a1c // zip1 v28.2d, v16.2d, v25.2d
-	WORD $0x4ed97a10 // zip2 v16.2d, v16.2d, v25.2d
-	WORD $0x4e9c1a39 // uzp1 v25.4s, v17.4s, v28.4s
-	WORD $0x4e9c5a31 // uzp2 v17.4s, v17.4s, v28.4s
-	WORD $0x4e9018dc // uzp1 v28.4s, v6.4s, v16.4s
-	WORD $0x4e9058c6 // uzp2 v6.4s, v6.4s, v16.4s
-	WORD $0x6e39dd10 // fmul v16.4s, v8.4s, v25.4s
-	WORD $0x6e31dc82 // fmul v2.4s, v4.4s, v17.4s
-	WORD $0x4e22d610 // fadd v16.4s, v16.4s, v2.4s
-	WORD $0x6e3cdd82 // fmul v2.4s, v12.4s, v28.4s
-	WORD $0x4e22d610 // fadd v16.4s, v16.4s, v2.4s
-	WORD $0x4e30d75a // fadd v26.4s, v26.4s, v16.4s
-	WORD $0x6eaae5a2 // fcmgt v2.4s, v13.4s, v10.4s
-	WORD $0x6eaae5b0 // fcmgt v16.4s, v13.4s, v10.4s
-	WORD $0x6e6a1db0 // bsl v16.16b, v13.16b, v10.16b
-	WORD $0x6e30fc00 // fdiv v0.4s, v0.4s, v16.4s
-	ADD $4096, R10, R0
+	FMOVQ 16(R6), F7
+	FMOVQ 16(R7), F14
+	WORD $0x4ece38fc // zip1 v28.2d, v7.2d, v14.2d
+	WORD $0x4ece78e7 // zip2 v7.2d, v7.2d, v14.2d
+	FMOVQ 16(R8), F14
+	FMOVQ 16(R9), F29
+	WORD $0x4edd39df // zip1 v31.2d, v14.2d, v29.2d
+	WORD $0x4edd79ce // zip2 v14.2d, v14.2d, v29.2d
+	WORD $0x4e9f1b9d // uzp1 v29.4s, v28.4s, v31.4s
+	WORD $0x4e9f5b9c // uzp2 v28.4s, v28.4s, v31.4s
+	WORD $0x4e8e18ff // uzp1 v31.4s, v7.4s, v14.4s
+	WORD $0x4e8e58e7 // uzp2 v7.4s, v7.4s, v14.4s
+	WORD $0x6e3ddc8e // fmul v14.4s, v4.4s, v29.4s
+	FMOVQ F7, 0(R2)
+	WORD $0x6e3cde47 // fmul v7.4s, v18.4s, v28.4s
+	WORD $0x4e27d5ce // fadd v14.4s, v14.4s, v7.4s
+	ADD $4320, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e6e1c02 // bsl v2.16b, v0.16b, v14.16b
-	FMOVQ 2112(R10), F0
-	WORD $0x4ea0d740 // fsub v0.4s, v26.4s, v0.4s
-	WORD $0x6e20dc40 // fmul v0.4s, v2.4s, v0.4s
-	FMOVQ 2592(R10), F10
-	WORD $0x4ea0d540 // fsub v0.4s, v10.4s, v0.4s
-	FMOVQ 2144(R10), F16
-	FMOVQ F6, 0(R2)
-	WORD $0x6ea0e606 // fcmgt v6.4s, v16.4s, v0.4s
-	WORD $0x6e701c06 // bsl v6.16b, v0.16b, v16.16b
-	WORD $0x6ea0fa10 // fneg v16.4s, v16.4s
-	WORD $0x6eb0e4c0 // fcmgt v0.4s, v6.4s, v16.4s
-	WORD $0x6e701cc0 // bsl v0.16b, v6.16b, v16.16b
-	FMOVQ F0, 2592(R10) // joints.Free.Motor
-	WORD $0x4eaad400 // fsub v0.4s, v0.4s, v10.4s
-	WORD $0x6e20dda6 // fmul v6.4s, v13.4s, v0.4s
-	WORD $0x4e26d75a // fadd v26.4s, v26.4s, v6.4s
-	WORD $0x6e3adc46 // fmul v6.4s, v2.4s, v26.4s
-	ADD $4160, R10, R0
+	WORD $0x6e3fdea7 // fmul v7.4s, v21.4s, v31.4s
+	WORD $0x4e27d5ce // fadd v14.4s, v14.4s, v7.4s
+	WORD $0x4e2ed6d6 // fadd v22.4s, v22.4s, v14.4s
+	WORD $0x6ea2e567 // fcmgt v7.4s, v11.4s, v2.4s
+	WORD $0x6ea2e56e // fcmgt v14.4s, v11.4s, v2.4s
+	WORD $0x6e621d6e // bsl v14.16b, v11.16b, v2.16b
+	WORD $0x6e2efc21 // fdiv v1.4s, v1.4s, v14.4s
+	WORD $0x6e651c27 // bsl v7.16b, v1.16b, v5.16b
+	FMOVQ 2080(R10), F1
+	WORD $0x4ea1d401 // fsub v1.4s, v0.4s, v1.4s
+	WORD $0x6ea5e422 // fcmgt v2.4s, v1.4s, v5.4s
+	WORD $0x6e651c22 // bsl v2.16b, v1.16b, v5.16b
+	FMOVQ 2112(R10), F1
+	WORD $0x4ea0d421 // fsub v1.4s, v1.4s, v0.4s
+	WORD $0x6ea5e420 // fcmgt v0.4s, v1.4s, v5.4s
+	WORD $0x6e651c20 // bsl v0.16b, v1.16b, v5.16b
+	WORD $0x6ea0f841 // fneg v1.4s, v2.4s
+	FMOVQ 2208(R10), F14
+	WORD $0x6ea1e5c5 // fcmgt v5.4s, v14.4s, v1.4s
+	WORD $0x6e611dc5 // bsl v5.16b, v14.16b, v1.16b
+	ADD $4384, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ 2624(R10), F10
-	WORD $0x4ea6d546 // fsub v6.4s, v10.4s, v6.4s
-	FMOVQ 2080(R10), F16
-	FMOVQ F28, 16(R2)
-	WORD $0x6ea6e61c // fcmgt v28.4s, v16.4s, v6.4s
-	WORD $0x6e701cdc // bsl v28.16b, v6.16b, v16.16b
-	WORD $0x6ea0fa10 // fneg v16.4s, v16.4s
-	WORD $0x6eb0e786 // fcmgt v6.4s, v28.4s, v16.4s
-	WORD $0x6e701f86 // bsl v6.16b, v28.16b, v16.16b
-	FMOVQ F6, 2624(R10) // joints.Free.Friction.X
-	WORD $0x4eaad4c6 // fsub v6.4s, v6.4s, v10.4s
-	WORD $0x6e26ddad // fmul v13.4s, v13.4s, v6.4s
-	WORD $0x4e2dd75a // fadd v26.4s, v26.4s, v13.4s
-	WORD $0x4e26d400 // fadd v0.4s, v0.4s, v6.4s
-	FMOVQ 1952(R10), F6
-	FMOVQ 1984(R10), F10
-	WORD $0x4eaad4ca // fsub v10.4s, v6.4s, v10.4s
-	WORD $0x6eaee54d // fcmgt v13.4s, v10.4s, v14.4s
-	WORD $0x6e6e1d4d // bsl v13.16b, v10.16b, v14.16b
-	WORD $0x4e2dd74d // fadd v13.4s, v26.4s, v13.4s
-	ADD $4224, R10, R0
+	WORD $0x6ea5e401 // fcmgt v1.4s, v0.4s, v5.4s
+	WORD $0x6e601ca1 // bsl v1.16b, v5.16b, v0.16b
+	WORD $0x4ea1d6c1 // fsub v1.4s, v22.4s, v1.4s
+	WORD $0x6e21dce1 // fmul v1.4s, v7.4s, v1.4s
+	FMOVQ 2688(R10), F5
+	WORD $0x4ea1d4a1 // fsub v1.4s, v5.4s, v1.4s
+	FMOVQ 2240(R10), F14
+	FMOVQ F31, 16(R2)
+	WORD $0x6ea1e5df // fcmgt v31.4s, v14.4s, v1.4s
+	WORD $0x6e6e1c3f // bsl v31.16b, v1.16b, v14.16b
+	WORD $0x6ea0f9ce // fneg v14.4s, v14.4s
+	WORD $0x6eaee7e1 // fcmgt v1.4s, v31.4s, v14.4s
+	WORD $0x6e6e1fe1 // bsl v1.16b, v31.16b, v14.16b
+	FMOVQ F1, 2688(R10) // joints.Free.Motor
+	WORD $0x4ea5d421 // fsub v1.4s, v1.4s, v5.4s
+	WORD $0x6e21dd65 // fmul v5.4s, v11.4s, v1.4s
+	WORD $0x4e25d6d6 // fadd v22.4s, v22.4s, v5.4s
+	WORD $0x6e36dce5 // fmul v5.4s, v7.4s, v22.4s
+	FMOVQ 2720(R10), F14
+	WORD $0x4ea5d5c5 // fsub v5.4s, v14.4s, v5.4s
+	ADD $4416, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e2ddc4d // fmul v13.4s, v2.4s, v13.4s
-	FMOVQ 2720(R10), F10
-	WORD $0x4eadd54d // fsub v13.4s, v10.4s, v13.4s
-	WORD $0x6eaee5b0 // fcmgt v16.4s, v13.4s, v14.4s
-	WORD $0x6e6e1db0 // bsl v16.16b, v13.16b, v14.16b
-	WORD $0x6ea0f94d // fneg v13.4s, v10.4s
-	WORD $0x6ea0fb5a // fneg v26.4s, v26.4s
-	FMOVQ 2016(R10), F28
-	WORD $0x4ea6d79c // fsub v28.4s, v28.4s, v6.4s
-	WORD $0x6eaee786 // fcmgt v6.4s, v28.4s, v14.4s
-	WORD $0x6e6e1f86 // bsl v6.16b, v28.16b, v14.16b
-	WORD $0x4e26d75a // fadd v26.4s, v26.4s, v6.4s
-	WORD $0x6e3adc42 // fmul v2.4s, v2.4s, v26.4s
-	WORD $0x4ea2d5ad // fsub v13.4s, v13.4s, v2.4s
-	WORD $0x6eaee5a2 // fcmgt v2.4s, v13.4s, v14.4s
-	WORD $0x6e6e1da2 // bsl v2.16b, v13.16b, v14.16b
-	WORD $0x4ea2d610 // fsub v16.4s, v16.4s, v2.4s
-	FMOVQ F16, 2720(R10) // joints.Free.Limit
-	ADD $4832, R10, R0
+	FMOVQ 2176(R10), F31
+	FMOVQ F28, 32(R2)
+	WORD $0x6ea5e7fc // fcmgt v28.4s, v31.4s, v5.4s
+	WORD $0x6e7f1cbc // bsl v28.16b, v5.16b, v31.16b
+	WORD $0x6ea0fbff // fneg v31.4s, v31.4s
+	WORD $0x6ebfe785 // fcmgt v5.4s, v28.4s, v31.4s
+	WORD $0x6e7f1f85 // bsl v5.16b, v28.16b, v31.16b
+	FMOVQ F5, 2720(R10) // joints.Free.Friction.X
+	WORD $0x4eaed4a5 // fsub v5.4s, v5.4s, v14.4s
+	WORD $0x6e25dd6b // fmul v11.4s, v11.4s, v5.4s
+	WORD $0x4e2bd6d6 // fadd v22.4s, v22.4s, v11.4s
+	WORD $0x4e25d421 // fadd v1.4s, v1.4s, v5.4s
+	WORD $0x4e22d6c2 // fadd v2.4s, v22.4s, v2.4s
+	WORD $0x6e22dce2 // fmul v2.4s, v7.4s, v2.4s
+	FMOVQ 2816(R10), F5
+	WORD $0x4ea2d4a2 // fsub v2.4s, v5.4s, v2.4s
+	FMOVQ 0(R3), F11
+	WORD $0x6eabe44e // fcmgt v14.4s, v2.4s, v11.4s
+	WORD $0x6e6b1c4e // bsl v14.16b, v2.16b, v11.16b
+	WORD $0x6ea0f8a2 // fneg v2.4s, v5.4s
+	WORD $0x6ea0fad6 // fneg v22.4s, v22.4s
+	ADD $5024, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4eaad610 // fsub v16.4s, v16.4s, v10.4s
-	WORD $0x4e30d400 // fadd v0.4s, v0.4s, v16.4s
-	WORD $0x6e20dc63 // fmul v3.4s, v3.4s, v0.4s
-	WORD $0x6e20dca5 // fmul v5.4s, v5.4s, v0.4s
-	WORD $0x6e20dce7 // fmul v7.4s, v7.4s, v0.4s
-	WORD $0x6e20dd6b // fmul v11.4s, v11.4s, v0.4s
-	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
-	WORD $0x6e20dd29 // fmul v9.4s, v9.4s, v0.4s
-	WORD $0x6e20dd08 // fmul v8.4s, v8.4s, v0.4s
-	WORD $0x6e20dc84 // fmul v4.4s, v4.4s, v0.4s
-	WORD $0x6e20dd8c // fmul v12.4s, v12.4s, v0.4s
+	WORD $0x4e20d6d6 // fadd v22.4s, v22.4s, v0.4s
+	WORD $0x6e36dce7 // fmul v7.4s, v7.4s, v22.4s
+	WORD $0x4ea7d442 // fsub v2.4s, v2.4s, v7.4s
+	WORD $0x6eabe440 // fcmgt v0.4s, v2.4s, v11.4s
+	WORD $0x6e6b1c40 // bsl v0.16b, v2.16b, v11.16b
+	WORD $0x4ea0d5ce // fsub v14.4s, v14.4s, v0.4s
+	FMOVQ F14, 2816(R10) // joints.Free.Limit
+	WORD $0x4ea5d5ce // fsub v14.4s, v14.4s, v5.4s
+	WORD $0x4e2ed421 // fadd v1.4s, v1.4s, v14.4s
+	WORD $0x6e21dcc6 // fmul v6.4s, v6.4s, v1.4s
+	WORD $0x6e21dd4a // fmul v10.4s, v10.4s, v1.4s
+	WORD $0x6e21dd08 // fmul v8.4s, v8.4s, v1.4s
+	WORD $0x6e21dc63 // fmul v3.4s, v3.4s, v1.4s
+	WORD $0x6e21dd29 // fmul v9.4s, v9.4s, v1.4s
+	ADD $5088, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e21dd8c // fmul v12.4s, v12.4s, v1.4s
+	WORD $0x6e21dc84 // fmul v4.4s, v4.4s, v1.4s
+	WORD $0x6e21de52 // fmul v18.4s, v18.4s, v1.4s
+	WORD $0x6e21deb5 // fmul v21.4s, v21.4s, v1.4s
 	FMOVQ 128(R10), F0
-	WORD $0x6e23dc00 // fmul v0.4s, v0.4s, v3.4s
-	ADD $4896, R10, R0
-	PRFM (R0), PLDL1KEEP
-	FMOVQ 160(R10), F2
-	WORD $0x6e25dc42 // fmul v2.4s, v2.4s, v5.4s
-	FMOVQ 192(R10), F6
-	WORD $0x6e27dcc6 // fmul v6.4s, v6.4s, v7.4s
-	WORD $0x4ea0d7de // fsub v30.4s, v30.4s, v0.4s
-	WORD $0x4ea2d7bd // fsub v29.4s, v29.4s, v2.4s
-	WORD $0x4ea6d7ff // fsub v31.4s, v31.4s, v6.4s
+	WORD $0x6e26dc00 // fmul v0.4s, v0.4s, v6.4s
+	FMOVQ 160(R10), F1
+	WORD $0x6e2adc21 // fmul v1.4s, v1.4s, v10.4s
+	FMOVQ 192(R10), F2
+	WORD $0x6e28dc42 // fmul v2.4s, v2.4s, v8.4s
+	WORD $0x4ea0d718 // fsub v24.4s, v24.4s, v0.4s
+	WORD $0x4ea1d6f7 // fsub v23.4s, v23.4s, v1.4s
+	WORD $0x4ea2d75a // fsub v26.4s, v26.4s, v2.4s
 	// Scatter bytes 0 to 15 of joints.MotionA.
-	WORD $0x4edd3bc0 // zip1 v0.2d, v30.2d, v29.2d
-	WORD $0x4edd7bde // zip2 v30.2d, v30.2d, v29.2d
-	WORD $0x4ed23be2 // zip1 v2.2d, v31.2d, v18.2d
-	WORD $0x4ed27bff // zip2 v31.2d, v31.2d, v18.2d
-	WORD $0x4e821806 // uzp1 v6.4s, v0.4s, v2.4s
+	WORD $0x4ed73b00 // zip1 v0.2d, v24.2d, v23.2d
+	WORD $0x4ed77b18 // zip2 v24.2d, v24.2d, v23.2d
+	WORD $0x4ecf3b41 // zip1 v1.2d, v26.2d, v15.2d
+	WORD $0x4ecf7b5a // zip2 v26.2d, v26.2d, v15.2d
+	WORD $0x4e811802 // uzp1 v2.4s, v0.4s, v1.4s
 	ADD R5, R10, R0
 	ADD $0, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ F6, 0(R6)
-	WORD $0x4e825800 // uzp2 v0.4s, v0.4s, v2.4s
+	FMOVQ F2, 0(R6)
+	WORD $0x4e815800 // uzp2 v0.4s, v0.4s, v1.4s
 	FMOVQ F0, 0(R7)
-	WORD $0x4e9f1bc0 // uzp1 v0.4s, v30.4s, v31.4s
+	WORD $0x4e9a1b00 // uzp1 v0.4s, v24.4s, v26.4s
 	FMOVQ F0, 0(R8)
-	WORD $0x4e9f5bde // uzp2 v30.4s, v30.4s, v31.4s
-	FMOVQ F30, 0(R9)
+	WORD $0x4e9a5b18 // uzp2 v24.4s, v24.4s, v26.4s
+	FMOVQ F24, 0(R9)
 	FMOVQ 224(R10), F0
-	WORD $0x6e2bdc00 // fmul v0.4s, v0.4s, v11.4s
-	FMOVQ 384(R10), F2
-	WORD $0x6e21dc46 // fmul v6.4s, v2.4s, v1.4s
-	FMOVQ 352(R10), F10
-	WORD $0x6e29dd4d // fmul v13.4s, v10.4s, v9.4s
-	WORD $0x4e26d400 // fadd v0.4s, v0.4s, v6.4s
-	WORD $0x4e2dd400 // fadd v0.4s, v0.4s, v13.4s
-	WORD $0x6e2bdc42 // fmul v2.4s, v2.4s, v11.4s
-	FMOVQ 256(R10), F6
-	WORD $0x6e21dcc6 // fmul v6.4s, v6.4s, v1.4s
-	ADD $4960, R10, R0
-	PRFM (R0), PLDL1KEEP
-	FMOVQ 320(R10), F13
-	WORD $0x6e29ddae // fmul v14.4s, v13.4s, v9.4s
-	WORD $0x4e26d442 // fadd v2.4s, v2.4s, v6.4s
-	WORD $0x4e2ed442 // fadd v2.4s, v2.4s, v14.4s
-	WORD $0x6e2bdd4a // fmul v10.4s, v10.4s, v11.4s
-	WORD $0x6e21ddad // fmul v13.4s, v13.4s, v1.4s
-	FMOVQ 288(R10), F6
-	WORD $0x6e29dcc6 // fmul v6.4s, v6.4s, v9.4s
-	WORD $0x4e2dd54a // fadd v10.4s, v10.4s, v13.4s
-	WORD $0x4e26d54a // fadd v10.4s, v10.4s, v6.4s
-	WORD $0x4ea0d6d6 // fsub v22.4s, v22.4s, v0.4s
-	WORD $0x4ea2d718 // fsub v24.4s, v24.4s, v2.4s
-	WORD $0x4eaad673 // fsub v19.4s, v19.4s, v10.4s
-	// Scatter bytes 16 to 31 of joints.MotionA.
-	WORD $0x4ed83ac0 // zip1 v0.2d, v22.2d, v24.2d
-	WORD $0x4ed87ad6 // zip2 v22.2d, v22.2d, v24.2d
-	WORD $0x4edb3a62 // zip1 v2.2d, v19.2d, v27.2d
-	WORD $0x4edb7a73 // zip2 v19.2d, v19.2d, v27.2d
-	WORD $0x4e821806 // uzp1 v6.4s, v0.4s, v2.4s
-	FMOVQ F6, 16(R6)
-	WORD $0x4e825800 // uzp2 v0.4s, v0.4s, v2.4s
-	FMOVQ F0, 16(R7)
-	WORD $0x4e931ac0 // uzp1 v0.4s, v22.4s, v19.4s
-	FMOVQ F0, 16(R8)
-	WORD $0x4e935ad6 // uzp2 v22.4s, v22.4s, v19.4s
-	FMOVQ F22, 16(R9)
-	ADD $5024, R10, R0
-	PRFM (R0), PLDL1KEEP
-	FMOVQ 416(R10), F0
 	WORD $0x6e23dc00 // fmul v0.4s, v0.4s, v3.4s
-	FMOVQ 448(R10), F2
-	WORD $0x6e25dc42 // fmul v2.4s, v2.4s, v5.4s
-	FMOVQ 480(R10), F6
-	WORD $0x6e27dcc6 // fmul v6.4s, v6.4s, v7.4s
-	WORD $0x4e20d6b5 // fadd v21.4s, v21.4s, v0.4s
+	FMOVQ 384(R10), F1
+	WORD $0x6e29dc22 // fmul v2.4s, v1.4s, v9.4s
+	ADD $5152, R10, R0
+	PRFM (R0), PLDL1KEEP
+	FMOVQ 352(R10), F5
+	WORD $0x6e2cdca7 // fmul v7.4s, v5.4s, v12.4s
+	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
+	WORD $0x4e27d400 // fadd v0.4s, v0.4s, v7.4s
+	WORD $0x6e23dc21 // fmul v1.4s, v1.4s, v3.4s
+	FMOVQ 256(R10), F2
+	WORD $0x6e29dc42 // fmul v2.4s, v2.4s, v9.4s
+	FMOVQ 320(R10), F7
+	WORD $0x6e2cdceb // fmul v11.4s, v7.4s, v12.4s
+	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
+	WORD $0x4e2bd421 // fadd v1.4s, v1.4s, v11.4s
+	WORD $0x6e23dca5 // fmul v5.4s, v5.4s, v3.4s
+	WORD $0x6e29dce7 // fmul v7.4s, v7.4s, v9.4s
+	FMOVQ 288(R10), F2
+	WORD $0x6e2cdc42 // fmul v2.4s, v2.4s, v12.4s
+	WORD $0x4e27d4a5 // fadd v5.4s, v5.4s, v7.4s
+	WORD $0x4e22d4a5 // fadd v5.4s, v5.4s, v2.4s
+	ADD $5216, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4ea0d739 // fsub v25.4s, v25.4s, v0.4s
+	WORD $0x4ea1d77b // fsub v27.4s, v27.4s, v1.4s
+	WORD $0x4ea5d631 // fsub v17.4s, v17.4s, v5.4s
+	// Scatter bytes 16 to 31 of joints.MotionA.
+	WORD $0x4edb3b20 // zip1 v0.2d, v25.2d, v27.2d
+	WORD $0x4edb7b39 // zip2 v25.2d, v25.2d, v27.2d
+	WORD $0x4ede3a21 // zip1 v1.2d, v17.2d, v30.2d
+	WORD $0x4ede7a31 // zip2 v17.2d, v17.2d, v30.2d
+	WORD $0x4e811802 // uzp1 v2.4s, v0.4s, v1.4s
+	FMOVQ F2, 16(R6)
+	WORD $0x4e815800 // uzp2 v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 16(R7)
+	WORD $0x4e911b20 // uzp1 v0.4s, v25.4s, v17.4s
+	FMOVQ F0, 16(R8)
+	WORD $0x4e915b39 // uzp2 v25.4s, v25.4s, v17.4s
+	FMOVQ F25, 16(R9)
+	FMOVQ 416(R10), F0
+	WORD $0x6e26dc00 // fmul v0.4s, v0.4s, v6.4s
+	FMOVQ 448(R10), F1
+	WORD $0x6e2adc21 // fmul v1.4s, v1.4s, v10.4s
+	FMOVQ 480(R10), F2
+	WORD $0x6e28dc42 // fmul v2.4s, v2.4s, v8.4s
+	WORD $0x4e20d673 // fadd v19.4s, v19.4s, v0.4s
+	WORD $0x4e21d610 // fadd v16.4s, v16.4s, v1.4s
 	WORD $0x4e22d694 // fadd v20.4s, v20.4s, v2.4s
-	WORD $0x4e26d6f7 // fadd v23.4s, v23.4s, v6.4s
 	// Scatter bytes 0 to 15 of joints.MotionB.
-	WORD $0x4ed43aa0 // zip1 v0.2d, v21.2d, v20.2d
-	WORD $0x4ed47ab5 // zip2 v21.2d, v21.2d, v20.2d
-	WORD $0x4ecf3ae2 // zip1 v2.2d, v23.2d, v15.2d
-	WORD $0x4ecf7af7 // zip2 v23.2d, v23.2d, v15.2d
-	WORD $0x4e821806 // uzp1 v6.4s, v0.4s, v2.4s
+	WORD $0x4ed03a60 // zip1 v0.2d, v19.2d, v16.2d
+	WORD $0x4ed07a73 // zip2 v19.2d, v19.2d, v16.2d
+	WORD $0x4ecd3a81 // zip1 v1.2d, v20.2d, v13.2d
+	WORD $0x4ecd7a94 // zip2 v20.2d, v20.2d, v13.2d
+	WORD $0x4e811802 // uzp1 v2.4s, v0.4s, v1.4s
 	ADD R5, R10, R0
 	ADD $64, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ F6, 0(R6)
-	WORD $0x4e825800 // uzp2 v0.4s, v0.4s, v2.4s
+	FMOVQ F2, 0(R6)
+	WORD $0x4e815800 // uzp2 v0.4s, v0.4s, v1.4s
 	FMOVQ F0, 0(R7)
-	WORD $0x4e971aa0 // uzp1 v0.4s, v21.4s, v23.4s
+	WORD $0x4e941a60 // uzp1 v0.4s, v19.4s, v20.4s
 	FMOVQ F0, 0(R8)
-	WORD $0x4e975ab5 // uzp2 v21.4s, v21.4s, v23.4s
-	FMOVQ F21, 0(R9)
+	WORD $0x4e945a73 // uzp2 v19.4s, v19.4s, v20.4s
+	FMOVQ F19, 0(R9)
 	FMOVQ 512(R10), F0
-	WORD $0x6e28dc00 // fmul v0.4s, v0.4s, v8.4s
-	FMOVQ 672(R10), F2
-	WORD $0x6e24dc46 // fmul v6.4s, v2.4s, v4.4s
-	FMOVQ 640(R10), F10
-	WORD $0x6e2cdd4d // fmul v13.4s, v10.4s, v12.4s
-	WORD $0x4e26d400 // fadd v0.4s, v0.4s, v6.4s
-	WORD $0x4e2dd400 // fadd v0.4s, v0.4s, v13.4s
-	ADD $5472, R10, R0
+	WORD $0x6e24dc00 // fmul v0.4s, v0.4s, v4.4s
+	FMOVQ 672(R10), F1
+	WORD $0x6e32dc22 // fmul v2.4s, v1.4s, v18.4s
+	FMOVQ 640(R10), F5
+	WORD $0x6e35dca7 // fmul v7.4s, v5.4s, v21.4s
+	ADD $5664, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e28dc42 // fmul v2.4s, v2.4s, v8.4s
-	FMOVQ 544(R10), F6
-	WORD $0x6e24dcc6 // fmul v6.4s, v6.4s, v4.4s
-	FMOVQ 608(R10), F13
-	WORD $0x6e2cddae // fmul v14.4s, v13.4s, v12.4s
-	WORD $0x4e26d442 // fadd v2.4s, v2.4s, v6.4s
-	WORD $0x4e2ed442 // fadd v2.4s, v2.4s, v14.4s
-	WORD $0x6e28dd4a // fmul v10.4s, v10.4s, v8.4s
-	WORD $0x6e24ddad // fmul v13.4s, v13.4s, v4.4s
-	FMOVQ 576(R10), F6
-	WORD $0x6e2cdcc6 // fmul v6.4s, v6.4s, v12.4s
-	WORD $0x4e2dd54a // fadd v10.4s, v10.4s, v13.4s
-	WORD $0x4e26d54a // fadd v10.4s, v10.4s, v6.4s
-	WORD $0x4e20d739 // fadd v25.4s, v25.4s, v0.4s
-	WORD $0x4e22d631 // fadd v17.4s, v17.4s, v2.4s
-	FMOVQ 16(R2), F0
-	WORD $0x4e2ad400 // fadd v0.4s, v0.4s, v10.4s
-	ADD $5504, R10, R0
-	PRFM (R0), PLDL1KEEP
-	// Scatter bytes 16 to 31 of joints.MotionB.
-	WORD $0x4ed13b22 // zip1 v2.2d, v25.2d, v17.2d
-	WORD $0x4ed17b39 // zip2 v25.2d, v25.2d, v17.2d
-	FMOVQ 0(R2), F6
-	WORD $0x4ec6380a // zip1 v10.2d, v0.2d, v6.2d
-	WORD $0x4ec67800 // zip2 v0.2d, v0.2d, v6.2d
-	WORD $0x4e8a1846 // uzp1 v6.4s, v2.4s, v10.4s
-	FMOVQ F6, 16(R6)
-	WORD $0x4e8a5842 // uzp2 v2.4s, v2.4s, v10.4s
-	FMOVQ F2, 16(R7)
-	WORD $0x4e801b22 // uzp1 v2.4s, v25.4s, v0.4s
-	FMOVQ F2, 16(R8)
-	WORD $0x4e805b39 // uzp2 v25.4s, v25.4s, v0.4s
-	FMOVQ F25, 16(R9)
-	FMOVQ 992(R10), F0
-	WORD $0x4e23d400 // fadd v0.4s, v0.4s, v3.4s
-	FMOVQ F0, 992(R10) // joints.Applied.Force.X
-	FMOVQ 1024(R10), F2
-	WORD $0x4e25d442 // fadd v2.4s, v2.4s, v5.4s
-	FMOVQ F2, 1024(R10) // joints.Applied.Force.Y
-	FMOVQ 1056(R10), F3
-	WORD $0x4e27d463 // fadd v3.4s, v3.4s, v7.4s
-	FMOVQ F3, 1056(R10) // joints.Applied.Force.Z
-	FMOVQ 1088(R10), F5
-	WORD $0x4e2bd4a5 // fadd v5.4s, v5.4s, v11.4s
-	FMOVQ F5, 1088(R10) // joints.Applied.TorqueA.X
-	FMOVQ 1120(R10), F5
-	WORD $0x4e21d4a5 // fadd v5.4s, v5.4s, v1.4s
-	FMOVQ F5, 1120(R10) // joints.Applied.TorqueA.Y
-	FMOVQ 1152(R10), F1
-	WORD $0x4e29d421 // fadd v1.4s, v1.4s, v9.4s
-	ADD $5600, R10, R0
-	PRFM (R0), PLDL1KEEP
-	FMOVQ F1, 1152(R10) // joints.Applied.TorqueA.Z
-	FMOVQ 1184(R10), F1
-	WORD $0x4e28d421 // fadd v1.4s, v1.4s, v8.4s
-	FMOVQ F1, 1184(R10) // joints.Applied.TorqueB.X
-	FMOVQ 1216(R10), F1
-	WORD $0x4e24d421 // fadd v1.4s, v1.4s, v4.4s
-	FMOVQ F1, 1216(R10) // joints.Applied.TorqueB.Y
-	FMOVQ 1248(R10), F1
-	WORD $0x4e2cd421 // fadd v1.4s, v1.4s, v12.4s
-	FMOVQ F1, 1248(R10) // joints.Applied.TorqueB.Z
-	FMOVQ 1280(R10), F1
-	WORD $0x4e20d421 // fadd v1.4s, v1.4s, v0.4s
-	FMOVQ F1, 1280(R10) // joints.Force.X
-	FMOVQ 1312(R10), F0
 	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
-	FMOVQ F0, 1312(R10) // joints.Force.Y
-	FMOVQ 1344(R10), F0
-	WORD $0x4e23d400 // fadd v0.4s, v0.4s, v3.4s
-	FMOVQ F0, 1344(R10) // joints.Force.Z
+	WORD $0x4e27d400 // fadd v0.4s, v0.4s, v7.4s
+	WORD $0x6e24dc21 // fmul v1.4s, v1.4s, v4.4s
+	FMOVQ 544(R10), F2
+	WORD $0x6e32dc42 // fmul v2.4s, v2.4s, v18.4s
+	FMOVQ 608(R10), F7
+	WORD $0x6e35dceb // fmul v11.4s, v7.4s, v21.4s
+	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
+	WORD $0x4e2bd421 // fadd v1.4s, v1.4s, v11.4s
+	WORD $0x6e24dca5 // fmul v5.4s, v5.4s, v4.4s
+	WORD $0x6e32dce7 // fmul v7.4s, v7.4s, v18.4s
+	FMOVQ 576(R10), F2
+	WORD $0x6e35dc42 // fmul v2.4s, v2.4s, v21.4s
+	WORD $0x4e27d4a5 // fadd v5.4s, v5.4s, v7.4s
+	WORD $0x4e22d4a5 // fadd v5.4s, v5.4s, v2.4s
+	WORD $0x4e20d7bd // fadd v29.4s, v29.4s, v0.4s
+	ADD $5696, R10, R0
+	PRFM (R0), PLDL1KEEP
+	FMOVQ 32(R2), F0
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	FMOVQ 16(R2), F1
+	WORD $0x4e25d421 // fadd v1.4s, v1.4s, v5.4s
+	// Scatter bytes 16 to 31 of joints.MotionB.
+	WORD $0x4ec03ba2 // zip1 v2.2d, v29.2d, v0.2d
+	WORD $0x4ec07bbd // zip2 v29.2d, v29.2d, v0.2d
+	FMOVQ 0(R2), F0
+	WORD $0x4ec03825 // zip1 v5.2d, v1.2d, v0.2d
+	WORD $0x4ec07821 // zip2 v1.2d, v1.2d, v0.2d
+	WORD $0x4e851840 // uzp1 v0.4s, v2.4s, v5.4s
+	FMOVQ F0, 16(R6)
+	WORD $0x4e855842 // uzp2 v2.4s, v2.4s, v5.4s
+	FMOVQ F2, 16(R7)
+	WORD $0x4e811ba0 // uzp1 v0.4s, v29.4s, v1.4s
+	FMOVQ F0, 16(R8)
+	WORD $0x4e815bbd // uzp2 v29.4s, v29.4s, v1.4s
+	FMOVQ F29, 16(R9)
+	FMOVQ 1088(R10), F0
+	WORD $0x4e26d400 // fadd v0.4s, v0.4s, v6.4s
+	FMOVQ F0, 1088(R10) // joints.Applied.Force.X
+	FMOVQ 1120(R10), F1
+	WORD $0x4e2ad421 // fadd v1.4s, v1.4s, v10.4s
+	FMOVQ F1, 1120(R10) // joints.Applied.Force.Y
+	FMOVQ 1152(R10), F2
+	WORD $0x4e28d442 // fadd v2.4s, v2.4s, v8.4s
+	FMOVQ F2, 1152(R10) // joints.Applied.Force.Z
+	FMOVQ 1184(R10), F5
+	WORD $0x4e23d4a5 // fadd v5.4s, v5.4s, v3.4s
+	FMOVQ F5, 1184(R10) // joints.Applied.TorqueA.X
+	FMOVQ 1216(R10), F3
+	WORD $0x4e29d463 // fadd v3.4s, v3.4s, v9.4s
+	FMOVQ F3, 1216(R10) // joints.Applied.TorqueA.Y
+	ADD $5792, R10, R0
+	PRFM (R0), PLDL1KEEP
+	FMOVQ 1248(R10), F3
+	WORD $0x4e2cd463 // fadd v3.4s, v3.4s, v12.4s
+	FMOVQ F3, 1248(R10) // joints.Applied.TorqueA.Z
+	FMOVQ 1280(R10), F3
+	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
+	FMOVQ F3, 1280(R10) // joints.Applied.TorqueB.X
+	FMOVQ 1312(R10), F3
+	WORD $0x4e32d463 // fadd v3.4s, v3.4s, v18.4s
+	FMOVQ F3, 1312(R10) // joints.Applied.TorqueB.Y
+	FMOVQ 1344(R10), F3
+	WORD $0x4e35d463 // fadd v3.4s, v3.4s, v21.4s
+	FMOVQ F3, 1344(R10) // joints.Applied.TorqueB.Z
+	FMOVQ 1376(R10), F3
+	WORD $0x4e20d463 // fadd v3.4s, v3.4s, v0.4s
+	FMOVQ F3, 1376(R10) // joints.Force.X
+	FMOVQ 1408(R10), F0
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 1408(R10) // joints.Force.Y
+	FMOVQ 1440(R10), F0
+	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
+	FMOVQ F0, 1440(R10) // joints.Force.Z
 
 	ADD $16, R10
 	EOR $16, R5
 	CBNZ R5, loop
-	ADD $2848, R10
+	ADD $2944, R10
 	SUB $1, R4
 	CBNZ R4, loop
 
@@ -2121,12 +2280,12 @@ TEXT ·finishDistanceJointsNEON(SB), 0, $16-56
 
 loop:
 	// Scatter bytes 64 to 79 of links.Joint.
-	FMOVQ 1280(R10), F0
-	FMOVQ 1312(R10), F1
+	FMOVQ 1376(R10), F0
+	FMOVQ 1408(R10), F1
 	WORD $0x4ec13802 // zip1 v2.2d, v0.2d, v1.2d
 	WORD $0x4ec17803 // zip2 v3.2d, v0.2d, v1.2d
-	FMOVQ 1344(R10), F4
-	FMOVQ 1952(R10), F5
+	FMOVQ 1440(R10), F4
+	FMOVQ 2048(R10), F5
 	WORD $0x4ec53886 // zip1 v6.2d, v4.2d, v5.2d
 	WORD $0x4ec57885 // zip2 v5.2d, v4.2d, v5.2d
 	WORD $0x4e861847 // uzp1 v7.4s, v2.4s, v6.4s
@@ -2150,11 +2309,11 @@ loop:
 	WORD $0x4ec57863 // zip2 v3.2d, v3.2d, v5.2d
 	WORD $0x4e835842 // uzp2 v2.4s, v2.4s, v3.4s
 	// Scatter bytes 80 to 95 of links.Joint.
-	FMOVQ 1376(R10), F3
-	FMOVQ 1408(R10), F5
+	FMOVQ 1472(R10), F3
+	FMOVQ 1504(R10), F5
 	WORD $0x4ec53866 // zip1 v6.2d, v3.2d, v5.2d
 	WORD $0x4ec57867 // zip2 v7.2d, v3.2d, v5.2d
-	FMOVQ 1440(R10), F8
+	FMOVQ 1536(R10), F8
 	WORD $0x4ec23909 // zip1 v9.2d, v8.2d, v2.2d
 	WORD $0x4ec27902 // zip2 v2.2d, v8.2d, v2.2d
 	WORD $0x4e8918ca // uzp1 v10.4s, v6.4s, v9.4s
@@ -2166,12 +2325,12 @@ loop:
 	WORD $0x4e8258e7 // uzp2 v7.4s, v7.4s, v2.4s
 	FMOVQ F7, 80(R9)
 	// Scatter bytes 192 to 207 of links.Joint.
-	FMOVQ 2496(R10), F2
-	FMOVQ 2528(R10), F6
+	FMOVQ 2592(R10), F2
+	FMOVQ 2624(R10), F6
 	WORD $0x4ec63847 // zip1 v7.2d, v2.2d, v6.2d
 	WORD $0x4ec67842 // zip2 v2.2d, v2.2d, v6.2d
-	FMOVQ 2560(R10), F6
-	FMOVQ 2592(R10), F9
+	FMOVQ 2656(R10), F6
+	FMOVQ 2688(R10), F9
 	WORD $0x4ec938ca // zip1 v10.2d, v6.2d, v9.2d
 	WORD $0x4ec978c6 // zip2 v6.2d, v6.2d, v9.2d
 	WORD $0x4e8a18e9 // uzp1 v9.4s, v7.4s, v10.4s
@@ -2183,12 +2342,12 @@ loop:
 	WORD $0x4e865842 // uzp2 v2.4s, v2.4s, v6.4s
 	FMOVQ F2, 192(R9)
 	// Scatter bytes 208 to 223 of links.Joint.
-	FMOVQ 2624(R10), F2
-	FMOVQ 2656(R10), F6
+	FMOVQ 2720(R10), F2
+	FMOVQ 2752(R10), F6
 	WORD $0x4ec63847 // zip1 v7.2d, v2.2d, v6.2d
 	WORD $0x4ec67842 // zip2 v2.2d, v2.2d, v6.2d
-	FMOVQ 2688(R10), F6
-	FMOVQ 2720(R10), F9
+	FMOVQ 2784(R10), F6
+	FMOVQ 2816(R10), F9
 	WORD $0x4ec938ca // zip1 v10.2d, v6.2d, v9.2d
 	WORD $0x4ec978c6 // zip2 v6.2d, v6.2d, v9.2d
 	WORD $0x4e8a18e9 // uzp1 v9.4s, v7.4s, v10.4s
@@ -2212,7 +2371,7 @@ loop:
 	WORD $0x4e861849 // uzp1 v9.4s, v2.4s, v6.4s
 	WORD $0x4e865842 // uzp2 v2.4s, v2.4s, v6.4s
 	// Scatter bytes 224 to 239 of links.Joint.
-	FMOVQ 2752(R10), F6
+	FMOVQ 2848(R10), F6
 	WORD $0x4ec738ca // zip1 v10.2d, v6.2d, v7.2d
 	WORD $0x4ec778c6 // zip2 v6.2d, v6.2d, v7.2d
 	WORD $0x4ec23927 // zip1 v7.2d, v9.2d, v2.2d
@@ -2288,21 +2447,21 @@ loop:
 	WORD $0x4e825821 // uzp2 v1.4s, v1.4s, v2.4s
 	WORD $0x6ea1e463 // fcmgt v3.4s, v3.4s, v1.4s
 	WORD $0x4ea31c00 // orr v0.16b, v0.16b, v3.16b
-	FMOVQ 128(R3), F1
+	FMOVQ 144(R3), F1
 	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
 	VADDV V0.S4, V0
 	VMOV V0.S[0], R1
 	SUB R5, R10, R0
-	MOVBU 1664(R0), R0
+	MOVBU 1760(R0), R0
 	ORR R0>>4, R1, R1
 	SUB R5, R10, R0
-	MOVB R1, 1664(R0) // joints.Broken
+	MOVB R1, 1760(R0) // joints.Broken
 
 	ADD $16, R10
 	ADD $16, R11
 	EOR $16, R5
 	CBNZ R5, loop
-	ADD $2848, R10
+	ADD $2944, R10
 	ADD $288, R11
 	SUB $1, R4
 	CBNZ R4, loop
@@ -2316,16 +2475,18 @@ DATA constants<>+16(SB)/8, $0x0da242600da24260
 DATA constants<>+24(SB)/8, $0x0da242600da24260
 DATA constants<>+32(SB)/8, $0x3f8000003f800000
 DATA constants<>+40(SB)/8, $0x3f8000003f800000
-DATA constants<>+48(SB)/8, $0x360637bd360637bd
-DATA constants<>+56(SB)/8, $0x360637bd360637bd
-DATA constants<>+64(SB)/8, $0x3f0000003f000000
-DATA constants<>+72(SB)/8, $0x3f0000003f000000
-DATA constants<>+80(SB)/8, $0x3b8888893b888889
-DATA constants<>+88(SB)/8, $0x3b8888893b888889
-DATA constants<>+96(SB)/8, $0x3d2aaaab3d2aaaab
-DATA constants<>+104(SB)/8, $0x3d2aaaab3d2aaaab
-DATA constants<>+112(SB)/8, $0x4000000040000000
-DATA constants<>+120(SB)/8, $0x4000000040000000
-DATA constants<>+128(SB)/8, $0x0000002000000010
-DATA constants<>+136(SB)/8, $0x0000008000000040
-GLOBL constants<>(SB), RODATA|NOPTR, $144
+DATA constants<>+48(SB)/8, $0x3f0000003f000000
+DATA constants<>+56(SB)/8, $0x3f0000003f000000
+DATA constants<>+64(SB)/8, $0x360637bd360637bd
+DATA constants<>+72(SB)/8, $0x360637bd360637bd
+DATA constants<>+80(SB)/8, $0x3089705f3089705f
+DATA constants<>+88(SB)/8, $0x3089705f3089705f
+DATA constants<>+96(SB)/8, $0x3b8888893b888889
+DATA constants<>+104(SB)/8, $0x3b8888893b888889
+DATA constants<>+112(SB)/8, $0x3d2aaaab3d2aaaab
+DATA constants<>+120(SB)/8, $0x3d2aaaab3d2aaaab
+DATA constants<>+128(SB)/8, $0x4000000040000000
+DATA constants<>+136(SB)/8, $0x4000000040000000
+DATA constants<>+144(SB)/8, $0x0000002000000010
+DATA constants<>+152(SB)/8, $0x0000008000000040
+GLOBL constants<>(SB), RODATA|NOPTR, $160

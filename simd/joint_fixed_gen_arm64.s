@@ -5,7 +5,7 @@
 #include "textflag.h"
 
 // func prepareFixedJointsNEON(joints []kernel.JointBatch, links []kernel.JointLinks, tuning *kernel.Tuning)
-TEXT ·prepareFixedJointsNEON(SB), 0, $16-56
+TEXT ·prepareFixedJointsNEON(SB), 0, $32-56
 	MOVD joints_len+8(FP), R4
 	CBZ R4, done
 	ADD $16, RSP, R2
@@ -13,15 +13,19 @@ TEXT ·prepareFixedJointsNEON(SB), 0, $16-56
 	MOVD ZR, R5
 	MOVD joints_base+0(FP), R10
 	MOVD links_base+24(FP), R11
+	MOVD tuning+48(FP), R0
+	FMOVS 28(R0), F0 // tuning.MaxTurn
+	VDUP V0.S[0], V0.S4
+	FMOVQ F0, 0(R2)
 
 loop:
 	FMOVQ 0(R3), F0
-	FMOVQ F0, 1280(R10) // joints.Force.X
-	FMOVQ F0, 1312(R10) // joints.Force.Y
-	FMOVQ F0, 1344(R10) // joints.Force.Z
-	FMOVQ F0, 1376(R10) // joints.Torque.X
-	FMOVQ F0, 1408(R10) // joints.Torque.Y
-	FMOVQ F0, 1440(R10) // joints.Torque.Z
+	FMOVQ F0, 1376(R10) // joints.Force.X
+	FMOVQ F0, 1408(R10) // joints.Force.Y
+	FMOVQ F0, 1440(R10) // joints.Force.Z
+	FMOVQ F0, 1472(R10) // joints.Torque.X
+	FMOVQ F0, 1504(R10) // joints.Torque.Y
+	FMOVQ F0, 1536(R10) // joints.Torque.Z
 	// Gather bytes 16 to 31 of links.PoseA.
 	ADD R5, R11, R0
 	ADD $64, R0
@@ -218,6 +222,115 @@ loop:
 	FMOVQ F16, 928(R10) // joints.Gap.Y
 	WORD $0x4e33d58c // fadd v12.4s, v12.4s, v19.4s
 	FMOVQ F12, 960(R10) // joints.Gap.Z
+	// Gather bytes 48 to 63 of joints.MotionA.
+	ADD R5, R10, R0
+	ADD $0, R0
+	LDP (R0), (R6, R7)
+	LDP 16(R0), (R8, R9)
+	FMOVQ 48(R6), F12
+	FMOVQ 48(R7), F15
+	WORD $0x4ecf3990 // zip1 v16.2d, v12.2d, v15.2d
+	WORD $0x4ecf798c // zip2 v12.2d, v12.2d, v15.2d
+	FMOVQ 48(R8), F15
+	FMOVQ 48(R9), F17
+	WORD $0x4ed139f2 // zip1 v18.2d, v15.2d, v17.2d
+	WORD $0x4ed179ef // zip2 v15.2d, v15.2d, v17.2d
+	WORD $0x4e921a11 // uzp1 v17.4s, v16.4s, v18.4s
+	WORD $0x4e925a10 // uzp2 v16.4s, v16.4s, v18.4s
+	WORD $0x4e8f198c // uzp1 v12.4s, v12.4s, v15.4s
+	WORD $0x6e31de2f // fmul v15.4s, v17.4s, v17.4s
+	WORD $0x6e30de12 // fmul v18.4s, v16.4s, v16.4s
+	WORD $0x6e2cdd93 // fmul v19.4s, v12.4s, v12.4s
+	WORD $0x4e32d5ef // fadd v15.4s, v15.4s, v18.4s
+	WORD $0x4e33d5ef // fadd v15.4s, v15.4s, v19.4s
+	FMOVQ 16(R3), F18
+	WORD $0x6eb2e5f3 // fcmgt v19.4s, v15.4s, v18.4s
+	WORD $0x6e721df3 // bsl v19.16b, v15.16b, v18.16b
+	WORD $0x6ea1fa73 // fsqrt v19.4s, v19.4s
+	FMOVQ 0(R2), F15
+	WORD $0x6e33fdf3 // fdiv v19.4s, v15.4s, v19.4s
+	FMOVQ 32(R3), F20
+	WORD $0x6eb3e695 // fcmgt v21.4s, v20.4s, v19.4s
+	WORD $0x6e741e75 // bsl v21.16b, v19.16b, v20.16b
+	WORD $0x6e35de31 // fmul v17.4s, v17.4s, v21.4s
+	WORD $0x6e35de10 // fmul v16.4s, v16.4s, v21.4s
+	WORD $0x6e35dd8c // fmul v12.4s, v12.4s, v21.4s
+	// Gather bytes 48 to 63 of joints.MotionB.
+	ADD R5, R10, R0
+	ADD $64, R0
+	LDP (R0), (R6, R7)
+	LDP 16(R0), (R8, R9)
+	FMOVQ 48(R6), F19
+	FMOVQ 48(R7), F21
+	WORD $0x4ed53a76 // zip1 v22.2d, v19.2d, v21.2d
+	WORD $0x4ed57a73 // zip2 v19.2d, v19.2d, v21.2d
+	FMOVQ 48(R8), F21
+	FMOVQ 48(R9), F23
+	WORD $0x4ed73ab8 // zip1 v24.2d, v21.2d, v23.2d
+	WORD $0x4ed77ab5 // zip2 v21.2d, v21.2d, v23.2d
+	WORD $0x4e981ad7 // uzp1 v23.4s, v22.4s, v24.4s
+	WORD $0x4e985ad6 // uzp2 v22.4s, v22.4s, v24.4s
+	WORD $0x4e951a73 // uzp1 v19.4s, v19.4s, v21.4s
+	WORD $0x6e37def5 // fmul v21.4s, v23.4s, v23.4s
+	WORD $0x6e36ded8 // fmul v24.4s, v22.4s, v22.4s
+	WORD $0x6e33de79 // fmul v25.4s, v19.4s, v19.4s
+	WORD $0x4e38d6b5 // fadd v21.4s, v21.4s, v24.4s
+	WORD $0x4e39d6b5 // fadd v21.4s, v21.4s, v25.4s
+	WORD $0x6eb2e6b8 // fcmgt v24.4s, v21.4s, v18.4s
+	WORD $0x6e721eb8 // bsl v24.16b, v21.16b, v18.16b
+	WORD $0x6ea1fb18 // fsqrt v24.4s, v24.4s
+	WORD $0x6e38fdef // fdiv v15.4s, v15.4s, v24.4s
+	WORD $0x6eafe692 // fcmgt v18.4s, v20.4s, v15.4s
+	WORD $0x6e741df2 // bsl v18.16b, v15.16b, v20.16b
+	WORD $0x6e32def7 // fmul v23.4s, v23.4s, v18.4s
+	WORD $0x6e32ded6 // fmul v22.4s, v22.4s, v18.4s
+	WORD $0x6e32de73 // fmul v19.4s, v19.4s, v18.4s
+	WORD $0x6e28decf // fmul v15.4s, v22.4s, v8.4s
+	WORD $0x6e2dde72 // fmul v18.4s, v19.4s, v13.4s
+	WORD $0x4eb2d5ef // fsub v15.4s, v15.4s, v18.4s
+	WORD $0x6e2ede72 // fmul v18.4s, v19.4s, v14.4s
+	WORD $0x6e28def5 // fmul v21.4s, v23.4s, v8.4s
+	WORD $0x4eb5d652 // fsub v18.4s, v18.4s, v21.4s
+	WORD $0x6e2ddef5 // fmul v21.4s, v23.4s, v13.4s
+	WORD $0x6e2eded8 // fmul v24.4s, v22.4s, v14.4s
+	WORD $0x4eb8d6b5 // fsub v21.4s, v21.4s, v24.4s
+	WORD $0x6e35ded8 // fmul v24.4s, v22.4s, v21.4s
+	WORD $0x6e32de79 // fmul v25.4s, v19.4s, v18.4s
+	WORD $0x4eb9d718 // fsub v24.4s, v24.4s, v25.4s
+	WORD $0x6e2fde73 // fmul v19.4s, v19.4s, v15.4s
+	WORD $0x6e35def5 // fmul v21.4s, v23.4s, v21.4s
+	WORD $0x4eb5d673 // fsub v19.4s, v19.4s, v21.4s
+	WORD $0x6e32def7 // fmul v23.4s, v23.4s, v18.4s
+	WORD $0x6e2fded6 // fmul v22.4s, v22.4s, v15.4s
+	WORD $0x4eb6d6f7 // fsub v23.4s, v23.4s, v22.4s
+	WORD $0x6e21de0f // fmul v15.4s, v16.4s, v1.4s
+	WORD $0x6e26dd92 // fmul v18.4s, v12.4s, v6.4s
+	WORD $0x4eb2d5ef // fsub v15.4s, v15.4s, v18.4s
+	WORD $0x6e27dd92 // fmul v18.4s, v12.4s, v7.4s
+	WORD $0x6e21de35 // fmul v21.4s, v17.4s, v1.4s
+	WORD $0x4eb5d652 // fsub v18.4s, v18.4s, v21.4s
+	WORD $0x6e26de35 // fmul v21.4s, v17.4s, v6.4s
+	WORD $0x6e27de16 // fmul v22.4s, v16.4s, v7.4s
+	WORD $0x4eb6d6b5 // fsub v21.4s, v21.4s, v22.4s
+	WORD $0x6e35de16 // fmul v22.4s, v16.4s, v21.4s
+	WORD $0x6e32dd99 // fmul v25.4s, v12.4s, v18.4s
+	WORD $0x4eb9d6d6 // fsub v22.4s, v22.4s, v25.4s
+	WORD $0x6e2fdd8c // fmul v12.4s, v12.4s, v15.4s
+	WORD $0x6e35de35 // fmul v21.4s, v17.4s, v21.4s
+	WORD $0x4eb5d58c // fsub v12.4s, v12.4s, v21.4s
+	WORD $0x6e32de31 // fmul v17.4s, v17.4s, v18.4s
+	WORD $0x6e2fde10 // fmul v16.4s, v16.4s, v15.4s
+	WORD $0x4eb0d631 // fsub v17.4s, v17.4s, v16.4s
+	WORD $0x4eb6d718 // fsub v24.4s, v24.4s, v22.4s
+	WORD $0x4eacd673 // fsub v19.4s, v19.4s, v12.4s
+	WORD $0x4eb1d6f7 // fsub v23.4s, v23.4s, v17.4s
+	FMOVQ 48(R3), F12
+	WORD $0x6e2cdf18 // fmul v24.4s, v24.4s, v12.4s
+	FMOVQ F24, 992(R10) // joints.Bend.X
+	WORD $0x6e2cde73 // fmul v19.4s, v19.4s, v12.4s
+	FMOVQ F19, 1024(R10) // joints.Bend.Y
+	WORD $0x6e2cdef7 // fmul v23.4s, v23.4s, v12.4s
+	FMOVQ F23, 1056(R10) // joints.Bend.Z
 	// Gather bytes 32 to 47 of links.Joint.
 	ADD R5, R11, R0
 	ADD $0, R0
@@ -237,28 +350,28 @@ loop:
 	WORD $0x4e8f598c // uzp2 v12.4s, v12.4s, v15.4s
 	WORD $0x6e20de2f // fmul v15.4s, v17.4s, v0.4s
 	WORD $0x6e20de13 // fmul v19.4s, v16.4s, v0.4s
-	WORD $0x6e20de54 // fmul v20.4s, v18.4s, v0.4s
-	WORD $0x6e2cdc75 // fmul v21.4s, v3.4s, v12.4s
-	WORD $0x6e2cdc56 // fmul v22.4s, v2.4s, v12.4s
-	WORD $0x6e2cdc97 // fmul v23.4s, v4.4s, v12.4s
-	WORD $0x4e35d5ef // fadd v15.4s, v15.4s, v21.4s
-	WORD $0x4e36d673 // fadd v19.4s, v19.4s, v22.4s
-	WORD $0x4e37d694 // fadd v20.4s, v20.4s, v23.4s
-	WORD $0x6e32dc55 // fmul v21.4s, v2.4s, v18.4s
-	WORD $0x6e30dc96 // fmul v22.4s, v4.4s, v16.4s
-	WORD $0x4eb6d6b5 // fsub v21.4s, v21.4s, v22.4s
-	WORD $0x6e31dc96 // fmul v22.4s, v4.4s, v17.4s
-	WORD $0x6e32dc77 // fmul v23.4s, v3.4s, v18.4s
+	WORD $0x6e20de55 // fmul v21.4s, v18.4s, v0.4s
+	WORD $0x6e2cdc76 // fmul v22.4s, v3.4s, v12.4s
+	WORD $0x6e2cdc57 // fmul v23.4s, v2.4s, v12.4s
+	WORD $0x6e2cdc98 // fmul v24.4s, v4.4s, v12.4s
+	WORD $0x4e36d5ef // fadd v15.4s, v15.4s, v22.4s
+	WORD $0x4e37d673 // fadd v19.4s, v19.4s, v23.4s
+	WORD $0x4e38d6b5 // fadd v21.4s, v21.4s, v24.4s
+	WORD $0x6e32dc56 // fmul v22.4s, v2.4s, v18.4s
+	WORD $0x6e30dc97 // fmul v23.4s, v4.4s, v16.4s
 	WORD $0x4eb7d6d6 // fsub v22.4s, v22.4s, v23.4s
-	WORD $0x6e30dc77 // fmul v23.4s, v3.4s, v16.4s
-	WORD $0x6e31dc58 // fmul v24.4s, v2.4s, v17.4s
+	WORD $0x6e31dc97 // fmul v23.4s, v4.4s, v17.4s
+	WORD $0x6e32dc78 // fmul v24.4s, v3.4s, v18.4s
 	WORD $0x4eb8d6f7 // fsub v23.4s, v23.4s, v24.4s
-	WORD $0x4e35d5ef // fadd v15.4s, v15.4s, v21.4s
-	FMOVQ F15, 1696(R10) // joints.FrameA.X
-	WORD $0x4e36d673 // fadd v19.4s, v19.4s, v22.4s
-	FMOVQ F19, 1728(R10) // joints.FrameA.Y
-	WORD $0x4e37d694 // fadd v20.4s, v20.4s, v23.4s
-	FMOVQ F20, 1760(R10) // joints.FrameA.Z
+	WORD $0x6e30dc78 // fmul v24.4s, v3.4s, v16.4s
+	WORD $0x6e31dc59 // fmul v25.4s, v2.4s, v17.4s
+	WORD $0x4eb9d718 // fsub v24.4s, v24.4s, v25.4s
+	WORD $0x4e36d5ef // fadd v15.4s, v15.4s, v22.4s
+	FMOVQ F15, 1792(R10) // joints.FrameA.X
+	WORD $0x4e37d673 // fadd v19.4s, v19.4s, v23.4s
+	FMOVQ F19, 1824(R10) // joints.FrameA.Y
+	WORD $0x4e38d6b5 // fadd v21.4s, v21.4s, v24.4s
+	FMOVQ F21, 1856(R10) // joints.FrameA.Z
 	WORD $0x6e2cdc00 // fmul v0.4s, v0.4s, v12.4s
 	WORD $0x6e31dc63 // fmul v3.4s, v3.4s, v17.4s
 	WORD $0x6e30dc42 // fmul v2.4s, v2.4s, v16.4s
@@ -266,7 +379,7 @@ loop:
 	WORD $0x4e22d463 // fadd v3.4s, v3.4s, v2.4s
 	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
 	WORD $0x4ea3d400 // fsub v0.4s, v0.4s, v3.4s
-	FMOVQ F0, 1792(R10) // joints.FrameA.W
+	FMOVQ F0, 1888(R10) // joints.FrameA.W
 	// Gather bytes 48 to 63 of links.Joint.
 	FMOVQ 48(R6), F0
 	FMOVQ 48(R7), F2
@@ -296,14 +409,14 @@ loop:
 	WORD $0x6e2cdd53 // fmul v19.4s, v10.4s, v12.4s
 	WORD $0x4eb3d652 // fsub v18.4s, v18.4s, v19.4s
 	WORD $0x6e23dd53 // fmul v19.4s, v10.4s, v3.4s
-	WORD $0x6e24dd34 // fmul v20.4s, v9.4s, v4.4s
-	WORD $0x4eb4d673 // fsub v19.4s, v19.4s, v20.4s
+	WORD $0x6e24dd35 // fmul v21.4s, v9.4s, v4.4s
+	WORD $0x4eb5d673 // fsub v19.4s, v19.4s, v21.4s
 	WORD $0x4e31d442 // fadd v2.4s, v2.4s, v17.4s
-	FMOVQ F2, 1824(R10) // joints.FrameB.X
+	FMOVQ F2, 1920(R10) // joints.FrameB.X
 	WORD $0x4e32d5ef // fadd v15.4s, v15.4s, v18.4s
-	FMOVQ F15, 1856(R10) // joints.FrameB.Y
+	FMOVQ F15, 1952(R10) // joints.FrameB.Y
 	WORD $0x4e33d610 // fadd v16.4s, v16.4s, v19.4s
-	FMOVQ F16, 1888(R10) // joints.FrameB.Z
+	FMOVQ F16, 1984(R10) // joints.FrameB.Z
 	WORD $0x6e20dca5 // fmul v5.4s, v5.4s, v0.4s
 	WORD $0x6e24dd4a // fmul v10.4s, v10.4s, v4.4s
 	WORD $0x6e23dd29 // fmul v9.4s, v9.4s, v3.4s
@@ -311,111 +424,110 @@ loop:
 	WORD $0x4e29d54a // fadd v10.4s, v10.4s, v9.4s
 	WORD $0x4e2bd54a // fadd v10.4s, v10.4s, v11.4s
 	WORD $0x4eaad4a5 // fsub v5.4s, v5.4s, v10.4s
-	FMOVQ F5, 1920(R10) // joints.FrameB.W
-	FMOVQ 16(R3), F0
-	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
-	WORD $0x6e20dcc6 // fmul v6.4s, v6.4s, v0.4s
-	WORD $0x6ea0f8c2 // fneg v2.4s, v6.4s
-	WORD $0x6e20dd08 // fmul v8.4s, v8.4s, v0.4s
-	WORD $0x6e20ddad // fmul v13.4s, v13.4s, v0.4s
-	WORD $0x6ea0f9a3 // fneg v3.4s, v13.4s
-	WORD $0x6ea0f824 // fneg v4.4s, v1.4s
-	WORD $0x6e20dce7 // fmul v7.4s, v7.4s, v0.4s
-	WORD $0x6ea0f905 // fneg v5.4s, v8.4s
-	WORD $0x6e20ddce // fmul v14.4s, v14.4s, v0.4s
-	WORD $0x6ea0f8e9 // fneg v9.4s, v7.4s
-	WORD $0x6ea0f9ca // fneg v10.4s, v14.4s
+	FMOVQ F5, 2016(R10) // joints.FrameB.W
+	WORD $0x6e34dc21 // fmul v1.4s, v1.4s, v20.4s
+	WORD $0x6e34dcc6 // fmul v6.4s, v6.4s, v20.4s
+	WORD $0x6ea0f8c0 // fneg v0.4s, v6.4s
+	WORD $0x6e34dd08 // fmul v8.4s, v8.4s, v20.4s
+	WORD $0x6e34ddad // fmul v13.4s, v13.4s, v20.4s
+	WORD $0x6ea0f9a2 // fneg v2.4s, v13.4s
+	WORD $0x6ea0f823 // fneg v3.4s, v1.4s
+	WORD $0x6e34dce7 // fmul v7.4s, v7.4s, v20.4s
+	WORD $0x6ea0f904 // fneg v4.4s, v8.4s
+	WORD $0x6e34ddce // fmul v14.4s, v14.4s, v20.4s
+	WORD $0x6ea0f8e5 // fneg v5.4s, v7.4s
+	WORD $0x6ea0f9c9 // fneg v9.4s, v14.4s
 	// Gather bytes 96 to 111 of links.Joint.
-	FMOVQ 96(R6), F11
-	FMOVQ 96(R7), F12
-	WORD $0x4ecc396f // zip1 v15.2d, v11.2d, v12.2d
-	WORD $0x4ecc796b // zip2 v11.2d, v11.2d, v12.2d
-	FMOVQ 96(R8), F12
-	FMOVQ 96(R9), F16
-	WORD $0x4ed03991 // zip1 v17.2d, v12.2d, v16.2d
-	WORD $0x4ed0798c // zip2 v12.2d, v12.2d, v16.2d
-	WORD $0x4e9119f0 // uzp1 v16.4s, v15.4s, v17.4s
-	WORD $0x4e9159ef // uzp2 v15.4s, v15.4s, v17.4s
-	WORD $0x4e8c1971 // uzp1 v17.4s, v11.4s, v12.4s
-	WORD $0x4e8c596b // uzp2 v11.4s, v11.4s, v12.4s
-	WORD $0x6e30dc0c // fmul v12.4s, v0.4s, v16.4s
-	FMOVQ F12, 992(R10) // joints.Applied.Force.X
-	FMOVQ F16, 1472(R10) // joints.Held[0]
-	FMOVQ F15, 1504(R10) // joints.Held[1]
-	FMOVQ F17, 1536(R10) // joints.Held[2]
-	FMOVQ F11, 1568(R10) // joints.Held[3]
-	WORD $0x6e30dc21 // fmul v1.4s, v1.4s, v16.4s
-	WORD $0x6e30dc42 // fmul v2.4s, v2.4s, v16.4s
-	WORD $0x6e30dd08 // fmul v8.4s, v8.4s, v16.4s
-	WORD $0x6e30dc63 // fmul v3.4s, v3.4s, v16.4s
-	WORD $0x6e2fdc10 // fmul v16.4s, v0.4s, v15.4s
-	FMOVQ F16, 1024(R10) // joints.Applied.Force.Y
-	WORD $0x6e2fdc84 // fmul v4.4s, v4.4s, v15.4s
-	WORD $0x6e2fdce7 // fmul v7.4s, v7.4s, v15.4s
-	WORD $0x6e2fdca5 // fmul v5.4s, v5.4s, v15.4s
-	WORD $0x6e2fddce // fmul v14.4s, v14.4s, v15.4s
-	WORD $0x4e27d442 // fadd v2.4s, v2.4s, v7.4s
-	WORD $0x4e2ed463 // fadd v3.4s, v3.4s, v14.4s
-	WORD $0x6e31dc07 // fmul v7.4s, v0.4s, v17.4s
-	FMOVQ F7, 1056(R10) // joints.Applied.Force.Z
-	WORD $0x6e31dcc6 // fmul v6.4s, v6.4s, v17.4s
-	WORD $0x6e31dd29 // fmul v9.4s, v9.4s, v17.4s
-	WORD $0x6e31ddad // fmul v13.4s, v13.4s, v17.4s
-	WORD $0x6e31dd4a // fmul v10.4s, v10.4s, v17.4s
-	WORD $0x4e26d484 // fadd v4.4s, v4.4s, v6.4s
-	WORD $0x4e29d421 // fadd v1.4s, v1.4s, v9.4s
-	WORD $0x4e2dd4a5 // fadd v5.4s, v5.4s, v13.4s
-	WORD $0x4e2ad508 // fadd v8.4s, v8.4s, v10.4s
-	WORD $0x6e2bdc0b // fmul v11.4s, v0.4s, v11.4s
-	WORD $0x4e2bd484 // fadd v4.4s, v4.4s, v11.4s
-	FMOVQ F4, 1088(R10) // joints.Applied.TorqueA.X
-	WORD $0x4e2bd4a5 // fadd v5.4s, v5.4s, v11.4s
-	FMOVQ F5, 1184(R10) // joints.Applied.TorqueB.X
-	// Gather bytes 112 to 127 of links.Joint.
-	FMOVQ 112(R6), F6
-	FMOVQ 112(R7), F9
-	WORD $0x4ec938c6 // zip1 v6.2d, v6.2d, v9.2d
-	FMOVQ 112(R8), F9
-	FMOVQ 112(R9), F10
-	WORD $0x4eca3929 // zip1 v9.2d, v9.2d, v10.2d
-	WORD $0x4e8918ca // uzp1 v10.4s, v6.4s, v9.4s
-	WORD $0x4e8958c6 // uzp2 v6.4s, v6.4s, v9.4s
-	WORD $0x6e2adc09 // fmul v9.4s, v0.4s, v10.4s
-	FMOVQ F10, 1600(R10) // joints.Held[4]
-	FMOVQ F6, 1632(R10) // joints.Held[5]
-	WORD $0x4e29d421 // fadd v1.4s, v1.4s, v9.4s
-	FMOVQ F1, 1120(R10) // joints.Applied.TorqueA.Y
+	FMOVQ 96(R6), F10
+	FMOVQ 96(R7), F11
+	WORD $0x4ecb394c // zip1 v12.2d, v10.2d, v11.2d
+	WORD $0x4ecb794a // zip2 v10.2d, v10.2d, v11.2d
+	FMOVQ 96(R8), F11
+	FMOVQ 96(R9), F15
+	WORD $0x4ecf3970 // zip1 v16.2d, v11.2d, v15.2d
+	WORD $0x4ecf796b // zip2 v11.2d, v11.2d, v15.2d
+	WORD $0x4e90198f // uzp1 v15.4s, v12.4s, v16.4s
+	WORD $0x4e90598c // uzp2 v12.4s, v12.4s, v16.4s
+	WORD $0x4e8b1950 // uzp1 v16.4s, v10.4s, v11.4s
+	WORD $0x4e8b594a // uzp2 v10.4s, v10.4s, v11.4s
+	WORD $0x6e2fde8b // fmul v11.4s, v20.4s, v15.4s
+	FMOVQ F11, 1088(R10) // joints.Applied.Force.X
+	FMOVQ F15, 1568(R10) // joints.Held[0]
+	FMOVQ F12, 1600(R10) // joints.Held[1]
+	FMOVQ F16, 1632(R10) // joints.Held[2]
+	FMOVQ F10, 1664(R10) // joints.Held[3]
+	WORD $0x6e2fdc21 // fmul v1.4s, v1.4s, v15.4s
+	WORD $0x6e2fdc00 // fmul v0.4s, v0.4s, v15.4s
+	WORD $0x6e2fdd08 // fmul v8.4s, v8.4s, v15.4s
+	WORD $0x6e2fdc42 // fmul v2.4s, v2.4s, v15.4s
+	WORD $0x6e2cde8f // fmul v15.4s, v20.4s, v12.4s
+	FMOVQ F15, 1120(R10) // joints.Applied.Force.Y
+	WORD $0x6e2cdc63 // fmul v3.4s, v3.4s, v12.4s
+	WORD $0x6e2cdce7 // fmul v7.4s, v7.4s, v12.4s
+	WORD $0x6e2cdc84 // fmul v4.4s, v4.4s, v12.4s
+	WORD $0x6e2cddce // fmul v14.4s, v14.4s, v12.4s
+	WORD $0x4e27d400 // fadd v0.4s, v0.4s, v7.4s
+	WORD $0x4e2ed442 // fadd v2.4s, v2.4s, v14.4s
+	WORD $0x6e30de87 // fmul v7.4s, v20.4s, v16.4s
+	FMOVQ F7, 1152(R10) // joints.Applied.Force.Z
+	WORD $0x6e30dcc6 // fmul v6.4s, v6.4s, v16.4s
+	WORD $0x6e30dca5 // fmul v5.4s, v5.4s, v16.4s
+	WORD $0x6e30ddad // fmul v13.4s, v13.4s, v16.4s
+	WORD $0x6e30dd29 // fmul v9.4s, v9.4s, v16.4s
+	WORD $0x4e26d463 // fadd v3.4s, v3.4s, v6.4s
+	WORD $0x4e25d421 // fadd v1.4s, v1.4s, v5.4s
+	WORD $0x4e2dd484 // fadd v4.4s, v4.4s, v13.4s
 	WORD $0x4e29d508 // fadd v8.4s, v8.4s, v9.4s
-	FMOVQ F8, 1216(R10) // joints.Applied.TorqueB.Y
-	WORD $0x6e26dc00 // fmul v0.4s, v0.4s, v6.4s
-	WORD $0x4e20d442 // fadd v2.4s, v2.4s, v0.4s
-	FMOVQ F2, 1152(R10) // joints.Applied.TorqueA.Z
-	WORD $0x4e20d463 // fadd v3.4s, v3.4s, v0.4s
-	FMOVQ F3, 1248(R10) // joints.Applied.TorqueB.Z
+	WORD $0x6e2ade8a // fmul v10.4s, v20.4s, v10.4s
+	WORD $0x4e2ad463 // fadd v3.4s, v3.4s, v10.4s
+	FMOVQ F3, 1184(R10) // joints.Applied.TorqueA.X
+	WORD $0x4e2ad484 // fadd v4.4s, v4.4s, v10.4s
+	FMOVQ F4, 1280(R10) // joints.Applied.TorqueB.X
+	// Gather bytes 112 to 127 of links.Joint.
+	FMOVQ 112(R6), F5
+	FMOVQ 112(R7), F6
+	WORD $0x4ec638a5 // zip1 v5.2d, v5.2d, v6.2d
+	FMOVQ 112(R8), F6
+	FMOVQ 112(R9), F9
+	WORD $0x4ec938c6 // zip1 v6.2d, v6.2d, v9.2d
+	WORD $0x4e8618a9 // uzp1 v9.4s, v5.4s, v6.4s
+	WORD $0x4e8658a5 // uzp2 v5.4s, v5.4s, v6.4s
+	WORD $0x6e29de86 // fmul v6.4s, v20.4s, v9.4s
+	FMOVQ F9, 1696(R10) // joints.Held[4]
+	FMOVQ F5, 1728(R10) // joints.Held[5]
+	WORD $0x4e26d421 // fadd v1.4s, v1.4s, v6.4s
+	FMOVQ F1, 1216(R10) // joints.Applied.TorqueA.Y
+	WORD $0x4e26d508 // fadd v8.4s, v8.4s, v6.4s
+	FMOVQ F8, 1312(R10) // joints.Applied.TorqueB.Y
+	WORD $0x6e25de94 // fmul v20.4s, v20.4s, v5.4s
+	WORD $0x4e34d400 // fadd v0.4s, v0.4s, v20.4s
+	FMOVQ F0, 1248(R10) // joints.Applied.TorqueA.Z
+	WORD $0x4e34d442 // fadd v2.4s, v2.4s, v20.4s
+	FMOVQ F2, 1344(R10) // joints.Applied.TorqueB.Z
 	// Gather bytes 0 to 15 of links.ResponseA.
 	ADD R5, R11, R0
 	ADD $192, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 0(R6), F0
+	FMOVQ 0(R6), F5
 	FMOVQ 0(R7), F6
-	WORD $0x4ec63809 // zip1 v9.2d, v0.2d, v6.2d
-	WORD $0x4ec67800 // zip2 v0.2d, v0.2d, v6.2d
+	WORD $0x4ec638a9 // zip1 v9.2d, v5.2d, v6.2d
+	WORD $0x4ec678a5 // zip2 v5.2d, v5.2d, v6.2d
 	FMOVQ 0(R8), F6
 	FMOVQ 0(R9), F10
-	WORD $0x4eca38cb // zip1 v11.2d, v6.2d, v10.2d
+	WORD $0x4eca38cc // zip1 v12.2d, v6.2d, v10.2d
 	WORD $0x4eca78c6 // zip2 v6.2d, v6.2d, v10.2d
-	WORD $0x4e8b192a // uzp1 v10.4s, v9.4s, v11.4s
-	WORD $0x4e8b5929 // uzp2 v9.4s, v9.4s, v11.4s
-	WORD $0x4e86180b // uzp1 v11.4s, v0.4s, v6.4s
-	WORD $0x4e865800 // uzp2 v0.4s, v0.4s, v6.4s
-	WORD $0x6e2cdd46 // fmul v6.4s, v10.4s, v12.4s
+	WORD $0x4e8c192a // uzp1 v10.4s, v9.4s, v12.4s
+	WORD $0x4e8c5929 // uzp2 v9.4s, v9.4s, v12.4s
+	WORD $0x4e8618ac // uzp1 v12.4s, v5.4s, v6.4s
+	WORD $0x4e8658a5 // uzp2 v5.4s, v5.4s, v6.4s
+	WORD $0x6e2bdd46 // fmul v6.4s, v10.4s, v11.4s
 	FMOVQ F10, 128(R10) // joints.InverseA.Linear.X
 	FMOVQ F9, 160(R10) // joints.InverseA.Linear.Y
-	FMOVQ F11, 192(R10) // joints.InverseA.Linear.Z
-	FMOVQ F0, 224(R10) // joints.InverseA.Angular.Diagonal.X
-	WORD $0x6e30dd29 // fmul v9.4s, v9.4s, v16.4s
-	WORD $0x6e27dd6b // fmul v11.4s, v11.4s, v7.4s
+	FMOVQ F12, 192(R10) // joints.InverseA.Linear.Z
+	FMOVQ F5, 224(R10) // joints.InverseA.Angular.Diagonal.X
+	WORD $0x6e2fdd29 // fmul v9.4s, v9.4s, v15.4s
+	WORD $0x6e27dd8c // fmul v12.4s, v12.4s, v7.4s
 	// Gather bytes 0 to 15 of joints.MotionA.
 	ADD R5, R10, R0
 	ADD $0, R0
@@ -426,30 +538,30 @@ loop:
 	WORD $0x4ecd394e // zip1 v14.2d, v10.2d, v13.2d
 	WORD $0x4ecd794a // zip2 v10.2d, v10.2d, v13.2d
 	FMOVQ 0(R8), F13
-	FMOVQ 0(R9), F15
-	WORD $0x4ecf39b1 // zip1 v17.2d, v13.2d, v15.2d
-	WORD $0x4ecf79ad // zip2 v13.2d, v13.2d, v15.2d
-	WORD $0x4e9119cf // uzp1 v15.4s, v14.4s, v17.4s
+	FMOVQ 0(R9), F16
+	WORD $0x4ed039b1 // zip1 v17.2d, v13.2d, v16.2d
+	WORD $0x4ed079ad // zip2 v13.2d, v13.2d, v16.2d
+	WORD $0x4e9119d0 // uzp1 v16.4s, v14.4s, v17.4s
 	WORD $0x4e9159ce // uzp2 v14.4s, v14.4s, v17.4s
 	WORD $0x4e8d1951 // uzp1 v17.4s, v10.4s, v13.4s
 	WORD $0x4e8d594a // uzp2 v10.4s, v10.4s, v13.4s
-	WORD $0x4ea6d5ef // fsub v15.4s, v15.4s, v6.4s
+	WORD $0x4ea6d610 // fsub v16.4s, v16.4s, v6.4s
 	WORD $0x4ea9d5ce // fsub v14.4s, v14.4s, v9.4s
-	WORD $0x4eabd631 // fsub v17.4s, v17.4s, v11.4s
+	WORD $0x4eacd631 // fsub v17.4s, v17.4s, v12.4s
 	// Scatter bytes 0 to 15 of joints.MotionA.
-	WORD $0x4ece39e6 // zip1 v6.2d, v15.2d, v14.2d
-	WORD $0x4ece79ef // zip2 v15.2d, v15.2d, v14.2d
+	WORD $0x4ece3a06 // zip1 v6.2d, v16.2d, v14.2d
+	WORD $0x4ece7a10 // zip2 v16.2d, v16.2d, v14.2d
 	WORD $0x4eca3a29 // zip1 v9.2d, v17.2d, v10.2d
 	WORD $0x4eca7a31 // zip2 v17.2d, v17.2d, v10.2d
 	WORD $0x4e8918ca // uzp1 v10.4s, v6.4s, v9.4s
 	FMOVQ F10, 0(R6)
 	WORD $0x4e8958c6 // uzp2 v6.4s, v6.4s, v9.4s
 	FMOVQ F6, 0(R7)
-	WORD $0x4e9119e6 // uzp1 v6.4s, v15.4s, v17.4s
+	WORD $0x4e911a06 // uzp1 v6.4s, v16.4s, v17.4s
 	FMOVQ F6, 0(R8)
-	WORD $0x4e9159ef // uzp2 v15.4s, v15.4s, v17.4s
-	FMOVQ F15, 0(R9)
-	WORD $0x6e24dc00 // fmul v0.4s, v0.4s, v4.4s
+	WORD $0x4e915a10 // uzp2 v16.4s, v16.4s, v17.4s
+	FMOVQ F16, 0(R9)
+	WORD $0x6e23dca5 // fmul v5.4s, v5.4s, v3.4s
 	// Gather bytes 32 to 47 of links.ResponseA.
 	ADD R5, R11, R0
 	ADD $192, R0
@@ -466,66 +578,66 @@ loop:
 	FMOVQ F6, 384(R10) // joints.InverseA.Angular.Off.Z
 	// Gather bytes 16 to 31 of links.ResponseA.
 	FMOVQ 16(R6), F10
-	FMOVQ 16(R7), F11
-	WORD $0x4ecb394d // zip1 v13.2d, v10.2d, v11.2d
-	WORD $0x4ecb794a // zip2 v10.2d, v10.2d, v11.2d
-	FMOVQ 16(R8), F11
+	FMOVQ 16(R7), F12
+	WORD $0x4ecc394d // zip1 v13.2d, v10.2d, v12.2d
+	WORD $0x4ecc794a // zip2 v10.2d, v10.2d, v12.2d
+	FMOVQ 16(R8), F12
 	FMOVQ 16(R9), F14
-	WORD $0x4ece396f // zip1 v15.2d, v11.2d, v14.2d
-	WORD $0x4ece796b // zip2 v11.2d, v11.2d, v14.2d
-	WORD $0x4e8f19ae // uzp1 v14.4s, v13.4s, v15.4s
-	WORD $0x4e8f59ad // uzp2 v13.4s, v13.4s, v15.4s
-	WORD $0x4e8b194f // uzp1 v15.4s, v10.4s, v11.4s
-	WORD $0x4e8b594a // uzp2 v10.4s, v10.4s, v11.4s
-	WORD $0x6e22dd4b // fmul v11.4s, v10.4s, v2.4s
+	WORD $0x4ece3990 // zip1 v16.2d, v12.2d, v14.2d
+	WORD $0x4ece798c // zip2 v12.2d, v12.2d, v14.2d
+	WORD $0x4e9019ae // uzp1 v14.4s, v13.4s, v16.4s
+	WORD $0x4e9059ad // uzp2 v13.4s, v13.4s, v16.4s
+	WORD $0x4e8c1950 // uzp1 v16.4s, v10.4s, v12.4s
+	WORD $0x4e8c594a // uzp2 v10.4s, v10.4s, v12.4s
+	WORD $0x6e20dd4c // fmul v12.4s, v10.4s, v0.4s
 	FMOVQ F14, 256(R10) // joints.InverseA.Angular.Diagonal.Y
 	FMOVQ F13, 288(R10) // joints.InverseA.Angular.Diagonal.Z
-	FMOVQ F15, 320(R10) // joints.InverseA.Angular.Off.X
+	FMOVQ F16, 320(R10) // joints.InverseA.Angular.Off.X
 	FMOVQ F10, 352(R10) // joints.InverseA.Angular.Off.Y
-	WORD $0x4e29d400 // fadd v0.4s, v0.4s, v9.4s
-	WORD $0x4e2bd400 // fadd v0.4s, v0.4s, v11.4s
-	WORD $0x6e24dcc6 // fmul v6.4s, v6.4s, v4.4s
+	WORD $0x4e29d4a5 // fadd v5.4s, v5.4s, v9.4s
+	WORD $0x4e2cd4a5 // fadd v5.4s, v5.4s, v12.4s
+	WORD $0x6e23dcc6 // fmul v6.4s, v6.4s, v3.4s
 	WORD $0x6e21ddce // fmul v14.4s, v14.4s, v1.4s
-	WORD $0x6e22dde9 // fmul v9.4s, v15.4s, v2.4s
+	WORD $0x6e20de09 // fmul v9.4s, v16.4s, v0.4s
 	WORD $0x4e2ed4c6 // fadd v6.4s, v6.4s, v14.4s
 	WORD $0x4e29d4c6 // fadd v6.4s, v6.4s, v9.4s
-	WORD $0x6e24dd4a // fmul v10.4s, v10.4s, v4.4s
-	WORD $0x6e21ddef // fmul v15.4s, v15.4s, v1.4s
-	WORD $0x6e22ddad // fmul v13.4s, v13.4s, v2.4s
-	WORD $0x4e2fd54a // fadd v10.4s, v10.4s, v15.4s
+	WORD $0x6e23dd4a // fmul v10.4s, v10.4s, v3.4s
+	WORD $0x6e21de10 // fmul v16.4s, v16.4s, v1.4s
+	WORD $0x6e20ddad // fmul v13.4s, v13.4s, v0.4s
+	WORD $0x4e30d54a // fadd v10.4s, v10.4s, v16.4s
 	WORD $0x4e2dd54a // fadd v10.4s, v10.4s, v13.4s
 	// Gather bytes 16 to 31 of joints.MotionA.
 	ADD R5, R10, R0
 	ADD $0, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 16(R6), F1
-	FMOVQ 16(R7), F2
-	WORD $0x4ec23824 // zip1 v4.2d, v1.2d, v2.2d
-	WORD $0x4ec27821 // zip2 v1.2d, v1.2d, v2.2d
-	FMOVQ 16(R8), F2
+	FMOVQ 16(R6), F0
+	FMOVQ 16(R7), F1
+	WORD $0x4ec13803 // zip1 v3.2d, v0.2d, v1.2d
+	WORD $0x4ec17800 // zip2 v0.2d, v0.2d, v1.2d
+	FMOVQ 16(R8), F1
 	FMOVQ 16(R9), F9
-	WORD $0x4ec9384b // zip1 v11.2d, v2.2d, v9.2d
-	WORD $0x4ec97842 // zip2 v2.2d, v2.2d, v9.2d
-	WORD $0x4e8b1889 // uzp1 v9.4s, v4.4s, v11.4s
-	WORD $0x4e8b5884 // uzp2 v4.4s, v4.4s, v11.4s
-	WORD $0x4e82182b // uzp1 v11.4s, v1.4s, v2.4s
-	WORD $0x4e825821 // uzp2 v1.4s, v1.4s, v2.4s
-	WORD $0x4ea0d529 // fsub v9.4s, v9.4s, v0.4s
-	WORD $0x4ea6d484 // fsub v4.4s, v4.4s, v6.4s
-	WORD $0x4eaad56b // fsub v11.4s, v11.4s, v10.4s
+	WORD $0x4ec9382c // zip1 v12.2d, v1.2d, v9.2d
+	WORD $0x4ec97821 // zip2 v1.2d, v1.2d, v9.2d
+	WORD $0x4e8c1869 // uzp1 v9.4s, v3.4s, v12.4s
+	WORD $0x4e8c5863 // uzp2 v3.4s, v3.4s, v12.4s
+	WORD $0x4e81180c // uzp1 v12.4s, v0.4s, v1.4s
+	WORD $0x4e815800 // uzp2 v0.4s, v0.4s, v1.4s
+	WORD $0x4ea5d529 // fsub v9.4s, v9.4s, v5.4s
+	WORD $0x4ea6d463 // fsub v3.4s, v3.4s, v6.4s
+	WORD $0x4eaad58c // fsub v12.4s, v12.4s, v10.4s
 	// Scatter bytes 16 to 31 of joints.MotionA.
-	WORD $0x4ec43920 // zip1 v0.2d, v9.2d, v4.2d
-	WORD $0x4ec47929 // zip2 v9.2d, v9.2d, v4.2d
-	WORD $0x4ec13962 // zip1 v2.2d, v11.2d, v1.2d
-	WORD $0x4ec1796b // zip2 v11.2d, v11.2d, v1.2d
-	WORD $0x4e821801 // uzp1 v1.4s, v0.4s, v2.4s
-	FMOVQ F1, 16(R6)
-	WORD $0x4e825800 // uzp2 v0.4s, v0.4s, v2.4s
-	FMOVQ F0, 16(R7)
-	WORD $0x4e8b1920 // uzp1 v0.4s, v9.4s, v11.4s
+	WORD $0x4ec33921 // zip1 v1.2d, v9.2d, v3.2d
+	WORD $0x4ec37929 // zip2 v9.2d, v9.2d, v3.2d
+	WORD $0x4ec03983 // zip1 v3.2d, v12.2d, v0.2d
+	WORD $0x4ec0798c // zip2 v12.2d, v12.2d, v0.2d
+	WORD $0x4e831820 // uzp1 v0.4s, v1.4s, v3.4s
+	FMOVQ F0, 16(R6)
+	WORD $0x4e835821 // uzp2 v1.4s, v1.4s, v3.4s
+	FMOVQ F1, 16(R7)
+	WORD $0x4e8c1920 // uzp1 v0.4s, v9.4s, v12.4s
 	FMOVQ F0, 16(R8)
-	WORD $0x4e8b5929 // uzp2 v9.4s, v9.4s, v11.4s
+	WORD $0x4e8c5929 // uzp2 v9.4s, v9.4s, v12.4s
 	FMOVQ F9, 16(R9)
 	// Gather bytes 0 to 15 of links.ResponseB.
 	ADD R5, R11, R0
@@ -534,22 +646,22 @@ loop:
 	LDP 16(R0), (R8, R9)
 	FMOVQ 0(R6), F0
 	FMOVQ 0(R7), F1
-	WORD $0x4ec13802 // zip1 v2.2d, v0.2d, v1.2d
+	WORD $0x4ec13803 // zip1 v3.2d, v0.2d, v1.2d
 	WORD $0x4ec17800 // zip2 v0.2d, v0.2d, v1.2d
 	FMOVQ 0(R8), F1
-	FMOVQ 0(R9), F4
-	WORD $0x4ec43826 // zip1 v6.2d, v1.2d, v4.2d
-	WORD $0x4ec47821 // zip2 v1.2d, v1.2d, v4.2d
-	WORD $0x4e861844 // uzp1 v4.4s, v2.4s, v6.4s
-	WORD $0x4e865842 // uzp2 v2.4s, v2.4s, v6.4s
+	FMOVQ 0(R9), F5
+	WORD $0x4ec53826 // zip1 v6.2d, v1.2d, v5.2d
+	WORD $0x4ec57821 // zip2 v1.2d, v1.2d, v5.2d
+	WORD $0x4e861865 // uzp1 v5.4s, v3.4s, v6.4s
+	WORD $0x4e865863 // uzp2 v3.4s, v3.4s, v6.4s
 	WORD $0x4e811806 // uzp1 v6.4s, v0.4s, v1.4s
 	WORD $0x4e815800 // uzp2 v0.4s, v0.4s, v1.4s
-	WORD $0x6e2cdc8c // fmul v12.4s, v4.4s, v12.4s
-	FMOVQ F4, 416(R10) // joints.InverseB.Linear.X
-	FMOVQ F2, 448(R10) // joints.InverseB.Linear.Y
+	WORD $0x6e2bdcab // fmul v11.4s, v5.4s, v11.4s
+	FMOVQ F5, 416(R10) // joints.InverseB.Linear.X
+	FMOVQ F3, 448(R10) // joints.InverseB.Linear.Y
 	FMOVQ F6, 480(R10) // joints.InverseB.Linear.Z
 	FMOVQ F0, 512(R10) // joints.InverseB.Angular.Diagonal.X
-	WORD $0x6e30dc42 // fmul v2.4s, v2.4s, v16.4s
+	WORD $0x6e2fdc63 // fmul v3.4s, v3.4s, v15.4s
 	WORD $0x6e27dcc6 // fmul v6.4s, v6.4s, v7.4s
 	// Gather bytes 0 to 15 of joints.MotionB.
 	ADD R5, R10, R0
@@ -557,78 +669,78 @@ loop:
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
 	FMOVQ 0(R6), F1
-	FMOVQ 0(R7), F4
-	WORD $0x4ec43827 // zip1 v7.2d, v1.2d, v4.2d
-	WORD $0x4ec47821 // zip2 v1.2d, v1.2d, v4.2d
-	FMOVQ 0(R8), F4
+	FMOVQ 0(R7), F5
+	WORD $0x4ec53827 // zip1 v7.2d, v1.2d, v5.2d
+	WORD $0x4ec57821 // zip2 v1.2d, v1.2d, v5.2d
+	FMOVQ 0(R8), F5
 	FMOVQ 0(R9), F9
-	WORD $0x4ec9388a // zip1 v10.2d, v4.2d, v9.2d
-	WORD $0x4ec97884 // zip2 v4.2d, v4.2d, v9.2d
+	WORD $0x4ec938aa // zip1 v10.2d, v5.2d, v9.2d
+	WORD $0x4ec978a5 // zip2 v5.2d, v5.2d, v9.2d
 	WORD $0x4e8a18e9 // uzp1 v9.4s, v7.4s, v10.4s
 	WORD $0x4e8a58e7 // uzp2 v7.4s, v7.4s, v10.4s
-	WORD $0x4e84182a // uzp1 v10.4s, v1.4s, v4.4s
-	WORD $0x4e845821 // uzp2 v1.4s, v1.4s, v4.4s
-	WORD $0x4e2cd529 // fadd v9.4s, v9.4s, v12.4s
-	WORD $0x4e22d4e7 // fadd v7.4s, v7.4s, v2.4s
+	WORD $0x4e85182a // uzp1 v10.4s, v1.4s, v5.4s
+	WORD $0x4e855821 // uzp2 v1.4s, v1.4s, v5.4s
+	WORD $0x4e2bd529 // fadd v9.4s, v9.4s, v11.4s
+	WORD $0x4e23d4e7 // fadd v7.4s, v7.4s, v3.4s
 	WORD $0x4e26d54a // fadd v10.4s, v10.4s, v6.4s
 	// Scatter bytes 0 to 15 of joints.MotionB.
-	WORD $0x4ec73922 // zip1 v2.2d, v9.2d, v7.2d
+	WORD $0x4ec73923 // zip1 v3.2d, v9.2d, v7.2d
 	WORD $0x4ec77929 // zip2 v9.2d, v9.2d, v7.2d
-	WORD $0x4ec13944 // zip1 v4.2d, v10.2d, v1.2d
+	WORD $0x4ec13945 // zip1 v5.2d, v10.2d, v1.2d
 	WORD $0x4ec1794a // zip2 v10.2d, v10.2d, v1.2d
-	WORD $0x4e841841 // uzp1 v1.4s, v2.4s, v4.4s
+	WORD $0x4e851861 // uzp1 v1.4s, v3.4s, v5.4s
 	FMOVQ F1, 0(R6)
-	WORD $0x4e845842 // uzp2 v2.4s, v2.4s, v4.4s
-	FMOVQ F2, 0(R7)
+	WORD $0x4e855863 // uzp2 v3.4s, v3.4s, v5.4s
+	FMOVQ F3, 0(R7)
 	WORD $0x4e8a1921 // uzp1 v1.4s, v9.4s, v10.4s
 	FMOVQ F1, 0(R8)
 	WORD $0x4e8a5929 // uzp2 v9.4s, v9.4s, v10.4s
 	FMOVQ F9, 0(R9)
-	WORD $0x6e25dc00 // fmul v0.4s, v0.4s, v5.4s
+	WORD $0x6e24dc00 // fmul v0.4s, v0.4s, v4.4s
 	// Gather bytes 32 to 47 of links.ResponseB.
 	ADD R5, R11, R0
 	ADD $256, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
 	FMOVQ 32(R6), F1
-	FMOVQ 32(R7), F2
-	WORD $0x4ec23821 // zip1 v1.2d, v1.2d, v2.2d
-	FMOVQ 32(R8), F2
-	FMOVQ 32(R9), F4
-	WORD $0x4ec43842 // zip1 v2.2d, v2.2d, v4.2d
-	WORD $0x4e821821 // uzp1 v1.4s, v1.4s, v2.4s
-	WORD $0x6e28dc22 // fmul v2.4s, v1.4s, v8.4s
+	FMOVQ 32(R7), F3
+	WORD $0x4ec33821 // zip1 v1.2d, v1.2d, v3.2d
+	FMOVQ 32(R8), F3
+	FMOVQ 32(R9), F5
+	WORD $0x4ec53863 // zip1 v3.2d, v3.2d, v5.2d
+	WORD $0x4e831821 // uzp1 v1.4s, v1.4s, v3.4s
+	WORD $0x6e28dc23 // fmul v3.4s, v1.4s, v8.4s
 	FMOVQ F1, 672(R10) // joints.InverseB.Angular.Off.Z
 	// Gather bytes 16 to 31 of links.ResponseB.
-	FMOVQ 16(R6), F4
+	FMOVQ 16(R6), F5
 	FMOVQ 16(R7), F6
-	WORD $0x4ec63887 // zip1 v7.2d, v4.2d, v6.2d
-	WORD $0x4ec67884 // zip2 v4.2d, v4.2d, v6.2d
+	WORD $0x4ec638a7 // zip1 v7.2d, v5.2d, v6.2d
+	WORD $0x4ec678a5 // zip2 v5.2d, v5.2d, v6.2d
 	FMOVQ 16(R8), F6
 	FMOVQ 16(R9), F9
 	WORD $0x4ec938ca // zip1 v10.2d, v6.2d, v9.2d
 	WORD $0x4ec978c6 // zip2 v6.2d, v6.2d, v9.2d
 	WORD $0x4e8a18e9 // uzp1 v9.4s, v7.4s, v10.4s
 	WORD $0x4e8a58e7 // uzp2 v7.4s, v7.4s, v10.4s
-	WORD $0x4e86188a // uzp1 v10.4s, v4.4s, v6.4s
-	WORD $0x4e865884 // uzp2 v4.4s, v4.4s, v6.4s
-	WORD $0x6e23dc86 // fmul v6.4s, v4.4s, v3.4s
+	WORD $0x4e8618aa // uzp1 v10.4s, v5.4s, v6.4s
+	WORD $0x4e8658a5 // uzp2 v5.4s, v5.4s, v6.4s
+	WORD $0x6e22dca6 // fmul v6.4s, v5.4s, v2.4s
 	FMOVQ F9, 544(R10) // joints.InverseB.Angular.Diagonal.Y
 	FMOVQ F7, 576(R10) // joints.InverseB.Angular.Diagonal.Z
 	FMOVQ F10, 608(R10) // joints.InverseB.Angular.Off.X
-	FMOVQ F4, 640(R10) // joints.InverseB.Angular.Off.Y
-	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
+	FMOVQ F5, 640(R10) // joints.InverseB.Angular.Off.Y
+	WORD $0x4e23d400 // fadd v0.4s, v0.4s, v3.4s
 	WORD $0x4e26d400 // fadd v0.4s, v0.4s, v6.4s
-	WORD $0x6e25dc21 // fmul v1.4s, v1.4s, v5.4s
+	WORD $0x6e24dc21 // fmul v1.4s, v1.4s, v4.4s
 	WORD $0x6e28dd29 // fmul v9.4s, v9.4s, v8.4s
-	WORD $0x6e23dd42 // fmul v2.4s, v10.4s, v3.4s
+	WORD $0x6e22dd43 // fmul v3.4s, v10.4s, v2.4s
 	WORD $0x4e29d421 // fadd v1.4s, v1.4s, v9.4s
-	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
-	WORD $0x6e25dc84 // fmul v4.4s, v4.4s, v5.4s
+	WORD $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
+	WORD $0x6e24dca5 // fmul v5.4s, v5.4s, v4.4s
 	WORD $0x6e28dd4a // fmul v10.4s, v10.4s, v8.4s
-	WORD $0x6e23dce7 // fmul v7.4s, v7.4s, v3.4s
-	WORD $0x4e2ad484 // fadd v4.4s, v4.4s, v10.4s
-	WORD $0x4e27d484 // fadd v4.4s, v4.4s, v7.4s
+	WORD $0x6e22dce7 // fmul v7.4s, v7.4s, v2.4s
+	WORD $0x4e2ad4a5 // fadd v5.4s, v5.4s, v10.4s
+	WORD $0x4e27d4a5 // fadd v5.4s, v5.4s, v7.4s
 	// Gather bytes 16 to 31 of joints.MotionB.
 	ADD R5, R10, R0
 	ADD $64, R0
@@ -636,22 +748,22 @@ loop:
 	LDP 16(R0), (R8, R9)
 	FMOVQ 16(R6), F2
 	FMOVQ 16(R7), F3
-	WORD $0x4ec33845 // zip1 v5.2d, v2.2d, v3.2d
+	WORD $0x4ec33844 // zip1 v4.2d, v2.2d, v3.2d
 	WORD $0x4ec37842 // zip2 v2.2d, v2.2d, v3.2d
 	FMOVQ 16(R8), F3
 	FMOVQ 16(R9), F6
 	WORD $0x4ec63867 // zip1 v7.2d, v3.2d, v6.2d
 	WORD $0x4ec67863 // zip2 v3.2d, v3.2d, v6.2d
-	WORD $0x4e8718a6 // uzp1 v6.4s, v5.4s, v7.4s
-	WORD $0x4e8758a5 // uzp2 v5.4s, v5.4s, v7.4s
+	WORD $0x4e871886 // uzp1 v6.4s, v4.4s, v7.4s
+	WORD $0x4e875884 // uzp2 v4.4s, v4.4s, v7.4s
 	WORD $0x4e831847 // uzp1 v7.4s, v2.4s, v3.4s
 	WORD $0x4e835842 // uzp2 v2.4s, v2.4s, v3.4s
 	WORD $0x4e20d4c6 // fadd v6.4s, v6.4s, v0.4s
-	WORD $0x4e21d4a5 // fadd v5.4s, v5.4s, v1.4s
-	WORD $0x4e24d4e7 // fadd v7.4s, v7.4s, v4.4s
+	WORD $0x4e21d484 // fadd v4.4s, v4.4s, v1.4s
+	WORD $0x4e25d4e7 // fadd v7.4s, v7.4s, v5.4s
 	// Scatter bytes 16 to 31 of joints.MotionB.
-	WORD $0x4ec538c0 // zip1 v0.2d, v6.2d, v5.2d
-	WORD $0x4ec578c6 // zip2 v6.2d, v6.2d, v5.2d
+	WORD $0x4ec438c0 // zip1 v0.2d, v6.2d, v4.2d
+	WORD $0x4ec478c6 // zip2 v6.2d, v6.2d, v4.2d
 	WORD $0x4ec238e1 // zip1 v1.2d, v7.2d, v2.2d
 	WORD $0x4ec278e7 // zip2 v7.2d, v7.2d, v2.2d
 	WORD $0x4e811802 // uzp1 v2.4s, v0.4s, v1.4s
@@ -667,7 +779,7 @@ loop:
 	ADD $16, R11
 	EOR $16, R5
 	CBNZ R5, loop
-	ADD $2848, R10
+	ADD $2944, R10
 	ADD $288, R11
 	SUB $1, R4
 	CBNZ R4, loop
@@ -676,7 +788,7 @@ done:
 	RET
 
 // func projectFixedJointsNEON(joints []kernel.JointBatch, tuning *kernel.Tuning)
-TEXT ·projectFixedJointsNEON(SB), 0, $656-32
+TEXT ·projectFixedJointsNEON(SB), 0, $528-32
 	MOVD joints_len+8(FP), R4
 	CBZ R4, done
 	ADD $16, RSP, R2
@@ -692,1193 +804,1142 @@ TEXT ·projectFixedJointsNEON(SB), 0, $656-32
 	FMOVQ F0, 16(R2)
 
 loop:
-	ADD $2880, R10, R0
+	ADD $2976, R10, R0
 	PRFM (R0), PLDL1KEEP
 	FMOVQ 768(R10), F0
-	FMOVQ 16(R3), F1
-	WORD $0x6e21dc02 // fmul v2.4s, v0.4s, v1.4s
-	FMOVQ 736(R10), F3
-	WORD $0x6e21dc64 // fmul v4.4s, v3.4s, v1.4s
-	WORD $0x6ea0f885 // fneg v5.4s, v4.4s
-	FMOVQ 864(R10), F6
-	WORD $0x6e21dcc7 // fmul v7.4s, v6.4s, v1.4s
-	FMOVQ 832(R10), F8
-	WORD $0x6e21dd09 // fmul v9.4s, v8.4s, v1.4s
-	WORD $0x6ea0f92a // fneg v10.4s, v9.4s
-	WORD $0x6ea0f84b // fneg v11.4s, v2.4s
-	FMOVQ 704(R10), F12
-	WORD $0x6e21dd8d // fmul v13.4s, v12.4s, v1.4s
-	WORD $0x6ea0f8ee // fneg v14.4s, v7.4s
-	FMOVQ 800(R10), F15
-	WORD $0x6e21ddf0 // fmul v16.4s, v15.4s, v1.4s
-	WORD $0x6ea0f9b1 // fneg v17.4s, v13.4s
-	WORD $0x6ea0fa12 // fneg v18.4s, v16.4s
-	FMOVQ 1696(R10), F19
-	WORD $0x6ea0fa73 // fneg v19.4s, v19.4s
-	FMOVQ 1728(R10), F20
-	WORD $0x6ea0fa94 // fneg v20.4s, v20.4s
-	FMOVQ 1760(R10), F21
-	WORD $0x6ea0fab5 // fneg v21.4s, v21.4s
-	FMOVQ 1920(R10), F22
-	WORD $0x6e36de77 // fmul v23.4s, v19.4s, v22.4s
-	WORD $0x6e36de98 // fmul v24.4s, v20.4s, v22.4s
-	WORD $0x6e36deb9 // fmul v25.4s, v21.4s, v22.4s
-	FMOVQ 1824(R10), F26
-	FMOVQ 1792(R10), F27
-	WORD $0x6e3bdf5c // fmul v28.4s, v26.4s, v27.4s
-	FMOVQ 1856(R10), F29
-	WORD $0x6e3bdfbe // fmul v30.4s, v29.4s, v27.4s
-	FMOVQ 1888(R10), F31
-	WORD $0x6e3bdfe3 // fmul v3.4s, v31.4s, v27.4s
-	WORD $0x4e3cd6f7 // fadd v23.4s, v23.4s, v28.4s
-	WORD $0x4e3ed718 // fadd v24.4s, v24.4s, v30.4s
-	WORD $0x4e23d739 // fadd v25.4s, v25.4s, v3.4s
-	WORD $0x6e35dfa3 // fmul v3.4s, v29.4s, v21.4s
-	ADD $2944, R10, R0
+	FMOVQ 32(R3), F1
+	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
+	FMOVQ 736(R10), F2
+	WORD $0x6e21dc42 // fmul v2.4s, v2.4s, v1.4s
+	WORD $0x6ea0f843 // fneg v3.4s, v2.4s
+	FMOVQ 864(R10), F4
+	WORD $0x6e21dc84 // fmul v4.4s, v4.4s, v1.4s
+	FMOVQ 832(R10), F5
+	WORD $0x6e21dca5 // fmul v5.4s, v5.4s, v1.4s
+	WORD $0x6ea0f8a6 // fneg v6.4s, v5.4s
+	WORD $0x6ea0f807 // fneg v7.4s, v0.4s
+	FMOVQ 704(R10), F8
+	WORD $0x6e21dd08 // fmul v8.4s, v8.4s, v1.4s
+	WORD $0x6ea0f889 // fneg v9.4s, v4.4s
+	FMOVQ 800(R10), F10
+	WORD $0x6e21dd4a // fmul v10.4s, v10.4s, v1.4s
+	WORD $0x6ea0f90b // fneg v11.4s, v8.4s
+	WORD $0x6ea0f94c // fneg v12.4s, v10.4s
+	FMOVQ 1792(R10), F13
+	WORD $0x6ea0f9ad // fneg v13.4s, v13.4s
+	FMOVQ 1824(R10), F14
+	WORD $0x6ea0f9ce // fneg v14.4s, v14.4s
+	FMOVQ 1856(R10), F15
+	WORD $0x6ea0f9ef // fneg v15.4s, v15.4s
+	FMOVQ 2016(R10), F16
+	WORD $0x6e30ddb1 // fmul v17.4s, v13.4s, v16.4s
+	WORD $0x6e30ddd2 // fmul v18.4s, v14.4s, v16.4s
+	WORD $0x6e30ddf3 // fmul v19.4s, v15.4s, v16.4s
+	FMOVQ 1920(R10), F20
+	FMOVQ 1888(R10), F21
+	WORD $0x6e35de96 // fmul v22.4s, v20.4s, v21.4s
+	FMOVQ 1952(R10), F23
+	WORD $0x6e35def8 // fmul v24.4s, v23.4s, v21.4s
+	FMOVQ 1984(R10), F25
+	WORD $0x6e35df3a // fmul v26.4s, v25.4s, v21.4s
+	WORD $0x4e36d631 // fadd v17.4s, v17.4s, v22.4s
+	WORD $0x4e38d652 // fadd v18.4s, v18.4s, v24.4s
+	ADD $3040, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e34dffc // fmul v28.4s, v31.4s, v20.4s
-	WORD $0x4ebcd463 // fsub v3.4s, v3.4s, v28.4s
-	WORD $0x6e33dffc // fmul v28.4s, v31.4s, v19.4s
-	WORD $0x6e35df5e // fmul v30.4s, v26.4s, v21.4s
-	WORD $0x4ebed79c // fsub v28.4s, v28.4s, v30.4s
-	WORD $0x6e34df5e // fmul v30.4s, v26.4s, v20.4s
-	WORD $0x6e33dfa0 // fmul v0.4s, v29.4s, v19.4s
-	WORD $0x4ea0d7de // fsub v30.4s, v30.4s, v0.4s
-	WORD $0x4e23d6f7 // fadd v23.4s, v23.4s, v3.4s
-	WORD $0x4e3cd718 // fadd v24.4s, v24.4s, v28.4s
-	WORD $0x4e3ed739 // fadd v25.4s, v25.4s, v30.4s
-	WORD $0x6e3bded6 // fmul v22.4s, v22.4s, v27.4s
-	WORD $0x6e33df5a // fmul v26.4s, v26.4s, v19.4s
-	WORD $0x6e34dfbd // fmul v29.4s, v29.4s, v20.4s
-	WORD $0x6e35dfff // fmul v31.4s, v31.4s, v21.4s
-	WORD $0x4e3dd75a // fadd v26.4s, v26.4s, v29.4s
-	WORD $0x4e3fd75a // fadd v26.4s, v26.4s, v31.4s
-	WORD $0x4ebad6d6 // fsub v22.4s, v22.4s, v26.4s
-	FMOVQ 0(R3), F0
-	WORD $0x6eb6e416 // fcmgt v22.4s, v0.4s, v22.4s
-	WORD $0x6ea0fae3 // fneg v3.4s, v23.4s
-	WORD $0x6ea0fb13 // fneg v19.4s, v24.4s
-	WORD $0x6ea0fb34 // fneg v20.4s, v25.4s
-	WORD $0x6ef61ee3 // bif v3.16b, v23.16b, v22.16b
-	WORD $0x6ef61f13 // bif v19.16b, v24.16b, v22.16b
-	WORD $0x6e791e96 // bsl v22.16b, v20.16b, v25.16b
-	FMOVQ 32(R3), F20
-	WORD $0x6e34dc63 // fmul v3.4s, v3.4s, v20.4s
-	ADD $3008, R10, R0
+	WORD $0x4e3ad673 // fadd v19.4s, v19.4s, v26.4s
+	WORD $0x6e2fdef6 // fmul v22.4s, v23.4s, v15.4s
+	WORD $0x6e2edf38 // fmul v24.4s, v25.4s, v14.4s
+	WORD $0x4eb8d6d6 // fsub v22.4s, v22.4s, v24.4s
+	WORD $0x6e2ddf38 // fmul v24.4s, v25.4s, v13.4s
+	WORD $0x6e2fde9a // fmul v26.4s, v20.4s, v15.4s
+	WORD $0x4ebad718 // fsub v24.4s, v24.4s, v26.4s
+	WORD $0x6e2ede9a // fmul v26.4s, v20.4s, v14.4s
+	WORD $0x6e2ddefb // fmul v27.4s, v23.4s, v13.4s
+	WORD $0x4ebbd75a // fsub v26.4s, v26.4s, v27.4s
+	WORD $0x4e36d631 // fadd v17.4s, v17.4s, v22.4s
+	WORD $0x4e38d652 // fadd v18.4s, v18.4s, v24.4s
+	WORD $0x4e3ad673 // fadd v19.4s, v19.4s, v26.4s
+	WORD $0x6e35de10 // fmul v16.4s, v16.4s, v21.4s
+	WORD $0x6e2dde94 // fmul v20.4s, v20.4s, v13.4s
+	WORD $0x6e2edef7 // fmul v23.4s, v23.4s, v14.4s
+	WORD $0x6e2fdf39 // fmul v25.4s, v25.4s, v15.4s
+	WORD $0x4e37d694 // fadd v20.4s, v20.4s, v23.4s
+	WORD $0x4e39d694 // fadd v20.4s, v20.4s, v25.4s
+	WORD $0x4eb4d610 // fsub v16.4s, v16.4s, v20.4s
+	FMOVQ 0(R3), F13
+	WORD $0x6eb0e5b0 // fcmgt v16.4s, v13.4s, v16.4s
+	WORD $0x6ea0fa2e // fneg v14.4s, v17.4s
+	WORD $0x6ea0fa4f // fneg v15.4s, v18.4s
+	WORD $0x6ea0fa74 // fneg v20.4s, v19.4s
+	ADD $3104, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e34de73 // fmul v19.4s, v19.4s, v20.4s
-	WORD $0x6e34ded6 // fmul v22.4s, v22.4s, v20.4s
-	FMOVQ 128(R10), F20
-	FMOVQ 416(R10), F21
-	WORD $0x4e35d697 // fadd v23.4s, v20.4s, v21.4s
-	WORD $0x6e37dc37 // fmul v23.4s, v1.4s, v23.4s
-	FMOVQ 256(R10), F24
-	WORD $0x6e22df19 // fmul v25.4s, v24.4s, v2.4s
-	FMOVQ 320(R10), F26
-	WORD $0x6e25df5b // fmul v27.4s, v26.4s, v5.4s
-	WORD $0x4e3bd739 // fadd v25.4s, v25.4s, v27.4s
-	WORD $0x6e22df5b // fmul v27.4s, v26.4s, v2.4s
-	FMOVQ 288(R10), F28
-	WORD $0x6e25df9d // fmul v29.4s, v28.4s, v5.4s
-	WORD $0x4e3dd77b // fadd v27.4s, v27.4s, v29.4s
-	FMOVQ 544(R10), F29
-	WORD $0x6e27dfbe // fmul v30.4s, v29.4s, v7.4s
-	FMOVQ 608(R10), F31
-	WORD $0x6e2adfec // fmul v12.4s, v31.4s, v10.4s
-	WORD $0x4e2cd7de // fadd v30.4s, v30.4s, v12.4s
-	WORD $0x6e27dfec // fmul v12.4s, v31.4s, v7.4s
-	FMOVQ 576(R10), F8
-	WORD $0x6e2add06 // fmul v6.4s, v8.4s, v10.4s
-	WORD $0x4e26d58c // fadd v12.4s, v12.4s, v6.4s
-	WORD $0x6e37dc37 // fmul v23.4s, v1.4s, v23.4s
-	WORD $0x6e39dc59 // fmul v25.4s, v2.4s, v25.4s
-	WORD $0x6e3bdcbb // fmul v27.4s, v5.4s, v27.4s
-	WORD $0x4e3bd739 // fadd v25.4s, v25.4s, v27.4s
+	WORD $0x6ef01e2e // bif v14.16b, v17.16b, v16.16b
+	WORD $0x6ef01e4f // bif v15.16b, v18.16b, v16.16b
+	WORD $0x6e731e90 // bsl v16.16b, v20.16b, v19.16b
+	FMOVQ 64(R3), F17
+	WORD $0x6e31ddce // fmul v14.4s, v14.4s, v17.4s
+	WORD $0x6e31ddef // fmul v15.4s, v15.4s, v17.4s
+	WORD $0x6e31de10 // fmul v16.4s, v16.4s, v17.4s
+	FMOVQ 128(R10), F17
+	FMOVQ 416(R10), F18
+	WORD $0x4e32d633 // fadd v19.4s, v17.4s, v18.4s
+	WORD $0x6e33dc33 // fmul v19.4s, v1.4s, v19.4s
+	FMOVQ 256(R10), F20
+	WORD $0x6e20de95 // fmul v21.4s, v20.4s, v0.4s
+	FMOVQ 320(R10), F22
+	WORD $0x6e23ded7 // fmul v23.4s, v22.4s, v3.4s
+	WORD $0x4e37d6b5 // fadd v21.4s, v21.4s, v23.4s
+	WORD $0x6e20ded7 // fmul v23.4s, v22.4s, v0.4s
+	FMOVQ 288(R10), F24
+	WORD $0x6e23df19 // fmul v25.4s, v24.4s, v3.4s
 	WORD $0x4e39d6f7 // fadd v23.4s, v23.4s, v25.4s
-	WORD $0x6e3edcfe // fmul v30.4s, v7.4s, v30.4s
-	WORD $0x6e2cdd4c // fmul v12.4s, v10.4s, v12.4s
-	WORD $0x4e2cd7de // fadd v30.4s, v30.4s, v12.4s
-	WORD $0x4e3ed6f7 // fadd v23.4s, v23.4s, v30.4s
-	FMOVQ 48(R3), F6
-	WORD $0x6e26deec // fmul v12.4s, v23.4s, v6.4s
-	ADD $3072, R10, R0
+	FMOVQ 544(R10), F25
+	WORD $0x6e24df3a // fmul v26.4s, v25.4s, v4.4s
+	FMOVQ 608(R10), F27
+	WORD $0x6e26df7c // fmul v28.4s, v27.4s, v6.4s
+	WORD $0x4e3cd75a // fadd v26.4s, v26.4s, v28.4s
+	WORD $0x6e24df7c // fmul v28.4s, v27.4s, v4.4s
+	FMOVQ 576(R10), F29
+	WORD $0x6e26dfbe // fmul v30.4s, v29.4s, v6.4s
+	WORD $0x4e3ed79c // fadd v28.4s, v28.4s, v30.4s
+	WORD $0x6e33dc33 // fmul v19.4s, v1.4s, v19.4s
+	WORD $0x6e35dc15 // fmul v21.4s, v0.4s, v21.4s
+	WORD $0x6e37dc77 // fmul v23.4s, v3.4s, v23.4s
+	WORD $0x4e37d6b5 // fadd v21.4s, v21.4s, v23.4s
+	ADD $3168, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ 160(R10), F25
-	FMOVQ 448(R10), F27
-	WORD $0x4e3bd73e // fadd v30.4s, v25.4s, v27.4s
+	WORD $0x4e35d673 // fadd v19.4s, v19.4s, v21.4s
+	WORD $0x6e3adc9a // fmul v26.4s, v4.4s, v26.4s
+	WORD $0x6e3cdcdc // fmul v28.4s, v6.4s, v28.4s
+	WORD $0x4e3cd75a // fadd v26.4s, v26.4s, v28.4s
+	WORD $0x4e3ad673 // fadd v19.4s, v19.4s, v26.4s
+	FMOVQ 80(R3), F21
+	WORD $0x6e35de77 // fmul v23.4s, v19.4s, v21.4s
+	FMOVQ 160(R10), F26
+	FMOVQ 448(R10), F28
+	WORD $0x4e3cd75e // fadd v30.4s, v26.4s, v28.4s
 	WORD $0x6e3edc3e // fmul v30.4s, v1.4s, v30.4s
-	FMOVQ 224(R10), F15
-	WORD $0x6e2bddfb // fmul v27.4s, v15.4s, v11.4s
-	FMOVQ 352(R10), F21
-	WORD $0x6e2ddeb9 // fmul v25.4s, v21.4s, v13.4s
-	WORD $0x4e39d77b // fadd v27.4s, v27.4s, v25.4s
-	FMOVQ 384(R10), F25
-	WORD $0x6e2bdf34 // fmul v20.4s, v25.4s, v11.4s
-	FMOVQ F22, 32(R2)
-	WORD $0x6e2ddf56 // fmul v22.4s, v26.4s, v13.4s
-	WORD $0x4e36d694 // fadd v20.4s, v20.4s, v22.4s
-	WORD $0x6e2bdeb6 // fmul v22.4s, v21.4s, v11.4s
-	FMOVQ F19, 48(R2)
-	WORD $0x6e2ddf93 // fmul v19.4s, v28.4s, v13.4s
-	WORD $0x4e33d6d6 // fadd v22.4s, v22.4s, v19.4s
-	FMOVQ 512(R10), F19
-	FMOVQ F3, 64(R2)
-	WORD $0x6e2ede63 // fmul v3.4s, v19.4s, v14.4s
-	FMOVQ 640(R10), F0
-	WORD $0x6e30dc1c // fmul v28.4s, v0.4s, v16.4s
-	WORD $0x4e3cd463 // fadd v3.4s, v3.4s, v28.4s
-	FMOVQ 672(R10), F28
-	FMOVQ F12, 80(R2)
-	WORD $0x6e2edf8c // fmul v12.4s, v28.4s, v14.4s
+	FMOVQ 224(R10), F31
+	WORD $0x6e27dffc // fmul v28.4s, v31.4s, v7.4s
+	FMOVQ 352(R10), F18
+	WORD $0x6e28de5a // fmul v26.4s, v18.4s, v8.4s
+	WORD $0x4e3ad79c // fadd v28.4s, v28.4s, v26.4s
+	FMOVQ 384(R10), F26
+	WORD $0x6e27df51 // fmul v17.4s, v26.4s, v7.4s
+	FMOVQ F16, 32(R2)
+	WORD $0x6e28ded0 // fmul v16.4s, v22.4s, v8.4s
+	WORD $0x4e30d631 // fadd v17.4s, v17.4s, v16.4s
+	WORD $0x6e27de50 // fmul v16.4s, v18.4s, v7.4s
+	FMOVQ F15, 48(R2)
+	WORD $0x6e28df0f // fmul v15.4s, v24.4s, v8.4s
+	WORD $0x4e2fd610 // fadd v16.4s, v16.4s, v15.4s
+	FMOVQ 512(R10), F15
+	FMOVQ F14, 64(R2)
+	WORD $0x6e29ddee // fmul v14.4s, v15.4s, v9.4s
+	FMOVQ 640(R10), F13
+	WORD $0x6e2addb8 // fmul v24.4s, v13.4s, v10.4s
+	WORD $0x4e38d5ce // fadd v14.4s, v14.4s, v24.4s
+	FMOVQ 672(R10), F24
+	FMOVQ F19, 80(R2)
+	WORD $0x6e29df13 // fmul v19.4s, v24.4s, v9.4s
 	FMOVQ F23, 96(R2)
-	WORD $0x6e30dff7 // fmul v23.4s, v31.4s, v16.4s
-	WORD $0x4e37d58c // fadd v12.4s, v12.4s, v23.4s
-	WORD $0x6e2edc17 // fmul v23.4s, v0.4s, v14.4s
-	WORD $0x6e30dd1f // fmul v31.4s, v8.4s, v16.4s
-	WORD $0x4e3fd6f7 // fadd v23.4s, v23.4s, v31.4s
-	WORD $0x6e34dc54 // fmul v20.4s, v2.4s, v20.4s
-	WORD $0x6e36dcbf // fmul v31.4s, v5.4s, v22.4s
-	WORD $0x4e3fd694 // fadd v20.4s, v20.4s, v31.4s
-	WORD $0x6e2cdcec // fmul v12.4s, v7.4s, v12.4s
-	WORD $0x6e37dd5f // fmul v31.4s, v10.4s, v23.4s
-	WORD $0x4e3fd58c // fadd v12.4s, v12.4s, v31.4s
-	ADD $3136, R10, R0
+	WORD $0x6e2adf77 // fmul v23.4s, v27.4s, v10.4s
+	WORD $0x4e37d673 // fadd v19.4s, v19.4s, v23.4s
+	WORD $0x6e29ddb7 // fmul v23.4s, v13.4s, v9.4s
+	ADD $3232, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e2cd694 // fadd v20.4s, v20.4s, v12.4s
+	WORD $0x6e2adfbb // fmul v27.4s, v29.4s, v10.4s
+	WORD $0x4e3bd6f7 // fadd v23.4s, v23.4s, v27.4s
+	WORD $0x6e31dc11 // fmul v17.4s, v0.4s, v17.4s
+	WORD $0x6e30dc7b // fmul v27.4s, v3.4s, v16.4s
+	WORD $0x4e3bd631 // fadd v17.4s, v17.4s, v27.4s
+	WORD $0x6e33dc93 // fmul v19.4s, v4.4s, v19.4s
+	WORD $0x6e37dcdb // fmul v27.4s, v6.4s, v23.4s
+	WORD $0x4e3bd673 // fadd v19.4s, v19.4s, v27.4s
+	WORD $0x4e33d631 // fadd v17.4s, v17.4s, v19.4s
 	WORD $0x6e3edc3e // fmul v30.4s, v1.4s, v30.4s
-	WORD $0x6e3bdd7b // fmul v27.4s, v11.4s, v27.4s
-	WORD $0x6e36ddb6 // fmul v22.4s, v13.4s, v22.4s
-	WORD $0x4e36d77b // fadd v27.4s, v27.4s, v22.4s
-	WORD $0x4e3bd7de // fadd v30.4s, v30.4s, v27.4s
-	WORD $0x6e23ddc3 // fmul v3.4s, v14.4s, v3.4s
-	WORD $0x6e37de17 // fmul v23.4s, v16.4s, v23.4s
-	WORD $0x4e37d463 // fadd v3.4s, v3.4s, v23.4s
-	WORD $0x4e23d7de // fadd v30.4s, v30.4s, v3.4s
-	WORD $0x6e26dfc3 // fmul v3.4s, v30.4s, v6.4s
-	FMOVQ 192(R10), F12
-	FMOVQ 480(R10), F22
-	WORD $0x4e36d597 // fadd v23.4s, v12.4s, v22.4s
+	WORD $0x6e3cdcfc // fmul v28.4s, v7.4s, v28.4s
+	WORD $0x6e30dd10 // fmul v16.4s, v8.4s, v16.4s
+	WORD $0x4e30d79c // fadd v28.4s, v28.4s, v16.4s
+	WORD $0x4e3cd7de // fadd v30.4s, v30.4s, v28.4s
+	WORD $0x6e2edd2e // fmul v14.4s, v9.4s, v14.4s
+	WORD $0x6e37dd57 // fmul v23.4s, v10.4s, v23.4s
+	WORD $0x4e37d5ce // fadd v14.4s, v14.4s, v23.4s
+	WORD $0x4e2ed7de // fadd v30.4s, v30.4s, v14.4s
+	WORD $0x6e35dfce // fmul v14.4s, v30.4s, v21.4s
+	FMOVQ 192(R10), F16
+	FMOVQ 480(R10), F19
+	WORD $0x4e33d617 // fadd v23.4s, v16.4s, v19.4s
 	WORD $0x6e37dc37 // fmul v23.4s, v1.4s, v23.4s
-	WORD $0x6e24ddfb // fmul v27.4s, v15.4s, v4.4s
-	WORD $0x6e31df3f // fmul v31.4s, v25.4s, v17.4s
-	WORD $0x4e3fd77b // fadd v27.4s, v27.4s, v31.4s
-	WORD $0x6e24df3f // fmul v31.4s, v25.4s, v4.4s
-	WORD $0x6e31df16 // fmul v22.4s, v24.4s, v17.4s
-	WORD $0x4e36d7ff // fadd v31.4s, v31.4s, v22.4s
-	WORD $0x6e24deb6 // fmul v22.4s, v21.4s, v4.4s
-	WORD $0x6e31df4c // fmul v12.4s, v26.4s, v17.4s
-	WORD $0x4e2cd6d6 // fadd v22.4s, v22.4s, v12.4s
-	WORD $0x6e29de6c // fmul v12.4s, v19.4s, v9.4s
-	WORD $0x6e32df88 // fmul v8.4s, v28.4s, v18.4s
-	WORD $0x4e28d58c // fadd v12.4s, v12.4s, v8.4s
-	WORD $0x6e29df88 // fmul v8.4s, v28.4s, v9.4s
-	ADD $3200, R10, R0
+	WORD $0x6e22dffb // fmul v27.4s, v31.4s, v2.4s
+	WORD $0x6e2bdf5c // fmul v28.4s, v26.4s, v11.4s
+	ADD $3296, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ F3, 112(R2)
-	WORD $0x6e32dfa3 // fmul v3.4s, v29.4s, v18.4s
-	WORD $0x4e23d508 // fadd v8.4s, v8.4s, v3.4s
-	WORD $0x6e29dc03 // fmul v3.4s, v0.4s, v9.4s
+	WORD $0x4e3cd77b // fadd v27.4s, v27.4s, v28.4s
+	WORD $0x6e22df5c // fmul v28.4s, v26.4s, v2.4s
+	WORD $0x6e2bde93 // fmul v19.4s, v20.4s, v11.4s
+	WORD $0x4e33d79c // fadd v28.4s, v28.4s, v19.4s
+	WORD $0x6e22de53 // fmul v19.4s, v18.4s, v2.4s
+	WORD $0x6e2bded0 // fmul v16.4s, v22.4s, v11.4s
+	WORD $0x4e30d673 // fadd v19.4s, v19.4s, v16.4s
+	WORD $0x6e25ddf0 // fmul v16.4s, v15.4s, v5.4s
+	WORD $0x6e2cdf1d // fmul v29.4s, v24.4s, v12.4s
+	WORD $0x4e3dd610 // fadd v16.4s, v16.4s, v29.4s
+	WORD $0x6e25df1d // fmul v29.4s, v24.4s, v5.4s
+	FMOVQ F14, 112(R2)
+	WORD $0x6e2cdf2e // fmul v14.4s, v25.4s, v12.4s
+	WORD $0x4e2ed7bd // fadd v29.4s, v29.4s, v14.4s
+	WORD $0x6e25ddae // fmul v14.4s, v13.4s, v5.4s
 	FMOVQ F30, 128(R2)
 	FMOVQ 608(R10), F30
-	FMOVQ F20, 144(R2)
-	WORD $0x6e32dfd4 // fmul v20.4s, v30.4s, v18.4s
-	WORD $0x4e34d463 // fadd v3.4s, v3.4s, v20.4s
-	WORD $0x6e3fdc54 // fmul v20.4s, v2.4s, v31.4s
-	WORD $0x6e36dcbe // fmul v30.4s, v5.4s, v22.4s
-	WORD $0x4e3ed694 // fadd v20.4s, v20.4s, v30.4s
-	WORD $0x6e28dcfe // fmul v30.4s, v7.4s, v8.4s
-	WORD $0x6e23dd5d // fmul v29.4s, v10.4s, v3.4s
-	WORD $0x4e3dd7de // fadd v30.4s, v30.4s, v29.4s
-	WORD $0x4e3ed694 // fadd v20.4s, v20.4s, v30.4s
-	WORD $0x6e3bdd7d // fmul v29.4s, v11.4s, v27.4s
-	WORD $0x6e36ddb6 // fmul v22.4s, v13.4s, v22.4s
-	WORD $0x4e36d7bd // fadd v29.4s, v29.4s, v22.4s
-	WORD $0x6e2cddd6 // fmul v22.4s, v14.4s, v12.4s
-	WORD $0x6e23de03 // fmul v3.4s, v16.4s, v3.4s
-	WORD $0x4e23d6d6 // fadd v22.4s, v22.4s, v3.4s
-	WORD $0x4e36d7bd // fadd v29.4s, v29.4s, v22.4s
+	FMOVQ F17, 144(R2)
+	WORD $0x6e2cdfd1 // fmul v17.4s, v30.4s, v12.4s
+	WORD $0x4e31d5ce // fadd v14.4s, v14.4s, v17.4s
+	WORD $0x6e3cdc11 // fmul v17.4s, v0.4s, v28.4s
+	WORD $0x6e33dc7e // fmul v30.4s, v3.4s, v19.4s
+	WORD $0x4e3ed631 // fadd v17.4s, v17.4s, v30.4s
+	WORD $0x6e3ddc9e // fmul v30.4s, v4.4s, v29.4s
+	WORD $0x6e2edcd9 // fmul v25.4s, v6.4s, v14.4s
+	WORD $0x4e39d7de // fadd v30.4s, v30.4s, v25.4s
+	WORD $0x4e3ed631 // fadd v17.4s, v17.4s, v30.4s
+	WORD $0x6e3bdcf9 // fmul v25.4s, v7.4s, v27.4s
+	ADD $3360, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e33dd13 // fmul v19.4s, v8.4s, v19.4s
+	WORD $0x4e33d739 // fadd v25.4s, v25.4s, v19.4s
+	WORD $0x6e30dd33 // fmul v19.4s, v9.4s, v16.4s
+	WORD $0x6e2edd4e // fmul v14.4s, v10.4s, v14.4s
+	WORD $0x4e2ed673 // fadd v19.4s, v19.4s, v14.4s
+	WORD $0x4e33d739 // fadd v25.4s, v25.4s, v19.4s
 	WORD $0x6e37dc37 // fmul v23.4s, v1.4s, v23.4s
-	WORD $0x6e3bdc9b // fmul v27.4s, v4.4s, v27.4s
-	WORD $0x6e3fde3f // fmul v31.4s, v17.4s, v31.4s
-	WORD $0x4e3fd77b // fadd v27.4s, v27.4s, v31.4s
+	WORD $0x6e3bdc5b // fmul v27.4s, v2.4s, v27.4s
+	WORD $0x6e3cdd7c // fmul v28.4s, v11.4s, v28.4s
+	WORD $0x4e3cd77b // fadd v27.4s, v27.4s, v28.4s
 	WORD $0x4e3bd6f7 // fadd v23.4s, v23.4s, v27.4s
-	WORD $0x6e2cdd2c // fmul v12.4s, v9.4s, v12.4s
-	WORD $0x6e28de48 // fmul v8.4s, v18.4s, v8.4s
-	ADD $3264, R10, R0
+	WORD $0x6e30dcb0 // fmul v16.4s, v5.4s, v16.4s
+	WORD $0x6e3ddd9d // fmul v29.4s, v12.4s, v29.4s
+	WORD $0x4e3dd610 // fadd v16.4s, v16.4s, v29.4s
+	WORD $0x4e30d6f7 // fadd v23.4s, v23.4s, v16.4s
+	WORD $0x6e35deee // fmul v14.4s, v23.4s, v21.4s
+	WORD $0x6e21dff0 // fmul v16.4s, v31.4s, v1.4s
+	WORD $0x6e21df53 // fmul v19.4s, v26.4s, v1.4s
+	WORD $0x6e21de5b // fmul v27.4s, v18.4s, v1.4s
+	WORD $0x6e21ddfc // fmul v28.4s, v15.4s, v1.4s
+	WORD $0x6e21df1d // fmul v29.4s, v24.4s, v1.4s
+	WORD $0x6e21ddbe // fmul v30.4s, v13.4s, v1.4s
+	WORD $0x6e33dc0d // fmul v13.4s, v0.4s, v19.4s
+	WORD $0x6e3bdc78 // fmul v24.4s, v3.4s, v27.4s
+	ADD $3424, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e28d58c // fadd v12.4s, v12.4s, v8.4s
-	WORD $0x4e2cd6f7 // fadd v23.4s, v23.4s, v12.4s
-	WORD $0x6e26dee3 // fmul v3.4s, v23.4s, v6.4s
-	WORD $0x6e21dde8 // fmul v8.4s, v15.4s, v1.4s
-	WORD $0x6e21df2c // fmul v12.4s, v25.4s, v1.4s
-	WORD $0x6e21deb6 // fmul v22.4s, v21.4s, v1.4s
-	WORD $0x6e21de7b // fmul v27.4s, v19.4s, v1.4s
-	WORD $0x6e21df9e // fmul v30.4s, v28.4s, v1.4s
-	WORD $0x6e21dc1f // fmul v31.4s, v0.4s, v1.4s
-	WORD $0x6e2cdc40 // fmul v0.4s, v2.4s, v12.4s
-	WORD $0x6e36dcbc // fmul v28.4s, v5.4s, v22.4s
-	WORD $0x4e3cd400 // fadd v0.4s, v0.4s, v28.4s
-	WORD $0x6e3edcfc // fmul v28.4s, v7.4s, v30.4s
-	WORD $0x6e3fdd53 // fmul v19.4s, v10.4s, v31.4s
-	WORD $0x4e33d79c // fadd v28.4s, v28.4s, v19.4s
-	WORD $0x4e3cd400 // fadd v0.4s, v0.4s, v28.4s
-	WORD $0x6e28dd73 // fmul v19.4s, v11.4s, v8.4s
-	WORD $0x6e36ddbc // fmul v28.4s, v13.4s, v22.4s
-	WORD $0x4e3cd673 // fadd v19.4s, v19.4s, v28.4s
-	WORD $0x6e3bdddc // fmul v28.4s, v14.4s, v27.4s
-	WORD $0x6e3fde15 // fmul v21.4s, v16.4s, v31.4s
-	WORD $0x4e35d79c // fadd v28.4s, v28.4s, v21.4s
-	WORD $0x4e3cd673 // fadd v19.4s, v19.4s, v28.4s
-	WORD $0x6e28dc95 // fmul v21.4s, v4.4s, v8.4s
-	WORD $0x6e2cde3c // fmul v28.4s, v17.4s, v12.4s
-	WORD $0x4e3cd6b5 // fadd v21.4s, v21.4s, v28.4s
-	ADD $3328, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x6e3bdd3c // fmul v28.4s, v9.4s, v27.4s
-	WORD $0x6e3ede59 // fmul v25.4s, v18.4s, v30.4s
-	WORD $0x4e39d79c // fadd v28.4s, v28.4s, v25.4s
-	WORD $0x4e3cd6b5 // fadd v21.4s, v21.4s, v28.4s
-	WORD $0x6e28dc28 // fmul v8.4s, v1.4s, v8.4s
-	WORD $0x6e3bdc3b // fmul v27.4s, v1.4s, v27.4s
-	WORD $0x4e3bd508 // fadd v8.4s, v8.4s, v27.4s
-	WORD $0x6e26dd19 // fmul v25.4s, v8.4s, v6.4s
-	WORD $0x6e21df1b // fmul v27.4s, v24.4s, v1.4s
-	WORD $0x6e21df5c // fmul v28.4s, v26.4s, v1.4s
-	FMOVQ 544(R10), F26
-	WORD $0x6e21df58 // fmul v24.4s, v26.4s, v1.4s
-	FMOVQ 608(R10), F26
-	WORD $0x6e21df4f // fmul v15.4s, v26.4s, v1.4s
-	WORD $0x6e3bdc5a // fmul v26.4s, v2.4s, v27.4s
-	FMOVQ F25, 160(R2)
-	WORD $0x6e3cdcb9 // fmul v25.4s, v5.4s, v28.4s
-	WORD $0x4e39d75a // fadd v26.4s, v26.4s, v25.4s
-	WORD $0x6e38dcf9 // fmul v25.4s, v7.4s, v24.4s
-	FMOVQ F3, 176(R2)
-	WORD $0x6e2fdd43 // fmul v3.4s, v10.4s, v15.4s
-	WORD $0x4e23d739 // fadd v25.4s, v25.4s, v3.4s
-	WORD $0x4e39d75a // fadd v26.4s, v26.4s, v25.4s
-	WORD $0x6e2cdd63 // fmul v3.4s, v11.4s, v12.4s
-	WORD $0x6e3cddb9 // fmul v25.4s, v13.4s, v28.4s
-	WORD $0x4e39d463 // fadd v3.4s, v3.4s, v25.4s
-	WORD $0x6e3eddd9 // fmul v25.4s, v14.4s, v30.4s
-	FMOVQ F23, 192(R2)
-	WORD $0x6e2fde17 // fmul v23.4s, v16.4s, v15.4s
-	WORD $0x4e37d739 // fadd v25.4s, v25.4s, v23.4s
-	WORD $0x4e39d463 // fadd v3.4s, v3.4s, v25.4s
-	ADD $3392, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x6e2cdc97 // fmul v23.4s, v4.4s, v12.4s
-	WORD $0x6e3bde39 // fmul v25.4s, v17.4s, v27.4s
-	WORD $0x4e39d6f7 // fadd v23.4s, v23.4s, v25.4s
-	WORD $0x6e3edd39 // fmul v25.4s, v9.4s, v30.4s
-	FMOVQ F29, 208(R2)
-	WORD $0x6e38de5d // fmul v29.4s, v18.4s, v24.4s
-	WORD $0x4e3dd739 // fadd v25.4s, v25.4s, v29.4s
-	WORD $0x4e39d6f7 // fadd v23.4s, v23.4s, v25.4s
-	WORD $0x6e2cdc2c // fmul v12.4s, v1.4s, v12.4s
-	WORD $0x6e3edc3e // fmul v30.4s, v1.4s, v30.4s
-	WORD $0x4e3ed58c // fadd v12.4s, v12.4s, v30.4s
-	WORD $0x6e3bdc3b // fmul v27.4s, v1.4s, v27.4s
-	WORD $0x6e38dc38 // fmul v24.4s, v1.4s, v24.4s
-	WORD $0x4e38d77b // fadd v27.4s, v27.4s, v24.4s
-	WORD $0x6e26df78 // fmul v24.4s, v27.4s, v6.4s
-	FMOVQ 288(R10), F25
-	WORD $0x6e21df3d // fmul v29.4s, v25.4s, v1.4s
-	FMOVQ 576(R10), F30
-	WORD $0x6e21dfd9 // fmul v25.4s, v30.4s, v1.4s
-	WORD $0x6e3cdc5e // fmul v30.4s, v2.4s, v28.4s
-	FMOVQ F2, 224(R2)
-	WORD $0x6e3ddca2 // fmul v2.4s, v5.4s, v29.4s
-	WORD $0x4e22d7de // fadd v30.4s, v30.4s, v2.4s
-	WORD $0x6e2fdce2 // fmul v2.4s, v7.4s, v15.4s
-	FMOVQ F7, 240(R2)
-	WORD $0x6e39dd47 // fmul v7.4s, v10.4s, v25.4s
-	WORD $0x4e27d442 // fadd v2.4s, v2.4s, v7.4s
-	WORD $0x4e22d7de // fadd v30.4s, v30.4s, v2.4s
-	WORD $0x6e36dd62 // fmul v2.4s, v11.4s, v22.4s
-	WORD $0x6e3ddda7 // fmul v7.4s, v13.4s, v29.4s
-	WORD $0x4e27d442 // fadd v2.4s, v2.4s, v7.4s
-	ADD $3456, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x6e3fddc7 // fmul v7.4s, v14.4s, v31.4s
-	FMOVQ F14, 256(R2)
-	WORD $0x6e39de0e // fmul v14.4s, v16.4s, v25.4s
-	WORD $0x4e2ed4e7 // fadd v7.4s, v7.4s, v14.4s
-	WORD $0x4e27d442 // fadd v2.4s, v2.4s, v7.4s
-	WORD $0x6e36dc87 // fmul v7.4s, v4.4s, v22.4s
-	WORD $0x6e3cde2e // fmul v14.4s, v17.4s, v28.4s
-	WORD $0x4e2ed4e7 // fadd v7.4s, v7.4s, v14.4s
-	WORD $0x6e3fdd2e // fmul v14.4s, v9.4s, v31.4s
-	FMOVQ F9, 272(R2)
-	WORD $0x6e2fde49 // fmul v9.4s, v18.4s, v15.4s
-	WORD $0x4e29d5ce // fadd v14.4s, v14.4s, v9.4s
-	WORD $0x4e2ed4e7 // fadd v7.4s, v7.4s, v14.4s
-	WORD $0x6e36dc36 // fmul v22.4s, v1.4s, v22.4s
-	WORD $0x6e3fdc3f // fmul v31.4s, v1.4s, v31.4s
-	WORD $0x4e3fd6d6 // fadd v22.4s, v22.4s, v31.4s
+	WORD $0x4e38d5ad // fadd v13.4s, v13.4s, v24.4s
+	WORD $0x6e3ddc98 // fmul v24.4s, v4.4s, v29.4s
+	WORD $0x6e3edccf // fmul v15.4s, v6.4s, v30.4s
+	WORD $0x4e2fd718 // fadd v24.4s, v24.4s, v15.4s
+	WORD $0x4e38d5ad // fadd v13.4s, v13.4s, v24.4s
+	WORD $0x6e30dcef // fmul v15.4s, v7.4s, v16.4s
+	WORD $0x6e3bdd18 // fmul v24.4s, v8.4s, v27.4s
+	WORD $0x4e38d5ef // fadd v15.4s, v15.4s, v24.4s
+	WORD $0x6e3cdd38 // fmul v24.4s, v9.4s, v28.4s
+	WORD $0x6e3edd52 // fmul v18.4s, v10.4s, v30.4s
+	WORD $0x4e32d718 // fadd v24.4s, v24.4s, v18.4s
+	WORD $0x4e38d5ef // fadd v15.4s, v15.4s, v24.4s
+	WORD $0x6e30dc52 // fmul v18.4s, v2.4s, v16.4s
+	WORD $0x6e33dd78 // fmul v24.4s, v11.4s, v19.4s
+	WORD $0x4e38d652 // fadd v18.4s, v18.4s, v24.4s
+	WORD $0x6e3cdcb8 // fmul v24.4s, v5.4s, v28.4s
+	WORD $0x6e3ddd9a // fmul v26.4s, v12.4s, v29.4s
+	WORD $0x4e3ad718 // fadd v24.4s, v24.4s, v26.4s
+	WORD $0x4e38d652 // fadd v18.4s, v18.4s, v24.4s
+	WORD $0x6e30dc30 // fmul v16.4s, v1.4s, v16.4s
 	WORD $0x6e3cdc3c // fmul v28.4s, v1.4s, v28.4s
-	WORD $0x6e2fdc2f // fmul v15.4s, v1.4s, v15.4s
-	WORD $0x4e2fd79c // fadd v28.4s, v28.4s, v15.4s
+	WORD $0x4e3cd610 // fadd v16.4s, v16.4s, v28.4s
+	WORD $0x6e35de18 // fmul v24.4s, v16.4s, v21.4s
+	WORD $0x6e21de9a // fmul v26.4s, v20.4s, v1.4s
+	ADD $3488, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e21dedc // fmul v28.4s, v22.4s, v1.4s
+	FMOVQ 544(R10), F22
+	WORD $0x6e21ded4 // fmul v20.4s, v22.4s, v1.4s
+	FMOVQ 608(R10), F22
+	WORD $0x6e21dedf // fmul v31.4s, v22.4s, v1.4s
+	WORD $0x6e3adc16 // fmul v22.4s, v0.4s, v26.4s
+	FMOVQ F24, 160(R2)
+	WORD $0x6e3cdc78 // fmul v24.4s, v3.4s, v28.4s
+	WORD $0x4e38d6d6 // fadd v22.4s, v22.4s, v24.4s
+	WORD $0x6e34dc98 // fmul v24.4s, v4.4s, v20.4s
+	FMOVQ F14, 176(R2)
+	WORD $0x6e3fdcce // fmul v14.4s, v6.4s, v31.4s
+	WORD $0x4e2ed718 // fadd v24.4s, v24.4s, v14.4s
+	WORD $0x4e38d6d6 // fadd v22.4s, v22.4s, v24.4s
+	WORD $0x6e33dcee // fmul v14.4s, v7.4s, v19.4s
+	WORD $0x6e3cdd18 // fmul v24.4s, v8.4s, v28.4s
+	WORD $0x4e38d5ce // fadd v14.4s, v14.4s, v24.4s
+	WORD $0x6e3ddd38 // fmul v24.4s, v9.4s, v29.4s
+	FMOVQ F23, 192(R2)
+	WORD $0x6e3fdd57 // fmul v23.4s, v10.4s, v31.4s
+	WORD $0x4e37d718 // fadd v24.4s, v24.4s, v23.4s
+	WORD $0x4e38d5ce // fadd v14.4s, v14.4s, v24.4s
+	WORD $0x6e33dc57 // fmul v23.4s, v2.4s, v19.4s
+	WORD $0x6e3add78 // fmul v24.4s, v11.4s, v26.4s
+	WORD $0x4e38d6f7 // fadd v23.4s, v23.4s, v24.4s
+	WORD $0x6e3ddcb8 // fmul v24.4s, v5.4s, v29.4s
+	FMOVQ F25, 208(R2)
+	WORD $0x6e34dd99 // fmul v25.4s, v12.4s, v20.4s
+	WORD $0x4e39d718 // fadd v24.4s, v24.4s, v25.4s
+	ADD $3552, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4e38d6f7 // fadd v23.4s, v23.4s, v24.4s
+	WORD $0x6e33dc33 // fmul v19.4s, v1.4s, v19.4s
 	WORD $0x6e3ddc3d // fmul v29.4s, v1.4s, v29.4s
+	WORD $0x4e3dd673 // fadd v19.4s, v19.4s, v29.4s
+	WORD $0x6e3adc3a // fmul v26.4s, v1.4s, v26.4s
+	WORD $0x6e34dc34 // fmul v20.4s, v1.4s, v20.4s
+	WORD $0x4e34d75a // fadd v26.4s, v26.4s, v20.4s
+	WORD $0x6e35df54 // fmul v20.4s, v26.4s, v21.4s
+	FMOVQ 288(R10), F24
+	WORD $0x6e21df19 // fmul v25.4s, v24.4s, v1.4s
+	FMOVQ 576(R10), F29
+	WORD $0x6e21dfb8 // fmul v24.4s, v29.4s, v1.4s
+	WORD $0x6e3cdc1d // fmul v29.4s, v0.4s, v28.4s
+	FMOVQ F0, 224(R2)
+	WORD $0x6e39dc60 // fmul v0.4s, v3.4s, v25.4s
+	WORD $0x4e20d7bd // fadd v29.4s, v29.4s, v0.4s
+	WORD $0x6e3fdc80 // fmul v0.4s, v4.4s, v31.4s
+	FMOVQ F4, 240(R2)
+	WORD $0x6e38dcc4 // fmul v4.4s, v6.4s, v24.4s
+	WORD $0x4e24d400 // fadd v0.4s, v0.4s, v4.4s
+	WORD $0x4e20d7bd // fadd v29.4s, v29.4s, v0.4s
+	WORD $0x6e3bdce0 // fmul v0.4s, v7.4s, v27.4s
+	WORD $0x6e39dd04 // fmul v4.4s, v8.4s, v25.4s
+	WORD $0x4e24d400 // fadd v0.4s, v0.4s, v4.4s
+	WORD $0x6e3edd24 // fmul v4.4s, v9.4s, v30.4s
+	FMOVQ F9, 256(R2)
+	WORD $0x6e38dd49 // fmul v9.4s, v10.4s, v24.4s
+	WORD $0x4e29d484 // fadd v4.4s, v4.4s, v9.4s
+	WORD $0x4e24d400 // fadd v0.4s, v0.4s, v4.4s
+	ADD $3616, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e3bdc44 // fmul v4.4s, v2.4s, v27.4s
+	WORD $0x6e3cdd69 // fmul v9.4s, v11.4s, v28.4s
+	WORD $0x4e29d484 // fadd v4.4s, v4.4s, v9.4s
+	WORD $0x6e3edca9 // fmul v9.4s, v5.4s, v30.4s
+	FMOVQ F5, 272(R2)
+	WORD $0x6e3fdd85 // fmul v5.4s, v12.4s, v31.4s
+	WORD $0x4e25d529 // fadd v9.4s, v9.4s, v5.4s
+	WORD $0x4e29d484 // fadd v4.4s, v4.4s, v9.4s
+	WORD $0x6e3bdc3b // fmul v27.4s, v1.4s, v27.4s
+	WORD $0x6e3edc3e // fmul v30.4s, v1.4s, v30.4s
+	WORD $0x4e3ed77b // fadd v27.4s, v27.4s, v30.4s
+	WORD $0x6e3cdc3c // fmul v28.4s, v1.4s, v28.4s
+	WORD $0x6e3fdc3f // fmul v31.4s, v1.4s, v31.4s
+	WORD $0x4e3fd79c // fadd v28.4s, v28.4s, v31.4s
 	WORD $0x6e39dc39 // fmul v25.4s, v1.4s, v25.4s
-	WORD $0x4e39d7bd // fadd v29.4s, v29.4s, v25.4s
-	WORD $0x6e26dfa6 // fmul v6.4s, v29.4s, v6.4s
+	WORD $0x6e38dc38 // fmul v24.4s, v1.4s, v24.4s
+	WORD $0x4e38d739 // fadd v25.4s, v25.4s, v24.4s
+	WORD $0x6e35df35 // fmul v21.4s, v25.4s, v21.4s
+	FMOVQ 80(R2), F5
 	FMOVQ 96(R2), F9
-	FMOVQ 80(R2), F14
-	WORD $0x6eaee52e // fcmgt v14.4s, v9.4s, v14.4s
-	FMOVQ 0(R3), F15
-	WORD $0x6e6f1d2e // bsl v14.16b, v9.16b, v15.16b
-	FMOVQ 64(R3), F9
-	WORD $0x6ea9e5d9 // fcmgt v25.4s, v14.4s, v9.4s
-	WORD $0x6ea9e5df // fcmgt v31.4s, v14.4s, v9.4s
-	WORD $0x6e691ddf // bsl v31.16b, v14.16b, v9.16b
+	WORD $0x6ea9e4a9 // fcmgt v9.4s, v5.4s, v9.4s
+	FMOVQ 0(R3), F24
+	WORD $0x6e781ca9 // bsl v9.16b, v5.16b, v24.16b
+	FMOVQ 16(R3), F5
+	WORD $0x6ea5e53e // fcmgt v30.4s, v9.4s, v5.4s
+	WORD $0x6ea5e53f // fcmgt v31.4s, v9.4s, v5.4s
+	WORD $0x6e651d3f // bsl v31.16b, v9.16b, v5.16b
 	WORD $0x6e3ffc3f // fdiv v31.4s, v1.4s, v31.4s
-	ADD $3520, R10, R0
+	WORD $0x6e781ffe // bsl v30.16b, v31.16b, v24.16b
+	WORD $0x6e3edfa9 // fmul v9.4s, v29.4s, v30.4s
+	ADD $3680, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e6f1ff9 // bsl v25.16b, v31.16b, v15.16b
-	WORD $0x6e39dfce // fmul v14.4s, v30.4s, v25.4s
 	FMOVQ 144(R2), F31
-	FMOVQ F18, 96(R2)
-	WORD $0x6e3fddd2 // fmul v18.4s, v14.4s, v31.4s
-	WORD $0x4eb2d442 // fsub v2.4s, v2.4s, v18.4s
-	WORD $0x6e34ddd2 // fmul v18.4s, v14.4s, v20.4s
-	WORD $0x4eb2d4e7 // fsub v7.4s, v7.4s, v18.4s
-	WORD $0x6e20ddd2 // fmul v18.4s, v14.4s, v0.4s
-	WORD $0x4eb2d6d6 // fsub v22.4s, v22.4s, v18.4s
-	WORD $0x6e3addd2 // fmul v18.4s, v14.4s, v26.4s
-	WORD $0x4eb2d79c // fsub v28.4s, v28.4s, v18.4s
-	WORD $0x6e3eddde // fmul v30.4s, v14.4s, v30.4s
-	WORD $0x4ebed7bd // fsub v29.4s, v29.4s, v30.4s
-	WORD $0x6e39df52 // fmul v18.4s, v26.4s, v25.4s
-	WORD $0x6e3fde5e // fmul v30.4s, v18.4s, v31.4s
-	WORD $0x4ebed463 // fsub v3.4s, v3.4s, v30.4s
-	WORD $0x6e34de5e // fmul v30.4s, v18.4s, v20.4s
-	WORD $0x4ebed6f7 // fsub v23.4s, v23.4s, v30.4s
-	WORD $0x6e20de5e // fmul v30.4s, v18.4s, v0.4s
-	WORD $0x4ebed58c // fsub v12.4s, v12.4s, v30.4s
-	WORD $0x6e3ade5a // fmul v26.4s, v18.4s, v26.4s
-	WORD $0x4ebad77b // fsub v27.4s, v27.4s, v26.4s
-	WORD $0x6e39dc1a // fmul v26.4s, v0.4s, v25.4s
-	WORD $0x6e3fdf5e // fmul v30.4s, v26.4s, v31.4s
-	WORD $0x4ebed673 // fsub v19.4s, v19.4s, v30.4s
-	WORD $0x6e34df5e // fmul v30.4s, v26.4s, v20.4s
-	WORD $0x4ebed6b5 // fsub v21.4s, v21.4s, v30.4s
-	ADD $3584, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x6e20df40 // fmul v0.4s, v26.4s, v0.4s
-	WORD $0x4ea0d508 // fsub v8.4s, v8.4s, v0.4s
-	WORD $0x6e39de80 // fmul v0.4s, v20.4s, v25.4s
-	WORD $0x6e3fdc1e // fmul v30.4s, v0.4s, v31.4s
-	FMOVQ F14, 80(R2)
-	FMOVQ 208(R2), F14
-	WORD $0x4ebed5ce // fsub v14.4s, v14.4s, v30.4s
-	WORD $0x6e34dc14 // fmul v20.4s, v0.4s, v20.4s
-	FMOVQ 192(R2), F30
-	WORD $0x4eb4d7de // fsub v30.4s, v30.4s, v20.4s
-	WORD $0x6e39dff4 // fmul v20.4s, v31.4s, v25.4s
-	WORD $0x6e3fde9f // fmul v31.4s, v20.4s, v31.4s
-	FMOVQ F25, 144(R2)
-	FMOVQ 128(R2), F25
-	WORD $0x4ebfd739 // fsub v25.4s, v25.4s, v31.4s
-	FMOVQ 112(R2), F31
-	WORD $0x6ebfe73f // fcmgt v31.4s, v25.4s, v31.4s
-	WORD $0x6e6f1f3f // bsl v31.16b, v25.16b, v15.16b
-	WORD $0x6ea9e7f9 // fcmgt v25.4s, v31.4s, v9.4s
-	FMOVQ F18, 112(R2)
-	WORD $0x6ea9e7f2 // fcmgt v18.4s, v31.4s, v9.4s
-	WORD $0x6e691ff2 // bsl v18.16b, v31.16b, v9.16b
-	WORD $0x6e32fc32 // fdiv v18.4s, v1.4s, v18.4s
-	WORD $0x6e6f1e59 // bsl v25.16b, v18.16b, v15.16b
-	WORD $0x6e39dc52 // fmul v18.4s, v2.4s, v25.4s
-	WORD $0x6e2ede5f // fmul v31.4s, v18.4s, v14.4s
-	WORD $0x4ebfd4e7 // fsub v7.4s, v7.4s, v31.4s
-	WORD $0x6e33de5f // fmul v31.4s, v18.4s, v19.4s
-	WORD $0x4ebfd6d6 // fsub v22.4s, v22.4s, v31.4s
-	WORD $0x6e23de5f // fmul v31.4s, v18.4s, v3.4s
-	WORD $0x4ebfd79c // fsub v28.4s, v28.4s, v31.4s
-	WORD $0x6e22de42 // fmul v2.4s, v18.4s, v2.4s
-	WORD $0x4ea2d7bd // fsub v29.4s, v29.4s, v2.4s
-	WORD $0x6e39dc62 // fmul v2.4s, v3.4s, v25.4s
-	ADD $3648, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x6e2edc5f // fmul v31.4s, v2.4s, v14.4s
-	WORD $0x4ebfd6f7 // fsub v23.4s, v23.4s, v31.4s
-	WORD $0x6e33dc5f // fmul v31.4s, v2.4s, v19.4s
-	WORD $0x4ebfd58c // fsub v12.4s, v12.4s, v31.4s
-	WORD $0x6e23dc43 // fmul v3.4s, v2.4s, v3.4s
-	WORD $0x4ea3d77b // fsub v27.4s, v27.4s, v3.4s
-	WORD $0x6e39de63 // fmul v3.4s, v19.4s, v25.4s
-	WORD $0x6e2edc7f // fmul v31.4s, v3.4s, v14.4s
-	WORD $0x4ebfd6b5 // fsub v21.4s, v21.4s, v31.4s
-	WORD $0x6e33dc73 // fmul v19.4s, v3.4s, v19.4s
-	WORD $0x4eb3d508 // fsub v8.4s, v8.4s, v19.4s
-	WORD $0x6e39ddd3 // fmul v19.4s, v14.4s, v25.4s
-	WORD $0x6e2ede6e // fmul v14.4s, v19.4s, v14.4s
-	WORD $0x4eaed7de // fsub v30.4s, v30.4s, v14.4s
-	FMOVQ 176(R2), F14
-	WORD $0x6eaee7ce // fcmgt v14.4s, v30.4s, v14.4s
-	WORD $0x6e6f1fce // bsl v14.16b, v30.16b, v15.16b
-	WORD $0x6ea9e5de // fcmgt v30.4s, v14.4s, v9.4s
-	WORD $0x6ea9e5df // fcmgt v31.4s, v14.4s, v9.4s
-	WORD $0x6e691ddf // bsl v31.16b, v14.16b, v9.16b
-	WORD $0x6e3ffc3f // fdiv v31.4s, v1.4s, v31.4s
-	WORD $0x6e6f1ffe // bsl v30.16b, v31.16b, v15.16b
-	WORD $0x6e3edcee // fmul v14.4s, v7.4s, v30.4s
-	WORD $0x6e35dddf // fmul v31.4s, v14.4s, v21.4s
-	WORD $0x4ebfd6d6 // fsub v22.4s, v22.4s, v31.4s
-	WORD $0x6e37dddf // fmul v31.4s, v14.4s, v23.4s
-	WORD $0x4ebfd79c // fsub v28.4s, v28.4s, v31.4s
-	WORD $0x6e27ddc7 // fmul v7.4s, v14.4s, v7.4s
-	ADD $3712, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x4ea7d7bd // fsub v29.4s, v29.4s, v7.4s
-	WORD $0x6e3edee7 // fmul v7.4s, v23.4s, v30.4s
-	WORD $0x6e35dcff // fmul v31.4s, v7.4s, v21.4s
-	WORD $0x4ebfd58c // fsub v12.4s, v12.4s, v31.4s
-	WORD $0x6e37dcf7 // fmul v23.4s, v7.4s, v23.4s
-	WORD $0x4eb7d77b // fsub v27.4s, v27.4s, v23.4s
-	WORD $0x6e3edeb7 // fmul v23.4s, v21.4s, v30.4s
-	WORD $0x6e35def5 // fmul v21.4s, v23.4s, v21.4s
-	WORD $0x4eb5d508 // fsub v8.4s, v8.4s, v21.4s
-	FMOVQ 160(R2), F21
-	WORD $0x6eb5e515 // fcmgt v21.4s, v8.4s, v21.4s
-	WORD $0x6e6f1d15 // bsl v21.16b, v8.16b, v15.16b
-	WORD $0x6ea9e6a8 // fcmgt v8.4s, v21.4s, v9.4s
-	WORD $0x6ea9e6bf // fcmgt v31.4s, v21.4s, v9.4s
-	WORD $0x6e691ebf // bsl v31.16b, v21.16b, v9.16b
-	WORD $0x6e3ffc3f // fdiv v31.4s, v1.4s, v31.4s
-	WORD $0x6e6f1fe8 // bsl v8.16b, v31.16b, v15.16b
-	WORD $0x6e28ded5 // fmul v21.4s, v22.4s, v8.4s
-	WORD $0x6e2cdebf // fmul v31.4s, v21.4s, v12.4s
-	WORD $0x4ebfd79c // fsub v28.4s, v28.4s, v31.4s
-	WORD $0x6e36deb6 // fmul v22.4s, v21.4s, v22.4s
-	WORD $0x4eb6d7bd // fsub v29.4s, v29.4s, v22.4s
-	WORD $0x6e28dd96 // fmul v22.4s, v12.4s, v8.4s
-	WORD $0x6e2cdecc // fmul v12.4s, v22.4s, v12.4s
+	FMOVQ F12, 80(R2)
+	WORD $0x6e3fdd2c // fmul v12.4s, v9.4s, v31.4s
+	WORD $0x4eacd400 // fsub v0.4s, v0.4s, v12.4s
+	WORD $0x6e31dd2c // fmul v12.4s, v9.4s, v17.4s
+	WORD $0x4eacd484 // fsub v4.4s, v4.4s, v12.4s
+	WORD $0x6e2ddd2c // fmul v12.4s, v9.4s, v13.4s
 	WORD $0x4eacd77b // fsub v27.4s, v27.4s, v12.4s
-	WORD $0x6eb8e778 // fcmgt v24.4s, v27.4s, v24.4s
-	WORD $0x6e6f1f78 // bsl v24.16b, v27.16b, v15.16b
-	WORD $0x6ea9e70c // fcmgt v12.4s, v24.4s, v9.4s
-	ADD $3776, R10, R0
+	WORD $0x6e36dd2c // fmul v12.4s, v9.4s, v22.4s
+	WORD $0x4eacd79c // fsub v28.4s, v28.4s, v12.4s
+	WORD $0x6e3ddd3d // fmul v29.4s, v9.4s, v29.4s
+	WORD $0x4ebdd739 // fsub v25.4s, v25.4s, v29.4s
+	WORD $0x6e3edecc // fmul v12.4s, v22.4s, v30.4s
+	WORD $0x6e3fdd9d // fmul v29.4s, v12.4s, v31.4s
+	WORD $0x4ebdd5ce // fsub v14.4s, v14.4s, v29.4s
+	WORD $0x6e31dd9d // fmul v29.4s, v12.4s, v17.4s
+	WORD $0x4ebdd6f7 // fsub v23.4s, v23.4s, v29.4s
+	WORD $0x6e2ddd9d // fmul v29.4s, v12.4s, v13.4s
+	WORD $0x4ebdd673 // fsub v19.4s, v19.4s, v29.4s
+	WORD $0x6e36dd96 // fmul v22.4s, v12.4s, v22.4s
+	WORD $0x4eb6d75a // fsub v26.4s, v26.4s, v22.4s
+	WORD $0x6e3eddb6 // fmul v22.4s, v13.4s, v30.4s
+	WORD $0x6e3fdedd // fmul v29.4s, v22.4s, v31.4s
+	WORD $0x4ebdd5ef // fsub v15.4s, v15.4s, v29.4s
+	WORD $0x6e31dedd // fmul v29.4s, v22.4s, v17.4s
+	WORD $0x4ebdd652 // fsub v18.4s, v18.4s, v29.4s
+	ADD $3744, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6ea9e71b // fcmgt v27.4s, v24.4s, v9.4s
-	WORD $0x6e691f1b // bsl v27.16b, v24.16b, v9.16b
-	WORD $0x6e3bfc3b // fdiv v27.4s, v1.4s, v27.4s
-	WORD $0x6e6f1f6c // bsl v12.16b, v27.16b, v15.16b
-	WORD $0x6e2cdf98 // fmul v24.4s, v28.4s, v12.4s
-	WORD $0x6e3cdf1c // fmul v28.4s, v24.4s, v28.4s
-	WORD $0x4ebcd7bd // fsub v29.4s, v29.4s, v28.4s
-	WORD $0x6ea6e7a6 // fcmgt v6.4s, v29.4s, v6.4s
-	WORD $0x6e6f1fa6 // bsl v6.16b, v29.16b, v15.16b
-	WORD $0x6ea9e4db // fcmgt v27.4s, v6.4s, v9.4s
-	WORD $0x6ea9e4dc // fcmgt v28.4s, v6.4s, v9.4s
-	WORD $0x6e691cdc // bsl v28.16b, v6.16b, v9.16b
-	WORD $0x6e3cfc3c // fdiv v28.4s, v1.4s, v28.4s
-	WORD $0x6e6f1f9b // bsl v27.16b, v28.16b, v15.16b
-	FMOVQ 1472(R10), F6
-	WORD $0x6e26dc29 // fmul v9.4s, v1.4s, v6.4s
-	FMOVQ 224(R2), F15
-	WORD $0x6e26ddfc // fmul v28.4s, v15.4s, v6.4s
-	WORD $0x6e26dcbd // fmul v29.4s, v5.4s, v6.4s
+	WORD $0x6e2ddecd // fmul v13.4s, v22.4s, v13.4s
+	WORD $0x4eadd610 // fsub v16.4s, v16.4s, v13.4s
+	WORD $0x6e3ede2d // fmul v13.4s, v17.4s, v30.4s
+	WORD $0x6e3fddbd // fmul v29.4s, v13.4s, v31.4s
+	FMOVQ F9, 96(R2)
+	FMOVQ 208(R2), F9
+	WORD $0x4ebdd529 // fsub v9.4s, v9.4s, v29.4s
+	WORD $0x6e31ddb1 // fmul v17.4s, v13.4s, v17.4s
+	FMOVQ 192(R2), F29
+	WORD $0x4eb1d7bd // fsub v29.4s, v29.4s, v17.4s
+	WORD $0x6e3edff1 // fmul v17.4s, v31.4s, v30.4s
+	WORD $0x6e3fde3f // fmul v31.4s, v17.4s, v31.4s
+	FMOVQ F30, 144(R2)
+	FMOVQ 128(R2), F30
+	WORD $0x4ebfd7de // fsub v30.4s, v30.4s, v31.4s
+	FMOVQ 112(R2), F31
+	WORD $0x6ebfe7df // fcmgt v31.4s, v30.4s, v31.4s
+	WORD $0x6e781fdf // bsl v31.16b, v30.16b, v24.16b
+	WORD $0x6ea5e7fe // fcmgt v30.4s, v31.4s, v5.4s
+	FMOVQ F12, 112(R2)
+	WORD $0x6ea5e7ec // fcmgt v12.4s, v31.4s, v5.4s
+	WORD $0x6e651fec // bsl v12.16b, v31.16b, v5.16b
+	WORD $0x6e2cfc2c // fdiv v12.4s, v1.4s, v12.4s
+	WORD $0x6e781d9e // bsl v30.16b, v12.16b, v24.16b
+	WORD $0x6e3edc0c // fmul v12.4s, v0.4s, v30.4s
+	WORD $0x6e29dd9f // fmul v31.4s, v12.4s, v9.4s
+	WORD $0x4ebfd484 // fsub v4.4s, v4.4s, v31.4s
+	WORD $0x6e2fdd9f // fmul v31.4s, v12.4s, v15.4s
+	WORD $0x4ebfd77b // fsub v27.4s, v27.4s, v31.4s
+	WORD $0x6e2edd9f // fmul v31.4s, v12.4s, v14.4s
+	WORD $0x4ebfd79c // fsub v28.4s, v28.4s, v31.4s
+	WORD $0x6e20dd80 // fmul v0.4s, v12.4s, v0.4s
+	ADD $3808, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4ea0d739 // fsub v25.4s, v25.4s, v0.4s
+	WORD $0x6e3eddc0 // fmul v0.4s, v14.4s, v30.4s
+	WORD $0x6e29dc1f // fmul v31.4s, v0.4s, v9.4s
+	WORD $0x4ebfd6f7 // fsub v23.4s, v23.4s, v31.4s
+	WORD $0x6e2fdc1f // fmul v31.4s, v0.4s, v15.4s
+	WORD $0x4ebfd673 // fsub v19.4s, v19.4s, v31.4s
+	WORD $0x6e2edc0e // fmul v14.4s, v0.4s, v14.4s
+	WORD $0x4eaed75a // fsub v26.4s, v26.4s, v14.4s
+	WORD $0x6e3eddee // fmul v14.4s, v15.4s, v30.4s
+	WORD $0x6e29dddf // fmul v31.4s, v14.4s, v9.4s
+	WORD $0x4ebfd652 // fsub v18.4s, v18.4s, v31.4s
+	WORD $0x6e2fddcf // fmul v15.4s, v14.4s, v15.4s
+	WORD $0x4eafd610 // fsub v16.4s, v16.4s, v15.4s
+	WORD $0x6e3edd2f // fmul v15.4s, v9.4s, v30.4s
+	WORD $0x6e29dde9 // fmul v9.4s, v15.4s, v9.4s
+	WORD $0x4ea9d7bd // fsub v29.4s, v29.4s, v9.4s
+	FMOVQ 176(R2), F9
+	WORD $0x6ea9e7a9 // fcmgt v9.4s, v29.4s, v9.4s
+	WORD $0x6e781fa9 // bsl v9.16b, v29.16b, v24.16b
+	WORD $0x6ea5e53d // fcmgt v29.4s, v9.4s, v5.4s
+	WORD $0x6ea5e53f // fcmgt v31.4s, v9.4s, v5.4s
+	WORD $0x6e651d3f // bsl v31.16b, v9.16b, v5.16b
+	WORD $0x6e3ffc3f // fdiv v31.4s, v1.4s, v31.4s
+	WORD $0x6e781ffd // bsl v29.16b, v31.16b, v24.16b
+	WORD $0x6e3ddc89 // fmul v9.4s, v4.4s, v29.4s
+	ADD $3872, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e32dd3f // fmul v31.4s, v9.4s, v18.4s
+	WORD $0x4ebfd77b // fsub v27.4s, v27.4s, v31.4s
+	WORD $0x6e37dd3f // fmul v31.4s, v9.4s, v23.4s
+	WORD $0x4ebfd79c // fsub v28.4s, v28.4s, v31.4s
+	WORD $0x6e24dd24 // fmul v4.4s, v9.4s, v4.4s
+	WORD $0x4ea4d739 // fsub v25.4s, v25.4s, v4.4s
+	WORD $0x6e3ddee4 // fmul v4.4s, v23.4s, v29.4s
+	WORD $0x6e32dc9f // fmul v31.4s, v4.4s, v18.4s
+	WORD $0x4ebfd673 // fsub v19.4s, v19.4s, v31.4s
+	WORD $0x6e37dc97 // fmul v23.4s, v4.4s, v23.4s
+	WORD $0x4eb7d75a // fsub v26.4s, v26.4s, v23.4s
+	WORD $0x6e3dde57 // fmul v23.4s, v18.4s, v29.4s
+	WORD $0x6e32def2 // fmul v18.4s, v23.4s, v18.4s
+	WORD $0x4eb2d610 // fsub v16.4s, v16.4s, v18.4s
+	FMOVQ 160(R2), F18
+	WORD $0x6eb2e612 // fcmgt v18.4s, v16.4s, v18.4s
+	WORD $0x6e781e12 // bsl v18.16b, v16.16b, v24.16b
+	WORD $0x6ea5e650 // fcmgt v16.4s, v18.4s, v5.4s
+	WORD $0x6ea5e65f // fcmgt v31.4s, v18.4s, v5.4s
+	WORD $0x6e651e5f // bsl v31.16b, v18.16b, v5.16b
+	WORD $0x6e3ffc3f // fdiv v31.4s, v1.4s, v31.4s
+	WORD $0x6e781ff0 // bsl v16.16b, v31.16b, v24.16b
+	WORD $0x6e30df72 // fmul v18.4s, v27.4s, v16.4s
+	WORD $0x6e33de5f // fmul v31.4s, v18.4s, v19.4s
+	WORD $0x4ebfd79c // fsub v28.4s, v28.4s, v31.4s
+	WORD $0x6e3bde5b // fmul v27.4s, v18.4s, v27.4s
+	ADD $3936, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4ebbd739 // fsub v25.4s, v25.4s, v27.4s
+	WORD $0x6e30de7b // fmul v27.4s, v19.4s, v16.4s
+	WORD $0x6e33df73 // fmul v19.4s, v27.4s, v19.4s
+	WORD $0x4eb3d75a // fsub v26.4s, v26.4s, v19.4s
+	WORD $0x6eb4e754 // fcmgt v20.4s, v26.4s, v20.4s
+	WORD $0x6e781f54 // bsl v20.16b, v26.16b, v24.16b
+	WORD $0x6ea5e693 // fcmgt v19.4s, v20.4s, v5.4s
+	WORD $0x6ea5e69a // fcmgt v26.4s, v20.4s, v5.4s
+	WORD $0x6e651e9a // bsl v26.16b, v20.16b, v5.16b
+	WORD $0x6e3afc3a // fdiv v26.4s, v1.4s, v26.4s
+	WORD $0x6e781f53 // bsl v19.16b, v26.16b, v24.16b
+	WORD $0x6e33df94 // fmul v20.4s, v28.4s, v19.4s
+	WORD $0x6e3cde9c // fmul v28.4s, v20.4s, v28.4s
+	WORD $0x4ebcd739 // fsub v25.4s, v25.4s, v28.4s
+	WORD $0x6eb5e735 // fcmgt v21.4s, v25.4s, v21.4s
+	WORD $0x6e781f35 // bsl v21.16b, v25.16b, v24.16b
+	WORD $0x6ea5e6b9 // fcmgt v25.4s, v21.4s, v5.4s
+	WORD $0x6ea5e6ba // fcmgt v26.4s, v21.4s, v5.4s
+	WORD $0x6e651eba // bsl v26.16b, v21.16b, v5.16b
+	WORD $0x6e3afc3a // fdiv v26.4s, v1.4s, v26.4s
+	WORD $0x6e781f59 // bsl v25.16b, v26.16b, v24.16b
+	FMOVQ 1568(R10), F5
+	WORD $0x6e25dc35 // fmul v21.4s, v1.4s, v5.4s
+	FMOVQ 224(R2), F24
+	WORD $0x6e25df1a // fmul v26.4s, v24.4s, v5.4s
+	WORD $0x6e25dc7c // fmul v28.4s, v3.4s, v5.4s
 	FMOVQ 240(R2), F31
-	WORD $0x6e26dfef // fmul v15.4s, v31.4s, v6.4s
-	WORD $0x6e26dd5f // fmul v31.4s, v10.4s, v6.4s
-	FMOVQ 1504(R10), F6
-	FMOVQ F27, 160(R2)
-	WORD $0x6e26dc3b // fmul v27.4s, v1.4s, v6.4s
-	FMOVQ F12, 176(R2)
-	WORD $0x6e26dd6c // fmul v12.4s, v11.4s, v6.4s
-	FMOVQ F24, 128(R2)
-	WORD $0x6e26ddb8 // fmul v24.4s, v13.4s, v6.4s
-	FMOVQ F8, 192(R2)
-	FMOVQ 256(R2), F8
-	FMOVQ F21, 208(R2)
-	WORD $0x6e26dd15 // fmul v21.4s, v8.4s, v6.4s
-	WORD $0x6e26de08 // fmul v8.4s, v16.4s, v6.4s
-	WORD $0x4e38d7bd // fadd v29.4s, v29.4s, v24.4s
-	WORD $0x4e28d7ff // fadd v31.4s, v31.4s, v8.4s
-	FMOVQ 1536(R10), F8
-	WORD $0x6e28dc38 // fmul v24.4s, v1.4s, v8.4s
-	WORD $0x6e28dc86 // fmul v6.4s, v4.4s, v8.4s
-	ADD $3840, R10, R0
+	WORD $0x6e25dff8 // fmul v24.4s, v31.4s, v5.4s
+	WORD $0x6e25dcdf // fmul v31.4s, v6.4s, v5.4s
+	ADD $4000, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ F22, 288(R2)
-	WORD $0x6e28de36 // fmul v22.4s, v17.4s, v8.4s
-	FMOVQ F30, 304(R2)
-	FMOVQ 272(R2), F30
-	FMOVQ F14, 320(R2)
-	WORD $0x6e28dfce // fmul v14.4s, v30.4s, v8.4s
-	FMOVQ 96(R2), F30
-	FMOVQ F7, 336(R2)
-	WORD $0x6e28dfc7 // fmul v7.4s, v30.4s, v8.4s
-	WORD $0x4e26d58c // fadd v12.4s, v12.4s, v6.4s
-	WORD $0x4e36d79c // fadd v28.4s, v28.4s, v22.4s
-	WORD $0x4e2ed6b5 // fadd v21.4s, v21.4s, v14.4s
-	WORD $0x4e27d5ef // fadd v15.4s, v15.4s, v7.4s
-	FMOVQ 1568(R10), F6
-	WORD $0x6e26dc27 // fmul v7.4s, v1.4s, v6.4s
-	WORD $0x4e27d58c // fadd v12.4s, v12.4s, v7.4s
-	WORD $0x4e27d6b5 // fadd v21.4s, v21.4s, v7.4s
-	FMOVQ 1600(R10), F7
-	WORD $0x6e27dc2e // fmul v14.4s, v1.4s, v7.4s
-	WORD $0x4e2ed79c // fadd v28.4s, v28.4s, v14.4s
-	WORD $0x4e2ed5ef // fadd v15.4s, v15.4s, v14.4s
-	FMOVQ 1632(R10), F14
-	WORD $0x6e2edc36 // fmul v22.4s, v1.4s, v14.4s
-	WORD $0x4e36d7bd // fadd v29.4s, v29.4s, v22.4s
-	WORD $0x4e36d7ff // fadd v31.4s, v31.4s, v22.4s
-	FMOVQ 992(R10), F22
-	WORD $0x4eb6d529 // fsub v9.4s, v9.4s, v22.4s
-	FMOVQ 1024(R10), F22
-	WORD $0x4eb6d77b // fsub v27.4s, v27.4s, v22.4s
-	FMOVQ 1056(R10), F22
-	WORD $0x4eb6d718 // fsub v24.4s, v24.4s, v22.4s
-	FMOVQ 1088(R10), F22
-	WORD $0x4eb6d58c // fsub v12.4s, v12.4s, v22.4s
-	FMOVQ 1120(R10), F22
-	WORD $0x4eb6d79c // fsub v28.4s, v28.4s, v22.4s
-	FMOVQ 1152(R10), F22
-	WORD $0x4eb6d7bd // fsub v29.4s, v29.4s, v22.4s
-	FMOVQ 1184(R10), F22
-	WORD $0x4eb6d6b5 // fsub v21.4s, v21.4s, v22.4s
-	FMOVQ 1216(R10), F22
-	WORD $0x4eb6d5ef // fsub v15.4s, v15.4s, v22.4s
-	FMOVQ 1248(R10), F22
-	WORD $0x4eb6d7ff // fsub v31.4s, v31.4s, v22.4s
-	FMOVQ 128(R10), F22
-	WORD $0x6e29dece // fmul v14.4s, v22.4s, v9.4s
-	ADD $3904, R10, R0
+	FMOVQ 1600(R10), F5
+	FMOVQ F25, 160(R2)
+	WORD $0x6e25dc39 // fmul v25.4s, v1.4s, v5.4s
+	FMOVQ F19, 176(R2)
+	WORD $0x6e25dcf3 // fmul v19.4s, v7.4s, v5.4s
+	FMOVQ F20, 128(R2)
+	WORD $0x6e25dd14 // fmul v20.4s, v8.4s, v5.4s
+	FMOVQ F16, 192(R2)
+	FMOVQ 256(R2), F16
+	FMOVQ F18, 208(R2)
+	WORD $0x6e25de12 // fmul v18.4s, v16.4s, v5.4s
+	WORD $0x6e25dd50 // fmul v16.4s, v10.4s, v5.4s
+	WORD $0x4e34d79c // fadd v28.4s, v28.4s, v20.4s
+	WORD $0x4e30d7ff // fadd v31.4s, v31.4s, v16.4s
+	FMOVQ 1632(R10), F16
+	WORD $0x6e30dc34 // fmul v20.4s, v1.4s, v16.4s
+	WORD $0x6e30dc45 // fmul v5.4s, v2.4s, v16.4s
+	FMOVQ F27, 288(R2)
+	WORD $0x6e30dd7b // fmul v27.4s, v11.4s, v16.4s
+	FMOVQ F29, 304(R2)
+	FMOVQ 272(R2), F29
+	FMOVQ F9, 320(R2)
+	WORD $0x6e30dfa9 // fmul v9.4s, v29.4s, v16.4s
+	FMOVQ 80(R2), F29
+	FMOVQ F4, 336(R2)
+	WORD $0x6e30dfa4 // fmul v4.4s, v29.4s, v16.4s
+	WORD $0x4e25d673 // fadd v19.4s, v19.4s, v5.4s
+	WORD $0x4e3bd75a // fadd v26.4s, v26.4s, v27.4s
+	WORD $0x4e29d652 // fadd v18.4s, v18.4s, v9.4s
+	WORD $0x4e24d718 // fadd v24.4s, v24.4s, v4.4s
+	FMOVQ 1664(R10), F4
+	WORD $0x6e24dc25 // fmul v5.4s, v1.4s, v4.4s
+	WORD $0x4e25d673 // fadd v19.4s, v19.4s, v5.4s
+	WORD $0x4e25d652 // fadd v18.4s, v18.4s, v5.4s
+	FMOVQ 1696(R10), F5
+	WORD $0x6e25dc29 // fmul v9.4s, v1.4s, v5.4s
+	WORD $0x4e29d75a // fadd v26.4s, v26.4s, v9.4s
+	WORD $0x4e29d718 // fadd v24.4s, v24.4s, v9.4s
+	FMOVQ 1728(R10), F9
+	WORD $0x6e29dc3b // fmul v27.4s, v1.4s, v9.4s
+	WORD $0x4e3bd79c // fadd v28.4s, v28.4s, v27.4s
+	ADD $4064, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ 160(R10), F22
-	WORD $0x6e3bdec7 // fmul v7.4s, v22.4s, v27.4s
-	FMOVQ 192(R10), F22
-	WORD $0x6e38dec6 // fmul v6.4s, v22.4s, v24.4s
+	WORD $0x4e3bd7ff // fadd v31.4s, v31.4s, v27.4s
+	FMOVQ 1088(R10), F27
+	WORD $0x4ebbd6b5 // fsub v21.4s, v21.4s, v27.4s
+	FMOVQ 1120(R10), F27
+	WORD $0x4ebbd739 // fsub v25.4s, v25.4s, v27.4s
+	FMOVQ 1152(R10), F27
+	WORD $0x4ebbd694 // fsub v20.4s, v20.4s, v27.4s
+	FMOVQ 1184(R10), F27
+	WORD $0x4ebbd673 // fsub v19.4s, v19.4s, v27.4s
+	FMOVQ 1216(R10), F27
+	WORD $0x4ebbd75a // fsub v26.4s, v26.4s, v27.4s
+	FMOVQ 1248(R10), F27
+	WORD $0x4ebbd79c // fsub v28.4s, v28.4s, v27.4s
+	FMOVQ 1280(R10), F27
+	WORD $0x4ebbd652 // fsub v18.4s, v18.4s, v27.4s
+	FMOVQ 1312(R10), F27
+	WORD $0x4ebbd718 // fsub v24.4s, v24.4s, v27.4s
+	FMOVQ 1344(R10), F27
+	WORD $0x4ebbd7ff // fsub v31.4s, v31.4s, v27.4s
+	FMOVQ 128(R10), F27
+	WORD $0x6e35df69 // fmul v9.4s, v27.4s, v21.4s
+	FMOVQ 160(R10), F27
+	WORD $0x6e39df65 // fmul v5.4s, v27.4s, v25.4s
+	FMOVQ 192(R10), F27
+	WORD $0x6e34df64 // fmul v4.4s, v27.4s, v20.4s
 	// Gather bytes 0 to 15 of joints.MotionA.
 	ADD R5, R10, R0
 	ADD $0, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 0(R6), F22
-	FMOVQ 0(R7), F8
-	WORD $0x4ec83ade // zip1 v30.2d, v22.2d, v8.2d
-	WORD $0x4ec87ad6 // zip2 v22.2d, v22.2d, v8.2d
-	FMOVQ 0(R8), F8
+	FMOVQ 0(R6), F27
+	FMOVQ 0(R7), F16
+	WORD $0x4ed03b7d // zip1 v29.2d, v27.2d, v16.2d
+	WORD $0x4ed07b7b // zip2 v27.2d, v27.2d, v16.2d
+	FMOVQ 0(R8), F16
+	FMOVQ 0(R9), F1
 	FMOVQ F23, 352(R2)
-	FMOVQ 0(R9), F23
-	FMOVQ F25, 368(R2)
-	WORD $0x4ed73919 // zip1 v25.2d, v8.2d, v23.2d
-	WORD $0x4ed77908 // zip2 v8.2d, v8.2d, v23.2d
-	WORD $0x4e991bd7 // uzp1 v23.4s, v30.4s, v25.4s
-	WORD $0x4e995bde // uzp2 v30.4s, v30.4s, v25.4s
-	WORD $0x4e881ad9 // uzp1 v25.4s, v22.4s, v8.4s
-	WORD $0x4e885ad6 // uzp2 v22.4s, v22.4s, v8.4s
-	WORD $0x4eaed6f7 // fsub v23.4s, v23.4s, v14.4s
-	WORD $0x4ea7d7de // fsub v30.4s, v30.4s, v7.4s
-	WORD $0x4ea6d739 // fsub v25.4s, v25.4s, v6.4s
-	FMOVQ 224(R10), F6
-	WORD $0x6e2cdcc7 // fmul v7.4s, v6.4s, v12.4s
-	FMOVQ 384(R10), F8
-	WORD $0x6e3cdd0e // fmul v14.4s, v8.4s, v28.4s
-	FMOVQ 352(R10), F6
-	FMOVQ F22, 384(R2)
-	WORD $0x6e3ddcd6 // fmul v22.4s, v6.4s, v29.4s
-	WORD $0x4e2ed4e7 // fadd v7.4s, v7.4s, v14.4s
-	WORD $0x4e36d4e7 // fadd v7.4s, v7.4s, v22.4s
-	WORD $0x6e2cdd0e // fmul v14.4s, v8.4s, v12.4s
-	FMOVQ 256(R10), F22
-	WORD $0x6e3cdec8 // fmul v8.4s, v22.4s, v28.4s
-	FMOVQ 320(R10), F22
-	FMOVQ F18, 400(R2)
-	WORD $0x6e3dded2 // fmul v18.4s, v22.4s, v29.4s
-	WORD $0x4e28d5ce // fadd v14.4s, v14.4s, v8.4s
-	WORD $0x4e32d5ce // fadd v14.4s, v14.4s, v18.4s
-	WORD $0x6e2cdccc // fmul v12.4s, v6.4s, v12.4s
-	WORD $0x6e3cdedc // fmul v28.4s, v22.4s, v28.4s
-	FMOVQ 288(R10), F8
-	WORD $0x6e3ddd1d // fmul v29.4s, v8.4s, v29.4s
-	WORD $0x4e3cd58c // fadd v12.4s, v12.4s, v28.4s
-	WORD $0x4e3dd58c // fadd v12.4s, v12.4s, v29.4s
-	// Gather bytes 16 to 31 of joints.MotionA.
-	FMOVQ 16(R6), F18
-	FMOVQ 16(R7), F28
-	WORD $0x4edc3a5d // zip1 v29.2d, v18.2d, v28.2d
-	WORD $0x4edc7a52 // zip2 v18.2d, v18.2d, v28.2d
-	FMOVQ 16(R8), F28
-	FMOVQ 16(R9), F8
-	WORD $0x4ec83b96 // zip1 v22.2d, v28.2d, v8.2d
-	WORD $0x4ec87b9c // zip2 v28.2d, v28.2d, v8.2d
-	WORD $0x4e961ba8 // uzp1 v8.4s, v29.4s, v22.4s
-	WORD $0x4e965bbd // uzp2 v29.4s, v29.4s, v22.4s
-	WORD $0x4e9c1a56 // uzp1 v22.4s, v18.4s, v28.4s
-	WORD $0x4e9c5a52 // uzp2 v18.4s, v18.4s, v28.4s
-	WORD $0x4ea7d508 // fsub v8.4s, v8.4s, v7.4s
-	WORD $0x4eaed7bd // fsub v29.4s, v29.4s, v14.4s
-	WORD $0x4eacd6d6 // fsub v22.4s, v22.4s, v12.4s
-	FMOVQ 416(R10), F7
-	WORD $0x6e29dce9 // fmul v9.4s, v7.4s, v9.4s
-	ADD $3968, R10, R0
+	WORD $0x4ec13a17 // zip1 v23.2d, v16.2d, v1.2d
+	WORD $0x4ec17a10 // zip2 v16.2d, v16.2d, v1.2d
+	WORD $0x4e971ba1 // uzp1 v1.4s, v29.4s, v23.4s
+	WORD $0x4e975bbd // uzp2 v29.4s, v29.4s, v23.4s
+	WORD $0x4e901b77 // uzp1 v23.4s, v27.4s, v16.4s
+	WORD $0x4e905b7b // uzp2 v27.4s, v27.4s, v16.4s
+	WORD $0x4ea9d421 // fsub v1.4s, v1.4s, v9.4s
+	WORD $0x4ea5d7bd // fsub v29.4s, v29.4s, v5.4s
+	WORD $0x4ea4d6f7 // fsub v23.4s, v23.4s, v4.4s
+	FMOVQ 224(R10), F4
+	WORD $0x6e33dc85 // fmul v5.4s, v4.4s, v19.4s
+	FMOVQ 384(R10), F9
+	WORD $0x6e3add30 // fmul v16.4s, v9.4s, v26.4s
+	FMOVQ 352(R10), F4
+	FMOVQ F27, 368(R2)
+	WORD $0x6e3cdc9b // fmul v27.4s, v4.4s, v28.4s
+	WORD $0x4e30d4a5 // fadd v5.4s, v5.4s, v16.4s
+	WORD $0x4e3bd4a5 // fadd v5.4s, v5.4s, v27.4s
+	WORD $0x6e33dd30 // fmul v16.4s, v9.4s, v19.4s
+	ADD $4128, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ 448(R10), F12
-	WORD $0x6e3bdd9b // fmul v27.4s, v12.4s, v27.4s
-	FMOVQ 480(R10), F14
-	WORD $0x6e38ddd8 // fmul v24.4s, v14.4s, v24.4s
+	FMOVQ 256(R10), F27
+	WORD $0x6e3adf69 // fmul v9.4s, v27.4s, v26.4s
+	FMOVQ 320(R10), F27
+	FMOVQ F30, 384(R2)
+	WORD $0x6e3cdf7e // fmul v30.4s, v27.4s, v28.4s
+	WORD $0x4e29d610 // fadd v16.4s, v16.4s, v9.4s
+	WORD $0x4e3ed610 // fadd v16.4s, v16.4s, v30.4s
+	WORD $0x6e33dc93 // fmul v19.4s, v4.4s, v19.4s
+	WORD $0x6e3adf7a // fmul v26.4s, v27.4s, v26.4s
+	FMOVQ 288(R10), F9
+	WORD $0x6e3cdd3c // fmul v28.4s, v9.4s, v28.4s
+	WORD $0x4e3ad673 // fadd v19.4s, v19.4s, v26.4s
+	WORD $0x4e3cd673 // fadd v19.4s, v19.4s, v28.4s
+	// Gather bytes 16 to 31 of joints.MotionA.
+	FMOVQ 16(R6), F26
+	FMOVQ 16(R7), F28
+	WORD $0x4edc3b5e // zip1 v30.2d, v26.2d, v28.2d
+	WORD $0x4edc7b5a // zip2 v26.2d, v26.2d, v28.2d
+	FMOVQ 16(R8), F28
+	FMOVQ 16(R9), F9
+	WORD $0x4ec93b9b // zip1 v27.2d, v28.2d, v9.2d
+	WORD $0x4ec97b9c // zip2 v28.2d, v28.2d, v9.2d
+	WORD $0x4e9b1bc9 // uzp1 v9.4s, v30.4s, v27.4s
+	WORD $0x4e9b5bde // uzp2 v30.4s, v30.4s, v27.4s
+	WORD $0x4e9c1b5b // uzp1 v27.4s, v26.4s, v28.4s
+	WORD $0x4e9c5b5a // uzp2 v26.4s, v26.4s, v28.4s
+	WORD $0x4ea5d529 // fsub v9.4s, v9.4s, v5.4s
+	WORD $0x4eb0d7de // fsub v30.4s, v30.4s, v16.4s
+	WORD $0x4eb3d77b // fsub v27.4s, v27.4s, v19.4s
+	FMOVQ 416(R10), F5
+	WORD $0x6e35dcb5 // fmul v21.4s, v5.4s, v21.4s
+	FMOVQ 448(R10), F16
+	WORD $0x6e39de19 // fmul v25.4s, v16.4s, v25.4s
+	FMOVQ 480(R10), F19
+	WORD $0x6e34de74 // fmul v20.4s, v19.4s, v20.4s
 	// Gather bytes 0 to 15 of joints.MotionB.
 	ADD R5, R10, R0
 	ADD $64, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
 	FMOVQ 0(R6), F28
-	FMOVQ 0(R7), F14
-	WORD $0x4ece3b8c // zip1 v12.2d, v28.2d, v14.2d
-	WORD $0x4ece7b9c // zip2 v28.2d, v28.2d, v14.2d
-	FMOVQ 0(R8), F14
-	FMOVQ 0(R9), F7
-	WORD $0x4ec739c6 // zip1 v6.2d, v14.2d, v7.2d
-	WORD $0x4ec779ce // zip2 v14.2d, v14.2d, v7.2d
-	WORD $0x4e861987 // uzp1 v7.4s, v12.4s, v6.4s
-	WORD $0x4e86598c // uzp2 v12.4s, v12.4s, v6.4s
-	WORD $0x4e8e1b86 // uzp1 v6.4s, v28.4s, v14.4s
-	WORD $0x4e8e5b9c // uzp2 v28.4s, v28.4s, v14.4s
-	WORD $0x4e29d4e7 // fadd v7.4s, v7.4s, v9.4s
-	WORD $0x4e3bd58c // fadd v12.4s, v12.4s, v27.4s
-	WORD $0x4e38d4c6 // fadd v6.4s, v6.4s, v24.4s
-	FMOVQ 512(R10), F9
-	WORD $0x6e35dd2e // fmul v14.4s, v9.4s, v21.4s
-	FMOVQ 672(R10), F24
-	WORD $0x6e2fdf1b // fmul v27.4s, v24.4s, v15.4s
-	FMOVQ 640(R10), F9
-	FMOVQ F28, 416(R2)
-	WORD $0x6e3fdd3c // fmul v28.4s, v9.4s, v31.4s
-	WORD $0x4e3bd5ce // fadd v14.4s, v14.4s, v27.4s
-	WORD $0x4e3cd5ce // fadd v14.4s, v14.4s, v28.4s
-	WORD $0x6e35df1b // fmul v27.4s, v24.4s, v21.4s
+	FMOVQ 0(R7), F19
+	WORD $0x4ed33b90 // zip1 v16.2d, v28.2d, v19.2d
+	WORD $0x4ed37b9c // zip2 v28.2d, v28.2d, v19.2d
+	FMOVQ 0(R8), F19
+	FMOVQ 0(R9), F5
+	WORD $0x4ec53a64 // zip1 v4.2d, v19.2d, v5.2d
+	WORD $0x4ec57a73 // zip2 v19.2d, v19.2d, v5.2d
+	WORD $0x4e841a05 // uzp1 v5.4s, v16.4s, v4.4s
+	WORD $0x4e845a10 // uzp2 v16.4s, v16.4s, v4.4s
+	WORD $0x4e931b84 // uzp1 v4.4s, v28.4s, v19.4s
+	WORD $0x4e935b9c // uzp2 v28.4s, v28.4s, v19.4s
+	WORD $0x4e35d4a5 // fadd v5.4s, v5.4s, v21.4s
+	WORD $0x4e39d610 // fadd v16.4s, v16.4s, v25.4s
+	WORD $0x4e34d484 // fadd v4.4s, v4.4s, v20.4s
+	FMOVQ 512(R10), F19
+	WORD $0x6e32de74 // fmul v20.4s, v19.4s, v18.4s
+	FMOVQ 672(R10), F21
+	WORD $0x6e38deb9 // fmul v25.4s, v21.4s, v24.4s
+	FMOVQ 640(R10), F19
+	FMOVQ F28, 400(R2)
+	WORD $0x6e3fde7c // fmul v28.4s, v19.4s, v31.4s
+	WORD $0x4e39d694 // fadd v20.4s, v20.4s, v25.4s
+	ADD $4192, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4e3cd694 // fadd v20.4s, v20.4s, v28.4s
+	WORD $0x6e32deb9 // fmul v25.4s, v21.4s, v18.4s
 	FMOVQ 544(R10), F28
-	WORD $0x6e2fdf98 // fmul v24.4s, v28.4s, v15.4s
+	WORD $0x6e38df95 // fmul v21.4s, v28.4s, v24.4s
 	FMOVQ 608(R10), F28
-	FMOVQ F18, 432(R2)
-	WORD $0x6e3fdf92 // fmul v18.4s, v28.4s, v31.4s
-	WORD $0x4e38d77b // fadd v27.4s, v27.4s, v24.4s
-	WORD $0x4e32d77b // fadd v27.4s, v27.4s, v18.4s
-	WORD $0x6e35dd35 // fmul v21.4s, v9.4s, v21.4s
-	WORD $0x6e2fdf8f // fmul v15.4s, v28.4s, v15.4s
-	FMOVQ 576(R10), F18
-	WORD $0x6e3fde5f // fmul v31.4s, v18.4s, v31.4s
-	WORD $0x4e2fd6b5 // fadd v21.4s, v21.4s, v15.4s
-	WORD $0x4e3fd6b5 // fadd v21.4s, v21.4s, v31.4s
+	FMOVQ F26, 416(R2)
+	WORD $0x6e3fdf9a // fmul v26.4s, v28.4s, v31.4s
+	WORD $0x4e35d739 // fadd v25.4s, v25.4s, v21.4s
+	WORD $0x4e3ad739 // fadd v25.4s, v25.4s, v26.4s
+	WORD $0x6e32de72 // fmul v18.4s, v19.4s, v18.4s
+	WORD $0x6e38df98 // fmul v24.4s, v28.4s, v24.4s
+	FMOVQ 576(R10), F21
+	WORD $0x6e3fdebf // fmul v31.4s, v21.4s, v31.4s
+	WORD $0x4e38d652 // fadd v18.4s, v18.4s, v24.4s
+	WORD $0x4e3fd652 // fadd v18.4s, v18.4s, v31.4s
 	// Gather bytes 16 to 31 of joints.MotionB.
-	FMOVQ 16(R6), F15
-	FMOVQ 16(R7), F24
-	WORD $0x4ed839ff // zip1 v31.2d, v15.2d, v24.2d
-	WORD $0x4ed879ef // zip2 v15.2d, v15.2d, v24.2d
-	FMOVQ 16(R8), F24
-	FMOVQ 16(R9), F18
-	WORD $0x4ed23b1c // zip1 v28.2d, v24.2d, v18.2d
-	WORD $0x4ed27b18 // zip2 v24.2d, v24.2d, v18.2d
-	WORD $0x4e9c1bf2 // uzp1 v18.4s, v31.4s, v28.4s
+	FMOVQ 16(R6), F24
+	FMOVQ 16(R7), F26
+	WORD $0x4eda3b1f // zip1 v31.2d, v24.2d, v26.2d
+	WORD $0x4eda7b18 // zip2 v24.2d, v24.2d, v26.2d
+	FMOVQ 16(R8), F26
+	FMOVQ 16(R9), F21
+	WORD $0x4ed53b5c // zip1 v28.2d, v26.2d, v21.2d
+	WORD $0x4ed57b5a // zip2 v26.2d, v26.2d, v21.2d
+	WORD $0x4e9c1bf5 // uzp1 v21.4s, v31.4s, v28.4s
 	WORD $0x4e9c5bff // uzp2 v31.4s, v31.4s, v28.4s
-	WORD $0x4e9819fc // uzp1 v28.4s, v15.4s, v24.4s
-	WORD $0x4e9859ef // uzp2 v15.4s, v15.4s, v24.4s
-	WORD $0x4e2ed652 // fadd v18.4s, v18.4s, v14.4s
-	WORD $0x4e3bd7ff // fadd v31.4s, v31.4s, v27.4s
-	WORD $0x4e35d79c // fadd v28.4s, v28.4s, v21.4s
-	WORD $0x4eb7d4ee // fsub v14.4s, v7.4s, v23.4s
-	ADD $4032, R10, R0
+	WORD $0x4e9a1b1c // uzp1 v28.4s, v24.4s, v26.4s
+	WORD $0x4e9a5b18 // uzp2 v24.4s, v24.4s, v26.4s
+	WORD $0x4e34d6b5 // fadd v21.4s, v21.4s, v20.4s
+	WORD $0x4e39d7ff // fadd v31.4s, v31.4s, v25.4s
+	WORD $0x4e32d79c // fadd v28.4s, v28.4s, v18.4s
+	WORD $0x4ea1d4b2 // fsub v18.4s, v5.4s, v1.4s
+	WORD $0x4ebdd614 // fsub v20.4s, v16.4s, v29.4s
+	WORD $0x4eb7d499 // fsub v25.4s, v4.4s, v23.4s
+	WORD $0x6ea0f93a // fneg v26.4s, v9.4s
+	WORD $0x6ea0fbd3 // fneg v19.4s, v30.4s
+	FMOVQ F24, 432(R2)
+	WORD $0x6ea0fb78 // fneg v24.4s, v27.4s
+	FMOVQ F4, 448(R2)
+	FMOVQ 32(R3), F4
+	WORD $0x6e32dc92 // fmul v18.4s, v4.4s, v18.4s
+	FMOVQ F16, 464(R2)
+	FMOVQ 224(R2), F16
+	FMOVQ F5, 480(R2)
+	WORD $0x6e33de05 // fmul v5.4s, v16.4s, v19.4s
+	WORD $0x6e38dc70 // fmul v16.4s, v3.4s, v24.4s
+	ADD $4256, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4ebed595 // fsub v21.4s, v12.4s, v30.4s
-	WORD $0x4eb9d4d8 // fsub v24.4s, v6.4s, v25.4s
-	WORD $0x6ea0f91b // fneg v27.4s, v8.4s
-	WORD $0x6ea0fba9 // fneg v9.4s, v29.4s
-	FMOVQ F15, 448(R2)
-	WORD $0x6ea0facf // fneg v15.4s, v22.4s
-	WORD $0x6e2edc2e // fmul v14.4s, v1.4s, v14.4s
-	FMOVQ F6, 464(R2)
-	FMOVQ 224(R2), F6
-	FMOVQ F12, 480(R2)
-	WORD $0x6e29dccc // fmul v12.4s, v6.4s, v9.4s
-	WORD $0x6e2fdca6 // fmul v6.4s, v5.4s, v15.4s
-	WORD $0x4e26d58c // fadd v12.4s, v12.4s, v6.4s
-	WORD $0x4e2cd5ce // fadd v14.4s, v14.4s, v12.4s
-	FMOVQ 240(R2), F6
-	WORD $0x6e3fdccc // fmul v12.4s, v6.4s, v31.4s
-	WORD $0x6e3cdd46 // fmul v6.4s, v10.4s, v28.4s
-	WORD $0x4e26d58c // fadd v12.4s, v12.4s, v6.4s
-	WORD $0x4e2cd5ce // fadd v14.4s, v14.4s, v12.4s
-	WORD $0x6e35dc35 // fmul v21.4s, v1.4s, v21.4s
-	WORD $0x6e3bdd66 // fmul v6.4s, v11.4s, v27.4s
-	WORD $0x6e2fddac // fmul v12.4s, v13.4s, v15.4s
-	WORD $0x4e2cd4c6 // fadd v6.4s, v6.4s, v12.4s
-	WORD $0x4e26d6b5 // fadd v21.4s, v21.4s, v6.4s
-	FMOVQ 256(R2), F6
-	WORD $0x6e32dccc // fmul v12.4s, v6.4s, v18.4s
-	WORD $0x6e3cde06 // fmul v6.4s, v16.4s, v28.4s
-	WORD $0x4e26d58c // fadd v12.4s, v12.4s, v6.4s
-	WORD $0x4e2cd6b5 // fadd v21.4s, v21.4s, v12.4s
-	WORD $0x6e38dc38 // fmul v24.4s, v1.4s, v24.4s
-	WORD $0x6e3bdc86 // fmul v6.4s, v4.4s, v27.4s
-	WORD $0x6e29de2c // fmul v12.4s, v17.4s, v9.4s
-	ADD $4096, R10, R0
+	WORD $0x4e30d4a5 // fadd v5.4s, v5.4s, v16.4s
+	WORD $0x4e25d652 // fadd v18.4s, v18.4s, v5.4s
+	FMOVQ 240(R2), F5
+	WORD $0x6e3fdcb0 // fmul v16.4s, v5.4s, v31.4s
+	WORD $0x6e3cdcc5 // fmul v5.4s, v6.4s, v28.4s
+	WORD $0x4e25d610 // fadd v16.4s, v16.4s, v5.4s
+	WORD $0x4e30d652 // fadd v18.4s, v18.4s, v16.4s
+	WORD $0x6e34dc94 // fmul v20.4s, v4.4s, v20.4s
+	WORD $0x6e3adce5 // fmul v5.4s, v7.4s, v26.4s
+	WORD $0x6e38dd10 // fmul v16.4s, v8.4s, v24.4s
+	WORD $0x4e30d4a5 // fadd v5.4s, v5.4s, v16.4s
+	WORD $0x4e25d694 // fadd v20.4s, v20.4s, v5.4s
+	FMOVQ 256(R2), F5
+	WORD $0x6e35dcb0 // fmul v16.4s, v5.4s, v21.4s
+	WORD $0x6e3cdd45 // fmul v5.4s, v10.4s, v28.4s
+	WORD $0x4e25d610 // fadd v16.4s, v16.4s, v5.4s
+	WORD $0x4e30d694 // fadd v20.4s, v20.4s, v16.4s
+	WORD $0x6e39dc99 // fmul v25.4s, v4.4s, v25.4s
+	WORD $0x6e3adc45 // fmul v5.4s, v2.4s, v26.4s
+	WORD $0x6e33dd70 // fmul v16.4s, v11.4s, v19.4s
+	WORD $0x4e30d4a5 // fadd v5.4s, v5.4s, v16.4s
+	WORD $0x4e25d739 // fadd v25.4s, v25.4s, v5.4s
+	FMOVQ 272(R2), F5
+	WORD $0x6e35dcb0 // fmul v16.4s, v5.4s, v21.4s
+	FMOVQ 80(R2), F5
+	FMOVQ F27, 496(R2)
+	WORD $0x6e3fdcbb // fmul v27.4s, v5.4s, v31.4s
+	WORD $0x4e3bd610 // fadd v16.4s, v16.4s, v27.4s
+	WORD $0x4e30d739 // fadd v25.4s, v25.4s, v16.4s
+	ADD $4320, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e2cd4c6 // fadd v6.4s, v6.4s, v12.4s
-	WORD $0x4e26d718 // fadd v24.4s, v24.4s, v6.4s
-	FMOVQ 272(R2), F6
-	WORD $0x6e32dccc // fmul v12.4s, v6.4s, v18.4s
-	FMOVQ 96(R2), F6
-	FMOVQ F7, 496(R2)
-	WORD $0x6e3fdcc7 // fmul v7.4s, v6.4s, v31.4s
-	WORD $0x4e27d58c // fadd v12.4s, v12.4s, v7.4s
-	WORD $0x4e2cd718 // fadd v24.4s, v24.4s, v12.4s
-	WORD $0x6e3bdc3b // fmul v27.4s, v1.4s, v27.4s
-	WORD $0x6e32dc27 // fmul v7.4s, v1.4s, v18.4s
-	WORD $0x4e27d77b // fadd v27.4s, v27.4s, v7.4s
-	WORD $0x6e29dc29 // fmul v9.4s, v1.4s, v9.4s
-	WORD $0x6e3fdc27 // fmul v7.4s, v1.4s, v31.4s
-	WORD $0x4e27d529 // fadd v9.4s, v9.4s, v7.4s
-	WORD $0x6e2fdc2f // fmul v15.4s, v1.4s, v15.4s
-	WORD $0x6e3cdc27 // fmul v7.4s, v1.4s, v28.4s
-	WORD $0x4e27d5ef // fadd v15.4s, v15.4s, v7.4s
-	FMOVQ 800(R10), F7
-	WORD $0x6e27df8c // fmul v12.4s, v28.4s, v7.4s
-	FMOVQ 864(R10), F6
-	FMOVQ F25, 512(R2)
-	WORD $0x6e26de59 // fmul v25.4s, v18.4s, v6.4s
-	WORD $0x4eb9d58c // fsub v12.4s, v12.4s, v25.4s
-	FMOVQ 832(R10), F25
-	FMOVQ F30, 528(R2)
-	WORD $0x6e39de5e // fmul v30.4s, v18.4s, v25.4s
-	WORD $0x6e27dfe7 // fmul v7.4s, v31.4s, v7.4s
-	WORD $0x4ea7d7de // fsub v30.4s, v30.4s, v7.4s
-	WORD $0x6e3edfe7 // fmul v7.4s, v31.4s, v30.4s
-	FMOVQ F23, 544(R2)
-	WORD $0x6e2cdf97 // fmul v23.4s, v28.4s, v12.4s
-	WORD $0x4eb7d4e7 // fsub v7.4s, v7.4s, v23.4s
-	FMOVQ 704(R10), F23
-	FMOVQ F17, 560(R2)
-	WORD $0x6e37ded1 // fmul v17.4s, v22.4s, v23.4s
-	FMOVQ F4, 576(R2)
-	FMOVQ 768(R10), F4
-	FMOVQ F16, 592(R2)
-	WORD $0x6e24dd10 // fmul v16.4s, v8.4s, v4.4s
-	ADD $4128, R10, R0
+	WORD $0x6e3adc9a // fmul v26.4s, v4.4s, v26.4s
+	WORD $0x6e35dc90 // fmul v16.4s, v4.4s, v21.4s
+	WORD $0x4e30d75a // fadd v26.4s, v26.4s, v16.4s
+	WORD $0x6e33dc93 // fmul v19.4s, v4.4s, v19.4s
+	WORD $0x6e3fdc90 // fmul v16.4s, v4.4s, v31.4s
+	WORD $0x4e30d673 // fadd v19.4s, v19.4s, v16.4s
+	WORD $0x6e38dc98 // fmul v24.4s, v4.4s, v24.4s
+	WORD $0x6e3cdc90 // fmul v16.4s, v4.4s, v28.4s
+	WORD $0x4e30d718 // fadd v24.4s, v24.4s, v16.4s
+	FMOVQ 992(R10), F16
+	WORD $0x6e30dc90 // fmul v16.4s, v4.4s, v16.4s
+	WORD $0x4e30d652 // fadd v18.4s, v18.4s, v16.4s
+	FMOVQ 16(R2), F16
+	FMOVQ 896(R10), F27
+	WORD $0x6e3bde1b // fmul v27.4s, v16.4s, v27.4s
+	WORD $0x4e3bd652 // fadd v18.4s, v18.4s, v27.4s
+	FMOVQ 1024(R10), F27
+	WORD $0x6e3bdc9b // fmul v27.4s, v4.4s, v27.4s
+	WORD $0x4e3bd694 // fadd v20.4s, v20.4s, v27.4s
+	FMOVQ 928(R10), F27
+	WORD $0x6e3bde1b // fmul v27.4s, v16.4s, v27.4s
+	WORD $0x4e3bd694 // fadd v20.4s, v20.4s, v27.4s
+	FMOVQ 1056(R10), F27
+	WORD $0x6e3bdc9b // fmul v27.4s, v4.4s, v27.4s
+	WORD $0x4e3bd739 // fadd v25.4s, v25.4s, v27.4s
+	FMOVQ 960(R10), F27
+	WORD $0x6e3bde1b // fmul v27.4s, v16.4s, v27.4s
+	WORD $0x4e3bd739 // fadd v25.4s, v25.4s, v27.4s
+	FMOVQ 64(R2), F27
+	WORD $0x6e3bde1b // fmul v27.4s, v16.4s, v27.4s
+	WORD $0x4e3bd75a // fadd v26.4s, v26.4s, v27.4s
+	FMOVQ 48(R2), F27
+	WORD $0x6e3bde1b // fmul v27.4s, v16.4s, v27.4s
+	ADD $4544, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4eb0d631 // fsub v17.4s, v17.4s, v16.4s
-	FMOVQ 736(R10), F16
-	FMOVQ F13, 608(R2)
-	WORD $0x6e30dd0d // fmul v13.4s, v8.4s, v16.4s
-	WORD $0x6e37dfb7 // fmul v23.4s, v29.4s, v23.4s
-	WORD $0x4eb7d5ad // fsub v13.4s, v13.4s, v23.4s
-	WORD $0x6e2ddfb7 // fmul v23.4s, v29.4s, v13.4s
-	FMOVQ F11, 624(R2)
-	WORD $0x6e31decb // fmul v11.4s, v22.4s, v17.4s
-	WORD $0x4eabd6f7 // fsub v23.4s, v23.4s, v11.4s
-	WORD $0x4eb7d4e7 // fsub v7.4s, v7.4s, v23.4s
-	FMOVQ 80(R3), F11
-	WORD $0x6e2bdce7 // fmul v7.4s, v7.4s, v11.4s
-	WORD $0x6e27dc27 // fmul v7.4s, v1.4s, v7.4s
-	WORD $0x4e27d5ce // fadd v14.4s, v14.4s, v7.4s
-	FMOVQ 16(R2), F7
-	FMOVQ 896(R10), F23
-	WORD $0x6e37dcf7 // fmul v23.4s, v7.4s, v23.4s
-	WORD $0x4e37d5ce // fadd v14.4s, v14.4s, v23.4s
-	WORD $0x6e26dfe6 // fmul v6.4s, v31.4s, v6.4s
-	WORD $0x6e39df99 // fmul v25.4s, v28.4s, v25.4s
-	WORD $0x4eb9d4c6 // fsub v6.4s, v6.4s, v25.4s
-	WORD $0x6e26df97 // fmul v23.4s, v28.4s, v6.4s
-	WORD $0x6e3ede5e // fmul v30.4s, v18.4s, v30.4s
-	WORD $0x4ebed6f7 // fsub v23.4s, v23.4s, v30.4s
-	WORD $0x6e24dfa4 // fmul v4.4s, v29.4s, v4.4s
-	WORD $0x6e30ded0 // fmul v16.4s, v22.4s, v16.4s
-	WORD $0x4eb0d484 // fsub v4.4s, v4.4s, v16.4s
-	WORD $0x6e24ded0 // fmul v16.4s, v22.4s, v4.4s
-	WORD $0x6e2ddd0d // fmul v13.4s, v8.4s, v13.4s
-	WORD $0x4eadd610 // fsub v16.4s, v16.4s, v13.4s
-	WORD $0x4eb0d6f7 // fsub v23.4s, v23.4s, v16.4s
-	ADD $4352, R10, R0
+	WORD $0x4e3bd673 // fadd v19.4s, v19.4s, v27.4s
+	FMOVQ 32(R2), F27
+	WORD $0x6e3bde10 // fmul v16.4s, v16.4s, v27.4s
+	WORD $0x4e30d718 // fadd v24.4s, v24.4s, v16.4s
+	WORD $0x6e32de30 // fmul v16.4s, v17.4s, v18.4s
+	WORD $0x4eb0d694 // fsub v20.4s, v20.4s, v16.4s
+	WORD $0x6e32ddb0 // fmul v16.4s, v13.4s, v18.4s
+	WORD $0x4eb0d739 // fsub v25.4s, v25.4s, v16.4s
+	WORD $0x6e32ded0 // fmul v16.4s, v22.4s, v18.4s
+	WORD $0x4eb0d75a // fsub v26.4s, v26.4s, v16.4s
+	FMOVQ 112(R2), F16
+	WORD $0x6e32de1b // fmul v27.4s, v16.4s, v18.4s
+	WORD $0x4ebbd673 // fsub v19.4s, v19.4s, v27.4s
+	FMOVQ 96(R2), F27
+	FMOVQ F28, 32(R2)
+	WORD $0x6e32df7c // fmul v28.4s, v27.4s, v18.4s
+	WORD $0x4ebcd718 // fsub v24.4s, v24.4s, v28.4s
+	FMOVQ 144(R2), F28
+	WORD $0x6e3cde52 // fmul v18.4s, v18.4s, v28.4s
+	WORD $0x6e34ddfc // fmul v28.4s, v15.4s, v20.4s
+	WORD $0x4ebcd739 // fsub v25.4s, v25.4s, v28.4s
+	WORD $0x6e34dddc // fmul v28.4s, v14.4s, v20.4s
+	WORD $0x4ebcd75a // fsub v26.4s, v26.4s, v28.4s
+	WORD $0x6e34dc1c // fmul v28.4s, v0.4s, v20.4s
+	WORD $0x4ebcd673 // fsub v19.4s, v19.4s, v28.4s
+	WORD $0x6e34dd9c // fmul v28.4s, v12.4s, v20.4s
+	WORD $0x4ebcd718 // fsub v24.4s, v24.4s, v28.4s
+	FMOVQ 384(R2), F28
+	WORD $0x6e3cde94 // fmul v20.4s, v20.4s, v28.4s
+	ADD $4608, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e2bdef7 // fmul v23.4s, v23.4s, v11.4s
-	WORD $0x6e37dc37 // fmul v23.4s, v1.4s, v23.4s
-	WORD $0x4e37d6b5 // fadd v21.4s, v21.4s, v23.4s
-	FMOVQ 928(R10), F13
-	WORD $0x6e2ddced // fmul v13.4s, v7.4s, v13.4s
-	WORD $0x4e2dd6b5 // fadd v21.4s, v21.4s, v13.4s
-	WORD $0x6e2cde4c // fmul v12.4s, v18.4s, v12.4s
-	WORD $0x6e26dfe6 // fmul v6.4s, v31.4s, v6.4s
-	WORD $0x4ea6d58c // fsub v12.4s, v12.4s, v6.4s
-	WORD $0x6e31dd11 // fmul v17.4s, v8.4s, v17.4s
-	WORD $0x6e24dfa4 // fmul v4.4s, v29.4s, v4.4s
-	WORD $0x4ea4d631 // fsub v17.4s, v17.4s, v4.4s
-	WORD $0x4eb1d58c // fsub v12.4s, v12.4s, v17.4s
-	WORD $0x6e2bdd8c // fmul v12.4s, v12.4s, v11.4s
-	WORD $0x6e2cdc2c // fmul v12.4s, v1.4s, v12.4s
-	WORD $0x4e2cd718 // fadd v24.4s, v24.4s, v12.4s
-	FMOVQ 960(R10), F4
-	WORD $0x6e24dce4 // fmul v4.4s, v7.4s, v4.4s
-	WORD $0x4e24d718 // fadd v24.4s, v24.4s, v4.4s
-	FMOVQ 64(R2), F4
-	WORD $0x6e24dce4 // fmul v4.4s, v7.4s, v4.4s
-	WORD $0x4e24d77b // fadd v27.4s, v27.4s, v4.4s
-	FMOVQ 48(R2), F4
-	WORD $0x6e24dce4 // fmul v4.4s, v7.4s, v4.4s
-	WORD $0x4e24d529 // fadd v9.4s, v9.4s, v4.4s
-	FMOVQ 32(R2), F4
-	WORD $0x6e24dce7 // fmul v7.4s, v7.4s, v4.4s
-	WORD $0x4e27d5ef // fadd v15.4s, v15.4s, v7.4s
-	WORD $0x6e2ede84 // fmul v4.4s, v20.4s, v14.4s
-	WORD $0x4ea4d6b5 // fsub v21.4s, v21.4s, v4.4s
-	WORD $0x6e2edc04 // fmul v4.4s, v0.4s, v14.4s
-	ADD $4416, R10, R0
-	PRFM (R0), PLDL1KEEP
+	FMOVQ 352(R2), F28
+	FMOVQ F31, 384(R2)
+	WORD $0x6e39df9f // fmul v31.4s, v28.4s, v25.4s
+	WORD $0x4ebfd75a // fsub v26.4s, v26.4s, v31.4s
+	FMOVQ 336(R2), F31
+	FMOVQ F21, 144(R2)
+	WORD $0x6e39dff5 // fmul v21.4s, v31.4s, v25.4s
+	WORD $0x4eb5d673 // fsub v19.4s, v19.4s, v21.4s
+	FMOVQ 320(R2), F21
+	WORD $0x6e39dea5 // fmul v5.4s, v21.4s, v25.4s
+	WORD $0x4ea5d718 // fsub v24.4s, v24.4s, v5.4s
+	FMOVQ 304(R2), F5
+	WORD $0x6e25df39 // fmul v25.4s, v25.4s, v5.4s
+	FMOVQ 288(R2), F5
+	FMOVQ F30, 304(R2)
+	WORD $0x6e3adcbe // fmul v30.4s, v5.4s, v26.4s
+	WORD $0x4ebed673 // fsub v19.4s, v19.4s, v30.4s
+	FMOVQ 208(R2), F30
+	FMOVQ F9, 48(R2)
+	WORD $0x6e3adfc9 // fmul v9.4s, v30.4s, v26.4s
+	WORD $0x4ea9d718 // fsub v24.4s, v24.4s, v9.4s
+	FMOVQ 192(R2), F9
+	WORD $0x6e29df5a // fmul v26.4s, v26.4s, v9.4s
+	FMOVQ 128(R2), F9
+	WORD $0x6e33dd24 // fmul v4.4s, v9.4s, v19.4s
 	WORD $0x4ea4d718 // fsub v24.4s, v24.4s, v4.4s
-	WORD $0x6e2edf44 // fmul v4.4s, v26.4s, v14.4s
-	WORD $0x4ea4d77b // fsub v27.4s, v27.4s, v4.4s
-	FMOVQ 112(R2), F4
-	WORD $0x6e2edc86 // fmul v6.4s, v4.4s, v14.4s
-	WORD $0x4ea6d529 // fsub v9.4s, v9.4s, v6.4s
-	FMOVQ 80(R2), F6
-	WORD $0x6e2edcc7 // fmul v7.4s, v6.4s, v14.4s
-	WORD $0x4ea7d5ef // fsub v15.4s, v15.4s, v7.4s
-	FMOVQ 144(R2), F7
-	WORD $0x6e27ddce // fmul v14.4s, v14.4s, v7.4s
-	WORD $0x6e35de67 // fmul v7.4s, v19.4s, v21.4s
-	WORD $0x4ea7d718 // fsub v24.4s, v24.4s, v7.4s
-	WORD $0x6e35dc67 // fmul v7.4s, v3.4s, v21.4s
-	WORD $0x4ea7d77b // fsub v27.4s, v27.4s, v7.4s
-	WORD $0x6e35dc47 // fmul v7.4s, v2.4s, v21.4s
-	WORD $0x4ea7d529 // fsub v9.4s, v9.4s, v7.4s
-	FMOVQ 400(R2), F7
-	WORD $0x6e35dceb // fmul v11.4s, v7.4s, v21.4s
-	WORD $0x4eabd5ef // fsub v15.4s, v15.4s, v11.4s
-	FMOVQ 368(R2), F11
-	WORD $0x6e2bdeb5 // fmul v21.4s, v21.4s, v11.4s
-	FMOVQ 352(R2), F11
-	WORD $0x6e38dd6c // fmul v12.4s, v11.4s, v24.4s
-	WORD $0x4eacd77b // fsub v27.4s, v27.4s, v12.4s
-	FMOVQ 336(R2), F12
-	WORD $0x6e38dd8d // fmul v13.4s, v12.4s, v24.4s
-	WORD $0x4eadd529 // fsub v9.4s, v9.4s, v13.4s
-	FMOVQ 320(R2), F13
-	WORD $0x6e38ddb0 // fmul v16.4s, v13.4s, v24.4s
-	WORD $0x4eb0d5ef // fsub v15.4s, v15.4s, v16.4s
-	FMOVQ 304(R2), F16
-	WORD $0x6e30df18 // fmul v24.4s, v24.4s, v16.4s
-	FMOVQ 288(R2), F16
-	WORD $0x6e3bde11 // fmul v17.4s, v16.4s, v27.4s
-	WORD $0x4eb1d529 // fsub v9.4s, v9.4s, v17.4s
-	ADD $4480, R10, R0
+	FMOVQ 176(R2), F4
+	WORD $0x6e24de73 // fmul v19.4s, v19.4s, v4.4s
+	FMOVQ 160(R2), F4
+	WORD $0x6e24df18 // fmul v24.4s, v24.4s, v4.4s
+	WORD $0x6e38dd29 // fmul v9.4s, v9.4s, v24.4s
+	WORD $0x4ea9d673 // fsub v19.4s, v19.4s, v9.4s
+	WORD $0x6e33dca5 // fmul v5.4s, v5.4s, v19.4s
+	WORD $0x4ea5d75a // fsub v26.4s, v26.4s, v5.4s
+	WORD $0x6e38dfde // fmul v30.4s, v30.4s, v24.4s
+	WORD $0x4ebed75a // fsub v26.4s, v26.4s, v30.4s
+	WORD $0x6e3adf9c // fmul v28.4s, v28.4s, v26.4s
+	WORD $0x4ebcd739 // fsub v25.4s, v25.4s, v28.4s
+	ADD $4672, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ 208(R2), F17
-	WORD $0x6e3bde37 // fmul v23.4s, v17.4s, v27.4s
-	WORD $0x4eb7d5ef // fsub v15.4s, v15.4s, v23.4s
-	FMOVQ 192(R2), F23
-	WORD $0x6e37df7b // fmul v27.4s, v27.4s, v23.4s
-	FMOVQ 128(R2), F23
-	WORD $0x6e29def9 // fmul v25.4s, v23.4s, v9.4s
-	WORD $0x4eb9d5ef // fsub v15.4s, v15.4s, v25.4s
-	FMOVQ 176(R2), F25
-	WORD $0x6e39dd29 // fmul v9.4s, v9.4s, v25.4s
-	FMOVQ 160(R2), F25
+	WORD $0x6e33dfff // fmul v31.4s, v31.4s, v19.4s
+	WORD $0x4ebfd739 // fsub v25.4s, v25.4s, v31.4s
+	WORD $0x6e38deb5 // fmul v21.4s, v21.4s, v24.4s
+	WORD $0x4eb5d739 // fsub v25.4s, v25.4s, v21.4s
 	WORD $0x6e39ddef // fmul v15.4s, v15.4s, v25.4s
-	WORD $0x6e2fdef7 // fmul v23.4s, v23.4s, v15.4s
-	WORD $0x4eb7d529 // fsub v9.4s, v9.4s, v23.4s
-	WORD $0x6e29de10 // fmul v16.4s, v16.4s, v9.4s
-	WORD $0x4eb0d77b // fsub v27.4s, v27.4s, v16.4s
-	WORD $0x6e2fde31 // fmul v17.4s, v17.4s, v15.4s
-	WORD $0x4eb1d77b // fsub v27.4s, v27.4s, v17.4s
-	WORD $0x6e3bdd6b // fmul v11.4s, v11.4s, v27.4s
-	WORD $0x4eabd718 // fsub v24.4s, v24.4s, v11.4s
-	WORD $0x6e29dd8c // fmul v12.4s, v12.4s, v9.4s
-	WORD $0x4eacd718 // fsub v24.4s, v24.4s, v12.4s
-	WORD $0x6e2fddad // fmul v13.4s, v13.4s, v15.4s
-	WORD $0x4eadd718 // fsub v24.4s, v24.4s, v13.4s
-	WORD $0x6e38de73 // fmul v19.4s, v19.4s, v24.4s
-	WORD $0x4eb3d6b5 // fsub v21.4s, v21.4s, v19.4s
-	WORD $0x6e3bdc63 // fmul v3.4s, v3.4s, v27.4s
-	WORD $0x4ea3d6b5 // fsub v21.4s, v21.4s, v3.4s
-	WORD $0x6e29dc42 // fmul v2.4s, v2.4s, v9.4s
-	WORD $0x4ea2d6b5 // fsub v21.4s, v21.4s, v2.4s
-	WORD $0x6e2fdce7 // fmul v7.4s, v7.4s, v15.4s
-	ADD $4512, R10, R0
+	WORD $0x4eafd694 // fsub v20.4s, v20.4s, v15.4s
+	WORD $0x6e3addce // fmul v14.4s, v14.4s, v26.4s
+	WORD $0x4eaed694 // fsub v20.4s, v20.4s, v14.4s
+	WORD $0x6e33dc00 // fmul v0.4s, v0.4s, v19.4s
+	WORD $0x4ea0d694 // fsub v20.4s, v20.4s, v0.4s
+	WORD $0x6e38dd8c // fmul v12.4s, v12.4s, v24.4s
+	WORD $0x4eacd694 // fsub v20.4s, v20.4s, v12.4s
+	WORD $0x6e34de31 // fmul v17.4s, v17.4s, v20.4s
+	WORD $0x4eb1d652 // fsub v18.4s, v18.4s, v17.4s
+	WORD $0x6e39ddad // fmul v13.4s, v13.4s, v25.4s
+	WORD $0x4eadd652 // fsub v18.4s, v18.4s, v13.4s
+	WORD $0x6e3aded6 // fmul v22.4s, v22.4s, v26.4s
+	WORD $0x4eb6d652 // fsub v18.4s, v18.4s, v22.4s
+	WORD $0x6e33de10 // fmul v16.4s, v16.4s, v19.4s
+	WORD $0x4eb0d652 // fsub v18.4s, v18.4s, v16.4s
+	WORD $0x6e38df7b // fmul v27.4s, v27.4s, v24.4s
+	WORD $0x4ebbd652 // fsub v18.4s, v18.4s, v27.4s
+	FMOVQ 1568(R10), F0
+	WORD $0x4eb2d412 // fsub v18.4s, v0.4s, v18.4s
+	FMOVQ 0(R2), F4
+	WORD $0x6e32dc92 // fmul v18.4s, v4.4s, v18.4s
+	ADD $4704, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4ea7d6b5 // fsub v21.4s, v21.4s, v7.4s
-	WORD $0x6e35de94 // fmul v20.4s, v20.4s, v21.4s
-	WORD $0x4eb4d5ce // fsub v14.4s, v14.4s, v20.4s
-	WORD $0x6e38dc00 // fmul v0.4s, v0.4s, v24.4s
-	WORD $0x4ea0d5ce // fsub v14.4s, v14.4s, v0.4s
-	WORD $0x6e3bdf5a // fmul v26.4s, v26.4s, v27.4s
-	WORD $0x4ebad5ce // fsub v14.4s, v14.4s, v26.4s
-	WORD $0x6e29dc84 // fmul v4.4s, v4.4s, v9.4s
-	WORD $0x4ea4d5ce // fsub v14.4s, v14.4s, v4.4s
-	WORD $0x6e2fdcc6 // fmul v6.4s, v6.4s, v15.4s
-	WORD $0x4ea6d5ce // fsub v14.4s, v14.4s, v6.4s
-	FMOVQ 1472(R10), F0
-	WORD $0x4eaed40e // fsub v14.4s, v0.4s, v14.4s
-	FMOVQ 0(R2), F2
-	WORD $0x6e2edc4e // fmul v14.4s, v2.4s, v14.4s
-	FMOVQ F14, 1472(R10) // joints.Held[0]
-	WORD $0x4ea0d5c0 // fsub v0.4s, v14.4s, v0.4s
-	FMOVQ 1504(R10), F3
-	WORD $0x4eb5d475 // fsub v21.4s, v3.4s, v21.4s
-	WORD $0x6e35dc55 // fmul v21.4s, v2.4s, v21.4s
-	FMOVQ F21, 1504(R10) // joints.Held[1]
-	WORD $0x4ea3d6a3 // fsub v3.4s, v21.4s, v3.4s
-	FMOVQ 1536(R10), F4
-	WORD $0x4eb8d498 // fsub v24.4s, v4.4s, v24.4s
-	WORD $0x6e38dc58 // fmul v24.4s, v2.4s, v24.4s
-	FMOVQ F24, 1536(R10) // joints.Held[2]
-	WORD $0x4ea4d704 // fsub v4.4s, v24.4s, v4.4s
-	FMOVQ 1568(R10), F6
-	WORD $0x4ebbd4db // fsub v27.4s, v6.4s, v27.4s
-	WORD $0x6e3bdc5b // fmul v27.4s, v2.4s, v27.4s
-	FMOVQ F27, 1568(R10) // joints.Held[3]
-	ADD $4576, R10, R0
+	FMOVQ F18, 1568(R10) // joints.Held[0]
+	WORD $0x4ea0d640 // fsub v0.4s, v18.4s, v0.4s
+	FMOVQ 1600(R10), F5
+	WORD $0x4eb4d4b4 // fsub v20.4s, v5.4s, v20.4s
+	WORD $0x6e34dc94 // fmul v20.4s, v4.4s, v20.4s
+	FMOVQ F20, 1600(R10) // joints.Held[1]
+	WORD $0x4ea5d685 // fsub v5.4s, v20.4s, v5.4s
+	FMOVQ 1632(R10), F9
+	WORD $0x4eb9d539 // fsub v25.4s, v9.4s, v25.4s
+	WORD $0x6e39dc99 // fmul v25.4s, v4.4s, v25.4s
+	FMOVQ F25, 1632(R10) // joints.Held[2]
+	WORD $0x4ea9d729 // fsub v9.4s, v25.4s, v9.4s
+	FMOVQ 1664(R10), F12
+	WORD $0x4ebad59a // fsub v26.4s, v12.4s, v26.4s
+	WORD $0x6e3adc9a // fmul v26.4s, v4.4s, v26.4s
+	FMOVQ F26, 1664(R10) // joints.Held[3]
+	WORD $0x4eacd74c // fsub v12.4s, v26.4s, v12.4s
+	FMOVQ 1696(R10), F13
+	WORD $0x4eb3d5b3 // fsub v19.4s, v13.4s, v19.4s
+	WORD $0x6e33dc93 // fmul v19.4s, v4.4s, v19.4s
+	FMOVQ F19, 1696(R10) // joints.Held[4]
+	WORD $0x4eadd66d // fsub v13.4s, v19.4s, v13.4s
+	FMOVQ 1728(R10), F14
+	WORD $0x4eb8d5d8 // fsub v24.4s, v14.4s, v24.4s
+	WORD $0x6e38dc84 // fmul v4.4s, v4.4s, v24.4s
+	FMOVQ F4, 1728(R10) // joints.Held[5]
+	WORD $0x4eaed48e // fsub v14.4s, v4.4s, v14.4s
+	FMOVQ 32(R3), F15
+	WORD $0x6e20ddf0 // fmul v16.4s, v15.4s, v0.4s
+	FMOVQ 224(R2), F17
+	WORD $0x6e20de35 // fmul v21.4s, v17.4s, v0.4s
+	ADD $4768, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4ea6d766 // fsub v6.4s, v27.4s, v6.4s
-	FMOVQ 1600(R10), F7
-	WORD $0x4ea9d4e9 // fsub v9.4s, v7.4s, v9.4s
-	WORD $0x6e29dc49 // fmul v9.4s, v2.4s, v9.4s
-	FMOVQ F9, 1600(R10) // joints.Held[4]
-	WORD $0x4ea7d527 // fsub v7.4s, v9.4s, v7.4s
-	FMOVQ 1632(R10), F11
-	WORD $0x4eafd56f // fsub v15.4s, v11.4s, v15.4s
-	WORD $0x6e2fdc42 // fmul v2.4s, v2.4s, v15.4s
-	FMOVQ F2, 1632(R10) // joints.Held[5]
-	WORD $0x4eabd44b // fsub v11.4s, v2.4s, v11.4s
-	WORD $0x6e20dc2c // fmul v12.4s, v1.4s, v0.4s
-	FMOVQ 224(R2), F13
-	WORD $0x6e20ddaf // fmul v15.4s, v13.4s, v0.4s
-	WORD $0x6e20dcb0 // fmul v16.4s, v5.4s, v0.4s
-	FMOVQ 240(R2), F17
-	WORD $0x6e20de33 // fmul v19.4s, v17.4s, v0.4s
-	WORD $0x6e20dd40 // fmul v0.4s, v10.4s, v0.4s
-	WORD $0x6e23dc34 // fmul v20.4s, v1.4s, v3.4s
-	FMOVQ 624(R2), F23
-	WORD $0x6e23def9 // fmul v25.4s, v23.4s, v3.4s
-	FMOVQ 608(R2), F26
-	WORD $0x6e23df5e // fmul v30.4s, v26.4s, v3.4s
-	FMOVQ 256(R2), F2
-	WORD $0x6e23dc49 // fmul v9.4s, v2.4s, v3.4s
-	FMOVQ 592(R2), F27
-	WORD $0x6e23df63 // fmul v3.4s, v27.4s, v3.4s
-	WORD $0x4e3ed610 // fadd v16.4s, v16.4s, v30.4s
-	WORD $0x4e23d400 // fadd v0.4s, v0.4s, v3.4s
-	WORD $0x6e24dc23 // fmul v3.4s, v1.4s, v4.4s
-	FMOVQ 576(R2), F30
-	WORD $0x6e24dfd8 // fmul v24.4s, v30.4s, v4.4s
-	FMOVQ 560(R2), F30
-	WORD $0x6e24dfdb // fmul v27.4s, v30.4s, v4.4s
-	FMOVQ 272(R2), F30
-	WORD $0x6e24dfc2 // fmul v2.4s, v30.4s, v4.4s
-	FMOVQ 96(R2), F30
-	WORD $0x6e24dfc4 // fmul v4.4s, v30.4s, v4.4s
-	ADD $4640, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x4e38d739 // fadd v25.4s, v25.4s, v24.4s
-	WORD $0x4e3bd5ef // fadd v15.4s, v15.4s, v27.4s
-	WORD $0x4e22d529 // fadd v9.4s, v9.4s, v2.4s
+	WORD $0x6e20dc76 // fmul v22.4s, v3.4s, v0.4s
+	FMOVQ 240(R2), F24
+	WORD $0x6e20df1b // fmul v27.4s, v24.4s, v0.4s
+	WORD $0x6e20dcc0 // fmul v0.4s, v6.4s, v0.4s
+	WORD $0x6e25ddfc // fmul v28.4s, v15.4s, v5.4s
+	WORD $0x6e25dcfe // fmul v30.4s, v7.4s, v5.4s
+	WORD $0x6e25dd1f // fmul v31.4s, v8.4s, v5.4s
+	FMOVQ 256(R2), F4
+	WORD $0x6e25dc93 // fmul v19.4s, v4.4s, v5.4s
+	WORD $0x6e25dd45 // fmul v5.4s, v10.4s, v5.4s
+	WORD $0x4e3fd6d6 // fadd v22.4s, v22.4s, v31.4s
+	WORD $0x4e25d400 // fadd v0.4s, v0.4s, v5.4s
+	WORD $0x6e29dde5 // fmul v5.4s, v15.4s, v9.4s
+	WORD $0x6e29dc5f // fmul v31.4s, v2.4s, v9.4s
+	WORD $0x6e29dd7a // fmul v26.4s, v11.4s, v9.4s
+	FMOVQ 272(R2), F25
+	WORD $0x6e29df24 // fmul v4.4s, v25.4s, v9.4s
+	FMOVQ 80(R2), F25
+	WORD $0x6e29df29 // fmul v9.4s, v25.4s, v9.4s
+	WORD $0x4e3fd7de // fadd v30.4s, v30.4s, v31.4s
+	WORD $0x4e3ad6b5 // fadd v21.4s, v21.4s, v26.4s
 	WORD $0x4e24d673 // fadd v19.4s, v19.4s, v4.4s
-	WORD $0x6e26dc26 // fmul v6.4s, v1.4s, v6.4s
-	WORD $0x4e26d739 // fadd v25.4s, v25.4s, v6.4s
-	WORD $0x4e26d529 // fadd v9.4s, v9.4s, v6.4s
-	WORD $0x6e27dc27 // fmul v7.4s, v1.4s, v7.4s
-	WORD $0x4e27d5ef // fadd v15.4s, v15.4s, v7.4s
-	WORD $0x4e27d673 // fadd v19.4s, v19.4s, v7.4s
-	WORD $0x6e2bdc2b // fmul v11.4s, v1.4s, v11.4s
-	WORD $0x4e2bd610 // fadd v16.4s, v16.4s, v11.4s
-	WORD $0x4e2bd400 // fadd v0.4s, v0.4s, v11.4s
-	FMOVQ 128(R10), F2
-	WORD $0x6e2cdc42 // fmul v2.4s, v2.4s, v12.4s
-	FMOVQ 160(R10), F4
-	WORD $0x6e34dc84 // fmul v4.4s, v4.4s, v20.4s
-	FMOVQ 192(R10), F6
-	WORD $0x6e23dcc6 // fmul v6.4s, v6.4s, v3.4s
-	FMOVQ 544(R2), F7
-	WORD $0x4ea2d4e7 // fsub v7.4s, v7.4s, v2.4s
-	FMOVQ 528(R2), F2
-	WORD $0x4ea4d442 // fsub v2.4s, v2.4s, v4.4s
-	FMOVQ 512(R2), F4
-	WORD $0x4ea6d484 // fsub v4.4s, v4.4s, v6.4s
+	WORD $0x4e29d77b // fadd v27.4s, v27.4s, v9.4s
+	WORD $0x6e2cddec // fmul v12.4s, v15.4s, v12.4s
+	WORD $0x4e2cd7de // fadd v30.4s, v30.4s, v12.4s
+	WORD $0x4e2cd673 // fadd v19.4s, v19.4s, v12.4s
+	WORD $0x6e2ddded // fmul v13.4s, v15.4s, v13.4s
+	ADD $4832, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4e2dd6b5 // fadd v21.4s, v21.4s, v13.4s
+	WORD $0x4e2dd77b // fadd v27.4s, v27.4s, v13.4s
+	WORD $0x6e2eddee // fmul v14.4s, v15.4s, v14.4s
+	WORD $0x4e2ed6d6 // fadd v22.4s, v22.4s, v14.4s
+	WORD $0x4e2ed400 // fadd v0.4s, v0.4s, v14.4s
+	FMOVQ 128(R10), F4
+	WORD $0x6e30dc84 // fmul v4.4s, v4.4s, v16.4s
+	FMOVQ 160(R10), F9
+	WORD $0x6e3cdd29 // fmul v9.4s, v9.4s, v28.4s
+	FMOVQ 192(R10), F12
+	WORD $0x6e25dd8c // fmul v12.4s, v12.4s, v5.4s
+	WORD $0x4ea4d421 // fsub v1.4s, v1.4s, v4.4s
+	WORD $0x4ea9d7bd // fsub v29.4s, v29.4s, v9.4s
+	WORD $0x4eacd6f7 // fsub v23.4s, v23.4s, v12.4s
 	// Scatter bytes 0 to 15 of joints.MotionA.
-	WORD $0x4ec238e6 // zip1 v6.2d, v7.2d, v2.2d
-	WORD $0x4ec278e7 // zip2 v7.2d, v7.2d, v2.2d
-	FMOVQ 384(R2), F2
-	WORD $0x4ec2388b // zip1 v11.2d, v4.2d, v2.2d
-	WORD $0x4ec27884 // zip2 v4.2d, v4.2d, v2.2d
-	WORD $0x4e8b18c2 // uzp1 v2.4s, v6.4s, v11.4s
+	WORD $0x4edd3824 // zip1 v4.2d, v1.2d, v29.2d
+	WORD $0x4edd7821 // zip2 v1.2d, v1.2d, v29.2d
+	FMOVQ 368(R2), F9
+	WORD $0x4ec93aec // zip1 v12.2d, v23.2d, v9.2d
+	WORD $0x4ec97af7 // zip2 v23.2d, v23.2d, v9.2d
+	WORD $0x4e8c1889 // uzp1 v9.4s, v4.4s, v12.4s
 	ADD R5, R10, R0
 	ADD $0, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ F2, 0(R6)
-	WORD $0x4e8b58c6 // uzp2 v6.4s, v6.4s, v11.4s
-	FMOVQ F6, 0(R7)
-	WORD $0x4e8418e2 // uzp1 v2.4s, v7.4s, v4.4s
-	FMOVQ F2, 0(R8)
-	WORD $0x4e8458e7 // uzp2 v7.4s, v7.4s, v4.4s
-	FMOVQ F7, 0(R9)
-	FMOVQ 224(R10), F2
-	WORD $0x6e39dc42 // fmul v2.4s, v2.4s, v25.4s
+	FMOVQ F9, 0(R6)
+	WORD $0x4e8c5884 // uzp2 v4.4s, v4.4s, v12.4s
+	FMOVQ F4, 0(R7)
+	WORD $0x4e971824 // uzp1 v4.4s, v1.4s, v23.4s
+	FMOVQ F4, 0(R8)
+	WORD $0x4e975821 // uzp2 v1.4s, v1.4s, v23.4s
+	FMOVQ F1, 0(R9)
+	FMOVQ 224(R10), F1
+	WORD $0x6e3edc21 // fmul v1.4s, v1.4s, v30.4s
 	FMOVQ 384(R10), F4
-	WORD $0x6e2fdc86 // fmul v6.4s, v4.4s, v15.4s
-	FMOVQ 352(R10), F7
-	WORD $0x6e30dceb // fmul v11.4s, v7.4s, v16.4s
-	WORD $0x4e26d442 // fadd v2.4s, v2.4s, v6.4s
-	WORD $0x4e2bd442 // fadd v2.4s, v2.4s, v11.4s
-	WORD $0x6e39dc84 // fmul v4.4s, v4.4s, v25.4s
-	ADD $4704, R10, R0
+	WORD $0x6e35dc89 // fmul v9.4s, v4.4s, v21.4s
+	FMOVQ 352(R10), F12
+	WORD $0x6e36dd8d // fmul v13.4s, v12.4s, v22.4s
+	WORD $0x4e29d421 // fadd v1.4s, v1.4s, v9.4s
+	WORD $0x4e2dd421 // fadd v1.4s, v1.4s, v13.4s
+	WORD $0x6e3edc84 // fmul v4.4s, v4.4s, v30.4s
+	FMOVQ 256(R10), F9
+	WORD $0x6e35dd29 // fmul v9.4s, v9.4s, v21.4s
+	FMOVQ 320(R10), F13
+	WORD $0x6e36ddae // fmul v14.4s, v13.4s, v22.4s
+	WORD $0x4e29d484 // fadd v4.4s, v4.4s, v9.4s
+	WORD $0x4e2ed484 // fadd v4.4s, v4.4s, v14.4s
+	WORD $0x6e3edd8c // fmul v12.4s, v12.4s, v30.4s
+	WORD $0x6e35ddad // fmul v13.4s, v13.4s, v21.4s
+	ADD $4896, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ 256(R10), F6
-	WORD $0x6e2fdcc6 // fmul v6.4s, v6.4s, v15.4s
-	FMOVQ 320(R10), F11
-	WORD $0x6e30dd78 // fmul v24.4s, v11.4s, v16.4s
-	WORD $0x4e26d484 // fadd v4.4s, v4.4s, v6.4s
-	WORD $0x4e38d484 // fadd v4.4s, v4.4s, v24.4s
-	WORD $0x6e39dce7 // fmul v7.4s, v7.4s, v25.4s
-	WORD $0x6e2fdd6b // fmul v11.4s, v11.4s, v15.4s
-	FMOVQ 288(R10), F6
-	WORD $0x6e30dcc6 // fmul v6.4s, v6.4s, v16.4s
-	WORD $0x4e2bd4e7 // fadd v7.4s, v7.4s, v11.4s
-	WORD $0x4e26d4e7 // fadd v7.4s, v7.4s, v6.4s
-	WORD $0x4ea2d508 // fsub v8.4s, v8.4s, v2.4s
-	WORD $0x4ea4d7bd // fsub v29.4s, v29.4s, v4.4s
-	WORD $0x4ea7d6d6 // fsub v22.4s, v22.4s, v7.4s
+	FMOVQ 288(R10), F9
+	WORD $0x6e36dd29 // fmul v9.4s, v9.4s, v22.4s
+	WORD $0x4e2dd58c // fadd v12.4s, v12.4s, v13.4s
+	WORD $0x4e29d58c // fadd v12.4s, v12.4s, v9.4s
+	FMOVQ 48(R2), F9
+	WORD $0x4ea1d529 // fsub v9.4s, v9.4s, v1.4s
+	FMOVQ 304(R2), F1
+	WORD $0x4ea4d421 // fsub v1.4s, v1.4s, v4.4s
+	FMOVQ 496(R2), F4
+	WORD $0x4eacd484 // fsub v4.4s, v4.4s, v12.4s
 	// Scatter bytes 16 to 31 of joints.MotionA.
-	WORD $0x4edd3902 // zip1 v2.2d, v8.2d, v29.2d
-	WORD $0x4edd7908 // zip2 v8.2d, v8.2d, v29.2d
-	FMOVQ 432(R2), F4
-	WORD $0x4ec43ac6 // zip1 v6.2d, v22.2d, v4.2d
-	WORD $0x4ec47ad6 // zip2 v22.2d, v22.2d, v4.2d
-	WORD $0x4e861844 // uzp1 v4.4s, v2.4s, v6.4s
-	FMOVQ F4, 16(R6)
-	WORD $0x4e865842 // uzp2 v2.4s, v2.4s, v6.4s
-	FMOVQ F2, 16(R7)
-	WORD $0x4e961902 // uzp1 v2.4s, v8.4s, v22.4s
-	FMOVQ F2, 16(R8)
-	WORD $0x4e965908 // uzp2 v8.4s, v8.4s, v22.4s
-	FMOVQ F8, 16(R9)
-	FMOVQ 416(R10), F2
-	WORD $0x6e2cdc42 // fmul v2.4s, v2.4s, v12.4s
+	WORD $0x4ec1392c // zip1 v12.2d, v9.2d, v1.2d
+	WORD $0x4ec17929 // zip2 v9.2d, v9.2d, v1.2d
+	FMOVQ 416(R2), F1
+	WORD $0x4ec1388d // zip1 v13.2d, v4.2d, v1.2d
+	WORD $0x4ec17884 // zip2 v4.2d, v4.2d, v1.2d
+	WORD $0x4e8d1981 // uzp1 v1.4s, v12.4s, v13.4s
+	FMOVQ F1, 16(R6)
+	WORD $0x4e8d598c // uzp2 v12.4s, v12.4s, v13.4s
+	FMOVQ F12, 16(R7)
+	WORD $0x4e841921 // uzp1 v1.4s, v9.4s, v4.4s
+	FMOVQ F1, 16(R8)
+	WORD $0x4e845929 // uzp2 v9.4s, v9.4s, v4.4s
+	FMOVQ F9, 16(R9)
+	FMOVQ 416(R10), F1
+	WORD $0x6e30dc21 // fmul v1.4s, v1.4s, v16.4s
 	FMOVQ 448(R10), F4
-	WORD $0x6e34dc84 // fmul v4.4s, v4.4s, v20.4s
-	FMOVQ 480(R10), F6
-	WORD $0x6e23dcc6 // fmul v6.4s, v6.4s, v3.4s
-	FMOVQ 496(R2), F3
-	WORD $0x4e22d463 // fadd v3.4s, v3.4s, v2.4s
-	FMOVQ 480(R2), F2
-	WORD $0x4e24d442 // fadd v2.4s, v2.4s, v4.4s
-	FMOVQ 464(R2), F4
-	WORD $0x4e26d484 // fadd v4.4s, v4.4s, v6.4s
+	WORD $0x6e3cdc84 // fmul v4.4s, v4.4s, v28.4s
+	FMOVQ 480(R10), F9
+	WORD $0x6e25dd29 // fmul v9.4s, v9.4s, v5.4s
+	FMOVQ 480(R2), F5
+	WORD $0x4e21d4a5 // fadd v5.4s, v5.4s, v1.4s
+	FMOVQ 464(R2), F1
+	WORD $0x4e24d421 // fadd v1.4s, v1.4s, v4.4s
+	FMOVQ 448(R2), F4
+	WORD $0x4e29d484 // fadd v4.4s, v4.4s, v9.4s
 	// Scatter bytes 0 to 15 of joints.MotionB.
-	WORD $0x4ec23866 // zip1 v6.2d, v3.2d, v2.2d
-	WORD $0x4ec27863 // zip2 v3.2d, v3.2d, v2.2d
-	FMOVQ 416(R2), F2
-	WORD $0x4ec23887 // zip1 v7.2d, v4.2d, v2.2d
-	WORD $0x4ec27884 // zip2 v4.2d, v4.2d, v2.2d
-	WORD $0x4e8718c2 // uzp1 v2.4s, v6.4s, v7.4s
+	WORD $0x4ec138a9 // zip1 v9.2d, v5.2d, v1.2d
+	WORD $0x4ec178a5 // zip2 v5.2d, v5.2d, v1.2d
+	FMOVQ 400(R2), F1
+	WORD $0x4ec1388c // zip1 v12.2d, v4.2d, v1.2d
+	WORD $0x4ec17884 // zip2 v4.2d, v4.2d, v1.2d
+	WORD $0x4e8c1921 // uzp1 v1.4s, v9.4s, v12.4s
 	ADD R5, R10, R0
 	ADD $64, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ F2, 0(R6)
-	WORD $0x4e8758c6 // uzp2 v6.4s, v6.4s, v7.4s
-	FMOVQ F6, 0(R7)
-	WORD $0x4e841862 // uzp1 v2.4s, v3.4s, v4.4s
-	FMOVQ F2, 0(R8)
-	WORD $0x4e845863 // uzp2 v3.4s, v3.4s, v4.4s
-	FMOVQ F3, 0(R9)
-	FMOVQ 512(R10), F2
-	WORD $0x6e29dc42 // fmul v2.4s, v2.4s, v9.4s
-	FMOVQ 672(R10), F3
-	WORD $0x6e33dc64 // fmul v4.4s, v3.4s, v19.4s
-	FMOVQ 640(R10), F6
-	WORD $0x6e20dcc7 // fmul v7.4s, v6.4s, v0.4s
-	WORD $0x4e24d442 // fadd v2.4s, v2.4s, v4.4s
-	WORD $0x4e27d442 // fadd v2.4s, v2.4s, v7.4s
-	WORD $0x6e29dc63 // fmul v3.4s, v3.4s, v9.4s
-	ADD $4768, R10, R0
-	PRFM (R0), PLDL1KEEP
-	FMOVQ 544(R10), F4
+	FMOVQ F1, 0(R6)
+	WORD $0x4e8c5929 // uzp2 v9.4s, v9.4s, v12.4s
+	FMOVQ F9, 0(R7)
+	WORD $0x4e8418a1 // uzp1 v1.4s, v5.4s, v4.4s
+	FMOVQ F1, 0(R8)
+	WORD $0x4e8458a5 // uzp2 v5.4s, v5.4s, v4.4s
+	FMOVQ F5, 0(R9)
+	FMOVQ 512(R10), F1
+	WORD $0x6e33dc21 // fmul v1.4s, v1.4s, v19.4s
+	FMOVQ 672(R10), F4
+	WORD $0x6e3bdc85 // fmul v5.4s, v4.4s, v27.4s
+	FMOVQ 640(R10), F9
+	WORD $0x6e20dd2c // fmul v12.4s, v9.4s, v0.4s
+	WORD $0x4e25d421 // fadd v1.4s, v1.4s, v5.4s
+	WORD $0x4e2cd421 // fadd v1.4s, v1.4s, v12.4s
 	WORD $0x6e33dc84 // fmul v4.4s, v4.4s, v19.4s
-	FMOVQ 608(R10), F7
-	WORD $0x6e20dce8 // fmul v8.4s, v7.4s, v0.4s
-	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
-	WORD $0x4e28d463 // fadd v3.4s, v3.4s, v8.4s
-	WORD $0x6e29dcc6 // fmul v6.4s, v6.4s, v9.4s
-	WORD $0x6e33dce7 // fmul v7.4s, v7.4s, v19.4s
-	FMOVQ 576(R10), F4
-	WORD $0x6e20dc84 // fmul v4.4s, v4.4s, v0.4s
-	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
-	WORD $0x4e24d4c6 // fadd v6.4s, v6.4s, v4.4s
-	WORD $0x4e22d652 // fadd v18.4s, v18.4s, v2.4s
-	WORD $0x4e23d7ff // fadd v31.4s, v31.4s, v3.4s
-	WORD $0x4e26d79c // fadd v28.4s, v28.4s, v6.4s
-	// Scatter bytes 16 to 31 of joints.MotionB.
-	WORD $0x4edf3a40 // zip1 v0.2d, v18.2d, v31.2d
-	WORD $0x4edf7a52 // zip2 v18.2d, v18.2d, v31.2d
-	FMOVQ 448(R2), F2
-	WORD $0x4ec23b83 // zip1 v3.2d, v28.2d, v2.2d
-	WORD $0x4ec27b9c // zip2 v28.2d, v28.2d, v2.2d
-	WORD $0x4e831802 // uzp1 v2.4s, v0.4s, v3.4s
-	FMOVQ F2, 16(R6)
-	WORD $0x4e835800 // uzp2 v0.4s, v0.4s, v3.4s
-	FMOVQ F0, 16(R7)
-	WORD $0x4e9c1a40 // uzp1 v0.4s, v18.4s, v28.4s
-	FMOVQ F0, 16(R8)
-	WORD $0x4e9c5a52 // uzp2 v18.4s, v18.4s, v28.4s
-	FMOVQ F18, 16(R9)
-	WORD $0x6e2edc20 // fmul v0.4s, v1.4s, v14.4s
-	FMOVQ F0, 992(R10) // joints.Applied.Force.X
-	WORD $0x6e2eddad // fmul v13.4s, v13.4s, v14.4s
-	WORD $0x6e2edca5 // fmul v5.4s, v5.4s, v14.4s
-	WORD $0x6e2ede31 // fmul v17.4s, v17.4s, v14.4s
-	WORD $0x6e2edd4a // fmul v10.4s, v10.4s, v14.4s
-	WORD $0x6e35dc20 // fmul v0.4s, v1.4s, v21.4s
-	FMOVQ F0, 1024(R10) // joints.Applied.Force.Y
-	WORD $0x6e35def7 // fmul v23.4s, v23.4s, v21.4s
-	WORD $0x6e35df5a // fmul v26.4s, v26.4s, v21.4s
-	FMOVQ 256(R2), F0
-	WORD $0x6e35dc00 // fmul v0.4s, v0.4s, v21.4s
-	FMOVQ 592(R2), F2
-	WORD $0x6e35dc42 // fmul v2.4s, v2.4s, v21.4s
-	WORD $0x4e3ad4a5 // fadd v5.4s, v5.4s, v26.4s
-	ADD $4800, R10, R0
+	FMOVQ 544(R10), F5
+	WORD $0x6e3bdca5 // fmul v5.4s, v5.4s, v27.4s
+	FMOVQ 608(R10), F12
+	WORD $0x6e20dd8d // fmul v13.4s, v12.4s, v0.4s
+	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
+	WORD $0x4e2dd484 // fadd v4.4s, v4.4s, v13.4s
+	ADD $4960, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e22d54a // fadd v10.4s, v10.4s, v2.4s
-	FMOVQ 1536(R10), F2
-	WORD $0x6e22dc23 // fmul v3.4s, v1.4s, v2.4s
-	FMOVQ F3, 1056(R10) // joints.Applied.Force.Z
-	FMOVQ 576(R2), F3
-	WORD $0x6e22dc63 // fmul v3.4s, v3.4s, v2.4s
-	FMOVQ 560(R2), F4
-	WORD $0x6e22dc84 // fmul v4.4s, v4.4s, v2.4s
-	FMOVQ 272(R2), F6
-	WORD $0x6e22dcc6 // fmul v6.4s, v6.4s, v2.4s
-	WORD $0x6e22dfde // fmul v30.4s, v30.4s, v2.4s
-	WORD $0x4e23d6f7 // fadd v23.4s, v23.4s, v3.4s
-	WORD $0x4e24d5ad // fadd v13.4s, v13.4s, v4.4s
-	WORD $0x4e26d400 // fadd v0.4s, v0.4s, v6.4s
-	WORD $0x4e3ed631 // fadd v17.4s, v17.4s, v30.4s
-	FMOVQ 1568(R10), F2
-	WORD $0x6e22dc22 // fmul v2.4s, v1.4s, v2.4s
-	WORD $0x4e22d6f7 // fadd v23.4s, v23.4s, v2.4s
-	FMOVQ F23, 1088(R10) // joints.Applied.TorqueA.X
-	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
-	FMOVQ F0, 1184(R10) // joints.Applied.TorqueB.X
-	FMOVQ 1600(R10), F0
-	WORD $0x6e20dc20 // fmul v0.4s, v1.4s, v0.4s
-	WORD $0x4e20d5ad // fadd v13.4s, v13.4s, v0.4s
-	FMOVQ F13, 1120(R10) // joints.Applied.TorqueA.Y
+	WORD $0x6e33dd29 // fmul v9.4s, v9.4s, v19.4s
+	WORD $0x6e3bdd8c // fmul v12.4s, v12.4s, v27.4s
+	FMOVQ 576(R10), F5
+	WORD $0x6e20dca5 // fmul v5.4s, v5.4s, v0.4s
+	WORD $0x4e2cd529 // fadd v9.4s, v9.4s, v12.4s
+	WORD $0x4e25d529 // fadd v9.4s, v9.4s, v5.4s
+	FMOVQ 144(R2), F0
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	FMOVQ 384(R2), F1
+	WORD $0x4e24d421 // fadd v1.4s, v1.4s, v4.4s
+	FMOVQ 32(R2), F4
+	WORD $0x4e29d484 // fadd v4.4s, v4.4s, v9.4s
+	// Scatter bytes 16 to 31 of joints.MotionB.
+	WORD $0x4ec13805 // zip1 v5.2d, v0.2d, v1.2d
+	WORD $0x4ec17800 // zip2 v0.2d, v0.2d, v1.2d
+	FMOVQ 432(R2), F1
+	WORD $0x4ec13889 // zip1 v9.2d, v4.2d, v1.2d
+	WORD $0x4ec17884 // zip2 v4.2d, v4.2d, v1.2d
+	WORD $0x4e8918a1 // uzp1 v1.4s, v5.4s, v9.4s
+	FMOVQ F1, 16(R6)
+	WORD $0x4e8958a5 // uzp2 v5.4s, v5.4s, v9.4s
+	FMOVQ F5, 16(R7)
+	WORD $0x4e841801 // uzp1 v1.4s, v0.4s, v4.4s
+	FMOVQ F1, 16(R8)
+	WORD $0x4e845800 // uzp2 v0.4s, v0.4s, v4.4s
+	FMOVQ F0, 16(R9)
+	WORD $0x6e32dde0 // fmul v0.4s, v15.4s, v18.4s
+	FMOVQ F0, 1088(R10) // joints.Applied.Force.X
+	WORD $0x6e32de31 // fmul v17.4s, v17.4s, v18.4s
+	WORD $0x6e32dc63 // fmul v3.4s, v3.4s, v18.4s
+	WORD $0x6e32df18 // fmul v24.4s, v24.4s, v18.4s
+	WORD $0x6e32dcc6 // fmul v6.4s, v6.4s, v18.4s
+	WORD $0x6e34dde0 // fmul v0.4s, v15.4s, v20.4s
+	FMOVQ F0, 1120(R10) // joints.Applied.Force.Y
+	WORD $0x6e34dce7 // fmul v7.4s, v7.4s, v20.4s
+	WORD $0x6e34dd08 // fmul v8.4s, v8.4s, v20.4s
+	FMOVQ 256(R2), F0
+	WORD $0x6e34dc00 // fmul v0.4s, v0.4s, v20.4s
+	WORD $0x6e34dd4a // fmul v10.4s, v10.4s, v20.4s
+	WORD $0x4e28d463 // fadd v3.4s, v3.4s, v8.4s
+	WORD $0x4e2ad4c6 // fadd v6.4s, v6.4s, v10.4s
+	FMOVQ 1632(R10), F1
+	WORD $0x6e21dde4 // fmul v4.4s, v15.4s, v1.4s
+	ADD $4992, R10, R0
+	PRFM (R0), PLDL1KEEP
+	FMOVQ F4, 1152(R10) // joints.Applied.Force.Z
+	WORD $0x6e21dc42 // fmul v2.4s, v2.4s, v1.4s
+	WORD $0x6e21dd6b // fmul v11.4s, v11.4s, v1.4s
+	FMOVQ 272(R2), F4
+	WORD $0x6e21dc84 // fmul v4.4s, v4.4s, v1.4s
+	WORD $0x6e21df39 // fmul v25.4s, v25.4s, v1.4s
+	WORD $0x4e22d4e7 // fadd v7.4s, v7.4s, v2.4s
+	WORD $0x4e2bd631 // fadd v17.4s, v17.4s, v11.4s
+	WORD $0x4e24d400 // fadd v0.4s, v0.4s, v4.4s
+	WORD $0x4e39d718 // fadd v24.4s, v24.4s, v25.4s
+	FMOVQ 1664(R10), F1
+	WORD $0x6e21dde1 // fmul v1.4s, v15.4s, v1.4s
+	WORD $0x4e21d4e7 // fadd v7.4s, v7.4s, v1.4s
+	FMOVQ F7, 1184(R10) // joints.Applied.TorqueA.X
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 1280(R10) // joints.Applied.TorqueB.X
+	FMOVQ 1696(R10), F0
+	WORD $0x6e20dde0 // fmul v0.4s, v15.4s, v0.4s
 	WORD $0x4e20d631 // fadd v17.4s, v17.4s, v0.4s
-	FMOVQ F17, 1216(R10) // joints.Applied.TorqueB.Y
-	FMOVQ 1632(R10), F0
-	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
-	WORD $0x4e21d4a5 // fadd v5.4s, v5.4s, v1.4s
-	FMOVQ F5, 1152(R10) // joints.Applied.TorqueA.Z
-	WORD $0x4e21d54a // fadd v10.4s, v10.4s, v1.4s
-	FMOVQ F10, 1248(R10) // joints.Applied.TorqueB.Z
+	FMOVQ F17, 1216(R10) // joints.Applied.TorqueA.Y
+	WORD $0x4e20d718 // fadd v24.4s, v24.4s, v0.4s
+	FMOVQ F24, 1312(R10) // joints.Applied.TorqueB.Y
+	FMOVQ 1728(R10), F0
+	WORD $0x6e20ddef // fmul v15.4s, v15.4s, v0.4s
+	WORD $0x4e2fd463 // fadd v3.4s, v3.4s, v15.4s
+	FMOVQ F3, 1248(R10) // joints.Applied.TorqueA.Z
+	WORD $0x4e2fd4c6 // fadd v6.4s, v6.4s, v15.4s
+	FMOVQ F6, 1344(R10) // joints.Applied.TorqueB.Z
 
 	ADD $16, R10
 	EOR $16, R5
 	CBNZ R5, loop
-	ADD $2848, R10
+	ADD $2944, R10
 	SUB $1, R4
 	CBNZ R4, loop
 
@@ -1895,7 +1956,7 @@ TEXT ·relaxFixedJointsNEON(SB), 0, $464-32
 	MOVD joints_base+0(FP), R10
 
 loop:
-	ADD $2880, R10, R0
+	ADD $2976, R10, R0
 	PRFM (R0), PLDL1KEEP
 	// Gather bytes 48 to 63 of joints.MotionA.
 	ADD R5, R10, R0
@@ -1923,1198 +1984,1245 @@ loop:
 	FMOVQ 112(R3), F6
 	WORD $0x4e25d4c5 // fadd v5.4s, v6.4s, v5.4s
 	WORD $0x6e25dc21 // fmul v1.4s, v1.4s, v5.4s
-	FMOVQ 80(R3), F5
+	FMOVQ 48(R3), F5
 	WORD $0x4e21d4a1 // fadd v1.4s, v5.4s, v1.4s
-	WORD $0x6e21dc63 // fmul v3.4s, v3.4s, v1.4s
-	WORD $0x6e21dc42 // fmul v2.4s, v2.4s, v1.4s
-	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
-	FMOVQ 768(R10), F1
-	WORD $0x6e21dc47 // fmul v7.4s, v2.4s, v1.4s
-	FMOVQ 736(R10), F8
-	WORD $0x6e28dc09 // fmul v9.4s, v0.4s, v8.4s
-	WORD $0x4ea9d4e7 // fsub v7.4s, v7.4s, v9.4s
-	FMOVQ 704(R10), F9
-	WORD $0x6e29dc0a // fmul v10.4s, v0.4s, v9.4s
-	WORD $0x6e21dc6b // fmul v11.4s, v3.4s, v1.4s
-	WORD $0x4eabd54a // fsub v10.4s, v10.4s, v11.4s
-	WORD $0x6e28dc6b // fmul v11.4s, v3.4s, v8.4s
-	WORD $0x6e29dc4c // fmul v12.4s, v2.4s, v9.4s
-	WORD $0x4eacd56b // fsub v11.4s, v11.4s, v12.4s
-	WORD $0x6e2bdc4c // fmul v12.4s, v2.4s, v11.4s
-	WORD $0x6e2adc0d // fmul v13.4s, v0.4s, v10.4s
-	WORD $0x4eadd58c // fsub v12.4s, v12.4s, v13.4s
-	ADD $2944, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x6e27dc0d // fmul v13.4s, v0.4s, v7.4s
-	WORD $0x6e2bdc6e // fmul v14.4s, v3.4s, v11.4s
+	WORD $0x6e21dc67 // fmul v7.4s, v3.4s, v1.4s
+	WORD $0x6e21dc48 // fmul v8.4s, v2.4s, v1.4s
+	WORD $0x6e21dc01 // fmul v1.4s, v0.4s, v1.4s
+	FMOVQ 768(R10), F9
+	WORD $0x6e29dd0a // fmul v10.4s, v8.4s, v9.4s
+	FMOVQ 736(R10), F11
+	WORD $0x6e2bdc2c // fmul v12.4s, v1.4s, v11.4s
+	WORD $0x4eacd54a // fsub v10.4s, v10.4s, v12.4s
+	FMOVQ 704(R10), F12
+	WORD $0x6e2cdc2d // fmul v13.4s, v1.4s, v12.4s
+	WORD $0x6e29dcee // fmul v14.4s, v7.4s, v9.4s
 	WORD $0x4eaed5ad // fsub v13.4s, v13.4s, v14.4s
-	WORD $0x6e2adc6e // fmul v14.4s, v3.4s, v10.4s
-	WORD $0x6e27dc4f // fmul v15.4s, v2.4s, v7.4s
+	WORD $0x6e2bdcee // fmul v14.4s, v7.4s, v11.4s
+	WORD $0x6e2cdd0f // fmul v15.4s, v8.4s, v12.4s
 	WORD $0x4eafd5ce // fsub v14.4s, v14.4s, v15.4s
-	WORD $0x4e2cd4e7 // fadd v7.4s, v7.4s, v12.4s
-	WORD $0x4e2dd54a // fadd v10.4s, v10.4s, v13.4s
-	WORD $0x4e2ed56b // fadd v11.4s, v11.4s, v14.4s
-	WORD $0x6e23dc6c // fmul v12.4s, v3.4s, v3.4s
-	WORD $0x6e22dc4d // fmul v13.4s, v2.4s, v2.4s
-	WORD $0x6e20dc0e // fmul v14.4s, v0.4s, v0.4s
-	WORD $0x4e2dd58c // fadd v12.4s, v12.4s, v13.4s
-	WORD $0x4e2ed58c // fadd v12.4s, v12.4s, v14.4s
-	FMOVQ 16(R3), F13
-	WORD $0x4e2cd5ac // fadd v12.4s, v13.4s, v12.4s
-	FMOVQ 32(R3), F14
-	WORD $0x6e2cfdcc // fdiv v12.4s, v14.4s, v12.4s
-	WORD $0x6e2cdce7 // fmul v7.4s, v7.4s, v12.4s
-	WORD $0x6e2cdd4a // fmul v10.4s, v10.4s, v12.4s
-	WORD $0x6e2cdd6b // fmul v11.4s, v11.4s, v12.4s
+	WORD $0x6e2edd0f // fmul v15.4s, v8.4s, v14.4s
+	WORD $0x6e2ddc30 // fmul v16.4s, v1.4s, v13.4s
+	WORD $0x4eb0d5ef // fsub v15.4s, v15.4s, v16.4s
+	ADD $3040, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e2adc30 // fmul v16.4s, v1.4s, v10.4s
+	WORD $0x6e2edcf1 // fmul v17.4s, v7.4s, v14.4s
+	WORD $0x4eb1d610 // fsub v16.4s, v16.4s, v17.4s
+	WORD $0x6e2ddcf1 // fmul v17.4s, v7.4s, v13.4s
+	WORD $0x6e2add12 // fmul v18.4s, v8.4s, v10.4s
+	WORD $0x4eb2d631 // fsub v17.4s, v17.4s, v18.4s
+	WORD $0x4e2fd54a // fadd v10.4s, v10.4s, v15.4s
+	WORD $0x4e30d5ad // fadd v13.4s, v13.4s, v16.4s
+	WORD $0x4e31d5ce // fadd v14.4s, v14.4s, v17.4s
+	WORD $0x6e27dcef // fmul v15.4s, v7.4s, v7.4s
+	WORD $0x6e28dd10 // fmul v16.4s, v8.4s, v8.4s
+	WORD $0x6e21dc31 // fmul v17.4s, v1.4s, v1.4s
+	WORD $0x4e30d5ef // fadd v15.4s, v15.4s, v16.4s
+	WORD $0x4e31d5ef // fadd v15.4s, v15.4s, v17.4s
+	FMOVQ 32(R3), F16
+	WORD $0x4e2fd60f // fadd v15.4s, v16.4s, v15.4s
+	FMOVQ 64(R3), F17
+	WORD $0x6e2ffe2f // fdiv v15.4s, v17.4s, v15.4s
+	WORD $0x6e2fdd4a // fmul v10.4s, v10.4s, v15.4s
+	WORD $0x6e2fddad // fmul v13.4s, v13.4s, v15.4s
+	WORD $0x6e2fddce // fmul v14.4s, v14.4s, v15.4s
 	// Gather bytes 48 to 63 of joints.MotionB.
 	ADD R5, R10, R0
 	ADD $64, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 48(R6), F12
-	FMOVQ 48(R7), F15
-	WORD $0x4ecf3990 // zip1 v16.2d, v12.2d, v15.2d
-	WORD $0x4ecf798c // zip2 v12.2d, v12.2d, v15.2d
-	FMOVQ 48(R8), F15
-	FMOVQ 48(R9), F17
-	WORD $0x4ed139f2 // zip1 v18.2d, v15.2d, v17.2d
-	WORD $0x4ed179ef // zip2 v15.2d, v15.2d, v17.2d
-	WORD $0x4e921a11 // uzp1 v17.4s, v16.4s, v18.4s
-	WORD $0x4e925a10 // uzp2 v16.4s, v16.4s, v18.4s
-	WORD $0x4e8f198c // uzp1 v12.4s, v12.4s, v15.4s
-	WORD $0x6e31de2f // fmul v15.4s, v17.4s, v17.4s
-	WORD $0x6e30de12 // fmul v18.4s, v16.4s, v16.4s
-	WORD $0x6e2cdd93 // fmul v19.4s, v12.4s, v12.4s
-	WORD $0x4e32d5ef // fadd v15.4s, v15.4s, v18.4s
-	WORD $0x4e33d5ef // fadd v15.4s, v15.4s, v19.4s
-	ADD $3008, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x6e24dde4 // fmul v4.4s, v15.4s, v4.4s
-	WORD $0x4e24d4c6 // fadd v6.4s, v6.4s, v4.4s
-	WORD $0x6e26ddef // fmul v15.4s, v15.4s, v6.4s
-	WORD $0x4e2fd4a5 // fadd v5.4s, v5.4s, v15.4s
-	WORD $0x6e25de31 // fmul v17.4s, v17.4s, v5.4s
-	WORD $0x6e25de10 // fmul v16.4s, v16.4s, v5.4s
-	WORD $0x6e25dd8c // fmul v12.4s, v12.4s, v5.4s
-	FMOVQ 864(R10), F4
-	WORD $0x6e24de05 // fmul v5.4s, v16.4s, v4.4s
-	FMOVQ 832(R10), F6
-	WORD $0x6e26dd8f // fmul v15.4s, v12.4s, v6.4s
-	WORD $0x4eafd4a5 // fsub v5.4s, v5.4s, v15.4s
-	FMOVQ 800(R10), F15
-	WORD $0x6e2fdd92 // fmul v18.4s, v12.4s, v15.4s
-	WORD $0x6e24de33 // fmul v19.4s, v17.4s, v4.4s
-	WORD $0x4eb3d652 // fsub v18.4s, v18.4s, v19.4s
-	WORD $0x6e26de33 // fmul v19.4s, v17.4s, v6.4s
-	WORD $0x6e2fde14 // fmul v20.4s, v16.4s, v15.4s
-	WORD $0x4eb4d673 // fsub v19.4s, v19.4s, v20.4s
-	WORD $0x6e33de14 // fmul v20.4s, v16.4s, v19.4s
-	WORD $0x6e32dd95 // fmul v21.4s, v12.4s, v18.4s
-	WORD $0x4eb5d694 // fsub v20.4s, v20.4s, v21.4s
-	WORD $0x6e25dd95 // fmul v21.4s, v12.4s, v5.4s
-	WORD $0x6e33de36 // fmul v22.4s, v17.4s, v19.4s
-	WORD $0x4eb6d6b5 // fsub v21.4s, v21.4s, v22.4s
-	WORD $0x6e32de36 // fmul v22.4s, v17.4s, v18.4s
-	WORD $0x6e25de17 // fmul v23.4s, v16.4s, v5.4s
-	WORD $0x4eb7d6d6 // fsub v22.4s, v22.4s, v23.4s
-	ADD $3072, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x4e34d4a5 // fadd v5.4s, v5.4s, v20.4s
+	FMOVQ 48(R6), F15
+	FMOVQ 48(R7), F18
+	WORD $0x4ed239f3 // zip1 v19.2d, v15.2d, v18.2d
+	WORD $0x4ed279ef // zip2 v15.2d, v15.2d, v18.2d
+	FMOVQ 48(R8), F18
+	FMOVQ 48(R9), F20
+	WORD $0x4ed43a55 // zip1 v21.2d, v18.2d, v20.2d
+	WORD $0x4ed47a52 // zip2 v18.2d, v18.2d, v20.2d
+	WORD $0x4e951a74 // uzp1 v20.4s, v19.4s, v21.4s
+	WORD $0x4e955a73 // uzp2 v19.4s, v19.4s, v21.4s
+	WORD $0x4e9219ef // uzp1 v15.4s, v15.4s, v18.4s
+	WORD $0x6e34de92 // fmul v18.4s, v20.4s, v20.4s
+	WORD $0x6e33de75 // fmul v21.4s, v19.4s, v19.4s
+	WORD $0x6e2fddf6 // fmul v22.4s, v15.4s, v15.4s
 	WORD $0x4e35d652 // fadd v18.4s, v18.4s, v21.4s
-	WORD $0x4e36d673 // fadd v19.4s, v19.4s, v22.4s
-	WORD $0x6e31de34 // fmul v20.4s, v17.4s, v17.4s
-	WORD $0x6e30de15 // fmul v21.4s, v16.4s, v16.4s
-	WORD $0x6e2cdd96 // fmul v22.4s, v12.4s, v12.4s
-	WORD $0x4e35d694 // fadd v20.4s, v20.4s, v21.4s
-	WORD $0x4e36d694 // fadd v20.4s, v20.4s, v22.4s
-	WORD $0x4e34d5b4 // fadd v20.4s, v13.4s, v20.4s
-	WORD $0x6e34fdce // fdiv v14.4s, v14.4s, v20.4s
-	WORD $0x6e2edca5 // fmul v5.4s, v5.4s, v14.4s
-	WORD $0x6e2ede52 // fmul v18.4s, v18.4s, v14.4s
-	WORD $0x6e2ede73 // fmul v19.4s, v19.4s, v14.4s
-	WORD $0x4e27d529 // fadd v9.4s, v9.4s, v7.4s
-	FMOVQ F9, 704(R10) // joints.ArmA.X
-	WORD $0x4e2ad508 // fadd v8.4s, v8.4s, v10.4s
-	FMOVQ F8, 736(R10) // joints.ArmA.Y
-	WORD $0x4e2bd421 // fadd v1.4s, v1.4s, v11.4s
-	FMOVQ F1, 768(R10) // joints.ArmA.Z
-	WORD $0x4e25d5ef // fadd v15.4s, v15.4s, v5.4s
-	FMOVQ F15, 800(R10) // joints.ArmB.X
-	WORD $0x4e32d4c6 // fadd v6.4s, v6.4s, v18.4s
-	FMOVQ F6, 832(R10) // joints.ArmB.Y
-	WORD $0x4e33d484 // fadd v4.4s, v4.4s, v19.4s
-	FMOVQ F4, 864(R10) // joints.ArmB.Z
-	ADD $3136, R10, R0
+	WORD $0x4e36d652 // fadd v18.4s, v18.4s, v22.4s
+	WORD $0x6e24de44 // fmul v4.4s, v18.4s, v4.4s
+	ADD $3104, R10, R0
 	PRFM (R0), PLDL1KEEP
+	WORD $0x4e24d4c6 // fadd v6.4s, v6.4s, v4.4s
+	WORD $0x6e26de52 // fmul v18.4s, v18.4s, v6.4s
+	WORD $0x4e32d4b2 // fadd v18.4s, v5.4s, v18.4s
+	WORD $0x6e32de84 // fmul v4.4s, v20.4s, v18.4s
+	WORD $0x6e32de66 // fmul v6.4s, v19.4s, v18.4s
+	WORD $0x6e32ddf2 // fmul v18.4s, v15.4s, v18.4s
+	FMOVQ 864(R10), F21
+	WORD $0x6e35dcd6 // fmul v22.4s, v6.4s, v21.4s
+	FMOVQ 832(R10), F23
+	WORD $0x6e37de58 // fmul v24.4s, v18.4s, v23.4s
+	WORD $0x4eb8d6d6 // fsub v22.4s, v22.4s, v24.4s
+	FMOVQ 800(R10), F24
+	WORD $0x6e38de59 // fmul v25.4s, v18.4s, v24.4s
+	WORD $0x6e35dc9a // fmul v26.4s, v4.4s, v21.4s
+	WORD $0x4ebad739 // fsub v25.4s, v25.4s, v26.4s
+	WORD $0x6e37dc9a // fmul v26.4s, v4.4s, v23.4s
+	WORD $0x6e38dcdb // fmul v27.4s, v6.4s, v24.4s
+	WORD $0x4ebbd75a // fsub v26.4s, v26.4s, v27.4s
+	WORD $0x6e3adcdb // fmul v27.4s, v6.4s, v26.4s
+	WORD $0x6e39de5c // fmul v28.4s, v18.4s, v25.4s
+	WORD $0x4ebcd77b // fsub v27.4s, v27.4s, v28.4s
+	WORD $0x6e36de5c // fmul v28.4s, v18.4s, v22.4s
+	WORD $0x6e3adc9d // fmul v29.4s, v4.4s, v26.4s
+	WORD $0x4ebdd79c // fsub v28.4s, v28.4s, v29.4s
+	WORD $0x6e39dc9d // fmul v29.4s, v4.4s, v25.4s
+	WORD $0x6e36dcde // fmul v30.4s, v6.4s, v22.4s
+	WORD $0x4ebed7bd // fsub v29.4s, v29.4s, v30.4s
+	WORD $0x4e3bd6d6 // fadd v22.4s, v22.4s, v27.4s
+	WORD $0x4e3cd739 // fadd v25.4s, v25.4s, v28.4s
+	ADD $3168, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4e3dd75a // fadd v26.4s, v26.4s, v29.4s
+	WORD $0x6e24dc9b // fmul v27.4s, v4.4s, v4.4s
+	WORD $0x6e26dcdc // fmul v28.4s, v6.4s, v6.4s
+	WORD $0x6e32de5d // fmul v29.4s, v18.4s, v18.4s
+	WORD $0x4e3cd77b // fadd v27.4s, v27.4s, v28.4s
+	WORD $0x4e3dd77b // fadd v27.4s, v27.4s, v29.4s
+	WORD $0x4e3bd61b // fadd v27.4s, v16.4s, v27.4s
+	WORD $0x6e3bfe31 // fdiv v17.4s, v17.4s, v27.4s
+	WORD $0x6e31ded6 // fmul v22.4s, v22.4s, v17.4s
+	WORD $0x6e31df39 // fmul v25.4s, v25.4s, v17.4s
+	WORD $0x6e31df5a // fmul v26.4s, v26.4s, v17.4s
+	WORD $0x4e2ad58c // fadd v12.4s, v12.4s, v10.4s
+	FMOVQ F12, 704(R10) // joints.ArmA.X
+	WORD $0x4e2dd56b // fadd v11.4s, v11.4s, v13.4s
+	FMOVQ F11, 736(R10) // joints.ArmA.Y
+	WORD $0x4e2ed529 // fadd v9.4s, v9.4s, v14.4s
+	FMOVQ F9, 768(R10) // joints.ArmA.Z
+	WORD $0x4e36d718 // fadd v24.4s, v24.4s, v22.4s
+	FMOVQ F24, 800(R10) // joints.ArmB.X
+	WORD $0x4e39d6f7 // fadd v23.4s, v23.4s, v25.4s
+	FMOVQ F23, 832(R10) // joints.ArmB.Y
+	WORD $0x4e3ad6b5 // fadd v21.4s, v21.4s, v26.4s
+	FMOVQ F21, 864(R10) // joints.ArmB.Z
 	// Gather bytes 32 to 47 of joints.MotionB.
-	FMOVQ 32(R6), F14
-	FMOVQ 32(R7), F20
-	WORD $0x4ed439d5 // zip1 v21.2d, v14.2d, v20.2d
-	WORD $0x4ed479ce // zip2 v14.2d, v14.2d, v20.2d
-	FMOVQ 32(R8), F20
-	FMOVQ 32(R9), F22
-	WORD $0x4ed63a97 // zip1 v23.2d, v20.2d, v22.2d
-	WORD $0x4ed67a94 // zip2 v20.2d, v20.2d, v22.2d
-	WORD $0x4e971ab6 // uzp1 v22.4s, v21.4s, v23.4s
-	WORD $0x4e975ab5 // uzp2 v21.4s, v21.4s, v23.4s
-	WORD $0x4e9419ce // uzp1 v14.4s, v14.4s, v20.4s
-	WORD $0x4e25d6d6 // fadd v22.4s, v22.4s, v5.4s
-	WORD $0x4e32d6b5 // fadd v21.4s, v21.4s, v18.4s
-	WORD $0x4e33d5ce // fadd v14.4s, v14.4s, v19.4s
+	FMOVQ 32(R6), F17
+	FMOVQ 32(R7), F27
+	WORD $0x4edb3a3c // zip1 v28.2d, v17.2d, v27.2d
+	WORD $0x4edb7a31 // zip2 v17.2d, v17.2d, v27.2d
+	FMOVQ 32(R8), F27
+	FMOVQ 32(R9), F29
+	WORD $0x4edd3b7e // zip1 v30.2d, v27.2d, v29.2d
+	WORD $0x4edd7b7b // zip2 v27.2d, v27.2d, v29.2d
+	WORD $0x4e9e1b9d // uzp1 v29.4s, v28.4s, v30.4s
+	WORD $0x4e9e5b9c // uzp2 v28.4s, v28.4s, v30.4s
+	WORD $0x4e9b1a31 // uzp1 v17.4s, v17.4s, v27.4s
+	WORD $0x4e36d7bd // fadd v29.4s, v29.4s, v22.4s
+	WORD $0x4e39d79c // fadd v28.4s, v28.4s, v25.4s
+	ADD $3232, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4e3ad631 // fadd v17.4s, v17.4s, v26.4s
 	// Gather bytes 32 to 47 of joints.MotionA.
 	ADD R5, R10, R0
 	ADD $0, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 32(R6), F5
-	FMOVQ 32(R7), F18
-	WORD $0x4ed238b3 // zip1 v19.2d, v5.2d, v18.2d
-	WORD $0x4ed278a5 // zip2 v5.2d, v5.2d, v18.2d
-	FMOVQ 32(R8), F18
-	FMOVQ 32(R9), F20
-	WORD $0x4ed43a57 // zip1 v23.2d, v18.2d, v20.2d
-	WORD $0x4ed47a52 // zip2 v18.2d, v18.2d, v20.2d
-	WORD $0x4e971a74 // uzp1 v20.4s, v19.4s, v23.4s
-	WORD $0x4e975a73 // uzp2 v19.4s, v19.4s, v23.4s
-	WORD $0x4e9218a5 // uzp1 v5.4s, v5.4s, v18.4s
-	WORD $0x4e27d694 // fadd v20.4s, v20.4s, v7.4s
-	WORD $0x4e2ad673 // fadd v19.4s, v19.4s, v10.4s
-	WORD $0x4e2bd4a5 // fadd v5.4s, v5.4s, v11.4s
-	WORD $0x4eb4d6d6 // fsub v22.4s, v22.4s, v20.4s
-	WORD $0x4eb3d6b5 // fsub v21.4s, v21.4s, v19.4s
-	WORD $0x4ea5d5ce // fsub v14.4s, v14.4s, v5.4s
-	FMOVQ 896(R10), F5
-	WORD $0x4e36d4a5 // fadd v5.4s, v5.4s, v22.4s
-	FMOVQ F5, 896(R10) // joints.Gap.X
-	FMOVQ 928(R10), F5
-	WORD $0x4e35d4a5 // fadd v5.4s, v5.4s, v21.4s
-	FMOVQ F5, 928(R10) // joints.Gap.Y
-	FMOVQ 960(R10), F5
-	WORD $0x4e2ed4a5 // fadd v5.4s, v5.4s, v14.4s
-	FMOVQ F5, 960(R10) // joints.Gap.Z
-	FMOVQ 1792(R10), F5
-	WORD $0x6e25dc67 // fmul v7.4s, v3.4s, v5.4s
-	WORD $0x6e25dc4a // fmul v10.4s, v2.4s, v5.4s
-	WORD $0x6e25dc0b // fmul v11.4s, v0.4s, v5.4s
-	FMOVQ 1696(R10), F14
-	WORD $0x4e27d5c7 // fadd v7.4s, v14.4s, v7.4s
-	FMOVQ 1728(R10), F18
-	WORD $0x4e2ad64a // fadd v10.4s, v18.4s, v10.4s
-	FMOVQ 1760(R10), F19
-	WORD $0x4e2bd66b // fadd v11.4s, v19.4s, v11.4s
-	WORD $0x6e33dc54 // fmul v20.4s, v2.4s, v19.4s
-	WORD $0x6e32dc15 // fmul v21.4s, v0.4s, v18.4s
-	ADD $3200, R10, R0
+	FMOVQ 32(R6), F22
+	FMOVQ 32(R7), F25
+	WORD $0x4ed93ada // zip1 v26.2d, v22.2d, v25.2d
+	WORD $0x4ed97ad6 // zip2 v22.2d, v22.2d, v25.2d
+	FMOVQ 32(R8), F25
+	FMOVQ 32(R9), F27
+	WORD $0x4edb3b3e // zip1 v30.2d, v25.2d, v27.2d
+	WORD $0x4edb7b39 // zip2 v25.2d, v25.2d, v27.2d
+	WORD $0x4e9e1b5b // uzp1 v27.4s, v26.4s, v30.4s
+	WORD $0x4e9e5b5a // uzp2 v26.4s, v26.4s, v30.4s
+	WORD $0x4e991ad6 // uzp1 v22.4s, v22.4s, v25.4s
+	WORD $0x4e2ad77b // fadd v27.4s, v27.4s, v10.4s
+	WORD $0x4e2dd75a // fadd v26.4s, v26.4s, v13.4s
+	WORD $0x4e2ed6d6 // fadd v22.4s, v22.4s, v14.4s
+	WORD $0x4ebbd7bd // fsub v29.4s, v29.4s, v27.4s
+	WORD $0x4ebad79c // fsub v28.4s, v28.4s, v26.4s
+	WORD $0x4eb6d631 // fsub v17.4s, v17.4s, v22.4s
+	FMOVQ 896(R10), F10
+	WORD $0x4e3dd54a // fadd v10.4s, v10.4s, v29.4s
+	FMOVQ F10, 896(R10) // joints.Gap.X
+	FMOVQ 928(R10), F10
+	WORD $0x4e3cd54a // fadd v10.4s, v10.4s, v28.4s
+	FMOVQ F10, 928(R10) // joints.Gap.Y
+	FMOVQ 960(R10), F10
+	WORD $0x4e31d54a // fadd v10.4s, v10.4s, v17.4s
+	FMOVQ F10, 960(R10) // joints.Gap.Z
+	WORD $0x6e35de6a // fmul v10.4s, v19.4s, v21.4s
+	WORD $0x6e37dded // fmul v13.4s, v15.4s, v23.4s
+	WORD $0x4eadd54a // fsub v10.4s, v10.4s, v13.4s
+	WORD $0x6e38dded // fmul v13.4s, v15.4s, v24.4s
+	WORD $0x6e35de8e // fmul v14.4s, v20.4s, v21.4s
+	WORD $0x4eaed5ad // fsub v13.4s, v13.4s, v14.4s
+	WORD $0x6e37de8e // fmul v14.4s, v20.4s, v23.4s
+	WORD $0x6e38de71 // fmul v17.4s, v19.4s, v24.4s
+	WORD $0x4eb1d5ce // fsub v14.4s, v14.4s, v17.4s
+	WORD $0x6e2ede71 // fmul v17.4s, v19.4s, v14.4s
+	WORD $0x6e2dddf6 // fmul v22.4s, v15.4s, v13.4s
+	ADD $3296, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4eb5d694 // fsub v20.4s, v20.4s, v21.4s
-	WORD $0x6e2edc15 // fmul v21.4s, v0.4s, v14.4s
-	WORD $0x6e33dc76 // fmul v22.4s, v3.4s, v19.4s
-	WORD $0x4eb6d6b5 // fsub v21.4s, v21.4s, v22.4s
-	WORD $0x6e32dc76 // fmul v22.4s, v3.4s, v18.4s
-	WORD $0x6e2edc57 // fmul v23.4s, v2.4s, v14.4s
-	WORD $0x4eb7d6d6 // fsub v22.4s, v22.4s, v23.4s
-	WORD $0x4e34d4e7 // fadd v7.4s, v7.4s, v20.4s
-	WORD $0x4e35d54a // fadd v10.4s, v10.4s, v21.4s
-	WORD $0x4e36d56b // fadd v11.4s, v11.4s, v22.4s
-	WORD $0x6e2edc63 // fmul v3.4s, v3.4s, v14.4s
-	WORD $0x6e32dc42 // fmul v2.4s, v2.4s, v18.4s
-	WORD $0x6e33dc00 // fmul v0.4s, v0.4s, v19.4s
-	WORD $0x4e22d463 // fadd v3.4s, v3.4s, v2.4s
-	WORD $0x4e20d463 // fadd v3.4s, v3.4s, v0.4s
-	WORD $0x4ea3d4a5 // fsub v5.4s, v5.4s, v3.4s
-	WORD $0x6e27dce0 // fmul v0.4s, v7.4s, v7.4s
-	WORD $0x6e2add42 // fmul v2.4s, v10.4s, v10.4s
-	WORD $0x6e2bdd63 // fmul v3.4s, v11.4s, v11.4s
-	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
-	WORD $0x4e23d400 // fadd v0.4s, v0.4s, v3.4s
-	WORD $0x6e25dca2 // fmul v2.4s, v5.4s, v5.4s
-	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
-	WORD $0x6ea1f800 // fsqrt v0.4s, v0.4s
-	WORD $0x6e20fda0 // fdiv v0.4s, v13.4s, v0.4s
-	ADD $3264, R10, R0
+	WORD $0x4eb6d631 // fsub v17.4s, v17.4s, v22.4s
+	WORD $0x6e2addef // fmul v15.4s, v15.4s, v10.4s
+	WORD $0x6e2ede8e // fmul v14.4s, v20.4s, v14.4s
+	WORD $0x4eaed5ef // fsub v15.4s, v15.4s, v14.4s
+	WORD $0x6e2dde94 // fmul v20.4s, v20.4s, v13.4s
+	WORD $0x6e2ade73 // fmul v19.4s, v19.4s, v10.4s
+	WORD $0x4eb3d694 // fsub v20.4s, v20.4s, v19.4s
+	WORD $0x6e29dc4a // fmul v10.4s, v2.4s, v9.4s
+	WORD $0x6e2bdc0d // fmul v13.4s, v0.4s, v11.4s
+	WORD $0x4eadd54a // fsub v10.4s, v10.4s, v13.4s
+	WORD $0x6e2cdc0d // fmul v13.4s, v0.4s, v12.4s
+	WORD $0x6e29dc6e // fmul v14.4s, v3.4s, v9.4s
+	WORD $0x4eaed5ad // fsub v13.4s, v13.4s, v14.4s
+	WORD $0x6e2bdc6e // fmul v14.4s, v3.4s, v11.4s
+	WORD $0x6e2cdc53 // fmul v19.4s, v2.4s, v12.4s
+	WORD $0x4eb3d5ce // fsub v14.4s, v14.4s, v19.4s
+	WORD $0x6e2edc53 // fmul v19.4s, v2.4s, v14.4s
+	WORD $0x6e2ddc16 // fmul v22.4s, v0.4s, v13.4s
+	WORD $0x4eb6d673 // fsub v19.4s, v19.4s, v22.4s
+	WORD $0x6e2adc00 // fmul v0.4s, v0.4s, v10.4s
+	WORD $0x6e2edc6e // fmul v14.4s, v3.4s, v14.4s
+	WORD $0x4eaed400 // fsub v0.4s, v0.4s, v14.4s
+	WORD $0x6e2ddc63 // fmul v3.4s, v3.4s, v13.4s
+	WORD $0x6e2adc42 // fmul v2.4s, v2.4s, v10.4s
+	WORD $0x4ea2d463 // fsub v3.4s, v3.4s, v2.4s
+	WORD $0x4eb3d631 // fsub v17.4s, v17.4s, v19.4s
+	ADD $3360, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e20dce7 // fmul v7.4s, v7.4s, v0.4s
-	FMOVQ F7, 1696(R10) // joints.FrameA.X
-	WORD $0x6e20dd4a // fmul v10.4s, v10.4s, v0.4s
-	FMOVQ F10, 1728(R10) // joints.FrameA.Y
-	WORD $0x6e20dd6b // fmul v11.4s, v11.4s, v0.4s
-	FMOVQ F11, 1760(R10) // joints.FrameA.Z
-	WORD $0x6e20dca5 // fmul v5.4s, v5.4s, v0.4s
-	FMOVQ F5, 1792(R10) // joints.FrameA.W
-	FMOVQ 1920(R10), F0
-	WORD $0x6e20de22 // fmul v2.4s, v17.4s, v0.4s
-	WORD $0x6e20de03 // fmul v3.4s, v16.4s, v0.4s
-	WORD $0x6e20dd85 // fmul v5.4s, v12.4s, v0.4s
-	FMOVQ 1824(R10), F7
-	WORD $0x4e22d4e2 // fadd v2.4s, v7.4s, v2.4s
-	FMOVQ 1856(R10), F10
-	WORD $0x4e23d543 // fadd v3.4s, v10.4s, v3.4s
-	FMOVQ 1888(R10), F11
-	WORD $0x4e25d565 // fadd v5.4s, v11.4s, v5.4s
-	WORD $0x6e2bde0e // fmul v14.4s, v16.4s, v11.4s
-	WORD $0x6e2add92 // fmul v18.4s, v12.4s, v10.4s
-	WORD $0x4eb2d5ce // fsub v14.4s, v14.4s, v18.4s
-	WORD $0x6e27dd92 // fmul v18.4s, v12.4s, v7.4s
-	WORD $0x6e2bde33 // fmul v19.4s, v17.4s, v11.4s
-	WORD $0x4eb3d652 // fsub v18.4s, v18.4s, v19.4s
-	WORD $0x6e2ade33 // fmul v19.4s, v17.4s, v10.4s
-	WORD $0x6e27de14 // fmul v20.4s, v16.4s, v7.4s
+	WORD $0x4ea0d5ef // fsub v15.4s, v15.4s, v0.4s
+	WORD $0x4ea3d694 // fsub v20.4s, v20.4s, v3.4s
+	WORD $0x6e25de31 // fmul v17.4s, v17.4s, v5.4s
+	FMOVQ F17, 992(R10) // joints.Bend.X
+	WORD $0x6e25ddef // fmul v15.4s, v15.4s, v5.4s
+	FMOVQ F15, 1024(R10) // joints.Bend.Y
+	WORD $0x6e25de94 // fmul v20.4s, v20.4s, v5.4s
+	FMOVQ F20, 1056(R10) // joints.Bend.Z
+	FMOVQ 1888(R10), F0
+	WORD $0x6e20dce2 // fmul v2.4s, v7.4s, v0.4s
+	WORD $0x6e20dd03 // fmul v3.4s, v8.4s, v0.4s
+	WORD $0x6e20dc25 // fmul v5.4s, v1.4s, v0.4s
+	FMOVQ 1792(R10), F10
+	WORD $0x4e22d542 // fadd v2.4s, v10.4s, v2.4s
+	FMOVQ 1824(R10), F13
+	WORD $0x4e23d5a3 // fadd v3.4s, v13.4s, v3.4s
+	FMOVQ 1856(R10), F14
+	WORD $0x4e25d5c5 // fadd v5.4s, v14.4s, v5.4s
+	WORD $0x6e2edd0f // fmul v15.4s, v8.4s, v14.4s
+	WORD $0x6e2ddc31 // fmul v17.4s, v1.4s, v13.4s
+	WORD $0x4eb1d5ef // fsub v15.4s, v15.4s, v17.4s
+	WORD $0x6e2adc31 // fmul v17.4s, v1.4s, v10.4s
+	WORD $0x6e2edcf3 // fmul v19.4s, v7.4s, v14.4s
+	WORD $0x4eb3d631 // fsub v17.4s, v17.4s, v19.4s
+	WORD $0x6e2ddcf3 // fmul v19.4s, v7.4s, v13.4s
+	WORD $0x6e2add14 // fmul v20.4s, v8.4s, v10.4s
 	WORD $0x4eb4d673 // fsub v19.4s, v19.4s, v20.4s
-	WORD $0x4e2ed442 // fadd v2.4s, v2.4s, v14.4s
-	WORD $0x4e32d463 // fadd v3.4s, v3.4s, v18.4s
+	WORD $0x4e2fd442 // fadd v2.4s, v2.4s, v15.4s
+	WORD $0x4e31d463 // fadd v3.4s, v3.4s, v17.4s
 	WORD $0x4e33d4a5 // fadd v5.4s, v5.4s, v19.4s
-	ADD $3328, R10, R0
+	ADD $3424, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e27de31 // fmul v17.4s, v17.4s, v7.4s
-	WORD $0x6e2ade10 // fmul v16.4s, v16.4s, v10.4s
-	WORD $0x6e2bdd8c // fmul v12.4s, v12.4s, v11.4s
-	WORD $0x4e30d631 // fadd v17.4s, v17.4s, v16.4s
-	WORD $0x4e2cd631 // fadd v17.4s, v17.4s, v12.4s
-	WORD $0x4eb1d400 // fsub v0.4s, v0.4s, v17.4s
-	WORD $0x6e22dc47 // fmul v7.4s, v2.4s, v2.4s
-	WORD $0x6e23dc6a // fmul v10.4s, v3.4s, v3.4s
-	WORD $0x6e25dcab // fmul v11.4s, v5.4s, v5.4s
-	WORD $0x4e2ad4e7 // fadd v7.4s, v7.4s, v10.4s
-	WORD $0x4e2bd4e7 // fadd v7.4s, v7.4s, v11.4s
-	WORD $0x6e20dc0a // fmul v10.4s, v0.4s, v0.4s
-	WORD $0x4e2ad4e7 // fadd v7.4s, v7.4s, v10.4s
-	WORD $0x6ea1f8e7 // fsqrt v7.4s, v7.4s
-	WORD $0x6e27fda7 // fdiv v7.4s, v13.4s, v7.4s
-	WORD $0x6e27dc42 // fmul v2.4s, v2.4s, v7.4s
-	FMOVQ F2, 1824(R10) // joints.FrameB.X
-	WORD $0x6e27dc63 // fmul v3.4s, v3.4s, v7.4s
-	FMOVQ F3, 1856(R10) // joints.FrameB.Y
-	WORD $0x6e27dca5 // fmul v5.4s, v5.4s, v7.4s
-	FMOVQ F5, 1888(R10) // joints.FrameB.Z
-	WORD $0x6e27dc00 // fmul v0.4s, v0.4s, v7.4s
-	FMOVQ F0, 1920(R10) // joints.FrameB.W
-	WORD $0x6e2ddc21 // fmul v1.4s, v1.4s, v13.4s
+	WORD $0x6e2adce7 // fmul v7.4s, v7.4s, v10.4s
 	WORD $0x6e2ddd08 // fmul v8.4s, v8.4s, v13.4s
-	ADD $3392, R10, R0
+	WORD $0x6e2edc21 // fmul v1.4s, v1.4s, v14.4s
+	WORD $0x4e28d4e7 // fadd v7.4s, v7.4s, v8.4s
+	WORD $0x4e21d4e7 // fadd v7.4s, v7.4s, v1.4s
+	WORD $0x4ea7d400 // fsub v0.4s, v0.4s, v7.4s
+	WORD $0x6e22dc41 // fmul v1.4s, v2.4s, v2.4s
+	WORD $0x6e23dc67 // fmul v7.4s, v3.4s, v3.4s
+	WORD $0x6e25dca8 // fmul v8.4s, v5.4s, v5.4s
+	WORD $0x4e27d421 // fadd v1.4s, v1.4s, v7.4s
+	WORD $0x4e28d421 // fadd v1.4s, v1.4s, v8.4s
+	WORD $0x6e20dc07 // fmul v7.4s, v0.4s, v0.4s
+	WORD $0x4e27d421 // fadd v1.4s, v1.4s, v7.4s
+	WORD $0x6ea1f821 // fsqrt v1.4s, v1.4s
+	WORD $0x6e21fe01 // fdiv v1.4s, v16.4s, v1.4s
+	WORD $0x6e21dc42 // fmul v2.4s, v2.4s, v1.4s
+	FMOVQ F2, 1792(R10) // joints.FrameA.X
+	WORD $0x6e21dc63 // fmul v3.4s, v3.4s, v1.4s
+	FMOVQ F3, 1824(R10) // joints.FrameA.Y
+	WORD $0x6e21dca5 // fmul v5.4s, v5.4s, v1.4s
+	FMOVQ F5, 1856(R10) // joints.FrameA.Z
+	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 1888(R10) // joints.FrameA.W
+	FMOVQ 2016(R10), F0
+	WORD $0x6e20dc81 // fmul v1.4s, v4.4s, v0.4s
+	WORD $0x6e20dcc2 // fmul v2.4s, v6.4s, v0.4s
+	WORD $0x6e20de43 // fmul v3.4s, v18.4s, v0.4s
+	ADD $3488, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6ea0f900 // fneg v0.4s, v8.4s
-	WORD $0x6e2ddc82 // fmul v2.4s, v4.4s, v13.4s
-	WORD $0x6e2ddcc3 // fmul v3.4s, v6.4s, v13.4s
-	WORD $0x6ea0f865 // fneg v5.4s, v3.4s
-	WORD $0x6ea0f827 // fneg v7.4s, v1.4s
-	WORD $0x6e2ddd29 // fmul v9.4s, v9.4s, v13.4s
-	WORD $0x6ea0f84a // fneg v10.4s, v2.4s
-	WORD $0x6e2dddeb // fmul v11.4s, v15.4s, v13.4s
-	WORD $0x6ea0f92c // fneg v12.4s, v9.4s
-	WORD $0x6ea0f96e // fneg v14.4s, v11.4s
-	FMOVQ 128(R10), F16
-	FMOVQ 416(R10), F17
-	WORD $0x4e31d612 // fadd v18.4s, v16.4s, v17.4s
-	WORD $0x6e32ddb2 // fmul v18.4s, v13.4s, v18.4s
-	FMOVQ 256(R10), F19
-	WORD $0x6e21de74 // fmul v20.4s, v19.4s, v1.4s
-	FMOVQ 320(R10), F21
-	WORD $0x6e20deb6 // fmul v22.4s, v21.4s, v0.4s
-	WORD $0x4e36d694 // fadd v20.4s, v20.4s, v22.4s
-	WORD $0x6e21deb6 // fmul v22.4s, v21.4s, v1.4s
-	FMOVQ 288(R10), F23
-	WORD $0x6e20def8 // fmul v24.4s, v23.4s, v0.4s
-	WORD $0x4e38d6d6 // fadd v22.4s, v22.4s, v24.4s
-	FMOVQ 544(R10), F24
-	WORD $0x6e22df19 // fmul v25.4s, v24.4s, v2.4s
+	FMOVQ 1920(R10), F5
+	WORD $0x4e21d4a1 // fadd v1.4s, v5.4s, v1.4s
+	FMOVQ 1952(R10), F7
+	WORD $0x4e22d4e2 // fadd v2.4s, v7.4s, v2.4s
+	FMOVQ 1984(R10), F8
+	WORD $0x4e23d503 // fadd v3.4s, v8.4s, v3.4s
+	WORD $0x6e28dcca // fmul v10.4s, v6.4s, v8.4s
+	WORD $0x6e27de4d // fmul v13.4s, v18.4s, v7.4s
+	WORD $0x4eadd54a // fsub v10.4s, v10.4s, v13.4s
+	WORD $0x6e25de4d // fmul v13.4s, v18.4s, v5.4s
+	WORD $0x6e28dc8e // fmul v14.4s, v4.4s, v8.4s
+	WORD $0x4eaed5ad // fsub v13.4s, v13.4s, v14.4s
+	WORD $0x6e27dc8e // fmul v14.4s, v4.4s, v7.4s
+	WORD $0x6e25dccf // fmul v15.4s, v6.4s, v5.4s
+	WORD $0x4eafd5ce // fsub v14.4s, v14.4s, v15.4s
+	WORD $0x4e2ad421 // fadd v1.4s, v1.4s, v10.4s
+	WORD $0x4e2dd442 // fadd v2.4s, v2.4s, v13.4s
+	WORD $0x4e2ed463 // fadd v3.4s, v3.4s, v14.4s
+	WORD $0x6e25dc84 // fmul v4.4s, v4.4s, v5.4s
+	WORD $0x6e27dcc6 // fmul v6.4s, v6.4s, v7.4s
+	WORD $0x6e28de52 // fmul v18.4s, v18.4s, v8.4s
+	WORD $0x4e26d484 // fadd v4.4s, v4.4s, v6.4s
+	WORD $0x4e32d484 // fadd v4.4s, v4.4s, v18.4s
+	WORD $0x4ea4d400 // fsub v0.4s, v0.4s, v4.4s
+	WORD $0x6e21dc24 // fmul v4.4s, v1.4s, v1.4s
+	WORD $0x6e22dc45 // fmul v5.4s, v2.4s, v2.4s
+	WORD $0x6e23dc66 // fmul v6.4s, v3.4s, v3.4s
+	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
+	ADD $3552, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4e26d484 // fadd v4.4s, v4.4s, v6.4s
+	WORD $0x6e20dc05 // fmul v5.4s, v0.4s, v0.4s
+	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
+	WORD $0x6ea1f884 // fsqrt v4.4s, v4.4s
+	WORD $0x6e24fe04 // fdiv v4.4s, v16.4s, v4.4s
+	WORD $0x6e24dc21 // fmul v1.4s, v1.4s, v4.4s
+	FMOVQ F1, 1920(R10) // joints.FrameB.X
+	WORD $0x6e24dc42 // fmul v2.4s, v2.4s, v4.4s
+	FMOVQ F2, 1952(R10) // joints.FrameB.Y
+	WORD $0x6e24dc63 // fmul v3.4s, v3.4s, v4.4s
+	FMOVQ F3, 1984(R10) // joints.FrameB.Z
+	WORD $0x6e24dc00 // fmul v0.4s, v0.4s, v4.4s
+	FMOVQ F0, 2016(R10) // joints.FrameB.W
+	WORD $0x6e30dd29 // fmul v9.4s, v9.4s, v16.4s
+	WORD $0x6e30dd6b // fmul v11.4s, v11.4s, v16.4s
+	WORD $0x6ea0f960 // fneg v0.4s, v11.4s
+	WORD $0x6e30dea1 // fmul v1.4s, v21.4s, v16.4s
+	WORD $0x6e30dee2 // fmul v2.4s, v23.4s, v16.4s
+	WORD $0x6ea0f843 // fneg v3.4s, v2.4s
+	WORD $0x6ea0f924 // fneg v4.4s, v9.4s
+	WORD $0x6e30dd8c // fmul v12.4s, v12.4s, v16.4s
+	WORD $0x6ea0f825 // fneg v5.4s, v1.4s
+	WORD $0x6e30df06 // fmul v6.4s, v24.4s, v16.4s
+	WORD $0x6ea0f987 // fneg v7.4s, v12.4s
+	WORD $0x6ea0f8c8 // fneg v8.4s, v6.4s
+	FMOVQ 128(R10), F10
+	FMOVQ 416(R10), F13
+	WORD $0x4e2dd54e // fadd v14.4s, v10.4s, v13.4s
+	ADD $3616, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e2ede0e // fmul v14.4s, v16.4s, v14.4s
+	FMOVQ 256(R10), F15
+	WORD $0x6e29ddf1 // fmul v17.4s, v15.4s, v9.4s
+	FMOVQ 320(R10), F18
+	WORD $0x6e20de53 // fmul v19.4s, v18.4s, v0.4s
+	WORD $0x4e33d631 // fadd v17.4s, v17.4s, v19.4s
+	WORD $0x6e29de53 // fmul v19.4s, v18.4s, v9.4s
+	FMOVQ 288(R10), F20
+	WORD $0x6e20de96 // fmul v22.4s, v20.4s, v0.4s
+	WORD $0x4e36d673 // fadd v19.4s, v19.4s, v22.4s
+	FMOVQ 544(R10), F22
+	WORD $0x6e21ded9 // fmul v25.4s, v22.4s, v1.4s
 	FMOVQ 608(R10), F26
-	WORD $0x6e25df5b // fmul v27.4s, v26.4s, v5.4s
+	WORD $0x6e23df5b // fmul v27.4s, v26.4s, v3.4s
 	WORD $0x4e3bd739 // fadd v25.4s, v25.4s, v27.4s
-	WORD $0x6e22df5b // fmul v27.4s, v26.4s, v2.4s
+	WORD $0x6e21df5b // fmul v27.4s, v26.4s, v1.4s
 	FMOVQ 576(R10), F28
-	WORD $0x6e25df9d // fmul v29.4s, v28.4s, v5.4s
+	WORD $0x6e23df9d // fmul v29.4s, v28.4s, v3.4s
 	WORD $0x4e3dd77b // fadd v27.4s, v27.4s, v29.4s
-	WORD $0x6e32ddb2 // fmul v18.4s, v13.4s, v18.4s
-	ADD $3456, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x6e34dc34 // fmul v20.4s, v1.4s, v20.4s
-	WORD $0x6e36dc16 // fmul v22.4s, v0.4s, v22.4s
-	WORD $0x4e36d694 // fadd v20.4s, v20.4s, v22.4s
-	WORD $0x4e34d652 // fadd v18.4s, v18.4s, v20.4s
-	WORD $0x6e39dc59 // fmul v25.4s, v2.4s, v25.4s
-	WORD $0x6e3bdcbb // fmul v27.4s, v5.4s, v27.4s
+	WORD $0x6e2ede0e // fmul v14.4s, v16.4s, v14.4s
+	WORD $0x6e31dd31 // fmul v17.4s, v9.4s, v17.4s
+	WORD $0x6e33dc13 // fmul v19.4s, v0.4s, v19.4s
+	WORD $0x4e33d631 // fadd v17.4s, v17.4s, v19.4s
+	WORD $0x4e31d5ce // fadd v14.4s, v14.4s, v17.4s
+	WORD $0x6e39dc39 // fmul v25.4s, v1.4s, v25.4s
+	WORD $0x6e3bdc7b // fmul v27.4s, v3.4s, v27.4s
 	WORD $0x4e3bd739 // fadd v25.4s, v25.4s, v27.4s
-	WORD $0x4e39d652 // fadd v18.4s, v18.4s, v25.4s
-	FMOVQ 48(R3), F20
-	WORD $0x6e34de56 // fmul v22.4s, v18.4s, v20.4s
+	WORD $0x4e39d5ce // fadd v14.4s, v14.4s, v25.4s
+	FMOVQ 80(R3), F17
+	WORD $0x6e31ddd3 // fmul v19.4s, v14.4s, v17.4s
 	FMOVQ 160(R10), F25
 	FMOVQ 448(R10), F27
 	WORD $0x4e3bd73d // fadd v29.4s, v25.4s, v27.4s
-	WORD $0x6e3dddbd // fmul v29.4s, v13.4s, v29.4s
+	WORD $0x6e3dde1d // fmul v29.4s, v16.4s, v29.4s
 	FMOVQ 224(R10), F30
-	WORD $0x6e27dfdf // fmul v31.4s, v30.4s, v7.4s
-	FMOVQ 352(R10), F15
-	WORD $0x6e29dde4 // fmul v4.4s, v15.4s, v9.4s
-	WORD $0x4e24d7ff // fadd v31.4s, v31.4s, v4.4s
-	FMOVQ 384(R10), F4
-	WORD $0x6e27dc86 // fmul v6.4s, v4.4s, v7.4s
-	WORD $0x6e29debb // fmul v27.4s, v21.4s, v9.4s
-	WORD $0x4e3bd4c6 // fadd v6.4s, v6.4s, v27.4s
-	WORD $0x6e27ddfb // fmul v27.4s, v15.4s, v7.4s
-	WORD $0x6e29def1 // fmul v17.4s, v23.4s, v9.4s
-	WORD $0x4e31d77b // fadd v27.4s, v27.4s, v17.4s
-	FMOVQ 512(R10), F17
-	WORD $0x6e2ade39 // fmul v25.4s, v17.4s, v10.4s
-	FMOVQ 640(R10), F16
-	FMOVQ F18, 0(R2)
-	WORD $0x6e2bde12 // fmul v18.4s, v16.4s, v11.4s
-	WORD $0x4e32d739 // fadd v25.4s, v25.4s, v18.4s
-	FMOVQ 672(R10), F18
-	FMOVQ F22, 16(R2)
-	WORD $0x6e2ade56 // fmul v22.4s, v18.4s, v10.4s
-	WORD $0x6e2bdf57 // fmul v23.4s, v26.4s, v11.4s
-	ADD $3520, R10, R0
+	WORD $0x6e24dfdf // fmul v31.4s, v30.4s, v4.4s
+	ADD $3680, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e37d6d6 // fadd v22.4s, v22.4s, v23.4s
-	WORD $0x6e2ade17 // fmul v23.4s, v16.4s, v10.4s
-	WORD $0x6e2bdf9a // fmul v26.4s, v28.4s, v11.4s
-	WORD $0x4e3ad6f7 // fadd v23.4s, v23.4s, v26.4s
-	WORD $0x6e26dc26 // fmul v6.4s, v1.4s, v6.4s
+	FMOVQ 352(R10), F24
+	WORD $0x6e2cdf15 // fmul v21.4s, v24.4s, v12.4s
+	WORD $0x4e35d7ff // fadd v31.4s, v31.4s, v21.4s
+	FMOVQ 384(R10), F21
+	WORD $0x6e24deb7 // fmul v23.4s, v21.4s, v4.4s
+	WORD $0x6e2cde5b // fmul v27.4s, v18.4s, v12.4s
+	WORD $0x4e3bd6f7 // fadd v23.4s, v23.4s, v27.4s
+	WORD $0x6e24df1b // fmul v27.4s, v24.4s, v4.4s
+	WORD $0x6e2cde8d // fmul v13.4s, v20.4s, v12.4s
+	WORD $0x4e2dd77b // fadd v27.4s, v27.4s, v13.4s
+	FMOVQ 512(R10), F13
+	WORD $0x6e25ddb9 // fmul v25.4s, v13.4s, v5.4s
+	FMOVQ 640(R10), F10
+	FMOVQ F14, 0(R2)
+	WORD $0x6e26dd4e // fmul v14.4s, v10.4s, v6.4s
+	WORD $0x4e2ed739 // fadd v25.4s, v25.4s, v14.4s
+	FMOVQ 672(R10), F14
+	FMOVQ F19, 16(R2)
+	WORD $0x6e25ddd3 // fmul v19.4s, v14.4s, v5.4s
+	WORD $0x6e26df54 // fmul v20.4s, v26.4s, v6.4s
+	WORD $0x4e34d673 // fadd v19.4s, v19.4s, v20.4s
+	WORD $0x6e25dd54 // fmul v20.4s, v10.4s, v5.4s
+	WORD $0x6e26df9a // fmul v26.4s, v28.4s, v6.4s
+	WORD $0x4e3ad694 // fadd v20.4s, v20.4s, v26.4s
+	WORD $0x6e37dd37 // fmul v23.4s, v9.4s, v23.4s
 	WORD $0x6e3bdc1a // fmul v26.4s, v0.4s, v27.4s
-	WORD $0x4e3ad4c6 // fadd v6.4s, v6.4s, v26.4s
-	WORD $0x6e36dc56 // fmul v22.4s, v2.4s, v22.4s
-	WORD $0x6e37dcba // fmul v26.4s, v5.4s, v23.4s
-	WORD $0x4e3ad6d6 // fadd v22.4s, v22.4s, v26.4s
-	WORD $0x4e36d4c6 // fadd v6.4s, v6.4s, v22.4s
-	WORD $0x6e3dddbd // fmul v29.4s, v13.4s, v29.4s
-	WORD $0x6e3fdcff // fmul v31.4s, v7.4s, v31.4s
-	WORD $0x6e3bdd3b // fmul v27.4s, v9.4s, v27.4s
+	WORD $0x4e3ad6f7 // fadd v23.4s, v23.4s, v26.4s
+	WORD $0x6e33dc33 // fmul v19.4s, v1.4s, v19.4s
+	WORD $0x6e34dc7a // fmul v26.4s, v3.4s, v20.4s
+	WORD $0x4e3ad673 // fadd v19.4s, v19.4s, v26.4s
+	WORD $0x4e33d6f7 // fadd v23.4s, v23.4s, v19.4s
+	WORD $0x6e3dde1d // fmul v29.4s, v16.4s, v29.4s
+	WORD $0x6e3fdc9f // fmul v31.4s, v4.4s, v31.4s
+	ADD $3744, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e3bdd9b // fmul v27.4s, v12.4s, v27.4s
 	WORD $0x4e3bd7ff // fadd v31.4s, v31.4s, v27.4s
 	WORD $0x4e3fd7bd // fadd v29.4s, v29.4s, v31.4s
-	WORD $0x6e39dd59 // fmul v25.4s, v10.4s, v25.4s
-	WORD $0x6e37dd77 // fmul v23.4s, v11.4s, v23.4s
-	WORD $0x4e37d739 // fadd v25.4s, v25.4s, v23.4s
+	WORD $0x6e39dcb9 // fmul v25.4s, v5.4s, v25.4s
+	WORD $0x6e34dcd4 // fmul v20.4s, v6.4s, v20.4s
+	WORD $0x4e34d739 // fadd v25.4s, v25.4s, v20.4s
 	WORD $0x4e39d7bd // fadd v29.4s, v29.4s, v25.4s
-	WORD $0x6e34dfb6 // fmul v22.4s, v29.4s, v20.4s
-	FMOVQ 192(R10), F23
+	WORD $0x6e31dfb3 // fmul v19.4s, v29.4s, v17.4s
+	FMOVQ 192(R10), F20
 	FMOVQ 480(R10), F25
-	WORD $0x4e39d6fa // fadd v26.4s, v23.4s, v25.4s
-	WORD $0x6e3addba // fmul v26.4s, v13.4s, v26.4s
-	WORD $0x6e28dfdb // fmul v27.4s, v30.4s, v8.4s
-	WORD $0x6e2cdc9f // fmul v31.4s, v4.4s, v12.4s
-	ADD $3584, R10, R0
-	PRFM (R0), PLDL1KEEP
+	WORD $0x4e39d69a // fadd v26.4s, v20.4s, v25.4s
+	WORD $0x6e3ade1a // fmul v26.4s, v16.4s, v26.4s
+	WORD $0x6e2bdfdb // fmul v27.4s, v30.4s, v11.4s
+	WORD $0x6e27debf // fmul v31.4s, v21.4s, v7.4s
 	WORD $0x4e3fd77b // fadd v27.4s, v27.4s, v31.4s
-	WORD $0x6e28dc9f // fmul v31.4s, v4.4s, v8.4s
-	WORD $0x6e2cde79 // fmul v25.4s, v19.4s, v12.4s
+	WORD $0x6e2bdebf // fmul v31.4s, v21.4s, v11.4s
+	WORD $0x6e27ddf9 // fmul v25.4s, v15.4s, v7.4s
 	WORD $0x4e39d7ff // fadd v31.4s, v31.4s, v25.4s
-	WORD $0x6e28ddf9 // fmul v25.4s, v15.4s, v8.4s
-	WORD $0x6e2cdeb7 // fmul v23.4s, v21.4s, v12.4s
-	WORD $0x4e37d739 // fadd v25.4s, v25.4s, v23.4s
-	WORD $0x6e23de37 // fmul v23.4s, v17.4s, v3.4s
-	FMOVQ F22, 32(R2)
-	WORD $0x6e2ede56 // fmul v22.4s, v18.4s, v14.4s
-	WORD $0x4e36d6f7 // fadd v23.4s, v23.4s, v22.4s
-	WORD $0x6e23de56 // fmul v22.4s, v18.4s, v3.4s
+	WORD $0x6e2bdf19 // fmul v25.4s, v24.4s, v11.4s
+	WORD $0x6e27de54 // fmul v20.4s, v18.4s, v7.4s
+	WORD $0x4e34d739 // fadd v25.4s, v25.4s, v20.4s
+	WORD $0x6e22ddb4 // fmul v20.4s, v13.4s, v2.4s
+	FMOVQ F19, 32(R2)
+	WORD $0x6e28ddd3 // fmul v19.4s, v14.4s, v8.4s
+	WORD $0x4e33d694 // fadd v20.4s, v20.4s, v19.4s
+	WORD $0x6e22ddd3 // fmul v19.4s, v14.4s, v2.4s
 	FMOVQ F29, 48(R2)
-	WORD $0x6e2edf1d // fmul v29.4s, v24.4s, v14.4s
-	WORD $0x4e3dd6d6 // fadd v22.4s, v22.4s, v29.4s
-	WORD $0x6e23de1d // fmul v29.4s, v16.4s, v3.4s
-	FMOVQ F6, 64(R2)
-	FMOVQ 608(R10), F6
-	WORD $0x6e2edcdc // fmul v28.4s, v6.4s, v14.4s
-	WORD $0x4e3cd7bd // fadd v29.4s, v29.4s, v28.4s
-	WORD $0x6e3fdc3c // fmul v28.4s, v1.4s, v31.4s
-	WORD $0x6e39dc06 // fmul v6.4s, v0.4s, v25.4s
-	WORD $0x4e26d79c // fadd v28.4s, v28.4s, v6.4s
-	WORD $0x6e36dc46 // fmul v6.4s, v2.4s, v22.4s
-	WORD $0x6e3ddcb8 // fmul v24.4s, v5.4s, v29.4s
-	WORD $0x4e38d4c6 // fadd v6.4s, v6.4s, v24.4s
-	WORD $0x4e26d79c // fadd v28.4s, v28.4s, v6.4s
-	WORD $0x6e3bdce6 // fmul v6.4s, v7.4s, v27.4s
-	WORD $0x6e39dd39 // fmul v25.4s, v9.4s, v25.4s
-	ADD $3648, R10, R0
+	WORD $0x6e28dedd // fmul v29.4s, v22.4s, v8.4s
+	WORD $0x4e3dd673 // fadd v19.4s, v19.4s, v29.4s
+	ADD $3808, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e39d4c6 // fadd v6.4s, v6.4s, v25.4s
-	WORD $0x6e37dd58 // fmul v24.4s, v10.4s, v23.4s
-	WORD $0x6e3ddd7d // fmul v29.4s, v11.4s, v29.4s
-	WORD $0x4e3dd718 // fadd v24.4s, v24.4s, v29.4s
-	WORD $0x4e38d4c6 // fadd v6.4s, v6.4s, v24.4s
-	WORD $0x6e3addba // fmul v26.4s, v13.4s, v26.4s
-	WORD $0x6e3bdd1b // fmul v27.4s, v8.4s, v27.4s
-	WORD $0x6e3fdd9f // fmul v31.4s, v12.4s, v31.4s
+	WORD $0x6e22dd5d // fmul v29.4s, v10.4s, v2.4s
+	FMOVQ F23, 64(R2)
+	FMOVQ 608(R10), F23
+	WORD $0x6e28defc // fmul v28.4s, v23.4s, v8.4s
+	WORD $0x4e3cd7bd // fadd v29.4s, v29.4s, v28.4s
+	WORD $0x6e3fdd3c // fmul v28.4s, v9.4s, v31.4s
+	WORD $0x6e39dc17 // fmul v23.4s, v0.4s, v25.4s
+	WORD $0x4e37d79c // fadd v28.4s, v28.4s, v23.4s
+	WORD $0x6e33dc37 // fmul v23.4s, v1.4s, v19.4s
+	WORD $0x6e3ddc76 // fmul v22.4s, v3.4s, v29.4s
+	WORD $0x4e36d6f7 // fadd v23.4s, v23.4s, v22.4s
+	WORD $0x4e37d79c // fadd v28.4s, v28.4s, v23.4s
+	WORD $0x6e3bdc96 // fmul v22.4s, v4.4s, v27.4s
+	WORD $0x6e39dd99 // fmul v25.4s, v12.4s, v25.4s
+	WORD $0x4e39d6d6 // fadd v22.4s, v22.4s, v25.4s
+	WORD $0x6e34dcb7 // fmul v23.4s, v5.4s, v20.4s
+	WORD $0x6e3ddcdd // fmul v29.4s, v6.4s, v29.4s
+	WORD $0x4e3dd6f7 // fadd v23.4s, v23.4s, v29.4s
+	WORD $0x4e37d6d6 // fadd v22.4s, v22.4s, v23.4s
+	WORD $0x6e3ade1a // fmul v26.4s, v16.4s, v26.4s
+	WORD $0x6e3bdd7b // fmul v27.4s, v11.4s, v27.4s
+	WORD $0x6e3fdcff // fmul v31.4s, v7.4s, v31.4s
 	WORD $0x4e3fd77b // fadd v27.4s, v27.4s, v31.4s
 	WORD $0x4e3bd75a // fadd v26.4s, v26.4s, v27.4s
-	WORD $0x6e37dc77 // fmul v23.4s, v3.4s, v23.4s
-	WORD $0x6e36ddd6 // fmul v22.4s, v14.4s, v22.4s
-	WORD $0x4e36d6f7 // fadd v23.4s, v23.4s, v22.4s
-	WORD $0x4e37d75a // fadd v26.4s, v26.4s, v23.4s
-	WORD $0x6e34df56 // fmul v22.4s, v26.4s, v20.4s
-	WORD $0x6e2ddfd7 // fmul v23.4s, v30.4s, v13.4s
-	WORD $0x6e2ddc98 // fmul v24.4s, v4.4s, v13.4s
-	WORD $0x6e2dddf9 // fmul v25.4s, v15.4s, v13.4s
-	WORD $0x6e2dde3b // fmul v27.4s, v17.4s, v13.4s
-	WORD $0x6e2dde5d // fmul v29.4s, v18.4s, v13.4s
-	WORD $0x6e2dde1f // fmul v31.4s, v16.4s, v13.4s
-	WORD $0x6e38dc30 // fmul v16.4s, v1.4s, v24.4s
-	WORD $0x6e39dc12 // fmul v18.4s, v0.4s, v25.4s
-	WORD $0x4e32d610 // fadd v16.4s, v16.4s, v18.4s
-	WORD $0x6e3ddc52 // fmul v18.4s, v2.4s, v29.4s
-	WORD $0x6e3fdcb1 // fmul v17.4s, v5.4s, v31.4s
-	ADD $3712, R10, R0
+	WORD $0x6e34dc54 // fmul v20.4s, v2.4s, v20.4s
+	WORD $0x6e33dd13 // fmul v19.4s, v8.4s, v19.4s
+	WORD $0x4e33d694 // fadd v20.4s, v20.4s, v19.4s
+	WORD $0x4e34d75a // fadd v26.4s, v26.4s, v20.4s
+	ADD $3872, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e31d652 // fadd v18.4s, v18.4s, v17.4s
-	WORD $0x4e32d610 // fadd v16.4s, v16.4s, v18.4s
-	WORD $0x6e37dcf1 // fmul v17.4s, v7.4s, v23.4s
-	WORD $0x6e39dd32 // fmul v18.4s, v9.4s, v25.4s
-	WORD $0x4e32d631 // fadd v17.4s, v17.4s, v18.4s
-	WORD $0x6e3bdd52 // fmul v18.4s, v10.4s, v27.4s
-	WORD $0x6e3fdd6f // fmul v15.4s, v11.4s, v31.4s
-	WORD $0x4e2fd652 // fadd v18.4s, v18.4s, v15.4s
-	WORD $0x4e32d631 // fadd v17.4s, v17.4s, v18.4s
-	WORD $0x6e37dd0f // fmul v15.4s, v8.4s, v23.4s
-	WORD $0x6e38dd92 // fmul v18.4s, v12.4s, v24.4s
-	WORD $0x4e32d5ef // fadd v15.4s, v15.4s, v18.4s
-	WORD $0x6e3bdc72 // fmul v18.4s, v3.4s, v27.4s
-	WORD $0x6e3dddc4 // fmul v4.4s, v14.4s, v29.4s
-	WORD $0x4e24d652 // fadd v18.4s, v18.4s, v4.4s
-	WORD $0x4e32d5ef // fadd v15.4s, v15.4s, v18.4s
-	WORD $0x6e37ddb7 // fmul v23.4s, v13.4s, v23.4s
-	WORD $0x6e3bddbb // fmul v27.4s, v13.4s, v27.4s
-	WORD $0x4e3bd6f7 // fadd v23.4s, v23.4s, v27.4s
-	WORD $0x6e34dee4 // fmul v4.4s, v23.4s, v20.4s
-	WORD $0x6e2dde72 // fmul v18.4s, v19.4s, v13.4s
-	WORD $0x6e2ddebb // fmul v27.4s, v21.4s, v13.4s
-	FMOVQ 544(R10), F21
-	WORD $0x6e2ddeb3 // fmul v19.4s, v21.4s, v13.4s
-	FMOVQ 608(R10), F21
-	WORD $0x6e2ddebe // fmul v30.4s, v21.4s, v13.4s
-	WORD $0x6e32dc35 // fmul v21.4s, v1.4s, v18.4s
-	ADD $3776, R10, R0
-	PRFM (R0), PLDL1KEEP
-	FMOVQ F4, 80(R2)
-	WORD $0x6e3bdc04 // fmul v4.4s, v0.4s, v27.4s
-	WORD $0x4e24d6b5 // fadd v21.4s, v21.4s, v4.4s
-	WORD $0x6e33dc44 // fmul v4.4s, v2.4s, v19.4s
-	FMOVQ F22, 96(R2)
-	WORD $0x6e3edcb6 // fmul v22.4s, v5.4s, v30.4s
-	WORD $0x4e36d484 // fadd v4.4s, v4.4s, v22.4s
-	WORD $0x4e24d6b5 // fadd v21.4s, v21.4s, v4.4s
-	WORD $0x6e38dce4 // fmul v4.4s, v7.4s, v24.4s
-	WORD $0x6e3bdd36 // fmul v22.4s, v9.4s, v27.4s
-	WORD $0x4e36d484 // fadd v4.4s, v4.4s, v22.4s
-	WORD $0x6e3ddd56 // fmul v22.4s, v10.4s, v29.4s
-	FMOVQ F26, 112(R2)
-	WORD $0x6e3edd7a // fmul v26.4s, v11.4s, v30.4s
-	WORD $0x4e3ad6d6 // fadd v22.4s, v22.4s, v26.4s
-	WORD $0x4e36d484 // fadd v4.4s, v4.4s, v22.4s
-	WORD $0x6e38dd16 // fmul v22.4s, v8.4s, v24.4s
-	WORD $0x6e32dd9a // fmul v26.4s, v12.4s, v18.4s
-	WORD $0x4e3ad6d6 // fadd v22.4s, v22.4s, v26.4s
-	WORD $0x6e3ddc7a // fmul v26.4s, v3.4s, v29.4s
-	FMOVQ F6, 128(R2)
-	WORD $0x6e33ddc6 // fmul v6.4s, v14.4s, v19.4s
-	WORD $0x4e26d75a // fadd v26.4s, v26.4s, v6.4s
-	WORD $0x4e3ad6d6 // fadd v22.4s, v22.4s, v26.4s
-	WORD $0x6e38ddb8 // fmul v24.4s, v13.4s, v24.4s
-	WORD $0x6e3dddbd // fmul v29.4s, v13.4s, v29.4s
-	WORD $0x4e3dd718 // fadd v24.4s, v24.4s, v29.4s
-	WORD $0x6e32ddb2 // fmul v18.4s, v13.4s, v18.4s
-	WORD $0x6e33ddb3 // fmul v19.4s, v13.4s, v19.4s
-	ADD $3840, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x4e33d652 // fadd v18.4s, v18.4s, v19.4s
-	WORD $0x6e34de46 // fmul v6.4s, v18.4s, v20.4s
-	FMOVQ 288(R10), F19
-	WORD $0x6e2dde7a // fmul v26.4s, v19.4s, v13.4s
-	FMOVQ 576(R10), F29
-	WORD $0x6e2ddfb3 // fmul v19.4s, v29.4s, v13.4s
-	WORD $0x6e3bdc3d // fmul v29.4s, v1.4s, v27.4s
-	FMOVQ F1, 144(R2)
-	WORD $0x6e3adc01 // fmul v1.4s, v0.4s, v26.4s
-	WORD $0x4e21d7bd // fadd v29.4s, v29.4s, v1.4s
-	WORD $0x6e3edc41 // fmul v1.4s, v2.4s, v30.4s
-	FMOVQ F2, 160(R2)
-	WORD $0x6e33dca2 // fmul v2.4s, v5.4s, v19.4s
-	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
-	WORD $0x4e21d7bd // fadd v29.4s, v29.4s, v1.4s
-	WORD $0x6e39dce1 // fmul v1.4s, v7.4s, v25.4s
-	WORD $0x6e3add22 // fmul v2.4s, v9.4s, v26.4s
-	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
-	WORD $0x6e3fdd42 // fmul v2.4s, v10.4s, v31.4s
-	FMOVQ F10, 176(R2)
-	WORD $0x6e33dd6a // fmul v10.4s, v11.4s, v19.4s
-	WORD $0x4e2ad442 // fadd v2.4s, v2.4s, v10.4s
-	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
-	WORD $0x6e39dd02 // fmul v2.4s, v8.4s, v25.4s
-	WORD $0x6e3bdd8a // fmul v10.4s, v12.4s, v27.4s
-	WORD $0x4e2ad442 // fadd v2.4s, v2.4s, v10.4s
-	WORD $0x6e3fdc6a // fmul v10.4s, v3.4s, v31.4s
-	FMOVQ F3, 192(R2)
-	WORD $0x6e3eddc3 // fmul v3.4s, v14.4s, v30.4s
-	WORD $0x4e23d54a // fadd v10.4s, v10.4s, v3.4s
-	WORD $0x4e2ad442 // fadd v2.4s, v2.4s, v10.4s
-	ADD $3904, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x6e39ddb9 // fmul v25.4s, v13.4s, v25.4s
-	WORD $0x6e3fddbf // fmul v31.4s, v13.4s, v31.4s
-	WORD $0x4e3fd739 // fadd v25.4s, v25.4s, v31.4s
-	WORD $0x6e3bddbb // fmul v27.4s, v13.4s, v27.4s
-	WORD $0x6e3eddbe // fmul v30.4s, v13.4s, v30.4s
-	WORD $0x4e3ed77b // fadd v27.4s, v27.4s, v30.4s
-	WORD $0x6e3addba // fmul v26.4s, v13.4s, v26.4s
-	WORD $0x6e33ddb3 // fmul v19.4s, v13.4s, v19.4s
-	WORD $0x4e33d75a // fadd v26.4s, v26.4s, v19.4s
-	WORD $0x6e34df54 // fmul v20.4s, v26.4s, v20.4s
-	FMOVQ 0(R2), F3
-	FMOVQ 16(R2), F10
-	WORD $0x6eaae46a // fcmgt v10.4s, v3.4s, v10.4s
-	FMOVQ 0(R3), F19
-	WORD $0x6e731c6a // bsl v10.16b, v3.16b, v19.16b
-	FMOVQ 64(R3), F3
-	WORD $0x6ea3e55e // fcmgt v30.4s, v10.4s, v3.4s
-	WORD $0x6ea3e55f // fcmgt v31.4s, v10.4s, v3.4s
-	WORD $0x6e631d5f // bsl v31.16b, v10.16b, v3.16b
-	WORD $0x6e3ffdbf // fdiv v31.4s, v13.4s, v31.4s
-	WORD $0x6e731ffe // bsl v30.16b, v31.16b, v19.16b
-	WORD $0x6e3edfaa // fmul v10.4s, v29.4s, v30.4s
-	FMOVQ 64(R2), F31
-	FMOVQ F14, 0(R2)
-	WORD $0x6e3fdd4e // fmul v14.4s, v10.4s, v31.4s
-	WORD $0x4eaed421 // fsub v1.4s, v1.4s, v14.4s
-	WORD $0x6e3cdd4e // fmul v14.4s, v10.4s, v28.4s
-	WORD $0x4eaed442 // fsub v2.4s, v2.4s, v14.4s
-	WORD $0x6e30dd4e // fmul v14.4s, v10.4s, v16.4s
-	WORD $0x4eaed739 // fsub v25.4s, v25.4s, v14.4s
-	WORD $0x6e35dd4e // fmul v14.4s, v10.4s, v21.4s
-	WORD $0x4eaed77b // fsub v27.4s, v27.4s, v14.4s
-	ADD $3968, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x6e3ddd5d // fmul v29.4s, v10.4s, v29.4s
-	WORD $0x4ebdd75a // fsub v26.4s, v26.4s, v29.4s
-	WORD $0x6e3edeae // fmul v14.4s, v21.4s, v30.4s
-	WORD $0x6e3fdddd // fmul v29.4s, v14.4s, v31.4s
-	WORD $0x4ebdd484 // fsub v4.4s, v4.4s, v29.4s
-	WORD $0x6e3cdddd // fmul v29.4s, v14.4s, v28.4s
-	WORD $0x4ebdd6d6 // fsub v22.4s, v22.4s, v29.4s
+	WORD $0x6e31df53 // fmul v19.4s, v26.4s, v17.4s
+	WORD $0x6e30dfd4 // fmul v20.4s, v30.4s, v16.4s
+	WORD $0x6e30deb7 // fmul v23.4s, v21.4s, v16.4s
+	WORD $0x6e30df19 // fmul v25.4s, v24.4s, v16.4s
+	WORD $0x6e30ddbb // fmul v27.4s, v13.4s, v16.4s
 	WORD $0x6e30dddd // fmul v29.4s, v14.4s, v16.4s
-	WORD $0x4ebdd718 // fsub v24.4s, v24.4s, v29.4s
-	WORD $0x6e35ddd5 // fmul v21.4s, v14.4s, v21.4s
-	WORD $0x4eb5d652 // fsub v18.4s, v18.4s, v21.4s
-	WORD $0x6e3ede15 // fmul v21.4s, v16.4s, v30.4s
-	WORD $0x6e3fdebd // fmul v29.4s, v21.4s, v31.4s
-	WORD $0x4ebdd631 // fsub v17.4s, v17.4s, v29.4s
-	WORD $0x6e3cdebd // fmul v29.4s, v21.4s, v28.4s
-	WORD $0x4ebdd5ef // fsub v15.4s, v15.4s, v29.4s
-	WORD $0x6e30deb0 // fmul v16.4s, v21.4s, v16.4s
-	WORD $0x4eb0d6f7 // fsub v23.4s, v23.4s, v16.4s
-	WORD $0x6e3edf90 // fmul v16.4s, v28.4s, v30.4s
-	WORD $0x6e3fde1d // fmul v29.4s, v16.4s, v31.4s
-	FMOVQ F10, 16(R2)
-	FMOVQ 128(R2), F10
-	WORD $0x4ebdd54a // fsub v10.4s, v10.4s, v29.4s
-	WORD $0x6e3cde1c // fmul v28.4s, v16.4s, v28.4s
+	WORD $0x6e30dd5f // fmul v31.4s, v10.4s, v16.4s
+	WORD $0x6e37dd2a // fmul v10.4s, v9.4s, v23.4s
+	WORD $0x6e39dc0e // fmul v14.4s, v0.4s, v25.4s
+	WORD $0x4e2ed54a // fadd v10.4s, v10.4s, v14.4s
+	WORD $0x6e3ddc2e // fmul v14.4s, v1.4s, v29.4s
+	WORD $0x6e3fdc6d // fmul v13.4s, v3.4s, v31.4s
+	WORD $0x4e2dd5ce // fadd v14.4s, v14.4s, v13.4s
+	WORD $0x4e2ed54a // fadd v10.4s, v10.4s, v14.4s
+	WORD $0x6e34dc8d // fmul v13.4s, v4.4s, v20.4s
+	WORD $0x6e39dd8e // fmul v14.4s, v12.4s, v25.4s
+	WORD $0x4e2ed5ad // fadd v13.4s, v13.4s, v14.4s
+	WORD $0x6e3bdcae // fmul v14.4s, v5.4s, v27.4s
+	WORD $0x6e3fdcd8 // fmul v24.4s, v6.4s, v31.4s
+	WORD $0x4e38d5ce // fadd v14.4s, v14.4s, v24.4s
+	WORD $0x4e2ed5ad // fadd v13.4s, v13.4s, v14.4s
+	WORD $0x6e34dd6e // fmul v14.4s, v11.4s, v20.4s
+	WORD $0x6e37dcf8 // fmul v24.4s, v7.4s, v23.4s
+	WORD $0x4e38d5ce // fadd v14.4s, v14.4s, v24.4s
+	WORD $0x6e3bdc58 // fmul v24.4s, v2.4s, v27.4s
+	WORD $0x6e3ddd15 // fmul v21.4s, v8.4s, v29.4s
+	ADD $3936, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4e35d718 // fadd v24.4s, v24.4s, v21.4s
+	WORD $0x4e38d5ce // fadd v14.4s, v14.4s, v24.4s
+	WORD $0x6e34de14 // fmul v20.4s, v16.4s, v20.4s
+	WORD $0x6e3bde1b // fmul v27.4s, v16.4s, v27.4s
+	WORD $0x4e3bd694 // fadd v20.4s, v20.4s, v27.4s
+	WORD $0x6e31de95 // fmul v21.4s, v20.4s, v17.4s
+	WORD $0x6e30ddf8 // fmul v24.4s, v15.4s, v16.4s
+	WORD $0x6e30de5b // fmul v27.4s, v18.4s, v16.4s
+	FMOVQ 544(R10), F18
+	WORD $0x6e30de4f // fmul v15.4s, v18.4s, v16.4s
+	FMOVQ 608(R10), F18
+	WORD $0x6e30de5e // fmul v30.4s, v18.4s, v16.4s
+	WORD $0x6e38dd32 // fmul v18.4s, v9.4s, v24.4s
+	FMOVQ F21, 80(R2)
+	WORD $0x6e3bdc15 // fmul v21.4s, v0.4s, v27.4s
+	WORD $0x4e35d652 // fadd v18.4s, v18.4s, v21.4s
+	WORD $0x6e2fdc35 // fmul v21.4s, v1.4s, v15.4s
+	FMOVQ F19, 96(R2)
+	WORD $0x6e3edc73 // fmul v19.4s, v3.4s, v30.4s
+	WORD $0x4e33d6b5 // fadd v21.4s, v21.4s, v19.4s
+	WORD $0x4e35d652 // fadd v18.4s, v18.4s, v21.4s
+	WORD $0x6e37dc93 // fmul v19.4s, v4.4s, v23.4s
+	WORD $0x6e3bdd95 // fmul v21.4s, v12.4s, v27.4s
+	WORD $0x4e35d673 // fadd v19.4s, v19.4s, v21.4s
+	WORD $0x6e3ddcb5 // fmul v21.4s, v5.4s, v29.4s
+	FMOVQ F26, 112(R2)
+	WORD $0x6e3edcda // fmul v26.4s, v6.4s, v30.4s
+	WORD $0x4e3ad6b5 // fadd v21.4s, v21.4s, v26.4s
+	WORD $0x4e35d673 // fadd v19.4s, v19.4s, v21.4s
+	WORD $0x6e37dd75 // fmul v21.4s, v11.4s, v23.4s
+	WORD $0x6e38dcfa // fmul v26.4s, v7.4s, v24.4s
+	ADD $4000, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4e3ad6b5 // fadd v21.4s, v21.4s, v26.4s
+	WORD $0x6e3ddc5a // fmul v26.4s, v2.4s, v29.4s
+	FMOVQ F22, 128(R2)
+	WORD $0x6e2fdd16 // fmul v22.4s, v8.4s, v15.4s
+	WORD $0x4e36d75a // fadd v26.4s, v26.4s, v22.4s
+	WORD $0x4e3ad6b5 // fadd v21.4s, v21.4s, v26.4s
+	WORD $0x6e37de17 // fmul v23.4s, v16.4s, v23.4s
+	WORD $0x6e3dde1d // fmul v29.4s, v16.4s, v29.4s
+	WORD $0x4e3dd6f7 // fadd v23.4s, v23.4s, v29.4s
+	WORD $0x6e38de18 // fmul v24.4s, v16.4s, v24.4s
+	WORD $0x6e2fde0f // fmul v15.4s, v16.4s, v15.4s
+	WORD $0x4e2fd718 // fadd v24.4s, v24.4s, v15.4s
+	WORD $0x6e31df0f // fmul v15.4s, v24.4s, v17.4s
+	FMOVQ 288(R10), F22
+	WORD $0x6e30deda // fmul v26.4s, v22.4s, v16.4s
+	FMOVQ 576(R10), F29
+	WORD $0x6e30dfb6 // fmul v22.4s, v29.4s, v16.4s
+	WORD $0x6e3bdd3d // fmul v29.4s, v9.4s, v27.4s
+	FMOVQ F9, 144(R2)
+	WORD $0x6e3adc09 // fmul v9.4s, v0.4s, v26.4s
+	WORD $0x4e29d7bd // fadd v29.4s, v29.4s, v9.4s
+	WORD $0x6e3edc29 // fmul v9.4s, v1.4s, v30.4s
+	FMOVQ F1, 160(R2)
+	WORD $0x6e36dc61 // fmul v1.4s, v3.4s, v22.4s
+	WORD $0x4e21d529 // fadd v9.4s, v9.4s, v1.4s
+	WORD $0x4e29d7bd // fadd v29.4s, v29.4s, v9.4s
+	WORD $0x6e39dc81 // fmul v1.4s, v4.4s, v25.4s
+	WORD $0x6e3add89 // fmul v9.4s, v12.4s, v26.4s
+	WORD $0x4e29d421 // fadd v1.4s, v1.4s, v9.4s
+	WORD $0x6e3fdca9 // fmul v9.4s, v5.4s, v31.4s
+	ADD $4064, R10, R0
+	PRFM (R0), PLDL1KEEP
+	FMOVQ F5, 176(R2)
+	WORD $0x6e36dcc5 // fmul v5.4s, v6.4s, v22.4s
+	WORD $0x4e25d529 // fadd v9.4s, v9.4s, v5.4s
+	WORD $0x4e29d421 // fadd v1.4s, v1.4s, v9.4s
+	WORD $0x6e39dd65 // fmul v5.4s, v11.4s, v25.4s
+	WORD $0x6e3bdce9 // fmul v9.4s, v7.4s, v27.4s
+	WORD $0x4e29d4a5 // fadd v5.4s, v5.4s, v9.4s
+	WORD $0x6e3fdc49 // fmul v9.4s, v2.4s, v31.4s
+	FMOVQ F2, 192(R2)
+	WORD $0x6e3edd02 // fmul v2.4s, v8.4s, v30.4s
+	WORD $0x4e22d529 // fadd v9.4s, v9.4s, v2.4s
+	WORD $0x4e29d4a5 // fadd v5.4s, v5.4s, v9.4s
+	WORD $0x6e39de19 // fmul v25.4s, v16.4s, v25.4s
+	WORD $0x6e3fde1f // fmul v31.4s, v16.4s, v31.4s
+	WORD $0x4e3fd739 // fadd v25.4s, v25.4s, v31.4s
+	WORD $0x6e3bde1b // fmul v27.4s, v16.4s, v27.4s
+	WORD $0x6e3ede1e // fmul v30.4s, v16.4s, v30.4s
+	WORD $0x4e3ed77b // fadd v27.4s, v27.4s, v30.4s
+	WORD $0x6e3ade1a // fmul v26.4s, v16.4s, v26.4s
+	WORD $0x6e36de16 // fmul v22.4s, v16.4s, v22.4s
+	WORD $0x4e36d75a // fadd v26.4s, v26.4s, v22.4s
+	WORD $0x6e31df51 // fmul v17.4s, v26.4s, v17.4s
+	FMOVQ 0(R2), F2
+	FMOVQ 16(R2), F9
+	WORD $0x6ea9e449 // fcmgt v9.4s, v2.4s, v9.4s
+	FMOVQ 0(R3), F22
+	WORD $0x6e761c49 // bsl v9.16b, v2.16b, v22.16b
+	FMOVQ 16(R3), F2
+	WORD $0x6ea2e53e // fcmgt v30.4s, v9.4s, v2.4s
+	WORD $0x6ea2e53f // fcmgt v31.4s, v9.4s, v2.4s
+	WORD $0x6e621d3f // bsl v31.16b, v9.16b, v2.16b
+	WORD $0x6e3ffe1f // fdiv v31.4s, v16.4s, v31.4s
+	WORD $0x6e761ffe // bsl v30.16b, v31.16b, v22.16b
+	ADD $4128, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e3edfa9 // fmul v9.4s, v29.4s, v30.4s
+	FMOVQ 64(R2), F31
+	FMOVQ F8, 0(R2)
+	WORD $0x6e3fdd28 // fmul v8.4s, v9.4s, v31.4s
+	WORD $0x4ea8d421 // fsub v1.4s, v1.4s, v8.4s
+	WORD $0x6e3cdd28 // fmul v8.4s, v9.4s, v28.4s
+	WORD $0x4ea8d4a5 // fsub v5.4s, v5.4s, v8.4s
+	WORD $0x6e2add28 // fmul v8.4s, v9.4s, v10.4s
+	WORD $0x4ea8d739 // fsub v25.4s, v25.4s, v8.4s
+	WORD $0x6e32dd28 // fmul v8.4s, v9.4s, v18.4s
+	WORD $0x4ea8d77b // fsub v27.4s, v27.4s, v8.4s
+	WORD $0x6e3ddd3d // fmul v29.4s, v9.4s, v29.4s
+	WORD $0x4ebdd75a // fsub v26.4s, v26.4s, v29.4s
+	WORD $0x6e3ede48 // fmul v8.4s, v18.4s, v30.4s
+	WORD $0x6e3fdd1d // fmul v29.4s, v8.4s, v31.4s
+	WORD $0x4ebdd673 // fsub v19.4s, v19.4s, v29.4s
+	WORD $0x6e3cdd1d // fmul v29.4s, v8.4s, v28.4s
+	WORD $0x4ebdd6b5 // fsub v21.4s, v21.4s, v29.4s
+	WORD $0x6e2add1d // fmul v29.4s, v8.4s, v10.4s
+	WORD $0x4ebdd6f7 // fsub v23.4s, v23.4s, v29.4s
+	WORD $0x6e32dd12 // fmul v18.4s, v8.4s, v18.4s
+	WORD $0x4eb2d718 // fsub v24.4s, v24.4s, v18.4s
+	WORD $0x6e3edd52 // fmul v18.4s, v10.4s, v30.4s
+	WORD $0x6e3fde5d // fmul v29.4s, v18.4s, v31.4s
+	WORD $0x4ebdd5ad // fsub v13.4s, v13.4s, v29.4s
+	WORD $0x6e3cde5d // fmul v29.4s, v18.4s, v28.4s
+	WORD $0x4ebdd5ce // fsub v14.4s, v14.4s, v29.4s
+	WORD $0x6e2ade4a // fmul v10.4s, v18.4s, v10.4s
+	ADD $4192, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4eaad694 // fsub v20.4s, v20.4s, v10.4s
+	WORD $0x6e3edf8a // fmul v10.4s, v28.4s, v30.4s
+	WORD $0x6e3fdd5d // fmul v29.4s, v10.4s, v31.4s
+	FMOVQ F9, 16(R2)
+	FMOVQ 128(R2), F9
+	WORD $0x4ebdd529 // fsub v9.4s, v9.4s, v29.4s
+	WORD $0x6e3cdd5c // fmul v28.4s, v10.4s, v28.4s
 	FMOVQ 112(R2), F29
 	WORD $0x4ebcd7bd // fsub v29.4s, v29.4s, v28.4s
 	WORD $0x6e3edffc // fmul v28.4s, v31.4s, v30.4s
 	WORD $0x6e3fdf9f // fmul v31.4s, v28.4s, v31.4s
-	ADD $4032, R10, R0
-	PRFM (R0), PLDL1KEEP
 	FMOVQ F30, 64(R2)
 	FMOVQ 48(R2), F30
 	WORD $0x4ebfd7de // fsub v30.4s, v30.4s, v31.4s
 	FMOVQ 32(R2), F31
 	WORD $0x6ebfe7df // fcmgt v31.4s, v30.4s, v31.4s
-	WORD $0x6e731fdf // bsl v31.16b, v30.16b, v19.16b
-	WORD $0x6ea3e7fe // fcmgt v30.4s, v31.4s, v3.4s
-	FMOVQ F14, 32(R2)
-	WORD $0x6ea3e7ee // fcmgt v14.4s, v31.4s, v3.4s
-	WORD $0x6e631fee // bsl v14.16b, v31.16b, v3.16b
-	WORD $0x6e2efdae // fdiv v14.4s, v13.4s, v14.4s
-	WORD $0x6e731dde // bsl v30.16b, v14.16b, v19.16b
-	WORD $0x6e3edc2e // fmul v14.4s, v1.4s, v30.4s
-	WORD $0x6e2adddf // fmul v31.4s, v14.4s, v10.4s
-	WORD $0x4ebfd442 // fsub v2.4s, v2.4s, v31.4s
-	WORD $0x6e31dddf // fmul v31.4s, v14.4s, v17.4s
+	WORD $0x6e761fdf // bsl v31.16b, v30.16b, v22.16b
+	WORD $0x6ea2e7fe // fcmgt v30.4s, v31.4s, v2.4s
+	FMOVQ F8, 32(R2)
+	WORD $0x6ea2e7e8 // fcmgt v8.4s, v31.4s, v2.4s
+	WORD $0x6e621fe8 // bsl v8.16b, v31.16b, v2.16b
+	WORD $0x6e28fe08 // fdiv v8.4s, v16.4s, v8.4s
+	WORD $0x6e761d1e // bsl v30.16b, v8.16b, v22.16b
+	WORD $0x6e3edc28 // fmul v8.4s, v1.4s, v30.4s
+	WORD $0x6e29dd1f // fmul v31.4s, v8.4s, v9.4s
+	WORD $0x4ebfd4a5 // fsub v5.4s, v5.4s, v31.4s
+	WORD $0x6e2ddd1f // fmul v31.4s, v8.4s, v13.4s
 	WORD $0x4ebfd739 // fsub v25.4s, v25.4s, v31.4s
-	WORD $0x6e24dddf // fmul v31.4s, v14.4s, v4.4s
+	WORD $0x6e33dd1f // fmul v31.4s, v8.4s, v19.4s
 	WORD $0x4ebfd77b // fsub v27.4s, v27.4s, v31.4s
-	WORD $0x6e21ddc1 // fmul v1.4s, v14.4s, v1.4s
+	WORD $0x6e21dd01 // fmul v1.4s, v8.4s, v1.4s
 	WORD $0x4ea1d75a // fsub v26.4s, v26.4s, v1.4s
-	WORD $0x6e3edc81 // fmul v1.4s, v4.4s, v30.4s
-	WORD $0x6e2adc3f // fmul v31.4s, v1.4s, v10.4s
-	WORD $0x4ebfd6d6 // fsub v22.4s, v22.4s, v31.4s
-	WORD $0x6e31dc3f // fmul v31.4s, v1.4s, v17.4s
-	WORD $0x4ebfd718 // fsub v24.4s, v24.4s, v31.4s
-	WORD $0x6e24dc24 // fmul v4.4s, v1.4s, v4.4s
-	WORD $0x4ea4d652 // fsub v18.4s, v18.4s, v4.4s
-	WORD $0x6e3ede24 // fmul v4.4s, v17.4s, v30.4s
-	WORD $0x6e2adc9f // fmul v31.4s, v4.4s, v10.4s
-	ADD $4096, R10, R0
+	WORD $0x6e3ede61 // fmul v1.4s, v19.4s, v30.4s
+	WORD $0x6e29dc3f // fmul v31.4s, v1.4s, v9.4s
+	ADD $4256, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4ebfd5ef // fsub v15.4s, v15.4s, v31.4s
-	WORD $0x6e31dc91 // fmul v17.4s, v4.4s, v17.4s
-	WORD $0x4eb1d6f7 // fsub v23.4s, v23.4s, v17.4s
-	WORD $0x6e3edd51 // fmul v17.4s, v10.4s, v30.4s
-	WORD $0x6e2ade2a // fmul v10.4s, v17.4s, v10.4s
-	WORD $0x4eaad7bd // fsub v29.4s, v29.4s, v10.4s
-	FMOVQ 96(R2), F10
-	WORD $0x6eaae7aa // fcmgt v10.4s, v29.4s, v10.4s
-	WORD $0x6e731faa // bsl v10.16b, v29.16b, v19.16b
-	WORD $0x6ea3e55d // fcmgt v29.4s, v10.4s, v3.4s
-	WORD $0x6ea3e55f // fcmgt v31.4s, v10.4s, v3.4s
-	WORD $0x6e631d5f // bsl v31.16b, v10.16b, v3.16b
-	WORD $0x6e3ffdbf // fdiv v31.4s, v13.4s, v31.4s
-	WORD $0x6e731ffd // bsl v29.16b, v31.16b, v19.16b
-	WORD $0x6e3ddc4a // fmul v10.4s, v2.4s, v29.4s
-	WORD $0x6e2fdd5f // fmul v31.4s, v10.4s, v15.4s
+	WORD $0x4ebfd6b5 // fsub v21.4s, v21.4s, v31.4s
+	WORD $0x6e2ddc3f // fmul v31.4s, v1.4s, v13.4s
+	WORD $0x4ebfd6f7 // fsub v23.4s, v23.4s, v31.4s
+	WORD $0x6e33dc33 // fmul v19.4s, v1.4s, v19.4s
+	WORD $0x4eb3d718 // fsub v24.4s, v24.4s, v19.4s
+	WORD $0x6e3eddb3 // fmul v19.4s, v13.4s, v30.4s
+	WORD $0x6e29de7f // fmul v31.4s, v19.4s, v9.4s
+	WORD $0x4ebfd5ce // fsub v14.4s, v14.4s, v31.4s
+	WORD $0x6e2dde6d // fmul v13.4s, v19.4s, v13.4s
+	WORD $0x4eadd694 // fsub v20.4s, v20.4s, v13.4s
+	WORD $0x6e3edd2d // fmul v13.4s, v9.4s, v30.4s
+	WORD $0x6e29dda9 // fmul v9.4s, v13.4s, v9.4s
+	WORD $0x4ea9d7bd // fsub v29.4s, v29.4s, v9.4s
+	FMOVQ 96(R2), F9
+	WORD $0x6ea9e7a9 // fcmgt v9.4s, v29.4s, v9.4s
+	WORD $0x6e761fa9 // bsl v9.16b, v29.16b, v22.16b
+	WORD $0x6ea2e53d // fcmgt v29.4s, v9.4s, v2.4s
+	WORD $0x6ea2e53f // fcmgt v31.4s, v9.4s, v2.4s
+	WORD $0x6e621d3f // bsl v31.16b, v9.16b, v2.16b
+	WORD $0x6e3ffe1f // fdiv v31.4s, v16.4s, v31.4s
+	WORD $0x6e761ffd // bsl v29.16b, v31.16b, v22.16b
+	WORD $0x6e3ddca9 // fmul v9.4s, v5.4s, v29.4s
+	WORD $0x6e2edd3f // fmul v31.4s, v9.4s, v14.4s
 	WORD $0x4ebfd739 // fsub v25.4s, v25.4s, v31.4s
-	WORD $0x6e36dd5f // fmul v31.4s, v10.4s, v22.4s
+	WORD $0x6e35dd3f // fmul v31.4s, v9.4s, v21.4s
 	WORD $0x4ebfd77b // fsub v27.4s, v27.4s, v31.4s
-	WORD $0x6e22dd42 // fmul v2.4s, v10.4s, v2.4s
-	WORD $0x4ea2d75a // fsub v26.4s, v26.4s, v2.4s
-	WORD $0x6e3ddec2 // fmul v2.4s, v22.4s, v29.4s
-	WORD $0x6e2fdc5f // fmul v31.4s, v2.4s, v15.4s
-	WORD $0x4ebfd718 // fsub v24.4s, v24.4s, v31.4s
-	WORD $0x6e36dc56 // fmul v22.4s, v2.4s, v22.4s
-	WORD $0x4eb6d652 // fsub v18.4s, v18.4s, v22.4s
-	WORD $0x6e3dddf6 // fmul v22.4s, v15.4s, v29.4s
-	WORD $0x6e2fdecf // fmul v15.4s, v22.4s, v15.4s
-	ADD $4160, R10, R0
+	WORD $0x6e25dd25 // fmul v5.4s, v9.4s, v5.4s
+	ADD $4320, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4eafd6f7 // fsub v23.4s, v23.4s, v15.4s
-	FMOVQ 80(R2), F15
-	WORD $0x6eafe6ef // fcmgt v15.4s, v23.4s, v15.4s
-	WORD $0x6e731eef // bsl v15.16b, v23.16b, v19.16b
-	WORD $0x6ea3e5f7 // fcmgt v23.4s, v15.4s, v3.4s
-	WORD $0x6ea3e5ff // fcmgt v31.4s, v15.4s, v3.4s
-	WORD $0x6e631dff // bsl v31.16b, v15.16b, v3.16b
-	WORD $0x6e3ffdbf // fdiv v31.4s, v13.4s, v31.4s
-	WORD $0x6e731ff7 // bsl v23.16b, v31.16b, v19.16b
-	WORD $0x6e37df2f // fmul v15.4s, v25.4s, v23.4s
-	WORD $0x6e38ddff // fmul v31.4s, v15.4s, v24.4s
+	WORD $0x4ea5d75a // fsub v26.4s, v26.4s, v5.4s
+	WORD $0x6e3ddea5 // fmul v5.4s, v21.4s, v29.4s
+	WORD $0x6e2edcbf // fmul v31.4s, v5.4s, v14.4s
+	WORD $0x4ebfd6f7 // fsub v23.4s, v23.4s, v31.4s
+	WORD $0x6e35dcb5 // fmul v21.4s, v5.4s, v21.4s
+	WORD $0x4eb5d718 // fsub v24.4s, v24.4s, v21.4s
+	WORD $0x6e3dddd5 // fmul v21.4s, v14.4s, v29.4s
+	WORD $0x6e2edeae // fmul v14.4s, v21.4s, v14.4s
+	WORD $0x4eaed694 // fsub v20.4s, v20.4s, v14.4s
+	FMOVQ 80(R2), F14
+	WORD $0x6eaee68e // fcmgt v14.4s, v20.4s, v14.4s
+	WORD $0x6e761e8e // bsl v14.16b, v20.16b, v22.16b
+	WORD $0x6ea2e5d4 // fcmgt v20.4s, v14.4s, v2.4s
+	WORD $0x6ea2e5df // fcmgt v31.4s, v14.4s, v2.4s
+	WORD $0x6e621ddf // bsl v31.16b, v14.16b, v2.16b
+	WORD $0x6e3ffe1f // fdiv v31.4s, v16.4s, v31.4s
+	WORD $0x6e761ff4 // bsl v20.16b, v31.16b, v22.16b
+	WORD $0x6e34df2e // fmul v14.4s, v25.4s, v20.4s
+	WORD $0x6e37dddf // fmul v31.4s, v14.4s, v23.4s
 	WORD $0x4ebfd77b // fsub v27.4s, v27.4s, v31.4s
-	WORD $0x6e39ddf9 // fmul v25.4s, v15.4s, v25.4s
+	WORD $0x6e39ddd9 // fmul v25.4s, v14.4s, v25.4s
 	WORD $0x4eb9d75a // fsub v26.4s, v26.4s, v25.4s
-	WORD $0x6e37df19 // fmul v25.4s, v24.4s, v23.4s
-	WORD $0x6e38df38 // fmul v24.4s, v25.4s, v24.4s
-	WORD $0x4eb8d652 // fsub v18.4s, v18.4s, v24.4s
-	WORD $0x6ea6e646 // fcmgt v6.4s, v18.4s, v6.4s
-	WORD $0x6e731e46 // bsl v6.16b, v18.16b, v19.16b
-	WORD $0x6ea3e4d2 // fcmgt v18.4s, v6.4s, v3.4s
-	WORD $0x6ea3e4d8 // fcmgt v24.4s, v6.4s, v3.4s
-	WORD $0x6e631cd8 // bsl v24.16b, v6.16b, v3.16b
-	WORD $0x6e38fdb8 // fdiv v24.4s, v13.4s, v24.4s
-	WORD $0x6e731f12 // bsl v18.16b, v24.16b, v19.16b
-	WORD $0x6e32df66 // fmul v6.4s, v27.4s, v18.4s
-	WORD $0x6e3bdcdb // fmul v27.4s, v6.4s, v27.4s
-	WORD $0x4ebbd75a // fsub v26.4s, v26.4s, v27.4s
-	WORD $0x6eb4e754 // fcmgt v20.4s, v26.4s, v20.4s
-	ADD $4224, R10, R0
+	WORD $0x6e34def9 // fmul v25.4s, v23.4s, v20.4s
+	WORD $0x6e37df37 // fmul v23.4s, v25.4s, v23.4s
+	WORD $0x4eb7d718 // fsub v24.4s, v24.4s, v23.4s
+	WORD $0x6eafe70f // fcmgt v15.4s, v24.4s, v15.4s
+	WORD $0x6e761f0f // bsl v15.16b, v24.16b, v22.16b
+	WORD $0x6ea2e5f7 // fcmgt v23.4s, v15.4s, v2.4s
+	ADD $4384, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e731f54 // bsl v20.16b, v26.16b, v19.16b
-	WORD $0x6ea3e698 // fcmgt v24.4s, v20.4s, v3.4s
-	WORD $0x6ea3e69a // fcmgt v26.4s, v20.4s, v3.4s
-	WORD $0x6e631e9a // bsl v26.16b, v20.16b, v3.16b
-	WORD $0x6e3afdba // fdiv v26.4s, v13.4s, v26.4s
-	WORD $0x6e731f58 // bsl v24.16b, v26.16b, v19.16b
+	WORD $0x6ea2e5f8 // fcmgt v24.4s, v15.4s, v2.4s
+	WORD $0x6e621df8 // bsl v24.16b, v15.16b, v2.16b
+	WORD $0x6e38fe18 // fdiv v24.4s, v16.4s, v24.4s
+	WORD $0x6e761f17 // bsl v23.16b, v24.16b, v22.16b
+	WORD $0x6e37df6f // fmul v15.4s, v27.4s, v23.4s
+	WORD $0x6e3bddfb // fmul v27.4s, v15.4s, v27.4s
+	WORD $0x4ebbd75a // fsub v26.4s, v26.4s, v27.4s
+	WORD $0x6eb1e751 // fcmgt v17.4s, v26.4s, v17.4s
+	WORD $0x6e761f51 // bsl v17.16b, v26.16b, v22.16b
+	WORD $0x6ea2e638 // fcmgt v24.4s, v17.4s, v2.4s
+	WORD $0x6ea2e63a // fcmgt v26.4s, v17.4s, v2.4s
+	WORD $0x6e621e3a // bsl v26.16b, v17.16b, v2.16b
+	WORD $0x6e3afe1a // fdiv v26.4s, v16.4s, v26.4s
+	WORD $0x6e761f58 // bsl v24.16b, v26.16b, v22.16b
 	// Gather bytes 0 to 15 of joints.MotionB.
 	ADD R5, R10, R0
 	ADD $64, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 0(R6), F3
-	FMOVQ 0(R7), F19
-	WORD $0x4ed33874 // zip1 v20.2d, v3.2d, v19.2d
-	WORD $0x4ed37863 // zip2 v3.2d, v3.2d, v19.2d
-	FMOVQ 0(R8), F19
+	FMOVQ 0(R6), F2
+	FMOVQ 0(R7), F17
+	WORD $0x4ed13856 // zip1 v22.2d, v2.2d, v17.2d
+	WORD $0x4ed17842 // zip2 v2.2d, v2.2d, v17.2d
+	FMOVQ 0(R8), F17
 	FMOVQ 0(R9), F26
-	WORD $0x4eda3a7b // zip1 v27.2d, v19.2d, v26.2d
-	WORD $0x4eda7a73 // zip2 v19.2d, v19.2d, v26.2d
-	WORD $0x4e9b1a9a // uzp1 v26.4s, v20.4s, v27.4s
-	WORD $0x4e9b5a94 // uzp2 v20.4s, v20.4s, v27.4s
-	WORD $0x4e93187b // uzp1 v27.4s, v3.4s, v19.4s
-	WORD $0x4e935863 // uzp2 v3.4s, v3.4s, v19.4s
+	WORD $0x4eda3a3b // zip1 v27.2d, v17.2d, v26.2d
+	WORD $0x4eda7a31 // zip2 v17.2d, v17.2d, v26.2d
+	WORD $0x4e9b1ada // uzp1 v26.4s, v22.4s, v27.4s
+	WORD $0x4e9b5ad6 // uzp2 v22.4s, v22.4s, v27.4s
+	WORD $0x4e91185b // uzp1 v27.4s, v2.4s, v17.4s
+	WORD $0x4e915842 // uzp2 v2.4s, v2.4s, v17.4s
 	// Gather bytes 0 to 15 of joints.MotionA.
 	ADD R5, R10, R0
 	ADD $0, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 0(R6), F19
+	FMOVQ 0(R6), F17
 	FMOVQ 0(R7), F31
-	FMOVQ F3, 80(R2)
-	WORD $0x4edf3a63 // zip1 v3.2d, v19.2d, v31.2d
-	WORD $0x4edf7a73 // zip2 v19.2d, v19.2d, v31.2d
+	FMOVQ F2, 80(R2)
+	WORD $0x4edf3a22 // zip1 v2.2d, v17.2d, v31.2d
+	WORD $0x4edf7a31 // zip2 v17.2d, v17.2d, v31.2d
 	FMOVQ 0(R8), F31
 	FMOVQ F24, 96(R2)
 	FMOVQ 0(R9), F24
-	FMOVQ F18, 48(R2)
-	WORD $0x4ed83bf2 // zip1 v18.2d, v31.2d, v24.2d
+	FMOVQ F23, 48(R2)
+	WORD $0x4ed83bf7 // zip1 v23.2d, v31.2d, v24.2d
 	WORD $0x4ed87bff // zip2 v31.2d, v31.2d, v24.2d
-	WORD $0x4e921878 // uzp1 v24.4s, v3.4s, v18.4s
-	WORD $0x4e925863 // uzp2 v3.4s, v3.4s, v18.4s
-	WORD $0x4e9f1a72 // uzp1 v18.4s, v19.4s, v31.4s
-	WORD $0x4e9f5a73 // uzp2 v19.4s, v19.4s, v31.4s
+	WORD $0x4e971858 // uzp1 v24.4s, v2.4s, v23.4s
+	WORD $0x4e975842 // uzp2 v2.4s, v2.4s, v23.4s
+	WORD $0x4e9f1a37 // uzp1 v23.4s, v17.4s, v31.4s
+	WORD $0x4e9f5a31 // uzp2 v17.4s, v17.4s, v31.4s
 	WORD $0x4eb8d75f // fsub v31.4s, v26.4s, v24.4s
 	FMOVQ F26, 112(R2)
-	WORD $0x4ea3d69a // fsub v26.4s, v20.4s, v3.4s
-	FMOVQ F20, 128(R2)
-	WORD $0x4eb2d774 // fsub v20.4s, v27.4s, v18.4s
+	WORD $0x4ea2d6da // fsub v26.4s, v22.4s, v2.4s
+	FMOVQ F22, 128(R2)
+	WORD $0x4eb7d776 // fsub v22.4s, v27.4s, v23.4s
 	// Gather bytes 16 to 31 of joints.MotionA.
 	FMOVQ F27, 208(R2)
 	FMOVQ 16(R6), F27
-	FMOVQ F19, 224(R2)
-	FMOVQ 16(R7), F19
-	FMOVQ F18, 240(R2)
-	WORD $0x4ed33b72 // zip1 v18.2d, v27.2d, v19.2d
-	WORD $0x4ed37b7b // zip2 v27.2d, v27.2d, v19.2d
-	FMOVQ 16(R8), F19
-	FMOVQ F3, 256(R2)
-	FMOVQ 16(R9), F3
+	FMOVQ F17, 224(R2)
+	FMOVQ 16(R7), F17
+	FMOVQ F23, 240(R2)
+	WORD $0x4ed13b77 // zip1 v23.2d, v27.2d, v17.2d
+	WORD $0x4ed17b7b // zip2 v27.2d, v27.2d, v17.2d
+	FMOVQ 16(R8), F17
+	FMOVQ F2, 256(R2)
+	FMOVQ 16(R9), F2
 	FMOVQ F24, 272(R2)
-	WORD $0x4ec33a78 // zip1 v24.2d, v19.2d, v3.2d
-	WORD $0x4ec37a73 // zip2 v19.2d, v19.2d, v3.2d
-	WORD $0x4e981a43 // uzp1 v3.4s, v18.4s, v24.4s
-	WORD $0x4e985a52 // uzp2 v18.4s, v18.4s, v24.4s
-	WORD $0x4e931b78 // uzp1 v24.4s, v27.4s, v19.4s
-	WORD $0x4e935b7b // uzp2 v27.4s, v27.4s, v19.4s
-	WORD $0x6ea0f873 // fneg v19.4s, v3.4s
+	WORD $0x4ec23a38 // zip1 v24.2d, v17.2d, v2.2d
+	WORD $0x4ec27a31 // zip2 v17.2d, v17.2d, v2.2d
+	WORD $0x4e981ae2 // uzp1 v2.4s, v23.4s, v24.4s
+	WORD $0x4e985af7 // uzp2 v23.4s, v23.4s, v24.4s
+	WORD $0x4e911b78 // uzp1 v24.4s, v27.4s, v17.4s
+	WORD $0x4e915b7b // uzp2 v27.4s, v27.4s, v17.4s
+	WORD $0x6ea0f851 // fneg v17.4s, v2.4s
 	FMOVQ F27, 288(R2)
-	WORD $0x6ea0fa5b // fneg v27.4s, v18.4s
-	FMOVQ F18, 304(R2)
-	WORD $0x6ea0fb12 // fneg v18.4s, v24.4s
-	WORD $0x6e3fddbf // fmul v31.4s, v13.4s, v31.4s
+	WORD $0x6ea0fafb // fneg v27.4s, v23.4s
+	FMOVQ F23, 304(R2)
+	WORD $0x6ea0fb17 // fneg v23.4s, v24.4s
+	WORD $0x6e3fde1f // fmul v31.4s, v16.4s, v31.4s
 	FMOVQ F24, 320(R2)
 	FMOVQ 144(R2), F24
-	FMOVQ F3, 336(R2)
-	WORD $0x6e3bdf03 // fmul v3.4s, v24.4s, v27.4s
-	WORD $0x6e32dc18 // fmul v24.4s, v0.4s, v18.4s
-	WORD $0x4e38d463 // fadd v3.4s, v3.4s, v24.4s
-	WORD $0x4e23d7ff // fadd v31.4s, v31.4s, v3.4s
+	FMOVQ F2, 336(R2)
+	WORD $0x6e3bdf02 // fmul v2.4s, v24.4s, v27.4s
+	WORD $0x6e37dc18 // fmul v24.4s, v0.4s, v23.4s
+	WORD $0x4e38d442 // fadd v2.4s, v2.4s, v24.4s
+	WORD $0x4e22d7ff // fadd v31.4s, v31.4s, v2.4s
+	ADD $4448, R10, R0
+	PRFM (R0), PLDL1KEEP
 	// Gather bytes 16 to 31 of joints.MotionB.
 	ADD R5, R10, R0
 	ADD $64, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 16(R6), F3
+	FMOVQ 16(R6), F2
 	FMOVQ 16(R7), F24
 	FMOVQ F0, 352(R2)
-	WORD $0x4ed83860 // zip1 v0.2d, v3.2d, v24.2d
-	WORD $0x4ed87863 // zip2 v3.2d, v3.2d, v24.2d
+	WORD $0x4ed83840 // zip1 v0.2d, v2.2d, v24.2d
+	WORD $0x4ed87842 // zip2 v2.2d, v2.2d, v24.2d
 	FMOVQ 16(R8), F24
-	FMOVQ F6, 368(R2)
-	FMOVQ 16(R9), F6
-	FMOVQ F23, 384(R2)
-	WORD $0x4ec63b17 // zip1 v23.2d, v24.2d, v6.2d
-	WORD $0x4ec67b18 // zip2 v24.2d, v24.2d, v6.2d
-	WORD $0x4e971806 // uzp1 v6.4s, v0.4s, v23.4s
-	WORD $0x4e975800 // uzp2 v0.4s, v0.4s, v23.4s
-	WORD $0x4e981877 // uzp1 v23.4s, v3.4s, v24.4s
-	WORD $0x4e985863 // uzp2 v3.4s, v3.4s, v24.4s
+	FMOVQ F15, 368(R2)
+	FMOVQ 16(R9), F15
+	FMOVQ F20, 384(R2)
+	WORD $0x4ecf3b14 // zip1 v20.2d, v24.2d, v15.2d
+	WORD $0x4ecf7b18 // zip2 v24.2d, v24.2d, v15.2d
+	WORD $0x4e94180f // uzp1 v15.4s, v0.4s, v20.4s
+	WORD $0x4e945800 // uzp2 v0.4s, v0.4s, v20.4s
+	WORD $0x4e981854 // uzp1 v20.4s, v2.4s, v24.4s
+	WORD $0x4e985842 // uzp2 v2.4s, v2.4s, v24.4s
 	FMOVQ 160(R2), F24
-	FMOVQ F3, 400(R2)
-	WORD $0x6e20df03 // fmul v3.4s, v24.4s, v0.4s
-	WORD $0x6e37dcb8 // fmul v24.4s, v5.4s, v23.4s
-	WORD $0x4e38d463 // fadd v3.4s, v3.4s, v24.4s
-	WORD $0x4e23d7ff // fadd v31.4s, v31.4s, v3.4s
-	WORD $0x6e3addba // fmul v26.4s, v13.4s, v26.4s
-	ADD $4288, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x6e33dce3 // fmul v3.4s, v7.4s, v19.4s
-	WORD $0x6e32dd38 // fmul v24.4s, v9.4s, v18.4s
-	WORD $0x4e38d463 // fadd v3.4s, v3.4s, v24.4s
-	WORD $0x4e23d75a // fadd v26.4s, v26.4s, v3.4s
-	FMOVQ 176(R2), F3
-	WORD $0x6e26dc78 // fmul v24.4s, v3.4s, v6.4s
-	WORD $0x6e37dd63 // fmul v3.4s, v11.4s, v23.4s
-	WORD $0x4e23d718 // fadd v24.4s, v24.4s, v3.4s
+	FMOVQ F2, 400(R2)
+	WORD $0x6e20df02 // fmul v2.4s, v24.4s, v0.4s
+	WORD $0x6e34dc78 // fmul v24.4s, v3.4s, v20.4s
+	WORD $0x4e38d442 // fadd v2.4s, v2.4s, v24.4s
+	WORD $0x4e22d7ff // fadd v31.4s, v31.4s, v2.4s
+	WORD $0x6e3ade1a // fmul v26.4s, v16.4s, v26.4s
+	WORD $0x6e31dc82 // fmul v2.4s, v4.4s, v17.4s
+	WORD $0x6e37dd98 // fmul v24.4s, v12.4s, v23.4s
+	WORD $0x4e38d442 // fadd v2.4s, v2.4s, v24.4s
+	WORD $0x4e22d75a // fadd v26.4s, v26.4s, v2.4s
+	FMOVQ 176(R2), F2
+	WORD $0x6e2fdc58 // fmul v24.4s, v2.4s, v15.4s
+	WORD $0x6e34dcc2 // fmul v2.4s, v6.4s, v20.4s
+	WORD $0x4e22d718 // fadd v24.4s, v24.4s, v2.4s
 	WORD $0x4e38d75a // fadd v26.4s, v26.4s, v24.4s
-	WORD $0x6e34ddb4 // fmul v20.4s, v13.4s, v20.4s
-	WORD $0x6e33dd03 // fmul v3.4s, v8.4s, v19.4s
-	WORD $0x6e3bdd98 // fmul v24.4s, v12.4s, v27.4s
-	WORD $0x4e38d463 // fadd v3.4s, v3.4s, v24.4s
-	WORD $0x4e23d694 // fadd v20.4s, v20.4s, v3.4s
-	FMOVQ 192(R2), F3
-	WORD $0x6e26dc78 // fmul v24.4s, v3.4s, v6.4s
-	FMOVQ 0(R2), F3
-	FMOVQ F12, 416(R2)
-	WORD $0x6e20dc6c // fmul v12.4s, v3.4s, v0.4s
-	WORD $0x4e2cd718 // fadd v24.4s, v24.4s, v12.4s
-	WORD $0x4e38d694 // fadd v20.4s, v20.4s, v24.4s
-	WORD $0x6e33ddb3 // fmul v19.4s, v13.4s, v19.4s
-	WORD $0x6e26ddac // fmul v12.4s, v13.4s, v6.4s
-	WORD $0x4e2cd673 // fadd v19.4s, v19.4s, v12.4s
-	WORD $0x6e3bddbb // fmul v27.4s, v13.4s, v27.4s
-	WORD $0x6e20ddac // fmul v12.4s, v13.4s, v0.4s
-	WORD $0x4e2cd77b // fadd v27.4s, v27.4s, v12.4s
-	WORD $0x6e32ddb2 // fmul v18.4s, v13.4s, v18.4s
-	WORD $0x6e37ddac // fmul v12.4s, v13.4s, v23.4s
-	ADD $4352, R10, R0
+	WORD $0x6e36de16 // fmul v22.4s, v16.4s, v22.4s
+	WORD $0x6e31dd62 // fmul v2.4s, v11.4s, v17.4s
+	WORD $0x6e3bdcf8 // fmul v24.4s, v7.4s, v27.4s
+	WORD $0x4e38d442 // fadd v2.4s, v2.4s, v24.4s
+	WORD $0x4e22d6d6 // fadd v22.4s, v22.4s, v2.4s
+	FMOVQ 192(R2), F2
+	WORD $0x6e2fdc58 // fmul v24.4s, v2.4s, v15.4s
+	FMOVQ 0(R2), F2
+	FMOVQ F7, 416(R2)
+	WORD $0x6e20dc47 // fmul v7.4s, v2.4s, v0.4s
+	WORD $0x4e27d718 // fadd v24.4s, v24.4s, v7.4s
+	WORD $0x4e38d6d6 // fadd v22.4s, v22.4s, v24.4s
+	WORD $0x6e31de11 // fmul v17.4s, v16.4s, v17.4s
+	WORD $0x6e2fde07 // fmul v7.4s, v16.4s, v15.4s
+	WORD $0x4e27d631 // fadd v17.4s, v17.4s, v7.4s
+	ADD $4512, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e2cd652 // fadd v18.4s, v18.4s, v12.4s
-	WORD $0x6e3fdf8c // fmul v12.4s, v28.4s, v31.4s
-	WORD $0x4eacd75a // fsub v26.4s, v26.4s, v12.4s
-	WORD $0x6e3fde0c // fmul v12.4s, v16.4s, v31.4s
-	WORD $0x4eacd694 // fsub v20.4s, v20.4s, v12.4s
-	WORD $0x6e3fdeac // fmul v12.4s, v21.4s, v31.4s
-	WORD $0x4eacd673 // fsub v19.4s, v19.4s, v12.4s
-	FMOVQ 32(R2), F12
-	WORD $0x6e3fdd98 // fmul v24.4s, v12.4s, v31.4s
+	WORD $0x6e3bde1b // fmul v27.4s, v16.4s, v27.4s
+	WORD $0x6e20de07 // fmul v7.4s, v16.4s, v0.4s
+	WORD $0x4e27d77b // fadd v27.4s, v27.4s, v7.4s
+	WORD $0x6e37de17 // fmul v23.4s, v16.4s, v23.4s
+	WORD $0x6e34de07 // fmul v7.4s, v16.4s, v20.4s
+	WORD $0x4e27d6f7 // fadd v23.4s, v23.4s, v7.4s
+	WORD $0x6e3fdf87 // fmul v7.4s, v28.4s, v31.4s
+	WORD $0x4ea7d75a // fsub v26.4s, v26.4s, v7.4s
+	WORD $0x6e3fdd47 // fmul v7.4s, v10.4s, v31.4s
+	WORD $0x4ea7d6d6 // fsub v22.4s, v22.4s, v7.4s
+	WORD $0x6e3fde47 // fmul v7.4s, v18.4s, v31.4s
+	WORD $0x4ea7d631 // fsub v17.4s, v17.4s, v7.4s
+	FMOVQ 32(R2), F7
+	WORD $0x6e3fdcf8 // fmul v24.4s, v7.4s, v31.4s
 	WORD $0x4eb8d77b // fsub v27.4s, v27.4s, v24.4s
 	FMOVQ 16(R2), F24
-	FMOVQ F23, 432(R2)
-	WORD $0x6e3fdf17 // fmul v23.4s, v24.4s, v31.4s
-	WORD $0x4eb7d652 // fsub v18.4s, v18.4s, v23.4s
-	FMOVQ 64(R2), F23
-	WORD $0x6e37dfff // fmul v31.4s, v31.4s, v23.4s
-	WORD $0x6e3ade37 // fmul v23.4s, v17.4s, v26.4s
-	WORD $0x4eb7d694 // fsub v20.4s, v20.4s, v23.4s
-	WORD $0x6e3adc97 // fmul v23.4s, v4.4s, v26.4s
-	WORD $0x4eb7d673 // fsub v19.4s, v19.4s, v23.4s
-	WORD $0x6e3adc37 // fmul v23.4s, v1.4s, v26.4s
-	WORD $0x4eb7d77b // fsub v27.4s, v27.4s, v23.4s
-	WORD $0x6e3addd7 // fmul v23.4s, v14.4s, v26.4s
-	WORD $0x4eb7d652 // fsub v18.4s, v18.4s, v23.4s
-	WORD $0x6e3edf5a // fmul v26.4s, v26.4s, v30.4s
-	WORD $0x6e34ded7 // fmul v23.4s, v22.4s, v20.4s
-	WORD $0x4eb7d673 // fsub v19.4s, v19.4s, v23.4s
-	WORD $0x6e34dc57 // fmul v23.4s, v2.4s, v20.4s
-	WORD $0x4eb7d77b // fsub v27.4s, v27.4s, v23.4s
-	ADD $4416, R10, R0
+	FMOVQ F20, 432(R2)
+	WORD $0x6e3fdf14 // fmul v20.4s, v24.4s, v31.4s
+	WORD $0x4eb4d6f7 // fsub v23.4s, v23.4s, v20.4s
+	FMOVQ 64(R2), F20
+	WORD $0x6e34dfff // fmul v31.4s, v31.4s, v20.4s
+	WORD $0x6e3addb4 // fmul v20.4s, v13.4s, v26.4s
+	WORD $0x4eb4d6d6 // fsub v22.4s, v22.4s, v20.4s
+	WORD $0x6e3ade74 // fmul v20.4s, v19.4s, v26.4s
+	WORD $0x4eb4d631 // fsub v17.4s, v17.4s, v20.4s
+	WORD $0x6e3adc34 // fmul v20.4s, v1.4s, v26.4s
+	WORD $0x4eb4d77b // fsub v27.4s, v27.4s, v20.4s
+	WORD $0x6e3add14 // fmul v20.4s, v8.4s, v26.4s
+	WORD $0x4eb4d6f7 // fsub v23.4s, v23.4s, v20.4s
+	ADD $4576, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e34dd57 // fmul v23.4s, v10.4s, v20.4s
-	WORD $0x4eb7d652 // fsub v18.4s, v18.4s, v23.4s
-	WORD $0x6e3dde94 // fmul v20.4s, v20.4s, v29.4s
-	WORD $0x6e33df37 // fmul v23.4s, v25.4s, v19.4s
-	WORD $0x4eb7d77b // fsub v27.4s, v27.4s, v23.4s
-	WORD $0x6e33ddf7 // fmul v23.4s, v15.4s, v19.4s
-	WORD $0x4eb7d652 // fsub v18.4s, v18.4s, v23.4s
-	FMOVQ 384(R2), F23
-	WORD $0x6e37de73 // fmul v19.4s, v19.4s, v23.4s
-	FMOVQ 368(R2), F23
-	WORD $0x6e3bdefd // fmul v29.4s, v23.4s, v27.4s
-	WORD $0x4ebdd652 // fsub v18.4s, v18.4s, v29.4s
+	WORD $0x6e3edf5a // fmul v26.4s, v26.4s, v30.4s
+	WORD $0x6e36deb4 // fmul v20.4s, v21.4s, v22.4s
+	WORD $0x4eb4d631 // fsub v17.4s, v17.4s, v20.4s
+	WORD $0x6e36dcb4 // fmul v20.4s, v5.4s, v22.4s
+	WORD $0x4eb4d77b // fsub v27.4s, v27.4s, v20.4s
+	WORD $0x6e36dd34 // fmul v20.4s, v9.4s, v22.4s
+	WORD $0x4eb4d6f7 // fsub v23.4s, v23.4s, v20.4s
+	WORD $0x6e3dded6 // fmul v22.4s, v22.4s, v29.4s
+	WORD $0x6e31df34 // fmul v20.4s, v25.4s, v17.4s
+	WORD $0x4eb4d77b // fsub v27.4s, v27.4s, v20.4s
+	WORD $0x6e31ddd4 // fmul v20.4s, v14.4s, v17.4s
+	WORD $0x4eb4d6f7 // fsub v23.4s, v23.4s, v20.4s
+	FMOVQ 384(R2), F20
+	WORD $0x6e34de31 // fmul v17.4s, v17.4s, v20.4s
+	FMOVQ 368(R2), F20
+	WORD $0x6e3bde9d // fmul v29.4s, v20.4s, v27.4s
+	WORD $0x4ebdd6f7 // fsub v23.4s, v23.4s, v29.4s
 	FMOVQ 48(R2), F29
 	WORD $0x6e3ddf7b // fmul v27.4s, v27.4s, v29.4s
 	FMOVQ 96(R2), F29
-	WORD $0x6e3dde52 // fmul v18.4s, v18.4s, v29.4s
-	WORD $0x6e32def7 // fmul v23.4s, v23.4s, v18.4s
-	WORD $0x4eb7d77b // fsub v27.4s, v27.4s, v23.4s
+	WORD $0x6e3ddef7 // fmul v23.4s, v23.4s, v29.4s
+	WORD $0x6e37de94 // fmul v20.4s, v20.4s, v23.4s
+	WORD $0x4eb4d77b // fsub v27.4s, v27.4s, v20.4s
 	WORD $0x6e3bdf39 // fmul v25.4s, v25.4s, v27.4s
-	WORD $0x4eb9d673 // fsub v19.4s, v19.4s, v25.4s
-	WORD $0x6e32ddef // fmul v15.4s, v15.4s, v18.4s
-	WORD $0x4eafd673 // fsub v19.4s, v19.4s, v15.4s
-	WORD $0x6e33ded6 // fmul v22.4s, v22.4s, v19.4s
-	WORD $0x4eb6d694 // fsub v20.4s, v20.4s, v22.4s
-	WORD $0x6e3bdc42 // fmul v2.4s, v2.4s, v27.4s
-	WORD $0x4ea2d694 // fsub v20.4s, v20.4s, v2.4s
-	WORD $0x6e32dd4a // fmul v10.4s, v10.4s, v18.4s
-	WORD $0x4eaad694 // fsub v20.4s, v20.4s, v10.4s
-	WORD $0x6e34de31 // fmul v17.4s, v17.4s, v20.4s
-	ADD $4480, R10, R0
+	WORD $0x4eb9d631 // fsub v17.4s, v17.4s, v25.4s
+	WORD $0x6e37ddce // fmul v14.4s, v14.4s, v23.4s
+	WORD $0x4eaed631 // fsub v17.4s, v17.4s, v14.4s
+	WORD $0x6e31deb5 // fmul v21.4s, v21.4s, v17.4s
+	WORD $0x4eb5d6d6 // fsub v22.4s, v22.4s, v21.4s
+	WORD $0x6e3bdca5 // fmul v5.4s, v5.4s, v27.4s
+	ADD $4640, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4eb1d75a // fsub v26.4s, v26.4s, v17.4s
-	WORD $0x6e33dc84 // fmul v4.4s, v4.4s, v19.4s
-	WORD $0x4ea4d75a // fsub v26.4s, v26.4s, v4.4s
+	WORD $0x4ea5d6d6 // fsub v22.4s, v22.4s, v5.4s
+	WORD $0x6e37dd29 // fmul v9.4s, v9.4s, v23.4s
+	WORD $0x4ea9d6d6 // fsub v22.4s, v22.4s, v9.4s
+	WORD $0x6e36ddad // fmul v13.4s, v13.4s, v22.4s
+	WORD $0x4eadd75a // fsub v26.4s, v26.4s, v13.4s
+	WORD $0x6e31de73 // fmul v19.4s, v19.4s, v17.4s
+	WORD $0x4eb3d75a // fsub v26.4s, v26.4s, v19.4s
 	WORD $0x6e3bdc21 // fmul v1.4s, v1.4s, v27.4s
 	WORD $0x4ea1d75a // fsub v26.4s, v26.4s, v1.4s
-	WORD $0x6e32ddce // fmul v14.4s, v14.4s, v18.4s
-	WORD $0x4eaed75a // fsub v26.4s, v26.4s, v14.4s
+	WORD $0x6e37dd08 // fmul v8.4s, v8.4s, v23.4s
+	WORD $0x4ea8d75a // fsub v26.4s, v26.4s, v8.4s
 	WORD $0x6e3adf9c // fmul v28.4s, v28.4s, v26.4s
 	WORD $0x4ebcd7ff // fsub v31.4s, v31.4s, v28.4s
-	WORD $0x6e34de10 // fmul v16.4s, v16.4s, v20.4s
-	WORD $0x4eb0d7ff // fsub v31.4s, v31.4s, v16.4s
-	WORD $0x6e33deb5 // fmul v21.4s, v21.4s, v19.4s
-	WORD $0x4eb5d7ff // fsub v31.4s, v31.4s, v21.4s
-	WORD $0x6e3bdd8c // fmul v12.4s, v12.4s, v27.4s
-	WORD $0x4eacd7ff // fsub v31.4s, v31.4s, v12.4s
-	WORD $0x6e32df18 // fmul v24.4s, v24.4s, v18.4s
+	WORD $0x6e36dd4a // fmul v10.4s, v10.4s, v22.4s
+	WORD $0x4eaad7ff // fsub v31.4s, v31.4s, v10.4s
+	WORD $0x6e31de52 // fmul v18.4s, v18.4s, v17.4s
+	WORD $0x4eb2d7ff // fsub v31.4s, v31.4s, v18.4s
+	WORD $0x6e3bdce7 // fmul v7.4s, v7.4s, v27.4s
+	WORD $0x4ea7d7ff // fsub v31.4s, v31.4s, v7.4s
+	WORD $0x6e37df18 // fmul v24.4s, v24.4s, v23.4s
 	WORD $0x4eb8d7ff // fsub v31.4s, v31.4s, v24.4s
 	WORD $0x6ea0fbff // fneg v31.4s, v31.4s
-	FMOVQ 1472(R10), F1
+	FMOVQ 1568(R10), F1
 	WORD $0x4e3fd421 // fadd v1.4s, v1.4s, v31.4s
-	FMOVQ F1, 1472(R10) // joints.Held[0]
+	FMOVQ F1, 1568(R10) // joints.Held[0]
 	WORD $0x6ea0fb5a // fneg v26.4s, v26.4s
-	FMOVQ 1504(R10), F2
-	WORD $0x4e3ad442 // fadd v2.4s, v2.4s, v26.4s
-	FMOVQ F2, 1504(R10) // joints.Held[1]
-	WORD $0x6ea0fa94 // fneg v20.4s, v20.4s
-	FMOVQ 1536(R10), F4
-	WORD $0x4e34d484 // fadd v4.4s, v4.4s, v20.4s
-	FMOVQ F4, 1536(R10) // joints.Held[2]
-	ADD $4512, R10, R0
+	FMOVQ 1600(R10), F5
+	WORD $0x4e3ad4a5 // fadd v5.4s, v5.4s, v26.4s
+	ADD $4704, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6ea0fa73 // fneg v19.4s, v19.4s
-	FMOVQ 1568(R10), F10
-	WORD $0x4e33d54a // fadd v10.4s, v10.4s, v19.4s
-	FMOVQ F10, 1568(R10) // joints.Held[3]
+	FMOVQ F5, 1600(R10) // joints.Held[1]
+	WORD $0x6ea0fad6 // fneg v22.4s, v22.4s
+	FMOVQ 1632(R10), F7
+	WORD $0x4e36d4e7 // fadd v7.4s, v7.4s, v22.4s
+	FMOVQ F7, 1632(R10) // joints.Held[2]
+	WORD $0x6ea0fa31 // fneg v17.4s, v17.4s
+	FMOVQ 1664(R10), F8
+	WORD $0x4e31d508 // fadd v8.4s, v8.4s, v17.4s
+	FMOVQ F8, 1664(R10) // joints.Held[3]
 	WORD $0x6ea0fb7b // fneg v27.4s, v27.4s
-	FMOVQ 1600(R10), F12
-	WORD $0x4e3bd58c // fadd v12.4s, v12.4s, v27.4s
-	FMOVQ F12, 1600(R10) // joints.Held[4]
-	WORD $0x6ea0fa52 // fneg v18.4s, v18.4s
-	FMOVQ 1632(R10), F14
-	WORD $0x4e32d5ce // fadd v14.4s, v14.4s, v18.4s
-	FMOVQ F14, 1632(R10) // joints.Held[5]
-	WORD $0x6e3fddaf // fmul v15.4s, v13.4s, v31.4s
-	FMOVQ 144(R2), F16
-	WORD $0x6e3fde10 // fmul v16.4s, v16.4s, v31.4s
-	FMOVQ 352(R2), F17
-	WORD $0x6e3fde31 // fmul v17.4s, v17.4s, v31.4s
-	FMOVQ 160(R2), F21
-	WORD $0x6e3fdeb6 // fmul v22.4s, v21.4s, v31.4s
-	WORD $0x6e3fdcbf // fmul v31.4s, v5.4s, v31.4s
-	WORD $0x6e3addb7 // fmul v23.4s, v13.4s, v26.4s
-	WORD $0x6e3adce7 // fmul v7.4s, v7.4s, v26.4s
-	WORD $0x6e3add29 // fmul v9.4s, v9.4s, v26.4s
+	FMOVQ 1696(R10), F9
+	WORD $0x4e3bd529 // fadd v9.4s, v9.4s, v27.4s
+	FMOVQ F9, 1696(R10) // joints.Held[4]
+	WORD $0x6ea0faf7 // fneg v23.4s, v23.4s
+	FMOVQ 1728(R10), F10
+	WORD $0x4e37d54a // fadd v10.4s, v10.4s, v23.4s
+	FMOVQ F10, 1728(R10) // joints.Held[5]
+	WORD $0x6e3fde0d // fmul v13.4s, v16.4s, v31.4s
+	FMOVQ 144(R2), F14
+	WORD $0x6e3fddce // fmul v14.4s, v14.4s, v31.4s
+	FMOVQ 352(R2), F18
+	WORD $0x6e3fde52 // fmul v18.4s, v18.4s, v31.4s
+	FMOVQ 160(R2), F19
+	WORD $0x6e3fde74 // fmul v20.4s, v19.4s, v31.4s
+	WORD $0x6e3fdc7f // fmul v31.4s, v3.4s, v31.4s
+	WORD $0x6e3ade15 // fmul v21.4s, v16.4s, v26.4s
+	WORD $0x6e3adc84 // fmul v4.4s, v4.4s, v26.4s
+	WORD $0x6e3add8c // fmul v12.4s, v12.4s, v26.4s
 	FMOVQ 176(R2), F24
 	WORD $0x6e3adf19 // fmul v25.4s, v24.4s, v26.4s
-	WORD $0x6e3add7a // fmul v26.4s, v11.4s, v26.4s
-	WORD $0x4e29d631 // fadd v17.4s, v17.4s, v9.4s
+	WORD $0x6e3adcda // fmul v26.4s, v6.4s, v26.4s
+	WORD $0x4e2cd652 // fadd v18.4s, v18.4s, v12.4s
 	WORD $0x4e3ad7ff // fadd v31.4s, v31.4s, v26.4s
-	WORD $0x6e34dda9 // fmul v9.4s, v13.4s, v20.4s
-	WORD $0x6e34dd08 // fmul v8.4s, v8.4s, v20.4s
-	FMOVQ 416(R2), F26
-	WORD $0x6e34df5a // fmul v26.4s, v26.4s, v20.4s
-	FMOVQ 192(R2), F28
-	WORD $0x6e34df9d // fmul v29.4s, v28.4s, v20.4s
-	ADD $4576, R10, R0
+	WORD $0x6e36de0c // fmul v12.4s, v16.4s, v22.4s
+	ADD $4768, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e34dc74 // fmul v20.4s, v3.4s, v20.4s
-	WORD $0x4e28d4e7 // fadd v7.4s, v7.4s, v8.4s
-	WORD $0x4e3ad610 // fadd v16.4s, v16.4s, v26.4s
+	WORD $0x6e36dd6b // fmul v11.4s, v11.4s, v22.4s
+	FMOVQ 416(R2), F26
+	WORD $0x6e36df5a // fmul v26.4s, v26.4s, v22.4s
+	FMOVQ 192(R2), F28
+	WORD $0x6e36df9d // fmul v29.4s, v28.4s, v22.4s
+	WORD $0x6e36dc56 // fmul v22.4s, v2.4s, v22.4s
+	WORD $0x4e2bd484 // fadd v4.4s, v4.4s, v11.4s
+	WORD $0x4e3ad5ce // fadd v14.4s, v14.4s, v26.4s
 	WORD $0x4e3dd739 // fadd v25.4s, v25.4s, v29.4s
-	WORD $0x4e34d6d6 // fadd v22.4s, v22.4s, v20.4s
-	WORD $0x6e33ddb3 // fmul v19.4s, v13.4s, v19.4s
-	WORD $0x4e33d4e7 // fadd v7.4s, v7.4s, v19.4s
-	WORD $0x4e33d739 // fadd v25.4s, v25.4s, v19.4s
-	WORD $0x6e3bddbb // fmul v27.4s, v13.4s, v27.4s
-	WORD $0x4e3bd610 // fadd v16.4s, v16.4s, v27.4s
-	WORD $0x4e3bd6d6 // fadd v22.4s, v22.4s, v27.4s
-	WORD $0x6e32ddb2 // fmul v18.4s, v13.4s, v18.4s
-	WORD $0x4e32d631 // fadd v17.4s, v17.4s, v18.4s
-	WORD $0x4e32d7ff // fadd v31.4s, v31.4s, v18.4s
-	FMOVQ 128(R10), F8
-	WORD $0x6e2fdd08 // fmul v8.4s, v8.4s, v15.4s
-	FMOVQ 160(R10), F18
-	WORD $0x6e37de52 // fmul v18.4s, v18.4s, v23.4s
-	FMOVQ 192(R10), F19
-	WORD $0x6e29de73 // fmul v19.4s, v19.4s, v9.4s
-	FMOVQ 272(R2), F20
-	WORD $0x4ea8d694 // fsub v20.4s, v20.4s, v8.4s
-	FMOVQ 256(R2), F8
-	WORD $0x4eb2d508 // fsub v8.4s, v8.4s, v18.4s
-	FMOVQ 240(R2), F18
-	WORD $0x4eb3d652 // fsub v18.4s, v18.4s, v19.4s
+	WORD $0x4e36d694 // fadd v20.4s, v20.4s, v22.4s
+	WORD $0x6e31de11 // fmul v17.4s, v16.4s, v17.4s
+	WORD $0x4e31d484 // fadd v4.4s, v4.4s, v17.4s
+	WORD $0x4e31d739 // fadd v25.4s, v25.4s, v17.4s
+	WORD $0x6e3bde1b // fmul v27.4s, v16.4s, v27.4s
+	WORD $0x4e3bd5ce // fadd v14.4s, v14.4s, v27.4s
+	WORD $0x4e3bd694 // fadd v20.4s, v20.4s, v27.4s
+	WORD $0x6e37de17 // fmul v23.4s, v16.4s, v23.4s
+	WORD $0x4e37d652 // fadd v18.4s, v18.4s, v23.4s
+	WORD $0x4e37d7ff // fadd v31.4s, v31.4s, v23.4s
+	FMOVQ 128(R10), F11
+	WORD $0x6e2ddd6b // fmul v11.4s, v11.4s, v13.4s
+	FMOVQ 160(R10), F17
+	WORD $0x6e35de31 // fmul v17.4s, v17.4s, v21.4s
+	FMOVQ 192(R10), F22
+	WORD $0x6e2cded6 // fmul v22.4s, v22.4s, v12.4s
+	FMOVQ 272(R2), F23
+	WORD $0x4eabd6f7 // fsub v23.4s, v23.4s, v11.4s
+	FMOVQ 256(R2), F11
+	WORD $0x4eb1d56b // fsub v11.4s, v11.4s, v17.4s
+	FMOVQ 240(R2), F17
+	WORD $0x4eb6d631 // fsub v17.4s, v17.4s, v22.4s
 	// Scatter bytes 0 to 15 of joints.MotionA.
-	WORD $0x4ec83a93 // zip1 v19.2d, v20.2d, v8.2d
-	WORD $0x4ec87a94 // zip2 v20.2d, v20.2d, v8.2d
-	FMOVQ 224(R2), F8
-	WORD $0x4ec83a5a // zip1 v26.2d, v18.2d, v8.2d
-	WORD $0x4ec87a52 // zip2 v18.2d, v18.2d, v8.2d
-	WORD $0x4e9a1a68 // uzp1 v8.4s, v19.4s, v26.4s
+	WORD $0x4ecb3af6 // zip1 v22.2d, v23.2d, v11.2d
+	WORD $0x4ecb7af7 // zip2 v23.2d, v23.2d, v11.2d
+	FMOVQ 224(R2), F11
+	WORD $0x4ecb3a3a // zip1 v26.2d, v17.2d, v11.2d
+	WORD $0x4ecb7a31 // zip2 v17.2d, v17.2d, v11.2d
+	WORD $0x4e9a1acb // uzp1 v11.4s, v22.4s, v26.4s
 	ADD R5, R10, R0
 	ADD $0, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ F8, 0(R6)
-	WORD $0x4e9a5a73 // uzp2 v19.4s, v19.4s, v26.4s
-	FMOVQ F19, 0(R7)
-	WORD $0x4e921a88 // uzp1 v8.4s, v20.4s, v18.4s
-	FMOVQ F8, 0(R8)
-	WORD $0x4e925a94 // uzp2 v20.4s, v20.4s, v18.4s
-	FMOVQ F20, 0(R9)
-	FMOVQ 224(R10), F8
-	WORD $0x6e27dd08 // fmul v8.4s, v8.4s, v7.4s
-	FMOVQ 384(R10), F18
-	WORD $0x6e30de53 // fmul v19.4s, v18.4s, v16.4s
-	FMOVQ 352(R10), F20
-	WORD $0x6e31de9a // fmul v26.4s, v20.4s, v17.4s
-	WORD $0x4e33d508 // fadd v8.4s, v8.4s, v19.4s
-	ADD $4640, R10, R0
+	FMOVQ F11, 0(R6)
+	WORD $0x4e9a5ad6 // uzp2 v22.4s, v22.4s, v26.4s
+	FMOVQ F22, 0(R7)
+	WORD $0x4e911aeb // uzp1 v11.4s, v23.4s, v17.4s
+	FMOVQ F11, 0(R8)
+	WORD $0x4e915af7 // uzp2 v23.4s, v23.4s, v17.4s
+	FMOVQ F23, 0(R9)
+	FMOVQ 224(R10), F11
+	WORD $0x6e24dd6b // fmul v11.4s, v11.4s, v4.4s
+	ADD $4832, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e3ad508 // fadd v8.4s, v8.4s, v26.4s
-	WORD $0x6e27de52 // fmul v18.4s, v18.4s, v7.4s
-	FMOVQ 256(R10), F19
-	WORD $0x6e30de73 // fmul v19.4s, v19.4s, v16.4s
+	FMOVQ 384(R10), F17
+	WORD $0x6e2ede36 // fmul v22.4s, v17.4s, v14.4s
+	FMOVQ 352(R10), F23
+	WORD $0x6e32defa // fmul v26.4s, v23.4s, v18.4s
+	WORD $0x4e36d56b // fadd v11.4s, v11.4s, v22.4s
+	WORD $0x4e3ad56b // fadd v11.4s, v11.4s, v26.4s
+	WORD $0x6e24de31 // fmul v17.4s, v17.4s, v4.4s
+	FMOVQ 256(R10), F22
+	WORD $0x6e2eded6 // fmul v22.4s, v22.4s, v14.4s
 	FMOVQ 320(R10), F26
-	WORD $0x6e31df5b // fmul v27.4s, v26.4s, v17.4s
-	WORD $0x4e33d652 // fadd v18.4s, v18.4s, v19.4s
-	WORD $0x4e3bd652 // fadd v18.4s, v18.4s, v27.4s
-	WORD $0x6e27de94 // fmul v20.4s, v20.4s, v7.4s
-	WORD $0x6e30df5a // fmul v26.4s, v26.4s, v16.4s
-	FMOVQ 288(R10), F19
-	WORD $0x6e31de73 // fmul v19.4s, v19.4s, v17.4s
-	WORD $0x4e3ad694 // fadd v20.4s, v20.4s, v26.4s
-	WORD $0x4e33d694 // fadd v20.4s, v20.4s, v19.4s
-	FMOVQ 336(R2), F19
-	WORD $0x4ea8d673 // fsub v19.4s, v19.4s, v8.4s
-	FMOVQ 304(R2), F8
-	WORD $0x4eb2d508 // fsub v8.4s, v8.4s, v18.4s
-	FMOVQ 320(R2), F18
-	WORD $0x4eb4d652 // fsub v18.4s, v18.4s, v20.4s
+	WORD $0x6e32df5b // fmul v27.4s, v26.4s, v18.4s
+	WORD $0x4e36d631 // fadd v17.4s, v17.4s, v22.4s
+	WORD $0x4e3bd631 // fadd v17.4s, v17.4s, v27.4s
+	WORD $0x6e24def7 // fmul v23.4s, v23.4s, v4.4s
+	WORD $0x6e2edf5a // fmul v26.4s, v26.4s, v14.4s
+	FMOVQ 288(R10), F22
+	WORD $0x6e32ded6 // fmul v22.4s, v22.4s, v18.4s
+	WORD $0x4e3ad6f7 // fadd v23.4s, v23.4s, v26.4s
+	WORD $0x4e36d6f7 // fadd v23.4s, v23.4s, v22.4s
+	FMOVQ 336(R2), F22
+	WORD $0x4eabd6d6 // fsub v22.4s, v22.4s, v11.4s
+	FMOVQ 304(R2), F11
+	WORD $0x4eb1d56b // fsub v11.4s, v11.4s, v17.4s
+	FMOVQ 320(R2), F17
+	WORD $0x4eb7d631 // fsub v17.4s, v17.4s, v23.4s
 	// Scatter bytes 16 to 31 of joints.MotionA.
-	WORD $0x4ec83a74 // zip1 v20.2d, v19.2d, v8.2d
-	WORD $0x4ec87a73 // zip2 v19.2d, v19.2d, v8.2d
-	FMOVQ 288(R2), F8
-	WORD $0x4ec83a5a // zip1 v26.2d, v18.2d, v8.2d
-	WORD $0x4ec87a52 // zip2 v18.2d, v18.2d, v8.2d
-	WORD $0x4e9a1a88 // uzp1 v8.4s, v20.4s, v26.4s
-	FMOVQ F8, 16(R6)
-	WORD $0x4e9a5a94 // uzp2 v20.4s, v20.4s, v26.4s
-	FMOVQ F20, 16(R7)
-	WORD $0x4e921a68 // uzp1 v8.4s, v19.4s, v18.4s
-	FMOVQ F8, 16(R8)
-	WORD $0x4e925a73 // uzp2 v19.4s, v19.4s, v18.4s
-	FMOVQ F19, 16(R9)
-	FMOVQ 416(R10), F8
-	WORD $0x6e2fdd08 // fmul v8.4s, v8.4s, v15.4s
-	FMOVQ 448(R10), F18
-	WORD $0x6e37de52 // fmul v18.4s, v18.4s, v23.4s
-	FMOVQ 480(R10), F19
-	WORD $0x6e29de73 // fmul v19.4s, v19.4s, v9.4s
-	FMOVQ 112(R2), F20
-	WORD $0x4e28d694 // fadd v20.4s, v20.4s, v8.4s
-	FMOVQ 128(R2), F8
-	WORD $0x4e32d508 // fadd v8.4s, v8.4s, v18.4s
-	FMOVQ 208(R2), F18
-	WORD $0x4e33d652 // fadd v18.4s, v18.4s, v19.4s
+	WORD $0x4ecb3ad7 // zip1 v23.2d, v22.2d, v11.2d
+	WORD $0x4ecb7ad6 // zip2 v22.2d, v22.2d, v11.2d
+	FMOVQ 288(R2), F11
+	WORD $0x4ecb3a3a // zip1 v26.2d, v17.2d, v11.2d
+	WORD $0x4ecb7a31 // zip2 v17.2d, v17.2d, v11.2d
+	WORD $0x4e9a1aeb // uzp1 v11.4s, v23.4s, v26.4s
+	FMOVQ F11, 16(R6)
+	WORD $0x4e9a5af7 // uzp2 v23.4s, v23.4s, v26.4s
+	FMOVQ F23, 16(R7)
+	WORD $0x4e911acb // uzp1 v11.4s, v22.4s, v17.4s
+	FMOVQ F11, 16(R8)
+	WORD $0x4e915ad6 // uzp2 v22.4s, v22.4s, v17.4s
+	FMOVQ F22, 16(R9)
+	FMOVQ 416(R10), F11
+	WORD $0x6e2ddd6b // fmul v11.4s, v11.4s, v13.4s
+	FMOVQ 448(R10), F17
+	WORD $0x6e35de31 // fmul v17.4s, v17.4s, v21.4s
+	FMOVQ 480(R10), F22
+	WORD $0x6e2cded6 // fmul v22.4s, v22.4s, v12.4s
+	FMOVQ 112(R2), F23
+	WORD $0x4e2bd6f7 // fadd v23.4s, v23.4s, v11.4s
+	FMOVQ 128(R2), F11
+	WORD $0x4e31d56b // fadd v11.4s, v11.4s, v17.4s
+	FMOVQ 208(R2), F17
+	WORD $0x4e36d631 // fadd v17.4s, v17.4s, v22.4s
 	// Scatter bytes 0 to 15 of joints.MotionB.
-	WORD $0x4ec83a93 // zip1 v19.2d, v20.2d, v8.2d
-	WORD $0x4ec87a94 // zip2 v20.2d, v20.2d, v8.2d
-	FMOVQ 80(R2), F8
-	WORD $0x4ec83a5a // zip1 v26.2d, v18.2d, v8.2d
-	WORD $0x4ec87a52 // zip2 v18.2d, v18.2d, v8.2d
-	WORD $0x4e9a1a68 // uzp1 v8.4s, v19.4s, v26.4s
+	WORD $0x4ecb3af6 // zip1 v22.2d, v23.2d, v11.2d
+	WORD $0x4ecb7af7 // zip2 v23.2d, v23.2d, v11.2d
+	FMOVQ 80(R2), F11
+	WORD $0x4ecb3a3a // zip1 v26.2d, v17.2d, v11.2d
+	WORD $0x4ecb7a31 // zip2 v17.2d, v17.2d, v11.2d
+	WORD $0x4e9a1acb // uzp1 v11.4s, v22.4s, v26.4s
 	ADD R5, R10, R0
 	ADD $64, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ F8, 0(R6)
-	WORD $0x4e9a5a73 // uzp2 v19.4s, v19.4s, v26.4s
-	FMOVQ F19, 0(R7)
-	WORD $0x4e921a88 // uzp1 v8.4s, v20.4s, v18.4s
-	FMOVQ F8, 0(R8)
-	WORD $0x4e925a94 // uzp2 v20.4s, v20.4s, v18.4s
-	FMOVQ F20, 0(R9)
-	FMOVQ 512(R10), F8
-	WORD $0x6e39dd08 // fmul v8.4s, v8.4s, v25.4s
-	FMOVQ 672(R10), F18
-	WORD $0x6e36de53 // fmul v19.4s, v18.4s, v22.4s
-	FMOVQ 640(R10), F20
-	WORD $0x6e3fde9a // fmul v26.4s, v20.4s, v31.4s
-	ADD $4704, R10, R0
+	FMOVQ F11, 0(R6)
+	WORD $0x4e9a5ad6 // uzp2 v22.4s, v22.4s, v26.4s
+	FMOVQ F22, 0(R7)
+	WORD $0x4e911aeb // uzp1 v11.4s, v23.4s, v17.4s
+	FMOVQ F11, 0(R8)
+	WORD $0x4e915af7 // uzp2 v23.4s, v23.4s, v17.4s
+	FMOVQ F23, 0(R9)
+	FMOVQ 512(R10), F11
+	WORD $0x6e39dd6b // fmul v11.4s, v11.4s, v25.4s
+	ADD $4896, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e33d508 // fadd v8.4s, v8.4s, v19.4s
-	WORD $0x4e3ad508 // fadd v8.4s, v8.4s, v26.4s
-	WORD $0x6e39de52 // fmul v18.4s, v18.4s, v25.4s
-	FMOVQ 544(R10), F19
-	WORD $0x6e36de73 // fmul v19.4s, v19.4s, v22.4s
+	FMOVQ 672(R10), F17
+	WORD $0x6e34de36 // fmul v22.4s, v17.4s, v20.4s
+	FMOVQ 640(R10), F23
+	WORD $0x6e3fdefa // fmul v26.4s, v23.4s, v31.4s
+	WORD $0x4e36d56b // fadd v11.4s, v11.4s, v22.4s
+	WORD $0x4e3ad56b // fadd v11.4s, v11.4s, v26.4s
+	WORD $0x6e39de31 // fmul v17.4s, v17.4s, v25.4s
+	FMOVQ 544(R10), F22
+	WORD $0x6e34ded6 // fmul v22.4s, v22.4s, v20.4s
 	FMOVQ 608(R10), F26
 	WORD $0x6e3fdf5b // fmul v27.4s, v26.4s, v31.4s
-	WORD $0x4e33d652 // fadd v18.4s, v18.4s, v19.4s
-	WORD $0x4e3bd652 // fadd v18.4s, v18.4s, v27.4s
-	WORD $0x6e39de94 // fmul v20.4s, v20.4s, v25.4s
-	WORD $0x6e36df5a // fmul v26.4s, v26.4s, v22.4s
-	FMOVQ 576(R10), F19
-	WORD $0x6e3fde73 // fmul v19.4s, v19.4s, v31.4s
-	WORD $0x4e3ad694 // fadd v20.4s, v20.4s, v26.4s
-	WORD $0x4e33d694 // fadd v20.4s, v20.4s, v19.4s
-	WORD $0x4e28d4c6 // fadd v6.4s, v6.4s, v8.4s
-	WORD $0x4e32d400 // fadd v0.4s, v0.4s, v18.4s
-	FMOVQ 432(R2), F8
-	WORD $0x4e34d508 // fadd v8.4s, v8.4s, v20.4s
+	WORD $0x4e36d631 // fadd v17.4s, v17.4s, v22.4s
+	WORD $0x4e3bd631 // fadd v17.4s, v17.4s, v27.4s
+	WORD $0x6e39def7 // fmul v23.4s, v23.4s, v25.4s
+	WORD $0x6e34df5a // fmul v26.4s, v26.4s, v20.4s
+	FMOVQ 576(R10), F22
+	WORD $0x6e3fded6 // fmul v22.4s, v22.4s, v31.4s
+	WORD $0x4e3ad6f7 // fadd v23.4s, v23.4s, v26.4s
+	WORD $0x4e36d6f7 // fadd v23.4s, v23.4s, v22.4s
+	WORD $0x4e2bd5ef // fadd v15.4s, v15.4s, v11.4s
+	WORD $0x4e31d400 // fadd v0.4s, v0.4s, v17.4s
+	FMOVQ 432(R2), F11
+	WORD $0x4e37d56b // fadd v11.4s, v11.4s, v23.4s
 	// Scatter bytes 16 to 31 of joints.MotionB.
-	WORD $0x4ec038d2 // zip1 v18.2d, v6.2d, v0.2d
-	WORD $0x4ec078c6 // zip2 v6.2d, v6.2d, v0.2d
+	WORD $0x4ec039f1 // zip1 v17.2d, v15.2d, v0.2d
+	WORD $0x4ec079ef // zip2 v15.2d, v15.2d, v0.2d
 	FMOVQ 400(R2), F0
-	WORD $0x4ec03913 // zip1 v19.2d, v8.2d, v0.2d
-	WORD $0x4ec07908 // zip2 v8.2d, v8.2d, v0.2d
-	WORD $0x4e931a40 // uzp1 v0.4s, v18.4s, v19.4s
+	WORD $0x4ec03976 // zip1 v22.2d, v11.2d, v0.2d
+	WORD $0x4ec0796b // zip2 v11.2d, v11.2d, v0.2d
+	WORD $0x4e961a20 // uzp1 v0.4s, v17.4s, v22.4s
 	FMOVQ F0, 16(R6)
-	WORD $0x4e935a52 // uzp2 v18.4s, v18.4s, v19.4s
-	FMOVQ F18, 16(R7)
-	WORD $0x4e8818c0 // uzp1 v0.4s, v6.4s, v8.4s
+	WORD $0x4e965a31 // uzp2 v17.4s, v17.4s, v22.4s
+	FMOVQ F17, 16(R7)
+	WORD $0x4e8b19e0 // uzp1 v0.4s, v15.4s, v11.4s
 	FMOVQ F0, 16(R8)
-	WORD $0x4e8858c6 // uzp2 v6.4s, v6.4s, v8.4s
-	FMOVQ F6, 16(R9)
-	FMOVQ 992(R10), F0
-	WORD $0x4e2fd400 // fadd v0.4s, v0.4s, v15.4s
-	FMOVQ F0, 992(R10) // joints.Applied.Force.X
-	FMOVQ 1024(R10), F6
-	WORD $0x4e37d4c6 // fadd v6.4s, v6.4s, v23.4s
-	FMOVQ F6, 1024(R10) // joints.Applied.Force.Y
-	FMOVQ 1056(R10), F8
-	WORD $0x4e29d508 // fadd v8.4s, v8.4s, v9.4s
-	FMOVQ F8, 1056(R10) // joints.Applied.Force.Z
-	FMOVQ 1088(R10), F9
-	WORD $0x4e27d529 // fadd v9.4s, v9.4s, v7.4s
-	FMOVQ F9, 1088(R10) // joints.Applied.TorqueA.X
-	FMOVQ 1120(R10), F7
-	WORD $0x4e30d4e7 // fadd v7.4s, v7.4s, v16.4s
-	ADD $4768, R10, R0
+	WORD $0x4e8b59ef // uzp2 v15.4s, v15.4s, v11.4s
+	FMOVQ F15, 16(R9)
+	FMOVQ 1088(R10), F0
+	WORD $0x4e2dd400 // fadd v0.4s, v0.4s, v13.4s
+	FMOVQ F0, 1088(R10) // joints.Applied.Force.X
+	FMOVQ 1120(R10), F11
+	WORD $0x4e35d56b // fadd v11.4s, v11.4s, v21.4s
+	FMOVQ F11, 1120(R10) // joints.Applied.Force.Y
+	FMOVQ 1152(R10), F13
+	WORD $0x4e2cd5ad // fadd v13.4s, v13.4s, v12.4s
+	FMOVQ F13, 1152(R10) // joints.Applied.Force.Z
+	FMOVQ 1184(R10), F12
+	WORD $0x4e24d58c // fadd v12.4s, v12.4s, v4.4s
+	FMOVQ F12, 1184(R10) // joints.Applied.TorqueA.X
+	ADD $4960, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ F7, 1120(R10) // joints.Applied.TorqueA.Y
-	FMOVQ 1152(R10), F7
-	WORD $0x4e31d4e7 // fadd v7.4s, v7.4s, v17.4s
-	FMOVQ F7, 1152(R10) // joints.Applied.TorqueA.Z
-	FMOVQ 1184(R10), F7
-	WORD $0x4e39d4e7 // fadd v7.4s, v7.4s, v25.4s
-	FMOVQ F7, 1184(R10) // joints.Applied.TorqueB.X
-	FMOVQ 1216(R10), F7
-	WORD $0x4e36d4e7 // fadd v7.4s, v7.4s, v22.4s
-	FMOVQ F7, 1216(R10) // joints.Applied.TorqueB.Y
-	FMOVQ 1248(R10), F7
-	WORD $0x4e3fd4e7 // fadd v7.4s, v7.4s, v31.4s
-	FMOVQ F7, 1248(R10) // joints.Applied.TorqueB.Z
-	FMOVQ 1280(R10), F7
-	WORD $0x4e20d4e7 // fadd v7.4s, v7.4s, v0.4s
-	FMOVQ F7, 1280(R10) // joints.Force.X
-	FMOVQ 1312(R10), F0
-	WORD $0x4e26d400 // fadd v0.4s, v0.4s, v6.4s
-	FMOVQ F0, 1312(R10) // joints.Force.Y
-	FMOVQ 1344(R10), F0
-	WORD $0x4e28d400 // fadd v0.4s, v0.4s, v8.4s
-	FMOVQ F0, 1344(R10) // joints.Force.Z
-	WORD $0x6e21deb5 // fmul v21.4s, v21.4s, v1.4s
-	WORD $0x6e21dca5 // fmul v5.4s, v5.4s, v1.4s
-	WORD $0x6e22df18 // fmul v24.4s, v24.4s, v2.4s
-	WORD $0x6e22dd6b // fmul v11.4s, v11.4s, v2.4s
-	WORD $0x4e2bd4a5 // fadd v5.4s, v5.4s, v11.4s
-	WORD $0x6e24df9c // fmul v28.4s, v28.4s, v4.4s
-	WORD $0x6e24dc63 // fmul v3.4s, v3.4s, v4.4s
+	FMOVQ 1216(R10), F4
+	WORD $0x4e2ed484 // fadd v4.4s, v4.4s, v14.4s
+	FMOVQ F4, 1216(R10) // joints.Applied.TorqueA.Y
+	FMOVQ 1248(R10), F4
+	WORD $0x4e32d484 // fadd v4.4s, v4.4s, v18.4s
+	FMOVQ F4, 1248(R10) // joints.Applied.TorqueA.Z
+	FMOVQ 1280(R10), F4
+	WORD $0x4e39d484 // fadd v4.4s, v4.4s, v25.4s
+	FMOVQ F4, 1280(R10) // joints.Applied.TorqueB.X
+	FMOVQ 1312(R10), F4
+	WORD $0x4e34d484 // fadd v4.4s, v4.4s, v20.4s
+	FMOVQ F4, 1312(R10) // joints.Applied.TorqueB.Y
+	FMOVQ 1344(R10), F4
+	WORD $0x4e3fd484 // fadd v4.4s, v4.4s, v31.4s
+	FMOVQ F4, 1344(R10) // joints.Applied.TorqueB.Z
+	FMOVQ 1376(R10), F4
+	WORD $0x4e20d484 // fadd v4.4s, v4.4s, v0.4s
+	FMOVQ F4, 1376(R10) // joints.Force.X
+	FMOVQ 1408(R10), F0
+	WORD $0x4e2bd400 // fadd v0.4s, v0.4s, v11.4s
+	FMOVQ F0, 1408(R10) // joints.Force.Y
+	FMOVQ 1440(R10), F0
+	WORD $0x4e2dd400 // fadd v0.4s, v0.4s, v13.4s
+	FMOVQ F0, 1440(R10) // joints.Force.Z
+	WORD $0x6e21de73 // fmul v19.4s, v19.4s, v1.4s
+	WORD $0x6e21dc63 // fmul v3.4s, v3.4s, v1.4s
+	WORD $0x6e25df18 // fmul v24.4s, v24.4s, v5.4s
+	WORD $0x6e25dcc6 // fmul v6.4s, v6.4s, v5.4s
+	WORD $0x4e26d463 // fadd v3.4s, v3.4s, v6.4s
+	WORD $0x6e27df9c // fmul v28.4s, v28.4s, v7.4s
+	WORD $0x6e27dc42 // fmul v2.4s, v2.4s, v7.4s
 	WORD $0x4e3cd718 // fadd v24.4s, v24.4s, v28.4s
-	WORD $0x4e23d6b5 // fadd v21.4s, v21.4s, v3.4s
-	WORD $0x6e2addaa // fmul v10.4s, v13.4s, v10.4s
-	ADD $4800, R10, R0
+	WORD $0x4e22d673 // fadd v19.4s, v19.4s, v2.4s
+	WORD $0x6e28de08 // fmul v8.4s, v16.4s, v8.4s
+	ADD $4992, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e2ad718 // fadd v24.4s, v24.4s, v10.4s
-	WORD $0x6e2cddac // fmul v12.4s, v13.4s, v12.4s
-	WORD $0x4e2cd6b5 // fadd v21.4s, v21.4s, v12.4s
-	WORD $0x6e2eddae // fmul v14.4s, v13.4s, v14.4s
-	WORD $0x4e2ed4a5 // fadd v5.4s, v5.4s, v14.4s
-	WORD $0x6e21dda1 // fmul v1.4s, v13.4s, v1.4s
-	WORD $0x6e22dda2 // fmul v2.4s, v13.4s, v2.4s
-	WORD $0x6e24ddad // fmul v13.4s, v13.4s, v4.4s
+	WORD $0x4e28d718 // fadd v24.4s, v24.4s, v8.4s
+	WORD $0x6e29de09 // fmul v9.4s, v16.4s, v9.4s
+	WORD $0x4e29d673 // fadd v19.4s, v19.4s, v9.4s
+	WORD $0x6e2ade0a // fmul v10.4s, v16.4s, v10.4s
+	WORD $0x4e2ad463 // fadd v3.4s, v3.4s, v10.4s
+	WORD $0x6e21de01 // fmul v1.4s, v16.4s, v1.4s
+	WORD $0x6e25de05 // fmul v5.4s, v16.4s, v5.4s
+	WORD $0x6e27de10 // fmul v16.4s, v16.4s, v7.4s
 	FMOVQ 832(R10), F0
-	WORD $0x6e2ddc03 // fmul v3.4s, v0.4s, v13.4s
+	WORD $0x6e30dc02 // fmul v2.4s, v0.4s, v16.4s
 	FMOVQ 864(R10), F4
-	WORD $0x6e22dc86 // fmul v6.4s, v4.4s, v2.4s
-	WORD $0x4ea6d463 // fsub v3.4s, v3.4s, v6.4s
+	WORD $0x6e25dc86 // fmul v6.4s, v4.4s, v5.4s
+	WORD $0x4ea6d442 // fsub v2.4s, v2.4s, v6.4s
 	WORD $0x6e21dc84 // fmul v4.4s, v4.4s, v1.4s
 	FMOVQ 800(R10), F6
-	WORD $0x6e2ddccd // fmul v13.4s, v6.4s, v13.4s
-	WORD $0x4eadd484 // fsub v4.4s, v4.4s, v13.4s
-	WORD $0x6e22dcc6 // fmul v6.4s, v6.4s, v2.4s
+	WORD $0x6e30dcd0 // fmul v16.4s, v6.4s, v16.4s
+	WORD $0x4eb0d484 // fsub v4.4s, v4.4s, v16.4s
+	WORD $0x6e25dcc6 // fmul v6.4s, v6.4s, v5.4s
 	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
 	WORD $0x4ea0d4c6 // fsub v6.4s, v6.4s, v0.4s
-	WORD $0x4ea3d718 // fsub v24.4s, v24.4s, v3.4s
-	WORD $0x4ea4d6b5 // fsub v21.4s, v21.4s, v4.4s
-	WORD $0x4ea6d4a5 // fsub v5.4s, v5.4s, v6.4s
-	FMOVQ 1376(R10), F0
+	WORD $0x4ea2d718 // fsub v24.4s, v24.4s, v2.4s
+	WORD $0x4ea4d673 // fsub v19.4s, v19.4s, v4.4s
+	WORD $0x4ea6d463 // fsub v3.4s, v3.4s, v6.4s
+	FMOVQ 1472(R10), F0
 	WORD $0x4e38d400 // fadd v0.4s, v0.4s, v24.4s
-	FMOVQ F0, 1376(R10) // joints.Torque.X
-	FMOVQ 1408(R10), F0
-	WORD $0x4e35d400 // fadd v0.4s, v0.4s, v21.4s
-	FMOVQ F0, 1408(R10) // joints.Torque.Y
-	FMOVQ 1440(R10), F0
-	WORD $0x4e25d400 // fadd v0.4s, v0.4s, v5.4s
-	FMOVQ F0, 1440(R10) // joints.Torque.Z
+	FMOVQ F0, 1472(R10) // joints.Torque.X
+	FMOVQ 1504(R10), F0
+	WORD $0x4e33d400 // fadd v0.4s, v0.4s, v19.4s
+	FMOVQ F0, 1504(R10) // joints.Torque.Y
+	FMOVQ 1536(R10), F0
+	WORD $0x4e23d400 // fadd v0.4s, v0.4s, v3.4s
+	FMOVQ F0, 1536(R10) // joints.Torque.Z
 
 	ADD $16, R10
 	EOR $16, R5
 	CBNZ R5, loop
-	ADD $2848, R10
+	ADD $2944, R10
 	SUB $1, R4
 	CBNZ R4, loop
 
@@ -3151,11 +3259,11 @@ loop:
 	WORD $0x4ec27821 // zip2 v1.2d, v1.2d, v2.2d
 	WORD $0x4e815800 // uzp2 v0.4s, v0.4s, v1.4s
 	// Scatter bytes 64 to 79 of links.Joint.
-	FMOVQ 1280(R10), F1
-	FMOVQ 1312(R10), F2
+	FMOVQ 1376(R10), F1
+	FMOVQ 1408(R10), F2
 	WORD $0x4ec23823 // zip1 v3.2d, v1.2d, v2.2d
 	WORD $0x4ec27824 // zip2 v4.2d, v1.2d, v2.2d
-	FMOVQ 1344(R10), F5
+	FMOVQ 1440(R10), F5
 	WORD $0x4ec038a6 // zip1 v6.2d, v5.2d, v0.2d
 	WORD $0x4ec078a0 // zip2 v0.2d, v5.2d, v0.2d
 	WORD $0x4e861867 // uzp1 v7.4s, v3.4s, v6.4s
@@ -3175,11 +3283,11 @@ loop:
 	WORD $0x4ec47863 // zip2 v3.2d, v3.2d, v4.2d
 	WORD $0x4e835800 // uzp2 v0.4s, v0.4s, v3.4s
 	// Scatter bytes 80 to 95 of links.Joint.
-	FMOVQ 1376(R10), F3
-	FMOVQ 1408(R10), F4
+	FMOVQ 1472(R10), F3
+	FMOVQ 1504(R10), F4
 	WORD $0x4ec43866 // zip1 v6.2d, v3.2d, v4.2d
 	WORD $0x4ec47867 // zip2 v7.2d, v3.2d, v4.2d
-	FMOVQ 1440(R10), F8
+	FMOVQ 1536(R10), F8
 	WORD $0x4ec03909 // zip1 v9.2d, v8.2d, v0.2d
 	WORD $0x4ec07900 // zip2 v0.2d, v8.2d, v0.2d
 	WORD $0x4e8918ca // uzp1 v10.4s, v6.4s, v9.4s
@@ -3210,21 +3318,21 @@ loop:
 	PRFM 0(R9), PLDL1KEEP
 	PRFM 64(R9), PLDL1KEEP
 	PRFM 112(R9), PLDL1KEEP
-	FMOVQ 1472(R10), F0
+	FMOVQ 1568(R10), F0
 	WORD $0x4ea0f806 // fabs v6.4s, v0.4s
 	FMOVQ 0(R2), F7
 	WORD $0x6ea6e4e6 // fcmgt v6.4s, v7.4s, v6.4s
 	FMOVQ 0(R3), F9
 	WORD $0x6e601d26 // bsl v6.16b, v9.16b, v0.16b
-	FMOVQ 1504(R10), F0
+	FMOVQ 1600(R10), F0
 	WORD $0x4ea0f80a // fabs v10.4s, v0.4s
 	WORD $0x6eaae4ea // fcmgt v10.4s, v7.4s, v10.4s
 	WORD $0x6e601d2a // bsl v10.16b, v9.16b, v0.16b
-	FMOVQ 1536(R10), F0
+	FMOVQ 1632(R10), F0
 	WORD $0x4ea0f80b // fabs v11.4s, v0.4s
 	WORD $0x6eabe4eb // fcmgt v11.4s, v7.4s, v11.4s
 	WORD $0x6e601d2b // bsl v11.16b, v9.16b, v0.16b
-	FMOVQ 1568(R10), F0
+	FMOVQ 1664(R10), F0
 	WORD $0x4ea0f80c // fabs v12.4s, v0.4s
 	WORD $0x6eace4ec // fcmgt v12.4s, v7.4s, v12.4s
 	WORD $0x6e601d2c // bsl v12.16b, v9.16b, v0.16b
@@ -3245,11 +3353,11 @@ loop:
 	FMOVQ F0, 96(R8)
 	WORD $0x4e8b58c6 // uzp2 v6.4s, v6.4s, v11.4s
 	FMOVQ F6, 96(R9)
-	FMOVQ 1600(R10), F0
+	FMOVQ 1696(R10), F0
 	WORD $0x4ea0f806 // fabs v6.4s, v0.4s
 	WORD $0x6ea6e4e6 // fcmgt v6.4s, v7.4s, v6.4s
 	WORD $0x6e601d26 // bsl v6.16b, v9.16b, v0.16b
-	FMOVQ 1632(R10), F0
+	FMOVQ 1728(R10), F0
 	WORD $0x4ea0f80a // fabs v10.4s, v0.4s
 	WORD $0x6eaae4e7 // fcmgt v7.4s, v7.4s, v10.4s
 	WORD $0x6e601d27 // bsl v7.16b, v9.16b, v0.16b
@@ -3311,16 +3419,16 @@ loop:
 	VADDV V1.S4, V1
 	VMOV V1.S[0], R1
 	SUB R5, R10, R0
-	MOVBU 1664(R0), R0
+	MOVBU 1760(R0), R0
 	ORR R0>>4, R1, R1
 	SUB R5, R10, R0
-	MOVB R1, 1664(R0) // joints.Broken
+	MOVB R1, 1760(R0) // joints.Broken
 
 	ADD $16, R10
 	ADD $16, R11
 	EOR $16, R5
 	CBNZ R5, loop
-	ADD $2848, R10
+	ADD $2944, R10
 	ADD $288, R11
 	SUB $1, R4
 	CBNZ R4, loop
@@ -3330,16 +3438,16 @@ done:
 
 DATA constants<>+0(SB)/8, $0x0000000000000000
 DATA constants<>+8(SB)/8, $0x0000000000000000
-DATA constants<>+16(SB)/8, $0x3f8000003f800000
-DATA constants<>+24(SB)/8, $0x3f8000003f800000
-DATA constants<>+32(SB)/8, $0x4000000040000000
-DATA constants<>+40(SB)/8, $0x4000000040000000
-DATA constants<>+48(SB)/8, $0x360637bd360637bd
-DATA constants<>+56(SB)/8, $0x360637bd360637bd
-DATA constants<>+64(SB)/8, $0x0da242600da24260
-DATA constants<>+72(SB)/8, $0x0da242600da24260
-DATA constants<>+80(SB)/8, $0x3f0000003f000000
-DATA constants<>+88(SB)/8, $0x3f0000003f000000
+DATA constants<>+16(SB)/8, $0x0da242600da24260
+DATA constants<>+24(SB)/8, $0x0da242600da24260
+DATA constants<>+32(SB)/8, $0x3f8000003f800000
+DATA constants<>+40(SB)/8, $0x3f8000003f800000
+DATA constants<>+48(SB)/8, $0x3f0000003f000000
+DATA constants<>+56(SB)/8, $0x3f0000003f000000
+DATA constants<>+64(SB)/8, $0x4000000040000000
+DATA constants<>+72(SB)/8, $0x4000000040000000
+DATA constants<>+80(SB)/8, $0x360637bd360637bd
+DATA constants<>+88(SB)/8, $0x360637bd360637bd
 DATA constants<>+96(SB)/8, $0x3b8888893b888889
 DATA constants<>+104(SB)/8, $0x3b8888893b888889
 DATA constants<>+112(SB)/8, $0x3d2aaaab3d2aaaab

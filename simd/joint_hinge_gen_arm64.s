@@ -13,15 +13,19 @@ TEXT ·prepareHingeJointsNEON(SB), 0, $400-56
 	MOVD ZR, R5
 	MOVD joints_base+0(FP), R10
 	MOVD links_base+24(FP), R11
+	MOVD tuning+48(FP), R0
+	FMOVS 28(R0), F0 // tuning.MaxTurn
+	VDUP V0.S[0], V0.S4
+	FMOVQ F0, 0(R2)
 
 loop:
 	FMOVQ 0(R3), F0
-	FMOVQ F0, 1280(R10) // joints.Force.X
-	FMOVQ F0, 1312(R10) // joints.Force.Y
-	FMOVQ F0, 1344(R10) // joints.Force.Z
-	FMOVQ F0, 1376(R10) // joints.Torque.X
-	FMOVQ F0, 1408(R10) // joints.Torque.Y
-	FMOVQ F0, 1440(R10) // joints.Torque.Z
+	FMOVQ F0, 1376(R10) // joints.Force.X
+	FMOVQ F0, 1408(R10) // joints.Force.Y
+	FMOVQ F0, 1440(R10) // joints.Force.Z
+	FMOVQ F0, 1472(R10) // joints.Torque.X
+	FMOVQ F0, 1504(R10) // joints.Torque.Y
+	FMOVQ F0, 1536(R10) // joints.Torque.Z
 	// Gather bytes 16 to 31 of links.PoseA.
 	ADD R5, R11, R0
 	ADD $64, R0
@@ -226,6 +230,115 @@ loop:
 	FMOVQ F17, 928(R10) // joints.Gap.Y
 	WORD $0x4e34d5ad // fadd v13.4s, v13.4s, v20.4s
 	FMOVQ F13, 960(R10) // joints.Gap.Z
+	// Gather bytes 48 to 63 of joints.MotionA.
+	ADD R5, R10, R0
+	ADD $0, R0
+	LDP (R0), (R6, R7)
+	LDP 16(R0), (R8, R9)
+	FMOVQ 48(R6), F13
+	FMOVQ 48(R7), F16
+	WORD $0x4ed039b1 // zip1 v17.2d, v13.2d, v16.2d
+	WORD $0x4ed079ad // zip2 v13.2d, v13.2d, v16.2d
+	FMOVQ 48(R8), F16
+	FMOVQ 48(R9), F18
+	WORD $0x4ed23a13 // zip1 v19.2d, v16.2d, v18.2d
+	WORD $0x4ed27a10 // zip2 v16.2d, v16.2d, v18.2d
+	WORD $0x4e931a32 // uzp1 v18.4s, v17.4s, v19.4s
+	WORD $0x4e935a31 // uzp2 v17.4s, v17.4s, v19.4s
+	WORD $0x4e9019ad // uzp1 v13.4s, v13.4s, v16.4s
+	WORD $0x6e32de50 // fmul v16.4s, v18.4s, v18.4s
+	WORD $0x6e31de33 // fmul v19.4s, v17.4s, v17.4s
+	WORD $0x6e2dddb4 // fmul v20.4s, v13.4s, v13.4s
+	WORD $0x4e33d610 // fadd v16.4s, v16.4s, v19.4s
+	WORD $0x4e34d610 // fadd v16.4s, v16.4s, v20.4s
+	FMOVQ 16(R3), F19
+	WORD $0x6eb3e614 // fcmgt v20.4s, v16.4s, v19.4s
+	WORD $0x6e731e14 // bsl v20.16b, v16.16b, v19.16b
+	WORD $0x6ea1fa94 // fsqrt v20.4s, v20.4s
+	FMOVQ 0(R2), F16
+	WORD $0x6e34fe14 // fdiv v20.4s, v16.4s, v20.4s
+	FMOVQ 32(R3), F21
+	WORD $0x6eb4e6b6 // fcmgt v22.4s, v21.4s, v20.4s
+	WORD $0x6e751e96 // bsl v22.16b, v20.16b, v21.16b
+	WORD $0x6e36de52 // fmul v18.4s, v18.4s, v22.4s
+	WORD $0x6e36de31 // fmul v17.4s, v17.4s, v22.4s
+	WORD $0x6e36ddad // fmul v13.4s, v13.4s, v22.4s
+	// Gather bytes 48 to 63 of joints.MotionB.
+	ADD R5, R10, R0
+	ADD $64, R0
+	LDP (R0), (R6, R7)
+	LDP 16(R0), (R8, R9)
+	FMOVQ 48(R6), F20
+	FMOVQ 48(R7), F22
+	WORD $0x4ed63a97 // zip1 v23.2d, v20.2d, v22.2d
+	WORD $0x4ed67a94 // zip2 v20.2d, v20.2d, v22.2d
+	FMOVQ 48(R8), F22
+	FMOVQ 48(R9), F24
+	WORD $0x4ed83ad9 // zip1 v25.2d, v22.2d, v24.2d
+	WORD $0x4ed87ad6 // zip2 v22.2d, v22.2d, v24.2d
+	WORD $0x4e991af8 // uzp1 v24.4s, v23.4s, v25.4s
+	WORD $0x4e995af7 // uzp2 v23.4s, v23.4s, v25.4s
+	WORD $0x4e961a94 // uzp1 v20.4s, v20.4s, v22.4s
+	WORD $0x6e38df16 // fmul v22.4s, v24.4s, v24.4s
+	WORD $0x6e37def9 // fmul v25.4s, v23.4s, v23.4s
+	WORD $0x6e34de9a // fmul v26.4s, v20.4s, v20.4s
+	WORD $0x4e39d6d6 // fadd v22.4s, v22.4s, v25.4s
+	WORD $0x4e3ad6d6 // fadd v22.4s, v22.4s, v26.4s
+	WORD $0x6eb3e6d9 // fcmgt v25.4s, v22.4s, v19.4s
+	WORD $0x6e731ed9 // bsl v25.16b, v22.16b, v19.16b
+	WORD $0x6ea1fb39 // fsqrt v25.4s, v25.4s
+	WORD $0x6e39fe10 // fdiv v16.4s, v16.4s, v25.4s
+	WORD $0x6eb0e6b6 // fcmgt v22.4s, v21.4s, v16.4s
+	WORD $0x6e751e16 // bsl v22.16b, v16.16b, v21.16b
+	WORD $0x6e36df18 // fmul v24.4s, v24.4s, v22.4s
+	WORD $0x6e36def7 // fmul v23.4s, v23.4s, v22.4s
+	WORD $0x6e36de94 // fmul v20.4s, v20.4s, v22.4s
+	WORD $0x6e29def0 // fmul v16.4s, v23.4s, v9.4s
+	WORD $0x6e2ede96 // fmul v22.4s, v20.4s, v14.4s
+	WORD $0x4eb6d610 // fsub v16.4s, v16.4s, v22.4s
+	WORD $0x6e2fde96 // fmul v22.4s, v20.4s, v15.4s
+	WORD $0x6e29df19 // fmul v25.4s, v24.4s, v9.4s
+	WORD $0x4eb9d6d6 // fsub v22.4s, v22.4s, v25.4s
+	WORD $0x6e2edf19 // fmul v25.4s, v24.4s, v14.4s
+	WORD $0x6e2fdefa // fmul v26.4s, v23.4s, v15.4s
+	WORD $0x4ebad739 // fsub v25.4s, v25.4s, v26.4s
+	WORD $0x6e39defa // fmul v26.4s, v23.4s, v25.4s
+	WORD $0x6e36de9b // fmul v27.4s, v20.4s, v22.4s
+	WORD $0x4ebbd75a // fsub v26.4s, v26.4s, v27.4s
+	WORD $0x6e30de94 // fmul v20.4s, v20.4s, v16.4s
+	WORD $0x6e39df19 // fmul v25.4s, v24.4s, v25.4s
+	WORD $0x4eb9d694 // fsub v20.4s, v20.4s, v25.4s
+	WORD $0x6e36df18 // fmul v24.4s, v24.4s, v22.4s
+	WORD $0x6e30def7 // fmul v23.4s, v23.4s, v16.4s
+	WORD $0x4eb7d718 // fsub v24.4s, v24.4s, v23.4s
+	WORD $0x6e22de30 // fmul v16.4s, v17.4s, v2.4s
+	WORD $0x6e27ddb6 // fmul v22.4s, v13.4s, v7.4s
+	WORD $0x4eb6d610 // fsub v16.4s, v16.4s, v22.4s
+	WORD $0x6e28ddb6 // fmul v22.4s, v13.4s, v8.4s
+	WORD $0x6e22de57 // fmul v23.4s, v18.4s, v2.4s
+	WORD $0x4eb7d6d6 // fsub v22.4s, v22.4s, v23.4s
+	WORD $0x6e27de57 // fmul v23.4s, v18.4s, v7.4s
+	WORD $0x6e28de39 // fmul v25.4s, v17.4s, v8.4s
+	WORD $0x4eb9d6f7 // fsub v23.4s, v23.4s, v25.4s
+	WORD $0x6e37de39 // fmul v25.4s, v17.4s, v23.4s
+	WORD $0x6e36ddbb // fmul v27.4s, v13.4s, v22.4s
+	WORD $0x4ebbd739 // fsub v25.4s, v25.4s, v27.4s
+	WORD $0x6e30ddad // fmul v13.4s, v13.4s, v16.4s
+	WORD $0x6e37de57 // fmul v23.4s, v18.4s, v23.4s
+	WORD $0x4eb7d5ad // fsub v13.4s, v13.4s, v23.4s
+	WORD $0x6e36de52 // fmul v18.4s, v18.4s, v22.4s
+	WORD $0x6e30de31 // fmul v17.4s, v17.4s, v16.4s
+	WORD $0x4eb1d652 // fsub v18.4s, v18.4s, v17.4s
+	WORD $0x4eb9d75a // fsub v26.4s, v26.4s, v25.4s
+	WORD $0x4eadd694 // fsub v20.4s, v20.4s, v13.4s
+	WORD $0x4eb2d718 // fsub v24.4s, v24.4s, v18.4s
+	FMOVQ 48(R3), F13
+	WORD $0x6e2ddf5a // fmul v26.4s, v26.4s, v13.4s
+	FMOVQ F26, 992(R10) // joints.Bend.X
+	WORD $0x6e2dde94 // fmul v20.4s, v20.4s, v13.4s
+	FMOVQ F20, 1024(R10) // joints.Bend.Y
+	WORD $0x6e2ddf18 // fmul v24.4s, v24.4s, v13.4s
+	FMOVQ F24, 1056(R10) // joints.Bend.Z
 	// Gather bytes 32 to 47 of links.Joint.
 	ADD R5, R11, R0
 	ADD $0, R0
@@ -237,44 +350,44 @@ loop:
 	WORD $0x4ed079ad // zip2 v13.2d, v13.2d, v16.2d
 	FMOVQ 32(R8), F16
 	FMOVQ 32(R9), F18
-	WORD $0x4ed23a13 // zip1 v19.2d, v16.2d, v18.2d
+	WORD $0x4ed23a14 // zip1 v20.2d, v16.2d, v18.2d
 	WORD $0x4ed27a10 // zip2 v16.2d, v16.2d, v18.2d
-	WORD $0x4e931a32 // uzp1 v18.4s, v17.4s, v19.4s
-	WORD $0x4e935a31 // uzp2 v17.4s, v17.4s, v19.4s
-	WORD $0x4e9019b3 // uzp1 v19.4s, v13.4s, v16.4s
+	WORD $0x4e941a32 // uzp1 v18.4s, v17.4s, v20.4s
+	WORD $0x4e945a31 // uzp2 v17.4s, v17.4s, v20.4s
+	WORD $0x4e9019b4 // uzp1 v20.4s, v13.4s, v16.4s
 	WORD $0x4e9059ad // uzp2 v13.4s, v13.4s, v16.4s
 	WORD $0x6e21de50 // fmul v16.4s, v18.4s, v1.4s
-	WORD $0x6e21de34 // fmul v20.4s, v17.4s, v1.4s
-	WORD $0x6e21de75 // fmul v21.4s, v19.4s, v1.4s
-	WORD $0x6e2ddc96 // fmul v22.4s, v4.4s, v13.4s
-	WORD $0x6e2ddc77 // fmul v23.4s, v3.4s, v13.4s
-	WORD $0x6e2ddcb8 // fmul v24.4s, v5.4s, v13.4s
-	WORD $0x4e36d610 // fadd v16.4s, v16.4s, v22.4s
-	WORD $0x4e37d694 // fadd v20.4s, v20.4s, v23.4s
-	WORD $0x4e38d6b5 // fadd v21.4s, v21.4s, v24.4s
-	WORD $0x6e33dc76 // fmul v22.4s, v3.4s, v19.4s
-	WORD $0x6e31dcb7 // fmul v23.4s, v5.4s, v17.4s
-	WORD $0x4eb7d6d6 // fsub v22.4s, v22.4s, v23.4s
-	WORD $0x6e32dcb7 // fmul v23.4s, v5.4s, v18.4s
-	WORD $0x6e33dc98 // fmul v24.4s, v4.4s, v19.4s
-	WORD $0x4eb8d6f7 // fsub v23.4s, v23.4s, v24.4s
-	WORD $0x6e31dc98 // fmul v24.4s, v4.4s, v17.4s
-	WORD $0x6e32dc79 // fmul v25.4s, v3.4s, v18.4s
+	WORD $0x6e21de36 // fmul v22.4s, v17.4s, v1.4s
+	WORD $0x6e21de97 // fmul v23.4s, v20.4s, v1.4s
+	WORD $0x6e2ddc98 // fmul v24.4s, v4.4s, v13.4s
+	WORD $0x6e2ddc79 // fmul v25.4s, v3.4s, v13.4s
+	WORD $0x6e2ddcba // fmul v26.4s, v5.4s, v13.4s
+	WORD $0x4e38d610 // fadd v16.4s, v16.4s, v24.4s
+	WORD $0x4e39d6d6 // fadd v22.4s, v22.4s, v25.4s
+	WORD $0x4e3ad6f7 // fadd v23.4s, v23.4s, v26.4s
+	WORD $0x6e34dc78 // fmul v24.4s, v3.4s, v20.4s
+	WORD $0x6e31dcb9 // fmul v25.4s, v5.4s, v17.4s
 	WORD $0x4eb9d718 // fsub v24.4s, v24.4s, v25.4s
-	WORD $0x4e36d610 // fadd v16.4s, v16.4s, v22.4s
-	FMOVQ F16, 1696(R10) // joints.FrameA.X
-	WORD $0x4e37d694 // fadd v20.4s, v20.4s, v23.4s
-	FMOVQ F20, 1728(R10) // joints.FrameA.Y
-	WORD $0x4e38d6b5 // fadd v21.4s, v21.4s, v24.4s
-	FMOVQ F21, 1760(R10) // joints.FrameA.Z
+	WORD $0x6e32dcb9 // fmul v25.4s, v5.4s, v18.4s
+	WORD $0x6e34dc9a // fmul v26.4s, v4.4s, v20.4s
+	WORD $0x4ebad739 // fsub v25.4s, v25.4s, v26.4s
+	WORD $0x6e31dc9a // fmul v26.4s, v4.4s, v17.4s
+	WORD $0x6e32dc7b // fmul v27.4s, v3.4s, v18.4s
+	WORD $0x4ebbd75a // fsub v26.4s, v26.4s, v27.4s
+	WORD $0x4e38d610 // fadd v16.4s, v16.4s, v24.4s
+	FMOVQ F16, 1792(R10) // joints.FrameA.X
+	WORD $0x4e39d6d6 // fadd v22.4s, v22.4s, v25.4s
+	FMOVQ F22, 1824(R10) // joints.FrameA.Y
+	WORD $0x4e3ad6f7 // fadd v23.4s, v23.4s, v26.4s
+	FMOVQ F23, 1856(R10) // joints.FrameA.Z
 	WORD $0x6e2ddc21 // fmul v1.4s, v1.4s, v13.4s
 	WORD $0x6e32dc84 // fmul v4.4s, v4.4s, v18.4s
 	WORD $0x6e31dc63 // fmul v3.4s, v3.4s, v17.4s
-	WORD $0x6e33dca5 // fmul v5.4s, v5.4s, v19.4s
+	WORD $0x6e34dca5 // fmul v5.4s, v5.4s, v20.4s
 	WORD $0x4e23d484 // fadd v4.4s, v4.4s, v3.4s
 	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
 	WORD $0x4ea4d421 // fsub v1.4s, v1.4s, v4.4s
-	FMOVQ F1, 1792(R10) // joints.FrameA.W
+	FMOVQ F1, 1888(R10) // joints.FrameA.W
 	// Gather bytes 48 to 63 of links.Joint.
 	FMOVQ 48(R6), F3
 	FMOVQ 48(R7), F4
@@ -290,28 +403,28 @@ loop:
 	WORD $0x4e845863 // uzp2 v3.4s, v3.4s, v4.4s
 	WORD $0x6e26dda4 // fmul v4.4s, v13.4s, v6.4s
 	WORD $0x6e26dcb2 // fmul v18.4s, v5.4s, v6.4s
-	WORD $0x6e26de33 // fmul v19.4s, v17.4s, v6.4s
-	WORD $0x6e23dd76 // fmul v22.4s, v11.4s, v3.4s
-	WORD $0x6e23dd57 // fmul v23.4s, v10.4s, v3.4s
-	WORD $0x6e23dd98 // fmul v24.4s, v12.4s, v3.4s
-	WORD $0x4e36d484 // fadd v4.4s, v4.4s, v22.4s
-	WORD $0x4e37d652 // fadd v18.4s, v18.4s, v23.4s
-	WORD $0x4e38d673 // fadd v19.4s, v19.4s, v24.4s
-	WORD $0x6e31dd56 // fmul v22.4s, v10.4s, v17.4s
-	WORD $0x6e25dd97 // fmul v23.4s, v12.4s, v5.4s
-	WORD $0x4eb7d6d6 // fsub v22.4s, v22.4s, v23.4s
-	WORD $0x6e2ddd97 // fmul v23.4s, v12.4s, v13.4s
-	WORD $0x6e31dd78 // fmul v24.4s, v11.4s, v17.4s
-	WORD $0x4eb8d6f7 // fsub v23.4s, v23.4s, v24.4s
-	WORD $0x6e25dd78 // fmul v24.4s, v11.4s, v5.4s
-	WORD $0x6e2ddd59 // fmul v25.4s, v10.4s, v13.4s
+	WORD $0x6e26de34 // fmul v20.4s, v17.4s, v6.4s
+	WORD $0x6e23dd78 // fmul v24.4s, v11.4s, v3.4s
+	WORD $0x6e23dd59 // fmul v25.4s, v10.4s, v3.4s
+	WORD $0x6e23dd9a // fmul v26.4s, v12.4s, v3.4s
+	WORD $0x4e38d484 // fadd v4.4s, v4.4s, v24.4s
+	WORD $0x4e39d652 // fadd v18.4s, v18.4s, v25.4s
+	WORD $0x4e3ad694 // fadd v20.4s, v20.4s, v26.4s
+	WORD $0x6e31dd58 // fmul v24.4s, v10.4s, v17.4s
+	WORD $0x6e25dd99 // fmul v25.4s, v12.4s, v5.4s
 	WORD $0x4eb9d718 // fsub v24.4s, v24.4s, v25.4s
-	WORD $0x4e36d484 // fadd v4.4s, v4.4s, v22.4s
-	FMOVQ F4, 1824(R10) // joints.FrameB.X
-	WORD $0x4e37d652 // fadd v18.4s, v18.4s, v23.4s
-	FMOVQ F18, 1856(R10) // joints.FrameB.Y
-	WORD $0x4e38d673 // fadd v19.4s, v19.4s, v24.4s
-	FMOVQ F19, 1888(R10) // joints.FrameB.Z
+	WORD $0x6e2ddd99 // fmul v25.4s, v12.4s, v13.4s
+	WORD $0x6e31dd7a // fmul v26.4s, v11.4s, v17.4s
+	WORD $0x4ebad739 // fsub v25.4s, v25.4s, v26.4s
+	WORD $0x6e25dd7a // fmul v26.4s, v11.4s, v5.4s
+	WORD $0x6e2ddd5b // fmul v27.4s, v10.4s, v13.4s
+	WORD $0x4ebbd75a // fsub v26.4s, v26.4s, v27.4s
+	WORD $0x4e38d484 // fadd v4.4s, v4.4s, v24.4s
+	FMOVQ F4, 1920(R10) // joints.FrameB.X
+	WORD $0x4e39d652 // fadd v18.4s, v18.4s, v25.4s
+	FMOVQ F18, 1952(R10) // joints.FrameB.Y
+	WORD $0x4e3ad694 // fadd v20.4s, v20.4s, v26.4s
+	FMOVQ F20, 1984(R10) // joints.FrameB.Z
 	WORD $0x6e23dcc6 // fmul v6.4s, v6.4s, v3.4s
 	WORD $0x6e2ddd6b // fmul v11.4s, v11.4s, v13.4s
 	WORD $0x6e25dd4a // fmul v10.4s, v10.4s, v5.4s
@@ -319,21 +432,21 @@ loop:
 	WORD $0x4e2ad56b // fadd v11.4s, v11.4s, v10.4s
 	WORD $0x4e2cd56b // fadd v11.4s, v11.4s, v12.4s
 	WORD $0x4eabd4c6 // fsub v6.4s, v6.4s, v11.4s
-	FMOVQ F6, 1920(R10) // joints.FrameB.W
+	FMOVQ F6, 2016(R10) // joints.FrameB.W
 	WORD $0x6ea0fa03 // fneg v3.4s, v16.4s
-	WORD $0x6ea0fa85 // fneg v5.4s, v20.4s
-	WORD $0x6ea0faaa // fneg v10.4s, v21.4s
+	WORD $0x6ea0fac5 // fneg v5.4s, v22.4s
+	WORD $0x6ea0faea // fneg v10.4s, v23.4s
 	WORD $0x6e21dc8b // fmul v11.4s, v4.4s, v1.4s
 	WORD $0x6e26dc6c // fmul v12.4s, v3.4s, v6.4s
 	WORD $0x4e2cd56b // fadd v11.4s, v11.4s, v12.4s
-	WORD $0x6e33dcac // fmul v12.4s, v5.4s, v19.4s
+	WORD $0x6e34dcac // fmul v12.4s, v5.4s, v20.4s
 	WORD $0x6e32dd4d // fmul v13.4s, v10.4s, v18.4s
 	WORD $0x4eadd58c // fsub v12.4s, v12.4s, v13.4s
 	WORD $0x4e2cd56b // fadd v11.4s, v11.4s, v12.4s
 	WORD $0x6e26dc26 // fmul v6.4s, v1.4s, v6.4s
 	WORD $0x6e24dc63 // fmul v3.4s, v3.4s, v4.4s
 	WORD $0x6e32dca5 // fmul v5.4s, v5.4s, v18.4s
-	WORD $0x6e33dd4a // fmul v10.4s, v10.4s, v19.4s
+	WORD $0x6e34dd4a // fmul v10.4s, v10.4s, v20.4s
 	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
 	WORD $0x4e2ad463 // fadd v3.4s, v3.4s, v10.4s
 	WORD $0x4ea3d4c6 // fsub v6.4s, v6.4s, v3.4s
@@ -347,138 +460,136 @@ loop:
 	WORD $0x4e26d4a5 // fadd v5.4s, v5.4s, v6.4s
 	WORD $0x6ea1f8a5 // fsqrt v5.4s, v5.4s
 	WORD $0x4e23d4a5 // fadd v5.4s, v5.4s, v3.4s
-	FMOVQ 16(R3), F3
-	WORD $0x6ea3e4a6 // fcmgt v6.4s, v5.4s, v3.4s
-	WORD $0x6ea3e4aa // fcmgt v10.4s, v5.4s, v3.4s
-	WORD $0x6e631caa // bsl v10.16b, v5.16b, v3.16b
-	WORD $0x6e2afc84 // fdiv v4.4s, v4.4s, v10.4s
-	WORD $0x6e601c86 // bsl v6.16b, v4.16b, v0.16b
-	WORD $0x6e26dcc4 // fmul v4.4s, v6.4s, v6.4s
-	FMOVQ 32(R3), F5
-	WORD $0x4e24d4a4 // fadd v4.4s, v5.4s, v4.4s
+	WORD $0x6eb3e4a3 // fcmgt v3.4s, v5.4s, v19.4s
+	WORD $0x6eb3e4a6 // fcmgt v6.4s, v5.4s, v19.4s
+	WORD $0x6e731ca6 // bsl v6.16b, v5.16b, v19.16b
+	WORD $0x6e26fc84 // fdiv v4.4s, v4.4s, v6.4s
+	WORD $0x6e601c83 // bsl v3.16b, v4.16b, v0.16b
+	WORD $0x6e23dc64 // fmul v4.4s, v3.4s, v3.4s
+	WORD $0x4e24d6a4 // fadd v4.4s, v21.4s, v4.4s
 	WORD $0x6ea1f884 // fsqrt v4.4s, v4.4s
-	WORD $0x4e24d4a4 // fadd v4.4s, v5.4s, v4.4s
-	WORD $0x6e24fcc6 // fdiv v6.4s, v6.4s, v4.4s
-	WORD $0x6e26dcc4 // fmul v4.4s, v6.4s, v6.4s
-	FMOVQ 48(R3), F10
-	WORD $0x6e24dd4a // fmul v10.4s, v10.4s, v4.4s
-	FMOVQ 64(R3), F11
-	WORD $0x4eaad56b // fsub v11.4s, v11.4s, v10.4s
-	WORD $0x6e24dd6b // fmul v11.4s, v11.4s, v4.4s
-	FMOVQ 80(R3), F10
-	WORD $0x4eabd54a // fsub v10.4s, v10.4s, v11.4s
-	WORD $0x6e24dd4a // fmul v10.4s, v10.4s, v4.4s
-	FMOVQ 96(R3), F11
-	WORD $0x4eaad56b // fsub v11.4s, v11.4s, v10.4s
-	WORD $0x6e24dd6b // fmul v11.4s, v11.4s, v4.4s
-	FMOVQ 112(R3), F10
-	WORD $0x4eabd54a // fsub v10.4s, v10.4s, v11.4s
-	WORD $0x6e24dd4a // fmul v10.4s, v10.4s, v4.4s
-	FMOVQ 128(R3), F11
-	WORD $0x4eaad56b // fsub v11.4s, v11.4s, v10.4s
-	WORD $0x6e24dd6b // fmul v11.4s, v11.4s, v4.4s
-	WORD $0x4eabd4ab // fsub v11.4s, v5.4s, v11.4s
-	WORD $0x6e2bdcc6 // fmul v6.4s, v6.4s, v11.4s
-	FMOVQ 144(R3), F4
+	WORD $0x4e24d6a4 // fadd v4.4s, v21.4s, v4.4s
+	WORD $0x6e24fc63 // fdiv v3.4s, v3.4s, v4.4s
+	WORD $0x6e23dc64 // fmul v4.4s, v3.4s, v3.4s
+	FMOVQ 64(R3), F5
+	WORD $0x6e24dca5 // fmul v5.4s, v5.4s, v4.4s
+	FMOVQ 80(R3), F6
+	WORD $0x4ea5d4c6 // fsub v6.4s, v6.4s, v5.4s
 	WORD $0x6e24dcc6 // fmul v6.4s, v6.4s, v4.4s
+	FMOVQ 96(R3), F5
+	WORD $0x4ea6d4a5 // fsub v5.4s, v5.4s, v6.4s
+	WORD $0x6e24dca5 // fmul v5.4s, v5.4s, v4.4s
+	FMOVQ 112(R3), F6
+	WORD $0x4ea5d4c6 // fsub v6.4s, v6.4s, v5.4s
+	WORD $0x6e24dcc6 // fmul v6.4s, v6.4s, v4.4s
+	FMOVQ 128(R3), F5
+	WORD $0x4ea6d4a5 // fsub v5.4s, v5.4s, v6.4s
+	WORD $0x6e24dca5 // fmul v5.4s, v5.4s, v4.4s
+	FMOVQ 144(R3), F6
+	WORD $0x4ea5d4c6 // fsub v6.4s, v6.4s, v5.4s
+	WORD $0x6e24dcc6 // fmul v6.4s, v6.4s, v4.4s
+	WORD $0x4ea6d6a6 // fsub v6.4s, v21.4s, v6.4s
+	WORD $0x6e26dc63 // fmul v3.4s, v3.4s, v6.4s
+	FMOVQ 160(R3), F4
+	WORD $0x6e24dc63 // fmul v3.4s, v3.4s, v4.4s
 	// Gather bytes 64 to 79 of links.Joint.
 	FMOVQ 64(R6), F4
-	FMOVQ 64(R7), F10
-	WORD $0x4eca7884 // zip2 v4.2d, v4.2d, v10.2d
-	FMOVQ 64(R8), F10
-	FMOVQ 64(R9), F11
-	WORD $0x4ecb794a // zip2 v10.2d, v10.2d, v11.2d
-	WORD $0x4e8a5884 // uzp2 v4.4s, v4.4s, v10.4s
-	WORD $0x4ea6d484 // fsub v4.4s, v4.4s, v6.4s
-	FMOVQ 160(R3), F10
-	WORD $0x6e2adc84 // fmul v4.4s, v4.4s, v10.4s
-	FMOVQ 176(R3), F10
-	WORD $0x4e2ad484 // fadd v4.4s, v4.4s, v10.4s
-	WORD $0x4eaad484 // fsub v4.4s, v4.4s, v10.4s
-	FMOVQ 192(R3), F10
-	WORD $0x6e2adc84 // fmul v4.4s, v4.4s, v10.4s
-	WORD $0x4e24d4c6 // fadd v6.4s, v6.4s, v4.4s
-	FMOVQ F6, 1952(R10) // joints.Coordinate
-	WORD $0x6e25dc42 // fmul v2.4s, v2.4s, v5.4s
-	WORD $0x6e25dce7 // fmul v7.4s, v7.4s, v5.4s
-	WORD $0x6ea0f8e4 // fneg v4.4s, v7.4s
-	WORD $0x6e25dd29 // fmul v9.4s, v9.4s, v5.4s
-	WORD $0x6e25ddce // fmul v14.4s, v14.4s, v5.4s
-	WORD $0x6ea0f9c6 // fneg v6.4s, v14.4s
-	WORD $0x6ea0f84a // fneg v10.4s, v2.4s
-	WORD $0x6e25dd08 // fmul v8.4s, v8.4s, v5.4s
-	WORD $0x6ea0f92b // fneg v11.4s, v9.4s
-	WORD $0x6e25ddef // fmul v15.4s, v15.4s, v5.4s
-	WORD $0x6ea0f90c // fneg v12.4s, v8.4s
-	WORD $0x6ea0f9ed // fneg v13.4s, v15.4s
-	WORD $0x4e30d611 // fadd v17.4s, v16.4s, v16.4s
-	WORD $0x4e34d692 // fadd v18.4s, v20.4s, v20.4s
-	WORD $0x4e35d6b3 // fadd v19.4s, v21.4s, v21.4s
-	WORD $0x6e31de16 // fmul v22.4s, v16.4s, v17.4s
-	WORD $0x6e32de97 // fmul v23.4s, v20.4s, v18.4s
-	WORD $0x6e33deb5 // fmul v21.4s, v21.4s, v19.4s
-	WORD $0x6e32de18 // fmul v24.4s, v16.4s, v18.4s
-	WORD $0x6e33de10 // fmul v16.4s, v16.4s, v19.4s
-	WORD $0x6e33de94 // fmul v20.4s, v20.4s, v19.4s
+	FMOVQ 64(R7), F5
+	WORD $0x4ec57884 // zip2 v4.2d, v4.2d, v5.2d
+	FMOVQ 64(R8), F5
+	FMOVQ 64(R9), F6
+	WORD $0x4ec678a5 // zip2 v5.2d, v5.2d, v6.2d
+	WORD $0x4e855884 // uzp2 v4.4s, v4.4s, v5.4s
+	WORD $0x4ea3d484 // fsub v4.4s, v4.4s, v3.4s
+	FMOVQ 176(R3), F5
+	WORD $0x6e25dc84 // fmul v4.4s, v4.4s, v5.4s
+	FMOVQ 192(R3), F5
+	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
+	WORD $0x4ea5d484 // fsub v4.4s, v4.4s, v5.4s
+	FMOVQ 208(R3), F5
+	WORD $0x6e25dc84 // fmul v4.4s, v4.4s, v5.4s
+	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
+	FMOVQ F3, 2048(R10) // joints.Coordinate
+	WORD $0x6e35dc42 // fmul v2.4s, v2.4s, v21.4s
+	WORD $0x6e35dce7 // fmul v7.4s, v7.4s, v21.4s
+	WORD $0x6ea0f8e3 // fneg v3.4s, v7.4s
+	WORD $0x6e35dd29 // fmul v9.4s, v9.4s, v21.4s
+	WORD $0x6e35ddce // fmul v14.4s, v14.4s, v21.4s
+	WORD $0x6ea0f9c4 // fneg v4.4s, v14.4s
+	WORD $0x6ea0f845 // fneg v5.4s, v2.4s
+	WORD $0x6e35dd08 // fmul v8.4s, v8.4s, v21.4s
+	WORD $0x6ea0f926 // fneg v6.4s, v9.4s
+	WORD $0x6e35ddef // fmul v15.4s, v15.4s, v21.4s
+	WORD $0x6ea0f90a // fneg v10.4s, v8.4s
+	WORD $0x6ea0f9eb // fneg v11.4s, v15.4s
+	WORD $0x4e30d60c // fadd v12.4s, v16.4s, v16.4s
+	WORD $0x4e36d6cd // fadd v13.4s, v22.4s, v22.4s
+	WORD $0x4e37d6f1 // fadd v17.4s, v23.4s, v23.4s
+	WORD $0x6e2cde12 // fmul v18.4s, v16.4s, v12.4s
+	WORD $0x6e2dded4 // fmul v20.4s, v22.4s, v13.4s
+	WORD $0x6e31def7 // fmul v23.4s, v23.4s, v17.4s
+	WORD $0x6e2dde18 // fmul v24.4s, v16.4s, v13.4s
+	WORD $0x6e31de10 // fmul v16.4s, v16.4s, v17.4s
+	WORD $0x6e31ded6 // fmul v22.4s, v22.4s, v17.4s
+	WORD $0x6e21dd8c // fmul v12.4s, v12.4s, v1.4s
+	WORD $0x6e21ddad // fmul v13.4s, v13.4s, v1.4s
 	WORD $0x6e21de31 // fmul v17.4s, v17.4s, v1.4s
-	WORD $0x6e21de52 // fmul v18.4s, v18.4s, v1.4s
-	WORD $0x6e21de73 // fmul v19.4s, v19.4s, v1.4s
-	WORD $0x4e35d6e1 // fadd v1.4s, v23.4s, v21.4s
-	WORD $0x4ea1d4a1 // fsub v1.4s, v5.4s, v1.4s
-	WORD $0x4e33d719 // fadd v25.4s, v24.4s, v19.4s
-	WORD $0x4eb2d61a // fsub v26.4s, v16.4s, v18.4s
-	WORD $0x4eb3d718 // fsub v24.4s, v24.4s, v19.4s
-	WORD $0x4e35d6d5 // fadd v21.4s, v22.4s, v21.4s
-	WORD $0x4eb5d4b5 // fsub v21.4s, v5.4s, v21.4s
-	WORD $0x4e31d693 // fadd v19.4s, v20.4s, v17.4s
-	WORD $0x4e32d610 // fadd v16.4s, v16.4s, v18.4s
-	WORD $0x4eb1d694 // fsub v20.4s, v20.4s, v17.4s
-	WORD $0x4e37d6d6 // fadd v22.4s, v22.4s, v23.4s
-	WORD $0x4eb6d4b6 // fsub v22.4s, v5.4s, v22.4s
+	WORD $0x4e37d681 // fadd v1.4s, v20.4s, v23.4s
+	WORD $0x4ea1d6a1 // fsub v1.4s, v21.4s, v1.4s
+	WORD $0x4e31d719 // fadd v25.4s, v24.4s, v17.4s
+	WORD $0x4eadd61a // fsub v26.4s, v16.4s, v13.4s
+	WORD $0x4eb1d718 // fsub v24.4s, v24.4s, v17.4s
+	WORD $0x4e37d657 // fadd v23.4s, v18.4s, v23.4s
+	WORD $0x4eb7d6b7 // fsub v23.4s, v21.4s, v23.4s
+	WORD $0x4e2cd6d1 // fadd v17.4s, v22.4s, v12.4s
+	WORD $0x4e2dd610 // fadd v16.4s, v16.4s, v13.4s
+	WORD $0x4eacd6d6 // fsub v22.4s, v22.4s, v12.4s
+	WORD $0x4e34d652 // fadd v18.4s, v18.4s, v20.4s
+	WORD $0x4eb2d6b2 // fsub v18.4s, v21.4s, v18.4s
 	// Gather bytes 0 to 15 of links.ResponseA.
 	ADD R5, R11, R0
 	ADD $192, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 0(R6), F17
-	FMOVQ 0(R7), F18
-	WORD $0x4ed23a37 // zip1 v23.2d, v17.2d, v18.2d
-	WORD $0x4ed27a31 // zip2 v17.2d, v17.2d, v18.2d
-	FMOVQ 0(R8), F18
+	FMOVQ 0(R6), F12
+	FMOVQ 0(R7), F13
+	WORD $0x4ecd3994 // zip1 v20.2d, v12.2d, v13.2d
+	WORD $0x4ecd798c // zip2 v12.2d, v12.2d, v13.2d
+	FMOVQ 0(R8), F13
 	FMOVQ 0(R9), F27
-	WORD $0x4edb3a5c // zip1 v28.2d, v18.2d, v27.2d
-	WORD $0x4edb7a52 // zip2 v18.2d, v18.2d, v27.2d
-	WORD $0x4e9c1afb // uzp1 v27.4s, v23.4s, v28.4s
-	WORD $0x4e9c5af7 // uzp2 v23.4s, v23.4s, v28.4s
-	WORD $0x4e921a3c // uzp1 v28.4s, v17.4s, v18.4s
-	WORD $0x4e925a31 // uzp2 v17.4s, v17.4s, v18.4s
+	WORD $0x4edb39bc // zip1 v28.2d, v13.2d, v27.2d
+	WORD $0x4edb79ad // zip2 v13.2d, v13.2d, v27.2d
+	WORD $0x4e9c1a9b // uzp1 v27.4s, v20.4s, v28.4s
+	WORD $0x4e9c5a94 // uzp2 v20.4s, v20.4s, v28.4s
+	WORD $0x4e8d199c // uzp1 v28.4s, v12.4s, v13.4s
+	WORD $0x4e8d598c // uzp2 v12.4s, v12.4s, v13.4s
 	// Gather bytes 0 to 15 of links.ResponseB.
 	ADD R5, R11, R0
 	ADD $256, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 0(R6), F18
+	FMOVQ 0(R6), F13
 	FMOVQ 0(R7), F29
-	WORD $0x4edd3a5e // zip1 v30.2d, v18.2d, v29.2d
-	WORD $0x4edd7a52 // zip2 v18.2d, v18.2d, v29.2d
+	WORD $0x4edd39be // zip1 v30.2d, v13.2d, v29.2d
+	WORD $0x4edd79ad // zip2 v13.2d, v13.2d, v29.2d
 	FMOVQ 0(R8), F29
 	FMOVQ 0(R9), F31
-	WORD $0x4edf3ba3 // zip1 v3.2d, v29.2d, v31.2d
+	WORD $0x4edf3bb3 // zip1 v19.2d, v29.2d, v31.2d
 	WORD $0x4edf7bbd // zip2 v29.2d, v29.2d, v31.2d
-	WORD $0x4e831bdf // uzp1 v31.4s, v30.4s, v3.4s
-	WORD $0x4e835bde // uzp2 v30.4s, v30.4s, v3.4s
-	WORD $0x4e9d1a43 // uzp1 v3.4s, v18.4s, v29.4s
-	WORD $0x4e9d5a52 // uzp2 v18.4s, v18.4s, v29.4s
+	WORD $0x4e931bdf // uzp1 v31.4s, v30.4s, v19.4s
+	WORD $0x4e935bde // uzp2 v30.4s, v30.4s, v19.4s
+	WORD $0x4e9d19b3 // uzp1 v19.4s, v13.4s, v29.4s
+	WORD $0x4e9d59ad // uzp2 v13.4s, v13.4s, v29.4s
 	WORD $0x4e3fd77d // fadd v29.4s, v27.4s, v31.4s
 	FMOVQ F27, 128(R10) // joints.InverseA.Linear.X
-	FMOVQ F23, 160(R10) // joints.InverseA.Linear.Y
+	FMOVQ F20, 160(R10) // joints.InverseA.Linear.Y
 	FMOVQ F28, 192(R10) // joints.InverseA.Linear.Z
-	FMOVQ F17, 224(R10) // joints.InverseA.Angular.Diagonal.X
+	FMOVQ F12, 224(R10) // joints.InverseA.Angular.Diagonal.X
 	FMOVQ F31, 416(R10) // joints.InverseB.Linear.X
 	FMOVQ F30, 448(R10) // joints.InverseB.Linear.Y
-	FMOVQ F3, 480(R10) // joints.InverseB.Linear.Z
-	FMOVQ F18, 512(R10) // joints.InverseB.Angular.Diagonal.X
-	WORD $0x6e3ddcbd // fmul v29.4s, v5.4s, v29.4s
+	FMOVQ F19, 480(R10) // joints.InverseB.Linear.Z
+	FMOVQ F13, 512(R10) // joints.InverseB.Angular.Diagonal.X
+	WORD $0x6e3ddebd // fmul v29.4s, v21.4s, v29.4s
 	// Gather bytes 16 to 31 of links.ResponseA.
 	ADD R5, R11, R0
 	ADD $192, R0
@@ -489,70 +600,70 @@ loop:
 	WORD $0x4edb3be0 // zip1 v0.2d, v31.2d, v27.2d
 	WORD $0x4edb7bff // zip2 v31.2d, v31.2d, v27.2d
 	FMOVQ 16(R8), F27
-	FMOVQ 16(R9), F3
-	WORD $0x4ec33b7c // zip1 v28.2d, v27.2d, v3.2d
-	WORD $0x4ec37b7b // zip2 v27.2d, v27.2d, v3.2d
-	WORD $0x4e9c1803 // uzp1 v3.4s, v0.4s, v28.4s
+	FMOVQ 16(R9), F19
+	WORD $0x4ed33b7c // zip1 v28.2d, v27.2d, v19.2d
+	WORD $0x4ed37b7b // zip2 v27.2d, v27.2d, v19.2d
+	WORD $0x4e9c1813 // uzp1 v19.4s, v0.4s, v28.4s
 	WORD $0x4e9c5800 // uzp2 v0.4s, v0.4s, v28.4s
 	WORD $0x4e9b1bfc // uzp1 v28.4s, v31.4s, v27.4s
 	WORD $0x4e9b5bff // uzp2 v31.4s, v31.4s, v27.4s
-	WORD $0x6e22dc7b // fmul v27.4s, v3.4s, v2.4s
-	FMOVQ F3, 256(R10) // joints.InverseA.Angular.Diagonal.Y
+	WORD $0x6e22de7b // fmul v27.4s, v19.4s, v2.4s
+	FMOVQ F19, 256(R10) // joints.InverseA.Angular.Diagonal.Y
 	FMOVQ F0, 288(R10) // joints.InverseA.Angular.Diagonal.Z
 	FMOVQ F28, 320(R10) // joints.InverseA.Angular.Off.X
 	FMOVQ F31, 352(R10) // joints.InverseA.Angular.Off.Y
-	WORD $0x6e24df83 // fmul v3.4s, v28.4s, v4.4s
-	WORD $0x4e23d77b // fadd v27.4s, v27.4s, v3.4s
-	WORD $0x6e22df83 // fmul v3.4s, v28.4s, v2.4s
-	FMOVQ F26, 0(R2)
-	WORD $0x6e24dc1a // fmul v26.4s, v0.4s, v4.4s
-	WORD $0x4e3ad463 // fadd v3.4s, v3.4s, v26.4s
+	WORD $0x6e23df93 // fmul v19.4s, v28.4s, v3.4s
+	WORD $0x4e33d77b // fadd v27.4s, v27.4s, v19.4s
+	WORD $0x6e22df93 // fmul v19.4s, v28.4s, v2.4s
+	FMOVQ F26, 16(R2)
+	WORD $0x6e23dc1a // fmul v26.4s, v0.4s, v3.4s
+	WORD $0x4e3ad673 // fadd v19.4s, v19.4s, v26.4s
 	// Gather bytes 16 to 31 of links.ResponseB.
 	ADD R5, R11, R0
 	ADD $256, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
 	FMOVQ 16(R6), F26
-	FMOVQ F25, 16(R2)
+	FMOVQ F25, 32(R2)
 	FMOVQ 16(R7), F25
-	FMOVQ F1, 32(R2)
+	FMOVQ F1, 48(R2)
 	WORD $0x4ed93b41 // zip1 v1.2d, v26.2d, v25.2d
 	WORD $0x4ed97b5a // zip2 v26.2d, v26.2d, v25.2d
 	FMOVQ 16(R8), F25
-	FMOVQ F22, 48(R2)
-	FMOVQ 16(R9), F22
-	FMOVQ F20, 64(R2)
-	WORD $0x4ed63b34 // zip1 v20.2d, v25.2d, v22.2d
-	WORD $0x4ed67b39 // zip2 v25.2d, v25.2d, v22.2d
-	WORD $0x4e941836 // uzp1 v22.4s, v1.4s, v20.4s
-	WORD $0x4e945821 // uzp2 v1.4s, v1.4s, v20.4s
-	WORD $0x4e991b54 // uzp1 v20.4s, v26.4s, v25.4s
+	FMOVQ F18, 64(R2)
+	FMOVQ 16(R9), F18
+	FMOVQ F22, 80(R2)
+	WORD $0x4ed23b36 // zip1 v22.2d, v25.2d, v18.2d
+	WORD $0x4ed27b39 // zip2 v25.2d, v25.2d, v18.2d
+	WORD $0x4e961832 // uzp1 v18.4s, v1.4s, v22.4s
+	WORD $0x4e965821 // uzp2 v1.4s, v1.4s, v22.4s
+	WORD $0x4e991b56 // uzp1 v22.4s, v26.4s, v25.4s
 	WORD $0x4e995b5a // uzp2 v26.4s, v26.4s, v25.4s
-	WORD $0x6e29ded9 // fmul v25.4s, v22.4s, v9.4s
-	FMOVQ F22, 544(R10) // joints.InverseB.Angular.Diagonal.Y
+	WORD $0x6e29de59 // fmul v25.4s, v18.4s, v9.4s
+	FMOVQ F18, 544(R10) // joints.InverseB.Angular.Diagonal.Y
 	FMOVQ F1, 576(R10) // joints.InverseB.Angular.Diagonal.Z
-	FMOVQ F20, 608(R10) // joints.InverseB.Angular.Off.X
+	FMOVQ F22, 608(R10) // joints.InverseB.Angular.Off.X
 	FMOVQ F26, 640(R10) // joints.InverseB.Angular.Off.Y
-	WORD $0x6e26de96 // fmul v22.4s, v20.4s, v6.4s
-	WORD $0x4e36d739 // fadd v25.4s, v25.4s, v22.4s
-	WORD $0x6e29de96 // fmul v22.4s, v20.4s, v9.4s
-	FMOVQ F16, 80(R2)
-	WORD $0x6e26dc30 // fmul v16.4s, v1.4s, v6.4s
-	WORD $0x4e30d6d6 // fadd v22.4s, v22.4s, v16.4s
-	WORD $0x6e3ddcbd // fmul v29.4s, v5.4s, v29.4s
+	WORD $0x6e24ded2 // fmul v18.4s, v22.4s, v4.4s
+	WORD $0x4e32d739 // fadd v25.4s, v25.4s, v18.4s
+	WORD $0x6e29ded2 // fmul v18.4s, v22.4s, v9.4s
+	FMOVQ F16, 96(R2)
+	WORD $0x6e24dc30 // fmul v16.4s, v1.4s, v4.4s
+	WORD $0x4e30d652 // fadd v18.4s, v18.4s, v16.4s
+	WORD $0x6e3ddebd // fmul v29.4s, v21.4s, v29.4s
 	WORD $0x6e3bdc5b // fmul v27.4s, v2.4s, v27.4s
-	WORD $0x6e23dc83 // fmul v3.4s, v4.4s, v3.4s
-	WORD $0x4e23d77b // fadd v27.4s, v27.4s, v3.4s
+	WORD $0x6e33dc73 // fmul v19.4s, v3.4s, v19.4s
+	WORD $0x4e33d77b // fadd v27.4s, v27.4s, v19.4s
 	WORD $0x4e3bd7bd // fadd v29.4s, v29.4s, v27.4s
 	WORD $0x6e39dd39 // fmul v25.4s, v9.4s, v25.4s
-	WORD $0x6e36dcd6 // fmul v22.4s, v6.4s, v22.4s
-	WORD $0x4e36d739 // fadd v25.4s, v25.4s, v22.4s
+	WORD $0x6e32dc92 // fmul v18.4s, v4.4s, v18.4s
+	WORD $0x4e32d739 // fadd v25.4s, v25.4s, v18.4s
 	WORD $0x4e39d7bd // fadd v29.4s, v29.4s, v25.4s
-	FMOVQ 208(R3), F3
-	WORD $0x6e23dfb0 // fmul v16.4s, v29.4s, v3.4s
-	WORD $0x4e3ed6f6 // fadd v22.4s, v23.4s, v30.4s
-	WORD $0x6e36dcb6 // fmul v22.4s, v5.4s, v22.4s
-	WORD $0x6e2ade39 // fmul v25.4s, v17.4s, v10.4s
+	FMOVQ 224(R3), F16
+	WORD $0x6e30dfb2 // fmul v18.4s, v29.4s, v16.4s
+	WORD $0x4e3ed693 // fadd v19.4s, v20.4s, v30.4s
+	WORD $0x6e33deb3 // fmul v19.4s, v21.4s, v19.4s
+	WORD $0x6e25dd99 // fmul v25.4s, v12.4s, v5.4s
 	WORD $0x6e28dffb // fmul v27.4s, v31.4s, v8.4s
 	WORD $0x4e3bd739 // fadd v25.4s, v25.4s, v27.4s
 	// Gather bytes 32 to 47 of links.ResponseA.
@@ -564,21 +675,21 @@ loop:
 	FMOVQ 32(R7), F30
 	WORD $0x4ede3b7b // zip1 v27.2d, v27.2d, v30.2d
 	FMOVQ 32(R8), F30
-	FMOVQ 32(R9), F23
-	WORD $0x4ed73bde // zip1 v30.2d, v30.2d, v23.2d
+	FMOVQ 32(R9), F20
+	WORD $0x4ed43bde // zip1 v30.2d, v30.2d, v20.2d
 	WORD $0x4e9e1b7b // uzp1 v27.4s, v27.4s, v30.4s
-	WORD $0x6e2adf77 // fmul v23.4s, v27.4s, v10.4s
+	WORD $0x6e25df74 // fmul v20.4s, v27.4s, v5.4s
 	FMOVQ F27, 384(R10) // joints.InverseA.Angular.Off.Z
 	WORD $0x6e28df9e // fmul v30.4s, v28.4s, v8.4s
-	WORD $0x4e3ed6f7 // fadd v23.4s, v23.4s, v30.4s
-	WORD $0x6e2adffe // fmul v30.4s, v31.4s, v10.4s
-	FMOVQ F16, 96(R2)
-	WORD $0x6e28dc10 // fmul v16.4s, v0.4s, v8.4s
-	WORD $0x4e30d7de // fadd v30.4s, v30.4s, v16.4s
-	WORD $0x6e2bde50 // fmul v16.4s, v18.4s, v11.4s
-	FMOVQ F29, 112(R2)
+	WORD $0x4e3ed694 // fadd v20.4s, v20.4s, v30.4s
+	WORD $0x6e25dffe // fmul v30.4s, v31.4s, v5.4s
+	FMOVQ F18, 112(R2)
+	WORD $0x6e28dc12 // fmul v18.4s, v0.4s, v8.4s
+	WORD $0x4e32d7de // fadd v30.4s, v30.4s, v18.4s
+	WORD $0x6e26ddb2 // fmul v18.4s, v13.4s, v6.4s
+	FMOVQ F29, 128(R2)
 	WORD $0x6e2fdf5d // fmul v29.4s, v26.4s, v15.4s
-	WORD $0x4e3dd610 // fadd v16.4s, v16.4s, v29.4s
+	WORD $0x4e3dd652 // fadd v18.4s, v18.4s, v29.4s
 	// Gather bytes 32 to 47 of links.ResponseB.
 	ADD R5, R11, R0
 	ADD $256, R0
@@ -588,728 +699,738 @@ loop:
 	FMOVQ 32(R7), F0
 	WORD $0x4ec03bbd // zip1 v29.2d, v29.2d, v0.2d
 	FMOVQ 32(R8), F0
-	FMOVQ 32(R9), F18
-	WORD $0x4ed23800 // zip1 v0.2d, v0.2d, v18.2d
+	FMOVQ 32(R9), F13
+	WORD $0x4ecd3800 // zip1 v0.2d, v0.2d, v13.2d
 	WORD $0x4e801bbd // uzp1 v29.4s, v29.4s, v0.4s
-	WORD $0x6e2bdfa0 // fmul v0.4s, v29.4s, v11.4s
+	WORD $0x6e26dfa0 // fmul v0.4s, v29.4s, v6.4s
 	FMOVQ F29, 672(R10) // joints.InverseB.Angular.Off.Z
-	WORD $0x6e2fde92 // fmul v18.4s, v20.4s, v15.4s
-	WORD $0x4e32d400 // fadd v0.4s, v0.4s, v18.4s
-	WORD $0x6e2bdf52 // fmul v18.4s, v26.4s, v11.4s
-	WORD $0x6e2fdc34 // fmul v20.4s, v1.4s, v15.4s
-	WORD $0x4e34d652 // fadd v18.4s, v18.4s, v20.4s
-	WORD $0x6e37dc57 // fmul v23.4s, v2.4s, v23.4s
-	WORD $0x6e3edc94 // fmul v20.4s, v4.4s, v30.4s
-	WORD $0x4e34d6f7 // fadd v23.4s, v23.4s, v20.4s
+	WORD $0x6e2fdecd // fmul v13.4s, v22.4s, v15.4s
+	WORD $0x4e2dd400 // fadd v0.4s, v0.4s, v13.4s
+	WORD $0x6e26df4d // fmul v13.4s, v26.4s, v6.4s
+	WORD $0x6e2fdc36 // fmul v22.4s, v1.4s, v15.4s
+	WORD $0x4e36d5ad // fadd v13.4s, v13.4s, v22.4s
+	WORD $0x6e34dc54 // fmul v20.4s, v2.4s, v20.4s
+	WORD $0x6e3edc76 // fmul v22.4s, v3.4s, v30.4s
+	WORD $0x4e36d694 // fadd v20.4s, v20.4s, v22.4s
 	WORD $0x6e20dd20 // fmul v0.4s, v9.4s, v0.4s
-	WORD $0x6e32dcd4 // fmul v20.4s, v6.4s, v18.4s
-	WORD $0x4e34d400 // fadd v0.4s, v0.4s, v20.4s
-	WORD $0x4e20d6f7 // fadd v23.4s, v23.4s, v0.4s
-	WORD $0x6e36dcb6 // fmul v22.4s, v5.4s, v22.4s
-	WORD $0x6e39dd59 // fmul v25.4s, v10.4s, v25.4s
+	WORD $0x6e2ddc96 // fmul v22.4s, v4.4s, v13.4s
+	WORD $0x4e36d400 // fadd v0.4s, v0.4s, v22.4s
+	WORD $0x4e20d694 // fadd v20.4s, v20.4s, v0.4s
+	WORD $0x6e33deb3 // fmul v19.4s, v21.4s, v19.4s
+	WORD $0x6e39dcb9 // fmul v25.4s, v5.4s, v25.4s
 	WORD $0x6e3edd1e // fmul v30.4s, v8.4s, v30.4s
 	WORD $0x4e3ed739 // fadd v25.4s, v25.4s, v30.4s
-	WORD $0x4e39d6d6 // fadd v22.4s, v22.4s, v25.4s
-	WORD $0x6e30dd70 // fmul v16.4s, v11.4s, v16.4s
-	WORD $0x6e32ddf2 // fmul v18.4s, v15.4s, v18.4s
-	WORD $0x4e32d610 // fadd v16.4s, v16.4s, v18.4s
-	WORD $0x4e30d6d6 // fadd v22.4s, v22.4s, v16.4s
-	WORD $0x6e23dec0 // fmul v0.4s, v22.4s, v3.4s
-	FMOVQ 192(R10), F16
+	WORD $0x4e39d673 // fadd v19.4s, v19.4s, v25.4s
+	WORD $0x6e32dcd2 // fmul v18.4s, v6.4s, v18.4s
+	WORD $0x6e2ddded // fmul v13.4s, v15.4s, v13.4s
+	WORD $0x4e2dd652 // fadd v18.4s, v18.4s, v13.4s
+	WORD $0x4e32d673 // fadd v19.4s, v19.4s, v18.4s
+	WORD $0x6e30de60 // fmul v0.4s, v19.4s, v16.4s
+	FMOVQ 192(R10), F13
 	FMOVQ 480(R10), F18
-	WORD $0x4e32d614 // fadd v20.4s, v16.4s, v18.4s
-	WORD $0x6e34dcb4 // fmul v20.4s, v5.4s, v20.4s
-	WORD $0x6e27de39 // fmul v25.4s, v17.4s, v7.4s
-	WORD $0x6e2cdf7e // fmul v30.4s, v27.4s, v12.4s
+	WORD $0x4e32d5b6 // fadd v22.4s, v13.4s, v18.4s
+	WORD $0x6e36deb6 // fmul v22.4s, v21.4s, v22.4s
+	WORD $0x6e27dd99 // fmul v25.4s, v12.4s, v7.4s
+	WORD $0x6e2adf7e // fmul v30.4s, v27.4s, v10.4s
 	WORD $0x4e3ed739 // fadd v25.4s, v25.4s, v30.4s
 	WORD $0x6e27df7e // fmul v30.4s, v27.4s, v7.4s
 	FMOVQ 256(R10), F18
-	WORD $0x6e2cde50 // fmul v16.4s, v18.4s, v12.4s
-	WORD $0x4e30d7de // fadd v30.4s, v30.4s, v16.4s
-	WORD $0x6e27dff0 // fmul v16.4s, v31.4s, v7.4s
-	FMOVQ F0, 128(R2)
-	WORD $0x6e2cdf80 // fmul v0.4s, v28.4s, v12.4s
-	WORD $0x4e20d610 // fadd v16.4s, v16.4s, v0.4s
+	WORD $0x6e2ade4d // fmul v13.4s, v18.4s, v10.4s
+	WORD $0x4e2dd7de // fadd v30.4s, v30.4s, v13.4s
+	WORD $0x6e27dfed // fmul v13.4s, v31.4s, v7.4s
+	FMOVQ F0, 144(R2)
+	WORD $0x6e2adf80 // fmul v0.4s, v28.4s, v10.4s
+	WORD $0x4e20d5ad // fadd v13.4s, v13.4s, v0.4s
 	FMOVQ 512(R10), F0
-	FMOVQ F22, 144(R2)
-	WORD $0x6e2edc16 // fmul v22.4s, v0.4s, v14.4s
-	FMOVQ F23, 160(R2)
-	WORD $0x6e2ddfb7 // fmul v23.4s, v29.4s, v13.4s
-	WORD $0x4e37d6d6 // fadd v22.4s, v22.4s, v23.4s
-	WORD $0x6e2edfb7 // fmul v23.4s, v29.4s, v14.4s
+	FMOVQ F19, 160(R2)
+	WORD $0x6e2edc13 // fmul v19.4s, v0.4s, v14.4s
+	FMOVQ F20, 176(R2)
+	WORD $0x6e2bdfb4 // fmul v20.4s, v29.4s, v11.4s
+	WORD $0x4e34d673 // fadd v19.4s, v19.4s, v20.4s
+	WORD $0x6e2edfb4 // fmul v20.4s, v29.4s, v14.4s
 	FMOVQ 544(R10), F1
-	WORD $0x6e2ddc3d // fmul v29.4s, v1.4s, v13.4s
-	WORD $0x4e3dd6f7 // fadd v23.4s, v23.4s, v29.4s
+	WORD $0x6e2bdc3d // fmul v29.4s, v1.4s, v11.4s
+	WORD $0x4e3dd694 // fadd v20.4s, v20.4s, v29.4s
 	WORD $0x6e2edf5d // fmul v29.4s, v26.4s, v14.4s
 	FMOVQ 608(R10), F1
-	WORD $0x6e2ddc3a // fmul v26.4s, v1.4s, v13.4s
+	WORD $0x6e2bdc3a // fmul v26.4s, v1.4s, v11.4s
 	WORD $0x4e3ad7bd // fadd v29.4s, v29.4s, v26.4s
 	WORD $0x6e3edc5a // fmul v26.4s, v2.4s, v30.4s
-	WORD $0x6e30dc81 // fmul v1.4s, v4.4s, v16.4s
+	WORD $0x6e2ddc61 // fmul v1.4s, v3.4s, v13.4s
 	WORD $0x4e21d75a // fadd v26.4s, v26.4s, v1.4s
-	WORD $0x6e37dd21 // fmul v1.4s, v9.4s, v23.4s
-	WORD $0x6e3ddcc0 // fmul v0.4s, v6.4s, v29.4s
+	WORD $0x6e34dd21 // fmul v1.4s, v9.4s, v20.4s
+	WORD $0x6e3ddc80 // fmul v0.4s, v4.4s, v29.4s
 	WORD $0x4e20d421 // fadd v1.4s, v1.4s, v0.4s
 	WORD $0x4e21d75a // fadd v26.4s, v26.4s, v1.4s
-	WORD $0x6e39dd40 // fmul v0.4s, v10.4s, v25.4s
-	WORD $0x6e30dd10 // fmul v16.4s, v8.4s, v16.4s
-	WORD $0x4e30d400 // fadd v0.4s, v0.4s, v16.4s
-	WORD $0x6e36dd61 // fmul v1.4s, v11.4s, v22.4s
+	WORD $0x6e39dca0 // fmul v0.4s, v5.4s, v25.4s
+	WORD $0x6e2ddd0d // fmul v13.4s, v8.4s, v13.4s
+	WORD $0x4e2dd400 // fadd v0.4s, v0.4s, v13.4s
+	WORD $0x6e33dcc1 // fmul v1.4s, v6.4s, v19.4s
 	WORD $0x6e3dddfd // fmul v29.4s, v15.4s, v29.4s
 	WORD $0x4e3dd421 // fadd v1.4s, v1.4s, v29.4s
 	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
-	WORD $0x6e34dcb4 // fmul v20.4s, v5.4s, v20.4s
+	WORD $0x6e36deb6 // fmul v22.4s, v21.4s, v22.4s
 	WORD $0x6e39dcf9 // fmul v25.4s, v7.4s, v25.4s
-	WORD $0x6e3edd9e // fmul v30.4s, v12.4s, v30.4s
+	WORD $0x6e3edd5e // fmul v30.4s, v10.4s, v30.4s
 	WORD $0x4e3ed739 // fadd v25.4s, v25.4s, v30.4s
+	WORD $0x4e39d6d6 // fadd v22.4s, v22.4s, v25.4s
+	WORD $0x6e33ddd3 // fmul v19.4s, v14.4s, v19.4s
+	WORD $0x6e34dd74 // fmul v20.4s, v11.4s, v20.4s
+	WORD $0x4e34d673 // fadd v19.4s, v19.4s, v20.4s
+	WORD $0x4e33d6d6 // fadd v22.4s, v22.4s, v19.4s
+	WORD $0x6e30dec1 // fmul v1.4s, v22.4s, v16.4s
+	WORD $0x6e38dd8d // fmul v13.4s, v12.4s, v24.4s
+	WORD $0x6e37df73 // fmul v19.4s, v27.4s, v23.4s
+	WORD $0x4e33d5ad // fadd v13.4s, v13.4s, v19.4s
+	WORD $0x6e31dff3 // fmul v19.4s, v31.4s, v17.4s
+	WORD $0x4e33d5ad // fadd v13.4s, v13.4s, v19.4s
+	WORD $0x6e38df73 // fmul v19.4s, v27.4s, v24.4s
+	WORD $0x6e37de54 // fmul v20.4s, v18.4s, v23.4s
+	WORD $0x4e34d673 // fadd v19.4s, v19.4s, v20.4s
+	WORD $0x6e31df94 // fmul v20.4s, v28.4s, v17.4s
+	WORD $0x4e34d673 // fadd v19.4s, v19.4s, v20.4s
+	WORD $0x6e38dff4 // fmul v20.4s, v31.4s, v24.4s
+	WORD $0x6e37df99 // fmul v25.4s, v28.4s, v23.4s
 	WORD $0x4e39d694 // fadd v20.4s, v20.4s, v25.4s
-	WORD $0x6e36ddd6 // fmul v22.4s, v14.4s, v22.4s
-	WORD $0x6e37ddb7 // fmul v23.4s, v13.4s, v23.4s
-	WORD $0x4e37d6d6 // fadd v22.4s, v22.4s, v23.4s
-	WORD $0x4e36d694 // fadd v20.4s, v20.4s, v22.4s
-	WORD $0x6e23de81 // fmul v1.4s, v20.4s, v3.4s
-	WORD $0x6e38de30 // fmul v16.4s, v17.4s, v24.4s
-	WORD $0x6e35df76 // fmul v22.4s, v27.4s, v21.4s
-	WORD $0x4e36d610 // fadd v16.4s, v16.4s, v22.4s
-	WORD $0x6e33dff6 // fmul v22.4s, v31.4s, v19.4s
-	WORD $0x4e36d610 // fadd v16.4s, v16.4s, v22.4s
-	WORD $0x6e38df76 // fmul v22.4s, v27.4s, v24.4s
-	WORD $0x6e35de57 // fmul v23.4s, v18.4s, v21.4s
-	WORD $0x4e37d6d6 // fadd v22.4s, v22.4s, v23.4s
-	WORD $0x6e33df97 // fmul v23.4s, v28.4s, v19.4s
-	WORD $0x4e37d6d6 // fadd v22.4s, v22.4s, v23.4s
-	WORD $0x6e38dff7 // fmul v23.4s, v31.4s, v24.4s
-	WORD $0x6e35df99 // fmul v25.4s, v28.4s, v21.4s
-	WORD $0x4e39d6f7 // fadd v23.4s, v23.4s, v25.4s
 	FMOVQ 288(R10), F25
-	WORD $0x6e33df3d // fmul v29.4s, v25.4s, v19.4s
-	WORD $0x4e3dd6f7 // fadd v23.4s, v23.4s, v29.4s
+	WORD $0x6e31df3d // fmul v29.4s, v25.4s, v17.4s
+	WORD $0x4e3dd694 // fadd v20.4s, v20.4s, v29.4s
 	FMOVQ 512(R10), F29
 	WORD $0x6e38dfbe // fmul v30.4s, v29.4s, v24.4s
-	FMOVQ 672(R10), F5
-	FMOVQ F1, 176(R2)
-	WORD $0x6e35dca1 // fmul v1.4s, v5.4s, v21.4s
+	FMOVQ 672(R10), F21
+	FMOVQ F1, 192(R2)
+	WORD $0x6e37dea1 // fmul v1.4s, v21.4s, v23.4s
 	WORD $0x4e21d7de // fadd v30.4s, v30.4s, v1.4s
 	FMOVQ 640(R10), F1
-	FMOVQ F20, 192(R2)
-	WORD $0x6e33dc34 // fmul v20.4s, v1.4s, v19.4s
-	WORD $0x4e34d7de // fadd v30.4s, v30.4s, v20.4s
-	WORD $0x6e38dcb4 // fmul v20.4s, v5.4s, v24.4s
-	FMOVQ F0, 208(R2)
+	FMOVQ F22, 208(R2)
+	WORD $0x6e31dc36 // fmul v22.4s, v1.4s, v17.4s
+	WORD $0x4e36d7de // fadd v30.4s, v30.4s, v22.4s
+	WORD $0x6e38deb6 // fmul v22.4s, v21.4s, v24.4s
+	FMOVQ F0, 224(R2)
 	FMOVQ 544(R10), F0
-	FMOVQ F26, 224(R2)
-	WORD $0x6e35dc1a // fmul v26.4s, v0.4s, v21.4s
-	WORD $0x4e3ad694 // fadd v20.4s, v20.4s, v26.4s
-	FMOVQ 608(R10), F26
-	WORD $0x6e33df40 // fmul v0.4s, v26.4s, v19.4s
-	WORD $0x4e20d694 // fadd v20.4s, v20.4s, v0.4s
-	WORD $0x6e38dc20 // fmul v0.4s, v1.4s, v24.4s
-	WORD $0x6e35df41 // fmul v1.4s, v26.4s, v21.4s
-	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
-	FMOVQ 576(R10), F1
-	WORD $0x6e33dc3a // fmul v26.4s, v1.4s, v19.4s
-	WORD $0x4e3ad400 // fadd v0.4s, v0.4s, v26.4s
-	WORD $0x6e36dc5a // fmul v26.4s, v2.4s, v22.4s
-	WORD $0x6e37dc81 // fmul v1.4s, v4.4s, v23.4s
-	WORD $0x4e21d75a // fadd v26.4s, v26.4s, v1.4s
-	WORD $0x6e34dd21 // fmul v1.4s, v9.4s, v20.4s
-	WORD $0x6e20dcc5 // fmul v5.4s, v6.4s, v0.4s
-	WORD $0x4e25d421 // fadd v1.4s, v1.4s, v5.4s
-	WORD $0x4e21d75a // fadd v26.4s, v26.4s, v1.4s
-	WORD $0x6e30dd41 // fmul v1.4s, v10.4s, v16.4s
-	WORD $0x6e37dd05 // fmul v5.4s, v8.4s, v23.4s
-	WORD $0x4e25d421 // fadd v1.4s, v1.4s, v5.4s
-	WORD $0x6e3edd65 // fmul v5.4s, v11.4s, v30.4s
 	FMOVQ F26, 240(R2)
-	WORD $0x6e20ddfa // fmul v26.4s, v15.4s, v0.4s
-	WORD $0x4e3ad4a5 // fadd v5.4s, v5.4s, v26.4s
-	WORD $0x4e25d421 // fadd v1.4s, v1.4s, v5.4s
-	WORD $0x6e30dce5 // fmul v5.4s, v7.4s, v16.4s
-	WORD $0x6e36dd9a // fmul v26.4s, v12.4s, v22.4s
-	WORD $0x4e3ad4a5 // fadd v5.4s, v5.4s, v26.4s
-	WORD $0x6e3eddda // fmul v26.4s, v14.4s, v30.4s
-	FMOVQ F1, 256(R2)
-	WORD $0x6e34dda1 // fmul v1.4s, v13.4s, v20.4s
-	WORD $0x4e21d75a // fadd v26.4s, v26.4s, v1.4s
-	WORD $0x4e3ad4a5 // fadd v5.4s, v5.4s, v26.4s
-	WORD $0x6e30df10 // fmul v16.4s, v24.4s, v16.4s
-	WORD $0x6e36deb6 // fmul v22.4s, v21.4s, v22.4s
-	WORD $0x4e36d610 // fadd v16.4s, v16.4s, v22.4s
-	WORD $0x6e37de77 // fmul v23.4s, v19.4s, v23.4s
-	WORD $0x4e37d610 // fadd v16.4s, v16.4s, v23.4s
+	WORD $0x6e37dc1a // fmul v26.4s, v0.4s, v23.4s
+	WORD $0x4e3ad6d6 // fadd v22.4s, v22.4s, v26.4s
+	FMOVQ 608(R10), F26
+	WORD $0x6e31df55 // fmul v21.4s, v26.4s, v17.4s
+	WORD $0x4e35d6d6 // fadd v22.4s, v22.4s, v21.4s
+	WORD $0x6e38dc35 // fmul v21.4s, v1.4s, v24.4s
+	WORD $0x6e37df41 // fmul v1.4s, v26.4s, v23.4s
+	WORD $0x4e21d6b5 // fadd v21.4s, v21.4s, v1.4s
+	FMOVQ 576(R10), F1
+	WORD $0x6e31dc3a // fmul v26.4s, v1.4s, v17.4s
+	WORD $0x4e3ad6b5 // fadd v21.4s, v21.4s, v26.4s
+	WORD $0x6e33dc5a // fmul v26.4s, v2.4s, v19.4s
+	WORD $0x6e34dc7c // fmul v28.4s, v3.4s, v20.4s
+	WORD $0x4e3cd75a // fadd v26.4s, v26.4s, v28.4s
+	WORD $0x6e36dd3c // fmul v28.4s, v9.4s, v22.4s
+	WORD $0x6e35dc9f // fmul v31.4s, v4.4s, v21.4s
+	WORD $0x4e3fd79c // fadd v28.4s, v28.4s, v31.4s
+	WORD $0x4e3cd75a // fadd v26.4s, v26.4s, v28.4s
+	WORD $0x6e2ddcbc // fmul v28.4s, v5.4s, v13.4s
+	WORD $0x6e34dd1f // fmul v31.4s, v8.4s, v20.4s
+	WORD $0x4e3fd79c // fadd v28.4s, v28.4s, v31.4s
+	WORD $0x6e3edcdf // fmul v31.4s, v6.4s, v30.4s
+	FMOVQ F26, 256(R2)
+	WORD $0x6e35ddfa // fmul v26.4s, v15.4s, v21.4s
+	WORD $0x4e3ad7ff // fadd v31.4s, v31.4s, v26.4s
+	WORD $0x4e3fd79c // fadd v28.4s, v28.4s, v31.4s
+	WORD $0x6e2ddcfa // fmul v26.4s, v7.4s, v13.4s
+	WORD $0x6e33dd5f // fmul v31.4s, v10.4s, v19.4s
+	WORD $0x4e3fd75a // fadd v26.4s, v26.4s, v31.4s
+	WORD $0x6e3edddf // fmul v31.4s, v14.4s, v30.4s
+	FMOVQ F28, 272(R2)
+	WORD $0x6e36dd7c // fmul v28.4s, v11.4s, v22.4s
+	WORD $0x4e3cd7ff // fadd v31.4s, v31.4s, v28.4s
+	WORD $0x4e3fd75a // fadd v26.4s, v26.4s, v31.4s
+	WORD $0x6e2ddf0d // fmul v13.4s, v24.4s, v13.4s
+	WORD $0x6e33def3 // fmul v19.4s, v23.4s, v19.4s
+	WORD $0x4e33d5ad // fadd v13.4s, v13.4s, v19.4s
+	WORD $0x6e34de34 // fmul v20.4s, v17.4s, v20.4s
+	WORD $0x4e34d5ad // fadd v13.4s, v13.4s, v20.4s
 	WORD $0x6e3edf1e // fmul v30.4s, v24.4s, v30.4s
-	WORD $0x6e34deb4 // fmul v20.4s, v21.4s, v20.4s
-	WORD $0x4e34d7de // fadd v30.4s, v30.4s, v20.4s
-	WORD $0x6e20de60 // fmul v0.4s, v19.4s, v0.4s
-	WORD $0x4e20d7de // fadd v30.4s, v30.4s, v0.4s
-	WORD $0x4e3ed610 // fadd v16.4s, v16.4s, v30.4s
-	WORD $0x6e23de00 // fmul v0.4s, v16.4s, v3.4s
-	FMOVQ 80(R2), F1
-	WORD $0x6e21de34 // fmul v20.4s, v17.4s, v1.4s
-	FMOVQ 64(R2), F22
-	WORD $0x6e36df77 // fmul v23.4s, v27.4s, v22.4s
-	WORD $0x4e37d694 // fadd v20.4s, v20.4s, v23.4s
-	FMOVQ 48(R2), F23
-	WORD $0x6e37dffa // fmul v26.4s, v31.4s, v23.4s
-	WORD $0x4e3ad694 // fadd v20.4s, v20.4s, v26.4s
-	WORD $0x6e21df7a // fmul v26.4s, v27.4s, v1.4s
-	WORD $0x6e36de5e // fmul v30.4s, v18.4s, v22.4s
-	WORD $0x4e3ed75a // fadd v26.4s, v26.4s, v30.4s
-	WORD $0x6e37df9e // fmul v30.4s, v28.4s, v23.4s
-	WORD $0x4e3ed75a // fadd v26.4s, v26.4s, v30.4s
-	WORD $0x6e21dffe // fmul v30.4s, v31.4s, v1.4s
-	FMOVQ F0, 272(R2)
-	WORD $0x6e36df80 // fmul v0.4s, v28.4s, v22.4s
-	WORD $0x4e20d7de // fadd v30.4s, v30.4s, v0.4s
-	WORD $0x6e37df20 // fmul v0.4s, v25.4s, v23.4s
-	WORD $0x4e20d7de // fadd v30.4s, v30.4s, v0.4s
-	WORD $0x6e21dfa0 // fmul v0.4s, v29.4s, v1.4s
+	WORD $0x6e36def6 // fmul v22.4s, v23.4s, v22.4s
+	WORD $0x4e36d7de // fadd v30.4s, v30.4s, v22.4s
+	WORD $0x6e35de35 // fmul v21.4s, v17.4s, v21.4s
+	WORD $0x4e35d7de // fadd v30.4s, v30.4s, v21.4s
+	WORD $0x4e3ed5ad // fadd v13.4s, v13.4s, v30.4s
+	WORD $0x6e30ddb3 // fmul v19.4s, v13.4s, v16.4s
+	WORD $0x4e3dd594 // fadd v20.4s, v12.4s, v29.4s
+	WORD $0x4e20d655 // fadd v21.4s, v18.4s, v0.4s
+	WORD $0x4e21d736 // fadd v22.4s, v25.4s, v1.4s
+	WORD $0x4e35d694 // fadd v20.4s, v20.4s, v21.4s
+	WORD $0x4e36d694 // fadd v20.4s, v20.4s, v22.4s
+	FMOVQ 240(R3), F21
+	WORD $0x6e35de94 // fmul v20.4s, v20.4s, v21.4s
+	WORD $0x4e34d673 // fadd v19.4s, v19.4s, v20.4s
+	FMOVQ 96(R2), F21
+	WORD $0x6e35dd96 // fmul v22.4s, v12.4s, v21.4s
+	FMOVQ 80(R2), F28
+	WORD $0x6e3cdf7e // fmul v30.4s, v27.4s, v28.4s
+	WORD $0x4e3ed6d6 // fadd v22.4s, v22.4s, v30.4s
+	FMOVQ 352(R10), F30
+	FMOVQ 64(R2), F31
+	FMOVQ F19, 288(R2)
+	WORD $0x6e3fdfd3 // fmul v19.4s, v30.4s, v31.4s
+	WORD $0x4e33d6d6 // fadd v22.4s, v22.4s, v19.4s
+	WORD $0x6e35df73 // fmul v19.4s, v27.4s, v21.4s
+	WORD $0x6e3cde5b // fmul v27.4s, v18.4s, v28.4s
+	WORD $0x4e3bd673 // fadd v19.4s, v19.4s, v27.4s
+	FMOVQ 320(R10), F27
+	WORD $0x6e3fdf72 // fmul v18.4s, v27.4s, v31.4s
+	WORD $0x4e32d673 // fadd v19.4s, v19.4s, v18.4s
+	WORD $0x6e35dfd2 // fmul v18.4s, v30.4s, v21.4s
+	WORD $0x6e3cdf7e // fmul v30.4s, v27.4s, v28.4s
+	WORD $0x4e3ed652 // fadd v18.4s, v18.4s, v30.4s
+	WORD $0x6e3fdf3e // fmul v30.4s, v25.4s, v31.4s
+	WORD $0x4e3ed652 // fadd v18.4s, v18.4s, v30.4s
+	WORD $0x6e35dfbe // fmul v30.4s, v29.4s, v21.4s
 	FMOVQ 672(R10), F29
-	WORD $0x6e36dfb9 // fmul v25.4s, v29.4s, v22.4s
-	WORD $0x4e39d400 // fadd v0.4s, v0.4s, v25.4s
+	WORD $0x6e3cdfb9 // fmul v25.4s, v29.4s, v28.4s
+	WORD $0x4e39d7de // fadd v30.4s, v30.4s, v25.4s
 	FMOVQ 640(R10), F25
-	WORD $0x6e37df3c // fmul v28.4s, v25.4s, v23.4s
-	WORD $0x4e3cd400 // fadd v0.4s, v0.4s, v28.4s
-	WORD $0x6e21dfbc // fmul v28.4s, v29.4s, v1.4s
-	FMOVQ 544(R10), F29
-	WORD $0x6e36dfb2 // fmul v18.4s, v29.4s, v22.4s
-	WORD $0x4e32d79c // fadd v28.4s, v28.4s, v18.4s
-	FMOVQ 608(R10), F18
-	WORD $0x6e37de5d // fmul v29.4s, v18.4s, v23.4s
-	WORD $0x4e3dd79c // fadd v28.4s, v28.4s, v29.4s
-	WORD $0x6e21df3d // fmul v29.4s, v25.4s, v1.4s
-	WORD $0x6e36de59 // fmul v25.4s, v18.4s, v22.4s
-	WORD $0x4e39d7bd // fadd v29.4s, v29.4s, v25.4s
-	FMOVQ 576(R10), F25
-	WORD $0x6e37df32 // fmul v18.4s, v25.4s, v23.4s
-	WORD $0x4e32d7bd // fadd v29.4s, v29.4s, v18.4s
-	WORD $0x6e3adc52 // fmul v18.4s, v2.4s, v26.4s
-	WORD $0x6e3edc99 // fmul v25.4s, v4.4s, v30.4s
-	WORD $0x4e39d652 // fadd v18.4s, v18.4s, v25.4s
-	WORD $0x6e3cdd39 // fmul v25.4s, v9.4s, v28.4s
-	FMOVQ F16, 288(R2)
-	WORD $0x6e3ddcd0 // fmul v16.4s, v6.4s, v29.4s
-	WORD $0x4e30d739 // fadd v25.4s, v25.4s, v16.4s
-	WORD $0x4e39d652 // fadd v18.4s, v18.4s, v25.4s
-	WORD $0x6e34dd50 // fmul v16.4s, v10.4s, v20.4s
-	WORD $0x6e3edd19 // fmul v25.4s, v8.4s, v30.4s
-	WORD $0x4e39d610 // fadd v16.4s, v16.4s, v25.4s
-	WORD $0x6e20dd79 // fmul v25.4s, v11.4s, v0.4s
-	FMOVQ F5, 304(R2)
-	WORD $0x6e3ddde5 // fmul v5.4s, v15.4s, v29.4s
-	WORD $0x4e25d739 // fadd v25.4s, v25.4s, v5.4s
-	WORD $0x4e39d610 // fadd v16.4s, v16.4s, v25.4s
-	WORD $0x6e34dce5 // fmul v5.4s, v7.4s, v20.4s
-	WORD $0x6e3add99 // fmul v25.4s, v12.4s, v26.4s
-	WORD $0x4e39d4a5 // fadd v5.4s, v5.4s, v25.4s
-	WORD $0x6e20ddd9 // fmul v25.4s, v14.4s, v0.4s
-	FMOVQ F16, 320(R2)
-	WORD $0x6e3cddb0 // fmul v16.4s, v13.4s, v28.4s
-	WORD $0x4e30d739 // fadd v25.4s, v25.4s, v16.4s
-	WORD $0x4e39d4a5 // fadd v5.4s, v5.4s, v25.4s
-	WORD $0x6e34df10 // fmul v16.4s, v24.4s, v20.4s
-	WORD $0x6e3adeb9 // fmul v25.4s, v21.4s, v26.4s
-	WORD $0x4e39d610 // fadd v16.4s, v16.4s, v25.4s
-	WORD $0x6e3ede79 // fmul v25.4s, v19.4s, v30.4s
-	WORD $0x4e39d610 // fadd v16.4s, v16.4s, v25.4s
-	WORD $0x6e20df19 // fmul v25.4s, v24.4s, v0.4s
-	FMOVQ F5, 336(R2)
-	WORD $0x6e3cdea5 // fmul v5.4s, v21.4s, v28.4s
-	WORD $0x4e25d739 // fadd v25.4s, v25.4s, v5.4s
-	WORD $0x6e3dde65 // fmul v5.4s, v19.4s, v29.4s
-	WORD $0x4e25d739 // fadd v25.4s, v25.4s, v5.4s
-	WORD $0x4e39d610 // fadd v16.4s, v16.4s, v25.4s
-	WORD $0x6e34dc34 // fmul v20.4s, v1.4s, v20.4s
-	WORD $0x6e3adeda // fmul v26.4s, v22.4s, v26.4s
-	WORD $0x4e3ad694 // fadd v20.4s, v20.4s, v26.4s
-	WORD $0x6e3edefe // fmul v30.4s, v23.4s, v30.4s
-	WORD $0x4e3ed694 // fadd v20.4s, v20.4s, v30.4s
-	WORD $0x6e20dc20 // fmul v0.4s, v1.4s, v0.4s
-	WORD $0x6e3cdedc // fmul v28.4s, v22.4s, v28.4s
-	WORD $0x4e3cd400 // fadd v0.4s, v0.4s, v28.4s
-	WORD $0x6e3ddefd // fmul v29.4s, v23.4s, v29.4s
-	WORD $0x4e3dd400 // fadd v0.4s, v0.4s, v29.4s
-	WORD $0x4e20d694 // fadd v20.4s, v20.4s, v0.4s
-	WORD $0x6e23de83 // fmul v3.4s, v20.4s, v3.4s
-	FMOVQ 32(R2), F0
-	WORD $0x6e20de25 // fmul v5.4s, v17.4s, v0.4s
-	FMOVQ 16(R2), F25
-	WORD $0x6e39df7a // fmul v26.4s, v27.4s, v25.4s
-	WORD $0x4e3ad4a5 // fadd v5.4s, v5.4s, v26.4s
-	FMOVQ 0(R2), F26
-	WORD $0x6e3adffc // fmul v28.4s, v31.4s, v26.4s
-	WORD $0x4e3cd4a5 // fadd v5.4s, v5.4s, v28.4s
-	WORD $0x6e20df7c // fmul v28.4s, v27.4s, v0.4s
-	FMOVQ 256(R10), F29
-	WORD $0x6e39dfbe // fmul v30.4s, v29.4s, v25.4s
-	WORD $0x4e3ed79c // fadd v28.4s, v28.4s, v30.4s
-	FMOVQ 320(R10), F30
-	WORD $0x6e3adfdd // fmul v29.4s, v30.4s, v26.4s
-	WORD $0x4e3dd79c // fadd v28.4s, v28.4s, v29.4s
-	WORD $0x6e20dffd // fmul v29.4s, v31.4s, v0.4s
-	WORD $0x6e39dfdf // fmul v31.4s, v30.4s, v25.4s
-	WORD $0x4e3fd7bd // fadd v29.4s, v29.4s, v31.4s
-	FMOVQ 288(R10), F31
-	WORD $0x6e3adffe // fmul v30.4s, v31.4s, v26.4s
-	WORD $0x4e3ed7bd // fadd v29.4s, v29.4s, v30.4s
-	FMOVQ 512(R10), F30
-	WORD $0x6e20dfdf // fmul v31.4s, v30.4s, v0.4s
-	FMOVQ 672(R10), F30
-	WORD $0x6e39dfdb // fmul v27.4s, v30.4s, v25.4s
-	WORD $0x4e3bd7ff // fadd v31.4s, v31.4s, v27.4s
-	FMOVQ 640(R10), F27
-	WORD $0x6e3adf71 // fmul v17.4s, v27.4s, v26.4s
-	WORD $0x4e31d7ff // fadd v31.4s, v31.4s, v17.4s
-	WORD $0x6e20dfd1 // fmul v17.4s, v30.4s, v0.4s
-	FMOVQ 544(R10), F30
-	FMOVQ F3, 352(R2)
-	WORD $0x6e39dfc3 // fmul v3.4s, v30.4s, v25.4s
-	WORD $0x4e23d631 // fadd v17.4s, v17.4s, v3.4s
-	FMOVQ 608(R10), F3
-	WORD $0x6e3adc7e // fmul v30.4s, v3.4s, v26.4s
-	WORD $0x4e3ed631 // fadd v17.4s, v17.4s, v30.4s
-	WORD $0x6e20df7e // fmul v30.4s, v27.4s, v0.4s
-	WORD $0x6e39dc7b // fmul v27.4s, v3.4s, v25.4s
+	WORD $0x6e3fdf3b // fmul v27.4s, v25.4s, v31.4s
 	WORD $0x4e3bd7de // fadd v30.4s, v30.4s, v27.4s
-	FMOVQ 576(R10), F27
-	WORD $0x6e3adf63 // fmul v3.4s, v27.4s, v26.4s
-	WORD $0x4e23d7de // fadd v30.4s, v30.4s, v3.4s
-	WORD $0x6e3cdc43 // fmul v3.4s, v2.4s, v28.4s
-	WORD $0x6e3ddc9b // fmul v27.4s, v4.4s, v29.4s
-	WORD $0x4e3bd463 // fadd v3.4s, v3.4s, v27.4s
-	WORD $0x6e31dd3b // fmul v27.4s, v9.4s, v17.4s
-	WORD $0x6e3edcda // fmul v26.4s, v6.4s, v30.4s
-	WORD $0x4e3ad77b // fadd v27.4s, v27.4s, v26.4s
-	WORD $0x4e3bd463 // fadd v3.4s, v3.4s, v27.4s
-	WORD $0x6e25dd5a // fmul v26.4s, v10.4s, v5.4s
-	WORD $0x6e3ddd1b // fmul v27.4s, v8.4s, v29.4s
-	WORD $0x4e3bd75a // fadd v26.4s, v26.4s, v27.4s
-	WORD $0x6e3fdd7b // fmul v27.4s, v11.4s, v31.4s
-	WORD $0x6e3eddf9 // fmul v25.4s, v15.4s, v30.4s
-	WORD $0x4e39d77b // fadd v27.4s, v27.4s, v25.4s
-	WORD $0x4e3bd75a // fadd v26.4s, v26.4s, v27.4s
-	WORD $0x6e25dcf9 // fmul v25.4s, v7.4s, v5.4s
-	WORD $0x6e3cdd9b // fmul v27.4s, v12.4s, v28.4s
-	WORD $0x4e3bd739 // fadd v25.4s, v25.4s, v27.4s
-	WORD $0x6e3fdddb // fmul v27.4s, v14.4s, v31.4s
-	WORD $0x6e31dda0 // fmul v0.4s, v13.4s, v17.4s
+	WORD $0x6e35dfbb // fmul v27.4s, v29.4s, v21.4s
+	WORD $0x6e3cdc1d // fmul v29.4s, v0.4s, v28.4s
+	WORD $0x4e3dd77b // fadd v27.4s, v27.4s, v29.4s
+	FMOVQ 608(R10), F29
+	WORD $0x6e3fdfa0 // fmul v0.4s, v29.4s, v31.4s
 	WORD $0x4e20d77b // fadd v27.4s, v27.4s, v0.4s
-	WORD $0x4e3bd739 // fadd v25.4s, v25.4s, v27.4s
-	WORD $0x6e25df00 // fmul v0.4s, v24.4s, v5.4s
-	WORD $0x6e3cdebb // fmul v27.4s, v21.4s, v28.4s
+	WORD $0x6e35df20 // fmul v0.4s, v25.4s, v21.4s
+	WORD $0x6e3cdfb9 // fmul v25.4s, v29.4s, v28.4s
+	WORD $0x4e39d400 // fadd v0.4s, v0.4s, v25.4s
+	WORD $0x6e3fdc39 // fmul v25.4s, v1.4s, v31.4s
+	WORD $0x4e39d400 // fadd v0.4s, v0.4s, v25.4s
+	WORD $0x6e33dc59 // fmul v25.4s, v2.4s, v19.4s
+	WORD $0x6e32dc61 // fmul v1.4s, v3.4s, v18.4s
+	WORD $0x4e21d739 // fadd v25.4s, v25.4s, v1.4s
+	WORD $0x6e3bdd21 // fmul v1.4s, v9.4s, v27.4s
+	WORD $0x6e20dc9d // fmul v29.4s, v4.4s, v0.4s
+	WORD $0x4e3dd421 // fadd v1.4s, v1.4s, v29.4s
+	WORD $0x4e21d739 // fadd v25.4s, v25.4s, v1.4s
+	WORD $0x6e36dca1 // fmul v1.4s, v5.4s, v22.4s
+	WORD $0x6e32dd1d // fmul v29.4s, v8.4s, v18.4s
+	WORD $0x4e3dd421 // fadd v1.4s, v1.4s, v29.4s
+	WORD $0x6e3edcdd // fmul v29.4s, v6.4s, v30.4s
+	FMOVQ F13, 304(R2)
+	WORD $0x6e20dded // fmul v13.4s, v15.4s, v0.4s
+	WORD $0x4e2dd7bd // fadd v29.4s, v29.4s, v13.4s
+	WORD $0x4e3dd421 // fadd v1.4s, v1.4s, v29.4s
+	WORD $0x6e36dced // fmul v13.4s, v7.4s, v22.4s
+	WORD $0x6e33dd5d // fmul v29.4s, v10.4s, v19.4s
+	WORD $0x4e3dd5ad // fadd v13.4s, v13.4s, v29.4s
+	WORD $0x6e3edddd // fmul v29.4s, v14.4s, v30.4s
+	FMOVQ F26, 320(R2)
+	WORD $0x6e3bdd7a // fmul v26.4s, v11.4s, v27.4s
+	WORD $0x4e3ad7bd // fadd v29.4s, v29.4s, v26.4s
+	WORD $0x4e3dd5ad // fadd v13.4s, v13.4s, v29.4s
+	WORD $0x6e36df1a // fmul v26.4s, v24.4s, v22.4s
+	WORD $0x6e33defd // fmul v29.4s, v23.4s, v19.4s
+	WORD $0x4e3dd75a // fadd v26.4s, v26.4s, v29.4s
+	WORD $0x6e32de3d // fmul v29.4s, v17.4s, v18.4s
+	WORD $0x4e3dd75a // fadd v26.4s, v26.4s, v29.4s
+	WORD $0x6e3edf1d // fmul v29.4s, v24.4s, v30.4s
+	FMOVQ F13, 336(R2)
+	WORD $0x6e3bdeed // fmul v13.4s, v23.4s, v27.4s
+	WORD $0x4e2dd7bd // fadd v29.4s, v29.4s, v13.4s
+	WORD $0x6e20de2d // fmul v13.4s, v17.4s, v0.4s
+	WORD $0x4e2dd7bd // fadd v29.4s, v29.4s, v13.4s
+	WORD $0x4e3dd75a // fadd v26.4s, v26.4s, v29.4s
+	WORD $0x6e36deb6 // fmul v22.4s, v21.4s, v22.4s
+	WORD $0x6e33df93 // fmul v19.4s, v28.4s, v19.4s
+	WORD $0x4e33d6d6 // fadd v22.4s, v22.4s, v19.4s
+	WORD $0x6e32dff2 // fmul v18.4s, v31.4s, v18.4s
+	WORD $0x4e32d6d6 // fadd v22.4s, v22.4s, v18.4s
+	WORD $0x6e3edebe // fmul v30.4s, v21.4s, v30.4s
+	WORD $0x6e3bdf9b // fmul v27.4s, v28.4s, v27.4s
+	WORD $0x4e3bd7de // fadd v30.4s, v30.4s, v27.4s
+	WORD $0x6e20dfe0 // fmul v0.4s, v31.4s, v0.4s
+	WORD $0x4e20d7de // fadd v30.4s, v30.4s, v0.4s
+	WORD $0x4e3ed6d6 // fadd v22.4s, v22.4s, v30.4s
+	WORD $0x6e30ded0 // fmul v16.4s, v22.4s, v16.4s
+	WORD $0x4e34d610 // fadd v16.4s, v16.4s, v20.4s
+	FMOVQ 48(R2), F0
+	WORD $0x6e20dd8d // fmul v13.4s, v12.4s, v0.4s
+	FMOVQ 384(R10), F18
+	FMOVQ 32(R2), F19
+	WORD $0x6e33de54 // fmul v20.4s, v18.4s, v19.4s
+	WORD $0x4e34d5ad // fadd v13.4s, v13.4s, v20.4s
+	FMOVQ 352(R10), F20
+	FMOVQ 16(R2), F27
+	WORD $0x6e3bde9d // fmul v29.4s, v20.4s, v27.4s
+	WORD $0x4e3dd5ad // fadd v13.4s, v13.4s, v29.4s
+	WORD $0x6e20de5d // fmul v29.4s, v18.4s, v0.4s
+	FMOVQ 256(R10), F30
+	WORD $0x6e33dfd2 // fmul v18.4s, v30.4s, v19.4s
+	WORD $0x4e32d7bd // fadd v29.4s, v29.4s, v18.4s
+	FMOVQ 320(R10), F18
+	WORD $0x6e3bde5e // fmul v30.4s, v18.4s, v27.4s
+	WORD $0x4e3ed7bd // fadd v29.4s, v29.4s, v30.4s
+	WORD $0x6e20de9e // fmul v30.4s, v20.4s, v0.4s
+	WORD $0x6e33de54 // fmul v20.4s, v18.4s, v19.4s
+	WORD $0x4e34d7de // fadd v30.4s, v30.4s, v20.4s
+	FMOVQ 288(R10), F20
+	WORD $0x6e3bde92 // fmul v18.4s, v20.4s, v27.4s
+	WORD $0x4e32d7de // fadd v30.4s, v30.4s, v18.4s
+	FMOVQ 512(R10), F18
+	WORD $0x6e20de54 // fmul v20.4s, v18.4s, v0.4s
+	FMOVQ 672(R10), F18
+	WORD $0x6e33de4c // fmul v12.4s, v18.4s, v19.4s
+	WORD $0x4e2cd694 // fadd v20.4s, v20.4s, v12.4s
+	FMOVQ 640(R10), F12
+	FMOVQ F16, 352(R2)
+	WORD $0x6e3bdd90 // fmul v16.4s, v12.4s, v27.4s
+	WORD $0x4e30d694 // fadd v20.4s, v20.4s, v16.4s
+	WORD $0x6e20de50 // fmul v16.4s, v18.4s, v0.4s
+	FMOVQ 544(R10), F18
+	WORD $0x6e33de5f // fmul v31.4s, v18.4s, v19.4s
+	WORD $0x4e3fd610 // fadd v16.4s, v16.4s, v31.4s
+	FMOVQ 608(R10), F31
+	WORD $0x6e3bdff2 // fmul v18.4s, v31.4s, v27.4s
+	WORD $0x4e32d610 // fadd v16.4s, v16.4s, v18.4s
+	WORD $0x6e20dd92 // fmul v18.4s, v12.4s, v0.4s
+	WORD $0x6e33dfec // fmul v12.4s, v31.4s, v19.4s
+	WORD $0x4e2cd652 // fadd v18.4s, v18.4s, v12.4s
+	FMOVQ 576(R10), F12
+	WORD $0x6e3bdd9f // fmul v31.4s, v12.4s, v27.4s
+	WORD $0x4e3fd652 // fadd v18.4s, v18.4s, v31.4s
+	WORD $0x6e3ddc5f // fmul v31.4s, v2.4s, v29.4s
+	WORD $0x6e3edc6c // fmul v12.4s, v3.4s, v30.4s
+	WORD $0x4e2cd7ff // fadd v31.4s, v31.4s, v12.4s
+	WORD $0x6e30dd2c // fmul v12.4s, v9.4s, v16.4s
+	WORD $0x6e32dc9b // fmul v27.4s, v4.4s, v18.4s
+	WORD $0x4e3bd58c // fadd v12.4s, v12.4s, v27.4s
+	WORD $0x4e2cd7ff // fadd v31.4s, v31.4s, v12.4s
+	WORD $0x6e2ddcac // fmul v12.4s, v5.4s, v13.4s
+	WORD $0x6e3edd1b // fmul v27.4s, v8.4s, v30.4s
+	WORD $0x4e3bd58c // fadd v12.4s, v12.4s, v27.4s
+	WORD $0x6e34dcdb // fmul v27.4s, v6.4s, v20.4s
+	WORD $0x6e32ddf3 // fmul v19.4s, v15.4s, v18.4s
+	WORD $0x4e33d77b // fadd v27.4s, v27.4s, v19.4s
+	WORD $0x4e3bd58c // fadd v12.4s, v12.4s, v27.4s
+	WORD $0x6e2ddcf3 // fmul v19.4s, v7.4s, v13.4s
+	WORD $0x6e3ddd5b // fmul v27.4s, v10.4s, v29.4s
+	WORD $0x4e3bd673 // fadd v19.4s, v19.4s, v27.4s
+	WORD $0x6e34dddb // fmul v27.4s, v14.4s, v20.4s
+	WORD $0x6e30dd60 // fmul v0.4s, v11.4s, v16.4s
+	WORD $0x4e20d77b // fadd v27.4s, v27.4s, v0.4s
+	WORD $0x4e3bd673 // fadd v19.4s, v19.4s, v27.4s
+	WORD $0x6e2ddf00 // fmul v0.4s, v24.4s, v13.4s
+	WORD $0x6e3ddefb // fmul v27.4s, v23.4s, v29.4s
 	WORD $0x4e3bd400 // fadd v0.4s, v0.4s, v27.4s
-	WORD $0x6e3dde7b // fmul v27.4s, v19.4s, v29.4s
+	WORD $0x6e3ede3b // fmul v27.4s, v17.4s, v30.4s
 	WORD $0x4e3bd400 // fadd v0.4s, v0.4s, v27.4s
-	WORD $0x6e3fdf1b // fmul v27.4s, v24.4s, v31.4s
+	WORD $0x6e34df1b // fmul v27.4s, v24.4s, v20.4s
 	FMOVQ F24, 368(R2)
-	WORD $0x6e31deb8 // fmul v24.4s, v21.4s, v17.4s
+	WORD $0x6e30def8 // fmul v24.4s, v23.4s, v16.4s
 	WORD $0x4e38d77b // fadd v27.4s, v27.4s, v24.4s
-	WORD $0x6e3ede78 // fmul v24.4s, v19.4s, v30.4s
+	WORD $0x6e32de38 // fmul v24.4s, v17.4s, v18.4s
 	WORD $0x4e38d77b // fadd v27.4s, v27.4s, v24.4s
 	WORD $0x4e3bd400 // fadd v0.4s, v0.4s, v27.4s
-	WORD $0x6e25dc25 // fmul v5.4s, v1.4s, v5.4s
-	WORD $0x6e3cdedc // fmul v28.4s, v22.4s, v28.4s
-	WORD $0x4e3cd4a5 // fadd v5.4s, v5.4s, v28.4s
-	WORD $0x6e3ddefd // fmul v29.4s, v23.4s, v29.4s
-	WORD $0x4e3dd4a5 // fadd v5.4s, v5.4s, v29.4s
-	WORD $0x6e3fdc3f // fmul v31.4s, v1.4s, v31.4s
-	WORD $0x6e31ded1 // fmul v17.4s, v22.4s, v17.4s
-	WORD $0x4e31d7ff // fadd v31.4s, v31.4s, v17.4s
-	WORD $0x6e3edefe // fmul v30.4s, v23.4s, v30.4s
-	WORD $0x4e3ed7ff // fadd v31.4s, v31.4s, v30.4s
-	WORD $0x4e3fd4a5 // fadd v5.4s, v5.4s, v31.4s
-	FMOVQ 112(R2), F17
-	FMOVQ 96(R2), F24
-	WORD $0x6eb8e638 // fcmgt v24.4s, v17.4s, v24.4s
-	FMOVQ 0(R3), F27
-	WORD $0x6e7b1e38 // bsl v24.16b, v17.16b, v27.16b
-	FMOVQ 16(R3), F17
-	WORD $0x6eb1e71c // fcmgt v28.4s, v24.4s, v17.4s
-	WORD $0x6eb1e71d // fcmgt v29.4s, v24.4s, v17.4s
-	WORD $0x6e711f1d // bsl v29.16b, v24.16b, v17.16b
-	FMOVQ 32(R3), F24
-	WORD $0x6e3dff1d // fdiv v29.4s, v24.4s, v29.4s
-	WORD $0x6e7b1fbc // bsl v28.16b, v29.16b, v27.16b
-	WORD $0x6e3cdc63 // fmul v3.4s, v3.4s, v28.4s
-	FMOVQ 160(R2), F29
-	WORD $0x6e3ddc7e // fmul v30.4s, v3.4s, v29.4s
-	WORD $0x4ebed75a // fsub v26.4s, v26.4s, v30.4s
-	FMOVQ 224(R2), F30
-	WORD $0x6e3edc7f // fmul v31.4s, v3.4s, v30.4s
-	WORD $0x4ebfd739 // fsub v25.4s, v25.4s, v31.4s
-	FMOVQ 240(R2), F31
-	WORD $0x6e3fdc77 // fmul v23.4s, v3.4s, v31.4s
-	WORD $0x4eb7d400 // fsub v0.4s, v0.4s, v23.4s
-	WORD $0x6e32dc77 // fmul v23.4s, v3.4s, v18.4s
-	WORD $0x4eb7d4a5 // fsub v5.4s, v5.4s, v23.4s
-	WORD $0x6e3cde57 // fmul v23.4s, v18.4s, v28.4s
-	WORD $0x6e3ddef6 // fmul v22.4s, v23.4s, v29.4s
-	FMOVQ 320(R2), F1
-	WORD $0x4eb6d421 // fsub v1.4s, v1.4s, v22.4s
-	WORD $0x6e3edef6 // fmul v22.4s, v23.4s, v30.4s
-	FMOVQ F19, 320(R2)
-	FMOVQ 336(R2), F19
-	WORD $0x4eb6d673 // fsub v19.4s, v19.4s, v22.4s
-	WORD $0x6e3fdef6 // fmul v22.4s, v23.4s, v31.4s
-	WORD $0x4eb6d610 // fsub v16.4s, v16.4s, v22.4s
-	WORD $0x6e32def2 // fmul v18.4s, v23.4s, v18.4s
-	WORD $0x4eb2d694 // fsub v20.4s, v20.4s, v18.4s
-	WORD $0x6e3cdff2 // fmul v18.4s, v31.4s, v28.4s
-	WORD $0x6e3dde56 // fmul v22.4s, v18.4s, v29.4s
-	FMOVQ F21, 336(R2)
-	FMOVQ 256(R2), F21
-	WORD $0x4eb6d6b5 // fsub v21.4s, v21.4s, v22.4s
-	WORD $0x6e3ede56 // fmul v22.4s, v18.4s, v30.4s
-	FMOVQ F13, 256(R2)
-	FMOVQ 304(R2), F13
-	WORD $0x4eb6d5ad // fsub v13.4s, v13.4s, v22.4s
-	WORD $0x6e3fde5f // fmul v31.4s, v18.4s, v31.4s
-	FMOVQ 288(R2), F22
-	WORD $0x4ebfd6d6 // fsub v22.4s, v22.4s, v31.4s
-	WORD $0x6e3cdfdf // fmul v31.4s, v30.4s, v28.4s
-	FMOVQ F14, 288(R2)
-	WORD $0x6e3ddfee // fmul v14.4s, v31.4s, v29.4s
-	FMOVQ F12, 240(R2)
-	FMOVQ 208(R2), F12
-	WORD $0x4eaed58c // fsub v12.4s, v12.4s, v14.4s
-	WORD $0x6e3edffe // fmul v30.4s, v31.4s, v30.4s
-	FMOVQ 192(R2), F14
-	WORD $0x4ebed5ce // fsub v14.4s, v14.4s, v30.4s
-	WORD $0x6e3cdfbc // fmul v28.4s, v29.4s, v28.4s
+	WORD $0x6e2ddead // fmul v13.4s, v21.4s, v13.4s
 	WORD $0x6e3ddf9d // fmul v29.4s, v28.4s, v29.4s
-	FMOVQ 144(R2), F30
+	WORD $0x4e3dd5ad // fadd v13.4s, v13.4s, v29.4s
+	FMOVQ 64(R2), F24
+	WORD $0x6e3edf1e // fmul v30.4s, v24.4s, v30.4s
+	WORD $0x4e3ed5ad // fadd v13.4s, v13.4s, v30.4s
+	WORD $0x6e34deb4 // fmul v20.4s, v21.4s, v20.4s
+	WORD $0x6e30df90 // fmul v16.4s, v28.4s, v16.4s
+	WORD $0x4e30d694 // fadd v20.4s, v20.4s, v16.4s
+	WORD $0x6e32df12 // fmul v18.4s, v24.4s, v18.4s
+	WORD $0x4e32d694 // fadd v20.4s, v20.4s, v18.4s
+	WORD $0x4e34d5ad // fadd v13.4s, v13.4s, v20.4s
+	FMOVQ 128(R2), F16
+	FMOVQ 112(R2), F18
+	WORD $0x6eb2e612 // fcmgt v18.4s, v16.4s, v18.4s
+	FMOVQ 0(R3), F20
+	WORD $0x6e741e12 // bsl v18.16b, v16.16b, v20.16b
+	FMOVQ 16(R3), F16
+	WORD $0x6eb0e65b // fcmgt v27.4s, v18.4s, v16.4s
+	WORD $0x6eb0e65d // fcmgt v29.4s, v18.4s, v16.4s
+	WORD $0x6e701e5d // bsl v29.16b, v18.16b, v16.16b
+	FMOVQ 32(R3), F18
+	WORD $0x6e3dfe5d // fdiv v29.4s, v18.4s, v29.4s
+	WORD $0x6e741fbb // bsl v27.16b, v29.16b, v20.16b
+	WORD $0x6e3bdfff // fmul v31.4s, v31.4s, v27.4s
+	FMOVQ 176(R2), F29
+	WORD $0x6e3ddffe // fmul v30.4s, v31.4s, v29.4s
+	WORD $0x4ebed58c // fsub v12.4s, v12.4s, v30.4s
+	FMOVQ 240(R2), F30
+	WORD $0x6e3edff8 // fmul v24.4s, v31.4s, v30.4s
+	WORD $0x4eb8d673 // fsub v19.4s, v19.4s, v24.4s
+	FMOVQ 256(R2), F24
+	WORD $0x6e38dffc // fmul v28.4s, v31.4s, v24.4s
+	WORD $0x4ebcd400 // fsub v0.4s, v0.4s, v28.4s
+	WORD $0x6e39dffc // fmul v28.4s, v31.4s, v25.4s
+	WORD $0x4ebcd5ad // fsub v13.4s, v13.4s, v28.4s
+	WORD $0x6e3bdf3c // fmul v28.4s, v25.4s, v27.4s
+	WORD $0x6e3ddf95 // fmul v21.4s, v28.4s, v29.4s
+	WORD $0x4eb5d421 // fsub v1.4s, v1.4s, v21.4s
+	WORD $0x6e3edf95 // fmul v21.4s, v28.4s, v30.4s
+	FMOVQ F17, 128(R2)
+	FMOVQ 336(R2), F17
+	WORD $0x4eb5d631 // fsub v17.4s, v17.4s, v21.4s
+	WORD $0x6e38df95 // fmul v21.4s, v28.4s, v24.4s
+	WORD $0x4eb5d75a // fsub v26.4s, v26.4s, v21.4s
+	WORD $0x6e39df99 // fmul v25.4s, v28.4s, v25.4s
+	WORD $0x4eb9d6d6 // fsub v22.4s, v22.4s, v25.4s
+	WORD $0x6e3bdf15 // fmul v21.4s, v24.4s, v27.4s
+	WORD $0x6e3ddeb9 // fmul v25.4s, v21.4s, v29.4s
+	FMOVQ F23, 336(R2)
+	FMOVQ 272(R2), F23
+	WORD $0x4eb9d6f7 // fsub v23.4s, v23.4s, v25.4s
+	WORD $0x6e3edeb9 // fmul v25.4s, v21.4s, v30.4s
+	FMOVQ F11, 272(R2)
+	FMOVQ 320(R2), F11
+	WORD $0x4eb9d56b // fsub v11.4s, v11.4s, v25.4s
+	WORD $0x6e38deb8 // fmul v24.4s, v21.4s, v24.4s
+	FMOVQ 304(R2), F25
+	WORD $0x4eb8d739 // fsub v25.4s, v25.4s, v24.4s
+	WORD $0x6e3bdfd8 // fmul v24.4s, v30.4s, v27.4s
+	FMOVQ F14, 304(R2)
+	WORD $0x6e3ddf0e // fmul v14.4s, v24.4s, v29.4s
+	FMOVQ F10, 256(R2)
+	FMOVQ 224(R2), F10
+	WORD $0x4eaed54a // fsub v10.4s, v10.4s, v14.4s
+	WORD $0x6e3edf1e // fmul v30.4s, v24.4s, v30.4s
+	FMOVQ 208(R2), F14
+	WORD $0x4ebed5ce // fsub v14.4s, v14.4s, v30.4s
+	WORD $0x6e3bdfbb // fmul v27.4s, v29.4s, v27.4s
+	WORD $0x6e3ddf7d // fmul v29.4s, v27.4s, v29.4s
+	FMOVQ 160(R2), F30
 	WORD $0x4ebdd7de // fsub v30.4s, v30.4s, v29.4s
-	FMOVQ 128(R2), F29
+	FMOVQ 144(R2), F29
 	WORD $0x6ebde7dd // fcmgt v29.4s, v30.4s, v29.4s
-	WORD $0x6e7b1fdd // bsl v29.16b, v30.16b, v27.16b
-	WORD $0x6eb1e7be // fcmgt v30.4s, v29.4s, v17.4s
-	FMOVQ F7, 128(R2)
-	WORD $0x6eb1e7a7 // fcmgt v7.4s, v29.4s, v17.4s
-	WORD $0x6e711fa7 // bsl v7.16b, v29.16b, v17.16b
-	WORD $0x6e27ff07 // fdiv v7.4s, v24.4s, v7.4s
-	WORD $0x6e7b1cfe // bsl v30.16b, v7.16b, v27.16b
-	WORD $0x6e3edf5a // fmul v26.4s, v26.4s, v30.4s
-	WORD $0x6e2cdf47 // fmul v7.4s, v26.4s, v12.4s
-	WORD $0x4ea7d739 // fsub v25.4s, v25.4s, v7.4s
-	WORD $0x6e35df47 // fmul v7.4s, v26.4s, v21.4s
+	WORD $0x6e741fdd // bsl v29.16b, v30.16b, v20.16b
+	WORD $0x6eb0e7be // fcmgt v30.4s, v29.4s, v16.4s
+	FMOVQ F7, 144(R2)
+	WORD $0x6eb0e7a7 // fcmgt v7.4s, v29.4s, v16.4s
+	WORD $0x6e701fa7 // bsl v7.16b, v29.16b, v16.16b
+	WORD $0x6e27fe47 // fdiv v7.4s, v18.4s, v7.4s
+	WORD $0x6e741cfe // bsl v30.16b, v7.16b, v20.16b
+	WORD $0x6e3edd8c // fmul v12.4s, v12.4s, v30.4s
+	WORD $0x6e2add87 // fmul v7.4s, v12.4s, v10.4s
+	WORD $0x4ea7d673 // fsub v19.4s, v19.4s, v7.4s
+	WORD $0x6e37dd87 // fmul v7.4s, v12.4s, v23.4s
 	WORD $0x4ea7d400 // fsub v0.4s, v0.4s, v7.4s
-	WORD $0x6e21df47 // fmul v7.4s, v26.4s, v1.4s
-	WORD $0x4ea7d4a5 // fsub v5.4s, v5.4s, v7.4s
+	WORD $0x6e21dd87 // fmul v7.4s, v12.4s, v1.4s
+	WORD $0x4ea7d5ad // fsub v13.4s, v13.4s, v7.4s
 	WORD $0x6e3edc27 // fmul v7.4s, v1.4s, v30.4s
-	WORD $0x6e2cdcfd // fmul v29.4s, v7.4s, v12.4s
-	WORD $0x4ebdd673 // fsub v19.4s, v19.4s, v29.4s
-	WORD $0x6e35dcfd // fmul v29.4s, v7.4s, v21.4s
-	WORD $0x4ebdd610 // fsub v16.4s, v16.4s, v29.4s
+	WORD $0x6e2adcfd // fmul v29.4s, v7.4s, v10.4s
+	WORD $0x4ebdd631 // fsub v17.4s, v17.4s, v29.4s
+	WORD $0x6e37dcfd // fmul v29.4s, v7.4s, v23.4s
+	WORD $0x4ebdd75a // fsub v26.4s, v26.4s, v29.4s
 	WORD $0x6e21dce1 // fmul v1.4s, v7.4s, v1.4s
-	WORD $0x4ea1d694 // fsub v20.4s, v20.4s, v1.4s
-	WORD $0x6e3edea1 // fmul v1.4s, v21.4s, v30.4s
-	WORD $0x6e2cdc3d // fmul v29.4s, v1.4s, v12.4s
-	WORD $0x4ebdd5ad // fsub v13.4s, v13.4s, v29.4s
-	WORD $0x6e35dc35 // fmul v21.4s, v1.4s, v21.4s
-	WORD $0x4eb5d6d6 // fsub v22.4s, v22.4s, v21.4s
-	WORD $0x6e3edd9e // fmul v30.4s, v12.4s, v30.4s
-	WORD $0x6e2cdfcc // fmul v12.4s, v30.4s, v12.4s
-	WORD $0x4eacd5ce // fsub v14.4s, v14.4s, v12.4s
-	FMOVQ 176(R2), F12
-	WORD $0x6eace5cc // fcmgt v12.4s, v14.4s, v12.4s
-	WORD $0x6e7b1dcc // bsl v12.16b, v14.16b, v27.16b
-	WORD $0x6eb1e58e // fcmgt v14.4s, v12.4s, v17.4s
-	WORD $0x6eb1e595 // fcmgt v21.4s, v12.4s, v17.4s
-	WORD $0x6e711d95 // bsl v21.16b, v12.16b, v17.16b
-	WORD $0x6e35ff15 // fdiv v21.4s, v24.4s, v21.4s
-	WORD $0x6e7b1eae // bsl v14.16b, v21.16b, v27.16b
-	WORD $0x6e2edf39 // fmul v25.4s, v25.4s, v14.4s
-	WORD $0x6e2ddf2c // fmul v12.4s, v25.4s, v13.4s
-	WORD $0x4eacd400 // fsub v0.4s, v0.4s, v12.4s
-	WORD $0x6e33df2c // fmul v12.4s, v25.4s, v19.4s
-	WORD $0x4eacd4a5 // fsub v5.4s, v5.4s, v12.4s
-	WORD $0x6e2ede6c // fmul v12.4s, v19.4s, v14.4s
-	WORD $0x6e2ddd95 // fmul v21.4s, v12.4s, v13.4s
-	WORD $0x4eb5d610 // fsub v16.4s, v16.4s, v21.4s
-	WORD $0x6e33dd93 // fmul v19.4s, v12.4s, v19.4s
-	WORD $0x4eb3d694 // fsub v20.4s, v20.4s, v19.4s
-	WORD $0x6e2eddae // fmul v14.4s, v13.4s, v14.4s
-	WORD $0x6e2dddcd // fmul v13.4s, v14.4s, v13.4s
-	WORD $0x4eadd6d6 // fsub v22.4s, v22.4s, v13.4s
-	FMOVQ 272(R2), F13
-	WORD $0x6eade6cd // fcmgt v13.4s, v22.4s, v13.4s
-	WORD $0x6e7b1ecd // bsl v13.16b, v22.16b, v27.16b
-	WORD $0x6eb1e5b3 // fcmgt v19.4s, v13.4s, v17.4s
-	WORD $0x6eb1e5b5 // fcmgt v21.4s, v13.4s, v17.4s
-	WORD $0x6e711db5 // bsl v21.16b, v13.16b, v17.16b
-	WORD $0x6e35ff15 // fdiv v21.4s, v24.4s, v21.4s
-	WORD $0x6e7b1eb3 // bsl v19.16b, v21.16b, v27.16b
-	WORD $0x6e33dc00 // fmul v0.4s, v0.4s, v19.4s
-	WORD $0x6e30dc0d // fmul v13.4s, v0.4s, v16.4s
-	WORD $0x4eadd4a5 // fsub v5.4s, v5.4s, v13.4s
-	WORD $0x6e33de13 // fmul v19.4s, v16.4s, v19.4s
-	WORD $0x6e30de70 // fmul v16.4s, v19.4s, v16.4s
-	WORD $0x4eb0d694 // fsub v20.4s, v20.4s, v16.4s
-	FMOVQ 352(R2), F13
-	WORD $0x6eade68d // fcmgt v13.4s, v20.4s, v13.4s
-	WORD $0x6e7b1e8d // bsl v13.16b, v20.16b, v27.16b
-	WORD $0x6eb1e5b0 // fcmgt v16.4s, v13.4s, v17.4s
-	WORD $0x6eb1e5b4 // fcmgt v20.4s, v13.4s, v17.4s
-	WORD $0x6e711db4 // bsl v20.16b, v13.16b, v17.16b
-	WORD $0x6e34ff14 // fdiv v20.4s, v24.4s, v20.4s
-	WORD $0x6e7b1e90 // bsl v16.16b, v20.16b, v27.16b
-	WORD $0x6e30dca5 // fmul v5.4s, v5.4s, v16.4s
+	WORD $0x4ea1d6d6 // fsub v22.4s, v22.4s, v1.4s
+	WORD $0x6e3edee1 // fmul v1.4s, v23.4s, v30.4s
+	WORD $0x6e2adc3d // fmul v29.4s, v1.4s, v10.4s
+	WORD $0x4ebdd56b // fsub v11.4s, v11.4s, v29.4s
+	WORD $0x6e37dc37 // fmul v23.4s, v1.4s, v23.4s
+	WORD $0x4eb7d739 // fsub v25.4s, v25.4s, v23.4s
+	WORD $0x6e3edd5e // fmul v30.4s, v10.4s, v30.4s
+	WORD $0x6e2adfca // fmul v10.4s, v30.4s, v10.4s
+	WORD $0x4eaad5ce // fsub v14.4s, v14.4s, v10.4s
+	FMOVQ 192(R2), F10
+	WORD $0x6eaae5ca // fcmgt v10.4s, v14.4s, v10.4s
+	WORD $0x6e741dca // bsl v10.16b, v14.16b, v20.16b
+	WORD $0x6eb0e54e // fcmgt v14.4s, v10.4s, v16.4s
+	WORD $0x6eb0e557 // fcmgt v23.4s, v10.4s, v16.4s
+	WORD $0x6e701d57 // bsl v23.16b, v10.16b, v16.16b
+	WORD $0x6e37fe57 // fdiv v23.4s, v18.4s, v23.4s
+	WORD $0x6e741eee // bsl v14.16b, v23.16b, v20.16b
+	WORD $0x6e2ede73 // fmul v19.4s, v19.4s, v14.4s
+	WORD $0x6e2bde6a // fmul v10.4s, v19.4s, v11.4s
+	WORD $0x4eaad400 // fsub v0.4s, v0.4s, v10.4s
+	WORD $0x6e31de6a // fmul v10.4s, v19.4s, v17.4s
+	WORD $0x4eaad5ad // fsub v13.4s, v13.4s, v10.4s
+	WORD $0x6e2ede2a // fmul v10.4s, v17.4s, v14.4s
+	WORD $0x6e2bdd57 // fmul v23.4s, v10.4s, v11.4s
+	WORD $0x4eb7d75a // fsub v26.4s, v26.4s, v23.4s
+	WORD $0x6e31dd51 // fmul v17.4s, v10.4s, v17.4s
+	WORD $0x4eb1d6d6 // fsub v22.4s, v22.4s, v17.4s
+	WORD $0x6e2edd6e // fmul v14.4s, v11.4s, v14.4s
+	WORD $0x6e2bddcb // fmul v11.4s, v14.4s, v11.4s
+	WORD $0x4eabd739 // fsub v25.4s, v25.4s, v11.4s
+	FMOVQ 288(R2), F11
+	WORD $0x6eabe72b // fcmgt v11.4s, v25.4s, v11.4s
+	WORD $0x6e741f2b // bsl v11.16b, v25.16b, v20.16b
+	WORD $0x6eb0e571 // fcmgt v17.4s, v11.4s, v16.4s
+	WORD $0x6eb0e577 // fcmgt v23.4s, v11.4s, v16.4s
+	WORD $0x6e701d77 // bsl v23.16b, v11.16b, v16.16b
+	WORD $0x6e37fe57 // fdiv v23.4s, v18.4s, v23.4s
+	WORD $0x6e741ef1 // bsl v17.16b, v23.16b, v20.16b
+	WORD $0x6e31dc00 // fmul v0.4s, v0.4s, v17.4s
+	WORD $0x6e3adc0b // fmul v11.4s, v0.4s, v26.4s
+	WORD $0x4eabd5ad // fsub v13.4s, v13.4s, v11.4s
+	WORD $0x6e31df51 // fmul v17.4s, v26.4s, v17.4s
+	WORD $0x6e3ade3a // fmul v26.4s, v17.4s, v26.4s
+	WORD $0x4ebad6d6 // fsub v22.4s, v22.4s, v26.4s
+	FMOVQ 352(R2), F11
+	WORD $0x6eabe6cb // fcmgt v11.4s, v22.4s, v11.4s
+	WORD $0x6e741ecb // bsl v11.16b, v22.16b, v20.16b
+	WORD $0x6eb0e576 // fcmgt v22.4s, v11.4s, v16.4s
+	WORD $0x6eb0e577 // fcmgt v23.4s, v11.4s, v16.4s
+	WORD $0x6e701d77 // bsl v23.16b, v11.16b, v16.16b
+	WORD $0x6e37fe57 // fdiv v23.4s, v18.4s, v23.4s
+	WORD $0x6e741ef6 // bsl v22.16b, v23.16b, v20.16b
+	WORD $0x6e36ddad // fmul v13.4s, v13.4s, v22.4s
 	// Gather bytes 192 to 207 of links.Joint.
 	ADD R5, R11, R0
 	ADD $0, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 192(R6), F13
+	FMOVQ 192(R6), F11
 	FMOVQ 192(R7), F16
-	WORD $0x4ed039b1 // zip1 v17.2d, v13.2d, v16.2d
-	WORD $0x4ed079ad // zip2 v13.2d, v13.2d, v16.2d
+	WORD $0x4ed03974 // zip1 v20.2d, v11.2d, v16.2d
+	WORD $0x4ed0796b // zip2 v11.2d, v11.2d, v16.2d
 	FMOVQ 192(R8), F16
-	FMOVQ 192(R9), F20
-	WORD $0x4ed43a15 // zip1 v21.2d, v16.2d, v20.2d
-	WORD $0x4ed47a10 // zip2 v16.2d, v16.2d, v20.2d
-	WORD $0x4e951a34 // uzp1 v20.4s, v17.4s, v21.4s
-	WORD $0x4e955a31 // uzp2 v17.4s, v17.4s, v21.4s
-	WORD $0x4e9019b5 // uzp1 v21.4s, v13.4s, v16.4s
-	WORD $0x4e9059ad // uzp2 v13.4s, v13.4s, v16.4s
-	WORD $0x4e2dd690 // fadd v16.4s, v20.4s, v13.4s
-	FMOVQ F20, 2496(R10) // joints.Free.Spring.X
-	FMOVQ F17, 2528(R10) // joints.Free.Spring.Y
-	FMOVQ F21, 2560(R10) // joints.Free.Spring.Z
-	FMOVQ F13, 2592(R10) // joints.Free.Motor
+	FMOVQ 192(R9), F22
+	WORD $0x4ed63a17 // zip1 v23.2d, v16.2d, v22.2d
+	WORD $0x4ed67a10 // zip2 v16.2d, v16.2d, v22.2d
+	WORD $0x4e971a96 // uzp1 v22.4s, v20.4s, v23.4s
+	WORD $0x4e975a94 // uzp2 v20.4s, v20.4s, v23.4s
+	WORD $0x4e901977 // uzp1 v23.4s, v11.4s, v16.4s
+	WORD $0x4e90596b // uzp2 v11.4s, v11.4s, v16.4s
+	WORD $0x4e2bd6d0 // fadd v16.4s, v22.4s, v11.4s
+	FMOVQ F22, 2592(R10) // joints.Free.Spring.X
+	FMOVQ F20, 2624(R10) // joints.Free.Spring.Y
+	FMOVQ F23, 2656(R10) // joints.Free.Spring.Z
+	FMOVQ F11, 2688(R10) // joints.Free.Motor
 	// Gather bytes 208 to 223 of links.Joint.
-	FMOVQ 208(R6), F13
-	FMOVQ 208(R7), F17
-	WORD $0x4ed139b4 // zip1 v20.2d, v13.2d, v17.2d
-	WORD $0x4ed179ad // zip2 v13.2d, v13.2d, v17.2d
-	FMOVQ 208(R8), F17
-	FMOVQ 208(R9), F21
-	WORD $0x4ed53a36 // zip1 v22.2d, v17.2d, v21.2d
-	WORD $0x4ed57a31 // zip2 v17.2d, v17.2d, v21.2d
-	WORD $0x4e961a95 // uzp1 v21.4s, v20.4s, v22.4s
-	WORD $0x4e965a94 // uzp2 v20.4s, v20.4s, v22.4s
-	WORD $0x4e9119b6 // uzp1 v22.4s, v13.4s, v17.4s
-	WORD $0x4e9159ad // uzp2 v13.4s, v13.4s, v17.4s
-	WORD $0x4e35d610 // fadd v16.4s, v16.4s, v21.4s
-	FMOVQ F21, 2624(R10) // joints.Free.Friction.X
-	FMOVQ F20, 2656(R10) // joints.Free.Friction.Y
-	FMOVQ F22, 2688(R10) // joints.Free.Friction.Z
-	FMOVQ F13, 2720(R10) // joints.Free.Limit
-	WORD $0x4e2dd610 // fadd v16.4s, v16.4s, v13.4s
-	WORD $0x6e30dca5 // fmul v5.4s, v5.4s, v16.4s
-	WORD $0x6ea0f8a5 // fneg v5.4s, v5.4s
-	WORD $0x6e25de73 // fmul v19.4s, v19.4s, v5.4s
-	WORD $0x6ea0fa73 // fneg v19.4s, v19.4s
+	FMOVQ 208(R6), F11
+	FMOVQ 208(R7), F20
+	WORD $0x4ed43976 // zip1 v22.2d, v11.2d, v20.2d
+	WORD $0x4ed4796b // zip2 v11.2d, v11.2d, v20.2d
+	FMOVQ 208(R8), F20
+	FMOVQ 208(R9), F23
+	WORD $0x4ed73a99 // zip1 v25.2d, v20.2d, v23.2d
+	WORD $0x4ed77a94 // zip2 v20.2d, v20.2d, v23.2d
+	WORD $0x4e991ad7 // uzp1 v23.4s, v22.4s, v25.4s
+	WORD $0x4e995ad6 // uzp2 v22.4s, v22.4s, v25.4s
+	WORD $0x4e941979 // uzp1 v25.4s, v11.4s, v20.4s
+	WORD $0x4e94596b // uzp2 v11.4s, v11.4s, v20.4s
+	WORD $0x4e37d610 // fadd v16.4s, v16.4s, v23.4s
+	FMOVQ F23, 2720(R10) // joints.Free.Friction.X
+	FMOVQ F22, 2752(R10) // joints.Free.Friction.Y
+	FMOVQ F25, 2784(R10) // joints.Free.Friction.Z
+	FMOVQ F11, 2816(R10) // joints.Free.Limit
+	WORD $0x4e2bd610 // fadd v16.4s, v16.4s, v11.4s
+	WORD $0x6e30ddad // fmul v13.4s, v13.4s, v16.4s
+	WORD $0x6ea0f9ad // fneg v13.4s, v13.4s
+	WORD $0x6e2dde31 // fmul v17.4s, v17.4s, v13.4s
+	WORD $0x6ea0fa31 // fneg v17.4s, v17.4s
 	WORD $0x6e30dc00 // fmul v0.4s, v0.4s, v16.4s
-	WORD $0x4ea0d673 // fsub v19.4s, v19.4s, v0.4s
-	WORD $0x6e33ddce // fmul v14.4s, v14.4s, v19.4s
+	WORD $0x4ea0d631 // fsub v17.4s, v17.4s, v0.4s
+	WORD $0x6e31ddce // fmul v14.4s, v14.4s, v17.4s
 	WORD $0x6ea0f9ce // fneg v14.4s, v14.4s
-	WORD $0x6e25dd8c // fmul v12.4s, v12.4s, v5.4s
-	WORD $0x4eacd5ce // fsub v14.4s, v14.4s, v12.4s
-	WORD $0x6e30df39 // fmul v25.4s, v25.4s, v16.4s
-	WORD $0x4eb9d5ce // fsub v14.4s, v14.4s, v25.4s
+	WORD $0x6e2ddd4a // fmul v10.4s, v10.4s, v13.4s
+	WORD $0x4eaad5ce // fsub v14.4s, v14.4s, v10.4s
+	WORD $0x6e30de73 // fmul v19.4s, v19.4s, v16.4s
+	WORD $0x4eb3d5ce // fsub v14.4s, v14.4s, v19.4s
 	WORD $0x6e2edfde // fmul v30.4s, v30.4s, v14.4s
 	WORD $0x6ea0fbde // fneg v30.4s, v30.4s
-	WORD $0x6e33dc21 // fmul v1.4s, v1.4s, v19.4s
+	WORD $0x6e31dc21 // fmul v1.4s, v1.4s, v17.4s
 	WORD $0x4ea1d7de // fsub v30.4s, v30.4s, v1.4s
-	WORD $0x6e25dce7 // fmul v7.4s, v7.4s, v5.4s
+	WORD $0x6e2ddce7 // fmul v7.4s, v7.4s, v13.4s
 	WORD $0x4ea7d7de // fsub v30.4s, v30.4s, v7.4s
-	WORD $0x6e30df5a // fmul v26.4s, v26.4s, v16.4s
-	WORD $0x4ebad7de // fsub v30.4s, v30.4s, v26.4s
-	WORD $0x6e3edf9c // fmul v28.4s, v28.4s, v30.4s
-	WORD $0x6ea0fb9c // fneg v28.4s, v28.4s
-	WORD $0x6e2edfff // fmul v31.4s, v31.4s, v14.4s
-	WORD $0x4ebfd79c // fsub v28.4s, v28.4s, v31.4s
-	WORD $0x6e33de52 // fmul v18.4s, v18.4s, v19.4s
-	WORD $0x4eb2d79c // fsub v28.4s, v28.4s, v18.4s
-	WORD $0x6e25def7 // fmul v23.4s, v23.4s, v5.4s
-	WORD $0x4eb7d79c // fsub v28.4s, v28.4s, v23.4s
-	WORD $0x6e30dc63 // fmul v3.4s, v3.4s, v16.4s
-	WORD $0x4ea3d79c // fsub v28.4s, v28.4s, v3.4s
+	WORD $0x6e30dd8c // fmul v12.4s, v12.4s, v16.4s
+	WORD $0x4eacd7de // fsub v30.4s, v30.4s, v12.4s
+	WORD $0x6e3edf7b // fmul v27.4s, v27.4s, v30.4s
+	WORD $0x6ea0fb7b // fneg v27.4s, v27.4s
+	WORD $0x6e2edf18 // fmul v24.4s, v24.4s, v14.4s
+	WORD $0x4eb8d77b // fsub v27.4s, v27.4s, v24.4s
+	WORD $0x6e31deb5 // fmul v21.4s, v21.4s, v17.4s
+	WORD $0x4eb5d77b // fsub v27.4s, v27.4s, v21.4s
+	WORD $0x6e2ddf9c // fmul v28.4s, v28.4s, v13.4s
+	WORD $0x4ebcd77b // fsub v27.4s, v27.4s, v28.4s
+	WORD $0x6e30dfff // fmul v31.4s, v31.4s, v16.4s
+	WORD $0x4ebfd77b // fsub v27.4s, v27.4s, v31.4s
 	// Gather bytes 96 to 111 of links.Joint.
 	FMOVQ 96(R6), F0
 	FMOVQ 96(R7), F1
-	WORD $0x4ec13803 // zip1 v3.2d, v0.2d, v1.2d
+	WORD $0x4ec13807 // zip1 v7.2d, v0.2d, v1.2d
 	WORD $0x4ec17800 // zip2 v0.2d, v0.2d, v1.2d
 	FMOVQ 96(R8), F1
-	FMOVQ 96(R9), F7
-	WORD $0x4ec7382c // zip1 v12.2d, v1.2d, v7.2d
-	WORD $0x4ec77821 // zip2 v1.2d, v1.2d, v7.2d
-	WORD $0x4e8c1867 // uzp1 v7.4s, v3.4s, v12.4s
-	WORD $0x4e8c5863 // uzp2 v3.4s, v3.4s, v12.4s
-	WORD $0x4e81180c // uzp1 v12.4s, v0.4s, v1.4s
+	FMOVQ 96(R9), F10
+	WORD $0x4eca382b // zip1 v11.2d, v1.2d, v10.2d
+	WORD $0x4eca7821 // zip2 v1.2d, v1.2d, v10.2d
+	WORD $0x4e8b18ea // uzp1 v10.4s, v7.4s, v11.4s
+	WORD $0x4e8b58e7 // uzp2 v7.4s, v7.4s, v11.4s
+	WORD $0x4e81180b // uzp1 v11.4s, v0.4s, v1.4s
 	WORD $0x4e815800 // uzp2 v0.4s, v0.4s, v1.4s
-	WORD $0x4e27d79c // fadd v28.4s, v28.4s, v7.4s
-	FMOVQ F7, 1472(R10) // joints.Held[0]
-	FMOVQ F3, 1504(R10) // joints.Held[1]
-	FMOVQ F12, 1536(R10) // joints.Held[2]
-	FMOVQ F0, 1568(R10) // joints.Held[3]
-	WORD $0x6e3cdf01 // fmul v1.4s, v24.4s, v28.4s
-	FMOVQ F1, 992(R10) // joints.Applied.Force.X
-	WORD $0x6e3cdc42 // fmul v2.4s, v2.4s, v28.4s
-	WORD $0x6e3cdc84 // fmul v4.4s, v4.4s, v28.4s
-	WORD $0x6e3cdd29 // fmul v9.4s, v9.4s, v28.4s
-	WORD $0x6e3cdcc6 // fmul v6.4s, v6.4s, v28.4s
-	WORD $0x4e23d7de // fadd v30.4s, v30.4s, v3.4s
-	WORD $0x6e3edf03 // fmul v3.4s, v24.4s, v30.4s
-	FMOVQ F3, 1024(R10) // joints.Applied.Force.Y
-	WORD $0x6e3edd4a // fmul v10.4s, v10.4s, v30.4s
+	WORD $0x4e2ad77b // fadd v27.4s, v27.4s, v10.4s
+	FMOVQ F10, 1568(R10) // joints.Held[0]
+	FMOVQ F7, 1600(R10) // joints.Held[1]
+	FMOVQ F11, 1632(R10) // joints.Held[2]
+	FMOVQ F0, 1664(R10) // joints.Held[3]
+	WORD $0x6e3bde41 // fmul v1.4s, v18.4s, v27.4s
+	FMOVQ F1, 1088(R10) // joints.Applied.Force.X
+	WORD $0x6e3bdc42 // fmul v2.4s, v2.4s, v27.4s
+	WORD $0x6e3bdc63 // fmul v3.4s, v3.4s, v27.4s
+	WORD $0x6e3bdd29 // fmul v9.4s, v9.4s, v27.4s
+	WORD $0x6e3bdc84 // fmul v4.4s, v4.4s, v27.4s
+	WORD $0x4e27d7de // fadd v30.4s, v30.4s, v7.4s
+	WORD $0x6e3ede47 // fmul v7.4s, v18.4s, v30.4s
+	FMOVQ F7, 1120(R10) // joints.Applied.Force.Y
+	WORD $0x6e3edca5 // fmul v5.4s, v5.4s, v30.4s
 	WORD $0x6e3edd08 // fmul v8.4s, v8.4s, v30.4s
-	WORD $0x6e3edd6b // fmul v11.4s, v11.4s, v30.4s
+	WORD $0x6e3edcc6 // fmul v6.4s, v6.4s, v30.4s
 	WORD $0x6e3eddef // fmul v15.4s, v15.4s, v30.4s
-	WORD $0x4e28d484 // fadd v4.4s, v4.4s, v8.4s
-	WORD $0x4e2fd4c6 // fadd v6.4s, v6.4s, v15.4s
-	WORD $0x4e2cd5ce // fadd v14.4s, v14.4s, v12.4s
-	WORD $0x6e2edf18 // fmul v24.4s, v24.4s, v14.4s
-	FMOVQ F24, 1056(R10) // joints.Applied.Force.Z
-	FMOVQ 128(R2), F7
-	WORD $0x6e2edce7 // fmul v7.4s, v7.4s, v14.4s
-	FMOVQ 240(R2), F8
+	WORD $0x4e28d463 // fadd v3.4s, v3.4s, v8.4s
+	WORD $0x4e2fd484 // fadd v4.4s, v4.4s, v15.4s
+	WORD $0x4e2bd5ce // fadd v14.4s, v14.4s, v11.4s
+	WORD $0x6e2ede52 // fmul v18.4s, v18.4s, v14.4s
+	FMOVQ F18, 1152(R10) // joints.Applied.Force.Z
+	FMOVQ 144(R2), F8
 	WORD $0x6e2edd08 // fmul v8.4s, v8.4s, v14.4s
-	FMOVQ 288(R2), F12
+	FMOVQ 256(R2), F10
+	WORD $0x6e2edd4a // fmul v10.4s, v10.4s, v14.4s
+	FMOVQ 304(R2), F11
+	WORD $0x6e2edd6b // fmul v11.4s, v11.4s, v14.4s
+	FMOVQ 272(R2), F12
 	WORD $0x6e2edd8c // fmul v12.4s, v12.4s, v14.4s
-	FMOVQ 256(R2), F13
-	WORD $0x6e2eddad // fmul v13.4s, v13.4s, v14.4s
-	WORD $0x4e27d54a // fadd v10.4s, v10.4s, v7.4s
-	WORD $0x4e28d442 // fadd v2.4s, v2.4s, v8.4s
-	WORD $0x4e2cd56b // fadd v11.4s, v11.4s, v12.4s
-	WORD $0x4e2dd529 // fadd v9.4s, v9.4s, v13.4s
-	WORD $0x4e20d673 // fadd v19.4s, v19.4s, v0.4s
+	WORD $0x4e28d4a5 // fadd v5.4s, v5.4s, v8.4s
+	WORD $0x4e2ad442 // fadd v2.4s, v2.4s, v10.4s
+	WORD $0x4e2bd4c6 // fadd v6.4s, v6.4s, v11.4s
+	WORD $0x4e2cd529 // fadd v9.4s, v9.4s, v12.4s
+	WORD $0x4e20d631 // fadd v17.4s, v17.4s, v0.4s
 	FMOVQ 368(R2), F0
-	WORD $0x6e33dc00 // fmul v0.4s, v0.4s, v19.4s
-	FMOVQ 336(R2), F7
-	WORD $0x6e33dce7 // fmul v7.4s, v7.4s, v19.4s
-	FMOVQ 320(R2), F8
-	WORD $0x6e33dd08 // fmul v8.4s, v8.4s, v19.4s
-	WORD $0x4e20d54a // fadd v10.4s, v10.4s, v0.4s
-	WORD $0x4e27d442 // fadd v2.4s, v2.4s, v7.4s
-	WORD $0x4e28d484 // fadd v4.4s, v4.4s, v8.4s
-	WORD $0x4e20d56b // fadd v11.4s, v11.4s, v0.4s
-	WORD $0x4e27d529 // fadd v9.4s, v9.4s, v7.4s
-	WORD $0x4e28d4c6 // fadd v6.4s, v6.4s, v8.4s
+	WORD $0x6e31dc00 // fmul v0.4s, v0.4s, v17.4s
+	FMOVQ 336(R2), F8
+	WORD $0x6e31dd08 // fmul v8.4s, v8.4s, v17.4s
+	FMOVQ 128(R2), F10
+	WORD $0x6e31dd4a // fmul v10.4s, v10.4s, v17.4s
+	WORD $0x4e20d4a5 // fadd v5.4s, v5.4s, v0.4s
+	WORD $0x4e28d442 // fadd v2.4s, v2.4s, v8.4s
+	WORD $0x4e2ad463 // fadd v3.4s, v3.4s, v10.4s
+	WORD $0x4e20d4c6 // fadd v6.4s, v6.4s, v0.4s
+	WORD $0x4e28d529 // fadd v9.4s, v9.4s, v8.4s
+	WORD $0x4e2ad484 // fadd v4.4s, v4.4s, v10.4s
 	// Gather bytes 112 to 127 of links.Joint.
 	FMOVQ 112(R6), F0
-	FMOVQ 112(R7), F7
-	WORD $0x4ec73800 // zip1 v0.2d, v0.2d, v7.2d
-	FMOVQ 112(R8), F7
-	FMOVQ 112(R9), F8
-	WORD $0x4ec838e7 // zip1 v7.2d, v7.2d, v8.2d
-	WORD $0x4e871800 // uzp1 v0.4s, v0.4s, v7.4s
+	FMOVQ 112(R7), F8
+	WORD $0x4ec83800 // zip1 v0.2d, v0.2d, v8.2d
+	FMOVQ 112(R8), F8
+	FMOVQ 112(R9), F10
+	WORD $0x4eca3908 // zip1 v8.2d, v8.2d, v10.2d
+	WORD $0x4e881800 // uzp1 v0.4s, v0.4s, v8.4s
+	WORD $0x4e20d5ad // fadd v13.4s, v13.4s, v0.4s
+	FMOVQ F0, 1696(R10) // joints.Held[4]
+	FMOVQ 96(R2), F0
+	WORD $0x6e2ddc00 // fmul v0.4s, v0.4s, v13.4s
+	FMOVQ 80(R2), F8
+	WORD $0x6e2ddd08 // fmul v8.4s, v8.4s, v13.4s
+	FMOVQ 64(R2), F10
+	WORD $0x6e2ddd4a // fmul v10.4s, v10.4s, v13.4s
 	WORD $0x4e20d4a5 // fadd v5.4s, v5.4s, v0.4s
-	FMOVQ F0, 1600(R10) // joints.Held[4]
-	FMOVQ 80(R2), F0
-	WORD $0x6e25dc00 // fmul v0.4s, v0.4s, v5.4s
-	FMOVQ 64(R2), F7
-	WORD $0x6e25dce7 // fmul v7.4s, v7.4s, v5.4s
-	FMOVQ 48(R2), F8
-	WORD $0x6e25dd08 // fmul v8.4s, v8.4s, v5.4s
-	WORD $0x4e20d54a // fadd v10.4s, v10.4s, v0.4s
-	WORD $0x4e27d442 // fadd v2.4s, v2.4s, v7.4s
-	WORD $0x4e28d484 // fadd v4.4s, v4.4s, v8.4s
-	WORD $0x4e20d56b // fadd v11.4s, v11.4s, v0.4s
-	WORD $0x4e27d529 // fadd v9.4s, v9.4s, v7.4s
-	WORD $0x4e28d4c6 // fadd v6.4s, v6.4s, v8.4s
-	FMOVQ 32(R2), F0
+	WORD $0x4e28d442 // fadd v2.4s, v2.4s, v8.4s
+	WORD $0x4e2ad463 // fadd v3.4s, v3.4s, v10.4s
+	WORD $0x4e20d4c6 // fadd v6.4s, v6.4s, v0.4s
+	WORD $0x4e28d529 // fadd v9.4s, v9.4s, v8.4s
+	WORD $0x4e2ad484 // fadd v4.4s, v4.4s, v10.4s
+	FMOVQ 48(R2), F0
 	WORD $0x6e30dc00 // fmul v0.4s, v0.4s, v16.4s
-	FMOVQ 16(R2), F5
-	WORD $0x6e30dca5 // fmul v5.4s, v5.4s, v16.4s
-	FMOVQ 0(R2), F7
-	WORD $0x6e30dce7 // fmul v7.4s, v7.4s, v16.4s
-	WORD $0x4e20d54a // fadd v10.4s, v10.4s, v0.4s
-	FMOVQ F10, 1088(R10) // joints.Applied.TorqueA.X
-	WORD $0x4e25d442 // fadd v2.4s, v2.4s, v5.4s
-	FMOVQ F2, 1120(R10) // joints.Applied.TorqueA.Y
-	WORD $0x4e27d484 // fadd v4.4s, v4.4s, v7.4s
-	FMOVQ F4, 1152(R10) // joints.Applied.TorqueA.Z
-	WORD $0x4e20d56b // fadd v11.4s, v11.4s, v0.4s
-	FMOVQ F11, 1184(R10) // joints.Applied.TorqueB.X
-	WORD $0x4e25d529 // fadd v9.4s, v9.4s, v5.4s
-	FMOVQ F9, 1216(R10) // joints.Applied.TorqueB.Y
-	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
-	FMOVQ F6, 1248(R10) // joints.Applied.TorqueB.Z
+	FMOVQ 32(R2), F8
+	WORD $0x6e30dd08 // fmul v8.4s, v8.4s, v16.4s
+	FMOVQ 16(R2), F10
+	WORD $0x6e30dd4a // fmul v10.4s, v10.4s, v16.4s
+	WORD $0x4e20d4a5 // fadd v5.4s, v5.4s, v0.4s
+	FMOVQ F5, 1184(R10) // joints.Applied.TorqueA.X
+	WORD $0x4e28d442 // fadd v2.4s, v2.4s, v8.4s
+	FMOVQ F2, 1216(R10) // joints.Applied.TorqueA.Y
+	WORD $0x4e2ad463 // fadd v3.4s, v3.4s, v10.4s
+	FMOVQ F3, 1248(R10) // joints.Applied.TorqueA.Z
+	WORD $0x4e20d4c6 // fadd v6.4s, v6.4s, v0.4s
+	FMOVQ F6, 1280(R10) // joints.Applied.TorqueB.X
+	WORD $0x4e28d529 // fadd v9.4s, v9.4s, v8.4s
+	FMOVQ F9, 1312(R10) // joints.Applied.TorqueB.Y
+	WORD $0x4e2ad484 // fadd v4.4s, v4.4s, v10.4s
+	FMOVQ F4, 1344(R10) // joints.Applied.TorqueB.Z
 	FMOVQ 128(R10), F0
 	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
-	FMOVQ 160(R10), F5
-	WORD $0x6e23dca5 // fmul v5.4s, v5.4s, v3.4s
-	FMOVQ 192(R10), F7
-	WORD $0x6e38dce7 // fmul v7.4s, v7.4s, v24.4s
+	FMOVQ 160(R10), F8
+	WORD $0x6e27dd08 // fmul v8.4s, v8.4s, v7.4s
+	FMOVQ 192(R10), F10
+	WORD $0x6e32dd4a // fmul v10.4s, v10.4s, v18.4s
 	// Gather bytes 0 to 15 of joints.MotionA.
 	ADD R5, R10, R0
 	ADD $0, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 0(R6), F8
+	FMOVQ 0(R6), F11
 	FMOVQ 0(R7), F12
-	WORD $0x4ecc390d // zip1 v13.2d, v8.2d, v12.2d
-	WORD $0x4ecc7908 // zip2 v8.2d, v8.2d, v12.2d
+	WORD $0x4ecc396d // zip1 v13.2d, v11.2d, v12.2d
+	WORD $0x4ecc796b // zip2 v11.2d, v11.2d, v12.2d
 	FMOVQ 0(R8), F12
 	FMOVQ 0(R9), F14
 	WORD $0x4ece398f // zip1 v15.2d, v12.2d, v14.2d
 	WORD $0x4ece798c // zip2 v12.2d, v12.2d, v14.2d
 	WORD $0x4e8f19ae // uzp1 v14.4s, v13.4s, v15.4s
 	WORD $0x4e8f59ad // uzp2 v13.4s, v13.4s, v15.4s
-	WORD $0x4e8c190f // uzp1 v15.4s, v8.4s, v12.4s
-	WORD $0x4e8c5908 // uzp2 v8.4s, v8.4s, v12.4s
+	WORD $0x4e8c196f // uzp1 v15.4s, v11.4s, v12.4s
+	WORD $0x4e8c596b // uzp2 v11.4s, v11.4s, v12.4s
 	WORD $0x4ea0d5ce // fsub v14.4s, v14.4s, v0.4s
-	WORD $0x4ea5d5ad // fsub v13.4s, v13.4s, v5.4s
-	WORD $0x4ea7d5ef // fsub v15.4s, v15.4s, v7.4s
+	WORD $0x4ea8d5ad // fsub v13.4s, v13.4s, v8.4s
+	WORD $0x4eaad5ef // fsub v15.4s, v15.4s, v10.4s
 	// Scatter bytes 0 to 15 of joints.MotionA.
 	WORD $0x4ecd39c0 // zip1 v0.2d, v14.2d, v13.2d
 	WORD $0x4ecd79ce // zip2 v14.2d, v14.2d, v13.2d
-	WORD $0x4ec839e5 // zip1 v5.2d, v15.2d, v8.2d
-	WORD $0x4ec879ef // zip2 v15.2d, v15.2d, v8.2d
-	WORD $0x4e851807 // uzp1 v7.4s, v0.4s, v5.4s
-	FMOVQ F7, 0(R6)
-	WORD $0x4e855800 // uzp2 v0.4s, v0.4s, v5.4s
+	WORD $0x4ecb39e8 // zip1 v8.2d, v15.2d, v11.2d
+	WORD $0x4ecb79ef // zip2 v15.2d, v15.2d, v11.2d
+	WORD $0x4e88180a // uzp1 v10.4s, v0.4s, v8.4s
+	FMOVQ F10, 0(R6)
+	WORD $0x4e885800 // uzp2 v0.4s, v0.4s, v8.4s
 	FMOVQ F0, 0(R7)
 	WORD $0x4e8f19c0 // uzp1 v0.4s, v14.4s, v15.4s
 	FMOVQ F0, 0(R8)
 	WORD $0x4e8f59ce // uzp2 v14.4s, v14.4s, v15.4s
 	FMOVQ F14, 0(R9)
 	FMOVQ 224(R10), F0
-	WORD $0x6e2adc00 // fmul v0.4s, v0.4s, v10.4s
-	FMOVQ 384(R10), F5
-	WORD $0x6e22dca7 // fmul v7.4s, v5.4s, v2.4s
-	FMOVQ 352(R10), F8
-	WORD $0x6e24dd0c // fmul v12.4s, v8.4s, v4.4s
-	WORD $0x4e27d400 // fadd v0.4s, v0.4s, v7.4s
+	WORD $0x6e25dc00 // fmul v0.4s, v0.4s, v5.4s
+	FMOVQ 384(R10), F8
+	WORD $0x6e22dd0a // fmul v10.4s, v8.4s, v2.4s
+	FMOVQ 352(R10), F11
+	WORD $0x6e23dd6c // fmul v12.4s, v11.4s, v3.4s
+	WORD $0x4e2ad400 // fadd v0.4s, v0.4s, v10.4s
 	WORD $0x4e2cd400 // fadd v0.4s, v0.4s, v12.4s
-	WORD $0x6e2adca5 // fmul v5.4s, v5.4s, v10.4s
-	FMOVQ 256(R10), F7
-	WORD $0x6e22dce7 // fmul v7.4s, v7.4s, v2.4s
+	WORD $0x6e25dd08 // fmul v8.4s, v8.4s, v5.4s
+	FMOVQ 256(R10), F10
+	WORD $0x6e22dd4a // fmul v10.4s, v10.4s, v2.4s
 	FMOVQ 320(R10), F12
-	WORD $0x6e24dd8d // fmul v13.4s, v12.4s, v4.4s
-	WORD $0x4e27d4a5 // fadd v5.4s, v5.4s, v7.4s
-	WORD $0x4e2dd4a5 // fadd v5.4s, v5.4s, v13.4s
-	WORD $0x6e2add08 // fmul v8.4s, v8.4s, v10.4s
+	WORD $0x6e23dd8d // fmul v13.4s, v12.4s, v3.4s
+	WORD $0x4e2ad508 // fadd v8.4s, v8.4s, v10.4s
+	WORD $0x4e2dd508 // fadd v8.4s, v8.4s, v13.4s
+	WORD $0x6e25dd6b // fmul v11.4s, v11.4s, v5.4s
 	WORD $0x6e22dd8c // fmul v12.4s, v12.4s, v2.4s
 	FMOVQ 288(R10), F2
-	WORD $0x6e24dc42 // fmul v2.4s, v2.4s, v4.4s
-	WORD $0x4e2cd508 // fadd v8.4s, v8.4s, v12.4s
-	WORD $0x4e22d508 // fadd v8.4s, v8.4s, v2.4s
+	WORD $0x6e23dc42 // fmul v2.4s, v2.4s, v3.4s
+	WORD $0x4e2cd56b // fadd v11.4s, v11.4s, v12.4s
+	WORD $0x4e22d56b // fadd v11.4s, v11.4s, v2.4s
 	// Gather bytes 16 to 31 of joints.MotionA.
 	FMOVQ 16(R6), F2
-	FMOVQ 16(R7), F4
-	WORD $0x4ec43847 // zip1 v7.2d, v2.2d, v4.2d
-	WORD $0x4ec47842 // zip2 v2.2d, v2.2d, v4.2d
-	FMOVQ 16(R8), F4
+	FMOVQ 16(R7), F3
+	WORD $0x4ec33845 // zip1 v5.2d, v2.2d, v3.2d
+	WORD $0x4ec37842 // zip2 v2.2d, v2.2d, v3.2d
+	FMOVQ 16(R8), F3
 	FMOVQ 16(R9), F10
-	WORD $0x4eca388c // zip1 v12.2d, v4.2d, v10.2d
-	WORD $0x4eca7884 // zip2 v4.2d, v4.2d, v10.2d
-	WORD $0x4e8c18ea // uzp1 v10.4s, v7.4s, v12.4s
-	WORD $0x4e8c58e7 // uzp2 v7.4s, v7.4s, v12.4s
-	WORD $0x4e84184c // uzp1 v12.4s, v2.4s, v4.4s
-	WORD $0x4e845842 // uzp2 v2.4s, v2.4s, v4.4s
+	WORD $0x4eca386c // zip1 v12.2d, v3.2d, v10.2d
+	WORD $0x4eca7863 // zip2 v3.2d, v3.2d, v10.2d
+	WORD $0x4e8c18aa // uzp1 v10.4s, v5.4s, v12.4s
+	WORD $0x4e8c58a5 // uzp2 v5.4s, v5.4s, v12.4s
+	WORD $0x4e83184c // uzp1 v12.4s, v2.4s, v3.4s
+	WORD $0x4e835842 // uzp2 v2.4s, v2.4s, v3.4s
 	WORD $0x4ea0d54a // fsub v10.4s, v10.4s, v0.4s
-	WORD $0x4ea5d4e7 // fsub v7.4s, v7.4s, v5.4s
-	WORD $0x4ea8d58c // fsub v12.4s, v12.4s, v8.4s
+	WORD $0x4ea8d4a5 // fsub v5.4s, v5.4s, v8.4s
+	WORD $0x4eabd58c // fsub v12.4s, v12.4s, v11.4s
 	// Scatter bytes 16 to 31 of joints.MotionA.
-	WORD $0x4ec73940 // zip1 v0.2d, v10.2d, v7.2d
-	WORD $0x4ec7794a // zip2 v10.2d, v10.2d, v7.2d
-	WORD $0x4ec23984 // zip1 v4.2d, v12.2d, v2.2d
+	WORD $0x4ec53940 // zip1 v0.2d, v10.2d, v5.2d
+	WORD $0x4ec5794a // zip2 v10.2d, v10.2d, v5.2d
+	WORD $0x4ec23983 // zip1 v3.2d, v12.2d, v2.2d
 	WORD $0x4ec2798c // zip2 v12.2d, v12.2d, v2.2d
-	WORD $0x4e841802 // uzp1 v2.4s, v0.4s, v4.4s
+	WORD $0x4e831802 // uzp1 v2.4s, v0.4s, v3.4s
 	FMOVQ F2, 16(R6)
-	WORD $0x4e845800 // uzp2 v0.4s, v0.4s, v4.4s
+	WORD $0x4e835800 // uzp2 v0.4s, v0.4s, v3.4s
 	FMOVQ F0, 16(R7)
 	WORD $0x4e8c1940 // uzp1 v0.4s, v10.4s, v12.4s
 	FMOVQ F0, 16(R8)
@@ -1318,62 +1439,62 @@ loop:
 	FMOVQ 416(R10), F0
 	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
 	FMOVQ 448(R10), F1
-	WORD $0x6e23dc21 // fmul v1.4s, v1.4s, v3.4s
+	WORD $0x6e27dc21 // fmul v1.4s, v1.4s, v7.4s
 	FMOVQ 480(R10), F2
-	WORD $0x6e38dc42 // fmul v2.4s, v2.4s, v24.4s
+	WORD $0x6e32dc42 // fmul v2.4s, v2.4s, v18.4s
 	// Gather bytes 0 to 15 of joints.MotionB.
 	ADD R5, R10, R0
 	ADD $64, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
 	FMOVQ 0(R6), F3
-	FMOVQ 0(R7), F4
-	WORD $0x4ec43865 // zip1 v5.2d, v3.2d, v4.2d
-	WORD $0x4ec47863 // zip2 v3.2d, v3.2d, v4.2d
-	FMOVQ 0(R8), F4
-	FMOVQ 0(R9), F7
-	WORD $0x4ec73888 // zip1 v8.2d, v4.2d, v7.2d
-	WORD $0x4ec77884 // zip2 v4.2d, v4.2d, v7.2d
-	WORD $0x4e8818a7 // uzp1 v7.4s, v5.4s, v8.4s
-	WORD $0x4e8858a5 // uzp2 v5.4s, v5.4s, v8.4s
-	WORD $0x4e841868 // uzp1 v8.4s, v3.4s, v4.4s
-	WORD $0x4e845863 // uzp2 v3.4s, v3.4s, v4.4s
-	WORD $0x4e20d4e7 // fadd v7.4s, v7.4s, v0.4s
-	WORD $0x4e21d4a5 // fadd v5.4s, v5.4s, v1.4s
-	WORD $0x4e22d508 // fadd v8.4s, v8.4s, v2.4s
+	FMOVQ 0(R7), F5
+	WORD $0x4ec53867 // zip1 v7.2d, v3.2d, v5.2d
+	WORD $0x4ec57863 // zip2 v3.2d, v3.2d, v5.2d
+	FMOVQ 0(R8), F5
+	FMOVQ 0(R9), F8
+	WORD $0x4ec838aa // zip1 v10.2d, v5.2d, v8.2d
+	WORD $0x4ec878a5 // zip2 v5.2d, v5.2d, v8.2d
+	WORD $0x4e8a18e8 // uzp1 v8.4s, v7.4s, v10.4s
+	WORD $0x4e8a58e7 // uzp2 v7.4s, v7.4s, v10.4s
+	WORD $0x4e85186a // uzp1 v10.4s, v3.4s, v5.4s
+	WORD $0x4e855863 // uzp2 v3.4s, v3.4s, v5.4s
+	WORD $0x4e20d508 // fadd v8.4s, v8.4s, v0.4s
+	WORD $0x4e21d4e7 // fadd v7.4s, v7.4s, v1.4s
+	WORD $0x4e22d54a // fadd v10.4s, v10.4s, v2.4s
 	// Scatter bytes 0 to 15 of joints.MotionB.
-	WORD $0x4ec538e0 // zip1 v0.2d, v7.2d, v5.2d
-	WORD $0x4ec578e7 // zip2 v7.2d, v7.2d, v5.2d
-	WORD $0x4ec33901 // zip1 v1.2d, v8.2d, v3.2d
-	WORD $0x4ec37908 // zip2 v8.2d, v8.2d, v3.2d
+	WORD $0x4ec73900 // zip1 v0.2d, v8.2d, v7.2d
+	WORD $0x4ec77908 // zip2 v8.2d, v8.2d, v7.2d
+	WORD $0x4ec33941 // zip1 v1.2d, v10.2d, v3.2d
+	WORD $0x4ec3794a // zip2 v10.2d, v10.2d, v3.2d
 	WORD $0x4e811802 // uzp1 v2.4s, v0.4s, v1.4s
 	FMOVQ F2, 0(R6)
 	WORD $0x4e815800 // uzp2 v0.4s, v0.4s, v1.4s
 	FMOVQ F0, 0(R7)
-	WORD $0x4e8818e0 // uzp1 v0.4s, v7.4s, v8.4s
+	WORD $0x4e8a1900 // uzp1 v0.4s, v8.4s, v10.4s
 	FMOVQ F0, 0(R8)
-	WORD $0x4e8858e7 // uzp2 v7.4s, v7.4s, v8.4s
-	FMOVQ F7, 0(R9)
+	WORD $0x4e8a5908 // uzp2 v8.4s, v8.4s, v10.4s
+	FMOVQ F8, 0(R9)
 	FMOVQ 512(R10), F0
-	WORD $0x6e2bdc00 // fmul v0.4s, v0.4s, v11.4s
+	WORD $0x6e26dc00 // fmul v0.4s, v0.4s, v6.4s
 	FMOVQ 672(R10), F1
 	WORD $0x6e29dc22 // fmul v2.4s, v1.4s, v9.4s
 	FMOVQ 640(R10), F3
-	WORD $0x6e26dc64 // fmul v4.4s, v3.4s, v6.4s
+	WORD $0x6e24dc65 // fmul v5.4s, v3.4s, v4.4s
 	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
-	WORD $0x4e24d400 // fadd v0.4s, v0.4s, v4.4s
-	WORD $0x6e2bdc21 // fmul v1.4s, v1.4s, v11.4s
+	WORD $0x4e25d400 // fadd v0.4s, v0.4s, v5.4s
+	WORD $0x6e26dc21 // fmul v1.4s, v1.4s, v6.4s
 	FMOVQ 544(R10), F2
 	WORD $0x6e29dc42 // fmul v2.4s, v2.4s, v9.4s
-	FMOVQ 608(R10), F4
-	WORD $0x6e26dc85 // fmul v5.4s, v4.4s, v6.4s
+	FMOVQ 608(R10), F5
+	WORD $0x6e24dca7 // fmul v7.4s, v5.4s, v4.4s
 	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
-	WORD $0x4e25d421 // fadd v1.4s, v1.4s, v5.4s
-	WORD $0x6e2bdc63 // fmul v3.4s, v3.4s, v11.4s
-	WORD $0x6e29dc84 // fmul v4.4s, v4.4s, v9.4s
+	WORD $0x4e27d421 // fadd v1.4s, v1.4s, v7.4s
+	WORD $0x6e26dc63 // fmul v3.4s, v3.4s, v6.4s
+	WORD $0x6e29dca5 // fmul v5.4s, v5.4s, v9.4s
 	FMOVQ 576(R10), F2
-	WORD $0x6e26dc42 // fmul v2.4s, v2.4s, v6.4s
-	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
+	WORD $0x6e24dc42 // fmul v2.4s, v2.4s, v4.4s
+	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
 	WORD $0x4e22d463 // fadd v3.4s, v3.4s, v2.4s
 	// Gather bytes 16 to 31 of joints.MotionB.
 	FMOVQ 16(R6), F2
@@ -1421,10 +1542,10 @@ loop:
 	WORD $0x4e845842 // uzp2 v2.4s, v2.4s, v4.4s
 	WORD $0x4e811804 // uzp1 v4.4s, v0.4s, v1.4s
 	WORD $0x4e815800 // uzp2 v0.4s, v0.4s, v1.4s
-	FMOVQ F3, 1984(R10) // joints.Drive.Lower
-	FMOVQ F2, 2016(R10) // joints.Drive.Upper
-	FMOVQ F4, 2048(R10) // joints.Drive.Swing
-	FMOVQ F0, 2080(R10) // joints.Drive.Friction
+	FMOVQ F3, 2080(R10) // joints.Drive.Lower
+	FMOVQ F2, 2112(R10) // joints.Drive.Upper
+	FMOVQ F4, 2144(R10) // joints.Drive.Swing
+	FMOVQ F0, 2176(R10) // joints.Drive.Friction
 	// Gather bytes 144 to 159 of links.Joint.
 	FMOVQ 144(R6), F0
 	FMOVQ 144(R7), F1
@@ -1438,10 +1559,10 @@ loop:
 	WORD $0x4e845842 // uzp2 v2.4s, v2.4s, v4.4s
 	WORD $0x4e811804 // uzp1 v4.4s, v0.4s, v1.4s
 	WORD $0x4e815800 // uzp2 v0.4s, v0.4s, v1.4s
-	FMOVQ F3, 2112(R10) // joints.Drive.MotorMove
-	FMOVQ F2, 2144(R10) // joints.Drive.MotorForce
-	FMOVQ F4, 2176(R10) // joints.Drive.Spring.Bias
-	FMOVQ F0, 2208(R10) // joints.Drive.Spring.Scale
+	FMOVQ F3, 2208(R10) // joints.Drive.MotorMove
+	FMOVQ F2, 2240(R10) // joints.Drive.MotorForce
+	FMOVQ F4, 2272(R10) // joints.Drive.Spring.Bias
+	FMOVQ F0, 2304(R10) // joints.Drive.Spring.Scale
 	// Gather bytes 160 to 175 of links.Joint.
 	FMOVQ 160(R6), F0
 	FMOVQ 160(R7), F1
@@ -1451,8 +1572,8 @@ loop:
 	WORD $0x4ec23821 // zip1 v1.2d, v1.2d, v2.2d
 	WORD $0x4e811802 // uzp1 v2.4s, v0.4s, v1.4s
 	WORD $0x4e815800 // uzp2 v0.4s, v0.4s, v1.4s
-	FMOVQ F2, 2240(R10) // joints.Drive.SpringForce
-	FMOVQ F0, 2272(R10) // joints.Drive.Target
+	FMOVQ F2, 2336(R10) // joints.Drive.SpringForce
+	FMOVQ F0, 2368(R10) // joints.Drive.Target
 	// Gather bytes 176 to 191 of links.Joint.
 	FMOVQ 176(R6), F0
 	FMOVQ 176(R7), F1
@@ -1466,10 +1587,10 @@ loop:
 	WORD $0x4e845842 // uzp2 v2.4s, v2.4s, v4.4s
 	WORD $0x4e811804 // uzp1 v4.4s, v0.4s, v1.4s
 	WORD $0x4e815800 // uzp2 v0.4s, v0.4s, v1.4s
-	FMOVQ F3, 2368(R10) // joints.Drive.TargetRotation.X
-	FMOVQ F2, 2400(R10) // joints.Drive.TargetRotation.Y
-	FMOVQ F4, 2432(R10) // joints.Drive.TargetRotation.Z
-	FMOVQ F0, 2464(R10) // joints.Drive.TargetRotation.W
+	FMOVQ F3, 2464(R10) // joints.Drive.TargetRotation.X
+	FMOVQ F2, 2496(R10) // joints.Drive.TargetRotation.Y
+	FMOVQ F4, 2528(R10) // joints.Drive.TargetRotation.Z
+	FMOVQ F0, 2560(R10) // joints.Drive.TargetRotation.W
 	// Gather bytes 224 to 239 of links.Joint.
 	FMOVQ 224(R6), F0
 	FMOVQ 224(R7), F1
@@ -1478,13 +1599,13 @@ loop:
 	FMOVQ 224(R9), F2
 	WORD $0x4ec23821 // zip1 v1.2d, v1.2d, v2.2d
 	WORD $0x4e811800 // uzp1 v0.4s, v0.4s, v1.4s
-	FMOVQ F0, 2752(R10) // joints.Free.SwingLimit
+	FMOVQ F0, 2848(R10) // joints.Free.SwingLimit
 
 	ADD $16, R10
 	ADD $16, R11
 	EOR $16, R5
 	CBNZ R5, loop
-	ADD $2848, R10
+	ADD $2944, R10
 	ADD $288, R11
 	SUB $1, R4
 	CBNZ R4, loop
@@ -1501,1724 +1622,1696 @@ TEXT ·projectHingeJointsNEON(SB), 0, $784-32
 	MOVD ZR, R5
 	MOVD joints_base+0(FP), R10
 	MOVD tuning+24(FP), R0
-	FMOVS 40(R0), F0 // tuning.Joint.Bias
+	FMOVS 44(R0), F0 // tuning.Joint.Scale
 	VDUP V0.S[0], V0.S4
 	FMOVQ F0, 0(R2)
-	FMOVS 44(R0), F0 // tuning.Joint.Scale
+	FMOVS 40(R0), F0 // tuning.Joint.Bias
 	VDUP V0.S[0], V0.S4
 	FMOVQ F0, 16(R2)
 
 loop:
-	ADD $2880, R10, R0
+	ADD $2976, R10, R0
 	PRFM (R0), PLDL1KEEP
 	FMOVQ 768(R10), F0
 	FMOVQ 32(R3), F1
-	WORD $0x6e21dc02 // fmul v2.4s, v0.4s, v1.4s
-	FMOVQ 736(R10), F3
-	WORD $0x6e21dc64 // fmul v4.4s, v3.4s, v1.4s
-	WORD $0x6ea0f885 // fneg v5.4s, v4.4s
-	FMOVQ 864(R10), F6
-	WORD $0x6e21dcc7 // fmul v7.4s, v6.4s, v1.4s
-	FMOVQ 832(R10), F8
-	WORD $0x6e21dd09 // fmul v9.4s, v8.4s, v1.4s
-	WORD $0x6ea0f92a // fneg v10.4s, v9.4s
-	WORD $0x6ea0f84b // fneg v11.4s, v2.4s
-	FMOVQ 704(R10), F12
-	WORD $0x6e21dd8d // fmul v13.4s, v12.4s, v1.4s
-	WORD $0x6ea0f8ee // fneg v14.4s, v7.4s
-	FMOVQ 800(R10), F15
-	WORD $0x6e21ddf0 // fmul v16.4s, v15.4s, v1.4s
-	WORD $0x6ea0f9b1 // fneg v17.4s, v13.4s
-	WORD $0x6ea0fa12 // fneg v18.4s, v16.4s
-	FMOVQ 1696(R10), F19
-	WORD $0x4e33d674 // fadd v20.4s, v19.4s, v19.4s
-	FMOVQ 1728(R10), F21
-	WORD $0x4e35d6b6 // fadd v22.4s, v21.4s, v21.4s
-	FMOVQ 1760(R10), F23
-	WORD $0x4e37d6f8 // fadd v24.4s, v23.4s, v23.4s
-	WORD $0x6e34de79 // fmul v25.4s, v19.4s, v20.4s
-	WORD $0x6e36deba // fmul v26.4s, v21.4s, v22.4s
-	WORD $0x6e38def7 // fmul v23.4s, v23.4s, v24.4s
-	WORD $0x6e36de7b // fmul v27.4s, v19.4s, v22.4s
-	WORD $0x6e38de73 // fmul v19.4s, v19.4s, v24.4s
-	WORD $0x6e38deb5 // fmul v21.4s, v21.4s, v24.4s
-	FMOVQ 1792(R10), F28
-	WORD $0x6e3cde94 // fmul v20.4s, v20.4s, v28.4s
-	WORD $0x6e3cded6 // fmul v22.4s, v22.4s, v28.4s
-	WORD $0x6e3cdf18 // fmul v24.4s, v24.4s, v28.4s
-	WORD $0x4e37d75c // fadd v28.4s, v26.4s, v23.4s
-	WORD $0x4ebcd43c // fsub v28.4s, v1.4s, v28.4s
-	WORD $0x4e38d77d // fadd v29.4s, v27.4s, v24.4s
-	WORD $0x4eb6d67e // fsub v30.4s, v19.4s, v22.4s
-	WORD $0x4eb8d77b // fsub v27.4s, v27.4s, v24.4s
-	WORD $0x4e37d737 // fadd v23.4s, v25.4s, v23.4s
-	ADD $2944, R10, R0
+	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
+	FMOVQ 736(R10), F2
+	WORD $0x6e21dc42 // fmul v2.4s, v2.4s, v1.4s
+	WORD $0x6ea0f843 // fneg v3.4s, v2.4s
+	FMOVQ 864(R10), F4
+	WORD $0x6e21dc84 // fmul v4.4s, v4.4s, v1.4s
+	FMOVQ 832(R10), F5
+	WORD $0x6e21dca5 // fmul v5.4s, v5.4s, v1.4s
+	WORD $0x6ea0f8a6 // fneg v6.4s, v5.4s
+	WORD $0x6ea0f807 // fneg v7.4s, v0.4s
+	FMOVQ 704(R10), F8
+	WORD $0x6e21dd08 // fmul v8.4s, v8.4s, v1.4s
+	WORD $0x6ea0f889 // fneg v9.4s, v4.4s
+	FMOVQ 800(R10), F10
+	WORD $0x6e21dd4a // fmul v10.4s, v10.4s, v1.4s
+	WORD $0x6ea0f90b // fneg v11.4s, v8.4s
+	WORD $0x6ea0f94c // fneg v12.4s, v10.4s
+	FMOVQ 1792(R10), F13
+	WORD $0x4e2dd5ae // fadd v14.4s, v13.4s, v13.4s
+	FMOVQ 1824(R10), F15
+	WORD $0x4e2fd5f0 // fadd v16.4s, v15.4s, v15.4s
+	FMOVQ 1856(R10), F17
+	WORD $0x4e31d632 // fadd v18.4s, v17.4s, v17.4s
+	WORD $0x6e2eddb3 // fmul v19.4s, v13.4s, v14.4s
+	WORD $0x6e30ddf4 // fmul v20.4s, v15.4s, v16.4s
+	WORD $0x6e32de31 // fmul v17.4s, v17.4s, v18.4s
+	WORD $0x6e30ddb5 // fmul v21.4s, v13.4s, v16.4s
+	WORD $0x6e32ddad // fmul v13.4s, v13.4s, v18.4s
+	WORD $0x6e32ddef // fmul v15.4s, v15.4s, v18.4s
+	FMOVQ 1888(R10), F22
+	WORD $0x6e36ddce // fmul v14.4s, v14.4s, v22.4s
+	WORD $0x6e36de10 // fmul v16.4s, v16.4s, v22.4s
+	WORD $0x6e36de52 // fmul v18.4s, v18.4s, v22.4s
+	WORD $0x4e31d696 // fadd v22.4s, v20.4s, v17.4s
+	WORD $0x4eb6d436 // fsub v22.4s, v1.4s, v22.4s
+	WORD $0x4e32d6b7 // fadd v23.4s, v21.4s, v18.4s
+	WORD $0x4eb0d5b8 // fsub v24.4s, v13.4s, v16.4s
+	ADD $3040, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4eb7d437 // fsub v23.4s, v1.4s, v23.4s
-	WORD $0x4e34d6b8 // fadd v24.4s, v21.4s, v20.4s
-	WORD $0x4e36d673 // fadd v19.4s, v19.4s, v22.4s
-	WORD $0x4eb4d6b5 // fsub v21.4s, v21.4s, v20.4s
-	WORD $0x4e3ad739 // fadd v25.4s, v25.4s, v26.4s
-	WORD $0x4eb9d439 // fsub v25.4s, v1.4s, v25.4s
-	FMOVQ 1856(R10), F20
-	WORD $0x4e34d696 // fadd v22.4s, v20.4s, v20.4s
-	FMOVQ 1888(R10), F26
-	WORD $0x4e3ad75f // fadd v31.4s, v26.4s, v26.4s
-	WORD $0x6e36de94 // fmul v20.4s, v20.4s, v22.4s
-	WORD $0x6e3fdf5a // fmul v26.4s, v26.4s, v31.4s
-	FMOVQ 1824(R10), F3
-	WORD $0x6e36dc60 // fmul v0.4s, v3.4s, v22.4s
-	WORD $0x6e3fdc63 // fmul v3.4s, v3.4s, v31.4s
-	FMOVQ 1920(R10), F12
-	WORD $0x6e2cded6 // fmul v22.4s, v22.4s, v12.4s
-	WORD $0x6e2cdfff // fmul v31.4s, v31.4s, v12.4s
-	WORD $0x4e3ad694 // fadd v20.4s, v20.4s, v26.4s
-	WORD $0x4eb4d434 // fsub v20.4s, v1.4s, v20.4s
-	WORD $0x4e3fd400 // fadd v0.4s, v0.4s, v31.4s
-	WORD $0x4eb6d463 // fsub v3.4s, v3.4s, v22.4s
-	WORD $0x6e23dfac // fmul v12.4s, v29.4s, v3.4s
-	WORD $0x6e20dfd6 // fmul v22.4s, v30.4s, v0.4s
-	WORD $0x4eb6d58c // fsub v12.4s, v12.4s, v22.4s
-	WORD $0x6e34dfd6 // fmul v22.4s, v30.4s, v20.4s
-	WORD $0x6e23df83 // fmul v3.4s, v28.4s, v3.4s
-	WORD $0x4ea3d6d6 // fsub v22.4s, v22.4s, v3.4s
-	WORD $0x6e20df80 // fmul v0.4s, v28.4s, v0.4s
-	WORD $0x6e34dfb4 // fmul v20.4s, v29.4s, v20.4s
-	WORD $0x4eb4d400 // fsub v0.4s, v0.4s, v20.4s
-	WORD $0x6e3bdd83 // fmul v3.4s, v12.4s, v27.4s
-	WORD $0x6e37ded4 // fmul v20.4s, v22.4s, v23.4s
-	WORD $0x6e38dc1a // fmul v26.4s, v0.4s, v24.4s
-	ADD $3008, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x4e34d463 // fadd v3.4s, v3.4s, v20.4s
-	WORD $0x4e3ad463 // fadd v3.4s, v3.4s, v26.4s
-	WORD $0x6e33dd8c // fmul v12.4s, v12.4s, v19.4s
-	WORD $0x6e35ded6 // fmul v22.4s, v22.4s, v21.4s
-	WORD $0x6e39dc00 // fmul v0.4s, v0.4s, v25.4s
-	WORD $0x4e36d58c // fadd v12.4s, v12.4s, v22.4s
-	WORD $0x4e20d58c // fadd v12.4s, v12.4s, v0.4s
-	FMOVQ 128(R10), F0
-	FMOVQ 416(R10), F20
-	WORD $0x4e34d416 // fadd v22.4s, v0.4s, v20.4s
-	WORD $0x6e36dc36 // fmul v22.4s, v1.4s, v22.4s
-	FMOVQ 256(R10), F26
-	WORD $0x6e22df5f // fmul v31.4s, v26.4s, v2.4s
-	FMOVQ 320(R10), F8
-	WORD $0x6e25dd06 // fmul v6.4s, v8.4s, v5.4s
-	WORD $0x4e26d7ff // fadd v31.4s, v31.4s, v6.4s
-	WORD $0x6e22dd06 // fmul v6.4s, v8.4s, v2.4s
-	FMOVQ 288(R10), F15
-	WORD $0x6e25ddf4 // fmul v20.4s, v15.4s, v5.4s
-	WORD $0x4e34d4c6 // fadd v6.4s, v6.4s, v20.4s
-	FMOVQ 544(R10), F20
-	WORD $0x6e27de80 // fmul v0.4s, v20.4s, v7.4s
-	FMOVQ F12, 32(R2)
-	FMOVQ 608(R10), F12
-	FMOVQ F3, 48(R2)
-	WORD $0x6e2add83 // fmul v3.4s, v12.4s, v10.4s
-	WORD $0x4e23d400 // fadd v0.4s, v0.4s, v3.4s
-	WORD $0x6e27dd83 // fmul v3.4s, v12.4s, v7.4s
-	FMOVQ F30, 64(R2)
-	FMOVQ 576(R10), F30
-	FMOVQ F29, 80(R2)
-	WORD $0x6e2adfdd // fmul v29.4s, v30.4s, v10.4s
-	WORD $0x4e3dd463 // fadd v3.4s, v3.4s, v29.4s
-	WORD $0x6e36dc36 // fmul v22.4s, v1.4s, v22.4s
-	WORD $0x6e3fdc5f // fmul v31.4s, v2.4s, v31.4s
-	WORD $0x6e26dca6 // fmul v6.4s, v5.4s, v6.4s
-	WORD $0x4e26d7ff // fadd v31.4s, v31.4s, v6.4s
-	WORD $0x4e3fd6d6 // fadd v22.4s, v22.4s, v31.4s
-	WORD $0x6e20dce0 // fmul v0.4s, v7.4s, v0.4s
-	WORD $0x6e23dd43 // fmul v3.4s, v10.4s, v3.4s
-	WORD $0x4e23d400 // fadd v0.4s, v0.4s, v3.4s
-	WORD $0x4e20d6d6 // fadd v22.4s, v22.4s, v0.4s
-	ADD $3072, R10, R0
-	PRFM (R0), PLDL1KEEP
-	FMOVQ 208(R3), F0
-	WORD $0x6e20dec3 // fmul v3.4s, v22.4s, v0.4s
-	FMOVQ 160(R10), F6
-	FMOVQ 448(R10), F29
-	WORD $0x4e3dd4df // fadd v31.4s, v6.4s, v29.4s
-	WORD $0x6e3fdc3f // fmul v31.4s, v1.4s, v31.4s
-	FMOVQ 224(R10), F29
-	WORD $0x6e2bdfa6 // fmul v6.4s, v29.4s, v11.4s
-	FMOVQ F3, 96(R2)
-	FMOVQ 352(R10), F3
-	FMOVQ F22, 112(R2)
-	WORD $0x6e2ddc76 // fmul v22.4s, v3.4s, v13.4s
-	WORD $0x4e36d4c6 // fadd v6.4s, v6.4s, v22.4s
-	FMOVQ 384(R10), F22
-	FMOVQ F28, 128(R2)
-	WORD $0x6e2bdedc // fmul v28.4s, v22.4s, v11.4s
-	FMOVQ F25, 144(R2)
-	WORD $0x6e2ddd19 // fmul v25.4s, v8.4s, v13.4s
-	WORD $0x4e39d79c // fadd v28.4s, v28.4s, v25.4s
-	WORD $0x6e2bdc79 // fmul v25.4s, v3.4s, v11.4s
-	FMOVQ F21, 160(R2)
-	WORD $0x6e2dddf5 // fmul v21.4s, v15.4s, v13.4s
-	WORD $0x4e35d739 // fadd v25.4s, v25.4s, v21.4s
-	FMOVQ 512(R10), F21
-	WORD $0x6e2edeaf // fmul v15.4s, v21.4s, v14.4s
-	FMOVQ F19, 176(R2)
-	FMOVQ 640(R10), F19
-	WORD $0x6e30de74 // fmul v20.4s, v19.4s, v16.4s
-	WORD $0x4e34d5ef // fadd v15.4s, v15.4s, v20.4s
-	FMOVQ 672(R10), F20
-	FMOVQ F24, 192(R2)
-	WORD $0x6e2ede98 // fmul v24.4s, v20.4s, v14.4s
-	WORD $0x6e30dd94 // fmul v20.4s, v12.4s, v16.4s
-	WORD $0x4e34d718 // fadd v24.4s, v24.4s, v20.4s
-	WORD $0x6e2ede74 // fmul v20.4s, v19.4s, v14.4s
-	WORD $0x6e30dfcc // fmul v12.4s, v30.4s, v16.4s
-	WORD $0x4e2cd694 // fadd v20.4s, v20.4s, v12.4s
-	WORD $0x6e3cdc5c // fmul v28.4s, v2.4s, v28.4s
-	WORD $0x6e39dcac // fmul v12.4s, v5.4s, v25.4s
-	WORD $0x4e2cd79c // fadd v28.4s, v28.4s, v12.4s
-	WORD $0x6e38dcf8 // fmul v24.4s, v7.4s, v24.4s
-	WORD $0x6e34dd4c // fmul v12.4s, v10.4s, v20.4s
-	WORD $0x4e2cd718 // fadd v24.4s, v24.4s, v12.4s
-	WORD $0x4e38d79c // fadd v28.4s, v28.4s, v24.4s
-	WORD $0x6e3fdc3f // fmul v31.4s, v1.4s, v31.4s
-	WORD $0x6e26dd66 // fmul v6.4s, v11.4s, v6.4s
-	ADD $3136, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x6e39ddb9 // fmul v25.4s, v13.4s, v25.4s
-	WORD $0x4e39d4c6 // fadd v6.4s, v6.4s, v25.4s
-	WORD $0x4e26d7ff // fadd v31.4s, v31.4s, v6.4s
-	WORD $0x6e2fddcf // fmul v15.4s, v14.4s, v15.4s
-	WORD $0x6e34de14 // fmul v20.4s, v16.4s, v20.4s
-	WORD $0x4e34d5ef // fadd v15.4s, v15.4s, v20.4s
-	WORD $0x4e2fd7ff // fadd v31.4s, v31.4s, v15.4s
-	WORD $0x6e20dfe6 // fmul v6.4s, v31.4s, v0.4s
-	FMOVQ 192(R10), F12
-	FMOVQ 480(R10), F15
-	WORD $0x4e2fd594 // fadd v20.4s, v12.4s, v15.4s
-	WORD $0x6e34dc34 // fmul v20.4s, v1.4s, v20.4s
-	WORD $0x6e24dfb8 // fmul v24.4s, v29.4s, v4.4s
-	WORD $0x6e31ded9 // fmul v25.4s, v22.4s, v17.4s
-	WORD $0x4e39d718 // fadd v24.4s, v24.4s, v25.4s
-	WORD $0x6e24ded9 // fmul v25.4s, v22.4s, v4.4s
-	WORD $0x6e31df4f // fmul v15.4s, v26.4s, v17.4s
-	WORD $0x4e2fd739 // fadd v25.4s, v25.4s, v15.4s
-	WORD $0x6e24dc6f // fmul v15.4s, v3.4s, v4.4s
-	WORD $0x6e31dd0c // fmul v12.4s, v8.4s, v17.4s
-	WORD $0x4e2cd5ef // fadd v15.4s, v15.4s, v12.4s
-	WORD $0x6e29deac // fmul v12.4s, v21.4s, v9.4s
-	FMOVQ F6, 208(R2)
-	FMOVQ 672(R10), F6
-	FMOVQ F31, 224(R2)
-	WORD $0x6e32dcdf // fmul v31.4s, v6.4s, v18.4s
-	WORD $0x4e3fd58c // fadd v12.4s, v12.4s, v31.4s
-	WORD $0x6e29dcdf // fmul v31.4s, v6.4s, v9.4s
-	FMOVQ F28, 240(R2)
-	FMOVQ 544(R10), F28
-	WORD $0x6e32df9e // fmul v30.4s, v28.4s, v18.4s
-	WORD $0x4e3ed7ff // fadd v31.4s, v31.4s, v30.4s
-	WORD $0x6e29de7e // fmul v30.4s, v19.4s, v9.4s
-	FMOVQ 608(R10), F28
-	WORD $0x6e32df93 // fmul v19.4s, v28.4s, v18.4s
-	WORD $0x4e33d7de // fadd v30.4s, v30.4s, v19.4s
-	WORD $0x6e39dc53 // fmul v19.4s, v2.4s, v25.4s
-	WORD $0x6e2fdcbc // fmul v28.4s, v5.4s, v15.4s
-	ADD $3200, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x4e3cd673 // fadd v19.4s, v19.4s, v28.4s
-	WORD $0x6e3fdcfc // fmul v28.4s, v7.4s, v31.4s
-	WORD $0x6e3edd46 // fmul v6.4s, v10.4s, v30.4s
-	WORD $0x4e26d79c // fadd v28.4s, v28.4s, v6.4s
-	WORD $0x4e3cd673 // fadd v19.4s, v19.4s, v28.4s
-	WORD $0x6e38dd66 // fmul v6.4s, v11.4s, v24.4s
-	WORD $0x6e2fddaf // fmul v15.4s, v13.4s, v15.4s
-	WORD $0x4e2fd4c6 // fadd v6.4s, v6.4s, v15.4s
-	WORD $0x6e2cddcf // fmul v15.4s, v14.4s, v12.4s
-	WORD $0x6e3ede1e // fmul v30.4s, v16.4s, v30.4s
-	WORD $0x4e3ed5ef // fadd v15.4s, v15.4s, v30.4s
-	WORD $0x4e2fd4c6 // fadd v6.4s, v6.4s, v15.4s
-	WORD $0x6e34dc34 // fmul v20.4s, v1.4s, v20.4s
-	WORD $0x6e38dc98 // fmul v24.4s, v4.4s, v24.4s
-	WORD $0x6e39de39 // fmul v25.4s, v17.4s, v25.4s
-	WORD $0x4e39d718 // fadd v24.4s, v24.4s, v25.4s
-	WORD $0x4e38d694 // fadd v20.4s, v20.4s, v24.4s
-	WORD $0x6e2cdd2c // fmul v12.4s, v9.4s, v12.4s
-	WORD $0x6e3fde5f // fmul v31.4s, v18.4s, v31.4s
-	WORD $0x4e3fd58c // fadd v12.4s, v12.4s, v31.4s
-	WORD $0x4e2cd694 // fadd v20.4s, v20.4s, v12.4s
-	WORD $0x6e20de8c // fmul v12.4s, v20.4s, v0.4s
-	WORD $0x6e3bdfaf // fmul v15.4s, v29.4s, v27.4s
-	WORD $0x6e37ded8 // fmul v24.4s, v22.4s, v23.4s
-	WORD $0x4e38d5ef // fadd v15.4s, v15.4s, v24.4s
-	FMOVQ 192(R2), F24
-	WORD $0x6e38dc79 // fmul v25.4s, v3.4s, v24.4s
-	WORD $0x4e39d5ef // fadd v15.4s, v15.4s, v25.4s
-	WORD $0x6e3bded9 // fmul v25.4s, v22.4s, v27.4s
-	WORD $0x6e37df5c // fmul v28.4s, v26.4s, v23.4s
-	WORD $0x4e3cd739 // fadd v25.4s, v25.4s, v28.4s
-	WORD $0x6e38dd1c // fmul v28.4s, v8.4s, v24.4s
-	ADD $3264, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x4e3cd739 // fadd v25.4s, v25.4s, v28.4s
-	WORD $0x6e3bdc7c // fmul v28.4s, v3.4s, v27.4s
-	WORD $0x6e37dd1e // fmul v30.4s, v8.4s, v23.4s
-	WORD $0x4e3ed79c // fadd v28.4s, v28.4s, v30.4s
-	FMOVQ 288(R10), F30
-	WORD $0x6e38dfdf // fmul v31.4s, v30.4s, v24.4s
-	WORD $0x4e3fd79c // fadd v28.4s, v28.4s, v31.4s
-	WORD $0x6e3bdebf // fmul v31.4s, v21.4s, v27.4s
-	FMOVQ 672(R10), F1
-	FMOVQ F12, 256(R2)
-	WORD $0x6e37dc2c // fmul v12.4s, v1.4s, v23.4s
-	WORD $0x4e2cd7ff // fadd v31.4s, v31.4s, v12.4s
-	FMOVQ 640(R10), F12
-	FMOVQ F20, 272(R2)
-	WORD $0x6e38dd94 // fmul v20.4s, v12.4s, v24.4s
-	WORD $0x4e34d7ff // fadd v31.4s, v31.4s, v20.4s
-	WORD $0x6e3bdc34 // fmul v20.4s, v1.4s, v27.4s
-	FMOVQ F6, 288(R2)
-	FMOVQ 544(R10), F6
-	FMOVQ F19, 304(R2)
-	WORD $0x6e37dcd3 // fmul v19.4s, v6.4s, v23.4s
-	WORD $0x4e33d694 // fadd v20.4s, v20.4s, v19.4s
-	FMOVQ 608(R10), F19
-	WORD $0x6e38de66 // fmul v6.4s, v19.4s, v24.4s
-	WORD $0x4e26d694 // fadd v20.4s, v20.4s, v6.4s
-	WORD $0x6e3bdd86 // fmul v6.4s, v12.4s, v27.4s
-	WORD $0x6e37de6c // fmul v12.4s, v19.4s, v23.4s
-	WORD $0x4e2cd4c6 // fadd v6.4s, v6.4s, v12.4s
-	FMOVQ 576(R10), F12
-	WORD $0x6e38dd93 // fmul v19.4s, v12.4s, v24.4s
-	WORD $0x4e33d4c6 // fadd v6.4s, v6.4s, v19.4s
-	WORD $0x6e39dc53 // fmul v19.4s, v2.4s, v25.4s
-	WORD $0x6e3cdcac // fmul v12.4s, v5.4s, v28.4s
-	WORD $0x4e2cd673 // fadd v19.4s, v19.4s, v12.4s
-	WORD $0x6e34dcec // fmul v12.4s, v7.4s, v20.4s
-	WORD $0x6e26dd41 // fmul v1.4s, v10.4s, v6.4s
-	WORD $0x4e21d58c // fadd v12.4s, v12.4s, v1.4s
-	WORD $0x4e2cd673 // fadd v19.4s, v19.4s, v12.4s
-	WORD $0x6e2fdd61 // fmul v1.4s, v11.4s, v15.4s
-	WORD $0x6e3cddac // fmul v12.4s, v13.4s, v28.4s
-	ADD $3328, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x4e2cd421 // fadd v1.4s, v1.4s, v12.4s
-	WORD $0x6e3fddcc // fmul v12.4s, v14.4s, v31.4s
-	FMOVQ F19, 320(R2)
-	WORD $0x6e26de13 // fmul v19.4s, v16.4s, v6.4s
-	WORD $0x4e33d58c // fadd v12.4s, v12.4s, v19.4s
-	WORD $0x4e2cd421 // fadd v1.4s, v1.4s, v12.4s
-	WORD $0x6e2fdc8c // fmul v12.4s, v4.4s, v15.4s
-	WORD $0x6e39de33 // fmul v19.4s, v17.4s, v25.4s
-	WORD $0x4e33d58c // fadd v12.4s, v12.4s, v19.4s
-	WORD $0x6e3fdd33 // fmul v19.4s, v9.4s, v31.4s
-	FMOVQ F1, 336(R2)
-	WORD $0x6e34de41 // fmul v1.4s, v18.4s, v20.4s
-	WORD $0x4e21d673 // fadd v19.4s, v19.4s, v1.4s
-	WORD $0x4e33d58c // fadd v12.4s, v12.4s, v19.4s
-	WORD $0x6e2fdf6f // fmul v15.4s, v27.4s, v15.4s
-	WORD $0x6e39def9 // fmul v25.4s, v23.4s, v25.4s
-	WORD $0x4e39d5ef // fadd v15.4s, v15.4s, v25.4s
-	WORD $0x6e3cdf1c // fmul v28.4s, v24.4s, v28.4s
-	WORD $0x4e3cd5ef // fadd v15.4s, v15.4s, v28.4s
-	WORD $0x6e3fdf7f // fmul v31.4s, v27.4s, v31.4s
-	WORD $0x6e34def4 // fmul v20.4s, v23.4s, v20.4s
-	WORD $0x4e34d7ff // fadd v31.4s, v31.4s, v20.4s
-	WORD $0x6e26df06 // fmul v6.4s, v24.4s, v6.4s
-	WORD $0x4e26d7ff // fadd v31.4s, v31.4s, v6.4s
-	WORD $0x4e3fd5ef // fadd v15.4s, v15.4s, v31.4s
-	WORD $0x6e20dde1 // fmul v1.4s, v15.4s, v0.4s
-	FMOVQ 176(R2), F6
-	WORD $0x6e26dfb3 // fmul v19.4s, v29.4s, v6.4s
-	FMOVQ 160(R2), F20
-	WORD $0x6e34ded9 // fmul v25.4s, v22.4s, v20.4s
-	WORD $0x4e39d673 // fadd v19.4s, v19.4s, v25.4s
-	FMOVQ 144(R2), F25
-	WORD $0x6e39dc7c // fmul v28.4s, v3.4s, v25.4s
-	WORD $0x4e3cd673 // fadd v19.4s, v19.4s, v28.4s
-	WORD $0x6e26dedc // fmul v28.4s, v22.4s, v6.4s
-	ADD $3392, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x6e34df5f // fmul v31.4s, v26.4s, v20.4s
-	WORD $0x4e3fd79c // fadd v28.4s, v28.4s, v31.4s
-	WORD $0x6e39dd1f // fmul v31.4s, v8.4s, v25.4s
-	WORD $0x4e3fd79c // fadd v28.4s, v28.4s, v31.4s
-	WORD $0x6e26dc7f // fmul v31.4s, v3.4s, v6.4s
-	FMOVQ F1, 352(R2)
-	WORD $0x6e34dd01 // fmul v1.4s, v8.4s, v20.4s
-	WORD $0x4e21d7ff // fadd v31.4s, v31.4s, v1.4s
-	WORD $0x6e39dfc1 // fmul v1.4s, v30.4s, v25.4s
-	WORD $0x4e21d7ff // fadd v31.4s, v31.4s, v1.4s
-	WORD $0x6e26dea1 // fmul v1.4s, v21.4s, v6.4s
-	FMOVQ F15, 368(R2)
-	FMOVQ 672(R10), F15
-	FMOVQ F12, 384(R2)
-	WORD $0x6e34ddec // fmul v12.4s, v15.4s, v20.4s
-	WORD $0x4e2cd421 // fadd v1.4s, v1.4s, v12.4s
-	FMOVQ 640(R10), F12
-	WORD $0x6e39dd95 // fmul v21.4s, v12.4s, v25.4s
-	WORD $0x4e35d421 // fadd v1.4s, v1.4s, v21.4s
-	WORD $0x6e26ddf5 // fmul v21.4s, v15.4s, v6.4s
-	FMOVQ 544(R10), F15
-	WORD $0x6e34ddfe // fmul v30.4s, v15.4s, v20.4s
-	WORD $0x4e3ed6b5 // fadd v21.4s, v21.4s, v30.4s
-	FMOVQ 608(R10), F30
-	WORD $0x6e39dfcf // fmul v15.4s, v30.4s, v25.4s
-	WORD $0x4e2fd6b5 // fadd v21.4s, v21.4s, v15.4s
-	WORD $0x6e26dd8f // fmul v15.4s, v12.4s, v6.4s
-	WORD $0x6e34dfcc // fmul v12.4s, v30.4s, v20.4s
-	WORD $0x4e2cd5ef // fadd v15.4s, v15.4s, v12.4s
-	FMOVQ 576(R10), F12
-	WORD $0x6e39dd9e // fmul v30.4s, v12.4s, v25.4s
-	WORD $0x4e3ed5ef // fadd v15.4s, v15.4s, v30.4s
-	WORD $0x6e3cdc5e // fmul v30.4s, v2.4s, v28.4s
-	WORD $0x6e3fdcac // fmul v12.4s, v5.4s, v31.4s
-	WORD $0x4e2cd7de // fadd v30.4s, v30.4s, v12.4s
-	WORD $0x6e35dcec // fmul v12.4s, v7.4s, v21.4s
-	WORD $0x6e2fdd48 // fmul v8.4s, v10.4s, v15.4s
-	WORD $0x4e28d58c // fadd v12.4s, v12.4s, v8.4s
-	ADD $3456, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x4e2cd7de // fadd v30.4s, v30.4s, v12.4s
-	WORD $0x6e33dd68 // fmul v8.4s, v11.4s, v19.4s
-	WORD $0x6e3fddac // fmul v12.4s, v13.4s, v31.4s
-	WORD $0x4e2cd508 // fadd v8.4s, v8.4s, v12.4s
-	WORD $0x6e21ddcc // fmul v12.4s, v14.4s, v1.4s
-	FMOVQ F30, 400(R2)
-	WORD $0x6e2fde1e // fmul v30.4s, v16.4s, v15.4s
-	WORD $0x4e3ed58c // fadd v12.4s, v12.4s, v30.4s
-	WORD $0x4e2cd508 // fadd v8.4s, v8.4s, v12.4s
-	WORD $0x6e33dc8c // fmul v12.4s, v4.4s, v19.4s
-	WORD $0x6e3cde3e // fmul v30.4s, v17.4s, v28.4s
-	WORD $0x4e3ed58c // fadd v12.4s, v12.4s, v30.4s
-	WORD $0x6e21dd3e // fmul v30.4s, v9.4s, v1.4s
-	FMOVQ F8, 416(R2)
-	WORD $0x6e35de48 // fmul v8.4s, v18.4s, v21.4s
-	WORD $0x4e28d7de // fadd v30.4s, v30.4s, v8.4s
-	WORD $0x4e3ed58c // fadd v12.4s, v12.4s, v30.4s
-	WORD $0x6e33df68 // fmul v8.4s, v27.4s, v19.4s
-	WORD $0x6e3cdefe // fmul v30.4s, v23.4s, v28.4s
-	WORD $0x4e3ed508 // fadd v8.4s, v8.4s, v30.4s
-	WORD $0x6e3fdf1e // fmul v30.4s, v24.4s, v31.4s
-	WORD $0x4e3ed508 // fadd v8.4s, v8.4s, v30.4s
-	WORD $0x6e21df7e // fmul v30.4s, v27.4s, v1.4s
-	FMOVQ F12, 432(R2)
-	WORD $0x6e35deec // fmul v12.4s, v23.4s, v21.4s
-	WORD $0x4e2cd7de // fadd v30.4s, v30.4s, v12.4s
-	WORD $0x6e2fdf0c // fmul v12.4s, v24.4s, v15.4s
-	WORD $0x4e2cd7de // fadd v30.4s, v30.4s, v12.4s
-	WORD $0x4e3ed508 // fadd v8.4s, v8.4s, v30.4s
-	WORD $0x6e33dcd3 // fmul v19.4s, v6.4s, v19.4s
-	WORD $0x6e3cde9c // fmul v28.4s, v20.4s, v28.4s
-	WORD $0x4e3cd673 // fadd v19.4s, v19.4s, v28.4s
-	WORD $0x6e3fdf3f // fmul v31.4s, v25.4s, v31.4s
-	ADD $3520, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x4e3fd673 // fadd v19.4s, v19.4s, v31.4s
-	WORD $0x6e21dcc1 // fmul v1.4s, v6.4s, v1.4s
-	WORD $0x6e35de95 // fmul v21.4s, v20.4s, v21.4s
-	WORD $0x4e35d421 // fadd v1.4s, v1.4s, v21.4s
-	WORD $0x6e2fdf2f // fmul v15.4s, v25.4s, v15.4s
-	WORD $0x4e2fd421 // fadd v1.4s, v1.4s, v15.4s
-	WORD $0x4e21d673 // fadd v19.4s, v19.4s, v1.4s
-	WORD $0x6e20de61 // fmul v1.4s, v19.4s, v0.4s
-	FMOVQ 128(R2), F12
-	WORD $0x6e2cdfaf // fmul v15.4s, v29.4s, v12.4s
-	FMOVQ 80(R2), F21
-	WORD $0x6e35dedc // fmul v28.4s, v22.4s, v21.4s
-	WORD $0x4e3cd5ef // fadd v15.4s, v15.4s, v28.4s
-	FMOVQ 64(R2), F28
-	WORD $0x6e3cdc7e // fmul v30.4s, v3.4s, v28.4s
-	WORD $0x4e3ed5ef // fadd v15.4s, v15.4s, v30.4s
-	WORD $0x6e2cdede // fmul v30.4s, v22.4s, v12.4s
-	WORD $0x6e35df5f // fmul v31.4s, v26.4s, v21.4s
-	WORD $0x4e3fd7de // fadd v30.4s, v30.4s, v31.4s
-	FMOVQ 320(R10), F31
-	WORD $0x6e3cdffa // fmul v26.4s, v31.4s, v28.4s
-	WORD $0x4e3ad7de // fadd v30.4s, v30.4s, v26.4s
-	WORD $0x6e2cdc7a // fmul v26.4s, v3.4s, v12.4s
-	WORD $0x6e35dfe3 // fmul v3.4s, v31.4s, v21.4s
-	WORD $0x4e23d75a // fadd v26.4s, v26.4s, v3.4s
-	FMOVQ 288(R10), F3
-	WORD $0x6e3cdc7f // fmul v31.4s, v3.4s, v28.4s
-	WORD $0x4e3fd75a // fadd v26.4s, v26.4s, v31.4s
-	FMOVQ 512(R10), F31
-	WORD $0x6e2cdfe3 // fmul v3.4s, v31.4s, v12.4s
-	FMOVQ 672(R10), F31
-	WORD $0x6e35dff6 // fmul v22.4s, v31.4s, v21.4s
-	WORD $0x4e36d463 // fadd v3.4s, v3.4s, v22.4s
-	FMOVQ 640(R10), F22
-	WORD $0x6e3cdedd // fmul v29.4s, v22.4s, v28.4s
-	WORD $0x4e3dd463 // fadd v3.4s, v3.4s, v29.4s
-	WORD $0x6e2cdffd // fmul v29.4s, v31.4s, v12.4s
-	FMOVQ 544(R10), F31
-	FMOVQ F1, 448(R2)
-	WORD $0x6e35dfe1 // fmul v1.4s, v31.4s, v21.4s
-	WORD $0x4e21d7bd // fadd v29.4s, v29.4s, v1.4s
-	ADD $3584, R10, R0
-	PRFM (R0), PLDL1KEEP
-	FMOVQ 608(R10), F1
-	WORD $0x6e3cdc3f // fmul v31.4s, v1.4s, v28.4s
-	WORD $0x4e3fd7bd // fadd v29.4s, v29.4s, v31.4s
-	WORD $0x6e2cdedf // fmul v31.4s, v22.4s, v12.4s
-	WORD $0x6e35dc36 // fmul v22.4s, v1.4s, v21.4s
-	WORD $0x4e36d7ff // fadd v31.4s, v31.4s, v22.4s
-	FMOVQ 576(R10), F22
-	WORD $0x6e3cdec1 // fmul v1.4s, v22.4s, v28.4s
-	WORD $0x4e21d7ff // fadd v31.4s, v31.4s, v1.4s
-	WORD $0x6e3edc41 // fmul v1.4s, v2.4s, v30.4s
-	WORD $0x6e3adcb6 // fmul v22.4s, v5.4s, v26.4s
-	WORD $0x4e36d421 // fadd v1.4s, v1.4s, v22.4s
-	WORD $0x6e3ddcf6 // fmul v22.4s, v7.4s, v29.4s
-	FMOVQ F7, 464(R2)
-	WORD $0x6e3fdd47 // fmul v7.4s, v10.4s, v31.4s
-	WORD $0x4e27d6d6 // fadd v22.4s, v22.4s, v7.4s
-	WORD $0x4e36d421 // fadd v1.4s, v1.4s, v22.4s
-	WORD $0x6e2fdd67 // fmul v7.4s, v11.4s, v15.4s
-	WORD $0x6e3addb6 // fmul v22.4s, v13.4s, v26.4s
-	WORD $0x4e36d4e7 // fadd v7.4s, v7.4s, v22.4s
-	WORD $0x6e23ddd6 // fmul v22.4s, v14.4s, v3.4s
-	FMOVQ F14, 480(R2)
-	WORD $0x6e3fde0e // fmul v14.4s, v16.4s, v31.4s
-	WORD $0x4e2ed6d6 // fadd v22.4s, v22.4s, v14.4s
-	WORD $0x4e36d4e7 // fadd v7.4s, v7.4s, v22.4s
-	WORD $0x6e2fdc8e // fmul v14.4s, v4.4s, v15.4s
-	WORD $0x6e3ede36 // fmul v22.4s, v17.4s, v30.4s
-	WORD $0x4e36d5ce // fadd v14.4s, v14.4s, v22.4s
-	WORD $0x6e23dd36 // fmul v22.4s, v9.4s, v3.4s
-	FMOVQ F9, 496(R2)
-	WORD $0x6e3dde49 // fmul v9.4s, v18.4s, v29.4s
-	WORD $0x4e29d6d6 // fadd v22.4s, v22.4s, v9.4s
-	WORD $0x4e36d5ce // fadd v14.4s, v14.4s, v22.4s
-	WORD $0x6e2fdf69 // fmul v9.4s, v27.4s, v15.4s
-	WORD $0x6e3edef6 // fmul v22.4s, v23.4s, v30.4s
-	ADD $3648, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x4e36d529 // fadd v9.4s, v9.4s, v22.4s
-	WORD $0x6e3adf16 // fmul v22.4s, v24.4s, v26.4s
-	WORD $0x4e36d529 // fadd v9.4s, v9.4s, v22.4s
-	WORD $0x6e23df76 // fmul v22.4s, v27.4s, v3.4s
-	FMOVQ F27, 512(R2)
-	WORD $0x6e3ddefb // fmul v27.4s, v23.4s, v29.4s
-	WORD $0x4e3bd6d6 // fadd v22.4s, v22.4s, v27.4s
-	WORD $0x6e3fdf1b // fmul v27.4s, v24.4s, v31.4s
-	WORD $0x4e3bd6d6 // fadd v22.4s, v22.4s, v27.4s
-	WORD $0x4e36d529 // fadd v9.4s, v9.4s, v22.4s
-	WORD $0x6e2fdcd6 // fmul v22.4s, v6.4s, v15.4s
-	WORD $0x6e3ede9b // fmul v27.4s, v20.4s, v30.4s
-	WORD $0x4e3bd6d6 // fadd v22.4s, v22.4s, v27.4s
-	WORD $0x6e3adf3b // fmul v27.4s, v25.4s, v26.4s
-	WORD $0x4e3bd6d6 // fadd v22.4s, v22.4s, v27.4s
-	WORD $0x6e23dcdb // fmul v27.4s, v6.4s, v3.4s
-	WORD $0x6e3dde86 // fmul v6.4s, v20.4s, v29.4s
-	WORD $0x4e26d77b // fadd v27.4s, v27.4s, v6.4s
-	WORD $0x6e3fdf26 // fmul v6.4s, v25.4s, v31.4s
-	WORD $0x4e26d77b // fadd v27.4s, v27.4s, v6.4s
-	WORD $0x4e3bd6d6 // fadd v22.4s, v22.4s, v27.4s
-	WORD $0x6e2fdd8f // fmul v15.4s, v12.4s, v15.4s
-	WORD $0x6e3edebe // fmul v30.4s, v21.4s, v30.4s
-	WORD $0x4e3ed5ef // fadd v15.4s, v15.4s, v30.4s
-	WORD $0x6e3adf9a // fmul v26.4s, v28.4s, v26.4s
-	WORD $0x4e3ad5ef // fadd v15.4s, v15.4s, v26.4s
-	WORD $0x6e23dd83 // fmul v3.4s, v12.4s, v3.4s
-	WORD $0x6e3ddebd // fmul v29.4s, v21.4s, v29.4s
-	WORD $0x4e3dd463 // fadd v3.4s, v3.4s, v29.4s
-	WORD $0x6e3fdf9f // fmul v31.4s, v28.4s, v31.4s
-	WORD $0x4e3fd463 // fadd v3.4s, v3.4s, v31.4s
-	ADD $3712, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x4e23d5ef // fadd v15.4s, v15.4s, v3.4s
-	WORD $0x6e20dde0 // fmul v0.4s, v15.4s, v0.4s
-	FMOVQ 112(R2), F3
-	FMOVQ 96(R2), F6
-	WORD $0x6ea6e466 // fcmgt v6.4s, v3.4s, v6.4s
-	FMOVQ 0(R3), F26
-	WORD $0x6e7a1c66 // bsl v6.16b, v3.16b, v26.16b
-	FMOVQ 16(R3), F3
-	WORD $0x6ea3e4db // fcmgt v27.4s, v6.4s, v3.4s
-	WORD $0x6ea3e4dd // fcmgt v29.4s, v6.4s, v3.4s
-	WORD $0x6e631cdd // bsl v29.16b, v6.16b, v3.16b
-	FMOVQ 32(R3), F6
-	WORD $0x6e3dfcdd // fdiv v29.4s, v6.4s, v29.4s
-	WORD $0x6e7a1fbb // bsl v27.16b, v29.16b, v26.16b
-	WORD $0x6e3bdc3d // fmul v29.4s, v1.4s, v27.4s
-	FMOVQ 240(R2), F30
-	WORD $0x6e3edfbf // fmul v31.4s, v29.4s, v30.4s
-	WORD $0x4ebfd4e7 // fsub v7.4s, v7.4s, v31.4s
-	FMOVQ 304(R2), F31
-	WORD $0x6e3fdfbc // fmul v28.4s, v29.4s, v31.4s
-	WORD $0x4ebcd5ce // fsub v14.4s, v14.4s, v28.4s
-	FMOVQ 320(R2), F28
-	WORD $0x6e3cdfb5 // fmul v21.4s, v29.4s, v28.4s
-	WORD $0x4eb5d529 // fsub v9.4s, v9.4s, v21.4s
-	FMOVQ 400(R2), F21
-	WORD $0x6e35dfac // fmul v12.4s, v29.4s, v21.4s
-	WORD $0x4eacd6d6 // fsub v22.4s, v22.4s, v12.4s
-	WORD $0x6e21dfa1 // fmul v1.4s, v29.4s, v1.4s
-	WORD $0x4ea1d5ef // fsub v15.4s, v15.4s, v1.4s
-	WORD $0x6e3bdea1 // fmul v1.4s, v21.4s, v27.4s
-	WORD $0x6e3edc2c // fmul v12.4s, v1.4s, v30.4s
-	FMOVQ 416(R2), F25
-	WORD $0x4eacd739 // fsub v25.4s, v25.4s, v12.4s
-	WORD $0x6e3fdc2c // fmul v12.4s, v1.4s, v31.4s
-	FMOVQ 432(R2), F20
-	WORD $0x4eacd694 // fsub v20.4s, v20.4s, v12.4s
-	WORD $0x6e3cdc2c // fmul v12.4s, v1.4s, v28.4s
-	WORD $0x4eacd508 // fsub v8.4s, v8.4s, v12.4s
-	WORD $0x6e35dc35 // fmul v21.4s, v1.4s, v21.4s
-	WORD $0x4eb5d673 // fsub v19.4s, v19.4s, v21.4s
-	WORD $0x6e3bdf8c // fmul v12.4s, v28.4s, v27.4s
-	WORD $0x6e3edd95 // fmul v21.4s, v12.4s, v30.4s
-	ADD $3776, R10, R0
-	PRFM (R0), PLDL1KEEP
-	FMOVQ 336(R2), F24
-	WORD $0x4eb5d718 // fsub v24.4s, v24.4s, v21.4s
-	WORD $0x6e3fdd95 // fmul v21.4s, v12.4s, v31.4s
-	FMOVQ F23, 336(R2)
-	FMOVQ 384(R2), F23
-	WORD $0x4eb5d6f7 // fsub v23.4s, v23.4s, v21.4s
-	WORD $0x6e3cdd9c // fmul v28.4s, v12.4s, v28.4s
-	FMOVQ 368(R2), F21
-	WORD $0x4ebcd6b5 // fsub v21.4s, v21.4s, v28.4s
-	WORD $0x6e3bdffc // fmul v28.4s, v31.4s, v27.4s
-	FMOVQ F18, 368(R2)
-	WORD $0x6e3edf92 // fmul v18.4s, v28.4s, v30.4s
-	FMOVQ F17, 320(R2)
-	FMOVQ 288(R2), F17
-	WORD $0x4eb2d631 // fsub v17.4s, v17.4s, v18.4s
-	WORD $0x6e3fdf9f // fmul v31.4s, v28.4s, v31.4s
-	FMOVQ 272(R2), F18
-	WORD $0x4ebfd652 // fsub v18.4s, v18.4s, v31.4s
-	WORD $0x6e3bdfdf // fmul v31.4s, v30.4s, v27.4s
-	WORD $0x6e3edffe // fmul v30.4s, v31.4s, v30.4s
-	FMOVQ F27, 240(R2)
-	FMOVQ 224(R2), F27
-	WORD $0x4ebed77b // fsub v27.4s, v27.4s, v30.4s
-	FMOVQ 208(R2), F30
-	WORD $0x6ebee77e // fcmgt v30.4s, v27.4s, v30.4s
-	WORD $0x6e7a1f7e // bsl v30.16b, v27.16b, v26.16b
-	WORD $0x6ea3e7db // fcmgt v27.4s, v30.4s, v3.4s
-	FMOVQ F4, 208(R2)
-	WORD $0x6ea3e7c4 // fcmgt v4.4s, v30.4s, v3.4s
-	WORD $0x6e631fc4 // bsl v4.16b, v30.16b, v3.16b
-	WORD $0x6e24fcc4 // fdiv v4.4s, v6.4s, v4.4s
-	WORD $0x6e7a1c9b // bsl v27.16b, v4.16b, v26.16b
-	WORD $0x6e3bdce4 // fmul v4.4s, v7.4s, v27.4s
-	WORD $0x6e31dc9e // fmul v30.4s, v4.4s, v17.4s
-	WORD $0x4ebed5ce // fsub v14.4s, v14.4s, v30.4s
-	WORD $0x6e38dc9e // fmul v30.4s, v4.4s, v24.4s
-	WORD $0x4ebed529 // fsub v9.4s, v9.4s, v30.4s
-	WORD $0x6e39dc9e // fmul v30.4s, v4.4s, v25.4s
-	WORD $0x4ebed6d6 // fsub v22.4s, v22.4s, v30.4s
-	WORD $0x6e27dc87 // fmul v7.4s, v4.4s, v7.4s
-	WORD $0x4ea7d5ef // fsub v15.4s, v15.4s, v7.4s
-	WORD $0x6e3bdf27 // fmul v7.4s, v25.4s, v27.4s
-	WORD $0x6e31dcfe // fmul v30.4s, v7.4s, v17.4s
-	ADD $3840, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x4ebed694 // fsub v20.4s, v20.4s, v30.4s
-	WORD $0x6e38dcfe // fmul v30.4s, v7.4s, v24.4s
-	WORD $0x4ebed508 // fsub v8.4s, v8.4s, v30.4s
-	WORD $0x6e39dcf9 // fmul v25.4s, v7.4s, v25.4s
-	WORD $0x4eb9d673 // fsub v19.4s, v19.4s, v25.4s
-	WORD $0x6e3bdf19 // fmul v25.4s, v24.4s, v27.4s
-	WORD $0x6e31df3e // fmul v30.4s, v25.4s, v17.4s
-	WORD $0x4ebed6f7 // fsub v23.4s, v23.4s, v30.4s
-	WORD $0x6e38df38 // fmul v24.4s, v25.4s, v24.4s
-	WORD $0x4eb8d6b5 // fsub v21.4s, v21.4s, v24.4s
-	WORD $0x6e3bde38 // fmul v24.4s, v17.4s, v27.4s
-	WORD $0x6e31df11 // fmul v17.4s, v24.4s, v17.4s
-	WORD $0x4eb1d652 // fsub v18.4s, v18.4s, v17.4s
-	FMOVQ 256(R2), F17
-	WORD $0x6eb1e651 // fcmgt v17.4s, v18.4s, v17.4s
-	WORD $0x6e7a1e51 // bsl v17.16b, v18.16b, v26.16b
-	WORD $0x6ea3e632 // fcmgt v18.4s, v17.4s, v3.4s
-	WORD $0x6ea3e63e // fcmgt v30.4s, v17.4s, v3.4s
-	WORD $0x6e631e3e // bsl v30.16b, v17.16b, v3.16b
-	WORD $0x6e3efcde // fdiv v30.4s, v6.4s, v30.4s
-	WORD $0x6e7a1fd2 // bsl v18.16b, v30.16b, v26.16b
-	WORD $0x6e32ddd1 // fmul v17.4s, v14.4s, v18.4s
-	WORD $0x6e37de3e // fmul v30.4s, v17.4s, v23.4s
-	WORD $0x4ebed529 // fsub v9.4s, v9.4s, v30.4s
-	WORD $0x6e34de3e // fmul v30.4s, v17.4s, v20.4s
-	WORD $0x4ebed6d6 // fsub v22.4s, v22.4s, v30.4s
-	WORD $0x6e2ede2e // fmul v14.4s, v17.4s, v14.4s
+	WORD $0x4eb2d6b5 // fsub v21.4s, v21.4s, v18.4s
+	WORD $0x4e31d671 // fadd v17.4s, v19.4s, v17.4s
+	WORD $0x4eb1d431 // fsub v17.4s, v1.4s, v17.4s
+	WORD $0x4e2ed5f2 // fadd v18.4s, v15.4s, v14.4s
+	WORD $0x4e30d5ad // fadd v13.4s, v13.4s, v16.4s
 	WORD $0x4eaed5ef // fsub v15.4s, v15.4s, v14.4s
-	WORD $0x6e32de8e // fmul v14.4s, v20.4s, v18.4s
-	WORD $0x6e37ddde // fmul v30.4s, v14.4s, v23.4s
-	WORD $0x4ebed508 // fsub v8.4s, v8.4s, v30.4s
-	WORD $0x6e34ddd4 // fmul v20.4s, v14.4s, v20.4s
-	ADD $3904, R10, R0
+	WORD $0x4e34d673 // fadd v19.4s, v19.4s, v20.4s
+	WORD $0x4eb3d433 // fsub v19.4s, v1.4s, v19.4s
+	FMOVQ 1952(R10), F14
+	WORD $0x4e2ed5d0 // fadd v16.4s, v14.4s, v14.4s
+	FMOVQ 1984(R10), F20
+	WORD $0x4e34d699 // fadd v25.4s, v20.4s, v20.4s
+	WORD $0x6e30ddce // fmul v14.4s, v14.4s, v16.4s
+	WORD $0x6e39de94 // fmul v20.4s, v20.4s, v25.4s
+	FMOVQ 1920(R10), F26
+	WORD $0x6e30df5b // fmul v27.4s, v26.4s, v16.4s
+	WORD $0x6e39df5a // fmul v26.4s, v26.4s, v25.4s
+	FMOVQ 2016(R10), F28
+	WORD $0x6e3cde10 // fmul v16.4s, v16.4s, v28.4s
+	WORD $0x6e3cdf39 // fmul v25.4s, v25.4s, v28.4s
+	WORD $0x4e34d5ce // fadd v14.4s, v14.4s, v20.4s
+	WORD $0x4eaed42e // fsub v14.4s, v1.4s, v14.4s
+	WORD $0x4e39d77b // fadd v27.4s, v27.4s, v25.4s
+	WORD $0x4eb0d75a // fsub v26.4s, v26.4s, v16.4s
+	WORD $0x6e3adef0 // fmul v16.4s, v23.4s, v26.4s
+	WORD $0x6e3bdf14 // fmul v20.4s, v24.4s, v27.4s
+	WORD $0x4eb4d610 // fsub v16.4s, v16.4s, v20.4s
+	WORD $0x6e2edf14 // fmul v20.4s, v24.4s, v14.4s
+	WORD $0x6e3adeda // fmul v26.4s, v22.4s, v26.4s
+	WORD $0x4ebad694 // fsub v20.4s, v20.4s, v26.4s
+	WORD $0x6e3bdedb // fmul v27.4s, v22.4s, v27.4s
+	WORD $0x6e2edeee // fmul v14.4s, v23.4s, v14.4s
+	WORD $0x4eaed77b // fsub v27.4s, v27.4s, v14.4s
+	ADD $3104, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4eb4d673 // fsub v19.4s, v19.4s, v20.4s
-	WORD $0x6e32def4 // fmul v20.4s, v23.4s, v18.4s
-	WORD $0x6e37de97 // fmul v23.4s, v20.4s, v23.4s
-	WORD $0x4eb7d6b5 // fsub v21.4s, v21.4s, v23.4s
-	FMOVQ 352(R2), F23
-	WORD $0x6eb7e6b7 // fcmgt v23.4s, v21.4s, v23.4s
-	WORD $0x6e7a1eb7 // bsl v23.16b, v21.16b, v26.16b
-	WORD $0x6ea3e6f5 // fcmgt v21.4s, v23.4s, v3.4s
-	WORD $0x6ea3e6fe // fcmgt v30.4s, v23.4s, v3.4s
-	WORD $0x6e631efe // bsl v30.16b, v23.16b, v3.16b
-	WORD $0x6e3efcde // fdiv v30.4s, v6.4s, v30.4s
-	WORD $0x6e7a1fd5 // bsl v21.16b, v30.16b, v26.16b
-	WORD $0x6e35dd37 // fmul v23.4s, v9.4s, v21.4s
-	WORD $0x6e28defe // fmul v30.4s, v23.4s, v8.4s
-	WORD $0x4ebed6d6 // fsub v22.4s, v22.4s, v30.4s
-	WORD $0x6e29dee9 // fmul v9.4s, v23.4s, v9.4s
-	WORD $0x4ea9d5ef // fsub v15.4s, v15.4s, v9.4s
-	WORD $0x6e35dd09 // fmul v9.4s, v8.4s, v21.4s
-	WORD $0x6e28dd28 // fmul v8.4s, v9.4s, v8.4s
-	WORD $0x4ea8d673 // fsub v19.4s, v19.4s, v8.4s
-	FMOVQ 448(R2), F8
-	WORD $0x6ea8e668 // fcmgt v8.4s, v19.4s, v8.4s
-	WORD $0x6e7a1e68 // bsl v8.16b, v19.16b, v26.16b
-	WORD $0x6ea3e513 // fcmgt v19.4s, v8.4s, v3.4s
-	WORD $0x6ea3e51e // fcmgt v30.4s, v8.4s, v3.4s
-	WORD $0x6e631d1e // bsl v30.16b, v8.16b, v3.16b
-	WORD $0x6e3efcde // fdiv v30.4s, v6.4s, v30.4s
-	WORD $0x6e7a1fd3 // bsl v19.16b, v30.16b, v26.16b
-	WORD $0x6e33dec8 // fmul v8.4s, v22.4s, v19.4s
-	WORD $0x6e36dd16 // fmul v22.4s, v8.4s, v22.4s
-	WORD $0x4eb6d5ef // fsub v15.4s, v15.4s, v22.4s
-	WORD $0x6ea0e5e0 // fcmgt v0.4s, v15.4s, v0.4s
-	WORD $0x6e7a1de0 // bsl v0.16b, v15.16b, v26.16b
-	FMOVQ 2496(R10), F15
-	FMOVQ 2592(R10), F22
-	WORD $0x4e36d5fe // fadd v30.4s, v15.4s, v22.4s
-	FMOVQ 2624(R10), F22
-	WORD $0x4e36d7de // fadd v30.4s, v30.4s, v22.4s
-	ADD $3968, R10, R0
+	WORD $0x6e35de0e // fmul v14.4s, v16.4s, v21.4s
+	WORD $0x6e31de99 // fmul v25.4s, v20.4s, v17.4s
+	WORD $0x6e32df7a // fmul v26.4s, v27.4s, v18.4s
+	WORD $0x4e39d5ce // fadd v14.4s, v14.4s, v25.4s
+	WORD $0x4e3ad5ce // fadd v14.4s, v14.4s, v26.4s
+	WORD $0x6e2dde10 // fmul v16.4s, v16.4s, v13.4s
+	WORD $0x6e2fde94 // fmul v20.4s, v20.4s, v15.4s
+	WORD $0x6e33df7b // fmul v27.4s, v27.4s, v19.4s
+	WORD $0x4e34d610 // fadd v16.4s, v16.4s, v20.4s
+	WORD $0x4e3bd610 // fadd v16.4s, v16.4s, v27.4s
+	FMOVQ 128(R10), F20
+	FMOVQ 416(R10), F25
+	WORD $0x4e39d69a // fadd v26.4s, v20.4s, v25.4s
+	WORD $0x6e3adc3a // fmul v26.4s, v1.4s, v26.4s
+	FMOVQ 256(R10), F27
+	WORD $0x6e20df7c // fmul v28.4s, v27.4s, v0.4s
+	FMOVQ 320(R10), F29
+	WORD $0x6e23dfbe // fmul v30.4s, v29.4s, v3.4s
+	WORD $0x4e3ed79c // fadd v28.4s, v28.4s, v30.4s
+	WORD $0x6e20dfbe // fmul v30.4s, v29.4s, v0.4s
+	FMOVQ 288(R10), F31
+	WORD $0x6e23dff9 // fmul v25.4s, v31.4s, v3.4s
+	WORD $0x4e39d7de // fadd v30.4s, v30.4s, v25.4s
+	FMOVQ 544(R10), F25
+	WORD $0x6e24df34 // fmul v20.4s, v25.4s, v4.4s
+	FMOVQ F16, 32(R2)
+	FMOVQ 608(R10), F16
+	FMOVQ F14, 48(R2)
+	WORD $0x6e26de0e // fmul v14.4s, v16.4s, v6.4s
+	WORD $0x4e2ed694 // fadd v20.4s, v20.4s, v14.4s
+	WORD $0x6e24de0e // fmul v14.4s, v16.4s, v4.4s
+	FMOVQ F24, 64(R2)
+	FMOVQ 576(R10), F24
+	FMOVQ F23, 80(R2)
+	WORD $0x6e26df17 // fmul v23.4s, v24.4s, v6.4s
+	WORD $0x4e37d5ce // fadd v14.4s, v14.4s, v23.4s
+	WORD $0x6e3adc3a // fmul v26.4s, v1.4s, v26.4s
+	WORD $0x6e3cdc1c // fmul v28.4s, v0.4s, v28.4s
+	WORD $0x6e3edc7e // fmul v30.4s, v3.4s, v30.4s
+	WORD $0x4e3ed79c // fadd v28.4s, v28.4s, v30.4s
+	ADD $3168, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ 2720(R10), F22
-	WORD $0x4e36d7de // fadd v30.4s, v30.4s, v22.4s
-	WORD $0x6e3edd16 // fmul v22.4s, v8.4s, v30.4s
-	WORD $0x6ea0fad6 // fneg v22.4s, v22.4s
-	WORD $0x6e36dd2f // fmul v15.4s, v9.4s, v22.4s
-	WORD $0x6ea0f9ef // fneg v15.4s, v15.4s
-	WORD $0x6e3edefa // fmul v26.4s, v23.4s, v30.4s
-	WORD $0x4ebad5ef // fsub v15.4s, v15.4s, v26.4s
-	WORD $0x6e2fde9a // fmul v26.4s, v20.4s, v15.4s
-	WORD $0x6ea0fb5a // fneg v26.4s, v26.4s
-	WORD $0x6e36ddc3 // fmul v3.4s, v14.4s, v22.4s
-	WORD $0x4ea3d75a // fsub v26.4s, v26.4s, v3.4s
-	WORD $0x6e3ede23 // fmul v3.4s, v17.4s, v30.4s
-	WORD $0x4ea3d75a // fsub v26.4s, v26.4s, v3.4s
-	WORD $0x6e3adf03 // fmul v3.4s, v24.4s, v26.4s
-	WORD $0x6ea0f863 // fneg v3.4s, v3.4s
-	FMOVQ F0, 448(R2)
-	WORD $0x6e2fdf20 // fmul v0.4s, v25.4s, v15.4s
-	WORD $0x4ea0d463 // fsub v3.4s, v3.4s, v0.4s
-	WORD $0x6e36dce0 // fmul v0.4s, v7.4s, v22.4s
-	WORD $0x4ea0d463 // fsub v3.4s, v3.4s, v0.4s
-	WORD $0x6e3edc80 // fmul v0.4s, v4.4s, v30.4s
-	WORD $0x4ea0d463 // fsub v3.4s, v3.4s, v0.4s
-	WORD $0x6e23dfe0 // fmul v0.4s, v31.4s, v3.4s
-	WORD $0x6ea0f800 // fneg v0.4s, v0.4s
-	FMOVQ F19, 352(R2)
-	WORD $0x6e3adf93 // fmul v19.4s, v28.4s, v26.4s
-	WORD $0x4eb3d400 // fsub v0.4s, v0.4s, v19.4s
-	WORD $0x6e2fdd93 // fmul v19.4s, v12.4s, v15.4s
-	WORD $0x4eb3d400 // fsub v0.4s, v0.4s, v19.4s
-	WORD $0x6e36dc33 // fmul v19.4s, v1.4s, v22.4s
-	WORD $0x4eb3d400 // fsub v0.4s, v0.4s, v19.4s
-	WORD $0x6e3edfb3 // fmul v19.4s, v29.4s, v30.4s
-	ADD $4032, R10, R0
+	WORD $0x4e3cd75a // fadd v26.4s, v26.4s, v28.4s
+	WORD $0x6e34dc94 // fmul v20.4s, v4.4s, v20.4s
+	WORD $0x6e2edcce // fmul v14.4s, v6.4s, v14.4s
+	WORD $0x4e2ed694 // fadd v20.4s, v20.4s, v14.4s
+	WORD $0x4e34d75a // fadd v26.4s, v26.4s, v20.4s
+	FMOVQ 224(R3), F14
+	WORD $0x6e2edf54 // fmul v20.4s, v26.4s, v14.4s
+	FMOVQ 160(R10), F23
+	FMOVQ 448(R10), F28
+	WORD $0x4e3cd6fe // fadd v30.4s, v23.4s, v28.4s
+	WORD $0x6e3edc3e // fmul v30.4s, v1.4s, v30.4s
+	FMOVQ 224(R10), F28
+	WORD $0x6e27df97 // fmul v23.4s, v28.4s, v7.4s
+	FMOVQ F20, 96(R2)
+	FMOVQ 352(R10), F20
+	FMOVQ F26, 112(R2)
+	WORD $0x6e28de9a // fmul v26.4s, v20.4s, v8.4s
+	WORD $0x4e3ad6f7 // fadd v23.4s, v23.4s, v26.4s
+	FMOVQ 384(R10), F26
+	FMOVQ F22, 128(R2)
+	WORD $0x6e27df56 // fmul v22.4s, v26.4s, v7.4s
+	FMOVQ F19, 144(R2)
+	WORD $0x6e28dfb3 // fmul v19.4s, v29.4s, v8.4s
+	WORD $0x4e33d6d6 // fadd v22.4s, v22.4s, v19.4s
+	WORD $0x6e27de93 // fmul v19.4s, v20.4s, v7.4s
+	FMOVQ F15, 160(R2)
+	WORD $0x6e28dfef // fmul v15.4s, v31.4s, v8.4s
+	WORD $0x4e2fd673 // fadd v19.4s, v19.4s, v15.4s
+	FMOVQ 512(R10), F15
+	WORD $0x6e29ddff // fmul v31.4s, v15.4s, v9.4s
+	FMOVQ F13, 176(R2)
+	FMOVQ 640(R10), F13
+	WORD $0x6e2addb9 // fmul v25.4s, v13.4s, v10.4s
+	WORD $0x4e39d7ff // fadd v31.4s, v31.4s, v25.4s
+	FMOVQ 672(R10), F25
+	FMOVQ F18, 192(R2)
+	WORD $0x6e29df32 // fmul v18.4s, v25.4s, v9.4s
+	FMOVQ F17, 208(R2)
+	WORD $0x6e2ade11 // fmul v17.4s, v16.4s, v10.4s
+	WORD $0x4e31d652 // fadd v18.4s, v18.4s, v17.4s
+	WORD $0x6e29ddb1 // fmul v17.4s, v13.4s, v9.4s
+	WORD $0x6e2adf10 // fmul v16.4s, v24.4s, v10.4s
+	WORD $0x4e30d631 // fadd v17.4s, v17.4s, v16.4s
+	WORD $0x6e36dc16 // fmul v22.4s, v0.4s, v22.4s
+	WORD $0x6e33dc70 // fmul v16.4s, v3.4s, v19.4s
+	WORD $0x4e30d6d6 // fadd v22.4s, v22.4s, v16.4s
+	ADD $3232, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4eb3d400 // fsub v0.4s, v0.4s, v19.4s
-	FMOVQ 1472(R10), F19
-	WORD $0x4e33d400 // fadd v0.4s, v0.4s, v19.4s
-	WORD $0x6e20dcd3 // fmul v19.4s, v6.4s, v0.4s
-	FMOVQ F8, 256(R2)
-	WORD $0x6e20dc48 // fmul v8.4s, v2.4s, v0.4s
-	FMOVQ F21, 224(R2)
-	WORD $0x6e20dcb5 // fmul v21.4s, v5.4s, v0.4s
-	FMOVQ F23, 272(R2)
-	FMOVQ 464(R2), F23
-	FMOVQ F9, 304(R2)
-	WORD $0x6e20dee9 // fmul v9.4s, v23.4s, v0.4s
-	WORD $0x6e20dd40 // fmul v0.4s, v10.4s, v0.4s
-	FMOVQ 1504(R10), F23
-	WORD $0x4e37d463 // fadd v3.4s, v3.4s, v23.4s
-	WORD $0x6e23dcd7 // fmul v23.4s, v6.4s, v3.4s
-	FMOVQ F18, 288(R2)
-	WORD $0x6e23dd72 // fmul v18.4s, v11.4s, v3.4s
-	FMOVQ F17, 384(R2)
-	WORD $0x6e23ddb1 // fmul v17.4s, v13.4s, v3.4s
-	FMOVQ F14, 400(R2)
-	FMOVQ 480(R2), F14
-	FMOVQ F20, 432(R2)
-	WORD $0x6e23ddd4 // fmul v20.4s, v14.4s, v3.4s
-	WORD $0x6e23de03 // fmul v3.4s, v16.4s, v3.4s
-	WORD $0x4e31d6b5 // fadd v21.4s, v21.4s, v17.4s
-	WORD $0x4e23d400 // fadd v0.4s, v0.4s, v3.4s
-	FMOVQ 1536(R10), F3
-	WORD $0x4e23d75a // fadd v26.4s, v26.4s, v3.4s
-	WORD $0x6e3adcd1 // fmul v17.4s, v6.4s, v26.4s
-	FMOVQ 208(R2), F3
-	WORD $0x6e3adc6e // fmul v14.4s, v3.4s, v26.4s
-	FMOVQ 320(R2), F3
-	WORD $0x6e3adc66 // fmul v6.4s, v3.4s, v26.4s
-	FMOVQ 496(R2), F3
-	FMOVQ F27, 416(R2)
-	WORD $0x6e3adc7b // fmul v27.4s, v3.4s, v26.4s
-	FMOVQ 368(R2), F3
-	WORD $0x6e3adc7a // fmul v26.4s, v3.4s, v26.4s
-	WORD $0x4e2ed652 // fadd v18.4s, v18.4s, v14.4s
-	WORD $0x4e26d508 // fadd v8.4s, v8.4s, v6.4s
-	WORD $0x4e3bd694 // fadd v20.4s, v20.4s, v27.4s
-	WORD $0x4e3ad529 // fadd v9.4s, v9.4s, v26.4s
-	FMOVQ 1568(R10), F6
-	WORD $0x4e26d5ef // fadd v15.4s, v15.4s, v6.4s
-	FMOVQ 512(R2), F14
-	WORD $0x6e2fddda // fmul v26.4s, v14.4s, v15.4s
-	FMOVQ 336(R2), F27
-	WORD $0x6e2fdf66 // fmul v6.4s, v27.4s, v15.4s
-	FMOVQ 192(R2), F27
-	WORD $0x6e2fdf6f // fmul v15.4s, v27.4s, v15.4s
-	WORD $0x4e3ad652 // fadd v18.4s, v18.4s, v26.4s
-	ADD $4096, R10, R0
+	WORD $0x6e32dc92 // fmul v18.4s, v4.4s, v18.4s
+	WORD $0x6e31dcd0 // fmul v16.4s, v6.4s, v17.4s
+	WORD $0x4e30d652 // fadd v18.4s, v18.4s, v16.4s
+	WORD $0x4e32d6d6 // fadd v22.4s, v22.4s, v18.4s
+	WORD $0x6e3edc3e // fmul v30.4s, v1.4s, v30.4s
+	WORD $0x6e37dcf7 // fmul v23.4s, v7.4s, v23.4s
+	WORD $0x6e33dd13 // fmul v19.4s, v8.4s, v19.4s
+	WORD $0x4e33d6f7 // fadd v23.4s, v23.4s, v19.4s
+	WORD $0x4e37d7de // fadd v30.4s, v30.4s, v23.4s
+	WORD $0x6e3fdd3f // fmul v31.4s, v9.4s, v31.4s
+	WORD $0x6e31dd51 // fmul v17.4s, v10.4s, v17.4s
+	WORD $0x4e31d7ff // fadd v31.4s, v31.4s, v17.4s
+	WORD $0x4e3fd7de // fadd v30.4s, v30.4s, v31.4s
+	WORD $0x6e2edfd0 // fmul v16.4s, v30.4s, v14.4s
+	FMOVQ 192(R10), F17
+	FMOVQ 480(R10), F18
+	WORD $0x4e32d633 // fadd v19.4s, v17.4s, v18.4s
+	WORD $0x6e33dc33 // fmul v19.4s, v1.4s, v19.4s
+	WORD $0x6e22df97 // fmul v23.4s, v28.4s, v2.4s
+	WORD $0x6e2bdf5f // fmul v31.4s, v26.4s, v11.4s
+	WORD $0x4e3fd6f7 // fadd v23.4s, v23.4s, v31.4s
+	WORD $0x6e22df5f // fmul v31.4s, v26.4s, v2.4s
+	WORD $0x6e2bdf72 // fmul v18.4s, v27.4s, v11.4s
+	WORD $0x4e32d7ff // fadd v31.4s, v31.4s, v18.4s
+	WORD $0x6e22de92 // fmul v18.4s, v20.4s, v2.4s
+	WORD $0x6e2bdfb1 // fmul v17.4s, v29.4s, v11.4s
+	WORD $0x4e31d652 // fadd v18.4s, v18.4s, v17.4s
+	WORD $0x6e25ddf1 // fmul v17.4s, v15.4s, v5.4s
+	FMOVQ F16, 224(R2)
+	WORD $0x6e2cdf30 // fmul v16.4s, v25.4s, v12.4s
+	WORD $0x4e30d631 // fadd v17.4s, v17.4s, v16.4s
+	WORD $0x6e25df30 // fmul v16.4s, v25.4s, v5.4s
+	ADD $3296, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e26d508 // fadd v8.4s, v8.4s, v6.4s
-	WORD $0x4e2fd6b5 // fadd v21.4s, v21.4s, v15.4s
-	WORD $0x4e3ad694 // fadd v20.4s, v20.4s, v26.4s
-	WORD $0x4e26d529 // fadd v9.4s, v9.4s, v6.4s
-	WORD $0x4e2fd400 // fadd v0.4s, v0.4s, v15.4s
-	FMOVQ 1600(R10), F6
-	WORD $0x4e26d6d6 // fadd v22.4s, v22.4s, v6.4s
-	FMOVQ 176(R2), F15
-	WORD $0x6e36ddfa // fmul v26.4s, v15.4s, v22.4s
-	FMOVQ 160(R2), F6
-	WORD $0x6e36dccf // fmul v15.4s, v6.4s, v22.4s
-	FMOVQ 144(R2), F6
-	WORD $0x6e36dcd6 // fmul v22.4s, v6.4s, v22.4s
-	WORD $0x4e3ad652 // fadd v18.4s, v18.4s, v26.4s
-	WORD $0x4e2fd508 // fadd v8.4s, v8.4s, v15.4s
-	WORD $0x4e36d6b5 // fadd v21.4s, v21.4s, v22.4s
-	WORD $0x4e3ad694 // fadd v20.4s, v20.4s, v26.4s
-	WORD $0x4e2fd529 // fadd v9.4s, v9.4s, v15.4s
-	WORD $0x4e36d400 // fadd v0.4s, v0.4s, v22.4s
-	FMOVQ 128(R2), F15
-	WORD $0x6e3eddf6 // fmul v22.4s, v15.4s, v30.4s
-	FMOVQ 80(R2), F26
-	WORD $0x6e3edf4f // fmul v15.4s, v26.4s, v30.4s
-	FMOVQ 64(R2), F26
-	WORD $0x6e3edf5e // fmul v30.4s, v26.4s, v30.4s
+	FMOVQ F30, 240(R2)
+	FMOVQ 544(R10), F30
+	FMOVQ F22, 256(R2)
+	WORD $0x6e2cdfd6 // fmul v22.4s, v30.4s, v12.4s
+	WORD $0x4e36d610 // fadd v16.4s, v16.4s, v22.4s
+	WORD $0x6e25ddb6 // fmul v22.4s, v13.4s, v5.4s
+	FMOVQ 608(R10), F24
+	WORD $0x6e2cdf1e // fmul v30.4s, v24.4s, v12.4s
+	WORD $0x4e3ed6d6 // fadd v22.4s, v22.4s, v30.4s
+	WORD $0x6e3fdc1e // fmul v30.4s, v0.4s, v31.4s
+	WORD $0x6e32dc78 // fmul v24.4s, v3.4s, v18.4s
+	WORD $0x4e38d7de // fadd v30.4s, v30.4s, v24.4s
+	WORD $0x6e30dc98 // fmul v24.4s, v4.4s, v16.4s
+	WORD $0x6e36dccd // fmul v13.4s, v6.4s, v22.4s
+	WORD $0x4e2dd718 // fadd v24.4s, v24.4s, v13.4s
+	WORD $0x4e38d7de // fadd v30.4s, v30.4s, v24.4s
+	WORD $0x6e37dced // fmul v13.4s, v7.4s, v23.4s
+	WORD $0x6e32dd12 // fmul v18.4s, v8.4s, v18.4s
+	WORD $0x4e32d5ad // fadd v13.4s, v13.4s, v18.4s
+	WORD $0x6e31dd32 // fmul v18.4s, v9.4s, v17.4s
+	WORD $0x6e36dd56 // fmul v22.4s, v10.4s, v22.4s
 	WORD $0x4e36d652 // fadd v18.4s, v18.4s, v22.4s
-	WORD $0x4e2fd508 // fadd v8.4s, v8.4s, v15.4s
-	WORD $0x4e3ed6b5 // fadd v21.4s, v21.4s, v30.4s
-	WORD $0x4e36d694 // fadd v20.4s, v20.4s, v22.4s
-	WORD $0x4e2fd529 // fadd v9.4s, v9.4s, v15.4s
-	WORD $0x4e3ed400 // fadd v0.4s, v0.4s, v30.4s
-	FMOVQ 992(R10), F15
-	WORD $0x4eafd673 // fsub v19.4s, v19.4s, v15.4s
-	FMOVQ 1024(R10), F15
+	WORD $0x4e32d5ad // fadd v13.4s, v13.4s, v18.4s
+	WORD $0x6e33dc33 // fmul v19.4s, v1.4s, v19.4s
+	WORD $0x6e37dc57 // fmul v23.4s, v2.4s, v23.4s
+	WORD $0x6e3fdd7f // fmul v31.4s, v11.4s, v31.4s
+	WORD $0x4e3fd6f7 // fadd v23.4s, v23.4s, v31.4s
+	WORD $0x4e37d673 // fadd v19.4s, v19.4s, v23.4s
+	WORD $0x6e31dcb1 // fmul v17.4s, v5.4s, v17.4s
+	WORD $0x6e30dd90 // fmul v16.4s, v12.4s, v16.4s
+	WORD $0x4e30d631 // fadd v17.4s, v17.4s, v16.4s
+	WORD $0x4e31d673 // fadd v19.4s, v19.4s, v17.4s
+	ADD $3360, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e2ede70 // fmul v16.4s, v19.4s, v14.4s
+	WORD $0x6e35df91 // fmul v17.4s, v28.4s, v21.4s
+	FMOVQ 208(R2), F18
+	WORD $0x6e32df56 // fmul v22.4s, v26.4s, v18.4s
+	WORD $0x4e36d631 // fadd v17.4s, v17.4s, v22.4s
+	FMOVQ 192(R2), F22
+	WORD $0x6e36de97 // fmul v23.4s, v20.4s, v22.4s
+	WORD $0x4e37d631 // fadd v17.4s, v17.4s, v23.4s
+	WORD $0x6e35df57 // fmul v23.4s, v26.4s, v21.4s
+	WORD $0x6e32df78 // fmul v24.4s, v27.4s, v18.4s
+	WORD $0x4e38d6f7 // fadd v23.4s, v23.4s, v24.4s
+	WORD $0x6e36dfb8 // fmul v24.4s, v29.4s, v22.4s
+	WORD $0x4e38d6f7 // fadd v23.4s, v23.4s, v24.4s
+	WORD $0x6e35de98 // fmul v24.4s, v20.4s, v21.4s
+	WORD $0x6e32dfbf // fmul v31.4s, v29.4s, v18.4s
+	WORD $0x4e3fd718 // fadd v24.4s, v24.4s, v31.4s
+	FMOVQ 288(R10), F31
+	WORD $0x6e36dfe1 // fmul v1.4s, v31.4s, v22.4s
+	WORD $0x4e21d718 // fadd v24.4s, v24.4s, v1.4s
+	WORD $0x6e35dde1 // fmul v1.4s, v15.4s, v21.4s
+	FMOVQ F16, 272(R2)
+	WORD $0x6e32df30 // fmul v16.4s, v25.4s, v18.4s
+	WORD $0x4e30d421 // fadd v1.4s, v1.4s, v16.4s
+	FMOVQ 640(R10), F16
+	FMOVQ F19, 288(R2)
+	WORD $0x6e36de13 // fmul v19.4s, v16.4s, v22.4s
+	WORD $0x4e33d421 // fadd v1.4s, v1.4s, v19.4s
+	WORD $0x6e35df33 // fmul v19.4s, v25.4s, v21.4s
+	FMOVQ F13, 304(R2)
+	FMOVQ 544(R10), F13
+	FMOVQ F30, 320(R2)
+	WORD $0x6e32ddbe // fmul v30.4s, v13.4s, v18.4s
+	WORD $0x4e3ed673 // fadd v19.4s, v19.4s, v30.4s
+	FMOVQ 608(R10), F30
+	WORD $0x6e36dfd9 // fmul v25.4s, v30.4s, v22.4s
+	WORD $0x4e39d673 // fadd v19.4s, v19.4s, v25.4s
+	WORD $0x6e35de19 // fmul v25.4s, v16.4s, v21.4s
+	WORD $0x6e32dfd0 // fmul v16.4s, v30.4s, v18.4s
+	WORD $0x4e30d739 // fadd v25.4s, v25.4s, v16.4s
+	ADD $3424, R10, R0
+	PRFM (R0), PLDL1KEEP
+	FMOVQ 576(R10), F16
+	WORD $0x6e36de1e // fmul v30.4s, v16.4s, v22.4s
+	WORD $0x4e3ed739 // fadd v25.4s, v25.4s, v30.4s
+	WORD $0x6e37dc1e // fmul v30.4s, v0.4s, v23.4s
+	WORD $0x6e38dc7d // fmul v29.4s, v3.4s, v24.4s
+	WORD $0x4e3dd7de // fadd v30.4s, v30.4s, v29.4s
+	WORD $0x6e33dc9d // fmul v29.4s, v4.4s, v19.4s
+	WORD $0x6e39dcd4 // fmul v20.4s, v6.4s, v25.4s
+	WORD $0x4e34d7bd // fadd v29.4s, v29.4s, v20.4s
+	WORD $0x4e3dd7de // fadd v30.4s, v30.4s, v29.4s
+	WORD $0x6e31dcf4 // fmul v20.4s, v7.4s, v17.4s
+	WORD $0x6e38dd1d // fmul v29.4s, v8.4s, v24.4s
+	WORD $0x4e3dd694 // fadd v20.4s, v20.4s, v29.4s
+	WORD $0x6e21dd3d // fmul v29.4s, v9.4s, v1.4s
+	FMOVQ F30, 336(R2)
+	WORD $0x6e39dd5e // fmul v30.4s, v10.4s, v25.4s
+	WORD $0x4e3ed7bd // fadd v29.4s, v29.4s, v30.4s
+	WORD $0x4e3dd694 // fadd v20.4s, v20.4s, v29.4s
+	WORD $0x6e31dc5d // fmul v29.4s, v2.4s, v17.4s
+	WORD $0x6e37dd7e // fmul v30.4s, v11.4s, v23.4s
+	WORD $0x4e3ed7bd // fadd v29.4s, v29.4s, v30.4s
+	WORD $0x6e21dcbe // fmul v30.4s, v5.4s, v1.4s
+	FMOVQ F20, 352(R2)
+	WORD $0x6e33dd94 // fmul v20.4s, v12.4s, v19.4s
+	WORD $0x4e34d7de // fadd v30.4s, v30.4s, v20.4s
+	WORD $0x4e3ed7bd // fadd v29.4s, v29.4s, v30.4s
+	WORD $0x6e31deb1 // fmul v17.4s, v21.4s, v17.4s
+	WORD $0x6e37de57 // fmul v23.4s, v18.4s, v23.4s
+	WORD $0x4e37d631 // fadd v17.4s, v17.4s, v23.4s
+	WORD $0x6e38ded8 // fmul v24.4s, v22.4s, v24.4s
+	WORD $0x4e38d631 // fadd v17.4s, v17.4s, v24.4s
+	WORD $0x6e21dea1 // fmul v1.4s, v21.4s, v1.4s
+	ADD $3488, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e33de53 // fmul v19.4s, v18.4s, v19.4s
+	WORD $0x4e33d421 // fadd v1.4s, v1.4s, v19.4s
+	WORD $0x6e39ded9 // fmul v25.4s, v22.4s, v25.4s
+	WORD $0x4e39d421 // fadd v1.4s, v1.4s, v25.4s
+	WORD $0x4e21d631 // fadd v17.4s, v17.4s, v1.4s
+	WORD $0x6e2ede21 // fmul v1.4s, v17.4s, v14.4s
+	WORD $0x4e2fd793 // fadd v19.4s, v28.4s, v15.4s
+	WORD $0x4e2dd774 // fadd v20.4s, v27.4s, v13.4s
+	WORD $0x4e30d7f7 // fadd v23.4s, v31.4s, v16.4s
+	WORD $0x4e34d673 // fadd v19.4s, v19.4s, v20.4s
+	WORD $0x4e37d673 // fadd v19.4s, v19.4s, v23.4s
+	FMOVQ 240(R3), F20
+	WORD $0x6e34de73 // fmul v19.4s, v19.4s, v20.4s
+	WORD $0x4e33d421 // fadd v1.4s, v1.4s, v19.4s
+	FMOVQ 176(R2), F20
+	WORD $0x6e34df97 // fmul v23.4s, v28.4s, v20.4s
+	FMOVQ 160(R2), F24
+	WORD $0x6e38df59 // fmul v25.4s, v26.4s, v24.4s
+	WORD $0x4e39d6f7 // fadd v23.4s, v23.4s, v25.4s
+	FMOVQ 352(R10), F25
+	FMOVQ 144(R2), F30
+	FMOVQ F1, 368(R2)
+	WORD $0x6e3edf21 // fmul v1.4s, v25.4s, v30.4s
+	WORD $0x4e21d6f7 // fadd v23.4s, v23.4s, v1.4s
+	WORD $0x6e34df41 // fmul v1.4s, v26.4s, v20.4s
+	FMOVQ F17, 384(R2)
+	WORD $0x6e38df71 // fmul v17.4s, v27.4s, v24.4s
+	WORD $0x4e31d421 // fadd v1.4s, v1.4s, v17.4s
+	FMOVQ 320(R10), F17
+	FMOVQ F29, 400(R2)
+	WORD $0x6e3ede3d // fmul v29.4s, v17.4s, v30.4s
+	WORD $0x4e3dd421 // fadd v1.4s, v1.4s, v29.4s
+	WORD $0x6e34df3d // fmul v29.4s, v25.4s, v20.4s
+	WORD $0x6e38de3b // fmul v27.4s, v17.4s, v24.4s
+	WORD $0x4e3bd7bd // fadd v29.4s, v29.4s, v27.4s
+	WORD $0x6e3edffb // fmul v27.4s, v31.4s, v30.4s
+	WORD $0x4e3bd7bd // fadd v29.4s, v29.4s, v27.4s
+	ADD $3552, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e34ddfb // fmul v27.4s, v15.4s, v20.4s
+	FMOVQ 672(R10), F15
+	WORD $0x6e38ddff // fmul v31.4s, v15.4s, v24.4s
+	WORD $0x4e3fd77b // fadd v27.4s, v27.4s, v31.4s
+	FMOVQ 640(R10), F31
+	WORD $0x6e3edff1 // fmul v17.4s, v31.4s, v30.4s
+	WORD $0x4e31d77b // fadd v27.4s, v27.4s, v17.4s
+	WORD $0x6e34ddf1 // fmul v17.4s, v15.4s, v20.4s
+	WORD $0x6e38ddaf // fmul v15.4s, v13.4s, v24.4s
+	WORD $0x4e2fd631 // fadd v17.4s, v17.4s, v15.4s
+	FMOVQ 608(R10), F15
+	WORD $0x6e3edded // fmul v13.4s, v15.4s, v30.4s
+	WORD $0x4e2dd631 // fadd v17.4s, v17.4s, v13.4s
+	WORD $0x6e34dfed // fmul v13.4s, v31.4s, v20.4s
+	WORD $0x6e38ddff // fmul v31.4s, v15.4s, v24.4s
+	WORD $0x4e3fd5ad // fadd v13.4s, v13.4s, v31.4s
+	WORD $0x6e3ede1f // fmul v31.4s, v16.4s, v30.4s
+	WORD $0x4e3fd5ad // fadd v13.4s, v13.4s, v31.4s
+	WORD $0x6e21dc1f // fmul v31.4s, v0.4s, v1.4s
+	WORD $0x6e3ddc70 // fmul v16.4s, v3.4s, v29.4s
+	WORD $0x4e30d7ff // fadd v31.4s, v31.4s, v16.4s
+	WORD $0x6e31dc90 // fmul v16.4s, v4.4s, v17.4s
+	WORD $0x6e2ddccf // fmul v15.4s, v6.4s, v13.4s
+	WORD $0x4e2fd610 // fadd v16.4s, v16.4s, v15.4s
+	WORD $0x4e30d7ff // fadd v31.4s, v31.4s, v16.4s
+	WORD $0x6e37dcef // fmul v15.4s, v7.4s, v23.4s
+	WORD $0x6e3ddd10 // fmul v16.4s, v8.4s, v29.4s
+	WORD $0x4e30d5ef // fadd v15.4s, v15.4s, v16.4s
+	WORD $0x6e3bdd30 // fmul v16.4s, v9.4s, v27.4s
+	FMOVQ F31, 416(R2)
+	WORD $0x6e2ddd5f // fmul v31.4s, v10.4s, v13.4s
+	WORD $0x4e3fd610 // fadd v16.4s, v16.4s, v31.4s
+	WORD $0x4e30d5ef // fadd v15.4s, v15.4s, v16.4s
+	ADD $3616, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e37dc50 // fmul v16.4s, v2.4s, v23.4s
+	WORD $0x6e21dd7f // fmul v31.4s, v11.4s, v1.4s
+	WORD $0x4e3fd610 // fadd v16.4s, v16.4s, v31.4s
+	WORD $0x6e3bdcbf // fmul v31.4s, v5.4s, v27.4s
+	FMOVQ F15, 432(R2)
+	WORD $0x6e31dd8f // fmul v15.4s, v12.4s, v17.4s
+	WORD $0x4e2fd7ff // fadd v31.4s, v31.4s, v15.4s
+	WORD $0x4e3fd610 // fadd v16.4s, v16.4s, v31.4s
+	WORD $0x6e37deaf // fmul v15.4s, v21.4s, v23.4s
+	WORD $0x6e21de5f // fmul v31.4s, v18.4s, v1.4s
+	WORD $0x4e3fd5ef // fadd v15.4s, v15.4s, v31.4s
+	WORD $0x6e3ddedf // fmul v31.4s, v22.4s, v29.4s
+	WORD $0x4e3fd5ef // fadd v15.4s, v15.4s, v31.4s
+	WORD $0x6e3bdebf // fmul v31.4s, v21.4s, v27.4s
+	FMOVQ F16, 448(R2)
+	WORD $0x6e31de50 // fmul v16.4s, v18.4s, v17.4s
+	WORD $0x4e30d7ff // fadd v31.4s, v31.4s, v16.4s
+	WORD $0x6e2dded0 // fmul v16.4s, v22.4s, v13.4s
+	WORD $0x4e30d7ff // fadd v31.4s, v31.4s, v16.4s
+	WORD $0x4e3fd5ef // fadd v15.4s, v15.4s, v31.4s
+	WORD $0x6e37de97 // fmul v23.4s, v20.4s, v23.4s
+	WORD $0x6e21df01 // fmul v1.4s, v24.4s, v1.4s
+	WORD $0x4e21d6f7 // fadd v23.4s, v23.4s, v1.4s
+	WORD $0x6e3ddfdd // fmul v29.4s, v30.4s, v29.4s
+	WORD $0x4e3dd6f7 // fadd v23.4s, v23.4s, v29.4s
+	WORD $0x6e3bde9b // fmul v27.4s, v20.4s, v27.4s
+	WORD $0x6e31df11 // fmul v17.4s, v24.4s, v17.4s
+	WORD $0x4e31d77b // fadd v27.4s, v27.4s, v17.4s
+	WORD $0x6e2ddfcd // fmul v13.4s, v30.4s, v13.4s
+	WORD $0x4e2dd77b // fadd v27.4s, v27.4s, v13.4s
+	WORD $0x4e3bd6f7 // fadd v23.4s, v23.4s, v27.4s
+	ADD $3680, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e2edee1 // fmul v1.4s, v23.4s, v14.4s
+	WORD $0x4e33d421 // fadd v1.4s, v1.4s, v19.4s
+	FMOVQ 128(R2), F13
+	WORD $0x6e2ddf90 // fmul v16.4s, v28.4s, v13.4s
+	FMOVQ 80(R2), F17
+	WORD $0x6e31df5b // fmul v27.4s, v26.4s, v17.4s
+	WORD $0x4e3bd610 // fadd v16.4s, v16.4s, v27.4s
+	FMOVQ 64(R2), F27
+	WORD $0x6e3bdf3d // fmul v29.4s, v25.4s, v27.4s
+	WORD $0x4e3dd610 // fadd v16.4s, v16.4s, v29.4s
+	WORD $0x6e2ddf5d // fmul v29.4s, v26.4s, v13.4s
+	FMOVQ 256(R10), F31
+	WORD $0x6e31dffa // fmul v26.4s, v31.4s, v17.4s
+	WORD $0x4e3ad7bd // fadd v29.4s, v29.4s, v26.4s
+	FMOVQ 320(R10), F26
+	WORD $0x6e3bdf5f // fmul v31.4s, v26.4s, v27.4s
+	WORD $0x4e3fd7bd // fadd v29.4s, v29.4s, v31.4s
+	WORD $0x6e2ddf3f // fmul v31.4s, v25.4s, v13.4s
+	WORD $0x6e31df59 // fmul v25.4s, v26.4s, v17.4s
+	WORD $0x4e39d7ff // fadd v31.4s, v31.4s, v25.4s
+	FMOVQ 288(R10), F25
+	WORD $0x6e3bdf3a // fmul v26.4s, v25.4s, v27.4s
+	WORD $0x4e3ad7ff // fadd v31.4s, v31.4s, v26.4s
+	FMOVQ 512(R10), F26
+	WORD $0x6e2ddf59 // fmul v25.4s, v26.4s, v13.4s
+	FMOVQ 672(R10), F26
+	WORD $0x6e31df5c // fmul v28.4s, v26.4s, v17.4s
+	WORD $0x4e3cd739 // fadd v25.4s, v25.4s, v28.4s
+	FMOVQ 640(R10), F28
+	FMOVQ F1, 464(R2)
+	WORD $0x6e3bdf81 // fmul v1.4s, v28.4s, v27.4s
+	WORD $0x4e21d739 // fadd v25.4s, v25.4s, v1.4s
+	WORD $0x6e2ddf41 // fmul v1.4s, v26.4s, v13.4s
+	FMOVQ 544(R10), F26
+	WORD $0x6e31df4e // fmul v14.4s, v26.4s, v17.4s
+	WORD $0x4e2ed421 // fadd v1.4s, v1.4s, v14.4s
+	FMOVQ 608(R10), F14
+	WORD $0x6e3bddda // fmul v26.4s, v14.4s, v27.4s
+	WORD $0x4e3ad421 // fadd v1.4s, v1.4s, v26.4s
+	WORD $0x6e2ddf9a // fmul v26.4s, v28.4s, v13.4s
+	ADD $3744, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e31dddc // fmul v28.4s, v14.4s, v17.4s
+	WORD $0x4e3cd75a // fadd v26.4s, v26.4s, v28.4s
+	FMOVQ 576(R10), F28
+	WORD $0x6e3bdf8e // fmul v14.4s, v28.4s, v27.4s
+	WORD $0x4e2ed75a // fadd v26.4s, v26.4s, v14.4s
+	WORD $0x6e3ddc0e // fmul v14.4s, v0.4s, v29.4s
+	WORD $0x6e3fdc7c // fmul v28.4s, v3.4s, v31.4s
+	WORD $0x4e3cd5ce // fadd v14.4s, v14.4s, v28.4s
+	WORD $0x6e21dc9c // fmul v28.4s, v4.4s, v1.4s
+	FMOVQ F4, 480(R2)
+	WORD $0x6e3adcc4 // fmul v4.4s, v6.4s, v26.4s
+	WORD $0x4e24d79c // fadd v28.4s, v28.4s, v4.4s
+	WORD $0x4e3cd5ce // fadd v14.4s, v14.4s, v28.4s
+	WORD $0x6e30dce4 // fmul v4.4s, v7.4s, v16.4s
+	WORD $0x6e3fdd1c // fmul v28.4s, v8.4s, v31.4s
+	WORD $0x4e3cd484 // fadd v4.4s, v4.4s, v28.4s
+	WORD $0x6e39dd3c // fmul v28.4s, v9.4s, v25.4s
+	FMOVQ F9, 496(R2)
+	WORD $0x6e3add49 // fmul v9.4s, v10.4s, v26.4s
+	WORD $0x4e29d79c // fadd v28.4s, v28.4s, v9.4s
+	WORD $0x4e3cd484 // fadd v4.4s, v4.4s, v28.4s
+	WORD $0x6e30dc49 // fmul v9.4s, v2.4s, v16.4s
+	WORD $0x6e3ddd7c // fmul v28.4s, v11.4s, v29.4s
+	WORD $0x4e3cd529 // fadd v9.4s, v9.4s, v28.4s
+	WORD $0x6e39dcbc // fmul v28.4s, v5.4s, v25.4s
+	FMOVQ F5, 512(R2)
+	WORD $0x6e21dd85 // fmul v5.4s, v12.4s, v1.4s
+	WORD $0x4e25d79c // fadd v28.4s, v28.4s, v5.4s
+	WORD $0x4e3cd529 // fadd v9.4s, v9.4s, v28.4s
+	WORD $0x6e30dea5 // fmul v5.4s, v21.4s, v16.4s
+	WORD $0x6e3dde5c // fmul v28.4s, v18.4s, v29.4s
+	WORD $0x4e3cd4a5 // fadd v5.4s, v5.4s, v28.4s
+	WORD $0x6e3fdedc // fmul v28.4s, v22.4s, v31.4s
+	ADD $3808, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4e3cd4a5 // fadd v5.4s, v5.4s, v28.4s
+	WORD $0x6e39debc // fmul v28.4s, v21.4s, v25.4s
+	FMOVQ F21, 528(R2)
+	WORD $0x6e21de55 // fmul v21.4s, v18.4s, v1.4s
+	WORD $0x4e35d79c // fadd v28.4s, v28.4s, v21.4s
+	WORD $0x6e3aded5 // fmul v21.4s, v22.4s, v26.4s
+	WORD $0x4e35d79c // fadd v28.4s, v28.4s, v21.4s
+	WORD $0x4e3cd4a5 // fadd v5.4s, v5.4s, v28.4s
+	WORD $0x6e30de95 // fmul v21.4s, v20.4s, v16.4s
+	WORD $0x6e3ddf1c // fmul v28.4s, v24.4s, v29.4s
+	WORD $0x4e3cd6b5 // fadd v21.4s, v21.4s, v28.4s
+	WORD $0x6e3fdfdc // fmul v28.4s, v30.4s, v31.4s
+	WORD $0x4e3cd6b5 // fadd v21.4s, v21.4s, v28.4s
+	WORD $0x6e39de9c // fmul v28.4s, v20.4s, v25.4s
+	WORD $0x6e21df14 // fmul v20.4s, v24.4s, v1.4s
+	WORD $0x4e34d79c // fadd v28.4s, v28.4s, v20.4s
+	WORD $0x6e3adfd4 // fmul v20.4s, v30.4s, v26.4s
+	WORD $0x4e34d79c // fadd v28.4s, v28.4s, v20.4s
+	WORD $0x4e3cd6b5 // fadd v21.4s, v21.4s, v28.4s
+	WORD $0x6e30ddb0 // fmul v16.4s, v13.4s, v16.4s
+	WORD $0x6e3dde3d // fmul v29.4s, v17.4s, v29.4s
+	WORD $0x4e3dd610 // fadd v16.4s, v16.4s, v29.4s
+	WORD $0x6e3fdf7f // fmul v31.4s, v27.4s, v31.4s
+	WORD $0x4e3fd610 // fadd v16.4s, v16.4s, v31.4s
+	WORD $0x6e39ddb9 // fmul v25.4s, v13.4s, v25.4s
+	WORD $0x6e21de21 // fmul v1.4s, v17.4s, v1.4s
+	WORD $0x4e21d739 // fadd v25.4s, v25.4s, v1.4s
+	WORD $0x6e3adf7a // fmul v26.4s, v27.4s, v26.4s
+	WORD $0x4e3ad739 // fadd v25.4s, v25.4s, v26.4s
+	ADD $3872, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4e39d610 // fadd v16.4s, v16.4s, v25.4s
+	FMOVQ 224(R3), F1
+	WORD $0x6e21de01 // fmul v1.4s, v16.4s, v1.4s
+	WORD $0x4e33d421 // fadd v1.4s, v1.4s, v19.4s
+	FMOVQ 112(R2), F19
+	FMOVQ 96(R2), F20
+	WORD $0x6eb4e674 // fcmgt v20.4s, v19.4s, v20.4s
+	FMOVQ 0(R3), F25
+	WORD $0x6e791e74 // bsl v20.16b, v19.16b, v25.16b
+	FMOVQ 16(R3), F19
+	WORD $0x6eb3e69a // fcmgt v26.4s, v20.4s, v19.4s
+	WORD $0x6eb3e69c // fcmgt v28.4s, v20.4s, v19.4s
+	WORD $0x6e731e9c // bsl v28.16b, v20.16b, v19.16b
+	FMOVQ 32(R3), F20
+	WORD $0x6e3cfe9c // fdiv v28.4s, v20.4s, v28.4s
+	WORD $0x6e791f9a // bsl v26.16b, v28.16b, v25.16b
+	WORD $0x6e3adddc // fmul v28.4s, v14.4s, v26.4s
+	FMOVQ 256(R2), F29
+	WORD $0x6e3ddf9f // fmul v31.4s, v28.4s, v29.4s
+	WORD $0x4ebfd49f // fsub v31.4s, v4.4s, v31.4s
+	FMOVQ F4, 112(R2)
+	FMOVQ 320(R2), F4
+	WORD $0x6e24df9b // fmul v27.4s, v28.4s, v4.4s
+	WORD $0x4ebbd53b // fsub v27.4s, v9.4s, v27.4s
+	FMOVQ F9, 96(R2)
+	FMOVQ 336(R2), F9
+	WORD $0x6e29df91 // fmul v17.4s, v28.4s, v9.4s
+	WORD $0x4eb1d4b1 // fsub v17.4s, v5.4s, v17.4s
+	FMOVQ F5, 544(R2)
+	FMOVQ 416(R2), F5
+	WORD $0x6e25df8d // fmul v13.4s, v28.4s, v5.4s
+	WORD $0x4eadd6ad // fsub v13.4s, v21.4s, v13.4s
+	FMOVQ F21, 560(R2)
+	WORD $0x6e2edf95 // fmul v21.4s, v28.4s, v14.4s
+	WORD $0x4eb5d610 // fsub v16.4s, v16.4s, v21.4s
+	WORD $0x6e3adcb5 // fmul v21.4s, v5.4s, v26.4s
+	FMOVQ F14, 576(R2)
+	WORD $0x6e3ddeae // fmul v14.4s, v21.4s, v29.4s
+	FMOVQ 432(R2), F30
+	WORD $0x4eaed7de // fsub v30.4s, v30.4s, v14.4s
+	WORD $0x6e24deae // fmul v14.4s, v21.4s, v4.4s
+	FMOVQ 448(R2), F24
+	WORD $0x4eaed718 // fsub v24.4s, v24.4s, v14.4s
+	WORD $0x6e29deae // fmul v14.4s, v21.4s, v9.4s
+	WORD $0x4eaed5ef // fsub v15.4s, v15.4s, v14.4s
+	WORD $0x6e25dea5 // fmul v5.4s, v21.4s, v5.4s
+	WORD $0x4ea5d6f7 // fsub v23.4s, v23.4s, v5.4s
+	ADD $3936, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e3add25 // fmul v5.4s, v9.4s, v26.4s
+	WORD $0x6e3ddcae // fmul v14.4s, v5.4s, v29.4s
+	FMOVQ 352(R2), F22
+	WORD $0x4eaed6d6 // fsub v22.4s, v22.4s, v14.4s
+	WORD $0x6e24dcae // fmul v14.4s, v5.4s, v4.4s
+	FMOVQ 400(R2), F18
+	WORD $0x4eaed652 // fsub v18.4s, v18.4s, v14.4s
+	WORD $0x6e29dca9 // fmul v9.4s, v5.4s, v9.4s
+	FMOVQ 384(R2), F14
+	WORD $0x4ea9d5ce // fsub v14.4s, v14.4s, v9.4s
+	WORD $0x6e3adc89 // fmul v9.4s, v4.4s, v26.4s
+	FMOVQ F12, 384(R2)
+	WORD $0x6e3ddd2c // fmul v12.4s, v9.4s, v29.4s
+	FMOVQ F11, 336(R2)
+	FMOVQ 304(R2), F11
+	WORD $0x4eacd56b // fsub v11.4s, v11.4s, v12.4s
+	WORD $0x6e24dd24 // fmul v4.4s, v9.4s, v4.4s
+	FMOVQ 288(R2), F12
+	WORD $0x4ea4d58c // fsub v12.4s, v12.4s, v4.4s
+	WORD $0x6e3adfa4 // fmul v4.4s, v29.4s, v26.4s
+	WORD $0x6e3ddc9d // fmul v29.4s, v4.4s, v29.4s
+	FMOVQ F26, 256(R2)
+	FMOVQ 240(R2), F26
+	WORD $0x4ebdd75a // fsub v26.4s, v26.4s, v29.4s
+	FMOVQ 224(R2), F29
+	WORD $0x6ebde75d // fcmgt v29.4s, v26.4s, v29.4s
+	WORD $0x6e791f5d // bsl v29.16b, v26.16b, v25.16b
+	WORD $0x6eb3e7ba // fcmgt v26.4s, v29.4s, v19.4s
+	FMOVQ F2, 224(R2)
+	WORD $0x6eb3e7a2 // fcmgt v2.4s, v29.4s, v19.4s
+	WORD $0x6e731fa2 // bsl v2.16b, v29.16b, v19.16b
+	WORD $0x6e22fe82 // fdiv v2.4s, v20.4s, v2.4s
+	WORD $0x6e791c5a // bsl v26.16b, v2.16b, v25.16b
+	WORD $0x6e3adfe2 // fmul v2.4s, v31.4s, v26.4s
+	WORD $0x6e2bdc5d // fmul v29.4s, v2.4s, v11.4s
+	WORD $0x4ebdd77b // fsub v27.4s, v27.4s, v29.4s
+	WORD $0x6e36dc5d // fmul v29.4s, v2.4s, v22.4s
+	WORD $0x4ebdd631 // fsub v17.4s, v17.4s, v29.4s
+	WORD $0x6e3edc5d // fmul v29.4s, v2.4s, v30.4s
+	WORD $0x4ebdd5ad // fsub v13.4s, v13.4s, v29.4s
+	WORD $0x6e3fdc5f // fmul v31.4s, v2.4s, v31.4s
+	ADD $4000, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4ebfd610 // fsub v16.4s, v16.4s, v31.4s
+	WORD $0x6e3adfdd // fmul v29.4s, v30.4s, v26.4s
+	WORD $0x6e2bdfbf // fmul v31.4s, v29.4s, v11.4s
+	WORD $0x4ebfd718 // fsub v24.4s, v24.4s, v31.4s
+	WORD $0x6e36dfbf // fmul v31.4s, v29.4s, v22.4s
+	WORD $0x4ebfd5ef // fsub v15.4s, v15.4s, v31.4s
+	WORD $0x6e3edfbe // fmul v30.4s, v29.4s, v30.4s
+	WORD $0x4ebed6f7 // fsub v23.4s, v23.4s, v30.4s
+	WORD $0x6e3adede // fmul v30.4s, v22.4s, v26.4s
+	WORD $0x6e2bdfdf // fmul v31.4s, v30.4s, v11.4s
+	WORD $0x4ebfd652 // fsub v18.4s, v18.4s, v31.4s
+	WORD $0x6e36dfd6 // fmul v22.4s, v30.4s, v22.4s
+	WORD $0x4eb6d5ce // fsub v14.4s, v14.4s, v22.4s
+	WORD $0x6e3add76 // fmul v22.4s, v11.4s, v26.4s
+	WORD $0x6e2bdecb // fmul v11.4s, v22.4s, v11.4s
+	WORD $0x4eabd58c // fsub v12.4s, v12.4s, v11.4s
+	FMOVQ 272(R2), F11
+	WORD $0x6eabe58b // fcmgt v11.4s, v12.4s, v11.4s
+	WORD $0x6e791d8b // bsl v11.16b, v12.16b, v25.16b
+	WORD $0x6eb3e56c // fcmgt v12.4s, v11.4s, v19.4s
+	WORD $0x6eb3e57f // fcmgt v31.4s, v11.4s, v19.4s
+	WORD $0x6e731d7f // bsl v31.16b, v11.16b, v19.16b
+	WORD $0x6e3ffe9f // fdiv v31.4s, v20.4s, v31.4s
+	WORD $0x6e791fec // bsl v12.16b, v31.16b, v25.16b
+	WORD $0x6e2cdf6b // fmul v11.4s, v27.4s, v12.4s
+	WORD $0x6e32dd7f // fmul v31.4s, v11.4s, v18.4s
+	WORD $0x4ebfd631 // fsub v17.4s, v17.4s, v31.4s
+	WORD $0x6e38dd7f // fmul v31.4s, v11.4s, v24.4s
+	WORD $0x4ebfd5ad // fsub v13.4s, v13.4s, v31.4s
+	WORD $0x6e3bdd7b // fmul v27.4s, v11.4s, v27.4s
+	ADD $4064, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4ebbd610 // fsub v16.4s, v16.4s, v27.4s
+	WORD $0x6e2cdf1b // fmul v27.4s, v24.4s, v12.4s
+	WORD $0x6e32df7f // fmul v31.4s, v27.4s, v18.4s
+	WORD $0x4ebfd5ef // fsub v15.4s, v15.4s, v31.4s
+	WORD $0x6e38df78 // fmul v24.4s, v27.4s, v24.4s
+	WORD $0x4eb8d6f7 // fsub v23.4s, v23.4s, v24.4s
+	WORD $0x6e2cde58 // fmul v24.4s, v18.4s, v12.4s
+	WORD $0x6e32df12 // fmul v18.4s, v24.4s, v18.4s
+	WORD $0x4eb2d5ce // fsub v14.4s, v14.4s, v18.4s
+	FMOVQ 368(R2), F18
+	WORD $0x6eb2e5d2 // fcmgt v18.4s, v14.4s, v18.4s
+	WORD $0x6e791dd2 // bsl v18.16b, v14.16b, v25.16b
+	WORD $0x6eb3e64e // fcmgt v14.4s, v18.4s, v19.4s
+	WORD $0x6eb3e65f // fcmgt v31.4s, v18.4s, v19.4s
+	WORD $0x6e731e5f // bsl v31.16b, v18.16b, v19.16b
+	WORD $0x6e3ffe9f // fdiv v31.4s, v20.4s, v31.4s
+	WORD $0x6e791fee // bsl v14.16b, v31.16b, v25.16b
+	WORD $0x6e2ede32 // fmul v18.4s, v17.4s, v14.4s
+	WORD $0x6e2fde5f // fmul v31.4s, v18.4s, v15.4s
+	WORD $0x4ebfd5ad // fsub v13.4s, v13.4s, v31.4s
+	WORD $0x6e31de51 // fmul v17.4s, v18.4s, v17.4s
+	WORD $0x4eb1d610 // fsub v16.4s, v16.4s, v17.4s
+	WORD $0x6e2eddf1 // fmul v17.4s, v15.4s, v14.4s
+	WORD $0x6e2fde2f // fmul v15.4s, v17.4s, v15.4s
 	WORD $0x4eafd6f7 // fsub v23.4s, v23.4s, v15.4s
-	FMOVQ 1056(R10), F15
-	WORD $0x4eafd631 // fsub v17.4s, v17.4s, v15.4s
-	FMOVQ 1088(R10), F15
-	WORD $0x4eafd652 // fsub v18.4s, v18.4s, v15.4s
-	FMOVQ 1120(R10), F15
-	WORD $0x4eafd508 // fsub v8.4s, v8.4s, v15.4s
-	FMOVQ 1152(R10), F15
-	WORD $0x4eafd6b5 // fsub v21.4s, v21.4s, v15.4s
+	FMOVQ 464(R2), F15
+	WORD $0x6eafe6ef // fcmgt v15.4s, v23.4s, v15.4s
+	WORD $0x6e791eef // bsl v15.16b, v23.16b, v25.16b
+	WORD $0x6eb3e5f7 // fcmgt v23.4s, v15.4s, v19.4s
+	WORD $0x6eb3e5ff // fcmgt v31.4s, v15.4s, v19.4s
+	WORD $0x6e731dff // bsl v31.16b, v15.16b, v19.16b
+	WORD $0x6e3ffe9f // fdiv v31.4s, v20.4s, v31.4s
+	WORD $0x6e791ff7 // bsl v23.16b, v31.16b, v25.16b
 	ADD $4128, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ 1184(R10), F15
-	WORD $0x4eafd694 // fsub v20.4s, v20.4s, v15.4s
-	FMOVQ 1216(R10), F15
-	WORD $0x4eafd529 // fsub v9.4s, v9.4s, v15.4s
-	FMOVQ 1248(R10), F15
-	WORD $0x4eafd400 // fsub v0.4s, v0.4s, v15.4s
-	FMOVQ 128(R10), F15
-	WORD $0x6e33ddf6 // fmul v22.4s, v15.4s, v19.4s
-	FMOVQ 160(R10), F30
-	WORD $0x6e37dfcf // fmul v15.4s, v30.4s, v23.4s
-	FMOVQ 192(R10), F30
-	WORD $0x6e31dfda // fmul v26.4s, v30.4s, v17.4s
+	WORD $0x6e37ddaf // fmul v15.4s, v13.4s, v23.4s
+	WORD $0x6e2ddded // fmul v13.4s, v15.4s, v13.4s
+	WORD $0x4eadd610 // fsub v16.4s, v16.4s, v13.4s
+	WORD $0x6ea1e601 // fcmgt v1.4s, v16.4s, v1.4s
+	WORD $0x6e791e01 // bsl v1.16b, v16.16b, v25.16b
+	FMOVQ 2592(R10), F13
+	FMOVQ 2688(R10), F16
+	WORD $0x4e30d5bf // fadd v31.4s, v13.4s, v16.4s
+	FMOVQ 2720(R10), F16
+	WORD $0x4e30d7ff // fadd v31.4s, v31.4s, v16.4s
+	FMOVQ 2816(R10), F16
+	WORD $0x4e30d7ff // fadd v31.4s, v31.4s, v16.4s
+	WORD $0x6e3fddf0 // fmul v16.4s, v15.4s, v31.4s
+	WORD $0x6ea0fa10 // fneg v16.4s, v16.4s
+	WORD $0x6e30de2d // fmul v13.4s, v17.4s, v16.4s
+	WORD $0x6ea0f9ad // fneg v13.4s, v13.4s
+	WORD $0x6e3fde59 // fmul v25.4s, v18.4s, v31.4s
+	WORD $0x4eb9d5ad // fsub v13.4s, v13.4s, v25.4s
+	WORD $0x6e2ddf19 // fmul v25.4s, v24.4s, v13.4s
+	WORD $0x6ea0fb39 // fneg v25.4s, v25.4s
+	WORD $0x6e30df73 // fmul v19.4s, v27.4s, v16.4s
+	WORD $0x4eb3d739 // fsub v25.4s, v25.4s, v19.4s
+	WORD $0x6e3fdd73 // fmul v19.4s, v11.4s, v31.4s
+	WORD $0x4eb3d739 // fsub v25.4s, v25.4s, v19.4s
+	WORD $0x6e39ded3 // fmul v19.4s, v22.4s, v25.4s
+	WORD $0x6ea0fa73 // fneg v19.4s, v19.4s
+	FMOVQ F11, 464(R2)
+	WORD $0x6e2ddfcb // fmul v11.4s, v30.4s, v13.4s
+	WORD $0x4eabd673 // fsub v19.4s, v19.4s, v11.4s
+	WORD $0x6e30dfab // fmul v11.4s, v29.4s, v16.4s
+	WORD $0x4eabd673 // fsub v19.4s, v19.4s, v11.4s
+	WORD $0x6e3fdc4b // fmul v11.4s, v2.4s, v31.4s
+	WORD $0x4eabd673 // fsub v19.4s, v19.4s, v11.4s
+	WORD $0x6e33dc8b // fmul v11.4s, v4.4s, v19.4s
+	ADD $4192, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6ea0f96b // fneg v11.4s, v11.4s
+	FMOVQ F2, 368(R2)
+	WORD $0x6e39dd22 // fmul v2.4s, v9.4s, v25.4s
+	WORD $0x4ea2d56b // fsub v11.4s, v11.4s, v2.4s
+	WORD $0x6e2ddca2 // fmul v2.4s, v5.4s, v13.4s
+	WORD $0x4ea2d56b // fsub v11.4s, v11.4s, v2.4s
+	WORD $0x6e30dea2 // fmul v2.4s, v21.4s, v16.4s
+	WORD $0x4ea2d56b // fsub v11.4s, v11.4s, v2.4s
+	WORD $0x6e3fdf82 // fmul v2.4s, v28.4s, v31.4s
+	WORD $0x4ea2d56b // fsub v11.4s, v11.4s, v2.4s
+	FMOVQ 1568(R10), F2
+	WORD $0x4e22d56b // fadd v11.4s, v11.4s, v2.4s
+	WORD $0x6e2bde82 // fmul v2.4s, v20.4s, v11.4s
+	FMOVQ F28, 272(R2)
+	WORD $0x6e2bdc1c // fmul v28.4s, v0.4s, v11.4s
+	FMOVQ F18, 240(R2)
+	WORD $0x6e2bdc72 // fmul v18.4s, v3.4s, v11.4s
+	FMOVQ F15, 288(R2)
+	FMOVQ 480(R2), F15
+	FMOVQ F1, 320(R2)
+	WORD $0x6e2bdde1 // fmul v1.4s, v15.4s, v11.4s
+	WORD $0x6e2bdccb // fmul v11.4s, v6.4s, v11.4s
+	FMOVQ 1600(R10), F15
+	WORD $0x4e2fd673 // fadd v19.4s, v19.4s, v15.4s
+	WORD $0x6e33de8f // fmul v15.4s, v20.4s, v19.4s
+	FMOVQ F23, 304(R2)
+	WORD $0x6e33dcf7 // fmul v23.4s, v7.4s, v19.4s
+	FMOVQ F14, 400(R2)
+	WORD $0x6e33dd0e // fmul v14.4s, v8.4s, v19.4s
+	FMOVQ F17, 352(R2)
+	FMOVQ 496(R2), F17
+	FMOVQ F12, 416(R2)
+	WORD $0x6e33de2c // fmul v12.4s, v17.4s, v19.4s
+	WORD $0x6e33dd53 // fmul v19.4s, v10.4s, v19.4s
+	WORD $0x4e2ed652 // fadd v18.4s, v18.4s, v14.4s
+	WORD $0x4e33d56b // fadd v11.4s, v11.4s, v19.4s
+	FMOVQ 1632(R10), F14
+	WORD $0x4e2ed739 // fadd v25.4s, v25.4s, v14.4s
+	WORD $0x6e39de93 // fmul v19.4s, v20.4s, v25.4s
+	FMOVQ 224(R2), F14
+	WORD $0x6e39ddd1 // fmul v17.4s, v14.4s, v25.4s
+	FMOVQ 336(R2), F14
+	WORD $0x6e39ddd4 // fmul v20.4s, v14.4s, v25.4s
+	FMOVQ 512(R2), F14
+	FMOVQ F27, 448(R2)
+	WORD $0x6e39dddb // fmul v27.4s, v14.4s, v25.4s
+	ADD $4256, R10, R0
+	PRFM (R0), PLDL1KEEP
+	FMOVQ 384(R2), F14
+	WORD $0x6e39ddd9 // fmul v25.4s, v14.4s, v25.4s
+	WORD $0x4e31d6f7 // fadd v23.4s, v23.4s, v17.4s
+	WORD $0x4e34d79c // fadd v28.4s, v28.4s, v20.4s
+	WORD $0x4e3bd58c // fadd v12.4s, v12.4s, v27.4s
+	WORD $0x4e39d421 // fadd v1.4s, v1.4s, v25.4s
+	FMOVQ 1664(R10), F17
+	WORD $0x4e31d5ad // fadd v13.4s, v13.4s, v17.4s
+	FMOVQ 528(R2), F20
+	WORD $0x6e2dde99 // fmul v25.4s, v20.4s, v13.4s
+	FMOVQ 208(R2), F27
+	WORD $0x6e2ddf71 // fmul v17.4s, v27.4s, v13.4s
+	FMOVQ 192(R2), F27
+	WORD $0x6e2ddf6d // fmul v13.4s, v27.4s, v13.4s
+	WORD $0x4e39d6f7 // fadd v23.4s, v23.4s, v25.4s
+	WORD $0x4e31d79c // fadd v28.4s, v28.4s, v17.4s
+	WORD $0x4e2dd652 // fadd v18.4s, v18.4s, v13.4s
+	WORD $0x4e39d58c // fadd v12.4s, v12.4s, v25.4s
+	WORD $0x4e31d421 // fadd v1.4s, v1.4s, v17.4s
+	WORD $0x4e2dd56b // fadd v11.4s, v11.4s, v13.4s
+	FMOVQ 1696(R10), F13
+	WORD $0x4e2dd610 // fadd v16.4s, v16.4s, v13.4s
+	FMOVQ 176(R2), F17
+	WORD $0x6e30de39 // fmul v25.4s, v17.4s, v16.4s
+	FMOVQ 160(R2), F13
+	WORD $0x6e30ddb1 // fmul v17.4s, v13.4s, v16.4s
+	FMOVQ 144(R2), F13
+	WORD $0x6e30ddb0 // fmul v16.4s, v13.4s, v16.4s
+	WORD $0x4e39d6f7 // fadd v23.4s, v23.4s, v25.4s
+	WORD $0x4e31d79c // fadd v28.4s, v28.4s, v17.4s
+	WORD $0x4e30d652 // fadd v18.4s, v18.4s, v16.4s
+	WORD $0x4e39d58c // fadd v12.4s, v12.4s, v25.4s
+	WORD $0x4e31d421 // fadd v1.4s, v1.4s, v17.4s
+	WORD $0x4e30d56b // fadd v11.4s, v11.4s, v16.4s
+	FMOVQ 128(R2), F16
+	WORD $0x6e3fde11 // fmul v17.4s, v16.4s, v31.4s
+	FMOVQ 80(R2), F25
+	WORD $0x6e3fdf30 // fmul v16.4s, v25.4s, v31.4s
+	FMOVQ 64(R2), F25
+	WORD $0x6e3fdf3f // fmul v31.4s, v25.4s, v31.4s
+	WORD $0x4e31d6f7 // fadd v23.4s, v23.4s, v17.4s
+	ADD $4320, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4e30d79c // fadd v28.4s, v28.4s, v16.4s
+	WORD $0x4e3fd652 // fadd v18.4s, v18.4s, v31.4s
+	WORD $0x4e31d58c // fadd v12.4s, v12.4s, v17.4s
+	WORD $0x4e30d421 // fadd v1.4s, v1.4s, v16.4s
+	WORD $0x4e3fd56b // fadd v11.4s, v11.4s, v31.4s
+	FMOVQ 1088(R10), F16
+	WORD $0x4eb0d442 // fsub v2.4s, v2.4s, v16.4s
+	FMOVQ 1120(R10), F16
+	WORD $0x4eb0d5ef // fsub v15.4s, v15.4s, v16.4s
+	FMOVQ 1152(R10), F16
+	WORD $0x4eb0d673 // fsub v19.4s, v19.4s, v16.4s
+	FMOVQ 1184(R10), F16
+	WORD $0x4eb0d6f7 // fsub v23.4s, v23.4s, v16.4s
+	FMOVQ 1216(R10), F16
+	WORD $0x4eb0d79c // fsub v28.4s, v28.4s, v16.4s
+	FMOVQ 1248(R10), F16
+	WORD $0x4eb0d652 // fsub v18.4s, v18.4s, v16.4s
+	FMOVQ 1280(R10), F16
+	WORD $0x4eb0d58c // fsub v12.4s, v12.4s, v16.4s
+	FMOVQ 1312(R10), F16
+	WORD $0x4eb0d421 // fsub v1.4s, v1.4s, v16.4s
+	FMOVQ 1344(R10), F16
+	WORD $0x4eb0d56b // fsub v11.4s, v11.4s, v16.4s
+	FMOVQ 128(R10), F16
+	WORD $0x6e22de11 // fmul v17.4s, v16.4s, v2.4s
+	FMOVQ 160(R10), F31
+	WORD $0x6e2fdff0 // fmul v16.4s, v31.4s, v15.4s
+	FMOVQ 192(R10), F31
+	WORD $0x6e33dff9 // fmul v25.4s, v31.4s, v19.4s
 	// Gather bytes 0 to 15 of joints.MotionA.
 	ADD R5, R10, R0
 	ADD $0, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 0(R6), F30
-	FMOVQ 0(R7), F6
-	WORD $0x4ec63bdb // zip1 v27.2d, v30.2d, v6.2d
-	WORD $0x4ec67bde // zip2 v30.2d, v30.2d, v6.2d
-	FMOVQ 0(R8), F6
-	FMOVQ 0(R9), F14
-	WORD $0x4ece38c3 // zip1 v3.2d, v6.2d, v14.2d
-	WORD $0x4ece78c6 // zip2 v6.2d, v6.2d, v14.2d
-	WORD $0x4e831b6e // uzp1 v14.4s, v27.4s, v3.4s
-	WORD $0x4e835b7b // uzp2 v27.4s, v27.4s, v3.4s
-	WORD $0x4e861bc3 // uzp1 v3.4s, v30.4s, v6.4s
-	WORD $0x4e865bde // uzp2 v30.4s, v30.4s, v6.4s
-	WORD $0x4eb6d5ce // fsub v14.4s, v14.4s, v22.4s
-	WORD $0x4eafd77b // fsub v27.4s, v27.4s, v15.4s
-	WORD $0x4ebad463 // fsub v3.4s, v3.4s, v26.4s
-	FMOVQ 224(R10), F6
-	WORD $0x6e32dccf // fmul v15.4s, v6.4s, v18.4s
-	FMOVQ 384(R10), F22
-	WORD $0x6e28deda // fmul v26.4s, v22.4s, v8.4s
-	FMOVQ 352(R10), F6
-	FMOVQ F30, 112(R2)
-	WORD $0x6e35dcde // fmul v30.4s, v6.4s, v21.4s
-	WORD $0x4e3ad5ef // fadd v15.4s, v15.4s, v26.4s
-	WORD $0x4e3ed5ef // fadd v15.4s, v15.4s, v30.4s
-	WORD $0x6e32deda // fmul v26.4s, v22.4s, v18.4s
-	FMOVQ 256(R10), F30
-	WORD $0x6e28dfd6 // fmul v22.4s, v30.4s, v8.4s
-	FMOVQ 320(R10), F30
-	FMOVQ F4, 96(R2)
-	WORD $0x6e35dfc4 // fmul v4.4s, v30.4s, v21.4s
-	WORD $0x4e36d75a // fadd v26.4s, v26.4s, v22.4s
-	WORD $0x4e24d75a // fadd v26.4s, v26.4s, v4.4s
-	WORD $0x6e32dcd2 // fmul v18.4s, v6.4s, v18.4s
-	WORD $0x6e28dfc8 // fmul v8.4s, v30.4s, v8.4s
-	FMOVQ 288(R10), F4
-	WORD $0x6e35dc95 // fmul v21.4s, v4.4s, v21.4s
-	WORD $0x4e28d652 // fadd v18.4s, v18.4s, v8.4s
-	WORD $0x4e35d652 // fadd v18.4s, v18.4s, v21.4s
-	// Gather bytes 16 to 31 of joints.MotionA.
-	FMOVQ 16(R6), F8
-	FMOVQ 16(R7), F21
-	WORD $0x4ed53916 // zip1 v22.2d, v8.2d, v21.2d
-	WORD $0x4ed57908 // zip2 v8.2d, v8.2d, v21.2d
-	FMOVQ 16(R8), F21
-	FMOVQ 16(R9), F4
-	WORD $0x4ec43abe // zip1 v30.2d, v21.2d, v4.2d
-	WORD $0x4ec47ab5 // zip2 v21.2d, v21.2d, v4.2d
-	WORD $0x4e9e1ac4 // uzp1 v4.4s, v22.4s, v30.4s
-	WORD $0x4e9e5ad6 // uzp2 v22.4s, v22.4s, v30.4s
-	WORD $0x4e95191e // uzp1 v30.4s, v8.4s, v21.4s
-	WORD $0x4e955908 // uzp2 v8.4s, v8.4s, v21.4s
-	WORD $0x4eafd484 // fsub v4.4s, v4.4s, v15.4s
-	WORD $0x4ebad6d6 // fsub v22.4s, v22.4s, v26.4s
-	WORD $0x4eb2d7de // fsub v30.4s, v30.4s, v18.4s
-	FMOVQ 416(R10), F15
-	WORD $0x6e33ddf3 // fmul v19.4s, v15.4s, v19.4s
-	ADD $4352, R10, R0
+	FMOVQ 0(R6), F31
+	FMOVQ 0(R7), F13
+	WORD $0x4ecd3bfb // zip1 v27.2d, v31.2d, v13.2d
+	WORD $0x4ecd7bff // zip2 v31.2d, v31.2d, v13.2d
+	FMOVQ 0(R8), F13
+	FMOVQ 0(R9), F20
+	WORD $0x4ed439ae // zip1 v14.2d, v13.2d, v20.2d
+	WORD $0x4ed479ad // zip2 v13.2d, v13.2d, v20.2d
+	WORD $0x4e8e1b74 // uzp1 v20.4s, v27.4s, v14.4s
+	WORD $0x4e8e5b7b // uzp2 v27.4s, v27.4s, v14.4s
+	WORD $0x4e8d1bee // uzp1 v14.4s, v31.4s, v13.4s
+	WORD $0x4e8d5bff // uzp2 v31.4s, v31.4s, v13.4s
+	WORD $0x4eb1d694 // fsub v20.4s, v20.4s, v17.4s
+	WORD $0x4eb0d77b // fsub v27.4s, v27.4s, v16.4s
+	WORD $0x4eb9d5ce // fsub v14.4s, v14.4s, v25.4s
+	FMOVQ 224(R10), F13
+	WORD $0x6e37ddb0 // fmul v16.4s, v13.4s, v23.4s
+	FMOVQ 384(R10), F17
+	WORD $0x6e3cde39 // fmul v25.4s, v17.4s, v28.4s
+	FMOVQ 352(R10), F13
+	FMOVQ F31, 432(R2)
+	WORD $0x6e32ddbf // fmul v31.4s, v13.4s, v18.4s
+	WORD $0x4e39d610 // fadd v16.4s, v16.4s, v25.4s
+	WORD $0x4e3fd610 // fadd v16.4s, v16.4s, v31.4s
+	WORD $0x6e37de39 // fmul v25.4s, v17.4s, v23.4s
+	FMOVQ 256(R10), F31
+	WORD $0x6e3cdff1 // fmul v17.4s, v31.4s, v28.4s
+	FMOVQ 320(R10), F31
+	FMOVQ F24, 592(R2)
+	WORD $0x6e32dff8 // fmul v24.4s, v31.4s, v18.4s
+	ADD $4544, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ 448(R10), F18
-	WORD $0x6e37de57 // fmul v23.4s, v18.4s, v23.4s
-	FMOVQ 480(R10), F21
-	WORD $0x6e31deb1 // fmul v17.4s, v21.4s, v17.4s
+	WORD $0x4e31d739 // fadd v25.4s, v25.4s, v17.4s
+	WORD $0x4e38d739 // fadd v25.4s, v25.4s, v24.4s
+	WORD $0x6e37ddb7 // fmul v23.4s, v13.4s, v23.4s
+	WORD $0x6e3cdffc // fmul v28.4s, v31.4s, v28.4s
+	FMOVQ 288(R10), F17
+	WORD $0x6e32de32 // fmul v18.4s, v17.4s, v18.4s
+	WORD $0x4e3cd6f7 // fadd v23.4s, v23.4s, v28.4s
+	WORD $0x4e32d6f7 // fadd v23.4s, v23.4s, v18.4s
+	// Gather bytes 16 to 31 of joints.MotionA.
+	FMOVQ 16(R6), F18
+	FMOVQ 16(R7), F24
+	WORD $0x4ed83a5c // zip1 v28.2d, v18.2d, v24.2d
+	WORD $0x4ed87a52 // zip2 v18.2d, v18.2d, v24.2d
+	FMOVQ 16(R8), F24
+	FMOVQ 16(R9), F17
+	WORD $0x4ed13b1f // zip1 v31.2d, v24.2d, v17.2d
+	WORD $0x4ed17b18 // zip2 v24.2d, v24.2d, v17.2d
+	WORD $0x4e9f1b91 // uzp1 v17.4s, v28.4s, v31.4s
+	WORD $0x4e9f5b9c // uzp2 v28.4s, v28.4s, v31.4s
+	WORD $0x4e981a5f // uzp1 v31.4s, v18.4s, v24.4s
+	WORD $0x4e985a52 // uzp2 v18.4s, v18.4s, v24.4s
+	WORD $0x4eb0d631 // fsub v17.4s, v17.4s, v16.4s
+	WORD $0x4eb9d79c // fsub v28.4s, v28.4s, v25.4s
+	WORD $0x4eb7d7ff // fsub v31.4s, v31.4s, v23.4s
+	FMOVQ 416(R10), F16
+	WORD $0x6e22de02 // fmul v2.4s, v16.4s, v2.4s
+	FMOVQ 448(R10), F23
+	WORD $0x6e2fdeef // fmul v15.4s, v23.4s, v15.4s
+	FMOVQ 480(R10), F24
+	WORD $0x6e33df13 // fmul v19.4s, v24.4s, v19.4s
 	// Gather bytes 0 to 15 of joints.MotionB.
 	ADD R5, R10, R0
 	ADD $64, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 0(R6), F26
-	FMOVQ 0(R7), F21
-	WORD $0x4ed53b52 // zip1 v18.2d, v26.2d, v21.2d
-	WORD $0x4ed57b5a // zip2 v26.2d, v26.2d, v21.2d
-	FMOVQ 0(R8), F21
-	FMOVQ 0(R9), F15
-	WORD $0x4ecf3aa6 // zip1 v6.2d, v21.2d, v15.2d
-	WORD $0x4ecf7ab5 // zip2 v21.2d, v21.2d, v15.2d
-	WORD $0x4e861a4f // uzp1 v15.4s, v18.4s, v6.4s
-	WORD $0x4e865a52 // uzp2 v18.4s, v18.4s, v6.4s
-	WORD $0x4e951b46 // uzp1 v6.4s, v26.4s, v21.4s
-	WORD $0x4e955b5a // uzp2 v26.4s, v26.4s, v21.4s
-	WORD $0x4e33d5ef // fadd v15.4s, v15.4s, v19.4s
-	WORD $0x4e37d652 // fadd v18.4s, v18.4s, v23.4s
-	WORD $0x4e31d4c6 // fadd v6.4s, v6.4s, v17.4s
-	FMOVQ 512(R10), F17
-	WORD $0x6e34de33 // fmul v19.4s, v17.4s, v20.4s
-	FMOVQ 672(R10), F21
-	WORD $0x6e29deb7 // fmul v23.4s, v21.4s, v9.4s
-	FMOVQ 640(R10), F17
-	FMOVQ F26, 528(R2)
-	WORD $0x6e20de3a // fmul v26.4s, v17.4s, v0.4s
-	WORD $0x4e37d673 // fadd v19.4s, v19.4s, v23.4s
-	WORD $0x4e3ad673 // fadd v19.4s, v19.4s, v26.4s
-	WORD $0x6e34deb7 // fmul v23.4s, v21.4s, v20.4s
-	FMOVQ 544(R10), F26
-	WORD $0x6e29df55 // fmul v21.4s, v26.4s, v9.4s
-	FMOVQ 608(R10), F26
-	FMOVQ F8, 544(R2)
-	WORD $0x6e20df48 // fmul v8.4s, v26.4s, v0.4s
-	WORD $0x4e35d6f7 // fadd v23.4s, v23.4s, v21.4s
-	WORD $0x4e28d6f7 // fadd v23.4s, v23.4s, v8.4s
-	WORD $0x6e34de34 // fmul v20.4s, v17.4s, v20.4s
-	WORD $0x6e29df49 // fmul v9.4s, v26.4s, v9.4s
-	FMOVQ 576(R10), F8
-	WORD $0x6e20dd00 // fmul v0.4s, v8.4s, v0.4s
-	WORD $0x4e29d694 // fadd v20.4s, v20.4s, v9.4s
-	WORD $0x4e20d694 // fadd v20.4s, v20.4s, v0.4s
+	FMOVQ 0(R6), F25
+	FMOVQ 0(R7), F24
+	WORD $0x4ed83b37 // zip1 v23.2d, v25.2d, v24.2d
+	WORD $0x4ed87b39 // zip2 v25.2d, v25.2d, v24.2d
+	FMOVQ 0(R8), F24
+	FMOVQ 0(R9), F16
+	WORD $0x4ed03b0d // zip1 v13.2d, v24.2d, v16.2d
+	WORD $0x4ed07b18 // zip2 v24.2d, v24.2d, v16.2d
+	WORD $0x4e8d1af0 // uzp1 v16.4s, v23.4s, v13.4s
+	WORD $0x4e8d5af7 // uzp2 v23.4s, v23.4s, v13.4s
+	WORD $0x4e981b2d // uzp1 v13.4s, v25.4s, v24.4s
+	WORD $0x4e985b39 // uzp2 v25.4s, v25.4s, v24.4s
+	WORD $0x4e22d610 // fadd v16.4s, v16.4s, v2.4s
+	WORD $0x4e2fd6f7 // fadd v23.4s, v23.4s, v15.4s
+	WORD $0x4e33d5ad // fadd v13.4s, v13.4s, v19.4s
+	FMOVQ 512(R10), F2
+	WORD $0x6e2cdc4f // fmul v15.4s, v2.4s, v12.4s
+	FMOVQ 672(R10), F19
+	WORD $0x6e21de78 // fmul v24.4s, v19.4s, v1.4s
+	FMOVQ 640(R10), F2
+	FMOVQ F25, 608(R2)
+	WORD $0x6e2bdc59 // fmul v25.4s, v2.4s, v11.4s
+	WORD $0x4e38d5ef // fadd v15.4s, v15.4s, v24.4s
+	WORD $0x4e39d5ef // fadd v15.4s, v15.4s, v25.4s
+	WORD $0x6e2cde78 // fmul v24.4s, v19.4s, v12.4s
+	FMOVQ 544(R10), F25
+	WORD $0x6e21df33 // fmul v19.4s, v25.4s, v1.4s
+	FMOVQ 608(R10), F25
+	FMOVQ F18, 624(R2)
+	WORD $0x6e2bdf32 // fmul v18.4s, v25.4s, v11.4s
+	WORD $0x4e33d718 // fadd v24.4s, v24.4s, v19.4s
+	WORD $0x4e32d718 // fadd v24.4s, v24.4s, v18.4s
+	ADD $4608, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e2cdc4c // fmul v12.4s, v2.4s, v12.4s
+	WORD $0x6e21df21 // fmul v1.4s, v25.4s, v1.4s
+	FMOVQ 576(R10), F18
+	WORD $0x6e2bde4b // fmul v11.4s, v18.4s, v11.4s
+	WORD $0x4e21d58c // fadd v12.4s, v12.4s, v1.4s
+	WORD $0x4e2bd58c // fadd v12.4s, v12.4s, v11.4s
 	// Gather bytes 16 to 31 of joints.MotionB.
-	FMOVQ 16(R6), F0
-	FMOVQ 16(R7), F9
-	WORD $0x4ec93815 // zip1 v21.2d, v0.2d, v9.2d
-	WORD $0x4ec97800 // zip2 v0.2d, v0.2d, v9.2d
-	FMOVQ 16(R8), F9
-	FMOVQ 16(R9), F8
-	WORD $0x4ec8393a // zip1 v26.2d, v9.2d, v8.2d
-	WORD $0x4ec87929 // zip2 v9.2d, v9.2d, v8.2d
-	WORD $0x4e9a1aa8 // uzp1 v8.4s, v21.4s, v26.4s
-	WORD $0x4e9a5ab5 // uzp2 v21.4s, v21.4s, v26.4s
-	WORD $0x4e89181a // uzp1 v26.4s, v0.4s, v9.4s
-	WORD $0x4e895800 // uzp2 v0.4s, v0.4s, v9.4s
-	WORD $0x4e33d508 // fadd v8.4s, v8.4s, v19.4s
-	WORD $0x4e37d6b5 // fadd v21.4s, v21.4s, v23.4s
-	WORD $0x4e34d75a // fadd v26.4s, v26.4s, v20.4s
-	WORD $0x4eaed5e9 // fsub v9.4s, v15.4s, v14.4s
-	WORD $0x4ebbd653 // fsub v19.4s, v18.4s, v27.4s
-	WORD $0x4ea3d4d4 // fsub v20.4s, v6.4s, v3.4s
-	WORD $0x6ea0f897 // fneg v23.4s, v4.4s
-	WORD $0x6ea0fad1 // fneg v17.4s, v22.4s
-	FMOVQ F0, 560(R2)
-	WORD $0x6ea0fbc0 // fneg v0.4s, v30.4s
-	ADD $4416, R10, R0
-	PRFM (R0), PLDL1KEEP
-	FMOVQ F6, 576(R2)
-	FMOVQ 32(R3), F6
-	WORD $0x6e29dcc9 // fmul v9.4s, v6.4s, v9.4s
-	FMOVQ F18, 592(R2)
-	WORD $0x6e31dc52 // fmul v18.4s, v2.4s, v17.4s
-	FMOVQ F15, 608(R2)
-	WORD $0x6e20dcaf // fmul v15.4s, v5.4s, v0.4s
+	FMOVQ 16(R6), F1
+	FMOVQ 16(R7), F11
+	WORD $0x4ecb3833 // zip1 v19.2d, v1.2d, v11.2d
+	WORD $0x4ecb7821 // zip2 v1.2d, v1.2d, v11.2d
+	FMOVQ 16(R8), F11
+	FMOVQ 16(R9), F18
+	WORD $0x4ed23979 // zip1 v25.2d, v11.2d, v18.2d
+	WORD $0x4ed2796b // zip2 v11.2d, v11.2d, v18.2d
+	WORD $0x4e991a72 // uzp1 v18.4s, v19.4s, v25.4s
+	WORD $0x4e995a73 // uzp2 v19.4s, v19.4s, v25.4s
+	WORD $0x4e8b1839 // uzp1 v25.4s, v1.4s, v11.4s
+	WORD $0x4e8b5821 // uzp2 v1.4s, v1.4s, v11.4s
 	WORD $0x4e2fd652 // fadd v18.4s, v18.4s, v15.4s
-	WORD $0x4e32d529 // fadd v9.4s, v9.4s, v18.4s
-	FMOVQ 464(R2), F15
-	WORD $0x6e35ddf2 // fmul v18.4s, v15.4s, v21.4s
-	WORD $0x6e3add4f // fmul v15.4s, v10.4s, v26.4s
-	WORD $0x4e2fd652 // fadd v18.4s, v18.4s, v15.4s
-	WORD $0x4e32d529 // fadd v9.4s, v9.4s, v18.4s
-	WORD $0x6e33dcd3 // fmul v19.4s, v6.4s, v19.4s
-	WORD $0x6e37dd6f // fmul v15.4s, v11.4s, v23.4s
-	WORD $0x6e20ddb2 // fmul v18.4s, v13.4s, v0.4s
-	WORD $0x4e32d5ef // fadd v15.4s, v15.4s, v18.4s
-	WORD $0x4e2fd673 // fadd v19.4s, v19.4s, v15.4s
-	FMOVQ 480(R2), F15
-	WORD $0x6e28ddf2 // fmul v18.4s, v15.4s, v8.4s
-	WORD $0x6e3ade0f // fmul v15.4s, v16.4s, v26.4s
-	WORD $0x4e2fd652 // fadd v18.4s, v18.4s, v15.4s
-	WORD $0x4e32d673 // fadd v19.4s, v19.4s, v18.4s
-	WORD $0x6e34dcd4 // fmul v20.4s, v6.4s, v20.4s
-	FMOVQ 208(R2), F15
-	WORD $0x6e37ddf2 // fmul v18.4s, v15.4s, v23.4s
-	FMOVQ 320(R2), F15
-	FMOVQ F3, 624(R2)
-	WORD $0x6e31dde3 // fmul v3.4s, v15.4s, v17.4s
-	WORD $0x4e23d652 // fadd v18.4s, v18.4s, v3.4s
-	WORD $0x4e32d694 // fadd v20.4s, v20.4s, v18.4s
-	FMOVQ 496(R2), F3
-	WORD $0x6e28dc72 // fmul v18.4s, v3.4s, v8.4s
-	FMOVQ 368(R2), F3
-	WORD $0x6e35dc6f // fmul v15.4s, v3.4s, v21.4s
-	WORD $0x4e2fd652 // fadd v18.4s, v18.4s, v15.4s
-	WORD $0x4e32d694 // fadd v20.4s, v20.4s, v18.4s
-	FMOVQ 512(R2), F15
-	WORD $0x6e37ddf2 // fmul v18.4s, v15.4s, v23.4s
-	FMOVQ 336(R2), F3
-	FMOVQ F27, 640(R2)
-	WORD $0x6e31dc7b // fmul v27.4s, v3.4s, v17.4s
-	WORD $0x4e3bd652 // fadd v18.4s, v18.4s, v27.4s
-	ADD $4480, R10, R0
+	WORD $0x4e38d673 // fadd v19.4s, v19.4s, v24.4s
+	WORD $0x4e2cd739 // fadd v25.4s, v25.4s, v12.4s
+	WORD $0x4eb4d60b // fsub v11.4s, v16.4s, v20.4s
+	WORD $0x4ebbd6ec // fsub v12.4s, v23.4s, v27.4s
+	WORD $0x4eaed5af // fsub v15.4s, v13.4s, v14.4s
+	WORD $0x6ea0fa38 // fneg v24.4s, v17.4s
+	WORD $0x6ea0fb82 // fneg v2.4s, v28.4s
+	FMOVQ F1, 640(R2)
+	WORD $0x6ea0fbe1 // fneg v1.4s, v31.4s
+	FMOVQ F13, 656(R2)
+	FMOVQ 32(R3), F13
+	WORD $0x6e2bddab // fmul v11.4s, v13.4s, v11.4s
+	FMOVQ F23, 672(R2)
+	WORD $0x6e22dc17 // fmul v23.4s, v0.4s, v2.4s
+	FMOVQ F16, 688(R2)
+	WORD $0x6e21dc70 // fmul v16.4s, v3.4s, v1.4s
+	WORD $0x4e30d6f7 // fadd v23.4s, v23.4s, v16.4s
+	WORD $0x4e37d56b // fadd v11.4s, v11.4s, v23.4s
+	FMOVQ 480(R2), F16
+	WORD $0x6e33de17 // fmul v23.4s, v16.4s, v19.4s
+	WORD $0x6e39dcd0 // fmul v16.4s, v6.4s, v25.4s
+	WORD $0x4e30d6f7 // fadd v23.4s, v23.4s, v16.4s
+	WORD $0x4e37d56b // fadd v11.4s, v11.4s, v23.4s
+	WORD $0x6e2cddac // fmul v12.4s, v13.4s, v12.4s
+	WORD $0x6e38dcf0 // fmul v16.4s, v7.4s, v24.4s
+	WORD $0x6e21dd17 // fmul v23.4s, v8.4s, v1.4s
+	WORD $0x4e37d610 // fadd v16.4s, v16.4s, v23.4s
+	WORD $0x4e30d58c // fadd v12.4s, v12.4s, v16.4s
+	ADD $4672, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ 192(R2), F27
-	FMOVQ F14, 656(R2)
-	WORD $0x6e20df6e // fmul v14.4s, v27.4s, v0.4s
-	WORD $0x4e2ed652 // fadd v18.4s, v18.4s, v14.4s
-	WORD $0x6e28ddee // fmul v14.4s, v15.4s, v8.4s
-	WORD $0x6e35dc6f // fmul v15.4s, v3.4s, v21.4s
-	WORD $0x4e2fd5ce // fadd v14.4s, v14.4s, v15.4s
-	WORD $0x6e3adf6f // fmul v15.4s, v27.4s, v26.4s
-	WORD $0x4e2fd5ce // fadd v14.4s, v14.4s, v15.4s
-	WORD $0x4e2ed652 // fadd v18.4s, v18.4s, v14.4s
-	FMOVQ 176(R2), F14
-	WORD $0x6e37ddcf // fmul v15.4s, v14.4s, v23.4s
-	FMOVQ 160(R2), F27
-	WORD $0x6e31df63 // fmul v3.4s, v27.4s, v17.4s
-	WORD $0x4e23d5ef // fadd v15.4s, v15.4s, v3.4s
-	FMOVQ 144(R2), F3
-	FMOVQ F16, 672(R2)
-	WORD $0x6e20dc70 // fmul v16.4s, v3.4s, v0.4s
-	WORD $0x4e30d5ef // fadd v15.4s, v15.4s, v16.4s
-	WORD $0x6e28ddd0 // fmul v16.4s, v14.4s, v8.4s
-	WORD $0x6e35df6e // fmul v14.4s, v27.4s, v21.4s
-	WORD $0x4e2ed610 // fadd v16.4s, v16.4s, v14.4s
-	WORD $0x6e3adc6e // fmul v14.4s, v3.4s, v26.4s
-	WORD $0x4e2ed610 // fadd v16.4s, v16.4s, v14.4s
-	WORD $0x4e30d5ef // fadd v15.4s, v15.4s, v16.4s
-	FMOVQ 128(R2), F14
-	WORD $0x6e37ddd7 // fmul v23.4s, v14.4s, v23.4s
-	FMOVQ 80(R2), F16
-	WORD $0x6e31de11 // fmul v17.4s, v16.4s, v17.4s
-	WORD $0x4e31d6f7 // fadd v23.4s, v23.4s, v17.4s
-	FMOVQ 64(R2), F17
-	WORD $0x6e20de20 // fmul v0.4s, v17.4s, v0.4s
-	WORD $0x4e20d6f7 // fadd v23.4s, v23.4s, v0.4s
-	WORD $0x6e28ddc0 // fmul v0.4s, v14.4s, v8.4s
-	WORD $0x6e35de0e // fmul v14.4s, v16.4s, v21.4s
-	WORD $0x4e2ed400 // fadd v0.4s, v0.4s, v14.4s
-	WORD $0x6e3ade2e // fmul v14.4s, v17.4s, v26.4s
-	WORD $0x4e2ed400 // fadd v0.4s, v0.4s, v14.4s
-	WORD $0x4e20d6f7 // fadd v23.4s, v23.4s, v0.4s
-	ADD $4576, R10, R0
-	PRFM (R0), PLDL1KEEP
-	FMOVQ 800(R10), F0
-	WORD $0x6e20df4e // fmul v14.4s, v26.4s, v0.4s
-	FMOVQ 864(R10), F17
-	WORD $0x6e31dd10 // fmul v16.4s, v8.4s, v17.4s
-	WORD $0x4eb0d5ce // fsub v14.4s, v14.4s, v16.4s
-	FMOVQ 832(R10), F16
-	WORD $0x6e30dd03 // fmul v3.4s, v8.4s, v16.4s
-	WORD $0x6e20dea0 // fmul v0.4s, v21.4s, v0.4s
-	WORD $0x4ea0d463 // fsub v3.4s, v3.4s, v0.4s
-	WORD $0x6e23dea0 // fmul v0.4s, v21.4s, v3.4s
-	WORD $0x6e2edf5b // fmul v27.4s, v26.4s, v14.4s
-	WORD $0x4ebbd400 // fsub v0.4s, v0.4s, v27.4s
-	FMOVQ 704(R10), F27
-	FMOVQ F13, 688(R2)
-	WORD $0x6e3bdfcd // fmul v13.4s, v30.4s, v27.4s
-	FMOVQ F11, 704(R2)
-	FMOVQ 768(R10), F11
-	FMOVQ F10, 720(R2)
-	WORD $0x6e2bdc8a // fmul v10.4s, v4.4s, v11.4s
-	WORD $0x4eaad5ad // fsub v13.4s, v13.4s, v10.4s
-	FMOVQ 736(R10), F10
-	FMOVQ F5, 736(R2)
-	WORD $0x6e2adc85 // fmul v5.4s, v4.4s, v10.4s
-	WORD $0x6e3bdedb // fmul v27.4s, v22.4s, v27.4s
-	WORD $0x4ebbd4a5 // fsub v5.4s, v5.4s, v27.4s
-	WORD $0x6e25dedb // fmul v27.4s, v22.4s, v5.4s
-	FMOVQ F2, 752(R2)
-	WORD $0x6e2ddfc2 // fmul v2.4s, v30.4s, v13.4s
-	WORD $0x4ea2d77b // fsub v27.4s, v27.4s, v2.4s
-	WORD $0x4ebbd400 // fsub v0.4s, v0.4s, v27.4s
-	FMOVQ 224(R3), F2
-	WORD $0x6e22dc00 // fmul v0.4s, v0.4s, v2.4s
-	WORD $0x6e20dcc0 // fmul v0.4s, v6.4s, v0.4s
-	WORD $0x4e20d529 // fadd v9.4s, v9.4s, v0.4s
-	FMOVQ 0(R2), F0
-	FMOVQ 896(R10), F27
-	WORD $0x6e3bdc1b // fmul v27.4s, v0.4s, v27.4s
-	WORD $0x4e3bd529 // fadd v9.4s, v9.4s, v27.4s
-	WORD $0x6e31deb1 // fmul v17.4s, v21.4s, v17.4s
-	WORD $0x6e30df50 // fmul v16.4s, v26.4s, v16.4s
-	WORD $0x4eb0d631 // fsub v17.4s, v17.4s, v16.4s
-	WORD $0x6e31df50 // fmul v16.4s, v26.4s, v17.4s
-	WORD $0x6e23dd03 // fmul v3.4s, v8.4s, v3.4s
-	WORD $0x4ea3d610 // fsub v16.4s, v16.4s, v3.4s
-	ADD $4640, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x6e2bdecb // fmul v11.4s, v22.4s, v11.4s
-	WORD $0x6e2adfca // fmul v10.4s, v30.4s, v10.4s
-	WORD $0x4eaad56b // fsub v11.4s, v11.4s, v10.4s
-	WORD $0x6e2bdfc3 // fmul v3.4s, v30.4s, v11.4s
-	WORD $0x6e25dc85 // fmul v5.4s, v4.4s, v5.4s
-	WORD $0x4ea5d463 // fsub v3.4s, v3.4s, v5.4s
-	WORD $0x4ea3d610 // fsub v16.4s, v16.4s, v3.4s
-	WORD $0x6e22de10 // fmul v16.4s, v16.4s, v2.4s
-	WORD $0x6e30dcd0 // fmul v16.4s, v6.4s, v16.4s
-	WORD $0x4e30d673 // fadd v19.4s, v19.4s, v16.4s
-	FMOVQ 928(R10), F3
-	WORD $0x6e23dc03 // fmul v3.4s, v0.4s, v3.4s
-	WORD $0x4e23d673 // fadd v19.4s, v19.4s, v3.4s
-	WORD $0x6e2edd0e // fmul v14.4s, v8.4s, v14.4s
-	WORD $0x6e31deb1 // fmul v17.4s, v21.4s, v17.4s
-	WORD $0x4eb1d5ce // fsub v14.4s, v14.4s, v17.4s
-	WORD $0x6e2ddc8d // fmul v13.4s, v4.4s, v13.4s
-	WORD $0x6e2bdecb // fmul v11.4s, v22.4s, v11.4s
-	WORD $0x4eabd5ad // fsub v13.4s, v13.4s, v11.4s
-	WORD $0x4eadd5ce // fsub v14.4s, v14.4s, v13.4s
-	WORD $0x6e22ddce // fmul v14.4s, v14.4s, v2.4s
-	WORD $0x6e2edcce // fmul v14.4s, v6.4s, v14.4s
-	WORD $0x4e2ed694 // fadd v20.4s, v20.4s, v14.4s
-	FMOVQ 960(R10), F2
-	WORD $0x6e22dc02 // fmul v2.4s, v0.4s, v2.4s
-	WORD $0x4e22d694 // fadd v20.4s, v20.4s, v2.4s
-	FMOVQ 48(R2), F2
-	WORD $0x6e22dc02 // fmul v2.4s, v0.4s, v2.4s
-	WORD $0x4e22d652 // fadd v18.4s, v18.4s, v2.4s
-	FMOVQ 32(R2), F2
-	WORD $0x6e22dc02 // fmul v2.4s, v0.4s, v2.4s
-	WORD $0x4e22d5ef // fadd v15.4s, v15.4s, v2.4s
-	WORD $0x6e29dfe2 // fmul v2.4s, v31.4s, v9.4s
-	WORD $0x4ea2d673 // fsub v19.4s, v19.4s, v2.4s
-	ADD $4704, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x6e29df82 // fmul v2.4s, v28.4s, v9.4s
-	WORD $0x4ea2d694 // fsub v20.4s, v20.4s, v2.4s
-	WORD $0x6e29dd82 // fmul v2.4s, v12.4s, v9.4s
-	WORD $0x4ea2d652 // fsub v18.4s, v18.4s, v2.4s
-	WORD $0x6e29dc22 // fmul v2.4s, v1.4s, v9.4s
-	WORD $0x4ea2d5ef // fsub v15.4s, v15.4s, v2.4s
-	WORD $0x6e29dfa2 // fmul v2.4s, v29.4s, v9.4s
-	WORD $0x4ea2d6f7 // fsub v23.4s, v23.4s, v2.4s
-	FMOVQ 240(R2), F2
-	WORD $0x6e22dd29 // fmul v9.4s, v9.4s, v2.4s
-	WORD $0x6e33df02 // fmul v2.4s, v24.4s, v19.4s
-	WORD $0x4ea2d694 // fsub v20.4s, v20.4s, v2.4s
-	WORD $0x6e33df22 // fmul v2.4s, v25.4s, v19.4s
-	WORD $0x4ea2d652 // fsub v18.4s, v18.4s, v2.4s
-	WORD $0x6e33dce2 // fmul v2.4s, v7.4s, v19.4s
-	WORD $0x4ea2d5ef // fsub v15.4s, v15.4s, v2.4s
-	FMOVQ 96(R2), F2
-	WORD $0x6e33dc43 // fmul v3.4s, v2.4s, v19.4s
-	WORD $0x4ea3d6f7 // fsub v23.4s, v23.4s, v3.4s
-	FMOVQ 416(R2), F3
-	WORD $0x6e23de73 // fmul v19.4s, v19.4s, v3.4s
-	FMOVQ 432(R2), F3
-	WORD $0x6e34dc65 // fmul v5.4s, v3.4s, v20.4s
-	WORD $0x4ea5d652 // fsub v18.4s, v18.4s, v5.4s
-	FMOVQ 400(R2), F5
-	WORD $0x6e34dcaa // fmul v10.4s, v5.4s, v20.4s
-	WORD $0x4eaad5ef // fsub v15.4s, v15.4s, v10.4s
-	FMOVQ 384(R2), F10
-	WORD $0x6e34dd4b // fmul v11.4s, v10.4s, v20.4s
-	WORD $0x4eabd6f7 // fsub v23.4s, v23.4s, v11.4s
-	FMOVQ 288(R2), F11
-	WORD $0x6e2bde94 // fmul v20.4s, v20.4s, v11.4s
-	FMOVQ 304(R2), F11
-	WORD $0x6e32dd6d // fmul v13.4s, v11.4s, v18.4s
-	WORD $0x4eadd5ef // fsub v15.4s, v15.4s, v13.4s
-	FMOVQ 272(R2), F13
-	WORD $0x6e32ddae // fmul v14.4s, v13.4s, v18.4s
-	WORD $0x4eaed6f7 // fsub v23.4s, v23.4s, v14.4s
-	FMOVQ 224(R2), F14
-	WORD $0x6e2ede52 // fmul v18.4s, v18.4s, v14.4s
+	FMOVQ 496(R2), F16
+	WORD $0x6e32de17 // fmul v23.4s, v16.4s, v18.4s
+	WORD $0x6e39dd50 // fmul v16.4s, v10.4s, v25.4s
+	WORD $0x4e30d6f7 // fadd v23.4s, v23.4s, v16.4s
+	WORD $0x4e37d58c // fadd v12.4s, v12.4s, v23.4s
+	WORD $0x6e2fddaf // fmul v15.4s, v13.4s, v15.4s
+	FMOVQ 224(R2), F16
+	WORD $0x6e38de17 // fmul v23.4s, v16.4s, v24.4s
+	FMOVQ 336(R2), F16
+	FMOVQ F31, 704(R2)
+	WORD $0x6e22de1f // fmul v31.4s, v16.4s, v2.4s
+	WORD $0x4e3fd6f7 // fadd v23.4s, v23.4s, v31.4s
+	WORD $0x4e37d5ef // fadd v15.4s, v15.4s, v23.4s
+	FMOVQ 512(R2), F23
+	WORD $0x6e32deff // fmul v31.4s, v23.4s, v18.4s
+	FMOVQ 384(R2), F23
+	WORD $0x6e33def0 // fmul v16.4s, v23.4s, v19.4s
+	WORD $0x4e30d7ff // fadd v31.4s, v31.4s, v16.4s
+	WORD $0x4e3fd5ef // fadd v15.4s, v15.4s, v31.4s
+	FMOVQ 528(R2), F16
+	WORD $0x6e38de1f // fmul v31.4s, v16.4s, v24.4s
+	FMOVQ 208(R2), F23
+	FMOVQ F28, 720(R2)
+	WORD $0x6e22defc // fmul v28.4s, v23.4s, v2.4s
+	WORD $0x4e3cd7ff // fadd v31.4s, v31.4s, v28.4s
+	FMOVQ 192(R2), F28
+	FMOVQ F17, 736(R2)
+	WORD $0x6e21df91 // fmul v17.4s, v28.4s, v1.4s
+	WORD $0x4e31d7ff // fadd v31.4s, v31.4s, v17.4s
+	WORD $0x6e32de11 // fmul v17.4s, v16.4s, v18.4s
+	WORD $0x6e33def0 // fmul v16.4s, v23.4s, v19.4s
+	WORD $0x4e30d631 // fadd v17.4s, v17.4s, v16.4s
+	WORD $0x6e39df90 // fmul v16.4s, v28.4s, v25.4s
+	WORD $0x4e30d631 // fadd v17.4s, v17.4s, v16.4s
+	WORD $0x4e31d7ff // fadd v31.4s, v31.4s, v17.4s
+	FMOVQ 176(R2), F16
+	WORD $0x6e38de11 // fmul v17.4s, v16.4s, v24.4s
+	FMOVQ 160(R2), F28
+	WORD $0x6e22df97 // fmul v23.4s, v28.4s, v2.4s
+	WORD $0x4e37d631 // fadd v17.4s, v17.4s, v23.4s
+	FMOVQ 144(R2), F23
+	FMOVQ F14, 752(R2)
+	WORD $0x6e21deee // fmul v14.4s, v23.4s, v1.4s
+	WORD $0x4e2ed631 // fadd v17.4s, v17.4s, v14.4s
 	ADD $4768, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ 256(R2), F14
-	WORD $0x6e2fddd0 // fmul v16.4s, v14.4s, v15.4s
-	WORD $0x4eb0d6f7 // fsub v23.4s, v23.4s, v16.4s
-	FMOVQ 352(R2), F16
-	WORD $0x6e30ddef // fmul v15.4s, v15.4s, v16.4s
-	WORD $0x6e2fdd70 // fmul v16.4s, v11.4s, v15.4s
-	WORD $0x4eb0d652 // fsub v18.4s, v18.4s, v16.4s
-	WORD $0x6e32dc70 // fmul v16.4s, v3.4s, v18.4s
-	WORD $0x4eb0d694 // fsub v20.4s, v20.4s, v16.4s
-	WORD $0x6e2fdcb0 // fmul v16.4s, v5.4s, v15.4s
-	WORD $0x4eb0d694 // fsub v20.4s, v20.4s, v16.4s
-	WORD $0x6e34df10 // fmul v16.4s, v24.4s, v20.4s
-	WORD $0x4eb0d673 // fsub v19.4s, v19.4s, v16.4s
-	WORD $0x6e32df30 // fmul v16.4s, v25.4s, v18.4s
-	WORD $0x4eb0d673 // fsub v19.4s, v19.4s, v16.4s
-	WORD $0x6e2fdcf0 // fmul v16.4s, v7.4s, v15.4s
-	WORD $0x4eb0d673 // fsub v19.4s, v19.4s, v16.4s
-	WORD $0x6e33dff0 // fmul v16.4s, v31.4s, v19.4s
-	WORD $0x4eb0d529 // fsub v9.4s, v9.4s, v16.4s
-	WORD $0x6e34df90 // fmul v16.4s, v28.4s, v20.4s
-	WORD $0x4eb0d529 // fsub v9.4s, v9.4s, v16.4s
-	WORD $0x6e32dd90 // fmul v16.4s, v12.4s, v18.4s
-	WORD $0x4eb0d529 // fsub v9.4s, v9.4s, v16.4s
-	WORD $0x6e2fdc30 // fmul v16.4s, v1.4s, v15.4s
-	WORD $0x4eb0d529 // fsub v9.4s, v9.4s, v16.4s
-	FMOVQ 1472(R10), F16
-	WORD $0x4ea9d609 // fsub v9.4s, v16.4s, v9.4s
-	FMOVQ 16(R2), F17
-	WORD $0x6e29de29 // fmul v9.4s, v17.4s, v9.4s
-	FMOVQ F9, 1472(R10) // joints.Held[0]
-	WORD $0x4eb0d530 // fsub v16.4s, v9.4s, v16.4s
-	FMOVQ 1504(R10), F27
-	WORD $0x4eb3d773 // fsub v19.4s, v27.4s, v19.4s
-	WORD $0x6e33de33 // fmul v19.4s, v17.4s, v19.4s
-	FMOVQ F19, 1504(R10) // joints.Held[1]
-	WORD $0x4ebbd67b // fsub v27.4s, v19.4s, v27.4s
+	WORD $0x6e32de0e // fmul v14.4s, v16.4s, v18.4s
+	WORD $0x6e33df90 // fmul v16.4s, v28.4s, v19.4s
+	WORD $0x4e30d5ce // fadd v14.4s, v14.4s, v16.4s
+	WORD $0x6e39def0 // fmul v16.4s, v23.4s, v25.4s
+	WORD $0x4e30d5ce // fadd v14.4s, v14.4s, v16.4s
+	WORD $0x4e2ed631 // fadd v17.4s, v17.4s, v14.4s
+	FMOVQ 128(R2), F14
+	WORD $0x6e38ddd8 // fmul v24.4s, v14.4s, v24.4s
+	FMOVQ 80(R2), F16
+	WORD $0x6e22de02 // fmul v2.4s, v16.4s, v2.4s
+	WORD $0x4e22d718 // fadd v24.4s, v24.4s, v2.4s
+	FMOVQ 64(R2), F2
+	WORD $0x6e21dc41 // fmul v1.4s, v2.4s, v1.4s
+	WORD $0x4e21d718 // fadd v24.4s, v24.4s, v1.4s
+	WORD $0x6e32ddc1 // fmul v1.4s, v14.4s, v18.4s
+	WORD $0x6e33de0e // fmul v14.4s, v16.4s, v19.4s
+	WORD $0x4e2ed421 // fadd v1.4s, v1.4s, v14.4s
+	WORD $0x6e39dc4e // fmul v14.4s, v2.4s, v25.4s
+	WORD $0x4e2ed421 // fadd v1.4s, v1.4s, v14.4s
+	WORD $0x4e21d718 // fadd v24.4s, v24.4s, v1.4s
+	FMOVQ 992(R10), F1
+	WORD $0x6e21dda1 // fmul v1.4s, v13.4s, v1.4s
+	WORD $0x4e21d56b // fadd v11.4s, v11.4s, v1.4s
+	FMOVQ 16(R2), F1
+	FMOVQ 896(R10), F14
+	WORD $0x6e2edc2e // fmul v14.4s, v1.4s, v14.4s
+	WORD $0x4e2ed56b // fadd v11.4s, v11.4s, v14.4s
+	FMOVQ 1024(R10), F14
+	WORD $0x6e2eddae // fmul v14.4s, v13.4s, v14.4s
+	WORD $0x4e2ed58c // fadd v12.4s, v12.4s, v14.4s
+	FMOVQ 928(R10), F14
+	WORD $0x6e2edc2e // fmul v14.4s, v1.4s, v14.4s
+	WORD $0x4e2ed58c // fadd v12.4s, v12.4s, v14.4s
+	FMOVQ 1056(R10), F14
+	WORD $0x6e2eddae // fmul v14.4s, v13.4s, v14.4s
+	WORD $0x4e2ed5ef // fadd v15.4s, v15.4s, v14.4s
+	FMOVQ 960(R10), F14
+	WORD $0x6e2edc2e // fmul v14.4s, v1.4s, v14.4s
 	ADD $4832, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ 1536(R10), F19
-	WORD $0x4eb4d674 // fsub v20.4s, v19.4s, v20.4s
-	WORD $0x6e34de34 // fmul v20.4s, v17.4s, v20.4s
-	FMOVQ F20, 1536(R10) // joints.Held[2]
-	WORD $0x4eb3d693 // fsub v19.4s, v20.4s, v19.4s
-	FMOVQ 1568(R10), F20
-	WORD $0x4eb2d692 // fsub v18.4s, v20.4s, v18.4s
-	WORD $0x6e32de32 // fmul v18.4s, v17.4s, v18.4s
-	FMOVQ F18, 1568(R10) // joints.Held[3]
-	WORD $0x4eb4d654 // fsub v20.4s, v18.4s, v20.4s
-	FMOVQ 1600(R10), F18
-	WORD $0x4eafd64f // fsub v15.4s, v18.4s, v15.4s
-	WORD $0x6e2fde2f // fmul v15.4s, v17.4s, v15.4s
-	FMOVQ F15, 1600(R10) // joints.Held[4]
-	WORD $0x4eb2d5f2 // fsub v18.4s, v15.4s, v18.4s
-	FMOVQ 448(R2), F15
-	FMOVQ 16(R3), F9
-	FMOVQ F26, 352(R2)
-	WORD $0x6ea9e5fa // fcmgt v26.4s, v15.4s, v9.4s
-	FMOVQ F21, 224(R2)
-	WORD $0x6ea9e5f5 // fcmgt v21.4s, v15.4s, v9.4s
-	WORD $0x6e691df5 // bsl v21.16b, v15.16b, v9.16b
-	WORD $0x6e35fcd5 // fdiv v21.4s, v6.4s, v21.4s
-	FMOVQ 0(R3), F9
-	WORD $0x6e691eba // bsl v26.16b, v21.16b, v9.16b
-	FMOVQ 1952(R10), F21
-	FMOVQ F8, 288(R2)
-	FMOVQ 2272(R10), F8
-	WORD $0x4ea8d6a8 // fsub v8.4s, v21.4s, v8.4s
-	FMOVQ 2176(R10), F6
-	WORD $0x6e28dcc6 // fmul v6.4s, v6.4s, v8.4s
-	WORD $0x4e26d6e6 // fadd v6.4s, v23.4s, v6.4s
-	WORD $0x6e26df46 // fmul v6.4s, v26.4s, v6.4s
-	FMOVQ 2496(R10), F8
-	WORD $0x4ea6d506 // fsub v6.4s, v8.4s, v6.4s
-	FMOVQ F30, 416(R2)
-	FMOVQ 2208(R10), F30
-	WORD $0x6e26dfde // fmul v30.4s, v30.4s, v6.4s
-	FMOVQ 2240(R10), F6
-	FMOVQ F22, 240(R2)
-	WORD $0x6ebee4d6 // fcmgt v22.4s, v6.4s, v30.4s
-	WORD $0x6e661fd6 // bsl v22.16b, v30.16b, v6.16b
-	WORD $0x6ea0f8c6 // fneg v6.4s, v6.4s
-	WORD $0x6ea6e6de // fcmgt v30.4s, v22.4s, v6.4s
-	WORD $0x6e661ede // bsl v30.16b, v22.16b, v6.16b
-	FMOVQ F30, 2496(R10) // joints.Free.Spring.X
-	WORD $0x4ea8d7c8 // fsub v8.4s, v30.4s, v8.4s
-	WORD $0x6e28dde6 // fmul v6.4s, v15.4s, v8.4s
-	WORD $0x4e26d6f7 // fadd v23.4s, v23.4s, v6.4s
-	FMOVQ 2112(R10), F6
-	WORD $0x4ea6d6e6 // fsub v6.4s, v23.4s, v6.4s
+	WORD $0x4e2ed5ef // fadd v15.4s, v15.4s, v14.4s
+	FMOVQ 48(R2), F14
+	WORD $0x6e2edc2e // fmul v14.4s, v1.4s, v14.4s
+	WORD $0x4e2ed7ff // fadd v31.4s, v31.4s, v14.4s
+	FMOVQ 32(R2), F14
+	WORD $0x6e2edc2e // fmul v14.4s, v1.4s, v14.4s
+	WORD $0x4e2ed631 // fadd v17.4s, v17.4s, v14.4s
+	WORD $0x6e2bdc8e // fmul v14.4s, v4.4s, v11.4s
+	WORD $0x4eaed58c // fsub v12.4s, v12.4s, v14.4s
+	WORD $0x6e2bdd2e // fmul v14.4s, v9.4s, v11.4s
+	WORD $0x4eaed5ef // fsub v15.4s, v15.4s, v14.4s
+	WORD $0x6e2bdcae // fmul v14.4s, v5.4s, v11.4s
+	WORD $0x4eaed7ff // fsub v31.4s, v31.4s, v14.4s
+	WORD $0x6e2bdeae // fmul v14.4s, v21.4s, v11.4s
+	WORD $0x4eaed631 // fsub v17.4s, v17.4s, v14.4s
+	FMOVQ 256(R2), F14
+	WORD $0x6e2edd6b // fmul v11.4s, v11.4s, v14.4s
+	WORD $0x6e2cdece // fmul v14.4s, v22.4s, v12.4s
+	WORD $0x4eaed5ef // fsub v15.4s, v15.4s, v14.4s
+	WORD $0x6e2cdfce // fmul v14.4s, v30.4s, v12.4s
+	WORD $0x4eaed7ff // fsub v31.4s, v31.4s, v14.4s
+	WORD $0x6e2cdfae // fmul v14.4s, v29.4s, v12.4s
+	WORD $0x4eaed631 // fsub v17.4s, v17.4s, v14.4s
+	WORD $0x6e3add8c // fmul v12.4s, v12.4s, v26.4s
+	FMOVQ 592(R2), F14
+	WORD $0x6e2fddda // fmul v26.4s, v14.4s, v15.4s
+	WORD $0x4ebad7ff // fsub v31.4s, v31.4s, v26.4s
+	FMOVQ 448(R2), F26
+	WORD $0x6e2fdf42 // fmul v2.4s, v26.4s, v15.4s
+	WORD $0x4ea2d631 // fsub v17.4s, v17.4s, v2.4s
+	FMOVQ 416(R2), F2
+	WORD $0x6e22ddef // fmul v15.4s, v15.4s, v2.4s
+	FMOVQ 352(R2), F2
+	WORD $0x6e3fdc50 // fmul v16.4s, v2.4s, v31.4s
+	WORD $0x4eb0d631 // fsub v17.4s, v17.4s, v16.4s
+	FMOVQ 400(R2), F16
+	WORD $0x6e30dfff // fmul v31.4s, v31.4s, v16.4s
 	ADD $4896, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e26df46 // fmul v6.4s, v26.4s, v6.4s
-	FMOVQ 2592(R10), F22
-	WORD $0x4ea6d6c6 // fsub v6.4s, v22.4s, v6.4s
-	FMOVQ 2144(R10), F30
-	FMOVQ F4, 32(R2)
-	WORD $0x6ea6e7c4 // fcmgt v4.4s, v30.4s, v6.4s
-	WORD $0x6e7e1cc4 // bsl v4.16b, v6.16b, v30.16b
-	WORD $0x6ea0fbde // fneg v30.4s, v30.4s
-	WORD $0x6ebee486 // fcmgt v6.4s, v4.4s, v30.4s
-	WORD $0x6e7e1c86 // bsl v6.16b, v4.16b, v30.16b
-	FMOVQ F6, 2592(R10) // joints.Free.Motor
-	WORD $0x4eb6d4d6 // fsub v22.4s, v6.4s, v22.4s
-	WORD $0x6e36dde4 // fmul v4.4s, v15.4s, v22.4s
-	WORD $0x4e24d6f7 // fadd v23.4s, v23.4s, v4.4s
-	WORD $0x4e36d508 // fadd v8.4s, v8.4s, v22.4s
-	WORD $0x6e37df44 // fmul v4.4s, v26.4s, v23.4s
-	FMOVQ 2624(R10), F22
-	WORD $0x4ea4d6c4 // fsub v4.4s, v22.4s, v4.4s
-	FMOVQ 2080(R10), F30
-	WORD $0x6ea4e7c6 // fcmgt v6.4s, v30.4s, v4.4s
-	WORD $0x6e7e1c86 // bsl v6.16b, v4.16b, v30.16b
-	WORD $0x6ea0fbde // fneg v30.4s, v30.4s
-	WORD $0x6ebee4c4 // fcmgt v4.4s, v6.4s, v30.4s
-	WORD $0x6e7e1cc4 // bsl v4.16b, v6.16b, v30.16b
-	FMOVQ F4, 2624(R10) // joints.Free.Friction.X
-	WORD $0x4eb6d496 // fsub v22.4s, v4.4s, v22.4s
-	WORD $0x6e36ddef // fmul v15.4s, v15.4s, v22.4s
-	WORD $0x4e2fd6f7 // fadd v23.4s, v23.4s, v15.4s
-	WORD $0x4e36d508 // fadd v8.4s, v8.4s, v22.4s
-	FMOVQ 1984(R10), F6
-	WORD $0x4ea6d6a6 // fsub v6.4s, v21.4s, v6.4s
-	WORD $0x6e20dccf // fmul v15.4s, v6.4s, v0.4s
-	WORD $0x6eafe4d6 // fcmgt v22.4s, v6.4s, v15.4s
-	WORD $0x6e6f1cd6 // bsl v22.16b, v6.16b, v15.16b
-	WORD $0x4e36d6f6 // fadd v22.4s, v23.4s, v22.4s
-	WORD $0x6e36df56 // fmul v22.4s, v26.4s, v22.4s
-	FMOVQ 2720(R10), F6
-	WORD $0x4eb6d4d6 // fsub v22.4s, v6.4s, v22.4s
-	WORD $0x6e36de36 // fmul v22.4s, v17.4s, v22.4s
-	WORD $0x6ea9e6cf // fcmgt v15.4s, v22.4s, v9.4s
-	WORD $0x6e691ecf // bsl v15.16b, v22.16b, v9.16b
-	WORD $0x6ea0f8d6 // fneg v22.4s, v6.4s
-	WORD $0x6ea0faf7 // fneg v23.4s, v23.4s
+	FMOVQ 304(R2), F16
+	WORD $0x6e30de31 // fmul v17.4s, v17.4s, v16.4s
+	WORD $0x6e31dc50 // fmul v16.4s, v2.4s, v17.4s
+	WORD $0x4eb0d7ff // fsub v31.4s, v31.4s, v16.4s
+	WORD $0x6e3fddd0 // fmul v16.4s, v14.4s, v31.4s
+	WORD $0x4eb0d5ef // fsub v15.4s, v15.4s, v16.4s
+	WORD $0x6e31df50 // fmul v16.4s, v26.4s, v17.4s
+	WORD $0x4eb0d5ef // fsub v15.4s, v15.4s, v16.4s
+	WORD $0x6e2fded0 // fmul v16.4s, v22.4s, v15.4s
+	WORD $0x4eb0d58c // fsub v12.4s, v12.4s, v16.4s
+	WORD $0x6e3fdfd0 // fmul v16.4s, v30.4s, v31.4s
+	WORD $0x4eb0d58c // fsub v12.4s, v12.4s, v16.4s
+	WORD $0x6e31dfb0 // fmul v16.4s, v29.4s, v17.4s
+	WORD $0x4eb0d58c // fsub v12.4s, v12.4s, v16.4s
+	WORD $0x6e2cdc90 // fmul v16.4s, v4.4s, v12.4s
+	WORD $0x4eb0d56b // fsub v11.4s, v11.4s, v16.4s
+	WORD $0x6e2fdd30 // fmul v16.4s, v9.4s, v15.4s
+	WORD $0x4eb0d56b // fsub v11.4s, v11.4s, v16.4s
+	WORD $0x6e3fdcb0 // fmul v16.4s, v5.4s, v31.4s
+	WORD $0x4eb0d56b // fsub v11.4s, v11.4s, v16.4s
+	WORD $0x6e31deb0 // fmul v16.4s, v21.4s, v17.4s
+	WORD $0x4eb0d56b // fsub v11.4s, v11.4s, v16.4s
+	FMOVQ 1568(R10), F16
+	WORD $0x4eabd60b // fsub v11.4s, v16.4s, v11.4s
+	FMOVQ 0(R2), F23
+	WORD $0x6e2bdeeb // fmul v11.4s, v23.4s, v11.4s
+	FMOVQ F11, 1568(R10) // joints.Held[0]
+	WORD $0x4eb0d570 // fsub v16.4s, v11.4s, v16.4s
+	FMOVQ 1600(R10), F11
+	WORD $0x4eacd56c // fsub v12.4s, v11.4s, v12.4s
+	WORD $0x6e2cdeec // fmul v12.4s, v23.4s, v12.4s
+	FMOVQ F12, 1600(R10) // joints.Held[1]
 	ADD $4960, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ 2016(R10), F30
-	WORD $0x4eb5d7de // fsub v30.4s, v30.4s, v21.4s
-	WORD $0x6e20dfc0 // fmul v0.4s, v30.4s, v0.4s
-	WORD $0x6ea0e7d5 // fcmgt v21.4s, v30.4s, v0.4s
-	WORD $0x6e601fd5 // bsl v21.16b, v30.16b, v0.16b
-	WORD $0x4e35d6f7 // fadd v23.4s, v23.4s, v21.4s
-	WORD $0x6e37df5a // fmul v26.4s, v26.4s, v23.4s
-	WORD $0x4ebad6d6 // fsub v22.4s, v22.4s, v26.4s
-	WORD $0x6e36de31 // fmul v17.4s, v17.4s, v22.4s
-	WORD $0x6ea9e620 // fcmgt v0.4s, v17.4s, v9.4s
-	WORD $0x6e691e20 // bsl v0.16b, v17.16b, v9.16b
-	WORD $0x4ea0d5ef // fsub v15.4s, v15.4s, v0.4s
-	FMOVQ F15, 2720(R10) // joints.Free.Limit
-	WORD $0x4ea6d5e6 // fsub v6.4s, v15.4s, v6.4s
-	WORD $0x4e26d508 // fadd v8.4s, v8.4s, v6.4s
-	WORD $0x6e28ddc0 // fmul v0.4s, v14.4s, v8.4s
-	WORD $0x6ea0f800 // fneg v0.4s, v0.4s
-	WORD $0x6e20dd66 // fmul v6.4s, v11.4s, v0.4s
-	WORD $0x6ea0f8c6 // fneg v6.4s, v6.4s
-	WORD $0x6e28dda9 // fmul v9.4s, v13.4s, v8.4s
-	WORD $0x4ea9d4c6 // fsub v6.4s, v6.4s, v9.4s
-	WORD $0x6e26dc69 // fmul v9.4s, v3.4s, v6.4s
-	WORD $0x6ea0f929 // fneg v9.4s, v9.4s
-	WORD $0x6e20dcb1 // fmul v17.4s, v5.4s, v0.4s
-	WORD $0x4eb1d529 // fsub v9.4s, v9.4s, v17.4s
-	WORD $0x6e28dd51 // fmul v17.4s, v10.4s, v8.4s
-	WORD $0x4eb1d529 // fsub v9.4s, v9.4s, v17.4s
-	WORD $0x6e29df11 // fmul v17.4s, v24.4s, v9.4s
-	WORD $0x6ea0fa31 // fneg v17.4s, v17.4s
-	WORD $0x6e26df35 // fmul v21.4s, v25.4s, v6.4s
-	WORD $0x4eb5d631 // fsub v17.4s, v17.4s, v21.4s
-	WORD $0x6e20dcf5 // fmul v21.4s, v7.4s, v0.4s
-	WORD $0x4eb5d631 // fsub v17.4s, v17.4s, v21.4s
+	WORD $0x4eabd58b // fsub v11.4s, v12.4s, v11.4s
+	FMOVQ 1632(R10), F12
+	WORD $0x4eafd58f // fsub v15.4s, v12.4s, v15.4s
+	WORD $0x6e2fdeef // fmul v15.4s, v23.4s, v15.4s
+	FMOVQ F15, 1632(R10) // joints.Held[2]
+	WORD $0x4eacd5ec // fsub v12.4s, v15.4s, v12.4s
+	FMOVQ 1664(R10), F15
+	WORD $0x4ebfd5ff // fsub v31.4s, v15.4s, v31.4s
+	WORD $0x6e3fdeff // fmul v31.4s, v23.4s, v31.4s
+	FMOVQ F31, 1664(R10) // joints.Held[3]
+	WORD $0x4eafd7ef // fsub v15.4s, v31.4s, v15.4s
+	FMOVQ 1696(R10), F31
+	WORD $0x4eb1d7f1 // fsub v17.4s, v31.4s, v17.4s
+	WORD $0x6e31def1 // fmul v17.4s, v23.4s, v17.4s
+	FMOVQ F17, 1696(R10) // joints.Held[4]
+	WORD $0x4ebfd63f // fsub v31.4s, v17.4s, v31.4s
+	FMOVQ 576(R2), F17
+	WORD $0x6e30de31 // fmul v17.4s, v17.4s, v16.4s
+	WORD $0x4e31d718 // fadd v24.4s, v24.4s, v17.4s
+	FMOVQ 112(R2), F17
+	WORD $0x6e2bde31 // fmul v17.4s, v17.4s, v11.4s
+	WORD $0x4e31d718 // fadd v24.4s, v24.4s, v17.4s
+	FMOVQ 96(R2), F17
+	WORD $0x6e2cde31 // fmul v17.4s, v17.4s, v12.4s
+	WORD $0x4e31d718 // fadd v24.4s, v24.4s, v17.4s
+	FMOVQ 544(R2), F17
+	WORD $0x6e2fde31 // fmul v17.4s, v17.4s, v15.4s
+	WORD $0x4e31d718 // fadd v24.4s, v24.4s, v17.4s
+	FMOVQ 560(R2), F17
+	WORD $0x6e3fde31 // fmul v17.4s, v17.4s, v31.4s
+	WORD $0x4e31d718 // fadd v24.4s, v24.4s, v17.4s
+	FMOVQ 320(R2), F17
+	FMOVQ 16(R3), F28
+	FMOVQ F25, 560(R2)
+	WORD $0x6ebce639 // fcmgt v25.4s, v17.4s, v28.4s
+	FMOVQ F19, 544(R2)
+	WORD $0x6ebce633 // fcmgt v19.4s, v17.4s, v28.4s
+	WORD $0x6e7c1e33 // bsl v19.16b, v17.16b, v28.16b
+	WORD $0x6e33fdb3 // fdiv v19.4s, v13.4s, v19.4s
+	FMOVQ 0(R3), F28
+	WORD $0x6e7c1e79 // bsl v25.16b, v19.16b, v28.16b
+	FMOVQ 2048(R10), F19
+	FMOVQ F18, 96(R2)
+	FMOVQ 2368(R10), F18
+	WORD $0x4eb2d672 // fsub v18.4s, v19.4s, v18.4s
+	FMOVQ 2272(R10), F13
+	WORD $0x6e32ddad // fmul v13.4s, v13.4s, v18.4s
 	ADD $5024, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e28dc55 // fmul v21.4s, v2.4s, v8.4s
-	WORD $0x4eb5d631 // fsub v17.4s, v17.4s, v21.4s
-	WORD $0x6e31dff5 // fmul v21.4s, v31.4s, v17.4s
-	WORD $0x6ea0fab5 // fneg v21.4s, v21.4s
-	WORD $0x6e29df96 // fmul v22.4s, v28.4s, v9.4s
-	WORD $0x4eb6d6b5 // fsub v21.4s, v21.4s, v22.4s
-	WORD $0x6e26dd96 // fmul v22.4s, v12.4s, v6.4s
-	WORD $0x4eb6d6b5 // fsub v21.4s, v21.4s, v22.4s
-	WORD $0x6e20dc36 // fmul v22.4s, v1.4s, v0.4s
-	WORD $0x4eb6d6b5 // fsub v21.4s, v21.4s, v22.4s
-	WORD $0x6e28dfb6 // fmul v22.4s, v29.4s, v8.4s
-	WORD $0x4eb6d6b5 // fsub v21.4s, v21.4s, v22.4s
-	WORD $0x4e30d6b5 // fadd v21.4s, v21.4s, v16.4s
-	FMOVQ 32(R3), F16
-	WORD $0x6e35de16 // fmul v22.4s, v16.4s, v21.4s
-	FMOVQ 752(R2), F23
-	WORD $0x6e35defa // fmul v26.4s, v23.4s, v21.4s
-	FMOVQ 736(R2), F30
-	WORD $0x6e35dfd7 // fmul v23.4s, v30.4s, v21.4s
-	FMOVQ 464(R2), F30
-	WORD $0x6e35dfc2 // fmul v2.4s, v30.4s, v21.4s
-	FMOVQ 720(R2), F30
-	WORD $0x6e35dfd5 // fmul v21.4s, v30.4s, v21.4s
-	WORD $0x4e3bd631 // fadd v17.4s, v17.4s, v27.4s
-	WORD $0x6e31de1b // fmul v27.4s, v16.4s, v17.4s
-	FMOVQ 704(R2), F30
-	WORD $0x6e31dfca // fmul v10.4s, v30.4s, v17.4s
-	FMOVQ 688(R2), F30
-	WORD $0x6e31dfc5 // fmul v5.4s, v30.4s, v17.4s
-	FMOVQ 480(R2), F30
-	WORD $0x6e31dfc3 // fmul v3.4s, v30.4s, v17.4s
-	FMOVQ 672(R2), F30
-	WORD $0x6e31dfd1 // fmul v17.4s, v30.4s, v17.4s
-	WORD $0x4e25d6f7 // fadd v23.4s, v23.4s, v5.4s
-	WORD $0x4e31d6b5 // fadd v21.4s, v21.4s, v17.4s
-	WORD $0x4e33d529 // fadd v9.4s, v9.4s, v19.4s
-	WORD $0x6e29de05 // fmul v5.4s, v16.4s, v9.4s
-	FMOVQ 208(R2), F17
-	WORD $0x6e29de33 // fmul v19.4s, v17.4s, v9.4s
-	FMOVQ 320(R2), F17
-	WORD $0x6e29de3e // fmul v30.4s, v17.4s, v9.4s
+	WORD $0x4e2dd70d // fadd v13.4s, v24.4s, v13.4s
+	WORD $0x6e2ddf2d // fmul v13.4s, v25.4s, v13.4s
+	FMOVQ 2592(R10), F18
+	WORD $0x4eadd64d // fsub v13.4s, v18.4s, v13.4s
+	FMOVQ F27, 112(R2)
+	FMOVQ 2304(R10), F27
+	WORD $0x6e2ddf7b // fmul v27.4s, v27.4s, v13.4s
+	FMOVQ 2336(R10), F13
+	FMOVQ F20, 576(R2)
+	WORD $0x6ebbe5b4 // fcmgt v20.4s, v13.4s, v27.4s
+	WORD $0x6e6d1f74 // bsl v20.16b, v27.16b, v13.16b
+	WORD $0x6ea0f9ad // fneg v13.4s, v13.4s
+	WORD $0x6eade69b // fcmgt v27.4s, v20.4s, v13.4s
+	WORD $0x6e6d1e9b // bsl v27.16b, v20.16b, v13.16b
+	FMOVQ F27, 2592(R10) // joints.Free.Spring.X
+	WORD $0x4eb2d772 // fsub v18.4s, v27.4s, v18.4s
+	WORD $0x6e32de2d // fmul v13.4s, v17.4s, v18.4s
+	WORD $0x4e2dd718 // fadd v24.4s, v24.4s, v13.4s
+	FMOVQ 2080(R10), F13
+	WORD $0x4eadd66d // fsub v13.4s, v19.4s, v13.4s
+	WORD $0x6e21ddb4 // fmul v20.4s, v13.4s, v1.4s
+	WORD $0x6eb4e5bb // fcmgt v27.4s, v13.4s, v20.4s
+	WORD $0x6e741dbb // bsl v27.16b, v13.16b, v20.16b
+	FMOVQ 2112(R10), F13
+	WORD $0x4eb3d5ad // fsub v13.4s, v13.4s, v19.4s
+	WORD $0x6e21dda1 // fmul v1.4s, v13.4s, v1.4s
+	WORD $0x6ea1e5b3 // fcmgt v19.4s, v13.4s, v1.4s
+	WORD $0x6e611db3 // bsl v19.16b, v13.16b, v1.16b
+	WORD $0x6ea0fb61 // fneg v1.4s, v27.4s
+	FMOVQ 2208(R10), F13
+	WORD $0x6ea1e5b4 // fcmgt v20.4s, v13.4s, v1.4s
+	WORD $0x6e611db4 // bsl v20.16b, v13.16b, v1.16b
+	WORD $0x6eb4e661 // fcmgt v1.4s, v19.4s, v20.4s
+	WORD $0x6e731e81 // bsl v1.16b, v20.16b, v19.16b
+	WORD $0x4ea1d701 // fsub v1.4s, v24.4s, v1.4s
+	WORD $0x6e21df21 // fmul v1.4s, v25.4s, v1.4s
+	FMOVQ 2688(R10), F13
+	WORD $0x4ea1d5a1 // fsub v1.4s, v13.4s, v1.4s
+	FMOVQ 2240(R10), F20
+	FMOVQ F31, 304(R2)
+	WORD $0x6ea1e69f // fcmgt v31.4s, v20.4s, v1.4s
+	WORD $0x6e741c3f // bsl v31.16b, v1.16b, v20.16b
+	WORD $0x6ea0fa94 // fneg v20.4s, v20.4s
+	WORD $0x6eb4e7e1 // fcmgt v1.4s, v31.4s, v20.4s
+	WORD $0x6e741fe1 // bsl v1.16b, v31.16b, v20.16b
+	FMOVQ F1, 2688(R10) // joints.Free.Motor
+	WORD $0x4eadd42d // fsub v13.4s, v1.4s, v13.4s
+	WORD $0x6e2dde34 // fmul v20.4s, v17.4s, v13.4s
 	ADD $5088, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ 496(R2), F17
-	WORD $0x6e29de30 // fmul v16.4s, v17.4s, v9.4s
-	FMOVQ 368(R2), F17
-	WORD $0x6e29de29 // fmul v9.4s, v17.4s, v9.4s
-	WORD $0x4e33d54a // fadd v10.4s, v10.4s, v19.4s
-	WORD $0x4e3ed75a // fadd v26.4s, v26.4s, v30.4s
-	WORD $0x4e30d463 // fadd v3.4s, v3.4s, v16.4s
-	WORD $0x4e29d442 // fadd v2.4s, v2.4s, v9.4s
-	WORD $0x4e34d4c6 // fadd v6.4s, v6.4s, v20.4s
-	FMOVQ 512(R2), F9
-	WORD $0x6e26dd30 // fmul v16.4s, v9.4s, v6.4s
-	FMOVQ 336(R2), F19
-	WORD $0x6e26de74 // fmul v20.4s, v19.4s, v6.4s
-	FMOVQ 192(R2), F30
-	WORD $0x6e26dfc6 // fmul v6.4s, v30.4s, v6.4s
-	WORD $0x4e30d54a // fadd v10.4s, v10.4s, v16.4s
-	WORD $0x4e34d75a // fadd v26.4s, v26.4s, v20.4s
-	WORD $0x4e26d6f7 // fadd v23.4s, v23.4s, v6.4s
-	WORD $0x4e30d463 // fadd v3.4s, v3.4s, v16.4s
-	WORD $0x4e34d442 // fadd v2.4s, v2.4s, v20.4s
-	WORD $0x4e26d6b5 // fadd v21.4s, v21.4s, v6.4s
-	WORD $0x4e32d400 // fadd v0.4s, v0.4s, v18.4s
-	FMOVQ 176(R2), F6
-	WORD $0x6e20dcd0 // fmul v16.4s, v6.4s, v0.4s
-	FMOVQ 160(R2), F18
-	WORD $0x6e20de54 // fmul v20.4s, v18.4s, v0.4s
-	FMOVQ 144(R2), F18
-	WORD $0x6e20de40 // fmul v0.4s, v18.4s, v0.4s
-	WORD $0x4e30d54a // fadd v10.4s, v10.4s, v16.4s
-	WORD $0x4e34d75a // fadd v26.4s, v26.4s, v20.4s
-	WORD $0x4e20d6f7 // fadd v23.4s, v23.4s, v0.4s
-	WORD $0x4e30d463 // fadd v3.4s, v3.4s, v16.4s
-	WORD $0x4e34d442 // fadd v2.4s, v2.4s, v20.4s
-	WORD $0x4e20d6b5 // fadd v21.4s, v21.4s, v0.4s
-	FMOVQ 128(R2), F0
-	WORD $0x6e28dc10 // fmul v16.4s, v0.4s, v8.4s
-	FMOVQ 80(R2), F20
-	WORD $0x6e28de80 // fmul v0.4s, v20.4s, v8.4s
-	FMOVQ 64(R2), F20
-	WORD $0x6e28de88 // fmul v8.4s, v20.4s, v8.4s
-	WORD $0x4e30d54a // fadd v10.4s, v10.4s, v16.4s
-	WORD $0x4e20d75a // fadd v26.4s, v26.4s, v0.4s
+	WORD $0x4e34d718 // fadd v24.4s, v24.4s, v20.4s
+	WORD $0x4e2dd652 // fadd v18.4s, v18.4s, v13.4s
+	WORD $0x6e38df2d // fmul v13.4s, v25.4s, v24.4s
+	FMOVQ 2720(R10), F20
+	WORD $0x4eadd68d // fsub v13.4s, v20.4s, v13.4s
+	FMOVQ 2176(R10), F31
+	WORD $0x6eade7e1 // fcmgt v1.4s, v31.4s, v13.4s
+	WORD $0x6e7f1da1 // bsl v1.16b, v13.16b, v31.16b
+	WORD $0x6ea0fbff // fneg v31.4s, v31.4s
+	WORD $0x6ebfe42d // fcmgt v13.4s, v1.4s, v31.4s
+	WORD $0x6e7f1c2d // bsl v13.16b, v1.16b, v31.16b
+	FMOVQ F13, 2720(R10) // joints.Free.Friction.X
+	WORD $0x4eb4d5b4 // fsub v20.4s, v13.4s, v20.4s
+	WORD $0x6e34de31 // fmul v17.4s, v17.4s, v20.4s
+	WORD $0x4e31d718 // fadd v24.4s, v24.4s, v17.4s
+	WORD $0x4e34d652 // fadd v18.4s, v18.4s, v20.4s
+	WORD $0x4e3bd71b // fadd v27.4s, v24.4s, v27.4s
+	WORD $0x6e3bdf3b // fmul v27.4s, v25.4s, v27.4s
+	FMOVQ 2816(R10), F1
+	WORD $0x4ebbd43b // fsub v27.4s, v1.4s, v27.4s
+	WORD $0x6e3bdefb // fmul v27.4s, v23.4s, v27.4s
+	WORD $0x6ebce771 // fcmgt v17.4s, v27.4s, v28.4s
+	WORD $0x6e7c1f71 // bsl v17.16b, v27.16b, v28.16b
+	WORD $0x6ea0f834 // fneg v20.4s, v1.4s
+	WORD $0x6ea0fb18 // fneg v24.4s, v24.4s
+	WORD $0x4e33d718 // fadd v24.4s, v24.4s, v19.4s
+	WORD $0x6e38df39 // fmul v25.4s, v25.4s, v24.4s
+	WORD $0x4eb9d694 // fsub v20.4s, v20.4s, v25.4s
+	WORD $0x6e34def7 // fmul v23.4s, v23.4s, v20.4s
+	WORD $0x6ebce6f3 // fcmgt v19.4s, v23.4s, v28.4s
+	WORD $0x6e7c1ef3 // bsl v19.16b, v23.16b, v28.16b
+	WORD $0x4eb3d631 // fsub v17.4s, v17.4s, v19.4s
+	FMOVQ F17, 2816(R10) // joints.Free.Limit
+	WORD $0x4ea1d621 // fsub v1.4s, v17.4s, v1.4s
+	WORD $0x4e21d652 // fadd v18.4s, v18.4s, v1.4s
 	ADD $5152, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e28d6f7 // fadd v23.4s, v23.4s, v8.4s
-	WORD $0x4e30d463 // fadd v3.4s, v3.4s, v16.4s
-	WORD $0x4e20d442 // fadd v2.4s, v2.4s, v0.4s
-	WORD $0x4e28d6b5 // fadd v21.4s, v21.4s, v8.4s
-	FMOVQ 128(R10), F0
-	WORD $0x6e36dc00 // fmul v0.4s, v0.4s, v22.4s
-	FMOVQ 160(R10), F8
-	WORD $0x6e3bdd08 // fmul v8.4s, v8.4s, v27.4s
-	FMOVQ 192(R10), F16
-	WORD $0x6e25de10 // fmul v16.4s, v16.4s, v5.4s
-	FMOVQ 656(R2), F20
-	WORD $0x4ea0d694 // fsub v20.4s, v20.4s, v0.4s
-	FMOVQ 640(R2), F0
-	WORD $0x4ea8d400 // fsub v0.4s, v0.4s, v8.4s
-	FMOVQ 624(R2), F8
-	WORD $0x4eb0d508 // fsub v8.4s, v8.4s, v16.4s
+	FMOVQ 288(R2), F1
+	WORD $0x6e32dc33 // fmul v19.4s, v1.4s, v18.4s
+	WORD $0x6ea0fa73 // fneg v19.4s, v19.4s
+	WORD $0x6e33dc54 // fmul v20.4s, v2.4s, v19.4s
+	WORD $0x6ea0fa94 // fneg v20.4s, v20.4s
+	FMOVQ 240(R2), F23
+	WORD $0x6e32def8 // fmul v24.4s, v23.4s, v18.4s
+	WORD $0x4eb8d694 // fsub v20.4s, v20.4s, v24.4s
+	WORD $0x6e34ddd8 // fmul v24.4s, v14.4s, v20.4s
+	WORD $0x6ea0fb18 // fneg v24.4s, v24.4s
+	WORD $0x6e33df59 // fmul v25.4s, v26.4s, v19.4s
+	WORD $0x4eb9d718 // fsub v24.4s, v24.4s, v25.4s
+	FMOVQ 464(R2), F25
+	WORD $0x6e32df3b // fmul v27.4s, v25.4s, v18.4s
+	WORD $0x4ebbd718 // fsub v24.4s, v24.4s, v27.4s
+	WORD $0x6e38dedb // fmul v27.4s, v22.4s, v24.4s
+	WORD $0x6ea0fb7b // fneg v27.4s, v27.4s
+	WORD $0x6e34dfdc // fmul v28.4s, v30.4s, v20.4s
+	WORD $0x4ebcd77b // fsub v27.4s, v27.4s, v28.4s
+	WORD $0x6e33dfbc // fmul v28.4s, v29.4s, v19.4s
+	WORD $0x4ebcd77b // fsub v27.4s, v27.4s, v28.4s
+	FMOVQ 368(R2), F28
+	WORD $0x6e32df9f // fmul v31.4s, v28.4s, v18.4s
+	WORD $0x4ebfd77b // fsub v27.4s, v27.4s, v31.4s
+	WORD $0x6e3bdc9f // fmul v31.4s, v4.4s, v27.4s
+	WORD $0x6ea0fbff // fneg v31.4s, v31.4s
+	WORD $0x6e38dd3c // fmul v28.4s, v9.4s, v24.4s
+	WORD $0x4ebcd7ff // fsub v31.4s, v31.4s, v28.4s
+	WORD $0x6e34dcbc // fmul v28.4s, v5.4s, v20.4s
+	WORD $0x4ebcd7ff // fsub v31.4s, v31.4s, v28.4s
+	WORD $0x6e33debc // fmul v28.4s, v21.4s, v19.4s
+	WORD $0x4ebcd7ff // fsub v31.4s, v31.4s, v28.4s
+	FMOVQ 272(R2), F28
+	WORD $0x6e32df99 // fmul v25.4s, v28.4s, v18.4s
+	ADD $5216, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4eb9d7ff // fsub v31.4s, v31.4s, v25.4s
+	WORD $0x4e30d7ff // fadd v31.4s, v31.4s, v16.4s
+	FMOVQ 32(R3), F16
+	WORD $0x6e3fde19 // fmul v25.4s, v16.4s, v31.4s
+	WORD $0x6e3fdc1c // fmul v28.4s, v0.4s, v31.4s
+	WORD $0x6e3fdc7a // fmul v26.4s, v3.4s, v31.4s
+	FMOVQ 480(R2), F14
+	WORD $0x6e3fddd7 // fmul v23.4s, v14.4s, v31.4s
+	WORD $0x6e3fdcdf // fmul v31.4s, v6.4s, v31.4s
+	WORD $0x4e2bd77b // fadd v27.4s, v27.4s, v11.4s
+	WORD $0x6e3bde0b // fmul v11.4s, v16.4s, v27.4s
+	WORD $0x6e3bdcee // fmul v14.4s, v7.4s, v27.4s
+	WORD $0x6e3bdd02 // fmul v2.4s, v8.4s, v27.4s
+	FMOVQ 496(R2), F1
+	WORD $0x6e3bdc31 // fmul v17.4s, v1.4s, v27.4s
+	WORD $0x6e3bdd5b // fmul v27.4s, v10.4s, v27.4s
+	WORD $0x4e22d75a // fadd v26.4s, v26.4s, v2.4s
+	WORD $0x4e3bd7ff // fadd v31.4s, v31.4s, v27.4s
+	WORD $0x4e2cd718 // fadd v24.4s, v24.4s, v12.4s
+	WORD $0x6e38de02 // fmul v2.4s, v16.4s, v24.4s
+	FMOVQ 224(R2), F12
+	WORD $0x6e38dd9b // fmul v27.4s, v12.4s, v24.4s
+	FMOVQ 336(R2), F12
+	WORD $0x6e38dd81 // fmul v1.4s, v12.4s, v24.4s
+	FMOVQ 512(R2), F12
+	WORD $0x6e38dd90 // fmul v16.4s, v12.4s, v24.4s
+	FMOVQ 384(R2), F12
+	WORD $0x6e38dd98 // fmul v24.4s, v12.4s, v24.4s
+	WORD $0x4e3bd5ce // fadd v14.4s, v14.4s, v27.4s
+	WORD $0x4e21d79c // fadd v28.4s, v28.4s, v1.4s
+	WORD $0x4e30d631 // fadd v17.4s, v17.4s, v16.4s
+	WORD $0x4e38d6f7 // fadd v23.4s, v23.4s, v24.4s
+	WORD $0x4e2fd694 // fadd v20.4s, v20.4s, v15.4s
+	FMOVQ 528(R2), F1
+	WORD $0x6e34dc2f // fmul v15.4s, v1.4s, v20.4s
+	FMOVQ 208(R2), F16
+	WORD $0x6e34de18 // fmul v24.4s, v16.4s, v20.4s
+	FMOVQ 192(R2), F27
+	WORD $0x6e34df74 // fmul v20.4s, v27.4s, v20.4s
+	ADD $5280, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4e2fd5ce // fadd v14.4s, v14.4s, v15.4s
+	WORD $0x4e38d79c // fadd v28.4s, v28.4s, v24.4s
+	WORD $0x4e34d75a // fadd v26.4s, v26.4s, v20.4s
+	WORD $0x4e2fd631 // fadd v17.4s, v17.4s, v15.4s
+	WORD $0x4e38d6f7 // fadd v23.4s, v23.4s, v24.4s
+	WORD $0x4e34d7ff // fadd v31.4s, v31.4s, v20.4s
+	FMOVQ 304(R2), F15
+	WORD $0x4e2fd673 // fadd v19.4s, v19.4s, v15.4s
+	FMOVQ 176(R2), F15
+	WORD $0x6e33ddf4 // fmul v20.4s, v15.4s, v19.4s
+	FMOVQ 160(R2), F24
+	WORD $0x6e33df0f // fmul v15.4s, v24.4s, v19.4s
+	FMOVQ 144(R2), F24
+	WORD $0x6e33df13 // fmul v19.4s, v24.4s, v19.4s
+	WORD $0x4e34d5ce // fadd v14.4s, v14.4s, v20.4s
+	WORD $0x4e2fd79c // fadd v28.4s, v28.4s, v15.4s
+	WORD $0x4e33d75a // fadd v26.4s, v26.4s, v19.4s
+	WORD $0x4e34d631 // fadd v17.4s, v17.4s, v20.4s
+	WORD $0x4e2fd6f7 // fadd v23.4s, v23.4s, v15.4s
+	WORD $0x4e33d7ff // fadd v31.4s, v31.4s, v19.4s
+	FMOVQ 128(R2), F15
+	WORD $0x6e32ddf3 // fmul v19.4s, v15.4s, v18.4s
+	FMOVQ 80(R2), F20
+	WORD $0x6e32de8f // fmul v15.4s, v20.4s, v18.4s
+	FMOVQ 64(R2), F20
+	WORD $0x6e32de92 // fmul v18.4s, v20.4s, v18.4s
+	WORD $0x4e33d5ce // fadd v14.4s, v14.4s, v19.4s
+	WORD $0x4e2fd79c // fadd v28.4s, v28.4s, v15.4s
+	WORD $0x4e32d75a // fadd v26.4s, v26.4s, v18.4s
+	WORD $0x4e33d631 // fadd v17.4s, v17.4s, v19.4s
+	WORD $0x4e2fd6f7 // fadd v23.4s, v23.4s, v15.4s
+	WORD $0x4e32d7ff // fadd v31.4s, v31.4s, v18.4s
+	FMOVQ 128(R10), F15
+	WORD $0x6e39ddef // fmul v15.4s, v15.4s, v25.4s
+	FMOVQ 160(R10), F18
+	WORD $0x6e2bde52 // fmul v18.4s, v18.4s, v11.4s
+	FMOVQ 192(R10), F19
+	WORD $0x6e22de73 // fmul v19.4s, v19.4s, v2.4s
+	ADD $5344, R10, R0
+	PRFM (R0), PLDL1KEEP
+	FMOVQ 576(R2), F20
+	WORD $0x4eafd694 // fsub v20.4s, v20.4s, v15.4s
+	FMOVQ 112(R2), F15
+	WORD $0x4eb2d5ef // fsub v15.4s, v15.4s, v18.4s
+	FMOVQ 752(R2), F18
+	WORD $0x4eb3d652 // fsub v18.4s, v18.4s, v19.4s
 	// Scatter bytes 0 to 15 of joints.MotionA.
-	WORD $0x4ec03a90 // zip1 v16.2d, v20.2d, v0.2d
-	WORD $0x4ec07a94 // zip2 v20.2d, v20.2d, v0.2d
-	FMOVQ 112(R2), F0
-	WORD $0x4ec03912 // zip1 v18.2d, v8.2d, v0.2d
-	WORD $0x4ec07908 // zip2 v8.2d, v8.2d, v0.2d
-	WORD $0x4e921a00 // uzp1 v0.4s, v16.4s, v18.4s
+	WORD $0x4ecf3a93 // zip1 v19.2d, v20.2d, v15.2d
+	WORD $0x4ecf7a94 // zip2 v20.2d, v20.2d, v15.2d
+	FMOVQ 432(R2), F15
+	WORD $0x4ecf3a58 // zip1 v24.2d, v18.2d, v15.2d
+	WORD $0x4ecf7a52 // zip2 v18.2d, v18.2d, v15.2d
+	WORD $0x4e981a6f // uzp1 v15.4s, v19.4s, v24.4s
 	ADD R5, R10, R0
 	ADD $0, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ F0, 0(R6)
-	WORD $0x4e925a10 // uzp2 v16.4s, v16.4s, v18.4s
-	FMOVQ F16, 0(R7)
-	WORD $0x4e881a80 // uzp1 v0.4s, v20.4s, v8.4s
-	FMOVQ F0, 0(R8)
-	WORD $0x4e885a94 // uzp2 v20.4s, v20.4s, v8.4s
+	FMOVQ F15, 0(R6)
+	WORD $0x4e985a73 // uzp2 v19.4s, v19.4s, v24.4s
+	FMOVQ F19, 0(R7)
+	WORD $0x4e921a8f // uzp1 v15.4s, v20.4s, v18.4s
+	FMOVQ F15, 0(R8)
+	WORD $0x4e925a94 // uzp2 v20.4s, v20.4s, v18.4s
 	FMOVQ F20, 0(R9)
-	FMOVQ 224(R10), F0
-	WORD $0x6e2adc00 // fmul v0.4s, v0.4s, v10.4s
-	FMOVQ 384(R10), F8
-	WORD $0x6e3add10 // fmul v16.4s, v8.4s, v26.4s
-	FMOVQ 352(R10), F18
-	WORD $0x6e37de54 // fmul v20.4s, v18.4s, v23.4s
-	WORD $0x4e30d400 // fadd v0.4s, v0.4s, v16.4s
-	WORD $0x4e34d400 // fadd v0.4s, v0.4s, v20.4s
-	WORD $0x6e2add08 // fmul v8.4s, v8.4s, v10.4s
-	FMOVQ 256(R10), F16
-	WORD $0x6e3ade10 // fmul v16.4s, v16.4s, v26.4s
-	FMOVQ 320(R10), F20
-	WORD $0x6e37de86 // fmul v6.4s, v20.4s, v23.4s
-	WORD $0x4e30d508 // fadd v8.4s, v8.4s, v16.4s
-	WORD $0x4e26d508 // fadd v8.4s, v8.4s, v6.4s
-	WORD $0x6e2ade52 // fmul v18.4s, v18.4s, v10.4s
-	WORD $0x6e3ade94 // fmul v20.4s, v20.4s, v26.4s
-	FMOVQ 288(R10), F6
-	WORD $0x6e37dcc6 // fmul v6.4s, v6.4s, v23.4s
-	WORD $0x4e34d652 // fadd v18.4s, v18.4s, v20.4s
-	WORD $0x4e26d652 // fadd v18.4s, v18.4s, v6.4s
-	FMOVQ 32(R2), F6
-	WORD $0x4ea0d4c6 // fsub v6.4s, v6.4s, v0.4s
-	FMOVQ 240(R2), F0
-	WORD $0x4ea8d400 // fsub v0.4s, v0.4s, v8.4s
-	FMOVQ 416(R2), F8
-	WORD $0x4eb2d508 // fsub v8.4s, v8.4s, v18.4s
+	FMOVQ 224(R10), F15
+	WORD $0x6e2eddef // fmul v15.4s, v15.4s, v14.4s
+	FMOVQ 384(R10), F18
+	WORD $0x6e3cde53 // fmul v19.4s, v18.4s, v28.4s
+	FMOVQ 352(R10), F20
+	WORD $0x6e3ade98 // fmul v24.4s, v20.4s, v26.4s
+	WORD $0x4e33d5ef // fadd v15.4s, v15.4s, v19.4s
+	WORD $0x4e38d5ef // fadd v15.4s, v15.4s, v24.4s
+	WORD $0x6e2ede52 // fmul v18.4s, v18.4s, v14.4s
+	FMOVQ 256(R10), F19
+	WORD $0x6e3cde73 // fmul v19.4s, v19.4s, v28.4s
+	FMOVQ 320(R10), F24
+	WORD $0x6e3adf1b // fmul v27.4s, v24.4s, v26.4s
+	WORD $0x4e33d652 // fadd v18.4s, v18.4s, v19.4s
+	WORD $0x4e3bd652 // fadd v18.4s, v18.4s, v27.4s
+	WORD $0x6e2ede94 // fmul v20.4s, v20.4s, v14.4s
+	WORD $0x6e3cdf18 // fmul v24.4s, v24.4s, v28.4s
+	FMOVQ 288(R10), F14
+	WORD $0x6e3addce // fmul v14.4s, v14.4s, v26.4s
+	WORD $0x4e38d694 // fadd v20.4s, v20.4s, v24.4s
+	WORD $0x4e2ed694 // fadd v20.4s, v20.4s, v14.4s
+	FMOVQ 736(R2), F14
+	WORD $0x4eafd5ce // fsub v14.4s, v14.4s, v15.4s
+	FMOVQ 720(R2), F15
+	WORD $0x4eb2d5ef // fsub v15.4s, v15.4s, v18.4s
+	FMOVQ 704(R2), F18
+	WORD $0x4eb4d652 // fsub v18.4s, v18.4s, v20.4s
 	// Scatter bytes 16 to 31 of joints.MotionA.
-	WORD $0x4ec038ca // zip1 v10.2d, v6.2d, v0.2d
-	WORD $0x4ec078c6 // zip2 v6.2d, v6.2d, v0.2d
-	FMOVQ 544(R2), F0
-	WORD $0x4ec03910 // zip1 v16.2d, v8.2d, v0.2d
-	WORD $0x4ec07908 // zip2 v8.2d, v8.2d, v0.2d
-	WORD $0x4e901940 // uzp1 v0.4s, v10.4s, v16.4s
-	FMOVQ F0, 16(R6)
-	WORD $0x4e90594a // uzp2 v10.4s, v10.4s, v16.4s
-	FMOVQ F10, 16(R7)
-	WORD $0x4e8818c0 // uzp1 v0.4s, v6.4s, v8.4s
-	FMOVQ F0, 16(R8)
-	WORD $0x4e8858c6 // uzp2 v6.4s, v6.4s, v8.4s
-	FMOVQ F6, 16(R9)
-	ADD $5376, R10, R0
+	WORD $0x4ecf39d3 // zip1 v19.2d, v14.2d, v15.2d
+	WORD $0x4ecf79ce // zip2 v14.2d, v14.2d, v15.2d
+	FMOVQ 624(R2), F15
+	WORD $0x4ecf3a54 // zip1 v20.2d, v18.2d, v15.2d
+	WORD $0x4ecf7a52 // zip2 v18.2d, v18.2d, v15.2d
+	WORD $0x4e941a6f // uzp1 v15.4s, v19.4s, v20.4s
+	FMOVQ F15, 16(R6)
+	WORD $0x4e945a73 // uzp2 v19.4s, v19.4s, v20.4s
+	FMOVQ F19, 16(R7)
+	WORD $0x4e9219cf // uzp1 v15.4s, v14.4s, v18.4s
+	FMOVQ F15, 16(R8)
+	WORD $0x4e9259ce // uzp2 v14.4s, v14.4s, v18.4s
+	FMOVQ F14, 16(R9)
+	FMOVQ 416(R10), F14
+	WORD $0x6e39ddce // fmul v14.4s, v14.4s, v25.4s
+	FMOVQ 448(R10), F15
+	WORD $0x6e2bddef // fmul v15.4s, v15.4s, v11.4s
+	FMOVQ 480(R10), F11
+	WORD $0x6e22dd6b // fmul v11.4s, v11.4s, v2.4s
+	FMOVQ 688(R2), F2
+	WORD $0x4e2ed442 // fadd v2.4s, v2.4s, v14.4s
+	FMOVQ 672(R2), F14
+	WORD $0x4e2fd5ce // fadd v14.4s, v14.4s, v15.4s
+	FMOVQ 656(R2), F15
+	WORD $0x4e2bd5ef // fadd v15.4s, v15.4s, v11.4s
+	ADD $5568, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ 416(R10), F0
-	WORD $0x6e36dc00 // fmul v0.4s, v0.4s, v22.4s
-	FMOVQ 448(R10), F6
-	WORD $0x6e3bdcc6 // fmul v6.4s, v6.4s, v27.4s
-	FMOVQ 480(R10), F8
-	WORD $0x6e25dd08 // fmul v8.4s, v8.4s, v5.4s
-	FMOVQ 608(R2), F5
-	WORD $0x4e20d4a5 // fadd v5.4s, v5.4s, v0.4s
-	FMOVQ 592(R2), F0
-	WORD $0x4e26d400 // fadd v0.4s, v0.4s, v6.4s
-	FMOVQ 576(R2), F6
-	WORD $0x4e28d4c6 // fadd v6.4s, v6.4s, v8.4s
 	// Scatter bytes 0 to 15 of joints.MotionB.
-	WORD $0x4ec038a8 // zip1 v8.2d, v5.2d, v0.2d
-	WORD $0x4ec078a5 // zip2 v5.2d, v5.2d, v0.2d
-	FMOVQ 528(R2), F0
-	WORD $0x4ec038ca // zip1 v10.2d, v6.2d, v0.2d
-	WORD $0x4ec078c6 // zip2 v6.2d, v6.2d, v0.2d
-	WORD $0x4e8a1900 // uzp1 v0.4s, v8.4s, v10.4s
+	WORD $0x4ece384b // zip1 v11.2d, v2.2d, v14.2d
+	WORD $0x4ece7842 // zip2 v2.2d, v2.2d, v14.2d
+	FMOVQ 608(R2), F14
+	WORD $0x4ece39f2 // zip1 v18.2d, v15.2d, v14.2d
+	WORD $0x4ece79ef // zip2 v15.2d, v15.2d, v14.2d
+	WORD $0x4e92196e // uzp1 v14.4s, v11.4s, v18.4s
 	ADD R5, R10, R0
 	ADD $64, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ F0, 0(R6)
-	WORD $0x4e8a5908 // uzp2 v8.4s, v8.4s, v10.4s
-	FMOVQ F8, 0(R7)
-	WORD $0x4e8618a0 // uzp1 v0.4s, v5.4s, v6.4s
-	FMOVQ F0, 0(R8)
-	WORD $0x4e8658a5 // uzp2 v5.4s, v5.4s, v6.4s
-	FMOVQ F5, 0(R9)
-	FMOVQ 512(R10), F0
-	WORD $0x6e23dc00 // fmul v0.4s, v0.4s, v3.4s
-	FMOVQ 672(R10), F5
-	WORD $0x6e22dca6 // fmul v6.4s, v5.4s, v2.4s
-	FMOVQ 640(R10), F8
-	WORD $0x6e35dd0a // fmul v10.4s, v8.4s, v21.4s
-	WORD $0x4e26d400 // fadd v0.4s, v0.4s, v6.4s
-	WORD $0x4e2ad400 // fadd v0.4s, v0.4s, v10.4s
-	WORD $0x6e23dca5 // fmul v5.4s, v5.4s, v3.4s
-	FMOVQ 544(R10), F6
-	WORD $0x6e22dcc6 // fmul v6.4s, v6.4s, v2.4s
-	FMOVQ 608(R10), F10
-	WORD $0x6e35dd50 // fmul v16.4s, v10.4s, v21.4s
-	WORD $0x4e26d4a5 // fadd v5.4s, v5.4s, v6.4s
-	WORD $0x4e30d4a5 // fadd v5.4s, v5.4s, v16.4s
-	WORD $0x6e23dd08 // fmul v8.4s, v8.4s, v3.4s
-	WORD $0x6e22dd4a // fmul v10.4s, v10.4s, v2.4s
-	FMOVQ 576(R10), F2
-	WORD $0x6e35dc42 // fmul v2.4s, v2.4s, v21.4s
-	WORD $0x4e2ad508 // fadd v8.4s, v8.4s, v10.4s
-	WORD $0x4e22d508 // fadd v8.4s, v8.4s, v2.4s
-	FMOVQ 288(R2), F2
-	WORD $0x4e20d442 // fadd v2.4s, v2.4s, v0.4s
-	FMOVQ 224(R2), F0
-	WORD $0x4e25d400 // fadd v0.4s, v0.4s, v5.4s
-	FMOVQ 352(R2), F3
-	WORD $0x4e28d463 // fadd v3.4s, v3.4s, v8.4s
+	FMOVQ F14, 0(R6)
+	WORD $0x4e92596b // uzp2 v11.4s, v11.4s, v18.4s
+	FMOVQ F11, 0(R7)
+	WORD $0x4e8f184b // uzp1 v11.4s, v2.4s, v15.4s
+	FMOVQ F11, 0(R8)
+	WORD $0x4e8f5842 // uzp2 v2.4s, v2.4s, v15.4s
+	FMOVQ F2, 0(R9)
+	FMOVQ 512(R10), F2
+	WORD $0x6e31dc42 // fmul v2.4s, v2.4s, v17.4s
+	FMOVQ 672(R10), F11
+	WORD $0x6e37dd6e // fmul v14.4s, v11.4s, v23.4s
+	FMOVQ 640(R10), F15
+	WORD $0x6e3fddf2 // fmul v18.4s, v15.4s, v31.4s
+	WORD $0x4e2ed442 // fadd v2.4s, v2.4s, v14.4s
+	WORD $0x4e32d442 // fadd v2.4s, v2.4s, v18.4s
+	WORD $0x6e31dd6b // fmul v11.4s, v11.4s, v17.4s
+	FMOVQ 544(R10), F14
+	WORD $0x6e37ddce // fmul v14.4s, v14.4s, v23.4s
+	FMOVQ 608(R10), F18
+	WORD $0x6e3fde53 // fmul v19.4s, v18.4s, v31.4s
+	WORD $0x4e2ed56b // fadd v11.4s, v11.4s, v14.4s
+	WORD $0x4e33d56b // fadd v11.4s, v11.4s, v19.4s
+	WORD $0x6e31ddef // fmul v15.4s, v15.4s, v17.4s
+	WORD $0x6e37de52 // fmul v18.4s, v18.4s, v23.4s
+	FMOVQ 576(R10), F14
+	WORD $0x6e3fddce // fmul v14.4s, v14.4s, v31.4s
+	WORD $0x4e32d5ef // fadd v15.4s, v15.4s, v18.4s
+	WORD $0x4e2ed5ef // fadd v15.4s, v15.4s, v14.4s
+	FMOVQ 96(R2), F14
+	WORD $0x4e22d5ce // fadd v14.4s, v14.4s, v2.4s
+	FMOVQ 544(R2), F2
+	WORD $0x4e2bd442 // fadd v2.4s, v2.4s, v11.4s
+	FMOVQ 560(R2), F11
+	WORD $0x4e2fd56b // fadd v11.4s, v11.4s, v15.4s
 	// Scatter bytes 16 to 31 of joints.MotionB.
-	WORD $0x4ec03845 // zip1 v5.2d, v2.2d, v0.2d
-	WORD $0x4ec07842 // zip2 v2.2d, v2.2d, v0.2d
-	FMOVQ 560(R2), F0
-	WORD $0x4ec03866 // zip1 v6.2d, v3.2d, v0.2d
-	WORD $0x4ec07863 // zip2 v3.2d, v3.2d, v0.2d
-	WORD $0x4e8618a0 // uzp1 v0.4s, v5.4s, v6.4s
-	FMOVQ F0, 16(R6)
-	WORD $0x4e8658a5 // uzp2 v5.4s, v5.4s, v6.4s
-	FMOVQ F5, 16(R7)
-	WORD $0x4e831840 // uzp1 v0.4s, v2.4s, v3.4s
-	FMOVQ F0, 16(R8)
-	WORD $0x4e835842 // uzp2 v2.4s, v2.4s, v3.4s
-	FMOVQ F2, 16(R9)
-	FMOVQ 2496(R10), F0
+	WORD $0x4ec239cf // zip1 v15.2d, v14.2d, v2.2d
+	WORD $0x4ec279ce // zip2 v14.2d, v14.2d, v2.2d
+	FMOVQ 640(R2), F2
+	WORD $0x4ec23971 // zip1 v17.2d, v11.2d, v2.2d
+	WORD $0x4ec2796b // zip2 v11.2d, v11.2d, v2.2d
+	WORD $0x4e9119e2 // uzp1 v2.4s, v15.4s, v17.4s
+	FMOVQ F2, 16(R6)
+	WORD $0x4e9159ef // uzp2 v15.4s, v15.4s, v17.4s
+	FMOVQ F15, 16(R7)
+	WORD $0x4e8b19c2 // uzp1 v2.4s, v14.4s, v11.4s
+	FMOVQ F2, 16(R8)
+	WORD $0x4e8b59ce // uzp2 v14.4s, v14.4s, v11.4s
+	FMOVQ F14, 16(R9)
 	FMOVQ 2592(R10), F2
-	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
-	WORD $0x4e24d400 // fadd v0.4s, v0.4s, v4.4s
-	WORD $0x4e2fd400 // fadd v0.4s, v0.4s, v15.4s
-	WORD $0x6e20ddce // fmul v14.4s, v14.4s, v0.4s
-	ADD $5472, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x6ea0f9ce // fneg v14.4s, v14.4s
-	WORD $0x6e2edd6b // fmul v11.4s, v11.4s, v14.4s
+	FMOVQ 2688(R10), F11
+	WORD $0x4e2bd442 // fadd v2.4s, v2.4s, v11.4s
+	WORD $0x4e2dd442 // fadd v2.4s, v2.4s, v13.4s
+	FMOVQ 2816(R10), F11
+	WORD $0x4e2bd442 // fadd v2.4s, v2.4s, v11.4s
+	FMOVQ 288(R2), F11
+	WORD $0x6e22dd6b // fmul v11.4s, v11.4s, v2.4s
 	WORD $0x6ea0f96b // fneg v11.4s, v11.4s
-	WORD $0x6e20ddad // fmul v13.4s, v13.4s, v0.4s
-	WORD $0x4eadd56b // fsub v11.4s, v11.4s, v13.4s
-	FMOVQ 432(R2), F2
-	WORD $0x6e2bdc42 // fmul v2.4s, v2.4s, v11.4s
-	WORD $0x6ea0f842 // fneg v2.4s, v2.4s
-	FMOVQ 400(R2), F3
-	WORD $0x6e2edc63 // fmul v3.4s, v3.4s, v14.4s
-	WORD $0x4ea3d442 // fsub v2.4s, v2.4s, v3.4s
-	FMOVQ 384(R2), F3
-	WORD $0x6e20dc63 // fmul v3.4s, v3.4s, v0.4s
-	WORD $0x4ea3d442 // fsub v2.4s, v2.4s, v3.4s
-	WORD $0x6e22df18 // fmul v24.4s, v24.4s, v2.4s
-	WORD $0x6ea0fb18 // fneg v24.4s, v24.4s
-	WORD $0x6e2bdf39 // fmul v25.4s, v25.4s, v11.4s
-	WORD $0x4eb9d718 // fsub v24.4s, v24.4s, v25.4s
-	WORD $0x6e2edce7 // fmul v7.4s, v7.4s, v14.4s
-	WORD $0x4ea7d718 // fsub v24.4s, v24.4s, v7.4s
-	FMOVQ 96(R2), F3
-	WORD $0x6e20dc63 // fmul v3.4s, v3.4s, v0.4s
-	WORD $0x4ea3d718 // fsub v24.4s, v24.4s, v3.4s
-	WORD $0x6e38dfff // fmul v31.4s, v31.4s, v24.4s
-	WORD $0x6ea0fbff // fneg v31.4s, v31.4s
-	WORD $0x6e22df9c // fmul v28.4s, v28.4s, v2.4s
-	WORD $0x4ebcd7ff // fsub v31.4s, v31.4s, v28.4s
-	WORD $0x6e2bdd8c // fmul v12.4s, v12.4s, v11.4s
-	WORD $0x4eacd7ff // fsub v31.4s, v31.4s, v12.4s
-	WORD $0x6e2edc21 // fmul v1.4s, v1.4s, v14.4s
-	WORD $0x4ea1d7ff // fsub v31.4s, v31.4s, v1.4s
-	WORD $0x6e20dfbd // fmul v29.4s, v29.4s, v0.4s
-	WORD $0x4ebdd7ff // fsub v31.4s, v31.4s, v29.4s
-	FMOVQ 1472(R10), F1
-	WORD $0x4e21d7ff // fadd v31.4s, v31.4s, v1.4s
-	ADD $5504, R10, R0
+	FMOVQ 352(R2), F13
+	WORD $0x6e2bddad // fmul v13.4s, v13.4s, v11.4s
+	WORD $0x6ea0f9ad // fneg v13.4s, v13.4s
+	FMOVQ 240(R2), F14
+	WORD $0x6e22ddce // fmul v14.4s, v14.4s, v2.4s
+	WORD $0x4eaed5ad // fsub v13.4s, v13.4s, v14.4s
+	ADD $5664, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ 32(R3), F1
-	WORD $0x6e3fdc23 // fmul v3.4s, v1.4s, v31.4s
-	FMOVQ F3, 992(R10) // joints.Applied.Force.X
-	FMOVQ 752(R2), F3
-	WORD $0x6e3fdc63 // fmul v3.4s, v3.4s, v31.4s
-	FMOVQ 736(R2), F4
-	WORD $0x6e3fdc84 // fmul v4.4s, v4.4s, v31.4s
-	FMOVQ 464(R2), F5
-	WORD $0x6e3fdca5 // fmul v5.4s, v5.4s, v31.4s
-	FMOVQ 720(R2), F6
-	WORD $0x6e3fdcc6 // fmul v6.4s, v6.4s, v31.4s
-	FMOVQ 1504(R10), F7
-	WORD $0x4e27d718 // fadd v24.4s, v24.4s, v7.4s
-	WORD $0x6e38dc27 // fmul v7.4s, v1.4s, v24.4s
-	FMOVQ F7, 1024(R10) // joints.Applied.Force.Y
-	FMOVQ 704(R2), F7
-	WORD $0x6e38dce7 // fmul v7.4s, v7.4s, v24.4s
-	FMOVQ 688(R2), F8
-	WORD $0x6e38dd08 // fmul v8.4s, v8.4s, v24.4s
-	FMOVQ 480(R2), F10
-	WORD $0x6e38dd4a // fmul v10.4s, v10.4s, v24.4s
-	FMOVQ 672(R2), F12
-	WORD $0x6e38dd8c // fmul v12.4s, v12.4s, v24.4s
-	WORD $0x4e28d484 // fadd v4.4s, v4.4s, v8.4s
-	WORD $0x4e2cd4c6 // fadd v6.4s, v6.4s, v12.4s
-	FMOVQ 1536(R10), F8
-	WORD $0x4e28d442 // fadd v2.4s, v2.4s, v8.4s
-	WORD $0x6e22dc21 // fmul v1.4s, v1.4s, v2.4s
-	FMOVQ F1, 1056(R10) // joints.Applied.Force.Z
-	FMOVQ 208(R2), F1
-	WORD $0x6e22dc21 // fmul v1.4s, v1.4s, v2.4s
-	FMOVQ 320(R2), F8
-	WORD $0x6e22dd08 // fmul v8.4s, v8.4s, v2.4s
-	FMOVQ 496(R2), F12
-	WORD $0x6e22dd8c // fmul v12.4s, v12.4s, v2.4s
-	WORD $0x6e22de31 // fmul v17.4s, v17.4s, v2.4s
-	WORD $0x4e21d4e7 // fadd v7.4s, v7.4s, v1.4s
+	FMOVQ 592(R2), F14
+	WORD $0x6e2dddce // fmul v14.4s, v14.4s, v13.4s
+	WORD $0x6ea0f9ce // fneg v14.4s, v14.4s
+	FMOVQ 448(R2), F15
+	WORD $0x6e2bddef // fmul v15.4s, v15.4s, v11.4s
+	WORD $0x4eafd5ce // fsub v14.4s, v14.4s, v15.4s
+	FMOVQ 464(R2), F15
+	WORD $0x6e22ddef // fmul v15.4s, v15.4s, v2.4s
+	WORD $0x4eafd5ce // fsub v14.4s, v14.4s, v15.4s
+	WORD $0x6e2eded6 // fmul v22.4s, v22.4s, v14.4s
+	WORD $0x6ea0fad6 // fneg v22.4s, v22.4s
+	WORD $0x6e2ddfde // fmul v30.4s, v30.4s, v13.4s
+	WORD $0x4ebed6d6 // fsub v22.4s, v22.4s, v30.4s
+	WORD $0x6e2bdfbd // fmul v29.4s, v29.4s, v11.4s
+	WORD $0x4ebdd6d6 // fsub v22.4s, v22.4s, v29.4s
+	FMOVQ 368(R2), F15
+	WORD $0x6e22ddef // fmul v15.4s, v15.4s, v2.4s
+	WORD $0x4eafd6d6 // fsub v22.4s, v22.4s, v15.4s
+	WORD $0x6e36dc84 // fmul v4.4s, v4.4s, v22.4s
+	WORD $0x6ea0f884 // fneg v4.4s, v4.4s
+	WORD $0x6e2edd29 // fmul v9.4s, v9.4s, v14.4s
+	WORD $0x4ea9d484 // fsub v4.4s, v4.4s, v9.4s
+	WORD $0x6e2ddca5 // fmul v5.4s, v5.4s, v13.4s
+	WORD $0x4ea5d484 // fsub v4.4s, v4.4s, v5.4s
+	WORD $0x6e2bdeb5 // fmul v21.4s, v21.4s, v11.4s
+	WORD $0x4eb5d484 // fsub v4.4s, v4.4s, v21.4s
+	FMOVQ 272(R2), F5
+	WORD $0x6e22dca5 // fmul v5.4s, v5.4s, v2.4s
+	WORD $0x4ea5d484 // fsub v4.4s, v4.4s, v5.4s
+	FMOVQ 1568(R10), F5
+	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
+	FMOVQ 32(R3), F5
+	WORD $0x6e24dca9 // fmul v9.4s, v5.4s, v4.4s
+	FMOVQ F9, 1088(R10) // joints.Applied.Force.X
+	WORD $0x6e24dc00 // fmul v0.4s, v0.4s, v4.4s
+	ADD $5696, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e24dc63 // fmul v3.4s, v3.4s, v4.4s
+	FMOVQ 480(R2), F9
+	WORD $0x6e24dd29 // fmul v9.4s, v9.4s, v4.4s
+	WORD $0x6e24dcc6 // fmul v6.4s, v6.4s, v4.4s
+	FMOVQ 1600(R10), F4
+	WORD $0x4e24d6d6 // fadd v22.4s, v22.4s, v4.4s
+	WORD $0x6e36dca4 // fmul v4.4s, v5.4s, v22.4s
+	FMOVQ F4, 1120(R10) // joints.Applied.Force.Y
+	WORD $0x6e36dce7 // fmul v7.4s, v7.4s, v22.4s
+	WORD $0x6e36dd08 // fmul v8.4s, v8.4s, v22.4s
+	FMOVQ 496(R2), F4
+	WORD $0x6e36dc84 // fmul v4.4s, v4.4s, v22.4s
+	WORD $0x6e36dd4a // fmul v10.4s, v10.4s, v22.4s
 	WORD $0x4e28d463 // fadd v3.4s, v3.4s, v8.4s
-	WORD $0x4e2cd54a // fadd v10.4s, v10.4s, v12.4s
-	WORD $0x4e31d4a5 // fadd v5.4s, v5.4s, v17.4s
-	FMOVQ 1568(R10), F1
-	WORD $0x4e21d56b // fadd v11.4s, v11.4s, v1.4s
-	WORD $0x6e2bdd29 // fmul v9.4s, v9.4s, v11.4s
-	WORD $0x6e2bde73 // fmul v19.4s, v19.4s, v11.4s
-	WORD $0x6e2bdfde // fmul v30.4s, v30.4s, v11.4s
-	ADD $5600, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x4e29d4e7 // fadd v7.4s, v7.4s, v9.4s
-	WORD $0x4e33d463 // fadd v3.4s, v3.4s, v19.4s
-	WORD $0x4e3ed484 // fadd v4.4s, v4.4s, v30.4s
-	WORD $0x4e29d54a // fadd v10.4s, v10.4s, v9.4s
-	WORD $0x4e33d4a5 // fadd v5.4s, v5.4s, v19.4s
-	WORD $0x4e3ed4c6 // fadd v6.4s, v6.4s, v30.4s
-	FMOVQ 1600(R10), F1
-	WORD $0x4e21d5ce // fadd v14.4s, v14.4s, v1.4s
-	FMOVQ 176(R2), F1
-	WORD $0x6e2edc21 // fmul v1.4s, v1.4s, v14.4s
-	FMOVQ 160(R2), F2
-	WORD $0x6e2edc42 // fmul v2.4s, v2.4s, v14.4s
-	FMOVQ 144(R2), F8
+	WORD $0x4e2ad4c6 // fadd v6.4s, v6.4s, v10.4s
+	FMOVQ 1632(R10), F8
+	WORD $0x4e28d5ce // fadd v14.4s, v14.4s, v8.4s
+	WORD $0x6e2edca5 // fmul v5.4s, v5.4s, v14.4s
+	FMOVQ F5, 1152(R10) // joints.Applied.Force.Z
+	FMOVQ 224(R2), F5
+	WORD $0x6e2edca5 // fmul v5.4s, v5.4s, v14.4s
+	FMOVQ 336(R2), F8
 	WORD $0x6e2edd08 // fmul v8.4s, v8.4s, v14.4s
+	FMOVQ 512(R2), F10
+	WORD $0x6e2edd4a // fmul v10.4s, v10.4s, v14.4s
+	WORD $0x6e2edd8c // fmul v12.4s, v12.4s, v14.4s
+	WORD $0x4e25d4e7 // fadd v7.4s, v7.4s, v5.4s
+	WORD $0x4e28d400 // fadd v0.4s, v0.4s, v8.4s
+	WORD $0x4e2ad484 // fadd v4.4s, v4.4s, v10.4s
+	WORD $0x4e2cd529 // fadd v9.4s, v9.4s, v12.4s
+	FMOVQ 1664(R10), F5
+	WORD $0x4e25d5ad // fadd v13.4s, v13.4s, v5.4s
+	WORD $0x6e2ddc21 // fmul v1.4s, v1.4s, v13.4s
+	WORD $0x6e2dde10 // fmul v16.4s, v16.4s, v13.4s
+	FMOVQ 192(R2), F5
+	WORD $0x6e2ddca5 // fmul v5.4s, v5.4s, v13.4s
 	WORD $0x4e21d4e7 // fadd v7.4s, v7.4s, v1.4s
-	WORD $0x4e22d463 // fadd v3.4s, v3.4s, v2.4s
-	WORD $0x4e28d484 // fadd v4.4s, v4.4s, v8.4s
-	WORD $0x4e21d54a // fadd v10.4s, v10.4s, v1.4s
-	WORD $0x4e22d4a5 // fadd v5.4s, v5.4s, v2.4s
+	WORD $0x4e30d400 // fadd v0.4s, v0.4s, v16.4s
+	ADD $5792, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
+	WORD $0x4e21d484 // fadd v4.4s, v4.4s, v1.4s
+	WORD $0x4e30d529 // fadd v9.4s, v9.4s, v16.4s
+	WORD $0x4e25d4c6 // fadd v6.4s, v6.4s, v5.4s
+	FMOVQ 1696(R10), F1
+	WORD $0x4e21d56b // fadd v11.4s, v11.4s, v1.4s
+	FMOVQ 176(R2), F1
+	WORD $0x6e2bdc21 // fmul v1.4s, v1.4s, v11.4s
+	FMOVQ 160(R2), F5
+	WORD $0x6e2bdca5 // fmul v5.4s, v5.4s, v11.4s
+	FMOVQ 144(R2), F8
+	WORD $0x6e2bdd08 // fmul v8.4s, v8.4s, v11.4s
+	WORD $0x4e21d4e7 // fadd v7.4s, v7.4s, v1.4s
+	WORD $0x4e25d400 // fadd v0.4s, v0.4s, v5.4s
+	WORD $0x4e28d463 // fadd v3.4s, v3.4s, v8.4s
+	WORD $0x4e21d484 // fadd v4.4s, v4.4s, v1.4s
+	WORD $0x4e25d529 // fadd v9.4s, v9.4s, v5.4s
 	WORD $0x4e28d4c6 // fadd v6.4s, v6.4s, v8.4s
 	FMOVQ 128(R2), F1
-	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
-	FMOVQ 80(R2), F2
-	WORD $0x6e20dc42 // fmul v2.4s, v2.4s, v0.4s
+	WORD $0x6e22dc21 // fmul v1.4s, v1.4s, v2.4s
+	FMOVQ 80(R2), F5
+	WORD $0x6e22dca5 // fmul v5.4s, v5.4s, v2.4s
 	FMOVQ 64(R2), F8
-	WORD $0x6e20dd08 // fmul v8.4s, v8.4s, v0.4s
+	WORD $0x6e22dd08 // fmul v8.4s, v8.4s, v2.4s
 	WORD $0x4e21d4e7 // fadd v7.4s, v7.4s, v1.4s
-	FMOVQ F7, 1088(R10) // joints.Applied.TorqueA.X
-	WORD $0x4e22d463 // fadd v3.4s, v3.4s, v2.4s
-	FMOVQ F3, 1120(R10) // joints.Applied.TorqueA.Y
-	WORD $0x4e28d484 // fadd v4.4s, v4.4s, v8.4s
-	FMOVQ F4, 1152(R10) // joints.Applied.TorqueA.Z
-	WORD $0x4e21d54a // fadd v10.4s, v10.4s, v1.4s
-	FMOVQ F10, 1184(R10) // joints.Applied.TorqueB.X
-	WORD $0x4e22d4a5 // fadd v5.4s, v5.4s, v2.4s
-	FMOVQ F5, 1216(R10) // joints.Applied.TorqueB.Y
+	FMOVQ F7, 1184(R10) // joints.Applied.TorqueA.X
+	WORD $0x4e25d400 // fadd v0.4s, v0.4s, v5.4s
+	FMOVQ F0, 1216(R10) // joints.Applied.TorqueA.Y
+	WORD $0x4e28d463 // fadd v3.4s, v3.4s, v8.4s
+	FMOVQ F3, 1248(R10) // joints.Applied.TorqueA.Z
+	WORD $0x4e21d484 // fadd v4.4s, v4.4s, v1.4s
+	FMOVQ F4, 1280(R10) // joints.Applied.TorqueB.X
+	WORD $0x4e25d529 // fadd v9.4s, v9.4s, v5.4s
+	FMOVQ F9, 1312(R10) // joints.Applied.TorqueB.Y
 	WORD $0x4e28d4c6 // fadd v6.4s, v6.4s, v8.4s
-	FMOVQ F6, 1248(R10) // joints.Applied.TorqueB.Z
+	FMOVQ F6, 1344(R10) // joints.Applied.TorqueB.Z
 
 	ADD $16, R10
 	EOR $16, R5
 	CBNZ R5, loop
-	ADD $2848, R10
+	ADD $2944, R10
 	SUB $1, R4
 	CBNZ R4, loop
 
@@ -3226,7 +3319,7 @@ done:
 	RET
 
 // func relaxHingeJointsNEON(joints []kernel.JointBatch, tuning *kernel.Tuning)
-TEXT ·relaxHingeJointsNEON(SB), 0, $624-32
+TEXT ·relaxHingeJointsNEON(SB), 0, $768-32
 	MOVD joints_len+8(FP), R4
 	CBZ R4, done
 	ADD $16, RSP, R2
@@ -3235,7 +3328,7 @@ TEXT ·relaxHingeJointsNEON(SB), 0, $624-32
 	MOVD joints_base+0(FP), R10
 
 loop:
-	ADD $2880, R10, R0
+	ADD $2976, R10, R0
 	PRFM (R0), PLDL1KEEP
 	// Gather bytes 48 to 63 of joints.MotionA.
 	ADD R5, R10, R0
@@ -3258,1708 +3351,1782 @@ loop:
 	WORD $0x6e20dc05 // fmul v5.4s, v0.4s, v0.4s
 	WORD $0x4e24d421 // fadd v1.4s, v1.4s, v4.4s
 	WORD $0x4e25d421 // fadd v1.4s, v1.4s, v5.4s
-	FMOVQ 240(R3), F4
+	FMOVQ 256(R3), F4
 	WORD $0x6e24dc25 // fmul v5.4s, v1.4s, v4.4s
-	FMOVQ 256(R3), F6
+	FMOVQ 272(R3), F6
 	WORD $0x4e25d4c5 // fadd v5.4s, v6.4s, v5.4s
 	WORD $0x6e25dc21 // fmul v1.4s, v1.4s, v5.4s
-	FMOVQ 224(R3), F5
+	FMOVQ 48(R3), F5
 	WORD $0x4e21d4a1 // fadd v1.4s, v5.4s, v1.4s
-	WORD $0x6e21dc63 // fmul v3.4s, v3.4s, v1.4s
-	WORD $0x6e21dc42 // fmul v2.4s, v2.4s, v1.4s
-	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
-	FMOVQ 768(R10), F1
-	WORD $0x6e21dc47 // fmul v7.4s, v2.4s, v1.4s
-	FMOVQ 736(R10), F8
-	WORD $0x6e28dc09 // fmul v9.4s, v0.4s, v8.4s
-	WORD $0x4ea9d4e7 // fsub v7.4s, v7.4s, v9.4s
-	FMOVQ 704(R10), F9
-	WORD $0x6e29dc0a // fmul v10.4s, v0.4s, v9.4s
-	WORD $0x6e21dc6b // fmul v11.4s, v3.4s, v1.4s
-	WORD $0x4eabd54a // fsub v10.4s, v10.4s, v11.4s
-	WORD $0x6e28dc6b // fmul v11.4s, v3.4s, v8.4s
-	WORD $0x6e29dc4c // fmul v12.4s, v2.4s, v9.4s
-	WORD $0x4eacd56b // fsub v11.4s, v11.4s, v12.4s
-	WORD $0x6e2bdc4c // fmul v12.4s, v2.4s, v11.4s
-	WORD $0x6e2adc0d // fmul v13.4s, v0.4s, v10.4s
-	WORD $0x4eadd58c // fsub v12.4s, v12.4s, v13.4s
-	WORD $0x6e27dc0d // fmul v13.4s, v0.4s, v7.4s
-	WORD $0x6e2bdc6e // fmul v14.4s, v3.4s, v11.4s
+	WORD $0x6e21dc67 // fmul v7.4s, v3.4s, v1.4s
+	WORD $0x6e21dc48 // fmul v8.4s, v2.4s, v1.4s
+	WORD $0x6e21dc01 // fmul v1.4s, v0.4s, v1.4s
+	FMOVQ 768(R10), F9
+	WORD $0x6e29dd0a // fmul v10.4s, v8.4s, v9.4s
+	FMOVQ 736(R10), F11
+	WORD $0x6e2bdc2c // fmul v12.4s, v1.4s, v11.4s
+	WORD $0x4eacd54a // fsub v10.4s, v10.4s, v12.4s
+	FMOVQ 704(R10), F12
+	WORD $0x6e2cdc2d // fmul v13.4s, v1.4s, v12.4s
+	WORD $0x6e29dcee // fmul v14.4s, v7.4s, v9.4s
 	WORD $0x4eaed5ad // fsub v13.4s, v13.4s, v14.4s
-	WORD $0x6e2adc6e // fmul v14.4s, v3.4s, v10.4s
-	WORD $0x6e27dc4f // fmul v15.4s, v2.4s, v7.4s
-	ADD $2944, R10, R0
-	PRFM (R0), PLDL1KEEP
+	WORD $0x6e2bdcee // fmul v14.4s, v7.4s, v11.4s
+	WORD $0x6e2cdd0f // fmul v15.4s, v8.4s, v12.4s
 	WORD $0x4eafd5ce // fsub v14.4s, v14.4s, v15.4s
-	WORD $0x4e2cd4e7 // fadd v7.4s, v7.4s, v12.4s
-	WORD $0x4e2dd54a // fadd v10.4s, v10.4s, v13.4s
-	WORD $0x4e2ed56b // fadd v11.4s, v11.4s, v14.4s
-	WORD $0x6e23dc6c // fmul v12.4s, v3.4s, v3.4s
-	WORD $0x6e22dc4d // fmul v13.4s, v2.4s, v2.4s
-	WORD $0x6e20dc0e // fmul v14.4s, v0.4s, v0.4s
-	WORD $0x4e2dd58c // fadd v12.4s, v12.4s, v13.4s
-	WORD $0x4e2ed58c // fadd v12.4s, v12.4s, v14.4s
-	FMOVQ 32(R3), F13
-	WORD $0x4e2cd5ac // fadd v12.4s, v13.4s, v12.4s
-	FMOVQ 272(R3), F14
-	WORD $0x6e2cfdcc // fdiv v12.4s, v14.4s, v12.4s
-	WORD $0x6e2cdce7 // fmul v7.4s, v7.4s, v12.4s
-	WORD $0x6e2cdd4a // fmul v10.4s, v10.4s, v12.4s
-	WORD $0x6e2cdd6b // fmul v11.4s, v11.4s, v12.4s
+	WORD $0x6e2edd0f // fmul v15.4s, v8.4s, v14.4s
+	WORD $0x6e2ddc30 // fmul v16.4s, v1.4s, v13.4s
+	WORD $0x4eb0d5ef // fsub v15.4s, v15.4s, v16.4s
+	WORD $0x6e2adc30 // fmul v16.4s, v1.4s, v10.4s
+	WORD $0x6e2edcf1 // fmul v17.4s, v7.4s, v14.4s
+	WORD $0x4eb1d610 // fsub v16.4s, v16.4s, v17.4s
+	WORD $0x6e2ddcf1 // fmul v17.4s, v7.4s, v13.4s
+	WORD $0x6e2add12 // fmul v18.4s, v8.4s, v10.4s
+	ADD $3040, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4eb2d631 // fsub v17.4s, v17.4s, v18.4s
+	WORD $0x4e2fd54a // fadd v10.4s, v10.4s, v15.4s
+	WORD $0x4e30d5ad // fadd v13.4s, v13.4s, v16.4s
+	WORD $0x4e31d5ce // fadd v14.4s, v14.4s, v17.4s
+	WORD $0x6e27dcef // fmul v15.4s, v7.4s, v7.4s
+	WORD $0x6e28dd10 // fmul v16.4s, v8.4s, v8.4s
+	WORD $0x6e21dc31 // fmul v17.4s, v1.4s, v1.4s
+	WORD $0x4e30d5ef // fadd v15.4s, v15.4s, v16.4s
+	WORD $0x4e31d5ef // fadd v15.4s, v15.4s, v17.4s
+	FMOVQ 32(R3), F16
+	WORD $0x4e2fd60f // fadd v15.4s, v16.4s, v15.4s
+	FMOVQ 288(R3), F17
+	WORD $0x6e2ffe2f // fdiv v15.4s, v17.4s, v15.4s
+	WORD $0x6e2fdd4a // fmul v10.4s, v10.4s, v15.4s
+	WORD $0x6e2fddad // fmul v13.4s, v13.4s, v15.4s
+	WORD $0x6e2fddce // fmul v14.4s, v14.4s, v15.4s
 	// Gather bytes 48 to 63 of joints.MotionB.
 	ADD R5, R10, R0
 	ADD $64, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 48(R6), F12
-	FMOVQ 48(R7), F15
-	WORD $0x4ecf3990 // zip1 v16.2d, v12.2d, v15.2d
-	WORD $0x4ecf798c // zip2 v12.2d, v12.2d, v15.2d
-	FMOVQ 48(R8), F15
-	FMOVQ 48(R9), F17
-	WORD $0x4ed139f2 // zip1 v18.2d, v15.2d, v17.2d
-	WORD $0x4ed179ef // zip2 v15.2d, v15.2d, v17.2d
-	WORD $0x4e921a11 // uzp1 v17.4s, v16.4s, v18.4s
-	WORD $0x4e925a10 // uzp2 v16.4s, v16.4s, v18.4s
-	WORD $0x4e8f198c // uzp1 v12.4s, v12.4s, v15.4s
-	WORD $0x6e31de2f // fmul v15.4s, v17.4s, v17.4s
-	WORD $0x6e30de12 // fmul v18.4s, v16.4s, v16.4s
-	WORD $0x6e2cdd93 // fmul v19.4s, v12.4s, v12.4s
-	WORD $0x4e32d5ef // fadd v15.4s, v15.4s, v18.4s
-	WORD $0x4e33d5ef // fadd v15.4s, v15.4s, v19.4s
-	WORD $0x6e24dde4 // fmul v4.4s, v15.4s, v4.4s
-	WORD $0x4e24d4c6 // fadd v6.4s, v6.4s, v4.4s
-	WORD $0x6e26ddef // fmul v15.4s, v15.4s, v6.4s
-	WORD $0x4e2fd4a5 // fadd v5.4s, v5.4s, v15.4s
-	WORD $0x6e25de31 // fmul v17.4s, v17.4s, v5.4s
-	WORD $0x6e25de10 // fmul v16.4s, v16.4s, v5.4s
-	WORD $0x6e25dd8c // fmul v12.4s, v12.4s, v5.4s
-	FMOVQ 864(R10), F4
-	WORD $0x6e24de05 // fmul v5.4s, v16.4s, v4.4s
-	FMOVQ 832(R10), F6
-	WORD $0x6e26dd8f // fmul v15.4s, v12.4s, v6.4s
-	WORD $0x4eafd4a5 // fsub v5.4s, v5.4s, v15.4s
-	FMOVQ 800(R10), F15
-	WORD $0x6e2fdd92 // fmul v18.4s, v12.4s, v15.4s
-	ADD $3008, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x6e24de33 // fmul v19.4s, v17.4s, v4.4s
-	WORD $0x4eb3d652 // fsub v18.4s, v18.4s, v19.4s
-	WORD $0x6e26de33 // fmul v19.4s, v17.4s, v6.4s
-	WORD $0x6e2fde14 // fmul v20.4s, v16.4s, v15.4s
-	WORD $0x4eb4d673 // fsub v19.4s, v19.4s, v20.4s
-	WORD $0x6e33de14 // fmul v20.4s, v16.4s, v19.4s
-	WORD $0x6e32dd95 // fmul v21.4s, v12.4s, v18.4s
-	WORD $0x4eb5d694 // fsub v20.4s, v20.4s, v21.4s
-	WORD $0x6e25dd95 // fmul v21.4s, v12.4s, v5.4s
-	WORD $0x6e33de36 // fmul v22.4s, v17.4s, v19.4s
-	WORD $0x4eb6d6b5 // fsub v21.4s, v21.4s, v22.4s
-	WORD $0x6e32de36 // fmul v22.4s, v17.4s, v18.4s
-	WORD $0x6e25de17 // fmul v23.4s, v16.4s, v5.4s
-	WORD $0x4eb7d6d6 // fsub v22.4s, v22.4s, v23.4s
-	WORD $0x4e34d4a5 // fadd v5.4s, v5.4s, v20.4s
+	FMOVQ 48(R6), F15
+	FMOVQ 48(R7), F18
+	WORD $0x4ed239f3 // zip1 v19.2d, v15.2d, v18.2d
+	WORD $0x4ed279ef // zip2 v15.2d, v15.2d, v18.2d
+	FMOVQ 48(R8), F18
+	FMOVQ 48(R9), F20
+	WORD $0x4ed43a55 // zip1 v21.2d, v18.2d, v20.2d
+	WORD $0x4ed47a52 // zip2 v18.2d, v18.2d, v20.2d
+	WORD $0x4e951a74 // uzp1 v20.4s, v19.4s, v21.4s
+	WORD $0x4e955a73 // uzp2 v19.4s, v19.4s, v21.4s
+	WORD $0x4e9219ef // uzp1 v15.4s, v15.4s, v18.4s
+	WORD $0x6e34de92 // fmul v18.4s, v20.4s, v20.4s
+	WORD $0x6e33de75 // fmul v21.4s, v19.4s, v19.4s
+	WORD $0x6e2fddf6 // fmul v22.4s, v15.4s, v15.4s
 	WORD $0x4e35d652 // fadd v18.4s, v18.4s, v21.4s
-	WORD $0x4e36d673 // fadd v19.4s, v19.4s, v22.4s
-	WORD $0x6e31de34 // fmul v20.4s, v17.4s, v17.4s
-	WORD $0x6e30de15 // fmul v21.4s, v16.4s, v16.4s
-	WORD $0x6e2cdd96 // fmul v22.4s, v12.4s, v12.4s
-	WORD $0x4e35d694 // fadd v20.4s, v20.4s, v21.4s
-	WORD $0x4e36d694 // fadd v20.4s, v20.4s, v22.4s
-	WORD $0x4e34d5b4 // fadd v20.4s, v13.4s, v20.4s
-	WORD $0x6e34fdce // fdiv v14.4s, v14.4s, v20.4s
-	WORD $0x6e2edca5 // fmul v5.4s, v5.4s, v14.4s
-	WORD $0x6e2ede52 // fmul v18.4s, v18.4s, v14.4s
-	WORD $0x6e2ede73 // fmul v19.4s, v19.4s, v14.4s
-	WORD $0x4e27d529 // fadd v9.4s, v9.4s, v7.4s
-	FMOVQ F9, 704(R10) // joints.ArmA.X
-	WORD $0x4e2ad508 // fadd v8.4s, v8.4s, v10.4s
-	ADD $3072, R10, R0
+	WORD $0x4e36d652 // fadd v18.4s, v18.4s, v22.4s
+	WORD $0x6e24de44 // fmul v4.4s, v18.4s, v4.4s
+	WORD $0x4e24d4c6 // fadd v6.4s, v6.4s, v4.4s
+	WORD $0x6e26de52 // fmul v18.4s, v18.4s, v6.4s
+	WORD $0x4e32d4b2 // fadd v18.4s, v5.4s, v18.4s
+	WORD $0x6e32de84 // fmul v4.4s, v20.4s, v18.4s
+	WORD $0x6e32de66 // fmul v6.4s, v19.4s, v18.4s
+	WORD $0x6e32ddf2 // fmul v18.4s, v15.4s, v18.4s
+	FMOVQ 864(R10), F21
+	WORD $0x6e35dcd6 // fmul v22.4s, v6.4s, v21.4s
+	FMOVQ 832(R10), F23
+	WORD $0x6e37de58 // fmul v24.4s, v18.4s, v23.4s
+	WORD $0x4eb8d6d6 // fsub v22.4s, v22.4s, v24.4s
+	FMOVQ 800(R10), F24
+	WORD $0x6e38de59 // fmul v25.4s, v18.4s, v24.4s
+	ADD $3104, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ F8, 736(R10) // joints.ArmA.Y
-	WORD $0x4e2bd421 // fadd v1.4s, v1.4s, v11.4s
-	FMOVQ F1, 768(R10) // joints.ArmA.Z
-	WORD $0x4e25d5ef // fadd v15.4s, v15.4s, v5.4s
-	FMOVQ F15, 800(R10) // joints.ArmB.X
-	WORD $0x4e32d4c6 // fadd v6.4s, v6.4s, v18.4s
-	FMOVQ F6, 832(R10) // joints.ArmB.Y
-	WORD $0x4e33d484 // fadd v4.4s, v4.4s, v19.4s
-	FMOVQ F4, 864(R10) // joints.ArmB.Z
+	WORD $0x6e35dc9a // fmul v26.4s, v4.4s, v21.4s
+	WORD $0x4ebad739 // fsub v25.4s, v25.4s, v26.4s
+	WORD $0x6e37dc9a // fmul v26.4s, v4.4s, v23.4s
+	WORD $0x6e38dcdb // fmul v27.4s, v6.4s, v24.4s
+	WORD $0x4ebbd75a // fsub v26.4s, v26.4s, v27.4s
+	WORD $0x6e3adcdb // fmul v27.4s, v6.4s, v26.4s
+	WORD $0x6e39de5c // fmul v28.4s, v18.4s, v25.4s
+	WORD $0x4ebcd77b // fsub v27.4s, v27.4s, v28.4s
+	WORD $0x6e36de5c // fmul v28.4s, v18.4s, v22.4s
+	WORD $0x6e3adc9d // fmul v29.4s, v4.4s, v26.4s
+	WORD $0x4ebdd79c // fsub v28.4s, v28.4s, v29.4s
+	WORD $0x6e39dc9d // fmul v29.4s, v4.4s, v25.4s
+	WORD $0x6e36dcde // fmul v30.4s, v6.4s, v22.4s
+	WORD $0x4ebed7bd // fsub v29.4s, v29.4s, v30.4s
+	WORD $0x4e3bd6d6 // fadd v22.4s, v22.4s, v27.4s
+	WORD $0x4e3cd739 // fadd v25.4s, v25.4s, v28.4s
+	WORD $0x4e3dd75a // fadd v26.4s, v26.4s, v29.4s
+	WORD $0x6e24dc9b // fmul v27.4s, v4.4s, v4.4s
+	WORD $0x6e26dcdc // fmul v28.4s, v6.4s, v6.4s
+	WORD $0x6e32de5d // fmul v29.4s, v18.4s, v18.4s
+	WORD $0x4e3cd77b // fadd v27.4s, v27.4s, v28.4s
+	WORD $0x4e3dd77b // fadd v27.4s, v27.4s, v29.4s
+	WORD $0x4e3bd61b // fadd v27.4s, v16.4s, v27.4s
+	WORD $0x6e3bfe31 // fdiv v17.4s, v17.4s, v27.4s
+	WORD $0x6e31ded6 // fmul v22.4s, v22.4s, v17.4s
+	WORD $0x6e31df39 // fmul v25.4s, v25.4s, v17.4s
+	WORD $0x6e31df5a // fmul v26.4s, v26.4s, v17.4s
+	WORD $0x4e2ad58c // fadd v12.4s, v12.4s, v10.4s
+	FMOVQ F12, 704(R10) // joints.ArmA.X
+	WORD $0x4e2dd56b // fadd v11.4s, v11.4s, v13.4s
+	ADD $3168, R10, R0
+	PRFM (R0), PLDL1KEEP
+	FMOVQ F11, 736(R10) // joints.ArmA.Y
+	WORD $0x4e2ed529 // fadd v9.4s, v9.4s, v14.4s
+	FMOVQ F9, 768(R10) // joints.ArmA.Z
+	WORD $0x4e36d718 // fadd v24.4s, v24.4s, v22.4s
+	FMOVQ F24, 800(R10) // joints.ArmB.X
+	WORD $0x4e39d6f7 // fadd v23.4s, v23.4s, v25.4s
+	FMOVQ F23, 832(R10) // joints.ArmB.Y
+	WORD $0x4e3ad6b5 // fadd v21.4s, v21.4s, v26.4s
+	FMOVQ F21, 864(R10) // joints.ArmB.Z
 	// Gather bytes 32 to 47 of joints.MotionB.
-	FMOVQ 32(R6), F14
-	FMOVQ 32(R7), F20
-	WORD $0x4ed439d5 // zip1 v21.2d, v14.2d, v20.2d
-	WORD $0x4ed479ce // zip2 v14.2d, v14.2d, v20.2d
-	FMOVQ 32(R8), F20
-	FMOVQ 32(R9), F22
-	WORD $0x4ed63a97 // zip1 v23.2d, v20.2d, v22.2d
-	WORD $0x4ed67a94 // zip2 v20.2d, v20.2d, v22.2d
-	WORD $0x4e971ab6 // uzp1 v22.4s, v21.4s, v23.4s
-	WORD $0x4e975ab5 // uzp2 v21.4s, v21.4s, v23.4s
-	WORD $0x4e9419ce // uzp1 v14.4s, v14.4s, v20.4s
-	WORD $0x4e25d6d6 // fadd v22.4s, v22.4s, v5.4s
-	WORD $0x4e32d6b5 // fadd v21.4s, v21.4s, v18.4s
-	WORD $0x4e33d5ce // fadd v14.4s, v14.4s, v19.4s
+	FMOVQ 32(R6), F17
+	FMOVQ 32(R7), F27
+	WORD $0x4edb3a3c // zip1 v28.2d, v17.2d, v27.2d
+	WORD $0x4edb7a31 // zip2 v17.2d, v17.2d, v27.2d
+	FMOVQ 32(R8), F27
+	FMOVQ 32(R9), F29
+	WORD $0x4edd3b7e // zip1 v30.2d, v27.2d, v29.2d
+	WORD $0x4edd7b7b // zip2 v27.2d, v27.2d, v29.2d
+	WORD $0x4e9e1b9d // uzp1 v29.4s, v28.4s, v30.4s
+	WORD $0x4e9e5b9c // uzp2 v28.4s, v28.4s, v30.4s
+	WORD $0x4e9b1a31 // uzp1 v17.4s, v17.4s, v27.4s
+	WORD $0x4e36d7bd // fadd v29.4s, v29.4s, v22.4s
+	WORD $0x4e39d79c // fadd v28.4s, v28.4s, v25.4s
+	WORD $0x4e3ad631 // fadd v17.4s, v17.4s, v26.4s
 	// Gather bytes 32 to 47 of joints.MotionA.
 	ADD R5, R10, R0
 	ADD $0, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 32(R6), F5
-	FMOVQ 32(R7), F18
-	WORD $0x4ed238b3 // zip1 v19.2d, v5.2d, v18.2d
-	WORD $0x4ed278a5 // zip2 v5.2d, v5.2d, v18.2d
-	FMOVQ 32(R8), F18
-	FMOVQ 32(R9), F20
-	WORD $0x4ed43a57 // zip1 v23.2d, v18.2d, v20.2d
-	WORD $0x4ed47a52 // zip2 v18.2d, v18.2d, v20.2d
-	WORD $0x4e971a74 // uzp1 v20.4s, v19.4s, v23.4s
-	WORD $0x4e975a73 // uzp2 v19.4s, v19.4s, v23.4s
-	WORD $0x4e9218a5 // uzp1 v5.4s, v5.4s, v18.4s
-	WORD $0x4e27d694 // fadd v20.4s, v20.4s, v7.4s
-	WORD $0x4e2ad673 // fadd v19.4s, v19.4s, v10.4s
-	WORD $0x4e2bd4a5 // fadd v5.4s, v5.4s, v11.4s
-	WORD $0x4eb4d6d6 // fsub v22.4s, v22.4s, v20.4s
-	WORD $0x4eb3d6b5 // fsub v21.4s, v21.4s, v19.4s
-	WORD $0x4ea5d5ce // fsub v14.4s, v14.4s, v5.4s
-	FMOVQ 896(R10), F5
-	WORD $0x4e36d4a5 // fadd v5.4s, v5.4s, v22.4s
-	FMOVQ F5, 896(R10) // joints.Gap.X
-	FMOVQ 928(R10), F5
-	WORD $0x4e35d4a5 // fadd v5.4s, v5.4s, v21.4s
-	FMOVQ F5, 928(R10) // joints.Gap.Y
-	FMOVQ 960(R10), F5
-	WORD $0x4e2ed4a5 // fadd v5.4s, v5.4s, v14.4s
-	FMOVQ F5, 960(R10) // joints.Gap.Z
-	FMOVQ 1792(R10), F5
-	WORD $0x6e25dc67 // fmul v7.4s, v3.4s, v5.4s
-	WORD $0x6e25dc4a // fmul v10.4s, v2.4s, v5.4s
-	WORD $0x6e25dc0b // fmul v11.4s, v0.4s, v5.4s
-	FMOVQ 1696(R10), F14
-	WORD $0x4e27d5c7 // fadd v7.4s, v14.4s, v7.4s
-	FMOVQ 1728(R10), F18
-	WORD $0x4e2ad64a // fadd v10.4s, v18.4s, v10.4s
-	ADD $3136, R10, R0
+	FMOVQ 32(R6), F22
+	FMOVQ 32(R7), F25
+	WORD $0x4ed93ada // zip1 v26.2d, v22.2d, v25.2d
+	WORD $0x4ed97ad6 // zip2 v22.2d, v22.2d, v25.2d
+	FMOVQ 32(R8), F25
+	FMOVQ 32(R9), F27
+	WORD $0x4edb3b3e // zip1 v30.2d, v25.2d, v27.2d
+	WORD $0x4edb7b39 // zip2 v25.2d, v25.2d, v27.2d
+	WORD $0x4e9e1b5b // uzp1 v27.4s, v26.4s, v30.4s
+	WORD $0x4e9e5b5a // uzp2 v26.4s, v26.4s, v30.4s
+	WORD $0x4e991ad6 // uzp1 v22.4s, v22.4s, v25.4s
+	WORD $0x4e2ad77b // fadd v27.4s, v27.4s, v10.4s
+	WORD $0x4e2dd75a // fadd v26.4s, v26.4s, v13.4s
+	WORD $0x4e2ed6d6 // fadd v22.4s, v22.4s, v14.4s
+	WORD $0x4ebbd7bd // fsub v29.4s, v29.4s, v27.4s
+	WORD $0x4ebad79c // fsub v28.4s, v28.4s, v26.4s
+	WORD $0x4eb6d631 // fsub v17.4s, v17.4s, v22.4s
+	FMOVQ 896(R10), F10
+	WORD $0x4e3dd54a // fadd v10.4s, v10.4s, v29.4s
+	FMOVQ F10, 896(R10) // joints.Gap.X
+	FMOVQ 928(R10), F10
+	WORD $0x4e3cd54a // fadd v10.4s, v10.4s, v28.4s
+	FMOVQ F10, 928(R10) // joints.Gap.Y
+	FMOVQ 960(R10), F10
+	WORD $0x4e31d54a // fadd v10.4s, v10.4s, v17.4s
+	FMOVQ F10, 960(R10) // joints.Gap.Z
+	WORD $0x6e35de6a // fmul v10.4s, v19.4s, v21.4s
+	WORD $0x6e37dded // fmul v13.4s, v15.4s, v23.4s
+	WORD $0x4eadd54a // fsub v10.4s, v10.4s, v13.4s
+	WORD $0x6e38dded // fmul v13.4s, v15.4s, v24.4s
+	WORD $0x6e35de8e // fmul v14.4s, v20.4s, v21.4s
+	ADD $3232, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ 1760(R10), F19
-	WORD $0x4e2bd66b // fadd v11.4s, v19.4s, v11.4s
-	WORD $0x6e33dc54 // fmul v20.4s, v2.4s, v19.4s
-	WORD $0x6e32dc15 // fmul v21.4s, v0.4s, v18.4s
-	WORD $0x4eb5d694 // fsub v20.4s, v20.4s, v21.4s
-	WORD $0x6e2edc15 // fmul v21.4s, v0.4s, v14.4s
-	WORD $0x6e33dc76 // fmul v22.4s, v3.4s, v19.4s
-	WORD $0x4eb6d6b5 // fsub v21.4s, v21.4s, v22.4s
-	WORD $0x6e32dc76 // fmul v22.4s, v3.4s, v18.4s
-	WORD $0x6e2edc57 // fmul v23.4s, v2.4s, v14.4s
-	WORD $0x4eb7d6d6 // fsub v22.4s, v22.4s, v23.4s
-	WORD $0x4e34d4e7 // fadd v7.4s, v7.4s, v20.4s
-	WORD $0x4e35d54a // fadd v10.4s, v10.4s, v21.4s
-	WORD $0x4e36d56b // fadd v11.4s, v11.4s, v22.4s
-	WORD $0x6e2edc63 // fmul v3.4s, v3.4s, v14.4s
-	WORD $0x6e32dc42 // fmul v2.4s, v2.4s, v18.4s
-	WORD $0x6e33dc00 // fmul v0.4s, v0.4s, v19.4s
-	WORD $0x4e22d463 // fadd v3.4s, v3.4s, v2.4s
-	WORD $0x4e20d463 // fadd v3.4s, v3.4s, v0.4s
-	WORD $0x4ea3d4a5 // fsub v5.4s, v5.4s, v3.4s
-	WORD $0x6e27dce0 // fmul v0.4s, v7.4s, v7.4s
-	WORD $0x6e2add42 // fmul v2.4s, v10.4s, v10.4s
-	WORD $0x6e2bdd63 // fmul v3.4s, v11.4s, v11.4s
-	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
-	WORD $0x4e23d400 // fadd v0.4s, v0.4s, v3.4s
-	WORD $0x6e25dca2 // fmul v2.4s, v5.4s, v5.4s
-	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
-	WORD $0x6ea1f800 // fsqrt v0.4s, v0.4s
-	WORD $0x6e20fda0 // fdiv v0.4s, v13.4s, v0.4s
-	WORD $0x6e20dce7 // fmul v7.4s, v7.4s, v0.4s
-	FMOVQ F7, 1696(R10) // joints.FrameA.X
-	WORD $0x6e20dd4a // fmul v10.4s, v10.4s, v0.4s
-	ADD $3200, R10, R0
-	PRFM (R0), PLDL1KEEP
-	FMOVQ F10, 1728(R10) // joints.FrameA.Y
-	WORD $0x6e20dd6b // fmul v11.4s, v11.4s, v0.4s
-	FMOVQ F11, 1760(R10) // joints.FrameA.Z
-	WORD $0x6e20dca5 // fmul v5.4s, v5.4s, v0.4s
-	FMOVQ F5, 1792(R10) // joints.FrameA.W
-	FMOVQ 1920(R10), F0
-	WORD $0x6e20de22 // fmul v2.4s, v17.4s, v0.4s
-	WORD $0x6e20de03 // fmul v3.4s, v16.4s, v0.4s
-	WORD $0x6e20dd8e // fmul v14.4s, v12.4s, v0.4s
-	FMOVQ 1824(R10), F18
-	WORD $0x4e22d642 // fadd v2.4s, v18.4s, v2.4s
-	FMOVQ 1856(R10), F19
-	WORD $0x4e23d663 // fadd v3.4s, v19.4s, v3.4s
-	FMOVQ 1888(R10), F20
-	WORD $0x4e2ed68e // fadd v14.4s, v20.4s, v14.4s
-	WORD $0x6e34de15 // fmul v21.4s, v16.4s, v20.4s
-	WORD $0x6e33dd96 // fmul v22.4s, v12.4s, v19.4s
-	WORD $0x4eb6d6b5 // fsub v21.4s, v21.4s, v22.4s
-	WORD $0x6e32dd96 // fmul v22.4s, v12.4s, v18.4s
-	WORD $0x6e34de37 // fmul v23.4s, v17.4s, v20.4s
-	WORD $0x4eb7d6d6 // fsub v22.4s, v22.4s, v23.4s
-	WORD $0x6e33de37 // fmul v23.4s, v17.4s, v19.4s
-	WORD $0x6e32de18 // fmul v24.4s, v16.4s, v18.4s
-	WORD $0x4eb8d6f7 // fsub v23.4s, v23.4s, v24.4s
-	WORD $0x4e35d442 // fadd v2.4s, v2.4s, v21.4s
-	WORD $0x4e36d463 // fadd v3.4s, v3.4s, v22.4s
-	WORD $0x4e37d5ce // fadd v14.4s, v14.4s, v23.4s
-	WORD $0x6e32de31 // fmul v17.4s, v17.4s, v18.4s
-	WORD $0x6e33de10 // fmul v16.4s, v16.4s, v19.4s
-	WORD $0x6e34dd8c // fmul v12.4s, v12.4s, v20.4s
-	WORD $0x4e30d631 // fadd v17.4s, v17.4s, v16.4s
-	WORD $0x4e2cd631 // fadd v17.4s, v17.4s, v12.4s
-	WORD $0x4eb1d400 // fsub v0.4s, v0.4s, v17.4s
-	WORD $0x6e22dc4c // fmul v12.4s, v2.4s, v2.4s
-	ADD $3264, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x6e23dc70 // fmul v16.4s, v3.4s, v3.4s
-	WORD $0x6e2eddd1 // fmul v17.4s, v14.4s, v14.4s
-	WORD $0x4e30d58c // fadd v12.4s, v12.4s, v16.4s
-	WORD $0x4e31d58c // fadd v12.4s, v12.4s, v17.4s
-	WORD $0x6e20dc10 // fmul v16.4s, v0.4s, v0.4s
-	WORD $0x4e30d58c // fadd v12.4s, v12.4s, v16.4s
-	WORD $0x6ea1f98c // fsqrt v12.4s, v12.4s
-	WORD $0x6e2cfdac // fdiv v12.4s, v13.4s, v12.4s
-	WORD $0x6e2cdc42 // fmul v2.4s, v2.4s, v12.4s
-	FMOVQ F2, 1824(R10) // joints.FrameB.X
-	WORD $0x6e2cdc63 // fmul v3.4s, v3.4s, v12.4s
-	FMOVQ F3, 1856(R10) // joints.FrameB.Y
-	WORD $0x6e2cddce // fmul v14.4s, v14.4s, v12.4s
-	FMOVQ F14, 1888(R10) // joints.FrameB.Z
-	WORD $0x6e2cdc00 // fmul v0.4s, v0.4s, v12.4s
-	FMOVQ F0, 1920(R10) // joints.FrameB.W
-	WORD $0x6ea0f8ec // fneg v12.4s, v7.4s
-	WORD $0x6ea0f950 // fneg v16.4s, v10.4s
-	WORD $0x6ea0f971 // fneg v17.4s, v11.4s
-	WORD $0x6e25dc52 // fmul v18.4s, v2.4s, v5.4s
-	WORD $0x6e20dd93 // fmul v19.4s, v12.4s, v0.4s
-	WORD $0x4e33d652 // fadd v18.4s, v18.4s, v19.4s
-	WORD $0x6e2ede13 // fmul v19.4s, v16.4s, v14.4s
-	WORD $0x6e23de34 // fmul v20.4s, v17.4s, v3.4s
-	WORD $0x4eb4d673 // fsub v19.4s, v19.4s, v20.4s
-	WORD $0x4e33d652 // fadd v18.4s, v18.4s, v19.4s
-	WORD $0x6e20dca0 // fmul v0.4s, v5.4s, v0.4s
-	WORD $0x6e22dd8c // fmul v12.4s, v12.4s, v2.4s
-	WORD $0x6e23de10 // fmul v16.4s, v16.4s, v3.4s
-	WORD $0x6e2ede31 // fmul v17.4s, v17.4s, v14.4s
-	WORD $0x4e30d58c // fadd v12.4s, v12.4s, v16.4s
-	ADD $3328, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x4e31d58c // fadd v12.4s, v12.4s, v17.4s
-	WORD $0x4eacd400 // fsub v0.4s, v0.4s, v12.4s
-	FMOVQ 0(R3), F2
-	WORD $0x6ea0e443 // fcmgt v3.4s, v2.4s, v0.4s
-	WORD $0x6ea0fa4c // fneg v12.4s, v18.4s
-	WORD $0x6ea0f80e // fneg v14.4s, v0.4s
-	WORD $0x6ee31e4c // bif v12.16b, v18.16b, v3.16b
-	WORD $0x6e601dc3 // bsl v3.16b, v14.16b, v0.16b
-	WORD $0x6e2cdd80 // fmul v0.4s, v12.4s, v12.4s
-	WORD $0x6e23dc6e // fmul v14.4s, v3.4s, v3.4s
-	WORD $0x4e2ed400 // fadd v0.4s, v0.4s, v14.4s
-	WORD $0x6ea1f800 // fsqrt v0.4s, v0.4s
-	WORD $0x4e23d400 // fadd v0.4s, v0.4s, v3.4s
-	FMOVQ 16(R3), F3
-	WORD $0x6ea3e40e // fcmgt v14.4s, v0.4s, v3.4s
-	WORD $0x6ea3e410 // fcmgt v16.4s, v0.4s, v3.4s
-	WORD $0x6e631c10 // bsl v16.16b, v0.16b, v3.16b
-	WORD $0x6e30fd8c // fdiv v12.4s, v12.4s, v16.4s
-	WORD $0x6e621d8e // bsl v14.16b, v12.16b, v2.16b
-	WORD $0x6e2eddc0 // fmul v0.4s, v14.4s, v14.4s
-	WORD $0x4e20d5a0 // fadd v0.4s, v13.4s, v0.4s
-	WORD $0x6ea1f800 // fsqrt v0.4s, v0.4s
-	WORD $0x4e20d5a0 // fadd v0.4s, v13.4s, v0.4s
-	WORD $0x6e20fdce // fdiv v14.4s, v14.4s, v0.4s
-	WORD $0x6e2eddc0 // fmul v0.4s, v14.4s, v14.4s
-	FMOVQ 48(R3), F12
-	WORD $0x6e20dd8c // fmul v12.4s, v12.4s, v0.4s
-	FMOVQ 64(R3), F16
-	WORD $0x4eacd610 // fsub v16.4s, v16.4s, v12.4s
-	WORD $0x6e20de10 // fmul v16.4s, v16.4s, v0.4s
-	FMOVQ 80(R3), F12
-	WORD $0x4eb0d58c // fsub v12.4s, v12.4s, v16.4s
-	WORD $0x6e20dd8c // fmul v12.4s, v12.4s, v0.4s
-	FMOVQ 96(R3), F16
-	WORD $0x4eacd610 // fsub v16.4s, v16.4s, v12.4s
-	WORD $0x6e20de10 // fmul v16.4s, v16.4s, v0.4s
-	FMOVQ 112(R3), F12
-	WORD $0x4eb0d58c // fsub v12.4s, v12.4s, v16.4s
-	WORD $0x6e20dd8c // fmul v12.4s, v12.4s, v0.4s
-	ADD $3392, R10, R0
-	PRFM (R0), PLDL1KEEP
-	FMOVQ 128(R3), F16
-	WORD $0x4eacd610 // fsub v16.4s, v16.4s, v12.4s
-	WORD $0x6e20de10 // fmul v16.4s, v16.4s, v0.4s
-	WORD $0x4eb0d5b0 // fsub v16.4s, v13.4s, v16.4s
-	WORD $0x6e30ddce // fmul v14.4s, v14.4s, v16.4s
-	FMOVQ 144(R3), F0
-	WORD $0x6e20ddce // fmul v14.4s, v14.4s, v0.4s
-	FMOVQ 1952(R10), F0
+	WORD $0x4eaed5ad // fsub v13.4s, v13.4s, v14.4s
+	WORD $0x6e37de8e // fmul v14.4s, v20.4s, v23.4s
+	WORD $0x6e38de71 // fmul v17.4s, v19.4s, v24.4s
+	WORD $0x4eb1d5ce // fsub v14.4s, v14.4s, v17.4s
+	WORD $0x6e2ede71 // fmul v17.4s, v19.4s, v14.4s
+	WORD $0x6e2dddf6 // fmul v22.4s, v15.4s, v13.4s
+	WORD $0x4eb6d631 // fsub v17.4s, v17.4s, v22.4s
+	WORD $0x6e2addef // fmul v15.4s, v15.4s, v10.4s
+	WORD $0x6e2ede8e // fmul v14.4s, v20.4s, v14.4s
+	WORD $0x4eaed5ef // fsub v15.4s, v15.4s, v14.4s
+	WORD $0x6e2dde94 // fmul v20.4s, v20.4s, v13.4s
+	WORD $0x6e2ade73 // fmul v19.4s, v19.4s, v10.4s
+	WORD $0x4eb3d694 // fsub v20.4s, v20.4s, v19.4s
+	WORD $0x6e29dc4a // fmul v10.4s, v2.4s, v9.4s
+	WORD $0x6e2bdc0d // fmul v13.4s, v0.4s, v11.4s
+	WORD $0x4eadd54a // fsub v10.4s, v10.4s, v13.4s
+	WORD $0x6e2cdc0d // fmul v13.4s, v0.4s, v12.4s
+	WORD $0x6e29dc6e // fmul v14.4s, v3.4s, v9.4s
+	WORD $0x4eaed5ad // fsub v13.4s, v13.4s, v14.4s
+	WORD $0x6e2bdc6e // fmul v14.4s, v3.4s, v11.4s
+	WORD $0x6e2cdc53 // fmul v19.4s, v2.4s, v12.4s
+	WORD $0x4eb3d5ce // fsub v14.4s, v14.4s, v19.4s
+	WORD $0x6e2edc53 // fmul v19.4s, v2.4s, v14.4s
+	WORD $0x6e2ddc16 // fmul v22.4s, v0.4s, v13.4s
+	WORD $0x4eb6d673 // fsub v19.4s, v19.4s, v22.4s
+	WORD $0x6e2adc00 // fmul v0.4s, v0.4s, v10.4s
+	WORD $0x6e2edc6e // fmul v14.4s, v3.4s, v14.4s
 	WORD $0x4eaed400 // fsub v0.4s, v0.4s, v14.4s
-	FMOVQ 160(R3), F12
-	WORD $0x6e2cdc00 // fmul v0.4s, v0.4s, v12.4s
-	FMOVQ 176(R3), F12
-	WORD $0x4e2cd400 // fadd v0.4s, v0.4s, v12.4s
-	WORD $0x4eacd400 // fsub v0.4s, v0.4s, v12.4s
-	FMOVQ 192(R3), F12
-	WORD $0x6e2cdc00 // fmul v0.4s, v0.4s, v12.4s
-	WORD $0x4e20d5ce // fadd v14.4s, v14.4s, v0.4s
-	FMOVQ F14, 1952(R10) // joints.Coordinate
-	WORD $0x6e2ddc21 // fmul v1.4s, v1.4s, v13.4s
-	WORD $0x6e2ddd08 // fmul v8.4s, v8.4s, v13.4s
-	WORD $0x6ea0f900 // fneg v0.4s, v8.4s
-	WORD $0x6e2ddc8c // fmul v12.4s, v4.4s, v13.4s
-	WORD $0x6e2ddcd0 // fmul v16.4s, v6.4s, v13.4s
-	WORD $0x6ea0fa11 // fneg v17.4s, v16.4s
-	WORD $0x6ea0f832 // fneg v18.4s, v1.4s
-	WORD $0x6e2ddd29 // fmul v9.4s, v9.4s, v13.4s
-	WORD $0x6ea0f993 // fneg v19.4s, v12.4s
-	WORD $0x6e2dddf4 // fmul v20.4s, v15.4s, v13.4s
-	WORD $0x6ea0f935 // fneg v21.4s, v9.4s
-	WORD $0x6ea0fa96 // fneg v22.4s, v20.4s
-	WORD $0x4e27d4f7 // fadd v23.4s, v7.4s, v7.4s
-	WORD $0x4e2ad558 // fadd v24.4s, v10.4s, v10.4s
-	WORD $0x4e2bd579 // fadd v25.4s, v11.4s, v11.4s
-	WORD $0x6e37dcfa // fmul v26.4s, v7.4s, v23.4s
-	WORD $0x6e38dd5b // fmul v27.4s, v10.4s, v24.4s
-	WORD $0x6e39dd6b // fmul v11.4s, v11.4s, v25.4s
-	ADD $3456, R10, R0
+	WORD $0x6e2ddc63 // fmul v3.4s, v3.4s, v13.4s
+	WORD $0x6e2adc42 // fmul v2.4s, v2.4s, v10.4s
+	ADD $3296, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e38dcfc // fmul v28.4s, v7.4s, v24.4s
-	WORD $0x6e39dce7 // fmul v7.4s, v7.4s, v25.4s
-	WORD $0x6e39dd4a // fmul v10.4s, v10.4s, v25.4s
-	WORD $0x6e25def7 // fmul v23.4s, v23.4s, v5.4s
-	WORD $0x6e25df18 // fmul v24.4s, v24.4s, v5.4s
-	WORD $0x6e25df39 // fmul v25.4s, v25.4s, v5.4s
-	WORD $0x4e2bd765 // fadd v5.4s, v27.4s, v11.4s
-	WORD $0x4ea5d5a5 // fsub v5.4s, v13.4s, v5.4s
+	WORD $0x4ea2d463 // fsub v3.4s, v3.4s, v2.4s
+	WORD $0x4eb3d631 // fsub v17.4s, v17.4s, v19.4s
+	WORD $0x4ea0d5ef // fsub v15.4s, v15.4s, v0.4s
+	WORD $0x4ea3d694 // fsub v20.4s, v20.4s, v3.4s
+	WORD $0x6e25de31 // fmul v17.4s, v17.4s, v5.4s
+	FMOVQ F17, 992(R10) // joints.Bend.X
+	WORD $0x6e25ddef // fmul v15.4s, v15.4s, v5.4s
+	FMOVQ F15, 1024(R10) // joints.Bend.Y
+	WORD $0x6e25de94 // fmul v20.4s, v20.4s, v5.4s
+	FMOVQ F20, 1056(R10) // joints.Bend.Z
+	FMOVQ 1888(R10), F0
+	WORD $0x6e20dce2 // fmul v2.4s, v7.4s, v0.4s
+	WORD $0x6e20dd03 // fmul v3.4s, v8.4s, v0.4s
+	WORD $0x6e20dc25 // fmul v5.4s, v1.4s, v0.4s
+	FMOVQ 1792(R10), F10
+	WORD $0x4e22d542 // fadd v2.4s, v10.4s, v2.4s
+	FMOVQ 1824(R10), F13
+	WORD $0x4e23d5a3 // fadd v3.4s, v13.4s, v3.4s
+	FMOVQ 1856(R10), F14
+	WORD $0x4e25d5c5 // fadd v5.4s, v14.4s, v5.4s
+	WORD $0x6e2edd0f // fmul v15.4s, v8.4s, v14.4s
+	WORD $0x6e2ddc31 // fmul v17.4s, v1.4s, v13.4s
+	WORD $0x4eb1d5ef // fsub v15.4s, v15.4s, v17.4s
+	WORD $0x6e2adc31 // fmul v17.4s, v1.4s, v10.4s
+	WORD $0x6e2edcf3 // fmul v19.4s, v7.4s, v14.4s
+	WORD $0x4eb3d631 // fsub v17.4s, v17.4s, v19.4s
+	WORD $0x6e2ddcf3 // fmul v19.4s, v7.4s, v13.4s
+	WORD $0x6e2add14 // fmul v20.4s, v8.4s, v10.4s
+	WORD $0x4eb4d673 // fsub v19.4s, v19.4s, v20.4s
+	WORD $0x4e2fd442 // fadd v2.4s, v2.4s, v15.4s
+	WORD $0x4e31d463 // fadd v3.4s, v3.4s, v17.4s
+	WORD $0x4e33d4a5 // fadd v5.4s, v5.4s, v19.4s
+	WORD $0x6e2adce7 // fmul v7.4s, v7.4s, v10.4s
+	WORD $0x6e2ddd08 // fmul v8.4s, v8.4s, v13.4s
+	WORD $0x6e2edc21 // fmul v1.4s, v1.4s, v14.4s
+	ADD $3360, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4e28d4e7 // fadd v7.4s, v7.4s, v8.4s
+	WORD $0x4e21d4e7 // fadd v7.4s, v7.4s, v1.4s
+	WORD $0x4ea7d400 // fsub v0.4s, v0.4s, v7.4s
+	WORD $0x6e22dc41 // fmul v1.4s, v2.4s, v2.4s
+	WORD $0x6e23dc67 // fmul v7.4s, v3.4s, v3.4s
+	WORD $0x6e25dca8 // fmul v8.4s, v5.4s, v5.4s
+	WORD $0x4e27d421 // fadd v1.4s, v1.4s, v7.4s
+	WORD $0x4e28d421 // fadd v1.4s, v1.4s, v8.4s
+	WORD $0x6e20dc07 // fmul v7.4s, v0.4s, v0.4s
+	WORD $0x4e27d421 // fadd v1.4s, v1.4s, v7.4s
+	WORD $0x6ea1f821 // fsqrt v1.4s, v1.4s
+	WORD $0x6e21fe01 // fdiv v1.4s, v16.4s, v1.4s
+	WORD $0x6e21dc42 // fmul v2.4s, v2.4s, v1.4s
+	FMOVQ F2, 1792(R10) // joints.FrameA.X
+	WORD $0x6e21dc63 // fmul v3.4s, v3.4s, v1.4s
+	FMOVQ F3, 1824(R10) // joints.FrameA.Y
+	WORD $0x6e21dca5 // fmul v5.4s, v5.4s, v1.4s
+	FMOVQ F5, 1856(R10) // joints.FrameA.Z
+	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 1888(R10) // joints.FrameA.W
+	FMOVQ 2016(R10), F1
+	WORD $0x6e21dc87 // fmul v7.4s, v4.4s, v1.4s
+	WORD $0x6e21dcc8 // fmul v8.4s, v6.4s, v1.4s
+	WORD $0x6e21de4a // fmul v10.4s, v18.4s, v1.4s
+	FMOVQ 1920(R10), F13
+	WORD $0x4e27d5a7 // fadd v7.4s, v13.4s, v7.4s
+	FMOVQ 1952(R10), F14
+	WORD $0x4e28d5c8 // fadd v8.4s, v14.4s, v8.4s
+	FMOVQ 1984(R10), F15
+	WORD $0x4e2ad5ea // fadd v10.4s, v15.4s, v10.4s
+	WORD $0x6e2fdcd1 // fmul v17.4s, v6.4s, v15.4s
+	WORD $0x6e2ede53 // fmul v19.4s, v18.4s, v14.4s
+	WORD $0x4eb3d631 // fsub v17.4s, v17.4s, v19.4s
+	WORD $0x6e2dde53 // fmul v19.4s, v18.4s, v13.4s
+	ADD $3424, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e2fdc94 // fmul v20.4s, v4.4s, v15.4s
+	WORD $0x4eb4d673 // fsub v19.4s, v19.4s, v20.4s
+	WORD $0x6e2edc94 // fmul v20.4s, v4.4s, v14.4s
+	WORD $0x6e2ddcd6 // fmul v22.4s, v6.4s, v13.4s
+	WORD $0x4eb6d694 // fsub v20.4s, v20.4s, v22.4s
+	WORD $0x4e31d4e7 // fadd v7.4s, v7.4s, v17.4s
+	WORD $0x4e33d508 // fadd v8.4s, v8.4s, v19.4s
+	WORD $0x4e34d54a // fadd v10.4s, v10.4s, v20.4s
+	WORD $0x6e2ddc84 // fmul v4.4s, v4.4s, v13.4s
+	WORD $0x6e2edcc6 // fmul v6.4s, v6.4s, v14.4s
+	WORD $0x6e2fde52 // fmul v18.4s, v18.4s, v15.4s
+	WORD $0x4e26d484 // fadd v4.4s, v4.4s, v6.4s
+	WORD $0x4e32d484 // fadd v4.4s, v4.4s, v18.4s
+	WORD $0x4ea4d421 // fsub v1.4s, v1.4s, v4.4s
+	WORD $0x6e27dce4 // fmul v4.4s, v7.4s, v7.4s
+	WORD $0x6e28dd06 // fmul v6.4s, v8.4s, v8.4s
+	WORD $0x6e2add4d // fmul v13.4s, v10.4s, v10.4s
+	WORD $0x4e26d484 // fadd v4.4s, v4.4s, v6.4s
+	WORD $0x4e2dd484 // fadd v4.4s, v4.4s, v13.4s
+	WORD $0x6e21dc26 // fmul v6.4s, v1.4s, v1.4s
+	WORD $0x4e26d484 // fadd v4.4s, v4.4s, v6.4s
+	WORD $0x6ea1f884 // fsqrt v4.4s, v4.4s
+	WORD $0x6e24fe04 // fdiv v4.4s, v16.4s, v4.4s
+	WORD $0x6e24dce7 // fmul v7.4s, v7.4s, v4.4s
+	FMOVQ F7, 1920(R10) // joints.FrameB.X
+	WORD $0x6e24dd08 // fmul v8.4s, v8.4s, v4.4s
+	FMOVQ F8, 1952(R10) // joints.FrameB.Y
+	WORD $0x6e24dd4a // fmul v10.4s, v10.4s, v4.4s
+	FMOVQ F10, 1984(R10) // joints.FrameB.Z
+	WORD $0x6e24dc21 // fmul v1.4s, v1.4s, v4.4s
+	FMOVQ F1, 2016(R10) // joints.FrameB.W
+	ADD $3488, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6ea0f844 // fneg v4.4s, v2.4s
+	WORD $0x6ea0f866 // fneg v6.4s, v3.4s
+	WORD $0x6ea0f8ad // fneg v13.4s, v5.4s
+	WORD $0x6e20dcee // fmul v14.4s, v7.4s, v0.4s
+	WORD $0x6e21dc8f // fmul v15.4s, v4.4s, v1.4s
+	WORD $0x4e2fd5ce // fadd v14.4s, v14.4s, v15.4s
+	WORD $0x6e2adccf // fmul v15.4s, v6.4s, v10.4s
+	WORD $0x6e28ddb1 // fmul v17.4s, v13.4s, v8.4s
+	WORD $0x4eb1d5ef // fsub v15.4s, v15.4s, v17.4s
+	WORD $0x4e2fd5ce // fadd v14.4s, v14.4s, v15.4s
+	WORD $0x6e21dc01 // fmul v1.4s, v0.4s, v1.4s
+	WORD $0x6e27dc84 // fmul v4.4s, v4.4s, v7.4s
+	WORD $0x6e28dcc6 // fmul v6.4s, v6.4s, v8.4s
+	WORD $0x6e2addad // fmul v13.4s, v13.4s, v10.4s
+	WORD $0x4e26d484 // fadd v4.4s, v4.4s, v6.4s
+	WORD $0x4e2dd484 // fadd v4.4s, v4.4s, v13.4s
+	WORD $0x4ea4d421 // fsub v1.4s, v1.4s, v4.4s
+	FMOVQ 0(R3), F4
+	WORD $0x6ea1e486 // fcmgt v6.4s, v4.4s, v1.4s
+	WORD $0x6ea0f9c7 // fneg v7.4s, v14.4s
+	WORD $0x6ea0f828 // fneg v8.4s, v1.4s
+	WORD $0x6ee61dc7 // bif v7.16b, v14.16b, v6.16b
+	WORD $0x6e611d06 // bsl v6.16b, v8.16b, v1.16b
+	WORD $0x6e27dce1 // fmul v1.4s, v7.4s, v7.4s
+	WORD $0x6e26dcc8 // fmul v8.4s, v6.4s, v6.4s
+	WORD $0x4e28d421 // fadd v1.4s, v1.4s, v8.4s
+	WORD $0x6ea1f821 // fsqrt v1.4s, v1.4s
+	WORD $0x4e26d421 // fadd v1.4s, v1.4s, v6.4s
+	FMOVQ 16(R3), F6
+	WORD $0x6ea6e428 // fcmgt v8.4s, v1.4s, v6.4s
+	WORD $0x6ea6e42a // fcmgt v10.4s, v1.4s, v6.4s
+	WORD $0x6e661c2a // bsl v10.16b, v1.16b, v6.16b
+	WORD $0x6e2afce7 // fdiv v7.4s, v7.4s, v10.4s
+	ADD $3552, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e641ce8 // bsl v8.16b, v7.16b, v4.16b
+	WORD $0x6e28dd01 // fmul v1.4s, v8.4s, v8.4s
+	WORD $0x4e21d601 // fadd v1.4s, v16.4s, v1.4s
+	WORD $0x6ea1f821 // fsqrt v1.4s, v1.4s
+	WORD $0x4e21d601 // fadd v1.4s, v16.4s, v1.4s
+	WORD $0x6e21fd08 // fdiv v8.4s, v8.4s, v1.4s
+	WORD $0x6e28dd01 // fmul v1.4s, v8.4s, v8.4s
+	FMOVQ 64(R3), F7
+	WORD $0x6e21dce7 // fmul v7.4s, v7.4s, v1.4s
+	FMOVQ 80(R3), F10
+	WORD $0x4ea7d54a // fsub v10.4s, v10.4s, v7.4s
+	WORD $0x6e21dd4a // fmul v10.4s, v10.4s, v1.4s
+	FMOVQ 96(R3), F7
+	WORD $0x4eaad4e7 // fsub v7.4s, v7.4s, v10.4s
+	WORD $0x6e21dce7 // fmul v7.4s, v7.4s, v1.4s
+	FMOVQ 112(R3), F10
+	WORD $0x4ea7d54a // fsub v10.4s, v10.4s, v7.4s
+	WORD $0x6e21dd4a // fmul v10.4s, v10.4s, v1.4s
+	FMOVQ 128(R3), F7
+	WORD $0x4eaad4e7 // fsub v7.4s, v7.4s, v10.4s
+	WORD $0x6e21dce7 // fmul v7.4s, v7.4s, v1.4s
+	FMOVQ 144(R3), F10
+	WORD $0x4ea7d54a // fsub v10.4s, v10.4s, v7.4s
+	WORD $0x6e21dd4a // fmul v10.4s, v10.4s, v1.4s
+	WORD $0x4eaad60a // fsub v10.4s, v16.4s, v10.4s
+	WORD $0x6e2add08 // fmul v8.4s, v8.4s, v10.4s
+	FMOVQ 160(R3), F1
+	WORD $0x6e21dd08 // fmul v8.4s, v8.4s, v1.4s
+	FMOVQ 2048(R10), F1
+	WORD $0x4ea8d421 // fsub v1.4s, v1.4s, v8.4s
+	FMOVQ 176(R3), F7
+	WORD $0x6e27dc21 // fmul v1.4s, v1.4s, v7.4s
+	FMOVQ 192(R3), F7
+	WORD $0x4e27d421 // fadd v1.4s, v1.4s, v7.4s
+	WORD $0x4ea7d421 // fsub v1.4s, v1.4s, v7.4s
+	FMOVQ 208(R3), F7
+	WORD $0x6e27dc21 // fmul v1.4s, v1.4s, v7.4s
+	WORD $0x4e21d508 // fadd v8.4s, v8.4s, v1.4s
+	FMOVQ F8, 2048(R10) // joints.Coordinate
+	WORD $0x6e30dd29 // fmul v9.4s, v9.4s, v16.4s
+	WORD $0x6e30dd6b // fmul v11.4s, v11.4s, v16.4s
+	WORD $0x6ea0f961 // fneg v1.4s, v11.4s
+	ADD $3616, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e30dea7 // fmul v7.4s, v21.4s, v16.4s
+	WORD $0x6e30deea // fmul v10.4s, v23.4s, v16.4s
+	WORD $0x6ea0f94d // fneg v13.4s, v10.4s
+	WORD $0x6ea0f92e // fneg v14.4s, v9.4s
+	WORD $0x6e30dd8c // fmul v12.4s, v12.4s, v16.4s
+	WORD $0x6ea0f8ef // fneg v15.4s, v7.4s
+	WORD $0x6e30df11 // fmul v17.4s, v24.4s, v16.4s
+	WORD $0x6ea0f992 // fneg v18.4s, v12.4s
+	WORD $0x6ea0fa33 // fneg v19.4s, v17.4s
+	WORD $0x4e22d454 // fadd v20.4s, v2.4s, v2.4s
+	WORD $0x4e23d476 // fadd v22.4s, v3.4s, v3.4s
+	WORD $0x4e25d4b9 // fadd v25.4s, v5.4s, v5.4s
+	WORD $0x6e34dc5a // fmul v26.4s, v2.4s, v20.4s
+	WORD $0x6e36dc7b // fmul v27.4s, v3.4s, v22.4s
+	WORD $0x6e39dca5 // fmul v5.4s, v5.4s, v25.4s
+	WORD $0x6e36dc5c // fmul v28.4s, v2.4s, v22.4s
+	WORD $0x6e39dc42 // fmul v2.4s, v2.4s, v25.4s
+	WORD $0x6e39dc63 // fmul v3.4s, v3.4s, v25.4s
+	WORD $0x6e20de94 // fmul v20.4s, v20.4s, v0.4s
+	WORD $0x6e20ded6 // fmul v22.4s, v22.4s, v0.4s
+	WORD $0x6e20df39 // fmul v25.4s, v25.4s, v0.4s
+	WORD $0x4e25d760 // fadd v0.4s, v27.4s, v5.4s
+	WORD $0x4ea0d600 // fsub v0.4s, v16.4s, v0.4s
 	WORD $0x4e39d79d // fadd v29.4s, v28.4s, v25.4s
-	WORD $0x4eb8d4fe // fsub v30.4s, v7.4s, v24.4s
+	WORD $0x4eb6d45e // fsub v30.4s, v2.4s, v22.4s
 	WORD $0x4eb9d79c // fsub v28.4s, v28.4s, v25.4s
-	WORD $0x4e2bd74b // fadd v11.4s, v26.4s, v11.4s
-	WORD $0x4eabd5ab // fsub v11.4s, v13.4s, v11.4s
-	WORD $0x4e37d559 // fadd v25.4s, v10.4s, v23.4s
-	WORD $0x4e38d4e7 // fadd v7.4s, v7.4s, v24.4s
-	WORD $0x4eb7d54a // fsub v10.4s, v10.4s, v23.4s
+	WORD $0x4e25d745 // fadd v5.4s, v26.4s, v5.4s
+	WORD $0x4ea5d605 // fsub v5.4s, v16.4s, v5.4s
+	WORD $0x4e34d479 // fadd v25.4s, v3.4s, v20.4s
+	WORD $0x4e36d442 // fadd v2.4s, v2.4s, v22.4s
+	ADD $3680, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4eb4d463 // fsub v3.4s, v3.4s, v20.4s
 	WORD $0x4e3bd75a // fadd v26.4s, v26.4s, v27.4s
-	WORD $0x4ebad5ba // fsub v26.4s, v13.4s, v26.4s
-	FMOVQ 128(R10), F23
-	FMOVQ 416(R10), F24
-	WORD $0x4e38d6fb // fadd v27.4s, v23.4s, v24.4s
-	WORD $0x6e3bddbb // fmul v27.4s, v13.4s, v27.4s
+	WORD $0x4ebad61a // fsub v26.4s, v16.4s, v26.4s
+	FMOVQ 128(R10), F20
+	FMOVQ 416(R10), F22
+	WORD $0x4e36d69b // fadd v27.4s, v20.4s, v22.4s
+	WORD $0x6e3bde1b // fmul v27.4s, v16.4s, v27.4s
 	FMOVQ 256(R10), F31
-	WORD $0x6e21dfef // fmul v15.4s, v31.4s, v1.4s
-	FMOVQ 320(R10), F4
-	WORD $0x6e20dc86 // fmul v6.4s, v4.4s, v0.4s
-	WORD $0x4e26d5ef // fadd v15.4s, v15.4s, v6.4s
-	WORD $0x6e21dc86 // fmul v6.4s, v4.4s, v1.4s
-	FMOVQ 288(R10), F24
-	WORD $0x6e20df17 // fmul v23.4s, v24.4s, v0.4s
-	WORD $0x4e37d4c6 // fadd v6.4s, v6.4s, v23.4s
-	FMOVQ 544(R10), F23
-	WORD $0x6e2cdeee // fmul v14.4s, v23.4s, v12.4s
-	FMOVQ 608(R10), F3
-	WORD $0x6e31dc62 // fmul v2.4s, v3.4s, v17.4s
-	WORD $0x4e22d5ce // fadd v14.4s, v14.4s, v2.4s
-	WORD $0x6e2cdc62 // fmul v2.4s, v3.4s, v12.4s
+	WORD $0x6e29dff8 // fmul v24.4s, v31.4s, v9.4s
+	FMOVQ 320(R10), F21
+	WORD $0x6e21deb7 // fmul v23.4s, v21.4s, v1.4s
+	WORD $0x4e37d718 // fadd v24.4s, v24.4s, v23.4s
+	WORD $0x6e29deb7 // fmul v23.4s, v21.4s, v9.4s
+	FMOVQ 288(R10), F22
+	WORD $0x6e21ded4 // fmul v20.4s, v22.4s, v1.4s
+	WORD $0x4e34d6f7 // fadd v23.4s, v23.4s, v20.4s
+	FMOVQ 544(R10), F20
+	WORD $0x6e27de88 // fmul v8.4s, v20.4s, v7.4s
+	FMOVQ 608(R10), F6
+	WORD $0x6e2ddcc4 // fmul v4.4s, v6.4s, v13.4s
+	WORD $0x4e24d508 // fadd v8.4s, v8.4s, v4.4s
+	WORD $0x6e27dcc4 // fmul v4.4s, v6.4s, v7.4s
 	FMOVQ F30, 0(R2)
 	FMOVQ 576(R10), F30
 	FMOVQ F29, 16(R2)
-	WORD $0x6e31dfdd // fmul v29.4s, v30.4s, v17.4s
-	ADD $3520, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x4e3dd442 // fadd v2.4s, v2.4s, v29.4s
-	WORD $0x6e3bddbb // fmul v27.4s, v13.4s, v27.4s
-	WORD $0x6e2fdc2f // fmul v15.4s, v1.4s, v15.4s
-	WORD $0x6e26dc06 // fmul v6.4s, v0.4s, v6.4s
-	WORD $0x4e26d5ef // fadd v15.4s, v15.4s, v6.4s
-	WORD $0x4e2fd77b // fadd v27.4s, v27.4s, v15.4s
-	WORD $0x6e2edd8e // fmul v14.4s, v12.4s, v14.4s
-	WORD $0x6e22de22 // fmul v2.4s, v17.4s, v2.4s
-	WORD $0x4e22d5ce // fadd v14.4s, v14.4s, v2.4s
-	WORD $0x4e2ed77b // fadd v27.4s, v27.4s, v14.4s
-	FMOVQ 208(R3), F2
-	WORD $0x6e22df66 // fmul v6.4s, v27.4s, v2.4s
-	FMOVQ 160(R10), F14
-	FMOVQ 448(R10), F15
-	WORD $0x4e2fd5dd // fadd v29.4s, v14.4s, v15.4s
-	WORD $0x6e3dddbd // fmul v29.4s, v13.4s, v29.4s
-	FMOVQ 224(R10), F15
-	WORD $0x6e32ddee // fmul v14.4s, v15.4s, v18.4s
-	FMOVQ F6, 32(R2)
-	FMOVQ 352(R10), F6
-	FMOVQ F27, 48(R2)
-	WORD $0x6e29dcdb // fmul v27.4s, v6.4s, v9.4s
-	WORD $0x4e3bd5ce // fadd v14.4s, v14.4s, v27.4s
-	FMOVQ 384(R10), F27
-	FMOVQ F5, 64(R2)
-	WORD $0x6e32df65 // fmul v5.4s, v27.4s, v18.4s
-	FMOVQ F26, 80(R2)
-	WORD $0x6e29dc9a // fmul v26.4s, v4.4s, v9.4s
-	WORD $0x4e3ad4a5 // fadd v5.4s, v5.4s, v26.4s
-	WORD $0x6e32dcda // fmul v26.4s, v6.4s, v18.4s
-	FMOVQ F10, 96(R2)
-	WORD $0x6e29df0a // fmul v10.4s, v24.4s, v9.4s
-	WORD $0x4e2ad75a // fadd v26.4s, v26.4s, v10.4s
-	FMOVQ 512(R10), F10
-	WORD $0x6e33dd58 // fmul v24.4s, v10.4s, v19.4s
-	FMOVQ F7, 112(R2)
-	FMOVQ 640(R10), F7
-	WORD $0x6e34dcf7 // fmul v23.4s, v7.4s, v20.4s
+	WORD $0x6e2ddfdd // fmul v29.4s, v30.4s, v13.4s
+	WORD $0x4e3dd484 // fadd v4.4s, v4.4s, v29.4s
+	WORD $0x6e3bde1b // fmul v27.4s, v16.4s, v27.4s
+	WORD $0x6e38dd38 // fmul v24.4s, v9.4s, v24.4s
+	WORD $0x6e37dc37 // fmul v23.4s, v1.4s, v23.4s
 	WORD $0x4e37d718 // fadd v24.4s, v24.4s, v23.4s
-	FMOVQ 672(R10), F23
+	WORD $0x4e38d77b // fadd v27.4s, v27.4s, v24.4s
+	WORD $0x6e28dce8 // fmul v8.4s, v7.4s, v8.4s
+	WORD $0x6e24dda4 // fmul v4.4s, v13.4s, v4.4s
+	WORD $0x4e24d508 // fadd v8.4s, v8.4s, v4.4s
+	WORD $0x4e28d77b // fadd v27.4s, v27.4s, v8.4s
+	FMOVQ 224(R3), F4
+	WORD $0x6e24df68 // fmul v8.4s, v27.4s, v4.4s
+	FMOVQ 160(R10), F23
+	FMOVQ 448(R10), F24
+	WORD $0x4e38d6fd // fadd v29.4s, v23.4s, v24.4s
+	WORD $0x6e3dde1d // fmul v29.4s, v16.4s, v29.4s
+	FMOVQ 224(R10), F24
+	WORD $0x6e2edf17 // fmul v23.4s, v24.4s, v14.4s
+	FMOVQ F8, 32(R2)
+	FMOVQ 352(R10), F8
+	FMOVQ F27, 48(R2)
+	WORD $0x6e2cdd1b // fmul v27.4s, v8.4s, v12.4s
+	ADD $3744, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4e3bd6f7 // fadd v23.4s, v23.4s, v27.4s
+	FMOVQ 384(R10), F27
+	FMOVQ F0, 64(R2)
+	WORD $0x6e2edf60 // fmul v0.4s, v27.4s, v14.4s
+	FMOVQ F26, 80(R2)
+	WORD $0x6e2cdeba // fmul v26.4s, v21.4s, v12.4s
+	WORD $0x4e3ad400 // fadd v0.4s, v0.4s, v26.4s
+	WORD $0x6e2edd1a // fmul v26.4s, v8.4s, v14.4s
+	FMOVQ F3, 96(R2)
+	WORD $0x6e2cdec3 // fmul v3.4s, v22.4s, v12.4s
+	WORD $0x4e23d75a // fadd v26.4s, v26.4s, v3.4s
+	FMOVQ 512(R10), F3
+	FMOVQ F2, 112(R2)
+	WORD $0x6e2fdc62 // fmul v2.4s, v3.4s, v15.4s
+	FMOVQ 640(R10), F22
 	FMOVQ F25, 128(R2)
-	WORD $0x6e33def9 // fmul v25.4s, v23.4s, v19.4s
-	FMOVQ F11, 144(R2)
-	WORD $0x6e34dc6b // fmul v11.4s, v3.4s, v20.4s
-	WORD $0x4e2bd739 // fadd v25.4s, v25.4s, v11.4s
-	WORD $0x6e33dceb // fmul v11.4s, v7.4s, v19.4s
-	WORD $0x6e34dfc3 // fmul v3.4s, v30.4s, v20.4s
-	ADD $3584, R10, R0
+	WORD $0x6e31ded9 // fmul v25.4s, v22.4s, v17.4s
+	WORD $0x4e39d442 // fadd v2.4s, v2.4s, v25.4s
+	FMOVQ 672(R10), F25
+	FMOVQ F5, 144(R2)
+	WORD $0x6e2fdf25 // fmul v5.4s, v25.4s, v15.4s
+	FMOVQ F28, 160(R2)
+	WORD $0x6e31dcdc // fmul v28.4s, v6.4s, v17.4s
+	WORD $0x4e3cd4a5 // fadd v5.4s, v5.4s, v28.4s
+	WORD $0x6e2fdedc // fmul v28.4s, v22.4s, v15.4s
+	WORD $0x6e31dfc6 // fmul v6.4s, v30.4s, v17.4s
+	WORD $0x4e26d79c // fadd v28.4s, v28.4s, v6.4s
+	WORD $0x6e20dd20 // fmul v0.4s, v9.4s, v0.4s
+	WORD $0x6e3adc26 // fmul v6.4s, v1.4s, v26.4s
+	WORD $0x4e26d400 // fadd v0.4s, v0.4s, v6.4s
+	WORD $0x6e25dce5 // fmul v5.4s, v7.4s, v5.4s
+	WORD $0x6e3cdda6 // fmul v6.4s, v13.4s, v28.4s
+	WORD $0x4e26d4a5 // fadd v5.4s, v5.4s, v6.4s
+	WORD $0x4e25d400 // fadd v0.4s, v0.4s, v5.4s
+	WORD $0x6e3dde1d // fmul v29.4s, v16.4s, v29.4s
+	WORD $0x6e37ddd7 // fmul v23.4s, v14.4s, v23.4s
+	WORD $0x6e3add9a // fmul v26.4s, v12.4s, v26.4s
+	WORD $0x4e3ad6f7 // fadd v23.4s, v23.4s, v26.4s
+	WORD $0x4e37d7bd // fadd v29.4s, v29.4s, v23.4s
+	WORD $0x6e22dde2 // fmul v2.4s, v15.4s, v2.4s
+	WORD $0x6e3cde3c // fmul v28.4s, v17.4s, v28.4s
+	ADD $3808, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e23d56b // fadd v11.4s, v11.4s, v3.4s
-	WORD $0x6e25dc25 // fmul v5.4s, v1.4s, v5.4s
-	WORD $0x6e3adc03 // fmul v3.4s, v0.4s, v26.4s
-	WORD $0x4e23d4a5 // fadd v5.4s, v5.4s, v3.4s
-	WORD $0x6e39dd99 // fmul v25.4s, v12.4s, v25.4s
-	WORD $0x6e2bde23 // fmul v3.4s, v17.4s, v11.4s
-	WORD $0x4e23d739 // fadd v25.4s, v25.4s, v3.4s
-	WORD $0x4e39d4a5 // fadd v5.4s, v5.4s, v25.4s
-	WORD $0x6e3dddbd // fmul v29.4s, v13.4s, v29.4s
-	WORD $0x6e2ede4e // fmul v14.4s, v18.4s, v14.4s
-	WORD $0x6e3add3a // fmul v26.4s, v9.4s, v26.4s
-	WORD $0x4e3ad5ce // fadd v14.4s, v14.4s, v26.4s
-	WORD $0x4e2ed7bd // fadd v29.4s, v29.4s, v14.4s
-	WORD $0x6e38de78 // fmul v24.4s, v19.4s, v24.4s
-	WORD $0x6e2bde8b // fmul v11.4s, v20.4s, v11.4s
-	WORD $0x4e2bd718 // fadd v24.4s, v24.4s, v11.4s
-	WORD $0x4e38d7bd // fadd v29.4s, v29.4s, v24.4s
-	WORD $0x6e22dfa3 // fmul v3.4s, v29.4s, v2.4s
-	FMOVQ 192(R10), F11
-	FMOVQ 480(R10), F14
-	WORD $0x4e2ed578 // fadd v24.4s, v11.4s, v14.4s
-	WORD $0x6e38ddb8 // fmul v24.4s, v13.4s, v24.4s
-	WORD $0x6e28ddf9 // fmul v25.4s, v15.4s, v8.4s
-	WORD $0x6e35df7a // fmul v26.4s, v27.4s, v21.4s
-	WORD $0x4e3ad739 // fadd v25.4s, v25.4s, v26.4s
-	WORD $0x6e28df7a // fmul v26.4s, v27.4s, v8.4s
-	WORD $0x6e35dfee // fmul v14.4s, v31.4s, v21.4s
-	WORD $0x4e2ed75a // fadd v26.4s, v26.4s, v14.4s
-	WORD $0x6e28dcce // fmul v14.4s, v6.4s, v8.4s
-	WORD $0x6e35dc8b // fmul v11.4s, v4.4s, v21.4s
-	WORD $0x4e2bd5ce // fadd v14.4s, v14.4s, v11.4s
-	WORD $0x6e30dd4b // fmul v11.4s, v10.4s, v16.4s
-	FMOVQ F3, 160(R2)
-	WORD $0x6e36dee3 // fmul v3.4s, v23.4s, v22.4s
-	ADD $3648, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x4e23d56b // fadd v11.4s, v11.4s, v3.4s
-	WORD $0x6e30dee3 // fmul v3.4s, v23.4s, v16.4s
-	FMOVQ F29, 176(R2)
-	FMOVQ 544(R10), F29
-	FMOVQ F5, 192(R2)
-	WORD $0x6e36dfa5 // fmul v5.4s, v29.4s, v22.4s
-	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
-	WORD $0x6e30dce5 // fmul v5.4s, v7.4s, v16.4s
-	FMOVQ 608(R10), F30
-	WORD $0x6e36dfdd // fmul v29.4s, v30.4s, v22.4s
-	WORD $0x4e3dd4a5 // fadd v5.4s, v5.4s, v29.4s
-	WORD $0x6e3adc3d // fmul v29.4s, v1.4s, v26.4s
-	WORD $0x6e2edc1e // fmul v30.4s, v0.4s, v14.4s
+	WORD $0x4e3cd442 // fadd v2.4s, v2.4s, v28.4s
+	WORD $0x4e22d7bd // fadd v29.4s, v29.4s, v2.4s
+	WORD $0x6e24dfa2 // fmul v2.4s, v29.4s, v4.4s
+	FMOVQ 192(R10), F5
+	FMOVQ 480(R10), F6
+	WORD $0x4e26d4b7 // fadd v23.4s, v5.4s, v6.4s
+	WORD $0x6e37de17 // fmul v23.4s, v16.4s, v23.4s
+	WORD $0x6e2bdf1a // fmul v26.4s, v24.4s, v11.4s
+	WORD $0x6e32df7c // fmul v28.4s, v27.4s, v18.4s
+	WORD $0x4e3cd75a // fadd v26.4s, v26.4s, v28.4s
+	WORD $0x6e2bdf7c // fmul v28.4s, v27.4s, v11.4s
+	WORD $0x6e32dfe6 // fmul v6.4s, v31.4s, v18.4s
+	WORD $0x4e26d79c // fadd v28.4s, v28.4s, v6.4s
+	WORD $0x6e2bdd06 // fmul v6.4s, v8.4s, v11.4s
+	WORD $0x6e32dea5 // fmul v5.4s, v21.4s, v18.4s
+	WORD $0x4e25d4c6 // fadd v6.4s, v6.4s, v5.4s
+	WORD $0x6e2adc65 // fmul v5.4s, v3.4s, v10.4s
+	FMOVQ F2, 176(R2)
+	WORD $0x6e33df22 // fmul v2.4s, v25.4s, v19.4s
+	WORD $0x4e22d4a5 // fadd v5.4s, v5.4s, v2.4s
+	WORD $0x6e2adf22 // fmul v2.4s, v25.4s, v10.4s
+	FMOVQ F29, 192(R2)
+	WORD $0x6e33de9d // fmul v29.4s, v20.4s, v19.4s
+	WORD $0x4e3dd442 // fadd v2.4s, v2.4s, v29.4s
+	WORD $0x6e2adedd // fmul v29.4s, v22.4s, v10.4s
+	FMOVQ F0, 208(R2)
+	FMOVQ 608(R10), F0
+	WORD $0x6e33dc1e // fmul v30.4s, v0.4s, v19.4s
 	WORD $0x4e3ed7bd // fadd v29.4s, v29.4s, v30.4s
-	WORD $0x6e23dd9e // fmul v30.4s, v12.4s, v3.4s
-	WORD $0x6e25de27 // fmul v7.4s, v17.4s, v5.4s
-	WORD $0x4e27d7de // fadd v30.4s, v30.4s, v7.4s
-	WORD $0x4e3ed7bd // fadd v29.4s, v29.4s, v30.4s
-	WORD $0x6e39de47 // fmul v7.4s, v18.4s, v25.4s
-	WORD $0x6e2edd2e // fmul v14.4s, v9.4s, v14.4s
-	WORD $0x4e2ed4e7 // fadd v7.4s, v7.4s, v14.4s
-	WORD $0x6e2bde6e // fmul v14.4s, v19.4s, v11.4s
-	WORD $0x6e25de85 // fmul v5.4s, v20.4s, v5.4s
-	WORD $0x4e25d5ce // fadd v14.4s, v14.4s, v5.4s
-	WORD $0x4e2ed4e7 // fadd v7.4s, v7.4s, v14.4s
-	WORD $0x6e38ddb8 // fmul v24.4s, v13.4s, v24.4s
-	WORD $0x6e39dd19 // fmul v25.4s, v8.4s, v25.4s
-	WORD $0x6e3adeba // fmul v26.4s, v21.4s, v26.4s
-	WORD $0x4e3ad739 // fadd v25.4s, v25.4s, v26.4s
-	WORD $0x4e39d718 // fadd v24.4s, v24.4s, v25.4s
-	WORD $0x6e2bde0b // fmul v11.4s, v16.4s, v11.4s
-	WORD $0x6e23dec3 // fmul v3.4s, v22.4s, v3.4s
-	WORD $0x4e23d56b // fadd v11.4s, v11.4s, v3.4s
-	WORD $0x4e2bd718 // fadd v24.4s, v24.4s, v11.4s
-	WORD $0x6e22df03 // fmul v3.4s, v24.4s, v2.4s
-	ADD $3712, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x6e3cdde5 // fmul v5.4s, v15.4s, v28.4s
-	FMOVQ 144(R2), F11
-	WORD $0x6e2bdf6e // fmul v14.4s, v27.4s, v11.4s
-	WORD $0x4e2ed4a5 // fadd v5.4s, v5.4s, v14.4s
-	FMOVQ 128(R2), F14
-	WORD $0x6e2edcd9 // fmul v25.4s, v6.4s, v14.4s
-	WORD $0x4e39d4a5 // fadd v5.4s, v5.4s, v25.4s
-	WORD $0x6e3cdf79 // fmul v25.4s, v27.4s, v28.4s
-	WORD $0x6e2bdffa // fmul v26.4s, v31.4s, v11.4s
-	WORD $0x4e3ad739 // fadd v25.4s, v25.4s, v26.4s
-	WORD $0x6e2edc9a // fmul v26.4s, v4.4s, v14.4s
-	WORD $0x4e3ad739 // fadd v25.4s, v25.4s, v26.4s
-	WORD $0x6e3cdcda // fmul v26.4s, v6.4s, v28.4s
-	WORD $0x6e2bdc9e // fmul v30.4s, v4.4s, v11.4s
-	WORD $0x4e3ed75a // fadd v26.4s, v26.4s, v30.4s
-	FMOVQ 288(R10), F30
-	WORD $0x6e2edfcd // fmul v13.4s, v30.4s, v14.4s
-	WORD $0x4e2dd75a // fadd v26.4s, v26.4s, v13.4s
-	WORD $0x6e3cdd4d // fmul v13.4s, v10.4s, v28.4s
-	FMOVQ F3, 208(R2)
-	WORD $0x6e2bdee3 // fmul v3.4s, v23.4s, v11.4s
-	WORD $0x4e23d5ad // fadd v13.4s, v13.4s, v3.4s
-	FMOVQ 640(R10), F3
-	FMOVQ F24, 224(R2)
-	WORD $0x6e2edc78 // fmul v24.4s, v3.4s, v14.4s
-	WORD $0x4e38d5ad // fadd v13.4s, v13.4s, v24.4s
-	WORD $0x6e3cdef8 // fmul v24.4s, v23.4s, v28.4s
+	WORD $0x6e3cdd3e // fmul v30.4s, v9.4s, v28.4s
+	FMOVQ F9, 224(R2)
+	WORD $0x6e26dc29 // fmul v9.4s, v1.4s, v6.4s
+	WORD $0x4e29d7de // fadd v30.4s, v30.4s, v9.4s
+	WORD $0x6e22dce9 // fmul v9.4s, v7.4s, v2.4s
 	FMOVQ F7, 240(R2)
-	FMOVQ 544(R10), F7
-	FMOVQ F29, 256(R2)
-	WORD $0x6e2bdcfd // fmul v29.4s, v7.4s, v11.4s
-	WORD $0x4e3dd718 // fadd v24.4s, v24.4s, v29.4s
-	FMOVQ 608(R10), F29
-	WORD $0x6e2edfa7 // fmul v7.4s, v29.4s, v14.4s
-	WORD $0x4e27d718 // fadd v24.4s, v24.4s, v7.4s
-	WORD $0x6e3cdc67 // fmul v7.4s, v3.4s, v28.4s
-	WORD $0x6e2bdfa3 // fmul v3.4s, v29.4s, v11.4s
-	WORD $0x4e23d4e7 // fadd v7.4s, v7.4s, v3.4s
-	FMOVQ 576(R10), F3
-	WORD $0x6e2edc7d // fmul v29.4s, v3.4s, v14.4s
-	WORD $0x4e3dd4e7 // fadd v7.4s, v7.4s, v29.4s
-	ADD $3776, R10, R0
+	WORD $0x6e3ddda7 // fmul v7.4s, v13.4s, v29.4s
+	WORD $0x4e27d529 // fadd v9.4s, v9.4s, v7.4s
+	WORD $0x4e29d7de // fadd v30.4s, v30.4s, v9.4s
+	WORD $0x6e3addc7 // fmul v7.4s, v14.4s, v26.4s
+	ADD $3872, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e39dc3d // fmul v29.4s, v1.4s, v25.4s
-	WORD $0x6e3adc03 // fmul v3.4s, v0.4s, v26.4s
-	WORD $0x4e23d7bd // fadd v29.4s, v29.4s, v3.4s
-	WORD $0x6e38dd83 // fmul v3.4s, v12.4s, v24.4s
-	WORD $0x6e27de37 // fmul v23.4s, v17.4s, v7.4s
-	WORD $0x4e37d463 // fadd v3.4s, v3.4s, v23.4s
-	WORD $0x4e23d7bd // fadd v29.4s, v29.4s, v3.4s
-	WORD $0x6e25de43 // fmul v3.4s, v18.4s, v5.4s
-	WORD $0x6e3add37 // fmul v23.4s, v9.4s, v26.4s
-	WORD $0x4e37d463 // fadd v3.4s, v3.4s, v23.4s
-	WORD $0x6e2dde77 // fmul v23.4s, v19.4s, v13.4s
-	FMOVQ F29, 272(R2)
-	WORD $0x6e27de9d // fmul v29.4s, v20.4s, v7.4s
-	WORD $0x4e3dd6f7 // fadd v23.4s, v23.4s, v29.4s
-	WORD $0x4e37d463 // fadd v3.4s, v3.4s, v23.4s
-	WORD $0x6e25dd17 // fmul v23.4s, v8.4s, v5.4s
-	WORD $0x6e39debd // fmul v29.4s, v21.4s, v25.4s
-	WORD $0x4e3dd6f7 // fadd v23.4s, v23.4s, v29.4s
-	WORD $0x6e2dde1d // fmul v29.4s, v16.4s, v13.4s
-	FMOVQ F3, 288(R2)
-	WORD $0x6e38dec3 // fmul v3.4s, v22.4s, v24.4s
-	WORD $0x4e23d7bd // fadd v29.4s, v29.4s, v3.4s
-	WORD $0x4e3dd6f7 // fadd v23.4s, v23.4s, v29.4s
-	WORD $0x6e25df85 // fmul v5.4s, v28.4s, v5.4s
-	WORD $0x6e39dd79 // fmul v25.4s, v11.4s, v25.4s
-	WORD $0x4e39d4a5 // fadd v5.4s, v5.4s, v25.4s
-	WORD $0x6e3addda // fmul v26.4s, v14.4s, v26.4s
-	WORD $0x4e3ad4a5 // fadd v5.4s, v5.4s, v26.4s
-	WORD $0x6e2ddf8d // fmul v13.4s, v28.4s, v13.4s
-	WORD $0x6e38dd78 // fmul v24.4s, v11.4s, v24.4s
-	WORD $0x4e38d5ad // fadd v13.4s, v13.4s, v24.4s
-	WORD $0x6e27ddc7 // fmul v7.4s, v14.4s, v7.4s
-	WORD $0x4e27d5ad // fadd v13.4s, v13.4s, v7.4s
-	ADD $3840, R10, R0
+	WORD $0x6e26dd86 // fmul v6.4s, v12.4s, v6.4s
+	WORD $0x4e26d4e7 // fadd v7.4s, v7.4s, v6.4s
+	WORD $0x6e25dde6 // fmul v6.4s, v15.4s, v5.4s
+	WORD $0x6e3dde3d // fmul v29.4s, v17.4s, v29.4s
+	WORD $0x4e3dd4c6 // fadd v6.4s, v6.4s, v29.4s
+	WORD $0x4e26d4e7 // fadd v7.4s, v7.4s, v6.4s
+	WORD $0x6e37de17 // fmul v23.4s, v16.4s, v23.4s
+	WORD $0x6e3add7a // fmul v26.4s, v11.4s, v26.4s
+	WORD $0x6e3cde5c // fmul v28.4s, v18.4s, v28.4s
+	WORD $0x4e3cd75a // fadd v26.4s, v26.4s, v28.4s
+	WORD $0x4e3ad6f7 // fadd v23.4s, v23.4s, v26.4s
+	WORD $0x6e25dd45 // fmul v5.4s, v10.4s, v5.4s
+	WORD $0x6e22de62 // fmul v2.4s, v19.4s, v2.4s
+	WORD $0x4e22d4a5 // fadd v5.4s, v5.4s, v2.4s
+	WORD $0x4e25d6f7 // fadd v23.4s, v23.4s, v5.4s
+	WORD $0x6e24dee2 // fmul v2.4s, v23.4s, v4.4s
+	FMOVQ 160(R2), F5
+	WORD $0x6e25df06 // fmul v6.4s, v24.4s, v5.4s
+	FMOVQ 144(R2), F9
+	WORD $0x6e29df7a // fmul v26.4s, v27.4s, v9.4s
+	WORD $0x4e3ad4c6 // fadd v6.4s, v6.4s, v26.4s
+	FMOVQ 128(R2), F26
+	WORD $0x6e3add1c // fmul v28.4s, v8.4s, v26.4s
+	WORD $0x4e3cd4c6 // fadd v6.4s, v6.4s, v28.4s
+	WORD $0x6e25df7c // fmul v28.4s, v27.4s, v5.4s
+	WORD $0x6e29dffd // fmul v29.4s, v31.4s, v9.4s
+	WORD $0x4e3dd79c // fadd v28.4s, v28.4s, v29.4s
+	WORD $0x6e3adebd // fmul v29.4s, v21.4s, v26.4s
+	WORD $0x4e3dd79c // fadd v28.4s, v28.4s, v29.4s
+	WORD $0x6e25dd1d // fmul v29.4s, v8.4s, v5.4s
+	FMOVQ F2, 256(R2)
+	WORD $0x6e29dea2 // fmul v2.4s, v21.4s, v9.4s
+	WORD $0x4e22d7bd // fadd v29.4s, v29.4s, v2.4s
+	FMOVQ 288(R10), F2
+	FMOVQ F23, 272(R2)
+	WORD $0x6e3adc57 // fmul v23.4s, v2.4s, v26.4s
+	ADD $3936, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e2dd4a5 // fadd v5.4s, v5.4s, v13.4s
-	WORD $0x6e22dca3 // fmul v3.4s, v5.4s, v2.4s
-	FMOVQ 112(R2), F7
-	WORD $0x6e27dded // fmul v13.4s, v15.4s, v7.4s
-	FMOVQ 96(R2), F24
-	WORD $0x6e38df79 // fmul v25.4s, v27.4s, v24.4s
-	WORD $0x4e39d5ad // fadd v13.4s, v13.4s, v25.4s
-	FMOVQ 80(R2), F25
-	WORD $0x6e39dcda // fmul v26.4s, v6.4s, v25.4s
-	WORD $0x4e3ad5ad // fadd v13.4s, v13.4s, v26.4s
-	WORD $0x6e27df7a // fmul v26.4s, v27.4s, v7.4s
-	WORD $0x6e38dffd // fmul v29.4s, v31.4s, v24.4s
-	WORD $0x4e3dd75a // fadd v26.4s, v26.4s, v29.4s
-	WORD $0x6e39dc9d // fmul v29.4s, v4.4s, v25.4s
-	WORD $0x4e3dd75a // fadd v26.4s, v26.4s, v29.4s
-	WORD $0x6e27dcdd // fmul v29.4s, v6.4s, v7.4s
-	FMOVQ F3, 304(R2)
-	WORD $0x6e38dc83 // fmul v3.4s, v4.4s, v24.4s
-	WORD $0x4e23d7bd // fadd v29.4s, v29.4s, v3.4s
-	WORD $0x6e39dfc3 // fmul v3.4s, v30.4s, v25.4s
-	WORD $0x4e23d7bd // fadd v29.4s, v29.4s, v3.4s
-	WORD $0x6e27dd43 // fmul v3.4s, v10.4s, v7.4s
-	FMOVQ F5, 320(R2)
-	FMOVQ 672(R10), F5
-	FMOVQ F23, 336(R2)
-	WORD $0x6e38dcb7 // fmul v23.4s, v5.4s, v24.4s
-	WORD $0x4e37d463 // fadd v3.4s, v3.4s, v23.4s
-	FMOVQ 640(R10), F23
-	WORD $0x6e39deea // fmul v10.4s, v23.4s, v25.4s
-	WORD $0x4e2ad463 // fadd v3.4s, v3.4s, v10.4s
-	WORD $0x6e27dcaa // fmul v10.4s, v5.4s, v7.4s
-	FMOVQ 544(R10), F5
-	WORD $0x6e38dcbe // fmul v30.4s, v5.4s, v24.4s
-	WORD $0x4e3ed54a // fadd v10.4s, v10.4s, v30.4s
-	FMOVQ 608(R10), F30
-	WORD $0x6e39dfc5 // fmul v5.4s, v30.4s, v25.4s
-	WORD $0x4e25d54a // fadd v10.4s, v10.4s, v5.4s
-	WORD $0x6e27dee5 // fmul v5.4s, v23.4s, v7.4s
-	WORD $0x6e38dfd7 // fmul v23.4s, v30.4s, v24.4s
-	WORD $0x4e37d4a5 // fadd v5.4s, v5.4s, v23.4s
-	FMOVQ 576(R10), F23
-	WORD $0x6e39defe // fmul v30.4s, v23.4s, v25.4s
-	ADD $3904, R10, R0
+	WORD $0x4e37d7bd // fadd v29.4s, v29.4s, v23.4s
+	WORD $0x6e25dc77 // fmul v23.4s, v3.4s, v5.4s
+	FMOVQ F7, 288(R2)
+	WORD $0x6e29df27 // fmul v7.4s, v25.4s, v9.4s
+	WORD $0x4e27d6f7 // fadd v23.4s, v23.4s, v7.4s
+	WORD $0x6e3adec7 // fmul v7.4s, v22.4s, v26.4s
+	WORD $0x4e27d6f7 // fadd v23.4s, v23.4s, v7.4s
+	WORD $0x6e25df27 // fmul v7.4s, v25.4s, v5.4s
+	FMOVQ F30, 304(R2)
+	WORD $0x6e29de9e // fmul v30.4s, v20.4s, v9.4s
+	WORD $0x4e3ed4e7 // fadd v7.4s, v7.4s, v30.4s
+	WORD $0x6e3adc1e // fmul v30.4s, v0.4s, v26.4s
+	WORD $0x4e3ed4e7 // fadd v7.4s, v7.4s, v30.4s
+	WORD $0x6e25dede // fmul v30.4s, v22.4s, v5.4s
+	WORD $0x6e29dc10 // fmul v16.4s, v0.4s, v9.4s
+	WORD $0x4e30d7de // fadd v30.4s, v30.4s, v16.4s
+	FMOVQ 576(R10), F16
+	WORD $0x6e3ade00 // fmul v0.4s, v16.4s, v26.4s
+	WORD $0x4e20d7de // fadd v30.4s, v30.4s, v0.4s
+	FMOVQ 224(R2), F0
+	WORD $0x6e3cdc16 // fmul v22.4s, v0.4s, v28.4s
+	WORD $0x6e3ddc20 // fmul v0.4s, v1.4s, v29.4s
+	WORD $0x4e20d6d6 // fadd v22.4s, v22.4s, v0.4s
+	FMOVQ 240(R2), F0
+	FMOVQ F1, 320(R2)
+	WORD $0x6e27dc01 // fmul v1.4s, v0.4s, v7.4s
+	WORD $0x6e3edda0 // fmul v0.4s, v13.4s, v30.4s
+	WORD $0x4e20d421 // fadd v1.4s, v1.4s, v0.4s
+	WORD $0x4e21d6d6 // fadd v22.4s, v22.4s, v1.4s
+	WORD $0x6e26ddc0 // fmul v0.4s, v14.4s, v6.4s
+	WORD $0x6e3ddd81 // fmul v1.4s, v12.4s, v29.4s
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	WORD $0x6e37dde1 // fmul v1.4s, v15.4s, v23.4s
+	FMOVQ F22, 336(R2)
+	WORD $0x6e3ede36 // fmul v22.4s, v17.4s, v30.4s
+	WORD $0x4e36d421 // fadd v1.4s, v1.4s, v22.4s
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	WORD $0x6e26dd61 // fmul v1.4s, v11.4s, v6.4s
+	ADD $4000, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e3ed4a5 // fadd v5.4s, v5.4s, v30.4s
-	WORD $0x6e3adc3e // fmul v30.4s, v1.4s, v26.4s
-	WORD $0x6e3ddc17 // fmul v23.4s, v0.4s, v29.4s
-	WORD $0x4e37d7de // fadd v30.4s, v30.4s, v23.4s
-	WORD $0x6e2add97 // fmul v23.4s, v12.4s, v10.4s
-	WORD $0x6e25de24 // fmul v4.4s, v17.4s, v5.4s
-	WORD $0x4e24d6f7 // fadd v23.4s, v23.4s, v4.4s
-	WORD $0x4e37d7de // fadd v30.4s, v30.4s, v23.4s
-	WORD $0x6e2dde44 // fmul v4.4s, v18.4s, v13.4s
-	WORD $0x6e3ddd37 // fmul v23.4s, v9.4s, v29.4s
-	WORD $0x4e37d484 // fadd v4.4s, v4.4s, v23.4s
-	WORD $0x6e23de77 // fmul v23.4s, v19.4s, v3.4s
-	FMOVQ F30, 352(R2)
-	WORD $0x6e25de9e // fmul v30.4s, v20.4s, v5.4s
-	WORD $0x4e3ed6f7 // fadd v23.4s, v23.4s, v30.4s
-	WORD $0x4e37d484 // fadd v4.4s, v4.4s, v23.4s
-	WORD $0x6e2ddd17 // fmul v23.4s, v8.4s, v13.4s
-	WORD $0x6e3adebe // fmul v30.4s, v21.4s, v26.4s
-	WORD $0x4e3ed6f7 // fadd v23.4s, v23.4s, v30.4s
-	WORD $0x6e23de1e // fmul v30.4s, v16.4s, v3.4s
-	FMOVQ F4, 368(R2)
-	WORD $0x6e2adec4 // fmul v4.4s, v22.4s, v10.4s
-	WORD $0x4e24d7de // fadd v30.4s, v30.4s, v4.4s
-	WORD $0x4e3ed6f7 // fadd v23.4s, v23.4s, v30.4s
-	WORD $0x6e2ddf84 // fmul v4.4s, v28.4s, v13.4s
-	WORD $0x6e3add7e // fmul v30.4s, v11.4s, v26.4s
-	WORD $0x4e3ed484 // fadd v4.4s, v4.4s, v30.4s
-	WORD $0x6e3dddde // fmul v30.4s, v14.4s, v29.4s
-	WORD $0x4e3ed484 // fadd v4.4s, v4.4s, v30.4s
-	WORD $0x6e23df9e // fmul v30.4s, v28.4s, v3.4s
-	FMOVQ F23, 384(R2)
-	WORD $0x6e2add77 // fmul v23.4s, v11.4s, v10.4s
-	WORD $0x4e37d7de // fadd v30.4s, v30.4s, v23.4s
-	ADD $3968, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x6e25ddd7 // fmul v23.4s, v14.4s, v5.4s
-	WORD $0x4e37d7de // fadd v30.4s, v30.4s, v23.4s
-	WORD $0x4e3ed484 // fadd v4.4s, v4.4s, v30.4s
-	WORD $0x6e2ddced // fmul v13.4s, v7.4s, v13.4s
-	WORD $0x6e3adf1a // fmul v26.4s, v24.4s, v26.4s
-	WORD $0x4e3ad5ad // fadd v13.4s, v13.4s, v26.4s
-	WORD $0x6e3ddf3d // fmul v29.4s, v25.4s, v29.4s
-	WORD $0x4e3dd5ad // fadd v13.4s, v13.4s, v29.4s
-	WORD $0x6e23dce3 // fmul v3.4s, v7.4s, v3.4s
-	WORD $0x6e2adf0a // fmul v10.4s, v24.4s, v10.4s
-	WORD $0x4e2ad463 // fadd v3.4s, v3.4s, v10.4s
-	WORD $0x6e25df25 // fmul v5.4s, v25.4s, v5.4s
-	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
-	WORD $0x4e23d5ad // fadd v13.4s, v13.4s, v3.4s
-	WORD $0x6e22dda3 // fmul v3.4s, v13.4s, v2.4s
-	FMOVQ 64(R2), F5
-	WORD $0x6e25ddea // fmul v10.4s, v15.4s, v5.4s
-	FMOVQ 16(R2), F23
-	WORD $0x6e37df7a // fmul v26.4s, v27.4s, v23.4s
-	WORD $0x4e3ad54a // fadd v10.4s, v10.4s, v26.4s
-	FMOVQ 0(R2), F26
-	WORD $0x6e3adcdd // fmul v29.4s, v6.4s, v26.4s
-	WORD $0x4e3dd54a // fadd v10.4s, v10.4s, v29.4s
-	WORD $0x6e25df7d // fmul v29.4s, v27.4s, v5.4s
-	WORD $0x6e37dffe // fmul v30.4s, v31.4s, v23.4s
-	WORD $0x4e3ed7bd // fadd v29.4s, v29.4s, v30.4s
-	FMOVQ 320(R10), F30
-	WORD $0x6e3adfdf // fmul v31.4s, v30.4s, v26.4s
-	WORD $0x4e3fd7bd // fadd v29.4s, v29.4s, v31.4s
-	WORD $0x6e25dcdf // fmul v31.4s, v6.4s, v5.4s
-	WORD $0x6e37dfc6 // fmul v6.4s, v30.4s, v23.4s
-	WORD $0x4e26d7ff // fadd v31.4s, v31.4s, v6.4s
-	FMOVQ 288(R10), F6
-	WORD $0x6e3adcde // fmul v30.4s, v6.4s, v26.4s
-	WORD $0x4e3ed7ff // fadd v31.4s, v31.4s, v30.4s
-	FMOVQ 512(R10), F30
-	WORD $0x6e25dfc6 // fmul v6.4s, v30.4s, v5.4s
-	ADD $4032, R10, R0
-	PRFM (R0), PLDL1KEEP
-	FMOVQ 672(R10), F30
-	WORD $0x6e37dfdb // fmul v27.4s, v30.4s, v23.4s
-	WORD $0x4e3bd4c6 // fadd v6.4s, v6.4s, v27.4s
-	FMOVQ 640(R10), F27
-	WORD $0x6e3adf6f // fmul v15.4s, v27.4s, v26.4s
-	WORD $0x4e2fd4c6 // fadd v6.4s, v6.4s, v15.4s
-	WORD $0x6e25dfcf // fmul v15.4s, v30.4s, v5.4s
-	FMOVQ 544(R10), F30
-	FMOVQ F3, 400(R2)
-	WORD $0x6e37dfc3 // fmul v3.4s, v30.4s, v23.4s
-	WORD $0x4e23d5ef // fadd v15.4s, v15.4s, v3.4s
-	FMOVQ 608(R10), F3
-	WORD $0x6e3adc7e // fmul v30.4s, v3.4s, v26.4s
-	WORD $0x4e3ed5ef // fadd v15.4s, v15.4s, v30.4s
-	WORD $0x6e25df7e // fmul v30.4s, v27.4s, v5.4s
-	WORD $0x6e37dc7b // fmul v27.4s, v3.4s, v23.4s
-	WORD $0x4e3bd7de // fadd v30.4s, v30.4s, v27.4s
-	FMOVQ 576(R10), F27
-	WORD $0x6e3adf63 // fmul v3.4s, v27.4s, v26.4s
-	WORD $0x4e23d7de // fadd v30.4s, v30.4s, v3.4s
-	WORD $0x6e3ddc23 // fmul v3.4s, v1.4s, v29.4s
-	WORD $0x6e3fdc1b // fmul v27.4s, v0.4s, v31.4s
-	WORD $0x4e3bd463 // fadd v3.4s, v3.4s, v27.4s
-	WORD $0x6e2fdd9b // fmul v27.4s, v12.4s, v15.4s
-	FMOVQ F12, 416(R2)
-	WORD $0x6e3ede2c // fmul v12.4s, v17.4s, v30.4s
-	WORD $0x4e2cd77b // fadd v27.4s, v27.4s, v12.4s
-	WORD $0x4e3bd463 // fadd v3.4s, v3.4s, v27.4s
-	WORD $0x6e2ade4c // fmul v12.4s, v18.4s, v10.4s
-	WORD $0x6e3fdd3b // fmul v27.4s, v9.4s, v31.4s
-	WORD $0x4e3bd58c // fadd v12.4s, v12.4s, v27.4s
-	WORD $0x6e26de7b // fmul v27.4s, v19.4s, v6.4s
-	FMOVQ F19, 432(R2)
-	WORD $0x6e3ede93 // fmul v19.4s, v20.4s, v30.4s
-	WORD $0x4e33d77b // fadd v27.4s, v27.4s, v19.4s
-	WORD $0x4e3bd58c // fadd v12.4s, v12.4s, v27.4s
-	WORD $0x6e2add13 // fmul v19.4s, v8.4s, v10.4s
-	WORD $0x6e3ddebb // fmul v27.4s, v21.4s, v29.4s
-	WORD $0x4e3bd673 // fadd v19.4s, v19.4s, v27.4s
-	ADD $4096, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x6e26de1b // fmul v27.4s, v16.4s, v6.4s
-	FMOVQ F16, 448(R2)
-	WORD $0x6e2fded0 // fmul v16.4s, v22.4s, v15.4s
-	WORD $0x4e30d77b // fadd v27.4s, v27.4s, v16.4s
-	WORD $0x4e3bd673 // fadd v19.4s, v19.4s, v27.4s
-	WORD $0x6e2adf90 // fmul v16.4s, v28.4s, v10.4s
-	WORD $0x6e3ddd7b // fmul v27.4s, v11.4s, v29.4s
-	WORD $0x4e3bd610 // fadd v16.4s, v16.4s, v27.4s
-	WORD $0x6e3fdddb // fmul v27.4s, v14.4s, v31.4s
-	WORD $0x4e3bd610 // fadd v16.4s, v16.4s, v27.4s
-	WORD $0x6e26df9b // fmul v27.4s, v28.4s, v6.4s
-	FMOVQ F28, 464(R2)
-	WORD $0x6e2fdd7c // fmul v28.4s, v11.4s, v15.4s
-	WORD $0x4e3cd77b // fadd v27.4s, v27.4s, v28.4s
-	WORD $0x6e3edddc // fmul v28.4s, v14.4s, v30.4s
-	WORD $0x4e3cd77b // fadd v27.4s, v27.4s, v28.4s
-	WORD $0x4e3bd610 // fadd v16.4s, v16.4s, v27.4s
-	WORD $0x6e2adcfb // fmul v27.4s, v7.4s, v10.4s
-	WORD $0x6e3ddf1c // fmul v28.4s, v24.4s, v29.4s
-	WORD $0x4e3cd77b // fadd v27.4s, v27.4s, v28.4s
-	WORD $0x6e3fdf3c // fmul v28.4s, v25.4s, v31.4s
-	WORD $0x4e3cd77b // fadd v27.4s, v27.4s, v28.4s
-	WORD $0x6e26dcfc // fmul v28.4s, v7.4s, v6.4s
-	WORD $0x6e2fdf07 // fmul v7.4s, v24.4s, v15.4s
-	WORD $0x4e27d79c // fadd v28.4s, v28.4s, v7.4s
-	WORD $0x6e3edf27 // fmul v7.4s, v25.4s, v30.4s
-	WORD $0x4e27d79c // fadd v28.4s, v28.4s, v7.4s
-	WORD $0x4e3cd77b // fadd v27.4s, v27.4s, v28.4s
-	WORD $0x6e2adcaa // fmul v10.4s, v5.4s, v10.4s
-	WORD $0x6e3ddefd // fmul v29.4s, v23.4s, v29.4s
-	WORD $0x4e3dd54a // fadd v10.4s, v10.4s, v29.4s
-	WORD $0x6e3fdf5f // fmul v31.4s, v26.4s, v31.4s
-	ADD $4160, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x4e3fd54a // fadd v10.4s, v10.4s, v31.4s
+	WORD $0x6e3cde56 // fmul v22.4s, v18.4s, v28.4s
+	WORD $0x4e36d421 // fadd v1.4s, v1.4s, v22.4s
+	WORD $0x6e37dd56 // fmul v22.4s, v10.4s, v23.4s
+	FMOVQ F0, 352(R2)
+	WORD $0x6e27de60 // fmul v0.4s, v19.4s, v7.4s
+	WORD $0x4e20d6d6 // fadd v22.4s, v22.4s, v0.4s
+	WORD $0x4e36d421 // fadd v1.4s, v1.4s, v22.4s
 	WORD $0x6e26dca6 // fmul v6.4s, v5.4s, v6.4s
-	WORD $0x6e2fdeef // fmul v15.4s, v23.4s, v15.4s
-	WORD $0x4e2fd4c6 // fadd v6.4s, v6.4s, v15.4s
+	WORD $0x6e3cdd3c // fmul v28.4s, v9.4s, v28.4s
+	WORD $0x4e3cd4c6 // fadd v6.4s, v6.4s, v28.4s
+	WORD $0x6e3ddf5d // fmul v29.4s, v26.4s, v29.4s
+	WORD $0x4e3dd4c6 // fadd v6.4s, v6.4s, v29.4s
+	WORD $0x6e37dcb7 // fmul v23.4s, v5.4s, v23.4s
+	WORD $0x6e27dd27 // fmul v7.4s, v9.4s, v7.4s
+	WORD $0x4e27d6f7 // fadd v23.4s, v23.4s, v7.4s
 	WORD $0x6e3edf5e // fmul v30.4s, v26.4s, v30.4s
+	WORD $0x4e3ed6f7 // fadd v23.4s, v23.4s, v30.4s
+	WORD $0x4e37d4c6 // fadd v6.4s, v6.4s, v23.4s
+	WORD $0x6e24dcc0 // fmul v0.4s, v6.4s, v4.4s
+	WORD $0x4e23d707 // fadd v7.4s, v24.4s, v3.4s
+	WORD $0x4e34d7f6 // fadd v22.4s, v31.4s, v20.4s
+	WORD $0x4e30d457 // fadd v23.4s, v2.4s, v16.4s
+	WORD $0x4e36d4e7 // fadd v7.4s, v7.4s, v22.4s
+	WORD $0x4e37d4e7 // fadd v7.4s, v7.4s, v23.4s
+	FMOVQ 240(R3), F22
+	WORD $0x6e36dce7 // fmul v7.4s, v7.4s, v22.4s
+	WORD $0x4e27d400 // fadd v0.4s, v0.4s, v7.4s
+	FMOVQ 112(R2), F22
+	WORD $0x6e36df17 // fmul v23.4s, v24.4s, v22.4s
+	FMOVQ 96(R2), F28
+	WORD $0x6e3cdf7d // fmul v29.4s, v27.4s, v28.4s
+	WORD $0x4e3dd6f7 // fadd v23.4s, v23.4s, v29.4s
+	FMOVQ 80(R2), F29
+	WORD $0x6e3ddd1e // fmul v30.4s, v8.4s, v29.4s
+	WORD $0x4e3ed6f7 // fadd v23.4s, v23.4s, v30.4s
+	ADD $4064, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e36df7e // fmul v30.4s, v27.4s, v22.4s
+	FMOVQ F0, 368(R2)
+	WORD $0x6e3cdfe0 // fmul v0.4s, v31.4s, v28.4s
+	WORD $0x4e20d7de // fadd v30.4s, v30.4s, v0.4s
+	WORD $0x6e3ddea0 // fmul v0.4s, v21.4s, v29.4s
+	WORD $0x4e20d7de // fadd v30.4s, v30.4s, v0.4s
+	WORD $0x6e36dd00 // fmul v0.4s, v8.4s, v22.4s
+	FMOVQ F6, 384(R2)
+	WORD $0x6e3cdea6 // fmul v6.4s, v21.4s, v28.4s
+	WORD $0x4e26d400 // fadd v0.4s, v0.4s, v6.4s
+	WORD $0x6e3ddc46 // fmul v6.4s, v2.4s, v29.4s
+	WORD $0x4e26d400 // fadd v0.4s, v0.4s, v6.4s
+	WORD $0x6e36dc66 // fmul v6.4s, v3.4s, v22.4s
+	FMOVQ F1, 400(R2)
+	WORD $0x6e3cdf21 // fmul v1.4s, v25.4s, v28.4s
+	WORD $0x4e21d4c6 // fadd v6.4s, v6.4s, v1.4s
+	FMOVQ 640(R10), F1
+	WORD $0x6e3ddc23 // fmul v3.4s, v1.4s, v29.4s
+	WORD $0x4e23d4c6 // fadd v6.4s, v6.4s, v3.4s
+	WORD $0x6e36df23 // fmul v3.4s, v25.4s, v22.4s
+	WORD $0x6e3cde99 // fmul v25.4s, v20.4s, v28.4s
+	WORD $0x4e39d463 // fadd v3.4s, v3.4s, v25.4s
+	FMOVQ 608(R10), F25
+	WORD $0x6e3ddf34 // fmul v20.4s, v25.4s, v29.4s
+	WORD $0x4e34d463 // fadd v3.4s, v3.4s, v20.4s
+	WORD $0x6e36dc34 // fmul v20.4s, v1.4s, v22.4s
+	WORD $0x6e3cdf21 // fmul v1.4s, v25.4s, v28.4s
+	WORD $0x4e21d694 // fadd v20.4s, v20.4s, v1.4s
+	WORD $0x6e3dde01 // fmul v1.4s, v16.4s, v29.4s
+	WORD $0x4e21d694 // fadd v20.4s, v20.4s, v1.4s
+	FMOVQ 224(R2), F1
+	WORD $0x6e3edc30 // fmul v16.4s, v1.4s, v30.4s
+	FMOVQ 320(R2), F1
+	WORD $0x6e20dc39 // fmul v25.4s, v1.4s, v0.4s
+	WORD $0x4e39d610 // fadd v16.4s, v16.4s, v25.4s
+	FMOVQ 240(R2), F25
+	WORD $0x6e23df21 // fmul v1.4s, v25.4s, v3.4s
+	WORD $0x6e34ddb9 // fmul v25.4s, v13.4s, v20.4s
+	WORD $0x4e39d421 // fadd v1.4s, v1.4s, v25.4s
+	ADD $4128, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4e21d610 // fadd v16.4s, v16.4s, v1.4s
+	WORD $0x6e37ddc1 // fmul v1.4s, v14.4s, v23.4s
+	WORD $0x6e20dd99 // fmul v25.4s, v12.4s, v0.4s
+	WORD $0x4e39d421 // fadd v1.4s, v1.4s, v25.4s
+	WORD $0x6e26ddf9 // fmul v25.4s, v15.4s, v6.4s
+	FMOVQ F16, 416(R2)
+	WORD $0x6e34de30 // fmul v16.4s, v17.4s, v20.4s
+	WORD $0x4e30d739 // fadd v25.4s, v25.4s, v16.4s
+	WORD $0x4e39d421 // fadd v1.4s, v1.4s, v25.4s
+	WORD $0x6e37dd70 // fmul v16.4s, v11.4s, v23.4s
+	WORD $0x6e3ede59 // fmul v25.4s, v18.4s, v30.4s
+	WORD $0x4e39d610 // fadd v16.4s, v16.4s, v25.4s
+	WORD $0x6e26dd59 // fmul v25.4s, v10.4s, v6.4s
+	FMOVQ F1, 432(R2)
+	WORD $0x6e23de61 // fmul v1.4s, v19.4s, v3.4s
+	WORD $0x4e21d739 // fadd v25.4s, v25.4s, v1.4s
+	WORD $0x4e39d610 // fadd v16.4s, v16.4s, v25.4s
+	WORD $0x6e37dca1 // fmul v1.4s, v5.4s, v23.4s
+	WORD $0x6e3edd39 // fmul v25.4s, v9.4s, v30.4s
+	WORD $0x4e39d421 // fadd v1.4s, v1.4s, v25.4s
+	WORD $0x6e20df59 // fmul v25.4s, v26.4s, v0.4s
+	WORD $0x4e39d421 // fadd v1.4s, v1.4s, v25.4s
+	WORD $0x6e26dcb9 // fmul v25.4s, v5.4s, v6.4s
+	FMOVQ F16, 448(R2)
+	WORD $0x6e23dd30 // fmul v16.4s, v9.4s, v3.4s
+	WORD $0x4e30d739 // fadd v25.4s, v25.4s, v16.4s
+	WORD $0x6e34df50 // fmul v16.4s, v26.4s, v20.4s
+	WORD $0x4e30d739 // fadd v25.4s, v25.4s, v16.4s
+	WORD $0x4e39d421 // fadd v1.4s, v1.4s, v25.4s
+	WORD $0x6e37ded7 // fmul v23.4s, v22.4s, v23.4s
+	WORD $0x6e3edf9e // fmul v30.4s, v28.4s, v30.4s
+	WORD $0x4e3ed6f7 // fadd v23.4s, v23.4s, v30.4s
+	WORD $0x6e20dfa0 // fmul v0.4s, v29.4s, v0.4s
+	ADD $4192, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4e20d6f7 // fadd v23.4s, v23.4s, v0.4s
+	WORD $0x6e26dec6 // fmul v6.4s, v22.4s, v6.4s
+	WORD $0x6e23df83 // fmul v3.4s, v28.4s, v3.4s
+	WORD $0x4e23d4c6 // fadd v6.4s, v6.4s, v3.4s
+	WORD $0x6e34dfb4 // fmul v20.4s, v29.4s, v20.4s
+	WORD $0x4e34d4c6 // fadd v6.4s, v6.4s, v20.4s
+	WORD $0x4e26d6f7 // fadd v23.4s, v23.4s, v6.4s
+	WORD $0x6e24dee0 // fmul v0.4s, v23.4s, v4.4s
+	WORD $0x4e27d400 // fadd v0.4s, v0.4s, v7.4s
+	FMOVQ 64(R2), F3
+	WORD $0x6e23df06 // fmul v6.4s, v24.4s, v3.4s
+	FMOVQ 16(R2), F16
+	WORD $0x6e30df74 // fmul v20.4s, v27.4s, v16.4s
+	WORD $0x4e34d4c6 // fadd v6.4s, v6.4s, v20.4s
+	FMOVQ 0(R2), F20
+	WORD $0x6e34dd19 // fmul v25.4s, v8.4s, v20.4s
+	WORD $0x4e39d4c6 // fadd v6.4s, v6.4s, v25.4s
+	WORD $0x6e23df79 // fmul v25.4s, v27.4s, v3.4s
+	WORD $0x6e30dffe // fmul v30.4s, v31.4s, v16.4s
+	WORD $0x4e3ed739 // fadd v25.4s, v25.4s, v30.4s
+	WORD $0x6e34debe // fmul v30.4s, v21.4s, v20.4s
+	WORD $0x4e3ed739 // fadd v25.4s, v25.4s, v30.4s
+	WORD $0x6e23dd1e // fmul v30.4s, v8.4s, v3.4s
+	WORD $0x6e30debf // fmul v31.4s, v21.4s, v16.4s
+	WORD $0x4e3fd7de // fadd v30.4s, v30.4s, v31.4s
+	WORD $0x6e34dc5f // fmul v31.4s, v2.4s, v20.4s
+	WORD $0x4e3fd7de // fadd v30.4s, v30.4s, v31.4s
+	FMOVQ 512(R10), F31
+	WORD $0x6e23dfe2 // fmul v2.4s, v31.4s, v3.4s
+	FMOVQ 672(R10), F31
+	WORD $0x6e30dff5 // fmul v21.4s, v31.4s, v16.4s
+	WORD $0x4e35d442 // fadd v2.4s, v2.4s, v21.4s
+	FMOVQ 640(R10), F21
+	WORD $0x6e34dea8 // fmul v8.4s, v21.4s, v20.4s
+	WORD $0x4e28d442 // fadd v2.4s, v2.4s, v8.4s
+	WORD $0x6e23dfe8 // fmul v8.4s, v31.4s, v3.4s
+	FMOVQ 544(R10), F31
+	WORD $0x6e30dffb // fmul v27.4s, v31.4s, v16.4s
+	ADD $4256, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4e3bd508 // fadd v8.4s, v8.4s, v27.4s
+	FMOVQ 608(R10), F27
+	WORD $0x6e34df7f // fmul v31.4s, v27.4s, v20.4s
+	WORD $0x4e3fd508 // fadd v8.4s, v8.4s, v31.4s
+	WORD $0x6e23debf // fmul v31.4s, v21.4s, v3.4s
+	WORD $0x6e30df75 // fmul v21.4s, v27.4s, v16.4s
+	WORD $0x4e35d7ff // fadd v31.4s, v31.4s, v21.4s
+	FMOVQ 576(R10), F21
+	WORD $0x6e34debb // fmul v27.4s, v21.4s, v20.4s
+	WORD $0x4e3bd7ff // fadd v31.4s, v31.4s, v27.4s
+	FMOVQ 224(R2), F27
+	WORD $0x6e39df75 // fmul v21.4s, v27.4s, v25.4s
+	FMOVQ 320(R2), F24
+	WORD $0x6e3edf1b // fmul v27.4s, v24.4s, v30.4s
+	WORD $0x4e3bd6b5 // fadd v21.4s, v21.4s, v27.4s
+	FMOVQ 240(R2), F27
+	WORD $0x6e28df78 // fmul v24.4s, v27.4s, v8.4s
+	WORD $0x6e3fddbb // fmul v27.4s, v13.4s, v31.4s
+	WORD $0x4e3bd718 // fadd v24.4s, v24.4s, v27.4s
+	WORD $0x4e38d6b5 // fadd v21.4s, v21.4s, v24.4s
+	WORD $0x6e26ddd8 // fmul v24.4s, v14.4s, v6.4s
+	WORD $0x6e3edd9b // fmul v27.4s, v12.4s, v30.4s
+	WORD $0x4e3bd718 // fadd v24.4s, v24.4s, v27.4s
+	WORD $0x6e22ddfb // fmul v27.4s, v15.4s, v2.4s
+	FMOVQ F15, 464(R2)
+	WORD $0x6e3fde2f // fmul v15.4s, v17.4s, v31.4s
+	WORD $0x4e2fd77b // fadd v27.4s, v27.4s, v15.4s
+	WORD $0x4e3bd718 // fadd v24.4s, v24.4s, v27.4s
+	WORD $0x6e26dd6f // fmul v15.4s, v11.4s, v6.4s
+	WORD $0x6e39de5b // fmul v27.4s, v18.4s, v25.4s
+	WORD $0x4e3bd5ef // fadd v15.4s, v15.4s, v27.4s
+	WORD $0x6e22dd5b // fmul v27.4s, v10.4s, v2.4s
+	FMOVQ F10, 480(R2)
+	WORD $0x6e28de6a // fmul v10.4s, v19.4s, v8.4s
+	WORD $0x4e2ad77b // fadd v27.4s, v27.4s, v10.4s
+	WORD $0x4e3bd5ef // fadd v15.4s, v15.4s, v27.4s
+	WORD $0x6e26dcaa // fmul v10.4s, v5.4s, v6.4s
+	WORD $0x6e39dd3b // fmul v27.4s, v9.4s, v25.4s
+	ADD $4320, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4e3bd54a // fadd v10.4s, v10.4s, v27.4s
+	WORD $0x6e3edf5b // fmul v27.4s, v26.4s, v30.4s
+	WORD $0x4e3bd54a // fadd v10.4s, v10.4s, v27.4s
+	WORD $0x6e22dcbb // fmul v27.4s, v5.4s, v2.4s
+	WORD $0x6e28dd25 // fmul v5.4s, v9.4s, v8.4s
+	WORD $0x4e25d77b // fadd v27.4s, v27.4s, v5.4s
+	WORD $0x6e3fdf45 // fmul v5.4s, v26.4s, v31.4s
+	WORD $0x4e25d77b // fadd v27.4s, v27.4s, v5.4s
+	WORD $0x4e3bd54a // fadd v10.4s, v10.4s, v27.4s
+	WORD $0x6e26dec5 // fmul v5.4s, v22.4s, v6.4s
+	WORD $0x6e39df9b // fmul v27.4s, v28.4s, v25.4s
+	WORD $0x4e3bd4a5 // fadd v5.4s, v5.4s, v27.4s
+	WORD $0x6e3edfbb // fmul v27.4s, v29.4s, v30.4s
+	WORD $0x4e3bd4a5 // fadd v5.4s, v5.4s, v27.4s
+	WORD $0x6e22dedb // fmul v27.4s, v22.4s, v2.4s
+	WORD $0x6e28df96 // fmul v22.4s, v28.4s, v8.4s
+	WORD $0x4e36d77b // fadd v27.4s, v27.4s, v22.4s
+	WORD $0x6e3fdfb6 // fmul v22.4s, v29.4s, v31.4s
+	WORD $0x4e36d77b // fadd v27.4s, v27.4s, v22.4s
+	WORD $0x4e3bd4a5 // fadd v5.4s, v5.4s, v27.4s
+	WORD $0x6e26dc66 // fmul v6.4s, v3.4s, v6.4s
+	WORD $0x6e39de19 // fmul v25.4s, v16.4s, v25.4s
+	WORD $0x4e39d4c6 // fadd v6.4s, v6.4s, v25.4s
+	WORD $0x6e3ede9e // fmul v30.4s, v20.4s, v30.4s
 	WORD $0x4e3ed4c6 // fadd v6.4s, v6.4s, v30.4s
-	WORD $0x4e26d54a // fadd v10.4s, v10.4s, v6.4s
-	WORD $0x6e22dd42 // fmul v2.4s, v10.4s, v2.4s
-	FMOVQ 48(R2), F6
+	WORD $0x6e22dc62 // fmul v2.4s, v3.4s, v2.4s
+	WORD $0x6e28de08 // fmul v8.4s, v16.4s, v8.4s
+	WORD $0x4e28d442 // fadd v2.4s, v2.4s, v8.4s
+	WORD $0x6e3fde9f // fmul v31.4s, v20.4s, v31.4s
+	WORD $0x4e3fd442 // fadd v2.4s, v2.4s, v31.4s
+	ADD $4384, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4e22d4c6 // fadd v6.4s, v6.4s, v2.4s
+	WORD $0x6e24dcc4 // fmul v4.4s, v6.4s, v4.4s
+	WORD $0x4e27d484 // fadd v4.4s, v4.4s, v7.4s
+	FMOVQ 48(R2), F2
 	FMOVQ 32(R2), F7
-	WORD $0x6ea7e4c7 // fcmgt v7.4s, v6.4s, v7.4s
-	FMOVQ 0(R3), F15
-	WORD $0x6e6f1cc7 // bsl v7.16b, v6.16b, v15.16b
-	FMOVQ 16(R3), F6
-	WORD $0x6ea6e4fc // fcmgt v28.4s, v7.4s, v6.4s
-	WORD $0x6ea6e4fd // fcmgt v29.4s, v7.4s, v6.4s
-	WORD $0x6e661cfd // bsl v29.16b, v7.16b, v6.16b
+	WORD $0x6ea7e447 // fcmgt v7.4s, v2.4s, v7.4s
+	FMOVQ 0(R3), F8
+	WORD $0x6e681c47 // bsl v7.16b, v2.16b, v8.16b
+	FMOVQ 16(R3), F2
+	WORD $0x6ea2e4f6 // fcmgt v22.4s, v7.4s, v2.4s
+	WORD $0x6ea2e4f9 // fcmgt v25.4s, v7.4s, v2.4s
+	WORD $0x6e621cf9 // bsl v25.16b, v7.16b, v2.16b
 	FMOVQ 32(R3), F7
-	WORD $0x6e3dfcfd // fdiv v29.4s, v7.4s, v29.4s
-	WORD $0x6e6f1fbc // bsl v28.16b, v29.16b, v15.16b
-	WORD $0x6e3cdc7d // fmul v29.4s, v3.4s, v28.4s
-	FMOVQ 192(R2), F30
-	WORD $0x6e3edfbf // fmul v31.4s, v29.4s, v30.4s
-	WORD $0x4ebfd58c // fsub v12.4s, v12.4s, v31.4s
-	FMOVQ 256(R2), F31
-	WORD $0x6e3fdfba // fmul v26.4s, v29.4s, v31.4s
-	WORD $0x4ebad673 // fsub v19.4s, v19.4s, v26.4s
-	FMOVQ 272(R2), F26
-	WORD $0x6e3adfb7 // fmul v23.4s, v29.4s, v26.4s
-	WORD $0x4eb7d610 // fsub v16.4s, v16.4s, v23.4s
-	FMOVQ 352(R2), F23
-	WORD $0x6e37dfa5 // fmul v5.4s, v29.4s, v23.4s
-	WORD $0x4ea5d77b // fsub v27.4s, v27.4s, v5.4s
-	WORD $0x6e23dfa3 // fmul v3.4s, v29.4s, v3.4s
-	WORD $0x4ea3d54a // fsub v10.4s, v10.4s, v3.4s
-	WORD $0x6e3cdee3 // fmul v3.4s, v23.4s, v28.4s
-	WORD $0x6e3edc65 // fmul v5.4s, v3.4s, v30.4s
-	FMOVQ 368(R2), F25
+	WORD $0x6e39fcf9 // fdiv v25.4s, v7.4s, v25.4s
+	WORD $0x6e681f36 // bsl v22.16b, v25.16b, v8.16b
+	WORD $0x6e36deb9 // fmul v25.4s, v21.4s, v22.4s
+	FMOVQ 208(R2), F27
+	WORD $0x6e3bdf3e // fmul v30.4s, v25.4s, v27.4s
+	WORD $0x4ebed71e // fsub v30.4s, v24.4s, v30.4s
+	FMOVQ 304(R2), F31
+	FMOVQ F24, 48(R2)
+	WORD $0x6e3fdf38 // fmul v24.4s, v25.4s, v31.4s
+	WORD $0x4eb8d5f8 // fsub v24.4s, v15.4s, v24.4s
+	FMOVQ F15, 32(R2)
+	FMOVQ 336(R2), F15
+	WORD $0x6e2fdf34 // fmul v20.4s, v25.4s, v15.4s
+	WORD $0x4eb4d554 // fsub v20.4s, v10.4s, v20.4s
+	FMOVQ F10, 496(R2)
+	FMOVQ 416(R2), F10
+	WORD $0x6e2adf30 // fmul v16.4s, v25.4s, v10.4s
+	WORD $0x4eb0d4b0 // fsub v16.4s, v5.4s, v16.4s
+	FMOVQ F5, 512(R2)
+	WORD $0x6e35df25 // fmul v5.4s, v25.4s, v21.4s
+	WORD $0x4ea5d4c6 // fsub v6.4s, v6.4s, v5.4s
+	WORD $0x6e36dd45 // fmul v5.4s, v10.4s, v22.4s
+	FMOVQ F25, 528(R2)
+	WORD $0x6e3bdcb9 // fmul v25.4s, v5.4s, v27.4s
+	FMOVQ F21, 544(R2)
+	FMOVQ 432(R2), F21
+	WORD $0x4eb9d6b5 // fsub v21.4s, v21.4s, v25.4s
+	WORD $0x6e3fdcb9 // fmul v25.4s, v5.4s, v31.4s
+	FMOVQ 448(R2), F3
+	WORD $0x4eb9d463 // fsub v3.4s, v3.4s, v25.4s
+	WORD $0x6e2fdcb9 // fmul v25.4s, v5.4s, v15.4s
+	WORD $0x4eb9d421 // fsub v1.4s, v1.4s, v25.4s
+	WORD $0x6e2adcaa // fmul v10.4s, v5.4s, v10.4s
+	WORD $0x4eaad6f7 // fsub v23.4s, v23.4s, v10.4s
+	WORD $0x6e36ddea // fmul v10.4s, v15.4s, v22.4s
+	WORD $0x6e3bdd59 // fmul v25.4s, v10.4s, v27.4s
+	ADD $4448, R10, R0
+	PRFM (R0), PLDL1KEEP
+	FMOVQ F5, 416(R2)
+	FMOVQ 352(R2), F5
+	WORD $0x4eb9d4a5 // fsub v5.4s, v5.4s, v25.4s
+	WORD $0x6e3fdd59 // fmul v25.4s, v10.4s, v31.4s
+	FMOVQ 400(R2), F29
+	WORD $0x4eb9d7bd // fsub v29.4s, v29.4s, v25.4s
+	WORD $0x6e2fdd4f // fmul v15.4s, v10.4s, v15.4s
+	FMOVQ 384(R2), F25
+	WORD $0x4eafd739 // fsub v25.4s, v25.4s, v15.4s
+	WORD $0x6e36dfef // fmul v15.4s, v31.4s, v22.4s
+	FMOVQ F10, 384(R2)
+	WORD $0x6e3bddea // fmul v10.4s, v15.4s, v27.4s
+	FMOVQ 288(R2), F28
+	WORD $0x4eaad79c // fsub v28.4s, v28.4s, v10.4s
+	WORD $0x6e3fddff // fmul v31.4s, v15.4s, v31.4s
+	FMOVQ 272(R2), F10
+	WORD $0x4ebfd54a // fsub v10.4s, v10.4s, v31.4s
+	WORD $0x6e36df7f // fmul v31.4s, v27.4s, v22.4s
+	WORD $0x6e3bdffb // fmul v27.4s, v31.4s, v27.4s
+	FMOVQ F22, 208(R2)
+	FMOVQ 192(R2), F22
+	WORD $0x4ebbd6d6 // fsub v22.4s, v22.4s, v27.4s
+	FMOVQ 176(R2), F27
+	WORD $0x6ebbe6db // fcmgt v27.4s, v22.4s, v27.4s
+	WORD $0x6e681edb // bsl v27.16b, v22.16b, v8.16b
+	WORD $0x6ea2e776 // fcmgt v22.4s, v27.4s, v2.4s
+	FMOVQ F15, 176(R2)
+	WORD $0x6ea2e76f // fcmgt v15.4s, v27.4s, v2.4s
+	WORD $0x6e621f6f // bsl v15.16b, v27.16b, v2.16b
+	WORD $0x6e2ffcef // fdiv v15.4s, v7.4s, v15.4s
+	WORD $0x6e681df6 // bsl v22.16b, v15.16b, v8.16b
+	WORD $0x6e36dfcf // fmul v15.4s, v30.4s, v22.4s
+	WORD $0x6e3cddfb // fmul v27.4s, v15.4s, v28.4s
+	WORD $0x4ebbd718 // fsub v24.4s, v24.4s, v27.4s
+	WORD $0x6e25ddfb // fmul v27.4s, v15.4s, v5.4s
+	WORD $0x4ebbd694 // fsub v20.4s, v20.4s, v27.4s
+	WORD $0x6e35ddfb // fmul v27.4s, v15.4s, v21.4s
+	WORD $0x4ebbd610 // fsub v16.4s, v16.4s, v27.4s
+	WORD $0x6e3eddfe // fmul v30.4s, v15.4s, v30.4s
+	WORD $0x4ebed4c6 // fsub v6.4s, v6.4s, v30.4s
+	WORD $0x6e36debb // fmul v27.4s, v21.4s, v22.4s
+	WORD $0x6e3cdf7e // fmul v30.4s, v27.4s, v28.4s
+	ADD $4512, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4ebed463 // fsub v3.4s, v3.4s, v30.4s
+	WORD $0x6e25df7e // fmul v30.4s, v27.4s, v5.4s
+	WORD $0x4ebed421 // fsub v1.4s, v1.4s, v30.4s
+	WORD $0x6e35df75 // fmul v21.4s, v27.4s, v21.4s
+	WORD $0x4eb5d6f7 // fsub v23.4s, v23.4s, v21.4s
+	WORD $0x6e36dcb5 // fmul v21.4s, v5.4s, v22.4s
+	WORD $0x6e3cdebe // fmul v30.4s, v21.4s, v28.4s
+	WORD $0x4ebed7bd // fsub v29.4s, v29.4s, v30.4s
+	WORD $0x6e25dea5 // fmul v5.4s, v21.4s, v5.4s
 	WORD $0x4ea5d739 // fsub v25.4s, v25.4s, v5.4s
-	WORD $0x6e3fdc65 // fmul v5.4s, v3.4s, v31.4s
-	FMOVQ 384(R2), F24
-	WORD $0x4ea5d718 // fsub v24.4s, v24.4s, v5.4s
-	WORD $0x6e3adc65 // fmul v5.4s, v3.4s, v26.4s
-	ADD $4224, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x4ea5d484 // fsub v4.4s, v4.4s, v5.4s
-	WORD $0x6e37dc77 // fmul v23.4s, v3.4s, v23.4s
-	WORD $0x4eb7d5ad // fsub v13.4s, v13.4s, v23.4s
-	WORD $0x6e3cdf45 // fmul v5.4s, v26.4s, v28.4s
-	WORD $0x6e3edcb7 // fmul v23.4s, v5.4s, v30.4s
-	FMOVQ 288(R2), F14
-	WORD $0x4eb7d5ce // fsub v14.4s, v14.4s, v23.4s
-	WORD $0x6e3fdcb7 // fmul v23.4s, v5.4s, v31.4s
-	FMOVQ 336(R2), F11
-	WORD $0x4eb7d56b // fsub v11.4s, v11.4s, v23.4s
-	WORD $0x6e3adcba // fmul v26.4s, v5.4s, v26.4s
-	FMOVQ 320(R2), F23
-	WORD $0x4ebad6f7 // fsub v23.4s, v23.4s, v26.4s
-	WORD $0x6e3cdffa // fmul v26.4s, v31.4s, v28.4s
-	FMOVQ F29, 320(R2)
-	WORD $0x6e3edf5d // fmul v29.4s, v26.4s, v30.4s
-	FMOVQ F3, 272(R2)
-	FMOVQ 240(R2), F3
-	WORD $0x4ebdd463 // fsub v3.4s, v3.4s, v29.4s
-	WORD $0x6e3fdf5f // fmul v31.4s, v26.4s, v31.4s
-	FMOVQ 224(R2), F29
-	WORD $0x4ebfd7bd // fsub v29.4s, v29.4s, v31.4s
-	WORD $0x6e3cdfdf // fmul v31.4s, v30.4s, v28.4s
-	WORD $0x6e3edffe // fmul v30.4s, v31.4s, v30.4s
-	FMOVQ F28, 192(R2)
-	FMOVQ 176(R2), F28
-	WORD $0x4ebed79c // fsub v28.4s, v28.4s, v30.4s
-	FMOVQ 160(R2), F30
-	WORD $0x6ebee79e // fcmgt v30.4s, v28.4s, v30.4s
-	WORD $0x6e6f1f9e // bsl v30.16b, v28.16b, v15.16b
-	WORD $0x6ea6e7dc // fcmgt v28.4s, v30.4s, v6.4s
-	FMOVQ F5, 160(R2)
-	WORD $0x6ea6e7c5 // fcmgt v5.4s, v30.4s, v6.4s
-	WORD $0x6e661fc5 // bsl v5.16b, v30.16b, v6.16b
-	WORD $0x6e25fce5 // fdiv v5.4s, v7.4s, v5.4s
-	WORD $0x6e6f1cbc // bsl v28.16b, v5.16b, v15.16b
-	WORD $0x6e3cdd85 // fmul v5.4s, v12.4s, v28.4s
-	WORD $0x6e23dcbe // fmul v30.4s, v5.4s, v3.4s
-	WORD $0x4ebed673 // fsub v19.4s, v19.4s, v30.4s
-	WORD $0x6e2edcbe // fmul v30.4s, v5.4s, v14.4s
+	WORD $0x6e36df85 // fmul v5.4s, v28.4s, v22.4s
+	WORD $0x6e3cdcbc // fmul v28.4s, v5.4s, v28.4s
+	WORD $0x4ebcd54a // fsub v10.4s, v10.4s, v28.4s
+	FMOVQ 256(R2), F28
+	WORD $0x6ebce55c // fcmgt v28.4s, v10.4s, v28.4s
+	WORD $0x6e681d5c // bsl v28.16b, v10.16b, v8.16b
+	WORD $0x6ea2e78a // fcmgt v10.4s, v28.4s, v2.4s
+	WORD $0x6ea2e79e // fcmgt v30.4s, v28.4s, v2.4s
+	WORD $0x6e621f9e // bsl v30.16b, v28.16b, v2.16b
+	WORD $0x6e3efcfe // fdiv v30.4s, v7.4s, v30.4s
+	WORD $0x6e681fca // bsl v10.16b, v30.16b, v8.16b
+	WORD $0x6e2adf1c // fmul v28.4s, v24.4s, v10.4s
+	WORD $0x6e3ddf9e // fmul v30.4s, v28.4s, v29.4s
+	WORD $0x4ebed694 // fsub v20.4s, v20.4s, v30.4s
+	WORD $0x6e23df9e // fmul v30.4s, v28.4s, v3.4s
 	WORD $0x4ebed610 // fsub v16.4s, v16.4s, v30.4s
-	WORD $0x6e39dcbe // fmul v30.4s, v5.4s, v25.4s
-	ADD $4288, R10, R0
+	WORD $0x6e38df98 // fmul v24.4s, v28.4s, v24.4s
+	WORD $0x4eb8d4c6 // fsub v6.4s, v6.4s, v24.4s
+	WORD $0x6e2adc78 // fmul v24.4s, v3.4s, v10.4s
+	WORD $0x6e3ddf1e // fmul v30.4s, v24.4s, v29.4s
+	WORD $0x4ebed421 // fsub v1.4s, v1.4s, v30.4s
+	WORD $0x6e23df03 // fmul v3.4s, v24.4s, v3.4s
+	WORD $0x4ea3d6f7 // fsub v23.4s, v23.4s, v3.4s
+	ADD $4576, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4ebed77b // fsub v27.4s, v27.4s, v30.4s
-	WORD $0x6e2cdcac // fmul v12.4s, v5.4s, v12.4s
-	WORD $0x4eacd54a // fsub v10.4s, v10.4s, v12.4s
-	WORD $0x6e3cdf2c // fmul v12.4s, v25.4s, v28.4s
-	WORD $0x6e23dd9e // fmul v30.4s, v12.4s, v3.4s
-	WORD $0x4ebed718 // fsub v24.4s, v24.4s, v30.4s
-	WORD $0x6e2edd9e // fmul v30.4s, v12.4s, v14.4s
-	WORD $0x4ebed484 // fsub v4.4s, v4.4s, v30.4s
-	WORD $0x6e39dd99 // fmul v25.4s, v12.4s, v25.4s
-	WORD $0x4eb9d5ad // fsub v13.4s, v13.4s, v25.4s
-	WORD $0x6e3cddd9 // fmul v25.4s, v14.4s, v28.4s
-	WORD $0x6e23df3e // fmul v30.4s, v25.4s, v3.4s
-	WORD $0x4ebed56b // fsub v11.4s, v11.4s, v30.4s
-	WORD $0x6e2edf2e // fmul v14.4s, v25.4s, v14.4s
-	WORD $0x4eaed6f7 // fsub v23.4s, v23.4s, v14.4s
-	WORD $0x6e3cdc6e // fmul v14.4s, v3.4s, v28.4s
-	WORD $0x6e23ddc3 // fmul v3.4s, v14.4s, v3.4s
-	WORD $0x4ea3d7bd // fsub v29.4s, v29.4s, v3.4s
-	FMOVQ 208(R2), F3
-	WORD $0x6ea3e7a3 // fcmgt v3.4s, v29.4s, v3.4s
-	WORD $0x6e6f1fa3 // bsl v3.16b, v29.16b, v15.16b
-	WORD $0x6ea6e47d // fcmgt v29.4s, v3.4s, v6.4s
-	WORD $0x6ea6e47e // fcmgt v30.4s, v3.4s, v6.4s
-	WORD $0x6e661c7e // bsl v30.16b, v3.16b, v6.16b
+	WORD $0x6e2adfa3 // fmul v3.4s, v29.4s, v10.4s
+	WORD $0x6e3ddc7d // fmul v29.4s, v3.4s, v29.4s
+	WORD $0x4ebdd739 // fsub v25.4s, v25.4s, v29.4s
+	FMOVQ 368(R2), F29
+	WORD $0x6ebde73d // fcmgt v29.4s, v25.4s, v29.4s
+	WORD $0x6e681f3d // bsl v29.16b, v25.16b, v8.16b
+	WORD $0x6ea2e7b9 // fcmgt v25.4s, v29.4s, v2.4s
+	WORD $0x6ea2e7be // fcmgt v30.4s, v29.4s, v2.4s
+	WORD $0x6e621fbe // bsl v30.16b, v29.16b, v2.16b
 	WORD $0x6e3efcfe // fdiv v30.4s, v7.4s, v30.4s
-	WORD $0x6e6f1fdd // bsl v29.16b, v30.16b, v15.16b
-	WORD $0x6e3dde63 // fmul v3.4s, v19.4s, v29.4s
-	WORD $0x6e2bdc7e // fmul v30.4s, v3.4s, v11.4s
+	WORD $0x6e681fd9 // bsl v25.16b, v30.16b, v8.16b
+	WORD $0x6e39de9d // fmul v29.4s, v20.4s, v25.4s
+	WORD $0x6e21dfbe // fmul v30.4s, v29.4s, v1.4s
 	WORD $0x4ebed610 // fsub v16.4s, v16.4s, v30.4s
-	WORD $0x6e38dc7e // fmul v30.4s, v3.4s, v24.4s
-	WORD $0x4ebed77b // fsub v27.4s, v27.4s, v30.4s
-	WORD $0x6e33dc73 // fmul v19.4s, v3.4s, v19.4s
-	WORD $0x4eb3d54a // fsub v10.4s, v10.4s, v19.4s
-	ADD $4352, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x6e3ddf13 // fmul v19.4s, v24.4s, v29.4s
-	WORD $0x6e2bde7e // fmul v30.4s, v19.4s, v11.4s
-	WORD $0x4ebed484 // fsub v4.4s, v4.4s, v30.4s
-	WORD $0x6e38de78 // fmul v24.4s, v19.4s, v24.4s
-	WORD $0x4eb8d5ad // fsub v13.4s, v13.4s, v24.4s
-	WORD $0x6e3ddd78 // fmul v24.4s, v11.4s, v29.4s
-	WORD $0x6e2bdf0b // fmul v11.4s, v24.4s, v11.4s
-	WORD $0x4eabd6f7 // fsub v23.4s, v23.4s, v11.4s
-	FMOVQ 304(R2), F11
-	WORD $0x6eabe6eb // fcmgt v11.4s, v23.4s, v11.4s
-	WORD $0x6e6f1eeb // bsl v11.16b, v23.16b, v15.16b
-	WORD $0x6ea6e577 // fcmgt v23.4s, v11.4s, v6.4s
-	WORD $0x6ea6e57e // fcmgt v30.4s, v11.4s, v6.4s
-	WORD $0x6e661d7e // bsl v30.16b, v11.16b, v6.16b
-	WORD $0x6e3efcfe // fdiv v30.4s, v7.4s, v30.4s
-	WORD $0x6e6f1fd7 // bsl v23.16b, v30.16b, v15.16b
-	WORD $0x6e37de0b // fmul v11.4s, v16.4s, v23.4s
-	WORD $0x6e24dd7e // fmul v30.4s, v11.4s, v4.4s
-	WORD $0x4ebed77b // fsub v27.4s, v27.4s, v30.4s
-	WORD $0x6e30dd70 // fmul v16.4s, v11.4s, v16.4s
-	WORD $0x4eb0d54a // fsub v10.4s, v10.4s, v16.4s
-	WORD $0x6e37dc90 // fmul v16.4s, v4.4s, v23.4s
-	WORD $0x6e24de04 // fmul v4.4s, v16.4s, v4.4s
-	WORD $0x4ea4d5ad // fsub v13.4s, v13.4s, v4.4s
-	FMOVQ 400(R2), F4
-	WORD $0x6ea4e5a4 // fcmgt v4.4s, v13.4s, v4.4s
-	WORD $0x6e6f1da4 // bsl v4.16b, v13.16b, v15.16b
-	WORD $0x6ea6e48d // fcmgt v13.4s, v4.4s, v6.4s
-	WORD $0x6ea6e49e // fcmgt v30.4s, v4.4s, v6.4s
-	WORD $0x6e661c9e // bsl v30.16b, v4.16b, v6.16b
-	WORD $0x6e3efcfe // fdiv v30.4s, v7.4s, v30.4s
-	WORD $0x6e6f1fcd // bsl v13.16b, v30.16b, v15.16b
-	WORD $0x6e2ddf64 // fmul v4.4s, v27.4s, v13.4s
-	WORD $0x6e3bdc9b // fmul v27.4s, v4.4s, v27.4s
-	WORD $0x4ebbd54a // fsub v10.4s, v10.4s, v27.4s
-	ADD $4416, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x6ea2e542 // fcmgt v2.4s, v10.4s, v2.4s
-	WORD $0x6e6f1d42 // bsl v2.16b, v10.16b, v15.16b
+	WORD $0x6e34dfb4 // fmul v20.4s, v29.4s, v20.4s
+	WORD $0x4eb4d4c6 // fsub v6.4s, v6.4s, v20.4s
+	WORD $0x6e39dc34 // fmul v20.4s, v1.4s, v25.4s
+	WORD $0x6e21de81 // fmul v1.4s, v20.4s, v1.4s
+	WORD $0x4ea1d6f7 // fsub v23.4s, v23.4s, v1.4s
+	WORD $0x6ea0e6e0 // fcmgt v0.4s, v23.4s, v0.4s
+	WORD $0x6e681ee0 // bsl v0.16b, v23.16b, v8.16b
+	WORD $0x6ea2e401 // fcmgt v1.4s, v0.4s, v2.4s
+	WORD $0x6ea2e417 // fcmgt v23.4s, v0.4s, v2.4s
+	WORD $0x6e621c17 // bsl v23.16b, v0.16b, v2.16b
+	WORD $0x6e37fcf7 // fdiv v23.4s, v7.4s, v23.4s
+	WORD $0x6e681ee1 // bsl v1.16b, v23.16b, v8.16b
+	WORD $0x6e21de00 // fmul v0.4s, v16.4s, v1.4s
+	WORD $0x6e30dc10 // fmul v16.4s, v0.4s, v16.4s
+	WORD $0x4eb0d4c6 // fsub v6.4s, v6.4s, v16.4s
+	WORD $0x6ea4e4c4 // fcmgt v4.4s, v6.4s, v4.4s
+	WORD $0x6e681cc4 // bsl v4.16b, v6.16b, v8.16b
 	// Gather bytes 0 to 15 of joints.MotionB.
 	ADD R5, R10, R0
 	ADD $64, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 0(R6), F10
-	FMOVQ 0(R7), F27
-	WORD $0x4edb395e // zip1 v30.2d, v10.2d, v27.2d
-	WORD $0x4edb794a // zip2 v10.2d, v10.2d, v27.2d
-	FMOVQ 0(R8), F27
-	FMOVQ 0(R9), F15
-	WORD $0x4ecf3b66 // zip1 v6.2d, v27.2d, v15.2d
-	WORD $0x4ecf7b7b // zip2 v27.2d, v27.2d, v15.2d
-	WORD $0x4e861bcf // uzp1 v15.4s, v30.4s, v6.4s
-	WORD $0x4e865bde // uzp2 v30.4s, v30.4s, v6.4s
-	WORD $0x4e9b1946 // uzp1 v6.4s, v10.4s, v27.4s
-	WORD $0x4e9b594a // uzp2 v10.4s, v10.4s, v27.4s
+	FMOVQ 0(R6), F6
+	FMOVQ 0(R7), F16
+	WORD $0x4ed038d7 // zip1 v23.2d, v6.2d, v16.2d
+	WORD $0x4ed078c6 // zip2 v6.2d, v6.2d, v16.2d
+	FMOVQ 0(R8), F16
+	FMOVQ 0(R9), F30
+	FMOVQ F15, 368(R2)
+	WORD $0x4ede3a0f // zip1 v15.2d, v16.2d, v30.2d
+	WORD $0x4ede7a10 // zip2 v16.2d, v16.2d, v30.2d
+	WORD $0x4e8f1afe // uzp1 v30.4s, v23.4s, v15.4s
+	WORD $0x4e8f5af7 // uzp2 v23.4s, v23.4s, v15.4s
+	WORD $0x4e9018cf // uzp1 v15.4s, v6.4s, v16.4s
+	WORD $0x4e9058c6 // uzp2 v6.4s, v6.4s, v16.4s
 	// Gather bytes 0 to 15 of joints.MotionA.
 	ADD R5, R10, R0
 	ADD $0, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 0(R6), F27
-	FMOVQ F10, 400(R2)
-	FMOVQ 0(R7), F10
-	FMOVQ F2, 304(R2)
-	WORD $0x4eca3b62 // zip1 v2.2d, v27.2d, v10.2d
-	WORD $0x4eca7b7b // zip2 v27.2d, v27.2d, v10.2d
-	FMOVQ 0(R8), F10
-	FMOVQ F13, 208(R2)
-	FMOVQ 0(R9), F13
-	FMOVQ F4, 176(R2)
-	WORD $0x4ecd3944 // zip1 v4.2d, v10.2d, v13.2d
-	WORD $0x4ecd794a // zip2 v10.2d, v10.2d, v13.2d
-	WORD $0x4e84184d // uzp1 v13.4s, v2.4s, v4.4s
-	WORD $0x4e845842 // uzp2 v2.4s, v2.4s, v4.4s
-	WORD $0x4e8a1b64 // uzp1 v4.4s, v27.4s, v10.4s
-	WORD $0x4e8a5b7b // uzp2 v27.4s, v27.4s, v10.4s
-	WORD $0x4eadd5ea // fsub v10.4s, v15.4s, v13.4s
-	FMOVQ F15, 224(R2)
-	WORD $0x4ea2d7cf // fsub v15.4s, v30.4s, v2.4s
-	FMOVQ F30, 256(R2)
-	WORD $0x4ea4d4de // fsub v30.4s, v6.4s, v4.4s
+	FMOVQ 0(R6), F16
+	FMOVQ F6, 256(R2)
+	FMOVQ 0(R7), F6
+	FMOVQ F28, 192(R2)
+	WORD $0x4ec63a1c // zip1 v28.2d, v16.2d, v6.2d
+	WORD $0x4ec67a10 // zip2 v16.2d, v16.2d, v6.2d
+	FMOVQ 0(R8), F6
+	FMOVQ F29, 272(R2)
+	FMOVQ 0(R9), F29
+	FMOVQ F0, 304(R2)
+	WORD $0x4edd38c0 // zip1 v0.2d, v6.2d, v29.2d
+	WORD $0x4edd78c6 // zip2 v6.2d, v6.2d, v29.2d
+	WORD $0x4e801b9d // uzp1 v29.4s, v28.4s, v0.4s
+	WORD $0x4e805b9c // uzp2 v28.4s, v28.4s, v0.4s
+	WORD $0x4e861a00 // uzp1 v0.4s, v16.4s, v6.4s
+	WORD $0x4e865a10 // uzp2 v16.4s, v16.4s, v6.4s
+	ADD $4640, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4ebdd7c6 // fsub v6.4s, v30.4s, v29.4s
+	FMOVQ F30, 288(R2)
+	WORD $0x4ebcd6fe // fsub v30.4s, v23.4s, v28.4s
+	FMOVQ F23, 336(R2)
+	WORD $0x4ea0d5f7 // fsub v23.4s, v15.4s, v0.4s
 	// Gather bytes 16 to 31 of joints.MotionA.
-	FMOVQ F6, 240(R2)
-	FMOVQ 16(R6), F6
-	FMOVQ F27, 336(R2)
-	FMOVQ 16(R7), F27
-	FMOVQ F4, 288(R2)
-	WORD $0x4edb38c4 // zip1 v4.2d, v6.2d, v27.2d
-	WORD $0x4edb78c6 // zip2 v6.2d, v6.2d, v27.2d
-	FMOVQ 16(R8), F27
-	FMOVQ F2, 352(R2)
-	FMOVQ 16(R9), F2
-	FMOVQ F13, 384(R2)
-	WORD $0x4ec23b6d // zip1 v13.2d, v27.2d, v2.2d
-	WORD $0x4ec27b7b // zip2 v27.2d, v27.2d, v2.2d
-	WORD $0x4e8d1882 // uzp1 v2.4s, v4.4s, v13.4s
-	WORD $0x4e8d5884 // uzp2 v4.4s, v4.4s, v13.4s
-	WORD $0x4e9b18cd // uzp1 v13.4s, v6.4s, v27.4s
-	WORD $0x4e9b58c6 // uzp2 v6.4s, v6.4s, v27.4s
-	WORD $0x6ea0f85b // fneg v27.4s, v2.4s
-	FMOVQ F6, 368(R2)
-	WORD $0x6ea0f886 // fneg v6.4s, v4.4s
-	FMOVQ F4, 48(R2)
-	WORD $0x6ea0f9a4 // fneg v4.4s, v13.4s
-	WORD $0x6e2adcea // fmul v10.4s, v7.4s, v10.4s
-	FMOVQ F13, 32(R2)
-	WORD $0x6e26dc2d // fmul v13.4s, v1.4s, v6.4s
-	FMOVQ F2, 480(R2)
-	WORD $0x6e24dc02 // fmul v2.4s, v0.4s, v4.4s
-	WORD $0x4e22d5ad // fadd v13.4s, v13.4s, v2.4s
-	WORD $0x4e2dd54a // fadd v10.4s, v10.4s, v13.4s
+	FMOVQ F15, 400(R2)
+	FMOVQ 16(R6), F15
+	FMOVQ F16, 352(R2)
+	FMOVQ 16(R7), F16
+	FMOVQ F0, 448(R2)
+	WORD $0x4ed039e0 // zip1 v0.2d, v15.2d, v16.2d
+	WORD $0x4ed079ef // zip2 v15.2d, v15.2d, v16.2d
+	FMOVQ 16(R8), F16
+	FMOVQ F28, 432(R2)
+	FMOVQ 16(R9), F28
+	FMOVQ F29, 560(R2)
+	WORD $0x4edc3a1d // zip1 v29.2d, v16.2d, v28.2d
+	WORD $0x4edc7a10 // zip2 v16.2d, v16.2d, v28.2d
+	WORD $0x4e9d181c // uzp1 v28.4s, v0.4s, v29.4s
+	WORD $0x4e9d5800 // uzp2 v0.4s, v0.4s, v29.4s
+	WORD $0x4e9019fd // uzp1 v29.4s, v15.4s, v16.4s
+	WORD $0x4e9059ef // uzp2 v15.4s, v15.4s, v16.4s
+	WORD $0x6ea0fb90 // fneg v16.4s, v28.4s
+	FMOVQ F15, 576(R2)
+	WORD $0x6ea0f80f // fneg v15.4s, v0.4s
+	FMOVQ F0, 592(R2)
+	WORD $0x6ea0fba0 // fneg v0.4s, v29.4s
+	WORD $0x6e26dce6 // fmul v6.4s, v7.4s, v6.4s
+	FMOVQ F29, 608(R2)
+	FMOVQ 224(R2), F29
+	FMOVQ F28, 624(R2)
+	WORD $0x6e2fdfbc // fmul v28.4s, v29.4s, v15.4s
+	FMOVQ 320(R2), F29
+	WORD $0x6e20dfa8 // fmul v8.4s, v29.4s, v0.4s
+	WORD $0x4e28d79c // fadd v28.4s, v28.4s, v8.4s
+	WORD $0x4e3cd4c6 // fadd v6.4s, v6.4s, v28.4s
 	// Gather bytes 16 to 31 of joints.MotionB.
 	ADD R5, R10, R0
 	ADD $64, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 16(R6), F2
-	FMOVQ 16(R7), F13
-	FMOVQ F0, 496(R2)
-	WORD $0x4ecd3840 // zip1 v0.2d, v2.2d, v13.2d
-	WORD $0x4ecd7842 // zip2 v2.2d, v2.2d, v13.2d
-	FMOVQ 16(R8), F13
-	FMOVQ F1, 512(R2)
-	FMOVQ 16(R9), F1
-	FMOVQ F23, 528(R2)
-	WORD $0x4ec139b7 // zip1 v23.2d, v13.2d, v1.2d
-	WORD $0x4ec179ad // zip2 v13.2d, v13.2d, v1.2d
-	WORD $0x4e971801 // uzp1 v1.4s, v0.4s, v23.4s
-	WORD $0x4e975800 // uzp2 v0.4s, v0.4s, v23.4s
-	WORD $0x4e8d1857 // uzp1 v23.4s, v2.4s, v13.4s
-	WORD $0x4e8d5842 // uzp2 v2.4s, v2.4s, v13.4s
-	FMOVQ 416(R2), F13
-	FMOVQ F2, 544(R2)
-	WORD $0x6e20dda2 // fmul v2.4s, v13.4s, v0.4s
-	WORD $0x6e37de2d // fmul v13.4s, v17.4s, v23.4s
-	WORD $0x4e2dd442 // fadd v2.4s, v2.4s, v13.4s
-	WORD $0x4e22d54a // fadd v10.4s, v10.4s, v2.4s
-	WORD $0x6e2fdcef // fmul v15.4s, v7.4s, v15.4s
-	WORD $0x6e3bde42 // fmul v2.4s, v18.4s, v27.4s
-	WORD $0x6e24dd2d // fmul v13.4s, v9.4s, v4.4s
-	WORD $0x4e2dd442 // fadd v2.4s, v2.4s, v13.4s
-	WORD $0x4e22d5ef // fadd v15.4s, v15.4s, v2.4s
-	FMOVQ 432(R2), F2
-	WORD $0x6e21dc4d // fmul v13.4s, v2.4s, v1.4s
-	WORD $0x6e37de82 // fmul v2.4s, v20.4s, v23.4s
-	WORD $0x4e22d5ad // fadd v13.4s, v13.4s, v2.4s
-	WORD $0x4e2dd5ef // fadd v15.4s, v15.4s, v13.4s
-	ADD $4480, R10, R0
-	PRFM (R0), PLDL1KEEP
+	FMOVQ 16(R6), F8
+	FMOVQ 16(R7), F28
+	WORD $0x4edc391d // zip1 v29.2d, v8.2d, v28.2d
+	WORD $0x4edc7908 // zip2 v8.2d, v8.2d, v28.2d
+	FMOVQ 16(R8), F28
+	FMOVQ 16(R9), F2
+	FMOVQ F4, 640(R2)
+	WORD $0x4ec23b84 // zip1 v4.2d, v28.2d, v2.2d
+	WORD $0x4ec27b9c // zip2 v28.2d, v28.2d, v2.2d
+	WORD $0x4e841ba2 // uzp1 v2.4s, v29.4s, v4.4s
+	WORD $0x4e845bbd // uzp2 v29.4s, v29.4s, v4.4s
+	WORD $0x4e9c1904 // uzp1 v4.4s, v8.4s, v28.4s
+	WORD $0x4e9c5908 // uzp2 v8.4s, v8.4s, v28.4s
+	FMOVQ 240(R2), F28
+	FMOVQ F8, 656(R2)
+	WORD $0x6e3ddf88 // fmul v8.4s, v28.4s, v29.4s
+	WORD $0x6e24ddbc // fmul v28.4s, v13.4s, v4.4s
+	WORD $0x4e3cd508 // fadd v8.4s, v8.4s, v28.4s
+	WORD $0x4e28d4c6 // fadd v6.4s, v6.4s, v8.4s
 	WORD $0x6e3edcfe // fmul v30.4s, v7.4s, v30.4s
-	WORD $0x6e3bdd02 // fmul v2.4s, v8.4s, v27.4s
-	WORD $0x6e26dead // fmul v13.4s, v21.4s, v6.4s
-	WORD $0x4e2dd442 // fadd v2.4s, v2.4s, v13.4s
-	WORD $0x4e22d7de // fadd v30.4s, v30.4s, v2.4s
-	FMOVQ 448(R2), F2
-	WORD $0x6e21dc4d // fmul v13.4s, v2.4s, v1.4s
-	WORD $0x6e20dec2 // fmul v2.4s, v22.4s, v0.4s
-	WORD $0x4e22d5ad // fadd v13.4s, v13.4s, v2.4s
-	WORD $0x4e2dd7de // fadd v30.4s, v30.4s, v13.4s
-	FMOVQ 464(R2), F2
-	WORD $0x6e3bdc4d // fmul v13.4s, v2.4s, v27.4s
-	FMOVQ 144(R2), F7
-	FMOVQ F22, 560(R2)
-	WORD $0x6e26dcf6 // fmul v22.4s, v7.4s, v6.4s
-	WORD $0x4e36d5ad // fadd v13.4s, v13.4s, v22.4s
-	FMOVQ 128(R2), F22
-	FMOVQ F21, 576(R2)
-	WORD $0x6e24ded5 // fmul v21.4s, v22.4s, v4.4s
-	WORD $0x4e35d5ad // fadd v13.4s, v13.4s, v21.4s
-	WORD $0x6e21dc55 // fmul v21.4s, v2.4s, v1.4s
-	WORD $0x6e20dce2 // fmul v2.4s, v7.4s, v0.4s
-	WORD $0x4e22d6b5 // fadd v21.4s, v21.4s, v2.4s
-	WORD $0x6e37dec2 // fmul v2.4s, v22.4s, v23.4s
-	WORD $0x4e22d6b5 // fadd v21.4s, v21.4s, v2.4s
-	WORD $0x4e35d5ad // fadd v13.4s, v13.4s, v21.4s
-	FMOVQ 112(R2), F2
-	WORD $0x6e3bdc55 // fmul v21.4s, v2.4s, v27.4s
-	FMOVQ 96(R2), F22
-	WORD $0x6e26dec7 // fmul v7.4s, v22.4s, v6.4s
-	WORD $0x4e27d6b5 // fadd v21.4s, v21.4s, v7.4s
-	FMOVQ 80(R2), F7
-	FMOVQ F8, 592(R2)
-	WORD $0x6e24dce8 // fmul v8.4s, v7.4s, v4.4s
-	WORD $0x4e28d6b5 // fadd v21.4s, v21.4s, v8.4s
-	WORD $0x6e21dc48 // fmul v8.4s, v2.4s, v1.4s
-	WORD $0x6e20dec2 // fmul v2.4s, v22.4s, v0.4s
-	WORD $0x4e22d508 // fadd v8.4s, v8.4s, v2.4s
-	WORD $0x6e37dce2 // fmul v2.4s, v7.4s, v23.4s
-	WORD $0x4e22d508 // fadd v8.4s, v8.4s, v2.4s
-	WORD $0x4e28d6b5 // fadd v21.4s, v21.4s, v8.4s
-	ADD $4576, R10, R0
+	WORD $0x6e30ddc8 // fmul v8.4s, v14.4s, v16.4s
+	WORD $0x6e20dd9c // fmul v28.4s, v12.4s, v0.4s
+	WORD $0x4e3cd508 // fadd v8.4s, v8.4s, v28.4s
+	WORD $0x4e28d7de // fadd v30.4s, v30.4s, v8.4s
+	FMOVQ 464(R2), F8
+	WORD $0x6e22dd1c // fmul v28.4s, v8.4s, v2.4s
+	WORD $0x6e24de28 // fmul v8.4s, v17.4s, v4.4s
+	WORD $0x4e28d79c // fadd v28.4s, v28.4s, v8.4s
+	WORD $0x4e3cd7de // fadd v30.4s, v30.4s, v28.4s
+	WORD $0x6e37dcf7 // fmul v23.4s, v7.4s, v23.4s
+	WORD $0x6e30dd68 // fmul v8.4s, v11.4s, v16.4s
+	WORD $0x6e2fde5c // fmul v28.4s, v18.4s, v15.4s
+	WORD $0x4e3cd508 // fadd v8.4s, v8.4s, v28.4s
+	WORD $0x4e28d6f7 // fadd v23.4s, v23.4s, v8.4s
+	ADD $4672, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ 64(R2), F2
-	WORD $0x6e3bdc5b // fmul v27.4s, v2.4s, v27.4s
-	FMOVQ 16(R2), F8
-	WORD $0x6e26dd06 // fmul v6.4s, v8.4s, v6.4s
-	WORD $0x4e26d77b // fadd v27.4s, v27.4s, v6.4s
-	FMOVQ 0(R2), F6
-	WORD $0x6e24dcc4 // fmul v4.4s, v6.4s, v4.4s
-	WORD $0x4e24d77b // fadd v27.4s, v27.4s, v4.4s
-	WORD $0x6e21dc44 // fmul v4.4s, v2.4s, v1.4s
-	WORD $0x6e20dd02 // fmul v2.4s, v8.4s, v0.4s
-	WORD $0x4e22d484 // fadd v4.4s, v4.4s, v2.4s
-	WORD $0x6e37dcc2 // fmul v2.4s, v6.4s, v23.4s
-	WORD $0x4e22d484 // fadd v4.4s, v4.4s, v2.4s
-	WORD $0x4e24d77b // fadd v27.4s, v27.4s, v4.4s
-	WORD $0x6e2adfe2 // fmul v2.4s, v31.4s, v10.4s
-	WORD $0x4ea2d5ef // fsub v15.4s, v15.4s, v2.4s
-	WORD $0x6e2adf42 // fmul v2.4s, v26.4s, v10.4s
-	WORD $0x4ea2d7de // fsub v30.4s, v30.4s, v2.4s
-	FMOVQ 160(R2), F2
-	WORD $0x6e2adc44 // fmul v4.4s, v2.4s, v10.4s
-	WORD $0x4ea4d5ad // fsub v13.4s, v13.4s, v4.4s
-	FMOVQ 272(R2), F4
-	WORD $0x6e2adc86 // fmul v6.4s, v4.4s, v10.4s
-	WORD $0x4ea6d6b5 // fsub v21.4s, v21.4s, v6.4s
-	FMOVQ 320(R2), F6
-	WORD $0x6e2adcc8 // fmul v8.4s, v6.4s, v10.4s
-	WORD $0x4ea8d77b // fsub v27.4s, v27.4s, v8.4s
-	FMOVQ 192(R2), F8
-	WORD $0x6e28dd4a // fmul v10.4s, v10.4s, v8.4s
-	WORD $0x6e2fddc8 // fmul v8.4s, v14.4s, v15.4s
-	WORD $0x4ea8d7de // fsub v30.4s, v30.4s, v8.4s
-	WORD $0x6e2fdf28 // fmul v8.4s, v25.4s, v15.4s
-	WORD $0x4ea8d5ad // fsub v13.4s, v13.4s, v8.4s
-	WORD $0x6e2fdd88 // fmul v8.4s, v12.4s, v15.4s
-	WORD $0x4ea8d6b5 // fsub v21.4s, v21.4s, v8.4s
-	WORD $0x6e2fdca8 // fmul v8.4s, v5.4s, v15.4s
-	WORD $0x4ea8d77b // fsub v27.4s, v27.4s, v8.4s
-	WORD $0x6e3cddef // fmul v15.4s, v15.4s, v28.4s
-	ADD $4640, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x6e3edf08 // fmul v8.4s, v24.4s, v30.4s
-	WORD $0x4ea8d5ad // fsub v13.4s, v13.4s, v8.4s
-	WORD $0x6e3ede68 // fmul v8.4s, v19.4s, v30.4s
-	WORD $0x4ea8d6b5 // fsub v21.4s, v21.4s, v8.4s
-	WORD $0x6e3edc68 // fmul v8.4s, v3.4s, v30.4s
-	WORD $0x4ea8d77b // fsub v27.4s, v27.4s, v8.4s
-	WORD $0x6e3ddfde // fmul v30.4s, v30.4s, v29.4s
-	WORD $0x6e2dde08 // fmul v8.4s, v16.4s, v13.4s
-	WORD $0x4ea8d6b5 // fsub v21.4s, v21.4s, v8.4s
-	WORD $0x6e2ddd68 // fmul v8.4s, v11.4s, v13.4s
-	WORD $0x4ea8d77b // fsub v27.4s, v27.4s, v8.4s
-	FMOVQ 528(R2), F8
-	WORD $0x6e28ddad // fmul v13.4s, v13.4s, v8.4s
-	FMOVQ 176(R2), F8
-	WORD $0x6e35dd1c // fmul v28.4s, v8.4s, v21.4s
-	WORD $0x4ebcd77b // fsub v27.4s, v27.4s, v28.4s
-	FMOVQ 208(R2), F28
-	WORD $0x6e3cdeb5 // fmul v21.4s, v21.4s, v28.4s
-	WORD $0x6e35de1c // fmul v28.4s, v16.4s, v21.4s
-	WORD $0x4ebcd5ad // fsub v13.4s, v13.4s, v28.4s
-	WORD $0x6e2ddf1c // fmul v28.4s, v24.4s, v13.4s
-	WORD $0x4ebcd7de // fsub v30.4s, v30.4s, v28.4s
-	WORD $0x6e35de7c // fmul v28.4s, v19.4s, v21.4s
-	WORD $0x4ebcd7de // fsub v30.4s, v30.4s, v28.4s
-	WORD $0x6e3edddc // fmul v28.4s, v14.4s, v30.4s
-	WORD $0x4ebcd5ef // fsub v15.4s, v15.4s, v28.4s
-	WORD $0x6e2ddf3c // fmul v28.4s, v25.4s, v13.4s
-	WORD $0x4ebcd5ef // fsub v15.4s, v15.4s, v28.4s
-	WORD $0x6e35dd9c // fmul v28.4s, v12.4s, v21.4s
-	WORD $0x4ebcd5ef // fsub v15.4s, v15.4s, v28.4s
-	WORD $0x6e2fdffc // fmul v28.4s, v31.4s, v15.4s
-	WORD $0x4ebcd54a // fsub v10.4s, v10.4s, v28.4s
-	WORD $0x6e3edf5c // fmul v28.4s, v26.4s, v30.4s
-	ADD $4704, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x4ebcd54a // fsub v10.4s, v10.4s, v28.4s
-	WORD $0x6e2ddc5c // fmul v28.4s, v2.4s, v13.4s
-	WORD $0x4ebcd54a // fsub v10.4s, v10.4s, v28.4s
-	WORD $0x6e35dc9c // fmul v28.4s, v4.4s, v21.4s
-	WORD $0x4ebcd54a // fsub v10.4s, v10.4s, v28.4s
-	WORD $0x6ea0f94a // fneg v10.4s, v10.4s
-	FMOVQ 1472(R10), F28
-	WORD $0x4e2ad79c // fadd v28.4s, v28.4s, v10.4s
-	FMOVQ F28, 1472(R10) // joints.Held[0]
-	WORD $0x6ea0f9ef // fneg v15.4s, v15.4s
-	FMOVQ 1504(R10), F29
-	WORD $0x4e2fd7bd // fadd v29.4s, v29.4s, v15.4s
-	FMOVQ F29, 1504(R10) // joints.Held[1]
-	WORD $0x6ea0fbde // fneg v30.4s, v30.4s
-	FMOVQ 1536(R10), F29
-	WORD $0x4e3ed7bd // fadd v29.4s, v29.4s, v30.4s
-	FMOVQ F29, 1536(R10) // joints.Held[2]
-	WORD $0x6ea0f9ad // fneg v13.4s, v13.4s
-	FMOVQ 1568(R10), F29
-	WORD $0x4e2dd7bd // fadd v29.4s, v29.4s, v13.4s
-	FMOVQ F29, 1568(R10) // joints.Held[3]
-	WORD $0x6ea0fab5 // fneg v21.4s, v21.4s
-	FMOVQ 1600(R10), F29
-	WORD $0x4e35d7bd // fadd v29.4s, v29.4s, v21.4s
-	FMOVQ F29, 1600(R10) // joints.Held[4]
-	FMOVQ 304(R2), F29
-	FMOVQ 16(R3), F28
-	WORD $0x6ebce7a7 // fcmgt v7.4s, v29.4s, v28.4s
-	WORD $0x6ebce7b6 // fcmgt v22.4s, v29.4s, v28.4s
-	WORD $0x6e7c1fb6 // bsl v22.16b, v29.16b, v28.16b
-	FMOVQ 32(R3), F28
-	WORD $0x6e36ff96 // fdiv v22.4s, v28.4s, v22.4s
-	FMOVQ F23, 208(R2)
-	FMOVQ 0(R3), F23
-	WORD $0x6e771ec7 // bsl v7.16b, v22.16b, v23.16b
-	FMOVQ 2112(R10), F22
-	WORD $0x4eb6d776 // fsub v22.4s, v27.4s, v22.4s
-	WORD $0x6e36dcf6 // fmul v22.4s, v7.4s, v22.4s
-	FMOVQ F0, 528(R2)
-	FMOVQ 2592(R10), F0
-	WORD $0x4eb6d416 // fsub v22.4s, v0.4s, v22.4s
-	FMOVQ F1, 192(R2)
-	FMOVQ 2144(R10), F1
-	WORD $0x6eb6e43c // fcmgt v28.4s, v1.4s, v22.4s
-	WORD $0x6e611edc // bsl v28.16b, v22.16b, v1.16b
-	WORD $0x6ea0f821 // fneg v1.4s, v1.4s
-	WORD $0x6ea1e796 // fcmgt v22.4s, v28.4s, v1.4s
-	WORD $0x6e611f96 // bsl v22.16b, v28.16b, v1.16b
-	FMOVQ F22, 2592(R10) // joints.Free.Motor
+	FMOVQ 480(R2), F8
+	WORD $0x6e22dd1c // fmul v28.4s, v8.4s, v2.4s
+	WORD $0x6e3dde68 // fmul v8.4s, v19.4s, v29.4s
+	WORD $0x4e28d79c // fadd v28.4s, v28.4s, v8.4s
+	WORD $0x4e3cd6f7 // fadd v23.4s, v23.4s, v28.4s
+	FMOVQ 160(R2), F8
+	WORD $0x6e30dd1c // fmul v28.4s, v8.4s, v16.4s
+	FMOVQ F19, 672(R2)
+	WORD $0x6e2fdd33 // fmul v19.4s, v9.4s, v15.4s
+	WORD $0x4e33d79c // fadd v28.4s, v28.4s, v19.4s
+	WORD $0x6e20df53 // fmul v19.4s, v26.4s, v0.4s
+	WORD $0x4e33d79c // fadd v28.4s, v28.4s, v19.4s
+	WORD $0x6e22dd13 // fmul v19.4s, v8.4s, v2.4s
+	WORD $0x6e3ddd28 // fmul v8.4s, v9.4s, v29.4s
+	WORD $0x4e28d673 // fadd v19.4s, v19.4s, v8.4s
+	WORD $0x6e24df48 // fmul v8.4s, v26.4s, v4.4s
+	WORD $0x4e28d673 // fadd v19.4s, v19.4s, v8.4s
+	WORD $0x4e33d79c // fadd v28.4s, v28.4s, v19.4s
+	FMOVQ 112(R2), F8
+	WORD $0x6e30dd13 // fmul v19.4s, v8.4s, v16.4s
+	FMOVQ 96(R2), F26
+	WORD $0x6e2fdf49 // fmul v9.4s, v26.4s, v15.4s
+	WORD $0x4e29d673 // fadd v19.4s, v19.4s, v9.4s
+	FMOVQ 80(R2), F9
+	FMOVQ F18, 688(R2)
+	WORD $0x6e20dd32 // fmul v18.4s, v9.4s, v0.4s
+	WORD $0x4e32d673 // fadd v19.4s, v19.4s, v18.4s
+	WORD $0x6e22dd12 // fmul v18.4s, v8.4s, v2.4s
+	WORD $0x6e3ddf48 // fmul v8.4s, v26.4s, v29.4s
+	WORD $0x4e28d652 // fadd v18.4s, v18.4s, v8.4s
+	WORD $0x6e24dd28 // fmul v8.4s, v9.4s, v4.4s
+	WORD $0x4e28d652 // fadd v18.4s, v18.4s, v8.4s
+	WORD $0x4e32d673 // fadd v19.4s, v19.4s, v18.4s
+	FMOVQ 64(R2), F8
+	WORD $0x6e30dd10 // fmul v16.4s, v8.4s, v16.4s
+	FMOVQ 16(R2), F18
+	WORD $0x6e2fde4f // fmul v15.4s, v18.4s, v15.4s
+	WORD $0x4e2fd610 // fadd v16.4s, v16.4s, v15.4s
+	FMOVQ 0(R2), F15
+	WORD $0x6e20dde0 // fmul v0.4s, v15.4s, v0.4s
 	ADD $4768, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4ea0d6c0 // fsub v0.4s, v22.4s, v0.4s
-	WORD $0x6e20dfa1 // fmul v1.4s, v29.4s, v0.4s
-	WORD $0x4e21d77b // fadd v27.4s, v27.4s, v1.4s
-	WORD $0x6e3bdce1 // fmul v1.4s, v7.4s, v27.4s
-	FMOVQ 2624(R10), F28
-	WORD $0x4ea1d781 // fsub v1.4s, v28.4s, v1.4s
-	FMOVQ 2080(R10), F22
-	WORD $0x6ea1e6c6 // fcmgt v6.4s, v22.4s, v1.4s
-	WORD $0x6e761c26 // bsl v6.16b, v1.16b, v22.16b
-	WORD $0x6ea0fad6 // fneg v22.4s, v22.4s
-	WORD $0x6eb6e4c1 // fcmgt v1.4s, v6.4s, v22.4s
-	WORD $0x6e761cc1 // bsl v1.16b, v6.16b, v22.16b
-	FMOVQ F1, 2624(R10) // joints.Free.Friction.X
-	WORD $0x4ebcd43c // fsub v28.4s, v1.4s, v28.4s
-	WORD $0x6e3cdfbd // fmul v29.4s, v29.4s, v28.4s
-	WORD $0x4e3dd77b // fadd v27.4s, v27.4s, v29.4s
-	WORD $0x4e3cd400 // fadd v0.4s, v0.4s, v28.4s
-	FMOVQ 1952(R10), F6
-	FMOVQ 1984(R10), F22
-	WORD $0x4eb6d4d6 // fsub v22.4s, v6.4s, v22.4s
-	WORD $0x6eb7e6dc // fcmgt v28.4s, v22.4s, v23.4s
-	WORD $0x6e771edc // bsl v28.16b, v22.16b, v23.16b
-	WORD $0x4e3cd77c // fadd v28.4s, v27.4s, v28.4s
-	WORD $0x6e3cdcfc // fmul v28.4s, v7.4s, v28.4s
-	FMOVQ 2720(R10), F22
-	WORD $0x4ebcd6dc // fsub v28.4s, v22.4s, v28.4s
-	WORD $0x6eb7e79d // fcmgt v29.4s, v28.4s, v23.4s
-	WORD $0x6e771f9d // bsl v29.16b, v28.16b, v23.16b
-	WORD $0x6ea0fadc // fneg v28.4s, v22.4s
-	WORD $0x6ea0fb7b // fneg v27.4s, v27.4s
-	FMOVQ 2016(R10), F1
-	WORD $0x4ea6d421 // fsub v1.4s, v1.4s, v6.4s
-	WORD $0x6eb7e426 // fcmgt v6.4s, v1.4s, v23.4s
-	WORD $0x6e771c26 // bsl v6.16b, v1.16b, v23.16b
-	WORD $0x4e26d77b // fadd v27.4s, v27.4s, v6.4s
-	WORD $0x6e3bdce7 // fmul v7.4s, v7.4s, v27.4s
-	WORD $0x4ea7d79c // fsub v28.4s, v28.4s, v7.4s
-	WORD $0x6eb7e781 // fcmgt v1.4s, v28.4s, v23.4s
-	WORD $0x6e771f81 // bsl v1.16b, v28.16b, v23.16b
-	WORD $0x4ea1d7bd // fsub v29.4s, v29.4s, v1.4s
-	FMOVQ F29, 2720(R10) // joints.Free.Limit
-	WORD $0x4eb6d7b6 // fsub v22.4s, v29.4s, v22.4s
+	WORD $0x4e20d610 // fadd v16.4s, v16.4s, v0.4s
+	WORD $0x6e22dd00 // fmul v0.4s, v8.4s, v2.4s
+	FMOVQ F2, 704(R2)
+	WORD $0x6e3dde42 // fmul v2.4s, v18.4s, v29.4s
+	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
+	WORD $0x6e24dde2 // fmul v2.4s, v15.4s, v4.4s
+	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
+	WORD $0x4e20d610 // fadd v16.4s, v16.4s, v0.4s
+	WORD $0x6e26dfe0 // fmul v0.4s, v31.4s, v6.4s
+	WORD $0x4ea0d7de // fsub v30.4s, v30.4s, v0.4s
+	FMOVQ 176(R2), F0
+	WORD $0x6e26dc02 // fmul v2.4s, v0.4s, v6.4s
+	WORD $0x4ea2d6f7 // fsub v23.4s, v23.4s, v2.4s
+	FMOVQ 384(R2), F2
+	FMOVQ F4, 720(R2)
+	WORD $0x6e26dc44 // fmul v4.4s, v2.4s, v6.4s
+	WORD $0x4ea4d79c // fsub v28.4s, v28.4s, v4.4s
+	FMOVQ 416(R2), F4
+	FMOVQ F29, 736(R2)
+	WORD $0x6e26dc9d // fmul v29.4s, v4.4s, v6.4s
+	WORD $0x4ebdd673 // fsub v19.4s, v19.4s, v29.4s
+	FMOVQ 208(R2), F29
+	WORD $0x6e3ddcc6 // fmul v6.4s, v6.4s, v29.4s
+	WORD $0x6e3edcbd // fmul v29.4s, v5.4s, v30.4s
+	WORD $0x4ebdd6f7 // fsub v23.4s, v23.4s, v29.4s
+	WORD $0x6e3edebd // fmul v29.4s, v21.4s, v30.4s
+	WORD $0x4ebdd79c // fsub v28.4s, v28.4s, v29.4s
+	WORD $0x6e3edf7d // fmul v29.4s, v27.4s, v30.4s
+	WORD $0x4ebdd673 // fsub v19.4s, v19.4s, v29.4s
+	WORD $0x6e36dfde // fmul v30.4s, v30.4s, v22.4s
+	WORD $0x6e37dc76 // fmul v22.4s, v3.4s, v23.4s
+	WORD $0x4eb6d79c // fsub v28.4s, v28.4s, v22.4s
+	WORD $0x6e37df16 // fmul v22.4s, v24.4s, v23.4s
+	WORD $0x4eb6d673 // fsub v19.4s, v19.4s, v22.4s
+	WORD $0x6e2adef7 // fmul v23.4s, v23.4s, v10.4s
+	WORD $0x6e3cde8a // fmul v10.4s, v20.4s, v28.4s
+	WORD $0x4eaad673 // fsub v19.4s, v19.4s, v10.4s
+	WORD $0x6e39df9c // fmul v28.4s, v28.4s, v25.4s
 	ADD $4832, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e36d400 // fadd v0.4s, v0.4s, v22.4s
-	WORD $0x6e20dd01 // fmul v1.4s, v8.4s, v0.4s
-	WORD $0x6ea0f821 // fneg v1.4s, v1.4s
-	WORD $0x6e21de06 // fmul v6.4s, v16.4s, v1.4s
+	WORD $0x6e21de73 // fmul v19.4s, v19.4s, v1.4s
+	WORD $0x6e33de81 // fmul v1.4s, v20.4s, v19.4s
+	WORD $0x4ea1d79c // fsub v28.4s, v28.4s, v1.4s
+	WORD $0x6e3cdc61 // fmul v1.4s, v3.4s, v28.4s
+	WORD $0x4ea1d6f7 // fsub v23.4s, v23.4s, v1.4s
+	WORD $0x6e33df01 // fmul v1.4s, v24.4s, v19.4s
+	WORD $0x4ea1d6f7 // fsub v23.4s, v23.4s, v1.4s
+	WORD $0x6e37dca1 // fmul v1.4s, v5.4s, v23.4s
+	WORD $0x4ea1d7de // fsub v30.4s, v30.4s, v1.4s
+	WORD $0x6e3cdea1 // fmul v1.4s, v21.4s, v28.4s
+	WORD $0x4ea1d7de // fsub v30.4s, v30.4s, v1.4s
+	WORD $0x6e33df61 // fmul v1.4s, v27.4s, v19.4s
+	WORD $0x4ea1d7de // fsub v30.4s, v30.4s, v1.4s
+	WORD $0x6e3edfe1 // fmul v1.4s, v31.4s, v30.4s
+	WORD $0x4ea1d4c6 // fsub v6.4s, v6.4s, v1.4s
+	WORD $0x6e37dc01 // fmul v1.4s, v0.4s, v23.4s
+	WORD $0x4ea1d4c6 // fsub v6.4s, v6.4s, v1.4s
+	WORD $0x6e3cdc41 // fmul v1.4s, v2.4s, v28.4s
+	WORD $0x4ea1d4c6 // fsub v6.4s, v6.4s, v1.4s
+	WORD $0x6e33dc81 // fmul v1.4s, v4.4s, v19.4s
+	WORD $0x4ea1d4c6 // fsub v6.4s, v6.4s, v1.4s
 	WORD $0x6ea0f8c6 // fneg v6.4s, v6.4s
-	WORD $0x6e20dd67 // fmul v7.4s, v11.4s, v0.4s
-	WORD $0x4ea7d4c6 // fsub v6.4s, v6.4s, v7.4s
-	WORD $0x6e26df07 // fmul v7.4s, v24.4s, v6.4s
-	WORD $0x6ea0f8e7 // fneg v7.4s, v7.4s
-	WORD $0x6e21de76 // fmul v22.4s, v19.4s, v1.4s
-	WORD $0x4eb6d4e7 // fsub v7.4s, v7.4s, v22.4s
-	WORD $0x6e20dc76 // fmul v22.4s, v3.4s, v0.4s
-	WORD $0x4eb6d4e7 // fsub v7.4s, v7.4s, v22.4s
-	WORD $0x6e27ddd6 // fmul v22.4s, v14.4s, v7.4s
-	WORD $0x6ea0fad6 // fneg v22.4s, v22.4s
-	WORD $0x6e26df37 // fmul v23.4s, v25.4s, v6.4s
-	WORD $0x4eb7d6d6 // fsub v22.4s, v22.4s, v23.4s
-	WORD $0x6e21dd97 // fmul v23.4s, v12.4s, v1.4s
-	WORD $0x4eb7d6d6 // fsub v22.4s, v22.4s, v23.4s
-	WORD $0x6e20dcb7 // fmul v23.4s, v5.4s, v0.4s
-	WORD $0x4eb7d6d6 // fsub v22.4s, v22.4s, v23.4s
-	WORD $0x6e36dff7 // fmul v23.4s, v31.4s, v22.4s
+	FMOVQ 1568(R10), F1
+	WORD $0x4e26d421 // fadd v1.4s, v1.4s, v6.4s
+	FMOVQ F1, 1568(R10) // joints.Held[0]
+	WORD $0x6ea0fbde // fneg v30.4s, v30.4s
+	FMOVQ 1600(R10), F10
+	WORD $0x4e3ed54a // fadd v10.4s, v10.4s, v30.4s
+	FMOVQ F10, 1600(R10) // joints.Held[1]
 	WORD $0x6ea0faf7 // fneg v23.4s, v23.4s
-	WORD $0x6e27df5b // fmul v27.4s, v26.4s, v7.4s
-	WORD $0x4ebbd6f7 // fsub v23.4s, v23.4s, v27.4s
-	WORD $0x6e26dc5b // fmul v27.4s, v2.4s, v6.4s
-	WORD $0x4ebbd6f7 // fsub v23.4s, v23.4s, v27.4s
-	WORD $0x6e21dc9b // fmul v27.4s, v4.4s, v1.4s
-	WORD $0x4ebbd6f7 // fsub v23.4s, v23.4s, v27.4s
-	FMOVQ 320(R2), F27
-	WORD $0x6e20df7c // fmul v28.4s, v27.4s, v0.4s
-	WORD $0x4ebcd6f7 // fsub v23.4s, v23.4s, v28.4s
+	FMOVQ 1632(R10), F22
+	WORD $0x4e37d6d6 // fadd v22.4s, v22.4s, v23.4s
+	FMOVQ F22, 1632(R10) // joints.Held[2]
 	ADD $4896, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e2ad6f7 // fadd v23.4s, v23.4s, v10.4s
-	FMOVQ 32(R3), F10
-	WORD $0x6e37dd5c // fmul v28.4s, v10.4s, v23.4s
-	FMOVQ 512(R2), F27
-	WORD $0x6e37df7b // fmul v27.4s, v27.4s, v23.4s
-	FMOVQ 496(R2), F4
-	WORD $0x6e37dc84 // fmul v4.4s, v4.4s, v23.4s
-	FMOVQ 416(R2), F2
-	WORD $0x6e37dc48 // fmul v8.4s, v2.4s, v23.4s
-	WORD $0x6e37de37 // fmul v23.4s, v17.4s, v23.4s
-	WORD $0x4e2fd6d6 // fadd v22.4s, v22.4s, v15.4s
-	WORD $0x6e36dd4f // fmul v15.4s, v10.4s, v22.4s
-	WORD $0x6e36de52 // fmul v18.4s, v18.4s, v22.4s
-	WORD $0x6e36dd29 // fmul v9.4s, v9.4s, v22.4s
-	FMOVQ 432(R2), F2
-	WORD $0x6e36dc5d // fmul v29.4s, v2.4s, v22.4s
-	WORD $0x6e36de96 // fmul v22.4s, v20.4s, v22.4s
-	WORD $0x4e29d484 // fadd v4.4s, v4.4s, v9.4s
-	WORD $0x4e36d6f7 // fadd v23.4s, v23.4s, v22.4s
-	WORD $0x4e3ed4e7 // fadd v7.4s, v7.4s, v30.4s
-	WORD $0x6e27dd49 // fmul v9.4s, v10.4s, v7.4s
-	FMOVQ 592(R2), F22
-	WORD $0x6e27ded6 // fmul v22.4s, v22.4s, v7.4s
-	FMOVQ 576(R2), F30
-	WORD $0x6e27dfde // fmul v30.4s, v30.4s, v7.4s
-	FMOVQ 448(R2), F10
-	WORD $0x6e27dd42 // fmul v2.4s, v10.4s, v7.4s
-	FMOVQ 560(R2), F10
-	WORD $0x6e27dd47 // fmul v7.4s, v10.4s, v7.4s
-	WORD $0x4e36d652 // fadd v18.4s, v18.4s, v22.4s
-	WORD $0x4e3ed77b // fadd v27.4s, v27.4s, v30.4s
-	WORD $0x4e22d7bd // fadd v29.4s, v29.4s, v2.4s
-	WORD $0x4e27d508 // fadd v8.4s, v8.4s, v7.4s
-	WORD $0x4e2dd4c6 // fadd v6.4s, v6.4s, v13.4s
-	FMOVQ 464(R2), F2
-	WORD $0x6e26dc47 // fmul v7.4s, v2.4s, v6.4s
-	FMOVQ 144(R2), F13
-	WORD $0x6e26ddb6 // fmul v22.4s, v13.4s, v6.4s
-	FMOVQ 128(R2), F30
-	WORD $0x6e26dfc6 // fmul v6.4s, v30.4s, v6.4s
-	WORD $0x4e27d652 // fadd v18.4s, v18.4s, v7.4s
-	WORD $0x4e36d77b // fadd v27.4s, v27.4s, v22.4s
-	WORD $0x4e26d484 // fadd v4.4s, v4.4s, v6.4s
+	WORD $0x6ea0fb9c // fneg v28.4s, v28.4s
+	FMOVQ 1664(R10), F25
+	WORD $0x4e3cd739 // fadd v25.4s, v25.4s, v28.4s
+	FMOVQ F25, 1664(R10) // joints.Held[3]
+	WORD $0x6ea0fa73 // fneg v19.4s, v19.4s
+	FMOVQ 1696(R10), F29
+	WORD $0x4e33d7bd // fadd v29.4s, v29.4s, v19.4s
+	FMOVQ F29, 1696(R10) // joints.Held[4]
+	FMOVQ 544(R2), F29
+	WORD $0x6e26dfbd // fmul v29.4s, v29.4s, v6.4s
+	WORD $0x4e3dd610 // fadd v16.4s, v16.4s, v29.4s
+	FMOVQ 48(R2), F29
+	WORD $0x6e3edfbd // fmul v29.4s, v29.4s, v30.4s
+	WORD $0x4e3dd610 // fadd v16.4s, v16.4s, v29.4s
+	FMOVQ 32(R2), F29
+	WORD $0x6e37dfbd // fmul v29.4s, v29.4s, v23.4s
+	WORD $0x4e3dd610 // fadd v16.4s, v16.4s, v29.4s
+	FMOVQ 496(R2), F29
+	WORD $0x6e3cdfbd // fmul v29.4s, v29.4s, v28.4s
+	WORD $0x4e3dd610 // fadd v16.4s, v16.4s, v29.4s
+	FMOVQ 512(R2), F29
+	WORD $0x6e33dfbd // fmul v29.4s, v29.4s, v19.4s
+	WORD $0x4e3dd610 // fadd v16.4s, v16.4s, v29.4s
+	FMOVQ 640(R2), F29
+	FMOVQ 16(R3), F25
+	WORD $0x6eb9e7b6 // fcmgt v22.4s, v29.4s, v25.4s
+	WORD $0x6eb9e7aa // fcmgt v10.4s, v29.4s, v25.4s
+	WORD $0x6e791faa // bsl v10.16b, v29.16b, v25.16b
+	WORD $0x6e2afcea // fdiv v10.4s, v7.4s, v10.4s
+	FMOVQ 0(R3), F25
+	WORD $0x6e791d56 // bsl v22.16b, v10.16b, v25.16b
+	FMOVQ 2048(R10), F10
+	FMOVQ 2080(R10), F1
+	WORD $0x4ea1d541 // fsub v1.4s, v10.4s, v1.4s
+	WORD $0x6eb9e42f // fcmgt v15.4s, v1.4s, v25.4s
+	WORD $0x6e791c2f // bsl v15.16b, v1.16b, v25.16b
+	FMOVQ 2112(R10), F1
+	WORD $0x4eaad421 // fsub v1.4s, v1.4s, v10.4s
+	WORD $0x6eb9e42a // fcmgt v10.4s, v1.4s, v25.4s
+	WORD $0x6e791c2a // bsl v10.16b, v1.16b, v25.16b
+	WORD $0x6ea0f9e1 // fneg v1.4s, v15.4s
+	FMOVQ 2208(R10), F18
+	WORD $0x6ea1e648 // fcmgt v8.4s, v18.4s, v1.4s
+	WORD $0x6e611e48 // bsl v8.16b, v18.16b, v1.16b
+	WORD $0x6ea8e541 // fcmgt v1.4s, v10.4s, v8.4s
+	WORD $0x6e6a1d01 // bsl v1.16b, v8.16b, v10.16b
+	WORD $0x4ea1d601 // fsub v1.4s, v16.4s, v1.4s
+	WORD $0x6e21dec1 // fmul v1.4s, v22.4s, v1.4s
+	FMOVQ 2688(R10), F8
+	WORD $0x4ea1d501 // fsub v1.4s, v8.4s, v1.4s
+	FMOVQ 2240(R10), F18
+	WORD $0x6ea1e649 // fcmgt v9.4s, v18.4s, v1.4s
+	WORD $0x6e721c29 // bsl v9.16b, v1.16b, v18.16b
 	ADD $4960, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e27d7bd // fadd v29.4s, v29.4s, v7.4s
-	WORD $0x4e36d508 // fadd v8.4s, v8.4s, v22.4s
-	WORD $0x4e26d6f7 // fadd v23.4s, v23.4s, v6.4s
-	WORD $0x4e35d421 // fadd v1.4s, v1.4s, v21.4s
-	FMOVQ 112(R2), F6
-	WORD $0x6e21dcc7 // fmul v7.4s, v6.4s, v1.4s
-	FMOVQ 96(R2), F21
-	WORD $0x6e21deb6 // fmul v22.4s, v21.4s, v1.4s
-	FMOVQ 80(R2), F21
-	WORD $0x6e21dea1 // fmul v1.4s, v21.4s, v1.4s
-	WORD $0x4e27d652 // fadd v18.4s, v18.4s, v7.4s
-	WORD $0x4e36d77b // fadd v27.4s, v27.4s, v22.4s
-	WORD $0x4e21d484 // fadd v4.4s, v4.4s, v1.4s
-	WORD $0x4e27d7bd // fadd v29.4s, v29.4s, v7.4s
-	WORD $0x4e36d508 // fadd v8.4s, v8.4s, v22.4s
-	WORD $0x4e21d6f7 // fadd v23.4s, v23.4s, v1.4s
-	FMOVQ 64(R2), F1
-	WORD $0x6e20dc27 // fmul v7.4s, v1.4s, v0.4s
-	FMOVQ 16(R2), F22
-	WORD $0x6e20dec1 // fmul v1.4s, v22.4s, v0.4s
-	FMOVQ 0(R2), F22
-	WORD $0x6e20dec0 // fmul v0.4s, v22.4s, v0.4s
-	WORD $0x4e27d652 // fadd v18.4s, v18.4s, v7.4s
-	WORD $0x4e21d77b // fadd v27.4s, v27.4s, v1.4s
-	WORD $0x4e20d484 // fadd v4.4s, v4.4s, v0.4s
-	WORD $0x4e27d7bd // fadd v29.4s, v29.4s, v7.4s
+	WORD $0x6ea0fa52 // fneg v18.4s, v18.4s
+	WORD $0x6eb2e521 // fcmgt v1.4s, v9.4s, v18.4s
+	WORD $0x6e721d21 // bsl v1.16b, v9.16b, v18.16b
+	FMOVQ F1, 2688(R10) // joints.Free.Motor
+	WORD $0x4ea8d428 // fsub v8.4s, v1.4s, v8.4s
+	WORD $0x6e28dfa9 // fmul v9.4s, v29.4s, v8.4s
+	WORD $0x4e29d610 // fadd v16.4s, v16.4s, v9.4s
+	WORD $0x6e30dec9 // fmul v9.4s, v22.4s, v16.4s
+	FMOVQ 2720(R10), F18
+	WORD $0x4ea9d649 // fsub v9.4s, v18.4s, v9.4s
+	FMOVQ 2176(R10), F1
+	WORD $0x6ea9e43a // fcmgt v26.4s, v1.4s, v9.4s
+	WORD $0x6e611d3a // bsl v26.16b, v9.16b, v1.16b
+	WORD $0x6ea0f821 // fneg v1.4s, v1.4s
+	WORD $0x6ea1e749 // fcmgt v9.4s, v26.4s, v1.4s
+	WORD $0x6e611f49 // bsl v9.16b, v26.16b, v1.16b
+	FMOVQ F9, 2720(R10) // joints.Free.Friction.X
+	WORD $0x4eb2d532 // fsub v18.4s, v9.4s, v18.4s
+	WORD $0x6e32dfbd // fmul v29.4s, v29.4s, v18.4s
+	WORD $0x4e3dd610 // fadd v16.4s, v16.4s, v29.4s
+	WORD $0x4e32d508 // fadd v8.4s, v8.4s, v18.4s
+	WORD $0x4e2fd60f // fadd v15.4s, v16.4s, v15.4s
+	WORD $0x6e2fdecf // fmul v15.4s, v22.4s, v15.4s
+	FMOVQ 2816(R10), F1
+	WORD $0x4eafd42f // fsub v15.4s, v1.4s, v15.4s
+	WORD $0x6eb9e5f2 // fcmgt v18.4s, v15.4s, v25.4s
+	WORD $0x6e791df2 // bsl v18.16b, v15.16b, v25.16b
+	WORD $0x6ea0f82f // fneg v15.4s, v1.4s
+	WORD $0x6ea0fa10 // fneg v16.4s, v16.4s
+	WORD $0x4e2ad610 // fadd v16.4s, v16.4s, v10.4s
+	WORD $0x6e30ded6 // fmul v22.4s, v22.4s, v16.4s
+	WORD $0x4eb6d5ef // fsub v15.4s, v15.4s, v22.4s
+	WORD $0x6eb9e5ea // fcmgt v10.4s, v15.4s, v25.4s
+	WORD $0x6e791dea // bsl v10.16b, v15.16b, v25.16b
+	WORD $0x4eaad652 // fsub v18.4s, v18.4s, v10.4s
+	FMOVQ F18, 2816(R10) // joints.Free.Limit
+	WORD $0x4ea1d641 // fsub v1.4s, v18.4s, v1.4s
 	WORD $0x4e21d508 // fadd v8.4s, v8.4s, v1.4s
-	WORD $0x4e20d6f7 // fadd v23.4s, v23.4s, v0.4s
-	FMOVQ 128(R10), F0
-	WORD $0x6e3cdc00 // fmul v0.4s, v0.4s, v28.4s
-	FMOVQ 160(R10), F1
-	WORD $0x6e2fdc21 // fmul v1.4s, v1.4s, v15.4s
-	FMOVQ 192(R10), F7
-	WORD $0x6e29dce7 // fmul v7.4s, v7.4s, v9.4s
-	FMOVQ 384(R2), F22
-	WORD $0x4ea0d6d6 // fsub v22.4s, v22.4s, v0.4s
-	FMOVQ 352(R2), F0
-	WORD $0x4ea1d400 // fsub v0.4s, v0.4s, v1.4s
-	FMOVQ 288(R2), F1
-	WORD $0x4ea7d421 // fsub v1.4s, v1.4s, v7.4s
+	ADD $5024, R10, R0
+	PRFM (R0), PLDL1KEEP
+	FMOVQ 304(R2), F1
+	WORD $0x6e28dc2a // fmul v10.4s, v1.4s, v8.4s
+	WORD $0x6ea0f94a // fneg v10.4s, v10.4s
+	WORD $0x6e2ade8f // fmul v15.4s, v20.4s, v10.4s
+	WORD $0x6ea0f9ef // fneg v15.4s, v15.4s
+	FMOVQ 272(R2), F16
+	WORD $0x6e28de16 // fmul v22.4s, v16.4s, v8.4s
+	WORD $0x4eb6d5ef // fsub v15.4s, v15.4s, v22.4s
+	WORD $0x6e2fdc76 // fmul v22.4s, v3.4s, v15.4s
+	WORD $0x6ea0fad6 // fneg v22.4s, v22.4s
+	WORD $0x6e2adf19 // fmul v25.4s, v24.4s, v10.4s
+	WORD $0x4eb9d6d6 // fsub v22.4s, v22.4s, v25.4s
+	FMOVQ 192(R2), F25
+	WORD $0x6e28df3a // fmul v26.4s, v25.4s, v8.4s
+	WORD $0x4ebad6d6 // fsub v22.4s, v22.4s, v26.4s
+	WORD $0x6e36dcba // fmul v26.4s, v5.4s, v22.4s
+	WORD $0x6ea0fb5a // fneg v26.4s, v26.4s
+	WORD $0x6e2fdebd // fmul v29.4s, v21.4s, v15.4s
+	WORD $0x4ebdd75a // fsub v26.4s, v26.4s, v29.4s
+	WORD $0x6e2adf7d // fmul v29.4s, v27.4s, v10.4s
+	WORD $0x4ebdd75a // fsub v26.4s, v26.4s, v29.4s
+	FMOVQ 368(R2), F29
+	FMOVQ F27, 640(R2)
+	WORD $0x6e28dfbb // fmul v27.4s, v29.4s, v8.4s
+	WORD $0x4ebbd75a // fsub v26.4s, v26.4s, v27.4s
+	WORD $0x6e3adffb // fmul v27.4s, v31.4s, v26.4s
+	WORD $0x6ea0fb7b // fneg v27.4s, v27.4s
+	FMOVQ F31, 512(R2)
+	WORD $0x6e36dc1f // fmul v31.4s, v0.4s, v22.4s
+	WORD $0x4ebfd77b // fsub v27.4s, v27.4s, v31.4s
+	WORD $0x6e2fdc5f // fmul v31.4s, v2.4s, v15.4s
+	WORD $0x4ebfd77b // fsub v27.4s, v27.4s, v31.4s
+	WORD $0x6e2adc9f // fmul v31.4s, v4.4s, v10.4s
+	WORD $0x4ebfd77b // fsub v27.4s, v27.4s, v31.4s
+	FMOVQ 528(R2), F31
+	WORD $0x6e28dfe4 // fmul v4.4s, v31.4s, v8.4s
+	WORD $0x4ea4d77b // fsub v27.4s, v27.4s, v4.4s
+	WORD $0x4e26d77b // fadd v27.4s, v27.4s, v6.4s
+	ADD $5088, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e3bdce4 // fmul v4.4s, v7.4s, v27.4s
+	FMOVQ 224(R2), F6
+	WORD $0x6e3bdcc6 // fmul v6.4s, v6.4s, v27.4s
+	FMOVQ 320(R2), F31
+	WORD $0x6e3bdfff // fmul v31.4s, v31.4s, v27.4s
+	FMOVQ 240(R2), F2
+	WORD $0x6e3bdc40 // fmul v0.4s, v2.4s, v27.4s
+	WORD $0x6e3bddbb // fmul v27.4s, v13.4s, v27.4s
+	WORD $0x4e3ed75a // fadd v26.4s, v26.4s, v30.4s
+	WORD $0x6e3adcfe // fmul v30.4s, v7.4s, v26.4s
+	WORD $0x6e3addce // fmul v14.4s, v14.4s, v26.4s
+	WORD $0x6e3add8c // fmul v12.4s, v12.4s, v26.4s
+	FMOVQ F13, 320(R2)
+	FMOVQ 464(R2), F13
+	WORD $0x6e3adda2 // fmul v2.4s, v13.4s, v26.4s
+	WORD $0x6e3ade3a // fmul v26.4s, v17.4s, v26.4s
+	WORD $0x4e2cd7ff // fadd v31.4s, v31.4s, v12.4s
+	WORD $0x4e3ad77b // fadd v27.4s, v27.4s, v26.4s
+	WORD $0x4e37d6d6 // fadd v22.4s, v22.4s, v23.4s
+	WORD $0x6e36dcec // fmul v12.4s, v7.4s, v22.4s
+	WORD $0x6e36dd6b // fmul v11.4s, v11.4s, v22.4s
+	FMOVQ 688(R2), F23
+	WORD $0x6e36def7 // fmul v23.4s, v23.4s, v22.4s
+	FMOVQ 480(R2), F26
+	WORD $0x6e36df47 // fmul v7.4s, v26.4s, v22.4s
+	FMOVQ 672(R2), F26
+	WORD $0x6e36df56 // fmul v22.4s, v26.4s, v22.4s
+	WORD $0x4e2bd5ce // fadd v14.4s, v14.4s, v11.4s
+	WORD $0x4e37d4c6 // fadd v6.4s, v6.4s, v23.4s
+	WORD $0x4e27d442 // fadd v2.4s, v2.4s, v7.4s
+	WORD $0x4e36d400 // fadd v0.4s, v0.4s, v22.4s
+	WORD $0x4e3cd5ef // fadd v15.4s, v15.4s, v28.4s
+	FMOVQ 160(R2), F7
+	WORD $0x6e2fdceb // fmul v11.4s, v7.4s, v15.4s
+	FMOVQ 144(R2), F22
+	WORD $0x6e2fded7 // fmul v23.4s, v22.4s, v15.4s
+	FMOVQ 128(R2), F28
+	WORD $0x6e2fdf8f // fmul v15.4s, v28.4s, v15.4s
+	WORD $0x4e2bd5ce // fadd v14.4s, v14.4s, v11.4s
+	WORD $0x4e37d4c6 // fadd v6.4s, v6.4s, v23.4s
+	WORD $0x4e2fd7ff // fadd v31.4s, v31.4s, v15.4s
+	ADD $5152, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4e2bd442 // fadd v2.4s, v2.4s, v11.4s
+	WORD $0x4e37d400 // fadd v0.4s, v0.4s, v23.4s
+	WORD $0x4e2fd77b // fadd v27.4s, v27.4s, v15.4s
+	WORD $0x4e33d54a // fadd v10.4s, v10.4s, v19.4s
+	FMOVQ 112(R2), F11
+	WORD $0x6e2add6f // fmul v15.4s, v11.4s, v10.4s
+	FMOVQ 96(R2), F19
+	WORD $0x6e2ade77 // fmul v23.4s, v19.4s, v10.4s
+	FMOVQ 80(R2), F19
+	WORD $0x6e2ade6a // fmul v10.4s, v19.4s, v10.4s
+	WORD $0x4e2fd5ce // fadd v14.4s, v14.4s, v15.4s
+	WORD $0x4e37d4c6 // fadd v6.4s, v6.4s, v23.4s
+	WORD $0x4e2ad7ff // fadd v31.4s, v31.4s, v10.4s
+	WORD $0x4e2fd442 // fadd v2.4s, v2.4s, v15.4s
+	WORD $0x4e37d400 // fadd v0.4s, v0.4s, v23.4s
+	WORD $0x4e2ad77b // fadd v27.4s, v27.4s, v10.4s
+	FMOVQ 64(R2), F10
+	WORD $0x6e28dd4f // fmul v15.4s, v10.4s, v8.4s
+	FMOVQ 16(R2), F23
+	WORD $0x6e28deea // fmul v10.4s, v23.4s, v8.4s
+	FMOVQ 0(R2), F23
+	WORD $0x6e28dee8 // fmul v8.4s, v23.4s, v8.4s
+	WORD $0x4e2fd5ce // fadd v14.4s, v14.4s, v15.4s
+	WORD $0x4e2ad4c6 // fadd v6.4s, v6.4s, v10.4s
+	WORD $0x4e28d7ff // fadd v31.4s, v31.4s, v8.4s
+	WORD $0x4e2fd442 // fadd v2.4s, v2.4s, v15.4s
+	WORD $0x4e2ad400 // fadd v0.4s, v0.4s, v10.4s
+	WORD $0x4e28d77b // fadd v27.4s, v27.4s, v8.4s
+	FMOVQ 128(R10), F8
+	WORD $0x6e24dd08 // fmul v8.4s, v8.4s, v4.4s
+	FMOVQ 160(R10), F10
+	WORD $0x6e3edd4a // fmul v10.4s, v10.4s, v30.4s
+	FMOVQ 192(R10), F15
+	WORD $0x6e2cddef // fmul v15.4s, v15.4s, v12.4s
+	FMOVQ 560(R2), F23
+	WORD $0x4ea8d6f7 // fsub v23.4s, v23.4s, v8.4s
+	FMOVQ 432(R2), F8
+	WORD $0x4eaad508 // fsub v8.4s, v8.4s, v10.4s
+	FMOVQ 448(R2), F10
+	WORD $0x4eafd54a // fsub v10.4s, v10.4s, v15.4s
 	// Scatter bytes 0 to 15 of joints.MotionA.
-	WORD $0x4ec03ac7 // zip1 v7.2d, v22.2d, v0.2d
-	WORD $0x4ec07ad6 // zip2 v22.2d, v22.2d, v0.2d
-	FMOVQ 336(R2), F0
-	WORD $0x4ec03835 // zip1 v21.2d, v1.2d, v0.2d
-	WORD $0x4ec07821 // zip2 v1.2d, v1.2d, v0.2d
-	WORD $0x4e9518e0 // uzp1 v0.4s, v7.4s, v21.4s
+	WORD $0x4ec83aef // zip1 v15.2d, v23.2d, v8.2d
+	WORD $0x4ec87af7 // zip2 v23.2d, v23.2d, v8.2d
+	FMOVQ 352(R2), F8
+	WORD $0x4ec83953 // zip1 v19.2d, v10.2d, v8.2d
+	WORD $0x4ec8794a // zip2 v10.2d, v10.2d, v8.2d
+	WORD $0x4e9319e8 // uzp1 v8.4s, v15.4s, v19.4s
 	ADD R5, R10, R0
 	ADD $0, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ F0, 0(R6)
-	WORD $0x4e9558e7 // uzp2 v7.4s, v7.4s, v21.4s
-	FMOVQ F7, 0(R7)
-	WORD $0x4e811ac0 // uzp1 v0.4s, v22.4s, v1.4s
-	FMOVQ F0, 0(R8)
-	WORD $0x4e815ad6 // uzp2 v22.4s, v22.4s, v1.4s
-	FMOVQ F22, 0(R9)
-	FMOVQ 224(R10), F0
-	WORD $0x6e32dc00 // fmul v0.4s, v0.4s, v18.4s
-	ADD $5024, R10, R0
+	FMOVQ F8, 0(R6)
+	WORD $0x4e9359ef // uzp2 v15.4s, v15.4s, v19.4s
+	FMOVQ F15, 0(R7)
+	WORD $0x4e8a1ae8 // uzp1 v8.4s, v23.4s, v10.4s
+	FMOVQ F8, 0(R8)
+	WORD $0x4e8a5af7 // uzp2 v23.4s, v23.4s, v10.4s
+	FMOVQ F23, 0(R9)
+	FMOVQ 224(R10), F8
+	WORD $0x6e2edd08 // fmul v8.4s, v8.4s, v14.4s
+	FMOVQ 384(R10), F10
+	WORD $0x6e26dd4f // fmul v15.4s, v10.4s, v6.4s
+	ADD $5216, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ 384(R10), F1
-	WORD $0x6e3bdc27 // fmul v7.4s, v1.4s, v27.4s
-	FMOVQ 352(R10), F21
-	WORD $0x6e24deb6 // fmul v22.4s, v21.4s, v4.4s
-	WORD $0x4e27d400 // fadd v0.4s, v0.4s, v7.4s
-	WORD $0x4e36d400 // fadd v0.4s, v0.4s, v22.4s
-	WORD $0x6e32dc21 // fmul v1.4s, v1.4s, v18.4s
-	FMOVQ 256(R10), F7
-	WORD $0x6e3bdce7 // fmul v7.4s, v7.4s, v27.4s
-	FMOVQ 320(R10), F22
-	WORD $0x6e24dec6 // fmul v6.4s, v22.4s, v4.4s
-	WORD $0x4e27d421 // fadd v1.4s, v1.4s, v7.4s
-	WORD $0x4e26d421 // fadd v1.4s, v1.4s, v6.4s
-	WORD $0x6e32deb5 // fmul v21.4s, v21.4s, v18.4s
-	WORD $0x6e3bded6 // fmul v22.4s, v22.4s, v27.4s
-	FMOVQ 288(R10), F6
-	WORD $0x6e24dcc6 // fmul v6.4s, v6.4s, v4.4s
-	WORD $0x4e36d6b5 // fadd v21.4s, v21.4s, v22.4s
-	WORD $0x4e26d6b5 // fadd v21.4s, v21.4s, v6.4s
-	FMOVQ 480(R2), F6
-	WORD $0x4ea0d4c6 // fsub v6.4s, v6.4s, v0.4s
-	FMOVQ 48(R2), F0
-	WORD $0x4ea1d400 // fsub v0.4s, v0.4s, v1.4s
-	FMOVQ 32(R2), F1
-	WORD $0x4eb5d421 // fsub v1.4s, v1.4s, v21.4s
+	FMOVQ 352(R10), F19
+	WORD $0x6e3fde77 // fmul v23.4s, v19.4s, v31.4s
+	WORD $0x4e2fd508 // fadd v8.4s, v8.4s, v15.4s
+	WORD $0x4e37d508 // fadd v8.4s, v8.4s, v23.4s
+	WORD $0x6e2edd4a // fmul v10.4s, v10.4s, v14.4s
+	FMOVQ 256(R10), F15
+	WORD $0x6e26ddef // fmul v15.4s, v15.4s, v6.4s
+	FMOVQ 320(R10), F23
+	WORD $0x6e3fdeeb // fmul v11.4s, v23.4s, v31.4s
+	WORD $0x4e2fd54a // fadd v10.4s, v10.4s, v15.4s
+	WORD $0x4e2bd54a // fadd v10.4s, v10.4s, v11.4s
+	WORD $0x6e2ede73 // fmul v19.4s, v19.4s, v14.4s
+	WORD $0x6e26def7 // fmul v23.4s, v23.4s, v6.4s
+	FMOVQ 288(R10), F11
+	WORD $0x6e3fdd6b // fmul v11.4s, v11.4s, v31.4s
+	WORD $0x4e37d673 // fadd v19.4s, v19.4s, v23.4s
+	WORD $0x4e2bd673 // fadd v19.4s, v19.4s, v11.4s
+	FMOVQ 624(R2), F11
+	WORD $0x4ea8d56b // fsub v11.4s, v11.4s, v8.4s
+	FMOVQ 592(R2), F8
+	WORD $0x4eaad508 // fsub v8.4s, v8.4s, v10.4s
+	FMOVQ 608(R2), F10
+	WORD $0x4eb3d54a // fsub v10.4s, v10.4s, v19.4s
 	// Scatter bytes 16 to 31 of joints.MotionA.
-	WORD $0x4ec038c7 // zip1 v7.2d, v6.2d, v0.2d
-	WORD $0x4ec078c6 // zip2 v6.2d, v6.2d, v0.2d
-	FMOVQ 368(R2), F0
-	WORD $0x4ec03835 // zip1 v21.2d, v1.2d, v0.2d
-	WORD $0x4ec07821 // zip2 v1.2d, v1.2d, v0.2d
-	WORD $0x4e9518e0 // uzp1 v0.4s, v7.4s, v21.4s
-	FMOVQ F0, 16(R6)
-	WORD $0x4e9558e7 // uzp2 v7.4s, v7.4s, v21.4s
-	FMOVQ F7, 16(R7)
-	WORD $0x4e8118c0 // uzp1 v0.4s, v6.4s, v1.4s
-	FMOVQ F0, 16(R8)
-	WORD $0x4e8158c6 // uzp2 v6.4s, v6.4s, v1.4s
-	FMOVQ F6, 16(R9)
-	FMOVQ 416(R10), F0
-	WORD $0x6e3cdc00 // fmul v0.4s, v0.4s, v28.4s
-	FMOVQ 448(R10), F1
-	WORD $0x6e2fdc21 // fmul v1.4s, v1.4s, v15.4s
-	FMOVQ 480(R10), F6
-	WORD $0x6e29dcc6 // fmul v6.4s, v6.4s, v9.4s
-	FMOVQ 224(R2), F7
-	WORD $0x4e20d4e7 // fadd v7.4s, v7.4s, v0.4s
-	FMOVQ 256(R2), F0
-	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
-	FMOVQ 240(R2), F1
-	WORD $0x4e26d421 // fadd v1.4s, v1.4s, v6.4s
+	WORD $0x4ec8396f // zip1 v15.2d, v11.2d, v8.2d
+	WORD $0x4ec8796b // zip2 v11.2d, v11.2d, v8.2d
+	FMOVQ 576(R2), F8
+	WORD $0x4ec83953 // zip1 v19.2d, v10.2d, v8.2d
+	WORD $0x4ec8794a // zip2 v10.2d, v10.2d, v8.2d
+	WORD $0x4e9319e8 // uzp1 v8.4s, v15.4s, v19.4s
+	FMOVQ F8, 16(R6)
+	WORD $0x4e9359ef // uzp2 v15.4s, v15.4s, v19.4s
+	FMOVQ F15, 16(R7)
+	WORD $0x4e8a1968 // uzp1 v8.4s, v11.4s, v10.4s
+	FMOVQ F8, 16(R8)
+	WORD $0x4e8a596b // uzp2 v11.4s, v11.4s, v10.4s
+	FMOVQ F11, 16(R9)
+	FMOVQ 416(R10), F8
+	WORD $0x6e24dd08 // fmul v8.4s, v8.4s, v4.4s
+	FMOVQ 448(R10), F10
+	WORD $0x6e3edd4a // fmul v10.4s, v10.4s, v30.4s
+	FMOVQ 480(R10), F11
+	WORD $0x6e2cdd6b // fmul v11.4s, v11.4s, v12.4s
+	FMOVQ 288(R2), F15
+	WORD $0x4e28d5ef // fadd v15.4s, v15.4s, v8.4s
+	FMOVQ 336(R2), F8
+	WORD $0x4e2ad508 // fadd v8.4s, v8.4s, v10.4s
+	FMOVQ 400(R2), F10
+	WORD $0x4e2bd54a // fadd v10.4s, v10.4s, v11.4s
 	// Scatter bytes 0 to 15 of joints.MotionB.
-	WORD $0x4ec038e6 // zip1 v6.2d, v7.2d, v0.2d
-	WORD $0x4ec078e7 // zip2 v7.2d, v7.2d, v0.2d
-	FMOVQ 400(R2), F0
-	WORD $0x4ec03835 // zip1 v21.2d, v1.2d, v0.2d
-	WORD $0x4ec07821 // zip2 v1.2d, v1.2d, v0.2d
-	WORD $0x4e9518c0 // uzp1 v0.4s, v6.4s, v21.4s
+	WORD $0x4ec839eb // zip1 v11.2d, v15.2d, v8.2d
+	WORD $0x4ec879ef // zip2 v15.2d, v15.2d, v8.2d
+	FMOVQ 256(R2), F8
+	WORD $0x4ec83953 // zip1 v19.2d, v10.2d, v8.2d
+	WORD $0x4ec8794a // zip2 v10.2d, v10.2d, v8.2d
+	WORD $0x4e931968 // uzp1 v8.4s, v11.4s, v19.4s
 	ADD R5, R10, R0
 	ADD $64, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ F0, 0(R6)
-	WORD $0x4e9558c6 // uzp2 v6.4s, v6.4s, v21.4s
-	FMOVQ F6, 0(R7)
-	WORD $0x4e8118e0 // uzp1 v0.4s, v7.4s, v1.4s
-	FMOVQ F0, 0(R8)
-	WORD $0x4e8158e7 // uzp2 v7.4s, v7.4s, v1.4s
-	FMOVQ F7, 0(R9)
-	FMOVQ 512(R10), F0
-	WORD $0x6e3ddc00 // fmul v0.4s, v0.4s, v29.4s
-	FMOVQ 672(R10), F1
-	WORD $0x6e28dc26 // fmul v6.4s, v1.4s, v8.4s
-	FMOVQ 640(R10), F7
-	WORD $0x6e37dcf5 // fmul v21.4s, v7.4s, v23.4s
-	WORD $0x4e26d400 // fadd v0.4s, v0.4s, v6.4s
-	WORD $0x4e35d400 // fadd v0.4s, v0.4s, v21.4s
-	WORD $0x6e3ddc21 // fmul v1.4s, v1.4s, v29.4s
-	ADD $5376, R10, R0
+	FMOVQ F8, 0(R6)
+	WORD $0x4e93596b // uzp2 v11.4s, v11.4s, v19.4s
+	FMOVQ F11, 0(R7)
+	WORD $0x4e8a19e8 // uzp1 v8.4s, v15.4s, v10.4s
+	FMOVQ F8, 0(R8)
+	WORD $0x4e8a59ef // uzp2 v15.4s, v15.4s, v10.4s
+	FMOVQ F15, 0(R9)
+	FMOVQ 512(R10), F8
+	WORD $0x6e22dd08 // fmul v8.4s, v8.4s, v2.4s
+	FMOVQ 672(R10), F10
+	WORD $0x6e20dd4b // fmul v11.4s, v10.4s, v0.4s
+	FMOVQ 640(R10), F15
+	WORD $0x6e3bddf3 // fmul v19.4s, v15.4s, v27.4s
+	WORD $0x4e2bd508 // fadd v8.4s, v8.4s, v11.4s
+	WORD $0x4e33d508 // fadd v8.4s, v8.4s, v19.4s
+	WORD $0x6e22dd4a // fmul v10.4s, v10.4s, v2.4s
+	ADD $5568, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ 544(R10), F6
-	WORD $0x6e28dcc6 // fmul v6.4s, v6.4s, v8.4s
-	FMOVQ 608(R10), F21
-	WORD $0x6e37deb6 // fmul v22.4s, v21.4s, v23.4s
-	WORD $0x4e26d421 // fadd v1.4s, v1.4s, v6.4s
-	WORD $0x4e36d421 // fadd v1.4s, v1.4s, v22.4s
-	WORD $0x6e3ddce7 // fmul v7.4s, v7.4s, v29.4s
-	WORD $0x6e28deb5 // fmul v21.4s, v21.4s, v8.4s
-	FMOVQ 576(R10), F6
-	WORD $0x6e37dcc6 // fmul v6.4s, v6.4s, v23.4s
-	WORD $0x4e35d4e7 // fadd v7.4s, v7.4s, v21.4s
-	WORD $0x4e26d4e7 // fadd v7.4s, v7.4s, v6.4s
-	FMOVQ 192(R2), F6
-	WORD $0x4e20d4c6 // fadd v6.4s, v6.4s, v0.4s
-	FMOVQ 528(R2), F0
-	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
-	FMOVQ 208(R2), F1
-	WORD $0x4e27d421 // fadd v1.4s, v1.4s, v7.4s
+	FMOVQ 544(R10), F11
+	WORD $0x6e20dd6b // fmul v11.4s, v11.4s, v0.4s
+	FMOVQ 608(R10), F19
+	WORD $0x6e3bde77 // fmul v23.4s, v19.4s, v27.4s
+	WORD $0x4e2bd54a // fadd v10.4s, v10.4s, v11.4s
+	WORD $0x4e37d54a // fadd v10.4s, v10.4s, v23.4s
+	WORD $0x6e22ddef // fmul v15.4s, v15.4s, v2.4s
+	WORD $0x6e20de73 // fmul v19.4s, v19.4s, v0.4s
+	FMOVQ 576(R10), F11
+	WORD $0x6e3bdd6b // fmul v11.4s, v11.4s, v27.4s
+	WORD $0x4e33d5ef // fadd v15.4s, v15.4s, v19.4s
+	WORD $0x4e2bd5ef // fadd v15.4s, v15.4s, v11.4s
+	FMOVQ 704(R2), F11
+	WORD $0x4e28d56b // fadd v11.4s, v11.4s, v8.4s
+	FMOVQ 736(R2), F8
+	WORD $0x4e2ad508 // fadd v8.4s, v8.4s, v10.4s
+	FMOVQ 720(R2), F10
+	WORD $0x4e2fd54a // fadd v10.4s, v10.4s, v15.4s
 	// Scatter bytes 16 to 31 of joints.MotionB.
-	WORD $0x4ec038c7 // zip1 v7.2d, v6.2d, v0.2d
-	WORD $0x4ec078c6 // zip2 v6.2d, v6.2d, v0.2d
-	FMOVQ 544(R2), F0
-	WORD $0x4ec03835 // zip1 v21.2d, v1.2d, v0.2d
-	WORD $0x4ec07821 // zip2 v1.2d, v1.2d, v0.2d
-	WORD $0x4e9518e0 // uzp1 v0.4s, v7.4s, v21.4s
-	FMOVQ F0, 16(R6)
-	WORD $0x4e9558e7 // uzp2 v7.4s, v7.4s, v21.4s
-	FMOVQ F7, 16(R7)
-	WORD $0x4e8118c0 // uzp1 v0.4s, v6.4s, v1.4s
-	FMOVQ F0, 16(R8)
-	WORD $0x4e8158c6 // uzp2 v6.4s, v6.4s, v1.4s
-	FMOVQ F6, 16(R9)
-	FMOVQ 992(R10), F0
-	WORD $0x4e3cd400 // fadd v0.4s, v0.4s, v28.4s
-	FMOVQ F0, 992(R10) // joints.Applied.Force.X
-	FMOVQ 1024(R10), F1
-	WORD $0x4e2fd421 // fadd v1.4s, v1.4s, v15.4s
-	FMOVQ F1, 1024(R10) // joints.Applied.Force.Y
-	FMOVQ 1056(R10), F6
-	WORD $0x4e29d4c6 // fadd v6.4s, v6.4s, v9.4s
-	FMOVQ F6, 1056(R10) // joints.Applied.Force.Z
-	FMOVQ 1088(R10), F7
-	WORD $0x4e32d4e7 // fadd v7.4s, v7.4s, v18.4s
-	FMOVQ F7, 1088(R10) // joints.Applied.TorqueA.X
-	FMOVQ 1120(R10), F7
-	WORD $0x4e3bd4e7 // fadd v7.4s, v7.4s, v27.4s
-	FMOVQ F7, 1120(R10) // joints.Applied.TorqueA.Y
-	FMOVQ 1152(R10), F7
-	WORD $0x4e24d4e7 // fadd v7.4s, v7.4s, v4.4s
-	FMOVQ F7, 1152(R10) // joints.Applied.TorqueA.Z
-	FMOVQ 1184(R10), F4
-	WORD $0x4e3dd484 // fadd v4.4s, v4.4s, v29.4s
-	FMOVQ F4, 1184(R10) // joints.Applied.TorqueB.X
-	FMOVQ 1216(R10), F4
-	WORD $0x4e28d484 // fadd v4.4s, v4.4s, v8.4s
-	FMOVQ F4, 1216(R10) // joints.Applied.TorqueB.Y
-	FMOVQ 1248(R10), F4
-	WORD $0x4e37d484 // fadd v4.4s, v4.4s, v23.4s
-	FMOVQ F4, 1248(R10) // joints.Applied.TorqueB.Z
-	ADD $5472, R10, R0
-	PRFM (R0), PLDL1KEEP
-	FMOVQ 1280(R10), F4
-	WORD $0x4e20d484 // fadd v4.4s, v4.4s, v0.4s
-	FMOVQ F4, 1280(R10) // joints.Force.X
-	FMOVQ 1312(R10), F0
-	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
-	FMOVQ F0, 1312(R10) // joints.Force.Y
+	WORD $0x4ec8396f // zip1 v15.2d, v11.2d, v8.2d
+	WORD $0x4ec8796b // zip2 v11.2d, v11.2d, v8.2d
+	FMOVQ 656(R2), F8
+	WORD $0x4ec83953 // zip1 v19.2d, v10.2d, v8.2d
+	WORD $0x4ec8794a // zip2 v10.2d, v10.2d, v8.2d
+	WORD $0x4e9319e8 // uzp1 v8.4s, v15.4s, v19.4s
+	FMOVQ F8, 16(R6)
+	WORD $0x4e9359ef // uzp2 v15.4s, v15.4s, v19.4s
+	FMOVQ F15, 16(R7)
+	WORD $0x4e8a1968 // uzp1 v8.4s, v11.4s, v10.4s
+	FMOVQ F8, 16(R8)
+	WORD $0x4e8a596b // uzp2 v11.4s, v11.4s, v10.4s
+	FMOVQ F11, 16(R9)
+	FMOVQ 1088(R10), F8
+	WORD $0x4e24d508 // fadd v8.4s, v8.4s, v4.4s
+	FMOVQ F8, 1088(R10) // joints.Applied.Force.X
+	FMOVQ 1120(R10), F4
+	WORD $0x4e3ed484 // fadd v4.4s, v4.4s, v30.4s
+	FMOVQ F4, 1120(R10) // joints.Applied.Force.Y
+	FMOVQ 1152(R10), F10
+	WORD $0x4e2cd54a // fadd v10.4s, v10.4s, v12.4s
+	FMOVQ F10, 1152(R10) // joints.Applied.Force.Z
+	FMOVQ 1184(R10), F11
+	WORD $0x4e2ed56b // fadd v11.4s, v11.4s, v14.4s
+	FMOVQ F11, 1184(R10) // joints.Applied.TorqueA.X
+	FMOVQ 1216(R10), F11
+	WORD $0x4e26d56b // fadd v11.4s, v11.4s, v6.4s
+	FMOVQ F11, 1216(R10) // joints.Applied.TorqueA.Y
+	FMOVQ 1248(R10), F6
+	WORD $0x4e3fd4c6 // fadd v6.4s, v6.4s, v31.4s
+	FMOVQ F6, 1248(R10) // joints.Applied.TorqueA.Z
+	FMOVQ 1280(R10), F6
+	WORD $0x4e22d4c6 // fadd v6.4s, v6.4s, v2.4s
+	FMOVQ F6, 1280(R10) // joints.Applied.TorqueB.X
+	FMOVQ 1312(R10), F2
+	WORD $0x4e20d442 // fadd v2.4s, v2.4s, v0.4s
+	FMOVQ F2, 1312(R10) // joints.Applied.TorqueB.Y
 	FMOVQ 1344(R10), F0
-	WORD $0x4e26d400 // fadd v0.4s, v0.4s, v6.4s
-	FMOVQ F0, 1344(R10) // joints.Force.Z
-	FMOVQ 2496(R10), F0
-	FMOVQ 2592(R10), F1
-	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
-	FMOVQ 2624(R10), F1
-	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
-	FMOVQ 2720(R10), F1
-	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
-	FMOVQ 176(R2), F1
+	WORD $0x4e3bd400 // fadd v0.4s, v0.4s, v27.4s
+	FMOVQ F0, 1344(R10) // joints.Applied.TorqueB.Z
+	ADD $5664, R10, R0
+	PRFM (R0), PLDL1KEEP
+	FMOVQ 1376(R10), F0
+	WORD $0x4e28d400 // fadd v0.4s, v0.4s, v8.4s
+	FMOVQ F0, 1376(R10) // joints.Force.X
+	FMOVQ 1408(R10), F0
+	WORD $0x4e24d400 // fadd v0.4s, v0.4s, v4.4s
+	FMOVQ F0, 1408(R10) // joints.Force.Y
+	FMOVQ 1440(R10), F0
+	WORD $0x4e2ad400 // fadd v0.4s, v0.4s, v10.4s
+	FMOVQ F0, 1440(R10) // joints.Force.Z
+	FMOVQ 2592(R10), F0
+	FMOVQ 2688(R10), F2
+	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
+	WORD $0x4e29d400 // fadd v0.4s, v0.4s, v9.4s
+	WORD $0x4e32d400 // fadd v0.4s, v0.4s, v18.4s
 	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
 	WORD $0x6ea0f821 // fneg v1.4s, v1.4s
-	WORD $0x6e21de10 // fmul v16.4s, v16.4s, v1.4s
-	WORD $0x6ea0fa10 // fneg v16.4s, v16.4s
-	WORD $0x6e20dd6b // fmul v11.4s, v11.4s, v0.4s
-	WORD $0x4eabd610 // fsub v16.4s, v16.4s, v11.4s
-	WORD $0x6e30df18 // fmul v24.4s, v24.4s, v16.4s
-	WORD $0x6ea0fb18 // fneg v24.4s, v24.4s
-	WORD $0x6e21de73 // fmul v19.4s, v19.4s, v1.4s
-	WORD $0x4eb3d718 // fsub v24.4s, v24.4s, v19.4s
-	WORD $0x6e20dc63 // fmul v3.4s, v3.4s, v0.4s
-	WORD $0x4ea3d718 // fsub v24.4s, v24.4s, v3.4s
-	WORD $0x6e38ddce // fmul v14.4s, v14.4s, v24.4s
-	WORD $0x6ea0f9ce // fneg v14.4s, v14.4s
-	WORD $0x6e30df39 // fmul v25.4s, v25.4s, v16.4s
-	WORD $0x4eb9d5ce // fsub v14.4s, v14.4s, v25.4s
-	WORD $0x6e21dd8c // fmul v12.4s, v12.4s, v1.4s
-	WORD $0x4eacd5ce // fsub v14.4s, v14.4s, v12.4s
-	WORD $0x6e20dca5 // fmul v5.4s, v5.4s, v0.4s
-	WORD $0x4ea5d5ce // fsub v14.4s, v14.4s, v5.4s
-	WORD $0x6e2edfff // fmul v31.4s, v31.4s, v14.4s
-	ADD $5504, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x6ea0fbff // fneg v31.4s, v31.4s
-	WORD $0x6e38df5a // fmul v26.4s, v26.4s, v24.4s
-	WORD $0x4ebad7ff // fsub v31.4s, v31.4s, v26.4s
-	FMOVQ 160(R2), F3
-	WORD $0x6e30dc63 // fmul v3.4s, v3.4s, v16.4s
-	WORD $0x4ea3d7ff // fsub v31.4s, v31.4s, v3.4s
-	FMOVQ 272(R2), F3
-	WORD $0x6e21dc63 // fmul v3.4s, v3.4s, v1.4s
-	WORD $0x4ea3d7ff // fsub v31.4s, v31.4s, v3.4s
-	FMOVQ 320(R2), F3
-	WORD $0x6e20dc63 // fmul v3.4s, v3.4s, v0.4s
-	WORD $0x4ea3d7ff // fsub v31.4s, v31.4s, v3.4s
-	FMOVQ 1472(R10), F3
-	WORD $0x4e23d7ff // fadd v31.4s, v31.4s, v3.4s
-	FMOVQ 416(R2), F3
-	WORD $0x6e3fdc63 // fmul v3.4s, v3.4s, v31.4s
-	WORD $0x6e3fde31 // fmul v17.4s, v17.4s, v31.4s
-	FMOVQ 1504(R10), F4
-	WORD $0x4e24d5ce // fadd v14.4s, v14.4s, v4.4s
-	FMOVQ 432(R2), F4
-	WORD $0x6e2edc84 // fmul v4.4s, v4.4s, v14.4s
-	WORD $0x6e2ede94 // fmul v20.4s, v20.4s, v14.4s
-	WORD $0x4e34d631 // fadd v17.4s, v17.4s, v20.4s
-	FMOVQ 1536(R10), F5
-	WORD $0x4e25d718 // fadd v24.4s, v24.4s, v5.4s
-	FMOVQ 448(R2), F5
-	WORD $0x6e38dca5 // fmul v5.4s, v5.4s, v24.4s
-	WORD $0x6e38dd4a // fmul v10.4s, v10.4s, v24.4s
-	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
-	WORD $0x4e2ad463 // fadd v3.4s, v3.4s, v10.4s
-	FMOVQ 1568(R10), F5
-	WORD $0x4e25d610 // fadd v16.4s, v16.4s, v5.4s
-	WORD $0x6e30dc42 // fmul v2.4s, v2.4s, v16.4s
-	WORD $0x6e30ddad // fmul v13.4s, v13.4s, v16.4s
-	WORD $0x6e30dfde // fmul v30.4s, v30.4s, v16.4s
-	WORD $0x4e22d484 // fadd v4.4s, v4.4s, v2.4s
-	WORD $0x4e2dd463 // fadd v3.4s, v3.4s, v13.4s
-	WORD $0x4e3ed631 // fadd v17.4s, v17.4s, v30.4s
-	FMOVQ 1600(R10), F2
-	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
-	FMOVQ 112(R2), F2
+	WORD $0x6e21de94 // fmul v20.4s, v20.4s, v1.4s
+	WORD $0x6ea0fa94 // fneg v20.4s, v20.4s
+	WORD $0x6e20de10 // fmul v16.4s, v16.4s, v0.4s
+	WORD $0x4eb0d694 // fsub v20.4s, v20.4s, v16.4s
+	WORD $0x6e34dc63 // fmul v3.4s, v3.4s, v20.4s
+	WORD $0x6ea0f863 // fneg v3.4s, v3.4s
+	WORD $0x6e21df18 // fmul v24.4s, v24.4s, v1.4s
+	WORD $0x4eb8d463 // fsub v3.4s, v3.4s, v24.4s
+	WORD $0x6e20df39 // fmul v25.4s, v25.4s, v0.4s
+	WORD $0x4eb9d463 // fsub v3.4s, v3.4s, v25.4s
+	WORD $0x6e23dca5 // fmul v5.4s, v5.4s, v3.4s
+	WORD $0x6ea0f8a5 // fneg v5.4s, v5.4s
+	WORD $0x6e34deb5 // fmul v21.4s, v21.4s, v20.4s
+	WORD $0x4eb5d4a5 // fsub v5.4s, v5.4s, v21.4s
+	FMOVQ 640(R2), F2
 	WORD $0x6e21dc42 // fmul v2.4s, v2.4s, v1.4s
-	FMOVQ 96(R2), F5
-	WORD $0x6e21dca5 // fmul v5.4s, v5.4s, v1.4s
-	ADD $5600, R10, R0
+	WORD $0x4ea2d4a5 // fsub v5.4s, v5.4s, v2.4s
+	WORD $0x6e20dfbd // fmul v29.4s, v29.4s, v0.4s
+	WORD $0x4ebdd4a5 // fsub v5.4s, v5.4s, v29.4s
+	FMOVQ 512(R2), F2
+	WORD $0x6e25dc42 // fmul v2.4s, v2.4s, v5.4s
+	ADD $5696, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ 80(R2), F6
-	WORD $0x6e21dcc6 // fmul v6.4s, v6.4s, v1.4s
-	WORD $0x4e22d484 // fadd v4.4s, v4.4s, v2.4s
-	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
-	WORD $0x4e26d631 // fadd v17.4s, v17.4s, v6.4s
+	WORD $0x6ea0f842 // fneg v2.4s, v2.4s
+	FMOVQ 176(R2), F4
+	WORD $0x6e23dc84 // fmul v4.4s, v4.4s, v3.4s
+	WORD $0x4ea4d442 // fsub v2.4s, v2.4s, v4.4s
+	FMOVQ 384(R2), F4
+	WORD $0x6e34dc84 // fmul v4.4s, v4.4s, v20.4s
+	WORD $0x4ea4d442 // fsub v2.4s, v2.4s, v4.4s
+	FMOVQ 416(R2), F4
+	WORD $0x6e21dc84 // fmul v4.4s, v4.4s, v1.4s
+	WORD $0x4ea4d442 // fsub v2.4s, v2.4s, v4.4s
+	FMOVQ 528(R2), F4
+	WORD $0x6e20dc84 // fmul v4.4s, v4.4s, v0.4s
+	WORD $0x4ea4d442 // fsub v2.4s, v2.4s, v4.4s
+	FMOVQ 1568(R10), F4
+	WORD $0x4e24d442 // fadd v2.4s, v2.4s, v4.4s
+	FMOVQ 240(R2), F4
+	WORD $0x6e22dc84 // fmul v4.4s, v4.4s, v2.4s
+	FMOVQ 320(R2), F6
+	WORD $0x6e22dcc6 // fmul v6.4s, v6.4s, v2.4s
+	FMOVQ 1600(R10), F8
+	WORD $0x4e28d4a5 // fadd v5.4s, v5.4s, v8.4s
+	WORD $0x6e25ddad // fmul v13.4s, v13.4s, v5.4s
+	WORD $0x6e25de31 // fmul v17.4s, v17.4s, v5.4s
+	WORD $0x4e31d4c6 // fadd v6.4s, v6.4s, v17.4s
+	FMOVQ 1632(R10), F8
+	WORD $0x4e28d463 // fadd v3.4s, v3.4s, v8.4s
+	FMOVQ 480(R2), F8
+	WORD $0x6e23dd08 // fmul v8.4s, v8.4s, v3.4s
+	WORD $0x6e23df5a // fmul v26.4s, v26.4s, v3.4s
+	WORD $0x4e28d5ad // fadd v13.4s, v13.4s, v8.4s
+	WORD $0x4e3ad484 // fadd v4.4s, v4.4s, v26.4s
+	FMOVQ 1664(R10), F8
+	WORD $0x4e28d694 // fadd v20.4s, v20.4s, v8.4s
+	WORD $0x6e34dce7 // fmul v7.4s, v7.4s, v20.4s
+	WORD $0x6e34ded6 // fmul v22.4s, v22.4s, v20.4s
+	WORD $0x6e34df9c // fmul v28.4s, v28.4s, v20.4s
+	WORD $0x4e27d5ad // fadd v13.4s, v13.4s, v7.4s
+	WORD $0x4e36d484 // fadd v4.4s, v4.4s, v22.4s
+	WORD $0x4e3cd4c6 // fadd v6.4s, v6.4s, v28.4s
+	FMOVQ 1696(R10), F7
+	WORD $0x4e27d421 // fadd v1.4s, v1.4s, v7.4s
+	FMOVQ 112(R2), F7
+	WORD $0x6e21dce7 // fmul v7.4s, v7.4s, v1.4s
+	FMOVQ 96(R2), F8
+	WORD $0x6e21dd08 // fmul v8.4s, v8.4s, v1.4s
+	ADD $5792, R10, R0
+	PRFM (R0), PLDL1KEEP
+	FMOVQ 80(R2), F9
+	WORD $0x6e21dd29 // fmul v9.4s, v9.4s, v1.4s
+	WORD $0x4e27d5ad // fadd v13.4s, v13.4s, v7.4s
+	WORD $0x4e28d484 // fadd v4.4s, v4.4s, v8.4s
+	WORD $0x4e29d4c6 // fadd v6.4s, v6.4s, v9.4s
 	FMOVQ 64(R2), F1
 	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
-	FMOVQ 16(R2), F2
-	WORD $0x6e20dc42 // fmul v2.4s, v2.4s, v0.4s
-	FMOVQ 0(R2), F5
-	WORD $0x6e20dca5 // fmul v5.4s, v5.4s, v0.4s
-	WORD $0x4e21d484 // fadd v4.4s, v4.4s, v1.4s
-	WORD $0x4e22d463 // fadd v3.4s, v3.4s, v2.4s
-	WORD $0x4e25d631 // fadd v17.4s, v17.4s, v5.4s
+	FMOVQ 16(R2), F7
+	WORD $0x6e20dce7 // fmul v7.4s, v7.4s, v0.4s
+	FMOVQ 0(R2), F8
+	WORD $0x6e20dd08 // fmul v8.4s, v8.4s, v0.4s
+	WORD $0x4e21d5ad // fadd v13.4s, v13.4s, v1.4s
+	WORD $0x4e27d484 // fadd v4.4s, v4.4s, v7.4s
+	WORD $0x4e28d4c6 // fadd v6.4s, v6.4s, v8.4s
 	FMOVQ 32(R3), F0
-	WORD $0x6e3fdc1f // fmul v31.4s, v0.4s, v31.4s
-	WORD $0x6e2edc0e // fmul v14.4s, v0.4s, v14.4s
-	WORD $0x6e38dc00 // fmul v0.4s, v0.4s, v24.4s
+	WORD $0x6e22dc02 // fmul v2.4s, v0.4s, v2.4s
+	WORD $0x6e25dc05 // fmul v5.4s, v0.4s, v5.4s
+	WORD $0x6e23dc00 // fmul v0.4s, v0.4s, v3.4s
 	FMOVQ 832(R10), F1
-	WORD $0x6e20dc22 // fmul v2.4s, v1.4s, v0.4s
-	FMOVQ 864(R10), F5
-	WORD $0x6e2edca6 // fmul v6.4s, v5.4s, v14.4s
-	WORD $0x4ea6d442 // fsub v2.4s, v2.4s, v6.4s
-	WORD $0x6e3fdca5 // fmul v5.4s, v5.4s, v31.4s
-	FMOVQ 800(R10), F6
-	WORD $0x6e20dcc0 // fmul v0.4s, v6.4s, v0.4s
-	WORD $0x4ea0d4a5 // fsub v5.4s, v5.4s, v0.4s
-	WORD $0x6e2edcc6 // fmul v6.4s, v6.4s, v14.4s
-	WORD $0x6e3fdc21 // fmul v1.4s, v1.4s, v31.4s
-	WORD $0x4ea1d4c6 // fsub v6.4s, v6.4s, v1.4s
-	WORD $0x4ea2d484 // fsub v4.4s, v4.4s, v2.4s
-	WORD $0x4ea5d463 // fsub v3.4s, v3.4s, v5.4s
-	WORD $0x4ea6d631 // fsub v17.4s, v17.4s, v6.4s
-	FMOVQ 1376(R10), F0
+	WORD $0x6e20dc23 // fmul v3.4s, v1.4s, v0.4s
+	FMOVQ 864(R10), F7
+	WORD $0x6e25dce8 // fmul v8.4s, v7.4s, v5.4s
+	WORD $0x4ea8d463 // fsub v3.4s, v3.4s, v8.4s
+	WORD $0x6e22dce7 // fmul v7.4s, v7.4s, v2.4s
+	FMOVQ 800(R10), F8
+	WORD $0x6e20dd00 // fmul v0.4s, v8.4s, v0.4s
+	WORD $0x4ea0d4e7 // fsub v7.4s, v7.4s, v0.4s
+	WORD $0x6e25dd08 // fmul v8.4s, v8.4s, v5.4s
+	WORD $0x6e22dc21 // fmul v1.4s, v1.4s, v2.4s
+	WORD $0x4ea1d508 // fsub v8.4s, v8.4s, v1.4s
+	WORD $0x4ea3d5ad // fsub v13.4s, v13.4s, v3.4s
+	WORD $0x4ea7d484 // fsub v4.4s, v4.4s, v7.4s
+	WORD $0x4ea8d4c6 // fsub v6.4s, v6.4s, v8.4s
+	FMOVQ 1472(R10), F0
+	WORD $0x4e2dd400 // fadd v0.4s, v0.4s, v13.4s
+	FMOVQ F0, 1472(R10) // joints.Torque.X
+	FMOVQ 1504(R10), F0
 	WORD $0x4e24d400 // fadd v0.4s, v0.4s, v4.4s
-	FMOVQ F0, 1376(R10) // joints.Torque.X
-	FMOVQ 1408(R10), F0
-	WORD $0x4e23d400 // fadd v0.4s, v0.4s, v3.4s
-	FMOVQ F0, 1408(R10) // joints.Torque.Y
-	FMOVQ 1440(R10), F0
-	WORD $0x4e31d400 // fadd v0.4s, v0.4s, v17.4s
-	FMOVQ F0, 1440(R10) // joints.Torque.Z
+	FMOVQ F0, 1504(R10) // joints.Torque.Y
+	FMOVQ 1536(R10), F0
+	WORD $0x4e26d400 // fadd v0.4s, v0.4s, v6.4s
+	FMOVQ F0, 1536(R10) // joints.Torque.Z
 
 	ADD $16, R10
 	EOR $16, R5
 	CBNZ R5, loop
-	ADD $2848, R10
+	ADD $2944, R10
 	SUB $1, R4
 	CBNZ R4, loop
 
@@ -4978,18 +5145,18 @@ TEXT ·finishHingeJointsNEON(SB), 0, $32-56
 	MOVD tuning+48(FP), R0
 	FMOVS 100(R0), F0 // tuning.Negligible
 	VDUP V0.S[0], V0.S4
-	FMOVQ 288(R3), F1
+	FMOVQ 304(R3), F1
 	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
 	FMOVQ F0, 0(R2)
 
 loop:
 	// Scatter bytes 64 to 79 of links.Joint.
-	FMOVQ 1280(R10), F0
-	FMOVQ 1312(R10), F1
+	FMOVQ 1376(R10), F0
+	FMOVQ 1408(R10), F1
 	WORD $0x4ec13802 // zip1 v2.2d, v0.2d, v1.2d
 	WORD $0x4ec17803 // zip2 v3.2d, v0.2d, v1.2d
-	FMOVQ 1344(R10), F4
-	FMOVQ 1952(R10), F5
+	FMOVQ 1440(R10), F4
+	FMOVQ 2048(R10), F5
 	WORD $0x4ec53886 // zip1 v6.2d, v4.2d, v5.2d
 	WORD $0x4ec57885 // zip2 v5.2d, v4.2d, v5.2d
 	WORD $0x4e861847 // uzp1 v7.4s, v2.4s, v6.4s
@@ -5013,11 +5180,11 @@ loop:
 	WORD $0x4ec57863 // zip2 v3.2d, v3.2d, v5.2d
 	WORD $0x4e835842 // uzp2 v2.4s, v2.4s, v3.4s
 	// Scatter bytes 80 to 95 of links.Joint.
-	FMOVQ 1376(R10), F3
-	FMOVQ 1408(R10), F5
+	FMOVQ 1472(R10), F3
+	FMOVQ 1504(R10), F5
 	WORD $0x4ec53866 // zip1 v6.2d, v3.2d, v5.2d
 	WORD $0x4ec57867 // zip2 v7.2d, v3.2d, v5.2d
-	FMOVQ 1440(R10), F8
+	FMOVQ 1536(R10), F8
 	WORD $0x4ec23909 // zip1 v9.2d, v8.2d, v2.2d
 	WORD $0x4ec27902 // zip2 v2.2d, v8.2d, v2.2d
 	WORD $0x4e8918ca // uzp1 v10.4s, v6.4s, v9.4s
@@ -5029,12 +5196,12 @@ loop:
 	WORD $0x4e8258e7 // uzp2 v7.4s, v7.4s, v2.4s
 	FMOVQ F7, 80(R9)
 	// Scatter bytes 192 to 207 of links.Joint.
-	FMOVQ 2496(R10), F2
-	FMOVQ 2528(R10), F6
+	FMOVQ 2592(R10), F2
+	FMOVQ 2624(R10), F6
 	WORD $0x4ec63847 // zip1 v7.2d, v2.2d, v6.2d
 	WORD $0x4ec67842 // zip2 v2.2d, v2.2d, v6.2d
-	FMOVQ 2560(R10), F6
-	FMOVQ 2592(R10), F9
+	FMOVQ 2656(R10), F6
+	FMOVQ 2688(R10), F9
 	WORD $0x4ec938ca // zip1 v10.2d, v6.2d, v9.2d
 	WORD $0x4ec978c6 // zip2 v6.2d, v6.2d, v9.2d
 	WORD $0x4e8a18e9 // uzp1 v9.4s, v7.4s, v10.4s
@@ -5046,12 +5213,12 @@ loop:
 	WORD $0x4e865842 // uzp2 v2.4s, v2.4s, v6.4s
 	FMOVQ F2, 192(R9)
 	// Scatter bytes 208 to 223 of links.Joint.
-	FMOVQ 2624(R10), F2
-	FMOVQ 2656(R10), F6
+	FMOVQ 2720(R10), F2
+	FMOVQ 2752(R10), F6
 	WORD $0x4ec63847 // zip1 v7.2d, v2.2d, v6.2d
 	WORD $0x4ec67842 // zip2 v2.2d, v2.2d, v6.2d
-	FMOVQ 2688(R10), F6
-	FMOVQ 2720(R10), F9
+	FMOVQ 2784(R10), F6
+	FMOVQ 2816(R10), F9
 	WORD $0x4ec938ca // zip1 v10.2d, v6.2d, v9.2d
 	WORD $0x4ec978c6 // zip2 v6.2d, v6.2d, v9.2d
 	WORD $0x4e8a18e9 // uzp1 v9.4s, v7.4s, v10.4s
@@ -5075,7 +5242,7 @@ loop:
 	WORD $0x4e861849 // uzp1 v9.4s, v2.4s, v6.4s
 	WORD $0x4e865842 // uzp2 v2.4s, v2.4s, v6.4s
 	// Scatter bytes 224 to 239 of links.Joint.
-	FMOVQ 2752(R10), F6
+	FMOVQ 2848(R10), F6
 	WORD $0x4ec738ca // zip1 v10.2d, v6.2d, v7.2d
 	WORD $0x4ec778c6 // zip2 v6.2d, v6.2d, v7.2d
 	WORD $0x4ec23927 // zip1 v7.2d, v9.2d, v2.2d
@@ -5116,21 +5283,21 @@ loop:
 	PRFM 112(R9), PLDL1KEEP
 	PRFM 192(R9), PLDL1KEEP
 	PRFM 224(R9), PLDL1KEEP
-	FMOVQ 1472(R10), F2
+	FMOVQ 1568(R10), F2
 	WORD $0x4ea0f846 // fabs v6.4s, v2.4s
 	FMOVQ 0(R2), F7
 	WORD $0x6ea6e4e6 // fcmgt v6.4s, v7.4s, v6.4s
 	FMOVQ 0(R3), F9
 	WORD $0x6e621d26 // bsl v6.16b, v9.16b, v2.16b
-	FMOVQ 1504(R10), F2
+	FMOVQ 1600(R10), F2
 	WORD $0x4ea0f84a // fabs v10.4s, v2.4s
 	WORD $0x6eaae4ea // fcmgt v10.4s, v7.4s, v10.4s
 	WORD $0x6e621d2a // bsl v10.16b, v9.16b, v2.16b
-	FMOVQ 1536(R10), F2
+	FMOVQ 1632(R10), F2
 	WORD $0x4ea0f84b // fabs v11.4s, v2.4s
 	WORD $0x6eabe4eb // fcmgt v11.4s, v7.4s, v11.4s
 	WORD $0x6e621d2b // bsl v11.16b, v9.16b, v2.16b
-	FMOVQ 1568(R10), F2
+	FMOVQ 1664(R10), F2
 	WORD $0x4ea0f84c // fabs v12.4s, v2.4s
 	WORD $0x6eace4ec // fcmgt v12.4s, v7.4s, v12.4s
 	WORD $0x6e621d2c // bsl v12.16b, v9.16b, v2.16b
@@ -5151,7 +5318,7 @@ loop:
 	FMOVQ F2, 96(R8)
 	WORD $0x4e8b58c6 // uzp2 v6.4s, v6.4s, v11.4s
 	FMOVQ F6, 96(R9)
-	FMOVQ 1600(R10), F2
+	FMOVQ 1696(R10), F2
 	WORD $0x4ea0f846 // fabs v6.4s, v2.4s
 	WORD $0x6ea6e4e7 // fcmgt v7.4s, v7.4s, v6.4s
 	WORD $0x6e621d27 // bsl v7.16b, v9.16b, v2.16b
@@ -5211,21 +5378,21 @@ loop:
 	WORD $0x4e825821 // uzp2 v1.4s, v1.4s, v2.4s
 	WORD $0x6ea1e463 // fcmgt v3.4s, v3.4s, v1.4s
 	WORD $0x4ea31c00 // orr v0.16b, v0.16b, v3.16b
-	FMOVQ 304(R3), F1
+	FMOVQ 320(R3), F1
 	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
 	VADDV V0.S4, V0
 	VMOV V0.S[0], R1
 	SUB R5, R10, R0
-	MOVBU 1664(R0), R0
+	MOVBU 1760(R0), R0
 	ORR R0>>4, R1, R1
 	SUB R5, R10, R0
-	MOVB R1, 1664(R0) // joints.Broken
+	MOVB R1, 1760(R0) // joints.Broken
 
 	ADD $16, R10
 	ADD $16, R11
 	EOR $16, R5
 	CBNZ R5, loop
-	ADD $2848, R10
+	ADD $2944, R10
 	ADD $288, R11
 	SUB $1, R4
 	CBNZ R4, loop
@@ -5239,38 +5406,40 @@ DATA constants<>+16(SB)/8, $0x0da242600da24260
 DATA constants<>+24(SB)/8, $0x0da242600da24260
 DATA constants<>+32(SB)/8, $0x3f8000003f800000
 DATA constants<>+40(SB)/8, $0x3f8000003f800000
-DATA constants<>+48(SB)/8, $0x3d9d89d93d9d89d9
-DATA constants<>+56(SB)/8, $0x3d9d89d93d9d89d9
-DATA constants<>+64(SB)/8, $0x3dba2e8c3dba2e8c
-DATA constants<>+72(SB)/8, $0x3dba2e8c3dba2e8c
-DATA constants<>+80(SB)/8, $0x3de38e393de38e39
-DATA constants<>+88(SB)/8, $0x3de38e393de38e39
-DATA constants<>+96(SB)/8, $0x3e1249253e124925
-DATA constants<>+104(SB)/8, $0x3e1249253e124925
-DATA constants<>+112(SB)/8, $0x3e4ccccd3e4ccccd
-DATA constants<>+120(SB)/8, $0x3e4ccccd3e4ccccd
-DATA constants<>+128(SB)/8, $0x3eaaaaab3eaaaaab
-DATA constants<>+136(SB)/8, $0x3eaaaaab3eaaaaab
-DATA constants<>+144(SB)/8, $0x4100000041000000
-DATA constants<>+152(SB)/8, $0x4100000041000000
-DATA constants<>+160(SB)/8, $0x3e22f9833e22f983
-DATA constants<>+168(SB)/8, $0x3e22f9833e22f983
-DATA constants<>+176(SB)/8, $0x4b4000004b400000
-DATA constants<>+184(SB)/8, $0x4b4000004b400000
-DATA constants<>+192(SB)/8, $0x40c90fdb40c90fdb
-DATA constants<>+200(SB)/8, $0x40c90fdb40c90fdb
-DATA constants<>+208(SB)/8, $0x360637bd360637bd
-DATA constants<>+216(SB)/8, $0x360637bd360637bd
-DATA constants<>+224(SB)/8, $0x3f0000003f000000
-DATA constants<>+232(SB)/8, $0x3f0000003f000000
-DATA constants<>+240(SB)/8, $0x3b8888893b888889
-DATA constants<>+248(SB)/8, $0x3b8888893b888889
-DATA constants<>+256(SB)/8, $0x3d2aaaab3d2aaaab
-DATA constants<>+264(SB)/8, $0x3d2aaaab3d2aaaab
-DATA constants<>+272(SB)/8, $0x4000000040000000
-DATA constants<>+280(SB)/8, $0x4000000040000000
-DATA constants<>+288(SB)/8, $0x358637bd358637bd
-DATA constants<>+296(SB)/8, $0x358637bd358637bd
-DATA constants<>+304(SB)/8, $0x0000002000000010
-DATA constants<>+312(SB)/8, $0x0000008000000040
-GLOBL constants<>(SB), RODATA|NOPTR, $320
+DATA constants<>+48(SB)/8, $0x3f0000003f000000
+DATA constants<>+56(SB)/8, $0x3f0000003f000000
+DATA constants<>+64(SB)/8, $0x3d9d89d93d9d89d9
+DATA constants<>+72(SB)/8, $0x3d9d89d93d9d89d9
+DATA constants<>+80(SB)/8, $0x3dba2e8c3dba2e8c
+DATA constants<>+88(SB)/8, $0x3dba2e8c3dba2e8c
+DATA constants<>+96(SB)/8, $0x3de38e393de38e39
+DATA constants<>+104(SB)/8, $0x3de38e393de38e39
+DATA constants<>+112(SB)/8, $0x3e1249253e124925
+DATA constants<>+120(SB)/8, $0x3e1249253e124925
+DATA constants<>+128(SB)/8, $0x3e4ccccd3e4ccccd
+DATA constants<>+136(SB)/8, $0x3e4ccccd3e4ccccd
+DATA constants<>+144(SB)/8, $0x3eaaaaab3eaaaaab
+DATA constants<>+152(SB)/8, $0x3eaaaaab3eaaaaab
+DATA constants<>+160(SB)/8, $0x4100000041000000
+DATA constants<>+168(SB)/8, $0x4100000041000000
+DATA constants<>+176(SB)/8, $0x3e22f9833e22f983
+DATA constants<>+184(SB)/8, $0x3e22f9833e22f983
+DATA constants<>+192(SB)/8, $0x4b4000004b400000
+DATA constants<>+200(SB)/8, $0x4b4000004b400000
+DATA constants<>+208(SB)/8, $0x40c90fdb40c90fdb
+DATA constants<>+216(SB)/8, $0x40c90fdb40c90fdb
+DATA constants<>+224(SB)/8, $0x360637bd360637bd
+DATA constants<>+232(SB)/8, $0x360637bd360637bd
+DATA constants<>+240(SB)/8, $0x3089705f3089705f
+DATA constants<>+248(SB)/8, $0x3089705f3089705f
+DATA constants<>+256(SB)/8, $0x3b8888893b888889
+DATA constants<>+264(SB)/8, $0x3b8888893b888889
+DATA constants<>+272(SB)/8, $0x3d2aaaab3d2aaaab
+DATA constants<>+280(SB)/8, $0x3d2aaaab3d2aaaab
+DATA constants<>+288(SB)/8, $0x4000000040000000
+DATA constants<>+296(SB)/8, $0x4000000040000000
+DATA constants<>+304(SB)/8, $0x358637bd358637bd
+DATA constants<>+312(SB)/8, $0x358637bd358637bd
+DATA constants<>+320(SB)/8, $0x0000002000000010
+DATA constants<>+328(SB)/8, $0x0000008000000040
+GLOBL constants<>(SB), RODATA|NOPTR, $336

@@ -5,7 +5,7 @@
 #include "textflag.h"
 
 // func preparePivotJointsNEON(joints []kernel.JointBatch, links []kernel.JointLinks, tuning *kernel.Tuning)
-TEXT ·preparePivotJointsNEON(SB), 0, $16-56
+TEXT ·preparePivotJointsNEON(SB), 0, $32-56
 	MOVD joints_len+8(FP), R4
 	CBZ R4, done
 	ADD $16, RSP, R2
@@ -13,15 +13,19 @@ TEXT ·preparePivotJointsNEON(SB), 0, $16-56
 	MOVD ZR, R5
 	MOVD joints_base+0(FP), R10
 	MOVD links_base+24(FP), R11
+	MOVD tuning+48(FP), R0
+	FMOVS 28(R0), F0 // tuning.MaxTurn
+	VDUP V0.S[0], V0.S4
+	FMOVQ F0, 0(R2)
 
 loop:
 	FMOVQ 0(R3), F0
-	FMOVQ F0, 1280(R10) // joints.Force.X
-	FMOVQ F0, 1312(R10) // joints.Force.Y
-	FMOVQ F0, 1344(R10) // joints.Force.Z
-	FMOVQ F0, 1376(R10) // joints.Torque.X
-	FMOVQ F0, 1408(R10) // joints.Torque.Y
-	FMOVQ F0, 1440(R10) // joints.Torque.Z
+	FMOVQ F0, 1376(R10) // joints.Force.X
+	FMOVQ F0, 1408(R10) // joints.Force.Y
+	FMOVQ F0, 1440(R10) // joints.Force.Z
+	FMOVQ F0, 1472(R10) // joints.Torque.X
+	FMOVQ F0, 1504(R10) // joints.Torque.Y
+	FMOVQ F0, 1536(R10) // joints.Torque.Z
 	// Gather bytes 16 to 31 of links.PoseA.
 	ADD R5, R11, R0
 	ADD $64, R0
@@ -218,19 +222,127 @@ loop:
 	FMOVQ F4, 928(R10) // joints.Gap.Y
 	WORD $0x4e2bd400 // fadd v0.4s, v0.4s, v11.4s
 	FMOVQ F0, 960(R10) // joints.Gap.Z
-	FMOVQ 16(R3), F0
-	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
-	WORD $0x6e20dcc6 // fmul v6.4s, v6.4s, v0.4s
-	WORD $0x6ea0f8c3 // fneg v3.4s, v6.4s
-	WORD $0x6e20dc42 // fmul v2.4s, v2.4s, v0.4s
-	WORD $0x6e20dd29 // fmul v9.4s, v9.4s, v0.4s
-	WORD $0x6ea0f924 // fneg v4.4s, v9.4s
-	WORD $0x6ea0f825 // fneg v5.4s, v1.4s
-	WORD $0x6e20dce7 // fmul v7.4s, v7.4s, v0.4s
-	WORD $0x6ea0f848 // fneg v8.4s, v2.4s
-	WORD $0x6e20dd4a // fmul v10.4s, v10.4s, v0.4s
-	WORD $0x6ea0f8eb // fneg v11.4s, v7.4s
-	WORD $0x6ea0f94c // fneg v12.4s, v10.4s
+	// Gather bytes 48 to 63 of joints.MotionA.
+	ADD R5, R10, R0
+	ADD $0, R0
+	LDP (R0), (R6, R7)
+	LDP 16(R0), (R8, R9)
+	FMOVQ 48(R6), F0
+	FMOVQ 48(R7), F3
+	WORD $0x4ec33804 // zip1 v4.2d, v0.2d, v3.2d
+	WORD $0x4ec37800 // zip2 v0.2d, v0.2d, v3.2d
+	FMOVQ 48(R8), F3
+	FMOVQ 48(R9), F5
+	WORD $0x4ec53868 // zip1 v8.2d, v3.2d, v5.2d
+	WORD $0x4ec57863 // zip2 v3.2d, v3.2d, v5.2d
+	WORD $0x4e881885 // uzp1 v5.4s, v4.4s, v8.4s
+	WORD $0x4e885884 // uzp2 v4.4s, v4.4s, v8.4s
+	WORD $0x4e831800 // uzp1 v0.4s, v0.4s, v3.4s
+	WORD $0x6e25dca3 // fmul v3.4s, v5.4s, v5.4s
+	WORD $0x6e24dc88 // fmul v8.4s, v4.4s, v4.4s
+	WORD $0x6e20dc0b // fmul v11.4s, v0.4s, v0.4s
+	WORD $0x4e28d463 // fadd v3.4s, v3.4s, v8.4s
+	WORD $0x4e2bd463 // fadd v3.4s, v3.4s, v11.4s
+	FMOVQ 16(R3), F8
+	WORD $0x6ea8e46b // fcmgt v11.4s, v3.4s, v8.4s
+	WORD $0x6e681c6b // bsl v11.16b, v3.16b, v8.16b
+	WORD $0x6ea1f96b // fsqrt v11.4s, v11.4s
+	FMOVQ 0(R2), F3
+	WORD $0x6e2bfc6b // fdiv v11.4s, v3.4s, v11.4s
+	FMOVQ 32(R3), F12
+	WORD $0x6eabe58d // fcmgt v13.4s, v12.4s, v11.4s
+	WORD $0x6e6c1d6d // bsl v13.16b, v11.16b, v12.16b
+	WORD $0x6e2ddca5 // fmul v5.4s, v5.4s, v13.4s
+	WORD $0x6e2ddc84 // fmul v4.4s, v4.4s, v13.4s
+	WORD $0x6e2ddc00 // fmul v0.4s, v0.4s, v13.4s
+	// Gather bytes 48 to 63 of joints.MotionB.
+	ADD R5, R10, R0
+	ADD $64, R0
+	LDP (R0), (R6, R7)
+	LDP 16(R0), (R8, R9)
+	FMOVQ 48(R6), F11
+	FMOVQ 48(R7), F13
+	WORD $0x4ecd396e // zip1 v14.2d, v11.2d, v13.2d
+	WORD $0x4ecd796b // zip2 v11.2d, v11.2d, v13.2d
+	FMOVQ 48(R8), F13
+	FMOVQ 48(R9), F15
+	WORD $0x4ecf39b0 // zip1 v16.2d, v13.2d, v15.2d
+	WORD $0x4ecf79ad // zip2 v13.2d, v13.2d, v15.2d
+	WORD $0x4e9019cf // uzp1 v15.4s, v14.4s, v16.4s
+	WORD $0x4e9059ce // uzp2 v14.4s, v14.4s, v16.4s
+	WORD $0x4e8d196b // uzp1 v11.4s, v11.4s, v13.4s
+	WORD $0x6e2fdded // fmul v13.4s, v15.4s, v15.4s
+	WORD $0x6e2eddd0 // fmul v16.4s, v14.4s, v14.4s
+	WORD $0x6e2bdd71 // fmul v17.4s, v11.4s, v11.4s
+	WORD $0x4e30d5ad // fadd v13.4s, v13.4s, v16.4s
+	WORD $0x4e31d5ad // fadd v13.4s, v13.4s, v17.4s
+	WORD $0x6ea8e5b0 // fcmgt v16.4s, v13.4s, v8.4s
+	WORD $0x6e681db0 // bsl v16.16b, v13.16b, v8.16b
+	WORD $0x6ea1fa10 // fsqrt v16.4s, v16.4s
+	WORD $0x6e30fc63 // fdiv v3.4s, v3.4s, v16.4s
+	WORD $0x6ea3e588 // fcmgt v8.4s, v12.4s, v3.4s
+	WORD $0x6e6c1c68 // bsl v8.16b, v3.16b, v12.16b
+	WORD $0x6e28ddef // fmul v15.4s, v15.4s, v8.4s
+	WORD $0x6e28ddce // fmul v14.4s, v14.4s, v8.4s
+	WORD $0x6e28dd6b // fmul v11.4s, v11.4s, v8.4s
+	WORD $0x6e22ddc3 // fmul v3.4s, v14.4s, v2.4s
+	WORD $0x6e29dd68 // fmul v8.4s, v11.4s, v9.4s
+	WORD $0x4ea8d463 // fsub v3.4s, v3.4s, v8.4s
+	WORD $0x6e2add68 // fmul v8.4s, v11.4s, v10.4s
+	WORD $0x6e22dded // fmul v13.4s, v15.4s, v2.4s
+	WORD $0x4eadd508 // fsub v8.4s, v8.4s, v13.4s
+	WORD $0x6e29dded // fmul v13.4s, v15.4s, v9.4s
+	WORD $0x6e2addd0 // fmul v16.4s, v14.4s, v10.4s
+	WORD $0x4eb0d5ad // fsub v13.4s, v13.4s, v16.4s
+	WORD $0x6e2dddd0 // fmul v16.4s, v14.4s, v13.4s
+	WORD $0x6e28dd71 // fmul v17.4s, v11.4s, v8.4s
+	WORD $0x4eb1d610 // fsub v16.4s, v16.4s, v17.4s
+	WORD $0x6e23dd6b // fmul v11.4s, v11.4s, v3.4s
+	WORD $0x6e2ddded // fmul v13.4s, v15.4s, v13.4s
+	WORD $0x4eadd56b // fsub v11.4s, v11.4s, v13.4s
+	WORD $0x6e28ddef // fmul v15.4s, v15.4s, v8.4s
+	WORD $0x6e23ddce // fmul v14.4s, v14.4s, v3.4s
+	WORD $0x4eaed5ef // fsub v15.4s, v15.4s, v14.4s
+	WORD $0x6e21dc83 // fmul v3.4s, v4.4s, v1.4s
+	WORD $0x6e26dc08 // fmul v8.4s, v0.4s, v6.4s
+	WORD $0x4ea8d463 // fsub v3.4s, v3.4s, v8.4s
+	WORD $0x6e27dc08 // fmul v8.4s, v0.4s, v7.4s
+	WORD $0x6e21dcad // fmul v13.4s, v5.4s, v1.4s
+	WORD $0x4eadd508 // fsub v8.4s, v8.4s, v13.4s
+	WORD $0x6e26dcad // fmul v13.4s, v5.4s, v6.4s
+	WORD $0x6e27dc8e // fmul v14.4s, v4.4s, v7.4s
+	WORD $0x4eaed5ad // fsub v13.4s, v13.4s, v14.4s
+	WORD $0x6e2ddc8e // fmul v14.4s, v4.4s, v13.4s
+	WORD $0x6e28dc11 // fmul v17.4s, v0.4s, v8.4s
+	WORD $0x4eb1d5ce // fsub v14.4s, v14.4s, v17.4s
+	WORD $0x6e23dc00 // fmul v0.4s, v0.4s, v3.4s
+	WORD $0x6e2ddcad // fmul v13.4s, v5.4s, v13.4s
+	WORD $0x4eadd400 // fsub v0.4s, v0.4s, v13.4s
+	WORD $0x6e28dca5 // fmul v5.4s, v5.4s, v8.4s
+	WORD $0x6e23dc84 // fmul v4.4s, v4.4s, v3.4s
+	WORD $0x4ea4d4a5 // fsub v5.4s, v5.4s, v4.4s
+	WORD $0x4eaed610 // fsub v16.4s, v16.4s, v14.4s
+	WORD $0x4ea0d56b // fsub v11.4s, v11.4s, v0.4s
+	WORD $0x4ea5d5ef // fsub v15.4s, v15.4s, v5.4s
+	FMOVQ 48(R3), F0
+	WORD $0x6e20de10 // fmul v16.4s, v16.4s, v0.4s
+	FMOVQ F16, 992(R10) // joints.Bend.X
+	WORD $0x6e20dd6b // fmul v11.4s, v11.4s, v0.4s
+	FMOVQ F11, 1024(R10) // joints.Bend.Y
+	WORD $0x6e20ddef // fmul v15.4s, v15.4s, v0.4s
+	FMOVQ F15, 1056(R10) // joints.Bend.Z
+	WORD $0x6e2cdc21 // fmul v1.4s, v1.4s, v12.4s
+	WORD $0x6e2cdcc6 // fmul v6.4s, v6.4s, v12.4s
+	WORD $0x6ea0f8c0 // fneg v0.4s, v6.4s
+	WORD $0x6e2cdc42 // fmul v2.4s, v2.4s, v12.4s
+	WORD $0x6e2cdd29 // fmul v9.4s, v9.4s, v12.4s
+	WORD $0x6ea0f923 // fneg v3.4s, v9.4s
+	WORD $0x6ea0f824 // fneg v4.4s, v1.4s
+	WORD $0x6e2cdce7 // fmul v7.4s, v7.4s, v12.4s
+	WORD $0x6ea0f845 // fneg v5.4s, v2.4s
+	WORD $0x6e2cdd4a // fmul v10.4s, v10.4s, v12.4s
+	WORD $0x6ea0f8e8 // fneg v8.4s, v7.4s
+	WORD $0x6ea0f94b // fneg v11.4s, v10.4s
 	// Gather bytes 96 to 111 of links.Joint.
 	ADD R5, R11, R0
 	ADD $0, R0
@@ -247,39 +359,39 @@ loop:
 	WORD $0x4e9119f0 // uzp1 v16.4s, v15.4s, v17.4s
 	WORD $0x4e9159ef // uzp2 v15.4s, v15.4s, v17.4s
 	WORD $0x4e8e19ad // uzp1 v13.4s, v13.4s, v14.4s
-	WORD $0x6e30dc0e // fmul v14.4s, v0.4s, v16.4s
-	FMOVQ F14, 992(R10) // joints.Applied.Force.X
-	FMOVQ F16, 1472(R10) // joints.Held[0]
-	FMOVQ F15, 1504(R10) // joints.Held[1]
-	FMOVQ F13, 1536(R10) // joints.Held[2]
+	WORD $0x6e30dd8e // fmul v14.4s, v12.4s, v16.4s
+	FMOVQ F14, 1088(R10) // joints.Applied.Force.X
+	FMOVQ F16, 1568(R10) // joints.Held[0]
+	FMOVQ F15, 1600(R10) // joints.Held[1]
+	FMOVQ F13, 1632(R10) // joints.Held[2]
 	WORD $0x6e30dc21 // fmul v1.4s, v1.4s, v16.4s
-	WORD $0x6e30dc63 // fmul v3.4s, v3.4s, v16.4s
+	WORD $0x6e30dc00 // fmul v0.4s, v0.4s, v16.4s
 	WORD $0x6e30dc42 // fmul v2.4s, v2.4s, v16.4s
-	WORD $0x6e30dc84 // fmul v4.4s, v4.4s, v16.4s
-	WORD $0x6e2fdc10 // fmul v16.4s, v0.4s, v15.4s
-	FMOVQ F16, 1024(R10) // joints.Applied.Force.Y
-	WORD $0x6e2fdca5 // fmul v5.4s, v5.4s, v15.4s
+	WORD $0x6e30dc63 // fmul v3.4s, v3.4s, v16.4s
+	WORD $0x6e2fdd90 // fmul v16.4s, v12.4s, v15.4s
+	FMOVQ F16, 1120(R10) // joints.Applied.Force.Y
+	WORD $0x6e2fdc84 // fmul v4.4s, v4.4s, v15.4s
 	WORD $0x6e2fdce7 // fmul v7.4s, v7.4s, v15.4s
-	WORD $0x6e2fdd08 // fmul v8.4s, v8.4s, v15.4s
+	WORD $0x6e2fdca5 // fmul v5.4s, v5.4s, v15.4s
 	WORD $0x6e2fdd4a // fmul v10.4s, v10.4s, v15.4s
-	WORD $0x4e27d463 // fadd v3.4s, v3.4s, v7.4s
-	FMOVQ F3, 1152(R10) // joints.Applied.TorqueA.Z
-	WORD $0x4e2ad484 // fadd v4.4s, v4.4s, v10.4s
-	FMOVQ F4, 1248(R10) // joints.Applied.TorqueB.Z
-	WORD $0x6e2ddc00 // fmul v0.4s, v0.4s, v13.4s
-	FMOVQ F0, 1056(R10) // joints.Applied.Force.Z
-	WORD $0x6e2ddcc6 // fmul v6.4s, v6.4s, v13.4s
-	WORD $0x6e2ddd6b // fmul v11.4s, v11.4s, v13.4s
-	WORD $0x6e2ddd29 // fmul v9.4s, v9.4s, v13.4s
+	WORD $0x4e27d400 // fadd v0.4s, v0.4s, v7.4s
+	FMOVQ F0, 1248(R10) // joints.Applied.TorqueA.Z
+	WORD $0x4e2ad463 // fadd v3.4s, v3.4s, v10.4s
+	FMOVQ F3, 1344(R10) // joints.Applied.TorqueB.Z
 	WORD $0x6e2ddd8c // fmul v12.4s, v12.4s, v13.4s
-	WORD $0x4e26d4a5 // fadd v5.4s, v5.4s, v6.4s
-	FMOVQ F5, 1088(R10) // joints.Applied.TorqueA.X
-	WORD $0x4e2bd421 // fadd v1.4s, v1.4s, v11.4s
-	FMOVQ F1, 1120(R10) // joints.Applied.TorqueA.Y
-	WORD $0x4e29d508 // fadd v8.4s, v8.4s, v9.4s
-	FMOVQ F8, 1184(R10) // joints.Applied.TorqueB.X
-	WORD $0x4e2cd442 // fadd v2.4s, v2.4s, v12.4s
-	FMOVQ F2, 1216(R10) // joints.Applied.TorqueB.Y
+	FMOVQ F12, 1152(R10) // joints.Applied.Force.Z
+	WORD $0x6e2ddcc6 // fmul v6.4s, v6.4s, v13.4s
+	WORD $0x6e2ddd08 // fmul v8.4s, v8.4s, v13.4s
+	WORD $0x6e2ddd29 // fmul v9.4s, v9.4s, v13.4s
+	WORD $0x6e2ddd6b // fmul v11.4s, v11.4s, v13.4s
+	WORD $0x4e26d484 // fadd v4.4s, v4.4s, v6.4s
+	FMOVQ F4, 1184(R10) // joints.Applied.TorqueA.X
+	WORD $0x4e28d421 // fadd v1.4s, v1.4s, v8.4s
+	FMOVQ F1, 1216(R10) // joints.Applied.TorqueA.Y
+	WORD $0x4e29d4a5 // fadd v5.4s, v5.4s, v9.4s
+	FMOVQ F5, 1280(R10) // joints.Applied.TorqueB.X
+	WORD $0x4e2bd442 // fadd v2.4s, v2.4s, v11.4s
+	FMOVQ F2, 1312(R10) // joints.Applied.TorqueB.Y
 	// Gather bytes 0 to 15 of links.ResponseA.
 	ADD R5, R11, R0
 	ADD $192, R0
@@ -287,236 +399,236 @@ loop:
 	LDP 16(R0), (R8, R9)
 	FMOVQ 0(R6), F6
 	FMOVQ 0(R7), F7
-	WORD $0x4ec738c9 // zip1 v9.2d, v6.2d, v7.2d
+	WORD $0x4ec738c8 // zip1 v8.2d, v6.2d, v7.2d
 	WORD $0x4ec778c6 // zip2 v6.2d, v6.2d, v7.2d
 	FMOVQ 0(R8), F7
-	FMOVQ 0(R9), F10
-	WORD $0x4eca38eb // zip1 v11.2d, v7.2d, v10.2d
-	WORD $0x4eca78e7 // zip2 v7.2d, v7.2d, v10.2d
-	WORD $0x4e8b192a // uzp1 v10.4s, v9.4s, v11.4s
-	WORD $0x4e8b5929 // uzp2 v9.4s, v9.4s, v11.4s
-	WORD $0x4e8718cb // uzp1 v11.4s, v6.4s, v7.4s
+	FMOVQ 0(R9), F9
+	WORD $0x4ec938ea // zip1 v10.2d, v7.2d, v9.2d
+	WORD $0x4ec978e7 // zip2 v7.2d, v7.2d, v9.2d
+	WORD $0x4e8a1909 // uzp1 v9.4s, v8.4s, v10.4s
+	WORD $0x4e8a5908 // uzp2 v8.4s, v8.4s, v10.4s
+	WORD $0x4e8718ca // uzp1 v10.4s, v6.4s, v7.4s
 	WORD $0x4e8758c6 // uzp2 v6.4s, v6.4s, v7.4s
-	WORD $0x6e2edd47 // fmul v7.4s, v10.4s, v14.4s
-	FMOVQ F10, 128(R10) // joints.InverseA.Linear.X
-	FMOVQ F9, 160(R10) // joints.InverseA.Linear.Y
-	FMOVQ F11, 192(R10) // joints.InverseA.Linear.Z
+	WORD $0x6e2edd27 // fmul v7.4s, v9.4s, v14.4s
+	FMOVQ F9, 128(R10) // joints.InverseA.Linear.X
+	FMOVQ F8, 160(R10) // joints.InverseA.Linear.Y
+	FMOVQ F10, 192(R10) // joints.InverseA.Linear.Z
 	FMOVQ F6, 224(R10) // joints.InverseA.Angular.Diagonal.X
-	WORD $0x6e30dd29 // fmul v9.4s, v9.4s, v16.4s
-	WORD $0x6e20dd6b // fmul v11.4s, v11.4s, v0.4s
+	WORD $0x6e30dd08 // fmul v8.4s, v8.4s, v16.4s
+	WORD $0x6e2cdd4a // fmul v10.4s, v10.4s, v12.4s
 	// Gather bytes 0 to 15 of joints.MotionA.
 	ADD R5, R10, R0
 	ADD $0, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 0(R6), F10
-	FMOVQ 0(R7), F12
-	WORD $0x4ecc394d // zip1 v13.2d, v10.2d, v12.2d
-	WORD $0x4ecc794a // zip2 v10.2d, v10.2d, v12.2d
-	FMOVQ 0(R8), F12
+	FMOVQ 0(R6), F9
+	FMOVQ 0(R7), F11
+	WORD $0x4ecb392d // zip1 v13.2d, v9.2d, v11.2d
+	WORD $0x4ecb7929 // zip2 v9.2d, v9.2d, v11.2d
+	FMOVQ 0(R8), F11
 	FMOVQ 0(R9), F15
-	WORD $0x4ecf3991 // zip1 v17.2d, v12.2d, v15.2d
-	WORD $0x4ecf798c // zip2 v12.2d, v12.2d, v15.2d
+	WORD $0x4ecf3971 // zip1 v17.2d, v11.2d, v15.2d
+	WORD $0x4ecf796b // zip2 v11.2d, v11.2d, v15.2d
 	WORD $0x4e9119af // uzp1 v15.4s, v13.4s, v17.4s
 	WORD $0x4e9159ad // uzp2 v13.4s, v13.4s, v17.4s
-	WORD $0x4e8c1951 // uzp1 v17.4s, v10.4s, v12.4s
-	WORD $0x4e8c594a // uzp2 v10.4s, v10.4s, v12.4s
+	WORD $0x4e8b1931 // uzp1 v17.4s, v9.4s, v11.4s
+	WORD $0x4e8b5929 // uzp2 v9.4s, v9.4s, v11.4s
 	WORD $0x4ea7d5ef // fsub v15.4s, v15.4s, v7.4s
-	WORD $0x4ea9d5ad // fsub v13.4s, v13.4s, v9.4s
-	WORD $0x4eabd631 // fsub v17.4s, v17.4s, v11.4s
+	WORD $0x4ea8d5ad // fsub v13.4s, v13.4s, v8.4s
+	WORD $0x4eaad631 // fsub v17.4s, v17.4s, v10.4s
 	// Scatter bytes 0 to 15 of joints.MotionA.
 	WORD $0x4ecd39e7 // zip1 v7.2d, v15.2d, v13.2d
 	WORD $0x4ecd79ef // zip2 v15.2d, v15.2d, v13.2d
-	WORD $0x4eca3a29 // zip1 v9.2d, v17.2d, v10.2d
-	WORD $0x4eca7a31 // zip2 v17.2d, v17.2d, v10.2d
-	WORD $0x4e8918ea // uzp1 v10.4s, v7.4s, v9.4s
-	FMOVQ F10, 0(R6)
-	WORD $0x4e8958e7 // uzp2 v7.4s, v7.4s, v9.4s
+	WORD $0x4ec93a28 // zip1 v8.2d, v17.2d, v9.2d
+	WORD $0x4ec97a31 // zip2 v17.2d, v17.2d, v9.2d
+	WORD $0x4e8818e9 // uzp1 v9.4s, v7.4s, v8.4s
+	FMOVQ F9, 0(R6)
+	WORD $0x4e8858e7 // uzp2 v7.4s, v7.4s, v8.4s
 	FMOVQ F7, 0(R7)
 	WORD $0x4e9119e7 // uzp1 v7.4s, v15.4s, v17.4s
 	FMOVQ F7, 0(R8)
 	WORD $0x4e9159ef // uzp2 v15.4s, v15.4s, v17.4s
 	FMOVQ F15, 0(R9)
-	WORD $0x6e25dcc6 // fmul v6.4s, v6.4s, v5.4s
+	WORD $0x6e24dcc6 // fmul v6.4s, v6.4s, v4.4s
 	// Gather bytes 32 to 47 of links.ResponseA.
 	ADD R5, R11, R0
 	ADD $192, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
 	FMOVQ 32(R6), F7
-	FMOVQ 32(R7), F9
-	WORD $0x4ec938e7 // zip1 v7.2d, v7.2d, v9.2d
-	FMOVQ 32(R8), F9
-	FMOVQ 32(R9), F10
-	WORD $0x4eca3929 // zip1 v9.2d, v9.2d, v10.2d
-	WORD $0x4e8918e7 // uzp1 v7.4s, v7.4s, v9.4s
-	WORD $0x6e21dce9 // fmul v9.4s, v7.4s, v1.4s
+	FMOVQ 32(R7), F8
+	WORD $0x4ec838e7 // zip1 v7.2d, v7.2d, v8.2d
+	FMOVQ 32(R8), F8
+	FMOVQ 32(R9), F9
+	WORD $0x4ec93908 // zip1 v8.2d, v8.2d, v9.2d
+	WORD $0x4e8818e7 // uzp1 v7.4s, v7.4s, v8.4s
+	WORD $0x6e21dce8 // fmul v8.4s, v7.4s, v1.4s
 	FMOVQ F7, 384(R10) // joints.InverseA.Angular.Off.Z
 	// Gather bytes 16 to 31 of links.ResponseA.
-	FMOVQ 16(R6), F10
-	FMOVQ 16(R7), F11
-	WORD $0x4ecb394c // zip1 v12.2d, v10.2d, v11.2d
-	WORD $0x4ecb794a // zip2 v10.2d, v10.2d, v11.2d
-	FMOVQ 16(R8), F11
+	FMOVQ 16(R6), F9
+	FMOVQ 16(R7), F10
+	WORD $0x4eca392b // zip1 v11.2d, v9.2d, v10.2d
+	WORD $0x4eca7929 // zip2 v9.2d, v9.2d, v10.2d
+	FMOVQ 16(R8), F10
 	FMOVQ 16(R9), F13
-	WORD $0x4ecd396f // zip1 v15.2d, v11.2d, v13.2d
-	WORD $0x4ecd796b // zip2 v11.2d, v11.2d, v13.2d
-	WORD $0x4e8f198d // uzp1 v13.4s, v12.4s, v15.4s
-	WORD $0x4e8f598c // uzp2 v12.4s, v12.4s, v15.4s
-	WORD $0x4e8b194f // uzp1 v15.4s, v10.4s, v11.4s
-	WORD $0x4e8b594a // uzp2 v10.4s, v10.4s, v11.4s
-	WORD $0x6e23dd4b // fmul v11.4s, v10.4s, v3.4s
+	WORD $0x4ecd394f // zip1 v15.2d, v10.2d, v13.2d
+	WORD $0x4ecd794a // zip2 v10.2d, v10.2d, v13.2d
+	WORD $0x4e8f196d // uzp1 v13.4s, v11.4s, v15.4s
+	WORD $0x4e8f596b // uzp2 v11.4s, v11.4s, v15.4s
+	WORD $0x4e8a192f // uzp1 v15.4s, v9.4s, v10.4s
+	WORD $0x4e8a5929 // uzp2 v9.4s, v9.4s, v10.4s
+	WORD $0x6e20dd2a // fmul v10.4s, v9.4s, v0.4s
 	FMOVQ F13, 256(R10) // joints.InverseA.Angular.Diagonal.Y
-	FMOVQ F12, 288(R10) // joints.InverseA.Angular.Diagonal.Z
+	FMOVQ F11, 288(R10) // joints.InverseA.Angular.Diagonal.Z
 	FMOVQ F15, 320(R10) // joints.InverseA.Angular.Off.X
-	FMOVQ F10, 352(R10) // joints.InverseA.Angular.Off.Y
-	WORD $0x4e29d4c6 // fadd v6.4s, v6.4s, v9.4s
-	WORD $0x4e2bd4c6 // fadd v6.4s, v6.4s, v11.4s
-	WORD $0x6e25dce7 // fmul v7.4s, v7.4s, v5.4s
+	FMOVQ F9, 352(R10) // joints.InverseA.Angular.Off.Y
+	WORD $0x4e28d4c6 // fadd v6.4s, v6.4s, v8.4s
+	WORD $0x4e2ad4c6 // fadd v6.4s, v6.4s, v10.4s
+	WORD $0x6e24dce7 // fmul v7.4s, v7.4s, v4.4s
 	WORD $0x6e21ddad // fmul v13.4s, v13.4s, v1.4s
-	WORD $0x6e23dde9 // fmul v9.4s, v15.4s, v3.4s
+	WORD $0x6e20dde8 // fmul v8.4s, v15.4s, v0.4s
 	WORD $0x4e2dd4e7 // fadd v7.4s, v7.4s, v13.4s
-	WORD $0x4e29d4e7 // fadd v7.4s, v7.4s, v9.4s
-	WORD $0x6e25dd4a // fmul v10.4s, v10.4s, v5.4s
+	WORD $0x4e28d4e7 // fadd v7.4s, v7.4s, v8.4s
+	WORD $0x6e24dd29 // fmul v9.4s, v9.4s, v4.4s
 	WORD $0x6e21ddef // fmul v15.4s, v15.4s, v1.4s
-	WORD $0x6e23dd8c // fmul v12.4s, v12.4s, v3.4s
-	WORD $0x4e2fd54a // fadd v10.4s, v10.4s, v15.4s
-	WORD $0x4e2cd54a // fadd v10.4s, v10.4s, v12.4s
+	WORD $0x6e20dd6b // fmul v11.4s, v11.4s, v0.4s
+	WORD $0x4e2fd529 // fadd v9.4s, v9.4s, v15.4s
+	WORD $0x4e2bd529 // fadd v9.4s, v9.4s, v11.4s
 	// Gather bytes 16 to 31 of joints.MotionA.
 	ADD R5, R10, R0
 	ADD $0, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 16(R6), F1
-	FMOVQ 16(R7), F3
-	WORD $0x4ec33825 // zip1 v5.2d, v1.2d, v3.2d
-	WORD $0x4ec37821 // zip2 v1.2d, v1.2d, v3.2d
-	FMOVQ 16(R8), F3
-	FMOVQ 16(R9), F9
-	WORD $0x4ec9386b // zip1 v11.2d, v3.2d, v9.2d
-	WORD $0x4ec97863 // zip2 v3.2d, v3.2d, v9.2d
-	WORD $0x4e8b18a9 // uzp1 v9.4s, v5.4s, v11.4s
-	WORD $0x4e8b58a5 // uzp2 v5.4s, v5.4s, v11.4s
-	WORD $0x4e83182b // uzp1 v11.4s, v1.4s, v3.4s
-	WORD $0x4e835821 // uzp2 v1.4s, v1.4s, v3.4s
-	WORD $0x4ea6d529 // fsub v9.4s, v9.4s, v6.4s
-	WORD $0x4ea7d4a5 // fsub v5.4s, v5.4s, v7.4s
-	WORD $0x4eaad56b // fsub v11.4s, v11.4s, v10.4s
+	FMOVQ 16(R6), F0
+	FMOVQ 16(R7), F1
+	WORD $0x4ec13804 // zip1 v4.2d, v0.2d, v1.2d
+	WORD $0x4ec17800 // zip2 v0.2d, v0.2d, v1.2d
+	FMOVQ 16(R8), F1
+	FMOVQ 16(R9), F8
+	WORD $0x4ec8382a // zip1 v10.2d, v1.2d, v8.2d
+	WORD $0x4ec87821 // zip2 v1.2d, v1.2d, v8.2d
+	WORD $0x4e8a1888 // uzp1 v8.4s, v4.4s, v10.4s
+	WORD $0x4e8a5884 // uzp2 v4.4s, v4.4s, v10.4s
+	WORD $0x4e81180a // uzp1 v10.4s, v0.4s, v1.4s
+	WORD $0x4e815800 // uzp2 v0.4s, v0.4s, v1.4s
+	WORD $0x4ea6d508 // fsub v8.4s, v8.4s, v6.4s
+	WORD $0x4ea7d484 // fsub v4.4s, v4.4s, v7.4s
+	WORD $0x4ea9d54a // fsub v10.4s, v10.4s, v9.4s
 	// Scatter bytes 16 to 31 of joints.MotionA.
-	WORD $0x4ec53923 // zip1 v3.2d, v9.2d, v5.2d
-	WORD $0x4ec57929 // zip2 v9.2d, v9.2d, v5.2d
-	WORD $0x4ec13965 // zip1 v5.2d, v11.2d, v1.2d
-	WORD $0x4ec1796b // zip2 v11.2d, v11.2d, v1.2d
-	WORD $0x4e851861 // uzp1 v1.4s, v3.4s, v5.4s
-	FMOVQ F1, 16(R6)
-	WORD $0x4e855863 // uzp2 v3.4s, v3.4s, v5.4s
-	FMOVQ F3, 16(R7)
-	WORD $0x4e8b1921 // uzp1 v1.4s, v9.4s, v11.4s
-	FMOVQ F1, 16(R8)
-	WORD $0x4e8b5929 // uzp2 v9.4s, v9.4s, v11.4s
-	FMOVQ F9, 16(R9)
+	WORD $0x4ec43901 // zip1 v1.2d, v8.2d, v4.2d
+	WORD $0x4ec47908 // zip2 v8.2d, v8.2d, v4.2d
+	WORD $0x4ec03944 // zip1 v4.2d, v10.2d, v0.2d
+	WORD $0x4ec0794a // zip2 v10.2d, v10.2d, v0.2d
+	WORD $0x4e841820 // uzp1 v0.4s, v1.4s, v4.4s
+	FMOVQ F0, 16(R6)
+	WORD $0x4e845821 // uzp2 v1.4s, v1.4s, v4.4s
+	FMOVQ F1, 16(R7)
+	WORD $0x4e8a1900 // uzp1 v0.4s, v8.4s, v10.4s
+	FMOVQ F0, 16(R8)
+	WORD $0x4e8a5908 // uzp2 v8.4s, v8.4s, v10.4s
+	FMOVQ F8, 16(R9)
 	// Gather bytes 0 to 15 of links.ResponseB.
 	ADD R5, R11, R0
 	ADD $256, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 0(R6), F1
-	FMOVQ 0(R7), F3
-	WORD $0x4ec33825 // zip1 v5.2d, v1.2d, v3.2d
-	WORD $0x4ec37821 // zip2 v1.2d, v1.2d, v3.2d
-	FMOVQ 0(R8), F3
+	FMOVQ 0(R6), F0
+	FMOVQ 0(R7), F1
+	WORD $0x4ec13804 // zip1 v4.2d, v0.2d, v1.2d
+	WORD $0x4ec17800 // zip2 v0.2d, v0.2d, v1.2d
+	FMOVQ 0(R8), F1
 	FMOVQ 0(R9), F6
-	WORD $0x4ec63867 // zip1 v7.2d, v3.2d, v6.2d
-	WORD $0x4ec67863 // zip2 v3.2d, v3.2d, v6.2d
-	WORD $0x4e8718a6 // uzp1 v6.4s, v5.4s, v7.4s
-	WORD $0x4e8758a5 // uzp2 v5.4s, v5.4s, v7.4s
-	WORD $0x4e831827 // uzp1 v7.4s, v1.4s, v3.4s
-	WORD $0x4e835821 // uzp2 v1.4s, v1.4s, v3.4s
+	WORD $0x4ec63827 // zip1 v7.2d, v1.2d, v6.2d
+	WORD $0x4ec67821 // zip2 v1.2d, v1.2d, v6.2d
+	WORD $0x4e871886 // uzp1 v6.4s, v4.4s, v7.4s
+	WORD $0x4e875884 // uzp2 v4.4s, v4.4s, v7.4s
+	WORD $0x4e811807 // uzp1 v7.4s, v0.4s, v1.4s
+	WORD $0x4e815800 // uzp2 v0.4s, v0.4s, v1.4s
 	WORD $0x6e2edcce // fmul v14.4s, v6.4s, v14.4s
 	FMOVQ F6, 416(R10) // joints.InverseB.Linear.X
-	FMOVQ F5, 448(R10) // joints.InverseB.Linear.Y
+	FMOVQ F4, 448(R10) // joints.InverseB.Linear.Y
 	FMOVQ F7, 480(R10) // joints.InverseB.Linear.Z
-	FMOVQ F1, 512(R10) // joints.InverseB.Angular.Diagonal.X
-	WORD $0x6e30dca5 // fmul v5.4s, v5.4s, v16.4s
-	WORD $0x6e20dce7 // fmul v7.4s, v7.4s, v0.4s
+	FMOVQ F0, 512(R10) // joints.InverseB.Angular.Diagonal.X
+	WORD $0x6e30dc84 // fmul v4.4s, v4.4s, v16.4s
+	WORD $0x6e2cdce7 // fmul v7.4s, v7.4s, v12.4s
 	// Gather bytes 0 to 15 of joints.MotionB.
 	ADD R5, R10, R0
 	ADD $64, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 0(R6), F0
-	FMOVQ 0(R7), F3
-	WORD $0x4ec33806 // zip1 v6.2d, v0.2d, v3.2d
-	WORD $0x4ec37800 // zip2 v0.2d, v0.2d, v3.2d
-	FMOVQ 0(R8), F3
+	FMOVQ 0(R6), F1
+	FMOVQ 0(R7), F6
+	WORD $0x4ec63828 // zip1 v8.2d, v1.2d, v6.2d
+	WORD $0x4ec67821 // zip2 v1.2d, v1.2d, v6.2d
+	FMOVQ 0(R8), F6
 	FMOVQ 0(R9), F9
-	WORD $0x4ec9386a // zip1 v10.2d, v3.2d, v9.2d
-	WORD $0x4ec97863 // zip2 v3.2d, v3.2d, v9.2d
-	WORD $0x4e8a18c9 // uzp1 v9.4s, v6.4s, v10.4s
-	WORD $0x4e8a58c6 // uzp2 v6.4s, v6.4s, v10.4s
-	WORD $0x4e83180a // uzp1 v10.4s, v0.4s, v3.4s
-	WORD $0x4e835800 // uzp2 v0.4s, v0.4s, v3.4s
+	WORD $0x4ec938ca // zip1 v10.2d, v6.2d, v9.2d
+	WORD $0x4ec978c6 // zip2 v6.2d, v6.2d, v9.2d
+	WORD $0x4e8a1909 // uzp1 v9.4s, v8.4s, v10.4s
+	WORD $0x4e8a5908 // uzp2 v8.4s, v8.4s, v10.4s
+	WORD $0x4e86182a // uzp1 v10.4s, v1.4s, v6.4s
+	WORD $0x4e865821 // uzp2 v1.4s, v1.4s, v6.4s
 	WORD $0x4e2ed529 // fadd v9.4s, v9.4s, v14.4s
-	WORD $0x4e25d4c6 // fadd v6.4s, v6.4s, v5.4s
+	WORD $0x4e24d508 // fadd v8.4s, v8.4s, v4.4s
 	WORD $0x4e27d54a // fadd v10.4s, v10.4s, v7.4s
 	// Scatter bytes 0 to 15 of joints.MotionB.
-	WORD $0x4ec63923 // zip1 v3.2d, v9.2d, v6.2d
-	WORD $0x4ec67929 // zip2 v9.2d, v9.2d, v6.2d
-	WORD $0x4ec03945 // zip1 v5.2d, v10.2d, v0.2d
-	WORD $0x4ec0794a // zip2 v10.2d, v10.2d, v0.2d
-	WORD $0x4e851860 // uzp1 v0.4s, v3.4s, v5.4s
-	FMOVQ F0, 0(R6)
-	WORD $0x4e855863 // uzp2 v3.4s, v3.4s, v5.4s
-	FMOVQ F3, 0(R7)
-	WORD $0x4e8a1920 // uzp1 v0.4s, v9.4s, v10.4s
-	FMOVQ F0, 0(R8)
+	WORD $0x4ec83924 // zip1 v4.2d, v9.2d, v8.2d
+	WORD $0x4ec87929 // zip2 v9.2d, v9.2d, v8.2d
+	WORD $0x4ec13946 // zip1 v6.2d, v10.2d, v1.2d
+	WORD $0x4ec1794a // zip2 v10.2d, v10.2d, v1.2d
+	WORD $0x4e861881 // uzp1 v1.4s, v4.4s, v6.4s
+	FMOVQ F1, 0(R6)
+	WORD $0x4e865884 // uzp2 v4.4s, v4.4s, v6.4s
+	FMOVQ F4, 0(R7)
+	WORD $0x4e8a1921 // uzp1 v1.4s, v9.4s, v10.4s
+	FMOVQ F1, 0(R8)
 	WORD $0x4e8a5929 // uzp2 v9.4s, v9.4s, v10.4s
 	FMOVQ F9, 0(R9)
-	WORD $0x6e28dc21 // fmul v1.4s, v1.4s, v8.4s
+	WORD $0x6e25dc00 // fmul v0.4s, v0.4s, v5.4s
 	// Gather bytes 32 to 47 of links.ResponseB.
 	ADD R5, R11, R0
 	ADD $256, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 32(R6), F0
-	FMOVQ 32(R7), F3
-	WORD $0x4ec33800 // zip1 v0.2d, v0.2d, v3.2d
-	FMOVQ 32(R8), F3
-	FMOVQ 32(R9), F5
-	WORD $0x4ec53863 // zip1 v3.2d, v3.2d, v5.2d
-	WORD $0x4e831800 // uzp1 v0.4s, v0.4s, v3.4s
-	WORD $0x6e22dc03 // fmul v3.4s, v0.4s, v2.4s
-	FMOVQ F0, 672(R10) // joints.InverseB.Angular.Off.Z
+	FMOVQ 32(R6), F1
+	FMOVQ 32(R7), F4
+	WORD $0x4ec43821 // zip1 v1.2d, v1.2d, v4.2d
+	FMOVQ 32(R8), F4
+	FMOVQ 32(R9), F6
+	WORD $0x4ec63884 // zip1 v4.2d, v4.2d, v6.2d
+	WORD $0x4e841821 // uzp1 v1.4s, v1.4s, v4.4s
+	WORD $0x6e22dc24 // fmul v4.4s, v1.4s, v2.4s
+	FMOVQ F1, 672(R10) // joints.InverseB.Angular.Off.Z
 	// Gather bytes 16 to 31 of links.ResponseB.
-	FMOVQ 16(R6), F5
-	FMOVQ 16(R7), F6
-	WORD $0x4ec638a7 // zip1 v7.2d, v5.2d, v6.2d
-	WORD $0x4ec678a5 // zip2 v5.2d, v5.2d, v6.2d
-	FMOVQ 16(R8), F6
+	FMOVQ 16(R6), F6
+	FMOVQ 16(R7), F7
+	WORD $0x4ec738c8 // zip1 v8.2d, v6.2d, v7.2d
+	WORD $0x4ec778c6 // zip2 v6.2d, v6.2d, v7.2d
+	FMOVQ 16(R8), F7
 	FMOVQ 16(R9), F9
-	WORD $0x4ec938ca // zip1 v10.2d, v6.2d, v9.2d
-	WORD $0x4ec978c6 // zip2 v6.2d, v6.2d, v9.2d
-	WORD $0x4e8a18e9 // uzp1 v9.4s, v7.4s, v10.4s
-	WORD $0x4e8a58e7 // uzp2 v7.4s, v7.4s, v10.4s
-	WORD $0x4e8618aa // uzp1 v10.4s, v5.4s, v6.4s
-	WORD $0x4e8658a5 // uzp2 v5.4s, v5.4s, v6.4s
-	WORD $0x6e24dca6 // fmul v6.4s, v5.4s, v4.4s
+	WORD $0x4ec938ea // zip1 v10.2d, v7.2d, v9.2d
+	WORD $0x4ec978e7 // zip2 v7.2d, v7.2d, v9.2d
+	WORD $0x4e8a1909 // uzp1 v9.4s, v8.4s, v10.4s
+	WORD $0x4e8a5908 // uzp2 v8.4s, v8.4s, v10.4s
+	WORD $0x4e8718ca // uzp1 v10.4s, v6.4s, v7.4s
+	WORD $0x4e8758c6 // uzp2 v6.4s, v6.4s, v7.4s
+	WORD $0x6e23dcc7 // fmul v7.4s, v6.4s, v3.4s
 	FMOVQ F9, 544(R10) // joints.InverseB.Angular.Diagonal.Y
-	FMOVQ F7, 576(R10) // joints.InverseB.Angular.Diagonal.Z
+	FMOVQ F8, 576(R10) // joints.InverseB.Angular.Diagonal.Z
 	FMOVQ F10, 608(R10) // joints.InverseB.Angular.Off.X
-	FMOVQ F5, 640(R10) // joints.InverseB.Angular.Off.Y
-	WORD $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
-	WORD $0x4e26d421 // fadd v1.4s, v1.4s, v6.4s
-	WORD $0x6e28dc00 // fmul v0.4s, v0.4s, v8.4s
+	FMOVQ F6, 640(R10) // joints.InverseB.Angular.Off.Y
+	WORD $0x4e24d400 // fadd v0.4s, v0.4s, v4.4s
+	WORD $0x4e27d400 // fadd v0.4s, v0.4s, v7.4s
+	WORD $0x6e25dc21 // fmul v1.4s, v1.4s, v5.4s
 	WORD $0x6e22dd29 // fmul v9.4s, v9.4s, v2.4s
-	WORD $0x6e24dd43 // fmul v3.4s, v10.4s, v4.4s
-	WORD $0x4e29d400 // fadd v0.4s, v0.4s, v9.4s
-	WORD $0x4e23d400 // fadd v0.4s, v0.4s, v3.4s
-	WORD $0x6e28dca5 // fmul v5.4s, v5.4s, v8.4s
+	WORD $0x6e23dd44 // fmul v4.4s, v10.4s, v3.4s
+	WORD $0x4e29d421 // fadd v1.4s, v1.4s, v9.4s
+	WORD $0x4e24d421 // fadd v1.4s, v1.4s, v4.4s
+	WORD $0x6e25dcc6 // fmul v6.4s, v6.4s, v5.4s
 	WORD $0x6e22dd4a // fmul v10.4s, v10.4s, v2.4s
-	WORD $0x6e24dce7 // fmul v7.4s, v7.4s, v4.4s
-	WORD $0x4e2ad4a5 // fadd v5.4s, v5.4s, v10.4s
-	WORD $0x4e27d4a5 // fadd v5.4s, v5.4s, v7.4s
+	WORD $0x6e23dd08 // fmul v8.4s, v8.4s, v3.4s
+	WORD $0x4e2ad4c6 // fadd v6.4s, v6.4s, v10.4s
+	WORD $0x4e28d4c6 // fadd v6.4s, v6.4s, v8.4s
 	// Gather bytes 16 to 31 of joints.MotionB.
 	ADD R5, R10, R0
 	ADD $64, R0
@@ -527,35 +639,35 @@ loop:
 	WORD $0x4ec33844 // zip1 v4.2d, v2.2d, v3.2d
 	WORD $0x4ec37842 // zip2 v2.2d, v2.2d, v3.2d
 	FMOVQ 16(R8), F3
-	FMOVQ 16(R9), F6
-	WORD $0x4ec63867 // zip1 v7.2d, v3.2d, v6.2d
-	WORD $0x4ec67863 // zip2 v3.2d, v3.2d, v6.2d
-	WORD $0x4e871886 // uzp1 v6.4s, v4.4s, v7.4s
+	FMOVQ 16(R9), F5
+	WORD $0x4ec53867 // zip1 v7.2d, v3.2d, v5.2d
+	WORD $0x4ec57863 // zip2 v3.2d, v3.2d, v5.2d
+	WORD $0x4e871885 // uzp1 v5.4s, v4.4s, v7.4s
 	WORD $0x4e875884 // uzp2 v4.4s, v4.4s, v7.4s
 	WORD $0x4e831847 // uzp1 v7.4s, v2.4s, v3.4s
 	WORD $0x4e835842 // uzp2 v2.4s, v2.4s, v3.4s
-	WORD $0x4e21d4c6 // fadd v6.4s, v6.4s, v1.4s
-	WORD $0x4e20d484 // fadd v4.4s, v4.4s, v0.4s
-	WORD $0x4e25d4e7 // fadd v7.4s, v7.4s, v5.4s
+	WORD $0x4e20d4a5 // fadd v5.4s, v5.4s, v0.4s
+	WORD $0x4e21d484 // fadd v4.4s, v4.4s, v1.4s
+	WORD $0x4e26d4e7 // fadd v7.4s, v7.4s, v6.4s
 	// Scatter bytes 16 to 31 of joints.MotionB.
-	WORD $0x4ec438c0 // zip1 v0.2d, v6.2d, v4.2d
-	WORD $0x4ec478c6 // zip2 v6.2d, v6.2d, v4.2d
+	WORD $0x4ec438a0 // zip1 v0.2d, v5.2d, v4.2d
+	WORD $0x4ec478a5 // zip2 v5.2d, v5.2d, v4.2d
 	WORD $0x4ec238e1 // zip1 v1.2d, v7.2d, v2.2d
 	WORD $0x4ec278e7 // zip2 v7.2d, v7.2d, v2.2d
 	WORD $0x4e811802 // uzp1 v2.4s, v0.4s, v1.4s
 	FMOVQ F2, 16(R6)
 	WORD $0x4e815800 // uzp2 v0.4s, v0.4s, v1.4s
 	FMOVQ F0, 16(R7)
-	WORD $0x4e8718c0 // uzp1 v0.4s, v6.4s, v7.4s
+	WORD $0x4e8718a0 // uzp1 v0.4s, v5.4s, v7.4s
 	FMOVQ F0, 16(R8)
-	WORD $0x4e8758c6 // uzp2 v6.4s, v6.4s, v7.4s
-	FMOVQ F6, 16(R9)
+	WORD $0x4e8758a5 // uzp2 v5.4s, v5.4s, v7.4s
+	FMOVQ F5, 16(R9)
 
 	ADD $16, R10
 	ADD $16, R11
 	EOR $16, R5
 	CBNZ R5, loop
-	ADD $2848, R10
+	ADD $2944, R10
 	ADD $288, R11
 	SUB $1, R4
 	CBNZ R4, loop
@@ -564,7 +676,7 @@ done:
 	RET
 
 // func projectPivotJointsNEON(joints []kernel.JointBatch, tuning *kernel.Tuning)
-TEXT ·projectPivotJointsNEON(SB), 0, $304-32
+TEXT ·projectPivotJointsNEON(SB), 0, $224-32
 	MOVD joints_len+8(FP), R4
 	CBZ R4, done
 	ADD $16, RSP, R2
@@ -580,747 +692,697 @@ TEXT ·projectPivotJointsNEON(SB), 0, $304-32
 	FMOVQ F0, 16(R2)
 
 loop:
-	ADD $2880, R10, R0
+	ADD $2976, R10, R0
 	PRFM (R0), PLDL1KEEP
 	FMOVQ 768(R10), F0
-	FMOVQ 16(R3), F1
-	WORD $0x6e21dc02 // fmul v2.4s, v0.4s, v1.4s
-	FMOVQ 736(R10), F3
-	WORD $0x6e21dc64 // fmul v4.4s, v3.4s, v1.4s
-	WORD $0x6ea0f885 // fneg v5.4s, v4.4s
-	FMOVQ 864(R10), F6
-	WORD $0x6e21dcc7 // fmul v7.4s, v6.4s, v1.4s
-	FMOVQ 832(R10), F8
-	WORD $0x6e21dd09 // fmul v9.4s, v8.4s, v1.4s
-	WORD $0x6ea0f92a // fneg v10.4s, v9.4s
-	WORD $0x6ea0f84b // fneg v11.4s, v2.4s
-	FMOVQ 704(R10), F12
-	WORD $0x6e21dd8d // fmul v13.4s, v12.4s, v1.4s
-	WORD $0x6ea0f8ee // fneg v14.4s, v7.4s
-	FMOVQ 800(R10), F15
-	WORD $0x6e21ddf0 // fmul v16.4s, v15.4s, v1.4s
-	WORD $0x6ea0f9b1 // fneg v17.4s, v13.4s
-	WORD $0x6ea0fa12 // fneg v18.4s, v16.4s
-	FMOVQ 128(R10), F19
-	FMOVQ 416(R10), F20
-	WORD $0x4e34d675 // fadd v21.4s, v19.4s, v20.4s
-	WORD $0x6e35dc35 // fmul v21.4s, v1.4s, v21.4s
-	FMOVQ 256(R10), F22
-	WORD $0x6e22ded7 // fmul v23.4s, v22.4s, v2.4s
-	FMOVQ 320(R10), F24
-	WORD $0x6e25df19 // fmul v25.4s, v24.4s, v5.4s
-	WORD $0x4e39d6f7 // fadd v23.4s, v23.4s, v25.4s
-	WORD $0x6e22df19 // fmul v25.4s, v24.4s, v2.4s
-	FMOVQ 288(R10), F26
-	WORD $0x6e25df5b // fmul v27.4s, v26.4s, v5.4s
-	ADD $2944, R10, R0
+	FMOVQ 32(R3), F1
+	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
+	FMOVQ 736(R10), F2
+	WORD $0x6e21dc42 // fmul v2.4s, v2.4s, v1.4s
+	WORD $0x6ea0f843 // fneg v3.4s, v2.4s
+	FMOVQ 864(R10), F4
+	WORD $0x6e21dc84 // fmul v4.4s, v4.4s, v1.4s
+	FMOVQ 832(R10), F5
+	WORD $0x6e21dca5 // fmul v5.4s, v5.4s, v1.4s
+	WORD $0x6ea0f8a6 // fneg v6.4s, v5.4s
+	WORD $0x6ea0f807 // fneg v7.4s, v0.4s
+	FMOVQ 704(R10), F8
+	WORD $0x6e21dd08 // fmul v8.4s, v8.4s, v1.4s
+	WORD $0x6ea0f889 // fneg v9.4s, v4.4s
+	FMOVQ 800(R10), F10
+	WORD $0x6e21dd4a // fmul v10.4s, v10.4s, v1.4s
+	WORD $0x6ea0f90b // fneg v11.4s, v8.4s
+	WORD $0x6ea0f94c // fneg v12.4s, v10.4s
+	FMOVQ 128(R10), F13
+	FMOVQ 416(R10), F14
+	WORD $0x4e2ed5af // fadd v15.4s, v13.4s, v14.4s
+	WORD $0x6e2fdc2f // fmul v15.4s, v1.4s, v15.4s
+	FMOVQ 256(R10), F16
+	WORD $0x6e20de11 // fmul v17.4s, v16.4s, v0.4s
+	FMOVQ 320(R10), F18
+	WORD $0x6e23de53 // fmul v19.4s, v18.4s, v3.4s
+	ADD $3040, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e3bd739 // fadd v25.4s, v25.4s, v27.4s
-	FMOVQ 544(R10), F27
+	WORD $0x4e33d631 // fadd v17.4s, v17.4s, v19.4s
+	WORD $0x6e20de53 // fmul v19.4s, v18.4s, v0.4s
+	FMOVQ 288(R10), F20
+	WORD $0x6e23de95 // fmul v21.4s, v20.4s, v3.4s
+	WORD $0x4e35d673 // fadd v19.4s, v19.4s, v21.4s
+	FMOVQ 544(R10), F21
+	WORD $0x6e24deb6 // fmul v22.4s, v21.4s, v4.4s
+	FMOVQ 608(R10), F23
+	WORD $0x6e26def8 // fmul v24.4s, v23.4s, v6.4s
+	WORD $0x4e38d6d6 // fadd v22.4s, v22.4s, v24.4s
+	WORD $0x6e24def8 // fmul v24.4s, v23.4s, v4.4s
+	FMOVQ 576(R10), F25
+	WORD $0x6e26df3a // fmul v26.4s, v25.4s, v6.4s
+	WORD $0x4e3ad718 // fadd v24.4s, v24.4s, v26.4s
+	WORD $0x6e2fdc2f // fmul v15.4s, v1.4s, v15.4s
+	WORD $0x6e31dc11 // fmul v17.4s, v0.4s, v17.4s
+	WORD $0x6e33dc73 // fmul v19.4s, v3.4s, v19.4s
+	WORD $0x4e33d631 // fadd v17.4s, v17.4s, v19.4s
+	WORD $0x4e31d5ef // fadd v15.4s, v15.4s, v17.4s
+	WORD $0x6e36dc96 // fmul v22.4s, v4.4s, v22.4s
+	WORD $0x6e38dcd8 // fmul v24.4s, v6.4s, v24.4s
+	ADD $3104, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4e38d6d6 // fadd v22.4s, v22.4s, v24.4s
+	WORD $0x4e36d5ef // fadd v15.4s, v15.4s, v22.4s
+	FMOVQ 64(R3), F17
+	WORD $0x6e31ddf3 // fmul v19.4s, v15.4s, v17.4s
+	FMOVQ 160(R10), F22
+	FMOVQ 448(R10), F24
+	WORD $0x4e38d6da // fadd v26.4s, v22.4s, v24.4s
+	WORD $0x6e3adc3a // fmul v26.4s, v1.4s, v26.4s
+	FMOVQ 224(R10), F27
 	WORD $0x6e27df7c // fmul v28.4s, v27.4s, v7.4s
-	FMOVQ 608(R10), F29
-	WORD $0x6e2adfbe // fmul v30.4s, v29.4s, v10.4s
+	FMOVQ 352(R10), F29
+	WORD $0x6e28dfbe // fmul v30.4s, v29.4s, v8.4s
 	WORD $0x4e3ed79c // fadd v28.4s, v28.4s, v30.4s
-	WORD $0x6e27dfbe // fmul v30.4s, v29.4s, v7.4s
-	FMOVQ 576(R10), F31
-	WORD $0x6e2adfe3 // fmul v3.4s, v31.4s, v10.4s
-	WORD $0x4e23d7de // fadd v30.4s, v30.4s, v3.4s
-	WORD $0x6e35dc35 // fmul v21.4s, v1.4s, v21.4s
-	WORD $0x6e37dc57 // fmul v23.4s, v2.4s, v23.4s
-	WORD $0x6e39dcb9 // fmul v25.4s, v5.4s, v25.4s
-	WORD $0x4e39d6f7 // fadd v23.4s, v23.4s, v25.4s
+	FMOVQ 384(R10), F30
+	WORD $0x6e27dfdf // fmul v31.4s, v30.4s, v7.4s
+	WORD $0x6e28de58 // fmul v24.4s, v18.4s, v8.4s
+	WORD $0x4e38d7ff // fadd v31.4s, v31.4s, v24.4s
+	WORD $0x6e27dfb8 // fmul v24.4s, v29.4s, v7.4s
+	WORD $0x6e28de8e // fmul v14.4s, v20.4s, v8.4s
+	WORD $0x4e2ed718 // fadd v24.4s, v24.4s, v14.4s
+	FMOVQ 512(R10), F14
+	WORD $0x6e29ddd4 // fmul v20.4s, v14.4s, v9.4s
+	FMOVQ 640(R10), F22
+	WORD $0x6e2adecd // fmul v13.4s, v22.4s, v10.4s
+	WORD $0x4e2dd694 // fadd v20.4s, v20.4s, v13.4s
+	ADD $3168, R10, R0
+	PRFM (R0), PLDL1KEEP
+	FMOVQ 672(R10), F13
+	WORD $0x6e29ddb5 // fmul v21.4s, v13.4s, v9.4s
+	WORD $0x6e2adeed // fmul v13.4s, v23.4s, v10.4s
+	WORD $0x4e2dd6b5 // fadd v21.4s, v21.4s, v13.4s
+	WORD $0x6e29decd // fmul v13.4s, v22.4s, v9.4s
+	WORD $0x6e2adf37 // fmul v23.4s, v25.4s, v10.4s
+	WORD $0x4e37d5ad // fadd v13.4s, v13.4s, v23.4s
+	WORD $0x6e3fdc1f // fmul v31.4s, v0.4s, v31.4s
+	WORD $0x6e38dc77 // fmul v23.4s, v3.4s, v24.4s
+	WORD $0x4e37d7ff // fadd v31.4s, v31.4s, v23.4s
+	WORD $0x6e35dc95 // fmul v21.4s, v4.4s, v21.4s
+	WORD $0x6e2ddcd7 // fmul v23.4s, v6.4s, v13.4s
 	WORD $0x4e37d6b5 // fadd v21.4s, v21.4s, v23.4s
+	WORD $0x4e35d7ff // fadd v31.4s, v31.4s, v21.4s
+	WORD $0x6e3adc3a // fmul v26.4s, v1.4s, v26.4s
 	WORD $0x6e3cdcfc // fmul v28.4s, v7.4s, v28.4s
-	WORD $0x6e3edd5e // fmul v30.4s, v10.4s, v30.4s
-	WORD $0x4e3ed79c // fadd v28.4s, v28.4s, v30.4s
-	WORD $0x4e3cd6b5 // fadd v21.4s, v21.4s, v28.4s
-	FMOVQ 32(R3), F3
-	WORD $0x6e23deb7 // fmul v23.4s, v21.4s, v3.4s
-	FMOVQ 160(R10), F25
-	FMOVQ 448(R10), F28
-	WORD $0x4e3cd73e // fadd v30.4s, v25.4s, v28.4s
-	WORD $0x6e3edc3e // fmul v30.4s, v1.4s, v30.4s
-	ADD $3008, R10, R0
+	WORD $0x6e38dd18 // fmul v24.4s, v8.4s, v24.4s
+	WORD $0x4e38d79c // fadd v28.4s, v28.4s, v24.4s
+	ADD $3232, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ 224(R10), F0
-	WORD $0x6e2bdc0c // fmul v12.4s, v0.4s, v11.4s
-	FMOVQ 352(R10), F8
-	WORD $0x6e2ddd06 // fmul v6.4s, v8.4s, v13.4s
-	WORD $0x4e26d58c // fadd v12.4s, v12.4s, v6.4s
-	FMOVQ 384(R10), F6
-	WORD $0x6e2bdccf // fmul v15.4s, v6.4s, v11.4s
-	WORD $0x6e2ddf1c // fmul v28.4s, v24.4s, v13.4s
-	WORD $0x4e3cd5ef // fadd v15.4s, v15.4s, v28.4s
-	WORD $0x6e2bdd1c // fmul v28.4s, v8.4s, v11.4s
-	WORD $0x6e2ddf54 // fmul v20.4s, v26.4s, v13.4s
-	WORD $0x4e34d79c // fadd v28.4s, v28.4s, v20.4s
-	FMOVQ 512(R10), F20
-	WORD $0x6e2ede9a // fmul v26.4s, v20.4s, v14.4s
-	FMOVQ 640(R10), F25
-	WORD $0x6e30df33 // fmul v19.4s, v25.4s, v16.4s
-	WORD $0x4e33d75a // fadd v26.4s, v26.4s, v19.4s
-	FMOVQ 672(R10), F19
-	WORD $0x6e2ede7b // fmul v27.4s, v19.4s, v14.4s
-	WORD $0x6e30dfb3 // fmul v19.4s, v29.4s, v16.4s
-	WORD $0x4e33d77b // fadd v27.4s, v27.4s, v19.4s
-	WORD $0x6e2edf33 // fmul v19.4s, v25.4s, v14.4s
-	WORD $0x6e30dffd // fmul v29.4s, v31.4s, v16.4s
-	WORD $0x4e3dd673 // fadd v19.4s, v19.4s, v29.4s
-	WORD $0x6e2fdc4f // fmul v15.4s, v2.4s, v15.4s
-	WORD $0x6e3cdcbd // fmul v29.4s, v5.4s, v28.4s
-	ADD $3072, R10, R0
+	WORD $0x4e3cd75a // fadd v26.4s, v26.4s, v28.4s
+	WORD $0x6e34dd34 // fmul v20.4s, v9.4s, v20.4s
+	WORD $0x6e2ddd4d // fmul v13.4s, v10.4s, v13.4s
+	WORD $0x4e2dd694 // fadd v20.4s, v20.4s, v13.4s
+	WORD $0x4e34d75a // fadd v26.4s, v26.4s, v20.4s
+	WORD $0x6e31df4d // fmul v13.4s, v26.4s, v17.4s
+	FMOVQ 192(R10), F20
+	FMOVQ 480(R10), F21
+	WORD $0x4e35d697 // fadd v23.4s, v20.4s, v21.4s
+	WORD $0x6e37dc37 // fmul v23.4s, v1.4s, v23.4s
+	WORD $0x6e22df78 // fmul v24.4s, v27.4s, v2.4s
+	WORD $0x6e2bdfdc // fmul v28.4s, v30.4s, v11.4s
+	WORD $0x4e3cd718 // fadd v24.4s, v24.4s, v28.4s
+	WORD $0x6e22dfdc // fmul v28.4s, v30.4s, v2.4s
+	WORD $0x6e2bde19 // fmul v25.4s, v16.4s, v11.4s
+	WORD $0x4e39d79c // fadd v28.4s, v28.4s, v25.4s
+	WORD $0x6e22dfb9 // fmul v25.4s, v29.4s, v2.4s
+	WORD $0x6e2bde55 // fmul v21.4s, v18.4s, v11.4s
+	ADD $3296, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e3dd5ef // fadd v15.4s, v15.4s, v29.4s
-	WORD $0x6e3bdcfb // fmul v27.4s, v7.4s, v27.4s
-	WORD $0x6e33dd5d // fmul v29.4s, v10.4s, v19.4s
-	WORD $0x4e3dd77b // fadd v27.4s, v27.4s, v29.4s
-	WORD $0x4e3bd5ef // fadd v15.4s, v15.4s, v27.4s
-	WORD $0x6e3edc3e // fmul v30.4s, v1.4s, v30.4s
-	WORD $0x6e2cdd6c // fmul v12.4s, v11.4s, v12.4s
-	WORD $0x6e3cddbc // fmul v28.4s, v13.4s, v28.4s
-	WORD $0x4e3cd58c // fadd v12.4s, v12.4s, v28.4s
-	WORD $0x4e2cd7de // fadd v30.4s, v30.4s, v12.4s
-	WORD $0x6e3addda // fmul v26.4s, v14.4s, v26.4s
-	WORD $0x6e33de13 // fmul v19.4s, v16.4s, v19.4s
-	WORD $0x4e33d75a // fadd v26.4s, v26.4s, v19.4s
-	WORD $0x4e3ad7de // fadd v30.4s, v30.4s, v26.4s
-	WORD $0x6e23dfcc // fmul v12.4s, v30.4s, v3.4s
-	FMOVQ 192(R10), F19
-	FMOVQ 480(R10), F26
-	WORD $0x4e3ad67b // fadd v27.4s, v19.4s, v26.4s
-	WORD $0x6e3bdc3b // fmul v27.4s, v1.4s, v27.4s
-	WORD $0x6e24dc1c // fmul v28.4s, v0.4s, v4.4s
-	WORD $0x6e31dcdd // fmul v29.4s, v6.4s, v17.4s
-	ADD $3136, R10, R0
+	WORD $0x4e35d739 // fadd v25.4s, v25.4s, v21.4s
+	WORD $0x6e25ddd5 // fmul v21.4s, v14.4s, v5.4s
+	FMOVQ 672(R10), F14
+	WORD $0x6e2cddd2 // fmul v18.4s, v14.4s, v12.4s
+	WORD $0x4e32d6b5 // fadd v21.4s, v21.4s, v18.4s
+	WORD $0x6e25ddd2 // fmul v18.4s, v14.4s, v5.4s
+	FMOVQ 544(R10), F14
+	WORD $0x6e2cddd0 // fmul v16.4s, v14.4s, v12.4s
+	WORD $0x4e30d652 // fadd v18.4s, v18.4s, v16.4s
+	WORD $0x6e25ded0 // fmul v16.4s, v22.4s, v5.4s
+	FMOVQ 608(R10), F14
+	WORD $0x6e2cddd6 // fmul v22.4s, v14.4s, v12.4s
+	WORD $0x4e36d610 // fadd v16.4s, v16.4s, v22.4s
+	WORD $0x6e3cdc16 // fmul v22.4s, v0.4s, v28.4s
+	WORD $0x6e39dc6e // fmul v14.4s, v3.4s, v25.4s
+	WORD $0x4e2ed6d6 // fadd v22.4s, v22.4s, v14.4s
+	WORD $0x6e32dc8e // fmul v14.4s, v4.4s, v18.4s
+	WORD $0x6e30dcdd // fmul v29.4s, v6.4s, v16.4s
+	WORD $0x4e3dd5ce // fadd v14.4s, v14.4s, v29.4s
+	WORD $0x4e2ed6d6 // fadd v22.4s, v22.4s, v14.4s
+	ADD $3360, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e3dd79c // fadd v28.4s, v28.4s, v29.4s
-	WORD $0x6e24dcdd // fmul v29.4s, v6.4s, v4.4s
-	WORD $0x6e31dedf // fmul v31.4s, v22.4s, v17.4s
-	WORD $0x4e3fd7bd // fadd v29.4s, v29.4s, v31.4s
-	WORD $0x6e24dd1f // fmul v31.4s, v8.4s, v4.4s
-	WORD $0x6e31df1a // fmul v26.4s, v24.4s, v17.4s
-	WORD $0x4e3ad7ff // fadd v31.4s, v31.4s, v26.4s
-	WORD $0x6e29de9a // fmul v26.4s, v20.4s, v9.4s
-	FMOVQ 672(R10), F20
-	WORD $0x6e32de98 // fmul v24.4s, v20.4s, v18.4s
-	WORD $0x4e38d75a // fadd v26.4s, v26.4s, v24.4s
-	WORD $0x6e29de98 // fmul v24.4s, v20.4s, v9.4s
-	FMOVQ 544(R10), F20
-	WORD $0x6e32de96 // fmul v22.4s, v20.4s, v18.4s
-	WORD $0x4e36d718 // fadd v24.4s, v24.4s, v22.4s
-	WORD $0x6e29df36 // fmul v22.4s, v25.4s, v9.4s
-	FMOVQ 608(R10), F20
-	WORD $0x6e32de99 // fmul v25.4s, v20.4s, v18.4s
-	WORD $0x4e39d6d6 // fadd v22.4s, v22.4s, v25.4s
-	WORD $0x6e3ddc59 // fmul v25.4s, v2.4s, v29.4s
-	WORD $0x6e3fdcb4 // fmul v20.4s, v5.4s, v31.4s
-	WORD $0x4e34d739 // fadd v25.4s, v25.4s, v20.4s
-	ADD $3200, R10, R0
+	WORD $0x6e38dcee // fmul v14.4s, v7.4s, v24.4s
+	WORD $0x6e39dd19 // fmul v25.4s, v8.4s, v25.4s
+	WORD $0x4e39d5ce // fadd v14.4s, v14.4s, v25.4s
+	WORD $0x6e35dd39 // fmul v25.4s, v9.4s, v21.4s
+	WORD $0x6e30dd50 // fmul v16.4s, v10.4s, v16.4s
+	WORD $0x4e30d739 // fadd v25.4s, v25.4s, v16.4s
+	WORD $0x4e39d5ce // fadd v14.4s, v14.4s, v25.4s
+	WORD $0x6e37dc37 // fmul v23.4s, v1.4s, v23.4s
+	WORD $0x6e38dc58 // fmul v24.4s, v2.4s, v24.4s
+	WORD $0x6e3cdd7c // fmul v28.4s, v11.4s, v28.4s
+	WORD $0x4e3cd718 // fadd v24.4s, v24.4s, v28.4s
+	WORD $0x4e38d6f7 // fadd v23.4s, v23.4s, v24.4s
+	WORD $0x6e35dcb5 // fmul v21.4s, v5.4s, v21.4s
+	WORD $0x6e32dd92 // fmul v18.4s, v12.4s, v18.4s
+	WORD $0x4e32d6b5 // fadd v21.4s, v21.4s, v18.4s
+	WORD $0x4e35d6f7 // fadd v23.4s, v23.4s, v21.4s
+	WORD $0x6e31def1 // fmul v17.4s, v23.4s, v17.4s
+	ADD $3424, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e38dcf4 // fmul v20.4s, v7.4s, v24.4s
-	WORD $0x6e36dd48 // fmul v8.4s, v10.4s, v22.4s
-	WORD $0x4e28d694 // fadd v20.4s, v20.4s, v8.4s
-	WORD $0x4e34d739 // fadd v25.4s, v25.4s, v20.4s
-	WORD $0x6e3cdd68 // fmul v8.4s, v11.4s, v28.4s
-	WORD $0x6e3fddbf // fmul v31.4s, v13.4s, v31.4s
-	WORD $0x4e3fd508 // fadd v8.4s, v8.4s, v31.4s
-	WORD $0x6e3addd4 // fmul v20.4s, v14.4s, v26.4s
-	WORD $0x6e36de16 // fmul v22.4s, v16.4s, v22.4s
-	WORD $0x4e36d694 // fadd v20.4s, v20.4s, v22.4s
-	WORD $0x4e34d508 // fadd v8.4s, v8.4s, v20.4s
-	WORD $0x6e3bdc3b // fmul v27.4s, v1.4s, v27.4s
-	WORD $0x6e3cdc9c // fmul v28.4s, v4.4s, v28.4s
-	WORD $0x6e3dde3d // fmul v29.4s, v17.4s, v29.4s
-	WORD $0x4e3dd79c // fadd v28.4s, v28.4s, v29.4s
-	WORD $0x4e3cd77b // fadd v27.4s, v27.4s, v28.4s
-	WORD $0x6e3add3a // fmul v26.4s, v9.4s, v26.4s
-	WORD $0x6e38de58 // fmul v24.4s, v18.4s, v24.4s
-	WORD $0x4e38d75a // fadd v26.4s, v26.4s, v24.4s
-	WORD $0x4e3ad77b // fadd v27.4s, v27.4s, v26.4s
-	ADD $3264, R10, R0
+	WORD $0x6eb3e5f3 // fcmgt v19.4s, v15.4s, v19.4s
+	FMOVQ 0(R3), F16
+	WORD $0x6e701df3 // bsl v19.16b, v15.16b, v16.16b
+	FMOVQ 16(R3), F15
+	WORD $0x6eafe672 // fcmgt v18.4s, v19.4s, v15.4s
+	WORD $0x6eafe675 // fcmgt v21.4s, v19.4s, v15.4s
+	WORD $0x6e6f1e75 // bsl v21.16b, v19.16b, v15.16b
+	WORD $0x6e35fc35 // fdiv v21.4s, v1.4s, v21.4s
+	WORD $0x6e701eb2 // bsl v18.16b, v21.16b, v16.16b
+	WORD $0x6e32ded3 // fmul v19.4s, v22.4s, v18.4s
+	WORD $0x6e3fde75 // fmul v21.4s, v19.4s, v31.4s
+	WORD $0x4eb5d5ce // fsub v14.4s, v14.4s, v21.4s
+	WORD $0x6e36de76 // fmul v22.4s, v19.4s, v22.4s
+	WORD $0x4eb6d6f7 // fsub v23.4s, v23.4s, v22.4s
+	WORD $0x6e32dff5 // fmul v21.4s, v31.4s, v18.4s
+	WORD $0x6e3fdebf // fmul v31.4s, v21.4s, v31.4s
+	WORD $0x4ebfd75a // fsub v26.4s, v26.4s, v31.4s
+	WORD $0x6eade74d // fcmgt v13.4s, v26.4s, v13.4s
+	WORD $0x6e701f4d // bsl v13.16b, v26.16b, v16.16b
+	WORD $0x6eafe5b6 // fcmgt v22.4s, v13.4s, v15.4s
+	ADD $3488, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e23df63 // fmul v3.4s, v27.4s, v3.4s
-	WORD $0x6eb7e6b7 // fcmgt v23.4s, v21.4s, v23.4s
-	FMOVQ 0(R3), F20
-	WORD $0x6e741eb7 // bsl v23.16b, v21.16b, v20.16b
-	FMOVQ 48(R3), F21
-	WORD $0x6eb5e6f6 // fcmgt v22.4s, v23.4s, v21.4s
-	WORD $0x6eb5e6f8 // fcmgt v24.4s, v23.4s, v21.4s
-	WORD $0x6e751ef8 // bsl v24.16b, v23.16b, v21.16b
+	WORD $0x6eafe5b8 // fcmgt v24.4s, v13.4s, v15.4s
+	WORD $0x6e6f1db8 // bsl v24.16b, v13.16b, v15.16b
 	WORD $0x6e38fc38 // fdiv v24.4s, v1.4s, v24.4s
-	WORD $0x6e741f16 // bsl v22.16b, v24.16b, v20.16b
-	WORD $0x6e36df37 // fmul v23.4s, v25.4s, v22.4s
-	WORD $0x6e2fdef8 // fmul v24.4s, v23.4s, v15.4s
-	WORD $0x4eb8d508 // fsub v8.4s, v8.4s, v24.4s
-	WORD $0x6e39def9 // fmul v25.4s, v23.4s, v25.4s
-	WORD $0x4eb9d77b // fsub v27.4s, v27.4s, v25.4s
-	WORD $0x6e36ddf8 // fmul v24.4s, v15.4s, v22.4s
-	WORD $0x6e2fdf0f // fmul v15.4s, v24.4s, v15.4s
-	WORD $0x4eafd7de // fsub v30.4s, v30.4s, v15.4s
-	WORD $0x6eace7cc // fcmgt v12.4s, v30.4s, v12.4s
-	WORD $0x6e741fcc // bsl v12.16b, v30.16b, v20.16b
-	WORD $0x6eb5e58f // fcmgt v15.4s, v12.4s, v21.4s
-	WORD $0x6eb5e599 // fcmgt v25.4s, v12.4s, v21.4s
-	WORD $0x6e751d99 // bsl v25.16b, v12.16b, v21.16b
-	ADD $3328, R10, R0
+	WORD $0x6e701f16 // bsl v22.16b, v24.16b, v16.16b
+	WORD $0x6e36ddcd // fmul v13.4s, v14.4s, v22.4s
+	WORD $0x6e2eddae // fmul v14.4s, v13.4s, v14.4s
+	WORD $0x4eaed6f7 // fsub v23.4s, v23.4s, v14.4s
+	WORD $0x6eb1e6f1 // fcmgt v17.4s, v23.4s, v17.4s
+	WORD $0x6e701ef1 // bsl v17.16b, v23.16b, v16.16b
+	WORD $0x6eafe62e // fcmgt v14.4s, v17.4s, v15.4s
+	WORD $0x6eafe637 // fcmgt v23.4s, v17.4s, v15.4s
+	WORD $0x6e6f1e37 // bsl v23.16b, v17.16b, v15.16b
+	WORD $0x6e37fc37 // fdiv v23.4s, v1.4s, v23.4s
+	WORD $0x6e701eee // bsl v14.16b, v23.16b, v16.16b
+	FMOVQ 1568(R10), F15
+	WORD $0x6e2fdc30 // fmul v16.4s, v1.4s, v15.4s
+	WORD $0x6e2fdc11 // fmul v17.4s, v0.4s, v15.4s
+	WORD $0x6e2fdc77 // fmul v23.4s, v3.4s, v15.4s
+	WORD $0x6e2fdc98 // fmul v24.4s, v4.4s, v15.4s
+	WORD $0x6e2fdcd9 // fmul v25.4s, v6.4s, v15.4s
+	ADD $3552, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e39fc39 // fdiv v25.4s, v1.4s, v25.4s
-	WORD $0x6e741f2f // bsl v15.16b, v25.16b, v20.16b
-	WORD $0x6e2fdd0c // fmul v12.4s, v8.4s, v15.4s
-	WORD $0x6e28dd88 // fmul v8.4s, v12.4s, v8.4s
-	WORD $0x4ea8d77b // fsub v27.4s, v27.4s, v8.4s
-	WORD $0x6ea3e763 // fcmgt v3.4s, v27.4s, v3.4s
-	WORD $0x6e741f63 // bsl v3.16b, v27.16b, v20.16b
-	WORD $0x6eb5e468 // fcmgt v8.4s, v3.4s, v21.4s
-	WORD $0x6eb5e479 // fcmgt v25.4s, v3.4s, v21.4s
-	WORD $0x6e751c79 // bsl v25.16b, v3.16b, v21.16b
-	WORD $0x6e39fc39 // fdiv v25.4s, v1.4s, v25.4s
-	WORD $0x6e741f28 // bsl v8.16b, v25.16b, v20.16b
-	FMOVQ 1472(R10), F3
-	WORD $0x6e23dc34 // fmul v20.4s, v1.4s, v3.4s
-	WORD $0x6e23dc55 // fmul v21.4s, v2.4s, v3.4s
-	WORD $0x6e23dcb9 // fmul v25.4s, v5.4s, v3.4s
-	WORD $0x6e23dcfa // fmul v26.4s, v7.4s, v3.4s
-	WORD $0x6e23dd5b // fmul v27.4s, v10.4s, v3.4s
-	FMOVQ 1504(R10), F28
-	WORD $0x6e3cdc3d // fmul v29.4s, v1.4s, v28.4s
-	WORD $0x6e3cdd7e // fmul v30.4s, v11.4s, v28.4s
-	WORD $0x6e3cddbf // fmul v31.4s, v13.4s, v28.4s
-	ADD $3392, R10, R0
+	FMOVQ 1600(R10), F26
+	WORD $0x6e3adc3c // fmul v28.4s, v1.4s, v26.4s
+	WORD $0x6e3adcfd // fmul v29.4s, v7.4s, v26.4s
+	WORD $0x6e3add1f // fmul v31.4s, v8.4s, v26.4s
+	WORD $0x6e3add2f // fmul v15.4s, v9.4s, v26.4s
+	FMOVQ F14, 32(R2)
+	WORD $0x6e3add4e // fmul v14.4s, v10.4s, v26.4s
+	WORD $0x4e3fd6f7 // fadd v23.4s, v23.4s, v31.4s
+	WORD $0x4e2ed739 // fadd v25.4s, v25.4s, v14.4s
+	FMOVQ 1632(R10), F14
+	WORD $0x6e2edc3f // fmul v31.4s, v1.4s, v14.4s
+	WORD $0x6e2edc5a // fmul v26.4s, v2.4s, v14.4s
+	WORD $0x6e2edd61 // fmul v1.4s, v11.4s, v14.4s
+	FMOVQ F22, 48(R2)
+	WORD $0x6e2edcb6 // fmul v22.4s, v5.4s, v14.4s
+	FMOVQ F13, 64(R2)
+	WORD $0x6e2edd8d // fmul v13.4s, v12.4s, v14.4s
+	WORD $0x4e3ad7bd // fadd v29.4s, v29.4s, v26.4s
+	WORD $0x4e21d631 // fadd v17.4s, v17.4s, v1.4s
+	WORD $0x4e36d5ef // fadd v15.4s, v15.4s, v22.4s
+	WORD $0x4e2dd718 // fadd v24.4s, v24.4s, v13.4s
+	ADD $3616, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e3cddc3 // fmul v3.4s, v14.4s, v28.4s
-	FMOVQ F8, 32(R2)
-	WORD $0x6e3cde08 // fmul v8.4s, v16.4s, v28.4s
-	WORD $0x4e3fd739 // fadd v25.4s, v25.4s, v31.4s
-	WORD $0x4e28d77b // fadd v27.4s, v27.4s, v8.4s
-	FMOVQ 1536(R10), F8
-	WORD $0x6e28dc3f // fmul v31.4s, v1.4s, v8.4s
-	WORD $0x6e28dc9c // fmul v28.4s, v4.4s, v8.4s
-	WORD $0x6e28de21 // fmul v1.4s, v17.4s, v8.4s
-	FMOVQ F15, 48(R2)
-	WORD $0x6e28dd2f // fmul v15.4s, v9.4s, v8.4s
-	FMOVQ F12, 64(R2)
-	WORD $0x6e28de4c // fmul v12.4s, v18.4s, v8.4s
-	WORD $0x4e3cd7de // fadd v30.4s, v30.4s, v28.4s
-	WORD $0x4e21d6b5 // fadd v21.4s, v21.4s, v1.4s
-	WORD $0x4e2fd463 // fadd v3.4s, v3.4s, v15.4s
-	WORD $0x4e2cd75a // fadd v26.4s, v26.4s, v12.4s
-	FMOVQ 992(R10), F1
-	WORD $0x4ea1d694 // fsub v20.4s, v20.4s, v1.4s
-	FMOVQ 1024(R10), F1
-	WORD $0x4ea1d7bd // fsub v29.4s, v29.4s, v1.4s
-	FMOVQ 1056(R10), F1
-	WORD $0x4ea1d7ff // fsub v31.4s, v31.4s, v1.4s
 	FMOVQ 1088(R10), F1
-	WORD $0x4ea1d7de // fsub v30.4s, v30.4s, v1.4s
+	WORD $0x4ea1d610 // fsub v16.4s, v16.4s, v1.4s
 	FMOVQ 1120(R10), F1
-	WORD $0x4ea1d6b5 // fsub v21.4s, v21.4s, v1.4s
+	WORD $0x4ea1d79c // fsub v28.4s, v28.4s, v1.4s
 	FMOVQ 1152(R10), F1
-	WORD $0x4ea1d739 // fsub v25.4s, v25.4s, v1.4s
+	WORD $0x4ea1d7ff // fsub v31.4s, v31.4s, v1.4s
 	FMOVQ 1184(R10), F1
-	WORD $0x4ea1d463 // fsub v3.4s, v3.4s, v1.4s
-	ADD $3456, R10, R0
-	PRFM (R0), PLDL1KEEP
+	WORD $0x4ea1d7bd // fsub v29.4s, v29.4s, v1.4s
 	FMOVQ 1216(R10), F1
-	WORD $0x4ea1d75a // fsub v26.4s, v26.4s, v1.4s
+	WORD $0x4ea1d631 // fsub v17.4s, v17.4s, v1.4s
 	FMOVQ 1248(R10), F1
-	WORD $0x4ea1d77b // fsub v27.4s, v27.4s, v1.4s
+	WORD $0x4ea1d6f7 // fsub v23.4s, v23.4s, v1.4s
+	FMOVQ 1280(R10), F1
+	WORD $0x4ea1d5ef // fsub v15.4s, v15.4s, v1.4s
+	FMOVQ 1312(R10), F1
+	WORD $0x4ea1d718 // fsub v24.4s, v24.4s, v1.4s
+	FMOVQ 1344(R10), F1
+	WORD $0x4ea1d739 // fsub v25.4s, v25.4s, v1.4s
 	FMOVQ 128(R10), F1
-	WORD $0x6e34dc2c // fmul v12.4s, v1.4s, v20.4s
-	FMOVQ 160(R10), F15
-	WORD $0x6e3dddfc // fmul v28.4s, v15.4s, v29.4s
-	WORD $0x6e3fde6f // fmul v15.4s, v19.4s, v31.4s
+	WORD $0x6e30dc2d // fmul v13.4s, v1.4s, v16.4s
+	FMOVQ 160(R10), F22
+	WORD $0x6e3cdeda // fmul v26.4s, v22.4s, v28.4s
+	WORD $0x6e3fde96 // fmul v22.4s, v20.4s, v31.4s
 	// Gather bytes 0 to 15 of joints.MotionA.
 	ADD R5, R10, R0
 	ADD $0, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 0(R6), F19
+	FMOVQ 0(R6), F20
 	FMOVQ 0(R7), F1
-	WORD $0x4ec13a68 // zip1 v8.2d, v19.2d, v1.2d
-	WORD $0x4ec17a73 // zip2 v19.2d, v19.2d, v1.2d
+	WORD $0x4ec13a8e // zip1 v14.2d, v20.2d, v1.2d
+	WORD $0x4ec17a94 // zip2 v20.2d, v20.2d, v1.2d
 	FMOVQ 0(R8), F1
-	FMOVQ F22, 80(R2)
-	FMOVQ 0(R9), F22
-	FMOVQ F23, 96(R2)
-	WORD $0x4ed63837 // zip1 v23.2d, v1.2d, v22.2d
-	WORD $0x4ed67821 // zip2 v1.2d, v1.2d, v22.2d
-	WORD $0x4e971916 // uzp1 v22.4s, v8.4s, v23.4s
-	WORD $0x4e975908 // uzp2 v8.4s, v8.4s, v23.4s
-	WORD $0x4e811a77 // uzp1 v23.4s, v19.4s, v1.4s
-	WORD $0x4e815a73 // uzp2 v19.4s, v19.4s, v1.4s
-	WORD $0x4eacd6d6 // fsub v22.4s, v22.4s, v12.4s
-	WORD $0x4ebcd508 // fsub v8.4s, v8.4s, v28.4s
-	WORD $0x4eafd6f7 // fsub v23.4s, v23.4s, v15.4s
-	WORD $0x6e3edc01 // fmul v1.4s, v0.4s, v30.4s
-	WORD $0x6e35dccc // fmul v12.4s, v6.4s, v21.4s
-	FMOVQ 352(R10), F15
-	WORD $0x6e39ddfc // fmul v28.4s, v15.4s, v25.4s
-	WORD $0x4e2cd421 // fadd v1.4s, v1.4s, v12.4s
-	WORD $0x4e3cd421 // fadd v1.4s, v1.4s, v28.4s
-	WORD $0x6e3edccc // fmul v12.4s, v6.4s, v30.4s
-	FMOVQ 256(R10), F28
-	WORD $0x6e35df86 // fmul v6.4s, v28.4s, v21.4s
-	FMOVQ 320(R10), F28
-	WORD $0x6e39df80 // fmul v0.4s, v28.4s, v25.4s
-	WORD $0x4e26d58c // fadd v12.4s, v12.4s, v6.4s
-	WORD $0x4e20d58c // fadd v12.4s, v12.4s, v0.4s
-	ADD $3520, R10, R0
+	FMOVQ F18, 80(R2)
+	FMOVQ 0(R9), F18
+	FMOVQ F19, 96(R2)
+	WORD $0x4ed23833 // zip1 v19.2d, v1.2d, v18.2d
+	WORD $0x4ed27821 // zip2 v1.2d, v1.2d, v18.2d
+	WORD $0x4e9319d2 // uzp1 v18.4s, v14.4s, v19.4s
+	WORD $0x4e9359ce // uzp2 v14.4s, v14.4s, v19.4s
+	WORD $0x4e811a93 // uzp1 v19.4s, v20.4s, v1.4s
+	WORD $0x4e815a94 // uzp2 v20.4s, v20.4s, v1.4s
+	WORD $0x4eadd652 // fsub v18.4s, v18.4s, v13.4s
+	WORD $0x4ebad5ce // fsub v14.4s, v14.4s, v26.4s
+	WORD $0x4eb6d673 // fsub v19.4s, v19.4s, v22.4s
+	WORD $0x6e3ddf61 // fmul v1.4s, v27.4s, v29.4s
+	ADD $3680, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e3eddfe // fmul v30.4s, v15.4s, v30.4s
-	WORD $0x6e35df95 // fmul v21.4s, v28.4s, v21.4s
-	FMOVQ 288(R10), F0
-	WORD $0x6e39dc19 // fmul v25.4s, v0.4s, v25.4s
-	WORD $0x4e35d7de // fadd v30.4s, v30.4s, v21.4s
-	WORD $0x4e39d7de // fadd v30.4s, v30.4s, v25.4s
+	WORD $0x6e31dfcd // fmul v13.4s, v30.4s, v17.4s
+	FMOVQ 352(R10), F22
+	WORD $0x6e37deda // fmul v26.4s, v22.4s, v23.4s
+	WORD $0x4e2dd421 // fadd v1.4s, v1.4s, v13.4s
+	WORD $0x4e3ad421 // fadd v1.4s, v1.4s, v26.4s
+	WORD $0x6e3ddfcd // fmul v13.4s, v30.4s, v29.4s
+	FMOVQ 256(R10), F26
+	WORD $0x6e31df5e // fmul v30.4s, v26.4s, v17.4s
+	FMOVQ 320(R10), F26
+	WORD $0x6e37df5b // fmul v27.4s, v26.4s, v23.4s
+	WORD $0x4e3ed5ad // fadd v13.4s, v13.4s, v30.4s
+	WORD $0x4e3bd5ad // fadd v13.4s, v13.4s, v27.4s
+	WORD $0x6e3ddedd // fmul v29.4s, v22.4s, v29.4s
+	WORD $0x6e31df51 // fmul v17.4s, v26.4s, v17.4s
+	FMOVQ 288(R10), F27
+	WORD $0x6e37df77 // fmul v23.4s, v27.4s, v23.4s
+	WORD $0x4e31d7bd // fadd v29.4s, v29.4s, v17.4s
+	WORD $0x4e37d7bd // fadd v29.4s, v29.4s, v23.4s
 	// Gather bytes 16 to 31 of joints.MotionA.
-	FMOVQ 16(R6), F6
-	FMOVQ 16(R7), F21
-	WORD $0x4ed538d9 // zip1 v25.2d, v6.2d, v21.2d
-	WORD $0x4ed578c6 // zip2 v6.2d, v6.2d, v21.2d
-	FMOVQ 16(R8), F21
-	FMOVQ 16(R9), F0
-	WORD $0x4ec03abc // zip1 v28.2d, v21.2d, v0.2d
-	WORD $0x4ec07ab5 // zip2 v21.2d, v21.2d, v0.2d
-	WORD $0x4e9c1b20 // uzp1 v0.4s, v25.4s, v28.4s
-	WORD $0x4e9c5b39 // uzp2 v25.4s, v25.4s, v28.4s
-	WORD $0x4e9518dc // uzp1 v28.4s, v6.4s, v21.4s
-	WORD $0x4e9558c6 // uzp2 v6.4s, v6.4s, v21.4s
-	WORD $0x4ea1d400 // fsub v0.4s, v0.4s, v1.4s
-	WORD $0x4eacd739 // fsub v25.4s, v25.4s, v12.4s
-	WORD $0x4ebed79c // fsub v28.4s, v28.4s, v30.4s
+	FMOVQ 16(R6), F17
+	FMOVQ 16(R7), F23
+	WORD $0x4ed73a3e // zip1 v30.2d, v17.2d, v23.2d
+	WORD $0x4ed77a31 // zip2 v17.2d, v17.2d, v23.2d
+	FMOVQ 16(R8), F23
+	FMOVQ 16(R9), F27
+	WORD $0x4edb3afa // zip1 v26.2d, v23.2d, v27.2d
+	WORD $0x4edb7af7 // zip2 v23.2d, v23.2d, v27.2d
+	WORD $0x4e9a1bdb // uzp1 v27.4s, v30.4s, v26.4s
+	WORD $0x4e9a5bde // uzp2 v30.4s, v30.4s, v26.4s
+	WORD $0x4e971a3a // uzp1 v26.4s, v17.4s, v23.4s
+	WORD $0x4e975a31 // uzp2 v17.4s, v17.4s, v23.4s
+	WORD $0x4ea1d77b // fsub v27.4s, v27.4s, v1.4s
+	WORD $0x4eadd7de // fsub v30.4s, v30.4s, v13.4s
+	ADD $3744, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4ebdd75a // fsub v26.4s, v26.4s, v29.4s
 	FMOVQ 416(R10), F1
-	WORD $0x6e34dc34 // fmul v20.4s, v1.4s, v20.4s
-	FMOVQ 448(R10), F12
-	WORD $0x6e3ddd9d // fmul v29.4s, v12.4s, v29.4s
-	FMOVQ 480(R10), F21
-	WORD $0x6e3fdebf // fmul v31.4s, v21.4s, v31.4s
+	WORD $0x6e30dc30 // fmul v16.4s, v1.4s, v16.4s
+	FMOVQ 448(R10), F13
+	WORD $0x6e3cddbc // fmul v28.4s, v13.4s, v28.4s
+	FMOVQ 480(R10), F23
+	WORD $0x6e3fdeff // fmul v31.4s, v23.4s, v31.4s
 	// Gather bytes 0 to 15 of joints.MotionB.
 	ADD R5, R10, R0
 	ADD $64, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 0(R6), F30
-	FMOVQ 0(R7), F21
-	WORD $0x4ed53bcc // zip1 v12.2d, v30.2d, v21.2d
-	WORD $0x4ed57bde // zip2 v30.2d, v30.2d, v21.2d
-	FMOVQ 0(R8), F21
+	FMOVQ 0(R6), F29
+	FMOVQ 0(R7), F23
+	WORD $0x4ed73bad // zip1 v13.2d, v29.2d, v23.2d
+	WORD $0x4ed77bbd // zip2 v29.2d, v29.2d, v23.2d
+	FMOVQ 0(R8), F23
 	FMOVQ 0(R9), F1
-	WORD $0x4ec13aaf // zip1 v15.2d, v21.2d, v1.2d
-	WORD $0x4ec17ab5 // zip2 v21.2d, v21.2d, v1.2d
-	WORD $0x4e8f1981 // uzp1 v1.4s, v12.4s, v15.4s
-	WORD $0x4e8f598c // uzp2 v12.4s, v12.4s, v15.4s
-	WORD $0x4e951bcf // uzp1 v15.4s, v30.4s, v21.4s
-	WORD $0x4e955bde // uzp2 v30.4s, v30.4s, v21.4s
-	WORD $0x4e34d421 // fadd v1.4s, v1.4s, v20.4s
-	WORD $0x4e3dd58c // fadd v12.4s, v12.4s, v29.4s
-	WORD $0x4e3fd5ef // fadd v15.4s, v15.4s, v31.4s
-	FMOVQ 512(R10), F20
-	WORD $0x6e23de95 // fmul v21.4s, v20.4s, v3.4s
-	FMOVQ 672(R10), F29
-	WORD $0x6e3adfbf // fmul v31.4s, v29.4s, v26.4s
-	FMOVQ 640(R10), F20
-	FMOVQ F30, 112(R2)
-	WORD $0x6e3bde9e // fmul v30.4s, v20.4s, v27.4s
-	ADD $3584, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x4e3fd6b5 // fadd v21.4s, v21.4s, v31.4s
-	WORD $0x4e3ed6b5 // fadd v21.4s, v21.4s, v30.4s
-	WORD $0x6e23dfbe // fmul v30.4s, v29.4s, v3.4s
+	WORD $0x4ec13af6 // zip1 v22.2d, v23.2d, v1.2d
+	WORD $0x4ec17af7 // zip2 v23.2d, v23.2d, v1.2d
+	WORD $0x4e9619a1 // uzp1 v1.4s, v13.4s, v22.4s
+	WORD $0x4e9659ad // uzp2 v13.4s, v13.4s, v22.4s
+	WORD $0x4e971bb6 // uzp1 v22.4s, v29.4s, v23.4s
+	WORD $0x4e975bbd // uzp2 v29.4s, v29.4s, v23.4s
+	WORD $0x4e30d421 // fadd v1.4s, v1.4s, v16.4s
+	WORD $0x4e3cd5ad // fadd v13.4s, v13.4s, v28.4s
+	WORD $0x4e3fd6d6 // fadd v22.4s, v22.4s, v31.4s
+	FMOVQ 512(R10), F16
+	WORD $0x6e2fde17 // fmul v23.4s, v16.4s, v15.4s
+	FMOVQ 672(R10), F28
+	WORD $0x6e38df9f // fmul v31.4s, v28.4s, v24.4s
+	FMOVQ 640(R10), F16
+	FMOVQ F29, 112(R2)
+	WORD $0x6e39de1d // fmul v29.4s, v16.4s, v25.4s
+	WORD $0x4e3fd6f7 // fadd v23.4s, v23.4s, v31.4s
+	WORD $0x4e3dd6f7 // fadd v23.4s, v23.4s, v29.4s
+	WORD $0x6e2fdf9d // fmul v29.4s, v28.4s, v15.4s
 	FMOVQ 544(R10), F31
-	WORD $0x6e3adffd // fmul v29.4s, v31.4s, v26.4s
+	WORD $0x6e38dffc // fmul v28.4s, v31.4s, v24.4s
 	FMOVQ 608(R10), F31
-	FMOVQ F6, 128(R2)
-	WORD $0x6e3bdfe6 // fmul v6.4s, v31.4s, v27.4s
-	WORD $0x4e3dd7de // fadd v30.4s, v30.4s, v29.4s
-	WORD $0x4e26d7de // fadd v30.4s, v30.4s, v6.4s
-	WORD $0x6e23de83 // fmul v3.4s, v20.4s, v3.4s
-	WORD $0x6e3adffa // fmul v26.4s, v31.4s, v26.4s
-	FMOVQ 576(R10), F6
-	WORD $0x6e3bdcdb // fmul v27.4s, v6.4s, v27.4s
-	WORD $0x4e3ad463 // fadd v3.4s, v3.4s, v26.4s
-	WORD $0x4e3bd463 // fadd v3.4s, v3.4s, v27.4s
+	FMOVQ F17, 128(R2)
+	WORD $0x6e39dff1 // fmul v17.4s, v31.4s, v25.4s
+	WORD $0x4e3cd7bd // fadd v29.4s, v29.4s, v28.4s
+	ADD $3808, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4e31d7bd // fadd v29.4s, v29.4s, v17.4s
+	WORD $0x6e2fde0f // fmul v15.4s, v16.4s, v15.4s
+	WORD $0x6e38dff8 // fmul v24.4s, v31.4s, v24.4s
+	FMOVQ 576(R10), F17
+	WORD $0x6e39de39 // fmul v25.4s, v17.4s, v25.4s
+	WORD $0x4e38d5ef // fadd v15.4s, v15.4s, v24.4s
+	WORD $0x4e39d5ef // fadd v15.4s, v15.4s, v25.4s
 	// Gather bytes 16 to 31 of joints.MotionB.
-	FMOVQ 16(R6), F26
-	FMOVQ 16(R7), F27
-	WORD $0x4edb3b5d // zip1 v29.2d, v26.2d, v27.2d
-	WORD $0x4edb7b5a // zip2 v26.2d, v26.2d, v27.2d
-	FMOVQ 16(R8), F27
-	FMOVQ 16(R9), F6
-	WORD $0x4ec63b7f // zip1 v31.2d, v27.2d, v6.2d
-	WORD $0x4ec67b7b // zip2 v27.2d, v27.2d, v6.2d
-	WORD $0x4e9f1ba6 // uzp1 v6.4s, v29.4s, v31.4s
-	WORD $0x4e9f5bbd // uzp2 v29.4s, v29.4s, v31.4s
-	WORD $0x4e9b1b5f // uzp1 v31.4s, v26.4s, v27.4s
-	WORD $0x4e9b5b5a // uzp2 v26.4s, v26.4s, v27.4s
-	WORD $0x4e35d4c6 // fadd v6.4s, v6.4s, v21.4s
-	WORD $0x4e3ed7bd // fadd v29.4s, v29.4s, v30.4s
-	WORD $0x4e23d7ff // fadd v31.4s, v31.4s, v3.4s
-	WORD $0x4eb6d423 // fsub v3.4s, v1.4s, v22.4s
-	WORD $0x4ea8d595 // fsub v21.4s, v12.4s, v8.4s
-	WORD $0x4eb7d5fb // fsub v27.4s, v15.4s, v23.4s
-	WORD $0x6ea0f81e // fneg v30.4s, v0.4s
-	ADD $3648, R10, R0
+	FMOVQ 16(R6), F24
+	FMOVQ 16(R7), F25
+	WORD $0x4ed93b1c // zip1 v28.2d, v24.2d, v25.2d
+	WORD $0x4ed97b18 // zip2 v24.2d, v24.2d, v25.2d
+	FMOVQ 16(R8), F25
+	FMOVQ 16(R9), F17
+	WORD $0x4ed13b3f // zip1 v31.2d, v25.2d, v17.2d
+	WORD $0x4ed17b39 // zip2 v25.2d, v25.2d, v17.2d
+	WORD $0x4e9f1b91 // uzp1 v17.4s, v28.4s, v31.4s
+	WORD $0x4e9f5b9c // uzp2 v28.4s, v28.4s, v31.4s
+	WORD $0x4e991b1f // uzp1 v31.4s, v24.4s, v25.4s
+	WORD $0x4e995b18 // uzp2 v24.4s, v24.4s, v25.4s
+	WORD $0x4e37d631 // fadd v17.4s, v17.4s, v23.4s
+	WORD $0x4e3dd79c // fadd v28.4s, v28.4s, v29.4s
+	WORD $0x4e2fd7ff // fadd v31.4s, v31.4s, v15.4s
+	WORD $0x4eb2d42f // fsub v15.4s, v1.4s, v18.4s
+	WORD $0x4eaed5b7 // fsub v23.4s, v13.4s, v14.4s
+	WORD $0x4eb3d6d9 // fsub v25.4s, v22.4s, v19.4s
+	WORD $0x6ea0fb7d // fneg v29.4s, v27.4s
+	WORD $0x6ea0fbd0 // fneg v16.4s, v30.4s
+	FMOVQ F24, 144(R2)
+	WORD $0x6ea0fb58 // fneg v24.4s, v26.4s
+	FMOVQ F22, 160(R2)
+	FMOVQ 32(R3), F22
+	WORD $0x6e2fdecf // fmul v15.4s, v22.4s, v15.4s
+	ADD $3872, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6ea0fb34 // fneg v20.4s, v25.4s
-	FMOVQ F26, 144(R2)
-	WORD $0x6ea0fb9a // fneg v26.4s, v28.4s
-	FMOVQ F15, 160(R2)
-	FMOVQ 16(R3), F15
-	WORD $0x6e23dde3 // fmul v3.4s, v15.4s, v3.4s
-	FMOVQ F12, 176(R2)
-	WORD $0x6e34dc4c // fmul v12.4s, v2.4s, v20.4s
+	FMOVQ F13, 176(R2)
+	WORD $0x6e30dc0d // fmul v13.4s, v0.4s, v16.4s
 	FMOVQ F1, 192(R2)
-	WORD $0x6e3adca1 // fmul v1.4s, v5.4s, v26.4s
-	WORD $0x4e21d58c // fadd v12.4s, v12.4s, v1.4s
-	WORD $0x4e2cd463 // fadd v3.4s, v3.4s, v12.4s
+	WORD $0x6e38dc61 // fmul v1.4s, v3.4s, v24.4s
+	WORD $0x4e21d5ad // fadd v13.4s, v13.4s, v1.4s
+	WORD $0x4e2dd5ef // fadd v15.4s, v15.4s, v13.4s
+	WORD $0x6e3cdc81 // fmul v1.4s, v4.4s, v28.4s
+	WORD $0x6e3fdccd // fmul v13.4s, v6.4s, v31.4s
+	WORD $0x4e2dd421 // fadd v1.4s, v1.4s, v13.4s
+	WORD $0x4e21d5ef // fadd v15.4s, v15.4s, v1.4s
+	WORD $0x6e37ded7 // fmul v23.4s, v22.4s, v23.4s
 	WORD $0x6e3ddce1 // fmul v1.4s, v7.4s, v29.4s
-	WORD $0x6e3fdd4c // fmul v12.4s, v10.4s, v31.4s
-	WORD $0x4e2cd421 // fadd v1.4s, v1.4s, v12.4s
-	WORD $0x4e21d463 // fadd v3.4s, v3.4s, v1.4s
-	WORD $0x6e35ddf5 // fmul v21.4s, v15.4s, v21.4s
-	WORD $0x6e3edd61 // fmul v1.4s, v11.4s, v30.4s
-	WORD $0x6e3addba // fmul v26.4s, v13.4s, v26.4s
-	WORD $0x4e3ad421 // fadd v1.4s, v1.4s, v26.4s
-	WORD $0x4e21d6b5 // fadd v21.4s, v21.4s, v1.4s
-	WORD $0x6e26ddc1 // fmul v1.4s, v14.4s, v6.4s
-	WORD $0x6e3fde0c // fmul v12.4s, v16.4s, v31.4s
-	WORD $0x4e2cd421 // fadd v1.4s, v1.4s, v12.4s
-	ADD $3712, R10, R0
+	WORD $0x6e38dd18 // fmul v24.4s, v8.4s, v24.4s
+	WORD $0x4e38d421 // fadd v1.4s, v1.4s, v24.4s
+	WORD $0x4e21d6f7 // fadd v23.4s, v23.4s, v1.4s
+	WORD $0x6e31dd21 // fmul v1.4s, v9.4s, v17.4s
+	WORD $0x6e3fdd4d // fmul v13.4s, v10.4s, v31.4s
+	WORD $0x4e2dd421 // fadd v1.4s, v1.4s, v13.4s
+	ADD $3936, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e21d6b5 // fadd v21.4s, v21.4s, v1.4s
-	WORD $0x6e3bddfb // fmul v27.4s, v15.4s, v27.4s
-	WORD $0x6e3edc9e // fmul v30.4s, v4.4s, v30.4s
-	WORD $0x6e34de34 // fmul v20.4s, v17.4s, v20.4s
-	WORD $0x4e34d7de // fadd v30.4s, v30.4s, v20.4s
-	WORD $0x4e3ed77b // fadd v27.4s, v27.4s, v30.4s
-	WORD $0x6e26dd21 // fmul v1.4s, v9.4s, v6.4s
-	WORD $0x6e3dde4c // fmul v12.4s, v18.4s, v29.4s
-	WORD $0x4e2cd421 // fadd v1.4s, v1.4s, v12.4s
-	WORD $0x4e21d77b // fadd v27.4s, v27.4s, v1.4s
-	FMOVQ 800(R10), F1
-	WORD $0x6e21dfec // fmul v12.4s, v31.4s, v1.4s
-	FMOVQ 864(R10), F20
-	WORD $0x6e34dcda // fmul v26.4s, v6.4s, v20.4s
-	WORD $0x4ebad58c // fsub v12.4s, v12.4s, v26.4s
-	FMOVQ 832(R10), F26
-	WORD $0x6e3adcde // fmul v30.4s, v6.4s, v26.4s
-	WORD $0x6e21dfa1 // fmul v1.4s, v29.4s, v1.4s
-	WORD $0x4ea1d7de // fsub v30.4s, v30.4s, v1.4s
-	WORD $0x6e3edfa1 // fmul v1.4s, v29.4s, v30.4s
-	FMOVQ F19, 208(R2)
-	WORD $0x6e2cdff3 // fmul v19.4s, v31.4s, v12.4s
-	WORD $0x4eb3d421 // fsub v1.4s, v1.4s, v19.4s
-	ADD $3776, R10, R0
-	PRFM (R0), PLDL1KEEP
-	FMOVQ 704(R10), F19
-	FMOVQ F23, 224(R2)
-	WORD $0x6e33df97 // fmul v23.4s, v28.4s, v19.4s
-	FMOVQ F8, 240(R2)
-	FMOVQ 768(R10), F8
-	FMOVQ F22, 256(R2)
-	WORD $0x6e28dc16 // fmul v22.4s, v0.4s, v8.4s
-	WORD $0x4eb6d6f7 // fsub v23.4s, v23.4s, v22.4s
-	FMOVQ 736(R10), F22
-	WORD $0x6e36dc08 // fmul v8.4s, v0.4s, v22.4s
-	WORD $0x6e33df33 // fmul v19.4s, v25.4s, v19.4s
-	WORD $0x4eb3d508 // fsub v8.4s, v8.4s, v19.4s
-	WORD $0x6e28df33 // fmul v19.4s, v25.4s, v8.4s
-	FMOVQ F18, 272(R2)
-	WORD $0x6e37df92 // fmul v18.4s, v28.4s, v23.4s
-	WORD $0x4eb2d673 // fsub v19.4s, v19.4s, v18.4s
-	WORD $0x4eb3d421 // fsub v1.4s, v1.4s, v19.4s
-	FMOVQ 64(R3), F18
-	WORD $0x6e32dc21 // fmul v1.4s, v1.4s, v18.4s
-	WORD $0x6e21dde1 // fmul v1.4s, v15.4s, v1.4s
-	WORD $0x4e21d463 // fadd v3.4s, v3.4s, v1.4s
+	WORD $0x4e21d6f7 // fadd v23.4s, v23.4s, v1.4s
+	WORD $0x6e39ded9 // fmul v25.4s, v22.4s, v25.4s
+	WORD $0x6e3ddc5d // fmul v29.4s, v2.4s, v29.4s
+	WORD $0x6e30dd70 // fmul v16.4s, v11.4s, v16.4s
+	WORD $0x4e30d7bd // fadd v29.4s, v29.4s, v16.4s
+	WORD $0x4e3dd739 // fadd v25.4s, v25.4s, v29.4s
+	WORD $0x6e31dca1 // fmul v1.4s, v5.4s, v17.4s
+	WORD $0x6e3cdd8d // fmul v13.4s, v12.4s, v28.4s
+	WORD $0x4e2dd421 // fadd v1.4s, v1.4s, v13.4s
+	WORD $0x4e21d739 // fadd v25.4s, v25.4s, v1.4s
+	FMOVQ 992(R10), F1
+	WORD $0x6e21dec1 // fmul v1.4s, v22.4s, v1.4s
+	WORD $0x4e21d5ef // fadd v15.4s, v15.4s, v1.4s
 	FMOVQ 16(R2), F1
-	FMOVQ 896(R10), F19
-	WORD $0x6e33dc33 // fmul v19.4s, v1.4s, v19.4s
-	WORD $0x4e33d463 // fadd v3.4s, v3.4s, v19.4s
-	WORD $0x6e34dfb4 // fmul v20.4s, v29.4s, v20.4s
-	WORD $0x6e3adffa // fmul v26.4s, v31.4s, v26.4s
-	WORD $0x4ebad694 // fsub v20.4s, v20.4s, v26.4s
-	WORD $0x6e34dff3 // fmul v19.4s, v31.4s, v20.4s
-	WORD $0x6e3edcde // fmul v30.4s, v6.4s, v30.4s
-	ADD $3840, R10, R0
+	FMOVQ 896(R10), F13
+	WORD $0x6e2ddc2d // fmul v13.4s, v1.4s, v13.4s
+	WORD $0x4e2dd5ef // fadd v15.4s, v15.4s, v13.4s
+	FMOVQ 1024(R10), F13
+	WORD $0x6e2ddecd // fmul v13.4s, v22.4s, v13.4s
+	WORD $0x4e2dd6f7 // fadd v23.4s, v23.4s, v13.4s
+	FMOVQ 928(R10), F13
+	WORD $0x6e2ddc2d // fmul v13.4s, v1.4s, v13.4s
+	ADD $4000, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4ebed673 // fsub v19.4s, v19.4s, v30.4s
-	FMOVQ 768(R10), F26
-	WORD $0x6e3adf3a // fmul v26.4s, v25.4s, v26.4s
-	WORD $0x6e36df96 // fmul v22.4s, v28.4s, v22.4s
-	WORD $0x4eb6d75a // fsub v26.4s, v26.4s, v22.4s
-	WORD $0x6e3adf96 // fmul v22.4s, v28.4s, v26.4s
-	WORD $0x6e28dc08 // fmul v8.4s, v0.4s, v8.4s
-	WORD $0x4ea8d6d6 // fsub v22.4s, v22.4s, v8.4s
-	WORD $0x4eb6d673 // fsub v19.4s, v19.4s, v22.4s
-	WORD $0x6e32de73 // fmul v19.4s, v19.4s, v18.4s
-	WORD $0x6e33ddf3 // fmul v19.4s, v15.4s, v19.4s
-	WORD $0x4e33d6b5 // fadd v21.4s, v21.4s, v19.4s
-	FMOVQ 928(R10), F8
-	WORD $0x6e28dc28 // fmul v8.4s, v1.4s, v8.4s
-	WORD $0x4e28d6b5 // fadd v21.4s, v21.4s, v8.4s
-	WORD $0x6e2cdccc // fmul v12.4s, v6.4s, v12.4s
-	WORD $0x6e34dfb4 // fmul v20.4s, v29.4s, v20.4s
-	WORD $0x4eb4d58c // fsub v12.4s, v12.4s, v20.4s
-	WORD $0x6e37dc17 // fmul v23.4s, v0.4s, v23.4s
-	WORD $0x6e3adf3a // fmul v26.4s, v25.4s, v26.4s
-	WORD $0x4ebad6f7 // fsub v23.4s, v23.4s, v26.4s
-	ADD $3904, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x4eb7d58c // fsub v12.4s, v12.4s, v23.4s
-	WORD $0x6e32dd8c // fmul v12.4s, v12.4s, v18.4s
-	WORD $0x6e2cddec // fmul v12.4s, v15.4s, v12.4s
-	WORD $0x4e2cd77b // fadd v27.4s, v27.4s, v12.4s
-	FMOVQ 960(R10), F8
-	WORD $0x6e28dc21 // fmul v1.4s, v1.4s, v8.4s
-	WORD $0x4e21d77b // fadd v27.4s, v27.4s, v1.4s
-	WORD $0x6e23df01 // fmul v1.4s, v24.4s, v3.4s
-	WORD $0x4ea1d6b5 // fsub v21.4s, v21.4s, v1.4s
+	WORD $0x4e2dd6f7 // fadd v23.4s, v23.4s, v13.4s
+	FMOVQ 1056(R10), F13
+	WORD $0x6e2ddecd // fmul v13.4s, v22.4s, v13.4s
+	WORD $0x4e2dd739 // fadd v25.4s, v25.4s, v13.4s
+	FMOVQ 960(R10), F13
+	WORD $0x6e2ddc21 // fmul v1.4s, v1.4s, v13.4s
+	WORD $0x4e21d739 // fadd v25.4s, v25.4s, v1.4s
+	WORD $0x6e2fdea1 // fmul v1.4s, v21.4s, v15.4s
+	WORD $0x4ea1d6f7 // fsub v23.4s, v23.4s, v1.4s
 	FMOVQ 96(R2), F1
-	WORD $0x6e23dc28 // fmul v8.4s, v1.4s, v3.4s
-	WORD $0x4ea8d77b // fsub v27.4s, v27.4s, v8.4s
-	FMOVQ 80(R2), F8
-	WORD $0x6e28dc63 // fmul v3.4s, v3.4s, v8.4s
-	FMOVQ 64(R2), F8
-	WORD $0x6e35dd0c // fmul v12.4s, v8.4s, v21.4s
-	WORD $0x4eacd77b // fsub v27.4s, v27.4s, v12.4s
-	FMOVQ 48(R2), F12
-	WORD $0x6e2cdeb5 // fmul v21.4s, v21.4s, v12.4s
-	FMOVQ 32(R2), F12
-	WORD $0x6e2cdf7b // fmul v27.4s, v27.4s, v12.4s
-	WORD $0x6e3bdd08 // fmul v8.4s, v8.4s, v27.4s
-	WORD $0x4ea8d6b5 // fsub v21.4s, v21.4s, v8.4s
-	WORD $0x6e35df18 // fmul v24.4s, v24.4s, v21.4s
-	WORD $0x4eb8d463 // fsub v3.4s, v3.4s, v24.4s
-	ADD $3968, R10, R0
+	WORD $0x6e2fdc2d // fmul v13.4s, v1.4s, v15.4s
+	WORD $0x4eadd739 // fsub v25.4s, v25.4s, v13.4s
+	FMOVQ 80(R2), F13
+	WORD $0x6e2dddef // fmul v15.4s, v15.4s, v13.4s
+	FMOVQ 64(R2), F13
+	WORD $0x6e37ddb0 // fmul v16.4s, v13.4s, v23.4s
+	WORD $0x4eb0d739 // fsub v25.4s, v25.4s, v16.4s
+	FMOVQ 48(R2), F16
+	WORD $0x6e30def7 // fmul v23.4s, v23.4s, v16.4s
+	FMOVQ 32(R2), F16
+	WORD $0x6e30df39 // fmul v25.4s, v25.4s, v16.4s
+	WORD $0x6e39ddad // fmul v13.4s, v13.4s, v25.4s
+	WORD $0x4eadd6f7 // fsub v23.4s, v23.4s, v13.4s
+	WORD $0x6e37deb5 // fmul v21.4s, v21.4s, v23.4s
+	ADD $4064, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e3bdc21 // fmul v1.4s, v1.4s, v27.4s
-	WORD $0x4ea1d463 // fsub v3.4s, v3.4s, v1.4s
-	FMOVQ 1472(R10), F1
-	WORD $0x4ea3d423 // fsub v3.4s, v1.4s, v3.4s
-	FMOVQ 0(R2), F8
-	WORD $0x6e23dd03 // fmul v3.4s, v8.4s, v3.4s
-	FMOVQ F3, 1472(R10) // joints.Held[0]
-	WORD $0x4ea1d461 // fsub v1.4s, v3.4s, v1.4s
-	FMOVQ 1504(R10), F12
-	WORD $0x4eb5d595 // fsub v21.4s, v12.4s, v21.4s
-	WORD $0x6e35dd15 // fmul v21.4s, v8.4s, v21.4s
-	FMOVQ F21, 1504(R10) // joints.Held[1]
-	WORD $0x4eacd6ac // fsub v12.4s, v21.4s, v12.4s
-	FMOVQ 1536(R10), F18
-	WORD $0x4ebbd65b // fsub v27.4s, v18.4s, v27.4s
-	WORD $0x6e3bdd08 // fmul v8.4s, v8.4s, v27.4s
-	FMOVQ F8, 1536(R10) // joints.Held[2]
-	WORD $0x4eb2d512 // fsub v18.4s, v8.4s, v18.4s
-	WORD $0x6e21ddf3 // fmul v19.4s, v15.4s, v1.4s
-	WORD $0x6e21dc54 // fmul v20.4s, v2.4s, v1.4s
-	WORD $0x6e21dcb6 // fmul v22.4s, v5.4s, v1.4s
-	WORD $0x6e21dcf7 // fmul v23.4s, v7.4s, v1.4s
-	WORD $0x6e21dd41 // fmul v1.4s, v10.4s, v1.4s
-	WORD $0x6e2cddf8 // fmul v24.4s, v15.4s, v12.4s
-	ADD $4032, R10, R0
+	WORD $0x4eb5d5ef // fsub v15.4s, v15.4s, v21.4s
+	WORD $0x6e39dc21 // fmul v1.4s, v1.4s, v25.4s
+	WORD $0x4ea1d5ef // fsub v15.4s, v15.4s, v1.4s
+	FMOVQ 1568(R10), F1
+	WORD $0x4eafd42f // fsub v15.4s, v1.4s, v15.4s
+	FMOVQ 0(R2), F13
+	WORD $0x6e2fddaf // fmul v15.4s, v13.4s, v15.4s
+	FMOVQ F15, 1568(R10) // joints.Held[0]
+	WORD $0x4ea1d5e1 // fsub v1.4s, v15.4s, v1.4s
+	FMOVQ 1600(R10), F16
+	WORD $0x4eb7d617 // fsub v23.4s, v16.4s, v23.4s
+	WORD $0x6e37ddb7 // fmul v23.4s, v13.4s, v23.4s
+	FMOVQ F23, 1600(R10) // joints.Held[1]
+	WORD $0x4eb0d6f0 // fsub v16.4s, v23.4s, v16.4s
+	FMOVQ 1632(R10), F21
+	WORD $0x4eb9d6b9 // fsub v25.4s, v21.4s, v25.4s
+	WORD $0x6e39ddad // fmul v13.4s, v13.4s, v25.4s
+	FMOVQ F13, 1632(R10) // joints.Held[2]
+	WORD $0x4eb5d5b5 // fsub v21.4s, v13.4s, v21.4s
+	WORD $0x6e21ded8 // fmul v24.4s, v22.4s, v1.4s
+	WORD $0x6e21dc19 // fmul v25.4s, v0.4s, v1.4s
+	ADD $4128, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e2cdd7a // fmul v26.4s, v11.4s, v12.4s
-	WORD $0x6e2cddbb // fmul v27.4s, v13.4s, v12.4s
-	WORD $0x6e2cddde // fmul v30.4s, v14.4s, v12.4s
-	WORD $0x6e2cde0c // fmul v12.4s, v16.4s, v12.4s
-	WORD $0x4e3bd6d6 // fadd v22.4s, v22.4s, v27.4s
-	WORD $0x4e2cd421 // fadd v1.4s, v1.4s, v12.4s
-	WORD $0x6e32ddec // fmul v12.4s, v15.4s, v18.4s
-	WORD $0x6e32dc9b // fmul v27.4s, v4.4s, v18.4s
-	WORD $0x6e32de28 // fmul v8.4s, v17.4s, v18.4s
-	WORD $0x6e32dd35 // fmul v21.4s, v9.4s, v18.4s
-	FMOVQ 272(R2), F3
-	WORD $0x6e32dc72 // fmul v18.4s, v3.4s, v18.4s
-	WORD $0x4e3bd75a // fadd v26.4s, v26.4s, v27.4s
-	WORD $0x4e28d694 // fadd v20.4s, v20.4s, v8.4s
-	WORD $0x4e35d7de // fadd v30.4s, v30.4s, v21.4s
-	WORD $0x4e32d6f7 // fadd v23.4s, v23.4s, v18.4s
-	FMOVQ 128(R10), F8
-	WORD $0x6e33dd08 // fmul v8.4s, v8.4s, v19.4s
-	FMOVQ 160(R10), F18
-	WORD $0x6e38de52 // fmul v18.4s, v18.4s, v24.4s
+	WORD $0x6e21dc7d // fmul v29.4s, v3.4s, v1.4s
+	WORD $0x6e21dc8d // fmul v13.4s, v4.4s, v1.4s
+	WORD $0x6e21dcc1 // fmul v1.4s, v6.4s, v1.4s
+	WORD $0x6e30ded7 // fmul v23.4s, v22.4s, v16.4s
+	WORD $0x6e30dcef // fmul v15.4s, v7.4s, v16.4s
+	FMOVQ F7, 96(R2)
+	WORD $0x6e30dd07 // fmul v7.4s, v8.4s, v16.4s
+	FMOVQ F8, 64(R2)
+	WORD $0x6e30dd28 // fmul v8.4s, v9.4s, v16.4s
+	WORD $0x6e30dd50 // fmul v16.4s, v10.4s, v16.4s
+	WORD $0x4e27d7bd // fadd v29.4s, v29.4s, v7.4s
+	WORD $0x4e30d421 // fadd v1.4s, v1.4s, v16.4s
+	WORD $0x6e35dec7 // fmul v7.4s, v22.4s, v21.4s
+	WORD $0x6e35dc50 // fmul v16.4s, v2.4s, v21.4s
+	WORD $0x6e35dd76 // fmul v22.4s, v11.4s, v21.4s
+	FMOVQ F11, 32(R2)
+	WORD $0x6e35dcab // fmul v11.4s, v5.4s, v21.4s
+	WORD $0x6e35dd95 // fmul v21.4s, v12.4s, v21.4s
+	WORD $0x4e30d5ef // fadd v15.4s, v15.4s, v16.4s
+	WORD $0x4e36d739 // fadd v25.4s, v25.4s, v22.4s
+	ADD $4192, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4e2bd508 // fadd v8.4s, v8.4s, v11.4s
+	WORD $0x4e35d5ad // fadd v13.4s, v13.4s, v21.4s
+	FMOVQ 128(R10), F11
+	WORD $0x6e38dd6b // fmul v11.4s, v11.4s, v24.4s
+	FMOVQ 160(R10), F16
+	WORD $0x6e37de10 // fmul v16.4s, v16.4s, v23.4s
 	FMOVQ 192(R10), F21
-	WORD $0x6e2cdeb5 // fmul v21.4s, v21.4s, v12.4s
-	FMOVQ 256(R2), F27
-	WORD $0x4ea8d77b // fsub v27.4s, v27.4s, v8.4s
-	ADD $4096, R10, R0
-	PRFM (R0), PLDL1KEEP
-	FMOVQ 240(R2), F8
-	WORD $0x4eb2d508 // fsub v8.4s, v8.4s, v18.4s
-	FMOVQ 224(R2), F18
-	WORD $0x4eb5d652 // fsub v18.4s, v18.4s, v21.4s
+	WORD $0x6e27deb5 // fmul v21.4s, v21.4s, v7.4s
+	WORD $0x4eabd652 // fsub v18.4s, v18.4s, v11.4s
+	WORD $0x4eb0d5ce // fsub v14.4s, v14.4s, v16.4s
+	WORD $0x4eb5d673 // fsub v19.4s, v19.4s, v21.4s
 	// Scatter bytes 0 to 15 of joints.MotionA.
-	WORD $0x4ec83b75 // zip1 v21.2d, v27.2d, v8.2d
-	WORD $0x4ec87b7b // zip2 v27.2d, v27.2d, v8.2d
-	FMOVQ 208(R2), F8
-	WORD $0x4ec83a43 // zip1 v3.2d, v18.2d, v8.2d
-	WORD $0x4ec87a52 // zip2 v18.2d, v18.2d, v8.2d
-	WORD $0x4e831aa8 // uzp1 v8.4s, v21.4s, v3.4s
+	WORD $0x4ece3a4b // zip1 v11.2d, v18.2d, v14.2d
+	WORD $0x4ece7a52 // zip2 v18.2d, v18.2d, v14.2d
+	WORD $0x4ed43a6e // zip1 v14.2d, v19.2d, v20.2d
+	WORD $0x4ed47a73 // zip2 v19.2d, v19.2d, v20.2d
+	WORD $0x4e8e1970 // uzp1 v16.4s, v11.4s, v14.4s
 	ADD R5, R10, R0
 	ADD $0, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ F8, 0(R6)
-	WORD $0x4e835ab5 // uzp2 v21.4s, v21.4s, v3.4s
-	FMOVQ F21, 0(R7)
-	WORD $0x4e921b63 // uzp1 v3.4s, v27.4s, v18.4s
-	FMOVQ F3, 0(R8)
-	WORD $0x4e925b7b // uzp2 v27.4s, v27.4s, v18.4s
-	FMOVQ F27, 0(R9)
-	FMOVQ 224(R10), F3
-	WORD $0x6e3adc63 // fmul v3.4s, v3.4s, v26.4s
-	FMOVQ 384(R10), F8
-	WORD $0x6e34dd12 // fmul v18.4s, v8.4s, v20.4s
-	FMOVQ 352(R10), F21
-	WORD $0x6e36debb // fmul v27.4s, v21.4s, v22.4s
-	WORD $0x4e32d463 // fadd v3.4s, v3.4s, v18.4s
-	WORD $0x4e3bd463 // fadd v3.4s, v3.4s, v27.4s
-	WORD $0x6e3add08 // fmul v8.4s, v8.4s, v26.4s
-	FMOVQ 256(R10), F18
-	WORD $0x6e34de52 // fmul v18.4s, v18.4s, v20.4s
-	FMOVQ 320(R10), F27
-	WORD $0x6e36df6f // fmul v15.4s, v27.4s, v22.4s
-	WORD $0x4e32d508 // fadd v8.4s, v8.4s, v18.4s
-	WORD $0x4e2fd508 // fadd v8.4s, v8.4s, v15.4s
-	WORD $0x6e3adeb5 // fmul v21.4s, v21.4s, v26.4s
-	WORD $0x6e34df7b // fmul v27.4s, v27.4s, v20.4s
-	FMOVQ 288(R10), F15
-	WORD $0x6e36ddef // fmul v15.4s, v15.4s, v22.4s
-	WORD $0x4e3bd6b5 // fadd v21.4s, v21.4s, v27.4s
-	WORD $0x4e2fd6b5 // fadd v21.4s, v21.4s, v15.4s
-	WORD $0x4ea3d400 // fsub v0.4s, v0.4s, v3.4s
-	ADD $4128, R10, R0
+	FMOVQ F16, 0(R6)
+	WORD $0x4e8e596b // uzp2 v11.4s, v11.4s, v14.4s
+	FMOVQ F11, 0(R7)
+	WORD $0x4e931a4b // uzp1 v11.4s, v18.4s, v19.4s
+	FMOVQ F11, 0(R8)
+	WORD $0x4e935a52 // uzp2 v18.4s, v18.4s, v19.4s
+	FMOVQ F18, 0(R9)
+	FMOVQ 224(R10), F11
+	WORD $0x6e2fdd6b // fmul v11.4s, v11.4s, v15.4s
+	FMOVQ 384(R10), F14
+	WORD $0x6e39ddd0 // fmul v16.4s, v14.4s, v25.4s
+	FMOVQ 352(R10), F18
+	WORD $0x6e3dde53 // fmul v19.4s, v18.4s, v29.4s
+	WORD $0x4e30d56b // fadd v11.4s, v11.4s, v16.4s
+	WORD $0x4e33d56b // fadd v11.4s, v11.4s, v19.4s
+	WORD $0x6e2fddce // fmul v14.4s, v14.4s, v15.4s
+	FMOVQ 256(R10), F16
+	WORD $0x6e39de10 // fmul v16.4s, v16.4s, v25.4s
+	ADD $4256, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4ea8d739 // fsub v25.4s, v25.4s, v8.4s
-	WORD $0x4eb5d79c // fsub v28.4s, v28.4s, v21.4s
+	FMOVQ 320(R10), F19
+	WORD $0x6e3dde74 // fmul v20.4s, v19.4s, v29.4s
+	WORD $0x4e30d5ce // fadd v14.4s, v14.4s, v16.4s
+	WORD $0x4e34d5ce // fadd v14.4s, v14.4s, v20.4s
+	WORD $0x6e2fde52 // fmul v18.4s, v18.4s, v15.4s
+	WORD $0x6e39de73 // fmul v19.4s, v19.4s, v25.4s
+	FMOVQ 288(R10), F15
+	WORD $0x6e3dddef // fmul v15.4s, v15.4s, v29.4s
+	WORD $0x4e33d652 // fadd v18.4s, v18.4s, v19.4s
+	WORD $0x4e2fd652 // fadd v18.4s, v18.4s, v15.4s
+	WORD $0x4eabd77b // fsub v27.4s, v27.4s, v11.4s
+	WORD $0x4eaed7de // fsub v30.4s, v30.4s, v14.4s
+	WORD $0x4eb2d75a // fsub v26.4s, v26.4s, v18.4s
 	// Scatter bytes 16 to 31 of joints.MotionA.
-	WORD $0x4ed93803 // zip1 v3.2d, v0.2d, v25.2d
-	WORD $0x4ed97800 // zip2 v0.2d, v0.2d, v25.2d
-	FMOVQ 128(R2), F8
-	WORD $0x4ec83b8f // zip1 v15.2d, v28.2d, v8.2d
-	WORD $0x4ec87b9c // zip2 v28.2d, v28.2d, v8.2d
-	WORD $0x4e8f1868 // uzp1 v8.4s, v3.4s, v15.4s
-	FMOVQ F8, 16(R6)
-	WORD $0x4e8f5863 // uzp2 v3.4s, v3.4s, v15.4s
-	FMOVQ F3, 16(R7)
-	WORD $0x4e9c1803 // uzp1 v3.4s, v0.4s, v28.4s
-	FMOVQ F3, 16(R8)
-	WORD $0x4e9c5800 // uzp2 v0.4s, v0.4s, v28.4s
-	FMOVQ F0, 16(R9)
-	FMOVQ 416(R10), F0
-	WORD $0x6e33dc00 // fmul v0.4s, v0.4s, v19.4s
-	FMOVQ 448(R10), F3
-	WORD $0x6e38dc63 // fmul v3.4s, v3.4s, v24.4s
-	FMOVQ 480(R10), F8
-	WORD $0x6e2cdd08 // fmul v8.4s, v8.4s, v12.4s
-	FMOVQ 192(R2), F12
-	WORD $0x4e20d58c // fadd v12.4s, v12.4s, v0.4s
-	FMOVQ 176(R2), F0
-	WORD $0x4e23d400 // fadd v0.4s, v0.4s, v3.4s
-	FMOVQ 160(R2), F3
-	WORD $0x4e28d463 // fadd v3.4s, v3.4s, v8.4s
+	WORD $0x4ede3b6b // zip1 v11.2d, v27.2d, v30.2d
+	WORD $0x4ede7b7b // zip2 v27.2d, v27.2d, v30.2d
+	FMOVQ 128(R2), F14
+	WORD $0x4ece3b4f // zip1 v15.2d, v26.2d, v14.2d
+	WORD $0x4ece7b5a // zip2 v26.2d, v26.2d, v14.2d
+	WORD $0x4e8f196e // uzp1 v14.4s, v11.4s, v15.4s
+	FMOVQ F14, 16(R6)
+	WORD $0x4e8f596b // uzp2 v11.4s, v11.4s, v15.4s
+	FMOVQ F11, 16(R7)
+	WORD $0x4e9a1b6b // uzp1 v11.4s, v27.4s, v26.4s
+	FMOVQ F11, 16(R8)
+	WORD $0x4e9a5b7b // uzp2 v27.4s, v27.4s, v26.4s
+	FMOVQ F27, 16(R9)
+	FMOVQ 416(R10), F11
+	WORD $0x6e38dd6b // fmul v11.4s, v11.4s, v24.4s
+	FMOVQ 448(R10), F14
+	WORD $0x6e37ddce // fmul v14.4s, v14.4s, v23.4s
+	FMOVQ 480(R10), F15
+	WORD $0x6e27ddef // fmul v15.4s, v15.4s, v7.4s
+	FMOVQ 192(R2), F7
+	WORD $0x4e2bd4e7 // fadd v7.4s, v7.4s, v11.4s
+	FMOVQ 176(R2), F11
+	WORD $0x4e2ed56b // fadd v11.4s, v11.4s, v14.4s
+	ADD $4320, R10, R0
+	PRFM (R0), PLDL1KEEP
+	FMOVQ 160(R2), F14
+	WORD $0x4e2fd5ce // fadd v14.4s, v14.4s, v15.4s
 	// Scatter bytes 0 to 15 of joints.MotionB.
-	WORD $0x4ec03988 // zip1 v8.2d, v12.2d, v0.2d
-	WORD $0x4ec0798c // zip2 v12.2d, v12.2d, v0.2d
-	FMOVQ 112(R2), F0
-	WORD $0x4ec0386f // zip1 v15.2d, v3.2d, v0.2d
-	WORD $0x4ec07863 // zip2 v3.2d, v3.2d, v0.2d
-	WORD $0x4e8f1900 // uzp1 v0.4s, v8.4s, v15.4s
+	WORD $0x4ecb38ef // zip1 v15.2d, v7.2d, v11.2d
+	WORD $0x4ecb78e7 // zip2 v7.2d, v7.2d, v11.2d
+	FMOVQ 112(R2), F11
+	WORD $0x4ecb39d0 // zip1 v16.2d, v14.2d, v11.2d
+	WORD $0x4ecb79ce // zip2 v14.2d, v14.2d, v11.2d
+	WORD $0x4e9019eb // uzp1 v11.4s, v15.4s, v16.4s
 	ADD R5, R10, R0
 	ADD $64, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ F0, 0(R6)
-	WORD $0x4e8f5908 // uzp2 v8.4s, v8.4s, v15.4s
-	FMOVQ F8, 0(R7)
-	WORD $0x4e831980 // uzp1 v0.4s, v12.4s, v3.4s
-	FMOVQ F0, 0(R8)
-	WORD $0x4e83598c // uzp2 v12.4s, v12.4s, v3.4s
-	FMOVQ F12, 0(R9)
-	FMOVQ 512(R10), F0
-	WORD $0x6e3edc00 // fmul v0.4s, v0.4s, v30.4s
-	FMOVQ 672(R10), F3
-	WORD $0x6e37dc68 // fmul v8.4s, v3.4s, v23.4s
-	FMOVQ 640(R10), F12
-	WORD $0x6e21dd8f // fmul v15.4s, v12.4s, v1.4s
-	WORD $0x4e28d400 // fadd v0.4s, v0.4s, v8.4s
-	WORD $0x4e2fd400 // fadd v0.4s, v0.4s, v15.4s
-	WORD $0x6e3edc63 // fmul v3.4s, v3.4s, v30.4s
-	FMOVQ 544(R10), F8
-	WORD $0x6e37dd08 // fmul v8.4s, v8.4s, v23.4s
-	FMOVQ 608(R10), F15
-	WORD $0x6e21ddf2 // fmul v18.4s, v15.4s, v1.4s
-	WORD $0x4e28d463 // fadd v3.4s, v3.4s, v8.4s
-	WORD $0x4e32d463 // fadd v3.4s, v3.4s, v18.4s
-	ADD $4352, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x6e3edd8c // fmul v12.4s, v12.4s, v30.4s
-	WORD $0x6e37ddef // fmul v15.4s, v15.4s, v23.4s
+	FMOVQ F11, 0(R6)
+	WORD $0x4e9059ef // uzp2 v15.4s, v15.4s, v16.4s
+	FMOVQ F15, 0(R7)
+	WORD $0x4e8e18eb // uzp1 v11.4s, v7.4s, v14.4s
+	FMOVQ F11, 0(R8)
+	WORD $0x4e8e58e7 // uzp2 v7.4s, v7.4s, v14.4s
+	FMOVQ F7, 0(R9)
+	FMOVQ 512(R10), F7
+	WORD $0x6e28dce7 // fmul v7.4s, v7.4s, v8.4s
+	FMOVQ 672(R10), F11
+	WORD $0x6e2ddd6e // fmul v14.4s, v11.4s, v13.4s
+	FMOVQ 640(R10), F15
+	WORD $0x6e21ddf0 // fmul v16.4s, v15.4s, v1.4s
+	WORD $0x4e2ed4e7 // fadd v7.4s, v7.4s, v14.4s
+	WORD $0x4e30d4e7 // fadd v7.4s, v7.4s, v16.4s
+	WORD $0x6e28dd6b // fmul v11.4s, v11.4s, v8.4s
+	FMOVQ 544(R10), F14
+	WORD $0x6e2dddce // fmul v14.4s, v14.4s, v13.4s
+	FMOVQ 608(R10), F16
+	WORD $0x6e21de12 // fmul v18.4s, v16.4s, v1.4s
+	WORD $0x4e2ed56b // fadd v11.4s, v11.4s, v14.4s
+	WORD $0x4e32d56b // fadd v11.4s, v11.4s, v18.4s
+	WORD $0x6e28ddef // fmul v15.4s, v15.4s, v8.4s
+	WORD $0x6e2dde10 // fmul v16.4s, v16.4s, v13.4s
 	FMOVQ 576(R10), F8
 	WORD $0x6e21dd08 // fmul v8.4s, v8.4s, v1.4s
-	WORD $0x4e2fd58c // fadd v12.4s, v12.4s, v15.4s
-	WORD $0x4e28d58c // fadd v12.4s, v12.4s, v8.4s
-	WORD $0x4e20d4c6 // fadd v6.4s, v6.4s, v0.4s
-	WORD $0x4e23d7bd // fadd v29.4s, v29.4s, v3.4s
-	WORD $0x4e2cd7ff // fadd v31.4s, v31.4s, v12.4s
-	// Scatter bytes 16 to 31 of joints.MotionB.
-	WORD $0x4edd38c0 // zip1 v0.2d, v6.2d, v29.2d
-	WORD $0x4edd78c6 // zip2 v6.2d, v6.2d, v29.2d
-	FMOVQ 144(R2), F1
-	WORD $0x4ec13be3 // zip1 v3.2d, v31.2d, v1.2d
-	WORD $0x4ec17bff // zip2 v31.2d, v31.2d, v1.2d
-	WORD $0x4e831801 // uzp1 v1.4s, v0.4s, v3.4s
-	FMOVQ F1, 16(R6)
-	WORD $0x4e835800 // uzp2 v0.4s, v0.4s, v3.4s
-	FMOVQ F0, 16(R7)
-	WORD $0x4e9f18c0 // uzp1 v0.4s, v6.4s, v31.4s
-	FMOVQ F0, 16(R8)
-	WORD $0x4e9f58c6 // uzp2 v6.4s, v6.4s, v31.4s
-	FMOVQ F6, 16(R9)
-	FMOVQ 16(R3), F0
-	FMOVQ 1472(R10), F1
-	WORD $0x6e21dc03 // fmul v3.4s, v0.4s, v1.4s
-	FMOVQ F3, 992(R10) // joints.Applied.Force.X
-	WORD $0x6e21dc42 // fmul v2.4s, v2.4s, v1.4s
-	WORD $0x6e21dca5 // fmul v5.4s, v5.4s, v1.4s
-	WORD $0x6e21dce7 // fmul v7.4s, v7.4s, v1.4s
-	WORD $0x6e21dd4a // fmul v10.4s, v10.4s, v1.4s
-	FMOVQ 1504(R10), F1
-	WORD $0x6e21dc03 // fmul v3.4s, v0.4s, v1.4s
-	FMOVQ F3, 1024(R10) // joints.Applied.Force.Y
-	WORD $0x6e21dd6b // fmul v11.4s, v11.4s, v1.4s
-	WORD $0x6e21ddad // fmul v13.4s, v13.4s, v1.4s
-	ADD $4416, R10, R0
+	WORD $0x4e30d5ef // fadd v15.4s, v15.4s, v16.4s
+	WORD $0x4e28d5ef // fadd v15.4s, v15.4s, v8.4s
+	ADD $4544, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e21ddce // fmul v14.4s, v14.4s, v1.4s
-	WORD $0x6e21de10 // fmul v16.4s, v16.4s, v1.4s
-	WORD $0x4e2dd4a5 // fadd v5.4s, v5.4s, v13.4s
-	FMOVQ F5, 1152(R10) // joints.Applied.TorqueA.Z
-	WORD $0x4e30d54a // fadd v10.4s, v10.4s, v16.4s
-	FMOVQ F10, 1248(R10) // joints.Applied.TorqueB.Z
-	FMOVQ 1536(R10), F1
-	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
-	FMOVQ F0, 1056(R10) // joints.Applied.Force.Z
-	WORD $0x6e21dc84 // fmul v4.4s, v4.4s, v1.4s
-	WORD $0x6e21de31 // fmul v17.4s, v17.4s, v1.4s
-	WORD $0x6e21dd29 // fmul v9.4s, v9.4s, v1.4s
-	FMOVQ 272(R2), F0
-	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
-	WORD $0x4e24d56b // fadd v11.4s, v11.4s, v4.4s
-	FMOVQ F11, 1088(R10) // joints.Applied.TorqueA.X
-	WORD $0x4e31d442 // fadd v2.4s, v2.4s, v17.4s
-	FMOVQ F2, 1120(R10) // joints.Applied.TorqueA.Y
-	WORD $0x4e29d5ce // fadd v14.4s, v14.4s, v9.4s
-	FMOVQ F14, 1184(R10) // joints.Applied.TorqueB.X
-	WORD $0x4e20d4e7 // fadd v7.4s, v7.4s, v0.4s
-	FMOVQ F7, 1216(R10) // joints.Applied.TorqueB.Y
+	WORD $0x4e27d631 // fadd v17.4s, v17.4s, v7.4s
+	WORD $0x4e2bd79c // fadd v28.4s, v28.4s, v11.4s
+	WORD $0x4e2fd7ff // fadd v31.4s, v31.4s, v15.4s
+	// Scatter bytes 16 to 31 of joints.MotionB.
+	WORD $0x4edc3a21 // zip1 v1.2d, v17.2d, v28.2d
+	WORD $0x4edc7a31 // zip2 v17.2d, v17.2d, v28.2d
+	FMOVQ 144(R2), F7
+	WORD $0x4ec73be8 // zip1 v8.2d, v31.2d, v7.2d
+	WORD $0x4ec77bff // zip2 v31.2d, v31.2d, v7.2d
+	WORD $0x4e881827 // uzp1 v7.4s, v1.4s, v8.4s
+	FMOVQ F7, 16(R6)
+	WORD $0x4e885821 // uzp2 v1.4s, v1.4s, v8.4s
+	FMOVQ F1, 16(R7)
+	WORD $0x4e9f1a21 // uzp1 v1.4s, v17.4s, v31.4s
+	FMOVQ F1, 16(R8)
+	WORD $0x4e9f5a31 // uzp2 v17.4s, v17.4s, v31.4s
+	FMOVQ F17, 16(R9)
+	FMOVQ 32(R3), F1
+	FMOVQ 1568(R10), F7
+	WORD $0x6e27dc28 // fmul v8.4s, v1.4s, v7.4s
+	FMOVQ F8, 1088(R10) // joints.Applied.Force.X
+	WORD $0x6e27dc00 // fmul v0.4s, v0.4s, v7.4s
+	WORD $0x6e27dc63 // fmul v3.4s, v3.4s, v7.4s
+	WORD $0x6e27dc84 // fmul v4.4s, v4.4s, v7.4s
+	WORD $0x6e27dcc6 // fmul v6.4s, v6.4s, v7.4s
+	FMOVQ 1600(R10), F7
+	WORD $0x6e27dc28 // fmul v8.4s, v1.4s, v7.4s
+	FMOVQ F8, 1120(R10) // joints.Applied.Force.Y
+	FMOVQ 96(R2), F8
+	WORD $0x6e27dd08 // fmul v8.4s, v8.4s, v7.4s
+	FMOVQ 64(R2), F11
+	WORD $0x6e27dd6b // fmul v11.4s, v11.4s, v7.4s
+	WORD $0x6e27dd29 // fmul v9.4s, v9.4s, v7.4s
+	WORD $0x6e27dd4a // fmul v10.4s, v10.4s, v7.4s
+	WORD $0x4e2bd463 // fadd v3.4s, v3.4s, v11.4s
+	ADD $4608, R10, R0
+	PRFM (R0), PLDL1KEEP
+	FMOVQ F3, 1248(R10) // joints.Applied.TorqueA.Z
+	WORD $0x4e2ad4c6 // fadd v6.4s, v6.4s, v10.4s
+	FMOVQ F6, 1344(R10) // joints.Applied.TorqueB.Z
+	FMOVQ 1632(R10), F3
+	WORD $0x6e23dc21 // fmul v1.4s, v1.4s, v3.4s
+	FMOVQ F1, 1152(R10) // joints.Applied.Force.Z
+	WORD $0x6e23dc42 // fmul v2.4s, v2.4s, v3.4s
+	FMOVQ 32(R2), F1
+	WORD $0x6e23dc21 // fmul v1.4s, v1.4s, v3.4s
+	WORD $0x6e23dca5 // fmul v5.4s, v5.4s, v3.4s
+	WORD $0x6e23dd8c // fmul v12.4s, v12.4s, v3.4s
+	WORD $0x4e22d508 // fadd v8.4s, v8.4s, v2.4s
+	FMOVQ F8, 1184(R10) // joints.Applied.TorqueA.X
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 1216(R10) // joints.Applied.TorqueA.Y
+	WORD $0x4e25d529 // fadd v9.4s, v9.4s, v5.4s
+	FMOVQ F9, 1280(R10) // joints.Applied.TorqueB.X
+	WORD $0x4e2cd484 // fadd v4.4s, v4.4s, v12.4s
+	FMOVQ F4, 1312(R10) // joints.Applied.TorqueB.Y
 
 	ADD $16, R10
 	EOR $16, R5
 	CBNZ R5, loop
-	ADD $2848, R10
+	ADD $2944, R10
 	SUB $1, R4
 	CBNZ R4, loop
 
@@ -1337,7 +1399,7 @@ TEXT ·relaxPivotJointsNEON(SB), 0, $176-32
 	MOVD joints_base+0(FP), R10
 
 loop:
-	ADD $2880, R10, R0
+	ADD $2976, R10, R0
 	PRFM (R0), PLDL1KEEP
 	// Gather bytes 48 to 63 of joints.MotionA.
 	ADD R5, R10, R0
@@ -1365,719 +1427,768 @@ loop:
 	FMOVQ 96(R3), F6
 	WORD $0x4e25d4c5 // fadd v5.4s, v6.4s, v5.4s
 	WORD $0x6e25dc21 // fmul v1.4s, v1.4s, v5.4s
-	FMOVQ 64(R3), F5
+	FMOVQ 48(R3), F5
 	WORD $0x4e21d4a1 // fadd v1.4s, v5.4s, v1.4s
-	WORD $0x6e21dc63 // fmul v3.4s, v3.4s, v1.4s
-	WORD $0x6e21dc42 // fmul v2.4s, v2.4s, v1.4s
-	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
-	FMOVQ 768(R10), F1
-	WORD $0x6e21dc47 // fmul v7.4s, v2.4s, v1.4s
-	FMOVQ 736(R10), F8
-	WORD $0x6e28dc09 // fmul v9.4s, v0.4s, v8.4s
-	WORD $0x4ea9d4e7 // fsub v7.4s, v7.4s, v9.4s
-	FMOVQ 704(R10), F9
-	WORD $0x6e29dc0a // fmul v10.4s, v0.4s, v9.4s
-	ADD $2944, R10, R0
+	WORD $0x6e21dc67 // fmul v7.4s, v3.4s, v1.4s
+	WORD $0x6e21dc48 // fmul v8.4s, v2.4s, v1.4s
+	WORD $0x6e21dc01 // fmul v1.4s, v0.4s, v1.4s
+	FMOVQ 768(R10), F9
+	WORD $0x6e29dd0a // fmul v10.4s, v8.4s, v9.4s
+	FMOVQ 736(R10), F11
+	WORD $0x6e2bdc2c // fmul v12.4s, v1.4s, v11.4s
+	WORD $0x4eacd54a // fsub v10.4s, v10.4s, v12.4s
+	FMOVQ 704(R10), F12
+	WORD $0x6e2cdc2d // fmul v13.4s, v1.4s, v12.4s
+	ADD $3040, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e21dc6b // fmul v11.4s, v3.4s, v1.4s
-	WORD $0x4eabd54a // fsub v10.4s, v10.4s, v11.4s
-	WORD $0x6e28dc6b // fmul v11.4s, v3.4s, v8.4s
-	WORD $0x6e29dc4c // fmul v12.4s, v2.4s, v9.4s
-	WORD $0x4eacd56b // fsub v11.4s, v11.4s, v12.4s
-	WORD $0x6e2bdc4c // fmul v12.4s, v2.4s, v11.4s
-	WORD $0x6e2adc0d // fmul v13.4s, v0.4s, v10.4s
-	WORD $0x4eadd58c // fsub v12.4s, v12.4s, v13.4s
-	WORD $0x6e27dc0d // fmul v13.4s, v0.4s, v7.4s
-	WORD $0x6e2bdc6e // fmul v14.4s, v3.4s, v11.4s
+	WORD $0x6e29dcee // fmul v14.4s, v7.4s, v9.4s
 	WORD $0x4eaed5ad // fsub v13.4s, v13.4s, v14.4s
-	WORD $0x6e2adc6e // fmul v14.4s, v3.4s, v10.4s
-	WORD $0x6e27dc4f // fmul v15.4s, v2.4s, v7.4s
+	WORD $0x6e2bdcee // fmul v14.4s, v7.4s, v11.4s
+	WORD $0x6e2cdd0f // fmul v15.4s, v8.4s, v12.4s
 	WORD $0x4eafd5ce // fsub v14.4s, v14.4s, v15.4s
-	WORD $0x4e2cd4e7 // fadd v7.4s, v7.4s, v12.4s
-	WORD $0x4e2dd54a // fadd v10.4s, v10.4s, v13.4s
-	WORD $0x4e2ed56b // fadd v11.4s, v11.4s, v14.4s
-	WORD $0x6e23dc63 // fmul v3.4s, v3.4s, v3.4s
-	ADD $3008, R10, R0
+	WORD $0x6e2edd0f // fmul v15.4s, v8.4s, v14.4s
+	WORD $0x6e2ddc30 // fmul v16.4s, v1.4s, v13.4s
+	WORD $0x4eb0d5ef // fsub v15.4s, v15.4s, v16.4s
+	WORD $0x6e2adc30 // fmul v16.4s, v1.4s, v10.4s
+	WORD $0x6e2edcf1 // fmul v17.4s, v7.4s, v14.4s
+	WORD $0x4eb1d610 // fsub v16.4s, v16.4s, v17.4s
+	WORD $0x6e2ddcf1 // fmul v17.4s, v7.4s, v13.4s
+	WORD $0x6e2add12 // fmul v18.4s, v8.4s, v10.4s
+	WORD $0x4eb2d631 // fsub v17.4s, v17.4s, v18.4s
+	WORD $0x4e2fd54a // fadd v10.4s, v10.4s, v15.4s
+	WORD $0x4e30d5ad // fadd v13.4s, v13.4s, v16.4s
+	WORD $0x4e31d5ce // fadd v14.4s, v14.4s, v17.4s
+	WORD $0x6e27dce7 // fmul v7.4s, v7.4s, v7.4s
+	ADD $3104, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e22dc42 // fmul v2.4s, v2.4s, v2.4s
-	WORD $0x6e20dc00 // fmul v0.4s, v0.4s, v0.4s
-	WORD $0x4e22d463 // fadd v3.4s, v3.4s, v2.4s
-	WORD $0x4e20d463 // fadd v3.4s, v3.4s, v0.4s
-	FMOVQ 16(R3), F0
-	WORD $0x4e23d403 // fadd v3.4s, v0.4s, v3.4s
-	FMOVQ 112(R3), F2
-	WORD $0x6e23fc43 // fdiv v3.4s, v2.4s, v3.4s
-	WORD $0x6e23dce7 // fmul v7.4s, v7.4s, v3.4s
-	WORD $0x6e23dd4a // fmul v10.4s, v10.4s, v3.4s
-	WORD $0x6e23dd6b // fmul v11.4s, v11.4s, v3.4s
+	WORD $0x6e28dd08 // fmul v8.4s, v8.4s, v8.4s
+	WORD $0x6e21dc21 // fmul v1.4s, v1.4s, v1.4s
+	WORD $0x4e28d4e7 // fadd v7.4s, v7.4s, v8.4s
+	WORD $0x4e21d4e7 // fadd v7.4s, v7.4s, v1.4s
+	FMOVQ 32(R3), F1
+	WORD $0x4e27d427 // fadd v7.4s, v1.4s, v7.4s
+	FMOVQ 112(R3), F8
+	WORD $0x6e27fd07 // fdiv v7.4s, v8.4s, v7.4s
+	WORD $0x6e27dd4a // fmul v10.4s, v10.4s, v7.4s
+	WORD $0x6e27ddad // fmul v13.4s, v13.4s, v7.4s
+	WORD $0x6e27ddce // fmul v14.4s, v14.4s, v7.4s
 	// Gather bytes 48 to 63 of joints.MotionB.
 	ADD R5, R10, R0
 	ADD $64, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 48(R6), F3
-	FMOVQ 48(R7), F12
-	WORD $0x4ecc386d // zip1 v13.2d, v3.2d, v12.2d
-	WORD $0x4ecc7863 // zip2 v3.2d, v3.2d, v12.2d
-	FMOVQ 48(R8), F12
-	FMOVQ 48(R9), F14
-	WORD $0x4ece398f // zip1 v15.2d, v12.2d, v14.2d
-	WORD $0x4ece798c // zip2 v12.2d, v12.2d, v14.2d
-	WORD $0x4e8f19ae // uzp1 v14.4s, v13.4s, v15.4s
-	WORD $0x4e8f59ad // uzp2 v13.4s, v13.4s, v15.4s
-	WORD $0x4e8c1863 // uzp1 v3.4s, v3.4s, v12.4s
-	WORD $0x6e2eddcc // fmul v12.4s, v14.4s, v14.4s
-	WORD $0x6e2dddaf // fmul v15.4s, v13.4s, v13.4s
-	WORD $0x6e23dc70 // fmul v16.4s, v3.4s, v3.4s
-	WORD $0x4e2fd58c // fadd v12.4s, v12.4s, v15.4s
-	WORD $0x4e30d58c // fadd v12.4s, v12.4s, v16.4s
-	WORD $0x6e24dd84 // fmul v4.4s, v12.4s, v4.4s
-	WORD $0x4e24d4c6 // fadd v6.4s, v6.4s, v4.4s
-	ADD $3072, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x6e26dd8c // fmul v12.4s, v12.4s, v6.4s
-	WORD $0x4e2cd4a5 // fadd v5.4s, v5.4s, v12.4s
-	WORD $0x6e25ddce // fmul v14.4s, v14.4s, v5.4s
-	WORD $0x6e25ddad // fmul v13.4s, v13.4s, v5.4s
-	WORD $0x6e25dc63 // fmul v3.4s, v3.4s, v5.4s
-	FMOVQ 864(R10), F4
-	WORD $0x6e24dda5 // fmul v5.4s, v13.4s, v4.4s
-	FMOVQ 832(R10), F6
-	WORD $0x6e26dc6c // fmul v12.4s, v3.4s, v6.4s
-	WORD $0x4eacd4a5 // fsub v5.4s, v5.4s, v12.4s
-	FMOVQ 800(R10), F12
-	WORD $0x6e2cdc6f // fmul v15.4s, v3.4s, v12.4s
-	WORD $0x6e24ddd0 // fmul v16.4s, v14.4s, v4.4s
-	WORD $0x4eb0d5ef // fsub v15.4s, v15.4s, v16.4s
-	WORD $0x6e26ddd0 // fmul v16.4s, v14.4s, v6.4s
-	WORD $0x6e2cddb1 // fmul v17.4s, v13.4s, v12.4s
-	WORD $0x4eb1d610 // fsub v16.4s, v16.4s, v17.4s
-	WORD $0x6e30ddb1 // fmul v17.4s, v13.4s, v16.4s
-	WORD $0x6e2fdc72 // fmul v18.4s, v3.4s, v15.4s
-	WORD $0x4eb2d631 // fsub v17.4s, v17.4s, v18.4s
-	WORD $0x6e25dc72 // fmul v18.4s, v3.4s, v5.4s
-	ADD $3136, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x6e30ddd3 // fmul v19.4s, v14.4s, v16.4s
-	WORD $0x4eb3d652 // fsub v18.4s, v18.4s, v19.4s
-	WORD $0x6e2fddd3 // fmul v19.4s, v14.4s, v15.4s
-	WORD $0x6e25ddb4 // fmul v20.4s, v13.4s, v5.4s
-	WORD $0x4eb4d673 // fsub v19.4s, v19.4s, v20.4s
-	WORD $0x4e31d4a5 // fadd v5.4s, v5.4s, v17.4s
+	FMOVQ 48(R6), F7
+	FMOVQ 48(R7), F15
+	WORD $0x4ecf38f0 // zip1 v16.2d, v7.2d, v15.2d
+	WORD $0x4ecf78e7 // zip2 v7.2d, v7.2d, v15.2d
+	FMOVQ 48(R8), F15
+	FMOVQ 48(R9), F17
+	WORD $0x4ed139f2 // zip1 v18.2d, v15.2d, v17.2d
+	WORD $0x4ed179ef // zip2 v15.2d, v15.2d, v17.2d
+	WORD $0x4e921a11 // uzp1 v17.4s, v16.4s, v18.4s
+	WORD $0x4e925a10 // uzp2 v16.4s, v16.4s, v18.4s
+	WORD $0x4e8f18e7 // uzp1 v7.4s, v7.4s, v15.4s
+	WORD $0x6e31de2f // fmul v15.4s, v17.4s, v17.4s
+	WORD $0x6e30de12 // fmul v18.4s, v16.4s, v16.4s
+	WORD $0x6e27dcf3 // fmul v19.4s, v7.4s, v7.4s
 	WORD $0x4e32d5ef // fadd v15.4s, v15.4s, v18.4s
-	WORD $0x4e33d610 // fadd v16.4s, v16.4s, v19.4s
-	WORD $0x6e2eddce // fmul v14.4s, v14.4s, v14.4s
-	WORD $0x6e2dddad // fmul v13.4s, v13.4s, v13.4s
-	WORD $0x6e23dc63 // fmul v3.4s, v3.4s, v3.4s
-	WORD $0x4e2dd5ce // fadd v14.4s, v14.4s, v13.4s
-	WORD $0x4e23d5ce // fadd v14.4s, v14.4s, v3.4s
-	WORD $0x4e2ed40e // fadd v14.4s, v0.4s, v14.4s
-	WORD $0x6e2efc42 // fdiv v2.4s, v2.4s, v14.4s
-	WORD $0x6e22dca5 // fmul v5.4s, v5.4s, v2.4s
-	WORD $0x6e22ddef // fmul v15.4s, v15.4s, v2.4s
-	ADD $3200, R10, R0
+	WORD $0x4e33d5ef // fadd v15.4s, v15.4s, v19.4s
+	WORD $0x6e24dde4 // fmul v4.4s, v15.4s, v4.4s
+	WORD $0x4e24d4c6 // fadd v6.4s, v6.4s, v4.4s
+	WORD $0x6e26ddef // fmul v15.4s, v15.4s, v6.4s
+	ADD $3168, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e22de10 // fmul v16.4s, v16.4s, v2.4s
-	WORD $0x4e27d529 // fadd v9.4s, v9.4s, v7.4s
-	FMOVQ F9, 704(R10) // joints.ArmA.X
-	WORD $0x4e2ad508 // fadd v8.4s, v8.4s, v10.4s
-	FMOVQ F8, 736(R10) // joints.ArmA.Y
-	WORD $0x4e2bd421 // fadd v1.4s, v1.4s, v11.4s
-	FMOVQ F1, 768(R10) // joints.ArmA.Z
-	WORD $0x4e25d58c // fadd v12.4s, v12.4s, v5.4s
-	FMOVQ F12, 800(R10) // joints.ArmB.X
-	WORD $0x4e2fd4c6 // fadd v6.4s, v6.4s, v15.4s
-	FMOVQ F6, 832(R10) // joints.ArmB.Y
-	WORD $0x4e30d484 // fadd v4.4s, v4.4s, v16.4s
-	FMOVQ F4, 864(R10) // joints.ArmB.Z
+	WORD $0x4e2fd4af // fadd v15.4s, v5.4s, v15.4s
+	WORD $0x6e2fde24 // fmul v4.4s, v17.4s, v15.4s
+	WORD $0x6e2fde06 // fmul v6.4s, v16.4s, v15.4s
+	WORD $0x6e2fdcef // fmul v15.4s, v7.4s, v15.4s
+	FMOVQ 864(R10), F18
+	WORD $0x6e32dcd3 // fmul v19.4s, v6.4s, v18.4s
+	FMOVQ 832(R10), F20
+	WORD $0x6e34ddf5 // fmul v21.4s, v15.4s, v20.4s
+	WORD $0x4eb5d673 // fsub v19.4s, v19.4s, v21.4s
+	FMOVQ 800(R10), F21
+	WORD $0x6e35ddf6 // fmul v22.4s, v15.4s, v21.4s
+	WORD $0x6e32dc97 // fmul v23.4s, v4.4s, v18.4s
+	WORD $0x4eb7d6d6 // fsub v22.4s, v22.4s, v23.4s
+	WORD $0x6e34dc97 // fmul v23.4s, v4.4s, v20.4s
+	WORD $0x6e35dcd8 // fmul v24.4s, v6.4s, v21.4s
+	WORD $0x4eb8d6f7 // fsub v23.4s, v23.4s, v24.4s
+	WORD $0x6e37dcd8 // fmul v24.4s, v6.4s, v23.4s
+	WORD $0x6e36ddf9 // fmul v25.4s, v15.4s, v22.4s
+	WORD $0x4eb9d718 // fsub v24.4s, v24.4s, v25.4s
+	WORD $0x6e33ddf9 // fmul v25.4s, v15.4s, v19.4s
+	WORD $0x6e37dc9a // fmul v26.4s, v4.4s, v23.4s
+	ADD $3232, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4ebad739 // fsub v25.4s, v25.4s, v26.4s
+	WORD $0x6e36dc9a // fmul v26.4s, v4.4s, v22.4s
+	WORD $0x6e33dcdb // fmul v27.4s, v6.4s, v19.4s
+	WORD $0x4ebbd75a // fsub v26.4s, v26.4s, v27.4s
+	WORD $0x4e38d673 // fadd v19.4s, v19.4s, v24.4s
+	WORD $0x4e39d6d6 // fadd v22.4s, v22.4s, v25.4s
+	WORD $0x4e3ad6f7 // fadd v23.4s, v23.4s, v26.4s
+	WORD $0x6e24dc84 // fmul v4.4s, v4.4s, v4.4s
+	WORD $0x6e26dcc6 // fmul v6.4s, v6.4s, v6.4s
+	WORD $0x6e2fddef // fmul v15.4s, v15.4s, v15.4s
+	WORD $0x4e26d484 // fadd v4.4s, v4.4s, v6.4s
+	WORD $0x4e2fd484 // fadd v4.4s, v4.4s, v15.4s
+	WORD $0x4e24d424 // fadd v4.4s, v1.4s, v4.4s
+	WORD $0x6e24fd08 // fdiv v8.4s, v8.4s, v4.4s
+	WORD $0x6e28de73 // fmul v19.4s, v19.4s, v8.4s
+	WORD $0x6e28ded6 // fmul v22.4s, v22.4s, v8.4s
+	WORD $0x6e28def7 // fmul v23.4s, v23.4s, v8.4s
+	WORD $0x4e2ad58c // fadd v12.4s, v12.4s, v10.4s
+	ADD $3296, R10, R0
+	PRFM (R0), PLDL1KEEP
+	FMOVQ F12, 704(R10) // joints.ArmA.X
+	WORD $0x4e2dd56b // fadd v11.4s, v11.4s, v13.4s
+	FMOVQ F11, 736(R10) // joints.ArmA.Y
+	WORD $0x4e2ed529 // fadd v9.4s, v9.4s, v14.4s
+	FMOVQ F9, 768(R10) // joints.ArmA.Z
+	WORD $0x4e33d6b5 // fadd v21.4s, v21.4s, v19.4s
+	FMOVQ F21, 800(R10) // joints.ArmB.X
+	WORD $0x4e36d694 // fadd v20.4s, v20.4s, v22.4s
+	FMOVQ F20, 832(R10) // joints.ArmB.Y
+	WORD $0x4e37d652 // fadd v18.4s, v18.4s, v23.4s
+	FMOVQ F18, 864(R10) // joints.ArmB.Z
 	// Gather bytes 32 to 47 of joints.MotionB.
-	FMOVQ 32(R6), F2
-	FMOVQ 32(R7), F3
-	WORD $0x4ec3384d // zip1 v13.2d, v2.2d, v3.2d
-	WORD $0x4ec37842 // zip2 v2.2d, v2.2d, v3.2d
-	FMOVQ 32(R8), F3
-	FMOVQ 32(R9), F14
-	WORD $0x4ece3871 // zip1 v17.2d, v3.2d, v14.2d
-	WORD $0x4ece7863 // zip2 v3.2d, v3.2d, v14.2d
-	WORD $0x4e9119ae // uzp1 v14.4s, v13.4s, v17.4s
-	WORD $0x4e9159ad // uzp2 v13.4s, v13.4s, v17.4s
-	WORD $0x4e831842 // uzp1 v2.4s, v2.4s, v3.4s
-	WORD $0x4e25d5ce // fadd v14.4s, v14.4s, v5.4s
-	WORD $0x4e2fd5ad // fadd v13.4s, v13.4s, v15.4s
-	WORD $0x4e30d442 // fadd v2.4s, v2.4s, v16.4s
+	FMOVQ 32(R6), F4
+	FMOVQ 32(R7), F6
+	WORD $0x4ec63888 // zip1 v8.2d, v4.2d, v6.2d
+	WORD $0x4ec67884 // zip2 v4.2d, v4.2d, v6.2d
+	FMOVQ 32(R8), F6
+	FMOVQ 32(R9), F15
+	WORD $0x4ecf38d8 // zip1 v24.2d, v6.2d, v15.2d
+	WORD $0x4ecf78c6 // zip2 v6.2d, v6.2d, v15.2d
+	WORD $0x4e98190f // uzp1 v15.4s, v8.4s, v24.4s
+	WORD $0x4e985908 // uzp2 v8.4s, v8.4s, v24.4s
+	WORD $0x4e861884 // uzp1 v4.4s, v4.4s, v6.4s
+	WORD $0x4e33d5ef // fadd v15.4s, v15.4s, v19.4s
+	WORD $0x4e36d508 // fadd v8.4s, v8.4s, v22.4s
+	WORD $0x4e37d484 // fadd v4.4s, v4.4s, v23.4s
 	// Gather bytes 32 to 47 of joints.MotionA.
 	ADD R5, R10, R0
 	ADD $0, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 32(R6), F3
-	FMOVQ 32(R7), F5
-	WORD $0x4ec5386f // zip1 v15.2d, v3.2d, v5.2d
-	WORD $0x4ec57863 // zip2 v3.2d, v3.2d, v5.2d
-	FMOVQ 32(R8), F5
-	FMOVQ 32(R9), F16
-	WORD $0x4ed038b1 // zip1 v17.2d, v5.2d, v16.2d
-	WORD $0x4ed078a5 // zip2 v5.2d, v5.2d, v16.2d
-	WORD $0x4e9119f0 // uzp1 v16.4s, v15.4s, v17.4s
-	WORD $0x4e9159ef // uzp2 v15.4s, v15.4s, v17.4s
-	WORD $0x4e851863 // uzp1 v3.4s, v3.4s, v5.4s
-	ADD $3264, R10, R0
+	FMOVQ 32(R6), F6
+	FMOVQ 32(R7), F19
+	WORD $0x4ed338d6 // zip1 v22.2d, v6.2d, v19.2d
+	WORD $0x4ed378c6 // zip2 v6.2d, v6.2d, v19.2d
+	FMOVQ 32(R8), F19
+	FMOVQ 32(R9), F23
+	WORD $0x4ed73a78 // zip1 v24.2d, v19.2d, v23.2d
+	WORD $0x4ed77a73 // zip2 v19.2d, v19.2d, v23.2d
+	WORD $0x4e981ad7 // uzp1 v23.4s, v22.4s, v24.4s
+	WORD $0x4e985ad6 // uzp2 v22.4s, v22.4s, v24.4s
+	WORD $0x4e9318c6 // uzp1 v6.4s, v6.4s, v19.4s
+	WORD $0x4e2ad6f7 // fadd v23.4s, v23.4s, v10.4s
+	WORD $0x4e2dd6d6 // fadd v22.4s, v22.4s, v13.4s
+	ADD $3360, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e27d610 // fadd v16.4s, v16.4s, v7.4s
-	WORD $0x4e2ad5ef // fadd v15.4s, v15.4s, v10.4s
-	WORD $0x4e2bd463 // fadd v3.4s, v3.4s, v11.4s
-	WORD $0x4eb0d5ce // fsub v14.4s, v14.4s, v16.4s
-	WORD $0x4eafd5ad // fsub v13.4s, v13.4s, v15.4s
-	WORD $0x4ea3d442 // fsub v2.4s, v2.4s, v3.4s
-	FMOVQ 896(R10), F3
-	WORD $0x4e2ed463 // fadd v3.4s, v3.4s, v14.4s
-	FMOVQ F3, 896(R10) // joints.Gap.X
-	FMOVQ 928(R10), F3
-	WORD $0x4e2dd463 // fadd v3.4s, v3.4s, v13.4s
-	FMOVQ F3, 928(R10) // joints.Gap.Y
-	FMOVQ 960(R10), F3
-	WORD $0x4e22d463 // fadd v3.4s, v3.4s, v2.4s
-	FMOVQ F3, 960(R10) // joints.Gap.Z
-	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
-	WORD $0x6e20dd08 // fmul v8.4s, v8.4s, v0.4s
-	WORD $0x6ea0f902 // fneg v2.4s, v8.4s
-	WORD $0x6e20dc84 // fmul v4.4s, v4.4s, v0.4s
-	WORD $0x6e20dcc6 // fmul v6.4s, v6.4s, v0.4s
-	ADD $3328, R10, R0
+	WORD $0x4e2ed4c6 // fadd v6.4s, v6.4s, v14.4s
+	WORD $0x4eb7d5ef // fsub v15.4s, v15.4s, v23.4s
+	WORD $0x4eb6d508 // fsub v8.4s, v8.4s, v22.4s
+	WORD $0x4ea6d484 // fsub v4.4s, v4.4s, v6.4s
+	FMOVQ 896(R10), F6
+	WORD $0x4e2fd4c6 // fadd v6.4s, v6.4s, v15.4s
+	FMOVQ F6, 896(R10) // joints.Gap.X
+	FMOVQ 928(R10), F6
+	WORD $0x4e28d4c6 // fadd v6.4s, v6.4s, v8.4s
+	FMOVQ F6, 928(R10) // joints.Gap.Y
+	FMOVQ 960(R10), F6
+	WORD $0x4e24d4c6 // fadd v6.4s, v6.4s, v4.4s
+	FMOVQ F6, 960(R10) // joints.Gap.Z
+	WORD $0x6e32de04 // fmul v4.4s, v16.4s, v18.4s
+	WORD $0x6e34dce6 // fmul v6.4s, v7.4s, v20.4s
+	WORD $0x4ea6d484 // fsub v4.4s, v4.4s, v6.4s
+	WORD $0x6e35dce6 // fmul v6.4s, v7.4s, v21.4s
+	WORD $0x6e32de28 // fmul v8.4s, v17.4s, v18.4s
+	WORD $0x4ea8d4c6 // fsub v6.4s, v6.4s, v8.4s
+	WORD $0x6e34de28 // fmul v8.4s, v17.4s, v20.4s
+	WORD $0x6e35de0a // fmul v10.4s, v16.4s, v21.4s
+	ADD $3424, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6ea0f8c3 // fneg v3.4s, v6.4s
-	WORD $0x6ea0f825 // fneg v5.4s, v1.4s
-	WORD $0x6e20dd29 // fmul v9.4s, v9.4s, v0.4s
-	WORD $0x6ea0f887 // fneg v7.4s, v4.4s
-	WORD $0x6e20dd8c // fmul v12.4s, v12.4s, v0.4s
-	WORD $0x6ea0f92a // fneg v10.4s, v9.4s
-	WORD $0x6ea0f98b // fneg v11.4s, v12.4s
-	FMOVQ 128(R10), F13
-	FMOVQ 416(R10), F14
-	WORD $0x4e2ed5af // fadd v15.4s, v13.4s, v14.4s
-	WORD $0x6e2fdc0f // fmul v15.4s, v0.4s, v15.4s
-	FMOVQ 256(R10), F16
-	WORD $0x6e21de11 // fmul v17.4s, v16.4s, v1.4s
-	FMOVQ 320(R10), F18
-	WORD $0x6e22de53 // fmul v19.4s, v18.4s, v2.4s
-	WORD $0x4e33d631 // fadd v17.4s, v17.4s, v19.4s
-	WORD $0x6e21de53 // fmul v19.4s, v18.4s, v1.4s
-	FMOVQ 288(R10), F20
-	WORD $0x6e22de95 // fmul v21.4s, v20.4s, v2.4s
-	WORD $0x4e35d673 // fadd v19.4s, v19.4s, v21.4s
-	FMOVQ 544(R10), F21
-	WORD $0x6e24deb6 // fmul v22.4s, v21.4s, v4.4s
+	WORD $0x4eaad508 // fsub v8.4s, v8.4s, v10.4s
+	WORD $0x6e28de0a // fmul v10.4s, v16.4s, v8.4s
+	WORD $0x6e26dced // fmul v13.4s, v7.4s, v6.4s
+	WORD $0x4eadd54a // fsub v10.4s, v10.4s, v13.4s
+	WORD $0x6e24dce7 // fmul v7.4s, v7.4s, v4.4s
+	WORD $0x6e28de28 // fmul v8.4s, v17.4s, v8.4s
+	WORD $0x4ea8d4e7 // fsub v7.4s, v7.4s, v8.4s
+	WORD $0x6e26de31 // fmul v17.4s, v17.4s, v6.4s
+	WORD $0x6e24de10 // fmul v16.4s, v16.4s, v4.4s
+	WORD $0x4eb0d631 // fsub v17.4s, v17.4s, v16.4s
+	WORD $0x6e29dc44 // fmul v4.4s, v2.4s, v9.4s
+	WORD $0x6e2bdc06 // fmul v6.4s, v0.4s, v11.4s
+	WORD $0x4ea6d484 // fsub v4.4s, v4.4s, v6.4s
+	WORD $0x6e2cdc06 // fmul v6.4s, v0.4s, v12.4s
+	WORD $0x6e29dc68 // fmul v8.4s, v3.4s, v9.4s
+	WORD $0x4ea8d4c6 // fsub v6.4s, v6.4s, v8.4s
+	WORD $0x6e2bdc68 // fmul v8.4s, v3.4s, v11.4s
+	WORD $0x6e2cdc4d // fmul v13.4s, v2.4s, v12.4s
+	ADD $3488, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4eadd508 // fsub v8.4s, v8.4s, v13.4s
+	WORD $0x6e28dc4d // fmul v13.4s, v2.4s, v8.4s
+	WORD $0x6e26dc0e // fmul v14.4s, v0.4s, v6.4s
+	WORD $0x4eaed5ad // fsub v13.4s, v13.4s, v14.4s
+	WORD $0x6e24dc00 // fmul v0.4s, v0.4s, v4.4s
+	WORD $0x6e28dc68 // fmul v8.4s, v3.4s, v8.4s
+	WORD $0x4ea8d400 // fsub v0.4s, v0.4s, v8.4s
+	WORD $0x6e26dc63 // fmul v3.4s, v3.4s, v6.4s
+	WORD $0x6e24dc42 // fmul v2.4s, v2.4s, v4.4s
+	WORD $0x4ea2d463 // fsub v3.4s, v3.4s, v2.4s
+	WORD $0x4eadd54a // fsub v10.4s, v10.4s, v13.4s
+	WORD $0x4ea0d4e7 // fsub v7.4s, v7.4s, v0.4s
+	WORD $0x4ea3d631 // fsub v17.4s, v17.4s, v3.4s
+	WORD $0x6e25dd4a // fmul v10.4s, v10.4s, v5.4s
+	FMOVQ F10, 992(R10) // joints.Bend.X
+	WORD $0x6e25dce7 // fmul v7.4s, v7.4s, v5.4s
+	FMOVQ F7, 1024(R10) // joints.Bend.Y
+	WORD $0x6e25de31 // fmul v17.4s, v17.4s, v5.4s
+	ADD $3552, R10, R0
+	PRFM (R0), PLDL1KEEP
+	FMOVQ F17, 1056(R10) // joints.Bend.Z
+	WORD $0x6e21dd29 // fmul v9.4s, v9.4s, v1.4s
+	WORD $0x6e21dd6b // fmul v11.4s, v11.4s, v1.4s
+	WORD $0x6ea0f960 // fneg v0.4s, v11.4s
+	WORD $0x6e21de52 // fmul v18.4s, v18.4s, v1.4s
+	WORD $0x6e21de94 // fmul v20.4s, v20.4s, v1.4s
+	WORD $0x6ea0fa82 // fneg v2.4s, v20.4s
+	WORD $0x6ea0f923 // fneg v3.4s, v9.4s
+	WORD $0x6e21dd8c // fmul v12.4s, v12.4s, v1.4s
+	WORD $0x6ea0fa44 // fneg v4.4s, v18.4s
+	WORD $0x6e21deb5 // fmul v21.4s, v21.4s, v1.4s
+	WORD $0x6ea0f985 // fneg v5.4s, v12.4s
+	WORD $0x6ea0faa6 // fneg v6.4s, v21.4s
+	FMOVQ 128(R10), F7
+	FMOVQ 416(R10), F8
+	WORD $0x4e28d4ea // fadd v10.4s, v7.4s, v8.4s
+	WORD $0x6e2adc2a // fmul v10.4s, v1.4s, v10.4s
+	FMOVQ 256(R10), F13
+	WORD $0x6e29ddae // fmul v14.4s, v13.4s, v9.4s
+	FMOVQ 320(R10), F15
+	WORD $0x6e20ddf0 // fmul v16.4s, v15.4s, v0.4s
+	WORD $0x4e30d5ce // fadd v14.4s, v14.4s, v16.4s
+	ADD $3616, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e29ddf0 // fmul v16.4s, v15.4s, v9.4s
+	FMOVQ 288(R10), F17
+	WORD $0x6e20de33 // fmul v19.4s, v17.4s, v0.4s
+	WORD $0x4e33d610 // fadd v16.4s, v16.4s, v19.4s
+	FMOVQ 544(R10), F19
+	WORD $0x6e32de76 // fmul v22.4s, v19.4s, v18.4s
 	FMOVQ 608(R10), F23
-	WORD $0x6e23def8 // fmul v24.4s, v23.4s, v3.4s
+	WORD $0x6e22def8 // fmul v24.4s, v23.4s, v2.4s
 	WORD $0x4e38d6d6 // fadd v22.4s, v22.4s, v24.4s
-	ADD $3392, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x6e24def8 // fmul v24.4s, v23.4s, v4.4s
+	WORD $0x6e32def8 // fmul v24.4s, v23.4s, v18.4s
 	FMOVQ 576(R10), F25
-	WORD $0x6e23df3a // fmul v26.4s, v25.4s, v3.4s
+	WORD $0x6e22df3a // fmul v26.4s, v25.4s, v2.4s
 	WORD $0x4e3ad718 // fadd v24.4s, v24.4s, v26.4s
-	WORD $0x6e2fdc0f // fmul v15.4s, v0.4s, v15.4s
-	WORD $0x6e31dc31 // fmul v17.4s, v1.4s, v17.4s
-	WORD $0x6e33dc53 // fmul v19.4s, v2.4s, v19.4s
-	WORD $0x4e33d631 // fadd v17.4s, v17.4s, v19.4s
-	WORD $0x4e31d5ef // fadd v15.4s, v15.4s, v17.4s
-	WORD $0x6e36dc96 // fmul v22.4s, v4.4s, v22.4s
-	WORD $0x6e38dc78 // fmul v24.4s, v3.4s, v24.4s
+	WORD $0x6e2adc2a // fmul v10.4s, v1.4s, v10.4s
+	WORD $0x6e2edd2e // fmul v14.4s, v9.4s, v14.4s
+	WORD $0x6e30dc10 // fmul v16.4s, v0.4s, v16.4s
+	WORD $0x4e30d5ce // fadd v14.4s, v14.4s, v16.4s
+	WORD $0x4e2ed54a // fadd v10.4s, v10.4s, v14.4s
+	WORD $0x6e36de56 // fmul v22.4s, v18.4s, v22.4s
+	WORD $0x6e38dc58 // fmul v24.4s, v2.4s, v24.4s
 	WORD $0x4e38d6d6 // fadd v22.4s, v22.4s, v24.4s
-	WORD $0x4e36d5ef // fadd v15.4s, v15.4s, v22.4s
-	FMOVQ 32(R3), F17
-	WORD $0x6e31ddf3 // fmul v19.4s, v15.4s, v17.4s
+	WORD $0x4e36d54a // fadd v10.4s, v10.4s, v22.4s
+	ADD $3680, R10, R0
+	PRFM (R0), PLDL1KEEP
+	FMOVQ 64(R3), F14
+	WORD $0x6e2edd50 // fmul v16.4s, v10.4s, v14.4s
 	FMOVQ 160(R10), F22
 	FMOVQ 448(R10), F24
 	WORD $0x4e38d6da // fadd v26.4s, v22.4s, v24.4s
-	WORD $0x6e3adc1a // fmul v26.4s, v0.4s, v26.4s
+	WORD $0x6e3adc3a // fmul v26.4s, v1.4s, v26.4s
 	FMOVQ 224(R10), F27
-	WORD $0x6e25df7c // fmul v28.4s, v27.4s, v5.4s
+	WORD $0x6e23df7c // fmul v28.4s, v27.4s, v3.4s
 	FMOVQ 352(R10), F29
-	WORD $0x6e29dfbe // fmul v30.4s, v29.4s, v9.4s
-	ADD $3456, R10, R0
-	PRFM (R0), PLDL1KEEP
+	WORD $0x6e2cdfbe // fmul v30.4s, v29.4s, v12.4s
 	WORD $0x4e3ed79c // fadd v28.4s, v28.4s, v30.4s
 	FMOVQ 384(R10), F30
-	WORD $0x6e25dfdf // fmul v31.4s, v30.4s, v5.4s
-	WORD $0x6e29de58 // fmul v24.4s, v18.4s, v9.4s
+	WORD $0x6e23dfdf // fmul v31.4s, v30.4s, v3.4s
+	WORD $0x6e2cddf8 // fmul v24.4s, v15.4s, v12.4s
 	WORD $0x4e38d7ff // fadd v31.4s, v31.4s, v24.4s
-	WORD $0x6e25dfb8 // fmul v24.4s, v29.4s, v5.4s
-	WORD $0x6e29de8e // fmul v14.4s, v20.4s, v9.4s
-	WORD $0x4e2ed718 // fadd v24.4s, v24.4s, v14.4s
-	FMOVQ 512(R10), F14
-	WORD $0x6e27ddd4 // fmul v20.4s, v14.4s, v7.4s
+	WORD $0x6e23dfb8 // fmul v24.4s, v29.4s, v3.4s
+	WORD $0x6e2cde28 // fmul v8.4s, v17.4s, v12.4s
+	WORD $0x4e28d718 // fadd v24.4s, v24.4s, v8.4s
+	FMOVQ 512(R10), F8
+	WORD $0x6e24dd11 // fmul v17.4s, v8.4s, v4.4s
 	FMOVQ 640(R10), F22
-	WORD $0x6e2cdecd // fmul v13.4s, v22.4s, v12.4s
-	WORD $0x4e2dd694 // fadd v20.4s, v20.4s, v13.4s
-	FMOVQ 672(R10), F13
-	WORD $0x6e27ddb5 // fmul v21.4s, v13.4s, v7.4s
-	WORD $0x6e2cdeed // fmul v13.4s, v23.4s, v12.4s
-	WORD $0x4e2dd6b5 // fadd v21.4s, v21.4s, v13.4s
-	WORD $0x6e27decd // fmul v13.4s, v22.4s, v7.4s
-	WORD $0x6e2cdf37 // fmul v23.4s, v25.4s, v12.4s
-	WORD $0x4e37d5ad // fadd v13.4s, v13.4s, v23.4s
-	WORD $0x6e3fdc3f // fmul v31.4s, v1.4s, v31.4s
-	WORD $0x6e38dc57 // fmul v23.4s, v2.4s, v24.4s
-	ADD $3520, R10, R0
+	WORD $0x6e35dec7 // fmul v7.4s, v22.4s, v21.4s
+	WORD $0x4e27d631 // fadd v17.4s, v17.4s, v7.4s
+	FMOVQ 672(R10), F7
+	WORD $0x6e24dcf3 // fmul v19.4s, v7.4s, v4.4s
+	WORD $0x6e35dee7 // fmul v7.4s, v23.4s, v21.4s
+	WORD $0x4e27d673 // fadd v19.4s, v19.4s, v7.4s
+	ADD $3744, R10, R0
 	PRFM (R0), PLDL1KEEP
+	WORD $0x6e24dec7 // fmul v7.4s, v22.4s, v4.4s
+	WORD $0x6e35df37 // fmul v23.4s, v25.4s, v21.4s
+	WORD $0x4e37d4e7 // fadd v7.4s, v7.4s, v23.4s
+	WORD $0x6e3fdd3f // fmul v31.4s, v9.4s, v31.4s
+	WORD $0x6e38dc17 // fmul v23.4s, v0.4s, v24.4s
 	WORD $0x4e37d7ff // fadd v31.4s, v31.4s, v23.4s
-	WORD $0x6e35dc95 // fmul v21.4s, v4.4s, v21.4s
-	WORD $0x6e2ddc77 // fmul v23.4s, v3.4s, v13.4s
-	WORD $0x4e37d6b5 // fadd v21.4s, v21.4s, v23.4s
-	WORD $0x4e35d7ff // fadd v31.4s, v31.4s, v21.4s
-	WORD $0x6e3adc1a // fmul v26.4s, v0.4s, v26.4s
-	WORD $0x6e3cdcbc // fmul v28.4s, v5.4s, v28.4s
-	WORD $0x6e38dd38 // fmul v24.4s, v9.4s, v24.4s
+	WORD $0x6e33de53 // fmul v19.4s, v18.4s, v19.4s
+	WORD $0x6e27dc57 // fmul v23.4s, v2.4s, v7.4s
+	WORD $0x4e37d673 // fadd v19.4s, v19.4s, v23.4s
+	WORD $0x4e33d7ff // fadd v31.4s, v31.4s, v19.4s
+	WORD $0x6e3adc3a // fmul v26.4s, v1.4s, v26.4s
+	WORD $0x6e3cdc7c // fmul v28.4s, v3.4s, v28.4s
+	WORD $0x6e38dd98 // fmul v24.4s, v12.4s, v24.4s
 	WORD $0x4e38d79c // fadd v28.4s, v28.4s, v24.4s
 	WORD $0x4e3cd75a // fadd v26.4s, v26.4s, v28.4s
-	WORD $0x6e34dcf4 // fmul v20.4s, v7.4s, v20.4s
-	WORD $0x6e2ddd8d // fmul v13.4s, v12.4s, v13.4s
-	WORD $0x4e2dd694 // fadd v20.4s, v20.4s, v13.4s
-	WORD $0x4e34d75a // fadd v26.4s, v26.4s, v20.4s
-	WORD $0x6e31df4d // fmul v13.4s, v26.4s, v17.4s
-	FMOVQ 192(R10), F20
-	FMOVQ 480(R10), F21
-	WORD $0x4e35d697 // fadd v23.4s, v20.4s, v21.4s
-	WORD $0x6e37dc17 // fmul v23.4s, v0.4s, v23.4s
-	ADD $3584, R10, R0
+	WORD $0x6e31dc91 // fmul v17.4s, v4.4s, v17.4s
+	WORD $0x6e27dea7 // fmul v7.4s, v21.4s, v7.4s
+	WORD $0x4e27d631 // fadd v17.4s, v17.4s, v7.4s
+	ADD $3808, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e28df78 // fmul v24.4s, v27.4s, v8.4s
-	WORD $0x6e2adfdc // fmul v28.4s, v30.4s, v10.4s
+	WORD $0x4e31d75a // fadd v26.4s, v26.4s, v17.4s
+	WORD $0x6e2edf47 // fmul v7.4s, v26.4s, v14.4s
+	FMOVQ 192(R10), F17
+	FMOVQ 480(R10), F19
+	WORD $0x4e33d637 // fadd v23.4s, v17.4s, v19.4s
+	WORD $0x6e37dc37 // fmul v23.4s, v1.4s, v23.4s
+	WORD $0x6e2bdf78 // fmul v24.4s, v27.4s, v11.4s
+	WORD $0x6e25dfdc // fmul v28.4s, v30.4s, v5.4s
 	WORD $0x4e3cd718 // fadd v24.4s, v24.4s, v28.4s
-	WORD $0x6e28dfdc // fmul v28.4s, v30.4s, v8.4s
-	WORD $0x6e2ade19 // fmul v25.4s, v16.4s, v10.4s
+	WORD $0x6e2bdfdc // fmul v28.4s, v30.4s, v11.4s
+	WORD $0x6e25ddb9 // fmul v25.4s, v13.4s, v5.4s
 	WORD $0x4e39d79c // fadd v28.4s, v28.4s, v25.4s
-	WORD $0x6e28dfb9 // fmul v25.4s, v29.4s, v8.4s
-	WORD $0x6e2ade55 // fmul v21.4s, v18.4s, v10.4s
-	WORD $0x4e35d739 // fadd v25.4s, v25.4s, v21.4s
-	WORD $0x6e26ddd5 // fmul v21.4s, v14.4s, v6.4s
-	FMOVQ 672(R10), F14
-	WORD $0x6e2bddd2 // fmul v18.4s, v14.4s, v11.4s
-	WORD $0x4e32d6b5 // fadd v21.4s, v21.4s, v18.4s
-	WORD $0x6e26ddd2 // fmul v18.4s, v14.4s, v6.4s
-	FMOVQ 544(R10), F14
-	WORD $0x6e2bddd0 // fmul v16.4s, v14.4s, v11.4s
-	WORD $0x4e30d652 // fadd v18.4s, v18.4s, v16.4s
-	WORD $0x6e26ded0 // fmul v16.4s, v22.4s, v6.4s
-	FMOVQ 608(R10), F14
-	WORD $0x6e2bddd6 // fmul v22.4s, v14.4s, v11.4s
-	WORD $0x4e36d610 // fadd v16.4s, v16.4s, v22.4s
-	ADD $3648, R10, R0
+	WORD $0x6e2bdfb9 // fmul v25.4s, v29.4s, v11.4s
+	WORD $0x6e25ddf3 // fmul v19.4s, v15.4s, v5.4s
+	WORD $0x4e33d739 // fadd v25.4s, v25.4s, v19.4s
+	WORD $0x6e34dd13 // fmul v19.4s, v8.4s, v20.4s
+	FMOVQ 672(R10), F8
+	WORD $0x6e26dd0f // fmul v15.4s, v8.4s, v6.4s
+	WORD $0x4e2fd673 // fadd v19.4s, v19.4s, v15.4s
+	WORD $0x6e34dd0f // fmul v15.4s, v8.4s, v20.4s
+	ADD $3872, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e3cdc36 // fmul v22.4s, v1.4s, v28.4s
-	WORD $0x6e39dc4e // fmul v14.4s, v2.4s, v25.4s
-	WORD $0x4e2ed6d6 // fadd v22.4s, v22.4s, v14.4s
-	WORD $0x6e32dc8e // fmul v14.4s, v4.4s, v18.4s
-	WORD $0x6e30dc7d // fmul v29.4s, v3.4s, v16.4s
-	WORD $0x4e3dd5ce // fadd v14.4s, v14.4s, v29.4s
-	WORD $0x4e2ed6d6 // fadd v22.4s, v22.4s, v14.4s
-	WORD $0x6e38dcae // fmul v14.4s, v5.4s, v24.4s
-	WORD $0x6e39dd39 // fmul v25.4s, v9.4s, v25.4s
-	WORD $0x4e39d5ce // fadd v14.4s, v14.4s, v25.4s
-	WORD $0x6e35dcf9 // fmul v25.4s, v7.4s, v21.4s
-	WORD $0x6e30dd90 // fmul v16.4s, v12.4s, v16.4s
-	WORD $0x4e30d739 // fadd v25.4s, v25.4s, v16.4s
-	WORD $0x4e39d5ce // fadd v14.4s, v14.4s, v25.4s
-	WORD $0x6e37dc17 // fmul v23.4s, v0.4s, v23.4s
-	WORD $0x6e38dd18 // fmul v24.4s, v8.4s, v24.4s
-	WORD $0x6e3cdd5c // fmul v28.4s, v10.4s, v28.4s
+	FMOVQ 544(R10), F8
+	WORD $0x6e26dd0d // fmul v13.4s, v8.4s, v6.4s
+	WORD $0x4e2dd5ef // fadd v15.4s, v15.4s, v13.4s
+	WORD $0x6e34decd // fmul v13.4s, v22.4s, v20.4s
+	FMOVQ 608(R10), F8
+	WORD $0x6e26dd16 // fmul v22.4s, v8.4s, v6.4s
+	WORD $0x4e36d5ad // fadd v13.4s, v13.4s, v22.4s
+	WORD $0x6e3cdd36 // fmul v22.4s, v9.4s, v28.4s
+	WORD $0x6e39dc08 // fmul v8.4s, v0.4s, v25.4s
+	WORD $0x4e28d6d6 // fadd v22.4s, v22.4s, v8.4s
+	WORD $0x6e2fde48 // fmul v8.4s, v18.4s, v15.4s
+	WORD $0x6e2ddc5d // fmul v29.4s, v2.4s, v13.4s
+	WORD $0x4e3dd508 // fadd v8.4s, v8.4s, v29.4s
+	WORD $0x4e28d6d6 // fadd v22.4s, v22.4s, v8.4s
+	WORD $0x6e38dc68 // fmul v8.4s, v3.4s, v24.4s
+	WORD $0x6e39dd99 // fmul v25.4s, v12.4s, v25.4s
+	WORD $0x4e39d508 // fadd v8.4s, v8.4s, v25.4s
+	WORD $0x6e33dc99 // fmul v25.4s, v4.4s, v19.4s
+	WORD $0x6e2ddead // fmul v13.4s, v21.4s, v13.4s
+	WORD $0x4e2dd739 // fadd v25.4s, v25.4s, v13.4s
+	ADD $3936, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4e39d508 // fadd v8.4s, v8.4s, v25.4s
+	WORD $0x6e37dc37 // fmul v23.4s, v1.4s, v23.4s
+	WORD $0x6e38dd78 // fmul v24.4s, v11.4s, v24.4s
+	WORD $0x6e3cdcbc // fmul v28.4s, v5.4s, v28.4s
 	WORD $0x4e3cd718 // fadd v24.4s, v24.4s, v28.4s
-	ADD $3712, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x4e38d6f7 // fadd v23.4s, v23.4s, v24.4s
-	WORD $0x6e35dcd5 // fmul v21.4s, v6.4s, v21.4s
-	WORD $0x6e32dd72 // fmul v18.4s, v11.4s, v18.4s
-	WORD $0x4e32d6b5 // fadd v21.4s, v21.4s, v18.4s
-	WORD $0x4e35d6f7 // fadd v23.4s, v23.4s, v21.4s
-	WORD $0x6e31def1 // fmul v17.4s, v23.4s, v17.4s
-	WORD $0x6eb3e5f3 // fcmgt v19.4s, v15.4s, v19.4s
-	FMOVQ 0(R3), F16
-	WORD $0x6e701df3 // bsl v19.16b, v15.16b, v16.16b
-	FMOVQ 48(R3), F15
-	WORD $0x6eafe672 // fcmgt v18.4s, v19.4s, v15.4s
-	WORD $0x6eafe675 // fcmgt v21.4s, v19.4s, v15.4s
-	WORD $0x6e6f1e75 // bsl v21.16b, v19.16b, v15.16b
-	WORD $0x6e35fc15 // fdiv v21.4s, v0.4s, v21.4s
-	WORD $0x6e701eb2 // bsl v18.16b, v21.16b, v16.16b
-	WORD $0x6e32ded3 // fmul v19.4s, v22.4s, v18.4s
-	WORD $0x6e3fde75 // fmul v21.4s, v19.4s, v31.4s
-	WORD $0x4eb5d5ce // fsub v14.4s, v14.4s, v21.4s
-	WORD $0x6e36de76 // fmul v22.4s, v19.4s, v22.4s
+	WORD $0x6e33de93 // fmul v19.4s, v20.4s, v19.4s
+	WORD $0x6e2fdccf // fmul v15.4s, v6.4s, v15.4s
+	WORD $0x4e2fd673 // fadd v19.4s, v19.4s, v15.4s
+	WORD $0x4e33d6f7 // fadd v23.4s, v23.4s, v19.4s
+	WORD $0x6e2edeee // fmul v14.4s, v23.4s, v14.4s
+	WORD $0x6eb0e550 // fcmgt v16.4s, v10.4s, v16.4s
+	FMOVQ 0(R3), F13
+	WORD $0x6e6d1d50 // bsl v16.16b, v10.16b, v13.16b
+	FMOVQ 16(R3), F10
+	WORD $0x6eaae60f // fcmgt v15.4s, v16.4s, v10.4s
+	WORD $0x6eaae613 // fcmgt v19.4s, v16.4s, v10.4s
+	WORD $0x6e6a1e13 // bsl v19.16b, v16.16b, v10.16b
+	WORD $0x6e33fc33 // fdiv v19.4s, v1.4s, v19.4s
+	WORD $0x6e6d1e6f // bsl v15.16b, v19.16b, v13.16b
+	WORD $0x6e2fded0 // fmul v16.4s, v22.4s, v15.4s
+	ADD $4000, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e3fde13 // fmul v19.4s, v16.4s, v31.4s
+	WORD $0x4eb3d508 // fsub v8.4s, v8.4s, v19.4s
+	WORD $0x6e36de16 // fmul v22.4s, v16.4s, v22.4s
 	WORD $0x4eb6d6f7 // fsub v23.4s, v23.4s, v22.4s
-	ADD $3776, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x6e32dff5 // fmul v21.4s, v31.4s, v18.4s
-	WORD $0x6e3fdebf // fmul v31.4s, v21.4s, v31.4s
+	WORD $0x6e2fdff3 // fmul v19.4s, v31.4s, v15.4s
+	WORD $0x6e3fde7f // fmul v31.4s, v19.4s, v31.4s
 	WORD $0x4ebfd75a // fsub v26.4s, v26.4s, v31.4s
-	WORD $0x6eade74d // fcmgt v13.4s, v26.4s, v13.4s
-	WORD $0x6e701f4d // bsl v13.16b, v26.16b, v16.16b
-	WORD $0x6eafe5b6 // fcmgt v22.4s, v13.4s, v15.4s
-	WORD $0x6eafe5b8 // fcmgt v24.4s, v13.4s, v15.4s
-	WORD $0x6e6f1db8 // bsl v24.16b, v13.16b, v15.16b
-	WORD $0x6e38fc18 // fdiv v24.4s, v0.4s, v24.4s
-	WORD $0x6e701f16 // bsl v22.16b, v24.16b, v16.16b
-	WORD $0x6e36ddcd // fmul v13.4s, v14.4s, v22.4s
-	WORD $0x6e2eddae // fmul v14.4s, v13.4s, v14.4s
-	WORD $0x4eaed6f7 // fsub v23.4s, v23.4s, v14.4s
-	WORD $0x6eb1e6f1 // fcmgt v17.4s, v23.4s, v17.4s
-	WORD $0x6e701ef1 // bsl v17.16b, v23.16b, v16.16b
-	WORD $0x6eafe62e // fcmgt v14.4s, v17.4s, v15.4s
-	WORD $0x6eafe637 // fcmgt v23.4s, v17.4s, v15.4s
-	WORD $0x6e6f1e37 // bsl v23.16b, v17.16b, v15.16b
-	WORD $0x6e37fc17 // fdiv v23.4s, v0.4s, v23.4s
-	WORD $0x6e701eee // bsl v14.16b, v23.16b, v16.16b
-	ADD $3840, R10, R0
+	WORD $0x6ea7e747 // fcmgt v7.4s, v26.4s, v7.4s
+	WORD $0x6e6d1f47 // bsl v7.16b, v26.16b, v13.16b
+	WORD $0x6eaae4f6 // fcmgt v22.4s, v7.4s, v10.4s
+	WORD $0x6eaae4f8 // fcmgt v24.4s, v7.4s, v10.4s
+	WORD $0x6e6a1cf8 // bsl v24.16b, v7.16b, v10.16b
+	WORD $0x6e38fc38 // fdiv v24.4s, v1.4s, v24.4s
+	WORD $0x6e6d1f16 // bsl v22.16b, v24.16b, v13.16b
+	WORD $0x6e36dd07 // fmul v7.4s, v8.4s, v22.4s
+	WORD $0x6e28dce8 // fmul v8.4s, v7.4s, v8.4s
+	WORD $0x4ea8d6f7 // fsub v23.4s, v23.4s, v8.4s
+	WORD $0x6eaee6ee // fcmgt v14.4s, v23.4s, v14.4s
+	WORD $0x6e6d1eee // bsl v14.16b, v23.16b, v13.16b
+	ADD $4064, R10, R0
 	PRFM (R0), PLDL1KEEP
+	WORD $0x6eaae5c8 // fcmgt v8.4s, v14.4s, v10.4s
+	WORD $0x6eaae5d7 // fcmgt v23.4s, v14.4s, v10.4s
+	WORD $0x6e6a1dd7 // bsl v23.16b, v14.16b, v10.16b
+	WORD $0x6e37fc37 // fdiv v23.4s, v1.4s, v23.4s
+	WORD $0x6e6d1ee8 // bsl v8.16b, v23.16b, v13.16b
 	// Gather bytes 0 to 15 of joints.MotionB.
 	ADD R5, R10, R0
 	ADD $64, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 0(R6), F15
-	FMOVQ 0(R7), F16
-	WORD $0x4ed039f1 // zip1 v17.2d, v15.2d, v16.2d
-	WORD $0x4ed079ef // zip2 v15.2d, v15.2d, v16.2d
-	FMOVQ 0(R8), F16
+	FMOVQ 0(R6), F10
+	FMOVQ 0(R7), F13
+	WORD $0x4ecd394e // zip1 v14.2d, v10.2d, v13.2d
+	WORD $0x4ecd794a // zip2 v10.2d, v10.2d, v13.2d
+	FMOVQ 0(R8), F13
 	FMOVQ 0(R9), F23
-	WORD $0x4ed73a18 // zip1 v24.2d, v16.2d, v23.2d
-	WORD $0x4ed77a10 // zip2 v16.2d, v16.2d, v23.2d
-	WORD $0x4e981a37 // uzp1 v23.4s, v17.4s, v24.4s
-	WORD $0x4e985a31 // uzp2 v17.4s, v17.4s, v24.4s
-	WORD $0x4e9019f8 // uzp1 v24.4s, v15.4s, v16.4s
-	WORD $0x4e9059ef // uzp2 v15.4s, v15.4s, v16.4s
+	WORD $0x4ed739b8 // zip1 v24.2d, v13.2d, v23.2d
+	WORD $0x4ed779ad // zip2 v13.2d, v13.2d, v23.2d
+	WORD $0x4e9819d7 // uzp1 v23.4s, v14.4s, v24.4s
+	WORD $0x4e9859ce // uzp2 v14.4s, v14.4s, v24.4s
+	WORD $0x4e8d1958 // uzp1 v24.4s, v10.4s, v13.4s
+	WORD $0x4e8d594a // uzp2 v10.4s, v10.4s, v13.4s
 	// Gather bytes 0 to 15 of joints.MotionA.
 	ADD R5, R10, R0
 	ADD $0, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 0(R6), F16
+	FMOVQ 0(R6), F13
 	FMOVQ 0(R7), F25
-	WORD $0x4ed93a1a // zip1 v26.2d, v16.2d, v25.2d
-	WORD $0x4ed97a10 // zip2 v16.2d, v16.2d, v25.2d
+	WORD $0x4ed939ba // zip1 v26.2d, v13.2d, v25.2d
+	WORD $0x4ed979ad // zip2 v13.2d, v13.2d, v25.2d
 	FMOVQ 0(R8), F25
 	FMOVQ 0(R9), F28
 	WORD $0x4edc3b3d // zip1 v29.2d, v25.2d, v28.2d
 	WORD $0x4edc7b39 // zip2 v25.2d, v25.2d, v28.2d
 	WORD $0x4e9d1b5c // uzp1 v28.4s, v26.4s, v29.4s
 	WORD $0x4e9d5b5a // uzp2 v26.4s, v26.4s, v29.4s
-	WORD $0x4e991a1d // uzp1 v29.4s, v16.4s, v25.4s
-	WORD $0x4e995a10 // uzp2 v16.4s, v16.4s, v25.4s
+	WORD $0x4e9919bd // uzp1 v29.4s, v13.4s, v25.4s
+	WORD $0x4e9959ad // uzp2 v13.4s, v13.4s, v25.4s
 	WORD $0x4ebcd6f9 // fsub v25.4s, v23.4s, v28.4s
-	WORD $0x4ebad63f // fsub v31.4s, v17.4s, v26.4s
+	WORD $0x4ebad5df // fsub v31.4s, v14.4s, v26.4s
 	WORD $0x4ebdd71e // fsub v30.4s, v24.4s, v29.4s
 	// Gather bytes 16 to 31 of joints.MotionA.
 	FMOVQ 16(R6), F27
-	FMOVQ 16(R7), F20
-	FMOVQ F15, 0(R2)
-	WORD $0x4ed43b6f // zip1 v15.2d, v27.2d, v20.2d
-	WORD $0x4ed47b7b // zip2 v27.2d, v27.2d, v20.2d
-	FMOVQ 16(R8), F20
+	FMOVQ 16(R7), F17
+	FMOVQ F10, 0(R2)
+	WORD $0x4ed13b6a // zip1 v10.2d, v27.2d, v17.2d
+	WORD $0x4ed17b7b // zip2 v27.2d, v27.2d, v17.2d
+	FMOVQ 16(R8), F17
 	FMOVQ F24, 16(R2)
 	FMOVQ 16(R9), F24
-	FMOVQ F17, 32(R2)
-	WORD $0x4ed83a91 // zip1 v17.2d, v20.2d, v24.2d
-	WORD $0x4ed87a94 // zip2 v20.2d, v20.2d, v24.2d
-	WORD $0x4e9119f8 // uzp1 v24.4s, v15.4s, v17.4s
-	WORD $0x4e9159ef // uzp2 v15.4s, v15.4s, v17.4s
-	WORD $0x4e941b71 // uzp1 v17.4s, v27.4s, v20.4s
-	WORD $0x4e945b7b // uzp2 v27.4s, v27.4s, v20.4s
-	WORD $0x6ea0fb14 // fneg v20.4s, v24.4s
+	FMOVQ F14, 32(R2)
+	WORD $0x4ed83a2e // zip1 v14.2d, v17.2d, v24.2d
+	WORD $0x4ed87a31 // zip2 v17.2d, v17.2d, v24.2d
+	WORD $0x4e8e1958 // uzp1 v24.4s, v10.4s, v14.4s
+	WORD $0x4e8e594a // uzp2 v10.4s, v10.4s, v14.4s
+	WORD $0x4e911b6e // uzp1 v14.4s, v27.4s, v17.4s
+	WORD $0x4e915b7b // uzp2 v27.4s, v27.4s, v17.4s
+	WORD $0x6ea0fb11 // fneg v17.4s, v24.4s
 	FMOVQ F23, 48(R2)
-	WORD $0x6ea0f9f7 // fneg v23.4s, v15.4s
+	WORD $0x6ea0f957 // fneg v23.4s, v10.4s
 	FMOVQ F27, 64(R2)
-	WORD $0x6ea0fa3b // fneg v27.4s, v17.4s
-	WORD $0x6e39dc19 // fmul v25.4s, v0.4s, v25.4s
-	WORD $0x6e37dc20 // fmul v0.4s, v1.4s, v23.4s
-	FMOVQ F17, 80(R2)
-	WORD $0x6e3bdc51 // fmul v17.4s, v2.4s, v27.4s
-	WORD $0x4e31d400 // fadd v0.4s, v0.4s, v17.4s
-	WORD $0x4e20d739 // fadd v25.4s, v25.4s, v0.4s
+	WORD $0x6ea0f9db // fneg v27.4s, v14.4s
+	WORD $0x6e39dc39 // fmul v25.4s, v1.4s, v25.4s
+	WORD $0x6e37dd21 // fmul v1.4s, v9.4s, v23.4s
+	FMOVQ F14, 80(R2)
+	WORD $0x6e3bdc0e // fmul v14.4s, v0.4s, v27.4s
+	WORD $0x4e2ed421 // fadd v1.4s, v1.4s, v14.4s
+	WORD $0x4e21d739 // fadd v25.4s, v25.4s, v1.4s
+	ADD $4128, R10, R0
+	PRFM (R0), PLDL1KEEP
 	// Gather bytes 16 to 31 of joints.MotionB.
 	ADD R5, R10, R0
 	ADD $64, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 16(R6), F0
-	FMOVQ 16(R7), F17
-	FMOVQ F15, 96(R2)
-	WORD $0x4ed1380f // zip1 v15.2d, v0.2d, v17.2d
-	WORD $0x4ed17800 // zip2 v0.2d, v0.2d, v17.2d
-	FMOVQ 16(R8), F17
+	FMOVQ 16(R6), F1
+	FMOVQ 16(R7), F14
+	FMOVQ F10, 96(R2)
+	WORD $0x4ece382a // zip1 v10.2d, v1.2d, v14.2d
+	WORD $0x4ece7821 // zip2 v1.2d, v1.2d, v14.2d
+	FMOVQ 16(R8), F14
 	FMOVQ F24, 112(R2)
 	FMOVQ 16(R9), F24
-	FMOVQ F16, 128(R2)
-	WORD $0x4ed83a30 // zip1 v16.2d, v17.2d, v24.2d
-	WORD $0x4ed87a31 // zip2 v17.2d, v17.2d, v24.2d
-	WORD $0x4e9019f8 // uzp1 v24.4s, v15.4s, v16.4s
-	WORD $0x4e9059ef // uzp2 v15.4s, v15.4s, v16.4s
-	WORD $0x4e911810 // uzp1 v16.4s, v0.4s, v17.4s
-	WORD $0x4e915800 // uzp2 v0.4s, v0.4s, v17.4s
-	WORD $0x6e2fdc91 // fmul v17.4s, v4.4s, v15.4s
-	FMOVQ F0, 144(R2)
-	WORD $0x6e30dc60 // fmul v0.4s, v3.4s, v16.4s
-	ADD $3904, R10, R0
+	FMOVQ F13, 128(R2)
+	WORD $0x4ed839cd // zip1 v13.2d, v14.2d, v24.2d
+	WORD $0x4ed879ce // zip2 v14.2d, v14.2d, v24.2d
+	WORD $0x4e8d1958 // uzp1 v24.4s, v10.4s, v13.4s
+	WORD $0x4e8d594a // uzp2 v10.4s, v10.4s, v13.4s
+	WORD $0x4e8e182d // uzp1 v13.4s, v1.4s, v14.4s
+	WORD $0x4e8e5821 // uzp2 v1.4s, v1.4s, v14.4s
+	WORD $0x6e2ade4e // fmul v14.4s, v18.4s, v10.4s
+	FMOVQ F1, 144(R2)
+	WORD $0x6e2ddc41 // fmul v1.4s, v2.4s, v13.4s
+	WORD $0x4e21d5ce // fadd v14.4s, v14.4s, v1.4s
+	WORD $0x4e2ed739 // fadd v25.4s, v25.4s, v14.4s
+	FMOVQ 32(R3), F1
+	WORD $0x6e3fdc3f // fmul v31.4s, v1.4s, v31.4s
+	WORD $0x6e31dc6e // fmul v14.4s, v3.4s, v17.4s
+	WORD $0x6e3bdd9b // fmul v27.4s, v12.4s, v27.4s
+	WORD $0x4e3bd5ce // fadd v14.4s, v14.4s, v27.4s
+	WORD $0x4e2ed7ff // fadd v31.4s, v31.4s, v14.4s
+	WORD $0x6e38dc8e // fmul v14.4s, v4.4s, v24.4s
+	WORD $0x6e2ddebb // fmul v27.4s, v21.4s, v13.4s
+	WORD $0x4e3bd5ce // fadd v14.4s, v14.4s, v27.4s
+	WORD $0x4e2ed7ff // fadd v31.4s, v31.4s, v14.4s
+	WORD $0x6e3edc3e // fmul v30.4s, v1.4s, v30.4s
+	WORD $0x6e31dd71 // fmul v17.4s, v11.4s, v17.4s
+	WORD $0x6e37dcb7 // fmul v23.4s, v5.4s, v23.4s
+	WORD $0x4e37d631 // fadd v17.4s, v17.4s, v23.4s
+	ADD $4192, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e20d631 // fadd v17.4s, v17.4s, v0.4s
-	WORD $0x4e31d739 // fadd v25.4s, v25.4s, v17.4s
-	FMOVQ 16(R3), F0
-	WORD $0x6e3fdc1f // fmul v31.4s, v0.4s, v31.4s
-	WORD $0x6e34dcb1 // fmul v17.4s, v5.4s, v20.4s
-	WORD $0x6e3bdd3b // fmul v27.4s, v9.4s, v27.4s
-	WORD $0x4e3bd631 // fadd v17.4s, v17.4s, v27.4s
-	WORD $0x4e31d7ff // fadd v31.4s, v31.4s, v17.4s
-	WORD $0x6e38dcf1 // fmul v17.4s, v7.4s, v24.4s
-	WORD $0x6e30dd9b // fmul v27.4s, v12.4s, v16.4s
-	WORD $0x4e3bd631 // fadd v17.4s, v17.4s, v27.4s
-	WORD $0x4e31d7ff // fadd v31.4s, v31.4s, v17.4s
-	WORD $0x6e3edc1e // fmul v30.4s, v0.4s, v30.4s
-	WORD $0x6e34dd14 // fmul v20.4s, v8.4s, v20.4s
-	WORD $0x6e37dd57 // fmul v23.4s, v10.4s, v23.4s
-	WORD $0x4e37d694 // fadd v20.4s, v20.4s, v23.4s
-	WORD $0x4e34d7de // fadd v30.4s, v30.4s, v20.4s
-	WORD $0x6e38dcd1 // fmul v17.4s, v6.4s, v24.4s
-	WORD $0x6e2fdd74 // fmul v20.4s, v11.4s, v15.4s
-	ADD $3968, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x4e34d631 // fadd v17.4s, v17.4s, v20.4s
 	WORD $0x4e31d7de // fadd v30.4s, v30.4s, v17.4s
-	WORD $0x6e39deb1 // fmul v17.4s, v21.4s, v25.4s
-	WORD $0x4eb1d7ff // fsub v31.4s, v31.4s, v17.4s
-	WORD $0x6e39de71 // fmul v17.4s, v19.4s, v25.4s
-	WORD $0x4eb1d7de // fsub v30.4s, v30.4s, v17.4s
-	WORD $0x6e32df39 // fmul v25.4s, v25.4s, v18.4s
-	WORD $0x6e3fddb1 // fmul v17.4s, v13.4s, v31.4s
-	WORD $0x4eb1d7de // fsub v30.4s, v30.4s, v17.4s
+	WORD $0x6e38de8e // fmul v14.4s, v20.4s, v24.4s
+	WORD $0x6e2adcd1 // fmul v17.4s, v6.4s, v10.4s
+	WORD $0x4e31d5ce // fadd v14.4s, v14.4s, v17.4s
+	WORD $0x4e2ed7de // fadd v30.4s, v30.4s, v14.4s
+	WORD $0x6e39de6e // fmul v14.4s, v19.4s, v25.4s
+	WORD $0x4eaed7ff // fsub v31.4s, v31.4s, v14.4s
+	WORD $0x6e39de0e // fmul v14.4s, v16.4s, v25.4s
+	WORD $0x4eaed7de // fsub v30.4s, v30.4s, v14.4s
+	WORD $0x6e2fdf39 // fmul v25.4s, v25.4s, v15.4s
+	WORD $0x6e3fdcee // fmul v14.4s, v7.4s, v31.4s
+	WORD $0x4eaed7de // fsub v30.4s, v30.4s, v14.4s
 	WORD $0x6e36dfff // fmul v31.4s, v31.4s, v22.4s
-	WORD $0x6e2edfde // fmul v30.4s, v30.4s, v14.4s
-	WORD $0x6e3eddad // fmul v13.4s, v13.4s, v30.4s
-	WORD $0x4eadd7ff // fsub v31.4s, v31.4s, v13.4s
-	WORD $0x6e3fdeb5 // fmul v21.4s, v21.4s, v31.4s
-	WORD $0x4eb5d739 // fsub v25.4s, v25.4s, v21.4s
-	WORD $0x6e3ede73 // fmul v19.4s, v19.4s, v30.4s
+	WORD $0x6e28dfde // fmul v30.4s, v30.4s, v8.4s
+	WORD $0x6e3edce7 // fmul v7.4s, v7.4s, v30.4s
+	WORD $0x4ea7d7ff // fsub v31.4s, v31.4s, v7.4s
+	WORD $0x6e3fde73 // fmul v19.4s, v19.4s, v31.4s
 	WORD $0x4eb3d739 // fsub v25.4s, v25.4s, v19.4s
-	ADD $4032, R10, R0
+	ADD $4256, R10, R0
 	PRFM (R0), PLDL1KEEP
+	WORD $0x6e3ede10 // fmul v16.4s, v16.4s, v30.4s
+	WORD $0x4eb0d739 // fsub v25.4s, v25.4s, v16.4s
 	WORD $0x6ea0fb39 // fneg v25.4s, v25.4s
-	FMOVQ 1472(R10), F13
-	WORD $0x4e39d5ad // fadd v13.4s, v13.4s, v25.4s
-	FMOVQ F13, 1472(R10) // joints.Held[0]
+	FMOVQ 1568(R10), F7
+	WORD $0x4e39d4e7 // fadd v7.4s, v7.4s, v25.4s
+	FMOVQ F7, 1568(R10) // joints.Held[0]
 	WORD $0x6ea0fbff // fneg v31.4s, v31.4s
-	FMOVQ 1504(R10), F13
-	WORD $0x4e3fd5ad // fadd v13.4s, v13.4s, v31.4s
-	FMOVQ F13, 1504(R10) // joints.Held[1]
+	FMOVQ 1600(R10), F7
+	WORD $0x4e3fd4e7 // fadd v7.4s, v7.4s, v31.4s
+	FMOVQ F7, 1600(R10) // joints.Held[1]
 	WORD $0x6ea0fbde // fneg v30.4s, v30.4s
-	FMOVQ 1536(R10), F13
-	WORD $0x4e3ed5ad // fadd v13.4s, v13.4s, v30.4s
-	FMOVQ F13, 1536(R10) // joints.Held[2]
-	WORD $0x6e39dc0d // fmul v13.4s, v0.4s, v25.4s
-	WORD $0x6e39dc21 // fmul v1.4s, v1.4s, v25.4s
+	FMOVQ 1632(R10), F7
+	WORD $0x4e3ed4e7 // fadd v7.4s, v7.4s, v30.4s
+	FMOVQ F7, 1632(R10) // joints.Held[2]
+	WORD $0x6e39dc27 // fmul v7.4s, v1.4s, v25.4s
+	WORD $0x6e39dd29 // fmul v9.4s, v9.4s, v25.4s
+	WORD $0x6e39dc00 // fmul v0.4s, v0.4s, v25.4s
+	WORD $0x6e39de52 // fmul v18.4s, v18.4s, v25.4s
 	WORD $0x6e39dc42 // fmul v2.4s, v2.4s, v25.4s
-	WORD $0x6e39dc84 // fmul v4.4s, v4.4s, v25.4s
-	WORD $0x6e39dc63 // fmul v3.4s, v3.4s, v25.4s
-	WORD $0x6e3fdc0e // fmul v14.4s, v0.4s, v31.4s
-	WORD $0x6e3fdca5 // fmul v5.4s, v5.4s, v31.4s
-	WORD $0x6e3fdd29 // fmul v9.4s, v9.4s, v31.4s
-	WORD $0x6e3fdce7 // fmul v7.4s, v7.4s, v31.4s
-	ADD $4096, R10, R0
+	WORD $0x6e3fdc28 // fmul v8.4s, v1.4s, v31.4s
+	WORD $0x6e3fdc63 // fmul v3.4s, v3.4s, v31.4s
+	ADD $4320, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x6e3fdd8c // fmul v12.4s, v12.4s, v31.4s
-	WORD $0x4e29d442 // fadd v2.4s, v2.4s, v9.4s
-	WORD $0x4e2cd463 // fadd v3.4s, v3.4s, v12.4s
-	WORD $0x6e3edc00 // fmul v0.4s, v0.4s, v30.4s
-	WORD $0x6e3edd08 // fmul v8.4s, v8.4s, v30.4s
-	WORD $0x6e3edd4a // fmul v10.4s, v10.4s, v30.4s
-	WORD $0x6e3edcc6 // fmul v6.4s, v6.4s, v30.4s
+	WORD $0x6e3fdc84 // fmul v4.4s, v4.4s, v31.4s
+	WORD $0x6e3fdeb5 // fmul v21.4s, v21.4s, v31.4s
+	WORD $0x4e2cd400 // fadd v0.4s, v0.4s, v12.4s
+	WORD $0x4e35d442 // fadd v2.4s, v2.4s, v21.4s
+	WORD $0x6e3edc21 // fmul v1.4s, v1.4s, v30.4s
 	WORD $0x6e3edd6b // fmul v11.4s, v11.4s, v30.4s
-	WORD $0x4e28d4a5 // fadd v5.4s, v5.4s, v8.4s
-	WORD $0x4e2ad421 // fadd v1.4s, v1.4s, v10.4s
-	WORD $0x4e26d4e7 // fadd v7.4s, v7.4s, v6.4s
-	WORD $0x4e2bd484 // fadd v4.4s, v4.4s, v11.4s
-	FMOVQ 128(R10), F6
-	WORD $0x6e2ddcc6 // fmul v6.4s, v6.4s, v13.4s
-	FMOVQ 160(R10), F8
-	WORD $0x6e2edd08 // fmul v8.4s, v8.4s, v14.4s
-	FMOVQ 192(R10), F9
-	WORD $0x6e20dd29 // fmul v9.4s, v9.4s, v0.4s
-	WORD $0x4ea6d79c // fsub v28.4s, v28.4s, v6.4s
-	WORD $0x4ea8d75a // fsub v26.4s, v26.4s, v8.4s
-	ADD $4160, R10, R0
+	WORD $0x6e3edca5 // fmul v5.4s, v5.4s, v30.4s
+	WORD $0x6e3ede94 // fmul v20.4s, v20.4s, v30.4s
+	WORD $0x6e3edcc6 // fmul v6.4s, v6.4s, v30.4s
+	WORD $0x4e2bd463 // fadd v3.4s, v3.4s, v11.4s
+	WORD $0x4e25d529 // fadd v9.4s, v9.4s, v5.4s
+	WORD $0x4e34d484 // fadd v4.4s, v4.4s, v20.4s
+	WORD $0x4e26d652 // fadd v18.4s, v18.4s, v6.4s
+	FMOVQ 128(R10), F5
+	WORD $0x6e27dca5 // fmul v5.4s, v5.4s, v7.4s
+	FMOVQ 160(R10), F6
+	WORD $0x6e28dcc6 // fmul v6.4s, v6.4s, v8.4s
+	FMOVQ 192(R10), F11
+	WORD $0x6e21dd6b // fmul v11.4s, v11.4s, v1.4s
+	WORD $0x4ea5d79c // fsub v28.4s, v28.4s, v5.4s
+	ADD $4384, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4ea9d7bd // fsub v29.4s, v29.4s, v9.4s
+	WORD $0x4ea6d75a // fsub v26.4s, v26.4s, v6.4s
+	WORD $0x4eabd7bd // fsub v29.4s, v29.4s, v11.4s
 	// Scatter bytes 0 to 15 of joints.MotionA.
-	WORD $0x4eda3b86 // zip1 v6.2d, v28.2d, v26.2d
+	WORD $0x4eda3b85 // zip1 v5.2d, v28.2d, v26.2d
 	WORD $0x4eda7b9c // zip2 v28.2d, v28.2d, v26.2d
-	FMOVQ 128(R2), F8
-	WORD $0x4ec83ba9 // zip1 v9.2d, v29.2d, v8.2d
-	WORD $0x4ec87bbd // zip2 v29.2d, v29.2d, v8.2d
-	WORD $0x4e8918c8 // uzp1 v8.4s, v6.4s, v9.4s
+	FMOVQ 128(R2), F6
+	WORD $0x4ec63bab // zip1 v11.2d, v29.2d, v6.2d
+	WORD $0x4ec67bbd // zip2 v29.2d, v29.2d, v6.2d
+	WORD $0x4e8b18a6 // uzp1 v6.4s, v5.4s, v11.4s
 	ADD R5, R10, R0
 	ADD $0, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ F8, 0(R6)
-	WORD $0x4e8958c6 // uzp2 v6.4s, v6.4s, v9.4s
-	FMOVQ F6, 0(R7)
-	WORD $0x4e9d1b86 // uzp1 v6.4s, v28.4s, v29.4s
-	FMOVQ F6, 0(R8)
+	FMOVQ F6, 0(R6)
+	WORD $0x4e8b58a5 // uzp2 v5.4s, v5.4s, v11.4s
+	FMOVQ F5, 0(R7)
+	WORD $0x4e9d1b85 // uzp1 v5.4s, v28.4s, v29.4s
+	FMOVQ F5, 0(R8)
 	WORD $0x4e9d5b9c // uzp2 v28.4s, v28.4s, v29.4s
 	FMOVQ F28, 0(R9)
-	FMOVQ 224(R10), F6
-	WORD $0x6e25dcc6 // fmul v6.4s, v6.4s, v5.4s
-	FMOVQ 384(R10), F8
-	WORD $0x6e21dd09 // fmul v9.4s, v8.4s, v1.4s
-	FMOVQ 352(R10), F10
-	WORD $0x6e22dd4b // fmul v11.4s, v10.4s, v2.4s
-	WORD $0x4e29d4c6 // fadd v6.4s, v6.4s, v9.4s
+	FMOVQ 224(R10), F5
+	WORD $0x6e23dca5 // fmul v5.4s, v5.4s, v3.4s
+	FMOVQ 384(R10), F6
+	WORD $0x6e29dccb // fmul v11.4s, v6.4s, v9.4s
+	FMOVQ 352(R10), F12
+	WORD $0x6e20dd8e // fmul v14.4s, v12.4s, v0.4s
+	WORD $0x4e2bd4a5 // fadd v5.4s, v5.4s, v11.4s
+	WORD $0x4e2ed4a5 // fadd v5.4s, v5.4s, v14.4s
+	WORD $0x6e23dcc6 // fmul v6.4s, v6.4s, v3.4s
+	FMOVQ 256(R10), F11
+	WORD $0x6e29dd6b // fmul v11.4s, v11.4s, v9.4s
+	FMOVQ 320(R10), F14
+	WORD $0x6e20ddcf // fmul v15.4s, v14.4s, v0.4s
 	WORD $0x4e2bd4c6 // fadd v6.4s, v6.4s, v11.4s
-	WORD $0x6e25dd08 // fmul v8.4s, v8.4s, v5.4s
-	FMOVQ 256(R10), F9
-	WORD $0x6e21dd29 // fmul v9.4s, v9.4s, v1.4s
-	FMOVQ 320(R10), F11
-	WORD $0x6e22dd6c // fmul v12.4s, v11.4s, v2.4s
-	WORD $0x4e29d508 // fadd v8.4s, v8.4s, v9.4s
-	WORD $0x4e2cd508 // fadd v8.4s, v8.4s, v12.4s
-	WORD $0x6e25dd4a // fmul v10.4s, v10.4s, v5.4s
-	WORD $0x6e21dd6b // fmul v11.4s, v11.4s, v1.4s
-	FMOVQ 288(R10), F9
-	WORD $0x6e22dd29 // fmul v9.4s, v9.4s, v2.4s
-	WORD $0x4e2bd54a // fadd v10.4s, v10.4s, v11.4s
-	WORD $0x4e29d54a // fadd v10.4s, v10.4s, v9.4s
-	FMOVQ 112(R2), F9
-	WORD $0x4ea6d529 // fsub v9.4s, v9.4s, v6.4s
-	ADD $4224, R10, R0
+	WORD $0x4e2fd4c6 // fadd v6.4s, v6.4s, v15.4s
+	WORD $0x6e23dd8c // fmul v12.4s, v12.4s, v3.4s
+	WORD $0x6e29ddce // fmul v14.4s, v14.4s, v9.4s
+	FMOVQ 288(R10), F11
+	WORD $0x6e20dd6b // fmul v11.4s, v11.4s, v0.4s
+	WORD $0x4e2ed58c // fadd v12.4s, v12.4s, v14.4s
+	WORD $0x4e2bd58c // fadd v12.4s, v12.4s, v11.4s
+	ADD $4416, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ 96(R2), F6
-	WORD $0x4ea8d4c6 // fsub v6.4s, v6.4s, v8.4s
-	FMOVQ 80(R2), F8
-	WORD $0x4eaad508 // fsub v8.4s, v8.4s, v10.4s
+	FMOVQ 112(R2), F11
+	WORD $0x4ea5d56b // fsub v11.4s, v11.4s, v5.4s
+	FMOVQ 96(R2), F5
+	WORD $0x4ea6d4a5 // fsub v5.4s, v5.4s, v6.4s
+	FMOVQ 80(R2), F6
+	WORD $0x4eacd4c6 // fsub v6.4s, v6.4s, v12.4s
 	// Scatter bytes 16 to 31 of joints.MotionA.
-	WORD $0x4ec6392a // zip1 v10.2d, v9.2d, v6.2d
-	WORD $0x4ec67929 // zip2 v9.2d, v9.2d, v6.2d
-	FMOVQ 64(R2), F6
-	WORD $0x4ec6390b // zip1 v11.2d, v8.2d, v6.2d
-	WORD $0x4ec67908 // zip2 v8.2d, v8.2d, v6.2d
-	WORD $0x4e8b1946 // uzp1 v6.4s, v10.4s, v11.4s
-	FMOVQ F6, 16(R6)
-	WORD $0x4e8b594a // uzp2 v10.4s, v10.4s, v11.4s
-	FMOVQ F10, 16(R7)
-	WORD $0x4e881926 // uzp1 v6.4s, v9.4s, v8.4s
-	FMOVQ F6, 16(R8)
-	WORD $0x4e885929 // uzp2 v9.4s, v9.4s, v8.4s
-	FMOVQ F9, 16(R9)
-	FMOVQ 416(R10), F6
-	WORD $0x6e2ddcc6 // fmul v6.4s, v6.4s, v13.4s
-	FMOVQ 448(R10), F8
-	WORD $0x6e2edd08 // fmul v8.4s, v8.4s, v14.4s
-	FMOVQ 480(R10), F9
-	WORD $0x6e20dd29 // fmul v9.4s, v9.4s, v0.4s
-	FMOVQ 48(R2), F10
-	WORD $0x4e26d54a // fadd v10.4s, v10.4s, v6.4s
-	FMOVQ 32(R2), F6
-	WORD $0x4e28d4c6 // fadd v6.4s, v6.4s, v8.4s
-	FMOVQ 16(R2), F8
-	WORD $0x4e29d508 // fadd v8.4s, v8.4s, v9.4s
+	WORD $0x4ec5396c // zip1 v12.2d, v11.2d, v5.2d
+	WORD $0x4ec5796b // zip2 v11.2d, v11.2d, v5.2d
+	FMOVQ 64(R2), F5
+	WORD $0x4ec538ce // zip1 v14.2d, v6.2d, v5.2d
+	WORD $0x4ec578c6 // zip2 v6.2d, v6.2d, v5.2d
+	WORD $0x4e8e1985 // uzp1 v5.4s, v12.4s, v14.4s
+	FMOVQ F5, 16(R6)
+	WORD $0x4e8e598c // uzp2 v12.4s, v12.4s, v14.4s
+	FMOVQ F12, 16(R7)
+	WORD $0x4e861965 // uzp1 v5.4s, v11.4s, v6.4s
+	FMOVQ F5, 16(R8)
+	WORD $0x4e86596b // uzp2 v11.4s, v11.4s, v6.4s
+	FMOVQ F11, 16(R9)
+	FMOVQ 416(R10), F5
+	WORD $0x6e27dca5 // fmul v5.4s, v5.4s, v7.4s
+	FMOVQ 448(R10), F6
+	WORD $0x6e28dcc6 // fmul v6.4s, v6.4s, v8.4s
+	FMOVQ 480(R10), F11
+	WORD $0x6e21dd6b // fmul v11.4s, v11.4s, v1.4s
+	FMOVQ 48(R2), F12
+	WORD $0x4e25d58c // fadd v12.4s, v12.4s, v5.4s
+	FMOVQ 32(R2), F5
+	WORD $0x4e26d4a5 // fadd v5.4s, v5.4s, v6.4s
+	FMOVQ 16(R2), F6
+	WORD $0x4e2bd4c6 // fadd v6.4s, v6.4s, v11.4s
 	// Scatter bytes 0 to 15 of joints.MotionB.
-	WORD $0x4ec63949 // zip1 v9.2d, v10.2d, v6.2d
-	WORD $0x4ec6794a // zip2 v10.2d, v10.2d, v6.2d
-	FMOVQ 0(R2), F6
-	WORD $0x4ec6390b // zip1 v11.2d, v8.2d, v6.2d
-	WORD $0x4ec67908 // zip2 v8.2d, v8.2d, v6.2d
-	WORD $0x4e8b1926 // uzp1 v6.4s, v9.4s, v11.4s
+	WORD $0x4ec5398b // zip1 v11.2d, v12.2d, v5.2d
+	WORD $0x4ec5798c // zip2 v12.2d, v12.2d, v5.2d
+	FMOVQ 0(R2), F5
+	WORD $0x4ec538ce // zip1 v14.2d, v6.2d, v5.2d
+	WORD $0x4ec578c6 // zip2 v6.2d, v6.2d, v5.2d
+	WORD $0x4e8e1965 // uzp1 v5.4s, v11.4s, v14.4s
 	ADD R5, R10, R0
 	ADD $64, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ F6, 0(R6)
-	WORD $0x4e8b5929 // uzp2 v9.4s, v9.4s, v11.4s
-	FMOVQ F9, 0(R7)
-	WORD $0x4e881946 // uzp1 v6.4s, v10.4s, v8.4s
-	FMOVQ F6, 0(R8)
-	WORD $0x4e88594a // uzp2 v10.4s, v10.4s, v8.4s
-	FMOVQ F10, 0(R9)
-	FMOVQ 512(R10), F6
-	WORD $0x6e27dcc6 // fmul v6.4s, v6.4s, v7.4s
-	FMOVQ 672(R10), F8
-	WORD $0x6e24dd09 // fmul v9.4s, v8.4s, v4.4s
-	FMOVQ 640(R10), F10
-	WORD $0x6e23dd4b // fmul v11.4s, v10.4s, v3.4s
-	WORD $0x4e29d4c6 // fadd v6.4s, v6.4s, v9.4s
+	FMOVQ F5, 0(R6)
+	WORD $0x4e8e596b // uzp2 v11.4s, v11.4s, v14.4s
+	FMOVQ F11, 0(R7)
+	WORD $0x4e861985 // uzp1 v5.4s, v12.4s, v6.4s
+	FMOVQ F5, 0(R8)
+	WORD $0x4e86598c // uzp2 v12.4s, v12.4s, v6.4s
+	FMOVQ F12, 0(R9)
+	FMOVQ 512(R10), F5
+	WORD $0x6e24dca5 // fmul v5.4s, v5.4s, v4.4s
+	FMOVQ 672(R10), F6
+	WORD $0x6e32dccb // fmul v11.4s, v6.4s, v18.4s
+	FMOVQ 640(R10), F12
+	WORD $0x6e22dd8e // fmul v14.4s, v12.4s, v2.4s
+	WORD $0x4e2bd4a5 // fadd v5.4s, v5.4s, v11.4s
+	WORD $0x4e2ed4a5 // fadd v5.4s, v5.4s, v14.4s
+	WORD $0x6e24dcc6 // fmul v6.4s, v6.4s, v4.4s
+	FMOVQ 544(R10), F11
+	WORD $0x6e32dd6b // fmul v11.4s, v11.4s, v18.4s
+	ADD $4544, R10, R0
+	PRFM (R0), PLDL1KEEP
+	FMOVQ 608(R10), F14
+	WORD $0x6e22ddcf // fmul v15.4s, v14.4s, v2.4s
 	WORD $0x4e2bd4c6 // fadd v6.4s, v6.4s, v11.4s
-	WORD $0x6e27dd08 // fmul v8.4s, v8.4s, v7.4s
-	FMOVQ 544(R10), F9
-	WORD $0x6e24dd29 // fmul v9.4s, v9.4s, v4.4s
-	ADD $4352, R10, R0
-	PRFM (R0), PLDL1KEEP
-	FMOVQ 608(R10), F11
-	WORD $0x6e23dd6c // fmul v12.4s, v11.4s, v3.4s
-	WORD $0x4e29d508 // fadd v8.4s, v8.4s, v9.4s
-	WORD $0x4e2cd508 // fadd v8.4s, v8.4s, v12.4s
-	WORD $0x6e27dd4a // fmul v10.4s, v10.4s, v7.4s
-	WORD $0x6e24dd6b // fmul v11.4s, v11.4s, v4.4s
-	FMOVQ 576(R10), F9
-	WORD $0x6e23dd29 // fmul v9.4s, v9.4s, v3.4s
-	WORD $0x4e2bd54a // fadd v10.4s, v10.4s, v11.4s
-	WORD $0x4e29d54a // fadd v10.4s, v10.4s, v9.4s
-	WORD $0x4e26d718 // fadd v24.4s, v24.4s, v6.4s
-	WORD $0x4e28d5ef // fadd v15.4s, v15.4s, v8.4s
-	WORD $0x4e2ad610 // fadd v16.4s, v16.4s, v10.4s
+	WORD $0x4e2fd4c6 // fadd v6.4s, v6.4s, v15.4s
+	WORD $0x6e24dd8c // fmul v12.4s, v12.4s, v4.4s
+	WORD $0x6e32ddce // fmul v14.4s, v14.4s, v18.4s
+	FMOVQ 576(R10), F11
+	WORD $0x6e22dd6b // fmul v11.4s, v11.4s, v2.4s
+	WORD $0x4e2ed58c // fadd v12.4s, v12.4s, v14.4s
+	WORD $0x4e2bd58c // fadd v12.4s, v12.4s, v11.4s
+	WORD $0x4e25d718 // fadd v24.4s, v24.4s, v5.4s
+	WORD $0x4e26d54a // fadd v10.4s, v10.4s, v6.4s
+	WORD $0x4e2cd5ad // fadd v13.4s, v13.4s, v12.4s
 	// Scatter bytes 16 to 31 of joints.MotionB.
-	WORD $0x4ecf3b06 // zip1 v6.2d, v24.2d, v15.2d
-	WORD $0x4ecf7b18 // zip2 v24.2d, v24.2d, v15.2d
-	FMOVQ 144(R2), F8
-	WORD $0x4ec83a09 // zip1 v9.2d, v16.2d, v8.2d
-	WORD $0x4ec87a10 // zip2 v16.2d, v16.2d, v8.2d
-	WORD $0x4e8918c8 // uzp1 v8.4s, v6.4s, v9.4s
-	FMOVQ F8, 16(R6)
-	WORD $0x4e8958c6 // uzp2 v6.4s, v6.4s, v9.4s
-	FMOVQ F6, 16(R7)
-	WORD $0x4e901b06 // uzp1 v6.4s, v24.4s, v16.4s
-	FMOVQ F6, 16(R8)
-	WORD $0x4e905b18 // uzp2 v24.4s, v24.4s, v16.4s
+	WORD $0x4eca3b05 // zip1 v5.2d, v24.2d, v10.2d
+	WORD $0x4eca7b18 // zip2 v24.2d, v24.2d, v10.2d
+	FMOVQ 144(R2), F6
+	WORD $0x4ec639aa // zip1 v10.2d, v13.2d, v6.2d
+	WORD $0x4ec679ad // zip2 v13.2d, v13.2d, v6.2d
+	WORD $0x4e8a18a6 // uzp1 v6.4s, v5.4s, v10.4s
+	FMOVQ F6, 16(R6)
+	WORD $0x4e8a58a5 // uzp2 v5.4s, v5.4s, v10.4s
+	FMOVQ F5, 16(R7)
+	WORD $0x4e8d1b05 // uzp1 v5.4s, v24.4s, v13.4s
+	FMOVQ F5, 16(R8)
+	WORD $0x4e8d5b18 // uzp2 v24.4s, v24.4s, v13.4s
 	FMOVQ F24, 16(R9)
-	FMOVQ 992(R10), F6
-	WORD $0x4e2dd4c6 // fadd v6.4s, v6.4s, v13.4s
-	FMOVQ F6, 992(R10) // joints.Applied.Force.X
-	FMOVQ 1024(R10), F8
-	WORD $0x4e2ed508 // fadd v8.4s, v8.4s, v14.4s
-	FMOVQ F8, 1024(R10) // joints.Applied.Force.Y
-	FMOVQ 1056(R10), F9
-	WORD $0x4e20d529 // fadd v9.4s, v9.4s, v0.4s
-	FMOVQ F9, 1056(R10) // joints.Applied.Force.Z
-	ADD $4416, R10, R0
+	FMOVQ 1088(R10), F5
+	WORD $0x4e27d4a5 // fadd v5.4s, v5.4s, v7.4s
+	FMOVQ F5, 1088(R10) // joints.Applied.Force.X
+	FMOVQ 1120(R10), F6
+	WORD $0x4e28d4c6 // fadd v6.4s, v6.4s, v8.4s
+	FMOVQ F6, 1120(R10) // joints.Applied.Force.Y
+	FMOVQ 1152(R10), F7
+	WORD $0x4e21d4e7 // fadd v7.4s, v7.4s, v1.4s
+	FMOVQ F7, 1152(R10) // joints.Applied.Force.Z
+	ADD $4608, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ 1088(R10), F0
-	WORD $0x4e25d400 // fadd v0.4s, v0.4s, v5.4s
-	FMOVQ F0, 1088(R10) // joints.Applied.TorqueA.X
-	FMOVQ 1120(R10), F0
-	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
-	FMOVQ F0, 1120(R10) // joints.Applied.TorqueA.Y
-	FMOVQ 1152(R10), F0
-	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
-	FMOVQ F0, 1152(R10) // joints.Applied.TorqueA.Z
-	FMOVQ 1184(R10), F0
-	WORD $0x4e27d400 // fadd v0.4s, v0.4s, v7.4s
-	FMOVQ F0, 1184(R10) // joints.Applied.TorqueB.X
-	FMOVQ 1216(R10), F0
-	WORD $0x4e24d400 // fadd v0.4s, v0.4s, v4.4s
-	FMOVQ F0, 1216(R10) // joints.Applied.TorqueB.Y
-	FMOVQ 1248(R10), F0
-	WORD $0x4e23d400 // fadd v0.4s, v0.4s, v3.4s
-	FMOVQ F0, 1248(R10) // joints.Applied.TorqueB.Z
+	FMOVQ 1184(R10), F1
+	WORD $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
+	FMOVQ F1, 1184(R10) // joints.Applied.TorqueA.X
+	FMOVQ 1216(R10), F1
+	WORD $0x4e29d421 // fadd v1.4s, v1.4s, v9.4s
+	FMOVQ F1, 1216(R10) // joints.Applied.TorqueA.Y
+	FMOVQ 1248(R10), F1
+	WORD $0x4e20d421 // fadd v1.4s, v1.4s, v0.4s
+	FMOVQ F1, 1248(R10) // joints.Applied.TorqueA.Z
 	FMOVQ 1280(R10), F0
-	WORD $0x4e26d400 // fadd v0.4s, v0.4s, v6.4s
-	FMOVQ F0, 1280(R10) // joints.Force.X
+	WORD $0x4e24d400 // fadd v0.4s, v0.4s, v4.4s
+	FMOVQ F0, 1280(R10) // joints.Applied.TorqueB.X
 	FMOVQ 1312(R10), F0
-	WORD $0x4e28d400 // fadd v0.4s, v0.4s, v8.4s
-	FMOVQ F0, 1312(R10) // joints.Force.Y
+	WORD $0x4e32d400 // fadd v0.4s, v0.4s, v18.4s
+	FMOVQ F0, 1312(R10) // joints.Applied.TorqueB.Y
 	FMOVQ 1344(R10), F0
-	WORD $0x4e29d400 // fadd v0.4s, v0.4s, v9.4s
-	FMOVQ F0, 1344(R10) // joints.Force.Z
+	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
+	FMOVQ F0, 1344(R10) // joints.Applied.TorqueB.Z
+	FMOVQ 1376(R10), F0
+	WORD $0x4e25d400 // fadd v0.4s, v0.4s, v5.4s
+	FMOVQ F0, 1376(R10) // joints.Force.X
+	FMOVQ 1408(R10), F0
+	WORD $0x4e26d400 // fadd v0.4s, v0.4s, v6.4s
+	FMOVQ F0, 1408(R10) // joints.Force.Y
+	FMOVQ 1440(R10), F0
+	WORD $0x4e27d400 // fadd v0.4s, v0.4s, v7.4s
+	FMOVQ F0, 1440(R10) // joints.Force.Z
 
 	ADD $16, R10
 	EOR $16, R5
 	CBNZ R5, loop
-	ADD $2848, R10
+	ADD $2944, R10
 	SUB $1, R4
 	CBNZ R4, loop
 
@@ -2114,11 +2225,11 @@ loop:
 	WORD $0x4ec27821 // zip2 v1.2d, v1.2d, v2.2d
 	WORD $0x4e815800 // uzp2 v0.4s, v0.4s, v1.4s
 	// Scatter bytes 64 to 79 of links.Joint.
-	FMOVQ 1280(R10), F1
-	FMOVQ 1312(R10), F2
+	FMOVQ 1376(R10), F1
+	FMOVQ 1408(R10), F2
 	WORD $0x4ec23823 // zip1 v3.2d, v1.2d, v2.2d
 	WORD $0x4ec27824 // zip2 v4.2d, v1.2d, v2.2d
-	FMOVQ 1344(R10), F5
+	FMOVQ 1440(R10), F5
 	WORD $0x4ec038a6 // zip1 v6.2d, v5.2d, v0.2d
 	WORD $0x4ec078a0 // zip2 v0.2d, v5.2d, v0.2d
 	WORD $0x4e861867 // uzp1 v7.4s, v3.4s, v6.4s
@@ -2138,11 +2249,11 @@ loop:
 	WORD $0x4ec47863 // zip2 v3.2d, v3.2d, v4.2d
 	WORD $0x4e835800 // uzp2 v0.4s, v0.4s, v3.4s
 	// Scatter bytes 80 to 95 of links.Joint.
-	FMOVQ 1376(R10), F3
-	FMOVQ 1408(R10), F4
+	FMOVQ 1472(R10), F3
+	FMOVQ 1504(R10), F4
 	WORD $0x4ec43866 // zip1 v6.2d, v3.2d, v4.2d
 	WORD $0x4ec47867 // zip2 v7.2d, v3.2d, v4.2d
-	FMOVQ 1440(R10), F8
+	FMOVQ 1536(R10), F8
 	WORD $0x4ec03909 // zip1 v9.2d, v8.2d, v0.2d
 	WORD $0x4ec07900 // zip2 v0.2d, v8.2d, v0.2d
 	WORD $0x4e8918ca // uzp1 v10.4s, v6.4s, v9.4s
@@ -2173,17 +2284,17 @@ loop:
 	PRFM 0(R9), PLDL1KEEP
 	PRFM 64(R9), PLDL1KEEP
 	PRFM 96(R9), PLDL1KEEP
-	FMOVQ 1472(R10), F0
+	FMOVQ 1568(R10), F0
 	WORD $0x4ea0f806 // fabs v6.4s, v0.4s
 	FMOVQ 0(R2), F7
 	WORD $0x6ea6e4e6 // fcmgt v6.4s, v7.4s, v6.4s
 	FMOVQ 0(R3), F9
 	WORD $0x6e601d26 // bsl v6.16b, v9.16b, v0.16b
-	FMOVQ 1504(R10), F0
+	FMOVQ 1600(R10), F0
 	WORD $0x4ea0f80a // fabs v10.4s, v0.4s
 	WORD $0x6eaae4ea // fcmgt v10.4s, v7.4s, v10.4s
 	WORD $0x6e601d2a // bsl v10.16b, v9.16b, v0.16b
-	FMOVQ 1536(R10), F0
+	FMOVQ 1632(R10), F0
 	WORD $0x4ea0f80b // fabs v11.4s, v0.4s
 	WORD $0x6eabe4e7 // fcmgt v7.4s, v7.4s, v11.4s
 	WORD $0x6e601d27 // bsl v7.16b, v9.16b, v0.16b
@@ -2248,16 +2359,16 @@ loop:
 	VADDV V1.S4, V1
 	VMOV V1.S[0], R1
 	SUB R5, R10, R0
-	MOVBU 1664(R0), R0
+	MOVBU 1760(R0), R0
 	ORR R0>>4, R1, R1
 	SUB R5, R10, R0
-	MOVB R1, 1664(R0) // joints.Broken
+	MOVB R1, 1760(R0) // joints.Broken
 
 	ADD $16, R10
 	ADD $16, R11
 	EOR $16, R5
 	CBNZ R5, loop
-	ADD $2848, R10
+	ADD $2944, R10
 	ADD $288, R11
 	SUB $1, R4
 	CBNZ R4, loop
@@ -2267,14 +2378,14 @@ done:
 
 DATA constants<>+0(SB)/8, $0x0000000000000000
 DATA constants<>+8(SB)/8, $0x0000000000000000
-DATA constants<>+16(SB)/8, $0x3f8000003f800000
-DATA constants<>+24(SB)/8, $0x3f8000003f800000
-DATA constants<>+32(SB)/8, $0x360637bd360637bd
-DATA constants<>+40(SB)/8, $0x360637bd360637bd
-DATA constants<>+48(SB)/8, $0x0da242600da24260
-DATA constants<>+56(SB)/8, $0x0da242600da24260
-DATA constants<>+64(SB)/8, $0x3f0000003f000000
-DATA constants<>+72(SB)/8, $0x3f0000003f000000
+DATA constants<>+16(SB)/8, $0x0da242600da24260
+DATA constants<>+24(SB)/8, $0x0da242600da24260
+DATA constants<>+32(SB)/8, $0x3f8000003f800000
+DATA constants<>+40(SB)/8, $0x3f8000003f800000
+DATA constants<>+48(SB)/8, $0x3f0000003f000000
+DATA constants<>+56(SB)/8, $0x3f0000003f000000
+DATA constants<>+64(SB)/8, $0x360637bd360637bd
+DATA constants<>+72(SB)/8, $0x360637bd360637bd
 DATA constants<>+80(SB)/8, $0x3b8888893b888889
 DATA constants<>+88(SB)/8, $0x3b8888893b888889
 DATA constants<>+96(SB)/8, $0x3d2aaaab3d2aaaab

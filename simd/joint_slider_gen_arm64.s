@@ -5,7 +5,7 @@
 #include "textflag.h"
 
 // func prepareSliderJointsNEON(joints []kernel.JointBatch, links []kernel.JointLinks, tuning *kernel.Tuning)
-TEXT ·prepareSliderJointsNEON(SB), 0, $592-56
+TEXT ·prepareSliderJointsNEON(SB), 0, $640-56
 	MOVD joints_len+8(FP), R4
 	CBZ R4, done
 	ADD $16, RSP, R2
@@ -13,15 +13,19 @@ TEXT ·prepareSliderJointsNEON(SB), 0, $592-56
 	MOVD ZR, R5
 	MOVD joints_base+0(FP), R10
 	MOVD links_base+24(FP), R11
+	MOVD tuning+48(FP), R0
+	FMOVS 28(R0), F0 // tuning.MaxTurn
+	VDUP V0.S[0], V0.S4
+	FMOVQ F0, 0(R2)
 
 loop:
 	FMOVQ 0(R3), F0
-	FMOVQ F0, 1280(R10) // joints.Force.X
-	FMOVQ F0, 1312(R10) // joints.Force.Y
-	FMOVQ F0, 1344(R10) // joints.Force.Z
-	FMOVQ F0, 1376(R10) // joints.Torque.X
-	FMOVQ F0, 1408(R10) // joints.Torque.Y
-	FMOVQ F0, 1440(R10) // joints.Torque.Z
+	FMOVQ F0, 1376(R10) // joints.Force.X
+	FMOVQ F0, 1408(R10) // joints.Force.Y
+	FMOVQ F0, 1440(R10) // joints.Force.Z
+	FMOVQ F0, 1472(R10) // joints.Torque.X
+	FMOVQ F0, 1504(R10) // joints.Torque.Y
+	FMOVQ F0, 1536(R10) // joints.Torque.Z
 	// Gather bytes 16 to 31 of links.PoseA.
 	ADD R5, R11, R0
 	ADD $64, R0
@@ -226,6 +230,115 @@ loop:
 	FMOVQ F17, 928(R10) // joints.Gap.Y
 	WORD $0x4e34d5ad // fadd v13.4s, v13.4s, v20.4s
 	FMOVQ F13, 960(R10) // joints.Gap.Z
+	// Gather bytes 48 to 63 of joints.MotionA.
+	ADD R5, R10, R0
+	ADD $0, R0
+	LDP (R0), (R6, R7)
+	LDP 16(R0), (R8, R9)
+	FMOVQ 48(R6), F16
+	FMOVQ 48(R7), F19
+	WORD $0x4ed33a14 // zip1 v20.2d, v16.2d, v19.2d
+	WORD $0x4ed37a10 // zip2 v16.2d, v16.2d, v19.2d
+	FMOVQ 48(R8), F19
+	FMOVQ 48(R9), F21
+	WORD $0x4ed53a76 // zip1 v22.2d, v19.2d, v21.2d
+	WORD $0x4ed57a73 // zip2 v19.2d, v19.2d, v21.2d
+	WORD $0x4e961a95 // uzp1 v21.4s, v20.4s, v22.4s
+	WORD $0x4e965a94 // uzp2 v20.4s, v20.4s, v22.4s
+	WORD $0x4e931a10 // uzp1 v16.4s, v16.4s, v19.4s
+	WORD $0x6e35deb3 // fmul v19.4s, v21.4s, v21.4s
+	WORD $0x6e34de96 // fmul v22.4s, v20.4s, v20.4s
+	WORD $0x6e30de17 // fmul v23.4s, v16.4s, v16.4s
+	WORD $0x4e36d673 // fadd v19.4s, v19.4s, v22.4s
+	WORD $0x4e37d673 // fadd v19.4s, v19.4s, v23.4s
+	FMOVQ 16(R3), F22
+	WORD $0x6eb6e677 // fcmgt v23.4s, v19.4s, v22.4s
+	WORD $0x6e761e77 // bsl v23.16b, v19.16b, v22.16b
+	WORD $0x6ea1faf7 // fsqrt v23.4s, v23.4s
+	FMOVQ 0(R2), F19
+	WORD $0x6e37fe77 // fdiv v23.4s, v19.4s, v23.4s
+	FMOVQ 32(R3), F24
+	WORD $0x6eb7e719 // fcmgt v25.4s, v24.4s, v23.4s
+	WORD $0x6e781ef9 // bsl v25.16b, v23.16b, v24.16b
+	WORD $0x6e39deb5 // fmul v21.4s, v21.4s, v25.4s
+	WORD $0x6e39de94 // fmul v20.4s, v20.4s, v25.4s
+	WORD $0x6e39de10 // fmul v16.4s, v16.4s, v25.4s
+	// Gather bytes 48 to 63 of joints.MotionB.
+	ADD R5, R10, R0
+	ADD $64, R0
+	LDP (R0), (R6, R7)
+	LDP 16(R0), (R8, R9)
+	FMOVQ 48(R6), F23
+	FMOVQ 48(R7), F25
+	WORD $0x4ed93afa // zip1 v26.2d, v23.2d, v25.2d
+	WORD $0x4ed97af7 // zip2 v23.2d, v23.2d, v25.2d
+	FMOVQ 48(R8), F25
+	FMOVQ 48(R9), F27
+	WORD $0x4edb3b3c // zip1 v28.2d, v25.2d, v27.2d
+	WORD $0x4edb7b39 // zip2 v25.2d, v25.2d, v27.2d
+	WORD $0x4e9c1b5b // uzp1 v27.4s, v26.4s, v28.4s
+	WORD $0x4e9c5b5a // uzp2 v26.4s, v26.4s, v28.4s
+	WORD $0x4e991af7 // uzp1 v23.4s, v23.4s, v25.4s
+	WORD $0x6e3bdf79 // fmul v25.4s, v27.4s, v27.4s
+	WORD $0x6e3adf5c // fmul v28.4s, v26.4s, v26.4s
+	WORD $0x6e37defd // fmul v29.4s, v23.4s, v23.4s
+	WORD $0x4e3cd739 // fadd v25.4s, v25.4s, v28.4s
+	WORD $0x4e3dd739 // fadd v25.4s, v25.4s, v29.4s
+	WORD $0x6eb6e73c // fcmgt v28.4s, v25.4s, v22.4s
+	WORD $0x6e761f3c // bsl v28.16b, v25.16b, v22.16b
+	WORD $0x6ea1fb9c // fsqrt v28.4s, v28.4s
+	WORD $0x6e3cfe73 // fdiv v19.4s, v19.4s, v28.4s
+	WORD $0x6eb3e719 // fcmgt v25.4s, v24.4s, v19.4s
+	WORD $0x6e781e79 // bsl v25.16b, v19.16b, v24.16b
+	WORD $0x6e39df7b // fmul v27.4s, v27.4s, v25.4s
+	WORD $0x6e39df5a // fmul v26.4s, v26.4s, v25.4s
+	WORD $0x6e39def7 // fmul v23.4s, v23.4s, v25.4s
+	WORD $0x6e29df53 // fmul v19.4s, v26.4s, v9.4s
+	WORD $0x6e2edef9 // fmul v25.4s, v23.4s, v14.4s
+	WORD $0x4eb9d673 // fsub v19.4s, v19.4s, v25.4s
+	WORD $0x6e2fdef9 // fmul v25.4s, v23.4s, v15.4s
+	WORD $0x6e29df7c // fmul v28.4s, v27.4s, v9.4s
+	WORD $0x4ebcd739 // fsub v25.4s, v25.4s, v28.4s
+	WORD $0x6e2edf7c // fmul v28.4s, v27.4s, v14.4s
+	WORD $0x6e2fdf5d // fmul v29.4s, v26.4s, v15.4s
+	WORD $0x4ebdd79c // fsub v28.4s, v28.4s, v29.4s
+	WORD $0x6e3cdf5d // fmul v29.4s, v26.4s, v28.4s
+	WORD $0x6e39defe // fmul v30.4s, v23.4s, v25.4s
+	WORD $0x4ebed7bd // fsub v29.4s, v29.4s, v30.4s
+	WORD $0x6e33def7 // fmul v23.4s, v23.4s, v19.4s
+	WORD $0x6e3cdf7c // fmul v28.4s, v27.4s, v28.4s
+	WORD $0x4ebcd6f7 // fsub v23.4s, v23.4s, v28.4s
+	WORD $0x6e39df7b // fmul v27.4s, v27.4s, v25.4s
+	WORD $0x6e33df5a // fmul v26.4s, v26.4s, v19.4s
+	WORD $0x4ebad77b // fsub v27.4s, v27.4s, v26.4s
+	WORD $0x6e22de93 // fmul v19.4s, v20.4s, v2.4s
+	WORD $0x6e27de19 // fmul v25.4s, v16.4s, v7.4s
+	WORD $0x4eb9d673 // fsub v19.4s, v19.4s, v25.4s
+	WORD $0x6e28de19 // fmul v25.4s, v16.4s, v8.4s
+	WORD $0x6e22deba // fmul v26.4s, v21.4s, v2.4s
+	WORD $0x4ebad739 // fsub v25.4s, v25.4s, v26.4s
+	WORD $0x6e27deba // fmul v26.4s, v21.4s, v7.4s
+	WORD $0x6e28de9c // fmul v28.4s, v20.4s, v8.4s
+	WORD $0x4ebcd75a // fsub v26.4s, v26.4s, v28.4s
+	WORD $0x6e3ade9c // fmul v28.4s, v20.4s, v26.4s
+	WORD $0x6e39de1e // fmul v30.4s, v16.4s, v25.4s
+	WORD $0x4ebed79c // fsub v28.4s, v28.4s, v30.4s
+	WORD $0x6e33de10 // fmul v16.4s, v16.4s, v19.4s
+	WORD $0x6e3adeba // fmul v26.4s, v21.4s, v26.4s
+	WORD $0x4ebad610 // fsub v16.4s, v16.4s, v26.4s
+	WORD $0x6e39deb5 // fmul v21.4s, v21.4s, v25.4s
+	WORD $0x6e33de94 // fmul v20.4s, v20.4s, v19.4s
+	WORD $0x4eb4d6b5 // fsub v21.4s, v21.4s, v20.4s
+	WORD $0x4ebcd7bd // fsub v29.4s, v29.4s, v28.4s
+	WORD $0x4eb0d6f7 // fsub v23.4s, v23.4s, v16.4s
+	WORD $0x4eb5d77b // fsub v27.4s, v27.4s, v21.4s
+	FMOVQ 48(R3), F16
+	WORD $0x6e30dfbd // fmul v29.4s, v29.4s, v16.4s
+	FMOVQ F29, 992(R10) // joints.Bend.X
+	WORD $0x6e30def7 // fmul v23.4s, v23.4s, v16.4s
+	FMOVQ F23, 1024(R10) // joints.Bend.Y
+	WORD $0x6e30df7b // fmul v27.4s, v27.4s, v16.4s
+	FMOVQ F27, 1056(R10) // joints.Bend.Z
 	// Gather bytes 32 to 47 of links.Joint.
 	ADD R5, R11, R0
 	ADD $0, R0
@@ -237,44 +350,44 @@ loop:
 	WORD $0x4ed37a10 // zip2 v16.2d, v16.2d, v19.2d
 	FMOVQ 32(R8), F19
 	FMOVQ 32(R9), F21
-	WORD $0x4ed53a76 // zip1 v22.2d, v19.2d, v21.2d
+	WORD $0x4ed53a77 // zip1 v23.2d, v19.2d, v21.2d
 	WORD $0x4ed57a73 // zip2 v19.2d, v19.2d, v21.2d
-	WORD $0x4e961a95 // uzp1 v21.4s, v20.4s, v22.4s
-	WORD $0x4e965a94 // uzp2 v20.4s, v20.4s, v22.4s
-	WORD $0x4e931a16 // uzp1 v22.4s, v16.4s, v19.4s
+	WORD $0x4e971a95 // uzp1 v21.4s, v20.4s, v23.4s
+	WORD $0x4e975a94 // uzp2 v20.4s, v20.4s, v23.4s
+	WORD $0x4e931a17 // uzp1 v23.4s, v16.4s, v19.4s
 	WORD $0x4e935a10 // uzp2 v16.4s, v16.4s, v19.4s
 	WORD $0x6e21deb3 // fmul v19.4s, v21.4s, v1.4s
-	WORD $0x6e21de97 // fmul v23.4s, v20.4s, v1.4s
-	WORD $0x6e21ded8 // fmul v24.4s, v22.4s, v1.4s
-	WORD $0x6e30dc99 // fmul v25.4s, v4.4s, v16.4s
-	WORD $0x6e30dc7a // fmul v26.4s, v3.4s, v16.4s
-	WORD $0x6e30dcbb // fmul v27.4s, v5.4s, v16.4s
-	WORD $0x4e39d673 // fadd v19.4s, v19.4s, v25.4s
-	WORD $0x4e3ad6f7 // fadd v23.4s, v23.4s, v26.4s
-	WORD $0x4e3bd718 // fadd v24.4s, v24.4s, v27.4s
-	WORD $0x6e36dc79 // fmul v25.4s, v3.4s, v22.4s
-	WORD $0x6e34dcba // fmul v26.4s, v5.4s, v20.4s
-	WORD $0x4ebad739 // fsub v25.4s, v25.4s, v26.4s
-	WORD $0x6e35dcba // fmul v26.4s, v5.4s, v21.4s
-	WORD $0x6e36dc9b // fmul v27.4s, v4.4s, v22.4s
-	WORD $0x4ebbd75a // fsub v26.4s, v26.4s, v27.4s
-	WORD $0x6e34dc9b // fmul v27.4s, v4.4s, v20.4s
-	WORD $0x6e35dc7c // fmul v28.4s, v3.4s, v21.4s
+	WORD $0x6e21de99 // fmul v25.4s, v20.4s, v1.4s
+	WORD $0x6e21defa // fmul v26.4s, v23.4s, v1.4s
+	WORD $0x6e30dc9b // fmul v27.4s, v4.4s, v16.4s
+	WORD $0x6e30dc7c // fmul v28.4s, v3.4s, v16.4s
+	WORD $0x6e30dcbd // fmul v29.4s, v5.4s, v16.4s
+	WORD $0x4e3bd673 // fadd v19.4s, v19.4s, v27.4s
+	WORD $0x4e3cd739 // fadd v25.4s, v25.4s, v28.4s
+	WORD $0x4e3dd75a // fadd v26.4s, v26.4s, v29.4s
+	WORD $0x6e37dc7b // fmul v27.4s, v3.4s, v23.4s
+	WORD $0x6e34dcbc // fmul v28.4s, v5.4s, v20.4s
 	WORD $0x4ebcd77b // fsub v27.4s, v27.4s, v28.4s
-	WORD $0x4e39d673 // fadd v19.4s, v19.4s, v25.4s
-	FMOVQ F19, 1696(R10) // joints.FrameA.X
-	WORD $0x4e3ad6f7 // fadd v23.4s, v23.4s, v26.4s
-	FMOVQ F23, 1728(R10) // joints.FrameA.Y
-	WORD $0x4e3bd718 // fadd v24.4s, v24.4s, v27.4s
-	FMOVQ F24, 1760(R10) // joints.FrameA.Z
+	WORD $0x6e35dcbc // fmul v28.4s, v5.4s, v21.4s
+	WORD $0x6e37dc9d // fmul v29.4s, v4.4s, v23.4s
+	WORD $0x4ebdd79c // fsub v28.4s, v28.4s, v29.4s
+	WORD $0x6e34dc9d // fmul v29.4s, v4.4s, v20.4s
+	WORD $0x6e35dc7e // fmul v30.4s, v3.4s, v21.4s
+	WORD $0x4ebed7bd // fsub v29.4s, v29.4s, v30.4s
+	WORD $0x4e3bd673 // fadd v19.4s, v19.4s, v27.4s
+	FMOVQ F19, 1792(R10) // joints.FrameA.X
+	WORD $0x4e3cd739 // fadd v25.4s, v25.4s, v28.4s
+	FMOVQ F25, 1824(R10) // joints.FrameA.Y
+	WORD $0x4e3dd75a // fadd v26.4s, v26.4s, v29.4s
+	FMOVQ F26, 1856(R10) // joints.FrameA.Z
 	WORD $0x6e30dc21 // fmul v1.4s, v1.4s, v16.4s
 	WORD $0x6e35dc84 // fmul v4.4s, v4.4s, v21.4s
 	WORD $0x6e34dc63 // fmul v3.4s, v3.4s, v20.4s
-	WORD $0x6e36dca5 // fmul v5.4s, v5.4s, v22.4s
+	WORD $0x6e37dca5 // fmul v5.4s, v5.4s, v23.4s
 	WORD $0x4e23d484 // fadd v4.4s, v4.4s, v3.4s
 	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
 	WORD $0x4ea4d421 // fsub v1.4s, v1.4s, v4.4s
-	FMOVQ F1, 1792(R10) // joints.FrameA.W
+	FMOVQ F1, 1888(R10) // joints.FrameA.W
 	// Gather bytes 48 to 63 of links.Joint.
 	FMOVQ 48(R6), F3
 	FMOVQ 48(R7), F4
@@ -290,28 +403,28 @@ loop:
 	WORD $0x4e845863 // uzp2 v3.4s, v3.4s, v4.4s
 	WORD $0x6e26de04 // fmul v4.4s, v16.4s, v6.4s
 	WORD $0x6e26dcb5 // fmul v21.4s, v5.4s, v6.4s
-	WORD $0x6e26de96 // fmul v22.4s, v20.4s, v6.4s
-	WORD $0x6e23dd79 // fmul v25.4s, v11.4s, v3.4s
-	WORD $0x6e23dd5a // fmul v26.4s, v10.4s, v3.4s
-	WORD $0x6e23dd9b // fmul v27.4s, v12.4s, v3.4s
-	WORD $0x4e39d484 // fadd v4.4s, v4.4s, v25.4s
-	WORD $0x4e3ad6b5 // fadd v21.4s, v21.4s, v26.4s
-	WORD $0x4e3bd6d6 // fadd v22.4s, v22.4s, v27.4s
-	WORD $0x6e34dd59 // fmul v25.4s, v10.4s, v20.4s
-	WORD $0x6e25dd9a // fmul v26.4s, v12.4s, v5.4s
-	WORD $0x4ebad739 // fsub v25.4s, v25.4s, v26.4s
-	WORD $0x6e30dd9a // fmul v26.4s, v12.4s, v16.4s
-	WORD $0x6e34dd7b // fmul v27.4s, v11.4s, v20.4s
-	WORD $0x4ebbd75a // fsub v26.4s, v26.4s, v27.4s
-	WORD $0x6e25dd7b // fmul v27.4s, v11.4s, v5.4s
-	WORD $0x6e30dd5c // fmul v28.4s, v10.4s, v16.4s
+	WORD $0x6e26de97 // fmul v23.4s, v20.4s, v6.4s
+	WORD $0x6e23dd7b // fmul v27.4s, v11.4s, v3.4s
+	WORD $0x6e23dd5c // fmul v28.4s, v10.4s, v3.4s
+	WORD $0x6e23dd9d // fmul v29.4s, v12.4s, v3.4s
+	WORD $0x4e3bd484 // fadd v4.4s, v4.4s, v27.4s
+	WORD $0x4e3cd6b5 // fadd v21.4s, v21.4s, v28.4s
+	WORD $0x4e3dd6f7 // fadd v23.4s, v23.4s, v29.4s
+	WORD $0x6e34dd5b // fmul v27.4s, v10.4s, v20.4s
+	WORD $0x6e25dd9c // fmul v28.4s, v12.4s, v5.4s
 	WORD $0x4ebcd77b // fsub v27.4s, v27.4s, v28.4s
-	WORD $0x4e39d484 // fadd v4.4s, v4.4s, v25.4s
-	FMOVQ F4, 1824(R10) // joints.FrameB.X
-	WORD $0x4e3ad6b5 // fadd v21.4s, v21.4s, v26.4s
-	FMOVQ F21, 1856(R10) // joints.FrameB.Y
-	WORD $0x4e3bd6d6 // fadd v22.4s, v22.4s, v27.4s
-	FMOVQ F22, 1888(R10) // joints.FrameB.Z
+	WORD $0x6e30dd9c // fmul v28.4s, v12.4s, v16.4s
+	WORD $0x6e34dd7d // fmul v29.4s, v11.4s, v20.4s
+	WORD $0x4ebdd79c // fsub v28.4s, v28.4s, v29.4s
+	WORD $0x6e25dd7d // fmul v29.4s, v11.4s, v5.4s
+	WORD $0x6e30dd5e // fmul v30.4s, v10.4s, v16.4s
+	WORD $0x4ebed7bd // fsub v29.4s, v29.4s, v30.4s
+	WORD $0x4e3bd484 // fadd v4.4s, v4.4s, v27.4s
+	FMOVQ F4, 1920(R10) // joints.FrameB.X
+	WORD $0x4e3cd6b5 // fadd v21.4s, v21.4s, v28.4s
+	FMOVQ F21, 1952(R10) // joints.FrameB.Y
+	WORD $0x4e3dd6f7 // fadd v23.4s, v23.4s, v29.4s
+	FMOVQ F23, 1984(R10) // joints.FrameB.Z
 	WORD $0x6e23dcc6 // fmul v6.4s, v6.4s, v3.4s
 	WORD $0x6e30dd6b // fmul v11.4s, v11.4s, v16.4s
 	WORD $0x6e25dd4a // fmul v10.4s, v10.4s, v5.4s
@@ -319,93 +432,92 @@ loop:
 	WORD $0x4e2ad56b // fadd v11.4s, v11.4s, v10.4s
 	WORD $0x4e2cd56b // fadd v11.4s, v11.4s, v12.4s
 	WORD $0x4eabd4c6 // fsub v6.4s, v6.4s, v11.4s
-	FMOVQ F6, 1920(R10) // joints.FrameB.W
-	WORD $0x4e37d6e3 // fadd v3.4s, v23.4s, v23.4s
-	WORD $0x4e38d704 // fadd v4.4s, v24.4s, v24.4s
-	WORD $0x6e23dee5 // fmul v5.4s, v23.4s, v3.4s
-	WORD $0x6e24df18 // fmul v24.4s, v24.4s, v4.4s
+	FMOVQ F6, 2016(R10) // joints.FrameB.W
+	WORD $0x4e39d723 // fadd v3.4s, v25.4s, v25.4s
+	WORD $0x4e3ad744 // fadd v4.4s, v26.4s, v26.4s
+	WORD $0x6e23df25 // fmul v5.4s, v25.4s, v3.4s
+	WORD $0x6e24df5a // fmul v26.4s, v26.4s, v4.4s
 	WORD $0x6e23de66 // fmul v6.4s, v19.4s, v3.4s
 	WORD $0x6e24de6a // fmul v10.4s, v19.4s, v4.4s
 	WORD $0x6e21dc63 // fmul v3.4s, v3.4s, v1.4s
 	WORD $0x6e21dc8b // fmul v11.4s, v4.4s, v1.4s
-	WORD $0x4e38d4ac // fadd v12.4s, v5.4s, v24.4s
-	FMOVQ 16(R3), F16
-	WORD $0x4eacd60c // fsub v12.4s, v16.4s, v12.4s
-	WORD $0x4e2bd4d4 // fadd v20.4s, v6.4s, v11.4s
-	WORD $0x4ea3d555 // fsub v21.4s, v10.4s, v3.4s
-	WORD $0x6e2cde56 // fmul v22.4s, v18.4s, v12.4s
-	WORD $0x6e34de39 // fmul v25.4s, v17.4s, v20.4s
-	WORD $0x6e35ddba // fmul v26.4s, v13.4s, v21.4s
-	WORD $0x4e39d6d6 // fadd v22.4s, v22.4s, v25.4s
-	WORD $0x4e3ad6d6 // fadd v22.4s, v22.4s, v26.4s
-	FMOVQ F22, 1952(R10) // joints.Coordinate
-	WORD $0x4e33d676 // fadd v22.4s, v19.4s, v19.4s
-	WORD $0x6e36de73 // fmul v19.4s, v19.4s, v22.4s
-	WORD $0x6e24def7 // fmul v23.4s, v23.4s, v4.4s
-	WORD $0x6e21ded6 // fmul v22.4s, v22.4s, v1.4s
+	WORD $0x4e3ad4ac // fadd v12.4s, v5.4s, v26.4s
+	WORD $0x4eacd70c // fsub v12.4s, v24.4s, v12.4s
+	WORD $0x4e2bd4d0 // fadd v16.4s, v6.4s, v11.4s
+	WORD $0x4ea3d554 // fsub v20.4s, v10.4s, v3.4s
+	WORD $0x6e2cde55 // fmul v21.4s, v18.4s, v12.4s
+	WORD $0x6e30de37 // fmul v23.4s, v17.4s, v16.4s
+	WORD $0x6e34ddbb // fmul v27.4s, v13.4s, v20.4s
+	WORD $0x4e37d6b5 // fadd v21.4s, v21.4s, v23.4s
+	WORD $0x4e3bd6b5 // fadd v21.4s, v21.4s, v27.4s
+	FMOVQ F21, 2048(R10) // joints.Coordinate
+	WORD $0x4e33d675 // fadd v21.4s, v19.4s, v19.4s
+	WORD $0x6e35de73 // fmul v19.4s, v19.4s, v21.4s
+	WORD $0x6e24df39 // fmul v25.4s, v25.4s, v4.4s
+	WORD $0x6e21deb5 // fmul v21.4s, v21.4s, v1.4s
 	WORD $0x4eabd4c6 // fsub v6.4s, v6.4s, v11.4s
-	WORD $0x4e38d678 // fadd v24.4s, v19.4s, v24.4s
-	WORD $0x4eb8d618 // fsub v24.4s, v16.4s, v24.4s
-	WORD $0x4e36d6e1 // fadd v1.4s, v23.4s, v22.4s
+	WORD $0x4e3ad67a // fadd v26.4s, v19.4s, v26.4s
+	WORD $0x4ebad71a // fsub v26.4s, v24.4s, v26.4s
+	WORD $0x4e35d721 // fadd v1.4s, v25.4s, v21.4s
 	WORD $0x4e23d54a // fadd v10.4s, v10.4s, v3.4s
-	WORD $0x4eb6d6f7 // fsub v23.4s, v23.4s, v22.4s
+	WORD $0x4eb5d739 // fsub v25.4s, v25.4s, v21.4s
 	WORD $0x4e25d673 // fadd v19.4s, v19.4s, v5.4s
-	WORD $0x4eb3d613 // fsub v19.4s, v16.4s, v19.4s
+	WORD $0x4eb3d713 // fsub v19.4s, v24.4s, v19.4s
 	WORD $0x4e32d508 // fadd v8.4s, v8.4s, v18.4s
 	WORD $0x4e31d4e7 // fadd v7.4s, v7.4s, v17.4s
 	WORD $0x4e2dd442 // fadd v2.4s, v2.4s, v13.4s
 	WORD $0x6e21dce3 // fmul v3.4s, v7.4s, v1.4s
-	WORD $0x6e38dc44 // fmul v4.4s, v2.4s, v24.4s
+	WORD $0x6e3adc44 // fmul v4.4s, v2.4s, v26.4s
 	WORD $0x4ea4d463 // fsub v3.4s, v3.4s, v4.4s
 	WORD $0x6e26dc44 // fmul v4.4s, v2.4s, v6.4s
 	WORD $0x6e21dd05 // fmul v5.4s, v8.4s, v1.4s
 	WORD $0x4ea5d484 // fsub v4.4s, v4.4s, v5.4s
-	WORD $0x6e38dd05 // fmul v5.4s, v8.4s, v24.4s
+	WORD $0x6e3add05 // fmul v5.4s, v8.4s, v26.4s
 	WORD $0x6e26dceb // fmul v11.4s, v7.4s, v6.4s
 	WORD $0x4eabd4a5 // fsub v5.4s, v5.4s, v11.4s
 	WORD $0x6e21ddcb // fmul v11.4s, v14.4s, v1.4s
-	WORD $0x6e38dd2d // fmul v13.4s, v9.4s, v24.4s
+	WORD $0x6e3add2d // fmul v13.4s, v9.4s, v26.4s
 	WORD $0x4eadd56b // fsub v11.4s, v11.4s, v13.4s
 	WORD $0x6e26dd2d // fmul v13.4s, v9.4s, v6.4s
 	WORD $0x6e21ddf1 // fmul v17.4s, v15.4s, v1.4s
 	WORD $0x4eb1d5ad // fsub v13.4s, v13.4s, v17.4s
-	WORD $0x6e38ddf1 // fmul v17.4s, v15.4s, v24.4s
+	WORD $0x6e3addf1 // fmul v17.4s, v15.4s, v26.4s
 	WORD $0x6e26ddd2 // fmul v18.4s, v14.4s, v6.4s
 	WORD $0x4eb2d631 // fsub v17.4s, v17.4s, v18.4s
 	WORD $0x6e33dcf2 // fmul v18.4s, v7.4s, v19.4s
-	WORD $0x6e37dc56 // fmul v22.4s, v2.4s, v23.4s
-	WORD $0x4eb6d652 // fsub v18.4s, v18.4s, v22.4s
-	WORD $0x6e2adc56 // fmul v22.4s, v2.4s, v10.4s
-	WORD $0x6e33dd19 // fmul v25.4s, v8.4s, v19.4s
-	WORD $0x4eb9d6d6 // fsub v22.4s, v22.4s, v25.4s
-	WORD $0x6e37dd19 // fmul v25.4s, v8.4s, v23.4s
-	WORD $0x6e2adcfa // fmul v26.4s, v7.4s, v10.4s
-	WORD $0x4ebad739 // fsub v25.4s, v25.4s, v26.4s
-	WORD $0x6e33ddda // fmul v26.4s, v14.4s, v19.4s
-	WORD $0x6e37dd3b // fmul v27.4s, v9.4s, v23.4s
-	WORD $0x4ebbd75a // fsub v26.4s, v26.4s, v27.4s
-	WORD $0x6e2add3b // fmul v27.4s, v9.4s, v10.4s
-	WORD $0x6e33ddfc // fmul v28.4s, v15.4s, v19.4s
+	WORD $0x6e39dc55 // fmul v21.4s, v2.4s, v25.4s
+	WORD $0x4eb5d652 // fsub v18.4s, v18.4s, v21.4s
+	WORD $0x6e2adc55 // fmul v21.4s, v2.4s, v10.4s
+	WORD $0x6e33dd17 // fmul v23.4s, v8.4s, v19.4s
+	WORD $0x4eb7d6b5 // fsub v21.4s, v21.4s, v23.4s
+	WORD $0x6e39dd17 // fmul v23.4s, v8.4s, v25.4s
+	WORD $0x6e2adcfb // fmul v27.4s, v7.4s, v10.4s
+	WORD $0x4ebbd6f7 // fsub v23.4s, v23.4s, v27.4s
+	WORD $0x6e33dddb // fmul v27.4s, v14.4s, v19.4s
+	WORD $0x6e39dd3c // fmul v28.4s, v9.4s, v25.4s
 	WORD $0x4ebcd77b // fsub v27.4s, v27.4s, v28.4s
-	WORD $0x6e37ddfc // fmul v28.4s, v15.4s, v23.4s
-	WORD $0x6e2adddd // fmul v29.4s, v14.4s, v10.4s
+	WORD $0x6e2add3c // fmul v28.4s, v9.4s, v10.4s
+	WORD $0x6e33ddfd // fmul v29.4s, v15.4s, v19.4s
 	WORD $0x4ebdd79c // fsub v28.4s, v28.4s, v29.4s
-	WORD $0x6e35dcfd // fmul v29.4s, v7.4s, v21.4s
-	WORD $0x6e34dc5e // fmul v30.4s, v2.4s, v20.4s
+	WORD $0x6e39ddfd // fmul v29.4s, v15.4s, v25.4s
+	WORD $0x6e2addde // fmul v30.4s, v14.4s, v10.4s
 	WORD $0x4ebed7bd // fsub v29.4s, v29.4s, v30.4s
+	WORD $0x6e34dcfe // fmul v30.4s, v7.4s, v20.4s
+	WORD $0x6e30dc5f // fmul v31.4s, v2.4s, v16.4s
+	WORD $0x4ebfd7de // fsub v30.4s, v30.4s, v31.4s
 	WORD $0x6e2cdc42 // fmul v2.4s, v2.4s, v12.4s
-	WORD $0x6e35dd1e // fmul v30.4s, v8.4s, v21.4s
-	WORD $0x4ebed442 // fsub v2.4s, v2.4s, v30.4s
-	WORD $0x6e34dd08 // fmul v8.4s, v8.4s, v20.4s
+	WORD $0x6e34dd1f // fmul v31.4s, v8.4s, v20.4s
+	WORD $0x4ebfd442 // fsub v2.4s, v2.4s, v31.4s
+	WORD $0x6e30dd08 // fmul v8.4s, v8.4s, v16.4s
 	WORD $0x6e2cdce7 // fmul v7.4s, v7.4s, v12.4s
 	WORD $0x4ea7d508 // fsub v8.4s, v8.4s, v7.4s
-	WORD $0x6e35ddc7 // fmul v7.4s, v14.4s, v21.4s
-	WORD $0x6e34dd3e // fmul v30.4s, v9.4s, v20.4s
-	WORD $0x4ebed4e7 // fsub v7.4s, v7.4s, v30.4s
+	WORD $0x6e34ddc7 // fmul v7.4s, v14.4s, v20.4s
+	WORD $0x6e30dd3f // fmul v31.4s, v9.4s, v16.4s
+	WORD $0x4ebfd4e7 // fsub v7.4s, v7.4s, v31.4s
 	WORD $0x6e2cdd29 // fmul v9.4s, v9.4s, v12.4s
-	WORD $0x6e35ddfe // fmul v30.4s, v15.4s, v21.4s
-	WORD $0x4ebed529 // fsub v9.4s, v9.4s, v30.4s
-	WORD $0x6e34ddef // fmul v15.4s, v15.4s, v20.4s
+	WORD $0x6e34ddff // fmul v31.4s, v15.4s, v20.4s
+	WORD $0x4ebfd529 // fsub v9.4s, v9.4s, v31.4s
+	WORD $0x6e30ddef // fmul v15.4s, v15.4s, v16.4s
 	WORD $0x6e2cddce // fmul v14.4s, v14.4s, v12.4s
 	WORD $0x4eaed5ef // fsub v15.4s, v15.4s, v14.4s
 	// Gather bytes 0 to 15 of links.ResponseA.
@@ -414,21 +526,21 @@ loop:
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
 	FMOVQ 0(R6), F14
-	FMOVQ 0(R7), F30
-	WORD $0x4ede39df // zip1 v31.2d, v14.2d, v30.2d
-	WORD $0x4ede79ce // zip2 v14.2d, v14.2d, v30.2d
-	FMOVQ 0(R8), F30
+	FMOVQ 0(R7), F31
+	WORD $0x4edf39d6 // zip1 v22.2d, v14.2d, v31.2d
+	WORD $0x4edf79ce // zip2 v14.2d, v14.2d, v31.2d
+	FMOVQ 0(R8), F31
 	FMOVQ 0(R9), F0
-	FMOVQ F15, 0(R2)
-	WORD $0x4ec03bcf // zip1 v15.2d, v30.2d, v0.2d
-	WORD $0x4ec07bde // zip2 v30.2d, v30.2d, v0.2d
-	WORD $0x4e8f1be0 // uzp1 v0.4s, v31.4s, v15.4s
-	WORD $0x4e8f5bff // uzp2 v31.4s, v31.4s, v15.4s
-	WORD $0x4e9e19cf // uzp1 v15.4s, v14.4s, v30.4s
-	WORD $0x4e9e59ce // uzp2 v14.4s, v14.4s, v30.4s
-	WORD $0x6e30ddde // fmul v30.4s, v14.4s, v16.4s
+	FMOVQ F15, 16(R2)
+	WORD $0x4ec03bef // zip1 v15.2d, v31.2d, v0.2d
+	WORD $0x4ec07bff // zip2 v31.2d, v31.2d, v0.2d
+	WORD $0x4e8f1ac0 // uzp1 v0.4s, v22.4s, v15.4s
+	WORD $0x4e8f5ad6 // uzp2 v22.4s, v22.4s, v15.4s
+	WORD $0x4e9f19cf // uzp1 v15.4s, v14.4s, v31.4s
+	WORD $0x4e9f59ce // uzp2 v14.4s, v14.4s, v31.4s
+	WORD $0x6e38dddf // fmul v31.4s, v14.4s, v24.4s
 	FMOVQ F0, 128(R10) // joints.InverseA.Linear.X
-	FMOVQ F31, 160(R10) // joints.InverseA.Linear.Y
+	FMOVQ F22, 160(R10) // joints.InverseA.Linear.Y
 	FMOVQ F15, 192(R10) // joints.InverseA.Linear.Z
 	FMOVQ F14, 224(R10) // joints.InverseA.Angular.Diagonal.X
 	// Gather bytes 0 to 15 of links.ResponseB.
@@ -436,613 +548,619 @@ loop:
 	ADD $256, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ F9, 16(R2)
+	FMOVQ F9, 32(R2)
 	FMOVQ 0(R6), F9
-	FMOVQ F7, 32(R2)
+	FMOVQ F7, 48(R2)
 	FMOVQ 0(R7), F7
-	FMOVQ F8, 48(R2)
+	FMOVQ F8, 64(R2)
 	WORD $0x4ec73928 // zip1 v8.2d, v9.2d, v7.2d
 	WORD $0x4ec77929 // zip2 v9.2d, v9.2d, v7.2d
 	FMOVQ 0(R8), F7
-	FMOVQ F2, 64(R2)
+	FMOVQ F2, 80(R2)
 	FMOVQ 0(R9), F2
-	FMOVQ F29, 80(R2)
-	WORD $0x4ec238fd // zip1 v29.2d, v7.2d, v2.2d
+	FMOVQ F30, 96(R2)
+	WORD $0x4ec238fe // zip1 v30.2d, v7.2d, v2.2d
 	WORD $0x4ec278e7 // zip2 v7.2d, v7.2d, v2.2d
-	WORD $0x4e9d1902 // uzp1 v2.4s, v8.4s, v29.4s
-	WORD $0x4e9d5908 // uzp2 v8.4s, v8.4s, v29.4s
-	WORD $0x4e87193d // uzp1 v29.4s, v9.4s, v7.4s
+	WORD $0x4e9e1902 // uzp1 v2.4s, v8.4s, v30.4s
+	WORD $0x4e9e5908 // uzp2 v8.4s, v8.4s, v30.4s
+	WORD $0x4e87193e // uzp1 v30.4s, v9.4s, v7.4s
 	WORD $0x4e875929 // uzp2 v9.4s, v9.4s, v7.4s
-	WORD $0x6e30dd27 // fmul v7.4s, v9.4s, v16.4s
+	WORD $0x6e38dd27 // fmul v7.4s, v9.4s, v24.4s
 	FMOVQ F2, 416(R10) // joints.InverseB.Linear.X
 	FMOVQ F8, 448(R10) // joints.InverseB.Linear.Y
-	FMOVQ F29, 480(R10) // joints.InverseB.Linear.Z
+	FMOVQ F30, 480(R10) // joints.InverseB.Linear.Z
 	FMOVQ F9, 512(R10) // joints.InverseB.Angular.Diagonal.X
-	WORD $0x6e3ede1e // fmul v30.4s, v16.4s, v30.4s
-	WORD $0x6e27de07 // fmul v7.4s, v16.4s, v7.4s
-	WORD $0x4e27d7de // fadd v30.4s, v30.4s, v7.4s
-	FMOVQ 32(R3), F7
-	FMOVQ F21, 96(R2)
-	WORD $0x6e27dfd5 // fmul v21.4s, v30.4s, v7.4s
+	WORD $0x6e3fdf1f // fmul v31.4s, v24.4s, v31.4s
+	WORD $0x6e27df07 // fmul v7.4s, v24.4s, v7.4s
+	WORD $0x4e27d7ff // fadd v31.4s, v31.4s, v7.4s
+	FMOVQ 64(R3), F7
+	FMOVQ F20, 112(R2)
+	WORD $0x6e27dff4 // fmul v20.4s, v31.4s, v7.4s
 	// Gather bytes 32 to 47 of links.ResponseA.
 	ADD R5, R11, R0
 	ADD $192, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ F21, 112(R2)
-	FMOVQ 32(R6), F21
-	FMOVQ F30, 128(R2)
-	FMOVQ 32(R7), F30
-	WORD $0x4ede3ab5 // zip1 v21.2d, v21.2d, v30.2d
-	FMOVQ 32(R8), F30
-	FMOVQ F20, 144(R2)
-	FMOVQ 32(R9), F20
-	WORD $0x4ed43bde // zip1 v30.2d, v30.2d, v20.2d
-	WORD $0x4e9e1ab5 // uzp1 v21.4s, v21.4s, v30.4s
-	WORD $0x6e30deb4 // fmul v20.4s, v21.4s, v16.4s
-	FMOVQ F21, 384(R10) // joints.InverseA.Angular.Off.Z
+	FMOVQ F20, 128(R2)
+	FMOVQ 32(R6), F20
+	FMOVQ F31, 144(R2)
+	FMOVQ 32(R7), F31
+	WORD $0x4edf3a94 // zip1 v20.2d, v20.2d, v31.2d
+	FMOVQ 32(R8), F31
+	FMOVQ F16, 160(R2)
+	FMOVQ 32(R9), F16
+	WORD $0x4ed03bff // zip1 v31.2d, v31.2d, v16.2d
+	WORD $0x4e9f1a94 // uzp1 v20.4s, v20.4s, v31.4s
+	WORD $0x6e38de90 // fmul v16.4s, v20.4s, v24.4s
+	FMOVQ F20, 384(R10) // joints.InverseA.Angular.Off.Z
 	// Gather bytes 16 to 31 of links.ResponseA.
-	FMOVQ 16(R6), F30
-	FMOVQ F12, 160(R2)
+	FMOVQ 16(R6), F31
+	FMOVQ F12, 176(R2)
 	FMOVQ 16(R7), F12
-	WORD $0x4ecc3bc9 // zip1 v9.2d, v30.2d, v12.2d
-	WORD $0x4ecc7bde // zip2 v30.2d, v30.2d, v12.2d
+	WORD $0x4ecc3be9 // zip1 v9.2d, v31.2d, v12.2d
+	WORD $0x4ecc7bff // zip2 v31.2d, v31.2d, v12.2d
 	FMOVQ 16(R8), F12
-	FMOVQ F28, 176(R2)
-	FMOVQ 16(R9), F28
-	FMOVQ F27, 192(R2)
-	WORD $0x4edc399b // zip1 v27.2d, v12.2d, v28.2d
-	WORD $0x4edc798c // zip2 v12.2d, v12.2d, v28.2d
-	WORD $0x4e9b193c // uzp1 v28.4s, v9.4s, v27.4s
-	WORD $0x4e9b5929 // uzp2 v9.4s, v9.4s, v27.4s
-	WORD $0x4e8c1bdb // uzp1 v27.4s, v30.4s, v12.4s
-	WORD $0x4e8c5bde // uzp2 v30.4s, v30.4s, v12.4s
-	WORD $0x6e30df8c // fmul v12.4s, v28.4s, v16.4s
-	FMOVQ F28, 256(R10) // joints.InverseA.Angular.Diagonal.Y
+	FMOVQ F29, 192(R2)
+	FMOVQ 16(R9), F29
+	FMOVQ F28, 208(R2)
+	WORD $0x4edd399c // zip1 v28.2d, v12.2d, v29.2d
+	WORD $0x4edd798c // zip2 v12.2d, v12.2d, v29.2d
+	WORD $0x4e9c193d // uzp1 v29.4s, v9.4s, v28.4s
+	WORD $0x4e9c5929 // uzp2 v9.4s, v9.4s, v28.4s
+	WORD $0x4e8c1bfc // uzp1 v28.4s, v31.4s, v12.4s
+	WORD $0x4e8c5bff // uzp2 v31.4s, v31.4s, v12.4s
+	WORD $0x6e38dfac // fmul v12.4s, v29.4s, v24.4s
+	FMOVQ F29, 256(R10) // joints.InverseA.Angular.Diagonal.Y
 	FMOVQ F9, 288(R10) // joints.InverseA.Angular.Diagonal.Z
-	FMOVQ F27, 320(R10) // joints.InverseA.Angular.Off.X
-	FMOVQ F30, 352(R10) // joints.InverseA.Angular.Off.Y
+	FMOVQ F28, 320(R10) // joints.InverseA.Angular.Off.X
+	FMOVQ F31, 352(R10) // joints.InverseA.Angular.Off.Y
 	// Gather bytes 32 to 47 of links.ResponseB.
 	ADD R5, R11, R0
 	ADD $256, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ F26, 208(R2)
-	FMOVQ 32(R6), F26
-	FMOVQ 32(R7), F28
-	WORD $0x4edc3b5a // zip1 v26.2d, v26.2d, v28.2d
-	FMOVQ 32(R8), F28
-	FMOVQ F25, 224(R2)
-	FMOVQ 32(R9), F25
-	WORD $0x4ed93b9c // zip1 v28.2d, v28.2d, v25.2d
-	WORD $0x4e9c1b5a // uzp1 v26.4s, v26.4s, v28.4s
-	WORD $0x6e30df59 // fmul v25.4s, v26.4s, v16.4s
-	FMOVQ F26, 672(R10) // joints.InverseB.Angular.Off.Z
+	FMOVQ F27, 224(R2)
+	FMOVQ 32(R6), F27
+	FMOVQ F23, 240(R2)
+	FMOVQ 32(R7), F23
+	WORD $0x4ed73b7b // zip1 v27.2d, v27.2d, v23.2d
+	FMOVQ 32(R8), F23
+	FMOVQ F21, 256(R2)
+	FMOVQ 32(R9), F21
+	WORD $0x4ed53af7 // zip1 v23.2d, v23.2d, v21.2d
+	WORD $0x4e971b7b // uzp1 v27.4s, v27.4s, v23.4s
+	WORD $0x6e38df75 // fmul v21.4s, v27.4s, v24.4s
+	FMOVQ F27, 672(R10) // joints.InverseB.Angular.Off.Z
 	// Gather bytes 16 to 31 of links.ResponseB.
-	FMOVQ 16(R6), F28
-	FMOVQ 16(R7), F26
-	FMOVQ F22, 240(R2)
-	WORD $0x4eda3b96 // zip1 v22.2d, v28.2d, v26.2d
-	WORD $0x4eda7b9c // zip2 v28.2d, v28.2d, v26.2d
-	FMOVQ 16(R8), F26
-	FMOVQ F18, 256(R2)
-	FMOVQ 16(R9), F18
-	FMOVQ F19, 272(R2)
-	WORD $0x4ed23b53 // zip1 v19.2d, v26.2d, v18.2d
-	WORD $0x4ed27b5a // zip2 v26.2d, v26.2d, v18.2d
-	WORD $0x4e931ad2 // uzp1 v18.4s, v22.4s, v19.4s
-	WORD $0x4e935ad6 // uzp2 v22.4s, v22.4s, v19.4s
-	WORD $0x4e9a1b93 // uzp1 v19.4s, v28.4s, v26.4s
-	WORD $0x4e9a5b9c // uzp2 v28.4s, v28.4s, v26.4s
-	WORD $0x6e30de5a // fmul v26.4s, v18.4s, v16.4s
-	FMOVQ F18, 544(R10) // joints.InverseB.Angular.Diagonal.Y
-	FMOVQ F22, 576(R10) // joints.InverseB.Angular.Diagonal.Z
-	FMOVQ F19, 608(R10) // joints.InverseB.Angular.Off.X
-	FMOVQ F28, 640(R10) // joints.InverseB.Angular.Off.Y
-	WORD $0x6e34de14 // fmul v20.4s, v16.4s, v20.4s
-	WORD $0x6e39de19 // fmul v25.4s, v16.4s, v25.4s
-	WORD $0x4e39d694 // fadd v20.4s, v20.4s, v25.4s
-	WORD $0x6e2cde0c // fmul v12.4s, v16.4s, v12.4s
-	WORD $0x6e3ade1a // fmul v26.4s, v16.4s, v26.4s
-	WORD $0x4e3ad58c // fadd v12.4s, v12.4s, v26.4s
-	WORD $0x6e27dd99 // fmul v25.4s, v12.4s, v7.4s
-	WORD $0x6e30dfda // fmul v26.4s, v30.4s, v16.4s
-	FMOVQ F25, 288(R2)
-	WORD $0x6e30df79 // fmul v25.4s, v27.4s, v16.4s
-	FMOVQ F12, 304(R2)
-	WORD $0x6e30dd2c // fmul v12.4s, v9.4s, v16.4s
-	FMOVQ F20, 320(R2)
-	WORD $0x6e30df94 // fmul v20.4s, v28.4s, v16.4s
-	WORD $0x6e30de72 // fmul v18.4s, v19.4s, v16.4s
-	WORD $0x6e30ded3 // fmul v19.4s, v22.4s, v16.4s
-	WORD $0x6e3ade1a // fmul v26.4s, v16.4s, v26.4s
-	WORD $0x6e34de14 // fmul v20.4s, v16.4s, v20.4s
-	WORD $0x4e34d75a // fadd v26.4s, v26.4s, v20.4s
-	WORD $0x6e39de19 // fmul v25.4s, v16.4s, v25.4s
-	WORD $0x6e32de12 // fmul v18.4s, v16.4s, v18.4s
-	WORD $0x4e32d739 // fadd v25.4s, v25.4s, v18.4s
-	WORD $0x6e2cde0c // fmul v12.4s, v16.4s, v12.4s
-	WORD $0x6e33de13 // fmul v19.4s, v16.4s, v19.4s
-	WORD $0x4e33d58c // fadd v12.4s, v12.4s, v19.4s
-	WORD $0x6e27dd92 // fmul v18.4s, v12.4s, v7.4s
-	WORD $0x4e22d413 // fadd v19.4s, v0.4s, v2.4s
-	WORD $0x4e28d7f4 // fadd v20.4s, v31.4s, v8.4s
-	WORD $0x4e3dd5e8 // fadd v8.4s, v15.4s, v29.4s
-	WORD $0x6e33dcdd // fmul v29.4s, v6.4s, v19.4s
-	WORD $0x6e34df02 // fmul v2.4s, v24.4s, v20.4s
+	FMOVQ 16(R6), F23
+	FMOVQ 16(R7), F27
+	FMOVQ F18, 272(R2)
+	WORD $0x4edb3af2 // zip1 v18.2d, v23.2d, v27.2d
+	WORD $0x4edb7af7 // zip2 v23.2d, v23.2d, v27.2d
+	FMOVQ 16(R8), F27
+	FMOVQ F19, 288(R2)
+	FMOVQ 16(R9), F19
+	FMOVQ F25, 304(R2)
+	WORD $0x4ed33b79 // zip1 v25.2d, v27.2d, v19.2d
+	WORD $0x4ed37b7b // zip2 v27.2d, v27.2d, v19.2d
+	WORD $0x4e991a53 // uzp1 v19.4s, v18.4s, v25.4s
+	WORD $0x4e995a52 // uzp2 v18.4s, v18.4s, v25.4s
+	WORD $0x4e9b1af9 // uzp1 v25.4s, v23.4s, v27.4s
+	WORD $0x4e9b5af7 // uzp2 v23.4s, v23.4s, v27.4s
+	WORD $0x6e38de7b // fmul v27.4s, v19.4s, v24.4s
+	FMOVQ F19, 544(R10) // joints.InverseB.Angular.Diagonal.Y
+	FMOVQ F18, 576(R10) // joints.InverseB.Angular.Diagonal.Z
+	FMOVQ F25, 608(R10) // joints.InverseB.Angular.Off.X
+	FMOVQ F23, 640(R10) // joints.InverseB.Angular.Off.Y
+	WORD $0x6e30df10 // fmul v16.4s, v24.4s, v16.4s
+	WORD $0x6e35df15 // fmul v21.4s, v24.4s, v21.4s
+	WORD $0x4e35d610 // fadd v16.4s, v16.4s, v21.4s
+	WORD $0x6e2cdf0c // fmul v12.4s, v24.4s, v12.4s
+	WORD $0x6e3bdf1b // fmul v27.4s, v24.4s, v27.4s
+	WORD $0x4e3bd58c // fadd v12.4s, v12.4s, v27.4s
+	WORD $0x6e27dd95 // fmul v21.4s, v12.4s, v7.4s
+	WORD $0x6e38dffb // fmul v27.4s, v31.4s, v24.4s
+	FMOVQ F21, 320(R2)
+	WORD $0x6e38df95 // fmul v21.4s, v28.4s, v24.4s
+	FMOVQ F12, 336(R2)
+	WORD $0x6e38dd2c // fmul v12.4s, v9.4s, v24.4s
+	FMOVQ F16, 352(R2)
+	WORD $0x6e38def0 // fmul v16.4s, v23.4s, v24.4s
+	FMOVQ F10, 368(R2)
+	WORD $0x6e38df2a // fmul v10.4s, v25.4s, v24.4s
+	WORD $0x6e38de59 // fmul v25.4s, v18.4s, v24.4s
+	WORD $0x6e3bdf1b // fmul v27.4s, v24.4s, v27.4s
+	WORD $0x6e30df10 // fmul v16.4s, v24.4s, v16.4s
+	WORD $0x4e30d77b // fadd v27.4s, v27.4s, v16.4s
+	WORD $0x6e35df15 // fmul v21.4s, v24.4s, v21.4s
+	WORD $0x6e2adf0a // fmul v10.4s, v24.4s, v10.4s
+	WORD $0x4e2ad6b5 // fadd v21.4s, v21.4s, v10.4s
+	WORD $0x6e2cdf0c // fmul v12.4s, v24.4s, v12.4s
+	WORD $0x6e39df19 // fmul v25.4s, v24.4s, v25.4s
+	WORD $0x4e39d58c // fadd v12.4s, v12.4s, v25.4s
+	WORD $0x6e27dd8a // fmul v10.4s, v12.4s, v7.4s
+	WORD $0x4e22d410 // fadd v16.4s, v0.4s, v2.4s
+	WORD $0x4e28d6d9 // fadd v25.4s, v22.4s, v8.4s
+	WORD $0x4e3ed5e8 // fadd v8.4s, v15.4s, v30.4s
+	WORD $0x6e30dcde // fmul v30.4s, v6.4s, v16.4s
+	WORD $0x6e39df42 // fmul v2.4s, v26.4s, v25.4s
 	WORD $0x6e28dc2f // fmul v15.4s, v1.4s, v8.4s
-	WORD $0x6e23dddf // fmul v31.4s, v14.4s, v3.4s
-	WORD $0x6e24dea0 // fmul v0.4s, v21.4s, v4.4s
-	WORD $0x4e20d7ff // fadd v31.4s, v31.4s, v0.4s
-	WORD $0x6e25dfc0 // fmul v0.4s, v30.4s, v5.4s
-	WORD $0x4e20d7ff // fadd v31.4s, v31.4s, v0.4s
-	WORD $0x6e23dea0 // fmul v0.4s, v21.4s, v3.4s
-	FMOVQ F18, 336(R2)
-	FMOVQ 256(R10), F18
-	FMOVQ F12, 352(R2)
-	WORD $0x6e24de4c // fmul v12.4s, v18.4s, v4.4s
-	WORD $0x4e2cd400 // fadd v0.4s, v0.4s, v12.4s
-	WORD $0x6e25df6c // fmul v12.4s, v27.4s, v5.4s
-	WORD $0x4e2cd400 // fadd v0.4s, v0.4s, v12.4s
-	WORD $0x6e23dfcc // fmul v12.4s, v30.4s, v3.4s
-	FMOVQ F25, 368(R2)
-	WORD $0x6e24df79 // fmul v25.4s, v27.4s, v4.4s
-	WORD $0x4e39d58c // fadd v12.4s, v12.4s, v25.4s
-	WORD $0x6e25dd39 // fmul v25.4s, v9.4s, v5.4s
-	WORD $0x4e39d58c // fadd v12.4s, v12.4s, v25.4s
-	FMOVQ 512(R10), F25
-	FMOVQ F26, 384(R2)
-	WORD $0x6e2bdf3a // fmul v26.4s, v25.4s, v11.4s
-	FMOVQ 672(R10), F25
-	WORD $0x6e2ddf29 // fmul v9.4s, v25.4s, v13.4s
-	WORD $0x4e29d75a // fadd v26.4s, v26.4s, v9.4s
-	WORD $0x6e31df89 // fmul v9.4s, v28.4s, v17.4s
-	WORD $0x4e29d75a // fadd v26.4s, v26.4s, v9.4s
-	WORD $0x6e2bdf29 // fmul v9.4s, v25.4s, v11.4s
-	FMOVQ 544(R10), F25
-	WORD $0x6e2ddf3b // fmul v27.4s, v25.4s, v13.4s
-	WORD $0x4e3bd529 // fadd v9.4s, v9.4s, v27.4s
+	WORD $0x6e23ddd6 // fmul v22.4s, v14.4s, v3.4s
+	WORD $0x6e24de80 // fmul v0.4s, v20.4s, v4.4s
+	WORD $0x4e20d6d6 // fadd v22.4s, v22.4s, v0.4s
+	WORD $0x6e25dfe0 // fmul v0.4s, v31.4s, v5.4s
+	WORD $0x4e20d6d6 // fadd v22.4s, v22.4s, v0.4s
+	WORD $0x6e23de80 // fmul v0.4s, v20.4s, v3.4s
+	FMOVQ F10, 384(R2)
+	WORD $0x6e24dfaa // fmul v10.4s, v29.4s, v4.4s
+	WORD $0x4e2ad400 // fadd v0.4s, v0.4s, v10.4s
+	WORD $0x6e25df8a // fmul v10.4s, v28.4s, v5.4s
+	WORD $0x4e2ad400 // fadd v0.4s, v0.4s, v10.4s
+	WORD $0x6e23dfea // fmul v10.4s, v31.4s, v3.4s
+	FMOVQ F12, 400(R2)
+	WORD $0x6e24df8c // fmul v12.4s, v28.4s, v4.4s
+	WORD $0x4e2cd54a // fadd v10.4s, v10.4s, v12.4s
+	WORD $0x6e25dd2c // fmul v12.4s, v9.4s, v5.4s
+	WORD $0x4e2cd54a // fadd v10.4s, v10.4s, v12.4s
+	FMOVQ 512(R10), F12
+	FMOVQ F21, 416(R2)
+	WORD $0x6e2bdd95 // fmul v21.4s, v12.4s, v11.4s
+	FMOVQ F27, 432(R2)
+	FMOVQ 672(R10), F27
+	WORD $0x6e2ddf6c // fmul v12.4s, v27.4s, v13.4s
+	WORD $0x4e2cd6b5 // fadd v21.4s, v21.4s, v12.4s
+	WORD $0x6e31deec // fmul v12.4s, v23.4s, v17.4s
+	WORD $0x4e2cd6b5 // fadd v21.4s, v21.4s, v12.4s
+	WORD $0x6e2bdf6c // fmul v12.4s, v27.4s, v11.4s
+	WORD $0x6e2dde7b // fmul v27.4s, v19.4s, v13.4s
+	WORD $0x4e3bd58c // fadd v12.4s, v12.4s, v27.4s
 	FMOVQ 608(R10), F27
-	WORD $0x6e31df79 // fmul v25.4s, v27.4s, v17.4s
-	WORD $0x4e39d529 // fadd v9.4s, v9.4s, v25.4s
-	WORD $0x6e2bdf99 // fmul v25.4s, v28.4s, v11.4s
-	WORD $0x6e2ddf7c // fmul v28.4s, v27.4s, v13.4s
-	WORD $0x4e3cd739 // fadd v25.4s, v25.4s, v28.4s
-	WORD $0x6e31dedc // fmul v28.4s, v22.4s, v17.4s
-	WORD $0x4e3cd739 // fadd v25.4s, v25.4s, v28.4s
-	WORD $0x6e3fde1c // fmul v28.4s, v16.4s, v31.4s
-	WORD $0x6e3ade16 // fmul v22.4s, v16.4s, v26.4s
-	WORD $0x4e36d79c // fadd v28.4s, v28.4s, v22.4s
-	WORD $0x6e20de16 // fmul v22.4s, v16.4s, v0.4s
-	FMOVQ F28, 400(R2)
-	WORD $0x6e29de1c // fmul v28.4s, v16.4s, v9.4s
-	WORD $0x4e3cd6d6 // fadd v22.4s, v22.4s, v28.4s
-	WORD $0x6e2cde1c // fmul v28.4s, v16.4s, v12.4s
-	FMOVQ F22, 416(R2)
-	WORD $0x6e39de16 // fmul v22.4s, v16.4s, v25.4s
-	WORD $0x4e36d79c // fadd v28.4s, v28.4s, v22.4s
-	WORD $0x6e3ddcdd // fmul v29.4s, v6.4s, v29.4s
-	WORD $0x6e22df02 // fmul v2.4s, v24.4s, v2.4s
-	WORD $0x4e22d7bd // fadd v29.4s, v29.4s, v2.4s
+	WORD $0x6e31df73 // fmul v19.4s, v27.4s, v17.4s
+	WORD $0x4e33d58c // fadd v12.4s, v12.4s, v19.4s
+	WORD $0x6e2bdef3 // fmul v19.4s, v23.4s, v11.4s
+	WORD $0x6e2ddf77 // fmul v23.4s, v27.4s, v13.4s
+	WORD $0x4e37d673 // fadd v19.4s, v19.4s, v23.4s
+	WORD $0x6e31de57 // fmul v23.4s, v18.4s, v17.4s
+	WORD $0x4e37d673 // fadd v19.4s, v19.4s, v23.4s
+	WORD $0x6e36df17 // fmul v23.4s, v24.4s, v22.4s
+	WORD $0x6e35df12 // fmul v18.4s, v24.4s, v21.4s
+	WORD $0x4e32d6f7 // fadd v23.4s, v23.4s, v18.4s
+	WORD $0x6e20df12 // fmul v18.4s, v24.4s, v0.4s
+	FMOVQ F23, 448(R2)
+	WORD $0x6e2cdf17 // fmul v23.4s, v24.4s, v12.4s
+	WORD $0x4e37d652 // fadd v18.4s, v18.4s, v23.4s
+	WORD $0x6e2adf17 // fmul v23.4s, v24.4s, v10.4s
+	FMOVQ F18, 464(R2)
+	WORD $0x6e33df12 // fmul v18.4s, v24.4s, v19.4s
+	WORD $0x4e32d6f7 // fadd v23.4s, v23.4s, v18.4s
+	WORD $0x6e3edcde // fmul v30.4s, v6.4s, v30.4s
+	WORD $0x6e22df42 // fmul v2.4s, v26.4s, v2.4s
+	WORD $0x4e22d7de // fadd v30.4s, v30.4s, v2.4s
 	WORD $0x6e2fdc2f // fmul v15.4s, v1.4s, v15.4s
-	WORD $0x4e2fd7bd // fadd v29.4s, v29.4s, v15.4s
-	WORD $0x6e3fdc7f // fmul v31.4s, v3.4s, v31.4s
+	WORD $0x4e2fd7de // fadd v30.4s, v30.4s, v15.4s
+	WORD $0x6e36dc76 // fmul v22.4s, v3.4s, v22.4s
 	WORD $0x6e20dc80 // fmul v0.4s, v4.4s, v0.4s
-	WORD $0x4e20d7ff // fadd v31.4s, v31.4s, v0.4s
-	WORD $0x6e2cdcac // fmul v12.4s, v5.4s, v12.4s
-	WORD $0x4e2cd7ff // fadd v31.4s, v31.4s, v12.4s
-	WORD $0x4e3fd7bd // fadd v29.4s, v29.4s, v31.4s
-	WORD $0x6e3add7a // fmul v26.4s, v11.4s, v26.4s
-	WORD $0x6e29dda9 // fmul v9.4s, v13.4s, v9.4s
-	WORD $0x4e29d75a // fadd v26.4s, v26.4s, v9.4s
-	WORD $0x6e39de39 // fmul v25.4s, v17.4s, v25.4s
-	WORD $0x4e39d75a // fadd v26.4s, v26.4s, v25.4s
-	WORD $0x4e3ad7bd // fadd v29.4s, v29.4s, v26.4s
-	WORD $0x6e27dfa0 // fmul v0.4s, v29.4s, v7.4s
-	WORD $0x6e33dd42 // fmul v2.4s, v10.4s, v19.4s
-	WORD $0x6e34dee9 // fmul v9.4s, v23.4s, v20.4s
-	FMOVQ 272(R2), F12
-	WORD $0x6e28dd8f // fmul v15.4s, v12.4s, v8.4s
-	FMOVQ 256(R2), F22
-	WORD $0x6e36ddd9 // fmul v25.4s, v14.4s, v22.4s
-	FMOVQ 240(R2), F26
-	WORD $0x6e3adebf // fmul v31.4s, v21.4s, v26.4s
-	WORD $0x4e3fd739 // fadd v25.4s, v25.4s, v31.4s
-	FMOVQ 224(R2), F31
-	FMOVQ F0, 432(R2)
-	WORD $0x6e3fdfc0 // fmul v0.4s, v30.4s, v31.4s
-	WORD $0x4e20d739 // fadd v25.4s, v25.4s, v0.4s
-	WORD $0x6e36dea0 // fmul v0.4s, v21.4s, v22.4s
-	FMOVQ F29, 448(R2)
-	WORD $0x6e3ade5d // fmul v29.4s, v18.4s, v26.4s
-	WORD $0x4e3dd400 // fadd v0.4s, v0.4s, v29.4s
-	FMOVQ 320(R10), F29
-	FMOVQ F28, 464(R2)
-	WORD $0x6e3fdfbc // fmul v28.4s, v29.4s, v31.4s
-	WORD $0x4e3cd400 // fadd v0.4s, v0.4s, v28.4s
-	WORD $0x6e36dfdc // fmul v28.4s, v30.4s, v22.4s
-	WORD $0x6e3adfb2 // fmul v18.4s, v29.4s, v26.4s
-	WORD $0x4e32d79c // fadd v28.4s, v28.4s, v18.4s
-	FMOVQ 288(R10), F18
-	WORD $0x6e3fde5d // fmul v29.4s, v18.4s, v31.4s
-	WORD $0x4e3dd79c // fadd v28.4s, v28.4s, v29.4s
+	WORD $0x4e20d6d6 // fadd v22.4s, v22.4s, v0.4s
+	WORD $0x6e2adcaa // fmul v10.4s, v5.4s, v10.4s
+	WORD $0x4e2ad6d6 // fadd v22.4s, v22.4s, v10.4s
+	WORD $0x4e36d7de // fadd v30.4s, v30.4s, v22.4s
+	WORD $0x6e35dd75 // fmul v21.4s, v11.4s, v21.4s
+	WORD $0x6e2cddac // fmul v12.4s, v13.4s, v12.4s
+	WORD $0x4e2cd6b5 // fadd v21.4s, v21.4s, v12.4s
+	WORD $0x6e33de33 // fmul v19.4s, v17.4s, v19.4s
+	WORD $0x4e33d6b5 // fadd v21.4s, v21.4s, v19.4s
+	WORD $0x4e35d7de // fadd v30.4s, v30.4s, v21.4s
+	WORD $0x6e27dfc0 // fmul v0.4s, v30.4s, v7.4s
+	WORD $0x4e39d602 // fadd v2.4s, v16.4s, v25.4s
+	WORD $0x4e28d442 // fadd v2.4s, v2.4s, v8.4s
+	FMOVQ 80(R3), F10
+	WORD $0x6e2adc42 // fmul v2.4s, v2.4s, v10.4s
+	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
+	FMOVQ 368(R2), F10
+	WORD $0x6e30dd4c // fmul v12.4s, v10.4s, v16.4s
+	FMOVQ 304(R2), F15
+	WORD $0x6e39ddf2 // fmul v18.4s, v15.4s, v25.4s
+	FMOVQ 288(R2), F19
+	WORD $0x6e28de75 // fmul v21.4s, v19.4s, v8.4s
+	FMOVQ 272(R2), F22
+	FMOVQ F0, 480(R2)
+	WORD $0x6e36ddc0 // fmul v0.4s, v14.4s, v22.4s
+	FMOVQ F30, 496(R2)
+	FMOVQ 256(R2), F30
+	FMOVQ F23, 512(R2)
+	WORD $0x6e3ede97 // fmul v23.4s, v20.4s, v30.4s
+	WORD $0x4e37d400 // fadd v0.4s, v0.4s, v23.4s
+	FMOVQ 240(R2), F23
+	WORD $0x6e37dfee // fmul v14.4s, v31.4s, v23.4s
+	WORD $0x4e2ed400 // fadd v0.4s, v0.4s, v14.4s
+	WORD $0x6e36de8e // fmul v14.4s, v20.4s, v22.4s
+	WORD $0x6e3edfb4 // fmul v20.4s, v29.4s, v30.4s
+	WORD $0x4e34d5ce // fadd v14.4s, v14.4s, v20.4s
+	WORD $0x6e37df94 // fmul v20.4s, v28.4s, v23.4s
+	WORD $0x4e34d5ce // fadd v14.4s, v14.4s, v20.4s
+	WORD $0x6e36dff4 // fmul v20.4s, v31.4s, v22.4s
+	WORD $0x6e3edf9d // fmul v29.4s, v28.4s, v30.4s
+	WORD $0x4e3dd694 // fadd v20.4s, v20.4s, v29.4s
+	WORD $0x6e37dd3d // fmul v29.4s, v9.4s, v23.4s
+	WORD $0x4e3dd694 // fadd v20.4s, v20.4s, v29.4s
 	FMOVQ 512(R10), F29
-	FMOVQ 208(R2), F18
-	WORD $0x6e32dfbe // fmul v30.4s, v29.4s, v18.4s
+	FMOVQ 224(R2), F9
+	WORD $0x6e29dfbc // fmul v28.4s, v29.4s, v9.4s
 	FMOVQ 672(R10), F29
-	FMOVQ 192(R2), F21
-	WORD $0x6e35dfae // fmul v14.4s, v29.4s, v21.4s
-	WORD $0x4e2ed7de // fadd v30.4s, v30.4s, v14.4s
-	FMOVQ 640(R10), F14
-	FMOVQ 176(R2), F7
-	WORD $0x6e27dddf // fmul v31.4s, v14.4s, v7.4s
-	WORD $0x4e3fd7de // fadd v30.4s, v30.4s, v31.4s
-	WORD $0x6e32dfbf // fmul v31.4s, v29.4s, v18.4s
+	FMOVQ 208(R2), F31
+	WORD $0x6e3fdfa7 // fmul v7.4s, v29.4s, v31.4s
+	WORD $0x4e27d79c // fadd v28.4s, v28.4s, v7.4s
+	FMOVQ 640(R10), F7
+	FMOVQ 192(R2), F23
+	WORD $0x6e37dcfe // fmul v30.4s, v7.4s, v23.4s
+	WORD $0x4e3ed79c // fadd v28.4s, v28.4s, v30.4s
+	WORD $0x6e29dfbe // fmul v30.4s, v29.4s, v9.4s
 	FMOVQ 544(R10), F29
-	WORD $0x6e35dfba // fmul v26.4s, v29.4s, v21.4s
-	WORD $0x4e3ad7ff // fadd v31.4s, v31.4s, v26.4s
-	WORD $0x6e27df7a // fmul v26.4s, v27.4s, v7.4s
-	WORD $0x4e3ad7ff // fadd v31.4s, v31.4s, v26.4s
-	WORD $0x6e32ddda // fmul v26.4s, v14.4s, v18.4s
-	WORD $0x6e35df7d // fmul v29.4s, v27.4s, v21.4s
-	WORD $0x4e3dd75a // fadd v26.4s, v26.4s, v29.4s
+	WORD $0x6e3fdfb6 // fmul v22.4s, v29.4s, v31.4s
+	WORD $0x4e36d7de // fadd v30.4s, v30.4s, v22.4s
+	WORD $0x6e37df76 // fmul v22.4s, v27.4s, v23.4s
+	WORD $0x4e36d7de // fadd v30.4s, v30.4s, v22.4s
+	WORD $0x6e29dcf6 // fmul v22.4s, v7.4s, v9.4s
+	WORD $0x6e3fdf7d // fmul v29.4s, v27.4s, v31.4s
+	WORD $0x4e3dd6d6 // fadd v22.4s, v22.4s, v29.4s
 	FMOVQ 576(R10), F29
-	WORD $0x6e27dfbb // fmul v27.4s, v29.4s, v7.4s
-	WORD $0x4e3bd75a // fadd v26.4s, v26.4s, v27.4s
-	WORD $0x6e39de1b // fmul v27.4s, v16.4s, v25.4s
-	WORD $0x6e3ede1d // fmul v29.4s, v16.4s, v30.4s
+	WORD $0x6e37dfbb // fmul v27.4s, v29.4s, v23.4s
+	WORD $0x4e3bd6d6 // fadd v22.4s, v22.4s, v27.4s
+	WORD $0x6e20df1b // fmul v27.4s, v24.4s, v0.4s
+	WORD $0x6e3cdf1d // fmul v29.4s, v24.4s, v28.4s
 	WORD $0x4e3dd77b // fadd v27.4s, v27.4s, v29.4s
-	WORD $0x6e20de1d // fmul v29.4s, v16.4s, v0.4s
-	FMOVQ F27, 480(R2)
-	WORD $0x6e3fde1b // fmul v27.4s, v16.4s, v31.4s
+	WORD $0x6e2edf1d // fmul v29.4s, v24.4s, v14.4s
+	FMOVQ F27, 528(R2)
+	WORD $0x6e3edf1b // fmul v27.4s, v24.4s, v30.4s
 	WORD $0x4e3bd7bd // fadd v29.4s, v29.4s, v27.4s
-	WORD $0x6e3cde1b // fmul v27.4s, v16.4s, v28.4s
-	FMOVQ F29, 496(R2)
-	WORD $0x6e3ade1d // fmul v29.4s, v16.4s, v26.4s
+	WORD $0x6e34df1b // fmul v27.4s, v24.4s, v20.4s
+	FMOVQ F29, 544(R2)
+	WORD $0x6e36df1d // fmul v29.4s, v24.4s, v22.4s
 	WORD $0x4e3dd77b // fadd v27.4s, v27.4s, v29.4s
-	WORD $0x6e22dcdd // fmul v29.4s, v6.4s, v2.4s
-	WORD $0x6e29df10 // fmul v16.4s, v24.4s, v9.4s
-	WORD $0x4e30d7bd // fadd v29.4s, v29.4s, v16.4s
-	WORD $0x6e2fdc30 // fmul v16.4s, v1.4s, v15.4s
-	WORD $0x4e30d7bd // fadd v29.4s, v29.4s, v16.4s
-	WORD $0x6e39dc70 // fmul v16.4s, v3.4s, v25.4s
-	FMOVQ F27, 512(R2)
-	WORD $0x6e20dc9b // fmul v27.4s, v4.4s, v0.4s
-	WORD $0x4e3bd610 // fadd v16.4s, v16.4s, v27.4s
-	WORD $0x6e3cdcbb // fmul v27.4s, v5.4s, v28.4s
-	WORD $0x4e3bd610 // fadd v16.4s, v16.4s, v27.4s
-	WORD $0x4e30d7bd // fadd v29.4s, v29.4s, v16.4s
-	WORD $0x6e3edd70 // fmul v16.4s, v11.4s, v30.4s
-	WORD $0x6e3fddbb // fmul v27.4s, v13.4s, v31.4s
-	WORD $0x4e3bd610 // fadd v16.4s, v16.4s, v27.4s
-	WORD $0x6e3ade3b // fmul v27.4s, v17.4s, v26.4s
-	WORD $0x4e3bd610 // fadd v16.4s, v16.4s, v27.4s
-	WORD $0x4e30d7bd // fadd v29.4s, v29.4s, v16.4s
-	WORD $0x6e22dd42 // fmul v2.4s, v10.4s, v2.4s
-	WORD $0x6e29dee9 // fmul v9.4s, v23.4s, v9.4s
-	WORD $0x4e29d442 // fadd v2.4s, v2.4s, v9.4s
-	WORD $0x6e2fdd8f // fmul v15.4s, v12.4s, v15.4s
-	WORD $0x4e2fd442 // fadd v2.4s, v2.4s, v15.4s
-	WORD $0x6e39ded9 // fmul v25.4s, v22.4s, v25.4s
-	FMOVQ 240(R2), F9
-	WORD $0x6e20dd20 // fmul v0.4s, v9.4s, v0.4s
-	WORD $0x4e20d739 // fadd v25.4s, v25.4s, v0.4s
-	FMOVQ 224(R2), F0
-	WORD $0x6e3cdc1c // fmul v28.4s, v0.4s, v28.4s
-	WORD $0x4e3cd739 // fadd v25.4s, v25.4s, v28.4s
-	WORD $0x4e39d442 // fadd v2.4s, v2.4s, v25.4s
-	WORD $0x6e3ede5e // fmul v30.4s, v18.4s, v30.4s
-	WORD $0x6e3fdebf // fmul v31.4s, v21.4s, v31.4s
-	WORD $0x4e3fd7de // fadd v30.4s, v30.4s, v31.4s
-	WORD $0x6e3adcfa // fmul v26.4s, v7.4s, v26.4s
-	WORD $0x4e3ad7de // fadd v30.4s, v30.4s, v26.4s
-	WORD $0x4e3ed442 // fadd v2.4s, v2.4s, v30.4s
-	FMOVQ 32(R3), F15
-	WORD $0x6e2fdc4f // fmul v15.4s, v2.4s, v15.4s
-	FMOVQ 160(R2), F16
-	WORD $0x6e33de13 // fmul v19.4s, v16.4s, v19.4s
-	FMOVQ 144(R2), F25
-	WORD $0x6e34df34 // fmul v20.4s, v25.4s, v20.4s
-	FMOVQ 96(R2), F26
-	WORD $0x6e28df48 // fmul v8.4s, v26.4s, v8.4s
-	FMOVQ 224(R10), F27
-	FMOVQ 80(R2), F28
-	WORD $0x6e3cdf7e // fmul v30.4s, v27.4s, v28.4s
-	FMOVQ 384(R10), F31
-	FMOVQ 64(R2), F27
-	WORD $0x6e3bdffa // fmul v26.4s, v31.4s, v27.4s
-	WORD $0x4e3ad7de // fadd v30.4s, v30.4s, v26.4s
-	FMOVQ 352(R10), F26
-	FMOVQ 48(R2), F25
-	WORD $0x6e39df50 // fmul v16.4s, v26.4s, v25.4s
-	WORD $0x4e30d7de // fadd v30.4s, v30.4s, v16.4s
-	WORD $0x6e3cdff0 // fmul v16.4s, v31.4s, v28.4s
-	FMOVQ 256(R10), F31
-	FMOVQ F15, 528(R2)
-	WORD $0x6e3bdfef // fmul v15.4s, v31.4s, v27.4s
-	WORD $0x4e2fd610 // fadd v16.4s, v16.4s, v15.4s
-	FMOVQ 320(R10), F15
-	WORD $0x6e39ddff // fmul v31.4s, v15.4s, v25.4s
-	WORD $0x4e3fd610 // fadd v16.4s, v16.4s, v31.4s
-	WORD $0x6e3cdf5f // fmul v31.4s, v26.4s, v28.4s
-	WORD $0x6e3bddfa // fmul v26.4s, v15.4s, v27.4s
-	WORD $0x4e3ad7ff // fadd v31.4s, v31.4s, v26.4s
-	FMOVQ 288(R10), F26
-	WORD $0x6e39df4f // fmul v15.4s, v26.4s, v25.4s
-	WORD $0x4e2fd7ff // fadd v31.4s, v31.4s, v15.4s
-	FMOVQ 512(R10), F15
-	FMOVQ 32(R2), F26
-	WORD $0x6e3addf9 // fmul v25.4s, v15.4s, v26.4s
-	FMOVQ 672(R10), F15
-	FMOVQ 16(R2), F27
-	WORD $0x6e3bddfc // fmul v28.4s, v15.4s, v27.4s
-	WORD $0x4e3cd739 // fadd v25.4s, v25.4s, v28.4s
-	FMOVQ 0(R2), F28
-	WORD $0x6e3cddc7 // fmul v7.4s, v14.4s, v28.4s
-	WORD $0x4e27d739 // fadd v25.4s, v25.4s, v7.4s
-	WORD $0x6e3adde7 // fmul v7.4s, v15.4s, v26.4s
-	FMOVQ 544(R10), F15
-	WORD $0x6e3bddf5 // fmul v21.4s, v15.4s, v27.4s
-	WORD $0x4e35d4e7 // fadd v7.4s, v7.4s, v21.4s
-	FMOVQ 608(R10), F21
-	WORD $0x6e3cdeaf // fmul v15.4s, v21.4s, v28.4s
-	WORD $0x4e2fd4e7 // fadd v7.4s, v7.4s, v15.4s
-	WORD $0x6e3addcf // fmul v15.4s, v14.4s, v26.4s
-	WORD $0x6e3bdeae // fmul v14.4s, v21.4s, v27.4s
-	WORD $0x4e2ed5ef // fadd v15.4s, v15.4s, v14.4s
-	FMOVQ 576(R10), F14
-	WORD $0x6e3cddd5 // fmul v21.4s, v14.4s, v28.4s
-	WORD $0x4e35d5ef // fadd v15.4s, v15.4s, v21.4s
-	FMOVQ 16(R3), F21
-	WORD $0x6e3edeae // fmul v14.4s, v21.4s, v30.4s
-	WORD $0x6e39debc // fmul v28.4s, v21.4s, v25.4s
-	WORD $0x4e3cd5ce // fadd v14.4s, v14.4s, v28.4s
-	WORD $0x6e30debc // fmul v28.4s, v21.4s, v16.4s
-	WORD $0x6e27debb // fmul v27.4s, v21.4s, v7.4s
-	WORD $0x4e3bd79c // fadd v28.4s, v28.4s, v27.4s
-	WORD $0x6e3fdebb // fmul v27.4s, v21.4s, v31.4s
-	WORD $0x6e2fdeba // fmul v26.4s, v21.4s, v15.4s
-	WORD $0x4e3ad77b // fadd v27.4s, v27.4s, v26.4s
-	WORD $0x6e33dcda // fmul v26.4s, v6.4s, v19.4s
-	FMOVQ F6, 544(R2)
-	WORD $0x6e34df06 // fmul v6.4s, v24.4s, v20.4s
-	WORD $0x4e26d75a // fadd v26.4s, v26.4s, v6.4s
-	WORD $0x6e28dc26 // fmul v6.4s, v1.4s, v8.4s
-	WORD $0x4e26d75a // fadd v26.4s, v26.4s, v6.4s
-	WORD $0x6e3edc66 // fmul v6.4s, v3.4s, v30.4s
-	FMOVQ F3, 560(R2)
-	WORD $0x6e30dc83 // fmul v3.4s, v4.4s, v16.4s
-	WORD $0x4e23d4c6 // fadd v6.4s, v6.4s, v3.4s
-	WORD $0x6e3fdca3 // fmul v3.4s, v5.4s, v31.4s
-	WORD $0x4e23d4c6 // fadd v6.4s, v6.4s, v3.4s
-	WORD $0x4e26d75a // fadd v26.4s, v26.4s, v6.4s
-	WORD $0x6e39dd63 // fmul v3.4s, v11.4s, v25.4s
-	WORD $0x6e27dda6 // fmul v6.4s, v13.4s, v7.4s
-	WORD $0x4e26d463 // fadd v3.4s, v3.4s, v6.4s
-	WORD $0x6e2fde26 // fmul v6.4s, v17.4s, v15.4s
-	WORD $0x4e26d463 // fadd v3.4s, v3.4s, v6.4s
-	WORD $0x4e23d75a // fadd v26.4s, v26.4s, v3.4s
-	WORD $0x6e33dd53 // fmul v19.4s, v10.4s, v19.4s
-	WORD $0x6e34def4 // fmul v20.4s, v23.4s, v20.4s
-	WORD $0x4e34d673 // fadd v19.4s, v19.4s, v20.4s
-	WORD $0x6e28dd88 // fmul v8.4s, v12.4s, v8.4s
-	WORD $0x4e28d673 // fadd v19.4s, v19.4s, v8.4s
-	WORD $0x6e3edede // fmul v30.4s, v22.4s, v30.4s
-	WORD $0x6e30dd30 // fmul v16.4s, v9.4s, v16.4s
-	WORD $0x4e30d7de // fadd v30.4s, v30.4s, v16.4s
-	WORD $0x6e3fdc1f // fmul v31.4s, v0.4s, v31.4s
-	WORD $0x4e3fd7de // fadd v30.4s, v30.4s, v31.4s
-	WORD $0x4e3ed673 // fadd v19.4s, v19.4s, v30.4s
-	WORD $0x6e39de59 // fmul v25.4s, v18.4s, v25.4s
-	FMOVQ 192(R2), F3
-	WORD $0x6e27dc67 // fmul v7.4s, v3.4s, v7.4s
-	WORD $0x4e27d739 // fadd v25.4s, v25.4s, v7.4s
-	FMOVQ 176(R2), F6
-	WORD $0x6e2fdccf // fmul v15.4s, v6.4s, v15.4s
-	WORD $0x4e2fd739 // fadd v25.4s, v25.4s, v15.4s
-	WORD $0x4e39d673 // fadd v19.4s, v19.4s, v25.4s
-	FMOVQ 128(R2), F7
-	FMOVQ 112(R2), F8
-	WORD $0x6ea8e4e8 // fcmgt v8.4s, v7.4s, v8.4s
-	FMOVQ 0(R3), F15
-	WORD $0x6e6f1ce8 // bsl v8.16b, v7.16b, v15.16b
-	FMOVQ 48(R3), F7
-	WORD $0x6ea7e510 // fcmgt v16.4s, v8.4s, v7.4s
-	WORD $0x6ea7e514 // fcmgt v20.4s, v8.4s, v7.4s
-	WORD $0x6e671d14 // bsl v20.16b, v8.16b, v7.16b
-	WORD $0x6e34feb4 // fdiv v20.4s, v21.4s, v20.4s
-	WORD $0x6e6f1e90 // bsl v16.16b, v20.16b, v15.16b
-	WORD $0x6e30ddce // fmul v14.4s, v14.4s, v16.4s
-	FMOVQ 320(R2), F8
-	WORD $0x6e28ddd4 // fmul v20.4s, v14.4s, v8.4s
-	WORD $0x4eb4d79c // fsub v28.4s, v28.4s, v20.4s
-	FMOVQ 384(R2), F20
-	WORD $0x6e34ddd9 // fmul v25.4s, v14.4s, v20.4s
-	WORD $0x4eb9d77b // fsub v27.4s, v27.4s, v25.4s
-	FMOVQ 400(R2), F25
-	WORD $0x6e39ddde // fmul v30.4s, v14.4s, v25.4s
-	WORD $0x4ebed75a // fsub v26.4s, v26.4s, v30.4s
-	FMOVQ 480(R2), F30
-	WORD $0x6e3edddf // fmul v31.4s, v14.4s, v30.4s
-	WORD $0x4ebfd673 // fsub v19.4s, v19.4s, v31.4s
-	WORD $0x6e30dfdf // fmul v31.4s, v30.4s, v16.4s
-	WORD $0x6e28dfe6 // fmul v6.4s, v31.4s, v8.4s
-	FMOVQ 496(R2), F3
-	WORD $0x4ea6d463 // fsub v3.4s, v3.4s, v6.4s
-	WORD $0x6e34dfe6 // fmul v6.4s, v31.4s, v20.4s
-	FMOVQ 512(R2), F18
-	WORD $0x4ea6d652 // fsub v18.4s, v18.4s, v6.4s
-	WORD $0x6e39dfe6 // fmul v6.4s, v31.4s, v25.4s
-	WORD $0x4ea6d7bd // fsub v29.4s, v29.4s, v6.4s
+	WORD $0x6e2cdcdd // fmul v29.4s, v6.4s, v12.4s
+	WORD $0x6e32df58 // fmul v24.4s, v26.4s, v18.4s
+	WORD $0x4e38d7bd // fadd v29.4s, v29.4s, v24.4s
+	WORD $0x6e35dc38 // fmul v24.4s, v1.4s, v21.4s
+	WORD $0x4e38d7bd // fadd v29.4s, v29.4s, v24.4s
+	WORD $0x6e20dc78 // fmul v24.4s, v3.4s, v0.4s
+	FMOVQ F27, 560(R2)
+	WORD $0x6e2edc9b // fmul v27.4s, v4.4s, v14.4s
+	WORD $0x4e3bd718 // fadd v24.4s, v24.4s, v27.4s
+	WORD $0x6e34dcbb // fmul v27.4s, v5.4s, v20.4s
+	WORD $0x4e3bd718 // fadd v24.4s, v24.4s, v27.4s
+	WORD $0x4e38d7bd // fadd v29.4s, v29.4s, v24.4s
+	WORD $0x6e3cdd78 // fmul v24.4s, v11.4s, v28.4s
+	WORD $0x6e3eddbb // fmul v27.4s, v13.4s, v30.4s
+	WORD $0x4e3bd718 // fadd v24.4s, v24.4s, v27.4s
+	WORD $0x6e36de3b // fmul v27.4s, v17.4s, v22.4s
+	WORD $0x4e3bd718 // fadd v24.4s, v24.4s, v27.4s
+	WORD $0x4e38d7bd // fadd v29.4s, v29.4s, v24.4s
+	WORD $0x6e2cdd4c // fmul v12.4s, v10.4s, v12.4s
+	WORD $0x6e32ddf2 // fmul v18.4s, v15.4s, v18.4s
+	WORD $0x4e32d58c // fadd v12.4s, v12.4s, v18.4s
+	WORD $0x6e35de75 // fmul v21.4s, v19.4s, v21.4s
+	WORD $0x4e35d58c // fadd v12.4s, v12.4s, v21.4s
+	FMOVQ 272(R2), F18
+	WORD $0x6e20de40 // fmul v0.4s, v18.4s, v0.4s
+	FMOVQ 256(R2), F21
+	WORD $0x6e2edeae // fmul v14.4s, v21.4s, v14.4s
+	WORD $0x4e2ed400 // fadd v0.4s, v0.4s, v14.4s
+	FMOVQ 240(R2), F14
+	WORD $0x6e34ddd4 // fmul v20.4s, v14.4s, v20.4s
+	WORD $0x4e34d400 // fadd v0.4s, v0.4s, v20.4s
+	WORD $0x4e20d58c // fadd v12.4s, v12.4s, v0.4s
+	WORD $0x6e3cdd3c // fmul v28.4s, v9.4s, v28.4s
 	WORD $0x6e3edffe // fmul v30.4s, v31.4s, v30.4s
-	WORD $0x4ebed442 // fsub v2.4s, v2.4s, v30.4s
-	WORD $0x6e30df26 // fmul v6.4s, v25.4s, v16.4s
-	WORD $0x6e28dcde // fmul v30.4s, v6.4s, v8.4s
-	FMOVQ 416(R2), F0
-	WORD $0x4ebed400 // fsub v0.4s, v0.4s, v30.4s
-	WORD $0x6e34dcde // fmul v30.4s, v6.4s, v20.4s
-	FMOVQ 464(R2), F9
-	WORD $0x4ebed529 // fsub v9.4s, v9.4s, v30.4s
-	WORD $0x6e39dcd9 // fmul v25.4s, v6.4s, v25.4s
-	FMOVQ 448(R2), F30
-	WORD $0x4eb9d7de // fsub v30.4s, v30.4s, v25.4s
-	WORD $0x6e30de99 // fmul v25.4s, v20.4s, v16.4s
-	WORD $0x6e28df36 // fmul v22.4s, v25.4s, v8.4s
-	FMOVQ 368(R2), F12
-	WORD $0x4eb6d58c // fsub v12.4s, v12.4s, v22.4s
-	WORD $0x6e34df34 // fmul v20.4s, v25.4s, v20.4s
-	FMOVQ 352(R2), F22
-	WORD $0x4eb4d6d6 // fsub v22.4s, v22.4s, v20.4s
-	WORD $0x6e30dd10 // fmul v16.4s, v8.4s, v16.4s
-	WORD $0x6e28de08 // fmul v8.4s, v16.4s, v8.4s
-	FMOVQ 304(R2), F20
-	WORD $0x4ea8d694 // fsub v20.4s, v20.4s, v8.4s
-	FMOVQ 288(R2), F8
-	WORD $0x6ea8e688 // fcmgt v8.4s, v20.4s, v8.4s
-	WORD $0x6e6f1e88 // bsl v8.16b, v20.16b, v15.16b
-	WORD $0x6ea7e514 // fcmgt v20.4s, v8.4s, v7.4s
-	FMOVQ F23, 288(R2)
-	WORD $0x6ea7e517 // fcmgt v23.4s, v8.4s, v7.4s
-	WORD $0x6e671d17 // bsl v23.16b, v8.16b, v7.16b
-	WORD $0x6e37feb7 // fdiv v23.4s, v21.4s, v23.4s
-	WORD $0x6e6f1ef4 // bsl v20.16b, v23.16b, v15.16b
-	WORD $0x6e34df9c // fmul v28.4s, v28.4s, v20.4s
-	WORD $0x6e2cdf88 // fmul v8.4s, v28.4s, v12.4s
-	WORD $0x4ea8d77b // fsub v27.4s, v27.4s, v8.4s
-	WORD $0x6e20df88 // fmul v8.4s, v28.4s, v0.4s
-	WORD $0x4ea8d75a // fsub v26.4s, v26.4s, v8.4s
-	WORD $0x6e23df88 // fmul v8.4s, v28.4s, v3.4s
-	WORD $0x4ea8d673 // fsub v19.4s, v19.4s, v8.4s
-	WORD $0x6e34dc68 // fmul v8.4s, v3.4s, v20.4s
-	WORD $0x6e2cdd17 // fmul v23.4s, v8.4s, v12.4s
-	WORD $0x4eb7d652 // fsub v18.4s, v18.4s, v23.4s
-	WORD $0x6e20dd17 // fmul v23.4s, v8.4s, v0.4s
-	WORD $0x4eb7d7bd // fsub v29.4s, v29.4s, v23.4s
-	WORD $0x6e23dd03 // fmul v3.4s, v8.4s, v3.4s
-	WORD $0x4ea3d442 // fsub v2.4s, v2.4s, v3.4s
-	WORD $0x6e34dc03 // fmul v3.4s, v0.4s, v20.4s
-	WORD $0x6e2cdc77 // fmul v23.4s, v3.4s, v12.4s
-	WORD $0x4eb7d529 // fsub v9.4s, v9.4s, v23.4s
+	WORD $0x4e3ed79c // fadd v28.4s, v28.4s, v30.4s
+	WORD $0x6e36def6 // fmul v22.4s, v23.4s, v22.4s
+	WORD $0x4e36d79c // fadd v28.4s, v28.4s, v22.4s
+	WORD $0x4e3cd58c // fadd v12.4s, v12.4s, v28.4s
+	FMOVQ 64(R3), F0
+	WORD $0x6e20dd80 // fmul v0.4s, v12.4s, v0.4s
+	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
+	FMOVQ 176(R2), F2
+	WORD $0x6e30dc50 // fmul v16.4s, v2.4s, v16.4s
+	FMOVQ 160(R2), F20
+	WORD $0x6e39de99 // fmul v25.4s, v20.4s, v25.4s
+	FMOVQ 112(R2), F22
+	WORD $0x6e28dec8 // fmul v8.4s, v22.4s, v8.4s
+	FMOVQ 224(R10), F24
+	FMOVQ 96(R2), F27
+	WORD $0x6e3bdf1c // fmul v28.4s, v24.4s, v27.4s
+	FMOVQ 384(R10), F30
+	FMOVQ 80(R2), F24
+	WORD $0x6e38dfd6 // fmul v22.4s, v30.4s, v24.4s
+	WORD $0x4e36d79c // fadd v28.4s, v28.4s, v22.4s
+	FMOVQ 352(R10), F22
+	FMOVQ 64(R2), F20
+	WORD $0x6e34dec2 // fmul v2.4s, v22.4s, v20.4s
+	WORD $0x4e22d79c // fadd v28.4s, v28.4s, v2.4s
+	WORD $0x6e3bdfc2 // fmul v2.4s, v30.4s, v27.4s
+	FMOVQ 256(R10), F30
+	FMOVQ F0, 576(R2)
+	WORD $0x6e38dfc0 // fmul v0.4s, v30.4s, v24.4s
+	WORD $0x4e20d442 // fadd v2.4s, v2.4s, v0.4s
+	FMOVQ 320(R10), F0
+	WORD $0x6e34dc1e // fmul v30.4s, v0.4s, v20.4s
+	WORD $0x4e3ed442 // fadd v2.4s, v2.4s, v30.4s
+	WORD $0x6e3bdede // fmul v30.4s, v22.4s, v27.4s
+	WORD $0x6e38dc16 // fmul v22.4s, v0.4s, v24.4s
+	WORD $0x4e36d7de // fadd v30.4s, v30.4s, v22.4s
+	FMOVQ 288(R10), F22
+	WORD $0x6e34dec0 // fmul v0.4s, v22.4s, v20.4s
+	WORD $0x4e20d7de // fadd v30.4s, v30.4s, v0.4s
+	FMOVQ 512(R10), F0
+	FMOVQ 48(R2), F22
+	WORD $0x6e36dc14 // fmul v20.4s, v0.4s, v22.4s
+	FMOVQ 672(R10), F0
+	FMOVQ 32(R2), F24
+	WORD $0x6e38dc1b // fmul v27.4s, v0.4s, v24.4s
+	WORD $0x4e3bd694 // fadd v20.4s, v20.4s, v27.4s
+	FMOVQ 16(R2), F27
+	WORD $0x6e3bdcf7 // fmul v23.4s, v7.4s, v27.4s
+	WORD $0x4e37d694 // fadd v20.4s, v20.4s, v23.4s
+	WORD $0x6e36dc17 // fmul v23.4s, v0.4s, v22.4s
+	FMOVQ 544(R10), F0
+	WORD $0x6e38dc1f // fmul v31.4s, v0.4s, v24.4s
+	WORD $0x4e3fd6f7 // fadd v23.4s, v23.4s, v31.4s
+	FMOVQ 608(R10), F31
+	WORD $0x6e3bdfe0 // fmul v0.4s, v31.4s, v27.4s
+	WORD $0x4e20d6f7 // fadd v23.4s, v23.4s, v0.4s
+	WORD $0x6e36dce0 // fmul v0.4s, v7.4s, v22.4s
+	WORD $0x6e38dfe7 // fmul v7.4s, v31.4s, v24.4s
+	WORD $0x4e27d400 // fadd v0.4s, v0.4s, v7.4s
+	FMOVQ 576(R10), F7
+	WORD $0x6e3bdcff // fmul v31.4s, v7.4s, v27.4s
+	WORD $0x4e3fd400 // fadd v0.4s, v0.4s, v31.4s
+	FMOVQ 32(R3), F31
+	WORD $0x6e3cdfe7 // fmul v7.4s, v31.4s, v28.4s
+	WORD $0x6e34dffb // fmul v27.4s, v31.4s, v20.4s
+	WORD $0x4e3bd4e7 // fadd v7.4s, v7.4s, v27.4s
+	WORD $0x6e22dffb // fmul v27.4s, v31.4s, v2.4s
+	WORD $0x6e37dff8 // fmul v24.4s, v31.4s, v23.4s
+	WORD $0x4e38d77b // fadd v27.4s, v27.4s, v24.4s
+	WORD $0x6e3edff8 // fmul v24.4s, v31.4s, v30.4s
+	WORD $0x6e20dff6 // fmul v22.4s, v31.4s, v0.4s
+	WORD $0x4e36d718 // fadd v24.4s, v24.4s, v22.4s
+	WORD $0x6e30dcd6 // fmul v22.4s, v6.4s, v16.4s
+	FMOVQ F6, 592(R2)
+	WORD $0x6e39df46 // fmul v6.4s, v26.4s, v25.4s
+	WORD $0x4e26d6d6 // fadd v22.4s, v22.4s, v6.4s
+	WORD $0x6e28dc26 // fmul v6.4s, v1.4s, v8.4s
+	WORD $0x4e26d6d6 // fadd v22.4s, v22.4s, v6.4s
+	WORD $0x6e3cdc66 // fmul v6.4s, v3.4s, v28.4s
+	FMOVQ F3, 608(R2)
+	WORD $0x6e22dc83 // fmul v3.4s, v4.4s, v2.4s
+	WORD $0x4e23d4c6 // fadd v6.4s, v6.4s, v3.4s
+	WORD $0x6e3edca3 // fmul v3.4s, v5.4s, v30.4s
+	WORD $0x4e23d4c6 // fadd v6.4s, v6.4s, v3.4s
+	WORD $0x4e26d6d6 // fadd v22.4s, v22.4s, v6.4s
+	WORD $0x6e34dd63 // fmul v3.4s, v11.4s, v20.4s
+	WORD $0x6e37dda6 // fmul v6.4s, v13.4s, v23.4s
+	WORD $0x4e26d463 // fadd v3.4s, v3.4s, v6.4s
+	WORD $0x6e20de26 // fmul v6.4s, v17.4s, v0.4s
+	WORD $0x4e26d463 // fadd v3.4s, v3.4s, v6.4s
+	WORD $0x4e23d6d6 // fadd v22.4s, v22.4s, v3.4s
+	WORD $0x6e30dd50 // fmul v16.4s, v10.4s, v16.4s
+	WORD $0x6e39ddf9 // fmul v25.4s, v15.4s, v25.4s
+	WORD $0x4e39d610 // fadd v16.4s, v16.4s, v25.4s
+	WORD $0x6e28de68 // fmul v8.4s, v19.4s, v8.4s
+	WORD $0x4e28d610 // fadd v16.4s, v16.4s, v8.4s
+	WORD $0x6e3cde5c // fmul v28.4s, v18.4s, v28.4s
+	WORD $0x6e22dea2 // fmul v2.4s, v21.4s, v2.4s
+	WORD $0x4e22d79c // fadd v28.4s, v28.4s, v2.4s
+	WORD $0x6e3eddde // fmul v30.4s, v14.4s, v30.4s
+	WORD $0x4e3ed79c // fadd v28.4s, v28.4s, v30.4s
+	WORD $0x4e3cd610 // fadd v16.4s, v16.4s, v28.4s
+	WORD $0x6e34dd34 // fmul v20.4s, v9.4s, v20.4s
+	FMOVQ 208(R2), F2
+	WORD $0x6e37dc57 // fmul v23.4s, v2.4s, v23.4s
+	WORD $0x4e37d694 // fadd v20.4s, v20.4s, v23.4s
+	FMOVQ 192(R2), F3
 	WORD $0x6e20dc60 // fmul v0.4s, v3.4s, v0.4s
-	WORD $0x4ea0d7de // fsub v30.4s, v30.4s, v0.4s
-	WORD $0x6e34dd94 // fmul v20.4s, v12.4s, v20.4s
-	WORD $0x6e2cde8c // fmul v12.4s, v20.4s, v12.4s
-	WORD $0x4eacd6d6 // fsub v22.4s, v22.4s, v12.4s
-	FMOVQ 336(R2), F0
-	WORD $0x6ea0e6c0 // fcmgt v0.4s, v22.4s, v0.4s
-	WORD $0x6e6f1ec0 // bsl v0.16b, v22.16b, v15.16b
-	WORD $0x6ea7e40c // fcmgt v12.4s, v0.4s, v7.4s
-	WORD $0x6ea7e416 // fcmgt v22.4s, v0.4s, v7.4s
-	WORD $0x6e671c16 // bsl v22.16b, v0.16b, v7.16b
-	WORD $0x6e36feb6 // fdiv v22.4s, v21.4s, v22.4s
-	WORD $0x6e6f1ecc // bsl v12.16b, v22.16b, v15.16b
-	WORD $0x6e2cdf7b // fmul v27.4s, v27.4s, v12.4s
-	WORD $0x6e29df60 // fmul v0.4s, v27.4s, v9.4s
-	WORD $0x4ea0d75a // fsub v26.4s, v26.4s, v0.4s
-	WORD $0x6e32df60 // fmul v0.4s, v27.4s, v18.4s
-	WORD $0x4ea0d673 // fsub v19.4s, v19.4s, v0.4s
-	WORD $0x6e2cde40 // fmul v0.4s, v18.4s, v12.4s
-	WORD $0x6e29dc16 // fmul v22.4s, v0.4s, v9.4s
-	WORD $0x4eb6d7bd // fsub v29.4s, v29.4s, v22.4s
-	WORD $0x6e32dc12 // fmul v18.4s, v0.4s, v18.4s
-	WORD $0x4eb2d442 // fsub v2.4s, v2.4s, v18.4s
-	WORD $0x6e2cdd2c // fmul v12.4s, v9.4s, v12.4s
-	WORD $0x6e29dd89 // fmul v9.4s, v12.4s, v9.4s
-	WORD $0x4ea9d7de // fsub v30.4s, v30.4s, v9.4s
-	FMOVQ 432(R2), F9
-	WORD $0x6ea9e7c9 // fcmgt v9.4s, v30.4s, v9.4s
-	WORD $0x6e6f1fc9 // bsl v9.16b, v30.16b, v15.16b
-	WORD $0x6ea7e532 // fcmgt v18.4s, v9.4s, v7.4s
-	WORD $0x6ea7e536 // fcmgt v22.4s, v9.4s, v7.4s
-	WORD $0x6e671d36 // bsl v22.16b, v9.16b, v7.16b
-	WORD $0x6e36feb6 // fdiv v22.4s, v21.4s, v22.4s
-	WORD $0x6e6f1ed2 // bsl v18.16b, v22.16b, v15.16b
-	WORD $0x6e32df5a // fmul v26.4s, v26.4s, v18.4s
-	WORD $0x6e3ddf49 // fmul v9.4s, v26.4s, v29.4s
-	WORD $0x4ea9d673 // fsub v19.4s, v19.4s, v9.4s
+	WORD $0x4e20d694 // fadd v20.4s, v20.4s, v0.4s
+	WORD $0x4e34d610 // fadd v16.4s, v16.4s, v20.4s
+	FMOVQ 144(R2), F0
+	FMOVQ 128(R2), F6
+	WORD $0x6ea6e406 // fcmgt v6.4s, v0.4s, v6.4s
+	FMOVQ 0(R3), F8
+	WORD $0x6e681c06 // bsl v6.16b, v0.16b, v8.16b
+	FMOVQ 16(R3), F0
+	WORD $0x6ea0e4d4 // fcmgt v20.4s, v6.4s, v0.4s
+	WORD $0x6ea0e4d7 // fcmgt v23.4s, v6.4s, v0.4s
+	WORD $0x6e601cd7 // bsl v23.16b, v6.16b, v0.16b
+	WORD $0x6e37fff7 // fdiv v23.4s, v31.4s, v23.4s
+	WORD $0x6e681ef4 // bsl v20.16b, v23.16b, v8.16b
+	WORD $0x6e34dce7 // fmul v7.4s, v7.4s, v20.4s
+	FMOVQ 352(R2), F6
+	WORD $0x6e26dcf7 // fmul v23.4s, v7.4s, v6.4s
+	WORD $0x4eb7d77b // fsub v27.4s, v27.4s, v23.4s
+	FMOVQ 432(R2), F23
+	WORD $0x6e37dcf9 // fmul v25.4s, v7.4s, v23.4s
+	WORD $0x4eb9d718 // fsub v24.4s, v24.4s, v25.4s
+	FMOVQ 448(R2), F25
+	WORD $0x6e39dcfc // fmul v28.4s, v7.4s, v25.4s
+	WORD $0x4ebcd6d6 // fsub v22.4s, v22.4s, v28.4s
+	FMOVQ 528(R2), F28
+	WORD $0x6e3cdcfe // fmul v30.4s, v7.4s, v28.4s
+	WORD $0x4ebed610 // fsub v16.4s, v16.4s, v30.4s
+	WORD $0x6e34df9e // fmul v30.4s, v28.4s, v20.4s
+	WORD $0x6e26dfc3 // fmul v3.4s, v30.4s, v6.4s
+	FMOVQ 544(R2), F2
+	WORD $0x4ea3d442 // fsub v2.4s, v2.4s, v3.4s
+	WORD $0x6e37dfc3 // fmul v3.4s, v30.4s, v23.4s
+	FMOVQ 560(R2), F9
+	WORD $0x4ea3d529 // fsub v9.4s, v9.4s, v3.4s
+	WORD $0x6e39dfc3 // fmul v3.4s, v30.4s, v25.4s
+	WORD $0x4ea3d7bd // fsub v29.4s, v29.4s, v3.4s
+	WORD $0x6e3cdfdc // fmul v28.4s, v30.4s, v28.4s
+	WORD $0x4ebcd58c // fsub v12.4s, v12.4s, v28.4s
+	WORD $0x6e34df23 // fmul v3.4s, v25.4s, v20.4s
+	WORD $0x6e26dc7c // fmul v28.4s, v3.4s, v6.4s
+	FMOVQ 464(R2), F14
+	WORD $0x4ebcd5ce // fsub v14.4s, v14.4s, v28.4s
+	WORD $0x6e37dc7c // fmul v28.4s, v3.4s, v23.4s
+	FMOVQ 512(R2), F21
+	WORD $0x4ebcd6b5 // fsub v21.4s, v21.4s, v28.4s
+	WORD $0x6e39dc79 // fmul v25.4s, v3.4s, v25.4s
+	FMOVQ 496(R2), F28
+	WORD $0x4eb9d79c // fsub v28.4s, v28.4s, v25.4s
+	WORD $0x6e34def9 // fmul v25.4s, v23.4s, v20.4s
+	WORD $0x6e26df32 // fmul v18.4s, v25.4s, v6.4s
+	FMOVQ 416(R2), F19
+	WORD $0x4eb2d673 // fsub v19.4s, v19.4s, v18.4s
+	WORD $0x6e37df37 // fmul v23.4s, v25.4s, v23.4s
+	FMOVQ 400(R2), F18
+	WORD $0x4eb7d652 // fsub v18.4s, v18.4s, v23.4s
+	WORD $0x6e34dcd4 // fmul v20.4s, v6.4s, v20.4s
+	WORD $0x6e26de86 // fmul v6.4s, v20.4s, v6.4s
+	FMOVQ 336(R2), F23
+	WORD $0x4ea6d6f7 // fsub v23.4s, v23.4s, v6.4s
+	FMOVQ 320(R2), F6
+	WORD $0x6ea6e6e6 // fcmgt v6.4s, v23.4s, v6.4s
+	WORD $0x6e681ee6 // bsl v6.16b, v23.16b, v8.16b
+	WORD $0x6ea0e4d7 // fcmgt v23.4s, v6.4s, v0.4s
+	WORD $0x6ea0e4cf // fcmgt v15.4s, v6.4s, v0.4s
+	WORD $0x6e601ccf // bsl v15.16b, v6.16b, v0.16b
+	WORD $0x6e2fffef // fdiv v15.4s, v31.4s, v15.4s
+	WORD $0x6e681df7 // bsl v23.16b, v15.16b, v8.16b
+	WORD $0x6e37df7b // fmul v27.4s, v27.4s, v23.4s
+	WORD $0x6e33df66 // fmul v6.4s, v27.4s, v19.4s
+	WORD $0x4ea6d718 // fsub v24.4s, v24.4s, v6.4s
+	WORD $0x6e2edf66 // fmul v6.4s, v27.4s, v14.4s
+	WORD $0x4ea6d6d6 // fsub v22.4s, v22.4s, v6.4s
+	WORD $0x6e22df66 // fmul v6.4s, v27.4s, v2.4s
+	WORD $0x4ea6d610 // fsub v16.4s, v16.4s, v6.4s
+	WORD $0x6e37dc46 // fmul v6.4s, v2.4s, v23.4s
+	WORD $0x6e33dccf // fmul v15.4s, v6.4s, v19.4s
+	WORD $0x4eafd529 // fsub v9.4s, v9.4s, v15.4s
+	WORD $0x6e2edccf // fmul v15.4s, v6.4s, v14.4s
+	WORD $0x4eafd7bd // fsub v29.4s, v29.4s, v15.4s
+	WORD $0x6e22dcc2 // fmul v2.4s, v6.4s, v2.4s
+	WORD $0x4ea2d58c // fsub v12.4s, v12.4s, v2.4s
+	WORD $0x6e37ddc2 // fmul v2.4s, v14.4s, v23.4s
+	WORD $0x6e33dc4f // fmul v15.4s, v2.4s, v19.4s
+	WORD $0x4eafd6b5 // fsub v21.4s, v21.4s, v15.4s
+	WORD $0x6e2edc4e // fmul v14.4s, v2.4s, v14.4s
+	WORD $0x4eaed79c // fsub v28.4s, v28.4s, v14.4s
+	WORD $0x6e37de77 // fmul v23.4s, v19.4s, v23.4s
+	WORD $0x6e33def3 // fmul v19.4s, v23.4s, v19.4s
+	WORD $0x4eb3d652 // fsub v18.4s, v18.4s, v19.4s
+	FMOVQ 384(R2), F14
+	WORD $0x6eaee64e // fcmgt v14.4s, v18.4s, v14.4s
+	WORD $0x6e681e4e // bsl v14.16b, v18.16b, v8.16b
+	WORD $0x6ea0e5cf // fcmgt v15.4s, v14.4s, v0.4s
+	WORD $0x6ea0e5d2 // fcmgt v18.4s, v14.4s, v0.4s
+	WORD $0x6e601dd2 // bsl v18.16b, v14.16b, v0.16b
+	WORD $0x6e32fff2 // fdiv v18.4s, v31.4s, v18.4s
+	WORD $0x6e681e4f // bsl v15.16b, v18.16b, v8.16b
+	WORD $0x6e2fdf18 // fmul v24.4s, v24.4s, v15.4s
+	WORD $0x6e35df0e // fmul v14.4s, v24.4s, v21.4s
+	WORD $0x4eaed6d6 // fsub v22.4s, v22.4s, v14.4s
+	WORD $0x6e29df0e // fmul v14.4s, v24.4s, v9.4s
+	WORD $0x4eaed610 // fsub v16.4s, v16.4s, v14.4s
+	WORD $0x6e2fdd2e // fmul v14.4s, v9.4s, v15.4s
+	WORD $0x6e35ddd2 // fmul v18.4s, v14.4s, v21.4s
+	WORD $0x4eb2d7bd // fsub v29.4s, v29.4s, v18.4s
+	WORD $0x6e29ddc9 // fmul v9.4s, v14.4s, v9.4s
+	WORD $0x4ea9d58c // fsub v12.4s, v12.4s, v9.4s
+	WORD $0x6e2fdeaf // fmul v15.4s, v21.4s, v15.4s
+	WORD $0x6e35ddf5 // fmul v21.4s, v15.4s, v21.4s
+	WORD $0x4eb5d79c // fsub v28.4s, v28.4s, v21.4s
+	FMOVQ 480(R2), F9
+	WORD $0x6ea9e789 // fcmgt v9.4s, v28.4s, v9.4s
+	WORD $0x6e681f89 // bsl v9.16b, v28.16b, v8.16b
+	WORD $0x6ea0e532 // fcmgt v18.4s, v9.4s, v0.4s
+	WORD $0x6ea0e533 // fcmgt v19.4s, v9.4s, v0.4s
+	WORD $0x6e601d33 // bsl v19.16b, v9.16b, v0.16b
+	WORD $0x6e33fff3 // fdiv v19.4s, v31.4s, v19.4s
+	WORD $0x6e681e72 // bsl v18.16b, v19.16b, v8.16b
+	WORD $0x6e32ded6 // fmul v22.4s, v22.4s, v18.4s
+	WORD $0x6e3ddec9 // fmul v9.4s, v22.4s, v29.4s
+	WORD $0x4ea9d610 // fsub v16.4s, v16.4s, v9.4s
 	WORD $0x6e32dfb2 // fmul v18.4s, v29.4s, v18.4s
 	WORD $0x6e3dde5d // fmul v29.4s, v18.4s, v29.4s
-	WORD $0x4ebdd442 // fsub v2.4s, v2.4s, v29.4s
-	FMOVQ 528(R2), F9
-	WORD $0x6ea9e449 // fcmgt v9.4s, v2.4s, v9.4s
-	WORD $0x6e6f1c49 // bsl v9.16b, v2.16b, v15.16b
-	WORD $0x6ea7e522 // fcmgt v2.4s, v9.4s, v7.4s
-	WORD $0x6ea7e536 // fcmgt v22.4s, v9.4s, v7.4s
-	WORD $0x6e671d36 // bsl v22.16b, v9.16b, v7.16b
-	WORD $0x6e36feb6 // fdiv v22.4s, v21.4s, v22.4s
-	WORD $0x6e6f1ec2 // bsl v2.16b, v22.16b, v15.16b
-	WORD $0x6e22de73 // fmul v19.4s, v19.4s, v2.4s
+	WORD $0x4ebdd58c // fsub v12.4s, v12.4s, v29.4s
+	FMOVQ 576(R2), F9
+	WORD $0x6ea9e589 // fcmgt v9.4s, v12.4s, v9.4s
+	WORD $0x6e681d89 // bsl v9.16b, v12.16b, v8.16b
+	WORD $0x6ea0e52c // fcmgt v12.4s, v9.4s, v0.4s
+	WORD $0x6ea0e533 // fcmgt v19.4s, v9.4s, v0.4s
+	WORD $0x6e601d33 // bsl v19.16b, v9.16b, v0.16b
+	WORD $0x6e33fff3 // fdiv v19.4s, v31.4s, v19.4s
+	WORD $0x6e681e6c // bsl v12.16b, v19.16b, v8.16b
+	WORD $0x6e2cde10 // fmul v16.4s, v16.4s, v12.4s
 	// Gather bytes 192 to 207 of links.Joint.
 	ADD R5, R11, R0
 	ADD $0, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 192(R6), F2
-	FMOVQ 192(R7), F7
-	WORD $0x4ec73849 // zip1 v9.2d, v2.2d, v7.2d
-	WORD $0x4ec77842 // zip2 v2.2d, v2.2d, v7.2d
-	FMOVQ 192(R8), F7
-	FMOVQ 192(R9), F15
-	WORD $0x4ecf38f6 // zip1 v22.2d, v7.2d, v15.2d
-	WORD $0x4ecf78e7 // zip2 v7.2d, v7.2d, v15.2d
-	WORD $0x4e96192f // uzp1 v15.4s, v9.4s, v22.4s
-	WORD $0x4e965929 // uzp2 v9.4s, v9.4s, v22.4s
-	WORD $0x4e871856 // uzp1 v22.4s, v2.4s, v7.4s
-	WORD $0x4e875842 // uzp2 v2.4s, v2.4s, v7.4s
-	WORD $0x4e22d5e7 // fadd v7.4s, v15.4s, v2.4s
-	FMOVQ F15, 2496(R10) // joints.Free.Spring.X
-	FMOVQ F9, 2528(R10) // joints.Free.Spring.Y
-	FMOVQ F22, 2560(R10) // joints.Free.Spring.Z
-	FMOVQ F2, 2592(R10) // joints.Free.Motor
+	FMOVQ 192(R6), F0
+	FMOVQ 192(R7), F8
+	WORD $0x4ec83809 // zip1 v9.2d, v0.2d, v8.2d
+	WORD $0x4ec87800 // zip2 v0.2d, v0.2d, v8.2d
+	FMOVQ 192(R8), F8
+	FMOVQ 192(R9), F12
+	WORD $0x4ecc3913 // zip1 v19.2d, v8.2d, v12.2d
+	WORD $0x4ecc7908 // zip2 v8.2d, v8.2d, v12.2d
+	WORD $0x4e93192c // uzp1 v12.4s, v9.4s, v19.4s
+	WORD $0x4e935929 // uzp2 v9.4s, v9.4s, v19.4s
+	WORD $0x4e881813 // uzp1 v19.4s, v0.4s, v8.4s
+	WORD $0x4e885800 // uzp2 v0.4s, v0.4s, v8.4s
+	WORD $0x4e20d588 // fadd v8.4s, v12.4s, v0.4s
+	FMOVQ F12, 2592(R10) // joints.Free.Spring.X
+	FMOVQ F9, 2624(R10) // joints.Free.Spring.Y
+	FMOVQ F19, 2656(R10) // joints.Free.Spring.Z
+	FMOVQ F0, 2688(R10) // joints.Free.Motor
 	// Gather bytes 208 to 223 of links.Joint.
-	FMOVQ 208(R6), F2
+	FMOVQ 208(R6), F0
 	FMOVQ 208(R7), F9
-	WORD $0x4ec9384f // zip1 v15.2d, v2.2d, v9.2d
-	WORD $0x4ec97842 // zip2 v2.2d, v2.2d, v9.2d
+	WORD $0x4ec9380c // zip1 v12.2d, v0.2d, v9.2d
+	WORD $0x4ec97800 // zip2 v0.2d, v0.2d, v9.2d
 	FMOVQ 208(R8), F9
-	FMOVQ 208(R9), F22
-	WORD $0x4ed63937 // zip1 v23.2d, v9.2d, v22.2d
-	WORD $0x4ed67929 // zip2 v9.2d, v9.2d, v22.2d
-	WORD $0x4e9719f6 // uzp1 v22.4s, v15.4s, v23.4s
-	WORD $0x4e9759ef // uzp2 v15.4s, v15.4s, v23.4s
-	WORD $0x4e891857 // uzp1 v23.4s, v2.4s, v9.4s
-	WORD $0x4e895842 // uzp2 v2.4s, v2.4s, v9.4s
-	WORD $0x4e36d4e7 // fadd v7.4s, v7.4s, v22.4s
-	FMOVQ F22, 2624(R10) // joints.Free.Friction.X
-	FMOVQ F15, 2656(R10) // joints.Free.Friction.Y
-	FMOVQ F23, 2688(R10) // joints.Free.Friction.Z
-	FMOVQ F2, 2720(R10) // joints.Free.Limit
-	WORD $0x4e22d4e7 // fadd v7.4s, v7.4s, v2.4s
-	WORD $0x6e27de73 // fmul v19.4s, v19.4s, v7.4s
-	WORD $0x6ea0fa73 // fneg v19.4s, v19.4s
-	WORD $0x6e33de52 // fmul v18.4s, v18.4s, v19.4s
+	FMOVQ 208(R9), F19
+	WORD $0x4ed33935 // zip1 v21.2d, v9.2d, v19.2d
+	WORD $0x4ed37929 // zip2 v9.2d, v9.2d, v19.2d
+	WORD $0x4e951993 // uzp1 v19.4s, v12.4s, v21.4s
+	WORD $0x4e95598c // uzp2 v12.4s, v12.4s, v21.4s
+	WORD $0x4e891815 // uzp1 v21.4s, v0.4s, v9.4s
+	WORD $0x4e895800 // uzp2 v0.4s, v0.4s, v9.4s
+	WORD $0x4e33d508 // fadd v8.4s, v8.4s, v19.4s
+	FMOVQ F19, 2720(R10) // joints.Free.Friction.X
+	FMOVQ F12, 2752(R10) // joints.Free.Friction.Y
+	FMOVQ F21, 2784(R10) // joints.Free.Friction.Z
+	FMOVQ F0, 2816(R10) // joints.Free.Limit
+	WORD $0x4e20d508 // fadd v8.4s, v8.4s, v0.4s
+	WORD $0x6e28de10 // fmul v16.4s, v16.4s, v8.4s
+	WORD $0x6ea0fa10 // fneg v16.4s, v16.4s
+	WORD $0x6e30de52 // fmul v18.4s, v18.4s, v16.4s
 	WORD $0x6ea0fa52 // fneg v18.4s, v18.4s
-	WORD $0x6e27df5a // fmul v26.4s, v26.4s, v7.4s
-	WORD $0x4ebad652 // fsub v18.4s, v18.4s, v26.4s
-	WORD $0x6e32dd8c // fmul v12.4s, v12.4s, v18.4s
-	WORD $0x6ea0f98c // fneg v12.4s, v12.4s
-	WORD $0x6e33dc00 // fmul v0.4s, v0.4s, v19.4s
-	WORD $0x4ea0d58c // fsub v12.4s, v12.4s, v0.4s
-	WORD $0x6e27df7b // fmul v27.4s, v27.4s, v7.4s
-	WORD $0x4ebbd58c // fsub v12.4s, v12.4s, v27.4s
-	WORD $0x6e2cde94 // fmul v20.4s, v20.4s, v12.4s
+	WORD $0x6e28ded6 // fmul v22.4s, v22.4s, v8.4s
+	WORD $0x4eb6d652 // fsub v18.4s, v18.4s, v22.4s
+	WORD $0x6e32ddef // fmul v15.4s, v15.4s, v18.4s
+	WORD $0x6ea0f9ef // fneg v15.4s, v15.4s
+	WORD $0x6e30ddce // fmul v14.4s, v14.4s, v16.4s
+	WORD $0x4eaed5ef // fsub v15.4s, v15.4s, v14.4s
+	WORD $0x6e28df18 // fmul v24.4s, v24.4s, v8.4s
+	WORD $0x4eb8d5ef // fsub v15.4s, v15.4s, v24.4s
+	WORD $0x6e2fdef7 // fmul v23.4s, v23.4s, v15.4s
+	WORD $0x6ea0faf7 // fneg v23.4s, v23.4s
+	WORD $0x6e32dc42 // fmul v2.4s, v2.4s, v18.4s
+	WORD $0x4ea2d6f7 // fsub v23.4s, v23.4s, v2.4s
+	WORD $0x6e30dcc6 // fmul v6.4s, v6.4s, v16.4s
+	WORD $0x4ea6d6f7 // fsub v23.4s, v23.4s, v6.4s
+	WORD $0x6e28df7b // fmul v27.4s, v27.4s, v8.4s
+	WORD $0x4ebbd6f7 // fsub v23.4s, v23.4s, v27.4s
+	WORD $0x6e37de94 // fmul v20.4s, v20.4s, v23.4s
 	WORD $0x6ea0fa94 // fneg v20.4s, v20.4s
+	WORD $0x6e2fdf39 // fmul v25.4s, v25.4s, v15.4s
+	WORD $0x4eb9d694 // fsub v20.4s, v20.4s, v25.4s
 	WORD $0x6e32dc63 // fmul v3.4s, v3.4s, v18.4s
 	WORD $0x4ea3d694 // fsub v20.4s, v20.4s, v3.4s
-	WORD $0x6e33dd08 // fmul v8.4s, v8.4s, v19.4s
-	WORD $0x4ea8d694 // fsub v20.4s, v20.4s, v8.4s
-	WORD $0x6e27df9c // fmul v28.4s, v28.4s, v7.4s
-	WORD $0x4ebcd694 // fsub v20.4s, v20.4s, v28.4s
-	WORD $0x6e34de10 // fmul v16.4s, v16.4s, v20.4s
-	WORD $0x6ea0fa10 // fneg v16.4s, v16.4s
-	WORD $0x6e2cdf39 // fmul v25.4s, v25.4s, v12.4s
-	WORD $0x4eb9d610 // fsub v16.4s, v16.4s, v25.4s
-	WORD $0x6e32dcc6 // fmul v6.4s, v6.4s, v18.4s
-	WORD $0x4ea6d610 // fsub v16.4s, v16.4s, v6.4s
-	WORD $0x6e33dfff // fmul v31.4s, v31.4s, v19.4s
-	WORD $0x4ebfd610 // fsub v16.4s, v16.4s, v31.4s
-	WORD $0x6e27ddce // fmul v14.4s, v14.4s, v7.4s
-	WORD $0x4eaed610 // fsub v16.4s, v16.4s, v14.4s
+	WORD $0x6e30dfde // fmul v30.4s, v30.4s, v16.4s
+	WORD $0x4ebed694 // fsub v20.4s, v20.4s, v30.4s
+	WORD $0x6e28dce7 // fmul v7.4s, v7.4s, v8.4s
+	WORD $0x4ea7d694 // fsub v20.4s, v20.4s, v7.4s
 	// Gather bytes 96 to 111 of links.Joint.
 	FMOVQ 96(R6), F0
 	FMOVQ 96(R7), F2
@@ -1050,116 +1168,116 @@ loop:
 	WORD $0x4ec27800 // zip2 v0.2d, v0.2d, v2.2d
 	FMOVQ 96(R8), F2
 	FMOVQ 96(R9), F6
-	WORD $0x4ec63848 // zip1 v8.2d, v2.2d, v6.2d
+	WORD $0x4ec63847 // zip1 v7.2d, v2.2d, v6.2d
 	WORD $0x4ec67842 // zip2 v2.2d, v2.2d, v6.2d
-	WORD $0x4e881866 // uzp1 v6.4s, v3.4s, v8.4s
-	WORD $0x4e885863 // uzp2 v3.4s, v3.4s, v8.4s
-	WORD $0x4e821808 // uzp1 v8.4s, v0.4s, v2.4s
+	WORD $0x4e871866 // uzp1 v6.4s, v3.4s, v7.4s
+	WORD $0x4e875863 // uzp2 v3.4s, v3.4s, v7.4s
+	WORD $0x4e821807 // uzp1 v7.4s, v0.4s, v2.4s
 	WORD $0x4e825800 // uzp2 v0.4s, v0.4s, v2.4s
-	WORD $0x4e26d610 // fadd v16.4s, v16.4s, v6.4s
-	FMOVQ F6, 1472(R10) // joints.Held[0]
-	FMOVQ F3, 1504(R10) // joints.Held[1]
-	FMOVQ F8, 1536(R10) // joints.Held[2]
-	FMOVQ F0, 1568(R10) // joints.Held[3]
-	WORD $0x6e30deb0 // fmul v16.4s, v21.4s, v16.4s
-	WORD $0x4e23d694 // fadd v20.4s, v20.4s, v3.4s
-	WORD $0x6e34deb4 // fmul v20.4s, v21.4s, v20.4s
-	WORD $0x4e28d58c // fadd v12.4s, v12.4s, v8.4s
-	WORD $0x6e2cdeb5 // fmul v21.4s, v21.4s, v12.4s
+	WORD $0x4e26d694 // fadd v20.4s, v20.4s, v6.4s
+	FMOVQ F6, 1568(R10) // joints.Held[0]
+	FMOVQ F3, 1600(R10) // joints.Held[1]
+	FMOVQ F7, 1632(R10) // joints.Held[2]
+	FMOVQ F0, 1664(R10) // joints.Held[3]
+	WORD $0x6e34dff4 // fmul v20.4s, v31.4s, v20.4s
+	WORD $0x4e23d6f7 // fadd v23.4s, v23.4s, v3.4s
+	WORD $0x6e37dff7 // fmul v23.4s, v31.4s, v23.4s
+	WORD $0x4e27d5ef // fadd v15.4s, v15.4s, v7.4s
+	WORD $0x6e2fdfff // fmul v31.4s, v31.4s, v15.4s
 	WORD $0x4e20d652 // fadd v18.4s, v18.4s, v0.4s
-	FMOVQ 544(R2), F0
+	FMOVQ 592(R2), F0
 	WORD $0x6e32dc00 // fmul v0.4s, v0.4s, v18.4s
-	WORD $0x6e32df18 // fmul v24.4s, v24.4s, v18.4s
+	WORD $0x6e32df5a // fmul v26.4s, v26.4s, v18.4s
 	WORD $0x6e32dc21 // fmul v1.4s, v1.4s, v18.4s
-	FMOVQ 560(R2), F2
+	FMOVQ 608(R2), F2
 	WORD $0x6e32dc42 // fmul v2.4s, v2.4s, v18.4s
 	WORD $0x6e32dc84 // fmul v4.4s, v4.4s, v18.4s
 	WORD $0x6e32dca5 // fmul v5.4s, v5.4s, v18.4s
 	WORD $0x6e32dd6b // fmul v11.4s, v11.4s, v18.4s
 	WORD $0x6e32ddad // fmul v13.4s, v13.4s, v18.4s
 	WORD $0x6e32de31 // fmul v17.4s, v17.4s, v18.4s
-	WORD $0x4e22d602 // fadd v2.4s, v16.4s, v2.4s
-	WORD $0x4e24d684 // fadd v4.4s, v20.4s, v4.4s
-	WORD $0x4e25d6a5 // fadd v5.4s, v21.4s, v5.4s
-	WORD $0x4e2bd610 // fadd v16.4s, v16.4s, v11.4s
-	WORD $0x4e2dd694 // fadd v20.4s, v20.4s, v13.4s
-	WORD $0x4e31d6b5 // fadd v21.4s, v21.4s, v17.4s
+	WORD $0x4e22d682 // fadd v2.4s, v20.4s, v2.4s
+	WORD $0x4e24d6e4 // fadd v4.4s, v23.4s, v4.4s
+	WORD $0x4e25d7e5 // fadd v5.4s, v31.4s, v5.4s
+	WORD $0x4e2bd694 // fadd v20.4s, v20.4s, v11.4s
+	WORD $0x4e2dd6f7 // fadd v23.4s, v23.4s, v13.4s
+	WORD $0x4e31d7ff // fadd v31.4s, v31.4s, v17.4s
 	// Gather bytes 112 to 127 of links.Joint.
 	FMOVQ 112(R6), F3
 	FMOVQ 112(R7), F6
 	WORD $0x4ec63863 // zip1 v3.2d, v3.2d, v6.2d
 	FMOVQ 112(R8), F6
-	FMOVQ 112(R9), F8
-	WORD $0x4ec838c6 // zip1 v6.2d, v6.2d, v8.2d
+	FMOVQ 112(R9), F7
+	WORD $0x4ec738c6 // zip1 v6.2d, v6.2d, v7.2d
 	WORD $0x4e861863 // uzp1 v3.4s, v3.4s, v6.4s
-	WORD $0x4e23d673 // fadd v19.4s, v19.4s, v3.4s
-	FMOVQ F3, 1600(R10) // joints.Held[4]
-	WORD $0x6e33dd4a // fmul v10.4s, v10.4s, v19.4s
-	FMOVQ 288(R2), F3
-	WORD $0x6e33dc63 // fmul v3.4s, v3.4s, v19.4s
-	FMOVQ 272(R2), F6
-	WORD $0x6e33dcc6 // fmul v6.4s, v6.4s, v19.4s
-	FMOVQ 256(R2), F8
-	WORD $0x6e33dd08 // fmul v8.4s, v8.4s, v19.4s
-	FMOVQ 240(R2), F9
-	WORD $0x6e33dd29 // fmul v9.4s, v9.4s, v19.4s
-	FMOVQ 224(R2), F11
-	WORD $0x6e33dd6b // fmul v11.4s, v11.4s, v19.4s
-	FMOVQ 208(R2), F12
-	WORD $0x6e33dd8c // fmul v12.4s, v12.4s, v19.4s
-	FMOVQ 192(R2), F13
-	WORD $0x6e33ddad // fmul v13.4s, v13.4s, v19.4s
-	FMOVQ 176(R2), F14
-	WORD $0x6e33ddce // fmul v14.4s, v14.4s, v19.4s
+	WORD $0x4e23d610 // fadd v16.4s, v16.4s, v3.4s
+	FMOVQ F3, 1696(R10) // joints.Held[4]
+	WORD $0x6e30dd4a // fmul v10.4s, v10.4s, v16.4s
+	FMOVQ 304(R2), F3
+	WORD $0x6e30dc63 // fmul v3.4s, v3.4s, v16.4s
+	FMOVQ 288(R2), F6
+	WORD $0x6e30dcc6 // fmul v6.4s, v6.4s, v16.4s
+	FMOVQ 272(R2), F7
+	WORD $0x6e30dce7 // fmul v7.4s, v7.4s, v16.4s
+	FMOVQ 256(R2), F9
+	WORD $0x6e30dd29 // fmul v9.4s, v9.4s, v16.4s
+	FMOVQ 240(R2), F11
+	WORD $0x6e30dd6b // fmul v11.4s, v11.4s, v16.4s
+	FMOVQ 224(R2), F12
+	WORD $0x6e30dd8c // fmul v12.4s, v12.4s, v16.4s
+	FMOVQ 208(R2), F13
+	WORD $0x6e30ddad // fmul v13.4s, v13.4s, v16.4s
+	FMOVQ 192(R2), F14
+	WORD $0x6e30ddce // fmul v14.4s, v14.4s, v16.4s
 	WORD $0x4e2ad400 // fadd v0.4s, v0.4s, v10.4s
-	WORD $0x4e23d718 // fadd v24.4s, v24.4s, v3.4s
+	WORD $0x4e23d75a // fadd v26.4s, v26.4s, v3.4s
 	WORD $0x4e26d421 // fadd v1.4s, v1.4s, v6.4s
-	WORD $0x4e28d442 // fadd v2.4s, v2.4s, v8.4s
+	WORD $0x4e27d442 // fadd v2.4s, v2.4s, v7.4s
 	WORD $0x4e29d484 // fadd v4.4s, v4.4s, v9.4s
 	WORD $0x4e2bd4a5 // fadd v5.4s, v5.4s, v11.4s
-	WORD $0x4e2cd610 // fadd v16.4s, v16.4s, v12.4s
-	WORD $0x4e2dd694 // fadd v20.4s, v20.4s, v13.4s
-	WORD $0x4e2ed6b5 // fadd v21.4s, v21.4s, v14.4s
-	FMOVQ 160(R2), F3
-	WORD $0x6e27dc63 // fmul v3.4s, v3.4s, v7.4s
-	FMOVQ 144(R2), F6
-	WORD $0x6e27dcc6 // fmul v6.4s, v6.4s, v7.4s
-	FMOVQ 96(R2), F8
-	WORD $0x6e27dd08 // fmul v8.4s, v8.4s, v7.4s
-	FMOVQ 80(R2), F9
-	WORD $0x6e27dd29 // fmul v9.4s, v9.4s, v7.4s
-	FMOVQ 64(R2), F10
-	WORD $0x6e27dd4a // fmul v10.4s, v10.4s, v7.4s
-	FMOVQ 48(R2), F11
-	WORD $0x6e27dd6b // fmul v11.4s, v11.4s, v7.4s
-	FMOVQ 32(R2), F12
-	WORD $0x6e27dd8c // fmul v12.4s, v12.4s, v7.4s
-	FMOVQ 16(R2), F13
-	WORD $0x6e27ddad // fmul v13.4s, v13.4s, v7.4s
-	FMOVQ 0(R2), F14
-	WORD $0x6e27ddce // fmul v14.4s, v14.4s, v7.4s
+	WORD $0x4e2cd694 // fadd v20.4s, v20.4s, v12.4s
+	WORD $0x4e2dd6f7 // fadd v23.4s, v23.4s, v13.4s
+	WORD $0x4e2ed7ff // fadd v31.4s, v31.4s, v14.4s
+	FMOVQ 176(R2), F3
+	WORD $0x6e28dc63 // fmul v3.4s, v3.4s, v8.4s
+	FMOVQ 160(R2), F6
+	WORD $0x6e28dcc6 // fmul v6.4s, v6.4s, v8.4s
+	FMOVQ 112(R2), F7
+	WORD $0x6e28dce7 // fmul v7.4s, v7.4s, v8.4s
+	FMOVQ 96(R2), F9
+	WORD $0x6e28dd29 // fmul v9.4s, v9.4s, v8.4s
+	FMOVQ 80(R2), F10
+	WORD $0x6e28dd4a // fmul v10.4s, v10.4s, v8.4s
+	FMOVQ 64(R2), F11
+	WORD $0x6e28dd6b // fmul v11.4s, v11.4s, v8.4s
+	FMOVQ 48(R2), F12
+	WORD $0x6e28dd8c // fmul v12.4s, v12.4s, v8.4s
+	FMOVQ 32(R2), F13
+	WORD $0x6e28ddad // fmul v13.4s, v13.4s, v8.4s
+	FMOVQ 16(R2), F14
+	WORD $0x6e28ddce // fmul v14.4s, v14.4s, v8.4s
 	WORD $0x4e23d400 // fadd v0.4s, v0.4s, v3.4s
-	FMOVQ F0, 992(R10) // joints.Applied.Force.X
-	WORD $0x4e26d718 // fadd v24.4s, v24.4s, v6.4s
-	FMOVQ F24, 1024(R10) // joints.Applied.Force.Y
-	WORD $0x4e28d421 // fadd v1.4s, v1.4s, v8.4s
-	FMOVQ F1, 1056(R10) // joints.Applied.Force.Z
+	FMOVQ F0, 1088(R10) // joints.Applied.Force.X
+	WORD $0x4e26d75a // fadd v26.4s, v26.4s, v6.4s
+	FMOVQ F26, 1120(R10) // joints.Applied.Force.Y
+	WORD $0x4e27d421 // fadd v1.4s, v1.4s, v7.4s
+	FMOVQ F1, 1152(R10) // joints.Applied.Force.Z
 	WORD $0x4e29d442 // fadd v2.4s, v2.4s, v9.4s
-	FMOVQ F2, 1088(R10) // joints.Applied.TorqueA.X
+	FMOVQ F2, 1184(R10) // joints.Applied.TorqueA.X
 	WORD $0x4e2ad484 // fadd v4.4s, v4.4s, v10.4s
-	FMOVQ F4, 1120(R10) // joints.Applied.TorqueA.Y
+	FMOVQ F4, 1216(R10) // joints.Applied.TorqueA.Y
 	WORD $0x4e2bd4a5 // fadd v5.4s, v5.4s, v11.4s
-	FMOVQ F5, 1152(R10) // joints.Applied.TorqueA.Z
-	WORD $0x4e2cd610 // fadd v16.4s, v16.4s, v12.4s
-	FMOVQ F16, 1184(R10) // joints.Applied.TorqueB.X
-	WORD $0x4e2dd694 // fadd v20.4s, v20.4s, v13.4s
-	FMOVQ F20, 1216(R10) // joints.Applied.TorqueB.Y
-	WORD $0x4e2ed6b5 // fadd v21.4s, v21.4s, v14.4s
-	FMOVQ F21, 1248(R10) // joints.Applied.TorqueB.Z
+	FMOVQ F5, 1248(R10) // joints.Applied.TorqueA.Z
+	WORD $0x4e2cd694 // fadd v20.4s, v20.4s, v12.4s
+	FMOVQ F20, 1280(R10) // joints.Applied.TorqueB.X
+	WORD $0x4e2dd6f7 // fadd v23.4s, v23.4s, v13.4s
+	FMOVQ F23, 1312(R10) // joints.Applied.TorqueB.Y
+	WORD $0x4e2ed7ff // fadd v31.4s, v31.4s, v14.4s
+	FMOVQ F31, 1344(R10) // joints.Applied.TorqueB.Z
 	FMOVQ 128(R10), F3
 	WORD $0x6e20dc63 // fmul v3.4s, v3.4s, v0.4s
 	FMOVQ 160(R10), F6
-	WORD $0x6e38dcc6 // fmul v6.4s, v6.4s, v24.4s
+	WORD $0x6e3adcc6 // fmul v6.4s, v6.4s, v26.4s
 	FMOVQ 192(R10), F7
 	WORD $0x6e21dce7 // fmul v7.4s, v7.4s, v1.4s
 	// Gather bytes 0 to 15 of joints.MotionA.
@@ -1248,7 +1366,7 @@ loop:
 	FMOVQ 416(R10), F2
 	WORD $0x6e20dc42 // fmul v2.4s, v2.4s, v0.4s
 	FMOVQ 448(R10), F0
-	WORD $0x6e38dc00 // fmul v0.4s, v0.4s, v24.4s
+	WORD $0x6e3adc00 // fmul v0.4s, v0.4s, v26.4s
 	FMOVQ 480(R10), F3
 	WORD $0x6e21dc63 // fmul v3.4s, v3.4s, v1.4s
 	// Gather bytes 0 to 15 of joints.MotionB.
@@ -1285,24 +1403,24 @@ loop:
 	WORD $0x4e8758c6 // uzp2 v6.4s, v6.4s, v7.4s
 	FMOVQ F6, 0(R9)
 	FMOVQ 512(R10), F0
-	WORD $0x6e30dc00 // fmul v0.4s, v0.4s, v16.4s
+	WORD $0x6e34dc00 // fmul v0.4s, v0.4s, v20.4s
 	FMOVQ 672(R10), F1
-	WORD $0x6e34dc22 // fmul v2.4s, v1.4s, v20.4s
+	WORD $0x6e37dc22 // fmul v2.4s, v1.4s, v23.4s
 	FMOVQ 640(R10), F3
-	WORD $0x6e35dc64 // fmul v4.4s, v3.4s, v21.4s
+	WORD $0x6e3fdc64 // fmul v4.4s, v3.4s, v31.4s
 	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
 	WORD $0x4e24d400 // fadd v0.4s, v0.4s, v4.4s
-	WORD $0x6e30dc21 // fmul v1.4s, v1.4s, v16.4s
+	WORD $0x6e34dc21 // fmul v1.4s, v1.4s, v20.4s
 	FMOVQ 544(R10), F2
-	WORD $0x6e34dc42 // fmul v2.4s, v2.4s, v20.4s
+	WORD $0x6e37dc42 // fmul v2.4s, v2.4s, v23.4s
 	FMOVQ 608(R10), F4
-	WORD $0x6e35dc85 // fmul v5.4s, v4.4s, v21.4s
+	WORD $0x6e3fdc85 // fmul v5.4s, v4.4s, v31.4s
 	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
 	WORD $0x4e25d421 // fadd v1.4s, v1.4s, v5.4s
-	WORD $0x6e30dc63 // fmul v3.4s, v3.4s, v16.4s
-	WORD $0x6e34dc84 // fmul v4.4s, v4.4s, v20.4s
+	WORD $0x6e34dc63 // fmul v3.4s, v3.4s, v20.4s
+	WORD $0x6e37dc84 // fmul v4.4s, v4.4s, v23.4s
 	FMOVQ 576(R10), F2
-	WORD $0x6e35dc42 // fmul v2.4s, v2.4s, v21.4s
+	WORD $0x6e3fdc42 // fmul v2.4s, v2.4s, v31.4s
 	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
 	WORD $0x4e22d463 // fadd v3.4s, v3.4s, v2.4s
 	// Gather bytes 16 to 31 of joints.MotionB.
@@ -1351,10 +1469,10 @@ loop:
 	WORD $0x4e845842 // uzp2 v2.4s, v2.4s, v4.4s
 	WORD $0x4e811804 // uzp1 v4.4s, v0.4s, v1.4s
 	WORD $0x4e815800 // uzp2 v0.4s, v0.4s, v1.4s
-	FMOVQ F3, 1984(R10) // joints.Drive.Lower
-	FMOVQ F2, 2016(R10) // joints.Drive.Upper
-	FMOVQ F4, 2048(R10) // joints.Drive.Swing
-	FMOVQ F0, 2080(R10) // joints.Drive.Friction
+	FMOVQ F3, 2080(R10) // joints.Drive.Lower
+	FMOVQ F2, 2112(R10) // joints.Drive.Upper
+	FMOVQ F4, 2144(R10) // joints.Drive.Swing
+	FMOVQ F0, 2176(R10) // joints.Drive.Friction
 	// Gather bytes 144 to 159 of links.Joint.
 	FMOVQ 144(R6), F0
 	FMOVQ 144(R7), F1
@@ -1368,10 +1486,10 @@ loop:
 	WORD $0x4e845842 // uzp2 v2.4s, v2.4s, v4.4s
 	WORD $0x4e811804 // uzp1 v4.4s, v0.4s, v1.4s
 	WORD $0x4e815800 // uzp2 v0.4s, v0.4s, v1.4s
-	FMOVQ F3, 2112(R10) // joints.Drive.MotorMove
-	FMOVQ F2, 2144(R10) // joints.Drive.MotorForce
-	FMOVQ F4, 2176(R10) // joints.Drive.Spring.Bias
-	FMOVQ F0, 2208(R10) // joints.Drive.Spring.Scale
+	FMOVQ F3, 2208(R10) // joints.Drive.MotorMove
+	FMOVQ F2, 2240(R10) // joints.Drive.MotorForce
+	FMOVQ F4, 2272(R10) // joints.Drive.Spring.Bias
+	FMOVQ F0, 2304(R10) // joints.Drive.Spring.Scale
 	// Gather bytes 160 to 175 of links.Joint.
 	FMOVQ 160(R6), F0
 	FMOVQ 160(R7), F1
@@ -1381,8 +1499,8 @@ loop:
 	WORD $0x4ec23821 // zip1 v1.2d, v1.2d, v2.2d
 	WORD $0x4e811802 // uzp1 v2.4s, v0.4s, v1.4s
 	WORD $0x4e815800 // uzp2 v0.4s, v0.4s, v1.4s
-	FMOVQ F2, 2240(R10) // joints.Drive.SpringForce
-	FMOVQ F0, 2272(R10) // joints.Drive.Target
+	FMOVQ F2, 2336(R10) // joints.Drive.SpringForce
+	FMOVQ F0, 2368(R10) // joints.Drive.Target
 	// Gather bytes 176 to 191 of links.Joint.
 	FMOVQ 176(R6), F0
 	FMOVQ 176(R7), F1
@@ -1396,10 +1514,10 @@ loop:
 	WORD $0x4e845842 // uzp2 v2.4s, v2.4s, v4.4s
 	WORD $0x4e811804 // uzp1 v4.4s, v0.4s, v1.4s
 	WORD $0x4e815800 // uzp2 v0.4s, v0.4s, v1.4s
-	FMOVQ F3, 2368(R10) // joints.Drive.TargetRotation.X
-	FMOVQ F2, 2400(R10) // joints.Drive.TargetRotation.Y
-	FMOVQ F4, 2432(R10) // joints.Drive.TargetRotation.Z
-	FMOVQ F0, 2464(R10) // joints.Drive.TargetRotation.W
+	FMOVQ F3, 2464(R10) // joints.Drive.TargetRotation.X
+	FMOVQ F2, 2496(R10) // joints.Drive.TargetRotation.Y
+	FMOVQ F4, 2528(R10) // joints.Drive.TargetRotation.Z
+	FMOVQ F0, 2560(R10) // joints.Drive.TargetRotation.W
 	// Gather bytes 224 to 239 of links.Joint.
 	FMOVQ 224(R6), F0
 	FMOVQ 224(R7), F1
@@ -1408,13 +1526,13 @@ loop:
 	FMOVQ 224(R9), F2
 	WORD $0x4ec23821 // zip1 v1.2d, v1.2d, v2.2d
 	WORD $0x4e811800 // uzp1 v0.4s, v0.4s, v1.4s
-	FMOVQ F0, 2752(R10) // joints.Free.SwingLimit
+	FMOVQ F0, 2848(R10) // joints.Free.SwingLimit
 
 	ADD $16, R10
 	ADD $16, R11
 	EOR $16, R5
 	CBNZ R5, loop
-	ADD $2848, R10
+	ADD $2944, R10
 	ADD $288, R11
 	SUB $1, R4
 	CBNZ R4, loop
@@ -1423,7 +1541,7 @@ done:
 	RET
 
 // func projectSliderJointsNEON(joints []kernel.JointBatch, tuning *kernel.Tuning)
-TEXT ·projectSliderJointsNEON(SB), 0, $896-32
+TEXT ·projectSliderJointsNEON(SB), 0, $992-32
 	MOVD joints_len+8(FP), R4
 	CBZ R4, done
 	ADD $16, RSP, R2
@@ -1431,21 +1549,21 @@ TEXT ·projectSliderJointsNEON(SB), 0, $896-32
 	MOVD ZR, R5
 	MOVD joints_base+0(FP), R10
 	MOVD tuning+24(FP), R0
-	FMOVS 40(R0), F0 // tuning.Joint.Bias
+	FMOVS 44(R0), F0 // tuning.Joint.Scale
 	VDUP V0.S[0], V0.S4
 	FMOVQ F0, 0(R2)
-	FMOVS 44(R0), F0 // tuning.Joint.Scale
+	FMOVS 40(R0), F0 // tuning.Joint.Bias
 	VDUP V0.S[0], V0.S4
 	FMOVQ F0, 16(R2)
 
 loop:
-	ADD $2880, R10, R0
+	ADD $2976, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ 1696(R10), F0
+	FMOVQ 1792(R10), F0
 	WORD $0x4e20d401 // fadd v1.4s, v0.4s, v0.4s
-	FMOVQ 1728(R10), F2
+	FMOVQ 1824(R10), F2
 	WORD $0x4e22d443 // fadd v3.4s, v2.4s, v2.4s
-	FMOVQ 1760(R10), F4
+	FMOVQ 1856(R10), F4
 	WORD $0x4e24d485 // fadd v5.4s, v4.4s, v4.4s
 	WORD $0x6e21dc06 // fmul v6.4s, v0.4s, v1.4s
 	WORD $0x6e23dc47 // fmul v7.4s, v2.4s, v3.4s
@@ -1453,12 +1571,12 @@ loop:
 	WORD $0x6e23dc09 // fmul v9.4s, v0.4s, v3.4s
 	WORD $0x6e25dc0a // fmul v10.4s, v0.4s, v5.4s
 	WORD $0x6e25dc4b // fmul v11.4s, v2.4s, v5.4s
-	FMOVQ 1792(R10), F12
+	FMOVQ 1888(R10), F12
 	WORD $0x6e2cdc21 // fmul v1.4s, v1.4s, v12.4s
 	WORD $0x6e2cdc63 // fmul v3.4s, v3.4s, v12.4s
 	WORD $0x6e2cdca5 // fmul v5.4s, v5.4s, v12.4s
 	WORD $0x4e28d4ed // fadd v13.4s, v7.4s, v8.4s
-	FMOVQ 16(R3), F14
+	FMOVQ 32(R3), F14
 	WORD $0x4eadd5cd // fsub v13.4s, v14.4s, v13.4s
 	WORD $0x4e25d52f // fadd v15.4s, v9.4s, v5.4s
 	WORD $0x4ea3d550 // fsub v16.4s, v10.4s, v3.4s
@@ -1472,1790 +1590,1761 @@ loop:
 	WORD $0x4ea6d5c6 // fsub v6.4s, v14.4s, v6.4s
 	FMOVQ 704(R10), F1
 	FMOVQ 896(R10), F3
-	WORD $0x4e23d427 // fadd v7.4s, v1.4s, v3.4s
-	FMOVQ 736(R10), F17
-	FMOVQ 928(R10), F18
-	WORD $0x4e32d633 // fadd v19.4s, v17.4s, v18.4s
-	FMOVQ 768(R10), F20
-	FMOVQ 960(R10), F21
-	WORD $0x4e35d696 // fadd v22.4s, v20.4s, v21.4s
-	WORD $0x6e25de77 // fmul v23.4s, v19.4s, v5.4s
-	WORD $0x6e28ded8 // fmul v24.4s, v22.4s, v8.4s
-	WORD $0x4eb8d6f7 // fsub v23.4s, v23.4s, v24.4s
-	WORD $0x6e29ded8 // fmul v24.4s, v22.4s, v9.4s
-	ADD $2944, R10, R0
+	WORD $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
+	FMOVQ 736(R10), F7
+	FMOVQ 928(R10), F17
+	WORD $0x4e31d4e7 // fadd v7.4s, v7.4s, v17.4s
+	FMOVQ 768(R10), F18
+	FMOVQ 960(R10), F19
+	WORD $0x4e33d652 // fadd v18.4s, v18.4s, v19.4s
+	WORD $0x6e25dcf4 // fmul v20.4s, v7.4s, v5.4s
+	WORD $0x6e28de55 // fmul v21.4s, v18.4s, v8.4s
+	ADD $3040, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e25dcf9 // fmul v25.4s, v7.4s, v5.4s
-	WORD $0x4eb9d718 // fsub v24.4s, v24.4s, v25.4s
-	WORD $0x6e28dcf9 // fmul v25.4s, v7.4s, v8.4s
-	WORD $0x6e29de7a // fmul v26.4s, v19.4s, v9.4s
-	WORD $0x4ebad739 // fsub v25.4s, v25.4s, v26.4s
-	FMOVQ 832(R10), F26
-	WORD $0x6e25df5b // fmul v27.4s, v26.4s, v5.4s
-	FMOVQ 864(R10), F28
-	WORD $0x6e28df9d // fmul v29.4s, v28.4s, v8.4s
-	WORD $0x4ebdd77b // fsub v27.4s, v27.4s, v29.4s
-	WORD $0x6e29df9d // fmul v29.4s, v28.4s, v9.4s
-	FMOVQ 800(R10), F30
-	WORD $0x6e25dfdf // fmul v31.4s, v30.4s, v5.4s
-	WORD $0x4ebfd7bd // fsub v29.4s, v29.4s, v31.4s
-	WORD $0x6e28dfdf // fmul v31.4s, v30.4s, v8.4s
-	WORD $0x6e29df41 // fmul v1.4s, v26.4s, v9.4s
-	WORD $0x4ea1d7ff // fsub v31.4s, v31.4s, v1.4s
-	WORD $0x6e26de61 // fmul v1.4s, v19.4s, v6.4s
-	WORD $0x6e2bded1 // fmul v17.4s, v22.4s, v11.4s
-	WORD $0x4eb1d421 // fsub v1.4s, v1.4s, v17.4s
-	WORD $0x6e2aded1 // fmul v17.4s, v22.4s, v10.4s
-	WORD $0x6e26dcf4 // fmul v20.4s, v7.4s, v6.4s
-	WORD $0x4eb4d631 // fsub v17.4s, v17.4s, v20.4s
-	WORD $0x6e2bdcf4 // fmul v20.4s, v7.4s, v11.4s
-	FMOVQ F17, 32(R2)
-	WORD $0x6e2ade71 // fmul v17.4s, v19.4s, v10.4s
-	WORD $0x4eb1d694 // fsub v20.4s, v20.4s, v17.4s
-	WORD $0x6e26df51 // fmul v17.4s, v26.4s, v6.4s
-	FMOVQ F20, 48(R2)
-	WORD $0x6e2bdf94 // fmul v20.4s, v28.4s, v11.4s
-	WORD $0x4eb4d631 // fsub v17.4s, v17.4s, v20.4s
-	WORD $0x6e2adf94 // fmul v20.4s, v28.4s, v10.4s
-	FMOVQ F17, 64(R2)
-	WORD $0x6e26dfd1 // fmul v17.4s, v30.4s, v6.4s
-	WORD $0x4eb1d694 // fsub v20.4s, v20.4s, v17.4s
-	WORD $0x6e2bdfd1 // fmul v17.4s, v30.4s, v11.4s
-	FMOVQ F20, 80(R2)
-	WORD $0x6e2adf54 // fmul v20.4s, v26.4s, v10.4s
-	ADD $3008, R10, R0
+	WORD $0x4eb5d694 // fsub v20.4s, v20.4s, v21.4s
+	WORD $0x6e29de55 // fmul v21.4s, v18.4s, v9.4s
+	WORD $0x6e25dc36 // fmul v22.4s, v1.4s, v5.4s
+	WORD $0x4eb6d6b5 // fsub v21.4s, v21.4s, v22.4s
+	WORD $0x6e28dc36 // fmul v22.4s, v1.4s, v8.4s
+	WORD $0x6e29dcf7 // fmul v23.4s, v7.4s, v9.4s
+	WORD $0x4eb7d6d6 // fsub v22.4s, v22.4s, v23.4s
+	FMOVQ 832(R10), F23
+	WORD $0x6e25def8 // fmul v24.4s, v23.4s, v5.4s
+	FMOVQ 864(R10), F25
+	WORD $0x6e28df3a // fmul v26.4s, v25.4s, v8.4s
+	WORD $0x4ebad718 // fsub v24.4s, v24.4s, v26.4s
+	WORD $0x6e29df3a // fmul v26.4s, v25.4s, v9.4s
+	FMOVQ 800(R10), F27
+	WORD $0x6e25df7c // fmul v28.4s, v27.4s, v5.4s
+	WORD $0x4ebcd75a // fsub v26.4s, v26.4s, v28.4s
+	WORD $0x6e28df7c // fmul v28.4s, v27.4s, v8.4s
+	WORD $0x6e29defd // fmul v29.4s, v23.4s, v9.4s
+	WORD $0x4ebdd79c // fsub v28.4s, v28.4s, v29.4s
+	WORD $0x6e26dcfd // fmul v29.4s, v7.4s, v6.4s
+	WORD $0x6e2bde5e // fmul v30.4s, v18.4s, v11.4s
+	WORD $0x4ebed7bd // fsub v29.4s, v29.4s, v30.4s
+	WORD $0x6e2ade5e // fmul v30.4s, v18.4s, v10.4s
+	WORD $0x6e26dc3f // fmul v31.4s, v1.4s, v6.4s
+	WORD $0x4ebfd7de // fsub v30.4s, v30.4s, v31.4s
+	WORD $0x6e2bdc3f // fmul v31.4s, v1.4s, v11.4s
+	FMOVQ F30, 32(R2)
+	WORD $0x6e2adcfe // fmul v30.4s, v7.4s, v10.4s
+	WORD $0x4ebed7ff // fsub v31.4s, v31.4s, v30.4s
+	WORD $0x6e26defe // fmul v30.4s, v23.4s, v6.4s
+	FMOVQ F31, 48(R2)
+	WORD $0x6e2bdf3f // fmul v31.4s, v25.4s, v11.4s
+	WORD $0x4ebfd7de // fsub v30.4s, v30.4s, v31.4s
+	WORD $0x6e2adf3f // fmul v31.4s, v25.4s, v10.4s
+	ADD $3104, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4eb4d631 // fsub v17.4s, v17.4s, v20.4s
+	FMOVQ F30, 64(R2)
+	WORD $0x6e26df7e // fmul v30.4s, v27.4s, v6.4s
+	WORD $0x4ebed7ff // fsub v31.4s, v31.4s, v30.4s
+	WORD $0x6e2bdf7e // fmul v30.4s, v27.4s, v11.4s
+	FMOVQ F31, 80(R2)
+	WORD $0x6e2adeff // fmul v31.4s, v23.4s, v10.4s
+	WORD $0x4ebfd7de // fsub v30.4s, v30.4s, v31.4s
 	WORD $0x6ea0f800 // fneg v0.4s, v0.4s
 	WORD $0x6ea0f842 // fneg v2.4s, v2.4s
 	WORD $0x6ea0f884 // fneg v4.4s, v4.4s
-	FMOVQ 1920(R10), F20
-	FMOVQ F17, 96(R2)
-	WORD $0x6e34dc11 // fmul v17.4s, v0.4s, v20.4s
-	FMOVQ F1, 112(R2)
-	WORD $0x6e34dc41 // fmul v1.4s, v2.4s, v20.4s
-	WORD $0x6e34dc8e // fmul v14.4s, v4.4s, v20.4s
-	FMOVQ F31, 128(R2)
-	FMOVQ 1824(R10), F31
-	FMOVQ F29, 144(R2)
-	WORD $0x6e2cdffd // fmul v29.4s, v31.4s, v12.4s
-	FMOVQ F27, 160(R2)
-	FMOVQ 1856(R10), F27
-	WORD $0x6e2cdf7e // fmul v30.4s, v27.4s, v12.4s
-	FMOVQ 1888(R10), F28
-	FMOVQ F25, 176(R2)
-	WORD $0x6e2cdf99 // fmul v25.4s, v28.4s, v12.4s
-	WORD $0x4e3dd631 // fadd v17.4s, v17.4s, v29.4s
-	WORD $0x4e3ed421 // fadd v1.4s, v1.4s, v30.4s
-	WORD $0x4e39d5ce // fadd v14.4s, v14.4s, v25.4s
-	WORD $0x6e24df79 // fmul v25.4s, v27.4s, v4.4s
-	WORD $0x6e22df9d // fmul v29.4s, v28.4s, v2.4s
-	WORD $0x4ebdd739 // fsub v25.4s, v25.4s, v29.4s
-	WORD $0x6e20df9d // fmul v29.4s, v28.4s, v0.4s
-	WORD $0x6e24dffe // fmul v30.4s, v31.4s, v4.4s
-	WORD $0x4ebed7bd // fsub v29.4s, v29.4s, v30.4s
-	WORD $0x6e22dffe // fmul v30.4s, v31.4s, v2.4s
-	FMOVQ F24, 192(R2)
-	WORD $0x6e20df78 // fmul v24.4s, v27.4s, v0.4s
-	WORD $0x4eb8d7de // fsub v30.4s, v30.4s, v24.4s
-	WORD $0x4e39d631 // fadd v17.4s, v17.4s, v25.4s
-	WORD $0x4e3dd421 // fadd v1.4s, v1.4s, v29.4s
-	WORD $0x4e3ed5ce // fadd v14.4s, v14.4s, v30.4s
-	WORD $0x6e2cde94 // fmul v20.4s, v20.4s, v12.4s
-	WORD $0x6e20dfff // fmul v31.4s, v31.4s, v0.4s
-	WORD $0x6e22df7b // fmul v27.4s, v27.4s, v2.4s
-	WORD $0x6e24df9c // fmul v28.4s, v28.4s, v4.4s
-	WORD $0x4e3bd7ff // fadd v31.4s, v31.4s, v27.4s
-	WORD $0x4e3cd7ff // fadd v31.4s, v31.4s, v28.4s
-	ADD $3072, R10, R0
+	FMOVQ 2016(R10), F31
+	FMOVQ F30, 96(R2)
+	WORD $0x6e3fdc1e // fmul v30.4s, v0.4s, v31.4s
+	FMOVQ F29, 112(R2)
+	WORD $0x6e3fdc5d // fmul v29.4s, v2.4s, v31.4s
+	WORD $0x6e3fdc8e // fmul v14.4s, v4.4s, v31.4s
+	FMOVQ F28, 128(R2)
+	FMOVQ 1920(R10), F28
+	FMOVQ F26, 144(R2)
+	WORD $0x6e2cdf9a // fmul v26.4s, v28.4s, v12.4s
+	FMOVQ F24, 160(R2)
+	FMOVQ 1952(R10), F24
+	WORD $0x6e2cdf1b // fmul v27.4s, v24.4s, v12.4s
+	FMOVQ 1984(R10), F25
+	WORD $0x6e2cdf37 // fmul v23.4s, v25.4s, v12.4s
+	WORD $0x4e3ad7de // fadd v30.4s, v30.4s, v26.4s
+	WORD $0x4e3bd7bd // fadd v29.4s, v29.4s, v27.4s
+	WORD $0x4e37d5ce // fadd v14.4s, v14.4s, v23.4s
+	WORD $0x6e24df17 // fmul v23.4s, v24.4s, v4.4s
+	WORD $0x6e22df3a // fmul v26.4s, v25.4s, v2.4s
+	WORD $0x4ebad6f7 // fsub v23.4s, v23.4s, v26.4s
+	WORD $0x6e20df3a // fmul v26.4s, v25.4s, v0.4s
+	WORD $0x6e24df9b // fmul v27.4s, v28.4s, v4.4s
+	WORD $0x4ebbd75a // fsub v26.4s, v26.4s, v27.4s
+	WORD $0x6e22df9b // fmul v27.4s, v28.4s, v2.4s
+	FMOVQ F22, 176(R2)
+	WORD $0x6e20df16 // fmul v22.4s, v24.4s, v0.4s
+	WORD $0x4eb6d77b // fsub v27.4s, v27.4s, v22.4s
+	WORD $0x4e37d7de // fadd v30.4s, v30.4s, v23.4s
+	WORD $0x4e3ad7bd // fadd v29.4s, v29.4s, v26.4s
+	WORD $0x4e3bd5ce // fadd v14.4s, v14.4s, v27.4s
+	WORD $0x6e2cdfff // fmul v31.4s, v31.4s, v12.4s
+	ADD $3168, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4ebfd694 // fsub v20.4s, v20.4s, v31.4s
+	WORD $0x6e20df9c // fmul v28.4s, v28.4s, v0.4s
+	WORD $0x6e22df18 // fmul v24.4s, v24.4s, v2.4s
+	WORD $0x6e24df39 // fmul v25.4s, v25.4s, v4.4s
+	WORD $0x4e38d79c // fadd v28.4s, v28.4s, v24.4s
+	WORD $0x4e39d79c // fadd v28.4s, v28.4s, v25.4s
+	WORD $0x4ebcd7ff // fsub v31.4s, v31.4s, v28.4s
 	FMOVQ 0(R3), F0
-	WORD $0x6eb4e414 // fcmgt v20.4s, v0.4s, v20.4s
-	WORD $0x6ea0fa22 // fneg v2.4s, v17.4s
-	WORD $0x6ea0f824 // fneg v4.4s, v1.4s
+	WORD $0x6ebfe41f // fcmgt v31.4s, v0.4s, v31.4s
+	WORD $0x6ea0fbc2 // fneg v2.4s, v30.4s
+	WORD $0x6ea0fba4 // fneg v4.4s, v29.4s
 	WORD $0x6ea0f9cc // fneg v12.4s, v14.4s
-	WORD $0x6ef41e22 // bif v2.16b, v17.16b, v20.16b
-	WORD $0x6ef41c24 // bif v4.16b, v1.16b, v20.16b
-	WORD $0x6e6e1d94 // bsl v20.16b, v12.16b, v14.16b
-	FMOVQ 64(R3), F1
-	WORD $0x6e21dc42 // fmul v2.4s, v2.4s, v1.4s
-	WORD $0x6e21dc84 // fmul v4.4s, v4.4s, v1.4s
-	WORD $0x6e21de94 // fmul v20.4s, v20.4s, v1.4s
-	WORD $0x6e29dc61 // fmul v1.4s, v3.4s, v9.4s
-	WORD $0x6e28de4c // fmul v12.4s, v18.4s, v8.4s
-	WORD $0x6e25deae // fmul v14.4s, v21.4s, v5.4s
-	WORD $0x4e2cd421 // fadd v1.4s, v1.4s, v12.4s
-	WORD $0x4e2ed421 // fadd v1.4s, v1.4s, v14.4s
+	WORD $0x6eff1fc2 // bif v2.16b, v30.16b, v31.16b
+	WORD $0x6eff1fa4 // bif v4.16b, v29.16b, v31.16b
+	WORD $0x6e6e1d9f // bsl v31.16b, v12.16b, v14.16b
+	FMOVQ 96(R3), F12
+	WORD $0x6e2cdc42 // fmul v2.4s, v2.4s, v12.4s
+	WORD $0x6e2cdc84 // fmul v4.4s, v4.4s, v12.4s
+	WORD $0x6e2cdfff // fmul v31.4s, v31.4s, v12.4s
+	WORD $0x6e29dc6c // fmul v12.4s, v3.4s, v9.4s
+	WORD $0x6e28de2e // fmul v14.4s, v17.4s, v8.4s
+	WORD $0x6e25de76 // fmul v22.4s, v19.4s, v5.4s
+	WORD $0x4e2ed58c // fadd v12.4s, v12.4s, v14.4s
+	WORD $0x4e36d58c // fadd v12.4s, v12.4s, v22.4s
 	WORD $0x6e2adc63 // fmul v3.4s, v3.4s, v10.4s
-	WORD $0x6e2bde52 // fmul v18.4s, v18.4s, v11.4s
-	WORD $0x6e26deb5 // fmul v21.4s, v21.4s, v6.4s
-	WORD $0x4e32d463 // fadd v3.4s, v3.4s, v18.4s
-	WORD $0x4e35d463 // fadd v3.4s, v3.4s, v21.4s
-	WORD $0x6e30de6c // fmul v12.4s, v19.4s, v16.4s
-	WORD $0x6e2fdece // fmul v14.4s, v22.4s, v15.4s
-	WORD $0x4eaed58c // fsub v12.4s, v12.4s, v14.4s
-	WORD $0x6e2dded6 // fmul v22.4s, v22.4s, v13.4s
+	WORD $0x6e2bde31 // fmul v17.4s, v17.4s, v11.4s
+	WORD $0x6e26de73 // fmul v19.4s, v19.4s, v6.4s
+	WORD $0x4e31d463 // fadd v3.4s, v3.4s, v17.4s
+	WORD $0x4e33d463 // fadd v3.4s, v3.4s, v19.4s
 	WORD $0x6e30dcee // fmul v14.4s, v7.4s, v16.4s
-	WORD $0x4eaed6d6 // fsub v22.4s, v22.4s, v14.4s
-	WORD $0x6e2fdce7 // fmul v7.4s, v7.4s, v15.4s
-	WORD $0x6e2dde73 // fmul v19.4s, v19.4s, v13.4s
-	WORD $0x4eb3d4e7 // fsub v7.4s, v7.4s, v19.4s
-	WORD $0x6e30df4e // fmul v14.4s, v26.4s, v16.4s
-	ADD $3136, R10, R0
+	WORD $0x6e2fde51 // fmul v17.4s, v18.4s, v15.4s
+	WORD $0x4eb1d5ce // fsub v14.4s, v14.4s, v17.4s
+	ADD $3232, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ 864(R10), F17
-	WORD $0x6e2fde32 // fmul v18.4s, v17.4s, v15.4s
-	WORD $0x4eb2d5ce // fsub v14.4s, v14.4s, v18.4s
-	WORD $0x6e2dde32 // fmul v18.4s, v17.4s, v13.4s
-	FMOVQ 800(R10), F19
-	WORD $0x6e30de75 // fmul v21.4s, v19.4s, v16.4s
-	WORD $0x4eb5d652 // fsub v18.4s, v18.4s, v21.4s
-	WORD $0x6e2fde75 // fmul v21.4s, v19.4s, v15.4s
-	WORD $0x6e2ddf58 // fmul v24.4s, v26.4s, v13.4s
-	WORD $0x4eb8d6b5 // fsub v21.4s, v21.4s, v24.4s
-	FMOVQ 224(R10), F24
-	FMOVQ 16(R3), F25
-	WORD $0x6e39df1b // fmul v27.4s, v24.4s, v25.4s
-	FMOVQ 512(R10), F28
-	WORD $0x6e39df9d // fmul v29.4s, v28.4s, v25.4s
-	WORD $0x6e3bdf3b // fmul v27.4s, v25.4s, v27.4s
-	WORD $0x6e3ddf3d // fmul v29.4s, v25.4s, v29.4s
-	WORD $0x4e3dd77b // fadd v27.4s, v27.4s, v29.4s
-	FMOVQ 32(R3), F29
-	WORD $0x6e3ddf7e // fmul v30.4s, v27.4s, v29.4s
-	FMOVQ 384(R10), F31
-	WORD $0x6e39dff3 // fmul v19.4s, v31.4s, v25.4s
-	FMOVQ 256(R10), F26
-	WORD $0x6e39df51 // fmul v17.4s, v26.4s, v25.4s
-	FMOVQ F3, 208(R2)
-	FMOVQ 672(R10), F3
-	FMOVQ F1, 224(R2)
-	WORD $0x6e39dc61 // fmul v1.4s, v3.4s, v25.4s
-	FMOVQ F20, 240(R2)
-	FMOVQ 544(R10), F20
-	FMOVQ F4, 256(R2)
-	WORD $0x6e39de84 // fmul v4.4s, v20.4s, v25.4s
-	WORD $0x6e33df33 // fmul v19.4s, v25.4s, v19.4s
-	WORD $0x6e21df21 // fmul v1.4s, v25.4s, v1.4s
-	WORD $0x4e21d673 // fadd v19.4s, v19.4s, v1.4s
-	WORD $0x6e31df31 // fmul v17.4s, v25.4s, v17.4s
-	WORD $0x6e24df24 // fmul v4.4s, v25.4s, v4.4s
-	WORD $0x4e24d631 // fadd v17.4s, v17.4s, v4.4s
-	WORD $0x6e3dde21 // fmul v1.4s, v17.4s, v29.4s
-	FMOVQ 352(R10), F4
+	WORD $0x6e2dde52 // fmul v18.4s, v18.4s, v13.4s
+	WORD $0x6e30dc31 // fmul v17.4s, v1.4s, v16.4s
+	WORD $0x4eb1d652 // fsub v18.4s, v18.4s, v17.4s
+	WORD $0x6e2fdc21 // fmul v1.4s, v1.4s, v15.4s
+	WORD $0x6e2ddce7 // fmul v7.4s, v7.4s, v13.4s
+	WORD $0x4ea7d421 // fsub v1.4s, v1.4s, v7.4s
+	FMOVQ 832(R10), F7
+	WORD $0x6e30dcf1 // fmul v17.4s, v7.4s, v16.4s
+	FMOVQ 864(R10), F19
+	WORD $0x6e2fde76 // fmul v22.4s, v19.4s, v15.4s
+	WORD $0x4eb6d631 // fsub v17.4s, v17.4s, v22.4s
+	WORD $0x6e2dde73 // fmul v19.4s, v19.4s, v13.4s
+	FMOVQ 800(R10), F22
+	WORD $0x6e30ded7 // fmul v23.4s, v22.4s, v16.4s
+	WORD $0x4eb7d673 // fsub v19.4s, v19.4s, v23.4s
+	WORD $0x6e2fded6 // fmul v22.4s, v22.4s, v15.4s
+	WORD $0x6e2ddce7 // fmul v7.4s, v7.4s, v13.4s
+	WORD $0x4ea7d6d6 // fsub v22.4s, v22.4s, v7.4s
+	FMOVQ 224(R10), F7
+	FMOVQ 32(R3), F23
+	WORD $0x6e37dcf8 // fmul v24.4s, v7.4s, v23.4s
+	FMOVQ 512(R10), F25
+	WORD $0x6e37df3a // fmul v26.4s, v25.4s, v23.4s
+	WORD $0x6e38def8 // fmul v24.4s, v23.4s, v24.4s
+	WORD $0x6e3adefa // fmul v26.4s, v23.4s, v26.4s
+	WORD $0x4e3ad718 // fadd v24.4s, v24.4s, v26.4s
+	FMOVQ 64(R3), F26
+	WORD $0x6e3adf1b // fmul v27.4s, v24.4s, v26.4s
+	FMOVQ 384(R10), F28
+	WORD $0x6e37df9d // fmul v29.4s, v28.4s, v23.4s
+	FMOVQ 256(R10), F30
+	FMOVQ F3, 192(R2)
+	WORD $0x6e37dfc3 // fmul v3.4s, v30.4s, v23.4s
+	FMOVQ F12, 208(R2)
+	FMOVQ 672(R10), F12
+	FMOVQ F31, 224(R2)
+	WORD $0x6e37dd9f // fmul v31.4s, v12.4s, v23.4s
+	FMOVQ F4, 240(R2)
+	FMOVQ 544(R10), F4
+	FMOVQ F2, 256(R2)
+	WORD $0x6e37dc82 // fmul v2.4s, v4.4s, v23.4s
+	WORD $0x6e3ddefd // fmul v29.4s, v23.4s, v29.4s
+	WORD $0x6e3fdeff // fmul v31.4s, v23.4s, v31.4s
+	WORD $0x4e3fd7bd // fadd v29.4s, v29.4s, v31.4s
+	WORD $0x6e23dee3 // fmul v3.4s, v23.4s, v3.4s
+	WORD $0x6e22dee2 // fmul v2.4s, v23.4s, v2.4s
+	ADD $3296, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4e22d463 // fadd v3.4s, v3.4s, v2.4s
+	WORD $0x6e3adc62 // fmul v2.4s, v3.4s, v26.4s
+	FMOVQ 352(R10), F31
+	WORD $0x6e37dfe0 // fmul v0.4s, v31.4s, v23.4s
 	FMOVQ F2, 272(R2)
-	WORD $0x6e39dc82 // fmul v2.4s, v4.4s, v25.4s
-	FMOVQ 320(R10), F0
-	FMOVQ F1, 288(R2)
-	WORD $0x6e39dc01 // fmul v1.4s, v0.4s, v25.4s
-	FMOVQ F17, 304(R2)
-	FMOVQ 288(R10), F17
-	FMOVQ F19, 320(R2)
-	WORD $0x6e39de33 // fmul v19.4s, v17.4s, v25.4s
+	FMOVQ 320(R10), F2
+	FMOVQ F3, 288(R2)
+	WORD $0x6e37dc43 // fmul v3.4s, v2.4s, v23.4s
+	FMOVQ F29, 304(R2)
+	FMOVQ 288(R10), F29
+	FMOVQ F24, 320(R2)
+	WORD $0x6e37dfb8 // fmul v24.4s, v29.4s, v23.4s
 	FMOVQ F27, 336(R2)
 	FMOVQ 640(R10), F27
-	FMOVQ F30, 352(R2)
-	WORD $0x6e39df7e // fmul v30.4s, v27.4s, v25.4s
-	FMOVQ F21, 368(R2)
-	FMOVQ 608(R10), F21
-	FMOVQ F18, 384(R2)
-	WORD $0x6e39deb2 // fmul v18.4s, v21.4s, v25.4s
-	FMOVQ F14, 400(R2)
-	FMOVQ 576(R10), F14
-	FMOVQ F7, 416(R2)
-	WORD $0x6e39ddc7 // fmul v7.4s, v14.4s, v25.4s
-	ADD $3200, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x6e22df22 // fmul v2.4s, v25.4s, v2.4s
-	WORD $0x6e3edf3e // fmul v30.4s, v25.4s, v30.4s
-	WORD $0x4e3ed442 // fadd v2.4s, v2.4s, v30.4s
-	WORD $0x6e21df21 // fmul v1.4s, v25.4s, v1.4s
-	WORD $0x6e32df32 // fmul v18.4s, v25.4s, v18.4s
-	WORD $0x4e32d421 // fadd v1.4s, v1.4s, v18.4s
-	WORD $0x6e33df33 // fmul v19.4s, v25.4s, v19.4s
-	WORD $0x6e27df27 // fmul v7.4s, v25.4s, v7.4s
-	WORD $0x4e27d673 // fadd v19.4s, v19.4s, v7.4s
-	WORD $0x6e3dde67 // fmul v7.4s, v19.4s, v29.4s
-	FMOVQ 128(R10), F18
-	FMOVQ 416(R10), F30
-	FMOVQ F7, 432(R2)
-	WORD $0x4e3ed647 // fadd v7.4s, v18.4s, v30.4s
-	FMOVQ 160(R10), F30
-	FMOVQ 448(R10), F18
-	FMOVQ F19, 448(R2)
-	WORD $0x4e32d7d3 // fadd v19.4s, v30.4s, v18.4s
-	FMOVQ 192(R10), F18
-	FMOVQ 480(R10), F30
-	FMOVQ F1, 464(R2)
-	WORD $0x4e3ed641 // fadd v1.4s, v18.4s, v30.4s
-	WORD $0x6e27dd3e // fmul v30.4s, v9.4s, v7.4s
-	WORD $0x6e33dd12 // fmul v18.4s, v8.4s, v19.4s
-	FMOVQ F2, 480(R2)
-	WORD $0x6e21dca2 // fmul v2.4s, v5.4s, v1.4s
-	FMOVQ F22, 496(R2)
-	WORD $0x6e37df16 // fmul v22.4s, v24.4s, v23.4s
-	FMOVQ F12, 512(R2)
-	FMOVQ 192(R2), F12
-	FMOVQ F16, 528(R2)
-	WORD $0x6e2cdff0 // fmul v16.4s, v31.4s, v12.4s
-	WORD $0x4e30d6d6 // fadd v22.4s, v22.4s, v16.4s
-	FMOVQ 176(R2), F16
-	FMOVQ F15, 544(R2)
-	WORD $0x6e30dc8f // fmul v15.4s, v4.4s, v16.4s
-	WORD $0x4e2fd6d6 // fadd v22.4s, v22.4s, v15.4s
-	WORD $0x6e37dfef // fmul v15.4s, v31.4s, v23.4s
-	FMOVQ F13, 560(R2)
-	WORD $0x6e2cdf4d // fmul v13.4s, v26.4s, v12.4s
-	WORD $0x4e2dd5ef // fadd v15.4s, v15.4s, v13.4s
-	WORD $0x6e30dc0d // fmul v13.4s, v0.4s, v16.4s
-	WORD $0x4e2dd5ef // fadd v15.4s, v15.4s, v13.4s
-	WORD $0x6e37dc8d // fmul v13.4s, v4.4s, v23.4s
-	WORD $0x6e2cdc1a // fmul v26.4s, v0.4s, v12.4s
-	WORD $0x4e3ad5ad // fadd v13.4s, v13.4s, v26.4s
-	WORD $0x6e30de3a // fmul v26.4s, v17.4s, v16.4s
-	WORD $0x4e3ad5ad // fadd v13.4s, v13.4s, v26.4s
-	ADD $3264, R10, R0
-	PRFM (R0), PLDL1KEEP
-	FMOVQ 160(R2), F26
-	WORD $0x6e3adf91 // fmul v17.4s, v28.4s, v26.4s
-	FMOVQ 144(R2), F28
-	WORD $0x6e3cdc60 // fmul v0.4s, v3.4s, v28.4s
-	WORD $0x4e20d631 // fadd v17.4s, v17.4s, v0.4s
-	FMOVQ 128(R2), F0
-	WORD $0x6e20df64 // fmul v4.4s, v27.4s, v0.4s
-	WORD $0x4e24d631 // fadd v17.4s, v17.4s, v4.4s
-	WORD $0x6e3adc64 // fmul v4.4s, v3.4s, v26.4s
-	WORD $0x6e3cde83 // fmul v3.4s, v20.4s, v28.4s
-	WORD $0x4e23d484 // fadd v4.4s, v4.4s, v3.4s
-	WORD $0x6e20dea3 // fmul v3.4s, v21.4s, v0.4s
-	WORD $0x4e23d484 // fadd v4.4s, v4.4s, v3.4s
-	WORD $0x6e3adf63 // fmul v3.4s, v27.4s, v26.4s
-	WORD $0x6e3cdeb4 // fmul v20.4s, v21.4s, v28.4s
-	WORD $0x4e34d463 // fadd v3.4s, v3.4s, v20.4s
-	WORD $0x6e20ddd4 // fmul v20.4s, v14.4s, v0.4s
-	WORD $0x4e34d463 // fadd v3.4s, v3.4s, v20.4s
-	WORD $0x6e36df34 // fmul v20.4s, v25.4s, v22.4s
-	WORD $0x6e31df2e // fmul v14.4s, v25.4s, v17.4s
-	WORD $0x4e2ed694 // fadd v20.4s, v20.4s, v14.4s
-	WORD $0x6e2fdf2e // fmul v14.4s, v25.4s, v15.4s
-	FMOVQ F20, 576(R2)
-	WORD $0x6e24df34 // fmul v20.4s, v25.4s, v4.4s
-	WORD $0x4e34d5ce // fadd v14.4s, v14.4s, v20.4s
-	WORD $0x6e2ddf34 // fmul v20.4s, v25.4s, v13.4s
-	FMOVQ F14, 592(R2)
-	WORD $0x6e23df2e // fmul v14.4s, v25.4s, v3.4s
-	WORD $0x4e2ed694 // fadd v20.4s, v20.4s, v14.4s
-	WORD $0x6e3edd3e // fmul v30.4s, v9.4s, v30.4s
-	WORD $0x6e32dd12 // fmul v18.4s, v8.4s, v18.4s
-	WORD $0x4e32d7de // fadd v30.4s, v30.4s, v18.4s
-	WORD $0x6e22dca2 // fmul v2.4s, v5.4s, v2.4s
-	WORD $0x4e22d7de // fadd v30.4s, v30.4s, v2.4s
+	FMOVQ F22, 352(R2)
+	WORD $0x6e37df76 // fmul v22.4s, v27.4s, v23.4s
+	FMOVQ F19, 368(R2)
+	FMOVQ 608(R10), F19
+	FMOVQ F17, 384(R2)
+	WORD $0x6e37de71 // fmul v17.4s, v19.4s, v23.4s
+	FMOVQ F1, 400(R2)
+	FMOVQ 576(R10), F1
+	FMOVQ F18, 416(R2)
+	WORD $0x6e37dc32 // fmul v18.4s, v1.4s, v23.4s
+	WORD $0x6e20dee0 // fmul v0.4s, v23.4s, v0.4s
 	WORD $0x6e36def6 // fmul v22.4s, v23.4s, v22.4s
-	WORD $0x6e2fdd8f // fmul v15.4s, v12.4s, v15.4s
-	ADD $3328, R10, R0
+	WORD $0x4e36d400 // fadd v0.4s, v0.4s, v22.4s
+	WORD $0x6e23dee3 // fmul v3.4s, v23.4s, v3.4s
+	WORD $0x6e31def1 // fmul v17.4s, v23.4s, v17.4s
+	WORD $0x4e31d463 // fadd v3.4s, v3.4s, v17.4s
+	WORD $0x6e38def8 // fmul v24.4s, v23.4s, v24.4s
+	WORD $0x6e32def2 // fmul v18.4s, v23.4s, v18.4s
+	WORD $0x4e32d718 // fadd v24.4s, v24.4s, v18.4s
+	WORD $0x6e3adf11 // fmul v17.4s, v24.4s, v26.4s
+	FMOVQ 128(R10), F18
+	FMOVQ 416(R10), F22
+	FMOVQ F17, 432(R2)
+	WORD $0x4e36d651 // fadd v17.4s, v18.4s, v22.4s
+	FMOVQ 160(R10), F22
+	FMOVQ 448(R10), F18
+	FMOVQ F24, 448(R2)
+	WORD $0x4e32d6d8 // fadd v24.4s, v22.4s, v18.4s
+	FMOVQ 192(R10), F18
+	FMOVQ 480(R10), F22
+	FMOVQ F3, 464(R2)
+	WORD $0x4e36d643 // fadd v3.4s, v18.4s, v22.4s
+	WORD $0x6e31dd36 // fmul v22.4s, v9.4s, v17.4s
+	WORD $0x6e38dd12 // fmul v18.4s, v8.4s, v24.4s
+	FMOVQ F0, 480(R2)
+	WORD $0x6e23dca0 // fmul v0.4s, v5.4s, v3.4s
+	FMOVQ F14, 496(R2)
+	WORD $0x6e34dcee // fmul v14.4s, v7.4s, v20.4s
+	FMOVQ F16, 512(R2)
+	WORD $0x6e35df90 // fmul v16.4s, v28.4s, v21.4s
+	WORD $0x4e30d5ce // fadd v14.4s, v14.4s, v16.4s
+	FMOVQ 176(R2), F16
+	FMOVQ F15, 528(R2)
+	WORD $0x6e30dfef // fmul v15.4s, v31.4s, v16.4s
+	WORD $0x4e2fd5ce // fadd v14.4s, v14.4s, v15.4s
+	ADD $3360, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e2fd6d6 // fadd v22.4s, v22.4s, v15.4s
-	WORD $0x6e2dde0d // fmul v13.4s, v16.4s, v13.4s
-	WORD $0x4e2dd6d6 // fadd v22.4s, v22.4s, v13.4s
-	WORD $0x4e36d7de // fadd v30.4s, v30.4s, v22.4s
-	WORD $0x6e31df51 // fmul v17.4s, v26.4s, v17.4s
-	WORD $0x6e24df84 // fmul v4.4s, v28.4s, v4.4s
-	WORD $0x4e24d631 // fadd v17.4s, v17.4s, v4.4s
-	WORD $0x6e23dc03 // fmul v3.4s, v0.4s, v3.4s
-	WORD $0x4e23d631 // fadd v17.4s, v17.4s, v3.4s
-	WORD $0x4e31d7de // fadd v30.4s, v30.4s, v17.4s
-	WORD $0x6e3ddfc2 // fmul v2.4s, v30.4s, v29.4s
-	WORD $0x6e27dd43 // fmul v3.4s, v10.4s, v7.4s
-	WORD $0x6e33dd64 // fmul v4.4s, v11.4s, v19.4s
-	WORD $0x6e21dccd // fmul v13.4s, v6.4s, v1.4s
-	FMOVQ 112(R2), F14
-	WORD $0x6e2edf0f // fmul v15.4s, v24.4s, v14.4s
-	FMOVQ 32(R2), F17
-	WORD $0x6e31dff2 // fmul v18.4s, v31.4s, v17.4s
-	WORD $0x4e32d5ef // fadd v15.4s, v15.4s, v18.4s
-	FMOVQ 352(R10), F18
-	FMOVQ 48(R2), F22
-	FMOVQ F2, 608(R2)
-	WORD $0x6e36de42 // fmul v2.4s, v18.4s, v22.4s
-	WORD $0x4e22d5ef // fadd v15.4s, v15.4s, v2.4s
-	WORD $0x6e2edfe2 // fmul v2.4s, v31.4s, v14.4s
-	FMOVQ F30, 624(R2)
-	FMOVQ 256(R10), F30
-	FMOVQ F20, 640(R2)
-	WORD $0x6e31dfd4 // fmul v20.4s, v30.4s, v17.4s
-	WORD $0x4e34d442 // fadd v2.4s, v2.4s, v20.4s
-	FMOVQ 320(R10), F20
-	WORD $0x6e36de9e // fmul v30.4s, v20.4s, v22.4s
-	WORD $0x4e3ed442 // fadd v2.4s, v2.4s, v30.4s
-	WORD $0x6e2ede5e // fmul v30.4s, v18.4s, v14.4s
-	WORD $0x6e31de92 // fmul v18.4s, v20.4s, v17.4s
-	WORD $0x4e32d7de // fadd v30.4s, v30.4s, v18.4s
-	FMOVQ 288(R10), F18
-	WORD $0x6e36de54 // fmul v20.4s, v18.4s, v22.4s
-	WORD $0x4e34d7de // fadd v30.4s, v30.4s, v20.4s
-	FMOVQ 512(R10), F20
-	FMOVQ 64(R2), F18
-	WORD $0x6e32de9f // fmul v31.4s, v20.4s, v18.4s
-	FMOVQ 672(R10), F20
-	FMOVQ 80(R2), F24
-	WORD $0x6e38de9d // fmul v29.4s, v20.4s, v24.4s
-	ADD $3392, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x4e3dd7ff // fadd v31.4s, v31.4s, v29.4s
-	FMOVQ 96(R2), F29
-	WORD $0x6e3ddf76 // fmul v22.4s, v27.4s, v29.4s
-	WORD $0x4e36d7ff // fadd v31.4s, v31.4s, v22.4s
-	WORD $0x6e32de96 // fmul v22.4s, v20.4s, v18.4s
-	FMOVQ 544(R10), F20
-	WORD $0x6e38de91 // fmul v17.4s, v20.4s, v24.4s
-	WORD $0x4e31d6d6 // fadd v22.4s, v22.4s, v17.4s
-	WORD $0x6e3ddeb1 // fmul v17.4s, v21.4s, v29.4s
-	WORD $0x4e31d6d6 // fadd v22.4s, v22.4s, v17.4s
-	WORD $0x6e32df71 // fmul v17.4s, v27.4s, v18.4s
-	WORD $0x6e38deb4 // fmul v20.4s, v21.4s, v24.4s
-	WORD $0x4e34d631 // fadd v17.4s, v17.4s, v20.4s
-	FMOVQ 576(R10), F20
-	WORD $0x6e3dde95 // fmul v21.4s, v20.4s, v29.4s
-	WORD $0x4e35d631 // fadd v17.4s, v17.4s, v21.4s
-	WORD $0x6e2fdf35 // fmul v21.4s, v25.4s, v15.4s
-	WORD $0x6e3fdf34 // fmul v20.4s, v25.4s, v31.4s
-	WORD $0x4e34d6b5 // fadd v21.4s, v21.4s, v20.4s
-	WORD $0x6e22df34 // fmul v20.4s, v25.4s, v2.4s
-	FMOVQ F21, 656(R2)
-	WORD $0x6e36df35 // fmul v21.4s, v25.4s, v22.4s
-	WORD $0x4e35d694 // fadd v20.4s, v20.4s, v21.4s
-	WORD $0x6e3edf35 // fmul v21.4s, v25.4s, v30.4s
-	FMOVQ F20, 672(R2)
-	WORD $0x6e31df34 // fmul v20.4s, v25.4s, v17.4s
-	WORD $0x4e34d6b5 // fadd v21.4s, v21.4s, v20.4s
-	WORD $0x6e23dd34 // fmul v20.4s, v9.4s, v3.4s
-	FMOVQ F21, 688(R2)
-	WORD $0x6e24dd15 // fmul v21.4s, v8.4s, v4.4s
-	WORD $0x4e35d694 // fadd v20.4s, v20.4s, v21.4s
-	WORD $0x6e2ddcb5 // fmul v21.4s, v5.4s, v13.4s
-	WORD $0x4e35d694 // fadd v20.4s, v20.4s, v21.4s
-	WORD $0x6e2fdef5 // fmul v21.4s, v23.4s, v15.4s
-	WORD $0x6e22dd99 // fmul v25.4s, v12.4s, v2.4s
-	WORD $0x4e39d6b5 // fadd v21.4s, v21.4s, v25.4s
-	WORD $0x6e3ede19 // fmul v25.4s, v16.4s, v30.4s
-	ADD $3456, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x4e39d6b5 // fadd v21.4s, v21.4s, v25.4s
-	WORD $0x4e35d694 // fadd v20.4s, v20.4s, v21.4s
-	WORD $0x6e3fdf55 // fmul v21.4s, v26.4s, v31.4s
-	WORD $0x6e36df99 // fmul v25.4s, v28.4s, v22.4s
-	WORD $0x4e39d6b5 // fadd v21.4s, v21.4s, v25.4s
-	WORD $0x6e31dc19 // fmul v25.4s, v0.4s, v17.4s
-	WORD $0x4e39d6b5 // fadd v21.4s, v21.4s, v25.4s
-	WORD $0x4e35d694 // fadd v20.4s, v20.4s, v21.4s
-	WORD $0x6e23dd43 // fmul v3.4s, v10.4s, v3.4s
-	WORD $0x6e24dd64 // fmul v4.4s, v11.4s, v4.4s
-	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
-	WORD $0x6e2ddccd // fmul v13.4s, v6.4s, v13.4s
-	WORD $0x4e2dd463 // fadd v3.4s, v3.4s, v13.4s
-	WORD $0x6e2fddcf // fmul v15.4s, v14.4s, v15.4s
-	FMOVQ 32(R2), F4
-	WORD $0x6e22dc82 // fmul v2.4s, v4.4s, v2.4s
-	WORD $0x4e22d5ef // fadd v15.4s, v15.4s, v2.4s
-	FMOVQ 48(R2), F2
-	WORD $0x6e3edc5e // fmul v30.4s, v2.4s, v30.4s
-	WORD $0x4e3ed5ef // fadd v15.4s, v15.4s, v30.4s
-	WORD $0x4e2fd463 // fadd v3.4s, v3.4s, v15.4s
-	WORD $0x6e3fde5f // fmul v31.4s, v18.4s, v31.4s
-	WORD $0x6e36df16 // fmul v22.4s, v24.4s, v22.4s
-	WORD $0x4e36d7ff // fadd v31.4s, v31.4s, v22.4s
-	WORD $0x6e31dfb1 // fmul v17.4s, v29.4s, v17.4s
-	WORD $0x4e31d7ff // fadd v31.4s, v31.4s, v17.4s
-	WORD $0x4e3fd463 // fadd v3.4s, v3.4s, v31.4s
-	FMOVQ 32(R3), F13
-	WORD $0x6e2ddc6f // fmul v15.4s, v3.4s, v13.4s
-	FMOVQ 560(R2), F17
-	WORD $0x6e27de27 // fmul v7.4s, v17.4s, v7.4s
-	FMOVQ 544(R2), F21
-	WORD $0x6e33deb3 // fmul v19.4s, v21.4s, v19.4s
-	FMOVQ 528(R2), F22
-	WORD $0x6e21dec1 // fmul v1.4s, v22.4s, v1.4s
-	FMOVQ 224(R10), F25
-	FMOVQ 512(R2), F30
-	WORD $0x6e3edf3f // fmul v31.4s, v25.4s, v30.4s
-	FMOVQ 384(R10), F25
-	FMOVQ F15, 704(R2)
-	FMOVQ 496(R2), F15
-	WORD $0x6e2fdf2d // fmul v13.4s, v25.4s, v15.4s
-	WORD $0x4e2dd7ff // fadd v31.4s, v31.4s, v13.4s
-	ADD $3520, R10, R0
-	PRFM (R0), PLDL1KEEP
-	FMOVQ 352(R10), F13
-	FMOVQ 416(R2), F22
-	WORD $0x6e36ddb5 // fmul v21.4s, v13.4s, v22.4s
-	WORD $0x4e35d7ff // fadd v31.4s, v31.4s, v21.4s
-	WORD $0x6e3edf35 // fmul v21.4s, v25.4s, v30.4s
-	FMOVQ 256(R10), F25
-	WORD $0x6e2fdf31 // fmul v17.4s, v25.4s, v15.4s
-	WORD $0x4e31d6b5 // fadd v21.4s, v21.4s, v17.4s
-	FMOVQ 320(R10), F17
-	WORD $0x6e36de39 // fmul v25.4s, v17.4s, v22.4s
-	WORD $0x4e39d6b5 // fadd v21.4s, v21.4s, v25.4s
-	WORD $0x6e3eddb9 // fmul v25.4s, v13.4s, v30.4s
-	WORD $0x6e2fde2d // fmul v13.4s, v17.4s, v15.4s
-	WORD $0x4e2dd739 // fadd v25.4s, v25.4s, v13.4s
-	FMOVQ 288(R10), F13
-	WORD $0x6e36ddb1 // fmul v17.4s, v13.4s, v22.4s
-	WORD $0x4e31d739 // fadd v25.4s, v25.4s, v17.4s
-	FMOVQ 512(R10), F17
-	FMOVQ 400(R2), F13
-	WORD $0x6e2dde36 // fmul v22.4s, v17.4s, v13.4s
-	FMOVQ 672(R10), F17
-	FMOVQ 384(R2), F15
-	WORD $0x6e2fde3e // fmul v30.4s, v17.4s, v15.4s
-	WORD $0x4e3ed6d6 // fadd v22.4s, v22.4s, v30.4s
-	FMOVQ 368(R2), F30
-	WORD $0x6e3edf7d // fmul v29.4s, v27.4s, v30.4s
-	WORD $0x4e3dd6d6 // fadd v22.4s, v22.4s, v29.4s
-	WORD $0x6e2dde3d // fmul v29.4s, v17.4s, v13.4s
-	FMOVQ 544(R10), F17
-	FMOVQ F3, 720(R2)
-	WORD $0x6e2fde23 // fmul v3.4s, v17.4s, v15.4s
-	WORD $0x4e23d7bd // fadd v29.4s, v29.4s, v3.4s
-	FMOVQ 608(R10), F3
-	WORD $0x6e3edc71 // fmul v17.4s, v3.4s, v30.4s
-	WORD $0x4e31d7bd // fadd v29.4s, v29.4s, v17.4s
-	WORD $0x6e2ddf71 // fmul v17.4s, v27.4s, v13.4s
-	WORD $0x6e2fdc7b // fmul v27.4s, v3.4s, v15.4s
-	WORD $0x4e3bd631 // fadd v17.4s, v17.4s, v27.4s
-	FMOVQ 576(R10), F27
-	WORD $0x6e3edf63 // fmul v3.4s, v27.4s, v30.4s
-	WORD $0x4e23d631 // fadd v17.4s, v17.4s, v3.4s
-	FMOVQ 16(R3), F3
-	WORD $0x6e3fdc7b // fmul v27.4s, v3.4s, v31.4s
-	WORD $0x6e36dc7e // fmul v30.4s, v3.4s, v22.4s
-	WORD $0x4e3ed77b // fadd v27.4s, v27.4s, v30.4s
-	WORD $0x6e35dc7e // fmul v30.4s, v3.4s, v21.4s
-	ADD $3584, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x6e3ddc6f // fmul v15.4s, v3.4s, v29.4s
-	WORD $0x4e2fd7de // fadd v30.4s, v30.4s, v15.4s
-	WORD $0x6e39dc6f // fmul v15.4s, v3.4s, v25.4s
-	WORD $0x6e31dc6d // fmul v13.4s, v3.4s, v17.4s
+	WORD $0x6e34df8f // fmul v15.4s, v28.4s, v20.4s
+	FMOVQ F13, 544(R2)
+	WORD $0x6e35dfcd // fmul v13.4s, v30.4s, v21.4s
 	WORD $0x4e2dd5ef // fadd v15.4s, v15.4s, v13.4s
-	WORD $0x6e27dd2d // fmul v13.4s, v9.4s, v7.4s
-	FMOVQ F9, 736(R2)
-	WORD $0x6e33dd09 // fmul v9.4s, v8.4s, v19.4s
-	WORD $0x4e29d5ad // fadd v13.4s, v13.4s, v9.4s
-	WORD $0x6e21dca9 // fmul v9.4s, v5.4s, v1.4s
-	WORD $0x4e29d5ad // fadd v13.4s, v13.4s, v9.4s
-	WORD $0x6e3fdee9 // fmul v9.4s, v23.4s, v31.4s
-	FMOVQ F23, 752(R2)
-	WORD $0x6e35dd97 // fmul v23.4s, v12.4s, v21.4s
-	WORD $0x4e37d529 // fadd v9.4s, v9.4s, v23.4s
-	WORD $0x6e39de17 // fmul v23.4s, v16.4s, v25.4s
-	WORD $0x4e37d529 // fadd v9.4s, v9.4s, v23.4s
-	WORD $0x4e29d5ad // fadd v13.4s, v13.4s, v9.4s
-	WORD $0x6e36df49 // fmul v9.4s, v26.4s, v22.4s
-	WORD $0x6e3ddf97 // fmul v23.4s, v28.4s, v29.4s
-	WORD $0x4e37d529 // fadd v9.4s, v9.4s, v23.4s
-	WORD $0x6e31dc17 // fmul v23.4s, v0.4s, v17.4s
-	WORD $0x4e37d529 // fadd v9.4s, v9.4s, v23.4s
-	WORD $0x4e29d5ad // fadd v13.4s, v13.4s, v9.4s
-	WORD $0x6e27dd49 // fmul v9.4s, v10.4s, v7.4s
-	WORD $0x6e33dd77 // fmul v23.4s, v11.4s, v19.4s
-	WORD $0x4e37d529 // fadd v9.4s, v9.4s, v23.4s
-	WORD $0x6e21dcd7 // fmul v23.4s, v6.4s, v1.4s
-	WORD $0x4e37d529 // fadd v9.4s, v9.4s, v23.4s
-	WORD $0x6e3fddd7 // fmul v23.4s, v14.4s, v31.4s
-	WORD $0x6e35dc8e // fmul v14.4s, v4.4s, v21.4s
-	WORD $0x4e2ed6f7 // fadd v23.4s, v23.4s, v14.4s
-	WORD $0x6e39dc4e // fmul v14.4s, v2.4s, v25.4s
-	ADD $3648, R10, R0
+	WORD $0x6e30dc4d // fmul v13.4s, v2.4s, v16.4s
+	WORD $0x4e2dd5ef // fadd v15.4s, v15.4s, v13.4s
+	WORD $0x6e34dfed // fmul v13.4s, v31.4s, v20.4s
+	WORD $0x6e35dc5e // fmul v30.4s, v2.4s, v21.4s
+	WORD $0x4e3ed5ad // fadd v13.4s, v13.4s, v30.4s
+	WORD $0x6e30dfbe // fmul v30.4s, v29.4s, v16.4s
+	WORD $0x4e3ed5ad // fadd v13.4s, v13.4s, v30.4s
+	FMOVQ 160(R2), F30
+	WORD $0x6e3edf3d // fmul v29.4s, v25.4s, v30.4s
+	FMOVQ 144(R2), F25
+	WORD $0x6e39dd82 // fmul v2.4s, v12.4s, v25.4s
+	WORD $0x4e22d7bd // fadd v29.4s, v29.4s, v2.4s
+	FMOVQ 128(R2), F2
+	WORD $0x6e22df7f // fmul v31.4s, v27.4s, v2.4s
+	WORD $0x4e3fd7bd // fadd v29.4s, v29.4s, v31.4s
+	WORD $0x6e3edd9f // fmul v31.4s, v12.4s, v30.4s
+	WORD $0x6e39dc8c // fmul v12.4s, v4.4s, v25.4s
+	WORD $0x4e2cd7ff // fadd v31.4s, v31.4s, v12.4s
+	WORD $0x6e22de6c // fmul v12.4s, v19.4s, v2.4s
+	WORD $0x4e2cd7ff // fadd v31.4s, v31.4s, v12.4s
+	WORD $0x6e3edf6c // fmul v12.4s, v27.4s, v30.4s
+	WORD $0x6e39de64 // fmul v4.4s, v19.4s, v25.4s
+	WORD $0x4e24d58c // fadd v12.4s, v12.4s, v4.4s
+	WORD $0x6e22dc24 // fmul v4.4s, v1.4s, v2.4s
+	WORD $0x4e24d58c // fadd v12.4s, v12.4s, v4.4s
+	WORD $0x6e2edee4 // fmul v4.4s, v23.4s, v14.4s
+	WORD $0x6e3ddee1 // fmul v1.4s, v23.4s, v29.4s
+	WORD $0x4e21d484 // fadd v4.4s, v4.4s, v1.4s
+	WORD $0x6e2fdee1 // fmul v1.4s, v23.4s, v15.4s
+	FMOVQ F4, 560(R2)
+	WORD $0x6e3fdee4 // fmul v4.4s, v23.4s, v31.4s
+	ADD $3424, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e2ed6f7 // fadd v23.4s, v23.4s, v14.4s
-	WORD $0x4e37d529 // fadd v9.4s, v9.4s, v23.4s
-	WORD $0x6e36de4e // fmul v14.4s, v18.4s, v22.4s
-	WORD $0x6e3ddf17 // fmul v23.4s, v24.4s, v29.4s
-	WORD $0x4e37d5ce // fadd v14.4s, v14.4s, v23.4s
-	FMOVQ 96(R2), F23
-	WORD $0x6e31def8 // fmul v24.4s, v23.4s, v17.4s
-	WORD $0x4e38d5ce // fadd v14.4s, v14.4s, v24.4s
-	WORD $0x4e2ed529 // fadd v9.4s, v9.4s, v14.4s
-	FMOVQ 560(R2), F14
-	WORD $0x6e27ddc7 // fmul v7.4s, v14.4s, v7.4s
-	FMOVQ 544(R2), F24
-	WORD $0x6e33df13 // fmul v19.4s, v24.4s, v19.4s
-	WORD $0x4e33d4e7 // fadd v7.4s, v7.4s, v19.4s
-	FMOVQ 528(R2), F19
-	WORD $0x6e21de61 // fmul v1.4s, v19.4s, v1.4s
-	WORD $0x4e21d4e7 // fadd v7.4s, v7.4s, v1.4s
-	FMOVQ 512(R2), F1
-	WORD $0x6e3fdc3f // fmul v31.4s, v1.4s, v31.4s
-	FMOVQ 496(R2), F1
-	WORD $0x6e35dc35 // fmul v21.4s, v1.4s, v21.4s
-	WORD $0x4e35d7ff // fadd v31.4s, v31.4s, v21.4s
-	FMOVQ 416(R2), F21
-	WORD $0x6e39deb9 // fmul v25.4s, v21.4s, v25.4s
-	WORD $0x4e39d7ff // fadd v31.4s, v31.4s, v25.4s
-	WORD $0x4e3fd4e7 // fadd v7.4s, v7.4s, v31.4s
-	FMOVQ 400(R2), F25
-	WORD $0x6e36df36 // fmul v22.4s, v25.4s, v22.4s
-	FMOVQ 384(R2), F31
-	WORD $0x6e3ddffd // fmul v29.4s, v31.4s, v29.4s
+	WORD $0x4e24d421 // fadd v1.4s, v1.4s, v4.4s
+	WORD $0x6e2ddee4 // fmul v4.4s, v23.4s, v13.4s
+	FMOVQ F1, 576(R2)
+	WORD $0x6e2cdee1 // fmul v1.4s, v23.4s, v12.4s
+	WORD $0x4e21d484 // fadd v4.4s, v4.4s, v1.4s
+	WORD $0x6e36dd36 // fmul v22.4s, v9.4s, v22.4s
+	WORD $0x6e32dd12 // fmul v18.4s, v8.4s, v18.4s
+	WORD $0x4e32d6d6 // fadd v22.4s, v22.4s, v18.4s
+	WORD $0x6e20dca0 // fmul v0.4s, v5.4s, v0.4s
+	WORD $0x4e20d6d6 // fadd v22.4s, v22.4s, v0.4s
+	WORD $0x6e2ede8e // fmul v14.4s, v20.4s, v14.4s
+	WORD $0x6e2fdeaf // fmul v15.4s, v21.4s, v15.4s
+	WORD $0x4e2fd5ce // fadd v14.4s, v14.4s, v15.4s
+	WORD $0x6e2dde0d // fmul v13.4s, v16.4s, v13.4s
+	WORD $0x4e2dd5ce // fadd v14.4s, v14.4s, v13.4s
+	WORD $0x4e2ed6d6 // fadd v22.4s, v22.4s, v14.4s
+	WORD $0x6e3ddfdd // fmul v29.4s, v30.4s, v29.4s
+	WORD $0x6e3fdf3f // fmul v31.4s, v25.4s, v31.4s
+	WORD $0x4e3fd7bd // fadd v29.4s, v29.4s, v31.4s
+	WORD $0x6e2cdc4c // fmul v12.4s, v2.4s, v12.4s
+	WORD $0x4e2cd7bd // fadd v29.4s, v29.4s, v12.4s
 	WORD $0x4e3dd6d6 // fadd v22.4s, v22.4s, v29.4s
-	FMOVQ 368(R2), F29
-	WORD $0x6e31dfb1 // fmul v17.4s, v29.4s, v17.4s
-	WORD $0x4e31d6d6 // fadd v22.4s, v22.4s, v17.4s
-	WORD $0x4e36d4e7 // fadd v7.4s, v7.4s, v22.4s
-	FMOVQ 32(R3), F17
-	WORD $0x6e31dcf1 // fmul v17.4s, v7.4s, v17.4s
-	FMOVQ 336(R2), F22
-	FMOVQ 352(R2), F29
-	WORD $0x6ebde6dd // fcmgt v29.4s, v22.4s, v29.4s
-	FMOVQ 0(R3), F31
-	WORD $0x6e7f1edd // bsl v29.16b, v22.16b, v31.16b
-	FMOVQ 48(R3), F22
-	WORD $0x6eb6e7b9 // fcmgt v25.4s, v29.4s, v22.4s
-	WORD $0x6eb6e7b5 // fcmgt v21.4s, v29.4s, v22.4s
-	WORD $0x6e761fb5 // bsl v21.16b, v29.16b, v22.16b
-	WORD $0x6e35fc75 // fdiv v21.4s, v3.4s, v21.4s
-	ADD $3712, R10, R0
+	WORD $0x6e3adec0 // fmul v0.4s, v22.4s, v26.4s
+	WORD $0x4e38d621 // fadd v1.4s, v17.4s, v24.4s
+	WORD $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
+	FMOVQ 80(R3), F12
+	WORD $0x6e2cdc21 // fmul v1.4s, v1.4s, v12.4s
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	WORD $0x6e31dd4c // fmul v12.4s, v10.4s, v17.4s
+	WORD $0x6e38dd6d // fmul v13.4s, v11.4s, v24.4s
+	WORD $0x6e23dcce // fmul v14.4s, v6.4s, v3.4s
+	ADD $3488, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e7f1eb9 // bsl v25.16b, v21.16b, v31.16b
-	WORD $0x6e39df75 // fmul v21.4s, v27.4s, v25.4s
-	FMOVQ 320(R2), F29
-	WORD $0x6e3ddea1 // fmul v1.4s, v21.4s, v29.4s
-	WORD $0x4ea1d7de // fsub v30.4s, v30.4s, v1.4s
-	FMOVQ 480(R2), F1
-	WORD $0x6e21deb3 // fmul v19.4s, v21.4s, v1.4s
-	WORD $0x4eb3d5ef // fsub v15.4s, v15.4s, v19.4s
-	FMOVQ 576(R2), F19
-	WORD $0x6e33deb8 // fmul v24.4s, v21.4s, v19.4s
-	WORD $0x4eb8d5ad // fsub v13.4s, v13.4s, v24.4s
-	FMOVQ 656(R2), F24
-	WORD $0x6e38deae // fmul v14.4s, v21.4s, v24.4s
-	WORD $0x4eaed529 // fsub v9.4s, v9.4s, v14.4s
-	WORD $0x6e3bdebb // fmul v27.4s, v21.4s, v27.4s
-	WORD $0x4ebbd4e7 // fsub v7.4s, v7.4s, v27.4s
-	WORD $0x6e39df0e // fmul v14.4s, v24.4s, v25.4s
-	WORD $0x6e3ddddb // fmul v27.4s, v14.4s, v29.4s
-	FMOVQ 672(R2), F23
-	WORD $0x4ebbd6f7 // fsub v23.4s, v23.4s, v27.4s
-	WORD $0x6e21dddb // fmul v27.4s, v14.4s, v1.4s
-	FMOVQ 688(R2), F18
-	WORD $0x4ebbd652 // fsub v18.4s, v18.4s, v27.4s
-	WORD $0x6e33dddb // fmul v27.4s, v14.4s, v19.4s
+	FMOVQ 112(R2), F15
+	WORD $0x6e2fdcf2 // fmul v18.4s, v7.4s, v15.4s
+	FMOVQ 32(R2), F29
+	WORD $0x6e3ddf9f // fmul v31.4s, v28.4s, v29.4s
+	WORD $0x4e3fd652 // fadd v18.4s, v18.4s, v31.4s
+	FMOVQ 352(R10), F31
+	FMOVQ F0, 592(R2)
+	FMOVQ 48(R2), F0
+	FMOVQ F22, 608(R2)
+	WORD $0x6e20dff6 // fmul v22.4s, v31.4s, v0.4s
+	WORD $0x4e36d652 // fadd v18.4s, v18.4s, v22.4s
+	WORD $0x6e2fdf96 // fmul v22.4s, v28.4s, v15.4s
+	FMOVQ F4, 624(R2)
+	FMOVQ 256(R10), F4
+	WORD $0x6e3ddc9c // fmul v28.4s, v4.4s, v29.4s
+	WORD $0x4e3cd6d6 // fadd v22.4s, v22.4s, v28.4s
+	FMOVQ 320(R10), F28
+	WORD $0x6e20df84 // fmul v4.4s, v28.4s, v0.4s
+	WORD $0x4e24d6d6 // fadd v22.4s, v22.4s, v4.4s
+	WORD $0x6e2fdfe4 // fmul v4.4s, v31.4s, v15.4s
+	WORD $0x6e3ddf9f // fmul v31.4s, v28.4s, v29.4s
+	WORD $0x4e3fd484 // fadd v4.4s, v4.4s, v31.4s
+	FMOVQ 288(R10), F31
+	WORD $0x6e20dffc // fmul v28.4s, v31.4s, v0.4s
+	WORD $0x4e3cd484 // fadd v4.4s, v4.4s, v28.4s
+	FMOVQ 512(R10), F28
+	FMOVQ 64(R2), F31
+	WORD $0x6e3fdf87 // fmul v7.4s, v28.4s, v31.4s
+	FMOVQ 672(R10), F28
+	FMOVQ 80(R2), F26
+	WORD $0x6e3adf80 // fmul v0.4s, v28.4s, v26.4s
+	WORD $0x4e20d4e7 // fadd v7.4s, v7.4s, v0.4s
+	FMOVQ 96(R2), F0
+	WORD $0x6e20df7d // fmul v29.4s, v27.4s, v0.4s
+	WORD $0x4e3dd4e7 // fadd v7.4s, v7.4s, v29.4s
+	WORD $0x6e3fdf9d // fmul v29.4s, v28.4s, v31.4s
+	FMOVQ 544(R10), F28
+	WORD $0x6e3adf8f // fmul v15.4s, v28.4s, v26.4s
+	WORD $0x4e2fd7bd // fadd v29.4s, v29.4s, v15.4s
+	WORD $0x6e20de6f // fmul v15.4s, v19.4s, v0.4s
+	WORD $0x4e2fd7bd // fadd v29.4s, v29.4s, v15.4s
+	WORD $0x6e3fdf6f // fmul v15.4s, v27.4s, v31.4s
+	WORD $0x6e3ade7c // fmul v28.4s, v19.4s, v26.4s
+	WORD $0x4e3cd5ef // fadd v15.4s, v15.4s, v28.4s
+	FMOVQ 576(R10), F28
+	WORD $0x6e20df93 // fmul v19.4s, v28.4s, v0.4s
+	WORD $0x4e33d5ef // fadd v15.4s, v15.4s, v19.4s
+	ADD $3552, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e32def3 // fmul v19.4s, v23.4s, v18.4s
+	WORD $0x6e27defc // fmul v28.4s, v23.4s, v7.4s
+	WORD $0x4e3cd673 // fadd v19.4s, v19.4s, v28.4s
+	WORD $0x6e36defc // fmul v28.4s, v23.4s, v22.4s
+	FMOVQ F19, 640(R2)
+	WORD $0x6e3ddef3 // fmul v19.4s, v23.4s, v29.4s
+	WORD $0x4e33d79c // fadd v28.4s, v28.4s, v19.4s
+	WORD $0x6e24def3 // fmul v19.4s, v23.4s, v4.4s
+	FMOVQ F28, 656(R2)
+	WORD $0x6e2fdefc // fmul v28.4s, v23.4s, v15.4s
+	WORD $0x4e3cd673 // fadd v19.4s, v19.4s, v28.4s
+	WORD $0x6e2cdd3c // fmul v28.4s, v9.4s, v12.4s
+	FMOVQ F19, 672(R2)
+	WORD $0x6e2ddd13 // fmul v19.4s, v8.4s, v13.4s
+	WORD $0x4e33d79c // fadd v28.4s, v28.4s, v19.4s
+	WORD $0x6e2edcb3 // fmul v19.4s, v5.4s, v14.4s
+	WORD $0x4e33d79c // fadd v28.4s, v28.4s, v19.4s
+	WORD $0x6e32de93 // fmul v19.4s, v20.4s, v18.4s
+	WORD $0x6e36deb7 // fmul v23.4s, v21.4s, v22.4s
+	WORD $0x4e37d673 // fadd v19.4s, v19.4s, v23.4s
+	WORD $0x6e24de17 // fmul v23.4s, v16.4s, v4.4s
+	WORD $0x4e37d673 // fadd v19.4s, v19.4s, v23.4s
+	WORD $0x4e33d79c // fadd v28.4s, v28.4s, v19.4s
+	WORD $0x6e27dfd3 // fmul v19.4s, v30.4s, v7.4s
+	WORD $0x6e3ddf37 // fmul v23.4s, v25.4s, v29.4s
+	WORD $0x4e37d673 // fadd v19.4s, v19.4s, v23.4s
+	WORD $0x6e2fdc57 // fmul v23.4s, v2.4s, v15.4s
+	WORD $0x4e37d673 // fadd v19.4s, v19.4s, v23.4s
+	WORD $0x4e33d79c // fadd v28.4s, v28.4s, v19.4s
+	WORD $0x6e2cdd4c // fmul v12.4s, v10.4s, v12.4s
+	WORD $0x6e2ddd6d // fmul v13.4s, v11.4s, v13.4s
+	WORD $0x4e2dd58c // fadd v12.4s, v12.4s, v13.4s
+	ADD $3616, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e2edcce // fmul v14.4s, v6.4s, v14.4s
+	WORD $0x4e2ed58c // fadd v12.4s, v12.4s, v14.4s
+	FMOVQ 112(R2), F13
+	WORD $0x6e32ddb2 // fmul v18.4s, v13.4s, v18.4s
+	FMOVQ 32(R2), F14
+	WORD $0x6e36ddd6 // fmul v22.4s, v14.4s, v22.4s
+	WORD $0x4e36d652 // fadd v18.4s, v18.4s, v22.4s
+	FMOVQ 48(R2), F19
+	WORD $0x6e24de64 // fmul v4.4s, v19.4s, v4.4s
+	WORD $0x4e24d652 // fadd v18.4s, v18.4s, v4.4s
+	WORD $0x4e32d58c // fadd v12.4s, v12.4s, v18.4s
+	WORD $0x6e27dfe7 // fmul v7.4s, v31.4s, v7.4s
+	WORD $0x6e3ddf5d // fmul v29.4s, v26.4s, v29.4s
+	WORD $0x4e3dd4e7 // fadd v7.4s, v7.4s, v29.4s
+	WORD $0x6e2fdc0f // fmul v15.4s, v0.4s, v15.4s
+	WORD $0x4e2fd4e7 // fadd v7.4s, v7.4s, v15.4s
+	WORD $0x4e27d58c // fadd v12.4s, v12.4s, v7.4s
+	FMOVQ 64(R3), F4
+	WORD $0x6e24dd87 // fmul v7.4s, v12.4s, v4.4s
+	WORD $0x4e21d4e7 // fadd v7.4s, v7.4s, v1.4s
+	FMOVQ 544(R2), F15
+	WORD $0x6e31ddf1 // fmul v17.4s, v15.4s, v17.4s
+	FMOVQ 528(R2), F18
+	WORD $0x6e38de58 // fmul v24.4s, v18.4s, v24.4s
+	FMOVQ 512(R2), F22
+	WORD $0x6e23dec3 // fmul v3.4s, v22.4s, v3.4s
+	FMOVQ 224(R10), F23
+	FMOVQ 496(R2), F29
+	FMOVQ F7, 688(R2)
+	WORD $0x6e3ddee7 // fmul v7.4s, v23.4s, v29.4s
+	FMOVQ 384(R10), F23
+	FMOVQ 416(R2), F4
+	WORD $0x6e24def6 // fmul v22.4s, v23.4s, v4.4s
+	WORD $0x4e36d4e7 // fadd v7.4s, v7.4s, v22.4s
+	FMOVQ 352(R10), F22
+	FMOVQ 400(R2), F18
+	WORD $0x6e32decf // fmul v15.4s, v22.4s, v18.4s
+	WORD $0x4e2fd4e7 // fadd v7.4s, v7.4s, v15.4s
+	WORD $0x6e3ddeef // fmul v15.4s, v23.4s, v29.4s
+	FMOVQ 256(R10), F23
+	WORD $0x6e24dee0 // fmul v0.4s, v23.4s, v4.4s
+	WORD $0x4e20d5ef // fadd v15.4s, v15.4s, v0.4s
+	FMOVQ 320(R10), F0
+	WORD $0x6e32dc17 // fmul v23.4s, v0.4s, v18.4s
+	WORD $0x4e37d5ef // fadd v15.4s, v15.4s, v23.4s
+	WORD $0x6e3dded7 // fmul v23.4s, v22.4s, v29.4s
+	ADD $3680, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e24dc16 // fmul v22.4s, v0.4s, v4.4s
+	WORD $0x4e36d6f7 // fadd v23.4s, v23.4s, v22.4s
+	FMOVQ 288(R10), F22
+	WORD $0x6e32dec0 // fmul v0.4s, v22.4s, v18.4s
+	WORD $0x4e20d6f7 // fadd v23.4s, v23.4s, v0.4s
+	FMOVQ 512(R10), F0
+	FMOVQ 384(R2), F22
+	WORD $0x6e36dc12 // fmul v18.4s, v0.4s, v22.4s
+	FMOVQ 672(R10), F0
+	FMOVQ 368(R2), F4
+	WORD $0x6e24dc1d // fmul v29.4s, v0.4s, v4.4s
+	WORD $0x4e3dd652 // fadd v18.4s, v18.4s, v29.4s
+	FMOVQ 352(R2), F29
+	FMOVQ F12, 704(R2)
+	WORD $0x6e3ddf6c // fmul v12.4s, v27.4s, v29.4s
+	WORD $0x4e2cd652 // fadd v18.4s, v18.4s, v12.4s
+	WORD $0x6e36dc0c // fmul v12.4s, v0.4s, v22.4s
+	FMOVQ 544(R10), F0
+	FMOVQ F28, 720(R2)
+	WORD $0x6e24dc1c // fmul v28.4s, v0.4s, v4.4s
+	WORD $0x4e3cd58c // fadd v12.4s, v12.4s, v28.4s
+	FMOVQ 608(R10), F28
+	WORD $0x6e3ddf80 // fmul v0.4s, v28.4s, v29.4s
+	WORD $0x4e20d58c // fadd v12.4s, v12.4s, v0.4s
+	WORD $0x6e36df60 // fmul v0.4s, v27.4s, v22.4s
+	WORD $0x6e24df9b // fmul v27.4s, v28.4s, v4.4s
+	WORD $0x4e3bd400 // fadd v0.4s, v0.4s, v27.4s
+	FMOVQ 576(R10), F27
+	WORD $0x6e3ddf7c // fmul v28.4s, v27.4s, v29.4s
+	WORD $0x4e3cd400 // fadd v0.4s, v0.4s, v28.4s
+	FMOVQ 32(R3), F28
+	WORD $0x6e27df9b // fmul v27.4s, v28.4s, v7.4s
+	WORD $0x6e32df9d // fmul v29.4s, v28.4s, v18.4s
+	WORD $0x4e3dd77b // fadd v27.4s, v27.4s, v29.4s
+	WORD $0x6e2fdf9d // fmul v29.4s, v28.4s, v15.4s
+	WORD $0x6e2cdf84 // fmul v4.4s, v28.4s, v12.4s
+	WORD $0x4e24d7bd // fadd v29.4s, v29.4s, v4.4s
+	WORD $0x6e37df84 // fmul v4.4s, v28.4s, v23.4s
+	WORD $0x6e20df96 // fmul v22.4s, v28.4s, v0.4s
+	WORD $0x4e36d484 // fadd v4.4s, v4.4s, v22.4s
+	WORD $0x6e31dd36 // fmul v22.4s, v9.4s, v17.4s
+	ADD $3744, R10, R0
+	PRFM (R0), PLDL1KEEP
+	FMOVQ F9, 736(R2)
+	WORD $0x6e38dd09 // fmul v9.4s, v8.4s, v24.4s
+	WORD $0x4e29d6d6 // fadd v22.4s, v22.4s, v9.4s
+	WORD $0x6e23dca9 // fmul v9.4s, v5.4s, v3.4s
+	WORD $0x4e29d6d6 // fadd v22.4s, v22.4s, v9.4s
+	WORD $0x6e27de89 // fmul v9.4s, v20.4s, v7.4s
+	FMOVQ F20, 752(R2)
+	WORD $0x6e2fdeb4 // fmul v20.4s, v21.4s, v15.4s
+	WORD $0x4e34d529 // fadd v9.4s, v9.4s, v20.4s
+	WORD $0x6e37de14 // fmul v20.4s, v16.4s, v23.4s
+	WORD $0x4e34d529 // fadd v9.4s, v9.4s, v20.4s
+	WORD $0x4e29d6d6 // fadd v22.4s, v22.4s, v9.4s
+	WORD $0x6e32dfc9 // fmul v9.4s, v30.4s, v18.4s
+	WORD $0x6e2cdf34 // fmul v20.4s, v25.4s, v12.4s
+	WORD $0x4e34d529 // fadd v9.4s, v9.4s, v20.4s
+	WORD $0x6e20dc54 // fmul v20.4s, v2.4s, v0.4s
+	WORD $0x4e34d529 // fadd v9.4s, v9.4s, v20.4s
+	WORD $0x4e29d6d6 // fadd v22.4s, v22.4s, v9.4s
+	WORD $0x6e31dd49 // fmul v9.4s, v10.4s, v17.4s
+	WORD $0x6e38dd74 // fmul v20.4s, v11.4s, v24.4s
+	WORD $0x4e34d529 // fadd v9.4s, v9.4s, v20.4s
+	WORD $0x6e23dcd4 // fmul v20.4s, v6.4s, v3.4s
+	WORD $0x4e34d529 // fadd v9.4s, v9.4s, v20.4s
+	WORD $0x6e27ddb4 // fmul v20.4s, v13.4s, v7.4s
+	WORD $0x6e2fddcd // fmul v13.4s, v14.4s, v15.4s
+	WORD $0x4e2dd694 // fadd v20.4s, v20.4s, v13.4s
+	WORD $0x6e37de6d // fmul v13.4s, v19.4s, v23.4s
+	WORD $0x4e2dd694 // fadd v20.4s, v20.4s, v13.4s
+	WORD $0x4e34d529 // fadd v9.4s, v9.4s, v20.4s
+	WORD $0x6e32dfed // fmul v13.4s, v31.4s, v18.4s
+	WORD $0x6e2cdf54 // fmul v20.4s, v26.4s, v12.4s
+	WORD $0x4e34d5ad // fadd v13.4s, v13.4s, v20.4s
+	ADD $3808, R10, R0
+	PRFM (R0), PLDL1KEEP
+	FMOVQ 96(R2), F20
+	WORD $0x6e20de9a // fmul v26.4s, v20.4s, v0.4s
+	WORD $0x4e3ad5ad // fadd v13.4s, v13.4s, v26.4s
+	WORD $0x4e2dd529 // fadd v9.4s, v9.4s, v13.4s
+	FMOVQ 544(R2), F13
+	WORD $0x6e31ddb1 // fmul v17.4s, v13.4s, v17.4s
+	FMOVQ 528(R2), F26
+	WORD $0x6e38df58 // fmul v24.4s, v26.4s, v24.4s
+	WORD $0x4e38d631 // fadd v17.4s, v17.4s, v24.4s
+	FMOVQ 512(R2), F24
+	WORD $0x6e23df03 // fmul v3.4s, v24.4s, v3.4s
+	WORD $0x4e23d631 // fadd v17.4s, v17.4s, v3.4s
+	FMOVQ 496(R2), F3
+	WORD $0x6e27dc67 // fmul v7.4s, v3.4s, v7.4s
+	FMOVQ 416(R2), F3
+	WORD $0x6e2fdc6f // fmul v15.4s, v3.4s, v15.4s
+	WORD $0x4e2fd4e7 // fadd v7.4s, v7.4s, v15.4s
+	FMOVQ 400(R2), F15
+	WORD $0x6e37ddf7 // fmul v23.4s, v15.4s, v23.4s
+	WORD $0x4e37d4e7 // fadd v7.4s, v7.4s, v23.4s
+	WORD $0x4e27d631 // fadd v17.4s, v17.4s, v7.4s
+	FMOVQ 384(R2), F7
+	WORD $0x6e32dcf2 // fmul v18.4s, v7.4s, v18.4s
+	FMOVQ 368(R2), F23
+	WORD $0x6e2cdeec // fmul v12.4s, v23.4s, v12.4s
+	WORD $0x4e2cd652 // fadd v18.4s, v18.4s, v12.4s
+	FMOVQ 352(R2), F12
+	WORD $0x6e20dd80 // fmul v0.4s, v12.4s, v0.4s
+	WORD $0x4e20d652 // fadd v18.4s, v18.4s, v0.4s
+	WORD $0x4e32d631 // fadd v17.4s, v17.4s, v18.4s
+	FMOVQ 64(R3), F0
+	WORD $0x6e20de20 // fmul v0.4s, v17.4s, v0.4s
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	FMOVQ 320(R2), F1
+	FMOVQ 336(R2), F18
+	WORD $0x6eb2e432 // fcmgt v18.4s, v1.4s, v18.4s
+	FMOVQ 0(R3), F12
+	WORD $0x6e6c1c32 // bsl v18.16b, v1.16b, v12.16b
+	FMOVQ 16(R3), F1
+	WORD $0x6ea1e657 // fcmgt v23.4s, v18.4s, v1.4s
+	WORD $0x6ea1e647 // fcmgt v7.4s, v18.4s, v1.4s
+	WORD $0x6e611e47 // bsl v7.16b, v18.16b, v1.16b
+	WORD $0x6e27ff87 // fdiv v7.4s, v28.4s, v7.4s
+	WORD $0x6e6c1cf7 // bsl v23.16b, v7.16b, v12.16b
+	WORD $0x6e37df67 // fmul v7.4s, v27.4s, v23.4s
+	ADD $3872, R10, R0
+	PRFM (R0), PLDL1KEEP
+	FMOVQ 304(R2), F18
+	WORD $0x6e32dcef // fmul v15.4s, v7.4s, v18.4s
+	WORD $0x4eafd7af // fsub v15.4s, v29.4s, v15.4s
+	FMOVQ F29, 320(R2)
+	FMOVQ 480(R2), F29
+	WORD $0x6e3ddce3 // fmul v3.4s, v7.4s, v29.4s
+	WORD $0x4ea3d483 // fsub v3.4s, v4.4s, v3.4s
+	FMOVQ F4, 336(R2)
+	FMOVQ 560(R2), F4
+	WORD $0x6e24dcf8 // fmul v24.4s, v7.4s, v4.4s
+	WORD $0x4eb8d6d8 // fsub v24.4s, v22.4s, v24.4s
+	FMOVQ F22, 768(R2)
+	FMOVQ 640(R2), F22
+	WORD $0x6e36dcfa // fmul v26.4s, v7.4s, v22.4s
+	WORD $0x4ebad53a // fsub v26.4s, v9.4s, v26.4s
+	FMOVQ F9, 784(R2)
+	WORD $0x6e3bdce9 // fmul v9.4s, v7.4s, v27.4s
+	WORD $0x4ea9d631 // fsub v17.4s, v17.4s, v9.4s
+	WORD $0x6e37dec9 // fmul v9.4s, v22.4s, v23.4s
+	FMOVQ F27, 800(R2)
+	WORD $0x6e32dd3b // fmul v27.4s, v9.4s, v18.4s
+	FMOVQ 656(R2), F13
+	WORD $0x4ebbd5ad // fsub v13.4s, v13.4s, v27.4s
+	WORD $0x6e3ddd3b // fmul v27.4s, v9.4s, v29.4s
+	FMOVQ 672(R2), F20
 	WORD $0x4ebbd694 // fsub v20.4s, v20.4s, v27.4s
-	WORD $0x6e38ddd8 // fmul v24.4s, v14.4s, v24.4s
-	FMOVQ 720(R2), F27
-	WORD $0x4eb8d77b // fsub v27.4s, v27.4s, v24.4s
-	WORD $0x6e39de78 // fmul v24.4s, v19.4s, v25.4s
-	WORD $0x6e3ddf02 // fmul v2.4s, v24.4s, v29.4s
-	FMOVQ 592(R2), F4
-	WORD $0x4ea2d484 // fsub v4.4s, v4.4s, v2.4s
-	WORD $0x6e21df02 // fmul v2.4s, v24.4s, v1.4s
-	FMOVQ 640(R2), F0
-	WORD $0x4ea2d400 // fsub v0.4s, v0.4s, v2.4s
-	WORD $0x6e33df13 // fmul v19.4s, v24.4s, v19.4s
+	WORD $0x6e24dd3b // fmul v27.4s, v9.4s, v4.4s
+	FMOVQ 720(R2), F31
+	WORD $0x4ebbd7ff // fsub v31.4s, v31.4s, v27.4s
+	WORD $0x6e36dd36 // fmul v22.4s, v9.4s, v22.4s
+	FMOVQ 704(R2), F27
+	WORD $0x4eb6d77b // fsub v27.4s, v27.4s, v22.4s
+	WORD $0x6e37dc96 // fmul v22.4s, v4.4s, v23.4s
+	WORD $0x6e32ded3 // fmul v19.4s, v22.4s, v18.4s
+	FMOVQ 576(R2), F14
+	WORD $0x4eb3d5ce // fsub v14.4s, v14.4s, v19.4s
+	WORD $0x6e3dded3 // fmul v19.4s, v22.4s, v29.4s
 	FMOVQ 624(R2), F2
 	WORD $0x4eb3d442 // fsub v2.4s, v2.4s, v19.4s
-	WORD $0x6e39dc33 // fmul v19.4s, v1.4s, v25.4s
-	WORD $0x6e3dde7c // fmul v28.4s, v19.4s, v29.4s
-	FMOVQ 464(R2), F26
-	WORD $0x4ebcd75a // fsub v26.4s, v26.4s, v28.4s
-	ADD $3776, R10, R0
+	WORD $0x6e24dec4 // fmul v4.4s, v22.4s, v4.4s
+	FMOVQ 608(R2), F19
+	WORD $0x4ea4d673 // fsub v19.4s, v19.4s, v4.4s
+	WORD $0x6e37dfa4 // fmul v4.4s, v29.4s, v23.4s
+	WORD $0x6e32dc99 // fmul v25.4s, v4.4s, v18.4s
+	FMOVQ 464(R2), F30
+	WORD $0x4eb9d7de // fsub v30.4s, v30.4s, v25.4s
+	ADD $3936, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e21de61 // fmul v1.4s, v19.4s, v1.4s
-	FMOVQ 448(R2), F28
-	WORD $0x4ea1d79c // fsub v28.4s, v28.4s, v1.4s
-	WORD $0x6e39dfa1 // fmul v1.4s, v29.4s, v25.4s
-	WORD $0x6e3ddc3d // fmul v29.4s, v1.4s, v29.4s
-	FMOVQ F25, 320(R2)
-	FMOVQ 304(R2), F25
+	WORD $0x6e3ddc9d // fmul v29.4s, v4.4s, v29.4s
+	FMOVQ 448(R2), F25
 	WORD $0x4ebdd739 // fsub v25.4s, v25.4s, v29.4s
-	FMOVQ 288(R2), F29
-	WORD $0x6ebde73d // fcmgt v29.4s, v25.4s, v29.4s
-	WORD $0x6e7f1f3d // bsl v29.16b, v25.16b, v31.16b
-	WORD $0x6eb6e7b9 // fcmgt v25.4s, v29.4s, v22.4s
-	WORD $0x6eb6e7b0 // fcmgt v16.4s, v29.4s, v22.4s
-	WORD $0x6e761fb0 // bsl v16.16b, v29.16b, v22.16b
-	WORD $0x6e30fc70 // fdiv v16.4s, v3.4s, v16.4s
-	WORD $0x6e7f1e19 // bsl v25.16b, v16.16b, v31.16b
-	WORD $0x6e39dfd0 // fmul v16.4s, v30.4s, v25.4s
-	WORD $0x6e3ade1d // fmul v29.4s, v16.4s, v26.4s
-	WORD $0x4ebdd5ef // fsub v15.4s, v15.4s, v29.4s
-	WORD $0x6e24de1d // fmul v29.4s, v16.4s, v4.4s
-	WORD $0x4ebdd5ad // fsub v13.4s, v13.4s, v29.4s
-	WORD $0x6e37de1d // fmul v29.4s, v16.4s, v23.4s
-	WORD $0x4ebdd529 // fsub v9.4s, v9.4s, v29.4s
-	WORD $0x6e3ede1e // fmul v30.4s, v16.4s, v30.4s
-	WORD $0x4ebed4e7 // fsub v7.4s, v7.4s, v30.4s
-	WORD $0x6e39defd // fmul v29.4s, v23.4s, v25.4s
-	WORD $0x6e3adfbe // fmul v30.4s, v29.4s, v26.4s
-	WORD $0x4ebed652 // fsub v18.4s, v18.4s, v30.4s
-	WORD $0x6e24dfbe // fmul v30.4s, v29.4s, v4.4s
-	WORD $0x4ebed694 // fsub v20.4s, v20.4s, v30.4s
-	WORD $0x6e37dfb7 // fmul v23.4s, v29.4s, v23.4s
-	WORD $0x4eb7d77b // fsub v27.4s, v27.4s, v23.4s
-	WORD $0x6e39dc97 // fmul v23.4s, v4.4s, v25.4s
-	WORD $0x6e3adefe // fmul v30.4s, v23.4s, v26.4s
-	WORD $0x4ebed400 // fsub v0.4s, v0.4s, v30.4s
-	WORD $0x6e24dee4 // fmul v4.4s, v23.4s, v4.4s
-	ADD $3840, R10, R0
+	WORD $0x6e37de5d // fmul v29.4s, v18.4s, v23.4s
+	WORD $0x6e32dfb2 // fmul v18.4s, v29.4s, v18.4s
+	FMOVQ F23, 304(R2)
+	FMOVQ 288(R2), F23
+	WORD $0x4eb2d6f7 // fsub v23.4s, v23.4s, v18.4s
+	FMOVQ 272(R2), F18
+	WORD $0x6eb2e6f2 // fcmgt v18.4s, v23.4s, v18.4s
+	WORD $0x6e6c1ef2 // bsl v18.16b, v23.16b, v12.16b
+	WORD $0x6ea1e657 // fcmgt v23.4s, v18.4s, v1.4s
+	WORD $0x6ea1e650 // fcmgt v16.4s, v18.4s, v1.4s
+	WORD $0x6e611e50 // bsl v16.16b, v18.16b, v1.16b
+	WORD $0x6e30ff90 // fdiv v16.4s, v28.4s, v16.4s
+	WORD $0x6e6c1e17 // bsl v23.16b, v16.16b, v12.16b
+	WORD $0x6e37ddf0 // fmul v16.4s, v15.4s, v23.4s
+	WORD $0x6e3ede12 // fmul v18.4s, v16.4s, v30.4s
+	WORD $0x4eb2d463 // fsub v3.4s, v3.4s, v18.4s
+	WORD $0x6e2ede12 // fmul v18.4s, v16.4s, v14.4s
+	WORD $0x4eb2d718 // fsub v24.4s, v24.4s, v18.4s
+	WORD $0x6e2dde12 // fmul v18.4s, v16.4s, v13.4s
+	WORD $0x4eb2d75a // fsub v26.4s, v26.4s, v18.4s
+	WORD $0x6e2fde0f // fmul v15.4s, v16.4s, v15.4s
+	WORD $0x4eafd631 // fsub v17.4s, v17.4s, v15.4s
+	WORD $0x6e37ddaf // fmul v15.4s, v13.4s, v23.4s
+	WORD $0x6e3eddf2 // fmul v18.4s, v15.4s, v30.4s
+	WORD $0x4eb2d694 // fsub v20.4s, v20.4s, v18.4s
+	WORD $0x6e2eddf2 // fmul v18.4s, v15.4s, v14.4s
+	WORD $0x4eb2d7ff // fsub v31.4s, v31.4s, v18.4s
+	WORD $0x6e2ddded // fmul v13.4s, v15.4s, v13.4s
+	WORD $0x4eadd77b // fsub v27.4s, v27.4s, v13.4s
+	WORD $0x6e37ddcd // fmul v13.4s, v14.4s, v23.4s
+	WORD $0x6e3eddb2 // fmul v18.4s, v13.4s, v30.4s
+	WORD $0x4eb2d442 // fsub v2.4s, v2.4s, v18.4s
+	ADD $4000, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4ea4d442 // fsub v2.4s, v2.4s, v4.4s
-	WORD $0x6e39df44 // fmul v4.4s, v26.4s, v25.4s
-	WORD $0x6e3adc9a // fmul v26.4s, v4.4s, v26.4s
-	WORD $0x4ebad79c // fsub v28.4s, v28.4s, v26.4s
-	FMOVQ 432(R2), F26
-	WORD $0x6ebae79a // fcmgt v26.4s, v28.4s, v26.4s
-	WORD $0x6e7f1f9a // bsl v26.16b, v28.16b, v31.16b
-	WORD $0x6eb6e75c // fcmgt v28.4s, v26.4s, v22.4s
-	WORD $0x6eb6e75e // fcmgt v30.4s, v26.4s, v22.4s
-	WORD $0x6e761f5e // bsl v30.16b, v26.16b, v22.16b
-	WORD $0x6e3efc7e // fdiv v30.4s, v3.4s, v30.4s
-	WORD $0x6e7f1fdc // bsl v28.16b, v30.16b, v31.16b
-	WORD $0x6e3cddfa // fmul v26.4s, v15.4s, v28.4s
-	WORD $0x6e20df5e // fmul v30.4s, v26.4s, v0.4s
-	WORD $0x4ebed5ad // fsub v13.4s, v13.4s, v30.4s
-	WORD $0x6e32df5e // fmul v30.4s, v26.4s, v18.4s
-	WORD $0x4ebed529 // fsub v9.4s, v9.4s, v30.4s
-	WORD $0x6e2fdf4f // fmul v15.4s, v26.4s, v15.4s
-	WORD $0x4eafd4e7 // fsub v7.4s, v7.4s, v15.4s
-	WORD $0x6e3cde4f // fmul v15.4s, v18.4s, v28.4s
-	WORD $0x6e20ddfe // fmul v30.4s, v15.4s, v0.4s
-	WORD $0x4ebed694 // fsub v20.4s, v20.4s, v30.4s
-	WORD $0x6e32ddf2 // fmul v18.4s, v15.4s, v18.4s
-	WORD $0x4eb2d77b // fsub v27.4s, v27.4s, v18.4s
-	WORD $0x6e3cdc12 // fmul v18.4s, v0.4s, v28.4s
-	WORD $0x6e20de40 // fmul v0.4s, v18.4s, v0.4s
-	WORD $0x4ea0d442 // fsub v2.4s, v2.4s, v0.4s
-	FMOVQ 608(R2), F0
-	WORD $0x6ea0e440 // fcmgt v0.4s, v2.4s, v0.4s
-	WORD $0x6e7f1c40 // bsl v0.16b, v2.16b, v31.16b
-	WORD $0x6eb6e402 // fcmgt v2.4s, v0.4s, v22.4s
-	WORD $0x6eb6e41e // fcmgt v30.4s, v0.4s, v22.4s
-	WORD $0x6e761c1e // bsl v30.16b, v0.16b, v22.16b
-	WORD $0x6e3efc7e // fdiv v30.4s, v3.4s, v30.4s
-	WORD $0x6e7f1fc2 // bsl v2.16b, v30.16b, v31.16b
-	ADD $3904, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x6e22dda0 // fmul v0.4s, v13.4s, v2.4s
-	WORD $0x6e34dc1e // fmul v30.4s, v0.4s, v20.4s
-	WORD $0x4ebed529 // fsub v9.4s, v9.4s, v30.4s
-	WORD $0x6e2ddc0d // fmul v13.4s, v0.4s, v13.4s
-	WORD $0x4eadd4e7 // fsub v7.4s, v7.4s, v13.4s
-	WORD $0x6e22de8d // fmul v13.4s, v20.4s, v2.4s
-	WORD $0x6e34ddb4 // fmul v20.4s, v13.4s, v20.4s
+	WORD $0x6e2eddae // fmul v14.4s, v13.4s, v14.4s
+	WORD $0x4eaed673 // fsub v19.4s, v19.4s, v14.4s
+	WORD $0x6e37dfce // fmul v14.4s, v30.4s, v23.4s
+	WORD $0x6e3eddde // fmul v30.4s, v14.4s, v30.4s
+	WORD $0x4ebed739 // fsub v25.4s, v25.4s, v30.4s
+	FMOVQ 432(R2), F18
+	WORD $0x6eb2e732 // fcmgt v18.4s, v25.4s, v18.4s
+	WORD $0x6e6c1f32 // bsl v18.16b, v25.16b, v12.16b
+	WORD $0x6ea1e659 // fcmgt v25.4s, v18.4s, v1.4s
+	WORD $0x6ea1e65e // fcmgt v30.4s, v18.4s, v1.4s
+	WORD $0x6e611e5e // bsl v30.16b, v18.16b, v1.16b
+	WORD $0x6e3eff9e // fdiv v30.4s, v28.4s, v30.4s
+	WORD $0x6e6c1fd9 // bsl v25.16b, v30.16b, v12.16b
+	WORD $0x6e39dc72 // fmul v18.4s, v3.4s, v25.4s
+	WORD $0x6e22de5e // fmul v30.4s, v18.4s, v2.4s
+	WORD $0x4ebed718 // fsub v24.4s, v24.4s, v30.4s
+	WORD $0x6e34de5e // fmul v30.4s, v18.4s, v20.4s
+	WORD $0x4ebed75a // fsub v26.4s, v26.4s, v30.4s
+	WORD $0x6e23de43 // fmul v3.4s, v18.4s, v3.4s
+	WORD $0x4ea3d631 // fsub v17.4s, v17.4s, v3.4s
+	WORD $0x6e39de83 // fmul v3.4s, v20.4s, v25.4s
+	WORD $0x6e22dc7e // fmul v30.4s, v3.4s, v2.4s
+	WORD $0x4ebed7ff // fsub v31.4s, v31.4s, v30.4s
+	WORD $0x6e34dc74 // fmul v20.4s, v3.4s, v20.4s
 	WORD $0x4eb4d77b // fsub v27.4s, v27.4s, v20.4s
-	FMOVQ 704(R2), F20
-	WORD $0x6eb4e774 // fcmgt v20.4s, v27.4s, v20.4s
-	WORD $0x6e7f1f74 // bsl v20.16b, v27.16b, v31.16b
-	WORD $0x6eb6e69b // fcmgt v27.4s, v20.4s, v22.4s
-	WORD $0x6eb6e69e // fcmgt v30.4s, v20.4s, v22.4s
-	WORD $0x6e761e9e // bsl v30.16b, v20.16b, v22.16b
-	WORD $0x6e3efc7e // fdiv v30.4s, v3.4s, v30.4s
-	WORD $0x6e7f1fdb // bsl v27.16b, v30.16b, v31.16b
-	WORD $0x6e3bdd34 // fmul v20.4s, v9.4s, v27.4s
-	WORD $0x6e29de89 // fmul v9.4s, v20.4s, v9.4s
-	WORD $0x4ea9d4e7 // fsub v7.4s, v7.4s, v9.4s
-	WORD $0x6eb1e4f1 // fcmgt v17.4s, v7.4s, v17.4s
-	WORD $0x6e7f1cf1 // bsl v17.16b, v7.16b, v31.16b
-	FMOVQ 2496(R10), F7
-	FMOVQ 2592(R10), F9
-	WORD $0x4e29d4fe // fadd v30.4s, v7.4s, v9.4s
-	FMOVQ 2624(R10), F9
-	WORD $0x4e29d7de // fadd v30.4s, v30.4s, v9.4s
-	FMOVQ 2720(R10), F9
-	WORD $0x4e29d7de // fadd v30.4s, v30.4s, v9.4s
-	WORD $0x6e3ede89 // fmul v9.4s, v20.4s, v30.4s
-	WORD $0x6ea0f929 // fneg v9.4s, v9.4s
-	WORD $0x6e29dda7 // fmul v7.4s, v13.4s, v9.4s
-	WORD $0x6ea0f8e7 // fneg v7.4s, v7.4s
-	WORD $0x6e3edc1f // fmul v31.4s, v0.4s, v30.4s
-	WORD $0x4ebfd4e7 // fsub v7.4s, v7.4s, v31.4s
-	WORD $0x6e27de5f // fmul v31.4s, v18.4s, v7.4s
-	WORD $0x6ea0fbff // fneg v31.4s, v31.4s
-	WORD $0x6e29ddf6 // fmul v22.4s, v15.4s, v9.4s
-	ADD $3968, R10, R0
+	WORD $0x6e39dc54 // fmul v20.4s, v2.4s, v25.4s
+	WORD $0x6e22de82 // fmul v2.4s, v20.4s, v2.4s
+	WORD $0x4ea2d673 // fsub v19.4s, v19.4s, v2.4s
+	FMOVQ 592(R2), F2
+	WORD $0x6ea2e662 // fcmgt v2.4s, v19.4s, v2.4s
+	WORD $0x6e6c1e62 // bsl v2.16b, v19.16b, v12.16b
+	WORD $0x6ea1e453 // fcmgt v19.4s, v2.4s, v1.4s
+	ADD $4064, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4eb6d7ff // fsub v31.4s, v31.4s, v22.4s
-	WORD $0x6e3edf56 // fmul v22.4s, v26.4s, v30.4s
-	WORD $0x4eb6d7ff // fsub v31.4s, v31.4s, v22.4s
-	WORD $0x6e3fdc96 // fmul v22.4s, v4.4s, v31.4s
-	WORD $0x6ea0fad6 // fneg v22.4s, v22.4s
-	FMOVQ F17, 704(R2)
-	WORD $0x6e27def1 // fmul v17.4s, v23.4s, v7.4s
-	WORD $0x4eb1d6d6 // fsub v22.4s, v22.4s, v17.4s
-	WORD $0x6e29dfb1 // fmul v17.4s, v29.4s, v9.4s
-	WORD $0x4eb1d6d6 // fsub v22.4s, v22.4s, v17.4s
-	WORD $0x6e3ede11 // fmul v17.4s, v16.4s, v30.4s
-	WORD $0x4eb1d6d6 // fsub v22.4s, v22.4s, v17.4s
-	WORD $0x6e36dc31 // fmul v17.4s, v1.4s, v22.4s
+	WORD $0x6ea1e45e // fcmgt v30.4s, v2.4s, v1.4s
+	WORD $0x6e611c5e // bsl v30.16b, v2.16b, v1.16b
+	WORD $0x6e3eff9e // fdiv v30.4s, v28.4s, v30.4s
+	WORD $0x6e6c1fd3 // bsl v19.16b, v30.16b, v12.16b
+	WORD $0x6e33df02 // fmul v2.4s, v24.4s, v19.4s
+	WORD $0x6e3fdc5e // fmul v30.4s, v2.4s, v31.4s
+	WORD $0x4ebed75a // fsub v26.4s, v26.4s, v30.4s
+	WORD $0x6e38dc58 // fmul v24.4s, v2.4s, v24.4s
+	WORD $0x4eb8d631 // fsub v17.4s, v17.4s, v24.4s
+	WORD $0x6e33dff8 // fmul v24.4s, v31.4s, v19.4s
+	WORD $0x6e3fdf1f // fmul v31.4s, v24.4s, v31.4s
+	WORD $0x4ebfd77b // fsub v27.4s, v27.4s, v31.4s
+	FMOVQ 688(R2), F30
+	WORD $0x6ebee77e // fcmgt v30.4s, v27.4s, v30.4s
+	WORD $0x6e6c1f7e // bsl v30.16b, v27.16b, v12.16b
+	WORD $0x6ea1e7db // fcmgt v27.4s, v30.4s, v1.4s
+	WORD $0x6ea1e7df // fcmgt v31.4s, v30.4s, v1.4s
+	WORD $0x6e611fdf // bsl v31.16b, v30.16b, v1.16b
+	WORD $0x6e3fff9f // fdiv v31.4s, v28.4s, v31.4s
+	WORD $0x6e6c1ffb // bsl v27.16b, v31.16b, v12.16b
+	WORD $0x6e3bdf5e // fmul v30.4s, v26.4s, v27.4s
+	WORD $0x6e3adfda // fmul v26.4s, v30.4s, v26.4s
+	WORD $0x4ebad631 // fsub v17.4s, v17.4s, v26.4s
+	WORD $0x6ea0e620 // fcmgt v0.4s, v17.4s, v0.4s
+	WORD $0x6e6c1e20 // bsl v0.16b, v17.16b, v12.16b
+	FMOVQ 2592(R10), F17
+	FMOVQ 2688(R10), F26
+	WORD $0x4e3ad63f // fadd v31.4s, v17.4s, v26.4s
+	FMOVQ 2720(R10), F26
+	WORD $0x4e3ad7ff // fadd v31.4s, v31.4s, v26.4s
+	FMOVQ 2816(R10), F26
+	WORD $0x4e3ad7ff // fadd v31.4s, v31.4s, v26.4s
+	WORD $0x6e3fdfda // fmul v26.4s, v30.4s, v31.4s
+	WORD $0x6ea0fb5a // fneg v26.4s, v26.4s
+	WORD $0x6e3adf11 // fmul v17.4s, v24.4s, v26.4s
 	WORD $0x6ea0fa31 // fneg v17.4s, v17.4s
-	FMOVQ F27, 608(R2)
-	WORD $0x6e3fde7b // fmul v27.4s, v19.4s, v31.4s
-	WORD $0x4ebbd631 // fsub v17.4s, v17.4s, v27.4s
-	WORD $0x6e27df1b // fmul v27.4s, v24.4s, v7.4s
-	WORD $0x4ebbd631 // fsub v17.4s, v17.4s, v27.4s
-	WORD $0x6e29dddb // fmul v27.4s, v14.4s, v9.4s
-	WORD $0x4ebbd631 // fsub v17.4s, v17.4s, v27.4s
-	WORD $0x6e3edebb // fmul v27.4s, v21.4s, v30.4s
-	WORD $0x4ebbd631 // fsub v17.4s, v17.4s, v27.4s
-	FMOVQ 1472(R10), F27
-	WORD $0x4e3bd631 // fadd v17.4s, v17.4s, v27.4s
-	WORD $0x6e31dc71 // fmul v17.4s, v3.4s, v17.4s
-	FMOVQ 1504(R10), F27
-	WORD $0x4e3bd6d6 // fadd v22.4s, v22.4s, v27.4s
-	WORD $0x6e36dc76 // fmul v22.4s, v3.4s, v22.4s
-	FMOVQ 1536(R10), F27
-	WORD $0x4e3bd7ff // fadd v31.4s, v31.4s, v27.4s
-	WORD $0x6e3fdc7f // fmul v31.4s, v3.4s, v31.4s
-	FMOVQ 1568(R10), F27
-	WORD $0x4e3bd4e7 // fadd v7.4s, v7.4s, v27.4s
-	FMOVQ 736(R2), F27
-	WORD $0x6e27df63 // fmul v3.4s, v27.4s, v7.4s
-	WORD $0x6e27dd1b // fmul v27.4s, v8.4s, v7.4s
-	FMOVQ F20, 432(R2)
-	WORD $0x6e27dcb4 // fmul v20.4s, v5.4s, v7.4s
-	ADD $4032, R10, R0
+	WORD $0x6e3fdc4c // fmul v12.4s, v2.4s, v31.4s
+	ADD $4128, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ F2, 288(R2)
-	FMOVQ 752(R2), F2
-	FMOVQ F0, 304(R2)
-	WORD $0x6e27dc40 // fmul v0.4s, v2.4s, v7.4s
-	WORD $0x6e27dd82 // fmul v2.4s, v12.4s, v7.4s
-	FMOVQ 176(R2), F12
-	FMOVQ F13, 448(R2)
-	WORD $0x6e27dd8d // fmul v13.4s, v12.4s, v7.4s
-	FMOVQ 160(R2), F12
-	FMOVQ F28, 480(R2)
-	WORD $0x6e27dd9c // fmul v28.4s, v12.4s, v7.4s
-	FMOVQ 144(R2), F12
-	FMOVQ F26, 464(R2)
-	WORD $0x6e27dd9a // fmul v26.4s, v12.4s, v7.4s
-	FMOVQ 128(R2), F12
-	WORD $0x6e27dd87 // fmul v7.4s, v12.4s, v7.4s
-	WORD $0x4e20d620 // fadd v0.4s, v17.4s, v0.4s
-	WORD $0x4e22d6c2 // fadd v2.4s, v22.4s, v2.4s
-	WORD $0x4e2dd7ed // fadd v13.4s, v31.4s, v13.4s
-	WORD $0x4e3cd631 // fadd v17.4s, v17.4s, v28.4s
-	WORD $0x4e3ad6d6 // fadd v22.4s, v22.4s, v26.4s
-	WORD $0x4e27d7ff // fadd v31.4s, v31.4s, v7.4s
-	FMOVQ 1600(R10), F7
-	WORD $0x4e27d529 // fadd v9.4s, v9.4s, v7.4s
-	WORD $0x6e29dd5a // fmul v26.4s, v10.4s, v9.4s
-	WORD $0x6e29dd7c // fmul v28.4s, v11.4s, v9.4s
-	WORD $0x6e29dcc7 // fmul v7.4s, v6.4s, v9.4s
-	FMOVQ 112(R2), F12
-	FMOVQ F15, 624(R2)
-	WORD $0x6e29dd8f // fmul v15.4s, v12.4s, v9.4s
-	FMOVQ 32(R2), F12
-	FMOVQ F18, 576(R2)
-	WORD $0x6e29dd92 // fmul v18.4s, v12.4s, v9.4s
-	FMOVQ 48(R2), F12
-	FMOVQ F25, 640(R2)
-	WORD $0x6e29dd99 // fmul v25.4s, v12.4s, v9.4s
-	FMOVQ 64(R2), F12
+	WORD $0x4eacd631 // fsub v17.4s, v17.4s, v12.4s
+	WORD $0x6e31de8c // fmul v12.4s, v20.4s, v17.4s
+	WORD $0x6ea0f98c // fneg v12.4s, v12.4s
+	WORD $0x6e3adc61 // fmul v1.4s, v3.4s, v26.4s
+	WORD $0x4ea1d58c // fsub v12.4s, v12.4s, v1.4s
+	WORD $0x6e3fde41 // fmul v1.4s, v18.4s, v31.4s
+	WORD $0x4ea1d58c // fsub v12.4s, v12.4s, v1.4s
+	WORD $0x6e2cddc1 // fmul v1.4s, v14.4s, v12.4s
+	WORD $0x6ea0f821 // fneg v1.4s, v1.4s
+	FMOVQ F18, 688(R2)
+	WORD $0x6e31ddb2 // fmul v18.4s, v13.4s, v17.4s
+	WORD $0x4eb2d421 // fsub v1.4s, v1.4s, v18.4s
+	WORD $0x6e3addf2 // fmul v18.4s, v15.4s, v26.4s
+	WORD $0x4eb2d421 // fsub v1.4s, v1.4s, v18.4s
+	WORD $0x6e3fde12 // fmul v18.4s, v16.4s, v31.4s
+	WORD $0x4eb2d421 // fsub v1.4s, v1.4s, v18.4s
+	WORD $0x6e21dfb2 // fmul v18.4s, v29.4s, v1.4s
+	WORD $0x6ea0fa52 // fneg v18.4s, v18.4s
 	FMOVQ F16, 592(R2)
-	WORD $0x6e29dd90 // fmul v16.4s, v12.4s, v9.4s
-	FMOVQ 80(R2), F12
-	FMOVQ F29, 720(R2)
-	WORD $0x6e29dd9d // fmul v29.4s, v12.4s, v9.4s
-	FMOVQ 96(R2), F12
-	WORD $0x6e29dd89 // fmul v9.4s, v12.4s, v9.4s
-	WORD $0x4e3ad463 // fadd v3.4s, v3.4s, v26.4s
-	WORD $0x4e3cd77b // fadd v27.4s, v27.4s, v28.4s
-	WORD $0x4e27d694 // fadd v20.4s, v20.4s, v7.4s
-	WORD $0x4e2fd400 // fadd v0.4s, v0.4s, v15.4s
-	WORD $0x4e32d442 // fadd v2.4s, v2.4s, v18.4s
-	WORD $0x4e39d5ad // fadd v13.4s, v13.4s, v25.4s
-	WORD $0x4e30d631 // fadd v17.4s, v17.4s, v16.4s
-	WORD $0x4e3dd6d6 // fadd v22.4s, v22.4s, v29.4s
-	WORD $0x4e29d7ff // fadd v31.4s, v31.4s, v9.4s
-	FMOVQ 560(R2), F7
-	WORD $0x6e3edce9 // fmul v9.4s, v7.4s, v30.4s
-	ADD $4096, R10, R0
+	WORD $0x6e2cdc90 // fmul v16.4s, v4.4s, v12.4s
+	WORD $0x4eb0d652 // fsub v18.4s, v18.4s, v16.4s
+	WORD $0x6e31ded0 // fmul v16.4s, v22.4s, v17.4s
+	WORD $0x4eb0d652 // fsub v18.4s, v18.4s, v16.4s
+	WORD $0x6e3add30 // fmul v16.4s, v9.4s, v26.4s
+	WORD $0x4eb0d652 // fsub v18.4s, v18.4s, v16.4s
+	WORD $0x6e3fdcf0 // fmul v16.4s, v7.4s, v31.4s
+	WORD $0x4eb0d652 // fsub v18.4s, v18.4s, v16.4s
+	FMOVQ 1568(R10), F16
+	WORD $0x4e30d652 // fadd v18.4s, v18.4s, v16.4s
+	WORD $0x6e32df92 // fmul v18.4s, v28.4s, v18.4s
+	FMOVQ 1600(R10), F16
+	WORD $0x4e30d421 // fadd v1.4s, v1.4s, v16.4s
+	WORD $0x6e21df81 // fmul v1.4s, v28.4s, v1.4s
+	ADD $4192, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ 544(R2), F15
-	WORD $0x6e3eddf0 // fmul v16.4s, v15.4s, v30.4s
-	FMOVQ 528(R2), F18
-	WORD $0x6e3ede59 // fmul v25.4s, v18.4s, v30.4s
-	FMOVQ 512(R2), F26
-	WORD $0x6e3edf5c // fmul v28.4s, v26.4s, v30.4s
-	FMOVQ 496(R2), F29
-	WORD $0x6e3edfba // fmul v26.4s, v29.4s, v30.4s
-	FMOVQ 416(R2), F29
-	WORD $0x6e3edfb2 // fmul v18.4s, v29.4s, v30.4s
-	FMOVQ 400(R2), F29
-	WORD $0x6e3edfaf // fmul v15.4s, v29.4s, v30.4s
-	FMOVQ 384(R2), F29
-	WORD $0x6e3edfa7 // fmul v7.4s, v29.4s, v30.4s
-	FMOVQ 368(R2), F29
-	WORD $0x6e3edfbe // fmul v30.4s, v29.4s, v30.4s
-	WORD $0x4e29d463 // fadd v3.4s, v3.4s, v9.4s
-	WORD $0x4e30d77b // fadd v27.4s, v27.4s, v16.4s
-	WORD $0x4e39d694 // fadd v20.4s, v20.4s, v25.4s
-	WORD $0x4e3cd400 // fadd v0.4s, v0.4s, v28.4s
-	WORD $0x4e3ad442 // fadd v2.4s, v2.4s, v26.4s
-	WORD $0x4e32d5ad // fadd v13.4s, v13.4s, v18.4s
-	WORD $0x4e2fd631 // fadd v17.4s, v17.4s, v15.4s
-	WORD $0x4e27d6d6 // fadd v22.4s, v22.4s, v7.4s
-	WORD $0x4e3ed7ff // fadd v31.4s, v31.4s, v30.4s
-	FMOVQ 992(R10), F7
-	WORD $0x4ea7d463 // fsub v3.4s, v3.4s, v7.4s
-	FMOVQ 1024(R10), F7
-	WORD $0x4ea7d77b // fsub v27.4s, v27.4s, v7.4s
-	FMOVQ 1056(R10), F7
-	WORD $0x4ea7d694 // fsub v20.4s, v20.4s, v7.4s
-	FMOVQ 1088(R10), F7
-	WORD $0x4ea7d400 // fsub v0.4s, v0.4s, v7.4s
-	FMOVQ 1120(R10), F7
-	WORD $0x4ea7d442 // fsub v2.4s, v2.4s, v7.4s
-	FMOVQ 1152(R10), F7
-	WORD $0x4ea7d5ad // fsub v13.4s, v13.4s, v7.4s
-	FMOVQ 1184(R10), F7
-	WORD $0x4ea7d631 // fsub v17.4s, v17.4s, v7.4s
-	FMOVQ 1216(R10), F7
-	WORD $0x4ea7d6d6 // fsub v22.4s, v22.4s, v7.4s
-	FMOVQ 1248(R10), F7
-	WORD $0x4ea7d7ff // fsub v31.4s, v31.4s, v7.4s
-	FMOVQ 128(R10), F7
-	WORD $0x6e23dce9 // fmul v9.4s, v7.4s, v3.4s
-	FMOVQ 160(R10), F15
-	WORD $0x6e3bddf0 // fmul v16.4s, v15.4s, v27.4s
-	FMOVQ 192(R10), F18
-	WORD $0x6e34de59 // fmul v25.4s, v18.4s, v20.4s
+	FMOVQ 1632(R10), F16
+	WORD $0x4e30d58c // fadd v12.4s, v12.4s, v16.4s
+	WORD $0x6e2cdf8c // fmul v12.4s, v28.4s, v12.4s
+	FMOVQ 1664(R10), F16
+	WORD $0x4e30d631 // fadd v17.4s, v17.4s, v16.4s
+	FMOVQ 736(R2), F16
+	FMOVQ F7, 432(R2)
+	WORD $0x6e31de07 // fmul v7.4s, v16.4s, v17.4s
+	FMOVQ F2, 272(R2)
+	WORD $0x6e31dd02 // fmul v2.4s, v8.4s, v17.4s
+	FMOVQ F30, 288(R2)
+	WORD $0x6e31dcbe // fmul v30.4s, v5.4s, v17.4s
+	FMOVQ 752(R2), F16
+	WORD $0x6e31de1c // fmul v28.4s, v16.4s, v17.4s
+	WORD $0x6e31deb0 // fmul v16.4s, v21.4s, v17.4s
+	FMOVQ F0, 448(R2)
+	FMOVQ 176(R2), F0
+	FMOVQ F27, 480(R2)
+	WORD $0x6e31dc1b // fmul v27.4s, v0.4s, v17.4s
+	FMOVQ 160(R2), F0
+	FMOVQ F19, 464(R2)
+	WORD $0x6e31dc13 // fmul v19.4s, v0.4s, v17.4s
+	FMOVQ 144(R2), F0
+	FMOVQ F24, 608(R2)
+	WORD $0x6e31dc18 // fmul v24.4s, v0.4s, v17.4s
+	FMOVQ 128(R2), F0
+	WORD $0x6e31dc11 // fmul v17.4s, v0.4s, v17.4s
+	WORD $0x4e3cd65c // fadd v28.4s, v18.4s, v28.4s
+	WORD $0x4e30d430 // fadd v16.4s, v1.4s, v16.4s
+	WORD $0x4e3bd59b // fadd v27.4s, v12.4s, v27.4s
+	WORD $0x4e33d652 // fadd v18.4s, v18.4s, v19.4s
+	WORD $0x4e38d421 // fadd v1.4s, v1.4s, v24.4s
+	WORD $0x4e31d58c // fadd v12.4s, v12.4s, v17.4s
+	FMOVQ 1696(R10), F17
+	WORD $0x4e31d75a // fadd v26.4s, v26.4s, v17.4s
+	WORD $0x6e3add53 // fmul v19.4s, v10.4s, v26.4s
+	WORD $0x6e3add78 // fmul v24.4s, v11.4s, v26.4s
+	WORD $0x6e3adcd1 // fmul v17.4s, v6.4s, v26.4s
+	FMOVQ 112(R2), F0
+	FMOVQ F25, 560(R2)
+	WORD $0x6e3adc19 // fmul v25.4s, v0.4s, v26.4s
+	FMOVQ 32(R2), F0
+	FMOVQ F3, 624(R2)
+	WORD $0x6e3adc03 // fmul v3.4s, v0.4s, v26.4s
+	FMOVQ 48(R2), F0
+	FMOVQ F20, 576(R2)
+	WORD $0x6e3adc14 // fmul v20.4s, v0.4s, v26.4s
+	FMOVQ 64(R2), F0
+	FMOVQ F23, 704(R2)
+	WORD $0x6e3adc17 // fmul v23.4s, v0.4s, v26.4s
+	FMOVQ 80(R2), F0
+	FMOVQ F15, 640(R2)
+	WORD $0x6e3adc0f // fmul v15.4s, v0.4s, v26.4s
+	FMOVQ 96(R2), F0
+	WORD $0x6e3adc1a // fmul v26.4s, v0.4s, v26.4s
+	WORD $0x4e33d4e7 // fadd v7.4s, v7.4s, v19.4s
+	WORD $0x4e38d442 // fadd v2.4s, v2.4s, v24.4s
+	ADD $4256, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4e31d7de // fadd v30.4s, v30.4s, v17.4s
+	WORD $0x4e39d79c // fadd v28.4s, v28.4s, v25.4s
+	WORD $0x4e23d610 // fadd v16.4s, v16.4s, v3.4s
+	WORD $0x4e34d77b // fadd v27.4s, v27.4s, v20.4s
+	WORD $0x4e37d652 // fadd v18.4s, v18.4s, v23.4s
+	WORD $0x4e2fd421 // fadd v1.4s, v1.4s, v15.4s
+	WORD $0x4e3ad58c // fadd v12.4s, v12.4s, v26.4s
+	FMOVQ 544(R2), F3
+	WORD $0x6e3fdc6f // fmul v15.4s, v3.4s, v31.4s
+	FMOVQ 528(R2), F17
+	WORD $0x6e3fde33 // fmul v19.4s, v17.4s, v31.4s
+	FMOVQ 512(R2), F20
+	WORD $0x6e3fde97 // fmul v23.4s, v20.4s, v31.4s
+	FMOVQ 496(R2), F24
+	WORD $0x6e3fdf19 // fmul v25.4s, v24.4s, v31.4s
+	FMOVQ 416(R2), F26
+	WORD $0x6e3fdf58 // fmul v24.4s, v26.4s, v31.4s
+	FMOVQ 400(R2), F26
+	WORD $0x6e3fdf54 // fmul v20.4s, v26.4s, v31.4s
+	FMOVQ 384(R2), F26
+	WORD $0x6e3fdf51 // fmul v17.4s, v26.4s, v31.4s
+	FMOVQ 368(R2), F26
+	WORD $0x6e3fdf43 // fmul v3.4s, v26.4s, v31.4s
+	FMOVQ 352(R2), F26
+	WORD $0x6e3fdf5f // fmul v31.4s, v26.4s, v31.4s
+	WORD $0x4e2fd4e7 // fadd v7.4s, v7.4s, v15.4s
+	WORD $0x4e33d442 // fadd v2.4s, v2.4s, v19.4s
+	WORD $0x4e37d7de // fadd v30.4s, v30.4s, v23.4s
+	WORD $0x4e39d79c // fadd v28.4s, v28.4s, v25.4s
+	WORD $0x4e38d610 // fadd v16.4s, v16.4s, v24.4s
+	WORD $0x4e34d77b // fadd v27.4s, v27.4s, v20.4s
+	WORD $0x4e31d652 // fadd v18.4s, v18.4s, v17.4s
+	WORD $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
+	WORD $0x4e3fd58c // fadd v12.4s, v12.4s, v31.4s
+	FMOVQ 1088(R10), F3
+	WORD $0x4ea3d4e7 // fsub v7.4s, v7.4s, v3.4s
+	FMOVQ 1120(R10), F3
+	WORD $0x4ea3d442 // fsub v2.4s, v2.4s, v3.4s
+	FMOVQ 1152(R10), F3
+	WORD $0x4ea3d7de // fsub v30.4s, v30.4s, v3.4s
+	FMOVQ 1184(R10), F3
+	WORD $0x4ea3d79c // fsub v28.4s, v28.4s, v3.4s
+	ADD $4320, R10, R0
+	PRFM (R0), PLDL1KEEP
+	FMOVQ 1216(R10), F3
+	WORD $0x4ea3d610 // fsub v16.4s, v16.4s, v3.4s
+	FMOVQ 1248(R10), F3
+	WORD $0x4ea3d77b // fsub v27.4s, v27.4s, v3.4s
+	FMOVQ 1280(R10), F3
+	WORD $0x4ea3d652 // fsub v18.4s, v18.4s, v3.4s
+	FMOVQ 1312(R10), F3
+	WORD $0x4ea3d421 // fsub v1.4s, v1.4s, v3.4s
+	FMOVQ 1344(R10), F3
+	WORD $0x4ea3d58c // fsub v12.4s, v12.4s, v3.4s
+	FMOVQ 128(R10), F3
+	WORD $0x6e27dc6f // fmul v15.4s, v3.4s, v7.4s
+	FMOVQ 160(R10), F17
+	WORD $0x6e22de33 // fmul v19.4s, v17.4s, v2.4s
+	FMOVQ 192(R10), F20
+	WORD $0x6e3ede97 // fmul v23.4s, v20.4s, v30.4s
 	// Gather bytes 0 to 15 of joints.MotionA.
 	ADD R5, R10, R0
 	ADD $0, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 0(R6), F26
-	FMOVQ 0(R7), F28
-	WORD $0x4edc3b5e // zip1 v30.2d, v26.2d, v28.2d
-	WORD $0x4edc7b5a // zip2 v26.2d, v26.2d, v28.2d
-	FMOVQ 0(R8), F28
-	FMOVQ 0(R9), F18
-	WORD $0x4ed23b8f // zip1 v15.2d, v28.2d, v18.2d
-	WORD $0x4ed27b9c // zip2 v28.2d, v28.2d, v18.2d
-	WORD $0x4e8f1bd2 // uzp1 v18.4s, v30.4s, v15.4s
-	WORD $0x4e8f5bde // uzp2 v30.4s, v30.4s, v15.4s
-	WORD $0x4e9c1b4f // uzp1 v15.4s, v26.4s, v28.4s
-	WORD $0x4e9c5b5a // uzp2 v26.4s, v26.4s, v28.4s
-	WORD $0x4ea9d652 // fsub v18.4s, v18.4s, v9.4s
-	ADD $4128, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x4eb0d7de // fsub v30.4s, v30.4s, v16.4s
-	WORD $0x4eb9d5ef // fsub v15.4s, v15.4s, v25.4s
-	FMOVQ 224(R10), F9
-	WORD $0x6e20dd30 // fmul v16.4s, v9.4s, v0.4s
-	FMOVQ 384(R10), F25
-	WORD $0x6e22df3c // fmul v28.4s, v25.4s, v2.4s
-	FMOVQ 352(R10), F9
-	WORD $0x6e2ddd27 // fmul v7.4s, v9.4s, v13.4s
-	WORD $0x4e3cd610 // fadd v16.4s, v16.4s, v28.4s
-	WORD $0x4e27d610 // fadd v16.4s, v16.4s, v7.4s
-	WORD $0x6e20df27 // fmul v7.4s, v25.4s, v0.4s
-	FMOVQ 256(R10), F28
-	WORD $0x6e22df99 // fmul v25.4s, v28.4s, v2.4s
-	FMOVQ 320(R10), F28
-	FMOVQ F26, 656(R2)
-	WORD $0x6e2ddf9a // fmul v26.4s, v28.4s, v13.4s
-	WORD $0x4e39d4e7 // fadd v7.4s, v7.4s, v25.4s
-	WORD $0x4e3ad4e7 // fadd v7.4s, v7.4s, v26.4s
-	WORD $0x6e20dd20 // fmul v0.4s, v9.4s, v0.4s
-	WORD $0x6e22df82 // fmul v2.4s, v28.4s, v2.4s
-	FMOVQ 288(R10), F25
-	WORD $0x6e2ddf2d // fmul v13.4s, v25.4s, v13.4s
-	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
-	WORD $0x4e2dd400 // fadd v0.4s, v0.4s, v13.4s
+	FMOVQ 0(R6), F24
+	FMOVQ 0(R7), F25
+	WORD $0x4ed93b1f // zip1 v31.2d, v24.2d, v25.2d
+	WORD $0x4ed97b18 // zip2 v24.2d, v24.2d, v25.2d
+	FMOVQ 0(R8), F25
+	FMOVQ 0(R9), F20
+	WORD $0x4ed43b31 // zip1 v17.2d, v25.2d, v20.2d
+	WORD $0x4ed47b39 // zip2 v25.2d, v25.2d, v20.2d
+	WORD $0x4e911bf4 // uzp1 v20.4s, v31.4s, v17.4s
+	WORD $0x4e915bff // uzp2 v31.4s, v31.4s, v17.4s
+	WORD $0x4e991b11 // uzp1 v17.4s, v24.4s, v25.4s
+	WORD $0x4e995b18 // uzp2 v24.4s, v24.4s, v25.4s
+	WORD $0x4eafd694 // fsub v20.4s, v20.4s, v15.4s
+	WORD $0x4eb3d7ff // fsub v31.4s, v31.4s, v19.4s
+	WORD $0x4eb7d631 // fsub v17.4s, v17.4s, v23.4s
+	FMOVQ 224(R10), F15
+	WORD $0x6e3cddf3 // fmul v19.4s, v15.4s, v28.4s
+	FMOVQ 384(R10), F23
+	WORD $0x6e30def9 // fmul v25.4s, v23.4s, v16.4s
+	FMOVQ 352(R10), F15
+	WORD $0x6e3bdde3 // fmul v3.4s, v15.4s, v27.4s
+	WORD $0x4e39d673 // fadd v19.4s, v19.4s, v25.4s
+	WORD $0x4e23d673 // fadd v19.4s, v19.4s, v3.4s
+	WORD $0x6e3cdee3 // fmul v3.4s, v23.4s, v28.4s
+	FMOVQ 256(R10), F25
+	WORD $0x6e30df37 // fmul v23.4s, v25.4s, v16.4s
+	FMOVQ 320(R10), F25
+	FMOVQ F24, 720(R2)
+	WORD $0x6e3bdf38 // fmul v24.4s, v25.4s, v27.4s
+	WORD $0x4e37d463 // fadd v3.4s, v3.4s, v23.4s
+	WORD $0x4e38d463 // fadd v3.4s, v3.4s, v24.4s
+	WORD $0x6e3cddfc // fmul v28.4s, v15.4s, v28.4s
+	WORD $0x6e30df30 // fmul v16.4s, v25.4s, v16.4s
+	FMOVQ 288(R10), F23
+	WORD $0x6e3bdefb // fmul v27.4s, v23.4s, v27.4s
+	WORD $0x4e30d79c // fadd v28.4s, v28.4s, v16.4s
+	WORD $0x4e3bd79c // fadd v28.4s, v28.4s, v27.4s
 	// Gather bytes 16 to 31 of joints.MotionA.
-	FMOVQ 16(R6), F2
-	FMOVQ 16(R7), F13
-	WORD $0x4ecd385a // zip1 v26.2d, v2.2d, v13.2d
-	WORD $0x4ecd7842 // zip2 v2.2d, v2.2d, v13.2d
-	FMOVQ 16(R8), F13
-	FMOVQ 16(R9), F25
-	WORD $0x4ed939bc // zip1 v28.2d, v13.2d, v25.2d
-	WORD $0x4ed979ad // zip2 v13.2d, v13.2d, v25.2d
-	WORD $0x4e9c1b59 // uzp1 v25.4s, v26.4s, v28.4s
-	WORD $0x4e9c5b5a // uzp2 v26.4s, v26.4s, v28.4s
-	WORD $0x4e8d185c // uzp1 v28.4s, v2.4s, v13.4s
-	WORD $0x4e8d5842 // uzp2 v2.4s, v2.4s, v13.4s
-	WORD $0x4eb0d739 // fsub v25.4s, v25.4s, v16.4s
-	WORD $0x4ea7d75a // fsub v26.4s, v26.4s, v7.4s
-	WORD $0x4ea0d79c // fsub v28.4s, v28.4s, v0.4s
-	FMOVQ 416(R10), F0
-	WORD $0x6e23dc03 // fmul v3.4s, v0.4s, v3.4s
-	FMOVQ 448(R10), F7
-	WORD $0x6e3bdcfb // fmul v27.4s, v7.4s, v27.4s
-	FMOVQ 480(R10), F13
-	WORD $0x6e34ddb4 // fmul v20.4s, v13.4s, v20.4s
+	FMOVQ 16(R6), F16
+	FMOVQ 16(R7), F24
+	WORD $0x4ed83a1b // zip1 v27.2d, v16.2d, v24.2d
+	WORD $0x4ed87a10 // zip2 v16.2d, v16.2d, v24.2d
+	FMOVQ 16(R8), F24
+	FMOVQ 16(R9), F23
+	WORD $0x4ed73b19 // zip1 v25.2d, v24.2d, v23.2d
+	WORD $0x4ed77b18 // zip2 v24.2d, v24.2d, v23.2d
+	WORD $0x4e991b77 // uzp1 v23.4s, v27.4s, v25.4s
+	WORD $0x4e995b7b // uzp2 v27.4s, v27.4s, v25.4s
+	WORD $0x4e981a19 // uzp1 v25.4s, v16.4s, v24.4s
+	WORD $0x4e985a10 // uzp2 v16.4s, v16.4s, v24.4s
+	WORD $0x4eb3d6f7 // fsub v23.4s, v23.4s, v19.4s
+	WORD $0x4ea3d77b // fsub v27.4s, v27.4s, v3.4s
+	ADD $4544, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4ebcd739 // fsub v25.4s, v25.4s, v28.4s
+	FMOVQ 416(R10), F3
+	WORD $0x6e27dc67 // fmul v7.4s, v3.4s, v7.4s
+	FMOVQ 448(R10), F19
+	WORD $0x6e22de62 // fmul v2.4s, v19.4s, v2.4s
+	FMOVQ 480(R10), F24
+	WORD $0x6e3edf1e // fmul v30.4s, v24.4s, v30.4s
 	// Gather bytes 0 to 15 of joints.MotionB.
 	ADD R5, R10, R0
 	ADD $64, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 0(R6), F16
-	FMOVQ 0(R7), F13
-	WORD $0x4ecd3a07 // zip1 v7.2d, v16.2d, v13.2d
-	WORD $0x4ecd7a10 // zip2 v16.2d, v16.2d, v13.2d
-	FMOVQ 0(R8), F13
-	FMOVQ 0(R9), F0
-	WORD $0x4ec039a9 // zip1 v9.2d, v13.2d, v0.2d
-	WORD $0x4ec079ad // zip2 v13.2d, v13.2d, v0.2d
-	WORD $0x4e8918e0 // uzp1 v0.4s, v7.4s, v9.4s
-	WORD $0x4e8958e7 // uzp2 v7.4s, v7.4s, v9.4s
-	WORD $0x4e8d1a09 // uzp1 v9.4s, v16.4s, v13.4s
-	WORD $0x4e8d5a10 // uzp2 v16.4s, v16.4s, v13.4s
-	WORD $0x4e23d400 // fadd v0.4s, v0.4s, v3.4s
-	WORD $0x4e3bd4e7 // fadd v7.4s, v7.4s, v27.4s
-	WORD $0x4e34d529 // fadd v9.4s, v9.4s, v20.4s
-	FMOVQ 512(R10), F3
-	WORD $0x6e31dc6d // fmul v13.4s, v3.4s, v17.4s
-	FMOVQ 672(R10), F20
-	WORD $0x6e36de9b // fmul v27.4s, v20.4s, v22.4s
-	FMOVQ 640(R10), F3
-	FMOVQ F16, 688(R2)
-	WORD $0x6e3fdc70 // fmul v16.4s, v3.4s, v31.4s
-	ADD $4352, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x4e3bd5ad // fadd v13.4s, v13.4s, v27.4s
-	WORD $0x4e30d5ad // fadd v13.4s, v13.4s, v16.4s
-	WORD $0x6e31de90 // fmul v16.4s, v20.4s, v17.4s
-	FMOVQ 544(R10), F27
-	WORD $0x6e36df74 // fmul v20.4s, v27.4s, v22.4s
-	FMOVQ 608(R10), F27
-	FMOVQ F2, 672(R2)
-	WORD $0x6e3fdf62 // fmul v2.4s, v27.4s, v31.4s
-	WORD $0x4e34d610 // fadd v16.4s, v16.4s, v20.4s
-	WORD $0x4e22d610 // fadd v16.4s, v16.4s, v2.4s
-	WORD $0x6e31dc71 // fmul v17.4s, v3.4s, v17.4s
-	WORD $0x6e36df76 // fmul v22.4s, v27.4s, v22.4s
-	FMOVQ 576(R10), F2
-	WORD $0x6e3fdc5f // fmul v31.4s, v2.4s, v31.4s
-	WORD $0x4e36d631 // fadd v17.4s, v17.4s, v22.4s
-	WORD $0x4e3fd631 // fadd v17.4s, v17.4s, v31.4s
-	// Gather bytes 16 to 31 of joints.MotionB.
-	FMOVQ 16(R6), F20
-	FMOVQ 16(R7), F22
-	WORD $0x4ed63a9f // zip1 v31.2d, v20.2d, v22.2d
-	WORD $0x4ed67a94 // zip2 v20.2d, v20.2d, v22.2d
-	FMOVQ 16(R8), F22
-	FMOVQ 16(R9), F2
-	WORD $0x4ec23adb // zip1 v27.2d, v22.2d, v2.2d
-	WORD $0x4ec27ad6 // zip2 v22.2d, v22.2d, v2.2d
-	WORD $0x4e9b1be2 // uzp1 v2.4s, v31.4s, v27.4s
-	WORD $0x4e9b5bff // uzp2 v31.4s, v31.4s, v27.4s
-	WORD $0x4e961a9b // uzp1 v27.4s, v20.4s, v22.4s
-	WORD $0x4e965a94 // uzp2 v20.4s, v20.4s, v22.4s
-	WORD $0x4e2dd442 // fadd v2.4s, v2.4s, v13.4s
-	WORD $0x4e30d7ff // fadd v31.4s, v31.4s, v16.4s
-	WORD $0x4e31d77b // fadd v27.4s, v27.4s, v17.4s
-	WORD $0x4eb2d40d // fsub v13.4s, v0.4s, v18.4s
-	WORD $0x4ebed4f0 // fsub v16.4s, v7.4s, v30.4s
-	WORD $0x4eafd531 // fsub v17.4s, v9.4s, v15.4s
-	WORD $0x6ea0fb36 // fneg v22.4s, v25.4s
-	WORD $0x6ea0fb43 // fneg v3.4s, v26.4s
-	FMOVQ F20, 336(R2)
-	WORD $0x6ea0fb94 // fneg v20.4s, v28.4s
-	FMOVQ F9, 352(R2)
-	FMOVQ 16(R3), F9
-	FMOVQ F7, 768(R2)
-	WORD $0x6e36dd27 // fmul v7.4s, v9.4s, v22.4s
-	FMOVQ F0, 784(R2)
-	WORD $0x6e22dd20 // fmul v0.4s, v9.4s, v2.4s
-	WORD $0x4e20d4e7 // fadd v7.4s, v7.4s, v0.4s
-	WORD $0x6e23dd20 // fmul v0.4s, v9.4s, v3.4s
-	FMOVQ F15, 800(R2)
-	WORD $0x6e3fdd2f // fmul v15.4s, v9.4s, v31.4s
-	WORD $0x4e2fd400 // fadd v0.4s, v0.4s, v15.4s
-	WORD $0x6e34dd2f // fmul v15.4s, v9.4s, v20.4s
-	FMOVQ F30, 816(R2)
-	WORD $0x6e3bdd3e // fmul v30.4s, v9.4s, v27.4s
+	FMOVQ 0(R6), F28
+	FMOVQ 0(R7), F24
+	WORD $0x4ed83b93 // zip1 v19.2d, v28.2d, v24.2d
+	WORD $0x4ed87b9c // zip2 v28.2d, v28.2d, v24.2d
+	FMOVQ 0(R8), F24
+	FMOVQ 0(R9), F3
+	WORD $0x4ec33b0f // zip1 v15.2d, v24.2d, v3.2d
+	WORD $0x4ec37b18 // zip2 v24.2d, v24.2d, v3.2d
+	WORD $0x4e8f1a63 // uzp1 v3.4s, v19.4s, v15.4s
+	WORD $0x4e8f5a73 // uzp2 v19.4s, v19.4s, v15.4s
+	WORD $0x4e981b8f // uzp1 v15.4s, v28.4s, v24.4s
+	WORD $0x4e985b9c // uzp2 v28.4s, v28.4s, v24.4s
+	WORD $0x4e27d463 // fadd v3.4s, v3.4s, v7.4s
+	WORD $0x4e22d673 // fadd v19.4s, v19.4s, v2.4s
 	WORD $0x4e3ed5ef // fadd v15.4s, v15.4s, v30.4s
-	ADD $4416, R10, R0
-	PRFM (R0), PLDL1KEEP
-	FMOVQ 736(R2), F30
-	WORD $0x6e2ddfc9 // fmul v9.4s, v30.4s, v13.4s
-	FMOVQ F18, 832(R2)
-	WORD $0x6e30dd12 // fmul v18.4s, v8.4s, v16.4s
-	WORD $0x4e32d529 // fadd v9.4s, v9.4s, v18.4s
-	WORD $0x6e31dcb2 // fmul v18.4s, v5.4s, v17.4s
-	WORD $0x4e32d529 // fadd v9.4s, v9.4s, v18.4s
-	FMOVQ 752(R2), F18
-	WORD $0x6e36de5e // fmul v30.4s, v18.4s, v22.4s
-	FMOVQ 192(R2), F18
-	FMOVQ F23, 848(R2)
-	WORD $0x6e23de57 // fmul v23.4s, v18.4s, v3.4s
-	WORD $0x4e37d7de // fadd v30.4s, v30.4s, v23.4s
-	FMOVQ 176(R2), F23
-	WORD $0x6e34def2 // fmul v18.4s, v23.4s, v20.4s
-	WORD $0x4e32d7de // fadd v30.4s, v30.4s, v18.4s
-	WORD $0x4e3ed529 // fadd v9.4s, v9.4s, v30.4s
-	FMOVQ 160(R2), F18
-	WORD $0x6e22de5e // fmul v30.4s, v18.4s, v2.4s
-	FMOVQ 144(R2), F18
-	WORD $0x6e3fde57 // fmul v23.4s, v18.4s, v31.4s
-	WORD $0x4e37d7de // fadd v30.4s, v30.4s, v23.4s
-	FMOVQ 128(R2), F23
-	WORD $0x6e3bdef2 // fmul v18.4s, v23.4s, v27.4s
-	WORD $0x4e32d7de // fadd v30.4s, v30.4s, v18.4s
-	WORD $0x4e3ed529 // fadd v9.4s, v9.4s, v30.4s
-	WORD $0x6e2ddd52 // fmul v18.4s, v10.4s, v13.4s
-	WORD $0x6e30dd7e // fmul v30.4s, v11.4s, v16.4s
-	WORD $0x4e3ed652 // fadd v18.4s, v18.4s, v30.4s
-	WORD $0x6e31dcde // fmul v30.4s, v6.4s, v17.4s
-	WORD $0x4e3ed652 // fadd v18.4s, v18.4s, v30.4s
-	FMOVQ 112(R2), F30
-	WORD $0x6e36dfd7 // fmul v23.4s, v30.4s, v22.4s
-	FMOVQ 32(R2), F30
-	FMOVQ F4, 864(R2)
-	WORD $0x6e23dfc4 // fmul v4.4s, v30.4s, v3.4s
-	WORD $0x4e24d6f7 // fadd v23.4s, v23.4s, v4.4s
-	FMOVQ 48(R2), F4
-	WORD $0x6e34dc9e // fmul v30.4s, v4.4s, v20.4s
-	WORD $0x4e3ed6f7 // fadd v23.4s, v23.4s, v30.4s
-	WORD $0x4e37d652 // fadd v18.4s, v18.4s, v23.4s
-	FMOVQ 64(R2), F23
-	WORD $0x6e22defe // fmul v30.4s, v23.4s, v2.4s
-	FMOVQ 80(R2), F23
-	WORD $0x6e3fdee4 // fmul v4.4s, v23.4s, v31.4s
-	WORD $0x4e24d7de // fadd v30.4s, v30.4s, v4.4s
-	ADD $4480, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x6e3bdd84 // fmul v4.4s, v12.4s, v27.4s
-	WORD $0x4e24d7de // fadd v30.4s, v30.4s, v4.4s
-	WORD $0x4e3ed652 // fadd v18.4s, v18.4s, v30.4s
-	FMOVQ 560(R2), F4
-	WORD $0x6e2ddc8d // fmul v13.4s, v4.4s, v13.4s
-	FMOVQ 544(R2), F30
-	WORD $0x6e30dfd0 // fmul v16.4s, v30.4s, v16.4s
-	WORD $0x4e30d5ad // fadd v13.4s, v13.4s, v16.4s
-	FMOVQ 528(R2), F16
-	WORD $0x6e31de11 // fmul v17.4s, v16.4s, v17.4s
-	WORD $0x4e31d5ad // fadd v13.4s, v13.4s, v17.4s
-	FMOVQ 512(R2), F17
-	WORD $0x6e36de36 // fmul v22.4s, v17.4s, v22.4s
-	FMOVQ 496(R2), F17
-	WORD $0x6e23de23 // fmul v3.4s, v17.4s, v3.4s
-	WORD $0x4e23d6d6 // fadd v22.4s, v22.4s, v3.4s
-	FMOVQ 416(R2), F3
-	WORD $0x6e34dc74 // fmul v20.4s, v3.4s, v20.4s
-	WORD $0x4e34d6d6 // fadd v22.4s, v22.4s, v20.4s
-	WORD $0x4e36d5ad // fadd v13.4s, v13.4s, v22.4s
-	FMOVQ 400(R2), F20
-	WORD $0x6e22de96 // fmul v22.4s, v20.4s, v2.4s
-	FMOVQ 384(R2), F20
-	WORD $0x6e3fde83 // fmul v3.4s, v20.4s, v31.4s
-	WORD $0x4e23d6d6 // fadd v22.4s, v22.4s, v3.4s
-	WORD $0x6e3bdfa3 // fmul v3.4s, v29.4s, v27.4s
-	WORD $0x4e23d6d6 // fadd v22.4s, v22.4s, v3.4s
-	WORD $0x4e36d5ad // fadd v13.4s, v13.4s, v22.4s
-	FMOVQ 0(R2), F3
-	FMOVQ 272(R2), F22
-	WORD $0x6e36dc76 // fmul v22.4s, v3.4s, v22.4s
-	WORD $0x4e36d4e7 // fadd v7.4s, v7.4s, v22.4s
-	FMOVQ 256(R2), F22
-	WORD $0x6e36dc76 // fmul v22.4s, v3.4s, v22.4s
-	WORD $0x4e36d400 // fadd v0.4s, v0.4s, v22.4s
-	FMOVQ 240(R2), F22
-	WORD $0x6e36dc76 // fmul v22.4s, v3.4s, v22.4s
-	WORD $0x4e36d5ef // fadd v15.4s, v15.4s, v22.4s
-	FMOVQ 864(R10), F22
-	WORD $0x6e36dffd // fmul v29.4s, v31.4s, v22.4s
-	FMOVQ 832(R10), F20
-	WORD $0x6e34df71 // fmul v17.4s, v27.4s, v20.4s
-	WORD $0x4eb1d7bd // fsub v29.4s, v29.4s, v17.4s
-	FMOVQ 800(R10), F17
-	WORD $0x6e31df6c // fmul v12.4s, v27.4s, v17.4s
-	WORD $0x6e36dc56 // fmul v22.4s, v2.4s, v22.4s
-	ADD $4576, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x4eb6d58c // fsub v12.4s, v12.4s, v22.4s
-	WORD $0x6e34dc54 // fmul v20.4s, v2.4s, v20.4s
-	WORD $0x6e31dff1 // fmul v17.4s, v31.4s, v17.4s
-	WORD $0x4eb1d694 // fsub v20.4s, v20.4s, v17.4s
-	WORD $0x6e34dff1 // fmul v17.4s, v31.4s, v20.4s
-	WORD $0x6e2cdf76 // fmul v22.4s, v27.4s, v12.4s
-	WORD $0x4eb6d631 // fsub v17.4s, v17.4s, v22.4s
-	WORD $0x6e3ddf76 // fmul v22.4s, v27.4s, v29.4s
-	WORD $0x6e34dc54 // fmul v20.4s, v2.4s, v20.4s
-	WORD $0x4eb4d6d6 // fsub v22.4s, v22.4s, v20.4s
-	WORD $0x6e2cdc4c // fmul v12.4s, v2.4s, v12.4s
-	WORD $0x6e3ddffd // fmul v29.4s, v31.4s, v29.4s
-	WORD $0x4ebdd58c // fsub v12.4s, v12.4s, v29.4s
-	FMOVQ 768(R10), F20
-	WORD $0x6e34df5d // fmul v29.4s, v26.4s, v20.4s
-	FMOVQ 736(R10), F23
-	FMOVQ F27, 240(R2)
-	WORD $0x6e37df9b // fmul v27.4s, v28.4s, v23.4s
-	WORD $0x4ebbd7bd // fsub v29.4s, v29.4s, v27.4s
-	FMOVQ 704(R10), F27
-	FMOVQ F31, 256(R2)
-	WORD $0x6e3bdf9f // fmul v31.4s, v28.4s, v27.4s
-	WORD $0x6e34df34 // fmul v20.4s, v25.4s, v20.4s
-	WORD $0x4eb4d7ff // fsub v31.4s, v31.4s, v20.4s
-	WORD $0x6e37df37 // fmul v23.4s, v25.4s, v23.4s
-	WORD $0x6e3bdf5b // fmul v27.4s, v26.4s, v27.4s
-	WORD $0x4ebbd6f7 // fsub v23.4s, v23.4s, v27.4s
-	WORD $0x6e37df54 // fmul v20.4s, v26.4s, v23.4s
-	WORD $0x6e3fdf9b // fmul v27.4s, v28.4s, v31.4s
-	WORD $0x4ebbd694 // fsub v20.4s, v20.4s, v27.4s
-	WORD $0x6e3ddf9b // fmul v27.4s, v28.4s, v29.4s
-	WORD $0x6e37df37 // fmul v23.4s, v25.4s, v23.4s
-	WORD $0x4eb7d77b // fsub v27.4s, v27.4s, v23.4s
-	WORD $0x6e3fdf3f // fmul v31.4s, v25.4s, v31.4s
-	WORD $0x6e3ddf5d // fmul v29.4s, v26.4s, v29.4s
-	WORD $0x4ebdd7ff // fsub v31.4s, v31.4s, v29.4s
-	ADD $4640, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x4eb4d631 // fsub v17.4s, v17.4s, v20.4s
-	WORD $0x4ebbd6d6 // fsub v22.4s, v22.4s, v27.4s
-	WORD $0x4ebfd58c // fsub v12.4s, v12.4s, v31.4s
-	FMOVQ 80(R3), F20
-	WORD $0x6e34de31 // fmul v17.4s, v17.4s, v20.4s
-	WORD $0x6e34ded6 // fmul v22.4s, v22.4s, v20.4s
-	WORD $0x6e34dd8c // fmul v12.4s, v12.4s, v20.4s
-	FMOVQ 736(R2), F20
-	WORD $0x6e31de97 // fmul v23.4s, v20.4s, v17.4s
-	WORD $0x6e36dd1b // fmul v27.4s, v8.4s, v22.4s
-	WORD $0x4e3bd6f7 // fadd v23.4s, v23.4s, v27.4s
-	WORD $0x6e2cdcbb // fmul v27.4s, v5.4s, v12.4s
-	WORD $0x4e3bd6f7 // fadd v23.4s, v23.4s, v27.4s
-	WORD $0x4e37d529 // fadd v9.4s, v9.4s, v23.4s
-	FMOVQ 224(R2), F23
-	WORD $0x6e37dc77 // fmul v23.4s, v3.4s, v23.4s
-	WORD $0x4e37d529 // fadd v9.4s, v9.4s, v23.4s
-	WORD $0x6e31dd57 // fmul v23.4s, v10.4s, v17.4s
-	WORD $0x6e36dd7b // fmul v27.4s, v11.4s, v22.4s
-	WORD $0x4e3bd6f7 // fadd v23.4s, v23.4s, v27.4s
-	WORD $0x6e2cdcdb // fmul v27.4s, v6.4s, v12.4s
-	WORD $0x4e3bd6f7 // fadd v23.4s, v23.4s, v27.4s
-	WORD $0x4e37d652 // fadd v18.4s, v18.4s, v23.4s
-	FMOVQ 208(R2), F23
-	WORD $0x6e37dc77 // fmul v23.4s, v3.4s, v23.4s
-	WORD $0x4e37d652 // fadd v18.4s, v18.4s, v23.4s
-	WORD $0x6e31dc91 // fmul v17.4s, v4.4s, v17.4s
-	WORD $0x6e36dfd6 // fmul v22.4s, v30.4s, v22.4s
-	WORD $0x4e36d631 // fadd v17.4s, v17.4s, v22.4s
+	FMOVQ 512(R10), F2
+	WORD $0x6e32dc47 // fmul v7.4s, v2.4s, v18.4s
+	FMOVQ 672(R10), F24
+	WORD $0x6e21df1e // fmul v30.4s, v24.4s, v1.4s
+	FMOVQ 640(R10), F2
+	FMOVQ F28, 672(R2)
+	WORD $0x6e2cdc5c // fmul v28.4s, v2.4s, v12.4s
+	WORD $0x4e3ed4e7 // fadd v7.4s, v7.4s, v30.4s
+	WORD $0x4e3cd4e7 // fadd v7.4s, v7.4s, v28.4s
+	WORD $0x6e32df1c // fmul v28.4s, v24.4s, v18.4s
+	FMOVQ 544(R10), F30
+	WORD $0x6e21dfd8 // fmul v24.4s, v30.4s, v1.4s
+	FMOVQ 608(R10), F30
+	FMOVQ F16, 656(R2)
+	WORD $0x6e2cdfd0 // fmul v16.4s, v30.4s, v12.4s
+	WORD $0x4e38d79c // fadd v28.4s, v28.4s, v24.4s
+	WORD $0x4e30d79c // fadd v28.4s, v28.4s, v16.4s
+	WORD $0x6e32dc52 // fmul v18.4s, v2.4s, v18.4s
+	WORD $0x6e21dfc1 // fmul v1.4s, v30.4s, v1.4s
+	FMOVQ 576(R10), F16
 	WORD $0x6e2cde0c // fmul v12.4s, v16.4s, v12.4s
-	WORD $0x4e2cd631 // fadd v17.4s, v17.4s, v12.4s
-	WORD $0x4e31d5ad // fadd v13.4s, v13.4s, v17.4s
-	WORD $0x6e27dc2c // fmul v12.4s, v1.4s, v7.4s
-	WORD $0x4eacd400 // fsub v0.4s, v0.4s, v12.4s
-	WORD $0x6e27de6c // fmul v12.4s, v19.4s, v7.4s
-	ADD $4704, R10, R0
+	WORD $0x4e21d652 // fadd v18.4s, v18.4s, v1.4s
+	WORD $0x4e2cd652 // fadd v18.4s, v18.4s, v12.4s
+	// Gather bytes 16 to 31 of joints.MotionB.
+	FMOVQ 16(R6), F1
+	FMOVQ 16(R7), F12
+	WORD $0x4ecc3838 // zip1 v24.2d, v1.2d, v12.2d
+	WORD $0x4ecc7821 // zip2 v1.2d, v1.2d, v12.2d
+	FMOVQ 16(R8), F12
+	FMOVQ 16(R9), F16
+	WORD $0x4ed0399e // zip1 v30.2d, v12.2d, v16.2d
+	WORD $0x4ed0798c // zip2 v12.2d, v12.2d, v16.2d
+	WORD $0x4e9e1b10 // uzp1 v16.4s, v24.4s, v30.4s
+	WORD $0x4e9e5b18 // uzp2 v24.4s, v24.4s, v30.4s
+	WORD $0x4e8c183e // uzp1 v30.4s, v1.4s, v12.4s
+	WORD $0x4e8c5821 // uzp2 v1.4s, v1.4s, v12.4s
+	WORD $0x4e27d610 // fadd v16.4s, v16.4s, v7.4s
+	WORD $0x4e3cd718 // fadd v24.4s, v24.4s, v28.4s
+	WORD $0x4e32d7de // fadd v30.4s, v30.4s, v18.4s
+	WORD $0x4eb4d467 // fsub v7.4s, v3.4s, v20.4s
+	WORD $0x4ebfd66c // fsub v12.4s, v19.4s, v31.4s
+	ADD $4608, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4eacd5ef // fsub v15.4s, v15.4s, v12.4s
-	WORD $0x6e27df0c // fmul v12.4s, v24.4s, v7.4s
-	WORD $0x4eacd529 // fsub v9.4s, v9.4s, v12.4s
-	WORD $0x6e27ddcc // fmul v12.4s, v14.4s, v7.4s
-	WORD $0x4eacd652 // fsub v18.4s, v18.4s, v12.4s
-	WORD $0x6e27deac // fmul v12.4s, v21.4s, v7.4s
-	WORD $0x4eacd5ad // fsub v13.4s, v13.4s, v12.4s
-	FMOVQ 320(R2), F12
-	WORD $0x6e2cdce7 // fmul v7.4s, v7.4s, v12.4s
-	FMOVQ 864(R2), F12
-	WORD $0x6e20dd91 // fmul v17.4s, v12.4s, v0.4s
-	WORD $0x4eb1d5ef // fsub v15.4s, v15.4s, v17.4s
-	FMOVQ 848(R2), F17
-	WORD $0x6e20de36 // fmul v22.4s, v17.4s, v0.4s
-	WORD $0x4eb6d529 // fsub v9.4s, v9.4s, v22.4s
-	FMOVQ 720(R2), F22
-	WORD $0x6e20ded7 // fmul v23.4s, v22.4s, v0.4s
-	WORD $0x4eb7d652 // fsub v18.4s, v18.4s, v23.4s
-	FMOVQ 592(R2), F23
-	WORD $0x6e20defb // fmul v27.4s, v23.4s, v0.4s
-	WORD $0x4ebbd5ad // fsub v13.4s, v13.4s, v27.4s
-	FMOVQ 640(R2), F27
-	WORD $0x6e3bdc00 // fmul v0.4s, v0.4s, v27.4s
-	FMOVQ 576(R2), F27
-	WORD $0x6e2fdf7d // fmul v29.4s, v27.4s, v15.4s
-	WORD $0x4ebdd529 // fsub v9.4s, v9.4s, v29.4s
-	FMOVQ 624(R2), F29
-	WORD $0x6e2fdfbf // fmul v31.4s, v29.4s, v15.4s
-	WORD $0x4ebfd652 // fsub v18.4s, v18.4s, v31.4s
-	FMOVQ 464(R2), F31
-	WORD $0x6e2fdff0 // fmul v16.4s, v31.4s, v15.4s
-	WORD $0x4eb0d5ad // fsub v13.4s, v13.4s, v16.4s
-	FMOVQ 480(R2), F16
-	WORD $0x6e30ddef // fmul v15.4s, v15.4s, v16.4s
-	FMOVQ 448(R2), F16
-	WORD $0x6e29de1e // fmul v30.4s, v16.4s, v9.4s
-	WORD $0x4ebed652 // fsub v18.4s, v18.4s, v30.4s
-	FMOVQ 304(R2), F30
-	WORD $0x6e29dfc4 // fmul v4.4s, v30.4s, v9.4s
-	WORD $0x4ea4d5ad // fsub v13.4s, v13.4s, v4.4s
-	FMOVQ 288(R2), F4
-	WORD $0x6e24dd29 // fmul v9.4s, v9.4s, v4.4s
-	FMOVQ 432(R2), F4
-	WORD $0x6e32dc94 // fmul v20.4s, v4.4s, v18.4s
-	WORD $0x4eb4d5ad // fsub v13.4s, v13.4s, v20.4s
+	WORD $0x4eb1d5f2 // fsub v18.4s, v15.4s, v17.4s
+	WORD $0x6ea0fafc // fneg v28.4s, v23.4s
+	WORD $0x6ea0fb62 // fneg v2.4s, v27.4s
+	FMOVQ F1, 816(R2)
+	WORD $0x6ea0fb21 // fneg v1.4s, v25.4s
+	FMOVQ F15, 832(R2)
+	FMOVQ 32(R3), F15
+	FMOVQ F19, 848(R2)
+	WORD $0x6e3cddf3 // fmul v19.4s, v15.4s, v28.4s
+	FMOVQ F3, 864(R2)
+	WORD $0x6e30dde3 // fmul v3.4s, v15.4s, v16.4s
+	WORD $0x4e23d673 // fadd v19.4s, v19.4s, v3.4s
+	WORD $0x6e22dde3 // fmul v3.4s, v15.4s, v2.4s
+	FMOVQ F25, 880(R2)
+	WORD $0x6e38ddf9 // fmul v25.4s, v15.4s, v24.4s
+	WORD $0x4e39d463 // fadd v3.4s, v3.4s, v25.4s
+	WORD $0x6e21ddf9 // fmul v25.4s, v15.4s, v1.4s
+	FMOVQ F27, 896(R2)
+	WORD $0x6e3eddfb // fmul v27.4s, v15.4s, v30.4s
+	WORD $0x4e3bd739 // fadd v25.4s, v25.4s, v27.4s
+	FMOVQ 736(R2), F27
+	FMOVQ F23, 912(R2)
+	WORD $0x6e27df77 // fmul v23.4s, v27.4s, v7.4s
+	FMOVQ F17, 928(R2)
+	WORD $0x6e2cdd11 // fmul v17.4s, v8.4s, v12.4s
+	WORD $0x4e31d6f7 // fadd v23.4s, v23.4s, v17.4s
+	WORD $0x6e32dcb1 // fmul v17.4s, v5.4s, v18.4s
+	WORD $0x4e31d6f7 // fadd v23.4s, v23.4s, v17.4s
+	FMOVQ 752(R2), F17
+	FMOVQ F31, 944(R2)
+	WORD $0x6e3cde3f // fmul v31.4s, v17.4s, v28.4s
+	WORD $0x6e22deb1 // fmul v17.4s, v21.4s, v2.4s
+	WORD $0x4e31d7ff // fadd v31.4s, v31.4s, v17.4s
+	FMOVQ 176(R2), F17
+	FMOVQ F20, 960(R2)
+	WORD $0x6e21de34 // fmul v20.4s, v17.4s, v1.4s
+	WORD $0x4e34d7ff // fadd v31.4s, v31.4s, v20.4s
+	WORD $0x4e3fd6f7 // fadd v23.4s, v23.4s, v31.4s
+	FMOVQ 160(R2), F20
+	WORD $0x6e30de9f // fmul v31.4s, v20.4s, v16.4s
+	FMOVQ 144(R2), F20
+	WORD $0x6e38de91 // fmul v17.4s, v20.4s, v24.4s
+	WORD $0x4e31d7ff // fadd v31.4s, v31.4s, v17.4s
+	FMOVQ 128(R2), F17
+	WORD $0x6e3ede34 // fmul v20.4s, v17.4s, v30.4s
+	WORD $0x4e34d7ff // fadd v31.4s, v31.4s, v20.4s
+	WORD $0x4e3fd6f7 // fadd v23.4s, v23.4s, v31.4s
+	ADD $4672, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e27dd54 // fmul v20.4s, v10.4s, v7.4s
+	WORD $0x6e2cdd7f // fmul v31.4s, v11.4s, v12.4s
+	WORD $0x4e3fd694 // fadd v20.4s, v20.4s, v31.4s
+	WORD $0x6e32dcdf // fmul v31.4s, v6.4s, v18.4s
+	WORD $0x4e3fd694 // fadd v20.4s, v20.4s, v31.4s
+	FMOVQ 112(R2), F31
+	WORD $0x6e3cdff1 // fmul v17.4s, v31.4s, v28.4s
+	FMOVQ 32(R2), F31
+	WORD $0x6e22dfef // fmul v15.4s, v31.4s, v2.4s
+	WORD $0x4e2fd631 // fadd v17.4s, v17.4s, v15.4s
+	FMOVQ 48(R2), F15
+	WORD $0x6e21ddff // fmul v31.4s, v15.4s, v1.4s
+	WORD $0x4e3fd631 // fadd v17.4s, v17.4s, v31.4s
+	WORD $0x4e31d694 // fadd v20.4s, v20.4s, v17.4s
+	FMOVQ 64(R2), F17
+	WORD $0x6e30de3f // fmul v31.4s, v17.4s, v16.4s
+	FMOVQ 80(R2), F17
+	WORD $0x6e38de2f // fmul v15.4s, v17.4s, v24.4s
+	WORD $0x4e2fd7ff // fadd v31.4s, v31.4s, v15.4s
+	WORD $0x6e3edc0f // fmul v15.4s, v0.4s, v30.4s
+	WORD $0x4e2fd7ff // fadd v31.4s, v31.4s, v15.4s
+	WORD $0x4e3fd694 // fadd v20.4s, v20.4s, v31.4s
+	FMOVQ 544(R2), F15
+	WORD $0x6e27dde7 // fmul v7.4s, v15.4s, v7.4s
+	FMOVQ 528(R2), F31
+	WORD $0x6e2cdfec // fmul v12.4s, v31.4s, v12.4s
+	WORD $0x4e2cd4e7 // fadd v7.4s, v7.4s, v12.4s
+	FMOVQ 512(R2), F12
+	WORD $0x6e32dd92 // fmul v18.4s, v12.4s, v18.4s
+	WORD $0x4e32d4e7 // fadd v7.4s, v7.4s, v18.4s
+	FMOVQ 496(R2), F18
+	WORD $0x6e3cde5c // fmul v28.4s, v18.4s, v28.4s
+	FMOVQ 416(R2), F18
+	WORD $0x6e22de42 // fmul v2.4s, v18.4s, v2.4s
+	WORD $0x4e22d79c // fadd v28.4s, v28.4s, v2.4s
+	FMOVQ 400(R2), F2
+	WORD $0x6e21dc41 // fmul v1.4s, v2.4s, v1.4s
+	WORD $0x4e21d79c // fadd v28.4s, v28.4s, v1.4s
+	WORD $0x4e3cd4e7 // fadd v7.4s, v7.4s, v28.4s
+	FMOVQ 384(R2), F1
+	WORD $0x6e30dc3c // fmul v28.4s, v1.4s, v16.4s
 	ADD $4768, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ 608(R2), F20
-	WORD $0x6e34de52 // fmul v18.4s, v18.4s, v20.4s
-	WORD $0x6e32de14 // fmul v20.4s, v16.4s, v18.4s
-	WORD $0x4eb4d529 // fsub v9.4s, v9.4s, v20.4s
-	WORD $0x6e29df74 // fmul v20.4s, v27.4s, v9.4s
-	WORD $0x4eb4d5ef // fsub v15.4s, v15.4s, v20.4s
-	WORD $0x6e32dfb4 // fmul v20.4s, v29.4s, v18.4s
-	WORD $0x4eb4d5ef // fsub v15.4s, v15.4s, v20.4s
-	WORD $0x6e2fdd94 // fmul v20.4s, v12.4s, v15.4s
-	WORD $0x4eb4d400 // fsub v0.4s, v0.4s, v20.4s
-	WORD $0x6e29de34 // fmul v20.4s, v17.4s, v9.4s
-	WORD $0x4eb4d400 // fsub v0.4s, v0.4s, v20.4s
-	WORD $0x6e32ded4 // fmul v20.4s, v22.4s, v18.4s
-	WORD $0x4eb4d400 // fsub v0.4s, v0.4s, v20.4s
-	WORD $0x6e20dc34 // fmul v20.4s, v1.4s, v0.4s
-	WORD $0x4eb4d4e7 // fsub v7.4s, v7.4s, v20.4s
-	WORD $0x6e2fde74 // fmul v20.4s, v19.4s, v15.4s
-	WORD $0x4eb4d4e7 // fsub v7.4s, v7.4s, v20.4s
-	WORD $0x6e29df14 // fmul v20.4s, v24.4s, v9.4s
-	WORD $0x4eb4d4e7 // fsub v7.4s, v7.4s, v20.4s
-	WORD $0x6e32ddd4 // fmul v20.4s, v14.4s, v18.4s
-	WORD $0x4eb4d4e7 // fsub v7.4s, v7.4s, v20.4s
-	FMOVQ 1472(R10), F20
-	WORD $0x4ea7d687 // fsub v7.4s, v20.4s, v7.4s
-	FMOVQ F2, 608(R2)
+	FMOVQ 368(R2), F1
+	WORD $0x6e38dc22 // fmul v2.4s, v1.4s, v24.4s
+	WORD $0x4e22d79c // fadd v28.4s, v28.4s, v2.4s
+	WORD $0x6e3edf42 // fmul v2.4s, v26.4s, v30.4s
+	WORD $0x4e22d79c // fadd v28.4s, v28.4s, v2.4s
+	WORD $0x4e3cd4e7 // fadd v7.4s, v7.4s, v28.4s
 	FMOVQ 16(R2), F2
-	WORD $0x6e27dc47 // fmul v7.4s, v2.4s, v7.4s
-	FMOVQ F7, 1472(R10) // joints.Held[0]
-	WORD $0x4eb4d4f4 // fsub v20.4s, v7.4s, v20.4s
-	FMOVQ 1504(R10), F7
-	WORD $0x4ea0d4e0 // fsub v0.4s, v7.4s, v0.4s
+	FMOVQ 256(R2), F28
+	WORD $0x6e3cdc5c // fmul v28.4s, v2.4s, v28.4s
+	WORD $0x4e3cd673 // fadd v19.4s, v19.4s, v28.4s
+	FMOVQ 240(R2), F28
+	WORD $0x6e3cdc5c // fmul v28.4s, v2.4s, v28.4s
+	WORD $0x4e3cd463 // fadd v3.4s, v3.4s, v28.4s
+	FMOVQ 224(R2), F28
+	WORD $0x6e3cdc5c // fmul v28.4s, v2.4s, v28.4s
+	WORD $0x4e3cd739 // fadd v25.4s, v25.4s, v28.4s
+	FMOVQ 992(R10), F28
+	WORD $0x6e3cdf7a // fmul v26.4s, v27.4s, v28.4s
+	FMOVQ 1024(R10), F1
+	WORD $0x6e21dd12 // fmul v18.4s, v8.4s, v1.4s
+	WORD $0x4e32d75a // fadd v26.4s, v26.4s, v18.4s
+	FMOVQ 1056(R10), F18
+	WORD $0x6e32dca0 // fmul v0.4s, v5.4s, v18.4s
+	WORD $0x4e20d75a // fadd v26.4s, v26.4s, v0.4s
+	WORD $0x4e3ad6f7 // fadd v23.4s, v23.4s, v26.4s
+	FMOVQ 208(R2), F0
 	WORD $0x6e20dc40 // fmul v0.4s, v2.4s, v0.4s
-	FMOVQ F0, 1504(R10) // joints.Held[1]
-	WORD $0x4ea7d407 // fsub v7.4s, v0.4s, v7.4s
-	FMOVQ 1536(R10), F0
-	WORD $0x4eafd40f // fsub v15.4s, v0.4s, v15.4s
-	WORD $0x6e2fdc4f // fmul v15.4s, v2.4s, v15.4s
+	WORD $0x4e20d6f7 // fadd v23.4s, v23.4s, v0.4s
+	WORD $0x6e3cdd40 // fmul v0.4s, v10.4s, v28.4s
+	WORD $0x6e21dd7a // fmul v26.4s, v11.4s, v1.4s
+	WORD $0x4e3ad400 // fadd v0.4s, v0.4s, v26.4s
+	WORD $0x6e32dcda // fmul v26.4s, v6.4s, v18.4s
+	WORD $0x4e3ad400 // fadd v0.4s, v0.4s, v26.4s
+	WORD $0x4e20d694 // fadd v20.4s, v20.4s, v0.4s
+	FMOVQ 192(R2), F0
+	WORD $0x6e20dc40 // fmul v0.4s, v2.4s, v0.4s
+	WORD $0x4e20d694 // fadd v20.4s, v20.4s, v0.4s
+	WORD $0x6e3cddfc // fmul v28.4s, v15.4s, v28.4s
+	WORD $0x6e21dfe1 // fmul v1.4s, v31.4s, v1.4s
+	WORD $0x4e21d79c // fadd v28.4s, v28.4s, v1.4s
 	ADD $4832, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ F15, 1536(R10) // joints.Held[2]
-	WORD $0x4ea0d5e0 // fsub v0.4s, v15.4s, v0.4s
-	FMOVQ 1568(R10), F15
-	WORD $0x4ea9d5e9 // fsub v9.4s, v15.4s, v9.4s
-	WORD $0x6e29dc49 // fmul v9.4s, v2.4s, v9.4s
-	FMOVQ F9, 1568(R10) // joints.Held[3]
-	WORD $0x4eafd52f // fsub v15.4s, v9.4s, v15.4s
-	FMOVQ 1600(R10), F9
-	WORD $0x4eb2d532 // fsub v18.4s, v9.4s, v18.4s
-	WORD $0x6e32dc52 // fmul v18.4s, v2.4s, v18.4s
-	FMOVQ F18, 1600(R10) // joints.Held[4]
-	WORD $0x4ea9d649 // fsub v9.4s, v18.4s, v9.4s
-	FMOVQ 704(R2), F18
-	FMOVQ F28, 288(R2)
-	FMOVQ 48(R3), F28
-	FMOVQ F26, 480(R2)
-	WORD $0x6ebce65a // fcmgt v26.4s, v18.4s, v28.4s
-	FMOVQ F25, 640(R2)
-	WORD $0x6ebce659 // fcmgt v25.4s, v18.4s, v28.4s
-	WORD $0x6e7c1e59 // bsl v25.16b, v18.16b, v28.16b
-	FMOVQ 16(R3), F28
-	WORD $0x6e39ff99 // fdiv v25.4s, v28.4s, v25.4s
-	FMOVQ 0(R3), F28
-	WORD $0x6e7c1f3a // bsl v26.16b, v25.16b, v28.16b
-	FMOVQ 1952(R10), F25
-	FMOVQ 2272(R10), F23
-	WORD $0x4eb7d737 // fsub v23.4s, v25.4s, v23.4s
-	FMOVQ 2176(R10), F22
-	WORD $0x6e37ded6 // fmul v22.4s, v22.4s, v23.4s
-	WORD $0x4e36d5b6 // fadd v22.4s, v13.4s, v22.4s
-	WORD $0x6e36df56 // fmul v22.4s, v26.4s, v22.4s
-	FMOVQ 2496(R10), F23
-	WORD $0x4eb6d6f6 // fsub v22.4s, v23.4s, v22.4s
-	FMOVQ 2208(R10), F17
-	WORD $0x6e36de31 // fmul v17.4s, v17.4s, v22.4s
-	FMOVQ 2240(R10), F22
-	WORD $0x6eb1e6cc // fcmgt v12.4s, v22.4s, v17.4s
-	WORD $0x6e761e2c // bsl v12.16b, v17.16b, v22.16b
-	WORD $0x6ea0fad6 // fneg v22.4s, v22.4s
-	WORD $0x6eb6e591 // fcmgt v17.4s, v12.4s, v22.4s
-	WORD $0x6e761d91 // bsl v17.16b, v12.16b, v22.16b
-	FMOVQ F17, 2496(R10) // joints.Free.Spring.X
-	WORD $0x4eb7d637 // fsub v23.4s, v17.4s, v23.4s
-	WORD $0x6e37de4c // fmul v12.4s, v18.4s, v23.4s
-	WORD $0x4e2cd5ad // fadd v13.4s, v13.4s, v12.4s
-	FMOVQ 2112(R10), F12
-	WORD $0x4eacd5ac // fsub v12.4s, v13.4s, v12.4s
-	WORD $0x6e2cdf4c // fmul v12.4s, v26.4s, v12.4s
-	FMOVQ 2592(R10), F22
-	WORD $0x4eacd6cc // fsub v12.4s, v22.4s, v12.4s
-	FMOVQ 2144(R10), F17
-	WORD $0x6eace63f // fcmgt v31.4s, v17.4s, v12.4s
-	WORD $0x6e711d9f // bsl v31.16b, v12.16b, v17.16b
-	WORD $0x6ea0fa31 // fneg v17.4s, v17.4s
+	WORD $0x6e32dd92 // fmul v18.4s, v12.4s, v18.4s
+	WORD $0x4e32d79c // fadd v28.4s, v28.4s, v18.4s
+	WORD $0x4e3cd4e7 // fadd v7.4s, v7.4s, v28.4s
+	WORD $0x6e33dfa0 // fmul v0.4s, v29.4s, v19.4s
+	WORD $0x4ea0d463 // fsub v3.4s, v3.4s, v0.4s
+	WORD $0x6e33dc80 // fmul v0.4s, v4.4s, v19.4s
+	WORD $0x4ea0d739 // fsub v25.4s, v25.4s, v0.4s
+	WORD $0x6e33dec0 // fmul v0.4s, v22.4s, v19.4s
+	WORD $0x4ea0d6f7 // fsub v23.4s, v23.4s, v0.4s
+	WORD $0x6e33dd20 // fmul v0.4s, v9.4s, v19.4s
+	WORD $0x4ea0d694 // fsub v20.4s, v20.4s, v0.4s
+	FMOVQ 304(R2), F0
+	WORD $0x6e20de73 // fmul v19.4s, v19.4s, v0.4s
+	WORD $0x6e23ddc0 // fmul v0.4s, v14.4s, v3.4s
+	WORD $0x4ea0d739 // fsub v25.4s, v25.4s, v0.4s
+	WORD $0x6e23dda0 // fmul v0.4s, v13.4s, v3.4s
+	WORD $0x4ea0d6f7 // fsub v23.4s, v23.4s, v0.4s
+	FMOVQ 640(R2), F0
+	WORD $0x6e23dc01 // fmul v1.4s, v0.4s, v3.4s
+	WORD $0x4ea1d694 // fsub v20.4s, v20.4s, v1.4s
+	FMOVQ 704(R2), F1
+	WORD $0x6e21dc63 // fmul v3.4s, v3.4s, v1.4s
+	FMOVQ 576(R2), F1
+	WORD $0x6e39dc32 // fmul v18.4s, v1.4s, v25.4s
+	WORD $0x4eb2d6f7 // fsub v23.4s, v23.4s, v18.4s
+	FMOVQ 624(R2), F18
+	WORD $0x6e39de5a // fmul v26.4s, v18.4s, v25.4s
+	WORD $0x4ebad694 // fsub v20.4s, v20.4s, v26.4s
+	FMOVQ 560(R2), F26
+	WORD $0x6e3adf39 // fmul v25.4s, v25.4s, v26.4s
+	FMOVQ 608(R2), F26
+	WORD $0x6e37df5c // fmul v28.4s, v26.4s, v23.4s
+	WORD $0x4ebcd694 // fsub v20.4s, v20.4s, v28.4s
+	FMOVQ 464(R2), F28
+	WORD $0x6e3cdef7 // fmul v23.4s, v23.4s, v28.4s
+	FMOVQ 480(R2), F28
+	WORD $0x6e3cde94 // fmul v20.4s, v20.4s, v28.4s
+	WORD $0x6e34df5c // fmul v28.4s, v26.4s, v20.4s
 	ADD $4896, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6eb1e7ec // fcmgt v12.4s, v31.4s, v17.4s
-	WORD $0x6e711fec // bsl v12.16b, v31.16b, v17.16b
-	FMOVQ F12, 2592(R10) // joints.Free.Motor
-	WORD $0x4eb6d596 // fsub v22.4s, v12.4s, v22.4s
-	WORD $0x6e36de51 // fmul v17.4s, v18.4s, v22.4s
-	WORD $0x4e31d5ad // fadd v13.4s, v13.4s, v17.4s
-	WORD $0x4e36d6f7 // fadd v23.4s, v23.4s, v22.4s
-	WORD $0x6e2ddf51 // fmul v17.4s, v26.4s, v13.4s
-	FMOVQ 2624(R10), F22
-	WORD $0x4eb1d6d1 // fsub v17.4s, v22.4s, v17.4s
-	FMOVQ 2080(R10), F31
-	WORD $0x6eb1e7ec // fcmgt v12.4s, v31.4s, v17.4s
-	WORD $0x6e7f1e2c // bsl v12.16b, v17.16b, v31.16b
-	WORD $0x6ea0fbff // fneg v31.4s, v31.4s
-	WORD $0x6ebfe591 // fcmgt v17.4s, v12.4s, v31.4s
-	WORD $0x6e7f1d91 // bsl v17.16b, v12.16b, v31.16b
-	FMOVQ F17, 2624(R10) // joints.Free.Friction.X
-	WORD $0x4eb6d636 // fsub v22.4s, v17.4s, v22.4s
-	WORD $0x6e36de52 // fmul v18.4s, v18.4s, v22.4s
-	WORD $0x4e32d5ad // fadd v13.4s, v13.4s, v18.4s
-	WORD $0x4e36d6f7 // fadd v23.4s, v23.4s, v22.4s
-	FMOVQ 1984(R10), F12
-	WORD $0x4eacd72c // fsub v12.4s, v25.4s, v12.4s
-	WORD $0x6e23dd92 // fmul v18.4s, v12.4s, v3.4s
-	WORD $0x6eb2e596 // fcmgt v22.4s, v12.4s, v18.4s
-	WORD $0x6e721d96 // bsl v22.16b, v12.16b, v18.16b
-	WORD $0x4e36d5b6 // fadd v22.4s, v13.4s, v22.4s
-	WORD $0x6e36df56 // fmul v22.4s, v26.4s, v22.4s
-	FMOVQ 2720(R10), F12
-	WORD $0x4eb6d596 // fsub v22.4s, v12.4s, v22.4s
-	WORD $0x6e36dc56 // fmul v22.4s, v2.4s, v22.4s
-	WORD $0x6ebce6d2 // fcmgt v18.4s, v22.4s, v28.4s
-	WORD $0x6e7c1ed2 // bsl v18.16b, v22.16b, v28.16b
-	WORD $0x6ea0f996 // fneg v22.4s, v12.4s
-	WORD $0x6ea0f9ad // fneg v13.4s, v13.4s
-	FMOVQ 2016(R10), F31
-	WORD $0x4eb9d7ff // fsub v31.4s, v31.4s, v25.4s
-	WORD $0x6e23dfe3 // fmul v3.4s, v31.4s, v3.4s
-	WORD $0x6ea3e7f9 // fcmgt v25.4s, v31.4s, v3.4s
-	WORD $0x6e631ff9 // bsl v25.16b, v31.16b, v3.16b
-	WORD $0x4e39d5ad // fadd v13.4s, v13.4s, v25.4s
-	WORD $0x6e2ddf5a // fmul v26.4s, v26.4s, v13.4s
+	WORD $0x4ebcd6f7 // fsub v23.4s, v23.4s, v28.4s
+	WORD $0x6e37dc3c // fmul v28.4s, v1.4s, v23.4s
+	WORD $0x4ebcd739 // fsub v25.4s, v25.4s, v28.4s
+	WORD $0x6e34de5c // fmul v28.4s, v18.4s, v20.4s
+	WORD $0x4ebcd739 // fsub v25.4s, v25.4s, v28.4s
+	WORD $0x6e39dddc // fmul v28.4s, v14.4s, v25.4s
+	WORD $0x4ebcd463 // fsub v3.4s, v3.4s, v28.4s
+	WORD $0x6e37ddbc // fmul v28.4s, v13.4s, v23.4s
+	WORD $0x4ebcd463 // fsub v3.4s, v3.4s, v28.4s
+	WORD $0x6e34dc1c // fmul v28.4s, v0.4s, v20.4s
+	WORD $0x4ebcd463 // fsub v3.4s, v3.4s, v28.4s
+	WORD $0x6e23dfbc // fmul v28.4s, v29.4s, v3.4s
+	WORD $0x4ebcd673 // fsub v19.4s, v19.4s, v28.4s
+	WORD $0x6e39dc9c // fmul v28.4s, v4.4s, v25.4s
+	WORD $0x4ebcd673 // fsub v19.4s, v19.4s, v28.4s
+	WORD $0x6e37dedc // fmul v28.4s, v22.4s, v23.4s
+	WORD $0x4ebcd673 // fsub v19.4s, v19.4s, v28.4s
+	WORD $0x6e34dd3c // fmul v28.4s, v9.4s, v20.4s
+	WORD $0x4ebcd673 // fsub v19.4s, v19.4s, v28.4s
+	FMOVQ 1568(R10), F28
+	WORD $0x4eb3d793 // fsub v19.4s, v28.4s, v19.4s
+	FMOVQ 0(R2), F12
+	WORD $0x6e33dd93 // fmul v19.4s, v12.4s, v19.4s
+	FMOVQ F19, 1568(R10) // joints.Held[0]
+	WORD $0x4ebcd67c // fsub v28.4s, v19.4s, v28.4s
+	FMOVQ 1600(R10), F19
+	WORD $0x4ea3d663 // fsub v3.4s, v19.4s, v3.4s
+	WORD $0x6e23dd83 // fmul v3.4s, v12.4s, v3.4s
+	FMOVQ F3, 1600(R10) // joints.Held[1]
+	WORD $0x4eb3d473 // fsub v19.4s, v3.4s, v19.4s
+	FMOVQ 1632(R10), F3
+	WORD $0x4eb9d479 // fsub v25.4s, v3.4s, v25.4s
+	WORD $0x6e39dd99 // fmul v25.4s, v12.4s, v25.4s
 	ADD $4960, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4ebad6d6 // fsub v22.4s, v22.4s, v26.4s
-	WORD $0x6e36dc42 // fmul v2.4s, v2.4s, v22.4s
-	WORD $0x6ebce443 // fcmgt v3.4s, v2.4s, v28.4s
-	WORD $0x6e7c1c43 // bsl v3.16b, v2.16b, v28.16b
-	WORD $0x4ea3d652 // fsub v18.4s, v18.4s, v3.4s
-	FMOVQ F18, 2720(R10) // joints.Free.Limit
-	WORD $0x4eacd64c // fsub v12.4s, v18.4s, v12.4s
-	WORD $0x4e2cd6f7 // fadd v23.4s, v23.4s, v12.4s
-	WORD $0x6e37dc82 // fmul v2.4s, v4.4s, v23.4s
-	WORD $0x6ea0f842 // fneg v2.4s, v2.4s
-	WORD $0x6e22de03 // fmul v3.4s, v16.4s, v2.4s
-	WORD $0x6ea0f863 // fneg v3.4s, v3.4s
-	WORD $0x6e37dfcc // fmul v12.4s, v30.4s, v23.4s
-	WORD $0x4eacd463 // fsub v3.4s, v3.4s, v12.4s
-	WORD $0x6e23df6c // fmul v12.4s, v27.4s, v3.4s
-	WORD $0x6ea0f98c // fneg v12.4s, v12.4s
-	WORD $0x6e22dfad // fmul v13.4s, v29.4s, v2.4s
-	WORD $0x4eadd58c // fsub v12.4s, v12.4s, v13.4s
-	FMOVQ 464(R2), F13
-	WORD $0x6e37ddb6 // fmul v22.4s, v13.4s, v23.4s
-	WORD $0x4eb6d58c // fsub v12.4s, v12.4s, v22.4s
-	FMOVQ 864(R2), F22
-	WORD $0x6e2cded9 // fmul v25.4s, v22.4s, v12.4s
-	WORD $0x6ea0fb39 // fneg v25.4s, v25.4s
-	FMOVQ 848(R2), F26
-	WORD $0x6e23df5c // fmul v28.4s, v26.4s, v3.4s
-	WORD $0x4ebcd739 // fsub v25.4s, v25.4s, v28.4s
-	FMOVQ 720(R2), F28
-	WORD $0x6e22df9f // fmul v31.4s, v28.4s, v2.4s
-	WORD $0x4ebfd739 // fsub v25.4s, v25.4s, v31.4s
-	FMOVQ 592(R2), F31
-	WORD $0x6e37dffc // fmul v28.4s, v31.4s, v23.4s
-	WORD $0x4ebcd739 // fsub v25.4s, v25.4s, v28.4s
-	WORD $0x6e39dc3c // fmul v28.4s, v1.4s, v25.4s
-	WORD $0x6ea0fb9c // fneg v28.4s, v28.4s
-	WORD $0x6e2cde7f // fmul v31.4s, v19.4s, v12.4s
-	WORD $0x4ebfd79c // fsub v28.4s, v28.4s, v31.4s
+	FMOVQ F25, 1632(R10) // joints.Held[2]
+	WORD $0x4ea3d723 // fsub v3.4s, v25.4s, v3.4s
+	FMOVQ 1664(R10), F25
+	WORD $0x4eb7d737 // fsub v23.4s, v25.4s, v23.4s
+	WORD $0x6e37dd97 // fmul v23.4s, v12.4s, v23.4s
+	FMOVQ F23, 1664(R10) // joints.Held[3]
+	WORD $0x4eb9d6f9 // fsub v25.4s, v23.4s, v25.4s
+	FMOVQ 1696(R10), F23
+	WORD $0x4eb4d6f4 // fsub v20.4s, v23.4s, v20.4s
+	WORD $0x6e34dd94 // fmul v20.4s, v12.4s, v20.4s
+	FMOVQ F20, 1696(R10) // joints.Held[4]
+	WORD $0x4eb7d697 // fsub v23.4s, v20.4s, v23.4s
+	FMOVQ 800(R2), F20
+	WORD $0x6e3cde94 // fmul v20.4s, v20.4s, v28.4s
+	WORD $0x4e34d4e7 // fadd v7.4s, v7.4s, v20.4s
+	FMOVQ 320(R2), F20
+	WORD $0x6e33de94 // fmul v20.4s, v20.4s, v19.4s
+	WORD $0x4e34d4e7 // fadd v7.4s, v7.4s, v20.4s
+	FMOVQ 336(R2), F20
+	WORD $0x6e23de94 // fmul v20.4s, v20.4s, v3.4s
+	WORD $0x4e34d4e7 // fadd v7.4s, v7.4s, v20.4s
+	FMOVQ 768(R2), F20
+	WORD $0x6e39de94 // fmul v20.4s, v20.4s, v25.4s
+	WORD $0x4e34d4e7 // fadd v7.4s, v7.4s, v20.4s
+	FMOVQ 784(R2), F20
+	WORD $0x6e37de94 // fmul v20.4s, v20.4s, v23.4s
+	WORD $0x4e34d4e7 // fadd v7.4s, v7.4s, v20.4s
+	FMOVQ 448(R2), F20
+	FMOVQ 16(R3), F31
+	WORD $0x6ebfe68f // fcmgt v15.4s, v20.4s, v31.4s
+	WORD $0x6ebfe691 // fcmgt v17.4s, v20.4s, v31.4s
+	WORD $0x6e7f1e91 // bsl v17.16b, v20.16b, v31.16b
+	FMOVQ 32(R3), F31
+	WORD $0x6e31fff1 // fdiv v17.4s, v31.4s, v17.4s
+	FMOVQ F30, 784(R2)
+	FMOVQ 0(R3), F30
+	WORD $0x6e7e1e2f // bsl v15.16b, v17.16b, v30.16b
+	FMOVQ 2048(R10), F17
+	FMOVQ F24, 768(R2)
+	FMOVQ 2368(R10), F24
+	WORD $0x4eb8d638 // fsub v24.4s, v17.4s, v24.4s
+	FMOVQ F16, 336(R2)
+	FMOVQ 2272(R10), F16
+	WORD $0x6e38de10 // fmul v16.4s, v16.4s, v24.4s
+	WORD $0x4e30d4f0 // fadd v16.4s, v7.4s, v16.4s
+	WORD $0x6e30ddf0 // fmul v16.4s, v15.4s, v16.4s
+	FMOVQ 2592(R10), F24
+	WORD $0x4eb0d710 // fsub v16.4s, v24.4s, v16.4s
+	FMOVQ 2304(R10), F27
+	WORD $0x6e30df7b // fmul v27.4s, v27.4s, v16.4s
 	ADD $5024, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e23df1f // fmul v31.4s, v24.4s, v3.4s
-	WORD $0x4ebfd79c // fsub v28.4s, v28.4s, v31.4s
-	WORD $0x6e22dddf // fmul v31.4s, v14.4s, v2.4s
-	WORD $0x4ebfd79c // fsub v28.4s, v28.4s, v31.4s
-	WORD $0x6e37debf // fmul v31.4s, v21.4s, v23.4s
-	WORD $0x4ebfd79c // fsub v28.4s, v28.4s, v31.4s
-	WORD $0x4e34d79c // fadd v28.4s, v28.4s, v20.4s
-	FMOVQ 16(R3), F20
-	WORD $0x6e3cde9c // fmul v28.4s, v20.4s, v28.4s
-	WORD $0x4e27d739 // fadd v25.4s, v25.4s, v7.4s
-	WORD $0x6e39de99 // fmul v25.4s, v20.4s, v25.4s
-	WORD $0x4e20d58c // fadd v12.4s, v12.4s, v0.4s
-	WORD $0x6e2cde8c // fmul v12.4s, v20.4s, v12.4s
-	WORD $0x4e2fd463 // fadd v3.4s, v3.4s, v15.4s
-	FMOVQ 736(R2), F0
-	WORD $0x6e23dc07 // fmul v7.4s, v0.4s, v3.4s
-	WORD $0x6e23dd0f // fmul v15.4s, v8.4s, v3.4s
-	WORD $0x6e23dcbf // fmul v31.4s, v5.4s, v3.4s
-	FMOVQ 752(R2), F0
-	WORD $0x6e23dc14 // fmul v20.4s, v0.4s, v3.4s
-	FMOVQ 192(R2), F0
-	WORD $0x6e23dc1a // fmul v26.4s, v0.4s, v3.4s
-	FMOVQ 176(R2), F0
-	WORD $0x6e23dc16 // fmul v22.4s, v0.4s, v3.4s
-	FMOVQ 160(R2), F0
-	WORD $0x6e23dc0d // fmul v13.4s, v0.4s, v3.4s
-	FMOVQ 144(R2), F0
-	WORD $0x6e23dc1d // fmul v29.4s, v0.4s, v3.4s
-	FMOVQ 128(R2), F0
-	WORD $0x6e23dc03 // fmul v3.4s, v0.4s, v3.4s
-	WORD $0x4e34d794 // fadd v20.4s, v28.4s, v20.4s
-	WORD $0x4e3ad73a // fadd v26.4s, v25.4s, v26.4s
-	WORD $0x4e36d596 // fadd v22.4s, v12.4s, v22.4s
-	WORD $0x4e2dd79c // fadd v28.4s, v28.4s, v13.4s
-	WORD $0x4e3dd739 // fadd v25.4s, v25.4s, v29.4s
-	WORD $0x4e23d58c // fadd v12.4s, v12.4s, v3.4s
-	WORD $0x4e29d442 // fadd v2.4s, v2.4s, v9.4s
-	WORD $0x6e22dd43 // fmul v3.4s, v10.4s, v2.4s
-	WORD $0x6e22dd69 // fmul v9.4s, v11.4s, v2.4s
+	FMOVQ 2336(R10), F16
+	WORD $0x6ebbe61f // fcmgt v31.4s, v16.4s, v27.4s
+	WORD $0x6e701f7f // bsl v31.16b, v27.16b, v16.16b
+	WORD $0x6ea0fa10 // fneg v16.4s, v16.4s
+	WORD $0x6eb0e7fb // fcmgt v27.4s, v31.4s, v16.4s
+	WORD $0x6e701ffb // bsl v27.16b, v31.16b, v16.16b
+	FMOVQ F27, 2592(R10) // joints.Free.Spring.X
+	WORD $0x4eb8d778 // fsub v24.4s, v27.4s, v24.4s
+	WORD $0x6e38de90 // fmul v16.4s, v20.4s, v24.4s
+	WORD $0x4e30d4e7 // fadd v7.4s, v7.4s, v16.4s
+	FMOVQ 2080(R10), F16
+	WORD $0x4eb0d630 // fsub v16.4s, v17.4s, v16.4s
+	WORD $0x6e22de1f // fmul v31.4s, v16.4s, v2.4s
+	WORD $0x6ebfe61b // fcmgt v27.4s, v16.4s, v31.4s
+	WORD $0x6e7f1e1b // bsl v27.16b, v16.16b, v31.16b
+	FMOVQ 2112(R10), F16
+	WORD $0x4eb1d610 // fsub v16.4s, v16.4s, v17.4s
+	WORD $0x6e22de02 // fmul v2.4s, v16.4s, v2.4s
+	WORD $0x6ea2e611 // fcmgt v17.4s, v16.4s, v2.4s
+	WORD $0x6e621e11 // bsl v17.16b, v16.16b, v2.16b
+	WORD $0x6ea0fb62 // fneg v2.4s, v27.4s
+	FMOVQ 2208(R10), F16
+	WORD $0x6ea2e61f // fcmgt v31.4s, v16.4s, v2.4s
+	WORD $0x6e621e1f // bsl v31.16b, v16.16b, v2.16b
+	WORD $0x6ebfe622 // fcmgt v2.4s, v17.4s, v31.4s
+	WORD $0x6e711fe2 // bsl v2.16b, v31.16b, v17.16b
+	WORD $0x4ea2d4e2 // fsub v2.4s, v7.4s, v2.4s
+	WORD $0x6e22dde2 // fmul v2.4s, v15.4s, v2.4s
+	FMOVQ 2688(R10), F16
+	WORD $0x4ea2d602 // fsub v2.4s, v16.4s, v2.4s
+	FMOVQ 2240(R10), F31
+	WORD $0x6ea2e7e0 // fcmgt v0.4s, v31.4s, v2.4s
+	WORD $0x6e7f1c40 // bsl v0.16b, v2.16b, v31.16b
+	WORD $0x6ea0fbff // fneg v31.4s, v31.4s
+	WORD $0x6ebfe402 // fcmgt v2.4s, v0.4s, v31.4s
+	WORD $0x6e7f1c02 // bsl v2.16b, v0.16b, v31.16b
+	FMOVQ F2, 2688(R10) // joints.Free.Motor
+	WORD $0x4eb0d450 // fsub v16.4s, v2.4s, v16.4s
+	WORD $0x6e30de80 // fmul v0.4s, v20.4s, v16.4s
+	WORD $0x4e20d4e7 // fadd v7.4s, v7.4s, v0.4s
+	WORD $0x4e30d718 // fadd v24.4s, v24.4s, v16.4s
+	WORD $0x6e27dde0 // fmul v0.4s, v15.4s, v7.4s
+	FMOVQ 2720(R10), F16
+	WORD $0x4ea0d600 // fsub v0.4s, v16.4s, v0.4s
 	ADD $5088, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e22dccd // fmul v13.4s, v6.4s, v2.4s
-	FMOVQ 112(R2), F29
-	WORD $0x6e22dfa0 // fmul v0.4s, v29.4s, v2.4s
-	FMOVQ 32(R2), F29
-	WORD $0x6e22dfbb // fmul v27.4s, v29.4s, v2.4s
-	FMOVQ 48(R2), F29
-	WORD $0x6e22dfbe // fmul v30.4s, v29.4s, v2.4s
-	FMOVQ 64(R2), F29
-	WORD $0x6e22dfb0 // fmul v16.4s, v29.4s, v2.4s
-	FMOVQ 80(R2), F29
-	WORD $0x6e22dfa4 // fmul v4.4s, v29.4s, v2.4s
-	FMOVQ 96(R2), F29
-	WORD $0x6e22dfa2 // fmul v2.4s, v29.4s, v2.4s
-	WORD $0x4e23d4e7 // fadd v7.4s, v7.4s, v3.4s
-	WORD $0x4e29d5ef // fadd v15.4s, v15.4s, v9.4s
-	WORD $0x4e2dd7ff // fadd v31.4s, v31.4s, v13.4s
-	WORD $0x4e20d694 // fadd v20.4s, v20.4s, v0.4s
-	WORD $0x4e3bd75a // fadd v26.4s, v26.4s, v27.4s
-	WORD $0x4e3ed6d6 // fadd v22.4s, v22.4s, v30.4s
-	WORD $0x4e30d79c // fadd v28.4s, v28.4s, v16.4s
-	WORD $0x4e24d739 // fadd v25.4s, v25.4s, v4.4s
-	WORD $0x4e22d58c // fadd v12.4s, v12.4s, v2.4s
-	FMOVQ 560(R2), F0
-	WORD $0x6e37dc02 // fmul v2.4s, v0.4s, v23.4s
-	FMOVQ 544(R2), F3
-	WORD $0x6e37dc64 // fmul v4.4s, v3.4s, v23.4s
-	FMOVQ 528(R2), F9
-	WORD $0x6e37dd2d // fmul v13.4s, v9.4s, v23.4s
-	FMOVQ 512(R2), F16
-	WORD $0x6e37de1b // fmul v27.4s, v16.4s, v23.4s
-	FMOVQ 496(R2), F30
-	WORD $0x6e37dfd0 // fmul v16.4s, v30.4s, v23.4s
-	FMOVQ 416(R2), F30
-	WORD $0x6e37dfc9 // fmul v9.4s, v30.4s, v23.4s
-	FMOVQ 400(R2), F30
-	WORD $0x6e37dfc3 // fmul v3.4s, v30.4s, v23.4s
-	FMOVQ 384(R2), F30
-	WORD $0x6e37dfc0 // fmul v0.4s, v30.4s, v23.4s
-	FMOVQ 368(R2), F30
-	WORD $0x6e37dfd7 // fmul v23.4s, v30.4s, v23.4s
-	WORD $0x4e22d4e7 // fadd v7.4s, v7.4s, v2.4s
-	WORD $0x4e24d5ef // fadd v15.4s, v15.4s, v4.4s
-	WORD $0x4e2dd7ff // fadd v31.4s, v31.4s, v13.4s
-	WORD $0x4e3bd694 // fadd v20.4s, v20.4s, v27.4s
-	WORD $0x4e30d75a // fadd v26.4s, v26.4s, v16.4s
-	WORD $0x4e29d6d6 // fadd v22.4s, v22.4s, v9.4s
+	FMOVQ 2176(R10), F31
+	WORD $0x6ea0e7e2 // fcmgt v2.4s, v31.4s, v0.4s
+	WORD $0x6e7f1c02 // bsl v2.16b, v0.16b, v31.16b
+	WORD $0x6ea0fbff // fneg v31.4s, v31.4s
+	WORD $0x6ebfe440 // fcmgt v0.4s, v2.4s, v31.4s
+	WORD $0x6e7f1c40 // bsl v0.16b, v2.16b, v31.16b
+	FMOVQ F0, 2720(R10) // joints.Free.Friction.X
+	WORD $0x4eb0d410 // fsub v16.4s, v0.4s, v16.4s
+	WORD $0x6e30de94 // fmul v20.4s, v20.4s, v16.4s
+	WORD $0x4e34d4e7 // fadd v7.4s, v7.4s, v20.4s
+	WORD $0x4e30d718 // fadd v24.4s, v24.4s, v16.4s
+	WORD $0x4e3bd4fb // fadd v27.4s, v7.4s, v27.4s
+	WORD $0x6e3bddfb // fmul v27.4s, v15.4s, v27.4s
+	FMOVQ 2816(R10), F2
+	WORD $0x4ebbd45b // fsub v27.4s, v2.4s, v27.4s
+	WORD $0x6e3bdd9b // fmul v27.4s, v12.4s, v27.4s
+	WORD $0x6ebee770 // fcmgt v16.4s, v27.4s, v30.4s
+	WORD $0x6e7e1f70 // bsl v16.16b, v27.16b, v30.16b
+	WORD $0x6ea0f854 // fneg v20.4s, v2.4s
+	WORD $0x6ea0f8e7 // fneg v7.4s, v7.4s
+	WORD $0x4e31d4e7 // fadd v7.4s, v7.4s, v17.4s
+	WORD $0x6e27ddef // fmul v15.4s, v15.4s, v7.4s
+	WORD $0x4eafd694 // fsub v20.4s, v20.4s, v15.4s
+	WORD $0x6e34dd8c // fmul v12.4s, v12.4s, v20.4s
+	WORD $0x6ebee587 // fcmgt v7.4s, v12.4s, v30.4s
+	WORD $0x6e7e1d87 // bsl v7.16b, v12.16b, v30.16b
+	WORD $0x4ea7d610 // fsub v16.4s, v16.4s, v7.4s
+	FMOVQ F16, 2816(R10) // joints.Free.Limit
+	WORD $0x4ea2d602 // fsub v2.4s, v16.4s, v2.4s
+	WORD $0x4e22d718 // fadd v24.4s, v24.4s, v2.4s
+	FMOVQ 288(R2), F2
+	WORD $0x6e38dc47 // fmul v7.4s, v2.4s, v24.4s
+	WORD $0x6ea0f8e7 // fneg v7.4s, v7.4s
+	WORD $0x6e27df4c // fmul v12.4s, v26.4s, v7.4s
+	WORD $0x6ea0f98c // fneg v12.4s, v12.4s
+	FMOVQ 272(R2), F15
+	WORD $0x6e38ddf1 // fmul v17.4s, v15.4s, v24.4s
+	WORD $0x4eb1d58c // fsub v12.4s, v12.4s, v17.4s
 	ADD $5152, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e23d79c // fadd v28.4s, v28.4s, v3.4s
-	WORD $0x4e20d739 // fadd v25.4s, v25.4s, v0.4s
-	WORD $0x4e37d58c // fadd v12.4s, v12.4s, v23.4s
+	WORD $0x6e2cdc31 // fmul v17.4s, v1.4s, v12.4s
+	WORD $0x6ea0fa31 // fneg v17.4s, v17.4s
+	WORD $0x6e27de54 // fmul v20.4s, v18.4s, v7.4s
+	WORD $0x4eb4d631 // fsub v17.4s, v17.4s, v20.4s
+	FMOVQ 688(R2), F20
+	WORD $0x6e38de9b // fmul v27.4s, v20.4s, v24.4s
+	WORD $0x4ebbd631 // fsub v17.4s, v17.4s, v27.4s
+	WORD $0x6e31dddb // fmul v27.4s, v14.4s, v17.4s
+	WORD $0x6ea0fb7b // fneg v27.4s, v27.4s
+	WORD $0x6e2cddbe // fmul v30.4s, v13.4s, v12.4s
+	WORD $0x4ebed77b // fsub v27.4s, v27.4s, v30.4s
+	FMOVQ 640(R2), F30
+	WORD $0x6e27dfdf // fmul v31.4s, v30.4s, v7.4s
+	WORD $0x4ebfd77b // fsub v27.4s, v27.4s, v31.4s
+	FMOVQ 592(R2), F31
+	WORD $0x6e38dffe // fmul v30.4s, v31.4s, v24.4s
+	WORD $0x4ebed77b // fsub v27.4s, v27.4s, v30.4s
+	WORD $0x6e3bdfbe // fmul v30.4s, v29.4s, v27.4s
+	WORD $0x6ea0fbde // fneg v30.4s, v30.4s
+	WORD $0x6e31dc9f // fmul v31.4s, v4.4s, v17.4s
+	WORD $0x4ebfd7de // fsub v30.4s, v30.4s, v31.4s
+	WORD $0x6e2cdedf // fmul v31.4s, v22.4s, v12.4s
+	WORD $0x4ebfd7de // fsub v30.4s, v30.4s, v31.4s
+	WORD $0x6e27dd3f // fmul v31.4s, v9.4s, v7.4s
+	WORD $0x4ebfd7de // fsub v30.4s, v30.4s, v31.4s
+	FMOVQ 432(R2), F31
+	WORD $0x6e38dff4 // fmul v20.4s, v31.4s, v24.4s
+	WORD $0x4eb4d7de // fsub v30.4s, v30.4s, v20.4s
+	WORD $0x4e3cd7de // fadd v30.4s, v30.4s, v28.4s
+	FMOVQ 32(R3), F20
+	WORD $0x6e3ede9e // fmul v30.4s, v20.4s, v30.4s
+	WORD $0x4e33d77b // fadd v27.4s, v27.4s, v19.4s
+	WORD $0x6e3bde9b // fmul v27.4s, v20.4s, v27.4s
+	WORD $0x4e23d631 // fadd v17.4s, v17.4s, v3.4s
+	ADD $5216, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e31de91 // fmul v17.4s, v20.4s, v17.4s
+	WORD $0x4e39d58c // fadd v12.4s, v12.4s, v25.4s
+	FMOVQ 736(R2), F3
+	WORD $0x6e2cdc73 // fmul v19.4s, v3.4s, v12.4s
+	WORD $0x6e2cdd19 // fmul v25.4s, v8.4s, v12.4s
+	WORD $0x6e2cdcbc // fmul v28.4s, v5.4s, v12.4s
+	FMOVQ 752(R2), F3
+	WORD $0x6e2cdc74 // fmul v20.4s, v3.4s, v12.4s
+	WORD $0x6e2cdea3 // fmul v3.4s, v21.4s, v12.4s
+	FMOVQ 176(R2), F31
+	WORD $0x6e2cdff2 // fmul v18.4s, v31.4s, v12.4s
+	FMOVQ 160(R2), F31
+	WORD $0x6e2cdfe1 // fmul v1.4s, v31.4s, v12.4s
+	FMOVQ 144(R2), F31
+	WORD $0x6e2cdfef // fmul v15.4s, v31.4s, v12.4s
+	FMOVQ 128(R2), F31
+	WORD $0x6e2cdfec // fmul v12.4s, v31.4s, v12.4s
+	WORD $0x4e34d7d4 // fadd v20.4s, v30.4s, v20.4s
+	WORD $0x4e23d763 // fadd v3.4s, v27.4s, v3.4s
+	WORD $0x4e32d632 // fadd v18.4s, v17.4s, v18.4s
+	WORD $0x4e21d7de // fadd v30.4s, v30.4s, v1.4s
+	WORD $0x4e2fd77b // fadd v27.4s, v27.4s, v15.4s
+	WORD $0x4e2cd631 // fadd v17.4s, v17.4s, v12.4s
+	WORD $0x4e37d4e7 // fadd v7.4s, v7.4s, v23.4s
+	WORD $0x6e27dd41 // fmul v1.4s, v10.4s, v7.4s
+	WORD $0x6e27dd6c // fmul v12.4s, v11.4s, v7.4s
+	WORD $0x6e27dccf // fmul v15.4s, v6.4s, v7.4s
+	FMOVQ 112(R2), F23
+	WORD $0x6e27deff // fmul v31.4s, v23.4s, v7.4s
+	FMOVQ 32(R2), F23
+	WORD $0x6e27defa // fmul v26.4s, v23.4s, v7.4s
+	FMOVQ 48(R2), F23
+	WORD $0x6e27dee2 // fmul v2.4s, v23.4s, v7.4s
+	FMOVQ 64(R2), F23
+	WORD $0x6e27def0 // fmul v16.4s, v23.4s, v7.4s
+	FMOVQ 80(R2), F23
+	WORD $0x6e27dee0 // fmul v0.4s, v23.4s, v7.4s
+	FMOVQ 96(R2), F23
+	WORD $0x6e27dee7 // fmul v7.4s, v23.4s, v7.4s
+	WORD $0x4e21d673 // fadd v19.4s, v19.4s, v1.4s
+	WORD $0x4e2cd739 // fadd v25.4s, v25.4s, v12.4s
+	WORD $0x4e2fd79c // fadd v28.4s, v28.4s, v15.4s
+	ADD $5280, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4e3fd694 // fadd v20.4s, v20.4s, v31.4s
+	WORD $0x4e3ad463 // fadd v3.4s, v3.4s, v26.4s
+	WORD $0x4e22d652 // fadd v18.4s, v18.4s, v2.4s
+	WORD $0x4e30d7de // fadd v30.4s, v30.4s, v16.4s
+	WORD $0x4e20d77b // fadd v27.4s, v27.4s, v0.4s
+	WORD $0x4e27d631 // fadd v17.4s, v17.4s, v7.4s
+	FMOVQ 544(R2), F0
+	WORD $0x6e38dc01 // fmul v1.4s, v0.4s, v24.4s
+	FMOVQ 528(R2), F2
+	WORD $0x6e38dc47 // fmul v7.4s, v2.4s, v24.4s
+	FMOVQ 512(R2), F12
+	WORD $0x6e38dd8f // fmul v15.4s, v12.4s, v24.4s
+	FMOVQ 496(R2), F16
+	WORD $0x6e38de1a // fmul v26.4s, v16.4s, v24.4s
+	FMOVQ 416(R2), F31
+	WORD $0x6e38dff0 // fmul v16.4s, v31.4s, v24.4s
+	FMOVQ 400(R2), F31
+	WORD $0x6e38dfec // fmul v12.4s, v31.4s, v24.4s
+	FMOVQ 384(R2), F31
+	WORD $0x6e38dfe2 // fmul v2.4s, v31.4s, v24.4s
+	FMOVQ 368(R2), F31
+	WORD $0x6e38dfe0 // fmul v0.4s, v31.4s, v24.4s
+	FMOVQ 352(R2), F31
+	WORD $0x6e38dff8 // fmul v24.4s, v31.4s, v24.4s
+	WORD $0x4e21d673 // fadd v19.4s, v19.4s, v1.4s
+	WORD $0x4e27d739 // fadd v25.4s, v25.4s, v7.4s
+	WORD $0x4e2fd79c // fadd v28.4s, v28.4s, v15.4s
+	WORD $0x4e3ad694 // fadd v20.4s, v20.4s, v26.4s
+	WORD $0x4e30d463 // fadd v3.4s, v3.4s, v16.4s
+	WORD $0x4e2cd652 // fadd v18.4s, v18.4s, v12.4s
+	WORD $0x4e22d7de // fadd v30.4s, v30.4s, v2.4s
+	WORD $0x4e20d77b // fadd v27.4s, v27.4s, v0.4s
+	WORD $0x4e38d631 // fadd v17.4s, v17.4s, v24.4s
 	FMOVQ 128(R10), F0
-	WORD $0x6e27dc00 // fmul v0.4s, v0.4s, v7.4s
-	FMOVQ 160(R10), F2
-	WORD $0x6e2fdc42 // fmul v2.4s, v2.4s, v15.4s
-	FMOVQ 192(R10), F3
-	WORD $0x6e3fdc63 // fmul v3.4s, v3.4s, v31.4s
-	FMOVQ 832(R2), F4
-	WORD $0x4ea0d484 // fsub v4.4s, v4.4s, v0.4s
-	FMOVQ 816(R2), F0
-	WORD $0x4ea2d400 // fsub v0.4s, v0.4s, v2.4s
-	FMOVQ 800(R2), F2
-	WORD $0x4ea3d442 // fsub v2.4s, v2.4s, v3.4s
+	WORD $0x6e33dc00 // fmul v0.4s, v0.4s, v19.4s
+	FMOVQ 160(R10), F1
+	WORD $0x6e39dc21 // fmul v1.4s, v1.4s, v25.4s
+	FMOVQ 192(R10), F2
+	WORD $0x6e3cdc42 // fmul v2.4s, v2.4s, v28.4s
+	FMOVQ 960(R2), F7
+	WORD $0x4ea0d4e7 // fsub v7.4s, v7.4s, v0.4s
+	FMOVQ 944(R2), F0
+	WORD $0x4ea1d400 // fsub v0.4s, v0.4s, v1.4s
+	ADD $5344, R10, R0
+	PRFM (R0), PLDL1KEEP
+	FMOVQ 928(R2), F1
+	WORD $0x4ea2d421 // fsub v1.4s, v1.4s, v2.4s
 	// Scatter bytes 0 to 15 of joints.MotionA.
-	WORD $0x4ec03883 // zip1 v3.2d, v4.2d, v0.2d
-	WORD $0x4ec07884 // zip2 v4.2d, v4.2d, v0.2d
-	FMOVQ 656(R2), F0
-	WORD $0x4ec03849 // zip1 v9.2d, v2.2d, v0.2d
-	WORD $0x4ec07842 // zip2 v2.2d, v2.2d, v0.2d
-	WORD $0x4e891860 // uzp1 v0.4s, v3.4s, v9.4s
+	WORD $0x4ec038e2 // zip1 v2.2d, v7.2d, v0.2d
+	WORD $0x4ec078e7 // zip2 v7.2d, v7.2d, v0.2d
+	FMOVQ 720(R2), F0
+	WORD $0x4ec0382c // zip1 v12.2d, v1.2d, v0.2d
+	WORD $0x4ec07821 // zip2 v1.2d, v1.2d, v0.2d
+	WORD $0x4e8c1840 // uzp1 v0.4s, v2.4s, v12.4s
 	ADD R5, R10, R0
 	ADD $0, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
 	FMOVQ F0, 0(R6)
-	WORD $0x4e895863 // uzp2 v3.4s, v3.4s, v9.4s
-	FMOVQ F3, 0(R7)
-	WORD $0x4e821880 // uzp1 v0.4s, v4.4s, v2.4s
+	WORD $0x4e8c5842 // uzp2 v2.4s, v2.4s, v12.4s
+	FMOVQ F2, 0(R7)
+	WORD $0x4e8118e0 // uzp1 v0.4s, v7.4s, v1.4s
 	FMOVQ F0, 0(R8)
-	WORD $0x4e825884 // uzp2 v4.4s, v4.4s, v2.4s
-	FMOVQ F4, 0(R9)
+	WORD $0x4e8158e7 // uzp2 v7.4s, v7.4s, v1.4s
+	FMOVQ F7, 0(R9)
 	FMOVQ 224(R10), F0
 	WORD $0x6e34dc00 // fmul v0.4s, v0.4s, v20.4s
-	FMOVQ 384(R10), F2
-	WORD $0x6e3adc43 // fmul v3.4s, v2.4s, v26.4s
-	FMOVQ 352(R10), F4
-	WORD $0x6e36dc89 // fmul v9.4s, v4.4s, v22.4s
-	WORD $0x4e23d400 // fadd v0.4s, v0.4s, v3.4s
-	WORD $0x4e29d400 // fadd v0.4s, v0.4s, v9.4s
-	WORD $0x6e34dc42 // fmul v2.4s, v2.4s, v20.4s
-	FMOVQ 256(R10), F3
-	WORD $0x6e3adc63 // fmul v3.4s, v3.4s, v26.4s
-	FMOVQ 320(R10), F9
-	WORD $0x6e36dd2d // fmul v13.4s, v9.4s, v22.4s
-	WORD $0x4e23d442 // fadd v2.4s, v2.4s, v3.4s
-	WORD $0x4e2dd442 // fadd v2.4s, v2.4s, v13.4s
-	WORD $0x6e34dc84 // fmul v4.4s, v4.4s, v20.4s
-	WORD $0x6e3add29 // fmul v9.4s, v9.4s, v26.4s
-	FMOVQ 288(R10), F3
-	WORD $0x6e36dc63 // fmul v3.4s, v3.4s, v22.4s
-	WORD $0x4e29d484 // fadd v4.4s, v4.4s, v9.4s
-	WORD $0x4e23d484 // fadd v4.4s, v4.4s, v3.4s
-	FMOVQ 640(R2), F3
-	WORD $0x4ea0d463 // fsub v3.4s, v3.4s, v0.4s
-	FMOVQ 480(R2), F0
-	WORD $0x4ea2d400 // fsub v0.4s, v0.4s, v2.4s
-	FMOVQ 288(R2), F2
-	WORD $0x4ea4d442 // fsub v2.4s, v2.4s, v4.4s
+	FMOVQ 384(R10), F1
+	WORD $0x6e23dc22 // fmul v2.4s, v1.4s, v3.4s
+	FMOVQ 352(R10), F7
+	WORD $0x6e32dcec // fmul v12.4s, v7.4s, v18.4s
+	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
+	WORD $0x4e2cd400 // fadd v0.4s, v0.4s, v12.4s
+	WORD $0x6e34dc21 // fmul v1.4s, v1.4s, v20.4s
+	FMOVQ 256(R10), F2
+	WORD $0x6e23dc42 // fmul v2.4s, v2.4s, v3.4s
+	FMOVQ 320(R10), F12
+	WORD $0x6e32dd8f // fmul v15.4s, v12.4s, v18.4s
+	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
+	WORD $0x4e2fd421 // fadd v1.4s, v1.4s, v15.4s
+	WORD $0x6e34dce7 // fmul v7.4s, v7.4s, v20.4s
+	WORD $0x6e23dd8c // fmul v12.4s, v12.4s, v3.4s
+	FMOVQ 288(R10), F2
+	WORD $0x6e32dc42 // fmul v2.4s, v2.4s, v18.4s
+	WORD $0x4e2cd4e7 // fadd v7.4s, v7.4s, v12.4s
+	WORD $0x4e22d4e7 // fadd v7.4s, v7.4s, v2.4s
+	FMOVQ 912(R2), F2
+	WORD $0x4ea0d442 // fsub v2.4s, v2.4s, v0.4s
+	FMOVQ 896(R2), F0
+	WORD $0x4ea1d400 // fsub v0.4s, v0.4s, v1.4s
+	FMOVQ 880(R2), F1
+	WORD $0x4ea7d421 // fsub v1.4s, v1.4s, v7.4s
 	// Scatter bytes 16 to 31 of joints.MotionA.
-	WORD $0x4ec03864 // zip1 v4.2d, v3.2d, v0.2d
+	WORD $0x4ec03843 // zip1 v3.2d, v2.2d, v0.2d
+	WORD $0x4ec07842 // zip2 v2.2d, v2.2d, v0.2d
+	FMOVQ 656(R2), F0
+	WORD $0x4ec03827 // zip1 v7.2d, v1.2d, v0.2d
+	WORD $0x4ec07821 // zip2 v1.2d, v1.2d, v0.2d
+	WORD $0x4e871860 // uzp1 v0.4s, v3.4s, v7.4s
+	FMOVQ F0, 16(R6)
+	WORD $0x4e875863 // uzp2 v3.4s, v3.4s, v7.4s
+	FMOVQ F3, 16(R7)
+	WORD $0x4e811840 // uzp1 v0.4s, v2.4s, v1.4s
+	FMOVQ F0, 16(R8)
+	WORD $0x4e815842 // uzp2 v2.4s, v2.4s, v1.4s
+	FMOVQ F2, 16(R9)
+	FMOVQ 416(R10), F0
+	WORD $0x6e33dc00 // fmul v0.4s, v0.4s, v19.4s
+	FMOVQ 448(R10), F1
+	WORD $0x6e39dc21 // fmul v1.4s, v1.4s, v25.4s
+	FMOVQ 480(R10), F2
+	WORD $0x6e3cdc42 // fmul v2.4s, v2.4s, v28.4s
+	FMOVQ 864(R2), F3
+	WORD $0x4e20d463 // fadd v3.4s, v3.4s, v0.4s
+	FMOVQ 848(R2), F0
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	FMOVQ 832(R2), F1
+	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
+	// Scatter bytes 0 to 15 of joints.MotionB.
+	WORD $0x4ec03862 // zip1 v2.2d, v3.2d, v0.2d
 	WORD $0x4ec07863 // zip2 v3.2d, v3.2d, v0.2d
 	FMOVQ 672(R2), F0
-	WORD $0x4ec03849 // zip1 v9.2d, v2.2d, v0.2d
-	WORD $0x4ec07842 // zip2 v2.2d, v2.2d, v0.2d
-	WORD $0x4e891880 // uzp1 v0.4s, v4.4s, v9.4s
-	FMOVQ F0, 16(R6)
-	WORD $0x4e895884 // uzp2 v4.4s, v4.4s, v9.4s
-	FMOVQ F4, 16(R7)
-	WORD $0x4e821860 // uzp1 v0.4s, v3.4s, v2.4s
-	FMOVQ F0, 16(R8)
-	WORD $0x4e825863 // uzp2 v3.4s, v3.4s, v2.4s
-	FMOVQ F3, 16(R9)
-	FMOVQ 416(R10), F0
-	WORD $0x6e27dc00 // fmul v0.4s, v0.4s, v7.4s
-	FMOVQ 448(R10), F2
-	WORD $0x6e2fdc42 // fmul v2.4s, v2.4s, v15.4s
-	ADD $5376, R10, R0
-	PRFM (R0), PLDL1KEEP
-	FMOVQ 480(R10), F3
-	WORD $0x6e3fdc63 // fmul v3.4s, v3.4s, v31.4s
-	FMOVQ 784(R2), F4
-	WORD $0x4e20d484 // fadd v4.4s, v4.4s, v0.4s
-	FMOVQ 768(R2), F0
-	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
-	FMOVQ 352(R2), F2
-	WORD $0x4e23d442 // fadd v2.4s, v2.4s, v3.4s
-	// Scatter bytes 0 to 15 of joints.MotionB.
-	WORD $0x4ec03883 // zip1 v3.2d, v4.2d, v0.2d
-	WORD $0x4ec07884 // zip2 v4.2d, v4.2d, v0.2d
-	FMOVQ 688(R2), F0
-	WORD $0x4ec03847 // zip1 v7.2d, v2.2d, v0.2d
-	WORD $0x4ec07842 // zip2 v2.2d, v2.2d, v0.2d
-	WORD $0x4e871860 // uzp1 v0.4s, v3.4s, v7.4s
+	WORD $0x4ec03827 // zip1 v7.2d, v1.2d, v0.2d
+	WORD $0x4ec07821 // zip2 v1.2d, v1.2d, v0.2d
+	WORD $0x4e871840 // uzp1 v0.4s, v2.4s, v7.4s
 	ADD R5, R10, R0
 	ADD $64, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
 	FMOVQ F0, 0(R6)
-	WORD $0x4e875863 // uzp2 v3.4s, v3.4s, v7.4s
-	FMOVQ F3, 0(R7)
-	WORD $0x4e821880 // uzp1 v0.4s, v4.4s, v2.4s
+	WORD $0x4e875842 // uzp2 v2.4s, v2.4s, v7.4s
+	FMOVQ F2, 0(R7)
+	WORD $0x4e811860 // uzp1 v0.4s, v3.4s, v1.4s
 	FMOVQ F0, 0(R8)
-	WORD $0x4e825884 // uzp2 v4.4s, v4.4s, v2.4s
-	FMOVQ F4, 0(R9)
+	WORD $0x4e815863 // uzp2 v3.4s, v3.4s, v1.4s
+	FMOVQ F3, 0(R9)
 	FMOVQ 512(R10), F0
-	WORD $0x6e3cdc00 // fmul v0.4s, v0.4s, v28.4s
-	FMOVQ 672(R10), F2
-	WORD $0x6e39dc43 // fmul v3.4s, v2.4s, v25.4s
-	FMOVQ 640(R10), F4
-	WORD $0x6e2cdc87 // fmul v7.4s, v4.4s, v12.4s
-	WORD $0x4e23d400 // fadd v0.4s, v0.4s, v3.4s
+	WORD $0x6e3edc00 // fmul v0.4s, v0.4s, v30.4s
+	FMOVQ 672(R10), F1
+	WORD $0x6e3bdc22 // fmul v2.4s, v1.4s, v27.4s
+	ADD $5568, R10, R0
+	PRFM (R0), PLDL1KEEP
+	FMOVQ 640(R10), F3
+	WORD $0x6e31dc67 // fmul v7.4s, v3.4s, v17.4s
+	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
 	WORD $0x4e27d400 // fadd v0.4s, v0.4s, v7.4s
-	WORD $0x6e3cdc42 // fmul v2.4s, v2.4s, v28.4s
-	FMOVQ 544(R10), F3
-	WORD $0x6e39dc63 // fmul v3.4s, v3.4s, v25.4s
+	WORD $0x6e3edc21 // fmul v1.4s, v1.4s, v30.4s
+	FMOVQ 544(R10), F2
+	WORD $0x6e3bdc42 // fmul v2.4s, v2.4s, v27.4s
 	FMOVQ 608(R10), F7
-	WORD $0x6e2cdce9 // fmul v9.4s, v7.4s, v12.4s
-	WORD $0x4e23d442 // fadd v2.4s, v2.4s, v3.4s
-	WORD $0x4e29d442 // fadd v2.4s, v2.4s, v9.4s
-	WORD $0x6e3cdc84 // fmul v4.4s, v4.4s, v28.4s
-	WORD $0x6e39dce7 // fmul v7.4s, v7.4s, v25.4s
-	FMOVQ 576(R10), F3
-	WORD $0x6e2cdc63 // fmul v3.4s, v3.4s, v12.4s
-	WORD $0x4e27d484 // fadd v4.4s, v4.4s, v7.4s
-	WORD $0x4e23d484 // fadd v4.4s, v4.4s, v3.4s
-	FMOVQ 608(R2), F3
-	WORD $0x4e20d463 // fadd v3.4s, v3.4s, v0.4s
-	FMOVQ 256(R2), F0
-	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
-	FMOVQ 240(R2), F2
-	WORD $0x4e24d442 // fadd v2.4s, v2.4s, v4.4s
+	WORD $0x6e31dcec // fmul v12.4s, v7.4s, v17.4s
+	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
+	WORD $0x4e2cd421 // fadd v1.4s, v1.4s, v12.4s
+	WORD $0x6e3edc63 // fmul v3.4s, v3.4s, v30.4s
+	WORD $0x6e3bdce7 // fmul v7.4s, v7.4s, v27.4s
+	FMOVQ 576(R10), F2
+	WORD $0x6e31dc42 // fmul v2.4s, v2.4s, v17.4s
+	WORD $0x4e27d463 // fadd v3.4s, v3.4s, v7.4s
+	WORD $0x4e22d463 // fadd v3.4s, v3.4s, v2.4s
+	FMOVQ 336(R2), F2
+	WORD $0x4e20d442 // fadd v2.4s, v2.4s, v0.4s
+	FMOVQ 768(R2), F0
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	FMOVQ 784(R2), F1
+	WORD $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
 	// Scatter bytes 16 to 31 of joints.MotionB.
-	WORD $0x4ec03864 // zip1 v4.2d, v3.2d, v0.2d
-	WORD $0x4ec07863 // zip2 v3.2d, v3.2d, v0.2d
-	FMOVQ 336(R2), F0
-	WORD $0x4ec03847 // zip1 v7.2d, v2.2d, v0.2d
+	WORD $0x4ec03843 // zip1 v3.2d, v2.2d, v0.2d
 	WORD $0x4ec07842 // zip2 v2.2d, v2.2d, v0.2d
-	WORD $0x4e871880 // uzp1 v0.4s, v4.4s, v7.4s
+	FMOVQ 816(R2), F0
+	WORD $0x4ec03827 // zip1 v7.2d, v1.2d, v0.2d
+	WORD $0x4ec07821 // zip2 v1.2d, v1.2d, v0.2d
+	WORD $0x4e871860 // uzp1 v0.4s, v3.4s, v7.4s
 	FMOVQ F0, 16(R6)
-	WORD $0x4e875884 // uzp2 v4.4s, v4.4s, v7.4s
-	FMOVQ F4, 16(R7)
-	WORD $0x4e821860 // uzp1 v0.4s, v3.4s, v2.4s
+	WORD $0x4e875863 // uzp2 v3.4s, v3.4s, v7.4s
+	FMOVQ F3, 16(R7)
+	WORD $0x4e811840 // uzp1 v0.4s, v2.4s, v1.4s
 	FMOVQ F0, 16(R8)
-	WORD $0x4e825863 // uzp2 v3.4s, v3.4s, v2.4s
-	FMOVQ F3, 16(R9)
-	FMOVQ 2496(R10), F0
-	FMOVQ 2592(R10), F2
-	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
-	WORD $0x4e31d400 // fadd v0.4s, v0.4s, v17.4s
-	WORD $0x4e32d400 // fadd v0.4s, v0.4s, v18.4s
-	FMOVQ 432(R2), F2
-	WORD $0x6e20dc42 // fmul v2.4s, v2.4s, v0.4s
+	WORD $0x4e815842 // uzp2 v2.4s, v2.4s, v1.4s
+	FMOVQ F2, 16(R9)
+	FMOVQ 2592(R10), F0
+	FMOVQ 2688(R10), F1
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	FMOVQ 2720(R10), F1
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	FMOVQ 2816(R10), F1
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	FMOVQ 288(R2), F1
+	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
+	WORD $0x6ea0f821 // fneg v1.4s, v1.4s
+	FMOVQ 608(R2), F2
+	WORD $0x6e21dc42 // fmul v2.4s, v2.4s, v1.4s
 	WORD $0x6ea0f842 // fneg v2.4s, v2.4s
-	FMOVQ 448(R2), F3
+	FMOVQ 272(R2), F3
+	WORD $0x6e20dc63 // fmul v3.4s, v3.4s, v0.4s
+	WORD $0x4ea3d442 // fsub v2.4s, v2.4s, v3.4s
+	FMOVQ 576(R2), F3
 	WORD $0x6e22dc63 // fmul v3.4s, v3.4s, v2.4s
 	WORD $0x6ea0f863 // fneg v3.4s, v3.4s
-	ADD $5472, R10, R0
-	PRFM (R0), PLDL1KEEP
-	FMOVQ 304(R2), F4
-	WORD $0x6e20dc84 // fmul v4.4s, v4.4s, v0.4s
-	WORD $0x4ea4d463 // fsub v3.4s, v3.4s, v4.4s
-	FMOVQ 576(R2), F4
-	WORD $0x6e23dc84 // fmul v4.4s, v4.4s, v3.4s
-	WORD $0x6ea0f884 // fneg v4.4s, v4.4s
 	FMOVQ 624(R2), F7
-	WORD $0x6e22dce7 // fmul v7.4s, v7.4s, v2.4s
-	WORD $0x4ea7d484 // fsub v4.4s, v4.4s, v7.4s
-	FMOVQ 464(R2), F7
-	WORD $0x6e20dce7 // fmul v7.4s, v7.4s, v0.4s
-	WORD $0x4ea7d484 // fsub v4.4s, v4.4s, v7.4s
-	FMOVQ 864(R2), F7
-	WORD $0x6e24dce7 // fmul v7.4s, v7.4s, v4.4s
-	WORD $0x6ea0f8e7 // fneg v7.4s, v7.4s
-	FMOVQ 848(R2), F9
-	WORD $0x6e23dd29 // fmul v9.4s, v9.4s, v3.4s
-	WORD $0x4ea9d4e7 // fsub v7.4s, v7.4s, v9.4s
-	FMOVQ 720(R2), F9
-	WORD $0x6e22dd29 // fmul v9.4s, v9.4s, v2.4s
-	WORD $0x4ea9d4e7 // fsub v7.4s, v7.4s, v9.4s
-	FMOVQ 592(R2), F9
-	WORD $0x6e20dd29 // fmul v9.4s, v9.4s, v0.4s
-	WORD $0x4ea9d4e7 // fsub v7.4s, v7.4s, v9.4s
-	WORD $0x6e27dc21 // fmul v1.4s, v1.4s, v7.4s
-	WORD $0x6ea0f821 // fneg v1.4s, v1.4s
-	WORD $0x6e24de73 // fmul v19.4s, v19.4s, v4.4s
-	WORD $0x4eb3d421 // fsub v1.4s, v1.4s, v19.4s
-	WORD $0x6e23df18 // fmul v24.4s, v24.4s, v3.4s
-	WORD $0x4eb8d421 // fsub v1.4s, v1.4s, v24.4s
-	WORD $0x6e22ddce // fmul v14.4s, v14.4s, v2.4s
-	WORD $0x4eaed421 // fsub v1.4s, v1.4s, v14.4s
-	WORD $0x6e20deb5 // fmul v21.4s, v21.4s, v0.4s
-	WORD $0x4eb5d421 // fsub v1.4s, v1.4s, v21.4s
-	FMOVQ 1472(R10), F9
-	WORD $0x4e29d421 // fadd v1.4s, v1.4s, v9.4s
-	FMOVQ 16(R3), F9
-	WORD $0x6e21dd21 // fmul v1.4s, v9.4s, v1.4s
-	FMOVQ 1504(R10), F12
-	WORD $0x4e2cd4e7 // fadd v7.4s, v7.4s, v12.4s
-	WORD $0x6e27dd27 // fmul v7.4s, v9.4s, v7.4s
-	FMOVQ 1536(R10), F12
-	WORD $0x4e2cd484 // fadd v4.4s, v4.4s, v12.4s
-	ADD $5504, R10, R0
+	WORD $0x6e21dce7 // fmul v7.4s, v7.4s, v1.4s
+	ADD $5664, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e24dd29 // fmul v9.4s, v9.4s, v4.4s
-	FMOVQ 1568(R10), F4
-	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
-	FMOVQ 736(R2), F4
-	WORD $0x6e23dc84 // fmul v4.4s, v4.4s, v3.4s
-	WORD $0x6e23dd08 // fmul v8.4s, v8.4s, v3.4s
-	WORD $0x6e23dca5 // fmul v5.4s, v5.4s, v3.4s
-	FMOVQ 752(R2), F12
-	WORD $0x6e23dd8c // fmul v12.4s, v12.4s, v3.4s
-	FMOVQ 192(R2), F13
-	WORD $0x6e23ddad // fmul v13.4s, v13.4s, v3.4s
-	FMOVQ 176(R2), F14
+	WORD $0x4ea7d463 // fsub v3.4s, v3.4s, v7.4s
+	FMOVQ 688(R2), F7
+	WORD $0x6e20dce7 // fmul v7.4s, v7.4s, v0.4s
+	WORD $0x4ea7d463 // fsub v3.4s, v3.4s, v7.4s
 	WORD $0x6e23ddce // fmul v14.4s, v14.4s, v3.4s
-	FMOVQ 160(R2), F15
-	WORD $0x6e23ddef // fmul v15.4s, v15.4s, v3.4s
-	FMOVQ 144(R2), F16
-	WORD $0x6e23de10 // fmul v16.4s, v16.4s, v3.4s
-	FMOVQ 128(R2), F17
-	WORD $0x6e23de31 // fmul v17.4s, v17.4s, v3.4s
-	WORD $0x4e2cd42c // fadd v12.4s, v1.4s, v12.4s
-	WORD $0x4e2dd4ed // fadd v13.4s, v7.4s, v13.4s
-	WORD $0x4e2ed52e // fadd v14.4s, v9.4s, v14.4s
-	WORD $0x4e2fd421 // fadd v1.4s, v1.4s, v15.4s
-	WORD $0x4e30d4e7 // fadd v7.4s, v7.4s, v16.4s
-	WORD $0x4e31d529 // fadd v9.4s, v9.4s, v17.4s
-	FMOVQ 1600(R10), F3
+	WORD $0x6ea0f9ce // fneg v14.4s, v14.4s
+	WORD $0x6e22ddad // fmul v13.4s, v13.4s, v2.4s
+	WORD $0x4eadd5ce // fsub v14.4s, v14.4s, v13.4s
+	FMOVQ 640(R2), F7
+	WORD $0x6e21dce7 // fmul v7.4s, v7.4s, v1.4s
+	WORD $0x4ea7d5ce // fsub v14.4s, v14.4s, v7.4s
+	FMOVQ 592(R2), F7
+	WORD $0x6e20dce7 // fmul v7.4s, v7.4s, v0.4s
+	WORD $0x4ea7d5ce // fsub v14.4s, v14.4s, v7.4s
+	WORD $0x6e2edfbd // fmul v29.4s, v29.4s, v14.4s
+	WORD $0x6ea0fbbd // fneg v29.4s, v29.4s
+	WORD $0x6e23dc84 // fmul v4.4s, v4.4s, v3.4s
+	WORD $0x4ea4d7bd // fsub v29.4s, v29.4s, v4.4s
+	WORD $0x6e22ded6 // fmul v22.4s, v22.4s, v2.4s
+	WORD $0x4eb6d7bd // fsub v29.4s, v29.4s, v22.4s
+	WORD $0x6e21dd29 // fmul v9.4s, v9.4s, v1.4s
+	WORD $0x4ea9d7bd // fsub v29.4s, v29.4s, v9.4s
+	FMOVQ 432(R2), F4
+	WORD $0x6e20dc84 // fmul v4.4s, v4.4s, v0.4s
+	WORD $0x4ea4d7bd // fsub v29.4s, v29.4s, v4.4s
+	FMOVQ 1568(R10), F4
+	WORD $0x4e24d7bd // fadd v29.4s, v29.4s, v4.4s
+	FMOVQ 32(R3), F4
+	WORD $0x6e3ddc9d // fmul v29.4s, v4.4s, v29.4s
+	FMOVQ 1600(R10), F7
+	WORD $0x4e27d5ce // fadd v14.4s, v14.4s, v7.4s
+	WORD $0x6e2edc8e // fmul v14.4s, v4.4s, v14.4s
+	FMOVQ 1632(R10), F7
+	WORD $0x4e27d463 // fadd v3.4s, v3.4s, v7.4s
+	WORD $0x6e23dc84 // fmul v4.4s, v4.4s, v3.4s
+	FMOVQ 1664(R10), F3
 	WORD $0x4e23d442 // fadd v2.4s, v2.4s, v3.4s
-	WORD $0x6e22dd4a // fmul v10.4s, v10.4s, v2.4s
-	WORD $0x6e22dd6b // fmul v11.4s, v11.4s, v2.4s
-	WORD $0x6e22dcc6 // fmul v6.4s, v6.4s, v2.4s
-	FMOVQ 112(R2), F3
+	FMOVQ 736(R2), F3
 	WORD $0x6e22dc63 // fmul v3.4s, v3.4s, v2.4s
-	FMOVQ 32(R2), F15
+	WORD $0x6e22dd08 // fmul v8.4s, v8.4s, v2.4s
+	ADD $5696, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e22dca5 // fmul v5.4s, v5.4s, v2.4s
+	FMOVQ 752(R2), F7
+	WORD $0x6e22dce7 // fmul v7.4s, v7.4s, v2.4s
+	WORD $0x6e22deb5 // fmul v21.4s, v21.4s, v2.4s
+	FMOVQ 176(R2), F9
+	WORD $0x6e22dd29 // fmul v9.4s, v9.4s, v2.4s
+	FMOVQ 160(R2), F12
+	WORD $0x6e22dd8c // fmul v12.4s, v12.4s, v2.4s
+	FMOVQ 144(R2), F13
+	WORD $0x6e22ddad // fmul v13.4s, v13.4s, v2.4s
+	FMOVQ 128(R2), F15
 	WORD $0x6e22ddef // fmul v15.4s, v15.4s, v2.4s
-	FMOVQ 48(R2), F16
-	WORD $0x6e22de10 // fmul v16.4s, v16.4s, v2.4s
-	FMOVQ 64(R2), F17
-	WORD $0x6e22de31 // fmul v17.4s, v17.4s, v2.4s
-	FMOVQ 80(R2), F18
-	WORD $0x6e22de52 // fmul v18.4s, v18.4s, v2.4s
-	WORD $0x6e22dfbd // fmul v29.4s, v29.4s, v2.4s
-	WORD $0x4e2ad484 // fadd v4.4s, v4.4s, v10.4s
+	WORD $0x4e27d7a7 // fadd v7.4s, v29.4s, v7.4s
+	WORD $0x4e35d5d5 // fadd v21.4s, v14.4s, v21.4s
+	WORD $0x4e29d489 // fadd v9.4s, v4.4s, v9.4s
+	WORD $0x4e2cd7bd // fadd v29.4s, v29.4s, v12.4s
+	WORD $0x4e2dd5ce // fadd v14.4s, v14.4s, v13.4s
+	WORD $0x4e2fd484 // fadd v4.4s, v4.4s, v15.4s
+	FMOVQ 1696(R10), F2
+	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
+	WORD $0x6e21dd4a // fmul v10.4s, v10.4s, v1.4s
+	WORD $0x6e21dd6b // fmul v11.4s, v11.4s, v1.4s
+	WORD $0x6e21dcc6 // fmul v6.4s, v6.4s, v1.4s
+	FMOVQ 112(R2), F2
+	WORD $0x6e21dc42 // fmul v2.4s, v2.4s, v1.4s
+	FMOVQ 32(R2), F12
+	WORD $0x6e21dd8c // fmul v12.4s, v12.4s, v1.4s
+	FMOVQ 48(R2), F13
+	WORD $0x6e21ddad // fmul v13.4s, v13.4s, v1.4s
+	FMOVQ 64(R2), F15
+	WORD $0x6e21ddef // fmul v15.4s, v15.4s, v1.4s
+	FMOVQ 80(R2), F16
+	WORD $0x6e21de10 // fmul v16.4s, v16.4s, v1.4s
+	WORD $0x6e21def7 // fmul v23.4s, v23.4s, v1.4s
+	WORD $0x4e2ad463 // fadd v3.4s, v3.4s, v10.4s
 	WORD $0x4e2bd508 // fadd v8.4s, v8.4s, v11.4s
 	WORD $0x4e26d4a5 // fadd v5.4s, v5.4s, v6.4s
-	WORD $0x4e23d58c // fadd v12.4s, v12.4s, v3.4s
-	ADD $5600, R10, R0
+	WORD $0x4e22d4e7 // fadd v7.4s, v7.4s, v2.4s
+	WORD $0x4e2cd6b5 // fadd v21.4s, v21.4s, v12.4s
+	WORD $0x4e2dd529 // fadd v9.4s, v9.4s, v13.4s
+	ADD $5792, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e2fd5ad // fadd v13.4s, v13.4s, v15.4s
+	WORD $0x4e2fd7bd // fadd v29.4s, v29.4s, v15.4s
 	WORD $0x4e30d5ce // fadd v14.4s, v14.4s, v16.4s
-	WORD $0x4e31d421 // fadd v1.4s, v1.4s, v17.4s
-	WORD $0x4e32d4e7 // fadd v7.4s, v7.4s, v18.4s
-	WORD $0x4e3dd529 // fadd v9.4s, v9.4s, v29.4s
-	FMOVQ 560(R2), F2
+	WORD $0x4e37d484 // fadd v4.4s, v4.4s, v23.4s
+	FMOVQ 544(R2), F1
+	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
+	FMOVQ 528(R2), F2
 	WORD $0x6e20dc42 // fmul v2.4s, v2.4s, v0.4s
-	FMOVQ 544(R2), F3
-	WORD $0x6e20dc63 // fmul v3.4s, v3.4s, v0.4s
-	FMOVQ 528(R2), F6
+	FMOVQ 512(R2), F6
 	WORD $0x6e20dcc6 // fmul v6.4s, v6.4s, v0.4s
-	FMOVQ 512(R2), F10
+	FMOVQ 496(R2), F10
 	WORD $0x6e20dd4a // fmul v10.4s, v10.4s, v0.4s
-	FMOVQ 496(R2), F11
+	FMOVQ 416(R2), F11
 	WORD $0x6e20dd6b // fmul v11.4s, v11.4s, v0.4s
-	FMOVQ 416(R2), F15
+	FMOVQ 400(R2), F12
+	WORD $0x6e20dd8c // fmul v12.4s, v12.4s, v0.4s
+	FMOVQ 384(R2), F13
+	WORD $0x6e20ddad // fmul v13.4s, v13.4s, v0.4s
+	FMOVQ 368(R2), F15
 	WORD $0x6e20ddef // fmul v15.4s, v15.4s, v0.4s
-	FMOVQ 400(R2), F16
-	WORD $0x6e20de10 // fmul v16.4s, v16.4s, v0.4s
-	FMOVQ 384(R2), F17
-	WORD $0x6e20de31 // fmul v17.4s, v17.4s, v0.4s
-	WORD $0x6e20dfde // fmul v30.4s, v30.4s, v0.4s
-	WORD $0x4e22d484 // fadd v4.4s, v4.4s, v2.4s
-	FMOVQ F4, 992(R10) // joints.Applied.Force.X
-	WORD $0x4e23d508 // fadd v8.4s, v8.4s, v3.4s
-	FMOVQ F8, 1024(R10) // joints.Applied.Force.Y
+	WORD $0x6e20dfff // fmul v31.4s, v31.4s, v0.4s
+	WORD $0x4e21d463 // fadd v3.4s, v3.4s, v1.4s
+	FMOVQ F3, 1088(R10) // joints.Applied.Force.X
+	WORD $0x4e22d508 // fadd v8.4s, v8.4s, v2.4s
+	FMOVQ F8, 1120(R10) // joints.Applied.Force.Y
 	WORD $0x4e26d4a5 // fadd v5.4s, v5.4s, v6.4s
-	FMOVQ F5, 1056(R10) // joints.Applied.Force.Z
-	WORD $0x4e2ad58c // fadd v12.4s, v12.4s, v10.4s
-	FMOVQ F12, 1088(R10) // joints.Applied.TorqueA.X
-	WORD $0x4e2bd5ad // fadd v13.4s, v13.4s, v11.4s
-	FMOVQ F13, 1120(R10) // joints.Applied.TorqueA.Y
+	FMOVQ F5, 1152(R10) // joints.Applied.Force.Z
+	WORD $0x4e2ad4e7 // fadd v7.4s, v7.4s, v10.4s
+	FMOVQ F7, 1184(R10) // joints.Applied.TorqueA.X
+	WORD $0x4e2bd6b5 // fadd v21.4s, v21.4s, v11.4s
+	FMOVQ F21, 1216(R10) // joints.Applied.TorqueA.Y
+	WORD $0x4e2cd529 // fadd v9.4s, v9.4s, v12.4s
+	FMOVQ F9, 1248(R10) // joints.Applied.TorqueA.Z
+	WORD $0x4e2dd7bd // fadd v29.4s, v29.4s, v13.4s
+	FMOVQ F29, 1280(R10) // joints.Applied.TorqueB.X
 	WORD $0x4e2fd5ce // fadd v14.4s, v14.4s, v15.4s
-	FMOVQ F14, 1152(R10) // joints.Applied.TorqueA.Z
-	WORD $0x4e30d421 // fadd v1.4s, v1.4s, v16.4s
-	FMOVQ F1, 1184(R10) // joints.Applied.TorqueB.X
-	WORD $0x4e31d4e7 // fadd v7.4s, v7.4s, v17.4s
-	FMOVQ F7, 1216(R10) // joints.Applied.TorqueB.Y
-	WORD $0x4e3ed529 // fadd v9.4s, v9.4s, v30.4s
-	FMOVQ F9, 1248(R10) // joints.Applied.TorqueB.Z
+	FMOVQ F14, 1312(R10) // joints.Applied.TorqueB.Y
+	WORD $0x4e3fd484 // fadd v4.4s, v4.4s, v31.4s
+	FMOVQ F4, 1344(R10) // joints.Applied.TorqueB.Z
 
 	ADD $16, R10
 	EOR $16, R5
 	CBNZ R5, loop
-	ADD $2848, R10
+	ADD $2944, R10
 	SUB $1, R4
 	CBNZ R4, loop
 
@@ -3263,7 +3352,7 @@ done:
 	RET
 
 // func relaxSliderJointsNEON(joints []kernel.JointBatch, tuning *kernel.Tuning)
-TEXT ·relaxSliderJointsNEON(SB), 0, $752-32
+TEXT ·relaxSliderJointsNEON(SB), 0, $832-32
 	MOVD joints_len+8(FP), R4
 	CBZ R4, done
 	ADD $16, RSP, R2
@@ -3272,7 +3361,7 @@ TEXT ·relaxSliderJointsNEON(SB), 0, $752-32
 	MOVD joints_base+0(FP), R10
 
 loop:
-	ADD $2880, R10, R0
+	ADD $2976, R10, R0
 	PRFM (R0), PLDL1KEEP
 	// Gather bytes 48 to 63 of joints.MotionA.
 	ADD R5, R10, R0
@@ -3295,1692 +3384,1762 @@ loop:
 	WORD $0x6e20dc05 // fmul v5.4s, v0.4s, v0.4s
 	WORD $0x4e24d421 // fadd v1.4s, v1.4s, v4.4s
 	WORD $0x4e25d421 // fadd v1.4s, v1.4s, v5.4s
-	FMOVQ 96(R3), F4
+	FMOVQ 112(R3), F4
 	WORD $0x6e24dc25 // fmul v5.4s, v1.4s, v4.4s
-	FMOVQ 112(R3), F6
+	FMOVQ 128(R3), F6
 	WORD $0x4e25d4c5 // fadd v5.4s, v6.4s, v5.4s
 	WORD $0x6e25dc21 // fmul v1.4s, v1.4s, v5.4s
-	FMOVQ 80(R3), F5
+	FMOVQ 48(R3), F5
 	WORD $0x4e21d4a1 // fadd v1.4s, v5.4s, v1.4s
-	WORD $0x6e21dc63 // fmul v3.4s, v3.4s, v1.4s
-	WORD $0x6e21dc42 // fmul v2.4s, v2.4s, v1.4s
-	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
-	FMOVQ 768(R10), F1
-	WORD $0x6e21dc47 // fmul v7.4s, v2.4s, v1.4s
-	FMOVQ 736(R10), F8
-	WORD $0x6e28dc09 // fmul v9.4s, v0.4s, v8.4s
-	WORD $0x4ea9d4e7 // fsub v7.4s, v7.4s, v9.4s
-	FMOVQ 704(R10), F9
-	WORD $0x6e29dc0a // fmul v10.4s, v0.4s, v9.4s
-	WORD $0x6e21dc6b // fmul v11.4s, v3.4s, v1.4s
-	WORD $0x4eabd54a // fsub v10.4s, v10.4s, v11.4s
-	WORD $0x6e28dc6b // fmul v11.4s, v3.4s, v8.4s
-	WORD $0x6e29dc4c // fmul v12.4s, v2.4s, v9.4s
-	WORD $0x4eacd56b // fsub v11.4s, v11.4s, v12.4s
-	WORD $0x6e2bdc4c // fmul v12.4s, v2.4s, v11.4s
-	WORD $0x6e2adc0d // fmul v13.4s, v0.4s, v10.4s
-	WORD $0x4eadd58c // fsub v12.4s, v12.4s, v13.4s
-	WORD $0x6e27dc0d // fmul v13.4s, v0.4s, v7.4s
-	WORD $0x6e2bdc6e // fmul v14.4s, v3.4s, v11.4s
+	WORD $0x6e21dc67 // fmul v7.4s, v3.4s, v1.4s
+	WORD $0x6e21dc48 // fmul v8.4s, v2.4s, v1.4s
+	WORD $0x6e21dc01 // fmul v1.4s, v0.4s, v1.4s
+	FMOVQ 768(R10), F9
+	WORD $0x6e29dd0a // fmul v10.4s, v8.4s, v9.4s
+	FMOVQ 736(R10), F11
+	WORD $0x6e2bdc2c // fmul v12.4s, v1.4s, v11.4s
+	WORD $0x4eacd54a // fsub v10.4s, v10.4s, v12.4s
+	FMOVQ 704(R10), F12
+	WORD $0x6e2cdc2d // fmul v13.4s, v1.4s, v12.4s
+	WORD $0x6e29dcee // fmul v14.4s, v7.4s, v9.4s
 	WORD $0x4eaed5ad // fsub v13.4s, v13.4s, v14.4s
-	WORD $0x6e2adc6e // fmul v14.4s, v3.4s, v10.4s
-	ADD $2944, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x6e27dc4f // fmul v15.4s, v2.4s, v7.4s
+	WORD $0x6e2bdcee // fmul v14.4s, v7.4s, v11.4s
+	WORD $0x6e2cdd0f // fmul v15.4s, v8.4s, v12.4s
 	WORD $0x4eafd5ce // fsub v14.4s, v14.4s, v15.4s
-	WORD $0x4e2cd4e7 // fadd v7.4s, v7.4s, v12.4s
-	WORD $0x4e2dd54a // fadd v10.4s, v10.4s, v13.4s
-	WORD $0x4e2ed56b // fadd v11.4s, v11.4s, v14.4s
-	WORD $0x6e23dc6c // fmul v12.4s, v3.4s, v3.4s
-	WORD $0x6e22dc4d // fmul v13.4s, v2.4s, v2.4s
-	WORD $0x6e20dc0e // fmul v14.4s, v0.4s, v0.4s
-	WORD $0x4e2dd58c // fadd v12.4s, v12.4s, v13.4s
-	WORD $0x4e2ed58c // fadd v12.4s, v12.4s, v14.4s
-	FMOVQ 16(R3), F13
-	WORD $0x4e2cd5ac // fadd v12.4s, v13.4s, v12.4s
-	FMOVQ 64(R3), F14
-	WORD $0x6e2cfdcc // fdiv v12.4s, v14.4s, v12.4s
-	WORD $0x6e2cdce7 // fmul v7.4s, v7.4s, v12.4s
-	WORD $0x6e2cdd4a // fmul v10.4s, v10.4s, v12.4s
-	WORD $0x6e2cdd6b // fmul v11.4s, v11.4s, v12.4s
+	WORD $0x6e2edd0f // fmul v15.4s, v8.4s, v14.4s
+	WORD $0x6e2ddc30 // fmul v16.4s, v1.4s, v13.4s
+	WORD $0x4eb0d5ef // fsub v15.4s, v15.4s, v16.4s
+	WORD $0x6e2adc30 // fmul v16.4s, v1.4s, v10.4s
+	WORD $0x6e2edcf1 // fmul v17.4s, v7.4s, v14.4s
+	WORD $0x4eb1d610 // fsub v16.4s, v16.4s, v17.4s
+	WORD $0x6e2ddcf1 // fmul v17.4s, v7.4s, v13.4s
+	ADD $3040, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e2add12 // fmul v18.4s, v8.4s, v10.4s
+	WORD $0x4eb2d631 // fsub v17.4s, v17.4s, v18.4s
+	WORD $0x4e2fd54a // fadd v10.4s, v10.4s, v15.4s
+	WORD $0x4e30d5ad // fadd v13.4s, v13.4s, v16.4s
+	WORD $0x4e31d5ce // fadd v14.4s, v14.4s, v17.4s
+	WORD $0x6e27dcef // fmul v15.4s, v7.4s, v7.4s
+	WORD $0x6e28dd10 // fmul v16.4s, v8.4s, v8.4s
+	WORD $0x6e21dc31 // fmul v17.4s, v1.4s, v1.4s
+	WORD $0x4e30d5ef // fadd v15.4s, v15.4s, v16.4s
+	WORD $0x4e31d5ef // fadd v15.4s, v15.4s, v17.4s
+	FMOVQ 32(R3), F16
+	WORD $0x4e2fd60f // fadd v15.4s, v16.4s, v15.4s
+	FMOVQ 96(R3), F17
+	WORD $0x6e2ffe2f // fdiv v15.4s, v17.4s, v15.4s
+	WORD $0x6e2fdd4a // fmul v10.4s, v10.4s, v15.4s
+	WORD $0x6e2fddad // fmul v13.4s, v13.4s, v15.4s
+	WORD $0x6e2fddce // fmul v14.4s, v14.4s, v15.4s
 	// Gather bytes 48 to 63 of joints.MotionB.
 	ADD R5, R10, R0
 	ADD $64, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 48(R6), F12
-	FMOVQ 48(R7), F15
-	WORD $0x4ecf3990 // zip1 v16.2d, v12.2d, v15.2d
-	WORD $0x4ecf798c // zip2 v12.2d, v12.2d, v15.2d
-	FMOVQ 48(R8), F15
-	FMOVQ 48(R9), F17
-	WORD $0x4ed139f2 // zip1 v18.2d, v15.2d, v17.2d
-	WORD $0x4ed179ef // zip2 v15.2d, v15.2d, v17.2d
-	WORD $0x4e921a11 // uzp1 v17.4s, v16.4s, v18.4s
-	WORD $0x4e925a10 // uzp2 v16.4s, v16.4s, v18.4s
-	WORD $0x4e8f198c // uzp1 v12.4s, v12.4s, v15.4s
-	WORD $0x6e31de2f // fmul v15.4s, v17.4s, v17.4s
-	WORD $0x6e30de12 // fmul v18.4s, v16.4s, v16.4s
-	WORD $0x6e2cdd93 // fmul v19.4s, v12.4s, v12.4s
-	WORD $0x4e32d5ef // fadd v15.4s, v15.4s, v18.4s
-	WORD $0x4e33d5ef // fadd v15.4s, v15.4s, v19.4s
-	WORD $0x6e24dde4 // fmul v4.4s, v15.4s, v4.4s
-	WORD $0x4e24d4c6 // fadd v6.4s, v6.4s, v4.4s
-	WORD $0x6e26ddef // fmul v15.4s, v15.4s, v6.4s
-	WORD $0x4e2fd4a5 // fadd v5.4s, v5.4s, v15.4s
-	WORD $0x6e25de31 // fmul v17.4s, v17.4s, v5.4s
-	WORD $0x6e25de10 // fmul v16.4s, v16.4s, v5.4s
-	WORD $0x6e25dd8c // fmul v12.4s, v12.4s, v5.4s
-	FMOVQ 864(R10), F4
-	WORD $0x6e24de05 // fmul v5.4s, v16.4s, v4.4s
-	ADD $3008, R10, R0
-	PRFM (R0), PLDL1KEEP
-	FMOVQ 832(R10), F6
-	WORD $0x6e26dd8f // fmul v15.4s, v12.4s, v6.4s
-	WORD $0x4eafd4a5 // fsub v5.4s, v5.4s, v15.4s
-	FMOVQ 800(R10), F15
-	WORD $0x6e2fdd92 // fmul v18.4s, v12.4s, v15.4s
-	WORD $0x6e24de33 // fmul v19.4s, v17.4s, v4.4s
-	WORD $0x4eb3d652 // fsub v18.4s, v18.4s, v19.4s
-	WORD $0x6e26de33 // fmul v19.4s, v17.4s, v6.4s
-	WORD $0x6e2fde14 // fmul v20.4s, v16.4s, v15.4s
-	WORD $0x4eb4d673 // fsub v19.4s, v19.4s, v20.4s
-	WORD $0x6e33de14 // fmul v20.4s, v16.4s, v19.4s
-	WORD $0x6e32dd95 // fmul v21.4s, v12.4s, v18.4s
-	WORD $0x4eb5d694 // fsub v20.4s, v20.4s, v21.4s
-	WORD $0x6e25dd95 // fmul v21.4s, v12.4s, v5.4s
-	WORD $0x6e33de36 // fmul v22.4s, v17.4s, v19.4s
-	WORD $0x4eb6d6b5 // fsub v21.4s, v21.4s, v22.4s
-	WORD $0x6e32de36 // fmul v22.4s, v17.4s, v18.4s
-	WORD $0x6e25de17 // fmul v23.4s, v16.4s, v5.4s
-	WORD $0x4eb7d6d6 // fsub v22.4s, v22.4s, v23.4s
-	WORD $0x4e34d4a5 // fadd v5.4s, v5.4s, v20.4s
+	FMOVQ 48(R6), F15
+	FMOVQ 48(R7), F18
+	WORD $0x4ed239f3 // zip1 v19.2d, v15.2d, v18.2d
+	WORD $0x4ed279ef // zip2 v15.2d, v15.2d, v18.2d
+	FMOVQ 48(R8), F18
+	FMOVQ 48(R9), F20
+	WORD $0x4ed43a55 // zip1 v21.2d, v18.2d, v20.2d
+	WORD $0x4ed47a52 // zip2 v18.2d, v18.2d, v20.2d
+	WORD $0x4e951a74 // uzp1 v20.4s, v19.4s, v21.4s
+	WORD $0x4e955a73 // uzp2 v19.4s, v19.4s, v21.4s
+	WORD $0x4e9219ef // uzp1 v15.4s, v15.4s, v18.4s
+	WORD $0x6e34de92 // fmul v18.4s, v20.4s, v20.4s
+	WORD $0x6e33de75 // fmul v21.4s, v19.4s, v19.4s
+	WORD $0x6e2fddf6 // fmul v22.4s, v15.4s, v15.4s
 	WORD $0x4e35d652 // fadd v18.4s, v18.4s, v21.4s
-	WORD $0x4e36d673 // fadd v19.4s, v19.4s, v22.4s
-	WORD $0x6e31de34 // fmul v20.4s, v17.4s, v17.4s
-	WORD $0x6e30de15 // fmul v21.4s, v16.4s, v16.4s
-	WORD $0x6e2cdd96 // fmul v22.4s, v12.4s, v12.4s
-	WORD $0x4e35d694 // fadd v20.4s, v20.4s, v21.4s
-	WORD $0x4e36d694 // fadd v20.4s, v20.4s, v22.4s
-	WORD $0x4e34d5b4 // fadd v20.4s, v13.4s, v20.4s
-	WORD $0x6e34fdce // fdiv v14.4s, v14.4s, v20.4s
-	WORD $0x6e2edca5 // fmul v5.4s, v5.4s, v14.4s
-	WORD $0x6e2ede52 // fmul v18.4s, v18.4s, v14.4s
-	ADD $3072, R10, R0
+	WORD $0x4e36d652 // fadd v18.4s, v18.4s, v22.4s
+	WORD $0x6e24de44 // fmul v4.4s, v18.4s, v4.4s
+	WORD $0x4e24d4c6 // fadd v6.4s, v6.4s, v4.4s
+	WORD $0x6e26de52 // fmul v18.4s, v18.4s, v6.4s
+	WORD $0x4e32d4b2 // fadd v18.4s, v5.4s, v18.4s
+	WORD $0x6e32de84 // fmul v4.4s, v20.4s, v18.4s
+	WORD $0x6e32de66 // fmul v6.4s, v19.4s, v18.4s
+	WORD $0x6e32ddf2 // fmul v18.4s, v15.4s, v18.4s
+	FMOVQ 864(R10), F21
+	WORD $0x6e35dcd6 // fmul v22.4s, v6.4s, v21.4s
+	ADD $3104, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e2ede73 // fmul v19.4s, v19.4s, v14.4s
-	WORD $0x4e27d529 // fadd v9.4s, v9.4s, v7.4s
-	FMOVQ F9, 704(R10) // joints.ArmA.X
-	WORD $0x4e2ad508 // fadd v8.4s, v8.4s, v10.4s
-	FMOVQ F8, 736(R10) // joints.ArmA.Y
-	WORD $0x4e2bd421 // fadd v1.4s, v1.4s, v11.4s
-	FMOVQ F1, 768(R10) // joints.ArmA.Z
-	WORD $0x4e25d5ef // fadd v15.4s, v15.4s, v5.4s
-	FMOVQ F15, 800(R10) // joints.ArmB.X
-	WORD $0x4e32d4c6 // fadd v6.4s, v6.4s, v18.4s
-	FMOVQ F6, 832(R10) // joints.ArmB.Y
-	WORD $0x4e33d484 // fadd v4.4s, v4.4s, v19.4s
-	FMOVQ F4, 864(R10) // joints.ArmB.Z
+	FMOVQ 832(R10), F23
+	WORD $0x6e37de58 // fmul v24.4s, v18.4s, v23.4s
+	WORD $0x4eb8d6d6 // fsub v22.4s, v22.4s, v24.4s
+	FMOVQ 800(R10), F24
+	WORD $0x6e38de59 // fmul v25.4s, v18.4s, v24.4s
+	WORD $0x6e35dc9a // fmul v26.4s, v4.4s, v21.4s
+	WORD $0x4ebad739 // fsub v25.4s, v25.4s, v26.4s
+	WORD $0x6e37dc9a // fmul v26.4s, v4.4s, v23.4s
+	WORD $0x6e38dcdb // fmul v27.4s, v6.4s, v24.4s
+	WORD $0x4ebbd75a // fsub v26.4s, v26.4s, v27.4s
+	WORD $0x6e3adcdb // fmul v27.4s, v6.4s, v26.4s
+	WORD $0x6e39de5c // fmul v28.4s, v18.4s, v25.4s
+	WORD $0x4ebcd77b // fsub v27.4s, v27.4s, v28.4s
+	WORD $0x6e36de5c // fmul v28.4s, v18.4s, v22.4s
+	WORD $0x6e3adc9d // fmul v29.4s, v4.4s, v26.4s
+	WORD $0x4ebdd79c // fsub v28.4s, v28.4s, v29.4s
+	WORD $0x6e39dc9d // fmul v29.4s, v4.4s, v25.4s
+	WORD $0x6e36dcde // fmul v30.4s, v6.4s, v22.4s
+	WORD $0x4ebed7bd // fsub v29.4s, v29.4s, v30.4s
+	WORD $0x4e3bd6d6 // fadd v22.4s, v22.4s, v27.4s
+	WORD $0x4e3cd739 // fadd v25.4s, v25.4s, v28.4s
+	WORD $0x4e3dd75a // fadd v26.4s, v26.4s, v29.4s
+	WORD $0x6e24dc9b // fmul v27.4s, v4.4s, v4.4s
+	WORD $0x6e26dcdc // fmul v28.4s, v6.4s, v6.4s
+	WORD $0x6e32de5d // fmul v29.4s, v18.4s, v18.4s
+	WORD $0x4e3cd77b // fadd v27.4s, v27.4s, v28.4s
+	WORD $0x4e3dd77b // fadd v27.4s, v27.4s, v29.4s
+	WORD $0x4e3bd61b // fadd v27.4s, v16.4s, v27.4s
+	WORD $0x6e3bfe31 // fdiv v17.4s, v17.4s, v27.4s
+	WORD $0x6e31ded6 // fmul v22.4s, v22.4s, v17.4s
+	WORD $0x6e31df39 // fmul v25.4s, v25.4s, v17.4s
+	ADD $3168, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e31df5a // fmul v26.4s, v26.4s, v17.4s
+	WORD $0x4e2ad58c // fadd v12.4s, v12.4s, v10.4s
+	FMOVQ F12, 704(R10) // joints.ArmA.X
+	WORD $0x4e2dd56b // fadd v11.4s, v11.4s, v13.4s
+	FMOVQ F11, 736(R10) // joints.ArmA.Y
+	WORD $0x4e2ed529 // fadd v9.4s, v9.4s, v14.4s
+	FMOVQ F9, 768(R10) // joints.ArmA.Z
+	WORD $0x4e36d718 // fadd v24.4s, v24.4s, v22.4s
+	FMOVQ F24, 800(R10) // joints.ArmB.X
+	WORD $0x4e39d6f7 // fadd v23.4s, v23.4s, v25.4s
+	FMOVQ F23, 832(R10) // joints.ArmB.Y
+	WORD $0x4e3ad6b5 // fadd v21.4s, v21.4s, v26.4s
+	FMOVQ F21, 864(R10) // joints.ArmB.Z
 	// Gather bytes 32 to 47 of joints.MotionB.
-	FMOVQ 32(R6), F14
-	FMOVQ 32(R7), F20
-	WORD $0x4ed439d5 // zip1 v21.2d, v14.2d, v20.2d
-	WORD $0x4ed479ce // zip2 v14.2d, v14.2d, v20.2d
-	FMOVQ 32(R8), F20
-	FMOVQ 32(R9), F22
-	WORD $0x4ed63a97 // zip1 v23.2d, v20.2d, v22.2d
-	WORD $0x4ed67a94 // zip2 v20.2d, v20.2d, v22.2d
-	WORD $0x4e971ab6 // uzp1 v22.4s, v21.4s, v23.4s
-	WORD $0x4e975ab5 // uzp2 v21.4s, v21.4s, v23.4s
-	WORD $0x4e9419ce // uzp1 v14.4s, v14.4s, v20.4s
-	WORD $0x4e25d6d6 // fadd v22.4s, v22.4s, v5.4s
-	WORD $0x4e32d6b5 // fadd v21.4s, v21.4s, v18.4s
-	WORD $0x4e33d5ce // fadd v14.4s, v14.4s, v19.4s
+	FMOVQ 32(R6), F17
+	FMOVQ 32(R7), F27
+	WORD $0x4edb3a3c // zip1 v28.2d, v17.2d, v27.2d
+	WORD $0x4edb7a31 // zip2 v17.2d, v17.2d, v27.2d
+	FMOVQ 32(R8), F27
+	FMOVQ 32(R9), F29
+	WORD $0x4edd3b7e // zip1 v30.2d, v27.2d, v29.2d
+	WORD $0x4edd7b7b // zip2 v27.2d, v27.2d, v29.2d
+	WORD $0x4e9e1b9d // uzp1 v29.4s, v28.4s, v30.4s
+	WORD $0x4e9e5b9c // uzp2 v28.4s, v28.4s, v30.4s
+	WORD $0x4e9b1a31 // uzp1 v17.4s, v17.4s, v27.4s
+	WORD $0x4e36d7bd // fadd v29.4s, v29.4s, v22.4s
+	WORD $0x4e39d79c // fadd v28.4s, v28.4s, v25.4s
+	WORD $0x4e3ad631 // fadd v17.4s, v17.4s, v26.4s
 	// Gather bytes 32 to 47 of joints.MotionA.
 	ADD R5, R10, R0
 	ADD $0, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 32(R6), F5
-	FMOVQ 32(R7), F18
-	WORD $0x4ed238b3 // zip1 v19.2d, v5.2d, v18.2d
-	WORD $0x4ed278a5 // zip2 v5.2d, v5.2d, v18.2d
-	FMOVQ 32(R8), F18
-	FMOVQ 32(R9), F20
-	WORD $0x4ed43a57 // zip1 v23.2d, v18.2d, v20.2d
-	WORD $0x4ed47a52 // zip2 v18.2d, v18.2d, v20.2d
-	WORD $0x4e971a74 // uzp1 v20.4s, v19.4s, v23.4s
-	WORD $0x4e975a73 // uzp2 v19.4s, v19.4s, v23.4s
-	WORD $0x4e9218a5 // uzp1 v5.4s, v5.4s, v18.4s
-	WORD $0x4e27d694 // fadd v20.4s, v20.4s, v7.4s
-	WORD $0x4e2ad673 // fadd v19.4s, v19.4s, v10.4s
-	WORD $0x4e2bd4a5 // fadd v5.4s, v5.4s, v11.4s
-	WORD $0x4eb4d6d6 // fsub v22.4s, v22.4s, v20.4s
-	WORD $0x4eb3d6b5 // fsub v21.4s, v21.4s, v19.4s
-	WORD $0x4ea5d5ce // fsub v14.4s, v14.4s, v5.4s
-	FMOVQ 896(R10), F5
-	WORD $0x4e36d4a5 // fadd v5.4s, v5.4s, v22.4s
-	FMOVQ F5, 896(R10) // joints.Gap.X
-	FMOVQ 928(R10), F7
-	WORD $0x4e35d4e7 // fadd v7.4s, v7.4s, v21.4s
-	FMOVQ F7, 928(R10) // joints.Gap.Y
-	FMOVQ 960(R10), F10
-	WORD $0x4e2ed54a // fadd v10.4s, v10.4s, v14.4s
-	ADD $3136, R10, R0
+	FMOVQ 32(R6), F22
+	FMOVQ 32(R7), F25
+	WORD $0x4ed93ada // zip1 v26.2d, v22.2d, v25.2d
+	WORD $0x4ed97ad6 // zip2 v22.2d, v22.2d, v25.2d
+	FMOVQ 32(R8), F25
+	FMOVQ 32(R9), F27
+	WORD $0x4edb3b3e // zip1 v30.2d, v25.2d, v27.2d
+	WORD $0x4edb7b39 // zip2 v25.2d, v25.2d, v27.2d
+	WORD $0x4e9e1b5b // uzp1 v27.4s, v26.4s, v30.4s
+	WORD $0x4e9e5b5a // uzp2 v26.4s, v26.4s, v30.4s
+	WORD $0x4e991ad6 // uzp1 v22.4s, v22.4s, v25.4s
+	WORD $0x4e2ad77b // fadd v27.4s, v27.4s, v10.4s
+	WORD $0x4e2dd75a // fadd v26.4s, v26.4s, v13.4s
+	WORD $0x4e2ed6d6 // fadd v22.4s, v22.4s, v14.4s
+	WORD $0x4ebbd7bd // fsub v29.4s, v29.4s, v27.4s
+	WORD $0x4ebad79c // fsub v28.4s, v28.4s, v26.4s
+	WORD $0x4eb6d631 // fsub v17.4s, v17.4s, v22.4s
+	FMOVQ 896(R10), F10
+	WORD $0x4e3dd54a // fadd v10.4s, v10.4s, v29.4s
+	FMOVQ F10, 896(R10) // joints.Gap.X
+	FMOVQ 928(R10), F13
+	WORD $0x4e3cd5ad // fadd v13.4s, v13.4s, v28.4s
+	FMOVQ F13, 928(R10) // joints.Gap.Y
+	FMOVQ 960(R10), F14
+	WORD $0x4e31d5ce // fadd v14.4s, v14.4s, v17.4s
+	ADD $3232, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ F10, 960(R10) // joints.Gap.Z
-	FMOVQ 1792(R10), F11
-	WORD $0x6e2bdc6e // fmul v14.4s, v3.4s, v11.4s
-	WORD $0x6e2bdc52 // fmul v18.4s, v2.4s, v11.4s
+	FMOVQ F14, 960(R10) // joints.Gap.Z
+	WORD $0x6e35de71 // fmul v17.4s, v19.4s, v21.4s
+	WORD $0x6e37ddf6 // fmul v22.4s, v15.4s, v23.4s
+	WORD $0x4eb6d631 // fsub v17.4s, v17.4s, v22.4s
+	WORD $0x6e38ddf6 // fmul v22.4s, v15.4s, v24.4s
+	WORD $0x6e35de99 // fmul v25.4s, v20.4s, v21.4s
+	WORD $0x4eb9d6d6 // fsub v22.4s, v22.4s, v25.4s
+	WORD $0x6e37de99 // fmul v25.4s, v20.4s, v23.4s
+	WORD $0x6e38de7a // fmul v26.4s, v19.4s, v24.4s
+	WORD $0x4ebad739 // fsub v25.4s, v25.4s, v26.4s
+	WORD $0x6e39de7a // fmul v26.4s, v19.4s, v25.4s
+	WORD $0x6e36ddfb // fmul v27.4s, v15.4s, v22.4s
+	WORD $0x4ebbd75a // fsub v26.4s, v26.4s, v27.4s
+	WORD $0x6e31ddef // fmul v15.4s, v15.4s, v17.4s
+	WORD $0x6e39de99 // fmul v25.4s, v20.4s, v25.4s
+	WORD $0x4eb9d5ef // fsub v15.4s, v15.4s, v25.4s
+	WORD $0x6e36de94 // fmul v20.4s, v20.4s, v22.4s
+	WORD $0x6e31de73 // fmul v19.4s, v19.4s, v17.4s
+	WORD $0x4eb3d694 // fsub v20.4s, v20.4s, v19.4s
+	WORD $0x6e29dc51 // fmul v17.4s, v2.4s, v9.4s
 	WORD $0x6e2bdc13 // fmul v19.4s, v0.4s, v11.4s
-	FMOVQ 1696(R10), F20
-	WORD $0x4e2ed68e // fadd v14.4s, v20.4s, v14.4s
-	FMOVQ 1728(R10), F21
-	WORD $0x4e32d6b2 // fadd v18.4s, v21.4s, v18.4s
-	FMOVQ 1760(R10), F22
-	WORD $0x4e33d6d3 // fadd v19.4s, v22.4s, v19.4s
-	WORD $0x6e36dc57 // fmul v23.4s, v2.4s, v22.4s
-	WORD $0x6e35dc18 // fmul v24.4s, v0.4s, v21.4s
-	WORD $0x4eb8d6f7 // fsub v23.4s, v23.4s, v24.4s
-	WORD $0x6e34dc18 // fmul v24.4s, v0.4s, v20.4s
-	WORD $0x6e36dc79 // fmul v25.4s, v3.4s, v22.4s
-	WORD $0x4eb9d718 // fsub v24.4s, v24.4s, v25.4s
-	WORD $0x6e35dc79 // fmul v25.4s, v3.4s, v21.4s
-	WORD $0x6e34dc5a // fmul v26.4s, v2.4s, v20.4s
-	WORD $0x4ebad739 // fsub v25.4s, v25.4s, v26.4s
-	WORD $0x4e37d5ce // fadd v14.4s, v14.4s, v23.4s
-	WORD $0x4e38d652 // fadd v18.4s, v18.4s, v24.4s
-	WORD $0x4e39d673 // fadd v19.4s, v19.4s, v25.4s
-	WORD $0x6e34dc63 // fmul v3.4s, v3.4s, v20.4s
-	WORD $0x6e35dc42 // fmul v2.4s, v2.4s, v21.4s
-	WORD $0x6e36dc00 // fmul v0.4s, v0.4s, v22.4s
-	WORD $0x4e22d463 // fadd v3.4s, v3.4s, v2.4s
-	WORD $0x4e20d463 // fadd v3.4s, v3.4s, v0.4s
-	WORD $0x4ea3d56b // fsub v11.4s, v11.4s, v3.4s
-	WORD $0x6e2eddc0 // fmul v0.4s, v14.4s, v14.4s
-	WORD $0x6e32de42 // fmul v2.4s, v18.4s, v18.4s
-	WORD $0x6e33de63 // fmul v3.4s, v19.4s, v19.4s
-	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
-	ADD $3200, R10, R0
+	WORD $0x4eb3d631 // fsub v17.4s, v17.4s, v19.4s
+	WORD $0x6e2cdc13 // fmul v19.4s, v0.4s, v12.4s
+	WORD $0x6e29dc76 // fmul v22.4s, v3.4s, v9.4s
+	WORD $0x4eb6d673 // fsub v19.4s, v19.4s, v22.4s
+	WORD $0x6e2bdc76 // fmul v22.4s, v3.4s, v11.4s
+	WORD $0x6e2cdc59 // fmul v25.4s, v2.4s, v12.4s
+	WORD $0x4eb9d6d6 // fsub v22.4s, v22.4s, v25.4s
+	WORD $0x6e36dc59 // fmul v25.4s, v2.4s, v22.4s
+	ADD $3296, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e23d400 // fadd v0.4s, v0.4s, v3.4s
-	WORD $0x6e2bdd62 // fmul v2.4s, v11.4s, v11.4s
-	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
-	WORD $0x6ea1f800 // fsqrt v0.4s, v0.4s
-	WORD $0x6e20fda0 // fdiv v0.4s, v13.4s, v0.4s
-	WORD $0x6e20ddce // fmul v14.4s, v14.4s, v0.4s
-	FMOVQ F14, 1696(R10) // joints.FrameA.X
-	WORD $0x6e20de52 // fmul v18.4s, v18.4s, v0.4s
-	FMOVQ F18, 1728(R10) // joints.FrameA.Y
-	WORD $0x6e20de73 // fmul v19.4s, v19.4s, v0.4s
-	FMOVQ F19, 1760(R10) // joints.FrameA.Z
-	WORD $0x6e20dd6b // fmul v11.4s, v11.4s, v0.4s
-	FMOVQ F11, 1792(R10) // joints.FrameA.W
-	FMOVQ 1920(R10), F0
-	WORD $0x6e20de22 // fmul v2.4s, v17.4s, v0.4s
-	WORD $0x6e20de03 // fmul v3.4s, v16.4s, v0.4s
-	WORD $0x6e20dd94 // fmul v20.4s, v12.4s, v0.4s
-	FMOVQ 1824(R10), F21
-	WORD $0x4e22d6a2 // fadd v2.4s, v21.4s, v2.4s
-	FMOVQ 1856(R10), F22
-	WORD $0x4e23d6c3 // fadd v3.4s, v22.4s, v3.4s
-	FMOVQ 1888(R10), F23
-	WORD $0x4e34d6f4 // fadd v20.4s, v23.4s, v20.4s
-	WORD $0x6e37de18 // fmul v24.4s, v16.4s, v23.4s
-	WORD $0x6e36dd99 // fmul v25.4s, v12.4s, v22.4s
-	WORD $0x4eb9d718 // fsub v24.4s, v24.4s, v25.4s
-	WORD $0x6e35dd99 // fmul v25.4s, v12.4s, v21.4s
-	WORD $0x6e37de3a // fmul v26.4s, v17.4s, v23.4s
+	WORD $0x6e33dc1b // fmul v27.4s, v0.4s, v19.4s
+	WORD $0x4ebbd739 // fsub v25.4s, v25.4s, v27.4s
+	WORD $0x6e31dc00 // fmul v0.4s, v0.4s, v17.4s
+	WORD $0x6e36dc76 // fmul v22.4s, v3.4s, v22.4s
+	WORD $0x4eb6d400 // fsub v0.4s, v0.4s, v22.4s
+	WORD $0x6e33dc63 // fmul v3.4s, v3.4s, v19.4s
+	WORD $0x6e31dc42 // fmul v2.4s, v2.4s, v17.4s
+	WORD $0x4ea2d463 // fsub v3.4s, v3.4s, v2.4s
+	WORD $0x4eb9d75a // fsub v26.4s, v26.4s, v25.4s
+	WORD $0x4ea0d5ef // fsub v15.4s, v15.4s, v0.4s
+	WORD $0x4ea3d694 // fsub v20.4s, v20.4s, v3.4s
+	WORD $0x6e25df5a // fmul v26.4s, v26.4s, v5.4s
+	FMOVQ F26, 992(R10) // joints.Bend.X
+	WORD $0x6e25ddef // fmul v15.4s, v15.4s, v5.4s
+	FMOVQ F15, 1024(R10) // joints.Bend.Y
+	WORD $0x6e25de94 // fmul v20.4s, v20.4s, v5.4s
+	FMOVQ F20, 1056(R10) // joints.Bend.Z
+	FMOVQ 1888(R10), F0
+	WORD $0x6e20dce2 // fmul v2.4s, v7.4s, v0.4s
+	WORD $0x6e20dd03 // fmul v3.4s, v8.4s, v0.4s
+	WORD $0x6e20dc25 // fmul v5.4s, v1.4s, v0.4s
+	FMOVQ 1792(R10), F15
+	WORD $0x4e22d5e2 // fadd v2.4s, v15.4s, v2.4s
+	FMOVQ 1824(R10), F17
+	WORD $0x4e23d623 // fadd v3.4s, v17.4s, v3.4s
+	FMOVQ 1856(R10), F19
+	WORD $0x4e25d665 // fadd v5.4s, v19.4s, v5.4s
+	WORD $0x6e33dd14 // fmul v20.4s, v8.4s, v19.4s
+	WORD $0x6e31dc36 // fmul v22.4s, v1.4s, v17.4s
+	WORD $0x4eb6d694 // fsub v20.4s, v20.4s, v22.4s
+	WORD $0x6e2fdc36 // fmul v22.4s, v1.4s, v15.4s
+	WORD $0x6e33dcf9 // fmul v25.4s, v7.4s, v19.4s
+	WORD $0x4eb9d6d6 // fsub v22.4s, v22.4s, v25.4s
+	ADD $3360, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e31dcf9 // fmul v25.4s, v7.4s, v17.4s
+	WORD $0x6e2fdd1a // fmul v26.4s, v8.4s, v15.4s
 	WORD $0x4ebad739 // fsub v25.4s, v25.4s, v26.4s
-	WORD $0x6e36de3a // fmul v26.4s, v17.4s, v22.4s
-	WORD $0x6e35de1b // fmul v27.4s, v16.4s, v21.4s
+	WORD $0x4e34d442 // fadd v2.4s, v2.4s, v20.4s
+	WORD $0x4e36d463 // fadd v3.4s, v3.4s, v22.4s
+	WORD $0x4e39d4a5 // fadd v5.4s, v5.4s, v25.4s
+	WORD $0x6e2fdce7 // fmul v7.4s, v7.4s, v15.4s
+	WORD $0x6e31dd08 // fmul v8.4s, v8.4s, v17.4s
+	WORD $0x6e33dc21 // fmul v1.4s, v1.4s, v19.4s
+	WORD $0x4e28d4e7 // fadd v7.4s, v7.4s, v8.4s
+	WORD $0x4e21d4e7 // fadd v7.4s, v7.4s, v1.4s
+	WORD $0x4ea7d400 // fsub v0.4s, v0.4s, v7.4s
+	WORD $0x6e22dc41 // fmul v1.4s, v2.4s, v2.4s
+	WORD $0x6e23dc67 // fmul v7.4s, v3.4s, v3.4s
+	WORD $0x6e25dca8 // fmul v8.4s, v5.4s, v5.4s
+	WORD $0x4e27d421 // fadd v1.4s, v1.4s, v7.4s
+	WORD $0x4e28d421 // fadd v1.4s, v1.4s, v8.4s
+	WORD $0x6e20dc07 // fmul v7.4s, v0.4s, v0.4s
+	WORD $0x4e27d421 // fadd v1.4s, v1.4s, v7.4s
+	WORD $0x6ea1f821 // fsqrt v1.4s, v1.4s
+	WORD $0x6e21fe01 // fdiv v1.4s, v16.4s, v1.4s
+	WORD $0x6e21dc42 // fmul v2.4s, v2.4s, v1.4s
+	FMOVQ F2, 1792(R10) // joints.FrameA.X
+	WORD $0x6e21dc63 // fmul v3.4s, v3.4s, v1.4s
+	FMOVQ F3, 1824(R10) // joints.FrameA.Y
+	WORD $0x6e21dca5 // fmul v5.4s, v5.4s, v1.4s
+	FMOVQ F5, 1856(R10) // joints.FrameA.Z
+	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 1888(R10) // joints.FrameA.W
+	ADD $3424, R10, R0
+	PRFM (R0), PLDL1KEEP
+	FMOVQ 2016(R10), F1
+	WORD $0x6e21dc87 // fmul v7.4s, v4.4s, v1.4s
+	WORD $0x6e21dcc8 // fmul v8.4s, v6.4s, v1.4s
+	WORD $0x6e21de4f // fmul v15.4s, v18.4s, v1.4s
+	FMOVQ 1920(R10), F17
+	WORD $0x4e27d627 // fadd v7.4s, v17.4s, v7.4s
+	FMOVQ 1952(R10), F19
+	WORD $0x4e28d668 // fadd v8.4s, v19.4s, v8.4s
+	FMOVQ 1984(R10), F20
+	WORD $0x4e2fd68f // fadd v15.4s, v20.4s, v15.4s
+	WORD $0x6e34dcd6 // fmul v22.4s, v6.4s, v20.4s
+	WORD $0x6e33de59 // fmul v25.4s, v18.4s, v19.4s
+	WORD $0x4eb9d6d6 // fsub v22.4s, v22.4s, v25.4s
+	WORD $0x6e31de59 // fmul v25.4s, v18.4s, v17.4s
+	WORD $0x6e34dc9a // fmul v26.4s, v4.4s, v20.4s
+	WORD $0x4ebad739 // fsub v25.4s, v25.4s, v26.4s
+	WORD $0x6e33dc9a // fmul v26.4s, v4.4s, v19.4s
+	WORD $0x6e31dcdb // fmul v27.4s, v6.4s, v17.4s
 	WORD $0x4ebbd75a // fsub v26.4s, v26.4s, v27.4s
-	WORD $0x4e38d442 // fadd v2.4s, v2.4s, v24.4s
-	WORD $0x4e39d463 // fadd v3.4s, v3.4s, v25.4s
-	ADD $3264, R10, R0
+	WORD $0x4e36d4e7 // fadd v7.4s, v7.4s, v22.4s
+	WORD $0x4e39d508 // fadd v8.4s, v8.4s, v25.4s
+	WORD $0x4e3ad5ef // fadd v15.4s, v15.4s, v26.4s
+	WORD $0x6e31dc84 // fmul v4.4s, v4.4s, v17.4s
+	WORD $0x6e33dcc6 // fmul v6.4s, v6.4s, v19.4s
+	WORD $0x6e34de52 // fmul v18.4s, v18.4s, v20.4s
+	WORD $0x4e26d484 // fadd v4.4s, v4.4s, v6.4s
+	WORD $0x4e32d484 // fadd v4.4s, v4.4s, v18.4s
+	WORD $0x4ea4d421 // fsub v1.4s, v1.4s, v4.4s
+	WORD $0x6e27dce4 // fmul v4.4s, v7.4s, v7.4s
+	WORD $0x6e28dd06 // fmul v6.4s, v8.4s, v8.4s
+	WORD $0x6e2fddf1 // fmul v17.4s, v15.4s, v15.4s
+	WORD $0x4e26d484 // fadd v4.4s, v4.4s, v6.4s
+	WORD $0x4e31d484 // fadd v4.4s, v4.4s, v17.4s
+	ADD $3488, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e3ad694 // fadd v20.4s, v20.4s, v26.4s
-	WORD $0x6e35de31 // fmul v17.4s, v17.4s, v21.4s
-	WORD $0x6e36de10 // fmul v16.4s, v16.4s, v22.4s
-	WORD $0x6e37dd8c // fmul v12.4s, v12.4s, v23.4s
-	WORD $0x4e30d631 // fadd v17.4s, v17.4s, v16.4s
-	WORD $0x4e2cd631 // fadd v17.4s, v17.4s, v12.4s
-	WORD $0x4eb1d400 // fsub v0.4s, v0.4s, v17.4s
-	WORD $0x6e22dc4c // fmul v12.4s, v2.4s, v2.4s
-	WORD $0x6e23dc70 // fmul v16.4s, v3.4s, v3.4s
-	WORD $0x6e34de91 // fmul v17.4s, v20.4s, v20.4s
-	WORD $0x4e30d58c // fadd v12.4s, v12.4s, v16.4s
-	WORD $0x4e31d58c // fadd v12.4s, v12.4s, v17.4s
-	WORD $0x6e20dc10 // fmul v16.4s, v0.4s, v0.4s
-	WORD $0x4e30d58c // fadd v12.4s, v12.4s, v16.4s
-	WORD $0x6ea1f98c // fsqrt v12.4s, v12.4s
-	WORD $0x6e2cfdac // fdiv v12.4s, v13.4s, v12.4s
-	WORD $0x6e2cdc42 // fmul v2.4s, v2.4s, v12.4s
-	FMOVQ F2, 1824(R10) // joints.FrameB.X
-	WORD $0x6e2cdc63 // fmul v3.4s, v3.4s, v12.4s
-	FMOVQ F3, 1856(R10) // joints.FrameB.Y
-	WORD $0x6e2cde94 // fmul v20.4s, v20.4s, v12.4s
-	FMOVQ F20, 1888(R10) // joints.FrameB.Z
-	WORD $0x6e2cdc00 // fmul v0.4s, v0.4s, v12.4s
-	FMOVQ F0, 1920(R10) // joints.FrameB.W
-	WORD $0x4e32d640 // fadd v0.4s, v18.4s, v18.4s
-	WORD $0x4e33d662 // fadd v2.4s, v19.4s, v19.4s
-	WORD $0x6e20de43 // fmul v3.4s, v18.4s, v0.4s
-	WORD $0x6e22de73 // fmul v19.4s, v19.4s, v2.4s
-	WORD $0x6e20ddcc // fmul v12.4s, v14.4s, v0.4s
-	ADD $3328, R10, R0
+	WORD $0x6e21dc26 // fmul v6.4s, v1.4s, v1.4s
+	WORD $0x4e26d484 // fadd v4.4s, v4.4s, v6.4s
+	WORD $0x6ea1f884 // fsqrt v4.4s, v4.4s
+	WORD $0x6e24fe04 // fdiv v4.4s, v16.4s, v4.4s
+	WORD $0x6e24dce7 // fmul v7.4s, v7.4s, v4.4s
+	FMOVQ F7, 1920(R10) // joints.FrameB.X
+	WORD $0x6e24dd08 // fmul v8.4s, v8.4s, v4.4s
+	FMOVQ F8, 1952(R10) // joints.FrameB.Y
+	WORD $0x6e24ddef // fmul v15.4s, v15.4s, v4.4s
+	FMOVQ F15, 1984(R10) // joints.FrameB.Z
+	WORD $0x6e24dc21 // fmul v1.4s, v1.4s, v4.4s
+	FMOVQ F1, 2016(R10) // joints.FrameB.W
+	WORD $0x4e23d461 // fadd v1.4s, v3.4s, v3.4s
+	WORD $0x4e25d4a4 // fadd v4.4s, v5.4s, v5.4s
+	WORD $0x6e21dc66 // fmul v6.4s, v3.4s, v1.4s
+	WORD $0x6e24dca5 // fmul v5.4s, v5.4s, v4.4s
+	WORD $0x6e21dc47 // fmul v7.4s, v2.4s, v1.4s
+	WORD $0x6e24dc48 // fmul v8.4s, v2.4s, v4.4s
+	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
+	WORD $0x6e20dc8f // fmul v15.4s, v4.4s, v0.4s
+	WORD $0x4e25d4d1 // fadd v17.4s, v6.4s, v5.4s
+	WORD $0x4eb1d611 // fsub v17.4s, v16.4s, v17.4s
+	WORD $0x4e2fd4f2 // fadd v18.4s, v7.4s, v15.4s
+	WORD $0x4ea1d513 // fsub v19.4s, v8.4s, v1.4s
+	WORD $0x6e31dd54 // fmul v20.4s, v10.4s, v17.4s
+	WORD $0x6e32ddb6 // fmul v22.4s, v13.4s, v18.4s
+	WORD $0x6e33ddd9 // fmul v25.4s, v14.4s, v19.4s
+	WORD $0x4e36d694 // fadd v20.4s, v20.4s, v22.4s
+	WORD $0x4e39d694 // fadd v20.4s, v20.4s, v25.4s
+	ADD $3552, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e22ddd0 // fmul v16.4s, v14.4s, v2.4s
-	WORD $0x6e2bdc00 // fmul v0.4s, v0.4s, v11.4s
-	WORD $0x6e2bdc51 // fmul v17.4s, v2.4s, v11.4s
-	WORD $0x4e33d474 // fadd v20.4s, v3.4s, v19.4s
-	WORD $0x4eb4d5b4 // fsub v20.4s, v13.4s, v20.4s
-	WORD $0x4e31d595 // fadd v21.4s, v12.4s, v17.4s
-	WORD $0x4ea0d616 // fsub v22.4s, v16.4s, v0.4s
-	WORD $0x6e34dcb7 // fmul v23.4s, v5.4s, v20.4s
-	WORD $0x6e35dcf8 // fmul v24.4s, v7.4s, v21.4s
-	WORD $0x6e36dd59 // fmul v25.4s, v10.4s, v22.4s
-	WORD $0x4e38d6f7 // fadd v23.4s, v23.4s, v24.4s
-	WORD $0x4e39d6f7 // fadd v23.4s, v23.4s, v25.4s
-	FMOVQ F23, 1952(R10) // joints.Coordinate
-	WORD $0x4e2ed5d8 // fadd v24.4s, v14.4s, v14.4s
-	WORD $0x6e38ddce // fmul v14.4s, v14.4s, v24.4s
-	WORD $0x6e22de52 // fmul v18.4s, v18.4s, v2.4s
-	WORD $0x6e2bdf18 // fmul v24.4s, v24.4s, v11.4s
-	WORD $0x4eb1d58c // fsub v12.4s, v12.4s, v17.4s
-	WORD $0x4e33d5d3 // fadd v19.4s, v14.4s, v19.4s
-	WORD $0x4eb3d5b3 // fsub v19.4s, v13.4s, v19.4s
-	WORD $0x4e38d642 // fadd v2.4s, v18.4s, v24.4s
-	WORD $0x4e20d610 // fadd v16.4s, v16.4s, v0.4s
-	WORD $0x4eb8d652 // fsub v18.4s, v18.4s, v24.4s
-	WORD $0x4e23d5ce // fadd v14.4s, v14.4s, v3.4s
-	WORD $0x4eaed5ae // fsub v14.4s, v13.4s, v14.4s
-	WORD $0x4e25d529 // fadd v9.4s, v9.4s, v5.4s
-	WORD $0x4e27d508 // fadd v8.4s, v8.4s, v7.4s
-	WORD $0x4e2ad421 // fadd v1.4s, v1.4s, v10.4s
-	WORD $0x6e22dd00 // fmul v0.4s, v8.4s, v2.4s
-	ADD $3392, R10, R0
+	FMOVQ F20, 2048(R10) // joints.Coordinate
+	WORD $0x4e22d456 // fadd v22.4s, v2.4s, v2.4s
+	WORD $0x6e36dc42 // fmul v2.4s, v2.4s, v22.4s
+	WORD $0x6e24dc63 // fmul v3.4s, v3.4s, v4.4s
+	WORD $0x6e20ded6 // fmul v22.4s, v22.4s, v0.4s
+	WORD $0x4eafd4e7 // fsub v7.4s, v7.4s, v15.4s
+	WORD $0x4e25d445 // fadd v5.4s, v2.4s, v5.4s
+	WORD $0x4ea5d605 // fsub v5.4s, v16.4s, v5.4s
+	WORD $0x4e36d460 // fadd v0.4s, v3.4s, v22.4s
+	WORD $0x4e21d508 // fadd v8.4s, v8.4s, v1.4s
+	WORD $0x4eb6d463 // fsub v3.4s, v3.4s, v22.4s
+	WORD $0x4e26d442 // fadd v2.4s, v2.4s, v6.4s
+	WORD $0x4ea2d602 // fsub v2.4s, v16.4s, v2.4s
+	WORD $0x4e2ad58c // fadd v12.4s, v12.4s, v10.4s
+	WORD $0x4e2dd56b // fadd v11.4s, v11.4s, v13.4s
+	WORD $0x4e2ed529 // fadd v9.4s, v9.4s, v14.4s
+	WORD $0x6e20dd61 // fmul v1.4s, v11.4s, v0.4s
+	WORD $0x6e25dd24 // fmul v4.4s, v9.4s, v5.4s
+	WORD $0x4ea4d421 // fsub v1.4s, v1.4s, v4.4s
+	WORD $0x6e27dd24 // fmul v4.4s, v9.4s, v7.4s
+	WORD $0x6e20dd86 // fmul v6.4s, v12.4s, v0.4s
+	WORD $0x4ea6d484 // fsub v4.4s, v4.4s, v6.4s
+	WORD $0x6e25dd86 // fmul v6.4s, v12.4s, v5.4s
+	WORD $0x6e27dd6a // fmul v10.4s, v11.4s, v7.4s
+	WORD $0x4eaad4c6 // fsub v6.4s, v6.4s, v10.4s
+	WORD $0x6e20deea // fmul v10.4s, v23.4s, v0.4s
+	WORD $0x6e25dead // fmul v13.4s, v21.4s, v5.4s
+	WORD $0x4eadd54a // fsub v10.4s, v10.4s, v13.4s
+	WORD $0x6e27dead // fmul v13.4s, v21.4s, v7.4s
+	ADD $3616, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e33dc23 // fmul v3.4s, v1.4s, v19.4s
-	WORD $0x4ea3d400 // fsub v0.4s, v0.4s, v3.4s
-	WORD $0x6e2cdc23 // fmul v3.4s, v1.4s, v12.4s
-	WORD $0x6e22dd25 // fmul v5.4s, v9.4s, v2.4s
-	WORD $0x4ea5d463 // fsub v3.4s, v3.4s, v5.4s
-	WORD $0x6e33dd25 // fmul v5.4s, v9.4s, v19.4s
-	WORD $0x6e2cdd07 // fmul v7.4s, v8.4s, v12.4s
-	WORD $0x4ea7d4a5 // fsub v5.4s, v5.4s, v7.4s
-	WORD $0x6e22dcc7 // fmul v7.4s, v6.4s, v2.4s
-	WORD $0x6e33dc8a // fmul v10.4s, v4.4s, v19.4s
-	WORD $0x4eaad4e7 // fsub v7.4s, v7.4s, v10.4s
-	WORD $0x6e2cdc8a // fmul v10.4s, v4.4s, v12.4s
-	WORD $0x6e22ddeb // fmul v11.4s, v15.4s, v2.4s
-	WORD $0x4eabd54a // fsub v10.4s, v10.4s, v11.4s
-	WORD $0x6e33ddeb // fmul v11.4s, v15.4s, v19.4s
-	WORD $0x6e2cdcd1 // fmul v17.4s, v6.4s, v12.4s
-	WORD $0x4eb1d56b // fsub v11.4s, v11.4s, v17.4s
-	WORD $0x6e2edd11 // fmul v17.4s, v8.4s, v14.4s
-	WORD $0x6e32dc38 // fmul v24.4s, v1.4s, v18.4s
-	WORD $0x4eb8d631 // fsub v17.4s, v17.4s, v24.4s
-	WORD $0x6e30dc38 // fmul v24.4s, v1.4s, v16.4s
-	WORD $0x6e2edd39 // fmul v25.4s, v9.4s, v14.4s
-	WORD $0x4eb9d718 // fsub v24.4s, v24.4s, v25.4s
-	WORD $0x6e32dd39 // fmul v25.4s, v9.4s, v18.4s
-	WORD $0x6e30dd1a // fmul v26.4s, v8.4s, v16.4s
+	WORD $0x6e20df0e // fmul v14.4s, v24.4s, v0.4s
+	WORD $0x4eaed5ad // fsub v13.4s, v13.4s, v14.4s
+	WORD $0x6e25df0e // fmul v14.4s, v24.4s, v5.4s
+	WORD $0x6e27deef // fmul v15.4s, v23.4s, v7.4s
+	WORD $0x4eafd5ce // fsub v14.4s, v14.4s, v15.4s
+	WORD $0x6e22dd6f // fmul v15.4s, v11.4s, v2.4s
+	WORD $0x6e23dd36 // fmul v22.4s, v9.4s, v3.4s
+	WORD $0x4eb6d5ef // fsub v15.4s, v15.4s, v22.4s
+	WORD $0x6e28dd36 // fmul v22.4s, v9.4s, v8.4s
+	WORD $0x6e22dd99 // fmul v25.4s, v12.4s, v2.4s
+	WORD $0x4eb9d6d6 // fsub v22.4s, v22.4s, v25.4s
+	WORD $0x6e23dd99 // fmul v25.4s, v12.4s, v3.4s
+	WORD $0x6e28dd7a // fmul v26.4s, v11.4s, v8.4s
 	WORD $0x4ebad739 // fsub v25.4s, v25.4s, v26.4s
-	WORD $0x6e2edcda // fmul v26.4s, v6.4s, v14.4s
-	WORD $0x6e32dc9b // fmul v27.4s, v4.4s, v18.4s
+	WORD $0x6e22defa // fmul v26.4s, v23.4s, v2.4s
+	WORD $0x6e23debb // fmul v27.4s, v21.4s, v3.4s
 	WORD $0x4ebbd75a // fsub v26.4s, v26.4s, v27.4s
-	ADD $3456, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x6e30dc9b // fmul v27.4s, v4.4s, v16.4s
-	WORD $0x6e2eddfc // fmul v28.4s, v15.4s, v14.4s
+	WORD $0x6e28debb // fmul v27.4s, v21.4s, v8.4s
+	WORD $0x6e22df1c // fmul v28.4s, v24.4s, v2.4s
 	WORD $0x4ebcd77b // fsub v27.4s, v27.4s, v28.4s
-	WORD $0x6e32ddfc // fmul v28.4s, v15.4s, v18.4s
-	WORD $0x6e30dcdd // fmul v29.4s, v6.4s, v16.4s
+	WORD $0x6e23df1c // fmul v28.4s, v24.4s, v3.4s
+	WORD $0x6e28defd // fmul v29.4s, v23.4s, v8.4s
 	WORD $0x4ebdd79c // fsub v28.4s, v28.4s, v29.4s
-	WORD $0x6e36dd1d // fmul v29.4s, v8.4s, v22.4s
-	WORD $0x6e35dc3e // fmul v30.4s, v1.4s, v21.4s
+	WORD $0x6e33dd7d // fmul v29.4s, v11.4s, v19.4s
+	WORD $0x6e32dd3e // fmul v30.4s, v9.4s, v18.4s
 	WORD $0x4ebed7bd // fsub v29.4s, v29.4s, v30.4s
-	WORD $0x6e34dc21 // fmul v1.4s, v1.4s, v20.4s
-	WORD $0x6e36dd3e // fmul v30.4s, v9.4s, v22.4s
-	WORD $0x4ebed421 // fsub v1.4s, v1.4s, v30.4s
-	WORD $0x6e35dd29 // fmul v9.4s, v9.4s, v21.4s
-	WORD $0x6e34dd08 // fmul v8.4s, v8.4s, v20.4s
-	WORD $0x4ea8d529 // fsub v9.4s, v9.4s, v8.4s
-	WORD $0x6e36dcc8 // fmul v8.4s, v6.4s, v22.4s
-	WORD $0x6e35dc9e // fmul v30.4s, v4.4s, v21.4s
-	WORD $0x4ebed508 // fsub v8.4s, v8.4s, v30.4s
-	WORD $0x6e34dc9e // fmul v30.4s, v4.4s, v20.4s
-	WORD $0x6e36ddff // fmul v31.4s, v15.4s, v22.4s
-	WORD $0x4ebfd7de // fsub v30.4s, v30.4s, v31.4s
-	WORD $0x6e35ddff // fmul v31.4s, v15.4s, v21.4s
-	WORD $0x6e34dccf // fmul v15.4s, v6.4s, v20.4s
-	WORD $0x4eafd7ff // fsub v31.4s, v31.4s, v15.4s
-	FMOVQ 224(R10), F15
-	WORD $0x6e2ddde4 // fmul v4.4s, v15.4s, v13.4s
-	FMOVQ 512(R10), F6
-	WORD $0x6e2ddcd7 // fmul v23.4s, v6.4s, v13.4s
-	WORD $0x6e24dda4 // fmul v4.4s, v13.4s, v4.4s
-	WORD $0x6e37ddb7 // fmul v23.4s, v13.4s, v23.4s
-	WORD $0x4e37d484 // fadd v4.4s, v4.4s, v23.4s
-	ADD $3520, R10, R0
+	WORD $0x6e31dd29 // fmul v9.4s, v9.4s, v17.4s
+	WORD $0x6e33dd9e // fmul v30.4s, v12.4s, v19.4s
+	WORD $0x4ebed529 // fsub v9.4s, v9.4s, v30.4s
+	ADD $3680, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ 32(R3), F23
+	WORD $0x6e32dd8c // fmul v12.4s, v12.4s, v18.4s
+	WORD $0x6e31dd6b // fmul v11.4s, v11.4s, v17.4s
+	WORD $0x4eabd58c // fsub v12.4s, v12.4s, v11.4s
+	WORD $0x6e33deeb // fmul v11.4s, v23.4s, v19.4s
+	WORD $0x6e32debe // fmul v30.4s, v21.4s, v18.4s
+	WORD $0x4ebed56b // fsub v11.4s, v11.4s, v30.4s
+	WORD $0x6e31debe // fmul v30.4s, v21.4s, v17.4s
+	WORD $0x6e33df1f // fmul v31.4s, v24.4s, v19.4s
+	WORD $0x4ebfd7de // fsub v30.4s, v30.4s, v31.4s
+	WORD $0x6e32df1f // fmul v31.4s, v24.4s, v18.4s
+	WORD $0x6e31def8 // fmul v24.4s, v23.4s, v17.4s
+	WORD $0x4eb8d7ff // fsub v31.4s, v31.4s, v24.4s
+	FMOVQ 224(R10), F24
+	WORD $0x6e30df15 // fmul v21.4s, v24.4s, v16.4s
+	FMOVQ 512(R10), F23
+	WORD $0x6e30def4 // fmul v20.4s, v23.4s, v16.4s
+	WORD $0x6e35de15 // fmul v21.4s, v16.4s, v21.4s
+	WORD $0x6e34de14 // fmul v20.4s, v16.4s, v20.4s
+	WORD $0x4e34d6b5 // fadd v21.4s, v21.4s, v20.4s
+	FMOVQ 64(R3), F20
 	FMOVQ F31, 0(R2)
-	WORD $0x6e37dc9f // fmul v31.4s, v4.4s, v23.4s
-	FMOVQ F4, 16(R2)
-	FMOVQ 384(R10), F4
+	WORD $0x6e34debf // fmul v31.4s, v21.4s, v20.4s
+	FMOVQ F21, 16(R2)
+	FMOVQ 384(R10), F21
 	FMOVQ F31, 32(R2)
-	WORD $0x6e2ddc9f // fmul v31.4s, v4.4s, v13.4s
+	WORD $0x6e30debf // fmul v31.4s, v21.4s, v16.4s
 	FMOVQ F30, 48(R2)
 	FMOVQ 256(R10), F30
-	FMOVQ F8, 64(R2)
-	WORD $0x6e2ddfc8 // fmul v8.4s, v30.4s, v13.4s
-	FMOVQ F9, 80(R2)
-	FMOVQ 672(R10), F9
-	FMOVQ F1, 96(R2)
-	WORD $0x6e2ddd21 // fmul v1.4s, v9.4s, v13.4s
+	FMOVQ F11, 64(R2)
+	WORD $0x6e30dfcb // fmul v11.4s, v30.4s, v16.4s
+	FMOVQ F12, 80(R2)
+	FMOVQ 672(R10), F12
+	FMOVQ F9, 96(R2)
+	WORD $0x6e30dd89 // fmul v9.4s, v12.4s, v16.4s
 	FMOVQ F29, 112(R2)
 	FMOVQ 544(R10), F29
-	FMOVQ F22, 128(R2)
-	WORD $0x6e2ddfb6 // fmul v22.4s, v29.4s, v13.4s
-	WORD $0x6e3fddbf // fmul v31.4s, v13.4s, v31.4s
-	WORD $0x6e21dda1 // fmul v1.4s, v13.4s, v1.4s
-	WORD $0x4e21d7ff // fadd v31.4s, v31.4s, v1.4s
-	WORD $0x6e28dda8 // fmul v8.4s, v13.4s, v8.4s
-	WORD $0x6e36ddb6 // fmul v22.4s, v13.4s, v22.4s
-	WORD $0x4e36d508 // fadd v8.4s, v8.4s, v22.4s
-	WORD $0x6e37dd01 // fmul v1.4s, v8.4s, v23.4s
-	FMOVQ 352(R10), F22
-	FMOVQ F1, 144(R2)
-	WORD $0x6e2ddec1 // fmul v1.4s, v22.4s, v13.4s
-	FMOVQ F8, 160(R2)
-	FMOVQ 320(R10), F8
+	FMOVQ F19, 128(R2)
+	WORD $0x6e30dfb3 // fmul v19.4s, v29.4s, v16.4s
+	WORD $0x6e3fde1f // fmul v31.4s, v16.4s, v31.4s
+	WORD $0x6e29de09 // fmul v9.4s, v16.4s, v9.4s
+	WORD $0x4e29d7ff // fadd v31.4s, v31.4s, v9.4s
+	WORD $0x6e2bde0b // fmul v11.4s, v16.4s, v11.4s
+	WORD $0x6e33de13 // fmul v19.4s, v16.4s, v19.4s
+	WORD $0x4e33d56b // fadd v11.4s, v11.4s, v19.4s
+	WORD $0x6e34dd69 // fmul v9.4s, v11.4s, v20.4s
+	ADD $3744, R10, R0
+	PRFM (R0), PLDL1KEEP
+	FMOVQ 352(R10), F19
+	FMOVQ F9, 144(R2)
+	WORD $0x6e30de69 // fmul v9.4s, v19.4s, v16.4s
+	FMOVQ F11, 160(R2)
+	FMOVQ 320(R10), F11
 	FMOVQ F31, 176(R2)
-	WORD $0x6e2ddd1f // fmul v31.4s, v8.4s, v13.4s
-	FMOVQ F21, 192(R2)
-	FMOVQ 288(R10), F21
-	FMOVQ F20, 208(R2)
-	WORD $0x6e2ddeb4 // fmul v20.4s, v21.4s, v13.4s
+	WORD $0x6e30dd7f // fmul v31.4s, v11.4s, v16.4s
+	FMOVQ F18, 192(R2)
+	FMOVQ 288(R10), F18
+	FMOVQ F17, 208(R2)
+	WORD $0x6e30de51 // fmul v17.4s, v18.4s, v16.4s
 	FMOVQ F28, 224(R2)
 	FMOVQ 640(R10), F28
 	FMOVQ F27, 240(R2)
-	WORD $0x6e2ddf9b // fmul v27.4s, v28.4s, v13.4s
+	WORD $0x6e30df9b // fmul v27.4s, v28.4s, v16.4s
 	FMOVQ F26, 256(R2)
 	FMOVQ 608(R10), F26
 	FMOVQ F25, 272(R2)
-	WORD $0x6e2ddf59 // fmul v25.4s, v26.4s, v13.4s
-	FMOVQ 576(R10), F26
-	FMOVQ F24, 288(R2)
-	WORD $0x6e2ddf58 // fmul v24.4s, v26.4s, v13.4s
-	WORD $0x6e21dda1 // fmul v1.4s, v13.4s, v1.4s
-	WORD $0x6e3bddbb // fmul v27.4s, v13.4s, v27.4s
-	WORD $0x4e3bd421 // fadd v1.4s, v1.4s, v27.4s
-	WORD $0x6e3fddbf // fmul v31.4s, v13.4s, v31.4s
-	WORD $0x6e39ddb9 // fmul v25.4s, v13.4s, v25.4s
+	WORD $0x6e30df59 // fmul v25.4s, v26.4s, v16.4s
+	FMOVQ F22, 288(R2)
+	FMOVQ 576(R10), F22
+	FMOVQ F15, 304(R2)
+	WORD $0x6e30decf // fmul v15.4s, v22.4s, v16.4s
+	WORD $0x6e29de09 // fmul v9.4s, v16.4s, v9.4s
+	WORD $0x6e3bde1b // fmul v27.4s, v16.4s, v27.4s
+	WORD $0x4e3bd529 // fadd v9.4s, v9.4s, v27.4s
+	WORD $0x6e3fde1f // fmul v31.4s, v16.4s, v31.4s
+	WORD $0x6e39de19 // fmul v25.4s, v16.4s, v25.4s
 	WORD $0x4e39d7ff // fadd v31.4s, v31.4s, v25.4s
-	WORD $0x6e34ddb4 // fmul v20.4s, v13.4s, v20.4s
-	WORD $0x6e38ddb8 // fmul v24.4s, v13.4s, v24.4s
-	WORD $0x4e38d694 // fadd v20.4s, v20.4s, v24.4s
-	WORD $0x6e37de98 // fmul v24.4s, v20.4s, v23.4s
+	WORD $0x6e31de11 // fmul v17.4s, v16.4s, v17.4s
+	WORD $0x6e2fde0f // fmul v15.4s, v16.4s, v15.4s
+	WORD $0x4e2fd631 // fadd v17.4s, v17.4s, v15.4s
+	WORD $0x6e34de2f // fmul v15.4s, v17.4s, v20.4s
 	FMOVQ 128(R10), F25
 	FMOVQ 416(R10), F27
-	FMOVQ F24, 304(R2)
-	WORD $0x4e3bd738 // fadd v24.4s, v25.4s, v27.4s
+	FMOVQ F15, 320(R2)
+	WORD $0x4e3bd72f // fadd v15.4s, v25.4s, v27.4s
 	FMOVQ 160(R10), F27
 	FMOVQ 448(R10), F25
-	FMOVQ F20, 320(R2)
-	WORD $0x4e39d774 // fadd v20.4s, v27.4s, v25.4s
-	ADD $3584, R10, R0
-	PRFM (R0), PLDL1KEEP
+	FMOVQ F17, 336(R2)
+	WORD $0x4e39d771 // fadd v17.4s, v27.4s, v25.4s
 	FMOVQ 192(R10), F25
 	FMOVQ 480(R10), F27
-	FMOVQ F31, 336(R2)
+	FMOVQ F31, 352(R2)
 	WORD $0x4e3bd73f // fadd v31.4s, v25.4s, v27.4s
-	WORD $0x6e38dd9b // fmul v27.4s, v12.4s, v24.4s
-	WORD $0x6e34de79 // fmul v25.4s, v19.4s, v20.4s
-	FMOVQ F1, 352(R2)
-	WORD $0x6e3fdc41 // fmul v1.4s, v2.4s, v31.4s
-	WORD $0x6e20ddf7 // fmul v23.4s, v15.4s, v0.4s
-	WORD $0x6e23dc8f // fmul v15.4s, v4.4s, v3.4s
-	WORD $0x4e2fd6f7 // fadd v23.4s, v23.4s, v15.4s
-	WORD $0x6e25decf // fmul v15.4s, v22.4s, v5.4s
-	WORD $0x4e2fd6f7 // fadd v23.4s, v23.4s, v15.4s
-	WORD $0x6e20dc8f // fmul v15.4s, v4.4s, v0.4s
-	WORD $0x6e23dfc4 // fmul v4.4s, v30.4s, v3.4s
-	WORD $0x4e24d5ef // fadd v15.4s, v15.4s, v4.4s
-	WORD $0x6e25dd04 // fmul v4.4s, v8.4s, v5.4s
-	WORD $0x4e24d5ef // fadd v15.4s, v15.4s, v4.4s
-	WORD $0x6e20dec4 // fmul v4.4s, v22.4s, v0.4s
-	WORD $0x6e23dd1e // fmul v30.4s, v8.4s, v3.4s
-	WORD $0x4e3ed484 // fadd v4.4s, v4.4s, v30.4s
-	WORD $0x6e25debe // fmul v30.4s, v21.4s, v5.4s
-	WORD $0x4e3ed484 // fadd v4.4s, v4.4s, v30.4s
-	WORD $0x6e27dcde // fmul v30.4s, v6.4s, v7.4s
-	WORD $0x6e2add26 // fmul v6.4s, v9.4s, v10.4s
-	WORD $0x4e26d7de // fadd v30.4s, v30.4s, v6.4s
-	WORD $0x6e2bdf86 // fmul v6.4s, v28.4s, v11.4s
-	WORD $0x4e26d7de // fadd v30.4s, v30.4s, v6.4s
-	WORD $0x6e27dd26 // fmul v6.4s, v9.4s, v7.4s
-	WORD $0x6e2adfa9 // fmul v9.4s, v29.4s, v10.4s
-	WORD $0x4e29d4c6 // fadd v6.4s, v6.4s, v9.4s
-	FMOVQ 608(R10), F9
-	WORD $0x6e2bdd3d // fmul v29.4s, v9.4s, v11.4s
-	WORD $0x4e3dd4c6 // fadd v6.4s, v6.4s, v29.4s
-	ADD $3648, R10, R0
+	WORD $0x6e2fdcfb // fmul v27.4s, v7.4s, v15.4s
+	WORD $0x6e31dcb9 // fmul v25.4s, v5.4s, v17.4s
+	FMOVQ F9, 368(R2)
+	WORD $0x6e3fdc09 // fmul v9.4s, v0.4s, v31.4s
+	WORD $0x6e21df14 // fmul v20.4s, v24.4s, v1.4s
+	WORD $0x6e24deb8 // fmul v24.4s, v21.4s, v4.4s
+	WORD $0x4e38d694 // fadd v20.4s, v20.4s, v24.4s
+	WORD $0x6e26de78 // fmul v24.4s, v19.4s, v6.4s
+	WORD $0x4e38d694 // fadd v20.4s, v20.4s, v24.4s
+	WORD $0x6e21deb8 // fmul v24.4s, v21.4s, v1.4s
+	WORD $0x6e24dfd5 // fmul v21.4s, v30.4s, v4.4s
+	ADD $3808, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e27df9d // fmul v29.4s, v28.4s, v7.4s
-	WORD $0x6e2add3c // fmul v28.4s, v9.4s, v10.4s
-	WORD $0x4e3cd7bd // fadd v29.4s, v29.4s, v28.4s
-	WORD $0x6e2bdf5c // fmul v28.4s, v26.4s, v11.4s
-	WORD $0x4e3cd7bd // fadd v29.4s, v29.4s, v28.4s
-	WORD $0x6e37ddbc // fmul v28.4s, v13.4s, v23.4s
-	WORD $0x6e3eddba // fmul v26.4s, v13.4s, v30.4s
-	WORD $0x4e3ad79c // fadd v28.4s, v28.4s, v26.4s
-	WORD $0x6e2fddba // fmul v26.4s, v13.4s, v15.4s
-	FMOVQ F28, 368(R2)
-	WORD $0x6e26ddbc // fmul v28.4s, v13.4s, v6.4s
-	WORD $0x4e3cd75a // fadd v26.4s, v26.4s, v28.4s
-	WORD $0x6e24ddbc // fmul v28.4s, v13.4s, v4.4s
-	FMOVQ F26, 384(R2)
-	WORD $0x6e3dddba // fmul v26.4s, v13.4s, v29.4s
-	WORD $0x4e3ad79c // fadd v28.4s, v28.4s, v26.4s
-	WORD $0x6e3bdd9b // fmul v27.4s, v12.4s, v27.4s
-	WORD $0x6e39de79 // fmul v25.4s, v19.4s, v25.4s
+	WORD $0x4e35d718 // fadd v24.4s, v24.4s, v21.4s
+	WORD $0x6e26dd75 // fmul v21.4s, v11.4s, v6.4s
+	WORD $0x4e35d718 // fadd v24.4s, v24.4s, v21.4s
+	WORD $0x6e21de75 // fmul v21.4s, v19.4s, v1.4s
+	WORD $0x6e24dd7e // fmul v30.4s, v11.4s, v4.4s
+	WORD $0x4e3ed6b5 // fadd v21.4s, v21.4s, v30.4s
+	WORD $0x6e26de5e // fmul v30.4s, v18.4s, v6.4s
+	WORD $0x4e3ed6b5 // fadd v21.4s, v21.4s, v30.4s
+	WORD $0x6e2adefe // fmul v30.4s, v23.4s, v10.4s
+	WORD $0x6e2ddd97 // fmul v23.4s, v12.4s, v13.4s
+	WORD $0x4e37d7de // fadd v30.4s, v30.4s, v23.4s
+	WORD $0x6e2edf97 // fmul v23.4s, v28.4s, v14.4s
+	WORD $0x4e37d7de // fadd v30.4s, v30.4s, v23.4s
+	WORD $0x6e2add97 // fmul v23.4s, v12.4s, v10.4s
+	WORD $0x6e2ddfac // fmul v12.4s, v29.4s, v13.4s
+	WORD $0x4e2cd6f7 // fadd v23.4s, v23.4s, v12.4s
+	WORD $0x6e2edf4c // fmul v12.4s, v26.4s, v14.4s
+	WORD $0x4e2cd6f7 // fadd v23.4s, v23.4s, v12.4s
+	WORD $0x6e2adf8c // fmul v12.4s, v28.4s, v10.4s
+	WORD $0x6e2ddf5d // fmul v29.4s, v26.4s, v13.4s
+	WORD $0x4e3dd58c // fadd v12.4s, v12.4s, v29.4s
+	WORD $0x6e2ededd // fmul v29.4s, v22.4s, v14.4s
+	WORD $0x4e3dd58c // fadd v12.4s, v12.4s, v29.4s
+	WORD $0x6e34de1d // fmul v29.4s, v16.4s, v20.4s
+	WORD $0x6e3ede16 // fmul v22.4s, v16.4s, v30.4s
+	WORD $0x4e36d7bd // fadd v29.4s, v29.4s, v22.4s
+	WORD $0x6e38de16 // fmul v22.4s, v16.4s, v24.4s
+	FMOVQ F29, 384(R2)
+	WORD $0x6e37de1d // fmul v29.4s, v16.4s, v23.4s
+	WORD $0x4e3dd6d6 // fadd v22.4s, v22.4s, v29.4s
+	WORD $0x6e35de1d // fmul v29.4s, v16.4s, v21.4s
+	ADD $3872, R10, R0
+	PRFM (R0), PLDL1KEEP
+	FMOVQ F22, 400(R2)
+	WORD $0x6e2cde16 // fmul v22.4s, v16.4s, v12.4s
+	WORD $0x4e36d7bd // fadd v29.4s, v29.4s, v22.4s
+	WORD $0x6e3bdcfb // fmul v27.4s, v7.4s, v27.4s
+	WORD $0x6e39dcb9 // fmul v25.4s, v5.4s, v25.4s
 	WORD $0x4e39d77b // fadd v27.4s, v27.4s, v25.4s
-	WORD $0x6e21dc41 // fmul v1.4s, v2.4s, v1.4s
-	WORD $0x4e21d77b // fadd v27.4s, v27.4s, v1.4s
-	WORD $0x6e37dc17 // fmul v23.4s, v0.4s, v23.4s
-	WORD $0x6e2fdc6f // fmul v15.4s, v3.4s, v15.4s
-	WORD $0x4e2fd6f7 // fadd v23.4s, v23.4s, v15.4s
-	WORD $0x6e24dca4 // fmul v4.4s, v5.4s, v4.4s
-	WORD $0x4e24d6f7 // fadd v23.4s, v23.4s, v4.4s
-	WORD $0x4e37d77b // fadd v27.4s, v27.4s, v23.4s
-	WORD $0x6e3edcfe // fmul v30.4s, v7.4s, v30.4s
-	WORD $0x6e26dd46 // fmul v6.4s, v10.4s, v6.4s
-	WORD $0x4e26d7de // fadd v30.4s, v30.4s, v6.4s
-	WORD $0x6e3ddd7d // fmul v29.4s, v11.4s, v29.4s
-	ADD $3712, R10, R0
+	WORD $0x6e29dc09 // fmul v9.4s, v0.4s, v9.4s
+	WORD $0x4e29d77b // fadd v27.4s, v27.4s, v9.4s
+	WORD $0x6e34dc34 // fmul v20.4s, v1.4s, v20.4s
+	WORD $0x6e38dc98 // fmul v24.4s, v4.4s, v24.4s
+	WORD $0x4e38d694 // fadd v20.4s, v20.4s, v24.4s
+	WORD $0x6e35dcd5 // fmul v21.4s, v6.4s, v21.4s
+	WORD $0x4e35d694 // fadd v20.4s, v20.4s, v21.4s
+	WORD $0x4e34d77b // fadd v27.4s, v27.4s, v20.4s
+	WORD $0x6e3edd5e // fmul v30.4s, v10.4s, v30.4s
+	WORD $0x6e37ddb7 // fmul v23.4s, v13.4s, v23.4s
+	WORD $0x4e37d7de // fadd v30.4s, v30.4s, v23.4s
+	WORD $0x6e2cddcc // fmul v12.4s, v14.4s, v12.4s
+	WORD $0x4e2cd7de // fadd v30.4s, v30.4s, v12.4s
+	WORD $0x4e3ed77b // fadd v27.4s, v27.4s, v30.4s
+	FMOVQ 64(R3), F9
+	WORD $0x6e29df6c // fmul v12.4s, v27.4s, v9.4s
+	WORD $0x4e31d5f4 // fadd v20.4s, v15.4s, v17.4s
+	WORD $0x4e3fd694 // fadd v20.4s, v20.4s, v31.4s
+	FMOVQ 80(R3), F21
+	WORD $0x6e35de94 // fmul v20.4s, v20.4s, v21.4s
+	WORD $0x4e34d58c // fadd v12.4s, v12.4s, v20.4s
+	WORD $0x6e2fdd15 // fmul v21.4s, v8.4s, v15.4s
+	WORD $0x6e31dc76 // fmul v22.4s, v3.4s, v17.4s
+	WORD $0x6e3fdc57 // fmul v23.4s, v2.4s, v31.4s
+	FMOVQ 224(R10), F24
+	FMOVQ 304(R2), F25
+	WORD $0x6e39df1e // fmul v30.4s, v24.4s, v25.4s
+	FMOVQ F12, 416(R2)
+	FMOVQ 384(R10), F12
+	FMOVQ F27, 432(R2)
+	FMOVQ 288(R2), F27
+	FMOVQ F29, 448(R2)
+	WORD $0x6e3bdd9d // fmul v29.4s, v12.4s, v27.4s
+	ADD $3936, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x4e3dd7de // fadd v30.4s, v30.4s, v29.4s
-	WORD $0x4e3ed77b // fadd v27.4s, v27.4s, v30.4s
-	FMOVQ 32(R3), F1
-	WORD $0x6e21df64 // fmul v4.4s, v27.4s, v1.4s
-	WORD $0x6e38de06 // fmul v6.4s, v16.4s, v24.4s
-	WORD $0x6e34de4f // fmul v15.4s, v18.4s, v20.4s
-	WORD $0x6e3fddd7 // fmul v23.4s, v14.4s, v31.4s
-	FMOVQ 224(R10), F25
-	WORD $0x6e31df3a // fmul v26.4s, v25.4s, v17.4s
-	FMOVQ 384(R10), F29
-	FMOVQ 288(R2), F30
-	FMOVQ F4, 400(R2)
-	WORD $0x6e3edfa4 // fmul v4.4s, v29.4s, v30.4s
-	WORD $0x4e24d75a // fadd v26.4s, v26.4s, v4.4s
-	FMOVQ 272(R2), F4
-	FMOVQ F27, 416(R2)
-	WORD $0x6e24dedb // fmul v27.4s, v22.4s, v4.4s
-	WORD $0x4e3bd75a // fadd v26.4s, v26.4s, v27.4s
-	WORD $0x6e31dfbb // fmul v27.4s, v29.4s, v17.4s
-	FMOVQ F28, 432(R2)
-	FMOVQ 256(R10), F28
-	WORD $0x6e3edf9d // fmul v29.4s, v28.4s, v30.4s
-	WORD $0x4e3dd77b // fadd v27.4s, v27.4s, v29.4s
-	WORD $0x6e24dd1d // fmul v29.4s, v8.4s, v4.4s
-	WORD $0x4e3dd77b // fadd v27.4s, v27.4s, v29.4s
-	WORD $0x6e31dedd // fmul v29.4s, v22.4s, v17.4s
-	WORD $0x6e3edd1c // fmul v28.4s, v8.4s, v30.4s
-	WORD $0x4e3cd7bd // fadd v29.4s, v29.4s, v28.4s
-	WORD $0x6e24debc // fmul v28.4s, v21.4s, v4.4s
-	WORD $0x4e3cd7bd // fadd v29.4s, v29.4s, v28.4s
-	FMOVQ 512(R10), F28
-	FMOVQ 256(R2), F21
-	WORD $0x6e35df88 // fmul v8.4s, v28.4s, v21.4s
-	FMOVQ 672(R10), F28
-	FMOVQ 240(R2), F22
-	WORD $0x6e36df99 // fmul v25.4s, v28.4s, v22.4s
-	WORD $0x4e39d508 // fadd v8.4s, v8.4s, v25.4s
-	FMOVQ 640(R10), F25
-	FMOVQ 224(R2), F1
-	WORD $0x6e21df24 // fmul v4.4s, v25.4s, v1.4s
-	WORD $0x4e24d508 // fadd v8.4s, v8.4s, v4.4s
-	WORD $0x6e35df84 // fmul v4.4s, v28.4s, v21.4s
-	FMOVQ 544(R10), F28
-	WORD $0x6e36df9e // fmul v30.4s, v28.4s, v22.4s
-	WORD $0x4e3ed484 // fadd v4.4s, v4.4s, v30.4s
-	ADD $3776, R10, R0
+	FMOVQ 272(R2), F29
+	WORD $0x6e3dde78 // fmul v24.4s, v19.4s, v29.4s
+	WORD $0x4e38d7de // fadd v30.4s, v30.4s, v24.4s
+	WORD $0x6e39dd98 // fmul v24.4s, v12.4s, v25.4s
+	FMOVQ 256(R10), F12
+	WORD $0x6e3bdd89 // fmul v9.4s, v12.4s, v27.4s
+	WORD $0x4e29d718 // fadd v24.4s, v24.4s, v9.4s
+	WORD $0x6e3ddd69 // fmul v9.4s, v11.4s, v29.4s
+	WORD $0x4e29d718 // fadd v24.4s, v24.4s, v9.4s
+	WORD $0x6e39de69 // fmul v9.4s, v19.4s, v25.4s
+	WORD $0x6e3bdd6c // fmul v12.4s, v11.4s, v27.4s
+	WORD $0x4e2cd529 // fadd v9.4s, v9.4s, v12.4s
+	WORD $0x6e3dde4c // fmul v12.4s, v18.4s, v29.4s
+	WORD $0x4e2cd529 // fadd v9.4s, v9.4s, v12.4s
+	FMOVQ 512(R10), F12
+	FMOVQ 256(R2), F18
+	WORD $0x6e32dd8b // fmul v11.4s, v12.4s, v18.4s
+	FMOVQ 672(R10), F12
+	FMOVQ 240(R2), F19
+	WORD $0x6e33dd9d // fmul v29.4s, v12.4s, v19.4s
+	WORD $0x4e3dd56b // fadd v11.4s, v11.4s, v29.4s
+	FMOVQ 224(R2), F29
+	WORD $0x6e3ddf9b // fmul v27.4s, v28.4s, v29.4s
+	WORD $0x4e3bd56b // fadd v11.4s, v11.4s, v27.4s
+	WORD $0x6e32dd9b // fmul v27.4s, v12.4s, v18.4s
+	FMOVQ 544(R10), F12
+	WORD $0x6e33dd99 // fmul v25.4s, v12.4s, v19.4s
+	WORD $0x4e39d77b // fadd v27.4s, v27.4s, v25.4s
+	WORD $0x6e3ddf59 // fmul v25.4s, v26.4s, v29.4s
+	WORD $0x4e39d77b // fadd v27.4s, v27.4s, v25.4s
+	WORD $0x6e32df99 // fmul v25.4s, v28.4s, v18.4s
+	WORD $0x6e33df4c // fmul v12.4s, v26.4s, v19.4s
+	WORD $0x4e2cd739 // fadd v25.4s, v25.4s, v12.4s
+	FMOVQ 576(R10), F12
+	WORD $0x6e3ddd9a // fmul v26.4s, v12.4s, v29.4s
+	WORD $0x4e3ad739 // fadd v25.4s, v25.4s, v26.4s
+	WORD $0x6e3ede1a // fmul v26.4s, v16.4s, v30.4s
+	ADD $4000, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e21dd3e // fmul v30.4s, v9.4s, v1.4s
-	WORD $0x4e3ed484 // fadd v4.4s, v4.4s, v30.4s
-	WORD $0x6e35df3e // fmul v30.4s, v25.4s, v21.4s
-	WORD $0x6e36dd3c // fmul v28.4s, v9.4s, v22.4s
-	WORD $0x4e3cd7de // fadd v30.4s, v30.4s, v28.4s
-	FMOVQ 576(R10), F28
-	WORD $0x6e21df89 // fmul v9.4s, v28.4s, v1.4s
+	WORD $0x6e2bde0c // fmul v12.4s, v16.4s, v11.4s
+	WORD $0x4e2cd75a // fadd v26.4s, v26.4s, v12.4s
+	WORD $0x6e38de0c // fmul v12.4s, v16.4s, v24.4s
+	FMOVQ F26, 464(R2)
+	WORD $0x6e3bde1a // fmul v26.4s, v16.4s, v27.4s
+	WORD $0x4e3ad58c // fadd v12.4s, v12.4s, v26.4s
+	WORD $0x6e29de1a // fmul v26.4s, v16.4s, v9.4s
+	FMOVQ F12, 480(R2)
+	WORD $0x6e39de0c // fmul v12.4s, v16.4s, v25.4s
+	WORD $0x4e2cd75a // fadd v26.4s, v26.4s, v12.4s
+	WORD $0x6e35dcec // fmul v12.4s, v7.4s, v21.4s
+	FMOVQ F26, 496(R2)
+	WORD $0x6e36dcba // fmul v26.4s, v5.4s, v22.4s
+	WORD $0x4e3ad58c // fadd v12.4s, v12.4s, v26.4s
+	WORD $0x6e37dc1a // fmul v26.4s, v0.4s, v23.4s
+	WORD $0x4e3ad58c // fadd v12.4s, v12.4s, v26.4s
+	WORD $0x6e3edc3a // fmul v26.4s, v1.4s, v30.4s
+	WORD $0x6e38dc90 // fmul v16.4s, v4.4s, v24.4s
+	WORD $0x4e30d75a // fadd v26.4s, v26.4s, v16.4s
+	WORD $0x6e29dcd0 // fmul v16.4s, v6.4s, v9.4s
+	WORD $0x4e30d75a // fadd v26.4s, v26.4s, v16.4s
+	WORD $0x4e3ad58c // fadd v12.4s, v12.4s, v26.4s
+	WORD $0x6e2bdd50 // fmul v16.4s, v10.4s, v11.4s
+	WORD $0x6e3bddba // fmul v26.4s, v13.4s, v27.4s
+	WORD $0x4e3ad610 // fadd v16.4s, v16.4s, v26.4s
+	WORD $0x6e39ddda // fmul v26.4s, v14.4s, v25.4s
+	WORD $0x4e3ad610 // fadd v16.4s, v16.4s, v26.4s
+	WORD $0x4e30d58c // fadd v12.4s, v12.4s, v16.4s
+	WORD $0x6e35dd15 // fmul v21.4s, v8.4s, v21.4s
+	WORD $0x6e36dc76 // fmul v22.4s, v3.4s, v22.4s
+	WORD $0x4e36d6b5 // fadd v21.4s, v21.4s, v22.4s
+	WORD $0x6e37dc57 // fmul v23.4s, v2.4s, v23.4s
+	ADD $4064, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4e37d6b5 // fadd v21.4s, v21.4s, v23.4s
+	FMOVQ 304(R2), F16
+	WORD $0x6e3ede1e // fmul v30.4s, v16.4s, v30.4s
+	FMOVQ 288(R2), F22
+	WORD $0x6e38ded8 // fmul v24.4s, v22.4s, v24.4s
+	WORD $0x4e38d7de // fadd v30.4s, v30.4s, v24.4s
+	FMOVQ 272(R2), F23
+	WORD $0x6e29dee9 // fmul v9.4s, v23.4s, v9.4s
 	WORD $0x4e29d7de // fadd v30.4s, v30.4s, v9.4s
-	WORD $0x6e3adda9 // fmul v9.4s, v13.4s, v26.4s
-	WORD $0x6e28ddbc // fmul v28.4s, v13.4s, v8.4s
-	WORD $0x4e3cd529 // fadd v9.4s, v9.4s, v28.4s
-	WORD $0x6e3bddbc // fmul v28.4s, v13.4s, v27.4s
-	FMOVQ F9, 448(R2)
-	WORD $0x6e24dda9 // fmul v9.4s, v13.4s, v4.4s
-	WORD $0x4e29d79c // fadd v28.4s, v28.4s, v9.4s
-	WORD $0x6e3ddda9 // fmul v9.4s, v13.4s, v29.4s
-	FMOVQ F28, 464(R2)
-	WORD $0x6e3eddbc // fmul v28.4s, v13.4s, v30.4s
-	WORD $0x4e3cd529 // fadd v9.4s, v9.4s, v28.4s
-	WORD $0x6e26dd9c // fmul v28.4s, v12.4s, v6.4s
-	FMOVQ F9, 480(R2)
-	WORD $0x6e2fde69 // fmul v9.4s, v19.4s, v15.4s
-	WORD $0x4e29d79c // fadd v28.4s, v28.4s, v9.4s
-	WORD $0x6e37dc49 // fmul v9.4s, v2.4s, v23.4s
-	WORD $0x4e29d79c // fadd v28.4s, v28.4s, v9.4s
-	WORD $0x6e3adc09 // fmul v9.4s, v0.4s, v26.4s
-	WORD $0x6e3bdc6d // fmul v13.4s, v3.4s, v27.4s
-	WORD $0x4e2dd529 // fadd v9.4s, v9.4s, v13.4s
-	WORD $0x6e3ddcad // fmul v13.4s, v5.4s, v29.4s
-	WORD $0x4e2dd529 // fadd v9.4s, v9.4s, v13.4s
-	WORD $0x4e29d79c // fadd v28.4s, v28.4s, v9.4s
-	WORD $0x6e28dce9 // fmul v9.4s, v7.4s, v8.4s
-	WORD $0x6e24dd4d // fmul v13.4s, v10.4s, v4.4s
-	ADD $3840, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x4e2dd529 // fadd v9.4s, v9.4s, v13.4s
-	WORD $0x6e3edd6d // fmul v13.4s, v11.4s, v30.4s
-	WORD $0x4e2dd529 // fadd v9.4s, v9.4s, v13.4s
-	WORD $0x4e29d79c // fadd v28.4s, v28.4s, v9.4s
-	WORD $0x6e26de06 // fmul v6.4s, v16.4s, v6.4s
-	WORD $0x6e2fde4f // fmul v15.4s, v18.4s, v15.4s
-	WORD $0x4e2fd4c6 // fadd v6.4s, v6.4s, v15.4s
-	WORD $0x6e37ddd7 // fmul v23.4s, v14.4s, v23.4s
-	WORD $0x4e37d4c6 // fadd v6.4s, v6.4s, v23.4s
-	WORD $0x6e3ade3a // fmul v26.4s, v17.4s, v26.4s
-	FMOVQ 288(R2), F9
-	WORD $0x6e3bdd3b // fmul v27.4s, v9.4s, v27.4s
-	WORD $0x4e3bd75a // fadd v26.4s, v26.4s, v27.4s
-	FMOVQ 272(R2), F13
-	WORD $0x6e3dddbd // fmul v29.4s, v13.4s, v29.4s
-	WORD $0x4e3dd75a // fadd v26.4s, v26.4s, v29.4s
-	WORD $0x4e3ad4c6 // fadd v6.4s, v6.4s, v26.4s
-	WORD $0x6e28dea8 // fmul v8.4s, v21.4s, v8.4s
-	WORD $0x6e24dec4 // fmul v4.4s, v22.4s, v4.4s
-	WORD $0x4e24d508 // fadd v8.4s, v8.4s, v4.4s
-	WORD $0x6e3edc3e // fmul v30.4s, v1.4s, v30.4s
-	WORD $0x4e3ed508 // fadd v8.4s, v8.4s, v30.4s
-	WORD $0x4e28d4c6 // fadd v6.4s, v6.4s, v8.4s
-	FMOVQ 32(R3), F4
-	WORD $0x6e24dcc8 // fmul v8.4s, v6.4s, v4.4s
-	FMOVQ 208(R2), F15
-	WORD $0x6e38ddf8 // fmul v24.4s, v15.4s, v24.4s
-	FMOVQ 192(R2), F23
-	WORD $0x6e34def4 // fmul v20.4s, v23.4s, v20.4s
+	WORD $0x4e3ed6b5 // fadd v21.4s, v21.4s, v30.4s
+	WORD $0x6e2bde4b // fmul v11.4s, v18.4s, v11.4s
+	WORD $0x6e3bde7b // fmul v27.4s, v19.4s, v27.4s
+	WORD $0x4e3bd56b // fadd v11.4s, v11.4s, v27.4s
+	WORD $0x6e39dfb9 // fmul v25.4s, v29.4s, v25.4s
+	WORD $0x4e39d56b // fadd v11.4s, v11.4s, v25.4s
+	WORD $0x4e2bd6b5 // fadd v21.4s, v21.4s, v11.4s
+	FMOVQ 64(R3), F9
+	WORD $0x6e29deab // fmul v11.4s, v21.4s, v9.4s
+	WORD $0x4e34d56b // fadd v11.4s, v11.4s, v20.4s
+	FMOVQ 208(R2), F24
+	WORD $0x6e2fdf0f // fmul v15.4s, v24.4s, v15.4s
+	FMOVQ 192(R2), F25
+	WORD $0x6e31df31 // fmul v17.4s, v25.4s, v17.4s
 	FMOVQ 128(R2), F26
 	WORD $0x6e3fdf5f // fmul v31.4s, v26.4s, v31.4s
 	FMOVQ 224(R10), F27
-	FMOVQ 112(R2), F29
-	WORD $0x6e3ddf7e // fmul v30.4s, v27.4s, v29.4s
+	FMOVQ 112(R2), F30
+	FMOVQ F11, 512(R2)
+	WORD $0x6e3edf6b // fmul v11.4s, v27.4s, v30.4s
 	FMOVQ 384(R10), F27
-	FMOVQ F8, 496(R2)
-	FMOVQ 96(R2), F8
-	WORD $0x6e28df64 // fmul v4.4s, v27.4s, v8.4s
-	WORD $0x4e24d7de // fadd v30.4s, v30.4s, v4.4s
-	FMOVQ 352(R10), F4
-	FMOVQ 80(R2), F26
-	WORD $0x6e3adc97 // fmul v23.4s, v4.4s, v26.4s
-	ADD $3904, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x4e37d7de // fadd v30.4s, v30.4s, v23.4s
-	WORD $0x6e3ddf77 // fmul v23.4s, v27.4s, v29.4s
+	FMOVQ 96(R2), F9
+	WORD $0x6e29df7a // fmul v26.4s, v27.4s, v9.4s
+	WORD $0x4e3ad56b // fadd v11.4s, v11.4s, v26.4s
+	FMOVQ 352(R10), F26
+	FMOVQ 80(R2), F25
+	WORD $0x6e39df58 // fmul v24.4s, v26.4s, v25.4s
+	WORD $0x4e38d56b // fadd v11.4s, v11.4s, v24.4s
+	WORD $0x6e3edf78 // fmul v24.4s, v27.4s, v30.4s
 	FMOVQ 256(R10), F27
-	WORD $0x6e28df6f // fmul v15.4s, v27.4s, v8.4s
-	WORD $0x4e2fd6f7 // fadd v23.4s, v23.4s, v15.4s
-	FMOVQ 320(R10), F15
-	WORD $0x6e3addfb // fmul v27.4s, v15.4s, v26.4s
-	WORD $0x4e3bd6f7 // fadd v23.4s, v23.4s, v27.4s
-	WORD $0x6e3ddc9b // fmul v27.4s, v4.4s, v29.4s
-	WORD $0x6e28dde4 // fmul v4.4s, v15.4s, v8.4s
-	WORD $0x4e24d77b // fadd v27.4s, v27.4s, v4.4s
-	FMOVQ 288(R10), F4
-	WORD $0x6e3adc8f // fmul v15.4s, v4.4s, v26.4s
-	WORD $0x4e2fd77b // fadd v27.4s, v27.4s, v15.4s
-	FMOVQ 512(R10), F15
-	FMOVQ 64(R2), F4
-	WORD $0x6e24ddfa // fmul v26.4s, v15.4s, v4.4s
-	FMOVQ 672(R10), F15
-	FMOVQ 48(R2), F8
-	WORD $0x6e28ddfd // fmul v29.4s, v15.4s, v8.4s
-	WORD $0x4e3dd75a // fadd v26.4s, v26.4s, v29.4s
-	FMOVQ 0(R2), F29
-	WORD $0x6e3ddf21 // fmul v1.4s, v25.4s, v29.4s
+	WORD $0x6e29df7d // fmul v29.4s, v27.4s, v9.4s
+	WORD $0x4e3dd718 // fadd v24.4s, v24.4s, v29.4s
+	FMOVQ 320(R10), F29
+	WORD $0x6e39dfbb // fmul v27.4s, v29.4s, v25.4s
+	WORD $0x4e3bd718 // fadd v24.4s, v24.4s, v27.4s
+	WORD $0x6e3edf5b // fmul v27.4s, v26.4s, v30.4s
+	ADD $4128, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e29dfba // fmul v26.4s, v29.4s, v9.4s
+	WORD $0x4e3ad77b // fadd v27.4s, v27.4s, v26.4s
+	FMOVQ 288(R10), F26
+	WORD $0x6e39df5d // fmul v29.4s, v26.4s, v25.4s
+	WORD $0x4e3dd77b // fadd v27.4s, v27.4s, v29.4s
+	FMOVQ 512(R10), F29
+	FMOVQ 64(R2), F26
+	WORD $0x6e3adfb9 // fmul v25.4s, v29.4s, v26.4s
+	FMOVQ 672(R10), F29
+	FMOVQ 48(R2), F9
+	WORD $0x6e29dfbe // fmul v30.4s, v29.4s, v9.4s
+	WORD $0x4e3ed739 // fadd v25.4s, v25.4s, v30.4s
+	FMOVQ 0(R2), F30
+	FMOVQ F21, 528(R2)
+	WORD $0x6e3edf95 // fmul v21.4s, v28.4s, v30.4s
+	WORD $0x4e35d739 // fadd v25.4s, v25.4s, v21.4s
+	WORD $0x6e3adfb5 // fmul v21.4s, v29.4s, v26.4s
+	FMOVQ 544(R10), F29
+	FMOVQ F12, 544(R2)
+	WORD $0x6e29dfac // fmul v12.4s, v29.4s, v9.4s
+	WORD $0x4e2cd6b5 // fadd v21.4s, v21.4s, v12.4s
+	FMOVQ 608(R10), F12
+	WORD $0x6e3edd9d // fmul v29.4s, v12.4s, v30.4s
+	WORD $0x4e3dd6b5 // fadd v21.4s, v21.4s, v29.4s
+	WORD $0x6e3adf9d // fmul v29.4s, v28.4s, v26.4s
+	WORD $0x6e29dd9c // fmul v28.4s, v12.4s, v9.4s
+	WORD $0x4e3cd7bd // fadd v29.4s, v29.4s, v28.4s
+	FMOVQ 576(R10), F28
+	WORD $0x6e3edf8c // fmul v12.4s, v28.4s, v30.4s
+	WORD $0x4e2cd7bd // fadd v29.4s, v29.4s, v12.4s
+	FMOVQ 32(R3), F12
+	WORD $0x6e2bdd9c // fmul v28.4s, v12.4s, v11.4s
+	WORD $0x6e39dd9e // fmul v30.4s, v12.4s, v25.4s
+	WORD $0x4e3ed79c // fadd v28.4s, v28.4s, v30.4s
+	WORD $0x6e38dd9e // fmul v30.4s, v12.4s, v24.4s
+	WORD $0x6e35dd89 // fmul v9.4s, v12.4s, v21.4s
+	WORD $0x4e29d7de // fadd v30.4s, v30.4s, v9.4s
+	WORD $0x6e3bdd89 // fmul v9.4s, v12.4s, v27.4s
+	WORD $0x6e3ddd9a // fmul v26.4s, v12.4s, v29.4s
+	WORD $0x4e3ad529 // fadd v9.4s, v9.4s, v26.4s
+	WORD $0x6e2fdcfa // fmul v26.4s, v7.4s, v15.4s
+	ADD $4192, R10, R0
+	PRFM (R0), PLDL1KEEP
+	FMOVQ F7, 560(R2)
+	WORD $0x6e31dca7 // fmul v7.4s, v5.4s, v17.4s
+	WORD $0x4e27d75a // fadd v26.4s, v26.4s, v7.4s
+	WORD $0x6e3fdc07 // fmul v7.4s, v0.4s, v31.4s
+	WORD $0x4e27d75a // fadd v26.4s, v26.4s, v7.4s
+	WORD $0x6e2bdc27 // fmul v7.4s, v1.4s, v11.4s
+	FMOVQ F1, 576(R2)
+	WORD $0x6e38dc81 // fmul v1.4s, v4.4s, v24.4s
+	WORD $0x4e21d4e7 // fadd v7.4s, v7.4s, v1.4s
+	WORD $0x6e3bdcc1 // fmul v1.4s, v6.4s, v27.4s
+	WORD $0x4e21d4e7 // fadd v7.4s, v7.4s, v1.4s
+	WORD $0x4e27d75a // fadd v26.4s, v26.4s, v7.4s
+	WORD $0x6e39dd41 // fmul v1.4s, v10.4s, v25.4s
+	WORD $0x6e35dda7 // fmul v7.4s, v13.4s, v21.4s
+	WORD $0x4e27d421 // fadd v1.4s, v1.4s, v7.4s
+	WORD $0x6e3dddc7 // fmul v7.4s, v14.4s, v29.4s
+	WORD $0x4e27d421 // fadd v1.4s, v1.4s, v7.4s
 	WORD $0x4e21d75a // fadd v26.4s, v26.4s, v1.4s
-	WORD $0x6e24dde1 // fmul v1.4s, v15.4s, v4.4s
-	FMOVQ 544(R10), F15
-	FMOVQ F6, 512(R2)
-	WORD $0x6e28dde6 // fmul v6.4s, v15.4s, v8.4s
-	WORD $0x4e26d421 // fadd v1.4s, v1.4s, v6.4s
-	FMOVQ 608(R10), F6
-	WORD $0x6e3ddccf // fmul v15.4s, v6.4s, v29.4s
-	WORD $0x4e2fd421 // fadd v1.4s, v1.4s, v15.4s
-	WORD $0x6e24df2f // fmul v15.4s, v25.4s, v4.4s
-	WORD $0x6e28dcd9 // fmul v25.4s, v6.4s, v8.4s
-	WORD $0x4e39d5ef // fadd v15.4s, v15.4s, v25.4s
-	FMOVQ 576(R10), F25
-	WORD $0x6e3ddf26 // fmul v6.4s, v25.4s, v29.4s
-	WORD $0x4e26d5ef // fadd v15.4s, v15.4s, v6.4s
-	FMOVQ 16(R3), F6
-	WORD $0x6e3edcd9 // fmul v25.4s, v6.4s, v30.4s
-	WORD $0x6e3adcdd // fmul v29.4s, v6.4s, v26.4s
-	WORD $0x4e3dd739 // fadd v25.4s, v25.4s, v29.4s
-	WORD $0x6e37dcdd // fmul v29.4s, v6.4s, v23.4s
-	ADD $3968, R10, R0
+	WORD $0x6e2fdd01 // fmul v1.4s, v8.4s, v15.4s
+	WORD $0x6e31dc67 // fmul v7.4s, v3.4s, v17.4s
+	WORD $0x4e27d421 // fadd v1.4s, v1.4s, v7.4s
+	WORD $0x6e3fdc47 // fmul v7.4s, v2.4s, v31.4s
+	WORD $0x4e27d421 // fadd v1.4s, v1.4s, v7.4s
+	WORD $0x6e2bde07 // fmul v7.4s, v16.4s, v11.4s
+	WORD $0x6e38ded0 // fmul v16.4s, v22.4s, v24.4s
+	WORD $0x4e30d4e7 // fadd v7.4s, v7.4s, v16.4s
+	WORD $0x6e3bdef0 // fmul v16.4s, v23.4s, v27.4s
+	WORD $0x4e30d4e7 // fadd v7.4s, v7.4s, v16.4s
+	WORD $0x4e27d421 // fadd v1.4s, v1.4s, v7.4s
+	WORD $0x6e39de47 // fmul v7.4s, v18.4s, v25.4s
+	WORD $0x6e35de70 // fmul v16.4s, v19.4s, v21.4s
+	ADD $4256, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e21dcc8 // fmul v8.4s, v6.4s, v1.4s
-	WORD $0x4e28d7bd // fadd v29.4s, v29.4s, v8.4s
-	WORD $0x6e3bdcc8 // fmul v8.4s, v6.4s, v27.4s
-	WORD $0x6e2fdcc4 // fmul v4.4s, v6.4s, v15.4s
-	WORD $0x4e24d508 // fadd v8.4s, v8.4s, v4.4s
-	WORD $0x6e38dd84 // fmul v4.4s, v12.4s, v24.4s
-	FMOVQ F12, 528(R2)
-	WORD $0x6e34de6c // fmul v12.4s, v19.4s, v20.4s
-	WORD $0x4e2cd484 // fadd v4.4s, v4.4s, v12.4s
-	WORD $0x6e3fdc4c // fmul v12.4s, v2.4s, v31.4s
-	WORD $0x4e2cd484 // fadd v4.4s, v4.4s, v12.4s
-	WORD $0x6e3edc0c // fmul v12.4s, v0.4s, v30.4s
-	FMOVQ F0, 544(R2)
-	WORD $0x6e37dc60 // fmul v0.4s, v3.4s, v23.4s
-	WORD $0x4e20d58c // fadd v12.4s, v12.4s, v0.4s
-	WORD $0x6e3bdca0 // fmul v0.4s, v5.4s, v27.4s
-	WORD $0x4e20d58c // fadd v12.4s, v12.4s, v0.4s
-	WORD $0x4e2cd484 // fadd v4.4s, v4.4s, v12.4s
-	WORD $0x6e3adce0 // fmul v0.4s, v7.4s, v26.4s
-	WORD $0x6e21dd4c // fmul v12.4s, v10.4s, v1.4s
-	WORD $0x4e2cd400 // fadd v0.4s, v0.4s, v12.4s
-	WORD $0x6e2fdd6c // fmul v12.4s, v11.4s, v15.4s
-	WORD $0x4e2cd400 // fadd v0.4s, v0.4s, v12.4s
-	WORD $0x4e20d484 // fadd v4.4s, v4.4s, v0.4s
-	WORD $0x6e38de00 // fmul v0.4s, v16.4s, v24.4s
-	WORD $0x6e34de4c // fmul v12.4s, v18.4s, v20.4s
-	WORD $0x4e2cd400 // fadd v0.4s, v0.4s, v12.4s
-	WORD $0x6e3fddcc // fmul v12.4s, v14.4s, v31.4s
-	WORD $0x4e2cd400 // fadd v0.4s, v0.4s, v12.4s
-	WORD $0x6e3ede2c // fmul v12.4s, v17.4s, v30.4s
-	FMOVQ F17, 560(R2)
-	WORD $0x6e37dd31 // fmul v17.4s, v9.4s, v23.4s
-	ADD $4032, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x4e31d58c // fadd v12.4s, v12.4s, v17.4s
-	WORD $0x6e3bddb1 // fmul v17.4s, v13.4s, v27.4s
-	WORD $0x4e31d58c // fadd v12.4s, v12.4s, v17.4s
-	WORD $0x4e2cd400 // fadd v0.4s, v0.4s, v12.4s
-	WORD $0x6e3adeac // fmul v12.4s, v21.4s, v26.4s
-	WORD $0x6e21ded1 // fmul v17.4s, v22.4s, v1.4s
-	WORD $0x4e31d58c // fadd v12.4s, v12.4s, v17.4s
-	FMOVQ 224(R2), F17
-	WORD $0x6e2fde36 // fmul v22.4s, v17.4s, v15.4s
-	WORD $0x4e36d58c // fadd v12.4s, v12.4s, v22.4s
-	WORD $0x4e2cd400 // fadd v0.4s, v0.4s, v12.4s
-	FMOVQ 208(R2), F12
-	WORD $0x6e38dd98 // fmul v24.4s, v12.4s, v24.4s
-	FMOVQ 192(R2), F22
-	WORD $0x6e34ded4 // fmul v20.4s, v22.4s, v20.4s
-	WORD $0x4e34d718 // fadd v24.4s, v24.4s, v20.4s
-	FMOVQ 128(R2), F20
-	WORD $0x6e3fde9f // fmul v31.4s, v20.4s, v31.4s
-	WORD $0x4e3fd718 // fadd v24.4s, v24.4s, v31.4s
+	WORD $0x4e30d4e7 // fadd v7.4s, v7.4s, v16.4s
+	FMOVQ 224(R2), F16
+	WORD $0x6e3dde13 // fmul v19.4s, v16.4s, v29.4s
+	WORD $0x4e33d4e7 // fadd v7.4s, v7.4s, v19.4s
+	WORD $0x4e27d421 // fadd v1.4s, v1.4s, v7.4s
+	FMOVQ 208(R2), F7
+	WORD $0x6e2fdcef // fmul v15.4s, v7.4s, v15.4s
+	FMOVQ 192(R2), F19
+	WORD $0x6e31de71 // fmul v17.4s, v19.4s, v17.4s
+	WORD $0x4e31d5ef // fadd v15.4s, v15.4s, v17.4s
+	FMOVQ 128(R2), F17
+	WORD $0x6e3fde3f // fmul v31.4s, v17.4s, v31.4s
+	WORD $0x4e3fd5ef // fadd v15.4s, v15.4s, v31.4s
 	FMOVQ 112(R2), F31
-	WORD $0x6e3edffe // fmul v30.4s, v31.4s, v30.4s
+	WORD $0x6e2bdfeb // fmul v11.4s, v31.4s, v11.4s
 	FMOVQ 96(R2), F31
-	WORD $0x6e37dff7 // fmul v23.4s, v31.4s, v23.4s
-	WORD $0x4e37d7de // fadd v30.4s, v30.4s, v23.4s
-	FMOVQ 80(R2), F23
-	WORD $0x6e3bdefb // fmul v27.4s, v23.4s, v27.4s
-	WORD $0x4e3bd7de // fadd v30.4s, v30.4s, v27.4s
-	WORD $0x4e3ed718 // fadd v24.4s, v24.4s, v30.4s
-	FMOVQ 64(R2), F27
-	WORD $0x6e3adf7a // fmul v26.4s, v27.4s, v26.4s
-	FMOVQ 48(R2), F30
-	WORD $0x6e21dfc1 // fmul v1.4s, v30.4s, v1.4s
-	WORD $0x4e21d75a // fadd v26.4s, v26.4s, v1.4s
-	FMOVQ 0(R2), F1
-	WORD $0x6e2fdc2f // fmul v15.4s, v1.4s, v15.4s
-	WORD $0x4e2fd75a // fadd v26.4s, v26.4s, v15.4s
-	WORD $0x4e3ad718 // fadd v24.4s, v24.4s, v26.4s
-	FMOVQ 32(R3), F15
-	WORD $0x6e2fdf0f // fmul v15.4s, v24.4s, v15.4s
-	FMOVQ 16(R2), F26
-	FMOVQ 32(R2), F1
-	WORD $0x6ea1e741 // fcmgt v1.4s, v26.4s, v1.4s
-	ADD $4096, R10, R0
+	WORD $0x6e38dff8 // fmul v24.4s, v31.4s, v24.4s
+	WORD $0x4e38d56b // fadd v11.4s, v11.4s, v24.4s
+	FMOVQ 80(R2), F24
+	WORD $0x6e3bdf1b // fmul v27.4s, v24.4s, v27.4s
+	WORD $0x4e3bd56b // fadd v11.4s, v11.4s, v27.4s
+	WORD $0x4e2bd5ef // fadd v15.4s, v15.4s, v11.4s
+	FMOVQ 64(R2), F11
+	WORD $0x6e39dd79 // fmul v25.4s, v11.4s, v25.4s
+	FMOVQ 48(R2), F27
+	WORD $0x6e35df75 // fmul v21.4s, v27.4s, v21.4s
+	WORD $0x4e35d739 // fadd v25.4s, v25.4s, v21.4s
+	FMOVQ 0(R2), F21
+	WORD $0x6e3ddebd // fmul v29.4s, v21.4s, v29.4s
+	WORD $0x4e3dd739 // fadd v25.4s, v25.4s, v29.4s
+	WORD $0x4e39d5ef // fadd v15.4s, v15.4s, v25.4s
+	FMOVQ 64(R3), F25
+	WORD $0x6e39ddf9 // fmul v25.4s, v15.4s, v25.4s
+	WORD $0x4e34d739 // fadd v25.4s, v25.4s, v20.4s
+	FMOVQ 16(R2), F20
+	FMOVQ 32(R2), F29
+	WORD $0x6ebde69d // fcmgt v29.4s, v20.4s, v29.4s
+	FMOVQ 0(R3), F21
+	WORD $0x6e751e9d // bsl v29.16b, v20.16b, v21.16b
+	FMOVQ 16(R3), F20
+	WORD $0x6eb4e7bb // fcmgt v27.4s, v29.4s, v20.4s
+	WORD $0x6eb4e7ab // fcmgt v11.4s, v29.4s, v20.4s
+	WORD $0x6e741fab // bsl v11.16b, v29.16b, v20.16b
+	WORD $0x6e2bfd8b // fdiv v11.4s, v12.4s, v11.4s
+	WORD $0x6e751d7b // bsl v27.16b, v11.16b, v21.16b
+	ADD $4320, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ 0(R3), F30
-	WORD $0x6e7e1f41 // bsl v1.16b, v26.16b, v30.16b
-	FMOVQ 48(R3), F26
-	WORD $0x6ebae43b // fcmgt v27.4s, v1.4s, v26.4s
-	WORD $0x6ebae437 // fcmgt v23.4s, v1.4s, v26.4s
-	WORD $0x6e7a1c37 // bsl v23.16b, v1.16b, v26.16b
-	WORD $0x6e37fcd7 // fdiv v23.4s, v6.4s, v23.4s
-	WORD $0x6e7e1efb // bsl v27.16b, v23.16b, v30.16b
-	WORD $0x6e3bdf21 // fmul v1.4s, v25.4s, v27.4s
-	FMOVQ 176(R2), F23
-	WORD $0x6e37dc3f // fmul v31.4s, v1.4s, v23.4s
-	WORD $0x4ebfd7bd // fsub v29.4s, v29.4s, v31.4s
-	FMOVQ 352(R2), F31
-	WORD $0x6e3fdc34 // fmul v20.4s, v1.4s, v31.4s
-	WORD $0x4eb4d508 // fsub v8.4s, v8.4s, v20.4s
-	FMOVQ 368(R2), F20
-	WORD $0x6e34dc36 // fmul v22.4s, v1.4s, v20.4s
-	WORD $0x4eb6d484 // fsub v4.4s, v4.4s, v22.4s
-	FMOVQ 448(R2), F22
-	WORD $0x6e36dc2c // fmul v12.4s, v1.4s, v22.4s
-	WORD $0x4eacd400 // fsub v0.4s, v0.4s, v12.4s
-	WORD $0x6e39dc39 // fmul v25.4s, v1.4s, v25.4s
-	WORD $0x4eb9d718 // fsub v24.4s, v24.4s, v25.4s
-	WORD $0x6e3bdecc // fmul v12.4s, v22.4s, v27.4s
-	WORD $0x6e37dd99 // fmul v25.4s, v12.4s, v23.4s
-	FMOVQ 464(R2), F17
-	WORD $0x4eb9d631 // fsub v17.4s, v17.4s, v25.4s
-	WORD $0x6e3fdd99 // fmul v25.4s, v12.4s, v31.4s
-	FMOVQ 480(R2), F21
-	WORD $0x4eb9d6b5 // fsub v21.4s, v21.4s, v25.4s
-	WORD $0x6e34dd99 // fmul v25.4s, v12.4s, v20.4s
-	WORD $0x4eb9d79c // fsub v28.4s, v28.4s, v25.4s
-	WORD $0x6e36dd96 // fmul v22.4s, v12.4s, v22.4s
-	FMOVQ 512(R2), F25
-	WORD $0x4eb6d739 // fsub v25.4s, v25.4s, v22.4s
-	WORD $0x6e3bde96 // fmul v22.4s, v20.4s, v27.4s
-	WORD $0x6e37decd // fmul v13.4s, v22.4s, v23.4s
-	FMOVQ 384(R2), F9
-	WORD $0x4eadd529 // fsub v9.4s, v9.4s, v13.4s
-	WORD $0x6e3fdecd // fmul v13.4s, v22.4s, v31.4s
-	ADD $4160, R10, R0
+	WORD $0x6e3bdf8b // fmul v11.4s, v28.4s, v27.4s
+	FMOVQ 176(R2), F29
+	WORD $0x6e3ddd78 // fmul v24.4s, v11.4s, v29.4s
+	WORD $0x4eb8d7d8 // fsub v24.4s, v30.4s, v24.4s
+	FMOVQ 368(R2), F31
+	WORD $0x6e3fdd71 // fmul v17.4s, v11.4s, v31.4s
+	WORD $0x4eb1d531 // fsub v17.4s, v9.4s, v17.4s
+	FMOVQ 384(R2), F19
+	WORD $0x6e33dd67 // fmul v7.4s, v11.4s, v19.4s
+	WORD $0x4ea7d747 // fsub v7.4s, v26.4s, v7.4s
+	FMOVQ 464(R2), F16
+	WORD $0x6e30dd72 // fmul v18.4s, v11.4s, v16.4s
+	WORD $0x4eb2d432 // fsub v18.4s, v1.4s, v18.4s
+	WORD $0x6e3cdd77 // fmul v23.4s, v11.4s, v28.4s
+	WORD $0x4eb7d5ef // fsub v15.4s, v15.4s, v23.4s
+	WORD $0x6e3bde17 // fmul v23.4s, v16.4s, v27.4s
+	WORD $0x6e3ddef6 // fmul v22.4s, v23.4s, v29.4s
+	FMOVQ F11, 16(R2)
+	FMOVQ 480(R2), F11
+	WORD $0x4eb6d56b // fsub v11.4s, v11.4s, v22.4s
+	WORD $0x6e3fdef6 // fmul v22.4s, v23.4s, v31.4s
+	FMOVQ F1, 480(R2)
+	FMOVQ 496(R2), F1
+	WORD $0x4eb6d421 // fsub v1.4s, v1.4s, v22.4s
+	WORD $0x6e33def6 // fmul v22.4s, v23.4s, v19.4s
+	FMOVQ F26, 496(R2)
+	FMOVQ 544(R2), F26
+	WORD $0x4eb6d75a // fsub v26.4s, v26.4s, v22.4s
+	WORD $0x6e30def0 // fmul v16.4s, v23.4s, v16.4s
+	FMOVQ 528(R2), F22
+	WORD $0x4eb0d6d6 // fsub v22.4s, v22.4s, v16.4s
+	WORD $0x6e3bde70 // fmul v16.4s, v19.4s, v27.4s
+	FMOVQ F9, 528(R2)
+	WORD $0x6e3dde09 // fmul v9.4s, v16.4s, v29.4s
+	FMOVQ F30, 464(R2)
+	FMOVQ 400(R2), F30
+	WORD $0x4ea9d7de // fsub v30.4s, v30.4s, v9.4s
+	WORD $0x6e3fde09 // fmul v9.4s, v16.4s, v31.4s
+	FMOVQ F28, 400(R2)
+	FMOVQ 448(R2), F28
+	WORD $0x4ea9d79c // fsub v28.4s, v28.4s, v9.4s
+	WORD $0x6e33de13 // fmul v19.4s, v16.4s, v19.4s
+	FMOVQ 432(R2), F9
+	WORD $0x4eb3d529 // fsub v9.4s, v9.4s, v19.4s
+	WORD $0x6e3bdff3 // fmul v19.4s, v31.4s, v27.4s
+	FMOVQ F23, 432(R2)
+	WORD $0x6e3dde77 // fmul v23.4s, v19.4s, v29.4s
+	ADD $4384, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ F1, 384(R2)
-	FMOVQ 432(R2), F1
-	WORD $0x4eadd421 // fsub v1.4s, v1.4s, v13.4s
-	WORD $0x6e34ded4 // fmul v20.4s, v22.4s, v20.4s
-	FMOVQ 416(R2), F13
-	WORD $0x4eb4d5ad // fsub v13.4s, v13.4s, v20.4s
-	WORD $0x6e3bdff4 // fmul v20.4s, v31.4s, v27.4s
-	FMOVQ F12, 416(R2)
-	WORD $0x6e37de8c // fmul v12.4s, v20.4s, v23.4s
-	FMOVQ F22, 368(R2)
-	FMOVQ 336(R2), F22
-	WORD $0x4eacd6d6 // fsub v22.4s, v22.4s, v12.4s
-	WORD $0x6e3fde9f // fmul v31.4s, v20.4s, v31.4s
-	FMOVQ 320(R2), F12
-	WORD $0x4ebfd58c // fsub v12.4s, v12.4s, v31.4s
-	WORD $0x6e3bdeff // fmul v31.4s, v23.4s, v27.4s
-	WORD $0x6e37dff7 // fmul v23.4s, v31.4s, v23.4s
+	FMOVQ F16, 384(R2)
+	FMOVQ 352(R2), F16
+	WORD $0x4eb7d610 // fsub v16.4s, v16.4s, v23.4s
+	WORD $0x6e3fde7f // fmul v31.4s, v19.4s, v31.4s
+	FMOVQ 336(R2), F23
+	WORD $0x4ebfd6f7 // fsub v23.4s, v23.4s, v31.4s
+	WORD $0x6e3bdfbf // fmul v31.4s, v29.4s, v27.4s
+	WORD $0x6e3ddffd // fmul v29.4s, v31.4s, v29.4s
 	FMOVQ F27, 176(R2)
 	FMOVQ 160(R2), F27
-	WORD $0x4eb7d77b // fsub v27.4s, v27.4s, v23.4s
-	FMOVQ 144(R2), F23
-	WORD $0x6eb7e777 // fcmgt v23.4s, v27.4s, v23.4s
-	WORD $0x6e7e1f77 // bsl v23.16b, v27.16b, v30.16b
-	WORD $0x6ebae6fb // fcmgt v27.4s, v23.4s, v26.4s
-	FMOVQ F20, 144(R2)
-	WORD $0x6ebae6f4 // fcmgt v20.4s, v23.4s, v26.4s
-	WORD $0x6e7a1ef4 // bsl v20.16b, v23.16b, v26.16b
-	WORD $0x6e34fcd4 // fdiv v20.4s, v6.4s, v20.4s
-	WORD $0x6e7e1e9b // bsl v27.16b, v20.16b, v30.16b
-	WORD $0x6e3bdfb4 // fmul v20.4s, v29.4s, v27.4s
-	WORD $0x6e36de97 // fmul v23.4s, v20.4s, v22.4s
-	WORD $0x4eb7d508 // fsub v8.4s, v8.4s, v23.4s
-	WORD $0x6e29de97 // fmul v23.4s, v20.4s, v9.4s
-	WORD $0x4eb7d484 // fsub v4.4s, v4.4s, v23.4s
-	WORD $0x6e31de97 // fmul v23.4s, v20.4s, v17.4s
-	WORD $0x4eb7d400 // fsub v0.4s, v0.4s, v23.4s
-	WORD $0x6e3dde9d // fmul v29.4s, v20.4s, v29.4s
-	WORD $0x4ebdd718 // fsub v24.4s, v24.4s, v29.4s
-	WORD $0x6e3bde37 // fmul v23.4s, v17.4s, v27.4s
-	WORD $0x6e36defd // fmul v29.4s, v23.4s, v22.4s
-	WORD $0x4ebdd6b5 // fsub v21.4s, v21.4s, v29.4s
-	ADD $4224, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x6e29defd // fmul v29.4s, v23.4s, v9.4s
-	WORD $0x4ebdd79c // fsub v28.4s, v28.4s, v29.4s
-	WORD $0x6e31def1 // fmul v17.4s, v23.4s, v17.4s
-	WORD $0x4eb1d739 // fsub v25.4s, v25.4s, v17.4s
-	WORD $0x6e3bdd31 // fmul v17.4s, v9.4s, v27.4s
-	WORD $0x6e36de3d // fmul v29.4s, v17.4s, v22.4s
+	WORD $0x4ebdd77b // fsub v27.4s, v27.4s, v29.4s
+	FMOVQ 144(R2), F29
+	WORD $0x6ebde77d // fcmgt v29.4s, v27.4s, v29.4s
+	WORD $0x6e751f7d // bsl v29.16b, v27.16b, v21.16b
+	WORD $0x6eb4e7bb // fcmgt v27.4s, v29.4s, v20.4s
+	FMOVQ F19, 144(R2)
+	WORD $0x6eb4e7b3 // fcmgt v19.4s, v29.4s, v20.4s
+	WORD $0x6e741fb3 // bsl v19.16b, v29.16b, v20.16b
+	WORD $0x6e33fd93 // fdiv v19.4s, v12.4s, v19.4s
+	WORD $0x6e751e7b // bsl v27.16b, v19.16b, v21.16b
+	WORD $0x6e3bdf13 // fmul v19.4s, v24.4s, v27.4s
+	WORD $0x6e30de7d // fmul v29.4s, v19.4s, v16.4s
+	WORD $0x4ebdd631 // fsub v17.4s, v17.4s, v29.4s
+	WORD $0x6e3ede7d // fmul v29.4s, v19.4s, v30.4s
+	WORD $0x4ebdd4e7 // fsub v7.4s, v7.4s, v29.4s
+	WORD $0x6e2bde7d // fmul v29.4s, v19.4s, v11.4s
+	WORD $0x4ebdd652 // fsub v18.4s, v18.4s, v29.4s
+	WORD $0x6e38de78 // fmul v24.4s, v19.4s, v24.4s
+	WORD $0x4eb8d5ef // fsub v15.4s, v15.4s, v24.4s
+	WORD $0x6e3bdd78 // fmul v24.4s, v11.4s, v27.4s
+	WORD $0x6e30df1d // fmul v29.4s, v24.4s, v16.4s
 	WORD $0x4ebdd421 // fsub v1.4s, v1.4s, v29.4s
-	WORD $0x6e29de29 // fmul v9.4s, v17.4s, v9.4s
-	WORD $0x4ea9d5ad // fsub v13.4s, v13.4s, v9.4s
-	WORD $0x6e3bdec9 // fmul v9.4s, v22.4s, v27.4s
-	WORD $0x6e36dd36 // fmul v22.4s, v9.4s, v22.4s
-	WORD $0x4eb6d58c // fsub v12.4s, v12.4s, v22.4s
-	FMOVQ 304(R2), F22
-	WORD $0x6eb6e596 // fcmgt v22.4s, v12.4s, v22.4s
-	WORD $0x6e7e1d96 // bsl v22.16b, v12.16b, v30.16b
-	WORD $0x6ebae6cc // fcmgt v12.4s, v22.4s, v26.4s
-	WORD $0x6ebae6dd // fcmgt v29.4s, v22.4s, v26.4s
-	WORD $0x6e7a1edd // bsl v29.16b, v22.16b, v26.16b
-	WORD $0x6e3dfcdd // fdiv v29.4s, v6.4s, v29.4s
-	WORD $0x6e7e1fac // bsl v12.16b, v29.16b, v30.16b
-	WORD $0x6e2cdd16 // fmul v22.4s, v8.4s, v12.4s
-	WORD $0x6e21dedd // fmul v29.4s, v22.4s, v1.4s
-	WORD $0x4ebdd484 // fsub v4.4s, v4.4s, v29.4s
-	WORD $0x6e35dedd // fmul v29.4s, v22.4s, v21.4s
-	WORD $0x4ebdd400 // fsub v0.4s, v0.4s, v29.4s
-	WORD $0x6e28dec8 // fmul v8.4s, v22.4s, v8.4s
-	WORD $0x4ea8d718 // fsub v24.4s, v24.4s, v8.4s
-	WORD $0x6e2cdea8 // fmul v8.4s, v21.4s, v12.4s
-	WORD $0x6e21dd1d // fmul v29.4s, v8.4s, v1.4s
-	WORD $0x4ebdd79c // fsub v28.4s, v28.4s, v29.4s
-	WORD $0x6e35dd15 // fmul v21.4s, v8.4s, v21.4s
-	WORD $0x4eb5d739 // fsub v25.4s, v25.4s, v21.4s
-	ADD $4288, R10, R0
+	WORD $0x6e3edf1d // fmul v29.4s, v24.4s, v30.4s
+	WORD $0x4ebdd75a // fsub v26.4s, v26.4s, v29.4s
+	WORD $0x6e2bdf0b // fmul v11.4s, v24.4s, v11.4s
+	WORD $0x4eabd6d6 // fsub v22.4s, v22.4s, v11.4s
+	WORD $0x6e3bdfcb // fmul v11.4s, v30.4s, v27.4s
+	ADD $4448, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e2cdc35 // fmul v21.4s, v1.4s, v12.4s
-	WORD $0x6e21dea1 // fmul v1.4s, v21.4s, v1.4s
-	WORD $0x4ea1d5ad // fsub v13.4s, v13.4s, v1.4s
-	FMOVQ 400(R2), F1
-	WORD $0x6ea1e5a1 // fcmgt v1.4s, v13.4s, v1.4s
-	WORD $0x6e7e1da1 // bsl v1.16b, v13.16b, v30.16b
-	WORD $0x6ebae42d // fcmgt v13.4s, v1.4s, v26.4s
-	WORD $0x6ebae43d // fcmgt v29.4s, v1.4s, v26.4s
-	WORD $0x6e7a1c3d // bsl v29.16b, v1.16b, v26.16b
-	WORD $0x6e3dfcdd // fdiv v29.4s, v6.4s, v29.4s
-	WORD $0x6e7e1fad // bsl v13.16b, v29.16b, v30.16b
-	WORD $0x6e2ddc81 // fmul v1.4s, v4.4s, v13.4s
-	WORD $0x6e3cdc3d // fmul v29.4s, v1.4s, v28.4s
-	WORD $0x4ebdd400 // fsub v0.4s, v0.4s, v29.4s
-	WORD $0x6e24dc24 // fmul v4.4s, v1.4s, v4.4s
-	WORD $0x4ea4d718 // fsub v24.4s, v24.4s, v4.4s
-	WORD $0x6e2ddf84 // fmul v4.4s, v28.4s, v13.4s
-	WORD $0x6e3cdc9c // fmul v28.4s, v4.4s, v28.4s
-	WORD $0x4ebcd739 // fsub v25.4s, v25.4s, v28.4s
-	FMOVQ 496(R2), F28
-	WORD $0x6ebce73c // fcmgt v28.4s, v25.4s, v28.4s
-	WORD $0x6e7e1f3c // bsl v28.16b, v25.16b, v30.16b
-	WORD $0x6ebae799 // fcmgt v25.4s, v28.4s, v26.4s
-	WORD $0x6ebae79d // fcmgt v29.4s, v28.4s, v26.4s
-	WORD $0x6e7a1f9d // bsl v29.16b, v28.16b, v26.16b
-	WORD $0x6e3dfcdd // fdiv v29.4s, v6.4s, v29.4s
-	WORD $0x6e7e1fb9 // bsl v25.16b, v29.16b, v30.16b
-	WORD $0x6e39dc1c // fmul v28.4s, v0.4s, v25.4s
-	WORD $0x6e20df80 // fmul v0.4s, v28.4s, v0.4s
-	WORD $0x4ea0d718 // fsub v24.4s, v24.4s, v0.4s
-	WORD $0x6eafe70f // fcmgt v15.4s, v24.4s, v15.4s
-	WORD $0x6e7e1f0f // bsl v15.16b, v24.16b, v30.16b
+	WORD $0x6e30dd7d // fmul v29.4s, v11.4s, v16.4s
+	WORD $0x4ebdd79c // fsub v28.4s, v28.4s, v29.4s
+	WORD $0x6e3edd7e // fmul v30.4s, v11.4s, v30.4s
+	WORD $0x4ebed529 // fsub v9.4s, v9.4s, v30.4s
+	WORD $0x6e3bde1d // fmul v29.4s, v16.4s, v27.4s
+	WORD $0x6e30dfb0 // fmul v16.4s, v29.4s, v16.4s
+	WORD $0x4eb0d6f7 // fsub v23.4s, v23.4s, v16.4s
+	FMOVQ 320(R2), F16
+	WORD $0x6eb0e6f0 // fcmgt v16.4s, v23.4s, v16.4s
+	WORD $0x6e751ef0 // bsl v16.16b, v23.16b, v21.16b
+	WORD $0x6eb4e617 // fcmgt v23.4s, v16.4s, v20.4s
+	WORD $0x6eb4e61e // fcmgt v30.4s, v16.4s, v20.4s
+	WORD $0x6e741e1e // bsl v30.16b, v16.16b, v20.16b
+	WORD $0x6e3efd9e // fdiv v30.4s, v12.4s, v30.4s
+	WORD $0x6e751fd7 // bsl v23.16b, v30.16b, v21.16b
+	WORD $0x6e37de30 // fmul v16.4s, v17.4s, v23.4s
+	WORD $0x6e3cde1e // fmul v30.4s, v16.4s, v28.4s
+	WORD $0x4ebed4e7 // fsub v7.4s, v7.4s, v30.4s
+	WORD $0x6e21de1e // fmul v30.4s, v16.4s, v1.4s
+	WORD $0x4ebed652 // fsub v18.4s, v18.4s, v30.4s
+	WORD $0x6e31de11 // fmul v17.4s, v16.4s, v17.4s
+	WORD $0x4eb1d5ef // fsub v15.4s, v15.4s, v17.4s
+	WORD $0x6e37dc31 // fmul v17.4s, v1.4s, v23.4s
+	WORD $0x6e3cde3e // fmul v30.4s, v17.4s, v28.4s
+	WORD $0x4ebed75a // fsub v26.4s, v26.4s, v30.4s
+	WORD $0x6e21de21 // fmul v1.4s, v17.4s, v1.4s
+	WORD $0x4ea1d6d6 // fsub v22.4s, v22.4s, v1.4s
+	WORD $0x6e37df81 // fmul v1.4s, v28.4s, v23.4s
+	WORD $0x6e3cdc3c // fmul v28.4s, v1.4s, v28.4s
+	WORD $0x4ebcd529 // fsub v9.4s, v9.4s, v28.4s
+	FMOVQ 416(R2), F28
+	WORD $0x6ebce53c // fcmgt v28.4s, v9.4s, v28.4s
+	ADD $4512, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e751d3c // bsl v28.16b, v9.16b, v21.16b
+	WORD $0x6eb4e789 // fcmgt v9.4s, v28.4s, v20.4s
+	WORD $0x6eb4e79e // fcmgt v30.4s, v28.4s, v20.4s
+	WORD $0x6e741f9e // bsl v30.16b, v28.16b, v20.16b
+	WORD $0x6e3efd9e // fdiv v30.4s, v12.4s, v30.4s
+	WORD $0x6e751fc9 // bsl v9.16b, v30.16b, v21.16b
+	WORD $0x6e29dcfc // fmul v28.4s, v7.4s, v9.4s
+	WORD $0x6e3adf9e // fmul v30.4s, v28.4s, v26.4s
+	WORD $0x4ebed652 // fsub v18.4s, v18.4s, v30.4s
+	WORD $0x6e27df87 // fmul v7.4s, v28.4s, v7.4s
+	WORD $0x4ea7d5ef // fsub v15.4s, v15.4s, v7.4s
+	WORD $0x6e29df47 // fmul v7.4s, v26.4s, v9.4s
+	WORD $0x6e3adcfa // fmul v26.4s, v7.4s, v26.4s
+	WORD $0x4ebad6d6 // fsub v22.4s, v22.4s, v26.4s
+	FMOVQ 512(R2), F26
+	WORD $0x6ebae6da // fcmgt v26.4s, v22.4s, v26.4s
+	WORD $0x6e751eda // bsl v26.16b, v22.16b, v21.16b
+	WORD $0x6eb4e756 // fcmgt v22.4s, v26.4s, v20.4s
+	WORD $0x6eb4e75e // fcmgt v30.4s, v26.4s, v20.4s
+	WORD $0x6e741f5e // bsl v30.16b, v26.16b, v20.16b
+	WORD $0x6e3efd9e // fdiv v30.4s, v12.4s, v30.4s
+	WORD $0x6e751fd6 // bsl v22.16b, v30.16b, v21.16b
+	WORD $0x6e36de5a // fmul v26.4s, v18.4s, v22.4s
+	WORD $0x6e32df52 // fmul v18.4s, v26.4s, v18.4s
+	WORD $0x4eb2d5ef // fsub v15.4s, v15.4s, v18.4s
+	WORD $0x6eb9e5f9 // fcmgt v25.4s, v15.4s, v25.4s
+	WORD $0x6e751df9 // bsl v25.16b, v15.16b, v21.16b
 	// Gather bytes 0 to 15 of joints.MotionB.
 	ADD R5, R10, R0
 	ADD $64, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 0(R6), F0
-	FMOVQ 0(R7), F24
-	WORD $0x4ed8381d // zip1 v29.2d, v0.2d, v24.2d
-	WORD $0x4ed87800 // zip2 v0.2d, v0.2d, v24.2d
-	FMOVQ 0(R8), F24
-	FMOVQ 0(R9), F30
-	WORD $0x4ede3b1a // zip1 v26.2d, v24.2d, v30.2d
-	WORD $0x4ede7b18 // zip2 v24.2d, v24.2d, v30.2d
-	WORD $0x4e9a1bbe // uzp1 v30.4s, v29.4s, v26.4s
-	WORD $0x4e9a5bbd // uzp2 v29.4s, v29.4s, v26.4s
-	WORD $0x4e98181a // uzp1 v26.4s, v0.4s, v24.4s
-	WORD $0x4e985800 // uzp2 v0.4s, v0.4s, v24.4s
-	ADD $4352, R10, R0
-	PRFM (R0), PLDL1KEEP
+	FMOVQ 0(R6), F15
+	FMOVQ 0(R7), F18
+	WORD $0x4ed239fe // zip1 v30.2d, v15.2d, v18.2d
+	WORD $0x4ed279ef // zip2 v15.2d, v15.2d, v18.2d
+	FMOVQ 0(R8), F18
+	FMOVQ 0(R9), F21
+	WORD $0x4ed53a54 // zip1 v20.2d, v18.2d, v21.2d
+	WORD $0x4ed57a52 // zip2 v18.2d, v18.2d, v21.2d
+	WORD $0x4e941bd5 // uzp1 v21.4s, v30.4s, v20.4s
+	WORD $0x4e945bde // uzp2 v30.4s, v30.4s, v20.4s
+	WORD $0x4e9219f4 // uzp1 v20.4s, v15.4s, v18.4s
+	WORD $0x4e9259ef // uzp2 v15.4s, v15.4s, v18.4s
 	// Gather bytes 0 to 15 of joints.MotionA.
 	ADD R5, R10, R0
 	ADD $0, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 0(R6), F24
-	FMOVQ F0, 496(R2)
-	FMOVQ 0(R7), F0
-	FMOVQ F15, 400(R2)
-	WORD $0x4ec03b0f // zip1 v15.2d, v24.2d, v0.2d
-	WORD $0x4ec07b18 // zip2 v24.2d, v24.2d, v0.2d
-	FMOVQ 0(R8), F0
-	FMOVQ F25, 304(R2)
-	FMOVQ 0(R9), F25
+	FMOVQ 0(R6), F18
+	FMOVQ F15, 512(R2)
+	FMOVQ 0(R7), F15
+	FMOVQ F19, 416(R2)
+	WORD $0x4ecf3a53 // zip1 v19.2d, v18.2d, v15.2d
+	WORD $0x4ecf7a52 // zip2 v18.2d, v18.2d, v15.2d
+	FMOVQ 0(R8), F15
+	FMOVQ F16, 320(R2)
+	FMOVQ 0(R9), F16
 	FMOVQ F28, 160(R2)
-	WORD $0x4ed9381c // zip1 v28.2d, v0.2d, v25.2d
-	WORD $0x4ed97800 // zip2 v0.2d, v0.2d, v25.2d
-	WORD $0x4e9c19f9 // uzp1 v25.4s, v15.4s, v28.4s
-	WORD $0x4e9c59ef // uzp2 v15.4s, v15.4s, v28.4s
-	WORD $0x4e801b1c // uzp1 v28.4s, v24.4s, v0.4s
-	WORD $0x4e805b18 // uzp2 v24.4s, v24.4s, v0.4s
-	WORD $0x4eb9d7c0 // fsub v0.4s, v30.4s, v25.4s
-	FMOVQ F30, 320(R2)
-	WORD $0x4eafd7be // fsub v30.4s, v29.4s, v15.4s
-	FMOVQ F29, 352(R2)
-	WORD $0x4ebcd75d // fsub v29.4s, v26.4s, v28.4s
+	WORD $0x4ed039fc // zip1 v28.2d, v15.2d, v16.2d
+	WORD $0x4ed079ef // zip2 v15.2d, v15.2d, v16.2d
+	WORD $0x4e9c1a70 // uzp1 v16.4s, v19.4s, v28.4s
+	WORD $0x4e9c5a73 // uzp2 v19.4s, v19.4s, v28.4s
+	WORD $0x4e8f1a5c // uzp1 v28.4s, v18.4s, v15.4s
+	WORD $0x4e8f5a52 // uzp2 v18.4s, v18.4s, v15.4s
+	WORD $0x4eb0d6af // fsub v15.4s, v21.4s, v16.4s
+	FMOVQ F21, 336(R2)
+	WORD $0x4eb3d7d5 // fsub v21.4s, v30.4s, v19.4s
+	FMOVQ F30, 368(R2)
+	WORD $0x4ebcd69e // fsub v30.4s, v20.4s, v28.4s
+	ADD $4576, R10, R0
+	PRFM (R0), PLDL1KEEP
 	// Gather bytes 16 to 31 of joints.MotionA.
-	FMOVQ F26, 336(R2)
-	FMOVQ 16(R6), F26
-	FMOVQ F24, 432(R2)
-	FMOVQ 16(R7), F24
-	FMOVQ F28, 512(R2)
-	WORD $0x4ed83b5c // zip1 v28.2d, v26.2d, v24.2d
-	WORD $0x4ed87b5a // zip2 v26.2d, v26.2d, v24.2d
-	FMOVQ 16(R8), F24
-	FMOVQ F15, 448(R2)
-	FMOVQ 16(R9), F15
-	FMOVQ F25, 480(R2)
-	WORD $0x4ecf3b19 // zip1 v25.2d, v24.2d, v15.2d
-	WORD $0x4ecf7b18 // zip2 v24.2d, v24.2d, v15.2d
-	WORD $0x4e991b8f // uzp1 v15.4s, v28.4s, v25.4s
-	WORD $0x4e995b9c // uzp2 v28.4s, v28.4s, v25.4s
-	WORD $0x4e981b59 // uzp1 v25.4s, v26.4s, v24.4s
-	WORD $0x4e985b5a // uzp2 v26.4s, v26.4s, v24.4s
-	WORD $0x6ea0f9f8 // fneg v24.4s, v15.4s
-	FMOVQ F26, 464(R2)
-	WORD $0x6ea0fb9a // fneg v26.4s, v28.4s
-	FMOVQ F28, 16(R2)
-	WORD $0x6ea0fb3c // fneg v28.4s, v25.4s
-	FMOVQ F25, 32(R2)
-	WORD $0x6e38dcd9 // fmul v25.4s, v6.4s, v24.4s
+	FMOVQ F20, 352(R2)
+	FMOVQ 16(R6), F20
+	FMOVQ F18, 448(R2)
+	FMOVQ 16(R7), F18
+	FMOVQ F28, 544(R2)
+	WORD $0x4ed23a9c // zip1 v28.2d, v20.2d, v18.2d
+	WORD $0x4ed27a94 // zip2 v20.2d, v20.2d, v18.2d
+	FMOVQ 16(R8), F18
+	FMOVQ F19, 32(R2)
+	FMOVQ 16(R9), F19
+	FMOVQ F16, 592(R2)
+	WORD $0x4ed33a50 // zip1 v16.2d, v18.2d, v19.2d
+	WORD $0x4ed37a52 // zip2 v18.2d, v18.2d, v19.2d
+	WORD $0x4e901b93 // uzp1 v19.4s, v28.4s, v16.4s
+	WORD $0x4e905b9c // uzp2 v28.4s, v28.4s, v16.4s
+	WORD $0x4e921a90 // uzp1 v16.4s, v20.4s, v18.4s
+	WORD $0x4e925a94 // uzp2 v20.4s, v20.4s, v18.4s
+	WORD $0x6ea0fa72 // fneg v18.4s, v19.4s
+	FMOVQ F20, 608(R2)
+	WORD $0x6ea0fb94 // fneg v20.4s, v28.4s
+	FMOVQ F28, 624(R2)
+	WORD $0x6ea0fa1c // fneg v28.4s, v16.4s
+	FMOVQ F16, 640(R2)
+	WORD $0x6e32dd90 // fmul v16.4s, v12.4s, v18.4s
 	// Gather bytes 16 to 31 of joints.MotionB.
 	ADD R5, R10, R0
 	ADD $64, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ F15, 576(R2)
-	FMOVQ 16(R6), F15
-	FMOVQ F13, 592(R2)
-	FMOVQ 16(R7), F13
-	FMOVQ F1, 608(R2)
-	WORD $0x4ecd39e1 // zip1 v1.2d, v15.2d, v13.2d
-	WORD $0x4ecd79ef // zip2 v15.2d, v15.2d, v13.2d
-	FMOVQ 16(R8), F13
-	FMOVQ F4, 624(R2)
-	FMOVQ 16(R9), F4
-	FMOVQ F12, 640(R2)
-	WORD $0x4ec439ac // zip1 v12.2d, v13.2d, v4.2d
-	WORD $0x4ec479ad // zip2 v13.2d, v13.2d, v4.2d
-	WORD $0x4e8c1824 // uzp1 v4.4s, v1.4s, v12.4s
-	WORD $0x4e8c5821 // uzp2 v1.4s, v1.4s, v12.4s
-	WORD $0x4e8d19ec // uzp1 v12.4s, v15.4s, v13.4s
-	WORD $0x4e8d59ef // uzp2 v15.4s, v15.4s, v13.4s
-	WORD $0x6e24dccd // fmul v13.4s, v6.4s, v4.4s
-	WORD $0x4e2dd739 // fadd v25.4s, v25.4s, v13.4s
-	WORD $0x6e3adccd // fmul v13.4s, v6.4s, v26.4s
-	FMOVQ F15, 656(R2)
-	WORD $0x6e21dccf // fmul v15.4s, v6.4s, v1.4s
-	WORD $0x4e2fd5ad // fadd v13.4s, v13.4s, v15.4s
-	WORD $0x6e3cdccf // fmul v15.4s, v6.4s, v28.4s
-	FMOVQ F22, 672(R2)
-	WORD $0x6e2cdcd6 // fmul v22.4s, v6.4s, v12.4s
-	WORD $0x4e36d5ef // fadd v15.4s, v15.4s, v22.4s
-	FMOVQ 528(R2), F22
-	WORD $0x6e20dec6 // fmul v6.4s, v22.4s, v0.4s
-	WORD $0x6e3ede76 // fmul v22.4s, v19.4s, v30.4s
-	WORD $0x4e36d4c6 // fadd v6.4s, v6.4s, v22.4s
-	WORD $0x6e3ddc56 // fmul v22.4s, v2.4s, v29.4s
-	WORD $0x4e36d4c6 // fadd v6.4s, v6.4s, v22.4s
-	FMOVQ 544(R2), F22
-	FMOVQ F2, 688(R2)
-	WORD $0x6e38dec2 // fmul v2.4s, v22.4s, v24.4s
-	WORD $0x6e3adc76 // fmul v22.4s, v3.4s, v26.4s
-	WORD $0x4e36d442 // fadd v2.4s, v2.4s, v22.4s
-	WORD $0x6e3cdcb6 // fmul v22.4s, v5.4s, v28.4s
-	WORD $0x4e36d442 // fadd v2.4s, v2.4s, v22.4s
-	WORD $0x4e22d4c6 // fadd v6.4s, v6.4s, v2.4s
-	ADD $4416, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x6e24dce2 // fmul v2.4s, v7.4s, v4.4s
-	WORD $0x6e21dd56 // fmul v22.4s, v10.4s, v1.4s
-	WORD $0x4e36d442 // fadd v2.4s, v2.4s, v22.4s
-	WORD $0x6e2cdd76 // fmul v22.4s, v11.4s, v12.4s
-	WORD $0x4e36d442 // fadd v2.4s, v2.4s, v22.4s
-	WORD $0x4e22d4c6 // fadd v6.4s, v6.4s, v2.4s
-	WORD $0x6e20de02 // fmul v2.4s, v16.4s, v0.4s
-	WORD $0x6e3ede56 // fmul v22.4s, v18.4s, v30.4s
-	WORD $0x4e36d442 // fadd v2.4s, v2.4s, v22.4s
-	WORD $0x6e3dddd6 // fmul v22.4s, v14.4s, v29.4s
-	WORD $0x4e36d442 // fadd v2.4s, v2.4s, v22.4s
-	FMOVQ 560(R2), F22
-	FMOVQ F14, 704(R2)
-	WORD $0x6e38dece // fmul v14.4s, v22.4s, v24.4s
-	FMOVQ 288(R2), F22
-	FMOVQ F18, 720(R2)
-	WORD $0x6e3aded2 // fmul v18.4s, v22.4s, v26.4s
-	WORD $0x4e32d5ce // fadd v14.4s, v14.4s, v18.4s
-	FMOVQ 272(R2), F18
-	WORD $0x6e3cde56 // fmul v22.4s, v18.4s, v28.4s
-	WORD $0x4e36d5ce // fadd v14.4s, v14.4s, v22.4s
-	WORD $0x4e2ed442 // fadd v2.4s, v2.4s, v14.4s
-	FMOVQ 256(R2), F14
-	WORD $0x6e24ddd6 // fmul v22.4s, v14.4s, v4.4s
-	FMOVQ 240(R2), F14
-	WORD $0x6e21ddd2 // fmul v18.4s, v14.4s, v1.4s
-	WORD $0x4e32d6d6 // fadd v22.4s, v22.4s, v18.4s
-	FMOVQ 224(R2), F18
-	WORD $0x6e2cde4e // fmul v14.4s, v18.4s, v12.4s
-	WORD $0x4e2ed6d6 // fadd v22.4s, v22.4s, v14.4s
-	WORD $0x4e36d442 // fadd v2.4s, v2.4s, v22.4s
-	FMOVQ 208(R2), F14
-	WORD $0x6e20ddc0 // fmul v0.4s, v14.4s, v0.4s
-	FMOVQ 192(R2), F22
-	WORD $0x6e3edede // fmul v30.4s, v22.4s, v30.4s
-	WORD $0x4e3ed400 // fadd v0.4s, v0.4s, v30.4s
-	FMOVQ 128(R2), F30
-	WORD $0x6e3ddfdd // fmul v29.4s, v30.4s, v29.4s
-	WORD $0x4e3dd400 // fadd v0.4s, v0.4s, v29.4s
-	FMOVQ 112(R2), F29
-	WORD $0x6e38dfb8 // fmul v24.4s, v29.4s, v24.4s
-	ADD $4480, R10, R0
-	PRFM (R0), PLDL1KEEP
-	FMOVQ 96(R2), F29
-	WORD $0x6e3adfba // fmul v26.4s, v29.4s, v26.4s
-	WORD $0x4e3ad718 // fadd v24.4s, v24.4s, v26.4s
-	FMOVQ 80(R2), F26
-	WORD $0x6e3cdf5c // fmul v28.4s, v26.4s, v28.4s
-	WORD $0x4e3cd718 // fadd v24.4s, v24.4s, v28.4s
-	WORD $0x4e38d400 // fadd v0.4s, v0.4s, v24.4s
-	FMOVQ 64(R2), F24
-	WORD $0x6e24df1c // fmul v28.4s, v24.4s, v4.4s
-	FMOVQ 48(R2), F24
-	WORD $0x6e21df1a // fmul v26.4s, v24.4s, v1.4s
-	WORD $0x4e3ad79c // fadd v28.4s, v28.4s, v26.4s
-	FMOVQ 0(R2), F26
-	WORD $0x6e2cdf58 // fmul v24.4s, v26.4s, v12.4s
-	WORD $0x4e38d79c // fadd v28.4s, v28.4s, v24.4s
-	WORD $0x4e3cd400 // fadd v0.4s, v0.4s, v28.4s
-	WORD $0x6e39dff8 // fmul v24.4s, v31.4s, v25.4s
-	WORD $0x4eb8d5ad // fsub v13.4s, v13.4s, v24.4s
-	FMOVQ 144(R2), F24
-	WORD $0x6e39df1c // fmul v28.4s, v24.4s, v25.4s
-	WORD $0x4ebcd5ef // fsub v15.4s, v15.4s, v28.4s
-	FMOVQ 368(R2), F28
-	WORD $0x6e39df9a // fmul v26.4s, v28.4s, v25.4s
-	WORD $0x4ebad4c6 // fsub v6.4s, v6.4s, v26.4s
-	FMOVQ 416(R2), F26
-	WORD $0x6e39df5d // fmul v29.4s, v26.4s, v25.4s
-	WORD $0x4ebdd442 // fsub v2.4s, v2.4s, v29.4s
-	FMOVQ 384(R2), F29
-	WORD $0x6e39dfbe // fmul v30.4s, v29.4s, v25.4s
-	WORD $0x4ebed400 // fsub v0.4s, v0.4s, v30.4s
-	FMOVQ 176(R2), F30
-	WORD $0x6e3edf39 // fmul v25.4s, v25.4s, v30.4s
-	WORD $0x6e2ddd3e // fmul v30.4s, v9.4s, v13.4s
-	WORD $0x4ebed5ef // fsub v15.4s, v15.4s, v30.4s
-	WORD $0x6e2dde3e // fmul v30.4s, v17.4s, v13.4s
-	WORD $0x4ebed4c6 // fsub v6.4s, v6.4s, v30.4s
-	WORD $0x6e2ddefe // fmul v30.4s, v23.4s, v13.4s
-	WORD $0x4ebed442 // fsub v2.4s, v2.4s, v30.4s
-	WORD $0x6e2dde9e // fmul v30.4s, v20.4s, v13.4s
-	ADD $4576, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x4ebed400 // fsub v0.4s, v0.4s, v30.4s
-	WORD $0x6e3bddad // fmul v13.4s, v13.4s, v27.4s
-	WORD $0x6e2fdebb // fmul v27.4s, v21.4s, v15.4s
-	WORD $0x4ebbd4c6 // fsub v6.4s, v6.4s, v27.4s
-	WORD $0x6e2fdd1b // fmul v27.4s, v8.4s, v15.4s
-	WORD $0x4ebbd442 // fsub v2.4s, v2.4s, v27.4s
-	FMOVQ 672(R2), F27
-	WORD $0x6e2fdf7e // fmul v30.4s, v27.4s, v15.4s
-	WORD $0x4ebed400 // fsub v0.4s, v0.4s, v30.4s
-	FMOVQ 640(R2), F30
-	WORD $0x6e3eddef // fmul v15.4s, v15.4s, v30.4s
-	FMOVQ 624(R2), F30
-	WORD $0x6e26dfd6 // fmul v22.4s, v30.4s, v6.4s
-	WORD $0x4eb6d442 // fsub v2.4s, v2.4s, v22.4s
-	FMOVQ 608(R2), F22
-	WORD $0x6e26dece // fmul v14.4s, v22.4s, v6.4s
-	WORD $0x4eaed400 // fsub v0.4s, v0.4s, v14.4s
-	FMOVQ 592(R2), F14
-	WORD $0x6e2edcc6 // fmul v6.4s, v6.4s, v14.4s
-	FMOVQ 160(R2), F14
-	WORD $0x6e22ddd2 // fmul v18.4s, v14.4s, v2.4s
-	WORD $0x4eb2d400 // fsub v0.4s, v0.4s, v18.4s
-	FMOVQ 304(R2), F18
-	WORD $0x6e32dc42 // fmul v2.4s, v2.4s, v18.4s
-	WORD $0x6e22dfd2 // fmul v18.4s, v30.4s, v2.4s
-	WORD $0x4eb2d4c6 // fsub v6.4s, v6.4s, v18.4s
-	WORD $0x6e26deb2 // fmul v18.4s, v21.4s, v6.4s
-	WORD $0x4eb2d5ef // fsub v15.4s, v15.4s, v18.4s
-	WORD $0x6e22dd12 // fmul v18.4s, v8.4s, v2.4s
-	WORD $0x4eb2d5ef // fsub v15.4s, v15.4s, v18.4s
-	WORD $0x6e2fdd32 // fmul v18.4s, v9.4s, v15.4s
-	WORD $0x4eb2d5ad // fsub v13.4s, v13.4s, v18.4s
-	WORD $0x6e26de32 // fmul v18.4s, v17.4s, v6.4s
-	WORD $0x4eb2d5ad // fsub v13.4s, v13.4s, v18.4s
-	WORD $0x6e22def2 // fmul v18.4s, v23.4s, v2.4s
-	WORD $0x4eb2d5ad // fsub v13.4s, v13.4s, v18.4s
+	FMOVQ F19, 656(R2)
+	FMOVQ 16(R6), F19
+	FMOVQ F26, 672(R2)
+	FMOVQ 16(R7), F26
+	FMOVQ F25, 688(R2)
+	WORD $0x4eda3a79 // zip1 v25.2d, v19.2d, v26.2d
+	WORD $0x4eda7a73 // zip2 v19.2d, v19.2d, v26.2d
+	FMOVQ 16(R8), F26
+	FMOVQ F22, 704(R2)
+	FMOVQ 16(R9), F22
+	FMOVQ F9, 720(R2)
+	WORD $0x4ed63b49 // zip1 v9.2d, v26.2d, v22.2d
+	WORD $0x4ed67b5a // zip2 v26.2d, v26.2d, v22.2d
+	WORD $0x4e891b36 // uzp1 v22.4s, v25.4s, v9.4s
+	WORD $0x4e895b39 // uzp2 v25.4s, v25.4s, v9.4s
+	WORD $0x4e9a1a69 // uzp1 v9.4s, v19.4s, v26.4s
+	WORD $0x4e9a5a73 // uzp2 v19.4s, v19.4s, v26.4s
+	WORD $0x6e36dd9a // fmul v26.4s, v12.4s, v22.4s
+	WORD $0x4e3ad610 // fadd v16.4s, v16.4s, v26.4s
+	WORD $0x6e34dd9a // fmul v26.4s, v12.4s, v20.4s
+	FMOVQ F19, 736(R2)
+	WORD $0x6e39dd93 // fmul v19.4s, v12.4s, v25.4s
+	WORD $0x4e33d75a // fadd v26.4s, v26.4s, v19.4s
+	WORD $0x6e3cdd93 // fmul v19.4s, v12.4s, v28.4s
+	FMOVQ F7, 752(R2)
+	WORD $0x6e29dd87 // fmul v7.4s, v12.4s, v9.4s
+	WORD $0x4e27d673 // fadd v19.4s, v19.4s, v7.4s
+	FMOVQ 560(R2), F7
+	WORD $0x6e2fdcec // fmul v12.4s, v7.4s, v15.4s
+	WORD $0x6e35dca7 // fmul v7.4s, v5.4s, v21.4s
+	WORD $0x4e27d58c // fadd v12.4s, v12.4s, v7.4s
+	WORD $0x6e3edc07 // fmul v7.4s, v0.4s, v30.4s
+	WORD $0x4e27d58c // fadd v12.4s, v12.4s, v7.4s
+	FMOVQ 576(R2), F7
+	FMOVQ F0, 768(R2)
+	WORD $0x6e32dce0 // fmul v0.4s, v7.4s, v18.4s
+	WORD $0x6e34dc87 // fmul v7.4s, v4.4s, v20.4s
+	WORD $0x4e27d400 // fadd v0.4s, v0.4s, v7.4s
+	WORD $0x6e3cdcc7 // fmul v7.4s, v6.4s, v28.4s
+	WORD $0x4e27d400 // fadd v0.4s, v0.4s, v7.4s
+	WORD $0x4e20d58c // fadd v12.4s, v12.4s, v0.4s
+	WORD $0x6e36dd40 // fmul v0.4s, v10.4s, v22.4s
+	WORD $0x6e39dda7 // fmul v7.4s, v13.4s, v25.4s
+	WORD $0x4e27d400 // fadd v0.4s, v0.4s, v7.4s
+	WORD $0x6e29ddc7 // fmul v7.4s, v14.4s, v9.4s
 	ADD $4640, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e2ddff2 // fmul v18.4s, v31.4s, v13.4s
-	WORD $0x4eb2d739 // fsub v25.4s, v25.4s, v18.4s
-	WORD $0x6e2fdf12 // fmul v18.4s, v24.4s, v15.4s
-	WORD $0x4eb2d739 // fsub v25.4s, v25.4s, v18.4s
-	WORD $0x6e26df92 // fmul v18.4s, v28.4s, v6.4s
-	WORD $0x4eb2d739 // fsub v25.4s, v25.4s, v18.4s
-	WORD $0x6e22df52 // fmul v18.4s, v26.4s, v2.4s
-	WORD $0x4eb2d739 // fsub v25.4s, v25.4s, v18.4s
-	WORD $0x6ea0fb39 // fneg v25.4s, v25.4s
-	FMOVQ 1472(R10), F18
-	WORD $0x4e39d652 // fadd v18.4s, v18.4s, v25.4s
-	FMOVQ F18, 1472(R10) // joints.Held[0]
-	WORD $0x6ea0f9ad // fneg v13.4s, v13.4s
-	FMOVQ 1504(R10), F18
-	WORD $0x4e2dd652 // fadd v18.4s, v18.4s, v13.4s
-	FMOVQ F18, 1504(R10) // joints.Held[1]
-	WORD $0x6ea0f9ef // fneg v15.4s, v15.4s
-	FMOVQ 1536(R10), F18
-	WORD $0x4e2fd652 // fadd v18.4s, v18.4s, v15.4s
-	FMOVQ F18, 1536(R10) // joints.Held[2]
-	WORD $0x6ea0f8c6 // fneg v6.4s, v6.4s
-	FMOVQ 1568(R10), F18
-	WORD $0x4e26d652 // fadd v18.4s, v18.4s, v6.4s
-	FMOVQ F18, 1568(R10) // joints.Held[3]
-	WORD $0x6ea0f842 // fneg v2.4s, v2.4s
-	FMOVQ 1600(R10), F18
-	WORD $0x4e22d652 // fadd v18.4s, v18.4s, v2.4s
-	FMOVQ F18, 1600(R10) // joints.Held[4]
-	FMOVQ 400(R2), F18
-	FMOVQ F12, 304(R2)
-	FMOVQ 48(R3), F12
-	FMOVQ F1, 592(R2)
-	WORD $0x6eace641 // fcmgt v1.4s, v18.4s, v12.4s
-	FMOVQ F4, 640(R2)
-	WORD $0x6eace644 // fcmgt v4.4s, v18.4s, v12.4s
-	WORD $0x6e6c1e44 // bsl v4.16b, v18.16b, v12.16b
-	FMOVQ 16(R3), F12
-	WORD $0x6e24fd84 // fdiv v4.4s, v12.4s, v4.4s
-	FMOVQ 0(R3), F12
-	WORD $0x6e6c1c81 // bsl v1.16b, v4.16b, v12.16b
-	FMOVQ 2112(R10), F4
-	WORD $0x4ea4d404 // fsub v4.4s, v0.4s, v4.4s
-	WORD $0x6e24dc24 // fmul v4.4s, v1.4s, v4.4s
-	FMOVQ 2592(R10), F29
-	WORD $0x4ea4d7a4 // fsub v4.4s, v29.4s, v4.4s
-	ADD $4704, R10, R0
+	WORD $0x4e27d400 // fadd v0.4s, v0.4s, v7.4s
+	WORD $0x4e20d58c // fadd v12.4s, v12.4s, v0.4s
+	WORD $0x6e2fdd00 // fmul v0.4s, v8.4s, v15.4s
+	WORD $0x6e35dc67 // fmul v7.4s, v3.4s, v21.4s
+	WORD $0x4e27d400 // fadd v0.4s, v0.4s, v7.4s
+	WORD $0x6e3edc47 // fmul v7.4s, v2.4s, v30.4s
+	WORD $0x4e27d400 // fadd v0.4s, v0.4s, v7.4s
+	FMOVQ 304(R2), F7
+	FMOVQ F2, 784(R2)
+	WORD $0x6e32dce2 // fmul v2.4s, v7.4s, v18.4s
+	FMOVQ 288(R2), F7
+	FMOVQ F3, 800(R2)
+	WORD $0x6e34dce3 // fmul v3.4s, v7.4s, v20.4s
+	WORD $0x4e23d442 // fadd v2.4s, v2.4s, v3.4s
+	FMOVQ 272(R2), F3
+	WORD $0x6e3cdc67 // fmul v7.4s, v3.4s, v28.4s
+	WORD $0x4e27d442 // fadd v2.4s, v2.4s, v7.4s
+	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
+	FMOVQ 256(R2), F2
+	WORD $0x6e36dc47 // fmul v7.4s, v2.4s, v22.4s
+	FMOVQ 240(R2), F2
+	WORD $0x6e39dc43 // fmul v3.4s, v2.4s, v25.4s
+	WORD $0x4e23d4e7 // fadd v7.4s, v7.4s, v3.4s
+	FMOVQ 224(R2), F3
+	WORD $0x6e29dc62 // fmul v2.4s, v3.4s, v9.4s
+	WORD $0x4e22d4e7 // fadd v7.4s, v7.4s, v2.4s
+	WORD $0x4e27d400 // fadd v0.4s, v0.4s, v7.4s
+	FMOVQ 208(R2), F2
+	WORD $0x6e2fdc4f // fmul v15.4s, v2.4s, v15.4s
+	FMOVQ 192(R2), F7
+	WORD $0x6e35dcf5 // fmul v21.4s, v7.4s, v21.4s
+	WORD $0x4e35d5ef // fadd v15.4s, v15.4s, v21.4s
+	FMOVQ 128(R2), F21
+	WORD $0x6e3edebe // fmul v30.4s, v21.4s, v30.4s
+	WORD $0x4e3ed5ef // fadd v15.4s, v15.4s, v30.4s
+	FMOVQ 112(R2), F30
+	WORD $0x6e32dfd2 // fmul v18.4s, v30.4s, v18.4s
+	FMOVQ 96(R2), F30
+	WORD $0x6e34dfd4 // fmul v20.4s, v30.4s, v20.4s
+	WORD $0x4e34d652 // fadd v18.4s, v18.4s, v20.4s
+	FMOVQ 80(R2), F20
+	WORD $0x6e3cde9c // fmul v28.4s, v20.4s, v28.4s
+	WORD $0x4e3cd652 // fadd v18.4s, v18.4s, v28.4s
+	WORD $0x4e32d5ef // fadd v15.4s, v15.4s, v18.4s
+	ADD $4672, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ 2144(R10), F26
-	WORD $0x6ea4e75c // fcmgt v28.4s, v26.4s, v4.4s
-	WORD $0x6e7a1c9c // bsl v28.16b, v4.16b, v26.16b
-	WORD $0x6ea0fb5a // fneg v26.4s, v26.4s
-	WORD $0x6ebae784 // fcmgt v4.4s, v28.4s, v26.4s
-	WORD $0x6e7a1f84 // bsl v4.16b, v28.16b, v26.16b
-	FMOVQ F4, 2592(R10) // joints.Free.Motor
-	WORD $0x4ebdd49d // fsub v29.4s, v4.4s, v29.4s
-	WORD $0x6e3dde5a // fmul v26.4s, v18.4s, v29.4s
-	WORD $0x4e3ad400 // fadd v0.4s, v0.4s, v26.4s
-	WORD $0x6e20dc3a // fmul v26.4s, v1.4s, v0.4s
-	FMOVQ 2624(R10), F28
-	WORD $0x4ebad79a // fsub v26.4s, v28.4s, v26.4s
-	FMOVQ 2080(R10), F4
-	WORD $0x6ebae498 // fcmgt v24.4s, v4.4s, v26.4s
-	WORD $0x6e641f58 // bsl v24.16b, v26.16b, v4.16b
-	WORD $0x6ea0f884 // fneg v4.4s, v4.4s
-	WORD $0x6ea4e71a // fcmgt v26.4s, v24.4s, v4.4s
-	WORD $0x6e641f1a // bsl v26.16b, v24.16b, v4.16b
-	FMOVQ F26, 2624(R10) // joints.Free.Friction.X
-	WORD $0x4ebcd75c // fsub v28.4s, v26.4s, v28.4s
-	WORD $0x6e3cde52 // fmul v18.4s, v18.4s, v28.4s
-	WORD $0x4e32d400 // fadd v0.4s, v0.4s, v18.4s
-	WORD $0x4e3cd7bd // fadd v29.4s, v29.4s, v28.4s
-	FMOVQ 1952(R10), F4
-	FMOVQ 1984(R10), F18
-	WORD $0x4eb2d492 // fsub v18.4s, v4.4s, v18.4s
-	WORD $0x6eace658 // fcmgt v24.4s, v18.4s, v12.4s
-	WORD $0x6e6c1e58 // bsl v24.16b, v18.16b, v12.16b
-	WORD $0x4e38d418 // fadd v24.4s, v0.4s, v24.4s
-	WORD $0x6e38dc38 // fmul v24.4s, v1.4s, v24.4s
-	FMOVQ 2720(R10), F18
-	WORD $0x4eb8d658 // fsub v24.4s, v18.4s, v24.4s
-	WORD $0x6eace71c // fcmgt v28.4s, v24.4s, v12.4s
-	WORD $0x6e6c1f1c // bsl v28.16b, v24.16b, v12.16b
-	WORD $0x6ea0fa58 // fneg v24.4s, v18.4s
-	WORD $0x6ea0f800 // fneg v0.4s, v0.4s
-	FMOVQ 2016(R10), F26
-	WORD $0x4ea4d75a // fsub v26.4s, v26.4s, v4.4s
-	WORD $0x6eace744 // fcmgt v4.4s, v26.4s, v12.4s
-	WORD $0x6e6c1f44 // bsl v4.16b, v26.16b, v12.16b
-	WORD $0x4e24d400 // fadd v0.4s, v0.4s, v4.4s
-	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
+	FMOVQ 64(R2), F18
+	WORD $0x6e36de5c // fmul v28.4s, v18.4s, v22.4s
+	FMOVQ 48(R2), F18
+	WORD $0x6e39de54 // fmul v20.4s, v18.4s, v25.4s
+	WORD $0x4e34d79c // fadd v28.4s, v28.4s, v20.4s
+	FMOVQ 0(R2), F20
+	WORD $0x6e29de92 // fmul v18.4s, v20.4s, v9.4s
+	WORD $0x4e32d79c // fadd v28.4s, v28.4s, v18.4s
+	WORD $0x4e3cd5ef // fadd v15.4s, v15.4s, v28.4s
+	WORD $0x6e30dff2 // fmul v18.4s, v31.4s, v16.4s
+	WORD $0x4eb2d75a // fsub v26.4s, v26.4s, v18.4s
+	FMOVQ 144(R2), F18
+	WORD $0x6e30de5c // fmul v28.4s, v18.4s, v16.4s
+	WORD $0x4ebcd673 // fsub v19.4s, v19.4s, v28.4s
+	FMOVQ 384(R2), F28
+	WORD $0x6e30df94 // fmul v20.4s, v28.4s, v16.4s
+	WORD $0x4eb4d58c // fsub v12.4s, v12.4s, v20.4s
+	FMOVQ 432(R2), F20
+	WORD $0x6e30de9e // fmul v30.4s, v20.4s, v16.4s
+	WORD $0x4ebed400 // fsub v0.4s, v0.4s, v30.4s
+	FMOVQ 176(R2), F30
+	WORD $0x6e3ede10 // fmul v16.4s, v16.4s, v30.4s
+	WORD $0x6e3adfbe // fmul v30.4s, v29.4s, v26.4s
+	WORD $0x4ebed673 // fsub v19.4s, v19.4s, v30.4s
+	WORD $0x6e3add7e // fmul v30.4s, v11.4s, v26.4s
+	WORD $0x4ebed58c // fsub v12.4s, v12.4s, v30.4s
+	WORD $0x6e3adf1e // fmul v30.4s, v24.4s, v26.4s
+	WORD $0x4ebed400 // fsub v0.4s, v0.4s, v30.4s
+	WORD $0x6e3bdf5a // fmul v26.4s, v26.4s, v27.4s
+	WORD $0x6e33dc3b // fmul v27.4s, v1.4s, v19.4s
+	WORD $0x4ebbd58c // fsub v12.4s, v12.4s, v27.4s
+	WORD $0x6e33de3b // fmul v27.4s, v17.4s, v19.4s
+	WORD $0x4ebbd400 // fsub v0.4s, v0.4s, v27.4s
+	WORD $0x6e37de73 // fmul v19.4s, v19.4s, v23.4s
+	FMOVQ 752(R2), F23
+	WORD $0x6e2cdefb // fmul v27.4s, v23.4s, v12.4s
+	WORD $0x4ebbd400 // fsub v0.4s, v0.4s, v27.4s
 	ADD $4768, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4ea1d718 // fsub v24.4s, v24.4s, v1.4s
-	WORD $0x6eace700 // fcmgt v0.4s, v24.4s, v12.4s
-	WORD $0x6e6c1f00 // bsl v0.16b, v24.16b, v12.16b
-	WORD $0x4ea0d79c // fsub v28.4s, v28.4s, v0.4s
-	FMOVQ F28, 2720(R10) // joints.Free.Limit
-	WORD $0x4eb2d792 // fsub v18.4s, v28.4s, v18.4s
-	WORD $0x4e32d7bd // fadd v29.4s, v29.4s, v18.4s
-	WORD $0x6e3dddc0 // fmul v0.4s, v14.4s, v29.4s
-	WORD $0x6ea0f800 // fneg v0.4s, v0.4s
-	WORD $0x6e20dfc1 // fmul v1.4s, v30.4s, v0.4s
-	WORD $0x6ea0f821 // fneg v1.4s, v1.4s
-	WORD $0x6e3ddec4 // fmul v4.4s, v22.4s, v29.4s
-	WORD $0x4ea4d421 // fsub v1.4s, v1.4s, v4.4s
-	WORD $0x6e21dea4 // fmul v4.4s, v21.4s, v1.4s
-	WORD $0x6ea0f884 // fneg v4.4s, v4.4s
-	WORD $0x6e20dd0c // fmul v12.4s, v8.4s, v0.4s
-	WORD $0x4eacd484 // fsub v4.4s, v4.4s, v12.4s
-	WORD $0x6e3ddf6c // fmul v12.4s, v27.4s, v29.4s
-	WORD $0x4eacd484 // fsub v4.4s, v4.4s, v12.4s
-	WORD $0x6e24dd2c // fmul v12.4s, v9.4s, v4.4s
-	WORD $0x6ea0f98c // fneg v12.4s, v12.4s
-	WORD $0x6e21de32 // fmul v18.4s, v17.4s, v1.4s
-	WORD $0x4eb2d58c // fsub v12.4s, v12.4s, v18.4s
-	WORD $0x6e20def2 // fmul v18.4s, v23.4s, v0.4s
-	WORD $0x4eb2d58c // fsub v12.4s, v12.4s, v18.4s
-	WORD $0x6e3dde92 // fmul v18.4s, v20.4s, v29.4s
-	WORD $0x4eb2d58c // fsub v12.4s, v12.4s, v18.4s
-	WORD $0x6e2cdff2 // fmul v18.4s, v31.4s, v12.4s
-	WORD $0x6ea0fa52 // fneg v18.4s, v18.4s
-	FMOVQ 144(R2), F24
-	WORD $0x6e24df1a // fmul v26.4s, v24.4s, v4.4s
+	FMOVQ 720(R2), F27
+	WORD $0x6e3bdd8c // fmul v12.4s, v12.4s, v27.4s
+	FMOVQ 704(R2), F27
+	WORD $0x6e3bdc00 // fmul v0.4s, v0.4s, v27.4s
+	WORD $0x6e20defb // fmul v27.4s, v23.4s, v0.4s
+	WORD $0x4ebbd58c // fsub v12.4s, v12.4s, v27.4s
+	WORD $0x6e2cdc3b // fmul v27.4s, v1.4s, v12.4s
+	WORD $0x4ebbd673 // fsub v19.4s, v19.4s, v27.4s
+	WORD $0x6e20de3b // fmul v27.4s, v17.4s, v0.4s
+	WORD $0x4ebbd673 // fsub v19.4s, v19.4s, v27.4s
+	WORD $0x6e33dfbb // fmul v27.4s, v29.4s, v19.4s
+	WORD $0x4ebbd75a // fsub v26.4s, v26.4s, v27.4s
+	WORD $0x6e2cdd7b // fmul v27.4s, v11.4s, v12.4s
+	WORD $0x4ebbd75a // fsub v26.4s, v26.4s, v27.4s
+	WORD $0x6e20df1b // fmul v27.4s, v24.4s, v0.4s
+	WORD $0x4ebbd75a // fsub v26.4s, v26.4s, v27.4s
+	WORD $0x6e3adffb // fmul v27.4s, v31.4s, v26.4s
+	WORD $0x4ebbd610 // fsub v16.4s, v16.4s, v27.4s
+	WORD $0x6e33de5b // fmul v27.4s, v18.4s, v19.4s
+	WORD $0x4ebbd610 // fsub v16.4s, v16.4s, v27.4s
+	WORD $0x6e2cdf9b // fmul v27.4s, v28.4s, v12.4s
+	WORD $0x4ebbd610 // fsub v16.4s, v16.4s, v27.4s
+	WORD $0x6e20de9b // fmul v27.4s, v20.4s, v0.4s
+	WORD $0x4ebbd610 // fsub v16.4s, v16.4s, v27.4s
+	WORD $0x6ea0fa10 // fneg v16.4s, v16.4s
+	FMOVQ 1568(R10), F27
+	WORD $0x4e30d77b // fadd v27.4s, v27.4s, v16.4s
+	FMOVQ F27, 1568(R10) // joints.Held[0]
+	WORD $0x6ea0fb5a // fneg v26.4s, v26.4s
+	FMOVQ 1600(R10), F30
+	WORD $0x4e3ad7de // fadd v30.4s, v30.4s, v26.4s
+	FMOVQ F30, 1600(R10) // joints.Held[1]
+	WORD $0x6ea0fa73 // fneg v19.4s, v19.4s
 	ADD $4832, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4ebad652 // fsub v18.4s, v18.4s, v26.4s
-	FMOVQ 368(R2), F26
-	WORD $0x6e21df58 // fmul v24.4s, v26.4s, v1.4s
-	WORD $0x4eb8d652 // fsub v18.4s, v18.4s, v24.4s
-	FMOVQ 416(R2), F24
-	WORD $0x6e20df1a // fmul v26.4s, v24.4s, v0.4s
-	WORD $0x4ebad652 // fsub v18.4s, v18.4s, v26.4s
-	FMOVQ 384(R2), F26
-	WORD $0x6e3ddf58 // fmul v24.4s, v26.4s, v29.4s
-	WORD $0x4eb8d652 // fsub v18.4s, v18.4s, v24.4s
-	WORD $0x4e39d652 // fadd v18.4s, v18.4s, v25.4s
-	FMOVQ 16(R3), F24
-	WORD $0x6e32df12 // fmul v18.4s, v24.4s, v18.4s
-	WORD $0x4e2dd58c // fadd v12.4s, v12.4s, v13.4s
-	WORD $0x6e2cdf0c // fmul v12.4s, v24.4s, v12.4s
-	WORD $0x4e2fd484 // fadd v4.4s, v4.4s, v15.4s
-	WORD $0x6e24df04 // fmul v4.4s, v24.4s, v4.4s
-	WORD $0x4e26d421 // fadd v1.4s, v1.4s, v6.4s
-	FMOVQ 528(R2), F6
-	WORD $0x6e21dccd // fmul v13.4s, v6.4s, v1.4s
-	WORD $0x6e21de6f // fmul v15.4s, v19.4s, v1.4s
-	FMOVQ 688(R2), F25
-	WORD $0x6e21df26 // fmul v6.4s, v25.4s, v1.4s
-	FMOVQ 544(R2), F25
-	WORD $0x6e21df39 // fmul v25.4s, v25.4s, v1.4s
-	WORD $0x6e21dc63 // fmul v3.4s, v3.4s, v1.4s
-	WORD $0x6e21dca5 // fmul v5.4s, v5.4s, v1.4s
-	WORD $0x6e21dcf8 // fmul v24.4s, v7.4s, v1.4s
-	WORD $0x6e21dd5a // fmul v26.4s, v10.4s, v1.4s
-	WORD $0x6e21dd61 // fmul v1.4s, v11.4s, v1.4s
-	WORD $0x4e39d659 // fadd v25.4s, v18.4s, v25.4s
-	WORD $0x4e23d583 // fadd v3.4s, v12.4s, v3.4s
-	WORD $0x4e25d485 // fadd v5.4s, v4.4s, v5.4s
-	WORD $0x4e38d652 // fadd v18.4s, v18.4s, v24.4s
-	WORD $0x4e3ad58c // fadd v12.4s, v12.4s, v26.4s
-	WORD $0x4e21d484 // fadd v4.4s, v4.4s, v1.4s
+	FMOVQ 1632(R10), F30
+	WORD $0x4e33d7de // fadd v30.4s, v30.4s, v19.4s
+	FMOVQ F30, 1632(R10) // joints.Held[2]
+	WORD $0x6ea0f98c // fneg v12.4s, v12.4s
+	FMOVQ 1664(R10), F30
+	WORD $0x4e2cd7de // fadd v30.4s, v30.4s, v12.4s
+	FMOVQ F30, 1664(R10) // joints.Held[3]
+	WORD $0x6ea0f800 // fneg v0.4s, v0.4s
+	FMOVQ 1696(R10), F30
+	WORD $0x4e20d7de // fadd v30.4s, v30.4s, v0.4s
+	FMOVQ F30, 1696(R10) // joints.Held[4]
+	FMOVQ 400(R2), F30
+	WORD $0x6e30dfde // fmul v30.4s, v30.4s, v16.4s
+	WORD $0x4e3ed5ef // fadd v15.4s, v15.4s, v30.4s
+	FMOVQ 464(R2), F30
+	WORD $0x6e3adfde // fmul v30.4s, v30.4s, v26.4s
+	WORD $0x4e3ed5ef // fadd v15.4s, v15.4s, v30.4s
+	FMOVQ 528(R2), F30
+	WORD $0x6e33dfde // fmul v30.4s, v30.4s, v19.4s
+	WORD $0x4e3ed5ef // fadd v15.4s, v15.4s, v30.4s
+	FMOVQ 496(R2), F30
+	WORD $0x6e2cdfde // fmul v30.4s, v30.4s, v12.4s
+	WORD $0x4e3ed5ef // fadd v15.4s, v15.4s, v30.4s
+	FMOVQ 480(R2), F30
+	WORD $0x6e20dfde // fmul v30.4s, v30.4s, v0.4s
+	WORD $0x4e3ed5ef // fadd v15.4s, v15.4s, v30.4s
+	FMOVQ 688(R2), F30
+	FMOVQ 16(R3), F27
+	WORD $0x6ebbe7d5 // fcmgt v21.4s, v30.4s, v27.4s
+	WORD $0x6ebbe7c7 // fcmgt v7.4s, v30.4s, v27.4s
+	WORD $0x6e7b1fc7 // bsl v7.16b, v30.16b, v27.16b
+	FMOVQ 32(R3), F27
+	WORD $0x6e27ff67 // fdiv v7.4s, v27.4s, v7.4s
+	FMOVQ 0(R3), F2
+	WORD $0x6e621cf5 // bsl v21.16b, v7.16b, v2.16b
+	FMOVQ 2048(R10), F7
+	FMOVQ F9, 480(R2)
+	FMOVQ 2080(R10), F9
+	WORD $0x4ea9d4e9 // fsub v9.4s, v7.4s, v9.4s
+	FMOVQ F25, 496(R2)
+	WORD $0x6ea2e539 // fcmgt v25.4s, v9.4s, v2.4s
+	WORD $0x6e621d39 // bsl v25.16b, v9.16b, v2.16b
+	FMOVQ 2112(R10), F9
+	WORD $0x4ea7d529 // fsub v9.4s, v9.4s, v7.4s
+	WORD $0x6ea2e527 // fcmgt v7.4s, v9.4s, v2.4s
+	WORD $0x6e621d27 // bsl v7.16b, v9.16b, v2.16b
+	WORD $0x6ea0fb29 // fneg v9.4s, v25.4s
+	FMOVQ F22, 528(R2)
+	FMOVQ 2208(R10), F22
+	WORD $0x6ea9e6c3 // fcmgt v3.4s, v22.4s, v9.4s
+	WORD $0x6e691ec3 // bsl v3.16b, v22.16b, v9.16b
+	WORD $0x6ea3e4e9 // fcmgt v9.4s, v7.4s, v3.4s
+	WORD $0x6e671c69 // bsl v9.16b, v3.16b, v7.16b
 	ADD $4896, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
-	WORD $0x6e20de01 // fmul v1.4s, v16.4s, v0.4s
-	FMOVQ 720(R2), F2
-	WORD $0x6e20dc58 // fmul v24.4s, v2.4s, v0.4s
-	FMOVQ 704(R2), F26
-	WORD $0x6e20df42 // fmul v2.4s, v26.4s, v0.4s
-	FMOVQ 560(R2), F26
-	WORD $0x6e20df5a // fmul v26.4s, v26.4s, v0.4s
-	FMOVQ 288(R2), F27
-	WORD $0x6e20df7b // fmul v27.4s, v27.4s, v0.4s
-	FMOVQ 272(R2), F22
-	WORD $0x6e20ded6 // fmul v22.4s, v22.4s, v0.4s
-	FMOVQ 256(R2), F30
-	WORD $0x6e20dfce // fmul v14.4s, v30.4s, v0.4s
-	FMOVQ 240(R2), F30
-	WORD $0x6e20dfdc // fmul v28.4s, v30.4s, v0.4s
-	FMOVQ 224(R2), F30
-	WORD $0x6e20dfc0 // fmul v0.4s, v30.4s, v0.4s
-	WORD $0x4e21d5ad // fadd v13.4s, v13.4s, v1.4s
-	WORD $0x4e38d5ef // fadd v15.4s, v15.4s, v24.4s
-	WORD $0x4e22d4c6 // fadd v6.4s, v6.4s, v2.4s
-	WORD $0x4e3ad739 // fadd v25.4s, v25.4s, v26.4s
+	WORD $0x4ea9d5e9 // fsub v9.4s, v15.4s, v9.4s
+	WORD $0x6e29dea9 // fmul v9.4s, v21.4s, v9.4s
+	FMOVQ 2688(R10), F3
+	WORD $0x4ea9d469 // fsub v9.4s, v3.4s, v9.4s
+	FMOVQ 2240(R10), F22
+	WORD $0x6ea9e6db // fcmgt v27.4s, v22.4s, v9.4s
+	WORD $0x6e761d3b // bsl v27.16b, v9.16b, v22.16b
+	WORD $0x6ea0fad6 // fneg v22.4s, v22.4s
+	WORD $0x6eb6e769 // fcmgt v9.4s, v27.4s, v22.4s
+	WORD $0x6e761f69 // bsl v9.16b, v27.16b, v22.16b
+	FMOVQ F9, 2688(R10) // joints.Free.Motor
+	WORD $0x4ea3d523 // fsub v3.4s, v9.4s, v3.4s
+	WORD $0x6e23dfd6 // fmul v22.4s, v30.4s, v3.4s
+	WORD $0x4e36d5ef // fadd v15.4s, v15.4s, v22.4s
+	WORD $0x6e2fdeb6 // fmul v22.4s, v21.4s, v15.4s
+	FMOVQ 2720(R10), F27
+	WORD $0x4eb6d776 // fsub v22.4s, v27.4s, v22.4s
+	FMOVQ 2176(R10), F9
+	WORD $0x6eb6e534 // fcmgt v20.4s, v9.4s, v22.4s
+	WORD $0x6e691ed4 // bsl v20.16b, v22.16b, v9.16b
+	WORD $0x6ea0f929 // fneg v9.4s, v9.4s
+	WORD $0x6ea9e696 // fcmgt v22.4s, v20.4s, v9.4s
+	WORD $0x6e691e96 // bsl v22.16b, v20.16b, v9.16b
+	FMOVQ F22, 2720(R10) // joints.Free.Friction.X
+	WORD $0x4ebbd6db // fsub v27.4s, v22.4s, v27.4s
+	WORD $0x6e3bdfde // fmul v30.4s, v30.4s, v27.4s
+	WORD $0x4e3ed5ef // fadd v15.4s, v15.4s, v30.4s
 	WORD $0x4e3bd463 // fadd v3.4s, v3.4s, v27.4s
-	WORD $0x4e36d4a5 // fadd v5.4s, v5.4s, v22.4s
-	WORD $0x4e2ed652 // fadd v18.4s, v18.4s, v14.4s
-	WORD $0x4e3cd58c // fadd v12.4s, v12.4s, v28.4s
-	WORD $0x4e20d484 // fadd v4.4s, v4.4s, v0.4s
-	FMOVQ 208(R2), F0
-	WORD $0x6e3ddc01 // fmul v1.4s, v0.4s, v29.4s
-	FMOVQ 192(R2), F2
-	WORD $0x6e3ddc4e // fmul v14.4s, v2.4s, v29.4s
-	FMOVQ 128(R2), F22
-	WORD $0x6e3dded8 // fmul v24.4s, v22.4s, v29.4s
-	FMOVQ 112(R2), F26
-	WORD $0x6e3ddf5a // fmul v26.4s, v26.4s, v29.4s
-	FMOVQ 96(R2), F27
-	WORD $0x6e3ddf7b // fmul v27.4s, v27.4s, v29.4s
-	FMOVQ 80(R2), F28
-	WORD $0x6e3ddf9c // fmul v28.4s, v28.4s, v29.4s
-	FMOVQ 64(R2), F22
-	WORD $0x6e3ddec2 // fmul v2.4s, v22.4s, v29.4s
-	FMOVQ 48(R2), F0
-	WORD $0x6e3ddc16 // fmul v22.4s, v0.4s, v29.4s
-	FMOVQ 0(R2), F0
-	WORD $0x6e3ddc1d // fmul v29.4s, v0.4s, v29.4s
-	WORD $0x4e21d5ad // fadd v13.4s, v13.4s, v1.4s
+	WORD $0x4e39d5f9 // fadd v25.4s, v15.4s, v25.4s
+	WORD $0x6e39deb9 // fmul v25.4s, v21.4s, v25.4s
+	FMOVQ 2816(R10), F9
+	WORD $0x4eb9d539 // fsub v25.4s, v9.4s, v25.4s
+	WORD $0x6ea2e734 // fcmgt v20.4s, v25.4s, v2.4s
+	WORD $0x6e621f34 // bsl v20.16b, v25.16b, v2.16b
+	WORD $0x6ea0f939 // fneg v25.4s, v9.4s
+	WORD $0x6ea0f9ef // fneg v15.4s, v15.4s
+	WORD $0x4e27d5ef // fadd v15.4s, v15.4s, v7.4s
+	WORD $0x6e2fdeb5 // fmul v21.4s, v21.4s, v15.4s
+	WORD $0x4eb5d739 // fsub v25.4s, v25.4s, v21.4s
 	ADD $4960, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e2ed5ef // fadd v15.4s, v15.4s, v14.4s
-	WORD $0x4e38d4c6 // fadd v6.4s, v6.4s, v24.4s
-	WORD $0x4e3ad739 // fadd v25.4s, v25.4s, v26.4s
-	WORD $0x4e3bd463 // fadd v3.4s, v3.4s, v27.4s
-	WORD $0x4e3cd4a5 // fadd v5.4s, v5.4s, v28.4s
-	WORD $0x4e22d652 // fadd v18.4s, v18.4s, v2.4s
-	WORD $0x4e36d58c // fadd v12.4s, v12.4s, v22.4s
-	WORD $0x4e3dd484 // fadd v4.4s, v4.4s, v29.4s
-	FMOVQ 128(R10), F1
-	WORD $0x6e2ddc21 // fmul v1.4s, v1.4s, v13.4s
-	FMOVQ 160(R10), F2
-	WORD $0x6e2fdc42 // fmul v2.4s, v2.4s, v15.4s
-	FMOVQ 192(R10), F14
-	WORD $0x6e26ddce // fmul v14.4s, v14.4s, v6.4s
-	FMOVQ 480(R2), F22
-	WORD $0x4ea1d6d6 // fsub v22.4s, v22.4s, v1.4s
-	FMOVQ 448(R2), F1
-	WORD $0x4ea2d421 // fsub v1.4s, v1.4s, v2.4s
-	FMOVQ 512(R2), F2
-	WORD $0x4eaed442 // fsub v2.4s, v2.4s, v14.4s
+	WORD $0x6ea2e727 // fcmgt v7.4s, v25.4s, v2.4s
+	WORD $0x6e621f27 // bsl v7.16b, v25.16b, v2.16b
+	WORD $0x4ea7d694 // fsub v20.4s, v20.4s, v7.4s
+	FMOVQ F20, 2816(R10) // joints.Free.Limit
+	WORD $0x4ea9d689 // fsub v9.4s, v20.4s, v9.4s
+	WORD $0x4e29d463 // fadd v3.4s, v3.4s, v9.4s
+	FMOVQ 672(R2), F2
+	WORD $0x6e23dc47 // fmul v7.4s, v2.4s, v3.4s
+	WORD $0x6ea0f8e7 // fneg v7.4s, v7.4s
+	WORD $0x6e27dee9 // fmul v9.4s, v23.4s, v7.4s
+	WORD $0x6ea0f929 // fneg v9.4s, v9.4s
+	FMOVQ 160(R2), F15
+	WORD $0x6e23ddf5 // fmul v21.4s, v15.4s, v3.4s
+	WORD $0x4eb5d529 // fsub v9.4s, v9.4s, v21.4s
+	WORD $0x6e29dc35 // fmul v21.4s, v1.4s, v9.4s
+	WORD $0x6ea0fab5 // fneg v21.4s, v21.4s
+	WORD $0x6e27de39 // fmul v25.4s, v17.4s, v7.4s
+	WORD $0x4eb9d6b5 // fsub v21.4s, v21.4s, v25.4s
+	FMOVQ 320(R2), F25
+	WORD $0x6e23df3b // fmul v27.4s, v25.4s, v3.4s
+	WORD $0x4ebbd6b5 // fsub v21.4s, v21.4s, v27.4s
+	WORD $0x6e35dfbb // fmul v27.4s, v29.4s, v21.4s
+	WORD $0x6ea0fb7b // fneg v27.4s, v27.4s
+	WORD $0x6e29dd7e // fmul v30.4s, v11.4s, v9.4s
+	WORD $0x4ebed77b // fsub v27.4s, v27.4s, v30.4s
+	WORD $0x6e27df1e // fmul v30.4s, v24.4s, v7.4s
+	WORD $0x4ebed77b // fsub v27.4s, v27.4s, v30.4s
+	FMOVQ 416(R2), F30
+	WORD $0x6e23dfd9 // fmul v25.4s, v30.4s, v3.4s
+	WORD $0x4eb9d77b // fsub v27.4s, v27.4s, v25.4s
+	WORD $0x6e3bdff9 // fmul v25.4s, v31.4s, v27.4s
+	WORD $0x6ea0fb39 // fneg v25.4s, v25.4s
+	WORD $0x6e35de5e // fmul v30.4s, v18.4s, v21.4s
+	WORD $0x4ebed739 // fsub v25.4s, v25.4s, v30.4s
+	ADD $5024, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e29df9e // fmul v30.4s, v28.4s, v9.4s
+	WORD $0x4ebed739 // fsub v25.4s, v25.4s, v30.4s
+	FMOVQ 432(R2), F30
+	WORD $0x6e27dfdc // fmul v28.4s, v30.4s, v7.4s
+	WORD $0x4ebcd739 // fsub v25.4s, v25.4s, v28.4s
+	FMOVQ 16(R2), F28
+	WORD $0x6e23df9e // fmul v30.4s, v28.4s, v3.4s
+	WORD $0x4ebed739 // fsub v25.4s, v25.4s, v30.4s
+	WORD $0x4e30d739 // fadd v25.4s, v25.4s, v16.4s
+	FMOVQ 32(R3), F16
+	WORD $0x6e39de19 // fmul v25.4s, v16.4s, v25.4s
+	WORD $0x4e3ad77b // fadd v27.4s, v27.4s, v26.4s
+	WORD $0x6e3bde1b // fmul v27.4s, v16.4s, v27.4s
+	WORD $0x4e33d6b5 // fadd v21.4s, v21.4s, v19.4s
+	WORD $0x6e35de15 // fmul v21.4s, v16.4s, v21.4s
+	WORD $0x4e2cd529 // fadd v9.4s, v9.4s, v12.4s
+	FMOVQ 560(R2), F12
+	WORD $0x6e29dd93 // fmul v19.4s, v12.4s, v9.4s
+	WORD $0x6e29dcba // fmul v26.4s, v5.4s, v9.4s
+	FMOVQ 768(R2), F30
+	WORD $0x6e29dfcc // fmul v12.4s, v30.4s, v9.4s
+	FMOVQ 576(R2), F30
+	WORD $0x6e29dfde // fmul v30.4s, v30.4s, v9.4s
+	WORD $0x6e29dc84 // fmul v4.4s, v4.4s, v9.4s
+	WORD $0x6e29dcc6 // fmul v6.4s, v6.4s, v9.4s
+	WORD $0x6e29dd50 // fmul v16.4s, v10.4s, v9.4s
+	WORD $0x6e29ddbc // fmul v28.4s, v13.4s, v9.4s
+	WORD $0x6e29ddc9 // fmul v9.4s, v14.4s, v9.4s
+	WORD $0x4e3ed73e // fadd v30.4s, v25.4s, v30.4s
+	WORD $0x4e24d764 // fadd v4.4s, v27.4s, v4.4s
+	WORD $0x4e26d6a6 // fadd v6.4s, v21.4s, v6.4s
+	WORD $0x4e30d739 // fadd v25.4s, v25.4s, v16.4s
+	WORD $0x4e3cd77b // fadd v27.4s, v27.4s, v28.4s
+	WORD $0x4e29d6b5 // fadd v21.4s, v21.4s, v9.4s
+	WORD $0x4e20d4e7 // fadd v7.4s, v7.4s, v0.4s
+	ADD $5088, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e27dd00 // fmul v0.4s, v8.4s, v7.4s
+	FMOVQ 800(R2), F9
+	WORD $0x6e27dd30 // fmul v16.4s, v9.4s, v7.4s
+	FMOVQ 784(R2), F28
+	WORD $0x6e27df89 // fmul v9.4s, v28.4s, v7.4s
+	FMOVQ 304(R2), F28
+	WORD $0x6e27df9c // fmul v28.4s, v28.4s, v7.4s
+	FMOVQ 288(R2), F18
+	WORD $0x6e27de52 // fmul v18.4s, v18.4s, v7.4s
+	FMOVQ 272(R2), F15
+	WORD $0x6e27ddef // fmul v15.4s, v15.4s, v7.4s
+	FMOVQ 256(R2), F23
+	WORD $0x6e27dee2 // fmul v2.4s, v23.4s, v7.4s
+	FMOVQ 240(R2), F23
+	WORD $0x6e27def4 // fmul v20.4s, v23.4s, v7.4s
+	FMOVQ 224(R2), F23
+	WORD $0x6e27dee7 // fmul v7.4s, v23.4s, v7.4s
+	WORD $0x4e20d673 // fadd v19.4s, v19.4s, v0.4s
+	WORD $0x4e30d75a // fadd v26.4s, v26.4s, v16.4s
+	WORD $0x4e29d58c // fadd v12.4s, v12.4s, v9.4s
+	WORD $0x4e3cd7de // fadd v30.4s, v30.4s, v28.4s
+	WORD $0x4e32d484 // fadd v4.4s, v4.4s, v18.4s
+	WORD $0x4e2fd4c6 // fadd v6.4s, v6.4s, v15.4s
+	WORD $0x4e22d739 // fadd v25.4s, v25.4s, v2.4s
+	WORD $0x4e34d77b // fadd v27.4s, v27.4s, v20.4s
+	WORD $0x4e27d6b5 // fadd v21.4s, v21.4s, v7.4s
+	FMOVQ 208(R2), F0
+	WORD $0x6e23dc02 // fmul v2.4s, v0.4s, v3.4s
+	FMOVQ 192(R2), F7
+	WORD $0x6e23dce9 // fmul v9.4s, v7.4s, v3.4s
+	FMOVQ 128(R2), F15
+	WORD $0x6e23ddf0 // fmul v16.4s, v15.4s, v3.4s
+	FMOVQ 112(R2), F18
+	WORD $0x6e23de52 // fmul v18.4s, v18.4s, v3.4s
+	FMOVQ 96(R2), F20
+	WORD $0x6e23de94 // fmul v20.4s, v20.4s, v3.4s
+	FMOVQ 80(R2), F28
+	WORD $0x6e23df9c // fmul v28.4s, v28.4s, v3.4s
+	FMOVQ 64(R2), F15
+	WORD $0x6e23dde7 // fmul v7.4s, v15.4s, v3.4s
+	FMOVQ 48(R2), F0
+	WORD $0x6e23dc0f // fmul v15.4s, v0.4s, v3.4s
+	FMOVQ 0(R2), F0
+	WORD $0x6e23dc03 // fmul v3.4s, v0.4s, v3.4s
+	WORD $0x4e22d673 // fadd v19.4s, v19.4s, v2.4s
+	WORD $0x4e29d75a // fadd v26.4s, v26.4s, v9.4s
+	ADD $5152, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4e30d58c // fadd v12.4s, v12.4s, v16.4s
+	WORD $0x4e32d7de // fadd v30.4s, v30.4s, v18.4s
+	WORD $0x4e34d484 // fadd v4.4s, v4.4s, v20.4s
+	WORD $0x4e3cd4c6 // fadd v6.4s, v6.4s, v28.4s
+	WORD $0x4e27d739 // fadd v25.4s, v25.4s, v7.4s
+	WORD $0x4e2fd77b // fadd v27.4s, v27.4s, v15.4s
+	WORD $0x4e23d6b5 // fadd v21.4s, v21.4s, v3.4s
+	FMOVQ 128(R10), F2
+	WORD $0x6e33dc42 // fmul v2.4s, v2.4s, v19.4s
+	FMOVQ 160(R10), F3
+	WORD $0x6e3adc63 // fmul v3.4s, v3.4s, v26.4s
+	FMOVQ 192(R10), F7
+	WORD $0x6e2cdce7 // fmul v7.4s, v7.4s, v12.4s
+	FMOVQ 592(R2), F9
+	WORD $0x4ea2d529 // fsub v9.4s, v9.4s, v2.4s
+	FMOVQ 32(R2), F2
+	WORD $0x4ea3d442 // fsub v2.4s, v2.4s, v3.4s
+	FMOVQ 544(R2), F3
+	WORD $0x4ea7d463 // fsub v3.4s, v3.4s, v7.4s
 	// Scatter bytes 0 to 15 of joints.MotionA.
-	WORD $0x4ec13ace // zip1 v14.2d, v22.2d, v1.2d
-	WORD $0x4ec17ad6 // zip2 v22.2d, v22.2d, v1.2d
-	FMOVQ 432(R2), F1
-	WORD $0x4ec13858 // zip1 v24.2d, v2.2d, v1.2d
-	WORD $0x4ec17842 // zip2 v2.2d, v2.2d, v1.2d
-	WORD $0x4e9819c1 // uzp1 v1.4s, v14.4s, v24.4s
+	WORD $0x4ec23927 // zip1 v7.2d, v9.2d, v2.2d
+	WORD $0x4ec27929 // zip2 v9.2d, v9.2d, v2.2d
+	FMOVQ 448(R2), F2
+	WORD $0x4ec2386f // zip1 v15.2d, v3.2d, v2.2d
+	WORD $0x4ec27863 // zip2 v3.2d, v3.2d, v2.2d
+	WORD $0x4e8f18e2 // uzp1 v2.4s, v7.4s, v15.4s
 	ADD R5, R10, R0
 	ADD $0, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ F1, 0(R6)
-	WORD $0x4e9859ce // uzp2 v14.4s, v14.4s, v24.4s
-	FMOVQ F14, 0(R7)
-	WORD $0x4e821ac1 // uzp1 v1.4s, v22.4s, v2.4s
-	FMOVQ F1, 0(R8)
-	WORD $0x4e825ad6 // uzp2 v22.4s, v22.4s, v2.4s
-	FMOVQ F22, 0(R9)
-	FMOVQ 224(R10), F1
-	WORD $0x6e39dc21 // fmul v1.4s, v1.4s, v25.4s
-	FMOVQ 384(R10), F2
-	WORD $0x6e23dc4e // fmul v14.4s, v2.4s, v3.4s
-	FMOVQ 352(R10), F22
-	WORD $0x6e25ded8 // fmul v24.4s, v22.4s, v5.4s
-	WORD $0x4e2ed421 // fadd v1.4s, v1.4s, v14.4s
-	WORD $0x4e38d421 // fadd v1.4s, v1.4s, v24.4s
-	WORD $0x6e39dc42 // fmul v2.4s, v2.4s, v25.4s
-	FMOVQ 256(R10), F14
-	WORD $0x6e23ddce // fmul v14.4s, v14.4s, v3.4s
-	FMOVQ 320(R10), F24
-	WORD $0x6e25df1a // fmul v26.4s, v24.4s, v5.4s
-	WORD $0x4e2ed442 // fadd v2.4s, v2.4s, v14.4s
-	WORD $0x4e3ad442 // fadd v2.4s, v2.4s, v26.4s
-	WORD $0x6e39ded6 // fmul v22.4s, v22.4s, v25.4s
-	WORD $0x6e23df18 // fmul v24.4s, v24.4s, v3.4s
-	FMOVQ 288(R10), F14
-	WORD $0x6e25ddce // fmul v14.4s, v14.4s, v5.4s
-	WORD $0x4e38d6d6 // fadd v22.4s, v22.4s, v24.4s
-	WORD $0x4e2ed6d6 // fadd v22.4s, v22.4s, v14.4s
-	ADD $5024, R10, R0
+	FMOVQ F2, 0(R6)
+	WORD $0x4e8f58e7 // uzp2 v7.4s, v7.4s, v15.4s
+	FMOVQ F7, 0(R7)
+	WORD $0x4e831922 // uzp1 v2.4s, v9.4s, v3.4s
+	FMOVQ F2, 0(R8)
+	WORD $0x4e835929 // uzp2 v9.4s, v9.4s, v3.4s
+	FMOVQ F9, 0(R9)
+	FMOVQ 224(R10), F2
+	WORD $0x6e3edc42 // fmul v2.4s, v2.4s, v30.4s
+	FMOVQ 384(R10), F3
+	WORD $0x6e24dc67 // fmul v7.4s, v3.4s, v4.4s
+	FMOVQ 352(R10), F9
+	WORD $0x6e26dd2f // fmul v15.4s, v9.4s, v6.4s
+	WORD $0x4e27d442 // fadd v2.4s, v2.4s, v7.4s
+	WORD $0x4e2fd442 // fadd v2.4s, v2.4s, v15.4s
+	WORD $0x6e3edc63 // fmul v3.4s, v3.4s, v30.4s
+	FMOVQ 256(R10), F7
+	WORD $0x6e24dce7 // fmul v7.4s, v7.4s, v4.4s
+	FMOVQ 320(R10), F15
+	WORD $0x6e26ddf0 // fmul v16.4s, v15.4s, v6.4s
+	WORD $0x4e27d463 // fadd v3.4s, v3.4s, v7.4s
+	WORD $0x4e30d463 // fadd v3.4s, v3.4s, v16.4s
+	WORD $0x6e3edd29 // fmul v9.4s, v9.4s, v30.4s
+	WORD $0x6e24ddef // fmul v15.4s, v15.4s, v4.4s
+	FMOVQ 288(R10), F7
+	WORD $0x6e26dce7 // fmul v7.4s, v7.4s, v6.4s
+	WORD $0x4e2fd529 // fadd v9.4s, v9.4s, v15.4s
+	WORD $0x4e27d529 // fadd v9.4s, v9.4s, v7.4s
+	ADD $5216, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ 576(R2), F14
-	WORD $0x4ea1d5ce // fsub v14.4s, v14.4s, v1.4s
-	FMOVQ 16(R2), F1
-	WORD $0x4ea2d421 // fsub v1.4s, v1.4s, v2.4s
-	FMOVQ 32(R2), F2
-	WORD $0x4eb6d442 // fsub v2.4s, v2.4s, v22.4s
+	FMOVQ 656(R2), F7
+	WORD $0x4ea2d4e7 // fsub v7.4s, v7.4s, v2.4s
+	FMOVQ 624(R2), F2
+	WORD $0x4ea3d442 // fsub v2.4s, v2.4s, v3.4s
+	FMOVQ 640(R2), F3
+	WORD $0x4ea9d463 // fsub v3.4s, v3.4s, v9.4s
 	// Scatter bytes 16 to 31 of joints.MotionA.
-	WORD $0x4ec139d6 // zip1 v22.2d, v14.2d, v1.2d
-	WORD $0x4ec179ce // zip2 v14.2d, v14.2d, v1.2d
-	FMOVQ 464(R2), F1
-	WORD $0x4ec13858 // zip1 v24.2d, v2.2d, v1.2d
-	WORD $0x4ec17842 // zip2 v2.2d, v2.2d, v1.2d
-	WORD $0x4e981ac1 // uzp1 v1.4s, v22.4s, v24.4s
-	FMOVQ F1, 16(R6)
-	WORD $0x4e985ad6 // uzp2 v22.4s, v22.4s, v24.4s
-	FMOVQ F22, 16(R7)
-	WORD $0x4e8219c1 // uzp1 v1.4s, v14.4s, v2.4s
-	FMOVQ F1, 16(R8)
-	WORD $0x4e8259ce // uzp2 v14.4s, v14.4s, v2.4s
-	FMOVQ F14, 16(R9)
-	FMOVQ 416(R10), F1
-	WORD $0x6e2ddc21 // fmul v1.4s, v1.4s, v13.4s
-	FMOVQ 448(R10), F2
-	WORD $0x6e2fdc42 // fmul v2.4s, v2.4s, v15.4s
-	FMOVQ 480(R10), F14
-	WORD $0x6e26ddce // fmul v14.4s, v14.4s, v6.4s
-	FMOVQ 320(R2), F22
-	WORD $0x4e21d6d6 // fadd v22.4s, v22.4s, v1.4s
-	FMOVQ 352(R2), F1
-	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
-	FMOVQ 336(R2), F2
-	WORD $0x4e2ed442 // fadd v2.4s, v2.4s, v14.4s
+	WORD $0x4ec238e9 // zip1 v9.2d, v7.2d, v2.2d
+	WORD $0x4ec278e7 // zip2 v7.2d, v7.2d, v2.2d
+	FMOVQ 608(R2), F2
+	WORD $0x4ec2386f // zip1 v15.2d, v3.2d, v2.2d
+	WORD $0x4ec27863 // zip2 v3.2d, v3.2d, v2.2d
+	WORD $0x4e8f1922 // uzp1 v2.4s, v9.4s, v15.4s
+	FMOVQ F2, 16(R6)
+	WORD $0x4e8f5929 // uzp2 v9.4s, v9.4s, v15.4s
+	FMOVQ F9, 16(R7)
+	WORD $0x4e8318e2 // uzp1 v2.4s, v7.4s, v3.4s
+	FMOVQ F2, 16(R8)
+	WORD $0x4e8358e7 // uzp2 v7.4s, v7.4s, v3.4s
+	FMOVQ F7, 16(R9)
+	FMOVQ 416(R10), F2
+	WORD $0x6e33dc42 // fmul v2.4s, v2.4s, v19.4s
+	FMOVQ 448(R10), F3
+	WORD $0x6e3adc63 // fmul v3.4s, v3.4s, v26.4s
+	FMOVQ 480(R10), F7
+	WORD $0x6e2cdce7 // fmul v7.4s, v7.4s, v12.4s
+	FMOVQ 336(R2), F9
+	WORD $0x4e22d529 // fadd v9.4s, v9.4s, v2.4s
+	FMOVQ 368(R2), F2
+	WORD $0x4e23d442 // fadd v2.4s, v2.4s, v3.4s
+	FMOVQ 352(R2), F3
+	WORD $0x4e27d463 // fadd v3.4s, v3.4s, v7.4s
 	// Scatter bytes 0 to 15 of joints.MotionB.
-	WORD $0x4ec13ace // zip1 v14.2d, v22.2d, v1.2d
-	WORD $0x4ec17ad6 // zip2 v22.2d, v22.2d, v1.2d
-	FMOVQ 496(R2), F1
-	WORD $0x4ec13858 // zip1 v24.2d, v2.2d, v1.2d
-	WORD $0x4ec17842 // zip2 v2.2d, v2.2d, v1.2d
-	WORD $0x4e9819c1 // uzp1 v1.4s, v14.4s, v24.4s
+	WORD $0x4ec23927 // zip1 v7.2d, v9.2d, v2.2d
+	WORD $0x4ec27929 // zip2 v9.2d, v9.2d, v2.2d
+	FMOVQ 512(R2), F2
+	WORD $0x4ec2386f // zip1 v15.2d, v3.2d, v2.2d
+	WORD $0x4ec27863 // zip2 v3.2d, v3.2d, v2.2d
+	WORD $0x4e8f18e2 // uzp1 v2.4s, v7.4s, v15.4s
 	ADD R5, R10, R0
 	ADD $64, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ F1, 0(R6)
-	WORD $0x4e9859ce // uzp2 v14.4s, v14.4s, v24.4s
-	FMOVQ F14, 0(R7)
-	WORD $0x4e821ac1 // uzp1 v1.4s, v22.4s, v2.4s
-	FMOVQ F1, 0(R8)
-	WORD $0x4e825ad6 // uzp2 v22.4s, v22.4s, v2.4s
-	FMOVQ F22, 0(R9)
-	FMOVQ 512(R10), F1
-	WORD $0x6e32dc21 // fmul v1.4s, v1.4s, v18.4s
-	FMOVQ 672(R10), F2
-	WORD $0x6e2cdc4e // fmul v14.4s, v2.4s, v12.4s
-	FMOVQ 640(R10), F22
-	WORD $0x6e24ded8 // fmul v24.4s, v22.4s, v4.4s
-	WORD $0x4e2ed421 // fadd v1.4s, v1.4s, v14.4s
-	WORD $0x4e38d421 // fadd v1.4s, v1.4s, v24.4s
-	WORD $0x6e32dc42 // fmul v2.4s, v2.4s, v18.4s
-	FMOVQ 544(R10), F14
-	WORD $0x6e2cddce // fmul v14.4s, v14.4s, v12.4s
-	FMOVQ 608(R10), F24
-	WORD $0x6e24df1a // fmul v26.4s, v24.4s, v4.4s
-	WORD $0x4e2ed442 // fadd v2.4s, v2.4s, v14.4s
-	WORD $0x4e3ad442 // fadd v2.4s, v2.4s, v26.4s
-	WORD $0x6e32ded6 // fmul v22.4s, v22.4s, v18.4s
-	WORD $0x6e2cdf18 // fmul v24.4s, v24.4s, v12.4s
-	FMOVQ 576(R10), F14
-	WORD $0x6e24ddce // fmul v14.4s, v14.4s, v4.4s
-	WORD $0x4e38d6d6 // fadd v22.4s, v22.4s, v24.4s
-	WORD $0x4e2ed6d6 // fadd v22.4s, v22.4s, v14.4s
-	FMOVQ 640(R2), F14
-	WORD $0x4e21d5ce // fadd v14.4s, v14.4s, v1.4s
-	FMOVQ 592(R2), F1
-	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
-	FMOVQ 304(R2), F2
-	WORD $0x4e36d442 // fadd v2.4s, v2.4s, v22.4s
-	ADD $5376, R10, R0
+	FMOVQ F2, 0(R6)
+	WORD $0x4e8f58e7 // uzp2 v7.4s, v7.4s, v15.4s
+	FMOVQ F7, 0(R7)
+	WORD $0x4e831922 // uzp1 v2.4s, v9.4s, v3.4s
+	FMOVQ F2, 0(R8)
+	WORD $0x4e835929 // uzp2 v9.4s, v9.4s, v3.4s
+	FMOVQ F9, 0(R9)
+	FMOVQ 512(R10), F2
+	WORD $0x6e39dc42 // fmul v2.4s, v2.4s, v25.4s
+	FMOVQ 672(R10), F3
+	WORD $0x6e3bdc67 // fmul v7.4s, v3.4s, v27.4s
+	FMOVQ 640(R10), F9
+	WORD $0x6e35dd2f // fmul v15.4s, v9.4s, v21.4s
+	WORD $0x4e27d442 // fadd v2.4s, v2.4s, v7.4s
+	WORD $0x4e2fd442 // fadd v2.4s, v2.4s, v15.4s
+	WORD $0x6e39dc63 // fmul v3.4s, v3.4s, v25.4s
+	FMOVQ 544(R10), F7
+	WORD $0x6e3bdce7 // fmul v7.4s, v7.4s, v27.4s
+	FMOVQ 608(R10), F15
+	WORD $0x6e35ddf0 // fmul v16.4s, v15.4s, v21.4s
+	WORD $0x4e27d463 // fadd v3.4s, v3.4s, v7.4s
+	WORD $0x4e30d463 // fadd v3.4s, v3.4s, v16.4s
+	WORD $0x6e39dd29 // fmul v9.4s, v9.4s, v25.4s
+	WORD $0x6e3bddef // fmul v15.4s, v15.4s, v27.4s
+	FMOVQ 576(R10), F7
+	WORD $0x6e35dce7 // fmul v7.4s, v7.4s, v21.4s
+	WORD $0x4e2fd529 // fadd v9.4s, v9.4s, v15.4s
+	WORD $0x4e27d529 // fadd v9.4s, v9.4s, v7.4s
+	FMOVQ 528(R2), F7
+	WORD $0x4e22d4e7 // fadd v7.4s, v7.4s, v2.4s
+	FMOVQ 496(R2), F2
+	WORD $0x4e23d442 // fadd v2.4s, v2.4s, v3.4s
+	FMOVQ 480(R2), F3
+	WORD $0x4e29d463 // fadd v3.4s, v3.4s, v9.4s
+	ADD $5568, R10, R0
 	PRFM (R0), PLDL1KEEP
 	// Scatter bytes 16 to 31 of joints.MotionB.
-	WORD $0x4ec139d6 // zip1 v22.2d, v14.2d, v1.2d
-	WORD $0x4ec179ce // zip2 v14.2d, v14.2d, v1.2d
-	FMOVQ 656(R2), F1
-	WORD $0x4ec13858 // zip1 v24.2d, v2.2d, v1.2d
-	WORD $0x4ec17842 // zip2 v2.2d, v2.2d, v1.2d
-	WORD $0x4e981ac1 // uzp1 v1.4s, v22.4s, v24.4s
-	FMOVQ F1, 16(R6)
-	WORD $0x4e985ad6 // uzp2 v22.4s, v22.4s, v24.4s
-	FMOVQ F22, 16(R7)
-	WORD $0x4e8219c1 // uzp1 v1.4s, v14.4s, v2.4s
-	FMOVQ F1, 16(R8)
-	WORD $0x4e8259ce // uzp2 v14.4s, v14.4s, v2.4s
-	FMOVQ F14, 16(R9)
-	FMOVQ 992(R10), F1
-	WORD $0x4e2dd421 // fadd v1.4s, v1.4s, v13.4s
-	FMOVQ F1, 992(R10) // joints.Applied.Force.X
-	FMOVQ 1024(R10), F2
-	WORD $0x4e2fd442 // fadd v2.4s, v2.4s, v15.4s
-	FMOVQ F2, 1024(R10) // joints.Applied.Force.Y
-	FMOVQ 1056(R10), F13
-	WORD $0x4e26d5ad // fadd v13.4s, v13.4s, v6.4s
-	FMOVQ F13, 1056(R10) // joints.Applied.Force.Z
-	FMOVQ 1088(R10), F6
-	WORD $0x4e39d4c6 // fadd v6.4s, v6.4s, v25.4s
-	FMOVQ F6, 1088(R10) // joints.Applied.TorqueA.X
-	FMOVQ 1120(R10), F6
-	WORD $0x4e23d4c6 // fadd v6.4s, v6.4s, v3.4s
-	FMOVQ F6, 1120(R10) // joints.Applied.TorqueA.Y
-	FMOVQ 1152(R10), F3
-	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
-	FMOVQ F3, 1152(R10) // joints.Applied.TorqueA.Z
-	FMOVQ 1184(R10), F3
-	WORD $0x4e32d463 // fadd v3.4s, v3.4s, v18.4s
-	FMOVQ F3, 1184(R10) // joints.Applied.TorqueB.X
-	FMOVQ 1216(R10), F3
-	WORD $0x4e2cd463 // fadd v3.4s, v3.4s, v12.4s
-	FMOVQ F3, 1216(R10) // joints.Applied.TorqueB.Y
-	FMOVQ 1248(R10), F3
-	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
-	FMOVQ F3, 1248(R10) // joints.Applied.TorqueB.Z
-	FMOVQ 1280(R10), F3
-	WORD $0x4e21d463 // fadd v3.4s, v3.4s, v1.4s
-	FMOVQ F3, 1280(R10) // joints.Force.X
-	FMOVQ 1312(R10), F1
-	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
-	FMOVQ F1, 1312(R10) // joints.Force.Y
-	FMOVQ 1344(R10), F1
-	WORD $0x4e2dd421 // fadd v1.4s, v1.4s, v13.4s
-	FMOVQ F1, 1344(R10) // joints.Force.Z
-	FMOVQ 2496(R10), F1
+	WORD $0x4ec238e9 // zip1 v9.2d, v7.2d, v2.2d
+	WORD $0x4ec278e7 // zip2 v7.2d, v7.2d, v2.2d
+	FMOVQ 736(R2), F2
+	WORD $0x4ec2386f // zip1 v15.2d, v3.2d, v2.2d
+	WORD $0x4ec27863 // zip2 v3.2d, v3.2d, v2.2d
+	WORD $0x4e8f1922 // uzp1 v2.4s, v9.4s, v15.4s
+	FMOVQ F2, 16(R6)
+	WORD $0x4e8f5929 // uzp2 v9.4s, v9.4s, v15.4s
+	FMOVQ F9, 16(R7)
+	WORD $0x4e8318e2 // uzp1 v2.4s, v7.4s, v3.4s
+	FMOVQ F2, 16(R8)
+	WORD $0x4e8358e7 // uzp2 v7.4s, v7.4s, v3.4s
+	FMOVQ F7, 16(R9)
+	FMOVQ 1088(R10), F2
+	WORD $0x4e33d442 // fadd v2.4s, v2.4s, v19.4s
+	FMOVQ F2, 1088(R10) // joints.Applied.Force.X
+	FMOVQ 1120(R10), F3
+	WORD $0x4e3ad463 // fadd v3.4s, v3.4s, v26.4s
+	FMOVQ F3, 1120(R10) // joints.Applied.Force.Y
+	FMOVQ 1152(R10), F7
+	WORD $0x4e2cd4e7 // fadd v7.4s, v7.4s, v12.4s
+	FMOVQ F7, 1152(R10) // joints.Applied.Force.Z
+	FMOVQ 1184(R10), F9
+	WORD $0x4e3ed529 // fadd v9.4s, v9.4s, v30.4s
+	FMOVQ F9, 1184(R10) // joints.Applied.TorqueA.X
+	FMOVQ 1216(R10), F9
+	WORD $0x4e24d529 // fadd v9.4s, v9.4s, v4.4s
+	FMOVQ F9, 1216(R10) // joints.Applied.TorqueA.Y
+	FMOVQ 1248(R10), F4
+	WORD $0x4e26d484 // fadd v4.4s, v4.4s, v6.4s
+	FMOVQ F4, 1248(R10) // joints.Applied.TorqueA.Z
+	FMOVQ 1280(R10), F4
+	WORD $0x4e39d484 // fadd v4.4s, v4.4s, v25.4s
+	FMOVQ F4, 1280(R10) // joints.Applied.TorqueB.X
+	FMOVQ 1312(R10), F4
+	WORD $0x4e3bd484 // fadd v4.4s, v4.4s, v27.4s
+	FMOVQ F4, 1312(R10) // joints.Applied.TorqueB.Y
+	FMOVQ 1344(R10), F4
+	WORD $0x4e35d484 // fadd v4.4s, v4.4s, v21.4s
+	FMOVQ F4, 1344(R10) // joints.Applied.TorqueB.Z
+	FMOVQ 1376(R10), F4
+	WORD $0x4e22d484 // fadd v4.4s, v4.4s, v2.4s
+	FMOVQ F4, 1376(R10) // joints.Force.X
+	FMOVQ 1408(R10), F2
+	WORD $0x4e23d442 // fadd v2.4s, v2.4s, v3.4s
+	FMOVQ F2, 1408(R10) // joints.Force.Y
+	FMOVQ 1440(R10), F2
+	WORD $0x4e27d442 // fadd v2.4s, v2.4s, v7.4s
+	FMOVQ F2, 1440(R10) // joints.Force.Z
 	FMOVQ 2592(R10), F2
-	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
-	FMOVQ 2624(R10), F2
-	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
-	FMOVQ 2720(R10), F2
-	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
-	FMOVQ 160(R2), F2
-	WORD $0x6e21dc42 // fmul v2.4s, v2.4s, v1.4s
-	ADD $5472, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x6ea0f842 // fneg v2.4s, v2.4s
-	FMOVQ 624(R2), F3
+	FMOVQ 2688(R10), F3
+	WORD $0x4e23d442 // fadd v2.4s, v2.4s, v3.4s
+	WORD $0x4e36d442 // fadd v2.4s, v2.4s, v22.4s
+	FMOVQ 2816(R10), F3
+	WORD $0x4e23d442 // fadd v2.4s, v2.4s, v3.4s
+	FMOVQ 672(R2), F3
 	WORD $0x6e22dc63 // fmul v3.4s, v3.4s, v2.4s
+	ADD $5664, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6ea0f863 // fneg v3.4s, v3.4s
-	FMOVQ 608(R2), F4
-	WORD $0x6e21dc84 // fmul v4.4s, v4.4s, v1.4s
-	WORD $0x4ea4d463 // fsub v3.4s, v3.4s, v4.4s
-	WORD $0x6e23deb5 // fmul v21.4s, v21.4s, v3.4s
-	WORD $0x6ea0fab5 // fneg v21.4s, v21.4s
-	WORD $0x6e22dd08 // fmul v8.4s, v8.4s, v2.4s
-	WORD $0x4ea8d6b5 // fsub v21.4s, v21.4s, v8.4s
-	FMOVQ 672(R2), F4
-	WORD $0x6e21dc84 // fmul v4.4s, v4.4s, v1.4s
-	WORD $0x4ea4d6b5 // fsub v21.4s, v21.4s, v4.4s
-	WORD $0x6e35dd29 // fmul v9.4s, v9.4s, v21.4s
-	WORD $0x6ea0f929 // fneg v9.4s, v9.4s
-	WORD $0x6e23de31 // fmul v17.4s, v17.4s, v3.4s
-	WORD $0x4eb1d529 // fsub v9.4s, v9.4s, v17.4s
-	WORD $0x6e22def7 // fmul v23.4s, v23.4s, v2.4s
-	WORD $0x4eb7d529 // fsub v9.4s, v9.4s, v23.4s
-	WORD $0x6e21de94 // fmul v20.4s, v20.4s, v1.4s
-	WORD $0x4eb4d529 // fsub v9.4s, v9.4s, v20.4s
-	WORD $0x6e29dfff // fmul v31.4s, v31.4s, v9.4s
-	WORD $0x6ea0fbff // fneg v31.4s, v31.4s
-	FMOVQ 144(R2), F4
-	WORD $0x6e35dc84 // fmul v4.4s, v4.4s, v21.4s
-	WORD $0x4ea4d7ff // fsub v31.4s, v31.4s, v4.4s
-	FMOVQ 368(R2), F4
+	FMOVQ 752(R2), F4
 	WORD $0x6e23dc84 // fmul v4.4s, v4.4s, v3.4s
-	WORD $0x4ea4d7ff // fsub v31.4s, v31.4s, v4.4s
-	FMOVQ 416(R2), F4
-	WORD $0x6e22dc84 // fmul v4.4s, v4.4s, v2.4s
-	WORD $0x4ea4d7ff // fsub v31.4s, v31.4s, v4.4s
-	FMOVQ 384(R2), F4
-	WORD $0x6e21dc84 // fmul v4.4s, v4.4s, v1.4s
-	WORD $0x4ea4d7ff // fsub v31.4s, v31.4s, v4.4s
-	ADD $5504, R10, R0
-	PRFM (R0), PLDL1KEEP
-	FMOVQ 1472(R10), F4
-	WORD $0x4e24d7ff // fadd v31.4s, v31.4s, v4.4s
-	FMOVQ 16(R3), F4
-	WORD $0x6e3fdc9f // fmul v31.4s, v4.4s, v31.4s
-	FMOVQ 1504(R10), F5
-	WORD $0x4e25d529 // fadd v9.4s, v9.4s, v5.4s
-	WORD $0x6e29dc89 // fmul v9.4s, v4.4s, v9.4s
-	FMOVQ 1536(R10), F5
-	WORD $0x4e25d6b5 // fadd v21.4s, v21.4s, v5.4s
-	WORD $0x6e35dc84 // fmul v4.4s, v4.4s, v21.4s
-	FMOVQ 1568(R10), F5
-	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
-	WORD $0x6e23dce7 // fmul v7.4s, v7.4s, v3.4s
-	WORD $0x6e23dd4a // fmul v10.4s, v10.4s, v3.4s
-	WORD $0x6e23dd6b // fmul v11.4s, v11.4s, v3.4s
-	WORD $0x4e27d7ff // fadd v31.4s, v31.4s, v7.4s
-	WORD $0x4e2ad529 // fadd v9.4s, v9.4s, v10.4s
-	WORD $0x4e2bd484 // fadd v4.4s, v4.4s, v11.4s
-	FMOVQ 1600(R10), F5
-	WORD $0x4e25d442 // fadd v2.4s, v2.4s, v5.4s
-	FMOVQ 256(R2), F5
-	WORD $0x6e22dca5 // fmul v5.4s, v5.4s, v2.4s
-	FMOVQ 240(R2), F6
+	WORD $0x6ea0f884 // fneg v4.4s, v4.4s
+	FMOVQ 160(R2), F6
 	WORD $0x6e22dcc6 // fmul v6.4s, v6.4s, v2.4s
-	WORD $0x6e22dfde // fmul v30.4s, v30.4s, v2.4s
-	WORD $0x4e25d7ff // fadd v31.4s, v31.4s, v5.4s
-	WORD $0x4e26d529 // fadd v9.4s, v9.4s, v6.4s
-	WORD $0x4e3ed484 // fadd v4.4s, v4.4s, v30.4s
-	FMOVQ 64(R2), F5
-	WORD $0x6e21dca5 // fmul v5.4s, v5.4s, v1.4s
-	FMOVQ 48(R2), F6
-	WORD $0x6e21dcc6 // fmul v6.4s, v6.4s, v1.4s
-	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
-	WORD $0x4e25d7ff // fadd v31.4s, v31.4s, v5.4s
-	WORD $0x4e26d529 // fadd v9.4s, v9.4s, v6.4s
-	WORD $0x4e20d484 // fadd v4.4s, v4.4s, v0.4s
-	FMOVQ 528(R2), F0
-	WORD $0x6e23dc00 // fmul v0.4s, v0.4s, v3.4s
-	WORD $0x6e23de73 // fmul v19.4s, v19.4s, v3.4s
-	FMOVQ 688(R2), F5
-	WORD $0x6e23dca5 // fmul v5.4s, v5.4s, v3.4s
-	ADD $5600, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x6e22de10 // fmul v16.4s, v16.4s, v2.4s
-	FMOVQ 720(R2), F3
-	WORD $0x6e22dc63 // fmul v3.4s, v3.4s, v2.4s
-	FMOVQ 704(R2), F6
-	WORD $0x6e22dcc6 // fmul v6.4s, v6.4s, v2.4s
-	WORD $0x4e30d400 // fadd v0.4s, v0.4s, v16.4s
-	WORD $0x4e23d673 // fadd v19.4s, v19.4s, v3.4s
-	WORD $0x4e26d4a5 // fadd v5.4s, v5.4s, v6.4s
-	FMOVQ 208(R2), F2
-	WORD $0x6e21dc42 // fmul v2.4s, v2.4s, v1.4s
-	FMOVQ 192(R2), F3
-	WORD $0x6e21dc63 // fmul v3.4s, v3.4s, v1.4s
-	FMOVQ 128(R2), F6
-	WORD $0x6e21dcc6 // fmul v6.4s, v6.4s, v1.4s
-	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
-	WORD $0x4e23d673 // fadd v19.4s, v19.4s, v3.4s
-	WORD $0x4e26d4a5 // fadd v5.4s, v5.4s, v6.4s
-	FMOVQ 832(R10), F1
-	WORD $0x6e25dc22 // fmul v2.4s, v1.4s, v5.4s
-	FMOVQ 864(R10), F3
-	WORD $0x6e33dc66 // fmul v6.4s, v3.4s, v19.4s
-	WORD $0x4ea6d442 // fsub v2.4s, v2.4s, v6.4s
-	WORD $0x6e20dc63 // fmul v3.4s, v3.4s, v0.4s
-	FMOVQ 800(R10), F6
-	WORD $0x6e25dcc5 // fmul v5.4s, v6.4s, v5.4s
-	WORD $0x4ea5d463 // fsub v3.4s, v3.4s, v5.4s
-	WORD $0x6e33dcc6 // fmul v6.4s, v6.4s, v19.4s
-	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
-	WORD $0x4ea1d4c6 // fsub v6.4s, v6.4s, v1.4s
-	WORD $0x4ea2d7ff // fsub v31.4s, v31.4s, v2.4s
-	WORD $0x4ea3d529 // fsub v9.4s, v9.4s, v3.4s
 	WORD $0x4ea6d484 // fsub v4.4s, v4.4s, v6.4s
-	FMOVQ 1376(R10), F0
+	WORD $0x6e24dc21 // fmul v1.4s, v1.4s, v4.4s
+	WORD $0x6ea0f821 // fneg v1.4s, v1.4s
+	WORD $0x6e23de31 // fmul v17.4s, v17.4s, v3.4s
+	WORD $0x4eb1d421 // fsub v1.4s, v1.4s, v17.4s
+	FMOVQ 320(R2), F6
+	WORD $0x6e22dcc6 // fmul v6.4s, v6.4s, v2.4s
+	WORD $0x4ea6d421 // fsub v1.4s, v1.4s, v6.4s
+	WORD $0x6e21dfbd // fmul v29.4s, v29.4s, v1.4s
+	WORD $0x6ea0fbbd // fneg v29.4s, v29.4s
+	WORD $0x6e24dd6b // fmul v11.4s, v11.4s, v4.4s
+	WORD $0x4eabd7bd // fsub v29.4s, v29.4s, v11.4s
+	WORD $0x6e23df18 // fmul v24.4s, v24.4s, v3.4s
+	WORD $0x4eb8d7bd // fsub v29.4s, v29.4s, v24.4s
+	FMOVQ 416(R2), F6
+	WORD $0x6e22dcc6 // fmul v6.4s, v6.4s, v2.4s
+	WORD $0x4ea6d7bd // fsub v29.4s, v29.4s, v6.4s
+	WORD $0x6e3ddfff // fmul v31.4s, v31.4s, v29.4s
+	WORD $0x6ea0fbff // fneg v31.4s, v31.4s
+	FMOVQ 144(R2), F6
+	WORD $0x6e21dcc6 // fmul v6.4s, v6.4s, v1.4s
+	WORD $0x4ea6d7ff // fsub v31.4s, v31.4s, v6.4s
+	FMOVQ 384(R2), F6
+	WORD $0x6e24dcc6 // fmul v6.4s, v6.4s, v4.4s
+	WORD $0x4ea6d7ff // fsub v31.4s, v31.4s, v6.4s
+	FMOVQ 432(R2), F6
+	WORD $0x6e23dcc6 // fmul v6.4s, v6.4s, v3.4s
+	WORD $0x4ea6d7ff // fsub v31.4s, v31.4s, v6.4s
+	FMOVQ 16(R2), F6
+	WORD $0x6e22dcc6 // fmul v6.4s, v6.4s, v2.4s
+	WORD $0x4ea6d7ff // fsub v31.4s, v31.4s, v6.4s
+	ADD $5696, R10, R0
+	PRFM (R0), PLDL1KEEP
+	FMOVQ 1568(R10), F6
+	WORD $0x4e26d7ff // fadd v31.4s, v31.4s, v6.4s
+	FMOVQ 32(R3), F6
+	WORD $0x6e3fdcdf // fmul v31.4s, v6.4s, v31.4s
+	FMOVQ 1600(R10), F7
+	WORD $0x4e27d7bd // fadd v29.4s, v29.4s, v7.4s
+	WORD $0x6e3ddcdd // fmul v29.4s, v6.4s, v29.4s
+	FMOVQ 1632(R10), F7
+	WORD $0x4e27d421 // fadd v1.4s, v1.4s, v7.4s
+	WORD $0x6e21dcc6 // fmul v6.4s, v6.4s, v1.4s
+	FMOVQ 1664(R10), F1
+	WORD $0x4e21d484 // fadd v4.4s, v4.4s, v1.4s
+	WORD $0x6e24dd4a // fmul v10.4s, v10.4s, v4.4s
+	WORD $0x6e24ddad // fmul v13.4s, v13.4s, v4.4s
+	WORD $0x6e24ddce // fmul v14.4s, v14.4s, v4.4s
+	WORD $0x4e2ad7ff // fadd v31.4s, v31.4s, v10.4s
+	WORD $0x4e2dd7bd // fadd v29.4s, v29.4s, v13.4s
+	WORD $0x4e2ed4c6 // fadd v6.4s, v6.4s, v14.4s
+	FMOVQ 1696(R10), F1
+	WORD $0x4e21d463 // fadd v3.4s, v3.4s, v1.4s
+	FMOVQ 256(R2), F1
+	WORD $0x6e23dc21 // fmul v1.4s, v1.4s, v3.4s
+	FMOVQ 240(R2), F7
+	WORD $0x6e23dce7 // fmul v7.4s, v7.4s, v3.4s
+	WORD $0x6e23def7 // fmul v23.4s, v23.4s, v3.4s
+	WORD $0x4e21d7ff // fadd v31.4s, v31.4s, v1.4s
+	WORD $0x4e27d7bd // fadd v29.4s, v29.4s, v7.4s
+	WORD $0x4e37d4c6 // fadd v6.4s, v6.4s, v23.4s
+	FMOVQ 64(R2), F1
+	WORD $0x6e22dc21 // fmul v1.4s, v1.4s, v2.4s
+	FMOVQ 48(R2), F7
+	WORD $0x6e22dce7 // fmul v7.4s, v7.4s, v2.4s
+	WORD $0x6e22dc00 // fmul v0.4s, v0.4s, v2.4s
+	WORD $0x4e21d7ff // fadd v31.4s, v31.4s, v1.4s
+	WORD $0x4e27d7bd // fadd v29.4s, v29.4s, v7.4s
+	WORD $0x4e20d4c6 // fadd v6.4s, v6.4s, v0.4s
+	FMOVQ 560(R2), F0
+	WORD $0x6e24dc00 // fmul v0.4s, v0.4s, v4.4s
+	WORD $0x6e24dca5 // fmul v5.4s, v5.4s, v4.4s
+	FMOVQ 768(R2), F1
+	WORD $0x6e24dc21 // fmul v1.4s, v1.4s, v4.4s
+	ADD $5792, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e23dd08 // fmul v8.4s, v8.4s, v3.4s
+	FMOVQ 800(R2), F4
+	WORD $0x6e23dc84 // fmul v4.4s, v4.4s, v3.4s
+	FMOVQ 784(R2), F7
+	WORD $0x6e23dce7 // fmul v7.4s, v7.4s, v3.4s
+	WORD $0x4e28d400 // fadd v0.4s, v0.4s, v8.4s
+	WORD $0x4e24d4a5 // fadd v5.4s, v5.4s, v4.4s
+	WORD $0x4e27d421 // fadd v1.4s, v1.4s, v7.4s
+	FMOVQ 208(R2), F3
+	WORD $0x6e22dc63 // fmul v3.4s, v3.4s, v2.4s
+	FMOVQ 192(R2), F4
+	WORD $0x6e22dc84 // fmul v4.4s, v4.4s, v2.4s
+	FMOVQ 128(R2), F7
+	WORD $0x6e22dce7 // fmul v7.4s, v7.4s, v2.4s
+	WORD $0x4e23d400 // fadd v0.4s, v0.4s, v3.4s
+	WORD $0x4e24d4a5 // fadd v5.4s, v5.4s, v4.4s
+	WORD $0x4e27d421 // fadd v1.4s, v1.4s, v7.4s
+	FMOVQ 832(R10), F2
+	WORD $0x6e21dc43 // fmul v3.4s, v2.4s, v1.4s
+	FMOVQ 864(R10), F4
+	WORD $0x6e25dc87 // fmul v7.4s, v4.4s, v5.4s
+	WORD $0x4ea7d463 // fsub v3.4s, v3.4s, v7.4s
+	WORD $0x6e20dc84 // fmul v4.4s, v4.4s, v0.4s
+	FMOVQ 800(R10), F7
+	WORD $0x6e21dce1 // fmul v1.4s, v7.4s, v1.4s
+	WORD $0x4ea1d484 // fsub v4.4s, v4.4s, v1.4s
+	WORD $0x6e25dce7 // fmul v7.4s, v7.4s, v5.4s
+	WORD $0x6e20dc42 // fmul v2.4s, v2.4s, v0.4s
+	WORD $0x4ea2d4e7 // fsub v7.4s, v7.4s, v2.4s
+	WORD $0x4ea3d7ff // fsub v31.4s, v31.4s, v3.4s
+	WORD $0x4ea4d7bd // fsub v29.4s, v29.4s, v4.4s
+	WORD $0x4ea7d4c6 // fsub v6.4s, v6.4s, v7.4s
+	FMOVQ 1472(R10), F0
 	WORD $0x4e3fd400 // fadd v0.4s, v0.4s, v31.4s
-	FMOVQ F0, 1376(R10) // joints.Torque.X
-	FMOVQ 1408(R10), F0
-	WORD $0x4e29d400 // fadd v0.4s, v0.4s, v9.4s
-	FMOVQ F0, 1408(R10) // joints.Torque.Y
-	FMOVQ 1440(R10), F0
-	WORD $0x4e24d400 // fadd v0.4s, v0.4s, v4.4s
-	FMOVQ F0, 1440(R10) // joints.Torque.Z
+	FMOVQ F0, 1472(R10) // joints.Torque.X
+	FMOVQ 1504(R10), F0
+	WORD $0x4e3dd400 // fadd v0.4s, v0.4s, v29.4s
+	FMOVQ F0, 1504(R10) // joints.Torque.Y
+	FMOVQ 1536(R10), F0
+	WORD $0x4e26d400 // fadd v0.4s, v0.4s, v6.4s
+	FMOVQ F0, 1536(R10) // joints.Torque.Z
 
 	ADD $16, R10
 	EOR $16, R5
 	CBNZ R5, loop
-	ADD $2848, R10
+	ADD $2944, R10
 	SUB $1, R4
 	CBNZ R4, loop
 
@@ -4999,18 +5158,18 @@ TEXT ·finishSliderJointsNEON(SB), 0, $32-56
 	MOVD tuning+48(FP), R0
 	FMOVS 100(R0), F0 // tuning.Negligible
 	VDUP V0.S[0], V0.S4
-	FMOVQ 128(R3), F1
+	FMOVQ 144(R3), F1
 	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
 	FMOVQ F0, 0(R2)
 
 loop:
 	// Scatter bytes 64 to 79 of links.Joint.
-	FMOVQ 1280(R10), F0
-	FMOVQ 1312(R10), F1
+	FMOVQ 1376(R10), F0
+	FMOVQ 1408(R10), F1
 	WORD $0x4ec13802 // zip1 v2.2d, v0.2d, v1.2d
 	WORD $0x4ec17803 // zip2 v3.2d, v0.2d, v1.2d
-	FMOVQ 1344(R10), F4
-	FMOVQ 1952(R10), F5
+	FMOVQ 1440(R10), F4
+	FMOVQ 2048(R10), F5
 	WORD $0x4ec53886 // zip1 v6.2d, v4.2d, v5.2d
 	WORD $0x4ec57885 // zip2 v5.2d, v4.2d, v5.2d
 	WORD $0x4e861847 // uzp1 v7.4s, v2.4s, v6.4s
@@ -5034,11 +5193,11 @@ loop:
 	WORD $0x4ec57863 // zip2 v3.2d, v3.2d, v5.2d
 	WORD $0x4e835842 // uzp2 v2.4s, v2.4s, v3.4s
 	// Scatter bytes 80 to 95 of links.Joint.
-	FMOVQ 1376(R10), F3
-	FMOVQ 1408(R10), F5
+	FMOVQ 1472(R10), F3
+	FMOVQ 1504(R10), F5
 	WORD $0x4ec53866 // zip1 v6.2d, v3.2d, v5.2d
 	WORD $0x4ec57867 // zip2 v7.2d, v3.2d, v5.2d
-	FMOVQ 1440(R10), F8
+	FMOVQ 1536(R10), F8
 	WORD $0x4ec23909 // zip1 v9.2d, v8.2d, v2.2d
 	WORD $0x4ec27902 // zip2 v2.2d, v8.2d, v2.2d
 	WORD $0x4e8918ca // uzp1 v10.4s, v6.4s, v9.4s
@@ -5050,12 +5209,12 @@ loop:
 	WORD $0x4e8258e7 // uzp2 v7.4s, v7.4s, v2.4s
 	FMOVQ F7, 80(R9)
 	// Scatter bytes 192 to 207 of links.Joint.
-	FMOVQ 2496(R10), F2
-	FMOVQ 2528(R10), F6
+	FMOVQ 2592(R10), F2
+	FMOVQ 2624(R10), F6
 	WORD $0x4ec63847 // zip1 v7.2d, v2.2d, v6.2d
 	WORD $0x4ec67842 // zip2 v2.2d, v2.2d, v6.2d
-	FMOVQ 2560(R10), F6
-	FMOVQ 2592(R10), F9
+	FMOVQ 2656(R10), F6
+	FMOVQ 2688(R10), F9
 	WORD $0x4ec938ca // zip1 v10.2d, v6.2d, v9.2d
 	WORD $0x4ec978c6 // zip2 v6.2d, v6.2d, v9.2d
 	WORD $0x4e8a18e9 // uzp1 v9.4s, v7.4s, v10.4s
@@ -5067,12 +5226,12 @@ loop:
 	WORD $0x4e865842 // uzp2 v2.4s, v2.4s, v6.4s
 	FMOVQ F2, 192(R9)
 	// Scatter bytes 208 to 223 of links.Joint.
-	FMOVQ 2624(R10), F2
-	FMOVQ 2656(R10), F6
+	FMOVQ 2720(R10), F2
+	FMOVQ 2752(R10), F6
 	WORD $0x4ec63847 // zip1 v7.2d, v2.2d, v6.2d
 	WORD $0x4ec67842 // zip2 v2.2d, v2.2d, v6.2d
-	FMOVQ 2688(R10), F6
-	FMOVQ 2720(R10), F9
+	FMOVQ 2784(R10), F6
+	FMOVQ 2816(R10), F9
 	WORD $0x4ec938ca // zip1 v10.2d, v6.2d, v9.2d
 	WORD $0x4ec978c6 // zip2 v6.2d, v6.2d, v9.2d
 	WORD $0x4e8a18e9 // uzp1 v9.4s, v7.4s, v10.4s
@@ -5096,7 +5255,7 @@ loop:
 	WORD $0x4e861849 // uzp1 v9.4s, v2.4s, v6.4s
 	WORD $0x4e865842 // uzp2 v2.4s, v2.4s, v6.4s
 	// Scatter bytes 224 to 239 of links.Joint.
-	FMOVQ 2752(R10), F6
+	FMOVQ 2848(R10), F6
 	WORD $0x4ec738ca // zip1 v10.2d, v6.2d, v7.2d
 	WORD $0x4ec778c6 // zip2 v6.2d, v6.2d, v7.2d
 	WORD $0x4ec23927 // zip1 v7.2d, v9.2d, v2.2d
@@ -5137,21 +5296,21 @@ loop:
 	PRFM 112(R9), PLDL1KEEP
 	PRFM 192(R9), PLDL1KEEP
 	PRFM 224(R9), PLDL1KEEP
-	FMOVQ 1472(R10), F2
+	FMOVQ 1568(R10), F2
 	WORD $0x4ea0f846 // fabs v6.4s, v2.4s
 	FMOVQ 0(R2), F7
 	WORD $0x6ea6e4e6 // fcmgt v6.4s, v7.4s, v6.4s
 	FMOVQ 0(R3), F9
 	WORD $0x6e621d26 // bsl v6.16b, v9.16b, v2.16b
-	FMOVQ 1504(R10), F2
+	FMOVQ 1600(R10), F2
 	WORD $0x4ea0f84a // fabs v10.4s, v2.4s
 	WORD $0x6eaae4ea // fcmgt v10.4s, v7.4s, v10.4s
 	WORD $0x6e621d2a // bsl v10.16b, v9.16b, v2.16b
-	FMOVQ 1536(R10), F2
+	FMOVQ 1632(R10), F2
 	WORD $0x4ea0f84b // fabs v11.4s, v2.4s
 	WORD $0x6eabe4eb // fcmgt v11.4s, v7.4s, v11.4s
 	WORD $0x6e621d2b // bsl v11.16b, v9.16b, v2.16b
-	FMOVQ 1568(R10), F2
+	FMOVQ 1664(R10), F2
 	WORD $0x4ea0f84c // fabs v12.4s, v2.4s
 	WORD $0x6eace4ec // fcmgt v12.4s, v7.4s, v12.4s
 	WORD $0x6e621d2c // bsl v12.16b, v9.16b, v2.16b
@@ -5172,7 +5331,7 @@ loop:
 	FMOVQ F2, 96(R8)
 	WORD $0x4e8b58c6 // uzp2 v6.4s, v6.4s, v11.4s
 	FMOVQ F6, 96(R9)
-	FMOVQ 1600(R10), F2
+	FMOVQ 1696(R10), F2
 	WORD $0x4ea0f846 // fabs v6.4s, v2.4s
 	WORD $0x6ea6e4e7 // fcmgt v7.4s, v7.4s, v6.4s
 	WORD $0x6e621d27 // bsl v7.16b, v9.16b, v2.16b
@@ -5232,21 +5391,21 @@ loop:
 	WORD $0x4e825821 // uzp2 v1.4s, v1.4s, v2.4s
 	WORD $0x6ea1e463 // fcmgt v3.4s, v3.4s, v1.4s
 	WORD $0x4ea31c00 // orr v0.16b, v0.16b, v3.16b
-	FMOVQ 144(R3), F1
+	FMOVQ 160(R3), F1
 	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
 	VADDV V0.S4, V0
 	VMOV V0.S[0], R1
 	SUB R5, R10, R0
-	MOVBU 1664(R0), R0
+	MOVBU 1760(R0), R0
 	ORR R0>>4, R1, R1
 	SUB R5, R10, R0
-	MOVB R1, 1664(R0) // joints.Broken
+	MOVB R1, 1760(R0) // joints.Broken
 
 	ADD $16, R10
 	ADD $16, R11
 	EOR $16, R5
 	CBNZ R5, loop
-	ADD $2848, R10
+	ADD $2944, R10
 	ADD $288, R11
 	SUB $1, R4
 	CBNZ R4, loop
@@ -5256,22 +5415,24 @@ done:
 
 DATA constants<>+0(SB)/8, $0x0000000000000000
 DATA constants<>+8(SB)/8, $0x0000000000000000
-DATA constants<>+16(SB)/8, $0x3f8000003f800000
-DATA constants<>+24(SB)/8, $0x3f8000003f800000
-DATA constants<>+32(SB)/8, $0x360637bd360637bd
-DATA constants<>+40(SB)/8, $0x360637bd360637bd
-DATA constants<>+48(SB)/8, $0x0da242600da24260
-DATA constants<>+56(SB)/8, $0x0da242600da24260
-DATA constants<>+64(SB)/8, $0x4000000040000000
-DATA constants<>+72(SB)/8, $0x4000000040000000
-DATA constants<>+80(SB)/8, $0x3f0000003f000000
-DATA constants<>+88(SB)/8, $0x3f0000003f000000
-DATA constants<>+96(SB)/8, $0x3b8888893b888889
-DATA constants<>+104(SB)/8, $0x3b8888893b888889
-DATA constants<>+112(SB)/8, $0x3d2aaaab3d2aaaab
-DATA constants<>+120(SB)/8, $0x3d2aaaab3d2aaaab
-DATA constants<>+128(SB)/8, $0x358637bd358637bd
-DATA constants<>+136(SB)/8, $0x358637bd358637bd
-DATA constants<>+144(SB)/8, $0x0000002000000010
-DATA constants<>+152(SB)/8, $0x0000008000000040
-GLOBL constants<>(SB), RODATA|NOPTR, $160
+DATA constants<>+16(SB)/8, $0x0da242600da24260
+DATA constants<>+24(SB)/8, $0x0da242600da24260
+DATA constants<>+32(SB)/8, $0x3f8000003f800000
+DATA constants<>+40(SB)/8, $0x3f8000003f800000
+DATA constants<>+48(SB)/8, $0x3f0000003f000000
+DATA constants<>+56(SB)/8, $0x3f0000003f000000
+DATA constants<>+64(SB)/8, $0x360637bd360637bd
+DATA constants<>+72(SB)/8, $0x360637bd360637bd
+DATA constants<>+80(SB)/8, $0x3089705f3089705f
+DATA constants<>+88(SB)/8, $0x3089705f3089705f
+DATA constants<>+96(SB)/8, $0x4000000040000000
+DATA constants<>+104(SB)/8, $0x4000000040000000
+DATA constants<>+112(SB)/8, $0x3b8888893b888889
+DATA constants<>+120(SB)/8, $0x3b8888893b888889
+DATA constants<>+128(SB)/8, $0x3d2aaaab3d2aaaab
+DATA constants<>+136(SB)/8, $0x3d2aaaab3d2aaaab
+DATA constants<>+144(SB)/8, $0x358637bd358637bd
+DATA constants<>+152(SB)/8, $0x358637bd358637bd
+DATA constants<>+160(SB)/8, $0x0000002000000010
+DATA constants<>+168(SB)/8, $0x0000008000000040
+GLOBL constants<>(SB), RODATA|NOPTR, $176

@@ -353,6 +353,6 @@ var (
 	_ [224]byte  = [unsafe.Sizeof(kernel.KeepBatch{})]byte{}
 	_ [2688]byte = [unsafe.Sizeof(kernel.ContactBatch{})]byte{}
 	_ [320]byte  = [unsafe.Sizeof(kernel.ContactLinks{})]byte{}
-	_ [2880]byte = [unsafe.Sizeof(kernel.JointBatch{})]byte{}
+	_ [2976]byte = [unsafe.Sizeof(kernel.JointBatch{})]byte{}
 	_ [320]byte  = [unsafe.Sizeof(kernel.JointLinks{})]byte{}
 )

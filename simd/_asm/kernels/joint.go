@@ -72,13 +72,13 @@ func (j joint) measure() {
 }
 
 func (class jointClass) prepare(k *Kernel) {
-	j, links := class.load(k), Batch[JointLinks](k, "links")
-	Uniform[Tuning](k, "tuning") // unused, but all passes share one signature
+	j, links, t := class.load(k), Batch[JointLinks](k, "links"), Uniform[Tuning](k, "tuning")
 	kept, a, b := links.Joint.Gather(), links.PoseA.Gather(), links.PoseB.Gather()
 	links.Joint.Prefetch()
 	j.InverseA, j.InverseB = links.ResponseA.Gather().Inverse, links.ResponseB.Gather().Inverse
 	j.ArmA, j.ArmB = a.Rotation.Rotate(kept.AnchorA), b.Rotation.Rotate(kept.AnchorB)
 	j.Gap = b.Position.Sub(a.Position).Add(j.ArmB.Sub(j.ArmA))
+	j.Bend = j.curvature(j.a.Committed.Turn.Limit(t.MaxTurn), j.b.Committed.Turn.Limit(t.MaxTurn))
 	if class.framed {
 		j.FrameA, j.FrameB = a.Rotation.Mul(kept.FrameA), b.Rotation.Mul(kept.FrameB)
 	}
@@ -103,24 +103,25 @@ func (class jointClass) project(k *Kernel) {
 
 	residuals := s.measure(j.a.Current, j.b.Current)
 	for i, row := range s.rows {
-		residuals[i] = plus(residuals[i], sparseDot(row.Force, j.curvature()))
+		residuals[i] = plus(residuals[i], sparseDot(row.Force, j.Bend))
 		if i < s.locked {
 			residuals[i] = residuals[i].Add(t.Joint.Bias.Mul(errors[i]))
 		}
 	}
-	locked, free := s.eliminate(residuals)
+	locked := s.solveLocked(residuals)
 	for i := range locked {
 		locked[i] = replace(&j.Held[i], t.Joint.Scale.Mul(j.Held[i].Sub(locked[i])))
 	}
-	j.push(s.wrench(locked, j.solveFree(s, free, &t.Joint)))
+	j.push(s.wrench(locked, j.solveFree(s, s.freeAfter(residuals, locked), &t.Joint)))
 	j.Applied = j.total(s)
 }
 
 // curvature is the second-order part of the anchors' motion, ½θ×(θ×r). Without it every substep
-// would drift off the arc and be pulled back, and a swinging body would lose its energy.
-func (j joint) curvature() Vec3 {
+// would drift off the arc and be pulled back, and a swinging body would lose its energy. It takes
+// the last substep's turns, because the square of a half-solved one would feed on itself.
+func (j joint) curvature(turnA, turnB Vec3) Vec3 {
 	bend := func(turn, arm Vec3) Vec3 { return turn.Cross(turn.Cross(arm)) }
-	return bend(j.b.Current.Turn, j.ArmB).Sub(bend(j.a.Current.Turn, j.ArmA)).Scale(Const(0.5))
+	return bend(turnB, j.ArmB).Sub(bend(turnA, j.ArmA)).Scale(Const(0.5))
 }
 
 // relax: λ ← λ − K⁻¹Jδ at the frames' new place.
@@ -130,12 +131,13 @@ func (class jointClass) relax(k *Kernel) {
 	k.PrefetchBatches()
 	j.advance(j.a.Committed, j.b.Committed)
 	s, _ := j.factor()
-	locked, free := s.eliminate(s.measure(j.a.Current, j.b.Current))
+	residuals := s.measure(j.a.Current, j.b.Current)
+	locked := s.solveLocked(residuals)
 	for i := range locked {
 		locked[i] = locked[i].Neg()
 		j.Held[i] = j.Held[i].Add(locked[i])
 	}
-	change := s.wrench(locked, j.solveFree(s, free, nil))
+	change := s.wrench(locked, j.solveFree(s, s.freeAfter(residuals, locked), nil))
 	j.push(change)
 	j.Applied = j.Applied.zip(change, plus)
 	j.Force = j.Force.Add(j.Applied.Force)
@@ -148,6 +150,7 @@ func (j joint) advance(a, b Displacement) {
 	swingA, swingB := swing(j.ArmA, a.Turn), swing(j.ArmB, b.Turn)
 	j.ArmA, j.ArmB = j.ArmA.Add(swingA), j.ArmB.Add(swingB)
 	j.Gap = j.Gap.Add(b.Move.Add(swingB).Sub(a.Move.Add(swingA)))
+	j.Bend = j.curvature(a.Turn, b.Turn)
 	if j.class.framed {
 		j.FrameA, j.FrameB = turned(j.FrameA, a.Turn), turned(j.FrameB, b.Turn)
 	}

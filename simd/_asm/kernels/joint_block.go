@@ -1,6 +1,10 @@
 package kernels
 
-import . "github.com/archipelago-physics/archipelago/simd/_asm/lanes"
+import (
+	"slices"
+
+	. "github.com/archipelago-physics/archipelago/simd/_asm/lanes"
+)
 
 // block solves a joint's locked rows exactly, all at once, by LDLᵀ. What is then left of the free
 // rows is a small system of its own, in which a motor or a limit feels the true inertia: that
@@ -11,6 +15,8 @@ type block struct {
 	locked int
 	// k holds L below the diagonal of the locked columns, and the Schur complement in the rest.
 	k [][]Float
+	// coupling holds the free rows of K as they were.
+	coupling [][]Float
 	// pivots holds 1/D, or zero for a row that cannot move either body.
 	pivots []Float
 }
@@ -35,8 +41,11 @@ func factor(locked, free []Wrench, a, b InverseMass) block {
 		for _, earlier := range rows[:i+1] {
 			s.k[i] = append(s.k[i], earlier.dot(response))
 		}
+		if i >= s.locked {
+			s.coupling = append(s.coupling, slices.Clone(s.k[i]))
+		}
 		const roundingNoise = 2e-6
-		floor = append(floor, s.k[i][i].Times(roundingNoise))
+		floor = append(floor, plus(s.k[i][i].Times(roundingNoise), row.strayMobility(a, b)))
 	}
 	for j := range rows {
 		s.k[j][j] = s.k[j][j].Greater(floor[j]).Select(s.k[j][j], Const(0))
@@ -55,6 +64,20 @@ func factor(locked, free []Wrench, a, b InverseMass) block {
 	return s
 }
 
+// strayMobility bounds what a row along a locked world axis picks up from the free ones, because
+// rounding has tilted its axis. Taken for real, that would let the row hold the free axes too.
+func (w Wrench) strayMobility(a, b InverseMass) Float {
+	const tiltSquared = 1e-9
+	tilts := func(axis Vec3) bool { return !slices.ContainsFunc(components(axis), absent) }
+	switch {
+	case tilts(w.Force):
+		return Sum(components(a.Linear.Add(b.Linear))...).Times(tiltSquared)
+	case tilts(w.TorqueB):
+		return Sum(components(a.Angular.Diagonal.Add(b.Angular.Diagonal))...).Times(tiltSquared)
+	}
+	return Float{}
+}
+
 // measure returns Jδ of every row.
 func (s block) measure(a, b Displacement) []Float {
 	motion := Wrench{b.Move.Sub(a.Move), a.Turn.Neg(), b.Turn}
@@ -65,18 +88,29 @@ func (s block) measure(a, b Displacement) []Float {
 	return values
 }
 
-// eliminate takes the rows' residuals and returns K⁻¹ times the locked ones, and the free ones
-// as they will be once the locked ones are zero.
-func (s block) eliminate(residuals []Float) (locked, free []Float) {
-	y := append([]Float(nil), residuals...)
-	for j := range s.locked {
+// solveLocked takes the rows' residuals and returns K⁻¹ times the locked ones.
+func (s block) solveLocked(residuals []Float) []Float {
+	y := slices.Clone(residuals[:s.locked])
+	for j := range y {
 		for i := j + 1; i < len(y); i++ {
 			y[i] = minus(y[i], product(s.k[i][j], y[j]))
 		}
 		y[j] = y[j].Mul(s.pivots[j])
 	}
-	s.substitute(y[:s.locked])
-	return y[:s.locked], y[s.locked:]
+	s.substitute(y)
+	return y
+}
+
+// freeAfter returns the free rows' residuals after a change of the locked rows' multipliers. Soft
+// rows stop short of zero, and a motor or friction that took them for solved would creep under load.
+func (s block) freeAfter(residuals, change []Float) []Float {
+	free := slices.Clone(residuals[s.locked:])
+	for i := range free {
+		for j, c := range change {
+			free[i] = plus(free[i], product(s.coupling[i][j], c))
+		}
+	}
+	return free
 }
 
 // substitute solves Lᵀx = y in place for the locked rows.

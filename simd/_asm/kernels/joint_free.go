@@ -54,19 +54,35 @@ func (j joint) solveAxis(mobility, motion Float, soft *Softness) (total Float) {
 		residual := motion.Add(d.Spring.Bias.Mul(j.Coordinate.Sub(d.Target)))
 		set(&f.Spring.X, d.Spring.Scale.Mul(f.Spring.X.Sub(mass.Mul(residual))).Clamp(d.SpringForce))
 	}
-	set(&f.Motor, f.Motor.Sub(mass.Mul(motion.Sub(d.MotorMove))).Clamp(d.MotorForce))
+	set(&f.Motor, f.Motor.Sub(mass.Mul(motion.Sub(j.motorMove(soft)))).Clamp(d.MotorForce))
 	set(&f.Friction.X, f.Friction.X.Sub(mass.Mul(motion)).Clamp(d.Friction))
 	set(&f.Limit, j.limit(mass, motion, soft))
 	return total
 }
 
+// motorMove is the motor's aim, cut short at the limits. A motor that pushed on would wind up
+// against them, and a strong one would win.
+func (j joint) motorMove(soft *Softness) Float {
+	down, up := leeway(j.Coordinate.Sub(j.Drive.Lower), soft), leeway(j.Drive.Upper.Sub(j.Coordinate), soft)
+	return j.Drive.MotorMove.Max(down.Neg()).Min(up)
+}
+
+// leeway is how far a substep may go towards a limit that is room away. Past the limit, the position
+// pass asks for some of the way back.
+func leeway(room Float, soft *Softness) Float {
+	if soft == nil {
+		return room.Max(Const(0))
+	}
+	return room.Max(room.Mul(soft.Bias))
+}
+
 // stop returns the multiplier that keeps room, the distance left to a limit, from going negative.
 func stop(multiplier, mass, motion, room Float, soft *Softness) Float {
-	if soft == nil {
-		return multiplier.Sub(mass.Mul(motion.Add(room.Max(Const(0))))).Max(Const(0))
+	multiplier = multiplier.Sub(mass.Mul(motion.Add(leeway(room, soft))))
+	if soft != nil {
+		multiplier = soft.Scale.Mul(multiplier)
 	}
-	e := room.Max(room.Mul(soft.Bias))
-	return soft.Scale.Mul(multiplier.Sub(mass.Mul(motion.Add(e)))).Max(Const(0))
+	return multiplier.Max(Const(0))
 }
 
 // limit returns the multiplier of both limits: positive at the lower, negative at the upper.

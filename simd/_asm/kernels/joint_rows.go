@@ -76,14 +76,23 @@ func (j joint) relative() Quat { return j.FrameA.Inverse().Mul(j.FrameB).Shortes
 // angle is the turn about the joint's axis. Of the values a whole turn apart it is the one
 // nearest to the last, so it never jumps at ±π.
 func (j joint) angle() Float {
-	angle := j.twist()
+	angle := j.wrappedAngle()
 	const rounder = 3 << 22 // adding this leaves a float32 no fraction
 	turns := j.Coordinate.Sub(angle).Times(1 / (2 * math.Pi)).Add(Const(rounder)).Sub(Const(rounder))
 	return angle.Add(turns.Times(2 * math.Pi))
 }
 
-// twist is the turn about the joint's axis, within ±π.
+// twist is a ball joint's angle. It runs on across ±π only near the limits: at a swing of π it
+// can jump by a whole turn, which they must not wind back.
 func (j joint) twist() Float {
+	const overshoot = 1 // rad
+	angle := j.angle()
+	beyond := angle.Sub(j.Drive.Upper).Max(j.Drive.Lower.Sub(angle))
+	return beyond.Less(Const(overshoot)).Select(angle, j.wrappedAngle())
+}
+
+// wrappedAngle is the turn about the joint's axis, within ±π.
+func (j joint) wrappedAngle() Float {
 	q := j.relative()
 	return angleOf(q.X, q.W)
 }
