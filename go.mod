@@ -8,6 +8,8 @@ require (
 	golang.org/x/sys v0.50.0
 )
 
+require github.com/google/pprof v0.0.0-20261118010117-084b33a85f63
+
 require (
 	github.com/agnivade/levenshtein v1.2.2
 	github.com/chewxy/math32 v1.10.1 // indirect

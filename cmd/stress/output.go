@@ -55,6 +55,8 @@ func (o *outputs) create(out *output) (err error) {
 		}
 	}
 	switch {
+	case len(out.path) > 1 && out.path[0] == '-':
+		return errors.New("that looks like a flag; if it is a file, put ./ before it")
 	case out.path == "-" || statErr == nil && info.Mode().IsRegular() && isOpenAs(info, o.stdout):
 		if o.tookStdout {
 			return errors.New("another output goes to standard output")

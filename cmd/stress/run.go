@@ -47,9 +47,13 @@ func runCommand(ctx context.Context, args []string, stdout, stderr io.Writer) er
 	if err != nil {
 		return err
 	}
+	return o.runAndReport(ctx, &s, stdout, stderr)
+}
+
+func (o *runOptions) runAndReport(ctx context.Context, s *source, stdout, stderr io.Writer) error {
 	files := &outputs{inputs: s.inputs(), stdout: stdout}
 	defer files.discard()
-	r, err := o.run(ctx, &s, files, newProgress(stderr, s.Name))
+	r, err := o.run(ctx, s, files, newProgress(stderr, s.Name))
 	if err != nil {
 		return err
 	}

@@ -3,6 +3,7 @@ package suggest
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/agnivade/levenshtein"
@@ -25,6 +26,9 @@ func Hint(word string, names []string) string {
 		if len(word) >= 3 && strings.Contains(lower, word) {
 			distance = min(distance, 2)
 		}
+		if distance == 2 && sameLetters(word, lower) {
+			distance = 1 // two letters that changed places are one slip
+		}
 		if distance < min(least, len(word)) || distance == least && best != "" && name < best {
 			best, least = name, distance
 		}
@@ -33,4 +37,8 @@ func Hint(word string, names []string) string {
 		return ""
 	}
 	return fmt.Sprintf(" (did you mean %q?)", best)
+}
+
+func sameLetters(a, b string) bool {
+	return slices.Equal(slices.Sorted(slices.Values([]rune(a))), slices.Sorted(slices.Values([]rune(b))))
 }
