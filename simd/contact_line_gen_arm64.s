@@ -829,7 +829,6 @@ loop:
 	WORD $0x4e2cd400 // fadd v0.4s, v0.4s, v12.4s
 	WORD $0x4e3dd54a // fadd v10.4s, v10.4s, v29.4s
 	WORD $0x4e20d54a // fadd v10.4s, v10.4s, v0.4s
-	FMOVQ F10, 1088(R10) // contacts.Coupling.Diagonal.X
 	WORD $0x6e35de40 // fmul v0.4s, v18.4s, v21.4s
 	FMOVQ 832(R10), F1
 	WORD $0x6e21de63 // fmul v3.4s, v19.4s, v1.4s
@@ -837,13 +836,11 @@ loop:
 	WORD $0x6e29ddac // fmul v12.4s, v13.4s, v9.4s
 	WORD $0x4e23d400 // fadd v0.4s, v0.4s, v3.4s
 	WORD $0x4e2cd400 // fadd v0.4s, v0.4s, v12.4s
-	FMOVQ F0, 1248(R10) // contacts.Coupling.Off.Z
 	WORD $0x6e26de52 // fmul v18.4s, v18.4s, v6.4s
 	WORD $0x6e24de73 // fmul v19.4s, v19.4s, v4.4s
 	WORD $0x6e25ddad // fmul v13.4s, v13.4s, v5.4s
 	WORD $0x4e33d652 // fadd v18.4s, v18.4s, v19.4s
 	WORD $0x4e2dd652 // fadd v18.4s, v18.4s, v13.4s
-	FMOVQ F18, 1216(R10) // contacts.Coupling.Off.Y
 	WORD $0x6e35df43 // fmul v3.4s, v26.4s, v21.4s
 	WORD $0x6e21dc4c // fmul v12.4s, v2.4s, v1.4s
 	WORD $0x6e29dd0d // fmul v13.4s, v8.4s, v9.4s
@@ -867,13 +864,11 @@ loop:
 	WORD $0x6e29ddfb // fmul v27.4s, v15.4s, v9.4s
 	WORD $0x4e37d673 // fadd v19.4s, v19.4s, v23.4s
 	WORD $0x4e3bd673 // fadd v19.4s, v19.4s, v27.4s
-	FMOVQ F19, 1120(R10) // contacts.Coupling.Diagonal.Y
 	WORD $0x6e26dc63 // fmul v3.4s, v3.4s, v6.4s
 	WORD $0x6e24dd8c // fmul v12.4s, v12.4s, v4.4s
 	WORD $0x6e25ddef // fmul v15.4s, v15.4s, v5.4s
 	WORD $0x4e2cd463 // fadd v3.4s, v3.4s, v12.4s
 	WORD $0x4e2fd463 // fadd v3.4s, v3.4s, v15.4s
-	FMOVQ F3, 1184(R10) // contacts.Coupling.Off.X
 	WORD $0x6e26df4c // fmul v12.4s, v26.4s, v6.4s
 	WORD $0x6e24dc4f // fmul v15.4s, v2.4s, v4.4s
 	WORD $0x6e25dd17 // fmul v23.4s, v8.4s, v5.4s
@@ -894,7 +889,6 @@ loop:
 	WORD $0x6e25def7 // fmul v23.4s, v23.4s, v5.4s
 	WORD $0x4e2fd58c // fadd v12.4s, v12.4s, v15.4s
 	WORD $0x4e37d58c // fadd v12.4s, v12.4s, v23.4s
-	FMOVQ F12, 1152(R10) // contacts.Coupling.Diagonal.Z
 	FMOVQ 1376(R10), F15
 	WORD $0x6e2fdc17 // fmul v23.4s, v0.4s, v15.4s
 	WORD $0x6e2fde7b // fmul v27.4s, v19.4s, v15.4s
@@ -936,16 +930,21 @@ loop:
 	WORD $0x4e32d54a // fadd v10.4s, v10.4s, v18.4s
 	WORD $0x4e23d400 // fadd v0.4s, v0.4s, v3.4s
 	WORD $0x4e2cd7ff // fadd v31.4s, v31.4s, v12.4s
-	WORD $0x6e20df60 // fmul v0.4s, v27.4s, v0.4s
-	WORD $0x6e3fde7f // fmul v31.4s, v19.4s, v31.4s
+	WORD $0x6e20df63 // fmul v3.4s, v27.4s, v0.4s
+	WORD $0x6e3fde6c // fmul v12.4s, v19.4s, v31.4s
+	WORD $0x4e23d543 // fadd v3.4s, v10.4s, v3.4s
+	WORD $0x4e2cd463 // fadd v3.4s, v3.4s, v12.4s
+	WORD $0x6eaee46c // fcmgt v12.4s, v3.4s, v14.4s
+	WORD $0x6eaee472 // fcmgt v18.4s, v3.4s, v14.4s
+	WORD $0x6e6e1c72 // bsl v18.16b, v3.16b, v14.16b
+	WORD $0x6e32fef2 // fdiv v18.4s, v23.4s, v18.4s
+	WORD $0x6e7e1e4c // bsl v12.16b, v18.16b, v30.16b
+	FMOVQ F12, 1440(R10) // contacts.Points[1].Mass
+	WORD $0x6e20dde0 // fmul v0.4s, v15.4s, v0.4s
+	WORD $0x6e3fdfbf // fmul v31.4s, v29.4s, v31.4s
 	WORD $0x4e20d54a // fadd v10.4s, v10.4s, v0.4s
 	WORD $0x4e3fd54a // fadd v10.4s, v10.4s, v31.4s
-	WORD $0x6eaee540 // fcmgt v0.4s, v10.4s, v14.4s
-	WORD $0x6eaee543 // fcmgt v3.4s, v10.4s, v14.4s
-	WORD $0x6e6e1d43 // bsl v3.16b, v10.16b, v14.16b
-	WORD $0x6e23fee3 // fdiv v3.4s, v23.4s, v3.4s
-	WORD $0x6e7e1c60 // bsl v0.16b, v3.16b, v30.16b
-	FMOVQ F0, 1440(R10) // contacts.Points[1].Mass
+	FMOVQ F10, 1088(R10) // contacts.Coupling[0]
 	WORD $0x6e39df5a // fmul v26.4s, v26.4s, v25.4s
 	WORD $0x6e30dc40 // fmul v0.4s, v2.4s, v16.4s
 	WORD $0x6e27dd03 // fmul v3.4s, v8.4s, v7.4s
@@ -1636,7 +1635,7 @@ done:
 	RET
 
 // func projectLineContactsNEON(contacts []kernel.ContactBatch, tuning *kernel.Tuning)
-TEXT ·projectLineContactsNEON(SB), 0, $112-32
+TEXT ·projectLineContactsNEON(SB), 0, $64-32
 	MOVD contacts_len+8(FP), R4
 	CBZ R4, done
 	ADD $16, RSP, R2
@@ -1699,9 +1698,9 @@ loop:
 	WORD $0x6e2bdc4c // fmul v12.4s, v2.4s, v11.4s
 	FMOVQ 1024(R10), F13
 	WORD $0x6e2ddc8e // fmul v14.4s, v4.4s, v13.4s
-	WORD $0x4eaed58c // fsub v12.4s, v12.4s, v14.4s
 	ADD $2752, R10, R0
 	PRFM (R0), PLDL1KEEP
+	WORD $0x4eaed58c // fsub v12.4s, v12.4s, v14.4s
 	FMOVQ 992(R10), F14
 	WORD $0x6e2edc8f // fmul v15.4s, v4.4s, v14.4s
 	WORD $0x6e2bdc70 // fmul v16.4s, v3.4s, v11.4s
@@ -1726,10 +1725,10 @@ loop:
 	WORD $0x4e955a73 // uzp2 v19.4s, v19.4s, v21.4s
 	WORD $0x4e921a35 // uzp1 v21.4s, v17.4s, v18.4s
 	WORD $0x4e925a31 // uzp2 v17.4s, v17.4s, v18.4s
-	WORD $0x4e2cd68c // fadd v12.4s, v20.4s, v12.4s
-	WORD $0x4e2fd66f // fadd v15.4s, v19.4s, v15.4s
 	ADD $2816, R10, R0
 	PRFM (R0), PLDL1KEEP
+	WORD $0x4e2cd68c // fadd v12.4s, v20.4s, v12.4s
+	WORD $0x4e2fd66f // fadd v15.4s, v19.4s, v15.4s
 	WORD $0x4e30d6b0 // fadd v16.4s, v21.4s, v16.4s
 	FMOVQ 960(R10), F18
 	WORD $0x6e32dcd6 // fmul v22.4s, v6.4s, v18.4s
@@ -1739,11 +1738,11 @@ loop:
 	FMOVQ 896(R10), F24
 	WORD $0x6e38dd19 // fmul v25.4s, v8.4s, v24.4s
 	WORD $0x6e32dcfa // fmul v26.4s, v7.4s, v18.4s
+	ADD $2880, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x4ebad739 // fsub v25.4s, v25.4s, v26.4s
 	WORD $0x6e37dcfa // fmul v26.4s, v7.4s, v23.4s
 	WORD $0x6e38dcdb // fmul v27.4s, v6.4s, v24.4s
-	ADD $2880, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x4ebbd75a // fsub v26.4s, v26.4s, v27.4s
 	// Gather bytes 0 to 15 of contacts.MotionA.
 	ADD R5, R10, R0
@@ -1765,19 +1764,21 @@ loop:
 	WORD $0x4e36d7d6 // fadd v22.4s, v30.4s, v22.4s
 	WORD $0x4e39d7b9 // fadd v25.4s, v29.4s, v25.4s
 	WORD $0x4e3ad7fa // fadd v26.4s, v31.4s, v26.4s
+	ADD $2944, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x4eb6d58c // fsub v12.4s, v12.4s, v22.4s
 	WORD $0x4eb9d5ef // fsub v15.4s, v15.4s, v25.4s
 	WORD $0x4ebad610 // fsub v16.4s, v16.4s, v26.4s
 	FMOVQ 704(R10), F22
 	WORD $0x6e36dd8c // fmul v12.4s, v12.4s, v22.4s
-	ADD $2944, R10, R0
-	PRFM (R0), PLDL1KEEP
 	FMOVQ 736(R10), F25
 	WORD $0x6e39ddef // fmul v15.4s, v15.4s, v25.4s
 	FMOVQ 768(R10), F26
 	WORD $0x6e3ade10 // fmul v16.4s, v16.4s, v26.4s
 	WORD $0x4e2fd58c // fadd v12.4s, v12.4s, v15.4s
 	WORD $0x4e30d58c // fadd v12.4s, v12.4s, v16.4s
+	ADD $3008, R10, R0
+	PRFM (R0), PLDL1KEEP
 	FMOVQ 800(R10), F15
 	WORD $0x6e2fdcb0 // fmul v16.4s, v5.4s, v15.4s
 	FMOVQ 832(R10), F28
@@ -1785,22 +1786,22 @@ loop:
 	FMOVQ 864(R10), F11
 	WORD $0x6e2bdd4d // fmul v13.4s, v10.4s, v11.4s
 	WORD $0x4e2ed610 // fadd v16.4s, v16.4s, v14.4s
-	ADD $3008, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x4e2dd610 // fadd v16.4s, v16.4s, v13.4s
 	WORD $0x6e2bdf2d // fmul v13.4s, v25.4s, v11.4s
 	WORD $0x6e3cdf4e // fmul v14.4s, v26.4s, v28.4s
 	WORD $0x4eaed5ad // fsub v13.4s, v13.4s, v14.4s
+	ADD $3072, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6e2fdf4e // fmul v14.4s, v26.4s, v15.4s
 	WORD $0x6e2bded8 // fmul v24.4s, v22.4s, v11.4s
 	WORD $0x4eb8d5ce // fsub v14.4s, v14.4s, v24.4s
 	WORD $0x6e3cded8 // fmul v24.4s, v22.4s, v28.4s
 	WORD $0x6e2fdf32 // fmul v18.4s, v25.4s, v15.4s
-	ADD $3072, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x4eb2d718 // fsub v24.4s, v24.4s, v18.4s
 	WORD $0x6e2ddca5 // fmul v5.4s, v5.4s, v13.4s
 	WORD $0x6e2edd29 // fmul v9.4s, v9.4s, v14.4s
+	ADD $3136, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6e38dd4a // fmul v10.4s, v10.4s, v24.4s
 	WORD $0x4e29d4a5 // fadd v5.4s, v5.4s, v9.4s
 	WORD $0x4e2ad4a5 // fadd v5.4s, v5.4s, v10.4s
@@ -1809,12 +1810,12 @@ loop:
 	FMOVQ 1408(R10), F18
 	WORD $0x6e25de57 // fmul v23.4s, v18.4s, v5.4s
 	WORD $0x4e2ad58a // fadd v10.4s, v12.4s, v10.4s
-	ADD $3136, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x4e37d54a // fadd v10.4s, v10.4s, v23.4s
 	FMOVQ 1312(R10), F23
 	FMOVQ 16(R2), F26
 	WORD $0x6e3adef9 // fmul v25.4s, v23.4s, v26.4s
+	ADD $3200, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6eb9e6f6 // fcmgt v22.4s, v23.4s, v25.4s
 	WORD $0x6e791ef6 // bsl v22.16b, v23.16b, v25.16b
 	FMOVQ 32(R2), F23
@@ -1823,321 +1824,255 @@ loop:
 	WORD $0x4e39d54a // fadd v10.4s, v10.4s, v25.4s
 	FMOVQ 1280(R10), F22
 	WORD $0x6e2adeca // fmul v10.4s, v22.4s, v10.4s
-	FMOVQ 1344(R10), F11
-	WORD $0x4eaad56a // fsub v10.4s, v11.4s, v10.4s
-	FMOVQ 0(R2), F28
-	WORD $0x6e2adf8a // fmul v10.4s, v28.4s, v10.4s
-	FMOVQ 0(R3), F15
-	WORD $0x6eafe556 // fcmgt v22.4s, v10.4s, v15.4s
-	WORD $0x6e6f1d56 // bsl v22.16b, v10.16b, v15.16b
-	ADD $3200, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x4eabd6cb // fsub v11.4s, v22.4s, v11.4s
-	FMOVQ 1248(R10), F10
-	WORD $0x6e29dd4f // fmul v15.4s, v10.4s, v9.4s
-	FMOVQ 1120(R10), F28
-	FMOVQ F0, 48(R2)
-	WORD $0x6e29df80 // fmul v0.4s, v28.4s, v9.4s
-	FMOVQ 1184(R10), F28
-	FMOVQ F4, 64(R2)
-	WORD $0x6e29df84 // fmul v4.4s, v28.4s, v9.4s
-	FMOVQ 1088(R10), F9
-	WORD $0x4e2fd52f // fadd v15.4s, v9.4s, v15.4s
-	WORD $0x4e20d540 // fadd v0.4s, v10.4s, v0.4s
-	FMOVQ 1216(R10), F9
-	WORD $0x4e24d524 // fadd v4.4s, v9.4s, v4.4s
-	WORD $0x6e32dd2a // fmul v10.4s, v9.4s, v18.4s
+	FMOVQ 1344(R10), F25
+	WORD $0x4eaad72a // fsub v10.4s, v25.4s, v10.4s
+	FMOVQ 0(R2), F11
+	WORD $0x6e2add6a // fmul v10.4s, v11.4s, v10.4s
+	WORD $0x6e36dd76 // fmul v22.4s, v11.4s, v22.4s
+	FMOVQ 1536(R10), F28
+	WORD $0x6e30df90 // fmul v16.4s, v28.4s, v16.4s
 	ADD $3264, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e32df89 // fmul v9.4s, v28.4s, v18.4s
-	FMOVQ 1152(R10), F28
-	FMOVQ F2, 80(R2)
-	WORD $0x6e32df82 // fmul v2.4s, v28.4s, v18.4s
-	WORD $0x4e2ad5ef // fadd v15.4s, v15.4s, v10.4s
-	WORD $0x4e29d400 // fadd v0.4s, v0.4s, v9.4s
-	WORD $0x4e22d484 // fadd v4.4s, v4.4s, v2.4s
-	WORD $0x6e2bddef // fmul v15.4s, v15.4s, v11.4s
-	WORD $0x6e2bdc00 // fmul v0.4s, v0.4s, v11.4s
-	WORD $0x6e2bdc84 // fmul v4.4s, v4.4s, v11.4s
-	WORD $0x4e2fd58c // fadd v12.4s, v12.4s, v15.4s
-	ADD $3328, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x4e20d610 // fadd v16.4s, v16.4s, v0.4s
-	WORD $0x4e24d4a5 // fadd v5.4s, v5.4s, v4.4s
-	FMOVQ 1536(R10), F0
-	WORD $0x6e30dc02 // fmul v2.4s, v0.4s, v16.4s
-	FMOVQ 1568(R10), F4
-	WORD $0x6e25dc89 // fmul v9.4s, v4.4s, v5.4s
-	WORD $0x4e22d582 // fadd v2.4s, v12.4s, v2.4s
-	WORD $0x4e29d442 // fadd v2.4s, v2.4s, v9.4s
-	FMOVQ 1472(R10), F9
-	WORD $0x6e3add3a // fmul v26.4s, v9.4s, v26.4s
-	WORD $0x6ebae52a // fcmgt v10.4s, v9.4s, v26.4s
-	WORD $0x6e7a1d2a // bsl v10.16b, v9.16b, v26.16b
-	WORD $0x6eb7e549 // fcmgt v9.4s, v10.4s, v23.4s
-	WORD $0x6e771d49 // bsl v9.16b, v10.16b, v23.16b
-	ADD $3392, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x4e29d442 // fadd v2.4s, v2.4s, v9.4s
-	FMOVQ 1440(R10), F9
-	WORD $0x6e22dd29 // fmul v9.4s, v9.4s, v2.4s
-	FMOVQ 1504(R10), F2
-	WORD $0x4ea9d449 // fsub v9.4s, v2.4s, v9.4s
-	FMOVQ 0(R2), F10
-	WORD $0x6e29dd49 // fmul v9.4s, v10.4s, v9.4s
-	FMOVQ 0(R3), F15
-	WORD $0x6eafe537 // fcmgt v23.4s, v9.4s, v15.4s
-	WORD $0x6e6f1d37 // bsl v23.16b, v9.16b, v15.16b
-	FMOVQ F23, 1504(R10) // contacts.Points[1].Push
-	WORD $0x4ea2d6f7 // fsub v23.4s, v23.4s, v2.4s
-	FMOVQ 1248(R10), F2
-	WORD $0x6e20dc49 // fmul v9.4s, v2.4s, v0.4s
-	FMOVQ 1120(R10), F26
-	WORD $0x6e20df5a // fmul v26.4s, v26.4s, v0.4s
-	ADD $3456, R10, R0
-	PRFM (R0), PLDL1KEEP
-	FMOVQ 1184(R10), F15
-	WORD $0x6e20ddea // fmul v10.4s, v15.4s, v0.4s
-	FMOVQ 1088(R10), F0
-	WORD $0x4e29d400 // fadd v0.4s, v0.4s, v9.4s
-	WORD $0x4e3ad442 // fadd v2.4s, v2.4s, v26.4s
-	FMOVQ 1216(R10), F9
-	WORD $0x4e2ad52a // fadd v10.4s, v9.4s, v10.4s
-	WORD $0x6e24dd29 // fmul v9.4s, v9.4s, v4.4s
-	WORD $0x6e24ddef // fmul v15.4s, v15.4s, v4.4s
-	WORD $0x6e24df9c // fmul v28.4s, v28.4s, v4.4s
-	WORD $0x4e29d400 // fadd v0.4s, v0.4s, v9.4s
-	WORD $0x4e2fd442 // fadd v2.4s, v2.4s, v15.4s
-	ADD $3520, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x4e3cd54a // fadd v10.4s, v10.4s, v28.4s
-	WORD $0x6e37dc00 // fmul v0.4s, v0.4s, v23.4s
-	WORD $0x6e37dc42 // fmul v2.4s, v2.4s, v23.4s
-	WORD $0x6e37dd4a // fmul v10.4s, v10.4s, v23.4s
-	WORD $0x4e20d58c // fadd v12.4s, v12.4s, v0.4s
-	WORD $0x4e22d610 // fadd v16.4s, v16.4s, v2.4s
-	WORD $0x4e2ad4a5 // fadd v5.4s, v5.4s, v10.4s
-	FMOVQ 1376(R10), F0
-	WORD $0x6e30dc10 // fmul v16.4s, v0.4s, v16.4s
-	ADD $3584, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x6e25de45 // fmul v5.4s, v18.4s, v5.4s
+	FMOVQ 1568(R10), F15
+	WORD $0x6e25dde5 // fmul v5.4s, v15.4s, v5.4s
 	WORD $0x4e30d58c // fadd v12.4s, v12.4s, v16.4s
 	WORD $0x4e25d58c // fadd v12.4s, v12.4s, v5.4s
-	WORD $0x4e39d58c // fadd v12.4s, v12.4s, v25.4s
-	FMOVQ 1280(R10), F2
-	WORD $0x6e2cdc42 // fmul v2.4s, v2.4s, v12.4s
-	WORD $0x4ea2d6c2 // fsub v2.4s, v22.4s, v2.4s
-	FMOVQ 0(R2), F5
-	WORD $0x6e22dca5 // fmul v5.4s, v5.4s, v2.4s
-	FMOVQ 0(R3), F2
-	WORD $0x6ea2e4a9 // fcmgt v9.4s, v5.4s, v2.4s
-	WORD $0x6e621ca9 // bsl v9.16b, v5.16b, v2.16b
-	FMOVQ F9, 1344(R10) // contacts.Points[0].Push
-	ADD $3648, R10, R0
+	FMOVQ 1472(R10), F5
+	WORD $0x6e3adcba // fmul v26.4s, v5.4s, v26.4s
+	WORD $0x6ebae4b0 // fcmgt v16.4s, v5.4s, v26.4s
+	WORD $0x6e7a1cb0 // bsl v16.16b, v5.16b, v26.16b
+	WORD $0x6eb7e605 // fcmgt v5.4s, v16.4s, v23.4s
+	WORD $0x6e771e05 // bsl v5.16b, v16.16b, v23.16b
+	WORD $0x4e25d58c // fadd v12.4s, v12.4s, v5.4s
+	FMOVQ 1440(R10), F5
+	WORD $0x6e2cdcac // fmul v12.4s, v5.4s, v12.4s
+	ADD $3328, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4eb6d529 // fsub v9.4s, v9.4s, v22.4s
-	WORD $0x4e29d56b // fadd v11.4s, v11.4s, v9.4s
-	WORD $0x6e20dd60 // fmul v0.4s, v11.4s, v0.4s
-	WORD $0x6e32dd72 // fmul v18.4s, v11.4s, v18.4s
-	WORD $0x4e37d56b // fadd v11.4s, v11.4s, v23.4s
-	FMOVQ 1536(R10), F2
-	WORD $0x6e22dee2 // fmul v2.4s, v23.4s, v2.4s
-	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
-	WORD $0x6e24def7 // fmul v23.4s, v23.4s, v4.4s
-	WORD $0x4e37d652 // fadd v18.4s, v18.4s, v23.4s
-	ADD $3712, R10, R0
+	FMOVQ 1504(R10), F16
+	WORD $0x4eacd60c // fsub v12.4s, v16.4s, v12.4s
+	WORD $0x6e2cdd6c // fmul v12.4s, v11.4s, v12.4s
+	WORD $0x6e25dd6b // fmul v11.4s, v11.4s, v5.4s
+	FMOVQ 0(R3), F5
+	WORD $0x6ea5e557 // fcmgt v23.4s, v10.4s, v5.4s
+	WORD $0x6e651d57 // bsl v23.16b, v10.16b, v5.16b
+	WORD $0x4eb9d6f7 // fsub v23.4s, v23.4s, v25.4s
+	FMOVQ 1088(R10), F26
+	WORD $0x6e3add6b // fmul v11.4s, v11.4s, v26.4s
+	WORD $0x6e37dd6b // fmul v11.4s, v11.4s, v23.4s
+	WORD $0x4eabd58c // fsub v12.4s, v12.4s, v11.4s
+	ADD $3392, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ 800(R10), F2
-	WORD $0x6e20dc42 // fmul v2.4s, v2.4s, v0.4s
-	FMOVQ 832(R10), F4
-	WORD $0x6e20dc84 // fmul v4.4s, v4.4s, v0.4s
-	FMOVQ 864(R10), F5
-	WORD $0x6e20dca5 // fmul v5.4s, v5.4s, v0.4s
+	WORD $0x6ea5e58b // fcmgt v11.4s, v12.4s, v5.4s
+	WORD $0x6e651d8b // bsl v11.16b, v12.16b, v5.16b
+	FMOVQ F11, 1504(R10) // contacts.Points[1].Push
+	WORD $0x4eb0d56b // fsub v11.4s, v11.4s, v16.4s
+	WORD $0x6e3aded6 // fmul v22.4s, v22.4s, v26.4s
+	WORD $0x6e2bded6 // fmul v22.4s, v22.4s, v11.4s
+	WORD $0x4eb6d54a // fsub v10.4s, v10.4s, v22.4s
+	WORD $0x6ea5e54c // fcmgt v12.4s, v10.4s, v5.4s
+	WORD $0x6e651d4c // bsl v12.16b, v10.16b, v5.16b
+	FMOVQ F12, 1344(R10) // contacts.Points[0].Push
+	ADD $3456, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4eb9d58c // fsub v12.4s, v12.4s, v25.4s
+	WORD $0x6e29dd89 // fmul v9.4s, v12.4s, v9.4s
+	WORD $0x6e32dd92 // fmul v18.4s, v12.4s, v18.4s
+	WORD $0x4e2bd58c // fadd v12.4s, v12.4s, v11.4s
+	WORD $0x6e3cdd7c // fmul v28.4s, v11.4s, v28.4s
+	WORD $0x4e3cd529 // fadd v9.4s, v9.4s, v28.4s
+	WORD $0x6e2fdd6b // fmul v11.4s, v11.4s, v15.4s
+	WORD $0x4e2bd652 // fadd v18.4s, v18.4s, v11.4s
+	ADD $3520, R10, R0
+	PRFM (R0), PLDL1KEEP
+	FMOVQ 800(R10), F5
+	WORD $0x6e29dca5 // fmul v5.4s, v5.4s, v9.4s
+	FMOVQ 832(R10), F10
+	WORD $0x6e29dd4a // fmul v10.4s, v10.4s, v9.4s
+	FMOVQ 864(R10), F11
+	WORD $0x6e29dd6b // fmul v11.4s, v11.4s, v9.4s
 	WORD $0x6e32ddad // fmul v13.4s, v13.4s, v18.4s
 	WORD $0x6e32ddce // fmul v14.4s, v14.4s, v18.4s
 	WORD $0x6e32df18 // fmul v24.4s, v24.4s, v18.4s
-	WORD $0x4e2dd442 // fadd v2.4s, v2.4s, v13.4s
-	WORD $0x4e2ed484 // fadd v4.4s, v4.4s, v14.4s
-	WORD $0x4e38d4a5 // fadd v5.4s, v5.4s, v24.4s
+	WORD $0x4e2dd4a5 // fadd v5.4s, v5.4s, v13.4s
+	WORD $0x4e2ed54a // fadd v10.4s, v10.4s, v14.4s
+	ADD $3584, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4e38d56b // fadd v11.4s, v11.4s, v24.4s
+	FMOVQ 704(R10), F9
+	WORD $0x6e2cdd29 // fmul v9.4s, v9.4s, v12.4s
+	FMOVQ 736(R10), F13
+	WORD $0x6e2cddad // fmul v13.4s, v13.4s, v12.4s
+	FMOVQ 768(R10), F14
+	WORD $0x6e2cddce // fmul v14.4s, v14.4s, v12.4s
+	FMOVQ 928(R10), F12
+	WORD $0x6e2edd8f // fmul v15.4s, v12.4s, v14.4s
+	FMOVQ 960(R10), F16
+	WORD $0x6e2dde12 // fmul v18.4s, v16.4s, v13.4s
+	WORD $0x4eb2d5ef // fsub v15.4s, v15.4s, v18.4s
+	WORD $0x6e29de10 // fmul v16.4s, v16.4s, v9.4s
+	ADD $3648, R10, R0
+	PRFM (R0), PLDL1KEEP
+	FMOVQ 896(R10), F18
+	WORD $0x6e2ede56 // fmul v22.4s, v18.4s, v14.4s
+	WORD $0x4eb6d610 // fsub v16.4s, v16.4s, v22.4s
+	WORD $0x6e2dde52 // fmul v18.4s, v18.4s, v13.4s
+	WORD $0x6e29dd8c // fmul v12.4s, v12.4s, v9.4s
+	WORD $0x4eacd652 // fsub v18.4s, v18.4s, v12.4s
+	WORD $0x4e25d5ef // fadd v15.4s, v15.4s, v5.4s
+	WORD $0x4e2ad610 // fadd v16.4s, v16.4s, v10.4s
+	WORD $0x4e2bd652 // fadd v18.4s, v18.4s, v11.4s
+	ADD $3712, R10, R0
+	PRFM (R0), PLDL1KEEP
+	FMOVQ 1024(R10), F12
+	WORD $0x6e2edd96 // fmul v22.4s, v12.4s, v14.4s
+	FMOVQ 1056(R10), F23
+	WORD $0x6e2ddef8 // fmul v24.4s, v23.4s, v13.4s
+	WORD $0x4eb8d6d6 // fsub v22.4s, v22.4s, v24.4s
+	WORD $0x6e29def7 // fmul v23.4s, v23.4s, v9.4s
+	FMOVQ 992(R10), F24
+	WORD $0x6e2edf19 // fmul v25.4s, v24.4s, v14.4s
+	WORD $0x4eb9d6f7 // fsub v23.4s, v23.4s, v25.4s
+	WORD $0x6e2ddf18 // fmul v24.4s, v24.4s, v13.4s
+	WORD $0x6e29dd8c // fmul v12.4s, v12.4s, v9.4s
 	ADD $3776, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ 704(R10), F0
-	WORD $0x6e2bdc00 // fmul v0.4s, v0.4s, v11.4s
-	FMOVQ 736(R10), F9
-	WORD $0x6e2bdd29 // fmul v9.4s, v9.4s, v11.4s
-	FMOVQ 768(R10), F10
-	WORD $0x6e2bdd4a // fmul v10.4s, v10.4s, v11.4s
-	FMOVQ 928(R10), F11
-	WORD $0x6e2add6c // fmul v12.4s, v11.4s, v10.4s
-	FMOVQ 960(R10), F13
-	WORD $0x6e29ddae // fmul v14.4s, v13.4s, v9.4s
-	WORD $0x4eaed58c // fsub v12.4s, v12.4s, v14.4s
-	WORD $0x6e20ddad // fmul v13.4s, v13.4s, v0.4s
-	FMOVQ 896(R10), F14
-	WORD $0x6e2addcf // fmul v15.4s, v14.4s, v10.4s
-	ADD $3840, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x4eafd5ad // fsub v13.4s, v13.4s, v15.4s
-	WORD $0x6e29ddce // fmul v14.4s, v14.4s, v9.4s
-	WORD $0x6e20dd6b // fmul v11.4s, v11.4s, v0.4s
-	WORD $0x4eabd5ce // fsub v14.4s, v14.4s, v11.4s
-	WORD $0x4e22d58c // fadd v12.4s, v12.4s, v2.4s
-	WORD $0x4e24d5ad // fadd v13.4s, v13.4s, v4.4s
-	WORD $0x4e25d5ce // fadd v14.4s, v14.4s, v5.4s
-	FMOVQ 1024(R10), F11
-	WORD $0x6e2add6f // fmul v15.4s, v11.4s, v10.4s
-	FMOVQ 1056(R10), F16
-	WORD $0x6e29de12 // fmul v18.4s, v16.4s, v9.4s
-	ADD $3904, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x4eb2d5ef // fsub v15.4s, v15.4s, v18.4s
-	WORD $0x6e20de10 // fmul v16.4s, v16.4s, v0.4s
-	FMOVQ 992(R10), F18
-	WORD $0x6e2ade56 // fmul v22.4s, v18.4s, v10.4s
-	WORD $0x4eb6d610 // fsub v16.4s, v16.4s, v22.4s
-	WORD $0x6e29de52 // fmul v18.4s, v18.4s, v9.4s
-	WORD $0x6e20dd6b // fmul v11.4s, v11.4s, v0.4s
-	WORD $0x4eabd652 // fsub v18.4s, v18.4s, v11.4s
-	WORD $0x4e22d5ef // fadd v15.4s, v15.4s, v2.4s
-	WORD $0x4e24d610 // fadd v16.4s, v16.4s, v4.4s
+	WORD $0x4eacd718 // fsub v24.4s, v24.4s, v12.4s
+	WORD $0x4e25d6d6 // fadd v22.4s, v22.4s, v5.4s
+	WORD $0x4e2ad6f7 // fadd v23.4s, v23.4s, v10.4s
+	WORD $0x4e2bd718 // fadd v24.4s, v24.4s, v11.4s
+	FMOVQ 128(R10), F5
+	WORD $0x6e29dca5 // fmul v5.4s, v5.4s, v9.4s
+	FMOVQ 160(R10), F10
+	WORD $0x6e2ddd4a // fmul v10.4s, v10.4s, v13.4s
+	FMOVQ 192(R10), F11
+	WORD $0x6e2edd6b // fmul v11.4s, v11.4s, v14.4s
+	WORD $0x4ea5d7de // fsub v30.4s, v30.4s, v5.4s
 	ADD $3968, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e25d652 // fadd v18.4s, v18.4s, v5.4s
-	FMOVQ 128(R10), F2
-	WORD $0x6e20dc42 // fmul v2.4s, v2.4s, v0.4s
-	FMOVQ 160(R10), F4
-	WORD $0x6e29dc84 // fmul v4.4s, v4.4s, v9.4s
-	FMOVQ 192(R10), F5
-	WORD $0x6e2adca5 // fmul v5.4s, v5.4s, v10.4s
-	WORD $0x4ea2d7de // fsub v30.4s, v30.4s, v2.4s
-	WORD $0x4ea4d7bd // fsub v29.4s, v29.4s, v4.4s
-	WORD $0x4ea5d7ff // fsub v31.4s, v31.4s, v5.4s
+	WORD $0x4eaad7bd // fsub v29.4s, v29.4s, v10.4s
+	WORD $0x4eabd7ff // fsub v31.4s, v31.4s, v11.4s
 	// Scatter bytes 0 to 15 of contacts.MotionA.
-	WORD $0x4edd3bc2 // zip1 v2.2d, v30.2d, v29.2d
+	WORD $0x4edd3bc5 // zip1 v5.2d, v30.2d, v29.2d
 	WORD $0x4edd7bde // zip2 v30.2d, v30.2d, v29.2d
-	WORD $0x4edb3be4 // zip1 v4.2d, v31.2d, v27.2d
+	WORD $0x4edb3bea // zip1 v10.2d, v31.2d, v27.2d
 	WORD $0x4edb7bff // zip2 v31.2d, v31.2d, v27.2d
-	WORD $0x4e841845 // uzp1 v5.4s, v2.4s, v4.4s
-	FMOVQ F5, 0(R6)
-	WORD $0x4e845842 // uzp2 v2.4s, v2.4s, v4.4s
-	FMOVQ F2, 0(R7)
-	WORD $0x4e9f1bc2 // uzp1 v2.4s, v30.4s, v31.4s
-	FMOVQ F2, 0(R8)
+	WORD $0x4e8a18ab // uzp1 v11.4s, v5.4s, v10.4s
+	FMOVQ F11, 0(R6)
+	WORD $0x4e8a58a5 // uzp2 v5.4s, v5.4s, v10.4s
+	FMOVQ F5, 0(R7)
+	WORD $0x4e9f1bc5 // uzp1 v5.4s, v30.4s, v31.4s
+	FMOVQ F5, 0(R8)
 	WORD $0x4e9f5bde // uzp2 v30.4s, v30.4s, v31.4s
 	FMOVQ F30, 0(R9)
-	FMOVQ 224(R10), F2
-	WORD $0x6e2cdc42 // fmul v2.4s, v2.4s, v12.4s
+	FMOVQ 224(R10), F5
+	WORD $0x6e2fdca5 // fmul v5.4s, v5.4s, v15.4s
+	FMOVQ 384(R10), F10
+	WORD $0x6e30dd4b // fmul v11.4s, v10.4s, v16.4s
+	FMOVQ 352(R10), F12
+	WORD $0x6e32dd99 // fmul v25.4s, v12.4s, v18.4s
+	WORD $0x4e2bd4a5 // fadd v5.4s, v5.4s, v11.4s
+	WORD $0x4e39d4a5 // fadd v5.4s, v5.4s, v25.4s
 	ADD $4032, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ 384(R10), F4
-	WORD $0x6e2ddc85 // fmul v5.4s, v4.4s, v13.4s
-	FMOVQ 352(R10), F11
-	WORD $0x6e2edd76 // fmul v22.4s, v11.4s, v14.4s
-	WORD $0x4e25d442 // fadd v2.4s, v2.4s, v5.4s
-	WORD $0x4e36d442 // fadd v2.4s, v2.4s, v22.4s
-	WORD $0x6e2cdc84 // fmul v4.4s, v4.4s, v12.4s
-	FMOVQ 256(R10), F5
-	WORD $0x6e2ddca5 // fmul v5.4s, v5.4s, v13.4s
-	FMOVQ 320(R10), F22
-	WORD $0x6e2eded7 // fmul v23.4s, v22.4s, v14.4s
-	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
+	WORD $0x6e2fdd4a // fmul v10.4s, v10.4s, v15.4s
+	FMOVQ 256(R10), F11
+	WORD $0x6e30dd6b // fmul v11.4s, v11.4s, v16.4s
+	FMOVQ 320(R10), F25
+	WORD $0x6e32df3a // fmul v26.4s, v25.4s, v18.4s
+	WORD $0x4e2bd54a // fadd v10.4s, v10.4s, v11.4s
+	WORD $0x4e3ad54a // fadd v10.4s, v10.4s, v26.4s
+	WORD $0x6e2fdd8c // fmul v12.4s, v12.4s, v15.4s
+	WORD $0x6e30df39 // fmul v25.4s, v25.4s, v16.4s
+	FMOVQ 288(R10), F11
+	WORD $0x6e32dd6b // fmul v11.4s, v11.4s, v18.4s
 	ADD $4096, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e37d484 // fadd v4.4s, v4.4s, v23.4s
-	WORD $0x6e2cdd6b // fmul v11.4s, v11.4s, v12.4s
-	WORD $0x6e2dded6 // fmul v22.4s, v22.4s, v13.4s
-	FMOVQ 288(R10), F5
-	WORD $0x6e2edca5 // fmul v5.4s, v5.4s, v14.4s
-	WORD $0x4e36d56b // fadd v11.4s, v11.4s, v22.4s
-	WORD $0x4e25d56b // fadd v11.4s, v11.4s, v5.4s
-	WORD $0x4ea2d4e7 // fsub v7.4s, v7.4s, v2.4s
-	WORD $0x4ea4d4c6 // fsub v6.4s, v6.4s, v4.4s
-	WORD $0x4eabd508 // fsub v8.4s, v8.4s, v11.4s
-	ADD $4160, R10, R0
-	PRFM (R0), PLDL1KEEP
+	WORD $0x4e39d58c // fadd v12.4s, v12.4s, v25.4s
+	WORD $0x4e2bd58c // fadd v12.4s, v12.4s, v11.4s
+	WORD $0x4ea5d4e7 // fsub v7.4s, v7.4s, v5.4s
+	WORD $0x4eaad4c6 // fsub v6.4s, v6.4s, v10.4s
+	WORD $0x4eacd508 // fsub v8.4s, v8.4s, v12.4s
 	// Scatter bytes 16 to 31 of contacts.MotionA.
-	WORD $0x4ec638e2 // zip1 v2.2d, v7.2d, v6.2d
+	WORD $0x4ec638e5 // zip1 v5.2d, v7.2d, v6.2d
 	WORD $0x4ec678e7 // zip2 v7.2d, v7.2d, v6.2d
-	WORD $0x4ec13904 // zip1 v4.2d, v8.2d, v1.2d
+	WORD $0x4ec13906 // zip1 v6.2d, v8.2d, v1.2d
 	WORD $0x4ec17908 // zip2 v8.2d, v8.2d, v1.2d
-	WORD $0x4e841841 // uzp1 v1.4s, v2.4s, v4.4s
+	WORD $0x4e8618a1 // uzp1 v1.4s, v5.4s, v6.4s
 	FMOVQ F1, 16(R6)
-	WORD $0x4e845842 // uzp2 v2.4s, v2.4s, v4.4s
-	FMOVQ F2, 16(R7)
+	WORD $0x4e8658a5 // uzp2 v5.4s, v5.4s, v6.4s
+	FMOVQ F5, 16(R7)
 	WORD $0x4e8818e1 // uzp1 v1.4s, v7.4s, v8.4s
 	FMOVQ F1, 16(R8)
 	WORD $0x4e8858e7 // uzp2 v7.4s, v7.4s, v8.4s
 	FMOVQ F7, 16(R9)
 	FMOVQ 416(R10), F1
-	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
-	FMOVQ 448(R10), F0
-	WORD $0x6e29dc00 // fmul v0.4s, v0.4s, v9.4s
-	FMOVQ 480(R10), F2
-	WORD $0x6e2adc42 // fmul v2.4s, v2.4s, v10.4s
+	WORD $0x6e29dc21 // fmul v1.4s, v1.4s, v9.4s
+	FMOVQ 448(R10), F5
+	WORD $0x6e2ddca5 // fmul v5.4s, v5.4s, v13.4s
+	ADD $4160, R10, R0
+	PRFM (R0), PLDL1KEEP
+	FMOVQ 480(R10), F6
+	WORD $0x6e2edcc6 // fmul v6.4s, v6.4s, v14.4s
 	WORD $0x4e21d694 // fadd v20.4s, v20.4s, v1.4s
-	WORD $0x4e20d673 // fadd v19.4s, v19.4s, v0.4s
-	WORD $0x4e22d6b5 // fadd v21.4s, v21.4s, v2.4s
+	WORD $0x4e25d673 // fadd v19.4s, v19.4s, v5.4s
+	WORD $0x4e26d6b5 // fadd v21.4s, v21.4s, v6.4s
 	// Scatter bytes 0 to 15 of contacts.MotionB.
-	WORD $0x4ed33a80 // zip1 v0.2d, v20.2d, v19.2d
+	WORD $0x4ed33a81 // zip1 v1.2d, v20.2d, v19.2d
 	WORD $0x4ed37a94 // zip2 v20.2d, v20.2d, v19.2d
-	WORD $0x4ed13aa1 // zip1 v1.2d, v21.2d, v17.2d
+	WORD $0x4ed13aa5 // zip1 v5.2d, v21.2d, v17.2d
 	WORD $0x4ed17ab5 // zip2 v21.2d, v21.2d, v17.2d
-	WORD $0x4e811802 // uzp1 v2.4s, v0.4s, v1.4s
+	WORD $0x4e851826 // uzp1 v6.4s, v1.4s, v5.4s
 	ADD R5, R10, R0
 	ADD $64, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ F2, 0(R6)
-	WORD $0x4e815800 // uzp2 v0.4s, v0.4s, v1.4s
-	FMOVQ F0, 0(R7)
-	WORD $0x4e951a80 // uzp1 v0.4s, v20.4s, v21.4s
-	FMOVQ F0, 0(R8)
+	FMOVQ F6, 0(R6)
+	WORD $0x4e855821 // uzp2 v1.4s, v1.4s, v5.4s
+	FMOVQ F1, 0(R7)
+	WORD $0x4e951a81 // uzp1 v1.4s, v20.4s, v21.4s
+	FMOVQ F1, 0(R8)
 	WORD $0x4e955a94 // uzp2 v20.4s, v20.4s, v21.4s
 	FMOVQ F20, 0(R9)
-	FMOVQ 512(R10), F0
-	WORD $0x6e2fdc00 // fmul v0.4s, v0.4s, v15.4s
+	FMOVQ 512(R10), F1
+	WORD $0x6e36dc21 // fmul v1.4s, v1.4s, v22.4s
+	FMOVQ 672(R10), F5
+	WORD $0x6e37dca6 // fmul v6.4s, v5.4s, v23.4s
+	FMOVQ 640(R10), F7
+	WORD $0x6e38dce8 // fmul v8.4s, v7.4s, v24.4s
 	ADD $4224, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ 672(R10), F1
-	WORD $0x6e30dc22 // fmul v2.4s, v1.4s, v16.4s
-	FMOVQ 640(R10), F4
-	WORD $0x6e32dc85 // fmul v5.4s, v4.4s, v18.4s
-	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
-	WORD $0x4e25d400 // fadd v0.4s, v0.4s, v5.4s
-	WORD $0x6e2fdc21 // fmul v1.4s, v1.4s, v15.4s
-	FMOVQ 544(R10), F2
-	WORD $0x6e30dc42 // fmul v2.4s, v2.4s, v16.4s
-	FMOVQ 608(R10), F5
-	WORD $0x6e32dca6 // fmul v6.4s, v5.4s, v18.4s
-	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
 	WORD $0x4e26d421 // fadd v1.4s, v1.4s, v6.4s
+	WORD $0x4e28d421 // fadd v1.4s, v1.4s, v8.4s
+	WORD $0x6e36dca5 // fmul v5.4s, v5.4s, v22.4s
+	FMOVQ 544(R10), F6
+	WORD $0x6e37dcc6 // fmul v6.4s, v6.4s, v23.4s
+	FMOVQ 608(R10), F8
+	WORD $0x6e38dd09 // fmul v9.4s, v8.4s, v24.4s
+	WORD $0x4e26d4a5 // fadd v5.4s, v5.4s, v6.4s
+	WORD $0x4e29d4a5 // fadd v5.4s, v5.4s, v9.4s
+	WORD $0x6e36dce7 // fmul v7.4s, v7.4s, v22.4s
 	ADD $4256, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e2fdc84 // fmul v4.4s, v4.4s, v15.4s
-	WORD $0x6e30dca5 // fmul v5.4s, v5.4s, v16.4s
-	FMOVQ 576(R10), F2
-	WORD $0x6e32dc42 // fmul v2.4s, v2.4s, v18.4s
-	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
-	WORD $0x4e22d484 // fadd v4.4s, v4.4s, v2.4s
-	WORD $0x4e20d463 // fadd v3.4s, v3.4s, v0.4s
-	FMOVQ 80(R2), F0
-	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
-	FMOVQ 64(R2), F1
-	WORD $0x4e24d421 // fadd v1.4s, v1.4s, v4.4s
+	WORD $0x6e37dd08 // fmul v8.4s, v8.4s, v23.4s
+	FMOVQ 576(R10), F6
+	WORD $0x6e38dcc6 // fmul v6.4s, v6.4s, v24.4s
+	WORD $0x4e28d4e7 // fadd v7.4s, v7.4s, v8.4s
+	WORD $0x4e26d4e7 // fadd v7.4s, v7.4s, v6.4s
+	WORD $0x4e21d463 // fadd v3.4s, v3.4s, v1.4s
+	WORD $0x4e25d442 // fadd v2.4s, v2.4s, v5.4s
+	WORD $0x4e27d484 // fadd v4.4s, v4.4s, v7.4s
 	// Scatter bytes 16 to 31 of contacts.MotionB.
-	WORD $0x4ec03862 // zip1 v2.2d, v3.2d, v0.2d
-	WORD $0x4ec07863 // zip2 v3.2d, v3.2d, v0.2d
-	FMOVQ 48(R2), F0
-	WORD $0x4ec03824 // zip1 v4.2d, v1.2d, v0.2d
-	WORD $0x4ec07821 // zip2 v1.2d, v1.2d, v0.2d
-	WORD $0x4e841840 // uzp1 v0.4s, v2.4s, v4.4s
+	WORD $0x4ec23861 // zip1 v1.2d, v3.2d, v2.2d
+	WORD $0x4ec27863 // zip2 v3.2d, v3.2d, v2.2d
+	WORD $0x4ec03882 // zip1 v2.2d, v4.2d, v0.2d
+	WORD $0x4ec07884 // zip2 v4.2d, v4.2d, v0.2d
+	WORD $0x4e821820 // uzp1 v0.4s, v1.4s, v2.4s
 	FMOVQ F0, 16(R6)
-	WORD $0x4e845842 // uzp2 v2.4s, v2.4s, v4.4s
-	FMOVQ F2, 16(R7)
-	WORD $0x4e811860 // uzp1 v0.4s, v3.4s, v1.4s
+	WORD $0x4e825821 // uzp2 v1.4s, v1.4s, v2.4s
+	FMOVQ F1, 16(R7)
+	WORD $0x4e841860 // uzp1 v0.4s, v3.4s, v4.4s
 	FMOVQ F0, 16(R8)
-	WORD $0x4e815863 // uzp2 v3.4s, v3.4s, v1.4s
+	WORD $0x4e845863 // uzp2 v3.4s, v3.4s, v4.4s
 	FMOVQ F3, 16(R9)
 
 	ADD $16, R10
@@ -2151,7 +2086,7 @@ done:
 	RET
 
 // func relaxLineContactsNEON(contacts []kernel.ContactBatch, tuning *kernel.Tuning)
-TEXT ·relaxLineContactsNEON(SB), 0, $144-32
+TEXT ·relaxLineContactsNEON(SB), 0, $112-32
 	MOVD contacts_len+8(FP), R4
 	CBZ R4, done
 	ADD $16, RSP, R2
@@ -2258,9 +2193,9 @@ loop:
 	WORD $0x4e931a32 // uzp1 v18.4s, v17.4s, v19.4s
 	WORD $0x4e935a31 // uzp2 v17.4s, v17.4s, v19.4s
 	WORD $0x4e9018a5 // uzp1 v5.4s, v5.4s, v16.4s
-	WORD $0x4e23d652 // fadd v18.4s, v18.4s, v3.4s
 	ADD $2816, R10, R0
 	PRFM (R0), PLDL1KEEP
+	WORD $0x4e23d652 // fadd v18.4s, v18.4s, v3.4s
 	WORD $0x4e21d631 // fadd v17.4s, v17.4s, v1.4s
 	WORD $0x4e26d4a5 // fadd v5.4s, v5.4s, v6.4s
 	WORD $0x4eb2d5ef // fsub v15.4s, v15.4s, v18.4s
@@ -2280,9 +2215,9 @@ loop:
 	WORD $0x6e2edcf0 // fmul v16.4s, v7.4s, v14.4s
 	FMOVQ 864(R10), F17
 	WORD $0x6e31dd12 // fmul v18.4s, v8.4s, v17.4s
-	WORD $0x4e30d4c6 // fadd v6.4s, v6.4s, v16.4s
 	ADD $2880, R10, R0
 	PRFM (R0), PLDL1KEEP
+	WORD $0x4e30d4c6 // fadd v6.4s, v6.4s, v16.4s
 	WORD $0x4e32d4c6 // fadd v6.4s, v6.4s, v18.4s
 	WORD $0x6e31dc70 // fmul v16.4s, v3.4s, v17.4s
 	WORD $0x6e2edcb2 // fmul v18.4s, v5.4s, v14.4s
@@ -2297,9 +2232,9 @@ loop:
 	WORD $0x6e32dce7 // fmul v7.4s, v7.4s, v18.4s
 	WORD $0x6e33dd08 // fmul v8.4s, v8.4s, v19.4s
 	WORD $0x4e27d484 // fadd v4.4s, v4.4s, v7.4s
-	WORD $0x4e28d484 // fadd v4.4s, v4.4s, v8.4s
 	ADD $2944, R10, R0
 	PRFM (R0), PLDL1KEEP
+	WORD $0x4e28d484 // fadd v4.4s, v4.4s, v8.4s
 	FMOVQ 1376(R10), F7
 	WORD $0x6e26dce8 // fmul v8.4s, v7.4s, v6.4s
 	FMOVQ 1408(R10), F20
@@ -2335,6 +2270,8 @@ loop:
 	WORD $0x4e995af7 // uzp2 v23.4s, v23.4s, v25.4s
 	WORD $0x4e8f18d9 // uzp1 v25.4s, v6.4s, v15.4s
 	WORD $0x4e8f58c6 // uzp2 v6.4s, v6.4s, v15.4s
+	ADD $3008, R10, R0
+	PRFM (R0), PLDL1KEEP
 	// Gather bytes 16 to 31 of contacts.MotionA.
 	ADD R5, R10, R0
 	ADD $0, R0
@@ -2352,22 +2289,19 @@ loop:
 	WORD $0x4e9d5b7b // uzp2 v27.4s, v27.4s, v29.4s
 	WORD $0x4e9a19fd // uzp1 v29.4s, v15.4s, v26.4s
 	WORD $0x4e9a59ef // uzp2 v15.4s, v15.4s, v26.4s
-	ADD $3008, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x4ebcd71a // fsub v26.4s, v24.4s, v28.4s
 	WORD $0x4ebbd6fe // fsub v30.4s, v23.4s, v27.4s
 	WORD $0x4ebdd73f // fsub v31.4s, v25.4s, v29.4s
 	FMOVQ F6, 0(R2)
 	WORD $0x6e29dee6 // fmul v6.4s, v23.4s, v9.4s
-	FMOVQ F15, 16(R2)
-	WORD $0x6e2bdf2f // fmul v15.4s, v25.4s, v11.4s
-	WORD $0x4eafd4c6 // fsub v6.4s, v6.4s, v15.4s
-	WORD $0x6e2cdf2f // fmul v15.4s, v25.4s, v12.4s
-	WORD $0x6e29df04 // fmul v4.4s, v24.4s, v9.4s
-	WORD $0x4ea4d5ef // fsub v15.4s, v15.4s, v4.4s
-	WORD $0x6e2bdf04 // fmul v4.4s, v24.4s, v11.4s
+	WORD $0x6e2bdf24 // fmul v4.4s, v25.4s, v11.4s
+	WORD $0x4ea4d4c6 // fsub v6.4s, v6.4s, v4.4s
+	WORD $0x6e2cdf24 // fmul v4.4s, v25.4s, v12.4s
+	WORD $0x6e29df16 // fmul v22.4s, v24.4s, v9.4s
+	WORD $0x4eb6d484 // fsub v4.4s, v4.4s, v22.4s
+	WORD $0x6e2bdf16 // fmul v22.4s, v24.4s, v11.4s
 	WORD $0x6e2cdee9 // fmul v9.4s, v23.4s, v12.4s
-	WORD $0x4ea9d484 // fsub v4.4s, v4.4s, v9.4s
+	WORD $0x4ea9d6d6 // fsub v22.4s, v22.4s, v9.4s
 	// Gather bytes 0 to 15 of contacts.MotionB.
 	ADD R5, R10, R0
 	ADD $64, R0
@@ -2378,29 +2312,29 @@ loop:
 	WORD $0x4ecc392b // zip1 v11.2d, v9.2d, v12.2d
 	WORD $0x4ecc7929 // zip2 v9.2d, v9.2d, v12.2d
 	FMOVQ 0(R8), F12
-	FMOVQ 0(R9), F22
-	WORD $0x4ed63988 // zip1 v8.2d, v12.2d, v22.2d
-	WORD $0x4ed6798c // zip2 v12.2d, v12.2d, v22.2d
-	WORD $0x4e881976 // uzp1 v22.4s, v11.4s, v8.4s
+	FMOVQ F15, 16(R2)
+	FMOVQ 0(R9), F15
+	WORD $0x4ecf3988 // zip1 v8.2d, v12.2d, v15.2d
+	WORD $0x4ecf798c // zip2 v12.2d, v12.2d, v15.2d
+	WORD $0x4e88196f // uzp1 v15.4s, v11.4s, v8.4s
 	WORD $0x4e88596b // uzp2 v11.4s, v11.4s, v8.4s
 	WORD $0x4e8c1928 // uzp1 v8.4s, v9.4s, v12.4s
 	WORD $0x4e8c5929 // uzp2 v9.4s, v9.4s, v12.4s
-	WORD $0x4e26d6c6 // fadd v6.4s, v22.4s, v6.4s
-	WORD $0x4e2fd56f // fadd v15.4s, v11.4s, v15.4s
 	ADD $3072, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e24d504 // fadd v4.4s, v8.4s, v4.4s
+	WORD $0x4e26d5e6 // fadd v6.4s, v15.4s, v6.4s
+	WORD $0x4e24d564 // fadd v4.4s, v11.4s, v4.4s
+	WORD $0x4e36d516 // fadd v22.4s, v8.4s, v22.4s
 	WORD $0x6e20df6c // fmul v12.4s, v27.4s, v0.4s
 	FMOVQ F9, 32(R2)
 	WORD $0x6e2adfa9 // fmul v9.4s, v29.4s, v10.4s
 	WORD $0x4ea9d58c // fsub v12.4s, v12.4s, v9.4s
 	WORD $0x6e2ddfa9 // fmul v9.4s, v29.4s, v13.4s
-	FMOVQ F25, 48(R2)
-	WORD $0x6e20df99 // fmul v25.4s, v28.4s, v0.4s
-	WORD $0x4eb9d529 // fsub v9.4s, v9.4s, v25.4s
-	WORD $0x6e2adf99 // fmul v25.4s, v28.4s, v10.4s
+	WORD $0x6e20df95 // fmul v21.4s, v28.4s, v0.4s
+	WORD $0x4eb5d529 // fsub v9.4s, v9.4s, v21.4s
+	WORD $0x6e2adf95 // fmul v21.4s, v28.4s, v10.4s
 	WORD $0x6e2ddf60 // fmul v0.4s, v27.4s, v13.4s
-	WORD $0x4ea0d739 // fsub v25.4s, v25.4s, v0.4s
+	WORD $0x4ea0d6b5 // fsub v21.4s, v21.4s, v0.4s
 	// Gather bytes 0 to 15 of contacts.MotionA.
 	ADD R5, R10, R0
 	ADD $0, R0
@@ -2411,37 +2345,37 @@ loop:
 	WORD $0x4ecd380a // zip1 v10.2d, v0.2d, v13.2d
 	WORD $0x4ecd7800 // zip2 v0.2d, v0.2d, v13.2d
 	FMOVQ 0(R8), F13
+	FMOVQ F25, 48(R2)
+	FMOVQ 0(R9), F25
 	FMOVQ F23, 64(R2)
-	FMOVQ 0(R9), F23
-	FMOVQ F24, 80(R2)
-	WORD $0x4ed739b8 // zip1 v24.2d, v13.2d, v23.2d
-	WORD $0x4ed779ad // zip2 v13.2d, v13.2d, v23.2d
-	WORD $0x4e981957 // uzp1 v23.4s, v10.4s, v24.4s
-	WORD $0x4e98594a // uzp2 v10.4s, v10.4s, v24.4s
-	WORD $0x4e8d1818 // uzp1 v24.4s, v0.4s, v13.4s
+	WORD $0x4ed939b7 // zip1 v23.2d, v13.2d, v25.2d
+	WORD $0x4ed979ad // zip2 v13.2d, v13.2d, v25.2d
+	WORD $0x4e971959 // uzp1 v25.4s, v10.4s, v23.4s
+	WORD $0x4e97594a // uzp2 v10.4s, v10.4s, v23.4s
+	WORD $0x4e8d1817 // uzp1 v23.4s, v0.4s, v13.4s
 	WORD $0x4e8d5800 // uzp2 v0.4s, v0.4s, v13.4s
-	WORD $0x4e2cd6ec // fadd v12.4s, v23.4s, v12.4s
-	WORD $0x4e29d549 // fadd v9.4s, v10.4s, v9.4s
-	WORD $0x4e39d719 // fadd v25.4s, v24.4s, v25.4s
+	WORD $0x4e2cd72c // fadd v12.4s, v25.4s, v12.4s
 	ADD $3136, R10, R0
 	PRFM (R0), PLDL1KEEP
+	WORD $0x4e29d549 // fadd v9.4s, v10.4s, v9.4s
+	WORD $0x4e35d6f5 // fadd v21.4s, v23.4s, v21.4s
 	WORD $0x4eacd4c6 // fsub v6.4s, v6.4s, v12.4s
-	WORD $0x4ea9d5ef // fsub v15.4s, v15.4s, v9.4s
-	WORD $0x4eb9d484 // fsub v4.4s, v4.4s, v25.4s
+	WORD $0x4ea9d484 // fsub v4.4s, v4.4s, v9.4s
+	WORD $0x4eb5d6d6 // fsub v22.4s, v22.4s, v21.4s
 	WORD $0x6e21dcc6 // fmul v6.4s, v6.4s, v1.4s
-	WORD $0x6e23ddef // fmul v15.4s, v15.4s, v3.4s
-	WORD $0x6e25dc84 // fmul v4.4s, v4.4s, v5.4s
-	WORD $0x4e2fd4c6 // fadd v6.4s, v6.4s, v15.4s
+	WORD $0x6e23dc84 // fmul v4.4s, v4.4s, v3.4s
+	WORD $0x6e25ded6 // fmul v22.4s, v22.4s, v5.4s
 	WORD $0x4e24d4c6 // fadd v6.4s, v6.4s, v4.4s
+	WORD $0x4e36d4c6 // fadd v6.4s, v6.4s, v22.4s
 	WORD $0x6e22df44 // fmul v4.4s, v26.4s, v2.4s
 	WORD $0x6e2edfc9 // fmul v9.4s, v30.4s, v14.4s
 	WORD $0x6e31dfec // fmul v12.4s, v31.4s, v17.4s
 	WORD $0x4e29d484 // fadd v4.4s, v4.4s, v9.4s
 	WORD $0x4e2cd484 // fadd v4.4s, v4.4s, v12.4s
-	WORD $0x6e30df5a // fmul v26.4s, v26.4s, v16.4s
-	WORD $0x6e32dfde // fmul v30.4s, v30.4s, v18.4s
 	ADD $3200, R10, R0
 	PRFM (R0), PLDL1KEEP
+	WORD $0x6e30df5a // fmul v26.4s, v26.4s, v16.4s
+	WORD $0x6e32dfde // fmul v30.4s, v30.4s, v18.4s
 	WORD $0x6e33dfff // fmul v31.4s, v31.4s, v19.4s
 	WORD $0x4e3ed75a // fadd v26.4s, v26.4s, v30.4s
 	WORD $0x4e3fd75a // fadd v26.4s, v26.4s, v31.4s
@@ -2449,477 +2383,423 @@ loop:
 	WORD $0x6e3ade8c // fmul v12.4s, v20.4s, v26.4s
 	WORD $0x4e29d4c9 // fadd v9.4s, v6.4s, v9.4s
 	WORD $0x4e2cd529 // fadd v9.4s, v9.4s, v12.4s
-	FMOVQ 0(R3), F12
-	WORD $0x6eace6ad // fcmgt v13.4s, v21.4s, v12.4s
-	WORD $0x6e6c1ead // bsl v13.16b, v21.16b, v12.16b
-	WORD $0x4e2dd529 // fadd v9.4s, v9.4s, v13.4s
-	FMOVQ 1280(R10), F15
-	WORD $0x6e29dde9 // fmul v9.4s, v15.4s, v9.4s
+	FMOVQ 1312(R10), F12
+	FMOVQ 0(R3), F13
+	WORD $0x6eade595 // fcmgt v21.4s, v12.4s, v13.4s
+	WORD $0x6e6d1d95 // bsl v21.16b, v12.16b, v13.16b
+	WORD $0x4e35d529 // fadd v9.4s, v9.4s, v21.4s
+	FMOVQ 1280(R10), F12
+	WORD $0x6e29dd89 // fmul v9.4s, v12.4s, v9.4s
 	FMOVQ 1344(R10), F21
 	WORD $0x4ea9d6a9 // fsub v9.4s, v21.4s, v9.4s
-	WORD $0x6eace539 // fcmgt v25.4s, v9.4s, v12.4s
-	WORD $0x6e6c1d39 // bsl v25.16b, v9.16b, v12.16b
-	WORD $0x4eb5d735 // fsub v21.4s, v25.4s, v21.4s
-	FMOVQ 1248(R10), F9
-	WORD $0x6e27dd3e // fmul v30.4s, v9.4s, v7.4s
-	FMOVQ 1120(R10), F31
-	FMOVQ F0, 96(R2)
-	WORD $0x6e27dfe0 // fmul v0.4s, v31.4s, v7.4s
+	FMOVQ 1536(R10), F22
+	WORD $0x6e24dec4 // fmul v4.4s, v22.4s, v4.4s
 	ADD $3264, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ 1184(R10), F5
-	WORD $0x6e27dca3 // fmul v3.4s, v5.4s, v7.4s
-	FMOVQ 1088(R10), F1
-	WORD $0x4e3ed43e // fadd v30.4s, v1.4s, v30.4s
-	WORD $0x4e20d520 // fadd v0.4s, v9.4s, v0.4s
-	FMOVQ 1216(R10), F17
-	WORD $0x4e23d623 // fadd v3.4s, v17.4s, v3.4s
-	WORD $0x6e34de2e // fmul v14.4s, v17.4s, v20.4s
-	WORD $0x6e34dca2 // fmul v2.4s, v5.4s, v20.4s
-	FMOVQ 1152(R10), F15
-	FMOVQ F8, 112(R2)
-	WORD $0x6e34dde8 // fmul v8.4s, v15.4s, v20.4s
-	WORD $0x4e2ed7de // fadd v30.4s, v30.4s, v14.4s
-	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
-	WORD $0x4e28d463 // fadd v3.4s, v3.4s, v8.4s
-	WORD $0x6e35dfde // fmul v30.4s, v30.4s, v21.4s
-	WORD $0x6e35dc00 // fmul v0.4s, v0.4s, v21.4s
-	WORD $0x6e35dc63 // fmul v3.4s, v3.4s, v21.4s
-	WORD $0x4e3ed4c6 // fadd v6.4s, v6.4s, v30.4s
-	ADD $3328, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x4e20d484 // fadd v4.4s, v4.4s, v0.4s
-	WORD $0x4e23d75a // fadd v26.4s, v26.4s, v3.4s
-	FMOVQ 1536(R10), F0
-	WORD $0x6e24dc02 // fmul v2.4s, v0.4s, v4.4s
-	FMOVQ 1568(R10), F3
-	WORD $0x6e3adc68 // fmul v8.4s, v3.4s, v26.4s
-	WORD $0x4e22d4c2 // fadd v2.4s, v6.4s, v2.4s
-	WORD $0x4e28d442 // fadd v2.4s, v2.4s, v8.4s
-	FMOVQ 1472(R10), F8
-	WORD $0x6eace50e // fcmgt v14.4s, v8.4s, v12.4s
-	WORD $0x6e6c1d0e // bsl v14.16b, v8.16b, v12.16b
-	WORD $0x4e2ed442 // fadd v2.4s, v2.4s, v14.4s
-	FMOVQ 1440(R10), F8
-	WORD $0x6e22dd08 // fmul v8.4s, v8.4s, v2.4s
-	FMOVQ 1504(R10), F2
-	WORD $0x4ea8d448 // fsub v8.4s, v2.4s, v8.4s
-	WORD $0x6eace50e // fcmgt v14.4s, v8.4s, v12.4s
-	WORD $0x6e6c1d0e // bsl v14.16b, v8.16b, v12.16b
-	FMOVQ F14, 1504(R10) // contacts.Points[1].Push
-	WORD $0x4ea2d5c2 // fsub v2.4s, v14.4s, v2.4s
-	WORD $0x6e20dd28 // fmul v8.4s, v9.4s, v0.4s
-	WORD $0x6e20dfff // fmul v31.4s, v31.4s, v0.4s
-	ADD $3392, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x6e20dcbe // fmul v30.4s, v5.4s, v0.4s
-	WORD $0x4e28d421 // fadd v1.4s, v1.4s, v8.4s
-	WORD $0x4e3fd529 // fadd v9.4s, v9.4s, v31.4s
-	WORD $0x4e3ed63e // fadd v30.4s, v17.4s, v30.4s
-	WORD $0x6e23de31 // fmul v17.4s, v17.4s, v3.4s
-	WORD $0x6e23dca5 // fmul v5.4s, v5.4s, v3.4s
-	WORD $0x6e23ddef // fmul v15.4s, v15.4s, v3.4s
-	WORD $0x4e31d421 // fadd v1.4s, v1.4s, v17.4s
-	WORD $0x4e25d529 // fadd v9.4s, v9.4s, v5.4s
-	WORD $0x4e2fd7de // fadd v30.4s, v30.4s, v15.4s
-	WORD $0x6e22dc21 // fmul v1.4s, v1.4s, v2.4s
-	WORD $0x6e22dd29 // fmul v9.4s, v9.4s, v2.4s
-	WORD $0x6e22dfde // fmul v30.4s, v30.4s, v2.4s
-	WORD $0x4e21d4c6 // fadd v6.4s, v6.4s, v1.4s
-	ADD $3456, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x4e29d484 // fadd v4.4s, v4.4s, v9.4s
-	WORD $0x4e3ed75a // fadd v26.4s, v26.4s, v30.4s
-	WORD $0x6e24dce4 // fmul v4.4s, v7.4s, v4.4s
-	WORD $0x6e3ade9a // fmul v26.4s, v20.4s, v26.4s
+	FMOVQ 1568(R10), F30
+	WORD $0x6e3adfda // fmul v26.4s, v30.4s, v26.4s
 	WORD $0x4e24d4c6 // fadd v6.4s, v6.4s, v4.4s
 	WORD $0x4e3ad4c6 // fadd v6.4s, v6.4s, v26.4s
-	WORD $0x4e2dd4c6 // fadd v6.4s, v6.4s, v13.4s
-	FMOVQ 1280(R10), F1
-	WORD $0x6e26dc21 // fmul v1.4s, v1.4s, v6.4s
-	WORD $0x4ea1d721 // fsub v1.4s, v25.4s, v1.4s
-	WORD $0x6eace424 // fcmgt v4.4s, v1.4s, v12.4s
-	WORD $0x6e6c1c24 // bsl v4.16b, v1.16b, v12.16b
-	FMOVQ F4, 1344(R10) // contacts.Points[0].Push
-	WORD $0x4eb9d499 // fsub v25.4s, v4.4s, v25.4s
-	WORD $0x4e39d6b5 // fadd v21.4s, v21.4s, v25.4s
-	WORD $0x6e27dea1 // fmul v1.4s, v21.4s, v7.4s
-	WORD $0x6e34dea5 // fmul v5.4s, v21.4s, v20.4s
+	FMOVQ 1472(R10), F4
+	WORD $0x6eade49a // fcmgt v26.4s, v4.4s, v13.4s
+	WORD $0x6e6d1c9a // bsl v26.16b, v4.16b, v13.16b
+	WORD $0x4e3ad4c6 // fadd v6.4s, v6.4s, v26.4s
+	FMOVQ 1440(R10), F4
+	WORD $0x6e26dc86 // fmul v6.4s, v4.4s, v6.4s
+	FMOVQ 1504(R10), F26
+	WORD $0x4ea6d746 // fsub v6.4s, v26.4s, v6.4s
+	WORD $0x6eade53f // fcmgt v31.4s, v9.4s, v13.4s
+	WORD $0x6e6d1d3f // bsl v31.16b, v9.16b, v13.16b
+	WORD $0x4eb5d7ff // fsub v31.4s, v31.4s, v21.4s
+	FMOVQ F0, 80(R2)
+	FMOVQ 1088(R10), F0
+	WORD $0x6e20dc84 // fmul v4.4s, v4.4s, v0.4s
+	WORD $0x6e3fdc84 // fmul v4.4s, v4.4s, v31.4s
+	WORD $0x4ea4d4c6 // fsub v6.4s, v6.4s, v4.4s
+	WORD $0x6eade4c4 // fcmgt v4.4s, v6.4s, v13.4s
+	WORD $0x6e6d1cc4 // bsl v4.16b, v6.16b, v13.16b
+	FMOVQ F4, 1504(R10) // contacts.Points[1].Push
+	ADD $3328, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4ebad49a // fsub v26.4s, v4.4s, v26.4s
+	WORD $0x6e20dd8c // fmul v12.4s, v12.4s, v0.4s
+	WORD $0x6e3add8c // fmul v12.4s, v12.4s, v26.4s
+	WORD $0x4eacd529 // fsub v9.4s, v9.4s, v12.4s
+	WORD $0x6eade520 // fcmgt v0.4s, v9.4s, v13.4s
+	WORD $0x6e6d1d20 // bsl v0.16b, v9.16b, v13.16b
+	FMOVQ F0, 1344(R10) // contacts.Points[0].Push
+	WORD $0x4eb5d415 // fsub v21.4s, v0.4s, v21.4s
+	WORD $0x6e27dea6 // fmul v6.4s, v21.4s, v7.4s
+	WORD $0x6e34dea9 // fmul v9.4s, v21.4s, v20.4s
+	WORD $0x4e3ad6b5 // fadd v21.4s, v21.4s, v26.4s
+	WORD $0x6e36df4c // fmul v12.4s, v26.4s, v22.4s
+	WORD $0x4e2cd4c6 // fadd v6.4s, v6.4s, v12.4s
+	WORD $0x6e3edf5a // fmul v26.4s, v26.4s, v30.4s
+	WORD $0x4e3ad529 // fadd v9.4s, v9.4s, v26.4s
+	ADD $3392, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e26dc4c // fmul v12.4s, v2.4s, v6.4s
+	WORD $0x6e26ddcd // fmul v13.4s, v14.4s, v6.4s
+	WORD $0x6e26de26 // fmul v6.4s, v17.4s, v6.4s
+	WORD $0x6e29de1a // fmul v26.4s, v16.4s, v9.4s
+	WORD $0x6e29de5f // fmul v31.4s, v18.4s, v9.4s
+	WORD $0x6e29de69 // fmul v9.4s, v19.4s, v9.4s
+	WORD $0x4e3ad58c // fadd v12.4s, v12.4s, v26.4s
+	WORD $0x4e3fd5ad // fadd v13.4s, v13.4s, v31.4s
+	WORD $0x4e29d4c6 // fadd v6.4s, v6.4s, v9.4s
+	WORD $0x6e35dc29 // fmul v9.4s, v1.4s, v21.4s
+	WORD $0x6e35dc7a // fmul v26.4s, v3.4s, v21.4s
+	WORD $0x6e35dcb5 // fmul v21.4s, v5.4s, v21.4s
+	FMOVQ 928(R10), F31
+	WORD $0x6e35dff1 // fmul v17.4s, v31.4s, v21.4s
+	FMOVQ 960(R10), F14
+	WORD $0x6e3addc2 // fmul v2.4s, v14.4s, v26.4s
+	WORD $0x4ea2d631 // fsub v17.4s, v17.4s, v2.4s
+	ADD $3456, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e29ddc2 // fmul v2.4s, v14.4s, v9.4s
+	FMOVQ 896(R10), F14
+	WORD $0x6e35ddc5 // fmul v5.4s, v14.4s, v21.4s
+	WORD $0x4ea5d442 // fsub v2.4s, v2.4s, v5.4s
+	WORD $0x6e3addc5 // fmul v5.4s, v14.4s, v26.4s
+	WORD $0x6e29dfee // fmul v14.4s, v31.4s, v9.4s
+	WORD $0x4eaed4a5 // fsub v5.4s, v5.4s, v14.4s
+	WORD $0x4e2cd631 // fadd v17.4s, v17.4s, v12.4s
+	WORD $0x4e2dd442 // fadd v2.4s, v2.4s, v13.4s
+	WORD $0x4e26d4a5 // fadd v5.4s, v5.4s, v6.4s
+	FMOVQ 1024(R10), F14
+	WORD $0x6e35dddf // fmul v31.4s, v14.4s, v21.4s
+	FMOVQ 1056(R10), F3
+	WORD $0x6e3adc61 // fmul v1.4s, v3.4s, v26.4s
+	WORD $0x4ea1d7ff // fsub v31.4s, v31.4s, v1.4s
+	WORD $0x6e29dc61 // fmul v1.4s, v3.4s, v9.4s
+	FMOVQ 992(R10), F3
+	WORD $0x6e35dc64 // fmul v4.4s, v3.4s, v21.4s
 	ADD $3520, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e22d6b5 // fadd v21.4s, v21.4s, v2.4s
-	WORD $0x6e20dc46 // fmul v6.4s, v2.4s, v0.4s
-	WORD $0x4e26d421 // fadd v1.4s, v1.4s, v6.4s
-	WORD $0x6e23dc42 // fmul v2.4s, v2.4s, v3.4s
-	WORD $0x4e22d4a5 // fadd v5.4s, v5.4s, v2.4s
-	FMOVQ 800(R10), F2
-	WORD $0x6e21dc46 // fmul v6.4s, v2.4s, v1.4s
-	FMOVQ 832(R10), F8
-	WORD $0x6e21dd09 // fmul v9.4s, v8.4s, v1.4s
-	FMOVQ 864(R10), F12
-	WORD $0x6e21dd81 // fmul v1.4s, v12.4s, v1.4s
-	WORD $0x6e25de0d // fmul v13.4s, v16.4s, v5.4s
-	WORD $0x6e25de4f // fmul v15.4s, v18.4s, v5.4s
-	WORD $0x6e25de65 // fmul v5.4s, v19.4s, v5.4s
-	WORD $0x4e2dd4c6 // fadd v6.4s, v6.4s, v13.4s
-	WORD $0x4e2fd529 // fadd v9.4s, v9.4s, v15.4s
-	WORD $0x4e25d421 // fadd v1.4s, v1.4s, v5.4s
+	WORD $0x4ea4d421 // fsub v1.4s, v1.4s, v4.4s
+	WORD $0x6e3adc64 // fmul v4.4s, v3.4s, v26.4s
+	WORD $0x6e29ddc3 // fmul v3.4s, v14.4s, v9.4s
+	WORD $0x4ea3d484 // fsub v4.4s, v4.4s, v3.4s
+	WORD $0x4e2cd7ff // fadd v31.4s, v31.4s, v12.4s
+	WORD $0x4e2dd421 // fadd v1.4s, v1.4s, v13.4s
+	WORD $0x4e26d484 // fadd v4.4s, v4.4s, v6.4s
+	FMOVQ 128(R10), F3
+	WORD $0x6e29dc66 // fmul v6.4s, v3.4s, v9.4s
+	FMOVQ 160(R10), F12
+	WORD $0x6e3add8d // fmul v13.4s, v12.4s, v26.4s
+	FMOVQ 192(R10), F12
+	WORD $0x6e35dd83 // fmul v3.4s, v12.4s, v21.4s
+	WORD $0x4ea6d739 // fsub v25.4s, v25.4s, v6.4s
+	WORD $0x4eadd54a // fsub v10.4s, v10.4s, v13.4s
+	WORD $0x4ea3d6f7 // fsub v23.4s, v23.4s, v3.4s
+	FMOVQ 224(R10), F3
+	WORD $0x6e31dc66 // fmul v6.4s, v3.4s, v17.4s
 	ADD $3584, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ 704(R10), F5
-	WORD $0x6e35dcad // fmul v13.4s, v5.4s, v21.4s
-	FMOVQ 736(R10), F15
-	WORD $0x6e35ddf1 // fmul v17.4s, v15.4s, v21.4s
-	FMOVQ 768(R10), F25
-	WORD $0x6e35df35 // fmul v21.4s, v25.4s, v21.4s
-	FMOVQ 928(R10), F26
-	WORD $0x6e35df5e // fmul v30.4s, v26.4s, v21.4s
-	FMOVQ 960(R10), F31
-	WORD $0x6e31dfec // fmul v12.4s, v31.4s, v17.4s
-	WORD $0x4eacd7de // fsub v30.4s, v30.4s, v12.4s
-	WORD $0x6e2ddfec // fmul v12.4s, v31.4s, v13.4s
-	FMOVQ 896(R10), F8
-	WORD $0x6e35dd02 // fmul v2.4s, v8.4s, v21.4s
-	WORD $0x4ea2d58c // fsub v12.4s, v12.4s, v2.4s
-	WORD $0x6e31dd02 // fmul v2.4s, v8.4s, v17.4s
-	WORD $0x6e2ddf48 // fmul v8.4s, v26.4s, v13.4s
-	WORD $0x4ea8d442 // fsub v2.4s, v2.4s, v8.4s
-	WORD $0x4e26d7de // fadd v30.4s, v30.4s, v6.4s
-	WORD $0x4e29d58c // fadd v12.4s, v12.4s, v9.4s
-	WORD $0x4e21d442 // fadd v2.4s, v2.4s, v1.4s
+	FMOVQ 384(R10), F13
+	WORD $0x6e22dda3 // fmul v3.4s, v13.4s, v2.4s
+	FMOVQ 352(R10), F12
+	WORD $0x6e25dd8e // fmul v14.4s, v12.4s, v5.4s
+	WORD $0x4e23d4c6 // fadd v6.4s, v6.4s, v3.4s
+	WORD $0x4e2ed4c6 // fadd v6.4s, v6.4s, v14.4s
+	WORD $0x6e31dda3 // fmul v3.4s, v13.4s, v17.4s
+	FMOVQ 256(R10), F14
+	WORD $0x6e22ddcd // fmul v13.4s, v14.4s, v2.4s
+	FMOVQ 320(R10), F14
+	WORD $0x6e25ddde // fmul v30.4s, v14.4s, v5.4s
+	WORD $0x4e2dd463 // fadd v3.4s, v3.4s, v13.4s
+	WORD $0x4e3ed463 // fadd v3.4s, v3.4s, v30.4s
+	WORD $0x6e31dd91 // fmul v17.4s, v12.4s, v17.4s
+	WORD $0x6e22ddc2 // fmul v2.4s, v14.4s, v2.4s
+	FMOVQ 288(R10), F13
+	WORD $0x6e25dda5 // fmul v5.4s, v13.4s, v5.4s
+	WORD $0x4e22d631 // fadd v17.4s, v17.4s, v2.4s
+	WORD $0x4e25d631 // fadd v17.4s, v17.4s, v5.4s
+	WORD $0x4ea6d79c // fsub v28.4s, v28.4s, v6.4s
 	ADD $3648, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ 1024(R10), F8
-	WORD $0x6e35dd1a // fmul v26.4s, v8.4s, v21.4s
-	FMOVQ 1056(R10), F31
-	WORD $0x6e31dff9 // fmul v25.4s, v31.4s, v17.4s
-	WORD $0x4eb9d75a // fsub v26.4s, v26.4s, v25.4s
-	WORD $0x6e2ddff9 // fmul v25.4s, v31.4s, v13.4s
-	FMOVQ 992(R10), F31
-	WORD $0x6e35dfef // fmul v15.4s, v31.4s, v21.4s
-	WORD $0x4eafd739 // fsub v25.4s, v25.4s, v15.4s
-	WORD $0x6e31dfef // fmul v15.4s, v31.4s, v17.4s
-	WORD $0x6e2ddd1f // fmul v31.4s, v8.4s, v13.4s
-	WORD $0x4ebfd5ef // fsub v15.4s, v15.4s, v31.4s
-	WORD $0x4e26d75a // fadd v26.4s, v26.4s, v6.4s
-	WORD $0x4e29d739 // fadd v25.4s, v25.4s, v9.4s
-	WORD $0x4e21d5ef // fadd v15.4s, v15.4s, v1.4s
-	FMOVQ 128(R10), F1
-	WORD $0x6e2ddc26 // fmul v6.4s, v1.4s, v13.4s
-	FMOVQ 160(R10), F9
-	WORD $0x6e31dd3f // fmul v31.4s, v9.4s, v17.4s
-	FMOVQ 192(R10), F9
-	WORD $0x6e35dd21 // fmul v1.4s, v9.4s, v21.4s
+	WORD $0x4ea3d77b // fsub v27.4s, v27.4s, v3.4s
+	WORD $0x4eb1d7bd // fsub v29.4s, v29.4s, v17.4s
+	FMOVQ 416(R10), F2
+	WORD $0x6e29dc49 // fmul v9.4s, v2.4s, v9.4s
+	FMOVQ 448(R10), F3
+	WORD $0x6e3adc7a // fmul v26.4s, v3.4s, v26.4s
+	FMOVQ 480(R10), F5
+	WORD $0x6e35dcb5 // fmul v21.4s, v5.4s, v21.4s
+	WORD $0x4e29d5ef // fadd v15.4s, v15.4s, v9.4s
+	WORD $0x4e3ad56b // fadd v11.4s, v11.4s, v26.4s
+	WORD $0x4e35d508 // fadd v8.4s, v8.4s, v21.4s
+	FMOVQ 512(R10), F6
+	WORD $0x6e3fdcc9 // fmul v9.4s, v6.4s, v31.4s
+	FMOVQ 672(R10), F17
+	WORD $0x6e21de35 // fmul v21.4s, v17.4s, v1.4s
+	FMOVQ 640(R10), F26
+	WORD $0x6e24df5e // fmul v30.4s, v26.4s, v4.4s
+	WORD $0x4e35d529 // fadd v9.4s, v9.4s, v21.4s
+	WORD $0x4e3ed529 // fadd v9.4s, v9.4s, v30.4s
+	WORD $0x6e3fde35 // fmul v21.4s, v17.4s, v31.4s
 	ADD $3712, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4ea6d6f7 // fsub v23.4s, v23.4s, v6.4s
-	WORD $0x4ebfd54a // fsub v10.4s, v10.4s, v31.4s
-	WORD $0x4ea1d718 // fsub v24.4s, v24.4s, v1.4s
-	FMOVQ 224(R10), F1
-	WORD $0x6e3edc26 // fmul v6.4s, v1.4s, v30.4s
-	FMOVQ 384(R10), F31
-	WORD $0x6e2cdfe1 // fmul v1.4s, v31.4s, v12.4s
-	FMOVQ 352(R10), F9
-	WORD $0x6e22dd28 // fmul v8.4s, v9.4s, v2.4s
-	WORD $0x4e21d4c6 // fadd v6.4s, v6.4s, v1.4s
-	WORD $0x4e28d4c6 // fadd v6.4s, v6.4s, v8.4s
-	WORD $0x6e3edfe1 // fmul v1.4s, v31.4s, v30.4s
-	FMOVQ 256(R10), F8
-	WORD $0x6e2cdd1f // fmul v31.4s, v8.4s, v12.4s
-	FMOVQ 320(R10), F8
-	WORD $0x6e22dd05 // fmul v5.4s, v8.4s, v2.4s
-	WORD $0x4e3fd421 // fadd v1.4s, v1.4s, v31.4s
-	WORD $0x4e25d421 // fadd v1.4s, v1.4s, v5.4s
-	WORD $0x6e3edd3e // fmul v30.4s, v9.4s, v30.4s
-	ADD $3776, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x6e2cdd0c // fmul v12.4s, v8.4s, v12.4s
-	FMOVQ 288(R10), F5
-	WORD $0x6e22dca2 // fmul v2.4s, v5.4s, v2.4s
-	WORD $0x4e2cd7de // fadd v30.4s, v30.4s, v12.4s
-	WORD $0x4e22d7de // fadd v30.4s, v30.4s, v2.4s
-	WORD $0x4ea6d79c // fsub v28.4s, v28.4s, v6.4s
-	WORD $0x4ea1d77b // fsub v27.4s, v27.4s, v1.4s
-	WORD $0x4ebed7bd // fsub v29.4s, v29.4s, v30.4s
-	FMOVQ 416(R10), F1
-	WORD $0x6e2ddc2d // fmul v13.4s, v1.4s, v13.4s
-	FMOVQ 448(R10), F2
-	WORD $0x6e31dc51 // fmul v17.4s, v2.4s, v17.4s
-	FMOVQ 480(R10), F6
-	WORD $0x6e35dcd5 // fmul v21.4s, v6.4s, v21.4s
-	WORD $0x4e2dd6d6 // fadd v22.4s, v22.4s, v13.4s
-	WORD $0x4e31d56b // fadd v11.4s, v11.4s, v17.4s
-	FMOVQ 112(R2), F12
-	WORD $0x4e35d58c // fadd v12.4s, v12.4s, v21.4s
-	FMOVQ 512(R10), F13
-	WORD $0x6e3addb1 // fmul v17.4s, v13.4s, v26.4s
-	FMOVQ 672(R10), F21
-	WORD $0x6e39debe // fmul v30.4s, v21.4s, v25.4s
-	ADD $3840, R10, R0
-	PRFM (R0), PLDL1KEEP
-	FMOVQ 640(R10), F31
-	WORD $0x6e2fdfed // fmul v13.4s, v31.4s, v15.4s
-	WORD $0x4e3ed631 // fadd v17.4s, v17.4s, v30.4s
-	WORD $0x4e2dd631 // fadd v17.4s, v17.4s, v13.4s
-	WORD $0x6e3adead // fmul v13.4s, v21.4s, v26.4s
 	FMOVQ 544(R10), F30
-	WORD $0x6e39dfd5 // fmul v21.4s, v30.4s, v25.4s
+	WORD $0x6e21dfd1 // fmul v17.4s, v30.4s, v1.4s
 	FMOVQ 608(R10), F30
-	WORD $0x6e2fdfc6 // fmul v6.4s, v30.4s, v15.4s
-	WORD $0x4e35d5ad // fadd v13.4s, v13.4s, v21.4s
-	WORD $0x4e26d5ad // fadd v13.4s, v13.4s, v6.4s
-	WORD $0x6e3adffa // fmul v26.4s, v31.4s, v26.4s
-	WORD $0x6e39dfd9 // fmul v25.4s, v30.4s, v25.4s
+	WORD $0x6e24dfc6 // fmul v6.4s, v30.4s, v4.4s
+	WORD $0x4e31d6b5 // fadd v21.4s, v21.4s, v17.4s
+	WORD $0x4e26d6b5 // fadd v21.4s, v21.4s, v6.4s
+	WORD $0x6e3fdf5f // fmul v31.4s, v26.4s, v31.4s
+	WORD $0x6e21dfc1 // fmul v1.4s, v30.4s, v1.4s
 	FMOVQ 576(R10), F6
-	WORD $0x6e2fdccf // fmul v15.4s, v6.4s, v15.4s
-	WORD $0x4e39d75a // fadd v26.4s, v26.4s, v25.4s
-	WORD $0x4e2fd75a // fadd v26.4s, v26.4s, v15.4s
-	FMOVQ 80(R2), F15
-	WORD $0x4e31d5ef // fadd v15.4s, v15.4s, v17.4s
-	ADD $3904, R10, R0
-	PRFM (R0), PLDL1KEEP
-	FMOVQ 64(R2), F17
-	WORD $0x4e2dd631 // fadd v17.4s, v17.4s, v13.4s
-	FMOVQ 48(R2), F13
-	WORD $0x4e3ad5ad // fadd v13.4s, v13.4s, v26.4s
+	WORD $0x6e24dcc4 // fmul v4.4s, v6.4s, v4.4s
+	WORD $0x4e21d7ff // fadd v31.4s, v31.4s, v1.4s
+	WORD $0x4e24d7ff // fadd v31.4s, v31.4s, v4.4s
+	WORD $0x4e29d718 // fadd v24.4s, v24.4s, v9.4s
+	FMOVQ 64(R2), F1
+	WORD $0x4e35d421 // fadd v1.4s, v1.4s, v21.4s
+	FMOVQ 48(R2), F4
+	WORD $0x4e3fd484 // fadd v4.4s, v4.4s, v31.4s
 	WORD $0x6e27dce7 // fmul v7.4s, v7.4s, v7.4s
 	WORD $0x6e34de94 // fmul v20.4s, v20.4s, v20.4s
+	ADD $3776, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x4e34d4e7 // fadd v7.4s, v7.4s, v20.4s
 	WORD $0x6ea1f8e7 // fsqrt v7.4s, v7.4s
-	WORD $0x6e27dc87 // fmul v7.4s, v4.4s, v7.4s
-	WORD $0x6e20dc00 // fmul v0.4s, v0.4s, v0.4s
-	WORD $0x6e23dc63 // fmul v3.4s, v3.4s, v3.4s
-	WORD $0x4e23d400 // fadd v0.4s, v0.4s, v3.4s
-	WORD $0x6ea1f800 // fsqrt v0.4s, v0.4s
-	WORD $0x6e20ddc0 // fmul v0.4s, v14.4s, v0.4s
-	WORD $0x4e2ed484 // fadd v4.4s, v4.4s, v14.4s
-	FMOVQ 1952(R10), F3
-	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
-	FMOVQ F3, 1952(R10) // contacts.Pushed
+	WORD $0x6e27dc07 // fmul v7.4s, v0.4s, v7.4s
+	WORD $0x6e36ded6 // fmul v22.4s, v22.4s, v22.4s
+	FMOVQ 1568(R10), F9
+	WORD $0x6e29dd29 // fmul v9.4s, v9.4s, v9.4s
+	WORD $0x4e29d6d6 // fadd v22.4s, v22.4s, v9.4s
+	WORD $0x6ea1fad6 // fsqrt v22.4s, v22.4s
+	FMOVQ 1504(R10), F9
+	WORD $0x6e36dd36 // fmul v22.4s, v9.4s, v22.4s
+	WORD $0x4e29d400 // fadd v0.4s, v0.4s, v9.4s
+	FMOVQ 1952(R10), F9
+	WORD $0x4e20d529 // fadd v9.4s, v9.4s, v0.4s
+	FMOVQ F9, 1952(R10) // contacts.Pushed
+	WORD $0x4e36d4e7 // fadd v7.4s, v7.4s, v22.4s
+	FMOVQ 1920(R10), F9
+	WORD $0x6e27dd27 // fmul v7.4s, v9.4s, v7.4s
+	WORD $0x4ebcd711 // fsub v17.4s, v24.4s, v28.4s
 	ADD $3968, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e20d4e7 // fadd v7.4s, v7.4s, v0.4s
-	FMOVQ 1920(R10), F0
-	WORD $0x6e27dc07 // fmul v7.4s, v0.4s, v7.4s
-	WORD $0x4ebcd5e3 // fsub v3.4s, v15.4s, v28.4s
-	WORD $0x4ebbd62e // fsub v14.4s, v17.4s, v27.4s
-	WORD $0x4ebdd5b4 // fsub v20.4s, v13.4s, v29.4s
-	FMOVQ 704(R10), F21
-	WORD $0x6e35dc63 // fmul v3.4s, v3.4s, v21.4s
-	FMOVQ 736(R10), F25
-	WORD $0x6e39ddce // fmul v14.4s, v14.4s, v25.4s
-	FMOVQ 768(R10), F26
-	WORD $0x6e3ade94 // fmul v20.4s, v20.4s, v26.4s
-	WORD $0x4e2ed463 // fadd v3.4s, v3.4s, v14.4s
-	WORD $0x4e34d463 // fadd v3.4s, v3.4s, v20.4s
-	FMOVQ 2208(R10), F14
-	WORD $0x6e23ddce // fmul v14.4s, v14.4s, v3.4s
-	FMOVQ 2176(R10), F3
-	WORD $0x4eaed46e // fsub v14.4s, v3.4s, v14.4s
-	WORD $0x6eaee4f4 // fcmgt v20.4s, v7.4s, v14.4s
-	WORD $0x6e671dd4 // bsl v20.16b, v14.16b, v7.16b
+	WORD $0x4ebbd434 // fsub v20.4s, v1.4s, v27.4s
+	WORD $0x4ebdd495 // fsub v21.4s, v4.4s, v29.4s
+	FMOVQ 704(R10), F22
+	WORD $0x6e36de31 // fmul v17.4s, v17.4s, v22.4s
+	FMOVQ 736(R10), F31
+	WORD $0x6e3fde94 // fmul v20.4s, v20.4s, v31.4s
+	FMOVQ 768(R10), F6
+	WORD $0x6e26deb5 // fmul v21.4s, v21.4s, v6.4s
+	WORD $0x4e34d631 // fadd v17.4s, v17.4s, v20.4s
+	WORD $0x4e35d631 // fadd v17.4s, v17.4s, v21.4s
+	FMOVQ 2208(R10), F20
+	WORD $0x6e31de94 // fmul v20.4s, v20.4s, v17.4s
+	FMOVQ 2176(R10), F17
+	WORD $0x4eb4d634 // fsub v20.4s, v17.4s, v20.4s
+	WORD $0x6eb4e4f5 // fcmgt v21.4s, v7.4s, v20.4s
+	WORD $0x6e671e95 // bsl v21.16b, v20.16b, v7.16b
 	WORD $0x6ea0f8e7 // fneg v7.4s, v7.4s
+	WORD $0x6ea7e6b4 // fcmgt v20.4s, v21.4s, v7.4s
+	WORD $0x6e671eb4 // bsl v20.16b, v21.16b, v7.16b
+	FMOVQ F20, 2176(R10) // contacts.Twist
+	WORD $0x4eb1d694 // fsub v20.4s, v20.4s, v17.4s
+	WORD $0x6e34ded6 // fmul v22.4s, v22.4s, v20.4s
 	ADD $4032, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6ea7e68e // fcmgt v14.4s, v20.4s, v7.4s
-	WORD $0x6e671e8e // bsl v14.16b, v20.16b, v7.16b
-	FMOVQ F14, 2176(R10) // contacts.Twist
-	WORD $0x4ea3d5ce // fsub v14.4s, v14.4s, v3.4s
-	WORD $0x6e2edeb5 // fmul v21.4s, v21.4s, v14.4s
-	WORD $0x6e2edf39 // fmul v25.4s, v25.4s, v14.4s
-	WORD $0x6e2edf5a // fmul v26.4s, v26.4s, v14.4s
-	WORD $0x6e24dc00 // fmul v0.4s, v0.4s, v4.4s
-	FMOVQ 1056(R10), F3
-	WORD $0x6e23de24 // fmul v4.4s, v17.4s, v3.4s
-	FMOVQ 1024(R10), F7
-	WORD $0x6e27ddae // fmul v14.4s, v13.4s, v7.4s
-	WORD $0x4eaed484 // fsub v4.4s, v4.4s, v14.4s
-	FMOVQ 992(R10), F14
-	WORD $0x6e2eddb4 // fmul v20.4s, v13.4s, v14.4s
-	WORD $0x6e23dde6 // fmul v6.4s, v15.4s, v3.4s
-	WORD $0x4ea6d694 // fsub v20.4s, v20.4s, v6.4s
-	WORD $0x6e27dde6 // fmul v6.4s, v15.4s, v7.4s
-	WORD $0x6e2ede3e // fmul v30.4s, v17.4s, v14.4s
+	WORD $0x6e34dfff // fmul v31.4s, v31.4s, v20.4s
+	WORD $0x6e34dcc6 // fmul v6.4s, v6.4s, v20.4s
+	WORD $0x6e20dd29 // fmul v9.4s, v9.4s, v0.4s
+	FMOVQ 1056(R10), F0
+	WORD $0x6e20dc27 // fmul v7.4s, v1.4s, v0.4s
+	FMOVQ 1024(R10), F17
+	WORD $0x6e31dc94 // fmul v20.4s, v4.4s, v17.4s
+	WORD $0x4eb4d4e7 // fsub v7.4s, v7.4s, v20.4s
+	FMOVQ 992(R10), F20
+	WORD $0x6e34dc95 // fmul v21.4s, v4.4s, v20.4s
+	WORD $0x6e20df1e // fmul v30.4s, v24.4s, v0.4s
+	WORD $0x4ebed6b5 // fsub v21.4s, v21.4s, v30.4s
+	WORD $0x6e31df1e // fmul v30.4s, v24.4s, v17.4s
+	WORD $0x6e34dc3a // fmul v26.4s, v1.4s, v20.4s
+	WORD $0x4ebad7de // fsub v30.4s, v30.4s, v26.4s
+	WORD $0x4e27d5e7 // fadd v7.4s, v15.4s, v7.4s
+	WORD $0x4e35d575 // fadd v21.4s, v11.4s, v21.4s
 	ADD $4096, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4ebed4c6 // fsub v6.4s, v6.4s, v30.4s
-	WORD $0x4e24d6c4 // fadd v4.4s, v22.4s, v4.4s
-	WORD $0x4e34d574 // fadd v20.4s, v11.4s, v20.4s
-	WORD $0x4e26d586 // fadd v6.4s, v12.4s, v6.4s
-	FMOVQ 960(R10), F30
-	WORD $0x6e3edf7f // fmul v31.4s, v27.4s, v30.4s
-	FMOVQ 928(R10), F2
-	WORD $0x6e22dfa1 // fmul v1.4s, v29.4s, v2.4s
-	WORD $0x4ea1d7ff // fsub v31.4s, v31.4s, v1.4s
-	FMOVQ 896(R10), F1
-	WORD $0x6e21dfa5 // fmul v5.4s, v29.4s, v1.4s
-	WORD $0x6e3edf88 // fmul v8.4s, v28.4s, v30.4s
-	WORD $0x4ea8d4a5 // fsub v5.4s, v5.4s, v8.4s
-	WORD $0x6e22df88 // fmul v8.4s, v28.4s, v2.4s
-	WORD $0x6e21df69 // fmul v9.4s, v27.4s, v1.4s
-	WORD $0x4ea9d508 // fsub v8.4s, v8.4s, v9.4s
-	WORD $0x4e3fd6ff // fadd v31.4s, v23.4s, v31.4s
+	WORD $0x4e3ed51e // fadd v30.4s, v8.4s, v30.4s
+	FMOVQ 960(R10), F26
+	WORD $0x6e3adf65 // fmul v5.4s, v27.4s, v26.4s
+	FMOVQ 928(R10), F3
+	WORD $0x6e23dfa2 // fmul v2.4s, v29.4s, v3.4s
+	WORD $0x4ea2d4a5 // fsub v5.4s, v5.4s, v2.4s
+	FMOVQ 896(R10), F2
+	WORD $0x6e22dfad // fmul v13.4s, v29.4s, v2.4s
+	WORD $0x6e3adf8e // fmul v14.4s, v28.4s, v26.4s
+	WORD $0x4eaed5ad // fsub v13.4s, v13.4s, v14.4s
+	WORD $0x6e23df8e // fmul v14.4s, v28.4s, v3.4s
+	WORD $0x6e22df6c // fmul v12.4s, v27.4s, v2.4s
+	WORD $0x4eacd5ce // fsub v14.4s, v14.4s, v12.4s
+	WORD $0x4e25d725 // fadd v5.4s, v25.4s, v5.4s
+	WORD $0x4e2dd54d // fadd v13.4s, v10.4s, v13.4s
+	WORD $0x4e2ed6ee // fadd v14.4s, v23.4s, v14.4s
+	WORD $0x4ea5d4e7 // fsub v7.4s, v7.4s, v5.4s
 	ADD $4160, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e25d545 // fadd v5.4s, v10.4s, v5.4s
-	WORD $0x4e28d708 // fadd v8.4s, v24.4s, v8.4s
-	WORD $0x4ebfd484 // fsub v4.4s, v4.4s, v31.4s
-	WORD $0x4ea5d694 // fsub v20.4s, v20.4s, v5.4s
-	WORD $0x4ea8d4c6 // fsub v6.4s, v6.4s, v8.4s
+	WORD $0x4eadd6b5 // fsub v21.4s, v21.4s, v13.4s
+	WORD $0x4eaed7de // fsub v30.4s, v30.4s, v14.4s
 	FMOVQ 800(R10), F5
-	WORD $0x6e25dc88 // fmul v8.4s, v4.4s, v5.4s
-	FMOVQ 832(R10), F9
-	WORD $0x6e29de9f // fmul v31.4s, v20.4s, v9.4s
-	FMOVQ 864(R10), F14
-	WORD $0x6e2edcc3 // fmul v3.4s, v6.4s, v14.4s
-	WORD $0x4e3fd508 // fadd v8.4s, v8.4s, v31.4s
-	WORD $0x4e23d508 // fadd v8.4s, v8.4s, v3.4s
-	WORD $0x6e30dc84 // fmul v4.4s, v4.4s, v16.4s
-	WORD $0x6e32de94 // fmul v20.4s, v20.4s, v18.4s
-	WORD $0x6e33dcc6 // fmul v6.4s, v6.4s, v19.4s
-	WORD $0x4e34d484 // fadd v4.4s, v4.4s, v20.4s
-	WORD $0x4e26d484 // fadd v4.4s, v4.4s, v6.4s
+	WORD $0x6e25dcec // fmul v12.4s, v7.4s, v5.4s
+	FMOVQ 832(R10), F13
+	WORD $0x6e2ddeae // fmul v14.4s, v21.4s, v13.4s
+	FMOVQ 864(R10), F20
+	WORD $0x6e34dfc0 // fmul v0.4s, v30.4s, v20.4s
+	WORD $0x4e2ed58c // fadd v12.4s, v12.4s, v14.4s
+	WORD $0x4e20d58c // fadd v12.4s, v12.4s, v0.4s
+	WORD $0x6e30dce7 // fmul v7.4s, v7.4s, v16.4s
+	WORD $0x6e32deb5 // fmul v21.4s, v21.4s, v18.4s
+	WORD $0x6e33dfde // fmul v30.4s, v30.4s, v19.4s
+	WORD $0x4e35d4e7 // fadd v7.4s, v7.4s, v21.4s
+	WORD $0x4e3ed4e7 // fadd v7.4s, v7.4s, v30.4s
+	FMOVQ 2048(R10), F0
+	WORD $0x6e2cdc00 // fmul v0.4s, v0.4s, v12.4s
+	FMOVQ 2112(R10), F14
+	WORD $0x6e27ddd5 // fmul v21.4s, v14.4s, v7.4s
 	ADD $4224, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ 2048(R10), F3
-	WORD $0x6e28dc63 // fmul v3.4s, v3.4s, v8.4s
-	FMOVQ 2112(R10), F6
-	WORD $0x6e24dcd4 // fmul v20.4s, v6.4s, v4.4s
-	WORD $0x4e34d463 // fadd v3.4s, v3.4s, v20.4s
-	FMOVQ 1984(R10), F20
-	WORD $0x4ea3d683 // fsub v3.4s, v20.4s, v3.4s
-	WORD $0x6e28dcc6 // fmul v6.4s, v6.4s, v8.4s
-	FMOVQ 2080(R10), F31
-	WORD $0x6e24dfff // fmul v31.4s, v31.4s, v4.4s
-	WORD $0x4e3fd4c6 // fadd v6.4s, v6.4s, v31.4s
-	FMOVQ 2016(R10), F31
-	WORD $0x4ea6d7e6 // fsub v6.4s, v31.4s, v6.4s
-	FMOVQ F13, 48(R2)
-	WORD $0x6e23dc6d // fmul v13.4s, v3.4s, v3.4s
-	FMOVQ F17, 64(R2)
-	WORD $0x6e26dcd1 // fmul v17.4s, v6.4s, v6.4s
-	WORD $0x4e31d5ad // fadd v13.4s, v13.4s, v17.4s
+	WORD $0x4e35d400 // fadd v0.4s, v0.4s, v21.4s
+	FMOVQ 1984(R10), F21
+	WORD $0x4ea0d6a0 // fsub v0.4s, v21.4s, v0.4s
+	WORD $0x6e2cddce // fmul v14.4s, v14.4s, v12.4s
+	FMOVQ 2080(R10), F30
+	WORD $0x6e27dfde // fmul v30.4s, v30.4s, v7.4s
+	WORD $0x4e3ed5ce // fadd v14.4s, v14.4s, v30.4s
+	FMOVQ 2016(R10), F30
+	WORD $0x4eaed7ce // fsub v14.4s, v30.4s, v14.4s
 	WORD $0x6e20dc11 // fmul v17.4s, v0.4s, v0.4s
-	WORD $0x6e2de631 // fcmge v17.4s, v17.4s, v13.4s
-	FMOVQ 2144(R10), F13
-	WORD $0x6e28dda8 // fmul v8.4s, v13.4s, v8.4s
-	WORD $0x4ea8d688 // fsub v8.4s, v20.4s, v8.4s
+	WORD $0x6e2eddc2 // fmul v2.4s, v14.4s, v14.4s
+	WORD $0x4e22d631 // fadd v17.4s, v17.4s, v2.4s
+	WORD $0x6e29dd22 // fmul v2.4s, v9.4s, v9.4s
+	WORD $0x6e31e442 // fcmge v2.4s, v2.4s, v17.4s
+	FMOVQ 2144(R10), F17
+	WORD $0x6e2cde2c // fmul v12.4s, v17.4s, v12.4s
+	WORD $0x4eacd6ac // fsub v12.4s, v21.4s, v12.4s
+	WORD $0x6e27de31 // fmul v17.4s, v17.4s, v7.4s
+	WORD $0x4eb1d7d1 // fsub v17.4s, v30.4s, v17.4s
 	ADD $4256, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e24ddad // fmul v13.4s, v13.4s, v4.4s
-	WORD $0x4eadd7ed // fsub v13.4s, v31.4s, v13.4s
-	WORD $0x6e28dd04 // fmul v4.4s, v8.4s, v8.4s
-	FMOVQ F15, 80(R2)
-	WORD $0x6e2dddaf // fmul v15.4s, v13.4s, v13.4s
-	WORD $0x4e2fd484 // fadd v4.4s, v4.4s, v15.4s
-	FMOVQ 48(R3), F15
-	WORD $0x6eafe487 // fcmgt v7.4s, v4.4s, v15.4s
-	WORD $0x6e6f1c87 // bsl v7.16b, v4.16b, v15.16b
-	WORD $0x6ea1f8e7 // fsqrt v7.4s, v7.4s
-	WORD $0x6e27fc00 // fdiv v0.4s, v0.4s, v7.4s
-	FMOVQ 16(R3), F4
-	WORD $0x6ea0e487 // fcmgt v7.4s, v4.4s, v0.4s
-	WORD $0x6e641c07 // bsl v7.16b, v0.16b, v4.16b
-	WORD $0x6e27dd08 // fmul v8.4s, v8.4s, v7.4s
-	WORD $0x6ef11d03 // bif v3.16b, v8.16b, v17.16b
-	FMOVQ F3, 1984(R10) // contacts.GripS
-	WORD $0x4eb4d463 // fsub v3.4s, v3.4s, v20.4s
-	WORD $0x6e27ddad // fmul v13.4s, v13.4s, v7.4s
+	WORD $0x6e2cdd87 // fmul v7.4s, v12.4s, v12.4s
+	FMOVQ F4, 48(R2)
+	WORD $0x6e31de24 // fmul v4.4s, v17.4s, v17.4s
+	WORD $0x4e24d4e7 // fadd v7.4s, v7.4s, v4.4s
+	FMOVQ 48(R3), F4
+	FMOVQ F1, 64(R2)
+	WORD $0x6ea4e4e1 // fcmgt v1.4s, v7.4s, v4.4s
+	WORD $0x6e641ce1 // bsl v1.16b, v7.16b, v4.16b
+	WORD $0x6ea1f821 // fsqrt v1.4s, v1.4s
+	WORD $0x6e21fd29 // fdiv v9.4s, v9.4s, v1.4s
+	FMOVQ 16(R3), F1
+	WORD $0x6ea9e424 // fcmgt v4.4s, v1.4s, v9.4s
+	WORD $0x6e611d24 // bsl v4.16b, v9.16b, v1.16b
+	WORD $0x6e24dd8c // fmul v12.4s, v12.4s, v4.4s
+	WORD $0x6ee21d80 // bif v0.16b, v12.16b, v2.16b
+	FMOVQ F0, 1984(R10) // contacts.GripS
+	WORD $0x4eb5d400 // fsub v0.4s, v0.4s, v21.4s
+	WORD $0x6e24de31 // fmul v17.4s, v17.4s, v4.4s
+	WORD $0x6e711dc2 // bsl v2.16b, v14.16b, v17.16b
+	FMOVQ F2, 2016(R10) // contacts.GripT
 	ADD $4608, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e6d1cd1 // bsl v17.16b, v6.16b, v13.16b
-	FMOVQ F17, 2016(R10) // contacts.GripT
-	WORD $0x4ebfd631 // fsub v17.4s, v17.4s, v31.4s
-	WORD $0x6e23dca5 // fmul v5.4s, v5.4s, v3.4s
-	WORD $0x6e23dd29 // fmul v9.4s, v9.4s, v3.4s
-	WORD $0x6e23ddce // fmul v14.4s, v14.4s, v3.4s
-	WORD $0x6e31de10 // fmul v16.4s, v16.4s, v17.4s
-	WORD $0x6e31de52 // fmul v18.4s, v18.4s, v17.4s
-	WORD $0x6e31de73 // fmul v19.4s, v19.4s, v17.4s
+	WORD $0x4ebed442 // fsub v2.4s, v2.4s, v30.4s
+	WORD $0x6e20dca5 // fmul v5.4s, v5.4s, v0.4s
+	WORD $0x6e20ddad // fmul v13.4s, v13.4s, v0.4s
+	WORD $0x6e20de94 // fmul v20.4s, v20.4s, v0.4s
+	WORD $0x6e22de10 // fmul v16.4s, v16.4s, v2.4s
+	WORD $0x6e22de52 // fmul v18.4s, v18.4s, v2.4s
+	WORD $0x6e22de73 // fmul v19.4s, v19.4s, v2.4s
 	WORD $0x4e30d4a5 // fadd v5.4s, v5.4s, v16.4s
-	WORD $0x4e32d529 // fadd v9.4s, v9.4s, v18.4s
-	WORD $0x4e33d5ce // fadd v14.4s, v14.4s, v19.4s
-	WORD $0x6e2edc40 // fmul v0.4s, v2.4s, v14.4s
-	WORD $0x6e29dfc3 // fmul v3.4s, v30.4s, v9.4s
-	WORD $0x4ea3d400 // fsub v0.4s, v0.4s, v3.4s
+	WORD $0x4e32d5ad // fadd v13.4s, v13.4s, v18.4s
+	WORD $0x4e33d694 // fadd v20.4s, v20.4s, v19.4s
+	WORD $0x6e34dc60 // fmul v0.4s, v3.4s, v20.4s
+	WORD $0x6e2ddf41 // fmul v1.4s, v26.4s, v13.4s
+	WORD $0x4ea1d400 // fsub v0.4s, v0.4s, v1.4s
+	WORD $0x6e25df5a // fmul v26.4s, v26.4s, v5.4s
 	ADD $4672, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e25dfde // fmul v30.4s, v30.4s, v5.4s
-	WORD $0x6e2edc23 // fmul v3.4s, v1.4s, v14.4s
-	WORD $0x4ea3d7de // fsub v30.4s, v30.4s, v3.4s
-	WORD $0x6e29dc21 // fmul v1.4s, v1.4s, v9.4s
-	WORD $0x6e25dc42 // fmul v2.4s, v2.4s, v5.4s
-	WORD $0x4ea2d421 // fsub v1.4s, v1.4s, v2.4s
-	WORD $0x4e35d400 // fadd v0.4s, v0.4s, v21.4s
-	WORD $0x4e39d7de // fadd v30.4s, v30.4s, v25.4s
-	WORD $0x4e3ad421 // fadd v1.4s, v1.4s, v26.4s
+	FMOVQ 896(R10), F1
+	WORD $0x6e34dc22 // fmul v2.4s, v1.4s, v20.4s
+	WORD $0x4ea2d75a // fsub v26.4s, v26.4s, v2.4s
+	WORD $0x6e2ddc21 // fmul v1.4s, v1.4s, v13.4s
+	WORD $0x6e25dc63 // fmul v3.4s, v3.4s, v5.4s
+	WORD $0x4ea3d421 // fsub v1.4s, v1.4s, v3.4s
+	WORD $0x4e36d400 // fadd v0.4s, v0.4s, v22.4s
+	WORD $0x4e3fd75a // fadd v26.4s, v26.4s, v31.4s
+	WORD $0x4e26d421 // fadd v1.4s, v1.4s, v6.4s
 	FMOVQ 1024(R10), F2
-	WORD $0x6e2edc43 // fmul v3.4s, v2.4s, v14.4s
+	WORD $0x6e34dc43 // fmul v3.4s, v2.4s, v20.4s
 	FMOVQ 1056(R10), F4
-	WORD $0x6e29dc86 // fmul v6.4s, v4.4s, v9.4s
-	WORD $0x4ea6d463 // fsub v3.4s, v3.4s, v6.4s
+	WORD $0x6e2ddc87 // fmul v7.4s, v4.4s, v13.4s
+	WORD $0x4ea7d463 // fsub v3.4s, v3.4s, v7.4s
 	WORD $0x6e25dc84 // fmul v4.4s, v4.4s, v5.4s
-	FMOVQ 992(R10), F6
-	WORD $0x6e2edcc7 // fmul v7.4s, v6.4s, v14.4s
+	FMOVQ 992(R10), F7
+	WORD $0x6e34dce9 // fmul v9.4s, v7.4s, v20.4s
+	WORD $0x4ea9d484 // fsub v4.4s, v4.4s, v9.4s
 	ADD $4736, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4ea7d484 // fsub v4.4s, v4.4s, v7.4s
-	WORD $0x6e29dcc6 // fmul v6.4s, v6.4s, v9.4s
+	WORD $0x6e2ddce7 // fmul v7.4s, v7.4s, v13.4s
 	WORD $0x6e25dc42 // fmul v2.4s, v2.4s, v5.4s
-	WORD $0x4ea2d4c6 // fsub v6.4s, v6.4s, v2.4s
-	WORD $0x4e35d463 // fadd v3.4s, v3.4s, v21.4s
-	WORD $0x4e39d484 // fadd v4.4s, v4.4s, v25.4s
-	WORD $0x4e3ad4c6 // fadd v6.4s, v6.4s, v26.4s
+	WORD $0x4ea2d4e7 // fsub v7.4s, v7.4s, v2.4s
+	WORD $0x4e36d463 // fadd v3.4s, v3.4s, v22.4s
+	WORD $0x4e3fd484 // fadd v4.4s, v4.4s, v31.4s
+	WORD $0x4e26d4e7 // fadd v7.4s, v7.4s, v6.4s
 	FMOVQ 128(R10), F2
 	WORD $0x6e25dc42 // fmul v2.4s, v2.4s, v5.4s
-	FMOVQ 160(R10), F7
-	WORD $0x6e29dce7 // fmul v7.4s, v7.4s, v9.4s
-	FMOVQ 192(R10), F8
-	WORD $0x6e2edd08 // fmul v8.4s, v8.4s, v14.4s
-	WORD $0x4ea2d6f7 // fsub v23.4s, v23.4s, v2.4s
-	WORD $0x4ea7d54a // fsub v10.4s, v10.4s, v7.4s
-	WORD $0x4ea8d718 // fsub v24.4s, v24.4s, v8.4s
+	FMOVQ 160(R10), F6
+	WORD $0x6e2ddcc6 // fmul v6.4s, v6.4s, v13.4s
+	FMOVQ 192(R10), F9
+	WORD $0x6e34dd29 // fmul v9.4s, v9.4s, v20.4s
+	WORD $0x4ea2d739 // fsub v25.4s, v25.4s, v2.4s
+	WORD $0x4ea6d54a // fsub v10.4s, v10.4s, v6.4s
+	WORD $0x4ea9d6f7 // fsub v23.4s, v23.4s, v9.4s
 	// Scatter bytes 0 to 15 of contacts.MotionA.
-	WORD $0x4eca3ae2 // zip1 v2.2d, v23.2d, v10.2d
-	WORD $0x4eca7af7 // zip2 v23.2d, v23.2d, v10.2d
-	FMOVQ 96(R2), F7
-	WORD $0x4ec73b08 // zip1 v8.2d, v24.2d, v7.2d
-	WORD $0x4ec77b18 // zip2 v24.2d, v24.2d, v7.2d
-	WORD $0x4e881847 // uzp1 v7.4s, v2.4s, v8.4s
-	FMOVQ F7, 0(R6)
-	WORD $0x4e885842 // uzp2 v2.4s, v2.4s, v8.4s
+	WORD $0x4eca3b22 // zip1 v2.2d, v25.2d, v10.2d
+	WORD $0x4eca7b39 // zip2 v25.2d, v25.2d, v10.2d
+	FMOVQ 80(R2), F6
+	WORD $0x4ec63ae9 // zip1 v9.2d, v23.2d, v6.2d
+	WORD $0x4ec67af7 // zip2 v23.2d, v23.2d, v6.2d
+	WORD $0x4e891846 // uzp1 v6.4s, v2.4s, v9.4s
+	FMOVQ F6, 0(R6)
+	WORD $0x4e895842 // uzp2 v2.4s, v2.4s, v9.4s
 	FMOVQ F2, 0(R7)
-	WORD $0x4e981ae2 // uzp1 v2.4s, v23.4s, v24.4s
+	WORD $0x4e971b22 // uzp1 v2.4s, v25.4s, v23.4s
 	FMOVQ F2, 0(R8)
-	WORD $0x4e985af7 // uzp2 v23.4s, v23.4s, v24.4s
-	FMOVQ F23, 0(R9)
+	WORD $0x4e975b39 // uzp2 v25.4s, v25.4s, v23.4s
+	FMOVQ F25, 0(R9)
 	FMOVQ 224(R10), F2
 	WORD $0x6e20dc42 // fmul v2.4s, v2.4s, v0.4s
+	FMOVQ 384(R10), F6
+	WORD $0x6e3adcc9 // fmul v9.4s, v6.4s, v26.4s
 	ADD $4800, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ 384(R10), F7
-	WORD $0x6e3edce8 // fmul v8.4s, v7.4s, v30.4s
 	FMOVQ 352(R10), F10
-	WORD $0x6e21dd4d // fmul v13.4s, v10.4s, v1.4s
-	WORD $0x4e28d442 // fadd v2.4s, v2.4s, v8.4s
-	WORD $0x4e2dd442 // fadd v2.4s, v2.4s, v13.4s
-	WORD $0x6e20dce7 // fmul v7.4s, v7.4s, v0.4s
-	FMOVQ 256(R10), F8
-	WORD $0x6e3edd08 // fmul v8.4s, v8.4s, v30.4s
-	FMOVQ 320(R10), F13
-	WORD $0x6e21ddaf // fmul v15.4s, v13.4s, v1.4s
-	WORD $0x4e28d4e7 // fadd v7.4s, v7.4s, v8.4s
-	WORD $0x4e2fd4e7 // fadd v7.4s, v7.4s, v15.4s
+	WORD $0x6e21dd4c // fmul v12.4s, v10.4s, v1.4s
+	WORD $0x4e29d442 // fadd v2.4s, v2.4s, v9.4s
+	WORD $0x4e2cd442 // fadd v2.4s, v2.4s, v12.4s
+	WORD $0x6e20dcc6 // fmul v6.4s, v6.4s, v0.4s
+	FMOVQ 256(R10), F9
+	WORD $0x6e3add29 // fmul v9.4s, v9.4s, v26.4s
+	FMOVQ 320(R10), F12
+	WORD $0x6e21dd8e // fmul v14.4s, v12.4s, v1.4s
+	WORD $0x4e29d4c6 // fadd v6.4s, v6.4s, v9.4s
+	WORD $0x4e2ed4c6 // fadd v6.4s, v6.4s, v14.4s
 	WORD $0x6e20dd4a // fmul v10.4s, v10.4s, v0.4s
-	WORD $0x6e3eddad // fmul v13.4s, v13.4s, v30.4s
+	WORD $0x6e3add8c // fmul v12.4s, v12.4s, v26.4s
 	FMOVQ 288(R10), F0
 	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
-	WORD $0x4e2dd54a // fadd v10.4s, v10.4s, v13.4s
+	WORD $0x4e2cd54a // fadd v10.4s, v10.4s, v12.4s
 	WORD $0x4e20d54a // fadd v10.4s, v10.4s, v0.4s
+	WORD $0x4ea2d79c // fsub v28.4s, v28.4s, v2.4s
 	ADD $4864, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4ea2d79c // fsub v28.4s, v28.4s, v2.4s
-	WORD $0x4ea7d77b // fsub v27.4s, v27.4s, v7.4s
+	WORD $0x4ea6d77b // fsub v27.4s, v27.4s, v6.4s
 	WORD $0x4eaad7bd // fsub v29.4s, v29.4s, v10.4s
 	// Scatter bytes 16 to 31 of contacts.MotionA.
 	WORD $0x4edb3b80 // zip1 v0.2d, v28.2d, v27.2d
@@ -2938,18 +2818,18 @@ loop:
 	FMOVQ 416(R10), F0
 	WORD $0x6e25dc00 // fmul v0.4s, v0.4s, v5.4s
 	FMOVQ 448(R10), F1
-	WORD $0x6e29dc21 // fmul v1.4s, v1.4s, v9.4s
+	WORD $0x6e2ddc21 // fmul v1.4s, v1.4s, v13.4s
 	FMOVQ 480(R10), F2
-	WORD $0x6e2edc42 // fmul v2.4s, v2.4s, v14.4s
-	WORD $0x4e20d6d6 // fadd v22.4s, v22.4s, v0.4s
+	WORD $0x6e34dc42 // fmul v2.4s, v2.4s, v20.4s
+	WORD $0x4e20d5ef // fadd v15.4s, v15.4s, v0.4s
 	WORD $0x4e21d56b // fadd v11.4s, v11.4s, v1.4s
-	WORD $0x4e22d58c // fadd v12.4s, v12.4s, v2.4s
+	WORD $0x4e22d508 // fadd v8.4s, v8.4s, v2.4s
 	// Scatter bytes 0 to 15 of contacts.MotionB.
-	WORD $0x4ecb3ac0 // zip1 v0.2d, v22.2d, v11.2d
-	WORD $0x4ecb7ad6 // zip2 v22.2d, v22.2d, v11.2d
+	WORD $0x4ecb39e0 // zip1 v0.2d, v15.2d, v11.2d
+	WORD $0x4ecb79ef // zip2 v15.2d, v15.2d, v11.2d
 	FMOVQ 32(R2), F1
-	WORD $0x4ec13982 // zip1 v2.2d, v12.2d, v1.2d
-	WORD $0x4ec1798c // zip2 v12.2d, v12.2d, v1.2d
+	WORD $0x4ec13902 // zip1 v2.2d, v8.2d, v1.2d
+	WORD $0x4ec17908 // zip2 v8.2d, v8.2d, v1.2d
 	WORD $0x4e821801 // uzp1 v1.4s, v0.4s, v2.4s
 	ADD R5, R10, R0
 	ADD $64, R0
@@ -2958,53 +2838,52 @@ loop:
 	FMOVQ F1, 0(R6)
 	WORD $0x4e825800 // uzp2 v0.4s, v0.4s, v2.4s
 	FMOVQ F0, 0(R7)
-	WORD $0x4e8c1ac0 // uzp1 v0.4s, v22.4s, v12.4s
+	WORD $0x4e8819e0 // uzp1 v0.4s, v15.4s, v8.4s
 	FMOVQ F0, 0(R8)
-	WORD $0x4e8c5ad6 // uzp2 v22.4s, v22.4s, v12.4s
-	FMOVQ F22, 0(R9)
+	WORD $0x4e8859ef // uzp2 v15.4s, v15.4s, v8.4s
+	FMOVQ F15, 0(R9)
 	FMOVQ 512(R10), F0
 	WORD $0x6e23dc00 // fmul v0.4s, v0.4s, v3.4s
 	FMOVQ 672(R10), F1
 	WORD $0x6e24dc22 // fmul v2.4s, v1.4s, v4.4s
 	FMOVQ 640(R10), F5
-	WORD $0x6e26dca7 // fmul v7.4s, v5.4s, v6.4s
+	WORD $0x6e27dca6 // fmul v6.4s, v5.4s, v7.4s
 	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
 	ADD $4896, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e27d400 // fadd v0.4s, v0.4s, v7.4s
+	WORD $0x4e26d400 // fadd v0.4s, v0.4s, v6.4s
 	WORD $0x6e23dc21 // fmul v1.4s, v1.4s, v3.4s
 	FMOVQ 544(R10), F2
 	WORD $0x6e24dc42 // fmul v2.4s, v2.4s, v4.4s
-	FMOVQ 608(R10), F7
-	WORD $0x6e26dce8 // fmul v8.4s, v7.4s, v6.4s
+	FMOVQ 608(R10), F6
+	WORD $0x6e27dcc8 // fmul v8.4s, v6.4s, v7.4s
 	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
 	WORD $0x4e28d421 // fadd v1.4s, v1.4s, v8.4s
 	WORD $0x6e23dca5 // fmul v5.4s, v5.4s, v3.4s
-	WORD $0x6e24dce7 // fmul v7.4s, v7.4s, v4.4s
+	WORD $0x6e24dcc6 // fmul v6.4s, v6.4s, v4.4s
 	FMOVQ 576(R10), F2
-	WORD $0x6e26dc42 // fmul v2.4s, v2.4s, v6.4s
-	WORD $0x4e27d4a5 // fadd v5.4s, v5.4s, v7.4s
+	WORD $0x6e27dc42 // fmul v2.4s, v2.4s, v7.4s
+	WORD $0x4e26d4a5 // fadd v5.4s, v5.4s, v6.4s
 	WORD $0x4e22d4a5 // fadd v5.4s, v5.4s, v2.4s
-	FMOVQ 80(R2), F2
-	WORD $0x4e20d442 // fadd v2.4s, v2.4s, v0.4s
+	WORD $0x4e20d718 // fadd v24.4s, v24.4s, v0.4s
 	FMOVQ 64(R2), F0
 	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
 	FMOVQ 48(R2), F1
 	WORD $0x4e25d421 // fadd v1.4s, v1.4s, v5.4s
 	// Scatter bytes 16 to 31 of contacts.MotionB.
-	WORD $0x4ec03843 // zip1 v3.2d, v2.2d, v0.2d
-	WORD $0x4ec07842 // zip2 v2.2d, v2.2d, v0.2d
+	WORD $0x4ec03b02 // zip1 v2.2d, v24.2d, v0.2d
+	WORD $0x4ec07b18 // zip2 v24.2d, v24.2d, v0.2d
 	FMOVQ 0(R2), F0
-	WORD $0x4ec03824 // zip1 v4.2d, v1.2d, v0.2d
+	WORD $0x4ec03823 // zip1 v3.2d, v1.2d, v0.2d
 	WORD $0x4ec07821 // zip2 v1.2d, v1.2d, v0.2d
-	WORD $0x4e841860 // uzp1 v0.4s, v3.4s, v4.4s
+	WORD $0x4e831840 // uzp1 v0.4s, v2.4s, v3.4s
 	FMOVQ F0, 16(R6)
-	WORD $0x4e845863 // uzp2 v3.4s, v3.4s, v4.4s
-	FMOVQ F3, 16(R7)
-	WORD $0x4e811840 // uzp1 v0.4s, v2.4s, v1.4s
+	WORD $0x4e835842 // uzp2 v2.4s, v2.4s, v3.4s
+	FMOVQ F2, 16(R7)
+	WORD $0x4e811b00 // uzp1 v0.4s, v24.4s, v1.4s
 	FMOVQ F0, 16(R8)
-	WORD $0x4e815842 // uzp2 v2.4s, v2.4s, v1.4s
-	FMOVQ F2, 16(R9)
+	WORD $0x4e815b18 // uzp2 v24.4s, v24.4s, v1.4s
+	FMOVQ F24, 16(R9)
 
 	ADD $16, R10
 	EOR $16, R5
@@ -3288,7 +3167,7 @@ done:
 	RET
 
 // func bounceLineContactsNEON(contacts []kernel.ContactBatch, links []kernel.ContactLinks, tuning *kernel.Tuning)
-TEXT ·bounceLineContactsNEON(SB), 0, $320-56
+TEXT ·bounceLineContactsNEON(SB), 0, $112-56
 	MOVD contacts_len+8(FP), R4
 	CBZ R4, done
 	ADD $16, RSP, R2
@@ -3425,16 +3304,15 @@ loop:
 	FMOVQ 0(R8), F23
 	FMOVQ F4, 32(R2)
 	FMOVQ 0(R9), F4
-	FMOVQ F27, 48(R2)
-	WORD $0x4ec43afb // zip1 v27.2d, v23.2d, v4.2d
+	WORD $0x4ec43ae0 // zip1 v0.2d, v23.2d, v4.2d
 	WORD $0x4ec47af7 // zip2 v23.2d, v23.2d, v4.2d
-	WORD $0x4e9b1aa4 // uzp1 v4.4s, v21.4s, v27.4s
-	WORD $0x4e9b5ab5 // uzp2 v21.4s, v21.4s, v27.4s
-	WORD $0x4e971b9b // uzp1 v27.4s, v28.4s, v23.4s
+	WORD $0x4e801aa4 // uzp1 v4.4s, v21.4s, v0.4s
+	WORD $0x4e805ab5 // uzp2 v21.4s, v21.4s, v0.4s
+	WORD $0x4e971b80 // uzp1 v0.4s, v28.4s, v23.4s
 	WORD $0x4e975b9c // uzp2 v28.4s, v28.4s, v23.4s
 	WORD $0x4e38d498 // fadd v24.4s, v4.4s, v24.4s
 	WORD $0x4e2ad6aa // fadd v10.4s, v21.4s, v10.4s
-	WORD $0x4e28d768 // fadd v8.4s, v27.4s, v8.4s
+	WORD $0x4e28d408 // fadd v8.4s, v0.4s, v8.4s
 	WORD $0x4eb8d6d6 // fsub v22.4s, v22.4s, v24.4s
 	WORD $0x4eaad739 // fsub v25.4s, v25.4s, v10.4s
 	WORD $0x4ea8d75a // fsub v26.4s, v26.4s, v8.4s
@@ -3449,25 +3327,25 @@ loop:
 	FMOVQ 800(R10), F24
 	WORD $0x6e38ddf9 // fmul v25.4s, v15.4s, v24.4s
 	FMOVQ 832(R10), F26
+	FMOVQ F27, 48(R2)
+	WORD $0x6e3ade7b // fmul v27.4s, v19.4s, v26.4s
 	FMOVQ F11, 64(R2)
-	WORD $0x6e3ade6b // fmul v11.4s, v19.4s, v26.4s
+	FMOVQ 864(R10), F11
 	FMOVQ F28, 80(R2)
-	FMOVQ 864(R10), F28
-	FMOVQ F2, 96(R2)
-	WORD $0x6e3cde82 // fmul v2.4s, v20.4s, v28.4s
-	WORD $0x4e2bd739 // fadd v25.4s, v25.4s, v11.4s
-	WORD $0x4e22d739 // fadd v25.4s, v25.4s, v2.4s
-	WORD $0x6e3cdd42 // fmul v2.4s, v10.4s, v28.4s
-	WORD $0x6e3adeeb // fmul v11.4s, v23.4s, v26.4s
-	WORD $0x4eabd442 // fsub v2.4s, v2.4s, v11.4s
-	WORD $0x6e38deeb // fmul v11.4s, v23.4s, v24.4s
-	WORD $0x6e3cdd17 // fmul v23.4s, v8.4s, v28.4s
-	WORD $0x4eb7d56b // fsub v11.4s, v11.4s, v23.4s
+	WORD $0x6e2bde9c // fmul v28.4s, v20.4s, v11.4s
+	WORD $0x4e3bd739 // fadd v25.4s, v25.4s, v27.4s
+	WORD $0x4e3cd739 // fadd v25.4s, v25.4s, v28.4s
+	WORD $0x6e2bdd5b // fmul v27.4s, v10.4s, v11.4s
+	WORD $0x6e3adefc // fmul v28.4s, v23.4s, v26.4s
+	WORD $0x4ebcd77b // fsub v27.4s, v27.4s, v28.4s
+	WORD $0x6e38defc // fmul v28.4s, v23.4s, v24.4s
+	WORD $0x6e2bdd17 // fmul v23.4s, v8.4s, v11.4s
+	WORD $0x4eb7d79c // fsub v28.4s, v28.4s, v23.4s
 	WORD $0x6e3add17 // fmul v23.4s, v8.4s, v26.4s
 	WORD $0x6e38dd48 // fmul v8.4s, v10.4s, v24.4s
 	WORD $0x4ea8d6f7 // fsub v23.4s, v23.4s, v8.4s
-	WORD $0x6e22ddef // fmul v15.4s, v15.4s, v2.4s
-	WORD $0x6e2bde73 // fmul v19.4s, v19.4s, v11.4s
+	WORD $0x6e3bddef // fmul v15.4s, v15.4s, v27.4s
+	WORD $0x6e3cde73 // fmul v19.4s, v19.4s, v28.4s
 	WORD $0x6e37de94 // fmul v20.4s, v20.4s, v23.4s
 	WORD $0x4e33d5ef // fadd v15.4s, v15.4s, v19.4s
 	WORD $0x4e34d5ef // fadd v15.4s, v15.4s, v20.4s
@@ -3479,10 +3357,10 @@ loop:
 	WORD $0x6ea7e4b3 // fcmgt v19.4s, v5.4s, v7.4s
 	FMOVQ 1472(R10), F20
 	FMOVQ 1312(R10), F10
-	WORD $0x6eaae69c // fcmgt v28.4s, v20.4s, v10.4s
-	WORD $0x6e741d5c // bsl v28.16b, v10.16b, v20.16b
+	WORD $0x6eaae68b // fcmgt v11.4s, v20.4s, v10.4s
+	WORD $0x6e741d4b // bsl v11.16b, v10.16b, v20.16b
 	FMOVQ 16(R2), F26
-	WORD $0x4e3ad79a // fadd v26.4s, v28.4s, v26.4s
+	WORD $0x4e3ad57a // fadd v26.4s, v11.4s, v26.4s
 	WORD $0x6eaae74a // fcmgt v10.4s, v26.4s, v10.4s
 	WORD $0x4e2a1e73 // and v19.16b, v19.16b, v10.16b
 	FMOVQ 1280(R10), F10
@@ -3493,426 +3371,283 @@ loop:
 	WORD $0x4e38d4a5 // fadd v5.4s, v5.4s, v24.4s
 	WORD $0x6e25dca5 // fmul v5.4s, v5.4s, v5.4s
 	WORD $0x4e2ad54a // fadd v10.4s, v10.4s, v10.4s
-	FMOVQ F14, 112(R2)
-	FMOVQ 2336(R10), F14
-	WORD $0x6e2edd4e // fmul v14.4s, v10.4s, v14.4s
-	WORD $0x4e2ed4a5 // fadd v5.4s, v5.4s, v14.4s
-	WORD $0x6e20dc00 // fmul v0.4s, v0.4s, v0.4s
-	WORD $0x6e25dc05 // fmul v5.4s, v0.4s, v5.4s
-	WORD $0x6e3cdd4a // fmul v10.4s, v10.4s, v28.4s
+	FMOVQ 2336(R10), F6
+	WORD $0x6e26dd46 // fmul v6.4s, v10.4s, v6.4s
+	WORD $0x4e26d4a5 // fadd v5.4s, v5.4s, v6.4s
+	FMOVQ 2400(R10), F3
+	WORD $0x6e23dc63 // fmul v3.4s, v3.4s, v3.4s
+	WORD $0x6e25dc65 // fmul v5.4s, v3.4s, v5.4s
+	WORD $0x6e2bdd4a // fmul v10.4s, v10.4s, v11.4s
 	WORD $0x4eaad4a5 // fsub v5.4s, v5.4s, v10.4s
-	WORD $0x6ea1e4bc // fcmgt v28.4s, v5.4s, v1.4s
-	WORD $0x6e611cbc // bsl v28.16b, v5.16b, v1.16b
-	WORD $0x6ea1fb9c // fsqrt v28.4s, v28.4s
-	WORD $0x4e38d79c // fadd v28.4s, v28.4s, v24.4s
-	WORD $0x4ebcd508 // fsub v8.4s, v8.4s, v28.4s
-	WORD $0x6e28de68 // fmul v8.4s, v19.4s, v8.4s
-	WORD $0x4ea8d428 // fsub v8.4s, v1.4s, v8.4s
-	WORD $0x6ea1e505 // fcmgt v5.4s, v8.4s, v1.4s
-	WORD $0x6e611d05 // bsl v5.16b, v8.16b, v1.16b
-	WORD $0x4ea1d4a8 // fsub v8.4s, v5.4s, v1.4s
-	FMOVQ F12, 128(R2)
-	FMOVQ 1248(R10), F12
-	FMOVQ F13, 144(R2)
-	WORD $0x6e23dd8d // fmul v13.4s, v12.4s, v3.4s
-	FMOVQ F31, 160(R2)
-	FMOVQ 1120(R10), F31
-	FMOVQ F29, 176(R2)
-	WORD $0x6e23dffd // fmul v29.4s, v31.4s, v3.4s
-	FMOVQ F30, 192(R2)
-	FMOVQ 1184(R10), F30
-	FMOVQ F18, 208(R2)
-	WORD $0x6e23dfd2 // fmul v18.4s, v30.4s, v3.4s
-	FMOVQ 1088(R10), F3
-	WORD $0x4e2dd46d // fadd v13.4s, v3.4s, v13.4s
-	WORD $0x4e3dd59d // fadd v29.4s, v12.4s, v29.4s
-	FMOVQ F16, 224(R2)
-	FMOVQ 1216(R10), F16
-	WORD $0x4e32d612 // fadd v18.4s, v16.4s, v18.4s
-	FMOVQ F17, 240(R2)
-	WORD $0x6e26de11 // fmul v17.4s, v16.4s, v6.4s
-	FMOVQ F27, 256(R2)
-	WORD $0x6e26dfdb // fmul v27.4s, v30.4s, v6.4s
-	FMOVQ F21, 272(R2)
-	FMOVQ 1152(R10), F21
-	FMOVQ F4, 288(R2)
-	WORD $0x6e26dea4 // fmul v4.4s, v21.4s, v6.4s
-	WORD $0x4e31d5ad // fadd v13.4s, v13.4s, v17.4s
-	WORD $0x4e3bd7bd // fadd v29.4s, v29.4s, v27.4s
-	WORD $0x4e24d652 // fadd v18.4s, v18.4s, v4.4s
-	WORD $0x6e28dda4 // fmul v4.4s, v13.4s, v8.4s
-	WORD $0x6e28dfb1 // fmul v17.4s, v29.4s, v8.4s
-	WORD $0x6e28de5b // fmul v27.4s, v18.4s, v8.4s
-	WORD $0x4e24d6d6 // fadd v22.4s, v22.4s, v4.4s
-	WORD $0x4e31d739 // fadd v25.4s, v25.4s, v17.4s
-	WORD $0x4e3bd5ef // fadd v15.4s, v15.4s, v27.4s
-	FMOVQ 1536(R10), F4
-	WORD $0x6e39dc91 // fmul v17.4s, v4.4s, v25.4s
-	FMOVQ 1568(R10), F27
-	WORD $0x6e2fdf66 // fmul v6.4s, v27.4s, v15.4s
-	WORD $0x4e31d6d1 // fadd v17.4s, v22.4s, v17.4s
-	WORD $0x4e26d631 // fadd v17.4s, v17.4s, v6.4s
+	WORD $0x6ea1e4ab // fcmgt v11.4s, v5.4s, v1.4s
+	WORD $0x6e611cab // bsl v11.16b, v5.16b, v1.16b
+	WORD $0x6ea1f96b // fsqrt v11.4s, v11.4s
+	WORD $0x4e38d56b // fadd v11.4s, v11.4s, v24.4s
+	WORD $0x4ea8d56b // fsub v11.4s, v11.4s, v8.4s
+	WORD $0x6e2bde6b // fmul v11.4s, v19.4s, v11.4s
+	FMOVQ 1536(R10), F5
+	WORD $0x6e39dcb9 // fmul v25.4s, v5.4s, v25.4s
+	FMOVQ 1568(R10), F8
+	WORD $0x6e2fdd0f // fmul v15.4s, v8.4s, v15.4s
+	WORD $0x4e39d6d6 // fadd v22.4s, v22.4s, v25.4s
+	WORD $0x4e2fd6d6 // fadd v22.4s, v22.4s, v15.4s
 	WORD $0x6ea0f929 // fneg v9.4s, v9.4s
 	WORD $0x6ea7e527 // fcmgt v7.4s, v9.4s, v7.4s
 	WORD $0x6eb4e75a // fcmgt v26.4s, v26.4s, v20.4s
 	WORD $0x4e3a1ce7 // and v7.16b, v7.16b, v26.16b
-	FMOVQ 1440(R10), F6
-	WORD $0x6e611cc7 // bsl v7.16b, v6.16b, v1.16b
+	FMOVQ 1440(R10), F15
+	WORD $0x6e611de7 // bsl v7.16b, v15.16b, v1.16b
 	WORD $0x4e38d529 // fadd v9.4s, v9.4s, v24.4s
 	WORD $0x6e29dd29 // fmul v9.4s, v9.4s, v9.4s
-	WORD $0x4e2ed529 // fadd v9.4s, v9.4s, v14.4s
-	WORD $0x6e29dc00 // fmul v0.4s, v0.4s, v9.4s
-	WORD $0x4eaad400 // fsub v0.4s, v0.4s, v10.4s
-	WORD $0x6ea1e406 // fcmgt v6.4s, v0.4s, v1.4s
-	WORD $0x6e611c06 // bsl v6.16b, v0.16b, v1.16b
+	WORD $0x4e26d529 // fadd v9.4s, v9.4s, v6.4s
+	WORD $0x6e29dc63 // fmul v3.4s, v3.4s, v9.4s
+	WORD $0x4eaad463 // fsub v3.4s, v3.4s, v10.4s
+	WORD $0x6ea1e466 // fcmgt v6.4s, v3.4s, v1.4s
+	WORD $0x6e611c66 // bsl v6.16b, v3.16b, v1.16b
 	WORD $0x6ea1f8c6 // fsqrt v6.4s, v6.4s
 	WORD $0x4e38d4c6 // fadd v6.4s, v6.4s, v24.4s
-	WORD $0x4ea6d631 // fsub v17.4s, v17.4s, v6.4s
-	WORD $0x6e31dcf1 // fmul v17.4s, v7.4s, v17.4s
-	WORD $0x4eb1d431 // fsub v17.4s, v1.4s, v17.4s
-	WORD $0x6ea1e620 // fcmgt v0.4s, v17.4s, v1.4s
-	WORD $0x6e611e20 // bsl v0.16b, v17.16b, v1.16b
-	WORD $0x4ea1d409 // fsub v9.4s, v0.4s, v1.4s
-	WORD $0x6e24dd8a // fmul v10.4s, v12.4s, v4.4s
-	WORD $0x6e24dfff // fmul v31.4s, v31.4s, v4.4s
-	WORD $0x6e24dfce // fmul v14.4s, v30.4s, v4.4s
-	WORD $0x4e2ad463 // fadd v3.4s, v3.4s, v10.4s
-	WORD $0x4e3fd58c // fadd v12.4s, v12.4s, v31.4s
-	WORD $0x4e2ed60e // fadd v14.4s, v16.4s, v14.4s
-	WORD $0x6e3bde10 // fmul v16.4s, v16.4s, v27.4s
-	WORD $0x6e3bdfde // fmul v30.4s, v30.4s, v27.4s
-	WORD $0x6e3bdeb5 // fmul v21.4s, v21.4s, v27.4s
-	WORD $0x4e30d463 // fadd v3.4s, v3.4s, v16.4s
-	WORD $0x4e3ed58c // fadd v12.4s, v12.4s, v30.4s
-	WORD $0x4e35d5ce // fadd v14.4s, v14.4s, v21.4s
-	WORD $0x6e29dc6a // fmul v10.4s, v3.4s, v9.4s
-	WORD $0x6e29dd90 // fmul v16.4s, v12.4s, v9.4s
-	WORD $0x6e29ddd1 // fmul v17.4s, v14.4s, v9.4s
-	WORD $0x4e2ad6d6 // fadd v22.4s, v22.4s, v10.4s
-	WORD $0x4e30d739 // fadd v25.4s, v25.4s, v16.4s
-	WORD $0x4e31d5ef // fadd v15.4s, v15.4s, v17.4s
-	FMOVQ 1376(R10), F10
-	WORD $0x6e39dd50 // fmul v16.4s, v10.4s, v25.4s
-	FMOVQ 1408(R10), F17
-	WORD $0x6e2fde34 // fmul v20.4s, v17.4s, v15.4s
-	WORD $0x4e30d6d0 // fadd v16.4s, v22.4s, v16.4s
-	WORD $0x4e34d610 // fadd v16.4s, v16.4s, v20.4s
-	WORD $0x4ebcd610 // fsub v16.4s, v16.4s, v28.4s
-	WORD $0x6e30de70 // fmul v16.4s, v19.4s, v16.4s
-	WORD $0x4eb0d4b0 // fsub v16.4s, v5.4s, v16.4s
-	WORD $0x6ea1e614 // fcmgt v20.4s, v16.4s, v1.4s
-	WORD $0x6e611e14 // bsl v20.16b, v16.16b, v1.16b
-	WORD $0x4ea5d685 // fsub v5.4s, v20.4s, v5.4s
-	WORD $0x6e25ddb0 // fmul v16.4s, v13.4s, v5.4s
-	WORD $0x6e25dfb5 // fmul v21.4s, v29.4s, v5.4s
-	WORD $0x6e25de58 // fmul v24.4s, v18.4s, v5.4s
-	WORD $0x4e30d6d6 // fadd v22.4s, v22.4s, v16.4s
-	WORD $0x4e35d739 // fadd v25.4s, v25.4s, v21.4s
-	WORD $0x4e38d5ef // fadd v15.4s, v15.4s, v24.4s
-	WORD $0x4e25d508 // fadd v8.4s, v8.4s, v5.4s
-	WORD $0x6e39dc85 // fmul v5.4s, v4.4s, v25.4s
-	WORD $0x6e2fdf70 // fmul v16.4s, v27.4s, v15.4s
-	WORD $0x4e25d6c5 // fadd v5.4s, v22.4s, v5.4s
-	WORD $0x4e30d4a5 // fadd v5.4s, v5.4s, v16.4s
-	WORD $0x4ea6d4a5 // fsub v5.4s, v5.4s, v6.4s
-	WORD $0x6e25dce5 // fmul v5.4s, v7.4s, v5.4s
-	WORD $0x4ea5d405 // fsub v5.4s, v0.4s, v5.4s
-	WORD $0x6ea1e4b0 // fcmgt v16.4s, v5.4s, v1.4s
-	WORD $0x6e611cb0 // bsl v16.16b, v5.16b, v1.16b
-	WORD $0x4ea0d600 // fsub v0.4s, v16.4s, v0.4s
-	WORD $0x6e20dc65 // fmul v5.4s, v3.4s, v0.4s
-	WORD $0x6e20dd95 // fmul v21.4s, v12.4s, v0.4s
-	WORD $0x6e20ddd8 // fmul v24.4s, v14.4s, v0.4s
-	WORD $0x4e25d6d6 // fadd v22.4s, v22.4s, v5.4s
-	WORD $0x4e35d739 // fadd v25.4s, v25.4s, v21.4s
-	WORD $0x4e38d5ef // fadd v15.4s, v15.4s, v24.4s
-	WORD $0x4e20d529 // fadd v9.4s, v9.4s, v0.4s
-	WORD $0x6e39dd40 // fmul v0.4s, v10.4s, v25.4s
-	WORD $0x6e2fde25 // fmul v5.4s, v17.4s, v15.4s
-	WORD $0x4e20d6c0 // fadd v0.4s, v22.4s, v0.4s
-	WORD $0x4e25d400 // fadd v0.4s, v0.4s, v5.4s
-	WORD $0x4ebcd400 // fsub v0.4s, v0.4s, v28.4s
-	WORD $0x6e20de60 // fmul v0.4s, v19.4s, v0.4s
-	WORD $0x4ea0d680 // fsub v0.4s, v20.4s, v0.4s
-	WORD $0x6ea1e405 // fcmgt v5.4s, v0.4s, v1.4s
-	WORD $0x6e611c05 // bsl v5.16b, v0.16b, v1.16b
-	WORD $0x4eb4d4b4 // fsub v20.4s, v5.4s, v20.4s
-	WORD $0x6e34dda0 // fmul v0.4s, v13.4s, v20.4s
-	WORD $0x6e34dfb5 // fmul v21.4s, v29.4s, v20.4s
-	WORD $0x6e34de58 // fmul v24.4s, v18.4s, v20.4s
-	WORD $0x4e20d6d6 // fadd v22.4s, v22.4s, v0.4s
-	WORD $0x4e35d739 // fadd v25.4s, v25.4s, v21.4s
-	WORD $0x4e38d5ef // fadd v15.4s, v15.4s, v24.4s
-	WORD $0x4e34d508 // fadd v8.4s, v8.4s, v20.4s
-	WORD $0x6e39dc80 // fmul v0.4s, v4.4s, v25.4s
-	WORD $0x6e2fdf74 // fmul v20.4s, v27.4s, v15.4s
-	WORD $0x4e20d6c0 // fadd v0.4s, v22.4s, v0.4s
-	WORD $0x4e34d400 // fadd v0.4s, v0.4s, v20.4s
-	WORD $0x4ea6d400 // fsub v0.4s, v0.4s, v6.4s
-	WORD $0x6e20dce0 // fmul v0.4s, v7.4s, v0.4s
-	WORD $0x4ea0d600 // fsub v0.4s, v16.4s, v0.4s
-	WORD $0x6ea1e414 // fcmgt v20.4s, v0.4s, v1.4s
-	WORD $0x6e611c14 // bsl v20.16b, v0.16b, v1.16b
-	WORD $0x4eb0d690 // fsub v16.4s, v20.4s, v16.4s
-	WORD $0x6e30dc60 // fmul v0.4s, v3.4s, v16.4s
-	WORD $0x6e30dd95 // fmul v21.4s, v12.4s, v16.4s
-	WORD $0x6e30ddd8 // fmul v24.4s, v14.4s, v16.4s
-	WORD $0x4e20d6d6 // fadd v22.4s, v22.4s, v0.4s
-	WORD $0x4e35d739 // fadd v25.4s, v25.4s, v21.4s
-	WORD $0x4e38d5ef // fadd v15.4s, v15.4s, v24.4s
-	WORD $0x4e30d529 // fadd v9.4s, v9.4s, v16.4s
-	WORD $0x6e39dd40 // fmul v0.4s, v10.4s, v25.4s
-	WORD $0x6e2fde30 // fmul v16.4s, v17.4s, v15.4s
-	WORD $0x4e20d6c0 // fadd v0.4s, v22.4s, v0.4s
-	WORD $0x4e30d400 // fadd v0.4s, v0.4s, v16.4s
-	WORD $0x4ebcd400 // fsub v0.4s, v0.4s, v28.4s
-	WORD $0x6e20de60 // fmul v0.4s, v19.4s, v0.4s
-	WORD $0x4ea0d4a0 // fsub v0.4s, v5.4s, v0.4s
-	WORD $0x6ea1e410 // fcmgt v16.4s, v0.4s, v1.4s
-	WORD $0x6e611c10 // bsl v16.16b, v0.16b, v1.16b
-	WORD $0x4ea5d605 // fsub v5.4s, v16.4s, v5.4s
-	WORD $0x6e25ddad // fmul v13.4s, v13.4s, v5.4s
-	WORD $0x6e25dfbd // fmul v29.4s, v29.4s, v5.4s
-	WORD $0x6e25de52 // fmul v18.4s, v18.4s, v5.4s
-	WORD $0x4e2dd6d6 // fadd v22.4s, v22.4s, v13.4s
-	WORD $0x4e3dd739 // fadd v25.4s, v25.4s, v29.4s
-	WORD $0x4e32d5ef // fadd v15.4s, v15.4s, v18.4s
-	WORD $0x4e25d508 // fadd v8.4s, v8.4s, v5.4s
-	WORD $0x6e39dc80 // fmul v0.4s, v4.4s, v25.4s
-	WORD $0x6e2fdf65 // fmul v5.4s, v27.4s, v15.4s
-	WORD $0x4e20d6c0 // fadd v0.4s, v22.4s, v0.4s
-	WORD $0x4e25d400 // fadd v0.4s, v0.4s, v5.4s
-	WORD $0x4ea6d400 // fsub v0.4s, v0.4s, v6.4s
-	WORD $0x6e20dce7 // fmul v7.4s, v7.4s, v0.4s
-	WORD $0x4ea7d687 // fsub v7.4s, v20.4s, v7.4s
-	WORD $0x6ea1e4e0 // fcmgt v0.4s, v7.4s, v1.4s
-	WORD $0x6e611ce0 // bsl v0.16b, v7.16b, v1.16b
-	WORD $0x4eb4d414 // fsub v20.4s, v0.4s, v20.4s
-	WORD $0x6e34dc63 // fmul v3.4s, v3.4s, v20.4s
-	WORD $0x6e34dd8c // fmul v12.4s, v12.4s, v20.4s
-	WORD $0x6e34ddce // fmul v14.4s, v14.4s, v20.4s
-	WORD $0x4e23d6d6 // fadd v22.4s, v22.4s, v3.4s
-	WORD $0x4e2cd739 // fadd v25.4s, v25.4s, v12.4s
-	WORD $0x4e2ed5ef // fadd v15.4s, v15.4s, v14.4s
-	WORD $0x4e34d529 // fadd v9.4s, v9.4s, v20.4s
-	WORD $0x6e39dd59 // fmul v25.4s, v10.4s, v25.4s
-	WORD $0x6e2fde2f // fmul v15.4s, v17.4s, v15.4s
-	WORD $0x4e39d6d6 // fadd v22.4s, v22.4s, v25.4s
-	WORD $0x4e2fd6d6 // fadd v22.4s, v22.4s, v15.4s
-	WORD $0x4ebcd6d6 // fsub v22.4s, v22.4s, v28.4s
-	WORD $0x6e36de73 // fmul v19.4s, v19.4s, v22.4s
-	WORD $0x4eb3d613 // fsub v19.4s, v16.4s, v19.4s
-	WORD $0x6ea1e663 // fcmgt v3.4s, v19.4s, v1.4s
-	WORD $0x6e611e63 // bsl v3.16b, v19.16b, v1.16b
-	WORD $0x4eb0d470 // fsub v16.4s, v3.4s, v16.4s
-	WORD $0x4e30d508 // fadd v8.4s, v8.4s, v16.4s
-	WORD $0x6e2add0a // fmul v10.4s, v8.4s, v10.4s
-	WORD $0x6e31dd11 // fmul v17.4s, v8.4s, v17.4s
-	WORD $0x4e29d508 // fadd v8.4s, v8.4s, v9.4s
-	WORD $0x6e24dd24 // fmul v4.4s, v9.4s, v4.4s
-	WORD $0x4e24d54a // fadd v10.4s, v10.4s, v4.4s
-	WORD $0x6e3bdd29 // fmul v9.4s, v9.4s, v27.4s
-	WORD $0x4e29d631 // fadd v17.4s, v17.4s, v9.4s
-	FMOVQ 800(R10), F1
-	WORD $0x6e2adc21 // fmul v1.4s, v1.4s, v10.4s
-	FMOVQ 832(R10), F4
-	WORD $0x6e2adc84 // fmul v4.4s, v4.4s, v10.4s
-	FMOVQ 864(R10), F5
-	WORD $0x6e2adca5 // fmul v5.4s, v5.4s, v10.4s
-	WORD $0x6e31dc42 // fmul v2.4s, v2.4s, v17.4s
-	WORD $0x6e31dd6b // fmul v11.4s, v11.4s, v17.4s
-	WORD $0x6e31def7 // fmul v23.4s, v23.4s, v17.4s
-	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
-	WORD $0x4e2bd484 // fadd v4.4s, v4.4s, v11.4s
-	WORD $0x4e37d4a5 // fadd v5.4s, v5.4s, v23.4s
-	FMOVQ 704(R10), F2
-	WORD $0x6e28dc42 // fmul v2.4s, v2.4s, v8.4s
-	FMOVQ 736(R10), F6
-	WORD $0x6e28dcc6 // fmul v6.4s, v6.4s, v8.4s
-	FMOVQ 768(R10), F7
-	WORD $0x6e28dce7 // fmul v7.4s, v7.4s, v8.4s
-	FMOVQ 928(R10), F8
-	WORD $0x6e27dd09 // fmul v9.4s, v8.4s, v7.4s
-	FMOVQ 960(R10), F10
-	WORD $0x6e26dd4b // fmul v11.4s, v10.4s, v6.4s
-	WORD $0x4eabd529 // fsub v9.4s, v9.4s, v11.4s
-	WORD $0x6e22dd4a // fmul v10.4s, v10.4s, v2.4s
-	FMOVQ 896(R10), F11
-	WORD $0x6e27dd6c // fmul v12.4s, v11.4s, v7.4s
-	WORD $0x4eacd54a // fsub v10.4s, v10.4s, v12.4s
-	WORD $0x6e26dd6b // fmul v11.4s, v11.4s, v6.4s
-	WORD $0x6e22dd08 // fmul v8.4s, v8.4s, v2.4s
-	WORD $0x4ea8d56b // fsub v11.4s, v11.4s, v8.4s
-	WORD $0x4e21d529 // fadd v9.4s, v9.4s, v1.4s
-	WORD $0x4e24d54a // fadd v10.4s, v10.4s, v4.4s
-	WORD $0x4e25d56b // fadd v11.4s, v11.4s, v5.4s
-	FMOVQ 1024(R10), F8
-	WORD $0x6e27dd0c // fmul v12.4s, v8.4s, v7.4s
-	FMOVQ 1056(R10), F13
-	WORD $0x6e26ddae // fmul v14.4s, v13.4s, v6.4s
-	WORD $0x4eaed58c // fsub v12.4s, v12.4s, v14.4s
-	WORD $0x6e22ddad // fmul v13.4s, v13.4s, v2.4s
-	FMOVQ 992(R10), F14
-	WORD $0x6e27ddcf // fmul v15.4s, v14.4s, v7.4s
-	WORD $0x4eafd5ad // fsub v13.4s, v13.4s, v15.4s
-	WORD $0x6e26ddce // fmul v14.4s, v14.4s, v6.4s
-	WORD $0x6e22dd08 // fmul v8.4s, v8.4s, v2.4s
-	WORD $0x4ea8d5ce // fsub v14.4s, v14.4s, v8.4s
-	WORD $0x4e21d58c // fadd v12.4s, v12.4s, v1.4s
-	WORD $0x4e24d5ad // fadd v13.4s, v13.4s, v4.4s
-	WORD $0x4e25d5ce // fadd v14.4s, v14.4s, v5.4s
-	FMOVQ 128(R10), F1
-	WORD $0x6e22dc21 // fmul v1.4s, v1.4s, v2.4s
-	FMOVQ 160(R10), F4
-	WORD $0x6e26dc84 // fmul v4.4s, v4.4s, v6.4s
-	FMOVQ 192(R10), F5
-	WORD $0x6e27dca5 // fmul v5.4s, v5.4s, v7.4s
-	FMOVQ 288(R2), F8
-	WORD $0x4ea1d501 // fsub v1.4s, v8.4s, v1.4s
-	FMOVQ 272(R2), F15
-	WORD $0x4ea4d5e4 // fsub v4.4s, v15.4s, v4.4s
-	FMOVQ 256(R2), F16
-	WORD $0x4ea5d605 // fsub v5.4s, v16.4s, v5.4s
-	FMOVQ 224(R10), F17
-	WORD $0x6e29de31 // fmul v17.4s, v17.4s, v9.4s
-	FMOVQ 384(R10), F18
-	WORD $0x6e2ade53 // fmul v19.4s, v18.4s, v10.4s
-	FMOVQ 352(R10), F20
-	WORD $0x6e2bde95 // fmul v21.4s, v20.4s, v11.4s
-	WORD $0x4e33d631 // fadd v17.4s, v17.4s, v19.4s
-	WORD $0x4e35d631 // fadd v17.4s, v17.4s, v21.4s
-	WORD $0x6e29de52 // fmul v18.4s, v18.4s, v9.4s
-	FMOVQ 256(R10), F19
+	WORD $0x4eb6d4c6 // fsub v6.4s, v6.4s, v22.4s
+	WORD $0x6e26dce6 // fmul v6.4s, v7.4s, v6.4s
+	WORD $0x6ea1e563 // fcmgt v3.4s, v11.4s, v1.4s
+	WORD $0x6e611d63 // bsl v3.16b, v11.16b, v1.16b
+	WORD $0x4ea1d469 // fsub v9.4s, v3.4s, v1.4s
+	FMOVQ 1088(R10), F10
+	WORD $0x6e2adce7 // fmul v7.4s, v7.4s, v10.4s
+	WORD $0x6e29dce9 // fmul v9.4s, v7.4s, v9.4s
+	WORD $0x4ea9d4c6 // fsub v6.4s, v6.4s, v9.4s
+	WORD $0x6ea1e4c9 // fcmgt v9.4s, v6.4s, v1.4s
+	WORD $0x6e611cc9 // bsl v9.16b, v6.16b, v1.16b
+	WORD $0x4ea1d52f // fsub v15.4s, v9.4s, v1.4s
 	WORD $0x6e2ade73 // fmul v19.4s, v19.4s, v10.4s
-	FMOVQ 320(R10), F21
-	WORD $0x6e2bdeb6 // fmul v22.4s, v21.4s, v11.4s
-	WORD $0x4e33d652 // fadd v18.4s, v18.4s, v19.4s
-	WORD $0x4e36d652 // fadd v18.4s, v18.4s, v22.4s
-	WORD $0x6e29de94 // fmul v20.4s, v20.4s, v9.4s
-	WORD $0x6e2adeb5 // fmul v21.4s, v21.4s, v10.4s
-	FMOVQ 288(R10), F9
-	WORD $0x6e2bdd29 // fmul v9.4s, v9.4s, v11.4s
-	WORD $0x4e35d694 // fadd v20.4s, v20.4s, v21.4s
-	WORD $0x4e29d694 // fadd v20.4s, v20.4s, v9.4s
-	FMOVQ 240(R2), F9
-	WORD $0x4eb1d531 // fsub v17.4s, v9.4s, v17.4s
-	FMOVQ 224(R2), F10
-	WORD $0x4eb2d552 // fsub v18.4s, v10.4s, v18.4s
-	FMOVQ 208(R2), F11
-	WORD $0x4eb4d574 // fsub v20.4s, v11.4s, v20.4s
-	FMOVQ 416(R10), F19
-	WORD $0x6e22de73 // fmul v19.4s, v19.4s, v2.4s
-	FMOVQ 448(R10), F2
-	WORD $0x6e26dc42 // fmul v2.4s, v2.4s, v6.4s
-	FMOVQ 480(R10), F6
-	WORD $0x6e27dcc6 // fmul v6.4s, v6.4s, v7.4s
-	FMOVQ 192(R2), F7
-	WORD $0x4e33d4f3 // fadd v19.4s, v7.4s, v19.4s
-	FMOVQ 176(R2), F21
-	WORD $0x4e22d6a2 // fadd v2.4s, v21.4s, v2.4s
-	FMOVQ 160(R2), F22
-	WORD $0x4e26d6c6 // fadd v6.4s, v22.4s, v6.4s
-	FMOVQ 512(R10), F23
-	WORD $0x6e2cdef7 // fmul v23.4s, v23.4s, v12.4s
-	FMOVQ 672(R10), F24
-	WORD $0x6e2ddf19 // fmul v25.4s, v24.4s, v13.4s
-	FMOVQ 640(R10), F26
-	WORD $0x6e2edf5b // fmul v27.4s, v26.4s, v14.4s
-	WORD $0x4e39d6f7 // fadd v23.4s, v23.4s, v25.4s
-	WORD $0x4e3bd6f7 // fadd v23.4s, v23.4s, v27.4s
-	WORD $0x6e2cdf18 // fmul v24.4s, v24.4s, v12.4s
-	FMOVQ 544(R10), F25
-	WORD $0x6e2ddf39 // fmul v25.4s, v25.4s, v13.4s
-	FMOVQ 608(R10), F27
-	WORD $0x6e2edf7c // fmul v28.4s, v27.4s, v14.4s
+	WORD $0x6e2fde6f // fmul v15.4s, v19.4s, v15.4s
+	WORD $0x4eafd56b // fsub v11.4s, v11.4s, v15.4s
+	WORD $0x6ea1e56a // fcmgt v10.4s, v11.4s, v1.4s
+	WORD $0x6e611d6a // bsl v10.16b, v11.16b, v1.16b
+	WORD $0x4ea3d543 // fsub v3.4s, v10.4s, v3.4s
+	WORD $0x6e23dce3 // fmul v3.4s, v7.4s, v3.4s
+	WORD $0x4ea3d4c6 // fsub v6.4s, v6.4s, v3.4s
+	WORD $0x6ea1e4c3 // fcmgt v3.4s, v6.4s, v1.4s
+	WORD $0x6e611cc3 // bsl v3.16b, v6.16b, v1.16b
+	WORD $0x4ea9d469 // fsub v9.4s, v3.4s, v9.4s
+	WORD $0x6e29de69 // fmul v9.4s, v19.4s, v9.4s
+	WORD $0x4ea9d56b // fsub v11.4s, v11.4s, v9.4s
+	WORD $0x6ea1e569 // fcmgt v9.4s, v11.4s, v1.4s
+	WORD $0x6e611d69 // bsl v9.16b, v11.16b, v1.16b
+	WORD $0x4eaad52a // fsub v10.4s, v9.4s, v10.4s
+	WORD $0x6e2adcea // fmul v10.4s, v7.4s, v10.4s
+	WORD $0x4eaad4c6 // fsub v6.4s, v6.4s, v10.4s
+	WORD $0x6ea1e4ca // fcmgt v10.4s, v6.4s, v1.4s
+	WORD $0x6e611cca // bsl v10.16b, v6.16b, v1.16b
+	WORD $0x4ea3d543 // fsub v3.4s, v10.4s, v3.4s
+	WORD $0x6e23de63 // fmul v3.4s, v19.4s, v3.4s
+	WORD $0x4ea3d56b // fsub v11.4s, v11.4s, v3.4s
+	WORD $0x6ea1e563 // fcmgt v3.4s, v11.4s, v1.4s
+	WORD $0x6e611d63 // bsl v3.16b, v11.16b, v1.16b
+	WORD $0x4ea9d463 // fsub v3.4s, v3.4s, v9.4s
+	WORD $0x6e23dce7 // fmul v7.4s, v7.4s, v3.4s
+	WORD $0x4ea7d4c6 // fsub v6.4s, v6.4s, v7.4s
+	WORD $0x6ea1e4c3 // fcmgt v3.4s, v6.4s, v1.4s
+	WORD $0x6e611cc3 // bsl v3.16b, v6.16b, v1.16b
+	WORD $0x4eaad46a // fsub v10.4s, v3.4s, v10.4s
+	WORD $0x6e2ade73 // fmul v19.4s, v19.4s, v10.4s
+	WORD $0x4eb3d56b // fsub v11.4s, v11.4s, v19.4s
+	WORD $0x6ea1e566 // fcmgt v6.4s, v11.4s, v1.4s
+	WORD $0x6e611d66 // bsl v6.16b, v11.16b, v1.16b
+	FMOVQ 1376(R10), F1
+	WORD $0x6e21dcc1 // fmul v1.4s, v6.4s, v1.4s
+	FMOVQ 1408(R10), F7
+	WORD $0x6e27dcc7 // fmul v7.4s, v6.4s, v7.4s
+	WORD $0x4e23d4c6 // fadd v6.4s, v6.4s, v3.4s
+	WORD $0x6e25dc65 // fmul v5.4s, v3.4s, v5.4s
+	WORD $0x4e25d421 // fadd v1.4s, v1.4s, v5.4s
+	WORD $0x6e28dc63 // fmul v3.4s, v3.4s, v8.4s
+	WORD $0x4e23d4e7 // fadd v7.4s, v7.4s, v3.4s
+	FMOVQ 800(R10), F3
+	WORD $0x6e21dc63 // fmul v3.4s, v3.4s, v1.4s
+	FMOVQ 832(R10), F5
+	WORD $0x6e21dca5 // fmul v5.4s, v5.4s, v1.4s
+	FMOVQ 864(R10), F8
+	WORD $0x6e21dd08 // fmul v8.4s, v8.4s, v1.4s
+	WORD $0x6e27df7b // fmul v27.4s, v27.4s, v7.4s
+	WORD $0x6e27df9c // fmul v28.4s, v28.4s, v7.4s
+	WORD $0x6e27def7 // fmul v23.4s, v23.4s, v7.4s
+	WORD $0x4e3bd463 // fadd v3.4s, v3.4s, v27.4s
+	WORD $0x4e3cd4a5 // fadd v5.4s, v5.4s, v28.4s
+	WORD $0x4e37d508 // fadd v8.4s, v8.4s, v23.4s
+	FMOVQ 704(R10), F1
+	WORD $0x6e26dc21 // fmul v1.4s, v1.4s, v6.4s
+	FMOVQ 736(R10), F7
+	WORD $0x6e26dce7 // fmul v7.4s, v7.4s, v6.4s
+	FMOVQ 768(R10), F9
+	WORD $0x6e26dd29 // fmul v9.4s, v9.4s, v6.4s
+	FMOVQ 928(R10), F10
+	WORD $0x6e29dd4b // fmul v11.4s, v10.4s, v9.4s
+	FMOVQ 960(R10), F15
+	WORD $0x6e27ddf3 // fmul v19.4s, v15.4s, v7.4s
+	WORD $0x4eb3d56b // fsub v11.4s, v11.4s, v19.4s
+	WORD $0x6e21ddef // fmul v15.4s, v15.4s, v1.4s
+	FMOVQ 896(R10), F19
+	WORD $0x6e29de74 // fmul v20.4s, v19.4s, v9.4s
+	WORD $0x4eb4d5ef // fsub v15.4s, v15.4s, v20.4s
+	WORD $0x6e27de73 // fmul v19.4s, v19.4s, v7.4s
+	WORD $0x6e21dd4a // fmul v10.4s, v10.4s, v1.4s
+	WORD $0x4eaad673 // fsub v19.4s, v19.4s, v10.4s
+	WORD $0x4e23d56b // fadd v11.4s, v11.4s, v3.4s
+	WORD $0x4e25d5ef // fadd v15.4s, v15.4s, v5.4s
+	WORD $0x4e28d673 // fadd v19.4s, v19.4s, v8.4s
+	FMOVQ 1024(R10), F10
+	WORD $0x6e29dd54 // fmul v20.4s, v10.4s, v9.4s
+	FMOVQ 1056(R10), F22
+	WORD $0x6e27ded7 // fmul v23.4s, v22.4s, v7.4s
+	WORD $0x4eb7d694 // fsub v20.4s, v20.4s, v23.4s
+	WORD $0x6e21ded6 // fmul v22.4s, v22.4s, v1.4s
+	FMOVQ 992(R10), F23
+	WORD $0x6e29def8 // fmul v24.4s, v23.4s, v9.4s
+	WORD $0x4eb8d6d6 // fsub v22.4s, v22.4s, v24.4s
+	WORD $0x6e27def7 // fmul v23.4s, v23.4s, v7.4s
+	WORD $0x6e21dd4a // fmul v10.4s, v10.4s, v1.4s
+	WORD $0x4eaad6f7 // fsub v23.4s, v23.4s, v10.4s
+	WORD $0x4e23d694 // fadd v20.4s, v20.4s, v3.4s
+	WORD $0x4e25d6d6 // fadd v22.4s, v22.4s, v5.4s
+	WORD $0x4e28d6f7 // fadd v23.4s, v23.4s, v8.4s
+	FMOVQ 128(R10), F3
+	WORD $0x6e21dc63 // fmul v3.4s, v3.4s, v1.4s
+	FMOVQ 160(R10), F5
+	WORD $0x6e27dca5 // fmul v5.4s, v5.4s, v7.4s
+	FMOVQ 192(R10), F8
+	WORD $0x6e29dd08 // fmul v8.4s, v8.4s, v9.4s
+	WORD $0x4ea3d483 // fsub v3.4s, v4.4s, v3.4s
+	WORD $0x4ea5d6a5 // fsub v5.4s, v21.4s, v5.4s
+	WORD $0x4ea8d408 // fsub v8.4s, v0.4s, v8.4s
+	FMOVQ 224(R10), F10
+	WORD $0x6e2bdd4a // fmul v10.4s, v10.4s, v11.4s
+	FMOVQ 384(R10), F24
+	WORD $0x6e2fdf19 // fmul v25.4s, v24.4s, v15.4s
+	FMOVQ 352(R10), F26
+	WORD $0x6e33df5b // fmul v27.4s, v26.4s, v19.4s
+	WORD $0x4e39d54a // fadd v10.4s, v10.4s, v25.4s
+	WORD $0x4e3bd54a // fadd v10.4s, v10.4s, v27.4s
+	WORD $0x6e2bdf18 // fmul v24.4s, v24.4s, v11.4s
+	FMOVQ 256(R10), F25
+	WORD $0x6e2fdf39 // fmul v25.4s, v25.4s, v15.4s
+	FMOVQ 320(R10), F27
+	WORD $0x6e33df7c // fmul v28.4s, v27.4s, v19.4s
 	WORD $0x4e39d718 // fadd v24.4s, v24.4s, v25.4s
 	WORD $0x4e3cd718 // fadd v24.4s, v24.4s, v28.4s
-	WORD $0x6e2cdf5a // fmul v26.4s, v26.4s, v12.4s
-	WORD $0x6e2ddf7b // fmul v27.4s, v27.4s, v13.4s
-	FMOVQ 576(R10), F12
-	WORD $0x6e2edd8c // fmul v12.4s, v12.4s, v14.4s
+	WORD $0x6e2bdf5a // fmul v26.4s, v26.4s, v11.4s
+	WORD $0x6e2fdf7b // fmul v27.4s, v27.4s, v15.4s
+	FMOVQ 288(R10), F11
+	WORD $0x6e33dd6b // fmul v11.4s, v11.4s, v19.4s
 	WORD $0x4e3bd75a // fadd v26.4s, v26.4s, v27.4s
-	WORD $0x4e2cd75a // fadd v26.4s, v26.4s, v12.4s
-	FMOVQ 144(R2), F12
-	WORD $0x4e37d597 // fadd v23.4s, v12.4s, v23.4s
-	FMOVQ 128(R2), F13
-	WORD $0x4e38d5b8 // fadd v24.4s, v13.4s, v24.4s
-	FMOVQ 112(R2), F14
-	WORD $0x4e3ad5da // fadd v26.4s, v14.4s, v26.4s
-	FMOVQ 96(R2), F25
-	WORD $0x6ef91d01 // bif v1.16b, v8.16b, v25.16b
-	WORD $0x6ef91de4 // bif v4.16b, v15.16b, v25.16b
-	WORD $0x6ef91e05 // bif v5.16b, v16.16b, v25.16b
+	WORD $0x4e2bd75a // fadd v26.4s, v26.4s, v11.4s
+	WORD $0x4eaad62a // fsub v10.4s, v17.4s, v10.4s
+	WORD $0x4eb8d618 // fsub v24.4s, v16.4s, v24.4s
+	WORD $0x4ebad65a // fsub v26.4s, v18.4s, v26.4s
+	FMOVQ 416(R10), F11
+	WORD $0x6e21dd6b // fmul v11.4s, v11.4s, v1.4s
+	FMOVQ 448(R10), F1
+	WORD $0x6e27dc21 // fmul v1.4s, v1.4s, v7.4s
+	FMOVQ 480(R10), F7
+	WORD $0x6e29dce7 // fmul v7.4s, v7.4s, v9.4s
+	WORD $0x4e2bd7cb // fadd v11.4s, v30.4s, v11.4s
+	WORD $0x4e21d7a1 // fadd v1.4s, v29.4s, v1.4s
+	WORD $0x4e27d7e7 // fadd v7.4s, v31.4s, v7.4s
+	FMOVQ 512(R10), F9
+	WORD $0x6e34dd29 // fmul v9.4s, v9.4s, v20.4s
+	FMOVQ 672(R10), F15
+	WORD $0x6e36ddf3 // fmul v19.4s, v15.4s, v22.4s
+	FMOVQ 640(R10), F25
+	WORD $0x6e37df3b // fmul v27.4s, v25.4s, v23.4s
+	WORD $0x4e33d529 // fadd v9.4s, v9.4s, v19.4s
+	WORD $0x4e3bd529 // fadd v9.4s, v9.4s, v27.4s
+	WORD $0x6e34ddef // fmul v15.4s, v15.4s, v20.4s
+	FMOVQ 544(R10), F19
+	WORD $0x6e36de73 // fmul v19.4s, v19.4s, v22.4s
+	FMOVQ 608(R10), F27
+	WORD $0x6e37df7c // fmul v28.4s, v27.4s, v23.4s
+	WORD $0x4e33d5ef // fadd v15.4s, v15.4s, v19.4s
+	WORD $0x4e3cd5ef // fadd v15.4s, v15.4s, v28.4s
+	WORD $0x6e34df39 // fmul v25.4s, v25.4s, v20.4s
+	WORD $0x6e36df7b // fmul v27.4s, v27.4s, v22.4s
+	FMOVQ 576(R10), F19
+	WORD $0x6e37de73 // fmul v19.4s, v19.4s, v23.4s
+	WORD $0x4e3bd739 // fadd v25.4s, v25.4s, v27.4s
+	WORD $0x4e33d739 // fadd v25.4s, v25.4s, v19.4s
+	WORD $0x4e29d5a9 // fadd v9.4s, v13.4s, v9.4s
+	WORD $0x4e2fd58f // fadd v15.4s, v12.4s, v15.4s
+	WORD $0x4e39d5d9 // fadd v25.4s, v14.4s, v25.4s
+	WORD $0x6ee21c83 // bif v3.16b, v4.16b, v2.16b
+	WORD $0x6ee21ea5 // bif v5.16b, v21.16b, v2.16b
+	WORD $0x6ee21c08 // bif v8.16b, v0.16b, v2.16b
 	// Scatter bytes 0 to 15 of contacts.MotionA.
-	WORD $0x4ec43828 // zip1 v8.2d, v1.2d, v4.2d
-	WORD $0x4ec47821 // zip2 v1.2d, v1.2d, v4.2d
+	WORD $0x4ec53860 // zip1 v0.2d, v3.2d, v5.2d
+	WORD $0x4ec57863 // zip2 v3.2d, v3.2d, v5.2d
 	FMOVQ 80(R2), F4
-	WORD $0x4ec438af // zip1 v15.2d, v5.2d, v4.2d
-	WORD $0x4ec478a5 // zip2 v5.2d, v5.2d, v4.2d
-	WORD $0x4e8f1904 // uzp1 v4.4s, v8.4s, v15.4s
+	WORD $0x4ec43905 // zip1 v5.2d, v8.2d, v4.2d
+	WORD $0x4ec47908 // zip2 v8.2d, v8.2d, v4.2d
+	WORD $0x4e851804 // uzp1 v4.4s, v0.4s, v5.4s
 	FMOVQ F4, 0(R6)
-	WORD $0x4e8f5908 // uzp2 v8.4s, v8.4s, v15.4s
-	FMOVQ F8, 0(R7)
-	WORD $0x4e851824 // uzp1 v4.4s, v1.4s, v5.4s
-	FMOVQ F4, 0(R8)
-	WORD $0x4e855821 // uzp2 v1.4s, v1.4s, v5.4s
-	FMOVQ F1, 0(R9)
-	WORD $0x6ef91d31 // bif v17.16b, v9.16b, v25.16b
-	WORD $0x6ef91d52 // bif v18.16b, v10.16b, v25.16b
-	WORD $0x6ef91d74 // bif v20.16b, v11.16b, v25.16b
+	WORD $0x4e855800 // uzp2 v0.4s, v0.4s, v5.4s
+	FMOVQ F0, 0(R7)
+	WORD $0x4e881860 // uzp1 v0.4s, v3.4s, v8.4s
+	FMOVQ F0, 0(R8)
+	WORD $0x4e885863 // uzp2 v3.4s, v3.4s, v8.4s
+	FMOVQ F3, 0(R9)
+	WORD $0x6ee21e2a // bif v10.16b, v17.16b, v2.16b
+	WORD $0x6ee21e18 // bif v24.16b, v16.16b, v2.16b
+	WORD $0x6ee21e5a // bif v26.16b, v18.16b, v2.16b
 	// Scatter bytes 16 to 31 of contacts.MotionA.
-	WORD $0x4ed23a21 // zip1 v1.2d, v17.2d, v18.2d
-	WORD $0x4ed27a31 // zip2 v17.2d, v17.2d, v18.2d
-	FMOVQ 64(R2), F4
-	WORD $0x4ec43a85 // zip1 v5.2d, v20.2d, v4.2d
-	WORD $0x4ec47a94 // zip2 v20.2d, v20.2d, v4.2d
-	WORD $0x4e851824 // uzp1 v4.4s, v1.4s, v5.4s
-	FMOVQ F4, 16(R6)
-	WORD $0x4e855821 // uzp2 v1.4s, v1.4s, v5.4s
-	FMOVQ F1, 16(R7)
-	WORD $0x4e941a21 // uzp1 v1.4s, v17.4s, v20.4s
-	FMOVQ F1, 16(R8)
-	WORD $0x4e945a31 // uzp2 v17.4s, v17.4s, v20.4s
-	FMOVQ F17, 16(R9)
-	WORD $0x6ef91cf3 // bif v19.16b, v7.16b, v25.16b
-	WORD $0x6ef91ea2 // bif v2.16b, v21.16b, v25.16b
-	WORD $0x6ef91ec6 // bif v6.16b, v22.16b, v25.16b
+	WORD $0x4ed83940 // zip1 v0.2d, v10.2d, v24.2d
+	WORD $0x4ed8794a // zip2 v10.2d, v10.2d, v24.2d
+	FMOVQ 64(R2), F3
+	WORD $0x4ec33b44 // zip1 v4.2d, v26.2d, v3.2d
+	WORD $0x4ec37b5a // zip2 v26.2d, v26.2d, v3.2d
+	WORD $0x4e841803 // uzp1 v3.4s, v0.4s, v4.4s
+	FMOVQ F3, 16(R6)
+	WORD $0x4e845800 // uzp2 v0.4s, v0.4s, v4.4s
+	FMOVQ F0, 16(R7)
+	WORD $0x4e9a1940 // uzp1 v0.4s, v10.4s, v26.4s
+	FMOVQ F0, 16(R8)
+	WORD $0x4e9a594a // uzp2 v10.4s, v10.4s, v26.4s
+	FMOVQ F10, 16(R9)
+	WORD $0x6ee21fcb // bif v11.16b, v30.16b, v2.16b
+	WORD $0x6ee21fa1 // bif v1.16b, v29.16b, v2.16b
+	WORD $0x6ee21fe7 // bif v7.16b, v31.16b, v2.16b
 	// Scatter bytes 0 to 15 of contacts.MotionB.
-	WORD $0x4ec23a61 // zip1 v1.2d, v19.2d, v2.2d
-	WORD $0x4ec27a73 // zip2 v19.2d, v19.2d, v2.2d
-	FMOVQ 48(R2), F2
-	WORD $0x4ec238c4 // zip1 v4.2d, v6.2d, v2.2d
-	WORD $0x4ec278c6 // zip2 v6.2d, v6.2d, v2.2d
-	WORD $0x4e841822 // uzp1 v2.4s, v1.4s, v4.4s
+	WORD $0x4ec13960 // zip1 v0.2d, v11.2d, v1.2d
+	WORD $0x4ec1796b // zip2 v11.2d, v11.2d, v1.2d
+	FMOVQ 48(R2), F1
+	WORD $0x4ec138e3 // zip1 v3.2d, v7.2d, v1.2d
+	WORD $0x4ec178e7 // zip2 v7.2d, v7.2d, v1.2d
+	WORD $0x4e831801 // uzp1 v1.4s, v0.4s, v3.4s
 	ADD R5, R10, R0
 	ADD $64, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ F2, 0(R6)
-	WORD $0x4e845821 // uzp2 v1.4s, v1.4s, v4.4s
-	FMOVQ F1, 0(R7)
-	WORD $0x4e861a61 // uzp1 v1.4s, v19.4s, v6.4s
-	FMOVQ F1, 0(R8)
-	WORD $0x4e865a73 // uzp2 v19.4s, v19.4s, v6.4s
-	FMOVQ F19, 0(R9)
-	WORD $0x6ef91d97 // bif v23.16b, v12.16b, v25.16b
-	WORD $0x6ef91db8 // bif v24.16b, v13.16b, v25.16b
-	WORD $0x6ef91dda // bif v26.16b, v14.16b, v25.16b
+	FMOVQ F1, 0(R6)
+	WORD $0x4e835800 // uzp2 v0.4s, v0.4s, v3.4s
+	FMOVQ F0, 0(R7)
+	WORD $0x4e871960 // uzp1 v0.4s, v11.4s, v7.4s
+	FMOVQ F0, 0(R8)
+	WORD $0x4e87596b // uzp2 v11.4s, v11.4s, v7.4s
+	FMOVQ F11, 0(R9)
+	WORD $0x6ee21da9 // bif v9.16b, v13.16b, v2.16b
+	WORD $0x6ee21d8f // bif v15.16b, v12.16b, v2.16b
+	WORD $0x6ee21dd9 // bif v25.16b, v14.16b, v2.16b
 	// Scatter bytes 16 to 31 of contacts.MotionB.
-	WORD $0x4ed83ae1 // zip1 v1.2d, v23.2d, v24.2d
-	WORD $0x4ed87af7 // zip2 v23.2d, v23.2d, v24.2d
-	FMOVQ 32(R2), F2
-	WORD $0x4ec23b44 // zip1 v4.2d, v26.2d, v2.2d
-	WORD $0x4ec27b5a // zip2 v26.2d, v26.2d, v2.2d
-	WORD $0x4e841822 // uzp1 v2.4s, v1.4s, v4.4s
-	FMOVQ F2, 16(R6)
-	WORD $0x4e845821 // uzp2 v1.4s, v1.4s, v4.4s
-	FMOVQ F1, 16(R7)
-	WORD $0x4e9a1ae1 // uzp1 v1.4s, v23.4s, v26.4s
-	FMOVQ F1, 16(R8)
-	WORD $0x4e9a5af7 // uzp2 v23.4s, v23.4s, v26.4s
-	FMOVQ F23, 16(R9)
-	WORD $0x4e20d463 // fadd v3.4s, v3.4s, v0.4s
+	WORD $0x4ecf3920 // zip1 v0.2d, v9.2d, v15.2d
+	WORD $0x4ecf7929 // zip2 v9.2d, v9.2d, v15.2d
+	FMOVQ 32(R2), F1
+	WORD $0x4ec13b23 // zip1 v3.2d, v25.2d, v1.2d
+	WORD $0x4ec17b39 // zip2 v25.2d, v25.2d, v1.2d
+	WORD $0x4e831801 // uzp1 v1.4s, v0.4s, v3.4s
+	FMOVQ F1, 16(R6)
+	WORD $0x4e835800 // uzp2 v0.4s, v0.4s, v3.4s
+	FMOVQ F0, 16(R7)
+	WORD $0x4e991920 // uzp1 v0.4s, v9.4s, v25.4s
+	FMOVQ F0, 16(R8)
+	WORD $0x4e995929 // uzp2 v9.4s, v9.4s, v25.4s
+	FMOVQ F9, 16(R9)
 	// Gather bytes 48 to 63 of links.Manifold.
 	ADD R5, R11, R0
 	ADD $0, R0
@@ -3920,31 +3655,31 @@ loop:
 	LDP 16(R0), (R8, R9)
 	FMOVQ 48(R6), F0
 	FMOVQ 48(R7), F1
-	WORD $0x4ec13802 // zip1 v2.2d, v0.2d, v1.2d
+	WORD $0x4ec13803 // zip1 v3.2d, v0.2d, v1.2d
 	WORD $0x4ec17800 // zip2 v0.2d, v0.2d, v1.2d
 	FMOVQ 48(R8), F1
 	FMOVQ 48(R9), F4
 	WORD $0x4ec43825 // zip1 v5.2d, v1.2d, v4.2d
 	WORD $0x4ec47821 // zip2 v1.2d, v1.2d, v4.2d
-	WORD $0x4e851844 // uzp1 v4.4s, v2.4s, v5.4s
-	WORD $0x4e855842 // uzp2 v2.4s, v2.4s, v5.4s
+	WORD $0x4e851864 // uzp1 v4.4s, v3.4s, v5.4s
+	WORD $0x4e855863 // uzp2 v3.4s, v3.4s, v5.4s
 	WORD $0x4e811805 // uzp1 v5.4s, v0.4s, v1.4s
 	WORD $0x4e815800 // uzp2 v0.4s, v0.4s, v1.4s
-	WORD $0x4e23d483 // fadd v3.4s, v4.4s, v3.4s
-	WORD $0x6e641c79 // bsl v25.16b, v3.16b, v4.16b
+	WORD $0x4e26d486 // fadd v6.4s, v4.4s, v6.4s
+	WORD $0x6e641cc2 // bsl v2.16b, v6.16b, v4.16b
 	// Scatter bytes 48 to 63 of links.Manifold.
-	WORD $0x4ec23b21 // zip1 v1.2d, v25.2d, v2.2d
-	WORD $0x4ec27b39 // zip2 v25.2d, v25.2d, v2.2d
-	WORD $0x4ec038a2 // zip1 v2.2d, v5.2d, v0.2d
+	WORD $0x4ec33841 // zip1 v1.2d, v2.2d, v3.2d
+	WORD $0x4ec37842 // zip2 v2.2d, v2.2d, v3.2d
+	WORD $0x4ec038a3 // zip1 v3.2d, v5.2d, v0.2d
 	WORD $0x4ec078a5 // zip2 v5.2d, v5.2d, v0.2d
-	WORD $0x4e821820 // uzp1 v0.4s, v1.4s, v2.4s
+	WORD $0x4e831820 // uzp1 v0.4s, v1.4s, v3.4s
 	FMOVQ F0, 48(R6)
-	WORD $0x4e825821 // uzp2 v1.4s, v1.4s, v2.4s
+	WORD $0x4e835821 // uzp2 v1.4s, v1.4s, v3.4s
 	FMOVQ F1, 48(R7)
-	WORD $0x4e851b20 // uzp1 v0.4s, v25.4s, v5.4s
+	WORD $0x4e851840 // uzp1 v0.4s, v2.4s, v5.4s
 	FMOVQ F0, 48(R8)
-	WORD $0x4e855b39 // uzp2 v25.4s, v25.4s, v5.4s
-	FMOVQ F25, 48(R9)
+	WORD $0x4e855842 // uzp2 v2.4s, v2.4s, v5.4s
+	FMOVQ F2, 48(R9)
 
 	ADD $16, R10
 	ADD $16, R11

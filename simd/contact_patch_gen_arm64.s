@@ -895,44 +895,44 @@ loop:
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
 	FMOVQ 32(R6), F2
-	FMOVQ 32(R7), F18
 	FMOVQ F19, 192(R2)
-	WORD $0x4ed23853 // zip1 v19.2d, v2.2d, v18.2d
-	WORD $0x4ed27842 // zip2 v2.2d, v2.2d, v18.2d
-	FMOVQ 32(R8), F18
+	FMOVQ 32(R7), F19
 	FMOVQ F14, 176(R2)
-	FMOVQ 32(R9), F14
+	WORD $0x4ed3384e // zip1 v14.2d, v2.2d, v19.2d
+	WORD $0x4ed37842 // zip2 v2.2d, v2.2d, v19.2d
+	FMOVQ 32(R8), F19
 	FMOVQ F13, 224(R2)
-	WORD $0x4ece3a4d // zip1 v13.2d, v18.2d, v14.2d
-	WORD $0x4ece7a52 // zip2 v18.2d, v18.2d, v14.2d
-	WORD $0x4e8d1a6e // uzp1 v14.4s, v19.4s, v13.4s
-	WORD $0x4e8d5a73 // uzp2 v19.4s, v19.4s, v13.4s
-	WORD $0x4e92184d // uzp1 v13.4s, v2.4s, v18.4s
-	WORD $0x4e925842 // uzp2 v2.4s, v2.4s, v18.4s
-	WORD $0x4e2ed4d2 // fadd v18.4s, v6.4s, v14.4s
+	FMOVQ 32(R9), F13
+	WORD $0x4ecd3a72 // zip1 v18.2d, v19.2d, v13.2d
+	WORD $0x4ecd7a73 // zip2 v19.2d, v19.2d, v13.2d
+	WORD $0x4e9219cd // uzp1 v13.4s, v14.4s, v18.4s
+	WORD $0x4e9259ce // uzp2 v14.4s, v14.4s, v18.4s
+	WORD $0x4e931852 // uzp1 v18.4s, v2.4s, v19.4s
+	WORD $0x4e935842 // uzp2 v2.4s, v2.4s, v19.4s
+	WORD $0x4e2dd4d3 // fadd v19.4s, v6.4s, v13.4s
 	FMOVQ F6, 384(R10) // contacts.InverseA.Angular.Off.Z
-	FMOVQ F14, 672(R10) // contacts.InverseB.Angular.Off.Z
+	FMOVQ F13, 672(R10) // contacts.InverseB.Angular.Off.Z
 	FMOVQ F2, 240(R2)
 	FMOVQ 736(R10), F2
-	FMOVQ F13, 256(R2)
-	WORD $0x6e3fdc4d // fmul v13.4s, v2.4s, v31.4s
-	FMOVQ F19, 272(R2)
-	FMOVQ 768(R10), F19
-	WORD $0x6e36de67 // fmul v7.4s, v19.4s, v22.4s
-	WORD $0x4ea7d5ad // fsub v13.4s, v13.4s, v7.4s
+	FMOVQ F18, 256(R2)
+	WORD $0x6e3fdc52 // fmul v18.4s, v2.4s, v31.4s
+	FMOVQ F14, 272(R2)
+	FMOVQ 768(R10), F14
+	WORD $0x6e36ddc7 // fmul v7.4s, v14.4s, v22.4s
+	WORD $0x4ea7d652 // fsub v18.4s, v18.4s, v7.4s
 	FMOVQ 800(R10), F7
-	WORD $0x6e27de68 // fmul v8.4s, v19.4s, v7.4s
+	WORD $0x6e27ddc8 // fmul v8.4s, v14.4s, v7.4s
 	FMOVQ 704(R10), F20
 	WORD $0x6e3fde98 // fmul v24.4s, v20.4s, v31.4s
 	WORD $0x4eb8d508 // fsub v8.4s, v8.4s, v24.4s
 	WORD $0x6e36de98 // fmul v24.4s, v20.4s, v22.4s
 	WORD $0x6e27dc5f // fmul v31.4s, v2.4s, v7.4s
 	WORD $0x4ebfd718 // fsub v24.4s, v24.4s, v31.4s
-	WORD $0x6e33df7f // fmul v31.4s, v27.4s, v19.4s
+	WORD $0x6e2edf7f // fmul v31.4s, v27.4s, v14.4s
 	WORD $0x6e22dd36 // fmul v22.4s, v9.4s, v2.4s
 	WORD $0x4eb6d7ff // fsub v31.4s, v31.4s, v22.4s
 	WORD $0x6e34dd36 // fmul v22.4s, v9.4s, v20.4s
-	WORD $0x6e33dee9 // fmul v9.4s, v23.4s, v19.4s
+	WORD $0x6e2edee9 // fmul v9.4s, v23.4s, v14.4s
 	WORD $0x4ea9d6d6 // fsub v22.4s, v22.4s, v9.4s
 	WORD $0x6e22dee9 // fmul v9.4s, v23.4s, v2.4s
 	WORD $0x6e34df77 // fmul v23.4s, v27.4s, v20.4s
@@ -952,45 +952,45 @@ loop:
 	WORD $0x6e29de2b // fmul v11.4s, v17.4s, v9.4s
 	WORD $0x4e3bd6b5 // fadd v21.4s, v21.4s, v27.4s
 	WORD $0x4e2bd6b5 // fadd v21.4s, v21.4s, v11.4s
-	WORD $0x6e33dd8b // fmul v11.4s, v12.4s, v19.4s
+	WORD $0x6e2edd8b // fmul v11.4s, v12.4s, v14.4s
 	WORD $0x6e22df9b // fmul v27.4s, v28.4s, v2.4s
 	WORD $0x4ebbd56b // fsub v11.4s, v11.4s, v27.4s
 	WORD $0x6e34df9b // fmul v27.4s, v28.4s, v20.4s
-	WORD $0x6e33dc1c // fmul v28.4s, v0.4s, v19.4s
+	WORD $0x6e2edc1c // fmul v28.4s, v0.4s, v14.4s
 	WORD $0x4ebcd77b // fsub v27.4s, v27.4s, v28.4s
 	WORD $0x6e22dc1c // fmul v28.4s, v0.4s, v2.4s
 	WORD $0x6e34dd80 // fmul v0.4s, v12.4s, v20.4s
 	WORD $0x4ea0d79c // fsub v28.4s, v28.4s, v0.4s
 	WORD $0x6e2bdc60 // fmul v0.4s, v3.4s, v11.4s
-	WORD $0x6e3bddc3 // fmul v3.4s, v14.4s, v27.4s
+	WORD $0x6e3bdda3 // fmul v3.4s, v13.4s, v27.4s
 	FMOVQ 640(R10), F12
 	WORD $0x6e3cdd91 // fmul v17.4s, v12.4s, v28.4s
 	WORD $0x4e23d400 // fadd v0.4s, v0.4s, v3.4s
 	WORD $0x4e31d400 // fadd v0.4s, v0.4s, v17.4s
-	WORD $0x6e2bddc3 // fmul v3.4s, v14.4s, v11.4s
+	WORD $0x6e2bdda3 // fmul v3.4s, v13.4s, v11.4s
 	FMOVQ 544(R10), F17
-	WORD $0x6e3bde2e // fmul v14.4s, v17.4s, v27.4s
+	WORD $0x6e3bde2d // fmul v13.4s, v17.4s, v27.4s
 	FMOVQ 608(R10), F17
 	WORD $0x6e3cde3e // fmul v30.4s, v17.4s, v28.4s
-	WORD $0x4e2ed463 // fadd v3.4s, v3.4s, v14.4s
+	WORD $0x4e2dd463 // fadd v3.4s, v3.4s, v13.4s
 	WORD $0x4e3ed463 // fadd v3.4s, v3.4s, v30.4s
-	WORD $0x6e2bdd8e // fmul v14.4s, v12.4s, v11.4s
+	WORD $0x6e2bdd8d // fmul v13.4s, v12.4s, v11.4s
 	WORD $0x6e3bde3e // fmul v30.4s, v17.4s, v27.4s
 	FMOVQ 576(R10), F17
 	WORD $0x6e3cde2c // fmul v12.4s, v17.4s, v28.4s
-	WORD $0x4e3ed5ce // fadd v14.4s, v14.4s, v30.4s
-	WORD $0x4e2cd5ce // fadd v14.4s, v14.4s, v12.4s
+	WORD $0x4e3ed5ad // fadd v13.4s, v13.4s, v30.4s
+	WORD $0x4e2cd5ad // fadd v13.4s, v13.4s, v12.4s
 	WORD $0x4e20d6ec // fadd v12.4s, v23.4s, v0.4s
 	WORD $0x4e23d43e // fadd v30.4s, v1.4s, v3.4s
-	WORD $0x4e2ed6b1 // fadd v17.4s, v21.4s, v14.4s
+	WORD $0x4e2dd6b1 // fadd v17.4s, v21.4s, v13.4s
 	WORD $0x6e34dde6 // fmul v6.4s, v15.4s, v20.4s
 	FMOVQ F15, 288(R2)
 	WORD $0x6e22df2f // fmul v15.4s, v25.4s, v2.4s
 	FMOVQ F25, 304(R2)
-	WORD $0x6e33df59 // fmul v25.4s, v26.4s, v19.4s
+	WORD $0x6e2edf59 // fmul v25.4s, v26.4s, v14.4s
 	WORD $0x6e34dcc6 // fmul v6.4s, v6.4s, v20.4s
 	WORD $0x6e22ddef // fmul v15.4s, v15.4s, v2.4s
-	WORD $0x6e33df39 // fmul v25.4s, v25.4s, v19.4s
+	WORD $0x6e2edf39 // fmul v25.4s, v25.4s, v14.4s
 	WORD $0x4e2fd4c6 // fadd v6.4s, v6.4s, v15.4s
 	WORD $0x4e39d4c6 // fadd v6.4s, v6.4s, v25.4s
 	WORD $0x6e3fdef7 // fmul v23.4s, v23.4s, v31.4s
@@ -1000,12 +1000,11 @@ loop:
 	WORD $0x4e35d6f7 // fadd v23.4s, v23.4s, v21.4s
 	WORD $0x6e2bdc00 // fmul v0.4s, v0.4s, v11.4s
 	WORD $0x6e3bdc63 // fmul v3.4s, v3.4s, v27.4s
-	WORD $0x6e3cddce // fmul v14.4s, v14.4s, v28.4s
+	WORD $0x6e3cddad // fmul v13.4s, v13.4s, v28.4s
 	WORD $0x4e23d400 // fadd v0.4s, v0.4s, v3.4s
-	WORD $0x4e2ed400 // fadd v0.4s, v0.4s, v14.4s
+	WORD $0x4e2dd400 // fadd v0.4s, v0.4s, v13.4s
 	WORD $0x4e37d4c6 // fadd v6.4s, v6.4s, v23.4s
 	WORD $0x4e20d4c6 // fadd v6.4s, v6.4s, v0.4s
-	FMOVQ F6, 1088(R10) // contacts.Coupling.Diagonal.X
 	WORD $0x6e27dd80 // fmul v0.4s, v12.4s, v7.4s
 	FMOVQ 832(R10), F1
 	WORD $0x6e21dfc3 // fmul v3.4s, v30.4s, v1.4s
@@ -1013,65 +1012,60 @@ loop:
 	WORD $0x6e29de2b // fmul v11.4s, v17.4s, v9.4s
 	WORD $0x4e23d400 // fadd v0.4s, v0.4s, v3.4s
 	WORD $0x4e2bd400 // fadd v0.4s, v0.4s, v11.4s
-	FMOVQ F0, 1248(R10) // contacts.Coupling.Off.Z
-	WORD $0x6e2ddd8c // fmul v12.4s, v12.4s, v13.4s
+	WORD $0x6e32dd8c // fmul v12.4s, v12.4s, v18.4s
 	WORD $0x6e28dfde // fmul v30.4s, v30.4s, v8.4s
 	WORD $0x6e38de31 // fmul v17.4s, v17.4s, v24.4s
 	WORD $0x4e3ed58c // fadd v12.4s, v12.4s, v30.4s
 	WORD $0x4e31d58c // fadd v12.4s, v12.4s, v17.4s
-	FMOVQ F12, 1216(R10) // contacts.Coupling.Off.Y
 	WORD $0x6e27dfa3 // fmul v3.4s, v29.4s, v7.4s
-	WORD $0x6e21de4b // fmul v11.4s, v18.4s, v1.4s
-	WORD $0x6e29de0e // fmul v14.4s, v16.4s, v9.4s
+	WORD $0x6e21de6b // fmul v11.4s, v19.4s, v1.4s
+	WORD $0x6e29de0d // fmul v13.4s, v16.4s, v9.4s
 	WORD $0x4e2bd463 // fadd v3.4s, v3.4s, v11.4s
-	WORD $0x4e2ed463 // fadd v3.4s, v3.4s, v14.4s
-	WORD $0x6e27de4b // fmul v11.4s, v18.4s, v7.4s
-	WORD $0x6e21dc8e // fmul v14.4s, v4.4s, v1.4s
+	WORD $0x4e2dd463 // fadd v3.4s, v3.4s, v13.4s
+	WORD $0x6e27de6b // fmul v11.4s, v19.4s, v7.4s
+	WORD $0x6e21dc8d // fmul v13.4s, v4.4s, v1.4s
 	WORD $0x6e29dcaf // fmul v15.4s, v5.4s, v9.4s
-	WORD $0x4e2ed56b // fadd v11.4s, v11.4s, v14.4s
+	WORD $0x4e2dd56b // fadd v11.4s, v11.4s, v13.4s
 	WORD $0x4e2fd56b // fadd v11.4s, v11.4s, v15.4s
-	WORD $0x6e27de0e // fmul v14.4s, v16.4s, v7.4s
+	WORD $0x6e27de0d // fmul v13.4s, v16.4s, v7.4s
 	WORD $0x6e21dcaf // fmul v15.4s, v5.4s, v1.4s
 	WORD $0x6e29dd51 // fmul v17.4s, v10.4s, v9.4s
-	WORD $0x4e2fd5ce // fadd v14.4s, v14.4s, v15.4s
-	WORD $0x4e31d5ce // fadd v14.4s, v14.4s, v17.4s
+	WORD $0x4e2fd5ad // fadd v13.4s, v13.4s, v15.4s
+	WORD $0x4e31d5ad // fadd v13.4s, v13.4s, v17.4s
 	WORD $0x6e27dc6f // fmul v15.4s, v3.4s, v7.4s
 	WORD $0x6e21dd71 // fmul v17.4s, v11.4s, v1.4s
-	WORD $0x6e29ddd5 // fmul v21.4s, v14.4s, v9.4s
+	WORD $0x6e29ddb5 // fmul v21.4s, v13.4s, v9.4s
 	WORD $0x4e31d5ef // fadd v15.4s, v15.4s, v17.4s
 	WORD $0x4e35d5ef // fadd v15.4s, v15.4s, v21.4s
-	FMOVQ F15, 1120(R10) // contacts.Coupling.Diagonal.Y
-	WORD $0x6e2ddc63 // fmul v3.4s, v3.4s, v13.4s
+	WORD $0x6e32dc63 // fmul v3.4s, v3.4s, v18.4s
 	WORD $0x6e28dd6b // fmul v11.4s, v11.4s, v8.4s
-	WORD $0x6e38ddce // fmul v14.4s, v14.4s, v24.4s
+	WORD $0x6e38ddad // fmul v13.4s, v13.4s, v24.4s
 	WORD $0x4e2bd463 // fadd v3.4s, v3.4s, v11.4s
-	WORD $0x4e2ed463 // fadd v3.4s, v3.4s, v14.4s
-	FMOVQ F3, 1184(R10) // contacts.Coupling.Off.X
-	WORD $0x6e2ddfab // fmul v11.4s, v29.4s, v13.4s
-	WORD $0x6e28de4e // fmul v14.4s, v18.4s, v8.4s
+	WORD $0x4e2dd463 // fadd v3.4s, v3.4s, v13.4s
+	WORD $0x6e32dfab // fmul v11.4s, v29.4s, v18.4s
+	WORD $0x6e28de6d // fmul v13.4s, v19.4s, v8.4s
 	WORD $0x6e38de11 // fmul v17.4s, v16.4s, v24.4s
-	WORD $0x4e2ed56b // fadd v11.4s, v11.4s, v14.4s
+	WORD $0x4e2dd56b // fadd v11.4s, v11.4s, v13.4s
 	WORD $0x4e31d56b // fadd v11.4s, v11.4s, v17.4s
-	WORD $0x6e2dde4e // fmul v14.4s, v18.4s, v13.4s
+	WORD $0x6e32de6d // fmul v13.4s, v19.4s, v18.4s
 	WORD $0x6e28dc91 // fmul v17.4s, v4.4s, v8.4s
 	WORD $0x6e38dcb5 // fmul v21.4s, v5.4s, v24.4s
-	WORD $0x4e31d5ce // fadd v14.4s, v14.4s, v17.4s
-	WORD $0x4e35d5ce // fadd v14.4s, v14.4s, v21.4s
-	WORD $0x6e2dde11 // fmul v17.4s, v16.4s, v13.4s
+	WORD $0x4e31d5ad // fadd v13.4s, v13.4s, v17.4s
+	WORD $0x4e35d5ad // fadd v13.4s, v13.4s, v21.4s
+	WORD $0x6e32de11 // fmul v17.4s, v16.4s, v18.4s
 	WORD $0x6e28dcb5 // fmul v21.4s, v5.4s, v8.4s
 	WORD $0x6e38dd56 // fmul v22.4s, v10.4s, v24.4s
 	WORD $0x4e35d631 // fadd v17.4s, v17.4s, v21.4s
 	WORD $0x4e36d631 // fadd v17.4s, v17.4s, v22.4s
-	WORD $0x6e2ddd6b // fmul v11.4s, v11.4s, v13.4s
-	WORD $0x6e28ddce // fmul v14.4s, v14.4s, v8.4s
+	WORD $0x6e32dd6b // fmul v11.4s, v11.4s, v18.4s
+	WORD $0x6e28ddad // fmul v13.4s, v13.4s, v8.4s
 	WORD $0x6e38de31 // fmul v17.4s, v17.4s, v24.4s
-	WORD $0x4e2ed56b // fadd v11.4s, v11.4s, v14.4s
+	WORD $0x4e2dd56b // fadd v11.4s, v11.4s, v13.4s
 	WORD $0x4e31d56b // fadd v11.4s, v11.4s, v17.4s
-	FMOVQ F11, 1152(R10) // contacts.Coupling.Diagonal.Z
-	FMOVQ 1376(R10), F14
-	WORD $0x6e2edc11 // fmul v17.4s, v0.4s, v14.4s
-	WORD $0x6e2eddf5 // fmul v21.4s, v15.4s, v14.4s
-	WORD $0x6e2edc76 // fmul v22.4s, v3.4s, v14.4s
+	FMOVQ 1376(R10), F13
+	WORD $0x6e2ddc11 // fmul v17.4s, v0.4s, v13.4s
+	WORD $0x6e2dddf5 // fmul v21.4s, v15.4s, v13.4s
+	WORD $0x6e2ddc76 // fmul v22.4s, v3.4s, v13.4s
 	WORD $0x4e31d4d1 // fadd v17.4s, v6.4s, v17.4s
 	WORD $0x4e35d415 // fadd v21.4s, v0.4s, v21.4s
 	WORD $0x4e36d596 // fadd v22.4s, v12.4s, v22.4s
@@ -1082,7 +1076,7 @@ loop:
 	WORD $0x4e39d631 // fadd v17.4s, v17.4s, v25.4s
 	WORD $0x4e3bd6b5 // fadd v21.4s, v21.4s, v27.4s
 	WORD $0x4e3cd6d6 // fadd v22.4s, v22.4s, v28.4s
-	WORD $0x6e35ddd5 // fmul v21.4s, v14.4s, v21.4s
+	WORD $0x6e35ddb5 // fmul v21.4s, v13.4s, v21.4s
 	WORD $0x6e36def6 // fmul v22.4s, v23.4s, v22.4s
 	WORD $0x4e35d631 // fadd v17.4s, v17.4s, v21.4s
 	WORD $0x4e36d631 // fadd v17.4s, v17.4s, v22.4s
@@ -1103,335 +1097,369 @@ loop:
 	WORD $0x4e3cd41c // fadd v28.4s, v0.4s, v28.4s
 	WORD $0x4e3ed59e // fadd v30.4s, v12.4s, v30.4s
 	FMOVQ 1568(R10), F31
-	WORD $0x6e3fdd97 // fmul v23.4s, v12.4s, v31.4s
-	WORD $0x6e3fdc6e // fmul v14.4s, v3.4s, v31.4s
-	WORD $0x6e3fdd69 // fmul v9.4s, v11.4s, v31.4s
-	WORD $0x4e37d739 // fadd v25.4s, v25.4s, v23.4s
-	WORD $0x4e2ed79c // fadd v28.4s, v28.4s, v14.4s
-	WORD $0x4e29d7de // fadd v30.4s, v30.4s, v9.4s
-	WORD $0x6e3cdedc // fmul v28.4s, v22.4s, v28.4s
-	WORD $0x6e3edffe // fmul v30.4s, v31.4s, v30.4s
+	WORD $0x6e3fdd89 // fmul v9.4s, v12.4s, v31.4s
+	WORD $0x6e3fdc61 // fmul v1.4s, v3.4s, v31.4s
+	WORD $0x6e3fdd67 // fmul v7.4s, v11.4s, v31.4s
+	WORD $0x4e29d739 // fadd v25.4s, v25.4s, v9.4s
+	WORD $0x4e21d79c // fadd v28.4s, v28.4s, v1.4s
+	WORD $0x4e27d7de // fadd v30.4s, v30.4s, v7.4s
+	WORD $0x6e3cdec1 // fmul v1.4s, v22.4s, v28.4s
+	WORD $0x6e3edfe7 // fmul v7.4s, v31.4s, v30.4s
+	WORD $0x4e21d721 // fadd v1.4s, v25.4s, v1.4s
+	WORD $0x4e27d421 // fadd v1.4s, v1.4s, v7.4s
+	WORD $0x6eb5e427 // fcmgt v7.4s, v1.4s, v21.4s
+	WORD $0x6eb5e429 // fcmgt v9.4s, v1.4s, v21.4s
+	WORD $0x6e751c29 // bsl v9.16b, v1.16b, v21.16b
+	WORD $0x6e29fe29 // fdiv v9.4s, v17.4s, v9.4s
+	WORD $0x6e7b1d27 // bsl v7.16b, v9.16b, v27.16b
+	FMOVQ F7, 1440(R10) // contacts.Points[1].Mass
+	WORD $0x6e3cddbc // fmul v28.4s, v13.4s, v28.4s
+	WORD $0x6e3edefe // fmul v30.4s, v23.4s, v30.4s
 	WORD $0x4e3cd739 // fadd v25.4s, v25.4s, v28.4s
 	WORD $0x4e3ed739 // fadd v25.4s, v25.4s, v30.4s
-	WORD $0x6eb5e729 // fcmgt v9.4s, v25.4s, v21.4s
-	WORD $0x6eb5e72e // fcmgt v14.4s, v25.4s, v21.4s
-	WORD $0x6e751f2e // bsl v14.16b, v25.16b, v21.16b
-	WORD $0x6e2efe2e // fdiv v14.4s, v17.4s, v14.4s
-	WORD $0x6e7b1dc9 // bsl v9.16b, v14.16b, v27.16b
-	FMOVQ F9, 1440(R10) // contacts.Points[1].Mass
-	FMOVQ 1696(R10), F9
-	WORD $0x6e29dc0e // fmul v14.4s, v0.4s, v9.4s
-	WORD $0x6e29ddf7 // fmul v23.4s, v15.4s, v9.4s
-	WORD $0x6e29dc79 // fmul v25.4s, v3.4s, v9.4s
-	WORD $0x4e2ed4ce // fadd v14.4s, v6.4s, v14.4s
-	WORD $0x4e37d417 // fadd v23.4s, v0.4s, v23.4s
+	FMOVQ F25, 1088(R10) // contacts.Coupling[0]
+	FMOVQ 1696(R10), F1
+	WORD $0x6e21dc07 // fmul v7.4s, v0.4s, v1.4s
+	WORD $0x6e21dde9 // fmul v9.4s, v15.4s, v1.4s
+	WORD $0x6e21dc79 // fmul v25.4s, v3.4s, v1.4s
+	WORD $0x4e27d4c7 // fadd v7.4s, v6.4s, v7.4s
+	WORD $0x4e29d409 // fadd v9.4s, v0.4s, v9.4s
 	WORD $0x4e39d599 // fadd v25.4s, v12.4s, v25.4s
 	FMOVQ 1728(R10), F28
 	WORD $0x6e3cdd9e // fmul v30.4s, v12.4s, v28.4s
-	WORD $0x6e3cdc7f // fmul v31.4s, v3.4s, v28.4s
-	WORD $0x6e3cdd76 // fmul v22.4s, v11.4s, v28.4s
-	WORD $0x4e3ed5ce // fadd v14.4s, v14.4s, v30.4s
-	WORD $0x4e3fd6f7 // fadd v23.4s, v23.4s, v31.4s
-	WORD $0x4e36d739 // fadd v25.4s, v25.4s, v22.4s
-	WORD $0x6e37dd37 // fmul v23.4s, v9.4s, v23.4s
-	WORD $0x6e39df99 // fmul v25.4s, v28.4s, v25.4s
-	WORD $0x4e37d5ce // fadd v14.4s, v14.4s, v23.4s
-	WORD $0x4e39d5ce // fadd v14.4s, v14.4s, v25.4s
-	WORD $0x6eb5e5d6 // fcmgt v22.4s, v14.4s, v21.4s
-	WORD $0x6eb5e5d7 // fcmgt v23.4s, v14.4s, v21.4s
-	WORD $0x6e751dd7 // bsl v23.16b, v14.16b, v21.16b
-	WORD $0x6e37fe37 // fdiv v23.4s, v17.4s, v23.4s
-	WORD $0x6e7b1ef6 // bsl v22.16b, v23.16b, v27.16b
-	FMOVQ F22, 1600(R10) // contacts.Points[2].Mass
-	FMOVQ 1856(R10), F14
-	WORD $0x6e2edc16 // fmul v22.4s, v0.4s, v14.4s
-	WORD $0x6e2eddef // fmul v15.4s, v15.4s, v14.4s
-	WORD $0x6e2edc77 // fmul v23.4s, v3.4s, v14.4s
-	WORD $0x4e36d4c6 // fadd v6.4s, v6.4s, v22.4s
+	WORD $0x6e3cdc6e // fmul v14.4s, v3.4s, v28.4s
+	WORD $0x6e3cdd62 // fmul v2.4s, v11.4s, v28.4s
+	WORD $0x4e3ed4e7 // fadd v7.4s, v7.4s, v30.4s
+	WORD $0x4e2ed529 // fadd v9.4s, v9.4s, v14.4s
+	WORD $0x4e22d739 // fadd v25.4s, v25.4s, v2.4s
+	WORD $0x6e29dc22 // fmul v2.4s, v1.4s, v9.4s
+	WORD $0x6e39df8e // fmul v14.4s, v28.4s, v25.4s
+	WORD $0x4e22d4e2 // fadd v2.4s, v7.4s, v2.4s
+	WORD $0x4e2ed442 // fadd v2.4s, v2.4s, v14.4s
+	WORD $0x6eb5e44e // fcmgt v14.4s, v2.4s, v21.4s
+	WORD $0x6eb5e45e // fcmgt v30.4s, v2.4s, v21.4s
+	WORD $0x6e751c5e // bsl v30.16b, v2.16b, v21.16b
+	WORD $0x6e3efe3e // fdiv v30.4s, v17.4s, v30.4s
+	WORD $0x6e7b1fce // bsl v14.16b, v30.16b, v27.16b
+	FMOVQ F14, 1600(R10) // contacts.Points[2].Mass
+	WORD $0x6e29dda2 // fmul v2.4s, v13.4s, v9.4s
+	WORD $0x6e39deee // fmul v14.4s, v23.4s, v25.4s
+	WORD $0x4e22d4e2 // fadd v2.4s, v7.4s, v2.4s
+	WORD $0x4e2ed442 // fadd v2.4s, v2.4s, v14.4s
+	FMOVQ F2, 1120(R10) // contacts.Coupling[1]
+	WORD $0x6e29dec9 // fmul v9.4s, v22.4s, v9.4s
+	WORD $0x6e39dff9 // fmul v25.4s, v31.4s, v25.4s
+	WORD $0x4e29d4e7 // fadd v7.4s, v7.4s, v9.4s
+	WORD $0x4e39d4e7 // fadd v7.4s, v7.4s, v25.4s
+	FMOVQ F7, 1152(R10) // contacts.Coupling[2]
+	FMOVQ 1856(R10), F2
+	WORD $0x6e22dc07 // fmul v7.4s, v0.4s, v2.4s
+	WORD $0x6e22ddef // fmul v15.4s, v15.4s, v2.4s
+	WORD $0x6e22dc69 // fmul v9.4s, v3.4s, v2.4s
+	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
 	WORD $0x4e2fd400 // fadd v0.4s, v0.4s, v15.4s
-	WORD $0x4e37d597 // fadd v23.4s, v12.4s, v23.4s
-	FMOVQ 1888(R10), F15
-	WORD $0x6e2fdd8c // fmul v12.4s, v12.4s, v15.4s
-	WORD $0x6e2fdc63 // fmul v3.4s, v3.4s, v15.4s
-	WORD $0x6e2fdd6b // fmul v11.4s, v11.4s, v15.4s
+	WORD $0x4e29d589 // fadd v9.4s, v12.4s, v9.4s
+	FMOVQ 1888(R10), F7
+	WORD $0x6e27dd8c // fmul v12.4s, v12.4s, v7.4s
+	WORD $0x6e27dc63 // fmul v3.4s, v3.4s, v7.4s
+	WORD $0x6e27dd6b // fmul v11.4s, v11.4s, v7.4s
 	WORD $0x4e2cd4c6 // fadd v6.4s, v6.4s, v12.4s
 	WORD $0x4e23d400 // fadd v0.4s, v0.4s, v3.4s
-	WORD $0x4e2bd6f7 // fadd v23.4s, v23.4s, v11.4s
-	WORD $0x6e20ddc0 // fmul v0.4s, v14.4s, v0.4s
-	WORD $0x6e37ddf7 // fmul v23.4s, v15.4s, v23.4s
+	WORD $0x4e2bd529 // fadd v9.4s, v9.4s, v11.4s
+	WORD $0x6e20dc43 // fmul v3.4s, v2.4s, v0.4s
+	WORD $0x6e29dceb // fmul v11.4s, v7.4s, v9.4s
+	WORD $0x4e23d4c3 // fadd v3.4s, v6.4s, v3.4s
+	WORD $0x4e2bd463 // fadd v3.4s, v3.4s, v11.4s
+	WORD $0x6eb5e46b // fcmgt v11.4s, v3.4s, v21.4s
+	WORD $0x6eb5e46c // fcmgt v12.4s, v3.4s, v21.4s
+	WORD $0x6e751c6c // bsl v12.16b, v3.16b, v21.16b
+	WORD $0x6e2cfe2c // fdiv v12.4s, v17.4s, v12.4s
+	WORD $0x6e7b1d8b // bsl v11.16b, v12.16b, v27.16b
+	FMOVQ F11, 1760(R10) // contacts.Points[3].Mass
+	WORD $0x6e20dda3 // fmul v3.4s, v13.4s, v0.4s
+	WORD $0x6e29deeb // fmul v11.4s, v23.4s, v9.4s
+	WORD $0x4e23d4c3 // fadd v3.4s, v6.4s, v3.4s
+	WORD $0x4e2bd463 // fadd v3.4s, v3.4s, v11.4s
+	FMOVQ F3, 1184(R10) // contacts.Coupling[3]
+	WORD $0x6e20dec3 // fmul v3.4s, v22.4s, v0.4s
+	WORD $0x6e29dfeb // fmul v11.4s, v31.4s, v9.4s
+	WORD $0x4e23d4c3 // fadd v3.4s, v6.4s, v3.4s
+	WORD $0x4e2bd463 // fadd v3.4s, v3.4s, v11.4s
+	FMOVQ F3, 1216(R10) // contacts.Coupling[4]
+	WORD $0x6e20dc20 // fmul v0.4s, v1.4s, v0.4s
+	WORD $0x6e29df89 // fmul v9.4s, v28.4s, v9.4s
 	WORD $0x4e20d4c6 // fadd v6.4s, v6.4s, v0.4s
-	WORD $0x4e37d4c6 // fadd v6.4s, v6.4s, v23.4s
-	WORD $0x6eb5e4c0 // fcmgt v0.4s, v6.4s, v21.4s
-	WORD $0x6eb5e4c3 // fcmgt v3.4s, v6.4s, v21.4s
-	WORD $0x6e751cc3 // bsl v3.16b, v6.16b, v21.16b
-	WORD $0x6e23fe23 // fdiv v3.4s, v17.4s, v3.4s
-	WORD $0x6e7b1c60 // bsl v0.16b, v3.16b, v27.16b
-	FMOVQ F0, 1760(R10) // contacts.Points[3].Mass
+	WORD $0x4e29d4c6 // fadd v6.4s, v6.4s, v9.4s
+	FMOVQ F6, 1248(R10) // contacts.Coupling[5]
 	WORD $0x6e34dfbd // fmul v29.4s, v29.4s, v20.4s
-	WORD $0x6e22de40 // fmul v0.4s, v18.4s, v2.4s
-	WORD $0x6e33de03 // fmul v3.4s, v16.4s, v19.4s
-	WORD $0x4e20d7bd // fadd v29.4s, v29.4s, v0.4s
+	FMOVQ 736(R10), F0
+	WORD $0x6e20de63 // fmul v3.4s, v19.4s, v0.4s
+	FMOVQ 768(R10), F6
+	WORD $0x6e26de09 // fmul v9.4s, v16.4s, v6.4s
 	WORD $0x4e23d7bd // fadd v29.4s, v29.4s, v3.4s
-	WORD $0x6e34de52 // fmul v18.4s, v18.4s, v20.4s
-	WORD $0x6e22dc84 // fmul v4.4s, v4.4s, v2.4s
-	WORD $0x6e33dca0 // fmul v0.4s, v5.4s, v19.4s
-	WORD $0x4e24d652 // fadd v18.4s, v18.4s, v4.4s
-	WORD $0x4e20d652 // fadd v18.4s, v18.4s, v0.4s
+	WORD $0x4e29d7bd // fadd v29.4s, v29.4s, v9.4s
+	WORD $0x6e34de73 // fmul v19.4s, v19.4s, v20.4s
+	WORD $0x6e20dc84 // fmul v4.4s, v4.4s, v0.4s
+	WORD $0x6e26dca3 // fmul v3.4s, v5.4s, v6.4s
+	WORD $0x4e24d673 // fadd v19.4s, v19.4s, v4.4s
+	WORD $0x4e23d673 // fadd v19.4s, v19.4s, v3.4s
 	WORD $0x6e34de10 // fmul v16.4s, v16.4s, v20.4s
-	WORD $0x6e22dca5 // fmul v5.4s, v5.4s, v2.4s
-	WORD $0x6e33dd4a // fmul v10.4s, v10.4s, v19.4s
+	WORD $0x6e20dca5 // fmul v5.4s, v5.4s, v0.4s
+	WORD $0x6e26dd4a // fmul v10.4s, v10.4s, v6.4s
 	WORD $0x4e25d610 // fadd v16.4s, v16.4s, v5.4s
 	WORD $0x4e2ad610 // fadd v16.4s, v16.4s, v10.4s
 	WORD $0x6e34dfbd // fmul v29.4s, v29.4s, v20.4s
-	WORD $0x6e22de52 // fmul v18.4s, v18.4s, v2.4s
-	WORD $0x6e33de10 // fmul v16.4s, v16.4s, v19.4s
-	WORD $0x4e32d7bd // fadd v29.4s, v29.4s, v18.4s
+	WORD $0x6e20de73 // fmul v19.4s, v19.4s, v0.4s
+	WORD $0x6e26de10 // fmul v16.4s, v16.4s, v6.4s
+	WORD $0x4e33d7bd // fadd v29.4s, v29.4s, v19.4s
 	WORD $0x4e30d7bd // fadd v29.4s, v29.4s, v16.4s
-	WORD $0x6eb5e7a0 // fcmgt v0.4s, v29.4s, v21.4s
 	WORD $0x6eb5e7a3 // fcmgt v3.4s, v29.4s, v21.4s
-	WORD $0x6e751fa3 // bsl v3.16b, v29.16b, v21.16b
-	WORD $0x6e23fe23 // fdiv v3.4s, v17.4s, v3.4s
-	WORD $0x6e7b1c60 // bsl v0.16b, v3.16b, v27.16b
-	FMOVQ F0, 2208(R10) // contacts.TwistMass
-	FMOVQ 288(R2), F0
-	WORD $0x6e27dc03 // fmul v3.4s, v0.4s, v7.4s
-	FMOVQ 304(R2), F4
-	WORD $0x6e21dc85 // fmul v5.4s, v4.4s, v1.4s
-	FMOVQ 864(R10), F6
-	WORD $0x6e26df4a // fmul v10.4s, v26.4s, v6.4s
-	WORD $0x6e27dc6b // fmul v11.4s, v3.4s, v7.4s
-	WORD $0x6e21dcac // fmul v12.4s, v5.4s, v1.4s
-	WORD $0x6e26dd50 // fmul v16.4s, v10.4s, v6.4s
-	WORD $0x4e2cd56b // fadd v11.4s, v11.4s, v12.4s
-	WORD $0x4e30d56b // fadd v11.4s, v11.4s, v16.4s
-	FMOVQ 928(R10), F12
-	WORD $0x6e26dd90 // fmul v16.4s, v12.4s, v6.4s
-	FMOVQ 960(R10), F18
-	WORD $0x6e21de56 // fmul v22.4s, v18.4s, v1.4s
-	WORD $0x4eb6d610 // fsub v16.4s, v16.4s, v22.4s
-	WORD $0x6e27de56 // fmul v22.4s, v18.4s, v7.4s
-	FMOVQ 896(R10), F23
-	WORD $0x6e26def9 // fmul v25.4s, v23.4s, v6.4s
-	WORD $0x4eb9d6d6 // fsub v22.4s, v22.4s, v25.4s
-	WORD $0x6e21def9 // fmul v25.4s, v23.4s, v1.4s
-	WORD $0x6e27dd9d // fmul v29.4s, v12.4s, v7.4s
-	WORD $0x4ebdd739 // fsub v25.4s, v25.4s, v29.4s
-	FMOVQ 224(R10), F29
-	WORD $0x6e30dfbe // fmul v30.4s, v29.4s, v16.4s
-	FMOVQ 384(R10), F31
-	WORD $0x6e36dfef // fmul v15.4s, v31.4s, v22.4s
-	FMOVQ 352(R10), F14
-	WORD $0x6e39dddc // fmul v28.4s, v14.4s, v25.4s
-	WORD $0x4e2fd7de // fadd v30.4s, v30.4s, v15.4s
-	WORD $0x4e3cd7de // fadd v30.4s, v30.4s, v28.4s
-	WORD $0x6e30dfef // fmul v15.4s, v31.4s, v16.4s
-	FMOVQ 256(R10), F28
-	WORD $0x6e36df89 // fmul v9.4s, v28.4s, v22.4s
-	FMOVQ 320(R10), F19
-	WORD $0x6e39de62 // fmul v2.4s, v19.4s, v25.4s
-	WORD $0x4e29d5ef // fadd v15.4s, v15.4s, v9.4s
-	WORD $0x4e22d5ef // fadd v15.4s, v15.4s, v2.4s
-	WORD $0x6e30ddc2 // fmul v2.4s, v14.4s, v16.4s
-	WORD $0x6e36de69 // fmul v9.4s, v19.4s, v22.4s
+	WORD $0x6eb5e7a4 // fcmgt v4.4s, v29.4s, v21.4s
+	WORD $0x6e751fa4 // bsl v4.16b, v29.16b, v21.16b
+	WORD $0x6e24fe24 // fdiv v4.4s, v17.4s, v4.4s
+	WORD $0x6e7b1c83 // bsl v3.16b, v4.16b, v27.16b
+	FMOVQ F3, 2208(R10) // contacts.TwistMass
+	FMOVQ 288(R2), F3
+	FMOVQ 800(R10), F4
+	WORD $0x6e24dc65 // fmul v5.4s, v3.4s, v4.4s
+	FMOVQ 304(R2), F9
+	FMOVQ 832(R10), F10
+	WORD $0x6e2add2b // fmul v11.4s, v9.4s, v10.4s
+	FMOVQ 864(R10), F12
+	WORD $0x6e2cdf4e // fmul v14.4s, v26.4s, v12.4s
+	WORD $0x6e24dcaf // fmul v15.4s, v5.4s, v4.4s
+	WORD $0x6e2add70 // fmul v16.4s, v11.4s, v10.4s
+	WORD $0x6e2cddd3 // fmul v19.4s, v14.4s, v12.4s
+	WORD $0x4e30d5ef // fadd v15.4s, v15.4s, v16.4s
+	WORD $0x4e33d5ef // fadd v15.4s, v15.4s, v19.4s
+	FMOVQ 928(R10), F16
+	WORD $0x6e2cde13 // fmul v19.4s, v16.4s, v12.4s
+	FMOVQ 960(R10), F25
+	WORD $0x6e2adf3d // fmul v29.4s, v25.4s, v10.4s
+	WORD $0x4ebdd673 // fsub v19.4s, v19.4s, v29.4s
+	WORD $0x6e24df3d // fmul v29.4s, v25.4s, v4.4s
+	FMOVQ 896(R10), F30
+	WORD $0x6e2cdfc7 // fmul v7.4s, v30.4s, v12.4s
+	WORD $0x4ea7d7bd // fsub v29.4s, v29.4s, v7.4s
+	WORD $0x6e2adfc7 // fmul v7.4s, v30.4s, v10.4s
+	WORD $0x6e24de02 // fmul v2.4s, v16.4s, v4.4s
+	WORD $0x4ea2d4e7 // fsub v7.4s, v7.4s, v2.4s
+	FMOVQ 224(R10), F2
+	WORD $0x6e33dc5c // fmul v28.4s, v2.4s, v19.4s
+	FMOVQ 384(R10), F1
+	WORD $0x6e3ddc3f // fmul v31.4s, v1.4s, v29.4s
+	FMOVQ 352(R10), F22
+	WORD $0x6e27ded7 // fmul v23.4s, v22.4s, v7.4s
+	WORD $0x4e3fd79c // fadd v28.4s, v28.4s, v31.4s
+	WORD $0x4e37d79c // fadd v28.4s, v28.4s, v23.4s
+	WORD $0x6e33dc37 // fmul v23.4s, v1.4s, v19.4s
+	FMOVQ 256(R10), F31
+	WORD $0x6e3ddfed // fmul v13.4s, v31.4s, v29.4s
+	FMOVQ 320(R10), F6
+	WORD $0x6e27dcc0 // fmul v0.4s, v6.4s, v7.4s
+	WORD $0x4e2dd6f7 // fadd v23.4s, v23.4s, v13.4s
+	WORD $0x4e20d6f7 // fadd v23.4s, v23.4s, v0.4s
+	WORD $0x6e33dec0 // fmul v0.4s, v22.4s, v19.4s
+	WORD $0x6e3ddccd // fmul v13.4s, v6.4s, v29.4s
 	FMOVQ 288(R10), F20
-	WORD $0x6e39de9b // fmul v27.4s, v20.4s, v25.4s
-	WORD $0x4e29d442 // fadd v2.4s, v2.4s, v9.4s
-	WORD $0x4e3bd442 // fadd v2.4s, v2.4s, v27.4s
-	WORD $0x6e30dfd0 // fmul v16.4s, v30.4s, v16.4s
-	WORD $0x6e36ddf6 // fmul v22.4s, v15.4s, v22.4s
-	WORD $0x6e39dc59 // fmul v25.4s, v2.4s, v25.4s
-	WORD $0x4e36d610 // fadd v16.4s, v16.4s, v22.4s
-	WORD $0x4e39d610 // fadd v16.4s, v16.4s, v25.4s
-	FMOVQ 1024(R10), F9
-	WORD $0x6e26dd36 // fmul v22.4s, v9.4s, v6.4s
-	FMOVQ 1056(R10), F25
-	WORD $0x6e21df3b // fmul v27.4s, v25.4s, v1.4s
-	WORD $0x4ebbd6d6 // fsub v22.4s, v22.4s, v27.4s
-	WORD $0x6e27df3b // fmul v27.4s, v25.4s, v7.4s
+	WORD $0x6e27de9b // fmul v27.4s, v20.4s, v7.4s
+	WORD $0x4e2dd400 // fadd v0.4s, v0.4s, v13.4s
+	WORD $0x4e3bd400 // fadd v0.4s, v0.4s, v27.4s
+	WORD $0x6e33df93 // fmul v19.4s, v28.4s, v19.4s
+	WORD $0x6e3ddefd // fmul v29.4s, v23.4s, v29.4s
+	WORD $0x6e27dc07 // fmul v7.4s, v0.4s, v7.4s
+	WORD $0x4e3dd673 // fadd v19.4s, v19.4s, v29.4s
+	WORD $0x4e27d673 // fadd v19.4s, v19.4s, v7.4s
+	FMOVQ 1024(R10), F7
+	WORD $0x6e2cdced // fmul v13.4s, v7.4s, v12.4s
+	FMOVQ 1056(R10), F27
+	WORD $0x6e2adf7d // fmul v29.4s, v27.4s, v10.4s
+	WORD $0x4ebdd5ad // fsub v13.4s, v13.4s, v29.4s
+	WORD $0x6e24df7d // fmul v29.4s, v27.4s, v4.4s
 	FMOVQ 992(R10), F17
-	WORD $0x6e26de35 // fmul v21.4s, v17.4s, v6.4s
-	WORD $0x4eb5d77b // fsub v27.4s, v27.4s, v21.4s
-	WORD $0x6e21de35 // fmul v21.4s, v17.4s, v1.4s
-	WORD $0x6e27dd26 // fmul v6.4s, v9.4s, v7.4s
-	WORD $0x4ea6d6b5 // fsub v21.4s, v21.4s, v6.4s
-	FMOVQ 512(R10), F6
-	WORD $0x6e36dcc1 // fmul v1.4s, v6.4s, v22.4s
-	FMOVQ 672(R10), F7
-	WORD $0x6e3bdce6 // fmul v6.4s, v7.4s, v27.4s
+	WORD $0x6e2cde35 // fmul v21.4s, v17.4s, v12.4s
+	WORD $0x4eb5d7bd // fsub v29.4s, v29.4s, v21.4s
+	WORD $0x6e2ade35 // fmul v21.4s, v17.4s, v10.4s
+	WORD $0x6e24dcec // fmul v12.4s, v7.4s, v4.4s
+	WORD $0x4eacd6b5 // fsub v21.4s, v21.4s, v12.4s
+	FMOVQ 512(R10), F12
+	WORD $0x6e2ddd8a // fmul v10.4s, v12.4s, v13.4s
+	FMOVQ 672(R10), F4
+	WORD $0x6e3ddc8c // fmul v12.4s, v4.4s, v29.4s
 	FMOVQ 640(R10), F17
-	WORD $0x6e35de39 // fmul v25.4s, v17.4s, v21.4s
-	WORD $0x4e26d421 // fadd v1.4s, v1.4s, v6.4s
-	WORD $0x4e39d421 // fadd v1.4s, v1.4s, v25.4s
-	WORD $0x6e36dce6 // fmul v6.4s, v7.4s, v22.4s
-	FMOVQ 544(R10), F25
-	WORD $0x6e3bdf27 // fmul v7.4s, v25.4s, v27.4s
-	FMOVQ 608(R10), F25
-	WORD $0x6e35df29 // fmul v9.4s, v25.4s, v21.4s
-	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
-	WORD $0x4e29d4c6 // fadd v6.4s, v6.4s, v9.4s
-	WORD $0x6e36de27 // fmul v7.4s, v17.4s, v22.4s
-	WORD $0x6e3bdf29 // fmul v9.4s, v25.4s, v27.4s
-	FMOVQ 576(R10), F25
-	WORD $0x6e35df31 // fmul v17.4s, v25.4s, v21.4s
-	WORD $0x4e29d4e7 // fadd v7.4s, v7.4s, v9.4s
-	WORD $0x4e31d4e7 // fadd v7.4s, v7.4s, v17.4s
-	WORD $0x6e36dc36 // fmul v22.4s, v1.4s, v22.4s
-	WORD $0x6e3bdcdb // fmul v27.4s, v6.4s, v27.4s
-	WORD $0x6e35dcf5 // fmul v21.4s, v7.4s, v21.4s
-	WORD $0x4e3bd6d6 // fadd v22.4s, v22.4s, v27.4s
-	WORD $0x4e35d6d6 // fadd v22.4s, v22.4s, v21.4s
-	WORD $0x4e30d56b // fadd v11.4s, v11.4s, v16.4s
-	WORD $0x4e36d56b // fadd v11.4s, v11.4s, v22.4s
-	WORD $0x6e2ddc00 // fmul v0.4s, v0.4s, v13.4s
-	WORD $0x6e28dc84 // fmul v4.4s, v4.4s, v8.4s
+	WORD $0x6e35de3b // fmul v27.4s, v17.4s, v21.4s
+	WORD $0x4e2cd54a // fadd v10.4s, v10.4s, v12.4s
+	WORD $0x4e3bd54a // fadd v10.4s, v10.4s, v27.4s
+	WORD $0x6e2ddc8c // fmul v12.4s, v4.4s, v13.4s
+	FMOVQ 544(R10), F27
+	WORD $0x6e3ddf64 // fmul v4.4s, v27.4s, v29.4s
+	FMOVQ 608(R10), F27
+	WORD $0x6e35df67 // fmul v7.4s, v27.4s, v21.4s
+	WORD $0x4e24d58c // fadd v12.4s, v12.4s, v4.4s
+	WORD $0x4e27d58c // fadd v12.4s, v12.4s, v7.4s
+	WORD $0x6e2dde24 // fmul v4.4s, v17.4s, v13.4s
+	WORD $0x6e3ddf67 // fmul v7.4s, v27.4s, v29.4s
+	FMOVQ 576(R10), F27
+	WORD $0x6e35df71 // fmul v17.4s, v27.4s, v21.4s
+	WORD $0x4e27d484 // fadd v4.4s, v4.4s, v7.4s
+	WORD $0x4e31d484 // fadd v4.4s, v4.4s, v17.4s
+	WORD $0x6e2ddd4d // fmul v13.4s, v10.4s, v13.4s
+	WORD $0x6e3ddd9d // fmul v29.4s, v12.4s, v29.4s
+	WORD $0x6e35dc95 // fmul v21.4s, v4.4s, v21.4s
+	WORD $0x4e3dd5ad // fadd v13.4s, v13.4s, v29.4s
+	WORD $0x4e35d5ad // fadd v13.4s, v13.4s, v21.4s
+	WORD $0x4e33d5ef // fadd v15.4s, v15.4s, v19.4s
+	WORD $0x4e2dd5ef // fadd v15.4s, v15.4s, v13.4s
+	WORD $0x6e32dc63 // fmul v3.4s, v3.4s, v18.4s
+	WORD $0x6e28dd29 // fmul v9.4s, v9.4s, v8.4s
 	WORD $0x6e38df5a // fmul v26.4s, v26.4s, v24.4s
-	WORD $0x6e2ddc00 // fmul v0.4s, v0.4s, v13.4s
-	WORD $0x6e28dc84 // fmul v4.4s, v4.4s, v8.4s
+	WORD $0x6e32dc63 // fmul v3.4s, v3.4s, v18.4s
+	WORD $0x6e28dd29 // fmul v9.4s, v9.4s, v8.4s
 	WORD $0x6e38df5a // fmul v26.4s, v26.4s, v24.4s
-	WORD $0x4e24d400 // fadd v0.4s, v0.4s, v4.4s
-	WORD $0x4e3ad400 // fadd v0.4s, v0.4s, v26.4s
-	WORD $0x6e38dd84 // fmul v4.4s, v12.4s, v24.4s
-	WORD $0x6e28de49 // fmul v9.4s, v18.4s, v8.4s
-	WORD $0x4ea9d484 // fsub v4.4s, v4.4s, v9.4s
-	WORD $0x6e2dde49 // fmul v9.4s, v18.4s, v13.4s
-	WORD $0x6e38def0 // fmul v16.4s, v23.4s, v24.4s
-	WORD $0x4eb0d529 // fsub v9.4s, v9.4s, v16.4s
-	WORD $0x6e28def0 // fmul v16.4s, v23.4s, v8.4s
-	WORD $0x6e2ddd91 // fmul v17.4s, v12.4s, v13.4s
-	WORD $0x4eb1d610 // fsub v16.4s, v16.4s, v17.4s
-	WORD $0x6e24dfb1 // fmul v17.4s, v29.4s, v4.4s
+	WORD $0x4e29d463 // fadd v3.4s, v3.4s, v9.4s
+	WORD $0x4e3ad463 // fadd v3.4s, v3.4s, v26.4s
+	WORD $0x6e38de07 // fmul v7.4s, v16.4s, v24.4s
+	WORD $0x6e28df29 // fmul v9.4s, v25.4s, v8.4s
+	WORD $0x4ea9d4e7 // fsub v7.4s, v7.4s, v9.4s
+	WORD $0x6e32df29 // fmul v9.4s, v25.4s, v18.4s
+	WORD $0x6e38dfcd // fmul v13.4s, v30.4s, v24.4s
+	WORD $0x4eadd529 // fsub v9.4s, v9.4s, v13.4s
+	WORD $0x6e28dfcd // fmul v13.4s, v30.4s, v8.4s
+	WORD $0x6e32de11 // fmul v17.4s, v16.4s, v18.4s
+	WORD $0x4eb1d5ad // fsub v13.4s, v13.4s, v17.4s
+	WORD $0x6e27dc51 // fmul v17.4s, v2.4s, v7.4s
+	WORD $0x6e29dc33 // fmul v19.4s, v1.4s, v9.4s
+	WORD $0x6e2dded5 // fmul v21.4s, v22.4s, v13.4s
+	WORD $0x4e33d631 // fadd v17.4s, v17.4s, v19.4s
+	WORD $0x4e35d631 // fadd v17.4s, v17.4s, v21.4s
+	WORD $0x6e27dc33 // fmul v19.4s, v1.4s, v7.4s
 	WORD $0x6e29dff5 // fmul v21.4s, v31.4s, v9.4s
-	WORD $0x6e30ddd6 // fmul v22.4s, v14.4s, v16.4s
-	WORD $0x4e35d631 // fadd v17.4s, v17.4s, v21.4s
-	WORD $0x4e36d631 // fadd v17.4s, v17.4s, v22.4s
-	WORD $0x6e24dff5 // fmul v21.4s, v31.4s, v4.4s
-	WORD $0x6e29df96 // fmul v22.4s, v28.4s, v9.4s
-	WORD $0x6e30de7a // fmul v26.4s, v19.4s, v16.4s
-	WORD $0x4e36d6b5 // fadd v21.4s, v21.4s, v22.4s
+	WORD $0x6e2ddcda // fmul v26.4s, v6.4s, v13.4s
+	WORD $0x4e35d673 // fadd v19.4s, v19.4s, v21.4s
+	WORD $0x4e3ad673 // fadd v19.4s, v19.4s, v26.4s
+	WORD $0x6e27ded5 // fmul v21.4s, v22.4s, v7.4s
+	WORD $0x6e29dcda // fmul v26.4s, v6.4s, v9.4s
+	WORD $0x6e2dde9d // fmul v29.4s, v20.4s, v13.4s
 	WORD $0x4e3ad6b5 // fadd v21.4s, v21.4s, v26.4s
-	WORD $0x6e24ddd6 // fmul v22.4s, v14.4s, v4.4s
-	WORD $0x6e29de7a // fmul v26.4s, v19.4s, v9.4s
-	WORD $0x6e30de9b // fmul v27.4s, v20.4s, v16.4s
-	WORD $0x4e3ad6d6 // fadd v22.4s, v22.4s, v26.4s
-	WORD $0x4e3bd6d6 // fadd v22.4s, v22.4s, v27.4s
-	WORD $0x6e24de31 // fmul v17.4s, v17.4s, v4.4s
-	WORD $0x6e29deb5 // fmul v21.4s, v21.4s, v9.4s
-	WORD $0x6e30ded6 // fmul v22.4s, v22.4s, v16.4s
+	WORD $0x4e3dd6b5 // fadd v21.4s, v21.4s, v29.4s
+	WORD $0x6e27de31 // fmul v17.4s, v17.4s, v7.4s
+	WORD $0x6e29de73 // fmul v19.4s, v19.4s, v9.4s
+	WORD $0x6e2ddeb5 // fmul v21.4s, v21.4s, v13.4s
+	WORD $0x4e33d631 // fadd v17.4s, v17.4s, v19.4s
 	WORD $0x4e35d631 // fadd v17.4s, v17.4s, v21.4s
-	WORD $0x4e36d631 // fadd v17.4s, v17.4s, v22.4s
-	FMOVQ 1024(R10), F21
-	WORD $0x6e38deb6 // fmul v22.4s, v21.4s, v24.4s
+	FMOVQ 1024(R10), F19
+	WORD $0x6e38de75 // fmul v21.4s, v19.4s, v24.4s
 	FMOVQ 1056(R10), F26
-	WORD $0x6e28df5b // fmul v27.4s, v26.4s, v8.4s
-	WORD $0x4ebbd6d6 // fsub v22.4s, v22.4s, v27.4s
-	WORD $0x6e2ddf5b // fmul v27.4s, v26.4s, v13.4s
+	WORD $0x6e28df5d // fmul v29.4s, v26.4s, v8.4s
+	WORD $0x4ebdd6b5 // fsub v21.4s, v21.4s, v29.4s
+	WORD $0x6e32df5d // fmul v29.4s, v26.4s, v18.4s
 	FMOVQ 992(R10), F20
-	WORD $0x6e38de93 // fmul v19.4s, v20.4s, v24.4s
-	WORD $0x4eb3d77b // fsub v27.4s, v27.4s, v19.4s
-	WORD $0x6e28de93 // fmul v19.4s, v20.4s, v8.4s
-	WORD $0x6e2ddebc // fmul v28.4s, v21.4s, v13.4s
-	WORD $0x4ebcd673 // fsub v19.4s, v19.4s, v28.4s
-	FMOVQ 512(R10), F28
-	WORD $0x6e36df8e // fmul v14.4s, v28.4s, v22.4s
-	FMOVQ 672(R10), F28
-	WORD $0x6e3bdf9f // fmul v31.4s, v28.4s, v27.4s
-	FMOVQ 640(R10), F29
-	WORD $0x6e33dfb7 // fmul v23.4s, v29.4s, v19.4s
-	WORD $0x4e3fd5ce // fadd v14.4s, v14.4s, v31.4s
-	WORD $0x4e37d5ce // fadd v14.4s, v14.4s, v23.4s
-	WORD $0x6e36df97 // fmul v23.4s, v28.4s, v22.4s
-	FMOVQ 544(R10), F31
-	WORD $0x6e3bdffc // fmul v28.4s, v31.4s, v27.4s
-	FMOVQ 608(R10), F31
-	WORD $0x6e33dfec // fmul v12.4s, v31.4s, v19.4s
-	WORD $0x4e3cd6f7 // fadd v23.4s, v23.4s, v28.4s
-	WORD $0x4e2cd6f7 // fadd v23.4s, v23.4s, v12.4s
-	WORD $0x6e36dfac // fmul v12.4s, v29.4s, v22.4s
-	WORD $0x6e3bdffc // fmul v28.4s, v31.4s, v27.4s
-	WORD $0x6e33df3f // fmul v31.4s, v25.4s, v19.4s
-	WORD $0x4e3cd58c // fadd v12.4s, v12.4s, v28.4s
-	WORD $0x4e3fd58c // fadd v12.4s, v12.4s, v31.4s
-	WORD $0x6e36ddce // fmul v14.4s, v14.4s, v22.4s
-	WORD $0x6e3bdef7 // fmul v23.4s, v23.4s, v27.4s
-	WORD $0x6e33dd8c // fmul v12.4s, v12.4s, v19.4s
-	WORD $0x4e37d5ce // fadd v14.4s, v14.4s, v23.4s
-	WORD $0x4e2cd5ce // fadd v14.4s, v14.4s, v12.4s
-	WORD $0x4e31d400 // fadd v0.4s, v0.4s, v17.4s
-	WORD $0x4e2ed400 // fadd v0.4s, v0.4s, v14.4s
-	WORD $0x6e2ddc63 // fmul v3.4s, v3.4s, v13.4s
-	WORD $0x6e28dca5 // fmul v5.4s, v5.4s, v8.4s
-	WORD $0x6e38dd4a // fmul v10.4s, v10.4s, v24.4s
-	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
-	WORD $0x4e2ad463 // fadd v3.4s, v3.4s, v10.4s
-	WORD $0x6e24dfde // fmul v30.4s, v30.4s, v4.4s
-	WORD $0x6e29ddef // fmul v15.4s, v15.4s, v9.4s
-	WORD $0x6e30dc42 // fmul v2.4s, v2.4s, v16.4s
-	WORD $0x4e2fd7de // fadd v30.4s, v30.4s, v15.4s
-	WORD $0x4e22d7de // fadd v30.4s, v30.4s, v2.4s
-	WORD $0x6e36dc21 // fmul v1.4s, v1.4s, v22.4s
-	WORD $0x6e3bdcc6 // fmul v6.4s, v6.4s, v27.4s
-	WORD $0x6e33dce7 // fmul v7.4s, v7.4s, v19.4s
-	WORD $0x4e26d421 // fadd v1.4s, v1.4s, v6.4s
-	WORD $0x4e27d421 // fadd v1.4s, v1.4s, v7.4s
-	WORD $0x4e3ed463 // fadd v3.4s, v3.4s, v30.4s
-	WORD $0x4e21d463 // fadd v3.4s, v3.4s, v1.4s
-	WORD $0x4e20d561 // fadd v1.4s, v11.4s, v0.4s
-	FMOVQ 80(R3), F2
-	WORD $0x6e22dc21 // fmul v1.4s, v1.4s, v2.4s
-	WORD $0x4ea1d562 // fsub v2.4s, v11.4s, v1.4s
-	WORD $0x6e22dc42 // fmul v2.4s, v2.4s, v2.4s
-	WORD $0x6e23dc64 // fmul v4.4s, v3.4s, v3.4s
-	WORD $0x4e24d442 // fadd v2.4s, v2.4s, v4.4s
-	WORD $0x6ea1f842 // fsqrt v2.4s, v2.4s
-	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
-	FMOVQ 48(R3), F2
-	WORD $0x6ea2e424 // fcmgt v4.4s, v1.4s, v2.4s
-	WORD $0x6ea2e425 // fcmgt v5.4s, v1.4s, v2.4s
-	WORD $0x6e621c25 // bsl v5.16b, v1.16b, v2.16b
-	FMOVQ 16(R3), F1
-	WORD $0x6e25fc21 // fdiv v1.4s, v1.4s, v5.4s
-	FMOVQ 0(R3), F2
-	WORD $0x6e621c24 // bsl v4.16b, v1.16b, v2.16b
+	WORD $0x6e38de86 // fmul v6.4s, v20.4s, v24.4s
+	WORD $0x4ea6d7bd // fsub v29.4s, v29.4s, v6.4s
+	WORD $0x6e28de86 // fmul v6.4s, v20.4s, v8.4s
+	WORD $0x6e32de7f // fmul v31.4s, v19.4s, v18.4s
+	WORD $0x4ebfd4c6 // fsub v6.4s, v6.4s, v31.4s
+	FMOVQ 512(R10), F31
+	WORD $0x6e35dff6 // fmul v22.4s, v31.4s, v21.4s
+	FMOVQ 672(R10), F31
+	WORD $0x6e3ddfe1 // fmul v1.4s, v31.4s, v29.4s
+	FMOVQ 640(R10), F2
+	WORD $0x6e26dc5e // fmul v30.4s, v2.4s, v6.4s
+	WORD $0x4e21d6d6 // fadd v22.4s, v22.4s, v1.4s
+	WORD $0x4e3ed6d6 // fadd v22.4s, v22.4s, v30.4s
+	WORD $0x6e35dfe1 // fmul v1.4s, v31.4s, v21.4s
+	FMOVQ 544(R10), F30
+	WORD $0x6e3ddfdf // fmul v31.4s, v30.4s, v29.4s
+	FMOVQ 608(R10), F30
+	WORD $0x6e26dfd0 // fmul v16.4s, v30.4s, v6.4s
+	WORD $0x4e3fd421 // fadd v1.4s, v1.4s, v31.4s
+	WORD $0x4e30d421 // fadd v1.4s, v1.4s, v16.4s
+	WORD $0x6e35dc50 // fmul v16.4s, v2.4s, v21.4s
+	WORD $0x6e3ddfdf // fmul v31.4s, v30.4s, v29.4s
+	WORD $0x6e26df7e // fmul v30.4s, v27.4s, v6.4s
+	WORD $0x4e3fd610 // fadd v16.4s, v16.4s, v31.4s
+	WORD $0x4e3ed610 // fadd v16.4s, v16.4s, v30.4s
+	WORD $0x6e35ded6 // fmul v22.4s, v22.4s, v21.4s
+	WORD $0x6e3ddc21 // fmul v1.4s, v1.4s, v29.4s
+	WORD $0x6e26de10 // fmul v16.4s, v16.4s, v6.4s
+	WORD $0x4e21d6d6 // fadd v22.4s, v22.4s, v1.4s
+	WORD $0x4e30d6d6 // fadd v22.4s, v22.4s, v16.4s
+	WORD $0x4e31d463 // fadd v3.4s, v3.4s, v17.4s
+	WORD $0x4e36d463 // fadd v3.4s, v3.4s, v22.4s
+	WORD $0x6e32dca5 // fmul v5.4s, v5.4s, v18.4s
+	WORD $0x6e28dd6b // fmul v11.4s, v11.4s, v8.4s
+	WORD $0x6e38ddce // fmul v14.4s, v14.4s, v24.4s
+	WORD $0x4e2bd4a5 // fadd v5.4s, v5.4s, v11.4s
+	WORD $0x4e2ed4a5 // fadd v5.4s, v5.4s, v14.4s
+	WORD $0x6e27df9c // fmul v28.4s, v28.4s, v7.4s
+	WORD $0x6e29def7 // fmul v23.4s, v23.4s, v9.4s
+	WORD $0x6e2ddc00 // fmul v0.4s, v0.4s, v13.4s
+	WORD $0x4e37d79c // fadd v28.4s, v28.4s, v23.4s
+	WORD $0x4e20d79c // fadd v28.4s, v28.4s, v0.4s
+	WORD $0x6e35dd4a // fmul v10.4s, v10.4s, v21.4s
+	WORD $0x6e3ddd8c // fmul v12.4s, v12.4s, v29.4s
+	WORD $0x6e26dc84 // fmul v4.4s, v4.4s, v6.4s
+	WORD $0x4e2cd54a // fadd v10.4s, v10.4s, v12.4s
+	WORD $0x4e24d54a // fadd v10.4s, v10.4s, v4.4s
+	WORD $0x4e3cd4a5 // fadd v5.4s, v5.4s, v28.4s
+	WORD $0x4e2ad4a5 // fadd v5.4s, v5.4s, v10.4s
+	WORD $0x4e23d5e0 // fadd v0.4s, v15.4s, v3.4s
+	FMOVQ 80(R3), F1
+	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
+	WORD $0x4ea0d5e1 // fsub v1.4s, v15.4s, v0.4s
+	WORD $0x6e21dc21 // fmul v1.4s, v1.4s, v1.4s
+	WORD $0x6e25dca4 // fmul v4.4s, v5.4s, v5.4s
+	WORD $0x4e24d421 // fadd v1.4s, v1.4s, v4.4s
+	WORD $0x6ea1f821 // fsqrt v1.4s, v1.4s
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	FMOVQ 48(R3), F1
+	WORD $0x6ea1e404 // fcmgt v4.4s, v0.4s, v1.4s
+	WORD $0x6ea1e406 // fcmgt v6.4s, v0.4s, v1.4s
+	WORD $0x6e611c06 // bsl v6.16b, v0.16b, v1.16b
+	FMOVQ 16(R3), F0
+	WORD $0x6e26fc00 // fdiv v0.4s, v0.4s, v6.4s
+	FMOVQ 0(R3), F1
+	WORD $0x6e611c04 // bsl v4.16b, v0.16b, v1.16b
 	FMOVQ F4, 2144(R10) // contacts.SlipMass
-	WORD $0x6e24dd6b // fmul v11.4s, v11.4s, v4.4s
-	FMOVQ 96(R3), F1
-	WORD $0x4e21d56b // fadd v11.4s, v11.4s, v1.4s
-	WORD $0x6e24dc00 // fmul v0.4s, v0.4s, v4.4s
-	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	WORD $0x6e24ddef // fmul v15.4s, v15.4s, v4.4s
+	FMOVQ 96(R3), F0
+	WORD $0x4e20d5ef // fadd v15.4s, v15.4s, v0.4s
 	WORD $0x6e24dc63 // fmul v3.4s, v3.4s, v4.4s
-	WORD $0x6ea0f861 // fneg v1.4s, v3.4s
-	FMOVQ 112(R3), F5
-	WORD $0x6e25dc84 // fmul v4.4s, v4.4s, v5.4s
-	WORD $0x6e20dd65 // fmul v5.4s, v11.4s, v0.4s
-	WORD $0x6e23dc63 // fmul v3.4s, v3.4s, v3.4s
-	WORD $0x4ea3d4a5 // fsub v5.4s, v5.4s, v3.4s
-	WORD $0x6e25fc84 // fdiv v4.4s, v4.4s, v5.4s
+	WORD $0x4e20d463 // fadd v3.4s, v3.4s, v0.4s
+	WORD $0x6e24dca5 // fmul v5.4s, v5.4s, v4.4s
+	WORD $0x6ea0f8a0 // fneg v0.4s, v5.4s
+	FMOVQ 112(R3), F6
+	WORD $0x6e26dc84 // fmul v4.4s, v4.4s, v6.4s
+	WORD $0x6e23dde6 // fmul v6.4s, v15.4s, v3.4s
+	WORD $0x6e25dca5 // fmul v5.4s, v5.4s, v5.4s
+	WORD $0x4ea5d4c6 // fsub v6.4s, v6.4s, v5.4s
+	WORD $0x6e26fc84 // fdiv v4.4s, v4.4s, v6.4s
+	WORD $0x6e24dc63 // fmul v3.4s, v3.4s, v4.4s
+	FMOVQ F3, 2048(R10) // contacts.GripMass.X
+	WORD $0x6e24ddef // fmul v15.4s, v15.4s, v4.4s
+	FMOVQ F15, 2080(R10) // contacts.GripMass.Y
 	WORD $0x6e24dc00 // fmul v0.4s, v0.4s, v4.4s
-	FMOVQ F0, 2048(R10) // contacts.GripMass.X
-	WORD $0x6e24dd6b // fmul v11.4s, v11.4s, v4.4s
-	FMOVQ F11, 2080(R10) // contacts.GripMass.Y
-	WORD $0x6e24dc21 // fmul v1.4s, v1.4s, v4.4s
-	FMOVQ F1, 2112(R10) // contacts.GripMass.Z
+	FMOVQ F0, 2112(R10) // contacts.GripMass.Z
 	FMOVQ 224(R2), F0
-	FMOVQ 272(R2), F1
-	WORD $0x4ea1d400 // fsub v0.4s, v0.4s, v1.4s
-	FMOVQ 176(R2), F1
-	FMOVQ 256(R2), F3
-	WORD $0x4ea3d421 // fsub v1.4s, v1.4s, v3.4s
-	FMOVQ 192(R2), F3
-	FMOVQ 240(R2), F4
+	FMOVQ 272(R2), F3
+	WORD $0x4ea3d400 // fsub v0.4s, v0.4s, v3.4s
+	FMOVQ 176(R2), F3
+	FMOVQ 256(R2), F4
 	WORD $0x4ea4d463 // fsub v3.4s, v3.4s, v4.4s
-	FMOVQ 704(R10), F4
-	WORD $0x6e24dc00 // fmul v0.4s, v0.4s, v4.4s
-	FMOVQ 736(R10), F5
-	WORD $0x6e25dc21 // fmul v1.4s, v1.4s, v5.4s
-	FMOVQ 768(R10), F6
+	FMOVQ 192(R2), F4
+	FMOVQ 240(R2), F5
+	WORD $0x4ea5d484 // fsub v4.4s, v4.4s, v5.4s
+	FMOVQ 704(R10), F5
+	WORD $0x6e25dc00 // fmul v0.4s, v0.4s, v5.4s
+	FMOVQ 736(R10), F6
 	WORD $0x6e26dc63 // fmul v3.4s, v3.4s, v6.4s
-	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	FMOVQ 768(R10), F7
+	WORD $0x6e27dc84 // fmul v4.4s, v4.4s, v7.4s
 	WORD $0x4e23d400 // fadd v0.4s, v0.4s, v3.4s
-	WORD $0x6ea2e401 // fcmgt v1.4s, v0.4s, v2.4s
-	WORD $0x6e621c01 // bsl v1.16b, v0.16b, v2.16b
-	FMOVQ F1, 2368(R10) // contacts.Closing
+	WORD $0x4e24d400 // fadd v0.4s, v0.4s, v4.4s
+	WORD $0x6ea1e403 // fcmgt v3.4s, v0.4s, v1.4s
+	WORD $0x6e611c03 // bsl v3.16b, v0.16b, v1.16b
+	FMOVQ F3, 2368(R10) // contacts.Closing
 	// Gather bytes 48 to 63 of contacts.MotionB.
 	ADD R5, R10, R0
 	ADD $64, R0
@@ -1439,14 +1467,14 @@ loop:
 	LDP 16(R0), (R8, R9)
 	FMOVQ 48(R6), F0
 	FMOVQ 48(R7), F1
-	WORD $0x4ec13802 // zip1 v2.2d, v0.2d, v1.2d
+	WORD $0x4ec13803 // zip1 v3.2d, v0.2d, v1.2d
 	WORD $0x4ec17800 // zip2 v0.2d, v0.2d, v1.2d
 	FMOVQ 48(R8), F1
-	FMOVQ 48(R9), F3
-	WORD $0x4ec33827 // zip1 v7.2d, v1.2d, v3.2d
-	WORD $0x4ec37821 // zip2 v1.2d, v1.2d, v3.2d
-	WORD $0x4e871843 // uzp1 v3.4s, v2.4s, v7.4s
-	WORD $0x4e875842 // uzp2 v2.4s, v2.4s, v7.4s
+	FMOVQ 48(R9), F4
+	WORD $0x4ec43829 // zip1 v9.2d, v1.2d, v4.2d
+	WORD $0x4ec47821 // zip2 v1.2d, v1.2d, v4.2d
+	WORD $0x4e891864 // uzp1 v4.4s, v3.4s, v9.4s
+	WORD $0x4e895863 // uzp2 v3.4s, v3.4s, v9.4s
 	WORD $0x4e811800 // uzp1 v0.4s, v0.4s, v1.4s
 	// Gather bytes 48 to 63 of contacts.MotionA.
 	ADD R5, R10, R0
@@ -1454,142 +1482,142 @@ loop:
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
 	FMOVQ 48(R6), F1
-	FMOVQ 48(R7), F7
-	WORD $0x4ec73829 // zip1 v9.2d, v1.2d, v7.2d
-	WORD $0x4ec77821 // zip2 v1.2d, v1.2d, v7.2d
-	FMOVQ 48(R8), F7
-	FMOVQ 48(R9), F10
-	WORD $0x4eca38eb // zip1 v11.2d, v7.2d, v10.2d
-	WORD $0x4eca78e7 // zip2 v7.2d, v7.2d, v10.2d
-	WORD $0x4e8b192a // uzp1 v10.4s, v9.4s, v11.4s
-	WORD $0x4e8b5929 // uzp2 v9.4s, v9.4s, v11.4s
-	WORD $0x4e871821 // uzp1 v1.4s, v1.4s, v7.4s
-	WORD $0x4eaad467 // fsub v7.4s, v3.4s, v10.4s
-	WORD $0x4ea9d44b // fsub v11.4s, v2.4s, v9.4s
-	WORD $0x4ea1d40c // fsub v12.4s, v0.4s, v1.4s
-	WORD $0x6e3adc4e // fmul v14.4s, v2.4s, v26.4s
-	WORD $0x6e35dc0f // fmul v15.4s, v0.4s, v21.4s
+	FMOVQ 48(R7), F9
+	WORD $0x4ec9382a // zip1 v10.2d, v1.2d, v9.2d
+	WORD $0x4ec97821 // zip2 v1.2d, v1.2d, v9.2d
+	FMOVQ 48(R8), F9
+	FMOVQ 48(R9), F11
+	WORD $0x4ecb392c // zip1 v12.2d, v9.2d, v11.2d
+	WORD $0x4ecb7929 // zip2 v9.2d, v9.2d, v11.2d
+	WORD $0x4e8c194b // uzp1 v11.4s, v10.4s, v12.4s
+	WORD $0x4e8c594a // uzp2 v10.4s, v10.4s, v12.4s
+	WORD $0x4e891821 // uzp1 v1.4s, v1.4s, v9.4s
+	WORD $0x4eabd489 // fsub v9.4s, v4.4s, v11.4s
+	WORD $0x4eaad46c // fsub v12.4s, v3.4s, v10.4s
+	WORD $0x4ea1d40d // fsub v13.4s, v0.4s, v1.4s
+	WORD $0x6e3adc6e // fmul v14.4s, v3.4s, v26.4s
+	WORD $0x6e33dc0f // fmul v15.4s, v0.4s, v19.4s
 	WORD $0x4eafd5ce // fsub v14.4s, v14.4s, v15.4s
 	WORD $0x6e34dc00 // fmul v0.4s, v0.4s, v20.4s
-	WORD $0x6e3adc6f // fmul v15.4s, v3.4s, v26.4s
+	WORD $0x6e3adc8f // fmul v15.4s, v4.4s, v26.4s
 	WORD $0x4eafd400 // fsub v0.4s, v0.4s, v15.4s
-	WORD $0x6e35dc63 // fmul v3.4s, v3.4s, v21.4s
-	WORD $0x6e34dc42 // fmul v2.4s, v2.4s, v20.4s
-	WORD $0x4ea2d463 // fsub v3.4s, v3.4s, v2.4s
+	WORD $0x6e33dc84 // fmul v4.4s, v4.4s, v19.4s
+	WORD $0x6e34dc63 // fmul v3.4s, v3.4s, v20.4s
+	WORD $0x4ea3d484 // fsub v4.4s, v4.4s, v3.4s
 	// Gather bytes 32 to 47 of contacts.MotionB.
 	ADD R5, R10, R0
 	ADD $64, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 32(R6), F2
+	FMOVQ 32(R6), F3
 	FMOVQ 32(R7), F15
-	WORD $0x4ecf3850 // zip1 v16.2d, v2.2d, v15.2d
-	WORD $0x4ecf7842 // zip2 v2.2d, v2.2d, v15.2d
+	WORD $0x4ecf3870 // zip1 v16.2d, v3.2d, v15.2d
+	WORD $0x4ecf7863 // zip2 v3.2d, v3.2d, v15.2d
 	FMOVQ 32(R8), F15
 	FMOVQ 32(R9), F17
-	WORD $0x4ed139f3 // zip1 v19.2d, v15.2d, v17.2d
+	WORD $0x4ed139f5 // zip1 v21.2d, v15.2d, v17.2d
 	WORD $0x4ed179ef // zip2 v15.2d, v15.2d, v17.2d
-	WORD $0x4e931a11 // uzp1 v17.4s, v16.4s, v19.4s
-	WORD $0x4e935a10 // uzp2 v16.4s, v16.4s, v19.4s
-	WORD $0x4e8f1842 // uzp1 v2.4s, v2.4s, v15.4s
+	WORD $0x4e951a11 // uzp1 v17.4s, v16.4s, v21.4s
+	WORD $0x4e955a10 // uzp2 v16.4s, v16.4s, v21.4s
+	WORD $0x4e8f1863 // uzp1 v3.4s, v3.4s, v15.4s
 	WORD $0x4e2ed631 // fadd v17.4s, v17.4s, v14.4s
 	WORD $0x4e20d610 // fadd v16.4s, v16.4s, v0.4s
-	WORD $0x4e23d442 // fadd v2.4s, v2.4s, v3.4s
-	WORD $0x6e32dd20 // fmul v0.4s, v9.4s, v18.4s
-	FMOVQ 928(R10), F3
-	WORD $0x6e23dc2e // fmul v14.4s, v1.4s, v3.4s
+	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
+	WORD $0x6e39dd40 // fmul v0.4s, v10.4s, v25.4s
+	FMOVQ 928(R10), F4
+	WORD $0x6e24dc2e // fmul v14.4s, v1.4s, v4.4s
 	WORD $0x4eaed400 // fsub v0.4s, v0.4s, v14.4s
 	FMOVQ 896(R10), F14
 	WORD $0x6e2edc21 // fmul v1.4s, v1.4s, v14.4s
-	WORD $0x6e32dd4f // fmul v15.4s, v10.4s, v18.4s
+	WORD $0x6e39dd6f // fmul v15.4s, v11.4s, v25.4s
 	WORD $0x4eafd421 // fsub v1.4s, v1.4s, v15.4s
-	WORD $0x6e23dd4a // fmul v10.4s, v10.4s, v3.4s
-	WORD $0x6e2edd29 // fmul v9.4s, v9.4s, v14.4s
-	WORD $0x4ea9d54a // fsub v10.4s, v10.4s, v9.4s
+	WORD $0x6e24dd6b // fmul v11.4s, v11.4s, v4.4s
+	WORD $0x6e2edd4a // fmul v10.4s, v10.4s, v14.4s
+	WORD $0x4eaad56b // fsub v11.4s, v11.4s, v10.4s
 	// Gather bytes 32 to 47 of contacts.MotionA.
 	ADD R5, R10, R0
 	ADD $0, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 32(R6), F9
+	FMOVQ 32(R6), F10
 	FMOVQ 32(R7), F15
-	WORD $0x4ecf3933 // zip1 v19.2d, v9.2d, v15.2d
-	WORD $0x4ecf7929 // zip2 v9.2d, v9.2d, v15.2d
+	WORD $0x4ecf3955 // zip1 v21.2d, v10.2d, v15.2d
+	WORD $0x4ecf794a // zip2 v10.2d, v10.2d, v15.2d
 	FMOVQ 32(R8), F15
 	FMOVQ 32(R9), F22
 	WORD $0x4ed639f7 // zip1 v23.2d, v15.2d, v22.2d
 	WORD $0x4ed679ef // zip2 v15.2d, v15.2d, v22.2d
-	WORD $0x4e971a76 // uzp1 v22.4s, v19.4s, v23.4s
-	WORD $0x4e975a73 // uzp2 v19.4s, v19.4s, v23.4s
-	WORD $0x4e8f1929 // uzp1 v9.4s, v9.4s, v15.4s
+	WORD $0x4e971ab6 // uzp1 v22.4s, v21.4s, v23.4s
+	WORD $0x4e975ab5 // uzp2 v21.4s, v21.4s, v23.4s
+	WORD $0x4e8f194a // uzp1 v10.4s, v10.4s, v15.4s
 	WORD $0x4e20d6d6 // fadd v22.4s, v22.4s, v0.4s
-	WORD $0x4e21d673 // fadd v19.4s, v19.4s, v1.4s
-	WORD $0x4e2ad529 // fadd v9.4s, v9.4s, v10.4s
+	WORD $0x4e21d6b5 // fadd v21.4s, v21.4s, v1.4s
+	WORD $0x4e2bd54a // fadd v10.4s, v10.4s, v11.4s
 	WORD $0x4eb6d631 // fsub v17.4s, v17.4s, v22.4s
-	WORD $0x4eb3d610 // fsub v16.4s, v16.4s, v19.4s
-	WORD $0x4ea9d442 // fsub v2.4s, v2.4s, v9.4s
-	WORD $0x6e24de31 // fmul v17.4s, v17.4s, v4.4s
-	WORD $0x6e25de10 // fmul v16.4s, v16.4s, v5.4s
-	WORD $0x6e26dc42 // fmul v2.4s, v2.4s, v6.4s
+	WORD $0x4eb5d610 // fsub v16.4s, v16.4s, v21.4s
+	WORD $0x4eaad463 // fsub v3.4s, v3.4s, v10.4s
+	WORD $0x6e25de31 // fmul v17.4s, v17.4s, v5.4s
+	WORD $0x6e26de10 // fmul v16.4s, v16.4s, v6.4s
+	WORD $0x6e27dc63 // fmul v3.4s, v3.4s, v7.4s
 	WORD $0x4e30d631 // fadd v17.4s, v17.4s, v16.4s
-	WORD $0x4e22d631 // fadd v17.4s, v17.4s, v2.4s
+	WORD $0x4e23d631 // fadd v17.4s, v17.4s, v3.4s
 	FMOVQ F17, 2240(R10) // contacts.Approach.Lift
 	FMOVQ 800(R10), F0
-	WORD $0x6e20dce1 // fmul v1.4s, v7.4s, v0.4s
-	FMOVQ 832(R10), F2
-	WORD $0x6e22dd69 // fmul v9.4s, v11.4s, v2.4s
-	FMOVQ 864(R10), F10
-	WORD $0x6e2add8f // fmul v15.4s, v12.4s, v10.4s
-	WORD $0x4e29d421 // fadd v1.4s, v1.4s, v9.4s
+	WORD $0x6e20dd21 // fmul v1.4s, v9.4s, v0.4s
+	FMOVQ 832(R10), F3
+	WORD $0x6e23dd8a // fmul v10.4s, v12.4s, v3.4s
+	FMOVQ 864(R10), F11
+	WORD $0x6e2bddaf // fmul v15.4s, v13.4s, v11.4s
+	WORD $0x4e2ad421 // fadd v1.4s, v1.4s, v10.4s
 	WORD $0x4e2fd421 // fadd v1.4s, v1.4s, v15.4s
 	FMOVQ F1, 2272(R10) // contacts.Approach.TiltS
-	WORD $0x6e2ddce7 // fmul v7.4s, v7.4s, v13.4s
-	WORD $0x6e28dd6b // fmul v11.4s, v11.4s, v8.4s
-	WORD $0x6e38dd8c // fmul v12.4s, v12.4s, v24.4s
-	WORD $0x4e2bd4e7 // fadd v7.4s, v7.4s, v11.4s
-	WORD $0x4e2cd4e7 // fadd v7.4s, v7.4s, v12.4s
-	FMOVQ F7, 2304(R10) // contacts.Approach.TiltT
+	WORD $0x6e32dd29 // fmul v9.4s, v9.4s, v18.4s
+	WORD $0x6e28dd8c // fmul v12.4s, v12.4s, v8.4s
+	WORD $0x6e38ddad // fmul v13.4s, v13.4s, v24.4s
+	WORD $0x4e2cd529 // fadd v9.4s, v9.4s, v12.4s
+	WORD $0x4e2dd529 // fadd v9.4s, v9.4s, v13.4s
+	FMOVQ F9, 2304(R10) // contacts.Approach.TiltT
 	FMOVQ 1344(R10), F1
-	FMOVQ 1376(R10), F7
-	WORD $0x6e27dc27 // fmul v7.4s, v1.4s, v7.4s
-	FMOVQ 1408(R10), F9
+	FMOVQ 1376(R10), F9
 	WORD $0x6e29dc29 // fmul v9.4s, v1.4s, v9.4s
-	FMOVQ 1504(R10), F11
-	WORD $0x4e2bd421 // fadd v1.4s, v1.4s, v11.4s
-	FMOVQ 1536(R10), F12
-	WORD $0x6e2cdd6c // fmul v12.4s, v11.4s, v12.4s
-	WORD $0x4e2cd4e7 // fadd v7.4s, v7.4s, v12.4s
-	FMOVQ 1568(R10), F12
-	WORD $0x6e2cdd6b // fmul v11.4s, v11.4s, v12.4s
-	WORD $0x4e2bd529 // fadd v9.4s, v9.4s, v11.4s
-	FMOVQ 1664(R10), F11
-	WORD $0x4e2bd421 // fadd v1.4s, v1.4s, v11.4s
-	FMOVQ 1696(R10), F12
-	WORD $0x6e2cdd6c // fmul v12.4s, v11.4s, v12.4s
-	WORD $0x4e2cd4e7 // fadd v7.4s, v7.4s, v12.4s
-	FMOVQ 1728(R10), F12
-	WORD $0x6e2cdd6b // fmul v11.4s, v11.4s, v12.4s
-	WORD $0x4e2bd529 // fadd v9.4s, v9.4s, v11.4s
-	FMOVQ 1824(R10), F11
-	WORD $0x4e2bd421 // fadd v1.4s, v1.4s, v11.4s
-	FMOVQ 1856(R10), F12
-	WORD $0x6e2cdd6c // fmul v12.4s, v11.4s, v12.4s
-	WORD $0x4e2cd4e7 // fadd v7.4s, v7.4s, v12.4s
-	FMOVQ 1888(R10), F12
-	WORD $0x6e2cdd6b // fmul v11.4s, v11.4s, v12.4s
-	WORD $0x4e2bd529 // fadd v9.4s, v9.4s, v11.4s
-	WORD $0x6e27dc0b // fmul v11.4s, v0.4s, v7.4s
-	WORD $0x6e27dc4c // fmul v12.4s, v2.4s, v7.4s
-	WORD $0x6e27dd47 // fmul v7.4s, v10.4s, v7.4s
-	WORD $0x6e29ddaf // fmul v15.4s, v13.4s, v9.4s
-	WORD $0x6e29dd10 // fmul v16.4s, v8.4s, v9.4s
-	WORD $0x6e29df09 // fmul v9.4s, v24.4s, v9.4s
-	WORD $0x4e2fd56b // fadd v11.4s, v11.4s, v15.4s
-	WORD $0x4e30d58c // fadd v12.4s, v12.4s, v16.4s
-	WORD $0x4e29d4e7 // fadd v7.4s, v7.4s, v9.4s
-	WORD $0x6e21dc89 // fmul v9.4s, v4.4s, v1.4s
-	WORD $0x6e21dcaf // fmul v15.4s, v5.4s, v1.4s
-	WORD $0x6e21dcc1 // fmul v1.4s, v6.4s, v1.4s
+	FMOVQ 1408(R10), F10
+	WORD $0x6e2adc2a // fmul v10.4s, v1.4s, v10.4s
+	FMOVQ 1504(R10), F12
+	WORD $0x4e2cd421 // fadd v1.4s, v1.4s, v12.4s
+	FMOVQ 1536(R10), F13
+	WORD $0x6e2ddd8d // fmul v13.4s, v12.4s, v13.4s
+	WORD $0x4e2dd529 // fadd v9.4s, v9.4s, v13.4s
+	FMOVQ 1568(R10), F13
+	WORD $0x6e2ddd8c // fmul v12.4s, v12.4s, v13.4s
+	WORD $0x4e2cd54a // fadd v10.4s, v10.4s, v12.4s
+	FMOVQ 1664(R10), F12
+	WORD $0x4e2cd421 // fadd v1.4s, v1.4s, v12.4s
+	FMOVQ 1696(R10), F13
+	WORD $0x6e2ddd8d // fmul v13.4s, v12.4s, v13.4s
+	WORD $0x4e2dd529 // fadd v9.4s, v9.4s, v13.4s
+	FMOVQ 1728(R10), F13
+	WORD $0x6e2ddd8c // fmul v12.4s, v12.4s, v13.4s
+	WORD $0x4e2cd54a // fadd v10.4s, v10.4s, v12.4s
+	FMOVQ 1824(R10), F12
+	WORD $0x4e2cd421 // fadd v1.4s, v1.4s, v12.4s
+	FMOVQ 1856(R10), F13
+	WORD $0x6e2ddd8d // fmul v13.4s, v12.4s, v13.4s
+	WORD $0x4e2dd529 // fadd v9.4s, v9.4s, v13.4s
+	FMOVQ 1888(R10), F13
+	WORD $0x6e2ddd8c // fmul v12.4s, v12.4s, v13.4s
+	WORD $0x4e2cd54a // fadd v10.4s, v10.4s, v12.4s
+	WORD $0x6e29dc0c // fmul v12.4s, v0.4s, v9.4s
+	WORD $0x6e29dc6d // fmul v13.4s, v3.4s, v9.4s
+	WORD $0x6e29dd69 // fmul v9.4s, v11.4s, v9.4s
+	WORD $0x6e2ade4f // fmul v15.4s, v18.4s, v10.4s
+	WORD $0x6e2add10 // fmul v16.4s, v8.4s, v10.4s
+	WORD $0x6e2adf0a // fmul v10.4s, v24.4s, v10.4s
+	WORD $0x4e2fd58c // fadd v12.4s, v12.4s, v15.4s
+	WORD $0x4e30d5ad // fadd v13.4s, v13.4s, v16.4s
+	WORD $0x4e2ad529 // fadd v9.4s, v9.4s, v10.4s
+	WORD $0x6e21dcaa // fmul v10.4s, v5.4s, v1.4s
+	WORD $0x6e21dccf // fmul v15.4s, v6.4s, v1.4s
+	WORD $0x6e21dce1 // fmul v1.4s, v7.4s, v1.4s
 	// Gather bytes 64 to 79 of links.Manifold.
 	ADD R5, R11, R0
 	ADD $0, R0
@@ -1597,271 +1625,271 @@ loop:
 	LDP 16(R0), (R8, R9)
 	FMOVQ 64(R6), F16
 	FMOVQ 64(R7), F17
-	WORD $0x4ed13a13 // zip1 v19.2d, v16.2d, v17.2d
+	WORD $0x4ed13a15 // zip1 v21.2d, v16.2d, v17.2d
 	WORD $0x4ed17a10 // zip2 v16.2d, v16.2d, v17.2d
 	FMOVQ 64(R8), F17
 	FMOVQ 64(R9), F22
 	WORD $0x4ed63a37 // zip1 v23.2d, v17.2d, v22.2d
 	WORD $0x4ed67a31 // zip2 v17.2d, v17.2d, v22.2d
-	WORD $0x4e971a76 // uzp1 v22.4s, v19.4s, v23.4s
-	WORD $0x4e975a73 // uzp2 v19.4s, v19.4s, v23.4s
+	WORD $0x4e971ab6 // uzp1 v22.4s, v21.4s, v23.4s
+	WORD $0x4e975ab5 // uzp2 v21.4s, v21.4s, v23.4s
 	WORD $0x4e911a17 // uzp1 v23.4s, v16.4s, v17.4s
 	WORD $0x4e915a10 // uzp2 v16.4s, v16.4s, v17.4s
 	FMOVQ 208(R2), F17
 	WORD $0x6e36de31 // fmul v17.4s, v17.4s, v22.4s
 	FMOVQ F16, 2176(R10) // contacts.Twist
-	FMOVQ 160(R2), F27
-	WORD $0x6e36df7b // fmul v27.4s, v27.4s, v22.4s
-	FMOVQ 80(R2), F28
+	FMOVQ 160(R2), F28
 	WORD $0x6e36df9c // fmul v28.4s, v28.4s, v22.4s
+	FMOVQ 80(R2), F29
+	WORD $0x6e36dfbd // fmul v29.4s, v29.4s, v22.4s
 	FMOVQ 96(R2), F22
-	WORD $0x6e33ded6 // fmul v22.4s, v22.4s, v19.4s
+	WORD $0x6e35ded6 // fmul v22.4s, v22.4s, v21.4s
 	FMOVQ 144(R2), F30
-	WORD $0x6e33dfde // fmul v30.4s, v30.4s, v19.4s
+	WORD $0x6e35dfde // fmul v30.4s, v30.4s, v21.4s
 	FMOVQ 128(R2), F31
-	WORD $0x6e33dfff // fmul v31.4s, v31.4s, v19.4s
+	WORD $0x6e35dfff // fmul v31.4s, v31.4s, v21.4s
 	WORD $0x4e36d631 // fadd v17.4s, v17.4s, v22.4s
-	WORD $0x4e3ed77b // fadd v27.4s, v27.4s, v30.4s
-	WORD $0x4e3fd79c // fadd v28.4s, v28.4s, v31.4s
-	FMOVQ 112(R2), F19
-	WORD $0x6e37de73 // fmul v19.4s, v19.4s, v23.4s
+	WORD $0x4e3ed79c // fadd v28.4s, v28.4s, v30.4s
+	WORD $0x4e3fd7bd // fadd v29.4s, v29.4s, v31.4s
+	FMOVQ 112(R2), F21
+	WORD $0x6e37deb5 // fmul v21.4s, v21.4s, v23.4s
 	FMOVQ 48(R2), F22
 	WORD $0x6e37ded6 // fmul v22.4s, v22.4s, v23.4s
 	FMOVQ 64(R2), F30
 	WORD $0x6e37dfde // fmul v30.4s, v30.4s, v23.4s
-	WORD $0x4e33d631 // fadd v17.4s, v17.4s, v19.4s
-	WORD $0x4e36d77b // fadd v27.4s, v27.4s, v22.4s
-	WORD $0x4e3ed79c // fadd v28.4s, v28.4s, v30.4s
-	WORD $0x6e20de33 // fmul v19.4s, v17.4s, v0.4s
-	WORD $0x6e22df76 // fmul v22.4s, v27.4s, v2.4s
-	WORD $0x6e2adf97 // fmul v23.4s, v28.4s, v10.4s
-	WORD $0x4e36d673 // fadd v19.4s, v19.4s, v22.4s
-	WORD $0x4e37d673 // fadd v19.4s, v19.4s, v23.4s
-	FMOVQ F19, 1984(R10) // contacts.GripS
-	WORD $0x6e2dde31 // fmul v17.4s, v17.4s, v13.4s
-	WORD $0x6e28df7b // fmul v27.4s, v27.4s, v8.4s
-	WORD $0x6e38df9c // fmul v28.4s, v28.4s, v24.4s
-	WORD $0x4e3bd631 // fadd v17.4s, v17.4s, v27.4s
+	WORD $0x4e35d631 // fadd v17.4s, v17.4s, v21.4s
+	WORD $0x4e36d79c // fadd v28.4s, v28.4s, v22.4s
+	WORD $0x4e3ed7bd // fadd v29.4s, v29.4s, v30.4s
+	WORD $0x6e20de35 // fmul v21.4s, v17.4s, v0.4s
+	WORD $0x6e23df96 // fmul v22.4s, v28.4s, v3.4s
+	WORD $0x6e2bdfb7 // fmul v23.4s, v29.4s, v11.4s
+	WORD $0x4e36d6b5 // fadd v21.4s, v21.4s, v22.4s
+	WORD $0x4e37d6b5 // fadd v21.4s, v21.4s, v23.4s
+	FMOVQ F21, 1984(R10) // contacts.GripS
+	WORD $0x6e32de31 // fmul v17.4s, v17.4s, v18.4s
+	WORD $0x6e28df9c // fmul v28.4s, v28.4s, v8.4s
+	WORD $0x6e38dfbd // fmul v29.4s, v29.4s, v24.4s
 	WORD $0x4e3cd631 // fadd v17.4s, v17.4s, v28.4s
+	WORD $0x4e3dd631 // fadd v17.4s, v17.4s, v29.4s
 	FMOVQ F17, 2016(R10) // contacts.GripT
-	WORD $0x6e30dc84 // fmul v4.4s, v4.4s, v16.4s
 	WORD $0x6e30dca5 // fmul v5.4s, v5.4s, v16.4s
 	WORD $0x6e30dcc6 // fmul v6.4s, v6.4s, v16.4s
-	WORD $0x4e24d56b // fadd v11.4s, v11.4s, v4.4s
+	WORD $0x6e30dce7 // fmul v7.4s, v7.4s, v16.4s
 	WORD $0x4e25d58c // fadd v12.4s, v12.4s, v5.4s
-	WORD $0x4e26d4e7 // fadd v7.4s, v7.4s, v6.4s
-	WORD $0x6e33dc00 // fmul v0.4s, v0.4s, v19.4s
-	WORD $0x6e33dc42 // fmul v2.4s, v2.4s, v19.4s
-	WORD $0x6e33dd4a // fmul v10.4s, v10.4s, v19.4s
-	WORD $0x4e20d529 // fadd v9.4s, v9.4s, v0.4s
-	WORD $0x4e22d5ef // fadd v15.4s, v15.4s, v2.4s
-	WORD $0x4e2ad421 // fadd v1.4s, v1.4s, v10.4s
-	WORD $0x6e31ddad // fmul v13.4s, v13.4s, v17.4s
+	WORD $0x4e26d5ad // fadd v13.4s, v13.4s, v6.4s
+	WORD $0x4e27d529 // fadd v9.4s, v9.4s, v7.4s
+	WORD $0x6e35dc00 // fmul v0.4s, v0.4s, v21.4s
+	WORD $0x6e35dc63 // fmul v3.4s, v3.4s, v21.4s
+	WORD $0x6e35dd6b // fmul v11.4s, v11.4s, v21.4s
+	WORD $0x4e20d54a // fadd v10.4s, v10.4s, v0.4s
+	WORD $0x4e23d5ef // fadd v15.4s, v15.4s, v3.4s
+	WORD $0x4e2bd421 // fadd v1.4s, v1.4s, v11.4s
+	WORD $0x6e31de52 // fmul v18.4s, v18.4s, v17.4s
 	WORD $0x6e31dd08 // fmul v8.4s, v8.4s, v17.4s
 	WORD $0x6e31df18 // fmul v24.4s, v24.4s, v17.4s
-	WORD $0x4e2dd529 // fadd v9.4s, v9.4s, v13.4s
+	WORD $0x4e32d54a // fadd v10.4s, v10.4s, v18.4s
 	WORD $0x4e28d5ef // fadd v15.4s, v15.4s, v8.4s
 	WORD $0x4e38d421 // fadd v1.4s, v1.4s, v24.4s
-	WORD $0x6e21dc60 // fmul v0.4s, v3.4s, v1.4s
-	WORD $0x6e2fde42 // fmul v2.4s, v18.4s, v15.4s
-	WORD $0x4ea2d400 // fsub v0.4s, v0.4s, v2.4s
-	WORD $0x6e29de52 // fmul v18.4s, v18.4s, v9.4s
-	WORD $0x6e21ddc2 // fmul v2.4s, v14.4s, v1.4s
-	WORD $0x4ea2d652 // fsub v18.4s, v18.4s, v2.4s
+	WORD $0x6e21dc80 // fmul v0.4s, v4.4s, v1.4s
+	WORD $0x6e2fdf23 // fmul v3.4s, v25.4s, v15.4s
+	WORD $0x4ea3d400 // fsub v0.4s, v0.4s, v3.4s
+	WORD $0x6e2adf39 // fmul v25.4s, v25.4s, v10.4s
+	WORD $0x6e21ddc3 // fmul v3.4s, v14.4s, v1.4s
+	WORD $0x4ea3d739 // fsub v25.4s, v25.4s, v3.4s
 	WORD $0x6e2fddce // fmul v14.4s, v14.4s, v15.4s
-	WORD $0x6e29dc63 // fmul v3.4s, v3.4s, v9.4s
-	WORD $0x4ea3d5ce // fsub v14.4s, v14.4s, v3.4s
-	WORD $0x4e2bd400 // fadd v0.4s, v0.4s, v11.4s
-	WORD $0x4e2cd652 // fadd v18.4s, v18.4s, v12.4s
-	WORD $0x4e27d5ce // fadd v14.4s, v14.4s, v7.4s
-	WORD $0x6e21dea2 // fmul v2.4s, v21.4s, v1.4s
-	WORD $0x6e2fdf43 // fmul v3.4s, v26.4s, v15.4s
-	WORD $0x4ea3d442 // fsub v2.4s, v2.4s, v3.4s
-	WORD $0x6e29df5a // fmul v26.4s, v26.4s, v9.4s
-	WORD $0x6e21de83 // fmul v3.4s, v20.4s, v1.4s
-	WORD $0x4ea3d75a // fsub v26.4s, v26.4s, v3.4s
+	WORD $0x6e2adc84 // fmul v4.4s, v4.4s, v10.4s
+	WORD $0x4ea4d5ce // fsub v14.4s, v14.4s, v4.4s
+	WORD $0x4e2cd400 // fadd v0.4s, v0.4s, v12.4s
+	WORD $0x4e2dd739 // fadd v25.4s, v25.4s, v13.4s
+	WORD $0x4e29d5ce // fadd v14.4s, v14.4s, v9.4s
+	WORD $0x6e21de63 // fmul v3.4s, v19.4s, v1.4s
+	WORD $0x6e2fdf44 // fmul v4.4s, v26.4s, v15.4s
+	WORD $0x4ea4d463 // fsub v3.4s, v3.4s, v4.4s
+	WORD $0x6e2adf5a // fmul v26.4s, v26.4s, v10.4s
+	WORD $0x6e21de84 // fmul v4.4s, v20.4s, v1.4s
+	WORD $0x4ea4d75a // fsub v26.4s, v26.4s, v4.4s
 	WORD $0x6e2fde94 // fmul v20.4s, v20.4s, v15.4s
-	WORD $0x6e29deb5 // fmul v21.4s, v21.4s, v9.4s
-	WORD $0x4eb5d694 // fsub v20.4s, v20.4s, v21.4s
-	WORD $0x4e2bd442 // fadd v2.4s, v2.4s, v11.4s
-	WORD $0x4e2cd75a // fadd v26.4s, v26.4s, v12.4s
-	WORD $0x4e27d694 // fadd v20.4s, v20.4s, v7.4s
-	FMOVQ 128(R10), F3
-	WORD $0x6e29dc63 // fmul v3.4s, v3.4s, v9.4s
-	FMOVQ 160(R10), F4
-	WORD $0x6e2fdc84 // fmul v4.4s, v4.4s, v15.4s
-	FMOVQ 192(R10), F5
-	WORD $0x6e21dca5 // fmul v5.4s, v5.4s, v1.4s
+	WORD $0x6e2ade73 // fmul v19.4s, v19.4s, v10.4s
+	WORD $0x4eb3d694 // fsub v20.4s, v20.4s, v19.4s
+	WORD $0x4e2cd463 // fadd v3.4s, v3.4s, v12.4s
+	WORD $0x4e2dd75a // fadd v26.4s, v26.4s, v13.4s
+	WORD $0x4e29d694 // fadd v20.4s, v20.4s, v9.4s
+	FMOVQ 128(R10), F4
+	WORD $0x6e2adc84 // fmul v4.4s, v4.4s, v10.4s
+	FMOVQ 160(R10), F5
+	WORD $0x6e2fdca5 // fmul v5.4s, v5.4s, v15.4s
+	FMOVQ 192(R10), F6
+	WORD $0x6e21dcc6 // fmul v6.4s, v6.4s, v1.4s
 	// Gather bytes 0 to 15 of contacts.MotionA.
 	ADD R5, R10, R0
 	ADD $0, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 0(R6), F6
-	FMOVQ 0(R7), F7
-	WORD $0x4ec738c8 // zip1 v8.2d, v6.2d, v7.2d
-	WORD $0x4ec778c6 // zip2 v6.2d, v6.2d, v7.2d
-	FMOVQ 0(R8), F7
-	FMOVQ 0(R9), F10
-	WORD $0x4eca38eb // zip1 v11.2d, v7.2d, v10.2d
-	WORD $0x4eca78e7 // zip2 v7.2d, v7.2d, v10.2d
-	WORD $0x4e8b190a // uzp1 v10.4s, v8.4s, v11.4s
-	WORD $0x4e8b5908 // uzp2 v8.4s, v8.4s, v11.4s
-	WORD $0x4e8718cb // uzp1 v11.4s, v6.4s, v7.4s
-	WORD $0x4e8758c6 // uzp2 v6.4s, v6.4s, v7.4s
-	WORD $0x4ea3d54a // fsub v10.4s, v10.4s, v3.4s
-	WORD $0x4ea4d508 // fsub v8.4s, v8.4s, v4.4s
-	WORD $0x4ea5d56b // fsub v11.4s, v11.4s, v5.4s
+	FMOVQ 0(R6), F7
+	FMOVQ 0(R7), F8
+	WORD $0x4ec838e9 // zip1 v9.2d, v7.2d, v8.2d
+	WORD $0x4ec878e7 // zip2 v7.2d, v7.2d, v8.2d
+	FMOVQ 0(R8), F8
+	FMOVQ 0(R9), F11
+	WORD $0x4ecb390c // zip1 v12.2d, v8.2d, v11.2d
+	WORD $0x4ecb7908 // zip2 v8.2d, v8.2d, v11.2d
+	WORD $0x4e8c192b // uzp1 v11.4s, v9.4s, v12.4s
+	WORD $0x4e8c5929 // uzp2 v9.4s, v9.4s, v12.4s
+	WORD $0x4e8818ec // uzp1 v12.4s, v7.4s, v8.4s
+	WORD $0x4e8858e7 // uzp2 v7.4s, v7.4s, v8.4s
+	WORD $0x4ea4d56b // fsub v11.4s, v11.4s, v4.4s
+	WORD $0x4ea5d529 // fsub v9.4s, v9.4s, v5.4s
+	WORD $0x4ea6d58c // fsub v12.4s, v12.4s, v6.4s
 	// Scatter bytes 0 to 15 of contacts.MotionA.
-	WORD $0x4ec83943 // zip1 v3.2d, v10.2d, v8.2d
-	WORD $0x4ec8794a // zip2 v10.2d, v10.2d, v8.2d
-	WORD $0x4ec63964 // zip1 v4.2d, v11.2d, v6.2d
-	WORD $0x4ec6796b // zip2 v11.2d, v11.2d, v6.2d
-	WORD $0x4e841865 // uzp1 v5.4s, v3.4s, v4.4s
-	FMOVQ F5, 0(R6)
-	WORD $0x4e845863 // uzp2 v3.4s, v3.4s, v4.4s
-	FMOVQ F3, 0(R7)
-	WORD $0x4e8b1943 // uzp1 v3.4s, v10.4s, v11.4s
-	FMOVQ F3, 0(R8)
-	WORD $0x4e8b594a // uzp2 v10.4s, v10.4s, v11.4s
-	FMOVQ F10, 0(R9)
-	FMOVQ 224(R10), F3
-	WORD $0x6e20dc63 // fmul v3.4s, v3.4s, v0.4s
-	FMOVQ 384(R10), F4
-	WORD $0x6e32dc85 // fmul v5.4s, v4.4s, v18.4s
-	FMOVQ 352(R10), F6
-	WORD $0x6e2edcc7 // fmul v7.4s, v6.4s, v14.4s
-	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
-	WORD $0x4e27d463 // fadd v3.4s, v3.4s, v7.4s
+	WORD $0x4ec93964 // zip1 v4.2d, v11.2d, v9.2d
+	WORD $0x4ec9796b // zip2 v11.2d, v11.2d, v9.2d
+	WORD $0x4ec73985 // zip1 v5.2d, v12.2d, v7.2d
+	WORD $0x4ec7798c // zip2 v12.2d, v12.2d, v7.2d
+	WORD $0x4e851886 // uzp1 v6.4s, v4.4s, v5.4s
+	FMOVQ F6, 0(R6)
+	WORD $0x4e855884 // uzp2 v4.4s, v4.4s, v5.4s
+	FMOVQ F4, 0(R7)
+	WORD $0x4e8c1964 // uzp1 v4.4s, v11.4s, v12.4s
+	FMOVQ F4, 0(R8)
+	WORD $0x4e8c596b // uzp2 v11.4s, v11.4s, v12.4s
+	FMOVQ F11, 0(R9)
+	FMOVQ 224(R10), F4
 	WORD $0x6e20dc84 // fmul v4.4s, v4.4s, v0.4s
-	FMOVQ 256(R10), F5
-	WORD $0x6e32dca5 // fmul v5.4s, v5.4s, v18.4s
-	FMOVQ 320(R10), F7
+	FMOVQ 384(R10), F5
+	WORD $0x6e39dca6 // fmul v6.4s, v5.4s, v25.4s
+	FMOVQ 352(R10), F7
 	WORD $0x6e2edce8 // fmul v8.4s, v7.4s, v14.4s
-	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
+	WORD $0x4e26d484 // fadd v4.4s, v4.4s, v6.4s
 	WORD $0x4e28d484 // fadd v4.4s, v4.4s, v8.4s
-	WORD $0x6e20dcc6 // fmul v6.4s, v6.4s, v0.4s
-	WORD $0x6e32dce7 // fmul v7.4s, v7.4s, v18.4s
+	WORD $0x6e20dca5 // fmul v5.4s, v5.4s, v0.4s
+	FMOVQ 256(R10), F6
+	WORD $0x6e39dcc6 // fmul v6.4s, v6.4s, v25.4s
+	FMOVQ 320(R10), F8
+	WORD $0x6e2edd09 // fmul v9.4s, v8.4s, v14.4s
+	WORD $0x4e26d4a5 // fadd v5.4s, v5.4s, v6.4s
+	WORD $0x4e29d4a5 // fadd v5.4s, v5.4s, v9.4s
+	WORD $0x6e20dce7 // fmul v7.4s, v7.4s, v0.4s
+	WORD $0x6e39dd08 // fmul v8.4s, v8.4s, v25.4s
 	FMOVQ 288(R10), F0
 	WORD $0x6e2edc00 // fmul v0.4s, v0.4s, v14.4s
-	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
-	WORD $0x4e20d4c6 // fadd v6.4s, v6.4s, v0.4s
+	WORD $0x4e28d4e7 // fadd v7.4s, v7.4s, v8.4s
+	WORD $0x4e20d4e7 // fadd v7.4s, v7.4s, v0.4s
 	// Gather bytes 16 to 31 of contacts.MotionA.
 	FMOVQ 16(R6), F0
-	FMOVQ 16(R7), F5
-	WORD $0x4ec53807 // zip1 v7.2d, v0.2d, v5.2d
-	WORD $0x4ec57800 // zip2 v0.2d, v0.2d, v5.2d
-	FMOVQ 16(R8), F5
-	FMOVQ 16(R9), F8
-	WORD $0x4ec838aa // zip1 v10.2d, v5.2d, v8.2d
-	WORD $0x4ec878a5 // zip2 v5.2d, v5.2d, v8.2d
-	WORD $0x4e8a18e8 // uzp1 v8.4s, v7.4s, v10.4s
-	WORD $0x4e8a58e7 // uzp2 v7.4s, v7.4s, v10.4s
-	WORD $0x4e85180a // uzp1 v10.4s, v0.4s, v5.4s
-	WORD $0x4e855800 // uzp2 v0.4s, v0.4s, v5.4s
-	WORD $0x4ea3d508 // fsub v8.4s, v8.4s, v3.4s
-	WORD $0x4ea4d4e7 // fsub v7.4s, v7.4s, v4.4s
-	WORD $0x4ea6d54a // fsub v10.4s, v10.4s, v6.4s
+	FMOVQ 16(R7), F6
+	WORD $0x4ec63808 // zip1 v8.2d, v0.2d, v6.2d
+	WORD $0x4ec67800 // zip2 v0.2d, v0.2d, v6.2d
+	FMOVQ 16(R8), F6
+	FMOVQ 16(R9), F9
+	WORD $0x4ec938cb // zip1 v11.2d, v6.2d, v9.2d
+	WORD $0x4ec978c6 // zip2 v6.2d, v6.2d, v9.2d
+	WORD $0x4e8b1909 // uzp1 v9.4s, v8.4s, v11.4s
+	WORD $0x4e8b5908 // uzp2 v8.4s, v8.4s, v11.4s
+	WORD $0x4e86180b // uzp1 v11.4s, v0.4s, v6.4s
+	WORD $0x4e865800 // uzp2 v0.4s, v0.4s, v6.4s
+	WORD $0x4ea4d529 // fsub v9.4s, v9.4s, v4.4s
+	WORD $0x4ea5d508 // fsub v8.4s, v8.4s, v5.4s
+	WORD $0x4ea7d56b // fsub v11.4s, v11.4s, v7.4s
 	// Scatter bytes 16 to 31 of contacts.MotionA.
-	WORD $0x4ec73903 // zip1 v3.2d, v8.2d, v7.2d
-	WORD $0x4ec77908 // zip2 v8.2d, v8.2d, v7.2d
-	WORD $0x4ec03944 // zip1 v4.2d, v10.2d, v0.2d
-	WORD $0x4ec0794a // zip2 v10.2d, v10.2d, v0.2d
-	WORD $0x4e841860 // uzp1 v0.4s, v3.4s, v4.4s
+	WORD $0x4ec83924 // zip1 v4.2d, v9.2d, v8.2d
+	WORD $0x4ec87929 // zip2 v9.2d, v9.2d, v8.2d
+	WORD $0x4ec03965 // zip1 v5.2d, v11.2d, v0.2d
+	WORD $0x4ec0796b // zip2 v11.2d, v11.2d, v0.2d
+	WORD $0x4e851880 // uzp1 v0.4s, v4.4s, v5.4s
 	FMOVQ F0, 16(R6)
-	WORD $0x4e845863 // uzp2 v3.4s, v3.4s, v4.4s
-	FMOVQ F3, 16(R7)
-	WORD $0x4e8a1900 // uzp1 v0.4s, v8.4s, v10.4s
+	WORD $0x4e855884 // uzp2 v4.4s, v4.4s, v5.4s
+	FMOVQ F4, 16(R7)
+	WORD $0x4e8b1920 // uzp1 v0.4s, v9.4s, v11.4s
 	FMOVQ F0, 16(R8)
-	WORD $0x4e8a5908 // uzp2 v8.4s, v8.4s, v10.4s
-	FMOVQ F8, 16(R9)
+	WORD $0x4e8b5929 // uzp2 v9.4s, v9.4s, v11.4s
+	FMOVQ F9, 16(R9)
 	FMOVQ 416(R10), F0
-	WORD $0x6e29dc00 // fmul v0.4s, v0.4s, v9.4s
-	FMOVQ 448(R10), F3
-	WORD $0x6e2fdc63 // fmul v3.4s, v3.4s, v15.4s
-	FMOVQ 480(R10), F4
-	WORD $0x6e21dc84 // fmul v4.4s, v4.4s, v1.4s
+	WORD $0x6e2adc00 // fmul v0.4s, v0.4s, v10.4s
+	FMOVQ 448(R10), F4
+	WORD $0x6e2fdc84 // fmul v4.4s, v4.4s, v15.4s
+	FMOVQ 480(R10), F5
+	WORD $0x6e21dca5 // fmul v5.4s, v5.4s, v1.4s
 	// Gather bytes 0 to 15 of contacts.MotionB.
 	ADD R5, R10, R0
 	ADD $64, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
 	FMOVQ 0(R6), F1
-	FMOVQ 0(R7), F5
-	WORD $0x4ec53826 // zip1 v6.2d, v1.2d, v5.2d
-	WORD $0x4ec57821 // zip2 v1.2d, v1.2d, v5.2d
-	FMOVQ 0(R8), F5
-	FMOVQ 0(R9), F7
-	WORD $0x4ec738a8 // zip1 v8.2d, v5.2d, v7.2d
-	WORD $0x4ec778a5 // zip2 v5.2d, v5.2d, v7.2d
-	WORD $0x4e8818c7 // uzp1 v7.4s, v6.4s, v8.4s
-	WORD $0x4e8858c6 // uzp2 v6.4s, v6.4s, v8.4s
-	WORD $0x4e851828 // uzp1 v8.4s, v1.4s, v5.4s
-	WORD $0x4e855821 // uzp2 v1.4s, v1.4s, v5.4s
-	WORD $0x4e20d4e7 // fadd v7.4s, v7.4s, v0.4s
-	WORD $0x4e23d4c6 // fadd v6.4s, v6.4s, v3.4s
-	WORD $0x4e24d508 // fadd v8.4s, v8.4s, v4.4s
+	FMOVQ 0(R7), F6
+	WORD $0x4ec63827 // zip1 v7.2d, v1.2d, v6.2d
+	WORD $0x4ec67821 // zip2 v1.2d, v1.2d, v6.2d
+	FMOVQ 0(R8), F6
+	FMOVQ 0(R9), F8
+	WORD $0x4ec838c9 // zip1 v9.2d, v6.2d, v8.2d
+	WORD $0x4ec878c6 // zip2 v6.2d, v6.2d, v8.2d
+	WORD $0x4e8918e8 // uzp1 v8.4s, v7.4s, v9.4s
+	WORD $0x4e8958e7 // uzp2 v7.4s, v7.4s, v9.4s
+	WORD $0x4e861829 // uzp1 v9.4s, v1.4s, v6.4s
+	WORD $0x4e865821 // uzp2 v1.4s, v1.4s, v6.4s
+	WORD $0x4e20d508 // fadd v8.4s, v8.4s, v0.4s
+	WORD $0x4e24d4e7 // fadd v7.4s, v7.4s, v4.4s
+	WORD $0x4e25d529 // fadd v9.4s, v9.4s, v5.4s
 	// Scatter bytes 0 to 15 of contacts.MotionB.
-	WORD $0x4ec638e0 // zip1 v0.2d, v7.2d, v6.2d
-	WORD $0x4ec678e7 // zip2 v7.2d, v7.2d, v6.2d
-	WORD $0x4ec13903 // zip1 v3.2d, v8.2d, v1.2d
-	WORD $0x4ec17908 // zip2 v8.2d, v8.2d, v1.2d
-	WORD $0x4e831801 // uzp1 v1.4s, v0.4s, v3.4s
+	WORD $0x4ec73900 // zip1 v0.2d, v8.2d, v7.2d
+	WORD $0x4ec77908 // zip2 v8.2d, v8.2d, v7.2d
+	WORD $0x4ec13924 // zip1 v4.2d, v9.2d, v1.2d
+	WORD $0x4ec17929 // zip2 v9.2d, v9.2d, v1.2d
+	WORD $0x4e841801 // uzp1 v1.4s, v0.4s, v4.4s
 	FMOVQ F1, 0(R6)
-	WORD $0x4e835800 // uzp2 v0.4s, v0.4s, v3.4s
+	WORD $0x4e845800 // uzp2 v0.4s, v0.4s, v4.4s
 	FMOVQ F0, 0(R7)
-	WORD $0x4e8818e0 // uzp1 v0.4s, v7.4s, v8.4s
+	WORD $0x4e891900 // uzp1 v0.4s, v8.4s, v9.4s
 	FMOVQ F0, 0(R8)
-	WORD $0x4e8858e7 // uzp2 v7.4s, v7.4s, v8.4s
-	FMOVQ F7, 0(R9)
+	WORD $0x4e895908 // uzp2 v8.4s, v8.4s, v9.4s
+	FMOVQ F8, 0(R9)
 	FMOVQ 512(R10), F0
-	WORD $0x6e22dc00 // fmul v0.4s, v0.4s, v2.4s
+	WORD $0x6e23dc00 // fmul v0.4s, v0.4s, v3.4s
 	FMOVQ 672(R10), F1
-	WORD $0x6e3adc23 // fmul v3.4s, v1.4s, v26.4s
-	WORD $0x6e34dfa4 // fmul v4.4s, v29.4s, v20.4s
-	WORD $0x4e23d400 // fadd v0.4s, v0.4s, v3.4s
+	WORD $0x6e3adc24 // fmul v4.4s, v1.4s, v26.4s
+	WORD $0x6e34dc45 // fmul v5.4s, v2.4s, v20.4s
 	WORD $0x4e24d400 // fadd v0.4s, v0.4s, v4.4s
-	WORD $0x6e22dc21 // fmul v1.4s, v1.4s, v2.4s
-	FMOVQ 544(R10), F3
-	WORD $0x6e3adc63 // fmul v3.4s, v3.4s, v26.4s
-	FMOVQ 608(R10), F4
-	WORD $0x6e34dc85 // fmul v5.4s, v4.4s, v20.4s
-	WORD $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
-	WORD $0x4e25d421 // fadd v1.4s, v1.4s, v5.4s
-	WORD $0x6e22dfbd // fmul v29.4s, v29.4s, v2.4s
+	WORD $0x4e25d400 // fadd v0.4s, v0.4s, v5.4s
+	WORD $0x6e23dc21 // fmul v1.4s, v1.4s, v3.4s
+	FMOVQ 544(R10), F4
 	WORD $0x6e3adc84 // fmul v4.4s, v4.4s, v26.4s
-	WORD $0x6e34df39 // fmul v25.4s, v25.4s, v20.4s
-	WORD $0x4e24d7bd // fadd v29.4s, v29.4s, v4.4s
-	WORD $0x4e39d7bd // fadd v29.4s, v29.4s, v25.4s
+	FMOVQ 608(R10), F5
+	WORD $0x6e34dca6 // fmul v6.4s, v5.4s, v20.4s
+	WORD $0x4e24d421 // fadd v1.4s, v1.4s, v4.4s
+	WORD $0x4e26d421 // fadd v1.4s, v1.4s, v6.4s
+	WORD $0x6e23dc42 // fmul v2.4s, v2.4s, v3.4s
+	WORD $0x6e3adca5 // fmul v5.4s, v5.4s, v26.4s
+	WORD $0x6e34df7b // fmul v27.4s, v27.4s, v20.4s
+	WORD $0x4e25d442 // fadd v2.4s, v2.4s, v5.4s
+	WORD $0x4e3bd442 // fadd v2.4s, v2.4s, v27.4s
 	// Gather bytes 16 to 31 of contacts.MotionB.
-	FMOVQ 16(R6), F2
-	FMOVQ 16(R7), F3
-	WORD $0x4ec33844 // zip1 v4.2d, v2.2d, v3.2d
-	WORD $0x4ec37842 // zip2 v2.2d, v2.2d, v3.2d
-	FMOVQ 16(R8), F3
-	FMOVQ 16(R9), F5
-	WORD $0x4ec53866 // zip1 v6.2d, v3.2d, v5.2d
-	WORD $0x4ec57863 // zip2 v3.2d, v3.2d, v5.2d
-	WORD $0x4e861885 // uzp1 v5.4s, v4.4s, v6.4s
-	WORD $0x4e865884 // uzp2 v4.4s, v4.4s, v6.4s
-	WORD $0x4e831846 // uzp1 v6.4s, v2.4s, v3.4s
-	WORD $0x4e835842 // uzp2 v2.4s, v2.4s, v3.4s
-	WORD $0x4e20d4a5 // fadd v5.4s, v5.4s, v0.4s
-	WORD $0x4e21d484 // fadd v4.4s, v4.4s, v1.4s
-	WORD $0x4e3dd4c6 // fadd v6.4s, v6.4s, v29.4s
+	FMOVQ 16(R6), F3
+	FMOVQ 16(R7), F4
+	WORD $0x4ec43865 // zip1 v5.2d, v3.2d, v4.2d
+	WORD $0x4ec47863 // zip2 v3.2d, v3.2d, v4.2d
+	FMOVQ 16(R8), F4
+	FMOVQ 16(R9), F6
+	WORD $0x4ec63887 // zip1 v7.2d, v4.2d, v6.2d
+	WORD $0x4ec67884 // zip2 v4.2d, v4.2d, v6.2d
+	WORD $0x4e8718a6 // uzp1 v6.4s, v5.4s, v7.4s
+	WORD $0x4e8758a5 // uzp2 v5.4s, v5.4s, v7.4s
+	WORD $0x4e841867 // uzp1 v7.4s, v3.4s, v4.4s
+	WORD $0x4e845863 // uzp2 v3.4s, v3.4s, v4.4s
+	WORD $0x4e20d4c6 // fadd v6.4s, v6.4s, v0.4s
+	WORD $0x4e21d4a5 // fadd v5.4s, v5.4s, v1.4s
+	WORD $0x4e22d4e7 // fadd v7.4s, v7.4s, v2.4s
 	// Scatter bytes 16 to 31 of contacts.MotionB.
-	WORD $0x4ec438a0 // zip1 v0.2d, v5.2d, v4.2d
-	WORD $0x4ec478a5 // zip2 v5.2d, v5.2d, v4.2d
-	WORD $0x4ec238c1 // zip1 v1.2d, v6.2d, v2.2d
-	WORD $0x4ec278c6 // zip2 v6.2d, v6.2d, v2.2d
+	WORD $0x4ec538c0 // zip1 v0.2d, v6.2d, v5.2d
+	WORD $0x4ec578c6 // zip2 v6.2d, v6.2d, v5.2d
+	WORD $0x4ec338e1 // zip1 v1.2d, v7.2d, v3.2d
+	WORD $0x4ec378e7 // zip2 v7.2d, v7.2d, v3.2d
 	WORD $0x4e811802 // uzp1 v2.4s, v0.4s, v1.4s
 	FMOVQ F2, 16(R6)
 	WORD $0x4e815800 // uzp2 v0.4s, v0.4s, v1.4s
 	FMOVQ F0, 16(R7)
-	WORD $0x4e8618a0 // uzp1 v0.4s, v5.4s, v6.4s
+	WORD $0x4e8718c0 // uzp1 v0.4s, v6.4s, v7.4s
 	FMOVQ F0, 16(R8)
-	WORD $0x4e8658a5 // uzp2 v5.4s, v5.4s, v6.4s
-	FMOVQ F5, 16(R9)
+	WORD $0x4e8758c6 // uzp2 v6.4s, v6.4s, v7.4s
+	FMOVQ F6, 16(R9)
 
 	ADD $16, R10
 	ADD $16, R11
@@ -1876,7 +1904,7 @@ done:
 	RET
 
 // func projectPatchContactsNEON(contacts []kernel.ContactBatch, tuning *kernel.Tuning)
-TEXT ·projectPatchContactsNEON(SB), 0, $336-32
+TEXT ·projectPatchContactsNEON(SB), 0, $128-32
 	MOVD contacts_len+8(FP), R4
 	CBZ R4, done
 	ADD $16, RSP, R2
@@ -1940,11 +1968,11 @@ loop:
 	FMOVQ 1024(R10), F13
 	WORD $0x6e2ddc8e // fmul v14.4s, v4.4s, v13.4s
 	WORD $0x4eaed58c // fsub v12.4s, v12.4s, v14.4s
+	ADD $2752, R10, R0
+	PRFM (R0), PLDL1KEEP
 	FMOVQ 992(R10), F14
 	WORD $0x6e2edc8f // fmul v15.4s, v4.4s, v14.4s
 	WORD $0x6e2bdc70 // fmul v16.4s, v3.4s, v11.4s
-	ADD $2752, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x4eb0d5ef // fsub v15.4s, v15.4s, v16.4s
 	WORD $0x6e2ddc70 // fmul v16.4s, v3.4s, v13.4s
 	WORD $0x6e2edc51 // fmul v17.4s, v2.4s, v14.4s
@@ -1968,20 +1996,22 @@ loop:
 	WORD $0x4e925a31 // uzp2 v17.4s, v17.4s, v18.4s
 	WORD $0x4e2cd68c // fadd v12.4s, v20.4s, v12.4s
 	WORD $0x4e2fd66f // fadd v15.4s, v19.4s, v15.4s
+	ADD $2816, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x4e30d6b0 // fadd v16.4s, v21.4s, v16.4s
 	FMOVQ 960(R10), F18
 	WORD $0x6e32dcd6 // fmul v22.4s, v6.4s, v18.4s
 	FMOVQ 928(R10), F23
 	WORD $0x6e37dd18 // fmul v24.4s, v8.4s, v23.4s
 	WORD $0x4eb8d6d6 // fsub v22.4s, v22.4s, v24.4s
-	ADD $2816, R10, R0
-	PRFM (R0), PLDL1KEEP
 	FMOVQ 896(R10), F24
 	WORD $0x6e38dd19 // fmul v25.4s, v8.4s, v24.4s
 	WORD $0x6e32dcfa // fmul v26.4s, v7.4s, v18.4s
 	WORD $0x4ebad739 // fsub v25.4s, v25.4s, v26.4s
 	WORD $0x6e37dcfa // fmul v26.4s, v7.4s, v23.4s
 	WORD $0x6e38dcdb // fmul v27.4s, v6.4s, v24.4s
+	ADD $2880, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x4ebbd75a // fsub v26.4s, v26.4s, v27.4s
 	// Gather bytes 0 to 15 of contacts.MotionA.
 	ADD R5, R10, R0
@@ -2004,12 +2034,12 @@ loop:
 	WORD $0x4e39d7b9 // fadd v25.4s, v29.4s, v25.4s
 	WORD $0x4e3ad7fa // fadd v26.4s, v31.4s, v26.4s
 	WORD $0x4eb6d58c // fsub v12.4s, v12.4s, v22.4s
-	ADD $2880, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x4eb9d5ef // fsub v15.4s, v15.4s, v25.4s
 	WORD $0x4ebad610 // fsub v16.4s, v16.4s, v26.4s
 	FMOVQ 704(R10), F22
 	WORD $0x6e36dd8c // fmul v12.4s, v12.4s, v22.4s
+	ADD $2944, R10, R0
+	PRFM (R0), PLDL1KEEP
 	FMOVQ 736(R10), F25
 	WORD $0x6e39ddef // fmul v15.4s, v15.4s, v25.4s
 	FMOVQ 768(R10), F26
@@ -2023,9 +2053,9 @@ loop:
 	FMOVQ 864(R10), F11
 	WORD $0x6e2bdd4d // fmul v13.4s, v10.4s, v11.4s
 	WORD $0x4e2ed610 // fadd v16.4s, v16.4s, v14.4s
-	ADD $2944, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x4e2dd610 // fadd v16.4s, v16.4s, v13.4s
+	ADD $3008, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6e2bdf2d // fmul v13.4s, v25.4s, v11.4s
 	WORD $0x6e3cdf4e // fmul v14.4s, v26.4s, v28.4s
 	WORD $0x4eaed5ad // fsub v13.4s, v13.4s, v14.4s
@@ -2034,10 +2064,10 @@ loop:
 	WORD $0x4eb8d5ce // fsub v14.4s, v14.4s, v24.4s
 	WORD $0x6e3cded8 // fmul v24.4s, v22.4s, v28.4s
 	WORD $0x6e2fdf32 // fmul v18.4s, v25.4s, v15.4s
+	ADD $3072, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x4eb2d718 // fsub v24.4s, v24.4s, v18.4s
 	WORD $0x6e2ddca5 // fmul v5.4s, v5.4s, v13.4s
-	ADD $3008, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x6e2edd29 // fmul v9.4s, v9.4s, v14.4s
 	WORD $0x6e38dd4a // fmul v10.4s, v10.4s, v24.4s
 	WORD $0x4e29d4a5 // fadd v5.4s, v5.4s, v9.4s
@@ -2047,6 +2077,8 @@ loop:
 	FMOVQ 1408(R10), F18
 	WORD $0x6e25de57 // fmul v23.4s, v18.4s, v5.4s
 	WORD $0x4e2ad58a // fadd v10.4s, v12.4s, v10.4s
+	ADD $3136, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x4e37d54a // fadd v10.4s, v10.4s, v23.4s
 	FMOVQ 1312(R10), F23
 	FMOVQ 16(R2), F26
@@ -2056,471 +2088,380 @@ loop:
 	FMOVQ 32(R2), F23
 	WORD $0x6eb7e6d9 // fcmgt v25.4s, v22.4s, v23.4s
 	WORD $0x6e771ed9 // bsl v25.16b, v22.16b, v23.16b
-	ADD $3072, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x4e39d54a // fadd v10.4s, v10.4s, v25.4s
 	FMOVQ 1280(R10), F22
 	WORD $0x6e2adeca // fmul v10.4s, v22.4s, v10.4s
-	FMOVQ 1344(R10), F11
-	WORD $0x4eaad56a // fsub v10.4s, v11.4s, v10.4s
-	FMOVQ 0(R2), F28
-	WORD $0x6e2adf8a // fmul v10.4s, v28.4s, v10.4s
-	FMOVQ 0(R3), F15
-	WORD $0x6eafe556 // fcmgt v22.4s, v10.4s, v15.4s
-	WORD $0x6e6f1d56 // bsl v22.16b, v10.16b, v15.16b
-	WORD $0x4eabd6cb // fsub v11.4s, v22.4s, v11.4s
-	FMOVQ 1248(R10), F10
-	FMOVQ F0, 48(R2)
-	WORD $0x6e29dd40 // fmul v0.4s, v10.4s, v9.4s
-	FMOVQ F4, 64(R2)
-	FMOVQ 1120(R10), F4
-	FMOVQ F2, 80(R2)
-	WORD $0x6e29dc82 // fmul v2.4s, v4.4s, v9.4s
-	FMOVQ F3, 96(R2)
-	FMOVQ 1184(R10), F3
-	FMOVQ F17, 112(R2)
-	WORD $0x6e29dc71 // fmul v17.4s, v3.4s, v9.4s
-	FMOVQ 1088(R10), F9
-	WORD $0x4e20d520 // fadd v0.4s, v9.4s, v0.4s
-	ADD $3136, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x4e22d542 // fadd v2.4s, v10.4s, v2.4s
-	FMOVQ F21, 128(R2)
-	FMOVQ 1216(R10), F21
-	WORD $0x4e31d6b1 // fadd v17.4s, v21.4s, v17.4s
-	FMOVQ F19, 144(R2)
-	WORD $0x6e32deb3 // fmul v19.4s, v21.4s, v18.4s
-	FMOVQ F20, 160(R2)
-	WORD $0x6e32dc74 // fmul v20.4s, v3.4s, v18.4s
-	FMOVQ F1, 176(R2)
-	FMOVQ 1152(R10), F1
-	FMOVQ F8, 192(R2)
-	WORD $0x6e32dc28 // fmul v8.4s, v1.4s, v18.4s
-	WORD $0x4e33d400 // fadd v0.4s, v0.4s, v19.4s
-	WORD $0x4e34d442 // fadd v2.4s, v2.4s, v20.4s
-	WORD $0x4e28d631 // fadd v17.4s, v17.4s, v8.4s
-	WORD $0x6e2bdc00 // fmul v0.4s, v0.4s, v11.4s
-	WORD $0x6e2bdc42 // fmul v2.4s, v2.4s, v11.4s
-	WORD $0x6e2bde31 // fmul v17.4s, v17.4s, v11.4s
+	FMOVQ 1344(R10), F25
+	WORD $0x4eaad72a // fsub v10.4s, v25.4s, v10.4s
+	FMOVQ 0(R2), F11
+	WORD $0x6e2add6a // fmul v10.4s, v11.4s, v10.4s
+	WORD $0x6e36dd76 // fmul v22.4s, v11.4s, v22.4s
 	ADD $3200, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e20d58c // fadd v12.4s, v12.4s, v0.4s
-	WORD $0x4e22d610 // fadd v16.4s, v16.4s, v2.4s
-	WORD $0x4e31d4a5 // fadd v5.4s, v5.4s, v17.4s
-	FMOVQ 1536(R10), F0
-	WORD $0x6e30dc02 // fmul v2.4s, v0.4s, v16.4s
-	FMOVQ 1568(R10), F8
-	WORD $0x6e25dd11 // fmul v17.4s, v8.4s, v5.4s
-	WORD $0x4e22d582 // fadd v2.4s, v12.4s, v2.4s
-	WORD $0x4e31d442 // fadd v2.4s, v2.4s, v17.4s
-	FMOVQ 1472(R10), F17
-	WORD $0x6e3ade33 // fmul v19.4s, v17.4s, v26.4s
-	WORD $0x6eb3e634 // fcmgt v20.4s, v17.4s, v19.4s
-	WORD $0x6e731e34 // bsl v20.16b, v17.16b, v19.16b
-	WORD $0x6eb7e691 // fcmgt v17.4s, v20.4s, v23.4s
-	WORD $0x6e771e91 // bsl v17.16b, v20.16b, v23.16b
-	WORD $0x4e31d442 // fadd v2.4s, v2.4s, v17.4s
+	FMOVQ 1536(R10), F28
+	WORD $0x6e30df8f // fmul v15.4s, v28.4s, v16.4s
+	FMOVQ 1568(R10), F28
+	WORD $0x6e25df92 // fmul v18.4s, v28.4s, v5.4s
+	WORD $0x4e2fd58f // fadd v15.4s, v12.4s, v15.4s
+	WORD $0x4e32d5ef // fadd v15.4s, v15.4s, v18.4s
+	FMOVQ 1472(R10), F18
+	WORD $0x6e3ade5c // fmul v28.4s, v18.4s, v26.4s
+	WORD $0x6ebce649 // fcmgt v9.4s, v18.4s, v28.4s
+	WORD $0x6e7c1e49 // bsl v9.16b, v18.16b, v28.16b
+	WORD $0x6eb7e532 // fcmgt v18.4s, v9.4s, v23.4s
+	WORD $0x6e771d32 // bsl v18.16b, v9.16b, v23.16b
+	WORD $0x4e32d5ef // fadd v15.4s, v15.4s, v18.4s
+	FMOVQ 1440(R10), F9
+	WORD $0x6e2fdd2f // fmul v15.4s, v9.4s, v15.4s
 	ADD $3264, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ 1440(R10), F19
-	WORD $0x6e22de62 // fmul v2.4s, v19.4s, v2.4s
-	FMOVQ 1504(R10), F20
-	WORD $0x4ea2d682 // fsub v2.4s, v20.4s, v2.4s
-	WORD $0x6e22df82 // fmul v2.4s, v28.4s, v2.4s
-	WORD $0x6eafe452 // fcmgt v18.4s, v2.4s, v15.4s
-	WORD $0x6e6f1c52 // bsl v18.16b, v2.16b, v15.16b
-	WORD $0x4eb4d654 // fsub v20.4s, v18.4s, v20.4s
-	WORD $0x6e20dd42 // fmul v2.4s, v10.4s, v0.4s
-	WORD $0x6e20dc93 // fmul v19.4s, v4.4s, v0.4s
-	FMOVQ F6, 208(R2)
-	WORD $0x6e20dc66 // fmul v6.4s, v3.4s, v0.4s
-	WORD $0x4e22d522 // fadd v2.4s, v9.4s, v2.4s
-	WORD $0x4e33d553 // fadd v19.4s, v10.4s, v19.4s
-	WORD $0x4e26d6a6 // fadd v6.4s, v21.4s, v6.4s
+	FMOVQ 1504(R10), F18
+	WORD $0x4eafd64f // fsub v15.4s, v18.4s, v15.4s
+	WORD $0x6e2fdd6f // fmul v15.4s, v11.4s, v15.4s
+	WORD $0x6e29dd69 // fmul v9.4s, v11.4s, v9.4s
+	FMOVQ 1696(R10), F28
+	WORD $0x6e30df92 // fmul v18.4s, v28.4s, v16.4s
+	FMOVQ 1728(R10), F28
+	FMOVQ F0, 48(R2)
+	WORD $0x6e25df80 // fmul v0.4s, v28.4s, v5.4s
+	WORD $0x4e32d592 // fadd v18.4s, v12.4s, v18.4s
+	WORD $0x4e20d652 // fadd v18.4s, v18.4s, v0.4s
+	FMOVQ 1632(R10), F0
+	WORD $0x6e3adc1c // fmul v28.4s, v0.4s, v26.4s
+	FMOVQ F4, 64(R2)
+	WORD $0x6ebce404 // fcmgt v4.4s, v0.4s, v28.4s
+	WORD $0x6e7c1c04 // bsl v4.16b, v0.16b, v28.16b
 	ADD $3328, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e28dea0 // fmul v0.4s, v21.4s, v8.4s
-	FMOVQ F7, 224(R2)
-	WORD $0x6e28dc67 // fmul v7.4s, v3.4s, v8.4s
-	FMOVQ F27, 240(R2)
-	WORD $0x6e28dc3b // fmul v27.4s, v1.4s, v8.4s
-	WORD $0x4e20d442 // fadd v2.4s, v2.4s, v0.4s
-	WORD $0x4e27d673 // fadd v19.4s, v19.4s, v7.4s
-	WORD $0x4e3bd4c6 // fadd v6.4s, v6.4s, v27.4s
-	WORD $0x6e34dc40 // fmul v0.4s, v2.4s, v20.4s
-	WORD $0x6e34de67 // fmul v7.4s, v19.4s, v20.4s
-	WORD $0x6e34dcdb // fmul v27.4s, v6.4s, v20.4s
-	WORD $0x4e20d58c // fadd v12.4s, v12.4s, v0.4s
-	WORD $0x4e27d610 // fadd v16.4s, v16.4s, v7.4s
+	WORD $0x6eb7e480 // fcmgt v0.4s, v4.4s, v23.4s
+	WORD $0x6e771c80 // bsl v0.16b, v4.16b, v23.16b
+	WORD $0x4e20d652 // fadd v18.4s, v18.4s, v0.4s
+	FMOVQ 1600(R10), F0
+	WORD $0x6e32dc12 // fmul v18.4s, v0.4s, v18.4s
+	FMOVQ 1664(R10), F4
+	WORD $0x4eb2d492 // fsub v18.4s, v4.4s, v18.4s
+	WORD $0x6e32dd72 // fmul v18.4s, v11.4s, v18.4s
+	WORD $0x6e20dd60 // fmul v0.4s, v11.4s, v0.4s
+	FMOVQ 1856(R10), F28
+	WORD $0x6e30df90 // fmul v16.4s, v28.4s, v16.4s
+	FMOVQ 1888(R10), F28
+	WORD $0x6e25df85 // fmul v5.4s, v28.4s, v5.4s
 	ADD $3392, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e3bd4a5 // fadd v5.4s, v5.4s, v27.4s
-	FMOVQ 1696(R10), F0
-	WORD $0x6e30dc07 // fmul v7.4s, v0.4s, v16.4s
-	FMOVQ 1728(R10), F27
-	WORD $0x6e25df68 // fmul v8.4s, v27.4s, v5.4s
-	WORD $0x4e27d587 // fadd v7.4s, v12.4s, v7.4s
-	WORD $0x4e28d4e7 // fadd v7.4s, v7.4s, v8.4s
-	FMOVQ 1632(R10), F8
-	FMOVQ F31, 256(R2)
-	WORD $0x6e3add1f // fmul v31.4s, v8.4s, v26.4s
-	FMOVQ F29, 272(R2)
-	WORD $0x6ebfe51d // fcmgt v29.4s, v8.4s, v31.4s
-	WORD $0x6e7f1d1d // bsl v29.16b, v8.16b, v31.16b
-	WORD $0x6eb7e7a8 // fcmgt v8.4s, v29.4s, v23.4s
-	WORD $0x6e771fa8 // bsl v8.16b, v29.16b, v23.16b
-	WORD $0x4e28d4e7 // fadd v7.4s, v7.4s, v8.4s
-	FMOVQ 1600(R10), F29
-	WORD $0x6e27dfa7 // fmul v7.4s, v29.4s, v7.4s
-	FMOVQ 1664(R10), F31
-	WORD $0x4ea7d7e7 // fsub v7.4s, v31.4s, v7.4s
-	ADD $3456, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x6e27df87 // fmul v7.4s, v28.4s, v7.4s
-	WORD $0x6eafe4fd // fcmgt v29.4s, v7.4s, v15.4s
-	WORD $0x6e6f1cfd // bsl v29.16b, v7.16b, v15.16b
-	WORD $0x4ebfd7bf // fsub v31.4s, v29.4s, v31.4s
-	WORD $0x6e20dd47 // fmul v7.4s, v10.4s, v0.4s
-	FMOVQ F30, 288(R2)
-	WORD $0x6e20dc9e // fmul v30.4s, v4.4s, v0.4s
-	WORD $0x6e20dc64 // fmul v4.4s, v3.4s, v0.4s
-	WORD $0x4e27d527 // fadd v7.4s, v9.4s, v7.4s
-	WORD $0x4e3ed55e // fadd v30.4s, v10.4s, v30.4s
-	WORD $0x4e24d6a4 // fadd v4.4s, v21.4s, v4.4s
-	WORD $0x6e3bdea0 // fmul v0.4s, v21.4s, v27.4s
-	ADD $3520, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x6e3bdc75 // fmul v21.4s, v3.4s, v27.4s
-	WORD $0x6e3bdc29 // fmul v9.4s, v1.4s, v27.4s
-	WORD $0x4e20d4e7 // fadd v7.4s, v7.4s, v0.4s
-	WORD $0x4e35d7de // fadd v30.4s, v30.4s, v21.4s
-	WORD $0x4e29d484 // fadd v4.4s, v4.4s, v9.4s
-	WORD $0x6e3fdce0 // fmul v0.4s, v7.4s, v31.4s
-	WORD $0x6e3fdfc9 // fmul v9.4s, v30.4s, v31.4s
-	WORD $0x6e3fdc95 // fmul v21.4s, v4.4s, v31.4s
-	WORD $0x4e20d58c // fadd v12.4s, v12.4s, v0.4s
-	WORD $0x4e29d610 // fadd v16.4s, v16.4s, v9.4s
-	WORD $0x4e35d4a5 // fadd v5.4s, v5.4s, v21.4s
-	ADD $3584, R10, R0
-	PRFM (R0), PLDL1KEEP
-	FMOVQ 1856(R10), F0
-	WORD $0x6e30dc09 // fmul v9.4s, v0.4s, v16.4s
-	FMOVQ 1888(R10), F21
-	WORD $0x6e25debb // fmul v27.4s, v21.4s, v5.4s
-	WORD $0x4e29d589 // fadd v9.4s, v12.4s, v9.4s
-	WORD $0x4e3bd529 // fadd v9.4s, v9.4s, v27.4s
-	FMOVQ 1792(R10), F27
-	WORD $0x6e3adf7a // fmul v26.4s, v27.4s, v26.4s
-	FMOVQ F24, 304(R2)
-	WORD $0x6ebae778 // fcmgt v24.4s, v27.4s, v26.4s
-	WORD $0x6e7a1f78 // bsl v24.16b, v27.16b, v26.16b
-	WORD $0x6eb7e71a // fcmgt v26.4s, v24.4s, v23.4s
-	WORD $0x6e771f1a // bsl v26.16b, v24.16b, v23.16b
-	WORD $0x4e3ad529 // fadd v9.4s, v9.4s, v26.4s
-	FMOVQ 1760(R10), F23
-	WORD $0x6e29def7 // fmul v23.4s, v23.4s, v9.4s
-	FMOVQ 1824(R10), F9
-	WORD $0x4eb7d537 // fsub v23.4s, v9.4s, v23.4s
-	WORD $0x6e37df97 // fmul v23.4s, v28.4s, v23.4s
-	ADD $3648, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x6eafe6f8 // fcmgt v24.4s, v23.4s, v15.4s
-	WORD $0x6e6f1ef8 // bsl v24.16b, v23.16b, v15.16b
-	FMOVQ F24, 1824(R10) // contacts.Points[3].Push
-	WORD $0x4ea9d718 // fsub v24.4s, v24.4s, v9.4s
-	WORD $0x6e20dd49 // fmul v9.4s, v10.4s, v0.4s
-	FMOVQ 1120(R10), F23
-	WORD $0x6e20def7 // fmul v23.4s, v23.4s, v0.4s
-	WORD $0x6e20dc7a // fmul v26.4s, v3.4s, v0.4s
-	FMOVQ 1088(R10), F27
-	WORD $0x4e29d77b // fadd v27.4s, v27.4s, v9.4s
-	WORD $0x4e37d54a // fadd v10.4s, v10.4s, v23.4s
-	FMOVQ 1216(R10), F9
-	WORD $0x4e3ad53a // fadd v26.4s, v9.4s, v26.4s
-	WORD $0x6e35dd29 // fmul v9.4s, v9.4s, v21.4s
-	WORD $0x6e35dc63 // fmul v3.4s, v3.4s, v21.4s
-	ADD $3712, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x6e35dc21 // fmul v1.4s, v1.4s, v21.4s
-	WORD $0x4e29d77b // fadd v27.4s, v27.4s, v9.4s
-	WORD $0x4e23d54a // fadd v10.4s, v10.4s, v3.4s
-	WORD $0x4e21d75a // fadd v26.4s, v26.4s, v1.4s
-	WORD $0x6e38df7b // fmul v27.4s, v27.4s, v24.4s
-	WORD $0x6e38dd4a // fmul v10.4s, v10.4s, v24.4s
-	WORD $0x6e38df5a // fmul v26.4s, v26.4s, v24.4s
-	WORD $0x4e3bd58c // fadd v12.4s, v12.4s, v27.4s
-	WORD $0x4e2ad610 // fadd v16.4s, v16.4s, v10.4s
-	WORD $0x4e3ad4a5 // fadd v5.4s, v5.4s, v26.4s
-	FMOVQ 1696(R10), F1
-	WORD $0x6e30dc23 // fmul v3.4s, v1.4s, v16.4s
-	ADD $3776, R10, R0
-	PRFM (R0), PLDL1KEEP
-	FMOVQ 1728(R10), F9
-	WORD $0x6e25dd2a // fmul v10.4s, v9.4s, v5.4s
-	WORD $0x4e23d583 // fadd v3.4s, v12.4s, v3.4s
-	WORD $0x4e2ad463 // fadd v3.4s, v3.4s, v10.4s
-	WORD $0x4e28d463 // fadd v3.4s, v3.4s, v8.4s
-	FMOVQ 1600(R10), F8
-	WORD $0x6e23dd08 // fmul v8.4s, v8.4s, v3.4s
-	WORD $0x4ea8d7a8 // fsub v8.4s, v29.4s, v8.4s
-	WORD $0x6e28df88 // fmul v8.4s, v28.4s, v8.4s
-	WORD $0x6eafe503 // fcmgt v3.4s, v8.4s, v15.4s
-	WORD $0x6e6f1d03 // bsl v3.16b, v8.16b, v15.16b
-	FMOVQ F3, 1664(R10) // contacts.Points[2].Push
-	WORD $0x4ebdd463 // fsub v3.4s, v3.4s, v29.4s
-	WORD $0x6e23dce7 // fmul v7.4s, v7.4s, v3.4s
-	ADD $3840, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x6e23dfde // fmul v30.4s, v30.4s, v3.4s
-	WORD $0x6e23dc84 // fmul v4.4s, v4.4s, v3.4s
-	WORD $0x4e27d58c // fadd v12.4s, v12.4s, v7.4s
-	WORD $0x4e3ed610 // fadd v16.4s, v16.4s, v30.4s
-	WORD $0x4e24d4a5 // fadd v5.4s, v5.4s, v4.4s
-	WORD $0x4e23d7ff // fadd v31.4s, v31.4s, v3.4s
-	FMOVQ 1536(R10), F3
-	WORD $0x6e30dc64 // fmul v4.4s, v3.4s, v16.4s
-	FMOVQ 1568(R10), F7
-	WORD $0x6e25dce8 // fmul v8.4s, v7.4s, v5.4s
-	WORD $0x4e24d584 // fadd v4.4s, v12.4s, v4.4s
-	WORD $0x4e28d484 // fadd v4.4s, v4.4s, v8.4s
-	ADD $3904, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x4e31d484 // fadd v4.4s, v4.4s, v17.4s
-	FMOVQ 1440(R10), F8
-	WORD $0x6e24dd08 // fmul v8.4s, v8.4s, v4.4s
-	WORD $0x4ea8d648 // fsub v8.4s, v18.4s, v8.4s
-	WORD $0x6e28df88 // fmul v8.4s, v28.4s, v8.4s
-	WORD $0x6eafe504 // fcmgt v4.4s, v8.4s, v15.4s
-	WORD $0x6e6f1d04 // bsl v4.16b, v8.16b, v15.16b
-	FMOVQ F4, 1504(R10) // contacts.Points[1].Push
-	WORD $0x4eb2d484 // fsub v4.4s, v4.4s, v18.4s
-	WORD $0x6e24dc42 // fmul v2.4s, v2.4s, v4.4s
-	WORD $0x6e24de73 // fmul v19.4s, v19.4s, v4.4s
-	WORD $0x6e24dcc6 // fmul v6.4s, v6.4s, v4.4s
-	WORD $0x4e22d58c // fadd v12.4s, v12.4s, v2.4s
-	ADD $3968, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x4e33d610 // fadd v16.4s, v16.4s, v19.4s
-	WORD $0x4e26d4a5 // fadd v5.4s, v5.4s, v6.4s
-	WORD $0x4e24d694 // fadd v20.4s, v20.4s, v4.4s
-	FMOVQ 1376(R10), F2
-	WORD $0x6e30dc50 // fmul v16.4s, v2.4s, v16.4s
-	FMOVQ 1408(R10), F4
-	WORD $0x6e25dc85 // fmul v5.4s, v4.4s, v5.4s
 	WORD $0x4e30d58c // fadd v12.4s, v12.4s, v16.4s
 	WORD $0x4e25d58c // fadd v12.4s, v12.4s, v5.4s
-	WORD $0x4e39d58c // fadd v12.4s, v12.4s, v25.4s
-	FMOVQ 1280(R10), F5
-	WORD $0x6e2cdca5 // fmul v5.4s, v5.4s, v12.4s
-	WORD $0x4ea5d6c5 // fsub v5.4s, v22.4s, v5.4s
-	WORD $0x6e25df9c // fmul v28.4s, v28.4s, v5.4s
+	FMOVQ 1792(R10), F5
+	WORD $0x6e3adcba // fmul v26.4s, v5.4s, v26.4s
+	WORD $0x6ebae4b0 // fcmgt v16.4s, v5.4s, v26.4s
+	WORD $0x6e7a1cb0 // bsl v16.16b, v5.16b, v26.16b
+	WORD $0x6eb7e605 // fcmgt v5.4s, v16.4s, v23.4s
+	WORD $0x6e771e05 // bsl v5.16b, v16.16b, v23.16b
+	WORD $0x4e25d58c // fadd v12.4s, v12.4s, v5.4s
+	FMOVQ 1760(R10), F5
+	WORD $0x6e2cdcac // fmul v12.4s, v5.4s, v12.4s
+	FMOVQ 1824(R10), F16
+	WORD $0x4eacd60c // fsub v12.4s, v16.4s, v12.4s
+	WORD $0x6e2cdd6c // fmul v12.4s, v11.4s, v12.4s
+	ADD $3456, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e25dd6b // fmul v11.4s, v11.4s, v5.4s
+	FMOVQ 0(R3), F5
+	WORD $0x6ea5e557 // fcmgt v23.4s, v10.4s, v5.4s
+	WORD $0x6e651d57 // bsl v23.16b, v10.16b, v5.16b
+	WORD $0x4eb9d6f7 // fsub v23.4s, v23.4s, v25.4s
+	FMOVQ 1088(R10), F26
+	WORD $0x6e3add3c // fmul v28.4s, v9.4s, v26.4s
+	WORD $0x6e37df9c // fmul v28.4s, v28.4s, v23.4s
+	WORD $0x4ebcd5ef // fsub v15.4s, v15.4s, v28.4s
+	FMOVQ 1120(R10), F28
+	WORD $0x6e3cdc19 // fmul v25.4s, v0.4s, v28.4s
+	WORD $0x6e37df39 // fmul v25.4s, v25.4s, v23.4s
+	WORD $0x4eb9d652 // fsub v18.4s, v18.4s, v25.4s
+	ADD $3520, R10, R0
+	PRFM (R0), PLDL1KEEP
+	FMOVQ 1184(R10), F25
+	WORD $0x6e39dd70 // fmul v16.4s, v11.4s, v25.4s
+	WORD $0x6e37de10 // fmul v16.4s, v16.4s, v23.4s
+	WORD $0x4eb0d58c // fsub v12.4s, v12.4s, v16.4s
+	WORD $0x6ea5e5f0 // fcmgt v16.4s, v15.4s, v5.4s
+	WORD $0x6e651df0 // bsl v16.16b, v15.16b, v5.16b
+	FMOVQ 1504(R10), F23
+	WORD $0x4eb7d619 // fsub v25.4s, v16.4s, v23.4s
+	WORD $0x6e3adeda // fmul v26.4s, v22.4s, v26.4s
+	WORD $0x6e39df57 // fmul v23.4s, v26.4s, v25.4s
+	WORD $0x4eb7d54a // fsub v10.4s, v10.4s, v23.4s
+	FMOVQ 1152(R10), F23
+	FMOVQ F2, 80(R2)
+	WORD $0x6e37dc02 // fmul v2.4s, v0.4s, v23.4s
+	ADD $3584, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e39dc42 // fmul v2.4s, v2.4s, v25.4s
+	WORD $0x4ea2d652 // fsub v18.4s, v18.4s, v2.4s
+	FMOVQ 1216(R10), F2
+	FMOVQ F3, 96(R2)
+	WORD $0x6e22dd63 // fmul v3.4s, v11.4s, v2.4s
+	WORD $0x6e39dc63 // fmul v3.4s, v3.4s, v25.4s
+	WORD $0x4ea3d58c // fsub v12.4s, v12.4s, v3.4s
+	WORD $0x6ea5e643 // fcmgt v3.4s, v18.4s, v5.4s
+	WORD $0x6e651e43 // bsl v3.16b, v18.16b, v5.16b
+	WORD $0x4ea4d479 // fsub v25.4s, v3.4s, v4.4s
+	WORD $0x6e3cdedc // fmul v28.4s, v22.4s, v28.4s
+	WORD $0x6e39df84 // fmul v4.4s, v28.4s, v25.4s
+	ADD $3648, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4ea4d54a // fsub v10.4s, v10.4s, v4.4s
+	WORD $0x6e37dd37 // fmul v23.4s, v9.4s, v23.4s
+	WORD $0x6e39dee4 // fmul v4.4s, v23.4s, v25.4s
+	WORD $0x4ea4d5ef // fsub v15.4s, v15.4s, v4.4s
+	FMOVQ 1248(R10), F4
+	WORD $0x6e24dd6b // fmul v11.4s, v11.4s, v4.4s
+	WORD $0x6e39dd6b // fmul v11.4s, v11.4s, v25.4s
+	WORD $0x4eabd58c // fsub v12.4s, v12.4s, v11.4s
+	WORD $0x6ea5e58b // fcmgt v11.4s, v12.4s, v5.4s
+	WORD $0x6e651d8b // bsl v11.16b, v12.16b, v5.16b
+	ADD $3712, R10, R0
+	PRFM (R0), PLDL1KEEP
+	FMOVQ 1824(R10), F12
+	FMOVQ F11, 1824(R10) // contacts.Points[3].Push
+	WORD $0x4eacd56b // fsub v11.4s, v11.4s, v12.4s
+	FMOVQ 1184(R10), F12
+	WORD $0x6e2cded6 // fmul v22.4s, v22.4s, v12.4s
+	WORD $0x6e2bded6 // fmul v22.4s, v22.4s, v11.4s
+	WORD $0x4eb6d54a // fsub v10.4s, v10.4s, v22.4s
+	WORD $0x6e22dd29 // fmul v9.4s, v9.4s, v2.4s
+	WORD $0x6e2bdd29 // fmul v9.4s, v9.4s, v11.4s
+	WORD $0x4ea9d5ef // fsub v15.4s, v15.4s, v9.4s
+	WORD $0x6e24dc00 // fmul v0.4s, v0.4s, v4.4s
+	ADD $3776, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e2bdc00 // fmul v0.4s, v0.4s, v11.4s
+	WORD $0x4ea0d652 // fsub v18.4s, v18.4s, v0.4s
+	WORD $0x6ea5e640 // fcmgt v0.4s, v18.4s, v5.4s
+	WORD $0x6e651e40 // bsl v0.16b, v18.16b, v5.16b
+	FMOVQ 1664(R10), F2
+	FMOVQ F0, 1664(R10) // contacts.Points[2].Push
+	WORD $0x4ea3d403 // fsub v3.4s, v0.4s, v3.4s
+	WORD $0x6e23df9c // fmul v28.4s, v28.4s, v3.4s
+	WORD $0x4ebcd54a // fsub v10.4s, v10.4s, v28.4s
+	WORD $0x6e23def7 // fmul v23.4s, v23.4s, v3.4s
+	WORD $0x4eb7d5ef // fsub v15.4s, v15.4s, v23.4s
+	ADD $3840, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6ea5e5e3 // fcmgt v3.4s, v15.4s, v5.4s
+	WORD $0x6e651de3 // bsl v3.16b, v15.16b, v5.16b
+	FMOVQ 1504(R10), F4
+	FMOVQ F3, 1504(R10) // contacts.Points[1].Push
+	WORD $0x4eb0d470 // fsub v16.4s, v3.4s, v16.4s
+	WORD $0x6e30df5a // fmul v26.4s, v26.4s, v16.4s
+	WORD $0x4ebad54a // fsub v10.4s, v10.4s, v26.4s
+	WORD $0x6ea5e549 // fcmgt v9.4s, v10.4s, v5.4s
+	WORD $0x6e651d49 // bsl v9.16b, v10.16b, v5.16b
+	FMOVQ 1344(R10), F5
+	FMOVQ F9, 1344(R10) // contacts.Points[0].Push
+	WORD $0x4ea5d529 // fsub v9.4s, v9.4s, v5.4s
+	WORD $0x4ea4d463 // fsub v3.4s, v3.4s, v4.4s
+	ADD $3904, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4ea2d400 // fsub v0.4s, v0.4s, v2.4s
+	FMOVQ 1376(R10), F2
+	WORD $0x6e22dd22 // fmul v2.4s, v9.4s, v2.4s
+	FMOVQ 1408(R10), F4
+	WORD $0x6e24dd24 // fmul v4.4s, v9.4s, v4.4s
+	WORD $0x4e23d529 // fadd v9.4s, v9.4s, v3.4s
+	FMOVQ 1536(R10), F5
+	WORD $0x6e25dc65 // fmul v5.4s, v3.4s, v5.4s
+	WORD $0x4e25d442 // fadd v2.4s, v2.4s, v5.4s
+	FMOVQ 1568(R10), F5
+	WORD $0x6e25dc63 // fmul v3.4s, v3.4s, v5.4s
+	WORD $0x4e23d484 // fadd v4.4s, v4.4s, v3.4s
+	WORD $0x4e20d529 // fadd v9.4s, v9.4s, v0.4s
+	ADD $3968, R10, R0
+	PRFM (R0), PLDL1KEEP
+	FMOVQ 1696(R10), F3
+	WORD $0x6e23dc03 // fmul v3.4s, v0.4s, v3.4s
+	WORD $0x4e23d442 // fadd v2.4s, v2.4s, v3.4s
+	FMOVQ 1728(R10), F3
+	WORD $0x6e23dc00 // fmul v0.4s, v0.4s, v3.4s
+	WORD $0x4e20d484 // fadd v4.4s, v4.4s, v0.4s
+	WORD $0x4e2bd529 // fadd v9.4s, v9.4s, v11.4s
+	FMOVQ 1856(R10), F0
+	WORD $0x6e20dd60 // fmul v0.4s, v11.4s, v0.4s
+	WORD $0x4e20d442 // fadd v2.4s, v2.4s, v0.4s
+	FMOVQ 1888(R10), F0
+	WORD $0x6e20dd6b // fmul v11.4s, v11.4s, v0.4s
 	ADD $4032, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6eafe785 // fcmgt v5.4s, v28.4s, v15.4s
-	WORD $0x6e6f1f85 // bsl v5.16b, v28.16b, v15.16b
-	FMOVQ F5, 1344(R10) // contacts.Points[0].Push
-	WORD $0x4eb6d4a5 // fsub v5.4s, v5.4s, v22.4s
-	WORD $0x4e25d56b // fadd v11.4s, v11.4s, v5.4s
-	WORD $0x6e22dd62 // fmul v2.4s, v11.4s, v2.4s
-	WORD $0x6e24dd64 // fmul v4.4s, v11.4s, v4.4s
-	WORD $0x4e34d56b // fadd v11.4s, v11.4s, v20.4s
-	WORD $0x6e23de83 // fmul v3.4s, v20.4s, v3.4s
-	WORD $0x4e23d442 // fadd v2.4s, v2.4s, v3.4s
-	WORD $0x6e27de94 // fmul v20.4s, v20.4s, v7.4s
-	WORD $0x4e34d484 // fadd v4.4s, v4.4s, v20.4s
-	ADD $4096, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x4e3fd56b // fadd v11.4s, v11.4s, v31.4s
-	WORD $0x6e21dfe1 // fmul v1.4s, v31.4s, v1.4s
-	WORD $0x4e21d442 // fadd v2.4s, v2.4s, v1.4s
-	WORD $0x6e29dfff // fmul v31.4s, v31.4s, v9.4s
-	WORD $0x4e3fd484 // fadd v4.4s, v4.4s, v31.4s
-	WORD $0x4e38d56b // fadd v11.4s, v11.4s, v24.4s
-	WORD $0x6e20df00 // fmul v0.4s, v24.4s, v0.4s
-	WORD $0x4e20d442 // fadd v2.4s, v2.4s, v0.4s
-	WORD $0x6e35df18 // fmul v24.4s, v24.4s, v21.4s
-	WORD $0x4e38d484 // fadd v4.4s, v4.4s, v24.4s
+	WORD $0x4e2bd484 // fadd v4.4s, v4.4s, v11.4s
 	FMOVQ 800(R10), F0
 	WORD $0x6e22dc00 // fmul v0.4s, v0.4s, v2.4s
-	ADD $4160, R10, R0
-	PRFM (R0), PLDL1KEEP
-	FMOVQ 832(R10), F1
-	WORD $0x6e22dc21 // fmul v1.4s, v1.4s, v2.4s
-	FMOVQ 864(R10), F3
+	FMOVQ 832(R10), F3
 	WORD $0x6e22dc63 // fmul v3.4s, v3.4s, v2.4s
+	FMOVQ 864(R10), F5
+	WORD $0x6e22dca5 // fmul v5.4s, v5.4s, v2.4s
 	WORD $0x6e24ddad // fmul v13.4s, v13.4s, v4.4s
 	WORD $0x6e24ddce // fmul v14.4s, v14.4s, v4.4s
-	FMOVQ 304(R2), F2
-	WORD $0x6e24dc42 // fmul v2.4s, v2.4s, v4.4s
+	WORD $0x6e24df18 // fmul v24.4s, v24.4s, v4.4s
 	WORD $0x4e2dd400 // fadd v0.4s, v0.4s, v13.4s
-	WORD $0x4e2ed421 // fadd v1.4s, v1.4s, v14.4s
-	WORD $0x4e22d463 // fadd v3.4s, v3.4s, v2.4s
+	WORD $0x4e2ed463 // fadd v3.4s, v3.4s, v14.4s
+	ADD $4096, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4e38d4a5 // fadd v5.4s, v5.4s, v24.4s
 	FMOVQ 704(R10), F2
-	WORD $0x6e2bdc42 // fmul v2.4s, v2.4s, v11.4s
+	WORD $0x6e29dc42 // fmul v2.4s, v2.4s, v9.4s
 	FMOVQ 736(R10), F4
-	WORD $0x6e2bdc84 // fmul v4.4s, v4.4s, v11.4s
-	FMOVQ 768(R10), F5
-	WORD $0x6e2bdca5 // fmul v5.4s, v5.4s, v11.4s
+	WORD $0x6e29dc84 // fmul v4.4s, v4.4s, v9.4s
+	FMOVQ 768(R10), F10
+	WORD $0x6e29dd4a // fmul v10.4s, v10.4s, v9.4s
+	FMOVQ 928(R10), F9
+	WORD $0x6e2add2b // fmul v11.4s, v9.4s, v10.4s
+	FMOVQ 960(R10), F12
+	WORD $0x6e24dd8d // fmul v13.4s, v12.4s, v4.4s
+	WORD $0x4eadd56b // fsub v11.4s, v11.4s, v13.4s
+	WORD $0x6e22dd8c // fmul v12.4s, v12.4s, v2.4s
+	FMOVQ 896(R10), F13
+	WORD $0x6e2addae // fmul v14.4s, v13.4s, v10.4s
+	ADD $4160, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4eaed58c // fsub v12.4s, v12.4s, v14.4s
+	WORD $0x6e24ddad // fmul v13.4s, v13.4s, v4.4s
+	WORD $0x6e22dd29 // fmul v9.4s, v9.4s, v2.4s
+	WORD $0x4ea9d5ad // fsub v13.4s, v13.4s, v9.4s
+	WORD $0x4e20d56b // fadd v11.4s, v11.4s, v0.4s
+	WORD $0x4e23d58c // fadd v12.4s, v12.4s, v3.4s
+	WORD $0x4e25d5ad // fadd v13.4s, v13.4s, v5.4s
+	FMOVQ 1024(R10), F9
+	WORD $0x6e2add2e // fmul v14.4s, v9.4s, v10.4s
+	FMOVQ 1056(R10), F15
+	WORD $0x6e24ddf0 // fmul v16.4s, v15.4s, v4.4s
 	ADD $4224, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ 928(R10), F6
-	WORD $0x6e25dcc7 // fmul v7.4s, v6.4s, v5.4s
-	FMOVQ 960(R10), F8
-	WORD $0x6e24dd09 // fmul v9.4s, v8.4s, v4.4s
-	WORD $0x4ea9d4e7 // fsub v7.4s, v7.4s, v9.4s
-	WORD $0x6e22dd08 // fmul v8.4s, v8.4s, v2.4s
-	FMOVQ 896(R10), F9
-	WORD $0x6e25dd2a // fmul v10.4s, v9.4s, v5.4s
-	WORD $0x4eaad508 // fsub v8.4s, v8.4s, v10.4s
-	WORD $0x6e24dd29 // fmul v9.4s, v9.4s, v4.4s
-	WORD $0x6e22dcc6 // fmul v6.4s, v6.4s, v2.4s
-	WORD $0x4ea6d529 // fsub v9.4s, v9.4s, v6.4s
-	WORD $0x4e20d4e7 // fadd v7.4s, v7.4s, v0.4s
+	WORD $0x4eb0d5ce // fsub v14.4s, v14.4s, v16.4s
+	WORD $0x6e22ddef // fmul v15.4s, v15.4s, v2.4s
+	FMOVQ 992(R10), F16
+	WORD $0x6e2ade12 // fmul v18.4s, v16.4s, v10.4s
+	WORD $0x4eb2d5ef // fsub v15.4s, v15.4s, v18.4s
+	WORD $0x6e24de10 // fmul v16.4s, v16.4s, v4.4s
+	WORD $0x6e22dd29 // fmul v9.4s, v9.4s, v2.4s
+	WORD $0x4ea9d610 // fsub v16.4s, v16.4s, v9.4s
+	WORD $0x4e20d5ce // fadd v14.4s, v14.4s, v0.4s
+	WORD $0x4e23d5ef // fadd v15.4s, v15.4s, v3.4s
 	ADD $4288, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e21d508 // fadd v8.4s, v8.4s, v1.4s
-	WORD $0x4e23d529 // fadd v9.4s, v9.4s, v3.4s
-	FMOVQ 1024(R10), F6
-	WORD $0x6e25dcca // fmul v10.4s, v6.4s, v5.4s
-	FMOVQ 1056(R10), F11
-	WORD $0x6e24dd6c // fmul v12.4s, v11.4s, v4.4s
-	WORD $0x4eacd54a // fsub v10.4s, v10.4s, v12.4s
-	WORD $0x6e22dd6b // fmul v11.4s, v11.4s, v2.4s
-	FMOVQ 992(R10), F12
-	WORD $0x6e25dd8d // fmul v13.4s, v12.4s, v5.4s
-	WORD $0x4eadd56b // fsub v11.4s, v11.4s, v13.4s
-	WORD $0x6e24dd8c // fmul v12.4s, v12.4s, v4.4s
-	WORD $0x6e22dcc6 // fmul v6.4s, v6.4s, v2.4s
-	WORD $0x4ea6d58c // fsub v12.4s, v12.4s, v6.4s
-	ADD $4352, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x4e20d54a // fadd v10.4s, v10.4s, v0.4s
-	WORD $0x4e21d56b // fadd v11.4s, v11.4s, v1.4s
-	WORD $0x4e23d58c // fadd v12.4s, v12.4s, v3.4s
+	WORD $0x4e25d610 // fadd v16.4s, v16.4s, v5.4s
 	FMOVQ 128(R10), F0
 	WORD $0x6e22dc00 // fmul v0.4s, v0.4s, v2.4s
-	FMOVQ 160(R10), F1
-	WORD $0x6e24dc21 // fmul v1.4s, v1.4s, v4.4s
-	FMOVQ 192(R10), F3
-	WORD $0x6e25dc63 // fmul v3.4s, v3.4s, v5.4s
-	FMOVQ 288(R2), F6
-	WORD $0x4ea0d4c6 // fsub v6.4s, v6.4s, v0.4s
-	FMOVQ 272(R2), F0
-	WORD $0x4ea1d400 // fsub v0.4s, v0.4s, v1.4s
-	FMOVQ 256(R2), F1
-	WORD $0x4ea3d421 // fsub v1.4s, v1.4s, v3.4s
+	FMOVQ 160(R10), F3
+	WORD $0x6e24dc63 // fmul v3.4s, v3.4s, v4.4s
+	FMOVQ 192(R10), F5
+	WORD $0x6e2adca5 // fmul v5.4s, v5.4s, v10.4s
+	WORD $0x4ea0d7de // fsub v30.4s, v30.4s, v0.4s
+	WORD $0x4ea3d7bd // fsub v29.4s, v29.4s, v3.4s
+	WORD $0x4ea5d7ff // fsub v31.4s, v31.4s, v5.4s
 	// Scatter bytes 0 to 15 of contacts.MotionA.
-	WORD $0x4ec038c3 // zip1 v3.2d, v6.2d, v0.2d
-	WORD $0x4ec078c6 // zip2 v6.2d, v6.2d, v0.2d
-	FMOVQ 240(R2), F0
-	WORD $0x4ec0382d // zip1 v13.2d, v1.2d, v0.2d
-	WORD $0x4ec07821 // zip2 v1.2d, v1.2d, v0.2d
-	WORD $0x4e8d1860 // uzp1 v0.4s, v3.4s, v13.4s
-	FMOVQ F0, 0(R6)
-	WORD $0x4e8d5863 // uzp2 v3.4s, v3.4s, v13.4s
-	FMOVQ F3, 0(R7)
-	WORD $0x4e8118c0 // uzp1 v0.4s, v6.4s, v1.4s
+	WORD $0x4edd3bc0 // zip1 v0.2d, v30.2d, v29.2d
+	WORD $0x4edd7bde // zip2 v30.2d, v30.2d, v29.2d
+	WORD $0x4edb3be3 // zip1 v3.2d, v31.2d, v27.2d
+	WORD $0x4edb7bff // zip2 v31.2d, v31.2d, v27.2d
+	WORD $0x4e831805 // uzp1 v5.4s, v0.4s, v3.4s
+	FMOVQ F5, 0(R6)
+	WORD $0x4e835800 // uzp2 v0.4s, v0.4s, v3.4s
+	FMOVQ F0, 0(R7)
+	WORD $0x4e9f1bc0 // uzp1 v0.4s, v30.4s, v31.4s
 	FMOVQ F0, 0(R8)
-	WORD $0x4e8158c6 // uzp2 v6.4s, v6.4s, v1.4s
-	FMOVQ F6, 0(R9)
+	WORD $0x4e9f5bde // uzp2 v30.4s, v30.4s, v31.4s
+	FMOVQ F30, 0(R9)
+	ADD $4352, R10, R0
+	PRFM (R0), PLDL1KEEP
 	FMOVQ 224(R10), F0
-	WORD $0x6e27dc00 // fmul v0.4s, v0.4s, v7.4s
+	WORD $0x6e2bdc00 // fmul v0.4s, v0.4s, v11.4s
+	FMOVQ 384(R10), F3
+	WORD $0x6e2cdc65 // fmul v5.4s, v3.4s, v12.4s
+	FMOVQ 352(R10), F9
+	WORD $0x6e2ddd32 // fmul v18.4s, v9.4s, v13.4s
+	WORD $0x4e25d400 // fadd v0.4s, v0.4s, v5.4s
+	WORD $0x4e32d400 // fadd v0.4s, v0.4s, v18.4s
+	WORD $0x6e2bdc63 // fmul v3.4s, v3.4s, v11.4s
+	FMOVQ 256(R10), F5
+	WORD $0x6e2cdca5 // fmul v5.4s, v5.4s, v12.4s
+	FMOVQ 320(R10), F18
+	WORD $0x6e2dde56 // fmul v22.4s, v18.4s, v13.4s
+	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
 	ADD $4416, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ 384(R10), F1
-	WORD $0x6e28dc23 // fmul v3.4s, v1.4s, v8.4s
-	FMOVQ 352(R10), F6
-	WORD $0x6e29dccd // fmul v13.4s, v6.4s, v9.4s
-	WORD $0x4e23d400 // fadd v0.4s, v0.4s, v3.4s
-	WORD $0x4e2dd400 // fadd v0.4s, v0.4s, v13.4s
-	WORD $0x6e27dc21 // fmul v1.4s, v1.4s, v7.4s
-	FMOVQ 256(R10), F3
-	WORD $0x6e28dc63 // fmul v3.4s, v3.4s, v8.4s
-	FMOVQ 320(R10), F13
-	WORD $0x6e29ddae // fmul v14.4s, v13.4s, v9.4s
-	WORD $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
-	WORD $0x4e2ed421 // fadd v1.4s, v1.4s, v14.4s
-	WORD $0x6e27dcc6 // fmul v6.4s, v6.4s, v7.4s
-	WORD $0x6e28ddad // fmul v13.4s, v13.4s, v8.4s
+	WORD $0x4e36d463 // fadd v3.4s, v3.4s, v22.4s
+	WORD $0x6e2bdd29 // fmul v9.4s, v9.4s, v11.4s
+	WORD $0x6e2cde52 // fmul v18.4s, v18.4s, v12.4s
+	FMOVQ 288(R10), F5
+	WORD $0x6e2ddca5 // fmul v5.4s, v5.4s, v13.4s
+	WORD $0x4e32d529 // fadd v9.4s, v9.4s, v18.4s
+	WORD $0x4e25d529 // fadd v9.4s, v9.4s, v5.4s
+	WORD $0x4ea0d4e7 // fsub v7.4s, v7.4s, v0.4s
+	WORD $0x4ea3d4c6 // fsub v6.4s, v6.4s, v3.4s
+	WORD $0x4ea9d508 // fsub v8.4s, v8.4s, v9.4s
 	ADD $4480, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ 288(R10), F3
-	WORD $0x6e29dc63 // fmul v3.4s, v3.4s, v9.4s
-	WORD $0x4e2dd4c6 // fadd v6.4s, v6.4s, v13.4s
-	WORD $0x4e23d4c6 // fadd v6.4s, v6.4s, v3.4s
-	FMOVQ 224(R2), F3
-	WORD $0x4ea0d463 // fsub v3.4s, v3.4s, v0.4s
-	FMOVQ 208(R2), F0
-	WORD $0x4ea1d400 // fsub v0.4s, v0.4s, v1.4s
-	FMOVQ 192(R2), F1
-	WORD $0x4ea6d421 // fsub v1.4s, v1.4s, v6.4s
 	// Scatter bytes 16 to 31 of contacts.MotionA.
-	WORD $0x4ec03866 // zip1 v6.2d, v3.2d, v0.2d
-	WORD $0x4ec07863 // zip2 v3.2d, v3.2d, v0.2d
-	FMOVQ 176(R2), F0
-	WORD $0x4ec03827 // zip1 v7.2d, v1.2d, v0.2d
-	WORD $0x4ec07821 // zip2 v1.2d, v1.2d, v0.2d
-	WORD $0x4e8718c0 // uzp1 v0.4s, v6.4s, v7.4s
-	FMOVQ F0, 16(R6)
-	WORD $0x4e8758c6 // uzp2 v6.4s, v6.4s, v7.4s
-	FMOVQ F6, 16(R7)
-	WORD $0x4e811860 // uzp1 v0.4s, v3.4s, v1.4s
+	WORD $0x4ec638e0 // zip1 v0.2d, v7.2d, v6.2d
+	WORD $0x4ec678e7 // zip2 v7.2d, v7.2d, v6.2d
+	WORD $0x4ec13903 // zip1 v3.2d, v8.2d, v1.2d
+	WORD $0x4ec17908 // zip2 v8.2d, v8.2d, v1.2d
+	WORD $0x4e831801 // uzp1 v1.4s, v0.4s, v3.4s
+	FMOVQ F1, 16(R6)
+	WORD $0x4e835800 // uzp2 v0.4s, v0.4s, v3.4s
+	FMOVQ F0, 16(R7)
+	WORD $0x4e8818e0 // uzp1 v0.4s, v7.4s, v8.4s
 	FMOVQ F0, 16(R8)
-	WORD $0x4e815863 // uzp2 v3.4s, v3.4s, v1.4s
-	FMOVQ F3, 16(R9)
+	WORD $0x4e8858e7 // uzp2 v7.4s, v7.4s, v8.4s
+	FMOVQ F7, 16(R9)
 	FMOVQ 416(R10), F0
 	WORD $0x6e22dc00 // fmul v0.4s, v0.4s, v2.4s
 	FMOVQ 448(R10), F1
 	WORD $0x6e24dc21 // fmul v1.4s, v1.4s, v4.4s
 	FMOVQ 480(R10), F2
-	WORD $0x6e25dc42 // fmul v2.4s, v2.4s, v5.4s
-	FMOVQ 160(R2), F3
-	WORD $0x4e20d463 // fadd v3.4s, v3.4s, v0.4s
-	ADD $4544, R10, R0
-	PRFM (R0), PLDL1KEEP
-	FMOVQ 144(R2), F0
-	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
-	FMOVQ 128(R2), F1
-	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
+	WORD $0x6e2adc42 // fmul v2.4s, v2.4s, v10.4s
+	WORD $0x4e20d694 // fadd v20.4s, v20.4s, v0.4s
+	WORD $0x4e21d673 // fadd v19.4s, v19.4s, v1.4s
+	WORD $0x4e22d6b5 // fadd v21.4s, v21.4s, v2.4s
 	// Scatter bytes 0 to 15 of contacts.MotionB.
-	WORD $0x4ec03862 // zip1 v2.2d, v3.2d, v0.2d
-	WORD $0x4ec07863 // zip2 v3.2d, v3.2d, v0.2d
-	FMOVQ 112(R2), F0
-	WORD $0x4ec03824 // zip1 v4.2d, v1.2d, v0.2d
-	WORD $0x4ec07821 // zip2 v1.2d, v1.2d, v0.2d
-	WORD $0x4e841840 // uzp1 v0.4s, v2.4s, v4.4s
+	WORD $0x4ed33a80 // zip1 v0.2d, v20.2d, v19.2d
+	WORD $0x4ed37a94 // zip2 v20.2d, v20.2d, v19.2d
+	WORD $0x4ed13aa1 // zip1 v1.2d, v21.2d, v17.2d
+	WORD $0x4ed17ab5 // zip2 v21.2d, v21.2d, v17.2d
+	WORD $0x4e811802 // uzp1 v2.4s, v0.4s, v1.4s
 	ADD R5, R10, R0
 	ADD $64, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ F0, 0(R6)
-	WORD $0x4e845842 // uzp2 v2.4s, v2.4s, v4.4s
-	FMOVQ F2, 0(R7)
-	WORD $0x4e811860 // uzp1 v0.4s, v3.4s, v1.4s
+	FMOVQ F2, 0(R6)
+	WORD $0x4e815800 // uzp2 v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 0(R7)
+	WORD $0x4e951a80 // uzp1 v0.4s, v20.4s, v21.4s
 	FMOVQ F0, 0(R8)
-	WORD $0x4e815863 // uzp2 v3.4s, v3.4s, v1.4s
-	FMOVQ F3, 0(R9)
+	WORD $0x4e955a94 // uzp2 v20.4s, v20.4s, v21.4s
+	FMOVQ F20, 0(R9)
 	FMOVQ 512(R10), F0
-	WORD $0x6e2adc00 // fmul v0.4s, v0.4s, v10.4s
+	WORD $0x6e2edc00 // fmul v0.4s, v0.4s, v14.4s
+	ADD $4544, R10, R0
+	PRFM (R0), PLDL1KEEP
 	FMOVQ 672(R10), F1
-	WORD $0x6e2bdc22 // fmul v2.4s, v1.4s, v11.4s
+	WORD $0x6e2fdc22 // fmul v2.4s, v1.4s, v15.4s
 	FMOVQ 640(R10), F3
-	WORD $0x6e2cdc64 // fmul v4.4s, v3.4s, v12.4s
+	WORD $0x6e30dc64 // fmul v4.4s, v3.4s, v16.4s
 	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
 	WORD $0x4e24d400 // fadd v0.4s, v0.4s, v4.4s
-	WORD $0x6e2adc21 // fmul v1.4s, v1.4s, v10.4s
+	WORD $0x6e2edc21 // fmul v1.4s, v1.4s, v14.4s
 	FMOVQ 544(R10), F2
-	WORD $0x6e2bdc42 // fmul v2.4s, v2.4s, v11.4s
+	WORD $0x6e2fdc42 // fmul v2.4s, v2.4s, v15.4s
 	FMOVQ 608(R10), F4
-	WORD $0x6e2cdc85 // fmul v5.4s, v4.4s, v12.4s
-	ADD $4576, R10, R0
-	PRFM (R0), PLDL1KEEP
+	WORD $0x6e30dc85 // fmul v5.4s, v4.4s, v16.4s
 	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
 	WORD $0x4e25d421 // fadd v1.4s, v1.4s, v5.4s
-	WORD $0x6e2adc63 // fmul v3.4s, v3.4s, v10.4s
-	WORD $0x6e2bdc84 // fmul v4.4s, v4.4s, v11.4s
+	ADD $4576, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e2edc63 // fmul v3.4s, v3.4s, v14.4s
+	WORD $0x6e2fdc84 // fmul v4.4s, v4.4s, v15.4s
 	FMOVQ 576(R10), F2
-	WORD $0x6e2cdc42 // fmul v2.4s, v2.4s, v12.4s
+	WORD $0x6e30dc42 // fmul v2.4s, v2.4s, v16.4s
 	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
 	WORD $0x4e22d463 // fadd v3.4s, v3.4s, v2.4s
 	FMOVQ 96(R2), F2
@@ -2555,7 +2496,7 @@ done:
 	RET
 
 // func relaxPatchContactsNEON(contacts []kernel.ContactBatch, tuning *kernel.Tuning)
-TEXT ·relaxPatchContactsNEON(SB), 0, $304-32
+TEXT ·relaxPatchContactsNEON(SB), 0, $176-32
 	MOVD contacts_len+8(FP), R4
 	CBZ R4, done
 	ADD $16, RSP, R2
@@ -2613,6 +2554,8 @@ loop:
 	WORD $0x6e2bdc63 // fmul v3.4s, v3.4s, v11.4s
 	WORD $0x6e2cdc42 // fmul v2.4s, v2.4s, v12.4s
 	WORD $0x4ea2d463 // fsub v3.4s, v3.4s, v2.4s
+	ADD $2752, R10, R0
+	PRFM (R0), PLDL1KEEP
 	// Gather bytes 32 to 47 of contacts.MotionB.
 	ADD R5, R10, R0
 	ADD $64, R0
@@ -2630,8 +2573,6 @@ loop:
 	WORD $0x4e9059ce // uzp2 v14.4s, v14.4s, v16.4s
 	WORD $0x4e8d1842 // uzp1 v2.4s, v2.4s, v13.4s
 	WORD $0x4e2ad5ef // fadd v15.4s, v15.4s, v10.4s
-	ADD $2752, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x4e20d5ce // fadd v14.4s, v14.4s, v0.4s
 	WORD $0x4e23d442 // fadd v2.4s, v2.4s, v3.4s
 	FMOVQ 960(R10), F0
@@ -2663,11 +2604,11 @@ loop:
 	WORD $0x4e935a31 // uzp2 v17.4s, v17.4s, v19.4s
 	WORD $0x4e9018a5 // uzp1 v5.4s, v5.4s, v16.4s
 	WORD $0x4e23d652 // fadd v18.4s, v18.4s, v3.4s
+	ADD $2816, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x4e21d631 // fadd v17.4s, v17.4s, v1.4s
 	WORD $0x4e26d4a5 // fadd v5.4s, v5.4s, v6.4s
 	WORD $0x4eb2d5ef // fsub v15.4s, v15.4s, v18.4s
-	ADD $2816, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x4eb1d5ce // fsub v14.4s, v14.4s, v17.4s
 	WORD $0x4ea5d442 // fsub v2.4s, v2.4s, v5.4s
 	FMOVQ 704(R10), F1
@@ -2686,13 +2627,13 @@ loop:
 	WORD $0x6e31dd12 // fmul v18.4s, v8.4s, v17.4s
 	WORD $0x4e30d4c6 // fadd v6.4s, v6.4s, v16.4s
 	WORD $0x4e32d4c6 // fadd v6.4s, v6.4s, v18.4s
+	ADD $2880, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6e31dc70 // fmul v16.4s, v3.4s, v17.4s
 	WORD $0x6e2edcb2 // fmul v18.4s, v5.4s, v14.4s
 	WORD $0x4eb2d610 // fsub v16.4s, v16.4s, v18.4s
 	WORD $0x6e22dcb2 // fmul v18.4s, v5.4s, v2.4s
 	WORD $0x6e31dc33 // fmul v19.4s, v1.4s, v17.4s
-	ADD $2880, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x4eb3d652 // fsub v18.4s, v18.4s, v19.4s
 	WORD $0x6e2edc33 // fmul v19.4s, v1.4s, v14.4s
 	WORD $0x6e22dc74 // fmul v20.4s, v3.4s, v2.4s
@@ -2702,6 +2643,8 @@ loop:
 	WORD $0x6e33dd08 // fmul v8.4s, v8.4s, v19.4s
 	WORD $0x4e27d484 // fadd v4.4s, v4.4s, v7.4s
 	WORD $0x4e28d484 // fadd v4.4s, v4.4s, v8.4s
+	ADD $2944, R10, R0
+	PRFM (R0), PLDL1KEEP
 	FMOVQ 1376(R10), F7
 	WORD $0x6e26dce8 // fmul v8.4s, v7.4s, v6.4s
 	FMOVQ 1408(R10), F20
@@ -2713,8 +2656,6 @@ loop:
 	FMOVQ F21, 1312(R10) // contacts.Points[0].Separation
 	FMOVQ 1536(R10), F8
 	WORD $0x6e26dd16 // fmul v22.4s, v8.4s, v6.4s
-	ADD $2944, R10, R0
-	PRFM (R0), PLDL1KEEP
 	FMOVQ 1568(R10), F23
 	WORD $0x6e24def8 // fmul v24.4s, v23.4s, v4.4s
 	WORD $0x4e36d5f6 // fadd v22.4s, v15.4s, v22.4s
@@ -2727,6 +2668,8 @@ loop:
 	FMOVQ 1728(R10), F26
 	WORD $0x6e24df5b // fmul v27.4s, v26.4s, v4.4s
 	WORD $0x4e39d5f9 // fadd v25.4s, v15.4s, v25.4s
+	ADD $3008, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x4e3bd739 // fadd v25.4s, v25.4s, v27.4s
 	FMOVQ 1632(R10), F27
 	WORD $0x4e39d77b // fadd v27.4s, v27.4s, v25.4s
@@ -2740,8 +2683,6 @@ loop:
 	FMOVQ 1792(R10), F4
 	WORD $0x4e2fd484 // fadd v4.4s, v4.4s, v15.4s
 	FMOVQ F4, 1792(R10) // contacts.Points[3].Separation
-	ADD $3008, R10, R0
-	PRFM (R0), PLDL1KEEP
 	// Gather bytes 16 to 31 of contacts.MotionB.
 	ADD R5, R10, R0
 	ADD $64, R0
@@ -2782,6 +2723,8 @@ loop:
 	WORD $0x4ea4d7af // fsub v15.4s, v29.4s, v4.4s
 	WORD $0x4eb9d7fb // fsub v27.4s, v31.4s, v25.4s
 	WORD $0x6e29dfba // fmul v26.4s, v29.4s, v9.4s
+	ADD $3072, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6e2bdff6 // fmul v22.4s, v31.4s, v11.4s
 	WORD $0x4eb6d75a // fsub v26.4s, v26.4s, v22.4s
 	WORD $0x6e2cdff6 // fmul v22.4s, v31.4s, v12.4s
@@ -2811,13 +2754,13 @@ loop:
 	WORD $0x4e8c193e // uzp1 v30.4s, v9.4s, v12.4s
 	WORD $0x4e8c5929 // uzp2 v9.4s, v9.4s, v12.4s
 	WORD $0x4e3ad7ba // fadd v26.4s, v29.4s, v26.4s
-	ADD $3072, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x4e36d576 // fadd v22.4s, v11.4s, v22.4s
 	WORD $0x4e3fd7df // fadd v31.4s, v30.4s, v31.4s
 	WORD $0x6e20dc8c // fmul v12.4s, v4.4s, v0.4s
 	FMOVQ F9, 80(R2)
 	WORD $0x6e2adf29 // fmul v9.4s, v25.4s, v10.4s
+	ADD $3136, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x4ea9d58c // fsub v12.4s, v12.4s, v9.4s
 	WORD $0x6e2ddf29 // fmul v9.4s, v25.4s, v13.4s
 	FMOVQ F30, 96(R2)
@@ -2850,10 +2793,10 @@ loop:
 	WORD $0x4e3ed7be // fadd v30.4s, v29.4s, v30.4s
 	WORD $0x4eacd75a // fsub v26.4s, v26.4s, v12.4s
 	WORD $0x4ea9d6d6 // fsub v22.4s, v22.4s, v9.4s
-	ADD $3136, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x4ebed7ff // fsub v31.4s, v31.4s, v30.4s
 	WORD $0x6e21df5a // fmul v26.4s, v26.4s, v1.4s
+	ADD $3200, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6e23ded6 // fmul v22.4s, v22.4s, v3.4s
 	WORD $0x6e25dfff // fmul v31.4s, v31.4s, v5.4s
 	WORD $0x4e36d75a // fadd v26.4s, v26.4s, v22.4s
@@ -2868,9 +2811,9 @@ loop:
 	WORD $0x6e33df7b // fmul v27.4s, v27.4s, v19.4s
 	WORD $0x4e2fd4c6 // fadd v6.4s, v6.4s, v15.4s
 	WORD $0x4e3bd4c6 // fadd v6.4s, v6.4s, v27.4s
-	ADD $3200, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x6e29dcec // fmul v12.4s, v7.4s, v9.4s
+	ADD $3264, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6e26de8d // fmul v13.4s, v20.4s, v6.4s
 	WORD $0x4e2cd74c // fadd v12.4s, v26.4s, v12.4s
 	WORD $0x4e2dd58c // fadd v12.4s, v12.4s, v13.4s
@@ -2878,704 +2821,624 @@ loop:
 	WORD $0x6eade6af // fcmgt v15.4s, v21.4s, v13.4s
 	WORD $0x6e6d1eaf // bsl v15.16b, v21.16b, v13.16b
 	WORD $0x4e2fd58c // fadd v12.4s, v12.4s, v15.4s
-	FMOVQ 1280(R10), F21
-	WORD $0x6e2cdeac // fmul v12.4s, v21.4s, v12.4s
-	FMOVQ 1344(R10), F22
-	WORD $0x4eacd6cc // fsub v12.4s, v22.4s, v12.4s
-	WORD $0x6eade59b // fcmgt v27.4s, v12.4s, v13.4s
-	WORD $0x6e6d1d9b // bsl v27.16b, v12.16b, v13.16b
-	WORD $0x4eb6d776 // fsub v22.4s, v27.4s, v22.4s
-	FMOVQ 1248(R10), F12
-	WORD $0x6e27dd9e // fmul v30.4s, v12.4s, v7.4s
-	FMOVQ 1120(R10), F31
-	WORD $0x6e27dfe5 // fmul v5.4s, v31.4s, v7.4s
-	FMOVQ 1184(R10), F3
-	WORD $0x6e27dc61 // fmul v1.4s, v3.4s, v7.4s
-	FMOVQ 1088(R10), F17
-	WORD $0x4e3ed63e // fadd v30.4s, v17.4s, v30.4s
-	WORD $0x4e25d585 // fadd v5.4s, v12.4s, v5.4s
-	FMOVQ 1216(R10), F14
-	WORD $0x4e21d5c1 // fadd v1.4s, v14.4s, v1.4s
-	WORD $0x6e34ddc2 // fmul v2.4s, v14.4s, v20.4s
-	ADD $3264, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x6e34dc75 // fmul v21.4s, v3.4s, v20.4s
-	FMOVQ F0, 144(R2)
-	FMOVQ 1152(R10), F0
-	WORD $0x6e34dc07 // fmul v7.4s, v0.4s, v20.4s
-	WORD $0x4e22d7de // fadd v30.4s, v30.4s, v2.4s
-	WORD $0x4e35d4a5 // fadd v5.4s, v5.4s, v21.4s
-	WORD $0x4e27d421 // fadd v1.4s, v1.4s, v7.4s
-	WORD $0x6e36dfde // fmul v30.4s, v30.4s, v22.4s
-	WORD $0x6e36dca5 // fmul v5.4s, v5.4s, v22.4s
-	WORD $0x6e36dc21 // fmul v1.4s, v1.4s, v22.4s
-	WORD $0x4e3ed75a // fadd v26.4s, v26.4s, v30.4s
-	WORD $0x4e25d529 // fadd v9.4s, v9.4s, v5.4s
-	WORD $0x4e21d4c6 // fadd v6.4s, v6.4s, v1.4s
-	WORD $0x6e29dd01 // fmul v1.4s, v8.4s, v9.4s
-	WORD $0x6e26dee2 // fmul v2.4s, v23.4s, v6.4s
-	WORD $0x4e21d741 // fadd v1.4s, v26.4s, v1.4s
-	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
-	WORD $0x6eade702 // fcmgt v2.4s, v24.4s, v13.4s
-	WORD $0x6e6d1f02 // bsl v2.16b, v24.16b, v13.16b
+	FMOVQ 1280(R10), F15
+	WORD $0x6e2cddec // fmul v12.4s, v15.4s, v12.4s
+	FMOVQ 1344(R10), F21
+	WORD $0x4eacd6ac // fsub v12.4s, v21.4s, v12.4s
+	WORD $0x6e29dd16 // fmul v22.4s, v8.4s, v9.4s
+	WORD $0x6e26defb // fmul v27.4s, v23.4s, v6.4s
+	WORD $0x4e36d756 // fadd v22.4s, v26.4s, v22.4s
+	WORD $0x4e3bd6d6 // fadd v22.4s, v22.4s, v27.4s
+	WORD $0x6eade71b // fcmgt v27.4s, v24.4s, v13.4s
+	WORD $0x6e6d1f1b // bsl v27.16b, v24.16b, v13.16b
+	WORD $0x4e3bd6d6 // fadd v22.4s, v22.4s, v27.4s
+	FMOVQ 1440(R10), F24
+	WORD $0x6e36df16 // fmul v22.4s, v24.4s, v22.4s
 	ADD $3328, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
-	FMOVQ 1440(R10), F5
-	WORD $0x6e21dca1 // fmul v1.4s, v5.4s, v1.4s
-	FMOVQ 1504(R10), F7
-	WORD $0x4ea1d4e1 // fsub v1.4s, v7.4s, v1.4s
-	WORD $0x6eade435 // fcmgt v21.4s, v1.4s, v13.4s
-	WORD $0x6e6d1c35 // bsl v21.16b, v1.16b, v13.16b
-	WORD $0x4ea7d6a7 // fsub v7.4s, v21.4s, v7.4s
-	WORD $0x6e28dd81 // fmul v1.4s, v12.4s, v8.4s
-	WORD $0x6e28dff8 // fmul v24.4s, v31.4s, v8.4s
-	WORD $0x6e28dc7e // fmul v30.4s, v3.4s, v8.4s
-	WORD $0x4e21d621 // fadd v1.4s, v17.4s, v1.4s
-	WORD $0x4e38d598 // fadd v24.4s, v12.4s, v24.4s
-	WORD $0x4e3ed5de // fadd v30.4s, v14.4s, v30.4s
-	WORD $0x6e37ddd4 // fmul v20.4s, v14.4s, v23.4s
-	WORD $0x6e37dc65 // fmul v5.4s, v3.4s, v23.4s
-	WORD $0x6e37dc08 // fmul v8.4s, v0.4s, v23.4s
-	WORD $0x4e34d421 // fadd v1.4s, v1.4s, v20.4s
-	WORD $0x4e25d718 // fadd v24.4s, v24.4s, v5.4s
-	ADD $3392, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x4e28d7de // fadd v30.4s, v30.4s, v8.4s
-	WORD $0x6e27dc25 // fmul v5.4s, v1.4s, v7.4s
-	WORD $0x6e27df08 // fmul v8.4s, v24.4s, v7.4s
-	WORD $0x6e27dfd4 // fmul v20.4s, v30.4s, v7.4s
-	WORD $0x4e25d75a // fadd v26.4s, v26.4s, v5.4s
-	WORD $0x4e28d529 // fadd v9.4s, v9.4s, v8.4s
-	WORD $0x4e34d4c6 // fadd v6.4s, v6.4s, v20.4s
-	FMOVQ 1696(R10), F5
-	WORD $0x6e29dca8 // fmul v8.4s, v5.4s, v9.4s
-	FMOVQ 1728(R10), F20
-	WORD $0x6e26de97 // fmul v23.4s, v20.4s, v6.4s
-	WORD $0x4e28d748 // fadd v8.4s, v26.4s, v8.4s
-	WORD $0x4e37d508 // fadd v8.4s, v8.4s, v23.4s
-	FMOVQ 1632(R10), F23
-	FMOVQ F25, 160(R2)
-	WORD $0x6eade6f9 // fcmgt v25.4s, v23.4s, v13.4s
-	WORD $0x6e6d1ef9 // bsl v25.16b, v23.16b, v13.16b
-	WORD $0x4e39d508 // fadd v8.4s, v8.4s, v25.4s
-	FMOVQ 1600(R10), F23
-	WORD $0x6e28dee8 // fmul v8.4s, v23.4s, v8.4s
-	FMOVQ F4, 176(R2)
-	FMOVQ 1664(R10), F4
-	WORD $0x4ea8d488 // fsub v8.4s, v4.4s, v8.4s
-	FMOVQ F28, 192(R2)
-	WORD $0x6eade51c // fcmgt v28.4s, v8.4s, v13.4s
-	WORD $0x6e6d1d1c // bsl v28.16b, v8.16b, v13.16b
-	WORD $0x4ea4d784 // fsub v4.4s, v28.4s, v4.4s
-	ADD $3456, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x6e25dd88 // fmul v8.4s, v12.4s, v5.4s
-	WORD $0x6e25dff7 // fmul v23.4s, v31.4s, v5.4s
-	FMOVQ F29, 208(R2)
-	WORD $0x6e25dc7d // fmul v29.4s, v3.4s, v5.4s
-	WORD $0x4e28d628 // fadd v8.4s, v17.4s, v8.4s
-	WORD $0x4e37d597 // fadd v23.4s, v12.4s, v23.4s
-	WORD $0x4e3dd5dd // fadd v29.4s, v14.4s, v29.4s
-	FMOVQ F10, 224(R2)
-	WORD $0x6e34ddca // fmul v10.4s, v14.4s, v20.4s
-	FMOVQ F11, 240(R2)
-	WORD $0x6e34dc6b // fmul v11.4s, v3.4s, v20.4s
-	WORD $0x6e34dc05 // fmul v5.4s, v0.4s, v20.4s
-	WORD $0x4e2ad508 // fadd v8.4s, v8.4s, v10.4s
-	WORD $0x4e2bd6f7 // fadd v23.4s, v23.4s, v11.4s
-	WORD $0x4e25d7bd // fadd v29.4s, v29.4s, v5.4s
-	WORD $0x6e24dd05 // fmul v5.4s, v8.4s, v4.4s
-	WORD $0x6e24deea // fmul v10.4s, v23.4s, v4.4s
-	WORD $0x6e24dfab // fmul v11.4s, v29.4s, v4.4s
-	WORD $0x4e25d75a // fadd v26.4s, v26.4s, v5.4s
-	ADD $3520, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x4e2ad529 // fadd v9.4s, v9.4s, v10.4s
-	WORD $0x4e2bd4c6 // fadd v6.4s, v6.4s, v11.4s
-	FMOVQ 1856(R10), F5
-	WORD $0x6e29dcaa // fmul v10.4s, v5.4s, v9.4s
-	FMOVQ 1888(R10), F11
-	FMOVQ F19, 256(R2)
-	WORD $0x6e26dd73 // fmul v19.4s, v11.4s, v6.4s
-	WORD $0x4e2ad74a // fadd v10.4s, v26.4s, v10.4s
-	WORD $0x4e33d54a // fadd v10.4s, v10.4s, v19.4s
-	FMOVQ 1792(R10), F19
-	FMOVQ F18, 272(R2)
-	WORD $0x6eade672 // fcmgt v18.4s, v19.4s, v13.4s
-	WORD $0x6e6d1e72 // bsl v18.16b, v19.16b, v13.16b
-	WORD $0x4e32d54a // fadd v10.4s, v10.4s, v18.4s
-	FMOVQ 1760(R10), F18
-	WORD $0x6e2ade52 // fmul v18.4s, v18.4s, v10.4s
-	FMOVQ 1824(R10), F10
-	WORD $0x4eb2d552 // fsub v18.4s, v10.4s, v18.4s
-	WORD $0x6eade653 // fcmgt v19.4s, v18.4s, v13.4s
-	WORD $0x6e6d1e53 // bsl v19.16b, v18.16b, v13.16b
-	FMOVQ F19, 1824(R10) // contacts.Points[3].Push
-	WORD $0x4eaad66a // fsub v10.4s, v19.4s, v10.4s
-	WORD $0x6e25dd92 // fmul v18.4s, v12.4s, v5.4s
-	WORD $0x6e25dfff // fmul v31.4s, v31.4s, v5.4s
-	WORD $0x6e25dc73 // fmul v19.4s, v3.4s, v5.4s
-	WORD $0x4e32d631 // fadd v17.4s, v17.4s, v18.4s
-	ADD $3584, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x4e3fd58c // fadd v12.4s, v12.4s, v31.4s
-	WORD $0x4e33d5d3 // fadd v19.4s, v14.4s, v19.4s
-	WORD $0x6e2bddce // fmul v14.4s, v14.4s, v11.4s
-	WORD $0x6e2bdc63 // fmul v3.4s, v3.4s, v11.4s
-	WORD $0x6e2bdc00 // fmul v0.4s, v0.4s, v11.4s
-	WORD $0x4e2ed631 // fadd v17.4s, v17.4s, v14.4s
-	WORD $0x4e23d58c // fadd v12.4s, v12.4s, v3.4s
-	WORD $0x4e20d673 // fadd v19.4s, v19.4s, v0.4s
-	WORD $0x6e2ade31 // fmul v17.4s, v17.4s, v10.4s
-	WORD $0x6e2add8c // fmul v12.4s, v12.4s, v10.4s
-	WORD $0x6e2ade73 // fmul v19.4s, v19.4s, v10.4s
-	WORD $0x4e31d75a // fadd v26.4s, v26.4s, v17.4s
-	WORD $0x4e2cd529 // fadd v9.4s, v9.4s, v12.4s
-	WORD $0x4e33d4c6 // fadd v6.4s, v6.4s, v19.4s
-	FMOVQ 1696(R10), F0
-	WORD $0x6e29dc03 // fmul v3.4s, v0.4s, v9.4s
-	WORD $0x6e26de8c // fmul v12.4s, v20.4s, v6.4s
-	ADD $3648, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x4e23d743 // fadd v3.4s, v26.4s, v3.4s
-	WORD $0x4e2cd463 // fadd v3.4s, v3.4s, v12.4s
-	WORD $0x4e39d463 // fadd v3.4s, v3.4s, v25.4s
-	FMOVQ 1600(R10), F12
-	WORD $0x6e23dd8c // fmul v12.4s, v12.4s, v3.4s
-	WORD $0x4eacd78c // fsub v12.4s, v28.4s, v12.4s
-	WORD $0x6eade583 // fcmgt v3.4s, v12.4s, v13.4s
-	WORD $0x6e6d1d83 // bsl v3.16b, v12.16b, v13.16b
-	FMOVQ F3, 1664(R10) // contacts.Points[2].Push
-	WORD $0x4ebcd47c // fsub v28.4s, v3.4s, v28.4s
-	WORD $0x6e3cdd08 // fmul v8.4s, v8.4s, v28.4s
-	WORD $0x6e3cdef7 // fmul v23.4s, v23.4s, v28.4s
-	WORD $0x6e3cdfbd // fmul v29.4s, v29.4s, v28.4s
-	WORD $0x4e28d75a // fadd v26.4s, v26.4s, v8.4s
-	WORD $0x4e37d529 // fadd v9.4s, v9.4s, v23.4s
-	WORD $0x4e3dd4c6 // fadd v6.4s, v6.4s, v29.4s
-	WORD $0x4e3cd484 // fadd v4.4s, v4.4s, v28.4s
-	FMOVQ 1536(R10), F8
-	WORD $0x6e29dd0c // fmul v12.4s, v8.4s, v9.4s
-	FMOVQ 1568(R10), F14
-	WORD $0x6e26ddd1 // fmul v17.4s, v14.4s, v6.4s
-	ADD $3712, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x4e2cd74c // fadd v12.4s, v26.4s, v12.4s
-	WORD $0x4e31d58c // fadd v12.4s, v12.4s, v17.4s
-	WORD $0x4e22d58c // fadd v12.4s, v12.4s, v2.4s
-	FMOVQ 1440(R10), F2
-	WORD $0x6e2cdc42 // fmul v2.4s, v2.4s, v12.4s
-	WORD $0x4ea2d6a2 // fsub v2.4s, v21.4s, v2.4s
-	WORD $0x6eade44c // fcmgt v12.4s, v2.4s, v13.4s
-	WORD $0x6e6d1c4c // bsl v12.16b, v2.16b, v13.16b
-	FMOVQ F12, 1504(R10) // contacts.Points[1].Push
-	WORD $0x4eb5d595 // fsub v21.4s, v12.4s, v21.4s
-	WORD $0x6e35dc21 // fmul v1.4s, v1.4s, v21.4s
-	WORD $0x6e35df18 // fmul v24.4s, v24.4s, v21.4s
-	WORD $0x6e35dfde // fmul v30.4s, v30.4s, v21.4s
-	WORD $0x4e21d75a // fadd v26.4s, v26.4s, v1.4s
-	WORD $0x4e38d529 // fadd v9.4s, v9.4s, v24.4s
-	WORD $0x4e3ed4c6 // fadd v6.4s, v6.4s, v30.4s
-	WORD $0x4e35d4e7 // fadd v7.4s, v7.4s, v21.4s
-	FMOVQ 1376(R10), F1
+	FMOVQ 1504(R10), F27
+	WORD $0x4eb6d776 // fsub v22.4s, v27.4s, v22.4s
+	FMOVQ 1696(R10), F30
+	WORD $0x6e29dfdf // fmul v31.4s, v30.4s, v9.4s
+	FMOVQ F0, 144(R2)
+	FMOVQ 1728(R10), F0
+	WORD $0x6e26dc05 // fmul v5.4s, v0.4s, v6.4s
+	WORD $0x4e3fd75f // fadd v31.4s, v26.4s, v31.4s
+	WORD $0x4e25d7ff // fadd v31.4s, v31.4s, v5.4s
+	FMOVQ 1632(R10), F5
+	WORD $0x6eade4a3 // fcmgt v3.4s, v5.4s, v13.4s
+	WORD $0x6e6d1ca3 // bsl v3.16b, v5.16b, v13.16b
+	WORD $0x4e23d7ff // fadd v31.4s, v31.4s, v3.4s
+	FMOVQ 1600(R10), F3
+	WORD $0x6e3fdc7f // fmul v31.4s, v3.4s, v31.4s
+	FMOVQ 1664(R10), F5
+	WORD $0x4ebfd4bf // fsub v31.4s, v5.4s, v31.4s
+	FMOVQ 1856(R10), F1
 	WORD $0x6e29dc29 // fmul v9.4s, v1.4s, v9.4s
-	ADD $3776, R10, R0
-	PRFM (R0), PLDL1KEEP
-	FMOVQ 1408(R10), F2
-	WORD $0x6e26dc46 // fmul v6.4s, v2.4s, v6.4s
+	FMOVQ 1888(R10), F17
+	WORD $0x6e26de26 // fmul v6.4s, v17.4s, v6.4s
 	WORD $0x4e29d75a // fadd v26.4s, v26.4s, v9.4s
 	WORD $0x4e26d75a // fadd v26.4s, v26.4s, v6.4s
-	WORD $0x4e2fd75a // fadd v26.4s, v26.4s, v15.4s
-	FMOVQ 1280(R10), F6
-	WORD $0x6e3adcc6 // fmul v6.4s, v6.4s, v26.4s
-	WORD $0x4ea6d766 // fsub v6.4s, v27.4s, v6.4s
+	FMOVQ 1792(R10), F6
 	WORD $0x6eade4c9 // fcmgt v9.4s, v6.4s, v13.4s
 	WORD $0x6e6d1cc9 // bsl v9.16b, v6.16b, v13.16b
-	FMOVQ F9, 1344(R10) // contacts.Points[0].Push
-	WORD $0x4ebbd53b // fsub v27.4s, v9.4s, v27.4s
+	WORD $0x4e29d75a // fadd v26.4s, v26.4s, v9.4s
+	ADD $3392, R10, R0
+	PRFM (R0), PLDL1KEEP
+	FMOVQ 1760(R10), F6
+	WORD $0x6e3adcda // fmul v26.4s, v6.4s, v26.4s
+	FMOVQ 1824(R10), F9
+	WORD $0x4ebad53a // fsub v26.4s, v9.4s, v26.4s
+	WORD $0x6eade58e // fcmgt v14.4s, v12.4s, v13.4s
+	WORD $0x6e6d1d8e // bsl v14.16b, v12.16b, v13.16b
+	WORD $0x4eb5d5ce // fsub v14.4s, v14.4s, v21.4s
+	FMOVQ 1088(R10), F2
+	WORD $0x6e22df11 // fmul v17.4s, v24.4s, v2.4s
+	WORD $0x6e2ede31 // fmul v17.4s, v17.4s, v14.4s
+	WORD $0x4eb1d6d6 // fsub v22.4s, v22.4s, v17.4s
+	FMOVQ 1120(R10), F17
+	WORD $0x6e31dc61 // fmul v1.4s, v3.4s, v17.4s
+	WORD $0x6e2edc21 // fmul v1.4s, v1.4s, v14.4s
+	WORD $0x4ea1d7ff // fsub v31.4s, v31.4s, v1.4s
+	FMOVQ 1184(R10), F1
+	WORD $0x6e21dcc0 // fmul v0.4s, v6.4s, v1.4s
+	WORD $0x6e2edc00 // fmul v0.4s, v0.4s, v14.4s
+	WORD $0x4ea0d75a // fsub v26.4s, v26.4s, v0.4s
+	WORD $0x6eade6c0 // fcmgt v0.4s, v22.4s, v13.4s
+	WORD $0x6e6d1ec0 // bsl v0.16b, v22.16b, v13.16b
+	WORD $0x4ebbd40e // fsub v14.4s, v0.4s, v27.4s
+	ADD $3456, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e22dde2 // fmul v2.4s, v15.4s, v2.4s
+	WORD $0x6e2edc5e // fmul v30.4s, v2.4s, v14.4s
+	WORD $0x4ebed58c // fsub v12.4s, v12.4s, v30.4s
+	FMOVQ 1152(R10), F30
+	WORD $0x6e3edc77 // fmul v23.4s, v3.4s, v30.4s
+	WORD $0x6e2edef7 // fmul v23.4s, v23.4s, v14.4s
+	WORD $0x4eb7d7ff // fsub v31.4s, v31.4s, v23.4s
+	FMOVQ 1216(R10), F23
+	WORD $0x6e37dcc8 // fmul v8.4s, v6.4s, v23.4s
+	WORD $0x6e2edd08 // fmul v8.4s, v8.4s, v14.4s
+	WORD $0x4ea8d75a // fsub v26.4s, v26.4s, v8.4s
+	WORD $0x6eade7e8 // fcmgt v8.4s, v31.4s, v13.4s
+	WORD $0x6e6d1fe8 // bsl v8.16b, v31.16b, v13.16b
+	WORD $0x4ea5d50e // fsub v14.4s, v8.4s, v5.4s
+	WORD $0x6e31ddf1 // fmul v17.4s, v15.4s, v17.4s
+	WORD $0x6e2ede34 // fmul v20.4s, v17.4s, v14.4s
+	WORD $0x4eb4d58c // fsub v12.4s, v12.4s, v20.4s
+	ADD $3520, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e3edf1e // fmul v30.4s, v24.4s, v30.4s
+	WORD $0x6e2edfd4 // fmul v20.4s, v30.4s, v14.4s
+	WORD $0x4eb4d6d6 // fsub v22.4s, v22.4s, v20.4s
+	FMOVQ 1248(R10), F20
+	WORD $0x6e34dcc6 // fmul v6.4s, v6.4s, v20.4s
+	WORD $0x6e2edcc6 // fmul v6.4s, v6.4s, v14.4s
+	WORD $0x4ea6d75a // fsub v26.4s, v26.4s, v6.4s
+	WORD $0x6eade746 // fcmgt v6.4s, v26.4s, v13.4s
+	WORD $0x6e6d1f46 // bsl v6.16b, v26.16b, v13.16b
+	FMOVQ F6, 1824(R10) // contacts.Points[3].Push
+	WORD $0x4ea9d4c9 // fsub v9.4s, v6.4s, v9.4s
+	WORD $0x6e21ddef // fmul v15.4s, v15.4s, v1.4s
+	WORD $0x6e29ddef // fmul v15.4s, v15.4s, v9.4s
+	WORD $0x4eafd58c // fsub v12.4s, v12.4s, v15.4s
+	WORD $0x6e37df18 // fmul v24.4s, v24.4s, v23.4s
+	WORD $0x6e29df18 // fmul v24.4s, v24.4s, v9.4s
+	WORD $0x4eb8d6d6 // fsub v22.4s, v22.4s, v24.4s
+	ADD $3584, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e34dc63 // fmul v3.4s, v3.4s, v20.4s
+	WORD $0x6e29dc63 // fmul v3.4s, v3.4s, v9.4s
+	WORD $0x4ea3d7ff // fsub v31.4s, v31.4s, v3.4s
+	WORD $0x6eade7e1 // fcmgt v1.4s, v31.4s, v13.4s
+	WORD $0x6e6d1fe1 // bsl v1.16b, v31.16b, v13.16b
+	FMOVQ F1, 1664(R10) // contacts.Points[2].Push
+	WORD $0x4ea8d428 // fsub v8.4s, v1.4s, v8.4s
+	WORD $0x6e28de31 // fmul v17.4s, v17.4s, v8.4s
+	WORD $0x4eb1d58c // fsub v12.4s, v12.4s, v17.4s
+	WORD $0x6e28dfde // fmul v30.4s, v30.4s, v8.4s
+	WORD $0x4ebed6d6 // fsub v22.4s, v22.4s, v30.4s
+	WORD $0x6eade6c3 // fcmgt v3.4s, v22.4s, v13.4s
+	WORD $0x6e6d1ec3 // bsl v3.16b, v22.16b, v13.16b
+	FMOVQ F3, 1504(R10) // contacts.Points[1].Push
+	WORD $0x4ea0d460 // fsub v0.4s, v3.4s, v0.4s
+	WORD $0x6e20dc42 // fmul v2.4s, v2.4s, v0.4s
+	WORD $0x4ea2d58c // fsub v12.4s, v12.4s, v2.4s
+	ADD $3648, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6eade580 // fcmgt v0.4s, v12.4s, v13.4s
+	WORD $0x6e6d1d80 // bsl v0.16b, v12.16b, v13.16b
+	FMOVQ F0, 1344(R10) // contacts.Points[0].Push
+	WORD $0x4eb5d415 // fsub v21.4s, v0.4s, v21.4s
+	WORD $0x4ebbd47b // fsub v27.4s, v3.4s, v27.4s
+	WORD $0x4ea5d425 // fsub v5.4s, v1.4s, v5.4s
+	WORD $0x6e27dea2 // fmul v2.4s, v21.4s, v7.4s
+	FMOVQ 1408(R10), F8
+	WORD $0x6e28deac // fmul v12.4s, v21.4s, v8.4s
+	WORD $0x4e3bd6b5 // fadd v21.4s, v21.4s, v27.4s
+	FMOVQ 1536(R10), F13
+	WORD $0x6e2ddf6e // fmul v14.4s, v27.4s, v13.4s
+	WORD $0x4e2ed442 // fadd v2.4s, v2.4s, v14.4s
+	FMOVQ 1568(R10), F14
+	WORD $0x6e2edf7b // fmul v27.4s, v27.4s, v14.4s
+	WORD $0x4e3bd58c // fadd v12.4s, v12.4s, v27.4s
+	WORD $0x4e25d6b5 // fadd v21.4s, v21.4s, v5.4s
+	FMOVQ 1696(R10), F15
+	WORD $0x6e2fdcb1 // fmul v17.4s, v5.4s, v15.4s
+	ADD $3712, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4e31d442 // fadd v2.4s, v2.4s, v17.4s
+	FMOVQ 1728(R10), F17
+	WORD $0x6e31dca5 // fmul v5.4s, v5.4s, v17.4s
+	WORD $0x4e25d58c // fadd v12.4s, v12.4s, v5.4s
+	WORD $0x4e29d6b5 // fadd v21.4s, v21.4s, v9.4s
+	FMOVQ 1856(R10), F5
+	WORD $0x6e25dd34 // fmul v20.4s, v9.4s, v5.4s
+	WORD $0x4e34d442 // fadd v2.4s, v2.4s, v20.4s
+	FMOVQ 1888(R10), F20
+	WORD $0x6e34dd29 // fmul v9.4s, v9.4s, v20.4s
+	WORD $0x4e29d58c // fadd v12.4s, v12.4s, v9.4s
+	FMOVQ 800(R10), F9
+	WORD $0x6e22dd36 // fmul v22.4s, v9.4s, v2.4s
+	FMOVQ 832(R10), F23
+	WORD $0x6e22def8 // fmul v24.4s, v23.4s, v2.4s
+	FMOVQ 864(R10), F26
+	WORD $0x6e22df42 // fmul v2.4s, v26.4s, v2.4s
+	WORD $0x6e2cde1b // fmul v27.4s, v16.4s, v12.4s
+	WORD $0x6e2cde5e // fmul v30.4s, v18.4s, v12.4s
+	WORD $0x6e2cde6c // fmul v12.4s, v19.4s, v12.4s
 	WORD $0x4e3bd6d6 // fadd v22.4s, v22.4s, v27.4s
-	WORD $0x6e21dec6 // fmul v6.4s, v22.4s, v1.4s
-	WORD $0x6e22decd // fmul v13.4s, v22.4s, v2.4s
-	WORD $0x4e27d6d6 // fadd v22.4s, v22.4s, v7.4s
-	WORD $0x6e28dcef // fmul v15.4s, v7.4s, v8.4s
-	WORD $0x4e2fd4c6 // fadd v6.4s, v6.4s, v15.4s
-	WORD $0x6e2edce7 // fmul v7.4s, v7.4s, v14.4s
-	WORD $0x4e27d5ad // fadd v13.4s, v13.4s, v7.4s
+	ADD $3776, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4e3ed718 // fadd v24.4s, v24.4s, v30.4s
+	WORD $0x4e2cd442 // fadd v2.4s, v2.4s, v12.4s
+	FMOVQ 704(R10), F12
+	WORD $0x6e35dd9b // fmul v27.4s, v12.4s, v21.4s
+	FMOVQ 736(R10), F30
+	WORD $0x6e35dfdf // fmul v31.4s, v30.4s, v21.4s
+	FMOVQ 768(R10), F26
+	WORD $0x6e35df55 // fmul v21.4s, v26.4s, v21.4s
+	FMOVQ 928(R10), F23
+	WORD $0x6e35dee9 // fmul v9.4s, v23.4s, v21.4s
+	FMOVQ 960(R10), F26
+	WORD $0x6e3fdf5e // fmul v30.4s, v26.4s, v31.4s
+	WORD $0x4ebed529 // fsub v9.4s, v9.4s, v30.4s
+	WORD $0x6e3bdf5e // fmul v30.4s, v26.4s, v27.4s
+	FMOVQ 896(R10), F26
+	WORD $0x6e35df4c // fmul v12.4s, v26.4s, v21.4s
+	WORD $0x4eacd7de // fsub v30.4s, v30.4s, v12.4s
+	WORD $0x6e3fdf4c // fmul v12.4s, v26.4s, v31.4s
+	WORD $0x6e3bdefa // fmul v26.4s, v23.4s, v27.4s
+	WORD $0x4ebad58c // fsub v12.4s, v12.4s, v26.4s
+	WORD $0x4e36d529 // fadd v9.4s, v9.4s, v22.4s
 	ADD $3840, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e24d6d6 // fadd v22.4s, v22.4s, v4.4s
-	WORD $0x6e20dc87 // fmul v7.4s, v4.4s, v0.4s
-	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
-	WORD $0x6e34dc84 // fmul v4.4s, v4.4s, v20.4s
-	WORD $0x4e24d5ad // fadd v13.4s, v13.4s, v4.4s
-	WORD $0x4e2ad6d6 // fadd v22.4s, v22.4s, v10.4s
-	WORD $0x6e25dd44 // fmul v4.4s, v10.4s, v5.4s
-	WORD $0x4e24d4c6 // fadd v6.4s, v6.4s, v4.4s
-	WORD $0x6e2bdd4a // fmul v10.4s, v10.4s, v11.4s
-	WORD $0x4e2ad5ad // fadd v13.4s, v13.4s, v10.4s
-	FMOVQ 800(R10), F4
-	WORD $0x6e26dc87 // fmul v7.4s, v4.4s, v6.4s
-	FMOVQ 832(R10), F10
-	WORD $0x6e26dd4f // fmul v15.4s, v10.4s, v6.4s
-	FMOVQ 864(R10), F17
-	WORD $0x6e26de26 // fmul v6.4s, v17.4s, v6.4s
-	WORD $0x6e2dde12 // fmul v18.4s, v16.4s, v13.4s
-	FMOVQ 272(R2), F19
-	WORD $0x6e2dde75 // fmul v21.4s, v19.4s, v13.4s
-	FMOVQ 256(R2), F23
-	WORD $0x6e2ddeed // fmul v13.4s, v23.4s, v13.4s
+	WORD $0x4e38d7de // fadd v30.4s, v30.4s, v24.4s
+	WORD $0x4e22d58c // fadd v12.4s, v12.4s, v2.4s
+	FMOVQ 1024(R10), F26
+	WORD $0x6e35df57 // fmul v23.4s, v26.4s, v21.4s
+	FMOVQ 1056(R10), F6
+	WORD $0x6e3fdcd4 // fmul v20.4s, v6.4s, v31.4s
+	WORD $0x4eb4d6f7 // fsub v23.4s, v23.4s, v20.4s
+	WORD $0x6e3bdcd4 // fmul v20.4s, v6.4s, v27.4s
+	FMOVQ 992(R10), F6
+	WORD $0x6e35dcc5 // fmul v5.4s, v6.4s, v21.4s
+	WORD $0x4ea5d694 // fsub v20.4s, v20.4s, v5.4s
+	WORD $0x6e3fdcc5 // fmul v5.4s, v6.4s, v31.4s
+	WORD $0x6e3bdf46 // fmul v6.4s, v26.4s, v27.4s
+	WORD $0x4ea6d4a5 // fsub v5.4s, v5.4s, v6.4s
+	WORD $0x4e36d6f7 // fadd v23.4s, v23.4s, v22.4s
+	WORD $0x4e38d694 // fadd v20.4s, v20.4s, v24.4s
+	WORD $0x4e22d4a5 // fadd v5.4s, v5.4s, v2.4s
 	ADD $3904, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e32d4e7 // fadd v7.4s, v7.4s, v18.4s
-	WORD $0x4e35d5ef // fadd v15.4s, v15.4s, v21.4s
-	WORD $0x4e2dd4c6 // fadd v6.4s, v6.4s, v13.4s
-	FMOVQ 704(R10), F13
-	WORD $0x6e36ddb2 // fmul v18.4s, v13.4s, v22.4s
-	FMOVQ 736(R10), F21
-	WORD $0x6e36deb8 // fmul v24.4s, v21.4s, v22.4s
-	FMOVQ 768(R10), F25
-	WORD $0x6e36df36 // fmul v22.4s, v25.4s, v22.4s
-	FMOVQ 928(R10), F26
-	WORD $0x6e36df5b // fmul v27.4s, v26.4s, v22.4s
-	FMOVQ 960(R10), F28
-	WORD $0x6e38df9d // fmul v29.4s, v28.4s, v24.4s
-	WORD $0x4ebdd77b // fsub v27.4s, v27.4s, v29.4s
-	WORD $0x6e32df9d // fmul v29.4s, v28.4s, v18.4s
-	FMOVQ 896(R10), F30
-	WORD $0x6e36dfdf // fmul v31.4s, v30.4s, v22.4s
-	WORD $0x4ebfd7bd // fsub v29.4s, v29.4s, v31.4s
-	WORD $0x6e38dfdf // fmul v31.4s, v30.4s, v24.4s
-	WORD $0x6e32df57 // fmul v23.4s, v26.4s, v18.4s
-	WORD $0x4eb7d7ff // fsub v31.4s, v31.4s, v23.4s
-	WORD $0x4e27d77b // fadd v27.4s, v27.4s, v7.4s
+	FMOVQ 128(R10), F2
+	WORD $0x6e3bdc46 // fmul v6.4s, v2.4s, v27.4s
+	FMOVQ 160(R10), F22
+	WORD $0x6e3fded8 // fmul v24.4s, v22.4s, v31.4s
+	FMOVQ 192(R10), F22
+	WORD $0x6e35dec2 // fmul v2.4s, v22.4s, v21.4s
+	WORD $0x4ea6d56b // fsub v11.4s, v11.4s, v6.4s
+	WORD $0x4eb8d54a // fsub v10.4s, v10.4s, v24.4s
+	WORD $0x4ea2d7bd // fsub v29.4s, v29.4s, v2.4s
+	FMOVQ 224(R10), F2
+	WORD $0x6e29dc46 // fmul v6.4s, v2.4s, v9.4s
+	FMOVQ 384(R10), F24
+	WORD $0x6e3edf02 // fmul v2.4s, v24.4s, v30.4s
+	FMOVQ 352(R10), F22
+	WORD $0x6e2cdeda // fmul v26.4s, v22.4s, v12.4s
+	WORD $0x4e22d4c6 // fadd v6.4s, v6.4s, v2.4s
+	WORD $0x4e3ad4c6 // fadd v6.4s, v6.4s, v26.4s
+	WORD $0x6e29df02 // fmul v2.4s, v24.4s, v9.4s
+	FMOVQ 256(R10), F26
+	WORD $0x6e3edf58 // fmul v24.4s, v26.4s, v30.4s
+	FMOVQ 320(R10), F26
+	WORD $0x6e2cdf41 // fmul v1.4s, v26.4s, v12.4s
+	WORD $0x4e38d442 // fadd v2.4s, v2.4s, v24.4s
 	ADD $3968, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e2fd7bd // fadd v29.4s, v29.4s, v15.4s
-	WORD $0x4e26d7ff // fadd v31.4s, v31.4s, v6.4s
-	FMOVQ 1024(R10), F23
-	WORD $0x6e36def3 // fmul v19.4s, v23.4s, v22.4s
-	FMOVQ 1056(R10), F17
-	WORD $0x6e38de2a // fmul v10.4s, v17.4s, v24.4s
-	WORD $0x4eaad673 // fsub v19.4s, v19.4s, v10.4s
-	WORD $0x6e32de2a // fmul v10.4s, v17.4s, v18.4s
-	FMOVQ 992(R10), F4
-	WORD $0x6e36dc9e // fmul v30.4s, v4.4s, v22.4s
-	WORD $0x4ebed54a // fsub v10.4s, v10.4s, v30.4s
-	WORD $0x6e38dc9e // fmul v30.4s, v4.4s, v24.4s
-	WORD $0x6e32defa // fmul v26.4s, v23.4s, v18.4s
-	WORD $0x4ebad7de // fsub v30.4s, v30.4s, v26.4s
-	WORD $0x4e27d673 // fadd v19.4s, v19.4s, v7.4s
-	WORD $0x4e2fd54a // fadd v10.4s, v10.4s, v15.4s
-	WORD $0x4e26d7de // fadd v30.4s, v30.4s, v6.4s
-	FMOVQ 128(R10), F6
-	WORD $0x6e32dcc7 // fmul v7.4s, v6.4s, v18.4s
-	FMOVQ 160(R10), F15
-	WORD $0x6e38ddfa // fmul v26.4s, v15.4s, v24.4s
-	FMOVQ 192(R10), F15
-	WORD $0x6e36dde6 // fmul v6.4s, v15.4s, v22.4s
+	WORD $0x4e21d442 // fadd v2.4s, v2.4s, v1.4s
+	WORD $0x6e29dec9 // fmul v9.4s, v22.4s, v9.4s
+	WORD $0x6e3edf5e // fmul v30.4s, v26.4s, v30.4s
+	FMOVQ 288(R10), F1
+	WORD $0x6e2cdc2c // fmul v12.4s, v1.4s, v12.4s
+	WORD $0x4e3ed529 // fadd v9.4s, v9.4s, v30.4s
+	WORD $0x4e2cd529 // fadd v9.4s, v9.4s, v12.4s
+	WORD $0x4ea6d79c // fsub v28.4s, v28.4s, v6.4s
+	WORD $0x4ea2d484 // fsub v4.4s, v4.4s, v2.4s
+	WORD $0x4ea9d739 // fsub v25.4s, v25.4s, v9.4s
+	FMOVQ 416(R10), F2
+	WORD $0x6e3bdc5b // fmul v27.4s, v2.4s, v27.4s
+	FMOVQ 448(R10), F6
+	WORD $0x6e3fdcdf // fmul v31.4s, v6.4s, v31.4s
+	FMOVQ 480(R10), F9
+	WORD $0x6e35dd35 // fmul v21.4s, v9.4s, v21.4s
+	FMOVQ 128(R2), F12
+	WORD $0x4e3bd58c // fadd v12.4s, v12.4s, v27.4s
+	FMOVQ 112(R2), F24
+	WORD $0x4e3fd718 // fadd v24.4s, v24.4s, v31.4s
+	FMOVQ 96(R2), F27
+	WORD $0x4e35d77b // fadd v27.4s, v27.4s, v21.4s
 	ADD $4032, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ 240(R2), F15
-	WORD $0x4ea7d5ef // fsub v15.4s, v15.4s, v7.4s
-	FMOVQ 224(R2), F7
-	WORD $0x4ebad4e7 // fsub v7.4s, v7.4s, v26.4s
-	FMOVQ 208(R2), F26
-	WORD $0x4ea6d75a // fsub v26.4s, v26.4s, v6.4s
-	FMOVQ 224(R10), F6
-	WORD $0x6e3bdcdc // fmul v28.4s, v6.4s, v27.4s
-	FMOVQ 384(R10), F6
-	WORD $0x6e3ddcc4 // fmul v4.4s, v6.4s, v29.4s
-	FMOVQ 352(R10), F23
-	WORD $0x6e3fdef1 // fmul v17.4s, v23.4s, v31.4s
-	WORD $0x4e24d79c // fadd v28.4s, v28.4s, v4.4s
-	WORD $0x4e31d79c // fadd v28.4s, v28.4s, v17.4s
-	WORD $0x6e3bdcc4 // fmul v4.4s, v6.4s, v27.4s
-	FMOVQ 256(R10), F17
-	WORD $0x6e3dde26 // fmul v6.4s, v17.4s, v29.4s
-	FMOVQ 320(R10), F17
-	WORD $0x6e3fde39 // fmul v25.4s, v17.4s, v31.4s
-	WORD $0x4e26d484 // fadd v4.4s, v4.4s, v6.4s
-	WORD $0x4e39d484 // fadd v4.4s, v4.4s, v25.4s
-	WORD $0x6e3bdefb // fmul v27.4s, v23.4s, v27.4s
-	WORD $0x6e3dde3d // fmul v29.4s, v17.4s, v29.4s
-	FMOVQ 288(R10), F6
-	WORD $0x6e3fdcdf // fmul v31.4s, v6.4s, v31.4s
+	FMOVQ 512(R10), F21
+	WORD $0x6e37debe // fmul v30.4s, v21.4s, v23.4s
+	FMOVQ 672(R10), F31
+	WORD $0x6e34dff5 // fmul v21.4s, v31.4s, v20.4s
+	FMOVQ 640(R10), F9
+	WORD $0x6e25dd26 // fmul v6.4s, v9.4s, v5.4s
+	WORD $0x4e35d7de // fadd v30.4s, v30.4s, v21.4s
+	WORD $0x4e26d7de // fadd v30.4s, v30.4s, v6.4s
+	WORD $0x6e37dfe6 // fmul v6.4s, v31.4s, v23.4s
+	FMOVQ 544(R10), F21
+	WORD $0x6e34debf // fmul v31.4s, v21.4s, v20.4s
+	FMOVQ 608(R10), F21
+	WORD $0x6e25dea2 // fmul v2.4s, v21.4s, v5.4s
+	WORD $0x4e3fd4c6 // fadd v6.4s, v6.4s, v31.4s
+	WORD $0x4e22d4c6 // fadd v6.4s, v6.4s, v2.4s
+	WORD $0x6e37dd37 // fmul v23.4s, v9.4s, v23.4s
+	WORD $0x6e34deb4 // fmul v20.4s, v21.4s, v20.4s
+	FMOVQ 576(R10), F2
+	WORD $0x6e25dc45 // fmul v5.4s, v2.4s, v5.4s
+	WORD $0x4e34d6f7 // fadd v23.4s, v23.4s, v20.4s
 	ADD $4096, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e3dd77b // fadd v27.4s, v27.4s, v29.4s
-	WORD $0x4e3fd77b // fadd v27.4s, v27.4s, v31.4s
-	FMOVQ 192(R2), F25
-	WORD $0x4ebcd739 // fsub v25.4s, v25.4s, v28.4s
-	FMOVQ 176(R2), F28
-	WORD $0x4ea4d79c // fsub v28.4s, v28.4s, v4.4s
-	FMOVQ 160(R2), F4
-	WORD $0x4ebbd484 // fsub v4.4s, v4.4s, v27.4s
-	FMOVQ 416(R10), F27
-	WORD $0x6e32df72 // fmul v18.4s, v27.4s, v18.4s
-	FMOVQ 448(R10), F29
-	WORD $0x6e38dfb8 // fmul v24.4s, v29.4s, v24.4s
-	FMOVQ 480(R10), F31
-	WORD $0x6e36dff6 // fmul v22.4s, v31.4s, v22.4s
-	FMOVQ 128(R2), F31
-	WORD $0x4e32d7ff // fadd v31.4s, v31.4s, v18.4s
-	FMOVQ 112(R2), F18
-	WORD $0x4e38d652 // fadd v18.4s, v18.4s, v24.4s
-	FMOVQ 96(R2), F24
-	WORD $0x4e36d718 // fadd v24.4s, v24.4s, v22.4s
-	FMOVQ 512(R10), F22
-	WORD $0x6e33dedd // fmul v29.4s, v22.4s, v19.4s
-	FMOVQ 672(R10), F22
-	WORD $0x6e2adedb // fmul v27.4s, v22.4s, v10.4s
-	FMOVQ 640(R10), F6
-	WORD $0x6e3edcd1 // fmul v17.4s, v6.4s, v30.4s
-	WORD $0x4e3bd7bd // fadd v29.4s, v29.4s, v27.4s
-	WORD $0x4e31d7bd // fadd v29.4s, v29.4s, v17.4s
-	WORD $0x6e33ded1 // fmul v17.4s, v22.4s, v19.4s
+	WORD $0x4e25d6f7 // fadd v23.4s, v23.4s, v5.4s
+	FMOVQ 64(R2), F5
+	WORD $0x4e3ed4a5 // fadd v5.4s, v5.4s, v30.4s
+	FMOVQ 48(R2), F20
+	WORD $0x4e26d694 // fadd v20.4s, v20.4s, v6.4s
+	FMOVQ 32(R2), F6
+	WORD $0x4e37d4c6 // fadd v6.4s, v6.4s, v23.4s
+	WORD $0x6e27dce7 // fmul v7.4s, v7.4s, v7.4s
+	WORD $0x6e28dd08 // fmul v8.4s, v8.4s, v8.4s
+	WORD $0x4e28d4e7 // fadd v7.4s, v7.4s, v8.4s
+	WORD $0x6ea1f8e7 // fsqrt v7.4s, v7.4s
+	WORD $0x6e27dc07 // fmul v7.4s, v0.4s, v7.4s
+	WORD $0x6e2dddad // fmul v13.4s, v13.4s, v13.4s
+	WORD $0x6e2eddce // fmul v14.4s, v14.4s, v14.4s
+	WORD $0x4e2ed5ad // fadd v13.4s, v13.4s, v14.4s
+	WORD $0x6ea1f9ad // fsqrt v13.4s, v13.4s
+	WORD $0x6e2ddc6d // fmul v13.4s, v3.4s, v13.4s
+	WORD $0x6e2fddef // fmul v15.4s, v15.4s, v15.4s
 	ADD $4160, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ 544(R10), F27
-	WORD $0x6e2adf76 // fmul v22.4s, v27.4s, v10.4s
-	FMOVQ 608(R10), F27
-	WORD $0x6e3edf77 // fmul v23.4s, v27.4s, v30.4s
-	WORD $0x4e36d631 // fadd v17.4s, v17.4s, v22.4s
-	WORD $0x4e37d631 // fadd v17.4s, v17.4s, v23.4s
-	WORD $0x6e33dcd3 // fmul v19.4s, v6.4s, v19.4s
-	WORD $0x6e2adf6a // fmul v10.4s, v27.4s, v10.4s
-	FMOVQ 576(R10), F22
-	WORD $0x6e3edede // fmul v30.4s, v22.4s, v30.4s
-	WORD $0x4e2ad673 // fadd v19.4s, v19.4s, v10.4s
-	WORD $0x4e3ed673 // fadd v19.4s, v19.4s, v30.4s
-	FMOVQ 64(R2), F10
-	WORD $0x4e3dd54a // fadd v10.4s, v10.4s, v29.4s
-	FMOVQ 48(R2), F23
-	WORD $0x4e31d6f7 // fadd v23.4s, v23.4s, v17.4s
-	FMOVQ 32(R2), F17
-	WORD $0x4e33d631 // fadd v17.4s, v17.4s, v19.4s
-	WORD $0x6e21dc21 // fmul v1.4s, v1.4s, v1.4s
-	WORD $0x6e22dc42 // fmul v2.4s, v2.4s, v2.4s
-	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
-	WORD $0x6ea1f821 // fsqrt v1.4s, v1.4s
+	WORD $0x6e31de31 // fmul v17.4s, v17.4s, v17.4s
+	WORD $0x4e31d5ef // fadd v15.4s, v15.4s, v17.4s
+	WORD $0x6ea1f9ef // fsqrt v15.4s, v15.4s
+	FMOVQ 1664(R10), F8
+	WORD $0x6e2fdd0f // fmul v15.4s, v8.4s, v15.4s
+	FMOVQ 1856(R10), F14
+	WORD $0x6e2eddce // fmul v14.4s, v14.4s, v14.4s
+	FMOVQ 1888(R10), F17
+	WORD $0x6e31de31 // fmul v17.4s, v17.4s, v17.4s
+	WORD $0x4e31d5ce // fadd v14.4s, v14.4s, v17.4s
+	WORD $0x6ea1f9ce // fsqrt v14.4s, v14.4s
+	FMOVQ 1824(R10), F17
+	WORD $0x6e2ede2e // fmul v14.4s, v17.4s, v14.4s
+	WORD $0x4e23d400 // fadd v0.4s, v0.4s, v3.4s
+	WORD $0x4e28d400 // fadd v0.4s, v0.4s, v8.4s
+	WORD $0x4e31d400 // fadd v0.4s, v0.4s, v17.4s
+	FMOVQ 1952(R10), F3
+	WORD $0x4e20d463 // fadd v3.4s, v3.4s, v0.4s
+	FMOVQ F3, 1952(R10) // contacts.Pushed
+	WORD $0x4e2dd4e7 // fadd v7.4s, v7.4s, v13.4s
 	ADD $4224, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e21dd21 // fmul v1.4s, v9.4s, v1.4s
-	WORD $0x6e28dd08 // fmul v8.4s, v8.4s, v8.4s
-	WORD $0x6e2eddce // fmul v14.4s, v14.4s, v14.4s
+	WORD $0x4e2fd4e7 // fadd v7.4s, v7.4s, v15.4s
+	WORD $0x4e2ed4e7 // fadd v7.4s, v7.4s, v14.4s
+	FMOVQ 1920(R10), F3
+	WORD $0x6e27dc67 // fmul v7.4s, v3.4s, v7.4s
+	WORD $0x4ebcd4a8 // fsub v8.4s, v5.4s, v28.4s
+	WORD $0x4ea4d68d // fsub v13.4s, v20.4s, v4.4s
+	WORD $0x4eb9d4ce // fsub v14.4s, v6.4s, v25.4s
+	FMOVQ 704(R10), F15
+	WORD $0x6e2fdd08 // fmul v8.4s, v8.4s, v15.4s
+	FMOVQ 736(R10), F17
+	WORD $0x6e31ddad // fmul v13.4s, v13.4s, v17.4s
+	FMOVQ 768(R10), F23
+	WORD $0x6e37ddce // fmul v14.4s, v14.4s, v23.4s
+	WORD $0x4e2dd508 // fadd v8.4s, v8.4s, v13.4s
 	WORD $0x4e2ed508 // fadd v8.4s, v8.4s, v14.4s
-	WORD $0x6ea1f908 // fsqrt v8.4s, v8.4s
-	WORD $0x6e28dd88 // fmul v8.4s, v12.4s, v8.4s
-	WORD $0x6e20dc00 // fmul v0.4s, v0.4s, v0.4s
-	WORD $0x6e34de94 // fmul v20.4s, v20.4s, v20.4s
-	WORD $0x4e34d400 // fadd v0.4s, v0.4s, v20.4s
-	WORD $0x6ea1f800 // fsqrt v0.4s, v0.4s
-	WORD $0x6e20dc60 // fmul v0.4s, v3.4s, v0.4s
-	WORD $0x6e25dca5 // fmul v5.4s, v5.4s, v5.4s
-	WORD $0x6e2bdd6b // fmul v11.4s, v11.4s, v11.4s
-	WORD $0x4e2bd4a5 // fadd v5.4s, v5.4s, v11.4s
-	WORD $0x6ea1f8a5 // fsqrt v5.4s, v5.4s
-	FMOVQ 1824(R10), F2
-	WORD $0x6e25dc45 // fmul v5.4s, v2.4s, v5.4s
-	WORD $0x4e2cd529 // fadd v9.4s, v9.4s, v12.4s
+	FMOVQ 2208(R10), F13
+	WORD $0x6e28ddad // fmul v13.4s, v13.4s, v8.4s
+	FMOVQ 2176(R10), F8
+	WORD $0x4eadd50d // fsub v13.4s, v8.4s, v13.4s
+	WORD $0x6eade4ee // fcmgt v14.4s, v7.4s, v13.4s
+	WORD $0x6e671dae // bsl v14.16b, v13.16b, v7.16b
 	ADD $4288, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e23d529 // fadd v9.4s, v9.4s, v3.4s
-	WORD $0x4e22d529 // fadd v9.4s, v9.4s, v2.4s
-	FMOVQ 1952(R10), F2
-	WORD $0x4e29d442 // fadd v2.4s, v2.4s, v9.4s
-	FMOVQ F2, 1952(R10) // contacts.Pushed
-	WORD $0x4e28d421 // fadd v1.4s, v1.4s, v8.4s
-	WORD $0x4e20d421 // fadd v1.4s, v1.4s, v0.4s
-	WORD $0x4e25d421 // fadd v1.4s, v1.4s, v5.4s
-	FMOVQ 1920(R10), F0
-	WORD $0x6e21dc01 // fmul v1.4s, v0.4s, v1.4s
-	WORD $0x4eb9d542 // fsub v2.4s, v10.4s, v25.4s
-	WORD $0x4ebcd6e3 // fsub v3.4s, v23.4s, v28.4s
-	WORD $0x4ea4d625 // fsub v5.4s, v17.4s, v4.4s
-	WORD $0x6e2ddc42 // fmul v2.4s, v2.4s, v13.4s
-	WORD $0x6e35dc63 // fmul v3.4s, v3.4s, v21.4s
-	FMOVQ 768(R10), F8
-	WORD $0x6e28dca5 // fmul v5.4s, v5.4s, v8.4s
-	WORD $0x4e23d442 // fadd v2.4s, v2.4s, v3.4s
-	WORD $0x4e25d442 // fadd v2.4s, v2.4s, v5.4s
+	WORD $0x6ea0f8e7 // fneg v7.4s, v7.4s
+	WORD $0x6ea7e5cd // fcmgt v13.4s, v14.4s, v7.4s
+	WORD $0x6e671dcd // bsl v13.16b, v14.16b, v7.16b
+	FMOVQ F13, 2176(R10) // contacts.Twist
+	WORD $0x4ea8d5ad // fsub v13.4s, v13.4s, v8.4s
+	WORD $0x6e2dddef // fmul v15.4s, v15.4s, v13.4s
+	WORD $0x6e2dde31 // fmul v17.4s, v17.4s, v13.4s
+	WORD $0x6e2ddef7 // fmul v23.4s, v23.4s, v13.4s
+	WORD $0x6e20dc63 // fmul v3.4s, v3.4s, v0.4s
+	FMOVQ 1056(R10), F0
+	WORD $0x6e20de87 // fmul v7.4s, v20.4s, v0.4s
+	FMOVQ 1024(R10), F8
+	WORD $0x6e28dccd // fmul v13.4s, v6.4s, v8.4s
+	WORD $0x4eadd4e7 // fsub v7.4s, v7.4s, v13.4s
+	FMOVQ 992(R10), F13
+	WORD $0x6e2ddcce // fmul v14.4s, v6.4s, v13.4s
+	WORD $0x6e20dcbe // fmul v30.4s, v5.4s, v0.4s
+	WORD $0x4ebed5ce // fsub v14.4s, v14.4s, v30.4s
+	WORD $0x6e28dcbe // fmul v30.4s, v5.4s, v8.4s
 	ADD $4352, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ 2208(R10), F3
-	WORD $0x6e22dc63 // fmul v3.4s, v3.4s, v2.4s
-	FMOVQ 2176(R10), F2
-	WORD $0x4ea3d443 // fsub v3.4s, v2.4s, v3.4s
-	WORD $0x6ea3e425 // fcmgt v5.4s, v1.4s, v3.4s
-	WORD $0x6e611c65 // bsl v5.16b, v3.16b, v1.16b
-	WORD $0x6ea0f821 // fneg v1.4s, v1.4s
-	WORD $0x6ea1e4a3 // fcmgt v3.4s, v5.4s, v1.4s
-	WORD $0x6e611ca3 // bsl v3.16b, v5.16b, v1.16b
-	FMOVQ F3, 2176(R10) // contacts.Twist
-	WORD $0x4ea2d463 // fsub v3.4s, v3.4s, v2.4s
-	WORD $0x6e23ddad // fmul v13.4s, v13.4s, v3.4s
-	WORD $0x6e23deb5 // fmul v21.4s, v21.4s, v3.4s
-	WORD $0x6e23dd08 // fmul v8.4s, v8.4s, v3.4s
-	WORD $0x6e29dc00 // fmul v0.4s, v0.4s, v9.4s
-	FMOVQ 1056(R10), F1
-	WORD $0x6e21dee2 // fmul v2.4s, v23.4s, v1.4s
-	FMOVQ 1024(R10), F3
-	WORD $0x6e23de25 // fmul v5.4s, v17.4s, v3.4s
-	WORD $0x4ea5d442 // fsub v2.4s, v2.4s, v5.4s
-	FMOVQ 992(R10), F5
-	WORD $0x6e25de29 // fmul v9.4s, v17.4s, v5.4s
-	WORD $0x6e21dd4b // fmul v11.4s, v10.4s, v1.4s
-	WORD $0x4eabd529 // fsub v9.4s, v9.4s, v11.4s
+	WORD $0x6e2dde9f // fmul v31.4s, v20.4s, v13.4s
+	WORD $0x4ebfd7de // fsub v30.4s, v30.4s, v31.4s
+	WORD $0x4e27d587 // fadd v7.4s, v12.4s, v7.4s
+	WORD $0x4e2ed70e // fadd v14.4s, v24.4s, v14.4s
+	WORD $0x4e3ed77e // fadd v30.4s, v27.4s, v30.4s
+	FMOVQ 960(R10), F31
+	WORD $0x6e3fdc82 // fmul v2.4s, v4.4s, v31.4s
+	FMOVQ 928(R10), F21
+	WORD $0x6e35df29 // fmul v9.4s, v25.4s, v21.4s
+	WORD $0x4ea9d442 // fsub v2.4s, v2.4s, v9.4s
+	FMOVQ 896(R10), F9
+	WORD $0x6e29df21 // fmul v1.4s, v25.4s, v9.4s
+	WORD $0x6e3fdf9a // fmul v26.4s, v28.4s, v31.4s
+	WORD $0x4ebad421 // fsub v1.4s, v1.4s, v26.4s
+	WORD $0x6e35df9a // fmul v26.4s, v28.4s, v21.4s
+	WORD $0x6e29dc96 // fmul v22.4s, v4.4s, v9.4s
+	WORD $0x4eb6d75a // fsub v26.4s, v26.4s, v22.4s
+	WORD $0x4e22d562 // fadd v2.4s, v11.4s, v2.4s
 	ADD $4416, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e23dd4b // fmul v11.4s, v10.4s, v3.4s
-	WORD $0x6e25deec // fmul v12.4s, v23.4s, v5.4s
-	WORD $0x4eacd56b // fsub v11.4s, v11.4s, v12.4s
-	WORD $0x4e22d7e2 // fadd v2.4s, v31.4s, v2.4s
-	WORD $0x4e29d649 // fadd v9.4s, v18.4s, v9.4s
-	WORD $0x4e2bd70b // fadd v11.4s, v24.4s, v11.4s
-	FMOVQ 960(R10), F12
-	WORD $0x6e2cdf8e // fmul v14.4s, v28.4s, v12.4s
-	FMOVQ 928(R10), F19
-	WORD $0x6e33dc94 // fmul v20.4s, v4.4s, v19.4s
-	WORD $0x4eb4d5ce // fsub v14.4s, v14.4s, v20.4s
-	FMOVQ 896(R10), F20
-	WORD $0x6e34dc9d // fmul v29.4s, v4.4s, v20.4s
-	WORD $0x6e2cdf3e // fmul v30.4s, v25.4s, v12.4s
-	WORD $0x4ebed7bd // fsub v29.4s, v29.4s, v30.4s
-	WORD $0x6e33df3e // fmul v30.4s, v25.4s, v19.4s
-	WORD $0x6e34df96 // fmul v22.4s, v28.4s, v20.4s
-	WORD $0x4eb6d7de // fsub v30.4s, v30.4s, v22.4s
-	WORD $0x4e2ed5ee // fadd v14.4s, v15.4s, v14.4s
+	WORD $0x4e21d541 // fadd v1.4s, v10.4s, v1.4s
+	WORD $0x4e3ad7ba // fadd v26.4s, v29.4s, v26.4s
+	WORD $0x4ea2d4e7 // fsub v7.4s, v7.4s, v2.4s
+	WORD $0x4ea1d5ce // fsub v14.4s, v14.4s, v1.4s
+	WORD $0x4ebad7de // fsub v30.4s, v30.4s, v26.4s
+	FMOVQ 800(R10), F1
+	WORD $0x6e21dce2 // fmul v2.4s, v7.4s, v1.4s
+	FMOVQ 832(R10), F22
+	WORD $0x6e36ddda // fmul v26.4s, v14.4s, v22.4s
+	FMOVQ 864(R10), F13
+	WORD $0x6e2ddfc0 // fmul v0.4s, v30.4s, v13.4s
+	WORD $0x4e3ad442 // fadd v2.4s, v2.4s, v26.4s
+	WORD $0x4e20d442 // fadd v2.4s, v2.4s, v0.4s
+	WORD $0x6e30dce7 // fmul v7.4s, v7.4s, v16.4s
+	WORD $0x6e32ddce // fmul v14.4s, v14.4s, v18.4s
+	WORD $0x6e33dfde // fmul v30.4s, v30.4s, v19.4s
+	WORD $0x4e2ed4e7 // fadd v7.4s, v7.4s, v14.4s
 	ADD $4480, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e3dd4fd // fadd v29.4s, v7.4s, v29.4s
-	WORD $0x4e3ed75e // fadd v30.4s, v26.4s, v30.4s
-	WORD $0x4eaed442 // fsub v2.4s, v2.4s, v14.4s
-	WORD $0x4ebdd529 // fsub v9.4s, v9.4s, v29.4s
-	WORD $0x4ebed56b // fsub v11.4s, v11.4s, v30.4s
-	FMOVQ 800(R10), F14
-	WORD $0x6e2edc56 // fmul v22.4s, v2.4s, v14.4s
-	FMOVQ 832(R10), F29
-	WORD $0x6e3ddd3e // fmul v30.4s, v9.4s, v29.4s
-	FMOVQ 864(R10), F27
-	WORD $0x6e3bdd66 // fmul v6.4s, v11.4s, v27.4s
-	WORD $0x4e3ed6d6 // fadd v22.4s, v22.4s, v30.4s
-	WORD $0x4e26d6d6 // fadd v22.4s, v22.4s, v6.4s
-	WORD $0x6e30dc42 // fmul v2.4s, v2.4s, v16.4s
-	FMOVQ 272(R2), F6
-	WORD $0x6e26dd29 // fmul v9.4s, v9.4s, v6.4s
-	FMOVQ 256(R2), F30
-	WORD $0x6e3edd6b // fmul v11.4s, v11.4s, v30.4s
-	WORD $0x4e29d442 // fadd v2.4s, v2.4s, v9.4s
-	WORD $0x4e2bd442 // fadd v2.4s, v2.4s, v11.4s
-	FMOVQ 2048(R10), F9
-	WORD $0x6e36dd29 // fmul v9.4s, v9.4s, v22.4s
+	WORD $0x4e3ed4e7 // fadd v7.4s, v7.4s, v30.4s
+	FMOVQ 2048(R10), F0
+	WORD $0x6e22dc00 // fmul v0.4s, v0.4s, v2.4s
+	FMOVQ 2112(R10), F14
+	WORD $0x6e27ddda // fmul v26.4s, v14.4s, v7.4s
+	WORD $0x4e3ad400 // fadd v0.4s, v0.4s, v26.4s
+	FMOVQ 1984(R10), F26
+	WORD $0x4ea0d740 // fsub v0.4s, v26.4s, v0.4s
+	WORD $0x6e22ddce // fmul v14.4s, v14.4s, v2.4s
+	FMOVQ 2080(R10), F30
+	WORD $0x6e27dfde // fmul v30.4s, v30.4s, v7.4s
+	WORD $0x4e3ed5ce // fadd v14.4s, v14.4s, v30.4s
+	FMOVQ 2016(R10), F30
+	WORD $0x4eaed7ce // fsub v14.4s, v30.4s, v14.4s
+	FMOVQ F6, 32(R2)
+	WORD $0x6e20dc06 // fmul v6.4s, v0.4s, v0.4s
+	FMOVQ F20, 48(R2)
+	WORD $0x6e2eddd4 // fmul v20.4s, v14.4s, v14.4s
+	WORD $0x4e34d4c6 // fadd v6.4s, v6.4s, v20.4s
+	WORD $0x6e23dc74 // fmul v20.4s, v3.4s, v3.4s
+	WORD $0x6e26e694 // fcmge v20.4s, v20.4s, v6.4s
+	FMOVQ 2144(R10), F6
+	WORD $0x6e22dcc2 // fmul v2.4s, v6.4s, v2.4s
 	ADD $4544, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ 2112(R10), F11
-	WORD $0x6e22dd65 // fmul v5.4s, v11.4s, v2.4s
-	WORD $0x4e25d529 // fadd v9.4s, v9.4s, v5.4s
-	FMOVQ 1984(R10), F5
-	WORD $0x4ea9d4a9 // fsub v9.4s, v5.4s, v9.4s
-	WORD $0x6e36dd6b // fmul v11.4s, v11.4s, v22.4s
-	FMOVQ 2080(R10), F1
-	WORD $0x6e22dc21 // fmul v1.4s, v1.4s, v2.4s
-	WORD $0x4e21d56b // fadd v11.4s, v11.4s, v1.4s
-	FMOVQ 2016(R10), F1
-	WORD $0x4eabd42b // fsub v11.4s, v1.4s, v11.4s
-	FMOVQ F17, 32(R2)
-	WORD $0x6e29dd31 // fmul v17.4s, v9.4s, v9.4s
-	FMOVQ F23, 48(R2)
-	WORD $0x6e2bdd77 // fmul v23.4s, v11.4s, v11.4s
-	WORD $0x4e37d631 // fadd v17.4s, v17.4s, v23.4s
-	WORD $0x6e20dc17 // fmul v23.4s, v0.4s, v0.4s
-	WORD $0x6e31e6f7 // fcmge v23.4s, v23.4s, v17.4s
-	FMOVQ 2144(R10), F17
-	WORD $0x6e36de36 // fmul v22.4s, v17.4s, v22.4s
-	WORD $0x4eb6d4b6 // fsub v22.4s, v5.4s, v22.4s
-	WORD $0x6e22de31 // fmul v17.4s, v17.4s, v2.4s
-	WORD $0x4eb1d431 // fsub v17.4s, v1.4s, v17.4s
-	WORD $0x6e36dec2 // fmul v2.4s, v22.4s, v22.4s
+	WORD $0x4ea2d742 // fsub v2.4s, v26.4s, v2.4s
+	WORD $0x6e27dcc6 // fmul v6.4s, v6.4s, v7.4s
+	WORD $0x4ea6d7c6 // fsub v6.4s, v30.4s, v6.4s
+	WORD $0x6e22dc47 // fmul v7.4s, v2.4s, v2.4s
+	FMOVQ F5, 64(R2)
+	WORD $0x6e26dcc5 // fmul v5.4s, v6.4s, v6.4s
+	WORD $0x4e25d4e7 // fadd v7.4s, v7.4s, v5.4s
+	FMOVQ 48(R3), F5
+	WORD $0x6ea5e4e8 // fcmgt v8.4s, v7.4s, v5.4s
+	WORD $0x6e651ce8 // bsl v8.16b, v7.16b, v5.16b
+	WORD $0x6ea1f908 // fsqrt v8.4s, v8.4s
+	WORD $0x6e28fc63 // fdiv v3.4s, v3.4s, v8.4s
+	FMOVQ 16(R3), F5
+	WORD $0x6ea3e4a7 // fcmgt v7.4s, v5.4s, v3.4s
+	WORD $0x6e651c67 // bsl v7.16b, v3.16b, v5.16b
+	WORD $0x6e27dc42 // fmul v2.4s, v2.4s, v7.4s
+	WORD $0x6ef41c40 // bif v0.16b, v2.16b, v20.16b
+	FMOVQ F0, 1984(R10) // contacts.GripS
+	WORD $0x4ebad400 // fsub v0.4s, v0.4s, v26.4s
+	WORD $0x6e27dcc6 // fmul v6.4s, v6.4s, v7.4s
 	ADD $4608, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ F10, 64(R2)
-	WORD $0x6e31de2a // fmul v10.4s, v17.4s, v17.4s
-	WORD $0x4e2ad442 // fadd v2.4s, v2.4s, v10.4s
-	FMOVQ 48(R3), F10
-	WORD $0x6eaae443 // fcmgt v3.4s, v2.4s, v10.4s
-	WORD $0x6e6a1c43 // bsl v3.16b, v2.16b, v10.16b
-	WORD $0x6ea1f863 // fsqrt v3.4s, v3.4s
-	WORD $0x6e23fc00 // fdiv v0.4s, v0.4s, v3.4s
-	FMOVQ 16(R3), F2
-	WORD $0x6ea0e443 // fcmgt v3.4s, v2.4s, v0.4s
-	WORD $0x6e621c03 // bsl v3.16b, v0.16b, v2.16b
-	WORD $0x6e23ded6 // fmul v22.4s, v22.4s, v3.4s
-	WORD $0x6ef71ec9 // bif v9.16b, v22.16b, v23.16b
-	FMOVQ F9, 1984(R10) // contacts.GripS
-	WORD $0x4ea5d529 // fsub v9.4s, v9.4s, v5.4s
-	WORD $0x6e23de31 // fmul v17.4s, v17.4s, v3.4s
-	WORD $0x6e711d77 // bsl v23.16b, v11.16b, v17.16b
-	FMOVQ F23, 2016(R10) // contacts.GripT
-	WORD $0x4ea1d6f7 // fsub v23.4s, v23.4s, v1.4s
-	WORD $0x6e29ddce // fmul v14.4s, v14.4s, v9.4s
-	WORD $0x6e29dfbd // fmul v29.4s, v29.4s, v9.4s
+	WORD $0x6e661dd4 // bsl v20.16b, v14.16b, v6.16b
+	FMOVQ F20, 2016(R10) // contacts.GripT
+	WORD $0x4ebed694 // fsub v20.4s, v20.4s, v30.4s
+	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
+	WORD $0x6e20ded6 // fmul v22.4s, v22.4s, v0.4s
+	WORD $0x6e20ddad // fmul v13.4s, v13.4s, v0.4s
+	WORD $0x6e34de10 // fmul v16.4s, v16.4s, v20.4s
+	WORD $0x6e34de52 // fmul v18.4s, v18.4s, v20.4s
+	WORD $0x6e34de73 // fmul v19.4s, v19.4s, v20.4s
+	WORD $0x4e30d421 // fadd v1.4s, v1.4s, v16.4s
+	WORD $0x4e32d6d6 // fadd v22.4s, v22.4s, v18.4s
+	WORD $0x4e33d5ad // fadd v13.4s, v13.4s, v19.4s
+	WORD $0x6e2ddea0 // fmul v0.4s, v21.4s, v13.4s
+	WORD $0x6e36dfe2 // fmul v2.4s, v31.4s, v22.4s
 	ADD $4672, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e29df7b // fmul v27.4s, v27.4s, v9.4s
-	WORD $0x6e37de10 // fmul v16.4s, v16.4s, v23.4s
-	WORD $0x6e37dcc6 // fmul v6.4s, v6.4s, v23.4s
-	WORD $0x6e37dfde // fmul v30.4s, v30.4s, v23.4s
-	WORD $0x4e30d5ce // fadd v14.4s, v14.4s, v16.4s
-	WORD $0x4e26d7bd // fadd v29.4s, v29.4s, v6.4s
-	WORD $0x4e3ed77b // fadd v27.4s, v27.4s, v30.4s
-	WORD $0x6e3bde60 // fmul v0.4s, v19.4s, v27.4s
-	WORD $0x6e3ddd81 // fmul v1.4s, v12.4s, v29.4s
-	WORD $0x4ea1d400 // fsub v0.4s, v0.4s, v1.4s
-	WORD $0x6e2edd8c // fmul v12.4s, v12.4s, v14.4s
-	WORD $0x6e3bde81 // fmul v1.4s, v20.4s, v27.4s
-	WORD $0x4ea1d58c // fsub v12.4s, v12.4s, v1.4s
-	WORD $0x6e3dde94 // fmul v20.4s, v20.4s, v29.4s
-	WORD $0x6e2ede73 // fmul v19.4s, v19.4s, v14.4s
-	WORD $0x4eb3d694 // fsub v20.4s, v20.4s, v19.4s
-	WORD $0x4e2dd400 // fadd v0.4s, v0.4s, v13.4s
+	WORD $0x4ea2d400 // fsub v0.4s, v0.4s, v2.4s
+	WORD $0x6e21dfff // fmul v31.4s, v31.4s, v1.4s
+	WORD $0x6e2ddd22 // fmul v2.4s, v9.4s, v13.4s
+	WORD $0x4ea2d7ff // fsub v31.4s, v31.4s, v2.4s
+	WORD $0x6e36dd29 // fmul v9.4s, v9.4s, v22.4s
+	WORD $0x6e21deb5 // fmul v21.4s, v21.4s, v1.4s
+	WORD $0x4eb5d529 // fsub v9.4s, v9.4s, v21.4s
+	WORD $0x4e2fd400 // fadd v0.4s, v0.4s, v15.4s
+	WORD $0x4e31d7ff // fadd v31.4s, v31.4s, v17.4s
+	WORD $0x4e37d529 // fadd v9.4s, v9.4s, v23.4s
+	FMOVQ 1024(R10), F2
+	WORD $0x6e2ddc43 // fmul v3.4s, v2.4s, v13.4s
+	FMOVQ 1056(R10), F5
+	WORD $0x6e36dca6 // fmul v6.4s, v5.4s, v22.4s
+	WORD $0x4ea6d463 // fsub v3.4s, v3.4s, v6.4s
+	WORD $0x6e21dca5 // fmul v5.4s, v5.4s, v1.4s
+	FMOVQ 992(R10), F6
+	WORD $0x6e2ddcc7 // fmul v7.4s, v6.4s, v13.4s
 	ADD $4736, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e35d58c // fadd v12.4s, v12.4s, v21.4s
-	WORD $0x4e28d694 // fadd v20.4s, v20.4s, v8.4s
-	FMOVQ 1024(R10), F1
-	WORD $0x6e3bdc22 // fmul v2.4s, v1.4s, v27.4s
-	FMOVQ 1056(R10), F3
-	WORD $0x6e3ddc65 // fmul v5.4s, v3.4s, v29.4s
-	WORD $0x4ea5d442 // fsub v2.4s, v2.4s, v5.4s
-	WORD $0x6e2edc63 // fmul v3.4s, v3.4s, v14.4s
-	FMOVQ 992(R10), F5
-	WORD $0x6e3bdca6 // fmul v6.4s, v5.4s, v27.4s
-	WORD $0x4ea6d463 // fsub v3.4s, v3.4s, v6.4s
-	WORD $0x6e3ddca5 // fmul v5.4s, v5.4s, v29.4s
-	WORD $0x6e2edc21 // fmul v1.4s, v1.4s, v14.4s
-	WORD $0x4ea1d4a5 // fsub v5.4s, v5.4s, v1.4s
-	WORD $0x4e2dd442 // fadd v2.4s, v2.4s, v13.4s
-	WORD $0x4e35d463 // fadd v3.4s, v3.4s, v21.4s
-	WORD $0x4e28d4a5 // fadd v5.4s, v5.4s, v8.4s
-	FMOVQ 128(R10), F1
-	WORD $0x6e2edc21 // fmul v1.4s, v1.4s, v14.4s
-	FMOVQ 160(R10), F6
-	WORD $0x6e3ddcc6 // fmul v6.4s, v6.4s, v29.4s
+	WORD $0x4ea7d4a5 // fsub v5.4s, v5.4s, v7.4s
+	WORD $0x6e36dcc6 // fmul v6.4s, v6.4s, v22.4s
+	WORD $0x6e21dc42 // fmul v2.4s, v2.4s, v1.4s
+	WORD $0x4ea2d4c6 // fsub v6.4s, v6.4s, v2.4s
+	WORD $0x4e2fd463 // fadd v3.4s, v3.4s, v15.4s
+	WORD $0x4e31d4a5 // fadd v5.4s, v5.4s, v17.4s
+	WORD $0x4e37d4c6 // fadd v6.4s, v6.4s, v23.4s
+	FMOVQ 128(R10), F2
+	WORD $0x6e21dc42 // fmul v2.4s, v2.4s, v1.4s
+	FMOVQ 160(R10), F7
+	WORD $0x6e36dce7 // fmul v7.4s, v7.4s, v22.4s
+	FMOVQ 192(R10), F8
+	WORD $0x6e2ddd08 // fmul v8.4s, v8.4s, v13.4s
+	WORD $0x4ea2d56b // fsub v11.4s, v11.4s, v2.4s
+	WORD $0x4ea7d54a // fsub v10.4s, v10.4s, v7.4s
+	WORD $0x4ea8d7bd // fsub v29.4s, v29.4s, v8.4s
+	// Scatter bytes 0 to 15 of contacts.MotionA.
+	WORD $0x4eca3962 // zip1 v2.2d, v11.2d, v10.2d
+	WORD $0x4eca796b // zip2 v11.2d, v11.2d, v10.2d
+	FMOVQ 144(R2), F7
+	WORD $0x4ec73ba8 // zip1 v8.2d, v29.2d, v7.2d
+	WORD $0x4ec77bbd // zip2 v29.2d, v29.2d, v7.2d
+	WORD $0x4e881847 // uzp1 v7.4s, v2.4s, v8.4s
+	FMOVQ F7, 0(R6)
+	WORD $0x4e885842 // uzp2 v2.4s, v2.4s, v8.4s
+	FMOVQ F2, 0(R7)
+	WORD $0x4e9d1962 // uzp1 v2.4s, v11.4s, v29.4s
+	FMOVQ F2, 0(R8)
+	WORD $0x4e9d596b // uzp2 v11.4s, v11.4s, v29.4s
+	FMOVQ F11, 0(R9)
+	FMOVQ 224(R10), F2
+	WORD $0x6e20dc42 // fmul v2.4s, v2.4s, v0.4s
 	ADD $4800, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ 192(R10), F8
-	WORD $0x6e3bdd08 // fmul v8.4s, v8.4s, v27.4s
-	WORD $0x4ea1d5ef // fsub v15.4s, v15.4s, v1.4s
-	WORD $0x4ea6d4e7 // fsub v7.4s, v7.4s, v6.4s
-	WORD $0x4ea8d75a // fsub v26.4s, v26.4s, v8.4s
-	// Scatter bytes 0 to 15 of contacts.MotionA.
-	WORD $0x4ec739e1 // zip1 v1.2d, v15.2d, v7.2d
-	WORD $0x4ec779ef // zip2 v15.2d, v15.2d, v7.2d
-	FMOVQ 144(R2), F6
-	WORD $0x4ec63b47 // zip1 v7.2d, v26.2d, v6.2d
-	WORD $0x4ec67b5a // zip2 v26.2d, v26.2d, v6.2d
-	WORD $0x4e871826 // uzp1 v6.4s, v1.4s, v7.4s
-	FMOVQ F6, 0(R6)
-	WORD $0x4e875821 // uzp2 v1.4s, v1.4s, v7.4s
-	FMOVQ F1, 0(R7)
-	WORD $0x4e9a19e1 // uzp1 v1.4s, v15.4s, v26.4s
-	FMOVQ F1, 0(R8)
-	WORD $0x4e9a59ef // uzp2 v15.4s, v15.4s, v26.4s
-	FMOVQ F15, 0(R9)
-	FMOVQ 224(R10), F1
-	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
-	FMOVQ 384(R10), F6
-	WORD $0x6e2cdcc7 // fmul v7.4s, v6.4s, v12.4s
-	FMOVQ 352(R10), F8
-	WORD $0x6e34dd09 // fmul v9.4s, v8.4s, v20.4s
-	WORD $0x4e27d421 // fadd v1.4s, v1.4s, v7.4s
-	WORD $0x4e29d421 // fadd v1.4s, v1.4s, v9.4s
-	WORD $0x6e20dcc6 // fmul v6.4s, v6.4s, v0.4s
-	FMOVQ 256(R10), F7
-	WORD $0x6e2cdce7 // fmul v7.4s, v7.4s, v12.4s
-	FMOVQ 320(R10), F9
-	WORD $0x6e34dd2a // fmul v10.4s, v9.4s, v20.4s
-	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
-	WORD $0x4e2ad4c6 // fadd v6.4s, v6.4s, v10.4s
-	WORD $0x6e20dd08 // fmul v8.4s, v8.4s, v0.4s
-	WORD $0x6e2cdd29 // fmul v9.4s, v9.4s, v12.4s
+	FMOVQ 384(R10), F7
+	WORD $0x6e3fdce8 // fmul v8.4s, v7.4s, v31.4s
+	FMOVQ 352(R10), F10
+	WORD $0x6e29dd4b // fmul v11.4s, v10.4s, v9.4s
+	WORD $0x4e28d442 // fadd v2.4s, v2.4s, v8.4s
+	WORD $0x4e2bd442 // fadd v2.4s, v2.4s, v11.4s
+	WORD $0x6e20dce7 // fmul v7.4s, v7.4s, v0.4s
+	FMOVQ 256(R10), F8
+	WORD $0x6e3fdd08 // fmul v8.4s, v8.4s, v31.4s
+	FMOVQ 320(R10), F11
+	WORD $0x6e29dd6e // fmul v14.4s, v11.4s, v9.4s
+	WORD $0x4e28d4e7 // fadd v7.4s, v7.4s, v8.4s
+	WORD $0x4e2ed4e7 // fadd v7.4s, v7.4s, v14.4s
+	WORD $0x6e20dd4a // fmul v10.4s, v10.4s, v0.4s
+	WORD $0x6e3fdd6b // fmul v11.4s, v11.4s, v31.4s
+	FMOVQ 288(R10), F0
+	WORD $0x6e29dc00 // fmul v0.4s, v0.4s, v9.4s
+	WORD $0x4e2bd54a // fadd v10.4s, v10.4s, v11.4s
+	WORD $0x4e20d54a // fadd v10.4s, v10.4s, v0.4s
 	ADD $4864, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ 288(R10), F0
-	WORD $0x6e34dc00 // fmul v0.4s, v0.4s, v20.4s
-	WORD $0x4e29d508 // fadd v8.4s, v8.4s, v9.4s
-	WORD $0x4e20d508 // fadd v8.4s, v8.4s, v0.4s
-	WORD $0x4ea1d739 // fsub v25.4s, v25.4s, v1.4s
-	WORD $0x4ea6d79c // fsub v28.4s, v28.4s, v6.4s
-	WORD $0x4ea8d484 // fsub v4.4s, v4.4s, v8.4s
+	WORD $0x4ea2d79c // fsub v28.4s, v28.4s, v2.4s
+	WORD $0x4ea7d484 // fsub v4.4s, v4.4s, v7.4s
+	WORD $0x4eaad739 // fsub v25.4s, v25.4s, v10.4s
 	// Scatter bytes 16 to 31 of contacts.MotionA.
-	WORD $0x4edc3b20 // zip1 v0.2d, v25.2d, v28.2d
-	WORD $0x4edc7b39 // zip2 v25.2d, v25.2d, v28.2d
-	FMOVQ 16(R2), F1
-	WORD $0x4ec13886 // zip1 v6.2d, v4.2d, v1.2d
-	WORD $0x4ec17884 // zip2 v4.2d, v4.2d, v1.2d
-	WORD $0x4e861801 // uzp1 v1.4s, v0.4s, v6.4s
-	FMOVQ F1, 16(R6)
-	WORD $0x4e865800 // uzp2 v0.4s, v0.4s, v6.4s
+	WORD $0x4ec43b80 // zip1 v0.2d, v28.2d, v4.2d
+	WORD $0x4ec47b9c // zip2 v28.2d, v28.2d, v4.2d
+	FMOVQ 16(R2), F2
+	WORD $0x4ec23b24 // zip1 v4.2d, v25.2d, v2.2d
+	WORD $0x4ec27b39 // zip2 v25.2d, v25.2d, v2.2d
+	WORD $0x4e841802 // uzp1 v2.4s, v0.4s, v4.4s
+	FMOVQ F2, 16(R6)
+	WORD $0x4e845800 // uzp2 v0.4s, v0.4s, v4.4s
 	FMOVQ F0, 16(R7)
-	WORD $0x4e841b20 // uzp1 v0.4s, v25.4s, v4.4s
+	WORD $0x4e991b80 // uzp1 v0.4s, v28.4s, v25.4s
 	FMOVQ F0, 16(R8)
-	WORD $0x4e845b39 // uzp2 v25.4s, v25.4s, v4.4s
-	FMOVQ F25, 16(R9)
+	WORD $0x4e995b9c // uzp2 v28.4s, v28.4s, v25.4s
+	FMOVQ F28, 16(R9)
 	FMOVQ 416(R10), F0
-	WORD $0x6e2edc00 // fmul v0.4s, v0.4s, v14.4s
+	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
 	FMOVQ 448(R10), F1
-	WORD $0x6e3ddc21 // fmul v1.4s, v1.4s, v29.4s
-	FMOVQ 480(R10), F4
-	WORD $0x6e3bdc84 // fmul v4.4s, v4.4s, v27.4s
-	WORD $0x4e20d7ff // fadd v31.4s, v31.4s, v0.4s
-	WORD $0x4e21d652 // fadd v18.4s, v18.4s, v1.4s
-	WORD $0x4e24d718 // fadd v24.4s, v24.4s, v4.4s
+	WORD $0x6e36dc21 // fmul v1.4s, v1.4s, v22.4s
+	FMOVQ 480(R10), F2
+	WORD $0x6e2ddc42 // fmul v2.4s, v2.4s, v13.4s
+	WORD $0x4e20d58c // fadd v12.4s, v12.4s, v0.4s
+	WORD $0x4e21d718 // fadd v24.4s, v24.4s, v1.4s
+	WORD $0x4e22d77b // fadd v27.4s, v27.4s, v2.4s
 	// Scatter bytes 0 to 15 of contacts.MotionB.
-	WORD $0x4ed23be0 // zip1 v0.2d, v31.2d, v18.2d
-	WORD $0x4ed27bff // zip2 v31.2d, v31.2d, v18.2d
+	WORD $0x4ed83980 // zip1 v0.2d, v12.2d, v24.2d
+	WORD $0x4ed8798c // zip2 v12.2d, v12.2d, v24.2d
 	FMOVQ 80(R2), F1
-	WORD $0x4ec13b04 // zip1 v4.2d, v24.2d, v1.2d
-	WORD $0x4ec17b18 // zip2 v24.2d, v24.2d, v1.2d
-	WORD $0x4e841801 // uzp1 v1.4s, v0.4s, v4.4s
+	WORD $0x4ec13b62 // zip1 v2.2d, v27.2d, v1.2d
+	WORD $0x4ec17b7b // zip2 v27.2d, v27.2d, v1.2d
+	WORD $0x4e821801 // uzp1 v1.4s, v0.4s, v2.4s
 	ADD R5, R10, R0
 	ADD $64, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
 	FMOVQ F1, 0(R6)
-	WORD $0x4e845800 // uzp2 v0.4s, v0.4s, v4.4s
+	WORD $0x4e825800 // uzp2 v0.4s, v0.4s, v2.4s
 	FMOVQ F0, 0(R7)
-	WORD $0x4e981be0 // uzp1 v0.4s, v31.4s, v24.4s
+	WORD $0x4e9b1980 // uzp1 v0.4s, v12.4s, v27.4s
 	FMOVQ F0, 0(R8)
-	WORD $0x4e985bff // uzp2 v31.4s, v31.4s, v24.4s
-	FMOVQ F31, 0(R9)
+	WORD $0x4e9b598c // uzp2 v12.4s, v12.4s, v27.4s
+	FMOVQ F12, 0(R9)
 	FMOVQ 512(R10), F0
-	WORD $0x6e22dc00 // fmul v0.4s, v0.4s, v2.4s
+	WORD $0x6e23dc00 // fmul v0.4s, v0.4s, v3.4s
 	FMOVQ 672(R10), F1
-	WORD $0x6e23dc24 // fmul v4.4s, v1.4s, v3.4s
+	WORD $0x6e25dc22 // fmul v2.4s, v1.4s, v5.4s
+	FMOVQ 640(R10), F4
+	WORD $0x6e26dc87 // fmul v7.4s, v4.4s, v6.4s
+	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
 	ADD $4896, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ 640(R10), F6
-	WORD $0x6e25dcc7 // fmul v7.4s, v6.4s, v5.4s
-	WORD $0x4e24d400 // fadd v0.4s, v0.4s, v4.4s
 	WORD $0x4e27d400 // fadd v0.4s, v0.4s, v7.4s
-	WORD $0x6e22dc21 // fmul v1.4s, v1.4s, v2.4s
-	FMOVQ 544(R10), F4
-	WORD $0x6e23dc84 // fmul v4.4s, v4.4s, v3.4s
-	FMOVQ 608(R10), F7
-	WORD $0x6e25dce8 // fmul v8.4s, v7.4s, v5.4s
-	WORD $0x4e24d421 // fadd v1.4s, v1.4s, v4.4s
-	WORD $0x4e28d421 // fadd v1.4s, v1.4s, v8.4s
-	WORD $0x6e22dcc6 // fmul v6.4s, v6.4s, v2.4s
-	WORD $0x6e23dce7 // fmul v7.4s, v7.4s, v3.4s
-	FMOVQ 576(R10), F2
+	WORD $0x6e23dc21 // fmul v1.4s, v1.4s, v3.4s
+	FMOVQ 544(R10), F2
 	WORD $0x6e25dc42 // fmul v2.4s, v2.4s, v5.4s
-	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
-	WORD $0x4e22d4c6 // fadd v6.4s, v6.4s, v2.4s
+	FMOVQ 608(R10), F7
+	WORD $0x6e26dce8 // fmul v8.4s, v7.4s, v6.4s
+	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
+	WORD $0x4e28d421 // fadd v1.4s, v1.4s, v8.4s
+	WORD $0x6e23dc84 // fmul v4.4s, v4.4s, v3.4s
+	WORD $0x6e25dce7 // fmul v7.4s, v7.4s, v5.4s
+	FMOVQ 576(R10), F2
+	WORD $0x6e26dc42 // fmul v2.4s, v2.4s, v6.4s
+	WORD $0x4e27d484 // fadd v4.4s, v4.4s, v7.4s
+	WORD $0x4e22d484 // fadd v4.4s, v4.4s, v2.4s
 	FMOVQ 64(R2), F2
 	WORD $0x4e20d442 // fadd v2.4s, v2.4s, v0.4s
 	FMOVQ 48(R2), F0
 	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
 	FMOVQ 32(R2), F1
-	WORD $0x4e26d421 // fadd v1.4s, v1.4s, v6.4s
+	WORD $0x4e24d421 // fadd v1.4s, v1.4s, v4.4s
 	// Scatter bytes 16 to 31 of contacts.MotionB.
 	WORD $0x4ec03843 // zip1 v3.2d, v2.2d, v0.2d
 	WORD $0x4ec07842 // zip2 v2.2d, v2.2d, v0.2d
@@ -3897,7 +3760,7 @@ done:
 	RET
 
 // func bouncePatchContactsNEON(contacts []kernel.ContactBatch, links []kernel.ContactLinks, tuning *kernel.Tuning)
-TEXT ·bouncePatchContactsNEON(SB), 0, $480-56
+TEXT ·bouncePatchContactsNEON(SB), 0, $272-56
 	MOVD contacts_len+8(FP), R4
 	CBZ R4, done
 	ADD $16, RSP, R2
@@ -4118,872 +3981,579 @@ loop:
 	WORD $0x6eb8e7e4 // fcmgt v4.4s, v31.4s, v24.4s
 	WORD $0x6e7f1f04 // bsl v4.16b, v24.16b, v31.16b
 	FMOVQ 1792(R10), F24
-	FMOVQ F23, 240(R2)
-	WORD $0x6ea4e717 // fcmgt v23.4s, v24.4s, v4.4s
-	WORD $0x6e781c97 // bsl v23.16b, v4.16b, v24.16b
+	WORD $0x6ea4e706 // fcmgt v6.4s, v24.4s, v4.4s
+	WORD $0x6e781c86 // bsl v6.16b, v4.16b, v24.16b
 	FMOVQ 16(R2), F4
-	WORD $0x4e24d6e4 // fadd v4.4s, v23.4s, v4.4s
+	WORD $0x4e24d4c4 // fadd v4.4s, v6.4s, v4.4s
 	WORD $0x6eb2e492 // fcmgt v18.4s, v4.4s, v18.4s
 	WORD $0x4e321f39 // and v25.16b, v25.16b, v18.16b
 	FMOVQ 1280(R10), F18
 	WORD $0x6e611e59 // bsl v25.16b, v18.16b, v1.16b
 	FMOVQ 2368(R10), F18
-	FMOVQ F16, 256(R2)
-	FMOVQ 80(R3), F16
-	WORD $0x6e30de50 // fmul v16.4s, v18.4s, v16.4s
-	WORD $0x4e30d4a5 // fadd v5.4s, v5.4s, v16.4s
+	FMOVQ 80(R3), F3
+	WORD $0x6e23de43 // fmul v3.4s, v18.4s, v3.4s
+	WORD $0x4e23d4a5 // fadd v5.4s, v5.4s, v3.4s
 	WORD $0x6e25dca5 // fmul v5.4s, v5.4s, v5.4s
 	WORD $0x4e32d652 // fadd v18.4s, v18.4s, v18.4s
-	FMOVQ F20, 272(R2)
-	FMOVQ 2336(R10), F20
-	WORD $0x6e34de54 // fmul v20.4s, v18.4s, v20.4s
-	WORD $0x4e34d4a5 // fadd v5.4s, v5.4s, v20.4s
+	FMOVQ F23, 240(R2)
+	FMOVQ 2336(R10), F23
+	WORD $0x6e37de57 // fmul v23.4s, v18.4s, v23.4s
+	WORD $0x4e37d4a5 // fadd v5.4s, v5.4s, v23.4s
 	WORD $0x6e20dc00 // fmul v0.4s, v0.4s, v0.4s
 	WORD $0x6e25dc05 // fmul v5.4s, v0.4s, v5.4s
-	WORD $0x6e37de52 // fmul v18.4s, v18.4s, v23.4s
+	WORD $0x6e26de52 // fmul v18.4s, v18.4s, v6.4s
 	WORD $0x4eb2d4a5 // fsub v5.4s, v5.4s, v18.4s
-	WORD $0x6ea1e4b7 // fcmgt v23.4s, v5.4s, v1.4s
-	WORD $0x6e611cb7 // bsl v23.16b, v5.16b, v1.16b
-	WORD $0x6ea1faf7 // fsqrt v23.4s, v23.4s
-	WORD $0x4e30d6f7 // fadd v23.4s, v23.4s, v16.4s
-	WORD $0x4eb7d442 // fsub v2.4s, v2.4s, v23.4s
-	WORD $0x6e22df22 // fmul v2.4s, v25.4s, v2.4s
-	WORD $0x4ea2d422 // fsub v2.4s, v1.4s, v2.4s
-	WORD $0x6ea1e445 // fcmgt v5.4s, v2.4s, v1.4s
-	WORD $0x6e611c45 // bsl v5.16b, v2.16b, v1.16b
-	WORD $0x4ea1d4a2 // fsub v2.4s, v5.4s, v1.4s
-	FMOVQ F29, 288(R2)
-	FMOVQ 1248(R10), F29
-	FMOVQ F19, 304(R2)
-	WORD $0x6e23dfb3 // fmul v19.4s, v29.4s, v3.4s
-	FMOVQ F30, 320(R2)
-	FMOVQ 1120(R10), F30
-	FMOVQ F22, 336(R2)
-	WORD $0x6e23dfd6 // fmul v22.4s, v30.4s, v3.4s
-	FMOVQ 1184(R10), F24
-	WORD $0x6e23df11 // fmul v17.4s, v24.4s, v3.4s
-	FMOVQ 1088(R10), F3
-	WORD $0x4e33d473 // fadd v19.4s, v3.4s, v19.4s
-	WORD $0x4e36d7b6 // fadd v22.4s, v29.4s, v22.4s
-	FMOVQ 1216(R10), F12
-	WORD $0x4e31d591 // fadd v17.4s, v12.4s, v17.4s
-	WORD $0x6e26dd9f // fmul v31.4s, v12.4s, v6.4s
-	FMOVQ F5, 352(R2)
-	WORD $0x6e26df05 // fmul v5.4s, v24.4s, v6.4s
-	FMOVQ F25, 368(R2)
-	FMOVQ 1152(R10), F25
-	FMOVQ F23, 384(R2)
-	WORD $0x6e26df37 // fmul v23.4s, v25.4s, v6.4s
-	WORD $0x4e3fd673 // fadd v19.4s, v19.4s, v31.4s
-	WORD $0x4e25d6d6 // fadd v22.4s, v22.4s, v5.4s
-	WORD $0x4e37d631 // fadd v17.4s, v17.4s, v23.4s
-	WORD $0x6e22de65 // fmul v5.4s, v19.4s, v2.4s
-	WORD $0x6e22ded7 // fmul v23.4s, v22.4s, v2.4s
-	WORD $0x6e22de3f // fmul v31.4s, v17.4s, v2.4s
-	WORD $0x4e25d79c // fadd v28.4s, v28.4s, v5.4s
-	WORD $0x4e37d77b // fadd v27.4s, v27.4s, v23.4s
-	WORD $0x4e3fd6b5 // fadd v21.4s, v21.4s, v31.4s
-	WORD $0x6e3bdd05 // fmul v5.4s, v8.4s, v27.4s
-	WORD $0x6e35dd77 // fmul v23.4s, v11.4s, v21.4s
-	WORD $0x4e25d785 // fadd v5.4s, v28.4s, v5.4s
-	WORD $0x4e37d4a5 // fadd v5.4s, v5.4s, v23.4s
+	WORD $0x6ea1e4a6 // fcmgt v6.4s, v5.4s, v1.4s
+	WORD $0x6e611ca6 // bsl v6.16b, v5.16b, v1.16b
+	WORD $0x6ea1f8c6 // fsqrt v6.4s, v6.4s
+	WORD $0x4e23d4c6 // fadd v6.4s, v6.4s, v3.4s
+	WORD $0x4ea2d4c6 // fsub v6.4s, v6.4s, v2.4s
+	WORD $0x6e26df26 // fmul v6.4s, v25.4s, v6.4s
+	WORD $0x6e3bdd02 // fmul v2.4s, v8.4s, v27.4s
+	WORD $0x6e35dd65 // fmul v5.4s, v11.4s, v21.4s
+	WORD $0x4e22d782 // fadd v2.4s, v28.4s, v2.4s
+	WORD $0x4e25d442 // fadd v2.4s, v2.4s, v5.4s
 	WORD $0x6ea0f94a // fneg v10.4s, v10.4s
-	WORD $0x6ea7e557 // fcmgt v23.4s, v10.4s, v7.4s
+	WORD $0x6ea7e545 // fcmgt v5.4s, v10.4s, v7.4s
 	WORD $0x6ebae49a // fcmgt v26.4s, v4.4s, v26.4s
-	WORD $0x4e3a1ef7 // and v23.16b, v23.16b, v26.16b
+	WORD $0x4e3a1ca5 // and v5.16b, v5.16b, v26.16b
 	FMOVQ 1440(R10), F26
-	WORD $0x6e611f57 // bsl v23.16b, v26.16b, v1.16b
-	WORD $0x4e30d54a // fadd v10.4s, v10.4s, v16.4s
+	WORD $0x6e611f45 // bsl v5.16b, v26.16b, v1.16b
+	WORD $0x4e23d54a // fadd v10.4s, v10.4s, v3.4s
 	WORD $0x6e2add4a // fmul v10.4s, v10.4s, v10.4s
-	WORD $0x4e34d54a // fadd v10.4s, v10.4s, v20.4s
+	WORD $0x4e37d54a // fadd v10.4s, v10.4s, v23.4s
 	WORD $0x6e2adc0a // fmul v10.4s, v0.4s, v10.4s
 	WORD $0x4eb2d54a // fsub v10.4s, v10.4s, v18.4s
 	WORD $0x6ea1e55a // fcmgt v26.4s, v10.4s, v1.4s
 	WORD $0x6e611d5a // bsl v26.16b, v10.16b, v1.16b
 	WORD $0x6ea1fb5a // fsqrt v26.4s, v26.4s
-	WORD $0x4e30d75a // fadd v26.4s, v26.4s, v16.4s
-	WORD $0x4ebad4a5 // fsub v5.4s, v5.4s, v26.4s
-	WORD $0x6e25dee5 // fmul v5.4s, v23.4s, v5.4s
-	WORD $0x4ea5d425 // fsub v5.4s, v1.4s, v5.4s
-	WORD $0x6ea1e4aa // fcmgt v10.4s, v5.4s, v1.4s
-	WORD $0x6e611caa // bsl v10.16b, v5.16b, v1.16b
-	WORD $0x4ea1d545 // fsub v5.4s, v10.4s, v1.4s
-	WORD $0x6e28dfbf // fmul v31.4s, v29.4s, v8.4s
-	WORD $0x6e28dfc6 // fmul v6.4s, v30.4s, v8.4s
-	FMOVQ F2, 400(R2)
-	WORD $0x6e28df02 // fmul v2.4s, v24.4s, v8.4s
-	WORD $0x4e3fd47f // fadd v31.4s, v3.4s, v31.4s
-	WORD $0x4e26d7a6 // fadd v6.4s, v29.4s, v6.4s
-	WORD $0x4e22d582 // fadd v2.4s, v12.4s, v2.4s
-	WORD $0x6e2bdd88 // fmul v8.4s, v12.4s, v11.4s
-	FMOVQ F17, 416(R2)
-	WORD $0x6e2bdf11 // fmul v17.4s, v24.4s, v11.4s
-	FMOVQ F22, 432(R2)
-	WORD $0x6e2bdf36 // fmul v22.4s, v25.4s, v11.4s
-	WORD $0x4e28d7ff // fadd v31.4s, v31.4s, v8.4s
-	WORD $0x4e31d4c6 // fadd v6.4s, v6.4s, v17.4s
-	WORD $0x4e36d442 // fadd v2.4s, v2.4s, v22.4s
-	WORD $0x6e25dfe8 // fmul v8.4s, v31.4s, v5.4s
-	WORD $0x6e25dcd1 // fmul v17.4s, v6.4s, v5.4s
-	WORD $0x6e25dc56 // fmul v22.4s, v2.4s, v5.4s
-	WORD $0x4e28d79c // fadd v28.4s, v28.4s, v8.4s
-	WORD $0x4e31d77b // fadd v27.4s, v27.4s, v17.4s
-	WORD $0x4e36d6b5 // fadd v21.4s, v21.4s, v22.4s
-	WORD $0x6e3bdda8 // fmul v8.4s, v13.4s, v27.4s
-	WORD $0x6e35ddf1 // fmul v17.4s, v15.4s, v21.4s
-	WORD $0x4e28d788 // fadd v8.4s, v28.4s, v8.4s
-	WORD $0x4e31d508 // fadd v8.4s, v8.4s, v17.4s
+	WORD $0x4e23d75a // fadd v26.4s, v26.4s, v3.4s
+	WORD $0x4ea2d75a // fsub v26.4s, v26.4s, v2.4s
+	WORD $0x6e3adcba // fmul v26.4s, v5.4s, v26.4s
+	WORD $0x6e3bdda2 // fmul v2.4s, v13.4s, v27.4s
+	WORD $0x6e35ddea // fmul v10.4s, v15.4s, v21.4s
+	WORD $0x4e22d782 // fadd v2.4s, v28.4s, v2.4s
+	WORD $0x4e2ad442 // fadd v2.4s, v2.4s, v10.4s
 	WORD $0x6ea0f9ce // fneg v14.4s, v14.4s
-	WORD $0x6ea7e5d1 // fcmgt v17.4s, v14.4s, v7.4s
-	FMOVQ 1632(R10), F22
-	WORD $0x6eb6e496 // fcmgt v22.4s, v4.4s, v22.4s
-	WORD $0x4e361e31 // and v17.16b, v17.16b, v22.16b
-	FMOVQ 1600(R10), F22
-	WORD $0x6e611ed1 // bsl v17.16b, v22.16b, v1.16b
-	WORD $0x4e30d5ce // fadd v14.4s, v14.4s, v16.4s
+	WORD $0x6ea7e5ca // fcmgt v10.4s, v14.4s, v7.4s
+	WORD $0x6ebfe49f // fcmgt v31.4s, v4.4s, v31.4s
+	WORD $0x4e3f1d4a // and v10.16b, v10.16b, v31.16b
+	FMOVQ 1600(R10), F31
+	WORD $0x6e611fea // bsl v10.16b, v31.16b, v1.16b
+	WORD $0x4e23d5ce // fadd v14.4s, v14.4s, v3.4s
 	WORD $0x6e2eddce // fmul v14.4s, v14.4s, v14.4s
-	WORD $0x4e34d5ce // fadd v14.4s, v14.4s, v20.4s
+	WORD $0x4e37d5ce // fadd v14.4s, v14.4s, v23.4s
 	WORD $0x6e2edc0e // fmul v14.4s, v0.4s, v14.4s
 	WORD $0x4eb2d5ce // fsub v14.4s, v14.4s, v18.4s
-	WORD $0x6ea1e5d6 // fcmgt v22.4s, v14.4s, v1.4s
-	WORD $0x6e611dd6 // bsl v22.16b, v14.16b, v1.16b
-	WORD $0x6ea1fad6 // fsqrt v22.4s, v22.4s
-	WORD $0x4e30d6d6 // fadd v22.4s, v22.4s, v16.4s
-	WORD $0x4eb6d508 // fsub v8.4s, v8.4s, v22.4s
-	WORD $0x6e28de28 // fmul v8.4s, v17.4s, v8.4s
-	WORD $0x4ea8d428 // fsub v8.4s, v1.4s, v8.4s
-	WORD $0x6ea1e50e // fcmgt v14.4s, v8.4s, v1.4s
-	WORD $0x6e611d0e // bsl v14.16b, v8.16b, v1.16b
-	WORD $0x4ea1d5c8 // fsub v8.4s, v14.4s, v1.4s
-	WORD $0x6e2ddfab // fmul v11.4s, v29.4s, v13.4s
-	FMOVQ F19, 448(R2)
-	WORD $0x6e2ddfd3 // fmul v19.4s, v30.4s, v13.4s
-	WORD $0x6e2ddf1e // fmul v30.4s, v24.4s, v13.4s
-	WORD $0x4e2bd46b // fadd v11.4s, v3.4s, v11.4s
-	WORD $0x4e33d7b3 // fadd v19.4s, v29.4s, v19.4s
-	WORD $0x4e3ed59e // fadd v30.4s, v12.4s, v30.4s
-	WORD $0x6e2fdd8d // fmul v13.4s, v12.4s, v15.4s
-	WORD $0x6e2fdf0c // fmul v12.4s, v24.4s, v15.4s
-	WORD $0x6e2fdf23 // fmul v3.4s, v25.4s, v15.4s
-	WORD $0x4e2dd56b // fadd v11.4s, v11.4s, v13.4s
-	WORD $0x4e2cd673 // fadd v19.4s, v19.4s, v12.4s
-	WORD $0x4e23d7de // fadd v30.4s, v30.4s, v3.4s
-	WORD $0x6e28dd63 // fmul v3.4s, v11.4s, v8.4s
-	WORD $0x6e28de6c // fmul v12.4s, v19.4s, v8.4s
-	WORD $0x6e28dfcd // fmul v13.4s, v30.4s, v8.4s
-	WORD $0x4e23d79c // fadd v28.4s, v28.4s, v3.4s
-	WORD $0x4e2cd77b // fadd v27.4s, v27.4s, v12.4s
-	WORD $0x4e2dd6b5 // fadd v21.4s, v21.4s, v13.4s
-	FMOVQ 1856(R10), F3
-	WORD $0x6e3bdc6c // fmul v12.4s, v3.4s, v27.4s
-	FMOVQ 1888(R10), F13
-	WORD $0x6e35ddaf // fmul v15.4s, v13.4s, v21.4s
-	WORD $0x4e2cd78c // fadd v12.4s, v28.4s, v12.4s
-	WORD $0x4e2fd58c // fadd v12.4s, v12.4s, v15.4s
-	WORD $0x6ea0f929 // fneg v9.4s, v9.4s
-	WORD $0x6ea7e527 // fcmgt v7.4s, v9.4s, v7.4s
-	FMOVQ 1792(R10), F15
-	WORD $0x6eafe484 // fcmgt v4.4s, v4.4s, v15.4s
-	WORD $0x4e241ce7 // and v7.16b, v7.16b, v4.16b
-	FMOVQ 1760(R10), F4
-	WORD $0x6e611c87 // bsl v7.16b, v4.16b, v1.16b
-	WORD $0x4e30d529 // fadd v9.4s, v9.4s, v16.4s
-	WORD $0x6e29dd29 // fmul v9.4s, v9.4s, v9.4s
-	WORD $0x4e34d529 // fadd v9.4s, v9.4s, v20.4s
-	WORD $0x6e29dc00 // fmul v0.4s, v0.4s, v9.4s
-	WORD $0x4eb2d400 // fsub v0.4s, v0.4s, v18.4s
-	WORD $0x6ea1e404 // fcmgt v4.4s, v0.4s, v1.4s
-	WORD $0x6e611c04 // bsl v4.16b, v0.16b, v1.16b
-	WORD $0x6ea1f884 // fsqrt v4.4s, v4.4s
-	WORD $0x4e30d484 // fadd v4.4s, v4.4s, v16.4s
-	WORD $0x4ea4d58c // fsub v12.4s, v12.4s, v4.4s
-	WORD $0x6e2cdcec // fmul v12.4s, v7.4s, v12.4s
-	WORD $0x4eacd42c // fsub v12.4s, v1.4s, v12.4s
-	WORD $0x6ea1e580 // fcmgt v0.4s, v12.4s, v1.4s
-	WORD $0x6e611d80 // bsl v0.16b, v12.16b, v1.16b
-	WORD $0x4ea1d409 // fsub v9.4s, v0.4s, v1.4s
-	WORD $0x6e23dfac // fmul v12.4s, v29.4s, v3.4s
-	FMOVQ 1120(R10), F15
-	WORD $0x6e23ddef // fmul v15.4s, v15.4s, v3.4s
-	WORD $0x6e23df10 // fmul v16.4s, v24.4s, v3.4s
-	FMOVQ 1088(R10), F18
-	WORD $0x4e2cd652 // fadd v18.4s, v18.4s, v12.4s
-	WORD $0x4e2fd7bd // fadd v29.4s, v29.4s, v15.4s
-	FMOVQ 1216(R10), F12
-	WORD $0x4e30d590 // fadd v16.4s, v12.4s, v16.4s
-	WORD $0x6e2ddd8c // fmul v12.4s, v12.4s, v13.4s
-	WORD $0x6e2ddf18 // fmul v24.4s, v24.4s, v13.4s
-	WORD $0x6e2ddf39 // fmul v25.4s, v25.4s, v13.4s
-	WORD $0x4e2cd652 // fadd v18.4s, v18.4s, v12.4s
-	WORD $0x4e38d7bd // fadd v29.4s, v29.4s, v24.4s
-	WORD $0x4e39d610 // fadd v16.4s, v16.4s, v25.4s
-	WORD $0x6e29de4c // fmul v12.4s, v18.4s, v9.4s
-	WORD $0x6e29dfaf // fmul v15.4s, v29.4s, v9.4s
-	WORD $0x6e29de14 // fmul v20.4s, v16.4s, v9.4s
-	WORD $0x4e2cd79c // fadd v28.4s, v28.4s, v12.4s
-	WORD $0x4e2fd77b // fadd v27.4s, v27.4s, v15.4s
-	WORD $0x4e34d6b5 // fadd v21.4s, v21.4s, v20.4s
-	FMOVQ 1696(R10), F12
-	WORD $0x6e3bdd8f // fmul v15.4s, v12.4s, v27.4s
-	FMOVQ 1728(R10), F20
-	WORD $0x6e35de98 // fmul v24.4s, v20.4s, v21.4s
-	WORD $0x4e2fd78f // fadd v15.4s, v28.4s, v15.4s
-	WORD $0x4e38d5ef // fadd v15.4s, v15.4s, v24.4s
-	WORD $0x4eb6d5ef // fsub v15.4s, v15.4s, v22.4s
-	WORD $0x6e2fde2f // fmul v15.4s, v17.4s, v15.4s
-	WORD $0x4eafd5cf // fsub v15.4s, v14.4s, v15.4s
-	WORD $0x6ea1e5f8 // fcmgt v24.4s, v15.4s, v1.4s
-	WORD $0x6e611df8 // bsl v24.16b, v15.16b, v1.16b
-	WORD $0x4eaed70e // fsub v14.4s, v24.4s, v14.4s
-	WORD $0x6e2edd6f // fmul v15.4s, v11.4s, v14.4s
-	WORD $0x6e2ede79 // fmul v25.4s, v19.4s, v14.4s
-	WORD $0x6e2edfcd // fmul v13.4s, v30.4s, v14.4s
-	WORD $0x4e2fd79c // fadd v28.4s, v28.4s, v15.4s
-	WORD $0x4e39d77b // fadd v27.4s, v27.4s, v25.4s
-	WORD $0x4e2dd6b5 // fadd v21.4s, v21.4s, v13.4s
-	WORD $0x4e2ed508 // fadd v8.4s, v8.4s, v14.4s
-	FMOVQ 1536(R10), F13
-	WORD $0x6e3bddae // fmul v14.4s, v13.4s, v27.4s
-	FMOVQ 1568(R10), F15
-	WORD $0x6e35ddf9 // fmul v25.4s, v15.4s, v21.4s
-	WORD $0x4e2ed78e // fadd v14.4s, v28.4s, v14.4s
-	WORD $0x4e39d5ce // fadd v14.4s, v14.4s, v25.4s
-	WORD $0x4ebad5ce // fsub v14.4s, v14.4s, v26.4s
-	WORD $0x6e2edeee // fmul v14.4s, v23.4s, v14.4s
-	WORD $0x4eaed54e // fsub v14.4s, v10.4s, v14.4s
-	WORD $0x6ea1e5d9 // fcmgt v25.4s, v14.4s, v1.4s
-	WORD $0x6e611dd9 // bsl v25.16b, v14.16b, v1.16b
-	WORD $0x4eaad72a // fsub v10.4s, v25.4s, v10.4s
-	WORD $0x6e2adfee // fmul v14.4s, v31.4s, v10.4s
-	WORD $0x6e2adcc3 // fmul v3.4s, v6.4s, v10.4s
-	WORD $0x6e2adc54 // fmul v20.4s, v2.4s, v10.4s
-	WORD $0x4e2ed79c // fadd v28.4s, v28.4s, v14.4s
-	WORD $0x4e23d77b // fadd v27.4s, v27.4s, v3.4s
-	WORD $0x4e34d6b5 // fadd v21.4s, v21.4s, v20.4s
-	WORD $0x4e2ad4a5 // fadd v5.4s, v5.4s, v10.4s
-	FMOVQ 1376(R10), F3
-	WORD $0x6e3bdc6a // fmul v10.4s, v3.4s, v27.4s
-	FMOVQ 1408(R10), F14
-	WORD $0x6e35ddd4 // fmul v20.4s, v14.4s, v21.4s
-	WORD $0x4e2ad78a // fadd v10.4s, v28.4s, v10.4s
-	WORD $0x4e34d54a // fadd v10.4s, v10.4s, v20.4s
-	FMOVQ 384(R2), F20
-	WORD $0x4eb4d54a // fsub v10.4s, v10.4s, v20.4s
-	FMOVQ 368(R2), F20
-	WORD $0x6e2ade8a // fmul v10.4s, v20.4s, v10.4s
-	FMOVQ 352(R2), F20
-	WORD $0x4eaad68a // fsub v10.4s, v20.4s, v10.4s
-	WORD $0x6ea1e54e // fcmgt v14.4s, v10.4s, v1.4s
-	WORD $0x6e611d4e // bsl v14.16b, v10.16b, v1.16b
-	WORD $0x4eb4d5d4 // fsub v20.4s, v14.4s, v20.4s
-	FMOVQ 448(R2), F10
-	WORD $0x6e34dd43 // fmul v3.4s, v10.4s, v20.4s
-	FMOVQ 432(R2), F10
-	FMOVQ F14, 352(R2)
-	WORD $0x6e34dd4e // fmul v14.4s, v10.4s, v20.4s
-	FMOVQ 416(R2), F10
-	WORD $0x6e34dd4c // fmul v12.4s, v10.4s, v20.4s
-	WORD $0x4e23d79c // fadd v28.4s, v28.4s, v3.4s
-	WORD $0x4e2ed77b // fadd v27.4s, v27.4s, v14.4s
-	WORD $0x4e2cd6b5 // fadd v21.4s, v21.4s, v12.4s
-	FMOVQ 400(R2), F3
-	WORD $0x4e34d463 // fadd v3.4s, v3.4s, v20.4s
-	WORD $0x6e3bddac // fmul v12.4s, v13.4s, v27.4s
-	WORD $0x6e35ddee // fmul v14.4s, v15.4s, v21.4s
-	WORD $0x4e2cd78c // fadd v12.4s, v28.4s, v12.4s
-	WORD $0x4e2ed58c // fadd v12.4s, v12.4s, v14.4s
-	WORD $0x4ebad58c // fsub v12.4s, v12.4s, v26.4s
-	WORD $0x6e2cdeec // fmul v12.4s, v23.4s, v12.4s
-	WORD $0x4eacd72c // fsub v12.4s, v25.4s, v12.4s
-	WORD $0x6ea1e58e // fcmgt v14.4s, v12.4s, v1.4s
-	WORD $0x6e611d8e // bsl v14.16b, v12.16b, v1.16b
-	WORD $0x4eb9d5d9 // fsub v25.4s, v14.4s, v25.4s
-	WORD $0x6e39dfec // fmul v12.4s, v31.4s, v25.4s
-	WORD $0x6e39dcd4 // fmul v20.4s, v6.4s, v25.4s
-	WORD $0x6e39dc4a // fmul v10.4s, v2.4s, v25.4s
-	WORD $0x4e2cd79c // fadd v28.4s, v28.4s, v12.4s
-	WORD $0x4e34d77b // fadd v27.4s, v27.4s, v20.4s
-	WORD $0x4e2ad6b5 // fadd v21.4s, v21.4s, v10.4s
-	WORD $0x4e39d4a5 // fadd v5.4s, v5.4s, v25.4s
-	FMOVQ 1696(R10), F10
-	WORD $0x6e3bdd4c // fmul v12.4s, v10.4s, v27.4s
-	FMOVQ 1728(R10), F20
-	WORD $0x6e35de99 // fmul v25.4s, v20.4s, v21.4s
-	WORD $0x4e2cd78c // fadd v12.4s, v28.4s, v12.4s
-	WORD $0x4e39d58c // fadd v12.4s, v12.4s, v25.4s
-	WORD $0x4eb6d58c // fsub v12.4s, v12.4s, v22.4s
-	WORD $0x6e2cde2c // fmul v12.4s, v17.4s, v12.4s
-	WORD $0x4eacd70c // fsub v12.4s, v24.4s, v12.4s
-	WORD $0x6ea1e599 // fcmgt v25.4s, v12.4s, v1.4s
-	WORD $0x6e611d99 // bsl v25.16b, v12.16b, v1.16b
-	WORD $0x4eb8d738 // fsub v24.4s, v25.4s, v24.4s
-	WORD $0x6e38dd6c // fmul v12.4s, v11.4s, v24.4s
-	WORD $0x6e38de6f // fmul v15.4s, v19.4s, v24.4s
-	WORD $0x6e38dfcd // fmul v13.4s, v30.4s, v24.4s
-	WORD $0x4e2cd79c // fadd v28.4s, v28.4s, v12.4s
-	WORD $0x4e2fd77b // fadd v27.4s, v27.4s, v15.4s
-	WORD $0x4e2dd6b5 // fadd v21.4s, v21.4s, v13.4s
-	WORD $0x4e38d508 // fadd v8.4s, v8.4s, v24.4s
-	FMOVQ 1856(R10), F12
-	WORD $0x6e3bdd8d // fmul v13.4s, v12.4s, v27.4s
-	FMOVQ 1888(R10), F15
-	WORD $0x6e35ddf8 // fmul v24.4s, v15.4s, v21.4s
-	WORD $0x4e2dd78d // fadd v13.4s, v28.4s, v13.4s
-	WORD $0x4e38d5ad // fadd v13.4s, v13.4s, v24.4s
-	WORD $0x4ea4d5ad // fsub v13.4s, v13.4s, v4.4s
-	WORD $0x6e2ddced // fmul v13.4s, v7.4s, v13.4s
-	WORD $0x4eadd40d // fsub v13.4s, v0.4s, v13.4s
-	WORD $0x6ea1e5b8 // fcmgt v24.4s, v13.4s, v1.4s
-	WORD $0x6e611db8 // bsl v24.16b, v13.16b, v1.16b
-	WORD $0x4ea0d700 // fsub v0.4s, v24.4s, v0.4s
-	WORD $0x6e20de4d // fmul v13.4s, v18.4s, v0.4s
-	WORD $0x6e20dfaf // fmul v15.4s, v29.4s, v0.4s
-	WORD $0x6e20de0c // fmul v12.4s, v16.4s, v0.4s
-	WORD $0x4e2dd79c // fadd v28.4s, v28.4s, v13.4s
-	WORD $0x4e2fd77b // fadd v27.4s, v27.4s, v15.4s
-	WORD $0x4e2cd6b5 // fadd v21.4s, v21.4s, v12.4s
-	WORD $0x4e20d529 // fadd v9.4s, v9.4s, v0.4s
-	WORD $0x6e3bdd40 // fmul v0.4s, v10.4s, v27.4s
-	WORD $0x6e35de8c // fmul v12.4s, v20.4s, v21.4s
-	WORD $0x4e20d780 // fadd v0.4s, v28.4s, v0.4s
-	WORD $0x4e2cd400 // fadd v0.4s, v0.4s, v12.4s
-	WORD $0x4eb6d400 // fsub v0.4s, v0.4s, v22.4s
-	WORD $0x6e20de20 // fmul v0.4s, v17.4s, v0.4s
-	WORD $0x4ea0d720 // fsub v0.4s, v25.4s, v0.4s
-	WORD $0x6ea1e40c // fcmgt v12.4s, v0.4s, v1.4s
-	WORD $0x6e611c0c // bsl v12.16b, v0.16b, v1.16b
-	WORD $0x4eb9d599 // fsub v25.4s, v12.4s, v25.4s
-	WORD $0x6e39dd60 // fmul v0.4s, v11.4s, v25.4s
-	WORD $0x6e39de6d // fmul v13.4s, v19.4s, v25.4s
-	WORD $0x6e39dfcf // fmul v15.4s, v30.4s, v25.4s
-	WORD $0x4e20d79c // fadd v28.4s, v28.4s, v0.4s
-	WORD $0x4e2dd77b // fadd v27.4s, v27.4s, v13.4s
-	WORD $0x4e2fd6b5 // fadd v21.4s, v21.4s, v15.4s
-	WORD $0x4e39d508 // fadd v8.4s, v8.4s, v25.4s
-	FMOVQ 1536(R10), F0
-	WORD $0x6e3bdc0d // fmul v13.4s, v0.4s, v27.4s
-	FMOVQ 1568(R10), F15
-	WORD $0x6e35ddf9 // fmul v25.4s, v15.4s, v21.4s
-	WORD $0x4e2dd78d // fadd v13.4s, v28.4s, v13.4s
-	WORD $0x4e39d5ad // fadd v13.4s, v13.4s, v25.4s
-	WORD $0x4ebad5ad // fsub v13.4s, v13.4s, v26.4s
-	WORD $0x6e2ddeed // fmul v13.4s, v23.4s, v13.4s
-	WORD $0x4eadd5cd // fsub v13.4s, v14.4s, v13.4s
-	WORD $0x6ea1e5b9 // fcmgt v25.4s, v13.4s, v1.4s
-	WORD $0x6e611db9 // bsl v25.16b, v13.16b, v1.16b
-	WORD $0x4eaed72e // fsub v14.4s, v25.4s, v14.4s
-	WORD $0x6e2edfed // fmul v13.4s, v31.4s, v14.4s
-	WORD $0x6e2edcd4 // fmul v20.4s, v6.4s, v14.4s
-	WORD $0x6e2edc4a // fmul v10.4s, v2.4s, v14.4s
-	WORD $0x4e2dd79c // fadd v28.4s, v28.4s, v13.4s
-	WORD $0x4e34d77b // fadd v27.4s, v27.4s, v20.4s
-	WORD $0x4e2ad6b5 // fadd v21.4s, v21.4s, v10.4s
-	WORD $0x4e2ed4a5 // fadd v5.4s, v5.4s, v14.4s
-	FMOVQ 1376(R10), F10
-	WORD $0x6e3bdd4d // fmul v13.4s, v10.4s, v27.4s
-	FMOVQ 1408(R10), F14
-	WORD $0x6e35ddd4 // fmul v20.4s, v14.4s, v21.4s
-	WORD $0x4e2dd78d // fadd v13.4s, v28.4s, v13.4s
-	WORD $0x4e34d5ad // fadd v13.4s, v13.4s, v20.4s
-	FMOVQ 384(R2), F20
-	WORD $0x4eb4d5ad // fsub v13.4s, v13.4s, v20.4s
-	FMOVQ 368(R2), F20
-	WORD $0x6e2dde8d // fmul v13.4s, v20.4s, v13.4s
-	FMOVQ 352(R2), F20
-	WORD $0x4eadd68d // fsub v13.4s, v20.4s, v13.4s
-	WORD $0x6ea1e5ae // fcmgt v14.4s, v13.4s, v1.4s
-	WORD $0x6e611dae // bsl v14.16b, v13.16b, v1.16b
-	WORD $0x4eb4d5d4 // fsub v20.4s, v14.4s, v20.4s
-	FMOVQ 448(R2), F13
-	WORD $0x6e34ddaa // fmul v10.4s, v13.4s, v20.4s
-	FMOVQ 432(R2), F13
-	FMOVQ F14, 352(R2)
-	WORD $0x6e34ddae // fmul v14.4s, v13.4s, v20.4s
-	FMOVQ 416(R2), F13
-	FMOVQ F9, 400(R2)
-	WORD $0x6e34dda9 // fmul v9.4s, v13.4s, v20.4s
-	WORD $0x4e2ad79c // fadd v28.4s, v28.4s, v10.4s
-	WORD $0x4e2ed77b // fadd v27.4s, v27.4s, v14.4s
-	WORD $0x4e29d6b5 // fadd v21.4s, v21.4s, v9.4s
-	WORD $0x4e34d463 // fadd v3.4s, v3.4s, v20.4s
-	WORD $0x6e3bdc09 // fmul v9.4s, v0.4s, v27.4s
-	WORD $0x6e35ddea // fmul v10.4s, v15.4s, v21.4s
-	WORD $0x4e29d789 // fadd v9.4s, v28.4s, v9.4s
-	WORD $0x4e2ad529 // fadd v9.4s, v9.4s, v10.4s
-	WORD $0x4ebad529 // fsub v9.4s, v9.4s, v26.4s
-	WORD $0x6e29dee9 // fmul v9.4s, v23.4s, v9.4s
-	WORD $0x4ea9d729 // fsub v9.4s, v25.4s, v9.4s
-	WORD $0x6ea1e52a // fcmgt v10.4s, v9.4s, v1.4s
-	WORD $0x6e611d2a // bsl v10.16b, v9.16b, v1.16b
-	WORD $0x4eb9d559 // fsub v25.4s, v10.4s, v25.4s
-	WORD $0x6e39dfe9 // fmul v9.4s, v31.4s, v25.4s
-	WORD $0x6e39dcce // fmul v14.4s, v6.4s, v25.4s
-	WORD $0x6e39dc54 // fmul v20.4s, v2.4s, v25.4s
-	WORD $0x4e29d79c // fadd v28.4s, v28.4s, v9.4s
-	WORD $0x4e2ed77b // fadd v27.4s, v27.4s, v14.4s
-	WORD $0x4e34d6b5 // fadd v21.4s, v21.4s, v20.4s
-	WORD $0x4e39d4a5 // fadd v5.4s, v5.4s, v25.4s
-	FMOVQ 1696(R10), F9
-	WORD $0x6e3bdd2e // fmul v14.4s, v9.4s, v27.4s
-	FMOVQ 1728(R10), F20
-	WORD $0x6e35de99 // fmul v25.4s, v20.4s, v21.4s
-	WORD $0x4e2ed78e // fadd v14.4s, v28.4s, v14.4s
-	WORD $0x4e39d5ce // fadd v14.4s, v14.4s, v25.4s
-	WORD $0x4eb6d5ce // fsub v14.4s, v14.4s, v22.4s
-	WORD $0x6e2ede2e // fmul v14.4s, v17.4s, v14.4s
-	WORD $0x4eaed58e // fsub v14.4s, v12.4s, v14.4s
-	WORD $0x6ea1e5d9 // fcmgt v25.4s, v14.4s, v1.4s
-	WORD $0x6e611dd9 // bsl v25.16b, v14.16b, v1.16b
-	WORD $0x4eacd72c // fsub v12.4s, v25.4s, v12.4s
-	WORD $0x6e2cdd6e // fmul v14.4s, v11.4s, v12.4s
-	WORD $0x6e2cde6d // fmul v13.4s, v19.4s, v12.4s
-	WORD $0x6e2cdfcf // fmul v15.4s, v30.4s, v12.4s
-	WORD $0x4e2ed79c // fadd v28.4s, v28.4s, v14.4s
-	WORD $0x4e2dd77b // fadd v27.4s, v27.4s, v13.4s
-	WORD $0x4e2fd6b5 // fadd v21.4s, v21.4s, v15.4s
-	WORD $0x4e2cd508 // fadd v8.4s, v8.4s, v12.4s
-	FMOVQ 1856(R10), F12
-	WORD $0x6e3bdd8d // fmul v13.4s, v12.4s, v27.4s
-	FMOVQ 1888(R10), F14
-	WORD $0x6e35ddcf // fmul v15.4s, v14.4s, v21.4s
-	WORD $0x4e2dd78d // fadd v13.4s, v28.4s, v13.4s
-	WORD $0x4e2fd5ad // fadd v13.4s, v13.4s, v15.4s
-	WORD $0x4ea4d5ad // fsub v13.4s, v13.4s, v4.4s
-	WORD $0x6e2ddced // fmul v13.4s, v7.4s, v13.4s
-	WORD $0x4eadd70d // fsub v13.4s, v24.4s, v13.4s
-	WORD $0x6ea1e5af // fcmgt v15.4s, v13.4s, v1.4s
-	WORD $0x6e611daf // bsl v15.16b, v13.16b, v1.16b
-	WORD $0x4eb8d5f8 // fsub v24.4s, v15.4s, v24.4s
-	WORD $0x6e38de4d // fmul v13.4s, v18.4s, v24.4s
-	WORD $0x6e38dfae // fmul v14.4s, v29.4s, v24.4s
-	WORD $0x6e38de0c // fmul v12.4s, v16.4s, v24.4s
-	WORD $0x4e2dd79c // fadd v28.4s, v28.4s, v13.4s
-	WORD $0x4e2ed77b // fadd v27.4s, v27.4s, v14.4s
-	WORD $0x4e2cd6b5 // fadd v21.4s, v21.4s, v12.4s
-	FMOVQ 400(R2), F12
-	WORD $0x4e38d58c // fadd v12.4s, v12.4s, v24.4s
-	WORD $0x6e3bdd2d // fmul v13.4s, v9.4s, v27.4s
-	WORD $0x6e35de8e // fmul v14.4s, v20.4s, v21.4s
-	WORD $0x4e2dd78d // fadd v13.4s, v28.4s, v13.4s
-	WORD $0x4e2ed5ad // fadd v13.4s, v13.4s, v14.4s
-	WORD $0x4eb6d5ad // fsub v13.4s, v13.4s, v22.4s
-	WORD $0x6e2dde2d // fmul v13.4s, v17.4s, v13.4s
-	WORD $0x4eadd72d // fsub v13.4s, v25.4s, v13.4s
-	WORD $0x6ea1e5ae // fcmgt v14.4s, v13.4s, v1.4s
-	WORD $0x6e611dae // bsl v14.16b, v13.16b, v1.16b
-	WORD $0x4eb9d5d9 // fsub v25.4s, v14.4s, v25.4s
-	WORD $0x6e39dd6d // fmul v13.4s, v11.4s, v25.4s
-	WORD $0x6e39de78 // fmul v24.4s, v19.4s, v25.4s
-	WORD $0x6e39dfd4 // fmul v20.4s, v30.4s, v25.4s
-	WORD $0x4e2dd79c // fadd v28.4s, v28.4s, v13.4s
-	WORD $0x4e38d77b // fadd v27.4s, v27.4s, v24.4s
-	WORD $0x4e34d6b5 // fadd v21.4s, v21.4s, v20.4s
-	WORD $0x4e39d508 // fadd v8.4s, v8.4s, v25.4s
-	WORD $0x6e3bdc0d // fmul v13.4s, v0.4s, v27.4s
-	FMOVQ 1568(R10), F20
-	WORD $0x6e35de98 // fmul v24.4s, v20.4s, v21.4s
-	WORD $0x4e2dd78d // fadd v13.4s, v28.4s, v13.4s
-	WORD $0x4e38d5ad // fadd v13.4s, v13.4s, v24.4s
-	WORD $0x4ebad5ad // fsub v13.4s, v13.4s, v26.4s
-	WORD $0x6e2ddeed // fmul v13.4s, v23.4s, v13.4s
-	WORD $0x4eadd54d // fsub v13.4s, v10.4s, v13.4s
-	WORD $0x6ea1e5b8 // fcmgt v24.4s, v13.4s, v1.4s
-	WORD $0x6e611db8 // bsl v24.16b, v13.16b, v1.16b
-	WORD $0x4eaad70a // fsub v10.4s, v24.4s, v10.4s
-	WORD $0x6e2adfed // fmul v13.4s, v31.4s, v10.4s
-	WORD $0x6e2adcd9 // fmul v25.4s, v6.4s, v10.4s
-	WORD $0x6e2adc49 // fmul v9.4s, v2.4s, v10.4s
-	WORD $0x4e2dd79c // fadd v28.4s, v28.4s, v13.4s
-	WORD $0x4e39d77b // fadd v27.4s, v27.4s, v25.4s
-	WORD $0x4e29d6b5 // fadd v21.4s, v21.4s, v9.4s
-	WORD $0x4e2ad4a5 // fadd v5.4s, v5.4s, v10.4s
-	FMOVQ 1376(R10), F9
-	WORD $0x6e3bdd2a // fmul v10.4s, v9.4s, v27.4s
-	FMOVQ 1408(R10), F13
-	WORD $0x6e35ddb9 // fmul v25.4s, v13.4s, v21.4s
-	WORD $0x4e2ad78a // fadd v10.4s, v28.4s, v10.4s
-	WORD $0x4e39d54a // fadd v10.4s, v10.4s, v25.4s
-	FMOVQ 384(R2), F25
-	WORD $0x4eb9d54a // fsub v10.4s, v10.4s, v25.4s
-	FMOVQ 368(R2), F25
-	WORD $0x6e2adf2a // fmul v10.4s, v25.4s, v10.4s
-	FMOVQ 352(R2), F25
-	WORD $0x4eaad72a // fsub v10.4s, v25.4s, v10.4s
-	WORD $0x6ea1e54d // fcmgt v13.4s, v10.4s, v1.4s
-	WORD $0x6e611d4d // bsl v13.16b, v10.16b, v1.16b
-	WORD $0x4eb9d5b9 // fsub v25.4s, v13.4s, v25.4s
-	FMOVQ 448(R2), F10
-	WORD $0x6e39dd4a // fmul v10.4s, v10.4s, v25.4s
-	FMOVQ 432(R2), F9
-	WORD $0x6e39dd29 // fmul v9.4s, v9.4s, v25.4s
-	FMOVQ F13, 432(R2)
-	FMOVQ 416(R2), F13
-	WORD $0x6e39ddad // fmul v13.4s, v13.4s, v25.4s
-	WORD $0x4e2ad79c // fadd v28.4s, v28.4s, v10.4s
-	WORD $0x4e29d77b // fadd v27.4s, v27.4s, v9.4s
-	WORD $0x4e2dd6b5 // fadd v21.4s, v21.4s, v13.4s
-	WORD $0x4e39d463 // fadd v3.4s, v3.4s, v25.4s
-	WORD $0x6e3bdc09 // fmul v9.4s, v0.4s, v27.4s
-	WORD $0x6e35de8a // fmul v10.4s, v20.4s, v21.4s
-	WORD $0x4e29d789 // fadd v9.4s, v28.4s, v9.4s
-	WORD $0x4e2ad529 // fadd v9.4s, v9.4s, v10.4s
-	WORD $0x4ebad529 // fsub v9.4s, v9.4s, v26.4s
-	WORD $0x6e29dee9 // fmul v9.4s, v23.4s, v9.4s
-	WORD $0x4ea9d709 // fsub v9.4s, v24.4s, v9.4s
-	WORD $0x6ea1e52a // fcmgt v10.4s, v9.4s, v1.4s
-	WORD $0x6e611d2a // bsl v10.16b, v9.16b, v1.16b
-	WORD $0x4eb8d558 // fsub v24.4s, v10.4s, v24.4s
-	WORD $0x6e38dfe9 // fmul v9.4s, v31.4s, v24.4s
-	WORD $0x6e38dccd // fmul v13.4s, v6.4s, v24.4s
-	WORD $0x6e38dc59 // fmul v25.4s, v2.4s, v24.4s
-	WORD $0x4e29d79c // fadd v28.4s, v28.4s, v9.4s
-	WORD $0x4e2dd77b // fadd v27.4s, v27.4s, v13.4s
-	WORD $0x4e39d6b5 // fadd v21.4s, v21.4s, v25.4s
-	WORD $0x4e38d4a5 // fadd v5.4s, v5.4s, v24.4s
-	FMOVQ 1696(R10), F9
-	WORD $0x6e3bdd2d // fmul v13.4s, v9.4s, v27.4s
-	FMOVQ 1728(R10), F24
-	WORD $0x6e35df19 // fmul v25.4s, v24.4s, v21.4s
-	WORD $0x4e2dd78d // fadd v13.4s, v28.4s, v13.4s
-	WORD $0x4e39d5ad // fadd v13.4s, v13.4s, v25.4s
-	WORD $0x4eb6d5ad // fsub v13.4s, v13.4s, v22.4s
-	WORD $0x6e2dde2d // fmul v13.4s, v17.4s, v13.4s
-	WORD $0x4eadd5cd // fsub v13.4s, v14.4s, v13.4s
-	WORD $0x6ea1e5b9 // fcmgt v25.4s, v13.4s, v1.4s
-	WORD $0x6e611db9 // bsl v25.16b, v13.16b, v1.16b
-	WORD $0x4eaed72e // fsub v14.4s, v25.4s, v14.4s
-	WORD $0x6e2edd6d // fmul v13.4s, v11.4s, v14.4s
-	WORD $0x6e2ede74 // fmul v20.4s, v19.4s, v14.4s
-	WORD $0x6e2edfc0 // fmul v0.4s, v30.4s, v14.4s
-	WORD $0x4e2dd79c // fadd v28.4s, v28.4s, v13.4s
-	WORD $0x4e34d77b // fadd v27.4s, v27.4s, v20.4s
-	WORD $0x4e20d6b5 // fadd v21.4s, v21.4s, v0.4s
-	WORD $0x4e2ed508 // fadd v8.4s, v8.4s, v14.4s
-	FMOVQ 1856(R10), F0
-	WORD $0x6e3bdc0d // fmul v13.4s, v0.4s, v27.4s
-	FMOVQ 1888(R10), F14
-	WORD $0x6e35ddd4 // fmul v20.4s, v14.4s, v21.4s
-	WORD $0x4e2dd78d // fadd v13.4s, v28.4s, v13.4s
-	WORD $0x4e34d5ad // fadd v13.4s, v13.4s, v20.4s
-	WORD $0x4ea4d5ad // fsub v13.4s, v13.4s, v4.4s
-	WORD $0x6e2ddce7 // fmul v7.4s, v7.4s, v13.4s
-	WORD $0x4ea7d5e7 // fsub v7.4s, v15.4s, v7.4s
-	WORD $0x6ea1e4e4 // fcmgt v4.4s, v7.4s, v1.4s
-	WORD $0x6e611ce4 // bsl v4.16b, v7.16b, v1.16b
-	WORD $0x4eafd48f // fsub v15.4s, v4.4s, v15.4s
-	WORD $0x6e2fde52 // fmul v18.4s, v18.4s, v15.4s
-	WORD $0x6e2fdfbd // fmul v29.4s, v29.4s, v15.4s
-	WORD $0x6e2fde10 // fmul v16.4s, v16.4s, v15.4s
-	WORD $0x4e32d79c // fadd v28.4s, v28.4s, v18.4s
-	WORD $0x4e3dd77b // fadd v27.4s, v27.4s, v29.4s
-	WORD $0x4e30d6b5 // fadd v21.4s, v21.4s, v16.4s
-	WORD $0x4e2fd58c // fadd v12.4s, v12.4s, v15.4s
-	WORD $0x6e3bdd27 // fmul v7.4s, v9.4s, v27.4s
-	WORD $0x6e35df0d // fmul v13.4s, v24.4s, v21.4s
-	WORD $0x4e27d787 // fadd v7.4s, v28.4s, v7.4s
-	WORD $0x4e2dd4e7 // fadd v7.4s, v7.4s, v13.4s
-	WORD $0x4eb6d4e7 // fsub v7.4s, v7.4s, v22.4s
-	WORD $0x6e27de31 // fmul v17.4s, v17.4s, v7.4s
-	WORD $0x4eb1d731 // fsub v17.4s, v25.4s, v17.4s
-	WORD $0x6ea1e627 // fcmgt v7.4s, v17.4s, v1.4s
-	WORD $0x6e611e27 // bsl v7.16b, v17.16b, v1.16b
-	WORD $0x4eb9d4f9 // fsub v25.4s, v7.4s, v25.4s
-	WORD $0x6e39dd6b // fmul v11.4s, v11.4s, v25.4s
-	WORD $0x6e39de73 // fmul v19.4s, v19.4s, v25.4s
-	WORD $0x6e39dfde // fmul v30.4s, v30.4s, v25.4s
-	WORD $0x4e2bd79c // fadd v28.4s, v28.4s, v11.4s
-	WORD $0x4e33d77b // fadd v27.4s, v27.4s, v19.4s
-	WORD $0x4e3ed6b5 // fadd v21.4s, v21.4s, v30.4s
-	WORD $0x4e39d508 // fadd v8.4s, v8.4s, v25.4s
-	FMOVQ 1536(R10), F11
-	WORD $0x6e3bdd6d // fmul v13.4s, v11.4s, v27.4s
-	FMOVQ 1568(R10), F15
-	WORD $0x6e35ddf0 // fmul v16.4s, v15.4s, v21.4s
-	WORD $0x4e2dd78d // fadd v13.4s, v28.4s, v13.4s
-	WORD $0x4e30d5ad // fadd v13.4s, v13.4s, v16.4s
-	WORD $0x4ebad5ad // fsub v13.4s, v13.4s, v26.4s
-	WORD $0x6e2ddef7 // fmul v23.4s, v23.4s, v13.4s
-	WORD $0x4eb7d557 // fsub v23.4s, v10.4s, v23.4s
-	WORD $0x6ea1e6ed // fcmgt v13.4s, v23.4s, v1.4s
-	WORD $0x6e611eed // bsl v13.16b, v23.16b, v1.16b
-	WORD $0x4eaad5aa // fsub v10.4s, v13.4s, v10.4s
-	WORD $0x6e2adfff // fmul v31.4s, v31.4s, v10.4s
-	WORD $0x6e2adcc6 // fmul v6.4s, v6.4s, v10.4s
-	WORD $0x6e2adc42 // fmul v2.4s, v2.4s, v10.4s
-	WORD $0x4e3fd79c // fadd v28.4s, v28.4s, v31.4s
-	WORD $0x4e26d77b // fadd v27.4s, v27.4s, v6.4s
-	WORD $0x4e22d6b5 // fadd v21.4s, v21.4s, v2.4s
-	WORD $0x4e2ad4a5 // fadd v5.4s, v5.4s, v10.4s
-	FMOVQ 1376(R10), F2
-	WORD $0x6e3bdc5b // fmul v27.4s, v2.4s, v27.4s
-	FMOVQ 1408(R10), F6
-	WORD $0x6e35dcd5 // fmul v21.4s, v6.4s, v21.4s
+	WORD $0x6ea1e5df // fcmgt v31.4s, v14.4s, v1.4s
+	WORD $0x6e611ddf // bsl v31.16b, v14.16b, v1.16b
+	WORD $0x6ea1fbff // fsqrt v31.4s, v31.4s
+	WORD $0x4e23d7ff // fadd v31.4s, v31.4s, v3.4s
+	WORD $0x4ea2d7ff // fsub v31.4s, v31.4s, v2.4s
+	WORD $0x6e3fdd5f // fmul v31.4s, v10.4s, v31.4s
+	WORD $0x6e3bdd9b // fmul v27.4s, v12.4s, v27.4s
+	WORD $0x6e35de35 // fmul v21.4s, v17.4s, v21.4s
 	WORD $0x4e3bd79c // fadd v28.4s, v28.4s, v27.4s
 	WORD $0x4e35d79c // fadd v28.4s, v28.4s, v21.4s
-	FMOVQ 384(R2), F10
-	WORD $0x4eaad79c // fsub v28.4s, v28.4s, v10.4s
-	FMOVQ 368(R2), F10
-	WORD $0x6e3cdd4a // fmul v10.4s, v10.4s, v28.4s
-	FMOVQ 432(R2), F16
-	WORD $0x4eaad60a // fsub v10.4s, v16.4s, v10.4s
-	WORD $0x6ea1e551 // fcmgt v17.4s, v10.4s, v1.4s
-	WORD $0x6e611d51 // bsl v17.16b, v10.16b, v1.16b
-	WORD $0x4eb0d630 // fsub v16.4s, v17.4s, v16.4s
-	WORD $0x4e30d463 // fadd v3.4s, v3.4s, v16.4s
-	WORD $0x6e22dc62 // fmul v2.4s, v3.4s, v2.4s
-	WORD $0x6e26dc66 // fmul v6.4s, v3.4s, v6.4s
-	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
-	WORD $0x6e2bdcab // fmul v11.4s, v5.4s, v11.4s
-	WORD $0x4e2bd442 // fadd v2.4s, v2.4s, v11.4s
-	WORD $0x6e2fdca5 // fmul v5.4s, v5.4s, v15.4s
-	WORD $0x4e25d4c6 // fadd v6.4s, v6.4s, v5.4s
-	WORD $0x4e28d463 // fadd v3.4s, v3.4s, v8.4s
-	WORD $0x6e29dd09 // fmul v9.4s, v8.4s, v9.4s
-	WORD $0x4e29d442 // fadd v2.4s, v2.4s, v9.4s
-	WORD $0x6e38dd08 // fmul v8.4s, v8.4s, v24.4s
-	WORD $0x4e28d4c6 // fadd v6.4s, v6.4s, v8.4s
-	WORD $0x4e2cd463 // fadd v3.4s, v3.4s, v12.4s
+	WORD $0x6ea0f929 // fneg v9.4s, v9.4s
+	WORD $0x6ea7e527 // fcmgt v7.4s, v9.4s, v7.4s
+	WORD $0x6eb8e484 // fcmgt v4.4s, v4.4s, v24.4s
+	WORD $0x4e241ce7 // and v7.16b, v7.16b, v4.16b
+	FMOVQ 1760(R10), F2
+	WORD $0x6e611c47 // bsl v7.16b, v2.16b, v1.16b
+	WORD $0x4e23d529 // fadd v9.4s, v9.4s, v3.4s
+	WORD $0x6e29dd29 // fmul v9.4s, v9.4s, v9.4s
+	WORD $0x4e37d529 // fadd v9.4s, v9.4s, v23.4s
+	WORD $0x6e29dc00 // fmul v0.4s, v0.4s, v9.4s
+	WORD $0x4eb2d400 // fsub v0.4s, v0.4s, v18.4s
+	WORD $0x6ea1e402 // fcmgt v2.4s, v0.4s, v1.4s
+	WORD $0x6e611c02 // bsl v2.16b, v0.16b, v1.16b
+	WORD $0x6ea1f842 // fsqrt v2.4s, v2.4s
+	WORD $0x4e23d442 // fadd v2.4s, v2.4s, v3.4s
+	WORD $0x4ebcd442 // fsub v2.4s, v2.4s, v28.4s
+	WORD $0x6e22dce2 // fmul v2.4s, v7.4s, v2.4s
+	WORD $0x6ea1e4c0 // fcmgt v0.4s, v6.4s, v1.4s
+	WORD $0x6e611cc0 // bsl v0.16b, v6.16b, v1.16b
+	WORD $0x4ea1d403 // fsub v3.4s, v0.4s, v1.4s
+	FMOVQ 1088(R10), F4
+	WORD $0x6e24dca9 // fmul v9.4s, v5.4s, v4.4s
+	WORD $0x6e23dd2e // fmul v14.4s, v9.4s, v3.4s
+	WORD $0x4eaed75a // fsub v26.4s, v26.4s, v14.4s
+	FMOVQ 1120(R10), F14
+	WORD $0x6e2edd52 // fmul v18.4s, v10.4s, v14.4s
+	WORD $0x6e23de55 // fmul v21.4s, v18.4s, v3.4s
+	WORD $0x4eb5d7ff // fsub v31.4s, v31.4s, v21.4s
+	FMOVQ 1184(R10), F21
+	WORD $0x6e35dcf7 // fmul v23.4s, v7.4s, v21.4s
+	WORD $0x6e23dee3 // fmul v3.4s, v23.4s, v3.4s
+	WORD $0x4ea3d442 // fsub v2.4s, v2.4s, v3.4s
+	WORD $0x6ea1e743 // fcmgt v3.4s, v26.4s, v1.4s
+	WORD $0x6e611f43 // bsl v3.16b, v26.16b, v1.16b
+	WORD $0x4ea1d478 // fsub v24.4s, v3.4s, v1.4s
+	WORD $0x6e24df24 // fmul v4.4s, v25.4s, v4.4s
+	WORD $0x6e38dc9b // fmul v27.4s, v4.4s, v24.4s
+	WORD $0x4ebbd4c6 // fsub v6.4s, v6.4s, v27.4s
+	FMOVQ 1152(R10), F27
+	WORD $0x6e3bdd5c // fmul v28.4s, v10.4s, v27.4s
+	WORD $0x6e38df91 // fmul v17.4s, v28.4s, v24.4s
+	WORD $0x4eb1d7ff // fsub v31.4s, v31.4s, v17.4s
+	FMOVQ 1216(R10), F17
+	WORD $0x6e31dcec // fmul v12.4s, v7.4s, v17.4s
+	WORD $0x6e38dd98 // fmul v24.4s, v12.4s, v24.4s
+	WORD $0x4eb8d442 // fsub v2.4s, v2.4s, v24.4s
+	WORD $0x6ea1e7f8 // fcmgt v24.4s, v31.4s, v1.4s
+	WORD $0x6e611ff8 // bsl v24.16b, v31.16b, v1.16b
+	WORD $0x4ea1d70f // fsub v15.4s, v24.4s, v1.4s
+	WORD $0x6e2edf2e // fmul v14.4s, v25.4s, v14.4s
+	WORD $0x6e2fddcd // fmul v13.4s, v14.4s, v15.4s
+	WORD $0x4eadd4c6 // fsub v6.4s, v6.4s, v13.4s
+	WORD $0x6e3bdcbb // fmul v27.4s, v5.4s, v27.4s
+	WORD $0x6e2fdf6d // fmul v13.4s, v27.4s, v15.4s
+	WORD $0x4eadd75a // fsub v26.4s, v26.4s, v13.4s
+	FMOVQ 1248(R10), F13
+	WORD $0x6e2ddce7 // fmul v7.4s, v7.4s, v13.4s
+	WORD $0x6e2fdcef // fmul v15.4s, v7.4s, v15.4s
+	WORD $0x4eafd442 // fsub v2.4s, v2.4s, v15.4s
+	WORD $0x6ea1e44f // fcmgt v15.4s, v2.4s, v1.4s
+	WORD $0x6e611c4f // bsl v15.16b, v2.16b, v1.16b
+	WORD $0x4ea1d5eb // fsub v11.4s, v15.4s, v1.4s
+	WORD $0x6e35df39 // fmul v25.4s, v25.4s, v21.4s
+	WORD $0x6e2bdf35 // fmul v21.4s, v25.4s, v11.4s
+	WORD $0x4eb5d4c6 // fsub v6.4s, v6.4s, v21.4s
+	WORD $0x6e31dca5 // fmul v5.4s, v5.4s, v17.4s
+	WORD $0x6e2bdcb1 // fmul v17.4s, v5.4s, v11.4s
+	WORD $0x4eb1d75a // fsub v26.4s, v26.4s, v17.4s
+	WORD $0x6e2ddd4a // fmul v10.4s, v10.4s, v13.4s
+	WORD $0x6e2bdd4b // fmul v11.4s, v10.4s, v11.4s
+	WORD $0x4eabd7ff // fsub v31.4s, v31.4s, v11.4s
+	WORD $0x6ea1e7eb // fcmgt v11.4s, v31.4s, v1.4s
+	WORD $0x6e611feb // bsl v11.16b, v31.16b, v1.16b
+	WORD $0x4eb8d578 // fsub v24.4s, v11.4s, v24.4s
+	WORD $0x6e38ddcd // fmul v13.4s, v14.4s, v24.4s
+	WORD $0x4eadd4c6 // fsub v6.4s, v6.4s, v13.4s
+	WORD $0x6e38df6d // fmul v13.4s, v27.4s, v24.4s
+	WORD $0x4eadd75a // fsub v26.4s, v26.4s, v13.4s
+	WORD $0x6e38dcf8 // fmul v24.4s, v7.4s, v24.4s
+	WORD $0x4eb8d442 // fsub v2.4s, v2.4s, v24.4s
+	WORD $0x6ea1e74d // fcmgt v13.4s, v26.4s, v1.4s
+	WORD $0x6e611f4d // bsl v13.16b, v26.16b, v1.16b
+	WORD $0x4ea3d5a3 // fsub v3.4s, v13.4s, v3.4s
+	WORD $0x6e23dc91 // fmul v17.4s, v4.4s, v3.4s
+	WORD $0x4eb1d4c6 // fsub v6.4s, v6.4s, v17.4s
+	WORD $0x6e23df91 // fmul v17.4s, v28.4s, v3.4s
+	WORD $0x4eb1d7ff // fsub v31.4s, v31.4s, v17.4s
+	WORD $0x6e23dd83 // fmul v3.4s, v12.4s, v3.4s
+	WORD $0x4ea3d442 // fsub v2.4s, v2.4s, v3.4s
+	WORD $0x6ea1e4c3 // fcmgt v3.4s, v6.4s, v1.4s
+	WORD $0x6e611cc3 // bsl v3.16b, v6.16b, v1.16b
+	WORD $0x4ea0d460 // fsub v0.4s, v3.4s, v0.4s
+	WORD $0x6e20dd31 // fmul v17.4s, v9.4s, v0.4s
+	WORD $0x4eb1d75a // fsub v26.4s, v26.4s, v17.4s
+	WORD $0x6e20de51 // fmul v17.4s, v18.4s, v0.4s
+	WORD $0x4eb1d7ff // fsub v31.4s, v31.4s, v17.4s
+	WORD $0x6e20dee0 // fmul v0.4s, v23.4s, v0.4s
+	WORD $0x4ea0d442 // fsub v2.4s, v2.4s, v0.4s
+	WORD $0x6ea1e740 // fcmgt v0.4s, v26.4s, v1.4s
+	WORD $0x6e611f40 // bsl v0.16b, v26.16b, v1.16b
+	WORD $0x4eadd40d // fsub v13.4s, v0.4s, v13.4s
+	WORD $0x6e2ddc91 // fmul v17.4s, v4.4s, v13.4s
+	WORD $0x4eb1d4c6 // fsub v6.4s, v6.4s, v17.4s
+	WORD $0x6e2ddf91 // fmul v17.4s, v28.4s, v13.4s
+	WORD $0x4eb1d7ff // fsub v31.4s, v31.4s, v17.4s
+	WORD $0x6e2ddd8d // fmul v13.4s, v12.4s, v13.4s
+	WORD $0x4eadd442 // fsub v2.4s, v2.4s, v13.4s
+	WORD $0x6ea1e7ed // fcmgt v13.4s, v31.4s, v1.4s
+	WORD $0x6e611fed // bsl v13.16b, v31.16b, v1.16b
+	WORD $0x4eabd5ab // fsub v11.4s, v13.4s, v11.4s
+	WORD $0x6e2bddd1 // fmul v17.4s, v14.4s, v11.4s
+	WORD $0x4eb1d4c6 // fsub v6.4s, v6.4s, v17.4s
+	WORD $0x6e2bdf71 // fmul v17.4s, v27.4s, v11.4s
+	WORD $0x4eb1d75a // fsub v26.4s, v26.4s, v17.4s
+	WORD $0x6e2bdceb // fmul v11.4s, v7.4s, v11.4s
+	WORD $0x4eabd442 // fsub v2.4s, v2.4s, v11.4s
+	WORD $0x6ea1e44b // fcmgt v11.4s, v2.4s, v1.4s
+	WORD $0x6e611c4b // bsl v11.16b, v2.16b, v1.16b
+	WORD $0x4eafd56f // fsub v15.4s, v11.4s, v15.4s
+	WORD $0x6e2fdf31 // fmul v17.4s, v25.4s, v15.4s
+	WORD $0x4eb1d4c6 // fsub v6.4s, v6.4s, v17.4s
+	WORD $0x6e2fdcb1 // fmul v17.4s, v5.4s, v15.4s
+	WORD $0x4eb1d75a // fsub v26.4s, v26.4s, v17.4s
+	WORD $0x6e2fdd4f // fmul v15.4s, v10.4s, v15.4s
+	WORD $0x4eafd7ff // fsub v31.4s, v31.4s, v15.4s
+	WORD $0x6ea1e7ef // fcmgt v15.4s, v31.4s, v1.4s
+	WORD $0x6e611fef // bsl v15.16b, v31.16b, v1.16b
+	WORD $0x4eadd5ed // fsub v13.4s, v15.4s, v13.4s
+	WORD $0x6e2dddd1 // fmul v17.4s, v14.4s, v13.4s
+	WORD $0x4eb1d4c6 // fsub v6.4s, v6.4s, v17.4s
+	WORD $0x6e2ddf71 // fmul v17.4s, v27.4s, v13.4s
+	WORD $0x4eb1d75a // fsub v26.4s, v26.4s, v17.4s
+	WORD $0x6e2ddced // fmul v13.4s, v7.4s, v13.4s
+	WORD $0x4eadd442 // fsub v2.4s, v2.4s, v13.4s
+	WORD $0x6ea1e74d // fcmgt v13.4s, v26.4s, v1.4s
+	WORD $0x6e611f4d // bsl v13.16b, v26.16b, v1.16b
+	WORD $0x4ea0d5a0 // fsub v0.4s, v13.4s, v0.4s
+	WORD $0x6e20dc91 // fmul v17.4s, v4.4s, v0.4s
+	WORD $0x4eb1d4c6 // fsub v6.4s, v6.4s, v17.4s
+	WORD $0x6e20df91 // fmul v17.4s, v28.4s, v0.4s
+	WORD $0x4eb1d7ff // fsub v31.4s, v31.4s, v17.4s
 	WORD $0x6e20dd80 // fmul v0.4s, v12.4s, v0.4s
-	WORD $0x4e20d442 // fadd v2.4s, v2.4s, v0.4s
-	WORD $0x6e2edd8c // fmul v12.4s, v12.4s, v14.4s
-	WORD $0x4e2cd4c6 // fadd v6.4s, v6.4s, v12.4s
-	FMOVQ 800(R10), F0
-	WORD $0x6e22dc00 // fmul v0.4s, v0.4s, v2.4s
-	FMOVQ 832(R10), F1
-	WORD $0x6e22dc21 // fmul v1.4s, v1.4s, v2.4s
-	FMOVQ 864(R10), F5
-	WORD $0x6e22dca5 // fmul v5.4s, v5.4s, v2.4s
-	FMOVQ 336(R2), F2
-	WORD $0x6e26dc42 // fmul v2.4s, v2.4s, v6.4s
-	FMOVQ 320(R2), F8
-	WORD $0x6e26dd08 // fmul v8.4s, v8.4s, v6.4s
-	FMOVQ 304(R2), F9
-	WORD $0x6e26dd29 // fmul v9.4s, v9.4s, v6.4s
-	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
+	WORD $0x4ea0d442 // fsub v2.4s, v2.4s, v0.4s
+	WORD $0x6ea1e4c0 // fcmgt v0.4s, v6.4s, v1.4s
+	WORD $0x6e611cc0 // bsl v0.16b, v6.16b, v1.16b
+	WORD $0x4ea3d403 // fsub v3.4s, v0.4s, v3.4s
+	WORD $0x6e23dd31 // fmul v17.4s, v9.4s, v3.4s
+	WORD $0x4eb1d75a // fsub v26.4s, v26.4s, v17.4s
+	WORD $0x6e23de51 // fmul v17.4s, v18.4s, v3.4s
+	WORD $0x4eb1d7ff // fsub v31.4s, v31.4s, v17.4s
+	WORD $0x6e23dee3 // fmul v3.4s, v23.4s, v3.4s
+	WORD $0x4ea3d442 // fsub v2.4s, v2.4s, v3.4s
+	WORD $0x6ea1e743 // fcmgt v3.4s, v26.4s, v1.4s
+	WORD $0x6e611f43 // bsl v3.16b, v26.16b, v1.16b
+	WORD $0x4eadd46d // fsub v13.4s, v3.4s, v13.4s
+	WORD $0x6e2ddc91 // fmul v17.4s, v4.4s, v13.4s
+	WORD $0x4eb1d4c6 // fsub v6.4s, v6.4s, v17.4s
+	WORD $0x6e2ddf91 // fmul v17.4s, v28.4s, v13.4s
+	WORD $0x4eb1d7ff // fsub v31.4s, v31.4s, v17.4s
+	WORD $0x6e2ddd8d // fmul v13.4s, v12.4s, v13.4s
+	WORD $0x4eadd442 // fsub v2.4s, v2.4s, v13.4s
+	WORD $0x6ea1e7ed // fcmgt v13.4s, v31.4s, v1.4s
+	WORD $0x6e611fed // bsl v13.16b, v31.16b, v1.16b
+	WORD $0x4eafd5af // fsub v15.4s, v13.4s, v15.4s
+	WORD $0x6e2fddd1 // fmul v17.4s, v14.4s, v15.4s
+	WORD $0x4eb1d4c6 // fsub v6.4s, v6.4s, v17.4s
+	WORD $0x6e2fdf71 // fmul v17.4s, v27.4s, v15.4s
+	WORD $0x4eb1d75a // fsub v26.4s, v26.4s, v17.4s
+	WORD $0x6e2fdcef // fmul v15.4s, v7.4s, v15.4s
+	WORD $0x4eafd442 // fsub v2.4s, v2.4s, v15.4s
+	WORD $0x6ea1e44f // fcmgt v15.4s, v2.4s, v1.4s
+	WORD $0x6e611c4f // bsl v15.16b, v2.16b, v1.16b
+	WORD $0x4eabd5eb // fsub v11.4s, v15.4s, v11.4s
+	WORD $0x6e2bdf31 // fmul v17.4s, v25.4s, v11.4s
+	WORD $0x4eb1d4c6 // fsub v6.4s, v6.4s, v17.4s
+	WORD $0x6e2bdcb1 // fmul v17.4s, v5.4s, v11.4s
+	WORD $0x4eb1d75a // fsub v26.4s, v26.4s, v17.4s
+	WORD $0x6e2bdd4b // fmul v11.4s, v10.4s, v11.4s
+	WORD $0x4eabd7ff // fsub v31.4s, v31.4s, v11.4s
+	WORD $0x6ea1e7eb // fcmgt v11.4s, v31.4s, v1.4s
+	WORD $0x6e611feb // bsl v11.16b, v31.16b, v1.16b
+	WORD $0x4eadd56d // fsub v13.4s, v11.4s, v13.4s
+	WORD $0x6e2dddd1 // fmul v17.4s, v14.4s, v13.4s
+	WORD $0x4eb1d4c6 // fsub v6.4s, v6.4s, v17.4s
+	WORD $0x6e2ddf71 // fmul v17.4s, v27.4s, v13.4s
+	WORD $0x4eb1d75a // fsub v26.4s, v26.4s, v17.4s
+	WORD $0x6e2ddced // fmul v13.4s, v7.4s, v13.4s
+	WORD $0x4eadd442 // fsub v2.4s, v2.4s, v13.4s
+	WORD $0x6ea1e74d // fcmgt v13.4s, v26.4s, v1.4s
+	WORD $0x6e611f4d // bsl v13.16b, v26.16b, v1.16b
+	WORD $0x4ea3d5a3 // fsub v3.4s, v13.4s, v3.4s
+	WORD $0x6e23dc91 // fmul v17.4s, v4.4s, v3.4s
+	WORD $0x4eb1d4c6 // fsub v6.4s, v6.4s, v17.4s
+	WORD $0x6e23df91 // fmul v17.4s, v28.4s, v3.4s
+	WORD $0x4eb1d7ff // fsub v31.4s, v31.4s, v17.4s
+	WORD $0x6e23dd83 // fmul v3.4s, v12.4s, v3.4s
+	WORD $0x4ea3d442 // fsub v2.4s, v2.4s, v3.4s
+	WORD $0x6ea1e4c3 // fcmgt v3.4s, v6.4s, v1.4s
+	WORD $0x6e611cc3 // bsl v3.16b, v6.16b, v1.16b
+	WORD $0x4ea0d463 // fsub v3.4s, v3.4s, v0.4s
+	WORD $0x6e23dd29 // fmul v9.4s, v9.4s, v3.4s
+	WORD $0x4ea9d75a // fsub v26.4s, v26.4s, v9.4s
+	WORD $0x6e23de52 // fmul v18.4s, v18.4s, v3.4s
+	WORD $0x4eb2d7ff // fsub v31.4s, v31.4s, v18.4s
+	WORD $0x6e23def7 // fmul v23.4s, v23.4s, v3.4s
+	WORD $0x4eb7d442 // fsub v2.4s, v2.4s, v23.4s
+	WORD $0x6ea1e740 // fcmgt v0.4s, v26.4s, v1.4s
+	WORD $0x6e611f40 // bsl v0.16b, v26.16b, v1.16b
+	WORD $0x4eadd40d // fsub v13.4s, v0.4s, v13.4s
+	WORD $0x6e2ddc83 // fmul v3.4s, v4.4s, v13.4s
+	WORD $0x4ea3d4c6 // fsub v6.4s, v6.4s, v3.4s
+	WORD $0x6e2ddf9c // fmul v28.4s, v28.4s, v13.4s
+	WORD $0x4ebcd7ff // fsub v31.4s, v31.4s, v28.4s
+	WORD $0x6e2ddd8c // fmul v12.4s, v12.4s, v13.4s
+	WORD $0x4eacd442 // fsub v2.4s, v2.4s, v12.4s
+	WORD $0x6ea1e7e3 // fcmgt v3.4s, v31.4s, v1.4s
+	WORD $0x6e611fe3 // bsl v3.16b, v31.16b, v1.16b
+	WORD $0x4eabd46b // fsub v11.4s, v3.4s, v11.4s
+	WORD $0x6e2bddc9 // fmul v9.4s, v14.4s, v11.4s
+	WORD $0x4ea9d4c6 // fsub v6.4s, v6.4s, v9.4s
+	WORD $0x6e2bdf69 // fmul v9.4s, v27.4s, v11.4s
+	WORD $0x4ea9d75a // fsub v26.4s, v26.4s, v9.4s
+	WORD $0x6e2bdce7 // fmul v7.4s, v7.4s, v11.4s
+	WORD $0x4ea7d442 // fsub v2.4s, v2.4s, v7.4s
+	WORD $0x6ea1e447 // fcmgt v7.4s, v2.4s, v1.4s
+	WORD $0x6e611c47 // bsl v7.16b, v2.16b, v1.16b
+	WORD $0x4eafd4ef // fsub v15.4s, v7.4s, v15.4s
+	WORD $0x6e2fdf39 // fmul v25.4s, v25.4s, v15.4s
+	WORD $0x4eb9d4c6 // fsub v6.4s, v6.4s, v25.4s
+	WORD $0x6e2fdca5 // fmul v5.4s, v5.4s, v15.4s
+	WORD $0x4ea5d75a // fsub v26.4s, v26.4s, v5.4s
+	WORD $0x6e2fdd4a // fmul v10.4s, v10.4s, v15.4s
+	WORD $0x4eaad7ff // fsub v31.4s, v31.4s, v10.4s
+	WORD $0x6ea1e7e2 // fcmgt v2.4s, v31.4s, v1.4s
+	WORD $0x6e611fe2 // bsl v2.16b, v31.16b, v1.16b
+	WORD $0x4ea3d443 // fsub v3.4s, v2.4s, v3.4s
+	WORD $0x6e23ddce // fmul v14.4s, v14.4s, v3.4s
+	WORD $0x4eaed4c6 // fsub v6.4s, v6.4s, v14.4s
+	WORD $0x6e23df7b // fmul v27.4s, v27.4s, v3.4s
+	WORD $0x4ebbd75a // fsub v26.4s, v26.4s, v27.4s
+	WORD $0x6ea1e743 // fcmgt v3.4s, v26.4s, v1.4s
+	WORD $0x6e611f43 // bsl v3.16b, v26.16b, v1.16b
+	WORD $0x4ea0d460 // fsub v0.4s, v3.4s, v0.4s
+	WORD $0x6e20dc84 // fmul v4.4s, v4.4s, v0.4s
+	WORD $0x4ea4d4c6 // fsub v6.4s, v6.4s, v4.4s
+	WORD $0x6ea1e4c0 // fcmgt v0.4s, v6.4s, v1.4s
+	WORD $0x6e611cc0 // bsl v0.16b, v6.16b, v1.16b
+	FMOVQ 1376(R10), F1
+	WORD $0x6e21dc01 // fmul v1.4s, v0.4s, v1.4s
+	FMOVQ 1408(R10), F4
+	WORD $0x6e24dc04 // fmul v4.4s, v0.4s, v4.4s
+	WORD $0x4e23d400 // fadd v0.4s, v0.4s, v3.4s
+	WORD $0x6e28dc68 // fmul v8.4s, v3.4s, v8.4s
 	WORD $0x4e28d421 // fadd v1.4s, v1.4s, v8.4s
-	WORD $0x4e29d4a5 // fadd v5.4s, v5.4s, v9.4s
-	FMOVQ 704(R10), F2
+	FMOVQ 1568(R10), F5
+	WORD $0x6e25dc63 // fmul v3.4s, v3.4s, v5.4s
+	WORD $0x4e23d484 // fadd v4.4s, v4.4s, v3.4s
+	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
+	FMOVQ 1696(R10), F3
+	WORD $0x6e23dc43 // fmul v3.4s, v2.4s, v3.4s
+	WORD $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
+	FMOVQ 1728(R10), F3
 	WORD $0x6e23dc42 // fmul v2.4s, v2.4s, v3.4s
-	FMOVQ 736(R10), F6
-	WORD $0x6e23dcc6 // fmul v6.4s, v6.4s, v3.4s
-	FMOVQ 768(R10), F8
-	WORD $0x6e23dd08 // fmul v8.4s, v8.4s, v3.4s
-	FMOVQ 928(R10), F3
-	WORD $0x6e28dc69 // fmul v9.4s, v3.4s, v8.4s
-	FMOVQ 960(R10), F10
+	WORD $0x4e22d484 // fadd v4.4s, v4.4s, v2.4s
+	WORD $0x4e27d400 // fadd v0.4s, v0.4s, v7.4s
+	FMOVQ 1856(R10), F2
+	WORD $0x6e22dce2 // fmul v2.4s, v7.4s, v2.4s
+	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
+	FMOVQ 1888(R10), F2
+	WORD $0x6e22dce7 // fmul v7.4s, v7.4s, v2.4s
+	WORD $0x4e27d484 // fadd v4.4s, v4.4s, v7.4s
+	FMOVQ 800(R10), F2
+	WORD $0x6e21dc42 // fmul v2.4s, v2.4s, v1.4s
+	FMOVQ 832(R10), F3
+	WORD $0x6e21dc63 // fmul v3.4s, v3.4s, v1.4s
+	FMOVQ 864(R10), F5
+	WORD $0x6e21dca5 // fmul v5.4s, v5.4s, v1.4s
+	WORD $0x6e24ded6 // fmul v22.4s, v22.4s, v4.4s
+	WORD $0x6e24dfde // fmul v30.4s, v30.4s, v4.4s
+	WORD $0x6e24de73 // fmul v19.4s, v19.4s, v4.4s
+	WORD $0x4e36d442 // fadd v2.4s, v2.4s, v22.4s
+	WORD $0x4e3ed463 // fadd v3.4s, v3.4s, v30.4s
+	WORD $0x4e33d4a5 // fadd v5.4s, v5.4s, v19.4s
+	FMOVQ 704(R10), F1
+	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
+	FMOVQ 736(R10), F4
+	WORD $0x6e20dc84 // fmul v4.4s, v4.4s, v0.4s
+	FMOVQ 768(R10), F6
+	WORD $0x6e20dcc6 // fmul v6.4s, v6.4s, v0.4s
+	FMOVQ 928(R10), F7
+	WORD $0x6e26dce8 // fmul v8.4s, v7.4s, v6.4s
+	FMOVQ 960(R10), F9
+	WORD $0x6e24dd2a // fmul v10.4s, v9.4s, v4.4s
+	WORD $0x4eaad508 // fsub v8.4s, v8.4s, v10.4s
+	WORD $0x6e21dd29 // fmul v9.4s, v9.4s, v1.4s
+	FMOVQ 896(R10), F10
 	WORD $0x6e26dd4b // fmul v11.4s, v10.4s, v6.4s
 	WORD $0x4eabd529 // fsub v9.4s, v9.4s, v11.4s
-	WORD $0x6e22dd4a // fmul v10.4s, v10.4s, v2.4s
-	FMOVQ 896(R10), F11
-	WORD $0x6e28dd6c // fmul v12.4s, v11.4s, v8.4s
-	WORD $0x4eacd54a // fsub v10.4s, v10.4s, v12.4s
-	WORD $0x6e26dd6b // fmul v11.4s, v11.4s, v6.4s
-	WORD $0x6e22dc63 // fmul v3.4s, v3.4s, v2.4s
-	WORD $0x4ea3d56b // fsub v11.4s, v11.4s, v3.4s
-	WORD $0x4e20d529 // fadd v9.4s, v9.4s, v0.4s
-	WORD $0x4e21d54a // fadd v10.4s, v10.4s, v1.4s
-	WORD $0x4e25d56b // fadd v11.4s, v11.4s, v5.4s
-	FMOVQ 1024(R10), F3
-	WORD $0x6e28dc6c // fmul v12.4s, v3.4s, v8.4s
-	FMOVQ 1056(R10), F14
-	WORD $0x6e26ddcf // fmul v15.4s, v14.4s, v6.4s
-	WORD $0x4eafd58c // fsub v12.4s, v12.4s, v15.4s
-	WORD $0x6e22ddce // fmul v14.4s, v14.4s, v2.4s
-	FMOVQ 992(R10), F15
-	WORD $0x6e28ddf0 // fmul v16.4s, v15.4s, v8.4s
-	WORD $0x4eb0d5ce // fsub v14.4s, v14.4s, v16.4s
-	WORD $0x6e26ddef // fmul v15.4s, v15.4s, v6.4s
-	WORD $0x6e22dc63 // fmul v3.4s, v3.4s, v2.4s
-	WORD $0x4ea3d5ef // fsub v15.4s, v15.4s, v3.4s
-	WORD $0x4e20d58c // fadd v12.4s, v12.4s, v0.4s
-	WORD $0x4e21d5ce // fadd v14.4s, v14.4s, v1.4s
-	WORD $0x4e25d5ef // fadd v15.4s, v15.4s, v5.4s
-	FMOVQ 128(R10), F0
-	WORD $0x6e22dc00 // fmul v0.4s, v0.4s, v2.4s
-	FMOVQ 160(R10), F1
-	WORD $0x6e26dc21 // fmul v1.4s, v1.4s, v6.4s
-	FMOVQ 192(R10), F3
-	WORD $0x6e28dc63 // fmul v3.4s, v3.4s, v8.4s
-	FMOVQ 288(R2), F5
-	WORD $0x4ea0d4a0 // fsub v0.4s, v5.4s, v0.4s
-	FMOVQ 272(R2), F16
-	WORD $0x4ea1d601 // fsub v1.4s, v16.4s, v1.4s
-	FMOVQ 256(R2), F18
-	WORD $0x4ea3d643 // fsub v3.4s, v18.4s, v3.4s
-	FMOVQ 224(R10), F19
-	WORD $0x6e29de73 // fmul v19.4s, v19.4s, v9.4s
-	FMOVQ 384(R10), F20
-	WORD $0x6e2ade95 // fmul v21.4s, v20.4s, v10.4s
-	FMOVQ 352(R10), F22
-	WORD $0x6e2bded7 // fmul v23.4s, v22.4s, v11.4s
-	WORD $0x4e35d673 // fadd v19.4s, v19.4s, v21.4s
-	WORD $0x4e37d673 // fadd v19.4s, v19.4s, v23.4s
-	WORD $0x6e29de94 // fmul v20.4s, v20.4s, v9.4s
-	FMOVQ 256(R10), F21
-	WORD $0x6e2adeb5 // fmul v21.4s, v21.4s, v10.4s
-	FMOVQ 320(R10), F23
-	WORD $0x6e2bdef8 // fmul v24.4s, v23.4s, v11.4s
-	WORD $0x4e35d694 // fadd v20.4s, v20.4s, v21.4s
-	WORD $0x4e38d694 // fadd v20.4s, v20.4s, v24.4s
-	WORD $0x6e29ded6 // fmul v22.4s, v22.4s, v9.4s
-	WORD $0x6e2adef7 // fmul v23.4s, v23.4s, v10.4s
-	FMOVQ 288(R10), F9
-	WORD $0x6e2bdd29 // fmul v9.4s, v9.4s, v11.4s
+	WORD $0x6e24dd4a // fmul v10.4s, v10.4s, v4.4s
+	WORD $0x6e21dce7 // fmul v7.4s, v7.4s, v1.4s
+	WORD $0x4ea7d54a // fsub v10.4s, v10.4s, v7.4s
+	WORD $0x4e22d508 // fadd v8.4s, v8.4s, v2.4s
+	WORD $0x4e23d529 // fadd v9.4s, v9.4s, v3.4s
+	WORD $0x4e25d54a // fadd v10.4s, v10.4s, v5.4s
+	FMOVQ 1024(R10), F7
+	WORD $0x6e26dceb // fmul v11.4s, v7.4s, v6.4s
+	FMOVQ 1056(R10), F12
+	WORD $0x6e24dd8d // fmul v13.4s, v12.4s, v4.4s
+	WORD $0x4eadd56b // fsub v11.4s, v11.4s, v13.4s
+	WORD $0x6e21dd8c // fmul v12.4s, v12.4s, v1.4s
+	FMOVQ 992(R10), F13
+	WORD $0x6e26ddae // fmul v14.4s, v13.4s, v6.4s
+	WORD $0x4eaed58c // fsub v12.4s, v12.4s, v14.4s
+	WORD $0x6e24ddad // fmul v13.4s, v13.4s, v4.4s
+	WORD $0x6e21dce7 // fmul v7.4s, v7.4s, v1.4s
+	WORD $0x4ea7d5ad // fsub v13.4s, v13.4s, v7.4s
+	WORD $0x4e22d56b // fadd v11.4s, v11.4s, v2.4s
+	WORD $0x4e23d58c // fadd v12.4s, v12.4s, v3.4s
+	WORD $0x4e25d5ad // fadd v13.4s, v13.4s, v5.4s
+	FMOVQ 128(R10), F2
+	WORD $0x6e21dc42 // fmul v2.4s, v2.4s, v1.4s
+	FMOVQ 160(R10), F3
+	WORD $0x6e24dc63 // fmul v3.4s, v3.4s, v4.4s
+	FMOVQ 192(R10), F5
+	WORD $0x6e26dca5 // fmul v5.4s, v5.4s, v6.4s
+	WORD $0x4ea2d7a2 // fsub v2.4s, v29.4s, v2.4s
+	WORD $0x4ea3d683 // fsub v3.4s, v20.4s, v3.4s
+	WORD $0x4ea5d605 // fsub v5.4s, v16.4s, v5.4s
+	FMOVQ 224(R10), F7
+	WORD $0x6e28dce7 // fmul v7.4s, v7.4s, v8.4s
+	FMOVQ 384(R10), F14
+	WORD $0x6e29ddcf // fmul v15.4s, v14.4s, v9.4s
+	FMOVQ 352(R10), F17
+	WORD $0x6e2ade32 // fmul v18.4s, v17.4s, v10.4s
+	WORD $0x4e2fd4e7 // fadd v7.4s, v7.4s, v15.4s
+	WORD $0x4e32d4e7 // fadd v7.4s, v7.4s, v18.4s
+	WORD $0x6e28ddce // fmul v14.4s, v14.4s, v8.4s
+	FMOVQ 256(R10), F15
+	WORD $0x6e29ddef // fmul v15.4s, v15.4s, v9.4s
+	FMOVQ 320(R10), F18
+	WORD $0x6e2ade53 // fmul v19.4s, v18.4s, v10.4s
+	WORD $0x4e2fd5ce // fadd v14.4s, v14.4s, v15.4s
+	WORD $0x4e33d5ce // fadd v14.4s, v14.4s, v19.4s
+	WORD $0x6e28de31 // fmul v17.4s, v17.4s, v8.4s
+	WORD $0x6e29de52 // fmul v18.4s, v18.4s, v9.4s
+	FMOVQ 288(R10), F8
+	WORD $0x6e2add08 // fmul v8.4s, v8.4s, v10.4s
+	WORD $0x4e32d631 // fadd v17.4s, v17.4s, v18.4s
+	WORD $0x4e28d631 // fadd v17.4s, v17.4s, v8.4s
+	FMOVQ 240(R2), F8
+	WORD $0x4ea7d507 // fsub v7.4s, v8.4s, v7.4s
+	FMOVQ 224(R2), F9
+	WORD $0x4eaed52e // fsub v14.4s, v9.4s, v14.4s
+	FMOVQ 208(R2), F10
+	WORD $0x4eb1d551 // fsub v17.4s, v10.4s, v17.4s
+	FMOVQ 416(R10), F15
+	WORD $0x6e21ddef // fmul v15.4s, v15.4s, v1.4s
+	FMOVQ 448(R10), F1
+	WORD $0x6e24dc21 // fmul v1.4s, v1.4s, v4.4s
+	FMOVQ 480(R10), F4
+	WORD $0x6e26dc84 // fmul v4.4s, v4.4s, v6.4s
+	FMOVQ 176(R2), F6
+	WORD $0x4e2fd4cf // fadd v15.4s, v6.4s, v15.4s
+	FMOVQ 160(R2), F18
+	WORD $0x4e21d641 // fadd v1.4s, v18.4s, v1.4s
+	FMOVQ 144(R2), F19
+	WORD $0x4e24d664 // fadd v4.4s, v19.4s, v4.4s
+	FMOVQ 512(R10), F21
+	WORD $0x6e2bdeb5 // fmul v21.4s, v21.4s, v11.4s
+	FMOVQ 672(R10), F22
+	WORD $0x6e2cded7 // fmul v23.4s, v22.4s, v12.4s
+	FMOVQ 640(R10), F24
+	WORD $0x6e2ddf19 // fmul v25.4s, v24.4s, v13.4s
+	WORD $0x4e37d6b5 // fadd v21.4s, v21.4s, v23.4s
+	WORD $0x4e39d6b5 // fadd v21.4s, v21.4s, v25.4s
+	WORD $0x6e2bded6 // fmul v22.4s, v22.4s, v11.4s
+	FMOVQ 544(R10), F23
+	WORD $0x6e2cdef7 // fmul v23.4s, v23.4s, v12.4s
+	FMOVQ 608(R10), F25
+	WORD $0x6e2ddf3a // fmul v26.4s, v25.4s, v13.4s
 	WORD $0x4e37d6d6 // fadd v22.4s, v22.4s, v23.4s
-	WORD $0x4e29d6d6 // fadd v22.4s, v22.4s, v9.4s
-	FMOVQ 240(R2), F9
-	WORD $0x4eb3d533 // fsub v19.4s, v9.4s, v19.4s
-	FMOVQ 224(R2), F10
-	WORD $0x4eb4d554 // fsub v20.4s, v10.4s, v20.4s
-	FMOVQ 208(R2), F11
-	WORD $0x4eb6d576 // fsub v22.4s, v11.4s, v22.4s
-	FMOVQ 416(R10), F21
-	WORD $0x6e22deb5 // fmul v21.4s, v21.4s, v2.4s
-	FMOVQ 448(R10), F2
-	WORD $0x6e26dc42 // fmul v2.4s, v2.4s, v6.4s
-	FMOVQ 480(R10), F6
-	WORD $0x6e28dcc6 // fmul v6.4s, v6.4s, v8.4s
-	FMOVQ 176(R2), F8
-	WORD $0x4e35d515 // fadd v21.4s, v8.4s, v21.4s
-	FMOVQ 160(R2), F23
-	WORD $0x4e22d6e2 // fadd v2.4s, v23.4s, v2.4s
-	FMOVQ 144(R2), F24
-	WORD $0x4e26d706 // fadd v6.4s, v24.4s, v6.4s
-	FMOVQ 512(R10), F25
+	WORD $0x4e3ad6d6 // fadd v22.4s, v22.4s, v26.4s
+	WORD $0x6e2bdf18 // fmul v24.4s, v24.4s, v11.4s
 	WORD $0x6e2cdf39 // fmul v25.4s, v25.4s, v12.4s
-	FMOVQ 672(R10), F26
-	WORD $0x6e2edf5b // fmul v27.4s, v26.4s, v14.4s
-	FMOVQ 640(R10), F28
-	WORD $0x6e2fdf9d // fmul v29.4s, v28.4s, v15.4s
-	WORD $0x4e3bd739 // fadd v25.4s, v25.4s, v27.4s
-	WORD $0x4e3dd739 // fadd v25.4s, v25.4s, v29.4s
-	WORD $0x6e2cdf5a // fmul v26.4s, v26.4s, v12.4s
-	FMOVQ 544(R10), F27
-	WORD $0x6e2edf7b // fmul v27.4s, v27.4s, v14.4s
-	FMOVQ 608(R10), F29
-	WORD $0x6e2fdfbe // fmul v30.4s, v29.4s, v15.4s
-	WORD $0x4e3bd75a // fadd v26.4s, v26.4s, v27.4s
-	WORD $0x4e3ed75a // fadd v26.4s, v26.4s, v30.4s
-	WORD $0x6e2cdf9c // fmul v28.4s, v28.4s, v12.4s
-	WORD $0x6e2edfbd // fmul v29.4s, v29.4s, v14.4s
-	FMOVQ 576(R10), F12
-	WORD $0x6e2fdd8c // fmul v12.4s, v12.4s, v15.4s
-	WORD $0x4e3dd79c // fadd v28.4s, v28.4s, v29.4s
-	WORD $0x4e2cd79c // fadd v28.4s, v28.4s, v12.4s
-	FMOVQ 128(R2), F12
-	WORD $0x4e39d599 // fadd v25.4s, v12.4s, v25.4s
-	FMOVQ 112(R2), F14
-	WORD $0x4e3ad5da // fadd v26.4s, v14.4s, v26.4s
-	FMOVQ 96(R2), F15
-	WORD $0x4e3cd5fc // fadd v28.4s, v15.4s, v28.4s
-	FMOVQ 64(R2), F27
-	WORD $0x6efb1ca0 // bif v0.16b, v5.16b, v27.16b
-	WORD $0x6efb1e01 // bif v1.16b, v16.16b, v27.16b
-	WORD $0x6efb1e43 // bif v3.16b, v18.16b, v27.16b
+	FMOVQ 576(R10), F11
+	WORD $0x6e2ddd6b // fmul v11.4s, v11.4s, v13.4s
+	WORD $0x4e39d718 // fadd v24.4s, v24.4s, v25.4s
+	WORD $0x4e2bd718 // fadd v24.4s, v24.4s, v11.4s
+	FMOVQ 128(R2), F11
+	WORD $0x4e35d575 // fadd v21.4s, v11.4s, v21.4s
+	FMOVQ 112(R2), F12
+	WORD $0x4e36d596 // fadd v22.4s, v12.4s, v22.4s
+	FMOVQ 96(R2), F13
+	WORD $0x4e38d5b8 // fadd v24.4s, v13.4s, v24.4s
+	FMOVQ 64(R2), F23
+	WORD $0x6ef71fa2 // bif v2.16b, v29.16b, v23.16b
+	WORD $0x6ef71e83 // bif v3.16b, v20.16b, v23.16b
+	WORD $0x6ef71e05 // bif v5.16b, v16.16b, v23.16b
 	// Scatter bytes 0 to 15 of contacts.MotionA.
-	WORD $0x4ec13805 // zip1 v5.2d, v0.2d, v1.2d
-	WORD $0x4ec17800 // zip2 v0.2d, v0.2d, v1.2d
-	FMOVQ 192(R2), F1
-	WORD $0x4ec13870 // zip1 v16.2d, v3.2d, v1.2d
-	WORD $0x4ec17863 // zip2 v3.2d, v3.2d, v1.2d
-	WORD $0x4e9018a1 // uzp1 v1.4s, v5.4s, v16.4s
-	FMOVQ F1, 0(R6)
-	WORD $0x4e9058a5 // uzp2 v5.4s, v5.4s, v16.4s
-	FMOVQ F5, 0(R7)
-	WORD $0x4e831801 // uzp1 v1.4s, v0.4s, v3.4s
-	FMOVQ F1, 0(R8)
-	WORD $0x4e835800 // uzp2 v0.4s, v0.4s, v3.4s
-	FMOVQ F0, 0(R9)
-	WORD $0x6efb1d33 // bif v19.16b, v9.16b, v27.16b
-	WORD $0x6efb1d54 // bif v20.16b, v10.16b, v27.16b
-	WORD $0x6efb1d76 // bif v22.16b, v11.16b, v27.16b
+	WORD $0x4ec33850 // zip1 v16.2d, v2.2d, v3.2d
+	WORD $0x4ec37842 // zip2 v2.2d, v2.2d, v3.2d
+	FMOVQ 192(R2), F3
+	WORD $0x4ec338b4 // zip1 v20.2d, v5.2d, v3.2d
+	WORD $0x4ec378a5 // zip2 v5.2d, v5.2d, v3.2d
+	WORD $0x4e941a03 // uzp1 v3.4s, v16.4s, v20.4s
+	FMOVQ F3, 0(R6)
+	WORD $0x4e945a10 // uzp2 v16.4s, v16.4s, v20.4s
+	FMOVQ F16, 0(R7)
+	WORD $0x4e851843 // uzp1 v3.4s, v2.4s, v5.4s
+	FMOVQ F3, 0(R8)
+	WORD $0x4e855842 // uzp2 v2.4s, v2.4s, v5.4s
+	FMOVQ F2, 0(R9)
+	WORD $0x6ef71d07 // bif v7.16b, v8.16b, v23.16b
+	WORD $0x6ef71d2e // bif v14.16b, v9.16b, v23.16b
+	WORD $0x6ef71d51 // bif v17.16b, v10.16b, v23.16b
 	// Scatter bytes 16 to 31 of contacts.MotionA.
-	WORD $0x4ed43a60 // zip1 v0.2d, v19.2d, v20.2d
-	WORD $0x4ed47a73 // zip2 v19.2d, v19.2d, v20.2d
-	FMOVQ 48(R2), F1
-	WORD $0x4ec13ac3 // zip1 v3.2d, v22.2d, v1.2d
-	WORD $0x4ec17ad6 // zip2 v22.2d, v22.2d, v1.2d
-	WORD $0x4e831801 // uzp1 v1.4s, v0.4s, v3.4s
-	FMOVQ F1, 16(R6)
-	WORD $0x4e835800 // uzp2 v0.4s, v0.4s, v3.4s
-	FMOVQ F0, 16(R7)
-	WORD $0x4e961a60 // uzp1 v0.4s, v19.4s, v22.4s
-	FMOVQ F0, 16(R8)
-	WORD $0x4e965a73 // uzp2 v19.4s, v19.4s, v22.4s
-	FMOVQ F19, 16(R9)
-	WORD $0x6efb1d15 // bif v21.16b, v8.16b, v27.16b
-	WORD $0x6efb1ee2 // bif v2.16b, v23.16b, v27.16b
-	WORD $0x6efb1f06 // bif v6.16b, v24.16b, v27.16b
+	WORD $0x4ece38e2 // zip1 v2.2d, v7.2d, v14.2d
+	WORD $0x4ece78e7 // zip2 v7.2d, v7.2d, v14.2d
+	FMOVQ 48(R2), F3
+	WORD $0x4ec33a25 // zip1 v5.2d, v17.2d, v3.2d
+	WORD $0x4ec37a31 // zip2 v17.2d, v17.2d, v3.2d
+	WORD $0x4e851843 // uzp1 v3.4s, v2.4s, v5.4s
+	FMOVQ F3, 16(R6)
+	WORD $0x4e855842 // uzp2 v2.4s, v2.4s, v5.4s
+	FMOVQ F2, 16(R7)
+	WORD $0x4e9118e2 // uzp1 v2.4s, v7.4s, v17.4s
+	FMOVQ F2, 16(R8)
+	WORD $0x4e9158e7 // uzp2 v7.4s, v7.4s, v17.4s
+	FMOVQ F7, 16(R9)
+	WORD $0x6ef71ccf // bif v15.16b, v6.16b, v23.16b
+	WORD $0x6ef71e41 // bif v1.16b, v18.16b, v23.16b
+	WORD $0x6ef71e64 // bif v4.16b, v19.16b, v23.16b
 	// Scatter bytes 0 to 15 of contacts.MotionB.
-	WORD $0x4ec23aa0 // zip1 v0.2d, v21.2d, v2.2d
-	WORD $0x4ec27ab5 // zip2 v21.2d, v21.2d, v2.2d
+	WORD $0x4ec139e2 // zip1 v2.2d, v15.2d, v1.2d
+	WORD $0x4ec179ef // zip2 v15.2d, v15.2d, v1.2d
 	FMOVQ 80(R2), F1
-	WORD $0x4ec138c2 // zip1 v2.2d, v6.2d, v1.2d
-	WORD $0x4ec178c6 // zip2 v6.2d, v6.2d, v1.2d
-	WORD $0x4e821801 // uzp1 v1.4s, v0.4s, v2.4s
+	WORD $0x4ec13883 // zip1 v3.2d, v4.2d, v1.2d
+	WORD $0x4ec17884 // zip2 v4.2d, v4.2d, v1.2d
+	WORD $0x4e831841 // uzp1 v1.4s, v2.4s, v3.4s
 	ADD R5, R10, R0
 	ADD $64, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
 	FMOVQ F1, 0(R6)
-	WORD $0x4e825800 // uzp2 v0.4s, v0.4s, v2.4s
-	FMOVQ F0, 0(R7)
-	WORD $0x4e861aa0 // uzp1 v0.4s, v21.4s, v6.4s
-	FMOVQ F0, 0(R8)
-	WORD $0x4e865ab5 // uzp2 v21.4s, v21.4s, v6.4s
-	FMOVQ F21, 0(R9)
-	WORD $0x6efb1d99 // bif v25.16b, v12.16b, v27.16b
-	WORD $0x6efb1dda // bif v26.16b, v14.16b, v27.16b
-	WORD $0x6efb1dfc // bif v28.16b, v15.16b, v27.16b
+	WORD $0x4e835842 // uzp2 v2.4s, v2.4s, v3.4s
+	FMOVQ F2, 0(R7)
+	WORD $0x4e8419e1 // uzp1 v1.4s, v15.4s, v4.4s
+	FMOVQ F1, 0(R8)
+	WORD $0x4e8459ef // uzp2 v15.4s, v15.4s, v4.4s
+	FMOVQ F15, 0(R9)
+	WORD $0x6ef71d75 // bif v21.16b, v11.16b, v23.16b
+	WORD $0x6ef71d96 // bif v22.16b, v12.16b, v23.16b
+	WORD $0x6ef71db8 // bif v24.16b, v13.16b, v23.16b
 	// Scatter bytes 16 to 31 of contacts.MotionB.
-	WORD $0x4eda3b20 // zip1 v0.2d, v25.2d, v26.2d
-	WORD $0x4eda7b39 // zip2 v25.2d, v25.2d, v26.2d
-	FMOVQ 32(R2), F1
-	WORD $0x4ec13b82 // zip1 v2.2d, v28.2d, v1.2d
-	WORD $0x4ec17b9c // zip2 v28.2d, v28.2d, v1.2d
-	WORD $0x4e821801 // uzp1 v1.4s, v0.4s, v2.4s
-	FMOVQ F1, 16(R6)
-	WORD $0x4e825800 // uzp2 v0.4s, v0.4s, v2.4s
-	FMOVQ F0, 16(R7)
-	WORD $0x4e9c1b20 // uzp1 v0.4s, v25.4s, v28.4s
-	FMOVQ F0, 16(R8)
-	WORD $0x4e9c5b39 // uzp2 v25.4s, v25.4s, v28.4s
-	FMOVQ F25, 16(R9)
-	WORD $0x4e2dd631 // fadd v17.4s, v17.4s, v13.4s
-	WORD $0x4e27d631 // fadd v17.4s, v17.4s, v7.4s
-	WORD $0x4e24d631 // fadd v17.4s, v17.4s, v4.4s
+	WORD $0x4ed63aa1 // zip1 v1.2d, v21.2d, v22.2d
+	WORD $0x4ed67ab5 // zip2 v21.2d, v21.2d, v22.2d
+	FMOVQ 32(R2), F2
+	WORD $0x4ec23b03 // zip1 v3.2d, v24.2d, v2.2d
+	WORD $0x4ec27b18 // zip2 v24.2d, v24.2d, v2.2d
+	WORD $0x4e831822 // uzp1 v2.4s, v1.4s, v3.4s
+	FMOVQ F2, 16(R6)
+	WORD $0x4e835821 // uzp2 v1.4s, v1.4s, v3.4s
+	FMOVQ F1, 16(R7)
+	WORD $0x4e981aa1 // uzp1 v1.4s, v21.4s, v24.4s
+	FMOVQ F1, 16(R8)
+	WORD $0x4e985ab5 // uzp2 v21.4s, v21.4s, v24.4s
+	FMOVQ F21, 16(R9)
 	// Gather bytes 48 to 63 of links.Manifold.
 	ADD R5, R11, R0
 	ADD $0, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 48(R6), F0
-	FMOVQ 48(R7), F1
-	WORD $0x4ec13802 // zip1 v2.2d, v0.2d, v1.2d
-	WORD $0x4ec17800 // zip2 v0.2d, v0.2d, v1.2d
-	FMOVQ 48(R8), F1
-	FMOVQ 48(R9), F3
-	WORD $0x4ec33824 // zip1 v4.2d, v1.2d, v3.2d
-	WORD $0x4ec37821 // zip2 v1.2d, v1.2d, v3.2d
-	WORD $0x4e841843 // uzp1 v3.4s, v2.4s, v4.4s
-	WORD $0x4e845842 // uzp2 v2.4s, v2.4s, v4.4s
-	WORD $0x4e811804 // uzp1 v4.4s, v0.4s, v1.4s
-	WORD $0x4e815800 // uzp2 v0.4s, v0.4s, v1.4s
-	WORD $0x4e31d471 // fadd v17.4s, v3.4s, v17.4s
-	WORD $0x6e631e3b // bsl v27.16b, v17.16b, v3.16b
-	// Scatter bytes 48 to 63 of links.Manifold.
-	WORD $0x4ec23b61 // zip1 v1.2d, v27.2d, v2.2d
-	WORD $0x4ec27b7b // zip2 v27.2d, v27.2d, v2.2d
-	WORD $0x4ec03882 // zip1 v2.2d, v4.2d, v0.2d
-	WORD $0x4ec07884 // zip2 v4.2d, v4.2d, v0.2d
-	WORD $0x4e821820 // uzp1 v0.4s, v1.4s, v2.4s
-	FMOVQ F0, 48(R6)
+	FMOVQ 48(R6), F1
+	FMOVQ 48(R7), F2
+	WORD $0x4ec23823 // zip1 v3.2d, v1.2d, v2.2d
+	WORD $0x4ec27821 // zip2 v1.2d, v1.2d, v2.2d
+	FMOVQ 48(R8), F2
+	FMOVQ 48(R9), F4
+	WORD $0x4ec43845 // zip1 v5.2d, v2.2d, v4.2d
+	WORD $0x4ec47842 // zip2 v2.2d, v2.2d, v4.2d
+	WORD $0x4e851864 // uzp1 v4.4s, v3.4s, v5.4s
+	WORD $0x4e855863 // uzp2 v3.4s, v3.4s, v5.4s
+	WORD $0x4e821825 // uzp1 v5.4s, v1.4s, v2.4s
 	WORD $0x4e825821 // uzp2 v1.4s, v1.4s, v2.4s
-	FMOVQ F1, 48(R7)
-	WORD $0x4e841b60 // uzp1 v0.4s, v27.4s, v4.4s
+	WORD $0x4e20d480 // fadd v0.4s, v4.4s, v0.4s
+	WORD $0x6e641c17 // bsl v23.16b, v0.16b, v4.16b
+	// Scatter bytes 48 to 63 of links.Manifold.
+	WORD $0x4ec33ae0 // zip1 v0.2d, v23.2d, v3.2d
+	WORD $0x4ec37af7 // zip2 v23.2d, v23.2d, v3.2d
+	WORD $0x4ec138a2 // zip1 v2.2d, v5.2d, v1.2d
+	WORD $0x4ec178a5 // zip2 v5.2d, v5.2d, v1.2d
+	WORD $0x4e821801 // uzp1 v1.4s, v0.4s, v2.4s
+	FMOVQ F1, 48(R6)
+	WORD $0x4e825800 // uzp2 v0.4s, v0.4s, v2.4s
+	FMOVQ F0, 48(R7)
+	WORD $0x4e851ae0 // uzp1 v0.4s, v23.4s, v5.4s
 	FMOVQ F0, 48(R8)
-	WORD $0x4e845b7b // uzp2 v27.4s, v27.4s, v4.4s
-	FMOVQ F27, 48(R9)
+	WORD $0x4e855af7 // uzp2 v23.4s, v23.4s, v5.4s
+	FMOVQ F23, 48(R9)
 
 	ADD $16, R10
 	ADD $16, R11

@@ -1742,169 +1742,167 @@ func bouncePointContactsPortable(contacts []kernel.ContactBatch, links []kernel.
 			}
 			v85 := float32(math.Sqrt(float64(v84)))
 			v86 := v85 + v73
-			v87 := v64 - v86
+			v87 := v86 - v64
 			v88 := float32(v70 * v87)
-			v89 := v2 - v88
-			v90 := v2
-			if v89 > v2 {
-				v90 = v89
+			v89 := v2
+			if v88 > v2 {
+				v89 = v88
 			}
-			v91 := v90 - v2
-			v92 := float32(v57 * v91)
-			v93 := float32(v59 * v91)
-			v94 := float32(v61 * v91)
-			v95 := float32(v37 * v94)
-			v96 := float32(v34 * v93)
-			v97 := v95 - v96
-			v98 := float32(v34 * v92)
-			v99 := float32(v40 * v94)
-			v100 := v98 - v99
-			v101 := float32(v40 * v93)
-			v102 := float32(v37 * v92)
-			v103 := v101 - v102
-			v104 := float32(v16 * v94)
-			v105 := float32(v13 * v93)
-			v106 := v104 - v105
-			v107 := float32(v13 * v92)
-			v108 := float32(v19 * v94)
-			v109 := v107 - v108
-			v110 := float32(v19 * v93)
-			v111 := float32(v16 * v92)
-			v112 := v110 - v111
-			v113 := batch0.InverseA.Linear.X[laneIndex]
-			v114 := float32(v113 * v92)
-			v115 := batch0.InverseA.Linear.Y[laneIndex]
-			v116 := float32(v115 * v93)
-			v117 := batch0.InverseA.Linear.Z[laneIndex]
-			v118 := float32(v117 * v94)
-			v119 := v48 - v114
-			v120 := v50 - v116
-			v121 := v52 - v118
-			v122 := batch0.InverseA.Angular.Diagonal.X[laneIndex]
-			v123 := float32(v122 * v97)
-			v124 := batch0.InverseA.Angular.Off.Z[laneIndex]
-			v125 := float32(v124 * v100)
-			v126 := batch0.InverseA.Angular.Off.Y[laneIndex]
-			v127 := float32(v126 * v103)
-			v128 := v123 + v125
-			v129 := v128 + v127
-			v130 := float32(v124 * v97)
-			v131 := batch0.InverseA.Angular.Diagonal.Y[laneIndex]
-			v132 := float32(v131 * v100)
-			v133 := batch0.InverseA.Angular.Off.X[laneIndex]
-			v134 := float32(v133 * v103)
-			v135 := v130 + v132
-			v136 := v135 + v134
-			v137 := float32(v126 * v97)
-			v138 := float32(v133 * v100)
-			v139 := batch0.InverseA.Angular.Diagonal.Z[laneIndex]
-			v140 := float32(v139 * v103)
-			v141 := v137 + v138
-			v142 := v141 + v140
-			v143 := v42 - v129
-			v144 := v33 - v136
-			v145 := v36 - v142
-			v146 := batch0.InverseB.Linear.X[laneIndex]
-			v147 := float32(v146 * v92)
-			v148 := batch0.InverseB.Linear.Y[laneIndex]
-			v149 := float32(v148 * v93)
-			v150 := batch0.InverseB.Linear.Z[laneIndex]
-			v151 := float32(v150 * v94)
-			v152 := v27 + v147
-			v153 := v29 + v149
-			v154 := v31 + v151
-			v155 := batch0.InverseB.Angular.Diagonal.X[laneIndex]
-			v156 := float32(v155 * v106)
-			v157 := batch0.InverseB.Angular.Off.Z[laneIndex]
-			v158 := float32(v157 * v109)
-			v159 := batch0.InverseB.Angular.Off.Y[laneIndex]
-			v160 := float32(v159 * v112)
-			v161 := v156 + v158
-			v162 := v161 + v160
-			v163 := float32(v157 * v106)
-			v164 := batch0.InverseB.Angular.Diagonal.Y[laneIndex]
-			v165 := float32(v164 * v109)
-			v166 := batch0.InverseB.Angular.Off.X[laneIndex]
-			v167 := float32(v166 * v112)
-			v168 := v163 + v165
-			v169 := v168 + v167
-			v170 := float32(v159 * v106)
-			v171 := float32(v166 * v109)
-			v172 := batch0.InverseB.Angular.Diagonal.Z[laneIndex]
-			v173 := float32(v172 * v112)
-			v174 := v170 + v171
-			v175 := v174 + v173
-			v176 := v21 + v162
-			v177 := v12 + v169
-			v178 := v15 + v175
-			v179 := v48
+			v90 := float32(v57 * v89)
+			v91 := float32(v59 * v89)
+			v92 := float32(v61 * v89)
+			v93 := float32(v37 * v92)
+			v94 := float32(v34 * v91)
+			v95 := v93 - v94
+			v96 := float32(v34 * v90)
+			v97 := float32(v40 * v92)
+			v98 := v96 - v97
+			v99 := float32(v40 * v91)
+			v100 := float32(v37 * v90)
+			v101 := v99 - v100
+			v102 := float32(v16 * v92)
+			v103 := float32(v13 * v91)
+			v104 := v102 - v103
+			v105 := float32(v13 * v90)
+			v106 := float32(v19 * v92)
+			v107 := v105 - v106
+			v108 := float32(v19 * v91)
+			v109 := float32(v16 * v90)
+			v110 := v108 - v109
+			v111 := batch0.InverseA.Linear.X[laneIndex]
+			v112 := float32(v111 * v90)
+			v113 := batch0.InverseA.Linear.Y[laneIndex]
+			v114 := float32(v113 * v91)
+			v115 := batch0.InverseA.Linear.Z[laneIndex]
+			v116 := float32(v115 * v92)
+			v117 := v48 - v112
+			v118 := v50 - v114
+			v119 := v52 - v116
+			v120 := batch0.InverseA.Angular.Diagonal.X[laneIndex]
+			v121 := float32(v120 * v95)
+			v122 := batch0.InverseA.Angular.Off.Z[laneIndex]
+			v123 := float32(v122 * v98)
+			v124 := batch0.InverseA.Angular.Off.Y[laneIndex]
+			v125 := float32(v124 * v101)
+			v126 := v121 + v123
+			v127 := v126 + v125
+			v128 := float32(v122 * v95)
+			v129 := batch0.InverseA.Angular.Diagonal.Y[laneIndex]
+			v130 := float32(v129 * v98)
+			v131 := batch0.InverseA.Angular.Off.X[laneIndex]
+			v132 := float32(v131 * v101)
+			v133 := v128 + v130
+			v134 := v133 + v132
+			v135 := float32(v124 * v95)
+			v136 := float32(v131 * v98)
+			v137 := batch0.InverseA.Angular.Diagonal.Z[laneIndex]
+			v138 := float32(v137 * v101)
+			v139 := v135 + v136
+			v140 := v139 + v138
+			v141 := v42 - v127
+			v142 := v33 - v134
+			v143 := v36 - v140
+			v144 := batch0.InverseB.Linear.X[laneIndex]
+			v145 := float32(v144 * v90)
+			v146 := batch0.InverseB.Linear.Y[laneIndex]
+			v147 := float32(v146 * v91)
+			v148 := batch0.InverseB.Linear.Z[laneIndex]
+			v149 := float32(v148 * v92)
+			v150 := v27 + v145
+			v151 := v29 + v147
+			v152 := v31 + v149
+			v153 := batch0.InverseB.Angular.Diagonal.X[laneIndex]
+			v154 := float32(v153 * v104)
+			v155 := batch0.InverseB.Angular.Off.Z[laneIndex]
+			v156 := float32(v155 * v107)
+			v157 := batch0.InverseB.Angular.Off.Y[laneIndex]
+			v158 := float32(v157 * v110)
+			v159 := v154 + v156
+			v160 := v159 + v158
+			v161 := float32(v155 * v104)
+			v162 := batch0.InverseB.Angular.Diagonal.Y[laneIndex]
+			v163 := float32(v162 * v107)
+			v164 := batch0.InverseB.Angular.Off.X[laneIndex]
+			v165 := float32(v164 * v110)
+			v166 := v161 + v163
+			v167 := v166 + v165
+			v168 := float32(v157 * v104)
+			v169 := float32(v164 * v107)
+			v170 := batch0.InverseB.Angular.Diagonal.Z[laneIndex]
+			v171 := float32(v170 * v110)
+			v172 := v168 + v169
+			v173 := v172 + v171
+			v174 := v21 + v160
+			v175 := v12 + v167
+			v176 := v15 + v173
+			v177 := v48
+			if v11 {
+				v177 = v117
+			}
+			v178 := v50
+			if v11 {
+				v178 = v118
+			}
+			v179 := v52
 			if v11 {
 				v179 = v119
 			}
-			v180 := v50
+			row1.Current.Move.X = v177
+			row1.Current.Move.Y = v178
+			row1.Current.Move.Z = v179
+			v180 := v42
 			if v11 {
-				v180 = v120
+				v180 = v141
 			}
-			v181 := v52
+			v181 := v33
 			if v11 {
-				v181 = v121
+				v181 = v142
 			}
-			row1.Current.Move.X = v179
-			row1.Current.Move.Y = v180
-			row1.Current.Move.Z = v181
-			v182 := v42
+			v182 := v36
 			if v11 {
 				v182 = v143
 			}
-			v183 := v33
+			row1.Current.Turn.X = v180
+			row1.Current.Turn.Y = v181
+			row1.Current.Turn.Z = v182
+			v183 := v27
 			if v11 {
-				v183 = v144
+				v183 = v150
 			}
-			v184 := v36
+			v184 := v29
 			if v11 {
-				v184 = v145
+				v184 = v151
 			}
-			row1.Current.Turn.X = v182
-			row1.Current.Turn.Y = v183
-			row1.Current.Turn.Z = v184
-			v185 := v27
+			v185 := v31
 			if v11 {
 				v185 = v152
 			}
-			v186 := v29
+			row0.Current.Move.X = v183
+			row0.Current.Move.Y = v184
+			row0.Current.Move.Z = v185
+			v186 := v21
 			if v11 {
-				v186 = v153
+				v186 = v174
 			}
-			v187 := v31
+			v187 := v12
 			if v11 {
-				v187 = v154
+				v187 = v175
 			}
-			row0.Current.Move.X = v185
-			row0.Current.Move.Y = v186
-			row0.Current.Move.Z = v187
-			v188 := v21
+			v188 := v15
 			if v11 {
 				v188 = v176
 			}
-			v189 := v12
-			if v11 {
-				v189 = v177
-			}
-			v190 := v15
-			if v11 {
-				v190 = v178
-			}
-			row0.Current.Turn.X = v188
-			row0.Current.Turn.Y = v189
-			row0.Current.Turn.Z = v190
+			row0.Current.Turn.X = v186
+			row0.Current.Turn.Y = v187
+			row0.Current.Turn.Z = v188
 			row2 := batch1.Manifold[laneIndex]
-			v191 := row2.Report.Pushed
-			v192 := v191 + v90
-			v193 := v191
+			v189 := row2.Report.Pushed
+			v190 := v189 + v89
+			v191 := v189
 			if v11 {
-				v193 = v192
+				v191 = v190
 			}
-			row2.Report.Pushed = v193
+			row2.Report.Pushed = v191
 		}
 	}
 }

@@ -17,8 +17,8 @@ type ContactBatch struct {
 	// ArmA and ArmB lead from the centres of mass to the contact's centre.
 	ArmA Vec3Lanes
 	ArmB Vec3Lanes
-	// Coupling is J·M⁻¹·Jᵀ of the Patch rows.
-	Coupling SymmetricLanes
+	// Coupling is J·M⁻¹·Jᵀ between the points, as its lower triangle.
+	Coupling [6]Lanes
 	Points   [4]ContactPointLanes
 	Friction Lanes
 	Pushed   Lanes
@@ -74,7 +74,7 @@ type ContactPointLanes struct {
 
 // PatchLanes is the relative motion of a contact's centre along the normal, and its relative turn
 // about the two tangents; or the force and torques that go with those. Every point's row is a
-// combination of these three, so the passes iterate on three numbers instead of twelve.
+// combination of these three, so the bodies are read and written once for all four points.
 type PatchLanes struct {
 	Lift  Lanes
 	TiltS Lanes

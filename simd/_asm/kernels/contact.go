@@ -64,10 +64,10 @@ func (c contact) at(i int, p Patch) Float {
 	return Sum(p.Lift, c.Points[i].ArmS.Mul(p.TiltS), c.Points[i].ArmT.Mul(p.TiltT))
 }
 
-// response returns the Patch motion that a unit multiplier at one point causes.
-func (c contact) response(i int) Vec3 {
-	rows := c.Coupling.rows()
-	return rows[0].AddScaled(rows[1], c.Points[i].ArmS).AddScaled(rows[2], c.Points[i].ArmT)
+// coupling returns J·M⁻¹·Jᵀ between two different points.
+func (c contact) coupling(i, j int) *Float {
+	i, j = max(i, j), min(i, j)
+	return &c.Coupling[i*(i-1)/2+j]
 }
 
 // visits returns an order of the points that runs through them, and then back and forth.
@@ -83,17 +83,39 @@ func (c contactClass) visits(sweeps int) []int {
 	return order
 }
 
-// sweep visits the points. change gets Jδ at a point and returns Δλ there. The result is the
-// force and torque that they add up to.
-func (c contact) sweep(sweeps int, change func(i int, motion Float) Float) (force, torque Vec3) {
+// row is what a pass asks of one point: λ ← max(0, wanted), where wanted falls by gain for each
+// unit that the other points add to its Jδ. It does not depend on the point's own λ.
+type row struct {
+	multiplier   *Float
+	wanted, gain Float
+}
+
+// settle runs Gauss-Seidel over the points, and applies the change of their multipliers.
+// describe gets Jδ at a point.
+func (c contact) settle(sweeps int, describe func(i int, motion Float) row) {
 	motion := c.patch(c.a.Current, c.b.Current)
-	var pushes [4]Float
-	for _, i := range c.visits(sweeps) {
-		push := change(i, c.at(i, motion))
-		r := c.response(i).Scale(push)
-		motion = Patch{motion.Lift.Add(r.X), motion.TiltS.Add(r.Y), motion.TiltT.Add(r.Z)}
-		pushes[i] = plus(pushes[i], push)
+	rows := make([]row, c.points)
+	var changes [4]Float
+	for i := range rows {
+		rows[i] = describe(i, c.at(i, motion))
+		changes[i] = *rows[i].multiplier
 	}
+	for _, i := range c.visits(sweeps) {
+		change := replace(rows[i].multiplier, rows[i].wanted.Max(Const(0)))
+		for j := range rows {
+			if r := &rows[j]; j != i {
+				r.wanted = r.wanted.Sub(r.gain.Mul(*c.coupling(i, j)).Mul(change))
+			}
+		}
+	}
+	for i := range rows {
+		changes[i] = minus(*rows[i].multiplier, changes[i])
+	}
+	c.apply(c.resultant(changes))
+}
+
+// resultant returns the force and the torque that multipliers at the points add up to.
+func (c contact) resultant(pushes [4]Float) (force, torque Vec3) {
 	var total Patch
 	for i, p := range c.Points[:c.points] {
 		total = Patch{plus(total.Lift, pushes[i]), plus(total.TiltS, pushes[i].Mul(p.ArmS)), plus(total.TiltT, pushes[i].Mul(p.ArmT))}
@@ -127,11 +149,11 @@ func replace(multiplier *Float, value Float) Float {
 func (class contactClass) project(k *Kernel) {
 	c, t := class.load(k), Uniform[Tuning](k, "tuning")
 	k.PrefetchBatches()
-	c.apply(c.sweep(2, func(i int, motion Float) Float {
+	c.settle(2, func(i int, motion Float) row {
 		p := &c.Points[i]
 		e := p.Separation.Max(p.Separation.Mul(t.Contact.Bias)).Max(t.MaxPushOut.Neg())
-		return replace(&p.Push, t.Contact.Scale.Mul(p.Push.Sub(p.Mass.Mul(motion.Add(e)))).Max(Const(0)))
-	}))
+		return row{&p.Push, t.Contact.Scale.Mul(p.Push.Sub(p.Mass.Mul(motion.Add(e)))), t.Contact.Scale.Mul(p.Mass)}
+	})
 }
 
 // relax: C += Jδc, λ ← max(0, λ − m(Jδ + max(C, 0))), and then friction.
@@ -143,10 +165,10 @@ func (class contactClass) relax(k *Kernel) {
 	for i := range c.points {
 		c.Points[i].Separation = c.Points[i].Separation.Add(c.at(i, committed))
 	}
-	c.apply(c.sweep(2, func(i int, motion Float) Float {
+	c.settle(2, func(i int, motion Float) row {
 		p := &c.Points[i]
-		return replace(&p.Push, p.Push.Sub(p.Mass.Mul(motion.Add(p.Separation.Max(Const(0))))).Max(Const(0)))
-	}))
+		return row{&p.Push, p.Push.Sub(p.Mass.Mul(motion.Add(p.Separation.Max(Const(0))))), p.Mass}
+	})
 
 	var pushes, leverage []Float
 	for _, p := range c.Points[:c.points] {
@@ -199,12 +221,12 @@ func (class contactClass) bounce(k *Kernel) {
 	bouncy, a, b := c.isBouncy(t), c.a.Current, c.b.Current
 	var pushes [4]Float
 	// Several sweeps, so that a box that lands flat leaves flat.
-	c.apply(c.sweep(8, func(i int, motion Float) Float {
+	c.settle(8, func(i int, motion Float) row {
 		approach := c.at(i, c.Approach).Neg()
 		struck := approach.Greater(t.MinBounce).And(c.Points[i].Separation.Less(c.leastSeparation().Add(t.Slop)))
 		mass := struck.Select(c.Points[i].Mass, Const(0))
-		return replace(&pushes[i], pushes[i].Sub(mass.Mul(motion.Sub(c.rebound(approach)))).Max(Const(0)))
-	}))
+		return row{&pushes[i], mass.Mul(c.rebound(approach).Sub(motion)), mass}
+	})
 	// The other lanes keep their very bits, so no result depends on which contacts share a batch.
 	choose := func(after, before Displacement) Displacement {
 		return Displacement{Move: bouncy.SelectVec(after.Move, before.Move), Turn: bouncy.SelectVec(after.Turn, before.Turn)}

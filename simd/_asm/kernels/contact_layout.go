@@ -68,7 +68,7 @@ type ContactLinks struct {
 
 // Patch is the relative motion of a contact's centre along the normal, and its relative turn
 // about the two tangents; or the force and torques that go with those. Every point's row is a
-// combination of these three, so the passes iterate on three numbers instead of twelve.
+// combination of these three, so the bodies are read and written once for all four points.
 type Patch struct {
 	Lift, TiltS, TiltT Float
 }
@@ -88,8 +88,8 @@ type ContactBatch struct {
 	Normal, S Vec3
 	// ArmA and ArmB lead from the centres of mass to the contact's centre.
 	ArmA, ArmB Vec3
-	// Coupling is J·M⁻¹·Jᵀ of the Patch rows.
-	Coupling Symmetric
+	// Coupling is J·M⁻¹·Jᵀ between the points, as its lower triangle.
+	Coupling [6]Float
 	Points   [4]ContactPoint
 
 	Friction, Pushed Float

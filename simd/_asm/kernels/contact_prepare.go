@@ -16,10 +16,10 @@ func (class contactClass) prepare(k *Kernel) {
 	approach := c.patch(c.a.Committed, c.b.Committed)
 	c.Approach.Lift, c.Start = approach.Lift, c.leastSeparation()
 
-	force, torque := c.sweep(1, func(i int, _ Float) Float {
+	for i := range c.points {
 		c.Points[i].Push = m.Push[i]
-		return m.Push[i]
-	})
+	}
+	force, torque := c.resultant(m.Push)
 	grip := axes.Out(m.Grip)
 	c.GripS, c.GripT = grip.Dot(c.S), grip.Dot(c.tangent())
 	if c.points > 1 {
@@ -96,14 +96,18 @@ func (c contact) weigh() {
 		c.Points[0].Mass = coupling(n, n).Inverse()
 	} else {
 		turn := turnA(n).Add(turnB(n))
-		c.Coupling = symmetric(Basis{
+		k := symmetric(Basis{
 			{X: coupling(n, n), Y: turn.Dot(s), Z: turn.Dot(t)},
 			{Y: angular.times(s).Dot(s), Z: angular.times(s).Dot(t)},
 			{Z: angular.times(t).Dot(t)},
 		})
-		for i := range c.points {
-			r := c.response(i)
-			c.Points[i].Mass = c.at(i, Patch{r.X, r.Y, r.Z}).Inverse()
+		for i, p := range c.Points[:c.points] {
+			r := k.rows()[0].AddScaled(k.rows()[1], p.ArmS).AddScaled(k.rows()[2], p.ArmT)
+			response := Patch{r.X, r.Y, r.Z}
+			c.Points[i].Mass = c.at(i, response).Inverse()
+			for j := range i {
+				*c.coupling(i, j) = c.at(j, response)
+			}
 		}
 		c.TwistMass = angular.times(n).Dot(n).Inverse()
 	}
