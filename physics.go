@@ -39,6 +39,8 @@ type Physics struct {
 	// problems holds what the scan has refused since it was last reported.
 	problems []error
 
+	history history
+
 	runner runner
 	clock  clock
 	events eventLog
@@ -96,7 +98,8 @@ func New(world *ecs.World, config Config) (*Physics, error) {
 }
 
 // Close waits for the steps under way and ends every goroutine that New started. The entities
-// and their components stay as the last update left them.
+// and their components stay as the last update left them. It ends a recording, and returns the
+// error of that.
 func (p *Physics) Close() error {
 	if p.closed.Swap(true) {
 		return ErrClosed
@@ -108,7 +111,7 @@ func (p *Physics) Close() error {
 	if resources := p.world.Resources(); resources.Has(p.marker) {
 		resources.Remove(p.marker)
 	}
-	return nil
+	return p.runner.stopRecording()
 }
 
 // enter begins every call that reads or writes the game's world.
@@ -137,6 +140,7 @@ func (p *Physics) enterUnlocked() error {
 // forgetWorld removes every body and joint after World.Reset. The world will issue the same
 // entities again, so the events that close the old touches name the zero entity.
 func (p *Physics) forgetWorld() {
+	p.history.resets++
 	for slot := range p.joints.records.Len() {
 		if j := p.joints.records.Peek(slot); j != nil && j.id != 0 {
 			p.dropJoint(j)

@@ -26,6 +26,8 @@ type runner struct {
 	state    *sim.State
 	pipeline *systems.Pipeline
 	tick     Tick
+	// recorder is nil unless a recording is under way. It changes only while no step is.
+	recorder *recorder
 
 	// requests is nil without a thread. Both channels have room for every job that can be under way.
 	requests, finished chan *job
@@ -85,7 +87,9 @@ func (r *runner) run(j *job) {
 	r.state.Catalog = r.physics.currentCatalog()
 	j.result.Reset()
 	hooked := time.Since(start)
+	r.recorder.before(r.state, &j.commands)
 	r.pipeline.Step(&j.commands, &j.result)
+	r.recorder.after(r.state)
 	j.result.Stats.Times[sim.Inputs] += hooked
 	j.load.end(r.state.Pool)
 }
@@ -112,13 +116,18 @@ func (p *Physics) submit() {
 	}
 	r.run(j)
 	r.submitted++
+	p.finish(j)
+}
+
+func (p *Physics) finish(j *job) {
+	p.history.note(&j.commands)
 	p.take(j)
 }
 
 // takeFinished takes in the steps that have finished, and with wait set, all the others too.
 func (p *Physics) takeFinished(wait bool) {
 	for r := &p.runner; r.underWay() > 0 && (wait || len(r.finished) > 0); {
-		p.take(<-r.finished)
+		p.finish(<-r.finished)
 	}
 }
 
