@@ -113,6 +113,13 @@ func (g *savedGame) check(s *sim.State) error {
 		bodies.record(g.records[i].ID, g.records[i].Gone)
 	}
 
+	for i := range g.characters {
+		id := g.characters[i].id
+		if e := bodies.find(id); !e.recorded || e.leaving || i > 0 && id.Slot() <= g.characters[i-1].id.Slot() {
+			bodies.fail("%#x has a character's record, but is gone or out of order", uint64(id))
+		}
+	}
+
 	joints := ledger{name: "joint", generations: g.jointGenerations, make: sim.AddJoint, remove: sim.RemoveJoint}
 	joints.open(g, &g.jointOrder, sim.MaxJoints)
 	for i := range s.Joints.All {

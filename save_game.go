@@ -37,6 +37,10 @@ func (g *savedGame) code(c *wire.Coder, catalog *sim.Catalog) {
 		c.Within("the coordinate", math.MaxFloat32, &j.state.Coordinate)
 		c.VecWithin("the load", math.MaxFloat32, &j.state.Force, &j.state.Torque)
 	})
+	wire.List(c, "character", &g.characters, func(c *wire.Coder, r *characterRecord) {
+		archive.CodeID(c, &r.id)
+		archive.CodeCharacter(c, catalog, &r.component, &r.ground)
+	})
 	archive.CodeBatch(c, catalog, &g.pending, false)
 	wire.List(c, "producer", &g.producers, func(c *wire.Coder, w *waiting) {
 		c.Int(&w.producer)

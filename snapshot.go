@@ -34,6 +34,7 @@ type moment struct {
 // gameState is the part of the game's side that a snapshot and a save hold in the same form.
 type gameState struct {
 	joints                []jointRecord
+	characters            []characterRecord
 	bodyOrder, jointOrder body.Order
 	pending               sim.Batch
 	producers             []waiting
@@ -111,6 +112,7 @@ func (p *Physics) settle() error {
 func (p *Physics) captureGame(g *gameState) {
 	g.joints = g.joints[:0]
 	p.eachJointRecord(func(j *jointRecord) { g.joints = append(g.joints, *j) })
+	p.captureCharacters(&g.characters)
 	p.bodies.ids.CaptureOrder(&g.bodyOrder)
 	p.joints.ids.CaptureOrder(&g.jointOrder)
 	g.pending.Copy(&p.pending)

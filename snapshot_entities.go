@@ -18,6 +18,8 @@ type rehousing struct {
 	// vacated holds the entities that have lost their body or joint.
 	vacated    []ecs.Entity
 	jointHomes []ecs.Entity
+	// walkers holds the entities that were characters before the restore.
+	walkers []ecs.Entity
 	// broken holds the entities of the moment's broken joints.
 	broken map[ecs.Entity]bool
 	empty  stillSlot
@@ -73,6 +75,7 @@ func (p *Physics) rehouse(m *moment) {
 		})
 		h.stale.add(l.id.Slot())
 	}
+	p.restoreCharacters(m.characters)
 	for i := range m.joints {
 		if saved := &m.joints[i]; !saved.gone {
 			p.houseJoint(saved.entity, h.jointHomes[i], func(e ecs.Entity) {
@@ -96,6 +99,7 @@ func (p *Physics) rehouse(m *moment) {
 		}
 	}
 	p.removeVacated()
+	p.removeNewCharacters()
 }
 
 func (h *rehousing) currentJoint(j components.Joint) components.Joint {

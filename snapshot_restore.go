@@ -83,6 +83,7 @@ func (p *Physics) restore(m *moment) {
 	p.pending.Copy(&m.pending)
 	p.events.copy(&m.events)
 
+	p.forgetCharacters()
 	p.queue.lock()
 	p.setQueuedTenants(false)
 	p.restoreRecords(m)

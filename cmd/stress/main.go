@@ -4,6 +4,7 @@
 //	stress list             list the built-in scenes
 //	stress run SCENE        time a scene and each stage of its steps
 //	stress sweep SCENE      vary bodies and workers, and draw the curves
+//	stress replay FILE      play a recording, and name the first step that differs
 //	stress help [COMMAND]   list the commands, or the flags of one
 //
 // docs/scene-files.md describes scene files, and docs/profiling.md how to find what is slow.
@@ -35,6 +36,7 @@ func commands() []command {
 		{"list", "list the built-in scenes", listCommand},
 		{"run", "time a scene and each stage of its steps", runCommand},
 		{"sweep", "vary bodies and workers, and find how many bodies fit in 60 Hz", sweepCommand},
+		{"replay", "play a recording, and name the first step that differs", replayCommand},
 	}
 }
 

@@ -29,7 +29,10 @@ func (w *World) Build(catalog sim.Catalog, kernels *kernel.Table, pool *tasks.Po
 		name  string
 		count int
 		add   func(int) error
-	}{{"body", len(w.bodies), s.addBody}, {"joint", len(w.joints), s.addJoint}, {"pair", len(w.pairs), s.addPair}} {
+	}{
+		{"body", len(w.bodies), s.addBody}, {"joint", len(w.joints), s.addJoint},
+		{"pair", len(w.pairs), s.addPair}, {"character", len(w.characters), s.addCharacter},
+	} {
 		for i := range part.count {
 			if err := part.add(i); err != nil {
 				return nil, Invalid(WorldFrame, fmt.Errorf("%s %d: %w", part.name, i, err))

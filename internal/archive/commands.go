@@ -25,7 +25,7 @@ func codeCommand(c *wire.Coder, catalog *sim.Catalog, b *sim.Batch, command *sim
 	wire.U8(c, &command.Op)
 	CodeID(c, &command.ID)
 	switch def := &command.Body; command.Op {
-	case sim.Remove, sim.Wake, sim.RemoveJoint:
+	case sim.Remove, sim.Wake, sim.RemoveJoint, sim.RemoveCharacter:
 	case sim.Spawn:
 		CodeBody(c, catalog, def)
 	case sim.Teleport, sim.Target:
@@ -48,6 +48,13 @@ func codeCommand(c *wire.Coder, catalog *sim.Catalog, b *sim.Batch, command *sim
 			command.Joint, b.Joints = int32(len(b.Joints)), append(b.Joints, joint.Spec{})
 		}
 		codeSpec(c, &b.Joints[command.Joint])
+	case sim.SetCharacter:
+		codeCharacterDef(c, &command.Character)
+	case sim.Walk:
+		c.VecWithin("the walk", sim.MaxRate, &command.Vector)
+	case sim.Jump:
+		c.Floats(&command.Vector.Y)
+		c.Fail(sim.CheckJump(command.Vector.Y))
 	default:
 		c.Fail(fmt.Errorf("operation is %d: there is no such command", command.Op))
 	}

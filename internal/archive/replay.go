@@ -106,6 +106,10 @@ func (w *World) rename(bodies, joints renaming) {
 		bodies.rename(&w.joints[i].spec.A)
 		bodies.rename(&w.joints[i].spec.B)
 	}
+	for i := range w.characters {
+		bodies.rename(&w.characters[i].ID)
+		bodies.rename(&w.characters[i].Ground.Body)
+	}
 	for i := range w.pairs {
 		bodies.rename(&w.pairs[i].a)
 		bodies.rename(&w.pairs[i].b)

@@ -22,9 +22,10 @@ type World struct {
 	lastSerial      uint32
 	lastJointSerial uint64
 	// bodies and joints are in order of their serials, and pairs in order of their keys.
-	bodies []bodyData
-	joints []jointData
-	pairs  []pairData
+	bodies     []bodyData
+	joints     []jointData
+	pairs      []pairData
+	characters []sim.Character
 }
 
 type bodyData struct {
@@ -75,6 +76,7 @@ func (w *World) Code(c *wire.Coder, catalog *sim.Catalog) {
 	wire.List(c, "body", &w.bodies, func(c *wire.Coder, b *bodyData) { b.code(c, catalog) })
 	wire.List(c, "joint", &w.joints, func(c *wire.Coder, j *jointData) { j.code(c) })
 	wire.List(c, "pair", &w.pairs, func(c *wire.Coder, p *pairData) { p.code(c, catalog) })
+	wire.List(c, "character", &w.characters, func(c *wire.Coder, v *sim.Character) { codeCharacter(c, catalog, v) })
 }
 
 func codeSettings(c *wire.Coder, s *sim.Settings) {

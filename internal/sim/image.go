@@ -18,10 +18,11 @@ type Image struct {
 	sensors    int
 	mayBeIdle  bool
 	// slots runs parallel to the rows of columns.
-	slots     [body.Kinds][]body.Slot
-	columns   [body.Kinds]body.Columns
-	searchers []int32
-	woken     []body.ID
+	slots      [body.Kinds][]body.Slot
+	columns    [body.Kinds]body.Columns
+	searchers  []int32
+	woken      []body.ID
+	characters []Character
 
 	islands island.Image
 	pairs   pair.Image
@@ -80,6 +81,7 @@ func (s *State) Capture(to *Image) {
 		}
 	}
 	buffer.Copy(&to.woken, s.Woken)
+	buffer.Copy(&to.characters, s.Characters)
 	s.Islands.Capture(&to.islands)
 	s.Pairs.Capture(&to.pairs)
 	s.Joints.Capture(&to.joints)
@@ -117,6 +119,7 @@ func (s *State) Restore(from *Image, slots []int32, staticAt func(slot int32) *S
 	s.Settings, s.Steps, s.LastSerial, s.Sensors, s.MayBeIdle = from.settings, from.steps, from.lastSerial, from.sensors, from.mayBeIdle
 	s.Retune()
 	buffer.Copy(&s.Woken, from.woken)
+	buffer.Copy(&s.Characters, from.characters)
 	s.Islands.Restore(&from.islands)
 	s.Pairs.Restore(&from.pairs)
 	s.Joints.Restore(&from.joints)
