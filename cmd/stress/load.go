@@ -48,14 +48,14 @@ func loadSource(nameOrPath string) (source, error) {
 	return s, nil
 }
 
-// start builds the scene. For a file it also returns the function that names its entities.
-func (s *source) start(w *ecs.World, p *archipelago.Physics, bodies int) (benchmarks.Script, func(ecs.Entity) string, error) {
+// start builds the scene. For a file it also returns the run, which knows the names of its entities.
+func (s *source) start(w *ecs.World, p *archipelago.Physics, bodies int) (benchmarks.Script, *scene.Run, error) {
 	if s.file == nil {
 		script, err := s.Build(w, p, bodies)
 		return script, nil, err
 	}
 	run, err := s.file.Start(p)
-	return benchmarks.Script{BeforeStep: run.BeforeStep}, run.Name, err
+	return benchmarks.Script{BeforeStep: run.BeforeStep}, run, err
 }
 
 func findBuiltIn(name string) (benchmarks.Scene, bool) {

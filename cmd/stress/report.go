@@ -51,6 +51,8 @@ type report struct {
 
 	Hash  string       `json:"hash"`
 	Check *checkResult `json:"check,omitempty"`
+	// IslandDump is nil unless it was asked for.
+	IslandDump []string `json:"islandDump,omitzero"`
 }
 
 type checkResult struct {
@@ -114,6 +116,9 @@ func (r *report) print(w io.Writer) error {
 		row(&b, "check", "holds at step %d: %s", c.Step, c.Measured)
 	} else if c != nil {
 		row(&b, "check", "FAILS at step %d: %s", c.Step, c.Measured)
+	}
+	if r.IslandDump != nil {
+		printIslands(&b, r.IslandDump)
 	}
 	_, err := io.WriteString(w, b.String())
 	return err

@@ -15,7 +15,8 @@ type runOptions struct {
 	// steps is −1 for the scene's own. The other counts are 0 for theirs.
 	steps, bodies, workers int
 	backend                simd.Backend
-	json, async, check     bool
+	json, async            bool
+	check, islands         bool
 
 	trajectory, csv, cpuProfile, memProfile, trace string
 }
@@ -29,6 +30,7 @@ func (o *runOptions) flags() *flag.FlagSet {
 	flags.BoolVar(&o.json, "json", false, "print the summary as one JSON object")
 	flags.BoolVar(&o.async, "async", false, "step on a physics thread, and report the share of the game's goroutine")
 	flags.BoolVar(&o.check, "check", false, "run as far as the scene's quality check, and fail if it does not hold")
+	flags.BoolVar(&o.islands, "islands", false, "say which body keeps each island awake at the end")
 	flags.StringVar(&o.trajectory, "trajectory", "", "write the bodies and events of each step to this `file`, as lines of JSON")
 	flags.StringVar(&o.csv, "csv", "", "write the times and counts of each step to this `file`")
 	flags.StringVar(&o.cpuProfile, "cpuprofile", "", "write a CPU profile of the steps, labelled by stage, to this `file`")
@@ -91,11 +93,9 @@ func (o *runOptions) run(ctx context.Context, s *source, files *outputs, progres
 	// Update hands over a step's events only with the next step, which is too late for a trajectory's line.
 	t.async = o.async && trajectory == nil
 	if trajectory != nil {
-		lines := scene.NewTrajectory(trajectory, &t.world, t.physics, t.entityName)
-		if err := lines.WriteLine(); err != nil {
+		if err := t.follow(trajectory); err != nil {
 			return nil, err
 		}
-		t.observers = append(t.observers, func(sample) error { return lines.WriteLine() })
 	}
 	if table != nil {
 		t.observers = append(t.observers, (&stepTable{out: table}).write)
@@ -104,7 +104,9 @@ func (o *runOptions) run(ctx context.Context, s *source, files *outputs, progres
 		return nil, err
 	}
 	r, err := t.report()
-	r.Async = o.async
+	if r.Async = o.async; o.islands && err == nil {
+		r.IslandDump, err = t.islands()
+	}
 	return r, err
 }
 

@@ -143,6 +143,15 @@ func TestStagesAddUpToTheStep(t *testing.T) {
 	}
 }
 
+func TestIslandDumpUsesTheFilesNames(t *testing.T) {
+	inScratch(t, "ball.json", fallingBall, "drift.json", `{"steps": 60, "shapes": {"s": {"type": "sphere", "radius": 1}},
+		"bodies": [{"shape": "s"}, {"name": "top", "shape": "s", "position": [5, 0, 0], "gravityScale": 0, "angularVelocity": [0, 3, 0]}]}`)
+	stdout, _ := invoke(t, 0, "run drift.json -islands")
+	wantAll(t, stdout, "bodies[0] moves", `"top" spins`)
+	stdout, _ = invoke(t, 0, "run ball.json -steps 200 -islands")
+	wantAll(t, stdout, "No island is awake")
+}
+
 func TestPercentiles(t *testing.T) {
 	var times timings
 	times.add(sample{step: time.Hour})

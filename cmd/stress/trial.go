@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"io"
 	"runtime"
 	"runtime/pprof"
 	"time"
@@ -12,6 +13,7 @@ import (
 
 	"github.com/archipelago-physics/archipelago"
 	"github.com/archipelago-physics/archipelago/benchmarks"
+	"github.com/archipelago-physics/archipelago/internal/scene"
 )
 
 // trial is one timed run of a scene. Its loop allocates nothing, so that what it counts is the scene's.
@@ -20,8 +22,8 @@ type trial struct {
 	world   ecs.World
 	physics *archipelago.Physics
 	script  benchmarks.Script
-	// entityName is nil for a built-in scene.
-	entityName func(ecs.Entity) string
+	// file is nil for a built-in scene.
+	file *scene.Run
 
 	steps int
 	// async starts each step as a game with a physics thread does, and then waits for it.
@@ -53,7 +55,7 @@ func newTrial(s *source, config archipelago.Config, bodies int) (t *trial, err e
 	if t.physics, err = archipelago.New(&t.world, config); err != nil {
 		return nil, err
 	}
-	if t.script, t.entityName, err = s.start(&t.world, t.physics, bodies); err != nil {
+	if t.script, t.file, err = s.start(&t.world, t.physics, bodies); err != nil {
 		t.close()
 		return nil, err
 	}
@@ -65,6 +67,17 @@ func newTrial(s *source, config archipelago.Config, bodies int) (t *trial, err e
 }
 
 func (t *trial) close() { _ = t.physics.Close() }
+
+// follow writes the trajectory's first line, and has each step add one.
+func (t *trial) follow(out io.Writer) error {
+	var name func(ecs.Entity) string
+	if t.file != nil {
+		name = t.file.Name
+	}
+	lines := scene.NewTrajectory(out, &t.world, t.physics, name)
+	t.observers = append(t.observers, func(sample) error { return lines.WriteLine() })
+	return lines.WriteLine()
+}
 
 // run makes the steps, or those before ctx ends.
 func (t *trial) run(ctx context.Context) error {

@@ -176,6 +176,14 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 	}
 }
 
+func TestTheManualsExampleRuns(t *testing.T) {
+	_, rest, _ := strings.Cut(sample(t, "../../../docs/scene-files.md"), "```json")
+	example, _, _ := strings.Cut(rest, "```")
+	if frames := decodeFrames(t, trajectoryOf(t, "example.json", example)); frames[len(frames)-1].Bodies["crate"].Position[0] < 1 {
+		t.Errorf("the crate was not kicked: %v", frames[len(frames)-1])
+	}
+}
+
 // FuzzScene checks that a file is refused with its line, or else plays without an error.
 func FuzzScene(f *testing.F) {
 	ramp, err := readOBJ("testdata/ramp.obj")

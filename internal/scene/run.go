@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"strconv"
 
 	"github.com/mlange-42/arche/ecs"
 
@@ -18,10 +19,12 @@ type Run struct {
 	bodies  []liveBody
 	joints  []ecs.Entity
 	// names keeps removed entities too, since events still name them.
-	names map[ecs.Entity]string
+	names map[ecs.Entity]identity
 	// These count what is done, in the file's orders.
 	spawned, joined, acted int
 }
+
+type identity struct{ name, path string }
 
 type liveBody struct {
 	entity   ecs.Entity
@@ -34,13 +37,21 @@ type liveBody struct {
 func (f *File) Start(p *archipelago.Physics) (*Run, error) {
 	r := &Run{
 		file: f, physics: p, bodies: make([]liveBody, len(f.bodies)), joints: make([]ecs.Entity, len(f.joints)),
-		names: make(map[ecs.Entity]string, len(f.bodies)+len(f.joints)),
+		names: make(map[ecs.Entity]identity, len(f.bodies)+len(f.joints)),
 	}
 	return r, r.add(0)
 }
 
 // Name returns the name of a body or a joint, also after its removal, or "" if it has none.
-func (r *Run) Name(e ecs.Entity) string { return r.names[e] }
+func (r *Run) Name(e ecs.Entity) string { return r.names[e].name }
+
+// Describe points a user to a body or a joint: by its quoted name, or else by its place in the file.
+func (r *Run) Describe(e ecs.Entity) string {
+	if name := r.Name(e); name != "" {
+		return strconv.Quote(name)
+	}
+	return r.names[e].path
+}
 
 // BeforeStep makes the spawns, then the joints, then the actions that are due once step steps have run.
 func (r *Run) BeforeStep(step int) error {
@@ -101,7 +112,7 @@ func (r *Run) spawn(b *body, live *liveBody) (err error) {
 		return err
 	}
 	e, err := r.physics.Spawn(def)
-	*live, r.names[e] = liveBody{e, def.RigidBody, def.Collider, b.filter}, b.name
+	*live, r.names[e] = liveBody{e, def.RigidBody, def.Collider, b.filter}, identity{b.name, b.place.path}
 	return err
 }
 
@@ -111,7 +122,7 @@ func (r *Run) join(j *joint, e *ecs.Entity) (err error) {
 		def.A = r.bodies[j.a].entity
 	}
 	*e, err = r.physics.AddJoint(def)
-	r.names[*e] = j.name
+	r.names[*e] = identity{j.name, j.place.path}
 	return err
 }
 
