@@ -21,13 +21,14 @@ func (p *Physics) take(j *job) {
 	// New entities come first and removals last, so that every event can name its entities.
 	for i := range j.commands.Commands {
 		if c := &j.commands.Commands[i]; c.Queued && !c.Refused {
+			p.bodies.scanner.Unseal() // the game's listener may hear of it
 			p.showCommand(j, c)
 		}
 	}
 	p.showBodies(j)
 	p.showGrounds(j.result.Characters)
 	for _, state := range j.result.Joints {
-		p.joints.records.At(state.ID.Slot()).state = JointState{state.Coordinate, state.Force, state.Torque}
+		p.joints.records.At(state.Slot).state = JointState{state.Coordinate, state.Force, state.Torque}
 	}
 	for i := range j.result.Events {
 		p.takeEvent(j.step, &j.result.Events[i])
@@ -78,7 +79,7 @@ func (p *Physics) showBodies(j *job) {
 		}
 		r.Asleep = state.Asleep
 		v.Touch(r)
-		p.bodies.scanner.Forget(r.Block)
+		p.bodies.scanner.Rewrite(r.Block)
 	}
 }
 

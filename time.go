@@ -63,8 +63,7 @@ func (p *Physics) Update(frameTime time.Duration) error {
 	if !p.config.Threaded && !c.paused {
 		c.mark(r.submitted)
 	}
-	p.events.flip()
-	return p.takeProblems()
+	return p.endFrame()
 }
 
 // Step runs exactly one step and writes its results, paused or not. With a physics thread it
@@ -77,8 +76,7 @@ func (p *Physics) Step() error {
 	p.submit()
 	p.takeFinished(true)
 	p.clock.drawAt = float64(p.runner.taken)
-	p.events.flip()
-	return p.takeProblems()
+	return p.endFrame()
 }
 
 func (p *Physics) beginFrame(wait bool) {
@@ -86,6 +84,16 @@ func (p *Physics) beginFrame(wait bool) {
 		p.scan()
 	}
 	p.takeFinished(wait)
+}
+
+func (p *Physics) endFrame() error {
+	if !p.config.NoScan {
+		start := time.Now()
+		p.bodies.scanner.Reseal()
+		p.spent.scan += time.Since(start)
+	}
+	p.events.flip()
+	return p.takeProblems()
 }
 
 // StepTime returns the length of a fixed step.

@@ -8,22 +8,27 @@ import (
 	"github.com/archipelago-physics/archipelago/internal/sim"
 )
 
-// raiseEvents turns the edges' outcomes into events, in the edges' order. It reports whether a joint broke.
-func (s *update) raiseEvents() (broke bool) {
+// raiseEvents turns the contacts' outcomes into events, in the edges' order.
+func (s *update) raiseEvents() {
 	s.Out.Events = buffer.Reserve(s.Out.Events, len(s.Graph.Haste))
-	outcomes, owners := s.Graph.Outcomes, s.graph.owners
-	for i := 0; i < len(outcomes); i++ {
-		switch outcome := outcomes[i]; outcome {
-		case 0:
-		case graph.Broken:
-			s.EndJoint(owners[i], sim.JointBroke)
-			broke = true
-		default:
+	outcomes := s.Graph.Outcomes
+	for i := len(s.Out.Joints); i < len(outcomes); i++ {
+		if outcomes[i] != 0 {
 			// A pair's manifolds are neighbours, and make one event between them.
-			p := &s.Pairs.All[owners[i]]
+			p := &s.Pairs.All[s.graph.owners[i]]
 			rest := int(p.First+int32(p.Count)-s.Graph.Edges[i].Row) - 1
 			s.raiseContactEvents(p, outcomes[i:i+1+rest])
 			i += rest
+		}
+	}
+}
+
+// breakJoints removes the joints whose load was too much, and reports whether there were any.
+func (s *update) breakJoints() (broke bool) {
+	for i, outcome := range s.Graph.Outcomes[:len(s.Out.Joints)] {
+		if outcome == graph.Broken {
+			s.EndJoint(s.graph.owners[i], sim.JointBroke)
+			broke = true
 		}
 	}
 	return broke
@@ -51,14 +56,15 @@ func (s *update) raiseContactEvents(p *pair.Pair, outcomes []graph.Outcome) {
 }
 
 // reportJoints adds the solved joints' coordinates and mean loads to the result.
-func (s *update) reportJoints() {
+func (s *update) reportJoints(_, block int) {
 	t := &s.Graph.Tuning
 	toForce := t.PerSubstep * t.PerSubstep / t.Substeps
-	s.Out.Joints = buffer.Resize(s.Out.Joints, len(s.Joints.Active))
-	for i, slot := range s.Joints.Active {
+	first, end := buffer.Block(len(s.Out.Joints), stateBlock, block)
+	for i := first; i < end; i++ {
+		slot := s.Joints.Active[i]
 		row := &s.Joints.Rows[slot]
 		s.Out.Joints[i] = sim.JointState{
-			ID: s.Joints.All[slot].ID, Coordinate: row.Coordinate,
+			Slot: slot, Coordinate: row.Coordinate,
 			Force: row.Force.Scale(toForce), Torque: row.Torque.Scale(toForce),
 		}
 	}

@@ -7,7 +7,6 @@ import (
 
 	"github.com/archipelago-physics/archipelago/internal/body"
 	"github.com/archipelago-physics/archipelago/internal/buffer"
-	"github.com/archipelago-physics/archipelago/internal/graph"
 	"github.com/archipelago-physics/archipelago/internal/pair"
 	"github.com/archipelago-physics/archipelago/internal/sim"
 )
@@ -19,6 +18,15 @@ type constraintGraph struct {
 	narrow *narrowPhase
 	// owners runs parallel to the graph's edges: each one's joint slot or pair number.
 	owners []int32
+	// firstEdge holds where the edges of each block of the active list begin.
+	firstEdge            []int
+	countTask, writeTask func(worker, block int)
+}
+
+func newConstraintGraph(s *sim.State, narrow *narrowPhase) *constraintGraph {
+	g := &constraintGraph{State: s, narrow: narrow}
+	g.countTask, g.writeTask = g.countEdges, g.writeEdges
+	return g
 }
 
 func (s *constraintGraph) update() {
@@ -33,7 +41,10 @@ func (s *constraintGraph) update() {
 			s.Disturb(identity.Slot)
 		}
 	}
-	s.Pairs.Merge()
+	// Parted pairs can wait for the next broad phase, which has to merge anyway.
+	if s.Pairs.HasIncoming() {
+		s.Pairs.Merge()
+	}
 	s.announceWoken()
 
 	if s.Joints.Stale {
@@ -51,6 +62,7 @@ func (s *constraintGraph) apply(e *pair.Entry) {
 	switch {
 	case e.Change == pair.Parted:
 		s.RemovePair(e.Pair)
+		e.Count = 0
 		return
 	case p.Sensor:
 		s.SetTouching(p, !p.Touching)
@@ -98,26 +110,4 @@ func (s *constraintGraph) listJoints() {
 	}
 	slices.SortFunc(joints.Active, func(a, b int32) int { return cmp.Compare(joints.All[a].Serial, joints.All[b].Serial) })
 	joints.Stale, s.Graph.Rewired = false, true
-}
-
-func (s *constraintGraph) listEdges() {
-	room := len(s.Joints.Active) + cap(s.Pairs.Active)
-	edges, owners := buffer.Reserve(s.Graph.Edges[:0], room), buffer.Reserve(s.owners[:0], room)
-	for _, slot := range s.Joints.Active {
-		j := &s.Joints.All[slot]
-		class, _ := j.Class()
-		edges, owners = append(edges, graph.Edge{A: j.A, B: j.B, Row: slot, Class: class}), append(owners, slot)
-	}
-	for i := range s.Pairs.Active {
-		e := &s.Pairs.Active[i]
-		// Only a pair that is about to leave the list can have manifolds and no awake body.
-		if e.Count == 0 || s.MayBeIdle && !s.isAwake(e.B) {
-			continue
-		}
-		for m := range int(e.Count) {
-			edges = append(edges, graph.Edge{A: e.A, B: e.B, Row: e.First + int32(m), Class: e.Classes.At(m)})
-			owners = append(owners, e.Pair)
-		}
-	}
-	s.Graph.Edges, s.owners = edges, owners
 }

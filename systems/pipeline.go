@@ -33,9 +33,8 @@ type Pipeline struct {
 // NewPipeline returns the pipeline of a simulation. With profile set, each stage runs under a
 // pprof label and a trace region.
 func NewPipeline(s *sim.State, profile bool) *Pipeline {
-	inputs, graph := &inputs{State: s}, &constraintGraph{State: s}
-	narrow := newNarrowPhase(s)
-	graph.narrow = narrow
+	inputs, narrow := &inputs{State: s}, newNarrowPhase(s)
+	graph := newConstraintGraph(s, narrow)
 	characters, sweep := &characters{State: s}, newSweep(s)
 	p := &Pipeline{state: s, inputs: inputs, stages: [...]system{
 		sim.Inputs:          stageFunc(func() { inputs.update(); characters.update() }),

@@ -16,12 +16,13 @@ type update struct {
 	*sim.State
 	graph *constraintGraph
 
-	// columns is the archetype whose bounds are being refreshed. renewed has a word for each
-	// block of its rows.
-	columns *body.Columns
-	renewed []uint64
+	// kind is the archetype whose bounds are being refreshed. renewed has a word for each block
+	// of an archetype's rows.
+	kind    body.Kind
+	renewed [body.Kinds][]uint64
 	batches [][boundsBlock / 8]kernel.BoundsBatch
-	task    func(worker, block int)
+
+	boundsTask, jointTask, choreTask func(worker, index int)
 
 	// drowsy counts each island's drowsy bodies, and splitting marks islands. Both are all zero
 	// between steps.
@@ -31,20 +32,34 @@ type update struct {
 	slots     []int32
 }
 
-const boundsBlock = 64
+const (
+	boundsBlock = 64
+	// busyStep is the number of edges from which it pays to wake a second worker for the chores.
+	busyStep = 256
+)
 
 func newUpdate(s *sim.State, graph *constraintGraph) *update {
 	u := &update{State: s, graph: graph, batches: make([][boundsBlock / 8]kernel.BoundsBatch, s.Pool.Workers())}
-	u.task = u.refreshBlock
+	u.boundsTask, u.jointTask, u.choreTask = u.refreshBlock, u.reportJoints, u.doChore
 	return u
 }
 
 func (s *update) update() {
-	s.reportJoints()
-	s.refreshBounds(body.Awake)
-	s.refreshBounds(body.Kinematic)
-	broke := s.raiseEvents()
-	s.splitIslands(broke)
+	s.Out.Joints = buffer.Resize(s.Out.Joints, len(s.Joints.Active))
+	parallel(s.State, buffer.Blocks(len(s.Out.Joints), stateBlock), s.jointTask)
+	for _, s.kind = range [...]body.Kind{body.Awake, body.Kinematic} {
+		blocks := buffer.Blocks(len(s.Bodies.Of[s.kind].Identity), boundsBlock)
+		s.renewed[s.kind] = buffer.Resize(s.renewed[s.kind], blocks)
+		parallel(s.State, blocks, s.boundsTask)
+	}
+	// Neither chore can be divided, but they share nothing, so they run side by side.
+	if len(s.Graph.Edges) < busyStep {
+		s.doChore(0, 0)
+		s.doChore(0, 1)
+	} else {
+		parallel(s.State, 2, s.choreTask)
+	}
+	s.splitIslands(s.breakJoints())
 	if s.Settings.Sleep {
 		s.sleep()
 	}
@@ -54,21 +69,31 @@ func (s *update) update() {
 	}
 }
 
-func (s *update) refreshBounds(kind body.Kind) {
-	c := &s.Bodies.Of[kind]
-	s.columns, s.renewed = c, buffer.Resize(s.renewed, buffer.Blocks(len(c.Identity), boundsBlock))
-	parallel(s.State, len(s.renewed), s.task)
-	for block, renewed := range s.renewed {
-		for ; renewed != 0; renewed &= renewed - 1 {
-			row := block*boundsBlock + bits.TrailingZeros64(renewed)
-			s.Tree.Set(c.Identity[row].Slot, geom.AABB{Min: c.Fat[row].Min, Max: c.Fat[row].Max})
-			s.Search(c.Identity[row].Slot)
-		}
+func (s *update) doChore(_, chore int) {
+	if chore == 0 {
+		s.raiseEvents()
+	} else {
+		s.moveInTree()
 	}
 }
 
+// moveInTree tells the broad phase of the fat bounds that were renewed.
+func (s *update) moveInTree() {
+	for _, kind := range [...]body.Kind{body.Awake, body.Kinematic} {
+		c := &s.Bodies.Of[kind]
+		for block, renewed := range s.renewed[kind] {
+			for ; renewed != 0; renewed &= renewed - 1 {
+				row := block*boundsBlock + bits.TrailingZeros64(renewed)
+				s.Tree.Set(c.Identity[row].Slot, geom.AABB{Min: c.Fat[row].Min, Max: c.Fat[row].Max})
+				s.Search(c.Identity[row].Slot)
+			}
+		}
+	}
+	s.Tree.Optimize()
+}
+
 func (s *update) refreshBlock(worker, block int) {
-	c := s.columns
+	c := &s.Bodies.Of[s.kind]
 	first, end := buffer.Block(len(c.Identity), boundsBlock, block)
 	batches := s.batches[worker][:buffer.Blocks(end-first, 8)]
 	// Unused lanes repeat the last body, and so write what it does.
@@ -81,5 +106,5 @@ func (s *update) refreshBlock(worker, block int) {
 	for i := range batches {
 		renewed |= uint64(batches[i].Renewed) << (8 * i)
 	}
-	s.renewed[block] = renewed & (1<<(end-first) - 1)
+	s.renewed[s.kind][block] = renewed & (1<<(end-first) - 1)
 }

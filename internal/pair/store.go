@@ -2,9 +2,6 @@
 package pair
 
 import (
-	"cmp"
-	"slices"
-
 	"github.com/archipelago-physics/archipelago/broadphase"
 	"github.com/archipelago-physics/archipelago/internal/adjacency"
 	"github.com/archipelago-physics/archipelago/internal/buffer"
@@ -64,7 +61,8 @@ type Store struct {
 	Manifolds []kernel.Manifold
 	// Of lists each body's pairs.
 	Of adjacency.Lists
-	// Active holds the pairs that have a moving body, by key, as of the last Merge.
+	// Active holds the pairs that have a moving body, by key, as of the last Merge. It may hold
+	// removed pairs, whose Count is then 0.
 	Active []Entry
 
 	index    broadphase.PairSet
@@ -75,6 +73,7 @@ type Store struct {
 	// isRetired has a bit for each pair number.
 	retired   []int32
 	isRetired []uint64
+	merge     merge
 }
 
 // Len returns the number of pairs.
@@ -93,6 +92,7 @@ func (s *Store) Reserve(n int) {
 	s.All, s.Keep, s.Manifolds = buffer.Reserve(s.All, n), buffer.Reserve(s.Keep, n), buffer.Reserve(s.Manifolds, n)
 	s.Active, s.incoming = buffer.Reserve(s.Active, n), buffer.Reserve(s.incoming, n)
 	s.unused[0], s.retired = buffer.Reserve(s.unused[0], n), buffer.Reserve(s.retired, n)
+	s.merge.into = buffer.Reserve(s.merge.into[:0], n)
 	s.Of.Reserve(n)
 	s.index.Reserve(n)
 }
@@ -149,65 +149,4 @@ func (p *Pair) SensorBody() int32 {
 // ManifoldsOf returns the manifolds that a pair has now.
 func (s *Store) ManifoldsOf(p *Pair) []kernel.Manifold {
 	return s.Manifolds[p.First : p.First+int32(p.Count)]
-}
-
-// List makes a pair active from the next Merge on.
-func (s *Store) List(id int32, key uint64) {
-	if p := &s.All[id]; !p.Listed {
-		p.Listed = true
-		s.incoming = append(s.incoming, Entry{Key: key, Pair: id})
-	}
-}
-
-// Merge brings the pairs that were listed into Active, and drops those that were removed.
-func (s *Store) Merge() {
-	if len(s.retired) > 0 {
-		s.Active = s.withoutRetired(s.Active)
-		s.incoming = s.withoutRetired(s.incoming)
-		for _, id := range s.retired {
-			unused := s.unusedWith(s.All[id].Room)
-			*unused = append(*unused, id)
-			s.isRetired[id/64] = 0
-		}
-		s.retired = s.retired[:0]
-	}
-	slices.SortFunc(s.incoming, func(a, b Entry) int { return cmp.Compare(a.Key, b.Key) })
-	old := len(s.Active)
-	s.Active = s.Active[:old+len(s.incoming)]
-	for left := len(s.incoming); left > 0; left-- {
-		e := s.incoming[left-1]
-		for ; old > 0 && s.Active[old-1].Key > e.Key; old-- {
-			s.Active[old-1+left] = s.Active[old-1]
-		}
-		p := &s.All[e.Pair]
-		e.A, e.B, e.First, e.Classes, e.Count = p.A, p.B, p.First, p.Classes, p.Count
-		s.Active[old-1+left] = e
-	}
-	s.incoming = s.incoming[:0]
-}
-
-func (s *Store) withoutRetired(entries []Entry) []Entry {
-	kept := 0
-	for i := range entries {
-		if id := uint32(entries[i].Pair); s.isRetired[id/64]>>(id%64)&1 == 0 {
-			entries[kept] = entries[i]
-			kept++
-		}
-	}
-	return entries[:kept]
-}
-
-// Unlist drops the active pairs for which idle returns true.
-func (s *Store) Unlist(idle func(a, b int32) bool) {
-	s.Merge()
-	kept := 0
-	for _, e := range s.Active {
-		if idle(e.A, e.B) {
-			s.All[e.Pair].Listed = false
-			continue
-		}
-		s.Active[kept] = e
-		kept++
-	}
-	s.Active = s.Active[:kept]
 }

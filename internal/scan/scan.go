@@ -40,12 +40,20 @@ type Scanner struct {
 	seed     maphash.Seed
 	blocks   []block
 	entities [blockRows]ecs.Entity
+	// rewritten lists the blocks that Reseal may hash again.
+	rewritten []int32
+	// undisturbed is set from a scan until the game may have run.
+	undisturbed bool
 }
 
 type block struct {
 	// hash is zero if the block must be visited whatever it holds.
-	hash    uint64
-	tracked int32
+	hash uint64
+	// entities is the hash of the block's entities, of which it has rows, from first to last.
+	entities      uint64
+	first, last   ecs.Entity
+	rows, tracked int32
+	rewritten     bool
 }
 
 // New returns a scanner of the entities with all the required columns. It watches the optional
@@ -62,16 +70,41 @@ func New(w *ecs.World, required []Column, optional ...Column) *Scanner {
 // there: the game might write the old bytes back, and the hash would not show it.
 func (s *Scanner) Forget(block int32) {
 	if int(block) < len(s.blocks) {
-		s.blocks[block].hash = 0
+		s.blocks[block].hash, s.blocks[block].rewritten = 0, false
 	}
 }
 
+// Rewrite is Forget for a write that needs no visit, if Reseal follows before the game runs again.
+func (s *Scanner) Rewrite(block int32) {
+	if !s.undisturbed {
+		s.Forget(block)
+	} else if int(block) < len(s.blocks) && s.blocks[block].hash != 0 {
+		s.blocks[block].hash, s.blocks[block].rewritten = 0, true
+		s.rewritten = append(s.rewritten, block)
+	}
+}
+
+// Reseal hashes the blocks that were rewritten since the last scan, while they are in the cache.
+// Nothing else may have changed the world since that scan.
+func (s *Scanner) Reseal() {
+	for _, index := range s.rewritten {
+		if b := &s.blocks[index]; b.rewritten {
+			b.hash, b.rewritten = s.hash(b), false
+		}
+	}
+	s.Unseal()
+}
+
+// Unseal leaves the rewritten blocks to be visited, because code of the game's may run.
+func (s *Scanner) Unseal() { s.rewritten, s.undisturbed = s.rewritten[:0], false }
+
 // ForgetAll makes the next scan visit every entity.
-func (s *Scanner) ForgetAll() { s.blocks = s.blocks[:0] }
+func (s *Scanner) ForgetAll() { s.blocks, s.rewritten = s.blocks[:0], s.rewritten[:0] }
 
 // Scan visits the entities that may have changed, and returns how many are tracked in all.
 func (s *Scanner) Scan(visit Visitor) (tracked int) {
 	lead, blocks := s.columns[0], int32(0)
+	s.rewritten, s.undisturbed = s.rewritten[:0], true
 	query := s.world.Query(&s.filter)
 	for more := query.Next(); more; blocks++ {
 		// A block ends early where the next row is not next in memory: in another table.
@@ -86,16 +119,19 @@ func (s *Scanner) Scan(visit Visitor) (tracked int) {
 		s.blocks = buffer.Extend(s.blocks, int(blocks)+1)
 		tracked += s.check(blocks, s.entities[:rows], visit)
 	}
-	s.blocks = s.blocks[:blocks]
+	s.blocks, s.rewritten = s.blocks[:blocks], buffer.Reserve(s.rewritten, int(blocks))
 	return tracked
 }
 
 func (s *Scanner) check(index int32, entities []ecs.Entity, visit Visitor) int {
-	b, hash := &s.blocks[index], s.hash(entities)
-	if hash == b.hash && hash != 0 {
+	now := block{first: entities[0], last: entities[len(entities)-1], rows: int32(len(entities))}
+	now.entities = s.hashRows(unsafe.Pointer(&entities[0]), uintptr(len(entities))*unsafe.Sizeof(entities[0]))
+	now.hash = s.hash(&now)
+	b := &s.blocks[index]
+	if now.hash == b.hash && now.hash != 0 {
 		return int(b.tracked)
 	}
-	*b = block{hash: hash}
+	*b = now
 	for _, e := range entities {
 		tracked, sound := visit(e, index)
 		if tracked {
@@ -109,18 +145,21 @@ func (s *Scanner) check(index int32, entities []ecs.Entity, visit Visitor) int {
 }
 
 // hash returns zero if the rows only seemed to be of one table.
-func (s *Scanner) hash(entities []ecs.Entity) uint64 {
-	rows := uintptr(len(entities))
-	sum := maphash.Bytes(s.seed, unsafe.Slice((*byte)(unsafe.Pointer(&entities[0])), rows*unsafe.Sizeof(entities[0])))
+func (s *Scanner) hash(b *block) uint64 {
+	sum, rows := b.entities, uintptr(b.rows)
 	for _, c := range s.columns {
-		first, last := s.world.GetUnchecked(entities[0], c.ID), s.world.GetUnchecked(entities[rows-1], c.ID)
+		first, last := s.world.GetUnchecked(b.first, c.ID), s.world.GetUnchecked(b.last, c.ID)
 		switch {
 		case first == nil && last == nil:
 		case uintptr(last)-uintptr(first) != (rows-1)*c.Size:
 			return 0
 		default:
-			sum = sum*31 + maphash.Bytes(s.seed, unsafe.Slice((*byte)(first), rows*c.Size))
+			sum = sum*31 + s.hashRows(first, rows*c.Size)
 		}
 	}
 	return sum
+}
+
+func (s *Scanner) hashRows(start unsafe.Pointer, size uintptr) uint64 {
+	return maphash.Bytes(s.seed, unsafe.Slice((*byte)(start), size))
 }

@@ -37,7 +37,7 @@ type BodyState struct {
 
 // JointState is a joint after a step.
 type JointState struct {
-	ID            body.ID
+	Slot          int32
 	Coordinate    float32
 	Force, Torque geom.Vec3
 }

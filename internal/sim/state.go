@@ -101,6 +101,7 @@ func (s *Statics) remove(slot int32) {
 // New returns an empty simulation. The settings must have passed their Check.
 func New(settings Settings, kernels *kernel.Table, pool *tasks.Pool) *State {
 	s := &State{Settings: settings, Catalog: NewCatalog(), Kernels: kernels, Pool: pool, Out: &Result{}}
+	s.Pairs.UsePool(pool, &s.Graph.Labels)
 	s.Store = ecs.NewStore(&s.Bodies)
 	s.Graph = graph.Graph{Bodies: &s.Bodies, Islands: &s.Islands}
 	s.Solver = pbd.NewSolver(&s.Graph, kernels, pool)
