@@ -130,11 +130,7 @@ func TestCharacterClimbsASlantingKerb(t *testing.T) {
 		for _, z := range []float32{-2, 2} {
 			corners = append(corners, geom.V(1, 0, z), geom.V(1.15, 0.28, z), geom.V(5, 0.28, z), geom.V(5, 0, z))
 		}
-		s, err := shape.Hull(corners)
-		if y.ok(err); y.meshes {
-			s, err = yardMesh(s.Triangles())
-		}
-		y.spawn(archipelago.Body{RigidBody: components.RigidBody{Type: components.Static}, Collider: components.Collider{Shape: y.handle(s, err)}})
+		y.fixture(shape.Hull(corners))
 		hero := y.walker(geom.Vec3{}, geom.V(1, 0, 0))
 		y.run(120)
 		y.isAt(hero, geom.V(2, heroHeight+0.28, 0), 0.005)
