@@ -21,6 +21,8 @@ type outputs struct {
 	// tookStdout is set once an output goes to standard output, which then is no place for a summary.
 	tookStdout bool
 	files      []*output
+	// evidence is an output that outlasts a failure, because it shows what led to it.
+	evidence io.Writer
 	// err is why the first output that could not be opened was refused.
 	err error
 }
@@ -173,13 +175,19 @@ func (o *outputs) commit() error {
 	return nil
 }
 
-// discard removes whatever has not been committed.
-func (o *outputs) discard() {
+// discard removes whatever has not been committed, but for the evidence, which gets a new name.
+func (o *outputs) discard(stderr io.Writer) {
 	for _, out := range o.files {
+		keep := o.evidence == out && out.Flush() == nil
 		if out.file != nil {
 			_ = out.file.Close()
 		}
-		if out.target != "" {
+		if out.target == "" {
+			continue
+		}
+		if kept := out.target + ".failed-" + rand.Text()[:10]; keep && os.Rename(out.file.Name(), kept) == nil {
+			_, _ = fmt.Fprintf(stderr, "stress: %s: what led to the failure is in %s\n", out.flag, kept)
+		} else {
 			_ = os.Remove(out.file.Name())
 		}
 	}

@@ -18,7 +18,7 @@ type runOptions struct {
 	json, async            bool
 	check, islands         bool
 
-	trajectory, csv, cpuProfile, memProfile, trace string
+	trajectory, record, csv, cpuProfile, memProfile, trace string
 }
 
 func (o *runOptions) flags() *flag.FlagSet {
@@ -32,6 +32,7 @@ func (o *runOptions) flags() *flag.FlagSet {
 	flags.BoolVar(&o.check, "check", false, "run as far as the scene's quality check, and fail if it does not hold")
 	flags.BoolVar(&o.islands, "islands", false, "say which body keeps each island awake at the end")
 	flags.StringVar(&o.trajectory, "trajectory", "", "write the bodies and events of each step to this `file`, as lines of JSON")
+	flags.StringVar(&o.record, "record", "", "write a recording for \"stress replay\" to this `file`")
 	flags.StringVar(&o.csv, "csv", "", "write the times and counts of each step to this `file`")
 	flags.StringVar(&o.cpuProfile, "cpuprofile", "", "write a CPU profile of the steps, labelled by stage, to this `file`")
 	flags.StringVar(&o.memProfile, "memprofile", "", "write a profile of every allocation to this `file`")
@@ -54,7 +55,7 @@ func runCommand(ctx context.Context, args []string, stdout, stderr io.Writer) er
 
 func (o *runOptions) runAndReport(ctx context.Context, s *source, stdout, stderr io.Writer) error {
 	files := &outputs{inputs: s.inputs(), stdout: stdout}
-	defer files.discard()
+	defer files.discard(stderr)
 	r, err := o.run(ctx, s, files, newProgress(stderr, s.Name))
 	if err != nil {
 		return err
@@ -78,7 +79,7 @@ func (o *runOptions) runAndReport(ctx context.Context, s *source, stdout, stderr
 }
 
 func (o *runOptions) run(ctx context.Context, s *source, files *outputs, progress *progress) (*report, error) {
-	trajectory, table := files.open("-trajectory", o.trajectory), files.open("-csv", o.csv)
+	trajectory, recording, table := files.open("-trajectory", o.trajectory), files.open("-record", o.record), files.open("-csv", o.csv)
 	profiles := profiles{files.open("-cpuprofile", o.cpuProfile), files.open("-memprofile", o.memProfile), files.open("-trace", o.trace)}
 	if files.err != nil {
 		return nil, files.err
@@ -100,7 +101,13 @@ func (o *runOptions) run(ctx context.Context, s *source, files *outputs, progres
 	if table != nil {
 		t.observers = append(t.observers, (&stepTable{out: table}).write)
 	}
-	if err := profiles.during(func() error { return t.run(ctx) }); err != nil {
+	if recording != nil {
+		if err := t.physics.Record(recording); err != nil {
+			return nil, err
+		}
+		files.evidence = recording
+	}
+	if err := cmp.Or(profiles.during(func() error { return t.run(ctx) }), t.physics.StopRecording()); err != nil {
 		return nil, err
 	}
 	r, err := t.report()

@@ -152,6 +152,28 @@ func TestIslandDumpUsesTheFilesNames(t *testing.T) {
 	wantAll(t, stdout, "No island is awake")
 }
 
+func TestRecordingReplaysAndOutlastsAFailure(t *testing.T) {
+	inScratch(t)
+	for _, flags := range []string{"", "-async"} {
+		r := invokeJSON[report](t, "run churn -bodies 200 -steps 20 -record run.rec "+flags)
+		stdout, _ := invoke(t, 0, "replay run.rec -workers 3")
+		wantAll(t, stdout, "played 20 steps", r.Hash, "every hash matches")
+	}
+	good := textOf(t, "run.rec")
+	failing := scripted(benchmarks.Script{BeforeStep: func(step int) error { return map[int]error{7: errors.New("lost")}[step] }})
+	var stderr bytes.Buffer
+	if err := (&runOptions{steps: -1, record: "run.rec"}).runAndReport(t.Context(), failing, nil, &stderr); err == nil {
+		t.Fatal("the run did not fail")
+	}
+	kept, err := filepath.Glob("run.rec.failed-*")
+	if noError(t, err); len(kept) != 1 || textOf(t, "run.rec") != good {
+		t.Fatalf("kept %q, or the old recording changed", kept)
+	}
+	wantAll(t, stderr.String(), kept[0])
+	stdout, _ := invoke(t, 0, "replay "+kept[0])
+	wantAll(t, stdout, "played 7 steps")
+}
+
 func TestPercentiles(t *testing.T) {
 	var times timings
 	times.add(sample{step: time.Hour})
