@@ -8,7 +8,15 @@ require (
 	golang.org/x/sys v0.50.0
 )
 
-require github.com/google/pprof v0.0.0-20261118010117-084b33a85f63
+require (
+	github.com/chromedp/chromedp v0.24.0
+	github.com/google/pprof v0.0.0-20261118010117-084b33a85f63
+)
+
+require (
+	github.com/chromedp/cdproto v0.160.1 // indirect
+	github.com/go-json-experiment/json v0.0.0-20260213210345-44df1a37e875 // indirect
+)
 
 require (
 	github.com/agnivade/levenshtein v1.2.2
