@@ -45,7 +45,8 @@ func New(p *archipelago.Physics, w *ecs.World, o Options) *Viewer {
 }
 
 // Update does what the pages have asked for, and draws a frame for each page that is waiting for
-// one. It never waits for a page, and with none open it does nothing. Errors go to the page.
+// one. It never waits for a page, and with none open it only notes the stages' times. Errors
+// go to the page.
 //
 // Call it once a frame on the game's goroutine, outside any arche query. The best place is just
 // before Physics.Update, when a physics thread is most likely to be idle.

@@ -5,6 +5,7 @@
 //	stress run SCENE        time a scene and each stage of its steps
 //	stress sweep SCENE      vary bodies and workers, and draw the curves
 //	stress replay FILE      play a recording, and name the first step that differs
+//	stress view SCENE       watch a scene in the browser
 //	stress help [COMMAND]   list the commands, or the flags of one
 //
 // docs/scene-files.md describes scene files, and docs/profiling.md how to find what is slow.
@@ -37,6 +38,7 @@ func commands() []command {
 		{"run", "time a scene and each stage of its steps", runCommand},
 		{"sweep", "vary bodies and workers, and find how many bodies fit in 60 Hz", sweepCommand},
 		{"replay", "play a recording, and name the first step that differs", replayCommand},
+		{"view", "watch a scene in the browser, and see what keeps it awake", viewCommand},
 	}
 }
 

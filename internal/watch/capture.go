@@ -2,6 +2,7 @@ package watch
 
 import (
 	"slices"
+	"time"
 
 	"github.com/archipelago-physics/archipelago"
 	"github.com/archipelago-physics/archipelago/shape"
@@ -29,6 +30,7 @@ type header struct {
 	Step        uint64            `json:"step"`
 	StepTime    int64             `json:"stepTime"`
 	Stats       archipelago.Stats `json:"stats"`
+	Times       []time.Duration   `json:"times"`
 	Islands     []listedIsland    `json:"islands"`
 	ShownStatic int               `json:"shownStatic"`
 
@@ -51,9 +53,11 @@ func (s *Session) capture(f *frame, r *frameRequest) error {
 	if err := s.physics.Draw(&f.moving, archipelago.DrawOptions{Overlays: r.overlays &^ sceneryOverlays}); err != nil {
 		return err
 	}
+	s.history.record(s.physics)
 	f.header = header{
 		World: s.token, Name: s.name, Scenes: s.offered(), Paused: s.paused,
 		Step: s.physics.Steps(), StepTime: s.physics.StepTime().Nanoseconds(), Stats: s.physics.Stats(),
+		Times: append(f.header.Times[:0], s.history.times...),
 	}
 	stats := &f.header.Stats
 	stats.Stages, stats.Idle = slices.Clone(stats.Stages), slices.Clone(stats.Idle)

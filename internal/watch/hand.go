@@ -47,10 +47,11 @@ func (h *hand) holding() bool { return h.held != 0 }
 
 func (h *hand) release() { h.held = 0 }
 
-// grab takes hold of the first thing along a ray, if that is a dynamic body.
+// grab takes hold of the first dynamic body along a ray. The page sees through walls, so this does too.
 func (h *hand) grab(r *ray) error {
 	h.release()
-	hit, err := h.physics.Raycast(archipelago.Ray{Origin: r.Origin.vector(), Direction: r.heading(), Length: math.MaxFloat32}, archipelago.Filter{})
+	sight := archipelago.Ray{Origin: r.Origin.vector(), Direction: r.heading(), Length: math.MaxFloat32}
+	hit, err := h.physics.Raycast(sight, archipelago.Filter{SkipStatic: true, SkipKinematic: true})
 	if _, _, ok := h.dynamic(hit.Body); ok {
 		h.held, h.distance, h.grip = hit.Body, hit.Distance, h.pose(hit.Entity).Unapply(hit.Point)
 		h.aim(r)

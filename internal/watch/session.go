@@ -38,6 +38,7 @@ type stage struct {
 	meshes  meshIndex
 	scenery window
 	islands []archipelago.Island
+	history history
 	hand    hand
 }
 
@@ -60,6 +61,7 @@ func (s *Session) show(p *archipelago.Physics, w *ecs.World) {
 
 // Update serves the requests that are waiting.
 func (s *Session) Update() {
+	s.history.record(s.physics)
 	s.mailbox.deliver()
 	if !s.paused {
 		s.hand.pull()

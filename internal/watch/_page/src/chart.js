@@ -16,7 +16,7 @@ const sum = (values) => values.reduce((a, b) => a + b, 0);
 export class Chart {
   #canvas = element("chart", HTMLCanvasElement);
   /**
-   * Each stage's milliseconds, in each step that a frame has shown.
+   * Each stage's milliseconds, in each recent step.
    * @type {number[][]}
    */
   #samples = [];
@@ -24,18 +24,17 @@ export class Chart {
   #step = -1;
 
   /** @param {Header} header */
-  take({ world, step, stepTime, stats }) {
-    if (world !== this.#world) {
-      this.#samples = [];
-    } else if (step === this.#step) {
+  take({ world, step, stepTime, stats, times }) {
+    const names = stats.Stages?.map(({ Name }) => Name);
+    if (!names || !times?.length || (world === this.#world && step === this.#step)) {
       return;
     }
     [this.#world, this.#step] = [world, step];
-    if (stats.Stages) {
-      this.#samples = [...this.#samples.slice(1 - SHOWN), stats.Stages.map(({ Time }) => Time / 1e6)];
-      this.#legend(stats.Stages.map(({ Name }) => Name), stepTime / 1e6);
-      this.#plot(stepTime / 1e6);
-    }
+    this.#samples = Array.from({ length: times.length / names.length }, (_, i) =>
+      times.slice(i * names.length, (i + 1) * names.length).map((time) => time / 1e6),
+    );
+    this.#legend(names, stepTime / 1e6);
+    this.#plot(stepTime / 1e6);
   }
 
   /**

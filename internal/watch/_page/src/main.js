@@ -72,10 +72,10 @@ class App {
     const canvas = this.#canvas;
     fitPixels(canvas);
     this.#camera.aspect = canvas.width / canvas.height;
-    const picture = JSON.stringify([this.#content, this.#camera, this.#panel.shadows, canvas.width]);
+    const picture = JSON.stringify([this.#content, this.#camera, this.#panel.look, canvas.width]);
     if (picture !== this.#painted) {
       this.#painted = picture;
-      this.#renderer.draw(this.#scene, this.#camera, this.#panel.shadows);
+      this.#renderer.draw(this.#scene, this.#camera, this.#panel.look);
     }
     requestAnimationFrame(() => this.paintForever());
   }

@@ -43,11 +43,12 @@ export class Panel {
 
   /** The names of the overlays that are switched on. */
   get overlays() {
-    return [...element("overlays", HTMLElement).querySelectorAll("input")].filter((box) => box.checked).map((box) => box.value);
+    return [...element("overlays", HTMLElement).querySelectorAll("input")].filter((box) => box.checked && !box.id).map((box) => box.value);
   }
 
-  get shadows() {
-    return element("shadows", HTMLInputElement).checked;
+  /** The switches that the page acts on by itself. */
+  get look() {
+    return { shadows: element("shadows", HTMLInputElement).checked, cutaway: element("cutaway", HTMLInputElement).checked };
   }
 
   /** @param {Header} header */

@@ -35,6 +35,7 @@
  * @property {number} step
  * @property {number} stepTime In nanoseconds.
  * @property {Stats} stats
+ * @property {number[] | null} times Each stage's nanoseconds in each recent step, oldest first.
  * @property {{ text: string, at: Vec3 }[] | null} islands The largest that are awake.
  * @property {number} shownStatic How many static bodies the scenery holds.
  * @property {string} scenery Changes when the static bodies do.
@@ -42,7 +43,7 @@
  * @property {LayerLayout[]} layers What moves, and then the scenery if the page lacks it.
  */
 
-/** @typedef {{ vertices: number, indices: number, radius: number, ball: boolean, open: boolean }} MeshLayout */
+/** @typedef {{ vertices: number, indices: number, radius: number, center: Vec3, half: Vec3, ball: boolean, open: boolean }} MeshLayout */
 /** @typedef {{ batches: [mesh: number, count: number][] | null, boxes: number, lines: number, points: number, full: boolean }} LayerLayout */
 /** @typedef {{ layout: MeshLayout, vertices: Uint8Array, indices: Uint8Array }} MeshData */
 

@@ -1,4 +1,4 @@
-// Draws a scene in three passes: the sun's shadow map, the bodies, and the overlays' strokes.
+// Draws a scene in passes: the sun's shadow map, the bodies, the walls that are seen through, and the overlays' strokes.
 
 import { SUN } from "./camera.js";
 import { Program, depthTarget, instanceAttributes, upload, vertexAttribute } from "./gl.js";
@@ -6,7 +6,7 @@ import { SIZE } from "./protocol.js";
 import { SHADOW, SKY, SOLID, STROKE } from "./shaders.js";
 
 /** @import { Camera } from "./camera.js" */
-/** @import { Scene } from "./scene.js" */
+/** @import { LoadedLayer, Scene } from "./scene.js" */
 
 const SHADOW_SIZE = 2048;
 
@@ -33,23 +33,28 @@ export class Renderer {
   /**
    * @param {Scene} scene
    * @param {Camera} camera
-   * @param {boolean} shadows
+   * @param {{ shadows: boolean, cutaway: boolean }} look
    */
-  draw(scene, camera, shadows) {
+  draw(scene, camera, { shadows, cutaway }) {
     const { gl } = this;
-    const view = { projection: camera.projection(), sunProjection: camera.sunProjection(), eye: camera.eye, sun: SUN.back };
+    const { eye, focus } = camera;
+    const view = { projection: camera.projection(), sunProjection: camera.sunProjection(), eye, focus, sun: SUN.back };
     if (shadows) {
       this.#begin(this.shadowMap, SHADOW_SIZE, SHADOW_SIZE);
       this.shadow.use(view);
-      this.#bodies(scene, this.shadow);
+      this.#bodies(scene, scene.layers, this.shadow, cutaway);
     }
     this.#begin(null, gl.drawingBufferWidth, gl.drawingBufferHeight);
-    this.solid.use({ ...view, shadows, range: camera.distance });
-    this.#bodies(scene, this.solid);
+    this.solid.use({ ...view, shadows, range: camera.distance, glass: false });
+    this.#bodies(scene, scene.layers, this.solid, cutaway);
 
-    // Contacts and joints are mostly inside bodies, so what is hidden is drawn too, but faintly.
     gl.enable(gl.BLEND);
     gl.depthMask(false);
+    if (cutaway) {
+      this.solid.use({ glass: true, shadows: false });
+      this.#bodies(scene, scene.layers.filter(({ scenery }) => scenery), this.solid, cutaway);
+    }
+    // Contacts and joints are mostly inside bodies, so what is hidden is drawn too, but faintly.
     for (const hidden of [true, false]) {
       gl.depthFunc(hidden ? gl.GREATER : gl.LEQUAL);
       this.stroke.use({ ...view, opacity: hidden ? 0.4 : 1, pointSize: 4 * devicePixelRatio });
@@ -73,15 +78,17 @@ export class Renderer {
 
   /**
    * @param {Scene} scene
+   * @param {LoadedLayer[]} layers
    * @param {Program} program
+   * @param {boolean} cutaway
    */
-  #bodies(scene, program) {
+  #bodies(scene, layers, program, cutaway) {
     const { gl } = this;
-    for (const { buffer, batches, scenery } of scene.layers) {
+    for (const { buffer, batches, scenery } of layers) {
       gl.bindBuffer(gl.ARRAY_BUFFER, buffer);
       for (const batch of batches) {
-        const { array, indices, ball, open } = scene.meshes[batch.mesh];
-        program.use({ ball, scenery });
+        const { array, indices, center, half, ball, open } = scene.meshes[batch.mesh];
+        program.use({ ball, scenery, boxCenter: center, boxHalf: half, cutaway: cutaway && scenery && !open });
         gl[open ? "disable" : "enable"](gl.CULL_FACE);
         gl.bindVertexArray(array);
         instanceAttributes(gl, SIZE.instance, batch.offset);

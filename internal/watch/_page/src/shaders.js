@@ -15,6 +15,19 @@ layout(location = 4) in vec4 colour;
 
 vec3 rotate(vec3 v) { return v + 2.0 * cross(rotation.xyz, cross(rotation.xyz, v) + rotation.w * v); }
 vec3 place() { return position - eye + rotate(corner); }
+
+uniform vec3 focus, boxCenter, boxHalf;
+uniform bool cutaway;
+const vec4 NOWHERE = vec4(2, 2, 2, 1);
+
+// A wall is a static solid that rises above the focus. Under cutaway it casts no shadow, and on the
+// eye's side of the focus it is glass.
+vec3 fromFocus() { return position - focus + rotate(boxCenter); }
+bool isWall() {
+  vec3 heights = vec3(rotate(vec3(1, 0, 0)).y, rotate(vec3(0, 1, 0)).y, rotate(vec3(0, 0, 1)).y);
+  return cutaway && fromFocus().y + dot(abs(heights), boxHalf) > 0.0;
+}
+bool isGlass() { return isWall() && dot(fromFocus().xz, (eye - focus).xz) > 0.0; }
 `;
 
 /** The colour of the background and of the haze. */
@@ -25,8 +38,7 @@ export const SKY = /** @type {const} */ ([0.15, 0.19, 0.26]);
 /** @type {Source} */
 export const SHADOW = {
   vertex: `${PLACE}
-// A sensor casts no shadow.
-void main() { gl_Position = colour.a < 1.0 ? vec4(2, 2, 2, 1) : sunProjection * vec4(place(), 1); }`,
+void main() { gl_Position = colour.a < 1.0 || isWall() ? NOWHERE : sunProjection * vec4(place(), 1); }`,
   fragment: `${PRELUDE}
 void main() {}`,
 };
@@ -34,6 +46,7 @@ void main() {}`,
 /** @type {Source} */
 export const SOLID = {
   vertex: `${PLACE}
+uniform bool glass;
 out vec3 fromEye, smoothNormal, local;
 flat out vec4 tint;
 
@@ -42,11 +55,11 @@ void main() {
   smoothNormal = rotate(cornerNormal);
   local = corner;
   tint = colour;
-  gl_Position = projection * vec4(fromEye, 1);
+  gl_Position = isGlass() == glass ? projection * vec4(fromEye, 1) : NOWHERE;
 }`,
   fragment: `${PRELUDE}
 uniform highp sampler2DShadow shadowMap;
-uniform bool shadows, ball, scenery;
+uniform bool shadows, ball, scenery, glass;
 uniform float range;
 in vec3 fromEye, smoothNormal, local;
 flat in vec4 tint;
@@ -84,7 +97,7 @@ void main() {
   float shine = scenery ? 0.0 : 0.2 * pow(max(dot(normal, normalize(sun + toEye)), 0.0), 40.0);
   vec3 lit = albedo * (ambient + vec3(0.82, 0.77, 0.68) * direct) + shine * direct;
   float haze = 1.0 - exp(-0.45 * max(length(fromEye) / range - 1.1, 0.0));
-  pixel = vec4(mix(sqrt(lit), vec3(${SKY}), haze), 1);
+  pixel = vec4(mix(sqrt(lit), vec3(${SKY}), haze), glass ? 0.12 : 1.0);
 }`,
 };
 
