@@ -143,37 +143,67 @@ func (p *Physics) Asleep(e ecs.Entity) bool {
 	return r != nil && r.Asleep && r.Rigid.Type == components.Dynamic
 }
 
-// Teleport moves a body at once, as a write to its Transform does by the next update.
+// Teleport moves a body at once, as a write to its Transform does by the next update. Like the
+// three methods below, it counts as a change and wakes the body even if the value is the one shown.
 func (p *Physics) Teleport(e ecs.Entity, t components.Transform) error {
-	return p.edit(e, func(b sim.Body) sim.Body { b.Transform = t; return b })
+	return p.edit(e, sim.Teleport, func(b sim.Body) (sim.Body, error) {
+		b.Transform = t
+		return b, sim.CheckTransform(t)
+	})
 }
 
 // SetVelocity sets a body's velocity, as a write to its Velocity does.
 func (p *Physics) SetVelocity(e ecs.Entity, v components.Velocity) error {
-	return p.edit(e, func(b sim.Body) sim.Body { b.Velocity = v; return b })
+	return p.edit(e, sim.SetVelocity, func(b sim.Body) (sim.Body, error) {
+		b.Velocity = v
+		return b, sim.CheckVelocity(v)
+	})
 }
 
 // SetRigidBody changes a body's type, mass, damping or locks, as a write to its RigidBody does.
 func (p *Physics) SetRigidBody(e ecs.Entity, r components.RigidBody) error {
-	return p.edit(e, func(b sim.Body) sim.Body { b.Rigid = r; return b })
+	return p.edit(e, sim.Configure, func(b sim.Body) (sim.Body, error) {
+		b.Rigid = r
+		return b, p.checkProperties(r, b.Collider)
+	})
 }
 
 // SetCollider changes a body's shape, material or filter, as a write to its Collider does.
 func (p *Physics) SetCollider(e ecs.Entity, c components.Collider) error {
-	return p.edit(e, func(b sim.Body) sim.Body { b.Collider = c; return b })
+	return p.edit(e, sim.Configure, func(b sim.Body) (sim.Body, error) {
+		b.Collider = c
+		return b, p.checkProperties(b.Rigid, c)
+	})
 }
 
-func (p *Physics) edit(e ecs.Entity, change func(sim.Body) sim.Body) error {
+func (p *Physics) edit(e ecs.Entity, op sim.Op, change func(sim.Body) (sim.Body, error)) error {
 	r, err := p.bodyOf(e)
 	if err != nil {
 		return err
 	}
-	def := change(p.known(r))
-	if err := p.checkBody(&def); err != nil {
+	def, err := change(p.known(r))
+	if err := cmp.Or(err, checkRoom(&p.pending)); err != nil {
 		return about(e, err)
 	}
-	p.write(r, &def)
+	waiting := len(p.pending.Commands)
+	if p.write(r, &def); len(p.pending.Commands) == waiting {
+		p.insist(r, op, &def)
+	}
 	return nil
+}
+
+// insist sends a value that a body's record holds already. The simulation may not hold it: there
+// may be an impulse waiting, or a step under way.
+func (p *Physics) insist(r *view.Record, op sim.Op, def *sim.Body) {
+	p.pending.Add(sim.Command{Op: op, ID: r.ID, Body: *def})
+	switch m, step := p.view.Motions.At(r.ID.Slot()), p.runner.submitted; op {
+	case sim.Teleport:
+		m.PoseFrom, m.MovedAt = step, 0
+	case sim.SetVelocity:
+		m.VelocityFrom = step
+	default:
+		m.PropertiesFrom = step
+	}
 }
 
 // SetGravity changes gravity from the next step on, and wakes every body.
