@@ -44,6 +44,9 @@ type Scanner struct {
 	rewritten []int32
 	// undisturbed is set from a scan until the game may have run.
 	undisturbed bool
+	// relations lists those of the known components that are relations.
+	known     ecs.Mask
+	relations []ecs.ID
 }
 
 type block struct {
@@ -146,18 +149,39 @@ func (s *Scanner) check(index int32, entities []ecs.Entity, visit Visitor) int {
 
 // hash returns zero if the rows only seemed to be of one table.
 func (s *Scanner) hash(b *block) uint64 {
-	sum, rows := b.entities, uintptr(b.rows)
+	if !s.sameTable(b.first, b.last) {
+		return 0
+	}
+	sum := b.entities
 	for _, c := range s.columns {
-		first, last := s.world.GetUnchecked(b.first, c.ID), s.world.GetUnchecked(b.last, c.ID)
-		switch {
-		case first == nil && last == nil:
-		case uintptr(last)-uintptr(first) != (rows-1)*c.Size:
-			return 0
-		default:
-			sum = sum*31 + s.hashRows(first, rows*c.Size)
+		if first := s.world.GetUnchecked(b.first, c.ID); first != nil {
+			sum = sum*31 + s.hashRows(first, uintptr(b.rows)*c.Size)
 		}
 	}
 	return sum
+}
+
+// sameTable reports whether two entities have the same components and relation target. Addresses
+// cannot tell: the allocator may put two full tables end to end.
+func (s *Scanner) sameTable(a, b ecs.Entity) bool {
+	mask := s.world.Mask(a)
+	if mask != s.world.Mask(b) {
+		return false
+	}
+	if !s.known.Contains(&mask) {
+		for _, id := range ecs.ComponentIDs(s.world) {
+			if info, _ := ecs.ComponentInfo(s.world, id); info.IsRelation && !s.known.Get(id) {
+				s.relations = append(s.relations, id)
+			}
+			s.known.Set(id, true)
+		}
+	}
+	for _, id := range s.relations {
+		if mask.Get(id) {
+			return s.world.Relations().GetUnchecked(a, id) == s.world.Relations().GetUnchecked(b, id)
+		}
+	}
+	return true
 }
 
 func (s *Scanner) hashRows(start unsafe.Pointer, size uintptr) uint64 {
