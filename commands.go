@@ -76,7 +76,8 @@ func (c *Commands) add(prepare func() (sim.Command, error)) error {
 	return refusal(err)
 }
 
-// Spawn reserves a body's ID, which later commands may use at once.
+// Spawn reserves a body's ID, which this producer's commands may use at once. Those of a producer
+// with a lower number come earlier in a step, so they find the body only from the step after.
 func (c *Commands) Spawn(b Body) (BodyID, error) {
 	var id body.ID
 	err := c.add(func() (_ sim.Command, err error) {

@@ -70,7 +70,30 @@ type Contact struct {
 
 // eventLog is a double buffer: steps that are taken in between updates must not disturb what the
 // game is reading.
-type eventLog struct{ shown, arriving []Event }
+type eventLog struct {
+	shown, arriving []Event
+	// origin is the game's origin as the simulation sees it, until step originAt has shifted it.
+	origin   geom.Vec3
+	originAt uint64
+}
+
+// shift keeps contacts that are yet to be read in the game's coordinates, after a shift of the
+// origin that the given step will apply.
+func (l *eventLog) shift(to geom.Vec3, step uint64) {
+	l.origin, l.originAt = l.originBefore(step).Add(to), step
+	for i := range l.arriving {
+		if e := &l.arriving[i]; e.Kind == Hit {
+			e.Contact.Point = e.Contact.Point.Sub(to)
+		}
+	}
+}
+
+func (l *eventLog) originBefore(step uint64) geom.Vec3 {
+	if step != l.originAt {
+		return geom.Vec3{}
+	}
+	return l.origin
+}
 
 func (l *eventLog) flip() {
 	l.shown, l.arriving = l.arriving, buffer.Reserve(l.shown[:0], cap(l.arriving))
@@ -116,8 +139,10 @@ func (p *Physics) AppendTouches(dst []Touch, e ecs.Entity) ([]Touch, error) {
 	}
 	first := len(dst)
 	dst = p.runner.tick.AppendTouches(dst, BodyID(r.ID))
+	origin := p.events.originBefore(p.runner.submitted)
 	for i := range dst[first:] {
-		dst[first+i].Other = p.entityOf(body.ID(dst[first+i].OtherBody))
+		t := &dst[first+i]
+		t.Other, t.Point = p.entityOf(body.ID(t.OtherBody)), t.Point.Sub(origin)
 	}
 	return dst, nil
 }

@@ -28,23 +28,28 @@ func (p *Physics) ShiftOrigin(to geom.Vec3) error {
 		}
 	})
 	p.view.Unlock()
-	shift := func(t *components.Transform) { t.Position = t.Position.Sub(to) }
 	for slot := range p.joints.records.Len() {
 		if j := p.joints.records.Peek(slot); j != nil && j.id != 0 && !j.gone && j.component.A.IsZero() {
-			shift(&j.component.FrameA)
+			shiftTransform(&j.component.FrameA, to)
 			p.showJoint(j)
 		}
 	}
-	p.queue.each(func(b *sim.Batch) {
-		for i := range b.Commands {
-			shift(&b.Commands[i].Body.Transform)
-			b.Commands[i].Point = b.Commands[i].Point.Sub(to)
-		}
-		for i := range b.Joints {
-			if b.Joints[i].A == 0 {
-				shift(&b.Joints[i].Def.FrameA)
-			}
-		}
-	})
+	p.queue.each(func(b *sim.Batch) { shiftCommands(b, to) })
+	p.events.shift(to, p.runner.submitted)
 	return p.takeProblems()
+}
+
+func shiftTransform(t *components.Transform, to geom.Vec3) { t.Position = t.Position.Sub(to) }
+
+// shiftCommands restates commands that were given before the origin moved, and will apply after.
+func shiftCommands(b *sim.Batch, to geom.Vec3) {
+	for i := range b.Commands {
+		shiftTransform(&b.Commands[i].Body.Transform, to)
+		b.Commands[i].Point = b.Commands[i].Point.Sub(to)
+	}
+	for i := range b.Joints {
+		if b.Joints[i].A == 0 {
+			shiftTransform(&b.Joints[i].Def.FrameA, to)
+		}
+	}
 }

@@ -106,6 +106,9 @@ func checkDirection(field string, dir *geom.Vec3) error {
 		return err
 	}
 	unit := dir.Normalize()
+	if a := dir.Abs(); max(a.X, a.Y, a.Z) < 1e-12 { // its square would underflow
+		unit = dir.Scale(1 << 80).Normalize()
+	}
 	if unit == (geom.Vec3{}) {
 		return fmt.Errorf("%s is %v: want a direction", field, *dir)
 	}

@@ -40,7 +40,7 @@ func (s *System) Finalize(w *ecs.World) {
 	if id := ecs.ResourceID[Physics](w); w.Resources().Has(id) {
 		w.Resources().Remove(id)
 	}
-	if s.Physics != nil {
+	if s.Physics != nil && !s.Physics.closed.Load() {
 		s.report(s.Physics.Close())
 	}
 }
