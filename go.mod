@@ -4,6 +4,7 @@ go 1.26.0
 
 require (
 	github.com/mlange-42/arche v0.15.3
+	github.com/mlange-42/arche-model v0.10.0
 	github.com/viterin/vek v0.4.3
 	golang.org/x/sys v0.50.0
 )
