@@ -119,7 +119,7 @@ func (c *chart) draw(b *strings.Builder) {
 	}
 	x, y := newAxis(mostX, 1), newAxis(mostY, 0.001)
 	c.drawAxes(b, x, y)
-	if at := plotHeight * (1 - y.share(frameMs)); frame {
+	if at := float64(plotHeight * (1 - y.share(frameMs))); frame {
 		fmt.Fprintf(b, "<path d=\"M0 %.1fH%d\" stroke=\"#555\" stroke-dasharray=\"6 4\"/>\n", at, plotWidth)
 		label(b, 8, at-6, `fill="#555"`, "a 60 Hz frame")
 	}

@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
+	"math"
 	"strings"
 )
 
@@ -143,7 +144,7 @@ func (r *report) printTimes(b *strings.Builder) {
 	fmt.Fprintf(b, "\n  %-18s %9s %7s\n", "stage", "ms", "share")
 	for _, name := range r.stageOrder {
 		share := ratio(r.Stages[name], r.MsPerStep)
-		line := fmt.Sprintf("  %-18s %9.3f %6.1f%%  %s", name, r.Stages[name], 100*share, strings.Repeat("#", int(barWidth*min(share, 1)+0.5)))
+		line := fmt.Sprintf("  %-18s %9.3f %6.1f%%  %s", name, r.Stages[name], 100*share, strings.Repeat("#", int(math.Round(barWidth*min(share, 1)))))
 		b.WriteString(strings.TrimRight(line, " ") + "\n")
 	}
 	b.WriteString("\n")
