@@ -253,7 +253,7 @@ func TestBodiesAtOnePoint(t *testing.T) {
 		all = append(all, sure(a.Spawn(bodyAt(components.Dynamic, []components.ShapeID{a.cube, a.ball}[i%2], 0, 0.5, 0))))
 	}
 	most := 0
-	for range *heapSize / 150 {
+	for range 10 {
 		a.ok(a.Step())
 		most = max(most, a.Stats().Pairs)
 	}
