@@ -61,7 +61,7 @@ func (i Island) String() string {
 	case AwakeAlways:
 		return size + ": Config.NoSleep is set"
 	case AwakeCarried:
-		why = fmt.Sprintf("is carried by kinematic entity %d.%d", i.Kinematic.ID(), i.Kinematic.Generation())
+		why = fmt.Sprintf("rides kinematic entity %d.%d", i.Kinematic.ID(), i.Kinematic.Generation())
 	case AwakeMoving:
 		why = fmt.Sprintf("moves at %.3g m/s", i.Speed)
 	case AwakeSpinning:
@@ -69,7 +69,7 @@ func (i Island) String() string {
 	case AwakePushed:
 		why = "is pushed by overlap or a joint"
 	default:
-		why = fmt.Sprintf("has rested for only %.2g s", i.RestTime)
+		why = fmt.Sprintf("has rested only %.2g s", i.RestTime)
 	}
 	return fmt.Sprintf("%s: entity %d.%d %s", size, i.Keeper.ID(), i.Keeper.Generation(), why)
 }

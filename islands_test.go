@@ -51,10 +51,10 @@ func TestIslandsNameWhatKeepsThemAwake(t *testing.T) {
 		reason archipelago.AwakeReason
 		text   string
 	}{
-		{3, rider, archipelago.AwakeCarried, "3 bodies: entity 2.0 is carried by kinematic entity 1.0"},
+		{3, rider, archipelago.AwakeCarried, "3 bodies: entity 2.0 rides kinematic entity 1.0"},
 		{2, wheel, archipelago.AwakeSpinning, "spins at 2 rad/s"},
 		{1, drifter, archipelago.AwakeMoving, "moves at 3 m/s"},
-		{1, prodded, archipelago.AwakeResting, "has rested for only 0.017 s"},
+		{1, prodded, archipelago.AwakeResting, "has rested only 0.017 s"},
 	} {
 		got := islands[i]
 		if got.Bodies != want.bodies || got.Restless != 1 || got.Keeper != want.keeper || got.Reason != want.reason || !strings.Contains(got.String(), want.text) {

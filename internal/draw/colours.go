@@ -4,8 +4,8 @@ import "image/color"
 
 var (
 	staticColour    = rgb(0x8b95a5)
-	kinematicColour = rgb(0xf2f0e6)
-	asleepColour    = rgb(0x5d6c8a)
+	kinematicColour = rgb(0xcfc9b8)
+	asleepColour    = rgb(0xa3b4d6)
 	boundsColour    = rgb(0x7fe3c3)
 	touchingColour  = rgb(0xff3b4e)
 	apartColour     = rgb(0xffd84a)

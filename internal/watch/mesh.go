@@ -26,9 +26,10 @@ type meshLayout struct {
 	// Center and Half give a box that holds it too.
 	Center triple `json:"center"`
 	Half   triple `json:"half"`
-	// Ball is set for a sphere, which needs a pattern to show its spin. Open is set for a surface
-	// that has no inside, whose back can be seen.
+	// Ball is set for a sphere, which needs a pattern to show its spin, and Box for a box, which
+	// needs edges to stand out in a wall. Open is set for a surface that has no inside.
 	Ball bool `json:"ball"`
+	Box  bool `json:"box"`
 	Open bool `json:"open"`
 }
 
@@ -40,7 +41,7 @@ func encodeMesh(s *shape.Shape) (meshLayout, []byte) {
 	bounds := (*solid.Shape)(s).LocalBounds()
 	layout := meshLayout{
 		Indices: 3 * len(triangles), Center: tripleOf(bounds.Center()), Half: tripleOf(bounds.HalfExtents()),
-		Ball: kind == solid.Sphere, Open: !closed,
+		Ball: kind == solid.Sphere, Box: kind == solid.Box, Open: !closed,
 	}
 
 	var vertices, indices []byte

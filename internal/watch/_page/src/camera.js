@@ -19,7 +19,7 @@ export class Camera {
   /** @type {Vec3} */
   focus = [0, 0, 0];
   distance = 20;
-  yaw = 0.55;
+  yaw = 0.45;
   pitch = 0.4;
   aspect = 1;
 

@@ -29,8 +29,9 @@ class App {
   #scene;
   #renderer;
   /**
-   * The name of the scene that the camera was fitted to. A restart leaves the camera alone.
-   * @type {string | undefined}
+   * The scene that the camera was fitted to, and whether anything moved in it yet. A restart leaves
+   * the camera alone.
+   * @type {{ name: string, moving: boolean } | undefined}
    */
   #fitted;
   /** What the scene shows, and what was last painted. A picture that is the same is not painted again. */
@@ -83,8 +84,10 @@ class App {
   /** @param {Header} header */
   #take(header) {
     this.#panel.take(header);
-    if (header.name !== this.#fitted && this.#fit()) {
-      this.#fitted = header.name;
+    const moving = this.#scene.layers[0].batches.length > 0;
+    if (header.name !== this.#fitted?.name || (moving && !this.#fitted.moving)) {
+      this.#fitted = { name: header.name, moving };
+      this.#fit();
     }
     if (this.#scene.layers.some(({ full }) => full)) {
       notice.stand("there is too much to draw, so some of it is left out");
@@ -95,13 +98,11 @@ class App {
     }
   }
 
-  /** Brings the bodies into view, and reports whether there are any. */
   #fit() {
     const sphere = this.#scene.extent();
     if (sphere) {
       this.#camera.fit(sphere);
     }
-    return sphere !== undefined;
   }
 
   /** @param {Action} action */

@@ -94,7 +94,6 @@ export class Panel {
   #showIslands({ islands }) {
     const items = setChildren(element("islands", HTMLElement), islands?.length ?? 0, (i) => {
       const [item, button] = [document.createElement("li"), document.createElement("button")];
-      button.title = "Look at this body";
       button.addEventListener("click", () => {
         const island = this.#header?.islands?.[i];
         if (island) {
@@ -104,7 +103,10 @@ export class Panel {
       item.append(button);
       return item;
     });
-    islands?.forEach(({ text }, i) => setText(items[i].children[0], text));
+    islands?.forEach(({ text }, i) => {
+      setText(items[i].children[0], text);
+      items[i].title = `${text}. Click to look at it.`;
+    });
   }
 }
 

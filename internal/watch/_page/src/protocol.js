@@ -43,7 +43,7 @@
  * @property {LayerLayout[]} layers What moves, and then the scenery if the page lacks it.
  */
 
-/** @typedef {{ vertices: number, indices: number, radius: number, center: Vec3, half: Vec3, ball: boolean, open: boolean }} MeshLayout */
+/** @typedef {{ vertices: number, indices: number, radius: number, center: Vec3, half: Vec3, ball: boolean, box: boolean, open: boolean }} MeshLayout */
 /** @typedef {{ batches: [mesh: number, count: number][] | null, boxes: number, lines: number, points: number, full: boolean }} LayerLayout */
 /** @typedef {{ layout: MeshLayout, vertices: Uint8Array, indices: Uint8Array }} MeshData */
 

@@ -6,7 +6,7 @@ import { SIZE } from "./protocol.js";
 import { SHADOW, SKY, SOLID, STROKE } from "./shaders.js";
 
 /** @import { Camera } from "./camera.js" */
-/** @import { LoadedLayer, Scene } from "./scene.js" */
+/** @import { Scene } from "./scene.js" */
 
 const SHADOW_SIZE = 2048;
 
@@ -42,17 +42,17 @@ export class Renderer {
     if (shadows) {
       this.#begin(this.shadowMap, SHADOW_SIZE, SHADOW_SIZE);
       this.shadow.use(view);
-      this.#bodies(scene, scene.layers, this.shadow, cutaway);
+      this.#bodies(scene, this.shadow, { cutaway, glass: false });
     }
     this.#begin(null, gl.drawingBufferWidth, gl.drawingBufferHeight);
-    this.solid.use({ ...view, shadows, range: camera.distance, glass: false });
-    this.#bodies(scene, scene.layers, this.solid, cutaway);
+    this.solid.use({ ...view, shadows, range: camera.distance });
+    this.#bodies(scene, this.solid, { cutaway, glass: false });
 
     gl.enable(gl.BLEND);
     gl.depthMask(false);
     if (cutaway) {
-      this.solid.use({ glass: true, shadows: false });
-      this.#bodies(scene, scene.layers.filter(({ scenery }) => scenery), this.solid, cutaway);
+      this.solid.use({ shadows: false });
+      this.#bodies(scene, this.solid, { cutaway, glass: true });
     }
     // Contacts and joints are mostly inside bodies, so what is hidden is drawn too, but faintly.
     for (const hidden of [true, false]) {
@@ -78,18 +78,20 @@ export class Renderer {
 
   /**
    * @param {Scene} scene
-   * @param {LoadedLayer[]} layers
    * @param {Program} program
-   * @param {boolean} cutaway
+   * @param {{ cutaway: boolean, glass: boolean }} pass Whether to draw what is seen through, or the rest.
    */
-  #bodies(scene, layers, program, cutaway) {
+  #bodies(scene, program, { cutaway, glass }) {
     const { gl } = this;
-    for (const { buffer, batches, scenery } of layers) {
+    for (const { buffer, batches, scenery } of scene.layers.filter((layer) => layer.scenery || !glass)) {
       gl.bindBuffer(gl.ARRAY_BUFFER, buffer);
       for (const batch of batches) {
-        const { array, indices, center, half, ball, open } = scene.meshes[batch.mesh];
-        program.use({ ball, scenery, boxCenter: center, boxHalf: half, cutaway: cutaway && scenery && !open });
-        gl[open ? "disable" : "enable"](gl.CULL_FACE);
+        const { array, indices, center, half, ball, box, open } = scene.meshes[batch.mesh];
+        // Of an open surface, such as a room's, it is the back that is seen through.
+        const [cut, backs] = [cutaway && scenery, glass && open];
+        program.use({ ball, box, scenery, glass, backs, boxCenter: center, boxHalf: half, cutaway: cut && !open });
+        gl[open && !cut ? "disable" : "enable"](gl.CULL_FACE);
+        gl.cullFace(backs ? gl.FRONT : gl.BACK);
         gl.bindVertexArray(array);
         instanceAttributes(gl, SIZE.instance, batch.offset);
         gl.drawElementsInstanced(gl.TRIANGLES, indices, gl.UNSIGNED_INT, 0, batch.count);

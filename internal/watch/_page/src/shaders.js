@@ -3,7 +3,7 @@
 const PRELUDE = `#version 300 es
 precision highp float;
 uniform mat4 projection, sunProjection;
-uniform vec3 eye, sun;
+uniform vec3 eye, sun, boxCenter, boxHalf;
 `;
 
 const PLACE = `${PRELUDE}
@@ -16,16 +16,16 @@ layout(location = 4) in vec4 colour;
 vec3 rotate(vec3 v) { return v + 2.0 * cross(rotation.xyz, cross(rotation.xyz, v) + rotation.w * v); }
 vec3 place() { return position - eye + rotate(corner); }
 
-uniform vec3 focus, boxCenter, boxHalf;
+uniform vec3 focus;
 uniform bool cutaway;
 const vec4 NOWHERE = vec4(2, 2, 2, 1);
 
-// A wall is a static solid that rises above the focus. Under cutaway it casts no shadow, and on the
-// eye's side of the focus it is glass.
+// A wall is a static solid that rises well above the focus. Under cutaway it casts no shadow, and on
+// the eye's side of the focus it is glass.
 vec3 fromFocus() { return position - focus + rotate(boxCenter); }
 bool isWall() {
   vec3 heights = vec3(rotate(vec3(1, 0, 0)).y, rotate(vec3(0, 1, 0)).y, rotate(vec3(0, 0, 1)).y);
-  return cutaway && fromFocus().y + dot(abs(heights), boxHalf) > 0.0;
+  return cutaway && fromFocus().y + dot(abs(heights), boxHalf) > 0.03 * distance(eye, focus);
 }
 bool isGlass() { return isWall() && dot(fromFocus().xz, (eye - focus).xz) > 0.0; }
 `;
@@ -46,7 +46,7 @@ void main() {}`,
 /** @type {Source} */
 export const SOLID = {
   vertex: `${PLACE}
-uniform bool glass;
+uniform bool glass, backs;
 out vec3 fromEye, smoothNormal, local;
 flat out vec4 tint;
 
@@ -55,11 +55,11 @@ void main() {
   smoothNormal = rotate(cornerNormal);
   local = corner;
   tint = colour;
-  gl_Position = isGlass() == glass ? projection * vec4(fromEye, 1) : NOWHERE;
+  gl_Position = backs || isGlass() == glass ? projection * vec4(fromEye, 1) : NOWHERE;
 }`,
   fragment: `${PRELUDE}
 uniform highp sampler2DShadow shadowMap;
-uniform bool shadows, ball, scenery, glass;
+uniform bool shadows, ball, box, scenery, glass;
 uniform float range;
 in vec3 fromEye, smoothNormal, local;
 flat in vec4 tint;
@@ -82,11 +82,21 @@ float gridLines(vec2 at) {
   return (1.0 - min(min(away.x, away.y), 1.0)) * (1.0 - smoothstep(0.05, 0.3, max(width.x, width.y)));
 }
 
+// boxEdge is 1 along a box's edges, fading where the box is only a few pixels wide.
+float boxEdge() {
+  vec3 width = max(fwidth(local), 1e-7), inside = (boxHalf - abs(local - boxCenter)) / width;
+  vec3 near = (1.0 - smoothstep(0.5, 1.5, inside)) * smoothstep(2.0, 8.0, boxHalf / width);
+  vec3 ofFace = step(boxHalf * 0.9999, abs(local - boxCenter));
+  near *= 1.0 - ofFace;
+  return max(near.x, max(near.y, near.z));
+}
+
 void main() {
   vec3 facet = normalize(cross(dFdx(fromEye), dFdy(fromEye)));
   vec3 normal = dot(smoothNormal, smoothNormal) > 0.1 ? normalize(smoothNormal) : facet;
   vec3 albedo = tint.rgb * tint.rgb;
-  if (scenery) albedo *= 0.5 - 0.14 * gridLines(fromEye.xz + fract(eye.xz)) * step(0.5, normal.y);
+  if (scenery) albedo *= 0.56 - 0.16 * gridLines(fromEye.xz + fract(eye.xz)) * step(0.5, normal.y);
+  if (box && !scenery) albedo *= 1.0 - 0.4 * boxEdge();
   if (ball && local.x * local.y * local.z > 0.0) albedo *= 0.7;
   // Leaving out pixels in a pattern is translucency that needs no sorting.
   if (tint.a < 1.0 && ((int(gl_FragCoord.x) + 2 * int(gl_FragCoord.y)) & 3) != 0) discard;
