@@ -33,7 +33,9 @@ func BenchmarkGameShare(b *testing.B) {
 	}, "step", inline.burst)
 }
 
+// wakeAll changes gravity and back, which wakes every body in the next step.
 func (r *run) wakeAll() {
+	r.must(r.SetGravity(geom.V(0, -1, 0)))
 	r.must(r.SetGravity(geom.V(0, -9.81, 0)))
 }
 
