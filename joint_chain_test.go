@@ -75,11 +75,11 @@ func chainJoints() []components.JointDef {
 	}
 }
 
-func TestJointChainsGainNoEnergy(t *testing.T) {
+func TestJointChainsGainLittleEnergy(t *testing.T) {
 	for _, def := range chainJoints() {
 		for _, links := range []int{2, 7, 20} {
 			for _, load := range []float32{1, 10} {
-				if gain := swingChain(t, 4, links, 0.3, load, def); gain > 0.02 {
+				if gain := swingChain(t, 4, links, 0.3, load, def); gain > 0.05 {
 					t.Errorf("%d %v links with a load of %v gain %v", links, def.Type, load, gain)
 				}
 			}

@@ -6,8 +6,8 @@ import (
 	"os"
 	"os/exec"
 	"strings"
+	"sync/atomic"
 	"testing"
-	"time"
 )
 
 // busyVariable makes the test program spin until its standard input closes.
@@ -18,8 +18,9 @@ func TestMain(m *testing.M) {
 		os.Exit(m.Run())
 	}
 	go func() {
+		var turns atomic.Uint64
 		for {
-			time.Now()
+			turns.Add(1)
 		}
 	}()
 	_, _ = io.Copy(io.Discard, os.Stdin)
