@@ -155,3 +155,1356 @@ func findStalePairsPortable(pairs []kernel.KeepBatch) {
 		}
 	}
 }
+
+func siftPairsPortable(pairs []kernel.SiftBatch, limits *kernel.Tolerances) {
+	if len(pairs) == 0 {
+		return
+	}
+	v0 := limits.Margin
+	v1 := limits.Unseen
+	for batchIndex := range pairs {
+		batch0 := &pairs[batchIndex]
+		for laneIndex := range kernel.Width {
+			row0 := batch0.FatA[laneIndex]
+			v2 := row0.Min.X
+			row1 := batch0.FatB[laneIndex]
+			v3 := row1.Max.X
+			v4 := v2 - v3
+			v5 := row0.Min.Y
+			v6 := row1.Max.Y
+			v7 := v5 - v6
+			v8 := row0.Min.Z
+			v9 := row1.Max.Z
+			v10 := v8 - v9
+			v11 := row1.Min.X
+			v12 := row0.Max.X
+			v13 := v11 - v12
+			v14 := row1.Min.Y
+			v15 := row0.Max.Y
+			v16 := v14 - v15
+			v17 := row1.Min.Z
+			v18 := row0.Max.Z
+			v19 := v17 - v18
+			v20 := v13
+			if v4 > v13 {
+				v20 = v4
+			}
+			v21 := v16
+			if v7 > v16 {
+				v21 = v7
+			}
+			v22 := v19
+			if v10 > v19 {
+				v22 = v10
+			}
+			v23 := v21
+			if v20 > v21 {
+				v23 = v20
+			}
+			v24 := v22
+			if v23 > v22 {
+				v24 = v23
+			}
+			v25 := float32(0)
+			v26 := v25 < v24
+			batch0.Parted &^= 1 << laneIndex
+			if v26 {
+				batch0.Parted |= 1 << laneIndex
+			}
+			row2 := batch0.PoseA[laneIndex]
+			v27 := row2.Rotation.X
+			v28 := -v27
+			v29 := row2.Rotation.Y
+			v30 := -v29
+			v31 := row2.Rotation.Z
+			v32 := -v31
+			row3 := batch0.PoseB[laneIndex]
+			v33 := row3.Position.X
+			v34 := row2.Position.X
+			v35 := v33 - v34
+			v36 := row3.Position.Y
+			v37 := row2.Position.Y
+			v38 := v36 - v37
+			v39 := row3.Position.Z
+			v40 := row2.Position.Z
+			v41 := v39 - v40
+			v42 := float32(v30 * v41)
+			v43 := float32(v32 * v38)
+			v44 := v42 - v43
+			v45 := float32(v32 * v35)
+			v46 := float32(v28 * v41)
+			v47 := v45 - v46
+			v48 := float32(v28 * v38)
+			v49 := float32(v30 * v35)
+			v50 := v48 - v49
+			v51 := v44 + v44
+			v52 := v47 + v47
+			v53 := v50 + v50
+			v54 := row2.Rotation.W
+			v55 := float32(v51 * v54)
+			v56 := float32(v52 * v54)
+			v57 := float32(v53 * v54)
+			v58 := v35 + v55
+			v59 := v38 + v56
+			v60 := v41 + v57
+			v61 := float32(v30 * v53)
+			v62 := float32(v32 * v52)
+			v63 := v61 - v62
+			v64 := float32(v32 * v51)
+			v65 := float32(v28 * v53)
+			v66 := v64 - v65
+			v67 := float32(v28 * v52)
+			v68 := float32(v30 * v51)
+			v69 := v67 - v68
+			v70 := v58 + v63
+			v71 := v59 + v66
+			v72 := v60 + v69
+			v73 := row3.Rotation.X
+			v74 := float32(v73 * v54)
+			v75 := row3.Rotation.Y
+			v76 := float32(v75 * v54)
+			v77 := row3.Rotation.Z
+			v78 := float32(v77 * v54)
+			v79 := row3.Rotation.W
+			v80 := float32(v28 * v79)
+			v81 := float32(v30 * v79)
+			v82 := float32(v32 * v79)
+			v83 := v74 + v80
+			v84 := v76 + v81
+			v85 := v78 + v82
+			v86 := float32(v30 * v77)
+			v87 := float32(v32 * v75)
+			v88 := v86 - v87
+			v89 := float32(v32 * v73)
+			v90 := float32(v28 * v77)
+			v91 := v89 - v90
+			v92 := float32(v28 * v75)
+			v93 := float32(v30 * v73)
+			v94 := v92 - v93
+			v95 := v83 + v88
+			v96 := v84 + v91
+			v97 := v85 + v94
+			v98 := float32(v54 * v79)
+			v99 := float32(v28 * v73)
+			v100 := float32(v30 * v75)
+			v101 := float32(v32 * v77)
+			v102 := v99 + v100
+			v103 := v102 + v101
+			v104 := v98 - v103
+			row4 := batch0.Keep[laneIndex]
+			row4.Rotation.X = v95
+			row4.Rotation.Y = v96
+			row4.Rotation.Z = v97
+			row4.Rotation.W = v104
+			v105 := v95 + v95
+			v106 := v96 + v96
+			v107 := v97 + v97
+			v108 := float32(v95 * v105)
+			v109 := float32(v96 * v106)
+			v110 := float32(v97 * v107)
+			v111 := float32(v95 * v106)
+			v112 := float32(v95 * v107)
+			v113 := float32(v96 * v107)
+			v114 := float32(v105 * v104)
+			v115 := float32(v106 * v104)
+			v116 := float32(v107 * v104)
+			v117 := v109 + v110
+			v118 := float32(1)
+			v119 := v118 - v117
+			v120 := v111 + v116
+			v121 := v112 - v115
+			v122 := v111 - v116
+			v123 := v108 + v110
+			v124 := v118 - v123
+			v125 := v113 + v114
+			v126 := v112 + v115
+			v127 := v113 - v114
+			v128 := v108 + v109
+			v129 := v118 - v128
+			v130 := float32(v70 * v70)
+			v131 := float32(v71 * v71)
+			v132 := float32(v72 * v72)
+			v133 := v130 + v131
+			v134 := v133 + v132
+			v135 := float32(math.Sqrt(float64(v134)))
+			v136 := float32(1e-30)
+			v137 := v136 < v135
+			v138 := v136
+			if v135 > v136 {
+				v138 = v135
+			}
+			v139 := float32(v118 / v138)
+			v140 := v25
+			if v137 {
+				v140 = v139
+			}
+			v141 := float32(v70 * v140)
+			v142 := float32(v71 * v140)
+			v143 := float32(v72 * v140)
+			row5 := batch0.ExtentA[laneIndex]
+			v144 := row5.Center.X
+			v145 := float32(v144 * v141)
+			v146 := row5.Center.Y
+			v147 := float32(v146 * v142)
+			v148 := row5.Center.Z
+			v149 := float32(v148 * v143)
+			v150 := v145 + v147
+			v151 := v150 + v149
+			v152 := math.Float32frombits(math.Float32bits(v141) &^ (1 << 31))
+			v153 := math.Float32frombits(math.Float32bits(v142) &^ (1 << 31))
+			v154 := math.Float32frombits(math.Float32bits(v143) &^ (1 << 31))
+			v155 := row5.Half.X
+			v156 := float32(v155 * v152)
+			v157 := row5.Half.Y
+			v158 := float32(v157 * v153)
+			v159 := row5.Half.Z
+			v160 := float32(v159 * v154)
+			v161 := v156 + v158
+			v162 := v161 + v160
+			v163 := v151 + v162
+			v164 := row5.Rounding
+			v165 := v163 + v164
+			v166 := row5.Radius
+			v167 := v166
+			if v165 < v166 {
+				v167 = v165
+			}
+			v168 := v135 - v167
+			v169 := float32(v119 * v141)
+			v170 := float32(v120 * v142)
+			v171 := float32(v121 * v143)
+			v172 := v169 + v170
+			v173 := v172 + v171
+			v174 := float32(v122 * v141)
+			v175 := float32(v124 * v142)
+			v176 := float32(v125 * v143)
+			v177 := v174 + v175
+			v178 := v177 + v176
+			v179 := float32(v126 * v141)
+			v180 := float32(v127 * v142)
+			v181 := float32(v129 * v143)
+			v182 := v179 + v180
+			v183 := v182 + v181
+			v184 := -v173
+			v185 := -v178
+			v186 := -v183
+			row6 := batch0.ExtentB[laneIndex]
+			v187 := row6.Center.X
+			v188 := float32(v187 * v184)
+			v189 := row6.Center.Y
+			v190 := float32(v189 * v185)
+			v191 := row6.Center.Z
+			v192 := float32(v191 * v186)
+			v193 := v188 + v190
+			v194 := v193 + v192
+			v195 := math.Float32frombits(math.Float32bits(v184) &^ (1 << 31))
+			v196 := math.Float32frombits(math.Float32bits(v185) &^ (1 << 31))
+			v197 := math.Float32frombits(math.Float32bits(v186) &^ (1 << 31))
+			v198 := row6.Half.X
+			v199 := float32(v198 * v195)
+			v200 := row6.Half.Y
+			v201 := float32(v200 * v196)
+			v202 := row6.Half.Z
+			v203 := float32(v202 * v197)
+			v204 := v199 + v201
+			v205 := v204 + v203
+			v206 := v194 + v205
+			v207 := row6.Rounding
+			v208 := v206 + v207
+			v209 := row6.Radius
+			v210 := v209
+			if v208 < v209 {
+				v210 = v208
+			}
+			v211 := v168 - v210
+			v212 := float32(v119 * v187)
+			v213 := float32(v120 * v187)
+			v214 := float32(v121 * v187)
+			v215 := float32(v122 * v189)
+			v216 := float32(v124 * v189)
+			v217 := float32(v125 * v189)
+			v218 := v212 + v215
+			v219 := v213 + v216
+			v220 := v214 + v217
+			v221 := float32(v126 * v191)
+			v222 := float32(v127 * v191)
+			v223 := float32(v129 * v191)
+			v224 := v218 + v221
+			v225 := v219 + v222
+			v226 := v220 + v223
+			v227 := v70 + v224
+			v228 := v71 + v225
+			v229 := v72 + v226
+			v230 := v227 - v144
+			v231 := v228 - v146
+			v232 := v229 - v148
+			v233 := math.Float32frombits(math.Float32bits(v230) &^ (1 << 31))
+			v234 := math.Float32frombits(math.Float32bits(v231) &^ (1 << 31))
+			v235 := math.Float32frombits(math.Float32bits(v232) &^ (1 << 31))
+			v236 := v233 - v155
+			v237 := v234 - v157
+			v238 := v235 - v159
+			v239 := math.Float32frombits(math.Float32bits(v119) &^ (1 << 31))
+			v240 := math.Float32frombits(math.Float32bits(v120) &^ (1 << 31))
+			v241 := math.Float32frombits(math.Float32bits(v121) &^ (1 << 31))
+			v242 := math.Float32frombits(math.Float32bits(v122) &^ (1 << 31))
+			v243 := math.Float32frombits(math.Float32bits(v124) &^ (1 << 31))
+			v244 := math.Float32frombits(math.Float32bits(v125) &^ (1 << 31))
+			v245 := math.Float32frombits(math.Float32bits(v126) &^ (1 << 31))
+			v246 := math.Float32frombits(math.Float32bits(v127) &^ (1 << 31))
+			v247 := math.Float32frombits(math.Float32bits(v129) &^ (1 << 31))
+			v248 := float32(v239 * v198)
+			v249 := float32(v240 * v198)
+			v250 := float32(v241 * v198)
+			v251 := float32(v242 * v200)
+			v252 := float32(v243 * v200)
+			v253 := float32(v244 * v200)
+			v254 := v248 + v251
+			v255 := v249 + v252
+			v256 := v250 + v253
+			v257 := float32(v245 * v202)
+			v258 := float32(v246 * v202)
+			v259 := float32(v247 * v202)
+			v260 := v254 + v257
+			v261 := v255 + v258
+			v262 := v256 + v259
+			v263 := v236 - v260
+			v264 := v237 - v261
+			v265 := v238 - v262
+			v266 := v264
+			if v263 > v264 {
+				v266 = v263
+			}
+			v267 := v265
+			if v266 > v265 {
+				v267 = v266
+			}
+			v268 := float32(v119 * v230)
+			v269 := float32(v120 * v231)
+			v270 := float32(v121 * v232)
+			v271 := v268 + v269
+			v272 := v271 + v270
+			v273 := float32(v122 * v230)
+			v274 := float32(v124 * v231)
+			v275 := float32(v125 * v232)
+			v276 := v273 + v274
+			v277 := v276 + v275
+			v278 := float32(v126 * v230)
+			v279 := float32(v127 * v231)
+			v280 := float32(v129 * v232)
+			v281 := v278 + v279
+			v282 := v281 + v280
+			v283 := math.Float32frombits(math.Float32bits(v272) &^ (1 << 31))
+			v284 := math.Float32frombits(math.Float32bits(v277) &^ (1 << 31))
+			v285 := math.Float32frombits(math.Float32bits(v282) &^ (1 << 31))
+			v286 := v283 - v198
+			v287 := v284 - v200
+			v288 := v285 - v202
+			v289 := float32(v239 * v155)
+			v290 := float32(v240 * v157)
+			v291 := float32(v241 * v159)
+			v292 := v289 + v290
+			v293 := v292 + v291
+			v294 := float32(v242 * v155)
+			v295 := float32(v243 * v157)
+			v296 := float32(v244 * v159)
+			v297 := v294 + v295
+			v298 := v297 + v296
+			v299 := float32(v245 * v155)
+			v300 := float32(v246 * v157)
+			v301 := float32(v247 * v159)
+			v302 := v299 + v300
+			v303 := v302 + v301
+			v304 := v286 - v293
+			v305 := v287 - v298
+			v306 := v288 - v303
+			v307 := v305
+			if v304 > v305 {
+				v307 = v304
+			}
+			v308 := v306
+			if v307 > v306 {
+				v308 = v307
+			}
+			v309 := v308
+			if v267 > v308 {
+				v309 = v267
+			}
+			v310 := float32(v120 * v232)
+			v311 := float32(v121 * v231)
+			v312 := v310 - v311
+			v313 := float32(v121 * v230)
+			v314 := float32(v119 * v232)
+			v315 := v313 - v314
+			v316 := float32(v119 * v231)
+			v317 := float32(v120 * v230)
+			v318 := v316 - v317
+			v319 := float32(v242 * v202)
+			v320 := float32(v243 * v202)
+			v321 := float32(v244 * v202)
+			v322 := float32(v245 * v200)
+			v323 := float32(v246 * v200)
+			v324 := float32(v247 * v200)
+			v325 := v319 + v322
+			v326 := v320 + v323
+			v327 := v321 + v324
+			v328 := float32(v157 * v241)
+			v329 := float32(v159 * v240)
+			v330 := v328 + v329
+			v331 := float32(v120 * v120)
+			v332 := float32(v121 * v121)
+			v333 := v331 + v332
+			v334 := math.Float32frombits(math.Float32bits(v312) &^ (1 << 31))
+			v335 := v334 - v330
+			v336 := v335 - v325
+			v337 := float32(math.Sqrt(float64(v333)))
+			v338 := float32(v336 / v337)
+			v339 := float32(0.01)
+			v340 := v339 < v333
+			v341 := v309
+			if v338 > v309 {
+				v341 = v338
+			}
+			v342 := v309
+			if v340 {
+				v342 = v341
+			}
+			v343 := float32(v159 * v239)
+			v344 := float32(v155 * v241)
+			v345 := v343 + v344
+			v346 := float32(v119 * v119)
+			v347 := v332 + v346
+			v348 := math.Float32frombits(math.Float32bits(v315) &^ (1 << 31))
+			v349 := v348 - v345
+			v350 := v349 - v326
+			v351 := float32(math.Sqrt(float64(v347)))
+			v352 := float32(v350 / v351)
+			v353 := v339 < v347
+			v354 := v342
+			if v352 > v342 {
+				v354 = v352
+			}
+			v355 := v342
+			if v353 {
+				v355 = v354
+			}
+			v356 := float32(v155 * v240)
+			v357 := float32(v157 * v239)
+			v358 := v356 + v357
+			v359 := v346 + v331
+			v360 := math.Float32frombits(math.Float32bits(v318) &^ (1 << 31))
+			v361 := v360 - v358
+			v362 := v361 - v327
+			v363 := float32(math.Sqrt(float64(v359)))
+			v364 := float32(v362 / v363)
+			v365 := v339 < v359
+			v366 := v355
+			if v364 > v355 {
+				v366 = v364
+			}
+			v367 := v355
+			if v365 {
+				v367 = v366
+			}
+			v368 := float32(v124 * v232)
+			v369 := float32(v125 * v231)
+			v370 := v368 - v369
+			v371 := float32(v125 * v230)
+			v372 := float32(v122 * v232)
+			v373 := v371 - v372
+			v374 := float32(v122 * v231)
+			v375 := float32(v124 * v230)
+			v376 := v374 - v375
+			v377 := float32(v245 * v198)
+			v378 := float32(v246 * v198)
+			v379 := float32(v247 * v198)
+			v380 := float32(v239 * v202)
+			v381 := float32(v240 * v202)
+			v382 := float32(v241 * v202)
+			v383 := v377 + v380
+			v384 := v378 + v381
+			v385 := v379 + v382
+			v386 := float32(v157 * v244)
+			v387 := float32(v159 * v243)
+			v388 := v386 + v387
+			v389 := float32(v124 * v124)
+			v390 := float32(v125 * v125)
+			v391 := v389 + v390
+			v392 := math.Float32frombits(math.Float32bits(v370) &^ (1 << 31))
+			v393 := v392 - v388
+			v394 := v393 - v383
+			v395 := float32(math.Sqrt(float64(v391)))
+			v396 := float32(v394 / v395)
+			v397 := v339 < v391
+			v398 := v367
+			if v396 > v367 {
+				v398 = v396
+			}
+			v399 := v367
+			if v397 {
+				v399 = v398
+			}
+			v400 := float32(v159 * v242)
+			v401 := float32(v155 * v244)
+			v402 := v400 + v401
+			v403 := float32(v122 * v122)
+			v404 := v390 + v403
+			v405 := math.Float32frombits(math.Float32bits(v373) &^ (1 << 31))
+			v406 := v405 - v402
+			v407 := v406 - v384
+			v408 := float32(math.Sqrt(float64(v404)))
+			v409 := float32(v407 / v408)
+			v410 := v339 < v404
+			v411 := v399
+			if v409 > v399 {
+				v411 = v409
+			}
+			v412 := v399
+			if v410 {
+				v412 = v411
+			}
+			v413 := float32(v155 * v243)
+			v414 := float32(v157 * v242)
+			v415 := v413 + v414
+			v416 := v403 + v389
+			v417 := math.Float32frombits(math.Float32bits(v376) &^ (1 << 31))
+			v418 := v417 - v415
+			v419 := v418 - v385
+			v420 := float32(math.Sqrt(float64(v416)))
+			v421 := float32(v419 / v420)
+			v422 := v339 < v416
+			v423 := v412
+			if v421 > v412 {
+				v423 = v421
+			}
+			v424 := v412
+			if v422 {
+				v424 = v423
+			}
+			v425 := float32(v127 * v232)
+			v426 := float32(v129 * v231)
+			v427 := v425 - v426
+			v428 := float32(v129 * v230)
+			v429 := float32(v126 * v232)
+			v430 := v428 - v429
+			v431 := float32(v126 * v231)
+			v432 := float32(v127 * v230)
+			v433 := v431 - v432
+			v434 := float32(v239 * v200)
+			v435 := float32(v240 * v200)
+			v436 := float32(v241 * v200)
+			v437 := float32(v242 * v198)
+			v438 := float32(v243 * v198)
+			v439 := float32(v244 * v198)
+			v440 := v434 + v437
+			v441 := v435 + v438
+			v442 := v436 + v439
+			v443 := float32(v157 * v247)
+			v444 := float32(v159 * v246)
+			v445 := v443 + v444
+			v446 := float32(v127 * v127)
+			v447 := float32(v129 * v129)
+			v448 := v446 + v447
+			v449 := math.Float32frombits(math.Float32bits(v427) &^ (1 << 31))
+			v450 := v449 - v445
+			v451 := v450 - v440
+			v452 := float32(math.Sqrt(float64(v448)))
+			v453 := float32(v451 / v452)
+			v454 := v339 < v448
+			v455 := v424
+			if v453 > v424 {
+				v455 = v453
+			}
+			v456 := v424
+			if v454 {
+				v456 = v455
+			}
+			v457 := float32(v159 * v245)
+			v458 := float32(v155 * v247)
+			v459 := v457 + v458
+			v460 := float32(v126 * v126)
+			v461 := v447 + v460
+			v462 := math.Float32frombits(math.Float32bits(v430) &^ (1 << 31))
+			v463 := v462 - v459
+			v464 := v463 - v441
+			v465 := float32(math.Sqrt(float64(v461)))
+			v466 := float32(v464 / v465)
+			v467 := v339 < v461
+			v468 := v456
+			if v466 > v456 {
+				v468 = v466
+			}
+			v469 := v456
+			if v467 {
+				v469 = v468
+			}
+			v470 := float32(v155 * v246)
+			v471 := float32(v157 * v245)
+			v472 := v470 + v471
+			v473 := v460 + v446
+			v474 := math.Float32frombits(math.Float32bits(v433) &^ (1 << 31))
+			v475 := v474 - v472
+			v476 := v475 - v442
+			v477 := float32(math.Sqrt(float64(v473)))
+			v478 := float32(v476 / v477)
+			v479 := v339 < v473
+			v480 := v469
+			if v478 > v469 {
+				v480 = v478
+			}
+			v481 := v469
+			if v479 {
+				v481 = v480
+			}
+			v482 := v481 - v164
+			v483 := v482 - v207
+			v484 := v483
+			if v211 > v483 {
+				v484 = v211
+			}
+			v485 := v0 <= v484
+			batch0.Apart &^= 1 << laneIndex
+			if v485 {
+				batch0.Apart |= 1 << laneIndex
+			}
+			v486 := v484 - v1
+			v487 := v25
+			if v486 > v25 {
+				v487 = v486
+			}
+			row4.Position.X = v70
+			row4.Position.Y = v71
+			row4.Position.Z = v72
+			row4.Budget = v487
+		}
+	}
+}
+
+func storeContactsPortable(contacts []kernel.CollideBatch, stores []kernel.StoreBatch) {
+	stores = stores[:len(contacts)]
+	if len(contacts) == 0 {
+		return
+	}
+	for batchIndex := range contacts {
+		batch0 := &contacts[batchIndex]
+		batch1 := &stores[batchIndex]
+		for laneIndex := range kernel.Width {
+			v0 := batch0.Normal.X[laneIndex]
+			row0 := batch1.Manifold[laneIndex]
+			v1 := row0.Normal.X
+			row0.Normal.X = v0
+			v2 := batch0.Normal.Y[laneIndex]
+			v3 := row0.Normal.Y
+			row0.Normal.Y = v2
+			v4 := batch0.Normal.Z[laneIndex]
+			v5 := row0.Normal.Z
+			row0.Normal.Z = v4
+			v6 := batch0.Radius[laneIndex]
+			row0.Radius = v6
+			v7 := float32(0)
+			v8 := batch1.Inherit[laneIndex]
+			v9 := v7 < v8
+			v10 := float32(v1 * v0)
+			v11 := float32(v3 * v2)
+			v12 := float32(v5 * v4)
+			v13 := v10 + v11
+			v14 := v13 + v12
+			v15 := float32(0.9)
+			v16 := v15 < v14
+			v17 := v9 && v16
+			v18 := row0.Grip.X
+			v19 := v7
+			if v17 {
+				v19 = v18
+			}
+			v20 := row0.Grip.Y
+			v21 := v7
+			if v17 {
+				v21 = v20
+			}
+			v22 := row0.Grip.Z
+			v23 := v7
+			if v17 {
+				v23 = v22
+			}
+			v24 := row0.Twist
+			v25 := v7
+			if v17 {
+				v25 = v24
+			}
+			row0.Grip.X = v19
+			row0.Grip.Y = v21
+			row0.Grip.Z = v23
+			row0.Twist = v25
+			v26 := row0.Roll.X
+			v27 := v7
+			if v17 {
+				v27 = v26
+			}
+			v28 := row0.Roll.Y
+			v29 := v7
+			if v17 {
+				v29 = v28
+			}
+			v30 := row0.Roll.Z
+			v31 := v7
+			if v17 {
+				v31 = v30
+			}
+			row0.Roll.X = v27
+			row0.Roll.Y = v29
+			row0.Roll.Z = v31
+			row1 := batch0.Keep[laneIndex]
+			v32 := row1.Rotation.X
+			v33 := v32 + v32
+			v34 := row1.Rotation.Y
+			v35 := v34 + v34
+			v36 := row1.Rotation.Z
+			v37 := v36 + v36
+			v38 := float32(v32 * v33)
+			v39 := float32(v34 * v35)
+			v40 := float32(v36 * v37)
+			v41 := float32(v32 * v35)
+			v42 := float32(v32 * v37)
+			v43 := float32(v34 * v37)
+			v44 := row1.Rotation.W
+			v45 := float32(v33 * v44)
+			v46 := float32(v35 * v44)
+			v47 := float32(v37 * v44)
+			v48 := v39 + v40
+			v49 := float32(1)
+			v50 := v49 - v48
+			v51 := v41 + v47
+			v52 := v42 - v46
+			v53 := v41 - v47
+			v54 := v38 + v40
+			v55 := v49 - v54
+			v56 := v43 + v45
+			v57 := v42 + v46
+			v58 := v43 - v45
+			v59 := v38 + v39
+			v60 := v49 - v59
+			v61 := row1.Position.X
+			v62 := float32(v0 * v61)
+			v63 := row1.Position.Y
+			v64 := float32(v2 * v63)
+			v65 := row1.Position.Z
+			v66 := float32(v4 * v65)
+			v67 := v62 + v64
+			v68 := v67 + v66
+			v69 := batch0.Points[0].Position.X[laneIndex]
+			v70 := v69 - v61
+			v71 := batch0.Points[0].Position.Y[laneIndex]
+			v72 := v71 - v63
+			v73 := batch0.Points[0].Position.Z[laneIndex]
+			v74 := v73 - v65
+			v75 := float32(v0 * v6)
+			v76 := float32(v2 * v6)
+			v77 := float32(v4 * v6)
+			v78 := v70 + v75
+			v79 := v72 + v76
+			v80 := v74 + v77
+			v81 := float32(v50 * v78)
+			v82 := float32(v51 * v79)
+			v83 := float32(v52 * v80)
+			v84 := v81 + v82
+			v85 := v84 + v83
+			v86 := float32(v53 * v78)
+			v87 := float32(v55 * v79)
+			v88 := float32(v56 * v80)
+			v89 := v86 + v87
+			v90 := v89 + v88
+			v91 := float32(v57 * v78)
+			v92 := float32(v58 * v79)
+			v93 := float32(v60 * v80)
+			v94 := v91 + v92
+			v95 := v94 + v93
+			v96 := float32(v0 * v78)
+			v97 := float32(v2 * v79)
+			v98 := float32(v4 * v80)
+			v99 := v96 + v97
+			v100 := v99 + v98
+			v101 := batch0.Points[0].Separation[laneIndex]
+			v102 := v100 - v101
+			v103 := v68 + v102
+			v104 := row0.Points[0].Anchor.X
+			row0.Points[0].Anchor.X = v85
+			v105 := row0.Points[0].Anchor.Y
+			row0.Points[0].Anchor.Y = v90
+			v106 := row0.Points[0].Anchor.Z
+			row0.Points[0].Anchor.Z = v95
+			v107 := row0.Points[0].Offset
+			row0.Points[0].Offset = v103
+			v108 := batch0.Points[1].Position.X[laneIndex]
+			v109 := v108 - v61
+			v110 := batch0.Points[1].Position.Y[laneIndex]
+			v111 := v110 - v63
+			v112 := batch0.Points[1].Position.Z[laneIndex]
+			v113 := v112 - v65
+			v114 := v109 + v75
+			v115 := v111 + v76
+			v116 := v113 + v77
+			v117 := float32(v50 * v114)
+			v118 := float32(v51 * v115)
+			v119 := float32(v52 * v116)
+			v120 := v117 + v118
+			v121 := v120 + v119
+			v122 := float32(v53 * v114)
+			v123 := float32(v55 * v115)
+			v124 := float32(v56 * v116)
+			v125 := v122 + v123
+			v126 := v125 + v124
+			v127 := float32(v57 * v114)
+			v128 := float32(v58 * v115)
+			v129 := float32(v60 * v116)
+			v130 := v127 + v128
+			v131 := v130 + v129
+			v132 := float32(v0 * v114)
+			v133 := float32(v2 * v115)
+			v134 := float32(v4 * v116)
+			v135 := v132 + v133
+			v136 := v135 + v134
+			v137 := batch0.Points[1].Separation[laneIndex]
+			v138 := v136 - v137
+			v139 := v68 + v138
+			v140 := batch0.Count[laneIndex]
+			v141 := v49 < v140
+			v142 := v85
+			if v141 {
+				v142 = v121
+			}
+			v143 := v90
+			if v141 {
+				v143 = v126
+			}
+			v144 := v95
+			if v141 {
+				v144 = v131
+			}
+			v145 := float32(-1e+06)
+			v146 := v145
+			if v141 {
+				v146 = v139
+			}
+			v147 := row0.Points[1].Anchor.X
+			row0.Points[1].Anchor.X = v142
+			v148 := row0.Points[1].Anchor.Y
+			row0.Points[1].Anchor.Y = v143
+			v149 := row0.Points[1].Anchor.Z
+			row0.Points[1].Anchor.Z = v144
+			v150 := row0.Points[1].Offset
+			row0.Points[1].Offset = v146
+			v151 := batch0.Points[2].Position.X[laneIndex]
+			v152 := v151 - v61
+			v153 := batch0.Points[2].Position.Y[laneIndex]
+			v154 := v153 - v63
+			v155 := batch0.Points[2].Position.Z[laneIndex]
+			v156 := v155 - v65
+			v157 := v152 + v75
+			v158 := v154 + v76
+			v159 := v156 + v77
+			v160 := float32(v50 * v157)
+			v161 := float32(v51 * v158)
+			v162 := float32(v52 * v159)
+			v163 := v160 + v161
+			v164 := v163 + v162
+			v165 := float32(v53 * v157)
+			v166 := float32(v55 * v158)
+			v167 := float32(v56 * v159)
+			v168 := v165 + v166
+			v169 := v168 + v167
+			v170 := float32(v57 * v157)
+			v171 := float32(v58 * v158)
+			v172 := float32(v60 * v159)
+			v173 := v170 + v171
+			v174 := v173 + v172
+			v175 := float32(v0 * v157)
+			v176 := float32(v2 * v158)
+			v177 := float32(v4 * v159)
+			v178 := v175 + v176
+			v179 := v178 + v177
+			v180 := batch0.Points[2].Separation[laneIndex]
+			v181 := v179 - v180
+			v182 := v68 + v181
+			v183 := float32(2)
+			v184 := v183 < v140
+			v185 := v85
+			if v184 {
+				v185 = v164
+			}
+			v186 := v90
+			if v184 {
+				v186 = v169
+			}
+			v187 := v95
+			if v184 {
+				v187 = v174
+			}
+			v188 := v145
+			if v184 {
+				v188 = v182
+			}
+			v189 := row0.Points[2].Anchor.X
+			row0.Points[2].Anchor.X = v185
+			v190 := row0.Points[2].Anchor.Y
+			row0.Points[2].Anchor.Y = v186
+			v191 := row0.Points[2].Anchor.Z
+			row0.Points[2].Anchor.Z = v187
+			v192 := row0.Points[2].Offset
+			row0.Points[2].Offset = v188
+			v193 := batch0.Points[3].Position.X[laneIndex]
+			v194 := v193 - v61
+			v195 := batch0.Points[3].Position.Y[laneIndex]
+			v196 := v195 - v63
+			v197 := batch0.Points[3].Position.Z[laneIndex]
+			v198 := v197 - v65
+			v199 := v194 + v75
+			v200 := v196 + v76
+			v201 := v198 + v77
+			v202 := float32(v50 * v199)
+			v203 := float32(v51 * v200)
+			v204 := float32(v52 * v201)
+			v205 := v202 + v203
+			v206 := v205 + v204
+			v207 := float32(v53 * v199)
+			v208 := float32(v55 * v200)
+			v209 := float32(v56 * v201)
+			v210 := v207 + v208
+			v211 := v210 + v209
+			v212 := float32(v57 * v199)
+			v213 := float32(v58 * v200)
+			v214 := float32(v60 * v201)
+			v215 := v212 + v213
+			v216 := v215 + v214
+			v217 := float32(v0 * v199)
+			v218 := float32(v2 * v200)
+			v219 := float32(v4 * v201)
+			v220 := v217 + v218
+			v221 := v220 + v219
+			v222 := batch0.Points[3].Separation[laneIndex]
+			v223 := v221 - v222
+			v224 := v68 + v223
+			v225 := float32(3)
+			v226 := v225 < v140
+			v227 := v85
+			if v226 {
+				v227 = v206
+			}
+			v228 := v90
+			if v226 {
+				v228 = v211
+			}
+			v229 := v95
+			if v226 {
+				v229 = v216
+			}
+			v230 := v145
+			if v226 {
+				v230 = v224
+			}
+			v231 := row0.Points[3].Anchor.X
+			row0.Points[3].Anchor.X = v227
+			v232 := row0.Points[3].Anchor.Y
+			row0.Points[3].Anchor.Y = v228
+			v233 := row0.Points[3].Anchor.Z
+			row0.Points[3].Anchor.Z = v229
+			v234 := row0.Points[3].Offset
+			row0.Points[3].Offset = v230
+			v235 := v145 < v107
+			v236 := v17 && v235
+			v237 := row0.Push[0]
+			v238 := v7
+			if v236 {
+				v238 = v237
+			}
+			v239 := float32(v8 * v8)
+			v240 := v85 - v104
+			v241 := v90 - v105
+			v242 := v95 - v106
+			v243 := float32(v240 * v240)
+			v244 := float32(v241 * v241)
+			v245 := float32(v242 * v242)
+			v246 := v243 + v244
+			v247 := v246 + v245
+			v248 := v247 < v239
+			v249 := float32(-1)
+			v250 := v249
+			if v248 {
+				v250 = v7
+			}
+			v251 := v239
+			if v247 < v239 {
+				v251 = v247
+			}
+			v252 := v142 - v104
+			v253 := v143 - v105
+			v254 := v144 - v106
+			v255 := float32(v252 * v252)
+			v256 := float32(v253 * v253)
+			v257 := float32(v254 * v254)
+			v258 := v255 + v256
+			v259 := v258 + v257
+			v260 := v259 < v251
+			v261 := v250
+			if v260 {
+				v261 = v49
+			}
+			v262 := v251
+			if v259 < v251 {
+				v262 = v259
+			}
+			v263 := v185 - v104
+			v264 := v186 - v105
+			v265 := v187 - v106
+			v266 := float32(v263 * v263)
+			v267 := float32(v264 * v264)
+			v268 := float32(v265 * v265)
+			v269 := v266 + v267
+			v270 := v269 + v268
+			v271 := v270 < v262
+			v272 := v261
+			if v271 {
+				v272 = v183
+			}
+			v273 := v262
+			if v270 < v262 {
+				v273 = v270
+			}
+			v274 := v227 - v104
+			v275 := v228 - v105
+			v276 := v229 - v106
+			v277 := float32(v274 * v274)
+			v278 := float32(v275 * v275)
+			v279 := float32(v276 * v276)
+			v280 := v277 + v278
+			v281 := v280 + v279
+			v282 := v281 < v273
+			v283 := v272
+			if v282 {
+				v283 = v225
+			}
+			v284 := v283 == v7
+			v285 := v7
+			if v284 {
+				v285 = v238
+			}
+			v286 := v7 + v285
+			v287 := v283 == v49
+			v288 := v7
+			if v287 {
+				v288 = v238
+			}
+			v289 := v7 + v288
+			v290 := v283 == v183
+			v291 := v7
+			if v290 {
+				v291 = v238
+			}
+			v292 := v7 + v291
+			v293 := v283 == v225
+			v294 := v7
+			if v293 {
+				v294 = v238
+			}
+			v295 := v7 + v294
+			v296 := v145 < v150
+			v297 := v17 && v296
+			v298 := row0.Push[1]
+			v299 := v7
+			if v297 {
+				v299 = v298
+			}
+			v300 := v85 - v147
+			v301 := v90 - v148
+			v302 := v95 - v149
+			v303 := float32(v300 * v300)
+			v304 := float32(v301 * v301)
+			v305 := float32(v302 * v302)
+			v306 := v303 + v304
+			v307 := v306 + v305
+			v308 := v307 < v239
+			v309 := v249
+			if v308 {
+				v309 = v7
+			}
+			v310 := v239
+			if v307 < v239 {
+				v310 = v307
+			}
+			v311 := v142 - v147
+			v312 := v143 - v148
+			v313 := v144 - v149
+			v314 := float32(v311 * v311)
+			v315 := float32(v312 * v312)
+			v316 := float32(v313 * v313)
+			v317 := v314 + v315
+			v318 := v317 + v316
+			v319 := v318 < v310
+			v320 := v309
+			if v319 {
+				v320 = v49
+			}
+			v321 := v310
+			if v318 < v310 {
+				v321 = v318
+			}
+			v322 := v185 - v147
+			v323 := v186 - v148
+			v324 := v187 - v149
+			v325 := float32(v322 * v322)
+			v326 := float32(v323 * v323)
+			v327 := float32(v324 * v324)
+			v328 := v325 + v326
+			v329 := v328 + v327
+			v330 := v329 < v321
+			v331 := v320
+			if v330 {
+				v331 = v183
+			}
+			v332 := v321
+			if v329 < v321 {
+				v332 = v329
+			}
+			v333 := v227 - v147
+			v334 := v228 - v148
+			v335 := v229 - v149
+			v336 := float32(v333 * v333)
+			v337 := float32(v334 * v334)
+			v338 := float32(v335 * v335)
+			v339 := v336 + v337
+			v340 := v339 + v338
+			v341 := v340 < v332
+			v342 := v331
+			if v341 {
+				v342 = v225
+			}
+			v343 := v342 == v7
+			v344 := v7
+			if v343 {
+				v344 = v299
+			}
+			v345 := v286 + v344
+			v346 := v342 == v49
+			v347 := v7
+			if v346 {
+				v347 = v299
+			}
+			v348 := v289 + v347
+			v349 := v342 == v183
+			v350 := v7
+			if v349 {
+				v350 = v299
+			}
+			v351 := v292 + v350
+			v352 := v342 == v225
+			v353 := v7
+			if v352 {
+				v353 = v299
+			}
+			v354 := v295 + v353
+			v355 := v145 < v192
+			v356 := v17 && v355
+			v357 := row0.Push[2]
+			v358 := v7
+			if v356 {
+				v358 = v357
+			}
+			v359 := v85 - v189
+			v360 := v90 - v190
+			v361 := v95 - v191
+			v362 := float32(v359 * v359)
+			v363 := float32(v360 * v360)
+			v364 := float32(v361 * v361)
+			v365 := v362 + v363
+			v366 := v365 + v364
+			v367 := v366 < v239
+			v368 := v249
+			if v367 {
+				v368 = v7
+			}
+			v369 := v239
+			if v366 < v239 {
+				v369 = v366
+			}
+			v370 := v142 - v189
+			v371 := v143 - v190
+			v372 := v144 - v191
+			v373 := float32(v370 * v370)
+			v374 := float32(v371 * v371)
+			v375 := float32(v372 * v372)
+			v376 := v373 + v374
+			v377 := v376 + v375
+			v378 := v377 < v369
+			v379 := v368
+			if v378 {
+				v379 = v49
+			}
+			v380 := v369
+			if v377 < v369 {
+				v380 = v377
+			}
+			v381 := v185 - v189
+			v382 := v186 - v190
+			v383 := v187 - v191
+			v384 := float32(v381 * v381)
+			v385 := float32(v382 * v382)
+			v386 := float32(v383 * v383)
+			v387 := v384 + v385
+			v388 := v387 + v386
+			v389 := v388 < v380
+			v390 := v379
+			if v389 {
+				v390 = v183
+			}
+			v391 := v380
+			if v388 < v380 {
+				v391 = v388
+			}
+			v392 := v227 - v189
+			v393 := v228 - v190
+			v394 := v229 - v191
+			v395 := float32(v392 * v392)
+			v396 := float32(v393 * v393)
+			v397 := float32(v394 * v394)
+			v398 := v395 + v396
+			v399 := v398 + v397
+			v400 := v399 < v391
+			v401 := v390
+			if v400 {
+				v401 = v225
+			}
+			v402 := v401 == v7
+			v403 := v7
+			if v402 {
+				v403 = v358
+			}
+			v404 := v345 + v403
+			v405 := v401 == v49
+			v406 := v7
+			if v405 {
+				v406 = v358
+			}
+			v407 := v348 + v406
+			v408 := v401 == v183
+			v409 := v7
+			if v408 {
+				v409 = v358
+			}
+			v410 := v351 + v409
+			v411 := v401 == v225
+			v412 := v7
+			if v411 {
+				v412 = v358
+			}
+			v413 := v354 + v412
+			v414 := v145 < v234
+			v415 := v17 && v414
+			v416 := row0.Push[3]
+			v417 := v7
+			if v415 {
+				v417 = v416
+			}
+			v418 := v85 - v231
+			v419 := v90 - v232
+			v420 := v95 - v233
+			v421 := float32(v418 * v418)
+			v422 := float32(v419 * v419)
+			v423 := float32(v420 * v420)
+			v424 := v421 + v422
+			v425 := v424 + v423
+			v426 := v425 < v239
+			v427 := v249
+			if v426 {
+				v427 = v7
+			}
+			v428 := v239
+			if v425 < v239 {
+				v428 = v425
+			}
+			v429 := v142 - v231
+			v430 := v143 - v232
+			v431 := v144 - v233
+			v432 := float32(v429 * v429)
+			v433 := float32(v430 * v430)
+			v434 := float32(v431 * v431)
+			v435 := v432 + v433
+			v436 := v435 + v434
+			v437 := v436 < v428
+			v438 := v427
+			if v437 {
+				v438 = v49
+			}
+			v439 := v428
+			if v436 < v428 {
+				v439 = v436
+			}
+			v440 := v185 - v231
+			v441 := v186 - v232
+			v442 := v187 - v233
+			v443 := float32(v440 * v440)
+			v444 := float32(v441 * v441)
+			v445 := float32(v442 * v442)
+			v446 := v443 + v444
+			v447 := v446 + v445
+			v448 := v447 < v439
+			v449 := v438
+			if v448 {
+				v449 = v183
+			}
+			v450 := v439
+			if v447 < v439 {
+				v450 = v447
+			}
+			v451 := v227 - v231
+			v452 := v228 - v232
+			v453 := v229 - v233
+			v454 := float32(v451 * v451)
+			v455 := float32(v452 * v452)
+			v456 := float32(v453 * v453)
+			v457 := v454 + v455
+			v458 := v457 + v456
+			v459 := v458 < v450
+			v460 := v449
+			if v459 {
+				v460 = v225
+			}
+			v461 := v460 == v7
+			v462 := v7
+			if v461 {
+				v462 = v417
+			}
+			v463 := v404 + v462
+			v464 := v460 == v49
+			v465 := v7
+			if v464 {
+				v465 = v417
+			}
+			v466 := v407 + v465
+			v467 := v460 == v183
+			v468 := v7
+			if v467 {
+				v468 = v417
+			}
+			v469 := v410 + v468
+			v470 := v460 == v225
+			v471 := v7
+			if v470 {
+				v471 = v417
+			}
+			v472 := v413 + v471
+			row0.Push[0] = v463
+			row0.Push[1] = v466
+			row0.Push[2] = v469
+			row0.Push[3] = v472
+			row2 := batch1.PoseA[laneIndex]
+			v473 := row2.Rotation.X
+			row0.Frame.X = v473
+			v474 := row2.Rotation.Y
+			row0.Frame.Y = v474
+			v475 := row2.Rotation.Z
+			row0.Frame.Z = v475
+			v476 := row2.Rotation.W
+			row0.Frame.W = v476
+		}
+	}
+}

@@ -242,6 +242,1589 @@ loop:
 done:
 	RET
 
+// func siftPairsNEON(pairs []kernel.SiftBatch, limits *kernel.Tolerances)
+TEXT ·siftPairsNEON(SB), 0, $256-32
+	MOVD pairs_len+8(FP), R4
+	CBZ R4, done
+	ADD $16, RSP, R2
+	MOVD $constants<>(SB), R3
+	MOVD ZR, R5
+	MOVD pairs_base+0(FP), R10
+	MOVD limits+24(FP), R0
+	FMOVS 0(R0), F0 // limits.Margin
+	VDUP V0.S[0], V0.S4
+	FMOVQ F0, 0(R2)
+	FMOVS 4(R0), F0 // limits.Unseen
+	VDUP V0.S[0], V0.S4
+	FMOVQ F0, 16(R2)
+
+loop:
+	// Gather bytes 0 to 15 of pairs.FatA.
+	ADD R5, R10, R0
+	ADD $192, R0
+	LDP (R0), (R6, R7)
+	LDP 16(R0), (R8, R9)
+	FMOVQ 0(R6), F0
+	FMOVQ 0(R7), F1
+	WORD $0x4ec13802 // zip1 v2.2d, v0.2d, v1.2d
+	WORD $0x4ec17800 // zip2 v0.2d, v0.2d, v1.2d
+	FMOVQ 0(R8), F1
+	FMOVQ 0(R9), F3
+	WORD $0x4ec33824 // zip1 v4.2d, v1.2d, v3.2d
+	WORD $0x4ec37821 // zip2 v1.2d, v1.2d, v3.2d
+	WORD $0x4e841843 // uzp1 v3.4s, v2.4s, v4.4s
+	WORD $0x4e845842 // uzp2 v2.4s, v2.4s, v4.4s
+	WORD $0x4e811800 // uzp1 v0.4s, v0.4s, v1.4s
+	// Gather bytes 16 to 31 of pairs.FatB.
+	ADD R5, R10, R0
+	ADD $256, R0
+	LDP (R0), (R6, R7)
+	LDP 16(R0), (R8, R9)
+	FMOVQ 16(R6), F1
+	FMOVQ 16(R7), F4
+	WORD $0x4ec43825 // zip1 v5.2d, v1.2d, v4.2d
+	WORD $0x4ec47821 // zip2 v1.2d, v1.2d, v4.2d
+	FMOVQ 16(R8), F4
+	FMOVQ 16(R9), F6
+	WORD $0x4ec63887 // zip1 v7.2d, v4.2d, v6.2d
+	WORD $0x4ec67884 // zip2 v4.2d, v4.2d, v6.2d
+	WORD $0x4e8718a6 // uzp1 v6.4s, v5.4s, v7.4s
+	WORD $0x4e8758a5 // uzp2 v5.4s, v5.4s, v7.4s
+	WORD $0x4e841821 // uzp1 v1.4s, v1.4s, v4.4s
+	WORD $0x4ea6d463 // fsub v3.4s, v3.4s, v6.4s
+	WORD $0x4ea5d442 // fsub v2.4s, v2.4s, v5.4s
+	WORD $0x4ea1d400 // fsub v0.4s, v0.4s, v1.4s
+	// Gather bytes 0 to 15 of pairs.FatB.
+	FMOVQ 0(R6), F1
+	FMOVQ 0(R7), F4
+	WORD $0x4ec43825 // zip1 v5.2d, v1.2d, v4.2d
+	WORD $0x4ec47821 // zip2 v1.2d, v1.2d, v4.2d
+	FMOVQ 0(R8), F4
+	FMOVQ 0(R9), F6
+	WORD $0x4ec63887 // zip1 v7.2d, v4.2d, v6.2d
+	WORD $0x4ec67884 // zip2 v4.2d, v4.2d, v6.2d
+	WORD $0x4e8718a6 // uzp1 v6.4s, v5.4s, v7.4s
+	WORD $0x4e8758a5 // uzp2 v5.4s, v5.4s, v7.4s
+	WORD $0x4e841821 // uzp1 v1.4s, v1.4s, v4.4s
+	// Gather bytes 16 to 31 of pairs.FatA.
+	ADD R5, R10, R0
+	ADD $192, R0
+	LDP (R0), (R6, R7)
+	LDP 16(R0), (R8, R9)
+	FMOVQ 16(R6), F4
+	FMOVQ 16(R7), F7
+	WORD $0x4ec73888 // zip1 v8.2d, v4.2d, v7.2d
+	WORD $0x4ec77884 // zip2 v4.2d, v4.2d, v7.2d
+	FMOVQ 16(R8), F7
+	FMOVQ 16(R9), F9
+	WORD $0x4ec938ea // zip1 v10.2d, v7.2d, v9.2d
+	WORD $0x4ec978e7 // zip2 v7.2d, v7.2d, v9.2d
+	WORD $0x4e8a1909 // uzp1 v9.4s, v8.4s, v10.4s
+	WORD $0x4e8a5908 // uzp2 v8.4s, v8.4s, v10.4s
+	WORD $0x4e871884 // uzp1 v4.4s, v4.4s, v7.4s
+	WORD $0x4ea9d4c6 // fsub v6.4s, v6.4s, v9.4s
+	WORD $0x4ea8d4a5 // fsub v5.4s, v5.4s, v8.4s
+	WORD $0x4ea4d421 // fsub v1.4s, v1.4s, v4.4s
+	WORD $0x6ea6e464 // fcmgt v4.4s, v3.4s, v6.4s
+	WORD $0x6e661c64 // bsl v4.16b, v3.16b, v6.16b
+	WORD $0x6ea5e443 // fcmgt v3.4s, v2.4s, v5.4s
+	WORD $0x6e651c43 // bsl v3.16b, v2.16b, v5.16b
+	WORD $0x6ea1e402 // fcmgt v2.4s, v0.4s, v1.4s
+	WORD $0x6e611c02 // bsl v2.16b, v0.16b, v1.16b
+	WORD $0x6ea3e480 // fcmgt v0.4s, v4.4s, v3.4s
+	WORD $0x6e631c80 // bsl v0.16b, v4.16b, v3.16b
+	WORD $0x6ea2e401 // fcmgt v1.4s, v0.4s, v2.4s
+	WORD $0x6e621c01 // bsl v1.16b, v0.16b, v2.16b
+	FMOVQ 16(R3), F0
+	WORD $0x6ea0e421 // fcmgt v1.4s, v1.4s, v0.4s
+	FMOVQ 0(R3), F2
+	WORD $0x4e221c21 // and v1.16b, v1.16b, v2.16b
+	VADDV V1.S4, V1
+	VMOV V1.S[0], R1
+	SUB R5, R10, R0
+	MOVBU 448(R0), R0
+	ORR R0>>4, R1, R1
+	SUB R5, R10, R0
+	MOVB R1, 448(R0) // pairs.Parted
+	// Gather bytes 16 to 31 of pairs.PoseA.
+	ADD R5, R10, R0
+	ADD $64, R0
+	LDP (R0), (R6, R7)
+	LDP 16(R0), (R8, R9)
+	FMOVQ 16(R6), F1
+	FMOVQ 16(R7), F2
+	WORD $0x4ec23823 // zip1 v3.2d, v1.2d, v2.2d
+	WORD $0x4ec27821 // zip2 v1.2d, v1.2d, v2.2d
+	FMOVQ 16(R8), F2
+	FMOVQ 16(R9), F4
+	WORD $0x4ec43845 // zip1 v5.2d, v2.2d, v4.2d
+	WORD $0x4ec47842 // zip2 v2.2d, v2.2d, v4.2d
+	WORD $0x4e851864 // uzp1 v4.4s, v3.4s, v5.4s
+	WORD $0x4e855863 // uzp2 v3.4s, v3.4s, v5.4s
+	WORD $0x4e821825 // uzp1 v5.4s, v1.4s, v2.4s
+	WORD $0x4e825821 // uzp2 v1.4s, v1.4s, v2.4s
+	WORD $0x6ea0f884 // fneg v4.4s, v4.4s
+	WORD $0x6ea0f863 // fneg v3.4s, v3.4s
+	WORD $0x6ea0f8a5 // fneg v5.4s, v5.4s
+	// Gather bytes 0 to 15 of pairs.PoseB.
+	ADD R5, R10, R0
+	ADD $128, R0
+	LDP (R0), (R6, R7)
+	LDP 16(R0), (R8, R9)
+	FMOVQ 0(R6), F2
+	FMOVQ 0(R7), F6
+	WORD $0x4ec63847 // zip1 v7.2d, v2.2d, v6.2d
+	WORD $0x4ec67842 // zip2 v2.2d, v2.2d, v6.2d
+	FMOVQ 0(R8), F6
+	FMOVQ 0(R9), F8
+	WORD $0x4ec838c9 // zip1 v9.2d, v6.2d, v8.2d
+	WORD $0x4ec878c6 // zip2 v6.2d, v6.2d, v8.2d
+	WORD $0x4e8918e8 // uzp1 v8.4s, v7.4s, v9.4s
+	WORD $0x4e8958e7 // uzp2 v7.4s, v7.4s, v9.4s
+	WORD $0x4e861842 // uzp1 v2.4s, v2.4s, v6.4s
+	// Gather bytes 0 to 15 of pairs.PoseA.
+	ADD R5, R10, R0
+	ADD $64, R0
+	LDP (R0), (R6, R7)
+	LDP 16(R0), (R8, R9)
+	FMOVQ 0(R6), F6
+	FMOVQ 0(R7), F9
+	WORD $0x4ec938ca // zip1 v10.2d, v6.2d, v9.2d
+	WORD $0x4ec978c6 // zip2 v6.2d, v6.2d, v9.2d
+	FMOVQ 0(R8), F9
+	FMOVQ 0(R9), F11
+	WORD $0x4ecb392c // zip1 v12.2d, v9.2d, v11.2d
+	WORD $0x4ecb7929 // zip2 v9.2d, v9.2d, v11.2d
+	WORD $0x4e8c194b // uzp1 v11.4s, v10.4s, v12.4s
+	WORD $0x4e8c594a // uzp2 v10.4s, v10.4s, v12.4s
+	WORD $0x4e8918c6 // uzp1 v6.4s, v6.4s, v9.4s
+	WORD $0x4eabd508 // fsub v8.4s, v8.4s, v11.4s
+	WORD $0x4eaad4e7 // fsub v7.4s, v7.4s, v10.4s
+	WORD $0x4ea6d442 // fsub v2.4s, v2.4s, v6.4s
+	WORD $0x6e22dc66 // fmul v6.4s, v3.4s, v2.4s
+	WORD $0x6e27dca9 // fmul v9.4s, v5.4s, v7.4s
+	WORD $0x4ea9d4c6 // fsub v6.4s, v6.4s, v9.4s
+	WORD $0x6e28dca9 // fmul v9.4s, v5.4s, v8.4s
+	WORD $0x6e22dc8a // fmul v10.4s, v4.4s, v2.4s
+	WORD $0x4eaad529 // fsub v9.4s, v9.4s, v10.4s
+	WORD $0x6e27dc8a // fmul v10.4s, v4.4s, v7.4s
+	WORD $0x6e28dc6b // fmul v11.4s, v3.4s, v8.4s
+	WORD $0x4eabd54a // fsub v10.4s, v10.4s, v11.4s
+	WORD $0x4e26d4c6 // fadd v6.4s, v6.4s, v6.4s
+	WORD $0x4e29d529 // fadd v9.4s, v9.4s, v9.4s
+	WORD $0x4e2ad54a // fadd v10.4s, v10.4s, v10.4s
+	WORD $0x6e21dccb // fmul v11.4s, v6.4s, v1.4s
+	WORD $0x6e21dd2c // fmul v12.4s, v9.4s, v1.4s
+	WORD $0x6e21dd4d // fmul v13.4s, v10.4s, v1.4s
+	WORD $0x4e2bd508 // fadd v8.4s, v8.4s, v11.4s
+	WORD $0x4e2cd4e7 // fadd v7.4s, v7.4s, v12.4s
+	WORD $0x4e2dd442 // fadd v2.4s, v2.4s, v13.4s
+	WORD $0x6e2adc6b // fmul v11.4s, v3.4s, v10.4s
+	WORD $0x6e29dcac // fmul v12.4s, v5.4s, v9.4s
+	WORD $0x4eacd56b // fsub v11.4s, v11.4s, v12.4s
+	WORD $0x6e26dcac // fmul v12.4s, v5.4s, v6.4s
+	WORD $0x6e2adc8a // fmul v10.4s, v4.4s, v10.4s
+	WORD $0x4eaad58c // fsub v12.4s, v12.4s, v10.4s
+	WORD $0x6e29dc89 // fmul v9.4s, v4.4s, v9.4s
+	WORD $0x6e26dc66 // fmul v6.4s, v3.4s, v6.4s
+	WORD $0x4ea6d529 // fsub v9.4s, v9.4s, v6.4s
+	WORD $0x4e2bd508 // fadd v8.4s, v8.4s, v11.4s
+	WORD $0x4e2cd4e7 // fadd v7.4s, v7.4s, v12.4s
+	WORD $0x4e29d442 // fadd v2.4s, v2.4s, v9.4s
+	// Gather bytes 16 to 31 of pairs.PoseB.
+	ADD R5, R10, R0
+	ADD $128, R0
+	LDP (R0), (R6, R7)
+	LDP 16(R0), (R8, R9)
+	FMOVQ 16(R6), F6
+	FMOVQ 16(R7), F9
+	WORD $0x4ec938ca // zip1 v10.2d, v6.2d, v9.2d
+	WORD $0x4ec978c6 // zip2 v6.2d, v6.2d, v9.2d
+	FMOVQ 16(R8), F9
+	FMOVQ 16(R9), F11
+	WORD $0x4ecb392c // zip1 v12.2d, v9.2d, v11.2d
+	WORD $0x4ecb7929 // zip2 v9.2d, v9.2d, v11.2d
+	WORD $0x4e8c194b // uzp1 v11.4s, v10.4s, v12.4s
+	WORD $0x4e8c594a // uzp2 v10.4s, v10.4s, v12.4s
+	WORD $0x4e8918cc // uzp1 v12.4s, v6.4s, v9.4s
+	WORD $0x4e8958c6 // uzp2 v6.4s, v6.4s, v9.4s
+	WORD $0x6e21dd69 // fmul v9.4s, v11.4s, v1.4s
+	WORD $0x6e21dd4d // fmul v13.4s, v10.4s, v1.4s
+	WORD $0x6e21dd8e // fmul v14.4s, v12.4s, v1.4s
+	WORD $0x6e26dc8f // fmul v15.4s, v4.4s, v6.4s
+	WORD $0x6e26dc70 // fmul v16.4s, v3.4s, v6.4s
+	WORD $0x6e26dcb1 // fmul v17.4s, v5.4s, v6.4s
+	WORD $0x4e2fd529 // fadd v9.4s, v9.4s, v15.4s
+	WORD $0x4e30d5ad // fadd v13.4s, v13.4s, v16.4s
+	WORD $0x4e31d5ce // fadd v14.4s, v14.4s, v17.4s
+	WORD $0x6e2cdc6f // fmul v15.4s, v3.4s, v12.4s
+	WORD $0x6e2adcb0 // fmul v16.4s, v5.4s, v10.4s
+	WORD $0x4eb0d5ef // fsub v15.4s, v15.4s, v16.4s
+	WORD $0x6e2bdcb0 // fmul v16.4s, v5.4s, v11.4s
+	WORD $0x6e2cdc91 // fmul v17.4s, v4.4s, v12.4s
+	WORD $0x4eb1d610 // fsub v16.4s, v16.4s, v17.4s
+	WORD $0x6e2adc91 // fmul v17.4s, v4.4s, v10.4s
+	WORD $0x6e2bdc72 // fmul v18.4s, v3.4s, v11.4s
+	WORD $0x4eb2d631 // fsub v17.4s, v17.4s, v18.4s
+	WORD $0x4e2fd529 // fadd v9.4s, v9.4s, v15.4s
+	WORD $0x4e30d5ad // fadd v13.4s, v13.4s, v16.4s
+	WORD $0x4e31d5ce // fadd v14.4s, v14.4s, v17.4s
+	WORD $0x6e26dc21 // fmul v1.4s, v1.4s, v6.4s
+	WORD $0x6e2bdc84 // fmul v4.4s, v4.4s, v11.4s
+	WORD $0x6e2adc63 // fmul v3.4s, v3.4s, v10.4s
+	WORD $0x6e2cdca5 // fmul v5.4s, v5.4s, v12.4s
+	WORD $0x4e23d484 // fadd v4.4s, v4.4s, v3.4s
+	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
+	WORD $0x4ea4d421 // fsub v1.4s, v1.4s, v4.4s
+	// Scatter bytes 16 to 31 of pairs.Keep.
+	WORD $0x4ecd3923 // zip1 v3.2d, v9.2d, v13.2d
+	WORD $0x4ecd7924 // zip2 v4.2d, v9.2d, v13.2d
+	WORD $0x4ec139c5 // zip1 v5.2d, v14.2d, v1.2d
+	WORD $0x4ec179c6 // zip2 v6.2d, v14.2d, v1.2d
+	WORD $0x4e85186a // uzp1 v10.4s, v3.4s, v5.4s
+	ADD R5, R10, R0
+	ADD $0, R0
+	LDP (R0), (R6, R7)
+	LDP 16(R0), (R8, R9)
+	FMOVQ F10, 16(R6)
+	WORD $0x4e855863 // uzp2 v3.4s, v3.4s, v5.4s
+	FMOVQ F3, 16(R7)
+	WORD $0x4e861883 // uzp1 v3.4s, v4.4s, v6.4s
+	FMOVQ F3, 16(R8)
+	WORD $0x4e865884 // uzp2 v4.4s, v4.4s, v6.4s
+	FMOVQ F4, 16(R9)
+	WORD $0x4e29d523 // fadd v3.4s, v9.4s, v9.4s
+	WORD $0x4e2dd5a4 // fadd v4.4s, v13.4s, v13.4s
+	WORD $0x4e2ed5c5 // fadd v5.4s, v14.4s, v14.4s
+	WORD $0x6e23dd26 // fmul v6.4s, v9.4s, v3.4s
+	WORD $0x6e24ddaa // fmul v10.4s, v13.4s, v4.4s
+	WORD $0x6e25ddce // fmul v14.4s, v14.4s, v5.4s
+	WORD $0x6e24dd2b // fmul v11.4s, v9.4s, v4.4s
+	WORD $0x6e25dd29 // fmul v9.4s, v9.4s, v5.4s
+	WORD $0x6e25ddad // fmul v13.4s, v13.4s, v5.4s
+	WORD $0x6e21dc63 // fmul v3.4s, v3.4s, v1.4s
+	WORD $0x6e21dc84 // fmul v4.4s, v4.4s, v1.4s
+	WORD $0x6e21dca5 // fmul v5.4s, v5.4s, v1.4s
+	WORD $0x4e2ed541 // fadd v1.4s, v10.4s, v14.4s
+	FMOVQ 32(R3), F12
+	WORD $0x4ea1d581 // fsub v1.4s, v12.4s, v1.4s
+	WORD $0x4e25d56f // fadd v15.4s, v11.4s, v5.4s
+	WORD $0x4ea4d530 // fsub v16.4s, v9.4s, v4.4s
+	WORD $0x4ea5d56b // fsub v11.4s, v11.4s, v5.4s
+	WORD $0x4e2ed4ce // fadd v14.4s, v6.4s, v14.4s
+	WORD $0x4eaed58e // fsub v14.4s, v12.4s, v14.4s
+	WORD $0x4e23d5a5 // fadd v5.4s, v13.4s, v3.4s
+	WORD $0x4e24d529 // fadd v9.4s, v9.4s, v4.4s
+	WORD $0x4ea3d5ad // fsub v13.4s, v13.4s, v3.4s
+	WORD $0x4e2ad4c6 // fadd v6.4s, v6.4s, v10.4s
+	WORD $0x4ea6d586 // fsub v6.4s, v12.4s, v6.4s
+	WORD $0x6e28dd03 // fmul v3.4s, v8.4s, v8.4s
+	WORD $0x6e27dce4 // fmul v4.4s, v7.4s, v7.4s
+	WORD $0x6e22dc4a // fmul v10.4s, v2.4s, v2.4s
+	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
+	WORD $0x4e2ad463 // fadd v3.4s, v3.4s, v10.4s
+	WORD $0x6ea1f863 // fsqrt v3.4s, v3.4s
+	FMOVQ 48(R3), F4
+	WORD $0x6ea4e46a // fcmgt v10.4s, v3.4s, v4.4s
+	WORD $0x6ea4e471 // fcmgt v17.4s, v3.4s, v4.4s
+	WORD $0x6e641c71 // bsl v17.16b, v3.16b, v4.16b
+	WORD $0x6e31fd8c // fdiv v12.4s, v12.4s, v17.4s
+	WORD $0x6e601d8a // bsl v10.16b, v12.16b, v0.16b
+	WORD $0x6e2add04 // fmul v4.4s, v8.4s, v10.4s
+	WORD $0x6e2adcec // fmul v12.4s, v7.4s, v10.4s
+	WORD $0x6e2adc4a // fmul v10.4s, v2.4s, v10.4s
+	// Gather bytes 0 to 15 of pairs.ExtentA.
+	ADD R5, R10, R0
+	ADD $320, R0
+	LDP (R0), (R6, R7)
+	LDP 16(R0), (R8, R9)
+	FMOVQ 0(R6), F17
+	FMOVQ 0(R7), F18
+	WORD $0x4ed23a33 // zip1 v19.2d, v17.2d, v18.2d
+	WORD $0x4ed27a31 // zip2 v17.2d, v17.2d, v18.2d
+	FMOVQ 0(R8), F18
+	FMOVQ 0(R9), F20
+	WORD $0x4ed43a55 // zip1 v21.2d, v18.2d, v20.2d
+	WORD $0x4ed47a52 // zip2 v18.2d, v18.2d, v20.2d
+	WORD $0x4e951a74 // uzp1 v20.4s, v19.4s, v21.4s
+	WORD $0x4e955a73 // uzp2 v19.4s, v19.4s, v21.4s
+	WORD $0x4e921a35 // uzp1 v21.4s, v17.4s, v18.4s
+	WORD $0x4e925a31 // uzp2 v17.4s, v17.4s, v18.4s
+	WORD $0x6e24de92 // fmul v18.4s, v20.4s, v4.4s
+	WORD $0x6e2cde76 // fmul v22.4s, v19.4s, v12.4s
+	WORD $0x6e2adeb7 // fmul v23.4s, v21.4s, v10.4s
+	WORD $0x4e36d652 // fadd v18.4s, v18.4s, v22.4s
+	WORD $0x4e37d652 // fadd v18.4s, v18.4s, v23.4s
+	WORD $0x4ea0f896 // fabs v22.4s, v4.4s
+	WORD $0x4ea0f997 // fabs v23.4s, v12.4s
+	WORD $0x4ea0f958 // fabs v24.4s, v10.4s
+	// Gather bytes 16 to 31 of pairs.ExtentA.
+	FMOVQ 16(R6), F25
+	FMOVQ 16(R7), F26
+	WORD $0x4eda3b3b // zip1 v27.2d, v25.2d, v26.2d
+	WORD $0x4eda7b39 // zip2 v25.2d, v25.2d, v26.2d
+	FMOVQ 16(R8), F26
+	FMOVQ 16(R9), F28
+	WORD $0x4edc3b5d // zip1 v29.2d, v26.2d, v28.2d
+	WORD $0x4edc7b5a // zip2 v26.2d, v26.2d, v28.2d
+	WORD $0x4e9d1b7c // uzp1 v28.4s, v27.4s, v29.4s
+	WORD $0x4e9d5b7b // uzp2 v27.4s, v27.4s, v29.4s
+	WORD $0x4e9a1b3d // uzp1 v29.4s, v25.4s, v26.4s
+	WORD $0x4e9a5b39 // uzp2 v25.4s, v25.4s, v26.4s
+	WORD $0x6e36df96 // fmul v22.4s, v28.4s, v22.4s
+	WORD $0x6e37df77 // fmul v23.4s, v27.4s, v23.4s
+	WORD $0x6e38dfb8 // fmul v24.4s, v29.4s, v24.4s
+	WORD $0x4e37d6d6 // fadd v22.4s, v22.4s, v23.4s
+	WORD $0x4e38d6d6 // fadd v22.4s, v22.4s, v24.4s
+	WORD $0x4e36d652 // fadd v18.4s, v18.4s, v22.4s
+	WORD $0x4e31d652 // fadd v18.4s, v18.4s, v17.4s
+	WORD $0x6eb2e736 // fcmgt v22.4s, v25.4s, v18.4s
+	WORD $0x6e791e56 // bsl v22.16b, v18.16b, v25.16b
+	WORD $0x4eb6d463 // fsub v3.4s, v3.4s, v22.4s
+	WORD $0x6e24dc32 // fmul v18.4s, v1.4s, v4.4s
+	WORD $0x6e2cddf6 // fmul v22.4s, v15.4s, v12.4s
+	WORD $0x6e2ade17 // fmul v23.4s, v16.4s, v10.4s
+	WORD $0x4e36d652 // fadd v18.4s, v18.4s, v22.4s
+	WORD $0x4e37d652 // fadd v18.4s, v18.4s, v23.4s
+	WORD $0x6e24dd76 // fmul v22.4s, v11.4s, v4.4s
+	WORD $0x6e2cddd7 // fmul v23.4s, v14.4s, v12.4s
+	WORD $0x6e2adcb8 // fmul v24.4s, v5.4s, v10.4s
+	WORD $0x4e37d6d6 // fadd v22.4s, v22.4s, v23.4s
+	WORD $0x4e38d6d6 // fadd v22.4s, v22.4s, v24.4s
+	WORD $0x6e24dd24 // fmul v4.4s, v9.4s, v4.4s
+	WORD $0x6e2cddac // fmul v12.4s, v13.4s, v12.4s
+	WORD $0x6e2adcca // fmul v10.4s, v6.4s, v10.4s
+	WORD $0x4e2cd484 // fadd v4.4s, v4.4s, v12.4s
+	WORD $0x4e2ad484 // fadd v4.4s, v4.4s, v10.4s
+	WORD $0x6ea0fa52 // fneg v18.4s, v18.4s
+	WORD $0x6ea0fad6 // fneg v22.4s, v22.4s
+	WORD $0x6ea0f884 // fneg v4.4s, v4.4s
+	// Gather bytes 0 to 15 of pairs.ExtentB.
+	ADD R5, R10, R0
+	ADD $384, R0
+	LDP (R0), (R6, R7)
+	LDP 16(R0), (R8, R9)
+	FMOVQ 0(R6), F10
+	FMOVQ 0(R7), F12
+	WORD $0x4ecc3957 // zip1 v23.2d, v10.2d, v12.2d
+	WORD $0x4ecc794a // zip2 v10.2d, v10.2d, v12.2d
+	FMOVQ 0(R8), F12
+	FMOVQ 0(R9), F24
+	WORD $0x4ed83999 // zip1 v25.2d, v12.2d, v24.2d
+	WORD $0x4ed8798c // zip2 v12.2d, v12.2d, v24.2d
+	WORD $0x4e991af8 // uzp1 v24.4s, v23.4s, v25.4s
+	WORD $0x4e995af7 // uzp2 v23.4s, v23.4s, v25.4s
+	WORD $0x4e8c1959 // uzp1 v25.4s, v10.4s, v12.4s
+	WORD $0x4e8c594a // uzp2 v10.4s, v10.4s, v12.4s
+	WORD $0x6e32df0c // fmul v12.4s, v24.4s, v18.4s
+	WORD $0x6e36defa // fmul v26.4s, v23.4s, v22.4s
+	WORD $0x6e24df3e // fmul v30.4s, v25.4s, v4.4s
+	WORD $0x4e3ad58c // fadd v12.4s, v12.4s, v26.4s
+	WORD $0x4e3ed58c // fadd v12.4s, v12.4s, v30.4s
+	WORD $0x4ea0fa52 // fabs v18.4s, v18.4s
+	WORD $0x4ea0fad6 // fabs v22.4s, v22.4s
+	WORD $0x4ea0f884 // fabs v4.4s, v4.4s
+	// Gather bytes 16 to 31 of pairs.ExtentB.
+	FMOVQ 16(R6), F26
+	FMOVQ 16(R7), F30
+	WORD $0x4ede3b5f // zip1 v31.2d, v26.2d, v30.2d
+	WORD $0x4ede7b5a // zip2 v26.2d, v26.2d, v30.2d
+	FMOVQ 16(R8), F30
+	FMOVQ 16(R9), F0
+	FMOVQ F17, 32(R2)
+	WORD $0x4ec03bd1 // zip1 v17.2d, v30.2d, v0.2d
+	WORD $0x4ec07bde // zip2 v30.2d, v30.2d, v0.2d
+	WORD $0x4e911be0 // uzp1 v0.4s, v31.4s, v17.4s
+	WORD $0x4e915bff // uzp2 v31.4s, v31.4s, v17.4s
+	WORD $0x4e9e1b51 // uzp1 v17.4s, v26.4s, v30.4s
+	WORD $0x4e9e5b5a // uzp2 v26.4s, v26.4s, v30.4s
+	WORD $0x6e32dc12 // fmul v18.4s, v0.4s, v18.4s
+	WORD $0x6e36dff6 // fmul v22.4s, v31.4s, v22.4s
+	WORD $0x6e24de24 // fmul v4.4s, v17.4s, v4.4s
+	WORD $0x4e36d652 // fadd v18.4s, v18.4s, v22.4s
+	WORD $0x4e24d652 // fadd v18.4s, v18.4s, v4.4s
+	WORD $0x4e32d58c // fadd v12.4s, v12.4s, v18.4s
+	WORD $0x4e2ad58c // fadd v12.4s, v12.4s, v10.4s
+	WORD $0x6eace744 // fcmgt v4.4s, v26.4s, v12.4s
+	WORD $0x6e7a1d84 // bsl v4.16b, v12.16b, v26.16b
+	WORD $0x4ea4d463 // fsub v3.4s, v3.4s, v4.4s
+	WORD $0x6e38dc24 // fmul v4.4s, v1.4s, v24.4s
+	WORD $0x6e38ddec // fmul v12.4s, v15.4s, v24.4s
+	WORD $0x6e38de18 // fmul v24.4s, v16.4s, v24.4s
+	WORD $0x6e37dd72 // fmul v18.4s, v11.4s, v23.4s
+	WORD $0x6e37ddd6 // fmul v22.4s, v14.4s, v23.4s
+	WORD $0x6e37dcb7 // fmul v23.4s, v5.4s, v23.4s
+	WORD $0x4e32d484 // fadd v4.4s, v4.4s, v18.4s
+	WORD $0x4e36d58c // fadd v12.4s, v12.4s, v22.4s
+	WORD $0x4e37d718 // fadd v24.4s, v24.4s, v23.4s
+	WORD $0x6e39dd32 // fmul v18.4s, v9.4s, v25.4s
+	WORD $0x6e39ddb6 // fmul v22.4s, v13.4s, v25.4s
+	WORD $0x6e39dcd9 // fmul v25.4s, v6.4s, v25.4s
+	WORD $0x4e32d484 // fadd v4.4s, v4.4s, v18.4s
+	WORD $0x4e36d58c // fadd v12.4s, v12.4s, v22.4s
+	WORD $0x4e39d718 // fadd v24.4s, v24.4s, v25.4s
+	WORD $0x4e24d504 // fadd v4.4s, v8.4s, v4.4s
+	WORD $0x4e2cd4ec // fadd v12.4s, v7.4s, v12.4s
+	WORD $0x4e38d458 // fadd v24.4s, v2.4s, v24.4s
+	WORD $0x4eb4d484 // fsub v4.4s, v4.4s, v20.4s
+	WORD $0x4eb3d58c // fsub v12.4s, v12.4s, v19.4s
+	WORD $0x4eb5d718 // fsub v24.4s, v24.4s, v21.4s
+	WORD $0x4ea0f892 // fabs v18.4s, v4.4s
+	WORD $0x4ea0f993 // fabs v19.4s, v12.4s
+	WORD $0x4ea0fb14 // fabs v20.4s, v24.4s
+	WORD $0x4ebcd652 // fsub v18.4s, v18.4s, v28.4s
+	WORD $0x4ebbd673 // fsub v19.4s, v19.4s, v27.4s
+	WORD $0x4ebdd694 // fsub v20.4s, v20.4s, v29.4s
+	WORD $0x4ea0f835 // fabs v21.4s, v1.4s
+	WORD $0x4ea0f9f6 // fabs v22.4s, v15.4s
+	WORD $0x4ea0fa17 // fabs v23.4s, v16.4s
+	WORD $0x4ea0f979 // fabs v25.4s, v11.4s
+	WORD $0x4ea0f9da // fabs v26.4s, v14.4s
+	WORD $0x4ea0f8be // fabs v30.4s, v5.4s
+	FMOVQ F2, 48(R2)
+	WORD $0x4ea0f922 // fabs v2.4s, v9.4s
+	FMOVQ F7, 64(R2)
+	WORD $0x4ea0f9a7 // fabs v7.4s, v13.4s
+	FMOVQ F8, 80(R2)
+	WORD $0x4ea0f8c8 // fabs v8.4s, v6.4s
+	FMOVQ F3, 96(R2)
+	WORD $0x6e20dea3 // fmul v3.4s, v21.4s, v0.4s
+	FMOVQ F10, 112(R2)
+	WORD $0x6e20deca // fmul v10.4s, v22.4s, v0.4s
+	FMOVQ F29, 128(R2)
+	WORD $0x6e20defd // fmul v29.4s, v23.4s, v0.4s
+	FMOVQ F23, 144(R2)
+	WORD $0x6e3fdf37 // fmul v23.4s, v25.4s, v31.4s
+	FMOVQ F25, 160(R2)
+	WORD $0x6e3fdf59 // fmul v25.4s, v26.4s, v31.4s
+	FMOVQ F26, 176(R2)
+	WORD $0x6e3fdfda // fmul v26.4s, v30.4s, v31.4s
+	WORD $0x4e37d463 // fadd v3.4s, v3.4s, v23.4s
+	WORD $0x4e39d54a // fadd v10.4s, v10.4s, v25.4s
+	WORD $0x4e3ad7bd // fadd v29.4s, v29.4s, v26.4s
+	WORD $0x6e31dc57 // fmul v23.4s, v2.4s, v17.4s
+	WORD $0x6e31dcf9 // fmul v25.4s, v7.4s, v17.4s
+	WORD $0x6e31dd1a // fmul v26.4s, v8.4s, v17.4s
+	WORD $0x4e37d463 // fadd v3.4s, v3.4s, v23.4s
+	WORD $0x4e39d54a // fadd v10.4s, v10.4s, v25.4s
+	WORD $0x4e3ad7bd // fadd v29.4s, v29.4s, v26.4s
+	WORD $0x4ea3d652 // fsub v18.4s, v18.4s, v3.4s
+	WORD $0x4eaad673 // fsub v19.4s, v19.4s, v10.4s
+	WORD $0x4ebdd694 // fsub v20.4s, v20.4s, v29.4s
+	WORD $0x6eb3e643 // fcmgt v3.4s, v18.4s, v19.4s
+	WORD $0x6e731e43 // bsl v3.16b, v18.16b, v19.16b
+	WORD $0x6eb4e46a // fcmgt v10.4s, v3.4s, v20.4s
+	WORD $0x6e741c6a // bsl v10.16b, v3.16b, v20.16b
+	WORD $0x6e24dc23 // fmul v3.4s, v1.4s, v4.4s
+	WORD $0x6e2cddf2 // fmul v18.4s, v15.4s, v12.4s
+	WORD $0x6e38de13 // fmul v19.4s, v16.4s, v24.4s
+	WORD $0x4e32d463 // fadd v3.4s, v3.4s, v18.4s
+	WORD $0x4e33d463 // fadd v3.4s, v3.4s, v19.4s
+	WORD $0x6e24dd72 // fmul v18.4s, v11.4s, v4.4s
+	WORD $0x6e2cddd3 // fmul v19.4s, v14.4s, v12.4s
+	WORD $0x6e38dcb4 // fmul v20.4s, v5.4s, v24.4s
+	WORD $0x4e33d652 // fadd v18.4s, v18.4s, v19.4s
+	WORD $0x4e34d652 // fadd v18.4s, v18.4s, v20.4s
+	WORD $0x6e24dd33 // fmul v19.4s, v9.4s, v4.4s
+	WORD $0x6e2cddb4 // fmul v20.4s, v13.4s, v12.4s
+	WORD $0x6e38dcd7 // fmul v23.4s, v6.4s, v24.4s
+	WORD $0x4e34d673 // fadd v19.4s, v19.4s, v20.4s
+	WORD $0x4e37d673 // fadd v19.4s, v19.4s, v23.4s
+	WORD $0x4ea0f863 // fabs v3.4s, v3.4s
+	WORD $0x4ea0fa52 // fabs v18.4s, v18.4s
+	WORD $0x4ea0fa73 // fabs v19.4s, v19.4s
+	WORD $0x4ea0d463 // fsub v3.4s, v3.4s, v0.4s
+	WORD $0x4ebfd652 // fsub v18.4s, v18.4s, v31.4s
+	WORD $0x4eb1d673 // fsub v19.4s, v19.4s, v17.4s
+	WORD $0x6e3cdeb4 // fmul v20.4s, v21.4s, v28.4s
+	WORD $0x6e3bded7 // fmul v23.4s, v22.4s, v27.4s
+	FMOVQ 144(R2), F25
+	FMOVQ 128(R2), F26
+	WORD $0x6e3adf3d // fmul v29.4s, v25.4s, v26.4s
+	WORD $0x4e37d694 // fadd v20.4s, v20.4s, v23.4s
+	WORD $0x4e3dd694 // fadd v20.4s, v20.4s, v29.4s
+	FMOVQ 160(R2), F23
+	WORD $0x6e3cdefd // fmul v29.4s, v23.4s, v28.4s
+	FMOVQ F9, 192(R2)
+	FMOVQ 176(R2), F9
+	FMOVQ F6, 208(R2)
+	WORD $0x6e3bdd26 // fmul v6.4s, v9.4s, v27.4s
+	FMOVQ F13, 224(R2)
+	WORD $0x6e3adfcd // fmul v13.4s, v30.4s, v26.4s
+	WORD $0x4e26d7bd // fadd v29.4s, v29.4s, v6.4s
+	WORD $0x4e2dd7bd // fadd v29.4s, v29.4s, v13.4s
+	WORD $0x6e3cdc46 // fmul v6.4s, v2.4s, v28.4s
+	WORD $0x6e3bdced // fmul v13.4s, v7.4s, v27.4s
+	WORD $0x6e3add19 // fmul v25.4s, v8.4s, v26.4s
+	WORD $0x4e2dd4c6 // fadd v6.4s, v6.4s, v13.4s
+	WORD $0x4e39d4c6 // fadd v6.4s, v6.4s, v25.4s
+	WORD $0x4eb4d463 // fsub v3.4s, v3.4s, v20.4s
+	WORD $0x4ebdd652 // fsub v18.4s, v18.4s, v29.4s
+	WORD $0x4ea6d673 // fsub v19.4s, v19.4s, v6.4s
+	WORD $0x6eb2e466 // fcmgt v6.4s, v3.4s, v18.4s
+	WORD $0x6e721c66 // bsl v6.16b, v3.16b, v18.16b
+	WORD $0x6eb3e4c3 // fcmgt v3.4s, v6.4s, v19.4s
+	WORD $0x6e731cc3 // bsl v3.16b, v6.16b, v19.16b
+	WORD $0x6ea3e546 // fcmgt v6.4s, v10.4s, v3.4s
+	WORD $0x6e631d46 // bsl v6.16b, v10.16b, v3.16b
+	WORD $0x6e38dde3 // fmul v3.4s, v15.4s, v24.4s
+	WORD $0x6e2cde0a // fmul v10.4s, v16.4s, v12.4s
+	WORD $0x4eaad463 // fsub v3.4s, v3.4s, v10.4s
+	WORD $0x6e24de0a // fmul v10.4s, v16.4s, v4.4s
+	WORD $0x6e38dc2d // fmul v13.4s, v1.4s, v24.4s
+	WORD $0x4eadd54a // fsub v10.4s, v10.4s, v13.4s
+	WORD $0x6e2cdc2d // fmul v13.4s, v1.4s, v12.4s
+	WORD $0x6e24ddf2 // fmul v18.4s, v15.4s, v4.4s
+	WORD $0x4eb2d5ad // fsub v13.4s, v13.4s, v18.4s
+	WORD $0x6e31def2 // fmul v18.4s, v23.4s, v17.4s
+	WORD $0x6e31dd33 // fmul v19.4s, v9.4s, v17.4s
+	WORD $0x6e31dfd4 // fmul v20.4s, v30.4s, v17.4s
+	WORD $0x6e3fdc59 // fmul v25.4s, v2.4s, v31.4s
+	WORD $0x6e3fdcfd // fmul v29.4s, v7.4s, v31.4s
+	WORD $0x6e3fdd17 // fmul v23.4s, v8.4s, v31.4s
+	WORD $0x4e39d652 // fadd v18.4s, v18.4s, v25.4s
+	WORD $0x4e3dd673 // fadd v19.4s, v19.4s, v29.4s
+	WORD $0x4e37d694 // fadd v20.4s, v20.4s, v23.4s
+	FMOVQ 144(R2), F23
+	WORD $0x6e37df79 // fmul v25.4s, v27.4s, v23.4s
+	WORD $0x6e36df5d // fmul v29.4s, v26.4s, v22.4s
+	WORD $0x4e3dd739 // fadd v25.4s, v25.4s, v29.4s
+	WORD $0x6e2fddef // fmul v15.4s, v15.4s, v15.4s
+	WORD $0x6e30de10 // fmul v16.4s, v16.4s, v16.4s
+	WORD $0x4e30d5fd // fadd v29.4s, v15.4s, v16.4s
+	WORD $0x4ea0f863 // fabs v3.4s, v3.4s
+	WORD $0x4eb9d463 // fsub v3.4s, v3.4s, v25.4s
+	WORD $0x4eb2d463 // fsub v3.4s, v3.4s, v18.4s
+	WORD $0x6ea1fbb2 // fsqrt v18.4s, v29.4s
+	WORD $0x6e32fc63 // fdiv v3.4s, v3.4s, v18.4s
+	FMOVQ 64(R3), F18
+	WORD $0x6eb2e7bd // fcmgt v29.4s, v29.4s, v18.4s
+	WORD $0x6ea6e479 // fcmgt v25.4s, v3.4s, v6.4s
+	WORD $0x6e661c79 // bsl v25.16b, v3.16b, v6.16b
+	WORD $0x6e661f3d // bsl v29.16b, v25.16b, v6.16b
+	WORD $0x6e35df43 // fmul v3.4s, v26.4s, v21.4s
+	WORD $0x6e37df86 // fmul v6.4s, v28.4s, v23.4s
+	WORD $0x4e26d463 // fadd v3.4s, v3.4s, v6.4s
+	WORD $0x6e21dc21 // fmul v1.4s, v1.4s, v1.4s
+	WORD $0x4e21d610 // fadd v16.4s, v16.4s, v1.4s
+	WORD $0x4ea0f94a // fabs v10.4s, v10.4s
+	WORD $0x4ea3d54a // fsub v10.4s, v10.4s, v3.4s
+	WORD $0x4eb3d54a // fsub v10.4s, v10.4s, v19.4s
+	WORD $0x6ea1fa03 // fsqrt v3.4s, v16.4s
+	WORD $0x6e23fd4a // fdiv v10.4s, v10.4s, v3.4s
+	WORD $0x6eb2e610 // fcmgt v16.4s, v16.4s, v18.4s
+	WORD $0x6ebde543 // fcmgt v3.4s, v10.4s, v29.4s
+	WORD $0x6e7d1d43 // bsl v3.16b, v10.16b, v29.16b
+	WORD $0x6e7d1c70 // bsl v16.16b, v3.16b, v29.16b
+	WORD $0x6e36df83 // fmul v3.4s, v28.4s, v22.4s
+	WORD $0x6e35df66 // fmul v6.4s, v27.4s, v21.4s
+	WORD $0x4e26d463 // fadd v3.4s, v3.4s, v6.4s
+	WORD $0x4e2fd421 // fadd v1.4s, v1.4s, v15.4s
+	WORD $0x4ea0f9ad // fabs v13.4s, v13.4s
+	WORD $0x4ea3d5ad // fsub v13.4s, v13.4s, v3.4s
+	WORD $0x4eb4d5ad // fsub v13.4s, v13.4s, v20.4s
+	WORD $0x6ea1f823 // fsqrt v3.4s, v1.4s
+	WORD $0x6e23fdad // fdiv v13.4s, v13.4s, v3.4s
+	WORD $0x6eb2e421 // fcmgt v1.4s, v1.4s, v18.4s
+	WORD $0x6eb0e5a3 // fcmgt v3.4s, v13.4s, v16.4s
+	WORD $0x6e701da3 // bsl v3.16b, v13.16b, v16.16b
+	WORD $0x6e701c61 // bsl v1.16b, v3.16b, v16.16b
+	WORD $0x6e38ddc3 // fmul v3.4s, v14.4s, v24.4s
+	WORD $0x6e2cdca6 // fmul v6.4s, v5.4s, v12.4s
+	WORD $0x4ea6d463 // fsub v3.4s, v3.4s, v6.4s
+	WORD $0x6e24dca6 // fmul v6.4s, v5.4s, v4.4s
+	WORD $0x6e38dd6a // fmul v10.4s, v11.4s, v24.4s
+	WORD $0x4eaad4c6 // fsub v6.4s, v6.4s, v10.4s
+	WORD $0x6e2cdd6a // fmul v10.4s, v11.4s, v12.4s
+	WORD $0x6e24ddcd // fmul v13.4s, v14.4s, v4.4s
+	WORD $0x4eadd54a // fsub v10.4s, v10.4s, v13.4s
+	WORD $0x6e20dc4d // fmul v13.4s, v2.4s, v0.4s
+	WORD $0x6e20dcef // fmul v15.4s, v7.4s, v0.4s
+	WORD $0x6e20dd10 // fmul v16.4s, v8.4s, v0.4s
+	WORD $0x6e31deb3 // fmul v19.4s, v21.4s, v17.4s
+	WORD $0x6e31ded4 // fmul v20.4s, v22.4s, v17.4s
+	WORD $0x6e31def1 // fmul v17.4s, v23.4s, v17.4s
+	WORD $0x4e33d5ad // fadd v13.4s, v13.4s, v19.4s
+	WORD $0x4e34d5ef // fadd v15.4s, v15.4s, v20.4s
+	WORD $0x4e31d610 // fadd v16.4s, v16.4s, v17.4s
+	WORD $0x6e3edf71 // fmul v17.4s, v27.4s, v30.4s
+	WORD $0x6e29df53 // fmul v19.4s, v26.4s, v9.4s
+	WORD $0x4e33d631 // fadd v17.4s, v17.4s, v19.4s
+	WORD $0x6e2eddce // fmul v14.4s, v14.4s, v14.4s
+	WORD $0x6e25dca5 // fmul v5.4s, v5.4s, v5.4s
+	WORD $0x4e25d5d3 // fadd v19.4s, v14.4s, v5.4s
+	WORD $0x4ea0f863 // fabs v3.4s, v3.4s
+	WORD $0x4eb1d463 // fsub v3.4s, v3.4s, v17.4s
+	WORD $0x4eadd463 // fsub v3.4s, v3.4s, v13.4s
+	WORD $0x6ea1fa6d // fsqrt v13.4s, v19.4s
+	WORD $0x6e2dfc63 // fdiv v3.4s, v3.4s, v13.4s
+	WORD $0x6eb2e673 // fcmgt v19.4s, v19.4s, v18.4s
+	WORD $0x6ea1e46d // fcmgt v13.4s, v3.4s, v1.4s
+	WORD $0x6e611c6d // bsl v13.16b, v3.16b, v1.16b
+	WORD $0x6e611db3 // bsl v19.16b, v13.16b, v1.16b
+	FMOVQ 160(R2), F1
+	WORD $0x6e21df43 // fmul v3.4s, v26.4s, v1.4s
+	WORD $0x6e3edf8d // fmul v13.4s, v28.4s, v30.4s
+	WORD $0x4e2dd463 // fadd v3.4s, v3.4s, v13.4s
+	WORD $0x6e2bdd6b // fmul v11.4s, v11.4s, v11.4s
+	WORD $0x4e2bd4a5 // fadd v5.4s, v5.4s, v11.4s
+	WORD $0x4ea0f8c6 // fabs v6.4s, v6.4s
+	WORD $0x4ea3d4c6 // fsub v6.4s, v6.4s, v3.4s
+	WORD $0x4eafd4c6 // fsub v6.4s, v6.4s, v15.4s
+	WORD $0x6ea1f8a3 // fsqrt v3.4s, v5.4s
+	WORD $0x6e23fcc6 // fdiv v6.4s, v6.4s, v3.4s
+	WORD $0x6eb2e4a5 // fcmgt v5.4s, v5.4s, v18.4s
+	WORD $0x6eb3e4c3 // fcmgt v3.4s, v6.4s, v19.4s
+	WORD $0x6e731cc3 // bsl v3.16b, v6.16b, v19.16b
+	WORD $0x6e731c65 // bsl v5.16b, v3.16b, v19.16b
+	WORD $0x6e29df83 // fmul v3.4s, v28.4s, v9.4s
+	WORD $0x6e21df66 // fmul v6.4s, v27.4s, v1.4s
+	WORD $0x4e26d463 // fadd v3.4s, v3.4s, v6.4s
+	WORD $0x4e2ed56b // fadd v11.4s, v11.4s, v14.4s
+	WORD $0x4ea0f94a // fabs v10.4s, v10.4s
+	WORD $0x4ea3d54a // fsub v10.4s, v10.4s, v3.4s
+	WORD $0x4eb0d54a // fsub v10.4s, v10.4s, v16.4s
+	WORD $0x6ea1f963 // fsqrt v3.4s, v11.4s
+	WORD $0x6e23fd4a // fdiv v10.4s, v10.4s, v3.4s
+	WORD $0x6eb2e56b // fcmgt v11.4s, v11.4s, v18.4s
+	WORD $0x6ea5e543 // fcmgt v3.4s, v10.4s, v5.4s
+	WORD $0x6e651d43 // bsl v3.16b, v10.16b, v5.16b
+	WORD $0x6e651c6b // bsl v11.16b, v3.16b, v5.16b
+	FMOVQ 224(R2), F3
+	WORD $0x6e38dc65 // fmul v5.4s, v3.4s, v24.4s
+	FMOVQ 208(R2), F6
+	WORD $0x6e2cdcca // fmul v10.4s, v6.4s, v12.4s
+	WORD $0x4eaad4a5 // fsub v5.4s, v5.4s, v10.4s
+	WORD $0x6e24dcca // fmul v10.4s, v6.4s, v4.4s
+	FMOVQ 192(R2), F13
+	WORD $0x6e38ddb8 // fmul v24.4s, v13.4s, v24.4s
+	WORD $0x4eb8d54a // fsub v10.4s, v10.4s, v24.4s
+	WORD $0x6e2cddac // fmul v12.4s, v13.4s, v12.4s
+	WORD $0x6e24dc64 // fmul v4.4s, v3.4s, v4.4s
+	WORD $0x4ea4d58c // fsub v12.4s, v12.4s, v4.4s
+	WORD $0x6e3fdeb5 // fmul v21.4s, v21.4s, v31.4s
+	WORD $0x6e3fded6 // fmul v22.4s, v22.4s, v31.4s
+	WORD $0x6e3fdef7 // fmul v23.4s, v23.4s, v31.4s
+	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
+	WORD $0x6e20dd29 // fmul v9.4s, v9.4s, v0.4s
+	WORD $0x6e20dfde // fmul v30.4s, v30.4s, v0.4s
+	WORD $0x4e21d6b5 // fadd v21.4s, v21.4s, v1.4s
+	WORD $0x4e29d6d6 // fadd v22.4s, v22.4s, v9.4s
+	WORD $0x4e3ed6f7 // fadd v23.4s, v23.4s, v30.4s
+	WORD $0x6e28df60 // fmul v0.4s, v27.4s, v8.4s
+	WORD $0x6e27df41 // fmul v1.4s, v26.4s, v7.4s
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	WORD $0x6e23dc63 // fmul v3.4s, v3.4s, v3.4s
+	WORD $0x6e26dcc6 // fmul v6.4s, v6.4s, v6.4s
+	WORD $0x4e26d461 // fadd v1.4s, v3.4s, v6.4s
+	WORD $0x4ea0f8a5 // fabs v5.4s, v5.4s
+	WORD $0x4ea0d4a5 // fsub v5.4s, v5.4s, v0.4s
+	WORD $0x4eb5d4a5 // fsub v5.4s, v5.4s, v21.4s
+	WORD $0x6ea1f820 // fsqrt v0.4s, v1.4s
+	WORD $0x6e20fca5 // fdiv v5.4s, v5.4s, v0.4s
+	WORD $0x6eb2e421 // fcmgt v1.4s, v1.4s, v18.4s
+	WORD $0x6eabe4a0 // fcmgt v0.4s, v5.4s, v11.4s
+	WORD $0x6e6b1ca0 // bsl v0.16b, v5.16b, v11.16b
+	WORD $0x6e6b1c01 // bsl v1.16b, v0.16b, v11.16b
+	WORD $0x6e22df5a // fmul v26.4s, v26.4s, v2.4s
+	WORD $0x6e28df88 // fmul v8.4s, v28.4s, v8.4s
+	WORD $0x4e28d75a // fadd v26.4s, v26.4s, v8.4s
+	WORD $0x6e2dddad // fmul v13.4s, v13.4s, v13.4s
+	WORD $0x4e2dd4c6 // fadd v6.4s, v6.4s, v13.4s
+	WORD $0x4ea0f94a // fabs v10.4s, v10.4s
+	WORD $0x4ebad54a // fsub v10.4s, v10.4s, v26.4s
+	WORD $0x4eb6d54a // fsub v10.4s, v10.4s, v22.4s
+	WORD $0x6ea1f8c0 // fsqrt v0.4s, v6.4s
+	WORD $0x6e20fd4a // fdiv v10.4s, v10.4s, v0.4s
+	WORD $0x6eb2e4c6 // fcmgt v6.4s, v6.4s, v18.4s
+	WORD $0x6ea1e540 // fcmgt v0.4s, v10.4s, v1.4s
+	WORD $0x6e611d40 // bsl v0.16b, v10.16b, v1.16b
+	WORD $0x6e611c06 // bsl v6.16b, v0.16b, v1.16b
+	WORD $0x6e27df9c // fmul v28.4s, v28.4s, v7.4s
+	WORD $0x6e22df7b // fmul v27.4s, v27.4s, v2.4s
+	WORD $0x4e3bd79c // fadd v28.4s, v28.4s, v27.4s
+	WORD $0x4e23d5ad // fadd v13.4s, v13.4s, v3.4s
+	WORD $0x4ea0f98c // fabs v12.4s, v12.4s
+	WORD $0x4ebcd58c // fsub v12.4s, v12.4s, v28.4s
+	WORD $0x4eb7d58c // fsub v12.4s, v12.4s, v23.4s
+	WORD $0x6ea1f9a0 // fsqrt v0.4s, v13.4s
+	WORD $0x6e20fd8c // fdiv v12.4s, v12.4s, v0.4s
+	WORD $0x6eb2e5ad // fcmgt v13.4s, v13.4s, v18.4s
+	WORD $0x6ea6e580 // fcmgt v0.4s, v12.4s, v6.4s
+	WORD $0x6e661d80 // bsl v0.16b, v12.16b, v6.16b
+	WORD $0x6e661c0d // bsl v13.16b, v0.16b, v6.16b
+	FMOVQ 32(R2), F0
+	WORD $0x4ea0d5ad // fsub v13.4s, v13.4s, v0.4s
+	FMOVQ 112(R2), F0
+	WORD $0x4ea0d5ad // fsub v13.4s, v13.4s, v0.4s
+	FMOVQ 96(R2), F0
+	WORD $0x6eade401 // fcmgt v1.4s, v0.4s, v13.4s
+	WORD $0x6e6d1c01 // bsl v1.16b, v0.16b, v13.16b
+	FMOVQ 0(R2), F0
+	WORD $0x6e20e420 // fcmge v0.4s, v1.4s, v0.4s
+	FMOVQ 0(R3), F2
+	WORD $0x4e221c00 // and v0.16b, v0.16b, v2.16b
+	VADDV V0.S4, V0
+	VMOV V0.S[0], R1
+	SUB R5, R10, R0
+	MOVBU 449(R0), R0
+	ORR R0>>4, R1, R1
+	SUB R5, R10, R0
+	MOVB R1, 449(R0) // pairs.Apart
+	FMOVQ 16(R2), F0
+	WORD $0x4ea0d421 // fsub v1.4s, v1.4s, v0.4s
+	FMOVQ 16(R3), F0
+	WORD $0x6ea0e422 // fcmgt v2.4s, v1.4s, v0.4s
+	WORD $0x6e601c22 // bsl v2.16b, v1.16b, v0.16b
+	// Scatter bytes 0 to 15 of pairs.Keep.
+	FMOVQ 80(R2), F0
+	FMOVQ 64(R2), F1
+	WORD $0x4ec13803 // zip1 v3.2d, v0.2d, v1.2d
+	WORD $0x4ec17800 // zip2 v0.2d, v0.2d, v1.2d
+	FMOVQ 48(R2), F1
+	WORD $0x4ec23824 // zip1 v4.2d, v1.2d, v2.2d
+	WORD $0x4ec27821 // zip2 v1.2d, v1.2d, v2.2d
+	WORD $0x4e841862 // uzp1 v2.4s, v3.4s, v4.4s
+	ADD R5, R10, R0
+	ADD $0, R0
+	LDP (R0), (R6, R7)
+	LDP 16(R0), (R8, R9)
+	FMOVQ F2, 0(R6)
+	WORD $0x4e845863 // uzp2 v3.4s, v3.4s, v4.4s
+	FMOVQ F3, 0(R7)
+	WORD $0x4e811802 // uzp1 v2.4s, v0.4s, v1.4s
+	FMOVQ F2, 0(R8)
+	WORD $0x4e815800 // uzp2 v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 0(R9)
+
+	ADD $16, R10
+	EOR $16, R5
+	CBNZ R5, loop
+	ADD $448, R10
+	SUB $1, R4
+	CBNZ R4, loop
+
+done:
+	RET
+
+// func storeContactsNEON(contacts []kernel.CollideBatch, stores []kernel.StoreBatch)
+TEXT ·storeContactsNEON(SB), 0, $304-48
+	MOVD contacts_len+8(FP), R4
+	CBZ R4, done
+	ADD $16, RSP, R2
+	MOVD $constants<>(SB), R3
+	MOVD ZR, R5
+	MOVD contacts_base+0(FP), R10
+	MOVD stores_base+24(FP), R11
+
+loop:
+	// Gather bytes 0 to 15 of stores.Manifold.
+	ADD R5, R11, R0
+	ADD $0, R0
+	LDP (R0), (R6, R7)
+	LDP 16(R0), (R8, R9)
+	FMOVQ 0(R6), F0
+	FMOVQ 0(R7), F1
+	WORD $0x4ec13802 // zip1 v2.2d, v0.2d, v1.2d
+	WORD $0x4ec17800 // zip2 v0.2d, v0.2d, v1.2d
+	FMOVQ 0(R8), F1
+	FMOVQ 0(R9), F3
+	WORD $0x4ec33824 // zip1 v4.2d, v1.2d, v3.2d
+	WORD $0x4ec37821 // zip2 v1.2d, v1.2d, v3.2d
+	WORD $0x4e841843 // uzp1 v3.4s, v2.4s, v4.4s
+	WORD $0x4e845842 // uzp2 v2.4s, v2.4s, v4.4s
+	WORD $0x4e811800 // uzp1 v0.4s, v0.4s, v1.4s
+	// Scatter bytes 0 to 15 of stores.Manifold.
+	FMOVQ 192(R10), F1
+	FMOVQ 224(R10), F4
+	WORD $0x4ec43825 // zip1 v5.2d, v1.2d, v4.2d
+	WORD $0x4ec47826 // zip2 v6.2d, v1.2d, v4.2d
+	FMOVQ 256(R10), F7
+	FMOVQ 288(R10), F8
+	WORD $0x4ec838e9 // zip1 v9.2d, v7.2d, v8.2d
+	WORD $0x4ec878ea // zip2 v10.2d, v7.2d, v8.2d
+	WORD $0x4e8918ab // uzp1 v11.4s, v5.4s, v9.4s
+	FMOVQ F11, 0(R6)
+	WORD $0x4e8958a5 // uzp2 v5.4s, v5.4s, v9.4s
+	FMOVQ F5, 0(R7)
+	WORD $0x4e8a18c5 // uzp1 v5.4s, v6.4s, v10.4s
+	FMOVQ F5, 0(R8)
+	WORD $0x4e8a58c6 // uzp2 v6.4s, v6.4s, v10.4s
+	FMOVQ F6, 0(R9)
+	FMOVQ 128(R11), F5
+	FMOVQ 16(R3), F6
+	WORD $0x6ea6e4a9 // fcmgt v9.4s, v5.4s, v6.4s
+	WORD $0x6e21dc63 // fmul v3.4s, v3.4s, v1.4s
+	WORD $0x6e24dc42 // fmul v2.4s, v2.4s, v4.4s
+	WORD $0x6e27dc00 // fmul v0.4s, v0.4s, v7.4s
+	WORD $0x4e22d463 // fadd v3.4s, v3.4s, v2.4s
+	WORD $0x4e20d463 // fadd v3.4s, v3.4s, v0.4s
+	FMOVQ 80(R3), F0
+	WORD $0x6ea0e463 // fcmgt v3.4s, v3.4s, v0.4s
+	WORD $0x4e231d29 // and v9.16b, v9.16b, v3.16b
+	// Gather bytes 64 to 79 of stores.Manifold.
+	FMOVQ 64(R6), F0
+	FMOVQ 64(R7), F2
+	WORD $0x4ec23803 // zip1 v3.2d, v0.2d, v2.2d
+	WORD $0x4ec27800 // zip2 v0.2d, v0.2d, v2.2d
+	FMOVQ 64(R8), F2
+	FMOVQ 64(R9), F10
+	WORD $0x4eca384b // zip1 v11.2d, v2.2d, v10.2d
+	WORD $0x4eca7842 // zip2 v2.2d, v2.2d, v10.2d
+	WORD $0x4e8b186a // uzp1 v10.4s, v3.4s, v11.4s
+	WORD $0x4e8b5863 // uzp2 v3.4s, v3.4s, v11.4s
+	WORD $0x4e82180b // uzp1 v11.4s, v0.4s, v2.4s
+	WORD $0x4e825800 // uzp2 v0.4s, v0.4s, v2.4s
+	WORD $0x6ee91cca // bif v10.16b, v6.16b, v9.16b
+	WORD $0x6ee91cc3 // bif v3.16b, v6.16b, v9.16b
+	WORD $0x6ee91ccb // bif v11.16b, v6.16b, v9.16b
+	WORD $0x6ee91cc0 // bif v0.16b, v6.16b, v9.16b
+	// Scatter bytes 64 to 79 of stores.Manifold.
+	WORD $0x4ec33942 // zip1 v2.2d, v10.2d, v3.2d
+	WORD $0x4ec3794a // zip2 v10.2d, v10.2d, v3.2d
+	WORD $0x4ec03963 // zip1 v3.2d, v11.2d, v0.2d
+	WORD $0x4ec0796b // zip2 v11.2d, v11.2d, v0.2d
+	WORD $0x4e831840 // uzp1 v0.4s, v2.4s, v3.4s
+	FMOVQ F0, 64(R6)
+	WORD $0x4e835842 // uzp2 v2.4s, v2.4s, v3.4s
+	FMOVQ F2, 64(R7)
+	WORD $0x4e8b1940 // uzp1 v0.4s, v10.4s, v11.4s
+	FMOVQ F0, 64(R8)
+	WORD $0x4e8b594a // uzp2 v10.4s, v10.4s, v11.4s
+	FMOVQ F10, 64(R9)
+	// Gather bytes 160 to 175 of stores.Manifold.
+	FMOVQ 160(R6), F0
+	FMOVQ 160(R7), F2
+	WORD $0x4ec23803 // zip1 v3.2d, v0.2d, v2.2d
+	WORD $0x4ec27800 // zip2 v0.2d, v0.2d, v2.2d
+	FMOVQ 160(R8), F2
+	FMOVQ 160(R9), F10
+	WORD $0x4eca384b // zip1 v11.2d, v2.2d, v10.2d
+	WORD $0x4eca7842 // zip2 v2.2d, v2.2d, v10.2d
+	WORD $0x4e8b186a // uzp1 v10.4s, v3.4s, v11.4s
+	WORD $0x4e8b5863 // uzp2 v3.4s, v3.4s, v11.4s
+	WORD $0x4e82180b // uzp1 v11.4s, v0.4s, v2.4s
+	WORD $0x4e825800 // uzp2 v0.4s, v0.4s, v2.4s
+	WORD $0x6ee91cca // bif v10.16b, v6.16b, v9.16b
+	WORD $0x6ee91cc3 // bif v3.16b, v6.16b, v9.16b
+	WORD $0x6ee91ccb // bif v11.16b, v6.16b, v9.16b
+	// Scatter bytes 160 to 175 of stores.Manifold.
+	WORD $0x4ec33942 // zip1 v2.2d, v10.2d, v3.2d
+	WORD $0x4ec3794a // zip2 v10.2d, v10.2d, v3.2d
+	WORD $0x4ec03963 // zip1 v3.2d, v11.2d, v0.2d
+	WORD $0x4ec0796b // zip2 v11.2d, v11.2d, v0.2d
+	WORD $0x4e831840 // uzp1 v0.4s, v2.4s, v3.4s
+	FMOVQ F0, 160(R6)
+	WORD $0x4e835842 // uzp2 v2.4s, v2.4s, v3.4s
+	FMOVQ F2, 160(R7)
+	WORD $0x4e8b1940 // uzp1 v0.4s, v10.4s, v11.4s
+	FMOVQ F0, 160(R8)
+	WORD $0x4e8b594a // uzp2 v10.4s, v10.4s, v11.4s
+	FMOVQ F10, 160(R9)
+	// Gather bytes 16 to 31 of contacts.Keep.
+	ADD R5, R10, R0
+	ADD $0, R0
+	LDP (R0), (R6, R7)
+	LDP 16(R0), (R8, R9)
+	FMOVQ 16(R6), F0
+	FMOVQ 16(R7), F2
+	WORD $0x4ec23803 // zip1 v3.2d, v0.2d, v2.2d
+	WORD $0x4ec27800 // zip2 v0.2d, v0.2d, v2.2d
+	FMOVQ 16(R8), F2
+	FMOVQ 16(R9), F10
+	WORD $0x4eca384b // zip1 v11.2d, v2.2d, v10.2d
+	WORD $0x4eca7842 // zip2 v2.2d, v2.2d, v10.2d
+	WORD $0x4e8b186a // uzp1 v10.4s, v3.4s, v11.4s
+	WORD $0x4e8b5863 // uzp2 v3.4s, v3.4s, v11.4s
+	WORD $0x4e82180b // uzp1 v11.4s, v0.4s, v2.4s
+	WORD $0x4e825800 // uzp2 v0.4s, v0.4s, v2.4s
+	WORD $0x4e2ad542 // fadd v2.4s, v10.4s, v10.4s
+	WORD $0x4e23d46c // fadd v12.4s, v3.4s, v3.4s
+	WORD $0x4e2bd56d // fadd v13.4s, v11.4s, v11.4s
+	WORD $0x6e22dd4e // fmul v14.4s, v10.4s, v2.4s
+	WORD $0x6e2cdc6f // fmul v15.4s, v3.4s, v12.4s
+	WORD $0x6e2ddd6b // fmul v11.4s, v11.4s, v13.4s
+	WORD $0x6e2cdd50 // fmul v16.4s, v10.4s, v12.4s
+	WORD $0x6e2ddd4a // fmul v10.4s, v10.4s, v13.4s
+	WORD $0x6e2ddc63 // fmul v3.4s, v3.4s, v13.4s
+	WORD $0x6e20dc42 // fmul v2.4s, v2.4s, v0.4s
+	WORD $0x6e20dd8c // fmul v12.4s, v12.4s, v0.4s
+	WORD $0x6e20ddad // fmul v13.4s, v13.4s, v0.4s
+	WORD $0x4e2bd5e0 // fadd v0.4s, v15.4s, v11.4s
+	FMOVQ 32(R3), F17
+	WORD $0x4ea0d620 // fsub v0.4s, v17.4s, v0.4s
+	WORD $0x4e2dd612 // fadd v18.4s, v16.4s, v13.4s
+	WORD $0x4eacd553 // fsub v19.4s, v10.4s, v12.4s
+	WORD $0x4eadd610 // fsub v16.4s, v16.4s, v13.4s
+	WORD $0x4e2bd5cb // fadd v11.4s, v14.4s, v11.4s
+	WORD $0x4eabd62b // fsub v11.4s, v17.4s, v11.4s
+	WORD $0x4e22d46d // fadd v13.4s, v3.4s, v2.4s
+	WORD $0x4e2cd54a // fadd v10.4s, v10.4s, v12.4s
+	WORD $0x4ea2d463 // fsub v3.4s, v3.4s, v2.4s
+	WORD $0x4e2fd5ce // fadd v14.4s, v14.4s, v15.4s
+	WORD $0x4eaed62e // fsub v14.4s, v17.4s, v14.4s
+	// Gather bytes 0 to 15 of contacts.Keep.
+	FMOVQ 0(R6), F2
+	FMOVQ 0(R7), F12
+	WORD $0x4ecc384f // zip1 v15.2d, v2.2d, v12.2d
+	WORD $0x4ecc7842 // zip2 v2.2d, v2.2d, v12.2d
+	FMOVQ 0(R8), F12
+	FMOVQ 0(R9), F20
+	WORD $0x4ed43995 // zip1 v21.2d, v12.2d, v20.2d
+	WORD $0x4ed4798c // zip2 v12.2d, v12.2d, v20.2d
+	WORD $0x4e9519f4 // uzp1 v20.4s, v15.4s, v21.4s
+	WORD $0x4e9559ef // uzp2 v15.4s, v15.4s, v21.4s
+	WORD $0x4e8c1842 // uzp1 v2.4s, v2.4s, v12.4s
+	WORD $0x6e34dc2c // fmul v12.4s, v1.4s, v20.4s
+	WORD $0x6e2fdc95 // fmul v21.4s, v4.4s, v15.4s
+	WORD $0x6e22dcf6 // fmul v22.4s, v7.4s, v2.4s
+	WORD $0x4e35d58c // fadd v12.4s, v12.4s, v21.4s
+	WORD $0x4e36d58c // fadd v12.4s, v12.4s, v22.4s
+	FMOVQ 320(R10), F21
+	WORD $0x4eb4d6b5 // fsub v21.4s, v21.4s, v20.4s
+	FMOVQ 352(R10), F22
+	WORD $0x4eafd6d6 // fsub v22.4s, v22.4s, v15.4s
+	FMOVQ 384(R10), F23
+	WORD $0x4ea2d6f7 // fsub v23.4s, v23.4s, v2.4s
+	WORD $0x6e28dc38 // fmul v24.4s, v1.4s, v8.4s
+	WORD $0x6e28dc99 // fmul v25.4s, v4.4s, v8.4s
+	WORD $0x6e28dce8 // fmul v8.4s, v7.4s, v8.4s
+	WORD $0x4e38d6b5 // fadd v21.4s, v21.4s, v24.4s
+	WORD $0x4e39d6d6 // fadd v22.4s, v22.4s, v25.4s
+	WORD $0x4e28d6f7 // fadd v23.4s, v23.4s, v8.4s
+	WORD $0x6e35dc1a // fmul v26.4s, v0.4s, v21.4s
+	WORD $0x6e36de5b // fmul v27.4s, v18.4s, v22.4s
+	WORD $0x6e37de7c // fmul v28.4s, v19.4s, v23.4s
+	WORD $0x4e3bd75a // fadd v26.4s, v26.4s, v27.4s
+	WORD $0x4e3cd75a // fadd v26.4s, v26.4s, v28.4s
+	WORD $0x6e35de1b // fmul v27.4s, v16.4s, v21.4s
+	WORD $0x6e36dd7c // fmul v28.4s, v11.4s, v22.4s
+	WORD $0x6e37ddbd // fmul v29.4s, v13.4s, v23.4s
+	WORD $0x4e3cd77b // fadd v27.4s, v27.4s, v28.4s
+	WORD $0x4e3dd77b // fadd v27.4s, v27.4s, v29.4s
+	WORD $0x6e35dd5c // fmul v28.4s, v10.4s, v21.4s
+	WORD $0x6e36dc7d // fmul v29.4s, v3.4s, v22.4s
+	WORD $0x6e37ddde // fmul v30.4s, v14.4s, v23.4s
+	WORD $0x4e3dd79c // fadd v28.4s, v28.4s, v29.4s
+	WORD $0x4e3ed79c // fadd v28.4s, v28.4s, v30.4s
+	WORD $0x6e35dc35 // fmul v21.4s, v1.4s, v21.4s
+	WORD $0x6e36dc96 // fmul v22.4s, v4.4s, v22.4s
+	WORD $0x6e37dcf7 // fmul v23.4s, v7.4s, v23.4s
+	WORD $0x4e36d6b5 // fadd v21.4s, v21.4s, v22.4s
+	WORD $0x4e37d6b5 // fadd v21.4s, v21.4s, v23.4s
+	FMOVQ 416(R10), F22
+	WORD $0x4eb6d6b5 // fsub v21.4s, v21.4s, v22.4s
+	WORD $0x4e35d595 // fadd v21.4s, v12.4s, v21.4s
+	// Gather bytes 96 to 111 of stores.Manifold.
+	ADD R5, R11, R0
+	ADD $0, R0
+	LDP (R0), (R6, R7)
+	LDP 16(R0), (R8, R9)
+	FMOVQ 96(R6), F22
+	FMOVQ 96(R7), F23
+	WORD $0x4ed73add // zip1 v29.2d, v22.2d, v23.2d
+	WORD $0x4ed77ad6 // zip2 v22.2d, v22.2d, v23.2d
+	FMOVQ 96(R8), F23
+	FMOVQ 96(R9), F30
+	WORD $0x4ede3aff // zip1 v31.2d, v23.2d, v30.2d
+	WORD $0x4ede7af7 // zip2 v23.2d, v23.2d, v30.2d
+	WORD $0x4e9f1bbe // uzp1 v30.4s, v29.4s, v31.4s
+	WORD $0x4e9f5bbd // uzp2 v29.4s, v29.4s, v31.4s
+	WORD $0x4e971adf // uzp1 v31.4s, v22.4s, v23.4s
+	WORD $0x4e975ad6 // uzp2 v22.4s, v22.4s, v23.4s
+	// Scatter bytes 96 to 111 of stores.Manifold.
+	WORD $0x4edb3b57 // zip1 v23.2d, v26.2d, v27.2d
+	WORD $0x4edb7b45 // zip2 v5.2d, v26.2d, v27.2d
+	WORD $0x4ed53b86 // zip1 v6.2d, v28.2d, v21.2d
+	WORD $0x4ed57b95 // zip2 v21.2d, v28.2d, v21.2d
+	FMOVQ F31, 0(R2)
+	WORD $0x4e861aff // uzp1 v31.4s, v23.4s, v6.4s
+	FMOVQ F31, 96(R6)
+	WORD $0x4e865af7 // uzp2 v23.4s, v23.4s, v6.4s
+	FMOVQ F23, 96(R7)
+	WORD $0x4e9518a6 // uzp1 v6.4s, v5.4s, v21.4s
+	FMOVQ F6, 96(R8)
+	WORD $0x4e9558a5 // uzp2 v5.4s, v5.4s, v21.4s
+	FMOVQ F5, 96(R9)
+	FMOVQ 448(R10), F5
+	WORD $0x4eb4d4a5 // fsub v5.4s, v5.4s, v20.4s
+	FMOVQ 480(R10), F6
+	WORD $0x4eafd4c6 // fsub v6.4s, v6.4s, v15.4s
+	FMOVQ 512(R10), F21
+	WORD $0x4ea2d6b5 // fsub v21.4s, v21.4s, v2.4s
+	WORD $0x4e38d4a5 // fadd v5.4s, v5.4s, v24.4s
+	WORD $0x4e39d4c6 // fadd v6.4s, v6.4s, v25.4s
+	WORD $0x4e28d6b5 // fadd v21.4s, v21.4s, v8.4s
+	WORD $0x6e25dc17 // fmul v23.4s, v0.4s, v5.4s
+	WORD $0x6e26de5f // fmul v31.4s, v18.4s, v6.4s
+	FMOVQ F29, 16(R2)
+	WORD $0x6e35de7d // fmul v29.4s, v19.4s, v21.4s
+	WORD $0x4e3fd6f7 // fadd v23.4s, v23.4s, v31.4s
+	WORD $0x4e3dd6f7 // fadd v23.4s, v23.4s, v29.4s
+	WORD $0x6e25de1d // fmul v29.4s, v16.4s, v5.4s
+	WORD $0x6e26dd7f // fmul v31.4s, v11.4s, v6.4s
+	FMOVQ F30, 32(R2)
+	WORD $0x6e35ddbe // fmul v30.4s, v13.4s, v21.4s
+	WORD $0x4e3fd7bd // fadd v29.4s, v29.4s, v31.4s
+	WORD $0x4e3ed7bd // fadd v29.4s, v29.4s, v30.4s
+	WORD $0x6e25dd5e // fmul v30.4s, v10.4s, v5.4s
+	WORD $0x6e26dc7f // fmul v31.4s, v3.4s, v6.4s
+	FMOVQ F9, 48(R2)
+	WORD $0x6e35ddc9 // fmul v9.4s, v14.4s, v21.4s
+	WORD $0x4e3fd7de // fadd v30.4s, v30.4s, v31.4s
+	WORD $0x4e29d7de // fadd v30.4s, v30.4s, v9.4s
+	WORD $0x6e25dc25 // fmul v5.4s, v1.4s, v5.4s
+	WORD $0x6e26dc86 // fmul v6.4s, v4.4s, v6.4s
+	WORD $0x6e35dcf5 // fmul v21.4s, v7.4s, v21.4s
+	WORD $0x4e26d4a5 // fadd v5.4s, v5.4s, v6.4s
+	WORD $0x4e35d4a5 // fadd v5.4s, v5.4s, v21.4s
+	FMOVQ 544(R10), F6
+	WORD $0x4ea6d4a5 // fsub v5.4s, v5.4s, v6.4s
+	WORD $0x4e25d585 // fadd v5.4s, v12.4s, v5.4s
+	FMOVQ 832(R10), F6
+	WORD $0x6eb1e4c9 // fcmgt v9.4s, v6.4s, v17.4s
+	WORD $0x6ee91f57 // bif v23.16b, v26.16b, v9.16b
+	WORD $0x6ee91f7d // bif v29.16b, v27.16b, v9.16b
+	WORD $0x6ee91f9e // bif v30.16b, v28.16b, v9.16b
+	FMOVQ 96(R3), F21
+	WORD $0x6e751ca9 // bsl v9.16b, v5.16b, v21.16b
+	// Gather bytes 112 to 127 of stores.Manifold.
+	FMOVQ 112(R6), F5
+	FMOVQ 112(R7), F31
+	WORD $0x4edf38b1 // zip1 v17.2d, v5.2d, v31.2d
+	WORD $0x4edf78a5 // zip2 v5.2d, v5.2d, v31.2d
+	FMOVQ 112(R8), F31
+	FMOVQ F22, 64(R2)
+	FMOVQ 112(R9), F22
+	WORD $0x4ed63bf5 // zip1 v21.2d, v31.2d, v22.2d
+	WORD $0x4ed67bff // zip2 v31.2d, v31.2d, v22.2d
+	WORD $0x4e951a36 // uzp1 v22.4s, v17.4s, v21.4s
+	WORD $0x4e955a31 // uzp2 v17.4s, v17.4s, v21.4s
+	WORD $0x4e9f18b5 // uzp1 v21.4s, v5.4s, v31.4s
+	WORD $0x4e9f58a5 // uzp2 v5.4s, v5.4s, v31.4s
+	// Scatter bytes 112 to 127 of stores.Manifold.
+	WORD $0x4edd3aff // zip1 v31.2d, v23.2d, v29.2d
+	FMOVQ F21, 80(R2)
+	WORD $0x4edd7af5 // zip2 v21.2d, v23.2d, v29.2d
+	FMOVQ F17, 96(R2)
+	WORD $0x4ec93bd1 // zip1 v17.2d, v30.2d, v9.2d
+	WORD $0x4ec97bc9 // zip2 v9.2d, v30.2d, v9.2d
+	FMOVQ F22, 112(R2)
+	WORD $0x4e911bf6 // uzp1 v22.4s, v31.4s, v17.4s
+	FMOVQ F22, 112(R6)
+	WORD $0x4e915bff // uzp2 v31.4s, v31.4s, v17.4s
+	FMOVQ F31, 112(R7)
+	WORD $0x4e891ab1 // uzp1 v17.4s, v21.4s, v9.4s
+	FMOVQ F17, 112(R8)
+	WORD $0x4e895ab5 // uzp2 v21.4s, v21.4s, v9.4s
+	FMOVQ F21, 112(R9)
+	FMOVQ 576(R10), F9
+	WORD $0x4eb4d529 // fsub v9.4s, v9.4s, v20.4s
+	FMOVQ 608(R10), F17
+	WORD $0x4eafd631 // fsub v17.4s, v17.4s, v15.4s
+	FMOVQ 640(R10), F21
+	WORD $0x4ea2d6b5 // fsub v21.4s, v21.4s, v2.4s
+	WORD $0x4e38d529 // fadd v9.4s, v9.4s, v24.4s
+	WORD $0x4e39d631 // fadd v17.4s, v17.4s, v25.4s
+	WORD $0x4e28d6b5 // fadd v21.4s, v21.4s, v8.4s
+	WORD $0x6e29dc16 // fmul v22.4s, v0.4s, v9.4s
+	WORD $0x6e31de5f // fmul v31.4s, v18.4s, v17.4s
+	FMOVQ F5, 128(R2)
+	WORD $0x6e35de65 // fmul v5.4s, v19.4s, v21.4s
+	WORD $0x4e3fd6d6 // fadd v22.4s, v22.4s, v31.4s
+	WORD $0x4e25d6d6 // fadd v22.4s, v22.4s, v5.4s
+	WORD $0x6e29de05 // fmul v5.4s, v16.4s, v9.4s
+	WORD $0x6e31dd7f // fmul v31.4s, v11.4s, v17.4s
+	FMOVQ F30, 144(R2)
+	WORD $0x6e35ddbe // fmul v30.4s, v13.4s, v21.4s
+	WORD $0x4e3fd4a5 // fadd v5.4s, v5.4s, v31.4s
+	WORD $0x4e3ed4a5 // fadd v5.4s, v5.4s, v30.4s
+	WORD $0x6e29dd5e // fmul v30.4s, v10.4s, v9.4s
+	WORD $0x6e31dc7f // fmul v31.4s, v3.4s, v17.4s
+	FMOVQ F29, 160(R2)
+	WORD $0x6e35dddd // fmul v29.4s, v14.4s, v21.4s
+	WORD $0x4e3fd7de // fadd v30.4s, v30.4s, v31.4s
+	WORD $0x4e3dd7de // fadd v30.4s, v30.4s, v29.4s
+	WORD $0x6e29dc29 // fmul v9.4s, v1.4s, v9.4s
+	WORD $0x6e31dc91 // fmul v17.4s, v4.4s, v17.4s
+	WORD $0x6e35dcf5 // fmul v21.4s, v7.4s, v21.4s
+	WORD $0x4e31d529 // fadd v9.4s, v9.4s, v17.4s
+	WORD $0x4e35d529 // fadd v9.4s, v9.4s, v21.4s
+	FMOVQ 672(R10), F17
+	WORD $0x4eb1d529 // fsub v9.4s, v9.4s, v17.4s
+	WORD $0x4e29d589 // fadd v9.4s, v12.4s, v9.4s
+	FMOVQ 112(R3), F17
+	WORD $0x6eb1e4d5 // fcmgt v21.4s, v6.4s, v17.4s
+	WORD $0x6ef51f56 // bif v22.16b, v26.16b, v21.16b
+	WORD $0x6ef51f65 // bif v5.16b, v27.16b, v21.16b
+	WORD $0x6ef51f9e // bif v30.16b, v28.16b, v21.16b
+	FMOVQ 96(R3), F29
+	WORD $0x6e7d1d35 // bsl v21.16b, v9.16b, v29.16b
+	// Gather bytes 128 to 143 of stores.Manifold.
+	FMOVQ 128(R6), F9
+	FMOVQ 128(R7), F31
+	WORD $0x4edf3931 // zip1 v17.2d, v9.2d, v31.2d
+	WORD $0x4edf7929 // zip2 v9.2d, v9.2d, v31.2d
+	FMOVQ 128(R8), F31
+	FMOVQ F23, 176(R2)
+	FMOVQ 128(R9), F23
+	WORD $0x4ed73bfd // zip1 v29.2d, v31.2d, v23.2d
+	WORD $0x4ed77bff // zip2 v31.2d, v31.2d, v23.2d
+	WORD $0x4e9d1a37 // uzp1 v23.4s, v17.4s, v29.4s
+	WORD $0x4e9d5a31 // uzp2 v17.4s, v17.4s, v29.4s
+	WORD $0x4e9f193d // uzp1 v29.4s, v9.4s, v31.4s
+	WORD $0x4e9f5929 // uzp2 v9.4s, v9.4s, v31.4s
+	// Scatter bytes 128 to 143 of stores.Manifold.
+	WORD $0x4ec53adf // zip1 v31.2d, v22.2d, v5.2d
+	FMOVQ F29, 192(R2)
+	WORD $0x4ec57add // zip2 v29.2d, v22.2d, v5.2d
+	FMOVQ F17, 208(R2)
+	WORD $0x4ed53bd1 // zip1 v17.2d, v30.2d, v21.2d
+	WORD $0x4ed57bd5 // zip2 v21.2d, v30.2d, v21.2d
+	FMOVQ F23, 224(R2)
+	WORD $0x4e911bf7 // uzp1 v23.4s, v31.4s, v17.4s
+	FMOVQ F23, 128(R6)
+	WORD $0x4e915bff // uzp2 v31.4s, v31.4s, v17.4s
+	FMOVQ F31, 128(R7)
+	WORD $0x4e951bb1 // uzp1 v17.4s, v29.4s, v21.4s
+	FMOVQ F17, 128(R8)
+	WORD $0x4e955bbd // uzp2 v29.4s, v29.4s, v21.4s
+	FMOVQ F29, 128(R9)
+	FMOVQ 704(R10), F17
+	WORD $0x4eb4d631 // fsub v17.4s, v17.4s, v20.4s
+	FMOVQ 736(R10), F20
+	WORD $0x4eafd694 // fsub v20.4s, v20.4s, v15.4s
+	FMOVQ 768(R10), F15
+	WORD $0x4ea2d5ef // fsub v15.4s, v15.4s, v2.4s
+	WORD $0x4e38d631 // fadd v17.4s, v17.4s, v24.4s
+	WORD $0x4e39d694 // fadd v20.4s, v20.4s, v25.4s
+	WORD $0x4e28d5ef // fadd v15.4s, v15.4s, v8.4s
+	WORD $0x6e31dc00 // fmul v0.4s, v0.4s, v17.4s
+	WORD $0x6e34de52 // fmul v18.4s, v18.4s, v20.4s
+	WORD $0x6e2fde73 // fmul v19.4s, v19.4s, v15.4s
+	WORD $0x4e32d400 // fadd v0.4s, v0.4s, v18.4s
+	WORD $0x4e33d400 // fadd v0.4s, v0.4s, v19.4s
+	WORD $0x6e31de10 // fmul v16.4s, v16.4s, v17.4s
+	WORD $0x6e34dd6b // fmul v11.4s, v11.4s, v20.4s
+	WORD $0x6e2fddad // fmul v13.4s, v13.4s, v15.4s
+	WORD $0x4e2bd610 // fadd v16.4s, v16.4s, v11.4s
+	WORD $0x4e2dd610 // fadd v16.4s, v16.4s, v13.4s
+	WORD $0x6e31dd4a // fmul v10.4s, v10.4s, v17.4s
+	WORD $0x6e34dc63 // fmul v3.4s, v3.4s, v20.4s
+	WORD $0x6e2fddce // fmul v14.4s, v14.4s, v15.4s
+	WORD $0x4e23d54a // fadd v10.4s, v10.4s, v3.4s
+	WORD $0x4e2ed54a // fadd v10.4s, v10.4s, v14.4s
+	WORD $0x6e31dc21 // fmul v1.4s, v1.4s, v17.4s
+	WORD $0x6e34dc84 // fmul v4.4s, v4.4s, v20.4s
+	WORD $0x6e2fdce7 // fmul v7.4s, v7.4s, v15.4s
+	WORD $0x4e24d421 // fadd v1.4s, v1.4s, v4.4s
+	WORD $0x4e27d421 // fadd v1.4s, v1.4s, v7.4s
+	FMOVQ 800(R10), F2
+	WORD $0x4ea2d421 // fsub v1.4s, v1.4s, v2.4s
+	WORD $0x4e21d58c // fadd v12.4s, v12.4s, v1.4s
+	FMOVQ 128(R3), F1
+	WORD $0x6ea1e4c6 // fcmgt v6.4s, v6.4s, v1.4s
+	WORD $0x6ee61f40 // bif v0.16b, v26.16b, v6.16b
+	WORD $0x6ee61f70 // bif v16.16b, v27.16b, v6.16b
+	WORD $0x6ee61f8a // bif v10.16b, v28.16b, v6.16b
+	FMOVQ 96(R3), F2
+	WORD $0x6e621d86 // bsl v6.16b, v12.16b, v2.16b
+	// Gather bytes 144 to 159 of stores.Manifold.
+	FMOVQ 144(R6), F3
+	FMOVQ 144(R7), F4
+	WORD $0x4ec43867 // zip1 v7.2d, v3.2d, v4.2d
+	WORD $0x4ec47863 // zip2 v3.2d, v3.2d, v4.2d
+	FMOVQ 144(R8), F4
+	FMOVQ 144(R9), F8
+	WORD $0x4ec8388b // zip1 v11.2d, v4.2d, v8.2d
+	WORD $0x4ec87884 // zip2 v4.2d, v4.2d, v8.2d
+	WORD $0x4e8b18e8 // uzp1 v8.4s, v7.4s, v11.4s
+	WORD $0x4e8b58e7 // uzp2 v7.4s, v7.4s, v11.4s
+	WORD $0x4e84186b // uzp1 v11.4s, v3.4s, v4.4s
+	WORD $0x4e845863 // uzp2 v3.4s, v3.4s, v4.4s
+	// Scatter bytes 144 to 159 of stores.Manifold.
+	WORD $0x4ed03804 // zip1 v4.2d, v0.2d, v16.2d
+	WORD $0x4ed0780c // zip2 v12.2d, v0.2d, v16.2d
+	WORD $0x4ec6394d // zip1 v13.2d, v10.2d, v6.2d
+	WORD $0x4ec67946 // zip2 v6.2d, v10.2d, v6.2d
+	WORD $0x4e8d188e // uzp1 v14.4s, v4.4s, v13.4s
+	FMOVQ F14, 144(R6)
+	WORD $0x4e8d5884 // uzp2 v4.4s, v4.4s, v13.4s
+	FMOVQ F4, 144(R7)
+	WORD $0x4e861984 // uzp1 v4.4s, v12.4s, v6.4s
+	FMOVQ F4, 144(R8)
+	WORD $0x4e86598c // uzp2 v12.4s, v12.4s, v6.4s
+	FMOVQ F12, 144(R9)
+	FMOVQ 64(R2), F4
+	WORD $0x6ea2e484 // fcmgt v4.4s, v4.4s, v2.4s
+	FMOVQ 48(R2), F6
+	WORD $0x4e241cc4 // and v4.16b, v6.16b, v4.16b
+	// Gather bytes 80 to 95 of stores.Manifold.
+	FMOVQ 80(R6), F12
+	FMOVQ 80(R7), F13
+	WORD $0x4ecd398e // zip1 v14.2d, v12.2d, v13.2d
+	WORD $0x4ecd798c // zip2 v12.2d, v12.2d, v13.2d
+	FMOVQ 80(R8), F13
+	FMOVQ 80(R9), F15
+	WORD $0x4ecf39b1 // zip1 v17.2d, v13.2d, v15.2d
+	WORD $0x4ecf79ad // zip2 v13.2d, v13.2d, v15.2d
+	WORD $0x4e9119cf // uzp1 v15.4s, v14.4s, v17.4s
+	WORD $0x4e9159ce // uzp2 v14.4s, v14.4s, v17.4s
+	WORD $0x4e8d1991 // uzp1 v17.4s, v12.4s, v13.4s
+	WORD $0x4e8d598c // uzp2 v12.4s, v12.4s, v13.4s
+	FMOVQ 16(R3), F13
+	WORD $0x6e6d1de4 // bsl v4.16b, v15.16b, v13.16b
+	FMOVQ 128(R11), F15
+	WORD $0x6e2fddef // fmul v15.4s, v15.4s, v15.4s
+	FMOVQ 32(R2), F18
+	WORD $0x4eb2d753 // fsub v19.4s, v26.4s, v18.4s
+	FMOVQ 16(R2), F20
+	WORD $0x4eb4d775 // fsub v21.4s, v27.4s, v20.4s
+	FMOVQ 0(R2), F23
+	WORD $0x4eb7d798 // fsub v24.4s, v28.4s, v23.4s
+	WORD $0x6e33de73 // fmul v19.4s, v19.4s, v19.4s
+	WORD $0x6e35deb5 // fmul v21.4s, v21.4s, v21.4s
+	WORD $0x6e38df18 // fmul v24.4s, v24.4s, v24.4s
+	WORD $0x4e35d673 // fadd v19.4s, v19.4s, v21.4s
+	WORD $0x4e38d673 // fadd v19.4s, v19.4s, v24.4s
+	WORD $0x6eb3e5f5 // fcmgt v21.4s, v15.4s, v19.4s
+	FMOVQ 144(R3), F24
+	WORD $0x6e781db5 // bsl v21.16b, v13.16b, v24.16b
+	WORD $0x6eb3e5f9 // fcmgt v25.4s, v15.4s, v19.4s
+	WORD $0x6e6f1e79 // bsl v25.16b, v19.16b, v15.16b
+	FMOVQ 176(R2), F19
+	WORD $0x4eb2d67d // fsub v29.4s, v19.4s, v18.4s
+	FMOVQ 160(R2), F31
+	FMOVQ F11, 64(R2)
+	WORD $0x4eb4d7eb // fsub v11.4s, v31.4s, v20.4s
+	FMOVQ F7, 240(R2)
+	FMOVQ 144(R2), F7
+	FMOVQ F8, 256(R2)
+	WORD $0x4eb7d4e8 // fsub v8.4s, v7.4s, v23.4s
+	WORD $0x6e3ddfbd // fmul v29.4s, v29.4s, v29.4s
+	WORD $0x6e2bdd6b // fmul v11.4s, v11.4s, v11.4s
+	WORD $0x6e28dd08 // fmul v8.4s, v8.4s, v8.4s
+	WORD $0x4e2bd7bd // fadd v29.4s, v29.4s, v11.4s
+	WORD $0x4e28d7bd // fadd v29.4s, v29.4s, v8.4s
+	WORD $0x6ebde728 // fcmgt v8.4s, v25.4s, v29.4s
+	FMOVQ 32(R3), F11
+	WORD $0x6e751d68 // bsl v8.16b, v11.16b, v21.16b
+	WORD $0x6ebde735 // fcmgt v21.4s, v25.4s, v29.4s
+	WORD $0x6e791fb5 // bsl v21.16b, v29.16b, v25.16b
+	WORD $0x4eb2d6d9 // fsub v25.4s, v22.4s, v18.4s
+	WORD $0x4eb4d4bd // fsub v29.4s, v5.4s, v20.4s
+	FMOVQ F12, 272(R2)
+	WORD $0x4eb7d7cc // fsub v12.4s, v30.4s, v23.4s
+	WORD $0x6e39df39 // fmul v25.4s, v25.4s, v25.4s
+	WORD $0x6e3ddfbd // fmul v29.4s, v29.4s, v29.4s
+	WORD $0x6e2cdd8c // fmul v12.4s, v12.4s, v12.4s
+	WORD $0x4e3dd739 // fadd v25.4s, v25.4s, v29.4s
+	WORD $0x4e2cd739 // fadd v25.4s, v25.4s, v12.4s
+	WORD $0x6eb9e6ac // fcmgt v12.4s, v21.4s, v25.4s
+	FMOVQ 112(R3), F29
+	WORD $0x6e681fac // bsl v12.16b, v29.16b, v8.16b
+	WORD $0x6eb9e6a8 // fcmgt v8.4s, v21.4s, v25.4s
+	WORD $0x6e751f28 // bsl v8.16b, v25.16b, v21.16b
+	WORD $0x4eb2d412 // fsub v18.4s, v0.4s, v18.4s
+	WORD $0x4eb4d614 // fsub v20.4s, v16.4s, v20.4s
+	WORD $0x4eb7d557 // fsub v23.4s, v10.4s, v23.4s
+	WORD $0x6e32de52 // fmul v18.4s, v18.4s, v18.4s
+	WORD $0x6e34de94 // fmul v20.4s, v20.4s, v20.4s
+	WORD $0x6e37def7 // fmul v23.4s, v23.4s, v23.4s
+	WORD $0x4e34d652 // fadd v18.4s, v18.4s, v20.4s
+	WORD $0x4e37d652 // fadd v18.4s, v18.4s, v23.4s
+	WORD $0x6eb2e508 // fcmgt v8.4s, v8.4s, v18.4s
+	WORD $0x6e6c1c28 // bsl v8.16b, v1.16b, v12.16b
+	WORD $0x4e2de50c // fcmeq v12.4s, v8.4s, v13.4s
+	WORD $0x6e6d1c8c // bsl v12.16b, v4.16b, v13.16b
+	WORD $0x4e2cd5ac // fadd v12.4s, v13.4s, v12.4s
+	WORD $0x4e2be512 // fcmeq v18.4s, v8.4s, v11.4s
+	WORD $0x6e6d1c92 // bsl v18.16b, v4.16b, v13.16b
+	WORD $0x4e32d5b2 // fadd v18.4s, v13.4s, v18.4s
+	WORD $0x4e3de514 // fcmeq v20.4s, v8.4s, v29.4s
+	WORD $0x6e6d1c94 // bsl v20.16b, v4.16b, v13.16b
+	WORD $0x4e34d5b4 // fadd v20.4s, v13.4s, v20.4s
+	WORD $0x4e21e508 // fcmeq v8.4s, v8.4s, v1.4s
+	WORD $0x6e6d1c88 // bsl v8.16b, v4.16b, v13.16b
+	WORD $0x4e28d5a8 // fadd v8.4s, v13.4s, v8.4s
+	FMOVQ 128(R2), F4
+	WORD $0x6ea2e484 // fcmgt v4.4s, v4.4s, v2.4s
+	WORD $0x4e241cc4 // and v4.16b, v6.16b, v4.16b
+	WORD $0x6e6d1dc4 // bsl v4.16b, v14.16b, v13.16b
+	FMOVQ 112(R2), F14
+	WORD $0x4eaed755 // fsub v21.4s, v26.4s, v14.4s
+	FMOVQ 96(R2), F23
+	WORD $0x4eb7d779 // fsub v25.4s, v27.4s, v23.4s
+	FMOVQ F3, 128(R2)
+	FMOVQ 80(R2), F3
+	WORD $0x4ea3d786 // fsub v6.4s, v28.4s, v3.4s
+	WORD $0x6e35deb5 // fmul v21.4s, v21.4s, v21.4s
+	WORD $0x6e39df39 // fmul v25.4s, v25.4s, v25.4s
+	WORD $0x6e26dcc6 // fmul v6.4s, v6.4s, v6.4s
+	WORD $0x4e39d6b5 // fadd v21.4s, v21.4s, v25.4s
+	WORD $0x4e26d6b5 // fadd v21.4s, v21.4s, v6.4s
+	WORD $0x6eb5e5e6 // fcmgt v6.4s, v15.4s, v21.4s
+	WORD $0x6e781da6 // bsl v6.16b, v13.16b, v24.16b
+	WORD $0x6eb5e5f9 // fcmgt v25.4s, v15.4s, v21.4s
+	WORD $0x6e6f1eb9 // bsl v25.16b, v21.16b, v15.16b
+	WORD $0x4eaed675 // fsub v21.4s, v19.4s, v14.4s
+	WORD $0x4eb7d7f3 // fsub v19.4s, v31.4s, v23.4s
+	WORD $0x4ea3d4ff // fsub v31.4s, v7.4s, v3.4s
+	WORD $0x6e35deb5 // fmul v21.4s, v21.4s, v21.4s
+	WORD $0x6e33de73 // fmul v19.4s, v19.4s, v19.4s
+	WORD $0x6e3fdfff // fmul v31.4s, v31.4s, v31.4s
+	WORD $0x4e33d6b5 // fadd v21.4s, v21.4s, v19.4s
+	WORD $0x4e3fd6b5 // fadd v21.4s, v21.4s, v31.4s
+	WORD $0x6eb5e733 // fcmgt v19.4s, v25.4s, v21.4s
+	WORD $0x6e661d73 // bsl v19.16b, v11.16b, v6.16b
+	WORD $0x6eb5e726 // fcmgt v6.4s, v25.4s, v21.4s
+	WORD $0x6e791ea6 // bsl v6.16b, v21.16b, v25.16b
+	WORD $0x4eaed6d5 // fsub v21.4s, v22.4s, v14.4s
+	WORD $0x4eb7d4b9 // fsub v25.4s, v5.4s, v23.4s
+	WORD $0x4ea3d7df // fsub v31.4s, v30.4s, v3.4s
+	WORD $0x6e35deb5 // fmul v21.4s, v21.4s, v21.4s
+	WORD $0x6e39df39 // fmul v25.4s, v25.4s, v25.4s
+	WORD $0x6e3fdfff // fmul v31.4s, v31.4s, v31.4s
+	WORD $0x4e39d6b5 // fadd v21.4s, v21.4s, v25.4s
+	WORD $0x4e3fd6b5 // fadd v21.4s, v21.4s, v31.4s
+	WORD $0x6eb5e4d9 // fcmgt v25.4s, v6.4s, v21.4s
+	WORD $0x6e731fb9 // bsl v25.16b, v29.16b, v19.16b
+	WORD $0x6eb5e4d3 // fcmgt v19.4s, v6.4s, v21.4s
+	WORD $0x6e661eb3 // bsl v19.16b, v21.16b, v6.16b
+	WORD $0x4eaed40e // fsub v14.4s, v0.4s, v14.4s
+	WORD $0x4eb7d617 // fsub v23.4s, v16.4s, v23.4s
+	WORD $0x4ea3d543 // fsub v3.4s, v10.4s, v3.4s
+	WORD $0x6e2eddce // fmul v14.4s, v14.4s, v14.4s
+	WORD $0x6e37def7 // fmul v23.4s, v23.4s, v23.4s
+	WORD $0x6e23dc63 // fmul v3.4s, v3.4s, v3.4s
+	WORD $0x4e37d5ce // fadd v14.4s, v14.4s, v23.4s
+	WORD $0x4e23d5ce // fadd v14.4s, v14.4s, v3.4s
+	WORD $0x6eaee673 // fcmgt v19.4s, v19.4s, v14.4s
+	WORD $0x6e791c33 // bsl v19.16b, v1.16b, v25.16b
+	WORD $0x4e2de663 // fcmeq v3.4s, v19.4s, v13.4s
+	WORD $0x6e6d1c83 // bsl v3.16b, v4.16b, v13.16b
+	WORD $0x4e23d58c // fadd v12.4s, v12.4s, v3.4s
+	WORD $0x4e2be663 // fcmeq v3.4s, v19.4s, v11.4s
+	WORD $0x6e6d1c83 // bsl v3.16b, v4.16b, v13.16b
+	WORD $0x4e23d652 // fadd v18.4s, v18.4s, v3.4s
+	WORD $0x4e3de663 // fcmeq v3.4s, v19.4s, v29.4s
+	WORD $0x6e6d1c83 // bsl v3.16b, v4.16b, v13.16b
+	WORD $0x4e23d694 // fadd v20.4s, v20.4s, v3.4s
+	WORD $0x4e21e673 // fcmeq v19.4s, v19.4s, v1.4s
+	WORD $0x6e6d1c93 // bsl v19.16b, v4.16b, v13.16b
+	WORD $0x4e33d508 // fadd v8.4s, v8.4s, v19.4s
+	WORD $0x6ea2e529 // fcmgt v9.4s, v9.4s, v2.4s
+	FMOVQ 48(R2), F3
+	WORD $0x4e291c69 // and v9.16b, v3.16b, v9.16b
+	WORD $0x6e6d1e29 // bsl v9.16b, v17.16b, v13.16b
+	FMOVQ 224(R2), F4
+	WORD $0x4ea4d746 // fsub v6.4s, v26.4s, v4.4s
+	FMOVQ 208(R2), F14
+	WORD $0x4eaed771 // fsub v17.4s, v27.4s, v14.4s
+	FMOVQ 192(R2), F19
+	WORD $0x4eb3d795 // fsub v21.4s, v28.4s, v19.4s
+	WORD $0x6e26dcc6 // fmul v6.4s, v6.4s, v6.4s
+	WORD $0x6e31de31 // fmul v17.4s, v17.4s, v17.4s
+	WORD $0x6e35deb5 // fmul v21.4s, v21.4s, v21.4s
+	WORD $0x4e31d4c6 // fadd v6.4s, v6.4s, v17.4s
+	WORD $0x4e35d4c6 // fadd v6.4s, v6.4s, v21.4s
+	WORD $0x6ea6e5f1 // fcmgt v17.4s, v15.4s, v6.4s
+	WORD $0x6e781db1 // bsl v17.16b, v13.16b, v24.16b
+	WORD $0x6ea6e5f5 // fcmgt v21.4s, v15.4s, v6.4s
+	WORD $0x6e6f1cd5 // bsl v21.16b, v6.16b, v15.16b
+	FMOVQ 176(R2), F6
+	WORD $0x4ea4d4d7 // fsub v23.4s, v6.4s, v4.4s
+	FMOVQ 160(R2), F25
+	WORD $0x4eaed73f // fsub v31.4s, v25.4s, v14.4s
+	WORD $0x4eb3d4f9 // fsub v25.4s, v7.4s, v19.4s
+	WORD $0x6e37def7 // fmul v23.4s, v23.4s, v23.4s
+	WORD $0x6e3fdfff // fmul v31.4s, v31.4s, v31.4s
+	WORD $0x6e39df39 // fmul v25.4s, v25.4s, v25.4s
+	WORD $0x4e3fd6f7 // fadd v23.4s, v23.4s, v31.4s
+	WORD $0x4e39d6f7 // fadd v23.4s, v23.4s, v25.4s
+	WORD $0x6eb7e6b9 // fcmgt v25.4s, v21.4s, v23.4s
+	WORD $0x6e711d79 // bsl v25.16b, v11.16b, v17.16b
+	WORD $0x6eb7e6b1 // fcmgt v17.4s, v21.4s, v23.4s
+	WORD $0x6e751ef1 // bsl v17.16b, v23.16b, v21.16b
+	WORD $0x4ea4d6d5 // fsub v21.4s, v22.4s, v4.4s
+	WORD $0x4eaed4b7 // fsub v23.4s, v5.4s, v14.4s
+	WORD $0x4eb3d7df // fsub v31.4s, v30.4s, v19.4s
+	WORD $0x6e35deb5 // fmul v21.4s, v21.4s, v21.4s
+	WORD $0x6e37def7 // fmul v23.4s, v23.4s, v23.4s
+	WORD $0x6e3fdfff // fmul v31.4s, v31.4s, v31.4s
+	WORD $0x4e37d6b5 // fadd v21.4s, v21.4s, v23.4s
+	WORD $0x4e3fd6b5 // fadd v21.4s, v21.4s, v31.4s
+	WORD $0x6eb5e637 // fcmgt v23.4s, v17.4s, v21.4s
+	WORD $0x6e791fb7 // bsl v23.16b, v29.16b, v25.16b
+	WORD $0x6eb5e639 // fcmgt v25.4s, v17.4s, v21.4s
+	WORD $0x6e711eb9 // bsl v25.16b, v21.16b, v17.16b
+	WORD $0x4ea4d404 // fsub v4.4s, v0.4s, v4.4s
+	WORD $0x4eaed60e // fsub v14.4s, v16.4s, v14.4s
+	WORD $0x4eb3d553 // fsub v19.4s, v10.4s, v19.4s
+	WORD $0x6e24dc84 // fmul v4.4s, v4.4s, v4.4s
+	WORD $0x6e2eddce // fmul v14.4s, v14.4s, v14.4s
+	WORD $0x6e33de73 // fmul v19.4s, v19.4s, v19.4s
+	WORD $0x4e2ed484 // fadd v4.4s, v4.4s, v14.4s
+	WORD $0x4e33d484 // fadd v4.4s, v4.4s, v19.4s
+	WORD $0x6ea4e739 // fcmgt v25.4s, v25.4s, v4.4s
+	WORD $0x6e771c39 // bsl v25.16b, v1.16b, v23.16b
+	WORD $0x4e2de724 // fcmeq v4.4s, v25.4s, v13.4s
+	WORD $0x6e6d1d24 // bsl v4.16b, v9.16b, v13.16b
+	WORD $0x4e24d58c // fadd v12.4s, v12.4s, v4.4s
+	WORD $0x4e2be724 // fcmeq v4.4s, v25.4s, v11.4s
+	WORD $0x6e6d1d24 // bsl v4.16b, v9.16b, v13.16b
+	WORD $0x4e24d652 // fadd v18.4s, v18.4s, v4.4s
+	WORD $0x4e3de724 // fcmeq v4.4s, v25.4s, v29.4s
+	WORD $0x6e6d1d24 // bsl v4.16b, v9.16b, v13.16b
+	WORD $0x4e24d694 // fadd v20.4s, v20.4s, v4.4s
+	WORD $0x4e21e739 // fcmeq v25.4s, v25.4s, v1.4s
+	WORD $0x6e6d1d39 // bsl v25.16b, v9.16b, v13.16b
+	WORD $0x4e39d508 // fadd v8.4s, v8.4s, v25.4s
+	FMOVQ 128(R2), F4
+	WORD $0x6ea2e484 // fcmgt v4.4s, v4.4s, v2.4s
+	WORD $0x4e241c63 // and v3.16b, v3.16b, v4.16b
+	FMOVQ 272(R2), F2
+	WORD $0x6e6d1c43 // bsl v3.16b, v2.16b, v13.16b
+	FMOVQ 256(R2), F2
+	WORD $0x4ea2d75a // fsub v26.4s, v26.4s, v2.4s
+	FMOVQ 240(R2), F4
+	WORD $0x4ea4d77b // fsub v27.4s, v27.4s, v4.4s
+	FMOVQ 64(R2), F9
+	WORD $0x4ea9d79c // fsub v28.4s, v28.4s, v9.4s
+	WORD $0x6e3adf5a // fmul v26.4s, v26.4s, v26.4s
+	WORD $0x6e3bdf7b // fmul v27.4s, v27.4s, v27.4s
+	WORD $0x6e3cdf9c // fmul v28.4s, v28.4s, v28.4s
+	WORD $0x4e3bd75a // fadd v26.4s, v26.4s, v27.4s
+	WORD $0x4e3cd75a // fadd v26.4s, v26.4s, v28.4s
+	WORD $0x6ebae5ee // fcmgt v14.4s, v15.4s, v26.4s
+	WORD $0x6e781dae // bsl v14.16b, v13.16b, v24.16b
+	WORD $0x6ebae5f1 // fcmgt v17.4s, v15.4s, v26.4s
+	WORD $0x6e6f1f51 // bsl v17.16b, v26.16b, v15.16b
+	WORD $0x4ea2d4c6 // fsub v6.4s, v6.4s, v2.4s
+	FMOVQ 160(R2), F15
+	WORD $0x4ea4d5ef // fsub v15.4s, v15.4s, v4.4s
+	WORD $0x4ea9d4e7 // fsub v7.4s, v7.4s, v9.4s
+	WORD $0x6e26dcc6 // fmul v6.4s, v6.4s, v6.4s
+	WORD $0x6e2fddef // fmul v15.4s, v15.4s, v15.4s
+	WORD $0x6e27dce7 // fmul v7.4s, v7.4s, v7.4s
+	WORD $0x4e2fd4c6 // fadd v6.4s, v6.4s, v15.4s
+	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
+	WORD $0x6ea6e627 // fcmgt v7.4s, v17.4s, v6.4s
+	WORD $0x6e6e1d67 // bsl v7.16b, v11.16b, v14.16b
+	WORD $0x6ea6e62e // fcmgt v14.4s, v17.4s, v6.4s
+	WORD $0x6e711cce // bsl v14.16b, v6.16b, v17.16b
+	WORD $0x4ea2d6d6 // fsub v22.4s, v22.4s, v2.4s
+	WORD $0x4ea4d4a5 // fsub v5.4s, v5.4s, v4.4s
+	WORD $0x4ea9d7de // fsub v30.4s, v30.4s, v9.4s
+	WORD $0x6e36ded6 // fmul v22.4s, v22.4s, v22.4s
+	WORD $0x6e25dca5 // fmul v5.4s, v5.4s, v5.4s
+	WORD $0x6e3edfde // fmul v30.4s, v30.4s, v30.4s
+	WORD $0x4e25d6d6 // fadd v22.4s, v22.4s, v5.4s
+	WORD $0x4e3ed6d6 // fadd v22.4s, v22.4s, v30.4s
+	WORD $0x6eb6e5c5 // fcmgt v5.4s, v14.4s, v22.4s
+	WORD $0x6e671fa5 // bsl v5.16b, v29.16b, v7.16b
+	WORD $0x6eb6e5c6 // fcmgt v6.4s, v14.4s, v22.4s
+	WORD $0x6e6e1ec6 // bsl v6.16b, v22.16b, v14.16b
+	WORD $0x4ea2d400 // fsub v0.4s, v0.4s, v2.4s
+	WORD $0x4ea4d610 // fsub v16.4s, v16.4s, v4.4s
+	WORD $0x4ea9d54a // fsub v10.4s, v10.4s, v9.4s
+	WORD $0x6e20dc00 // fmul v0.4s, v0.4s, v0.4s
+	WORD $0x6e30de10 // fmul v16.4s, v16.4s, v16.4s
+	WORD $0x6e2add4a // fmul v10.4s, v10.4s, v10.4s
+	WORD $0x4e30d400 // fadd v0.4s, v0.4s, v16.4s
+	WORD $0x4e2ad400 // fadd v0.4s, v0.4s, v10.4s
+	WORD $0x6ea0e4c6 // fcmgt v6.4s, v6.4s, v0.4s
+	WORD $0x6e651c26 // bsl v6.16b, v1.16b, v5.16b
+	WORD $0x4e2de4c0 // fcmeq v0.4s, v6.4s, v13.4s
+	WORD $0x6e6d1c60 // bsl v0.16b, v3.16b, v13.16b
+	WORD $0x4e20d58c // fadd v12.4s, v12.4s, v0.4s
+	WORD $0x4e2be4cb // fcmeq v11.4s, v6.4s, v11.4s
+	WORD $0x6e6d1c6b // bsl v11.16b, v3.16b, v13.16b
+	WORD $0x4e2bd652 // fadd v18.4s, v18.4s, v11.4s
+	WORD $0x4e3de4dd // fcmeq v29.4s, v6.4s, v29.4s
+	WORD $0x6e6d1c7d // bsl v29.16b, v3.16b, v13.16b
+	WORD $0x4e3dd694 // fadd v20.4s, v20.4s, v29.4s
+	WORD $0x4e21e4c6 // fcmeq v6.4s, v6.4s, v1.4s
+	WORD $0x6e6d1c66 // bsl v6.16b, v3.16b, v13.16b
+	WORD $0x4e26d508 // fadd v8.4s, v8.4s, v6.4s
+	// Scatter bytes 80 to 95 of stores.Manifold.
+	WORD $0x4ed23980 // zip1 v0.2d, v12.2d, v18.2d
+	WORD $0x4ed2798c // zip2 v12.2d, v12.2d, v18.2d
+	WORD $0x4ec83a81 // zip1 v1.2d, v20.2d, v8.2d
+	WORD $0x4ec87a94 // zip2 v20.2d, v20.2d, v8.2d
+	WORD $0x4e811802 // uzp1 v2.4s, v0.4s, v1.4s
+	FMOVQ F2, 80(R6)
+	WORD $0x4e815800 // uzp2 v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 80(R7)
+	WORD $0x4e941980 // uzp1 v0.4s, v12.4s, v20.4s
+	FMOVQ F0, 80(R8)
+	WORD $0x4e94598c // uzp2 v12.4s, v12.4s, v20.4s
+	FMOVQ F12, 80(R9)
+	// Gather bytes 16 to 31 of stores.PoseA.
+	ADD R5, R11, R0
+	ADD $64, R0
+	LDP (R0), (R6, R7)
+	LDP 16(R0), (R8, R9)
+	FMOVQ 16(R6), F0
+	FMOVQ 16(R7), F1
+	WORD $0x4ec13802 // zip1 v2.2d, v0.2d, v1.2d
+	WORD $0x4ec17800 // zip2 v0.2d, v0.2d, v1.2d
+	FMOVQ 16(R8), F1
+	FMOVQ 16(R9), F3
+	WORD $0x4ec33824 // zip1 v4.2d, v1.2d, v3.2d
+	WORD $0x4ec37821 // zip2 v1.2d, v1.2d, v3.2d
+	WORD $0x4e841843 // uzp1 v3.4s, v2.4s, v4.4s
+	WORD $0x4e845842 // uzp2 v2.4s, v2.4s, v4.4s
+	WORD $0x4e811804 // uzp1 v4.4s, v0.4s, v1.4s
+	WORD $0x4e815800 // uzp2 v0.4s, v0.4s, v1.4s
+	// Scatter bytes 16 to 31 of stores.Manifold.
+	WORD $0x4ec23861 // zip1 v1.2d, v3.2d, v2.2d
+	WORD $0x4ec27863 // zip2 v3.2d, v3.2d, v2.2d
+	WORD $0x4ec03882 // zip1 v2.2d, v4.2d, v0.2d
+	WORD $0x4ec07884 // zip2 v4.2d, v4.2d, v0.2d
+	WORD $0x4e821820 // uzp1 v0.4s, v1.4s, v2.4s
+	ADD R5, R11, R0
+	ADD $0, R0
+	LDP (R0), (R6, R7)
+	LDP 16(R0), (R8, R9)
+	FMOVQ F0, 16(R6)
+	WORD $0x4e825821 // uzp2 v1.4s, v1.4s, v2.4s
+	FMOVQ F1, 16(R7)
+	WORD $0x4e841860 // uzp1 v0.4s, v3.4s, v4.4s
+	FMOVQ F0, 16(R8)
+	WORD $0x4e845863 // uzp2 v3.4s, v3.4s, v4.4s
+	FMOVQ F3, 16(R9)
+
+	ADD $16, R10
+	ADD $16, R11
+	EOR $16, R5
+	CBNZ R5, loop
+	ADD $896, R10
+	ADD $128, R11
+	SUB $1, R4
+	CBNZ R4, loop
+
+done:
+	RET
+
 DATA constants<>+0(SB)/8, $0x0000002000000010
 DATA constants<>+8(SB)/8, $0x0000008000000040
-GLOBL constants<>(SB), RODATA|NOPTR, $16
+DATA constants<>+16(SB)/8, $0x0000000000000000
+DATA constants<>+24(SB)/8, $0x0000000000000000
+DATA constants<>+32(SB)/8, $0x3f8000003f800000
+DATA constants<>+40(SB)/8, $0x3f8000003f800000
+DATA constants<>+48(SB)/8, $0x0da242600da24260
+DATA constants<>+56(SB)/8, $0x0da242600da24260
+DATA constants<>+64(SB)/8, $0x3c23d70a3c23d70a
+DATA constants<>+72(SB)/8, $0x3c23d70a3c23d70a
+DATA constants<>+80(SB)/8, $0x3f6666663f666666
+DATA constants<>+88(SB)/8, $0x3f6666663f666666
+DATA constants<>+96(SB)/8, $0xc9742400c9742400
+DATA constants<>+104(SB)/8, $0xc9742400c9742400
+DATA constants<>+112(SB)/8, $0x4000000040000000
+DATA constants<>+120(SB)/8, $0x4000000040000000
+DATA constants<>+128(SB)/8, $0x4040000040400000
+DATA constants<>+136(SB)/8, $0x4040000040400000
+DATA constants<>+144(SB)/8, $0xbf800000bf800000
+DATA constants<>+152(SB)/8, $0xbf800000bf800000
+GLOBL constants<>(SB), RODATA|NOPTR, $160

@@ -22,6 +22,16 @@ func newPortableTable() *kernel.Table {
 		},
 		RefreshBounds:  refreshBoundsPortable,
 		FindStalePairs: findStalePairsPortable,
+		SiftPairs:      siftPairsPortable,
+		CollideBoxes:   collideBoxesPortable,
+		CollideRound:   collideRoundPortable,
+		CollideBoxBall: collideBoxBallPortable,
+		StoreContacts: func(contacts []kernel.CollideBatch, stores []kernel.StoreBatch) {
+			if len(stores) < len(contacts) {
+				panic("simd: StoreContacts: stores is shorter than contacts")
+			}
+			storeContactsPortable(contacts, stores)
+		},
 		PreparePointContacts: func(contacts []kernel.ContactBatch, links []kernel.ContactLinks, tuning *kernel.Tuning) {
 			if len(links) < len(contacts) {
 				panic("simd: PreparePointContacts: links is shorter than contacts")

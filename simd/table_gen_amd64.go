@@ -28,6 +28,16 @@ func newAVX2Table() *kernel.Table {
 		},
 		RefreshBounds:  refreshBoundsAVX2,
 		FindStalePairs: findStalePairsAVX2,
+		SiftPairs:      siftPairsAVX2,
+		CollideBoxes:   collideBoxesAVX2,
+		CollideRound:   collideRoundAVX2,
+		CollideBoxBall: collideBoxBallAVX2,
+		StoreContacts: func(contacts []kernel.CollideBatch, stores []kernel.StoreBatch) {
+			if len(stores) < len(contacts) {
+				panic("simd: StoreContacts: stores is shorter than contacts")
+			}
+			storeContactsAVX2(contacts, stores)
+		},
 		PreparePointContacts: func(contacts []kernel.ContactBatch, links []kernel.ContactLinks, tuning *kernel.Tuning) {
 			if len(links) < len(contacts) {
 				panic("simd: PreparePointContacts: links is shorter than contacts")
@@ -214,6 +224,21 @@ func refreshBoundsAVX2(bodies []kernel.BoundsBatch, tuning *kernel.Tuning)
 func findStalePairsAVX2(pairs []kernel.KeepBatch)
 
 //go:noescape
+func siftPairsAVX2(pairs []kernel.SiftBatch, limits *kernel.Tolerances)
+
+//go:noescape
+func collideBoxesAVX2(pairs []kernel.CollideBatch, limits *kernel.Tolerances)
+
+//go:noescape
+func collideRoundAVX2(pairs []kernel.CollideBatch, limits *kernel.Tolerances)
+
+//go:noescape
+func collideBoxBallAVX2(pairs []kernel.CollideBatch, limits *kernel.Tolerances)
+
+//go:noescape
+func storeContactsAVX2(contacts []kernel.CollideBatch, stores []kernel.StoreBatch)
+
+//go:noescape
 func preparePointContactsAVX2(contacts []kernel.ContactBatch, links []kernel.ContactLinks, tuning *kernel.Tuning)
 
 //go:noescape
@@ -351,6 +376,9 @@ var (
 	_ [384]byte  = [unsafe.Sizeof(kernel.BodyLinks{})]byte{}
 	_ [288]byte  = [unsafe.Sizeof(kernel.BoundsBatch{})]byte{}
 	_ [224]byte  = [unsafe.Sizeof(kernel.KeepBatch{})]byte{}
+	_ [480]byte  = [unsafe.Sizeof(kernel.SiftBatch{})]byte{}
+	_ [928]byte  = [unsafe.Sizeof(kernel.CollideBatch{})]byte{}
+	_ [160]byte  = [unsafe.Sizeof(kernel.StoreBatch{})]byte{}
 	_ [2688]byte = [unsafe.Sizeof(kernel.ContactBatch{})]byte{}
 	_ [320]byte  = [unsafe.Sizeof(kernel.ContactLinks{})]byte{}
 	_ [2976]byte = [unsafe.Sizeof(kernel.JointBatch{})]byte{}

@@ -28,6 +28,16 @@ func newNEONTable() *kernel.Table {
 		},
 		RefreshBounds:  refreshBoundsNEON,
 		FindStalePairs: findStalePairsNEON,
+		SiftPairs:      siftPairsNEON,
+		CollideBoxes:   collideBoxesNEON,
+		CollideRound:   collideRoundNEON,
+		CollideBoxBall: collideBoxBallNEON,
+		StoreContacts: func(contacts []kernel.CollideBatch, stores []kernel.StoreBatch) {
+			if len(stores) < len(contacts) {
+				panic("simd: StoreContacts: stores is shorter than contacts")
+			}
+			storeContactsNEON(contacts, stores)
+		},
 		PreparePointContacts: func(contacts []kernel.ContactBatch, links []kernel.ContactLinks, tuning *kernel.Tuning) {
 			if len(links) < len(contacts) {
 				panic("simd: PreparePointContacts: links is shorter than contacts")
@@ -214,6 +224,21 @@ func refreshBoundsNEON(bodies []kernel.BoundsBatch, tuning *kernel.Tuning)
 func findStalePairsNEON(pairs []kernel.KeepBatch)
 
 //go:noescape
+func siftPairsNEON(pairs []kernel.SiftBatch, limits *kernel.Tolerances)
+
+//go:noescape
+func collideBoxesNEON(pairs []kernel.CollideBatch, limits *kernel.Tolerances)
+
+//go:noescape
+func collideRoundNEON(pairs []kernel.CollideBatch, limits *kernel.Tolerances)
+
+//go:noescape
+func collideBoxBallNEON(pairs []kernel.CollideBatch, limits *kernel.Tolerances)
+
+//go:noescape
+func storeContactsNEON(contacts []kernel.CollideBatch, stores []kernel.StoreBatch)
+
+//go:noescape
 func preparePointContactsNEON(contacts []kernel.ContactBatch, links []kernel.ContactLinks, tuning *kernel.Tuning)
 
 //go:noescape
@@ -351,6 +376,9 @@ var (
 	_ [384]byte  = [unsafe.Sizeof(kernel.BodyLinks{})]byte{}
 	_ [288]byte  = [unsafe.Sizeof(kernel.BoundsBatch{})]byte{}
 	_ [224]byte  = [unsafe.Sizeof(kernel.KeepBatch{})]byte{}
+	_ [480]byte  = [unsafe.Sizeof(kernel.SiftBatch{})]byte{}
+	_ [928]byte  = [unsafe.Sizeof(kernel.CollideBatch{})]byte{}
+	_ [160]byte  = [unsafe.Sizeof(kernel.StoreBatch{})]byte{}
 	_ [2688]byte = [unsafe.Sizeof(kernel.ContactBatch{})]byte{}
 	_ [320]byte  = [unsafe.Sizeof(kernel.ContactLinks{})]byte{}
 	_ [2976]byte = [unsafe.Sizeof(kernel.JointBatch{})]byte{}

@@ -5,67 +5,123 @@ import (
 	"github.com/archipelago-physics/archipelago/geom"
 	"github.com/archipelago-physics/archipelago/internal/kernel"
 	"github.com/archipelago-physics/archipelago/internal/manifold"
+	"github.com/archipelago-physics/archipelago/internal/pair"
 	"github.com/archipelago-physics/archipelago/internal/sim"
 	"github.com/archipelago-physics/archipelago/internal/solid"
 )
 
-// contactFrame is a pair as the narrow phase sees it while it turns what collision detection
-// found into the manifolds that are kept.
-type contactFrame struct {
+// stalePair is a pair whose manifolds are being built again.
+type stalePair struct {
+	entry *pair.Entry
+	// keep holds B's centre of mass and rotation as seen from A's, once the pair is sifted.
+	keep                 *kernel.Keep
 	a, b                 *kernel.Pose
 	colliderA, colliderB *components.Collider
 	shapeA, shapeB       *solid.Shape
-	// centerA is A's centre of mass in its shape's frame, and relative is B's as seen from it.
-	centerA  geom.Vec3
-	relative geom.Pose
-	dynamicA bool
+	// index is the entry's within its run.
+	index uint16
+	// fresh is set for a pair that has not been looked at before.
+	dynamicA, fresh bool
 }
 
-// absent is the Offset of a point that is not there: it puts the plane far out of reach.
-const absent = -1e6
+const (
+	// absent is the Offset of a point that is not there: it puts the plane far out of reach.
+	absent = -1e6
+	// unseen is how near what was beyond the margin may come before it is looked at again.
+	unseen = sim.Margin / 2
+)
 
-// budget returns how far B may move relative to A before the pair must be looked at again.
-func (c *contactFrame) budget(found []manifold.Manifold, gap float32) float32 {
-	// What was beyond the margin must not come to touch unseen.
-	const unseen = sim.Margin / 2
-	if len(found) == 0 {
-		return max(gap-unseen, 0)
+func (c *stalePair) isSensor() bool { return c.colliderA.Sensor || c.colliderB.Sensor }
+
+// shapePose returns the frame of B's shape in that of A's.
+func (c *stalePair) shapePose() geom.Pose {
+	return sim.ShapePose(&kernel.Pose{Position: c.keep.Position.Add(c.shapeA.Center()), Rotation: c.keep.Rotation}, c.shapeB)
+}
+
+// rebuild runs collision detection on a pair of any shapes.
+func (s *narrowPhase) rebuild(w *collider, c *stalePair) {
+	p := &s.Pairs.All[c.entry.Pair]
+	if p.Sensor {
+		c.keep.Budget, c.entry.Change = 0, pair.Same
+		if _, overlaps := w.probe.Overlap(c.shapeA, c.shapeB, c.shapePose()); overlaps != p.Touching {
+			c.entry.Change = pair.Rewired
+		}
+		return
 	}
+
+	old := s.Pairs.ManifoldsOf(p)
+	for i := range old {
+		w.normals[i] = old[i].Normal
+	}
+	in := &w.input
+	in.A, in.B, in.Pose, in.Margin, in.Seams, in.Previous = c.shapeA, c.shapeB, c.shapePose(), sim.Margin, !c.dynamicA, w.normals[:len(old)]
+	w.workspace.Collide(in, &p.Cache, &w.result)
+	found := w.result.Manifolds[:min(w.result.Count, int(p.Room))]
+	if len(found) == 0 {
+		s.setApart(c, w.result.Gap)
+		return
+	}
+
+	old = w.old[:copy(w.old[:], old)]
+	var classes pair.Classes
+	flat := true
+	for i := range found {
+		m, f := &s.Pairs.Manifolds[int(p.First)+i], &found[i]
+		label(m, f.Count, f.PartA, f.PartB, p.Touching)
+		c.store(m, f)
+		old = inherit(m, old, c.shapeB.InnerRadius())
+		classes |= pair.Classes(s.combineMaterials(m, c, f.MaterialA, f.MaterialB, f.RadiusB)) << (2 * i)
+		flat = flat && f.Flat
+	}
+	c.keep.Budget = c.budget(found[0].Count == 4 && c.shapeA.IsConvex() && c.shapeB.IsConvex(), flat)
+	setFound(c.entry, uint8(len(found)), classes)
+}
+
+// setApart leaves a pair without manifolds, and with as much budget as its gap allows.
+func (s *narrowPhase) setApart(c *stalePair, gap float32) {
+	c.keep.Budget = max(gap-unseen, 0)
+	s.setEmpty(c)
+}
+
+// budget returns how far B may move relative to A before a pair in contact must be looked at
+// again. A full contact has four points between convex shapes, and a flat one only faces' normals.
+func (c *stalePair) budget(full, flat bool) float32 {
 	size := c.shapeB.InnerRadius()
 	if inner := c.shapeA.InnerRadius(); c.dynamicA && inner < size {
 		size = inner
 	}
-	budget := float32(unseen)
-	if found[0].Count == 4 && c.shapeA.IsConvex() && c.shapeB.IsConvex() {
+	budget, share := float32(unseen), float32(sim.CurvedDriftShare)
+	if full {
 		budget = sim.MaxDrift
 	}
-	share := float32(sim.FlatDriftShare)
-	for i := range found {
-		if !found[i].Flat {
-			share = sim.CurvedDriftShare
-		}
+	if flat {
+		share = sim.FlatDriftShare
 	}
 	return min(budget, share*size)
 }
 
-// store fixes a manifold's plane to A and its points to B.
-func (c *contactFrame) store(m *kernel.Manifold, found *manifold.Manifold, touching bool) {
-	*m = kernel.Manifold{
-		Normal: found.Normal, Radius: found.RadiusB, Frame: c.a.Rotation,
-		Count: uint32(found.Count), PartA: uint32(found.PartA), PartB: uint32(found.PartB),
-	}
+// label starts a manifold's report, and notes what it is made of.
+func label(m *kernel.Manifold, count, partA, partB int32, touching bool) {
+	m.Count, m.PartA, m.PartB, m.Report = uint32(count), uint32(partA), uint32(partB), kernel.ContactReport{}
 	if touching {
 		m.Report.Touching = 1
 	}
-	intoB := c.relative.Rotation.Inverse()
-	height := found.Normal.Dot(c.relative.Position)
+}
+
+// store fixes a manifold's plane to A and its points to B. With inherit, it is the twin of the
+// kernel StoreContacts.
+func (c *stalePair) store(m *kernel.Manifold, found *manifold.Manifold) {
+	m.Normal, m.Radius, m.Frame = found.Normal, found.RadiusB, c.a.Rotation
+	m.Grip, m.Twist, m.Roll, m.Push = geom.Vec3{}, 0, geom.Vec3{}, [4]float32{}
+	intoB, center := c.keep.Rotation.Inverse(), c.keep.Position
+	height := found.Normal.Dot(center)
 	for i := range m.Points {
 		if i >= int(found.Count) {
 			m.Points[i] = kernel.ManifoldPoint{Anchor: m.Points[0].Anchor, Offset: absent}
 			continue
 		}
 		point := &found.Points[i]
-		arm := point.Position.Sub(c.centerA).Sub(c.relative.Position).AddScaled(found.Normal, found.RadiusB)
+		arm := point.Position.Sub(c.shapeA.Center()).Sub(center).AddScaled(found.Normal, found.RadiusB)
 		m.Points[i] = kernel.ManifoldPoint{Anchor: intoB.Rotate(arm), Offset: height + (found.Normal.Dot(arm) - point.Separation)}
 	}
 }

@@ -7,38 +7,38 @@ import (
 	"github.com/archipelago-physics/archipelago/geom"
 	"github.com/archipelago-physics/archipelago/internal/graph"
 	"github.com/archipelago-physics/archipelago/internal/kernel"
-	"github.com/archipelago-physics/archipelago/internal/manifold"
 )
 
-// combineMaterials sets how a manifold's surfaces behave together, and returns the class that can solve it.
-func (s *narrowPhase) combineMaterials(m *kernel.Manifold, c *contactFrame, found *manifold.Manifold) graph.Class {
-	m.MaterialA = cmp.Or(uint32(found.MaterialA), uint32(c.colliderA.Material))
-	m.MaterialB = cmp.Or(uint32(found.MaterialB), uint32(c.colliderB.Material))
+// combineMaterials sets how a manifold's surfaces behave together, and returns the class that can solve
+// it. A piece's material of 0 stands for its body's, and radius is that on which B rolls.
+func (s *narrowPhase) combineMaterials(m *kernel.Manifold, c *stalePair, pieceA, pieceB int32, radius float32) graph.Class {
+	m.MaterialA = cmp.Or(uint32(pieceA), uint32(c.colliderA.Material))
+	m.MaterialB = cmp.Or(uint32(pieceB), uint32(c.colliderB.Material))
 	a, b := &s.Catalog.Materials[m.MaterialA], &s.Catalog.Materials[m.MaterialB]
 	m.Material = kernel.PairMaterial{
 		Friction:    combine(cmp.Or(max(a.FrictionRule, b.FrictionRule), components.CombineGeometricMean), a.Friction, b.Friction),
 		Restitution: combine(cmp.Or(max(a.RestitutionRule, b.RestitutionRule), components.CombineMax), a.Restitution, b.Restitution),
 	}
-	if c.dynamicA && found.Count > 2 {
+	if c.dynamicA && m.Count > 2 {
 		m.Material.Frozen = 1
 	}
 
 	if a.RollingResistance > 0 || b.RollingResistance > 0 {
-		radius := found.RadiusB
 		if radius == 0 && c.shapeA.IsConvex() {
 			radius = c.shapeA.Piece().Radius
 		}
 		m.Material.Rolling = max(a.RollingResistance, b.RollingResistance) * radius
 	}
+	m.Belt = geom.Vec3{}
 	if a.SurfaceVelocity != (geom.Vec3{}) || b.SurfaceVelocity != (geom.Vec3{}) {
-		m.Belt = a.SurfaceVelocity.Sub(c.relative.Rotation.Rotate(b.SurfaceVelocity)).Scale(s.Graph.Tuning.Substep)
+		m.Belt = a.SurfaceVelocity.Sub(c.keep.Rotation.Rotate(b.SurfaceVelocity)).Scale(s.Graph.Tuning.Substep)
 	}
 	switch {
 	case m.Material.Rolling > 0 || m.Belt != (geom.Vec3{}):
 		return graph.Rich
-	case found.Count > 2:
+	case m.Count > 2:
 		return graph.Patch
-	case found.Count == 2:
+	case m.Count == 2:
 		return graph.Line
 	}
 	return graph.Point

@@ -8,26 +8,47 @@ import (
 	"github.com/archipelago-physics/archipelago/internal/kernel"
 	"github.com/archipelago-physics/archipelago/internal/manifold"
 	"github.com/archipelago-physics/archipelago/internal/pair"
+	"github.com/archipelago-physics/archipelago/internal/prefetch"
 	"github.com/archipelago-physics/archipelago/internal/probe"
 	"github.com/archipelago-physics/archipelago/internal/sim"
 )
 
-// narrowPhase keeps the active pairs' manifolds current. A kernel finds the pairs that have moved
-// beyond their budget, and only those go through collision detection. The idea of keeping
-// manifolds is Erin Catto's contact recycling, in Box3D.
+// narrowPhase keeps the active pairs' manifolds current. Each run of pairs goes through sieves of
+// rising cost:
+//
+//   - a kernel finds the pairs that have moved beyond their budget. The idea of keeping the other
+//     pairs' manifolds is Erin Catto's contact recycling, in Box3D;
+//   - a second settles those that are clearly apart, whatever their shapes;
+//   - plain boxes, spheres and capsules collide eight pairs at a time (narrowphase_lanes.go);
+//   - what is left goes to package manifold, one pair at a time (manifolds.go).
+//
+// Which way a pair goes depends on that pair alone.
 type narrowPhase struct {
 	*sim.State
+	limits  kernel.Tolerances
 	workers []*collider
 	// changed has a word for each block of the active list, and a bit for each entry with a Change.
 	changed []uint64
-	task    func(worker, block int)
+	task    func(worker, run int)
 }
 
-const pairBlock = 64
+const (
+	pairBlock = 64
+	// pairRun is a task's share of the active list: enough to fill batches, and to hide the wait for memory.
+	pairRun    = 4 * pairBlock
+	runBatches = pairRun / kernel.Width
+)
 
 // collider is one worker's memory.
 type collider struct {
-	batches   [pairBlock / 8]kernel.KeepBatch
+	keeps [runBatches]kernel.KeepBatch
+	sifts [runBatches]kernel.SiftBatch
+	// stale holds the run's stale pairs. Those that the sieve leaves wait in plain or in general.
+	stale   [pairRun]stalePair
+	plain   [plainKinds]pairQueue
+	general pairQueue
+	lanes   laneMemory
+
 	workspace manifold.Workspace
 	probe     probe.Workspace
 	input     manifold.Input
@@ -37,89 +58,158 @@ type collider struct {
 	rebuilt   int
 }
 
+// pairQueue lists indices into collider.stale.
+type pairQueue struct {
+	items [pairRun]uint16
+	count int
+}
+
+func (q *pairQueue) push(i int) {
+	q.items[q.count] = uint16(i)
+	q.count++
+}
+
+// drain empties the queue and returns what it held, which is valid until the next push.
+func (q *pairQueue) drain() []uint16 {
+	items := q.items[:q.count]
+	q.count = 0
+	return items
+}
+
 func newNarrowPhase(s *sim.State) *narrowPhase {
-	n := &narrowPhase{State: s}
+	n := &narrowPhase{State: s, limits: manifold.Tolerances(sim.Margin, unseen)}
 	for range s.Pool.Workers() {
 		n.workers = append(n.workers, &collider{})
 	}
-	n.task = func(worker, block int) {
-		first, end := buffer.Block(len(s.Pairs.Active), pairBlock, block)
-		n.changed[block] = n.collide(n.workers[worker], s.Pairs.Active[first:end])
+	n.task = func(worker, run int) {
+		first, end := buffer.Block(len(s.Pairs.Active), pairRun, run)
+		n.collide(n.workers[worker], s.Pairs.Active[first:end], n.changed[first/pairBlock:buffer.Blocks(end, pairBlock)])
 	}
 	return n
 }
 
 func (s *narrowPhase) update() {
 	s.changed = buffer.Reserve(s.changed[:0], cap(s.Pairs.Active)/pairBlock+1)[:buffer.Blocks(len(s.Pairs.Active), pairBlock)]
-	parallel(s.State, len(s.changed), s.task)
+	parallel(s.State, buffer.Blocks(len(s.Pairs.Active), pairRun), s.task)
 	for _, w := range s.workers {
 		s.Out.Stats.Rebuilt += w.rebuilt
 		w.rebuilt = 0
 	}
 }
 
-func (s *narrowPhase) collide(w *collider, entries []pair.Entry) (changed uint64) {
-	batches := w.batches[:buffer.Blocks(len(entries), 8)]
-	for i := range 8 * len(batches) {
-		e, batch := &entries[min(i, len(entries)-1)], &batches[i/8]
-		batch.Keep[i%8], batch.PoseA[i%8], batch.PoseB[i%8] = &s.Pairs.Keep[e.Pair], s.Bodies.Pose(e.A), s.Bodies.Pose(e.B)
+func (s *narrowPhase) collide(w *collider, entries []pair.Entry, changed []uint64) {
+	clear(changed)
+	stale := s.findStale(w, entries)
+	if len(stale) == 0 {
+		return
 	}
-	s.Kernels.FindStalePairs(batches)
-	var stale uint64
-	for i := range batches {
-		stale |= uint64(batches[i].Stale) << (8 * i)
+	s.sift(w, stale)
+	for kind := range plainKinds {
+		s.collidePlain(w, kind)
 	}
-	for stale &= 1<<len(entries) - 1; stale != 0; stale &= stale - 1 {
-		i := bits.TrailingZeros64(stale)
-		e := &entries[i]
-		if e.Change = s.rebuild(w, e, batches[i/8].PoseA[i%8], batches[i/8].PoseB[i%8]); e.Change != pair.Same {
-			changed |= 1 << i
+	for _, i := range w.general.drain() {
+		s.rebuild(w, &stale[i])
+	}
+	for i := range stale {
+		if c := &stale[i]; c.entry.Change != pair.Same {
+			changed[c.index/pairBlock] |= 1 << (c.index % pairBlock)
 		}
 	}
-	return changed
 }
 
-// rebuild runs collision detection on a pair. It leaves the new count and classes in the entry
-// and the old ones in the pair, for the constraint graph to compare.
-func (s *narrowPhase) rebuild(w *collider, e *pair.Entry, a, b *kernel.Pose) pair.Change {
-	if !s.Bodies.FatBounds(e.A).Overlaps(s.Bodies.FatBounds(e.B)) {
-		return pair.Parted
-	}
-	w.rebuilt++
-	p, keep := &s.Pairs.All[e.Pair], &s.Pairs.Keep[e.Pair]
-	c := contactFrame{a: a, b: b, colliderA: s.Bodies.Collider(e.A), colliderB: s.Bodies.Collider(e.B)}
-	c.shapeA, c.shapeB = s.Catalog.Shapes[c.colliderA.Shape], s.Catalog.Shapes[c.colliderB.Shape]
-	c.centerA = sim.CenterOf(c.shapeA)
-	c.relative = geom.Pose{Position: a.Position, Rotation: a.Rotation}.Relative(geom.Pose{Position: b.Position, Rotation: b.Rotation})
-	*keep = kernel.Keep{Position: c.relative.Position, Rotation: c.relative.Rotation}
-	pose := sim.ShapePose(&kernel.Pose{Position: c.relative.Position.Add(c.centerA), Rotation: c.relative.Rotation}, c.shapeB)
-
-	if p.Sensor {
-		if _, overlaps := w.probe.Overlap(c.shapeA, c.shapeB, pose); overlaps != p.Touching {
-			return pair.Rewired
+// findStale returns the pairs that have spent their budget, and fills the sieve's batches with them.
+func (s *narrowPhase) findStale(w *collider, entries []pair.Entry) []stalePair {
+	batches, keeps, bodies := w.keeps[:buffer.Blocks(len(entries), kernel.Width)], s.Pairs.Keep, &s.Bodies
+	for i := range batches {
+		batch := &batches[i]
+		for lane := range kernel.Width {
+			e := &entries[min(i*kernel.Width+lane, len(entries)-1)]
+			prefetch.Row(&keeps[e.Pair])
+			batch.Keep[lane], batch.PoseA[lane], batch.PoseB[lane] = &keeps[e.Pair], bodies.Pose(e.A), bodies.Pose(e.B)
 		}
-		return pair.Same
 	}
+	s.Kernels.FindStalePairs(batches)
 
-	old := w.old[:copy(w.old[:], s.Pairs.ManifoldsOf(p))]
-	for i := range old {
-		w.normals[i] = old[i].Normal
+	count := uint(0)
+	for first := 0; first < len(entries); first += pairBlock {
+		var stale uint64
+		for i := first; i < min(first+pairBlock, len(entries)); i += kernel.Width {
+			stale |= uint64(batches[i/kernel.Width].Stale) << (i % pairBlock)
+		}
+		for stale &= 1<<(len(entries)-first) - 1; stale != 0; stale &= stale - 1 {
+			i := uint(first + bits.TrailingZeros64(stale))
+			c, from, lane := &w.stale[count], &batches[i/kernel.Width], i%kernel.Width
+			c.entry, c.index = &entries[i], uint16(i)
+			c.keep, c.a, c.b = from.Keep[lane], from.PoseA[lane], from.PoseB[lane]
+			s.describe(c, &w.sifts[count/kernel.Width], count%kernel.Width)
+			count++
+		}
 	}
-	c.dynamicA = s.Bodies.Slots[e.A].Kind.Dynamic()
-	w.input = manifold.Input{A: c.shapeA, B: c.shapeB, Pose: pose, Margin: sim.Margin, Seams: !c.dynamicA, Previous: w.normals[:len(old)]}
-	w.workspace.Collide(&w.input, &p.Cache, &w.result)
-	found := w.result.Manifolds[:min(w.result.Count, int(p.Room))]
-	keep.Budget = c.budget(found, w.result.Gap)
+	return w.stale[:count]
+}
 
-	e.Count, e.Classes = uint8(len(found)), 0
-	for i := range found {
-		m := &s.Pairs.Manifolds[int(p.First)+i]
-		c.store(m, &found[i], p.Touching)
-		old = inherit(m, old, c.shapeB.InnerRadius())
-		e.Classes |= pair.Classes(s.combineMaterials(m, &c, &found[i])) << (2 * i)
+// describe looks up the rest of a stale pair, and puts it in a lane of the sieve.
+func (s *narrowPhase) describe(c *stalePair, to *kernel.SiftBatch, lane uint) {
+	a, rowA := s.Bodies.At(c.entry.A)
+	b, rowB := s.Bodies.At(c.entry.B)
+	c.colliderA, c.colliderB = &a.Collider[rowA], &b.Collider[rowB]
+	c.shapeA, c.shapeB = s.Catalog.Shapes[c.colliderA.Shape], s.Catalog.Shapes[c.colliderB.Shape]
+	c.dynamicA, c.fresh = s.Bodies.Slots[c.entry.A].Kind.Dynamic(), c.keep.Budget < 0
+	to.Keep[lane], to.PoseA[lane], to.PoseB[lane] = c.keep, c.a, c.b
+	to.FatA[lane], to.FatB[lane] = &a.Fat[rowA], &b.Fat[rowB]
+	to.ExtentA[lane], to.ExtentB[lane] = c.shapeA.Extent(), c.shapeB.Extent()
+}
+
+// sift settles the pairs that have parted or are clearly apart, and queues the rest by their shapes.
+func (s *narrowPhase) sift(w *collider, stale []stalePair) {
+	batches := w.sifts[:buffer.Blocks(len(stale), kernel.Width)]
+	last := &batches[len(batches)-1]
+	for lane := (len(stale)-1)%kernel.Width + 1; lane < kernel.Width; lane++ {
+		last.Keep[lane], last.PoseA[lane], last.PoseB[lane] = &w.lanes.spareKeep, last.PoseA[0], last.PoseB[0]
+		last.FatA[lane], last.FatB[lane] = last.FatA[0], last.FatB[0]
+		last.ExtentA[lane], last.ExtentB[lane] = last.ExtentA[0], last.ExtentB[0]
 	}
-	if e.Count != p.Count || e.Classes != p.Classes || e.Count == 0 && p.Touching {
-		return pair.Rewired
+	s.Kernels.SiftPairs(batches, &s.limits)
+
+	w.rebuilt += len(stale)
+	for i := range stale {
+		c, batch, lane := &stale[i], &batches[i/kernel.Width], uint8(1)<<(i%kernel.Width)
+		e := c.entry
+		switch {
+		case batch.Parted&lane != 0:
+			e.Change = pair.Parted
+			w.rebuilt--
+		case c.isSensor():
+			w.general.push(i)
+		case batch.Apart&lane != 0:
+			s.setEmpty(c)
+		default:
+			prefetch.Row(&s.Pairs.All[e.Pair])
+			for m := range int32(e.Count) {
+				prefetch.Row(&s.Pairs.Manifolds[e.First+m])
+			}
+			if kind := c.plainKind(); kind < plainKinds {
+				w.plain[kind].push(i)
+			} else {
+				w.general.push(i)
+			}
+		}
 	}
-	return pair.Same
+}
+
+// setEmpty leaves a pair without manifolds.
+func (s *narrowPhase) setEmpty(c *stalePair) {
+	e := c.entry
+	// Only a pair that has just replaced another can be touching without a manifold.
+	if e.Change = pair.Same; e.Count > 0 || c.fresh && s.Pairs.All[e.Pair].Touching {
+		e.Count, e.Classes, e.Change = 0, 0, pair.Rewired
+	}
+}
+
+// setFound leaves a pair's new count and classes in its entry. The old ones stay in the pair, for
+// the constraint graph to compare.
+func setFound(e *pair.Entry, count uint8, classes pair.Classes) {
+	if e.Change = pair.Same; count != e.Count || classes != e.Classes {
+		e.Count, e.Classes, e.Change = count, classes, pair.Rewired
+	}
 }

@@ -18,6 +18,8 @@ type Hull struct {
 	Across  []int32     // the face beyond the edge from this corner to the next
 
 	climber *climber // nil for a hull small enough to scan
+	// toVertex and toFace are empty where there is too little to search, or too much.
+	toVertex, toFace compass
 }
 
 // Plane holds the points x with Normal·x = Offset. Normal is a unit vector that points outwards.
@@ -43,6 +45,14 @@ func (h *Hull) Support(dir geom.Vec3) int {
 	if h.climber != nil {
 		return h.climber.support(dir)
 	}
+	if cell := h.toVertex.cell(dir); cell != nil {
+		v := h.Vertices
+		return cell.best(v[cell[0]].Dot(dir), v[cell[1]].Dot(dir), v[cell[2]].Dot(dir), v[cell[3]].Dot(dir))
+	}
+	return h.scanVertices(dir)
+}
+
+func (h *Hull) scanVertices(dir geom.Vec3) int {
 	vertices, best, farthest := h.Vertices, 0, int64(lowestRank)
 	for i := range vertices {
 		if r := rank(vertices[i].Dot(dir)); r > farthest {
@@ -54,6 +64,14 @@ func (h *Hull) Support(dir geom.Vec3) int {
 
 // BestFace returns the face whose normal is nearest to dir.
 func (h *Hull) BestFace(dir geom.Vec3) int {
+	if cell := h.toFace.cell(dir); cell != nil {
+		p := h.Planes
+		return cell.best(p[cell[0]].Normal.Dot(dir), p[cell[1]].Normal.Dot(dir), p[cell[2]].Normal.Dot(dir), p[cell[3]].Normal.Dot(dir))
+	}
+	return h.scanFaces(dir)
+}
+
+func (h *Hull) scanFaces(dir geom.Vec3) int {
 	planes, best, nearest := h.Planes, 0, int64(lowestRank)
 	for i := range planes {
 		if r := rank(planes[i].Normal.Dot(dir)); r > nearest {
@@ -98,7 +116,7 @@ func (h *Hull) Bounds(m *geom.Mat3) geom.AABB {
 
 // span returns the least and the greatest of dir·x over the hull.
 func (h *Hull) span(dir geom.Vec3) (low, high float32) {
-	if h.climber != nil {
+	if h.climber != nil || len(h.Vertices) > 2*compassAbove {
 		return h.Vertices[h.Support(dir.Neg())].Dot(dir), h.Vertices[h.Support(dir)].Dot(dir)
 	}
 	least, greatest := int64(-(lowestRank + 1)), int64(lowestRank)

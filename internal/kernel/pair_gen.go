@@ -2,8 +2,6 @@
 
 package kernel
 
-import "github.com/archipelago-physics/archipelago/geom"
-
 // KeepBatch points at the rows of eight pairs.
 type KeepBatch struct {
 	Keep  [8]*Keep
@@ -14,11 +12,27 @@ type KeepBatch struct {
 	_     [31]byte
 }
 
-// Keep records where B stood, seen from A, when the pair's manifolds were built.
-type Keep struct {
-	Position geom.Vec3
-	// Budget is how far B's surface may move from there before they are built again, in m.
-	// A negative one forces that.
-	Budget   float32
-	Rotation geom.Quat
+// SiftBatch points at the rows of eight stale pairs.
+type SiftBatch struct {
+	Keep    [8]*Keep
+	PoseA   [8]*Pose
+	PoseB   [8]*Pose
+	FatA    [8]*FatBounds
+	FatB    [8]*FatBounds
+	ExtentA [8]*Extent
+	ExtentB [8]*Extent
+	// Parted is set where the fat bounds no longer overlap, and Apart where the shapes are
+	// certainly beyond the margin.
+	Parted uint8
+	Apart  uint8
+	_      [30]byte
+}
+
+// StoreBatch says where the contacts of a CollideBatch go.
+type StoreBatch struct {
+	Manifold [8]*Manifold
+	PoseA    [8]*Pose
+	// Inherit is how far a point may lie from an old one and take over its load, in m. It is 0
+	// where the row holds no old manifold.
+	Inherit Lanes
 }

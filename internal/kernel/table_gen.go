@@ -28,6 +28,21 @@ type Table struct {
 	// finds the pairs that have moved too far to keep their manifolds.
 	FindStalePairs func(pairs []KeepBatch)
 
+	// renews each pair's Keep, with the budget of a pair that is apart, and finds those that are.
+	SiftPairs func(pairs []SiftBatch, limits *Tolerances)
+
+	// finds the contacts of pairs of boxes.
+	CollideBoxes func(pairs []CollideBatch, limits *Tolerances)
+
+	// finds the contacts of pairs of spheres or capsules.
+	CollideRound func(pairs []CollideBatch, limits *Tolerances)
+
+	// finds the contacts of pairs of a box and a sphere.
+	CollideBoxBall func(pairs []CollideBatch, limits *Tolerances)
+
+	// turns contacts into manifolds, which inherit the multipliers of those that they replace.
+	StoreContacts func(contacts []CollideBatch, stores []StoreBatch)
+
 	// builds rows from manifolds and applies their multipliers.
 	PreparePointContacts func(contacts []ContactBatch, links []ContactLinks, tuning *Tuning)
 

@@ -1,5 +1,7 @@
 package manifold
 
+import "github.com/archipelago-physics/archipelago/internal/kernel"
+
 // Angles, as cosines.
 const (
 	exactCos    = 0.9999995 // 0.06°: two normals are the same but for rounding
@@ -47,3 +49,12 @@ func greater(a, b float32) float32 {
 }
 
 func clamp(x, low, high float32) float32 { return lesser(greater(x, low), high) }
+
+// Tolerances returns the thresholds for the kernels that collide plain shapes, of which this
+// package is the twin.
+func Tolerances(margin, unseen float32) kernel.Tolerances {
+	return kernel.Tolerances{
+		Margin: margin, Unseen: unseen, WeldRatio: weldRatio, MaxWeld: maxWeld, BiasRatio: biasRatio, MaxBias: maxBias,
+		SnapCos: snapCos, ParallelCos: parallelCos, ClearCos: clearCos,
+	}
+}

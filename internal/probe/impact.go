@@ -41,8 +41,7 @@ func (w *Workspace) TimeOfImpact(a, b *Sweep, tMax float32) (t float32, hit Hit,
 	}
 	end, m := min(tMax, 1), &w.motion
 	m.set(a, b)
-	mass, _ := b.Shape.Mass()
-	box, move := m.path(b.Shape.Reach()+mass.Center.Sub(b.LocalCenter).Length(), end)
+	box, move := m.path(b.Shape.Reach()+b.Shape.Center().Sub(b.LocalCenter).Length(), end)
 	if !box.Union(box.Translate(move)).Overlaps(a.Shape.LocalBounds()) {
 		return tMax, Hit{}, false
 	}

@@ -122,10 +122,7 @@ func (s *State) Shape(slot int32) *solid.Shape {
 }
 
 // CenterOf returns the point that a shape's body turns about, in the shape's frame.
-func CenterOf(shape *solid.Shape) geom.Vec3 {
-	mass, _ := shape.Mass()
-	return mass.Center
-}
+func CenterOf(shape *solid.Shape) geom.Vec3 { return shape.Center() }
 
 // ShapePose returns where a shape's origin is, given the pose of its centre of mass.
 func ShapePose(pose *kernel.Pose, shape *solid.Shape) geom.Pose {

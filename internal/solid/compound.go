@@ -160,6 +160,7 @@ func (s *Shape) measure(stretch float64) {
 		ordered[i] = s.children[item.Index]
 	}
 	s.children = ordered
+	s.setExtent()
 }
 
 // measure returns the child's bounds in the outer frame, and its reach from a point there.

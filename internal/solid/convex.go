@@ -86,6 +86,7 @@ func (s *Shape) setPiece(p *Piece) {
 	s.bounds = p.Bounds()
 	s.reach = float32(p.farthestFrom(s.moments.center))
 	s.innerRadius = float32(p.nearestSurfaceTo(s.moments.center))
+	s.setExtent()
 }
 
 func identity() geom.Mat3 { return geom.Diagonal(geom.V(1, 1, 1)) }

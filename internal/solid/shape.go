@@ -3,6 +3,7 @@ package solid
 import (
 	"github.com/archipelago-physics/archipelago/geom"
 	"github.com/archipelago-physics/archipelago/internal/bvh"
+	"github.com/archipelago-physics/archipelago/internal/kernel"
 )
 
 // Kind says what a Shape or a Piece is.
@@ -25,7 +26,10 @@ const (
 
 // Shape is any collision shape.
 type Shape struct {
-	kind        Kind
+	// What the narrow phase reads of every pair comes first, in one cache line.
+	extent      kernel.Extent
+	center      geom.Vec3
+	kind, plain Kind
 	convex      bool
 	massive     bool // holds no mesh or heightfield
 	reach       float32
@@ -140,6 +144,7 @@ func (s *Shape) setSurface() {
 	var reachSq float32
 	s.eachVertex(func(v geom.Vec3) { reachSq = max(reachSq, v.LengthSq()) })
 	s.reach = geom.Sqrt(reachSq)
+	s.setExtent()
 }
 
 // around returns the box with the given centre and half extents.

@@ -1,0 +1,8 @@
+// Package prefetch asks the processor for memory ahead of its use. It changes no result, and does
+// nothing where there is no assembly.
+package prefetch
+
+import "unsafe"
+
+// Row starts to bring all of *row into the cache.
+func Row[T any](row *T) { lines(unsafe.Pointer(row), unsafe.Sizeof(*row)) }
