@@ -1,5 +1,6 @@
 // Package bvh is the static bounding volume hierarchy under meshes, heightfields and compounds.
-// build.go splits boxes by the binned surface area heuristic; walk.go finds those on a path.
+// build.go splits boxes by the binned surface area heuristic; walk.go finds those on a path, and
+// wide.go does so faster for a short one.
 package bvh
 
 import (
@@ -23,7 +24,10 @@ type Item struct {
 }
 
 // Tree is a hierarchy whose leaves are runs of items. Each left child follows its parent.
-type Tree struct{ nodes []node }
+type Tree struct {
+	nodes []node
+	wide  wide
+}
 
 type node struct {
 	bounds geom.AABB
@@ -34,11 +38,11 @@ type node struct {
 // Bounds returns the bounds of all the items.
 func (t *Tree) Bounds() geom.AABB { return t.nodes[0].bounds }
 
-// Build reorders items, of which there must be some, into leaves of at most leafSize.
+// Build reorders items, of which there must be some, into leaves of at most leafSize ≤ 4.
 func Build(items []Item, leafSize int) Tree {
 	b := builder{items: items, leafSize: leafSize, nodes: make([]node, 0, 3*len(items)/leafSize+1)}
 	b.build(0, len(items), 0)
-	return Tree{slices.Clone(b.nodes)}
+	return Tree{slices.Clone(b.nodes), widenTree(b.nodes, items)}
 }
 
 type builder struct {

@@ -11,12 +11,24 @@ type Path struct {
 	Limit float64 // may be lowered during a walk
 
 	low, high, inverse vec64.Vec
-	still              bool
-	box                geom.AABB // if still
+	still, short       bool
+	box                geom.AABB // holds all of a short path
 }
 
 // Still returns the path of a box that does not move.
-func Still(box geom.AABB) Path { return Path{still: true, box: box} }
+func Still(box geom.AABB) Path { return Path{still: true, short: true, box: box} }
+
+// Swept returns the path of a box that is displaced by move.
+func Swept(box geom.AABB, move vec64.Vec) Path {
+	const shortSizes = 2 // a longer path fills too little of the box around it
+	low, high := vec64.From(box.Min), vec64.From(box.Max)
+	p := Moving(low, high, move, 1)
+	if p.short = move.Largest() <= shortSizes*high.Sub(low).Largest(); p.short {
+		rounding := float32(float64(low.Largest()+high.Largest()) * 1e-6)
+		p.box = box.Union(box.Translate(move.Round())).Expand(rounding)
+	}
+	return p
+}
 
 // Moving returns the path of the box from low to high, displaced by t·move.
 func Moving(low, high, move vec64.Vec, limit float64) Path {
@@ -66,18 +78,26 @@ func overlap(first, last, enter, exit, sign float64) (float64, float64) {
 	return first, last
 }
 
-// Walk lists the leaves that a path meets, in a fixed order: for a moving path, the nearer child
-// of each branch first. The zero value starts at the root.
+// Walk lists the leaves that a path meets, and perhaps some that it nearly meets, in a fixed order:
+// for a long path, the nearer child of each branch first. The zero value starts at the root.
 type Walk struct {
-	started bool
-	size    int
-	stack   [maxDepth]int32
+	started, wide bool
+	size          int
+	stack         [maxDepth + 1]int32
+	box           packed // if wide
 }
 
 // Next returns the next leaf's run of items, which is empty at the end.
 func (w *Walk) Next(t *Tree, p *Path) (from, to int) {
 	if !w.started {
 		w.started, w.size = true, 1
+		if w.wide = p.short && t.wide.resolves(&p.box) && p.box.Overlaps(t.nodes[0].bounds); w.wide {
+			t.wide.pack(&p.box, &w.box)
+			w.stack[0] = t.wide.nodes[0].overlaps(&w.box)
+		}
+	}
+	if w.wide {
+		return w.nextWide(t.wide.nodes)
 	}
 	for w.size > 0 {
 		w.size--

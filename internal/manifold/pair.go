@@ -1,6 +1,8 @@
 package manifold
 
 import (
+	"math"
+
 	"github.com/archipelago-physics/archipelago/geom"
 	"github.com/archipelago-physics/archipelago/internal/solid"
 )
@@ -51,6 +53,7 @@ func (w *Workspace) collidePair(a, b *solid.Piece, cache *Cache, m *Manifold) fl
 	case isBox(a) && x.overBoxFace(a, b, w.margin):
 	case isBox(b) && a.Kind != solid.Hull && x.overBoxFace(b, a, w.margin):
 		x.flip(a, b)
+	case isSlab(a, b) && x.overHullFace(a, b, w.margin, cache):
 	default:
 		w.search(a, b, cache, &x)
 		if corners := cachedCorners(cache); corners > 0 && (isBall(a) || isBall(b)) {
@@ -112,6 +115,43 @@ func (x *axis) overBoxFace(box, b *solid.Piece, margin float32) bool {
 	out := local.Abs().Sub(box.Half)
 	// Above the face, the point must be beyond no other: the middle of the three excesses is not positive.
 	return other == normal && (beyond <= 0 || greater(lesser(out.X, out.Y), lesser(greater(out.X, out.Y), out.Z)) <= 0)
+}
+
+// isSlab reports whether a is a hull with few faces. Under a ball, a search costs as little as they do.
+func isSlab(a, b *solid.Piece) bool {
+	const fewFaces = 8
+	return a.Kind == solid.Hull && len(a.Hull.Planes) <= fewFaces && a.Placement != solid.Skewed && !isBall(b)
+}
+
+// overHullFace is overBoxFace for a hull. If it fails, it gives a cold cache the face's normal.
+func (x *axis) overHullFace(a, b *solid.Piece, margin float32, cache *Cache) bool {
+	planes := a.Hull.Planes
+	center, face, farthest := a.LocalDirection(b.Center.Sub(a.Position)), 0, float32(-math.MaxFloat32)
+	for i := range planes {
+		if height := center.Dot(planes[i].Normal) - planes[i].Offset; height > farthest {
+			face, farthest = i, height
+		}
+	}
+	// A merged face is not quite flat, so its height is that of the hull's farthest corner.
+	normal := planes[face].Normal
+	x.normal = a.NormalToRoot(normal)
+	x.point = b.CoreSupport(x.normal.Neg())
+	local := a.LocalDirection(x.point.Sub(a.Position))
+	height := local.Sub(a.Hull.Vertices[a.Hull.Support(normal)]).Dot(normal)
+	if x.gap = height - b.Radius; x.gap >= margin {
+		return true
+	}
+	// A point above the face must come down on it, and one beneath it be nearer to no other.
+	local, height = local.AddScaled(normal, -greater(height, 0)), lesser(height, 0)
+	for i := range planes {
+		if i != face && local.Dot(planes[i].Normal)-planes[i].Offset > height {
+			if *cache == (Cache{}) {
+				cache.Axis = x.normal
+			}
+			return false
+		}
+	}
+	return true
 }
 
 // nearestBoxFace returns the normal of the face that a point is farthest beyond, and how far.

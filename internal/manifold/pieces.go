@@ -37,12 +37,21 @@ func (w *Workspace) collidePieces(in *Input, out *Result) {
 	}
 }
 
-// collidePiece appends the contacts of one piece of B, and returns a bound, of at most reach, on
-// its distance from A.
+// collidePiece appends the contacts of one piece of B, and returns a bound on its distance from A.
 func (w *Workspace) collidePiece(in *Input, piece *solid.Piece, reach float32) float32 {
 	b := &w.b
 	place(b, piece, in.Pose.Rotation, geom.Vec3{})
-	w.piecesA = in.A.AppendPieces(w.piecesA[:0], b.Bounds().Expand(reach).Translate(in.Pose.Position))
+	bounds := b.Bounds()
+	if w.piecesA = in.A.AppendPieces(w.piecesA[:0], bounds.Expand(reach).Translate(in.Pose.Position)); len(w.piecesA) == 0 {
+		// A wider gap spares the next few steps this search.
+		for range widenings {
+			if in.A.MayMeet(bounds.Expand(float32(widening * reach)).Translate(in.Pose.Position)) {
+				break
+			}
+			reach *= widening
+		}
+		return reach
+	}
 	first, gap := len(w.contacts), reach
 	var m Manifold
 	for i := range w.piecesA {

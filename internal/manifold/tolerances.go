@@ -25,6 +25,9 @@ const (
 	hoverRatio = 0.05  // how far outside the shapes refine keeps its target
 )
 
+// Where there is no piece to gather, the search widens by this factor, at most this many times.
+const widening, widenings = 3, 3
+
 // Caps on those lengths, in metres.
 const (
 	maxWeld = 0.001

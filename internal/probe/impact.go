@@ -51,7 +51,7 @@ func (w *Workspace) TimeOfImpact(a, b *Sweep, tMax float32) (t float32, hit Hit,
 	for i := range movers {
 		m.follow(&movers[i], &w.pair)
 		box, move = m.piecePath(&w.pair, clearance, w.first.t)
-		if w.gather(a.Shape, box, move); len(w.targets) == 0 {
+		if w.gather(a.Shape, box, move); w.staysClear() {
 			continue
 		}
 		w.findRests(contactMargin, geom.Vec3{})
@@ -64,6 +64,29 @@ func (w *Workspace) TimeOfImpact(a, b *Sweep, tMax float32) (t float32, hit Hit,
 	}
 	w.clearGrazes()
 	return w.first.t, w.impact(a), true
+}
+
+// staysClear reports whether one plane for each gathered piece shows that the mover, which is at
+// time 0, never sinks into it as far as any impact needs, nor comes near enough to graze it.
+func (w *Workspace) staysClear() bool {
+	p, m := &w.pair, &w.motion
+	least := float32(2 * clearance)
+	if m.shape.IsConvex() {
+		// With no other piece to make an impact, a graze does not matter.
+		least = float32(-0.5 * min(grazeDepth, sinkShare*m.shape.InnerRadius()))
+	}
+	for i := range w.targets {
+		p.setTarget(&w.targets[i])
+		axis := p.guessAxis()
+		room := p.gapAlong(axis) - least
+		if !(room > 0) {
+			return false
+		}
+		if safe, _ := w.safeTime(axis, room, m.start.velocity); !(safe >= w.first.t) {
+			return false
+		}
+	}
+	return true
 }
 
 // sweepPair follows the mover past one piece of a, as far as the first impact so far.

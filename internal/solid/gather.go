@@ -26,25 +26,42 @@ func (s *Shape) AppendSweptPieces(dst []Piece, box geom.AABB, move geom.Vec3) []
 	if !useful.Overlaps(box) {
 		return dst
 	}
-	q := query{geom.AABB{Min: box.Min.Max(useful.Min), Max: box.Max.Min(useful.Max)}, vec64.From(move)}
-	g := gatherer{pieces: dst, path: q.path(), part: -1}
-	g.gather(s, &frame{basis: identity()}, &q)
+	if size := box.Max.Sub(box.Min); !(size.X+size.Y+size.Z < MaxCoordinate) {
+		box = geom.AABB{Min: box.Min.Max(useful.Min), Max: box.Max.Min(useful.Max)}
+	}
+	var g gatherer
+	g.pieces, g.part = dst, -1
+	g.root.set(box, vec64.From(move))
+	g.gather(s, &frame{basis: identity()}, &g.root)
 	return g.pieces
+}
+
+// MayMeet reports whether the bounds of any leaf may meet box. It errs only towards true.
+func (s *Shape) MayMeet(box geom.AABB) bool {
+	if meets := s.bounds.Overlaps(box); !meets || s.convex {
+		return meets
+	}
+	var walk bvh.Walk
+	path := bvh.Still(box)
+	from, to := walk.Next(&s.tree, &path)
+	return from < to
 }
 
 // query is a moving box in the frame of the shape being searched.
 type query struct {
 	box  geom.AABB
 	move vec64.Vec
+	path bvh.Path
 }
 
 func (q *query) isStill() bool { return q.move == vec64.Vec{} }
 
-func (q *query) path() bvh.Path {
-	if q.isStill() {
-		return bvh.Still(q.box)
+func (q *query) set(box geom.AABB, move vec64.Vec) {
+	if q.box, q.move = box, move; q.isStill() {
+		q.path = bvh.Still(box)
+	} else {
+		q.path = bvh.Swept(box, move)
 	}
-	return bvh.Moving(vec64.From(q.box.Min), vec64.From(q.box.Max), q.move, 1)
 }
 
 // within returns a query in a child's frame that covers q.
@@ -55,13 +72,15 @@ func (q *query) within(c *child) query {
 	center, half := q.box.Center(), q.box.HalfExtents()
 	half = half.AddScaled(center.Abs().Add(half).Add(c.frame.position.Abs()), roundingPad)
 	inverse := c.inverse.Round()
-	return query{around(inverse.MulVec(center.Sub(c.frame.position)), boxExtent(&inverse, half)), c.inverse.MulVec(q.move)}
+	var local query
+	local.set(around(inverse.MulVec(center.Sub(c.frame.position)), boxExtent(&inverse, half)), c.inverse.MulVec(q.move))
+	return local
 }
 
 // gatherer collects the pieces on one path through the root's frame.
 type gatherer struct {
 	pieces []Piece
-	path   bvh.Path
+	root   query
 	part   int32 // the top-level child being searched, or −1 outside any compound
 }
 
@@ -76,8 +95,8 @@ func (g *gatherer) gather(s *Shape, f *frame, q *query) {
 		g.gatherHeightfield(s, f, q)
 	default:
 		var walk bvh.Walk
-		path, part := q.path(), g.part
-		for i, end := walk.Next(&s.tree, &path); i < end; i, end = walk.Next(&s.tree, &path) {
+		path, part := &q.path, g.part
+		for i, end := walk.Next(&s.tree, path); i < end; i, end = walk.Next(&s.tree, path) {
 			c := &s.children[i]
 			if part < 0 && s.kind == Compound {
 				g.part = c.index
@@ -104,15 +123,15 @@ func (g *gatherer) addConvex(s *Shape, f *frame) {
 		p.moveTo(f)
 		bounds = p.Bounds()
 	}
-	if g.path.Meets(&bounds) {
+	if g.root.path.Meets(&bounds) {
 		g.pieces = append(g.pieces, p)
 	}
 }
 
 func (g *gatherer) gatherMesh(s *Shape, f *frame, q *query) {
 	var walk bvh.Walk
-	m, path := s.mesh, q.path()
-	for from, to := walk.Next(&s.tree, &path); from < to; from, to = walk.Next(&s.tree, &path) {
+	m, path := s.mesh, &q.path
+	for from, to := walk.Next(&s.tree, path); from < to; from, to = walk.Next(&s.tree, path) {
 		for i := from; i < to; i++ {
 			t := &m.triangles[i]
 			corners := m.positions(t.corners)
@@ -133,7 +152,7 @@ func (g *gatherer) gatherMesh(s *Shape, f *frame, q *query) {
 
 func (g *gatherer) gatherHeightfield(s *Shape, f *frame, q *query) {
 	const fewCells = 256 // under a box this small, the tree saves less than it costs
-	h, path := s.field, q.path()
+	h, path := s.field, &q.path
 	visit := func(x, z, half int) {
 		if corners := h.corners(x, z, half); g.addTriangle(&corners, f) {
 			patch := h.patch(x, z, half)
@@ -141,12 +160,12 @@ func (g *gatherer) gatherHeightfield(s *Shape, f *frame, q *query) {
 		}
 	}
 	if c := h.under(&q.box); q.isStill() && (c.x1-c.x0)*(c.z1-c.z0) <= fewCells {
-		h.eachTriangle(c, &path, visit)
+		h.eachTriangle(c, path, visit)
 		return
 	}
 	var walk bvh.Walk
-	for i, end := walk.Next(&s.tree, &path); i < end; i, end = walk.Next(&s.tree, &path) {
-		h.eachTriangle(h.block(h.blocks[i]), &path, visit)
+	for i, end := walk.Next(&s.tree, path); i < end; i, end = walk.Next(&s.tree, path) {
+		h.eachTriangle(h.block(h.blocks[i]), path, visit)
 	}
 }
 
@@ -156,7 +175,7 @@ func (g *gatherer) addTriangle(local *[3]geom.Vec3, f *frame) bool {
 	if f.placement != AtOrigin {
 		corners = [3]geom.Vec3{f.apply(local[0]), f.apply(local[1]), f.apply(local[2])}
 	}
-	if bounds := triangleBounds(&corners); !g.path.Meets(&bounds) {
+	if bounds := triangleBounds(&corners); !g.root.path.Meets(&bounds) {
 		return false
 	}
 	g.pieces = append(g.pieces, Piece{})

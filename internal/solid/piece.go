@@ -148,24 +148,7 @@ func (p *Piece) Bounds() geom.AABB {
 }
 
 func triangleBounds(c *[3]geom.Vec3) geom.AABB {
-	var box geom.AABB
-	box.Min.X, box.Max.X = spanOf(c[0].X, c[1].X, c[2].X)
-	box.Min.Y, box.Max.Y = spanOf(c[0].Y, c[1].Y, c[2].Y)
-	box.Min.Z, box.Max.Z = spanOf(c[0].Z, c[1].Z, c[2].Z)
-	return box
-}
-
-func spanOf(a, b, c float32) (low, high float32) {
-	if a > b {
-		a, b = b, a
-	}
-	if c < a {
-		return c, b
-	}
-	if c > b {
-		return a, c
-	}
-	return a, b
+	return geom.AABB{Min: c[0].Min(c[1]).Min(c[2]), Max: c[0].Max(c[1]).Max(c[2])}
 }
 
 // boundsUnder returns the tight bounds of the piece's own geometry under another placement.
