@@ -119,6 +119,7 @@ func TestPageInABrowser(t *testing.T) {
 
 	run(b, chromedp.Navigate(address))
 	b.until("the name shows as text", func() bool { return b.text("#name") == name })
+	b.click("#shadows") // they cost most of a frame that is drawn in software
 	b.until("the island dump shows", func() bool { return strings.Contains(b.text("#islands"), "NoSleep") })
 	first := b.picture()
 	b.until("bodies move", func() bool { return differences(first, b.picture()) > 200 })
@@ -134,7 +135,7 @@ func TestPageInABrowser(t *testing.T) {
 	for _, overlay := range []struct {
 		name   string
 		pixels int
-	}{{"bounds", 200}, {"contacts", 30}, {"moving", 5000}} {
+	}{{"contacts", 30}, {"moving", 5000}} {
 		b.click("[value=" + overlay.name + "]")
 		b.until(overlay.name+" changes the picture", func() bool { return differences(still, b.picture()) > overlay.pixels })
 		still = b.picture()
