@@ -218,7 +218,7 @@ func TestJointMotorTurnsForEver(t *testing.T) {
 		r.run(3600)
 		r.near("the speed", r.Velocity(arm).Angular.Z, speed, 0.005*geom.Abs(speed))
 		r.near("the angle after a minute", r.state(j).Coordinate, 60*speed, 0.3*geom.Abs(speed))
-		r.near("the radius", r.at(arm).Length(), 0.5, 0.005)
+		r.near("the radius", r.at(arm).Length(), 0.5, 0.001+2e-4*geom.Abs(speed))
 	}
 }
 

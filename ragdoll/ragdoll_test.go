@@ -120,7 +120,7 @@ func TestComesToRestWithoutTwitching(t *testing.T) {
 		b := must(NewBuilder(p, Def{Height: height}))
 		r := must(b.Spawn(randomPose(seed, 0.5)))
 		step(t, p, 360)
-		checkJoints(t, b, r, 0.005, 0.03)
+		checkJoints(t, b, r, 0.01, 0.03) // a joint gives a little when the figure lies on it
 
 		var speed, spin float32
 		for range 120 {

@@ -305,40 +305,65 @@ loop:
 	WORD $0x6e39defa // fmul v26.4s, v23.4s, v25.4s
 	WORD $0x6e36de9b // fmul v27.4s, v20.4s, v22.4s
 	WORD $0x4ebbd75a // fsub v26.4s, v26.4s, v27.4s
-	WORD $0x6e30de94 // fmul v20.4s, v20.4s, v16.4s
+	WORD $0x6e30de9b // fmul v27.4s, v20.4s, v16.4s
 	WORD $0x6e39df19 // fmul v25.4s, v24.4s, v25.4s
-	WORD $0x4eb9d694 // fsub v20.4s, v20.4s, v25.4s
-	WORD $0x6e36df18 // fmul v24.4s, v24.4s, v22.4s
-	WORD $0x6e30def7 // fmul v23.4s, v23.4s, v16.4s
-	WORD $0x4eb7d718 // fsub v24.4s, v24.4s, v23.4s
-	WORD $0x6e22de30 // fmul v16.4s, v17.4s, v2.4s
-	WORD $0x6e27ddb6 // fmul v22.4s, v13.4s, v7.4s
-	WORD $0x4eb6d610 // fsub v16.4s, v16.4s, v22.4s
-	WORD $0x6e28ddb6 // fmul v22.4s, v13.4s, v8.4s
-	WORD $0x6e22de57 // fmul v23.4s, v18.4s, v2.4s
-	WORD $0x4eb7d6d6 // fsub v22.4s, v22.4s, v23.4s
-	WORD $0x6e27de57 // fmul v23.4s, v18.4s, v7.4s
+	WORD $0x4eb9d77b // fsub v27.4s, v27.4s, v25.4s
+	WORD $0x6e36df16 // fmul v22.4s, v24.4s, v22.4s
+	WORD $0x6e30def0 // fmul v16.4s, v23.4s, v16.4s
+	WORD $0x4eb0d6d6 // fsub v22.4s, v22.4s, v16.4s
+	WORD $0x6e38df18 // fmul v24.4s, v24.4s, v24.4s
+	WORD $0x6e37def7 // fmul v23.4s, v23.4s, v23.4s
+	WORD $0x6e34de94 // fmul v20.4s, v20.4s, v20.4s
+	WORD $0x4e37d718 // fadd v24.4s, v24.4s, v23.4s
+	WORD $0x4e34d718 // fadd v24.4s, v24.4s, v20.4s
+	FMOVQ 48(R3), F16
+	WORD $0x6e30df18 // fmul v24.4s, v24.4s, v16.4s
+	WORD $0x4eb8d6b8 // fsub v24.4s, v21.4s, v24.4s
+	WORD $0x6ea0e714 // fcmgt v20.4s, v24.4s, v0.4s
+	WORD $0x6e601f14 // bsl v20.16b, v24.16b, v0.16b
+	WORD $0x6e34df5a // fmul v26.4s, v26.4s, v20.4s
+	WORD $0x6e34df7b // fmul v27.4s, v27.4s, v20.4s
+	WORD $0x6e34ded6 // fmul v22.4s, v22.4s, v20.4s
+	WORD $0x6e22de34 // fmul v20.4s, v17.4s, v2.4s
+	WORD $0x6e27ddb7 // fmul v23.4s, v13.4s, v7.4s
+	WORD $0x4eb7d694 // fsub v20.4s, v20.4s, v23.4s
+	WORD $0x6e28ddb7 // fmul v23.4s, v13.4s, v8.4s
+	WORD $0x6e22de58 // fmul v24.4s, v18.4s, v2.4s
+	WORD $0x4eb8d6f7 // fsub v23.4s, v23.4s, v24.4s
+	WORD $0x6e27de58 // fmul v24.4s, v18.4s, v7.4s
 	WORD $0x6e28de39 // fmul v25.4s, v17.4s, v8.4s
-	WORD $0x4eb9d6f7 // fsub v23.4s, v23.4s, v25.4s
-	WORD $0x6e37de39 // fmul v25.4s, v17.4s, v23.4s
-	WORD $0x6e36ddbb // fmul v27.4s, v13.4s, v22.4s
-	WORD $0x4ebbd739 // fsub v25.4s, v25.4s, v27.4s
-	WORD $0x6e30ddad // fmul v13.4s, v13.4s, v16.4s
+	WORD $0x4eb9d718 // fsub v24.4s, v24.4s, v25.4s
+	WORD $0x6e38de39 // fmul v25.4s, v17.4s, v24.4s
+	WORD $0x6e37ddbc // fmul v28.4s, v13.4s, v23.4s
+	WORD $0x4ebcd739 // fsub v25.4s, v25.4s, v28.4s
+	WORD $0x6e34ddbc // fmul v28.4s, v13.4s, v20.4s
+	WORD $0x6e38de58 // fmul v24.4s, v18.4s, v24.4s
+	WORD $0x4eb8d79c // fsub v28.4s, v28.4s, v24.4s
 	WORD $0x6e37de57 // fmul v23.4s, v18.4s, v23.4s
-	WORD $0x4eb7d5ad // fsub v13.4s, v13.4s, v23.4s
-	WORD $0x6e36de52 // fmul v18.4s, v18.4s, v22.4s
-	WORD $0x6e30de31 // fmul v17.4s, v17.4s, v16.4s
-	WORD $0x4eb1d652 // fsub v18.4s, v18.4s, v17.4s
+	WORD $0x6e34de34 // fmul v20.4s, v17.4s, v20.4s
+	WORD $0x4eb4d6f7 // fsub v23.4s, v23.4s, v20.4s
+	WORD $0x6e32de52 // fmul v18.4s, v18.4s, v18.4s
+	WORD $0x6e31de31 // fmul v17.4s, v17.4s, v17.4s
+	WORD $0x6e2dddad // fmul v13.4s, v13.4s, v13.4s
+	WORD $0x4e31d652 // fadd v18.4s, v18.4s, v17.4s
+	WORD $0x4e2dd652 // fadd v18.4s, v18.4s, v13.4s
+	WORD $0x6e30de52 // fmul v18.4s, v18.4s, v16.4s
+	WORD $0x4eb2d6b2 // fsub v18.4s, v21.4s, v18.4s
+	WORD $0x6ea0e64d // fcmgt v13.4s, v18.4s, v0.4s
+	WORD $0x6e601e4d // bsl v13.16b, v18.16b, v0.16b
+	WORD $0x6e2ddf39 // fmul v25.4s, v25.4s, v13.4s
+	WORD $0x6e2ddf9c // fmul v28.4s, v28.4s, v13.4s
+	WORD $0x6e2ddef7 // fmul v23.4s, v23.4s, v13.4s
 	WORD $0x4eb9d75a // fsub v26.4s, v26.4s, v25.4s
-	WORD $0x4eadd694 // fsub v20.4s, v20.4s, v13.4s
-	WORD $0x4eb2d718 // fsub v24.4s, v24.4s, v18.4s
-	FMOVQ 48(R3), F13
+	WORD $0x4ebcd77b // fsub v27.4s, v27.4s, v28.4s
+	WORD $0x4eb7d6d6 // fsub v22.4s, v22.4s, v23.4s
+	FMOVQ 64(R3), F13
 	WORD $0x6e2ddf5a // fmul v26.4s, v26.4s, v13.4s
 	FMOVQ F26, 992(R10) // joints.Bend.X
-	WORD $0x6e2dde94 // fmul v20.4s, v20.4s, v13.4s
-	FMOVQ F20, 1024(R10) // joints.Bend.Y
-	WORD $0x6e2ddf18 // fmul v24.4s, v24.4s, v13.4s
-	FMOVQ F24, 1056(R10) // joints.Bend.Z
+	WORD $0x6e2ddf7b // fmul v27.4s, v27.4s, v13.4s
+	FMOVQ F27, 1024(R10) // joints.Bend.Y
+	WORD $0x6e2dded6 // fmul v22.4s, v22.4s, v13.4s
+	FMOVQ F22, 1056(R10) // joints.Bend.Z
 	// Gather bytes 32 to 47 of links.Joint.
 	ADD R5, R11, R0
 	ADD $0, R0
@@ -471,26 +496,26 @@ loop:
 	WORD $0x4e25d6a5 // fadd v5.4s, v21.4s, v5.4s
 	WORD $0x6e25fc63 // fdiv v3.4s, v3.4s, v5.4s
 	WORD $0x6e23dc65 // fmul v5.4s, v3.4s, v3.4s
-	FMOVQ 64(R3), F10
+	FMOVQ 80(R3), F10
 	WORD $0x6e25dd4a // fmul v10.4s, v10.4s, v5.4s
-	FMOVQ 80(R3), F11
+	FMOVQ 96(R3), F11
 	WORD $0x4eaad56b // fsub v11.4s, v11.4s, v10.4s
 	WORD $0x6e25dd6b // fmul v11.4s, v11.4s, v5.4s
-	FMOVQ 96(R3), F10
+	FMOVQ 112(R3), F10
 	WORD $0x4eabd54a // fsub v10.4s, v10.4s, v11.4s
 	WORD $0x6e25dd4a // fmul v10.4s, v10.4s, v5.4s
-	FMOVQ 112(R3), F11
+	FMOVQ 128(R3), F11
 	WORD $0x4eaad56b // fsub v11.4s, v11.4s, v10.4s
 	WORD $0x6e25dd6b // fmul v11.4s, v11.4s, v5.4s
-	FMOVQ 128(R3), F10
+	FMOVQ 144(R3), F10
 	WORD $0x4eabd54a // fsub v10.4s, v10.4s, v11.4s
 	WORD $0x6e25dd4a // fmul v10.4s, v10.4s, v5.4s
-	FMOVQ 144(R3), F11
+	FMOVQ 160(R3), F11
 	WORD $0x4eaad56b // fsub v11.4s, v11.4s, v10.4s
 	WORD $0x6e25dd6b // fmul v11.4s, v11.4s, v5.4s
 	WORD $0x4eabd6ab // fsub v11.4s, v21.4s, v11.4s
 	WORD $0x6e2bdc63 // fmul v3.4s, v3.4s, v11.4s
-	FMOVQ 160(R3), F5
+	FMOVQ 176(R3), F5
 	WORD $0x6e25dc63 // fmul v3.4s, v3.4s, v5.4s
 	// Gather bytes 64 to 79 of links.Joint.
 	FMOVQ 64(R6), F5
@@ -501,12 +526,12 @@ loop:
 	WORD $0x4ecb794a // zip2 v10.2d, v10.2d, v11.2d
 	WORD $0x4e8a58a5 // uzp2 v5.4s, v5.4s, v10.4s
 	WORD $0x4ea3d4a5 // fsub v5.4s, v5.4s, v3.4s
-	FMOVQ 176(R3), F10
-	WORD $0x6e2adca5 // fmul v5.4s, v5.4s, v10.4s
 	FMOVQ 192(R3), F10
+	WORD $0x6e2adca5 // fmul v5.4s, v5.4s, v10.4s
+	FMOVQ 208(R3), F10
 	WORD $0x4e2ad4a5 // fadd v5.4s, v5.4s, v10.4s
 	WORD $0x4eaad4a5 // fsub v5.4s, v5.4s, v10.4s
-	FMOVQ 208(R3), F10
+	FMOVQ 224(R3), F10
 	WORD $0x6e2adca5 // fmul v5.4s, v5.4s, v10.4s
 	WORD $0x4e25d465 // fadd v5.4s, v3.4s, v5.4s
 	// Gather bytes 128 to 143 of links.Joint.
@@ -652,7 +677,7 @@ loop:
 	WORD $0x6e20dca0 // fmul v0.4s, v5.4s, v0.4s
 	WORD $0x4e20d484 // fadd v4.4s, v4.4s, v0.4s
 	WORD $0x4e24d79c // fadd v28.4s, v28.4s, v4.4s
-	FMOVQ 224(R3), F0
+	FMOVQ 240(R3), F0
 	WORD $0x6e20df84 // fmul v4.4s, v28.4s, v0.4s
 	WORD $0x4e3dd732 // fadd v18.4s, v25.4s, v29.4s
 	WORD $0x6e32deb2 // fmul v18.4s, v21.4s, v18.4s
@@ -1030,7 +1055,7 @@ loop:
 	WORD $0x4e27d421 // fadd v1.4s, v1.4s, v7.4s
 	WORD $0x4e2cd421 // fadd v1.4s, v1.4s, v12.4s
 	WORD $0x4e21d6a1 // fadd v1.4s, v21.4s, v1.4s
-	FMOVQ 240(R3), F0
+	FMOVQ 256(R3), F0
 	WORD $0x6ea0e427 // fcmgt v7.4s, v1.4s, v0.4s
 	WORD $0x6e601c27 // bsl v7.16b, v1.16b, v0.16b
 	WORD $0x6e27fea7 // fdiv v7.4s, v21.4s, v7.4s
@@ -1461,7 +1486,7 @@ loop:
 	WORD $0x6e38dcd8 // fmul v24.4s, v6.4s, v24.4s
 	WORD $0x4e38d6d6 // fadd v22.4s, v22.4s, v24.4s
 	WORD $0x4e36d5ef // fadd v15.4s, v15.4s, v22.4s
-	FMOVQ 224(R3), F17
+	FMOVQ 240(R3), F17
 	WORD $0x6e31ddf3 // fmul v19.4s, v15.4s, v17.4s
 	FMOVQ 160(R10), F22
 	FMOVQ 448(R10), F24
@@ -1895,7 +1920,7 @@ loop:
 	WORD $0x4e2ed631 // fadd v17.4s, v17.4s, v14.4s
 	WORD $0x4e30d631 // fadd v17.4s, v17.4s, v16.4s
 	WORD $0x4e31d431 // fadd v17.4s, v1.4s, v17.4s
-	FMOVQ 240(R3), F14
+	FMOVQ 256(R3), F14
 	WORD $0x6eaee630 // fcmgt v16.4s, v17.4s, v14.4s
 	WORD $0x6e6e1e30 // bsl v16.16b, v17.16b, v14.16b
 	WORD $0x6e30fc30 // fdiv v16.4s, v1.4s, v16.4s
@@ -2306,7 +2331,7 @@ loop:
 	FMOVQ F24, 48(R2)
 	WORD $0x6e2addf8 // fmul v24.4s, v15.4s, v10.4s
 	FMOVQ F4, 256(R2)
-	FMOVQ 256(R3), F4
+	FMOVQ 272(R3), F4
 	WORD $0x4e24d5ad // fadd v13.4s, v13.4s, v4.4s
 	WORD $0x4e24d77b // fadd v27.4s, v27.4s, v4.4s
 	WORD $0x4e24d718 // fadd v24.4s, v24.4s, v4.4s
@@ -2478,16 +2503,13 @@ loop:
 	WORD $0x4e24d424 // fadd v4.4s, v1.4s, v4.4s
 	WORD $0x6e24fcc6 // fdiv v6.4s, v6.4s, v4.4s
 	WORD $0x6e26dcc4 // fmul v4.4s, v6.4s, v6.4s
-	FMOVQ 64(R3), F7
+	FMOVQ 80(R3), F7
 	WORD $0x6e24dcee // fmul v14.4s, v7.4s, v4.4s
-	FMOVQ 80(R3), F17
+	FMOVQ 96(R3), F17
 	WORD $0x4eaed62e // fsub v14.4s, v17.4s, v14.4s
 	WORD $0x6e24ddce // fmul v14.4s, v14.4s, v4.4s
-	FMOVQ 96(R3), F20
+	FMOVQ 112(R3), F20
 	WORD $0x4eaed68e // fsub v14.4s, v20.4s, v14.4s
-	WORD $0x6e24ddce // fmul v14.4s, v14.4s, v4.4s
-	FMOVQ 112(R3), F29
-	WORD $0x4eaed7ae // fsub v14.4s, v29.4s, v14.4s
 	WORD $0x6e24ddce // fmul v14.4s, v14.4s, v4.4s
 	FMOVQ 128(R3), F29
 	WORD $0x4eaed7ae // fsub v14.4s, v29.4s, v14.4s
@@ -2495,9 +2517,12 @@ loop:
 	FMOVQ 144(R3), F29
 	WORD $0x4eaed7ae // fsub v14.4s, v29.4s, v14.4s
 	WORD $0x6e24ddce // fmul v14.4s, v14.4s, v4.4s
+	FMOVQ 160(R3), F29
+	WORD $0x4eaed7ae // fsub v14.4s, v29.4s, v14.4s
+	WORD $0x6e24ddce // fmul v14.4s, v14.4s, v4.4s
 	WORD $0x4eaed42e // fsub v14.4s, v1.4s, v14.4s
 	WORD $0x6e2edcc6 // fmul v6.4s, v6.4s, v14.4s
-	FMOVQ 160(R3), F4
+	FMOVQ 176(R3), F4
 	WORD $0x6e24dcc6 // fmul v6.4s, v6.4s, v4.4s
 	WORD $0x6eb7e46e // fcmgt v14.4s, v3.4s, v23.4s
 	WORD $0x6eb7e464 // fcmgt v4.4s, v3.4s, v23.4s
@@ -2831,26 +2856,26 @@ loop:
 	WORD $0x4e20d420 // fadd v0.4s, v1.4s, v0.4s
 	WORD $0x6e20fc84 // fdiv v4.4s, v4.4s, v0.4s
 	WORD $0x6e24dc80 // fmul v0.4s, v4.4s, v4.4s
-	FMOVQ 64(R3), F5
+	FMOVQ 80(R3), F5
 	WORD $0x6e20dca5 // fmul v5.4s, v5.4s, v0.4s
-	FMOVQ 80(R3), F7
+	FMOVQ 96(R3), F7
 	WORD $0x4ea5d4e7 // fsub v7.4s, v7.4s, v5.4s
 	WORD $0x6e20dce7 // fmul v7.4s, v7.4s, v0.4s
-	FMOVQ 96(R3), F5
+	FMOVQ 112(R3), F5
 	WORD $0x4ea7d4a5 // fsub v5.4s, v5.4s, v7.4s
 	WORD $0x6e20dca5 // fmul v5.4s, v5.4s, v0.4s
-	FMOVQ 112(R3), F7
+	FMOVQ 128(R3), F7
 	WORD $0x4ea5d4e7 // fsub v7.4s, v7.4s, v5.4s
 	WORD $0x6e20dce7 // fmul v7.4s, v7.4s, v0.4s
-	FMOVQ 128(R3), F5
+	FMOVQ 144(R3), F5
 	WORD $0x4ea7d4a5 // fsub v5.4s, v5.4s, v7.4s
 	WORD $0x6e20dca5 // fmul v5.4s, v5.4s, v0.4s
-	FMOVQ 144(R3), F7
+	FMOVQ 160(R3), F7
 	WORD $0x4ea5d4e7 // fsub v7.4s, v7.4s, v5.4s
 	WORD $0x6e20dce7 // fmul v7.4s, v7.4s, v0.4s
 	WORD $0x4ea7d427 // fsub v7.4s, v1.4s, v7.4s
 	WORD $0x6e27dc84 // fmul v4.4s, v4.4s, v7.4s
-	FMOVQ 160(R3), F0
+	FMOVQ 176(R3), F0
 	WORD $0x6e20dc84 // fmul v4.4s, v4.4s, v0.4s
 	FMOVQ 624(R2), F0
 	WORD $0x6e20df5a // fmul v26.4s, v26.4s, v0.4s
@@ -3296,733 +3321,749 @@ loop:
 	WORD $0x6e20dc05 // fmul v5.4s, v0.4s, v0.4s
 	WORD $0x4e24d421 // fadd v1.4s, v1.4s, v4.4s
 	WORD $0x4e25d421 // fadd v1.4s, v1.4s, v5.4s
-	FMOVQ 272(R3), F4
+	FMOVQ 288(R3), F4
 	WORD $0x6e24dc25 // fmul v5.4s, v1.4s, v4.4s
-	FMOVQ 288(R3), F6
+	FMOVQ 304(R3), F6
 	WORD $0x4e25d4c5 // fadd v5.4s, v6.4s, v5.4s
-	WORD $0x6e25dc21 // fmul v1.4s, v1.4s, v5.4s
-	FMOVQ 48(R3), F5
-	WORD $0x4e21d4a1 // fadd v1.4s, v5.4s, v1.4s
-	WORD $0x6e21dc67 // fmul v7.4s, v3.4s, v1.4s
-	WORD $0x6e21dc48 // fmul v8.4s, v2.4s, v1.4s
-	WORD $0x6e21dc01 // fmul v1.4s, v0.4s, v1.4s
-	FMOVQ 768(R10), F9
-	WORD $0x6e29dd0a // fmul v10.4s, v8.4s, v9.4s
-	FMOVQ 736(R10), F11
-	WORD $0x6e2bdc2c // fmul v12.4s, v1.4s, v11.4s
-	WORD $0x4eacd54a // fsub v10.4s, v10.4s, v12.4s
-	FMOVQ 704(R10), F12
-	WORD $0x6e2cdc2d // fmul v13.4s, v1.4s, v12.4s
-	WORD $0x6e29dcee // fmul v14.4s, v7.4s, v9.4s
-	WORD $0x4eaed5ad // fsub v13.4s, v13.4s, v14.4s
-	WORD $0x6e2bdcee // fmul v14.4s, v7.4s, v11.4s
-	WORD $0x6e2cdd0f // fmul v15.4s, v8.4s, v12.4s
+	WORD $0x6e25dc25 // fmul v5.4s, v1.4s, v5.4s
+	FMOVQ 64(R3), F7
+	WORD $0x4e25d4e5 // fadd v5.4s, v7.4s, v5.4s
+	WORD $0x6e25dc68 // fmul v8.4s, v3.4s, v5.4s
+	WORD $0x6e25dc49 // fmul v9.4s, v2.4s, v5.4s
+	WORD $0x6e25dc05 // fmul v5.4s, v0.4s, v5.4s
+	FMOVQ 768(R10), F10
+	WORD $0x6e2add2b // fmul v11.4s, v9.4s, v10.4s
+	FMOVQ 736(R10), F12
+	WORD $0x6e2cdcad // fmul v13.4s, v5.4s, v12.4s
+	WORD $0x4eadd56b // fsub v11.4s, v11.4s, v13.4s
+	FMOVQ 704(R10), F13
+	WORD $0x6e2ddcae // fmul v14.4s, v5.4s, v13.4s
+	WORD $0x6e2add0f // fmul v15.4s, v8.4s, v10.4s
 	WORD $0x4eafd5ce // fsub v14.4s, v14.4s, v15.4s
-	WORD $0x6e2edd0f // fmul v15.4s, v8.4s, v14.4s
-	WORD $0x6e2ddc30 // fmul v16.4s, v1.4s, v13.4s
+	WORD $0x6e2cdd0f // fmul v15.4s, v8.4s, v12.4s
+	WORD $0x6e2ddd30 // fmul v16.4s, v9.4s, v13.4s
 	WORD $0x4eb0d5ef // fsub v15.4s, v15.4s, v16.4s
-	WORD $0x6e2adc30 // fmul v16.4s, v1.4s, v10.4s
-	WORD $0x6e2edcf1 // fmul v17.4s, v7.4s, v14.4s
+	WORD $0x6e2fdd30 // fmul v16.4s, v9.4s, v15.4s
+	WORD $0x6e2edcb1 // fmul v17.4s, v5.4s, v14.4s
 	WORD $0x4eb1d610 // fsub v16.4s, v16.4s, v17.4s
-	WORD $0x6e2ddcf1 // fmul v17.4s, v7.4s, v13.4s
-	WORD $0x6e2add12 // fmul v18.4s, v8.4s, v10.4s
+	WORD $0x6e2bdcb1 // fmul v17.4s, v5.4s, v11.4s
+	WORD $0x6e2fdd12 // fmul v18.4s, v8.4s, v15.4s
 	WORD $0x4eb2d631 // fsub v17.4s, v17.4s, v18.4s
-	WORD $0x4e2fd54a // fadd v10.4s, v10.4s, v15.4s
+	WORD $0x6e2edd12 // fmul v18.4s, v8.4s, v14.4s
+	WORD $0x6e2bdd33 // fmul v19.4s, v9.4s, v11.4s
+	WORD $0x4eb3d652 // fsub v18.4s, v18.4s, v19.4s
+	WORD $0x4e30d56b // fadd v11.4s, v11.4s, v16.4s
 	ADD $3040, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e30d5ad // fadd v13.4s, v13.4s, v16.4s
 	WORD $0x4e31d5ce // fadd v14.4s, v14.4s, v17.4s
-	WORD $0x6e27dcef // fmul v15.4s, v7.4s, v7.4s
+	WORD $0x4e32d5ef // fadd v15.4s, v15.4s, v18.4s
 	WORD $0x6e28dd10 // fmul v16.4s, v8.4s, v8.4s
-	WORD $0x6e21dc31 // fmul v17.4s, v1.4s, v1.4s
-	WORD $0x4e30d5ef // fadd v15.4s, v15.4s, v16.4s
-	WORD $0x4e31d5ef // fadd v15.4s, v15.4s, v17.4s
-	FMOVQ 32(R3), F16
-	WORD $0x4e2fd60f // fadd v15.4s, v16.4s, v15.4s
-	FMOVQ 304(R3), F17
-	WORD $0x6e2ffe2f // fdiv v15.4s, v17.4s, v15.4s
-	WORD $0x6e2fdd4a // fmul v10.4s, v10.4s, v15.4s
-	WORD $0x6e2fddad // fmul v13.4s, v13.4s, v15.4s
-	WORD $0x6e2fddce // fmul v14.4s, v14.4s, v15.4s
+	WORD $0x6e29dd31 // fmul v17.4s, v9.4s, v9.4s
+	WORD $0x6e25dcb2 // fmul v18.4s, v5.4s, v5.4s
+	WORD $0x4e31d610 // fadd v16.4s, v16.4s, v17.4s
+	WORD $0x4e32d610 // fadd v16.4s, v16.4s, v18.4s
+	FMOVQ 32(R3), F17
+	WORD $0x4e30d630 // fadd v16.4s, v17.4s, v16.4s
+	FMOVQ 320(R3), F18
+	WORD $0x6e30fe50 // fdiv v16.4s, v18.4s, v16.4s
+	WORD $0x6e30dd6b // fmul v11.4s, v11.4s, v16.4s
+	WORD $0x6e30ddce // fmul v14.4s, v14.4s, v16.4s
+	WORD $0x6e30ddef // fmul v15.4s, v15.4s, v16.4s
 	// Gather bytes 48 to 63 of joints.MotionB.
 	ADD R5, R10, R0
 	ADD $64, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 48(R6), F15
-	FMOVQ 48(R7), F18
-	WORD $0x4ed239f3 // zip1 v19.2d, v15.2d, v18.2d
-	WORD $0x4ed279ef // zip2 v15.2d, v15.2d, v18.2d
-	FMOVQ 48(R8), F18
-	FMOVQ 48(R9), F20
-	WORD $0x4ed43a55 // zip1 v21.2d, v18.2d, v20.2d
-	WORD $0x4ed47a52 // zip2 v18.2d, v18.2d, v20.2d
-	WORD $0x4e951a74 // uzp1 v20.4s, v19.4s, v21.4s
-	WORD $0x4e955a73 // uzp2 v19.4s, v19.4s, v21.4s
-	WORD $0x4e9219ef // uzp1 v15.4s, v15.4s, v18.4s
-	WORD $0x6e34de92 // fmul v18.4s, v20.4s, v20.4s
-	WORD $0x6e33de75 // fmul v21.4s, v19.4s, v19.4s
-	WORD $0x6e2fddf6 // fmul v22.4s, v15.4s, v15.4s
-	WORD $0x4e35d652 // fadd v18.4s, v18.4s, v21.4s
-	WORD $0x4e36d652 // fadd v18.4s, v18.4s, v22.4s
-	WORD $0x6e24de44 // fmul v4.4s, v18.4s, v4.4s
+	FMOVQ 48(R6), F16
+	FMOVQ 48(R7), F19
+	WORD $0x4ed33a14 // zip1 v20.2d, v16.2d, v19.2d
+	WORD $0x4ed37a10 // zip2 v16.2d, v16.2d, v19.2d
+	FMOVQ 48(R8), F19
+	FMOVQ 48(R9), F21
+	WORD $0x4ed53a76 // zip1 v22.2d, v19.2d, v21.2d
+	WORD $0x4ed57a73 // zip2 v19.2d, v19.2d, v21.2d
+	WORD $0x4e961a95 // uzp1 v21.4s, v20.4s, v22.4s
+	WORD $0x4e965a94 // uzp2 v20.4s, v20.4s, v22.4s
+	WORD $0x4e931a10 // uzp1 v16.4s, v16.4s, v19.4s
+	WORD $0x6e35deb3 // fmul v19.4s, v21.4s, v21.4s
+	WORD $0x6e34de96 // fmul v22.4s, v20.4s, v20.4s
+	WORD $0x6e30de17 // fmul v23.4s, v16.4s, v16.4s
+	WORD $0x4e36d673 // fadd v19.4s, v19.4s, v22.4s
+	WORD $0x4e37d673 // fadd v19.4s, v19.4s, v23.4s
+	WORD $0x6e24de64 // fmul v4.4s, v19.4s, v4.4s
 	WORD $0x4e24d4c6 // fadd v6.4s, v6.4s, v4.4s
-	WORD $0x6e26de52 // fmul v18.4s, v18.4s, v6.4s
-	WORD $0x4e32d4b2 // fadd v18.4s, v5.4s, v18.4s
-	WORD $0x6e32de84 // fmul v4.4s, v20.4s, v18.4s
-	WORD $0x6e32de66 // fmul v6.4s, v19.4s, v18.4s
-	WORD $0x6e32ddf2 // fmul v18.4s, v15.4s, v18.4s
-	FMOVQ 864(R10), F21
-	WORD $0x6e35dcd6 // fmul v22.4s, v6.4s, v21.4s
-	FMOVQ 832(R10), F23
-	WORD $0x6e37de58 // fmul v24.4s, v18.4s, v23.4s
-	WORD $0x4eb8d6d6 // fsub v22.4s, v22.4s, v24.4s
-	FMOVQ 800(R10), F24
-	WORD $0x6e38de59 // fmul v25.4s, v18.4s, v24.4s
-	WORD $0x6e35dc9a // fmul v26.4s, v4.4s, v21.4s
-	WORD $0x4ebad739 // fsub v25.4s, v25.4s, v26.4s
-	WORD $0x6e37dc9a // fmul v26.4s, v4.4s, v23.4s
+	WORD $0x6e26de66 // fmul v6.4s, v19.4s, v6.4s
+	WORD $0x4e26d4e6 // fadd v6.4s, v7.4s, v6.4s
+	WORD $0x6e26dea4 // fmul v4.4s, v21.4s, v6.4s
+	WORD $0x6e26de96 // fmul v22.4s, v20.4s, v6.4s
+	WORD $0x6e26de06 // fmul v6.4s, v16.4s, v6.4s
+	FMOVQ 864(R10), F23
+	WORD $0x6e37ded8 // fmul v24.4s, v22.4s, v23.4s
+	FMOVQ 832(R10), F25
+	WORD $0x6e39dcda // fmul v26.4s, v6.4s, v25.4s
+	WORD $0x4ebad718 // fsub v24.4s, v24.4s, v26.4s
+	FMOVQ 800(R10), F26
+	WORD $0x6e3adcdb // fmul v27.4s, v6.4s, v26.4s
+	WORD $0x6e37dc9c // fmul v28.4s, v4.4s, v23.4s
+	WORD $0x4ebcd77b // fsub v27.4s, v27.4s, v28.4s
+	WORD $0x6e39dc9c // fmul v28.4s, v4.4s, v25.4s
+	WORD $0x6e3adedd // fmul v29.4s, v22.4s, v26.4s
 	ADD $3104, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e38dcdb // fmul v27.4s, v6.4s, v24.4s
-	WORD $0x4ebbd75a // fsub v26.4s, v26.4s, v27.4s
-	WORD $0x6e3adcdb // fmul v27.4s, v6.4s, v26.4s
-	WORD $0x6e39de5c // fmul v28.4s, v18.4s, v25.4s
-	WORD $0x4ebcd77b // fsub v27.4s, v27.4s, v28.4s
-	WORD $0x6e36de5c // fmul v28.4s, v18.4s, v22.4s
-	WORD $0x6e3adc9d // fmul v29.4s, v4.4s, v26.4s
 	WORD $0x4ebdd79c // fsub v28.4s, v28.4s, v29.4s
-	WORD $0x6e39dc9d // fmul v29.4s, v4.4s, v25.4s
-	WORD $0x6e36dcde // fmul v30.4s, v6.4s, v22.4s
+	WORD $0x6e3cdedd // fmul v29.4s, v22.4s, v28.4s
+	WORD $0x6e3bdcde // fmul v30.4s, v6.4s, v27.4s
 	WORD $0x4ebed7bd // fsub v29.4s, v29.4s, v30.4s
-	WORD $0x4e3bd6d6 // fadd v22.4s, v22.4s, v27.4s
-	WORD $0x4e3cd739 // fadd v25.4s, v25.4s, v28.4s
-	WORD $0x4e3dd75a // fadd v26.4s, v26.4s, v29.4s
-	WORD $0x6e24dc9b // fmul v27.4s, v4.4s, v4.4s
-	WORD $0x6e26dcdc // fmul v28.4s, v6.4s, v6.4s
-	WORD $0x6e32de5d // fmul v29.4s, v18.4s, v18.4s
-	WORD $0x4e3cd77b // fadd v27.4s, v27.4s, v28.4s
-	WORD $0x4e3dd77b // fadd v27.4s, v27.4s, v29.4s
-	WORD $0x4e3bd61b // fadd v27.4s, v16.4s, v27.4s
-	WORD $0x6e3bfe31 // fdiv v17.4s, v17.4s, v27.4s
-	WORD $0x6e31ded6 // fmul v22.4s, v22.4s, v17.4s
-	WORD $0x6e31df39 // fmul v25.4s, v25.4s, v17.4s
-	WORD $0x6e31df5a // fmul v26.4s, v26.4s, v17.4s
-	WORD $0x4e2ad58c // fadd v12.4s, v12.4s, v10.4s
-	FMOVQ F12, 704(R10) // joints.ArmA.X
-	WORD $0x4e2dd56b // fadd v11.4s, v11.4s, v13.4s
-	FMOVQ F11, 736(R10) // joints.ArmA.Y
-	WORD $0x4e2ed529 // fadd v9.4s, v9.4s, v14.4s
-	FMOVQ F9, 768(R10) // joints.ArmA.Z
-	WORD $0x4e36d718 // fadd v24.4s, v24.4s, v22.4s
-	FMOVQ F24, 800(R10) // joints.ArmB.X
+	WORD $0x6e38dcde // fmul v30.4s, v6.4s, v24.4s
+	WORD $0x6e3cdc9f // fmul v31.4s, v4.4s, v28.4s
+	WORD $0x4ebfd7de // fsub v30.4s, v30.4s, v31.4s
+	WORD $0x6e3bdc9f // fmul v31.4s, v4.4s, v27.4s
+	WORD $0x6e38dec7 // fmul v7.4s, v22.4s, v24.4s
+	WORD $0x4ea7d7ff // fsub v31.4s, v31.4s, v7.4s
+	WORD $0x4e3dd718 // fadd v24.4s, v24.4s, v29.4s
+	WORD $0x4e3ed77b // fadd v27.4s, v27.4s, v30.4s
+	WORD $0x4e3fd79c // fadd v28.4s, v28.4s, v31.4s
+	WORD $0x6e24dc87 // fmul v7.4s, v4.4s, v4.4s
+	WORD $0x6e36dedd // fmul v29.4s, v22.4s, v22.4s
+	WORD $0x6e26dcde // fmul v30.4s, v6.4s, v6.4s
+	WORD $0x4e3dd4e7 // fadd v7.4s, v7.4s, v29.4s
+	WORD $0x4e3ed4e7 // fadd v7.4s, v7.4s, v30.4s
+	WORD $0x4e27d627 // fadd v7.4s, v17.4s, v7.4s
+	WORD $0x6e27fe52 // fdiv v18.4s, v18.4s, v7.4s
+	WORD $0x6e32df18 // fmul v24.4s, v24.4s, v18.4s
+	WORD $0x6e32df7b // fmul v27.4s, v27.4s, v18.4s
+	WORD $0x6e32df9c // fmul v28.4s, v28.4s, v18.4s
+	WORD $0x4e2bd5ad // fadd v13.4s, v13.4s, v11.4s
+	FMOVQ F13, 704(R10) // joints.ArmA.X
+	WORD $0x4e2ed58c // fadd v12.4s, v12.4s, v14.4s
+	FMOVQ F12, 736(R10) // joints.ArmA.Y
+	WORD $0x4e2fd54a // fadd v10.4s, v10.4s, v15.4s
+	FMOVQ F10, 768(R10) // joints.ArmA.Z
+	WORD $0x4e38d75a // fadd v26.4s, v26.4s, v24.4s
+	FMOVQ F26, 800(R10) // joints.ArmB.X
+	WORD $0x4e3bd739 // fadd v25.4s, v25.4s, v27.4s
 	ADD $3168, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e39d6f7 // fadd v23.4s, v23.4s, v25.4s
-	FMOVQ F23, 832(R10) // joints.ArmB.Y
-	WORD $0x4e3ad6b5 // fadd v21.4s, v21.4s, v26.4s
-	FMOVQ F21, 864(R10) // joints.ArmB.Z
+	FMOVQ F25, 832(R10) // joints.ArmB.Y
+	WORD $0x4e3cd6f7 // fadd v23.4s, v23.4s, v28.4s
+	FMOVQ F23, 864(R10) // joints.ArmB.Z
 	// Gather bytes 32 to 47 of joints.MotionB.
-	FMOVQ 32(R6), F17
-	FMOVQ 32(R7), F27
-	WORD $0x4edb3a3c // zip1 v28.2d, v17.2d, v27.2d
-	WORD $0x4edb7a31 // zip2 v17.2d, v17.2d, v27.2d
-	FMOVQ 32(R8), F27
-	FMOVQ 32(R9), F29
-	WORD $0x4edd3b7e // zip1 v30.2d, v27.2d, v29.2d
-	WORD $0x4edd7b7b // zip2 v27.2d, v27.2d, v29.2d
-	WORD $0x4e9e1b9d // uzp1 v29.4s, v28.4s, v30.4s
-	WORD $0x4e9e5b9c // uzp2 v28.4s, v28.4s, v30.4s
-	WORD $0x4e9b1a31 // uzp1 v17.4s, v17.4s, v27.4s
-	WORD $0x4e36d7bd // fadd v29.4s, v29.4s, v22.4s
-	WORD $0x4e39d79c // fadd v28.4s, v28.4s, v25.4s
-	WORD $0x4e3ad631 // fadd v17.4s, v17.4s, v26.4s
+	FMOVQ 32(R6), F7
+	FMOVQ 32(R7), F18
+	WORD $0x4ed238fd // zip1 v29.2d, v7.2d, v18.2d
+	WORD $0x4ed278e7 // zip2 v7.2d, v7.2d, v18.2d
+	FMOVQ 32(R8), F18
+	FMOVQ 32(R9), F30
+	WORD $0x4ede3a5f // zip1 v31.2d, v18.2d, v30.2d
+	WORD $0x4ede7a52 // zip2 v18.2d, v18.2d, v30.2d
+	WORD $0x4e9f1bbe // uzp1 v30.4s, v29.4s, v31.4s
+	WORD $0x4e9f5bbd // uzp2 v29.4s, v29.4s, v31.4s
+	WORD $0x4e9218e7 // uzp1 v7.4s, v7.4s, v18.4s
+	WORD $0x4e38d7de // fadd v30.4s, v30.4s, v24.4s
+	WORD $0x4e3bd7bd // fadd v29.4s, v29.4s, v27.4s
+	WORD $0x4e3cd4e7 // fadd v7.4s, v7.4s, v28.4s
 	// Gather bytes 32 to 47 of joints.MotionA.
 	ADD R5, R10, R0
 	ADD $0, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 32(R6), F22
-	FMOVQ 32(R7), F25
-	WORD $0x4ed93ada // zip1 v26.2d, v22.2d, v25.2d
-	WORD $0x4ed97ad6 // zip2 v22.2d, v22.2d, v25.2d
-	FMOVQ 32(R8), F25
-	FMOVQ 32(R9), F27
-	WORD $0x4edb3b3e // zip1 v30.2d, v25.2d, v27.2d
-	WORD $0x4edb7b39 // zip2 v25.2d, v25.2d, v27.2d
-	WORD $0x4e9e1b5b // uzp1 v27.4s, v26.4s, v30.4s
-	WORD $0x4e9e5b5a // uzp2 v26.4s, v26.4s, v30.4s
-	WORD $0x4e991ad6 // uzp1 v22.4s, v22.4s, v25.4s
-	WORD $0x4e2ad77b // fadd v27.4s, v27.4s, v10.4s
-	WORD $0x4e2dd75a // fadd v26.4s, v26.4s, v13.4s
-	WORD $0x4e2ed6d6 // fadd v22.4s, v22.4s, v14.4s
+	FMOVQ 32(R6), F18
+	FMOVQ 32(R7), F24
+	WORD $0x4ed83a5b // zip1 v27.2d, v18.2d, v24.2d
+	WORD $0x4ed87a52 // zip2 v18.2d, v18.2d, v24.2d
+	FMOVQ 32(R8), F24
+	FMOVQ 32(R9), F28
+	WORD $0x4edc3b1f // zip1 v31.2d, v24.2d, v28.2d
+	WORD $0x4edc7b18 // zip2 v24.2d, v24.2d, v28.2d
+	WORD $0x4e9f1b7c // uzp1 v28.4s, v27.4s, v31.4s
+	WORD $0x4e9f5b7b // uzp2 v27.4s, v27.4s, v31.4s
+	WORD $0x4e981a52 // uzp1 v18.4s, v18.4s, v24.4s
+	WORD $0x4e2bd79c // fadd v28.4s, v28.4s, v11.4s
+	WORD $0x4e2ed77b // fadd v27.4s, v27.4s, v14.4s
+	WORD $0x4e2fd652 // fadd v18.4s, v18.4s, v15.4s
+	WORD $0x4ebcd7de // fsub v30.4s, v30.4s, v28.4s
 	WORD $0x4ebbd7bd // fsub v29.4s, v29.4s, v27.4s
-	WORD $0x4ebad79c // fsub v28.4s, v28.4s, v26.4s
-	WORD $0x4eb6d631 // fsub v17.4s, v17.4s, v22.4s
-	FMOVQ 896(R10), F10
-	WORD $0x4e3dd54a // fadd v10.4s, v10.4s, v29.4s
-	FMOVQ F10, 896(R10) // joints.Gap.X
-	FMOVQ 928(R10), F10
-	WORD $0x4e3cd54a // fadd v10.4s, v10.4s, v28.4s
-	FMOVQ F10, 928(R10) // joints.Gap.Y
-	FMOVQ 960(R10), F10
-	WORD $0x4e31d54a // fadd v10.4s, v10.4s, v17.4s
-	FMOVQ F10, 960(R10) // joints.Gap.Z
-	WORD $0x6e35de6a // fmul v10.4s, v19.4s, v21.4s
-	WORD $0x6e37dded // fmul v13.4s, v15.4s, v23.4s
-	WORD $0x4eadd54a // fsub v10.4s, v10.4s, v13.4s
-	WORD $0x6e38dded // fmul v13.4s, v15.4s, v24.4s
-	WORD $0x6e35de8e // fmul v14.4s, v20.4s, v21.4s
-	WORD $0x4eaed5ad // fsub v13.4s, v13.4s, v14.4s
-	WORD $0x6e37de8e // fmul v14.4s, v20.4s, v23.4s
-	WORD $0x6e38de71 // fmul v17.4s, v19.4s, v24.4s
-	WORD $0x4eb1d5ce // fsub v14.4s, v14.4s, v17.4s
-	WORD $0x6e2ede71 // fmul v17.4s, v19.4s, v14.4s
-	WORD $0x6e2dddf6 // fmul v22.4s, v15.4s, v13.4s
-	WORD $0x4eb6d631 // fsub v17.4s, v17.4s, v22.4s
+	WORD $0x4eb2d4e7 // fsub v7.4s, v7.4s, v18.4s
+	FMOVQ 896(R10), F11
+	WORD $0x4e3ed56b // fadd v11.4s, v11.4s, v30.4s
+	FMOVQ F11, 896(R10) // joints.Gap.X
+	FMOVQ 928(R10), F11
+	WORD $0x4e3dd56b // fadd v11.4s, v11.4s, v29.4s
+	FMOVQ F11, 928(R10) // joints.Gap.Y
+	FMOVQ 960(R10), F11
+	WORD $0x4e27d56b // fadd v11.4s, v11.4s, v7.4s
+	FMOVQ F11, 960(R10) // joints.Gap.Z
+	WORD $0x6e37de87 // fmul v7.4s, v20.4s, v23.4s
+	WORD $0x6e39de0b // fmul v11.4s, v16.4s, v25.4s
+	WORD $0x4eabd4e7 // fsub v7.4s, v7.4s, v11.4s
+	WORD $0x6e3ade0b // fmul v11.4s, v16.4s, v26.4s
+	WORD $0x6e37deae // fmul v14.4s, v21.4s, v23.4s
+	WORD $0x4eaed56b // fsub v11.4s, v11.4s, v14.4s
+	WORD $0x6e39deae // fmul v14.4s, v21.4s, v25.4s
+	WORD $0x6e3ade8f // fmul v15.4s, v20.4s, v26.4s
+	WORD $0x4eafd5ce // fsub v14.4s, v14.4s, v15.4s
+	WORD $0x6e2ede8f // fmul v15.4s, v20.4s, v14.4s
+	WORD $0x6e2bde12 // fmul v18.4s, v16.4s, v11.4s
+	WORD $0x4eb2d5ef // fsub v15.4s, v15.4s, v18.4s
+	WORD $0x6e27de10 // fmul v16.4s, v16.4s, v7.4s
 	ADD $3232, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e2addef // fmul v15.4s, v15.4s, v10.4s
-	WORD $0x6e2ede8e // fmul v14.4s, v20.4s, v14.4s
-	WORD $0x4eaed5ef // fsub v15.4s, v15.4s, v14.4s
-	WORD $0x6e2dde94 // fmul v20.4s, v20.4s, v13.4s
-	WORD $0x6e2ade73 // fmul v19.4s, v19.4s, v10.4s
-	WORD $0x4eb3d694 // fsub v20.4s, v20.4s, v19.4s
-	WORD $0x6e29dc4a // fmul v10.4s, v2.4s, v9.4s
-	WORD $0x6e2bdc0d // fmul v13.4s, v0.4s, v11.4s
-	WORD $0x4eadd54a // fsub v10.4s, v10.4s, v13.4s
-	WORD $0x6e2cdc0d // fmul v13.4s, v0.4s, v12.4s
-	WORD $0x6e29dc6e // fmul v14.4s, v3.4s, v9.4s
-	WORD $0x4eaed5ad // fsub v13.4s, v13.4s, v14.4s
-	WORD $0x6e2bdc6e // fmul v14.4s, v3.4s, v11.4s
-	WORD $0x6e2cdc53 // fmul v19.4s, v2.4s, v12.4s
-	WORD $0x4eb3d5ce // fsub v14.4s, v14.4s, v19.4s
-	WORD $0x6e2edc53 // fmul v19.4s, v2.4s, v14.4s
-	WORD $0x6e2ddc16 // fmul v22.4s, v0.4s, v13.4s
-	WORD $0x4eb6d673 // fsub v19.4s, v19.4s, v22.4s
-	WORD $0x6e2adc00 // fmul v0.4s, v0.4s, v10.4s
-	WORD $0x6e2edc6e // fmul v14.4s, v3.4s, v14.4s
-	WORD $0x4eaed400 // fsub v0.4s, v0.4s, v14.4s
-	WORD $0x6e2ddc63 // fmul v3.4s, v3.4s, v13.4s
-	WORD $0x6e2adc42 // fmul v2.4s, v2.4s, v10.4s
+	WORD $0x6e2edeae // fmul v14.4s, v21.4s, v14.4s
+	WORD $0x4eaed610 // fsub v16.4s, v16.4s, v14.4s
+	WORD $0x6e2bdeb5 // fmul v21.4s, v21.4s, v11.4s
+	WORD $0x6e27de94 // fmul v20.4s, v20.4s, v7.4s
+	WORD $0x4eb4d6b5 // fsub v21.4s, v21.4s, v20.4s
+	FMOVQ 48(R3), F7
+	WORD $0x6e27de73 // fmul v19.4s, v19.4s, v7.4s
+	WORD $0x4eb3d633 // fsub v19.4s, v17.4s, v19.4s
+	FMOVQ 0(R3), F11
+	WORD $0x6eabe66e // fcmgt v14.4s, v19.4s, v11.4s
+	WORD $0x6e6b1e6e // bsl v14.16b, v19.16b, v11.16b
+	WORD $0x6e2eddef // fmul v15.4s, v15.4s, v14.4s
+	WORD $0x6e2ede10 // fmul v16.4s, v16.4s, v14.4s
+	WORD $0x6e2edeb5 // fmul v21.4s, v21.4s, v14.4s
+	WORD $0x6e2adc4e // fmul v14.4s, v2.4s, v10.4s
+	WORD $0x6e2cdc12 // fmul v18.4s, v0.4s, v12.4s
+	WORD $0x4eb2d5ce // fsub v14.4s, v14.4s, v18.4s
+	WORD $0x6e2ddc12 // fmul v18.4s, v0.4s, v13.4s
+	WORD $0x6e2adc73 // fmul v19.4s, v3.4s, v10.4s
+	WORD $0x4eb3d652 // fsub v18.4s, v18.4s, v19.4s
+	WORD $0x6e2cdc73 // fmul v19.4s, v3.4s, v12.4s
+	WORD $0x6e2ddc54 // fmul v20.4s, v2.4s, v13.4s
+	WORD $0x4eb4d673 // fsub v19.4s, v19.4s, v20.4s
+	WORD $0x6e33dc54 // fmul v20.4s, v2.4s, v19.4s
+	WORD $0x6e32dc18 // fmul v24.4s, v0.4s, v18.4s
+	WORD $0x4eb8d694 // fsub v20.4s, v20.4s, v24.4s
+	WORD $0x6e2edc00 // fmul v0.4s, v0.4s, v14.4s
+	WORD $0x6e33dc73 // fmul v19.4s, v3.4s, v19.4s
+	WORD $0x4eb3d400 // fsub v0.4s, v0.4s, v19.4s
+	WORD $0x6e32dc63 // fmul v3.4s, v3.4s, v18.4s
+	WORD $0x6e2edc42 // fmul v2.4s, v2.4s, v14.4s
 	WORD $0x4ea2d463 // fsub v3.4s, v3.4s, v2.4s
-	WORD $0x4eb3d631 // fsub v17.4s, v17.4s, v19.4s
-	WORD $0x4ea0d5ef // fsub v15.4s, v15.4s, v0.4s
-	WORD $0x4ea3d694 // fsub v20.4s, v20.4s, v3.4s
-	WORD $0x6e25de31 // fmul v17.4s, v17.4s, v5.4s
-	FMOVQ F17, 992(R10) // joints.Bend.X
-	WORD $0x6e25ddef // fmul v15.4s, v15.4s, v5.4s
-	FMOVQ F15, 1024(R10) // joints.Bend.Y
-	WORD $0x6e25de94 // fmul v20.4s, v20.4s, v5.4s
+	WORD $0x6e27dc21 // fmul v1.4s, v1.4s, v7.4s
+	WORD $0x4ea1d621 // fsub v1.4s, v17.4s, v1.4s
+	WORD $0x6eabe422 // fcmgt v2.4s, v1.4s, v11.4s
+	WORD $0x6e6b1c22 // bsl v2.16b, v1.16b, v11.16b
 	ADD $3296, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ F20, 1056(R10) // joints.Bend.Z
+	WORD $0x6e22de94 // fmul v20.4s, v20.4s, v2.4s
+	WORD $0x6e22dc00 // fmul v0.4s, v0.4s, v2.4s
+	WORD $0x6e22dc63 // fmul v3.4s, v3.4s, v2.4s
+	WORD $0x4eb4d5ef // fsub v15.4s, v15.4s, v20.4s
+	WORD $0x4ea0d610 // fsub v16.4s, v16.4s, v0.4s
+	WORD $0x4ea3d6b5 // fsub v21.4s, v21.4s, v3.4s
+	FMOVQ 64(R3), F0
+	WORD $0x6e20ddef // fmul v15.4s, v15.4s, v0.4s
+	FMOVQ F15, 992(R10) // joints.Bend.X
+	WORD $0x6e20de10 // fmul v16.4s, v16.4s, v0.4s
+	FMOVQ F16, 1024(R10) // joints.Bend.Y
+	WORD $0x6e20deb5 // fmul v21.4s, v21.4s, v0.4s
+	FMOVQ F21, 1056(R10) // joints.Bend.Z
 	FMOVQ 1888(R10), F0
-	WORD $0x6e20dce2 // fmul v2.4s, v7.4s, v0.4s
-	WORD $0x6e20dd03 // fmul v3.4s, v8.4s, v0.4s
-	WORD $0x6e20dc25 // fmul v5.4s, v1.4s, v0.4s
-	FMOVQ 1792(R10), F10
-	WORD $0x4e22d542 // fadd v2.4s, v10.4s, v2.4s
-	FMOVQ 1824(R10), F13
-	WORD $0x4e23d5a3 // fadd v3.4s, v13.4s, v3.4s
-	FMOVQ 1856(R10), F14
-	WORD $0x4e25d5c5 // fadd v5.4s, v14.4s, v5.4s
-	WORD $0x6e2edd0f // fmul v15.4s, v8.4s, v14.4s
-	WORD $0x6e2ddc31 // fmul v17.4s, v1.4s, v13.4s
-	WORD $0x4eb1d5ef // fsub v15.4s, v15.4s, v17.4s
-	WORD $0x6e2adc31 // fmul v17.4s, v1.4s, v10.4s
-	WORD $0x6e2edcf3 // fmul v19.4s, v7.4s, v14.4s
-	WORD $0x4eb3d631 // fsub v17.4s, v17.4s, v19.4s
-	WORD $0x6e2ddcf3 // fmul v19.4s, v7.4s, v13.4s
-	WORD $0x6e2add14 // fmul v20.4s, v8.4s, v10.4s
+	WORD $0x6e20dd01 // fmul v1.4s, v8.4s, v0.4s
+	WORD $0x6e20dd22 // fmul v2.4s, v9.4s, v0.4s
+	WORD $0x6e20dca3 // fmul v3.4s, v5.4s, v0.4s
+	FMOVQ 1792(R10), F7
+	WORD $0x4e21d4e1 // fadd v1.4s, v7.4s, v1.4s
+	FMOVQ 1824(R10), F14
+	WORD $0x4e22d5c2 // fadd v2.4s, v14.4s, v2.4s
+	FMOVQ 1856(R10), F15
+	WORD $0x4e23d5e3 // fadd v3.4s, v15.4s, v3.4s
+	WORD $0x6e2fdd30 // fmul v16.4s, v9.4s, v15.4s
+	WORD $0x6e2edcb2 // fmul v18.4s, v5.4s, v14.4s
+	WORD $0x4eb2d610 // fsub v16.4s, v16.4s, v18.4s
+	WORD $0x6e27dcb2 // fmul v18.4s, v5.4s, v7.4s
+	WORD $0x6e2fdd13 // fmul v19.4s, v8.4s, v15.4s
+	WORD $0x4eb3d652 // fsub v18.4s, v18.4s, v19.4s
+	WORD $0x6e2edd13 // fmul v19.4s, v8.4s, v14.4s
+	WORD $0x6e27dd34 // fmul v20.4s, v9.4s, v7.4s
 	WORD $0x4eb4d673 // fsub v19.4s, v19.4s, v20.4s
-	WORD $0x4e2fd442 // fadd v2.4s, v2.4s, v15.4s
-	WORD $0x4e31d463 // fadd v3.4s, v3.4s, v17.4s
-	WORD $0x4e33d4a5 // fadd v5.4s, v5.4s, v19.4s
-	WORD $0x6e2adce7 // fmul v7.4s, v7.4s, v10.4s
-	WORD $0x6e2ddd08 // fmul v8.4s, v8.4s, v13.4s
-	WORD $0x6e2edc21 // fmul v1.4s, v1.4s, v14.4s
-	WORD $0x4e28d4e7 // fadd v7.4s, v7.4s, v8.4s
-	WORD $0x4e21d4e7 // fadd v7.4s, v7.4s, v1.4s
-	WORD $0x4ea7d400 // fsub v0.4s, v0.4s, v7.4s
-	WORD $0x6e22dc41 // fmul v1.4s, v2.4s, v2.4s
-	WORD $0x6e23dc67 // fmul v7.4s, v3.4s, v3.4s
-	WORD $0x6e25dca8 // fmul v8.4s, v5.4s, v5.4s
-	WORD $0x4e27d421 // fadd v1.4s, v1.4s, v7.4s
-	WORD $0x4e28d421 // fadd v1.4s, v1.4s, v8.4s
-	WORD $0x6e20dc07 // fmul v7.4s, v0.4s, v0.4s
-	WORD $0x4e27d421 // fadd v1.4s, v1.4s, v7.4s
+	WORD $0x4e30d421 // fadd v1.4s, v1.4s, v16.4s
+	WORD $0x4e32d442 // fadd v2.4s, v2.4s, v18.4s
+	WORD $0x4e33d463 // fadd v3.4s, v3.4s, v19.4s
+	WORD $0x6e27dd08 // fmul v8.4s, v8.4s, v7.4s
+	WORD $0x6e2edd29 // fmul v9.4s, v9.4s, v14.4s
+	WORD $0x6e2fdca5 // fmul v5.4s, v5.4s, v15.4s
 	ADD $3360, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6ea1f821 // fsqrt v1.4s, v1.4s
-	WORD $0x6e21fe01 // fdiv v1.4s, v16.4s, v1.4s
-	WORD $0x6e21dc42 // fmul v2.4s, v2.4s, v1.4s
-	FMOVQ F2, 1792(R10) // joints.FrameA.X
-	WORD $0x6e21dc63 // fmul v3.4s, v3.4s, v1.4s
-	FMOVQ F3, 1824(R10) // joints.FrameA.Y
-	WORD $0x6e21dca5 // fmul v5.4s, v5.4s, v1.4s
-	FMOVQ F5, 1856(R10) // joints.FrameA.Z
-	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
+	WORD $0x4e29d508 // fadd v8.4s, v8.4s, v9.4s
+	WORD $0x4e25d508 // fadd v8.4s, v8.4s, v5.4s
+	WORD $0x4ea8d400 // fsub v0.4s, v0.4s, v8.4s
+	WORD $0x6e21dc25 // fmul v5.4s, v1.4s, v1.4s
+	WORD $0x6e22dc47 // fmul v7.4s, v2.4s, v2.4s
+	WORD $0x6e23dc68 // fmul v8.4s, v3.4s, v3.4s
+	WORD $0x4e27d4a5 // fadd v5.4s, v5.4s, v7.4s
+	WORD $0x4e28d4a5 // fadd v5.4s, v5.4s, v8.4s
+	WORD $0x6e20dc07 // fmul v7.4s, v0.4s, v0.4s
+	WORD $0x4e27d4a5 // fadd v5.4s, v5.4s, v7.4s
+	WORD $0x6ea1f8a5 // fsqrt v5.4s, v5.4s
+	WORD $0x6e25fe25 // fdiv v5.4s, v17.4s, v5.4s
+	WORD $0x6e25dc21 // fmul v1.4s, v1.4s, v5.4s
+	FMOVQ F1, 1792(R10) // joints.FrameA.X
+	WORD $0x6e25dc42 // fmul v2.4s, v2.4s, v5.4s
+	FMOVQ F2, 1824(R10) // joints.FrameA.Y
+	WORD $0x6e25dc63 // fmul v3.4s, v3.4s, v5.4s
+	FMOVQ F3, 1856(R10) // joints.FrameA.Z
+	WORD $0x6e25dc00 // fmul v0.4s, v0.4s, v5.4s
 	FMOVQ F0, 1888(R10) // joints.FrameA.W
-	FMOVQ 2016(R10), F1
-	WORD $0x6e21dc87 // fmul v7.4s, v4.4s, v1.4s
-	WORD $0x6e21dcc8 // fmul v8.4s, v6.4s, v1.4s
-	WORD $0x6e21de4a // fmul v10.4s, v18.4s, v1.4s
-	FMOVQ 1920(R10), F13
-	WORD $0x4e27d5a7 // fadd v7.4s, v13.4s, v7.4s
-	FMOVQ 1952(R10), F14
-	WORD $0x4e28d5c8 // fadd v8.4s, v14.4s, v8.4s
-	FMOVQ 1984(R10), F15
-	WORD $0x4e2ad5ea // fadd v10.4s, v15.4s, v10.4s
-	WORD $0x6e2fdcd1 // fmul v17.4s, v6.4s, v15.4s
-	WORD $0x6e2ede53 // fmul v19.4s, v18.4s, v14.4s
-	WORD $0x4eb3d631 // fsub v17.4s, v17.4s, v19.4s
-	WORD $0x6e2dde53 // fmul v19.4s, v18.4s, v13.4s
-	WORD $0x6e2fdc94 // fmul v20.4s, v4.4s, v15.4s
+	FMOVQ 2016(R10), F5
+	WORD $0x6e25dc87 // fmul v7.4s, v4.4s, v5.4s
+	WORD $0x6e25dec8 // fmul v8.4s, v22.4s, v5.4s
+	WORD $0x6e25dcc9 // fmul v9.4s, v6.4s, v5.4s
+	FMOVQ 1920(R10), F14
+	WORD $0x4e27d5c7 // fadd v7.4s, v14.4s, v7.4s
+	FMOVQ 1952(R10), F15
+	WORD $0x4e28d5e8 // fadd v8.4s, v15.4s, v8.4s
+	FMOVQ 1984(R10), F16
+	WORD $0x4e29d609 // fadd v9.4s, v16.4s, v9.4s
+	WORD $0x6e30ded2 // fmul v18.4s, v22.4s, v16.4s
+	WORD $0x6e2fdcd3 // fmul v19.4s, v6.4s, v15.4s
+	WORD $0x4eb3d652 // fsub v18.4s, v18.4s, v19.4s
+	WORD $0x6e2edcd3 // fmul v19.4s, v6.4s, v14.4s
+	WORD $0x6e30dc94 // fmul v20.4s, v4.4s, v16.4s
 	WORD $0x4eb4d673 // fsub v19.4s, v19.4s, v20.4s
-	WORD $0x6e2edc94 // fmul v20.4s, v4.4s, v14.4s
-	WORD $0x6e2ddcd6 // fmul v22.4s, v6.4s, v13.4s
-	WORD $0x4eb6d694 // fsub v20.4s, v20.4s, v22.4s
-	WORD $0x4e31d4e7 // fadd v7.4s, v7.4s, v17.4s
-	WORD $0x4e33d508 // fadd v8.4s, v8.4s, v19.4s
-	WORD $0x4e34d54a // fadd v10.4s, v10.4s, v20.4s
-	WORD $0x6e2ddc84 // fmul v4.4s, v4.4s, v13.4s
-	WORD $0x6e2edcc6 // fmul v6.4s, v6.4s, v14.4s
-	WORD $0x6e2fde52 // fmul v18.4s, v18.4s, v15.4s
-	WORD $0x4e26d484 // fadd v4.4s, v4.4s, v6.4s
+	WORD $0x6e2fdc94 // fmul v20.4s, v4.4s, v15.4s
 	ADD $3424, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e32d484 // fadd v4.4s, v4.4s, v18.4s
-	WORD $0x4ea4d421 // fsub v1.4s, v1.4s, v4.4s
+	WORD $0x6e2eded5 // fmul v21.4s, v22.4s, v14.4s
+	WORD $0x4eb5d694 // fsub v20.4s, v20.4s, v21.4s
+	WORD $0x4e32d4e7 // fadd v7.4s, v7.4s, v18.4s
+	WORD $0x4e33d508 // fadd v8.4s, v8.4s, v19.4s
+	WORD $0x4e34d529 // fadd v9.4s, v9.4s, v20.4s
+	WORD $0x6e2edc84 // fmul v4.4s, v4.4s, v14.4s
+	WORD $0x6e2fded6 // fmul v22.4s, v22.4s, v15.4s
+	WORD $0x6e30dcc6 // fmul v6.4s, v6.4s, v16.4s
+	WORD $0x4e36d484 // fadd v4.4s, v4.4s, v22.4s
+	WORD $0x4e26d484 // fadd v4.4s, v4.4s, v6.4s
+	WORD $0x4ea4d4a5 // fsub v5.4s, v5.4s, v4.4s
 	WORD $0x6e27dce4 // fmul v4.4s, v7.4s, v7.4s
 	WORD $0x6e28dd06 // fmul v6.4s, v8.4s, v8.4s
-	WORD $0x6e2add4d // fmul v13.4s, v10.4s, v10.4s
+	WORD $0x6e29dd2e // fmul v14.4s, v9.4s, v9.4s
 	WORD $0x4e26d484 // fadd v4.4s, v4.4s, v6.4s
-	WORD $0x4e2dd484 // fadd v4.4s, v4.4s, v13.4s
-	WORD $0x6e21dc26 // fmul v6.4s, v1.4s, v1.4s
+	WORD $0x4e2ed484 // fadd v4.4s, v4.4s, v14.4s
+	WORD $0x6e25dca6 // fmul v6.4s, v5.4s, v5.4s
 	WORD $0x4e26d484 // fadd v4.4s, v4.4s, v6.4s
 	WORD $0x6ea1f884 // fsqrt v4.4s, v4.4s
-	WORD $0x6e24fe04 // fdiv v4.4s, v16.4s, v4.4s
+	WORD $0x6e24fe24 // fdiv v4.4s, v17.4s, v4.4s
 	WORD $0x6e24dce7 // fmul v7.4s, v7.4s, v4.4s
 	FMOVQ F7, 1920(R10) // joints.FrameB.X
 	WORD $0x6e24dd08 // fmul v8.4s, v8.4s, v4.4s
 	FMOVQ F8, 1952(R10) // joints.FrameB.Y
-	WORD $0x6e24dd4a // fmul v10.4s, v10.4s, v4.4s
-	FMOVQ F10, 1984(R10) // joints.FrameB.Z
-	WORD $0x6e24dc21 // fmul v1.4s, v1.4s, v4.4s
-	FMOVQ F1, 2016(R10) // joints.FrameB.W
-	WORD $0x6ea0f844 // fneg v4.4s, v2.4s
-	WORD $0x6ea0f866 // fneg v6.4s, v3.4s
-	WORD $0x6ea0f8ad // fneg v13.4s, v5.4s
-	WORD $0x6e20dcee // fmul v14.4s, v7.4s, v0.4s
-	WORD $0x6e21dc8f // fmul v15.4s, v4.4s, v1.4s
-	WORD $0x4e2fd5ce // fadd v14.4s, v14.4s, v15.4s
-	WORD $0x6e2adccf // fmul v15.4s, v6.4s, v10.4s
-	WORD $0x6e28ddb1 // fmul v17.4s, v13.4s, v8.4s
-	WORD $0x4eb1d5ef // fsub v15.4s, v15.4s, v17.4s
-	WORD $0x4e2fd5ce // fadd v14.4s, v14.4s, v15.4s
-	WORD $0x6e21dc0f // fmul v15.4s, v0.4s, v1.4s
-	WORD $0x6e27dc91 // fmul v17.4s, v4.4s, v7.4s
-	WORD $0x6e28dcd2 // fmul v18.4s, v6.4s, v8.4s
-	WORD $0x6e2addb3 // fmul v19.4s, v13.4s, v10.4s
+	WORD $0x6e24dd29 // fmul v9.4s, v9.4s, v4.4s
+	FMOVQ F9, 1984(R10) // joints.FrameB.Z
+	WORD $0x6e24dca5 // fmul v5.4s, v5.4s, v4.4s
+	FMOVQ F5, 2016(R10) // joints.FrameB.W
+	WORD $0x6ea0f824 // fneg v4.4s, v1.4s
+	WORD $0x6ea0f846 // fneg v6.4s, v2.4s
+	WORD $0x6ea0f86e // fneg v14.4s, v3.4s
+	WORD $0x6e20dcef // fmul v15.4s, v7.4s, v0.4s
 	ADD $3488, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e32d631 // fadd v17.4s, v17.4s, v18.4s
-	WORD $0x4e33d631 // fadd v17.4s, v17.4s, v19.4s
-	WORD $0x4eb1d5ef // fsub v15.4s, v15.4s, v17.4s
-	FMOVQ 0(R3), F17
-	WORD $0x6eafe632 // fcmgt v18.4s, v17.4s, v15.4s
-	WORD $0x6ea0f9d3 // fneg v19.4s, v14.4s
-	WORD $0x6ea0f9f4 // fneg v20.4s, v15.4s
-	WORD $0x6ef21dd3 // bif v19.16b, v14.16b, v18.16b
-	WORD $0x6ef21df4 // bif v20.16b, v15.16b, v18.16b
-	WORD $0x6e33de6e // fmul v14.4s, v19.4s, v19.4s
-	WORD $0x6e34de8f // fmul v15.4s, v20.4s, v20.4s
-	WORD $0x4e2fd5ce // fadd v14.4s, v14.4s, v15.4s
-	WORD $0x6ea1f9ce // fsqrt v14.4s, v14.4s
-	WORD $0x4e34d5d4 // fadd v20.4s, v14.4s, v20.4s
-	FMOVQ 16(R3), F15
-	WORD $0x6eafe696 // fcmgt v22.4s, v20.4s, v15.4s
-	WORD $0x6eafe699 // fcmgt v25.4s, v20.4s, v15.4s
-	WORD $0x6e6f1e99 // bsl v25.16b, v20.16b, v15.16b
-	WORD $0x6e39fe73 // fdiv v19.4s, v19.4s, v25.4s
-	WORD $0x6e711e76 // bsl v22.16b, v19.16b, v17.16b
-	WORD $0x6e36ded3 // fmul v19.4s, v22.4s, v22.4s
-	WORD $0x4e33d613 // fadd v19.4s, v16.4s, v19.4s
+	WORD $0x6e25dc90 // fmul v16.4s, v4.4s, v5.4s
+	WORD $0x4e30d5ef // fadd v15.4s, v15.4s, v16.4s
+	WORD $0x6e29dcd0 // fmul v16.4s, v6.4s, v9.4s
+	WORD $0x6e28ddd2 // fmul v18.4s, v14.4s, v8.4s
+	WORD $0x4eb2d610 // fsub v16.4s, v16.4s, v18.4s
+	WORD $0x4e30d5ef // fadd v15.4s, v15.4s, v16.4s
+	WORD $0x6e25dc10 // fmul v16.4s, v0.4s, v5.4s
+	WORD $0x6e27dc92 // fmul v18.4s, v4.4s, v7.4s
+	WORD $0x6e28dcd3 // fmul v19.4s, v6.4s, v8.4s
+	WORD $0x6e29ddd4 // fmul v20.4s, v14.4s, v9.4s
+	WORD $0x4e33d652 // fadd v18.4s, v18.4s, v19.4s
+	WORD $0x4e34d652 // fadd v18.4s, v18.4s, v20.4s
+	WORD $0x4eb2d610 // fsub v16.4s, v16.4s, v18.4s
+	WORD $0x6eb0e572 // fcmgt v18.4s, v11.4s, v16.4s
+	WORD $0x6ea0f9f3 // fneg v19.4s, v15.4s
+	WORD $0x6ea0fa14 // fneg v20.4s, v16.4s
+	WORD $0x6ef21df3 // bif v19.16b, v15.16b, v18.16b
+	WORD $0x6ef21e14 // bif v20.16b, v16.16b, v18.16b
+	WORD $0x6e33de6f // fmul v15.4s, v19.4s, v19.4s
+	WORD $0x6e34de90 // fmul v16.4s, v20.4s, v20.4s
+	WORD $0x4e30d5ef // fadd v15.4s, v15.4s, v16.4s
+	WORD $0x6ea1f9ef // fsqrt v15.4s, v15.4s
+	WORD $0x4e34d5f4 // fadd v20.4s, v15.4s, v20.4s
+	FMOVQ 16(R3), F16
+	WORD $0x6eb0e695 // fcmgt v21.4s, v20.4s, v16.4s
+	WORD $0x6eb0e696 // fcmgt v22.4s, v20.4s, v16.4s
+	WORD $0x6e701e96 // bsl v22.16b, v20.16b, v16.16b
+	WORD $0x6e36fe73 // fdiv v19.4s, v19.4s, v22.4s
+	WORD $0x6e6b1e75 // bsl v21.16b, v19.16b, v11.16b
+	WORD $0x6e35deb3 // fmul v19.4s, v21.4s, v21.4s
+	WORD $0x4e33d633 // fadd v19.4s, v17.4s, v19.4s
 	WORD $0x6ea1fa73 // fsqrt v19.4s, v19.4s
-	WORD $0x4e33d613 // fadd v19.4s, v16.4s, v19.4s
-	WORD $0x6e33fed6 // fdiv v22.4s, v22.4s, v19.4s
-	WORD $0x6e36ded3 // fmul v19.4s, v22.4s, v22.4s
-	FMOVQ 64(R3), F20
-	WORD $0x6e33de99 // fmul v25.4s, v20.4s, v19.4s
-	FMOVQ 80(R3), F26
-	WORD $0x4eb9d759 // fsub v25.4s, v26.4s, v25.4s
-	WORD $0x6e33df39 // fmul v25.4s, v25.4s, v19.4s
-	FMOVQ 96(R3), F27
-	WORD $0x4eb9d779 // fsub v25.4s, v27.4s, v25.4s
-	WORD $0x6e33df39 // fmul v25.4s, v25.4s, v19.4s
-	FMOVQ 112(R3), F28
-	WORD $0x4eb9d799 // fsub v25.4s, v28.4s, v25.4s
-	WORD $0x6e33df39 // fmul v25.4s, v25.4s, v19.4s
-	FMOVQ 128(R3), F29
-	WORD $0x4eb9d7b9 // fsub v25.4s, v29.4s, v25.4s
-	WORD $0x6e33df39 // fmul v25.4s, v25.4s, v19.4s
+	WORD $0x4e33d633 // fadd v19.4s, v17.4s, v19.4s
+	WORD $0x6e33feb5 // fdiv v21.4s, v21.4s, v19.4s
+	WORD $0x6e35deb3 // fmul v19.4s, v21.4s, v21.4s
 	ADD $3552, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ 144(R3), F30
-	WORD $0x4eb9d7d9 // fsub v25.4s, v30.4s, v25.4s
-	WORD $0x6e33df39 // fmul v25.4s, v25.4s, v19.4s
-	WORD $0x4eb9d619 // fsub v25.4s, v16.4s, v25.4s
-	WORD $0x6e39ded6 // fmul v22.4s, v22.4s, v25.4s
-	FMOVQ 160(R3), F19
+	FMOVQ 80(R3), F20
+	WORD $0x6e33de96 // fmul v22.4s, v20.4s, v19.4s
+	FMOVQ 96(R3), F24
+	WORD $0x4eb6d716 // fsub v22.4s, v24.4s, v22.4s
 	WORD $0x6e33ded6 // fmul v22.4s, v22.4s, v19.4s
-	FMOVQ 2048(R10), F25
-	WORD $0x4eb6d739 // fsub v25.4s, v25.4s, v22.4s
-	FMOVQ 176(R3), F31
-	WORD $0x6e3fdf39 // fmul v25.4s, v25.4s, v31.4s
+	FMOVQ 112(R3), F27
+	WORD $0x4eb6d776 // fsub v22.4s, v27.4s, v22.4s
+	WORD $0x6e33ded6 // fmul v22.4s, v22.4s, v19.4s
+	FMOVQ 128(R3), F28
+	WORD $0x4eb6d796 // fsub v22.4s, v28.4s, v22.4s
+	WORD $0x6e33ded6 // fmul v22.4s, v22.4s, v19.4s
+	FMOVQ 144(R3), F29
+	WORD $0x4eb6d7b6 // fsub v22.4s, v29.4s, v22.4s
+	WORD $0x6e33ded6 // fmul v22.4s, v22.4s, v19.4s
+	FMOVQ 160(R3), F30
+	WORD $0x4eb6d7d6 // fsub v22.4s, v30.4s, v22.4s
+	WORD $0x6e33ded6 // fmul v22.4s, v22.4s, v19.4s
+	WORD $0x4eb6d636 // fsub v22.4s, v17.4s, v22.4s
+	WORD $0x6e36deb5 // fmul v21.4s, v21.4s, v22.4s
+	FMOVQ 176(R3), F19
+	WORD $0x6e33deb5 // fmul v21.4s, v21.4s, v19.4s
+	FMOVQ 2048(R10), F22
+	WORD $0x4eb5d6d6 // fsub v22.4s, v22.4s, v21.4s
 	FMOVQ 192(R3), F31
-	WORD $0x4e3fd739 // fadd v25.4s, v25.4s, v31.4s
-	WORD $0x4ebfd739 // fsub v25.4s, v25.4s, v31.4s
+	WORD $0x6e3fded6 // fmul v22.4s, v22.4s, v31.4s
 	FMOVQ 208(R3), F31
-	WORD $0x6e3fdf39 // fmul v25.4s, v25.4s, v31.4s
-	WORD $0x4e39d6d9 // fadd v25.4s, v22.4s, v25.4s
+	WORD $0x4e3fd6d6 // fadd v22.4s, v22.4s, v31.4s
+	WORD $0x4ebfd6d6 // fsub v22.4s, v22.4s, v31.4s
+	FMOVQ 224(R3), F31
+	WORD $0x6e3fded6 // fmul v22.4s, v22.4s, v31.4s
+	WORD $0x4e36d6b6 // fadd v22.4s, v21.4s, v22.4s
 	FMOVQ 2112(R10), F31
-	WORD $0x4ebfd733 // fsub v19.4s, v25.4s, v31.4s
+	WORD $0x4ebfd6d3 // fsub v19.4s, v22.4s, v31.4s
 	FMOVQ 2080(R10), F30
-	WORD $0x4eb9d7dd // fsub v29.4s, v30.4s, v25.4s
+	WORD $0x4eb6d7dd // fsub v29.4s, v30.4s, v22.4s
 	WORD $0x6ebde67c // fcmgt v28.4s, v19.4s, v29.4s
 	WORD $0x6e7d1e7c // bsl v28.16b, v19.16b, v29.16b
-	WORD $0x6ebce61c // fcmgt v28.4s, v16.4s, v28.4s
-	WORD $0x6e761f3c // bsl v28.16b, v25.16b, v22.16b
+	WORD $0x6ebce63c // fcmgt v28.4s, v17.4s, v28.4s
+	WORD $0x6e751edc // bsl v28.16b, v22.16b, v21.16b
 	FMOVQ F28, 2048(R10) // joints.Coordinate
-	WORD $0x6e30dd29 // fmul v9.4s, v9.4s, v16.4s
-	WORD $0x6e30dd6b // fmul v11.4s, v11.4s, v16.4s
-	WORD $0x6ea0f973 // fneg v19.4s, v11.4s
-	WORD $0x6e30deb6 // fmul v22.4s, v21.4s, v16.4s
-	WORD $0x6e30def9 // fmul v25.4s, v23.4s, v16.4s
-	WORD $0x6ea0fb3d // fneg v29.4s, v25.4s
-	WORD $0x6ea0f935 // fneg v21.4s, v9.4s
-	WORD $0x6e30dd8c // fmul v12.4s, v12.4s, v16.4s
-	WORD $0x6ea0fad7 // fneg v23.4s, v22.4s
-	WORD $0x6e30df1b // fmul v27.4s, v24.4s, v16.4s
-	WORD $0x6ea0f998 // fneg v24.4s, v12.4s
-	WORD $0x6ea0fb7a // fneg v26.4s, v27.4s
+	WORD $0x6e31dd4a // fmul v10.4s, v10.4s, v17.4s
+	WORD $0x6e31dd8c // fmul v12.4s, v12.4s, v17.4s
+	WORD $0x6ea0f993 // fneg v19.4s, v12.4s
+	WORD $0x6e31def5 // fmul v21.4s, v23.4s, v17.4s
+	WORD $0x6e31df36 // fmul v22.4s, v25.4s, v17.4s
+	WORD $0x6ea0fadd // fneg v29.4s, v22.4s
+	ADD $3616, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6ea0f957 // fneg v23.4s, v10.4s
+	WORD $0x6e31ddad // fmul v13.4s, v13.4s, v17.4s
+	WORD $0x6ea0fab9 // fneg v25.4s, v21.4s
+	WORD $0x6e31df5b // fmul v27.4s, v26.4s, v17.4s
+	WORD $0x6ea0f9ba // fneg v26.4s, v13.4s
+	WORD $0x6ea0fb78 // fneg v24.4s, v27.4s
 	FMOVQ 128(R10), F20
 	FMOVQ 416(R10), F31
 	WORD $0x4e3fd69c // fadd v28.4s, v20.4s, v31.4s
-	WORD $0x6e3cde1c // fmul v28.4s, v16.4s, v28.4s
+	WORD $0x6e3cde3c // fmul v28.4s, v17.4s, v28.4s
 	FMOVQ 256(R10), F31
-	WORD $0x6e29dff4 // fmul v20.4s, v31.4s, v9.4s
-	ADD $3616, R10, R0
-	PRFM (R0), PLDL1KEEP
+	WORD $0x6e2adff4 // fmul v20.4s, v31.4s, v10.4s
 	FMOVQ 320(R10), F30
-	WORD $0x6e33dfc1 // fmul v1.4s, v30.4s, v19.4s
-	WORD $0x4e21d694 // fadd v20.4s, v20.4s, v1.4s
-	WORD $0x6e29dfc1 // fmul v1.4s, v30.4s, v9.4s
+	WORD $0x6e33dfc5 // fmul v5.4s, v30.4s, v19.4s
+	WORD $0x4e25d694 // fadd v20.4s, v20.4s, v5.4s
+	WORD $0x6e2adfc5 // fmul v5.4s, v30.4s, v10.4s
 	FMOVQ 288(R10), F7
-	WORD $0x6e33dcea // fmul v10.4s, v7.4s, v19.4s
-	WORD $0x4e2ad421 // fadd v1.4s, v1.4s, v10.4s
-	FMOVQ 544(R10), F10
-	WORD $0x6e36dd48 // fmul v8.4s, v10.4s, v22.4s
+	WORD $0x6e33dce9 // fmul v9.4s, v7.4s, v19.4s
+	WORD $0x4e29d4a5 // fadd v5.4s, v5.4s, v9.4s
+	FMOVQ 544(R10), F9
+	WORD $0x6e35dd28 // fmul v8.4s, v9.4s, v21.4s
 	FMOVQ 608(R10), F0
-	WORD $0x6e3ddc02 // fmul v2.4s, v0.4s, v29.4s
-	WORD $0x4e22d508 // fadd v8.4s, v8.4s, v2.4s
-	WORD $0x6e36dc02 // fmul v2.4s, v0.4s, v22.4s
-	FMOVQ 576(R10), F5
-	WORD $0x6e3ddca3 // fmul v3.4s, v5.4s, v29.4s
-	WORD $0x4e23d442 // fadd v2.4s, v2.4s, v3.4s
-	WORD $0x6e3cde1c // fmul v28.4s, v16.4s, v28.4s
-	WORD $0x6e34dd34 // fmul v20.4s, v9.4s, v20.4s
-	WORD $0x6e21de61 // fmul v1.4s, v19.4s, v1.4s
-	WORD $0x4e21d694 // fadd v20.4s, v20.4s, v1.4s
+	WORD $0x6e3ddc01 // fmul v1.4s, v0.4s, v29.4s
+	WORD $0x4e21d508 // fadd v8.4s, v8.4s, v1.4s
+	WORD $0x6e35dc01 // fmul v1.4s, v0.4s, v21.4s
+	FMOVQ 576(R10), F3
+	WORD $0x6e3ddc62 // fmul v2.4s, v3.4s, v29.4s
+	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
+	WORD $0x6e3cde3c // fmul v28.4s, v17.4s, v28.4s
+	WORD $0x6e34dd54 // fmul v20.4s, v10.4s, v20.4s
+	WORD $0x6e25de65 // fmul v5.4s, v19.4s, v5.4s
+	WORD $0x4e25d694 // fadd v20.4s, v20.4s, v5.4s
 	WORD $0x4e34d79c // fadd v28.4s, v28.4s, v20.4s
-	WORD $0x6e28dec8 // fmul v8.4s, v22.4s, v8.4s
-	WORD $0x6e22dfa2 // fmul v2.4s, v29.4s, v2.4s
-	WORD $0x4e22d508 // fadd v8.4s, v8.4s, v2.4s
+	WORD $0x6e28dea8 // fmul v8.4s, v21.4s, v8.4s
+	WORD $0x6e21dfa1 // fmul v1.4s, v29.4s, v1.4s
+	WORD $0x4e21d508 // fadd v8.4s, v8.4s, v1.4s
 	WORD $0x4e28d79c // fadd v28.4s, v28.4s, v8.4s
-	FMOVQ 224(R3), F1
+	FMOVQ 240(R3), F1
 	WORD $0x6e21df82 // fmul v2.4s, v28.4s, v1.4s
-	FMOVQ 160(R10), F3
+	FMOVQ 160(R10), F5
 	FMOVQ 448(R10), F8
-	WORD $0x4e28d474 // fadd v20.4s, v3.4s, v8.4s
-	WORD $0x6e34de14 // fmul v20.4s, v16.4s, v20.4s
+	WORD $0x4e28d4b4 // fadd v20.4s, v5.4s, v8.4s
+	WORD $0x6e34de34 // fmul v20.4s, v17.4s, v20.4s
 	FMOVQ 224(R10), F8
-	WORD $0x6e35dd03 // fmul v3.4s, v8.4s, v21.4s
-	FMOVQ F14, 0(R2)
-	FMOVQ 352(R10), F14
-	FMOVQ F18, 16(R2)
-	WORD $0x6e2cddd2 // fmul v18.4s, v14.4s, v12.4s
-	WORD $0x4e32d463 // fadd v3.4s, v3.4s, v18.4s
-	FMOVQ 384(R10), F18
-	FMOVQ F4, 32(R2)
-	WORD $0x6e35de44 // fmul v4.4s, v18.4s, v21.4s
-	FMOVQ F13, 48(R2)
-	WORD $0x6e2cdfcd // fmul v13.4s, v30.4s, v12.4s
-	WORD $0x4e2dd484 // fadd v4.4s, v4.4s, v13.4s
-	WORD $0x6e35ddcd // fmul v13.4s, v14.4s, v21.4s
-	FMOVQ F6, 64(R2)
-	WORD $0x6e2cdce6 // fmul v6.4s, v7.4s, v12.4s
-	WORD $0x4e26d5ad // fadd v13.4s, v13.4s, v6.4s
-	FMOVQ 512(R10), F6
-	WORD $0x6e37dccf // fmul v15.4s, v6.4s, v23.4s
+	WORD $0x6e37dd05 // fmul v5.4s, v8.4s, v23.4s
 	ADD $3680, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ 640(R10), F17
-	WORD $0x6e3bde27 // fmul v7.4s, v17.4s, v27.4s
-	WORD $0x4e27d5ef // fadd v15.4s, v15.4s, v7.4s
+	FMOVQ F15, 0(R2)
+	FMOVQ 352(R10), F15
+	FMOVQ F18, 16(R2)
+	WORD $0x6e2dddf2 // fmul v18.4s, v15.4s, v13.4s
+	WORD $0x4e32d4a5 // fadd v5.4s, v5.4s, v18.4s
+	FMOVQ 384(R10), F18
+	FMOVQ F4, 32(R2)
+	WORD $0x6e37de44 // fmul v4.4s, v18.4s, v23.4s
+	FMOVQ F14, 48(R2)
+	WORD $0x6e2ddfce // fmul v14.4s, v30.4s, v13.4s
+	WORD $0x4e2ed484 // fadd v4.4s, v4.4s, v14.4s
+	WORD $0x6e37ddee // fmul v14.4s, v15.4s, v23.4s
+	FMOVQ F6, 64(R2)
+	WORD $0x6e2ddce6 // fmul v6.4s, v7.4s, v13.4s
+	WORD $0x4e26d5ce // fadd v14.4s, v14.4s, v6.4s
+	FMOVQ 512(R10), F6
+	WORD $0x6e39dcd0 // fmul v16.4s, v6.4s, v25.4s
+	FMOVQ 640(R10), F11
+	WORD $0x6e3bdd67 // fmul v7.4s, v11.4s, v27.4s
+	WORD $0x4e27d610 // fadd v16.4s, v16.4s, v7.4s
 	FMOVQ 672(R10), F7
 	FMOVQ F2, 80(R2)
-	WORD $0x6e37dce2 // fmul v2.4s, v7.4s, v23.4s
+	WORD $0x6e39dce2 // fmul v2.4s, v7.4s, v25.4s
 	FMOVQ F28, 96(R2)
 	WORD $0x6e3bdc1c // fmul v28.4s, v0.4s, v27.4s
 	WORD $0x4e3cd442 // fadd v2.4s, v2.4s, v28.4s
-	WORD $0x6e37de3c // fmul v28.4s, v17.4s, v23.4s
-	WORD $0x6e3bdca0 // fmul v0.4s, v5.4s, v27.4s
+	WORD $0x6e39dd7c // fmul v28.4s, v11.4s, v25.4s
+	WORD $0x6e3bdc60 // fmul v0.4s, v3.4s, v27.4s
 	WORD $0x4e20d79c // fadd v28.4s, v28.4s, v0.4s
-	WORD $0x6e24dd24 // fmul v4.4s, v9.4s, v4.4s
-	WORD $0x6e2dde60 // fmul v0.4s, v19.4s, v13.4s
+	WORD $0x6e24dd44 // fmul v4.4s, v10.4s, v4.4s
+	WORD $0x6e2ede60 // fmul v0.4s, v19.4s, v14.4s
 	WORD $0x4e20d484 // fadd v4.4s, v4.4s, v0.4s
-	WORD $0x6e22dec2 // fmul v2.4s, v22.4s, v2.4s
+	WORD $0x6e22dea2 // fmul v2.4s, v21.4s, v2.4s
 	WORD $0x6e3cdfa0 // fmul v0.4s, v29.4s, v28.4s
 	WORD $0x4e20d442 // fadd v2.4s, v2.4s, v0.4s
 	WORD $0x4e22d484 // fadd v4.4s, v4.4s, v2.4s
-	WORD $0x6e34de14 // fmul v20.4s, v16.4s, v20.4s
-	WORD $0x6e23dea3 // fmul v3.4s, v21.4s, v3.4s
-	WORD $0x6e2ddd8d // fmul v13.4s, v12.4s, v13.4s
-	WORD $0x4e2dd463 // fadd v3.4s, v3.4s, v13.4s
-	WORD $0x4e23d694 // fadd v20.4s, v20.4s, v3.4s
-	WORD $0x6e2fdeef // fmul v15.4s, v23.4s, v15.4s
+	WORD $0x6e34de34 // fmul v20.4s, v17.4s, v20.4s
+	WORD $0x6e25dee5 // fmul v5.4s, v23.4s, v5.4s
+	WORD $0x6e2eddae // fmul v14.4s, v13.4s, v14.4s
+	WORD $0x4e2ed4a5 // fadd v5.4s, v5.4s, v14.4s
+	WORD $0x4e25d694 // fadd v20.4s, v20.4s, v5.4s
+	WORD $0x6e30df30 // fmul v16.4s, v25.4s, v16.4s
 	WORD $0x6e3cdf7c // fmul v28.4s, v27.4s, v28.4s
-	WORD $0x4e3cd5ef // fadd v15.4s, v15.4s, v28.4s
-	WORD $0x4e2fd694 // fadd v20.4s, v20.4s, v15.4s
-	WORD $0x6e21de80 // fmul v0.4s, v20.4s, v1.4s
-	FMOVQ 192(R10), F2
-	FMOVQ 480(R10), F3
-	WORD $0x4e23d44d // fadd v13.4s, v2.4s, v3.4s
-	WORD $0x6e2dde0d // fmul v13.4s, v16.4s, v13.4s
-	WORD $0x6e2bdd0f // fmul v15.4s, v8.4s, v11.4s
-	WORD $0x6e38de5c // fmul v28.4s, v18.4s, v24.4s
-	WORD $0x4e3cd5ef // fadd v15.4s, v15.4s, v28.4s
-	WORD $0x6e2bde5c // fmul v28.4s, v18.4s, v11.4s
-	WORD $0x6e38dfe3 // fmul v3.4s, v31.4s, v24.4s
+	WORD $0x4e3cd610 // fadd v16.4s, v16.4s, v28.4s
+	WORD $0x4e30d694 // fadd v20.4s, v20.4s, v16.4s
 	ADD $3744, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e23d79c // fadd v28.4s, v28.4s, v3.4s
-	WORD $0x6e2bddc3 // fmul v3.4s, v14.4s, v11.4s
-	WORD $0x6e38dfc2 // fmul v2.4s, v30.4s, v24.4s
-	WORD $0x4e22d463 // fadd v3.4s, v3.4s, v2.4s
-	WORD $0x6e39dcc2 // fmul v2.4s, v6.4s, v25.4s
-	WORD $0x6e3adce5 // fmul v5.4s, v7.4s, v26.4s
-	WORD $0x4e25d442 // fadd v2.4s, v2.4s, v5.4s
-	WORD $0x6e39dce5 // fmul v5.4s, v7.4s, v25.4s
+	WORD $0x6e21de80 // fmul v0.4s, v20.4s, v1.4s
+	FMOVQ 192(R10), F2
+	FMOVQ 480(R10), F5
+	WORD $0x4e25d44e // fadd v14.4s, v2.4s, v5.4s
+	WORD $0x6e2ede2e // fmul v14.4s, v17.4s, v14.4s
+	WORD $0x6e2cdd10 // fmul v16.4s, v8.4s, v12.4s
+	WORD $0x6e3ade5c // fmul v28.4s, v18.4s, v26.4s
+	WORD $0x4e3cd610 // fadd v16.4s, v16.4s, v28.4s
+	WORD $0x6e2cde5c // fmul v28.4s, v18.4s, v12.4s
+	WORD $0x6e3adfe5 // fmul v5.4s, v31.4s, v26.4s
+	WORD $0x4e25d79c // fadd v28.4s, v28.4s, v5.4s
+	WORD $0x6e2cdde5 // fmul v5.4s, v15.4s, v12.4s
+	WORD $0x6e3adfc2 // fmul v2.4s, v30.4s, v26.4s
+	WORD $0x4e22d4a5 // fadd v5.4s, v5.4s, v2.4s
+	WORD $0x6e36dcc2 // fmul v2.4s, v6.4s, v22.4s
+	WORD $0x6e38dce3 // fmul v3.4s, v7.4s, v24.4s
+	WORD $0x4e23d442 // fadd v2.4s, v2.4s, v3.4s
+	WORD $0x6e36dce3 // fmul v3.4s, v7.4s, v22.4s
 	FMOVQ F0, 112(R2)
-	WORD $0x6e3add40 // fmul v0.4s, v10.4s, v26.4s
-	WORD $0x4e20d4a5 // fadd v5.4s, v5.4s, v0.4s
-	WORD $0x6e39de20 // fmul v0.4s, v17.4s, v25.4s
+	WORD $0x6e38dd20 // fmul v0.4s, v9.4s, v24.4s
+	WORD $0x4e20d463 // fadd v3.4s, v3.4s, v0.4s
+	WORD $0x6e36dd60 // fmul v0.4s, v11.4s, v22.4s
 	FMOVQ F20, 128(R2)
 	FMOVQ 608(R10), F20
 	FMOVQ F4, 144(R2)
-	WORD $0x6e3ade84 // fmul v4.4s, v20.4s, v26.4s
+	WORD $0x6e38de84 // fmul v4.4s, v20.4s, v24.4s
 	WORD $0x4e24d400 // fadd v0.4s, v0.4s, v4.4s
-	WORD $0x6e3cdd24 // fmul v4.4s, v9.4s, v28.4s
-	WORD $0x6e23de74 // fmul v20.4s, v19.4s, v3.4s
+	WORD $0x6e3cdd44 // fmul v4.4s, v10.4s, v28.4s
+	WORD $0x6e25de74 // fmul v20.4s, v19.4s, v5.4s
 	WORD $0x4e34d484 // fadd v4.4s, v4.4s, v20.4s
-	WORD $0x6e25ded4 // fmul v20.4s, v22.4s, v5.4s
-	WORD $0x6e20dfaa // fmul v10.4s, v29.4s, v0.4s
-	WORD $0x4e2ad694 // fadd v20.4s, v20.4s, v10.4s
+	WORD $0x6e23deb4 // fmul v20.4s, v21.4s, v3.4s
+	WORD $0x6e20dfa9 // fmul v9.4s, v29.4s, v0.4s
+	WORD $0x4e29d694 // fadd v20.4s, v20.4s, v9.4s
 	WORD $0x4e34d484 // fadd v4.4s, v4.4s, v20.4s
-	WORD $0x6e2fdeaa // fmul v10.4s, v21.4s, v15.4s
-	WORD $0x6e23dd83 // fmul v3.4s, v12.4s, v3.4s
-	WORD $0x4e23d54a // fadd v10.4s, v10.4s, v3.4s
-	WORD $0x6e22dee3 // fmul v3.4s, v23.4s, v2.4s
-	WORD $0x6e20df60 // fmul v0.4s, v27.4s, v0.4s
-	WORD $0x4e20d463 // fadd v3.4s, v3.4s, v0.4s
-	WORD $0x4e23d54a // fadd v10.4s, v10.4s, v3.4s
-	WORD $0x6e2dde0d // fmul v13.4s, v16.4s, v13.4s
-	WORD $0x6e2fdd6f // fmul v15.4s, v11.4s, v15.4s
-	WORD $0x6e3cdf1c // fmul v28.4s, v24.4s, v28.4s
-	WORD $0x4e3cd5ef // fadd v15.4s, v15.4s, v28.4s
-	WORD $0x4e2fd5ad // fadd v13.4s, v13.4s, v15.4s
+	WORD $0x6e30dee9 // fmul v9.4s, v23.4s, v16.4s
+	WORD $0x6e25dda5 // fmul v5.4s, v13.4s, v5.4s
+	WORD $0x4e25d529 // fadd v9.4s, v9.4s, v5.4s
+	WORD $0x6e22df25 // fmul v5.4s, v25.4s, v2.4s
 	ADD $3808, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e22df22 // fmul v2.4s, v25.4s, v2.4s
-	WORD $0x6e25df45 // fmul v5.4s, v26.4s, v5.4s
-	WORD $0x4e25d442 // fadd v2.4s, v2.4s, v5.4s
-	WORD $0x4e22d5ad // fadd v13.4s, v13.4s, v2.4s
-	WORD $0x6e21dda0 // fmul v0.4s, v13.4s, v1.4s
-	WORD $0x6e30dd02 // fmul v2.4s, v8.4s, v16.4s
-	WORD $0x6e30de43 // fmul v3.4s, v18.4s, v16.4s
-	WORD $0x6e30ddc5 // fmul v5.4s, v14.4s, v16.4s
-	WORD $0x6e30dccf // fmul v15.4s, v6.4s, v16.4s
-	WORD $0x6e30dcf4 // fmul v20.4s, v7.4s, v16.4s
-	WORD $0x6e30de3c // fmul v28.4s, v17.4s, v16.4s
-	WORD $0x6e23dd31 // fmul v17.4s, v9.4s, v3.4s
+	WORD $0x6e20df60 // fmul v0.4s, v27.4s, v0.4s
+	WORD $0x4e20d4a5 // fadd v5.4s, v5.4s, v0.4s
+	WORD $0x4e25d529 // fadd v9.4s, v9.4s, v5.4s
+	WORD $0x6e2ede2e // fmul v14.4s, v17.4s, v14.4s
+	WORD $0x6e30dd90 // fmul v16.4s, v12.4s, v16.4s
+	WORD $0x6e3cdf5c // fmul v28.4s, v26.4s, v28.4s
+	WORD $0x4e3cd610 // fadd v16.4s, v16.4s, v28.4s
+	WORD $0x4e30d5ce // fadd v14.4s, v14.4s, v16.4s
+	WORD $0x6e22dec2 // fmul v2.4s, v22.4s, v2.4s
+	WORD $0x6e23df03 // fmul v3.4s, v24.4s, v3.4s
+	WORD $0x4e23d442 // fadd v2.4s, v2.4s, v3.4s
+	WORD $0x4e22d5ce // fadd v14.4s, v14.4s, v2.4s
+	WORD $0x6e21ddc0 // fmul v0.4s, v14.4s, v1.4s
+	WORD $0x6e31dd02 // fmul v2.4s, v8.4s, v17.4s
+	WORD $0x6e31de43 // fmul v3.4s, v18.4s, v17.4s
+	WORD $0x6e31dde5 // fmul v5.4s, v15.4s, v17.4s
+	WORD $0x6e31dcd0 // fmul v16.4s, v6.4s, v17.4s
+	WORD $0x6e31dcf4 // fmul v20.4s, v7.4s, v17.4s
+	WORD $0x6e31dd7c // fmul v28.4s, v11.4s, v17.4s
+	WORD $0x6e23dd4b // fmul v11.4s, v10.4s, v3.4s
 	WORD $0x6e25de67 // fmul v7.4s, v19.4s, v5.4s
-	WORD $0x4e27d631 // fadd v17.4s, v17.4s, v7.4s
-	WORD $0x6e34dec7 // fmul v7.4s, v22.4s, v20.4s
+	WORD $0x4e27d56b // fadd v11.4s, v11.4s, v7.4s
+	WORD $0x6e34dea7 // fmul v7.4s, v21.4s, v20.4s
 	WORD $0x6e3cdfa6 // fmul v6.4s, v29.4s, v28.4s
 	WORD $0x4e26d4e7 // fadd v7.4s, v7.4s, v6.4s
-	WORD $0x4e27d631 // fadd v17.4s, v17.4s, v7.4s
-	WORD $0x6e22dea6 // fmul v6.4s, v21.4s, v2.4s
-	WORD $0x6e25dd87 // fmul v7.4s, v12.4s, v5.4s
+	WORD $0x4e27d56b // fadd v11.4s, v11.4s, v7.4s
+	WORD $0x6e22dee6 // fmul v6.4s, v23.4s, v2.4s
+	WORD $0x6e25dda7 // fmul v7.4s, v13.4s, v5.4s
 	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
-	WORD $0x6e2fdee7 // fmul v7.4s, v23.4s, v15.4s
-	WORD $0x6e3cdf6e // fmul v14.4s, v27.4s, v28.4s
-	WORD $0x4e2ed4e7 // fadd v7.4s, v7.4s, v14.4s
+	WORD $0x6e30df27 // fmul v7.4s, v25.4s, v16.4s
+	WORD $0x6e3cdf6f // fmul v15.4s, v27.4s, v28.4s
+	WORD $0x4e2fd4e7 // fadd v7.4s, v7.4s, v15.4s
 	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
-	WORD $0x6e22dd67 // fmul v7.4s, v11.4s, v2.4s
-	WORD $0x6e23df0e // fmul v14.4s, v24.4s, v3.4s
-	WORD $0x4e2ed4e7 // fadd v7.4s, v7.4s, v14.4s
-	WORD $0x6e2fdf2e // fmul v14.4s, v25.4s, v15.4s
-	WORD $0x6e34df52 // fmul v18.4s, v26.4s, v20.4s
-	WORD $0x4e32d5ce // fadd v14.4s, v14.4s, v18.4s
-	WORD $0x4e2ed4e7 // fadd v7.4s, v7.4s, v14.4s
 	ADD $3872, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e22de02 // fmul v2.4s, v16.4s, v2.4s
-	WORD $0x6e2fde0f // fmul v15.4s, v16.4s, v15.4s
-	WORD $0x4e2fd442 // fadd v2.4s, v2.4s, v15.4s
-	WORD $0x6e21dc4e // fmul v14.4s, v2.4s, v1.4s
-	WORD $0x6e30dfef // fmul v15.4s, v31.4s, v16.4s
-	WORD $0x6e30dfd2 // fmul v18.4s, v30.4s, v16.4s
+	WORD $0x6e22dd87 // fmul v7.4s, v12.4s, v2.4s
+	WORD $0x6e23df4f // fmul v15.4s, v26.4s, v3.4s
+	WORD $0x4e2fd4e7 // fadd v7.4s, v7.4s, v15.4s
+	WORD $0x6e30decf // fmul v15.4s, v22.4s, v16.4s
+	WORD $0x6e34df12 // fmul v18.4s, v24.4s, v20.4s
+	WORD $0x4e32d5ef // fadd v15.4s, v15.4s, v18.4s
+	WORD $0x4e2fd4e7 // fadd v7.4s, v7.4s, v15.4s
+	WORD $0x6e22de22 // fmul v2.4s, v17.4s, v2.4s
+	WORD $0x6e30de30 // fmul v16.4s, v17.4s, v16.4s
+	WORD $0x4e30d442 // fadd v2.4s, v2.4s, v16.4s
+	WORD $0x6e21dc4f // fmul v15.4s, v2.4s, v1.4s
+	WORD $0x6e31dff0 // fmul v16.4s, v31.4s, v17.4s
+	WORD $0x6e31dfd2 // fmul v18.4s, v30.4s, v17.4s
 	FMOVQ 544(R10), F30
-	WORD $0x6e30dfdf // fmul v31.4s, v30.4s, v16.4s
+	WORD $0x6e31dfdf // fmul v31.4s, v30.4s, v17.4s
 	FMOVQ 608(R10), F30
-	WORD $0x6e30dfc8 // fmul v8.4s, v30.4s, v16.4s
-	WORD $0x6e2fdd3e // fmul v30.4s, v9.4s, v15.4s
-	FMOVQ F14, 160(R2)
-	WORD $0x6e32de6e // fmul v14.4s, v19.4s, v18.4s
-	WORD $0x4e2ed7de // fadd v30.4s, v30.4s, v14.4s
-	WORD $0x6e3fdece // fmul v14.4s, v22.4s, v31.4s
+	WORD $0x6e31dfc8 // fmul v8.4s, v30.4s, v17.4s
+	WORD $0x6e30dd5e // fmul v30.4s, v10.4s, v16.4s
+	FMOVQ F15, 160(R2)
+	WORD $0x6e32de6f // fmul v15.4s, v19.4s, v18.4s
+	WORD $0x4e2fd7de // fadd v30.4s, v30.4s, v15.4s
+	WORD $0x6e3fdeaf // fmul v15.4s, v21.4s, v31.4s
 	FMOVQ F0, 176(R2)
 	WORD $0x6e28dfa0 // fmul v0.4s, v29.4s, v8.4s
-	WORD $0x4e20d5ce // fadd v14.4s, v14.4s, v0.4s
-	WORD $0x4e2ed7de // fadd v30.4s, v30.4s, v14.4s
-	WORD $0x6e23dea0 // fmul v0.4s, v21.4s, v3.4s
-	WORD $0x6e32dd8e // fmul v14.4s, v12.4s, v18.4s
-	WORD $0x4e2ed400 // fadd v0.4s, v0.4s, v14.4s
-	WORD $0x6e34deee // fmul v14.4s, v23.4s, v20.4s
-	FMOVQ F13, 192(R2)
-	WORD $0x6e28df6d // fmul v13.4s, v27.4s, v8.4s
-	WORD $0x4e2dd5ce // fadd v14.4s, v14.4s, v13.4s
-	WORD $0x4e2ed400 // fadd v0.4s, v0.4s, v14.4s
-	WORD $0x6e23dd6d // fmul v13.4s, v11.4s, v3.4s
-	WORD $0x6e2fdf0e // fmul v14.4s, v24.4s, v15.4s
-	WORD $0x4e2ed5ad // fadd v13.4s, v13.4s, v14.4s
-	WORD $0x6e34df2e // fmul v14.4s, v25.4s, v20.4s
-	FMOVQ F10, 208(R2)
-	WORD $0x6e3fdf4a // fmul v10.4s, v26.4s, v31.4s
-	WORD $0x4e2ad5ce // fadd v14.4s, v14.4s, v10.4s
-	WORD $0x4e2ed5ad // fadd v13.4s, v13.4s, v14.4s
-	WORD $0x6e23de03 // fmul v3.4s, v16.4s, v3.4s
-	WORD $0x6e34de14 // fmul v20.4s, v16.4s, v20.4s
-	WORD $0x4e34d463 // fadd v3.4s, v3.4s, v20.4s
-	WORD $0x6e2fde0f // fmul v15.4s, v16.4s, v15.4s
+	WORD $0x4e20d5ef // fadd v15.4s, v15.4s, v0.4s
+	WORD $0x4e2fd7de // fadd v30.4s, v30.4s, v15.4s
+	WORD $0x6e23dee0 // fmul v0.4s, v23.4s, v3.4s
+	WORD $0x6e32ddaf // fmul v15.4s, v13.4s, v18.4s
+	WORD $0x4e2fd400 // fadd v0.4s, v0.4s, v15.4s
+	WORD $0x6e34df2f // fmul v15.4s, v25.4s, v20.4s
+	FMOVQ F14, 192(R2)
+	WORD $0x6e28df6e // fmul v14.4s, v27.4s, v8.4s
+	WORD $0x4e2ed5ef // fadd v15.4s, v15.4s, v14.4s
+	WORD $0x4e2fd400 // fadd v0.4s, v0.4s, v15.4s
+	WORD $0x6e23dd8e // fmul v14.4s, v12.4s, v3.4s
+	WORD $0x6e30df4f // fmul v15.4s, v26.4s, v16.4s
+	WORD $0x4e2fd5ce // fadd v14.4s, v14.4s, v15.4s
 	ADD $3936, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e3fde1f // fmul v31.4s, v16.4s, v31.4s
-	WORD $0x4e3fd5ef // fadd v15.4s, v15.4s, v31.4s
-	WORD $0x6e21ddea // fmul v10.4s, v15.4s, v1.4s
-	FMOVQ 288(R10), F14
-	WORD $0x6e30ddd4 // fmul v20.4s, v14.4s, v16.4s
+	WORD $0x6e34decf // fmul v15.4s, v22.4s, v20.4s
+	FMOVQ F9, 208(R2)
+	WORD $0x6e3fdf09 // fmul v9.4s, v24.4s, v31.4s
+	WORD $0x4e29d5ef // fadd v15.4s, v15.4s, v9.4s
+	WORD $0x4e2fd5ce // fadd v14.4s, v14.4s, v15.4s
+	WORD $0x6e23de23 // fmul v3.4s, v17.4s, v3.4s
+	WORD $0x6e34de34 // fmul v20.4s, v17.4s, v20.4s
+	WORD $0x4e34d463 // fadd v3.4s, v3.4s, v20.4s
+	WORD $0x6e30de30 // fmul v16.4s, v17.4s, v16.4s
+	WORD $0x6e3fde3f // fmul v31.4s, v17.4s, v31.4s
+	WORD $0x4e3fd610 // fadd v16.4s, v16.4s, v31.4s
+	WORD $0x6e21de09 // fmul v9.4s, v16.4s, v1.4s
+	FMOVQ 288(R10), F15
+	WORD $0x6e31ddf4 // fmul v20.4s, v15.4s, v17.4s
 	FMOVQ 576(R10), F31
-	WORD $0x6e30dfee // fmul v14.4s, v31.4s, v16.4s
-	WORD $0x6e32dd3f // fmul v31.4s, v9.4s, v18.4s
-	FMOVQ F9, 224(R2)
-	WORD $0x6e34de69 // fmul v9.4s, v19.4s, v20.4s
-	WORD $0x4e29d7ff // fadd v31.4s, v31.4s, v9.4s
-	WORD $0x6e28dec9 // fmul v9.4s, v22.4s, v8.4s
-	FMOVQ F22, 240(R2)
-	WORD $0x6e2edfb6 // fmul v22.4s, v29.4s, v14.4s
-	WORD $0x4e36d529 // fadd v9.4s, v9.4s, v22.4s
-	WORD $0x4e29d7ff // fadd v31.4s, v31.4s, v9.4s
-	WORD $0x6e25dea9 // fmul v9.4s, v21.4s, v5.4s
-	WORD $0x6e34dd96 // fmul v22.4s, v12.4s, v20.4s
-	WORD $0x4e36d529 // fadd v9.4s, v9.4s, v22.4s
-	WORD $0x6e3cdef6 // fmul v22.4s, v23.4s, v28.4s
-	FMOVQ F23, 256(R2)
-	WORD $0x6e2edf77 // fmul v23.4s, v27.4s, v14.4s
-	WORD $0x4e37d6d6 // fadd v22.4s, v22.4s, v23.4s
-	WORD $0x4e36d529 // fadd v9.4s, v9.4s, v22.4s
-	WORD $0x6e25dd76 // fmul v22.4s, v11.4s, v5.4s
-	WORD $0x6e32df17 // fmul v23.4s, v24.4s, v18.4s
-	WORD $0x4e37d6d6 // fadd v22.4s, v22.4s, v23.4s
-	WORD $0x6e3cdf37 // fmul v23.4s, v25.4s, v28.4s
-	FMOVQ F25, 272(R2)
-	WORD $0x6e28df59 // fmul v25.4s, v26.4s, v8.4s
-	WORD $0x4e39d6f7 // fadd v23.4s, v23.4s, v25.4s
-	WORD $0x4e37d6d6 // fadd v22.4s, v22.4s, v23.4s
-	WORD $0x6e25de05 // fmul v5.4s, v16.4s, v5.4s
-	WORD $0x6e3cde1c // fmul v28.4s, v16.4s, v28.4s
-	WORD $0x4e3cd4a5 // fadd v5.4s, v5.4s, v28.4s
-	WORD $0x6e32de12 // fmul v18.4s, v16.4s, v18.4s
-	WORD $0x6e28de08 // fmul v8.4s, v16.4s, v8.4s
-	WORD $0x4e28d652 // fadd v18.4s, v18.4s, v8.4s
+	WORD $0x6e31dfef // fmul v15.4s, v31.4s, v17.4s
+	WORD $0x6e32dd5f // fmul v31.4s, v10.4s, v18.4s
+	FMOVQ F10, 224(R2)
+	WORD $0x6e34de6a // fmul v10.4s, v19.4s, v20.4s
+	WORD $0x4e2ad7ff // fadd v31.4s, v31.4s, v10.4s
+	WORD $0x6e28deaa // fmul v10.4s, v21.4s, v8.4s
+	FMOVQ F21, 240(R2)
+	WORD $0x6e2fdfb5 // fmul v21.4s, v29.4s, v15.4s
+	WORD $0x4e35d54a // fadd v10.4s, v10.4s, v21.4s
+	WORD $0x4e2ad7ff // fadd v31.4s, v31.4s, v10.4s
+	WORD $0x6e25deea // fmul v10.4s, v23.4s, v5.4s
+	WORD $0x6e34ddb5 // fmul v21.4s, v13.4s, v20.4s
+	WORD $0x4e35d54a // fadd v10.4s, v10.4s, v21.4s
+	WORD $0x6e3cdf35 // fmul v21.4s, v25.4s, v28.4s
+	FMOVQ F25, 256(R2)
+	WORD $0x6e2fdf79 // fmul v25.4s, v27.4s, v15.4s
+	WORD $0x4e39d6b5 // fadd v21.4s, v21.4s, v25.4s
+	WORD $0x4e35d54a // fadd v10.4s, v10.4s, v21.4s
+	WORD $0x6e25dd95 // fmul v21.4s, v12.4s, v5.4s
+	WORD $0x6e32df59 // fmul v25.4s, v26.4s, v18.4s
+	WORD $0x4e39d6b5 // fadd v21.4s, v21.4s, v25.4s
+	WORD $0x6e3cded9 // fmul v25.4s, v22.4s, v28.4s
+	FMOVQ F22, 272(R2)
+	WORD $0x6e28df16 // fmul v22.4s, v24.4s, v8.4s
+	WORD $0x4e36d739 // fadd v25.4s, v25.4s, v22.4s
 	ADD $4000, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e34de14 // fmul v20.4s, v16.4s, v20.4s
-	WORD $0x6e2ede0e // fmul v14.4s, v16.4s, v14.4s
-	WORD $0x4e2ed694 // fadd v20.4s, v20.4s, v14.4s
+	WORD $0x4e39d6b5 // fadd v21.4s, v21.4s, v25.4s
+	WORD $0x6e25de25 // fmul v5.4s, v17.4s, v5.4s
+	WORD $0x6e3cde3c // fmul v28.4s, v17.4s, v28.4s
+	WORD $0x4e3cd4a5 // fadd v5.4s, v5.4s, v28.4s
+	WORD $0x6e32de32 // fmul v18.4s, v17.4s, v18.4s
+	WORD $0x6e28de28 // fmul v8.4s, v17.4s, v8.4s
+	WORD $0x4e28d652 // fadd v18.4s, v18.4s, v8.4s
+	WORD $0x6e34de34 // fmul v20.4s, v17.4s, v20.4s
+	WORD $0x6e2fde2f // fmul v15.4s, v17.4s, v15.4s
+	WORD $0x4e2fd694 // fadd v20.4s, v20.4s, v15.4s
 	WORD $0x6e21de81 // fmul v1.4s, v20.4s, v1.4s
 	FMOVQ 96(R2), F8
-	FMOVQ 80(R2), F14
-	WORD $0x6eaee50e // fcmgt v14.4s, v8.4s, v14.4s
-	FMOVQ 0(R3), F23
-	WORD $0x6e771d0e // bsl v14.16b, v8.16b, v23.16b
+	FMOVQ 80(R2), F15
+	WORD $0x6eafe50f // fcmgt v15.4s, v8.4s, v15.4s
+	FMOVQ 0(R3), F22
+	WORD $0x6e761d0f // bsl v15.16b, v8.16b, v22.16b
 	FMOVQ 16(R3), F8
-	WORD $0x6ea8e5d9 // fcmgt v25.4s, v14.4s, v8.4s
-	WORD $0x6ea8e5dc // fcmgt v28.4s, v14.4s, v8.4s
-	WORD $0x6e681ddc // bsl v28.16b, v14.16b, v8.16b
-	WORD $0x6e3cfe1c // fdiv v28.4s, v16.4s, v28.4s
-	WORD $0x6e771f99 // bsl v25.16b, v28.16b, v23.16b
-	WORD $0x6e39dfee // fmul v14.4s, v31.4s, v25.4s
+	WORD $0x6ea8e5f9 // fcmgt v25.4s, v15.4s, v8.4s
+	WORD $0x6ea8e5fc // fcmgt v28.4s, v15.4s, v8.4s
+	WORD $0x6e681dfc // bsl v28.16b, v15.16b, v8.16b
+	WORD $0x6e3cfe3c // fdiv v28.4s, v17.4s, v28.4s
+	WORD $0x6e761f99 // bsl v25.16b, v28.16b, v22.16b
+	WORD $0x6e39dfef // fmul v15.4s, v31.4s, v25.4s
 	FMOVQ 144(R2), F28
-	FMOVQ F26, 96(R2)
-	WORD $0x6e3cddda // fmul v26.4s, v14.4s, v28.4s
-	WORD $0x4ebad53a // fsub v26.4s, v9.4s, v26.4s
-	FMOVQ F9, 80(R2)
-	WORD $0x6e24ddc9 // fmul v9.4s, v14.4s, v4.4s
-	WORD $0x4ea9d6c9 // fsub v9.4s, v22.4s, v9.4s
-	FMOVQ F22, 288(R2)
-	WORD $0x6e31ddd6 // fmul v22.4s, v14.4s, v17.4s
-	WORD $0x4eb6d4a5 // fsub v5.4s, v5.4s, v22.4s
-	WORD $0x6e3eddd6 // fmul v22.4s, v14.4s, v30.4s
-	WORD $0x4eb6d652 // fsub v18.4s, v18.4s, v22.4s
-	WORD $0x6e3fddd6 // fmul v22.4s, v14.4s, v31.4s
-	WORD $0x4eb6d694 // fsub v20.4s, v20.4s, v22.4s
-	WORD $0x6e39dfd6 // fmul v22.4s, v30.4s, v25.4s
-	FMOVQ F14, 304(R2)
-	WORD $0x6e3cdece // fmul v14.4s, v22.4s, v28.4s
-	WORD $0x4eaed40e // fsub v14.4s, v0.4s, v14.4s
+	FMOVQ F24, 96(R2)
+	WORD $0x6e3cddf8 // fmul v24.4s, v15.4s, v28.4s
+	WORD $0x4eb8d558 // fsub v24.4s, v10.4s, v24.4s
+	FMOVQ F10, 80(R2)
+	WORD $0x6e24ddea // fmul v10.4s, v15.4s, v4.4s
+	WORD $0x4eaad6aa // fsub v10.4s, v21.4s, v10.4s
+	FMOVQ F21, 288(R2)
+	WORD $0x6e2bddf5 // fmul v21.4s, v15.4s, v11.4s
+	WORD $0x4eb5d4a5 // fsub v5.4s, v5.4s, v21.4s
+	WORD $0x6e3eddf5 // fmul v21.4s, v15.4s, v30.4s
+	WORD $0x4eb5d652 // fsub v18.4s, v18.4s, v21.4s
+	WORD $0x6e3fddf5 // fmul v21.4s, v15.4s, v31.4s
+	WORD $0x4eb5d694 // fsub v20.4s, v20.4s, v21.4s
+	WORD $0x6e39dfd5 // fmul v21.4s, v30.4s, v25.4s
+	FMOVQ F15, 304(R2)
+	WORD $0x6e3cdeaf // fmul v15.4s, v21.4s, v28.4s
+	WORD $0x4eafd40f // fsub v15.4s, v0.4s, v15.4s
 	FMOVQ F31, 320(R2)
-	WORD $0x6e24dedf // fmul v31.4s, v22.4s, v4.4s
-	WORD $0x4ebfd5bf // fsub v31.4s, v13.4s, v31.4s
-	FMOVQ F13, 336(R2)
-	WORD $0x6e31decd // fmul v13.4s, v22.4s, v17.4s
-	WORD $0x4eadd463 // fsub v3.4s, v3.4s, v13.4s
-	WORD $0x6e3edecd // fmul v13.4s, v22.4s, v30.4s
-	WORD $0x4eadd5ef // fsub v15.4s, v15.4s, v13.4s
-	WORD $0x6e39de2d // fmul v13.4s, v17.4s, v25.4s
-	FMOVQ F22, 352(R2)
-	WORD $0x6e3cddb6 // fmul v22.4s, v13.4s, v28.4s
+	WORD $0x6e24debf // fmul v31.4s, v21.4s, v4.4s
+	WORD $0x4ebfd5df // fsub v31.4s, v14.4s, v31.4s
 	ADD $4064, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4eb6d4d6 // fsub v22.4s, v6.4s, v22.4s
+	FMOVQ F14, 336(R2)
+	WORD $0x6e2bdeae // fmul v14.4s, v21.4s, v11.4s
+	WORD $0x4eaed463 // fsub v3.4s, v3.4s, v14.4s
+	WORD $0x6e3edeae // fmul v14.4s, v21.4s, v30.4s
+	WORD $0x4eaed610 // fsub v16.4s, v16.4s, v14.4s
+	WORD $0x6e39dd6e // fmul v14.4s, v11.4s, v25.4s
+	FMOVQ F21, 352(R2)
+	WORD $0x6e3cddd5 // fmul v21.4s, v14.4s, v28.4s
+	WORD $0x4eb5d4d5 // fsub v21.4s, v6.4s, v21.4s
 	FMOVQ F0, 368(R2)
-	WORD $0x6e24dda0 // fmul v0.4s, v13.4s, v4.4s
+	WORD $0x6e24ddc0 // fmul v0.4s, v14.4s, v4.4s
 	WORD $0x4ea0d4e0 // fsub v0.4s, v7.4s, v0.4s
 	FMOVQ F30, 384(R2)
-	WORD $0x6e31ddbe // fmul v30.4s, v13.4s, v17.4s
+	WORD $0x6e2bddde // fmul v30.4s, v14.4s, v11.4s
 	WORD $0x4ebed442 // fsub v2.4s, v2.4s, v30.4s
 	WORD $0x6e39dc9e // fmul v30.4s, v4.4s, v25.4s
-	FMOVQ F13, 400(R2)
-	WORD $0x6e3cdfcd // fmul v13.4s, v30.4s, v28.4s
+	FMOVQ F14, 400(R2)
+	WORD $0x6e3cdfce // fmul v14.4s, v30.4s, v28.4s
 	FMOVQ F7, 416(R2)
 	FMOVQ 208(R2), F7
-	WORD $0x4eadd4e7 // fsub v7.4s, v7.4s, v13.4s
+	WORD $0x4eaed4e7 // fsub v7.4s, v7.4s, v14.4s
 	WORD $0x6e24dfc4 // fmul v4.4s, v30.4s, v4.4s
-	FMOVQ 192(R2), F13
-	WORD $0x4ea4d5ad // fsub v13.4s, v13.4s, v4.4s
+	FMOVQ 192(R2), F14
+	WORD $0x4ea4d5ce // fsub v14.4s, v14.4s, v4.4s
 	WORD $0x6e39df84 // fmul v4.4s, v28.4s, v25.4s
 	WORD $0x6e3cdc9c // fmul v28.4s, v4.4s, v28.4s
 	FMOVQ F6, 144(R2)
@@ -4030,220 +4071,220 @@ loop:
 	WORD $0x4ebcd4c6 // fsub v6.4s, v6.4s, v28.4s
 	FMOVQ 112(R2), F28
 	WORD $0x6ebce4dc // fcmgt v28.4s, v6.4s, v28.4s
-	WORD $0x6e771cdc // bsl v28.16b, v6.16b, v23.16b
+	WORD $0x6e761cdc // bsl v28.16b, v6.16b, v22.16b
 	WORD $0x6ea8e786 // fcmgt v6.4s, v28.4s, v8.4s
-	FMOVQ F17, 112(R2)
-	WORD $0x6ea8e791 // fcmgt v17.4s, v28.4s, v8.4s
-	WORD $0x6e681f91 // bsl v17.16b, v28.16b, v8.16b
-	WORD $0x6e31fe11 // fdiv v17.4s, v16.4s, v17.4s
-	WORD $0x6e771e26 // bsl v6.16b, v17.16b, v23.16b
-	WORD $0x6e26df51 // fmul v17.4s, v26.4s, v6.4s
-	WORD $0x6e27de3c // fmul v28.4s, v17.4s, v7.4s
-	WORD $0x4ebcd529 // fsub v9.4s, v9.4s, v28.4s
-	WORD $0x6e36de3c // fmul v28.4s, v17.4s, v22.4s
+	FMOVQ F11, 112(R2)
+	WORD $0x6ea8e78b // fcmgt v11.4s, v28.4s, v8.4s
+	WORD $0x6e681f8b // bsl v11.16b, v28.16b, v8.16b
+	WORD $0x6e2bfe2b // fdiv v11.4s, v17.4s, v11.4s
+	WORD $0x6e761d66 // bsl v6.16b, v11.16b, v22.16b
+	WORD $0x6e26df0b // fmul v11.4s, v24.4s, v6.4s
+	WORD $0x6e27dd7c // fmul v28.4s, v11.4s, v7.4s
+	WORD $0x4ebcd54a // fsub v10.4s, v10.4s, v28.4s
+	WORD $0x6e35dd7c // fmul v28.4s, v11.4s, v21.4s
 	WORD $0x4ebcd4a5 // fsub v5.4s, v5.4s, v28.4s
-	WORD $0x6e2ede3c // fmul v28.4s, v17.4s, v14.4s
+	WORD $0x6e2fdd7c // fmul v28.4s, v11.4s, v15.4s
 	WORD $0x4ebcd652 // fsub v18.4s, v18.4s, v28.4s
-	WORD $0x6e3ade3a // fmul v26.4s, v17.4s, v26.4s
-	WORD $0x4ebad694 // fsub v20.4s, v20.4s, v26.4s
-	WORD $0x6e26ddda // fmul v26.4s, v14.4s, v6.4s
-	WORD $0x6e27df5c // fmul v28.4s, v26.4s, v7.4s
-	WORD $0x4ebcd7ff // fsub v31.4s, v31.4s, v28.4s
-	WORD $0x6e36df5c // fmul v28.4s, v26.4s, v22.4s
-	WORD $0x4ebcd463 // fsub v3.4s, v3.4s, v28.4s
 	ADD $4128, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e2edf4e // fmul v14.4s, v26.4s, v14.4s
-	WORD $0x4eaed5ef // fsub v15.4s, v15.4s, v14.4s
-	WORD $0x6e26dece // fmul v14.4s, v22.4s, v6.4s
-	WORD $0x6e27dddc // fmul v28.4s, v14.4s, v7.4s
+	WORD $0x6e38dd78 // fmul v24.4s, v11.4s, v24.4s
+	WORD $0x4eb8d694 // fsub v20.4s, v20.4s, v24.4s
+	WORD $0x6e26ddf8 // fmul v24.4s, v15.4s, v6.4s
+	WORD $0x6e27df1c // fmul v28.4s, v24.4s, v7.4s
+	WORD $0x4ebcd7ff // fsub v31.4s, v31.4s, v28.4s
+	WORD $0x6e35df1c // fmul v28.4s, v24.4s, v21.4s
+	WORD $0x4ebcd463 // fsub v3.4s, v3.4s, v28.4s
+	WORD $0x6e2fdf0f // fmul v15.4s, v24.4s, v15.4s
+	WORD $0x4eafd610 // fsub v16.4s, v16.4s, v15.4s
+	WORD $0x6e26deaf // fmul v15.4s, v21.4s, v6.4s
+	WORD $0x6e27ddfc // fmul v28.4s, v15.4s, v7.4s
 	WORD $0x4ebcd400 // fsub v0.4s, v0.4s, v28.4s
-	WORD $0x6e36ddd6 // fmul v22.4s, v14.4s, v22.4s
-	WORD $0x4eb6d442 // fsub v2.4s, v2.4s, v22.4s
-	WORD $0x6e26dcf6 // fmul v22.4s, v7.4s, v6.4s
-	WORD $0x6e27dec7 // fmul v7.4s, v22.4s, v7.4s
-	WORD $0x4ea7d5ad // fsub v13.4s, v13.4s, v7.4s
+	WORD $0x6e35ddf5 // fmul v21.4s, v15.4s, v21.4s
+	WORD $0x4eb5d442 // fsub v2.4s, v2.4s, v21.4s
+	WORD $0x6e26dcf5 // fmul v21.4s, v7.4s, v6.4s
+	WORD $0x6e27dea7 // fmul v7.4s, v21.4s, v7.4s
+	WORD $0x4ea7d5ce // fsub v14.4s, v14.4s, v7.4s
 	FMOVQ 176(R2), F7
-	WORD $0x6ea7e5a7 // fcmgt v7.4s, v13.4s, v7.4s
-	WORD $0x6e771da7 // bsl v7.16b, v13.16b, v23.16b
-	WORD $0x6ea8e4ed // fcmgt v13.4s, v7.4s, v8.4s
+	WORD $0x6ea7e5c7 // fcmgt v7.4s, v14.4s, v7.4s
+	WORD $0x6e761dc7 // bsl v7.16b, v14.16b, v22.16b
+	WORD $0x6ea8e4ee // fcmgt v14.4s, v7.4s, v8.4s
 	WORD $0x6ea8e4fc // fcmgt v28.4s, v7.4s, v8.4s
 	WORD $0x6e681cfc // bsl v28.16b, v7.16b, v8.16b
-	WORD $0x6e3cfe1c // fdiv v28.4s, v16.4s, v28.4s
-	WORD $0x6e771f8d // bsl v13.16b, v28.16b, v23.16b
-	WORD $0x6e2ddd27 // fmul v7.4s, v9.4s, v13.4s
+	WORD $0x6e3cfe3c // fdiv v28.4s, v17.4s, v28.4s
+	WORD $0x6e761f8e // bsl v14.16b, v28.16b, v22.16b
+	WORD $0x6e2edd47 // fmul v7.4s, v10.4s, v14.4s
 	WORD $0x6e20dcfc // fmul v28.4s, v7.4s, v0.4s
 	WORD $0x4ebcd4a5 // fsub v5.4s, v5.4s, v28.4s
 	WORD $0x6e3fdcfc // fmul v28.4s, v7.4s, v31.4s
 	WORD $0x4ebcd652 // fsub v18.4s, v18.4s, v28.4s
-	WORD $0x6e29dce9 // fmul v9.4s, v7.4s, v9.4s
-	WORD $0x4ea9d694 // fsub v20.4s, v20.4s, v9.4s
-	WORD $0x6e2ddfe9 // fmul v9.4s, v31.4s, v13.4s
-	WORD $0x6e20dd3c // fmul v28.4s, v9.4s, v0.4s
+	WORD $0x6e2adcea // fmul v10.4s, v7.4s, v10.4s
+	WORD $0x4eaad694 // fsub v20.4s, v20.4s, v10.4s
+	WORD $0x6e2edfea // fmul v10.4s, v31.4s, v14.4s
+	WORD $0x6e20dd5c // fmul v28.4s, v10.4s, v0.4s
 	WORD $0x4ebcd463 // fsub v3.4s, v3.4s, v28.4s
-	WORD $0x6e3fdd3f // fmul v31.4s, v9.4s, v31.4s
-	WORD $0x4ebfd5ef // fsub v15.4s, v15.4s, v31.4s
-	WORD $0x6e2ddc1c // fmul v28.4s, v0.4s, v13.4s
+	ADD $4192, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e3fdd5f // fmul v31.4s, v10.4s, v31.4s
+	WORD $0x4ebfd610 // fsub v16.4s, v16.4s, v31.4s
+	WORD $0x6e2edc1c // fmul v28.4s, v0.4s, v14.4s
 	WORD $0x6e20df80 // fmul v0.4s, v28.4s, v0.4s
 	WORD $0x4ea0d442 // fsub v2.4s, v2.4s, v0.4s
 	FMOVQ 160(R2), F0
 	WORD $0x6ea0e440 // fcmgt v0.4s, v2.4s, v0.4s
-	ADD $4192, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x6e771c40 // bsl v0.16b, v2.16b, v23.16b
-	WORD $0x6eaae5ea // fcmgt v10.4s, v15.4s, v10.4s
-	WORD $0x6e771dea // bsl v10.16b, v15.16b, v23.16b
+	WORD $0x6e761c40 // bsl v0.16b, v2.16b, v22.16b
+	WORD $0x6ea9e609 // fcmgt v9.4s, v16.4s, v9.4s
+	WORD $0x6e761e09 // bsl v9.16b, v16.16b, v22.16b
 	WORD $0x6ea1e681 // fcmgt v1.4s, v20.4s, v1.4s
-	WORD $0x6e771e81 // bsl v1.16b, v20.16b, v23.16b
+	WORD $0x6e761e81 // bsl v1.16b, v20.16b, v22.16b
 	// Gather bytes 0 to 15 of joints.MotionB.
 	ADD R5, R10, R0
 	ADD $64, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
 	FMOVQ 0(R6), F2
-	FMOVQ 0(R7), F15
-	WORD $0x4ecf3854 // zip1 v20.2d, v2.2d, v15.2d
-	WORD $0x4ecf7842 // zip2 v2.2d, v2.2d, v15.2d
-	FMOVQ 0(R8), F15
+	FMOVQ 0(R7), F16
+	WORD $0x4ed03854 // zip1 v20.2d, v2.2d, v16.2d
+	WORD $0x4ed07842 // zip2 v2.2d, v2.2d, v16.2d
+	FMOVQ 0(R8), F16
 	FMOVQ 0(R9), F31
-	FMOVQ F17, 160(R2)
-	WORD $0x4edf39f1 // zip1 v17.2d, v15.2d, v31.2d
-	WORD $0x4edf79ef // zip2 v15.2d, v15.2d, v31.2d
-	WORD $0x4e911a9f // uzp1 v31.4s, v20.4s, v17.4s
-	WORD $0x4e915a94 // uzp2 v20.4s, v20.4s, v17.4s
-	WORD $0x4e8f1851 // uzp1 v17.4s, v2.4s, v15.4s
-	WORD $0x4e8f5842 // uzp2 v2.4s, v2.4s, v15.4s
+	FMOVQ F11, 160(R2)
+	WORD $0x4edf3a0b // zip1 v11.2d, v16.2d, v31.2d
+	WORD $0x4edf7a10 // zip2 v16.2d, v16.2d, v31.2d
+	WORD $0x4e8b1a9f // uzp1 v31.4s, v20.4s, v11.4s
+	WORD $0x4e8b5a94 // uzp2 v20.4s, v20.4s, v11.4s
+	WORD $0x4e90184b // uzp1 v11.4s, v2.4s, v16.4s
+	WORD $0x4e905842 // uzp2 v2.4s, v2.4s, v16.4s
 	// Gather bytes 0 to 15 of joints.MotionA.
 	ADD R5, R10, R0
 	ADD $0, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 0(R6), F15
+	FMOVQ 0(R6), F16
 	FMOVQ F2, 176(R2)
 	FMOVQ 0(R7), F2
-	FMOVQ F26, 128(R2)
-	WORD $0x4ec239fa // zip1 v26.2d, v15.2d, v2.2d
-	WORD $0x4ec279ef // zip2 v15.2d, v15.2d, v2.2d
+	FMOVQ F24, 128(R2)
+	WORD $0x4ec23a18 // zip1 v24.2d, v16.2d, v2.2d
+	WORD $0x4ec27a10 // zip2 v16.2d, v16.2d, v2.2d
 	FMOVQ 0(R8), F2
-	FMOVQ F14, 192(R2)
-	FMOVQ 0(R9), F14
+	FMOVQ F15, 192(R2)
+	FMOVQ 0(R9), F15
 	FMOVQ F7, 208(R2)
-	WORD $0x4ece3847 // zip1 v7.2d, v2.2d, v14.2d
-	WORD $0x4ece7842 // zip2 v2.2d, v2.2d, v14.2d
-	WORD $0x4e871b4e // uzp1 v14.4s, v26.4s, v7.4s
-	WORD $0x4e875b5a // uzp2 v26.4s, v26.4s, v7.4s
-	WORD $0x4e8219e7 // uzp1 v7.4s, v15.4s, v2.4s
-	WORD $0x4e8259ef // uzp2 v15.4s, v15.4s, v2.4s
-	WORD $0x4eaed7e2 // fsub v2.4s, v31.4s, v14.4s
+	WORD $0x4ecf3847 // zip1 v7.2d, v2.2d, v15.2d
+	WORD $0x4ecf7842 // zip2 v2.2d, v2.2d, v15.2d
+	WORD $0x4e871b0f // uzp1 v15.4s, v24.4s, v7.4s
+	WORD $0x4e875b18 // uzp2 v24.4s, v24.4s, v7.4s
+	WORD $0x4e821a07 // uzp1 v7.4s, v16.4s, v2.4s
+	WORD $0x4e825a10 // uzp2 v16.4s, v16.4s, v2.4s
+	WORD $0x4eafd7e2 // fsub v2.4s, v31.4s, v15.4s
 	FMOVQ F31, 432(R2)
-	WORD $0x4ebad69f // fsub v31.4s, v20.4s, v26.4s
+	WORD $0x4eb8d69f // fsub v31.4s, v20.4s, v24.4s
 	FMOVQ F20, 448(R2)
-	WORD $0x4ea7d634 // fsub v20.4s, v17.4s, v7.4s
+	WORD $0x4ea7d574 // fsub v20.4s, v11.4s, v7.4s
 	// Gather bytes 16 to 31 of joints.MotionA.
-	FMOVQ F17, 464(R2)
-	FMOVQ 16(R6), F17
-	FMOVQ F15, 480(R2)
-	FMOVQ 16(R7), F15
+	FMOVQ F11, 464(R2)
+	FMOVQ 16(R6), F11
+	FMOVQ F16, 480(R2)
+	FMOVQ 16(R7), F16
 	FMOVQ F7, 496(R2)
-	WORD $0x4ecf3a27 // zip1 v7.2d, v17.2d, v15.2d
-	WORD $0x4ecf7a31 // zip2 v17.2d, v17.2d, v15.2d
-	FMOVQ 16(R8), F15
-	FMOVQ F26, 512(R2)
-	FMOVQ 16(R9), F26
-	FMOVQ F14, 528(R2)
-	WORD $0x4eda39ee // zip1 v14.2d, v15.2d, v26.2d
-	WORD $0x4eda79ef // zip2 v15.2d, v15.2d, v26.2d
-	WORD $0x4e8e18fa // uzp1 v26.4s, v7.4s, v14.4s
-	WORD $0x4e8e58e7 // uzp2 v7.4s, v7.4s, v14.4s
-	WORD $0x4e8f1a2e // uzp1 v14.4s, v17.4s, v15.4s
-	WORD $0x4e8f5a31 // uzp2 v17.4s, v17.4s, v15.4s
-	WORD $0x6ea0fb4f // fneg v15.4s, v26.4s
-	FMOVQ F17, 544(R2)
-	WORD $0x6ea0f8f1 // fneg v17.4s, v7.4s
+	WORD $0x4ed03967 // zip1 v7.2d, v11.2d, v16.2d
+	WORD $0x4ed0796b // zip2 v11.2d, v11.2d, v16.2d
+	FMOVQ 16(R8), F16
+	FMOVQ F24, 512(R2)
+	FMOVQ 16(R9), F24
+	FMOVQ F15, 528(R2)
+	WORD $0x4ed83a0f // zip1 v15.2d, v16.2d, v24.2d
+	WORD $0x4ed87a10 // zip2 v16.2d, v16.2d, v24.2d
+	WORD $0x4e8f18f8 // uzp1 v24.4s, v7.4s, v15.4s
+	WORD $0x4e8f58e7 // uzp2 v7.4s, v7.4s, v15.4s
+	WORD $0x4e90196f // uzp1 v15.4s, v11.4s, v16.4s
+	WORD $0x4e90596b // uzp2 v11.4s, v11.4s, v16.4s
+	WORD $0x6ea0fb10 // fneg v16.4s, v24.4s
+	FMOVQ F11, 544(R2)
+	WORD $0x6ea0f8eb // fneg v11.4s, v7.4s
 	FMOVQ F7, 560(R2)
-	WORD $0x6ea0f9c7 // fneg v7.4s, v14.4s
-	WORD $0x6e22de02 // fmul v2.4s, v16.4s, v2.4s
-	FMOVQ F14, 576(R2)
-	FMOVQ 224(R2), F14
-	FMOVQ F26, 592(R2)
-	WORD $0x6e31ddda // fmul v26.4s, v14.4s, v17.4s
-	WORD $0x6e27de6e // fmul v14.4s, v19.4s, v7.4s
-	WORD $0x4e2ed75a // fadd v26.4s, v26.4s, v14.4s
-	WORD $0x4e3ad442 // fadd v2.4s, v2.4s, v26.4s
+	WORD $0x6ea0f9e7 // fneg v7.4s, v15.4s
+	WORD $0x6e22de22 // fmul v2.4s, v17.4s, v2.4s
+	FMOVQ F15, 576(R2)
+	FMOVQ 224(R2), F15
+	FMOVQ F24, 592(R2)
+	WORD $0x6e2bddf8 // fmul v24.4s, v15.4s, v11.4s
+	WORD $0x6e27de6f // fmul v15.4s, v19.4s, v7.4s
+	WORD $0x4e2fd718 // fadd v24.4s, v24.4s, v15.4s
+	WORD $0x4e38d442 // fadd v2.4s, v2.4s, v24.4s
 	// Gather bytes 16 to 31 of joints.MotionB.
 	ADD R5, R10, R0
 	ADD $64, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 16(R6), F14
-	FMOVQ 16(R7), F26
+	FMOVQ 16(R6), F15
+	FMOVQ 16(R7), F24
 	FMOVQ F19, 608(R2)
-	WORD $0x4eda39d3 // zip1 v19.2d, v14.2d, v26.2d
-	WORD $0x4eda79ce // zip2 v14.2d, v14.2d, v26.2d
-	FMOVQ 16(R8), F26
-	FMOVQ F9, 624(R2)
-	FMOVQ 16(R9), F9
+	WORD $0x4ed839f3 // zip1 v19.2d, v15.2d, v24.2d
+	WORD $0x4ed879ef // zip2 v15.2d, v15.2d, v24.2d
+	FMOVQ 16(R8), F24
+	FMOVQ F10, 624(R2)
+	FMOVQ 16(R9), F10
 	FMOVQ F28, 640(R2)
-	WORD $0x4ec93b5c // zip1 v28.2d, v26.2d, v9.2d
-	WORD $0x4ec97b5a // zip2 v26.2d, v26.2d, v9.2d
-	WORD $0x4e9c1a69 // uzp1 v9.4s, v19.4s, v28.4s
+	WORD $0x4eca3b1c // zip1 v28.2d, v24.2d, v10.2d
+	WORD $0x4eca7b18 // zip2 v24.2d, v24.2d, v10.2d
+	WORD $0x4e9c1a6a // uzp1 v10.4s, v19.4s, v28.4s
 	WORD $0x4e9c5a73 // uzp2 v19.4s, v19.4s, v28.4s
-	WORD $0x4e9a19dc // uzp1 v28.4s, v14.4s, v26.4s
-	WORD $0x4e9a59ce // uzp2 v14.4s, v14.4s, v26.4s
-	FMOVQ 240(R2), F26
-	FMOVQ F14, 656(R2)
-	WORD $0x6e33df4e // fmul v14.4s, v26.4s, v19.4s
-	WORD $0x6e3cdfba // fmul v26.4s, v29.4s, v28.4s
-	WORD $0x4e3ad5ce // fadd v14.4s, v14.4s, v26.4s
-	WORD $0x4e2ed442 // fadd v2.4s, v2.4s, v14.4s
-	WORD $0x6e3fde1f // fmul v31.4s, v16.4s, v31.4s
-	WORD $0x6e2fdeae // fmul v14.4s, v21.4s, v15.4s
-	WORD $0x6e27dd9a // fmul v26.4s, v12.4s, v7.4s
-	WORD $0x4e3ad5ce // fadd v14.4s, v14.4s, v26.4s
-	WORD $0x4e2ed7ff // fadd v31.4s, v31.4s, v14.4s
-	FMOVQ 256(R2), F14
-	WORD $0x6e29ddda // fmul v26.4s, v14.4s, v9.4s
-	WORD $0x6e3cdf6e // fmul v14.4s, v27.4s, v28.4s
-	WORD $0x4e2ed75a // fadd v26.4s, v26.4s, v14.4s
+	WORD $0x4e9819fc // uzp1 v28.4s, v15.4s, v24.4s
+	WORD $0x4e9859ef // uzp2 v15.4s, v15.4s, v24.4s
+	FMOVQ 240(R2), F24
+	FMOVQ F15, 656(R2)
+	WORD $0x6e33df0f // fmul v15.4s, v24.4s, v19.4s
+	WORD $0x6e3cdfb8 // fmul v24.4s, v29.4s, v28.4s
+	WORD $0x4e38d5ef // fadd v15.4s, v15.4s, v24.4s
+	WORD $0x4e2fd442 // fadd v2.4s, v2.4s, v15.4s
+	WORD $0x6e3fde3f // fmul v31.4s, v17.4s, v31.4s
+	WORD $0x6e30deef // fmul v15.4s, v23.4s, v16.4s
 	ADD $4256, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e3ad7ff // fadd v31.4s, v31.4s, v26.4s
-	WORD $0x6e34de14 // fmul v20.4s, v16.4s, v20.4s
-	WORD $0x6e2fdd6e // fmul v14.4s, v11.4s, v15.4s
-	WORD $0x6e31df1a // fmul v26.4s, v24.4s, v17.4s
-	WORD $0x4e3ad5ce // fadd v14.4s, v14.4s, v26.4s
-	WORD $0x4e2ed694 // fadd v20.4s, v20.4s, v14.4s
-	FMOVQ 272(R2), F14
-	WORD $0x6e29ddda // fmul v26.4s, v14.4s, v9.4s
-	FMOVQ 96(R2), F14
-	FMOVQ F24, 672(R2)
-	WORD $0x6e33ddd8 // fmul v24.4s, v14.4s, v19.4s
-	WORD $0x4e38d75a // fadd v26.4s, v26.4s, v24.4s
-	WORD $0x4e3ad694 // fadd v20.4s, v20.4s, v26.4s
-	WORD $0x6e2fde0f // fmul v15.4s, v16.4s, v15.4s
-	WORD $0x6e29de18 // fmul v24.4s, v16.4s, v9.4s
+	WORD $0x6e27ddb8 // fmul v24.4s, v13.4s, v7.4s
 	WORD $0x4e38d5ef // fadd v15.4s, v15.4s, v24.4s
-	WORD $0x6e31de11 // fmul v17.4s, v16.4s, v17.4s
-	WORD $0x6e33de18 // fmul v24.4s, v16.4s, v19.4s
-	WORD $0x4e38d631 // fadd v17.4s, v17.4s, v24.4s
-	WORD $0x6e27de07 // fmul v7.4s, v16.4s, v7.4s
-	WORD $0x6e3cde18 // fmul v24.4s, v16.4s, v28.4s
+	WORD $0x4e2fd7ff // fadd v31.4s, v31.4s, v15.4s
+	FMOVQ 256(R2), F15
+	WORD $0x6e2addf8 // fmul v24.4s, v15.4s, v10.4s
+	WORD $0x6e3cdf6f // fmul v15.4s, v27.4s, v28.4s
+	WORD $0x4e2fd718 // fadd v24.4s, v24.4s, v15.4s
+	WORD $0x4e38d7ff // fadd v31.4s, v31.4s, v24.4s
+	WORD $0x6e34de34 // fmul v20.4s, v17.4s, v20.4s
+	WORD $0x6e30dd8f // fmul v15.4s, v12.4s, v16.4s
+	WORD $0x6e2bdf58 // fmul v24.4s, v26.4s, v11.4s
+	WORD $0x4e38d5ef // fadd v15.4s, v15.4s, v24.4s
+	WORD $0x4e2fd694 // fadd v20.4s, v20.4s, v15.4s
+	FMOVQ 272(R2), F15
+	WORD $0x6e2addf8 // fmul v24.4s, v15.4s, v10.4s
+	FMOVQ 96(R2), F15
+	FMOVQ F26, 672(R2)
+	WORD $0x6e33ddfa // fmul v26.4s, v15.4s, v19.4s
+	WORD $0x4e3ad718 // fadd v24.4s, v24.4s, v26.4s
+	WORD $0x4e38d694 // fadd v20.4s, v20.4s, v24.4s
+	WORD $0x6e30de30 // fmul v16.4s, v17.4s, v16.4s
+	WORD $0x6e2ade38 // fmul v24.4s, v17.4s, v10.4s
+	WORD $0x4e38d610 // fadd v16.4s, v16.4s, v24.4s
+	WORD $0x6e2bde2b // fmul v11.4s, v17.4s, v11.4s
+	WORD $0x6e33de38 // fmul v24.4s, v17.4s, v19.4s
+	WORD $0x4e38d56b // fadd v11.4s, v11.4s, v24.4s
+	WORD $0x6e27de27 // fmul v7.4s, v17.4s, v7.4s
+	WORD $0x6e3cde38 // fmul v24.4s, v17.4s, v28.4s
 	WORD $0x4e38d4e7 // fadd v7.4s, v7.4s, v24.4s
 	WORD $0x6e22dc98 // fmul v24.4s, v4.4s, v2.4s
 	WORD $0x4eb8d7ff // fsub v31.4s, v31.4s, v24.4s
 	WORD $0x6e22dfd8 // fmul v24.4s, v30.4s, v2.4s
 	WORD $0x4eb8d694 // fsub v20.4s, v20.4s, v24.4s
 	WORD $0x6e39dc42 // fmul v2.4s, v2.4s, v25.4s
-	WORD $0x6e3fded8 // fmul v24.4s, v22.4s, v31.4s
+	WORD $0x6e3fdeb8 // fmul v24.4s, v21.4s, v31.4s
 	WORD $0x4eb8d694 // fsub v20.4s, v20.4s, v24.4s
 	WORD $0x6e26dfff // fmul v31.4s, v31.4s, v6.4s
-	WORD $0x6e2dde94 // fmul v20.4s, v20.4s, v13.4s
-	WORD $0x6e34dec6 // fmul v6.4s, v22.4s, v20.4s
+	ADD $4320, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e2ede94 // fmul v20.4s, v20.4s, v14.4s
+	WORD $0x6e34dea6 // fmul v6.4s, v21.4s, v20.4s
 	WORD $0x4ea6d7ff // fsub v31.4s, v31.4s, v6.4s
 	WORD $0x6e3fdc86 // fmul v6.4s, v4.4s, v31.4s
 	WORD $0x4ea6d442 // fsub v2.4s, v2.4s, v6.4s
-	ADD $4320, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x6e34dfc6 // fmul v6.4s, v30.4s, v20.4s
 	WORD $0x4ea6d442 // fsub v2.4s, v2.4s, v6.4s
 	WORD $0x6ea0f842 // fneg v2.4s, v2.4s
@@ -4251,129 +4292,129 @@ loop:
 	WORD $0x4e22d4c6 // fadd v6.4s, v6.4s, v2.4s
 	FMOVQ F6, 1568(R10) // joints.Held[0]
 	WORD $0x6ea0fbff // fneg v31.4s, v31.4s
-	FMOVQ 1600(R10), F13
-	WORD $0x4e3fd5ad // fadd v13.4s, v13.4s, v31.4s
-	FMOVQ F13, 1600(R10) // joints.Held[1]
+	FMOVQ 1600(R10), F14
+	WORD $0x4e3fd5ce // fadd v14.4s, v14.4s, v31.4s
+	FMOVQ F14, 1600(R10) // joints.Held[1]
 	WORD $0x6ea0fa94 // fneg v20.4s, v20.4s
 	FMOVQ 1632(R10), F24
 	WORD $0x4e34d718 // fadd v24.4s, v24.4s, v20.4s
 	FMOVQ F24, 1632(R10) // joints.Held[2]
 	FMOVQ 112(R2), F25
 	WORD $0x6e22df39 // fmul v25.4s, v25.4s, v2.4s
-	WORD $0x4e39d5ef // fadd v15.4s, v15.4s, v25.4s
+	WORD $0x4e39d610 // fadd v16.4s, v16.4s, v25.4s
 	FMOVQ 144(R2), F25
 	WORD $0x6e3fdf39 // fmul v25.4s, v25.4s, v31.4s
-	WORD $0x4e39d5ef // fadd v15.4s, v15.4s, v25.4s
+	WORD $0x4e39d610 // fadd v16.4s, v16.4s, v25.4s
 	FMOVQ 416(R2), F25
 	WORD $0x6e34df39 // fmul v25.4s, v25.4s, v20.4s
-	WORD $0x4e39d5ef // fadd v15.4s, v15.4s, v25.4s
+	WORD $0x4e39d610 // fadd v16.4s, v16.4s, v25.4s
 	FMOVQ 384(R2), F25
 	WORD $0x6e22df39 // fmul v25.4s, v25.4s, v2.4s
-	WORD $0x4e39d631 // fadd v17.4s, v17.4s, v25.4s
+	WORD $0x4e39d56b // fadd v11.4s, v11.4s, v25.4s
 	FMOVQ 368(R2), F25
 	WORD $0x6e3fdf39 // fmul v25.4s, v25.4s, v31.4s
-	WORD $0x4e39d631 // fadd v17.4s, v17.4s, v25.4s
+	WORD $0x4e39d56b // fadd v11.4s, v11.4s, v25.4s
 	FMOVQ 336(R2), F25
 	WORD $0x6e34df39 // fmul v25.4s, v25.4s, v20.4s
-	WORD $0x4e39d631 // fadd v17.4s, v17.4s, v25.4s
+	WORD $0x4e39d56b // fadd v11.4s, v11.4s, v25.4s
 	FMOVQ 320(R2), F25
 	WORD $0x6e22df39 // fmul v25.4s, v25.4s, v2.4s
 	WORD $0x4e39d4e7 // fadd v7.4s, v7.4s, v25.4s
 	FMOVQ 80(R2), F25
 	WORD $0x6e3fdf39 // fmul v25.4s, v25.4s, v31.4s
 	WORD $0x4e39d4e7 // fadd v7.4s, v7.4s, v25.4s
+	ADD $4384, R10, R0
+	PRFM (R0), PLDL1KEEP
 	FMOVQ 288(R2), F25
 	WORD $0x6e34df39 // fmul v25.4s, v25.4s, v20.4s
 	WORD $0x4e39d4e7 // fadd v7.4s, v7.4s, v25.4s
-	WORD $0x4e2ad419 // fadd v25.4s, v0.4s, v10.4s
+	WORD $0x4e29d419 // fadd v25.4s, v0.4s, v9.4s
 	WORD $0x4e21d739 // fadd v25.4s, v25.4s, v1.4s
 	WORD $0x6ea8e73a // fcmgt v26.4s, v25.4s, v8.4s
 	WORD $0x6ea8e738 // fcmgt v24.4s, v25.4s, v8.4s
 	WORD $0x6e681f38 // bsl v24.16b, v25.16b, v8.16b
-	ADD $4384, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x6e38fe18 // fdiv v24.4s, v16.4s, v24.4s
-	WORD $0x6e771f1a // bsl v26.16b, v24.16b, v23.16b
+	WORD $0x6e38fe38 // fdiv v24.4s, v17.4s, v24.4s
+	WORD $0x6e761f1a // bsl v26.16b, v24.16b, v22.16b
 	WORD $0x6e3adc18 // fmul v24.4s, v0.4s, v26.4s
-	WORD $0x6e3add59 // fmul v25.4s, v10.4s, v26.4s
-	WORD $0x6e3adc2d // fmul v13.4s, v1.4s, v26.4s
-	FMOVQ 256(R3), F6
+	WORD $0x6e3add39 // fmul v25.4s, v9.4s, v26.4s
+	WORD $0x6e3adc2e // fmul v14.4s, v1.4s, v26.4s
+	FMOVQ 272(R3), F6
 	WORD $0x4e26d718 // fadd v24.4s, v24.4s, v6.4s
 	WORD $0x4e26d739 // fadd v25.4s, v25.4s, v6.4s
-	WORD $0x4e26d5ad // fadd v13.4s, v13.4s, v6.4s
+	WORD $0x4e26d5ce // fadd v14.4s, v14.4s, v6.4s
 	WORD $0x6e3ade46 // fmul v6.4s, v18.4s, v26.4s
-	WORD $0x6e3adcae // fmul v14.4s, v5.4s, v26.4s
+	WORD $0x6e3adcaf // fmul v15.4s, v5.4s, v26.4s
 	FMOVQ F28, 288(R2)
 	WORD $0x6e3adc7c // fmul v28.4s, v3.4s, v26.4s
 	FMOVQ F19, 80(R2)
-	WORD $0x6e2ddf33 // fmul v19.4s, v25.4s, v13.4s
-	FMOVQ F9, 320(R2)
-	WORD $0x6e26dcc9 // fmul v9.4s, v6.4s, v6.4s
-	WORD $0x4ea9d673 // fsub v19.4s, v19.4s, v9.4s
-	WORD $0x6e2edcc9 // fmul v9.4s, v6.4s, v14.4s
-	FMOVQ F11, 336(R2)
-	WORD $0x6e2ddf8b // fmul v11.4s, v28.4s, v13.4s
-	WORD $0x4eabd529 // fsub v9.4s, v9.4s, v11.4s
-	WORD $0x6e26df8b // fmul v11.4s, v28.4s, v6.4s
+	WORD $0x6e2edf33 // fmul v19.4s, v25.4s, v14.4s
+	FMOVQ F10, 320(R2)
+	WORD $0x6e26dcca // fmul v10.4s, v6.4s, v6.4s
+	WORD $0x4eaad673 // fsub v19.4s, v19.4s, v10.4s
+	WORD $0x6e2fdcca // fmul v10.4s, v6.4s, v15.4s
+	FMOVQ F12, 336(R2)
+	WORD $0x6e2edf8c // fmul v12.4s, v28.4s, v14.4s
+	WORD $0x4eacd54a // fsub v10.4s, v10.4s, v12.4s
+	WORD $0x6e26df8c // fmul v12.4s, v28.4s, v6.4s
 	FMOVQ F20, 368(R2)
-	WORD $0x6e2edf34 // fmul v20.4s, v25.4s, v14.4s
-	WORD $0x4eb4d56b // fsub v11.4s, v11.4s, v20.4s
-	WORD $0x6e38ddad // fmul v13.4s, v13.4s, v24.4s
-	WORD $0x6e2eddd4 // fmul v20.4s, v14.4s, v14.4s
-	WORD $0x4eb4d5ad // fsub v13.4s, v13.4s, v20.4s
-	WORD $0x6e3cddd4 // fmul v20.4s, v14.4s, v28.4s
+	WORD $0x6e2fdf34 // fmul v20.4s, v25.4s, v15.4s
+	WORD $0x4eb4d58c // fsub v12.4s, v12.4s, v20.4s
+	WORD $0x6e38ddce // fmul v14.4s, v14.4s, v24.4s
+	WORD $0x6e2fddf4 // fmul v20.4s, v15.4s, v15.4s
+	WORD $0x4eb4d5ce // fsub v14.4s, v14.4s, v20.4s
+	WORD $0x6e3cddf4 // fmul v20.4s, v15.4s, v28.4s
 	WORD $0x6e38dcc6 // fmul v6.4s, v6.4s, v24.4s
 	WORD $0x4ea6d694 // fsub v20.4s, v20.4s, v6.4s
 	WORD $0x6e39df19 // fmul v25.4s, v24.4s, v25.4s
+	ADD $4448, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6e3cdf86 // fmul v6.4s, v28.4s, v28.4s
 	WORD $0x4ea6d739 // fsub v25.4s, v25.4s, v6.4s
 	WORD $0x6e33df18 // fmul v24.4s, v24.4s, v19.4s
-	WORD $0x6e29df9c // fmul v28.4s, v28.4s, v9.4s
-	WORD $0x6e2bddce // fmul v14.4s, v14.4s, v11.4s
-	ADD $4448, R10, R0
-	PRFM (R0), PLDL1KEEP
+	WORD $0x6e2adf9c // fmul v28.4s, v28.4s, v10.4s
+	WORD $0x6e2cddef // fmul v15.4s, v15.4s, v12.4s
 	WORD $0x4e3cd718 // fadd v24.4s, v24.4s, v28.4s
-	WORD $0x4e2ed718 // fadd v24.4s, v24.4s, v14.4s
+	WORD $0x4e2fd718 // fadd v24.4s, v24.4s, v15.4s
 	WORD $0x6ea8e706 // fcmgt v6.4s, v24.4s, v8.4s
-	WORD $0x6ea8e70e // fcmgt v14.4s, v24.4s, v8.4s
-	WORD $0x6e681f0e // bsl v14.16b, v24.16b, v8.16b
-	WORD $0x6e2eff4e // fdiv v14.4s, v26.4s, v14.4s
-	WORD $0x6e771dc6 // bsl v6.16b, v14.16b, v23.16b
+	WORD $0x6ea8e70f // fcmgt v15.4s, v24.4s, v8.4s
+	WORD $0x6e681f0f // bsl v15.16b, v24.16b, v8.16b
+	WORD $0x6e2fff4f // fdiv v15.4s, v26.4s, v15.4s
+	WORD $0x6e761de6 // bsl v6.16b, v15.16b, v22.16b
 	WORD $0x6e26de73 // fmul v19.4s, v19.4s, v6.4s
-	WORD $0x6e26ddad // fmul v13.4s, v13.4s, v6.4s
+	WORD $0x6e26ddce // fmul v14.4s, v14.4s, v6.4s
 	WORD $0x6e26df39 // fmul v25.4s, v25.4s, v6.4s
 	WORD $0x6e26de94 // fmul v20.4s, v20.4s, v6.4s
-	WORD $0x6e26dd6b // fmul v11.4s, v11.4s, v6.4s
-	WORD $0x6e26dd29 // fmul v9.4s, v9.4s, v6.4s
-	WORD $0x6e2fde73 // fmul v19.4s, v19.4s, v15.4s
-	WORD $0x6e31dd26 // fmul v6.4s, v9.4s, v17.4s
-	WORD $0x6e27dd6e // fmul v14.4s, v11.4s, v7.4s
+	WORD $0x6e26dd8c // fmul v12.4s, v12.4s, v6.4s
+	WORD $0x6e26dd4a // fmul v10.4s, v10.4s, v6.4s
+	WORD $0x6e30de73 // fmul v19.4s, v19.4s, v16.4s
+	WORD $0x6e2bdd46 // fmul v6.4s, v10.4s, v11.4s
+	WORD $0x6e27dd8f // fmul v15.4s, v12.4s, v7.4s
 	WORD $0x4e26d673 // fadd v19.4s, v19.4s, v6.4s
-	WORD $0x4e2ed673 // fadd v19.4s, v19.4s, v14.4s
-	WORD $0x6e2fdd29 // fmul v9.4s, v9.4s, v15.4s
-	WORD $0x6e31ddad // fmul v13.4s, v13.4s, v17.4s
+	WORD $0x4e2fd673 // fadd v19.4s, v19.4s, v15.4s
+	WORD $0x6e30dd4a // fmul v10.4s, v10.4s, v16.4s
+	WORD $0x6e2bddce // fmul v14.4s, v14.4s, v11.4s
 	WORD $0x6e27de86 // fmul v6.4s, v20.4s, v7.4s
-	WORD $0x4e2dd529 // fadd v9.4s, v9.4s, v13.4s
-	WORD $0x4e26d529 // fadd v9.4s, v9.4s, v6.4s
-	WORD $0x6e2fdd6b // fmul v11.4s, v11.4s, v15.4s
-	WORD $0x6e31de94 // fmul v20.4s, v20.4s, v17.4s
+	WORD $0x4e2ed54a // fadd v10.4s, v10.4s, v14.4s
+	WORD $0x4e26d54a // fadd v10.4s, v10.4s, v6.4s
+	WORD $0x6e30dd8c // fmul v12.4s, v12.4s, v16.4s
+	WORD $0x6e2bde94 // fmul v20.4s, v20.4s, v11.4s
 	WORD $0x6e27df39 // fmul v25.4s, v25.4s, v7.4s
-	WORD $0x4e34d56b // fadd v11.4s, v11.4s, v20.4s
-	WORD $0x4e39d56b // fadd v11.4s, v11.4s, v25.4s
+	WORD $0x4e34d58c // fadd v12.4s, v12.4s, v20.4s
+	WORD $0x4e39d58c // fadd v12.4s, v12.4s, v25.4s
 	FMOVQ 2720(R10), F6
 	WORD $0x4eb3d4d3 // fsub v19.4s, v6.4s, v19.4s
-	FMOVQ 2752(R10), F13
-	WORD $0x4ea9d5a9 // fsub v9.4s, v13.4s, v9.4s
-	FMOVQ 2784(R10), F14
-	WORD $0x4eabd5cb // fsub v11.4s, v14.4s, v11.4s
-	WORD $0x6e3addf4 // fmul v20.4s, v15.4s, v26.4s
-	WORD $0x6e3ade38 // fmul v24.4s, v17.4s, v26.4s
 	ADD $4512, R10, R0
 	PRFM (R0), PLDL1KEEP
+	FMOVQ 2752(R10), F14
+	WORD $0x4eaad5ca // fsub v10.4s, v14.4s, v10.4s
+	FMOVQ 2784(R10), F15
+	WORD $0x4eacd5ec // fsub v12.4s, v15.4s, v12.4s
+	WORD $0x6e3ade14 // fmul v20.4s, v16.4s, v26.4s
+	WORD $0x6e3add78 // fmul v24.4s, v11.4s, v26.4s
 	WORD $0x6e3adcfa // fmul v26.4s, v7.4s, v26.4s
 	WORD $0x4eb4d4d4 // fsub v20.4s, v6.4s, v20.4s
-	WORD $0x4eb8d5b8 // fsub v24.4s, v13.4s, v24.4s
-	WORD $0x4ebad5da // fsub v26.4s, v14.4s, v26.4s
+	WORD $0x4eb8d5d8 // fsub v24.4s, v14.4s, v24.4s
+	WORD $0x4ebad5fa // fsub v26.4s, v15.4s, v26.4s
 	WORD $0x6e34de99 // fmul v25.4s, v20.4s, v20.4s
 	WORD $0x6e38df1c // fmul v28.4s, v24.4s, v24.4s
 	FMOVQ F27, 384(R2)
@@ -4385,373 +4426,373 @@ loop:
 	WORD $0x6ea1fb7b // fsqrt v27.4s, v27.4s
 	FMOVQ 2176(R10), F25
 	WORD $0x6e3bff3b // fdiv v27.4s, v25.4s, v27.4s
-	WORD $0x6ebbe61c // fcmgt v28.4s, v16.4s, v27.4s
-	WORD $0x6e701f7c // bsl v28.16b, v27.16b, v16.16b
+	WORD $0x6ebbe63c // fcmgt v28.4s, v17.4s, v27.4s
+	WORD $0x6e711f7c // bsl v28.16b, v27.16b, v17.16b
 	WORD $0x6e3cde94 // fmul v20.4s, v20.4s, v28.4s
 	WORD $0x6e3cdf18 // fmul v24.4s, v24.4s, v28.4s
 	WORD $0x6e3cdf5a // fmul v26.4s, v26.4s, v28.4s
 	WORD $0x6e33de7b // fmul v27.4s, v19.4s, v19.4s
-	WORD $0x6e29dd3c // fmul v28.4s, v9.4s, v9.4s
-	FMOVQ F12, 416(R2)
-	WORD $0x6e2bdd6c // fmul v12.4s, v11.4s, v11.4s
+	WORD $0x6e2add5c // fmul v28.4s, v10.4s, v10.4s
+	FMOVQ F13, 416(R2)
+	WORD $0x6e2cdd8d // fmul v13.4s, v12.4s, v12.4s
 	WORD $0x4e3cd77b // fadd v27.4s, v27.4s, v28.4s
-	WORD $0x4e2cd77b // fadd v27.4s, v27.4s, v12.4s
+	WORD $0x4e2dd77b // fadd v27.4s, v27.4s, v13.4s
 	WORD $0x6e39df39 // fmul v25.4s, v25.4s, v25.4s
 	WORD $0x6ebbe739 // fcmgt v25.4s, v25.4s, v27.4s
 	WORD $0x6ef91e93 // bif v19.16b, v20.16b, v25.16b
 	FMOVQ F19, 2720(R10) // joints.Free.Friction.X
-	WORD $0x6ef91f09 // bif v9.16b, v24.16b, v25.16b
-	FMOVQ F9, 2752(R10) // joints.Free.Friction.Y
-	WORD $0x6e7a1d79 // bsl v25.16b, v11.16b, v26.16b
-	FMOVQ F25, 2784(R10) // joints.Free.Friction.Z
-	WORD $0x4ea6d666 // fsub v6.4s, v19.4s, v6.4s
-	WORD $0x4eadd52d // fsub v13.4s, v9.4s, v13.4s
-	WORD $0x4eaed72e // fsub v14.4s, v25.4s, v14.4s
-	WORD $0x6e26dc0b // fmul v11.4s, v0.4s, v6.4s
+	WORD $0x6ef91f0a // bif v10.16b, v24.16b, v25.16b
+	FMOVQ F10, 2752(R10) // joints.Free.Friction.Y
+	WORD $0x6e7a1d99 // bsl v25.16b, v12.16b, v26.16b
 	ADD $4576, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e2ddc6c // fmul v12.4s, v3.4s, v13.4s
-	WORD $0x6e2edcb4 // fmul v20.4s, v5.4s, v14.4s
-	WORD $0x4e2cd56b // fadd v11.4s, v11.4s, v12.4s
-	WORD $0x4e34d56b // fadd v11.4s, v11.4s, v20.4s
-	WORD $0x6e26dc6c // fmul v12.4s, v3.4s, v6.4s
-	WORD $0x6e2ddd54 // fmul v20.4s, v10.4s, v13.4s
-	WORD $0x6e2ede58 // fmul v24.4s, v18.4s, v14.4s
+	FMOVQ F25, 2784(R10) // joints.Free.Friction.Z
+	WORD $0x4ea6d666 // fsub v6.4s, v19.4s, v6.4s
+	WORD $0x4eaed54e // fsub v14.4s, v10.4s, v14.4s
+	WORD $0x4eafd72f // fsub v15.4s, v25.4s, v15.4s
+	WORD $0x6e26dc0c // fmul v12.4s, v0.4s, v6.4s
+	WORD $0x6e2edc6d // fmul v13.4s, v3.4s, v14.4s
+	WORD $0x6e2fdcb4 // fmul v20.4s, v5.4s, v15.4s
+	WORD $0x4e2dd58c // fadd v12.4s, v12.4s, v13.4s
 	WORD $0x4e34d58c // fadd v12.4s, v12.4s, v20.4s
-	WORD $0x4e38d58c // fadd v12.4s, v12.4s, v24.4s
+	WORD $0x6e26dc6d // fmul v13.4s, v3.4s, v6.4s
+	WORD $0x6e2edd34 // fmul v20.4s, v9.4s, v14.4s
+	WORD $0x6e2fde58 // fmul v24.4s, v18.4s, v15.4s
+	WORD $0x4e34d5ad // fadd v13.4s, v13.4s, v20.4s
+	WORD $0x4e38d5ad // fadd v13.4s, v13.4s, v24.4s
 	WORD $0x6e26dcb4 // fmul v20.4s, v5.4s, v6.4s
-	WORD $0x6e2dde58 // fmul v24.4s, v18.4s, v13.4s
-	WORD $0x6e2edc3a // fmul v26.4s, v1.4s, v14.4s
+	WORD $0x6e2ede58 // fmul v24.4s, v18.4s, v14.4s
+	WORD $0x6e2fdc3a // fmul v26.4s, v1.4s, v15.4s
 	WORD $0x4e38d694 // fadd v20.4s, v20.4s, v24.4s
 	WORD $0x4e3ad694 // fadd v20.4s, v20.4s, v26.4s
-	WORD $0x4e2bd5ef // fadd v15.4s, v15.4s, v11.4s
-	WORD $0x4e2cd631 // fadd v17.4s, v17.4s, v12.4s
+	WORD $0x4e2cd610 // fadd v16.4s, v16.4s, v12.4s
+	WORD $0x4e2dd56b // fadd v11.4s, v11.4s, v13.4s
 	WORD $0x4e34d4e7 // fadd v7.4s, v7.4s, v20.4s
-	FMOVQ 1824(R10), F11
-	WORD $0x4e2bd56c // fadd v12.4s, v11.4s, v11.4s
+	FMOVQ 1824(R10), F12
+	WORD $0x4e2cd58d // fadd v13.4s, v12.4s, v12.4s
 	FMOVQ 1856(R10), F20
 	WORD $0x4e34d698 // fadd v24.4s, v20.4s, v20.4s
-	WORD $0x6e2cdd6b // fmul v11.4s, v11.4s, v12.4s
+	WORD $0x6e2ddd8c // fmul v12.4s, v12.4s, v13.4s
 	WORD $0x6e38de94 // fmul v20.4s, v20.4s, v24.4s
 	FMOVQ 1792(R10), F26
-	WORD $0x6e2cdf5b // fmul v27.4s, v26.4s, v12.4s
+	WORD $0x6e2ddf5b // fmul v27.4s, v26.4s, v13.4s
 	WORD $0x6e38df5a // fmul v26.4s, v26.4s, v24.4s
 	FMOVQ 1888(R10), F28
-	WORD $0x6e3cdd8c // fmul v12.4s, v12.4s, v28.4s
+	WORD $0x6e3cddad // fmul v13.4s, v13.4s, v28.4s
 	WORD $0x6e3cdf18 // fmul v24.4s, v24.4s, v28.4s
-	WORD $0x4e34d56b // fadd v11.4s, v11.4s, v20.4s
-	WORD $0x4eabd60b // fsub v11.4s, v16.4s, v11.4s
+	WORD $0x4e34d58c // fadd v12.4s, v12.4s, v20.4s
+	WORD $0x4eacd62c // fsub v12.4s, v17.4s, v12.4s
 	WORD $0x4e38d77b // fadd v27.4s, v27.4s, v24.4s
-	WORD $0x4eacd75a // fsub v26.4s, v26.4s, v12.4s
-	FMOVQ 1952(R10), F12
-	WORD $0x4e2cd594 // fadd v20.4s, v12.4s, v12.4s
-	FMOVQ 1984(R10), F24
-	WORD $0x4e38d719 // fadd v25.4s, v24.4s, v24.4s
-	WORD $0x6e34dd89 // fmul v9.4s, v12.4s, v20.4s
 	ADD $4608, R10, R0
 	PRFM (R0), PLDL1KEEP
+	WORD $0x4eadd75a // fsub v26.4s, v26.4s, v13.4s
+	FMOVQ 1952(R10), F13
+	WORD $0x4e2dd5b4 // fadd v20.4s, v13.4s, v13.4s
+	FMOVQ 1984(R10), F24
+	WORD $0x4e38d719 // fadd v25.4s, v24.4s, v24.4s
+	WORD $0x6e34ddaa // fmul v10.4s, v13.4s, v20.4s
 	WORD $0x6e39df13 // fmul v19.4s, v24.4s, v25.4s
-	FMOVQ F21, 144(R2)
-	FMOVQ 1920(R10), F21
+	FMOVQ F23, 144(R2)
+	FMOVQ 1920(R10), F23
 	FMOVQ F31, 112(R2)
-	WORD $0x6e34debf // fmul v31.4s, v21.4s, v20.4s
+	WORD $0x6e34deff // fmul v31.4s, v23.4s, v20.4s
 	FMOVQ F29, 688(R2)
-	WORD $0x6e39debd // fmul v29.4s, v21.4s, v25.4s
+	WORD $0x6e39defd // fmul v29.4s, v23.4s, v25.4s
 	FMOVQ F2, 704(R2)
 	FMOVQ 2016(R10), F2
 	WORD $0x6e22de94 // fmul v20.4s, v20.4s, v2.4s
 	WORD $0x6e22df39 // fmul v25.4s, v25.4s, v2.4s
-	WORD $0x4e33d529 // fadd v9.4s, v9.4s, v19.4s
-	WORD $0x4ea9d609 // fsub v9.4s, v16.4s, v9.4s
+	WORD $0x4e33d54a // fadd v10.4s, v10.4s, v19.4s
+	WORD $0x4eaad62a // fsub v10.4s, v17.4s, v10.4s
 	WORD $0x4e39d7ff // fadd v31.4s, v31.4s, v25.4s
 	WORD $0x4eb4d7bd // fsub v29.4s, v29.4s, v20.4s
-	WORD $0x4e29d573 // fadd v19.4s, v11.4s, v9.4s
+	WORD $0x4e2ad593 // fadd v19.4s, v12.4s, v10.4s
 	WORD $0x4e3fd774 // fadd v20.4s, v27.4s, v31.4s
 	WORD $0x4e3dd759 // fadd v25.4s, v26.4s, v29.4s
 	FMOVQ F30, 720(R2)
-	WORD $0x6e29dd7e // fmul v30.4s, v11.4s, v9.4s
+	WORD $0x6e2add9e // fmul v30.4s, v12.4s, v10.4s
 	FMOVQ F4, 736(R2)
 	WORD $0x6e3fdf64 // fmul v4.4s, v27.4s, v31.4s
-	FMOVQ F22, 752(R2)
-	WORD $0x6e3ddf56 // fmul v22.4s, v26.4s, v29.4s
+	FMOVQ F21, 752(R2)
+	WORD $0x6e3ddf55 // fmul v21.4s, v26.4s, v29.4s
 	WORD $0x4e24d7de // fadd v30.4s, v30.4s, v4.4s
-	WORD $0x4e36d7de // fadd v30.4s, v30.4s, v22.4s
-	WORD $0x4e3ed61e // fadd v30.4s, v16.4s, v30.4s
-	FMOVQ 240(R3), F4
-	WORD $0x6ea4e7d6 // fcmgt v22.4s, v30.4s, v4.4s
-	WORD $0x6e641fd6 // bsl v22.16b, v30.16b, v4.16b
-	WORD $0x6e36fe16 // fdiv v22.4s, v16.4s, v22.4s
-	WORD $0x6e36de73 // fmul v19.4s, v19.4s, v22.4s
-	WORD $0x6e36de94 // fmul v20.4s, v20.4s, v22.4s
-	WORD $0x6e36df39 // fmul v25.4s, v25.4s, v22.4s
+	WORD $0x4e35d7de // fadd v30.4s, v30.4s, v21.4s
+	WORD $0x4e3ed63e // fadd v30.4s, v17.4s, v30.4s
+	FMOVQ 256(R3), F4
+	WORD $0x6ea4e7d5 // fcmgt v21.4s, v30.4s, v4.4s
+	WORD $0x6e641fd5 // bsl v21.16b, v30.16b, v4.16b
+	WORD $0x6e35fe35 // fdiv v21.4s, v17.4s, v21.4s
+	WORD $0x6e35de73 // fmul v19.4s, v19.4s, v21.4s
+	WORD $0x6e35de94 // fmul v20.4s, v20.4s, v21.4s
+	WORD $0x6e35df39 // fmul v25.4s, v25.4s, v21.4s
 	WORD $0x6e33dc04 // fmul v4.4s, v0.4s, v19.4s
-	WORD $0x6e34dc76 // fmul v22.4s, v3.4s, v20.4s
+	WORD $0x6e34dc75 // fmul v21.4s, v3.4s, v20.4s
 	WORD $0x6e39dcbe // fmul v30.4s, v5.4s, v25.4s
-	WORD $0x4e36d484 // fadd v4.4s, v4.4s, v22.4s
+	WORD $0x4e35d484 // fadd v4.4s, v4.4s, v21.4s
 	WORD $0x4e3ed484 // fadd v4.4s, v4.4s, v30.4s
-	WORD $0x6e33dc76 // fmul v22.4s, v3.4s, v19.4s
-	WORD $0x6e34dd5e // fmul v30.4s, v10.4s, v20.4s
-	WORD $0x6e39de55 // fmul v21.4s, v18.4s, v25.4s
-	WORD $0x4e3ed6d6 // fadd v22.4s, v22.4s, v30.4s
 	ADD $4768, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e35d6d6 // fadd v22.4s, v22.4s, v21.4s
-	WORD $0x6e33dcb5 // fmul v21.4s, v5.4s, v19.4s
+	WORD $0x6e33dc75 // fmul v21.4s, v3.4s, v19.4s
+	WORD $0x6e34dd3e // fmul v30.4s, v9.4s, v20.4s
+	WORD $0x6e39de57 // fmul v23.4s, v18.4s, v25.4s
+	WORD $0x4e3ed6b5 // fadd v21.4s, v21.4s, v30.4s
+	WORD $0x4e37d6b5 // fadd v21.4s, v21.4s, v23.4s
+	WORD $0x6e33dcb7 // fmul v23.4s, v5.4s, v19.4s
 	WORD $0x6e34de5e // fmul v30.4s, v18.4s, v20.4s
 	WORD $0x6e39dc22 // fmul v2.4s, v1.4s, v25.4s
-	WORD $0x4e3ed6b5 // fadd v21.4s, v21.4s, v30.4s
-	WORD $0x4e22d6b5 // fadd v21.4s, v21.4s, v2.4s
+	WORD $0x4e3ed6f7 // fadd v23.4s, v23.4s, v30.4s
+	WORD $0x4e22d6f7 // fadd v23.4s, v23.4s, v2.4s
 	WORD $0x6e33dc84 // fmul v4.4s, v4.4s, v19.4s
-	WORD $0x6e34ded6 // fmul v22.4s, v22.4s, v20.4s
-	WORD $0x6e39deb5 // fmul v21.4s, v21.4s, v25.4s
-	WORD $0x4e36d484 // fadd v4.4s, v4.4s, v22.4s
+	WORD $0x6e34deb5 // fmul v21.4s, v21.4s, v20.4s
+	WORD $0x6e39def7 // fmul v23.4s, v23.4s, v25.4s
 	WORD $0x4e35d484 // fadd v4.4s, v4.4s, v21.4s
+	WORD $0x4e37d484 // fadd v4.4s, v4.4s, v23.4s
 	WORD $0x6ea8e482 // fcmgt v2.4s, v4.4s, v8.4s
 	WORD $0x6ea8e495 // fcmgt v21.4s, v4.4s, v8.4s
 	WORD $0x6e681c95 // bsl v21.16b, v4.16b, v8.16b
-	WORD $0x6e35fe15 // fdiv v21.4s, v16.4s, v21.4s
-	WORD $0x6e771ea2 // bsl v2.16b, v21.16b, v23.16b
-	WORD $0x6e33dde4 // fmul v4.4s, v15.4s, v19.4s
-	WORD $0x6e34de35 // fmul v21.4s, v17.4s, v20.4s
-	WORD $0x6e39dcf6 // fmul v22.4s, v7.4s, v25.4s
+	WORD $0x6e35fe35 // fdiv v21.4s, v17.4s, v21.4s
+	WORD $0x6e761ea2 // bsl v2.16b, v21.16b, v22.16b
+	WORD $0x6e33de04 // fmul v4.4s, v16.4s, v19.4s
+	WORD $0x6e34dd75 // fmul v21.4s, v11.4s, v20.4s
+	WORD $0x6e39dcf7 // fmul v23.4s, v7.4s, v25.4s
 	WORD $0x4e35d484 // fadd v4.4s, v4.4s, v21.4s
-	WORD $0x4e36d484 // fadd v4.4s, v4.4s, v22.4s
+	WORD $0x4e37d484 // fadd v4.4s, v4.4s, v23.4s
 	FMOVQ 2048(R10), F21
-	FMOVQ 2080(R10), F22
-	WORD $0x4eb6d6b6 // fsub v22.4s, v21.4s, v22.4s
-	WORD $0x6eb7e6de // fcmgt v30.4s, v22.4s, v23.4s
-	WORD $0x6e771ede // bsl v30.16b, v22.16b, v23.16b
+	FMOVQ 2080(R10), F23
+	WORD $0x4eb7d6b7 // fsub v23.4s, v21.4s, v23.4s
+	WORD $0x6eb6e6fe // fcmgt v30.4s, v23.4s, v22.4s
+	WORD $0x6e761efe // bsl v30.16b, v23.16b, v22.16b
 	WORD $0x4e3ed49e // fadd v30.4s, v4.4s, v30.4s
 	WORD $0x6e3edc5e // fmul v30.4s, v2.4s, v30.4s
-	FMOVQ 2816(R10), F22
-	WORD $0x4ebed6de // fsub v30.4s, v22.4s, v30.4s
-	WORD $0x6eb7e7d0 // fcmgt v16.4s, v30.4s, v23.4s
-	WORD $0x6e771fd0 // bsl v16.16b, v30.16b, v23.16b
-	WORD $0x6ea0fade // fneg v30.4s, v22.4s
+	FMOVQ 2816(R10), F23
+	WORD $0x4ebed6fe // fsub v30.4s, v23.4s, v30.4s
+	WORD $0x6eb6e7d1 // fcmgt v17.4s, v30.4s, v22.4s
+	WORD $0x6e761fd1 // bsl v17.16b, v30.16b, v22.16b
+	WORD $0x6ea0fafe // fneg v30.4s, v23.4s
 	WORD $0x6ea0f884 // fneg v4.4s, v4.4s
 	FMOVQ 2112(R10), F8
 	WORD $0x4eb5d508 // fsub v8.4s, v8.4s, v21.4s
-	WORD $0x6eb7e515 // fcmgt v21.4s, v8.4s, v23.4s
-	WORD $0x6e771d15 // bsl v21.16b, v8.16b, v23.16b
-	WORD $0x4e35d484 // fadd v4.4s, v4.4s, v21.4s
-	WORD $0x6e24dc42 // fmul v2.4s, v2.4s, v4.4s
 	ADD $4832, R10, R0
 	PRFM (R0), PLDL1KEEP
+	WORD $0x6eb6e515 // fcmgt v21.4s, v8.4s, v22.4s
+	WORD $0x6e761d15 // bsl v21.16b, v8.16b, v22.16b
+	WORD $0x4e35d484 // fadd v4.4s, v4.4s, v21.4s
+	WORD $0x6e24dc42 // fmul v2.4s, v2.4s, v4.4s
 	WORD $0x4ea2d7de // fsub v30.4s, v30.4s, v2.4s
-	WORD $0x6eb7e7c2 // fcmgt v2.4s, v30.4s, v23.4s
-	WORD $0x6e771fc2 // bsl v2.16b, v30.16b, v23.16b
-	WORD $0x4ea2d610 // fsub v16.4s, v16.4s, v2.4s
-	FMOVQ F16, 2816(R10) // joints.Free.Limit
-	WORD $0x4eb6d616 // fsub v22.4s, v16.4s, v22.4s
-	WORD $0x6e36de62 // fmul v2.4s, v19.4s, v22.4s
-	WORD $0x6e36de84 // fmul v4.4s, v20.4s, v22.4s
-	WORD $0x6e36df36 // fmul v22.4s, v25.4s, v22.4s
+	WORD $0x6eb6e7c2 // fcmgt v2.4s, v30.4s, v22.4s
+	WORD $0x6e761fc2 // bsl v2.16b, v30.16b, v22.16b
+	WORD $0x4ea2d631 // fsub v17.4s, v17.4s, v2.4s
+	FMOVQ F17, 2816(R10) // joints.Free.Limit
+	WORD $0x4eb7d637 // fsub v23.4s, v17.4s, v23.4s
+	WORD $0x6e37de62 // fmul v2.4s, v19.4s, v23.4s
+	WORD $0x6e37de84 // fmul v4.4s, v20.4s, v23.4s
+	WORD $0x6e37df37 // fmul v23.4s, v25.4s, v23.4s
 	WORD $0x6e22dc08 // fmul v8.4s, v0.4s, v2.4s
 	WORD $0x6e24dc75 // fmul v21.4s, v3.4s, v4.4s
-	WORD $0x6e36dcbe // fmul v30.4s, v5.4s, v22.4s
+	WORD $0x6e37dcbe // fmul v30.4s, v5.4s, v23.4s
 	WORD $0x4e35d508 // fadd v8.4s, v8.4s, v21.4s
 	WORD $0x4e3ed508 // fadd v8.4s, v8.4s, v30.4s
 	WORD $0x6e22dc75 // fmul v21.4s, v3.4s, v2.4s
-	WORD $0x6e24dd5e // fmul v30.4s, v10.4s, v4.4s
-	WORD $0x6e36de50 // fmul v16.4s, v18.4s, v22.4s
+	WORD $0x6e24dd3e // fmul v30.4s, v9.4s, v4.4s
+	WORD $0x6e37de51 // fmul v17.4s, v18.4s, v23.4s
 	WORD $0x4e3ed6b5 // fadd v21.4s, v21.4s, v30.4s
-	WORD $0x4e30d6b5 // fadd v21.4s, v21.4s, v16.4s
-	WORD $0x6e22dcb0 // fmul v16.4s, v5.4s, v2.4s
+	WORD $0x4e31d6b5 // fadd v21.4s, v21.4s, v17.4s
+	WORD $0x6e22dcb1 // fmul v17.4s, v5.4s, v2.4s
 	WORD $0x6e24de5e // fmul v30.4s, v18.4s, v4.4s
 	FMOVQ F25, 768(R2)
-	WORD $0x6e36dc39 // fmul v25.4s, v1.4s, v22.4s
-	WORD $0x4e3ed610 // fadd v16.4s, v16.4s, v30.4s
-	WORD $0x4e39d610 // fadd v16.4s, v16.4s, v25.4s
-	WORD $0x4e28d5ef // fadd v15.4s, v15.4s, v8.4s
-	WORD $0x4e35d631 // fadd v17.4s, v17.4s, v21.4s
-	WORD $0x4e30d4e7 // fadd v7.4s, v7.4s, v16.4s
+	WORD $0x6e37dc39 // fmul v25.4s, v1.4s, v23.4s
+	WORD $0x4e3ed631 // fadd v17.4s, v17.4s, v30.4s
+	WORD $0x4e39d631 // fadd v17.4s, v17.4s, v25.4s
+	WORD $0x4e28d610 // fadd v16.4s, v16.4s, v8.4s
+	WORD $0x4e35d56b // fadd v11.4s, v11.4s, v21.4s
+	WORD $0x4e31d4e7 // fadd v7.4s, v7.4s, v17.4s
 	WORD $0x4e22d4c6 // fadd v6.4s, v6.4s, v2.4s
-	WORD $0x4e24d5ad // fadd v13.4s, v13.4s, v4.4s
-	WORD $0x4e36d5ce // fadd v14.4s, v14.4s, v22.4s
-	WORD $0x6e3cdd82 // fmul v2.4s, v12.4s, v28.4s
+	WORD $0x4e24d5ce // fadd v14.4s, v14.4s, v4.4s
+	WORD $0x4e37d5ef // fadd v15.4s, v15.4s, v23.4s
+	WORD $0x6e3cdda2 // fmul v2.4s, v13.4s, v28.4s
+	ADD $4896, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6e3cdf1c // fmul v28.4s, v24.4s, v28.4s
 	FMOVQ 64(R2), F4
 	FMOVQ 2016(R10), F8
-	WORD $0x6e28dc90 // fmul v16.4s, v4.4s, v8.4s
+	WORD $0x6e28dc91 // fmul v17.4s, v4.4s, v8.4s
 	FMOVQ 48(R2), F21
 	WORD $0x6e28dea8 // fmul v8.4s, v21.4s, v8.4s
-	ADD $4896, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x4e30d442 // fadd v2.4s, v2.4s, v16.4s
+	WORD $0x4e31d442 // fadd v2.4s, v2.4s, v17.4s
 	WORD $0x4e28d79c // fadd v28.4s, v28.4s, v8.4s
 	FMOVQ 1920(R10), F8
 	WORD $0x6e28deb5 // fmul v21.4s, v21.4s, v8.4s
-	FMOVQ 32(R2), F16
-	WORD $0x6e38de18 // fmul v24.4s, v16.4s, v24.4s
+	FMOVQ 32(R2), F17
+	WORD $0x6e38de38 // fmul v24.4s, v17.4s, v24.4s
 	WORD $0x4eb8d6b5 // fsub v21.4s, v21.4s, v24.4s
-	WORD $0x6e2cde10 // fmul v16.4s, v16.4s, v12.4s
+	WORD $0x6e2dde31 // fmul v17.4s, v17.4s, v13.4s
 	WORD $0x6e28dc84 // fmul v4.4s, v4.4s, v8.4s
-	WORD $0x4ea4d610 // fsub v16.4s, v16.4s, v4.4s
+	WORD $0x4ea4d631 // fsub v17.4s, v17.4s, v4.4s
 	WORD $0x4e35d442 // fadd v2.4s, v2.4s, v21.4s
-	WORD $0x4e30d79c // fadd v28.4s, v28.4s, v16.4s
+	WORD $0x4e31d79c // fadd v28.4s, v28.4s, v17.4s
 	WORD $0x6ea0f844 // fneg v4.4s, v2.4s
 	WORD $0x6ea0fb88 // fneg v8.4s, v28.4s
-	FMOVQ 16(R2), F12
-	WORD $0x6eec1c44 // bif v4.16b, v2.16b, v12.16b
-	WORD $0x6e7c1d0c // bsl v12.16b, v8.16b, v28.16b
+	FMOVQ 16(R2), F13
+	WORD $0x6eed1c44 // bif v4.16b, v2.16b, v13.16b
+	WORD $0x6e7c1d0d // bsl v13.16b, v8.16b, v28.16b
 	WORD $0x6e24dc84 // fmul v4.4s, v4.4s, v4.4s
-	WORD $0x6e2cdd8c // fmul v12.4s, v12.4s, v12.4s
-	WORD $0x4e2cd484 // fadd v4.4s, v4.4s, v12.4s
+	WORD $0x6e2dddad // fmul v13.4s, v13.4s, v13.4s
+	WORD $0x4e2dd484 // fadd v4.4s, v4.4s, v13.4s
 	WORD $0x6ea1f884 // fsqrt v4.4s, v4.4s
 	WORD $0x6e24dc82 // fmul v2.4s, v4.4s, v4.4s
 	FMOVQ 0(R2), F8
-	WORD $0x6e28dd0c // fmul v12.4s, v8.4s, v8.4s
-	WORD $0x4e2cd442 // fadd v2.4s, v2.4s, v12.4s
+	WORD $0x6e28dd0d // fmul v13.4s, v8.4s, v8.4s
+	WORD $0x4e2dd442 // fadd v2.4s, v2.4s, v13.4s
 	WORD $0x6ea1f842 // fsqrt v2.4s, v2.4s
 	WORD $0x4e28d442 // fadd v2.4s, v2.4s, v8.4s
 	FMOVQ 16(R3), F8
-	WORD $0x6ea8e44c // fcmgt v12.4s, v2.4s, v8.4s
-	WORD $0x6ea8e450 // fcmgt v16.4s, v2.4s, v8.4s
-	WORD $0x6e681c50 // bsl v16.16b, v2.16b, v8.16b
-	WORD $0x6e30fc84 // fdiv v4.4s, v4.4s, v16.4s
-	WORD $0x6e771c8c // bsl v12.16b, v4.16b, v23.16b
-	WORD $0x6e2cdd82 // fmul v2.4s, v12.4s, v12.4s
+	WORD $0x6ea8e44d // fcmgt v13.4s, v2.4s, v8.4s
+	WORD $0x6ea8e451 // fcmgt v17.4s, v2.4s, v8.4s
+	WORD $0x6e681c51 // bsl v17.16b, v2.16b, v8.16b
+	WORD $0x6e31fc84 // fdiv v4.4s, v4.4s, v17.4s
+	WORD $0x6e761c8d // bsl v13.16b, v4.16b, v22.16b
+	WORD $0x6e2ddda2 // fmul v2.4s, v13.4s, v13.4s
 	FMOVQ 32(R3), F4
 	WORD $0x4e22d482 // fadd v2.4s, v4.4s, v2.4s
-	WORD $0x6ea1f842 // fsqrt v2.4s, v2.4s
-	WORD $0x4e22d482 // fadd v2.4s, v4.4s, v2.4s
-	WORD $0x6e22fd8c // fdiv v12.4s, v12.4s, v2.4s
 	ADD $4960, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e2cdd82 // fmul v2.4s, v12.4s, v12.4s
-	FMOVQ 64(R3), F16
-	WORD $0x6e22de10 // fmul v16.4s, v16.4s, v2.4s
-	FMOVQ 80(R3), F21
-	WORD $0x4eb0d6b5 // fsub v21.4s, v21.4s, v16.4s
+	WORD $0x6ea1f842 // fsqrt v2.4s, v2.4s
+	WORD $0x4e22d482 // fadd v2.4s, v4.4s, v2.4s
+	WORD $0x6e22fdad // fdiv v13.4s, v13.4s, v2.4s
+	WORD $0x6e2ddda2 // fmul v2.4s, v13.4s, v13.4s
+	FMOVQ 80(R3), F17
+	WORD $0x6e22de31 // fmul v17.4s, v17.4s, v2.4s
+	FMOVQ 96(R3), F21
+	WORD $0x4eb1d6b5 // fsub v21.4s, v21.4s, v17.4s
 	WORD $0x6e22deb5 // fmul v21.4s, v21.4s, v2.4s
-	FMOVQ 96(R3), F16
-	WORD $0x4eb5d610 // fsub v16.4s, v16.4s, v21.4s
-	WORD $0x6e22de10 // fmul v16.4s, v16.4s, v2.4s
-	FMOVQ 112(R3), F21
-	WORD $0x4eb0d6b5 // fsub v21.4s, v21.4s, v16.4s
+	FMOVQ 112(R3), F17
+	WORD $0x4eb5d631 // fsub v17.4s, v17.4s, v21.4s
+	WORD $0x6e22de31 // fmul v17.4s, v17.4s, v2.4s
+	FMOVQ 128(R3), F21
+	WORD $0x4eb1d6b5 // fsub v21.4s, v21.4s, v17.4s
 	WORD $0x6e22deb5 // fmul v21.4s, v21.4s, v2.4s
-	FMOVQ 128(R3), F16
-	WORD $0x4eb5d610 // fsub v16.4s, v16.4s, v21.4s
-	WORD $0x6e22de10 // fmul v16.4s, v16.4s, v2.4s
-	FMOVQ 144(R3), F21
-	WORD $0x4eb0d6b5 // fsub v21.4s, v21.4s, v16.4s
+	FMOVQ 144(R3), F17
+	WORD $0x4eb5d631 // fsub v17.4s, v17.4s, v21.4s
+	WORD $0x6e22de31 // fmul v17.4s, v17.4s, v2.4s
+	FMOVQ 160(R3), F21
+	WORD $0x4eb1d6b5 // fsub v21.4s, v21.4s, v17.4s
 	WORD $0x6e22deb5 // fmul v21.4s, v21.4s, v2.4s
 	WORD $0x4eb5d495 // fsub v21.4s, v4.4s, v21.4s
-	WORD $0x6e35dd8c // fmul v12.4s, v12.4s, v21.4s
-	FMOVQ 160(R3), F2
-	WORD $0x6e22dd8c // fmul v12.4s, v12.4s, v2.4s
+	WORD $0x6e35ddad // fmul v13.4s, v13.4s, v21.4s
+	FMOVQ 176(R3), F2
+	WORD $0x6e22ddad // fmul v13.4s, v13.4s, v2.4s
 	WORD $0x6e3adfe2 // fmul v2.4s, v31.4s, v26.4s
-	WORD $0x6e3bdfb0 // fmul v16.4s, v29.4s, v27.4s
-	WORD $0x4eb0d442 // fsub v2.4s, v2.4s, v16.4s
-	WORD $0x6e2bdfbd // fmul v29.4s, v29.4s, v11.4s
-	WORD $0x6e3add3a // fmul v26.4s, v9.4s, v26.4s
+	WORD $0x6e3bdfb1 // fmul v17.4s, v29.4s, v27.4s
+	WORD $0x4eb1d442 // fsub v2.4s, v2.4s, v17.4s
+	WORD $0x6e2cdfbd // fmul v29.4s, v29.4s, v12.4s
+	WORD $0x6e3add5a // fmul v26.4s, v10.4s, v26.4s
 	WORD $0x4ebad7bd // fsub v29.4s, v29.4s, v26.4s
-	WORD $0x6e3bdd29 // fmul v9.4s, v9.4s, v27.4s
-	WORD $0x6e2bdfff // fmul v31.4s, v31.4s, v11.4s
-	WORD $0x4ebfd529 // fsub v9.4s, v9.4s, v31.4s
-	WORD $0x6e22dc4b // fmul v11.4s, v2.4s, v2.4s
-	WORD $0x6e3ddfb0 // fmul v16.4s, v29.4s, v29.4s
-	WORD $0x6e29dd35 // fmul v21.4s, v9.4s, v9.4s
-	WORD $0x4e30d56b // fadd v11.4s, v11.4s, v16.4s
-	WORD $0x4e35d56b // fadd v11.4s, v11.4s, v21.4s
-	WORD $0x6ea1f96b // fsqrt v11.4s, v11.4s
-	WORD $0x6ea8e570 // fcmgt v16.4s, v11.4s, v8.4s
-	WORD $0x6ea8e575 // fcmgt v21.4s, v11.4s, v8.4s
-	WORD $0x6e681d75 // bsl v21.16b, v11.16b, v8.16b
+	WORD $0x6e3bdd4a // fmul v10.4s, v10.4s, v27.4s
+	WORD $0x6e2cdfff // fmul v31.4s, v31.4s, v12.4s
+	WORD $0x4ebfd54a // fsub v10.4s, v10.4s, v31.4s
+	WORD $0x6e22dc4c // fmul v12.4s, v2.4s, v2.4s
+	WORD $0x6e3ddfb1 // fmul v17.4s, v29.4s, v29.4s
+	WORD $0x6e2add55 // fmul v21.4s, v10.4s, v10.4s
+	WORD $0x4e31d58c // fadd v12.4s, v12.4s, v17.4s
+	WORD $0x4e35d58c // fadd v12.4s, v12.4s, v21.4s
+	WORD $0x6ea1f98c // fsqrt v12.4s, v12.4s
 	ADD $5024, R10, R0
 	PRFM (R0), PLDL1KEEP
+	WORD $0x6ea8e591 // fcmgt v17.4s, v12.4s, v8.4s
+	WORD $0x6ea8e595 // fcmgt v21.4s, v12.4s, v8.4s
+	WORD $0x6e681d95 // bsl v21.16b, v12.16b, v8.16b
 	WORD $0x6e35fc95 // fdiv v21.4s, v4.4s, v21.4s
-	WORD $0x6e771eb0 // bsl v16.16b, v21.16b, v23.16b
-	WORD $0x6e30dc42 // fmul v2.4s, v2.4s, v16.4s
-	WORD $0x6e30dfbd // fmul v29.4s, v29.4s, v16.4s
-	WORD $0x6e30dd29 // fmul v9.4s, v9.4s, v16.4s
+	WORD $0x6e761eb1 // bsl v17.16b, v21.16b, v22.16b
+	WORD $0x6e31dc42 // fmul v2.4s, v2.4s, v17.4s
+	WORD $0x6e31dfbd // fmul v29.4s, v29.4s, v17.4s
+	WORD $0x6e31dd4a // fmul v10.4s, v10.4s, v17.4s
 	WORD $0x6e22dc00 // fmul v0.4s, v0.4s, v2.4s
-	WORD $0x6e3ddc6b // fmul v11.4s, v3.4s, v29.4s
-	WORD $0x6e29dcb0 // fmul v16.4s, v5.4s, v9.4s
-	WORD $0x4e2bd400 // fadd v0.4s, v0.4s, v11.4s
-	WORD $0x4e30d400 // fadd v0.4s, v0.4s, v16.4s
+	WORD $0x6e3ddc6c // fmul v12.4s, v3.4s, v29.4s
+	WORD $0x6e2adcb1 // fmul v17.4s, v5.4s, v10.4s
+	WORD $0x4e2cd400 // fadd v0.4s, v0.4s, v12.4s
+	WORD $0x4e31d400 // fadd v0.4s, v0.4s, v17.4s
 	WORD $0x6e22dc63 // fmul v3.4s, v3.4s, v2.4s
-	WORD $0x6e3ddd4a // fmul v10.4s, v10.4s, v29.4s
-	WORD $0x6e29de4b // fmul v11.4s, v18.4s, v9.4s
-	WORD $0x4e2ad463 // fadd v3.4s, v3.4s, v10.4s
-	WORD $0x4e2bd463 // fadd v3.4s, v3.4s, v11.4s
+	WORD $0x6e3ddd29 // fmul v9.4s, v9.4s, v29.4s
+	WORD $0x6e2ade4c // fmul v12.4s, v18.4s, v10.4s
+	WORD $0x4e29d463 // fadd v3.4s, v3.4s, v9.4s
+	WORD $0x4e2cd463 // fadd v3.4s, v3.4s, v12.4s
 	WORD $0x6e22dca5 // fmul v5.4s, v5.4s, v2.4s
 	WORD $0x6e3dde52 // fmul v18.4s, v18.4s, v29.4s
-	WORD $0x6e29dc21 // fmul v1.4s, v1.4s, v9.4s
+	WORD $0x6e2adc21 // fmul v1.4s, v1.4s, v10.4s
 	WORD $0x4e32d4a5 // fadd v5.4s, v5.4s, v18.4s
 	WORD $0x4e21d4a5 // fadd v5.4s, v5.4s, v1.4s
 	WORD $0x6e22dc00 // fmul v0.4s, v0.4s, v2.4s
 	WORD $0x6e3ddc63 // fmul v3.4s, v3.4s, v29.4s
-	WORD $0x6e29dca5 // fmul v5.4s, v5.4s, v9.4s
+	WORD $0x6e2adca5 // fmul v5.4s, v5.4s, v10.4s
 	WORD $0x4e23d400 // fadd v0.4s, v0.4s, v3.4s
 	WORD $0x4e25d400 // fadd v0.4s, v0.4s, v5.4s
 	WORD $0x6ea8e401 // fcmgt v1.4s, v0.4s, v8.4s
 	WORD $0x6ea8e403 // fcmgt v3.4s, v0.4s, v8.4s
 	WORD $0x6e681c03 // bsl v3.16b, v0.16b, v8.16b
 	WORD $0x6e23fc83 // fdiv v3.4s, v4.4s, v3.4s
-	WORD $0x6e771c61 // bsl v1.16b, v3.16b, v23.16b
-	WORD $0x6e22ddef // fmul v15.4s, v15.4s, v2.4s
-	WORD $0x6e3dde31 // fmul v17.4s, v17.4s, v29.4s
-	WORD $0x6e29dce7 // fmul v7.4s, v7.4s, v9.4s
-	WORD $0x4e31d5ef // fadd v15.4s, v15.4s, v17.4s
+	WORD $0x6e761c61 // bsl v1.16b, v3.16b, v22.16b
+	WORD $0x6e22de10 // fmul v16.4s, v16.4s, v2.4s
 	ADD $5088, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e27d5ef // fadd v15.4s, v15.4s, v7.4s
+	WORD $0x6e3ddd6b // fmul v11.4s, v11.4s, v29.4s
+	WORD $0x6e2adce7 // fmul v7.4s, v7.4s, v10.4s
+	WORD $0x4e2bd610 // fadd v16.4s, v16.4s, v11.4s
+	WORD $0x4e27d610 // fadd v16.4s, v16.4s, v7.4s
 	FMOVQ 2144(R10), F0
-	WORD $0x4eacd400 // fsub v0.4s, v0.4s, v12.4s
-	WORD $0x6eb7e403 // fcmgt v3.4s, v0.4s, v23.4s
-	WORD $0x6e771c03 // bsl v3.16b, v0.16b, v23.16b
-	WORD $0x4e23d5ef // fadd v15.4s, v15.4s, v3.4s
-	WORD $0x6e2fdc21 // fmul v1.4s, v1.4s, v15.4s
+	WORD $0x4eadd400 // fsub v0.4s, v0.4s, v13.4s
+	WORD $0x6eb6e403 // fcmgt v3.4s, v0.4s, v22.4s
+	WORD $0x6e761c03 // bsl v3.16b, v0.16b, v22.16b
+	WORD $0x4e23d610 // fadd v16.4s, v16.4s, v3.4s
+	WORD $0x6e30dc21 // fmul v1.4s, v1.4s, v16.4s
 	FMOVQ 2848(R10), F0
 	WORD $0x4ea1d401 // fsub v1.4s, v0.4s, v1.4s
-	WORD $0x6eb7e423 // fcmgt v3.4s, v1.4s, v23.4s
-	WORD $0x6e771c23 // bsl v3.16b, v1.16b, v23.16b
+	WORD $0x6eb6e423 // fcmgt v3.4s, v1.4s, v22.4s
+	WORD $0x6e761c23 // bsl v3.16b, v1.16b, v22.16b
 	FMOVQ F3, 2848(R10) // joints.Free.SwingLimit
 	WORD $0x4ea0d460 // fsub v0.4s, v3.4s, v0.4s
 	WORD $0x6e20dc41 // fmul v1.4s, v2.4s, v0.4s
 	WORD $0x6e20dfa5 // fmul v5.4s, v29.4s, v0.4s
-	WORD $0x6e20dd20 // fmul v0.4s, v9.4s, v0.4s
+	WORD $0x6e20dd40 // fmul v0.4s, v10.4s, v0.4s
 	WORD $0x4e21d4c6 // fadd v6.4s, v6.4s, v1.4s
-	WORD $0x4e25d5ad // fadd v13.4s, v13.4s, v5.4s
-	WORD $0x4e20d5ce // fadd v14.4s, v14.4s, v0.4s
+	WORD $0x4e25d5ce // fadd v14.4s, v14.4s, v5.4s
+	WORD $0x4e20d5ef // fadd v15.4s, v15.4s, v0.4s
 	FMOVQ 640(R2), F0
 	WORD $0x6e26dc01 // fmul v1.4s, v0.4s, v6.4s
 	WORD $0x6ea0f821 // fneg v1.4s, v1.4s
 	FMOVQ 624(R2), F5
-	WORD $0x6e2ddca7 // fmul v7.4s, v5.4s, v13.4s
+	WORD $0x6e2edca7 // fmul v7.4s, v5.4s, v14.4s
 	WORD $0x4ea7d421 // fsub v1.4s, v1.4s, v7.4s
 	FMOVQ 208(R2), F7
-	WORD $0x6e2edce8 // fmul v8.4s, v7.4s, v14.4s
+	WORD $0x6e2fdce8 // fmul v8.4s, v7.4s, v15.4s
 	WORD $0x4ea8d421 // fsub v1.4s, v1.4s, v8.4s
 	FMOVQ 752(R2), F8
-	WORD $0x6e21dd0a // fmul v10.4s, v8.4s, v1.4s
-	WORD $0x6ea0f94a // fneg v10.4s, v10.4s
+	WORD $0x6e21dd09 // fmul v9.4s, v8.4s, v1.4s
+	WORD $0x6ea0f929 // fneg v9.4s, v9.4s
 	FMOVQ 192(R2), F11
 	WORD $0x6e26dd6c // fmul v12.4s, v11.4s, v6.4s
-	WORD $0x4eacd54a // fsub v10.4s, v10.4s, v12.4s
+	WORD $0x4eacd529 // fsub v9.4s, v9.4s, v12.4s
 	FMOVQ 128(R2), F12
-	WORD $0x6e2ddd8f // fmul v15.4s, v12.4s, v13.4s
-	WORD $0x4eafd54a // fsub v10.4s, v10.4s, v15.4s
-	FMOVQ 160(R2), F15
-	WORD $0x6e2eddf0 // fmul v16.4s, v15.4s, v14.4s
-	WORD $0x4eb0d54a // fsub v10.4s, v10.4s, v16.4s
+	WORD $0x6e2edd8d // fmul v13.4s, v12.4s, v14.4s
+	WORD $0x4eadd529 // fsub v9.4s, v9.4s, v13.4s
+	FMOVQ 160(R2), F13
+	WORD $0x6e2fddb0 // fmul v16.4s, v13.4s, v15.4s
+	WORD $0x4eb0d529 // fsub v9.4s, v9.4s, v16.4s
 	FMOVQ 736(R2), F16
-	WORD $0x6e2ade11 // fmul v17.4s, v16.4s, v10.4s
+	WORD $0x6e29de11 // fmul v17.4s, v16.4s, v9.4s
+	ADD $5152, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6ea0fa31 // fneg v17.4s, v17.4s
 	FMOVQ 720(R2), F18
 	WORD $0x6e21de55 // fmul v21.4s, v18.4s, v1.4s
-	ADD $5152, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x4eb5d631 // fsub v17.4s, v17.4s, v21.4s
 	FMOVQ 400(R2), F21
 	WORD $0x6e26deb6 // fmul v22.4s, v21.4s, v6.4s
 	WORD $0x4eb6d631 // fsub v17.4s, v17.4s, v22.4s
 	FMOVQ 352(R2), F22
-	WORD $0x6e2dded7 // fmul v23.4s, v22.4s, v13.4s
+	WORD $0x6e2eded7 // fmul v23.4s, v22.4s, v14.4s
 	WORD $0x4eb7d631 // fsub v17.4s, v17.4s, v23.4s
 	FMOVQ 304(R2), F23
-	WORD $0x6e2edef8 // fmul v24.4s, v23.4s, v14.4s
+	WORD $0x6e2fdef8 // fmul v24.4s, v23.4s, v15.4s
 	WORD $0x4eb8d631 // fsub v17.4s, v17.4s, v24.4s
 	FMOVQ 704(R2), F24
 	WORD $0x4e38d631 // fadd v17.4s, v17.4s, v24.4s
@@ -4765,21 +4806,21 @@ loop:
 	FMOVQ 688(R2), F30
 	WORD $0x6e31dfd1 // fmul v17.4s, v30.4s, v17.4s
 	FMOVQ 112(R2), F31
-	WORD $0x4e3fd54a // fadd v10.4s, v10.4s, v31.4s
-	WORD $0x6e2adc9f // fmul v31.4s, v4.4s, v10.4s
+	WORD $0x4e3fd529 // fadd v9.4s, v9.4s, v31.4s
+	WORD $0x6e29dc9f // fmul v31.4s, v4.4s, v9.4s
 	FMOVQ 144(R2), F30
-	WORD $0x6e2adfde // fmul v30.4s, v30.4s, v10.4s
+	WORD $0x6e29dfde // fmul v30.4s, v30.4s, v9.4s
 	FMOVQ 416(R2), F27
-	WORD $0x6e2adf7b // fmul v27.4s, v27.4s, v10.4s
+	WORD $0x6e29df7b // fmul v27.4s, v27.4s, v9.4s
 	FMOVQ 256(R2), F23
-	WORD $0x6e2adef6 // fmul v22.4s, v23.4s, v10.4s
+	WORD $0x6e29def6 // fmul v22.4s, v23.4s, v9.4s
 	FMOVQ 384(R2), F23
-	WORD $0x6e2adeea // fmul v10.4s, v23.4s, v10.4s
+	WORD $0x6e29dee9 // fmul v9.4s, v23.4s, v9.4s
 	WORD $0x4e3bd75a // fadd v26.4s, v26.4s, v27.4s
-	WORD $0x4e2ad631 // fadd v17.4s, v17.4s, v10.4s
-	FMOVQ 368(R2), F10
-	WORD $0x4e2ad421 // fadd v1.4s, v1.4s, v10.4s
-	WORD $0x6e21dc8a // fmul v10.4s, v4.4s, v1.4s
+	WORD $0x4e29d631 // fadd v17.4s, v17.4s, v9.4s
+	FMOVQ 368(R2), F9
+	WORD $0x4e29d421 // fadd v1.4s, v1.4s, v9.4s
+	WORD $0x6e21dc89 // fmul v9.4s, v4.4s, v1.4s
 	FMOVQ 336(R2), F27
 	WORD $0x6e21df7b // fmul v27.4s, v27.4s, v1.4s
 	FMOVQ 672(R2), F23
@@ -4792,229 +4833,229 @@ loop:
 	WORD $0x4e37d739 // fadd v25.4s, v25.4s, v23.4s
 	WORD $0x4e32d6d6 // fadd v22.4s, v22.4s, v18.4s
 	WORD $0x4e21d79c // fadd v28.4s, v28.4s, v1.4s
-	WORD $0x6e26dc86 // fmul v6.4s, v4.4s, v6.4s
 	ADD $5568, R10, R0
 	PRFM (R0), PLDL1KEEP
+	WORD $0x6e26dc86 // fmul v6.4s, v4.4s, v6.4s
 	WORD $0x4e26d7de // fadd v30.4s, v30.4s, v6.4s
 	WORD $0x4e26d6d6 // fadd v22.4s, v22.4s, v6.4s
-	WORD $0x6e2ddc8d // fmul v13.4s, v4.4s, v13.4s
-	WORD $0x4e2dd739 // fadd v25.4s, v25.4s, v13.4s
-	WORD $0x4e2dd79c // fadd v28.4s, v28.4s, v13.4s
 	WORD $0x6e2edc8e // fmul v14.4s, v4.4s, v14.4s
-	WORD $0x4e2ed75a // fadd v26.4s, v26.4s, v14.4s
-	WORD $0x4e2ed631 // fadd v17.4s, v17.4s, v14.4s
+	WORD $0x4e2ed739 // fadd v25.4s, v25.4s, v14.4s
+	WORD $0x4e2ed79c // fadd v28.4s, v28.4s, v14.4s
+	WORD $0x6e2fdc8f // fmul v15.4s, v4.4s, v15.4s
+	WORD $0x4e2fd75a // fadd v26.4s, v26.4s, v15.4s
+	WORD $0x4e2fd631 // fadd v17.4s, v17.4s, v15.4s
 	FMOVQ 128(R10), F1
 	WORD $0x6e38dc21 // fmul v1.4s, v1.4s, v24.4s
 	FMOVQ 160(R10), F6
 	WORD $0x6e3fdcc6 // fmul v6.4s, v6.4s, v31.4s
-	FMOVQ 192(R10), F13
-	WORD $0x6e2addad // fmul v13.4s, v13.4s, v10.4s
-	FMOVQ 528(R2), F14
-	WORD $0x4ea1d5ce // fsub v14.4s, v14.4s, v1.4s
+	FMOVQ 192(R10), F14
+	WORD $0x6e29ddce // fmul v14.4s, v14.4s, v9.4s
+	FMOVQ 528(R2), F15
+	WORD $0x4ea1d5ef // fsub v15.4s, v15.4s, v1.4s
 	FMOVQ 512(R2), F1
 	WORD $0x4ea6d421 // fsub v1.4s, v1.4s, v6.4s
 	FMOVQ 496(R2), F6
-	WORD $0x4eadd4c6 // fsub v6.4s, v6.4s, v13.4s
+	WORD $0x4eaed4c6 // fsub v6.4s, v6.4s, v14.4s
 	// Scatter bytes 0 to 15 of joints.MotionA.
-	WORD $0x4ec139cd // zip1 v13.2d, v14.2d, v1.2d
-	WORD $0x4ec179ce // zip2 v14.2d, v14.2d, v1.2d
+	WORD $0x4ec139ee // zip1 v14.2d, v15.2d, v1.2d
+	WORD $0x4ec179ef // zip2 v15.2d, v15.2d, v1.2d
 	FMOVQ 480(R2), F1
 	WORD $0x4ec138d2 // zip1 v18.2d, v6.2d, v1.2d
 	WORD $0x4ec178c6 // zip2 v6.2d, v6.2d, v1.2d
-	WORD $0x4e9219a1 // uzp1 v1.4s, v13.4s, v18.4s
+	WORD $0x4e9219c1 // uzp1 v1.4s, v14.4s, v18.4s
 	ADD R5, R10, R0
 	ADD $0, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
 	FMOVQ F1, 0(R6)
-	WORD $0x4e9259ad // uzp2 v13.4s, v13.4s, v18.4s
-	FMOVQ F13, 0(R7)
-	WORD $0x4e8619c1 // uzp1 v1.4s, v14.4s, v6.4s
+	WORD $0x4e9259ce // uzp2 v14.4s, v14.4s, v18.4s
+	FMOVQ F14, 0(R7)
+	WORD $0x4e8619e1 // uzp1 v1.4s, v15.4s, v6.4s
 	FMOVQ F1, 0(R8)
-	WORD $0x4e8659ce // uzp2 v14.4s, v14.4s, v6.4s
-	FMOVQ F14, 0(R9)
+	WORD $0x4e8659ef // uzp2 v15.4s, v15.4s, v6.4s
+	FMOVQ F15, 0(R9)
 	FMOVQ 224(R10), F1
 	WORD $0x6e3edc21 // fmul v1.4s, v1.4s, v30.4s
 	FMOVQ 384(R10), F6
-	WORD $0x6e39dccd // fmul v13.4s, v6.4s, v25.4s
-	FMOVQ 352(R10), F14
-	WORD $0x6e3addd2 // fmul v18.4s, v14.4s, v26.4s
-	WORD $0x4e2dd421 // fadd v1.4s, v1.4s, v13.4s
+	WORD $0x6e39dcce // fmul v14.4s, v6.4s, v25.4s
+	FMOVQ 352(R10), F15
+	WORD $0x6e3addf2 // fmul v18.4s, v15.4s, v26.4s
+	WORD $0x4e2ed421 // fadd v1.4s, v1.4s, v14.4s
 	WORD $0x4e32d421 // fadd v1.4s, v1.4s, v18.4s
 	WORD $0x6e3edcc6 // fmul v6.4s, v6.4s, v30.4s
-	FMOVQ 256(R10), F13
-	WORD $0x6e39ddad // fmul v13.4s, v13.4s, v25.4s
+	FMOVQ 256(R10), F14
+	WORD $0x6e39ddce // fmul v14.4s, v14.4s, v25.4s
 	FMOVQ 320(R10), F18
 	WORD $0x6e3ade57 // fmul v23.4s, v18.4s, v26.4s
-	WORD $0x4e2dd4c6 // fadd v6.4s, v6.4s, v13.4s
+	WORD $0x4e2ed4c6 // fadd v6.4s, v6.4s, v14.4s
 	WORD $0x4e37d4c6 // fadd v6.4s, v6.4s, v23.4s
-	WORD $0x6e3eddce // fmul v14.4s, v14.4s, v30.4s
+	WORD $0x6e3eddef // fmul v15.4s, v15.4s, v30.4s
 	WORD $0x6e39de52 // fmul v18.4s, v18.4s, v25.4s
-	FMOVQ 288(R10), F13
-	WORD $0x6e3addad // fmul v13.4s, v13.4s, v26.4s
-	WORD $0x4e32d5ce // fadd v14.4s, v14.4s, v18.4s
-	WORD $0x4e2dd5ce // fadd v14.4s, v14.4s, v13.4s
-	FMOVQ 592(R2), F13
-	WORD $0x4ea1d5ad // fsub v13.4s, v13.4s, v1.4s
-	FMOVQ 560(R2), F1
-	WORD $0x4ea6d421 // fsub v1.4s, v1.4s, v6.4s
+	FMOVQ 288(R10), F14
+	WORD $0x6e3addce // fmul v14.4s, v14.4s, v26.4s
+	WORD $0x4e32d5ef // fadd v15.4s, v15.4s, v18.4s
+	WORD $0x4e2ed5ef // fadd v15.4s, v15.4s, v14.4s
+	FMOVQ 592(R2), F14
+	WORD $0x4ea1d5ce // fsub v14.4s, v14.4s, v1.4s
 	ADD $5632, R10, R0
 	PRFM (R0), PLDL1KEEP
+	FMOVQ 560(R2), F1
+	WORD $0x4ea6d421 // fsub v1.4s, v1.4s, v6.4s
 	FMOVQ 576(R2), F6
-	WORD $0x4eaed4c6 // fsub v6.4s, v6.4s, v14.4s
+	WORD $0x4eafd4c6 // fsub v6.4s, v6.4s, v15.4s
 	// Scatter bytes 16 to 31 of joints.MotionA.
-	WORD $0x4ec139ae // zip1 v14.2d, v13.2d, v1.2d
-	WORD $0x4ec179ad // zip2 v13.2d, v13.2d, v1.2d
+	WORD $0x4ec139cf // zip1 v15.2d, v14.2d, v1.2d
+	WORD $0x4ec179ce // zip2 v14.2d, v14.2d, v1.2d
 	FMOVQ 544(R2), F1
 	WORD $0x4ec138d2 // zip1 v18.2d, v6.2d, v1.2d
 	WORD $0x4ec178c6 // zip2 v6.2d, v6.2d, v1.2d
-	WORD $0x4e9219c1 // uzp1 v1.4s, v14.4s, v18.4s
+	WORD $0x4e9219e1 // uzp1 v1.4s, v15.4s, v18.4s
 	FMOVQ F1, 16(R6)
-	WORD $0x4e9259ce // uzp2 v14.4s, v14.4s, v18.4s
-	FMOVQ F14, 16(R7)
-	WORD $0x4e8619a1 // uzp1 v1.4s, v13.4s, v6.4s
+	WORD $0x4e9259ef // uzp2 v15.4s, v15.4s, v18.4s
+	FMOVQ F15, 16(R7)
+	WORD $0x4e8619c1 // uzp1 v1.4s, v14.4s, v6.4s
 	FMOVQ F1, 16(R8)
-	WORD $0x4e8659ad // uzp2 v13.4s, v13.4s, v6.4s
-	FMOVQ F13, 16(R9)
+	WORD $0x4e8659ce // uzp2 v14.4s, v14.4s, v6.4s
+	FMOVQ F14, 16(R9)
 	FMOVQ 416(R10), F1
 	WORD $0x6e38dc21 // fmul v1.4s, v1.4s, v24.4s
 	FMOVQ 448(R10), F6
 	WORD $0x6e3fdcc6 // fmul v6.4s, v6.4s, v31.4s
-	FMOVQ 480(R10), F13
-	WORD $0x6e2addad // fmul v13.4s, v13.4s, v10.4s
-	FMOVQ 432(R2), F14
-	WORD $0x4e21d5ce // fadd v14.4s, v14.4s, v1.4s
+	FMOVQ 480(R10), F14
+	WORD $0x6e29ddce // fmul v14.4s, v14.4s, v9.4s
+	FMOVQ 432(R2), F15
+	WORD $0x4e21d5ef // fadd v15.4s, v15.4s, v1.4s
 	FMOVQ 448(R2), F1
 	WORD $0x4e26d421 // fadd v1.4s, v1.4s, v6.4s
 	FMOVQ 464(R2), F6
-	WORD $0x4e2dd4c6 // fadd v6.4s, v6.4s, v13.4s
+	WORD $0x4e2ed4c6 // fadd v6.4s, v6.4s, v14.4s
 	// Scatter bytes 0 to 15 of joints.MotionB.
-	WORD $0x4ec139cd // zip1 v13.2d, v14.2d, v1.2d
-	WORD $0x4ec179ce // zip2 v14.2d, v14.2d, v1.2d
+	WORD $0x4ec139ee // zip1 v14.2d, v15.2d, v1.2d
+	WORD $0x4ec179ef // zip2 v15.2d, v15.2d, v1.2d
 	FMOVQ 176(R2), F1
 	WORD $0x4ec138d2 // zip1 v18.2d, v6.2d, v1.2d
 	WORD $0x4ec178c6 // zip2 v6.2d, v6.2d, v1.2d
-	WORD $0x4e9219a1 // uzp1 v1.4s, v13.4s, v18.4s
+	WORD $0x4e9219c1 // uzp1 v1.4s, v14.4s, v18.4s
 	ADD R5, R10, R0
 	ADD $64, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
 	FMOVQ F1, 0(R6)
-	WORD $0x4e9259ad // uzp2 v13.4s, v13.4s, v18.4s
-	FMOVQ F13, 0(R7)
-	WORD $0x4e8619c1 // uzp1 v1.4s, v14.4s, v6.4s
+	WORD $0x4e9259ce // uzp2 v14.4s, v14.4s, v18.4s
+	FMOVQ F14, 0(R7)
+	WORD $0x4e8619e1 // uzp1 v1.4s, v15.4s, v6.4s
 	FMOVQ F1, 0(R8)
-	WORD $0x4e8659ce // uzp2 v14.4s, v14.4s, v6.4s
-	FMOVQ F14, 0(R9)
+	WORD $0x4e8659ef // uzp2 v15.4s, v15.4s, v6.4s
+	FMOVQ F15, 0(R9)
 	FMOVQ 512(R10), F1
 	WORD $0x6e36dc21 // fmul v1.4s, v1.4s, v22.4s
 	FMOVQ 672(R10), F6
-	WORD $0x6e3cdccd // fmul v13.4s, v6.4s, v28.4s
-	FMOVQ 640(R10), F14
-	WORD $0x6e31ddd2 // fmul v18.4s, v14.4s, v17.4s
-	WORD $0x4e2dd421 // fadd v1.4s, v1.4s, v13.4s
+	WORD $0x6e3cdcce // fmul v14.4s, v6.4s, v28.4s
+	FMOVQ 640(R10), F15
+	WORD $0x6e31ddf2 // fmul v18.4s, v15.4s, v17.4s
+	WORD $0x4e2ed421 // fadd v1.4s, v1.4s, v14.4s
 	WORD $0x4e32d421 // fadd v1.4s, v1.4s, v18.4s
 	WORD $0x6e36dcc6 // fmul v6.4s, v6.4s, v22.4s
-	FMOVQ 544(R10), F13
-	WORD $0x6e3cddad // fmul v13.4s, v13.4s, v28.4s
+	FMOVQ 544(R10), F14
+	WORD $0x6e3cddce // fmul v14.4s, v14.4s, v28.4s
 	FMOVQ 608(R10), F18
 	WORD $0x6e31de57 // fmul v23.4s, v18.4s, v17.4s
-	WORD $0x4e2dd4c6 // fadd v6.4s, v6.4s, v13.4s
+	WORD $0x4e2ed4c6 // fadd v6.4s, v6.4s, v14.4s
 	WORD $0x4e37d4c6 // fadd v6.4s, v6.4s, v23.4s
-	WORD $0x6e36ddce // fmul v14.4s, v14.4s, v22.4s
+	WORD $0x6e36ddef // fmul v15.4s, v15.4s, v22.4s
 	WORD $0x6e3cde52 // fmul v18.4s, v18.4s, v28.4s
-	FMOVQ 576(R10), F13
-	WORD $0x6e31ddad // fmul v13.4s, v13.4s, v17.4s
-	WORD $0x4e32d5ce // fadd v14.4s, v14.4s, v18.4s
-	WORD $0x4e2dd5ce // fadd v14.4s, v14.4s, v13.4s
-	FMOVQ 320(R2), F13
-	WORD $0x4e21d5ad // fadd v13.4s, v13.4s, v1.4s
+	FMOVQ 576(R10), F14
+	WORD $0x6e31ddce // fmul v14.4s, v14.4s, v17.4s
+	WORD $0x4e32d5ef // fadd v15.4s, v15.4s, v18.4s
+	WORD $0x4e2ed5ef // fadd v15.4s, v15.4s, v14.4s
+	FMOVQ 320(R2), F14
+	WORD $0x4e21d5ce // fadd v14.4s, v14.4s, v1.4s
 	FMOVQ 80(R2), F1
 	WORD $0x4e26d421 // fadd v1.4s, v1.4s, v6.4s
 	FMOVQ 288(R2), F6
-	WORD $0x4e2ed4c6 // fadd v6.4s, v6.4s, v14.4s
+	WORD $0x4e2fd4c6 // fadd v6.4s, v6.4s, v15.4s
 	// Scatter bytes 16 to 31 of joints.MotionB.
-	WORD $0x4ec139ae // zip1 v14.2d, v13.2d, v1.2d
-	WORD $0x4ec179ad // zip2 v13.2d, v13.2d, v1.2d
+	WORD $0x4ec139cf // zip1 v15.2d, v14.2d, v1.2d
+	WORD $0x4ec179ce // zip2 v14.2d, v14.2d, v1.2d
 	FMOVQ 656(R2), F1
 	WORD $0x4ec138d2 // zip1 v18.2d, v6.2d, v1.2d
 	WORD $0x4ec178c6 // zip2 v6.2d, v6.2d, v1.2d
-	WORD $0x4e9219c1 // uzp1 v1.4s, v14.4s, v18.4s
+	WORD $0x4e9219e1 // uzp1 v1.4s, v15.4s, v18.4s
 	FMOVQ F1, 16(R6)
-	WORD $0x4e9259ce // uzp2 v14.4s, v14.4s, v18.4s
-	FMOVQ F14, 16(R7)
-	WORD $0x4e8619a1 // uzp1 v1.4s, v13.4s, v6.4s
+	WORD $0x4e9259ef // uzp2 v15.4s, v15.4s, v18.4s
+	FMOVQ F15, 16(R7)
+	WORD $0x4e8619c1 // uzp1 v1.4s, v14.4s, v6.4s
 	FMOVQ F1, 16(R8)
-	WORD $0x4e8659ad // uzp2 v13.4s, v13.4s, v6.4s
-	FMOVQ F13, 16(R9)
+	WORD $0x4e8659ce // uzp2 v14.4s, v14.4s, v6.4s
+	FMOVQ F14, 16(R9)
 	FMOVQ 1088(R10), F1
 	WORD $0x4e38d421 // fadd v1.4s, v1.4s, v24.4s
 	FMOVQ F1, 1088(R10) // joints.Applied.Force.X
 	FMOVQ 1120(R10), F6
 	WORD $0x4e3fd4c6 // fadd v6.4s, v6.4s, v31.4s
 	FMOVQ F6, 1120(R10) // joints.Applied.Force.Y
-	FMOVQ 1152(R10), F13
-	WORD $0x4e2ad5ad // fadd v13.4s, v13.4s, v10.4s
 	ADD $5696, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ F13, 1152(R10) // joints.Applied.Force.Z
-	FMOVQ 1184(R10), F10
-	WORD $0x4e3ed54a // fadd v10.4s, v10.4s, v30.4s
-	FMOVQ F10, 1184(R10) // joints.Applied.TorqueA.X
-	FMOVQ 1216(R10), F10
-	WORD $0x4e39d54a // fadd v10.4s, v10.4s, v25.4s
-	FMOVQ F10, 1216(R10) // joints.Applied.TorqueA.Y
-	FMOVQ 1248(R10), F10
-	WORD $0x4e3ad54a // fadd v10.4s, v10.4s, v26.4s
-	FMOVQ F10, 1248(R10) // joints.Applied.TorqueA.Z
-	FMOVQ 1280(R10), F10
-	WORD $0x4e36d54a // fadd v10.4s, v10.4s, v22.4s
-	FMOVQ F10, 1280(R10) // joints.Applied.TorqueB.X
-	FMOVQ 1312(R10), F10
-	WORD $0x4e3cd54a // fadd v10.4s, v10.4s, v28.4s
-	FMOVQ F10, 1312(R10) // joints.Applied.TorqueB.Y
-	FMOVQ 1344(R10), F10
-	WORD $0x4e31d54a // fadd v10.4s, v10.4s, v17.4s
-	FMOVQ F10, 1344(R10) // joints.Applied.TorqueB.Z
-	FMOVQ 1376(R10), F10
-	WORD $0x4e21d54a // fadd v10.4s, v10.4s, v1.4s
-	FMOVQ F10, 1376(R10) // joints.Force.X
+	FMOVQ 1152(R10), F14
+	WORD $0x4e29d5ce // fadd v14.4s, v14.4s, v9.4s
+	FMOVQ F14, 1152(R10) // joints.Applied.Force.Z
+	FMOVQ 1184(R10), F9
+	WORD $0x4e3ed529 // fadd v9.4s, v9.4s, v30.4s
+	FMOVQ F9, 1184(R10) // joints.Applied.TorqueA.X
+	FMOVQ 1216(R10), F9
+	WORD $0x4e39d529 // fadd v9.4s, v9.4s, v25.4s
+	FMOVQ F9, 1216(R10) // joints.Applied.TorqueA.Y
+	FMOVQ 1248(R10), F9
+	WORD $0x4e3ad529 // fadd v9.4s, v9.4s, v26.4s
+	FMOVQ F9, 1248(R10) // joints.Applied.TorqueA.Z
+	FMOVQ 1280(R10), F9
+	WORD $0x4e36d529 // fadd v9.4s, v9.4s, v22.4s
+	FMOVQ F9, 1280(R10) // joints.Applied.TorqueB.X
+	FMOVQ 1312(R10), F9
+	WORD $0x4e3cd529 // fadd v9.4s, v9.4s, v28.4s
+	FMOVQ F9, 1312(R10) // joints.Applied.TorqueB.Y
+	FMOVQ 1344(R10), F9
+	WORD $0x4e31d529 // fadd v9.4s, v9.4s, v17.4s
+	FMOVQ F9, 1344(R10) // joints.Applied.TorqueB.Z
+	FMOVQ 1376(R10), F9
+	WORD $0x4e21d529 // fadd v9.4s, v9.4s, v1.4s
+	FMOVQ F9, 1376(R10) // joints.Force.X
 	FMOVQ 1408(R10), F1
 	WORD $0x4e26d421 // fadd v1.4s, v1.4s, v6.4s
 	FMOVQ F1, 1408(R10) // joints.Force.Y
 	FMOVQ 1440(R10), F1
-	WORD $0x4e2dd421 // fadd v1.4s, v1.4s, v13.4s
+	WORD $0x4e2ed421 // fadd v1.4s, v1.4s, v14.4s
 	FMOVQ F1, 1440(R10) // joints.Force.Z
 	FMOVQ 2592(R10), F1
 	FMOVQ 2720(R10), F6
 	WORD $0x4e26d421 // fadd v1.4s, v1.4s, v6.4s
 	FMOVQ 2624(R10), F6
-	FMOVQ 2752(R10), F10
-	WORD $0x4e2ad4c6 // fadd v6.4s, v6.4s, v10.4s
-	FMOVQ 2656(R10), F10
-	FMOVQ 2784(R10), F13
-	WORD $0x4e2dd54a // fadd v10.4s, v10.4s, v13.4s
-	FMOVQ 2816(R10), F13
-	WORD $0x6e2dde73 // fmul v19.4s, v19.4s, v13.4s
-	WORD $0x6e2dde94 // fmul v20.4s, v20.4s, v13.4s
-	FMOVQ 768(R2), F14
-	WORD $0x6e2dddce // fmul v14.4s, v14.4s, v13.4s
+	FMOVQ 2752(R10), F9
+	WORD $0x4e29d4c6 // fadd v6.4s, v6.4s, v9.4s
+	FMOVQ 2656(R10), F9
+	FMOVQ 2784(R10), F14
+	WORD $0x4e2ed529 // fadd v9.4s, v9.4s, v14.4s
+	FMOVQ 2816(R10), F14
+	WORD $0x6e2ede73 // fmul v19.4s, v19.4s, v14.4s
+	WORD $0x6e2ede94 // fmul v20.4s, v20.4s, v14.4s
+	FMOVQ 768(R2), F15
+	WORD $0x6e2eddef // fmul v15.4s, v15.4s, v14.4s
 	WORD $0x4e33d421 // fadd v1.4s, v1.4s, v19.4s
 	WORD $0x4e34d4c6 // fadd v6.4s, v6.4s, v20.4s
-	WORD $0x4e2ed54a // fadd v10.4s, v10.4s, v14.4s
+	WORD $0x4e2fd529 // fadd v9.4s, v9.4s, v15.4s
 	WORD $0x6e23dc42 // fmul v2.4s, v2.4s, v3.4s
 	WORD $0x6e23dfbd // fmul v29.4s, v29.4s, v3.4s
-	WORD $0x6e23dd29 // fmul v9.4s, v9.4s, v3.4s
-	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
+	WORD $0x6e23dd4a // fmul v10.4s, v10.4s, v3.4s
 	ADD $5760, R10, R0
 	PRFM (R0), PLDL1KEEP
+	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
 	WORD $0x4e3dd4c6 // fadd v6.4s, v6.4s, v29.4s
-	WORD $0x4e29d54a // fadd v10.4s, v10.4s, v9.4s
+	WORD $0x4e2ad529 // fadd v9.4s, v9.4s, v10.4s
 	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
 	WORD $0x6ea0f800 // fneg v0.4s, v0.4s
 	WORD $0x6e26dca5 // fmul v5.4s, v5.4s, v6.4s
 	WORD $0x4ea5d400 // fsub v0.4s, v0.4s, v5.4s
-	WORD $0x6e2adce7 // fmul v7.4s, v7.4s, v10.4s
+	WORD $0x6e29dce7 // fmul v7.4s, v7.4s, v9.4s
 	WORD $0x4ea7d400 // fsub v0.4s, v0.4s, v7.4s
 	WORD $0x6e20dd08 // fmul v8.4s, v8.4s, v0.4s
 	WORD $0x6ea0f908 // fneg v8.4s, v8.4s
@@ -5022,8 +5063,8 @@ loop:
 	WORD $0x4eabd508 // fsub v8.4s, v8.4s, v11.4s
 	WORD $0x6e26dd8c // fmul v12.4s, v12.4s, v6.4s
 	WORD $0x4eacd508 // fsub v8.4s, v8.4s, v12.4s
-	WORD $0x6e2addef // fmul v15.4s, v15.4s, v10.4s
-	WORD $0x4eafd508 // fsub v8.4s, v8.4s, v15.4s
+	WORD $0x6e29ddad // fmul v13.4s, v13.4s, v9.4s
+	WORD $0x4eadd508 // fsub v8.4s, v8.4s, v13.4s
 	WORD $0x6e28de10 // fmul v16.4s, v16.4s, v8.4s
 	WORD $0x6ea0fa10 // fneg v16.4s, v16.4s
 	FMOVQ 720(R2), F2
@@ -5036,7 +5077,7 @@ loop:
 	WORD $0x6e26dc42 // fmul v2.4s, v2.4s, v6.4s
 	WORD $0x4ea2d610 // fsub v16.4s, v16.4s, v2.4s
 	FMOVQ 304(R2), F2
-	WORD $0x6e2adc42 // fmul v2.4s, v2.4s, v10.4s
+	WORD $0x6e29dc42 // fmul v2.4s, v2.4s, v9.4s
 	WORD $0x4ea2d610 // fsub v16.4s, v16.4s, v2.4s
 	FMOVQ 1568(R10), F2
 	WORD $0x4e22d610 // fadd v16.4s, v16.4s, v2.4s
@@ -5064,8 +5105,8 @@ loop:
 	WORD $0x4e21d4a5 // fadd v5.4s, v5.4s, v1.4s
 	WORD $0x6e26dc86 // fmul v6.4s, v4.4s, v6.4s
 	WORD $0x4e26d442 // fadd v2.4s, v2.4s, v6.4s
-	WORD $0x6e2adc8a // fmul v10.4s, v4.4s, v10.4s
-	WORD $0x4e2ad463 // fadd v3.4s, v3.4s, v10.4s
+	WORD $0x6e29dc89 // fmul v9.4s, v4.4s, v9.4s
+	WORD $0x4e29d463 // fadd v3.4s, v3.4s, v9.4s
 	WORD $0x6e30dc90 // fmul v16.4s, v4.4s, v16.4s
 	WORD $0x6e28dc88 // fmul v8.4s, v4.4s, v8.4s
 	WORD $0x6e20dc84 // fmul v4.4s, v4.4s, v0.4s
@@ -5116,7 +5157,7 @@ TEXT ·finishBallJointsNEON(SB), 0, $32-56
 	MOVD tuning+48(FP), R0
 	FMOVS 100(R0), F0 // tuning.Negligible
 	VDUP V0.S[0], V0.S4
-	FMOVQ 320(R3), F1
+	FMOVQ 336(R3), F1
 	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
 	FMOVQ F0, 0(R2)
 
@@ -5324,7 +5365,7 @@ loop:
 	WORD $0x4e825821 // uzp2 v1.4s, v1.4s, v2.4s
 	WORD $0x6ea1e463 // fcmgt v3.4s, v3.4s, v1.4s
 	WORD $0x4ea31c00 // orr v0.16b, v0.16b, v3.16b
-	FMOVQ 336(R3), F1
+	FMOVQ 352(R3), F1
 	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
 	VADDV V0.S4, V0
 	VMOV V0.S[0], R1
@@ -5352,42 +5393,44 @@ DATA constants<>+16(SB)/8, $0x0da242600da24260
 DATA constants<>+24(SB)/8, $0x0da242600da24260
 DATA constants<>+32(SB)/8, $0x3f8000003f800000
 DATA constants<>+40(SB)/8, $0x3f8000003f800000
-DATA constants<>+48(SB)/8, $0x3f0000003f000000
-DATA constants<>+56(SB)/8, $0x3f0000003f000000
-DATA constants<>+64(SB)/8, $0x3d9d89d93d9d89d9
-DATA constants<>+72(SB)/8, $0x3d9d89d93d9d89d9
-DATA constants<>+80(SB)/8, $0x3dba2e8c3dba2e8c
-DATA constants<>+88(SB)/8, $0x3dba2e8c3dba2e8c
-DATA constants<>+96(SB)/8, $0x3de38e393de38e39
-DATA constants<>+104(SB)/8, $0x3de38e393de38e39
-DATA constants<>+112(SB)/8, $0x3e1249253e124925
-DATA constants<>+120(SB)/8, $0x3e1249253e124925
-DATA constants<>+128(SB)/8, $0x3e4ccccd3e4ccccd
-DATA constants<>+136(SB)/8, $0x3e4ccccd3e4ccccd
-DATA constants<>+144(SB)/8, $0x3eaaaaab3eaaaaab
-DATA constants<>+152(SB)/8, $0x3eaaaaab3eaaaaab
-DATA constants<>+160(SB)/8, $0x4100000041000000
-DATA constants<>+168(SB)/8, $0x4100000041000000
-DATA constants<>+176(SB)/8, $0x3e22f9833e22f983
-DATA constants<>+184(SB)/8, $0x3e22f9833e22f983
-DATA constants<>+192(SB)/8, $0x4b4000004b400000
-DATA constants<>+200(SB)/8, $0x4b4000004b400000
-DATA constants<>+208(SB)/8, $0x40c90fdb40c90fdb
-DATA constants<>+216(SB)/8, $0x40c90fdb40c90fdb
-DATA constants<>+224(SB)/8, $0x360637bd360637bd
-DATA constants<>+232(SB)/8, $0x360637bd360637bd
-DATA constants<>+240(SB)/8, $0x3dcccccd3dcccccd
-DATA constants<>+248(SB)/8, $0x3dcccccd3dcccccd
-DATA constants<>+256(SB)/8, $0x3727c5ac3727c5ac
-DATA constants<>+264(SB)/8, $0x3727c5ac3727c5ac
-DATA constants<>+272(SB)/8, $0x3b8888893b888889
-DATA constants<>+280(SB)/8, $0x3b8888893b888889
-DATA constants<>+288(SB)/8, $0x3d2aaaab3d2aaaab
-DATA constants<>+296(SB)/8, $0x3d2aaaab3d2aaaab
-DATA constants<>+304(SB)/8, $0x4000000040000000
-DATA constants<>+312(SB)/8, $0x4000000040000000
-DATA constants<>+320(SB)/8, $0x358637bd358637bd
-DATA constants<>+328(SB)/8, $0x358637bd358637bd
-DATA constants<>+336(SB)/8, $0x0000002000000010
-DATA constants<>+344(SB)/8, $0x0000008000000040
-GLOBL constants<>(SB), RODATA|NOPTR, $352
+DATA constants<>+48(SB)/8, $0x4040000040400000
+DATA constants<>+56(SB)/8, $0x4040000040400000
+DATA constants<>+64(SB)/8, $0x3f0000003f000000
+DATA constants<>+72(SB)/8, $0x3f0000003f000000
+DATA constants<>+80(SB)/8, $0x3d9d89d93d9d89d9
+DATA constants<>+88(SB)/8, $0x3d9d89d93d9d89d9
+DATA constants<>+96(SB)/8, $0x3dba2e8c3dba2e8c
+DATA constants<>+104(SB)/8, $0x3dba2e8c3dba2e8c
+DATA constants<>+112(SB)/8, $0x3de38e393de38e39
+DATA constants<>+120(SB)/8, $0x3de38e393de38e39
+DATA constants<>+128(SB)/8, $0x3e1249253e124925
+DATA constants<>+136(SB)/8, $0x3e1249253e124925
+DATA constants<>+144(SB)/8, $0x3e4ccccd3e4ccccd
+DATA constants<>+152(SB)/8, $0x3e4ccccd3e4ccccd
+DATA constants<>+160(SB)/8, $0x3eaaaaab3eaaaaab
+DATA constants<>+168(SB)/8, $0x3eaaaaab3eaaaaab
+DATA constants<>+176(SB)/8, $0x4100000041000000
+DATA constants<>+184(SB)/8, $0x4100000041000000
+DATA constants<>+192(SB)/8, $0x3e22f9833e22f983
+DATA constants<>+200(SB)/8, $0x3e22f9833e22f983
+DATA constants<>+208(SB)/8, $0x4b4000004b400000
+DATA constants<>+216(SB)/8, $0x4b4000004b400000
+DATA constants<>+224(SB)/8, $0x40c90fdb40c90fdb
+DATA constants<>+232(SB)/8, $0x40c90fdb40c90fdb
+DATA constants<>+240(SB)/8, $0x360637bd360637bd
+DATA constants<>+248(SB)/8, $0x360637bd360637bd
+DATA constants<>+256(SB)/8, $0x3dcccccd3dcccccd
+DATA constants<>+264(SB)/8, $0x3dcccccd3dcccccd
+DATA constants<>+272(SB)/8, $0x3727c5ac3727c5ac
+DATA constants<>+280(SB)/8, $0x3727c5ac3727c5ac
+DATA constants<>+288(SB)/8, $0x3b8888893b888889
+DATA constants<>+296(SB)/8, $0x3b8888893b888889
+DATA constants<>+304(SB)/8, $0x3d2aaaab3d2aaaab
+DATA constants<>+312(SB)/8, $0x3d2aaaab3d2aaaab
+DATA constants<>+320(SB)/8, $0x4000000040000000
+DATA constants<>+328(SB)/8, $0x4000000040000000
+DATA constants<>+336(SB)/8, $0x358637bd358637bd
+DATA constants<>+344(SB)/8, $0x358637bd358637bd
+DATA constants<>+352(SB)/8, $0x0000002000000010
+DATA constants<>+360(SB)/8, $0x0000008000000040
+GLOBL constants<>(SB), RODATA|NOPTR, $368

@@ -305,40 +305,65 @@ loop:
 	WORD $0x6e34de55 // fmul v21.4s, v18.4s, v20.4s
 	WORD $0x6e31ddf6 // fmul v22.4s, v15.4s, v17.4s
 	WORD $0x4eb6d6b5 // fsub v21.4s, v21.4s, v22.4s
-	WORD $0x6e29ddef // fmul v15.4s, v15.4s, v9.4s
+	WORD $0x6e29ddf6 // fmul v22.4s, v15.4s, v9.4s
 	WORD $0x6e34de74 // fmul v20.4s, v19.4s, v20.4s
-	WORD $0x4eb4d5ef // fsub v15.4s, v15.4s, v20.4s
-	WORD $0x6e31de73 // fmul v19.4s, v19.4s, v17.4s
-	WORD $0x6e29de52 // fmul v18.4s, v18.4s, v9.4s
-	WORD $0x4eb2d673 // fsub v19.4s, v19.4s, v18.4s
-	WORD $0x6e22dd89 // fmul v9.4s, v12.4s, v2.4s
-	WORD $0x6e27dc91 // fmul v17.4s, v4.4s, v7.4s
-	WORD $0x4eb1d529 // fsub v9.4s, v9.4s, v17.4s
-	WORD $0x6e28dc91 // fmul v17.4s, v4.4s, v8.4s
-	WORD $0x6e22ddb2 // fmul v18.4s, v13.4s, v2.4s
-	WORD $0x4eb2d631 // fsub v17.4s, v17.4s, v18.4s
-	WORD $0x6e27ddb2 // fmul v18.4s, v13.4s, v7.4s
+	WORD $0x4eb4d6d6 // fsub v22.4s, v22.4s, v20.4s
+	WORD $0x6e31de71 // fmul v17.4s, v19.4s, v17.4s
+	WORD $0x6e29de49 // fmul v9.4s, v18.4s, v9.4s
+	WORD $0x4ea9d631 // fsub v17.4s, v17.4s, v9.4s
+	WORD $0x6e33de73 // fmul v19.4s, v19.4s, v19.4s
+	WORD $0x6e32de52 // fmul v18.4s, v18.4s, v18.4s
+	WORD $0x6e2fddef // fmul v15.4s, v15.4s, v15.4s
+	WORD $0x4e32d673 // fadd v19.4s, v19.4s, v18.4s
+	WORD $0x4e2fd673 // fadd v19.4s, v19.4s, v15.4s
+	FMOVQ 48(R3), F9
+	WORD $0x6e29de73 // fmul v19.4s, v19.4s, v9.4s
+	WORD $0x4eb3d613 // fsub v19.4s, v16.4s, v19.4s
+	WORD $0x6ea0e66f // fcmgt v15.4s, v19.4s, v0.4s
+	WORD $0x6e601e6f // bsl v15.16b, v19.16b, v0.16b
+	WORD $0x6e2fdeb5 // fmul v21.4s, v21.4s, v15.4s
+	WORD $0x6e2fded6 // fmul v22.4s, v22.4s, v15.4s
+	WORD $0x6e2fde31 // fmul v17.4s, v17.4s, v15.4s
+	WORD $0x6e22dd8f // fmul v15.4s, v12.4s, v2.4s
+	WORD $0x6e27dc92 // fmul v18.4s, v4.4s, v7.4s
+	WORD $0x4eb2d5ef // fsub v15.4s, v15.4s, v18.4s
+	WORD $0x6e28dc92 // fmul v18.4s, v4.4s, v8.4s
+	WORD $0x6e22ddb3 // fmul v19.4s, v13.4s, v2.4s
+	WORD $0x4eb3d652 // fsub v18.4s, v18.4s, v19.4s
+	WORD $0x6e27ddb3 // fmul v19.4s, v13.4s, v7.4s
 	WORD $0x6e28dd94 // fmul v20.4s, v12.4s, v8.4s
-	WORD $0x4eb4d652 // fsub v18.4s, v18.4s, v20.4s
-	WORD $0x6e32dd94 // fmul v20.4s, v12.4s, v18.4s
-	WORD $0x6e31dc96 // fmul v22.4s, v4.4s, v17.4s
-	WORD $0x4eb6d694 // fsub v20.4s, v20.4s, v22.4s
-	WORD $0x6e29dc84 // fmul v4.4s, v4.4s, v9.4s
+	WORD $0x4eb4d673 // fsub v19.4s, v19.4s, v20.4s
+	WORD $0x6e33dd94 // fmul v20.4s, v12.4s, v19.4s
+	WORD $0x6e32dc97 // fmul v23.4s, v4.4s, v18.4s
+	WORD $0x4eb7d694 // fsub v20.4s, v20.4s, v23.4s
+	WORD $0x6e2fdc97 // fmul v23.4s, v4.4s, v15.4s
+	WORD $0x6e33ddb3 // fmul v19.4s, v13.4s, v19.4s
+	WORD $0x4eb3d6f7 // fsub v23.4s, v23.4s, v19.4s
 	WORD $0x6e32ddb2 // fmul v18.4s, v13.4s, v18.4s
-	WORD $0x4eb2d484 // fsub v4.4s, v4.4s, v18.4s
-	WORD $0x6e31ddad // fmul v13.4s, v13.4s, v17.4s
-	WORD $0x6e29dd8c // fmul v12.4s, v12.4s, v9.4s
-	WORD $0x4eacd5ad // fsub v13.4s, v13.4s, v12.4s
+	WORD $0x6e2fdd8f // fmul v15.4s, v12.4s, v15.4s
+	WORD $0x4eafd652 // fsub v18.4s, v18.4s, v15.4s
+	WORD $0x6e2dddad // fmul v13.4s, v13.4s, v13.4s
+	WORD $0x6e2cdd8c // fmul v12.4s, v12.4s, v12.4s
+	WORD $0x6e24dc84 // fmul v4.4s, v4.4s, v4.4s
+	WORD $0x4e2cd5ad // fadd v13.4s, v13.4s, v12.4s
+	WORD $0x4e24d5ad // fadd v13.4s, v13.4s, v4.4s
+	WORD $0x6e29ddad // fmul v13.4s, v13.4s, v9.4s
+	WORD $0x4eadd60d // fsub v13.4s, v16.4s, v13.4s
+	WORD $0x6ea0e5a4 // fcmgt v4.4s, v13.4s, v0.4s
+	WORD $0x6e601da4 // bsl v4.16b, v13.16b, v0.16b
+	WORD $0x6e24de94 // fmul v20.4s, v20.4s, v4.4s
+	WORD $0x6e24def7 // fmul v23.4s, v23.4s, v4.4s
+	WORD $0x6e24de52 // fmul v18.4s, v18.4s, v4.4s
 	WORD $0x4eb4d6b5 // fsub v21.4s, v21.4s, v20.4s
-	WORD $0x4ea4d5ef // fsub v15.4s, v15.4s, v4.4s
-	WORD $0x4eadd673 // fsub v19.4s, v19.4s, v13.4s
-	FMOVQ 48(R3), F4
+	WORD $0x4eb7d6d6 // fsub v22.4s, v22.4s, v23.4s
+	WORD $0x4eb2d631 // fsub v17.4s, v17.4s, v18.4s
+	FMOVQ 64(R3), F4
 	WORD $0x6e24deb5 // fmul v21.4s, v21.4s, v4.4s
 	FMOVQ F21, 992(R10) // joints.Bend.X
-	WORD $0x6e24ddef // fmul v15.4s, v15.4s, v4.4s
-	FMOVQ F15, 1024(R10) // joints.Bend.Y
-	WORD $0x6e24de73 // fmul v19.4s, v19.4s, v4.4s
-	FMOVQ F19, 1056(R10) // joints.Bend.Z
+	WORD $0x6e24ded6 // fmul v22.4s, v22.4s, v4.4s
+	FMOVQ F22, 1024(R10) // joints.Bend.Y
+	WORD $0x6e24de31 // fmul v17.4s, v17.4s, v4.4s
+	FMOVQ F17, 1056(R10) // joints.Bend.Z
 	WORD $0x6e26dcc4 // fmul v4.4s, v6.4s, v6.4s
 	WORD $0x6e25dca9 // fmul v9.4s, v5.4s, v5.4s
 	WORD $0x6e21dc2c // fmul v12.4s, v1.4s, v1.4s
@@ -937,11 +962,11 @@ loop:
 	WORD $0x4e37d79c // fadd v28.4s, v28.4s, v23.4s
 	ADD $3424, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ 64(R3), F1
+	FMOVQ 80(R3), F1
 	WORD $0x6e21df81 // fmul v1.4s, v28.4s, v1.4s
 	WORD $0x4e38d6b5 // fadd v21.4s, v21.4s, v24.4s
 	WORD $0x4e3bd6b5 // fadd v21.4s, v21.4s, v27.4s
-	FMOVQ 80(R3), F6
+	FMOVQ 96(R3), F6
 	WORD $0x6e26deb5 // fmul v21.4s, v21.4s, v6.4s
 	WORD $0x4e35d421 // fadd v1.4s, v1.4s, v21.4s
 	WORD $0x6ea1e781 // fcmgt v1.4s, v28.4s, v1.4s
@@ -1210,7 +1235,7 @@ loop:
 	WORD $0x6ea1f9ef // fsqrt v15.4s, v15.4s
 	WORD $0x6ea5e5f5 // fcmgt v21.4s, v15.4s, v5.4s
 	WORD $0x6e6f1cb5 // bsl v21.16b, v5.16b, v15.16b
-	FMOVQ 48(R3), F5
+	FMOVQ 64(R3), F5
 	WORD $0x6e25deb5 // fmul v21.4s, v21.4s, v5.4s
 	WORD $0x4e35d463 // fadd v3.4s, v3.4s, v21.4s
 	FMOVQ 16(R3), F5
@@ -1542,407 +1567,422 @@ loop:
 	WORD $0x6e20dc05 // fmul v5.4s, v0.4s, v0.4s
 	WORD $0x4e24d421 // fadd v1.4s, v1.4s, v4.4s
 	WORD $0x4e25d421 // fadd v1.4s, v1.4s, v5.4s
-	FMOVQ 96(R3), F4
+	FMOVQ 112(R3), F4
 	WORD $0x6e24dc25 // fmul v5.4s, v1.4s, v4.4s
-	FMOVQ 112(R3), F6
+	FMOVQ 128(R3), F6
 	WORD $0x4e25d4c5 // fadd v5.4s, v6.4s, v5.4s
-	WORD $0x6e25dc21 // fmul v1.4s, v1.4s, v5.4s
-	FMOVQ 48(R3), F5
-	WORD $0x4e21d4a1 // fadd v1.4s, v5.4s, v1.4s
-	WORD $0x6e21dc67 // fmul v7.4s, v3.4s, v1.4s
-	WORD $0x6e21dc48 // fmul v8.4s, v2.4s, v1.4s
-	WORD $0x6e21dc01 // fmul v1.4s, v0.4s, v1.4s
+	WORD $0x6e25dc25 // fmul v5.4s, v1.4s, v5.4s
+	FMOVQ 64(R3), F7
+	WORD $0x4e25d4e5 // fadd v5.4s, v7.4s, v5.4s
+	WORD $0x6e25dc68 // fmul v8.4s, v3.4s, v5.4s
+	WORD $0x6e25dc49 // fmul v9.4s, v2.4s, v5.4s
+	WORD $0x6e25dc05 // fmul v5.4s, v0.4s, v5.4s
 	ADD $3040, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ 768(R10), F9
-	WORD $0x6e29dd0a // fmul v10.4s, v8.4s, v9.4s
-	FMOVQ 736(R10), F11
-	WORD $0x6e2bdc2c // fmul v12.4s, v1.4s, v11.4s
-	WORD $0x4eacd54a // fsub v10.4s, v10.4s, v12.4s
-	FMOVQ 704(R10), F12
-	WORD $0x6e2cdc2d // fmul v13.4s, v1.4s, v12.4s
-	WORD $0x6e29dcee // fmul v14.4s, v7.4s, v9.4s
-	WORD $0x4eaed5ad // fsub v13.4s, v13.4s, v14.4s
-	WORD $0x6e2bdcee // fmul v14.4s, v7.4s, v11.4s
-	WORD $0x6e2cdd0f // fmul v15.4s, v8.4s, v12.4s
+	FMOVQ 768(R10), F10
+	WORD $0x6e2add2b // fmul v11.4s, v9.4s, v10.4s
+	FMOVQ 736(R10), F12
+	WORD $0x6e2cdcad // fmul v13.4s, v5.4s, v12.4s
+	WORD $0x4eadd56b // fsub v11.4s, v11.4s, v13.4s
+	FMOVQ 704(R10), F13
+	WORD $0x6e2ddcae // fmul v14.4s, v5.4s, v13.4s
+	WORD $0x6e2add0f // fmul v15.4s, v8.4s, v10.4s
 	WORD $0x4eafd5ce // fsub v14.4s, v14.4s, v15.4s
-	WORD $0x6e2edd0f // fmul v15.4s, v8.4s, v14.4s
-	WORD $0x6e2ddc30 // fmul v16.4s, v1.4s, v13.4s
+	WORD $0x6e2cdd0f // fmul v15.4s, v8.4s, v12.4s
+	WORD $0x6e2ddd30 // fmul v16.4s, v9.4s, v13.4s
 	WORD $0x4eb0d5ef // fsub v15.4s, v15.4s, v16.4s
-	WORD $0x6e2adc30 // fmul v16.4s, v1.4s, v10.4s
+	WORD $0x6e2fdd30 // fmul v16.4s, v9.4s, v15.4s
+	WORD $0x6e2edcb1 // fmul v17.4s, v5.4s, v14.4s
+	WORD $0x4eb1d610 // fsub v16.4s, v16.4s, v17.4s
+	WORD $0x6e2bdcb1 // fmul v17.4s, v5.4s, v11.4s
+	WORD $0x6e2fdd12 // fmul v18.4s, v8.4s, v15.4s
 	ADD $3104, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e2edcf1 // fmul v17.4s, v7.4s, v14.4s
-	WORD $0x4eb1d610 // fsub v16.4s, v16.4s, v17.4s
-	WORD $0x6e2ddcf1 // fmul v17.4s, v7.4s, v13.4s
-	WORD $0x6e2add12 // fmul v18.4s, v8.4s, v10.4s
 	WORD $0x4eb2d631 // fsub v17.4s, v17.4s, v18.4s
-	WORD $0x4e2fd54a // fadd v10.4s, v10.4s, v15.4s
-	WORD $0x4e30d5ad // fadd v13.4s, v13.4s, v16.4s
+	WORD $0x6e2edd12 // fmul v18.4s, v8.4s, v14.4s
+	WORD $0x6e2bdd33 // fmul v19.4s, v9.4s, v11.4s
+	WORD $0x4eb3d652 // fsub v18.4s, v18.4s, v19.4s
+	WORD $0x4e30d56b // fadd v11.4s, v11.4s, v16.4s
 	WORD $0x4e31d5ce // fadd v14.4s, v14.4s, v17.4s
-	WORD $0x6e27dce7 // fmul v7.4s, v7.4s, v7.4s
+	WORD $0x4e32d5ef // fadd v15.4s, v15.4s, v18.4s
 	WORD $0x6e28dd08 // fmul v8.4s, v8.4s, v8.4s
-	WORD $0x6e21dc21 // fmul v1.4s, v1.4s, v1.4s
-	WORD $0x4e28d4e7 // fadd v7.4s, v7.4s, v8.4s
-	WORD $0x4e21d4e7 // fadd v7.4s, v7.4s, v1.4s
+	WORD $0x6e29dd29 // fmul v9.4s, v9.4s, v9.4s
+	WORD $0x6e25dca5 // fmul v5.4s, v5.4s, v5.4s
+	WORD $0x4e29d508 // fadd v8.4s, v8.4s, v9.4s
+	WORD $0x4e25d508 // fadd v8.4s, v8.4s, v5.4s
+	FMOVQ 32(R3), F5
+	WORD $0x4e28d4a8 // fadd v8.4s, v5.4s, v8.4s
 	ADD $3168, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ 32(R3), F1
-	WORD $0x4e27d427 // fadd v7.4s, v1.4s, v7.4s
-	FMOVQ 128(R3), F8
-	WORD $0x6e27fd07 // fdiv v7.4s, v8.4s, v7.4s
-	WORD $0x6e27dd4a // fmul v10.4s, v10.4s, v7.4s
-	WORD $0x6e27ddad // fmul v13.4s, v13.4s, v7.4s
-	WORD $0x6e27ddce // fmul v14.4s, v14.4s, v7.4s
+	FMOVQ 144(R3), F9
+	WORD $0x6e28fd28 // fdiv v8.4s, v9.4s, v8.4s
+	WORD $0x6e28dd6b // fmul v11.4s, v11.4s, v8.4s
+	WORD $0x6e28ddce // fmul v14.4s, v14.4s, v8.4s
+	WORD $0x6e28ddef // fmul v15.4s, v15.4s, v8.4s
 	// Gather bytes 48 to 63 of joints.MotionB.
 	ADD R5, R10, R0
 	ADD $64, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 48(R6), F7
-	FMOVQ 48(R7), F15
-	WORD $0x4ecf38f0 // zip1 v16.2d, v7.2d, v15.2d
-	WORD $0x4ecf78e7 // zip2 v7.2d, v7.2d, v15.2d
-	FMOVQ 48(R8), F15
-	FMOVQ 48(R9), F17
-	WORD $0x4ed139f2 // zip1 v18.2d, v15.2d, v17.2d
-	WORD $0x4ed179ef // zip2 v15.2d, v15.2d, v17.2d
-	WORD $0x4e921a11 // uzp1 v17.4s, v16.4s, v18.4s
-	WORD $0x4e925a10 // uzp2 v16.4s, v16.4s, v18.4s
-	WORD $0x4e8f18e7 // uzp1 v7.4s, v7.4s, v15.4s
-	WORD $0x6e31de2f // fmul v15.4s, v17.4s, v17.4s
-	WORD $0x6e30de12 // fmul v18.4s, v16.4s, v16.4s
-	WORD $0x6e27dcf3 // fmul v19.4s, v7.4s, v7.4s
-	WORD $0x4e32d5ef // fadd v15.4s, v15.4s, v18.4s
-	WORD $0x4e33d5ef // fadd v15.4s, v15.4s, v19.4s
-	WORD $0x6e24dde4 // fmul v4.4s, v15.4s, v4.4s
+	FMOVQ 48(R6), F8
+	FMOVQ 48(R7), F16
+	WORD $0x4ed03911 // zip1 v17.2d, v8.2d, v16.2d
+	WORD $0x4ed07908 // zip2 v8.2d, v8.2d, v16.2d
+	FMOVQ 48(R8), F16
+	FMOVQ 48(R9), F18
+	WORD $0x4ed23a13 // zip1 v19.2d, v16.2d, v18.2d
+	WORD $0x4ed27a10 // zip2 v16.2d, v16.2d, v18.2d
+	WORD $0x4e931a32 // uzp1 v18.4s, v17.4s, v19.4s
+	WORD $0x4e935a31 // uzp2 v17.4s, v17.4s, v19.4s
+	WORD $0x4e901908 // uzp1 v8.4s, v8.4s, v16.4s
+	WORD $0x6e32de50 // fmul v16.4s, v18.4s, v18.4s
+	WORD $0x6e31de33 // fmul v19.4s, v17.4s, v17.4s
+	WORD $0x6e28dd14 // fmul v20.4s, v8.4s, v8.4s
+	WORD $0x4e33d610 // fadd v16.4s, v16.4s, v19.4s
+	WORD $0x4e34d610 // fadd v16.4s, v16.4s, v20.4s
+	WORD $0x6e24de04 // fmul v4.4s, v16.4s, v4.4s
 	WORD $0x4e24d4c6 // fadd v6.4s, v6.4s, v4.4s
-	WORD $0x6e26ddef // fmul v15.4s, v15.4s, v6.4s
+	WORD $0x6e26de06 // fmul v6.4s, v16.4s, v6.4s
+	WORD $0x4e26d4e6 // fadd v6.4s, v7.4s, v6.4s
 	ADD $3232, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e2fd4af // fadd v15.4s, v5.4s, v15.4s
-	WORD $0x6e2fde24 // fmul v4.4s, v17.4s, v15.4s
-	WORD $0x6e2fde06 // fmul v6.4s, v16.4s, v15.4s
-	WORD $0x6e2fdcef // fmul v15.4s, v7.4s, v15.4s
-	FMOVQ 864(R10), F18
-	WORD $0x6e32dcd3 // fmul v19.4s, v6.4s, v18.4s
-	FMOVQ 832(R10), F20
-	WORD $0x6e34ddf5 // fmul v21.4s, v15.4s, v20.4s
-	WORD $0x4eb5d673 // fsub v19.4s, v19.4s, v21.4s
-	FMOVQ 800(R10), F21
-	WORD $0x6e35ddf6 // fmul v22.4s, v15.4s, v21.4s
-	WORD $0x6e32dc97 // fmul v23.4s, v4.4s, v18.4s
-	WORD $0x4eb7d6d6 // fsub v22.4s, v22.4s, v23.4s
-	WORD $0x6e34dc97 // fmul v23.4s, v4.4s, v20.4s
-	WORD $0x6e35dcd8 // fmul v24.4s, v6.4s, v21.4s
-	WORD $0x4eb8d6f7 // fsub v23.4s, v23.4s, v24.4s
+	WORD $0x6e26de44 // fmul v4.4s, v18.4s, v6.4s
+	WORD $0x6e26de33 // fmul v19.4s, v17.4s, v6.4s
+	WORD $0x6e26dd06 // fmul v6.4s, v8.4s, v6.4s
+	FMOVQ 864(R10), F20
+	WORD $0x6e34de75 // fmul v21.4s, v19.4s, v20.4s
+	FMOVQ 832(R10), F22
+	WORD $0x6e36dcd7 // fmul v23.4s, v6.4s, v22.4s
+	WORD $0x4eb7d6b5 // fsub v21.4s, v21.4s, v23.4s
+	FMOVQ 800(R10), F23
+	WORD $0x6e37dcd8 // fmul v24.4s, v6.4s, v23.4s
+	WORD $0x6e34dc99 // fmul v25.4s, v4.4s, v20.4s
+	WORD $0x4eb9d718 // fsub v24.4s, v24.4s, v25.4s
+	WORD $0x6e36dc99 // fmul v25.4s, v4.4s, v22.4s
+	WORD $0x6e37de7a // fmul v26.4s, v19.4s, v23.4s
+	WORD $0x4ebad739 // fsub v25.4s, v25.4s, v26.4s
+	WORD $0x6e39de7a // fmul v26.4s, v19.4s, v25.4s
+	WORD $0x6e38dcdb // fmul v27.4s, v6.4s, v24.4s
 	ADD $3296, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e37dcd8 // fmul v24.4s, v6.4s, v23.4s
-	WORD $0x6e36ddf9 // fmul v25.4s, v15.4s, v22.4s
-	WORD $0x4eb9d718 // fsub v24.4s, v24.4s, v25.4s
-	WORD $0x6e33ddf9 // fmul v25.4s, v15.4s, v19.4s
-	WORD $0x6e37dc9a // fmul v26.4s, v4.4s, v23.4s
-	WORD $0x4ebad739 // fsub v25.4s, v25.4s, v26.4s
-	WORD $0x6e36dc9a // fmul v26.4s, v4.4s, v22.4s
-	WORD $0x6e33dcdb // fmul v27.4s, v6.4s, v19.4s
 	WORD $0x4ebbd75a // fsub v26.4s, v26.4s, v27.4s
-	WORD $0x4e38d673 // fadd v19.4s, v19.4s, v24.4s
-	WORD $0x4e39d6d6 // fadd v22.4s, v22.4s, v25.4s
-	WORD $0x4e3ad6f7 // fadd v23.4s, v23.4s, v26.4s
+	WORD $0x6e35dcdb // fmul v27.4s, v6.4s, v21.4s
+	WORD $0x6e39dc9c // fmul v28.4s, v4.4s, v25.4s
+	WORD $0x4ebcd77b // fsub v27.4s, v27.4s, v28.4s
+	WORD $0x6e38dc9c // fmul v28.4s, v4.4s, v24.4s
+	WORD $0x6e35de7d // fmul v29.4s, v19.4s, v21.4s
+	WORD $0x4ebdd79c // fsub v28.4s, v28.4s, v29.4s
+	WORD $0x4e3ad6b5 // fadd v21.4s, v21.4s, v26.4s
+	WORD $0x4e3bd718 // fadd v24.4s, v24.4s, v27.4s
+	WORD $0x4e3cd739 // fadd v25.4s, v25.4s, v28.4s
 	WORD $0x6e24dc84 // fmul v4.4s, v4.4s, v4.4s
+	WORD $0x6e33de73 // fmul v19.4s, v19.4s, v19.4s
+	WORD $0x6e26dcc6 // fmul v6.4s, v6.4s, v6.4s
 	ADD $3360, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e26dcc6 // fmul v6.4s, v6.4s, v6.4s
-	WORD $0x6e2fddef // fmul v15.4s, v15.4s, v15.4s
+	WORD $0x4e33d484 // fadd v4.4s, v4.4s, v19.4s
 	WORD $0x4e26d484 // fadd v4.4s, v4.4s, v6.4s
-	WORD $0x4e2fd484 // fadd v4.4s, v4.4s, v15.4s
-	WORD $0x4e24d424 // fadd v4.4s, v1.4s, v4.4s
-	WORD $0x6e24fd08 // fdiv v8.4s, v8.4s, v4.4s
-	WORD $0x6e28de73 // fmul v19.4s, v19.4s, v8.4s
-	WORD $0x6e28ded6 // fmul v22.4s, v22.4s, v8.4s
-	WORD $0x6e28def7 // fmul v23.4s, v23.4s, v8.4s
-	WORD $0x4e2ad58c // fadd v12.4s, v12.4s, v10.4s
-	FMOVQ F12, 704(R10) // joints.ArmA.X
-	WORD $0x4e2dd56b // fadd v11.4s, v11.4s, v13.4s
-	FMOVQ F11, 736(R10) // joints.ArmA.Y
+	WORD $0x4e24d4a4 // fadd v4.4s, v5.4s, v4.4s
+	WORD $0x6e24fd29 // fdiv v9.4s, v9.4s, v4.4s
+	WORD $0x6e29deb5 // fmul v21.4s, v21.4s, v9.4s
+	WORD $0x6e29df18 // fmul v24.4s, v24.4s, v9.4s
+	WORD $0x6e29df39 // fmul v25.4s, v25.4s, v9.4s
+	WORD $0x4e2bd5ad // fadd v13.4s, v13.4s, v11.4s
+	FMOVQ F13, 704(R10) // joints.ArmA.X
+	WORD $0x4e2ed58c // fadd v12.4s, v12.4s, v14.4s
+	FMOVQ F12, 736(R10) // joints.ArmA.Y
+	WORD $0x4e2fd54a // fadd v10.4s, v10.4s, v15.4s
+	FMOVQ F10, 768(R10) // joints.ArmA.Z
+	WORD $0x4e35d6f7 // fadd v23.4s, v23.4s, v21.4s
 	ADD $3424, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e2ed529 // fadd v9.4s, v9.4s, v14.4s
-	FMOVQ F9, 768(R10) // joints.ArmA.Z
-	WORD $0x4e33d6b5 // fadd v21.4s, v21.4s, v19.4s
-	FMOVQ F21, 800(R10) // joints.ArmB.X
-	WORD $0x4e36d694 // fadd v20.4s, v20.4s, v22.4s
-	FMOVQ F20, 832(R10) // joints.ArmB.Y
-	WORD $0x4e37d652 // fadd v18.4s, v18.4s, v23.4s
-	FMOVQ F18, 864(R10) // joints.ArmB.Z
+	FMOVQ F23, 800(R10) // joints.ArmB.X
+	WORD $0x4e38d6d6 // fadd v22.4s, v22.4s, v24.4s
+	FMOVQ F22, 832(R10) // joints.ArmB.Y
+	WORD $0x4e39d694 // fadd v20.4s, v20.4s, v25.4s
+	FMOVQ F20, 864(R10) // joints.ArmB.Z
 	// Gather bytes 32 to 47 of joints.MotionB.
 	FMOVQ 32(R6), F4
 	FMOVQ 32(R7), F6
-	WORD $0x4ec63888 // zip1 v8.2d, v4.2d, v6.2d
+	WORD $0x4ec63889 // zip1 v9.2d, v4.2d, v6.2d
 	WORD $0x4ec67884 // zip2 v4.2d, v4.2d, v6.2d
 	FMOVQ 32(R8), F6
-	FMOVQ 32(R9), F15
-	WORD $0x4ecf38d8 // zip1 v24.2d, v6.2d, v15.2d
-	WORD $0x4ecf78c6 // zip2 v6.2d, v6.2d, v15.2d
-	WORD $0x4e98190f // uzp1 v15.4s, v8.4s, v24.4s
-	WORD $0x4e985908 // uzp2 v8.4s, v8.4s, v24.4s
+	FMOVQ 32(R9), F19
+	WORD $0x4ed338da // zip1 v26.2d, v6.2d, v19.2d
+	WORD $0x4ed378c6 // zip2 v6.2d, v6.2d, v19.2d
+	WORD $0x4e9a1933 // uzp1 v19.4s, v9.4s, v26.4s
+	WORD $0x4e9a5929 // uzp2 v9.4s, v9.4s, v26.4s
 	WORD $0x4e861884 // uzp1 v4.4s, v4.4s, v6.4s
-	WORD $0x4e33d5ef // fadd v15.4s, v15.4s, v19.4s
-	WORD $0x4e36d508 // fadd v8.4s, v8.4s, v22.4s
-	WORD $0x4e37d484 // fadd v4.4s, v4.4s, v23.4s
+	WORD $0x4e35d673 // fadd v19.4s, v19.4s, v21.4s
+	WORD $0x4e38d529 // fadd v9.4s, v9.4s, v24.4s
+	WORD $0x4e39d484 // fadd v4.4s, v4.4s, v25.4s
 	// Gather bytes 32 to 47 of joints.MotionA.
 	ADD R5, R10, R0
 	ADD $0, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
 	FMOVQ 32(R6), F6
-	FMOVQ 32(R7), F19
-	WORD $0x4ed338d6 // zip1 v22.2d, v6.2d, v19.2d
-	WORD $0x4ed378c6 // zip2 v6.2d, v6.2d, v19.2d
-	FMOVQ 32(R8), F19
-	FMOVQ 32(R9), F23
-	WORD $0x4ed73a78 // zip1 v24.2d, v19.2d, v23.2d
-	WORD $0x4ed77a73 // zip2 v19.2d, v19.2d, v23.2d
-	WORD $0x4e981ad7 // uzp1 v23.4s, v22.4s, v24.4s
-	WORD $0x4e985ad6 // uzp2 v22.4s, v22.4s, v24.4s
-	WORD $0x4e9318c6 // uzp1 v6.4s, v6.4s, v19.4s
-	WORD $0x4e2ad6f7 // fadd v23.4s, v23.4s, v10.4s
+	FMOVQ 32(R7), F21
+	WORD $0x4ed538d8 // zip1 v24.2d, v6.2d, v21.2d
+	WORD $0x4ed578c6 // zip2 v6.2d, v6.2d, v21.2d
+	FMOVQ 32(R8), F21
+	FMOVQ 32(R9), F25
+	WORD $0x4ed93aba // zip1 v26.2d, v21.2d, v25.2d
+	WORD $0x4ed97ab5 // zip2 v21.2d, v21.2d, v25.2d
+	WORD $0x4e9a1b19 // uzp1 v25.4s, v24.4s, v26.4s
+	WORD $0x4e9a5b18 // uzp2 v24.4s, v24.4s, v26.4s
+	WORD $0x4e9518c6 // uzp1 v6.4s, v6.4s, v21.4s
+	WORD $0x4e2bd739 // fadd v25.4s, v25.4s, v11.4s
+	WORD $0x4e2ed718 // fadd v24.4s, v24.4s, v14.4s
+	WORD $0x4e2fd4c6 // fadd v6.4s, v6.4s, v15.4s
+	WORD $0x4eb9d673 // fsub v19.4s, v19.4s, v25.4s
 	ADD $3488, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e2dd6d6 // fadd v22.4s, v22.4s, v13.4s
-	WORD $0x4e2ed4c6 // fadd v6.4s, v6.4s, v14.4s
-	WORD $0x4eb7d5ef // fsub v15.4s, v15.4s, v23.4s
-	WORD $0x4eb6d508 // fsub v8.4s, v8.4s, v22.4s
+	WORD $0x4eb8d529 // fsub v9.4s, v9.4s, v24.4s
 	WORD $0x4ea6d484 // fsub v4.4s, v4.4s, v6.4s
 	FMOVQ 896(R10), F6
-	WORD $0x4e2fd4c6 // fadd v6.4s, v6.4s, v15.4s
+	WORD $0x4e33d4c6 // fadd v6.4s, v6.4s, v19.4s
 	FMOVQ F6, 896(R10) // joints.Gap.X
-	FMOVQ 928(R10), F10
-	WORD $0x4e28d54a // fadd v10.4s, v10.4s, v8.4s
-	FMOVQ F10, 928(R10) // joints.Gap.Y
-	FMOVQ 960(R10), F8
-	WORD $0x4e24d508 // fadd v8.4s, v8.4s, v4.4s
-	FMOVQ F8, 960(R10) // joints.Gap.Z
-	WORD $0x6e32de04 // fmul v4.4s, v16.4s, v18.4s
-	WORD $0x6e34dced // fmul v13.4s, v7.4s, v20.4s
+	FMOVQ 928(R10), F11
+	WORD $0x4e29d56b // fadd v11.4s, v11.4s, v9.4s
+	FMOVQ F11, 928(R10) // joints.Gap.Y
+	FMOVQ 960(R10), F9
+	WORD $0x4e24d529 // fadd v9.4s, v9.4s, v4.4s
+	FMOVQ F9, 960(R10) // joints.Gap.Z
+	WORD $0x6e34de24 // fmul v4.4s, v17.4s, v20.4s
+	WORD $0x6e36dd0e // fmul v14.4s, v8.4s, v22.4s
+	WORD $0x4eaed484 // fsub v4.4s, v4.4s, v14.4s
+	WORD $0x6e37dd0e // fmul v14.4s, v8.4s, v23.4s
+	WORD $0x6e34de4f // fmul v15.4s, v18.4s, v20.4s
 	ADD $3552, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4eadd484 // fsub v4.4s, v4.4s, v13.4s
-	WORD $0x6e35dced // fmul v13.4s, v7.4s, v21.4s
-	WORD $0x6e32de2e // fmul v14.4s, v17.4s, v18.4s
-	WORD $0x4eaed5ad // fsub v13.4s, v13.4s, v14.4s
-	WORD $0x6e34de2e // fmul v14.4s, v17.4s, v20.4s
-	WORD $0x6e35de0f // fmul v15.4s, v16.4s, v21.4s
 	WORD $0x4eafd5ce // fsub v14.4s, v14.4s, v15.4s
-	WORD $0x6e2ede0f // fmul v15.4s, v16.4s, v14.4s
-	WORD $0x6e2ddcf3 // fmul v19.4s, v7.4s, v13.4s
+	WORD $0x6e36de4f // fmul v15.4s, v18.4s, v22.4s
+	WORD $0x6e37de33 // fmul v19.4s, v17.4s, v23.4s
 	WORD $0x4eb3d5ef // fsub v15.4s, v15.4s, v19.4s
-	WORD $0x6e24dce7 // fmul v7.4s, v7.4s, v4.4s
-	WORD $0x6e2ede2e // fmul v14.4s, v17.4s, v14.4s
-	WORD $0x4eaed4e7 // fsub v7.4s, v7.4s, v14.4s
+	WORD $0x6e2fde33 // fmul v19.4s, v17.4s, v15.4s
+	WORD $0x6e2edd15 // fmul v21.4s, v8.4s, v14.4s
+	WORD $0x4eb5d673 // fsub v19.4s, v19.4s, v21.4s
+	WORD $0x6e24dd08 // fmul v8.4s, v8.4s, v4.4s
+	WORD $0x6e2fde4f // fmul v15.4s, v18.4s, v15.4s
+	WORD $0x4eafd508 // fsub v8.4s, v8.4s, v15.4s
+	WORD $0x6e2ede52 // fmul v18.4s, v18.4s, v14.4s
+	WORD $0x6e24de31 // fmul v17.4s, v17.4s, v4.4s
+	WORD $0x4eb1d652 // fsub v18.4s, v18.4s, v17.4s
+	FMOVQ 48(R3), F4
+	WORD $0x6e24de10 // fmul v16.4s, v16.4s, v4.4s
 	ADD $3616, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e2dde31 // fmul v17.4s, v17.4s, v13.4s
-	WORD $0x6e24de10 // fmul v16.4s, v16.4s, v4.4s
-	WORD $0x4eb0d631 // fsub v17.4s, v17.4s, v16.4s
-	WORD $0x6e29dc44 // fmul v4.4s, v2.4s, v9.4s
-	WORD $0x6e2bdc0d // fmul v13.4s, v0.4s, v11.4s
-	WORD $0x4eadd484 // fsub v4.4s, v4.4s, v13.4s
-	WORD $0x6e2cdc0d // fmul v13.4s, v0.4s, v12.4s
-	WORD $0x6e29dc6e // fmul v14.4s, v3.4s, v9.4s
-	WORD $0x4eaed5ad // fsub v13.4s, v13.4s, v14.4s
-	WORD $0x6e2bdc6e // fmul v14.4s, v3.4s, v11.4s
-	WORD $0x6e2cdc50 // fmul v16.4s, v2.4s, v12.4s
-	WORD $0x4eb0d5ce // fsub v14.4s, v14.4s, v16.4s
-	WORD $0x6e2edc50 // fmul v16.4s, v2.4s, v14.4s
+	WORD $0x4eb0d4b0 // fsub v16.4s, v5.4s, v16.4s
+	FMOVQ 0(R3), F14
+	WORD $0x6eaee60f // fcmgt v15.4s, v16.4s, v14.4s
+	WORD $0x6e6e1e0f // bsl v15.16b, v16.16b, v14.16b
+	WORD $0x6e2fde73 // fmul v19.4s, v19.4s, v15.4s
+	WORD $0x6e2fdd08 // fmul v8.4s, v8.4s, v15.4s
+	WORD $0x6e2fde52 // fmul v18.4s, v18.4s, v15.4s
+	WORD $0x6e2adc4f // fmul v15.4s, v2.4s, v10.4s
+	WORD $0x6e2cdc10 // fmul v16.4s, v0.4s, v12.4s
+	WORD $0x4eb0d5ef // fsub v15.4s, v15.4s, v16.4s
+	WORD $0x6e2ddc10 // fmul v16.4s, v0.4s, v13.4s
+	WORD $0x6e2adc71 // fmul v17.4s, v3.4s, v10.4s
+	WORD $0x4eb1d610 // fsub v16.4s, v16.4s, v17.4s
+	WORD $0x6e2cdc71 // fmul v17.4s, v3.4s, v12.4s
+	WORD $0x6e2ddc55 // fmul v21.4s, v2.4s, v13.4s
+	WORD $0x4eb5d631 // fsub v17.4s, v17.4s, v21.4s
 	ADD $3680, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e2ddc13 // fmul v19.4s, v0.4s, v13.4s
-	WORD $0x4eb3d610 // fsub v16.4s, v16.4s, v19.4s
-	WORD $0x6e24dc00 // fmul v0.4s, v0.4s, v4.4s
-	WORD $0x6e2edc6e // fmul v14.4s, v3.4s, v14.4s
-	WORD $0x4eaed400 // fsub v0.4s, v0.4s, v14.4s
-	WORD $0x6e2ddc63 // fmul v3.4s, v3.4s, v13.4s
-	WORD $0x6e24dc42 // fmul v2.4s, v2.4s, v4.4s
+	WORD $0x6e31dc55 // fmul v21.4s, v2.4s, v17.4s
+	WORD $0x6e30dc18 // fmul v24.4s, v0.4s, v16.4s
+	WORD $0x4eb8d6b5 // fsub v21.4s, v21.4s, v24.4s
+	WORD $0x6e2fdc00 // fmul v0.4s, v0.4s, v15.4s
+	WORD $0x6e31dc71 // fmul v17.4s, v3.4s, v17.4s
+	WORD $0x4eb1d400 // fsub v0.4s, v0.4s, v17.4s
+	WORD $0x6e30dc63 // fmul v3.4s, v3.4s, v16.4s
+	WORD $0x6e2fdc42 // fmul v2.4s, v2.4s, v15.4s
 	WORD $0x4ea2d463 // fsub v3.4s, v3.4s, v2.4s
-	WORD $0x4eb0d5ef // fsub v15.4s, v15.4s, v16.4s
-	WORD $0x4ea0d4e7 // fsub v7.4s, v7.4s, v0.4s
-	WORD $0x4ea3d631 // fsub v17.4s, v17.4s, v3.4s
-	WORD $0x6e25ddef // fmul v15.4s, v15.4s, v5.4s
-	FMOVQ F15, 992(R10) // joints.Bend.X
-	WORD $0x6e25dce7 // fmul v7.4s, v7.4s, v5.4s
+	WORD $0x6e24dc21 // fmul v1.4s, v1.4s, v4.4s
+	WORD $0x4ea1d4a1 // fsub v1.4s, v5.4s, v1.4s
+	WORD $0x6eaee422 // fcmgt v2.4s, v1.4s, v14.4s
+	WORD $0x6e6e1c22 // bsl v2.16b, v1.16b, v14.16b
+	WORD $0x6e22deb5 // fmul v21.4s, v21.4s, v2.4s
 	ADD $3744, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ F7, 1024(R10) // joints.Bend.Y
-	WORD $0x6e25de31 // fmul v17.4s, v17.4s, v5.4s
-	FMOVQ F17, 1056(R10) // joints.Bend.Z
+	WORD $0x6e22dc00 // fmul v0.4s, v0.4s, v2.4s
+	WORD $0x6e22dc63 // fmul v3.4s, v3.4s, v2.4s
+	WORD $0x4eb5d673 // fsub v19.4s, v19.4s, v21.4s
+	WORD $0x4ea0d508 // fsub v8.4s, v8.4s, v0.4s
+	WORD $0x4ea3d652 // fsub v18.4s, v18.4s, v3.4s
+	WORD $0x6e27de73 // fmul v19.4s, v19.4s, v7.4s
+	FMOVQ F19, 992(R10) // joints.Bend.X
+	WORD $0x6e27dd08 // fmul v8.4s, v8.4s, v7.4s
+	FMOVQ F8, 1024(R10) // joints.Bend.Y
+	WORD $0x6e27de52 // fmul v18.4s, v18.4s, v7.4s
+	FMOVQ F18, 1056(R10) // joints.Bend.Z
 	WORD $0x6e26dcc0 // fmul v0.4s, v6.4s, v6.4s
-	WORD $0x6e2add42 // fmul v2.4s, v10.4s, v10.4s
-	WORD $0x6e28dd03 // fmul v3.4s, v8.4s, v8.4s
-	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
-	WORD $0x4e23d400 // fadd v0.4s, v0.4s, v3.4s
-	WORD $0x6ea1f800 // fsqrt v0.4s, v0.4s
-	FMOVQ F0, 2048(R10) // joints.Coordinate
-	FMOVQ 16(R3), F2
-	WORD $0x6ea2e403 // fcmgt v3.4s, v0.4s, v2.4s
-	WORD $0x6ea2e404 // fcmgt v4.4s, v0.4s, v2.4s
-	WORD $0x6e621c04 // bsl v4.16b, v0.16b, v2.16b
-	WORD $0x6e24fc24 // fdiv v4.4s, v1.4s, v4.4s
+	WORD $0x6e2bdd61 // fmul v1.4s, v11.4s, v11.4s
+	WORD $0x6e29dd22 // fmul v2.4s, v9.4s, v9.4s
 	ADD $3808, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ 0(R3), F5
-	WORD $0x6e651c83 // bsl v3.16b, v4.16b, v5.16b
-	WORD $0x6e23dcc6 // fmul v6.4s, v6.4s, v3.4s
-	WORD $0x6e23dd4a // fmul v10.4s, v10.4s, v3.4s
-	WORD $0x6e23dd08 // fmul v8.4s, v8.4s, v3.4s
-	WORD $0x6e28dd63 // fmul v3.4s, v11.4s, v8.4s
-	WORD $0x6e2add24 // fmul v4.4s, v9.4s, v10.4s
-	WORD $0x4ea4d463 // fsub v3.4s, v3.4s, v4.4s
-	WORD $0x6e26dd29 // fmul v9.4s, v9.4s, v6.4s
-	WORD $0x6e28dd84 // fmul v4.4s, v12.4s, v8.4s
-	WORD $0x4ea4d529 // fsub v9.4s, v9.4s, v4.4s
-	WORD $0x6e2add8c // fmul v12.4s, v12.4s, v10.4s
-	WORD $0x6e26dd6b // fmul v11.4s, v11.4s, v6.4s
-	WORD $0x4eabd58c // fsub v12.4s, v12.4s, v11.4s
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
+	WORD $0x6ea1f800 // fsqrt v0.4s, v0.4s
+	FMOVQ F0, 2048(R10) // joints.Coordinate
+	FMOVQ 16(R3), F1
+	WORD $0x6ea1e402 // fcmgt v2.4s, v0.4s, v1.4s
+	WORD $0x6ea1e403 // fcmgt v3.4s, v0.4s, v1.4s
+	WORD $0x6e611c03 // bsl v3.16b, v0.16b, v1.16b
+	WORD $0x6e23fca3 // fdiv v3.4s, v5.4s, v3.4s
+	WORD $0x6e6e1c62 // bsl v2.16b, v3.16b, v14.16b
+	WORD $0x6e22dcc6 // fmul v6.4s, v6.4s, v2.4s
+	WORD $0x6e22dd6b // fmul v11.4s, v11.4s, v2.4s
+	WORD $0x6e22dd29 // fmul v9.4s, v9.4s, v2.4s
+	WORD $0x6e29dd82 // fmul v2.4s, v12.4s, v9.4s
+	WORD $0x6e2bdd43 // fmul v3.4s, v10.4s, v11.4s
+	WORD $0x4ea3d442 // fsub v2.4s, v2.4s, v3.4s
 	ADD $3872, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e28de84 // fmul v4.4s, v20.4s, v8.4s
-	WORD $0x6e2ade47 // fmul v7.4s, v18.4s, v10.4s
-	WORD $0x4ea7d484 // fsub v4.4s, v4.4s, v7.4s
-	WORD $0x6e26de52 // fmul v18.4s, v18.4s, v6.4s
-	WORD $0x6e28dea7 // fmul v7.4s, v21.4s, v8.4s
-	WORD $0x4ea7d652 // fsub v18.4s, v18.4s, v7.4s
-	WORD $0x6e2adeb5 // fmul v21.4s, v21.4s, v10.4s
+	WORD $0x6e26dd4a // fmul v10.4s, v10.4s, v6.4s
+	WORD $0x6e29dda3 // fmul v3.4s, v13.4s, v9.4s
+	WORD $0x4ea3d54a // fsub v10.4s, v10.4s, v3.4s
+	WORD $0x6e2bddad // fmul v13.4s, v13.4s, v11.4s
+	WORD $0x6e26dd8c // fmul v12.4s, v12.4s, v6.4s
+	WORD $0x4eacd5ad // fsub v13.4s, v13.4s, v12.4s
+	WORD $0x6e29dec3 // fmul v3.4s, v22.4s, v9.4s
+	WORD $0x6e2bde84 // fmul v4.4s, v20.4s, v11.4s
+	WORD $0x4ea4d463 // fsub v3.4s, v3.4s, v4.4s
 	WORD $0x6e26de94 // fmul v20.4s, v20.4s, v6.4s
-	WORD $0x4eb4d6b5 // fsub v21.4s, v21.4s, v20.4s
-	FMOVQ 128(R10), F7
-	FMOVQ 416(R10), F11
-	WORD $0x4e2bd4ed // fadd v13.4s, v7.4s, v11.4s
-	FMOVQ 160(R10), F14
-	FMOVQ 448(R10), F15
-	WORD $0x4e2fd5d0 // fadd v16.4s, v14.4s, v15.4s
-	FMOVQ 192(R10), F17
-	FMOVQ 480(R10), F19
-	WORD $0x4e33d634 // fadd v20.4s, v17.4s, v19.4s
-	WORD $0x6e2ddcd6 // fmul v22.4s, v6.4s, v13.4s
+	WORD $0x6e29dee4 // fmul v4.4s, v23.4s, v9.4s
+	WORD $0x4ea4d694 // fsub v20.4s, v20.4s, v4.4s
+	WORD $0x6e2bdef7 // fmul v23.4s, v23.4s, v11.4s
 	ADD $3936, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e30dd57 // fmul v23.4s, v10.4s, v16.4s
-	WORD $0x6e34dd18 // fmul v24.4s, v8.4s, v20.4s
+	WORD $0x6e26ded6 // fmul v22.4s, v22.4s, v6.4s
+	WORD $0x4eb6d6f7 // fsub v23.4s, v23.4s, v22.4s
+	FMOVQ 128(R10), F4
+	FMOVQ 416(R10), F7
+	WORD $0x4e27d488 // fadd v8.4s, v4.4s, v7.4s
+	FMOVQ 160(R10), F12
+	FMOVQ 448(R10), F15
+	WORD $0x4e2fd590 // fadd v16.4s, v12.4s, v15.4s
+	FMOVQ 192(R10), F17
+	FMOVQ 480(R10), F18
+	WORD $0x4e32d633 // fadd v19.4s, v17.4s, v18.4s
+	WORD $0x6e28dcd5 // fmul v21.4s, v6.4s, v8.4s
+	WORD $0x6e30dd76 // fmul v22.4s, v11.4s, v16.4s
+	WORD $0x6e33dd38 // fmul v24.4s, v9.4s, v19.4s
 	FMOVQ 224(R10), F25
-	WORD $0x6e23df3a // fmul v26.4s, v25.4s, v3.4s
+	WORD $0x6e22df3a // fmul v26.4s, v25.4s, v2.4s
 	FMOVQ 384(R10), F27
-	WORD $0x6e29df7c // fmul v28.4s, v27.4s, v9.4s
+	WORD $0x6e2adf7c // fmul v28.4s, v27.4s, v10.4s
 	WORD $0x4e3cd75a // fadd v26.4s, v26.4s, v28.4s
 	FMOVQ 352(R10), F28
-	WORD $0x6e2cdf9d // fmul v29.4s, v28.4s, v12.4s
+	WORD $0x6e2ddf9d // fmul v29.4s, v28.4s, v13.4s
 	WORD $0x4e3dd75a // fadd v26.4s, v26.4s, v29.4s
-	WORD $0x6e23df7d // fmul v29.4s, v27.4s, v3.4s
-	FMOVQ 256(R10), F30
-	WORD $0x6e29dfdf // fmul v31.4s, v30.4s, v9.4s
-	WORD $0x4e3fd7bd // fadd v29.4s, v29.4s, v31.4s
-	FMOVQ 320(R10), F31
-	WORD $0x6e2cdff3 // fmul v19.4s, v31.4s, v12.4s
-	WORD $0x4e33d7bd // fadd v29.4s, v29.4s, v19.4s
-	WORD $0x6e23df93 // fmul v19.4s, v28.4s, v3.4s
-	WORD $0x6e29dfef // fmul v15.4s, v31.4s, v9.4s
+	WORD $0x6e22df7d // fmul v29.4s, v27.4s, v2.4s
 	ADD $4000, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e2fd673 // fadd v19.4s, v19.4s, v15.4s
+	FMOVQ 256(R10), F30
+	WORD $0x6e2adfdf // fmul v31.4s, v30.4s, v10.4s
+	WORD $0x4e3fd7bd // fadd v29.4s, v29.4s, v31.4s
+	FMOVQ 320(R10), F31
+	WORD $0x6e2ddff2 // fmul v18.4s, v31.4s, v13.4s
+	WORD $0x4e32d7bd // fadd v29.4s, v29.4s, v18.4s
+	WORD $0x6e22df92 // fmul v18.4s, v28.4s, v2.4s
+	WORD $0x6e2adfef // fmul v15.4s, v31.4s, v10.4s
+	WORD $0x4e2fd652 // fadd v18.4s, v18.4s, v15.4s
 	FMOVQ 288(R10), F15
-	WORD $0x6e2cddeb // fmul v11.4s, v15.4s, v12.4s
-	WORD $0x4e2bd673 // fadd v19.4s, v19.4s, v11.4s
-	FMOVQ 512(R10), F11
-	WORD $0x6e24dd6f // fmul v15.4s, v11.4s, v4.4s
-	FMOVQ 672(R10), F11
-	WORD $0x6e32dd7f // fmul v31.4s, v11.4s, v18.4s
+	WORD $0x6e2ddde7 // fmul v7.4s, v15.4s, v13.4s
+	WORD $0x4e27d652 // fadd v18.4s, v18.4s, v7.4s
+	FMOVQ 512(R10), F7
+	WORD $0x6e23dcef // fmul v15.4s, v7.4s, v3.4s
+	FMOVQ 672(R10), F7
+	WORD $0x6e34dcff // fmul v31.4s, v7.4s, v20.4s
 	WORD $0x4e3fd5ef // fadd v15.4s, v15.4s, v31.4s
 	FMOVQ 640(R10), F31
-	WORD $0x6e35dffe // fmul v30.4s, v31.4s, v21.4s
-	WORD $0x4e3ed5ef // fadd v15.4s, v15.4s, v30.4s
-	WORD $0x6e24dd7e // fmul v30.4s, v11.4s, v4.4s
-	FMOVQ 544(R10), F11
-	WORD $0x6e32dd7c // fmul v28.4s, v11.4s, v18.4s
-	WORD $0x4e3cd7de // fadd v30.4s, v30.4s, v28.4s
-	FMOVQ 608(R10), F28
-	WORD $0x6e35df8b // fmul v11.4s, v28.4s, v21.4s
-	WORD $0x4e2bd7de // fadd v30.4s, v30.4s, v11.4s
+	WORD $0x6e37dffe // fmul v30.4s, v31.4s, v23.4s
 	ADD $4064, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e24dfeb // fmul v11.4s, v31.4s, v4.4s
-	WORD $0x6e32df9f // fmul v31.4s, v28.4s, v18.4s
-	WORD $0x4e3fd56b // fadd v11.4s, v11.4s, v31.4s
+	WORD $0x4e3ed5ef // fadd v15.4s, v15.4s, v30.4s
+	WORD $0x6e23dcfe // fmul v30.4s, v7.4s, v3.4s
+	FMOVQ 544(R10), F7
+	WORD $0x6e34dcfc // fmul v28.4s, v7.4s, v20.4s
+	WORD $0x4e3cd7de // fadd v30.4s, v30.4s, v28.4s
+	FMOVQ 608(R10), F28
+	WORD $0x6e37df87 // fmul v7.4s, v28.4s, v23.4s
+	WORD $0x4e27d7de // fadd v30.4s, v30.4s, v7.4s
+	WORD $0x6e23dfe7 // fmul v7.4s, v31.4s, v3.4s
+	WORD $0x6e34df9f // fmul v31.4s, v28.4s, v20.4s
+	WORD $0x4e3fd4e7 // fadd v7.4s, v7.4s, v31.4s
 	FMOVQ 576(R10), F31
-	WORD $0x6e35dffc // fmul v28.4s, v31.4s, v21.4s
-	WORD $0x4e3cd56b // fadd v11.4s, v11.4s, v28.4s
-	WORD $0x6e36dcd6 // fmul v22.4s, v6.4s, v22.4s
-	WORD $0x6e37dd57 // fmul v23.4s, v10.4s, v23.4s
-	WORD $0x4e37d6d6 // fadd v22.4s, v22.4s, v23.4s
-	WORD $0x6e38dd18 // fmul v24.4s, v8.4s, v24.4s
-	WORD $0x4e38d6d6 // fadd v22.4s, v22.4s, v24.4s
-	WORD $0x6e3adc7a // fmul v26.4s, v3.4s, v26.4s
-	WORD $0x6e3ddd3d // fmul v29.4s, v9.4s, v29.4s
-	WORD $0x4e3dd75a // fadd v26.4s, v26.4s, v29.4s
+	WORD $0x6e37dffc // fmul v28.4s, v31.4s, v23.4s
+	WORD $0x4e3cd4e7 // fadd v7.4s, v7.4s, v28.4s
+	WORD $0x6e35dcd5 // fmul v21.4s, v6.4s, v21.4s
+	WORD $0x6e36dd76 // fmul v22.4s, v11.4s, v22.4s
+	WORD $0x4e36d6b5 // fadd v21.4s, v21.4s, v22.4s
 	ADD $4128, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e33dd93 // fmul v19.4s, v12.4s, v19.4s
-	WORD $0x4e33d75a // fadd v26.4s, v26.4s, v19.4s
-	WORD $0x4e3ad6d6 // fadd v22.4s, v22.4s, v26.4s
-	WORD $0x6e2fdc8f // fmul v15.4s, v4.4s, v15.4s
-	WORD $0x6e3ede5e // fmul v30.4s, v18.4s, v30.4s
+	WORD $0x6e38dd38 // fmul v24.4s, v9.4s, v24.4s
+	WORD $0x4e38d6b5 // fadd v21.4s, v21.4s, v24.4s
+	WORD $0x6e3adc5a // fmul v26.4s, v2.4s, v26.4s
+	WORD $0x6e3ddd5d // fmul v29.4s, v10.4s, v29.4s
+	WORD $0x4e3dd75a // fadd v26.4s, v26.4s, v29.4s
+	WORD $0x6e32ddb2 // fmul v18.4s, v13.4s, v18.4s
+	WORD $0x4e32d75a // fadd v26.4s, v26.4s, v18.4s
+	WORD $0x4e3ad6b5 // fadd v21.4s, v21.4s, v26.4s
+	WORD $0x6e2fdc6f // fmul v15.4s, v3.4s, v15.4s
+	WORD $0x6e3ede9e // fmul v30.4s, v20.4s, v30.4s
 	WORD $0x4e3ed5ef // fadd v15.4s, v15.4s, v30.4s
-	WORD $0x6e2bdeab // fmul v11.4s, v21.4s, v11.4s
-	WORD $0x4e2bd5ef // fadd v15.4s, v15.4s, v11.4s
-	WORD $0x4e2fd6d6 // fadd v22.4s, v22.4s, v15.4s
-	FMOVQ 64(R3), F11
-	WORD $0x6e2bdecb // fmul v11.4s, v22.4s, v11.4s
-	WORD $0x4e30d5ad // fadd v13.4s, v13.4s, v16.4s
-	WORD $0x4e34d5ad // fadd v13.4s, v13.4s, v20.4s
-	FMOVQ 80(R3), F15
-	WORD $0x6e2fddad // fmul v13.4s, v13.4s, v15.4s
+	WORD $0x6e27dee7 // fmul v7.4s, v23.4s, v7.4s
+	WORD $0x4e27d5ef // fadd v15.4s, v15.4s, v7.4s
+	WORD $0x4e2fd6b5 // fadd v21.4s, v21.4s, v15.4s
 	ADD $4192, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e2dd56b // fadd v11.4s, v11.4s, v13.4s
-	WORD $0x6eabe6cb // fcmgt v11.4s, v22.4s, v11.4s
-	WORD $0x6e651ecb // bsl v11.16b, v22.16b, v5.16b
+	FMOVQ 80(R3), F7
+	WORD $0x6e27dea7 // fmul v7.4s, v21.4s, v7.4s
+	WORD $0x4e30d508 // fadd v8.4s, v8.4s, v16.4s
+	WORD $0x4e33d508 // fadd v8.4s, v8.4s, v19.4s
+	FMOVQ 96(R3), F15
+	WORD $0x6e2fdd08 // fmul v8.4s, v8.4s, v15.4s
+	WORD $0x4e28d4e7 // fadd v7.4s, v7.4s, v8.4s
+	WORD $0x6ea7e6a7 // fcmgt v7.4s, v21.4s, v7.4s
+	WORD $0x6e6e1ea7 // bsl v7.16b, v21.16b, v14.16b
 	// Gather bytes 0 to 15 of joints.MotionB.
 	ADD R5, R10, R0
 	ADD $64, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 0(R6), F13
+	FMOVQ 0(R6), F8
 	FMOVQ 0(R7), F15
-	WORD $0x4ecf39b0 // zip1 v16.2d, v13.2d, v15.2d
-	WORD $0x4ecf79ad // zip2 v13.2d, v13.2d, v15.2d
+	WORD $0x4ecf3910 // zip1 v16.2d, v8.2d, v15.2d
+	WORD $0x4ecf7908 // zip2 v8.2d, v8.2d, v15.2d
 	FMOVQ 0(R8), F15
-	FMOVQ 0(R9), F19
-	WORD $0x4ed339f4 // zip1 v20.2d, v15.2d, v19.2d
-	WORD $0x4ed379ef // zip2 v15.2d, v15.2d, v19.2d
-	WORD $0x4e941a13 // uzp1 v19.4s, v16.4s, v20.4s
-	WORD $0x4e945a10 // uzp2 v16.4s, v16.4s, v20.4s
-	WORD $0x4e8f19b4 // uzp1 v20.4s, v13.4s, v15.4s
-	WORD $0x4e8f59ad // uzp2 v13.4s, v13.4s, v15.4s
+	FMOVQ 0(R9), F18
+	WORD $0x4ed239f3 // zip1 v19.2d, v15.2d, v18.2d
+	WORD $0x4ed279ef // zip2 v15.2d, v15.2d, v18.2d
+	WORD $0x4e931a12 // uzp1 v18.4s, v16.4s, v19.4s
+	WORD $0x4e935a10 // uzp2 v16.4s, v16.4s, v19.4s
+	WORD $0x4e8f1913 // uzp1 v19.4s, v8.4s, v15.4s
+	WORD $0x4e8f5908 // uzp2 v8.4s, v8.4s, v15.4s
 	// Gather bytes 0 to 15 of joints.MotionA.
 	ADD R5, R10, R0
 	ADD $0, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
 	FMOVQ 0(R6), F15
-	FMOVQ 0(R7), F22
-	WORD $0x4ed639f7 // zip1 v23.2d, v15.2d, v22.2d
-	WORD $0x4ed679ef // zip2 v15.2d, v15.2d, v22.2d
-	FMOVQ 0(R8), F22
+	FMOVQ 0(R7), F21
+	WORD $0x4ed539f6 // zip1 v22.2d, v15.2d, v21.2d
+	WORD $0x4ed579ef // zip2 v15.2d, v15.2d, v21.2d
+	FMOVQ 0(R8), F21
 	FMOVQ 0(R9), F24
-	WORD $0x4ed83ada // zip1 v26.2d, v22.2d, v24.2d
-	WORD $0x4ed87ad6 // zip2 v22.2d, v22.2d, v24.2d
-	WORD $0x4e9a1af8 // uzp1 v24.4s, v23.4s, v26.4s
-	WORD $0x4e9a5af7 // uzp2 v23.4s, v23.4s, v26.4s
-	WORD $0x4e9619fa // uzp1 v26.4s, v15.4s, v22.4s
-	WORD $0x4e9659ef // uzp2 v15.4s, v15.4s, v22.4s
-	WORD $0x4eb8d676 // fsub v22.4s, v19.4s, v24.4s
-	WORD $0x4eb7d61c // fsub v28.4s, v16.4s, v23.4s
-	WORD $0x4ebad69d // fsub v29.4s, v20.4s, v26.4s
+	WORD $0x4ed83aba // zip1 v26.2d, v21.2d, v24.2d
+	WORD $0x4ed87ab5 // zip2 v21.2d, v21.2d, v24.2d
+	WORD $0x4e9a1ad8 // uzp1 v24.4s, v22.4s, v26.4s
+	WORD $0x4e9a5ad6 // uzp2 v22.4s, v22.4s, v26.4s
+	WORD $0x4e9519fa // uzp1 v26.4s, v15.4s, v21.4s
+	WORD $0x4e9559ef // uzp2 v15.4s, v15.4s, v21.4s
+	WORD $0x4eb8d655 // fsub v21.4s, v18.4s, v24.4s
+	WORD $0x4eb6d61c // fsub v28.4s, v16.4s, v22.4s
+	WORD $0x4ebad67d // fsub v29.4s, v19.4s, v26.4s
 	// Gather bytes 16 to 31 of joints.MotionA.
 	FMOVQ 16(R6), F30
 	FMOVQ 16(R7), F31
@@ -1956,73 +1996,73 @@ loop:
 	WORD $0x4e915b7b // uzp2 v27.4s, v27.4s, v17.4s
 	WORD $0x4e9f1bd1 // uzp1 v17.4s, v30.4s, v31.4s
 	WORD $0x4e9f5bde // uzp2 v30.4s, v30.4s, v31.4s
-	WORD $0x6ea0fb3f // fneg v31.4s, v25.4s
-	WORD $0x6ea0fb6e // fneg v14.4s, v27.4s
-	WORD $0x6ea0fa27 // fneg v7.4s, v17.4s
-	WORD $0x6e36dcd6 // fmul v22.4s, v6.4s, v22.4s
-	WORD $0x6e3cdd5c // fmul v28.4s, v10.4s, v28.4s
 	ADD $4256, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e3cd6d6 // fadd v22.4s, v22.4s, v28.4s
-	WORD $0x6e3ddd1d // fmul v29.4s, v8.4s, v29.4s
-	WORD $0x4e3dd6d6 // fadd v22.4s, v22.4s, v29.4s
-	WORD $0x6e3fdc7f // fmul v31.4s, v3.4s, v31.4s
-	WORD $0x6e2edd2e // fmul v14.4s, v9.4s, v14.4s
-	WORD $0x4e2ed7ff // fadd v31.4s, v31.4s, v14.4s
-	WORD $0x6e27dd87 // fmul v7.4s, v12.4s, v7.4s
-	WORD $0x4e27d7ff // fadd v31.4s, v31.4s, v7.4s
-	WORD $0x4e3fd6d6 // fadd v22.4s, v22.4s, v31.4s
+	WORD $0x6ea0fb3f // fneg v31.4s, v25.4s
+	WORD $0x6ea0fb6c // fneg v12.4s, v27.4s
+	WORD $0x6ea0fa24 // fneg v4.4s, v17.4s
+	WORD $0x6e35dcd5 // fmul v21.4s, v6.4s, v21.4s
+	WORD $0x6e3cdd7c // fmul v28.4s, v11.4s, v28.4s
+	WORD $0x4e3cd6b5 // fadd v21.4s, v21.4s, v28.4s
+	WORD $0x6e3ddd3d // fmul v29.4s, v9.4s, v29.4s
+	WORD $0x4e3dd6b5 // fadd v21.4s, v21.4s, v29.4s
+	WORD $0x6e3fdc5f // fmul v31.4s, v2.4s, v31.4s
+	WORD $0x6e2cdd4c // fmul v12.4s, v10.4s, v12.4s
+	WORD $0x4e2cd7ff // fadd v31.4s, v31.4s, v12.4s
+	WORD $0x6e24dda4 // fmul v4.4s, v13.4s, v4.4s
+	WORD $0x4e24d7ff // fadd v31.4s, v31.4s, v4.4s
+	WORD $0x4e3fd6b5 // fadd v21.4s, v21.4s, v31.4s
+	ADD $4320, R10, R0
+	PRFM (R0), PLDL1KEEP
 	// Gather bytes 16 to 31 of joints.MotionB.
 	ADD R5, R10, R0
 	ADD $64, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 16(R6), F7
-	FMOVQ 16(R7), F14
-	WORD $0x4ece38fc // zip1 v28.2d, v7.2d, v14.2d
-	WORD $0x4ece78e7 // zip2 v7.2d, v7.2d, v14.2d
-	FMOVQ 16(R8), F14
+	FMOVQ 16(R6), F4
+	FMOVQ 16(R7), F12
+	WORD $0x4ecc389c // zip1 v28.2d, v4.2d, v12.2d
+	WORD $0x4ecc7884 // zip2 v4.2d, v4.2d, v12.2d
+	FMOVQ 16(R8), F12
 	FMOVQ 16(R9), F29
-	WORD $0x4edd39df // zip1 v31.2d, v14.2d, v29.2d
-	WORD $0x4edd79ce // zip2 v14.2d, v14.2d, v29.2d
+	WORD $0x4edd399f // zip1 v31.2d, v12.2d, v29.2d
+	WORD $0x4edd798c // zip2 v12.2d, v12.2d, v29.2d
 	WORD $0x4e9f1b9d // uzp1 v29.4s, v28.4s, v31.4s
 	WORD $0x4e9f5b9c // uzp2 v28.4s, v28.4s, v31.4s
-	WORD $0x4e8e18ff // uzp1 v31.4s, v7.4s, v14.4s
-	WORD $0x4e8e58e7 // uzp2 v7.4s, v7.4s, v14.4s
-	WORD $0x6e3ddc8e // fmul v14.4s, v4.4s, v29.4s
-	FMOVQ F7, 0(R2)
-	WORD $0x6e3cde47 // fmul v7.4s, v18.4s, v28.4s
-	WORD $0x4e27d5ce // fadd v14.4s, v14.4s, v7.4s
-	ADD $4320, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x6e3fdea7 // fmul v7.4s, v21.4s, v31.4s
-	WORD $0x4e27d5ce // fadd v14.4s, v14.4s, v7.4s
-	WORD $0x4e2ed6d6 // fadd v22.4s, v22.4s, v14.4s
-	WORD $0x6ea2e567 // fcmgt v7.4s, v11.4s, v2.4s
-	WORD $0x6ea2e56e // fcmgt v14.4s, v11.4s, v2.4s
-	WORD $0x6e621d6e // bsl v14.16b, v11.16b, v2.16b
-	WORD $0x6e2efc21 // fdiv v1.4s, v1.4s, v14.4s
-	WORD $0x6e651c27 // bsl v7.16b, v1.16b, v5.16b
+	WORD $0x4e8c189f // uzp1 v31.4s, v4.4s, v12.4s
+	WORD $0x4e8c5884 // uzp2 v4.4s, v4.4s, v12.4s
+	WORD $0x6e3ddc6c // fmul v12.4s, v3.4s, v29.4s
+	FMOVQ F4, 0(R2)
+	WORD $0x6e3cde84 // fmul v4.4s, v20.4s, v28.4s
+	WORD $0x4e24d58c // fadd v12.4s, v12.4s, v4.4s
+	WORD $0x6e3fdee4 // fmul v4.4s, v23.4s, v31.4s
+	WORD $0x4e24d58c // fadd v12.4s, v12.4s, v4.4s
+	WORD $0x4e2cd6b5 // fadd v21.4s, v21.4s, v12.4s
+	WORD $0x6ea1e4e4 // fcmgt v4.4s, v7.4s, v1.4s
+	WORD $0x6ea1e4ec // fcmgt v12.4s, v7.4s, v1.4s
+	WORD $0x6e611cec // bsl v12.16b, v7.16b, v1.16b
+	WORD $0x6e2cfca5 // fdiv v5.4s, v5.4s, v12.4s
+	WORD $0x6e6e1ca4 // bsl v4.16b, v5.16b, v14.16b
 	FMOVQ 2080(R10), F1
 	WORD $0x4ea1d401 // fsub v1.4s, v0.4s, v1.4s
-	WORD $0x6ea5e422 // fcmgt v2.4s, v1.4s, v5.4s
-	WORD $0x6e651c22 // bsl v2.16b, v1.16b, v5.16b
+	WORD $0x6eaee425 // fcmgt v5.4s, v1.4s, v14.4s
+	WORD $0x6e6e1c25 // bsl v5.16b, v1.16b, v14.16b
 	FMOVQ 2112(R10), F1
 	WORD $0x4ea0d421 // fsub v1.4s, v1.4s, v0.4s
-	WORD $0x6ea5e420 // fcmgt v0.4s, v1.4s, v5.4s
-	WORD $0x6e651c20 // bsl v0.16b, v1.16b, v5.16b
-	WORD $0x6ea0f841 // fneg v1.4s, v2.4s
-	FMOVQ 2208(R10), F14
-	WORD $0x6ea1e5c5 // fcmgt v5.4s, v14.4s, v1.4s
-	WORD $0x6e611dc5 // bsl v5.16b, v14.16b, v1.16b
 	ADD $4384, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6ea5e401 // fcmgt v1.4s, v0.4s, v5.4s
-	WORD $0x6e601ca1 // bsl v1.16b, v5.16b, v0.16b
-	WORD $0x4ea1d6c1 // fsub v1.4s, v22.4s, v1.4s
-	WORD $0x6e21dce1 // fmul v1.4s, v7.4s, v1.4s
-	FMOVQ 2688(R10), F5
-	WORD $0x4ea1d4a1 // fsub v1.4s, v5.4s, v1.4s
+	WORD $0x6eaee420 // fcmgt v0.4s, v1.4s, v14.4s
+	WORD $0x6e6e1c20 // bsl v0.16b, v1.16b, v14.16b
+	WORD $0x6ea0f8a1 // fneg v1.4s, v5.4s
+	FMOVQ 2208(R10), F12
+	WORD $0x6ea1e58e // fcmgt v14.4s, v12.4s, v1.4s
+	WORD $0x6e611d8e // bsl v14.16b, v12.16b, v1.16b
+	WORD $0x6eaee401 // fcmgt v1.4s, v0.4s, v14.4s
+	WORD $0x6e601dc1 // bsl v1.16b, v14.16b, v0.16b
+	WORD $0x4ea1d6a1 // fsub v1.4s, v21.4s, v1.4s
+	WORD $0x6e21dc81 // fmul v1.4s, v4.4s, v1.4s
+	FMOVQ 2688(R10), F12
+	WORD $0x4ea1d581 // fsub v1.4s, v12.4s, v1.4s
 	FMOVQ 2240(R10), F14
 	FMOVQ F31, 16(R2)
 	WORD $0x6ea1e5df // fcmgt v31.4s, v14.4s, v1.4s
@@ -2031,108 +2071,108 @@ loop:
 	WORD $0x6eaee7e1 // fcmgt v1.4s, v31.4s, v14.4s
 	WORD $0x6e6e1fe1 // bsl v1.16b, v31.16b, v14.16b
 	FMOVQ F1, 2688(R10) // joints.Free.Motor
-	WORD $0x4ea5d421 // fsub v1.4s, v1.4s, v5.4s
-	WORD $0x6e21dd65 // fmul v5.4s, v11.4s, v1.4s
-	WORD $0x4e25d6d6 // fadd v22.4s, v22.4s, v5.4s
-	WORD $0x6e36dce5 // fmul v5.4s, v7.4s, v22.4s
-	FMOVQ 2720(R10), F14
-	WORD $0x4ea5d5c5 // fsub v5.4s, v14.4s, v5.4s
+	WORD $0x4eacd421 // fsub v1.4s, v1.4s, v12.4s
+	WORD $0x6e21dcec // fmul v12.4s, v7.4s, v1.4s
 	ADD $4416, R10, R0
 	PRFM (R0), PLDL1KEEP
+	WORD $0x4e2cd6b5 // fadd v21.4s, v21.4s, v12.4s
+	WORD $0x6e35dc8c // fmul v12.4s, v4.4s, v21.4s
+	FMOVQ 2720(R10), F14
+	WORD $0x4eacd5cc // fsub v12.4s, v14.4s, v12.4s
 	FMOVQ 2176(R10), F31
 	FMOVQ F28, 32(R2)
-	WORD $0x6ea5e7fc // fcmgt v28.4s, v31.4s, v5.4s
-	WORD $0x6e7f1cbc // bsl v28.16b, v5.16b, v31.16b
+	WORD $0x6eace7fc // fcmgt v28.4s, v31.4s, v12.4s
+	WORD $0x6e7f1d9c // bsl v28.16b, v12.16b, v31.16b
 	WORD $0x6ea0fbff // fneg v31.4s, v31.4s
-	WORD $0x6ebfe785 // fcmgt v5.4s, v28.4s, v31.4s
-	WORD $0x6e7f1f85 // bsl v5.16b, v28.16b, v31.16b
-	FMOVQ F5, 2720(R10) // joints.Free.Friction.X
-	WORD $0x4eaed4a5 // fsub v5.4s, v5.4s, v14.4s
-	WORD $0x6e25dd6b // fmul v11.4s, v11.4s, v5.4s
-	WORD $0x4e2bd6d6 // fadd v22.4s, v22.4s, v11.4s
-	WORD $0x4e25d421 // fadd v1.4s, v1.4s, v5.4s
-	WORD $0x4e22d6c2 // fadd v2.4s, v22.4s, v2.4s
-	WORD $0x6e22dce2 // fmul v2.4s, v7.4s, v2.4s
-	FMOVQ 2816(R10), F5
-	WORD $0x4ea2d4a2 // fsub v2.4s, v5.4s, v2.4s
-	FMOVQ 0(R3), F11
-	WORD $0x6eabe44e // fcmgt v14.4s, v2.4s, v11.4s
-	WORD $0x6e6b1c4e // bsl v14.16b, v2.16b, v11.16b
-	WORD $0x6ea0f8a2 // fneg v2.4s, v5.4s
-	WORD $0x6ea0fad6 // fneg v22.4s, v22.4s
+	WORD $0x6ebfe78c // fcmgt v12.4s, v28.4s, v31.4s
+	WORD $0x6e7f1f8c // bsl v12.16b, v28.16b, v31.16b
+	FMOVQ F12, 2720(R10) // joints.Free.Friction.X
+	WORD $0x4eaed58c // fsub v12.4s, v12.4s, v14.4s
+	WORD $0x6e2cdce7 // fmul v7.4s, v7.4s, v12.4s
+	WORD $0x4e27d6b5 // fadd v21.4s, v21.4s, v7.4s
+	WORD $0x4e2cd421 // fadd v1.4s, v1.4s, v12.4s
+	WORD $0x4e25d6a5 // fadd v5.4s, v21.4s, v5.4s
+	WORD $0x6e25dc85 // fmul v5.4s, v4.4s, v5.4s
+	FMOVQ 2816(R10), F7
+	WORD $0x4ea5d4e5 // fsub v5.4s, v7.4s, v5.4s
 	ADD $5024, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e20d6d6 // fadd v22.4s, v22.4s, v0.4s
-	WORD $0x6e36dce7 // fmul v7.4s, v7.4s, v22.4s
-	WORD $0x4ea7d442 // fsub v2.4s, v2.4s, v7.4s
-	WORD $0x6eabe440 // fcmgt v0.4s, v2.4s, v11.4s
-	WORD $0x6e6b1c40 // bsl v0.16b, v2.16b, v11.16b
+	FMOVQ 0(R3), F12
+	WORD $0x6eace4ae // fcmgt v14.4s, v5.4s, v12.4s
+	WORD $0x6e6c1cae // bsl v14.16b, v5.16b, v12.16b
+	WORD $0x6ea0f8e5 // fneg v5.4s, v7.4s
+	WORD $0x6ea0fab5 // fneg v21.4s, v21.4s
+	WORD $0x4e20d6b5 // fadd v21.4s, v21.4s, v0.4s
+	WORD $0x6e35dc84 // fmul v4.4s, v4.4s, v21.4s
+	WORD $0x4ea4d4a5 // fsub v5.4s, v5.4s, v4.4s
+	WORD $0x6eace4a0 // fcmgt v0.4s, v5.4s, v12.4s
+	WORD $0x6e6c1ca0 // bsl v0.16b, v5.16b, v12.16b
 	WORD $0x4ea0d5ce // fsub v14.4s, v14.4s, v0.4s
 	FMOVQ F14, 2816(R10) // joints.Free.Limit
-	WORD $0x4ea5d5ce // fsub v14.4s, v14.4s, v5.4s
+	WORD $0x4ea7d5ce // fsub v14.4s, v14.4s, v7.4s
 	WORD $0x4e2ed421 // fadd v1.4s, v1.4s, v14.4s
 	WORD $0x6e21dcc6 // fmul v6.4s, v6.4s, v1.4s
-	WORD $0x6e21dd4a // fmul v10.4s, v10.4s, v1.4s
-	WORD $0x6e21dd08 // fmul v8.4s, v8.4s, v1.4s
-	WORD $0x6e21dc63 // fmul v3.4s, v3.4s, v1.4s
+	WORD $0x6e21dd6b // fmul v11.4s, v11.4s, v1.4s
 	WORD $0x6e21dd29 // fmul v9.4s, v9.4s, v1.4s
 	ADD $5088, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e21dd8c // fmul v12.4s, v12.4s, v1.4s
-	WORD $0x6e21dc84 // fmul v4.4s, v4.4s, v1.4s
-	WORD $0x6e21de52 // fmul v18.4s, v18.4s, v1.4s
-	WORD $0x6e21deb5 // fmul v21.4s, v21.4s, v1.4s
+	WORD $0x6e21dc42 // fmul v2.4s, v2.4s, v1.4s
+	WORD $0x6e21dd4a // fmul v10.4s, v10.4s, v1.4s
+	WORD $0x6e21ddad // fmul v13.4s, v13.4s, v1.4s
+	WORD $0x6e21dc63 // fmul v3.4s, v3.4s, v1.4s
+	WORD $0x6e21de94 // fmul v20.4s, v20.4s, v1.4s
+	WORD $0x6e21def7 // fmul v23.4s, v23.4s, v1.4s
 	FMOVQ 128(R10), F0
 	WORD $0x6e26dc00 // fmul v0.4s, v0.4s, v6.4s
 	FMOVQ 160(R10), F1
-	WORD $0x6e2adc21 // fmul v1.4s, v1.4s, v10.4s
-	FMOVQ 192(R10), F2
-	WORD $0x6e28dc42 // fmul v2.4s, v2.4s, v8.4s
+	WORD $0x6e2bdc21 // fmul v1.4s, v1.4s, v11.4s
+	FMOVQ 192(R10), F4
+	WORD $0x6e29dc84 // fmul v4.4s, v4.4s, v9.4s
 	WORD $0x4ea0d718 // fsub v24.4s, v24.4s, v0.4s
-	WORD $0x4ea1d6f7 // fsub v23.4s, v23.4s, v1.4s
-	WORD $0x4ea2d75a // fsub v26.4s, v26.4s, v2.4s
+	WORD $0x4ea1d6d6 // fsub v22.4s, v22.4s, v1.4s
+	WORD $0x4ea4d75a // fsub v26.4s, v26.4s, v4.4s
 	// Scatter bytes 0 to 15 of joints.MotionA.
-	WORD $0x4ed73b00 // zip1 v0.2d, v24.2d, v23.2d
-	WORD $0x4ed77b18 // zip2 v24.2d, v24.2d, v23.2d
+	WORD $0x4ed63b00 // zip1 v0.2d, v24.2d, v22.2d
+	WORD $0x4ed67b18 // zip2 v24.2d, v24.2d, v22.2d
 	WORD $0x4ecf3b41 // zip1 v1.2d, v26.2d, v15.2d
 	WORD $0x4ecf7b5a // zip2 v26.2d, v26.2d, v15.2d
-	WORD $0x4e811802 // uzp1 v2.4s, v0.4s, v1.4s
+	WORD $0x4e811804 // uzp1 v4.4s, v0.4s, v1.4s
 	ADD R5, R10, R0
 	ADD $0, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ F2, 0(R6)
+	FMOVQ F4, 0(R6)
 	WORD $0x4e815800 // uzp2 v0.4s, v0.4s, v1.4s
 	FMOVQ F0, 0(R7)
 	WORD $0x4e9a1b00 // uzp1 v0.4s, v24.4s, v26.4s
 	FMOVQ F0, 0(R8)
 	WORD $0x4e9a5b18 // uzp2 v24.4s, v24.4s, v26.4s
 	FMOVQ F24, 0(R9)
-	FMOVQ 224(R10), F0
-	WORD $0x6e23dc00 // fmul v0.4s, v0.4s, v3.4s
-	FMOVQ 384(R10), F1
-	WORD $0x6e29dc22 // fmul v2.4s, v1.4s, v9.4s
 	ADD $5152, R10, R0
 	PRFM (R0), PLDL1KEEP
+	FMOVQ 224(R10), F0
+	WORD $0x6e22dc00 // fmul v0.4s, v0.4s, v2.4s
+	FMOVQ 384(R10), F1
+	WORD $0x6e2adc24 // fmul v4.4s, v1.4s, v10.4s
 	FMOVQ 352(R10), F5
-	WORD $0x6e2cdca7 // fmul v7.4s, v5.4s, v12.4s
-	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
+	WORD $0x6e2ddca7 // fmul v7.4s, v5.4s, v13.4s
+	WORD $0x4e24d400 // fadd v0.4s, v0.4s, v4.4s
 	WORD $0x4e27d400 // fadd v0.4s, v0.4s, v7.4s
-	WORD $0x6e23dc21 // fmul v1.4s, v1.4s, v3.4s
-	FMOVQ 256(R10), F2
-	WORD $0x6e29dc42 // fmul v2.4s, v2.4s, v9.4s
+	WORD $0x6e22dc21 // fmul v1.4s, v1.4s, v2.4s
+	FMOVQ 256(R10), F4
+	WORD $0x6e2adc84 // fmul v4.4s, v4.4s, v10.4s
 	FMOVQ 320(R10), F7
-	WORD $0x6e2cdceb // fmul v11.4s, v7.4s, v12.4s
-	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
-	WORD $0x4e2bd421 // fadd v1.4s, v1.4s, v11.4s
-	WORD $0x6e23dca5 // fmul v5.4s, v5.4s, v3.4s
-	WORD $0x6e29dce7 // fmul v7.4s, v7.4s, v9.4s
-	FMOVQ 288(R10), F2
-	WORD $0x6e2cdc42 // fmul v2.4s, v2.4s, v12.4s
+	WORD $0x6e2ddcec // fmul v12.4s, v7.4s, v13.4s
+	WORD $0x4e24d421 // fadd v1.4s, v1.4s, v4.4s
+	WORD $0x4e2cd421 // fadd v1.4s, v1.4s, v12.4s
+	WORD $0x6e22dca5 // fmul v5.4s, v5.4s, v2.4s
+	WORD $0x6e2adce7 // fmul v7.4s, v7.4s, v10.4s
+	FMOVQ 288(R10), F4
+	WORD $0x6e2ddc84 // fmul v4.4s, v4.4s, v13.4s
 	WORD $0x4e27d4a5 // fadd v5.4s, v5.4s, v7.4s
-	WORD $0x4e22d4a5 // fadd v5.4s, v5.4s, v2.4s
 	ADD $5216, R10, R0
 	PRFM (R0), PLDL1KEEP
+	WORD $0x4e24d4a5 // fadd v5.4s, v5.4s, v4.4s
 	WORD $0x4ea0d739 // fsub v25.4s, v25.4s, v0.4s
 	WORD $0x4ea1d77b // fsub v27.4s, v27.4s, v1.4s
 	WORD $0x4ea5d631 // fsub v17.4s, v17.4s, v5.4s
@@ -2141,8 +2181,8 @@ loop:
 	WORD $0x4edb7b39 // zip2 v25.2d, v25.2d, v27.2d
 	WORD $0x4ede3a21 // zip1 v1.2d, v17.2d, v30.2d
 	WORD $0x4ede7a31 // zip2 v17.2d, v17.2d, v30.2d
-	WORD $0x4e811802 // uzp1 v2.4s, v0.4s, v1.4s
-	FMOVQ F2, 16(R6)
+	WORD $0x4e811804 // uzp1 v4.4s, v0.4s, v1.4s
+	FMOVQ F4, 16(R6)
 	WORD $0x4e815800 // uzp2 v0.4s, v0.4s, v1.4s
 	FMOVQ F0, 16(R7)
 	WORD $0x4e911b20 // uzp1 v0.4s, v25.4s, v17.4s
@@ -2152,69 +2192,69 @@ loop:
 	FMOVQ 416(R10), F0
 	WORD $0x6e26dc00 // fmul v0.4s, v0.4s, v6.4s
 	FMOVQ 448(R10), F1
-	WORD $0x6e2adc21 // fmul v1.4s, v1.4s, v10.4s
-	FMOVQ 480(R10), F2
-	WORD $0x6e28dc42 // fmul v2.4s, v2.4s, v8.4s
-	WORD $0x4e20d673 // fadd v19.4s, v19.4s, v0.4s
+	WORD $0x6e2bdc21 // fmul v1.4s, v1.4s, v11.4s
+	FMOVQ 480(R10), F4
+	WORD $0x6e29dc84 // fmul v4.4s, v4.4s, v9.4s
+	WORD $0x4e20d652 // fadd v18.4s, v18.4s, v0.4s
 	WORD $0x4e21d610 // fadd v16.4s, v16.4s, v1.4s
-	WORD $0x4e22d694 // fadd v20.4s, v20.4s, v2.4s
+	WORD $0x4e24d673 // fadd v19.4s, v19.4s, v4.4s
 	// Scatter bytes 0 to 15 of joints.MotionB.
-	WORD $0x4ed03a60 // zip1 v0.2d, v19.2d, v16.2d
-	WORD $0x4ed07a73 // zip2 v19.2d, v19.2d, v16.2d
-	WORD $0x4ecd3a81 // zip1 v1.2d, v20.2d, v13.2d
-	WORD $0x4ecd7a94 // zip2 v20.2d, v20.2d, v13.2d
-	WORD $0x4e811802 // uzp1 v2.4s, v0.4s, v1.4s
+	WORD $0x4ed03a40 // zip1 v0.2d, v18.2d, v16.2d
+	WORD $0x4ed07a52 // zip2 v18.2d, v18.2d, v16.2d
+	WORD $0x4ec83a61 // zip1 v1.2d, v19.2d, v8.2d
+	WORD $0x4ec87a73 // zip2 v19.2d, v19.2d, v8.2d
+	WORD $0x4e811804 // uzp1 v4.4s, v0.4s, v1.4s
 	ADD R5, R10, R0
 	ADD $64, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ F2, 0(R6)
+	FMOVQ F4, 0(R6)
 	WORD $0x4e815800 // uzp2 v0.4s, v0.4s, v1.4s
 	FMOVQ F0, 0(R7)
-	WORD $0x4e941a60 // uzp1 v0.4s, v19.4s, v20.4s
+	WORD $0x4e931a40 // uzp1 v0.4s, v18.4s, v19.4s
 	FMOVQ F0, 0(R8)
-	WORD $0x4e945a73 // uzp2 v19.4s, v19.4s, v20.4s
-	FMOVQ F19, 0(R9)
+	WORD $0x4e935a52 // uzp2 v18.4s, v18.4s, v19.4s
+	FMOVQ F18, 0(R9)
 	FMOVQ 512(R10), F0
-	WORD $0x6e24dc00 // fmul v0.4s, v0.4s, v4.4s
+	WORD $0x6e23dc00 // fmul v0.4s, v0.4s, v3.4s
 	FMOVQ 672(R10), F1
-	WORD $0x6e32dc22 // fmul v2.4s, v1.4s, v18.4s
-	FMOVQ 640(R10), F5
-	WORD $0x6e35dca7 // fmul v7.4s, v5.4s, v21.4s
+	WORD $0x6e34dc24 // fmul v4.4s, v1.4s, v20.4s
 	ADD $5664, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
+	FMOVQ 640(R10), F5
+	WORD $0x6e37dca7 // fmul v7.4s, v5.4s, v23.4s
+	WORD $0x4e24d400 // fadd v0.4s, v0.4s, v4.4s
 	WORD $0x4e27d400 // fadd v0.4s, v0.4s, v7.4s
-	WORD $0x6e24dc21 // fmul v1.4s, v1.4s, v4.4s
-	FMOVQ 544(R10), F2
-	WORD $0x6e32dc42 // fmul v2.4s, v2.4s, v18.4s
+	WORD $0x6e23dc21 // fmul v1.4s, v1.4s, v3.4s
+	FMOVQ 544(R10), F4
+	WORD $0x6e34dc84 // fmul v4.4s, v4.4s, v20.4s
 	FMOVQ 608(R10), F7
-	WORD $0x6e35dceb // fmul v11.4s, v7.4s, v21.4s
-	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
-	WORD $0x4e2bd421 // fadd v1.4s, v1.4s, v11.4s
-	WORD $0x6e24dca5 // fmul v5.4s, v5.4s, v4.4s
-	WORD $0x6e32dce7 // fmul v7.4s, v7.4s, v18.4s
-	FMOVQ 576(R10), F2
-	WORD $0x6e35dc42 // fmul v2.4s, v2.4s, v21.4s
+	WORD $0x6e37dce8 // fmul v8.4s, v7.4s, v23.4s
+	WORD $0x4e24d421 // fadd v1.4s, v1.4s, v4.4s
+	WORD $0x4e28d421 // fadd v1.4s, v1.4s, v8.4s
+	WORD $0x6e23dca5 // fmul v5.4s, v5.4s, v3.4s
+	WORD $0x6e34dce7 // fmul v7.4s, v7.4s, v20.4s
+	FMOVQ 576(R10), F4
+	WORD $0x6e37dc84 // fmul v4.4s, v4.4s, v23.4s
 	WORD $0x4e27d4a5 // fadd v5.4s, v5.4s, v7.4s
-	WORD $0x4e22d4a5 // fadd v5.4s, v5.4s, v2.4s
-	WORD $0x4e20d7bd // fadd v29.4s, v29.4s, v0.4s
+	WORD $0x4e24d4a5 // fadd v5.4s, v5.4s, v4.4s
 	ADD $5696, R10, R0
 	PRFM (R0), PLDL1KEEP
+	WORD $0x4e20d7bd // fadd v29.4s, v29.4s, v0.4s
 	FMOVQ 32(R2), F0
 	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
 	FMOVQ 16(R2), F1
 	WORD $0x4e25d421 // fadd v1.4s, v1.4s, v5.4s
 	// Scatter bytes 16 to 31 of joints.MotionB.
-	WORD $0x4ec03ba2 // zip1 v2.2d, v29.2d, v0.2d
+	WORD $0x4ec03ba4 // zip1 v4.2d, v29.2d, v0.2d
 	WORD $0x4ec07bbd // zip2 v29.2d, v29.2d, v0.2d
 	FMOVQ 0(R2), F0
 	WORD $0x4ec03825 // zip1 v5.2d, v1.2d, v0.2d
 	WORD $0x4ec07821 // zip2 v1.2d, v1.2d, v0.2d
-	WORD $0x4e851840 // uzp1 v0.4s, v2.4s, v5.4s
+	WORD $0x4e851880 // uzp1 v0.4s, v4.4s, v5.4s
 	FMOVQ F0, 16(R6)
-	WORD $0x4e855842 // uzp2 v2.4s, v2.4s, v5.4s
-	FMOVQ F2, 16(R7)
+	WORD $0x4e855884 // uzp2 v4.4s, v4.4s, v5.4s
+	FMOVQ F4, 16(R7)
 	WORD $0x4e811ba0 // uzp1 v0.4s, v29.4s, v1.4s
 	FMOVQ F0, 16(R8)
 	WORD $0x4e815bbd // uzp2 v29.4s, v29.4s, v1.4s
@@ -2223,39 +2263,39 @@ loop:
 	WORD $0x4e26d400 // fadd v0.4s, v0.4s, v6.4s
 	FMOVQ F0, 1088(R10) // joints.Applied.Force.X
 	FMOVQ 1120(R10), F1
-	WORD $0x4e2ad421 // fadd v1.4s, v1.4s, v10.4s
+	WORD $0x4e2bd421 // fadd v1.4s, v1.4s, v11.4s
 	FMOVQ F1, 1120(R10) // joints.Applied.Force.Y
-	FMOVQ 1152(R10), F2
-	WORD $0x4e28d442 // fadd v2.4s, v2.4s, v8.4s
-	FMOVQ F2, 1152(R10) // joints.Applied.Force.Z
+	FMOVQ 1152(R10), F4
+	WORD $0x4e29d484 // fadd v4.4s, v4.4s, v9.4s
+	FMOVQ F4, 1152(R10) // joints.Applied.Force.Z
 	FMOVQ 1184(R10), F5
-	WORD $0x4e23d4a5 // fadd v5.4s, v5.4s, v3.4s
+	WORD $0x4e22d4a5 // fadd v5.4s, v5.4s, v2.4s
 	FMOVQ F5, 1184(R10) // joints.Applied.TorqueA.X
-	FMOVQ 1216(R10), F3
-	WORD $0x4e29d463 // fadd v3.4s, v3.4s, v9.4s
-	FMOVQ F3, 1216(R10) // joints.Applied.TorqueA.Y
+	FMOVQ 1216(R10), F2
+	WORD $0x4e2ad442 // fadd v2.4s, v2.4s, v10.4s
+	FMOVQ F2, 1216(R10) // joints.Applied.TorqueA.Y
 	ADD $5792, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ 1248(R10), F3
-	WORD $0x4e2cd463 // fadd v3.4s, v3.4s, v12.4s
-	FMOVQ F3, 1248(R10) // joints.Applied.TorqueA.Z
-	FMOVQ 1280(R10), F3
-	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
-	FMOVQ F3, 1280(R10) // joints.Applied.TorqueB.X
-	FMOVQ 1312(R10), F3
-	WORD $0x4e32d463 // fadd v3.4s, v3.4s, v18.4s
-	FMOVQ F3, 1312(R10) // joints.Applied.TorqueB.Y
-	FMOVQ 1344(R10), F3
-	WORD $0x4e35d463 // fadd v3.4s, v3.4s, v21.4s
-	FMOVQ F3, 1344(R10) // joints.Applied.TorqueB.Z
-	FMOVQ 1376(R10), F3
-	WORD $0x4e20d463 // fadd v3.4s, v3.4s, v0.4s
-	FMOVQ F3, 1376(R10) // joints.Force.X
+	FMOVQ 1248(R10), F2
+	WORD $0x4e2dd442 // fadd v2.4s, v2.4s, v13.4s
+	FMOVQ F2, 1248(R10) // joints.Applied.TorqueA.Z
+	FMOVQ 1280(R10), F2
+	WORD $0x4e23d442 // fadd v2.4s, v2.4s, v3.4s
+	FMOVQ F2, 1280(R10) // joints.Applied.TorqueB.X
+	FMOVQ 1312(R10), F2
+	WORD $0x4e34d442 // fadd v2.4s, v2.4s, v20.4s
+	FMOVQ F2, 1312(R10) // joints.Applied.TorqueB.Y
+	FMOVQ 1344(R10), F2
+	WORD $0x4e37d442 // fadd v2.4s, v2.4s, v23.4s
+	FMOVQ F2, 1344(R10) // joints.Applied.TorqueB.Z
+	FMOVQ 1376(R10), F2
+	WORD $0x4e20d442 // fadd v2.4s, v2.4s, v0.4s
+	FMOVQ F2, 1376(R10) // joints.Force.X
 	FMOVQ 1408(R10), F0
 	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
 	FMOVQ F0, 1408(R10) // joints.Force.Y
 	FMOVQ 1440(R10), F0
-	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
+	WORD $0x4e24d400 // fadd v0.4s, v0.4s, v4.4s
 	FMOVQ F0, 1440(R10) // joints.Force.Z
 
 	ADD $16, R10
@@ -2447,7 +2487,7 @@ loop:
 	WORD $0x4e825821 // uzp2 v1.4s, v1.4s, v2.4s
 	WORD $0x6ea1e463 // fcmgt v3.4s, v3.4s, v1.4s
 	WORD $0x4ea31c00 // orr v0.16b, v0.16b, v3.16b
-	FMOVQ 144(R3), F1
+	FMOVQ 160(R3), F1
 	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
 	VADDV V0.S4, V0
 	VMOV V0.S[0], R1
@@ -2475,18 +2515,20 @@ DATA constants<>+16(SB)/8, $0x0da242600da24260
 DATA constants<>+24(SB)/8, $0x0da242600da24260
 DATA constants<>+32(SB)/8, $0x3f8000003f800000
 DATA constants<>+40(SB)/8, $0x3f8000003f800000
-DATA constants<>+48(SB)/8, $0x3f0000003f000000
-DATA constants<>+56(SB)/8, $0x3f0000003f000000
-DATA constants<>+64(SB)/8, $0x360637bd360637bd
-DATA constants<>+72(SB)/8, $0x360637bd360637bd
-DATA constants<>+80(SB)/8, $0x3089705f3089705f
-DATA constants<>+88(SB)/8, $0x3089705f3089705f
-DATA constants<>+96(SB)/8, $0x3b8888893b888889
-DATA constants<>+104(SB)/8, $0x3b8888893b888889
-DATA constants<>+112(SB)/8, $0x3d2aaaab3d2aaaab
-DATA constants<>+120(SB)/8, $0x3d2aaaab3d2aaaab
-DATA constants<>+128(SB)/8, $0x4000000040000000
-DATA constants<>+136(SB)/8, $0x4000000040000000
-DATA constants<>+144(SB)/8, $0x0000002000000010
-DATA constants<>+152(SB)/8, $0x0000008000000040
-GLOBL constants<>(SB), RODATA|NOPTR, $160
+DATA constants<>+48(SB)/8, $0x4040000040400000
+DATA constants<>+56(SB)/8, $0x4040000040400000
+DATA constants<>+64(SB)/8, $0x3f0000003f000000
+DATA constants<>+72(SB)/8, $0x3f0000003f000000
+DATA constants<>+80(SB)/8, $0x360637bd360637bd
+DATA constants<>+88(SB)/8, $0x360637bd360637bd
+DATA constants<>+96(SB)/8, $0x3089705f3089705f
+DATA constants<>+104(SB)/8, $0x3089705f3089705f
+DATA constants<>+112(SB)/8, $0x3b8888893b888889
+DATA constants<>+120(SB)/8, $0x3b8888893b888889
+DATA constants<>+128(SB)/8, $0x3d2aaaab3d2aaaab
+DATA constants<>+136(SB)/8, $0x3d2aaaab3d2aaaab
+DATA constants<>+144(SB)/8, $0x4000000040000000
+DATA constants<>+152(SB)/8, $0x4000000040000000
+DATA constants<>+160(SB)/8, $0x0000002000000010
+DATA constants<>+168(SB)/8, $0x0000008000000040
+GLOBL constants<>(SB), RODATA|NOPTR, $176

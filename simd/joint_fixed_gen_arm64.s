@@ -31,34 +31,34 @@ loop:
 	ADD $64, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 16(R6), F0
-	FMOVQ 16(R7), F1
-	WORD $0x4ec13802 // zip1 v2.2d, v0.2d, v1.2d
-	WORD $0x4ec17800 // zip2 v0.2d, v0.2d, v1.2d
-	FMOVQ 16(R8), F1
-	FMOVQ 16(R9), F3
-	WORD $0x4ec33824 // zip1 v4.2d, v1.2d, v3.2d
-	WORD $0x4ec37821 // zip2 v1.2d, v1.2d, v3.2d
-	WORD $0x4e841843 // uzp1 v3.4s, v2.4s, v4.4s
-	WORD $0x4e845842 // uzp2 v2.4s, v2.4s, v4.4s
-	WORD $0x4e811804 // uzp1 v4.4s, v0.4s, v1.4s
-	WORD $0x4e815800 // uzp2 v0.4s, v0.4s, v1.4s
+	FMOVQ 16(R6), F1
+	FMOVQ 16(R7), F2
+	WORD $0x4ec23823 // zip1 v3.2d, v1.2d, v2.2d
+	WORD $0x4ec27821 // zip2 v1.2d, v1.2d, v2.2d
+	FMOVQ 16(R8), F2
+	FMOVQ 16(R9), F4
+	WORD $0x4ec43845 // zip1 v5.2d, v2.2d, v4.2d
+	WORD $0x4ec47842 // zip2 v2.2d, v2.2d, v4.2d
+	WORD $0x4e851864 // uzp1 v4.4s, v3.4s, v5.4s
+	WORD $0x4e855863 // uzp2 v3.4s, v3.4s, v5.4s
+	WORD $0x4e821825 // uzp1 v5.4s, v1.4s, v2.4s
+	WORD $0x4e825821 // uzp2 v1.4s, v1.4s, v2.4s
 	// Gather bytes 0 to 15 of links.Joint.
 	ADD R5, R11, R0
 	ADD $0, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 0(R6), F1
-	FMOVQ 0(R7), F5
-	WORD $0x4ec53826 // zip1 v6.2d, v1.2d, v5.2d
-	WORD $0x4ec57821 // zip2 v1.2d, v1.2d, v5.2d
-	FMOVQ 0(R8), F5
-	FMOVQ 0(R9), F7
-	WORD $0x4ec738a8 // zip1 v8.2d, v5.2d, v7.2d
-	WORD $0x4ec778a5 // zip2 v5.2d, v5.2d, v7.2d
-	WORD $0x4e8818c7 // uzp1 v7.4s, v6.4s, v8.4s
-	WORD $0x4e8858c6 // uzp2 v6.4s, v6.4s, v8.4s
-	WORD $0x4e851821 // uzp1 v1.4s, v1.4s, v5.4s
+	FMOVQ 0(R6), F2
+	FMOVQ 0(R7), F6
+	WORD $0x4ec63847 // zip1 v7.2d, v2.2d, v6.2d
+	WORD $0x4ec67842 // zip2 v2.2d, v2.2d, v6.2d
+	FMOVQ 0(R8), F6
+	FMOVQ 0(R9), F8
+	WORD $0x4ec838c9 // zip1 v9.2d, v6.2d, v8.2d
+	WORD $0x4ec878c6 // zip2 v6.2d, v6.2d, v8.2d
+	WORD $0x4e8918e8 // uzp1 v8.4s, v7.4s, v9.4s
+	WORD $0x4e8958e7 // uzp2 v7.4s, v7.4s, v9.4s
+	WORD $0x4e861842 // uzp1 v2.4s, v2.4s, v6.4s
 	// Prefetch the next links.Joint.
 	ADD R5, R11, R0
 	ADD $320, R0, R1
@@ -79,406 +79,431 @@ loop:
 	PRFM 0(R9), PLDL1KEEP
 	PRFM 48(R9), PLDL1KEEP
 	PRFM 112(R9), PLDL1KEEP
-	WORD $0x6e21dc45 // fmul v5.4s, v2.4s, v1.4s
-	WORD $0x6e26dc88 // fmul v8.4s, v4.4s, v6.4s
-	WORD $0x4ea8d4a5 // fsub v5.4s, v5.4s, v8.4s
-	WORD $0x6e27dc88 // fmul v8.4s, v4.4s, v7.4s
-	WORD $0x6e21dc69 // fmul v9.4s, v3.4s, v1.4s
-	WORD $0x4ea9d508 // fsub v8.4s, v8.4s, v9.4s
-	WORD $0x6e26dc69 // fmul v9.4s, v3.4s, v6.4s
-	WORD $0x6e27dc4a // fmul v10.4s, v2.4s, v7.4s
+	WORD $0x6e22dc66 // fmul v6.4s, v3.4s, v2.4s
+	WORD $0x6e27dca9 // fmul v9.4s, v5.4s, v7.4s
+	WORD $0x4ea9d4c6 // fsub v6.4s, v6.4s, v9.4s
+	WORD $0x6e28dca9 // fmul v9.4s, v5.4s, v8.4s
+	WORD $0x6e22dc8a // fmul v10.4s, v4.4s, v2.4s
 	WORD $0x4eaad529 // fsub v9.4s, v9.4s, v10.4s
-	WORD $0x4e25d4a5 // fadd v5.4s, v5.4s, v5.4s
-	WORD $0x4e28d508 // fadd v8.4s, v8.4s, v8.4s
-	WORD $0x4e29d529 // fadd v9.4s, v9.4s, v9.4s
-	WORD $0x6e20dcaa // fmul v10.4s, v5.4s, v0.4s
-	WORD $0x6e20dd0b // fmul v11.4s, v8.4s, v0.4s
-	WORD $0x6e20dd2c // fmul v12.4s, v9.4s, v0.4s
-	WORD $0x4e2ad4e7 // fadd v7.4s, v7.4s, v10.4s
-	WORD $0x4e2bd4c6 // fadd v6.4s, v6.4s, v11.4s
-	WORD $0x4e2cd421 // fadd v1.4s, v1.4s, v12.4s
-	WORD $0x6e29dc4a // fmul v10.4s, v2.4s, v9.4s
-	WORD $0x6e28dc8b // fmul v11.4s, v4.4s, v8.4s
+	WORD $0x6e27dc8a // fmul v10.4s, v4.4s, v7.4s
+	WORD $0x6e28dc6b // fmul v11.4s, v3.4s, v8.4s
 	WORD $0x4eabd54a // fsub v10.4s, v10.4s, v11.4s
-	WORD $0x6e25dc8b // fmul v11.4s, v4.4s, v5.4s
-	WORD $0x6e29dc69 // fmul v9.4s, v3.4s, v9.4s
-	WORD $0x4ea9d56b // fsub v11.4s, v11.4s, v9.4s
-	WORD $0x6e28dc68 // fmul v8.4s, v3.4s, v8.4s
-	WORD $0x6e25dc45 // fmul v5.4s, v2.4s, v5.4s
-	WORD $0x4ea5d508 // fsub v8.4s, v8.4s, v5.4s
-	WORD $0x4e2ad4e7 // fadd v7.4s, v7.4s, v10.4s
-	FMOVQ F7, 704(R10) // joints.ArmA.X
-	WORD $0x4e2bd4c6 // fadd v6.4s, v6.4s, v11.4s
-	FMOVQ F6, 736(R10) // joints.ArmA.Y
-	WORD $0x4e28d421 // fadd v1.4s, v1.4s, v8.4s
-	FMOVQ F1, 768(R10) // joints.ArmA.Z
+	WORD $0x4e26d4c6 // fadd v6.4s, v6.4s, v6.4s
+	WORD $0x4e29d529 // fadd v9.4s, v9.4s, v9.4s
+	WORD $0x4e2ad54a // fadd v10.4s, v10.4s, v10.4s
+	WORD $0x6e21dccb // fmul v11.4s, v6.4s, v1.4s
+	WORD $0x6e21dd2c // fmul v12.4s, v9.4s, v1.4s
+	WORD $0x6e21dd4d // fmul v13.4s, v10.4s, v1.4s
+	WORD $0x4e2bd508 // fadd v8.4s, v8.4s, v11.4s
+	WORD $0x4e2cd4e7 // fadd v7.4s, v7.4s, v12.4s
+	WORD $0x4e2dd442 // fadd v2.4s, v2.4s, v13.4s
+	WORD $0x6e2adc6b // fmul v11.4s, v3.4s, v10.4s
+	WORD $0x6e29dcac // fmul v12.4s, v5.4s, v9.4s
+	WORD $0x4eacd56b // fsub v11.4s, v11.4s, v12.4s
+	WORD $0x6e26dcac // fmul v12.4s, v5.4s, v6.4s
+	WORD $0x6e2adc8a // fmul v10.4s, v4.4s, v10.4s
+	WORD $0x4eaad58c // fsub v12.4s, v12.4s, v10.4s
+	WORD $0x6e29dc89 // fmul v9.4s, v4.4s, v9.4s
+	WORD $0x6e26dc66 // fmul v6.4s, v3.4s, v6.4s
+	WORD $0x4ea6d529 // fsub v9.4s, v9.4s, v6.4s
+	WORD $0x4e2bd508 // fadd v8.4s, v8.4s, v11.4s
+	FMOVQ F8, 704(R10) // joints.ArmA.X
+	WORD $0x4e2cd4e7 // fadd v7.4s, v7.4s, v12.4s
+	FMOVQ F7, 736(R10) // joints.ArmA.Y
+	WORD $0x4e29d442 // fadd v2.4s, v2.4s, v9.4s
+	FMOVQ F2, 768(R10) // joints.ArmA.Z
 	// Gather bytes 16 to 31 of links.PoseB.
 	ADD R5, R11, R0
 	ADD $128, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 16(R6), F5
-	FMOVQ 16(R7), F8
-	WORD $0x4ec838a9 // zip1 v9.2d, v5.2d, v8.2d
-	WORD $0x4ec878a5 // zip2 v5.2d, v5.2d, v8.2d
-	FMOVQ 16(R8), F8
-	FMOVQ 16(R9), F10
-	WORD $0x4eca390b // zip1 v11.2d, v8.2d, v10.2d
-	WORD $0x4eca7908 // zip2 v8.2d, v8.2d, v10.2d
-	WORD $0x4e8b192a // uzp1 v10.4s, v9.4s, v11.4s
-	WORD $0x4e8b5929 // uzp2 v9.4s, v9.4s, v11.4s
-	WORD $0x4e8818ab // uzp1 v11.4s, v5.4s, v8.4s
-	WORD $0x4e8858a5 // uzp2 v5.4s, v5.4s, v8.4s
+	FMOVQ 16(R6), F6
+	FMOVQ 16(R7), F9
+	WORD $0x4ec938ca // zip1 v10.2d, v6.2d, v9.2d
+	WORD $0x4ec978c6 // zip2 v6.2d, v6.2d, v9.2d
+	FMOVQ 16(R8), F9
+	FMOVQ 16(R9), F11
+	WORD $0x4ecb392c // zip1 v12.2d, v9.2d, v11.2d
+	WORD $0x4ecb7929 // zip2 v9.2d, v9.2d, v11.2d
+	WORD $0x4e8c194b // uzp1 v11.4s, v10.4s, v12.4s
+	WORD $0x4e8c594a // uzp2 v10.4s, v10.4s, v12.4s
+	WORD $0x4e8918cc // uzp1 v12.4s, v6.4s, v9.4s
+	WORD $0x4e8958c6 // uzp2 v6.4s, v6.4s, v9.4s
 	// Gather bytes 16 to 31 of links.Joint.
 	ADD R5, R11, R0
 	ADD $0, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 16(R6), F8
-	FMOVQ 16(R7), F12
-	WORD $0x4ecc390d // zip1 v13.2d, v8.2d, v12.2d
-	WORD $0x4ecc7908 // zip2 v8.2d, v8.2d, v12.2d
-	FMOVQ 16(R8), F12
-	FMOVQ 16(R9), F14
-	WORD $0x4ece398f // zip1 v15.2d, v12.2d, v14.2d
-	WORD $0x4ece798c // zip2 v12.2d, v12.2d, v14.2d
-	WORD $0x4e8f19ae // uzp1 v14.4s, v13.4s, v15.4s
-	WORD $0x4e8f59ad // uzp2 v13.4s, v13.4s, v15.4s
-	WORD $0x4e8c1908 // uzp1 v8.4s, v8.4s, v12.4s
-	WORD $0x6e28dd2c // fmul v12.4s, v9.4s, v8.4s
-	WORD $0x6e2ddd6f // fmul v15.4s, v11.4s, v13.4s
-	WORD $0x4eafd58c // fsub v12.4s, v12.4s, v15.4s
-	WORD $0x6e2edd6f // fmul v15.4s, v11.4s, v14.4s
-	WORD $0x6e28dd50 // fmul v16.4s, v10.4s, v8.4s
-	WORD $0x4eb0d5ef // fsub v15.4s, v15.4s, v16.4s
-	WORD $0x6e2ddd50 // fmul v16.4s, v10.4s, v13.4s
-	WORD $0x6e2edd31 // fmul v17.4s, v9.4s, v14.4s
+	FMOVQ 16(R6), F9
+	FMOVQ 16(R7), F13
+	WORD $0x4ecd392e // zip1 v14.2d, v9.2d, v13.2d
+	WORD $0x4ecd7929 // zip2 v9.2d, v9.2d, v13.2d
+	FMOVQ 16(R8), F13
+	FMOVQ 16(R9), F15
+	WORD $0x4ecf39b0 // zip1 v16.2d, v13.2d, v15.2d
+	WORD $0x4ecf79ad // zip2 v13.2d, v13.2d, v15.2d
+	WORD $0x4e9019cf // uzp1 v15.4s, v14.4s, v16.4s
+	WORD $0x4e9059ce // uzp2 v14.4s, v14.4s, v16.4s
+	WORD $0x4e8d1929 // uzp1 v9.4s, v9.4s, v13.4s
+	WORD $0x6e29dd4d // fmul v13.4s, v10.4s, v9.4s
+	WORD $0x6e2edd90 // fmul v16.4s, v12.4s, v14.4s
+	WORD $0x4eb0d5ad // fsub v13.4s, v13.4s, v16.4s
+	WORD $0x6e2fdd90 // fmul v16.4s, v12.4s, v15.4s
+	WORD $0x6e29dd71 // fmul v17.4s, v11.4s, v9.4s
 	WORD $0x4eb1d610 // fsub v16.4s, v16.4s, v17.4s
-	WORD $0x4e2cd58c // fadd v12.4s, v12.4s, v12.4s
-	WORD $0x4e2fd5ef // fadd v15.4s, v15.4s, v15.4s
-	WORD $0x4e30d610 // fadd v16.4s, v16.4s, v16.4s
-	WORD $0x6e25dd91 // fmul v17.4s, v12.4s, v5.4s
-	WORD $0x6e25ddf2 // fmul v18.4s, v15.4s, v5.4s
-	WORD $0x6e25de13 // fmul v19.4s, v16.4s, v5.4s
-	WORD $0x4e31d5ce // fadd v14.4s, v14.4s, v17.4s
-	WORD $0x4e32d5ad // fadd v13.4s, v13.4s, v18.4s
-	WORD $0x4e33d508 // fadd v8.4s, v8.4s, v19.4s
-	WORD $0x6e30dd31 // fmul v17.4s, v9.4s, v16.4s
-	WORD $0x6e2fdd72 // fmul v18.4s, v11.4s, v15.4s
+	WORD $0x6e2edd71 // fmul v17.4s, v11.4s, v14.4s
+	WORD $0x6e2fdd52 // fmul v18.4s, v10.4s, v15.4s
 	WORD $0x4eb2d631 // fsub v17.4s, v17.4s, v18.4s
-	WORD $0x6e2cdd72 // fmul v18.4s, v11.4s, v12.4s
-	WORD $0x6e30dd50 // fmul v16.4s, v10.4s, v16.4s
-	WORD $0x4eb0d652 // fsub v18.4s, v18.4s, v16.4s
-	WORD $0x6e2fdd4f // fmul v15.4s, v10.4s, v15.4s
-	WORD $0x6e2cdd2c // fmul v12.4s, v9.4s, v12.4s
-	WORD $0x4eacd5ef // fsub v15.4s, v15.4s, v12.4s
-	WORD $0x4e31d5ce // fadd v14.4s, v14.4s, v17.4s
-	FMOVQ F14, 800(R10) // joints.ArmB.X
-	WORD $0x4e32d5ad // fadd v13.4s, v13.4s, v18.4s
-	FMOVQ F13, 832(R10) // joints.ArmB.Y
-	WORD $0x4e2fd508 // fadd v8.4s, v8.4s, v15.4s
-	FMOVQ F8, 864(R10) // joints.ArmB.Z
+	WORD $0x4e2dd5ad // fadd v13.4s, v13.4s, v13.4s
+	WORD $0x4e30d610 // fadd v16.4s, v16.4s, v16.4s
+	WORD $0x4e31d631 // fadd v17.4s, v17.4s, v17.4s
+	WORD $0x6e26ddb2 // fmul v18.4s, v13.4s, v6.4s
+	WORD $0x6e26de13 // fmul v19.4s, v16.4s, v6.4s
+	WORD $0x6e26de34 // fmul v20.4s, v17.4s, v6.4s
+	WORD $0x4e32d5ef // fadd v15.4s, v15.4s, v18.4s
+	WORD $0x4e33d5ce // fadd v14.4s, v14.4s, v19.4s
+	WORD $0x4e34d529 // fadd v9.4s, v9.4s, v20.4s
+	WORD $0x6e31dd52 // fmul v18.4s, v10.4s, v17.4s
+	WORD $0x6e30dd93 // fmul v19.4s, v12.4s, v16.4s
+	WORD $0x4eb3d652 // fsub v18.4s, v18.4s, v19.4s
+	WORD $0x6e2ddd93 // fmul v19.4s, v12.4s, v13.4s
+	WORD $0x6e31dd71 // fmul v17.4s, v11.4s, v17.4s
+	WORD $0x4eb1d673 // fsub v19.4s, v19.4s, v17.4s
+	WORD $0x6e30dd70 // fmul v16.4s, v11.4s, v16.4s
+	WORD $0x6e2ddd4d // fmul v13.4s, v10.4s, v13.4s
+	WORD $0x4eadd610 // fsub v16.4s, v16.4s, v13.4s
+	WORD $0x4e32d5ef // fadd v15.4s, v15.4s, v18.4s
+	FMOVQ F15, 800(R10) // joints.ArmB.X
+	WORD $0x4e33d5ce // fadd v14.4s, v14.4s, v19.4s
+	FMOVQ F14, 832(R10) // joints.ArmB.Y
+	WORD $0x4e30d529 // fadd v9.4s, v9.4s, v16.4s
+	FMOVQ F9, 864(R10) // joints.ArmB.Z
 	// Gather bytes 0 to 15 of links.PoseB.
 	ADD R5, R11, R0
 	ADD $128, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 0(R6), F12
-	FMOVQ 0(R7), F15
-	WORD $0x4ecf3990 // zip1 v16.2d, v12.2d, v15.2d
-	WORD $0x4ecf798c // zip2 v12.2d, v12.2d, v15.2d
-	FMOVQ 0(R8), F15
-	FMOVQ 0(R9), F17
-	WORD $0x4ed139f2 // zip1 v18.2d, v15.2d, v17.2d
-	WORD $0x4ed179ef // zip2 v15.2d, v15.2d, v17.2d
-	WORD $0x4e921a11 // uzp1 v17.4s, v16.4s, v18.4s
-	WORD $0x4e925a10 // uzp2 v16.4s, v16.4s, v18.4s
-	WORD $0x4e8f198c // uzp1 v12.4s, v12.4s, v15.4s
+	FMOVQ 0(R6), F13
+	FMOVQ 0(R7), F16
+	WORD $0x4ed039b1 // zip1 v17.2d, v13.2d, v16.2d
+	WORD $0x4ed079ad // zip2 v13.2d, v13.2d, v16.2d
+	FMOVQ 0(R8), F16
+	FMOVQ 0(R9), F18
+	WORD $0x4ed23a13 // zip1 v19.2d, v16.2d, v18.2d
+	WORD $0x4ed27a10 // zip2 v16.2d, v16.2d, v18.2d
+	WORD $0x4e931a32 // uzp1 v18.4s, v17.4s, v19.4s
+	WORD $0x4e935a31 // uzp2 v17.4s, v17.4s, v19.4s
+	WORD $0x4e9019ad // uzp1 v13.4s, v13.4s, v16.4s
 	// Gather bytes 0 to 15 of links.PoseA.
 	ADD R5, R11, R0
 	ADD $64, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 0(R6), F15
-	FMOVQ 0(R7), F18
-	WORD $0x4ed239f3 // zip1 v19.2d, v15.2d, v18.2d
-	WORD $0x4ed279ef // zip2 v15.2d, v15.2d, v18.2d
-	FMOVQ 0(R8), F18
-	FMOVQ 0(R9), F20
-	WORD $0x4ed43a55 // zip1 v21.2d, v18.2d, v20.2d
-	WORD $0x4ed47a52 // zip2 v18.2d, v18.2d, v20.2d
-	WORD $0x4e951a74 // uzp1 v20.4s, v19.4s, v21.4s
-	WORD $0x4e955a73 // uzp2 v19.4s, v19.4s, v21.4s
-	WORD $0x4e9219ef // uzp1 v15.4s, v15.4s, v18.4s
+	FMOVQ 0(R6), F16
+	FMOVQ 0(R7), F19
+	WORD $0x4ed33a14 // zip1 v20.2d, v16.2d, v19.2d
+	WORD $0x4ed37a10 // zip2 v16.2d, v16.2d, v19.2d
+	FMOVQ 0(R8), F19
+	FMOVQ 0(R9), F21
+	WORD $0x4ed53a76 // zip1 v22.2d, v19.2d, v21.2d
+	WORD $0x4ed57a73 // zip2 v19.2d, v19.2d, v21.2d
+	WORD $0x4e961a95 // uzp1 v21.4s, v20.4s, v22.4s
+	WORD $0x4e965a94 // uzp2 v20.4s, v20.4s, v22.4s
+	WORD $0x4e931a10 // uzp1 v16.4s, v16.4s, v19.4s
+	WORD $0x4eb5d652 // fsub v18.4s, v18.4s, v21.4s
 	WORD $0x4eb4d631 // fsub v17.4s, v17.4s, v20.4s
-	WORD $0x4eb3d610 // fsub v16.4s, v16.4s, v19.4s
-	WORD $0x4eafd58c // fsub v12.4s, v12.4s, v15.4s
-	WORD $0x4ea7d5cf // fsub v15.4s, v14.4s, v7.4s
-	WORD $0x4ea6d5b2 // fsub v18.4s, v13.4s, v6.4s
-	WORD $0x4ea1d513 // fsub v19.4s, v8.4s, v1.4s
-	WORD $0x4e2fd631 // fadd v17.4s, v17.4s, v15.4s
-	FMOVQ F17, 896(R10) // joints.Gap.X
-	WORD $0x4e32d610 // fadd v16.4s, v16.4s, v18.4s
-	FMOVQ F16, 928(R10) // joints.Gap.Y
-	WORD $0x4e33d58c // fadd v12.4s, v12.4s, v19.4s
-	FMOVQ F12, 960(R10) // joints.Gap.Z
+	WORD $0x4eb0d5ad // fsub v13.4s, v13.4s, v16.4s
+	WORD $0x4ea8d5f0 // fsub v16.4s, v15.4s, v8.4s
+	WORD $0x4ea7d5d3 // fsub v19.4s, v14.4s, v7.4s
+	WORD $0x4ea2d534 // fsub v20.4s, v9.4s, v2.4s
+	WORD $0x4e30d652 // fadd v18.4s, v18.4s, v16.4s
+	FMOVQ F18, 896(R10) // joints.Gap.X
+	WORD $0x4e33d631 // fadd v17.4s, v17.4s, v19.4s
+	FMOVQ F17, 928(R10) // joints.Gap.Y
+	WORD $0x4e34d5ad // fadd v13.4s, v13.4s, v20.4s
+	FMOVQ F13, 960(R10) // joints.Gap.Z
 	// Gather bytes 48 to 63 of joints.MotionA.
 	ADD R5, R10, R0
 	ADD $0, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 48(R6), F12
-	FMOVQ 48(R7), F15
-	WORD $0x4ecf3990 // zip1 v16.2d, v12.2d, v15.2d
-	WORD $0x4ecf798c // zip2 v12.2d, v12.2d, v15.2d
-	FMOVQ 48(R8), F15
-	FMOVQ 48(R9), F17
-	WORD $0x4ed139f2 // zip1 v18.2d, v15.2d, v17.2d
-	WORD $0x4ed179ef // zip2 v15.2d, v15.2d, v17.2d
-	WORD $0x4e921a11 // uzp1 v17.4s, v16.4s, v18.4s
-	WORD $0x4e925a10 // uzp2 v16.4s, v16.4s, v18.4s
-	WORD $0x4e8f198c // uzp1 v12.4s, v12.4s, v15.4s
-	WORD $0x6e31de2f // fmul v15.4s, v17.4s, v17.4s
-	WORD $0x6e30de12 // fmul v18.4s, v16.4s, v16.4s
-	WORD $0x6e2cdd93 // fmul v19.4s, v12.4s, v12.4s
-	WORD $0x4e32d5ef // fadd v15.4s, v15.4s, v18.4s
-	WORD $0x4e33d5ef // fadd v15.4s, v15.4s, v19.4s
-	FMOVQ 16(R3), F18
-	WORD $0x6eb2e5f3 // fcmgt v19.4s, v15.4s, v18.4s
-	WORD $0x6e721df3 // bsl v19.16b, v15.16b, v18.16b
-	WORD $0x6ea1fa73 // fsqrt v19.4s, v19.4s
-	FMOVQ 0(R2), F15
-	WORD $0x6e33fdf3 // fdiv v19.4s, v15.4s, v19.4s
-	FMOVQ 32(R3), F20
-	WORD $0x6eb3e695 // fcmgt v21.4s, v20.4s, v19.4s
-	WORD $0x6e741e75 // bsl v21.16b, v19.16b, v20.16b
-	WORD $0x6e35de31 // fmul v17.4s, v17.4s, v21.4s
-	WORD $0x6e35de10 // fmul v16.4s, v16.4s, v21.4s
-	WORD $0x6e35dd8c // fmul v12.4s, v12.4s, v21.4s
+	FMOVQ 48(R6), F13
+	FMOVQ 48(R7), F16
+	WORD $0x4ed039b1 // zip1 v17.2d, v13.2d, v16.2d
+	WORD $0x4ed079ad // zip2 v13.2d, v13.2d, v16.2d
+	FMOVQ 48(R8), F16
+	FMOVQ 48(R9), F18
+	WORD $0x4ed23a13 // zip1 v19.2d, v16.2d, v18.2d
+	WORD $0x4ed27a10 // zip2 v16.2d, v16.2d, v18.2d
+	WORD $0x4e931a32 // uzp1 v18.4s, v17.4s, v19.4s
+	WORD $0x4e935a31 // uzp2 v17.4s, v17.4s, v19.4s
+	WORD $0x4e9019ad // uzp1 v13.4s, v13.4s, v16.4s
+	WORD $0x6e32de50 // fmul v16.4s, v18.4s, v18.4s
+	WORD $0x6e31de33 // fmul v19.4s, v17.4s, v17.4s
+	WORD $0x6e2dddb4 // fmul v20.4s, v13.4s, v13.4s
+	WORD $0x4e33d610 // fadd v16.4s, v16.4s, v19.4s
+	WORD $0x4e34d610 // fadd v16.4s, v16.4s, v20.4s
+	FMOVQ 16(R3), F19
+	WORD $0x6eb3e614 // fcmgt v20.4s, v16.4s, v19.4s
+	WORD $0x6e731e14 // bsl v20.16b, v16.16b, v19.16b
+	WORD $0x6ea1fa94 // fsqrt v20.4s, v20.4s
+	FMOVQ 0(R2), F16
+	WORD $0x6e34fe14 // fdiv v20.4s, v16.4s, v20.4s
+	FMOVQ 32(R3), F21
+	WORD $0x6eb4e6b6 // fcmgt v22.4s, v21.4s, v20.4s
+	WORD $0x6e751e96 // bsl v22.16b, v20.16b, v21.16b
+	WORD $0x6e36de52 // fmul v18.4s, v18.4s, v22.4s
+	WORD $0x6e36de31 // fmul v17.4s, v17.4s, v22.4s
+	WORD $0x6e36ddad // fmul v13.4s, v13.4s, v22.4s
 	// Gather bytes 48 to 63 of joints.MotionB.
 	ADD R5, R10, R0
 	ADD $64, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 48(R6), F19
-	FMOVQ 48(R7), F21
-	WORD $0x4ed53a76 // zip1 v22.2d, v19.2d, v21.2d
-	WORD $0x4ed57a73 // zip2 v19.2d, v19.2d, v21.2d
-	FMOVQ 48(R8), F21
-	FMOVQ 48(R9), F23
-	WORD $0x4ed73ab8 // zip1 v24.2d, v21.2d, v23.2d
-	WORD $0x4ed77ab5 // zip2 v21.2d, v21.2d, v23.2d
-	WORD $0x4e981ad7 // uzp1 v23.4s, v22.4s, v24.4s
-	WORD $0x4e985ad6 // uzp2 v22.4s, v22.4s, v24.4s
-	WORD $0x4e951a73 // uzp1 v19.4s, v19.4s, v21.4s
-	WORD $0x6e37def5 // fmul v21.4s, v23.4s, v23.4s
-	WORD $0x6e36ded8 // fmul v24.4s, v22.4s, v22.4s
-	WORD $0x6e33de79 // fmul v25.4s, v19.4s, v19.4s
-	WORD $0x4e38d6b5 // fadd v21.4s, v21.4s, v24.4s
-	WORD $0x4e39d6b5 // fadd v21.4s, v21.4s, v25.4s
-	WORD $0x6eb2e6b8 // fcmgt v24.4s, v21.4s, v18.4s
-	WORD $0x6e721eb8 // bsl v24.16b, v21.16b, v18.16b
-	WORD $0x6ea1fb18 // fsqrt v24.4s, v24.4s
-	WORD $0x6e38fdef // fdiv v15.4s, v15.4s, v24.4s
-	WORD $0x6eafe692 // fcmgt v18.4s, v20.4s, v15.4s
-	WORD $0x6e741df2 // bsl v18.16b, v15.16b, v20.16b
-	WORD $0x6e32def7 // fmul v23.4s, v23.4s, v18.4s
-	WORD $0x6e32ded6 // fmul v22.4s, v22.4s, v18.4s
-	WORD $0x6e32de73 // fmul v19.4s, v19.4s, v18.4s
-	WORD $0x6e28decf // fmul v15.4s, v22.4s, v8.4s
-	WORD $0x6e2dde72 // fmul v18.4s, v19.4s, v13.4s
-	WORD $0x4eb2d5ef // fsub v15.4s, v15.4s, v18.4s
-	WORD $0x6e2ede72 // fmul v18.4s, v19.4s, v14.4s
-	WORD $0x6e28def5 // fmul v21.4s, v23.4s, v8.4s
-	WORD $0x4eb5d652 // fsub v18.4s, v18.4s, v21.4s
-	WORD $0x6e2ddef5 // fmul v21.4s, v23.4s, v13.4s
-	WORD $0x6e2eded8 // fmul v24.4s, v22.4s, v14.4s
-	WORD $0x4eb8d6b5 // fsub v21.4s, v21.4s, v24.4s
-	WORD $0x6e35ded8 // fmul v24.4s, v22.4s, v21.4s
-	WORD $0x6e32de79 // fmul v25.4s, v19.4s, v18.4s
-	WORD $0x4eb9d718 // fsub v24.4s, v24.4s, v25.4s
-	WORD $0x6e2fde73 // fmul v19.4s, v19.4s, v15.4s
-	WORD $0x6e35def5 // fmul v21.4s, v23.4s, v21.4s
-	WORD $0x4eb5d673 // fsub v19.4s, v19.4s, v21.4s
-	WORD $0x6e32def7 // fmul v23.4s, v23.4s, v18.4s
-	WORD $0x6e2fded6 // fmul v22.4s, v22.4s, v15.4s
-	WORD $0x4eb6d6f7 // fsub v23.4s, v23.4s, v22.4s
-	WORD $0x6e21de0f // fmul v15.4s, v16.4s, v1.4s
-	WORD $0x6e26dd92 // fmul v18.4s, v12.4s, v6.4s
-	WORD $0x4eb2d5ef // fsub v15.4s, v15.4s, v18.4s
-	WORD $0x6e27dd92 // fmul v18.4s, v12.4s, v7.4s
-	WORD $0x6e21de35 // fmul v21.4s, v17.4s, v1.4s
-	WORD $0x4eb5d652 // fsub v18.4s, v18.4s, v21.4s
-	WORD $0x6e26de35 // fmul v21.4s, v17.4s, v6.4s
-	WORD $0x6e27de16 // fmul v22.4s, v16.4s, v7.4s
-	WORD $0x4eb6d6b5 // fsub v21.4s, v21.4s, v22.4s
-	WORD $0x6e35de16 // fmul v22.4s, v16.4s, v21.4s
-	WORD $0x6e32dd99 // fmul v25.4s, v12.4s, v18.4s
+	FMOVQ 48(R6), F20
+	FMOVQ 48(R7), F22
+	WORD $0x4ed63a97 // zip1 v23.2d, v20.2d, v22.2d
+	WORD $0x4ed67a94 // zip2 v20.2d, v20.2d, v22.2d
+	FMOVQ 48(R8), F22
+	FMOVQ 48(R9), F24
+	WORD $0x4ed83ad9 // zip1 v25.2d, v22.2d, v24.2d
+	WORD $0x4ed87ad6 // zip2 v22.2d, v22.2d, v24.2d
+	WORD $0x4e991af8 // uzp1 v24.4s, v23.4s, v25.4s
+	WORD $0x4e995af7 // uzp2 v23.4s, v23.4s, v25.4s
+	WORD $0x4e961a94 // uzp1 v20.4s, v20.4s, v22.4s
+	WORD $0x6e38df16 // fmul v22.4s, v24.4s, v24.4s
+	WORD $0x6e37def9 // fmul v25.4s, v23.4s, v23.4s
+	WORD $0x6e34de9a // fmul v26.4s, v20.4s, v20.4s
+	WORD $0x4e39d6d6 // fadd v22.4s, v22.4s, v25.4s
+	WORD $0x4e3ad6d6 // fadd v22.4s, v22.4s, v26.4s
+	WORD $0x6eb3e6d9 // fcmgt v25.4s, v22.4s, v19.4s
+	WORD $0x6e731ed9 // bsl v25.16b, v22.16b, v19.16b
+	WORD $0x6ea1fb39 // fsqrt v25.4s, v25.4s
+	WORD $0x6e39fe10 // fdiv v16.4s, v16.4s, v25.4s
+	WORD $0x6eb0e6b3 // fcmgt v19.4s, v21.4s, v16.4s
+	WORD $0x6e751e13 // bsl v19.16b, v16.16b, v21.16b
+	WORD $0x6e33df18 // fmul v24.4s, v24.4s, v19.4s
+	WORD $0x6e33def7 // fmul v23.4s, v23.4s, v19.4s
+	WORD $0x6e33de94 // fmul v20.4s, v20.4s, v19.4s
+	WORD $0x6e29def0 // fmul v16.4s, v23.4s, v9.4s
+	WORD $0x6e2ede93 // fmul v19.4s, v20.4s, v14.4s
+	WORD $0x4eb3d610 // fsub v16.4s, v16.4s, v19.4s
+	WORD $0x6e2fde93 // fmul v19.4s, v20.4s, v15.4s
+	WORD $0x6e29df16 // fmul v22.4s, v24.4s, v9.4s
+	WORD $0x4eb6d673 // fsub v19.4s, v19.4s, v22.4s
+	WORD $0x6e2edf16 // fmul v22.4s, v24.4s, v14.4s
+	WORD $0x6e2fdef9 // fmul v25.4s, v23.4s, v15.4s
 	WORD $0x4eb9d6d6 // fsub v22.4s, v22.4s, v25.4s
-	WORD $0x6e2fdd8c // fmul v12.4s, v12.4s, v15.4s
-	WORD $0x6e35de35 // fmul v21.4s, v17.4s, v21.4s
-	WORD $0x4eb5d58c // fsub v12.4s, v12.4s, v21.4s
-	WORD $0x6e32de31 // fmul v17.4s, v17.4s, v18.4s
-	WORD $0x6e2fde10 // fmul v16.4s, v16.4s, v15.4s
-	WORD $0x4eb0d631 // fsub v17.4s, v17.4s, v16.4s
-	WORD $0x4eb6d718 // fsub v24.4s, v24.4s, v22.4s
-	WORD $0x4eacd673 // fsub v19.4s, v19.4s, v12.4s
-	WORD $0x4eb1d6f7 // fsub v23.4s, v23.4s, v17.4s
-	FMOVQ 48(R3), F12
-	WORD $0x6e2cdf18 // fmul v24.4s, v24.4s, v12.4s
-	FMOVQ F24, 992(R10) // joints.Bend.X
-	WORD $0x6e2cde73 // fmul v19.4s, v19.4s, v12.4s
-	FMOVQ F19, 1024(R10) // joints.Bend.Y
-	WORD $0x6e2cdef7 // fmul v23.4s, v23.4s, v12.4s
-	FMOVQ F23, 1056(R10) // joints.Bend.Z
+	WORD $0x6e36def9 // fmul v25.4s, v23.4s, v22.4s
+	WORD $0x6e33de9a // fmul v26.4s, v20.4s, v19.4s
+	WORD $0x4ebad739 // fsub v25.4s, v25.4s, v26.4s
+	WORD $0x6e30de9a // fmul v26.4s, v20.4s, v16.4s
+	WORD $0x6e36df16 // fmul v22.4s, v24.4s, v22.4s
+	WORD $0x4eb6d75a // fsub v26.4s, v26.4s, v22.4s
+	WORD $0x6e33df13 // fmul v19.4s, v24.4s, v19.4s
+	WORD $0x6e30def0 // fmul v16.4s, v23.4s, v16.4s
+	WORD $0x4eb0d673 // fsub v19.4s, v19.4s, v16.4s
+	WORD $0x6e38df18 // fmul v24.4s, v24.4s, v24.4s
+	WORD $0x6e37def7 // fmul v23.4s, v23.4s, v23.4s
+	WORD $0x6e34de94 // fmul v20.4s, v20.4s, v20.4s
+	WORD $0x4e37d718 // fadd v24.4s, v24.4s, v23.4s
+	WORD $0x4e34d718 // fadd v24.4s, v24.4s, v20.4s
+	FMOVQ 48(R3), F16
+	WORD $0x6e30df18 // fmul v24.4s, v24.4s, v16.4s
+	WORD $0x4eb8d6b8 // fsub v24.4s, v21.4s, v24.4s
+	WORD $0x6ea0e714 // fcmgt v20.4s, v24.4s, v0.4s
+	WORD $0x6e601f14 // bsl v20.16b, v24.16b, v0.16b
+	WORD $0x6e34df39 // fmul v25.4s, v25.4s, v20.4s
+	WORD $0x6e34df5a // fmul v26.4s, v26.4s, v20.4s
+	WORD $0x6e34de73 // fmul v19.4s, v19.4s, v20.4s
+	WORD $0x6e22de34 // fmul v20.4s, v17.4s, v2.4s
+	WORD $0x6e27ddb6 // fmul v22.4s, v13.4s, v7.4s
+	WORD $0x4eb6d694 // fsub v20.4s, v20.4s, v22.4s
+	WORD $0x6e28ddb6 // fmul v22.4s, v13.4s, v8.4s
+	WORD $0x6e22de57 // fmul v23.4s, v18.4s, v2.4s
+	WORD $0x4eb7d6d6 // fsub v22.4s, v22.4s, v23.4s
+	WORD $0x6e27de57 // fmul v23.4s, v18.4s, v7.4s
+	WORD $0x6e28de38 // fmul v24.4s, v17.4s, v8.4s
+	WORD $0x4eb8d6f7 // fsub v23.4s, v23.4s, v24.4s
+	WORD $0x6e37de38 // fmul v24.4s, v17.4s, v23.4s
+	WORD $0x6e36ddbb // fmul v27.4s, v13.4s, v22.4s
+	WORD $0x4ebbd718 // fsub v24.4s, v24.4s, v27.4s
+	WORD $0x6e34ddbb // fmul v27.4s, v13.4s, v20.4s
+	WORD $0x6e37de57 // fmul v23.4s, v18.4s, v23.4s
+	WORD $0x4eb7d77b // fsub v27.4s, v27.4s, v23.4s
+	WORD $0x6e36de56 // fmul v22.4s, v18.4s, v22.4s
+	WORD $0x6e34de34 // fmul v20.4s, v17.4s, v20.4s
+	WORD $0x4eb4d6d6 // fsub v22.4s, v22.4s, v20.4s
+	WORD $0x6e32de52 // fmul v18.4s, v18.4s, v18.4s
+	WORD $0x6e31de31 // fmul v17.4s, v17.4s, v17.4s
+	WORD $0x6e2dddad // fmul v13.4s, v13.4s, v13.4s
+	WORD $0x4e31d652 // fadd v18.4s, v18.4s, v17.4s
+	WORD $0x4e2dd652 // fadd v18.4s, v18.4s, v13.4s
+	WORD $0x6e30de52 // fmul v18.4s, v18.4s, v16.4s
+	WORD $0x4eb2d6b2 // fsub v18.4s, v21.4s, v18.4s
+	WORD $0x6ea0e64d // fcmgt v13.4s, v18.4s, v0.4s
+	WORD $0x6e601e4d // bsl v13.16b, v18.16b, v0.16b
+	WORD $0x6e2ddf18 // fmul v24.4s, v24.4s, v13.4s
+	WORD $0x6e2ddf7b // fmul v27.4s, v27.4s, v13.4s
+	WORD $0x6e2dded6 // fmul v22.4s, v22.4s, v13.4s
+	WORD $0x4eb8d739 // fsub v25.4s, v25.4s, v24.4s
+	WORD $0x4ebbd75a // fsub v26.4s, v26.4s, v27.4s
+	WORD $0x4eb6d673 // fsub v19.4s, v19.4s, v22.4s
+	FMOVQ 64(R3), F0
+	WORD $0x6e20df39 // fmul v25.4s, v25.4s, v0.4s
+	FMOVQ F25, 992(R10) // joints.Bend.X
+	WORD $0x6e20df5a // fmul v26.4s, v26.4s, v0.4s
+	FMOVQ F26, 1024(R10) // joints.Bend.Y
+	WORD $0x6e20de73 // fmul v19.4s, v19.4s, v0.4s
+	FMOVQ F19, 1056(R10) // joints.Bend.Z
 	// Gather bytes 32 to 47 of links.Joint.
 	ADD R5, R11, R0
 	ADD $0, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 32(R6), F12
-	FMOVQ 32(R7), F15
-	WORD $0x4ecf3990 // zip1 v16.2d, v12.2d, v15.2d
-	WORD $0x4ecf798c // zip2 v12.2d, v12.2d, v15.2d
-	FMOVQ 32(R8), F15
+	FMOVQ 32(R6), F0
+	FMOVQ 32(R7), F13
+	WORD $0x4ecd3810 // zip1 v16.2d, v0.2d, v13.2d
+	WORD $0x4ecd7800 // zip2 v0.2d, v0.2d, v13.2d
+	FMOVQ 32(R8), F13
 	FMOVQ 32(R9), F17
-	WORD $0x4ed139f2 // zip1 v18.2d, v15.2d, v17.2d
-	WORD $0x4ed179ef // zip2 v15.2d, v15.2d, v17.2d
+	WORD $0x4ed139b2 // zip1 v18.2d, v13.2d, v17.2d
+	WORD $0x4ed179ad // zip2 v13.2d, v13.2d, v17.2d
 	WORD $0x4e921a11 // uzp1 v17.4s, v16.4s, v18.4s
 	WORD $0x4e925a10 // uzp2 v16.4s, v16.4s, v18.4s
-	WORD $0x4e8f1992 // uzp1 v18.4s, v12.4s, v15.4s
-	WORD $0x4e8f598c // uzp2 v12.4s, v12.4s, v15.4s
-	WORD $0x6e20de2f // fmul v15.4s, v17.4s, v0.4s
-	WORD $0x6e20de13 // fmul v19.4s, v16.4s, v0.4s
-	WORD $0x6e20de55 // fmul v21.4s, v18.4s, v0.4s
-	WORD $0x6e2cdc76 // fmul v22.4s, v3.4s, v12.4s
-	WORD $0x6e2cdc57 // fmul v23.4s, v2.4s, v12.4s
-	WORD $0x6e2cdc98 // fmul v24.4s, v4.4s, v12.4s
-	WORD $0x4e36d5ef // fadd v15.4s, v15.4s, v22.4s
+	WORD $0x4e8d1812 // uzp1 v18.4s, v0.4s, v13.4s
+	WORD $0x4e8d5800 // uzp2 v0.4s, v0.4s, v13.4s
+	WORD $0x6e21de2d // fmul v13.4s, v17.4s, v1.4s
+	WORD $0x6e21de13 // fmul v19.4s, v16.4s, v1.4s
+	WORD $0x6e21de54 // fmul v20.4s, v18.4s, v1.4s
+	WORD $0x6e20dc96 // fmul v22.4s, v4.4s, v0.4s
+	WORD $0x6e20dc77 // fmul v23.4s, v3.4s, v0.4s
+	WORD $0x6e20dcb8 // fmul v24.4s, v5.4s, v0.4s
+	WORD $0x4e36d5ad // fadd v13.4s, v13.4s, v22.4s
 	WORD $0x4e37d673 // fadd v19.4s, v19.4s, v23.4s
-	WORD $0x4e38d6b5 // fadd v21.4s, v21.4s, v24.4s
-	WORD $0x6e32dc56 // fmul v22.4s, v2.4s, v18.4s
-	WORD $0x6e30dc97 // fmul v23.4s, v4.4s, v16.4s
+	WORD $0x4e38d694 // fadd v20.4s, v20.4s, v24.4s
+	WORD $0x6e32dc76 // fmul v22.4s, v3.4s, v18.4s
+	WORD $0x6e30dcb7 // fmul v23.4s, v5.4s, v16.4s
 	WORD $0x4eb7d6d6 // fsub v22.4s, v22.4s, v23.4s
-	WORD $0x6e31dc97 // fmul v23.4s, v4.4s, v17.4s
-	WORD $0x6e32dc78 // fmul v24.4s, v3.4s, v18.4s
+	WORD $0x6e31dcb7 // fmul v23.4s, v5.4s, v17.4s
+	WORD $0x6e32dc98 // fmul v24.4s, v4.4s, v18.4s
 	WORD $0x4eb8d6f7 // fsub v23.4s, v23.4s, v24.4s
-	WORD $0x6e30dc78 // fmul v24.4s, v3.4s, v16.4s
-	WORD $0x6e31dc59 // fmul v25.4s, v2.4s, v17.4s
+	WORD $0x6e30dc98 // fmul v24.4s, v4.4s, v16.4s
+	WORD $0x6e31dc79 // fmul v25.4s, v3.4s, v17.4s
 	WORD $0x4eb9d718 // fsub v24.4s, v24.4s, v25.4s
-	WORD $0x4e36d5ef // fadd v15.4s, v15.4s, v22.4s
-	FMOVQ F15, 1792(R10) // joints.FrameA.X
+	WORD $0x4e36d5ad // fadd v13.4s, v13.4s, v22.4s
+	FMOVQ F13, 1792(R10) // joints.FrameA.X
 	WORD $0x4e37d673 // fadd v19.4s, v19.4s, v23.4s
 	FMOVQ F19, 1824(R10) // joints.FrameA.Y
-	WORD $0x4e38d6b5 // fadd v21.4s, v21.4s, v24.4s
-	FMOVQ F21, 1856(R10) // joints.FrameA.Z
-	WORD $0x6e2cdc00 // fmul v0.4s, v0.4s, v12.4s
-	WORD $0x6e31dc63 // fmul v3.4s, v3.4s, v17.4s
-	WORD $0x6e30dc42 // fmul v2.4s, v2.4s, v16.4s
-	WORD $0x6e32dc84 // fmul v4.4s, v4.4s, v18.4s
-	WORD $0x4e22d463 // fadd v3.4s, v3.4s, v2.4s
-	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
-	WORD $0x4ea3d400 // fsub v0.4s, v0.4s, v3.4s
-	FMOVQ F0, 1888(R10) // joints.FrameA.W
+	WORD $0x4e38d694 // fadd v20.4s, v20.4s, v24.4s
+	FMOVQ F20, 1856(R10) // joints.FrameA.Z
+	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
+	WORD $0x6e31dc84 // fmul v4.4s, v4.4s, v17.4s
+	WORD $0x6e30dc63 // fmul v3.4s, v3.4s, v16.4s
+	WORD $0x6e32dca5 // fmul v5.4s, v5.4s, v18.4s
+	WORD $0x4e23d484 // fadd v4.4s, v4.4s, v3.4s
+	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
+	WORD $0x4ea4d421 // fsub v1.4s, v1.4s, v4.4s
+	FMOVQ F1, 1888(R10) // joints.FrameA.W
 	// Gather bytes 48 to 63 of links.Joint.
 	FMOVQ 48(R6), F0
-	FMOVQ 48(R7), F2
-	WORD $0x4ec23803 // zip1 v3.2d, v0.2d, v2.2d
-	WORD $0x4ec27800 // zip2 v0.2d, v0.2d, v2.2d
-	FMOVQ 48(R8), F2
+	FMOVQ 48(R7), F1
+	WORD $0x4ec13803 // zip1 v3.2d, v0.2d, v1.2d
+	WORD $0x4ec17800 // zip2 v0.2d, v0.2d, v1.2d
+	FMOVQ 48(R8), F1
 	FMOVQ 48(R9), F4
-	WORD $0x4ec4384c // zip1 v12.2d, v2.2d, v4.2d
-	WORD $0x4ec47842 // zip2 v2.2d, v2.2d, v4.2d
-	WORD $0x4e8c1864 // uzp1 v4.4s, v3.4s, v12.4s
-	WORD $0x4e8c5863 // uzp2 v3.4s, v3.4s, v12.4s
-	WORD $0x4e82180c // uzp1 v12.4s, v0.4s, v2.4s
-	WORD $0x4e825800 // uzp2 v0.4s, v0.4s, v2.4s
-	WORD $0x6e25dc82 // fmul v2.4s, v4.4s, v5.4s
-	WORD $0x6e25dc6f // fmul v15.4s, v3.4s, v5.4s
-	WORD $0x6e25dd90 // fmul v16.4s, v12.4s, v5.4s
-	WORD $0x6e20dd51 // fmul v17.4s, v10.4s, v0.4s
-	WORD $0x6e20dd32 // fmul v18.4s, v9.4s, v0.4s
-	WORD $0x6e20dd73 // fmul v19.4s, v11.4s, v0.4s
-	WORD $0x4e31d442 // fadd v2.4s, v2.4s, v17.4s
-	WORD $0x4e32d5ef // fadd v15.4s, v15.4s, v18.4s
+	WORD $0x4ec43825 // zip1 v5.2d, v1.2d, v4.2d
+	WORD $0x4ec47821 // zip2 v1.2d, v1.2d, v4.2d
+	WORD $0x4e851864 // uzp1 v4.4s, v3.4s, v5.4s
+	WORD $0x4e855863 // uzp2 v3.4s, v3.4s, v5.4s
+	WORD $0x4e811805 // uzp1 v5.4s, v0.4s, v1.4s
+	WORD $0x4e815800 // uzp2 v0.4s, v0.4s, v1.4s
+	WORD $0x6e26dc81 // fmul v1.4s, v4.4s, v6.4s
+	WORD $0x6e26dc6d // fmul v13.4s, v3.4s, v6.4s
+	WORD $0x6e26dcb0 // fmul v16.4s, v5.4s, v6.4s
+	WORD $0x6e20dd71 // fmul v17.4s, v11.4s, v0.4s
+	WORD $0x6e20dd52 // fmul v18.4s, v10.4s, v0.4s
+	WORD $0x6e20dd93 // fmul v19.4s, v12.4s, v0.4s
+	WORD $0x4e31d421 // fadd v1.4s, v1.4s, v17.4s
+	WORD $0x4e32d5ad // fadd v13.4s, v13.4s, v18.4s
 	WORD $0x4e33d610 // fadd v16.4s, v16.4s, v19.4s
-	WORD $0x6e2cdd31 // fmul v17.4s, v9.4s, v12.4s
-	WORD $0x6e23dd72 // fmul v18.4s, v11.4s, v3.4s
+	WORD $0x6e25dd51 // fmul v17.4s, v10.4s, v5.4s
+	WORD $0x6e23dd92 // fmul v18.4s, v12.4s, v3.4s
 	WORD $0x4eb2d631 // fsub v17.4s, v17.4s, v18.4s
-	WORD $0x6e24dd72 // fmul v18.4s, v11.4s, v4.4s
-	WORD $0x6e2cdd53 // fmul v19.4s, v10.4s, v12.4s
+	WORD $0x6e24dd92 // fmul v18.4s, v12.4s, v4.4s
+	WORD $0x6e25dd73 // fmul v19.4s, v11.4s, v5.4s
 	WORD $0x4eb3d652 // fsub v18.4s, v18.4s, v19.4s
-	WORD $0x6e23dd53 // fmul v19.4s, v10.4s, v3.4s
-	WORD $0x6e24dd35 // fmul v21.4s, v9.4s, v4.4s
-	WORD $0x4eb5d673 // fsub v19.4s, v19.4s, v21.4s
-	WORD $0x4e31d442 // fadd v2.4s, v2.4s, v17.4s
-	FMOVQ F2, 1920(R10) // joints.FrameB.X
-	WORD $0x4e32d5ef // fadd v15.4s, v15.4s, v18.4s
-	FMOVQ F15, 1952(R10) // joints.FrameB.Y
+	WORD $0x6e23dd73 // fmul v19.4s, v11.4s, v3.4s
+	WORD $0x6e24dd54 // fmul v20.4s, v10.4s, v4.4s
+	WORD $0x4eb4d673 // fsub v19.4s, v19.4s, v20.4s
+	WORD $0x4e31d421 // fadd v1.4s, v1.4s, v17.4s
+	FMOVQ F1, 1920(R10) // joints.FrameB.X
+	WORD $0x4e32d5ad // fadd v13.4s, v13.4s, v18.4s
+	FMOVQ F13, 1952(R10) // joints.FrameB.Y
 	WORD $0x4e33d610 // fadd v16.4s, v16.4s, v19.4s
 	FMOVQ F16, 1984(R10) // joints.FrameB.Z
-	WORD $0x6e20dca5 // fmul v5.4s, v5.4s, v0.4s
-	WORD $0x6e24dd4a // fmul v10.4s, v10.4s, v4.4s
-	WORD $0x6e23dd29 // fmul v9.4s, v9.4s, v3.4s
-	WORD $0x6e2cdd6b // fmul v11.4s, v11.4s, v12.4s
-	WORD $0x4e29d54a // fadd v10.4s, v10.4s, v9.4s
-	WORD $0x4e2bd54a // fadd v10.4s, v10.4s, v11.4s
-	WORD $0x4eaad4a5 // fsub v5.4s, v5.4s, v10.4s
-	FMOVQ F5, 2016(R10) // joints.FrameB.W
-	WORD $0x6e34dc21 // fmul v1.4s, v1.4s, v20.4s
-	WORD $0x6e34dcc6 // fmul v6.4s, v6.4s, v20.4s
-	WORD $0x6ea0f8c0 // fneg v0.4s, v6.4s
-	WORD $0x6e34dd08 // fmul v8.4s, v8.4s, v20.4s
-	WORD $0x6e34ddad // fmul v13.4s, v13.4s, v20.4s
-	WORD $0x6ea0f9a2 // fneg v2.4s, v13.4s
-	WORD $0x6ea0f823 // fneg v3.4s, v1.4s
-	WORD $0x6e34dce7 // fmul v7.4s, v7.4s, v20.4s
-	WORD $0x6ea0f904 // fneg v4.4s, v8.4s
-	WORD $0x6e34ddce // fmul v14.4s, v14.4s, v20.4s
-	WORD $0x6ea0f8e5 // fneg v5.4s, v7.4s
-	WORD $0x6ea0f9c9 // fneg v9.4s, v14.4s
+	WORD $0x6e20dcc6 // fmul v6.4s, v6.4s, v0.4s
+	WORD $0x6e24dd6b // fmul v11.4s, v11.4s, v4.4s
+	WORD $0x6e23dd4a // fmul v10.4s, v10.4s, v3.4s
+	WORD $0x6e25dd8c // fmul v12.4s, v12.4s, v5.4s
+	WORD $0x4e2ad56b // fadd v11.4s, v11.4s, v10.4s
+	WORD $0x4e2cd56b // fadd v11.4s, v11.4s, v12.4s
+	WORD $0x4eabd4c6 // fsub v6.4s, v6.4s, v11.4s
+	FMOVQ F6, 2016(R10) // joints.FrameB.W
+	WORD $0x6e35dc42 // fmul v2.4s, v2.4s, v21.4s
+	WORD $0x6e35dce7 // fmul v7.4s, v7.4s, v21.4s
+	WORD $0x6ea0f8e0 // fneg v0.4s, v7.4s
+	WORD $0x6e35dd29 // fmul v9.4s, v9.4s, v21.4s
+	WORD $0x6e35ddce // fmul v14.4s, v14.4s, v21.4s
+	WORD $0x6ea0f9c1 // fneg v1.4s, v14.4s
+	WORD $0x6ea0f843 // fneg v3.4s, v2.4s
+	WORD $0x6e35dd08 // fmul v8.4s, v8.4s, v21.4s
+	WORD $0x6ea0f924 // fneg v4.4s, v9.4s
+	WORD $0x6e35ddef // fmul v15.4s, v15.4s, v21.4s
+	WORD $0x6ea0f905 // fneg v5.4s, v8.4s
+	WORD $0x6ea0f9e6 // fneg v6.4s, v15.4s
 	// Gather bytes 96 to 111 of links.Joint.
 	FMOVQ 96(R6), F10
 	FMOVQ 96(R7), F11
 	WORD $0x4ecb394c // zip1 v12.2d, v10.2d, v11.2d
 	WORD $0x4ecb794a // zip2 v10.2d, v10.2d, v11.2d
 	FMOVQ 96(R8), F11
-	FMOVQ 96(R9), F15
-	WORD $0x4ecf3970 // zip1 v16.2d, v11.2d, v15.2d
-	WORD $0x4ecf796b // zip2 v11.2d, v11.2d, v15.2d
-	WORD $0x4e90198f // uzp1 v15.4s, v12.4s, v16.4s
+	FMOVQ 96(R9), F13
+	WORD $0x4ecd3970 // zip1 v16.2d, v11.2d, v13.2d
+	WORD $0x4ecd796b // zip2 v11.2d, v11.2d, v13.2d
+	WORD $0x4e90198d // uzp1 v13.4s, v12.4s, v16.4s
 	WORD $0x4e90598c // uzp2 v12.4s, v12.4s, v16.4s
 	WORD $0x4e8b1950 // uzp1 v16.4s, v10.4s, v11.4s
 	WORD $0x4e8b594a // uzp2 v10.4s, v10.4s, v11.4s
-	WORD $0x6e2fde8b // fmul v11.4s, v20.4s, v15.4s
+	WORD $0x6e2ddeab // fmul v11.4s, v21.4s, v13.4s
 	FMOVQ F11, 1088(R10) // joints.Applied.Force.X
-	FMOVQ F15, 1568(R10) // joints.Held[0]
+	FMOVQ F13, 1568(R10) // joints.Held[0]
 	FMOVQ F12, 1600(R10) // joints.Held[1]
 	FMOVQ F16, 1632(R10) // joints.Held[2]
 	FMOVQ F10, 1664(R10) // joints.Held[3]
-	WORD $0x6e2fdc21 // fmul v1.4s, v1.4s, v15.4s
-	WORD $0x6e2fdc00 // fmul v0.4s, v0.4s, v15.4s
-	WORD $0x6e2fdd08 // fmul v8.4s, v8.4s, v15.4s
-	WORD $0x6e2fdc42 // fmul v2.4s, v2.4s, v15.4s
-	WORD $0x6e2cde8f // fmul v15.4s, v20.4s, v12.4s
-	FMOVQ F15, 1120(R10) // joints.Applied.Force.Y
+	WORD $0x6e2ddc42 // fmul v2.4s, v2.4s, v13.4s
+	WORD $0x6e2ddc00 // fmul v0.4s, v0.4s, v13.4s
+	WORD $0x6e2ddd29 // fmul v9.4s, v9.4s, v13.4s
+	WORD $0x6e2ddc21 // fmul v1.4s, v1.4s, v13.4s
+	WORD $0x6e2cdead // fmul v13.4s, v21.4s, v12.4s
+	FMOVQ F13, 1120(R10) // joints.Applied.Force.Y
 	WORD $0x6e2cdc63 // fmul v3.4s, v3.4s, v12.4s
-	WORD $0x6e2cdce7 // fmul v7.4s, v7.4s, v12.4s
+	WORD $0x6e2cdd08 // fmul v8.4s, v8.4s, v12.4s
 	WORD $0x6e2cdc84 // fmul v4.4s, v4.4s, v12.4s
-	WORD $0x6e2cddce // fmul v14.4s, v14.4s, v12.4s
-	WORD $0x4e27d400 // fadd v0.4s, v0.4s, v7.4s
-	WORD $0x4e2ed442 // fadd v2.4s, v2.4s, v14.4s
-	WORD $0x6e30de87 // fmul v7.4s, v20.4s, v16.4s
-	FMOVQ F7, 1152(R10) // joints.Applied.Force.Z
-	WORD $0x6e30dcc6 // fmul v6.4s, v6.4s, v16.4s
+	WORD $0x6e2cddef // fmul v15.4s, v15.4s, v12.4s
+	WORD $0x4e28d400 // fadd v0.4s, v0.4s, v8.4s
+	WORD $0x4e2fd421 // fadd v1.4s, v1.4s, v15.4s
+	WORD $0x6e30dea8 // fmul v8.4s, v21.4s, v16.4s
+	FMOVQ F8, 1152(R10) // joints.Applied.Force.Z
+	WORD $0x6e30dce7 // fmul v7.4s, v7.4s, v16.4s
 	WORD $0x6e30dca5 // fmul v5.4s, v5.4s, v16.4s
-	WORD $0x6e30ddad // fmul v13.4s, v13.4s, v16.4s
-	WORD $0x6e30dd29 // fmul v9.4s, v9.4s, v16.4s
-	WORD $0x4e26d463 // fadd v3.4s, v3.4s, v6.4s
-	WORD $0x4e25d421 // fadd v1.4s, v1.4s, v5.4s
-	WORD $0x4e2dd484 // fadd v4.4s, v4.4s, v13.4s
-	WORD $0x4e29d508 // fadd v8.4s, v8.4s, v9.4s
-	WORD $0x6e2ade8a // fmul v10.4s, v20.4s, v10.4s
+	WORD $0x6e30ddce // fmul v14.4s, v14.4s, v16.4s
+	WORD $0x6e30dcc6 // fmul v6.4s, v6.4s, v16.4s
+	WORD $0x4e27d463 // fadd v3.4s, v3.4s, v7.4s
+	WORD $0x4e25d442 // fadd v2.4s, v2.4s, v5.4s
+	WORD $0x4e2ed484 // fadd v4.4s, v4.4s, v14.4s
+	WORD $0x4e26d529 // fadd v9.4s, v9.4s, v6.4s
+	WORD $0x6e2adeaa // fmul v10.4s, v21.4s, v10.4s
 	WORD $0x4e2ad463 // fadd v3.4s, v3.4s, v10.4s
 	FMOVQ F3, 1184(R10) // joints.Applied.TorqueA.X
 	WORD $0x4e2ad484 // fadd v4.4s, v4.4s, v10.4s
@@ -488,22 +513,22 @@ loop:
 	FMOVQ 112(R7), F6
 	WORD $0x4ec638a5 // zip1 v5.2d, v5.2d, v6.2d
 	FMOVQ 112(R8), F6
-	FMOVQ 112(R9), F9
-	WORD $0x4ec938c6 // zip1 v6.2d, v6.2d, v9.2d
-	WORD $0x4e8618a9 // uzp1 v9.4s, v5.4s, v6.4s
+	FMOVQ 112(R9), F7
+	WORD $0x4ec738c6 // zip1 v6.2d, v6.2d, v7.2d
+	WORD $0x4e8618a7 // uzp1 v7.4s, v5.4s, v6.4s
 	WORD $0x4e8658a5 // uzp2 v5.4s, v5.4s, v6.4s
-	WORD $0x6e29de86 // fmul v6.4s, v20.4s, v9.4s
-	FMOVQ F9, 1696(R10) // joints.Held[4]
+	WORD $0x6e27dea6 // fmul v6.4s, v21.4s, v7.4s
+	FMOVQ F7, 1696(R10) // joints.Held[4]
 	FMOVQ F5, 1728(R10) // joints.Held[5]
-	WORD $0x4e26d421 // fadd v1.4s, v1.4s, v6.4s
-	FMOVQ F1, 1216(R10) // joints.Applied.TorqueA.Y
-	WORD $0x4e26d508 // fadd v8.4s, v8.4s, v6.4s
-	FMOVQ F8, 1312(R10) // joints.Applied.TorqueB.Y
-	WORD $0x6e25de94 // fmul v20.4s, v20.4s, v5.4s
-	WORD $0x4e34d400 // fadd v0.4s, v0.4s, v20.4s
+	WORD $0x4e26d442 // fadd v2.4s, v2.4s, v6.4s
+	FMOVQ F2, 1216(R10) // joints.Applied.TorqueA.Y
+	WORD $0x4e26d529 // fadd v9.4s, v9.4s, v6.4s
+	FMOVQ F9, 1312(R10) // joints.Applied.TorqueB.Y
+	WORD $0x6e25deb5 // fmul v21.4s, v21.4s, v5.4s
+	WORD $0x4e35d400 // fadd v0.4s, v0.4s, v21.4s
 	FMOVQ F0, 1248(R10) // joints.Applied.TorqueA.Z
-	WORD $0x4e34d442 // fadd v2.4s, v2.4s, v20.4s
-	FMOVQ F2, 1344(R10) // joints.Applied.TorqueB.Z
+	WORD $0x4e35d421 // fadd v1.4s, v1.4s, v21.4s
+	FMOVQ F1, 1344(R10) // joints.Applied.TorqueB.Z
 	// Gather bytes 0 to 15 of links.ResponseA.
 	ADD R5, R11, R0
 	ADD $192, R0
@@ -511,51 +536,51 @@ loop:
 	LDP 16(R0), (R8, R9)
 	FMOVQ 0(R6), F5
 	FMOVQ 0(R7), F6
-	WORD $0x4ec638a9 // zip1 v9.2d, v5.2d, v6.2d
+	WORD $0x4ec638a7 // zip1 v7.2d, v5.2d, v6.2d
 	WORD $0x4ec678a5 // zip2 v5.2d, v5.2d, v6.2d
 	FMOVQ 0(R8), F6
 	FMOVQ 0(R9), F10
 	WORD $0x4eca38cc // zip1 v12.2d, v6.2d, v10.2d
 	WORD $0x4eca78c6 // zip2 v6.2d, v6.2d, v10.2d
-	WORD $0x4e8c192a // uzp1 v10.4s, v9.4s, v12.4s
-	WORD $0x4e8c5929 // uzp2 v9.4s, v9.4s, v12.4s
+	WORD $0x4e8c18ea // uzp1 v10.4s, v7.4s, v12.4s
+	WORD $0x4e8c58e7 // uzp2 v7.4s, v7.4s, v12.4s
 	WORD $0x4e8618ac // uzp1 v12.4s, v5.4s, v6.4s
 	WORD $0x4e8658a5 // uzp2 v5.4s, v5.4s, v6.4s
 	WORD $0x6e2bdd46 // fmul v6.4s, v10.4s, v11.4s
 	FMOVQ F10, 128(R10) // joints.InverseA.Linear.X
-	FMOVQ F9, 160(R10) // joints.InverseA.Linear.Y
+	FMOVQ F7, 160(R10) // joints.InverseA.Linear.Y
 	FMOVQ F12, 192(R10) // joints.InverseA.Linear.Z
 	FMOVQ F5, 224(R10) // joints.InverseA.Angular.Diagonal.X
-	WORD $0x6e2fdd29 // fmul v9.4s, v9.4s, v15.4s
-	WORD $0x6e27dd8c // fmul v12.4s, v12.4s, v7.4s
+	WORD $0x6e2ddce7 // fmul v7.4s, v7.4s, v13.4s
+	WORD $0x6e28dd8c // fmul v12.4s, v12.4s, v8.4s
 	// Gather bytes 0 to 15 of joints.MotionA.
 	ADD R5, R10, R0
 	ADD $0, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
 	FMOVQ 0(R6), F10
-	FMOVQ 0(R7), F13
-	WORD $0x4ecd394e // zip1 v14.2d, v10.2d, v13.2d
-	WORD $0x4ecd794a // zip2 v10.2d, v10.2d, v13.2d
-	FMOVQ 0(R8), F13
+	FMOVQ 0(R7), F14
+	WORD $0x4ece394f // zip1 v15.2d, v10.2d, v14.2d
+	WORD $0x4ece794a // zip2 v10.2d, v10.2d, v14.2d
+	FMOVQ 0(R8), F14
 	FMOVQ 0(R9), F16
-	WORD $0x4ed039b1 // zip1 v17.2d, v13.2d, v16.2d
-	WORD $0x4ed079ad // zip2 v13.2d, v13.2d, v16.2d
-	WORD $0x4e9119d0 // uzp1 v16.4s, v14.4s, v17.4s
-	WORD $0x4e9159ce // uzp2 v14.4s, v14.4s, v17.4s
-	WORD $0x4e8d1951 // uzp1 v17.4s, v10.4s, v13.4s
-	WORD $0x4e8d594a // uzp2 v10.4s, v10.4s, v13.4s
+	WORD $0x4ed039d1 // zip1 v17.2d, v14.2d, v16.2d
+	WORD $0x4ed079ce // zip2 v14.2d, v14.2d, v16.2d
+	WORD $0x4e9119f0 // uzp1 v16.4s, v15.4s, v17.4s
+	WORD $0x4e9159ef // uzp2 v15.4s, v15.4s, v17.4s
+	WORD $0x4e8e1951 // uzp1 v17.4s, v10.4s, v14.4s
+	WORD $0x4e8e594a // uzp2 v10.4s, v10.4s, v14.4s
 	WORD $0x4ea6d610 // fsub v16.4s, v16.4s, v6.4s
-	WORD $0x4ea9d5ce // fsub v14.4s, v14.4s, v9.4s
+	WORD $0x4ea7d5ef // fsub v15.4s, v15.4s, v7.4s
 	WORD $0x4eacd631 // fsub v17.4s, v17.4s, v12.4s
 	// Scatter bytes 0 to 15 of joints.MotionA.
-	WORD $0x4ece3a06 // zip1 v6.2d, v16.2d, v14.2d
-	WORD $0x4ece7a10 // zip2 v16.2d, v16.2d, v14.2d
-	WORD $0x4eca3a29 // zip1 v9.2d, v17.2d, v10.2d
+	WORD $0x4ecf3a06 // zip1 v6.2d, v16.2d, v15.2d
+	WORD $0x4ecf7a10 // zip2 v16.2d, v16.2d, v15.2d
+	WORD $0x4eca3a27 // zip1 v7.2d, v17.2d, v10.2d
 	WORD $0x4eca7a31 // zip2 v17.2d, v17.2d, v10.2d
-	WORD $0x4e8918ca // uzp1 v10.4s, v6.4s, v9.4s
+	WORD $0x4e8718ca // uzp1 v10.4s, v6.4s, v7.4s
 	FMOVQ F10, 0(R6)
-	WORD $0x4e8958c6 // uzp2 v6.4s, v6.4s, v9.4s
+	WORD $0x4e8758c6 // uzp2 v6.4s, v6.4s, v7.4s
 	FMOVQ F6, 0(R7)
 	WORD $0x4e911a06 // uzp1 v6.4s, v16.4s, v17.4s
 	FMOVQ F6, 0(R8)
@@ -568,177 +593,177 @@ loop:
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
 	FMOVQ 32(R6), F6
-	FMOVQ 32(R7), F9
-	WORD $0x4ec938c6 // zip1 v6.2d, v6.2d, v9.2d
-	FMOVQ 32(R8), F9
+	FMOVQ 32(R7), F7
+	WORD $0x4ec738c6 // zip1 v6.2d, v6.2d, v7.2d
+	FMOVQ 32(R8), F7
 	FMOVQ 32(R9), F10
-	WORD $0x4eca3929 // zip1 v9.2d, v9.2d, v10.2d
-	WORD $0x4e8918c6 // uzp1 v6.4s, v6.4s, v9.4s
-	WORD $0x6e21dcc9 // fmul v9.4s, v6.4s, v1.4s
+	WORD $0x4eca38e7 // zip1 v7.2d, v7.2d, v10.2d
+	WORD $0x4e8718c6 // uzp1 v6.4s, v6.4s, v7.4s
+	WORD $0x6e22dcc7 // fmul v7.4s, v6.4s, v2.4s
 	FMOVQ F6, 384(R10) // joints.InverseA.Angular.Off.Z
 	// Gather bytes 16 to 31 of links.ResponseA.
 	FMOVQ 16(R6), F10
 	FMOVQ 16(R7), F12
-	WORD $0x4ecc394d // zip1 v13.2d, v10.2d, v12.2d
+	WORD $0x4ecc394e // zip1 v14.2d, v10.2d, v12.2d
 	WORD $0x4ecc794a // zip2 v10.2d, v10.2d, v12.2d
 	FMOVQ 16(R8), F12
-	FMOVQ 16(R9), F14
-	WORD $0x4ece3990 // zip1 v16.2d, v12.2d, v14.2d
-	WORD $0x4ece798c // zip2 v12.2d, v12.2d, v14.2d
-	WORD $0x4e9019ae // uzp1 v14.4s, v13.4s, v16.4s
-	WORD $0x4e9059ad // uzp2 v13.4s, v13.4s, v16.4s
+	FMOVQ 16(R9), F15
+	WORD $0x4ecf3990 // zip1 v16.2d, v12.2d, v15.2d
+	WORD $0x4ecf798c // zip2 v12.2d, v12.2d, v15.2d
+	WORD $0x4e9019cf // uzp1 v15.4s, v14.4s, v16.4s
+	WORD $0x4e9059ce // uzp2 v14.4s, v14.4s, v16.4s
 	WORD $0x4e8c1950 // uzp1 v16.4s, v10.4s, v12.4s
 	WORD $0x4e8c594a // uzp2 v10.4s, v10.4s, v12.4s
 	WORD $0x6e20dd4c // fmul v12.4s, v10.4s, v0.4s
-	FMOVQ F14, 256(R10) // joints.InverseA.Angular.Diagonal.Y
-	FMOVQ F13, 288(R10) // joints.InverseA.Angular.Diagonal.Z
+	FMOVQ F15, 256(R10) // joints.InverseA.Angular.Diagonal.Y
+	FMOVQ F14, 288(R10) // joints.InverseA.Angular.Diagonal.Z
 	FMOVQ F16, 320(R10) // joints.InverseA.Angular.Off.X
 	FMOVQ F10, 352(R10) // joints.InverseA.Angular.Off.Y
-	WORD $0x4e29d4a5 // fadd v5.4s, v5.4s, v9.4s
+	WORD $0x4e27d4a5 // fadd v5.4s, v5.4s, v7.4s
 	WORD $0x4e2cd4a5 // fadd v5.4s, v5.4s, v12.4s
 	WORD $0x6e23dcc6 // fmul v6.4s, v6.4s, v3.4s
-	WORD $0x6e21ddce // fmul v14.4s, v14.4s, v1.4s
-	WORD $0x6e20de09 // fmul v9.4s, v16.4s, v0.4s
-	WORD $0x4e2ed4c6 // fadd v6.4s, v6.4s, v14.4s
-	WORD $0x4e29d4c6 // fadd v6.4s, v6.4s, v9.4s
+	WORD $0x6e22ddef // fmul v15.4s, v15.4s, v2.4s
+	WORD $0x6e20de07 // fmul v7.4s, v16.4s, v0.4s
+	WORD $0x4e2fd4c6 // fadd v6.4s, v6.4s, v15.4s
+	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
 	WORD $0x6e23dd4a // fmul v10.4s, v10.4s, v3.4s
-	WORD $0x6e21de10 // fmul v16.4s, v16.4s, v1.4s
-	WORD $0x6e20ddad // fmul v13.4s, v13.4s, v0.4s
+	WORD $0x6e22de10 // fmul v16.4s, v16.4s, v2.4s
+	WORD $0x6e20ddce // fmul v14.4s, v14.4s, v0.4s
 	WORD $0x4e30d54a // fadd v10.4s, v10.4s, v16.4s
-	WORD $0x4e2dd54a // fadd v10.4s, v10.4s, v13.4s
+	WORD $0x4e2ed54a // fadd v10.4s, v10.4s, v14.4s
 	// Gather bytes 16 to 31 of joints.MotionA.
 	ADD R5, R10, R0
 	ADD $0, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
 	FMOVQ 16(R6), F0
-	FMOVQ 16(R7), F1
-	WORD $0x4ec13803 // zip1 v3.2d, v0.2d, v1.2d
-	WORD $0x4ec17800 // zip2 v0.2d, v0.2d, v1.2d
-	FMOVQ 16(R8), F1
-	FMOVQ 16(R9), F9
-	WORD $0x4ec9382c // zip1 v12.2d, v1.2d, v9.2d
-	WORD $0x4ec97821 // zip2 v1.2d, v1.2d, v9.2d
-	WORD $0x4e8c1869 // uzp1 v9.4s, v3.4s, v12.4s
+	FMOVQ 16(R7), F2
+	WORD $0x4ec23803 // zip1 v3.2d, v0.2d, v2.2d
+	WORD $0x4ec27800 // zip2 v0.2d, v0.2d, v2.2d
+	FMOVQ 16(R8), F2
+	FMOVQ 16(R9), F7
+	WORD $0x4ec7384c // zip1 v12.2d, v2.2d, v7.2d
+	WORD $0x4ec77842 // zip2 v2.2d, v2.2d, v7.2d
+	WORD $0x4e8c1867 // uzp1 v7.4s, v3.4s, v12.4s
 	WORD $0x4e8c5863 // uzp2 v3.4s, v3.4s, v12.4s
-	WORD $0x4e81180c // uzp1 v12.4s, v0.4s, v1.4s
-	WORD $0x4e815800 // uzp2 v0.4s, v0.4s, v1.4s
-	WORD $0x4ea5d529 // fsub v9.4s, v9.4s, v5.4s
+	WORD $0x4e82180c // uzp1 v12.4s, v0.4s, v2.4s
+	WORD $0x4e825800 // uzp2 v0.4s, v0.4s, v2.4s
+	WORD $0x4ea5d4e7 // fsub v7.4s, v7.4s, v5.4s
 	WORD $0x4ea6d463 // fsub v3.4s, v3.4s, v6.4s
 	WORD $0x4eaad58c // fsub v12.4s, v12.4s, v10.4s
 	// Scatter bytes 16 to 31 of joints.MotionA.
-	WORD $0x4ec33921 // zip1 v1.2d, v9.2d, v3.2d
-	WORD $0x4ec37929 // zip2 v9.2d, v9.2d, v3.2d
+	WORD $0x4ec338e2 // zip1 v2.2d, v7.2d, v3.2d
+	WORD $0x4ec378e7 // zip2 v7.2d, v7.2d, v3.2d
 	WORD $0x4ec03983 // zip1 v3.2d, v12.2d, v0.2d
 	WORD $0x4ec0798c // zip2 v12.2d, v12.2d, v0.2d
-	WORD $0x4e831820 // uzp1 v0.4s, v1.4s, v3.4s
+	WORD $0x4e831840 // uzp1 v0.4s, v2.4s, v3.4s
 	FMOVQ F0, 16(R6)
-	WORD $0x4e835821 // uzp2 v1.4s, v1.4s, v3.4s
-	FMOVQ F1, 16(R7)
-	WORD $0x4e8c1920 // uzp1 v0.4s, v9.4s, v12.4s
+	WORD $0x4e835842 // uzp2 v2.4s, v2.4s, v3.4s
+	FMOVQ F2, 16(R7)
+	WORD $0x4e8c18e0 // uzp1 v0.4s, v7.4s, v12.4s
 	FMOVQ F0, 16(R8)
-	WORD $0x4e8c5929 // uzp2 v9.4s, v9.4s, v12.4s
-	FMOVQ F9, 16(R9)
+	WORD $0x4e8c58e7 // uzp2 v7.4s, v7.4s, v12.4s
+	FMOVQ F7, 16(R9)
 	// Gather bytes 0 to 15 of links.ResponseB.
 	ADD R5, R11, R0
 	ADD $256, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
 	FMOVQ 0(R6), F0
-	FMOVQ 0(R7), F1
-	WORD $0x4ec13803 // zip1 v3.2d, v0.2d, v1.2d
-	WORD $0x4ec17800 // zip2 v0.2d, v0.2d, v1.2d
-	FMOVQ 0(R8), F1
+	FMOVQ 0(R7), F2
+	WORD $0x4ec23803 // zip1 v3.2d, v0.2d, v2.2d
+	WORD $0x4ec27800 // zip2 v0.2d, v0.2d, v2.2d
+	FMOVQ 0(R8), F2
 	FMOVQ 0(R9), F5
-	WORD $0x4ec53826 // zip1 v6.2d, v1.2d, v5.2d
-	WORD $0x4ec57821 // zip2 v1.2d, v1.2d, v5.2d
+	WORD $0x4ec53846 // zip1 v6.2d, v2.2d, v5.2d
+	WORD $0x4ec57842 // zip2 v2.2d, v2.2d, v5.2d
 	WORD $0x4e861865 // uzp1 v5.4s, v3.4s, v6.4s
 	WORD $0x4e865863 // uzp2 v3.4s, v3.4s, v6.4s
-	WORD $0x4e811806 // uzp1 v6.4s, v0.4s, v1.4s
-	WORD $0x4e815800 // uzp2 v0.4s, v0.4s, v1.4s
+	WORD $0x4e821806 // uzp1 v6.4s, v0.4s, v2.4s
+	WORD $0x4e825800 // uzp2 v0.4s, v0.4s, v2.4s
 	WORD $0x6e2bdcab // fmul v11.4s, v5.4s, v11.4s
 	FMOVQ F5, 416(R10) // joints.InverseB.Linear.X
 	FMOVQ F3, 448(R10) // joints.InverseB.Linear.Y
 	FMOVQ F6, 480(R10) // joints.InverseB.Linear.Z
 	FMOVQ F0, 512(R10) // joints.InverseB.Angular.Diagonal.X
-	WORD $0x6e2fdc63 // fmul v3.4s, v3.4s, v15.4s
-	WORD $0x6e27dcc6 // fmul v6.4s, v6.4s, v7.4s
+	WORD $0x6e2ddc63 // fmul v3.4s, v3.4s, v13.4s
+	WORD $0x6e28dcc6 // fmul v6.4s, v6.4s, v8.4s
 	// Gather bytes 0 to 15 of joints.MotionB.
 	ADD R5, R10, R0
 	ADD $64, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 0(R6), F1
+	FMOVQ 0(R6), F2
 	FMOVQ 0(R7), F5
-	WORD $0x4ec53827 // zip1 v7.2d, v1.2d, v5.2d
-	WORD $0x4ec57821 // zip2 v1.2d, v1.2d, v5.2d
+	WORD $0x4ec53847 // zip1 v7.2d, v2.2d, v5.2d
+	WORD $0x4ec57842 // zip2 v2.2d, v2.2d, v5.2d
 	FMOVQ 0(R8), F5
-	FMOVQ 0(R9), F9
-	WORD $0x4ec938aa // zip1 v10.2d, v5.2d, v9.2d
-	WORD $0x4ec978a5 // zip2 v5.2d, v5.2d, v9.2d
-	WORD $0x4e8a18e9 // uzp1 v9.4s, v7.4s, v10.4s
+	FMOVQ 0(R9), F8
+	WORD $0x4ec838aa // zip1 v10.2d, v5.2d, v8.2d
+	WORD $0x4ec878a5 // zip2 v5.2d, v5.2d, v8.2d
+	WORD $0x4e8a18e8 // uzp1 v8.4s, v7.4s, v10.4s
 	WORD $0x4e8a58e7 // uzp2 v7.4s, v7.4s, v10.4s
-	WORD $0x4e85182a // uzp1 v10.4s, v1.4s, v5.4s
-	WORD $0x4e855821 // uzp2 v1.4s, v1.4s, v5.4s
-	WORD $0x4e2bd529 // fadd v9.4s, v9.4s, v11.4s
+	WORD $0x4e85184a // uzp1 v10.4s, v2.4s, v5.4s
+	WORD $0x4e855842 // uzp2 v2.4s, v2.4s, v5.4s
+	WORD $0x4e2bd508 // fadd v8.4s, v8.4s, v11.4s
 	WORD $0x4e23d4e7 // fadd v7.4s, v7.4s, v3.4s
 	WORD $0x4e26d54a // fadd v10.4s, v10.4s, v6.4s
 	// Scatter bytes 0 to 15 of joints.MotionB.
-	WORD $0x4ec73923 // zip1 v3.2d, v9.2d, v7.2d
-	WORD $0x4ec77929 // zip2 v9.2d, v9.2d, v7.2d
-	WORD $0x4ec13945 // zip1 v5.2d, v10.2d, v1.2d
-	WORD $0x4ec1794a // zip2 v10.2d, v10.2d, v1.2d
-	WORD $0x4e851861 // uzp1 v1.4s, v3.4s, v5.4s
-	FMOVQ F1, 0(R6)
+	WORD $0x4ec73903 // zip1 v3.2d, v8.2d, v7.2d
+	WORD $0x4ec77908 // zip2 v8.2d, v8.2d, v7.2d
+	WORD $0x4ec23945 // zip1 v5.2d, v10.2d, v2.2d
+	WORD $0x4ec2794a // zip2 v10.2d, v10.2d, v2.2d
+	WORD $0x4e851862 // uzp1 v2.4s, v3.4s, v5.4s
+	FMOVQ F2, 0(R6)
 	WORD $0x4e855863 // uzp2 v3.4s, v3.4s, v5.4s
 	FMOVQ F3, 0(R7)
-	WORD $0x4e8a1921 // uzp1 v1.4s, v9.4s, v10.4s
-	FMOVQ F1, 0(R8)
-	WORD $0x4e8a5929 // uzp2 v9.4s, v9.4s, v10.4s
-	FMOVQ F9, 0(R9)
+	WORD $0x4e8a1902 // uzp1 v2.4s, v8.4s, v10.4s
+	FMOVQ F2, 0(R8)
+	WORD $0x4e8a5908 // uzp2 v8.4s, v8.4s, v10.4s
+	FMOVQ F8, 0(R9)
 	WORD $0x6e24dc00 // fmul v0.4s, v0.4s, v4.4s
 	// Gather bytes 32 to 47 of links.ResponseB.
 	ADD R5, R11, R0
 	ADD $256, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 32(R6), F1
+	FMOVQ 32(R6), F2
 	FMOVQ 32(R7), F3
-	WORD $0x4ec33821 // zip1 v1.2d, v1.2d, v3.2d
+	WORD $0x4ec33842 // zip1 v2.2d, v2.2d, v3.2d
 	FMOVQ 32(R8), F3
 	FMOVQ 32(R9), F5
 	WORD $0x4ec53863 // zip1 v3.2d, v3.2d, v5.2d
-	WORD $0x4e831821 // uzp1 v1.4s, v1.4s, v3.4s
-	WORD $0x6e28dc23 // fmul v3.4s, v1.4s, v8.4s
-	FMOVQ F1, 672(R10) // joints.InverseB.Angular.Off.Z
+	WORD $0x4e831842 // uzp1 v2.4s, v2.4s, v3.4s
+	WORD $0x6e29dc43 // fmul v3.4s, v2.4s, v9.4s
+	FMOVQ F2, 672(R10) // joints.InverseB.Angular.Off.Z
 	// Gather bytes 16 to 31 of links.ResponseB.
 	FMOVQ 16(R6), F5
 	FMOVQ 16(R7), F6
 	WORD $0x4ec638a7 // zip1 v7.2d, v5.2d, v6.2d
 	WORD $0x4ec678a5 // zip2 v5.2d, v5.2d, v6.2d
 	FMOVQ 16(R8), F6
-	FMOVQ 16(R9), F9
-	WORD $0x4ec938ca // zip1 v10.2d, v6.2d, v9.2d
-	WORD $0x4ec978c6 // zip2 v6.2d, v6.2d, v9.2d
-	WORD $0x4e8a18e9 // uzp1 v9.4s, v7.4s, v10.4s
+	FMOVQ 16(R9), F8
+	WORD $0x4ec838ca // zip1 v10.2d, v6.2d, v8.2d
+	WORD $0x4ec878c6 // zip2 v6.2d, v6.2d, v8.2d
+	WORD $0x4e8a18e8 // uzp1 v8.4s, v7.4s, v10.4s
 	WORD $0x4e8a58e7 // uzp2 v7.4s, v7.4s, v10.4s
 	WORD $0x4e8618aa // uzp1 v10.4s, v5.4s, v6.4s
 	WORD $0x4e8658a5 // uzp2 v5.4s, v5.4s, v6.4s
-	WORD $0x6e22dca6 // fmul v6.4s, v5.4s, v2.4s
-	FMOVQ F9, 544(R10) // joints.InverseB.Angular.Diagonal.Y
+	WORD $0x6e21dca6 // fmul v6.4s, v5.4s, v1.4s
+	FMOVQ F8, 544(R10) // joints.InverseB.Angular.Diagonal.Y
 	FMOVQ F7, 576(R10) // joints.InverseB.Angular.Diagonal.Z
 	FMOVQ F10, 608(R10) // joints.InverseB.Angular.Off.X
 	FMOVQ F5, 640(R10) // joints.InverseB.Angular.Off.Y
 	WORD $0x4e23d400 // fadd v0.4s, v0.4s, v3.4s
 	WORD $0x4e26d400 // fadd v0.4s, v0.4s, v6.4s
-	WORD $0x6e24dc21 // fmul v1.4s, v1.4s, v4.4s
-	WORD $0x6e28dd29 // fmul v9.4s, v9.4s, v8.4s
-	WORD $0x6e22dd43 // fmul v3.4s, v10.4s, v2.4s
-	WORD $0x4e29d421 // fadd v1.4s, v1.4s, v9.4s
-	WORD $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
+	WORD $0x6e24dc42 // fmul v2.4s, v2.4s, v4.4s
+	WORD $0x6e29dd08 // fmul v8.4s, v8.4s, v9.4s
+	WORD $0x6e21dd43 // fmul v3.4s, v10.4s, v1.4s
+	WORD $0x4e28d442 // fadd v2.4s, v2.4s, v8.4s
+	WORD $0x4e23d442 // fadd v2.4s, v2.4s, v3.4s
 	WORD $0x6e24dca5 // fmul v5.4s, v5.4s, v4.4s
-	WORD $0x6e28dd4a // fmul v10.4s, v10.4s, v8.4s
-	WORD $0x6e22dce7 // fmul v7.4s, v7.4s, v2.4s
+	WORD $0x6e29dd4a // fmul v10.4s, v10.4s, v9.4s
+	WORD $0x6e21dce7 // fmul v7.4s, v7.4s, v1.4s
 	WORD $0x4e2ad4a5 // fadd v5.4s, v5.4s, v10.4s
 	WORD $0x4e27d4a5 // fadd v5.4s, v5.4s, v7.4s
 	// Gather bytes 16 to 31 of joints.MotionB.
@@ -746,29 +771,29 @@ loop:
 	ADD $64, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 16(R6), F2
+	FMOVQ 16(R6), F1
 	FMOVQ 16(R7), F3
-	WORD $0x4ec33844 // zip1 v4.2d, v2.2d, v3.2d
-	WORD $0x4ec37842 // zip2 v2.2d, v2.2d, v3.2d
+	WORD $0x4ec33824 // zip1 v4.2d, v1.2d, v3.2d
+	WORD $0x4ec37821 // zip2 v1.2d, v1.2d, v3.2d
 	FMOVQ 16(R8), F3
 	FMOVQ 16(R9), F6
 	WORD $0x4ec63867 // zip1 v7.2d, v3.2d, v6.2d
 	WORD $0x4ec67863 // zip2 v3.2d, v3.2d, v6.2d
 	WORD $0x4e871886 // uzp1 v6.4s, v4.4s, v7.4s
 	WORD $0x4e875884 // uzp2 v4.4s, v4.4s, v7.4s
-	WORD $0x4e831847 // uzp1 v7.4s, v2.4s, v3.4s
-	WORD $0x4e835842 // uzp2 v2.4s, v2.4s, v3.4s
+	WORD $0x4e831827 // uzp1 v7.4s, v1.4s, v3.4s
+	WORD $0x4e835821 // uzp2 v1.4s, v1.4s, v3.4s
 	WORD $0x4e20d4c6 // fadd v6.4s, v6.4s, v0.4s
-	WORD $0x4e21d484 // fadd v4.4s, v4.4s, v1.4s
+	WORD $0x4e22d484 // fadd v4.4s, v4.4s, v2.4s
 	WORD $0x4e25d4e7 // fadd v7.4s, v7.4s, v5.4s
 	// Scatter bytes 16 to 31 of joints.MotionB.
 	WORD $0x4ec438c0 // zip1 v0.2d, v6.2d, v4.2d
 	WORD $0x4ec478c6 // zip2 v6.2d, v6.2d, v4.2d
-	WORD $0x4ec238e1 // zip1 v1.2d, v7.2d, v2.2d
-	WORD $0x4ec278e7 // zip2 v7.2d, v7.2d, v2.2d
-	WORD $0x4e811802 // uzp1 v2.4s, v0.4s, v1.4s
-	FMOVQ F2, 16(R6)
-	WORD $0x4e815800 // uzp2 v0.4s, v0.4s, v1.4s
+	WORD $0x4ec138e2 // zip1 v2.2d, v7.2d, v1.2d
+	WORD $0x4ec178e7 // zip2 v7.2d, v7.2d, v1.2d
+	WORD $0x4e821801 // uzp1 v1.4s, v0.4s, v2.4s
+	FMOVQ F1, 16(R6)
+	WORD $0x4e825800 // uzp2 v0.4s, v0.4s, v2.4s
 	FMOVQ F0, 16(R7)
 	WORD $0x4e8718c0 // uzp1 v0.4s, v6.4s, v7.4s
 	FMOVQ F0, 16(R8)
@@ -876,7 +901,7 @@ loop:
 	WORD $0x6ef01e2e // bif v14.16b, v17.16b, v16.16b
 	WORD $0x6ef01e4f // bif v15.16b, v18.16b, v16.16b
 	WORD $0x6e731e90 // bsl v16.16b, v20.16b, v19.16b
-	FMOVQ 64(R3), F17
+	FMOVQ 80(R3), F17
 	WORD $0x6e31ddce // fmul v14.4s, v14.4s, v17.4s
 	WORD $0x6e31ddef // fmul v15.4s, v15.4s, v17.4s
 	WORD $0x6e31de10 // fmul v16.4s, v16.4s, v17.4s
@@ -913,7 +938,7 @@ loop:
 	WORD $0x6e3cdcdc // fmul v28.4s, v6.4s, v28.4s
 	WORD $0x4e3cd75a // fadd v26.4s, v26.4s, v28.4s
 	WORD $0x4e3ad673 // fadd v19.4s, v19.4s, v26.4s
-	FMOVQ 80(R3), F21
+	FMOVQ 96(R3), F21
 	WORD $0x6e35de77 // fmul v23.4s, v19.4s, v21.4s
 	FMOVQ 160(R10), F26
 	FMOVQ 448(R10), F28
@@ -1979,317 +2004,334 @@ loop:
 	WORD $0x6e20dc05 // fmul v5.4s, v0.4s, v0.4s
 	WORD $0x4e24d421 // fadd v1.4s, v1.4s, v4.4s
 	WORD $0x4e25d421 // fadd v1.4s, v1.4s, v5.4s
-	FMOVQ 96(R3), F4
+	FMOVQ 112(R3), F4
 	WORD $0x6e24dc25 // fmul v5.4s, v1.4s, v4.4s
-	FMOVQ 112(R3), F6
+	FMOVQ 128(R3), F6
 	WORD $0x4e25d4c5 // fadd v5.4s, v6.4s, v5.4s
-	WORD $0x6e25dc21 // fmul v1.4s, v1.4s, v5.4s
-	FMOVQ 48(R3), F5
-	WORD $0x4e21d4a1 // fadd v1.4s, v5.4s, v1.4s
-	WORD $0x6e21dc67 // fmul v7.4s, v3.4s, v1.4s
-	WORD $0x6e21dc48 // fmul v8.4s, v2.4s, v1.4s
-	WORD $0x6e21dc01 // fmul v1.4s, v0.4s, v1.4s
-	FMOVQ 768(R10), F9
-	WORD $0x6e29dd0a // fmul v10.4s, v8.4s, v9.4s
-	FMOVQ 736(R10), F11
-	WORD $0x6e2bdc2c // fmul v12.4s, v1.4s, v11.4s
-	WORD $0x4eacd54a // fsub v10.4s, v10.4s, v12.4s
-	FMOVQ 704(R10), F12
-	WORD $0x6e2cdc2d // fmul v13.4s, v1.4s, v12.4s
-	WORD $0x6e29dcee // fmul v14.4s, v7.4s, v9.4s
-	WORD $0x4eaed5ad // fsub v13.4s, v13.4s, v14.4s
-	WORD $0x6e2bdcee // fmul v14.4s, v7.4s, v11.4s
-	WORD $0x6e2cdd0f // fmul v15.4s, v8.4s, v12.4s
+	WORD $0x6e25dc25 // fmul v5.4s, v1.4s, v5.4s
+	FMOVQ 64(R3), F7
+	WORD $0x4e25d4e5 // fadd v5.4s, v7.4s, v5.4s
+	WORD $0x6e25dc68 // fmul v8.4s, v3.4s, v5.4s
+	WORD $0x6e25dc49 // fmul v9.4s, v2.4s, v5.4s
+	WORD $0x6e25dc05 // fmul v5.4s, v0.4s, v5.4s
+	FMOVQ 768(R10), F10
+	WORD $0x6e2add2b // fmul v11.4s, v9.4s, v10.4s
+	FMOVQ 736(R10), F12
+	WORD $0x6e2cdcad // fmul v13.4s, v5.4s, v12.4s
+	WORD $0x4eadd56b // fsub v11.4s, v11.4s, v13.4s
+	FMOVQ 704(R10), F13
+	WORD $0x6e2ddcae // fmul v14.4s, v5.4s, v13.4s
+	WORD $0x6e2add0f // fmul v15.4s, v8.4s, v10.4s
 	WORD $0x4eafd5ce // fsub v14.4s, v14.4s, v15.4s
-	WORD $0x6e2edd0f // fmul v15.4s, v8.4s, v14.4s
-	WORD $0x6e2ddc30 // fmul v16.4s, v1.4s, v13.4s
+	WORD $0x6e2cdd0f // fmul v15.4s, v8.4s, v12.4s
+	WORD $0x6e2ddd30 // fmul v16.4s, v9.4s, v13.4s
 	WORD $0x4eb0d5ef // fsub v15.4s, v15.4s, v16.4s
+	WORD $0x6e2fdd30 // fmul v16.4s, v9.4s, v15.4s
+	WORD $0x6e2edcb1 // fmul v17.4s, v5.4s, v14.4s
+	WORD $0x4eb1d610 // fsub v16.4s, v16.4s, v17.4s
+	WORD $0x6e2bdcb1 // fmul v17.4s, v5.4s, v11.4s
 	ADD $3040, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e2adc30 // fmul v16.4s, v1.4s, v10.4s
-	WORD $0x6e2edcf1 // fmul v17.4s, v7.4s, v14.4s
-	WORD $0x4eb1d610 // fsub v16.4s, v16.4s, v17.4s
-	WORD $0x6e2ddcf1 // fmul v17.4s, v7.4s, v13.4s
-	WORD $0x6e2add12 // fmul v18.4s, v8.4s, v10.4s
+	WORD $0x6e2fdd12 // fmul v18.4s, v8.4s, v15.4s
 	WORD $0x4eb2d631 // fsub v17.4s, v17.4s, v18.4s
-	WORD $0x4e2fd54a // fadd v10.4s, v10.4s, v15.4s
-	WORD $0x4e30d5ad // fadd v13.4s, v13.4s, v16.4s
+	WORD $0x6e2edd12 // fmul v18.4s, v8.4s, v14.4s
+	WORD $0x6e2bdd33 // fmul v19.4s, v9.4s, v11.4s
+	WORD $0x4eb3d652 // fsub v18.4s, v18.4s, v19.4s
+	WORD $0x4e30d56b // fadd v11.4s, v11.4s, v16.4s
 	WORD $0x4e31d5ce // fadd v14.4s, v14.4s, v17.4s
-	WORD $0x6e27dcef // fmul v15.4s, v7.4s, v7.4s
+	WORD $0x4e32d5ef // fadd v15.4s, v15.4s, v18.4s
 	WORD $0x6e28dd10 // fmul v16.4s, v8.4s, v8.4s
-	WORD $0x6e21dc31 // fmul v17.4s, v1.4s, v1.4s
-	WORD $0x4e30d5ef // fadd v15.4s, v15.4s, v16.4s
-	WORD $0x4e31d5ef // fadd v15.4s, v15.4s, v17.4s
-	FMOVQ 32(R3), F16
-	WORD $0x4e2fd60f // fadd v15.4s, v16.4s, v15.4s
-	FMOVQ 64(R3), F17
-	WORD $0x6e2ffe2f // fdiv v15.4s, v17.4s, v15.4s
-	WORD $0x6e2fdd4a // fmul v10.4s, v10.4s, v15.4s
-	WORD $0x6e2fddad // fmul v13.4s, v13.4s, v15.4s
-	WORD $0x6e2fddce // fmul v14.4s, v14.4s, v15.4s
+	WORD $0x6e29dd31 // fmul v17.4s, v9.4s, v9.4s
+	WORD $0x6e25dcb2 // fmul v18.4s, v5.4s, v5.4s
+	WORD $0x4e31d610 // fadd v16.4s, v16.4s, v17.4s
+	WORD $0x4e32d610 // fadd v16.4s, v16.4s, v18.4s
+	FMOVQ 32(R3), F17
+	WORD $0x4e30d630 // fadd v16.4s, v17.4s, v16.4s
+	FMOVQ 80(R3), F18
+	WORD $0x6e30fe50 // fdiv v16.4s, v18.4s, v16.4s
+	WORD $0x6e30dd6b // fmul v11.4s, v11.4s, v16.4s
+	WORD $0x6e30ddce // fmul v14.4s, v14.4s, v16.4s
+	WORD $0x6e30ddef // fmul v15.4s, v15.4s, v16.4s
 	// Gather bytes 48 to 63 of joints.MotionB.
 	ADD R5, R10, R0
 	ADD $64, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 48(R6), F15
-	FMOVQ 48(R7), F18
-	WORD $0x4ed239f3 // zip1 v19.2d, v15.2d, v18.2d
-	WORD $0x4ed279ef // zip2 v15.2d, v15.2d, v18.2d
-	FMOVQ 48(R8), F18
-	FMOVQ 48(R9), F20
-	WORD $0x4ed43a55 // zip1 v21.2d, v18.2d, v20.2d
-	WORD $0x4ed47a52 // zip2 v18.2d, v18.2d, v20.2d
-	WORD $0x4e951a74 // uzp1 v20.4s, v19.4s, v21.4s
-	WORD $0x4e955a73 // uzp2 v19.4s, v19.4s, v21.4s
-	WORD $0x4e9219ef // uzp1 v15.4s, v15.4s, v18.4s
-	WORD $0x6e34de92 // fmul v18.4s, v20.4s, v20.4s
-	WORD $0x6e33de75 // fmul v21.4s, v19.4s, v19.4s
-	WORD $0x6e2fddf6 // fmul v22.4s, v15.4s, v15.4s
-	WORD $0x4e35d652 // fadd v18.4s, v18.4s, v21.4s
-	WORD $0x4e36d652 // fadd v18.4s, v18.4s, v22.4s
-	WORD $0x6e24de44 // fmul v4.4s, v18.4s, v4.4s
+	FMOVQ 48(R6), F16
+	FMOVQ 48(R7), F19
+	WORD $0x4ed33a14 // zip1 v20.2d, v16.2d, v19.2d
+	WORD $0x4ed37a10 // zip2 v16.2d, v16.2d, v19.2d
+	FMOVQ 48(R8), F19
+	FMOVQ 48(R9), F21
+	WORD $0x4ed53a76 // zip1 v22.2d, v19.2d, v21.2d
+	WORD $0x4ed57a73 // zip2 v19.2d, v19.2d, v21.2d
+	WORD $0x4e961a95 // uzp1 v21.4s, v20.4s, v22.4s
+	WORD $0x4e965a94 // uzp2 v20.4s, v20.4s, v22.4s
+	WORD $0x4e931a10 // uzp1 v16.4s, v16.4s, v19.4s
+	WORD $0x6e35deb3 // fmul v19.4s, v21.4s, v21.4s
+	WORD $0x6e34de96 // fmul v22.4s, v20.4s, v20.4s
+	WORD $0x6e30de17 // fmul v23.4s, v16.4s, v16.4s
+	WORD $0x4e36d673 // fadd v19.4s, v19.4s, v22.4s
+	WORD $0x4e37d673 // fadd v19.4s, v19.4s, v23.4s
+	WORD $0x6e24de64 // fmul v4.4s, v19.4s, v4.4s
+	WORD $0x4e24d4c6 // fadd v6.4s, v6.4s, v4.4s
 	ADD $3104, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e24d4c6 // fadd v6.4s, v6.4s, v4.4s
-	WORD $0x6e26de52 // fmul v18.4s, v18.4s, v6.4s
-	WORD $0x4e32d4b2 // fadd v18.4s, v5.4s, v18.4s
-	WORD $0x6e32de84 // fmul v4.4s, v20.4s, v18.4s
-	WORD $0x6e32de66 // fmul v6.4s, v19.4s, v18.4s
-	WORD $0x6e32ddf2 // fmul v18.4s, v15.4s, v18.4s
-	FMOVQ 864(R10), F21
-	WORD $0x6e35dcd6 // fmul v22.4s, v6.4s, v21.4s
-	FMOVQ 832(R10), F23
-	WORD $0x6e37de58 // fmul v24.4s, v18.4s, v23.4s
-	WORD $0x4eb8d6d6 // fsub v22.4s, v22.4s, v24.4s
-	FMOVQ 800(R10), F24
-	WORD $0x6e38de59 // fmul v25.4s, v18.4s, v24.4s
-	WORD $0x6e35dc9a // fmul v26.4s, v4.4s, v21.4s
-	WORD $0x4ebad739 // fsub v25.4s, v25.4s, v26.4s
-	WORD $0x6e37dc9a // fmul v26.4s, v4.4s, v23.4s
-	WORD $0x6e38dcdb // fmul v27.4s, v6.4s, v24.4s
-	WORD $0x4ebbd75a // fsub v26.4s, v26.4s, v27.4s
+	WORD $0x6e26de66 // fmul v6.4s, v19.4s, v6.4s
+	WORD $0x4e26d4e6 // fadd v6.4s, v7.4s, v6.4s
+	WORD $0x6e26dea4 // fmul v4.4s, v21.4s, v6.4s
+	WORD $0x6e26de96 // fmul v22.4s, v20.4s, v6.4s
+	WORD $0x6e26de06 // fmul v6.4s, v16.4s, v6.4s
+	FMOVQ 864(R10), F23
+	WORD $0x6e37ded8 // fmul v24.4s, v22.4s, v23.4s
+	FMOVQ 832(R10), F25
+	WORD $0x6e39dcda // fmul v26.4s, v6.4s, v25.4s
+	WORD $0x4ebad718 // fsub v24.4s, v24.4s, v26.4s
+	FMOVQ 800(R10), F26
 	WORD $0x6e3adcdb // fmul v27.4s, v6.4s, v26.4s
-	WORD $0x6e39de5c // fmul v28.4s, v18.4s, v25.4s
+	WORD $0x6e37dc9c // fmul v28.4s, v4.4s, v23.4s
 	WORD $0x4ebcd77b // fsub v27.4s, v27.4s, v28.4s
-	WORD $0x6e36de5c // fmul v28.4s, v18.4s, v22.4s
-	WORD $0x6e3adc9d // fmul v29.4s, v4.4s, v26.4s
+	WORD $0x6e39dc9c // fmul v28.4s, v4.4s, v25.4s
+	WORD $0x6e3adedd // fmul v29.4s, v22.4s, v26.4s
 	WORD $0x4ebdd79c // fsub v28.4s, v28.4s, v29.4s
-	WORD $0x6e39dc9d // fmul v29.4s, v4.4s, v25.4s
-	WORD $0x6e36dcde // fmul v30.4s, v6.4s, v22.4s
+	WORD $0x6e3cdedd // fmul v29.4s, v22.4s, v28.4s
+	WORD $0x6e3bdcde // fmul v30.4s, v6.4s, v27.4s
 	WORD $0x4ebed7bd // fsub v29.4s, v29.4s, v30.4s
-	WORD $0x4e3bd6d6 // fadd v22.4s, v22.4s, v27.4s
-	WORD $0x4e3cd739 // fadd v25.4s, v25.4s, v28.4s
+	WORD $0x6e38dcde // fmul v30.4s, v6.4s, v24.4s
+	WORD $0x6e3cdc9f // fmul v31.4s, v4.4s, v28.4s
+	WORD $0x4ebfd7de // fsub v30.4s, v30.4s, v31.4s
+	WORD $0x6e3bdc9f // fmul v31.4s, v4.4s, v27.4s
+	WORD $0x6e38dec7 // fmul v7.4s, v22.4s, v24.4s
+	WORD $0x4ea7d7ff // fsub v31.4s, v31.4s, v7.4s
+	WORD $0x4e3dd718 // fadd v24.4s, v24.4s, v29.4s
+	WORD $0x4e3ed77b // fadd v27.4s, v27.4s, v30.4s
+	WORD $0x4e3fd79c // fadd v28.4s, v28.4s, v31.4s
 	ADD $3168, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e3dd75a // fadd v26.4s, v26.4s, v29.4s
-	WORD $0x6e24dc9b // fmul v27.4s, v4.4s, v4.4s
-	WORD $0x6e26dcdc // fmul v28.4s, v6.4s, v6.4s
-	WORD $0x6e32de5d // fmul v29.4s, v18.4s, v18.4s
-	WORD $0x4e3cd77b // fadd v27.4s, v27.4s, v28.4s
-	WORD $0x4e3dd77b // fadd v27.4s, v27.4s, v29.4s
-	WORD $0x4e3bd61b // fadd v27.4s, v16.4s, v27.4s
-	WORD $0x6e3bfe31 // fdiv v17.4s, v17.4s, v27.4s
-	WORD $0x6e31ded6 // fmul v22.4s, v22.4s, v17.4s
-	WORD $0x6e31df39 // fmul v25.4s, v25.4s, v17.4s
-	WORD $0x6e31df5a // fmul v26.4s, v26.4s, v17.4s
-	WORD $0x4e2ad58c // fadd v12.4s, v12.4s, v10.4s
-	FMOVQ F12, 704(R10) // joints.ArmA.X
-	WORD $0x4e2dd56b // fadd v11.4s, v11.4s, v13.4s
-	FMOVQ F11, 736(R10) // joints.ArmA.Y
-	WORD $0x4e2ed529 // fadd v9.4s, v9.4s, v14.4s
-	FMOVQ F9, 768(R10) // joints.ArmA.Z
-	WORD $0x4e36d718 // fadd v24.4s, v24.4s, v22.4s
-	FMOVQ F24, 800(R10) // joints.ArmB.X
-	WORD $0x4e39d6f7 // fadd v23.4s, v23.4s, v25.4s
-	FMOVQ F23, 832(R10) // joints.ArmB.Y
-	WORD $0x4e3ad6b5 // fadd v21.4s, v21.4s, v26.4s
-	FMOVQ F21, 864(R10) // joints.ArmB.Z
+	WORD $0x6e24dc87 // fmul v7.4s, v4.4s, v4.4s
+	WORD $0x6e36dedd // fmul v29.4s, v22.4s, v22.4s
+	WORD $0x6e26dcde // fmul v30.4s, v6.4s, v6.4s
+	WORD $0x4e3dd4e7 // fadd v7.4s, v7.4s, v29.4s
+	WORD $0x4e3ed4e7 // fadd v7.4s, v7.4s, v30.4s
+	WORD $0x4e27d627 // fadd v7.4s, v17.4s, v7.4s
+	WORD $0x6e27fe52 // fdiv v18.4s, v18.4s, v7.4s
+	WORD $0x6e32df18 // fmul v24.4s, v24.4s, v18.4s
+	WORD $0x6e32df7b // fmul v27.4s, v27.4s, v18.4s
+	WORD $0x6e32df9c // fmul v28.4s, v28.4s, v18.4s
+	WORD $0x4e2bd5ad // fadd v13.4s, v13.4s, v11.4s
+	FMOVQ F13, 704(R10) // joints.ArmA.X
+	WORD $0x4e2ed58c // fadd v12.4s, v12.4s, v14.4s
+	FMOVQ F12, 736(R10) // joints.ArmA.Y
+	WORD $0x4e2fd54a // fadd v10.4s, v10.4s, v15.4s
+	FMOVQ F10, 768(R10) // joints.ArmA.Z
+	WORD $0x4e38d75a // fadd v26.4s, v26.4s, v24.4s
+	FMOVQ F26, 800(R10) // joints.ArmB.X
+	WORD $0x4e3bd739 // fadd v25.4s, v25.4s, v27.4s
+	FMOVQ F25, 832(R10) // joints.ArmB.Y
+	WORD $0x4e3cd6f7 // fadd v23.4s, v23.4s, v28.4s
+	FMOVQ F23, 864(R10) // joints.ArmB.Z
 	// Gather bytes 32 to 47 of joints.MotionB.
-	FMOVQ 32(R6), F17
-	FMOVQ 32(R7), F27
-	WORD $0x4edb3a3c // zip1 v28.2d, v17.2d, v27.2d
-	WORD $0x4edb7a31 // zip2 v17.2d, v17.2d, v27.2d
-	FMOVQ 32(R8), F27
-	FMOVQ 32(R9), F29
-	WORD $0x4edd3b7e // zip1 v30.2d, v27.2d, v29.2d
-	WORD $0x4edd7b7b // zip2 v27.2d, v27.2d, v29.2d
-	WORD $0x4e9e1b9d // uzp1 v29.4s, v28.4s, v30.4s
-	WORD $0x4e9e5b9c // uzp2 v28.4s, v28.4s, v30.4s
-	WORD $0x4e9b1a31 // uzp1 v17.4s, v17.4s, v27.4s
-	WORD $0x4e36d7bd // fadd v29.4s, v29.4s, v22.4s
-	WORD $0x4e39d79c // fadd v28.4s, v28.4s, v25.4s
+	FMOVQ 32(R6), F7
+	FMOVQ 32(R7), F18
+	WORD $0x4ed238fd // zip1 v29.2d, v7.2d, v18.2d
+	WORD $0x4ed278e7 // zip2 v7.2d, v7.2d, v18.2d
+	FMOVQ 32(R8), F18
+	FMOVQ 32(R9), F30
+	WORD $0x4ede3a5f // zip1 v31.2d, v18.2d, v30.2d
+	WORD $0x4ede7a52 // zip2 v18.2d, v18.2d, v30.2d
+	WORD $0x4e9f1bbe // uzp1 v30.4s, v29.4s, v31.4s
+	WORD $0x4e9f5bbd // uzp2 v29.4s, v29.4s, v31.4s
+	WORD $0x4e9218e7 // uzp1 v7.4s, v7.4s, v18.4s
+	WORD $0x4e38d7de // fadd v30.4s, v30.4s, v24.4s
+	WORD $0x4e3bd7bd // fadd v29.4s, v29.4s, v27.4s
+	WORD $0x4e3cd4e7 // fadd v7.4s, v7.4s, v28.4s
 	ADD $3232, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e3ad631 // fadd v17.4s, v17.4s, v26.4s
 	// Gather bytes 32 to 47 of joints.MotionA.
 	ADD R5, R10, R0
 	ADD $0, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 32(R6), F22
-	FMOVQ 32(R7), F25
-	WORD $0x4ed93ada // zip1 v26.2d, v22.2d, v25.2d
-	WORD $0x4ed97ad6 // zip2 v22.2d, v22.2d, v25.2d
-	FMOVQ 32(R8), F25
-	FMOVQ 32(R9), F27
-	WORD $0x4edb3b3e // zip1 v30.2d, v25.2d, v27.2d
-	WORD $0x4edb7b39 // zip2 v25.2d, v25.2d, v27.2d
-	WORD $0x4e9e1b5b // uzp1 v27.4s, v26.4s, v30.4s
-	WORD $0x4e9e5b5a // uzp2 v26.4s, v26.4s, v30.4s
-	WORD $0x4e991ad6 // uzp1 v22.4s, v22.4s, v25.4s
-	WORD $0x4e2ad77b // fadd v27.4s, v27.4s, v10.4s
-	WORD $0x4e2dd75a // fadd v26.4s, v26.4s, v13.4s
-	WORD $0x4e2ed6d6 // fadd v22.4s, v22.4s, v14.4s
+	FMOVQ 32(R6), F18
+	FMOVQ 32(R7), F24
+	WORD $0x4ed83a5b // zip1 v27.2d, v18.2d, v24.2d
+	WORD $0x4ed87a52 // zip2 v18.2d, v18.2d, v24.2d
+	FMOVQ 32(R8), F24
+	FMOVQ 32(R9), F28
+	WORD $0x4edc3b1f // zip1 v31.2d, v24.2d, v28.2d
+	WORD $0x4edc7b18 // zip2 v24.2d, v24.2d, v28.2d
+	WORD $0x4e9f1b7c // uzp1 v28.4s, v27.4s, v31.4s
+	WORD $0x4e9f5b7b // uzp2 v27.4s, v27.4s, v31.4s
+	WORD $0x4e981a52 // uzp1 v18.4s, v18.4s, v24.4s
+	WORD $0x4e2bd79c // fadd v28.4s, v28.4s, v11.4s
+	WORD $0x4e2ed77b // fadd v27.4s, v27.4s, v14.4s
+	WORD $0x4e2fd652 // fadd v18.4s, v18.4s, v15.4s
+	WORD $0x4ebcd7de // fsub v30.4s, v30.4s, v28.4s
 	WORD $0x4ebbd7bd // fsub v29.4s, v29.4s, v27.4s
-	WORD $0x4ebad79c // fsub v28.4s, v28.4s, v26.4s
-	WORD $0x4eb6d631 // fsub v17.4s, v17.4s, v22.4s
-	FMOVQ 896(R10), F10
-	WORD $0x4e3dd54a // fadd v10.4s, v10.4s, v29.4s
-	FMOVQ F10, 896(R10) // joints.Gap.X
-	FMOVQ 928(R10), F10
-	WORD $0x4e3cd54a // fadd v10.4s, v10.4s, v28.4s
-	FMOVQ F10, 928(R10) // joints.Gap.Y
-	FMOVQ 960(R10), F10
-	WORD $0x4e31d54a // fadd v10.4s, v10.4s, v17.4s
-	FMOVQ F10, 960(R10) // joints.Gap.Z
-	WORD $0x6e35de6a // fmul v10.4s, v19.4s, v21.4s
-	WORD $0x6e37dded // fmul v13.4s, v15.4s, v23.4s
-	WORD $0x4eadd54a // fsub v10.4s, v10.4s, v13.4s
-	WORD $0x6e38dded // fmul v13.4s, v15.4s, v24.4s
-	WORD $0x6e35de8e // fmul v14.4s, v20.4s, v21.4s
-	WORD $0x4eaed5ad // fsub v13.4s, v13.4s, v14.4s
-	WORD $0x6e37de8e // fmul v14.4s, v20.4s, v23.4s
-	WORD $0x6e38de71 // fmul v17.4s, v19.4s, v24.4s
-	WORD $0x4eb1d5ce // fsub v14.4s, v14.4s, v17.4s
-	WORD $0x6e2ede71 // fmul v17.4s, v19.4s, v14.4s
-	WORD $0x6e2dddf6 // fmul v22.4s, v15.4s, v13.4s
+	WORD $0x4eb2d4e7 // fsub v7.4s, v7.4s, v18.4s
+	FMOVQ 896(R10), F11
+	WORD $0x4e3ed56b // fadd v11.4s, v11.4s, v30.4s
+	FMOVQ F11, 896(R10) // joints.Gap.X
+	FMOVQ 928(R10), F11
+	WORD $0x4e3dd56b // fadd v11.4s, v11.4s, v29.4s
+	FMOVQ F11, 928(R10) // joints.Gap.Y
+	FMOVQ 960(R10), F11
+	WORD $0x4e27d56b // fadd v11.4s, v11.4s, v7.4s
+	FMOVQ F11, 960(R10) // joints.Gap.Z
+	WORD $0x6e37de87 // fmul v7.4s, v20.4s, v23.4s
+	WORD $0x6e39de0b // fmul v11.4s, v16.4s, v25.4s
+	WORD $0x4eabd4e7 // fsub v7.4s, v7.4s, v11.4s
+	WORD $0x6e3ade0b // fmul v11.4s, v16.4s, v26.4s
+	WORD $0x6e37deae // fmul v14.4s, v21.4s, v23.4s
+	WORD $0x4eaed56b // fsub v11.4s, v11.4s, v14.4s
+	WORD $0x6e39deae // fmul v14.4s, v21.4s, v25.4s
+	WORD $0x6e3ade8f // fmul v15.4s, v20.4s, v26.4s
+	WORD $0x4eafd5ce // fsub v14.4s, v14.4s, v15.4s
+	WORD $0x6e2ede8f // fmul v15.4s, v20.4s, v14.4s
+	WORD $0x6e2bde12 // fmul v18.4s, v16.4s, v11.4s
+	WORD $0x4eb2d5ef // fsub v15.4s, v15.4s, v18.4s
+	WORD $0x6e27de10 // fmul v16.4s, v16.4s, v7.4s
 	ADD $3296, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4eb6d631 // fsub v17.4s, v17.4s, v22.4s
-	WORD $0x6e2addef // fmul v15.4s, v15.4s, v10.4s
-	WORD $0x6e2ede8e // fmul v14.4s, v20.4s, v14.4s
-	WORD $0x4eaed5ef // fsub v15.4s, v15.4s, v14.4s
-	WORD $0x6e2dde94 // fmul v20.4s, v20.4s, v13.4s
-	WORD $0x6e2ade73 // fmul v19.4s, v19.4s, v10.4s
-	WORD $0x4eb3d694 // fsub v20.4s, v20.4s, v19.4s
-	WORD $0x6e29dc4a // fmul v10.4s, v2.4s, v9.4s
-	WORD $0x6e2bdc0d // fmul v13.4s, v0.4s, v11.4s
-	WORD $0x4eadd54a // fsub v10.4s, v10.4s, v13.4s
-	WORD $0x6e2cdc0d // fmul v13.4s, v0.4s, v12.4s
-	WORD $0x6e29dc6e // fmul v14.4s, v3.4s, v9.4s
-	WORD $0x4eaed5ad // fsub v13.4s, v13.4s, v14.4s
-	WORD $0x6e2bdc6e // fmul v14.4s, v3.4s, v11.4s
-	WORD $0x6e2cdc53 // fmul v19.4s, v2.4s, v12.4s
-	WORD $0x4eb3d5ce // fsub v14.4s, v14.4s, v19.4s
-	WORD $0x6e2edc53 // fmul v19.4s, v2.4s, v14.4s
-	WORD $0x6e2ddc16 // fmul v22.4s, v0.4s, v13.4s
-	WORD $0x4eb6d673 // fsub v19.4s, v19.4s, v22.4s
-	WORD $0x6e2adc00 // fmul v0.4s, v0.4s, v10.4s
-	WORD $0x6e2edc6e // fmul v14.4s, v3.4s, v14.4s
-	WORD $0x4eaed400 // fsub v0.4s, v0.4s, v14.4s
-	WORD $0x6e2ddc63 // fmul v3.4s, v3.4s, v13.4s
-	WORD $0x6e2adc42 // fmul v2.4s, v2.4s, v10.4s
-	WORD $0x4ea2d463 // fsub v3.4s, v3.4s, v2.4s
-	WORD $0x4eb3d631 // fsub v17.4s, v17.4s, v19.4s
+	WORD $0x6e2edeae // fmul v14.4s, v21.4s, v14.4s
+	WORD $0x4eaed610 // fsub v16.4s, v16.4s, v14.4s
+	WORD $0x6e2bdeb5 // fmul v21.4s, v21.4s, v11.4s
+	WORD $0x6e27de94 // fmul v20.4s, v20.4s, v7.4s
+	WORD $0x4eb4d6b5 // fsub v21.4s, v21.4s, v20.4s
+	FMOVQ 48(R3), F7
+	WORD $0x6e27de73 // fmul v19.4s, v19.4s, v7.4s
+	WORD $0x4eb3d633 // fsub v19.4s, v17.4s, v19.4s
+	FMOVQ 0(R3), F11
+	WORD $0x6eabe66e // fcmgt v14.4s, v19.4s, v11.4s
+	WORD $0x6e6b1e6e // bsl v14.16b, v19.16b, v11.16b
+	WORD $0x6e2eddef // fmul v15.4s, v15.4s, v14.4s
+	WORD $0x6e2ede10 // fmul v16.4s, v16.4s, v14.4s
+	WORD $0x6e2edeb5 // fmul v21.4s, v21.4s, v14.4s
+	WORD $0x6e2adc4e // fmul v14.4s, v2.4s, v10.4s
+	WORD $0x6e2cdc12 // fmul v18.4s, v0.4s, v12.4s
+	WORD $0x4eb2d5ce // fsub v14.4s, v14.4s, v18.4s
+	WORD $0x6e2ddc12 // fmul v18.4s, v0.4s, v13.4s
+	WORD $0x6e2adc73 // fmul v19.4s, v3.4s, v10.4s
+	WORD $0x4eb3d652 // fsub v18.4s, v18.4s, v19.4s
+	WORD $0x6e2cdc73 // fmul v19.4s, v3.4s, v12.4s
+	WORD $0x6e2ddc54 // fmul v20.4s, v2.4s, v13.4s
+	WORD $0x4eb4d673 // fsub v19.4s, v19.4s, v20.4s
+	WORD $0x6e33dc54 // fmul v20.4s, v2.4s, v19.4s
+	WORD $0x6e32dc18 // fmul v24.4s, v0.4s, v18.4s
+	WORD $0x4eb8d694 // fsub v20.4s, v20.4s, v24.4s
+	WORD $0x6e2edc00 // fmul v0.4s, v0.4s, v14.4s
+	WORD $0x6e33dc73 // fmul v19.4s, v3.4s, v19.4s
+	WORD $0x4eb3d400 // fsub v0.4s, v0.4s, v19.4s
 	ADD $3360, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4ea0d5ef // fsub v15.4s, v15.4s, v0.4s
-	WORD $0x4ea3d694 // fsub v20.4s, v20.4s, v3.4s
-	WORD $0x6e25de31 // fmul v17.4s, v17.4s, v5.4s
-	FMOVQ F17, 992(R10) // joints.Bend.X
-	WORD $0x6e25ddef // fmul v15.4s, v15.4s, v5.4s
-	FMOVQ F15, 1024(R10) // joints.Bend.Y
-	WORD $0x6e25de94 // fmul v20.4s, v20.4s, v5.4s
-	FMOVQ F20, 1056(R10) // joints.Bend.Z
+	WORD $0x6e32dc63 // fmul v3.4s, v3.4s, v18.4s
+	WORD $0x6e2edc42 // fmul v2.4s, v2.4s, v14.4s
+	WORD $0x4ea2d463 // fsub v3.4s, v3.4s, v2.4s
+	WORD $0x6e27dc21 // fmul v1.4s, v1.4s, v7.4s
+	WORD $0x4ea1d621 // fsub v1.4s, v17.4s, v1.4s
+	WORD $0x6eabe422 // fcmgt v2.4s, v1.4s, v11.4s
+	WORD $0x6e6b1c22 // bsl v2.16b, v1.16b, v11.16b
+	WORD $0x6e22de94 // fmul v20.4s, v20.4s, v2.4s
+	WORD $0x6e22dc00 // fmul v0.4s, v0.4s, v2.4s
+	WORD $0x6e22dc63 // fmul v3.4s, v3.4s, v2.4s
+	WORD $0x4eb4d5ef // fsub v15.4s, v15.4s, v20.4s
+	WORD $0x4ea0d610 // fsub v16.4s, v16.4s, v0.4s
+	WORD $0x4ea3d6b5 // fsub v21.4s, v21.4s, v3.4s
+	FMOVQ 64(R3), F0
+	WORD $0x6e20ddef // fmul v15.4s, v15.4s, v0.4s
+	FMOVQ F15, 992(R10) // joints.Bend.X
+	WORD $0x6e20de10 // fmul v16.4s, v16.4s, v0.4s
+	FMOVQ F16, 1024(R10) // joints.Bend.Y
+	WORD $0x6e20deb5 // fmul v21.4s, v21.4s, v0.4s
+	FMOVQ F21, 1056(R10) // joints.Bend.Z
 	FMOVQ 1888(R10), F0
-	WORD $0x6e20dce2 // fmul v2.4s, v7.4s, v0.4s
-	WORD $0x6e20dd03 // fmul v3.4s, v8.4s, v0.4s
-	WORD $0x6e20dc25 // fmul v5.4s, v1.4s, v0.4s
-	FMOVQ 1792(R10), F10
-	WORD $0x4e22d542 // fadd v2.4s, v10.4s, v2.4s
-	FMOVQ 1824(R10), F13
-	WORD $0x4e23d5a3 // fadd v3.4s, v13.4s, v3.4s
-	FMOVQ 1856(R10), F14
-	WORD $0x4e25d5c5 // fadd v5.4s, v14.4s, v5.4s
-	WORD $0x6e2edd0f // fmul v15.4s, v8.4s, v14.4s
-	WORD $0x6e2ddc31 // fmul v17.4s, v1.4s, v13.4s
-	WORD $0x4eb1d5ef // fsub v15.4s, v15.4s, v17.4s
-	WORD $0x6e2adc31 // fmul v17.4s, v1.4s, v10.4s
-	WORD $0x6e2edcf3 // fmul v19.4s, v7.4s, v14.4s
-	WORD $0x4eb3d631 // fsub v17.4s, v17.4s, v19.4s
-	WORD $0x6e2ddcf3 // fmul v19.4s, v7.4s, v13.4s
-	WORD $0x6e2add14 // fmul v20.4s, v8.4s, v10.4s
-	WORD $0x4eb4d673 // fsub v19.4s, v19.4s, v20.4s
-	WORD $0x4e2fd442 // fadd v2.4s, v2.4s, v15.4s
-	WORD $0x4e31d463 // fadd v3.4s, v3.4s, v17.4s
-	WORD $0x4e33d4a5 // fadd v5.4s, v5.4s, v19.4s
+	WORD $0x6e20dd01 // fmul v1.4s, v8.4s, v0.4s
+	WORD $0x6e20dd22 // fmul v2.4s, v9.4s, v0.4s
+	WORD $0x6e20dca3 // fmul v3.4s, v5.4s, v0.4s
+	FMOVQ 1792(R10), F7
+	WORD $0x4e21d4e1 // fadd v1.4s, v7.4s, v1.4s
+	FMOVQ 1824(R10), F14
+	WORD $0x4e22d5c2 // fadd v2.4s, v14.4s, v2.4s
+	FMOVQ 1856(R10), F15
+	WORD $0x4e23d5e3 // fadd v3.4s, v15.4s, v3.4s
+	WORD $0x6e2fdd30 // fmul v16.4s, v9.4s, v15.4s
+	WORD $0x6e2edcb2 // fmul v18.4s, v5.4s, v14.4s
 	ADD $3424, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e2adce7 // fmul v7.4s, v7.4s, v10.4s
-	WORD $0x6e2ddd08 // fmul v8.4s, v8.4s, v13.4s
-	WORD $0x6e2edc21 // fmul v1.4s, v1.4s, v14.4s
-	WORD $0x4e28d4e7 // fadd v7.4s, v7.4s, v8.4s
-	WORD $0x4e21d4e7 // fadd v7.4s, v7.4s, v1.4s
-	WORD $0x4ea7d400 // fsub v0.4s, v0.4s, v7.4s
-	WORD $0x6e22dc41 // fmul v1.4s, v2.4s, v2.4s
-	WORD $0x6e23dc67 // fmul v7.4s, v3.4s, v3.4s
-	WORD $0x6e25dca8 // fmul v8.4s, v5.4s, v5.4s
-	WORD $0x4e27d421 // fadd v1.4s, v1.4s, v7.4s
-	WORD $0x4e28d421 // fadd v1.4s, v1.4s, v8.4s
+	WORD $0x4eb2d610 // fsub v16.4s, v16.4s, v18.4s
+	WORD $0x6e27dcb2 // fmul v18.4s, v5.4s, v7.4s
+	WORD $0x6e2fdd13 // fmul v19.4s, v8.4s, v15.4s
+	WORD $0x4eb3d652 // fsub v18.4s, v18.4s, v19.4s
+	WORD $0x6e2edd13 // fmul v19.4s, v8.4s, v14.4s
+	WORD $0x6e27dd34 // fmul v20.4s, v9.4s, v7.4s
+	WORD $0x4eb4d673 // fsub v19.4s, v19.4s, v20.4s
+	WORD $0x4e30d421 // fadd v1.4s, v1.4s, v16.4s
+	WORD $0x4e32d442 // fadd v2.4s, v2.4s, v18.4s
+	WORD $0x4e33d463 // fadd v3.4s, v3.4s, v19.4s
+	WORD $0x6e27dd08 // fmul v8.4s, v8.4s, v7.4s
+	WORD $0x6e2edd29 // fmul v9.4s, v9.4s, v14.4s
+	WORD $0x6e2fdca5 // fmul v5.4s, v5.4s, v15.4s
+	WORD $0x4e29d508 // fadd v8.4s, v8.4s, v9.4s
+	WORD $0x4e25d508 // fadd v8.4s, v8.4s, v5.4s
+	WORD $0x4ea8d400 // fsub v0.4s, v0.4s, v8.4s
+	WORD $0x6e21dc25 // fmul v5.4s, v1.4s, v1.4s
+	WORD $0x6e22dc47 // fmul v7.4s, v2.4s, v2.4s
+	WORD $0x6e23dc68 // fmul v8.4s, v3.4s, v3.4s
+	WORD $0x4e27d4a5 // fadd v5.4s, v5.4s, v7.4s
+	WORD $0x4e28d4a5 // fadd v5.4s, v5.4s, v8.4s
 	WORD $0x6e20dc07 // fmul v7.4s, v0.4s, v0.4s
-	WORD $0x4e27d421 // fadd v1.4s, v1.4s, v7.4s
-	WORD $0x6ea1f821 // fsqrt v1.4s, v1.4s
-	WORD $0x6e21fe01 // fdiv v1.4s, v16.4s, v1.4s
-	WORD $0x6e21dc42 // fmul v2.4s, v2.4s, v1.4s
-	FMOVQ F2, 1792(R10) // joints.FrameA.X
-	WORD $0x6e21dc63 // fmul v3.4s, v3.4s, v1.4s
-	FMOVQ F3, 1824(R10) // joints.FrameA.Y
-	WORD $0x6e21dca5 // fmul v5.4s, v5.4s, v1.4s
-	FMOVQ F5, 1856(R10) // joints.FrameA.Z
-	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
+	WORD $0x4e27d4a5 // fadd v5.4s, v5.4s, v7.4s
+	WORD $0x6ea1f8a5 // fsqrt v5.4s, v5.4s
+	WORD $0x6e25fe25 // fdiv v5.4s, v17.4s, v5.4s
+	WORD $0x6e25dc21 // fmul v1.4s, v1.4s, v5.4s
+	ADD $3488, R10, R0
+	PRFM (R0), PLDL1KEEP
+	FMOVQ F1, 1792(R10) // joints.FrameA.X
+	WORD $0x6e25dc42 // fmul v2.4s, v2.4s, v5.4s
+	FMOVQ F2, 1824(R10) // joints.FrameA.Y
+	WORD $0x6e25dc63 // fmul v3.4s, v3.4s, v5.4s
+	FMOVQ F3, 1856(R10) // joints.FrameA.Z
+	WORD $0x6e25dc00 // fmul v0.4s, v0.4s, v5.4s
 	FMOVQ F0, 1888(R10) // joints.FrameA.W
 	FMOVQ 2016(R10), F0
 	WORD $0x6e20dc81 // fmul v1.4s, v4.4s, v0.4s
-	WORD $0x6e20dcc2 // fmul v2.4s, v6.4s, v0.4s
-	WORD $0x6e20de43 // fmul v3.4s, v18.4s, v0.4s
-	ADD $3488, R10, R0
-	PRFM (R0), PLDL1KEEP
+	WORD $0x6e20dec2 // fmul v2.4s, v22.4s, v0.4s
+	WORD $0x6e20dcc3 // fmul v3.4s, v6.4s, v0.4s
 	FMOVQ 1920(R10), F5
 	WORD $0x4e21d4a1 // fadd v1.4s, v5.4s, v1.4s
 	FMOVQ 1952(R10), F7
 	WORD $0x4e22d4e2 // fadd v2.4s, v7.4s, v2.4s
 	FMOVQ 1984(R10), F8
 	WORD $0x4e23d503 // fadd v3.4s, v8.4s, v3.4s
-	WORD $0x6e28dcca // fmul v10.4s, v6.4s, v8.4s
-	WORD $0x6e27de4d // fmul v13.4s, v18.4s, v7.4s
-	WORD $0x4eadd54a // fsub v10.4s, v10.4s, v13.4s
-	WORD $0x6e25de4d // fmul v13.4s, v18.4s, v5.4s
-	WORD $0x6e28dc8e // fmul v14.4s, v4.4s, v8.4s
-	WORD $0x4eaed5ad // fsub v13.4s, v13.4s, v14.4s
-	WORD $0x6e27dc8e // fmul v14.4s, v4.4s, v7.4s
-	WORD $0x6e25dccf // fmul v15.4s, v6.4s, v5.4s
+	WORD $0x6e28dec9 // fmul v9.4s, v22.4s, v8.4s
+	WORD $0x6e27dcce // fmul v14.4s, v6.4s, v7.4s
+	WORD $0x4eaed529 // fsub v9.4s, v9.4s, v14.4s
+	WORD $0x6e25dcce // fmul v14.4s, v6.4s, v5.4s
+	WORD $0x6e28dc8f // fmul v15.4s, v4.4s, v8.4s
 	WORD $0x4eafd5ce // fsub v14.4s, v14.4s, v15.4s
-	WORD $0x4e2ad421 // fadd v1.4s, v1.4s, v10.4s
-	WORD $0x4e2dd442 // fadd v2.4s, v2.4s, v13.4s
-	WORD $0x4e2ed463 // fadd v3.4s, v3.4s, v14.4s
+	WORD $0x6e27dc8f // fmul v15.4s, v4.4s, v7.4s
+	WORD $0x6e25ded0 // fmul v16.4s, v22.4s, v5.4s
+	WORD $0x4eb0d5ef // fsub v15.4s, v15.4s, v16.4s
+	WORD $0x4e29d421 // fadd v1.4s, v1.4s, v9.4s
+	WORD $0x4e2ed442 // fadd v2.4s, v2.4s, v14.4s
+	WORD $0x4e2fd463 // fadd v3.4s, v3.4s, v15.4s
 	WORD $0x6e25dc84 // fmul v4.4s, v4.4s, v5.4s
-	WORD $0x6e27dcc6 // fmul v6.4s, v6.4s, v7.4s
-	WORD $0x6e28de52 // fmul v18.4s, v18.4s, v8.4s
+	WORD $0x6e27ded6 // fmul v22.4s, v22.4s, v7.4s
+	ADD $3552, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e28dcc6 // fmul v6.4s, v6.4s, v8.4s
+	WORD $0x4e36d484 // fadd v4.4s, v4.4s, v22.4s
 	WORD $0x4e26d484 // fadd v4.4s, v4.4s, v6.4s
-	WORD $0x4e32d484 // fadd v4.4s, v4.4s, v18.4s
 	WORD $0x4ea4d400 // fsub v0.4s, v0.4s, v4.4s
 	WORD $0x6e21dc24 // fmul v4.4s, v1.4s, v1.4s
 	WORD $0x6e22dc45 // fmul v5.4s, v2.4s, v2.4s
 	WORD $0x6e23dc66 // fmul v6.4s, v3.4s, v3.4s
 	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
-	ADD $3552, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x4e26d484 // fadd v4.4s, v4.4s, v6.4s
 	WORD $0x6e20dc05 // fmul v5.4s, v0.4s, v0.4s
 	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
 	WORD $0x6ea1f884 // fsqrt v4.4s, v4.4s
-	WORD $0x6e24fe04 // fdiv v4.4s, v16.4s, v4.4s
+	WORD $0x6e24fe24 // fdiv v4.4s, v17.4s, v4.4s
 	WORD $0x6e24dc21 // fmul v1.4s, v1.4s, v4.4s
 	FMOVQ F1, 1920(R10) // joints.FrameB.X
 	WORD $0x6e24dc42 // fmul v2.4s, v2.4s, v4.4s
@@ -2298,322 +2340,322 @@ loop:
 	FMOVQ F3, 1984(R10) // joints.FrameB.Z
 	WORD $0x6e24dc00 // fmul v0.4s, v0.4s, v4.4s
 	FMOVQ F0, 2016(R10) // joints.FrameB.W
-	WORD $0x6e30dd29 // fmul v9.4s, v9.4s, v16.4s
-	WORD $0x6e30dd6b // fmul v11.4s, v11.4s, v16.4s
-	WORD $0x6ea0f960 // fneg v0.4s, v11.4s
-	WORD $0x6e30dea1 // fmul v1.4s, v21.4s, v16.4s
-	WORD $0x6e30dee2 // fmul v2.4s, v23.4s, v16.4s
-	WORD $0x6ea0f843 // fneg v3.4s, v2.4s
-	WORD $0x6ea0f924 // fneg v4.4s, v9.4s
-	WORD $0x6e30dd8c // fmul v12.4s, v12.4s, v16.4s
-	WORD $0x6ea0f825 // fneg v5.4s, v1.4s
-	WORD $0x6e30df06 // fmul v6.4s, v24.4s, v16.4s
-	WORD $0x6ea0f987 // fneg v7.4s, v12.4s
-	WORD $0x6ea0f8c8 // fneg v8.4s, v6.4s
-	FMOVQ 128(R10), F10
-	FMOVQ 416(R10), F13
-	WORD $0x4e2dd54e // fadd v14.4s, v10.4s, v13.4s
+	WORD $0x6e31dd4a // fmul v10.4s, v10.4s, v17.4s
+	WORD $0x6e31dd8c // fmul v12.4s, v12.4s, v17.4s
+	WORD $0x6ea0f980 // fneg v0.4s, v12.4s
+	WORD $0x6e31dee1 // fmul v1.4s, v23.4s, v17.4s
+	WORD $0x6e31df22 // fmul v2.4s, v25.4s, v17.4s
 	ADD $3616, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e2ede0e // fmul v14.4s, v16.4s, v14.4s
-	FMOVQ 256(R10), F15
-	WORD $0x6e29ddf1 // fmul v17.4s, v15.4s, v9.4s
-	FMOVQ 320(R10), F18
-	WORD $0x6e20de53 // fmul v19.4s, v18.4s, v0.4s
-	WORD $0x4e33d631 // fadd v17.4s, v17.4s, v19.4s
-	WORD $0x6e29de53 // fmul v19.4s, v18.4s, v9.4s
-	FMOVQ 288(R10), F20
-	WORD $0x6e20de96 // fmul v22.4s, v20.4s, v0.4s
-	WORD $0x4e36d673 // fadd v19.4s, v19.4s, v22.4s
+	WORD $0x6ea0f843 // fneg v3.4s, v2.4s
+	WORD $0x6ea0f944 // fneg v4.4s, v10.4s
+	WORD $0x6e31ddad // fmul v13.4s, v13.4s, v17.4s
+	WORD $0x6ea0f825 // fneg v5.4s, v1.4s
+	WORD $0x6e31df46 // fmul v6.4s, v26.4s, v17.4s
+	WORD $0x6ea0f9a7 // fneg v7.4s, v13.4s
+	WORD $0x6ea0f8c8 // fneg v8.4s, v6.4s
+	FMOVQ 128(R10), F9
+	FMOVQ 416(R10), F14
+	WORD $0x4e2ed52f // fadd v15.4s, v9.4s, v14.4s
+	WORD $0x6e2fde2f // fmul v15.4s, v17.4s, v15.4s
+	FMOVQ 256(R10), F16
+	WORD $0x6e2ade12 // fmul v18.4s, v16.4s, v10.4s
+	FMOVQ 320(R10), F19
+	WORD $0x6e20de74 // fmul v20.4s, v19.4s, v0.4s
+	WORD $0x4e34d652 // fadd v18.4s, v18.4s, v20.4s
+	WORD $0x6e2ade74 // fmul v20.4s, v19.4s, v10.4s
+	FMOVQ 288(R10), F21
+	WORD $0x6e20deb6 // fmul v22.4s, v21.4s, v0.4s
+	WORD $0x4e36d694 // fadd v20.4s, v20.4s, v22.4s
 	FMOVQ 544(R10), F22
-	WORD $0x6e21ded9 // fmul v25.4s, v22.4s, v1.4s
-	FMOVQ 608(R10), F26
-	WORD $0x6e23df5b // fmul v27.4s, v26.4s, v3.4s
-	WORD $0x4e3bd739 // fadd v25.4s, v25.4s, v27.4s
-	WORD $0x6e21df5b // fmul v27.4s, v26.4s, v1.4s
-	FMOVQ 576(R10), F28
-	WORD $0x6e23df9d // fmul v29.4s, v28.4s, v3.4s
-	WORD $0x4e3dd77b // fadd v27.4s, v27.4s, v29.4s
-	WORD $0x6e2ede0e // fmul v14.4s, v16.4s, v14.4s
-	WORD $0x6e31dd31 // fmul v17.4s, v9.4s, v17.4s
-	WORD $0x6e33dc13 // fmul v19.4s, v0.4s, v19.4s
-	WORD $0x4e33d631 // fadd v17.4s, v17.4s, v19.4s
-	WORD $0x4e31d5ce // fadd v14.4s, v14.4s, v17.4s
-	WORD $0x6e39dc39 // fmul v25.4s, v1.4s, v25.4s
-	WORD $0x6e3bdc7b // fmul v27.4s, v3.4s, v27.4s
-	WORD $0x4e3bd739 // fadd v25.4s, v25.4s, v27.4s
-	WORD $0x4e39d5ce // fadd v14.4s, v14.4s, v25.4s
-	FMOVQ 80(R3), F17
-	WORD $0x6e31ddd3 // fmul v19.4s, v14.4s, v17.4s
-	FMOVQ 160(R10), F25
-	FMOVQ 448(R10), F27
-	WORD $0x4e3bd73d // fadd v29.4s, v25.4s, v27.4s
-	WORD $0x6e3dde1d // fmul v29.4s, v16.4s, v29.4s
-	FMOVQ 224(R10), F30
-	WORD $0x6e24dfdf // fmul v31.4s, v30.4s, v4.4s
+	WORD $0x6e21ded8 // fmul v24.4s, v22.4s, v1.4s
+	FMOVQ 608(R10), F27
+	WORD $0x6e23df7c // fmul v28.4s, v27.4s, v3.4s
+	WORD $0x4e3cd718 // fadd v24.4s, v24.4s, v28.4s
+	WORD $0x6e21df7c // fmul v28.4s, v27.4s, v1.4s
+	FMOVQ 576(R10), F29
+	WORD $0x6e23dfbe // fmul v30.4s, v29.4s, v3.4s
+	WORD $0x4e3ed79c // fadd v28.4s, v28.4s, v30.4s
+	WORD $0x6e2fde2f // fmul v15.4s, v17.4s, v15.4s
+	WORD $0x6e32dd52 // fmul v18.4s, v10.4s, v18.4s
+	WORD $0x6e34dc14 // fmul v20.4s, v0.4s, v20.4s
+	WORD $0x4e34d652 // fadd v18.4s, v18.4s, v20.4s
+	WORD $0x4e32d5ef // fadd v15.4s, v15.4s, v18.4s
 	ADD $3680, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ 352(R10), F24
-	WORD $0x6e2cdf15 // fmul v21.4s, v24.4s, v12.4s
-	WORD $0x4e35d7ff // fadd v31.4s, v31.4s, v21.4s
-	FMOVQ 384(R10), F21
-	WORD $0x6e24deb7 // fmul v23.4s, v21.4s, v4.4s
-	WORD $0x6e2cde5b // fmul v27.4s, v18.4s, v12.4s
-	WORD $0x4e3bd6f7 // fadd v23.4s, v23.4s, v27.4s
-	WORD $0x6e24df1b // fmul v27.4s, v24.4s, v4.4s
-	WORD $0x6e2cde8d // fmul v13.4s, v20.4s, v12.4s
-	WORD $0x4e2dd77b // fadd v27.4s, v27.4s, v13.4s
-	FMOVQ 512(R10), F13
-	WORD $0x6e25ddb9 // fmul v25.4s, v13.4s, v5.4s
-	FMOVQ 640(R10), F10
-	FMOVQ F14, 0(R2)
-	WORD $0x6e26dd4e // fmul v14.4s, v10.4s, v6.4s
-	WORD $0x4e2ed739 // fadd v25.4s, v25.4s, v14.4s
-	FMOVQ 672(R10), F14
-	FMOVQ F19, 16(R2)
-	WORD $0x6e25ddd3 // fmul v19.4s, v14.4s, v5.4s
-	WORD $0x6e26df54 // fmul v20.4s, v26.4s, v6.4s
-	WORD $0x4e34d673 // fadd v19.4s, v19.4s, v20.4s
-	WORD $0x6e25dd54 // fmul v20.4s, v10.4s, v5.4s
-	WORD $0x6e26df9a // fmul v26.4s, v28.4s, v6.4s
-	WORD $0x4e3ad694 // fadd v20.4s, v20.4s, v26.4s
-	WORD $0x6e37dd37 // fmul v23.4s, v9.4s, v23.4s
-	WORD $0x6e3bdc1a // fmul v26.4s, v0.4s, v27.4s
-	WORD $0x4e3ad6f7 // fadd v23.4s, v23.4s, v26.4s
-	WORD $0x6e33dc33 // fmul v19.4s, v1.4s, v19.4s
-	WORD $0x6e34dc7a // fmul v26.4s, v3.4s, v20.4s
-	WORD $0x4e3ad673 // fadd v19.4s, v19.4s, v26.4s
-	WORD $0x4e33d6f7 // fadd v23.4s, v23.4s, v19.4s
-	WORD $0x6e3dde1d // fmul v29.4s, v16.4s, v29.4s
-	WORD $0x6e3fdc9f // fmul v31.4s, v4.4s, v31.4s
+	WORD $0x6e38dc38 // fmul v24.4s, v1.4s, v24.4s
+	WORD $0x6e3cdc7c // fmul v28.4s, v3.4s, v28.4s
+	WORD $0x4e3cd718 // fadd v24.4s, v24.4s, v28.4s
+	WORD $0x4e38d5ef // fadd v15.4s, v15.4s, v24.4s
+	FMOVQ 96(R3), F18
+	WORD $0x6e32ddf4 // fmul v20.4s, v15.4s, v18.4s
+	FMOVQ 160(R10), F24
+	FMOVQ 448(R10), F28
+	WORD $0x4e3cd71e // fadd v30.4s, v24.4s, v28.4s
+	WORD $0x6e3ede3e // fmul v30.4s, v17.4s, v30.4s
+	FMOVQ 224(R10), F31
+	WORD $0x6e24dffa // fmul v26.4s, v31.4s, v4.4s
+	FMOVQ 352(R10), F23
+	WORD $0x6e2ddef9 // fmul v25.4s, v23.4s, v13.4s
+	WORD $0x4e39d75a // fadd v26.4s, v26.4s, v25.4s
+	FMOVQ 384(R10), F25
+	WORD $0x6e24df3c // fmul v28.4s, v25.4s, v4.4s
+	WORD $0x6e2dde6e // fmul v14.4s, v19.4s, v13.4s
+	WORD $0x4e2ed79c // fadd v28.4s, v28.4s, v14.4s
+	WORD $0x6e24deee // fmul v14.4s, v23.4s, v4.4s
+	WORD $0x6e2ddeb8 // fmul v24.4s, v21.4s, v13.4s
+	WORD $0x4e38d5ce // fadd v14.4s, v14.4s, v24.4s
+	FMOVQ 512(R10), F24
+	WORD $0x6e25df09 // fmul v9.4s, v24.4s, v5.4s
+	FMOVQ 640(R10), F11
+	WORD $0x6e26dd75 // fmul v21.4s, v11.4s, v6.4s
+	WORD $0x4e35d529 // fadd v9.4s, v9.4s, v21.4s
+	FMOVQ 672(R10), F21
+	FMOVQ F15, 0(R2)
+	WORD $0x6e25deaf // fmul v15.4s, v21.4s, v5.4s
+	FMOVQ F20, 16(R2)
+	WORD $0x6e26df74 // fmul v20.4s, v27.4s, v6.4s
+	WORD $0x4e34d5ef // fadd v15.4s, v15.4s, v20.4s
+	WORD $0x6e25dd74 // fmul v20.4s, v11.4s, v5.4s
+	WORD $0x6e26dfbb // fmul v27.4s, v29.4s, v6.4s
+	WORD $0x4e3bd694 // fadd v20.4s, v20.4s, v27.4s
+	WORD $0x6e3cdd5c // fmul v28.4s, v10.4s, v28.4s
 	ADD $3744, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e3bdd9b // fmul v27.4s, v12.4s, v27.4s
-	WORD $0x4e3bd7ff // fadd v31.4s, v31.4s, v27.4s
-	WORD $0x4e3fd7bd // fadd v29.4s, v29.4s, v31.4s
-	WORD $0x6e39dcb9 // fmul v25.4s, v5.4s, v25.4s
+	WORD $0x6e2edc1b // fmul v27.4s, v0.4s, v14.4s
+	WORD $0x4e3bd79c // fadd v28.4s, v28.4s, v27.4s
+	WORD $0x6e2fdc2f // fmul v15.4s, v1.4s, v15.4s
+	WORD $0x6e34dc7b // fmul v27.4s, v3.4s, v20.4s
+	WORD $0x4e3bd5ef // fadd v15.4s, v15.4s, v27.4s
+	WORD $0x4e2fd79c // fadd v28.4s, v28.4s, v15.4s
+	WORD $0x6e3ede3e // fmul v30.4s, v17.4s, v30.4s
+	WORD $0x6e3adc9a // fmul v26.4s, v4.4s, v26.4s
+	WORD $0x6e2eddae // fmul v14.4s, v13.4s, v14.4s
+	WORD $0x4e2ed75a // fadd v26.4s, v26.4s, v14.4s
+	WORD $0x4e3ad7de // fadd v30.4s, v30.4s, v26.4s
+	WORD $0x6e29dca9 // fmul v9.4s, v5.4s, v9.4s
 	WORD $0x6e34dcd4 // fmul v20.4s, v6.4s, v20.4s
-	WORD $0x4e34d739 // fadd v25.4s, v25.4s, v20.4s
-	WORD $0x4e39d7bd // fadd v29.4s, v29.4s, v25.4s
-	WORD $0x6e31dfb3 // fmul v19.4s, v29.4s, v17.4s
-	FMOVQ 192(R10), F20
-	FMOVQ 480(R10), F25
-	WORD $0x4e39d69a // fadd v26.4s, v20.4s, v25.4s
-	WORD $0x6e3ade1a // fmul v26.4s, v16.4s, v26.4s
-	WORD $0x6e2bdfdb // fmul v27.4s, v30.4s, v11.4s
-	WORD $0x6e27debf // fmul v31.4s, v21.4s, v7.4s
-	WORD $0x4e3fd77b // fadd v27.4s, v27.4s, v31.4s
-	WORD $0x6e2bdebf // fmul v31.4s, v21.4s, v11.4s
-	WORD $0x6e27ddf9 // fmul v25.4s, v15.4s, v7.4s
-	WORD $0x4e39d7ff // fadd v31.4s, v31.4s, v25.4s
-	WORD $0x6e2bdf19 // fmul v25.4s, v24.4s, v11.4s
-	WORD $0x6e27de54 // fmul v20.4s, v18.4s, v7.4s
-	WORD $0x4e34d739 // fadd v25.4s, v25.4s, v20.4s
-	WORD $0x6e22ddb4 // fmul v20.4s, v13.4s, v2.4s
-	FMOVQ F19, 32(R2)
-	WORD $0x6e28ddd3 // fmul v19.4s, v14.4s, v8.4s
-	WORD $0x4e33d694 // fadd v20.4s, v20.4s, v19.4s
-	WORD $0x6e22ddd3 // fmul v19.4s, v14.4s, v2.4s
-	FMOVQ F29, 48(R2)
-	WORD $0x6e28dedd // fmul v29.4s, v22.4s, v8.4s
-	WORD $0x4e3dd673 // fadd v19.4s, v19.4s, v29.4s
+	WORD $0x4e34d529 // fadd v9.4s, v9.4s, v20.4s
+	WORD $0x4e29d7de // fadd v30.4s, v30.4s, v9.4s
+	WORD $0x6e32dfc9 // fmul v9.4s, v30.4s, v18.4s
+	FMOVQ 192(R10), F14
+	FMOVQ 480(R10), F15
+	WORD $0x4e2fd5d4 // fadd v20.4s, v14.4s, v15.4s
+	WORD $0x6e34de34 // fmul v20.4s, v17.4s, v20.4s
+	WORD $0x6e2cdffa // fmul v26.4s, v31.4s, v12.4s
+	WORD $0x6e27df3b // fmul v27.4s, v25.4s, v7.4s
+	WORD $0x4e3bd75a // fadd v26.4s, v26.4s, v27.4s
+	WORD $0x6e2cdf3b // fmul v27.4s, v25.4s, v12.4s
+	WORD $0x6e27de0f // fmul v15.4s, v16.4s, v7.4s
+	WORD $0x4e2fd77b // fadd v27.4s, v27.4s, v15.4s
+	WORD $0x6e2cdeef // fmul v15.4s, v23.4s, v12.4s
+	WORD $0x6e27de6e // fmul v14.4s, v19.4s, v7.4s
 	ADD $3808, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e22dd5d // fmul v29.4s, v10.4s, v2.4s
-	FMOVQ F23, 64(R2)
-	FMOVQ 608(R10), F23
-	WORD $0x6e28defc // fmul v28.4s, v23.4s, v8.4s
-	WORD $0x4e3cd7bd // fadd v29.4s, v29.4s, v28.4s
-	WORD $0x6e3fdd3c // fmul v28.4s, v9.4s, v31.4s
-	WORD $0x6e39dc17 // fmul v23.4s, v0.4s, v25.4s
-	WORD $0x4e37d79c // fadd v28.4s, v28.4s, v23.4s
-	WORD $0x6e33dc37 // fmul v23.4s, v1.4s, v19.4s
-	WORD $0x6e3ddc76 // fmul v22.4s, v3.4s, v29.4s
-	WORD $0x4e36d6f7 // fadd v23.4s, v23.4s, v22.4s
-	WORD $0x4e37d79c // fadd v28.4s, v28.4s, v23.4s
-	WORD $0x6e3bdc96 // fmul v22.4s, v4.4s, v27.4s
-	WORD $0x6e39dd99 // fmul v25.4s, v12.4s, v25.4s
-	WORD $0x4e39d6d6 // fadd v22.4s, v22.4s, v25.4s
-	WORD $0x6e34dcb7 // fmul v23.4s, v5.4s, v20.4s
-	WORD $0x6e3ddcdd // fmul v29.4s, v6.4s, v29.4s
-	WORD $0x4e3dd6f7 // fadd v23.4s, v23.4s, v29.4s
-	WORD $0x4e37d6d6 // fadd v22.4s, v22.4s, v23.4s
-	WORD $0x6e3ade1a // fmul v26.4s, v16.4s, v26.4s
-	WORD $0x6e3bdd7b // fmul v27.4s, v11.4s, v27.4s
-	WORD $0x6e3fdcff // fmul v31.4s, v7.4s, v31.4s
-	WORD $0x4e3fd77b // fadd v27.4s, v27.4s, v31.4s
-	WORD $0x4e3bd75a // fadd v26.4s, v26.4s, v27.4s
-	WORD $0x6e34dc54 // fmul v20.4s, v2.4s, v20.4s
-	WORD $0x6e33dd13 // fmul v19.4s, v8.4s, v19.4s
-	WORD $0x4e33d694 // fadd v20.4s, v20.4s, v19.4s
-	WORD $0x4e34d75a // fadd v26.4s, v26.4s, v20.4s
+	WORD $0x4e2ed5ef // fadd v15.4s, v15.4s, v14.4s
+	WORD $0x6e22df0e // fmul v14.4s, v24.4s, v2.4s
+	WORD $0x6e28debd // fmul v29.4s, v21.4s, v8.4s
+	WORD $0x4e3dd5ce // fadd v14.4s, v14.4s, v29.4s
+	WORD $0x6e22debd // fmul v29.4s, v21.4s, v2.4s
+	FMOVQ F9, 32(R2)
+	WORD $0x6e28dec9 // fmul v9.4s, v22.4s, v8.4s
+	WORD $0x4e29d7bd // fadd v29.4s, v29.4s, v9.4s
+	WORD $0x6e22dd69 // fmul v9.4s, v11.4s, v2.4s
+	FMOVQ F30, 48(R2)
+	FMOVQ 608(R10), F30
+	FMOVQ F28, 64(R2)
+	WORD $0x6e28dfdc // fmul v28.4s, v30.4s, v8.4s
+	WORD $0x4e3cd529 // fadd v9.4s, v9.4s, v28.4s
+	WORD $0x6e3bdd5c // fmul v28.4s, v10.4s, v27.4s
+	WORD $0x6e2fdc1e // fmul v30.4s, v0.4s, v15.4s
+	WORD $0x4e3ed79c // fadd v28.4s, v28.4s, v30.4s
+	WORD $0x6e3ddc3e // fmul v30.4s, v1.4s, v29.4s
+	WORD $0x6e29dc76 // fmul v22.4s, v3.4s, v9.4s
+	WORD $0x4e36d7de // fadd v30.4s, v30.4s, v22.4s
+	WORD $0x4e3ed79c // fadd v28.4s, v28.4s, v30.4s
+	WORD $0x6e3adc96 // fmul v22.4s, v4.4s, v26.4s
+	WORD $0x6e2fddaf // fmul v15.4s, v13.4s, v15.4s
+	WORD $0x4e2fd6d6 // fadd v22.4s, v22.4s, v15.4s
+	WORD $0x6e2edcaf // fmul v15.4s, v5.4s, v14.4s
+	WORD $0x6e29dcc9 // fmul v9.4s, v6.4s, v9.4s
+	WORD $0x4e29d5ef // fadd v15.4s, v15.4s, v9.4s
+	WORD $0x4e2fd6d6 // fadd v22.4s, v22.4s, v15.4s
+	WORD $0x6e34de34 // fmul v20.4s, v17.4s, v20.4s
+	WORD $0x6e3add9a // fmul v26.4s, v12.4s, v26.4s
 	ADD $3872, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e31df53 // fmul v19.4s, v26.4s, v17.4s
-	WORD $0x6e30dfd4 // fmul v20.4s, v30.4s, v16.4s
-	WORD $0x6e30deb7 // fmul v23.4s, v21.4s, v16.4s
-	WORD $0x6e30df19 // fmul v25.4s, v24.4s, v16.4s
-	WORD $0x6e30ddbb // fmul v27.4s, v13.4s, v16.4s
-	WORD $0x6e30dddd // fmul v29.4s, v14.4s, v16.4s
-	WORD $0x6e30dd5f // fmul v31.4s, v10.4s, v16.4s
-	WORD $0x6e37dd2a // fmul v10.4s, v9.4s, v23.4s
-	WORD $0x6e39dc0e // fmul v14.4s, v0.4s, v25.4s
-	WORD $0x4e2ed54a // fadd v10.4s, v10.4s, v14.4s
-	WORD $0x6e3ddc2e // fmul v14.4s, v1.4s, v29.4s
-	WORD $0x6e3fdc6d // fmul v13.4s, v3.4s, v31.4s
-	WORD $0x4e2dd5ce // fadd v14.4s, v14.4s, v13.4s
-	WORD $0x4e2ed54a // fadd v10.4s, v10.4s, v14.4s
-	WORD $0x6e34dc8d // fmul v13.4s, v4.4s, v20.4s
-	WORD $0x6e39dd8e // fmul v14.4s, v12.4s, v25.4s
-	WORD $0x4e2ed5ad // fadd v13.4s, v13.4s, v14.4s
-	WORD $0x6e3bdcae // fmul v14.4s, v5.4s, v27.4s
-	WORD $0x6e3fdcd8 // fmul v24.4s, v6.4s, v31.4s
-	WORD $0x4e38d5ce // fadd v14.4s, v14.4s, v24.4s
-	WORD $0x4e2ed5ad // fadd v13.4s, v13.4s, v14.4s
-	WORD $0x6e34dd6e // fmul v14.4s, v11.4s, v20.4s
-	WORD $0x6e37dcf8 // fmul v24.4s, v7.4s, v23.4s
-	WORD $0x4e38d5ce // fadd v14.4s, v14.4s, v24.4s
-	WORD $0x6e3bdc58 // fmul v24.4s, v2.4s, v27.4s
-	WORD $0x6e3ddd15 // fmul v21.4s, v8.4s, v29.4s
+	WORD $0x6e3bdcfb // fmul v27.4s, v7.4s, v27.4s
+	WORD $0x4e3bd75a // fadd v26.4s, v26.4s, v27.4s
+	WORD $0x4e3ad694 // fadd v20.4s, v20.4s, v26.4s
+	WORD $0x6e2edc4e // fmul v14.4s, v2.4s, v14.4s
+	WORD $0x6e3ddd1d // fmul v29.4s, v8.4s, v29.4s
+	WORD $0x4e3dd5ce // fadd v14.4s, v14.4s, v29.4s
+	WORD $0x4e2ed694 // fadd v20.4s, v20.4s, v14.4s
+	WORD $0x6e32de89 // fmul v9.4s, v20.4s, v18.4s
+	WORD $0x6e31dfee // fmul v14.4s, v31.4s, v17.4s
+	WORD $0x6e31df2f // fmul v15.4s, v25.4s, v17.4s
+	WORD $0x6e31defa // fmul v26.4s, v23.4s, v17.4s
+	WORD $0x6e31df1b // fmul v27.4s, v24.4s, v17.4s
+	WORD $0x6e31debd // fmul v29.4s, v21.4s, v17.4s
+	WORD $0x6e31dd7e // fmul v30.4s, v11.4s, v17.4s
+	WORD $0x6e2fdd4b // fmul v11.4s, v10.4s, v15.4s
+	WORD $0x6e3adc15 // fmul v21.4s, v0.4s, v26.4s
+	WORD $0x4e35d56b // fadd v11.4s, v11.4s, v21.4s
+	WORD $0x6e3ddc35 // fmul v21.4s, v1.4s, v29.4s
+	WORD $0x6e3edc78 // fmul v24.4s, v3.4s, v30.4s
+	WORD $0x4e38d6b5 // fadd v21.4s, v21.4s, v24.4s
+	WORD $0x4e35d56b // fadd v11.4s, v11.4s, v21.4s
+	WORD $0x6e2edc95 // fmul v21.4s, v4.4s, v14.4s
+	WORD $0x6e3addb8 // fmul v24.4s, v13.4s, v26.4s
+	WORD $0x4e38d6b5 // fadd v21.4s, v21.4s, v24.4s
+	WORD $0x6e3bdcb8 // fmul v24.4s, v5.4s, v27.4s
+	WORD $0x6e3edcd7 // fmul v23.4s, v6.4s, v30.4s
 	ADD $3936, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e35d718 // fadd v24.4s, v24.4s, v21.4s
-	WORD $0x4e38d5ce // fadd v14.4s, v14.4s, v24.4s
-	WORD $0x6e34de14 // fmul v20.4s, v16.4s, v20.4s
-	WORD $0x6e3bde1b // fmul v27.4s, v16.4s, v27.4s
-	WORD $0x4e3bd694 // fadd v20.4s, v20.4s, v27.4s
-	WORD $0x6e31de95 // fmul v21.4s, v20.4s, v17.4s
-	WORD $0x6e30ddf8 // fmul v24.4s, v15.4s, v16.4s
-	WORD $0x6e30de5b // fmul v27.4s, v18.4s, v16.4s
-	FMOVQ 544(R10), F18
-	WORD $0x6e30de4f // fmul v15.4s, v18.4s, v16.4s
-	FMOVQ 608(R10), F18
-	WORD $0x6e30de5e // fmul v30.4s, v18.4s, v16.4s
-	WORD $0x6e38dd32 // fmul v18.4s, v9.4s, v24.4s
-	FMOVQ F21, 80(R2)
-	WORD $0x6e3bdc15 // fmul v21.4s, v0.4s, v27.4s
-	WORD $0x4e35d652 // fadd v18.4s, v18.4s, v21.4s
-	WORD $0x6e2fdc35 // fmul v21.4s, v1.4s, v15.4s
-	FMOVQ F19, 96(R2)
-	WORD $0x6e3edc73 // fmul v19.4s, v3.4s, v30.4s
-	WORD $0x4e33d6b5 // fadd v21.4s, v21.4s, v19.4s
-	WORD $0x4e35d652 // fadd v18.4s, v18.4s, v21.4s
-	WORD $0x6e37dc93 // fmul v19.4s, v4.4s, v23.4s
-	WORD $0x6e3bdd95 // fmul v21.4s, v12.4s, v27.4s
-	WORD $0x4e35d673 // fadd v19.4s, v19.4s, v21.4s
-	WORD $0x6e3ddcb5 // fmul v21.4s, v5.4s, v29.4s
-	FMOVQ F26, 112(R2)
-	WORD $0x6e3edcda // fmul v26.4s, v6.4s, v30.4s
-	WORD $0x4e3ad6b5 // fadd v21.4s, v21.4s, v26.4s
-	WORD $0x4e35d673 // fadd v19.4s, v19.4s, v21.4s
-	WORD $0x6e37dd75 // fmul v21.4s, v11.4s, v23.4s
-	WORD $0x6e38dcfa // fmul v26.4s, v7.4s, v24.4s
+	WORD $0x4e37d718 // fadd v24.4s, v24.4s, v23.4s
+	WORD $0x4e38d6b5 // fadd v21.4s, v21.4s, v24.4s
+	WORD $0x6e2edd97 // fmul v23.4s, v12.4s, v14.4s
+	WORD $0x6e2fdcf8 // fmul v24.4s, v7.4s, v15.4s
+	WORD $0x4e38d6f7 // fadd v23.4s, v23.4s, v24.4s
+	WORD $0x6e3bdc58 // fmul v24.4s, v2.4s, v27.4s
+	WORD $0x6e3ddd19 // fmul v25.4s, v8.4s, v29.4s
+	WORD $0x4e39d718 // fadd v24.4s, v24.4s, v25.4s
+	WORD $0x4e38d6f7 // fadd v23.4s, v23.4s, v24.4s
+	WORD $0x6e2ede2e // fmul v14.4s, v17.4s, v14.4s
+	WORD $0x6e3bde3b // fmul v27.4s, v17.4s, v27.4s
+	WORD $0x4e3bd5ce // fadd v14.4s, v14.4s, v27.4s
+	WORD $0x6e32ddd8 // fmul v24.4s, v14.4s, v18.4s
+	WORD $0x6e31de19 // fmul v25.4s, v16.4s, v17.4s
+	WORD $0x6e31de7b // fmul v27.4s, v19.4s, v17.4s
+	FMOVQ 544(R10), F19
+	WORD $0x6e31de70 // fmul v16.4s, v19.4s, v17.4s
+	FMOVQ 608(R10), F19
+	WORD $0x6e31de7f // fmul v31.4s, v19.4s, v17.4s
+	WORD $0x6e39dd53 // fmul v19.4s, v10.4s, v25.4s
+	FMOVQ F24, 80(R2)
+	WORD $0x6e3bdc18 // fmul v24.4s, v0.4s, v27.4s
+	WORD $0x4e38d673 // fadd v19.4s, v19.4s, v24.4s
+	WORD $0x6e30dc38 // fmul v24.4s, v1.4s, v16.4s
+	FMOVQ F9, 96(R2)
+	WORD $0x6e3fdc69 // fmul v9.4s, v3.4s, v31.4s
+	WORD $0x4e29d718 // fadd v24.4s, v24.4s, v9.4s
+	WORD $0x4e38d673 // fadd v19.4s, v19.4s, v24.4s
+	WORD $0x6e2fdc89 // fmul v9.4s, v4.4s, v15.4s
+	WORD $0x6e3bddb8 // fmul v24.4s, v13.4s, v27.4s
 	ADD $4000, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e3ad6b5 // fadd v21.4s, v21.4s, v26.4s
-	WORD $0x6e3ddc5a // fmul v26.4s, v2.4s, v29.4s
+	WORD $0x4e38d529 // fadd v9.4s, v9.4s, v24.4s
+	WORD $0x6e3ddcb8 // fmul v24.4s, v5.4s, v29.4s
+	FMOVQ F20, 112(R2)
+	WORD $0x6e3fdcd4 // fmul v20.4s, v6.4s, v31.4s
+	WORD $0x4e34d718 // fadd v24.4s, v24.4s, v20.4s
+	WORD $0x4e38d529 // fadd v9.4s, v9.4s, v24.4s
+	WORD $0x6e2fdd94 // fmul v20.4s, v12.4s, v15.4s
+	WORD $0x6e39dcf8 // fmul v24.4s, v7.4s, v25.4s
+	WORD $0x4e38d694 // fadd v20.4s, v20.4s, v24.4s
+	WORD $0x6e3ddc58 // fmul v24.4s, v2.4s, v29.4s
 	FMOVQ F22, 128(R2)
-	WORD $0x6e2fdd16 // fmul v22.4s, v8.4s, v15.4s
-	WORD $0x4e36d75a // fadd v26.4s, v26.4s, v22.4s
-	WORD $0x4e3ad6b5 // fadd v21.4s, v21.4s, v26.4s
-	WORD $0x6e37de17 // fmul v23.4s, v16.4s, v23.4s
-	WORD $0x6e3dde1d // fmul v29.4s, v16.4s, v29.4s
-	WORD $0x4e3dd6f7 // fadd v23.4s, v23.4s, v29.4s
-	WORD $0x6e38de18 // fmul v24.4s, v16.4s, v24.4s
-	WORD $0x6e2fde0f // fmul v15.4s, v16.4s, v15.4s
-	WORD $0x4e2fd718 // fadd v24.4s, v24.4s, v15.4s
-	WORD $0x6e31df0f // fmul v15.4s, v24.4s, v17.4s
+	WORD $0x6e30dd16 // fmul v22.4s, v8.4s, v16.4s
+	WORD $0x4e36d718 // fadd v24.4s, v24.4s, v22.4s
+	WORD $0x4e38d694 // fadd v20.4s, v20.4s, v24.4s
+	WORD $0x6e2fde2f // fmul v15.4s, v17.4s, v15.4s
+	WORD $0x6e3dde3d // fmul v29.4s, v17.4s, v29.4s
+	WORD $0x4e3dd5ef // fadd v15.4s, v15.4s, v29.4s
+	WORD $0x6e39de39 // fmul v25.4s, v17.4s, v25.4s
+	WORD $0x6e30de30 // fmul v16.4s, v17.4s, v16.4s
+	WORD $0x4e30d739 // fadd v25.4s, v25.4s, v16.4s
+	WORD $0x6e32df30 // fmul v16.4s, v25.4s, v18.4s
 	FMOVQ 288(R10), F22
-	WORD $0x6e30deda // fmul v26.4s, v22.4s, v16.4s
+	WORD $0x6e31ded8 // fmul v24.4s, v22.4s, v17.4s
 	FMOVQ 576(R10), F29
-	WORD $0x6e30dfb6 // fmul v22.4s, v29.4s, v16.4s
-	WORD $0x6e3bdd3d // fmul v29.4s, v9.4s, v27.4s
-	FMOVQ F9, 144(R2)
-	WORD $0x6e3adc09 // fmul v9.4s, v0.4s, v26.4s
-	WORD $0x4e29d7bd // fadd v29.4s, v29.4s, v9.4s
-	WORD $0x6e3edc29 // fmul v9.4s, v1.4s, v30.4s
+	WORD $0x6e31dfb6 // fmul v22.4s, v29.4s, v17.4s
+	WORD $0x6e3bdd5d // fmul v29.4s, v10.4s, v27.4s
+	FMOVQ F10, 144(R2)
+	WORD $0x6e38dc0a // fmul v10.4s, v0.4s, v24.4s
+	WORD $0x4e2ad7bd // fadd v29.4s, v29.4s, v10.4s
+	WORD $0x6e3fdc2a // fmul v10.4s, v1.4s, v31.4s
 	FMOVQ F1, 160(R2)
 	WORD $0x6e36dc61 // fmul v1.4s, v3.4s, v22.4s
-	WORD $0x4e21d529 // fadd v9.4s, v9.4s, v1.4s
-	WORD $0x4e29d7bd // fadd v29.4s, v29.4s, v9.4s
-	WORD $0x6e39dc81 // fmul v1.4s, v4.4s, v25.4s
-	WORD $0x6e3add89 // fmul v9.4s, v12.4s, v26.4s
-	WORD $0x4e29d421 // fadd v1.4s, v1.4s, v9.4s
-	WORD $0x6e3fdca9 // fmul v9.4s, v5.4s, v31.4s
+	WORD $0x4e21d54a // fadd v10.4s, v10.4s, v1.4s
 	ADD $4064, R10, R0
 	PRFM (R0), PLDL1KEEP
+	WORD $0x4e2ad7bd // fadd v29.4s, v29.4s, v10.4s
+	WORD $0x6e3adc81 // fmul v1.4s, v4.4s, v26.4s
+	WORD $0x6e38ddaa // fmul v10.4s, v13.4s, v24.4s
+	WORD $0x4e2ad421 // fadd v1.4s, v1.4s, v10.4s
+	WORD $0x6e3edcaa // fmul v10.4s, v5.4s, v30.4s
 	FMOVQ F5, 176(R2)
 	WORD $0x6e36dcc5 // fmul v5.4s, v6.4s, v22.4s
-	WORD $0x4e25d529 // fadd v9.4s, v9.4s, v5.4s
-	WORD $0x4e29d421 // fadd v1.4s, v1.4s, v9.4s
-	WORD $0x6e39dd65 // fmul v5.4s, v11.4s, v25.4s
-	WORD $0x6e3bdce9 // fmul v9.4s, v7.4s, v27.4s
-	WORD $0x4e29d4a5 // fadd v5.4s, v5.4s, v9.4s
-	WORD $0x6e3fdc49 // fmul v9.4s, v2.4s, v31.4s
+	WORD $0x4e25d54a // fadd v10.4s, v10.4s, v5.4s
+	WORD $0x4e2ad421 // fadd v1.4s, v1.4s, v10.4s
+	WORD $0x6e3add85 // fmul v5.4s, v12.4s, v26.4s
+	WORD $0x6e3bdcea // fmul v10.4s, v7.4s, v27.4s
+	WORD $0x4e2ad4a5 // fadd v5.4s, v5.4s, v10.4s
+	WORD $0x6e3edc4a // fmul v10.4s, v2.4s, v30.4s
 	FMOVQ F2, 192(R2)
-	WORD $0x6e3edd02 // fmul v2.4s, v8.4s, v30.4s
-	WORD $0x4e22d529 // fadd v9.4s, v9.4s, v2.4s
-	WORD $0x4e29d4a5 // fadd v5.4s, v5.4s, v9.4s
-	WORD $0x6e39de19 // fmul v25.4s, v16.4s, v25.4s
-	WORD $0x6e3fde1f // fmul v31.4s, v16.4s, v31.4s
-	WORD $0x4e3fd739 // fadd v25.4s, v25.4s, v31.4s
-	WORD $0x6e3bde1b // fmul v27.4s, v16.4s, v27.4s
-	WORD $0x6e3ede1e // fmul v30.4s, v16.4s, v30.4s
-	WORD $0x4e3ed77b // fadd v27.4s, v27.4s, v30.4s
-	WORD $0x6e3ade1a // fmul v26.4s, v16.4s, v26.4s
-	WORD $0x6e36de16 // fmul v22.4s, v16.4s, v22.4s
-	WORD $0x4e36d75a // fadd v26.4s, v26.4s, v22.4s
-	WORD $0x6e31df51 // fmul v17.4s, v26.4s, v17.4s
+	WORD $0x6e3fdd02 // fmul v2.4s, v8.4s, v31.4s
+	WORD $0x4e22d54a // fadd v10.4s, v10.4s, v2.4s
+	WORD $0x4e2ad4a5 // fadd v5.4s, v5.4s, v10.4s
+	WORD $0x6e3ade3a // fmul v26.4s, v17.4s, v26.4s
+	WORD $0x6e3ede3e // fmul v30.4s, v17.4s, v30.4s
+	WORD $0x4e3ed75a // fadd v26.4s, v26.4s, v30.4s
+	WORD $0x6e3bde3b // fmul v27.4s, v17.4s, v27.4s
+	WORD $0x6e3fde3f // fmul v31.4s, v17.4s, v31.4s
+	WORD $0x4e3fd77b // fadd v27.4s, v27.4s, v31.4s
+	WORD $0x6e38de38 // fmul v24.4s, v17.4s, v24.4s
+	WORD $0x6e36de36 // fmul v22.4s, v17.4s, v22.4s
+	WORD $0x4e36d718 // fadd v24.4s, v24.4s, v22.4s
+	WORD $0x6e32df12 // fmul v18.4s, v24.4s, v18.4s
 	FMOVQ 0(R2), F2
-	FMOVQ 16(R2), F9
-	WORD $0x6ea9e449 // fcmgt v9.4s, v2.4s, v9.4s
-	FMOVQ 0(R3), F22
-	WORD $0x6e761c49 // bsl v9.16b, v2.16b, v22.16b
-	FMOVQ 16(R3), F2
-	WORD $0x6ea2e53e // fcmgt v30.4s, v9.4s, v2.4s
-	WORD $0x6ea2e53f // fcmgt v31.4s, v9.4s, v2.4s
-	WORD $0x6e621d3f // bsl v31.16b, v9.16b, v2.16b
-	WORD $0x6e3ffe1f // fdiv v31.4s, v16.4s, v31.4s
-	WORD $0x6e761ffe // bsl v30.16b, v31.16b, v22.16b
+	FMOVQ 16(R2), F10
+	WORD $0x6eaae44a // fcmgt v10.4s, v2.4s, v10.4s
 	ADD $4128, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e3edfa9 // fmul v9.4s, v29.4s, v30.4s
+	FMOVQ 0(R3), F22
+	WORD $0x6e761c4a // bsl v10.16b, v2.16b, v22.16b
+	FMOVQ 16(R3), F2
+	WORD $0x6ea2e55e // fcmgt v30.4s, v10.4s, v2.4s
+	WORD $0x6ea2e55f // fcmgt v31.4s, v10.4s, v2.4s
+	WORD $0x6e621d5f // bsl v31.16b, v10.16b, v2.16b
+	WORD $0x6e3ffe3f // fdiv v31.4s, v17.4s, v31.4s
+	WORD $0x6e761ffe // bsl v30.16b, v31.16b, v22.16b
+	WORD $0x6e3edfaa // fmul v10.4s, v29.4s, v30.4s
 	FMOVQ 64(R2), F31
 	FMOVQ F8, 0(R2)
-	WORD $0x6e3fdd28 // fmul v8.4s, v9.4s, v31.4s
+	WORD $0x6e3fdd48 // fmul v8.4s, v10.4s, v31.4s
 	WORD $0x4ea8d421 // fsub v1.4s, v1.4s, v8.4s
-	WORD $0x6e3cdd28 // fmul v8.4s, v9.4s, v28.4s
+	WORD $0x6e3cdd48 // fmul v8.4s, v10.4s, v28.4s
 	WORD $0x4ea8d4a5 // fsub v5.4s, v5.4s, v8.4s
-	WORD $0x6e2add28 // fmul v8.4s, v9.4s, v10.4s
-	WORD $0x4ea8d739 // fsub v25.4s, v25.4s, v8.4s
-	WORD $0x6e32dd28 // fmul v8.4s, v9.4s, v18.4s
+	WORD $0x6e2bdd48 // fmul v8.4s, v10.4s, v11.4s
+	WORD $0x4ea8d75a // fsub v26.4s, v26.4s, v8.4s
+	WORD $0x6e33dd48 // fmul v8.4s, v10.4s, v19.4s
 	WORD $0x4ea8d77b // fsub v27.4s, v27.4s, v8.4s
-	WORD $0x6e3ddd3d // fmul v29.4s, v9.4s, v29.4s
-	WORD $0x4ebdd75a // fsub v26.4s, v26.4s, v29.4s
-	WORD $0x6e3ede48 // fmul v8.4s, v18.4s, v30.4s
+	WORD $0x6e3ddd5d // fmul v29.4s, v10.4s, v29.4s
+	WORD $0x4ebdd718 // fsub v24.4s, v24.4s, v29.4s
+	WORD $0x6e3ede68 // fmul v8.4s, v19.4s, v30.4s
 	WORD $0x6e3fdd1d // fmul v29.4s, v8.4s, v31.4s
-	WORD $0x4ebdd673 // fsub v19.4s, v19.4s, v29.4s
+	WORD $0x4ebdd529 // fsub v9.4s, v9.4s, v29.4s
 	WORD $0x6e3cdd1d // fmul v29.4s, v8.4s, v28.4s
-	WORD $0x4ebdd6b5 // fsub v21.4s, v21.4s, v29.4s
-	WORD $0x6e2add1d // fmul v29.4s, v8.4s, v10.4s
-	WORD $0x4ebdd6f7 // fsub v23.4s, v23.4s, v29.4s
-	WORD $0x6e32dd12 // fmul v18.4s, v8.4s, v18.4s
-	WORD $0x4eb2d718 // fsub v24.4s, v24.4s, v18.4s
-	WORD $0x6e3edd52 // fmul v18.4s, v10.4s, v30.4s
-	WORD $0x6e3fde5d // fmul v29.4s, v18.4s, v31.4s
-	WORD $0x4ebdd5ad // fsub v13.4s, v13.4s, v29.4s
-	WORD $0x6e3cde5d // fmul v29.4s, v18.4s, v28.4s
-	WORD $0x4ebdd5ce // fsub v14.4s, v14.4s, v29.4s
-	WORD $0x6e2ade4a // fmul v10.4s, v18.4s, v10.4s
+	WORD $0x4ebdd694 // fsub v20.4s, v20.4s, v29.4s
+	WORD $0x6e2bdd1d // fmul v29.4s, v8.4s, v11.4s
+	WORD $0x4ebdd5ef // fsub v15.4s, v15.4s, v29.4s
+	WORD $0x6e33dd13 // fmul v19.4s, v8.4s, v19.4s
+	WORD $0x4eb3d739 // fsub v25.4s, v25.4s, v19.4s
+	WORD $0x6e3edd73 // fmul v19.4s, v11.4s, v30.4s
 	ADD $4192, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4eaad694 // fsub v20.4s, v20.4s, v10.4s
-	WORD $0x6e3edf8a // fmul v10.4s, v28.4s, v30.4s
-	WORD $0x6e3fdd5d // fmul v29.4s, v10.4s, v31.4s
-	FMOVQ F9, 16(R2)
-	FMOVQ 128(R2), F9
-	WORD $0x4ebdd529 // fsub v9.4s, v9.4s, v29.4s
-	WORD $0x6e3cdd5c // fmul v28.4s, v10.4s, v28.4s
+	WORD $0x6e3fde7d // fmul v29.4s, v19.4s, v31.4s
+	WORD $0x4ebdd6b5 // fsub v21.4s, v21.4s, v29.4s
+	WORD $0x6e3cde7d // fmul v29.4s, v19.4s, v28.4s
+	WORD $0x4ebdd6f7 // fsub v23.4s, v23.4s, v29.4s
+	WORD $0x6e2bde6b // fmul v11.4s, v19.4s, v11.4s
+	WORD $0x4eabd5ce // fsub v14.4s, v14.4s, v11.4s
+	WORD $0x6e3edf8b // fmul v11.4s, v28.4s, v30.4s
+	WORD $0x6e3fdd7d // fmul v29.4s, v11.4s, v31.4s
+	FMOVQ F10, 16(R2)
+	FMOVQ 128(R2), F10
+	WORD $0x4ebdd54a // fsub v10.4s, v10.4s, v29.4s
+	WORD $0x6e3cdd7c // fmul v28.4s, v11.4s, v28.4s
 	FMOVQ 112(R2), F29
 	WORD $0x4ebcd7bd // fsub v29.4s, v29.4s, v28.4s
 	WORD $0x6e3edffc // fmul v28.4s, v31.4s, v30.4s
@@ -2628,169 +2670,169 @@ loop:
 	FMOVQ F8, 32(R2)
 	WORD $0x6ea2e7e8 // fcmgt v8.4s, v31.4s, v2.4s
 	WORD $0x6e621fe8 // bsl v8.16b, v31.16b, v2.16b
-	WORD $0x6e28fe08 // fdiv v8.4s, v16.4s, v8.4s
+	WORD $0x6e28fe28 // fdiv v8.4s, v17.4s, v8.4s
 	WORD $0x6e761d1e // bsl v30.16b, v8.16b, v22.16b
 	WORD $0x6e3edc28 // fmul v8.4s, v1.4s, v30.4s
-	WORD $0x6e29dd1f // fmul v31.4s, v8.4s, v9.4s
+	WORD $0x6e2add1f // fmul v31.4s, v8.4s, v10.4s
 	WORD $0x4ebfd4a5 // fsub v5.4s, v5.4s, v31.4s
-	WORD $0x6e2ddd1f // fmul v31.4s, v8.4s, v13.4s
-	WORD $0x4ebfd739 // fsub v25.4s, v25.4s, v31.4s
-	WORD $0x6e33dd1f // fmul v31.4s, v8.4s, v19.4s
-	WORD $0x4ebfd77b // fsub v27.4s, v27.4s, v31.4s
-	WORD $0x6e21dd01 // fmul v1.4s, v8.4s, v1.4s
-	WORD $0x4ea1d75a // fsub v26.4s, v26.4s, v1.4s
-	WORD $0x6e3ede61 // fmul v1.4s, v19.4s, v30.4s
-	WORD $0x6e29dc3f // fmul v31.4s, v1.4s, v9.4s
+	WORD $0x6e35dd1f // fmul v31.4s, v8.4s, v21.4s
+	WORD $0x4ebfd75a // fsub v26.4s, v26.4s, v31.4s
+	WORD $0x6e29dd1f // fmul v31.4s, v8.4s, v9.4s
 	ADD $4256, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4ebfd6b5 // fsub v21.4s, v21.4s, v31.4s
-	WORD $0x6e2ddc3f // fmul v31.4s, v1.4s, v13.4s
-	WORD $0x4ebfd6f7 // fsub v23.4s, v23.4s, v31.4s
-	WORD $0x6e33dc33 // fmul v19.4s, v1.4s, v19.4s
-	WORD $0x4eb3d718 // fsub v24.4s, v24.4s, v19.4s
-	WORD $0x6e3eddb3 // fmul v19.4s, v13.4s, v30.4s
-	WORD $0x6e29de7f // fmul v31.4s, v19.4s, v9.4s
-	WORD $0x4ebfd5ce // fsub v14.4s, v14.4s, v31.4s
-	WORD $0x6e2dde6d // fmul v13.4s, v19.4s, v13.4s
-	WORD $0x4eadd694 // fsub v20.4s, v20.4s, v13.4s
-	WORD $0x6e3edd2d // fmul v13.4s, v9.4s, v30.4s
-	WORD $0x6e29dda9 // fmul v9.4s, v13.4s, v9.4s
-	WORD $0x4ea9d7bd // fsub v29.4s, v29.4s, v9.4s
-	FMOVQ 96(R2), F9
-	WORD $0x6ea9e7a9 // fcmgt v9.4s, v29.4s, v9.4s
-	WORD $0x6e761fa9 // bsl v9.16b, v29.16b, v22.16b
-	WORD $0x6ea2e53d // fcmgt v29.4s, v9.4s, v2.4s
-	WORD $0x6ea2e53f // fcmgt v31.4s, v9.4s, v2.4s
-	WORD $0x6e621d3f // bsl v31.16b, v9.16b, v2.16b
-	WORD $0x6e3ffe1f // fdiv v31.4s, v16.4s, v31.4s
-	WORD $0x6e761ffd // bsl v29.16b, v31.16b, v22.16b
-	WORD $0x6e3ddca9 // fmul v9.4s, v5.4s, v29.4s
-	WORD $0x6e2edd3f // fmul v31.4s, v9.4s, v14.4s
-	WORD $0x4ebfd739 // fsub v25.4s, v25.4s, v31.4s
-	WORD $0x6e35dd3f // fmul v31.4s, v9.4s, v21.4s
 	WORD $0x4ebfd77b // fsub v27.4s, v27.4s, v31.4s
-	WORD $0x6e25dd25 // fmul v5.4s, v9.4s, v5.4s
+	WORD $0x6e21dd01 // fmul v1.4s, v8.4s, v1.4s
+	WORD $0x4ea1d718 // fsub v24.4s, v24.4s, v1.4s
+	WORD $0x6e3edd21 // fmul v1.4s, v9.4s, v30.4s
+	WORD $0x6e2adc3f // fmul v31.4s, v1.4s, v10.4s
+	WORD $0x4ebfd694 // fsub v20.4s, v20.4s, v31.4s
+	WORD $0x6e35dc3f // fmul v31.4s, v1.4s, v21.4s
+	WORD $0x4ebfd5ef // fsub v15.4s, v15.4s, v31.4s
+	WORD $0x6e29dc29 // fmul v9.4s, v1.4s, v9.4s
+	WORD $0x4ea9d739 // fsub v25.4s, v25.4s, v9.4s
+	WORD $0x6e3edea9 // fmul v9.4s, v21.4s, v30.4s
+	WORD $0x6e2add3f // fmul v31.4s, v9.4s, v10.4s
+	WORD $0x4ebfd6f7 // fsub v23.4s, v23.4s, v31.4s
+	WORD $0x6e35dd35 // fmul v21.4s, v9.4s, v21.4s
+	WORD $0x4eb5d5ce // fsub v14.4s, v14.4s, v21.4s
+	WORD $0x6e3edd55 // fmul v21.4s, v10.4s, v30.4s
+	WORD $0x6e2adeaa // fmul v10.4s, v21.4s, v10.4s
+	WORD $0x4eaad7bd // fsub v29.4s, v29.4s, v10.4s
+	FMOVQ 96(R2), F10
+	WORD $0x6eaae7aa // fcmgt v10.4s, v29.4s, v10.4s
+	WORD $0x6e761faa // bsl v10.16b, v29.16b, v22.16b
+	WORD $0x6ea2e55d // fcmgt v29.4s, v10.4s, v2.4s
+	WORD $0x6ea2e55f // fcmgt v31.4s, v10.4s, v2.4s
+	WORD $0x6e621d5f // bsl v31.16b, v10.16b, v2.16b
+	WORD $0x6e3ffe3f // fdiv v31.4s, v17.4s, v31.4s
+	WORD $0x6e761ffd // bsl v29.16b, v31.16b, v22.16b
+	WORD $0x6e3ddcaa // fmul v10.4s, v5.4s, v29.4s
+	WORD $0x6e37dd5f // fmul v31.4s, v10.4s, v23.4s
 	ADD $4320, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4ea5d75a // fsub v26.4s, v26.4s, v5.4s
-	WORD $0x6e3ddea5 // fmul v5.4s, v21.4s, v29.4s
-	WORD $0x6e2edcbf // fmul v31.4s, v5.4s, v14.4s
-	WORD $0x4ebfd6f7 // fsub v23.4s, v23.4s, v31.4s
-	WORD $0x6e35dcb5 // fmul v21.4s, v5.4s, v21.4s
-	WORD $0x4eb5d718 // fsub v24.4s, v24.4s, v21.4s
-	WORD $0x6e3dddd5 // fmul v21.4s, v14.4s, v29.4s
-	WORD $0x6e2edeae // fmul v14.4s, v21.4s, v14.4s
-	WORD $0x4eaed694 // fsub v20.4s, v20.4s, v14.4s
-	FMOVQ 80(R2), F14
-	WORD $0x6eaee68e // fcmgt v14.4s, v20.4s, v14.4s
-	WORD $0x6e761e8e // bsl v14.16b, v20.16b, v22.16b
-	WORD $0x6ea2e5d4 // fcmgt v20.4s, v14.4s, v2.4s
-	WORD $0x6ea2e5df // fcmgt v31.4s, v14.4s, v2.4s
-	WORD $0x6e621ddf // bsl v31.16b, v14.16b, v2.16b
-	WORD $0x6e3ffe1f // fdiv v31.4s, v16.4s, v31.4s
-	WORD $0x6e761ff4 // bsl v20.16b, v31.16b, v22.16b
-	WORD $0x6e34df2e // fmul v14.4s, v25.4s, v20.4s
-	WORD $0x6e37dddf // fmul v31.4s, v14.4s, v23.4s
+	WORD $0x4ebfd75a // fsub v26.4s, v26.4s, v31.4s
+	WORD $0x6e34dd5f // fmul v31.4s, v10.4s, v20.4s
 	WORD $0x4ebfd77b // fsub v27.4s, v27.4s, v31.4s
-	WORD $0x6e39ddd9 // fmul v25.4s, v14.4s, v25.4s
-	WORD $0x4eb9d75a // fsub v26.4s, v26.4s, v25.4s
-	WORD $0x6e34def9 // fmul v25.4s, v23.4s, v20.4s
-	WORD $0x6e37df37 // fmul v23.4s, v25.4s, v23.4s
-	WORD $0x4eb7d718 // fsub v24.4s, v24.4s, v23.4s
-	WORD $0x6eafe70f // fcmgt v15.4s, v24.4s, v15.4s
-	WORD $0x6e761f0f // bsl v15.16b, v24.16b, v22.16b
-	WORD $0x6ea2e5f7 // fcmgt v23.4s, v15.4s, v2.4s
+	WORD $0x6e25dd45 // fmul v5.4s, v10.4s, v5.4s
+	WORD $0x4ea5d718 // fsub v24.4s, v24.4s, v5.4s
+	WORD $0x6e3dde85 // fmul v5.4s, v20.4s, v29.4s
+	WORD $0x6e37dcbf // fmul v31.4s, v5.4s, v23.4s
+	WORD $0x4ebfd5ef // fsub v15.4s, v15.4s, v31.4s
+	WORD $0x6e34dcb4 // fmul v20.4s, v5.4s, v20.4s
+	WORD $0x4eb4d739 // fsub v25.4s, v25.4s, v20.4s
+	WORD $0x6e3ddef4 // fmul v20.4s, v23.4s, v29.4s
+	WORD $0x6e37de97 // fmul v23.4s, v20.4s, v23.4s
+	WORD $0x4eb7d5ce // fsub v14.4s, v14.4s, v23.4s
+	FMOVQ 80(R2), F23
+	WORD $0x6eb7e5d7 // fcmgt v23.4s, v14.4s, v23.4s
+	WORD $0x6e761dd7 // bsl v23.16b, v14.16b, v22.16b
+	WORD $0x6ea2e6ee // fcmgt v14.4s, v23.4s, v2.4s
+	WORD $0x6ea2e6ff // fcmgt v31.4s, v23.4s, v2.4s
+	WORD $0x6e621eff // bsl v31.16b, v23.16b, v2.16b
+	WORD $0x6e3ffe3f // fdiv v31.4s, v17.4s, v31.4s
+	WORD $0x6e761fee // bsl v14.16b, v31.16b, v22.16b
+	WORD $0x6e2edf57 // fmul v23.4s, v26.4s, v14.4s
+	WORD $0x6e2fdeff // fmul v31.4s, v23.4s, v15.4s
+	WORD $0x4ebfd77b // fsub v27.4s, v27.4s, v31.4s
+	WORD $0x6e3adefa // fmul v26.4s, v23.4s, v26.4s
+	WORD $0x4ebad718 // fsub v24.4s, v24.4s, v26.4s
+	WORD $0x6e2eddfa // fmul v26.4s, v15.4s, v14.4s
+	WORD $0x6e2fdf4f // fmul v15.4s, v26.4s, v15.4s
 	ADD $4384, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6ea2e5f8 // fcmgt v24.4s, v15.4s, v2.4s
-	WORD $0x6e621df8 // bsl v24.16b, v15.16b, v2.16b
-	WORD $0x6e38fe18 // fdiv v24.4s, v16.4s, v24.4s
-	WORD $0x6e761f17 // bsl v23.16b, v24.16b, v22.16b
-	WORD $0x6e37df6f // fmul v15.4s, v27.4s, v23.4s
-	WORD $0x6e3bddfb // fmul v27.4s, v15.4s, v27.4s
-	WORD $0x4ebbd75a // fsub v26.4s, v26.4s, v27.4s
-	WORD $0x6eb1e751 // fcmgt v17.4s, v26.4s, v17.4s
-	WORD $0x6e761f51 // bsl v17.16b, v26.16b, v22.16b
-	WORD $0x6ea2e638 // fcmgt v24.4s, v17.4s, v2.4s
-	WORD $0x6ea2e63a // fcmgt v26.4s, v17.4s, v2.4s
-	WORD $0x6e621e3a // bsl v26.16b, v17.16b, v2.16b
-	WORD $0x6e3afe1a // fdiv v26.4s, v16.4s, v26.4s
-	WORD $0x6e761f58 // bsl v24.16b, v26.16b, v22.16b
+	WORD $0x4eafd739 // fsub v25.4s, v25.4s, v15.4s
+	WORD $0x6eb0e730 // fcmgt v16.4s, v25.4s, v16.4s
+	WORD $0x6e761f30 // bsl v16.16b, v25.16b, v22.16b
+	WORD $0x6ea2e60f // fcmgt v15.4s, v16.4s, v2.4s
+	WORD $0x6ea2e619 // fcmgt v25.4s, v16.4s, v2.4s
+	WORD $0x6e621e19 // bsl v25.16b, v16.16b, v2.16b
+	WORD $0x6e39fe39 // fdiv v25.4s, v17.4s, v25.4s
+	WORD $0x6e761f2f // bsl v15.16b, v25.16b, v22.16b
+	WORD $0x6e2fdf70 // fmul v16.4s, v27.4s, v15.4s
+	WORD $0x6e3bde1b // fmul v27.4s, v16.4s, v27.4s
+	WORD $0x4ebbd718 // fsub v24.4s, v24.4s, v27.4s
+	WORD $0x6eb2e712 // fcmgt v18.4s, v24.4s, v18.4s
+	WORD $0x6e761f12 // bsl v18.16b, v24.16b, v22.16b
+	WORD $0x6ea2e658 // fcmgt v24.4s, v18.4s, v2.4s
+	WORD $0x6ea2e659 // fcmgt v25.4s, v18.4s, v2.4s
+	WORD $0x6e621e59 // bsl v25.16b, v18.16b, v2.16b
+	WORD $0x6e39fe39 // fdiv v25.4s, v17.4s, v25.4s
+	WORD $0x6e761f38 // bsl v24.16b, v25.16b, v22.16b
 	// Gather bytes 0 to 15 of joints.MotionB.
 	ADD R5, R10, R0
 	ADD $64, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
 	FMOVQ 0(R6), F2
-	FMOVQ 0(R7), F17
-	WORD $0x4ed13856 // zip1 v22.2d, v2.2d, v17.2d
-	WORD $0x4ed17842 // zip2 v2.2d, v2.2d, v17.2d
-	FMOVQ 0(R8), F17
-	FMOVQ 0(R9), F26
-	WORD $0x4eda3a3b // zip1 v27.2d, v17.2d, v26.2d
-	WORD $0x4eda7a31 // zip2 v17.2d, v17.2d, v26.2d
-	WORD $0x4e9b1ada // uzp1 v26.4s, v22.4s, v27.4s
+	FMOVQ 0(R7), F18
+	WORD $0x4ed23856 // zip1 v22.2d, v2.2d, v18.2d
+	WORD $0x4ed27842 // zip2 v2.2d, v2.2d, v18.2d
+	FMOVQ 0(R8), F18
+	FMOVQ 0(R9), F25
+	WORD $0x4ed93a5b // zip1 v27.2d, v18.2d, v25.2d
+	WORD $0x4ed97a52 // zip2 v18.2d, v18.2d, v25.2d
+	WORD $0x4e9b1ad9 // uzp1 v25.4s, v22.4s, v27.4s
 	WORD $0x4e9b5ad6 // uzp2 v22.4s, v22.4s, v27.4s
-	WORD $0x4e91185b // uzp1 v27.4s, v2.4s, v17.4s
-	WORD $0x4e915842 // uzp2 v2.4s, v2.4s, v17.4s
+	WORD $0x4e92185b // uzp1 v27.4s, v2.4s, v18.4s
+	WORD $0x4e925842 // uzp2 v2.4s, v2.4s, v18.4s
 	// Gather bytes 0 to 15 of joints.MotionA.
 	ADD R5, R10, R0
 	ADD $0, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 0(R6), F17
+	FMOVQ 0(R6), F18
 	FMOVQ 0(R7), F31
 	FMOVQ F2, 80(R2)
-	WORD $0x4edf3a22 // zip1 v2.2d, v17.2d, v31.2d
-	WORD $0x4edf7a31 // zip2 v17.2d, v17.2d, v31.2d
+	WORD $0x4edf3a42 // zip1 v2.2d, v18.2d, v31.2d
+	WORD $0x4edf7a52 // zip2 v18.2d, v18.2d, v31.2d
 	FMOVQ 0(R8), F31
 	FMOVQ F24, 96(R2)
 	FMOVQ 0(R9), F24
-	FMOVQ F23, 48(R2)
-	WORD $0x4ed83bf7 // zip1 v23.2d, v31.2d, v24.2d
+	FMOVQ F15, 48(R2)
+	WORD $0x4ed83bef // zip1 v15.2d, v31.2d, v24.2d
 	WORD $0x4ed87bff // zip2 v31.2d, v31.2d, v24.2d
-	WORD $0x4e971858 // uzp1 v24.4s, v2.4s, v23.4s
-	WORD $0x4e975842 // uzp2 v2.4s, v2.4s, v23.4s
-	WORD $0x4e9f1a37 // uzp1 v23.4s, v17.4s, v31.4s
-	WORD $0x4e9f5a31 // uzp2 v17.4s, v17.4s, v31.4s
-	WORD $0x4eb8d75f // fsub v31.4s, v26.4s, v24.4s
-	FMOVQ F26, 112(R2)
-	WORD $0x4ea2d6da // fsub v26.4s, v22.4s, v2.4s
+	WORD $0x4e8f1858 // uzp1 v24.4s, v2.4s, v15.4s
+	WORD $0x4e8f5842 // uzp2 v2.4s, v2.4s, v15.4s
+	WORD $0x4e9f1a4f // uzp1 v15.4s, v18.4s, v31.4s
+	WORD $0x4e9f5a52 // uzp2 v18.4s, v18.4s, v31.4s
+	WORD $0x4eb8d73f // fsub v31.4s, v25.4s, v24.4s
+	FMOVQ F25, 112(R2)
+	WORD $0x4ea2d6d9 // fsub v25.4s, v22.4s, v2.4s
 	FMOVQ F22, 128(R2)
-	WORD $0x4eb7d776 // fsub v22.4s, v27.4s, v23.4s
+	WORD $0x4eafd776 // fsub v22.4s, v27.4s, v15.4s
 	// Gather bytes 16 to 31 of joints.MotionA.
 	FMOVQ F27, 208(R2)
 	FMOVQ 16(R6), F27
-	FMOVQ F17, 224(R2)
-	FMOVQ 16(R7), F17
-	FMOVQ F23, 240(R2)
-	WORD $0x4ed13b77 // zip1 v23.2d, v27.2d, v17.2d
-	WORD $0x4ed17b7b // zip2 v27.2d, v27.2d, v17.2d
-	FMOVQ 16(R8), F17
+	FMOVQ F18, 224(R2)
+	FMOVQ 16(R7), F18
+	FMOVQ F15, 240(R2)
+	WORD $0x4ed23b6f // zip1 v15.2d, v27.2d, v18.2d
+	WORD $0x4ed27b7b // zip2 v27.2d, v27.2d, v18.2d
+	FMOVQ 16(R8), F18
 	FMOVQ F2, 256(R2)
 	FMOVQ 16(R9), F2
 	FMOVQ F24, 272(R2)
-	WORD $0x4ec23a38 // zip1 v24.2d, v17.2d, v2.2d
-	WORD $0x4ec27a31 // zip2 v17.2d, v17.2d, v2.2d
-	WORD $0x4e981ae2 // uzp1 v2.4s, v23.4s, v24.4s
-	WORD $0x4e985af7 // uzp2 v23.4s, v23.4s, v24.4s
-	WORD $0x4e911b78 // uzp1 v24.4s, v27.4s, v17.4s
-	WORD $0x4e915b7b // uzp2 v27.4s, v27.4s, v17.4s
-	WORD $0x6ea0f851 // fneg v17.4s, v2.4s
+	WORD $0x4ec23a58 // zip1 v24.2d, v18.2d, v2.2d
+	WORD $0x4ec27a52 // zip2 v18.2d, v18.2d, v2.2d
+	WORD $0x4e9819e2 // uzp1 v2.4s, v15.4s, v24.4s
+	WORD $0x4e9859ef // uzp2 v15.4s, v15.4s, v24.4s
+	WORD $0x4e921b78 // uzp1 v24.4s, v27.4s, v18.4s
+	WORD $0x4e925b7b // uzp2 v27.4s, v27.4s, v18.4s
+	WORD $0x6ea0f852 // fneg v18.4s, v2.4s
 	FMOVQ F27, 288(R2)
-	WORD $0x6ea0fafb // fneg v27.4s, v23.4s
-	FMOVQ F23, 304(R2)
-	WORD $0x6ea0fb17 // fneg v23.4s, v24.4s
-	WORD $0x6e3fde1f // fmul v31.4s, v16.4s, v31.4s
+	WORD $0x6ea0f9fb // fneg v27.4s, v15.4s
+	FMOVQ F15, 304(R2)
+	WORD $0x6ea0fb0f // fneg v15.4s, v24.4s
+	WORD $0x6e3fde3f // fmul v31.4s, v17.4s, v31.4s
+	ADD $4448, R10, R0
+	PRFM (R0), PLDL1KEEP
 	FMOVQ F24, 320(R2)
 	FMOVQ 144(R2), F24
 	FMOVQ F2, 336(R2)
 	WORD $0x6e3bdf02 // fmul v2.4s, v24.4s, v27.4s
-	WORD $0x6e37dc18 // fmul v24.4s, v0.4s, v23.4s
+	WORD $0x6e2fdc18 // fmul v24.4s, v0.4s, v15.4s
 	WORD $0x4e38d442 // fadd v2.4s, v2.4s, v24.4s
 	WORD $0x4e22d7ff // fadd v31.4s, v31.4s, v2.4s
-	ADD $4448, R10, R0
-	PRFM (R0), PLDL1KEEP
 	// Gather bytes 16 to 31 of joints.MotionB.
 	ADD R5, R10, R0
 	ADD $64, R0
@@ -2802,365 +2844,365 @@ loop:
 	WORD $0x4ed83840 // zip1 v0.2d, v2.2d, v24.2d
 	WORD $0x4ed87842 // zip2 v2.2d, v2.2d, v24.2d
 	FMOVQ 16(R8), F24
-	FMOVQ F15, 368(R2)
-	FMOVQ 16(R9), F15
-	FMOVQ F20, 384(R2)
-	WORD $0x4ecf3b14 // zip1 v20.2d, v24.2d, v15.2d
-	WORD $0x4ecf7b18 // zip2 v24.2d, v24.2d, v15.2d
-	WORD $0x4e94180f // uzp1 v15.4s, v0.4s, v20.4s
-	WORD $0x4e945800 // uzp2 v0.4s, v0.4s, v20.4s
-	WORD $0x4e981854 // uzp1 v20.4s, v2.4s, v24.4s
+	FMOVQ F16, 368(R2)
+	FMOVQ 16(R9), F16
+	FMOVQ F14, 384(R2)
+	WORD $0x4ed03b0e // zip1 v14.2d, v24.2d, v16.2d
+	WORD $0x4ed07b18 // zip2 v24.2d, v24.2d, v16.2d
+	WORD $0x4e8e1810 // uzp1 v16.4s, v0.4s, v14.4s
+	WORD $0x4e8e5800 // uzp2 v0.4s, v0.4s, v14.4s
+	WORD $0x4e98184e // uzp1 v14.4s, v2.4s, v24.4s
 	WORD $0x4e985842 // uzp2 v2.4s, v2.4s, v24.4s
 	FMOVQ 160(R2), F24
 	FMOVQ F2, 400(R2)
 	WORD $0x6e20df02 // fmul v2.4s, v24.4s, v0.4s
-	WORD $0x6e34dc78 // fmul v24.4s, v3.4s, v20.4s
+	WORD $0x6e2edc78 // fmul v24.4s, v3.4s, v14.4s
 	WORD $0x4e38d442 // fadd v2.4s, v2.4s, v24.4s
 	WORD $0x4e22d7ff // fadd v31.4s, v31.4s, v2.4s
-	WORD $0x6e3ade1a // fmul v26.4s, v16.4s, v26.4s
-	WORD $0x6e31dc82 // fmul v2.4s, v4.4s, v17.4s
-	WORD $0x6e37dd98 // fmul v24.4s, v12.4s, v23.4s
+	WORD $0x6e39de39 // fmul v25.4s, v17.4s, v25.4s
+	WORD $0x6e32dc82 // fmul v2.4s, v4.4s, v18.4s
+	WORD $0x6e2fddb8 // fmul v24.4s, v13.4s, v15.4s
 	WORD $0x4e38d442 // fadd v2.4s, v2.4s, v24.4s
-	WORD $0x4e22d75a // fadd v26.4s, v26.4s, v2.4s
+	WORD $0x4e22d739 // fadd v25.4s, v25.4s, v2.4s
 	FMOVQ 176(R2), F2
-	WORD $0x6e2fdc58 // fmul v24.4s, v2.4s, v15.4s
-	WORD $0x6e34dcc2 // fmul v2.4s, v6.4s, v20.4s
+	WORD $0x6e30dc58 // fmul v24.4s, v2.4s, v16.4s
+	WORD $0x6e2edcc2 // fmul v2.4s, v6.4s, v14.4s
 	WORD $0x4e22d718 // fadd v24.4s, v24.4s, v2.4s
-	WORD $0x4e38d75a // fadd v26.4s, v26.4s, v24.4s
-	WORD $0x6e36de16 // fmul v22.4s, v16.4s, v22.4s
-	WORD $0x6e31dd62 // fmul v2.4s, v11.4s, v17.4s
+	WORD $0x4e38d739 // fadd v25.4s, v25.4s, v24.4s
+	WORD $0x6e36de36 // fmul v22.4s, v17.4s, v22.4s
+	WORD $0x6e32dd82 // fmul v2.4s, v12.4s, v18.4s
 	WORD $0x6e3bdcf8 // fmul v24.4s, v7.4s, v27.4s
 	WORD $0x4e38d442 // fadd v2.4s, v2.4s, v24.4s
 	WORD $0x4e22d6d6 // fadd v22.4s, v22.4s, v2.4s
 	FMOVQ 192(R2), F2
-	WORD $0x6e2fdc58 // fmul v24.4s, v2.4s, v15.4s
+	WORD $0x6e30dc58 // fmul v24.4s, v2.4s, v16.4s
 	FMOVQ 0(R2), F2
 	FMOVQ F7, 416(R2)
 	WORD $0x6e20dc47 // fmul v7.4s, v2.4s, v0.4s
 	WORD $0x4e27d718 // fadd v24.4s, v24.4s, v7.4s
-	WORD $0x4e38d6d6 // fadd v22.4s, v22.4s, v24.4s
-	WORD $0x6e31de11 // fmul v17.4s, v16.4s, v17.4s
-	WORD $0x6e2fde07 // fmul v7.4s, v16.4s, v15.4s
-	WORD $0x4e27d631 // fadd v17.4s, v17.4s, v7.4s
 	ADD $4512, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e3bde1b // fmul v27.4s, v16.4s, v27.4s
-	WORD $0x6e20de07 // fmul v7.4s, v16.4s, v0.4s
+	WORD $0x4e38d6d6 // fadd v22.4s, v22.4s, v24.4s
+	WORD $0x6e32de32 // fmul v18.4s, v17.4s, v18.4s
+	WORD $0x6e30de27 // fmul v7.4s, v17.4s, v16.4s
+	WORD $0x4e27d652 // fadd v18.4s, v18.4s, v7.4s
+	WORD $0x6e3bde3b // fmul v27.4s, v17.4s, v27.4s
+	WORD $0x6e20de27 // fmul v7.4s, v17.4s, v0.4s
 	WORD $0x4e27d77b // fadd v27.4s, v27.4s, v7.4s
-	WORD $0x6e37de17 // fmul v23.4s, v16.4s, v23.4s
-	WORD $0x6e34de07 // fmul v7.4s, v16.4s, v20.4s
-	WORD $0x4e27d6f7 // fadd v23.4s, v23.4s, v7.4s
+	WORD $0x6e2fde2f // fmul v15.4s, v17.4s, v15.4s
+	WORD $0x6e2ede27 // fmul v7.4s, v17.4s, v14.4s
+	WORD $0x4e27d5ef // fadd v15.4s, v15.4s, v7.4s
 	WORD $0x6e3fdf87 // fmul v7.4s, v28.4s, v31.4s
-	WORD $0x4ea7d75a // fsub v26.4s, v26.4s, v7.4s
-	WORD $0x6e3fdd47 // fmul v7.4s, v10.4s, v31.4s
+	WORD $0x4ea7d739 // fsub v25.4s, v25.4s, v7.4s
+	WORD $0x6e3fdd67 // fmul v7.4s, v11.4s, v31.4s
 	WORD $0x4ea7d6d6 // fsub v22.4s, v22.4s, v7.4s
-	WORD $0x6e3fde47 // fmul v7.4s, v18.4s, v31.4s
-	WORD $0x4ea7d631 // fsub v17.4s, v17.4s, v7.4s
+	WORD $0x6e3fde67 // fmul v7.4s, v19.4s, v31.4s
+	WORD $0x4ea7d652 // fsub v18.4s, v18.4s, v7.4s
 	FMOVQ 32(R2), F7
 	WORD $0x6e3fdcf8 // fmul v24.4s, v7.4s, v31.4s
 	WORD $0x4eb8d77b // fsub v27.4s, v27.4s, v24.4s
 	FMOVQ 16(R2), F24
-	FMOVQ F20, 432(R2)
-	WORD $0x6e3fdf14 // fmul v20.4s, v24.4s, v31.4s
-	WORD $0x4eb4d6f7 // fsub v23.4s, v23.4s, v20.4s
-	FMOVQ 64(R2), F20
-	WORD $0x6e34dfff // fmul v31.4s, v31.4s, v20.4s
-	WORD $0x6e3addb4 // fmul v20.4s, v13.4s, v26.4s
-	WORD $0x4eb4d6d6 // fsub v22.4s, v22.4s, v20.4s
-	WORD $0x6e3ade74 // fmul v20.4s, v19.4s, v26.4s
-	WORD $0x4eb4d631 // fsub v17.4s, v17.4s, v20.4s
-	WORD $0x6e3adc34 // fmul v20.4s, v1.4s, v26.4s
-	WORD $0x4eb4d77b // fsub v27.4s, v27.4s, v20.4s
-	WORD $0x6e3add14 // fmul v20.4s, v8.4s, v26.4s
-	WORD $0x4eb4d6f7 // fsub v23.4s, v23.4s, v20.4s
+	FMOVQ F14, 432(R2)
+	WORD $0x6e3fdf0e // fmul v14.4s, v24.4s, v31.4s
+	WORD $0x4eaed5ef // fsub v15.4s, v15.4s, v14.4s
+	FMOVQ 64(R2), F14
+	WORD $0x6e2edfff // fmul v31.4s, v31.4s, v14.4s
+	WORD $0x6e39deae // fmul v14.4s, v21.4s, v25.4s
+	WORD $0x4eaed6d6 // fsub v22.4s, v22.4s, v14.4s
+	WORD $0x6e39dd2e // fmul v14.4s, v9.4s, v25.4s
+	WORD $0x4eaed652 // fsub v18.4s, v18.4s, v14.4s
+	WORD $0x6e39dc2e // fmul v14.4s, v1.4s, v25.4s
+	WORD $0x4eaed77b // fsub v27.4s, v27.4s, v14.4s
 	ADD $4576, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e3edf5a // fmul v26.4s, v26.4s, v30.4s
-	WORD $0x6e36deb4 // fmul v20.4s, v21.4s, v22.4s
-	WORD $0x4eb4d631 // fsub v17.4s, v17.4s, v20.4s
-	WORD $0x6e36dcb4 // fmul v20.4s, v5.4s, v22.4s
-	WORD $0x4eb4d77b // fsub v27.4s, v27.4s, v20.4s
-	WORD $0x6e36dd34 // fmul v20.4s, v9.4s, v22.4s
-	WORD $0x4eb4d6f7 // fsub v23.4s, v23.4s, v20.4s
+	WORD $0x6e39dd0e // fmul v14.4s, v8.4s, v25.4s
+	WORD $0x4eaed5ef // fsub v15.4s, v15.4s, v14.4s
+	WORD $0x6e3edf39 // fmul v25.4s, v25.4s, v30.4s
+	WORD $0x6e36de8e // fmul v14.4s, v20.4s, v22.4s
+	WORD $0x4eaed652 // fsub v18.4s, v18.4s, v14.4s
+	WORD $0x6e36dcae // fmul v14.4s, v5.4s, v22.4s
+	WORD $0x4eaed77b // fsub v27.4s, v27.4s, v14.4s
+	WORD $0x6e36dd4e // fmul v14.4s, v10.4s, v22.4s
+	WORD $0x4eaed5ef // fsub v15.4s, v15.4s, v14.4s
 	WORD $0x6e3dded6 // fmul v22.4s, v22.4s, v29.4s
-	WORD $0x6e31df34 // fmul v20.4s, v25.4s, v17.4s
-	WORD $0x4eb4d77b // fsub v27.4s, v27.4s, v20.4s
-	WORD $0x6e31ddd4 // fmul v20.4s, v14.4s, v17.4s
-	WORD $0x4eb4d6f7 // fsub v23.4s, v23.4s, v20.4s
-	FMOVQ 384(R2), F20
-	WORD $0x6e34de31 // fmul v17.4s, v17.4s, v20.4s
-	FMOVQ 368(R2), F20
-	WORD $0x6e3bde9d // fmul v29.4s, v20.4s, v27.4s
-	WORD $0x4ebdd6f7 // fsub v23.4s, v23.4s, v29.4s
+	WORD $0x6e32df4e // fmul v14.4s, v26.4s, v18.4s
+	WORD $0x4eaed77b // fsub v27.4s, v27.4s, v14.4s
+	WORD $0x6e32deee // fmul v14.4s, v23.4s, v18.4s
+	WORD $0x4eaed5ef // fsub v15.4s, v15.4s, v14.4s
+	FMOVQ 384(R2), F14
+	WORD $0x6e2ede52 // fmul v18.4s, v18.4s, v14.4s
+	FMOVQ 368(R2), F14
+	WORD $0x6e3bdddd // fmul v29.4s, v14.4s, v27.4s
+	WORD $0x4ebdd5ef // fsub v15.4s, v15.4s, v29.4s
 	FMOVQ 48(R2), F29
 	WORD $0x6e3ddf7b // fmul v27.4s, v27.4s, v29.4s
 	FMOVQ 96(R2), F29
-	WORD $0x6e3ddef7 // fmul v23.4s, v23.4s, v29.4s
-	WORD $0x6e37de94 // fmul v20.4s, v20.4s, v23.4s
-	WORD $0x4eb4d77b // fsub v27.4s, v27.4s, v20.4s
-	WORD $0x6e3bdf39 // fmul v25.4s, v25.4s, v27.4s
-	WORD $0x4eb9d631 // fsub v17.4s, v17.4s, v25.4s
-	WORD $0x6e37ddce // fmul v14.4s, v14.4s, v23.4s
-	WORD $0x4eaed631 // fsub v17.4s, v17.4s, v14.4s
-	WORD $0x6e31deb5 // fmul v21.4s, v21.4s, v17.4s
-	WORD $0x4eb5d6d6 // fsub v22.4s, v22.4s, v21.4s
-	WORD $0x6e3bdca5 // fmul v5.4s, v5.4s, v27.4s
+	WORD $0x6e3dddef // fmul v15.4s, v15.4s, v29.4s
+	WORD $0x6e2fddce // fmul v14.4s, v14.4s, v15.4s
+	WORD $0x4eaed77b // fsub v27.4s, v27.4s, v14.4s
+	WORD $0x6e3bdf5a // fmul v26.4s, v26.4s, v27.4s
+	WORD $0x4ebad652 // fsub v18.4s, v18.4s, v26.4s
+	WORD $0x6e2fdef7 // fmul v23.4s, v23.4s, v15.4s
+	WORD $0x4eb7d652 // fsub v18.4s, v18.4s, v23.4s
+	WORD $0x6e32de94 // fmul v20.4s, v20.4s, v18.4s
 	ADD $4640, R10, R0
 	PRFM (R0), PLDL1KEEP
+	WORD $0x4eb4d6d6 // fsub v22.4s, v22.4s, v20.4s
+	WORD $0x6e3bdca5 // fmul v5.4s, v5.4s, v27.4s
 	WORD $0x4ea5d6d6 // fsub v22.4s, v22.4s, v5.4s
-	WORD $0x6e37dd29 // fmul v9.4s, v9.4s, v23.4s
-	WORD $0x4ea9d6d6 // fsub v22.4s, v22.4s, v9.4s
-	WORD $0x6e36ddad // fmul v13.4s, v13.4s, v22.4s
-	WORD $0x4eadd75a // fsub v26.4s, v26.4s, v13.4s
-	WORD $0x6e31de73 // fmul v19.4s, v19.4s, v17.4s
-	WORD $0x4eb3d75a // fsub v26.4s, v26.4s, v19.4s
+	WORD $0x6e2fdd4a // fmul v10.4s, v10.4s, v15.4s
+	WORD $0x4eaad6d6 // fsub v22.4s, v22.4s, v10.4s
+	WORD $0x6e36deb5 // fmul v21.4s, v21.4s, v22.4s
+	WORD $0x4eb5d739 // fsub v25.4s, v25.4s, v21.4s
+	WORD $0x6e32dd29 // fmul v9.4s, v9.4s, v18.4s
+	WORD $0x4ea9d739 // fsub v25.4s, v25.4s, v9.4s
 	WORD $0x6e3bdc21 // fmul v1.4s, v1.4s, v27.4s
-	WORD $0x4ea1d75a // fsub v26.4s, v26.4s, v1.4s
-	WORD $0x6e37dd08 // fmul v8.4s, v8.4s, v23.4s
-	WORD $0x4ea8d75a // fsub v26.4s, v26.4s, v8.4s
-	WORD $0x6e3adf9c // fmul v28.4s, v28.4s, v26.4s
+	WORD $0x4ea1d739 // fsub v25.4s, v25.4s, v1.4s
+	WORD $0x6e2fdd08 // fmul v8.4s, v8.4s, v15.4s
+	WORD $0x4ea8d739 // fsub v25.4s, v25.4s, v8.4s
+	WORD $0x6e39df9c // fmul v28.4s, v28.4s, v25.4s
 	WORD $0x4ebcd7ff // fsub v31.4s, v31.4s, v28.4s
-	WORD $0x6e36dd4a // fmul v10.4s, v10.4s, v22.4s
-	WORD $0x4eaad7ff // fsub v31.4s, v31.4s, v10.4s
-	WORD $0x6e31de52 // fmul v18.4s, v18.4s, v17.4s
-	WORD $0x4eb2d7ff // fsub v31.4s, v31.4s, v18.4s
+	WORD $0x6e36dd6b // fmul v11.4s, v11.4s, v22.4s
+	WORD $0x4eabd7ff // fsub v31.4s, v31.4s, v11.4s
+	WORD $0x6e32de73 // fmul v19.4s, v19.4s, v18.4s
+	WORD $0x4eb3d7ff // fsub v31.4s, v31.4s, v19.4s
 	WORD $0x6e3bdce7 // fmul v7.4s, v7.4s, v27.4s
 	WORD $0x4ea7d7ff // fsub v31.4s, v31.4s, v7.4s
-	WORD $0x6e37df18 // fmul v24.4s, v24.4s, v23.4s
+	WORD $0x6e2fdf18 // fmul v24.4s, v24.4s, v15.4s
 	WORD $0x4eb8d7ff // fsub v31.4s, v31.4s, v24.4s
 	WORD $0x6ea0fbff // fneg v31.4s, v31.4s
 	FMOVQ 1568(R10), F1
 	WORD $0x4e3fd421 // fadd v1.4s, v1.4s, v31.4s
 	FMOVQ F1, 1568(R10) // joints.Held[0]
-	WORD $0x6ea0fb5a // fneg v26.4s, v26.4s
-	FMOVQ 1600(R10), F5
-	WORD $0x4e3ad4a5 // fadd v5.4s, v5.4s, v26.4s
 	ADD $4704, R10, R0
 	PRFM (R0), PLDL1KEEP
+	WORD $0x6ea0fb39 // fneg v25.4s, v25.4s
+	FMOVQ 1600(R10), F5
+	WORD $0x4e39d4a5 // fadd v5.4s, v5.4s, v25.4s
 	FMOVQ F5, 1600(R10) // joints.Held[1]
 	WORD $0x6ea0fad6 // fneg v22.4s, v22.4s
 	FMOVQ 1632(R10), F7
 	WORD $0x4e36d4e7 // fadd v7.4s, v7.4s, v22.4s
 	FMOVQ F7, 1632(R10) // joints.Held[2]
-	WORD $0x6ea0fa31 // fneg v17.4s, v17.4s
+	WORD $0x6ea0fa52 // fneg v18.4s, v18.4s
 	FMOVQ 1664(R10), F8
-	WORD $0x4e31d508 // fadd v8.4s, v8.4s, v17.4s
+	WORD $0x4e32d508 // fadd v8.4s, v8.4s, v18.4s
 	FMOVQ F8, 1664(R10) // joints.Held[3]
 	WORD $0x6ea0fb7b // fneg v27.4s, v27.4s
 	FMOVQ 1696(R10), F9
 	WORD $0x4e3bd529 // fadd v9.4s, v9.4s, v27.4s
 	FMOVQ F9, 1696(R10) // joints.Held[4]
-	WORD $0x6ea0faf7 // fneg v23.4s, v23.4s
+	WORD $0x6ea0f9ef // fneg v15.4s, v15.4s
 	FMOVQ 1728(R10), F10
-	WORD $0x4e37d54a // fadd v10.4s, v10.4s, v23.4s
+	WORD $0x4e2fd54a // fadd v10.4s, v10.4s, v15.4s
 	FMOVQ F10, 1728(R10) // joints.Held[5]
-	WORD $0x6e3fde0d // fmul v13.4s, v16.4s, v31.4s
+	WORD $0x6e3fde2b // fmul v11.4s, v17.4s, v31.4s
 	FMOVQ 144(R2), F14
 	WORD $0x6e3fddce // fmul v14.4s, v14.4s, v31.4s
-	FMOVQ 352(R2), F18
-	WORD $0x6e3fde52 // fmul v18.4s, v18.4s, v31.4s
-	FMOVQ 160(R2), F19
-	WORD $0x6e3fde74 // fmul v20.4s, v19.4s, v31.4s
+	FMOVQ 352(R2), F19
+	WORD $0x6e3fde73 // fmul v19.4s, v19.4s, v31.4s
+	FMOVQ 160(R2), F20
+	WORD $0x6e3fde95 // fmul v21.4s, v20.4s, v31.4s
 	WORD $0x6e3fdc7f // fmul v31.4s, v3.4s, v31.4s
-	WORD $0x6e3ade15 // fmul v21.4s, v16.4s, v26.4s
-	WORD $0x6e3adc84 // fmul v4.4s, v4.4s, v26.4s
-	WORD $0x6e3add8c // fmul v12.4s, v12.4s, v26.4s
+	WORD $0x6e39de37 // fmul v23.4s, v17.4s, v25.4s
+	WORD $0x6e39dc84 // fmul v4.4s, v4.4s, v25.4s
+	WORD $0x6e39ddad // fmul v13.4s, v13.4s, v25.4s
 	FMOVQ 176(R2), F24
-	WORD $0x6e3adf19 // fmul v25.4s, v24.4s, v26.4s
-	WORD $0x6e3adcda // fmul v26.4s, v6.4s, v26.4s
-	WORD $0x4e2cd652 // fadd v18.4s, v18.4s, v12.4s
-	WORD $0x4e3ad7ff // fadd v31.4s, v31.4s, v26.4s
-	WORD $0x6e36de0c // fmul v12.4s, v16.4s, v22.4s
+	WORD $0x6e39df1a // fmul v26.4s, v24.4s, v25.4s
+	WORD $0x6e39dcd9 // fmul v25.4s, v6.4s, v25.4s
+	WORD $0x4e2dd673 // fadd v19.4s, v19.4s, v13.4s
 	ADD $4768, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e36dd6b // fmul v11.4s, v11.4s, v22.4s
-	FMOVQ 416(R2), F26
-	WORD $0x6e36df5a // fmul v26.4s, v26.4s, v22.4s
+	WORD $0x4e39d7ff // fadd v31.4s, v31.4s, v25.4s
+	WORD $0x6e36de2d // fmul v13.4s, v17.4s, v22.4s
+	WORD $0x6e36dd8c // fmul v12.4s, v12.4s, v22.4s
+	FMOVQ 416(R2), F25
+	WORD $0x6e36df39 // fmul v25.4s, v25.4s, v22.4s
 	FMOVQ 192(R2), F28
 	WORD $0x6e36df9d // fmul v29.4s, v28.4s, v22.4s
 	WORD $0x6e36dc56 // fmul v22.4s, v2.4s, v22.4s
-	WORD $0x4e2bd484 // fadd v4.4s, v4.4s, v11.4s
-	WORD $0x4e3ad5ce // fadd v14.4s, v14.4s, v26.4s
-	WORD $0x4e3dd739 // fadd v25.4s, v25.4s, v29.4s
-	WORD $0x4e36d694 // fadd v20.4s, v20.4s, v22.4s
-	WORD $0x6e31de11 // fmul v17.4s, v16.4s, v17.4s
-	WORD $0x4e31d484 // fadd v4.4s, v4.4s, v17.4s
-	WORD $0x4e31d739 // fadd v25.4s, v25.4s, v17.4s
-	WORD $0x6e3bde1b // fmul v27.4s, v16.4s, v27.4s
+	WORD $0x4e2cd484 // fadd v4.4s, v4.4s, v12.4s
+	WORD $0x4e39d5ce // fadd v14.4s, v14.4s, v25.4s
+	WORD $0x4e3dd75a // fadd v26.4s, v26.4s, v29.4s
+	WORD $0x4e36d6b5 // fadd v21.4s, v21.4s, v22.4s
+	WORD $0x6e32de32 // fmul v18.4s, v17.4s, v18.4s
+	WORD $0x4e32d484 // fadd v4.4s, v4.4s, v18.4s
+	WORD $0x4e32d75a // fadd v26.4s, v26.4s, v18.4s
+	WORD $0x6e3bde3b // fmul v27.4s, v17.4s, v27.4s
 	WORD $0x4e3bd5ce // fadd v14.4s, v14.4s, v27.4s
-	WORD $0x4e3bd694 // fadd v20.4s, v20.4s, v27.4s
-	WORD $0x6e37de17 // fmul v23.4s, v16.4s, v23.4s
-	WORD $0x4e37d652 // fadd v18.4s, v18.4s, v23.4s
-	WORD $0x4e37d7ff // fadd v31.4s, v31.4s, v23.4s
-	FMOVQ 128(R10), F11
-	WORD $0x6e2ddd6b // fmul v11.4s, v11.4s, v13.4s
-	FMOVQ 160(R10), F17
-	WORD $0x6e35de31 // fmul v17.4s, v17.4s, v21.4s
-	FMOVQ 192(R10), F22
-	WORD $0x6e2cded6 // fmul v22.4s, v22.4s, v12.4s
-	FMOVQ 272(R2), F23
-	WORD $0x4eabd6f7 // fsub v23.4s, v23.4s, v11.4s
-	FMOVQ 256(R2), F11
-	WORD $0x4eb1d56b // fsub v11.4s, v11.4s, v17.4s
-	FMOVQ 240(R2), F17
-	WORD $0x4eb6d631 // fsub v17.4s, v17.4s, v22.4s
+	WORD $0x4e3bd6b5 // fadd v21.4s, v21.4s, v27.4s
+	WORD $0x6e2fde2f // fmul v15.4s, v17.4s, v15.4s
+	WORD $0x4e2fd673 // fadd v19.4s, v19.4s, v15.4s
+	WORD $0x4e2fd7ff // fadd v31.4s, v31.4s, v15.4s
+	FMOVQ 128(R10), F12
+	WORD $0x6e2bdd8c // fmul v12.4s, v12.4s, v11.4s
+	FMOVQ 160(R10), F15
+	WORD $0x6e37ddef // fmul v15.4s, v15.4s, v23.4s
+	FMOVQ 192(R10), F18
+	WORD $0x6e2dde52 // fmul v18.4s, v18.4s, v13.4s
+	FMOVQ 272(R2), F22
+	WORD $0x4eacd6d6 // fsub v22.4s, v22.4s, v12.4s
+	FMOVQ 256(R2), F12
+	WORD $0x4eafd58c // fsub v12.4s, v12.4s, v15.4s
+	FMOVQ 240(R2), F15
+	WORD $0x4eb2d5ef // fsub v15.4s, v15.4s, v18.4s
 	// Scatter bytes 0 to 15 of joints.MotionA.
-	WORD $0x4ecb3af6 // zip1 v22.2d, v23.2d, v11.2d
-	WORD $0x4ecb7af7 // zip2 v23.2d, v23.2d, v11.2d
-	FMOVQ 224(R2), F11
-	WORD $0x4ecb3a3a // zip1 v26.2d, v17.2d, v11.2d
-	WORD $0x4ecb7a31 // zip2 v17.2d, v17.2d, v11.2d
-	WORD $0x4e9a1acb // uzp1 v11.4s, v22.4s, v26.4s
+	WORD $0x4ecc3ad2 // zip1 v18.2d, v22.2d, v12.2d
+	WORD $0x4ecc7ad6 // zip2 v22.2d, v22.2d, v12.2d
+	FMOVQ 224(R2), F12
+	WORD $0x4ecc39f9 // zip1 v25.2d, v15.2d, v12.2d
+	WORD $0x4ecc79ef // zip2 v15.2d, v15.2d, v12.2d
+	WORD $0x4e991a4c // uzp1 v12.4s, v18.4s, v25.4s
 	ADD R5, R10, R0
 	ADD $0, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ F11, 0(R6)
-	WORD $0x4e9a5ad6 // uzp2 v22.4s, v22.4s, v26.4s
-	FMOVQ F22, 0(R7)
-	WORD $0x4e911aeb // uzp1 v11.4s, v23.4s, v17.4s
-	FMOVQ F11, 0(R8)
-	WORD $0x4e915af7 // uzp2 v23.4s, v23.4s, v17.4s
-	FMOVQ F23, 0(R9)
-	FMOVQ 224(R10), F11
-	WORD $0x6e24dd6b // fmul v11.4s, v11.4s, v4.4s
+	FMOVQ F12, 0(R6)
+	WORD $0x4e995a52 // uzp2 v18.4s, v18.4s, v25.4s
+	FMOVQ F18, 0(R7)
+	WORD $0x4e8f1acc // uzp1 v12.4s, v22.4s, v15.4s
+	FMOVQ F12, 0(R8)
+	WORD $0x4e8f5ad6 // uzp2 v22.4s, v22.4s, v15.4s
+	FMOVQ F22, 0(R9)
 	ADD $4832, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ 384(R10), F17
-	WORD $0x6e2ede36 // fmul v22.4s, v17.4s, v14.4s
-	FMOVQ 352(R10), F23
-	WORD $0x6e32defa // fmul v26.4s, v23.4s, v18.4s
-	WORD $0x4e36d56b // fadd v11.4s, v11.4s, v22.4s
-	WORD $0x4e3ad56b // fadd v11.4s, v11.4s, v26.4s
-	WORD $0x6e24de31 // fmul v17.4s, v17.4s, v4.4s
-	FMOVQ 256(R10), F22
-	WORD $0x6e2eded6 // fmul v22.4s, v22.4s, v14.4s
-	FMOVQ 320(R10), F26
-	WORD $0x6e32df5b // fmul v27.4s, v26.4s, v18.4s
-	WORD $0x4e36d631 // fadd v17.4s, v17.4s, v22.4s
-	WORD $0x4e3bd631 // fadd v17.4s, v17.4s, v27.4s
-	WORD $0x6e24def7 // fmul v23.4s, v23.4s, v4.4s
-	WORD $0x6e2edf5a // fmul v26.4s, v26.4s, v14.4s
-	FMOVQ 288(R10), F22
-	WORD $0x6e32ded6 // fmul v22.4s, v22.4s, v18.4s
-	WORD $0x4e3ad6f7 // fadd v23.4s, v23.4s, v26.4s
-	WORD $0x4e36d6f7 // fadd v23.4s, v23.4s, v22.4s
-	FMOVQ 336(R2), F22
-	WORD $0x4eabd6d6 // fsub v22.4s, v22.4s, v11.4s
-	FMOVQ 304(R2), F11
-	WORD $0x4eb1d56b // fsub v11.4s, v11.4s, v17.4s
-	FMOVQ 320(R2), F17
-	WORD $0x4eb7d631 // fsub v17.4s, v17.4s, v23.4s
+	FMOVQ 224(R10), F12
+	WORD $0x6e24dd8c // fmul v12.4s, v12.4s, v4.4s
+	FMOVQ 384(R10), F15
+	WORD $0x6e2eddf2 // fmul v18.4s, v15.4s, v14.4s
+	FMOVQ 352(R10), F22
+	WORD $0x6e33ded9 // fmul v25.4s, v22.4s, v19.4s
+	WORD $0x4e32d58c // fadd v12.4s, v12.4s, v18.4s
+	WORD $0x4e39d58c // fadd v12.4s, v12.4s, v25.4s
+	WORD $0x6e24ddef // fmul v15.4s, v15.4s, v4.4s
+	FMOVQ 256(R10), F18
+	WORD $0x6e2ede52 // fmul v18.4s, v18.4s, v14.4s
+	FMOVQ 320(R10), F25
+	WORD $0x6e33df3b // fmul v27.4s, v25.4s, v19.4s
+	WORD $0x4e32d5ef // fadd v15.4s, v15.4s, v18.4s
+	WORD $0x4e3bd5ef // fadd v15.4s, v15.4s, v27.4s
+	WORD $0x6e24ded6 // fmul v22.4s, v22.4s, v4.4s
+	WORD $0x6e2edf39 // fmul v25.4s, v25.4s, v14.4s
+	FMOVQ 288(R10), F18
+	WORD $0x6e33de52 // fmul v18.4s, v18.4s, v19.4s
+	WORD $0x4e39d6d6 // fadd v22.4s, v22.4s, v25.4s
+	WORD $0x4e32d6d6 // fadd v22.4s, v22.4s, v18.4s
+	FMOVQ 336(R2), F18
+	WORD $0x4eacd652 // fsub v18.4s, v18.4s, v12.4s
+	FMOVQ 304(R2), F12
+	WORD $0x4eafd58c // fsub v12.4s, v12.4s, v15.4s
+	FMOVQ 320(R2), F15
+	WORD $0x4eb6d5ef // fsub v15.4s, v15.4s, v22.4s
 	// Scatter bytes 16 to 31 of joints.MotionA.
-	WORD $0x4ecb3ad7 // zip1 v23.2d, v22.2d, v11.2d
-	WORD $0x4ecb7ad6 // zip2 v22.2d, v22.2d, v11.2d
-	FMOVQ 288(R2), F11
-	WORD $0x4ecb3a3a // zip1 v26.2d, v17.2d, v11.2d
-	WORD $0x4ecb7a31 // zip2 v17.2d, v17.2d, v11.2d
-	WORD $0x4e9a1aeb // uzp1 v11.4s, v23.4s, v26.4s
-	FMOVQ F11, 16(R6)
-	WORD $0x4e9a5af7 // uzp2 v23.4s, v23.4s, v26.4s
-	FMOVQ F23, 16(R7)
-	WORD $0x4e911acb // uzp1 v11.4s, v22.4s, v17.4s
-	FMOVQ F11, 16(R8)
-	WORD $0x4e915ad6 // uzp2 v22.4s, v22.4s, v17.4s
-	FMOVQ F22, 16(R9)
-	FMOVQ 416(R10), F11
-	WORD $0x6e2ddd6b // fmul v11.4s, v11.4s, v13.4s
-	FMOVQ 448(R10), F17
-	WORD $0x6e35de31 // fmul v17.4s, v17.4s, v21.4s
-	FMOVQ 480(R10), F22
-	WORD $0x6e2cded6 // fmul v22.4s, v22.4s, v12.4s
-	FMOVQ 112(R2), F23
-	WORD $0x4e2bd6f7 // fadd v23.4s, v23.4s, v11.4s
-	FMOVQ 128(R2), F11
-	WORD $0x4e31d56b // fadd v11.4s, v11.4s, v17.4s
-	FMOVQ 208(R2), F17
-	WORD $0x4e36d631 // fadd v17.4s, v17.4s, v22.4s
+	WORD $0x4ecc3a56 // zip1 v22.2d, v18.2d, v12.2d
+	WORD $0x4ecc7a52 // zip2 v18.2d, v18.2d, v12.2d
+	FMOVQ 288(R2), F12
+	WORD $0x4ecc39f9 // zip1 v25.2d, v15.2d, v12.2d
+	WORD $0x4ecc79ef // zip2 v15.2d, v15.2d, v12.2d
+	WORD $0x4e991acc // uzp1 v12.4s, v22.4s, v25.4s
+	FMOVQ F12, 16(R6)
+	WORD $0x4e995ad6 // uzp2 v22.4s, v22.4s, v25.4s
+	FMOVQ F22, 16(R7)
+	WORD $0x4e8f1a4c // uzp1 v12.4s, v18.4s, v15.4s
+	FMOVQ F12, 16(R8)
+	WORD $0x4e8f5a52 // uzp2 v18.4s, v18.4s, v15.4s
+	FMOVQ F18, 16(R9)
+	FMOVQ 416(R10), F12
+	WORD $0x6e2bdd8c // fmul v12.4s, v12.4s, v11.4s
+	FMOVQ 448(R10), F15
+	WORD $0x6e37ddef // fmul v15.4s, v15.4s, v23.4s
+	FMOVQ 480(R10), F18
+	WORD $0x6e2dde52 // fmul v18.4s, v18.4s, v13.4s
+	FMOVQ 112(R2), F22
+	WORD $0x4e2cd6d6 // fadd v22.4s, v22.4s, v12.4s
+	FMOVQ 128(R2), F12
+	WORD $0x4e2fd58c // fadd v12.4s, v12.4s, v15.4s
+	FMOVQ 208(R2), F15
+	WORD $0x4e32d5ef // fadd v15.4s, v15.4s, v18.4s
 	// Scatter bytes 0 to 15 of joints.MotionB.
-	WORD $0x4ecb3af6 // zip1 v22.2d, v23.2d, v11.2d
-	WORD $0x4ecb7af7 // zip2 v23.2d, v23.2d, v11.2d
-	FMOVQ 80(R2), F11
-	WORD $0x4ecb3a3a // zip1 v26.2d, v17.2d, v11.2d
-	WORD $0x4ecb7a31 // zip2 v17.2d, v17.2d, v11.2d
-	WORD $0x4e9a1acb // uzp1 v11.4s, v22.4s, v26.4s
+	WORD $0x4ecc3ad2 // zip1 v18.2d, v22.2d, v12.2d
+	WORD $0x4ecc7ad6 // zip2 v22.2d, v22.2d, v12.2d
+	FMOVQ 80(R2), F12
+	WORD $0x4ecc39f9 // zip1 v25.2d, v15.2d, v12.2d
+	WORD $0x4ecc79ef // zip2 v15.2d, v15.2d, v12.2d
+	WORD $0x4e991a4c // uzp1 v12.4s, v18.4s, v25.4s
 	ADD R5, R10, R0
 	ADD $64, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ F11, 0(R6)
-	WORD $0x4e9a5ad6 // uzp2 v22.4s, v22.4s, v26.4s
-	FMOVQ F22, 0(R7)
-	WORD $0x4e911aeb // uzp1 v11.4s, v23.4s, v17.4s
-	FMOVQ F11, 0(R8)
-	WORD $0x4e915af7 // uzp2 v23.4s, v23.4s, v17.4s
-	FMOVQ F23, 0(R9)
-	FMOVQ 512(R10), F11
-	WORD $0x6e39dd6b // fmul v11.4s, v11.4s, v25.4s
+	FMOVQ F12, 0(R6)
+	WORD $0x4e995a52 // uzp2 v18.4s, v18.4s, v25.4s
+	FMOVQ F18, 0(R7)
+	WORD $0x4e8f1acc // uzp1 v12.4s, v22.4s, v15.4s
+	FMOVQ F12, 0(R8)
+	WORD $0x4e8f5ad6 // uzp2 v22.4s, v22.4s, v15.4s
+	FMOVQ F22, 0(R9)
 	ADD $4896, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ 672(R10), F17
-	WORD $0x6e34de36 // fmul v22.4s, v17.4s, v20.4s
-	FMOVQ 640(R10), F23
-	WORD $0x6e3fdefa // fmul v26.4s, v23.4s, v31.4s
-	WORD $0x4e36d56b // fadd v11.4s, v11.4s, v22.4s
-	WORD $0x4e3ad56b // fadd v11.4s, v11.4s, v26.4s
-	WORD $0x6e39de31 // fmul v17.4s, v17.4s, v25.4s
-	FMOVQ 544(R10), F22
-	WORD $0x6e34ded6 // fmul v22.4s, v22.4s, v20.4s
-	FMOVQ 608(R10), F26
-	WORD $0x6e3fdf5b // fmul v27.4s, v26.4s, v31.4s
-	WORD $0x4e36d631 // fadd v17.4s, v17.4s, v22.4s
-	WORD $0x4e3bd631 // fadd v17.4s, v17.4s, v27.4s
-	WORD $0x6e39def7 // fmul v23.4s, v23.4s, v25.4s
-	WORD $0x6e34df5a // fmul v26.4s, v26.4s, v20.4s
-	FMOVQ 576(R10), F22
-	WORD $0x6e3fded6 // fmul v22.4s, v22.4s, v31.4s
-	WORD $0x4e3ad6f7 // fadd v23.4s, v23.4s, v26.4s
-	WORD $0x4e36d6f7 // fadd v23.4s, v23.4s, v22.4s
-	WORD $0x4e2bd5ef // fadd v15.4s, v15.4s, v11.4s
-	WORD $0x4e31d400 // fadd v0.4s, v0.4s, v17.4s
-	FMOVQ 432(R2), F11
-	WORD $0x4e37d56b // fadd v11.4s, v11.4s, v23.4s
+	FMOVQ 512(R10), F12
+	WORD $0x6e3add8c // fmul v12.4s, v12.4s, v26.4s
+	FMOVQ 672(R10), F15
+	WORD $0x6e35ddf2 // fmul v18.4s, v15.4s, v21.4s
+	FMOVQ 640(R10), F22
+	WORD $0x6e3fded9 // fmul v25.4s, v22.4s, v31.4s
+	WORD $0x4e32d58c // fadd v12.4s, v12.4s, v18.4s
+	WORD $0x4e39d58c // fadd v12.4s, v12.4s, v25.4s
+	WORD $0x6e3addef // fmul v15.4s, v15.4s, v26.4s
+	FMOVQ 544(R10), F18
+	WORD $0x6e35de52 // fmul v18.4s, v18.4s, v21.4s
+	FMOVQ 608(R10), F25
+	WORD $0x6e3fdf3b // fmul v27.4s, v25.4s, v31.4s
+	WORD $0x4e32d5ef // fadd v15.4s, v15.4s, v18.4s
+	WORD $0x4e3bd5ef // fadd v15.4s, v15.4s, v27.4s
+	WORD $0x6e3aded6 // fmul v22.4s, v22.4s, v26.4s
+	WORD $0x6e35df39 // fmul v25.4s, v25.4s, v21.4s
+	FMOVQ 576(R10), F18
+	WORD $0x6e3fde52 // fmul v18.4s, v18.4s, v31.4s
+	WORD $0x4e39d6d6 // fadd v22.4s, v22.4s, v25.4s
+	WORD $0x4e32d6d6 // fadd v22.4s, v22.4s, v18.4s
+	WORD $0x4e2cd610 // fadd v16.4s, v16.4s, v12.4s
+	WORD $0x4e2fd400 // fadd v0.4s, v0.4s, v15.4s
+	FMOVQ 432(R2), F12
+	WORD $0x4e36d58c // fadd v12.4s, v12.4s, v22.4s
 	// Scatter bytes 16 to 31 of joints.MotionB.
-	WORD $0x4ec039f1 // zip1 v17.2d, v15.2d, v0.2d
-	WORD $0x4ec079ef // zip2 v15.2d, v15.2d, v0.2d
+	WORD $0x4ec03a0f // zip1 v15.2d, v16.2d, v0.2d
+	WORD $0x4ec07a10 // zip2 v16.2d, v16.2d, v0.2d
 	FMOVQ 400(R2), F0
-	WORD $0x4ec03976 // zip1 v22.2d, v11.2d, v0.2d
-	WORD $0x4ec0796b // zip2 v11.2d, v11.2d, v0.2d
-	WORD $0x4e961a20 // uzp1 v0.4s, v17.4s, v22.4s
+	WORD $0x4ec03992 // zip1 v18.2d, v12.2d, v0.2d
+	WORD $0x4ec0798c // zip2 v12.2d, v12.2d, v0.2d
+	WORD $0x4e9219e0 // uzp1 v0.4s, v15.4s, v18.4s
 	FMOVQ F0, 16(R6)
-	WORD $0x4e965a31 // uzp2 v17.4s, v17.4s, v22.4s
-	FMOVQ F17, 16(R7)
-	WORD $0x4e8b19e0 // uzp1 v0.4s, v15.4s, v11.4s
+	WORD $0x4e9259ef // uzp2 v15.4s, v15.4s, v18.4s
+	FMOVQ F15, 16(R7)
+	WORD $0x4e8c1a00 // uzp1 v0.4s, v16.4s, v12.4s
 	FMOVQ F0, 16(R8)
-	WORD $0x4e8b59ef // uzp2 v15.4s, v15.4s, v11.4s
-	FMOVQ F15, 16(R9)
+	WORD $0x4e8c5a10 // uzp2 v16.4s, v16.4s, v12.4s
+	FMOVQ F16, 16(R9)
 	FMOVQ 1088(R10), F0
-	WORD $0x4e2dd400 // fadd v0.4s, v0.4s, v13.4s
+	WORD $0x4e2bd400 // fadd v0.4s, v0.4s, v11.4s
 	FMOVQ F0, 1088(R10) // joints.Applied.Force.X
 	FMOVQ 1120(R10), F11
-	WORD $0x4e35d56b // fadd v11.4s, v11.4s, v21.4s
+	WORD $0x4e37d56b // fadd v11.4s, v11.4s, v23.4s
 	FMOVQ F11, 1120(R10) // joints.Applied.Force.Y
-	FMOVQ 1152(R10), F13
-	WORD $0x4e2cd5ad // fadd v13.4s, v13.4s, v12.4s
-	FMOVQ F13, 1152(R10) // joints.Applied.Force.Z
-	FMOVQ 1184(R10), F12
-	WORD $0x4e24d58c // fadd v12.4s, v12.4s, v4.4s
-	FMOVQ F12, 1184(R10) // joints.Applied.TorqueA.X
+	FMOVQ 1152(R10), F12
+	WORD $0x4e2dd58c // fadd v12.4s, v12.4s, v13.4s
+	FMOVQ F12, 1152(R10) // joints.Applied.Force.Z
+	FMOVQ 1184(R10), F13
+	WORD $0x4e24d5ad // fadd v13.4s, v13.4s, v4.4s
 	ADD $4960, R10, R0
 	PRFM (R0), PLDL1KEEP
+	FMOVQ F13, 1184(R10) // joints.Applied.TorqueA.X
 	FMOVQ 1216(R10), F4
 	WORD $0x4e2ed484 // fadd v4.4s, v4.4s, v14.4s
 	FMOVQ F4, 1216(R10) // joints.Applied.TorqueA.Y
 	FMOVQ 1248(R10), F4
-	WORD $0x4e32d484 // fadd v4.4s, v4.4s, v18.4s
+	WORD $0x4e33d484 // fadd v4.4s, v4.4s, v19.4s
 	FMOVQ F4, 1248(R10) // joints.Applied.TorqueA.Z
 	FMOVQ 1280(R10), F4
-	WORD $0x4e39d484 // fadd v4.4s, v4.4s, v25.4s
+	WORD $0x4e3ad484 // fadd v4.4s, v4.4s, v26.4s
 	FMOVQ F4, 1280(R10) // joints.Applied.TorqueB.X
 	FMOVQ 1312(R10), F4
-	WORD $0x4e34d484 // fadd v4.4s, v4.4s, v20.4s
+	WORD $0x4e35d484 // fadd v4.4s, v4.4s, v21.4s
 	FMOVQ F4, 1312(R10) // joints.Applied.TorqueB.Y
 	FMOVQ 1344(R10), F4
 	WORD $0x4e3fd484 // fadd v4.4s, v4.4s, v31.4s
@@ -3172,9 +3214,9 @@ loop:
 	WORD $0x4e2bd400 // fadd v0.4s, v0.4s, v11.4s
 	FMOVQ F0, 1408(R10) // joints.Force.Y
 	FMOVQ 1440(R10), F0
-	WORD $0x4e2dd400 // fadd v0.4s, v0.4s, v13.4s
+	WORD $0x4e2cd400 // fadd v0.4s, v0.4s, v12.4s
 	FMOVQ F0, 1440(R10) // joints.Force.Z
-	WORD $0x6e21de73 // fmul v19.4s, v19.4s, v1.4s
+	WORD $0x6e21de94 // fmul v20.4s, v20.4s, v1.4s
 	WORD $0x6e21dc63 // fmul v3.4s, v3.4s, v1.4s
 	WORD $0x6e25df18 // fmul v24.4s, v24.4s, v5.4s
 	WORD $0x6e25dcc6 // fmul v6.4s, v6.4s, v5.4s
@@ -3182,38 +3224,38 @@ loop:
 	WORD $0x6e27df9c // fmul v28.4s, v28.4s, v7.4s
 	WORD $0x6e27dc42 // fmul v2.4s, v2.4s, v7.4s
 	WORD $0x4e3cd718 // fadd v24.4s, v24.4s, v28.4s
-	WORD $0x4e22d673 // fadd v19.4s, v19.4s, v2.4s
-	WORD $0x6e28de08 // fmul v8.4s, v16.4s, v8.4s
+	WORD $0x4e22d694 // fadd v20.4s, v20.4s, v2.4s
 	ADD $4992, R10, R0
 	PRFM (R0), PLDL1KEEP
+	WORD $0x6e28de28 // fmul v8.4s, v17.4s, v8.4s
 	WORD $0x4e28d718 // fadd v24.4s, v24.4s, v8.4s
-	WORD $0x6e29de09 // fmul v9.4s, v16.4s, v9.4s
-	WORD $0x4e29d673 // fadd v19.4s, v19.4s, v9.4s
-	WORD $0x6e2ade0a // fmul v10.4s, v16.4s, v10.4s
+	WORD $0x6e29de29 // fmul v9.4s, v17.4s, v9.4s
+	WORD $0x4e29d694 // fadd v20.4s, v20.4s, v9.4s
+	WORD $0x6e2ade2a // fmul v10.4s, v17.4s, v10.4s
 	WORD $0x4e2ad463 // fadd v3.4s, v3.4s, v10.4s
-	WORD $0x6e21de01 // fmul v1.4s, v16.4s, v1.4s
-	WORD $0x6e25de05 // fmul v5.4s, v16.4s, v5.4s
-	WORD $0x6e27de10 // fmul v16.4s, v16.4s, v7.4s
+	WORD $0x6e21de21 // fmul v1.4s, v17.4s, v1.4s
+	WORD $0x6e25de25 // fmul v5.4s, v17.4s, v5.4s
+	WORD $0x6e27de31 // fmul v17.4s, v17.4s, v7.4s
 	FMOVQ 832(R10), F0
-	WORD $0x6e30dc02 // fmul v2.4s, v0.4s, v16.4s
+	WORD $0x6e31dc02 // fmul v2.4s, v0.4s, v17.4s
 	FMOVQ 864(R10), F4
 	WORD $0x6e25dc86 // fmul v6.4s, v4.4s, v5.4s
 	WORD $0x4ea6d442 // fsub v2.4s, v2.4s, v6.4s
 	WORD $0x6e21dc84 // fmul v4.4s, v4.4s, v1.4s
 	FMOVQ 800(R10), F6
-	WORD $0x6e30dcd0 // fmul v16.4s, v6.4s, v16.4s
-	WORD $0x4eb0d484 // fsub v4.4s, v4.4s, v16.4s
+	WORD $0x6e31dcd1 // fmul v17.4s, v6.4s, v17.4s
+	WORD $0x4eb1d484 // fsub v4.4s, v4.4s, v17.4s
 	WORD $0x6e25dcc6 // fmul v6.4s, v6.4s, v5.4s
 	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
 	WORD $0x4ea0d4c6 // fsub v6.4s, v6.4s, v0.4s
 	WORD $0x4ea2d718 // fsub v24.4s, v24.4s, v2.4s
-	WORD $0x4ea4d673 // fsub v19.4s, v19.4s, v4.4s
+	WORD $0x4ea4d694 // fsub v20.4s, v20.4s, v4.4s
 	WORD $0x4ea6d463 // fsub v3.4s, v3.4s, v6.4s
 	FMOVQ 1472(R10), F0
 	WORD $0x4e38d400 // fadd v0.4s, v0.4s, v24.4s
 	FMOVQ F0, 1472(R10) // joints.Torque.X
 	FMOVQ 1504(R10), F0
-	WORD $0x4e33d400 // fadd v0.4s, v0.4s, v19.4s
+	WORD $0x4e34d400 // fadd v0.4s, v0.4s, v20.4s
 	FMOVQ F0, 1504(R10) // joints.Torque.Y
 	FMOVQ 1536(R10), F0
 	WORD $0x4e23d400 // fadd v0.4s, v0.4s, v3.4s
@@ -3241,7 +3283,7 @@ TEXT ·finishFixedJointsNEON(SB), 0, $32-56
 	MOVD tuning+48(FP), R0
 	FMOVS 100(R0), F0 // tuning.Negligible
 	VDUP V0.S[0], V0.S4
-	FMOVQ 128(R3), F1
+	FMOVQ 144(R3), F1
 	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
 	FMOVQ F0, 0(R2)
 
@@ -3414,7 +3456,7 @@ loop:
 	WORD $0x4e825800 // uzp2 v0.4s, v0.4s, v2.4s
 	WORD $0x6ea0e463 // fcmgt v3.4s, v3.4s, v0.4s
 	WORD $0x4ea31c21 // orr v1.16b, v1.16b, v3.16b
-	FMOVQ 144(R3), F0
+	FMOVQ 160(R3), F0
 	WORD $0x4e201c21 // and v1.16b, v1.16b, v0.16b
 	VADDV V1.S4, V1
 	VMOV V1.S[0], R1
@@ -3442,18 +3484,20 @@ DATA constants<>+16(SB)/8, $0x0da242600da24260
 DATA constants<>+24(SB)/8, $0x0da242600da24260
 DATA constants<>+32(SB)/8, $0x3f8000003f800000
 DATA constants<>+40(SB)/8, $0x3f8000003f800000
-DATA constants<>+48(SB)/8, $0x3f0000003f000000
-DATA constants<>+56(SB)/8, $0x3f0000003f000000
-DATA constants<>+64(SB)/8, $0x4000000040000000
-DATA constants<>+72(SB)/8, $0x4000000040000000
-DATA constants<>+80(SB)/8, $0x360637bd360637bd
-DATA constants<>+88(SB)/8, $0x360637bd360637bd
-DATA constants<>+96(SB)/8, $0x3b8888893b888889
-DATA constants<>+104(SB)/8, $0x3b8888893b888889
-DATA constants<>+112(SB)/8, $0x3d2aaaab3d2aaaab
-DATA constants<>+120(SB)/8, $0x3d2aaaab3d2aaaab
-DATA constants<>+128(SB)/8, $0x358637bd358637bd
-DATA constants<>+136(SB)/8, $0x358637bd358637bd
-DATA constants<>+144(SB)/8, $0x0000002000000010
-DATA constants<>+152(SB)/8, $0x0000008000000040
-GLOBL constants<>(SB), RODATA|NOPTR, $160
+DATA constants<>+48(SB)/8, $0x4040000040400000
+DATA constants<>+56(SB)/8, $0x4040000040400000
+DATA constants<>+64(SB)/8, $0x3f0000003f000000
+DATA constants<>+72(SB)/8, $0x3f0000003f000000
+DATA constants<>+80(SB)/8, $0x4000000040000000
+DATA constants<>+88(SB)/8, $0x4000000040000000
+DATA constants<>+96(SB)/8, $0x360637bd360637bd
+DATA constants<>+104(SB)/8, $0x360637bd360637bd
+DATA constants<>+112(SB)/8, $0x3b8888893b888889
+DATA constants<>+120(SB)/8, $0x3b8888893b888889
+DATA constants<>+128(SB)/8, $0x3d2aaaab3d2aaaab
+DATA constants<>+136(SB)/8, $0x3d2aaaab3d2aaaab
+DATA constants<>+144(SB)/8, $0x358637bd358637bd
+DATA constants<>+152(SB)/8, $0x358637bd358637bd
+DATA constants<>+160(SB)/8, $0x0000002000000010
+DATA constants<>+168(SB)/8, $0x0000008000000040
+GLOBL constants<>(SB), RODATA|NOPTR, $176

@@ -305,40 +305,65 @@ loop:
 	WORD $0x6e39defa // fmul v26.4s, v23.4s, v25.4s
 	WORD $0x6e36de9b // fmul v27.4s, v20.4s, v22.4s
 	WORD $0x4ebbd75a // fsub v26.4s, v26.4s, v27.4s
-	WORD $0x6e30de94 // fmul v20.4s, v20.4s, v16.4s
+	WORD $0x6e30de9b // fmul v27.4s, v20.4s, v16.4s
 	WORD $0x6e39df19 // fmul v25.4s, v24.4s, v25.4s
-	WORD $0x4eb9d694 // fsub v20.4s, v20.4s, v25.4s
-	WORD $0x6e36df18 // fmul v24.4s, v24.4s, v22.4s
-	WORD $0x6e30def7 // fmul v23.4s, v23.4s, v16.4s
-	WORD $0x4eb7d718 // fsub v24.4s, v24.4s, v23.4s
-	WORD $0x6e22de30 // fmul v16.4s, v17.4s, v2.4s
-	WORD $0x6e27ddb6 // fmul v22.4s, v13.4s, v7.4s
-	WORD $0x4eb6d610 // fsub v16.4s, v16.4s, v22.4s
-	WORD $0x6e28ddb6 // fmul v22.4s, v13.4s, v8.4s
-	WORD $0x6e22de57 // fmul v23.4s, v18.4s, v2.4s
-	WORD $0x4eb7d6d6 // fsub v22.4s, v22.4s, v23.4s
-	WORD $0x6e27de57 // fmul v23.4s, v18.4s, v7.4s
+	WORD $0x4eb9d77b // fsub v27.4s, v27.4s, v25.4s
+	WORD $0x6e36df16 // fmul v22.4s, v24.4s, v22.4s
+	WORD $0x6e30def0 // fmul v16.4s, v23.4s, v16.4s
+	WORD $0x4eb0d6d6 // fsub v22.4s, v22.4s, v16.4s
+	WORD $0x6e38df18 // fmul v24.4s, v24.4s, v24.4s
+	WORD $0x6e37def7 // fmul v23.4s, v23.4s, v23.4s
+	WORD $0x6e34de94 // fmul v20.4s, v20.4s, v20.4s
+	WORD $0x4e37d718 // fadd v24.4s, v24.4s, v23.4s
+	WORD $0x4e34d718 // fadd v24.4s, v24.4s, v20.4s
+	FMOVQ 48(R3), F16
+	WORD $0x6e30df18 // fmul v24.4s, v24.4s, v16.4s
+	WORD $0x4eb8d6b8 // fsub v24.4s, v21.4s, v24.4s
+	WORD $0x6ea0e714 // fcmgt v20.4s, v24.4s, v0.4s
+	WORD $0x6e601f14 // bsl v20.16b, v24.16b, v0.16b
+	WORD $0x6e34df5a // fmul v26.4s, v26.4s, v20.4s
+	WORD $0x6e34df7b // fmul v27.4s, v27.4s, v20.4s
+	WORD $0x6e34ded6 // fmul v22.4s, v22.4s, v20.4s
+	WORD $0x6e22de34 // fmul v20.4s, v17.4s, v2.4s
+	WORD $0x6e27ddb7 // fmul v23.4s, v13.4s, v7.4s
+	WORD $0x4eb7d694 // fsub v20.4s, v20.4s, v23.4s
+	WORD $0x6e28ddb7 // fmul v23.4s, v13.4s, v8.4s
+	WORD $0x6e22de58 // fmul v24.4s, v18.4s, v2.4s
+	WORD $0x4eb8d6f7 // fsub v23.4s, v23.4s, v24.4s
+	WORD $0x6e27de58 // fmul v24.4s, v18.4s, v7.4s
 	WORD $0x6e28de39 // fmul v25.4s, v17.4s, v8.4s
-	WORD $0x4eb9d6f7 // fsub v23.4s, v23.4s, v25.4s
-	WORD $0x6e37de39 // fmul v25.4s, v17.4s, v23.4s
-	WORD $0x6e36ddbb // fmul v27.4s, v13.4s, v22.4s
-	WORD $0x4ebbd739 // fsub v25.4s, v25.4s, v27.4s
-	WORD $0x6e30ddad // fmul v13.4s, v13.4s, v16.4s
+	WORD $0x4eb9d718 // fsub v24.4s, v24.4s, v25.4s
+	WORD $0x6e38de39 // fmul v25.4s, v17.4s, v24.4s
+	WORD $0x6e37ddbc // fmul v28.4s, v13.4s, v23.4s
+	WORD $0x4ebcd739 // fsub v25.4s, v25.4s, v28.4s
+	WORD $0x6e34ddbc // fmul v28.4s, v13.4s, v20.4s
+	WORD $0x6e38de58 // fmul v24.4s, v18.4s, v24.4s
+	WORD $0x4eb8d79c // fsub v28.4s, v28.4s, v24.4s
 	WORD $0x6e37de57 // fmul v23.4s, v18.4s, v23.4s
-	WORD $0x4eb7d5ad // fsub v13.4s, v13.4s, v23.4s
-	WORD $0x6e36de52 // fmul v18.4s, v18.4s, v22.4s
-	WORD $0x6e30de31 // fmul v17.4s, v17.4s, v16.4s
-	WORD $0x4eb1d652 // fsub v18.4s, v18.4s, v17.4s
+	WORD $0x6e34de34 // fmul v20.4s, v17.4s, v20.4s
+	WORD $0x4eb4d6f7 // fsub v23.4s, v23.4s, v20.4s
+	WORD $0x6e32de52 // fmul v18.4s, v18.4s, v18.4s
+	WORD $0x6e31de31 // fmul v17.4s, v17.4s, v17.4s
+	WORD $0x6e2dddad // fmul v13.4s, v13.4s, v13.4s
+	WORD $0x4e31d652 // fadd v18.4s, v18.4s, v17.4s
+	WORD $0x4e2dd652 // fadd v18.4s, v18.4s, v13.4s
+	WORD $0x6e30de52 // fmul v18.4s, v18.4s, v16.4s
+	WORD $0x4eb2d6b2 // fsub v18.4s, v21.4s, v18.4s
+	WORD $0x6ea0e64d // fcmgt v13.4s, v18.4s, v0.4s
+	WORD $0x6e601e4d // bsl v13.16b, v18.16b, v0.16b
+	WORD $0x6e2ddf39 // fmul v25.4s, v25.4s, v13.4s
+	WORD $0x6e2ddf9c // fmul v28.4s, v28.4s, v13.4s
+	WORD $0x6e2ddef7 // fmul v23.4s, v23.4s, v13.4s
 	WORD $0x4eb9d75a // fsub v26.4s, v26.4s, v25.4s
-	WORD $0x4eadd694 // fsub v20.4s, v20.4s, v13.4s
-	WORD $0x4eb2d718 // fsub v24.4s, v24.4s, v18.4s
-	FMOVQ 48(R3), F13
+	WORD $0x4ebcd77b // fsub v27.4s, v27.4s, v28.4s
+	WORD $0x4eb7d6d6 // fsub v22.4s, v22.4s, v23.4s
+	FMOVQ 64(R3), F13
 	WORD $0x6e2ddf5a // fmul v26.4s, v26.4s, v13.4s
 	FMOVQ F26, 992(R10) // joints.Bend.X
-	WORD $0x6e2dde94 // fmul v20.4s, v20.4s, v13.4s
-	FMOVQ F20, 1024(R10) // joints.Bend.Y
-	WORD $0x6e2ddf18 // fmul v24.4s, v24.4s, v13.4s
-	FMOVQ F24, 1056(R10) // joints.Bend.Z
+	WORD $0x6e2ddf7b // fmul v27.4s, v27.4s, v13.4s
+	FMOVQ F27, 1024(R10) // joints.Bend.Y
+	WORD $0x6e2dded6 // fmul v22.4s, v22.4s, v13.4s
+	FMOVQ F22, 1056(R10) // joints.Bend.Z
 	// Gather bytes 32 to 47 of links.Joint.
 	ADD R5, R11, R0
 	ADD $0, R0
@@ -471,26 +496,26 @@ loop:
 	WORD $0x4e24d6a4 // fadd v4.4s, v21.4s, v4.4s
 	WORD $0x6e24fc63 // fdiv v3.4s, v3.4s, v4.4s
 	WORD $0x6e23dc64 // fmul v4.4s, v3.4s, v3.4s
-	FMOVQ 64(R3), F5
+	FMOVQ 80(R3), F5
 	WORD $0x6e24dca5 // fmul v5.4s, v5.4s, v4.4s
-	FMOVQ 80(R3), F6
+	FMOVQ 96(R3), F6
 	WORD $0x4ea5d4c6 // fsub v6.4s, v6.4s, v5.4s
 	WORD $0x6e24dcc6 // fmul v6.4s, v6.4s, v4.4s
-	FMOVQ 96(R3), F5
+	FMOVQ 112(R3), F5
 	WORD $0x4ea6d4a5 // fsub v5.4s, v5.4s, v6.4s
 	WORD $0x6e24dca5 // fmul v5.4s, v5.4s, v4.4s
-	FMOVQ 112(R3), F6
+	FMOVQ 128(R3), F6
 	WORD $0x4ea5d4c6 // fsub v6.4s, v6.4s, v5.4s
 	WORD $0x6e24dcc6 // fmul v6.4s, v6.4s, v4.4s
-	FMOVQ 128(R3), F5
+	FMOVQ 144(R3), F5
 	WORD $0x4ea6d4a5 // fsub v5.4s, v5.4s, v6.4s
 	WORD $0x6e24dca5 // fmul v5.4s, v5.4s, v4.4s
-	FMOVQ 144(R3), F6
+	FMOVQ 160(R3), F6
 	WORD $0x4ea5d4c6 // fsub v6.4s, v6.4s, v5.4s
 	WORD $0x6e24dcc6 // fmul v6.4s, v6.4s, v4.4s
 	WORD $0x4ea6d6a6 // fsub v6.4s, v21.4s, v6.4s
 	WORD $0x6e26dc63 // fmul v3.4s, v3.4s, v6.4s
-	FMOVQ 160(R3), F4
+	FMOVQ 176(R3), F4
 	WORD $0x6e24dc63 // fmul v3.4s, v3.4s, v4.4s
 	// Gather bytes 64 to 79 of links.Joint.
 	FMOVQ 64(R6), F4
@@ -501,12 +526,12 @@ loop:
 	WORD $0x4ec678a5 // zip2 v5.2d, v5.2d, v6.2d
 	WORD $0x4e855884 // uzp2 v4.4s, v4.4s, v5.4s
 	WORD $0x4ea3d484 // fsub v4.4s, v4.4s, v3.4s
-	FMOVQ 176(R3), F5
-	WORD $0x6e25dc84 // fmul v4.4s, v4.4s, v5.4s
 	FMOVQ 192(R3), F5
+	WORD $0x6e25dc84 // fmul v4.4s, v4.4s, v5.4s
+	FMOVQ 208(R3), F5
 	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
 	WORD $0x4ea5d484 // fsub v4.4s, v4.4s, v5.4s
-	FMOVQ 208(R3), F5
+	FMOVQ 224(R3), F5
 	WORD $0x6e25dc84 // fmul v4.4s, v4.4s, v5.4s
 	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
 	FMOVQ F3, 2048(R10) // joints.Coordinate
@@ -659,7 +684,7 @@ loop:
 	WORD $0x6e32dc92 // fmul v18.4s, v4.4s, v18.4s
 	WORD $0x4e32d739 // fadd v25.4s, v25.4s, v18.4s
 	WORD $0x4e39d7bd // fadd v29.4s, v29.4s, v25.4s
-	FMOVQ 224(R3), F16
+	FMOVQ 240(R3), F16
 	WORD $0x6e30dfb2 // fmul v18.4s, v29.4s, v16.4s
 	WORD $0x4e3ed693 // fadd v19.4s, v20.4s, v30.4s
 	WORD $0x6e33deb3 // fmul v19.4s, v21.4s, v19.4s
@@ -860,7 +885,7 @@ loop:
 	WORD $0x4e21d736 // fadd v22.4s, v25.4s, v1.4s
 	WORD $0x4e35d694 // fadd v20.4s, v20.4s, v21.4s
 	WORD $0x4e36d694 // fadd v20.4s, v20.4s, v22.4s
-	FMOVQ 240(R3), F21
+	FMOVQ 256(R3), F21
 	WORD $0x6e35de94 // fmul v20.4s, v20.4s, v21.4s
 	WORD $0x4e34d673 // fadd v19.4s, v19.4s, v20.4s
 	FMOVQ 96(R2), F21
@@ -1755,7 +1780,7 @@ loop:
 	WORD $0x6e2edcce // fmul v14.4s, v6.4s, v14.4s
 	WORD $0x4e2ed694 // fadd v20.4s, v20.4s, v14.4s
 	WORD $0x4e34d75a // fadd v26.4s, v26.4s, v20.4s
-	FMOVQ 224(R3), F14
+	FMOVQ 240(R3), F14
 	WORD $0x6e2edf54 // fmul v20.4s, v26.4s, v14.4s
 	FMOVQ 160(R10), F23
 	FMOVQ 448(R10), F28
@@ -1952,7 +1977,7 @@ loop:
 	WORD $0x4e30d7f7 // fadd v23.4s, v31.4s, v16.4s
 	WORD $0x4e34d673 // fadd v19.4s, v19.4s, v20.4s
 	WORD $0x4e37d673 // fadd v19.4s, v19.4s, v23.4s
-	FMOVQ 240(R3), F20
+	FMOVQ 256(R3), F20
 	WORD $0x6e34de73 // fmul v19.4s, v19.4s, v20.4s
 	WORD $0x4e33d421 // fadd v1.4s, v1.4s, v19.4s
 	FMOVQ 176(R2), F20
@@ -2157,7 +2182,7 @@ loop:
 	ADD $3872, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x4e39d610 // fadd v16.4s, v16.4s, v25.4s
-	FMOVQ 224(R3), F1
+	FMOVQ 240(R3), F1
 	WORD $0x6e21de01 // fmul v1.4s, v16.4s, v1.4s
 	WORD $0x4e33d421 // fadd v1.4s, v1.4s, v19.4s
 	FMOVQ 112(R2), F19
@@ -3319,7 +3344,7 @@ done:
 	RET
 
 // func relaxHingeJointsNEON(joints []kernel.JointBatch, tuning *kernel.Tuning)
-TEXT ·relaxHingeJointsNEON(SB), 0, $768-32
+TEXT ·relaxHingeJointsNEON(SB), 0, $704-32
 	MOVD joints_len+8(FP), R4
 	CBZ R4, done
 	ADD $16, RSP, R2
@@ -3351,1776 +3376,1792 @@ loop:
 	WORD $0x6e20dc05 // fmul v5.4s, v0.4s, v0.4s
 	WORD $0x4e24d421 // fadd v1.4s, v1.4s, v4.4s
 	WORD $0x4e25d421 // fadd v1.4s, v1.4s, v5.4s
-	FMOVQ 256(R3), F4
+	FMOVQ 272(R3), F4
 	WORD $0x6e24dc25 // fmul v5.4s, v1.4s, v4.4s
-	FMOVQ 272(R3), F6
+	FMOVQ 288(R3), F6
 	WORD $0x4e25d4c5 // fadd v5.4s, v6.4s, v5.4s
-	WORD $0x6e25dc21 // fmul v1.4s, v1.4s, v5.4s
-	FMOVQ 48(R3), F5
-	WORD $0x4e21d4a1 // fadd v1.4s, v5.4s, v1.4s
-	WORD $0x6e21dc67 // fmul v7.4s, v3.4s, v1.4s
-	WORD $0x6e21dc48 // fmul v8.4s, v2.4s, v1.4s
-	WORD $0x6e21dc01 // fmul v1.4s, v0.4s, v1.4s
-	FMOVQ 768(R10), F9
-	WORD $0x6e29dd0a // fmul v10.4s, v8.4s, v9.4s
-	FMOVQ 736(R10), F11
-	WORD $0x6e2bdc2c // fmul v12.4s, v1.4s, v11.4s
-	WORD $0x4eacd54a // fsub v10.4s, v10.4s, v12.4s
-	FMOVQ 704(R10), F12
-	WORD $0x6e2cdc2d // fmul v13.4s, v1.4s, v12.4s
-	WORD $0x6e29dcee // fmul v14.4s, v7.4s, v9.4s
-	WORD $0x4eaed5ad // fsub v13.4s, v13.4s, v14.4s
-	WORD $0x6e2bdcee // fmul v14.4s, v7.4s, v11.4s
-	WORD $0x6e2cdd0f // fmul v15.4s, v8.4s, v12.4s
+	WORD $0x6e25dc25 // fmul v5.4s, v1.4s, v5.4s
+	FMOVQ 64(R3), F7
+	WORD $0x4e25d4e5 // fadd v5.4s, v7.4s, v5.4s
+	WORD $0x6e25dc68 // fmul v8.4s, v3.4s, v5.4s
+	WORD $0x6e25dc49 // fmul v9.4s, v2.4s, v5.4s
+	WORD $0x6e25dc05 // fmul v5.4s, v0.4s, v5.4s
+	FMOVQ 768(R10), F10
+	WORD $0x6e2add2b // fmul v11.4s, v9.4s, v10.4s
+	FMOVQ 736(R10), F12
+	WORD $0x6e2cdcad // fmul v13.4s, v5.4s, v12.4s
+	WORD $0x4eadd56b // fsub v11.4s, v11.4s, v13.4s
+	FMOVQ 704(R10), F13
+	WORD $0x6e2ddcae // fmul v14.4s, v5.4s, v13.4s
+	WORD $0x6e2add0f // fmul v15.4s, v8.4s, v10.4s
 	WORD $0x4eafd5ce // fsub v14.4s, v14.4s, v15.4s
-	WORD $0x6e2edd0f // fmul v15.4s, v8.4s, v14.4s
-	WORD $0x6e2ddc30 // fmul v16.4s, v1.4s, v13.4s
+	WORD $0x6e2cdd0f // fmul v15.4s, v8.4s, v12.4s
+	WORD $0x6e2ddd30 // fmul v16.4s, v9.4s, v13.4s
 	WORD $0x4eb0d5ef // fsub v15.4s, v15.4s, v16.4s
-	WORD $0x6e2adc30 // fmul v16.4s, v1.4s, v10.4s
-	WORD $0x6e2edcf1 // fmul v17.4s, v7.4s, v14.4s
+	WORD $0x6e2fdd30 // fmul v16.4s, v9.4s, v15.4s
+	WORD $0x6e2edcb1 // fmul v17.4s, v5.4s, v14.4s
 	WORD $0x4eb1d610 // fsub v16.4s, v16.4s, v17.4s
-	WORD $0x6e2ddcf1 // fmul v17.4s, v7.4s, v13.4s
-	WORD $0x6e2add12 // fmul v18.4s, v8.4s, v10.4s
+	WORD $0x6e2bdcb1 // fmul v17.4s, v5.4s, v11.4s
+	WORD $0x6e2fdd12 // fmul v18.4s, v8.4s, v15.4s
+	WORD $0x4eb2d631 // fsub v17.4s, v17.4s, v18.4s
+	WORD $0x6e2edd12 // fmul v18.4s, v8.4s, v14.4s
+	WORD $0x6e2bdd33 // fmul v19.4s, v9.4s, v11.4s
 	ADD $3040, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4eb2d631 // fsub v17.4s, v17.4s, v18.4s
-	WORD $0x4e2fd54a // fadd v10.4s, v10.4s, v15.4s
-	WORD $0x4e30d5ad // fadd v13.4s, v13.4s, v16.4s
+	WORD $0x4eb3d652 // fsub v18.4s, v18.4s, v19.4s
+	WORD $0x4e30d56b // fadd v11.4s, v11.4s, v16.4s
 	WORD $0x4e31d5ce // fadd v14.4s, v14.4s, v17.4s
-	WORD $0x6e27dcef // fmul v15.4s, v7.4s, v7.4s
+	WORD $0x4e32d5ef // fadd v15.4s, v15.4s, v18.4s
 	WORD $0x6e28dd10 // fmul v16.4s, v8.4s, v8.4s
-	WORD $0x6e21dc31 // fmul v17.4s, v1.4s, v1.4s
-	WORD $0x4e30d5ef // fadd v15.4s, v15.4s, v16.4s
-	WORD $0x4e31d5ef // fadd v15.4s, v15.4s, v17.4s
-	FMOVQ 32(R3), F16
-	WORD $0x4e2fd60f // fadd v15.4s, v16.4s, v15.4s
-	FMOVQ 288(R3), F17
-	WORD $0x6e2ffe2f // fdiv v15.4s, v17.4s, v15.4s
-	WORD $0x6e2fdd4a // fmul v10.4s, v10.4s, v15.4s
-	WORD $0x6e2fddad // fmul v13.4s, v13.4s, v15.4s
-	WORD $0x6e2fddce // fmul v14.4s, v14.4s, v15.4s
+	WORD $0x6e29dd31 // fmul v17.4s, v9.4s, v9.4s
+	WORD $0x6e25dcb2 // fmul v18.4s, v5.4s, v5.4s
+	WORD $0x4e31d610 // fadd v16.4s, v16.4s, v17.4s
+	WORD $0x4e32d610 // fadd v16.4s, v16.4s, v18.4s
+	FMOVQ 32(R3), F17
+	WORD $0x4e30d630 // fadd v16.4s, v17.4s, v16.4s
+	FMOVQ 304(R3), F18
+	WORD $0x6e30fe50 // fdiv v16.4s, v18.4s, v16.4s
+	WORD $0x6e30dd6b // fmul v11.4s, v11.4s, v16.4s
+	WORD $0x6e30ddce // fmul v14.4s, v14.4s, v16.4s
+	WORD $0x6e30ddef // fmul v15.4s, v15.4s, v16.4s
 	// Gather bytes 48 to 63 of joints.MotionB.
 	ADD R5, R10, R0
 	ADD $64, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 48(R6), F15
-	FMOVQ 48(R7), F18
-	WORD $0x4ed239f3 // zip1 v19.2d, v15.2d, v18.2d
-	WORD $0x4ed279ef // zip2 v15.2d, v15.2d, v18.2d
-	FMOVQ 48(R8), F18
-	FMOVQ 48(R9), F20
-	WORD $0x4ed43a55 // zip1 v21.2d, v18.2d, v20.2d
-	WORD $0x4ed47a52 // zip2 v18.2d, v18.2d, v20.2d
-	WORD $0x4e951a74 // uzp1 v20.4s, v19.4s, v21.4s
-	WORD $0x4e955a73 // uzp2 v19.4s, v19.4s, v21.4s
-	WORD $0x4e9219ef // uzp1 v15.4s, v15.4s, v18.4s
-	WORD $0x6e34de92 // fmul v18.4s, v20.4s, v20.4s
-	WORD $0x6e33de75 // fmul v21.4s, v19.4s, v19.4s
-	WORD $0x6e2fddf6 // fmul v22.4s, v15.4s, v15.4s
-	WORD $0x4e35d652 // fadd v18.4s, v18.4s, v21.4s
-	WORD $0x4e36d652 // fadd v18.4s, v18.4s, v22.4s
-	WORD $0x6e24de44 // fmul v4.4s, v18.4s, v4.4s
+	FMOVQ 48(R6), F16
+	FMOVQ 48(R7), F19
+	WORD $0x4ed33a14 // zip1 v20.2d, v16.2d, v19.2d
+	WORD $0x4ed37a10 // zip2 v16.2d, v16.2d, v19.2d
+	FMOVQ 48(R8), F19
+	FMOVQ 48(R9), F21
+	WORD $0x4ed53a76 // zip1 v22.2d, v19.2d, v21.2d
+	WORD $0x4ed57a73 // zip2 v19.2d, v19.2d, v21.2d
+	WORD $0x4e961a95 // uzp1 v21.4s, v20.4s, v22.4s
+	WORD $0x4e965a94 // uzp2 v20.4s, v20.4s, v22.4s
+	WORD $0x4e931a10 // uzp1 v16.4s, v16.4s, v19.4s
+	WORD $0x6e35deb3 // fmul v19.4s, v21.4s, v21.4s
+	WORD $0x6e34de96 // fmul v22.4s, v20.4s, v20.4s
+	WORD $0x6e30de17 // fmul v23.4s, v16.4s, v16.4s
+	WORD $0x4e36d673 // fadd v19.4s, v19.4s, v22.4s
+	WORD $0x4e37d673 // fadd v19.4s, v19.4s, v23.4s
+	WORD $0x6e24de64 // fmul v4.4s, v19.4s, v4.4s
 	WORD $0x4e24d4c6 // fadd v6.4s, v6.4s, v4.4s
-	WORD $0x6e26de52 // fmul v18.4s, v18.4s, v6.4s
-	WORD $0x4e32d4b2 // fadd v18.4s, v5.4s, v18.4s
-	WORD $0x6e32de84 // fmul v4.4s, v20.4s, v18.4s
-	WORD $0x6e32de66 // fmul v6.4s, v19.4s, v18.4s
-	WORD $0x6e32ddf2 // fmul v18.4s, v15.4s, v18.4s
-	FMOVQ 864(R10), F21
-	WORD $0x6e35dcd6 // fmul v22.4s, v6.4s, v21.4s
-	FMOVQ 832(R10), F23
-	WORD $0x6e37de58 // fmul v24.4s, v18.4s, v23.4s
-	WORD $0x4eb8d6d6 // fsub v22.4s, v22.4s, v24.4s
-	FMOVQ 800(R10), F24
-	WORD $0x6e38de59 // fmul v25.4s, v18.4s, v24.4s
+	WORD $0x6e26de66 // fmul v6.4s, v19.4s, v6.4s
+	WORD $0x4e26d4e6 // fadd v6.4s, v7.4s, v6.4s
+	WORD $0x6e26dea4 // fmul v4.4s, v21.4s, v6.4s
+	WORD $0x6e26de96 // fmul v22.4s, v20.4s, v6.4s
+	WORD $0x6e26de06 // fmul v6.4s, v16.4s, v6.4s
+	FMOVQ 864(R10), F23
+	WORD $0x6e37ded8 // fmul v24.4s, v22.4s, v23.4s
+	FMOVQ 832(R10), F25
+	WORD $0x6e39dcda // fmul v26.4s, v6.4s, v25.4s
+	WORD $0x4ebad718 // fsub v24.4s, v24.4s, v26.4s
+	FMOVQ 800(R10), F26
+	WORD $0x6e3adcdb // fmul v27.4s, v6.4s, v26.4s
 	ADD $3104, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e35dc9a // fmul v26.4s, v4.4s, v21.4s
-	WORD $0x4ebad739 // fsub v25.4s, v25.4s, v26.4s
-	WORD $0x6e37dc9a // fmul v26.4s, v4.4s, v23.4s
-	WORD $0x6e38dcdb // fmul v27.4s, v6.4s, v24.4s
-	WORD $0x4ebbd75a // fsub v26.4s, v26.4s, v27.4s
-	WORD $0x6e3adcdb // fmul v27.4s, v6.4s, v26.4s
-	WORD $0x6e39de5c // fmul v28.4s, v18.4s, v25.4s
+	WORD $0x6e37dc9c // fmul v28.4s, v4.4s, v23.4s
 	WORD $0x4ebcd77b // fsub v27.4s, v27.4s, v28.4s
-	WORD $0x6e36de5c // fmul v28.4s, v18.4s, v22.4s
-	WORD $0x6e3adc9d // fmul v29.4s, v4.4s, v26.4s
+	WORD $0x6e39dc9c // fmul v28.4s, v4.4s, v25.4s
+	WORD $0x6e3adedd // fmul v29.4s, v22.4s, v26.4s
 	WORD $0x4ebdd79c // fsub v28.4s, v28.4s, v29.4s
-	WORD $0x6e39dc9d // fmul v29.4s, v4.4s, v25.4s
-	WORD $0x6e36dcde // fmul v30.4s, v6.4s, v22.4s
+	WORD $0x6e3cdedd // fmul v29.4s, v22.4s, v28.4s
+	WORD $0x6e3bdcde // fmul v30.4s, v6.4s, v27.4s
 	WORD $0x4ebed7bd // fsub v29.4s, v29.4s, v30.4s
-	WORD $0x4e3bd6d6 // fadd v22.4s, v22.4s, v27.4s
-	WORD $0x4e3cd739 // fadd v25.4s, v25.4s, v28.4s
-	WORD $0x4e3dd75a // fadd v26.4s, v26.4s, v29.4s
-	WORD $0x6e24dc9b // fmul v27.4s, v4.4s, v4.4s
-	WORD $0x6e26dcdc // fmul v28.4s, v6.4s, v6.4s
-	WORD $0x6e32de5d // fmul v29.4s, v18.4s, v18.4s
-	WORD $0x4e3cd77b // fadd v27.4s, v27.4s, v28.4s
-	WORD $0x4e3dd77b // fadd v27.4s, v27.4s, v29.4s
-	WORD $0x4e3bd61b // fadd v27.4s, v16.4s, v27.4s
-	WORD $0x6e3bfe31 // fdiv v17.4s, v17.4s, v27.4s
-	WORD $0x6e31ded6 // fmul v22.4s, v22.4s, v17.4s
-	WORD $0x6e31df39 // fmul v25.4s, v25.4s, v17.4s
-	WORD $0x6e31df5a // fmul v26.4s, v26.4s, v17.4s
-	WORD $0x4e2ad58c // fadd v12.4s, v12.4s, v10.4s
-	FMOVQ F12, 704(R10) // joints.ArmA.X
-	WORD $0x4e2dd56b // fadd v11.4s, v11.4s, v13.4s
+	WORD $0x6e38dcde // fmul v30.4s, v6.4s, v24.4s
+	WORD $0x6e3cdc9f // fmul v31.4s, v4.4s, v28.4s
+	WORD $0x4ebfd7de // fsub v30.4s, v30.4s, v31.4s
+	WORD $0x6e3bdc9f // fmul v31.4s, v4.4s, v27.4s
+	WORD $0x6e38dec7 // fmul v7.4s, v22.4s, v24.4s
+	WORD $0x4ea7d7ff // fsub v31.4s, v31.4s, v7.4s
+	WORD $0x4e3dd718 // fadd v24.4s, v24.4s, v29.4s
+	WORD $0x4e3ed77b // fadd v27.4s, v27.4s, v30.4s
+	WORD $0x4e3fd79c // fadd v28.4s, v28.4s, v31.4s
+	WORD $0x6e24dc87 // fmul v7.4s, v4.4s, v4.4s
+	WORD $0x6e36dedd // fmul v29.4s, v22.4s, v22.4s
+	WORD $0x6e26dcde // fmul v30.4s, v6.4s, v6.4s
+	WORD $0x4e3dd4e7 // fadd v7.4s, v7.4s, v29.4s
+	WORD $0x4e3ed4e7 // fadd v7.4s, v7.4s, v30.4s
+	WORD $0x4e27d627 // fadd v7.4s, v17.4s, v7.4s
+	WORD $0x6e27fe52 // fdiv v18.4s, v18.4s, v7.4s
+	WORD $0x6e32df18 // fmul v24.4s, v24.4s, v18.4s
+	WORD $0x6e32df7b // fmul v27.4s, v27.4s, v18.4s
+	WORD $0x6e32df9c // fmul v28.4s, v28.4s, v18.4s
+	WORD $0x4e2bd5ad // fadd v13.4s, v13.4s, v11.4s
+	FMOVQ F13, 704(R10) // joints.ArmA.X
+	WORD $0x4e2ed58c // fadd v12.4s, v12.4s, v14.4s
+	FMOVQ F12, 736(R10) // joints.ArmA.Y
 	ADD $3168, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ F11, 736(R10) // joints.ArmA.Y
-	WORD $0x4e2ed529 // fadd v9.4s, v9.4s, v14.4s
-	FMOVQ F9, 768(R10) // joints.ArmA.Z
-	WORD $0x4e36d718 // fadd v24.4s, v24.4s, v22.4s
-	FMOVQ F24, 800(R10) // joints.ArmB.X
-	WORD $0x4e39d6f7 // fadd v23.4s, v23.4s, v25.4s
-	FMOVQ F23, 832(R10) // joints.ArmB.Y
-	WORD $0x4e3ad6b5 // fadd v21.4s, v21.4s, v26.4s
-	FMOVQ F21, 864(R10) // joints.ArmB.Z
+	WORD $0x4e2fd54a // fadd v10.4s, v10.4s, v15.4s
+	FMOVQ F10, 768(R10) // joints.ArmA.Z
+	WORD $0x4e38d75a // fadd v26.4s, v26.4s, v24.4s
+	FMOVQ F26, 800(R10) // joints.ArmB.X
+	WORD $0x4e3bd739 // fadd v25.4s, v25.4s, v27.4s
+	FMOVQ F25, 832(R10) // joints.ArmB.Y
+	WORD $0x4e3cd6f7 // fadd v23.4s, v23.4s, v28.4s
+	FMOVQ F23, 864(R10) // joints.ArmB.Z
 	// Gather bytes 32 to 47 of joints.MotionB.
-	FMOVQ 32(R6), F17
-	FMOVQ 32(R7), F27
-	WORD $0x4edb3a3c // zip1 v28.2d, v17.2d, v27.2d
-	WORD $0x4edb7a31 // zip2 v17.2d, v17.2d, v27.2d
-	FMOVQ 32(R8), F27
-	FMOVQ 32(R9), F29
-	WORD $0x4edd3b7e // zip1 v30.2d, v27.2d, v29.2d
-	WORD $0x4edd7b7b // zip2 v27.2d, v27.2d, v29.2d
-	WORD $0x4e9e1b9d // uzp1 v29.4s, v28.4s, v30.4s
-	WORD $0x4e9e5b9c // uzp2 v28.4s, v28.4s, v30.4s
-	WORD $0x4e9b1a31 // uzp1 v17.4s, v17.4s, v27.4s
-	WORD $0x4e36d7bd // fadd v29.4s, v29.4s, v22.4s
-	WORD $0x4e39d79c // fadd v28.4s, v28.4s, v25.4s
-	WORD $0x4e3ad631 // fadd v17.4s, v17.4s, v26.4s
+	FMOVQ 32(R6), F7
+	FMOVQ 32(R7), F18
+	WORD $0x4ed238fd // zip1 v29.2d, v7.2d, v18.2d
+	WORD $0x4ed278e7 // zip2 v7.2d, v7.2d, v18.2d
+	FMOVQ 32(R8), F18
+	FMOVQ 32(R9), F30
+	WORD $0x4ede3a5f // zip1 v31.2d, v18.2d, v30.2d
+	WORD $0x4ede7a52 // zip2 v18.2d, v18.2d, v30.2d
+	WORD $0x4e9f1bbe // uzp1 v30.4s, v29.4s, v31.4s
+	WORD $0x4e9f5bbd // uzp2 v29.4s, v29.4s, v31.4s
+	WORD $0x4e9218e7 // uzp1 v7.4s, v7.4s, v18.4s
+	WORD $0x4e38d7de // fadd v30.4s, v30.4s, v24.4s
+	WORD $0x4e3bd7bd // fadd v29.4s, v29.4s, v27.4s
+	WORD $0x4e3cd4e7 // fadd v7.4s, v7.4s, v28.4s
 	// Gather bytes 32 to 47 of joints.MotionA.
 	ADD R5, R10, R0
 	ADD $0, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 32(R6), F22
-	FMOVQ 32(R7), F25
-	WORD $0x4ed93ada // zip1 v26.2d, v22.2d, v25.2d
-	WORD $0x4ed97ad6 // zip2 v22.2d, v22.2d, v25.2d
-	FMOVQ 32(R8), F25
-	FMOVQ 32(R9), F27
-	WORD $0x4edb3b3e // zip1 v30.2d, v25.2d, v27.2d
-	WORD $0x4edb7b39 // zip2 v25.2d, v25.2d, v27.2d
-	WORD $0x4e9e1b5b // uzp1 v27.4s, v26.4s, v30.4s
-	WORD $0x4e9e5b5a // uzp2 v26.4s, v26.4s, v30.4s
-	WORD $0x4e991ad6 // uzp1 v22.4s, v22.4s, v25.4s
-	WORD $0x4e2ad77b // fadd v27.4s, v27.4s, v10.4s
-	WORD $0x4e2dd75a // fadd v26.4s, v26.4s, v13.4s
-	WORD $0x4e2ed6d6 // fadd v22.4s, v22.4s, v14.4s
+	FMOVQ 32(R6), F18
+	FMOVQ 32(R7), F24
+	WORD $0x4ed83a5b // zip1 v27.2d, v18.2d, v24.2d
+	WORD $0x4ed87a52 // zip2 v18.2d, v18.2d, v24.2d
+	FMOVQ 32(R8), F24
+	FMOVQ 32(R9), F28
+	WORD $0x4edc3b1f // zip1 v31.2d, v24.2d, v28.2d
+	WORD $0x4edc7b18 // zip2 v24.2d, v24.2d, v28.2d
+	WORD $0x4e9f1b7c // uzp1 v28.4s, v27.4s, v31.4s
+	WORD $0x4e9f5b7b // uzp2 v27.4s, v27.4s, v31.4s
+	WORD $0x4e981a52 // uzp1 v18.4s, v18.4s, v24.4s
+	WORD $0x4e2bd79c // fadd v28.4s, v28.4s, v11.4s
+	WORD $0x4e2ed77b // fadd v27.4s, v27.4s, v14.4s
+	WORD $0x4e2fd652 // fadd v18.4s, v18.4s, v15.4s
+	WORD $0x4ebcd7de // fsub v30.4s, v30.4s, v28.4s
 	WORD $0x4ebbd7bd // fsub v29.4s, v29.4s, v27.4s
-	WORD $0x4ebad79c // fsub v28.4s, v28.4s, v26.4s
-	WORD $0x4eb6d631 // fsub v17.4s, v17.4s, v22.4s
-	FMOVQ 896(R10), F10
-	WORD $0x4e3dd54a // fadd v10.4s, v10.4s, v29.4s
-	FMOVQ F10, 896(R10) // joints.Gap.X
-	FMOVQ 928(R10), F10
-	WORD $0x4e3cd54a // fadd v10.4s, v10.4s, v28.4s
-	FMOVQ F10, 928(R10) // joints.Gap.Y
-	FMOVQ 960(R10), F10
-	WORD $0x4e31d54a // fadd v10.4s, v10.4s, v17.4s
-	FMOVQ F10, 960(R10) // joints.Gap.Z
-	WORD $0x6e35de6a // fmul v10.4s, v19.4s, v21.4s
-	WORD $0x6e37dded // fmul v13.4s, v15.4s, v23.4s
-	WORD $0x4eadd54a // fsub v10.4s, v10.4s, v13.4s
-	WORD $0x6e38dded // fmul v13.4s, v15.4s, v24.4s
-	WORD $0x6e35de8e // fmul v14.4s, v20.4s, v21.4s
+	WORD $0x4eb2d4e7 // fsub v7.4s, v7.4s, v18.4s
+	FMOVQ 896(R10), F11
+	WORD $0x4e3ed56b // fadd v11.4s, v11.4s, v30.4s
+	FMOVQ F11, 896(R10) // joints.Gap.X
+	FMOVQ 928(R10), F11
+	WORD $0x4e3dd56b // fadd v11.4s, v11.4s, v29.4s
+	FMOVQ F11, 928(R10) // joints.Gap.Y
+	FMOVQ 960(R10), F11
+	WORD $0x4e27d56b // fadd v11.4s, v11.4s, v7.4s
+	FMOVQ F11, 960(R10) // joints.Gap.Z
+	WORD $0x6e37de87 // fmul v7.4s, v20.4s, v23.4s
+	WORD $0x6e39de0b // fmul v11.4s, v16.4s, v25.4s
+	WORD $0x4eabd4e7 // fsub v7.4s, v7.4s, v11.4s
+	WORD $0x6e3ade0b // fmul v11.4s, v16.4s, v26.4s
+	WORD $0x6e37deae // fmul v14.4s, v21.4s, v23.4s
+	WORD $0x4eaed56b // fsub v11.4s, v11.4s, v14.4s
 	ADD $3232, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4eaed5ad // fsub v13.4s, v13.4s, v14.4s
-	WORD $0x6e37de8e // fmul v14.4s, v20.4s, v23.4s
-	WORD $0x6e38de71 // fmul v17.4s, v19.4s, v24.4s
-	WORD $0x4eb1d5ce // fsub v14.4s, v14.4s, v17.4s
-	WORD $0x6e2ede71 // fmul v17.4s, v19.4s, v14.4s
-	WORD $0x6e2dddf6 // fmul v22.4s, v15.4s, v13.4s
-	WORD $0x4eb6d631 // fsub v17.4s, v17.4s, v22.4s
-	WORD $0x6e2addef // fmul v15.4s, v15.4s, v10.4s
-	WORD $0x6e2ede8e // fmul v14.4s, v20.4s, v14.4s
-	WORD $0x4eaed5ef // fsub v15.4s, v15.4s, v14.4s
-	WORD $0x6e2dde94 // fmul v20.4s, v20.4s, v13.4s
-	WORD $0x6e2ade73 // fmul v19.4s, v19.4s, v10.4s
-	WORD $0x4eb3d694 // fsub v20.4s, v20.4s, v19.4s
-	WORD $0x6e29dc4a // fmul v10.4s, v2.4s, v9.4s
-	WORD $0x6e2bdc0d // fmul v13.4s, v0.4s, v11.4s
-	WORD $0x4eadd54a // fsub v10.4s, v10.4s, v13.4s
-	WORD $0x6e2cdc0d // fmul v13.4s, v0.4s, v12.4s
-	WORD $0x6e29dc6e // fmul v14.4s, v3.4s, v9.4s
-	WORD $0x4eaed5ad // fsub v13.4s, v13.4s, v14.4s
-	WORD $0x6e2bdc6e // fmul v14.4s, v3.4s, v11.4s
-	WORD $0x6e2cdc53 // fmul v19.4s, v2.4s, v12.4s
-	WORD $0x4eb3d5ce // fsub v14.4s, v14.4s, v19.4s
-	WORD $0x6e2edc53 // fmul v19.4s, v2.4s, v14.4s
-	WORD $0x6e2ddc16 // fmul v22.4s, v0.4s, v13.4s
-	WORD $0x4eb6d673 // fsub v19.4s, v19.4s, v22.4s
-	WORD $0x6e2adc00 // fmul v0.4s, v0.4s, v10.4s
-	WORD $0x6e2edc6e // fmul v14.4s, v3.4s, v14.4s
-	WORD $0x4eaed400 // fsub v0.4s, v0.4s, v14.4s
-	WORD $0x6e2ddc63 // fmul v3.4s, v3.4s, v13.4s
-	WORD $0x6e2adc42 // fmul v2.4s, v2.4s, v10.4s
+	WORD $0x6e39deae // fmul v14.4s, v21.4s, v25.4s
+	WORD $0x6e3ade8f // fmul v15.4s, v20.4s, v26.4s
+	WORD $0x4eafd5ce // fsub v14.4s, v14.4s, v15.4s
+	WORD $0x6e2ede8f // fmul v15.4s, v20.4s, v14.4s
+	WORD $0x6e2bde12 // fmul v18.4s, v16.4s, v11.4s
+	WORD $0x4eb2d5ef // fsub v15.4s, v15.4s, v18.4s
+	WORD $0x6e27de10 // fmul v16.4s, v16.4s, v7.4s
+	WORD $0x6e2edeae // fmul v14.4s, v21.4s, v14.4s
+	WORD $0x4eaed610 // fsub v16.4s, v16.4s, v14.4s
+	WORD $0x6e2bdeb5 // fmul v21.4s, v21.4s, v11.4s
+	WORD $0x6e27de94 // fmul v20.4s, v20.4s, v7.4s
+	WORD $0x4eb4d6b5 // fsub v21.4s, v21.4s, v20.4s
+	FMOVQ 48(R3), F7
+	WORD $0x6e27de73 // fmul v19.4s, v19.4s, v7.4s
+	WORD $0x4eb3d633 // fsub v19.4s, v17.4s, v19.4s
+	FMOVQ 0(R3), F11
+	WORD $0x6eabe66e // fcmgt v14.4s, v19.4s, v11.4s
+	WORD $0x6e6b1e6e // bsl v14.16b, v19.16b, v11.16b
+	WORD $0x6e2eddef // fmul v15.4s, v15.4s, v14.4s
+	WORD $0x6e2ede10 // fmul v16.4s, v16.4s, v14.4s
+	WORD $0x6e2edeb5 // fmul v21.4s, v21.4s, v14.4s
+	WORD $0x6e2adc4e // fmul v14.4s, v2.4s, v10.4s
+	WORD $0x6e2cdc12 // fmul v18.4s, v0.4s, v12.4s
+	WORD $0x4eb2d5ce // fsub v14.4s, v14.4s, v18.4s
+	WORD $0x6e2ddc12 // fmul v18.4s, v0.4s, v13.4s
+	WORD $0x6e2adc73 // fmul v19.4s, v3.4s, v10.4s
+	WORD $0x4eb3d652 // fsub v18.4s, v18.4s, v19.4s
+	WORD $0x6e2cdc73 // fmul v19.4s, v3.4s, v12.4s
+	WORD $0x6e2ddc54 // fmul v20.4s, v2.4s, v13.4s
+	WORD $0x4eb4d673 // fsub v19.4s, v19.4s, v20.4s
+	WORD $0x6e33dc54 // fmul v20.4s, v2.4s, v19.4s
+	WORD $0x6e32dc18 // fmul v24.4s, v0.4s, v18.4s
+	WORD $0x4eb8d694 // fsub v20.4s, v20.4s, v24.4s
+	WORD $0x6e2edc00 // fmul v0.4s, v0.4s, v14.4s
 	ADD $3296, R10, R0
 	PRFM (R0), PLDL1KEEP
+	WORD $0x6e33dc73 // fmul v19.4s, v3.4s, v19.4s
+	WORD $0x4eb3d400 // fsub v0.4s, v0.4s, v19.4s
+	WORD $0x6e32dc63 // fmul v3.4s, v3.4s, v18.4s
+	WORD $0x6e2edc42 // fmul v2.4s, v2.4s, v14.4s
 	WORD $0x4ea2d463 // fsub v3.4s, v3.4s, v2.4s
-	WORD $0x4eb3d631 // fsub v17.4s, v17.4s, v19.4s
-	WORD $0x4ea0d5ef // fsub v15.4s, v15.4s, v0.4s
-	WORD $0x4ea3d694 // fsub v20.4s, v20.4s, v3.4s
-	WORD $0x6e25de31 // fmul v17.4s, v17.4s, v5.4s
-	FMOVQ F17, 992(R10) // joints.Bend.X
-	WORD $0x6e25ddef // fmul v15.4s, v15.4s, v5.4s
-	FMOVQ F15, 1024(R10) // joints.Bend.Y
-	WORD $0x6e25de94 // fmul v20.4s, v20.4s, v5.4s
-	FMOVQ F20, 1056(R10) // joints.Bend.Z
+	WORD $0x6e27dc21 // fmul v1.4s, v1.4s, v7.4s
+	WORD $0x4ea1d621 // fsub v1.4s, v17.4s, v1.4s
+	WORD $0x6eabe422 // fcmgt v2.4s, v1.4s, v11.4s
+	WORD $0x6e6b1c22 // bsl v2.16b, v1.16b, v11.16b
+	WORD $0x6e22de94 // fmul v20.4s, v20.4s, v2.4s
+	WORD $0x6e22dc00 // fmul v0.4s, v0.4s, v2.4s
+	WORD $0x6e22dc63 // fmul v3.4s, v3.4s, v2.4s
+	WORD $0x4eb4d5ef // fsub v15.4s, v15.4s, v20.4s
+	WORD $0x4ea0d610 // fsub v16.4s, v16.4s, v0.4s
+	WORD $0x4ea3d6b5 // fsub v21.4s, v21.4s, v3.4s
+	FMOVQ 64(R3), F0
+	WORD $0x6e20ddef // fmul v15.4s, v15.4s, v0.4s
+	FMOVQ F15, 992(R10) // joints.Bend.X
+	WORD $0x6e20de10 // fmul v16.4s, v16.4s, v0.4s
+	FMOVQ F16, 1024(R10) // joints.Bend.Y
+	WORD $0x6e20deb5 // fmul v21.4s, v21.4s, v0.4s
+	FMOVQ F21, 1056(R10) // joints.Bend.Z
 	FMOVQ 1888(R10), F0
-	WORD $0x6e20dce2 // fmul v2.4s, v7.4s, v0.4s
-	WORD $0x6e20dd03 // fmul v3.4s, v8.4s, v0.4s
-	WORD $0x6e20dc25 // fmul v5.4s, v1.4s, v0.4s
-	FMOVQ 1792(R10), F10
-	WORD $0x4e22d542 // fadd v2.4s, v10.4s, v2.4s
-	FMOVQ 1824(R10), F13
-	WORD $0x4e23d5a3 // fadd v3.4s, v13.4s, v3.4s
-	FMOVQ 1856(R10), F14
-	WORD $0x4e25d5c5 // fadd v5.4s, v14.4s, v5.4s
-	WORD $0x6e2edd0f // fmul v15.4s, v8.4s, v14.4s
-	WORD $0x6e2ddc31 // fmul v17.4s, v1.4s, v13.4s
-	WORD $0x4eb1d5ef // fsub v15.4s, v15.4s, v17.4s
-	WORD $0x6e2adc31 // fmul v17.4s, v1.4s, v10.4s
-	WORD $0x6e2edcf3 // fmul v19.4s, v7.4s, v14.4s
-	WORD $0x4eb3d631 // fsub v17.4s, v17.4s, v19.4s
-	WORD $0x6e2ddcf3 // fmul v19.4s, v7.4s, v13.4s
-	WORD $0x6e2add14 // fmul v20.4s, v8.4s, v10.4s
-	WORD $0x4eb4d673 // fsub v19.4s, v19.4s, v20.4s
-	WORD $0x4e2fd442 // fadd v2.4s, v2.4s, v15.4s
-	WORD $0x4e31d463 // fadd v3.4s, v3.4s, v17.4s
-	WORD $0x4e33d4a5 // fadd v5.4s, v5.4s, v19.4s
-	WORD $0x6e2adce7 // fmul v7.4s, v7.4s, v10.4s
-	WORD $0x6e2ddd08 // fmul v8.4s, v8.4s, v13.4s
-	WORD $0x6e2edc21 // fmul v1.4s, v1.4s, v14.4s
+	WORD $0x6e20dd01 // fmul v1.4s, v8.4s, v0.4s
+	WORD $0x6e20dd22 // fmul v2.4s, v9.4s, v0.4s
+	WORD $0x6e20dca3 // fmul v3.4s, v5.4s, v0.4s
+	FMOVQ 1792(R10), F7
+	WORD $0x4e21d4e1 // fadd v1.4s, v7.4s, v1.4s
+	FMOVQ 1824(R10), F14
+	WORD $0x4e22d5c2 // fadd v2.4s, v14.4s, v2.4s
+	FMOVQ 1856(R10), F15
+	WORD $0x4e23d5e3 // fadd v3.4s, v15.4s, v3.4s
+	WORD $0x6e2fdd30 // fmul v16.4s, v9.4s, v15.4s
+	WORD $0x6e2edcb2 // fmul v18.4s, v5.4s, v14.4s
+	WORD $0x4eb2d610 // fsub v16.4s, v16.4s, v18.4s
+	WORD $0x6e27dcb2 // fmul v18.4s, v5.4s, v7.4s
 	ADD $3360, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e28d4e7 // fadd v7.4s, v7.4s, v8.4s
-	WORD $0x4e21d4e7 // fadd v7.4s, v7.4s, v1.4s
-	WORD $0x4ea7d400 // fsub v0.4s, v0.4s, v7.4s
-	WORD $0x6e22dc41 // fmul v1.4s, v2.4s, v2.4s
-	WORD $0x6e23dc67 // fmul v7.4s, v3.4s, v3.4s
-	WORD $0x6e25dca8 // fmul v8.4s, v5.4s, v5.4s
-	WORD $0x4e27d421 // fadd v1.4s, v1.4s, v7.4s
-	WORD $0x4e28d421 // fadd v1.4s, v1.4s, v8.4s
+	WORD $0x6e2fdd13 // fmul v19.4s, v8.4s, v15.4s
+	WORD $0x4eb3d652 // fsub v18.4s, v18.4s, v19.4s
+	WORD $0x6e2edd13 // fmul v19.4s, v8.4s, v14.4s
+	WORD $0x6e27dd34 // fmul v20.4s, v9.4s, v7.4s
+	WORD $0x4eb4d673 // fsub v19.4s, v19.4s, v20.4s
+	WORD $0x4e30d421 // fadd v1.4s, v1.4s, v16.4s
+	WORD $0x4e32d442 // fadd v2.4s, v2.4s, v18.4s
+	WORD $0x4e33d463 // fadd v3.4s, v3.4s, v19.4s
+	WORD $0x6e27dd08 // fmul v8.4s, v8.4s, v7.4s
+	WORD $0x6e2edd29 // fmul v9.4s, v9.4s, v14.4s
+	WORD $0x6e2fdca5 // fmul v5.4s, v5.4s, v15.4s
+	WORD $0x4e29d508 // fadd v8.4s, v8.4s, v9.4s
+	WORD $0x4e25d508 // fadd v8.4s, v8.4s, v5.4s
+	WORD $0x4ea8d400 // fsub v0.4s, v0.4s, v8.4s
+	WORD $0x6e21dc25 // fmul v5.4s, v1.4s, v1.4s
+	WORD $0x6e22dc47 // fmul v7.4s, v2.4s, v2.4s
+	WORD $0x6e23dc68 // fmul v8.4s, v3.4s, v3.4s
+	WORD $0x4e27d4a5 // fadd v5.4s, v5.4s, v7.4s
+	WORD $0x4e28d4a5 // fadd v5.4s, v5.4s, v8.4s
 	WORD $0x6e20dc07 // fmul v7.4s, v0.4s, v0.4s
-	WORD $0x4e27d421 // fadd v1.4s, v1.4s, v7.4s
-	WORD $0x6ea1f821 // fsqrt v1.4s, v1.4s
-	WORD $0x6e21fe01 // fdiv v1.4s, v16.4s, v1.4s
-	WORD $0x6e21dc42 // fmul v2.4s, v2.4s, v1.4s
-	FMOVQ F2, 1792(R10) // joints.FrameA.X
-	WORD $0x6e21dc63 // fmul v3.4s, v3.4s, v1.4s
-	FMOVQ F3, 1824(R10) // joints.FrameA.Y
-	WORD $0x6e21dca5 // fmul v5.4s, v5.4s, v1.4s
-	FMOVQ F5, 1856(R10) // joints.FrameA.Z
-	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
+	WORD $0x4e27d4a5 // fadd v5.4s, v5.4s, v7.4s
+	WORD $0x6ea1f8a5 // fsqrt v5.4s, v5.4s
+	WORD $0x6e25fe25 // fdiv v5.4s, v17.4s, v5.4s
+	WORD $0x6e25dc21 // fmul v1.4s, v1.4s, v5.4s
+	FMOVQ F1, 1792(R10) // joints.FrameA.X
+	WORD $0x6e25dc42 // fmul v2.4s, v2.4s, v5.4s
+	FMOVQ F2, 1824(R10) // joints.FrameA.Y
+	WORD $0x6e25dc63 // fmul v3.4s, v3.4s, v5.4s
+	FMOVQ F3, 1856(R10) // joints.FrameA.Z
+	WORD $0x6e25dc00 // fmul v0.4s, v0.4s, v5.4s
 	FMOVQ F0, 1888(R10) // joints.FrameA.W
-	FMOVQ 2016(R10), F1
-	WORD $0x6e21dc87 // fmul v7.4s, v4.4s, v1.4s
-	WORD $0x6e21dcc8 // fmul v8.4s, v6.4s, v1.4s
-	WORD $0x6e21de4a // fmul v10.4s, v18.4s, v1.4s
-	FMOVQ 1920(R10), F13
-	WORD $0x4e27d5a7 // fadd v7.4s, v13.4s, v7.4s
-	FMOVQ 1952(R10), F14
-	WORD $0x4e28d5c8 // fadd v8.4s, v14.4s, v8.4s
-	FMOVQ 1984(R10), F15
-	WORD $0x4e2ad5ea // fadd v10.4s, v15.4s, v10.4s
-	WORD $0x6e2fdcd1 // fmul v17.4s, v6.4s, v15.4s
-	WORD $0x6e2ede53 // fmul v19.4s, v18.4s, v14.4s
-	WORD $0x4eb3d631 // fsub v17.4s, v17.4s, v19.4s
-	WORD $0x6e2dde53 // fmul v19.4s, v18.4s, v13.4s
 	ADD $3424, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e2fdc94 // fmul v20.4s, v4.4s, v15.4s
+	FMOVQ 2016(R10), F5
+	WORD $0x6e25dc87 // fmul v7.4s, v4.4s, v5.4s
+	WORD $0x6e25dec8 // fmul v8.4s, v22.4s, v5.4s
+	WORD $0x6e25dcc9 // fmul v9.4s, v6.4s, v5.4s
+	FMOVQ 1920(R10), F14
+	WORD $0x4e27d5c7 // fadd v7.4s, v14.4s, v7.4s
+	FMOVQ 1952(R10), F15
+	WORD $0x4e28d5e8 // fadd v8.4s, v15.4s, v8.4s
+	FMOVQ 1984(R10), F16
+	WORD $0x4e29d609 // fadd v9.4s, v16.4s, v9.4s
+	WORD $0x6e30ded2 // fmul v18.4s, v22.4s, v16.4s
+	WORD $0x6e2fdcd3 // fmul v19.4s, v6.4s, v15.4s
+	WORD $0x4eb3d652 // fsub v18.4s, v18.4s, v19.4s
+	WORD $0x6e2edcd3 // fmul v19.4s, v6.4s, v14.4s
+	WORD $0x6e30dc94 // fmul v20.4s, v4.4s, v16.4s
 	WORD $0x4eb4d673 // fsub v19.4s, v19.4s, v20.4s
-	WORD $0x6e2edc94 // fmul v20.4s, v4.4s, v14.4s
-	WORD $0x6e2ddcd6 // fmul v22.4s, v6.4s, v13.4s
-	WORD $0x4eb6d694 // fsub v20.4s, v20.4s, v22.4s
-	WORD $0x4e31d4e7 // fadd v7.4s, v7.4s, v17.4s
+	WORD $0x6e2fdc94 // fmul v20.4s, v4.4s, v15.4s
+	WORD $0x6e2eded5 // fmul v21.4s, v22.4s, v14.4s
+	WORD $0x4eb5d694 // fsub v20.4s, v20.4s, v21.4s
+	WORD $0x4e32d4e7 // fadd v7.4s, v7.4s, v18.4s
 	WORD $0x4e33d508 // fadd v8.4s, v8.4s, v19.4s
-	WORD $0x4e34d54a // fadd v10.4s, v10.4s, v20.4s
-	WORD $0x6e2ddc84 // fmul v4.4s, v4.4s, v13.4s
-	WORD $0x6e2edcc6 // fmul v6.4s, v6.4s, v14.4s
-	WORD $0x6e2fde52 // fmul v18.4s, v18.4s, v15.4s
+	WORD $0x4e34d529 // fadd v9.4s, v9.4s, v20.4s
+	WORD $0x6e2edc84 // fmul v4.4s, v4.4s, v14.4s
+	WORD $0x6e2fded6 // fmul v22.4s, v22.4s, v15.4s
+	WORD $0x6e30dcc6 // fmul v6.4s, v6.4s, v16.4s
+	WORD $0x4e36d484 // fadd v4.4s, v4.4s, v22.4s
 	WORD $0x4e26d484 // fadd v4.4s, v4.4s, v6.4s
-	WORD $0x4e32d484 // fadd v4.4s, v4.4s, v18.4s
-	WORD $0x4ea4d421 // fsub v1.4s, v1.4s, v4.4s
+	WORD $0x4ea4d4a5 // fsub v5.4s, v5.4s, v4.4s
 	WORD $0x6e27dce4 // fmul v4.4s, v7.4s, v7.4s
 	WORD $0x6e28dd06 // fmul v6.4s, v8.4s, v8.4s
-	WORD $0x6e2add4d // fmul v13.4s, v10.4s, v10.4s
+	WORD $0x6e29dd2e // fmul v14.4s, v9.4s, v9.4s
 	WORD $0x4e26d484 // fadd v4.4s, v4.4s, v6.4s
-	WORD $0x4e2dd484 // fadd v4.4s, v4.4s, v13.4s
-	WORD $0x6e21dc26 // fmul v6.4s, v1.4s, v1.4s
+	WORD $0x4e2ed484 // fadd v4.4s, v4.4s, v14.4s
+	WORD $0x6e25dca6 // fmul v6.4s, v5.4s, v5.4s
 	WORD $0x4e26d484 // fadd v4.4s, v4.4s, v6.4s
+	ADD $3488, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6ea1f884 // fsqrt v4.4s, v4.4s
-	WORD $0x6e24fe04 // fdiv v4.4s, v16.4s, v4.4s
+	WORD $0x6e24fe24 // fdiv v4.4s, v17.4s, v4.4s
 	WORD $0x6e24dce7 // fmul v7.4s, v7.4s, v4.4s
 	FMOVQ F7, 1920(R10) // joints.FrameB.X
 	WORD $0x6e24dd08 // fmul v8.4s, v8.4s, v4.4s
 	FMOVQ F8, 1952(R10) // joints.FrameB.Y
-	WORD $0x6e24dd4a // fmul v10.4s, v10.4s, v4.4s
-	FMOVQ F10, 1984(R10) // joints.FrameB.Z
-	WORD $0x6e24dc21 // fmul v1.4s, v1.4s, v4.4s
-	FMOVQ F1, 2016(R10) // joints.FrameB.W
-	ADD $3488, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x6ea0f844 // fneg v4.4s, v2.4s
-	WORD $0x6ea0f866 // fneg v6.4s, v3.4s
-	WORD $0x6ea0f8ad // fneg v13.4s, v5.4s
-	WORD $0x6e20dcee // fmul v14.4s, v7.4s, v0.4s
-	WORD $0x6e21dc8f // fmul v15.4s, v4.4s, v1.4s
-	WORD $0x4e2fd5ce // fadd v14.4s, v14.4s, v15.4s
-	WORD $0x6e2adccf // fmul v15.4s, v6.4s, v10.4s
-	WORD $0x6e28ddb1 // fmul v17.4s, v13.4s, v8.4s
-	WORD $0x4eb1d5ef // fsub v15.4s, v15.4s, v17.4s
-	WORD $0x4e2fd5ce // fadd v14.4s, v14.4s, v15.4s
-	WORD $0x6e21dc01 // fmul v1.4s, v0.4s, v1.4s
+	WORD $0x6e24dd29 // fmul v9.4s, v9.4s, v4.4s
+	FMOVQ F9, 1984(R10) // joints.FrameB.Z
+	WORD $0x6e24dca5 // fmul v5.4s, v5.4s, v4.4s
+	FMOVQ F5, 2016(R10) // joints.FrameB.W
+	WORD $0x6ea0f824 // fneg v4.4s, v1.4s
+	WORD $0x6ea0f846 // fneg v6.4s, v2.4s
+	WORD $0x6ea0f86e // fneg v14.4s, v3.4s
+	WORD $0x6e20dcef // fmul v15.4s, v7.4s, v0.4s
+	WORD $0x6e25dc90 // fmul v16.4s, v4.4s, v5.4s
+	WORD $0x4e30d5ef // fadd v15.4s, v15.4s, v16.4s
+	WORD $0x6e29dcd0 // fmul v16.4s, v6.4s, v9.4s
+	WORD $0x6e28ddd2 // fmul v18.4s, v14.4s, v8.4s
+	WORD $0x4eb2d610 // fsub v16.4s, v16.4s, v18.4s
+	WORD $0x4e30d5ef // fadd v15.4s, v15.4s, v16.4s
+	WORD $0x6e25dc05 // fmul v5.4s, v0.4s, v5.4s
 	WORD $0x6e27dc84 // fmul v4.4s, v4.4s, v7.4s
 	WORD $0x6e28dcc6 // fmul v6.4s, v6.4s, v8.4s
-	WORD $0x6e2addad // fmul v13.4s, v13.4s, v10.4s
+	WORD $0x6e29ddce // fmul v14.4s, v14.4s, v9.4s
 	WORD $0x4e26d484 // fadd v4.4s, v4.4s, v6.4s
-	WORD $0x4e2dd484 // fadd v4.4s, v4.4s, v13.4s
-	WORD $0x4ea4d421 // fsub v1.4s, v1.4s, v4.4s
-	FMOVQ 0(R3), F4
-	WORD $0x6ea1e486 // fcmgt v6.4s, v4.4s, v1.4s
-	WORD $0x6ea0f9c7 // fneg v7.4s, v14.4s
-	WORD $0x6ea0f828 // fneg v8.4s, v1.4s
-	WORD $0x6ee61dc7 // bif v7.16b, v14.16b, v6.16b
-	WORD $0x6e611d06 // bsl v6.16b, v8.16b, v1.16b
-	WORD $0x6e27dce1 // fmul v1.4s, v7.4s, v7.4s
-	WORD $0x6e26dcc8 // fmul v8.4s, v6.4s, v6.4s
-	WORD $0x4e28d421 // fadd v1.4s, v1.4s, v8.4s
-	WORD $0x6ea1f821 // fsqrt v1.4s, v1.4s
-	WORD $0x4e26d421 // fadd v1.4s, v1.4s, v6.4s
-	FMOVQ 16(R3), F6
-	WORD $0x6ea6e428 // fcmgt v8.4s, v1.4s, v6.4s
-	WORD $0x6ea6e42a // fcmgt v10.4s, v1.4s, v6.4s
-	WORD $0x6e661c2a // bsl v10.16b, v1.16b, v6.16b
-	WORD $0x6e2afce7 // fdiv v7.4s, v7.4s, v10.4s
+	WORD $0x4e2ed484 // fadd v4.4s, v4.4s, v14.4s
+	WORD $0x4ea4d4a5 // fsub v5.4s, v5.4s, v4.4s
+	WORD $0x6ea5e564 // fcmgt v4.4s, v11.4s, v5.4s
+	WORD $0x6ea0f9e6 // fneg v6.4s, v15.4s
+	WORD $0x6ea0f8a7 // fneg v7.4s, v5.4s
+	WORD $0x6ee41de6 // bif v6.16b, v15.16b, v4.16b
 	ADD $3552, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e641ce8 // bsl v8.16b, v7.16b, v4.16b
-	WORD $0x6e28dd01 // fmul v1.4s, v8.4s, v8.4s
-	WORD $0x4e21d601 // fadd v1.4s, v16.4s, v1.4s
-	WORD $0x6ea1f821 // fsqrt v1.4s, v1.4s
-	WORD $0x4e21d601 // fadd v1.4s, v16.4s, v1.4s
-	WORD $0x6e21fd08 // fdiv v8.4s, v8.4s, v1.4s
-	WORD $0x6e28dd01 // fmul v1.4s, v8.4s, v8.4s
-	FMOVQ 64(R3), F7
-	WORD $0x6e21dce7 // fmul v7.4s, v7.4s, v1.4s
-	FMOVQ 80(R3), F10
-	WORD $0x4ea7d54a // fsub v10.4s, v10.4s, v7.4s
-	WORD $0x6e21dd4a // fmul v10.4s, v10.4s, v1.4s
-	FMOVQ 96(R3), F7
-	WORD $0x4eaad4e7 // fsub v7.4s, v7.4s, v10.4s
-	WORD $0x6e21dce7 // fmul v7.4s, v7.4s, v1.4s
-	FMOVQ 112(R3), F10
-	WORD $0x4ea7d54a // fsub v10.4s, v10.4s, v7.4s
-	WORD $0x6e21dd4a // fmul v10.4s, v10.4s, v1.4s
-	FMOVQ 128(R3), F7
-	WORD $0x4eaad4e7 // fsub v7.4s, v7.4s, v10.4s
-	WORD $0x6e21dce7 // fmul v7.4s, v7.4s, v1.4s
-	FMOVQ 144(R3), F10
-	WORD $0x4ea7d54a // fsub v10.4s, v10.4s, v7.4s
-	WORD $0x6e21dd4a // fmul v10.4s, v10.4s, v1.4s
-	WORD $0x4eaad60a // fsub v10.4s, v16.4s, v10.4s
-	WORD $0x6e2add08 // fmul v8.4s, v8.4s, v10.4s
-	FMOVQ 160(R3), F1
-	WORD $0x6e21dd08 // fmul v8.4s, v8.4s, v1.4s
-	FMOVQ 2048(R10), F1
-	WORD $0x4ea8d421 // fsub v1.4s, v1.4s, v8.4s
-	FMOVQ 176(R3), F7
-	WORD $0x6e27dc21 // fmul v1.4s, v1.4s, v7.4s
-	FMOVQ 192(R3), F7
-	WORD $0x4e27d421 // fadd v1.4s, v1.4s, v7.4s
-	WORD $0x4ea7d421 // fsub v1.4s, v1.4s, v7.4s
-	FMOVQ 208(R3), F7
-	WORD $0x6e27dc21 // fmul v1.4s, v1.4s, v7.4s
-	WORD $0x4e21d508 // fadd v8.4s, v8.4s, v1.4s
-	FMOVQ F8, 2048(R10) // joints.Coordinate
-	WORD $0x6e30dd29 // fmul v9.4s, v9.4s, v16.4s
-	WORD $0x6e30dd6b // fmul v11.4s, v11.4s, v16.4s
-	WORD $0x6ea0f961 // fneg v1.4s, v11.4s
+	WORD $0x6e651ce4 // bsl v4.16b, v7.16b, v5.16b
+	WORD $0x6e26dcc5 // fmul v5.4s, v6.4s, v6.4s
+	WORD $0x6e24dc87 // fmul v7.4s, v4.4s, v4.4s
+	WORD $0x4e27d4a5 // fadd v5.4s, v5.4s, v7.4s
+	WORD $0x6ea1f8a5 // fsqrt v5.4s, v5.4s
+	WORD $0x4e24d4a5 // fadd v5.4s, v5.4s, v4.4s
+	FMOVQ 16(R3), F4
+	WORD $0x6ea4e4a7 // fcmgt v7.4s, v5.4s, v4.4s
+	WORD $0x6ea4e4a8 // fcmgt v8.4s, v5.4s, v4.4s
+	WORD $0x6e641ca8 // bsl v8.16b, v5.16b, v4.16b
+	WORD $0x6e28fcc6 // fdiv v6.4s, v6.4s, v8.4s
+	WORD $0x6e6b1cc7 // bsl v7.16b, v6.16b, v11.16b
+	WORD $0x6e27dce5 // fmul v5.4s, v7.4s, v7.4s
+	WORD $0x4e25d625 // fadd v5.4s, v17.4s, v5.4s
+	WORD $0x6ea1f8a5 // fsqrt v5.4s, v5.4s
+	WORD $0x4e25d625 // fadd v5.4s, v17.4s, v5.4s
+	WORD $0x6e25fce7 // fdiv v7.4s, v7.4s, v5.4s
+	WORD $0x6e27dce5 // fmul v5.4s, v7.4s, v7.4s
+	FMOVQ 80(R3), F6
+	WORD $0x6e25dcc6 // fmul v6.4s, v6.4s, v5.4s
+	FMOVQ 96(R3), F8
+	WORD $0x4ea6d508 // fsub v8.4s, v8.4s, v6.4s
+	WORD $0x6e25dd08 // fmul v8.4s, v8.4s, v5.4s
+	FMOVQ 112(R3), F6
+	WORD $0x4ea8d4c6 // fsub v6.4s, v6.4s, v8.4s
+	WORD $0x6e25dcc6 // fmul v6.4s, v6.4s, v5.4s
+	FMOVQ 128(R3), F8
+	WORD $0x4ea6d508 // fsub v8.4s, v8.4s, v6.4s
+	WORD $0x6e25dd08 // fmul v8.4s, v8.4s, v5.4s
+	FMOVQ 144(R3), F6
+	WORD $0x4ea8d4c6 // fsub v6.4s, v6.4s, v8.4s
+	WORD $0x6e25dcc6 // fmul v6.4s, v6.4s, v5.4s
+	FMOVQ 160(R3), F8
+	WORD $0x4ea6d508 // fsub v8.4s, v8.4s, v6.4s
+	WORD $0x6e25dd08 // fmul v8.4s, v8.4s, v5.4s
+	WORD $0x4ea8d628 // fsub v8.4s, v17.4s, v8.4s
+	WORD $0x6e28dce7 // fmul v7.4s, v7.4s, v8.4s
+	FMOVQ 176(R3), F5
+	WORD $0x6e25dce7 // fmul v7.4s, v7.4s, v5.4s
+	FMOVQ 2048(R10), F5
+	WORD $0x4ea7d4a5 // fsub v5.4s, v5.4s, v7.4s
 	ADD $3616, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e30dea7 // fmul v7.4s, v21.4s, v16.4s
-	WORD $0x6e30deea // fmul v10.4s, v23.4s, v16.4s
-	WORD $0x6ea0f94d // fneg v13.4s, v10.4s
-	WORD $0x6ea0f92e // fneg v14.4s, v9.4s
-	WORD $0x6e30dd8c // fmul v12.4s, v12.4s, v16.4s
-	WORD $0x6ea0f8ef // fneg v15.4s, v7.4s
-	WORD $0x6e30df11 // fmul v17.4s, v24.4s, v16.4s
-	WORD $0x6ea0f992 // fneg v18.4s, v12.4s
-	WORD $0x6ea0fa33 // fneg v19.4s, v17.4s
-	WORD $0x4e22d454 // fadd v20.4s, v2.4s, v2.4s
+	FMOVQ 192(R3), F6
+	WORD $0x6e26dca5 // fmul v5.4s, v5.4s, v6.4s
+	FMOVQ 208(R3), F6
+	WORD $0x4e26d4a5 // fadd v5.4s, v5.4s, v6.4s
+	WORD $0x4ea6d4a5 // fsub v5.4s, v5.4s, v6.4s
+	FMOVQ 224(R3), F6
+	WORD $0x6e26dca5 // fmul v5.4s, v5.4s, v6.4s
+	WORD $0x4e25d4e7 // fadd v7.4s, v7.4s, v5.4s
+	FMOVQ F7, 2048(R10) // joints.Coordinate
+	WORD $0x6e31dd4a // fmul v10.4s, v10.4s, v17.4s
+	WORD $0x6e31dd8c // fmul v12.4s, v12.4s, v17.4s
+	WORD $0x6ea0f985 // fneg v5.4s, v12.4s
+	WORD $0x6e31dee6 // fmul v6.4s, v23.4s, v17.4s
+	WORD $0x6e31df28 // fmul v8.4s, v25.4s, v17.4s
+	WORD $0x6ea0f909 // fneg v9.4s, v8.4s
+	WORD $0x6ea0f94e // fneg v14.4s, v10.4s
+	WORD $0x6e31ddad // fmul v13.4s, v13.4s, v17.4s
+	WORD $0x6ea0f8cf // fneg v15.4s, v6.4s
+	WORD $0x6e31df50 // fmul v16.4s, v26.4s, v17.4s
+	WORD $0x6ea0f9b2 // fneg v18.4s, v13.4s
+	WORD $0x6ea0fa13 // fneg v19.4s, v16.4s
+	WORD $0x4e21d434 // fadd v20.4s, v1.4s, v1.4s
+	WORD $0x4e22d455 // fadd v21.4s, v2.4s, v2.4s
 	WORD $0x4e23d476 // fadd v22.4s, v3.4s, v3.4s
-	WORD $0x4e25d4b9 // fadd v25.4s, v5.4s, v5.4s
-	WORD $0x6e34dc5a // fmul v26.4s, v2.4s, v20.4s
-	WORD $0x6e36dc7b // fmul v27.4s, v3.4s, v22.4s
-	WORD $0x6e39dca5 // fmul v5.4s, v5.4s, v25.4s
-	WORD $0x6e36dc5c // fmul v28.4s, v2.4s, v22.4s
-	WORD $0x6e39dc42 // fmul v2.4s, v2.4s, v25.4s
-	WORD $0x6e39dc63 // fmul v3.4s, v3.4s, v25.4s
+	WORD $0x6e34dc38 // fmul v24.4s, v1.4s, v20.4s
+	WORD $0x6e35dc5b // fmul v27.4s, v2.4s, v21.4s
+	WORD $0x6e36dc63 // fmul v3.4s, v3.4s, v22.4s
+	WORD $0x6e35dc3c // fmul v28.4s, v1.4s, v21.4s
+	WORD $0x6e36dc21 // fmul v1.4s, v1.4s, v22.4s
+	WORD $0x6e36dc42 // fmul v2.4s, v2.4s, v22.4s
 	WORD $0x6e20de94 // fmul v20.4s, v20.4s, v0.4s
+	WORD $0x6e20deb5 // fmul v21.4s, v21.4s, v0.4s
 	WORD $0x6e20ded6 // fmul v22.4s, v22.4s, v0.4s
-	WORD $0x6e20df39 // fmul v25.4s, v25.4s, v0.4s
-	WORD $0x4e25d760 // fadd v0.4s, v27.4s, v5.4s
-	WORD $0x4ea0d600 // fsub v0.4s, v16.4s, v0.4s
-	WORD $0x4e39d79d // fadd v29.4s, v28.4s, v25.4s
-	WORD $0x4eb6d45e // fsub v30.4s, v2.4s, v22.4s
-	WORD $0x4eb9d79c // fsub v28.4s, v28.4s, v25.4s
-	WORD $0x4e25d745 // fadd v5.4s, v26.4s, v5.4s
-	WORD $0x4ea5d605 // fsub v5.4s, v16.4s, v5.4s
-	WORD $0x4e34d479 // fadd v25.4s, v3.4s, v20.4s
-	WORD $0x4e36d442 // fadd v2.4s, v2.4s, v22.4s
+	WORD $0x4e23d760 // fadd v0.4s, v27.4s, v3.4s
 	ADD $3680, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4eb4d463 // fsub v3.4s, v3.4s, v20.4s
-	WORD $0x4e3bd75a // fadd v26.4s, v26.4s, v27.4s
-	WORD $0x4ebad61a // fsub v26.4s, v16.4s, v26.4s
+	WORD $0x4ea0d620 // fsub v0.4s, v17.4s, v0.4s
+	WORD $0x4e36d79d // fadd v29.4s, v28.4s, v22.4s
+	WORD $0x4eb5d43e // fsub v30.4s, v1.4s, v21.4s
+	WORD $0x4eb6d79c // fsub v28.4s, v28.4s, v22.4s
+	WORD $0x4e23d703 // fadd v3.4s, v24.4s, v3.4s
+	WORD $0x4ea3d623 // fsub v3.4s, v17.4s, v3.4s
+	WORD $0x4e34d456 // fadd v22.4s, v2.4s, v20.4s
+	WORD $0x4e35d421 // fadd v1.4s, v1.4s, v21.4s
+	WORD $0x4eb4d442 // fsub v2.4s, v2.4s, v20.4s
+	WORD $0x4e3bd718 // fadd v24.4s, v24.4s, v27.4s
+	WORD $0x4eb8d638 // fsub v24.4s, v17.4s, v24.4s
 	FMOVQ 128(R10), F20
-	FMOVQ 416(R10), F22
-	WORD $0x4e36d69b // fadd v27.4s, v20.4s, v22.4s
-	WORD $0x6e3bde1b // fmul v27.4s, v16.4s, v27.4s
+	FMOVQ 416(R10), F21
+	WORD $0x4e35d69b // fadd v27.4s, v20.4s, v21.4s
+	WORD $0x6e3bde3b // fmul v27.4s, v17.4s, v27.4s
 	FMOVQ 256(R10), F31
-	WORD $0x6e29dff8 // fmul v24.4s, v31.4s, v9.4s
-	FMOVQ 320(R10), F21
-	WORD $0x6e21deb7 // fmul v23.4s, v21.4s, v1.4s
-	WORD $0x4e37d718 // fadd v24.4s, v24.4s, v23.4s
-	WORD $0x6e29deb7 // fmul v23.4s, v21.4s, v9.4s
-	FMOVQ 288(R10), F22
-	WORD $0x6e21ded4 // fmul v20.4s, v22.4s, v1.4s
-	WORD $0x4e34d6f7 // fadd v23.4s, v23.4s, v20.4s
+	WORD $0x6e2adffa // fmul v26.4s, v31.4s, v10.4s
+	FMOVQ 320(R10), F23
+	WORD $0x6e25def9 // fmul v25.4s, v23.4s, v5.4s
+	WORD $0x4e39d75a // fadd v26.4s, v26.4s, v25.4s
+	WORD $0x6e2adef9 // fmul v25.4s, v23.4s, v10.4s
+	FMOVQ 288(R10), F21
+	WORD $0x6e25deb4 // fmul v20.4s, v21.4s, v5.4s
+	WORD $0x4e34d739 // fadd v25.4s, v25.4s, v20.4s
 	FMOVQ 544(R10), F20
-	WORD $0x6e27de88 // fmul v8.4s, v20.4s, v7.4s
-	FMOVQ 608(R10), F6
-	WORD $0x6e2ddcc4 // fmul v4.4s, v6.4s, v13.4s
-	WORD $0x4e24d508 // fadd v8.4s, v8.4s, v4.4s
-	WORD $0x6e27dcc4 // fmul v4.4s, v6.4s, v7.4s
+	WORD $0x6e26de87 // fmul v7.4s, v20.4s, v6.4s
+	FMOVQ 608(R10), F4
+	WORD $0x6e29dc8b // fmul v11.4s, v4.4s, v9.4s
+	WORD $0x4e2bd4e7 // fadd v7.4s, v7.4s, v11.4s
+	WORD $0x6e26dc8b // fmul v11.4s, v4.4s, v6.4s
 	FMOVQ F30, 0(R2)
 	FMOVQ 576(R10), F30
 	FMOVQ F29, 16(R2)
-	WORD $0x6e2ddfdd // fmul v29.4s, v30.4s, v13.4s
-	WORD $0x4e3dd484 // fadd v4.4s, v4.4s, v29.4s
-	WORD $0x6e3bde1b // fmul v27.4s, v16.4s, v27.4s
-	WORD $0x6e38dd38 // fmul v24.4s, v9.4s, v24.4s
-	WORD $0x6e37dc37 // fmul v23.4s, v1.4s, v23.4s
-	WORD $0x4e37d718 // fadd v24.4s, v24.4s, v23.4s
-	WORD $0x4e38d77b // fadd v27.4s, v27.4s, v24.4s
-	WORD $0x6e28dce8 // fmul v8.4s, v7.4s, v8.4s
-	WORD $0x6e24dda4 // fmul v4.4s, v13.4s, v4.4s
-	WORD $0x4e24d508 // fadd v8.4s, v8.4s, v4.4s
-	WORD $0x4e28d77b // fadd v27.4s, v27.4s, v8.4s
-	FMOVQ 224(R3), F4
-	WORD $0x6e24df68 // fmul v8.4s, v27.4s, v4.4s
-	FMOVQ 160(R10), F23
-	FMOVQ 448(R10), F24
-	WORD $0x4e38d6fd // fadd v29.4s, v23.4s, v24.4s
-	WORD $0x6e3dde1d // fmul v29.4s, v16.4s, v29.4s
-	FMOVQ 224(R10), F24
-	WORD $0x6e2edf17 // fmul v23.4s, v24.4s, v14.4s
-	FMOVQ F8, 32(R2)
-	FMOVQ 352(R10), F8
-	FMOVQ F27, 48(R2)
-	WORD $0x6e2cdd1b // fmul v27.4s, v8.4s, v12.4s
+	WORD $0x6e29dfdd // fmul v29.4s, v30.4s, v9.4s
+	WORD $0x4e3dd56b // fadd v11.4s, v11.4s, v29.4s
+	WORD $0x6e3bde3b // fmul v27.4s, v17.4s, v27.4s
+	WORD $0x6e3add5a // fmul v26.4s, v10.4s, v26.4s
+	WORD $0x6e39dcb9 // fmul v25.4s, v5.4s, v25.4s
+	WORD $0x4e39d75a // fadd v26.4s, v26.4s, v25.4s
+	WORD $0x4e3ad77b // fadd v27.4s, v27.4s, v26.4s
 	ADD $3744, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e3bd6f7 // fadd v23.4s, v23.4s, v27.4s
+	WORD $0x6e27dcc7 // fmul v7.4s, v6.4s, v7.4s
+	WORD $0x6e2bdd2b // fmul v11.4s, v9.4s, v11.4s
+	WORD $0x4e2bd4e7 // fadd v7.4s, v7.4s, v11.4s
+	WORD $0x4e27d77b // fadd v27.4s, v27.4s, v7.4s
+	FMOVQ 240(R3), F7
+	WORD $0x6e27df6b // fmul v11.4s, v27.4s, v7.4s
+	FMOVQ 160(R10), F25
+	FMOVQ 448(R10), F26
+	WORD $0x4e3ad73d // fadd v29.4s, v25.4s, v26.4s
+	WORD $0x6e3dde3d // fmul v29.4s, v17.4s, v29.4s
+	FMOVQ 224(R10), F26
+	WORD $0x6e2edf59 // fmul v25.4s, v26.4s, v14.4s
+	FMOVQ F11, 32(R2)
+	FMOVQ 352(R10), F11
+	FMOVQ F27, 48(R2)
+	WORD $0x6e2ddd7b // fmul v27.4s, v11.4s, v13.4s
+	WORD $0x4e3bd739 // fadd v25.4s, v25.4s, v27.4s
 	FMOVQ 384(R10), F27
 	FMOVQ F0, 64(R2)
 	WORD $0x6e2edf60 // fmul v0.4s, v27.4s, v14.4s
-	FMOVQ F26, 80(R2)
-	WORD $0x6e2cdeba // fmul v26.4s, v21.4s, v12.4s
-	WORD $0x4e3ad400 // fadd v0.4s, v0.4s, v26.4s
-	WORD $0x6e2edd1a // fmul v26.4s, v8.4s, v14.4s
-	FMOVQ F3, 96(R2)
-	WORD $0x6e2cdec3 // fmul v3.4s, v22.4s, v12.4s
-	WORD $0x4e23d75a // fadd v26.4s, v26.4s, v3.4s
-	FMOVQ 512(R10), F3
-	FMOVQ F2, 112(R2)
-	WORD $0x6e2fdc62 // fmul v2.4s, v3.4s, v15.4s
-	FMOVQ 640(R10), F22
-	FMOVQ F25, 128(R2)
-	WORD $0x6e31ded9 // fmul v25.4s, v22.4s, v17.4s
-	WORD $0x4e39d442 // fadd v2.4s, v2.4s, v25.4s
-	FMOVQ 672(R10), F25
-	FMOVQ F5, 144(R2)
-	WORD $0x6e2fdf25 // fmul v5.4s, v25.4s, v15.4s
-	FMOVQ F28, 160(R2)
-	WORD $0x6e31dcdc // fmul v28.4s, v6.4s, v17.4s
-	WORD $0x4e3cd4a5 // fadd v5.4s, v5.4s, v28.4s
-	WORD $0x6e2fdedc // fmul v28.4s, v22.4s, v15.4s
-	WORD $0x6e31dfc6 // fmul v6.4s, v30.4s, v17.4s
-	WORD $0x4e26d79c // fadd v28.4s, v28.4s, v6.4s
-	WORD $0x6e20dd20 // fmul v0.4s, v9.4s, v0.4s
-	WORD $0x6e3adc26 // fmul v6.4s, v1.4s, v26.4s
-	WORD $0x4e26d400 // fadd v0.4s, v0.4s, v6.4s
-	WORD $0x6e25dce5 // fmul v5.4s, v7.4s, v5.4s
-	WORD $0x6e3cdda6 // fmul v6.4s, v13.4s, v28.4s
-	WORD $0x4e26d4a5 // fadd v5.4s, v5.4s, v6.4s
-	WORD $0x4e25d400 // fadd v0.4s, v0.4s, v5.4s
-	WORD $0x6e3dde1d // fmul v29.4s, v16.4s, v29.4s
-	WORD $0x6e37ddd7 // fmul v23.4s, v14.4s, v23.4s
-	WORD $0x6e3add9a // fmul v26.4s, v12.4s, v26.4s
-	WORD $0x4e3ad6f7 // fadd v23.4s, v23.4s, v26.4s
-	WORD $0x4e37d7bd // fadd v29.4s, v29.4s, v23.4s
-	WORD $0x6e22dde2 // fmul v2.4s, v15.4s, v2.4s
-	WORD $0x6e3cde3c // fmul v28.4s, v17.4s, v28.4s
+	FMOVQ F24, 80(R2)
+	WORD $0x6e2ddef8 // fmul v24.4s, v23.4s, v13.4s
+	WORD $0x4e38d400 // fadd v0.4s, v0.4s, v24.4s
+	WORD $0x6e2edd78 // fmul v24.4s, v11.4s, v14.4s
+	FMOVQ F2, 96(R2)
+	WORD $0x6e2ddea2 // fmul v2.4s, v21.4s, v13.4s
+	WORD $0x4e22d718 // fadd v24.4s, v24.4s, v2.4s
+	FMOVQ 512(R10), F2
+	WORD $0x6e2fdc55 // fmul v21.4s, v2.4s, v15.4s
+	FMOVQ F1, 112(R2)
+	FMOVQ 640(R10), F1
+	WORD $0x6e30dc34 // fmul v20.4s, v1.4s, v16.4s
+	WORD $0x4e34d6b5 // fadd v21.4s, v21.4s, v20.4s
+	FMOVQ 672(R10), F20
+	FMOVQ F22, 128(R2)
+	WORD $0x6e2fde96 // fmul v22.4s, v20.4s, v15.4s
+	WORD $0x6e30dc94 // fmul v20.4s, v4.4s, v16.4s
+	WORD $0x4e34d6d6 // fadd v22.4s, v22.4s, v20.4s
+	WORD $0x6e2fdc34 // fmul v20.4s, v1.4s, v15.4s
+	WORD $0x6e30dfc4 // fmul v4.4s, v30.4s, v16.4s
+	WORD $0x4e24d694 // fadd v20.4s, v20.4s, v4.4s
+	WORD $0x6e20dd40 // fmul v0.4s, v10.4s, v0.4s
+	WORD $0x6e38dca4 // fmul v4.4s, v5.4s, v24.4s
+	WORD $0x4e24d400 // fadd v0.4s, v0.4s, v4.4s
+	WORD $0x6e36dcd6 // fmul v22.4s, v6.4s, v22.4s
+	WORD $0x6e34dd24 // fmul v4.4s, v9.4s, v20.4s
+	WORD $0x4e24d6d6 // fadd v22.4s, v22.4s, v4.4s
 	ADD $3808, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e3cd442 // fadd v2.4s, v2.4s, v28.4s
-	WORD $0x4e22d7bd // fadd v29.4s, v29.4s, v2.4s
-	WORD $0x6e24dfa2 // fmul v2.4s, v29.4s, v4.4s
-	FMOVQ 192(R10), F5
-	FMOVQ 480(R10), F6
-	WORD $0x4e26d4b7 // fadd v23.4s, v5.4s, v6.4s
-	WORD $0x6e37de17 // fmul v23.4s, v16.4s, v23.4s
-	WORD $0x6e2bdf1a // fmul v26.4s, v24.4s, v11.4s
-	WORD $0x6e32df7c // fmul v28.4s, v27.4s, v18.4s
-	WORD $0x4e3cd75a // fadd v26.4s, v26.4s, v28.4s
-	WORD $0x6e2bdf7c // fmul v28.4s, v27.4s, v11.4s
-	WORD $0x6e32dfe6 // fmul v6.4s, v31.4s, v18.4s
-	WORD $0x4e26d79c // fadd v28.4s, v28.4s, v6.4s
-	WORD $0x6e2bdd06 // fmul v6.4s, v8.4s, v11.4s
-	WORD $0x6e32dea5 // fmul v5.4s, v21.4s, v18.4s
-	WORD $0x4e25d4c6 // fadd v6.4s, v6.4s, v5.4s
-	WORD $0x6e2adc65 // fmul v5.4s, v3.4s, v10.4s
-	FMOVQ F2, 176(R2)
-	WORD $0x6e33df22 // fmul v2.4s, v25.4s, v19.4s
-	WORD $0x4e22d4a5 // fadd v5.4s, v5.4s, v2.4s
-	WORD $0x6e2adf22 // fmul v2.4s, v25.4s, v10.4s
-	FMOVQ F29, 192(R2)
-	WORD $0x6e33de9d // fmul v29.4s, v20.4s, v19.4s
-	WORD $0x4e3dd442 // fadd v2.4s, v2.4s, v29.4s
-	WORD $0x6e2adedd // fmul v29.4s, v22.4s, v10.4s
-	FMOVQ F0, 208(R2)
-	FMOVQ 608(R10), F0
+	WORD $0x4e36d400 // fadd v0.4s, v0.4s, v22.4s
+	WORD $0x6e3dde3d // fmul v29.4s, v17.4s, v29.4s
+	WORD $0x6e39ddd9 // fmul v25.4s, v14.4s, v25.4s
+	WORD $0x6e38ddb8 // fmul v24.4s, v13.4s, v24.4s
+	WORD $0x4e38d739 // fadd v25.4s, v25.4s, v24.4s
+	WORD $0x4e39d7bd // fadd v29.4s, v29.4s, v25.4s
+	WORD $0x6e35ddf5 // fmul v21.4s, v15.4s, v21.4s
+	WORD $0x6e34de14 // fmul v20.4s, v16.4s, v20.4s
+	WORD $0x4e34d6b5 // fadd v21.4s, v21.4s, v20.4s
+	WORD $0x4e35d7bd // fadd v29.4s, v29.4s, v21.4s
+	WORD $0x6e27dfa4 // fmul v4.4s, v29.4s, v7.4s
+	FMOVQ 192(R10), F20
+	FMOVQ 480(R10), F21
+	WORD $0x4e35d696 // fadd v22.4s, v20.4s, v21.4s
+	WORD $0x6e36de36 // fmul v22.4s, v17.4s, v22.4s
+	WORD $0x6e2cdf58 // fmul v24.4s, v26.4s, v12.4s
+	WORD $0x6e32df79 // fmul v25.4s, v27.4s, v18.4s
+	WORD $0x4e39d718 // fadd v24.4s, v24.4s, v25.4s
+	WORD $0x6e2cdf79 // fmul v25.4s, v27.4s, v12.4s
+	WORD $0x6e32dff5 // fmul v21.4s, v31.4s, v18.4s
+	WORD $0x4e35d739 // fadd v25.4s, v25.4s, v21.4s
+	WORD $0x6e2cdd75 // fmul v21.4s, v11.4s, v12.4s
+	WORD $0x6e32def4 // fmul v20.4s, v23.4s, v18.4s
+	WORD $0x4e34d6b5 // fadd v21.4s, v21.4s, v20.4s
+	WORD $0x6e28dc54 // fmul v20.4s, v2.4s, v8.4s
+	FMOVQ F4, 144(R2)
+	FMOVQ 672(R10), F4
+	FMOVQ F29, 160(R2)
+	WORD $0x6e33dc9d // fmul v29.4s, v4.4s, v19.4s
+	WORD $0x4e3dd694 // fadd v20.4s, v20.4s, v29.4s
+	WORD $0x6e28dc9d // fmul v29.4s, v4.4s, v8.4s
+	FMOVQ F0, 176(R2)
+	FMOVQ 544(R10), F0
 	WORD $0x6e33dc1e // fmul v30.4s, v0.4s, v19.4s
 	WORD $0x4e3ed7bd // fadd v29.4s, v29.4s, v30.4s
-	WORD $0x6e3cdd3e // fmul v30.4s, v9.4s, v28.4s
-	FMOVQ F9, 224(R2)
-	WORD $0x6e26dc29 // fmul v9.4s, v1.4s, v6.4s
-	WORD $0x4e29d7de // fadd v30.4s, v30.4s, v9.4s
-	WORD $0x6e22dce9 // fmul v9.4s, v7.4s, v2.4s
-	FMOVQ F7, 240(R2)
-	WORD $0x6e3ddda7 // fmul v7.4s, v13.4s, v29.4s
-	WORD $0x4e27d529 // fadd v9.4s, v9.4s, v7.4s
-	WORD $0x4e29d7de // fadd v30.4s, v30.4s, v9.4s
-	WORD $0x6e3addc7 // fmul v7.4s, v14.4s, v26.4s
+	WORD $0x6e28dc3e // fmul v30.4s, v1.4s, v8.4s
+	FMOVQ 608(R10), F0
+	WORD $0x6e33dc01 // fmul v1.4s, v0.4s, v19.4s
+	WORD $0x4e21d7de // fadd v30.4s, v30.4s, v1.4s
 	ADD $3872, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e26dd86 // fmul v6.4s, v12.4s, v6.4s
-	WORD $0x4e26d4e7 // fadd v7.4s, v7.4s, v6.4s
-	WORD $0x6e25dde6 // fmul v6.4s, v15.4s, v5.4s
-	WORD $0x6e3dde3d // fmul v29.4s, v17.4s, v29.4s
-	WORD $0x4e3dd4c6 // fadd v6.4s, v6.4s, v29.4s
-	WORD $0x4e26d4e7 // fadd v7.4s, v7.4s, v6.4s
-	WORD $0x6e37de17 // fmul v23.4s, v16.4s, v23.4s
-	WORD $0x6e3add7a // fmul v26.4s, v11.4s, v26.4s
-	WORD $0x6e3cde5c // fmul v28.4s, v18.4s, v28.4s
-	WORD $0x4e3cd75a // fadd v26.4s, v26.4s, v28.4s
-	WORD $0x4e3ad6f7 // fadd v23.4s, v23.4s, v26.4s
-	WORD $0x6e25dd45 // fmul v5.4s, v10.4s, v5.4s
-	WORD $0x6e22de62 // fmul v2.4s, v19.4s, v2.4s
-	WORD $0x4e22d4a5 // fadd v5.4s, v5.4s, v2.4s
-	WORD $0x4e25d6f7 // fadd v23.4s, v23.4s, v5.4s
-	WORD $0x6e24dee2 // fmul v2.4s, v23.4s, v4.4s
-	FMOVQ 160(R2), F5
-	WORD $0x6e25df06 // fmul v6.4s, v24.4s, v5.4s
-	FMOVQ 144(R2), F9
-	WORD $0x6e29df7a // fmul v26.4s, v27.4s, v9.4s
-	WORD $0x4e3ad4c6 // fadd v6.4s, v6.4s, v26.4s
-	FMOVQ 128(R2), F26
-	WORD $0x6e3add1c // fmul v28.4s, v8.4s, v26.4s
-	WORD $0x4e3cd4c6 // fadd v6.4s, v6.4s, v28.4s
-	WORD $0x6e25df7c // fmul v28.4s, v27.4s, v5.4s
-	WORD $0x6e29dffd // fmul v29.4s, v31.4s, v9.4s
-	WORD $0x4e3dd79c // fadd v28.4s, v28.4s, v29.4s
-	WORD $0x6e3adebd // fmul v29.4s, v21.4s, v26.4s
-	WORD $0x4e3dd79c // fadd v28.4s, v28.4s, v29.4s
-	WORD $0x6e25dd1d // fmul v29.4s, v8.4s, v5.4s
-	FMOVQ F2, 256(R2)
-	WORD $0x6e29dea2 // fmul v2.4s, v21.4s, v9.4s
-	WORD $0x4e22d7bd // fadd v29.4s, v29.4s, v2.4s
-	FMOVQ 288(R10), F2
-	FMOVQ F23, 272(R2)
-	WORD $0x6e3adc57 // fmul v23.4s, v2.4s, v26.4s
+	WORD $0x6e39dd41 // fmul v1.4s, v10.4s, v25.4s
+	WORD $0x6e35dca0 // fmul v0.4s, v5.4s, v21.4s
+	WORD $0x4e20d421 // fadd v1.4s, v1.4s, v0.4s
+	WORD $0x6e3ddcc0 // fmul v0.4s, v6.4s, v29.4s
+	WORD $0x6e3edd24 // fmul v4.4s, v9.4s, v30.4s
+	WORD $0x4e24d400 // fadd v0.4s, v0.4s, v4.4s
+	WORD $0x4e20d421 // fadd v1.4s, v1.4s, v0.4s
+	WORD $0x6e38ddc0 // fmul v0.4s, v14.4s, v24.4s
+	WORD $0x6e35ddb5 // fmul v21.4s, v13.4s, v21.4s
+	WORD $0x4e35d400 // fadd v0.4s, v0.4s, v21.4s
+	WORD $0x6e34dde4 // fmul v4.4s, v15.4s, v20.4s
+	WORD $0x6e3ede1e // fmul v30.4s, v16.4s, v30.4s
+	WORD $0x4e3ed484 // fadd v4.4s, v4.4s, v30.4s
+	WORD $0x4e24d400 // fadd v0.4s, v0.4s, v4.4s
+	WORD $0x6e36de36 // fmul v22.4s, v17.4s, v22.4s
+	WORD $0x6e38dd98 // fmul v24.4s, v12.4s, v24.4s
+	WORD $0x6e39de59 // fmul v25.4s, v18.4s, v25.4s
+	WORD $0x4e39d718 // fadd v24.4s, v24.4s, v25.4s
+	WORD $0x4e38d6d6 // fadd v22.4s, v22.4s, v24.4s
+	WORD $0x6e34dd14 // fmul v20.4s, v8.4s, v20.4s
+	WORD $0x6e3dde7d // fmul v29.4s, v19.4s, v29.4s
+	WORD $0x4e3dd694 // fadd v20.4s, v20.4s, v29.4s
+	WORD $0x4e34d6d6 // fadd v22.4s, v22.4s, v20.4s
+	WORD $0x6e27dec4 // fmul v4.4s, v22.4s, v7.4s
+	WORD $0x6e3cdf54 // fmul v20.4s, v26.4s, v28.4s
+	WORD $0x6e23df75 // fmul v21.4s, v27.4s, v3.4s
+	WORD $0x4e35d694 // fadd v20.4s, v20.4s, v21.4s
+	FMOVQ 128(R2), F21
+	WORD $0x6e35dd78 // fmul v24.4s, v11.4s, v21.4s
+	WORD $0x4e38d694 // fadd v20.4s, v20.4s, v24.4s
+	WORD $0x6e3cdf78 // fmul v24.4s, v27.4s, v28.4s
+	WORD $0x6e23dff9 // fmul v25.4s, v31.4s, v3.4s
 	ADD $3936, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e37d7bd // fadd v29.4s, v29.4s, v23.4s
-	WORD $0x6e25dc77 // fmul v23.4s, v3.4s, v5.4s
-	FMOVQ F7, 288(R2)
-	WORD $0x6e29df27 // fmul v7.4s, v25.4s, v9.4s
-	WORD $0x4e27d6f7 // fadd v23.4s, v23.4s, v7.4s
-	WORD $0x6e3adec7 // fmul v7.4s, v22.4s, v26.4s
-	WORD $0x4e27d6f7 // fadd v23.4s, v23.4s, v7.4s
-	WORD $0x6e25df27 // fmul v7.4s, v25.4s, v5.4s
-	FMOVQ F30, 304(R2)
-	WORD $0x6e29de9e // fmul v30.4s, v20.4s, v9.4s
-	WORD $0x4e3ed4e7 // fadd v7.4s, v7.4s, v30.4s
-	WORD $0x6e3adc1e // fmul v30.4s, v0.4s, v26.4s
-	WORD $0x4e3ed4e7 // fadd v7.4s, v7.4s, v30.4s
-	WORD $0x6e25dede // fmul v30.4s, v22.4s, v5.4s
-	WORD $0x6e29dc10 // fmul v16.4s, v0.4s, v9.4s
-	WORD $0x4e30d7de // fadd v30.4s, v30.4s, v16.4s
-	FMOVQ 576(R10), F16
-	WORD $0x6e3ade00 // fmul v0.4s, v16.4s, v26.4s
-	WORD $0x4e20d7de // fadd v30.4s, v30.4s, v0.4s
-	FMOVQ 224(R2), F0
-	WORD $0x6e3cdc16 // fmul v22.4s, v0.4s, v28.4s
-	WORD $0x6e3ddc20 // fmul v0.4s, v1.4s, v29.4s
-	WORD $0x4e20d6d6 // fadd v22.4s, v22.4s, v0.4s
-	FMOVQ 240(R2), F0
-	FMOVQ F1, 320(R2)
-	WORD $0x6e27dc01 // fmul v1.4s, v0.4s, v7.4s
-	WORD $0x6e3edda0 // fmul v0.4s, v13.4s, v30.4s
-	WORD $0x4e20d421 // fadd v1.4s, v1.4s, v0.4s
+	WORD $0x4e39d718 // fadd v24.4s, v24.4s, v25.4s
+	WORD $0x6e35def9 // fmul v25.4s, v23.4s, v21.4s
+	WORD $0x4e39d718 // fadd v24.4s, v24.4s, v25.4s
+	WORD $0x6e3cdd79 // fmul v25.4s, v11.4s, v28.4s
+	WORD $0x6e23defd // fmul v29.4s, v23.4s, v3.4s
+	WORD $0x4e3dd739 // fadd v25.4s, v25.4s, v29.4s
+	FMOVQ 288(R10), F29
+	WORD $0x6e35dfbe // fmul v30.4s, v29.4s, v21.4s
+	WORD $0x4e3ed739 // fadd v25.4s, v25.4s, v30.4s
+	WORD $0x6e3cdc5e // fmul v30.4s, v2.4s, v28.4s
+	FMOVQ 672(R10), F17
+	FMOVQ F4, 192(R2)
+	WORD $0x6e23de24 // fmul v4.4s, v17.4s, v3.4s
+	WORD $0x4e24d7de // fadd v30.4s, v30.4s, v4.4s
+	FMOVQ 640(R10), F4
+	FMOVQ F22, 208(R2)
+	WORD $0x6e35dc96 // fmul v22.4s, v4.4s, v21.4s
+	WORD $0x4e36d7de // fadd v30.4s, v30.4s, v22.4s
+	WORD $0x6e3cde36 // fmul v22.4s, v17.4s, v28.4s
+	FMOVQ F0, 224(R2)
+	FMOVQ 544(R10), F0
+	FMOVQ F1, 240(R2)
+	WORD $0x6e23dc01 // fmul v1.4s, v0.4s, v3.4s
 	WORD $0x4e21d6d6 // fadd v22.4s, v22.4s, v1.4s
-	WORD $0x6e26ddc0 // fmul v0.4s, v14.4s, v6.4s
-	WORD $0x6e3ddd81 // fmul v1.4s, v12.4s, v29.4s
-	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
-	WORD $0x6e37dde1 // fmul v1.4s, v15.4s, v23.4s
-	FMOVQ F22, 336(R2)
-	WORD $0x6e3ede36 // fmul v22.4s, v17.4s, v30.4s
-	WORD $0x4e36d421 // fadd v1.4s, v1.4s, v22.4s
-	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
-	WORD $0x6e26dd61 // fmul v1.4s, v11.4s, v6.4s
+	FMOVQ 608(R10), F1
+	WORD $0x6e35dc31 // fmul v17.4s, v1.4s, v21.4s
+	WORD $0x4e31d6d6 // fadd v22.4s, v22.4s, v17.4s
+	WORD $0x6e3cdc91 // fmul v17.4s, v4.4s, v28.4s
+	WORD $0x6e23dc24 // fmul v4.4s, v1.4s, v3.4s
+	WORD $0x4e24d631 // fadd v17.4s, v17.4s, v4.4s
+	FMOVQ 576(R10), F4
+	WORD $0x6e35dc81 // fmul v1.4s, v4.4s, v21.4s
+	WORD $0x4e21d631 // fadd v17.4s, v17.4s, v1.4s
+	WORD $0x6e38dd41 // fmul v1.4s, v10.4s, v24.4s
+	WORD $0x6e39dcb7 // fmul v23.4s, v5.4s, v25.4s
+	WORD $0x4e37d421 // fadd v1.4s, v1.4s, v23.4s
+	WORD $0x6e36dcd7 // fmul v23.4s, v6.4s, v22.4s
+	WORD $0x6e31dd2b // fmul v11.4s, v9.4s, v17.4s
+	WORD $0x4e2bd6f7 // fadd v23.4s, v23.4s, v11.4s
+	WORD $0x4e37d421 // fadd v1.4s, v1.4s, v23.4s
+	WORD $0x6e34ddcb // fmul v11.4s, v14.4s, v20.4s
 	ADD $4000, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e3cde56 // fmul v22.4s, v18.4s, v28.4s
-	WORD $0x4e36d421 // fadd v1.4s, v1.4s, v22.4s
-	WORD $0x6e37dd56 // fmul v22.4s, v10.4s, v23.4s
-	FMOVQ F0, 352(R2)
-	WORD $0x6e27de60 // fmul v0.4s, v19.4s, v7.4s
-	WORD $0x4e20d6d6 // fadd v22.4s, v22.4s, v0.4s
-	WORD $0x4e36d421 // fadd v1.4s, v1.4s, v22.4s
-	WORD $0x6e26dca6 // fmul v6.4s, v5.4s, v6.4s
-	WORD $0x6e3cdd3c // fmul v28.4s, v9.4s, v28.4s
-	WORD $0x4e3cd4c6 // fadd v6.4s, v6.4s, v28.4s
-	WORD $0x6e3ddf5d // fmul v29.4s, v26.4s, v29.4s
-	WORD $0x4e3dd4c6 // fadd v6.4s, v6.4s, v29.4s
-	WORD $0x6e37dcb7 // fmul v23.4s, v5.4s, v23.4s
-	WORD $0x6e27dd27 // fmul v7.4s, v9.4s, v7.4s
-	WORD $0x4e27d6f7 // fadd v23.4s, v23.4s, v7.4s
-	WORD $0x6e3edf5e // fmul v30.4s, v26.4s, v30.4s
-	WORD $0x4e3ed6f7 // fadd v23.4s, v23.4s, v30.4s
-	WORD $0x4e37d4c6 // fadd v6.4s, v6.4s, v23.4s
-	WORD $0x6e24dcc0 // fmul v0.4s, v6.4s, v4.4s
-	WORD $0x4e23d707 // fadd v7.4s, v24.4s, v3.4s
-	WORD $0x4e34d7f6 // fadd v22.4s, v31.4s, v20.4s
-	WORD $0x4e30d457 // fadd v23.4s, v2.4s, v16.4s
-	WORD $0x4e36d4e7 // fadd v7.4s, v7.4s, v22.4s
-	WORD $0x4e37d4e7 // fadd v7.4s, v7.4s, v23.4s
-	FMOVQ 240(R3), F22
-	WORD $0x6e36dce7 // fmul v7.4s, v7.4s, v22.4s
-	WORD $0x4e27d400 // fadd v0.4s, v0.4s, v7.4s
-	FMOVQ 112(R2), F22
-	WORD $0x6e36df17 // fmul v23.4s, v24.4s, v22.4s
-	FMOVQ 96(R2), F28
-	WORD $0x6e3cdf7d // fmul v29.4s, v27.4s, v28.4s
-	WORD $0x4e3dd6f7 // fadd v23.4s, v23.4s, v29.4s
-	FMOVQ 80(R2), F29
-	WORD $0x6e3ddd1e // fmul v30.4s, v8.4s, v29.4s
-	WORD $0x4e3ed6f7 // fadd v23.4s, v23.4s, v30.4s
+	WORD $0x6e39ddb7 // fmul v23.4s, v13.4s, v25.4s
+	WORD $0x4e37d56b // fadd v11.4s, v11.4s, v23.4s
+	WORD $0x6e3eddf7 // fmul v23.4s, v15.4s, v30.4s
+	FMOVQ F1, 256(R2)
+	WORD $0x6e31de01 // fmul v1.4s, v16.4s, v17.4s
+	WORD $0x4e21d6f7 // fadd v23.4s, v23.4s, v1.4s
+	WORD $0x4e37d56b // fadd v11.4s, v11.4s, v23.4s
+	WORD $0x6e34dd81 // fmul v1.4s, v12.4s, v20.4s
+	WORD $0x6e38de57 // fmul v23.4s, v18.4s, v24.4s
+	WORD $0x4e37d421 // fadd v1.4s, v1.4s, v23.4s
+	WORD $0x6e3edd17 // fmul v23.4s, v8.4s, v30.4s
+	FMOVQ F11, 272(R2)
+	WORD $0x6e36de6b // fmul v11.4s, v19.4s, v22.4s
+	WORD $0x4e2bd6f7 // fadd v23.4s, v23.4s, v11.4s
+	WORD $0x4e37d421 // fadd v1.4s, v1.4s, v23.4s
+	WORD $0x6e34df94 // fmul v20.4s, v28.4s, v20.4s
+	WORD $0x6e38dc78 // fmul v24.4s, v3.4s, v24.4s
+	WORD $0x4e38d694 // fadd v20.4s, v20.4s, v24.4s
+	WORD $0x6e39deb9 // fmul v25.4s, v21.4s, v25.4s
+	WORD $0x4e39d694 // fadd v20.4s, v20.4s, v25.4s
+	WORD $0x6e3edf9e // fmul v30.4s, v28.4s, v30.4s
+	WORD $0x6e36dc76 // fmul v22.4s, v3.4s, v22.4s
+	WORD $0x4e36d7de // fadd v30.4s, v30.4s, v22.4s
+	WORD $0x6e31deb1 // fmul v17.4s, v21.4s, v17.4s
+	WORD $0x4e31d7de // fadd v30.4s, v30.4s, v17.4s
+	WORD $0x4e3ed694 // fadd v20.4s, v20.4s, v30.4s
+	WORD $0x6e27de8b // fmul v11.4s, v20.4s, v7.4s
+	WORD $0x4e22d751 // fadd v17.4s, v26.4s, v2.4s
+	WORD $0x4e20d7f6 // fadd v22.4s, v31.4s, v0.4s
+	WORD $0x4e24d7b7 // fadd v23.4s, v29.4s, v4.4s
+	WORD $0x4e36d631 // fadd v17.4s, v17.4s, v22.4s
+	WORD $0x4e37d631 // fadd v17.4s, v17.4s, v23.4s
+	FMOVQ 256(R3), F22
+	WORD $0x6e36de31 // fmul v17.4s, v17.4s, v22.4s
 	ADD $4064, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e36df7e // fmul v30.4s, v27.4s, v22.4s
-	FMOVQ F0, 368(R2)
-	WORD $0x6e3cdfe0 // fmul v0.4s, v31.4s, v28.4s
-	WORD $0x4e20d7de // fadd v30.4s, v30.4s, v0.4s
-	WORD $0x6e3ddea0 // fmul v0.4s, v21.4s, v29.4s
-	WORD $0x4e20d7de // fadd v30.4s, v30.4s, v0.4s
-	WORD $0x6e36dd00 // fmul v0.4s, v8.4s, v22.4s
-	FMOVQ F6, 384(R2)
-	WORD $0x6e3cdea6 // fmul v6.4s, v21.4s, v28.4s
-	WORD $0x4e26d400 // fadd v0.4s, v0.4s, v6.4s
-	WORD $0x6e3ddc46 // fmul v6.4s, v2.4s, v29.4s
-	WORD $0x4e26d400 // fadd v0.4s, v0.4s, v6.4s
-	WORD $0x6e36dc66 // fmul v6.4s, v3.4s, v22.4s
-	FMOVQ F1, 400(R2)
-	WORD $0x6e3cdf21 // fmul v1.4s, v25.4s, v28.4s
-	WORD $0x4e21d4c6 // fadd v6.4s, v6.4s, v1.4s
-	FMOVQ 640(R10), F1
-	WORD $0x6e3ddc23 // fmul v3.4s, v1.4s, v29.4s
-	WORD $0x4e23d4c6 // fadd v6.4s, v6.4s, v3.4s
-	WORD $0x6e36df23 // fmul v3.4s, v25.4s, v22.4s
-	WORD $0x6e3cde99 // fmul v25.4s, v20.4s, v28.4s
-	WORD $0x4e39d463 // fadd v3.4s, v3.4s, v25.4s
-	FMOVQ 608(R10), F25
-	WORD $0x6e3ddf34 // fmul v20.4s, v25.4s, v29.4s
-	WORD $0x4e34d463 // fadd v3.4s, v3.4s, v20.4s
-	WORD $0x6e36dc34 // fmul v20.4s, v1.4s, v22.4s
-	WORD $0x6e3cdf21 // fmul v1.4s, v25.4s, v28.4s
-	WORD $0x4e21d694 // fadd v20.4s, v20.4s, v1.4s
-	WORD $0x6e3dde01 // fmul v1.4s, v16.4s, v29.4s
-	WORD $0x4e21d694 // fadd v20.4s, v20.4s, v1.4s
-	FMOVQ 224(R2), F1
-	WORD $0x6e3edc30 // fmul v16.4s, v1.4s, v30.4s
-	FMOVQ 320(R2), F1
-	WORD $0x6e20dc39 // fmul v25.4s, v1.4s, v0.4s
-	WORD $0x4e39d610 // fadd v16.4s, v16.4s, v25.4s
-	FMOVQ 240(R2), F25
-	WORD $0x6e23df21 // fmul v1.4s, v25.4s, v3.4s
-	WORD $0x6e34ddb9 // fmul v25.4s, v13.4s, v20.4s
-	WORD $0x4e39d421 // fadd v1.4s, v1.4s, v25.4s
+	WORD $0x4e31d56b // fadd v11.4s, v11.4s, v17.4s
+	FMOVQ 112(R2), F22
+	WORD $0x6e36df57 // fmul v23.4s, v26.4s, v22.4s
+	FMOVQ 96(R2), F24
+	WORD $0x6e38df79 // fmul v25.4s, v27.4s, v24.4s
+	WORD $0x4e39d6f7 // fadd v23.4s, v23.4s, v25.4s
+	FMOVQ 352(R10), F25
+	FMOVQ 80(R2), F30
+	FMOVQ F11, 288(R2)
+	WORD $0x6e3edf2b // fmul v11.4s, v25.4s, v30.4s
+	WORD $0x4e2bd6f7 // fadd v23.4s, v23.4s, v11.4s
+	WORD $0x6e36df6b // fmul v11.4s, v27.4s, v22.4s
+	FMOVQ F20, 304(R2)
+	WORD $0x6e38dff4 // fmul v20.4s, v31.4s, v24.4s
+	WORD $0x4e34d56b // fadd v11.4s, v11.4s, v20.4s
+	FMOVQ 320(R10), F20
+	FMOVQ F1, 320(R2)
+	WORD $0x6e3ede81 // fmul v1.4s, v20.4s, v30.4s
+	WORD $0x4e21d56b // fadd v11.4s, v11.4s, v1.4s
+	WORD $0x6e36df21 // fmul v1.4s, v25.4s, v22.4s
+	WORD $0x6e38de9f // fmul v31.4s, v20.4s, v24.4s
+	WORD $0x4e3fd421 // fadd v1.4s, v1.4s, v31.4s
+	WORD $0x6e3edfbf // fmul v31.4s, v29.4s, v30.4s
+	WORD $0x4e3fd421 // fadd v1.4s, v1.4s, v31.4s
+	WORD $0x6e36dc5f // fmul v31.4s, v2.4s, v22.4s
+	FMOVQ 672(R10), F2
+	WORD $0x6e38dc5d // fmul v29.4s, v2.4s, v24.4s
+	WORD $0x4e3dd7ff // fadd v31.4s, v31.4s, v29.4s
+	FMOVQ 640(R10), F29
+	WORD $0x6e3edfb4 // fmul v20.4s, v29.4s, v30.4s
+	WORD $0x4e34d7ff // fadd v31.4s, v31.4s, v20.4s
+	WORD $0x6e36dc54 // fmul v20.4s, v2.4s, v22.4s
+	WORD $0x6e38dc02 // fmul v2.4s, v0.4s, v24.4s
+	WORD $0x4e22d694 // fadd v20.4s, v20.4s, v2.4s
+	FMOVQ 608(R10), F2
+	WORD $0x6e3edc40 // fmul v0.4s, v2.4s, v30.4s
+	WORD $0x4e20d694 // fadd v20.4s, v20.4s, v0.4s
+	WORD $0x6e36dfa0 // fmul v0.4s, v29.4s, v22.4s
+	WORD $0x6e38dc5d // fmul v29.4s, v2.4s, v24.4s
+	WORD $0x4e3dd400 // fadd v0.4s, v0.4s, v29.4s
+	WORD $0x6e3edc9d // fmul v29.4s, v4.4s, v30.4s
 	ADD $4128, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e21d610 // fadd v16.4s, v16.4s, v1.4s
-	WORD $0x6e37ddc1 // fmul v1.4s, v14.4s, v23.4s
-	WORD $0x6e20dd99 // fmul v25.4s, v12.4s, v0.4s
-	WORD $0x4e39d421 // fadd v1.4s, v1.4s, v25.4s
-	WORD $0x6e26ddf9 // fmul v25.4s, v15.4s, v6.4s
-	FMOVQ F16, 416(R2)
-	WORD $0x6e34de30 // fmul v16.4s, v17.4s, v20.4s
-	WORD $0x4e30d739 // fadd v25.4s, v25.4s, v16.4s
-	WORD $0x4e39d421 // fadd v1.4s, v1.4s, v25.4s
-	WORD $0x6e37dd70 // fmul v16.4s, v11.4s, v23.4s
-	WORD $0x6e3ede59 // fmul v25.4s, v18.4s, v30.4s
-	WORD $0x4e39d610 // fadd v16.4s, v16.4s, v25.4s
-	WORD $0x6e26dd59 // fmul v25.4s, v10.4s, v6.4s
-	FMOVQ F1, 432(R2)
-	WORD $0x6e23de61 // fmul v1.4s, v19.4s, v3.4s
-	WORD $0x4e21d739 // fadd v25.4s, v25.4s, v1.4s
-	WORD $0x4e39d610 // fadd v16.4s, v16.4s, v25.4s
-	WORD $0x6e37dca1 // fmul v1.4s, v5.4s, v23.4s
-	WORD $0x6e3edd39 // fmul v25.4s, v9.4s, v30.4s
-	WORD $0x4e39d421 // fadd v1.4s, v1.4s, v25.4s
-	WORD $0x6e20df59 // fmul v25.4s, v26.4s, v0.4s
-	WORD $0x4e39d421 // fadd v1.4s, v1.4s, v25.4s
-	WORD $0x6e26dcb9 // fmul v25.4s, v5.4s, v6.4s
-	FMOVQ F16, 448(R2)
-	WORD $0x6e23dd30 // fmul v16.4s, v9.4s, v3.4s
-	WORD $0x4e30d739 // fadd v25.4s, v25.4s, v16.4s
-	WORD $0x6e34df50 // fmul v16.4s, v26.4s, v20.4s
-	WORD $0x4e30d739 // fadd v25.4s, v25.4s, v16.4s
-	WORD $0x4e39d421 // fadd v1.4s, v1.4s, v25.4s
-	WORD $0x6e37ded7 // fmul v23.4s, v22.4s, v23.4s
-	WORD $0x6e3edf9e // fmul v30.4s, v28.4s, v30.4s
-	WORD $0x4e3ed6f7 // fadd v23.4s, v23.4s, v30.4s
-	WORD $0x6e20dfa0 // fmul v0.4s, v29.4s, v0.4s
+	WORD $0x4e3dd400 // fadd v0.4s, v0.4s, v29.4s
+	WORD $0x6e2bdd5d // fmul v29.4s, v10.4s, v11.4s
+	WORD $0x6e21dca4 // fmul v4.4s, v5.4s, v1.4s
+	WORD $0x4e24d7bd // fadd v29.4s, v29.4s, v4.4s
+	WORD $0x6e34dcc4 // fmul v4.4s, v6.4s, v20.4s
+	WORD $0x6e20dd22 // fmul v2.4s, v9.4s, v0.4s
+	WORD $0x4e22d484 // fadd v4.4s, v4.4s, v2.4s
+	WORD $0x4e24d7bd // fadd v29.4s, v29.4s, v4.4s
+	WORD $0x6e37ddc2 // fmul v2.4s, v14.4s, v23.4s
+	WORD $0x6e21dda4 // fmul v4.4s, v13.4s, v1.4s
+	WORD $0x4e24d442 // fadd v2.4s, v2.4s, v4.4s
+	WORD $0x6e3fdde4 // fmul v4.4s, v15.4s, v31.4s
+	FMOVQ F29, 336(R2)
+	WORD $0x6e20de1d // fmul v29.4s, v16.4s, v0.4s
+	WORD $0x4e3dd484 // fadd v4.4s, v4.4s, v29.4s
+	WORD $0x4e24d442 // fadd v2.4s, v2.4s, v4.4s
+	WORD $0x6e37dd84 // fmul v4.4s, v12.4s, v23.4s
+	WORD $0x6e2bde5d // fmul v29.4s, v18.4s, v11.4s
+	WORD $0x4e3dd484 // fadd v4.4s, v4.4s, v29.4s
+	WORD $0x6e3fdd1d // fmul v29.4s, v8.4s, v31.4s
+	FMOVQ F2, 352(R2)
+	WORD $0x6e34de62 // fmul v2.4s, v19.4s, v20.4s
+	WORD $0x4e22d7bd // fadd v29.4s, v29.4s, v2.4s
+	WORD $0x4e3dd484 // fadd v4.4s, v4.4s, v29.4s
+	WORD $0x6e37df82 // fmul v2.4s, v28.4s, v23.4s
+	WORD $0x6e2bdc7d // fmul v29.4s, v3.4s, v11.4s
+	WORD $0x4e3dd442 // fadd v2.4s, v2.4s, v29.4s
+	WORD $0x6e21debd // fmul v29.4s, v21.4s, v1.4s
+	WORD $0x4e3dd442 // fadd v2.4s, v2.4s, v29.4s
+	WORD $0x6e3fdf9d // fmul v29.4s, v28.4s, v31.4s
+	FMOVQ F4, 368(R2)
+	WORD $0x6e34dc64 // fmul v4.4s, v3.4s, v20.4s
+	WORD $0x4e24d7bd // fadd v29.4s, v29.4s, v4.4s
+	WORD $0x6e20dea4 // fmul v4.4s, v21.4s, v0.4s
 	ADD $4192, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e20d6f7 // fadd v23.4s, v23.4s, v0.4s
-	WORD $0x6e26dec6 // fmul v6.4s, v22.4s, v6.4s
-	WORD $0x6e23df83 // fmul v3.4s, v28.4s, v3.4s
-	WORD $0x4e23d4c6 // fadd v6.4s, v6.4s, v3.4s
-	WORD $0x6e34dfb4 // fmul v20.4s, v29.4s, v20.4s
-	WORD $0x4e34d4c6 // fadd v6.4s, v6.4s, v20.4s
-	WORD $0x4e26d6f7 // fadd v23.4s, v23.4s, v6.4s
-	WORD $0x6e24dee0 // fmul v0.4s, v23.4s, v4.4s
-	WORD $0x4e27d400 // fadd v0.4s, v0.4s, v7.4s
-	FMOVQ 64(R2), F3
-	WORD $0x6e23df06 // fmul v6.4s, v24.4s, v3.4s
-	FMOVQ 16(R2), F16
-	WORD $0x6e30df74 // fmul v20.4s, v27.4s, v16.4s
-	WORD $0x4e34d4c6 // fadd v6.4s, v6.4s, v20.4s
+	WORD $0x4e24d7bd // fadd v29.4s, v29.4s, v4.4s
+	WORD $0x4e3dd442 // fadd v2.4s, v2.4s, v29.4s
+	WORD $0x6e37ded7 // fmul v23.4s, v22.4s, v23.4s
+	WORD $0x6e2bdf0b // fmul v11.4s, v24.4s, v11.4s
+	WORD $0x4e2bd6f7 // fadd v23.4s, v23.4s, v11.4s
+	WORD $0x6e21dfc1 // fmul v1.4s, v30.4s, v1.4s
+	WORD $0x4e21d6f7 // fadd v23.4s, v23.4s, v1.4s
+	WORD $0x6e3fdedf // fmul v31.4s, v22.4s, v31.4s
+	WORD $0x6e34df14 // fmul v20.4s, v24.4s, v20.4s
+	WORD $0x4e34d7ff // fadd v31.4s, v31.4s, v20.4s
+	WORD $0x6e20dfc0 // fmul v0.4s, v30.4s, v0.4s
+	WORD $0x4e20d7ff // fadd v31.4s, v31.4s, v0.4s
+	WORD $0x4e3fd6f7 // fadd v23.4s, v23.4s, v31.4s
+	WORD $0x6e27dee0 // fmul v0.4s, v23.4s, v7.4s
+	WORD $0x4e31d400 // fadd v0.4s, v0.4s, v17.4s
+	FMOVQ 64(R2), F1
+	WORD $0x6e21df44 // fmul v4.4s, v26.4s, v1.4s
+	FMOVQ 16(R2), F11
+	WORD $0x6e2bdf74 // fmul v20.4s, v27.4s, v11.4s
+	WORD $0x4e34d484 // fadd v4.4s, v4.4s, v20.4s
 	FMOVQ 0(R2), F20
-	WORD $0x6e34dd19 // fmul v25.4s, v8.4s, v20.4s
-	WORD $0x4e39d4c6 // fadd v6.4s, v6.4s, v25.4s
-	WORD $0x6e23df79 // fmul v25.4s, v27.4s, v3.4s
-	WORD $0x6e30dffe // fmul v30.4s, v31.4s, v16.4s
-	WORD $0x4e3ed739 // fadd v25.4s, v25.4s, v30.4s
-	WORD $0x6e34debe // fmul v30.4s, v21.4s, v20.4s
-	WORD $0x4e3ed739 // fadd v25.4s, v25.4s, v30.4s
-	WORD $0x6e23dd1e // fmul v30.4s, v8.4s, v3.4s
-	WORD $0x6e30debf // fmul v31.4s, v21.4s, v16.4s
-	WORD $0x4e3fd7de // fadd v30.4s, v30.4s, v31.4s
-	WORD $0x6e34dc5f // fmul v31.4s, v2.4s, v20.4s
-	WORD $0x4e3fd7de // fadd v30.4s, v30.4s, v31.4s
-	FMOVQ 512(R10), F31
-	WORD $0x6e23dfe2 // fmul v2.4s, v31.4s, v3.4s
-	FMOVQ 672(R10), F31
-	WORD $0x6e30dff5 // fmul v21.4s, v31.4s, v16.4s
-	WORD $0x4e35d442 // fadd v2.4s, v2.4s, v21.4s
-	FMOVQ 640(R10), F21
-	WORD $0x6e34dea8 // fmul v8.4s, v21.4s, v20.4s
-	WORD $0x4e28d442 // fadd v2.4s, v2.4s, v8.4s
-	WORD $0x6e23dfe8 // fmul v8.4s, v31.4s, v3.4s
-	FMOVQ 544(R10), F31
-	WORD $0x6e30dffb // fmul v27.4s, v31.4s, v16.4s
+	WORD $0x6e34df3d // fmul v29.4s, v25.4s, v20.4s
+	WORD $0x4e3dd484 // fadd v4.4s, v4.4s, v29.4s
+	WORD $0x6e21df7d // fmul v29.4s, v27.4s, v1.4s
+	FMOVQ 256(R10), F31
+	WORD $0x6e2bdffb // fmul v27.4s, v31.4s, v11.4s
+	WORD $0x4e3bd7bd // fadd v29.4s, v29.4s, v27.4s
+	FMOVQ 320(R10), F27
+	WORD $0x6e34df7f // fmul v31.4s, v27.4s, v20.4s
+	WORD $0x4e3fd7bd // fadd v29.4s, v29.4s, v31.4s
+	WORD $0x6e21df3f // fmul v31.4s, v25.4s, v1.4s
+	WORD $0x6e2bdf79 // fmul v25.4s, v27.4s, v11.4s
+	WORD $0x4e39d7ff // fadd v31.4s, v31.4s, v25.4s
+	FMOVQ 288(R10), F25
+	WORD $0x6e34df3b // fmul v27.4s, v25.4s, v20.4s
+	WORD $0x4e3bd7ff // fadd v31.4s, v31.4s, v27.4s
+	FMOVQ 512(R10), F27
+	WORD $0x6e21df79 // fmul v25.4s, v27.4s, v1.4s
 	ADD $4256, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e3bd508 // fadd v8.4s, v8.4s, v27.4s
-	FMOVQ 608(R10), F27
-	WORD $0x6e34df7f // fmul v31.4s, v27.4s, v20.4s
-	WORD $0x4e3fd508 // fadd v8.4s, v8.4s, v31.4s
-	WORD $0x6e23debf // fmul v31.4s, v21.4s, v3.4s
-	WORD $0x6e30df75 // fmul v21.4s, v27.4s, v16.4s
-	WORD $0x4e35d7ff // fadd v31.4s, v31.4s, v21.4s
-	FMOVQ 576(R10), F21
-	WORD $0x6e34debb // fmul v27.4s, v21.4s, v20.4s
-	WORD $0x4e3bd7ff // fadd v31.4s, v31.4s, v27.4s
-	FMOVQ 224(R2), F27
-	WORD $0x6e39df75 // fmul v21.4s, v27.4s, v25.4s
-	FMOVQ 320(R2), F24
-	WORD $0x6e3edf1b // fmul v27.4s, v24.4s, v30.4s
-	WORD $0x4e3bd6b5 // fadd v21.4s, v21.4s, v27.4s
-	FMOVQ 240(R2), F27
-	WORD $0x6e28df78 // fmul v24.4s, v27.4s, v8.4s
-	WORD $0x6e3fddbb // fmul v27.4s, v13.4s, v31.4s
-	WORD $0x4e3bd718 // fadd v24.4s, v24.4s, v27.4s
-	WORD $0x4e38d6b5 // fadd v21.4s, v21.4s, v24.4s
-	WORD $0x6e26ddd8 // fmul v24.4s, v14.4s, v6.4s
-	WORD $0x6e3edd9b // fmul v27.4s, v12.4s, v30.4s
-	WORD $0x4e3bd718 // fadd v24.4s, v24.4s, v27.4s
-	WORD $0x6e22ddfb // fmul v27.4s, v15.4s, v2.4s
-	FMOVQ F15, 464(R2)
-	WORD $0x6e3fde2f // fmul v15.4s, v17.4s, v31.4s
-	WORD $0x4e2fd77b // fadd v27.4s, v27.4s, v15.4s
-	WORD $0x4e3bd718 // fadd v24.4s, v24.4s, v27.4s
-	WORD $0x6e26dd6f // fmul v15.4s, v11.4s, v6.4s
-	WORD $0x6e39de5b // fmul v27.4s, v18.4s, v25.4s
-	WORD $0x4e3bd5ef // fadd v15.4s, v15.4s, v27.4s
-	WORD $0x6e22dd5b // fmul v27.4s, v10.4s, v2.4s
-	FMOVQ F10, 480(R2)
-	WORD $0x6e28de6a // fmul v10.4s, v19.4s, v8.4s
-	WORD $0x4e2ad77b // fadd v27.4s, v27.4s, v10.4s
-	WORD $0x4e3bd5ef // fadd v15.4s, v15.4s, v27.4s
-	WORD $0x6e26dcaa // fmul v10.4s, v5.4s, v6.4s
-	WORD $0x6e39dd3b // fmul v27.4s, v9.4s, v25.4s
+	FMOVQ 672(R10), F27
+	WORD $0x6e2bdf7a // fmul v26.4s, v27.4s, v11.4s
+	WORD $0x4e3ad739 // fadd v25.4s, v25.4s, v26.4s
+	FMOVQ 640(R10), F26
+	FMOVQ F0, 384(R2)
+	WORD $0x6e34df40 // fmul v0.4s, v26.4s, v20.4s
+	WORD $0x4e20d739 // fadd v25.4s, v25.4s, v0.4s
+	WORD $0x6e21df60 // fmul v0.4s, v27.4s, v1.4s
+	FMOVQ 544(R10), F27
+	WORD $0x6e2bdf67 // fmul v7.4s, v27.4s, v11.4s
+	WORD $0x4e27d400 // fadd v0.4s, v0.4s, v7.4s
+	FMOVQ 608(R10), F7
+	WORD $0x6e34dcfb // fmul v27.4s, v7.4s, v20.4s
+	WORD $0x4e3bd400 // fadd v0.4s, v0.4s, v27.4s
+	WORD $0x6e21df5b // fmul v27.4s, v26.4s, v1.4s
+	WORD $0x6e2bdcfa // fmul v26.4s, v7.4s, v11.4s
+	WORD $0x4e3ad77b // fadd v27.4s, v27.4s, v26.4s
+	FMOVQ 576(R10), F26
+	WORD $0x6e34df47 // fmul v7.4s, v26.4s, v20.4s
+	WORD $0x4e27d77b // fadd v27.4s, v27.4s, v7.4s
+	WORD $0x6e3ddd47 // fmul v7.4s, v10.4s, v29.4s
+	WORD $0x6e3fdcba // fmul v26.4s, v5.4s, v31.4s
+	WORD $0x4e3ad4e7 // fadd v7.4s, v7.4s, v26.4s
+	WORD $0x6e20dcda // fmul v26.4s, v6.4s, v0.4s
+	FMOVQ F6, 400(R2)
+	WORD $0x6e3bdd26 // fmul v6.4s, v9.4s, v27.4s
+	WORD $0x4e26d75a // fadd v26.4s, v26.4s, v6.4s
+	WORD $0x4e3ad4e7 // fadd v7.4s, v7.4s, v26.4s
+	WORD $0x6e24ddc6 // fmul v6.4s, v14.4s, v4.4s
+	WORD $0x6e3fddba // fmul v26.4s, v13.4s, v31.4s
+	WORD $0x4e3ad4c6 // fadd v6.4s, v6.4s, v26.4s
+	WORD $0x6e39ddfa // fmul v26.4s, v15.4s, v25.4s
+	FMOVQ F15, 416(R2)
+	WORD $0x6e3bde0f // fmul v15.4s, v16.4s, v27.4s
+	WORD $0x4e2fd75a // fadd v26.4s, v26.4s, v15.4s
+	WORD $0x4e3ad4c6 // fadd v6.4s, v6.4s, v26.4s
+	WORD $0x6e24dd8f // fmul v15.4s, v12.4s, v4.4s
+	WORD $0x6e3dde5a // fmul v26.4s, v18.4s, v29.4s
+	WORD $0x4e3ad5ef // fadd v15.4s, v15.4s, v26.4s
 	ADD $4320, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e3bd54a // fadd v10.4s, v10.4s, v27.4s
-	WORD $0x6e3edf5b // fmul v27.4s, v26.4s, v30.4s
-	WORD $0x4e3bd54a // fadd v10.4s, v10.4s, v27.4s
-	WORD $0x6e22dcbb // fmul v27.4s, v5.4s, v2.4s
-	WORD $0x6e28dd25 // fmul v5.4s, v9.4s, v8.4s
-	WORD $0x4e25d77b // fadd v27.4s, v27.4s, v5.4s
-	WORD $0x6e3fdf45 // fmul v5.4s, v26.4s, v31.4s
-	WORD $0x4e25d77b // fadd v27.4s, v27.4s, v5.4s
-	WORD $0x4e3bd54a // fadd v10.4s, v10.4s, v27.4s
-	WORD $0x6e26dec5 // fmul v5.4s, v22.4s, v6.4s
-	WORD $0x6e39df9b // fmul v27.4s, v28.4s, v25.4s
-	WORD $0x4e3bd4a5 // fadd v5.4s, v5.4s, v27.4s
-	WORD $0x6e3edfbb // fmul v27.4s, v29.4s, v30.4s
-	WORD $0x4e3bd4a5 // fadd v5.4s, v5.4s, v27.4s
-	WORD $0x6e22dedb // fmul v27.4s, v22.4s, v2.4s
-	WORD $0x6e28df96 // fmul v22.4s, v28.4s, v8.4s
-	WORD $0x4e36d77b // fadd v27.4s, v27.4s, v22.4s
-	WORD $0x6e3fdfb6 // fmul v22.4s, v29.4s, v31.4s
-	WORD $0x4e36d77b // fadd v27.4s, v27.4s, v22.4s
-	WORD $0x4e3bd4a5 // fadd v5.4s, v5.4s, v27.4s
-	WORD $0x6e26dc66 // fmul v6.4s, v3.4s, v6.4s
-	WORD $0x6e39de19 // fmul v25.4s, v16.4s, v25.4s
-	WORD $0x4e39d4c6 // fadd v6.4s, v6.4s, v25.4s
-	WORD $0x6e3ede9e // fmul v30.4s, v20.4s, v30.4s
-	WORD $0x4e3ed4c6 // fadd v6.4s, v6.4s, v30.4s
-	WORD $0x6e22dc62 // fmul v2.4s, v3.4s, v2.4s
-	WORD $0x6e28de08 // fmul v8.4s, v16.4s, v8.4s
-	WORD $0x4e28d442 // fadd v2.4s, v2.4s, v8.4s
+	WORD $0x6e39dd1a // fmul v26.4s, v8.4s, v25.4s
+	FMOVQ F8, 432(R2)
+	WORD $0x6e20de68 // fmul v8.4s, v19.4s, v0.4s
+	WORD $0x4e28d75a // fadd v26.4s, v26.4s, v8.4s
+	WORD $0x4e3ad5ef // fadd v15.4s, v15.4s, v26.4s
+	WORD $0x6e24df88 // fmul v8.4s, v28.4s, v4.4s
+	WORD $0x6e3ddc7a // fmul v26.4s, v3.4s, v29.4s
+	WORD $0x4e3ad508 // fadd v8.4s, v8.4s, v26.4s
+	WORD $0x6e3fdeba // fmul v26.4s, v21.4s, v31.4s
+	WORD $0x4e3ad508 // fadd v8.4s, v8.4s, v26.4s
+	WORD $0x6e39df9a // fmul v26.4s, v28.4s, v25.4s
+	FMOVQ F28, 448(R2)
+	WORD $0x6e20dc7c // fmul v28.4s, v3.4s, v0.4s
+	WORD $0x4e3cd75a // fadd v26.4s, v26.4s, v28.4s
+	WORD $0x6e3bdebc // fmul v28.4s, v21.4s, v27.4s
+	WORD $0x4e3cd75a // fadd v26.4s, v26.4s, v28.4s
+	WORD $0x4e3ad508 // fadd v8.4s, v8.4s, v26.4s
+	WORD $0x6e24deda // fmul v26.4s, v22.4s, v4.4s
+	WORD $0x6e3ddf1c // fmul v28.4s, v24.4s, v29.4s
+	WORD $0x4e3cd75a // fadd v26.4s, v26.4s, v28.4s
+	WORD $0x6e3fdfdc // fmul v28.4s, v30.4s, v31.4s
+	WORD $0x4e3cd75a // fadd v26.4s, v26.4s, v28.4s
+	WORD $0x6e39dedc // fmul v28.4s, v22.4s, v25.4s
+	WORD $0x6e20df16 // fmul v22.4s, v24.4s, v0.4s
+	WORD $0x4e36d79c // fadd v28.4s, v28.4s, v22.4s
+	WORD $0x6e3bdfd6 // fmul v22.4s, v30.4s, v27.4s
+	WORD $0x4e36d79c // fadd v28.4s, v28.4s, v22.4s
+	WORD $0x4e3cd75a // fadd v26.4s, v26.4s, v28.4s
+	WORD $0x6e24dc24 // fmul v4.4s, v1.4s, v4.4s
+	WORD $0x6e3ddd7d // fmul v29.4s, v11.4s, v29.4s
+	WORD $0x4e3dd484 // fadd v4.4s, v4.4s, v29.4s
 	WORD $0x6e3fde9f // fmul v31.4s, v20.4s, v31.4s
-	WORD $0x4e3fd442 // fadd v2.4s, v2.4s, v31.4s
+	WORD $0x4e3fd484 // fadd v4.4s, v4.4s, v31.4s
 	ADD $4384, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e22d4c6 // fadd v6.4s, v6.4s, v2.4s
-	WORD $0x6e24dcc4 // fmul v4.4s, v6.4s, v4.4s
-	WORD $0x4e27d484 // fadd v4.4s, v4.4s, v7.4s
-	FMOVQ 48(R2), F2
-	FMOVQ 32(R2), F7
-	WORD $0x6ea7e447 // fcmgt v7.4s, v2.4s, v7.4s
-	FMOVQ 0(R3), F8
-	WORD $0x6e681c47 // bsl v7.16b, v2.16b, v8.16b
-	FMOVQ 16(R3), F2
-	WORD $0x6ea2e4f6 // fcmgt v22.4s, v7.4s, v2.4s
-	WORD $0x6ea2e4f9 // fcmgt v25.4s, v7.4s, v2.4s
-	WORD $0x6e621cf9 // bsl v25.16b, v7.16b, v2.16b
-	FMOVQ 32(R3), F7
-	WORD $0x6e39fcf9 // fdiv v25.4s, v7.4s, v25.4s
-	WORD $0x6e681f36 // bsl v22.16b, v25.16b, v8.16b
-	WORD $0x6e36deb9 // fmul v25.4s, v21.4s, v22.4s
-	FMOVQ 208(R2), F27
-	WORD $0x6e3bdf3e // fmul v30.4s, v25.4s, v27.4s
-	WORD $0x4ebed71e // fsub v30.4s, v24.4s, v30.4s
-	FMOVQ 304(R2), F31
-	FMOVQ F24, 48(R2)
-	WORD $0x6e3fdf38 // fmul v24.4s, v25.4s, v31.4s
-	WORD $0x4eb8d5f8 // fsub v24.4s, v15.4s, v24.4s
-	FMOVQ F15, 32(R2)
-	FMOVQ 336(R2), F15
-	WORD $0x6e2fdf34 // fmul v20.4s, v25.4s, v15.4s
-	WORD $0x4eb4d554 // fsub v20.4s, v10.4s, v20.4s
-	FMOVQ F10, 496(R2)
-	FMOVQ 416(R2), F10
-	WORD $0x6e2adf30 // fmul v16.4s, v25.4s, v10.4s
-	WORD $0x4eb0d4b0 // fsub v16.4s, v5.4s, v16.4s
-	FMOVQ F5, 512(R2)
-	WORD $0x6e35df25 // fmul v5.4s, v25.4s, v21.4s
-	WORD $0x4ea5d4c6 // fsub v6.4s, v6.4s, v5.4s
-	WORD $0x6e36dd45 // fmul v5.4s, v10.4s, v22.4s
-	FMOVQ F25, 528(R2)
-	WORD $0x6e3bdcb9 // fmul v25.4s, v5.4s, v27.4s
-	FMOVQ F21, 544(R2)
-	FMOVQ 432(R2), F21
-	WORD $0x4eb9d6b5 // fsub v21.4s, v21.4s, v25.4s
-	WORD $0x6e3fdcb9 // fmul v25.4s, v5.4s, v31.4s
-	FMOVQ 448(R2), F3
-	WORD $0x4eb9d463 // fsub v3.4s, v3.4s, v25.4s
-	WORD $0x6e2fdcb9 // fmul v25.4s, v5.4s, v15.4s
-	WORD $0x4eb9d421 // fsub v1.4s, v1.4s, v25.4s
-	WORD $0x6e2adcaa // fmul v10.4s, v5.4s, v10.4s
-	WORD $0x4eaad6f7 // fsub v23.4s, v23.4s, v10.4s
-	WORD $0x6e36ddea // fmul v10.4s, v15.4s, v22.4s
-	WORD $0x6e3bdd59 // fmul v25.4s, v10.4s, v27.4s
+	WORD $0x6e39dc39 // fmul v25.4s, v1.4s, v25.4s
+	WORD $0x6e20dd60 // fmul v0.4s, v11.4s, v0.4s
+	WORD $0x4e20d739 // fadd v25.4s, v25.4s, v0.4s
+	WORD $0x6e3bde9b // fmul v27.4s, v20.4s, v27.4s
+	WORD $0x4e3bd739 // fadd v25.4s, v25.4s, v27.4s
+	WORD $0x4e39d484 // fadd v4.4s, v4.4s, v25.4s
+	FMOVQ 240(R3), F0
+	WORD $0x6e20dc80 // fmul v0.4s, v4.4s, v0.4s
+	WORD $0x4e31d400 // fadd v0.4s, v0.4s, v17.4s
+	FMOVQ 48(R2), F17
+	FMOVQ 32(R2), F22
+	WORD $0x6eb6e636 // fcmgt v22.4s, v17.4s, v22.4s
+	FMOVQ 0(R3), F25
+	WORD $0x6e791e36 // bsl v22.16b, v17.16b, v25.16b
+	FMOVQ 16(R3), F17
+	WORD $0x6eb1e6db // fcmgt v27.4s, v22.4s, v17.4s
+	WORD $0x6eb1e6dc // fcmgt v28.4s, v22.4s, v17.4s
+	WORD $0x6e711edc // bsl v28.16b, v22.16b, v17.16b
+	FMOVQ 32(R3), F22
+	WORD $0x6e3cfedc // fdiv v28.4s, v22.4s, v28.4s
+	WORD $0x6e791f9b // bsl v27.16b, v28.16b, v25.16b
+	WORD $0x6e3bdcfc // fmul v28.4s, v7.4s, v27.4s
+	FMOVQ 176(R2), F29
+	WORD $0x6e3ddf9f // fmul v31.4s, v28.4s, v29.4s
+	WORD $0x4ebfd4df // fsub v31.4s, v6.4s, v31.4s
+	FMOVQ 240(R2), F20
+	WORD $0x6e34df8b // fmul v11.4s, v28.4s, v20.4s
+	WORD $0x4eabd5eb // fsub v11.4s, v15.4s, v11.4s
+	FMOVQ 256(R2), F1
+	WORD $0x6e21df9e // fmul v30.4s, v28.4s, v1.4s
+	WORD $0x4ebed51e // fsub v30.4s, v8.4s, v30.4s
+	FMOVQ 336(R2), F24
+	WORD $0x6e38df95 // fmul v21.4s, v28.4s, v24.4s
+	WORD $0x4eb5d755 // fsub v21.4s, v26.4s, v21.4s
+	FMOVQ F26, 48(R2)
+	WORD $0x6e27df9a // fmul v26.4s, v28.4s, v7.4s
+	WORD $0x4ebad484 // fsub v4.4s, v4.4s, v26.4s
+	WORD $0x6e3bdf1a // fmul v26.4s, v24.4s, v27.4s
+	FMOVQ F28, 32(R2)
+	WORD $0x6e3ddf5c // fmul v28.4s, v26.4s, v29.4s
+	FMOVQ F8, 464(R2)
+	FMOVQ 352(R2), F8
+	WORD $0x4ebcd508 // fsub v8.4s, v8.4s, v28.4s
+	WORD $0x6e34df5c // fmul v28.4s, v26.4s, v20.4s
+	FMOVQ F15, 352(R2)
+	FMOVQ 368(R2), F15
+	WORD $0x4ebcd5ef // fsub v15.4s, v15.4s, v28.4s
 	ADD $4448, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ F5, 416(R2)
-	FMOVQ 352(R2), F5
-	WORD $0x4eb9d4a5 // fsub v5.4s, v5.4s, v25.4s
-	WORD $0x6e3fdd59 // fmul v25.4s, v10.4s, v31.4s
-	FMOVQ 400(R2), F29
-	WORD $0x4eb9d7bd // fsub v29.4s, v29.4s, v25.4s
-	WORD $0x6e2fdd4f // fmul v15.4s, v10.4s, v15.4s
-	FMOVQ 384(R2), F25
-	WORD $0x4eafd739 // fsub v25.4s, v25.4s, v15.4s
-	WORD $0x6e36dfef // fmul v15.4s, v31.4s, v22.4s
-	FMOVQ F10, 384(R2)
-	WORD $0x6e3bddea // fmul v10.4s, v15.4s, v27.4s
-	FMOVQ 288(R2), F28
-	WORD $0x4eaad79c // fsub v28.4s, v28.4s, v10.4s
-	WORD $0x6e3fddff // fmul v31.4s, v15.4s, v31.4s
-	FMOVQ 272(R2), F10
-	WORD $0x4ebfd54a // fsub v10.4s, v10.4s, v31.4s
-	WORD $0x6e36df7f // fmul v31.4s, v27.4s, v22.4s
-	WORD $0x6e3bdffb // fmul v27.4s, v31.4s, v27.4s
-	FMOVQ F22, 208(R2)
-	FMOVQ 192(R2), F22
-	WORD $0x4ebbd6d6 // fsub v22.4s, v22.4s, v27.4s
-	FMOVQ 176(R2), F27
-	WORD $0x6ebbe6db // fcmgt v27.4s, v22.4s, v27.4s
-	WORD $0x6e681edb // bsl v27.16b, v22.16b, v8.16b
-	WORD $0x6ea2e776 // fcmgt v22.4s, v27.4s, v2.4s
-	FMOVQ F15, 176(R2)
-	WORD $0x6ea2e76f // fcmgt v15.4s, v27.4s, v2.4s
-	WORD $0x6e621f6f // bsl v15.16b, v27.16b, v2.16b
-	WORD $0x6e2ffcef // fdiv v15.4s, v7.4s, v15.4s
-	WORD $0x6e681df6 // bsl v22.16b, v15.16b, v8.16b
-	WORD $0x6e36dfcf // fmul v15.4s, v30.4s, v22.4s
-	WORD $0x6e3cddfb // fmul v27.4s, v15.4s, v28.4s
-	WORD $0x4ebbd718 // fsub v24.4s, v24.4s, v27.4s
-	WORD $0x6e25ddfb // fmul v27.4s, v15.4s, v5.4s
-	WORD $0x4ebbd694 // fsub v20.4s, v20.4s, v27.4s
-	WORD $0x6e35ddfb // fmul v27.4s, v15.4s, v21.4s
-	WORD $0x4ebbd610 // fsub v16.4s, v16.4s, v27.4s
-	WORD $0x6e3eddfe // fmul v30.4s, v15.4s, v30.4s
-	WORD $0x4ebed4c6 // fsub v6.4s, v6.4s, v30.4s
-	WORD $0x6e36debb // fmul v27.4s, v21.4s, v22.4s
-	WORD $0x6e3cdf7e // fmul v30.4s, v27.4s, v28.4s
+	WORD $0x6e21df5c // fmul v28.4s, v26.4s, v1.4s
+	WORD $0x4ebcd442 // fsub v2.4s, v2.4s, v28.4s
+	WORD $0x6e38df58 // fmul v24.4s, v26.4s, v24.4s
+	WORD $0x4eb8d6f7 // fsub v23.4s, v23.4s, v24.4s
+	WORD $0x6e3bdc38 // fmul v24.4s, v1.4s, v27.4s
+	WORD $0x6e3ddf1c // fmul v28.4s, v24.4s, v29.4s
+	FMOVQ F6, 336(R2)
+	FMOVQ 272(R2), F6
+	WORD $0x4ebcd4c6 // fsub v6.4s, v6.4s, v28.4s
+	WORD $0x6e34df1c // fmul v28.4s, v24.4s, v20.4s
+	FMOVQ F7, 272(R2)
+	FMOVQ 320(R2), F7
+	WORD $0x4ebcd4e7 // fsub v7.4s, v7.4s, v28.4s
+	WORD $0x6e21df01 // fmul v1.4s, v24.4s, v1.4s
+	FMOVQ 304(R2), F28
+	WORD $0x4ea1d79c // fsub v28.4s, v28.4s, v1.4s
+	WORD $0x6e3bde81 // fmul v1.4s, v20.4s, v27.4s
+	FMOVQ F26, 304(R2)
+	WORD $0x6e3ddc3a // fmul v26.4s, v1.4s, v29.4s
+	FMOVQ F24, 256(R2)
+	FMOVQ 224(R2), F24
+	WORD $0x4ebad718 // fsub v24.4s, v24.4s, v26.4s
+	WORD $0x6e34dc34 // fmul v20.4s, v1.4s, v20.4s
+	FMOVQ 208(R2), F26
+	WORD $0x4eb4d75a // fsub v26.4s, v26.4s, v20.4s
+	WORD $0x6e3bdfb4 // fmul v20.4s, v29.4s, v27.4s
+	WORD $0x6e3dde9d // fmul v29.4s, v20.4s, v29.4s
+	FMOVQ F27, 176(R2)
+	FMOVQ 160(R2), F27
+	WORD $0x4ebdd77b // fsub v27.4s, v27.4s, v29.4s
+	FMOVQ 144(R2), F29
+	WORD $0x6ebde77d // fcmgt v29.4s, v27.4s, v29.4s
+	WORD $0x6e791f7d // bsl v29.16b, v27.16b, v25.16b
+	WORD $0x6eb1e7bb // fcmgt v27.4s, v29.4s, v17.4s
+	FMOVQ F1, 144(R2)
+	WORD $0x6eb1e7a1 // fcmgt v1.4s, v29.4s, v17.4s
+	WORD $0x6e711fa1 // bsl v1.16b, v29.16b, v17.16b
+	WORD $0x6e21fec1 // fdiv v1.4s, v22.4s, v1.4s
+	WORD $0x6e791c3b // bsl v27.16b, v1.16b, v25.16b
+	WORD $0x6e3bdfe1 // fmul v1.4s, v31.4s, v27.4s
+	WORD $0x6e38dc3d // fmul v29.4s, v1.4s, v24.4s
+	WORD $0x4ebdd56b // fsub v11.4s, v11.4s, v29.4s
+	WORD $0x6e26dc3d // fmul v29.4s, v1.4s, v6.4s
+	WORD $0x4ebdd7de // fsub v30.4s, v30.4s, v29.4s
+	WORD $0x6e28dc3d // fmul v29.4s, v1.4s, v8.4s
 	ADD $4512, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4ebed463 // fsub v3.4s, v3.4s, v30.4s
-	WORD $0x6e25df7e // fmul v30.4s, v27.4s, v5.4s
-	WORD $0x4ebed421 // fsub v1.4s, v1.4s, v30.4s
-	WORD $0x6e35df75 // fmul v21.4s, v27.4s, v21.4s
-	WORD $0x4eb5d6f7 // fsub v23.4s, v23.4s, v21.4s
-	WORD $0x6e36dcb5 // fmul v21.4s, v5.4s, v22.4s
-	WORD $0x6e3cdebe // fmul v30.4s, v21.4s, v28.4s
-	WORD $0x4ebed7bd // fsub v29.4s, v29.4s, v30.4s
-	WORD $0x6e25dea5 // fmul v5.4s, v21.4s, v5.4s
-	WORD $0x4ea5d739 // fsub v25.4s, v25.4s, v5.4s
-	WORD $0x6e36df85 // fmul v5.4s, v28.4s, v22.4s
-	WORD $0x6e3cdcbc // fmul v28.4s, v5.4s, v28.4s
-	WORD $0x4ebcd54a // fsub v10.4s, v10.4s, v28.4s
-	FMOVQ 256(R2), F28
-	WORD $0x6ebce55c // fcmgt v28.4s, v10.4s, v28.4s
-	WORD $0x6e681d5c // bsl v28.16b, v10.16b, v8.16b
-	WORD $0x6ea2e78a // fcmgt v10.4s, v28.4s, v2.4s
-	WORD $0x6ea2e79e // fcmgt v30.4s, v28.4s, v2.4s
-	WORD $0x6e621f9e // bsl v30.16b, v28.16b, v2.16b
-	WORD $0x6e3efcfe // fdiv v30.4s, v7.4s, v30.4s
-	WORD $0x6e681fca // bsl v10.16b, v30.16b, v8.16b
-	WORD $0x6e2adf1c // fmul v28.4s, v24.4s, v10.4s
-	WORD $0x6e3ddf9e // fmul v30.4s, v28.4s, v29.4s
-	WORD $0x4ebed694 // fsub v20.4s, v20.4s, v30.4s
-	WORD $0x6e23df9e // fmul v30.4s, v28.4s, v3.4s
-	WORD $0x4ebed610 // fsub v16.4s, v16.4s, v30.4s
-	WORD $0x6e38df98 // fmul v24.4s, v28.4s, v24.4s
-	WORD $0x4eb8d4c6 // fsub v6.4s, v6.4s, v24.4s
-	WORD $0x6e2adc78 // fmul v24.4s, v3.4s, v10.4s
-	WORD $0x6e3ddf1e // fmul v30.4s, v24.4s, v29.4s
-	WORD $0x4ebed421 // fsub v1.4s, v1.4s, v30.4s
-	WORD $0x6e23df03 // fmul v3.4s, v24.4s, v3.4s
-	WORD $0x4ea3d6f7 // fsub v23.4s, v23.4s, v3.4s
+	WORD $0x4ebdd6b5 // fsub v21.4s, v21.4s, v29.4s
+	WORD $0x6e3fdc3f // fmul v31.4s, v1.4s, v31.4s
+	WORD $0x4ebfd484 // fsub v4.4s, v4.4s, v31.4s
+	WORD $0x6e3bdd1d // fmul v29.4s, v8.4s, v27.4s
+	WORD $0x6e38dfbf // fmul v31.4s, v29.4s, v24.4s
+	WORD $0x4ebfd5ef // fsub v15.4s, v15.4s, v31.4s
+	WORD $0x6e26dfbf // fmul v31.4s, v29.4s, v6.4s
+	WORD $0x4ebfd442 // fsub v2.4s, v2.4s, v31.4s
+	WORD $0x6e28dfa8 // fmul v8.4s, v29.4s, v8.4s
+	WORD $0x4ea8d6f7 // fsub v23.4s, v23.4s, v8.4s
+	WORD $0x6e3bdcc8 // fmul v8.4s, v6.4s, v27.4s
+	WORD $0x6e38dd1f // fmul v31.4s, v8.4s, v24.4s
+	WORD $0x4ebfd4e7 // fsub v7.4s, v7.4s, v31.4s
+	WORD $0x6e26dd06 // fmul v6.4s, v8.4s, v6.4s
+	WORD $0x4ea6d79c // fsub v28.4s, v28.4s, v6.4s
+	WORD $0x6e3bdf06 // fmul v6.4s, v24.4s, v27.4s
+	WORD $0x6e38dcd8 // fmul v24.4s, v6.4s, v24.4s
+	WORD $0x4eb8d75a // fsub v26.4s, v26.4s, v24.4s
+	FMOVQ 192(R2), F24
+	WORD $0x6eb8e758 // fcmgt v24.4s, v26.4s, v24.4s
+	WORD $0x6e791f58 // bsl v24.16b, v26.16b, v25.16b
+	WORD $0x6eb1e71a // fcmgt v26.4s, v24.4s, v17.4s
+	WORD $0x6eb1e71f // fcmgt v31.4s, v24.4s, v17.4s
+	WORD $0x6e711f1f // bsl v31.16b, v24.16b, v17.16b
+	WORD $0x6e3ffedf // fdiv v31.4s, v22.4s, v31.4s
+	WORD $0x6e791ffa // bsl v26.16b, v31.16b, v25.16b
+	WORD $0x6e3add78 // fmul v24.4s, v11.4s, v26.4s
+	WORD $0x6e27df1f // fmul v31.4s, v24.4s, v7.4s
+	WORD $0x4ebfd7de // fsub v30.4s, v30.4s, v31.4s
+	WORD $0x6e2fdf1f // fmul v31.4s, v24.4s, v15.4s
+	WORD $0x4ebfd6b5 // fsub v21.4s, v21.4s, v31.4s
+	WORD $0x6e2bdf0b // fmul v11.4s, v24.4s, v11.4s
+	WORD $0x4eabd484 // fsub v4.4s, v4.4s, v11.4s
 	ADD $4576, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e2adfa3 // fmul v3.4s, v29.4s, v10.4s
-	WORD $0x6e3ddc7d // fmul v29.4s, v3.4s, v29.4s
-	WORD $0x4ebdd739 // fsub v25.4s, v25.4s, v29.4s
-	FMOVQ 368(R2), F29
-	WORD $0x6ebde73d // fcmgt v29.4s, v25.4s, v29.4s
-	WORD $0x6e681f3d // bsl v29.16b, v25.16b, v8.16b
-	WORD $0x6ea2e7b9 // fcmgt v25.4s, v29.4s, v2.4s
-	WORD $0x6ea2e7be // fcmgt v30.4s, v29.4s, v2.4s
-	WORD $0x6e621fbe // bsl v30.16b, v29.16b, v2.16b
-	WORD $0x6e3efcfe // fdiv v30.4s, v7.4s, v30.4s
-	WORD $0x6e681fd9 // bsl v25.16b, v30.16b, v8.16b
-	WORD $0x6e39de9d // fmul v29.4s, v20.4s, v25.4s
-	WORD $0x6e21dfbe // fmul v30.4s, v29.4s, v1.4s
-	WORD $0x4ebed610 // fsub v16.4s, v16.4s, v30.4s
-	WORD $0x6e34dfb4 // fmul v20.4s, v29.4s, v20.4s
-	WORD $0x4eb4d4c6 // fsub v6.4s, v6.4s, v20.4s
-	WORD $0x6e39dc34 // fmul v20.4s, v1.4s, v25.4s
-	WORD $0x6e21de81 // fmul v1.4s, v20.4s, v1.4s
-	WORD $0x4ea1d6f7 // fsub v23.4s, v23.4s, v1.4s
-	WORD $0x6ea0e6e0 // fcmgt v0.4s, v23.4s, v0.4s
-	WORD $0x6e681ee0 // bsl v0.16b, v23.16b, v8.16b
-	WORD $0x6ea2e401 // fcmgt v1.4s, v0.4s, v2.4s
-	WORD $0x6ea2e417 // fcmgt v23.4s, v0.4s, v2.4s
-	WORD $0x6e621c17 // bsl v23.16b, v0.16b, v2.16b
-	WORD $0x6e37fcf7 // fdiv v23.4s, v7.4s, v23.4s
-	WORD $0x6e681ee1 // bsl v1.16b, v23.16b, v8.16b
-	WORD $0x6e21de00 // fmul v0.4s, v16.4s, v1.4s
-	WORD $0x6e30dc10 // fmul v16.4s, v0.4s, v16.4s
-	WORD $0x4eb0d4c6 // fsub v6.4s, v6.4s, v16.4s
-	WORD $0x6ea4e4c4 // fcmgt v4.4s, v6.4s, v4.4s
-	WORD $0x6e681cc4 // bsl v4.16b, v6.16b, v8.16b
+	WORD $0x6e3addeb // fmul v11.4s, v15.4s, v26.4s
+	WORD $0x6e27dd7f // fmul v31.4s, v11.4s, v7.4s
+	WORD $0x4ebfd442 // fsub v2.4s, v2.4s, v31.4s
+	WORD $0x6e2fdd6f // fmul v15.4s, v11.4s, v15.4s
+	WORD $0x4eafd6f7 // fsub v23.4s, v23.4s, v15.4s
+	WORD $0x6e3adcef // fmul v15.4s, v7.4s, v26.4s
+	WORD $0x6e27dde7 // fmul v7.4s, v15.4s, v7.4s
+	WORD $0x4ea7d79c // fsub v28.4s, v28.4s, v7.4s
+	FMOVQ 288(R2), F7
+	WORD $0x6ea7e787 // fcmgt v7.4s, v28.4s, v7.4s
+	WORD $0x6e791f87 // bsl v7.16b, v28.16b, v25.16b
+	WORD $0x6eb1e4fc // fcmgt v28.4s, v7.4s, v17.4s
+	WORD $0x6eb1e4ff // fcmgt v31.4s, v7.4s, v17.4s
+	WORD $0x6e711cff // bsl v31.16b, v7.16b, v17.16b
+	WORD $0x6e3ffedf // fdiv v31.4s, v22.4s, v31.4s
+	WORD $0x6e791ffc // bsl v28.16b, v31.16b, v25.16b
+	WORD $0x6e3cdfc7 // fmul v7.4s, v30.4s, v28.4s
+	WORD $0x6e22dcff // fmul v31.4s, v7.4s, v2.4s
+	WORD $0x4ebfd6b5 // fsub v21.4s, v21.4s, v31.4s
+	WORD $0x6e3edcfe // fmul v30.4s, v7.4s, v30.4s
+	WORD $0x4ebed484 // fsub v4.4s, v4.4s, v30.4s
+	WORD $0x6e3cdc5e // fmul v30.4s, v2.4s, v28.4s
+	WORD $0x6e22dfc2 // fmul v2.4s, v30.4s, v2.4s
+	WORD $0x4ea2d6f7 // fsub v23.4s, v23.4s, v2.4s
+	FMOVQ 384(R2), F2
+	WORD $0x6ea2e6e2 // fcmgt v2.4s, v23.4s, v2.4s
+	WORD $0x6e791ee2 // bsl v2.16b, v23.16b, v25.16b
+	WORD $0x6eb1e457 // fcmgt v23.4s, v2.4s, v17.4s
+	WORD $0x6eb1e45f // fcmgt v31.4s, v2.4s, v17.4s
+	WORD $0x6e711c5f // bsl v31.16b, v2.16b, v17.16b
+	WORD $0x6e3ffedf // fdiv v31.4s, v22.4s, v31.4s
+	WORD $0x6e791ff7 // bsl v23.16b, v31.16b, v25.16b
+	WORD $0x6e37dea2 // fmul v2.4s, v21.4s, v23.4s
+	WORD $0x6e35dc55 // fmul v21.4s, v2.4s, v21.4s
+	WORD $0x4eb5d484 // fsub v4.4s, v4.4s, v21.4s
+	ADD $4640, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6ea0e480 // fcmgt v0.4s, v4.4s, v0.4s
+	WORD $0x6e791c80 // bsl v0.16b, v4.16b, v25.16b
 	// Gather bytes 0 to 15 of joints.MotionB.
 	ADD R5, R10, R0
 	ADD $64, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 0(R6), F6
-	FMOVQ 0(R7), F16
-	WORD $0x4ed038d7 // zip1 v23.2d, v6.2d, v16.2d
-	WORD $0x4ed078c6 // zip2 v6.2d, v6.2d, v16.2d
-	FMOVQ 0(R8), F16
-	FMOVQ 0(R9), F30
-	FMOVQ F15, 368(R2)
-	WORD $0x4ede3a0f // zip1 v15.2d, v16.2d, v30.2d
-	WORD $0x4ede7a10 // zip2 v16.2d, v16.2d, v30.2d
-	WORD $0x4e8f1afe // uzp1 v30.4s, v23.4s, v15.4s
-	WORD $0x4e8f5af7 // uzp2 v23.4s, v23.4s, v15.4s
-	WORD $0x4e9018cf // uzp1 v15.4s, v6.4s, v16.4s
-	WORD $0x4e9058c6 // uzp2 v6.4s, v6.4s, v16.4s
+	FMOVQ 0(R6), F4
+	FMOVQ 0(R7), F21
+	WORD $0x4ed5389f // zip1 v31.2d, v4.2d, v21.2d
+	WORD $0x4ed57884 // zip2 v4.2d, v4.2d, v21.2d
+	FMOVQ 0(R8), F21
+	FMOVQ 0(R9), F25
+	WORD $0x4ed93ab1 // zip1 v17.2d, v21.2d, v25.2d
+	WORD $0x4ed97ab5 // zip2 v21.2d, v21.2d, v25.2d
+	WORD $0x4e911bf9 // uzp1 v25.4s, v31.4s, v17.4s
+	WORD $0x4e915bff // uzp2 v31.4s, v31.4s, v17.4s
+	WORD $0x4e951891 // uzp1 v17.4s, v4.4s, v21.4s
+	WORD $0x4e955884 // uzp2 v4.4s, v4.4s, v21.4s
 	// Gather bytes 0 to 15 of joints.MotionA.
 	ADD R5, R10, R0
 	ADD $0, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 0(R6), F16
-	FMOVQ F6, 256(R2)
-	FMOVQ 0(R7), F6
-	FMOVQ F28, 192(R2)
-	WORD $0x4ec63a1c // zip1 v28.2d, v16.2d, v6.2d
-	WORD $0x4ec67a10 // zip2 v16.2d, v16.2d, v6.2d
-	FMOVQ 0(R8), F6
-	FMOVQ F29, 272(R2)
-	FMOVQ 0(R9), F29
-	FMOVQ F0, 304(R2)
-	WORD $0x4edd38c0 // zip1 v0.2d, v6.2d, v29.2d
-	WORD $0x4edd78c6 // zip2 v6.2d, v6.2d, v29.2d
-	WORD $0x4e801b9d // uzp1 v29.4s, v28.4s, v0.4s
-	WORD $0x4e805b9c // uzp2 v28.4s, v28.4s, v0.4s
-	WORD $0x4e861a00 // uzp1 v0.4s, v16.4s, v6.4s
-	WORD $0x4e865a10 // uzp2 v16.4s, v16.4s, v6.4s
-	ADD $4640, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x4ebdd7c6 // fsub v6.4s, v30.4s, v29.4s
-	FMOVQ F30, 288(R2)
-	WORD $0x4ebcd6fe // fsub v30.4s, v23.4s, v28.4s
-	FMOVQ F23, 336(R2)
-	WORD $0x4ea0d5f7 // fsub v23.4s, v15.4s, v0.4s
+	FMOVQ 0(R6), F21
+	FMOVQ F4, 384(R2)
+	FMOVQ 0(R7), F4
+	FMOVQ F1, 288(R2)
+	WORD $0x4ec43aa1 // zip1 v1.2d, v21.2d, v4.2d
+	WORD $0x4ec47ab5 // zip2 v21.2d, v21.2d, v4.2d
+	FMOVQ 0(R8), F4
+	FMOVQ F24, 192(R2)
+	FMOVQ 0(R9), F24
+	FMOVQ F7, 160(R2)
+	WORD $0x4ed83887 // zip1 v7.2d, v4.2d, v24.2d
+	WORD $0x4ed87884 // zip2 v4.2d, v4.2d, v24.2d
+	WORD $0x4e871838 // uzp1 v24.4s, v1.4s, v7.4s
+	WORD $0x4e875821 // uzp2 v1.4s, v1.4s, v7.4s
+	WORD $0x4e841aa7 // uzp1 v7.4s, v21.4s, v4.4s
+	WORD $0x4e845ab5 // uzp2 v21.4s, v21.4s, v4.4s
+	WORD $0x4eb8d724 // fsub v4.4s, v25.4s, v24.4s
+	FMOVQ F25, 208(R2)
+	WORD $0x4ea1d7f9 // fsub v25.4s, v31.4s, v1.4s
+	FMOVQ F31, 240(R2)
+	WORD $0x4ea7d63f // fsub v31.4s, v17.4s, v7.4s
 	// Gather bytes 16 to 31 of joints.MotionA.
-	FMOVQ F15, 400(R2)
-	FMOVQ 16(R6), F15
-	FMOVQ F16, 352(R2)
-	FMOVQ 16(R7), F16
-	FMOVQ F0, 448(R2)
-	WORD $0x4ed039e0 // zip1 v0.2d, v15.2d, v16.2d
-	WORD $0x4ed079ef // zip2 v15.2d, v15.2d, v16.2d
-	FMOVQ 16(R8), F16
-	FMOVQ F28, 432(R2)
-	FMOVQ 16(R9), F28
-	FMOVQ F29, 560(R2)
-	WORD $0x4edc3a1d // zip1 v29.2d, v16.2d, v28.2d
-	WORD $0x4edc7a10 // zip2 v16.2d, v16.2d, v28.2d
-	WORD $0x4e9d181c // uzp1 v28.4s, v0.4s, v29.4s
-	WORD $0x4e9d5800 // uzp2 v0.4s, v0.4s, v29.4s
-	WORD $0x4e9019fd // uzp1 v29.4s, v15.4s, v16.4s
-	WORD $0x4e9059ef // uzp2 v15.4s, v15.4s, v16.4s
-	WORD $0x6ea0fb90 // fneg v16.4s, v28.4s
-	FMOVQ F15, 576(R2)
-	WORD $0x6ea0f80f // fneg v15.4s, v0.4s
-	FMOVQ F0, 592(R2)
-	WORD $0x6ea0fba0 // fneg v0.4s, v29.4s
-	WORD $0x6e26dce6 // fmul v6.4s, v7.4s, v6.4s
-	FMOVQ F29, 608(R2)
-	FMOVQ 224(R2), F29
-	FMOVQ F28, 624(R2)
-	WORD $0x6e2fdfbc // fmul v28.4s, v29.4s, v15.4s
-	FMOVQ 320(R2), F29
-	WORD $0x6e20dfa8 // fmul v8.4s, v29.4s, v0.4s
-	WORD $0x4e28d79c // fadd v28.4s, v28.4s, v8.4s
-	WORD $0x4e3cd4c6 // fadd v6.4s, v6.4s, v28.4s
+	FMOVQ F17, 224(R2)
+	FMOVQ 16(R6), F17
+	FMOVQ F21, 320(R2)
+	FMOVQ 16(R7), F21
+	FMOVQ F7, 368(R2)
+	WORD $0x4ed53a27 // zip1 v7.2d, v17.2d, v21.2d
+	WORD $0x4ed57a31 // zip2 v17.2d, v17.2d, v21.2d
+	FMOVQ 16(R8), F21
+	FMOVQ F1, 480(R2)
+	FMOVQ 16(R9), F1
+	FMOVQ F24, 496(R2)
+	WORD $0x4ec13ab8 // zip1 v24.2d, v21.2d, v1.2d
+	WORD $0x4ec17ab5 // zip2 v21.2d, v21.2d, v1.2d
+	WORD $0x4e9818e1 // uzp1 v1.4s, v7.4s, v24.4s
+	WORD $0x4e9858e7 // uzp2 v7.4s, v7.4s, v24.4s
+	WORD $0x4e951a38 // uzp1 v24.4s, v17.4s, v21.4s
+	WORD $0x4e955a31 // uzp2 v17.4s, v17.4s, v21.4s
+	WORD $0x6ea0f835 // fneg v21.4s, v1.4s
+	FMOVQ F17, 512(R2)
+	WORD $0x6ea0f8f1 // fneg v17.4s, v7.4s
+	FMOVQ F7, 528(R2)
+	WORD $0x6ea0fb07 // fneg v7.4s, v24.4s
+	WORD $0x6e24dec4 // fmul v4.4s, v22.4s, v4.4s
+	FMOVQ F24, 544(R2)
+	WORD $0x6e31dd58 // fmul v24.4s, v10.4s, v17.4s
+	FMOVQ F1, 560(R2)
+	WORD $0x6e27dca1 // fmul v1.4s, v5.4s, v7.4s
+	WORD $0x4e21d718 // fadd v24.4s, v24.4s, v1.4s
+	WORD $0x4e38d484 // fadd v4.4s, v4.4s, v24.4s
 	// Gather bytes 16 to 31 of joints.MotionB.
 	ADD R5, R10, R0
 	ADD $64, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 16(R6), F8
-	FMOVQ 16(R7), F28
-	WORD $0x4edc391d // zip1 v29.2d, v8.2d, v28.2d
-	WORD $0x4edc7908 // zip2 v8.2d, v8.2d, v28.2d
-	FMOVQ 16(R8), F28
-	FMOVQ 16(R9), F2
-	FMOVQ F4, 640(R2)
-	WORD $0x4ec23b84 // zip1 v4.2d, v28.2d, v2.2d
-	WORD $0x4ec27b9c // zip2 v28.2d, v28.2d, v2.2d
-	WORD $0x4e841ba2 // uzp1 v2.4s, v29.4s, v4.4s
-	WORD $0x4e845bbd // uzp2 v29.4s, v29.4s, v4.4s
-	WORD $0x4e9c1904 // uzp1 v4.4s, v8.4s, v28.4s
-	WORD $0x4e9c5908 // uzp2 v8.4s, v8.4s, v28.4s
-	FMOVQ 240(R2), F28
-	FMOVQ F8, 656(R2)
-	WORD $0x6e3ddf88 // fmul v8.4s, v28.4s, v29.4s
-	WORD $0x6e24ddbc // fmul v28.4s, v13.4s, v4.4s
-	WORD $0x4e3cd508 // fadd v8.4s, v8.4s, v28.4s
-	WORD $0x4e28d4c6 // fadd v6.4s, v6.4s, v8.4s
-	WORD $0x6e3edcfe // fmul v30.4s, v7.4s, v30.4s
-	WORD $0x6e30ddc8 // fmul v8.4s, v14.4s, v16.4s
-	WORD $0x6e20dd9c // fmul v28.4s, v12.4s, v0.4s
-	WORD $0x4e3cd508 // fadd v8.4s, v8.4s, v28.4s
-	WORD $0x4e28d7de // fadd v30.4s, v30.4s, v8.4s
-	FMOVQ 464(R2), F8
-	WORD $0x6e22dd1c // fmul v28.4s, v8.4s, v2.4s
-	WORD $0x6e24de28 // fmul v8.4s, v17.4s, v4.4s
-	WORD $0x4e28d79c // fadd v28.4s, v28.4s, v8.4s
-	WORD $0x4e3cd7de // fadd v30.4s, v30.4s, v28.4s
-	WORD $0x6e37dcf7 // fmul v23.4s, v7.4s, v23.4s
-	WORD $0x6e30dd68 // fmul v8.4s, v11.4s, v16.4s
-	WORD $0x6e2fde5c // fmul v28.4s, v18.4s, v15.4s
-	WORD $0x4e3cd508 // fadd v8.4s, v8.4s, v28.4s
-	WORD $0x4e28d6f7 // fadd v23.4s, v23.4s, v8.4s
+	FMOVQ 16(R6), F1
+	FMOVQ 16(R7), F24
+	FMOVQ F5, 576(R2)
+	WORD $0x4ed83825 // zip1 v5.2d, v1.2d, v24.2d
+	WORD $0x4ed87821 // zip2 v1.2d, v1.2d, v24.2d
+	FMOVQ 16(R8), F24
+	FMOVQ F10, 592(R2)
+	FMOVQ 16(R9), F10
+	FMOVQ F2, 608(R2)
+	WORD $0x4eca3b02 // zip1 v2.2d, v24.2d, v10.2d
+	WORD $0x4eca7b18 // zip2 v24.2d, v24.2d, v10.2d
+	WORD $0x4e8218aa // uzp1 v10.4s, v5.4s, v2.4s
+	WORD $0x4e8258a5 // uzp2 v5.4s, v5.4s, v2.4s
+	WORD $0x4e981822 // uzp1 v2.4s, v1.4s, v24.4s
+	WORD $0x4e985821 // uzp2 v1.4s, v1.4s, v24.4s
+	FMOVQ 400(R2), F24
+	FMOVQ F1, 624(R2)
+	WORD $0x6e25df01 // fmul v1.4s, v24.4s, v5.4s
+	WORD $0x6e22dd38 // fmul v24.4s, v9.4s, v2.4s
+	WORD $0x4e38d421 // fadd v1.4s, v1.4s, v24.4s
+	WORD $0x4e21d484 // fadd v4.4s, v4.4s, v1.4s
+	WORD $0x6e39ded9 // fmul v25.4s, v22.4s, v25.4s
+	WORD $0x6e35ddc1 // fmul v1.4s, v14.4s, v21.4s
+	WORD $0x6e27ddb8 // fmul v24.4s, v13.4s, v7.4s
+	WORD $0x4e38d421 // fadd v1.4s, v1.4s, v24.4s
+	WORD $0x4e21d739 // fadd v25.4s, v25.4s, v1.4s
+	FMOVQ 416(R2), F1
+	WORD $0x6e2adc38 // fmul v24.4s, v1.4s, v10.4s
+	WORD $0x6e22de01 // fmul v1.4s, v16.4s, v2.4s
+	WORD $0x4e21d718 // fadd v24.4s, v24.4s, v1.4s
+	WORD $0x4e38d739 // fadd v25.4s, v25.4s, v24.4s
+	WORD $0x6e3fdedf // fmul v31.4s, v22.4s, v31.4s
 	ADD $4672, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ 480(R2), F8
-	WORD $0x6e22dd1c // fmul v28.4s, v8.4s, v2.4s
-	WORD $0x6e3dde68 // fmul v8.4s, v19.4s, v29.4s
-	WORD $0x4e28d79c // fadd v28.4s, v28.4s, v8.4s
-	WORD $0x4e3cd6f7 // fadd v23.4s, v23.4s, v28.4s
-	FMOVQ 160(R2), F8
-	WORD $0x6e30dd1c // fmul v28.4s, v8.4s, v16.4s
-	FMOVQ F19, 672(R2)
-	WORD $0x6e2fdd33 // fmul v19.4s, v9.4s, v15.4s
-	WORD $0x4e33d79c // fadd v28.4s, v28.4s, v19.4s
-	WORD $0x6e20df53 // fmul v19.4s, v26.4s, v0.4s
-	WORD $0x4e33d79c // fadd v28.4s, v28.4s, v19.4s
-	WORD $0x6e22dd13 // fmul v19.4s, v8.4s, v2.4s
-	WORD $0x6e3ddd28 // fmul v8.4s, v9.4s, v29.4s
-	WORD $0x4e28d673 // fadd v19.4s, v19.4s, v8.4s
-	WORD $0x6e24df48 // fmul v8.4s, v26.4s, v4.4s
-	WORD $0x4e28d673 // fadd v19.4s, v19.4s, v8.4s
-	WORD $0x4e33d79c // fadd v28.4s, v28.4s, v19.4s
-	FMOVQ 112(R2), F8
-	WORD $0x6e30dd13 // fmul v19.4s, v8.4s, v16.4s
-	FMOVQ 96(R2), F26
-	WORD $0x6e2fdf49 // fmul v9.4s, v26.4s, v15.4s
-	WORD $0x4e29d673 // fadd v19.4s, v19.4s, v9.4s
-	FMOVQ 80(R2), F9
-	FMOVQ F18, 688(R2)
-	WORD $0x6e20dd32 // fmul v18.4s, v9.4s, v0.4s
+	WORD $0x6e35dd81 // fmul v1.4s, v12.4s, v21.4s
+	WORD $0x6e31de58 // fmul v24.4s, v18.4s, v17.4s
+	WORD $0x4e38d421 // fadd v1.4s, v1.4s, v24.4s
+	WORD $0x4e21d7ff // fadd v31.4s, v31.4s, v1.4s
+	FMOVQ 432(R2), F1
+	WORD $0x6e2adc38 // fmul v24.4s, v1.4s, v10.4s
+	WORD $0x6e25de61 // fmul v1.4s, v19.4s, v5.4s
+	WORD $0x4e21d718 // fadd v24.4s, v24.4s, v1.4s
+	WORD $0x4e38d7ff // fadd v31.4s, v31.4s, v24.4s
+	FMOVQ 448(R2), F1
+	WORD $0x6e35dc38 // fmul v24.4s, v1.4s, v21.4s
+	WORD $0x6e31dc76 // fmul v22.4s, v3.4s, v17.4s
+	WORD $0x4e36d718 // fadd v24.4s, v24.4s, v22.4s
+	FMOVQ 128(R2), F22
+	FMOVQ F19, 640(R2)
+	WORD $0x6e27ded3 // fmul v19.4s, v22.4s, v7.4s
+	WORD $0x4e33d718 // fadd v24.4s, v24.4s, v19.4s
+	WORD $0x6e2adc33 // fmul v19.4s, v1.4s, v10.4s
+	WORD $0x6e25dc61 // fmul v1.4s, v3.4s, v5.4s
+	WORD $0x4e21d673 // fadd v19.4s, v19.4s, v1.4s
+	WORD $0x6e22dec1 // fmul v1.4s, v22.4s, v2.4s
+	WORD $0x4e21d673 // fadd v19.4s, v19.4s, v1.4s
+	WORD $0x4e33d718 // fadd v24.4s, v24.4s, v19.4s
+	FMOVQ 112(R2), F1
+	WORD $0x6e35dc33 // fmul v19.4s, v1.4s, v21.4s
+	FMOVQ 96(R2), F22
+	FMOVQ F3, 656(R2)
+	WORD $0x6e31dec3 // fmul v3.4s, v22.4s, v17.4s
+	WORD $0x4e23d673 // fadd v19.4s, v19.4s, v3.4s
+	FMOVQ 80(R2), F3
+	FMOVQ F18, 672(R2)
+	WORD $0x6e27dc72 // fmul v18.4s, v3.4s, v7.4s
 	WORD $0x4e32d673 // fadd v19.4s, v19.4s, v18.4s
-	WORD $0x6e22dd12 // fmul v18.4s, v8.4s, v2.4s
-	WORD $0x6e3ddf48 // fmul v8.4s, v26.4s, v29.4s
-	WORD $0x4e28d652 // fadd v18.4s, v18.4s, v8.4s
-	WORD $0x6e24dd28 // fmul v8.4s, v9.4s, v4.4s
-	WORD $0x4e28d652 // fadd v18.4s, v18.4s, v8.4s
+	WORD $0x6e2adc32 // fmul v18.4s, v1.4s, v10.4s
+	WORD $0x6e25dec1 // fmul v1.4s, v22.4s, v5.4s
+	WORD $0x4e21d652 // fadd v18.4s, v18.4s, v1.4s
+	WORD $0x6e22dc61 // fmul v1.4s, v3.4s, v2.4s
+	WORD $0x4e21d652 // fadd v18.4s, v18.4s, v1.4s
 	WORD $0x4e32d673 // fadd v19.4s, v19.4s, v18.4s
-	FMOVQ 64(R2), F8
-	WORD $0x6e30dd10 // fmul v16.4s, v8.4s, v16.4s
-	FMOVQ 16(R2), F18
-	WORD $0x6e2fde4f // fmul v15.4s, v18.4s, v15.4s
-	WORD $0x4e2fd610 // fadd v16.4s, v16.4s, v15.4s
-	FMOVQ 0(R2), F15
-	WORD $0x6e20dde0 // fmul v0.4s, v15.4s, v0.4s
+	FMOVQ 64(R2), F1
+	WORD $0x6e35dc35 // fmul v21.4s, v1.4s, v21.4s
 	ADD $4768, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e20d610 // fadd v16.4s, v16.4s, v0.4s
-	WORD $0x6e22dd00 // fmul v0.4s, v8.4s, v2.4s
-	FMOVQ F2, 704(R2)
-	WORD $0x6e3dde42 // fmul v2.4s, v18.4s, v29.4s
-	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
-	WORD $0x6e24dde2 // fmul v2.4s, v15.4s, v4.4s
-	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
-	WORD $0x4e20d610 // fadd v16.4s, v16.4s, v0.4s
-	WORD $0x6e26dfe0 // fmul v0.4s, v31.4s, v6.4s
-	WORD $0x4ea0d7de // fsub v30.4s, v30.4s, v0.4s
-	FMOVQ 176(R2), F0
-	WORD $0x6e26dc02 // fmul v2.4s, v0.4s, v6.4s
-	WORD $0x4ea2d6f7 // fsub v23.4s, v23.4s, v2.4s
-	FMOVQ 384(R2), F2
-	FMOVQ F4, 720(R2)
-	WORD $0x6e26dc44 // fmul v4.4s, v2.4s, v6.4s
-	WORD $0x4ea4d79c // fsub v28.4s, v28.4s, v4.4s
-	FMOVQ 416(R2), F4
-	FMOVQ F29, 736(R2)
-	WORD $0x6e26dc9d // fmul v29.4s, v4.4s, v6.4s
-	WORD $0x4ebdd673 // fsub v19.4s, v19.4s, v29.4s
-	FMOVQ 208(R2), F29
-	WORD $0x6e3ddcc6 // fmul v6.4s, v6.4s, v29.4s
-	WORD $0x6e3edcbd // fmul v29.4s, v5.4s, v30.4s
-	WORD $0x4ebdd6f7 // fsub v23.4s, v23.4s, v29.4s
-	WORD $0x6e3edebd // fmul v29.4s, v21.4s, v30.4s
-	WORD $0x4ebdd79c // fsub v28.4s, v28.4s, v29.4s
-	WORD $0x6e3edf7d // fmul v29.4s, v27.4s, v30.4s
-	WORD $0x4ebdd673 // fsub v19.4s, v19.4s, v29.4s
-	WORD $0x6e36dfde // fmul v30.4s, v30.4s, v22.4s
-	WORD $0x6e37dc76 // fmul v22.4s, v3.4s, v23.4s
-	WORD $0x4eb6d79c // fsub v28.4s, v28.4s, v22.4s
-	WORD $0x6e37df16 // fmul v22.4s, v24.4s, v23.4s
-	WORD $0x4eb6d673 // fsub v19.4s, v19.4s, v22.4s
-	WORD $0x6e2adef7 // fmul v23.4s, v23.4s, v10.4s
-	WORD $0x6e3cde8a // fmul v10.4s, v20.4s, v28.4s
-	WORD $0x4eaad673 // fsub v19.4s, v19.4s, v10.4s
-	WORD $0x6e39df9c // fmul v28.4s, v28.4s, v25.4s
+	FMOVQ 16(R2), F18
+	WORD $0x6e31de51 // fmul v17.4s, v18.4s, v17.4s
+	WORD $0x4e31d6b5 // fadd v21.4s, v21.4s, v17.4s
+	FMOVQ 0(R2), F17
+	WORD $0x6e27de27 // fmul v7.4s, v17.4s, v7.4s
+	WORD $0x4e27d6b5 // fadd v21.4s, v21.4s, v7.4s
+	WORD $0x6e2adc27 // fmul v7.4s, v1.4s, v10.4s
+	WORD $0x6e25de41 // fmul v1.4s, v18.4s, v5.4s
+	WORD $0x4e21d4e7 // fadd v7.4s, v7.4s, v1.4s
+	WORD $0x6e22de21 // fmul v1.4s, v17.4s, v2.4s
+	WORD $0x4e21d4e7 // fadd v7.4s, v7.4s, v1.4s
+	WORD $0x4e27d6b5 // fadd v21.4s, v21.4s, v7.4s
+	WORD $0x6e24de81 // fmul v1.4s, v20.4s, v4.4s
+	WORD $0x4ea1d739 // fsub v25.4s, v25.4s, v1.4s
+	FMOVQ 144(R2), F1
+	WORD $0x6e24dc27 // fmul v7.4s, v1.4s, v4.4s
+	WORD $0x4ea7d7ff // fsub v31.4s, v31.4s, v7.4s
+	FMOVQ 256(R2), F7
+	WORD $0x6e24dcf1 // fmul v17.4s, v7.4s, v4.4s
+	WORD $0x4eb1d718 // fsub v24.4s, v24.4s, v17.4s
+	FMOVQ 304(R2), F17
+	WORD $0x6e24de32 // fmul v18.4s, v17.4s, v4.4s
+	WORD $0x4eb2d673 // fsub v19.4s, v19.4s, v18.4s
+	FMOVQ 176(R2), F18
+	WORD $0x6e32dc84 // fmul v4.4s, v4.4s, v18.4s
+	WORD $0x6e39dcd2 // fmul v18.4s, v6.4s, v25.4s
+	WORD $0x4eb2d7ff // fsub v31.4s, v31.4s, v18.4s
+	WORD $0x6e39dd12 // fmul v18.4s, v8.4s, v25.4s
+	WORD $0x4eb2d718 // fsub v24.4s, v24.4s, v18.4s
+	WORD $0x6e39dfb2 // fmul v18.4s, v29.4s, v25.4s
+	WORD $0x4eb2d673 // fsub v19.4s, v19.4s, v18.4s
+	WORD $0x6e3bdf39 // fmul v25.4s, v25.4s, v27.4s
+	WORD $0x6e3fddf2 // fmul v18.4s, v15.4s, v31.4s
+	WORD $0x4eb2d718 // fsub v24.4s, v24.4s, v18.4s
+	WORD $0x6e3fdd72 // fmul v18.4s, v11.4s, v31.4s
+	WORD $0x4eb2d673 // fsub v19.4s, v19.4s, v18.4s
 	ADD $4832, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e21de73 // fmul v19.4s, v19.4s, v1.4s
-	WORD $0x6e33de81 // fmul v1.4s, v20.4s, v19.4s
-	WORD $0x4ea1d79c // fsub v28.4s, v28.4s, v1.4s
-	WORD $0x6e3cdc61 // fmul v1.4s, v3.4s, v28.4s
-	WORD $0x4ea1d6f7 // fsub v23.4s, v23.4s, v1.4s
-	WORD $0x6e33df01 // fmul v1.4s, v24.4s, v19.4s
-	WORD $0x4ea1d6f7 // fsub v23.4s, v23.4s, v1.4s
-	WORD $0x6e37dca1 // fmul v1.4s, v5.4s, v23.4s
-	WORD $0x4ea1d7de // fsub v30.4s, v30.4s, v1.4s
-	WORD $0x6e3cdea1 // fmul v1.4s, v21.4s, v28.4s
-	WORD $0x4ea1d7de // fsub v30.4s, v30.4s, v1.4s
-	WORD $0x6e33df61 // fmul v1.4s, v27.4s, v19.4s
-	WORD $0x4ea1d7de // fsub v30.4s, v30.4s, v1.4s
-	WORD $0x6e3edfe1 // fmul v1.4s, v31.4s, v30.4s
-	WORD $0x4ea1d4c6 // fsub v6.4s, v6.4s, v1.4s
-	WORD $0x6e37dc01 // fmul v1.4s, v0.4s, v23.4s
-	WORD $0x4ea1d4c6 // fsub v6.4s, v6.4s, v1.4s
-	WORD $0x6e3cdc41 // fmul v1.4s, v2.4s, v28.4s
-	WORD $0x4ea1d4c6 // fsub v6.4s, v6.4s, v1.4s
-	WORD $0x6e33dc81 // fmul v1.4s, v4.4s, v19.4s
-	WORD $0x4ea1d4c6 // fsub v6.4s, v6.4s, v1.4s
-	WORD $0x6ea0f8c6 // fneg v6.4s, v6.4s
-	FMOVQ 1568(R10), F1
-	WORD $0x4e26d421 // fadd v1.4s, v1.4s, v6.4s
-	FMOVQ F1, 1568(R10) // joints.Held[0]
-	WORD $0x6ea0fbde // fneg v30.4s, v30.4s
-	FMOVQ 1600(R10), F10
-	WORD $0x4e3ed54a // fadd v10.4s, v10.4s, v30.4s
-	FMOVQ F10, 1600(R10) // joints.Held[1]
-	WORD $0x6ea0faf7 // fneg v23.4s, v23.4s
-	FMOVQ 1632(R10), F22
-	WORD $0x4e37d6d6 // fadd v22.4s, v22.4s, v23.4s
-	FMOVQ F22, 1632(R10) // joints.Held[2]
+	WORD $0x6e3adfff // fmul v31.4s, v31.4s, v26.4s
+	WORD $0x6e38dfd2 // fmul v18.4s, v30.4s, v24.4s
+	WORD $0x4eb2d673 // fsub v19.4s, v19.4s, v18.4s
+	WORD $0x6e3cdf18 // fmul v24.4s, v24.4s, v28.4s
+	WORD $0x6e37de73 // fmul v19.4s, v19.4s, v23.4s
+	WORD $0x6e33dfd2 // fmul v18.4s, v30.4s, v19.4s
+	WORD $0x4eb2d718 // fsub v24.4s, v24.4s, v18.4s
+	WORD $0x6e38ddf2 // fmul v18.4s, v15.4s, v24.4s
+	WORD $0x4eb2d7ff // fsub v31.4s, v31.4s, v18.4s
+	WORD $0x6e33dd72 // fmul v18.4s, v11.4s, v19.4s
+	WORD $0x4eb2d7ff // fsub v31.4s, v31.4s, v18.4s
+	WORD $0x6e3fdcd2 // fmul v18.4s, v6.4s, v31.4s
+	WORD $0x4eb2d739 // fsub v25.4s, v25.4s, v18.4s
+	WORD $0x6e38dd12 // fmul v18.4s, v8.4s, v24.4s
+	WORD $0x4eb2d739 // fsub v25.4s, v25.4s, v18.4s
+	WORD $0x6e33dfb2 // fmul v18.4s, v29.4s, v19.4s
+	WORD $0x4eb2d739 // fsub v25.4s, v25.4s, v18.4s
+	WORD $0x6e39de92 // fmul v18.4s, v20.4s, v25.4s
+	WORD $0x4eb2d484 // fsub v4.4s, v4.4s, v18.4s
+	WORD $0x6e3fdc32 // fmul v18.4s, v1.4s, v31.4s
+	WORD $0x4eb2d484 // fsub v4.4s, v4.4s, v18.4s
+	WORD $0x6e38dcf2 // fmul v18.4s, v7.4s, v24.4s
+	WORD $0x4eb2d484 // fsub v4.4s, v4.4s, v18.4s
+	WORD $0x6e33de32 // fmul v18.4s, v17.4s, v19.4s
+	WORD $0x4eb2d484 // fsub v4.4s, v4.4s, v18.4s
+	WORD $0x6ea0f884 // fneg v4.4s, v4.4s
+	FMOVQ 1568(R10), F18
+	WORD $0x4e24d652 // fadd v18.4s, v18.4s, v4.4s
+	FMOVQ F18, 1568(R10) // joints.Held[0]
+	WORD $0x6ea0fb39 // fneg v25.4s, v25.4s
+	FMOVQ 1600(R10), F23
+	WORD $0x4e39d6f7 // fadd v23.4s, v23.4s, v25.4s
+	FMOVQ F23, 1600(R10) // joints.Held[1]
 	ADD $4896, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6ea0fb9c // fneg v28.4s, v28.4s
-	FMOVQ 1664(R10), F25
-	WORD $0x4e3cd739 // fadd v25.4s, v25.4s, v28.4s
-	FMOVQ F25, 1664(R10) // joints.Held[3]
+	WORD $0x6ea0fbff // fneg v31.4s, v31.4s
+	FMOVQ 1632(R10), F26
+	WORD $0x4e3fd75a // fadd v26.4s, v26.4s, v31.4s
+	FMOVQ F26, 1632(R10) // joints.Held[2]
+	WORD $0x6ea0fb18 // fneg v24.4s, v24.4s
+	FMOVQ 1664(R10), F27
+	WORD $0x4e38d77b // fadd v27.4s, v27.4s, v24.4s
+	FMOVQ F27, 1664(R10) // joints.Held[3]
 	WORD $0x6ea0fa73 // fneg v19.4s, v19.4s
-	FMOVQ 1696(R10), F29
-	WORD $0x4e33d7bd // fadd v29.4s, v29.4s, v19.4s
-	FMOVQ F29, 1696(R10) // joints.Held[4]
-	FMOVQ 544(R2), F29
-	WORD $0x6e26dfbd // fmul v29.4s, v29.4s, v6.4s
-	WORD $0x4e3dd610 // fadd v16.4s, v16.4s, v29.4s
-	FMOVQ 48(R2), F29
-	WORD $0x6e3edfbd // fmul v29.4s, v29.4s, v30.4s
-	WORD $0x4e3dd610 // fadd v16.4s, v16.4s, v29.4s
-	FMOVQ 32(R2), F29
-	WORD $0x6e37dfbd // fmul v29.4s, v29.4s, v23.4s
-	WORD $0x4e3dd610 // fadd v16.4s, v16.4s, v29.4s
-	FMOVQ 496(R2), F29
-	WORD $0x6e3cdfbd // fmul v29.4s, v29.4s, v28.4s
-	WORD $0x4e3dd610 // fadd v16.4s, v16.4s, v29.4s
-	FMOVQ 512(R2), F29
-	WORD $0x6e33dfbd // fmul v29.4s, v29.4s, v19.4s
-	WORD $0x4e3dd610 // fadd v16.4s, v16.4s, v29.4s
-	FMOVQ 640(R2), F29
-	FMOVQ 16(R3), F25
-	WORD $0x6eb9e7b6 // fcmgt v22.4s, v29.4s, v25.4s
-	WORD $0x6eb9e7aa // fcmgt v10.4s, v29.4s, v25.4s
-	WORD $0x6e791faa // bsl v10.16b, v29.16b, v25.16b
-	WORD $0x6e2afcea // fdiv v10.4s, v7.4s, v10.4s
-	FMOVQ 0(R3), F25
-	WORD $0x6e791d56 // bsl v22.16b, v10.16b, v25.16b
-	FMOVQ 2048(R10), F10
-	FMOVQ 2080(R10), F1
-	WORD $0x4ea1d541 // fsub v1.4s, v10.4s, v1.4s
-	WORD $0x6eb9e42f // fcmgt v15.4s, v1.4s, v25.4s
-	WORD $0x6e791c2f // bsl v15.16b, v1.16b, v25.16b
-	FMOVQ 2112(R10), F1
-	WORD $0x4eaad421 // fsub v1.4s, v1.4s, v10.4s
-	WORD $0x6eb9e42a // fcmgt v10.4s, v1.4s, v25.4s
-	WORD $0x6e791c2a // bsl v10.16b, v1.16b, v25.16b
-	WORD $0x6ea0f9e1 // fneg v1.4s, v15.4s
-	FMOVQ 2208(R10), F18
-	WORD $0x6ea1e648 // fcmgt v8.4s, v18.4s, v1.4s
-	WORD $0x6e611e48 // bsl v8.16b, v18.16b, v1.16b
-	WORD $0x6ea8e541 // fcmgt v1.4s, v10.4s, v8.4s
-	WORD $0x6e6a1d01 // bsl v1.16b, v8.16b, v10.16b
-	WORD $0x4ea1d601 // fsub v1.4s, v16.4s, v1.4s
-	WORD $0x6e21dec1 // fmul v1.4s, v22.4s, v1.4s
-	FMOVQ 2688(R10), F8
-	WORD $0x4ea1d501 // fsub v1.4s, v8.4s, v1.4s
-	FMOVQ 2240(R10), F18
-	WORD $0x6ea1e649 // fcmgt v9.4s, v18.4s, v1.4s
-	WORD $0x6e721c29 // bsl v9.16b, v1.16b, v18.16b
+	FMOVQ 1696(R10), F28
+	WORD $0x4e33d79c // fadd v28.4s, v28.4s, v19.4s
+	FMOVQ F28, 1696(R10) // joints.Held[4]
+	FMOVQ 272(R2), F28
+	WORD $0x6e24df9c // fmul v28.4s, v28.4s, v4.4s
+	WORD $0x4e3cd6b5 // fadd v21.4s, v21.4s, v28.4s
+	FMOVQ 336(R2), F28
+	WORD $0x6e39df9c // fmul v28.4s, v28.4s, v25.4s
+	WORD $0x4e3cd6b5 // fadd v21.4s, v21.4s, v28.4s
+	FMOVQ 352(R2), F28
+	WORD $0x6e3fdf9c // fmul v28.4s, v28.4s, v31.4s
+	WORD $0x4e3cd6b5 // fadd v21.4s, v21.4s, v28.4s
+	FMOVQ 464(R2), F28
+	WORD $0x6e38df9c // fmul v28.4s, v28.4s, v24.4s
+	WORD $0x4e3cd6b5 // fadd v21.4s, v21.4s, v28.4s
+	FMOVQ 48(R2), F28
+	WORD $0x6e33df9c // fmul v28.4s, v28.4s, v19.4s
+	WORD $0x4e3cd6b5 // fadd v21.4s, v21.4s, v28.4s
+	FMOVQ 16(R3), F28
+	WORD $0x6ebce41b // fcmgt v27.4s, v0.4s, v28.4s
+	WORD $0x6ebce41a // fcmgt v26.4s, v0.4s, v28.4s
+	WORD $0x6e7c1c1a // bsl v26.16b, v0.16b, v28.16b
+	FMOVQ 32(R3), F28
+	WORD $0x6e3aff9a // fdiv v26.4s, v28.4s, v26.4s
+	FMOVQ 0(R3), F23
+	WORD $0x6e771f5b // bsl v27.16b, v26.16b, v23.16b
+	FMOVQ 2048(R10), F26
+	FMOVQ 2080(R10), F18
+	WORD $0x4eb2d752 // fsub v18.4s, v26.4s, v18.4s
+	WORD $0x6eb7e643 // fcmgt v3.4s, v18.4s, v23.4s
+	WORD $0x6e771e43 // bsl v3.16b, v18.16b, v23.16b
+	FMOVQ 2112(R10), F18
+	WORD $0x4ebad652 // fsub v18.4s, v18.4s, v26.4s
+	WORD $0x6eb7e65a // fcmgt v26.4s, v18.4s, v23.4s
+	WORD $0x6e771e5a // bsl v26.16b, v18.16b, v23.16b
+	WORD $0x6ea0f872 // fneg v18.4s, v3.4s
+	FMOVQ 2208(R10), F22
+	FMOVQ F2, 48(R2)
+	WORD $0x6eb2e6c2 // fcmgt v2.4s, v22.4s, v18.4s
+	WORD $0x6e721ec2 // bsl v2.16b, v22.16b, v18.16b
+	WORD $0x6ea2e752 // fcmgt v18.4s, v26.4s, v2.4s
+	WORD $0x6e7a1c52 // bsl v18.16b, v2.16b, v26.16b
+	WORD $0x4eb2d6b2 // fsub v18.4s, v21.4s, v18.4s
 	ADD $4960, R10, R0
 	PRFM (R0), PLDL1KEEP
+	WORD $0x6e32df72 // fmul v18.4s, v27.4s, v18.4s
+	FMOVQ 2688(R10), F2
+	WORD $0x4eb2d452 // fsub v18.4s, v2.4s, v18.4s
+	FMOVQ 2240(R10), F22
+	FMOVQ F5, 464(R2)
+	WORD $0x6eb2e6c5 // fcmgt v5.4s, v22.4s, v18.4s
+	WORD $0x6e761e45 // bsl v5.16b, v18.16b, v22.16b
+	WORD $0x6ea0fad6 // fneg v22.4s, v22.4s
+	WORD $0x6eb6e4b2 // fcmgt v18.4s, v5.4s, v22.4s
+	WORD $0x6e761cb2 // bsl v18.16b, v5.16b, v22.16b
+	FMOVQ F18, 2688(R10) // joints.Free.Motor
+	WORD $0x4ea2d642 // fsub v2.4s, v18.4s, v2.4s
+	WORD $0x6e22dc05 // fmul v5.4s, v0.4s, v2.4s
+	WORD $0x4e25d6b5 // fadd v21.4s, v21.4s, v5.4s
+	WORD $0x6e35df65 // fmul v5.4s, v27.4s, v21.4s
+	FMOVQ 2720(R10), F22
+	WORD $0x4ea5d6c5 // fsub v5.4s, v22.4s, v5.4s
+	FMOVQ 2176(R10), F18
+	FMOVQ F10, 352(R2)
+	WORD $0x6ea5e64a // fcmgt v10.4s, v18.4s, v5.4s
+	WORD $0x6e721caa // bsl v10.16b, v5.16b, v18.16b
 	WORD $0x6ea0fa52 // fneg v18.4s, v18.4s
-	WORD $0x6eb2e521 // fcmgt v1.4s, v9.4s, v18.4s
-	WORD $0x6e721d21 // bsl v1.16b, v9.16b, v18.16b
-	FMOVQ F1, 2688(R10) // joints.Free.Motor
-	WORD $0x4ea8d428 // fsub v8.4s, v1.4s, v8.4s
-	WORD $0x6e28dfa9 // fmul v9.4s, v29.4s, v8.4s
-	WORD $0x4e29d610 // fadd v16.4s, v16.4s, v9.4s
-	WORD $0x6e30dec9 // fmul v9.4s, v22.4s, v16.4s
-	FMOVQ 2720(R10), F18
-	WORD $0x4ea9d649 // fsub v9.4s, v18.4s, v9.4s
-	FMOVQ 2176(R10), F1
-	WORD $0x6ea9e43a // fcmgt v26.4s, v1.4s, v9.4s
-	WORD $0x6e611d3a // bsl v26.16b, v9.16b, v1.16b
-	WORD $0x6ea0f821 // fneg v1.4s, v1.4s
-	WORD $0x6ea1e749 // fcmgt v9.4s, v26.4s, v1.4s
-	WORD $0x6e611f49 // bsl v9.16b, v26.16b, v1.16b
-	FMOVQ F9, 2720(R10) // joints.Free.Friction.X
-	WORD $0x4eb2d532 // fsub v18.4s, v9.4s, v18.4s
-	WORD $0x6e32dfbd // fmul v29.4s, v29.4s, v18.4s
-	WORD $0x4e3dd610 // fadd v16.4s, v16.4s, v29.4s
-	WORD $0x4e32d508 // fadd v8.4s, v8.4s, v18.4s
-	WORD $0x4e2fd60f // fadd v15.4s, v16.4s, v15.4s
-	WORD $0x6e2fdecf // fmul v15.4s, v22.4s, v15.4s
-	FMOVQ 2816(R10), F1
-	WORD $0x4eafd42f // fsub v15.4s, v1.4s, v15.4s
-	WORD $0x6eb9e5f2 // fcmgt v18.4s, v15.4s, v25.4s
-	WORD $0x6e791df2 // bsl v18.16b, v15.16b, v25.16b
-	WORD $0x6ea0f82f // fneg v15.4s, v1.4s
-	WORD $0x6ea0fa10 // fneg v16.4s, v16.4s
-	WORD $0x4e2ad610 // fadd v16.4s, v16.4s, v10.4s
-	WORD $0x6e30ded6 // fmul v22.4s, v22.4s, v16.4s
-	WORD $0x4eb6d5ef // fsub v15.4s, v15.4s, v22.4s
-	WORD $0x6eb9e5ea // fcmgt v10.4s, v15.4s, v25.4s
-	WORD $0x6e791dea // bsl v10.16b, v15.16b, v25.16b
-	WORD $0x4eaad652 // fsub v18.4s, v18.4s, v10.4s
-	FMOVQ F18, 2816(R10) // joints.Free.Limit
-	WORD $0x4ea1d641 // fsub v1.4s, v18.4s, v1.4s
-	WORD $0x4e21d508 // fadd v8.4s, v8.4s, v1.4s
+	WORD $0x6eb2e545 // fcmgt v5.4s, v10.4s, v18.4s
+	WORD $0x6e721d45 // bsl v5.16b, v10.16b, v18.16b
+	FMOVQ F5, 2720(R10) // joints.Free.Friction.X
+	WORD $0x4eb6d4b6 // fsub v22.4s, v5.4s, v22.4s
+	WORD $0x6e36dc00 // fmul v0.4s, v0.4s, v22.4s
+	WORD $0x4e20d6b5 // fadd v21.4s, v21.4s, v0.4s
+	WORD $0x4e36d442 // fadd v2.4s, v2.4s, v22.4s
+	WORD $0x4e23d6a3 // fadd v3.4s, v21.4s, v3.4s
+	WORD $0x6e23df63 // fmul v3.4s, v27.4s, v3.4s
+	FMOVQ 2816(R10), F0
+	WORD $0x4ea3d403 // fsub v3.4s, v0.4s, v3.4s
+	WORD $0x6eb7e46a // fcmgt v10.4s, v3.4s, v23.4s
+	WORD $0x6e771c6a // bsl v10.16b, v3.16b, v23.16b
+	WORD $0x6ea0f803 // fneg v3.4s, v0.4s
+	WORD $0x6ea0fab5 // fneg v21.4s, v21.4s
+	WORD $0x4e3ad6b5 // fadd v21.4s, v21.4s, v26.4s
+	WORD $0x6e35df7b // fmul v27.4s, v27.4s, v21.4s
+	WORD $0x4ebbd463 // fsub v3.4s, v3.4s, v27.4s
+	WORD $0x6eb7e472 // fcmgt v18.4s, v3.4s, v23.4s
+	WORD $0x6e771c72 // bsl v18.16b, v3.16b, v23.16b
+	WORD $0x4eb2d54a // fsub v10.4s, v10.4s, v18.4s
+	FMOVQ F10, 2816(R10) // joints.Free.Limit
 	ADD $5024, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ 304(R2), F1
-	WORD $0x6e28dc2a // fmul v10.4s, v1.4s, v8.4s
-	WORD $0x6ea0f94a // fneg v10.4s, v10.4s
-	WORD $0x6e2ade8f // fmul v15.4s, v20.4s, v10.4s
-	WORD $0x6ea0f9ef // fneg v15.4s, v15.4s
-	FMOVQ 272(R2), F16
-	WORD $0x6e28de16 // fmul v22.4s, v16.4s, v8.4s
-	WORD $0x4eb6d5ef // fsub v15.4s, v15.4s, v22.4s
-	WORD $0x6e2fdc76 // fmul v22.4s, v3.4s, v15.4s
+	WORD $0x4ea0d540 // fsub v0.4s, v10.4s, v0.4s
+	WORD $0x4e20d442 // fadd v2.4s, v2.4s, v0.4s
+	FMOVQ 608(R2), F0
+	WORD $0x6e22dc03 // fmul v3.4s, v0.4s, v2.4s
+	WORD $0x6ea0f863 // fneg v3.4s, v3.4s
+	WORD $0x6e23dfd2 // fmul v18.4s, v30.4s, v3.4s
+	WORD $0x6ea0fa52 // fneg v18.4s, v18.4s
+	FMOVQ 160(R2), F21
+	WORD $0x6e22deb6 // fmul v22.4s, v21.4s, v2.4s
+	WORD $0x4eb6d652 // fsub v18.4s, v18.4s, v22.4s
+	WORD $0x6e32ddf6 // fmul v22.4s, v15.4s, v18.4s
 	WORD $0x6ea0fad6 // fneg v22.4s, v22.4s
-	WORD $0x6e2adf19 // fmul v25.4s, v24.4s, v10.4s
-	WORD $0x4eb9d6d6 // fsub v22.4s, v22.4s, v25.4s
-	FMOVQ 192(R2), F25
-	WORD $0x6e28df3a // fmul v26.4s, v25.4s, v8.4s
+	WORD $0x6e23dd77 // fmul v23.4s, v11.4s, v3.4s
+	WORD $0x4eb7d6d6 // fsub v22.4s, v22.4s, v23.4s
+	FMOVQ 192(R2), F23
+	WORD $0x6e22defa // fmul v26.4s, v23.4s, v2.4s
 	WORD $0x4ebad6d6 // fsub v22.4s, v22.4s, v26.4s
-	WORD $0x6e36dcba // fmul v26.4s, v5.4s, v22.4s
+	WORD $0x6e36dcda // fmul v26.4s, v6.4s, v22.4s
 	WORD $0x6ea0fb5a // fneg v26.4s, v26.4s
-	WORD $0x6e2fdebd // fmul v29.4s, v21.4s, v15.4s
-	WORD $0x4ebdd75a // fsub v26.4s, v26.4s, v29.4s
-	WORD $0x6e2adf7d // fmul v29.4s, v27.4s, v10.4s
-	WORD $0x4ebdd75a // fsub v26.4s, v26.4s, v29.4s
-	FMOVQ 368(R2), F29
-	FMOVQ F27, 640(R2)
-	WORD $0x6e28dfbb // fmul v27.4s, v29.4s, v8.4s
+	WORD $0x6e32dd1b // fmul v27.4s, v8.4s, v18.4s
 	WORD $0x4ebbd75a // fsub v26.4s, v26.4s, v27.4s
-	WORD $0x6e3adffb // fmul v27.4s, v31.4s, v26.4s
-	WORD $0x6ea0fb7b // fneg v27.4s, v27.4s
-	FMOVQ F31, 512(R2)
-	WORD $0x6e36dc1f // fmul v31.4s, v0.4s, v22.4s
-	WORD $0x4ebfd77b // fsub v27.4s, v27.4s, v31.4s
-	WORD $0x6e2fdc5f // fmul v31.4s, v2.4s, v15.4s
-	WORD $0x4ebfd77b // fsub v27.4s, v27.4s, v31.4s
-	WORD $0x6e2adc9f // fmul v31.4s, v4.4s, v10.4s
-	WORD $0x4ebfd77b // fsub v27.4s, v27.4s, v31.4s
-	FMOVQ 528(R2), F31
-	WORD $0x6e28dfe4 // fmul v4.4s, v31.4s, v8.4s
-	WORD $0x4ea4d77b // fsub v27.4s, v27.4s, v4.4s
-	WORD $0x4e26d77b // fadd v27.4s, v27.4s, v6.4s
+	WORD $0x6e23dfbb // fmul v27.4s, v29.4s, v3.4s
+	WORD $0x4ebbd75a // fsub v26.4s, v26.4s, v27.4s
+	FMOVQ 288(R2), F27
+	WORD $0x6e22df77 // fmul v23.4s, v27.4s, v2.4s
+	WORD $0x4eb7d75a // fsub v26.4s, v26.4s, v23.4s
+	WORD $0x6e3ade97 // fmul v23.4s, v20.4s, v26.4s
+	WORD $0x6ea0faf7 // fneg v23.4s, v23.4s
+	WORD $0x6e36dc3b // fmul v27.4s, v1.4s, v22.4s
+	WORD $0x4ebbd6f7 // fsub v23.4s, v23.4s, v27.4s
+	WORD $0x6e32dcfb // fmul v27.4s, v7.4s, v18.4s
+	WORD $0x4ebbd6f7 // fsub v23.4s, v23.4s, v27.4s
+	WORD $0x6e23de3b // fmul v27.4s, v17.4s, v3.4s
+	WORD $0x4ebbd6f7 // fsub v23.4s, v23.4s, v27.4s
+	FMOVQ 32(R2), F27
+	WORD $0x6e22df71 // fmul v17.4s, v27.4s, v2.4s
 	ADD $5088, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e3bdce4 // fmul v4.4s, v7.4s, v27.4s
-	FMOVQ 224(R2), F6
-	WORD $0x6e3bdcc6 // fmul v6.4s, v6.4s, v27.4s
-	FMOVQ 320(R2), F31
-	WORD $0x6e3bdfff // fmul v31.4s, v31.4s, v27.4s
-	FMOVQ 240(R2), F2
-	WORD $0x6e3bdc40 // fmul v0.4s, v2.4s, v27.4s
-	WORD $0x6e3bddbb // fmul v27.4s, v13.4s, v27.4s
-	WORD $0x4e3ed75a // fadd v26.4s, v26.4s, v30.4s
-	WORD $0x6e3adcfe // fmul v30.4s, v7.4s, v26.4s
+	WORD $0x4eb1d6f7 // fsub v23.4s, v23.4s, v17.4s
+	WORD $0x4e24d6f7 // fadd v23.4s, v23.4s, v4.4s
+	WORD $0x6e37df84 // fmul v4.4s, v28.4s, v23.4s
+	FMOVQ 592(R2), F17
+	WORD $0x6e37de31 // fmul v17.4s, v17.4s, v23.4s
+	FMOVQ 576(R2), F27
+	WORD $0x6e37df7b // fmul v27.4s, v27.4s, v23.4s
+	FMOVQ 400(R2), F7
+	WORD $0x6e37dce1 // fmul v1.4s, v7.4s, v23.4s
+	WORD $0x6e37dd37 // fmul v23.4s, v9.4s, v23.4s
+	WORD $0x4e39d75a // fadd v26.4s, v26.4s, v25.4s
+	WORD $0x6e3adf99 // fmul v25.4s, v28.4s, v26.4s
 	WORD $0x6e3addce // fmul v14.4s, v14.4s, v26.4s
-	WORD $0x6e3add8c // fmul v12.4s, v12.4s, v26.4s
-	FMOVQ F13, 320(R2)
-	FMOVQ 464(R2), F13
-	WORD $0x6e3adda2 // fmul v2.4s, v13.4s, v26.4s
-	WORD $0x6e3ade3a // fmul v26.4s, v17.4s, v26.4s
-	WORD $0x4e2cd7ff // fadd v31.4s, v31.4s, v12.4s
-	WORD $0x4e3ad77b // fadd v27.4s, v27.4s, v26.4s
-	WORD $0x4e37d6d6 // fadd v22.4s, v22.4s, v23.4s
-	WORD $0x6e36dcec // fmul v12.4s, v7.4s, v22.4s
-	WORD $0x6e36dd6b // fmul v11.4s, v11.4s, v22.4s
-	FMOVQ 688(R2), F23
-	WORD $0x6e36def7 // fmul v23.4s, v23.4s, v22.4s
-	FMOVQ 480(R2), F26
-	WORD $0x6e36df47 // fmul v7.4s, v26.4s, v22.4s
+	WORD $0x6e3addad // fmul v13.4s, v13.4s, v26.4s
+	FMOVQ 416(R2), F7
+	WORD $0x6e3adcf5 // fmul v21.4s, v7.4s, v26.4s
+	WORD $0x6e3ade1a // fmul v26.4s, v16.4s, v26.4s
+	WORD $0x4e2dd77b // fadd v27.4s, v27.4s, v13.4s
+	WORD $0x4e3ad6f7 // fadd v23.4s, v23.4s, v26.4s
+	WORD $0x4e3fd6d6 // fadd v22.4s, v22.4s, v31.4s
+	WORD $0x6e36df8d // fmul v13.4s, v28.4s, v22.4s
+	WORD $0x6e36dd8c // fmul v12.4s, v12.4s, v22.4s
 	FMOVQ 672(R2), F26
-	WORD $0x6e36df56 // fmul v22.4s, v26.4s, v22.4s
-	WORD $0x4e2bd5ce // fadd v14.4s, v14.4s, v11.4s
-	WORD $0x4e37d4c6 // fadd v6.4s, v6.4s, v23.4s
-	WORD $0x4e27d442 // fadd v2.4s, v2.4s, v7.4s
-	WORD $0x4e36d400 // fadd v0.4s, v0.4s, v22.4s
-	WORD $0x4e3cd5ef // fadd v15.4s, v15.4s, v28.4s
-	FMOVQ 160(R2), F7
-	WORD $0x6e2fdceb // fmul v11.4s, v7.4s, v15.4s
-	FMOVQ 144(R2), F22
-	WORD $0x6e2fded7 // fmul v23.4s, v22.4s, v15.4s
+	WORD $0x6e36df5a // fmul v26.4s, v26.4s, v22.4s
+	FMOVQ 432(R2), F31
+	WORD $0x6e36dffc // fmul v28.4s, v31.4s, v22.4s
+	FMOVQ 640(R2), F31
+	WORD $0x6e36dff6 // fmul v22.4s, v31.4s, v22.4s
+	WORD $0x4e2cd5ce // fadd v14.4s, v14.4s, v12.4s
+	WORD $0x4e3ad631 // fadd v17.4s, v17.4s, v26.4s
+	WORD $0x4e3cd6b5 // fadd v21.4s, v21.4s, v28.4s
+	WORD $0x4e36d421 // fadd v1.4s, v1.4s, v22.4s
+	WORD $0x4e38d652 // fadd v18.4s, v18.4s, v24.4s
+	FMOVQ 448(R2), F12
+	WORD $0x6e32dd96 // fmul v22.4s, v12.4s, v18.4s
+	FMOVQ 656(R2), F24
+	WORD $0x6e32df1a // fmul v26.4s, v24.4s, v18.4s
 	FMOVQ 128(R2), F28
-	WORD $0x6e2fdf8f // fmul v15.4s, v28.4s, v15.4s
-	WORD $0x4e2bd5ce // fadd v14.4s, v14.4s, v11.4s
-	WORD $0x4e37d4c6 // fadd v6.4s, v6.4s, v23.4s
-	WORD $0x4e2fd7ff // fadd v31.4s, v31.4s, v15.4s
+	WORD $0x6e32df92 // fmul v18.4s, v28.4s, v18.4s
+	WORD $0x4e36d5ce // fadd v14.4s, v14.4s, v22.4s
+	WORD $0x4e3ad631 // fadd v17.4s, v17.4s, v26.4s
 	ADD $5152, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e2bd442 // fadd v2.4s, v2.4s, v11.4s
-	WORD $0x4e37d400 // fadd v0.4s, v0.4s, v23.4s
-	WORD $0x4e2fd77b // fadd v27.4s, v27.4s, v15.4s
-	WORD $0x4e33d54a // fadd v10.4s, v10.4s, v19.4s
-	FMOVQ 112(R2), F11
-	WORD $0x6e2add6f // fmul v15.4s, v11.4s, v10.4s
-	FMOVQ 96(R2), F19
-	WORD $0x6e2ade77 // fmul v23.4s, v19.4s, v10.4s
-	FMOVQ 80(R2), F19
-	WORD $0x6e2ade6a // fmul v10.4s, v19.4s, v10.4s
-	WORD $0x4e2fd5ce // fadd v14.4s, v14.4s, v15.4s
-	WORD $0x4e37d4c6 // fadd v6.4s, v6.4s, v23.4s
-	WORD $0x4e2ad7ff // fadd v31.4s, v31.4s, v10.4s
-	WORD $0x4e2fd442 // fadd v2.4s, v2.4s, v15.4s
-	WORD $0x4e37d400 // fadd v0.4s, v0.4s, v23.4s
-	WORD $0x4e2ad77b // fadd v27.4s, v27.4s, v10.4s
-	FMOVQ 64(R2), F10
-	WORD $0x6e28dd4f // fmul v15.4s, v10.4s, v8.4s
-	FMOVQ 16(R2), F23
-	WORD $0x6e28deea // fmul v10.4s, v23.4s, v8.4s
-	FMOVQ 0(R2), F23
-	WORD $0x6e28dee8 // fmul v8.4s, v23.4s, v8.4s
-	WORD $0x4e2fd5ce // fadd v14.4s, v14.4s, v15.4s
-	WORD $0x4e2ad4c6 // fadd v6.4s, v6.4s, v10.4s
-	WORD $0x4e28d7ff // fadd v31.4s, v31.4s, v8.4s
-	WORD $0x4e2fd442 // fadd v2.4s, v2.4s, v15.4s
-	WORD $0x4e2ad400 // fadd v0.4s, v0.4s, v10.4s
-	WORD $0x4e28d77b // fadd v27.4s, v27.4s, v8.4s
-	FMOVQ 128(R10), F8
-	WORD $0x6e24dd08 // fmul v8.4s, v8.4s, v4.4s
-	FMOVQ 160(R10), F10
-	WORD $0x6e3edd4a // fmul v10.4s, v10.4s, v30.4s
-	FMOVQ 192(R10), F15
-	WORD $0x6e2cddef // fmul v15.4s, v15.4s, v12.4s
-	FMOVQ 560(R2), F23
-	WORD $0x4ea8d6f7 // fsub v23.4s, v23.4s, v8.4s
-	FMOVQ 432(R2), F8
-	WORD $0x4eaad508 // fsub v8.4s, v8.4s, v10.4s
-	FMOVQ 448(R2), F10
-	WORD $0x4eafd54a // fsub v10.4s, v10.4s, v15.4s
+	WORD $0x4e32d77b // fadd v27.4s, v27.4s, v18.4s
+	WORD $0x4e36d6b5 // fadd v21.4s, v21.4s, v22.4s
+	WORD $0x4e3ad421 // fadd v1.4s, v1.4s, v26.4s
+	WORD $0x4e32d6f7 // fadd v23.4s, v23.4s, v18.4s
+	WORD $0x4e33d463 // fadd v3.4s, v3.4s, v19.4s
+	FMOVQ 112(R2), F18
+	WORD $0x6e23de53 // fmul v19.4s, v18.4s, v3.4s
+	FMOVQ 96(R2), F22
+	WORD $0x6e23deda // fmul v26.4s, v22.4s, v3.4s
+	FMOVQ 80(R2), F22
+	WORD $0x6e23dec3 // fmul v3.4s, v22.4s, v3.4s
+	WORD $0x4e33d5ce // fadd v14.4s, v14.4s, v19.4s
+	WORD $0x4e3ad631 // fadd v17.4s, v17.4s, v26.4s
+	WORD $0x4e23d77b // fadd v27.4s, v27.4s, v3.4s
+	WORD $0x4e33d6b5 // fadd v21.4s, v21.4s, v19.4s
+	WORD $0x4e3ad421 // fadd v1.4s, v1.4s, v26.4s
+	WORD $0x4e23d6f7 // fadd v23.4s, v23.4s, v3.4s
+	FMOVQ 64(R2), F3
+	WORD $0x6e22dc73 // fmul v19.4s, v3.4s, v2.4s
+	FMOVQ 16(R2), F26
+	WORD $0x6e22df43 // fmul v3.4s, v26.4s, v2.4s
+	FMOVQ 0(R2), F26
+	WORD $0x6e22df42 // fmul v2.4s, v26.4s, v2.4s
+	WORD $0x4e33d5ce // fadd v14.4s, v14.4s, v19.4s
+	WORD $0x4e23d631 // fadd v17.4s, v17.4s, v3.4s
+	WORD $0x4e22d77b // fadd v27.4s, v27.4s, v2.4s
+	WORD $0x4e33d6b5 // fadd v21.4s, v21.4s, v19.4s
+	WORD $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
+	WORD $0x4e22d6f7 // fadd v23.4s, v23.4s, v2.4s
+	FMOVQ 128(R10), F2
+	WORD $0x6e24dc42 // fmul v2.4s, v2.4s, v4.4s
+	FMOVQ 160(R10), F3
+	WORD $0x6e39dc63 // fmul v3.4s, v3.4s, v25.4s
+	FMOVQ 192(R10), F19
+	WORD $0x6e2dde73 // fmul v19.4s, v19.4s, v13.4s
+	FMOVQ 496(R2), F26
+	WORD $0x4ea2d75a // fsub v26.4s, v26.4s, v2.4s
+	FMOVQ 480(R2), F2
+	WORD $0x4ea3d442 // fsub v2.4s, v2.4s, v3.4s
+	FMOVQ 368(R2), F3
+	WORD $0x4eb3d463 // fsub v3.4s, v3.4s, v19.4s
 	// Scatter bytes 0 to 15 of joints.MotionA.
-	WORD $0x4ec83aef // zip1 v15.2d, v23.2d, v8.2d
-	WORD $0x4ec87af7 // zip2 v23.2d, v23.2d, v8.2d
-	FMOVQ 352(R2), F8
-	WORD $0x4ec83953 // zip1 v19.2d, v10.2d, v8.2d
-	WORD $0x4ec8794a // zip2 v10.2d, v10.2d, v8.2d
-	WORD $0x4e9319e8 // uzp1 v8.4s, v15.4s, v19.4s
+	WORD $0x4ec23b53 // zip1 v19.2d, v26.2d, v2.2d
+	WORD $0x4ec27b5a // zip2 v26.2d, v26.2d, v2.2d
+	FMOVQ 320(R2), F2
+	WORD $0x4ec23876 // zip1 v22.2d, v3.2d, v2.2d
+	WORD $0x4ec27863 // zip2 v3.2d, v3.2d, v2.2d
+	WORD $0x4e961a62 // uzp1 v2.4s, v19.4s, v22.4s
 	ADD R5, R10, R0
 	ADD $0, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ F8, 0(R6)
-	WORD $0x4e9359ef // uzp2 v15.4s, v15.4s, v19.4s
-	FMOVQ F15, 0(R7)
-	WORD $0x4e8a1ae8 // uzp1 v8.4s, v23.4s, v10.4s
-	FMOVQ F8, 0(R8)
-	WORD $0x4e8a5af7 // uzp2 v23.4s, v23.4s, v10.4s
-	FMOVQ F23, 0(R9)
-	FMOVQ 224(R10), F8
-	WORD $0x6e2edd08 // fmul v8.4s, v8.4s, v14.4s
-	FMOVQ 384(R10), F10
-	WORD $0x6e26dd4f // fmul v15.4s, v10.4s, v6.4s
+	FMOVQ F2, 0(R6)
+	WORD $0x4e965a73 // uzp2 v19.4s, v19.4s, v22.4s
+	FMOVQ F19, 0(R7)
+	WORD $0x4e831b42 // uzp1 v2.4s, v26.4s, v3.4s
+	FMOVQ F2, 0(R8)
+	WORD $0x4e835b5a // uzp2 v26.4s, v26.4s, v3.4s
+	FMOVQ F26, 0(R9)
 	ADD $5216, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ 352(R10), F19
-	WORD $0x6e3fde77 // fmul v23.4s, v19.4s, v31.4s
-	WORD $0x4e2fd508 // fadd v8.4s, v8.4s, v15.4s
-	WORD $0x4e37d508 // fadd v8.4s, v8.4s, v23.4s
-	WORD $0x6e2edd4a // fmul v10.4s, v10.4s, v14.4s
-	FMOVQ 256(R10), F15
-	WORD $0x6e26ddef // fmul v15.4s, v15.4s, v6.4s
-	FMOVQ 320(R10), F23
-	WORD $0x6e3fdeeb // fmul v11.4s, v23.4s, v31.4s
-	WORD $0x4e2fd54a // fadd v10.4s, v10.4s, v15.4s
-	WORD $0x4e2bd54a // fadd v10.4s, v10.4s, v11.4s
-	WORD $0x6e2ede73 // fmul v19.4s, v19.4s, v14.4s
-	WORD $0x6e26def7 // fmul v23.4s, v23.4s, v6.4s
-	FMOVQ 288(R10), F11
-	WORD $0x6e3fdd6b // fmul v11.4s, v11.4s, v31.4s
-	WORD $0x4e37d673 // fadd v19.4s, v19.4s, v23.4s
-	WORD $0x4e2bd673 // fadd v19.4s, v19.4s, v11.4s
-	FMOVQ 624(R2), F11
-	WORD $0x4ea8d56b // fsub v11.4s, v11.4s, v8.4s
-	FMOVQ 592(R2), F8
-	WORD $0x4eaad508 // fsub v8.4s, v8.4s, v10.4s
-	FMOVQ 608(R2), F10
-	WORD $0x4eb3d54a // fsub v10.4s, v10.4s, v19.4s
+	FMOVQ 224(R10), F2
+	WORD $0x6e2edc42 // fmul v2.4s, v2.4s, v14.4s
+	FMOVQ 384(R10), F3
+	WORD $0x6e31dc73 // fmul v19.4s, v3.4s, v17.4s
+	FMOVQ 352(R10), F22
+	WORD $0x6e3bdeda // fmul v26.4s, v22.4s, v27.4s
+	WORD $0x4e33d442 // fadd v2.4s, v2.4s, v19.4s
+	WORD $0x4e3ad442 // fadd v2.4s, v2.4s, v26.4s
+	WORD $0x6e2edc63 // fmul v3.4s, v3.4s, v14.4s
+	FMOVQ 256(R10), F19
+	WORD $0x6e31de73 // fmul v19.4s, v19.4s, v17.4s
+	FMOVQ 320(R10), F26
+	WORD $0x6e3bdf52 // fmul v18.4s, v26.4s, v27.4s
+	WORD $0x4e33d463 // fadd v3.4s, v3.4s, v19.4s
+	WORD $0x4e32d463 // fadd v3.4s, v3.4s, v18.4s
+	WORD $0x6e2eded6 // fmul v22.4s, v22.4s, v14.4s
+	WORD $0x6e31df5a // fmul v26.4s, v26.4s, v17.4s
+	FMOVQ 288(R10), F18
+	WORD $0x6e3bde52 // fmul v18.4s, v18.4s, v27.4s
+	WORD $0x4e3ad6d6 // fadd v22.4s, v22.4s, v26.4s
+	WORD $0x4e32d6d6 // fadd v22.4s, v22.4s, v18.4s
+	FMOVQ 560(R2), F18
+	WORD $0x4ea2d652 // fsub v18.4s, v18.4s, v2.4s
+	FMOVQ 528(R2), F2
+	WORD $0x4ea3d442 // fsub v2.4s, v2.4s, v3.4s
+	FMOVQ 544(R2), F3
+	WORD $0x4eb6d463 // fsub v3.4s, v3.4s, v22.4s
 	// Scatter bytes 16 to 31 of joints.MotionA.
-	WORD $0x4ec8396f // zip1 v15.2d, v11.2d, v8.2d
-	WORD $0x4ec8796b // zip2 v11.2d, v11.2d, v8.2d
-	FMOVQ 576(R2), F8
-	WORD $0x4ec83953 // zip1 v19.2d, v10.2d, v8.2d
-	WORD $0x4ec8794a // zip2 v10.2d, v10.2d, v8.2d
-	WORD $0x4e9319e8 // uzp1 v8.4s, v15.4s, v19.4s
-	FMOVQ F8, 16(R6)
-	WORD $0x4e9359ef // uzp2 v15.4s, v15.4s, v19.4s
-	FMOVQ F15, 16(R7)
-	WORD $0x4e8a1968 // uzp1 v8.4s, v11.4s, v10.4s
-	FMOVQ F8, 16(R8)
-	WORD $0x4e8a596b // uzp2 v11.4s, v11.4s, v10.4s
-	FMOVQ F11, 16(R9)
-	FMOVQ 416(R10), F8
-	WORD $0x6e24dd08 // fmul v8.4s, v8.4s, v4.4s
-	FMOVQ 448(R10), F10
-	WORD $0x6e3edd4a // fmul v10.4s, v10.4s, v30.4s
-	FMOVQ 480(R10), F11
-	WORD $0x6e2cdd6b // fmul v11.4s, v11.4s, v12.4s
-	FMOVQ 288(R2), F15
-	WORD $0x4e28d5ef // fadd v15.4s, v15.4s, v8.4s
-	FMOVQ 336(R2), F8
-	WORD $0x4e2ad508 // fadd v8.4s, v8.4s, v10.4s
-	FMOVQ 400(R2), F10
-	WORD $0x4e2bd54a // fadd v10.4s, v10.4s, v11.4s
+	WORD $0x4ec23a53 // zip1 v19.2d, v18.2d, v2.2d
+	WORD $0x4ec27a52 // zip2 v18.2d, v18.2d, v2.2d
+	FMOVQ 512(R2), F2
+	WORD $0x4ec23876 // zip1 v22.2d, v3.2d, v2.2d
+	WORD $0x4ec27863 // zip2 v3.2d, v3.2d, v2.2d
+	WORD $0x4e961a62 // uzp1 v2.4s, v19.4s, v22.4s
+	FMOVQ F2, 16(R6)
+	WORD $0x4e965a73 // uzp2 v19.4s, v19.4s, v22.4s
+	FMOVQ F19, 16(R7)
+	WORD $0x4e831a42 // uzp1 v2.4s, v18.4s, v3.4s
+	FMOVQ F2, 16(R8)
+	WORD $0x4e835a52 // uzp2 v18.4s, v18.4s, v3.4s
+	FMOVQ F18, 16(R9)
+	FMOVQ 416(R10), F2
+	WORD $0x6e24dc42 // fmul v2.4s, v2.4s, v4.4s
+	FMOVQ 448(R10), F3
+	WORD $0x6e39dc63 // fmul v3.4s, v3.4s, v25.4s
+	FMOVQ 480(R10), F18
+	WORD $0x6e2dde52 // fmul v18.4s, v18.4s, v13.4s
+	FMOVQ 208(R2), F19
+	WORD $0x4e22d673 // fadd v19.4s, v19.4s, v2.4s
+	FMOVQ 240(R2), F2
+	WORD $0x4e23d442 // fadd v2.4s, v2.4s, v3.4s
+	FMOVQ 224(R2), F3
+	WORD $0x4e32d463 // fadd v3.4s, v3.4s, v18.4s
 	// Scatter bytes 0 to 15 of joints.MotionB.
-	WORD $0x4ec839eb // zip1 v11.2d, v15.2d, v8.2d
-	WORD $0x4ec879ef // zip2 v15.2d, v15.2d, v8.2d
-	FMOVQ 256(R2), F8
-	WORD $0x4ec83953 // zip1 v19.2d, v10.2d, v8.2d
-	WORD $0x4ec8794a // zip2 v10.2d, v10.2d, v8.2d
-	WORD $0x4e931968 // uzp1 v8.4s, v11.4s, v19.4s
+	WORD $0x4ec23a72 // zip1 v18.2d, v19.2d, v2.2d
+	WORD $0x4ec27a73 // zip2 v19.2d, v19.2d, v2.2d
+	FMOVQ 384(R2), F2
+	WORD $0x4ec23876 // zip1 v22.2d, v3.2d, v2.2d
+	WORD $0x4ec27863 // zip2 v3.2d, v3.2d, v2.2d
+	WORD $0x4e961a42 // uzp1 v2.4s, v18.4s, v22.4s
 	ADD R5, R10, R0
 	ADD $64, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ F8, 0(R6)
-	WORD $0x4e93596b // uzp2 v11.4s, v11.4s, v19.4s
-	FMOVQ F11, 0(R7)
-	WORD $0x4e8a19e8 // uzp1 v8.4s, v15.4s, v10.4s
-	FMOVQ F8, 0(R8)
-	WORD $0x4e8a59ef // uzp2 v15.4s, v15.4s, v10.4s
-	FMOVQ F15, 0(R9)
-	FMOVQ 512(R10), F8
-	WORD $0x6e22dd08 // fmul v8.4s, v8.4s, v2.4s
-	FMOVQ 672(R10), F10
-	WORD $0x6e20dd4b // fmul v11.4s, v10.4s, v0.4s
-	FMOVQ 640(R10), F15
-	WORD $0x6e3bddf3 // fmul v19.4s, v15.4s, v27.4s
-	WORD $0x4e2bd508 // fadd v8.4s, v8.4s, v11.4s
-	WORD $0x4e33d508 // fadd v8.4s, v8.4s, v19.4s
-	WORD $0x6e22dd4a // fmul v10.4s, v10.4s, v2.4s
+	FMOVQ F2, 0(R6)
+	WORD $0x4e965a52 // uzp2 v18.4s, v18.4s, v22.4s
+	FMOVQ F18, 0(R7)
+	WORD $0x4e831a62 // uzp1 v2.4s, v19.4s, v3.4s
+	FMOVQ F2, 0(R8)
+	WORD $0x4e835a73 // uzp2 v19.4s, v19.4s, v3.4s
+	FMOVQ F19, 0(R9)
+	FMOVQ 512(R10), F2
+	WORD $0x6e35dc42 // fmul v2.4s, v2.4s, v21.4s
+	FMOVQ 672(R10), F3
+	WORD $0x6e21dc72 // fmul v18.4s, v3.4s, v1.4s
+	FMOVQ 640(R10), F19
+	WORD $0x6e37de76 // fmul v22.4s, v19.4s, v23.4s
+	WORD $0x4e32d442 // fadd v2.4s, v2.4s, v18.4s
+	WORD $0x4e36d442 // fadd v2.4s, v2.4s, v22.4s
 	ADD $5568, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ 544(R10), F11
-	WORD $0x6e20dd6b // fmul v11.4s, v11.4s, v0.4s
-	FMOVQ 608(R10), F19
-	WORD $0x6e3bde77 // fmul v23.4s, v19.4s, v27.4s
-	WORD $0x4e2bd54a // fadd v10.4s, v10.4s, v11.4s
-	WORD $0x4e37d54a // fadd v10.4s, v10.4s, v23.4s
-	WORD $0x6e22ddef // fmul v15.4s, v15.4s, v2.4s
-	WORD $0x6e20de73 // fmul v19.4s, v19.4s, v0.4s
-	FMOVQ 576(R10), F11
-	WORD $0x6e3bdd6b // fmul v11.4s, v11.4s, v27.4s
-	WORD $0x4e33d5ef // fadd v15.4s, v15.4s, v19.4s
-	WORD $0x4e2bd5ef // fadd v15.4s, v15.4s, v11.4s
-	FMOVQ 704(R2), F11
-	WORD $0x4e28d56b // fadd v11.4s, v11.4s, v8.4s
-	FMOVQ 736(R2), F8
-	WORD $0x4e2ad508 // fadd v8.4s, v8.4s, v10.4s
-	FMOVQ 720(R2), F10
-	WORD $0x4e2fd54a // fadd v10.4s, v10.4s, v15.4s
+	WORD $0x6e35dc63 // fmul v3.4s, v3.4s, v21.4s
+	FMOVQ 544(R10), F18
+	WORD $0x6e21de52 // fmul v18.4s, v18.4s, v1.4s
+	FMOVQ 608(R10), F22
+	WORD $0x6e37deda // fmul v26.4s, v22.4s, v23.4s
+	WORD $0x4e32d463 // fadd v3.4s, v3.4s, v18.4s
+	WORD $0x4e3ad463 // fadd v3.4s, v3.4s, v26.4s
+	WORD $0x6e35de73 // fmul v19.4s, v19.4s, v21.4s
+	WORD $0x6e21ded6 // fmul v22.4s, v22.4s, v1.4s
+	FMOVQ 576(R10), F18
+	WORD $0x6e37de52 // fmul v18.4s, v18.4s, v23.4s
+	WORD $0x4e36d673 // fadd v19.4s, v19.4s, v22.4s
+	WORD $0x4e32d673 // fadd v19.4s, v19.4s, v18.4s
+	FMOVQ 352(R2), F18
+	WORD $0x4e22d652 // fadd v18.4s, v18.4s, v2.4s
+	FMOVQ 464(R2), F2
+	WORD $0x4e23d442 // fadd v2.4s, v2.4s, v3.4s
+	FMOVQ 48(R2), F3
+	WORD $0x4e33d463 // fadd v3.4s, v3.4s, v19.4s
 	// Scatter bytes 16 to 31 of joints.MotionB.
-	WORD $0x4ec8396f // zip1 v15.2d, v11.2d, v8.2d
-	WORD $0x4ec8796b // zip2 v11.2d, v11.2d, v8.2d
-	FMOVQ 656(R2), F8
-	WORD $0x4ec83953 // zip1 v19.2d, v10.2d, v8.2d
-	WORD $0x4ec8794a // zip2 v10.2d, v10.2d, v8.2d
-	WORD $0x4e9319e8 // uzp1 v8.4s, v15.4s, v19.4s
-	FMOVQ F8, 16(R6)
-	WORD $0x4e9359ef // uzp2 v15.4s, v15.4s, v19.4s
-	FMOVQ F15, 16(R7)
-	WORD $0x4e8a1968 // uzp1 v8.4s, v11.4s, v10.4s
-	FMOVQ F8, 16(R8)
-	WORD $0x4e8a596b // uzp2 v11.4s, v11.4s, v10.4s
-	FMOVQ F11, 16(R9)
-	FMOVQ 1088(R10), F8
-	WORD $0x4e24d508 // fadd v8.4s, v8.4s, v4.4s
-	FMOVQ F8, 1088(R10) // joints.Applied.Force.X
-	FMOVQ 1120(R10), F4
-	WORD $0x4e3ed484 // fadd v4.4s, v4.4s, v30.4s
-	FMOVQ F4, 1120(R10) // joints.Applied.Force.Y
-	FMOVQ 1152(R10), F10
-	WORD $0x4e2cd54a // fadd v10.4s, v10.4s, v12.4s
-	FMOVQ F10, 1152(R10) // joints.Applied.Force.Z
-	FMOVQ 1184(R10), F11
-	WORD $0x4e2ed56b // fadd v11.4s, v11.4s, v14.4s
-	FMOVQ F11, 1184(R10) // joints.Applied.TorqueA.X
-	FMOVQ 1216(R10), F11
-	WORD $0x4e26d56b // fadd v11.4s, v11.4s, v6.4s
-	FMOVQ F11, 1216(R10) // joints.Applied.TorqueA.Y
-	FMOVQ 1248(R10), F6
-	WORD $0x4e3fd4c6 // fadd v6.4s, v6.4s, v31.4s
-	FMOVQ F6, 1248(R10) // joints.Applied.TorqueA.Z
-	FMOVQ 1280(R10), F6
-	WORD $0x4e22d4c6 // fadd v6.4s, v6.4s, v2.4s
-	FMOVQ F6, 1280(R10) // joints.Applied.TorqueB.X
-	FMOVQ 1312(R10), F2
-	WORD $0x4e20d442 // fadd v2.4s, v2.4s, v0.4s
-	FMOVQ F2, 1312(R10) // joints.Applied.TorqueB.Y
-	FMOVQ 1344(R10), F0
-	WORD $0x4e3bd400 // fadd v0.4s, v0.4s, v27.4s
-	FMOVQ F0, 1344(R10) // joints.Applied.TorqueB.Z
+	WORD $0x4ec23a53 // zip1 v19.2d, v18.2d, v2.2d
+	WORD $0x4ec27a52 // zip2 v18.2d, v18.2d, v2.2d
+	FMOVQ 624(R2), F2
+	WORD $0x4ec23876 // zip1 v22.2d, v3.2d, v2.2d
+	WORD $0x4ec27863 // zip2 v3.2d, v3.2d, v2.2d
+	WORD $0x4e961a62 // uzp1 v2.4s, v19.4s, v22.4s
+	FMOVQ F2, 16(R6)
+	WORD $0x4e965a73 // uzp2 v19.4s, v19.4s, v22.4s
+	FMOVQ F19, 16(R7)
+	WORD $0x4e831a42 // uzp1 v2.4s, v18.4s, v3.4s
+	FMOVQ F2, 16(R8)
+	WORD $0x4e835a52 // uzp2 v18.4s, v18.4s, v3.4s
+	FMOVQ F18, 16(R9)
+	FMOVQ 1088(R10), F2
+	WORD $0x4e24d442 // fadd v2.4s, v2.4s, v4.4s
+	FMOVQ F2, 1088(R10) // joints.Applied.Force.X
+	FMOVQ 1120(R10), F3
+	WORD $0x4e39d463 // fadd v3.4s, v3.4s, v25.4s
+	FMOVQ F3, 1120(R10) // joints.Applied.Force.Y
+	FMOVQ 1152(R10), F4
+	WORD $0x4e2dd484 // fadd v4.4s, v4.4s, v13.4s
+	FMOVQ F4, 1152(R10) // joints.Applied.Force.Z
+	FMOVQ 1184(R10), F13
+	WORD $0x4e2ed5ad // fadd v13.4s, v13.4s, v14.4s
+	FMOVQ F13, 1184(R10) // joints.Applied.TorqueA.X
+	FMOVQ 1216(R10), F13
+	WORD $0x4e31d5ad // fadd v13.4s, v13.4s, v17.4s
+	FMOVQ F13, 1216(R10) // joints.Applied.TorqueA.Y
+	FMOVQ 1248(R10), F13
+	WORD $0x4e3bd5ad // fadd v13.4s, v13.4s, v27.4s
+	FMOVQ F13, 1248(R10) // joints.Applied.TorqueA.Z
+	FMOVQ 1280(R10), F13
+	WORD $0x4e35d5ad // fadd v13.4s, v13.4s, v21.4s
+	FMOVQ F13, 1280(R10) // joints.Applied.TorqueB.X
+	FMOVQ 1312(R10), F13
+	WORD $0x4e21d5ad // fadd v13.4s, v13.4s, v1.4s
+	FMOVQ F13, 1312(R10) // joints.Applied.TorqueB.Y
+	FMOVQ 1344(R10), F1
+	WORD $0x4e37d421 // fadd v1.4s, v1.4s, v23.4s
 	ADD $5664, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ 1376(R10), F0
-	WORD $0x4e28d400 // fadd v0.4s, v0.4s, v8.4s
-	FMOVQ F0, 1376(R10) // joints.Force.X
-	FMOVQ 1408(R10), F0
-	WORD $0x4e24d400 // fadd v0.4s, v0.4s, v4.4s
-	FMOVQ F0, 1408(R10) // joints.Force.Y
-	FMOVQ 1440(R10), F0
-	WORD $0x4e2ad400 // fadd v0.4s, v0.4s, v10.4s
-	FMOVQ F0, 1440(R10) // joints.Force.Z
-	FMOVQ 2592(R10), F0
+	FMOVQ F1, 1344(R10) // joints.Applied.TorqueB.Z
+	FMOVQ 1376(R10), F1
+	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
+	FMOVQ F1, 1376(R10) // joints.Force.X
+	FMOVQ 1408(R10), F1
+	WORD $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
+	FMOVQ F1, 1408(R10) // joints.Force.Y
+	FMOVQ 1440(R10), F1
+	WORD $0x4e24d421 // fadd v1.4s, v1.4s, v4.4s
+	FMOVQ F1, 1440(R10) // joints.Force.Z
+	FMOVQ 2592(R10), F1
 	FMOVQ 2688(R10), F2
-	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
-	WORD $0x4e29d400 // fadd v0.4s, v0.4s, v9.4s
-	WORD $0x4e32d400 // fadd v0.4s, v0.4s, v18.4s
-	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
-	WORD $0x6ea0f821 // fneg v1.4s, v1.4s
-	WORD $0x6e21de94 // fmul v20.4s, v20.4s, v1.4s
-	WORD $0x6ea0fa94 // fneg v20.4s, v20.4s
-	WORD $0x6e20de10 // fmul v16.4s, v16.4s, v0.4s
-	WORD $0x4eb0d694 // fsub v20.4s, v20.4s, v16.4s
-	WORD $0x6e34dc63 // fmul v3.4s, v3.4s, v20.4s
-	WORD $0x6ea0f863 // fneg v3.4s, v3.4s
-	WORD $0x6e21df18 // fmul v24.4s, v24.4s, v1.4s
-	WORD $0x4eb8d463 // fsub v3.4s, v3.4s, v24.4s
-	WORD $0x6e20df39 // fmul v25.4s, v25.4s, v0.4s
-	WORD $0x4eb9d463 // fsub v3.4s, v3.4s, v25.4s
-	WORD $0x6e23dca5 // fmul v5.4s, v5.4s, v3.4s
-	WORD $0x6ea0f8a5 // fneg v5.4s, v5.4s
-	WORD $0x6e34deb5 // fmul v21.4s, v21.4s, v20.4s
-	WORD $0x4eb5d4a5 // fsub v5.4s, v5.4s, v21.4s
-	FMOVQ 640(R2), F2
+	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
+	WORD $0x4e25d421 // fadd v1.4s, v1.4s, v5.4s
+	WORD $0x4e2ad421 // fadd v1.4s, v1.4s, v10.4s
+	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
+	WORD $0x6ea0f800 // fneg v0.4s, v0.4s
+	WORD $0x6e20dfde // fmul v30.4s, v30.4s, v0.4s
+	WORD $0x6ea0fbde // fneg v30.4s, v30.4s
+	FMOVQ 160(R2), F2
 	WORD $0x6e21dc42 // fmul v2.4s, v2.4s, v1.4s
-	WORD $0x4ea2d4a5 // fsub v5.4s, v5.4s, v2.4s
+	WORD $0x4ea2d7de // fsub v30.4s, v30.4s, v2.4s
+	WORD $0x6e3eddef // fmul v15.4s, v15.4s, v30.4s
+	WORD $0x6ea0f9ef // fneg v15.4s, v15.4s
+	WORD $0x6e20dd6b // fmul v11.4s, v11.4s, v0.4s
+	WORD $0x4eabd5ef // fsub v15.4s, v15.4s, v11.4s
+	FMOVQ 192(R2), F2
+	WORD $0x6e21dc42 // fmul v2.4s, v2.4s, v1.4s
+	WORD $0x4ea2d5ef // fsub v15.4s, v15.4s, v2.4s
+	WORD $0x6e2fdcc6 // fmul v6.4s, v6.4s, v15.4s
+	WORD $0x6ea0f8c6 // fneg v6.4s, v6.4s
+	WORD $0x6e3edd08 // fmul v8.4s, v8.4s, v30.4s
+	WORD $0x4ea8d4c6 // fsub v6.4s, v6.4s, v8.4s
 	WORD $0x6e20dfbd // fmul v29.4s, v29.4s, v0.4s
-	WORD $0x4ebdd4a5 // fsub v5.4s, v5.4s, v29.4s
-	FMOVQ 512(R2), F2
-	WORD $0x6e25dc42 // fmul v2.4s, v2.4s, v5.4s
+	WORD $0x4ebdd4c6 // fsub v6.4s, v6.4s, v29.4s
+	FMOVQ 288(R2), F2
+	WORD $0x6e21dc42 // fmul v2.4s, v2.4s, v1.4s
+	WORD $0x4ea2d4c6 // fsub v6.4s, v6.4s, v2.4s
+	WORD $0x6e26de94 // fmul v20.4s, v20.4s, v6.4s
 	ADD $5696, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6ea0f842 // fneg v2.4s, v2.4s
-	FMOVQ 176(R2), F4
-	WORD $0x6e23dc84 // fmul v4.4s, v4.4s, v3.4s
-	WORD $0x4ea4d442 // fsub v2.4s, v2.4s, v4.4s
-	FMOVQ 384(R2), F4
-	WORD $0x6e34dc84 // fmul v4.4s, v4.4s, v20.4s
-	WORD $0x4ea4d442 // fsub v2.4s, v2.4s, v4.4s
-	FMOVQ 416(R2), F4
-	WORD $0x6e21dc84 // fmul v4.4s, v4.4s, v1.4s
-	WORD $0x4ea4d442 // fsub v2.4s, v2.4s, v4.4s
-	FMOVQ 528(R2), F4
+	WORD $0x6ea0fa94 // fneg v20.4s, v20.4s
+	FMOVQ 144(R2), F2
+	WORD $0x6e2fdc42 // fmul v2.4s, v2.4s, v15.4s
+	WORD $0x4ea2d694 // fsub v20.4s, v20.4s, v2.4s
+	FMOVQ 256(R2), F2
+	WORD $0x6e3edc42 // fmul v2.4s, v2.4s, v30.4s
+	WORD $0x4ea2d694 // fsub v20.4s, v20.4s, v2.4s
+	FMOVQ 304(R2), F2
+	WORD $0x6e20dc42 // fmul v2.4s, v2.4s, v0.4s
+	WORD $0x4ea2d694 // fsub v20.4s, v20.4s, v2.4s
+	FMOVQ 32(R2), F2
+	WORD $0x6e21dc42 // fmul v2.4s, v2.4s, v1.4s
+	WORD $0x4ea2d694 // fsub v20.4s, v20.4s, v2.4s
+	FMOVQ 1568(R10), F2
+	WORD $0x4e22d694 // fadd v20.4s, v20.4s, v2.4s
+	FMOVQ 400(R2), F2
+	WORD $0x6e34dc42 // fmul v2.4s, v2.4s, v20.4s
+	WORD $0x6e34dd29 // fmul v9.4s, v9.4s, v20.4s
+	FMOVQ 1600(R10), F3
+	WORD $0x4e23d4c6 // fadd v6.4s, v6.4s, v3.4s
+	WORD $0x6e26dce7 // fmul v7.4s, v7.4s, v6.4s
+	WORD $0x6e26de10 // fmul v16.4s, v16.4s, v6.4s
+	WORD $0x4e30d529 // fadd v9.4s, v9.4s, v16.4s
+	FMOVQ 1632(R10), F3
+	WORD $0x4e23d5ef // fadd v15.4s, v15.4s, v3.4s
+	FMOVQ 432(R2), F3
+	WORD $0x6e2fdc63 // fmul v3.4s, v3.4s, v15.4s
+	WORD $0x6e2fdfff // fmul v31.4s, v31.4s, v15.4s
+	WORD $0x4e23d4e7 // fadd v7.4s, v7.4s, v3.4s
+	WORD $0x4e3fd442 // fadd v2.4s, v2.4s, v31.4s
+	FMOVQ 1664(R10), F3
+	WORD $0x4e23d7de // fadd v30.4s, v30.4s, v3.4s
+	WORD $0x6e3edd8c // fmul v12.4s, v12.4s, v30.4s
+	WORD $0x6e3edf18 // fmul v24.4s, v24.4s, v30.4s
+	WORD $0x6e3edf9c // fmul v28.4s, v28.4s, v30.4s
+	WORD $0x4e2cd4e7 // fadd v7.4s, v7.4s, v12.4s
+	WORD $0x4e38d442 // fadd v2.4s, v2.4s, v24.4s
+	WORD $0x4e3cd529 // fadd v9.4s, v9.4s, v28.4s
+	FMOVQ 1696(R10), F3
+	WORD $0x4e23d400 // fadd v0.4s, v0.4s, v3.4s
+	FMOVQ 112(R2), F3
+	WORD $0x6e20dc63 // fmul v3.4s, v3.4s, v0.4s
+	FMOVQ 96(R2), F4
 	WORD $0x6e20dc84 // fmul v4.4s, v4.4s, v0.4s
-	WORD $0x4ea4d442 // fsub v2.4s, v2.4s, v4.4s
-	FMOVQ 1568(R10), F4
-	WORD $0x4e24d442 // fadd v2.4s, v2.4s, v4.4s
-	FMOVQ 240(R2), F4
-	WORD $0x6e22dc84 // fmul v4.4s, v4.4s, v2.4s
-	FMOVQ 320(R2), F6
-	WORD $0x6e22dcc6 // fmul v6.4s, v6.4s, v2.4s
-	FMOVQ 1600(R10), F8
-	WORD $0x4e28d4a5 // fadd v5.4s, v5.4s, v8.4s
-	WORD $0x6e25ddad // fmul v13.4s, v13.4s, v5.4s
-	WORD $0x6e25de31 // fmul v17.4s, v17.4s, v5.4s
-	WORD $0x4e31d4c6 // fadd v6.4s, v6.4s, v17.4s
-	FMOVQ 1632(R10), F8
-	WORD $0x4e28d463 // fadd v3.4s, v3.4s, v8.4s
-	FMOVQ 480(R2), F8
-	WORD $0x6e23dd08 // fmul v8.4s, v8.4s, v3.4s
-	WORD $0x6e23df5a // fmul v26.4s, v26.4s, v3.4s
-	WORD $0x4e28d5ad // fadd v13.4s, v13.4s, v8.4s
-	WORD $0x4e3ad484 // fadd v4.4s, v4.4s, v26.4s
-	FMOVQ 1664(R10), F8
-	WORD $0x4e28d694 // fadd v20.4s, v20.4s, v8.4s
-	WORD $0x6e34dce7 // fmul v7.4s, v7.4s, v20.4s
-	WORD $0x6e34ded6 // fmul v22.4s, v22.4s, v20.4s
-	WORD $0x6e34df9c // fmul v28.4s, v28.4s, v20.4s
-	WORD $0x4e27d5ad // fadd v13.4s, v13.4s, v7.4s
-	WORD $0x4e36d484 // fadd v4.4s, v4.4s, v22.4s
-	WORD $0x4e3cd4c6 // fadd v6.4s, v6.4s, v28.4s
-	FMOVQ 1696(R10), F7
-	WORD $0x4e27d421 // fadd v1.4s, v1.4s, v7.4s
-	FMOVQ 112(R2), F7
-	WORD $0x6e21dce7 // fmul v7.4s, v7.4s, v1.4s
-	FMOVQ 96(R2), F8
-	WORD $0x6e21dd08 // fmul v8.4s, v8.4s, v1.4s
 	ADD $5792, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ 80(R2), F9
-	WORD $0x6e21dd29 // fmul v9.4s, v9.4s, v1.4s
-	WORD $0x4e27d5ad // fadd v13.4s, v13.4s, v7.4s
-	WORD $0x4e28d484 // fadd v4.4s, v4.4s, v8.4s
-	WORD $0x4e29d4c6 // fadd v6.4s, v6.4s, v9.4s
-	FMOVQ 64(R2), F1
-	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
-	FMOVQ 16(R2), F7
-	WORD $0x6e20dce7 // fmul v7.4s, v7.4s, v0.4s
-	FMOVQ 0(R2), F8
-	WORD $0x6e20dd08 // fmul v8.4s, v8.4s, v0.4s
-	WORD $0x4e21d5ad // fadd v13.4s, v13.4s, v1.4s
-	WORD $0x4e27d484 // fadd v4.4s, v4.4s, v7.4s
-	WORD $0x4e28d4c6 // fadd v6.4s, v6.4s, v8.4s
+	FMOVQ 80(R2), F5
+	WORD $0x6e20dca5 // fmul v5.4s, v5.4s, v0.4s
+	WORD $0x4e23d4e7 // fadd v7.4s, v7.4s, v3.4s
+	WORD $0x4e24d442 // fadd v2.4s, v2.4s, v4.4s
+	WORD $0x4e25d529 // fadd v9.4s, v9.4s, v5.4s
+	FMOVQ 64(R2), F0
+	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
+	FMOVQ 16(R2), F3
+	WORD $0x6e21dc63 // fmul v3.4s, v3.4s, v1.4s
+	FMOVQ 0(R2), F4
+	WORD $0x6e21dc84 // fmul v4.4s, v4.4s, v1.4s
+	WORD $0x4e20d4e7 // fadd v7.4s, v7.4s, v0.4s
+	WORD $0x4e23d442 // fadd v2.4s, v2.4s, v3.4s
+	WORD $0x4e24d529 // fadd v9.4s, v9.4s, v4.4s
 	FMOVQ 32(R3), F0
-	WORD $0x6e22dc02 // fmul v2.4s, v0.4s, v2.4s
-	WORD $0x6e25dc05 // fmul v5.4s, v0.4s, v5.4s
-	WORD $0x6e23dc00 // fmul v0.4s, v0.4s, v3.4s
+	WORD $0x6e34dc14 // fmul v20.4s, v0.4s, v20.4s
+	WORD $0x6e26dc06 // fmul v6.4s, v0.4s, v6.4s
+	WORD $0x6e2fdc00 // fmul v0.4s, v0.4s, v15.4s
 	FMOVQ 832(R10), F1
 	WORD $0x6e20dc23 // fmul v3.4s, v1.4s, v0.4s
-	FMOVQ 864(R10), F7
-	WORD $0x6e25dce8 // fmul v8.4s, v7.4s, v5.4s
-	WORD $0x4ea8d463 // fsub v3.4s, v3.4s, v8.4s
-	WORD $0x6e22dce7 // fmul v7.4s, v7.4s, v2.4s
-	FMOVQ 800(R10), F8
-	WORD $0x6e20dd00 // fmul v0.4s, v8.4s, v0.4s
-	WORD $0x4ea0d4e7 // fsub v7.4s, v7.4s, v0.4s
-	WORD $0x6e25dd08 // fmul v8.4s, v8.4s, v5.4s
-	WORD $0x6e22dc21 // fmul v1.4s, v1.4s, v2.4s
-	WORD $0x4ea1d508 // fsub v8.4s, v8.4s, v1.4s
-	WORD $0x4ea3d5ad // fsub v13.4s, v13.4s, v3.4s
-	WORD $0x4ea7d484 // fsub v4.4s, v4.4s, v7.4s
-	WORD $0x4ea8d4c6 // fsub v6.4s, v6.4s, v8.4s
+	FMOVQ 864(R10), F4
+	WORD $0x6e26dc85 // fmul v5.4s, v4.4s, v6.4s
+	WORD $0x4ea5d463 // fsub v3.4s, v3.4s, v5.4s
+	WORD $0x6e34dc84 // fmul v4.4s, v4.4s, v20.4s
+	FMOVQ 800(R10), F5
+	WORD $0x6e20dca0 // fmul v0.4s, v5.4s, v0.4s
+	WORD $0x4ea0d484 // fsub v4.4s, v4.4s, v0.4s
+	WORD $0x6e26dca5 // fmul v5.4s, v5.4s, v6.4s
+	WORD $0x6e34dc21 // fmul v1.4s, v1.4s, v20.4s
+	WORD $0x4ea1d4a5 // fsub v5.4s, v5.4s, v1.4s
+	WORD $0x4ea3d4e7 // fsub v7.4s, v7.4s, v3.4s
+	WORD $0x4ea4d442 // fsub v2.4s, v2.4s, v4.4s
+	WORD $0x4ea5d529 // fsub v9.4s, v9.4s, v5.4s
 	FMOVQ 1472(R10), F0
-	WORD $0x4e2dd400 // fadd v0.4s, v0.4s, v13.4s
+	WORD $0x4e27d400 // fadd v0.4s, v0.4s, v7.4s
 	FMOVQ F0, 1472(R10) // joints.Torque.X
 	FMOVQ 1504(R10), F0
-	WORD $0x4e24d400 // fadd v0.4s, v0.4s, v4.4s
+	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
 	FMOVQ F0, 1504(R10) // joints.Torque.Y
 	FMOVQ 1536(R10), F0
-	WORD $0x4e26d400 // fadd v0.4s, v0.4s, v6.4s
+	WORD $0x4e29d400 // fadd v0.4s, v0.4s, v9.4s
 	FMOVQ F0, 1536(R10) // joints.Torque.Z
 
 	ADD $16, R10
@@ -5145,7 +5186,7 @@ TEXT ·finishHingeJointsNEON(SB), 0, $32-56
 	MOVD tuning+48(FP), R0
 	FMOVS 100(R0), F0 // tuning.Negligible
 	VDUP V0.S[0], V0.S4
-	FMOVQ 304(R3), F1
+	FMOVQ 320(R3), F1
 	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
 	FMOVQ F0, 0(R2)
 
@@ -5378,7 +5419,7 @@ loop:
 	WORD $0x4e825821 // uzp2 v1.4s, v1.4s, v2.4s
 	WORD $0x6ea1e463 // fcmgt v3.4s, v3.4s, v1.4s
 	WORD $0x4ea31c00 // orr v0.16b, v0.16b, v3.16b
-	FMOVQ 320(R3), F1
+	FMOVQ 336(R3), F1
 	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
 	VADDV V0.S4, V0
 	VMOV V0.S[0], R1
@@ -5406,40 +5447,42 @@ DATA constants<>+16(SB)/8, $0x0da242600da24260
 DATA constants<>+24(SB)/8, $0x0da242600da24260
 DATA constants<>+32(SB)/8, $0x3f8000003f800000
 DATA constants<>+40(SB)/8, $0x3f8000003f800000
-DATA constants<>+48(SB)/8, $0x3f0000003f000000
-DATA constants<>+56(SB)/8, $0x3f0000003f000000
-DATA constants<>+64(SB)/8, $0x3d9d89d93d9d89d9
-DATA constants<>+72(SB)/8, $0x3d9d89d93d9d89d9
-DATA constants<>+80(SB)/8, $0x3dba2e8c3dba2e8c
-DATA constants<>+88(SB)/8, $0x3dba2e8c3dba2e8c
-DATA constants<>+96(SB)/8, $0x3de38e393de38e39
-DATA constants<>+104(SB)/8, $0x3de38e393de38e39
-DATA constants<>+112(SB)/8, $0x3e1249253e124925
-DATA constants<>+120(SB)/8, $0x3e1249253e124925
-DATA constants<>+128(SB)/8, $0x3e4ccccd3e4ccccd
-DATA constants<>+136(SB)/8, $0x3e4ccccd3e4ccccd
-DATA constants<>+144(SB)/8, $0x3eaaaaab3eaaaaab
-DATA constants<>+152(SB)/8, $0x3eaaaaab3eaaaaab
-DATA constants<>+160(SB)/8, $0x4100000041000000
-DATA constants<>+168(SB)/8, $0x4100000041000000
-DATA constants<>+176(SB)/8, $0x3e22f9833e22f983
-DATA constants<>+184(SB)/8, $0x3e22f9833e22f983
-DATA constants<>+192(SB)/8, $0x4b4000004b400000
-DATA constants<>+200(SB)/8, $0x4b4000004b400000
-DATA constants<>+208(SB)/8, $0x40c90fdb40c90fdb
-DATA constants<>+216(SB)/8, $0x40c90fdb40c90fdb
-DATA constants<>+224(SB)/8, $0x360637bd360637bd
-DATA constants<>+232(SB)/8, $0x360637bd360637bd
-DATA constants<>+240(SB)/8, $0x3089705f3089705f
-DATA constants<>+248(SB)/8, $0x3089705f3089705f
-DATA constants<>+256(SB)/8, $0x3b8888893b888889
-DATA constants<>+264(SB)/8, $0x3b8888893b888889
-DATA constants<>+272(SB)/8, $0x3d2aaaab3d2aaaab
-DATA constants<>+280(SB)/8, $0x3d2aaaab3d2aaaab
-DATA constants<>+288(SB)/8, $0x4000000040000000
-DATA constants<>+296(SB)/8, $0x4000000040000000
-DATA constants<>+304(SB)/8, $0x358637bd358637bd
-DATA constants<>+312(SB)/8, $0x358637bd358637bd
-DATA constants<>+320(SB)/8, $0x0000002000000010
-DATA constants<>+328(SB)/8, $0x0000008000000040
-GLOBL constants<>(SB), RODATA|NOPTR, $336
+DATA constants<>+48(SB)/8, $0x4040000040400000
+DATA constants<>+56(SB)/8, $0x4040000040400000
+DATA constants<>+64(SB)/8, $0x3f0000003f000000
+DATA constants<>+72(SB)/8, $0x3f0000003f000000
+DATA constants<>+80(SB)/8, $0x3d9d89d93d9d89d9
+DATA constants<>+88(SB)/8, $0x3d9d89d93d9d89d9
+DATA constants<>+96(SB)/8, $0x3dba2e8c3dba2e8c
+DATA constants<>+104(SB)/8, $0x3dba2e8c3dba2e8c
+DATA constants<>+112(SB)/8, $0x3de38e393de38e39
+DATA constants<>+120(SB)/8, $0x3de38e393de38e39
+DATA constants<>+128(SB)/8, $0x3e1249253e124925
+DATA constants<>+136(SB)/8, $0x3e1249253e124925
+DATA constants<>+144(SB)/8, $0x3e4ccccd3e4ccccd
+DATA constants<>+152(SB)/8, $0x3e4ccccd3e4ccccd
+DATA constants<>+160(SB)/8, $0x3eaaaaab3eaaaaab
+DATA constants<>+168(SB)/8, $0x3eaaaaab3eaaaaab
+DATA constants<>+176(SB)/8, $0x4100000041000000
+DATA constants<>+184(SB)/8, $0x4100000041000000
+DATA constants<>+192(SB)/8, $0x3e22f9833e22f983
+DATA constants<>+200(SB)/8, $0x3e22f9833e22f983
+DATA constants<>+208(SB)/8, $0x4b4000004b400000
+DATA constants<>+216(SB)/8, $0x4b4000004b400000
+DATA constants<>+224(SB)/8, $0x40c90fdb40c90fdb
+DATA constants<>+232(SB)/8, $0x40c90fdb40c90fdb
+DATA constants<>+240(SB)/8, $0x360637bd360637bd
+DATA constants<>+248(SB)/8, $0x360637bd360637bd
+DATA constants<>+256(SB)/8, $0x3089705f3089705f
+DATA constants<>+264(SB)/8, $0x3089705f3089705f
+DATA constants<>+272(SB)/8, $0x3b8888893b888889
+DATA constants<>+280(SB)/8, $0x3b8888893b888889
+DATA constants<>+288(SB)/8, $0x3d2aaaab3d2aaaab
+DATA constants<>+296(SB)/8, $0x3d2aaaab3d2aaaab
+DATA constants<>+304(SB)/8, $0x4000000040000000
+DATA constants<>+312(SB)/8, $0x4000000040000000
+DATA constants<>+320(SB)/8, $0x358637bd358637bd
+DATA constants<>+328(SB)/8, $0x358637bd358637bd
+DATA constants<>+336(SB)/8, $0x0000002000000010
+DATA constants<>+344(SB)/8, $0x0000008000000040
+GLOBL constants<>(SB), RODATA|NOPTR, $352

@@ -31,34 +31,34 @@ loop:
 	ADD $64, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 16(R6), F0
-	FMOVQ 16(R7), F1
-	WORD $0x4ec13802 // zip1 v2.2d, v0.2d, v1.2d
-	WORD $0x4ec17800 // zip2 v0.2d, v0.2d, v1.2d
-	FMOVQ 16(R8), F1
-	FMOVQ 16(R9), F3
-	WORD $0x4ec33824 // zip1 v4.2d, v1.2d, v3.2d
-	WORD $0x4ec37821 // zip2 v1.2d, v1.2d, v3.2d
-	WORD $0x4e841843 // uzp1 v3.4s, v2.4s, v4.4s
-	WORD $0x4e845842 // uzp2 v2.4s, v2.4s, v4.4s
-	WORD $0x4e811804 // uzp1 v4.4s, v0.4s, v1.4s
-	WORD $0x4e815800 // uzp2 v0.4s, v0.4s, v1.4s
+	FMOVQ 16(R6), F1
+	FMOVQ 16(R7), F2
+	WORD $0x4ec23823 // zip1 v3.2d, v1.2d, v2.2d
+	WORD $0x4ec27821 // zip2 v1.2d, v1.2d, v2.2d
+	FMOVQ 16(R8), F2
+	FMOVQ 16(R9), F4
+	WORD $0x4ec43845 // zip1 v5.2d, v2.2d, v4.2d
+	WORD $0x4ec47842 // zip2 v2.2d, v2.2d, v4.2d
+	WORD $0x4e851864 // uzp1 v4.4s, v3.4s, v5.4s
+	WORD $0x4e855863 // uzp2 v3.4s, v3.4s, v5.4s
+	WORD $0x4e821825 // uzp1 v5.4s, v1.4s, v2.4s
+	WORD $0x4e825821 // uzp2 v1.4s, v1.4s, v2.4s
 	// Gather bytes 0 to 15 of links.Joint.
 	ADD R5, R11, R0
 	ADD $0, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 0(R6), F1
-	FMOVQ 0(R7), F5
-	WORD $0x4ec53826 // zip1 v6.2d, v1.2d, v5.2d
-	WORD $0x4ec57821 // zip2 v1.2d, v1.2d, v5.2d
-	FMOVQ 0(R8), F5
-	FMOVQ 0(R9), F7
-	WORD $0x4ec738a8 // zip1 v8.2d, v5.2d, v7.2d
-	WORD $0x4ec778a5 // zip2 v5.2d, v5.2d, v7.2d
-	WORD $0x4e8818c7 // uzp1 v7.4s, v6.4s, v8.4s
-	WORD $0x4e8858c6 // uzp2 v6.4s, v6.4s, v8.4s
-	WORD $0x4e851821 // uzp1 v1.4s, v1.4s, v5.4s
+	FMOVQ 0(R6), F2
+	FMOVQ 0(R7), F6
+	WORD $0x4ec63847 // zip1 v7.2d, v2.2d, v6.2d
+	WORD $0x4ec67842 // zip2 v2.2d, v2.2d, v6.2d
+	FMOVQ 0(R8), F6
+	FMOVQ 0(R9), F8
+	WORD $0x4ec838c9 // zip1 v9.2d, v6.2d, v8.2d
+	WORD $0x4ec878c6 // zip2 v6.2d, v6.2d, v8.2d
+	WORD $0x4e8918e8 // uzp1 v8.4s, v7.4s, v9.4s
+	WORD $0x4e8958e7 // uzp2 v7.4s, v7.4s, v9.4s
+	WORD $0x4e861842 // uzp1 v2.4s, v2.4s, v6.4s
 	// Prefetch the next links.Joint.
 	ADD R5, R11, R0
 	ADD $320, R0, R1
@@ -79,319 +79,344 @@ loop:
 	PRFM 0(R9), PLDL1KEEP
 	PRFM 16(R9), PLDL1KEEP
 	PRFM 96(R9), PLDL1KEEP
-	WORD $0x6e21dc45 // fmul v5.4s, v2.4s, v1.4s
-	WORD $0x6e26dc88 // fmul v8.4s, v4.4s, v6.4s
-	WORD $0x4ea8d4a5 // fsub v5.4s, v5.4s, v8.4s
-	WORD $0x6e27dc88 // fmul v8.4s, v4.4s, v7.4s
-	WORD $0x6e21dc69 // fmul v9.4s, v3.4s, v1.4s
-	WORD $0x4ea9d508 // fsub v8.4s, v8.4s, v9.4s
-	WORD $0x6e26dc69 // fmul v9.4s, v3.4s, v6.4s
-	WORD $0x6e27dc4a // fmul v10.4s, v2.4s, v7.4s
+	WORD $0x6e22dc66 // fmul v6.4s, v3.4s, v2.4s
+	WORD $0x6e27dca9 // fmul v9.4s, v5.4s, v7.4s
+	WORD $0x4ea9d4c6 // fsub v6.4s, v6.4s, v9.4s
+	WORD $0x6e28dca9 // fmul v9.4s, v5.4s, v8.4s
+	WORD $0x6e22dc8a // fmul v10.4s, v4.4s, v2.4s
 	WORD $0x4eaad529 // fsub v9.4s, v9.4s, v10.4s
-	WORD $0x4e25d4a5 // fadd v5.4s, v5.4s, v5.4s
-	WORD $0x4e28d508 // fadd v8.4s, v8.4s, v8.4s
+	WORD $0x6e27dc8a // fmul v10.4s, v4.4s, v7.4s
+	WORD $0x6e28dc6b // fmul v11.4s, v3.4s, v8.4s
+	WORD $0x4eabd54a // fsub v10.4s, v10.4s, v11.4s
+	WORD $0x4e26d4c6 // fadd v6.4s, v6.4s, v6.4s
 	WORD $0x4e29d529 // fadd v9.4s, v9.4s, v9.4s
-	WORD $0x6e20dcaa // fmul v10.4s, v5.4s, v0.4s
-	WORD $0x6e20dd0b // fmul v11.4s, v8.4s, v0.4s
-	WORD $0x6e20dd20 // fmul v0.4s, v9.4s, v0.4s
-	WORD $0x4e2ad4e7 // fadd v7.4s, v7.4s, v10.4s
-	WORD $0x4e2bd4c6 // fadd v6.4s, v6.4s, v11.4s
-	WORD $0x4e20d421 // fadd v1.4s, v1.4s, v0.4s
-	WORD $0x6e29dc40 // fmul v0.4s, v2.4s, v9.4s
-	WORD $0x6e28dc8a // fmul v10.4s, v4.4s, v8.4s
-	WORD $0x4eaad400 // fsub v0.4s, v0.4s, v10.4s
-	WORD $0x6e25dc84 // fmul v4.4s, v4.4s, v5.4s
-	WORD $0x6e29dc69 // fmul v9.4s, v3.4s, v9.4s
-	WORD $0x4ea9d484 // fsub v4.4s, v4.4s, v9.4s
-	WORD $0x6e28dc63 // fmul v3.4s, v3.4s, v8.4s
-	WORD $0x6e25dc42 // fmul v2.4s, v2.4s, v5.4s
-	WORD $0x4ea2d463 // fsub v3.4s, v3.4s, v2.4s
-	WORD $0x4e20d4e7 // fadd v7.4s, v7.4s, v0.4s
-	FMOVQ F7, 704(R10) // joints.ArmA.X
-	WORD $0x4e24d4c6 // fadd v6.4s, v6.4s, v4.4s
-	FMOVQ F6, 736(R10) // joints.ArmA.Y
-	WORD $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
-	FMOVQ F1, 768(R10) // joints.ArmA.Z
+	WORD $0x4e2ad54a // fadd v10.4s, v10.4s, v10.4s
+	WORD $0x6e21dccb // fmul v11.4s, v6.4s, v1.4s
+	WORD $0x6e21dd2c // fmul v12.4s, v9.4s, v1.4s
+	WORD $0x6e21dd41 // fmul v1.4s, v10.4s, v1.4s
+	WORD $0x4e2bd508 // fadd v8.4s, v8.4s, v11.4s
+	WORD $0x4e2cd4e7 // fadd v7.4s, v7.4s, v12.4s
+	WORD $0x4e21d442 // fadd v2.4s, v2.4s, v1.4s
+	WORD $0x6e2adc61 // fmul v1.4s, v3.4s, v10.4s
+	WORD $0x6e29dcab // fmul v11.4s, v5.4s, v9.4s
+	WORD $0x4eabd421 // fsub v1.4s, v1.4s, v11.4s
+	WORD $0x6e26dca5 // fmul v5.4s, v5.4s, v6.4s
+	WORD $0x6e2adc8a // fmul v10.4s, v4.4s, v10.4s
+	WORD $0x4eaad4a5 // fsub v5.4s, v5.4s, v10.4s
+	WORD $0x6e29dc84 // fmul v4.4s, v4.4s, v9.4s
+	WORD $0x6e26dc63 // fmul v3.4s, v3.4s, v6.4s
+	WORD $0x4ea3d484 // fsub v4.4s, v4.4s, v3.4s
+	WORD $0x4e21d508 // fadd v8.4s, v8.4s, v1.4s
+	FMOVQ F8, 704(R10) // joints.ArmA.X
+	WORD $0x4e25d4e7 // fadd v7.4s, v7.4s, v5.4s
+	FMOVQ F7, 736(R10) // joints.ArmA.Y
+	WORD $0x4e24d442 // fadd v2.4s, v2.4s, v4.4s
+	FMOVQ F2, 768(R10) // joints.ArmA.Z
 	// Gather bytes 16 to 31 of links.PoseB.
 	ADD R5, R11, R0
 	ADD $128, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 16(R6), F0
-	FMOVQ 16(R7), F2
-	WORD $0x4ec23803 // zip1 v3.2d, v0.2d, v2.2d
-	WORD $0x4ec27800 // zip2 v0.2d, v0.2d, v2.2d
-	FMOVQ 16(R8), F2
-	FMOVQ 16(R9), F4
-	WORD $0x4ec43845 // zip1 v5.2d, v2.2d, v4.2d
-	WORD $0x4ec47842 // zip2 v2.2d, v2.2d, v4.2d
-	WORD $0x4e851864 // uzp1 v4.4s, v3.4s, v5.4s
-	WORD $0x4e855863 // uzp2 v3.4s, v3.4s, v5.4s
-	WORD $0x4e821805 // uzp1 v5.4s, v0.4s, v2.4s
-	WORD $0x4e825800 // uzp2 v0.4s, v0.4s, v2.4s
+	FMOVQ 16(R6), F1
+	FMOVQ 16(R7), F3
+	WORD $0x4ec33824 // zip1 v4.2d, v1.2d, v3.2d
+	WORD $0x4ec37821 // zip2 v1.2d, v1.2d, v3.2d
+	FMOVQ 16(R8), F3
+	FMOVQ 16(R9), F5
+	WORD $0x4ec53866 // zip1 v6.2d, v3.2d, v5.2d
+	WORD $0x4ec57863 // zip2 v3.2d, v3.2d, v5.2d
+	WORD $0x4e861885 // uzp1 v5.4s, v4.4s, v6.4s
+	WORD $0x4e865884 // uzp2 v4.4s, v4.4s, v6.4s
+	WORD $0x4e831826 // uzp1 v6.4s, v1.4s, v3.4s
+	WORD $0x4e835821 // uzp2 v1.4s, v1.4s, v3.4s
 	// Gather bytes 16 to 31 of links.Joint.
 	ADD R5, R11, R0
 	ADD $0, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 16(R6), F2
-	FMOVQ 16(R7), F8
-	WORD $0x4ec83849 // zip1 v9.2d, v2.2d, v8.2d
-	WORD $0x4ec87842 // zip2 v2.2d, v2.2d, v8.2d
-	FMOVQ 16(R8), F8
-	FMOVQ 16(R9), F10
-	WORD $0x4eca390b // zip1 v11.2d, v8.2d, v10.2d
-	WORD $0x4eca7908 // zip2 v8.2d, v8.2d, v10.2d
-	WORD $0x4e8b192a // uzp1 v10.4s, v9.4s, v11.4s
-	WORD $0x4e8b5929 // uzp2 v9.4s, v9.4s, v11.4s
-	WORD $0x4e881842 // uzp1 v2.4s, v2.4s, v8.4s
-	WORD $0x6e22dc68 // fmul v8.4s, v3.4s, v2.4s
-	WORD $0x6e29dcab // fmul v11.4s, v5.4s, v9.4s
-	WORD $0x4eabd508 // fsub v8.4s, v8.4s, v11.4s
-	WORD $0x6e2adcab // fmul v11.4s, v5.4s, v10.4s
-	WORD $0x6e22dc8c // fmul v12.4s, v4.4s, v2.4s
-	WORD $0x4eacd56b // fsub v11.4s, v11.4s, v12.4s
-	WORD $0x6e29dc8c // fmul v12.4s, v4.4s, v9.4s
-	WORD $0x6e2adc6d // fmul v13.4s, v3.4s, v10.4s
+	FMOVQ 16(R6), F3
+	FMOVQ 16(R7), F9
+	WORD $0x4ec9386a // zip1 v10.2d, v3.2d, v9.2d
+	WORD $0x4ec97863 // zip2 v3.2d, v3.2d, v9.2d
+	FMOVQ 16(R8), F9
+	FMOVQ 16(R9), F11
+	WORD $0x4ecb392c // zip1 v12.2d, v9.2d, v11.2d
+	WORD $0x4ecb7929 // zip2 v9.2d, v9.2d, v11.2d
+	WORD $0x4e8c194b // uzp1 v11.4s, v10.4s, v12.4s
+	WORD $0x4e8c594a // uzp2 v10.4s, v10.4s, v12.4s
+	WORD $0x4e891863 // uzp1 v3.4s, v3.4s, v9.4s
+	WORD $0x6e23dc89 // fmul v9.4s, v4.4s, v3.4s
+	WORD $0x6e2adccc // fmul v12.4s, v6.4s, v10.4s
+	WORD $0x4eacd529 // fsub v9.4s, v9.4s, v12.4s
+	WORD $0x6e2bdccc // fmul v12.4s, v6.4s, v11.4s
+	WORD $0x6e23dcad // fmul v13.4s, v5.4s, v3.4s
 	WORD $0x4eadd58c // fsub v12.4s, v12.4s, v13.4s
-	WORD $0x4e28d508 // fadd v8.4s, v8.4s, v8.4s
-	WORD $0x4e2bd56b // fadd v11.4s, v11.4s, v11.4s
+	WORD $0x6e2adcad // fmul v13.4s, v5.4s, v10.4s
+	WORD $0x6e2bdc8e // fmul v14.4s, v4.4s, v11.4s
+	WORD $0x4eaed5ad // fsub v13.4s, v13.4s, v14.4s
+	WORD $0x4e29d529 // fadd v9.4s, v9.4s, v9.4s
 	WORD $0x4e2cd58c // fadd v12.4s, v12.4s, v12.4s
-	WORD $0x6e20dd0d // fmul v13.4s, v8.4s, v0.4s
-	WORD $0x6e20dd6e // fmul v14.4s, v11.4s, v0.4s
-	WORD $0x6e20dd80 // fmul v0.4s, v12.4s, v0.4s
-	WORD $0x4e2dd54a // fadd v10.4s, v10.4s, v13.4s
-	WORD $0x4e2ed529 // fadd v9.4s, v9.4s, v14.4s
-	WORD $0x4e20d442 // fadd v2.4s, v2.4s, v0.4s
-	WORD $0x6e2cdc60 // fmul v0.4s, v3.4s, v12.4s
-	WORD $0x6e2bdcad // fmul v13.4s, v5.4s, v11.4s
-	WORD $0x4eadd400 // fsub v0.4s, v0.4s, v13.4s
-	WORD $0x6e28dca5 // fmul v5.4s, v5.4s, v8.4s
-	WORD $0x6e2cdc8c // fmul v12.4s, v4.4s, v12.4s
-	WORD $0x4eacd4a5 // fsub v5.4s, v5.4s, v12.4s
-	WORD $0x6e2bdc84 // fmul v4.4s, v4.4s, v11.4s
-	WORD $0x6e28dc63 // fmul v3.4s, v3.4s, v8.4s
-	WORD $0x4ea3d484 // fsub v4.4s, v4.4s, v3.4s
-	WORD $0x4e20d54a // fadd v10.4s, v10.4s, v0.4s
-	FMOVQ F10, 800(R10) // joints.ArmB.X
-	WORD $0x4e25d529 // fadd v9.4s, v9.4s, v5.4s
-	FMOVQ F9, 832(R10) // joints.ArmB.Y
-	WORD $0x4e24d442 // fadd v2.4s, v2.4s, v4.4s
-	FMOVQ F2, 864(R10) // joints.ArmB.Z
+	WORD $0x4e2dd5ad // fadd v13.4s, v13.4s, v13.4s
+	WORD $0x6e21dd2e // fmul v14.4s, v9.4s, v1.4s
+	WORD $0x6e21dd8f // fmul v15.4s, v12.4s, v1.4s
+	WORD $0x6e21dda1 // fmul v1.4s, v13.4s, v1.4s
+	WORD $0x4e2ed56b // fadd v11.4s, v11.4s, v14.4s
+	WORD $0x4e2fd54a // fadd v10.4s, v10.4s, v15.4s
+	WORD $0x4e21d463 // fadd v3.4s, v3.4s, v1.4s
+	WORD $0x6e2ddc81 // fmul v1.4s, v4.4s, v13.4s
+	WORD $0x6e2cdcce // fmul v14.4s, v6.4s, v12.4s
+	WORD $0x4eaed421 // fsub v1.4s, v1.4s, v14.4s
+	WORD $0x6e29dcc6 // fmul v6.4s, v6.4s, v9.4s
+	WORD $0x6e2ddcad // fmul v13.4s, v5.4s, v13.4s
+	WORD $0x4eadd4c6 // fsub v6.4s, v6.4s, v13.4s
+	WORD $0x6e2cdca5 // fmul v5.4s, v5.4s, v12.4s
+	WORD $0x6e29dc84 // fmul v4.4s, v4.4s, v9.4s
+	WORD $0x4ea4d4a5 // fsub v5.4s, v5.4s, v4.4s
+	WORD $0x4e21d56b // fadd v11.4s, v11.4s, v1.4s
+	FMOVQ F11, 800(R10) // joints.ArmB.X
+	WORD $0x4e26d54a // fadd v10.4s, v10.4s, v6.4s
+	FMOVQ F10, 832(R10) // joints.ArmB.Y
+	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
+	FMOVQ F3, 864(R10) // joints.ArmB.Z
 	// Gather bytes 0 to 15 of links.PoseB.
 	ADD R5, R11, R0
 	ADD $128, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 0(R6), F0
-	FMOVQ 0(R7), F3
-	WORD $0x4ec33804 // zip1 v4.2d, v0.2d, v3.2d
-	WORD $0x4ec37800 // zip2 v0.2d, v0.2d, v3.2d
-	FMOVQ 0(R8), F3
-	FMOVQ 0(R9), F5
-	WORD $0x4ec53868 // zip1 v8.2d, v3.2d, v5.2d
-	WORD $0x4ec57863 // zip2 v3.2d, v3.2d, v5.2d
-	WORD $0x4e881885 // uzp1 v5.4s, v4.4s, v8.4s
-	WORD $0x4e885884 // uzp2 v4.4s, v4.4s, v8.4s
-	WORD $0x4e831800 // uzp1 v0.4s, v0.4s, v3.4s
+	FMOVQ 0(R6), F1
+	FMOVQ 0(R7), F4
+	WORD $0x4ec43825 // zip1 v5.2d, v1.2d, v4.2d
+	WORD $0x4ec47821 // zip2 v1.2d, v1.2d, v4.2d
+	FMOVQ 0(R8), F4
+	FMOVQ 0(R9), F6
+	WORD $0x4ec63889 // zip1 v9.2d, v4.2d, v6.2d
+	WORD $0x4ec67884 // zip2 v4.2d, v4.2d, v6.2d
+	WORD $0x4e8918a6 // uzp1 v6.4s, v5.4s, v9.4s
+	WORD $0x4e8958a5 // uzp2 v5.4s, v5.4s, v9.4s
+	WORD $0x4e841821 // uzp1 v1.4s, v1.4s, v4.4s
 	// Gather bytes 0 to 15 of links.PoseA.
 	ADD R5, R11, R0
 	ADD $64, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 0(R6), F3
-	FMOVQ 0(R7), F8
-	WORD $0x4ec8386b // zip1 v11.2d, v3.2d, v8.2d
-	WORD $0x4ec87863 // zip2 v3.2d, v3.2d, v8.2d
-	FMOVQ 0(R8), F8
-	FMOVQ 0(R9), F12
-	WORD $0x4ecc390d // zip1 v13.2d, v8.2d, v12.2d
-	WORD $0x4ecc7908 // zip2 v8.2d, v8.2d, v12.2d
-	WORD $0x4e8d196c // uzp1 v12.4s, v11.4s, v13.4s
-	WORD $0x4e8d596b // uzp2 v11.4s, v11.4s, v13.4s
-	WORD $0x4e881863 // uzp1 v3.4s, v3.4s, v8.4s
+	FMOVQ 0(R6), F4
+	FMOVQ 0(R7), F9
+	WORD $0x4ec9388c // zip1 v12.2d, v4.2d, v9.2d
+	WORD $0x4ec97884 // zip2 v4.2d, v4.2d, v9.2d
+	FMOVQ 0(R8), F9
+	FMOVQ 0(R9), F13
+	WORD $0x4ecd392e // zip1 v14.2d, v9.2d, v13.2d
+	WORD $0x4ecd7929 // zip2 v9.2d, v9.2d, v13.2d
+	WORD $0x4e8e198d // uzp1 v13.4s, v12.4s, v14.4s
+	WORD $0x4e8e598c // uzp2 v12.4s, v12.4s, v14.4s
+	WORD $0x4e891884 // uzp1 v4.4s, v4.4s, v9.4s
+	WORD $0x4eadd4c6 // fsub v6.4s, v6.4s, v13.4s
 	WORD $0x4eacd4a5 // fsub v5.4s, v5.4s, v12.4s
-	WORD $0x4eabd484 // fsub v4.4s, v4.4s, v11.4s
-	WORD $0x4ea3d400 // fsub v0.4s, v0.4s, v3.4s
-	WORD $0x4ea7d543 // fsub v3.4s, v10.4s, v7.4s
-	WORD $0x4ea6d528 // fsub v8.4s, v9.4s, v6.4s
-	WORD $0x4ea1d44b // fsub v11.4s, v2.4s, v1.4s
-	WORD $0x4e23d4a5 // fadd v5.4s, v5.4s, v3.4s
-	FMOVQ F5, 896(R10) // joints.Gap.X
-	WORD $0x4e28d484 // fadd v4.4s, v4.4s, v8.4s
-	FMOVQ F4, 928(R10) // joints.Gap.Y
-	WORD $0x4e2bd400 // fadd v0.4s, v0.4s, v11.4s
-	FMOVQ F0, 960(R10) // joints.Gap.Z
+	WORD $0x4ea4d421 // fsub v1.4s, v1.4s, v4.4s
+	WORD $0x4ea8d564 // fsub v4.4s, v11.4s, v8.4s
+	WORD $0x4ea7d549 // fsub v9.4s, v10.4s, v7.4s
+	WORD $0x4ea2d46c // fsub v12.4s, v3.4s, v2.4s
+	WORD $0x4e24d4c6 // fadd v6.4s, v6.4s, v4.4s
+	FMOVQ F6, 896(R10) // joints.Gap.X
+	WORD $0x4e29d4a5 // fadd v5.4s, v5.4s, v9.4s
+	FMOVQ F5, 928(R10) // joints.Gap.Y
+	WORD $0x4e2cd421 // fadd v1.4s, v1.4s, v12.4s
+	FMOVQ F1, 960(R10) // joints.Gap.Z
 	// Gather bytes 48 to 63 of joints.MotionA.
 	ADD R5, R10, R0
 	ADD $0, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 48(R6), F0
-	FMOVQ 48(R7), F3
-	WORD $0x4ec33804 // zip1 v4.2d, v0.2d, v3.2d
-	WORD $0x4ec37800 // zip2 v0.2d, v0.2d, v3.2d
-	FMOVQ 48(R8), F3
-	FMOVQ 48(R9), F5
-	WORD $0x4ec53868 // zip1 v8.2d, v3.2d, v5.2d
-	WORD $0x4ec57863 // zip2 v3.2d, v3.2d, v5.2d
-	WORD $0x4e881885 // uzp1 v5.4s, v4.4s, v8.4s
-	WORD $0x4e885884 // uzp2 v4.4s, v4.4s, v8.4s
-	WORD $0x4e831800 // uzp1 v0.4s, v0.4s, v3.4s
-	WORD $0x6e25dca3 // fmul v3.4s, v5.4s, v5.4s
-	WORD $0x6e24dc88 // fmul v8.4s, v4.4s, v4.4s
-	WORD $0x6e20dc0b // fmul v11.4s, v0.4s, v0.4s
-	WORD $0x4e28d463 // fadd v3.4s, v3.4s, v8.4s
-	WORD $0x4e2bd463 // fadd v3.4s, v3.4s, v11.4s
-	FMOVQ 16(R3), F8
-	WORD $0x6ea8e46b // fcmgt v11.4s, v3.4s, v8.4s
-	WORD $0x6e681c6b // bsl v11.16b, v3.16b, v8.16b
-	WORD $0x6ea1f96b // fsqrt v11.4s, v11.4s
-	FMOVQ 0(R2), F3
-	WORD $0x6e2bfc6b // fdiv v11.4s, v3.4s, v11.4s
-	FMOVQ 32(R3), F12
-	WORD $0x6eabe58d // fcmgt v13.4s, v12.4s, v11.4s
-	WORD $0x6e6c1d6d // bsl v13.16b, v11.16b, v12.16b
-	WORD $0x6e2ddca5 // fmul v5.4s, v5.4s, v13.4s
-	WORD $0x6e2ddc84 // fmul v4.4s, v4.4s, v13.4s
-	WORD $0x6e2ddc00 // fmul v0.4s, v0.4s, v13.4s
+	FMOVQ 48(R6), F1
+	FMOVQ 48(R7), F4
+	WORD $0x4ec43825 // zip1 v5.2d, v1.2d, v4.2d
+	WORD $0x4ec47821 // zip2 v1.2d, v1.2d, v4.2d
+	FMOVQ 48(R8), F4
+	FMOVQ 48(R9), F6
+	WORD $0x4ec63889 // zip1 v9.2d, v4.2d, v6.2d
+	WORD $0x4ec67884 // zip2 v4.2d, v4.2d, v6.2d
+	WORD $0x4e8918a6 // uzp1 v6.4s, v5.4s, v9.4s
+	WORD $0x4e8958a5 // uzp2 v5.4s, v5.4s, v9.4s
+	WORD $0x4e841821 // uzp1 v1.4s, v1.4s, v4.4s
+	WORD $0x6e26dcc4 // fmul v4.4s, v6.4s, v6.4s
+	WORD $0x6e25dca9 // fmul v9.4s, v5.4s, v5.4s
+	WORD $0x6e21dc2c // fmul v12.4s, v1.4s, v1.4s
+	WORD $0x4e29d484 // fadd v4.4s, v4.4s, v9.4s
+	WORD $0x4e2cd484 // fadd v4.4s, v4.4s, v12.4s
+	FMOVQ 16(R3), F9
+	WORD $0x6ea9e48c // fcmgt v12.4s, v4.4s, v9.4s
+	WORD $0x6e691c8c // bsl v12.16b, v4.16b, v9.16b
+	WORD $0x6ea1f98c // fsqrt v12.4s, v12.4s
+	FMOVQ 0(R2), F4
+	WORD $0x6e2cfc8c // fdiv v12.4s, v4.4s, v12.4s
+	FMOVQ 32(R3), F13
+	WORD $0x6eace5ae // fcmgt v14.4s, v13.4s, v12.4s
+	WORD $0x6e6d1d8e // bsl v14.16b, v12.16b, v13.16b
+	WORD $0x6e2edcc6 // fmul v6.4s, v6.4s, v14.4s
+	WORD $0x6e2edca5 // fmul v5.4s, v5.4s, v14.4s
+	WORD $0x6e2edc21 // fmul v1.4s, v1.4s, v14.4s
 	// Gather bytes 48 to 63 of joints.MotionB.
 	ADD R5, R10, R0
 	ADD $64, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 48(R6), F11
-	FMOVQ 48(R7), F13
-	WORD $0x4ecd396e // zip1 v14.2d, v11.2d, v13.2d
-	WORD $0x4ecd796b // zip2 v11.2d, v11.2d, v13.2d
-	FMOVQ 48(R8), F13
-	FMOVQ 48(R9), F15
-	WORD $0x4ecf39b0 // zip1 v16.2d, v13.2d, v15.2d
-	WORD $0x4ecf79ad // zip2 v13.2d, v13.2d, v15.2d
-	WORD $0x4e9019cf // uzp1 v15.4s, v14.4s, v16.4s
-	WORD $0x4e9059ce // uzp2 v14.4s, v14.4s, v16.4s
-	WORD $0x4e8d196b // uzp1 v11.4s, v11.4s, v13.4s
-	WORD $0x6e2fdded // fmul v13.4s, v15.4s, v15.4s
-	WORD $0x6e2eddd0 // fmul v16.4s, v14.4s, v14.4s
-	WORD $0x6e2bdd71 // fmul v17.4s, v11.4s, v11.4s
-	WORD $0x4e30d5ad // fadd v13.4s, v13.4s, v16.4s
-	WORD $0x4e31d5ad // fadd v13.4s, v13.4s, v17.4s
-	WORD $0x6ea8e5b0 // fcmgt v16.4s, v13.4s, v8.4s
-	WORD $0x6e681db0 // bsl v16.16b, v13.16b, v8.16b
-	WORD $0x6ea1fa10 // fsqrt v16.4s, v16.4s
-	WORD $0x6e30fc63 // fdiv v3.4s, v3.4s, v16.4s
-	WORD $0x6ea3e588 // fcmgt v8.4s, v12.4s, v3.4s
-	WORD $0x6e6c1c68 // bsl v8.16b, v3.16b, v12.16b
-	WORD $0x6e28ddef // fmul v15.4s, v15.4s, v8.4s
-	WORD $0x6e28ddce // fmul v14.4s, v14.4s, v8.4s
-	WORD $0x6e28dd6b // fmul v11.4s, v11.4s, v8.4s
-	WORD $0x6e22ddc3 // fmul v3.4s, v14.4s, v2.4s
-	WORD $0x6e29dd68 // fmul v8.4s, v11.4s, v9.4s
-	WORD $0x4ea8d463 // fsub v3.4s, v3.4s, v8.4s
-	WORD $0x6e2add68 // fmul v8.4s, v11.4s, v10.4s
-	WORD $0x6e22dded // fmul v13.4s, v15.4s, v2.4s
-	WORD $0x4eadd508 // fsub v8.4s, v8.4s, v13.4s
-	WORD $0x6e29dded // fmul v13.4s, v15.4s, v9.4s
-	WORD $0x6e2addd0 // fmul v16.4s, v14.4s, v10.4s
-	WORD $0x4eb0d5ad // fsub v13.4s, v13.4s, v16.4s
-	WORD $0x6e2dddd0 // fmul v16.4s, v14.4s, v13.4s
-	WORD $0x6e28dd71 // fmul v17.4s, v11.4s, v8.4s
-	WORD $0x4eb1d610 // fsub v16.4s, v16.4s, v17.4s
-	WORD $0x6e23dd6b // fmul v11.4s, v11.4s, v3.4s
-	WORD $0x6e2ddded // fmul v13.4s, v15.4s, v13.4s
-	WORD $0x4eadd56b // fsub v11.4s, v11.4s, v13.4s
-	WORD $0x6e28ddef // fmul v15.4s, v15.4s, v8.4s
-	WORD $0x6e23ddce // fmul v14.4s, v14.4s, v3.4s
-	WORD $0x4eaed5ef // fsub v15.4s, v15.4s, v14.4s
-	WORD $0x6e21dc83 // fmul v3.4s, v4.4s, v1.4s
-	WORD $0x6e26dc08 // fmul v8.4s, v0.4s, v6.4s
-	WORD $0x4ea8d463 // fsub v3.4s, v3.4s, v8.4s
-	WORD $0x6e27dc08 // fmul v8.4s, v0.4s, v7.4s
-	WORD $0x6e21dcad // fmul v13.4s, v5.4s, v1.4s
-	WORD $0x4eadd508 // fsub v8.4s, v8.4s, v13.4s
-	WORD $0x6e26dcad // fmul v13.4s, v5.4s, v6.4s
-	WORD $0x6e27dc8e // fmul v14.4s, v4.4s, v7.4s
-	WORD $0x4eaed5ad // fsub v13.4s, v13.4s, v14.4s
-	WORD $0x6e2ddc8e // fmul v14.4s, v4.4s, v13.4s
-	WORD $0x6e28dc11 // fmul v17.4s, v0.4s, v8.4s
+	FMOVQ 48(R6), F12
+	FMOVQ 48(R7), F14
+	WORD $0x4ece398f // zip1 v15.2d, v12.2d, v14.2d
+	WORD $0x4ece798c // zip2 v12.2d, v12.2d, v14.2d
+	FMOVQ 48(R8), F14
+	FMOVQ 48(R9), F16
+	WORD $0x4ed039d1 // zip1 v17.2d, v14.2d, v16.2d
+	WORD $0x4ed079ce // zip2 v14.2d, v14.2d, v16.2d
+	WORD $0x4e9119f0 // uzp1 v16.4s, v15.4s, v17.4s
+	WORD $0x4e9159ef // uzp2 v15.4s, v15.4s, v17.4s
+	WORD $0x4e8e198c // uzp1 v12.4s, v12.4s, v14.4s
+	WORD $0x6e30de0e // fmul v14.4s, v16.4s, v16.4s
+	WORD $0x6e2fddf1 // fmul v17.4s, v15.4s, v15.4s
+	WORD $0x6e2cdd92 // fmul v18.4s, v12.4s, v12.4s
+	WORD $0x4e31d5ce // fadd v14.4s, v14.4s, v17.4s
+	WORD $0x4e32d5ce // fadd v14.4s, v14.4s, v18.4s
+	WORD $0x6ea9e5d1 // fcmgt v17.4s, v14.4s, v9.4s
+	WORD $0x6e691dd1 // bsl v17.16b, v14.16b, v9.16b
+	WORD $0x6ea1fa31 // fsqrt v17.4s, v17.4s
+	WORD $0x6e31fc84 // fdiv v4.4s, v4.4s, v17.4s
+	WORD $0x6ea4e5a9 // fcmgt v9.4s, v13.4s, v4.4s
+	WORD $0x6e6d1c89 // bsl v9.16b, v4.16b, v13.16b
+	WORD $0x6e29de10 // fmul v16.4s, v16.4s, v9.4s
+	WORD $0x6e29ddef // fmul v15.4s, v15.4s, v9.4s
+	WORD $0x6e29dd8c // fmul v12.4s, v12.4s, v9.4s
+	WORD $0x6e23dde4 // fmul v4.4s, v15.4s, v3.4s
+	WORD $0x6e2add89 // fmul v9.4s, v12.4s, v10.4s
+	WORD $0x4ea9d484 // fsub v4.4s, v4.4s, v9.4s
+	WORD $0x6e2bdd89 // fmul v9.4s, v12.4s, v11.4s
+	WORD $0x6e23de0e // fmul v14.4s, v16.4s, v3.4s
+	WORD $0x4eaed529 // fsub v9.4s, v9.4s, v14.4s
+	WORD $0x6e2ade0e // fmul v14.4s, v16.4s, v10.4s
+	WORD $0x6e2bddf1 // fmul v17.4s, v15.4s, v11.4s
 	WORD $0x4eb1d5ce // fsub v14.4s, v14.4s, v17.4s
-	WORD $0x6e23dc00 // fmul v0.4s, v0.4s, v3.4s
-	WORD $0x6e2ddcad // fmul v13.4s, v5.4s, v13.4s
-	WORD $0x4eadd400 // fsub v0.4s, v0.4s, v13.4s
-	WORD $0x6e28dca5 // fmul v5.4s, v5.4s, v8.4s
-	WORD $0x6e23dc84 // fmul v4.4s, v4.4s, v3.4s
-	WORD $0x4ea4d4a5 // fsub v5.4s, v5.4s, v4.4s
-	WORD $0x4eaed610 // fsub v16.4s, v16.4s, v14.4s
-	WORD $0x4ea0d56b // fsub v11.4s, v11.4s, v0.4s
-	WORD $0x4ea5d5ef // fsub v15.4s, v15.4s, v5.4s
-	FMOVQ 48(R3), F0
-	WORD $0x6e20de10 // fmul v16.4s, v16.4s, v0.4s
-	FMOVQ F16, 992(R10) // joints.Bend.X
-	WORD $0x6e20dd6b // fmul v11.4s, v11.4s, v0.4s
-	FMOVQ F11, 1024(R10) // joints.Bend.Y
-	WORD $0x6e20ddef // fmul v15.4s, v15.4s, v0.4s
-	FMOVQ F15, 1056(R10) // joints.Bend.Z
-	WORD $0x6e2cdc21 // fmul v1.4s, v1.4s, v12.4s
-	WORD $0x6e2cdcc6 // fmul v6.4s, v6.4s, v12.4s
-	WORD $0x6ea0f8c0 // fneg v0.4s, v6.4s
-	WORD $0x6e2cdc42 // fmul v2.4s, v2.4s, v12.4s
+	WORD $0x6e2eddf1 // fmul v17.4s, v15.4s, v14.4s
+	WORD $0x6e29dd92 // fmul v18.4s, v12.4s, v9.4s
+	WORD $0x4eb2d631 // fsub v17.4s, v17.4s, v18.4s
+	WORD $0x6e24dd92 // fmul v18.4s, v12.4s, v4.4s
+	WORD $0x6e2ede0e // fmul v14.4s, v16.4s, v14.4s
+	WORD $0x4eaed652 // fsub v18.4s, v18.4s, v14.4s
+	WORD $0x6e29de09 // fmul v9.4s, v16.4s, v9.4s
+	WORD $0x6e24dde4 // fmul v4.4s, v15.4s, v4.4s
+	WORD $0x4ea4d529 // fsub v9.4s, v9.4s, v4.4s
+	WORD $0x6e30de10 // fmul v16.4s, v16.4s, v16.4s
+	WORD $0x6e2fddef // fmul v15.4s, v15.4s, v15.4s
+	WORD $0x6e2cdd8c // fmul v12.4s, v12.4s, v12.4s
+	WORD $0x4e2fd610 // fadd v16.4s, v16.4s, v15.4s
+	WORD $0x4e2cd610 // fadd v16.4s, v16.4s, v12.4s
+	FMOVQ 48(R3), F4
+	WORD $0x6e24de10 // fmul v16.4s, v16.4s, v4.4s
+	WORD $0x4eb0d5b0 // fsub v16.4s, v13.4s, v16.4s
+	WORD $0x6ea0e60c // fcmgt v12.4s, v16.4s, v0.4s
+	WORD $0x6e601e0c // bsl v12.16b, v16.16b, v0.16b
+	WORD $0x6e2cde31 // fmul v17.4s, v17.4s, v12.4s
+	WORD $0x6e2cde52 // fmul v18.4s, v18.4s, v12.4s
 	WORD $0x6e2cdd29 // fmul v9.4s, v9.4s, v12.4s
-	WORD $0x6ea0f923 // fneg v3.4s, v9.4s
-	WORD $0x6ea0f824 // fneg v4.4s, v1.4s
-	WORD $0x6e2cdce7 // fmul v7.4s, v7.4s, v12.4s
-	WORD $0x6ea0f845 // fneg v5.4s, v2.4s
-	WORD $0x6e2cdd4a // fmul v10.4s, v10.4s, v12.4s
-	WORD $0x6ea0f8e8 // fneg v8.4s, v7.4s
-	WORD $0x6ea0f94b // fneg v11.4s, v10.4s
+	WORD $0x6e22dcac // fmul v12.4s, v5.4s, v2.4s
+	WORD $0x6e27dc2e // fmul v14.4s, v1.4s, v7.4s
+	WORD $0x4eaed58c // fsub v12.4s, v12.4s, v14.4s
+	WORD $0x6e28dc2e // fmul v14.4s, v1.4s, v8.4s
+	WORD $0x6e22dccf // fmul v15.4s, v6.4s, v2.4s
+	WORD $0x4eafd5ce // fsub v14.4s, v14.4s, v15.4s
+	WORD $0x6e27dccf // fmul v15.4s, v6.4s, v7.4s
+	WORD $0x6e28dcb0 // fmul v16.4s, v5.4s, v8.4s
+	WORD $0x4eb0d5ef // fsub v15.4s, v15.4s, v16.4s
+	WORD $0x6e2fdcb0 // fmul v16.4s, v5.4s, v15.4s
+	WORD $0x6e2edc33 // fmul v19.4s, v1.4s, v14.4s
+	WORD $0x4eb3d610 // fsub v16.4s, v16.4s, v19.4s
+	WORD $0x6e2cdc33 // fmul v19.4s, v1.4s, v12.4s
+	WORD $0x6e2fdccf // fmul v15.4s, v6.4s, v15.4s
+	WORD $0x4eafd673 // fsub v19.4s, v19.4s, v15.4s
+	WORD $0x6e2edcce // fmul v14.4s, v6.4s, v14.4s
+	WORD $0x6e2cdcac // fmul v12.4s, v5.4s, v12.4s
+	WORD $0x4eacd5ce // fsub v14.4s, v14.4s, v12.4s
+	WORD $0x6e26dcc6 // fmul v6.4s, v6.4s, v6.4s
+	WORD $0x6e25dca5 // fmul v5.4s, v5.4s, v5.4s
+	WORD $0x6e21dc21 // fmul v1.4s, v1.4s, v1.4s
+	WORD $0x4e25d4c6 // fadd v6.4s, v6.4s, v5.4s
+	WORD $0x4e21d4c6 // fadd v6.4s, v6.4s, v1.4s
+	WORD $0x6e24dcc6 // fmul v6.4s, v6.4s, v4.4s
+	WORD $0x4ea6d5a6 // fsub v6.4s, v13.4s, v6.4s
+	WORD $0x6ea0e4c1 // fcmgt v1.4s, v6.4s, v0.4s
+	WORD $0x6e601cc1 // bsl v1.16b, v6.16b, v0.16b
+	WORD $0x6e21de10 // fmul v16.4s, v16.4s, v1.4s
+	WORD $0x6e21de73 // fmul v19.4s, v19.4s, v1.4s
+	WORD $0x6e21ddce // fmul v14.4s, v14.4s, v1.4s
+	WORD $0x4eb0d631 // fsub v17.4s, v17.4s, v16.4s
+	WORD $0x4eb3d652 // fsub v18.4s, v18.4s, v19.4s
+	WORD $0x4eaed529 // fsub v9.4s, v9.4s, v14.4s
+	FMOVQ 64(R3), F0
+	WORD $0x6e20de31 // fmul v17.4s, v17.4s, v0.4s
+	FMOVQ F17, 992(R10) // joints.Bend.X
+	WORD $0x6e20de52 // fmul v18.4s, v18.4s, v0.4s
+	FMOVQ F18, 1024(R10) // joints.Bend.Y
+	WORD $0x6e20dd29 // fmul v9.4s, v9.4s, v0.4s
+	FMOVQ F9, 1056(R10) // joints.Bend.Z
+	WORD $0x6e2ddc42 // fmul v2.4s, v2.4s, v13.4s
+	WORD $0x6e2ddce7 // fmul v7.4s, v7.4s, v13.4s
+	WORD $0x6ea0f8e0 // fneg v0.4s, v7.4s
+	WORD $0x6e2ddc63 // fmul v3.4s, v3.4s, v13.4s
+	WORD $0x6e2ddd4a // fmul v10.4s, v10.4s, v13.4s
+	WORD $0x6ea0f941 // fneg v1.4s, v10.4s
+	WORD $0x6ea0f844 // fneg v4.4s, v2.4s
+	WORD $0x6e2ddd08 // fmul v8.4s, v8.4s, v13.4s
+	WORD $0x6ea0f865 // fneg v5.4s, v3.4s
+	WORD $0x6e2ddd6b // fmul v11.4s, v11.4s, v13.4s
+	WORD $0x6ea0f906 // fneg v6.4s, v8.4s
+	WORD $0x6ea0f969 // fneg v9.4s, v11.4s
 	// Gather bytes 96 to 111 of links.Joint.
 	ADD R5, R11, R0
 	ADD $0, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 96(R6), F13
+	FMOVQ 96(R6), F12
 	FMOVQ 96(R7), F14
-	WORD $0x4ece39af // zip1 v15.2d, v13.2d, v14.2d
-	WORD $0x4ece79ad // zip2 v13.2d, v13.2d, v14.2d
+	WORD $0x4ece398f // zip1 v15.2d, v12.2d, v14.2d
+	WORD $0x4ece798c // zip2 v12.2d, v12.2d, v14.2d
 	FMOVQ 96(R8), F14
 	FMOVQ 96(R9), F16
 	WORD $0x4ed039d1 // zip1 v17.2d, v14.2d, v16.2d
 	WORD $0x4ed079ce // zip2 v14.2d, v14.2d, v16.2d
 	WORD $0x4e9119f0 // uzp1 v16.4s, v15.4s, v17.4s
 	WORD $0x4e9159ef // uzp2 v15.4s, v15.4s, v17.4s
-	WORD $0x4e8e19ad // uzp1 v13.4s, v13.4s, v14.4s
-	WORD $0x6e30dd8e // fmul v14.4s, v12.4s, v16.4s
+	WORD $0x4e8e198c // uzp1 v12.4s, v12.4s, v14.4s
+	WORD $0x6e30ddae // fmul v14.4s, v13.4s, v16.4s
 	FMOVQ F14, 1088(R10) // joints.Applied.Force.X
 	FMOVQ F16, 1568(R10) // joints.Held[0]
 	FMOVQ F15, 1600(R10) // joints.Held[1]
-	FMOVQ F13, 1632(R10) // joints.Held[2]
-	WORD $0x6e30dc21 // fmul v1.4s, v1.4s, v16.4s
-	WORD $0x6e30dc00 // fmul v0.4s, v0.4s, v16.4s
+	FMOVQ F12, 1632(R10) // joints.Held[2]
 	WORD $0x6e30dc42 // fmul v2.4s, v2.4s, v16.4s
+	WORD $0x6e30dc00 // fmul v0.4s, v0.4s, v16.4s
 	WORD $0x6e30dc63 // fmul v3.4s, v3.4s, v16.4s
-	WORD $0x6e2fdd90 // fmul v16.4s, v12.4s, v15.4s
+	WORD $0x6e30dc21 // fmul v1.4s, v1.4s, v16.4s
+	WORD $0x6e2fddb0 // fmul v16.4s, v13.4s, v15.4s
 	FMOVQ F16, 1120(R10) // joints.Applied.Force.Y
 	WORD $0x6e2fdc84 // fmul v4.4s, v4.4s, v15.4s
-	WORD $0x6e2fdce7 // fmul v7.4s, v7.4s, v15.4s
+	WORD $0x6e2fdd08 // fmul v8.4s, v8.4s, v15.4s
 	WORD $0x6e2fdca5 // fmul v5.4s, v5.4s, v15.4s
-	WORD $0x6e2fdd4a // fmul v10.4s, v10.4s, v15.4s
-	WORD $0x4e27d400 // fadd v0.4s, v0.4s, v7.4s
+	WORD $0x6e2fdd6b // fmul v11.4s, v11.4s, v15.4s
+	WORD $0x4e28d400 // fadd v0.4s, v0.4s, v8.4s
 	FMOVQ F0, 1248(R10) // joints.Applied.TorqueA.Z
-	WORD $0x4e2ad463 // fadd v3.4s, v3.4s, v10.4s
-	FMOVQ F3, 1344(R10) // joints.Applied.TorqueB.Z
-	WORD $0x6e2ddd8c // fmul v12.4s, v12.4s, v13.4s
-	FMOVQ F12, 1152(R10) // joints.Applied.Force.Z
-	WORD $0x6e2ddcc6 // fmul v6.4s, v6.4s, v13.4s
-	WORD $0x6e2ddd08 // fmul v8.4s, v8.4s, v13.4s
-	WORD $0x6e2ddd29 // fmul v9.4s, v9.4s, v13.4s
-	WORD $0x6e2ddd6b // fmul v11.4s, v11.4s, v13.4s
-	WORD $0x4e26d484 // fadd v4.4s, v4.4s, v6.4s
+	WORD $0x4e2bd421 // fadd v1.4s, v1.4s, v11.4s
+	FMOVQ F1, 1344(R10) // joints.Applied.TorqueB.Z
+	WORD $0x6e2cddad // fmul v13.4s, v13.4s, v12.4s
+	FMOVQ F13, 1152(R10) // joints.Applied.Force.Z
+	WORD $0x6e2cdce7 // fmul v7.4s, v7.4s, v12.4s
+	WORD $0x6e2cdcc6 // fmul v6.4s, v6.4s, v12.4s
+	WORD $0x6e2cdd4a // fmul v10.4s, v10.4s, v12.4s
+	WORD $0x6e2cdd29 // fmul v9.4s, v9.4s, v12.4s
+	WORD $0x4e27d484 // fadd v4.4s, v4.4s, v7.4s
 	FMOVQ F4, 1184(R10) // joints.Applied.TorqueA.X
-	WORD $0x4e28d421 // fadd v1.4s, v1.4s, v8.4s
-	FMOVQ F1, 1216(R10) // joints.Applied.TorqueA.Y
-	WORD $0x4e29d4a5 // fadd v5.4s, v5.4s, v9.4s
+	WORD $0x4e26d442 // fadd v2.4s, v2.4s, v6.4s
+	FMOVQ F2, 1216(R10) // joints.Applied.TorqueA.Y
+	WORD $0x4e2ad4a5 // fadd v5.4s, v5.4s, v10.4s
 	FMOVQ F5, 1280(R10) // joints.Applied.TorqueB.X
-	WORD $0x4e2bd442 // fadd v2.4s, v2.4s, v11.4s
-	FMOVQ F2, 1312(R10) // joints.Applied.TorqueB.Y
+	WORD $0x4e29d463 // fadd v3.4s, v3.4s, v9.4s
+	FMOVQ F3, 1312(R10) // joints.Applied.TorqueB.Y
 	// Gather bytes 0 to 15 of links.ResponseA.
 	ADD R5, R11, R0
 	ADD $192, R0
@@ -415,7 +440,7 @@ loop:
 	FMOVQ F10, 192(R10) // joints.InverseA.Linear.Z
 	FMOVQ F6, 224(R10) // joints.InverseA.Angular.Diagonal.X
 	WORD $0x6e30dd08 // fmul v8.4s, v8.4s, v16.4s
-	WORD $0x6e2cdd4a // fmul v10.4s, v10.4s, v12.4s
+	WORD $0x6e2ddd4a // fmul v10.4s, v10.4s, v13.4s
 	// Gather bytes 0 to 15 of joints.MotionA.
 	ADD R5, R10, R0
 	ADD $0, R0
@@ -423,22 +448,22 @@ loop:
 	LDP 16(R0), (R8, R9)
 	FMOVQ 0(R6), F9
 	FMOVQ 0(R7), F11
-	WORD $0x4ecb392d // zip1 v13.2d, v9.2d, v11.2d
+	WORD $0x4ecb392c // zip1 v12.2d, v9.2d, v11.2d
 	WORD $0x4ecb7929 // zip2 v9.2d, v9.2d, v11.2d
 	FMOVQ 0(R8), F11
 	FMOVQ 0(R9), F15
 	WORD $0x4ecf3971 // zip1 v17.2d, v11.2d, v15.2d
 	WORD $0x4ecf796b // zip2 v11.2d, v11.2d, v15.2d
-	WORD $0x4e9119af // uzp1 v15.4s, v13.4s, v17.4s
-	WORD $0x4e9159ad // uzp2 v13.4s, v13.4s, v17.4s
+	WORD $0x4e91198f // uzp1 v15.4s, v12.4s, v17.4s
+	WORD $0x4e91598c // uzp2 v12.4s, v12.4s, v17.4s
 	WORD $0x4e8b1931 // uzp1 v17.4s, v9.4s, v11.4s
 	WORD $0x4e8b5929 // uzp2 v9.4s, v9.4s, v11.4s
 	WORD $0x4ea7d5ef // fsub v15.4s, v15.4s, v7.4s
-	WORD $0x4ea8d5ad // fsub v13.4s, v13.4s, v8.4s
+	WORD $0x4ea8d58c // fsub v12.4s, v12.4s, v8.4s
 	WORD $0x4eaad631 // fsub v17.4s, v17.4s, v10.4s
 	// Scatter bytes 0 to 15 of joints.MotionA.
-	WORD $0x4ecd39e7 // zip1 v7.2d, v15.2d, v13.2d
-	WORD $0x4ecd79ef // zip2 v15.2d, v15.2d, v13.2d
+	WORD $0x4ecc39e7 // zip1 v7.2d, v15.2d, v12.2d
+	WORD $0x4ecc79ef // zip2 v15.2d, v15.2d, v12.2d
 	WORD $0x4ec93a28 // zip1 v8.2d, v17.2d, v9.2d
 	WORD $0x4ec97a31 // zip2 v17.2d, v17.2d, v9.2d
 	WORD $0x4e8818e9 // uzp1 v9.4s, v7.4s, v8.4s
@@ -462,7 +487,7 @@ loop:
 	FMOVQ 32(R9), F9
 	WORD $0x4ec93908 // zip1 v8.2d, v8.2d, v9.2d
 	WORD $0x4e8818e7 // uzp1 v7.4s, v7.4s, v8.4s
-	WORD $0x6e21dce8 // fmul v8.4s, v7.4s, v1.4s
+	WORD $0x6e22dce8 // fmul v8.4s, v7.4s, v2.4s
 	FMOVQ F7, 384(R10) // joints.InverseA.Angular.Off.Z
 	// Gather bytes 16 to 31 of links.ResponseA.
 	FMOVQ 16(R6), F9
@@ -470,27 +495,27 @@ loop:
 	WORD $0x4eca392b // zip1 v11.2d, v9.2d, v10.2d
 	WORD $0x4eca7929 // zip2 v9.2d, v9.2d, v10.2d
 	FMOVQ 16(R8), F10
-	FMOVQ 16(R9), F13
-	WORD $0x4ecd394f // zip1 v15.2d, v10.2d, v13.2d
-	WORD $0x4ecd794a // zip2 v10.2d, v10.2d, v13.2d
-	WORD $0x4e8f196d // uzp1 v13.4s, v11.4s, v15.4s
+	FMOVQ 16(R9), F12
+	WORD $0x4ecc394f // zip1 v15.2d, v10.2d, v12.2d
+	WORD $0x4ecc794a // zip2 v10.2d, v10.2d, v12.2d
+	WORD $0x4e8f196c // uzp1 v12.4s, v11.4s, v15.4s
 	WORD $0x4e8f596b // uzp2 v11.4s, v11.4s, v15.4s
 	WORD $0x4e8a192f // uzp1 v15.4s, v9.4s, v10.4s
 	WORD $0x4e8a5929 // uzp2 v9.4s, v9.4s, v10.4s
 	WORD $0x6e20dd2a // fmul v10.4s, v9.4s, v0.4s
-	FMOVQ F13, 256(R10) // joints.InverseA.Angular.Diagonal.Y
+	FMOVQ F12, 256(R10) // joints.InverseA.Angular.Diagonal.Y
 	FMOVQ F11, 288(R10) // joints.InverseA.Angular.Diagonal.Z
 	FMOVQ F15, 320(R10) // joints.InverseA.Angular.Off.X
 	FMOVQ F9, 352(R10) // joints.InverseA.Angular.Off.Y
 	WORD $0x4e28d4c6 // fadd v6.4s, v6.4s, v8.4s
 	WORD $0x4e2ad4c6 // fadd v6.4s, v6.4s, v10.4s
 	WORD $0x6e24dce7 // fmul v7.4s, v7.4s, v4.4s
-	WORD $0x6e21ddad // fmul v13.4s, v13.4s, v1.4s
+	WORD $0x6e22dd8c // fmul v12.4s, v12.4s, v2.4s
 	WORD $0x6e20dde8 // fmul v8.4s, v15.4s, v0.4s
-	WORD $0x4e2dd4e7 // fadd v7.4s, v7.4s, v13.4s
+	WORD $0x4e2cd4e7 // fadd v7.4s, v7.4s, v12.4s
 	WORD $0x4e28d4e7 // fadd v7.4s, v7.4s, v8.4s
 	WORD $0x6e24dd29 // fmul v9.4s, v9.4s, v4.4s
-	WORD $0x6e21ddef // fmul v15.4s, v15.4s, v1.4s
+	WORD $0x6e22ddef // fmul v15.4s, v15.4s, v2.4s
 	WORD $0x6e20dd6b // fmul v11.4s, v11.4s, v0.4s
 	WORD $0x4e2fd529 // fadd v9.4s, v9.4s, v15.4s
 	WORD $0x4e2bd529 // fadd v9.4s, v9.4s, v11.4s
@@ -500,29 +525,29 @@ loop:
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
 	FMOVQ 16(R6), F0
-	FMOVQ 16(R7), F1
-	WORD $0x4ec13804 // zip1 v4.2d, v0.2d, v1.2d
-	WORD $0x4ec17800 // zip2 v0.2d, v0.2d, v1.2d
-	FMOVQ 16(R8), F1
+	FMOVQ 16(R7), F2
+	WORD $0x4ec23804 // zip1 v4.2d, v0.2d, v2.2d
+	WORD $0x4ec27800 // zip2 v0.2d, v0.2d, v2.2d
+	FMOVQ 16(R8), F2
 	FMOVQ 16(R9), F8
-	WORD $0x4ec8382a // zip1 v10.2d, v1.2d, v8.2d
-	WORD $0x4ec87821 // zip2 v1.2d, v1.2d, v8.2d
+	WORD $0x4ec8384a // zip1 v10.2d, v2.2d, v8.2d
+	WORD $0x4ec87842 // zip2 v2.2d, v2.2d, v8.2d
 	WORD $0x4e8a1888 // uzp1 v8.4s, v4.4s, v10.4s
 	WORD $0x4e8a5884 // uzp2 v4.4s, v4.4s, v10.4s
-	WORD $0x4e81180a // uzp1 v10.4s, v0.4s, v1.4s
-	WORD $0x4e815800 // uzp2 v0.4s, v0.4s, v1.4s
+	WORD $0x4e82180a // uzp1 v10.4s, v0.4s, v2.4s
+	WORD $0x4e825800 // uzp2 v0.4s, v0.4s, v2.4s
 	WORD $0x4ea6d508 // fsub v8.4s, v8.4s, v6.4s
 	WORD $0x4ea7d484 // fsub v4.4s, v4.4s, v7.4s
 	WORD $0x4ea9d54a // fsub v10.4s, v10.4s, v9.4s
 	// Scatter bytes 16 to 31 of joints.MotionA.
-	WORD $0x4ec43901 // zip1 v1.2d, v8.2d, v4.2d
+	WORD $0x4ec43902 // zip1 v2.2d, v8.2d, v4.2d
 	WORD $0x4ec47908 // zip2 v8.2d, v8.2d, v4.2d
 	WORD $0x4ec03944 // zip1 v4.2d, v10.2d, v0.2d
 	WORD $0x4ec0794a // zip2 v10.2d, v10.2d, v0.2d
-	WORD $0x4e841820 // uzp1 v0.4s, v1.4s, v4.4s
+	WORD $0x4e841840 // uzp1 v0.4s, v2.4s, v4.4s
 	FMOVQ F0, 16(R6)
-	WORD $0x4e845821 // uzp2 v1.4s, v1.4s, v4.4s
-	FMOVQ F1, 16(R7)
+	WORD $0x4e845842 // uzp2 v2.4s, v2.4s, v4.4s
+	FMOVQ F2, 16(R7)
 	WORD $0x4e8a1900 // uzp1 v0.4s, v8.4s, v10.4s
 	FMOVQ F0, 16(R8)
 	WORD $0x4e8a5908 // uzp2 v8.4s, v8.4s, v10.4s
@@ -533,55 +558,55 @@ loop:
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
 	FMOVQ 0(R6), F0
-	FMOVQ 0(R7), F1
-	WORD $0x4ec13804 // zip1 v4.2d, v0.2d, v1.2d
-	WORD $0x4ec17800 // zip2 v0.2d, v0.2d, v1.2d
-	FMOVQ 0(R8), F1
+	FMOVQ 0(R7), F2
+	WORD $0x4ec23804 // zip1 v4.2d, v0.2d, v2.2d
+	WORD $0x4ec27800 // zip2 v0.2d, v0.2d, v2.2d
+	FMOVQ 0(R8), F2
 	FMOVQ 0(R9), F6
-	WORD $0x4ec63827 // zip1 v7.2d, v1.2d, v6.2d
-	WORD $0x4ec67821 // zip2 v1.2d, v1.2d, v6.2d
+	WORD $0x4ec63847 // zip1 v7.2d, v2.2d, v6.2d
+	WORD $0x4ec67842 // zip2 v2.2d, v2.2d, v6.2d
 	WORD $0x4e871886 // uzp1 v6.4s, v4.4s, v7.4s
 	WORD $0x4e875884 // uzp2 v4.4s, v4.4s, v7.4s
-	WORD $0x4e811807 // uzp1 v7.4s, v0.4s, v1.4s
-	WORD $0x4e815800 // uzp2 v0.4s, v0.4s, v1.4s
+	WORD $0x4e821807 // uzp1 v7.4s, v0.4s, v2.4s
+	WORD $0x4e825800 // uzp2 v0.4s, v0.4s, v2.4s
 	WORD $0x6e2edcce // fmul v14.4s, v6.4s, v14.4s
 	FMOVQ F6, 416(R10) // joints.InverseB.Linear.X
 	FMOVQ F4, 448(R10) // joints.InverseB.Linear.Y
 	FMOVQ F7, 480(R10) // joints.InverseB.Linear.Z
 	FMOVQ F0, 512(R10) // joints.InverseB.Angular.Diagonal.X
 	WORD $0x6e30dc84 // fmul v4.4s, v4.4s, v16.4s
-	WORD $0x6e2cdce7 // fmul v7.4s, v7.4s, v12.4s
+	WORD $0x6e2ddce7 // fmul v7.4s, v7.4s, v13.4s
 	// Gather bytes 0 to 15 of joints.MotionB.
 	ADD R5, R10, R0
 	ADD $64, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 0(R6), F1
+	FMOVQ 0(R6), F2
 	FMOVQ 0(R7), F6
-	WORD $0x4ec63828 // zip1 v8.2d, v1.2d, v6.2d
-	WORD $0x4ec67821 // zip2 v1.2d, v1.2d, v6.2d
+	WORD $0x4ec63848 // zip1 v8.2d, v2.2d, v6.2d
+	WORD $0x4ec67842 // zip2 v2.2d, v2.2d, v6.2d
 	FMOVQ 0(R8), F6
 	FMOVQ 0(R9), F9
 	WORD $0x4ec938ca // zip1 v10.2d, v6.2d, v9.2d
 	WORD $0x4ec978c6 // zip2 v6.2d, v6.2d, v9.2d
 	WORD $0x4e8a1909 // uzp1 v9.4s, v8.4s, v10.4s
 	WORD $0x4e8a5908 // uzp2 v8.4s, v8.4s, v10.4s
-	WORD $0x4e86182a // uzp1 v10.4s, v1.4s, v6.4s
-	WORD $0x4e865821 // uzp2 v1.4s, v1.4s, v6.4s
+	WORD $0x4e86184a // uzp1 v10.4s, v2.4s, v6.4s
+	WORD $0x4e865842 // uzp2 v2.4s, v2.4s, v6.4s
 	WORD $0x4e2ed529 // fadd v9.4s, v9.4s, v14.4s
 	WORD $0x4e24d508 // fadd v8.4s, v8.4s, v4.4s
 	WORD $0x4e27d54a // fadd v10.4s, v10.4s, v7.4s
 	// Scatter bytes 0 to 15 of joints.MotionB.
 	WORD $0x4ec83924 // zip1 v4.2d, v9.2d, v8.2d
 	WORD $0x4ec87929 // zip2 v9.2d, v9.2d, v8.2d
-	WORD $0x4ec13946 // zip1 v6.2d, v10.2d, v1.2d
-	WORD $0x4ec1794a // zip2 v10.2d, v10.2d, v1.2d
-	WORD $0x4e861881 // uzp1 v1.4s, v4.4s, v6.4s
-	FMOVQ F1, 0(R6)
+	WORD $0x4ec23946 // zip1 v6.2d, v10.2d, v2.2d
+	WORD $0x4ec2794a // zip2 v10.2d, v10.2d, v2.2d
+	WORD $0x4e861882 // uzp1 v2.4s, v4.4s, v6.4s
+	FMOVQ F2, 0(R6)
 	WORD $0x4e865884 // uzp2 v4.4s, v4.4s, v6.4s
 	FMOVQ F4, 0(R7)
-	WORD $0x4e8a1921 // uzp1 v1.4s, v9.4s, v10.4s
-	FMOVQ F1, 0(R8)
+	WORD $0x4e8a1922 // uzp1 v2.4s, v9.4s, v10.4s
+	FMOVQ F2, 0(R8)
 	WORD $0x4e8a5929 // uzp2 v9.4s, v9.4s, v10.4s
 	FMOVQ F9, 0(R9)
 	WORD $0x6e25dc00 // fmul v0.4s, v0.4s, v5.4s
@@ -590,15 +615,15 @@ loop:
 	ADD $256, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 32(R6), F1
+	FMOVQ 32(R6), F2
 	FMOVQ 32(R7), F4
-	WORD $0x4ec43821 // zip1 v1.2d, v1.2d, v4.2d
+	WORD $0x4ec43842 // zip1 v2.2d, v2.2d, v4.2d
 	FMOVQ 32(R8), F4
 	FMOVQ 32(R9), F6
 	WORD $0x4ec63884 // zip1 v4.2d, v4.2d, v6.2d
-	WORD $0x4e841821 // uzp1 v1.4s, v1.4s, v4.4s
-	WORD $0x6e22dc24 // fmul v4.4s, v1.4s, v2.4s
-	FMOVQ F1, 672(R10) // joints.InverseB.Angular.Off.Z
+	WORD $0x4e841842 // uzp1 v2.4s, v2.4s, v4.4s
+	WORD $0x6e23dc44 // fmul v4.4s, v2.4s, v3.4s
+	FMOVQ F2, 672(R10) // joints.InverseB.Angular.Off.Z
 	// Gather bytes 16 to 31 of links.ResponseB.
 	FMOVQ 16(R6), F6
 	FMOVQ 16(R7), F7
@@ -612,21 +637,21 @@ loop:
 	WORD $0x4e8a5908 // uzp2 v8.4s, v8.4s, v10.4s
 	WORD $0x4e8718ca // uzp1 v10.4s, v6.4s, v7.4s
 	WORD $0x4e8758c6 // uzp2 v6.4s, v6.4s, v7.4s
-	WORD $0x6e23dcc7 // fmul v7.4s, v6.4s, v3.4s
+	WORD $0x6e21dcc7 // fmul v7.4s, v6.4s, v1.4s
 	FMOVQ F9, 544(R10) // joints.InverseB.Angular.Diagonal.Y
 	FMOVQ F8, 576(R10) // joints.InverseB.Angular.Diagonal.Z
 	FMOVQ F10, 608(R10) // joints.InverseB.Angular.Off.X
 	FMOVQ F6, 640(R10) // joints.InverseB.Angular.Off.Y
 	WORD $0x4e24d400 // fadd v0.4s, v0.4s, v4.4s
 	WORD $0x4e27d400 // fadd v0.4s, v0.4s, v7.4s
-	WORD $0x6e25dc21 // fmul v1.4s, v1.4s, v5.4s
-	WORD $0x6e22dd29 // fmul v9.4s, v9.4s, v2.4s
-	WORD $0x6e23dd44 // fmul v4.4s, v10.4s, v3.4s
-	WORD $0x4e29d421 // fadd v1.4s, v1.4s, v9.4s
-	WORD $0x4e24d421 // fadd v1.4s, v1.4s, v4.4s
+	WORD $0x6e25dc42 // fmul v2.4s, v2.4s, v5.4s
+	WORD $0x6e23dd29 // fmul v9.4s, v9.4s, v3.4s
+	WORD $0x6e21dd44 // fmul v4.4s, v10.4s, v1.4s
+	WORD $0x4e29d442 // fadd v2.4s, v2.4s, v9.4s
+	WORD $0x4e24d442 // fadd v2.4s, v2.4s, v4.4s
 	WORD $0x6e25dcc6 // fmul v6.4s, v6.4s, v5.4s
-	WORD $0x6e22dd4a // fmul v10.4s, v10.4s, v2.4s
-	WORD $0x6e23dd08 // fmul v8.4s, v8.4s, v3.4s
+	WORD $0x6e23dd4a // fmul v10.4s, v10.4s, v3.4s
+	WORD $0x6e21dd08 // fmul v8.4s, v8.4s, v1.4s
 	WORD $0x4e2ad4c6 // fadd v6.4s, v6.4s, v10.4s
 	WORD $0x4e28d4c6 // fadd v6.4s, v6.4s, v8.4s
 	// Gather bytes 16 to 31 of joints.MotionB.
@@ -634,29 +659,29 @@ loop:
 	ADD $64, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 16(R6), F2
+	FMOVQ 16(R6), F1
 	FMOVQ 16(R7), F3
-	WORD $0x4ec33844 // zip1 v4.2d, v2.2d, v3.2d
-	WORD $0x4ec37842 // zip2 v2.2d, v2.2d, v3.2d
+	WORD $0x4ec33824 // zip1 v4.2d, v1.2d, v3.2d
+	WORD $0x4ec37821 // zip2 v1.2d, v1.2d, v3.2d
 	FMOVQ 16(R8), F3
 	FMOVQ 16(R9), F5
 	WORD $0x4ec53867 // zip1 v7.2d, v3.2d, v5.2d
 	WORD $0x4ec57863 // zip2 v3.2d, v3.2d, v5.2d
 	WORD $0x4e871885 // uzp1 v5.4s, v4.4s, v7.4s
 	WORD $0x4e875884 // uzp2 v4.4s, v4.4s, v7.4s
-	WORD $0x4e831847 // uzp1 v7.4s, v2.4s, v3.4s
-	WORD $0x4e835842 // uzp2 v2.4s, v2.4s, v3.4s
+	WORD $0x4e831827 // uzp1 v7.4s, v1.4s, v3.4s
+	WORD $0x4e835821 // uzp2 v1.4s, v1.4s, v3.4s
 	WORD $0x4e20d4a5 // fadd v5.4s, v5.4s, v0.4s
-	WORD $0x4e21d484 // fadd v4.4s, v4.4s, v1.4s
+	WORD $0x4e22d484 // fadd v4.4s, v4.4s, v2.4s
 	WORD $0x4e26d4e7 // fadd v7.4s, v7.4s, v6.4s
 	// Scatter bytes 16 to 31 of joints.MotionB.
 	WORD $0x4ec438a0 // zip1 v0.2d, v5.2d, v4.2d
 	WORD $0x4ec478a5 // zip2 v5.2d, v5.2d, v4.2d
-	WORD $0x4ec238e1 // zip1 v1.2d, v7.2d, v2.2d
-	WORD $0x4ec278e7 // zip2 v7.2d, v7.2d, v2.2d
-	WORD $0x4e811802 // uzp1 v2.4s, v0.4s, v1.4s
-	FMOVQ F2, 16(R6)
-	WORD $0x4e815800 // uzp2 v0.4s, v0.4s, v1.4s
+	WORD $0x4ec138e2 // zip1 v2.2d, v7.2d, v1.2d
+	WORD $0x4ec178e7 // zip2 v7.2d, v7.2d, v1.2d
+	WORD $0x4e821801 // uzp1 v1.4s, v0.4s, v2.4s
+	FMOVQ F1, 16(R6)
+	WORD $0x4e825800 // uzp2 v0.4s, v0.4s, v2.4s
 	FMOVQ F0, 16(R7)
 	WORD $0x4e8718a0 // uzp1 v0.4s, v5.4s, v7.4s
 	FMOVQ F0, 16(R8)
@@ -748,7 +773,7 @@ loop:
 	PRFM (R0), PLDL1KEEP
 	WORD $0x4e38d6d6 // fadd v22.4s, v22.4s, v24.4s
 	WORD $0x4e36d5ef // fadd v15.4s, v15.4s, v22.4s
-	FMOVQ 64(R3), F17
+	FMOVQ 80(R3), F17
 	WORD $0x6e31ddf3 // fmul v19.4s, v15.4s, v17.4s
 	FMOVQ 160(R10), F22
 	FMOVQ 448(R10), F24
@@ -1422,761 +1447,777 @@ loop:
 	WORD $0x6e20dc05 // fmul v5.4s, v0.4s, v0.4s
 	WORD $0x4e24d421 // fadd v1.4s, v1.4s, v4.4s
 	WORD $0x4e25d421 // fadd v1.4s, v1.4s, v5.4s
-	FMOVQ 80(R3), F4
+	FMOVQ 96(R3), F4
 	WORD $0x6e24dc25 // fmul v5.4s, v1.4s, v4.4s
-	FMOVQ 96(R3), F6
+	FMOVQ 112(R3), F6
 	WORD $0x4e25d4c5 // fadd v5.4s, v6.4s, v5.4s
-	WORD $0x6e25dc21 // fmul v1.4s, v1.4s, v5.4s
-	FMOVQ 48(R3), F5
-	WORD $0x4e21d4a1 // fadd v1.4s, v5.4s, v1.4s
-	WORD $0x6e21dc67 // fmul v7.4s, v3.4s, v1.4s
-	WORD $0x6e21dc48 // fmul v8.4s, v2.4s, v1.4s
-	WORD $0x6e21dc01 // fmul v1.4s, v0.4s, v1.4s
-	FMOVQ 768(R10), F9
-	WORD $0x6e29dd0a // fmul v10.4s, v8.4s, v9.4s
-	FMOVQ 736(R10), F11
-	WORD $0x6e2bdc2c // fmul v12.4s, v1.4s, v11.4s
-	WORD $0x4eacd54a // fsub v10.4s, v10.4s, v12.4s
-	FMOVQ 704(R10), F12
-	WORD $0x6e2cdc2d // fmul v13.4s, v1.4s, v12.4s
+	WORD $0x6e25dc25 // fmul v5.4s, v1.4s, v5.4s
+	FMOVQ 64(R3), F7
+	WORD $0x4e25d4e5 // fadd v5.4s, v7.4s, v5.4s
+	WORD $0x6e25dc68 // fmul v8.4s, v3.4s, v5.4s
+	WORD $0x6e25dc49 // fmul v9.4s, v2.4s, v5.4s
+	WORD $0x6e25dc05 // fmul v5.4s, v0.4s, v5.4s
+	FMOVQ 768(R10), F10
+	WORD $0x6e2add2b // fmul v11.4s, v9.4s, v10.4s
+	FMOVQ 736(R10), F12
+	WORD $0x6e2cdcad // fmul v13.4s, v5.4s, v12.4s
+	WORD $0x4eadd56b // fsub v11.4s, v11.4s, v13.4s
+	FMOVQ 704(R10), F13
+	WORD $0x6e2ddcae // fmul v14.4s, v5.4s, v13.4s
+	WORD $0x6e2add0f // fmul v15.4s, v8.4s, v10.4s
 	ADD $3040, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e29dcee // fmul v14.4s, v7.4s, v9.4s
-	WORD $0x4eaed5ad // fsub v13.4s, v13.4s, v14.4s
-	WORD $0x6e2bdcee // fmul v14.4s, v7.4s, v11.4s
-	WORD $0x6e2cdd0f // fmul v15.4s, v8.4s, v12.4s
 	WORD $0x4eafd5ce // fsub v14.4s, v14.4s, v15.4s
-	WORD $0x6e2edd0f // fmul v15.4s, v8.4s, v14.4s
-	WORD $0x6e2ddc30 // fmul v16.4s, v1.4s, v13.4s
+	WORD $0x6e2cdd0f // fmul v15.4s, v8.4s, v12.4s
+	WORD $0x6e2ddd30 // fmul v16.4s, v9.4s, v13.4s
 	WORD $0x4eb0d5ef // fsub v15.4s, v15.4s, v16.4s
-	WORD $0x6e2adc30 // fmul v16.4s, v1.4s, v10.4s
-	WORD $0x6e2edcf1 // fmul v17.4s, v7.4s, v14.4s
+	WORD $0x6e2fdd30 // fmul v16.4s, v9.4s, v15.4s
+	WORD $0x6e2edcb1 // fmul v17.4s, v5.4s, v14.4s
 	WORD $0x4eb1d610 // fsub v16.4s, v16.4s, v17.4s
-	WORD $0x6e2ddcf1 // fmul v17.4s, v7.4s, v13.4s
-	WORD $0x6e2add12 // fmul v18.4s, v8.4s, v10.4s
+	WORD $0x6e2bdcb1 // fmul v17.4s, v5.4s, v11.4s
+	WORD $0x6e2fdd12 // fmul v18.4s, v8.4s, v15.4s
 	WORD $0x4eb2d631 // fsub v17.4s, v17.4s, v18.4s
-	WORD $0x4e2fd54a // fadd v10.4s, v10.4s, v15.4s
-	WORD $0x4e30d5ad // fadd v13.4s, v13.4s, v16.4s
+	WORD $0x6e2edd12 // fmul v18.4s, v8.4s, v14.4s
+	WORD $0x6e2bdd33 // fmul v19.4s, v9.4s, v11.4s
+	WORD $0x4eb3d652 // fsub v18.4s, v18.4s, v19.4s
+	WORD $0x4e30d56b // fadd v11.4s, v11.4s, v16.4s
 	WORD $0x4e31d5ce // fadd v14.4s, v14.4s, v17.4s
-	WORD $0x6e27dce7 // fmul v7.4s, v7.4s, v7.4s
+	WORD $0x4e32d5ef // fadd v15.4s, v15.4s, v18.4s
+	WORD $0x6e28dd08 // fmul v8.4s, v8.4s, v8.4s
+	WORD $0x6e29dd29 // fmul v9.4s, v9.4s, v9.4s
 	ADD $3104, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e28dd08 // fmul v8.4s, v8.4s, v8.4s
-	WORD $0x6e21dc21 // fmul v1.4s, v1.4s, v1.4s
-	WORD $0x4e28d4e7 // fadd v7.4s, v7.4s, v8.4s
-	WORD $0x4e21d4e7 // fadd v7.4s, v7.4s, v1.4s
-	FMOVQ 32(R3), F1
-	WORD $0x4e27d427 // fadd v7.4s, v1.4s, v7.4s
-	FMOVQ 112(R3), F8
-	WORD $0x6e27fd07 // fdiv v7.4s, v8.4s, v7.4s
-	WORD $0x6e27dd4a // fmul v10.4s, v10.4s, v7.4s
-	WORD $0x6e27ddad // fmul v13.4s, v13.4s, v7.4s
-	WORD $0x6e27ddce // fmul v14.4s, v14.4s, v7.4s
+	WORD $0x6e25dca5 // fmul v5.4s, v5.4s, v5.4s
+	WORD $0x4e29d508 // fadd v8.4s, v8.4s, v9.4s
+	WORD $0x4e25d508 // fadd v8.4s, v8.4s, v5.4s
+	FMOVQ 32(R3), F5
+	WORD $0x4e28d4a8 // fadd v8.4s, v5.4s, v8.4s
+	FMOVQ 128(R3), F9
+	WORD $0x6e28fd28 // fdiv v8.4s, v9.4s, v8.4s
+	WORD $0x6e28dd6b // fmul v11.4s, v11.4s, v8.4s
+	WORD $0x6e28ddce // fmul v14.4s, v14.4s, v8.4s
+	WORD $0x6e28ddef // fmul v15.4s, v15.4s, v8.4s
 	// Gather bytes 48 to 63 of joints.MotionB.
 	ADD R5, R10, R0
 	ADD $64, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 48(R6), F7
-	FMOVQ 48(R7), F15
-	WORD $0x4ecf38f0 // zip1 v16.2d, v7.2d, v15.2d
-	WORD $0x4ecf78e7 // zip2 v7.2d, v7.2d, v15.2d
-	FMOVQ 48(R8), F15
-	FMOVQ 48(R9), F17
-	WORD $0x4ed139f2 // zip1 v18.2d, v15.2d, v17.2d
-	WORD $0x4ed179ef // zip2 v15.2d, v15.2d, v17.2d
-	WORD $0x4e921a11 // uzp1 v17.4s, v16.4s, v18.4s
-	WORD $0x4e925a10 // uzp2 v16.4s, v16.4s, v18.4s
-	WORD $0x4e8f18e7 // uzp1 v7.4s, v7.4s, v15.4s
-	WORD $0x6e31de2f // fmul v15.4s, v17.4s, v17.4s
-	WORD $0x6e30de12 // fmul v18.4s, v16.4s, v16.4s
-	WORD $0x6e27dcf3 // fmul v19.4s, v7.4s, v7.4s
-	WORD $0x4e32d5ef // fadd v15.4s, v15.4s, v18.4s
-	WORD $0x4e33d5ef // fadd v15.4s, v15.4s, v19.4s
-	WORD $0x6e24dde4 // fmul v4.4s, v15.4s, v4.4s
+	FMOVQ 48(R6), F8
+	FMOVQ 48(R7), F16
+	WORD $0x4ed03911 // zip1 v17.2d, v8.2d, v16.2d
+	WORD $0x4ed07908 // zip2 v8.2d, v8.2d, v16.2d
+	FMOVQ 48(R8), F16
+	FMOVQ 48(R9), F18
+	WORD $0x4ed23a13 // zip1 v19.2d, v16.2d, v18.2d
+	WORD $0x4ed27a10 // zip2 v16.2d, v16.2d, v18.2d
+	WORD $0x4e931a32 // uzp1 v18.4s, v17.4s, v19.4s
+	WORD $0x4e935a31 // uzp2 v17.4s, v17.4s, v19.4s
+	WORD $0x4e901908 // uzp1 v8.4s, v8.4s, v16.4s
+	WORD $0x6e32de50 // fmul v16.4s, v18.4s, v18.4s
+	WORD $0x6e31de33 // fmul v19.4s, v17.4s, v17.4s
+	WORD $0x6e28dd14 // fmul v20.4s, v8.4s, v8.4s
+	WORD $0x4e33d610 // fadd v16.4s, v16.4s, v19.4s
+	WORD $0x4e34d610 // fadd v16.4s, v16.4s, v20.4s
+	WORD $0x6e24de04 // fmul v4.4s, v16.4s, v4.4s
 	WORD $0x4e24d4c6 // fadd v6.4s, v6.4s, v4.4s
-	WORD $0x6e26ddef // fmul v15.4s, v15.4s, v6.4s
+	WORD $0x6e26de06 // fmul v6.4s, v16.4s, v6.4s
+	WORD $0x4e26d4e6 // fadd v6.4s, v7.4s, v6.4s
+	WORD $0x6e26de44 // fmul v4.4s, v18.4s, v6.4s
 	ADD $3168, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e2fd4af // fadd v15.4s, v5.4s, v15.4s
-	WORD $0x6e2fde24 // fmul v4.4s, v17.4s, v15.4s
-	WORD $0x6e2fde06 // fmul v6.4s, v16.4s, v15.4s
-	WORD $0x6e2fdcef // fmul v15.4s, v7.4s, v15.4s
-	FMOVQ 864(R10), F18
-	WORD $0x6e32dcd3 // fmul v19.4s, v6.4s, v18.4s
-	FMOVQ 832(R10), F20
-	WORD $0x6e34ddf5 // fmul v21.4s, v15.4s, v20.4s
-	WORD $0x4eb5d673 // fsub v19.4s, v19.4s, v21.4s
-	FMOVQ 800(R10), F21
-	WORD $0x6e35ddf6 // fmul v22.4s, v15.4s, v21.4s
-	WORD $0x6e32dc97 // fmul v23.4s, v4.4s, v18.4s
-	WORD $0x4eb7d6d6 // fsub v22.4s, v22.4s, v23.4s
-	WORD $0x6e34dc97 // fmul v23.4s, v4.4s, v20.4s
-	WORD $0x6e35dcd8 // fmul v24.4s, v6.4s, v21.4s
-	WORD $0x4eb8d6f7 // fsub v23.4s, v23.4s, v24.4s
+	WORD $0x6e26de33 // fmul v19.4s, v17.4s, v6.4s
+	WORD $0x6e26dd06 // fmul v6.4s, v8.4s, v6.4s
+	FMOVQ 864(R10), F20
+	WORD $0x6e34de75 // fmul v21.4s, v19.4s, v20.4s
+	FMOVQ 832(R10), F22
+	WORD $0x6e36dcd7 // fmul v23.4s, v6.4s, v22.4s
+	WORD $0x4eb7d6b5 // fsub v21.4s, v21.4s, v23.4s
+	FMOVQ 800(R10), F23
 	WORD $0x6e37dcd8 // fmul v24.4s, v6.4s, v23.4s
-	WORD $0x6e36ddf9 // fmul v25.4s, v15.4s, v22.4s
+	WORD $0x6e34dc99 // fmul v25.4s, v4.4s, v20.4s
 	WORD $0x4eb9d718 // fsub v24.4s, v24.4s, v25.4s
-	WORD $0x6e33ddf9 // fmul v25.4s, v15.4s, v19.4s
-	WORD $0x6e37dc9a // fmul v26.4s, v4.4s, v23.4s
+	WORD $0x6e36dc99 // fmul v25.4s, v4.4s, v22.4s
+	WORD $0x6e37de7a // fmul v26.4s, v19.4s, v23.4s
+	WORD $0x4ebad739 // fsub v25.4s, v25.4s, v26.4s
+	WORD $0x6e39de7a // fmul v26.4s, v19.4s, v25.4s
+	WORD $0x6e38dcdb // fmul v27.4s, v6.4s, v24.4s
+	WORD $0x4ebbd75a // fsub v26.4s, v26.4s, v27.4s
+	WORD $0x6e35dcdb // fmul v27.4s, v6.4s, v21.4s
+	WORD $0x6e39dc9c // fmul v28.4s, v4.4s, v25.4s
+	WORD $0x4ebcd77b // fsub v27.4s, v27.4s, v28.4s
+	WORD $0x6e38dc9c // fmul v28.4s, v4.4s, v24.4s
 	ADD $3232, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4ebad739 // fsub v25.4s, v25.4s, v26.4s
-	WORD $0x6e36dc9a // fmul v26.4s, v4.4s, v22.4s
-	WORD $0x6e33dcdb // fmul v27.4s, v6.4s, v19.4s
-	WORD $0x4ebbd75a // fsub v26.4s, v26.4s, v27.4s
-	WORD $0x4e38d673 // fadd v19.4s, v19.4s, v24.4s
-	WORD $0x4e39d6d6 // fadd v22.4s, v22.4s, v25.4s
-	WORD $0x4e3ad6f7 // fadd v23.4s, v23.4s, v26.4s
+	WORD $0x6e35de7d // fmul v29.4s, v19.4s, v21.4s
+	WORD $0x4ebdd79c // fsub v28.4s, v28.4s, v29.4s
+	WORD $0x4e3ad6b5 // fadd v21.4s, v21.4s, v26.4s
+	WORD $0x4e3bd718 // fadd v24.4s, v24.4s, v27.4s
+	WORD $0x4e3cd739 // fadd v25.4s, v25.4s, v28.4s
 	WORD $0x6e24dc84 // fmul v4.4s, v4.4s, v4.4s
+	WORD $0x6e33de73 // fmul v19.4s, v19.4s, v19.4s
 	WORD $0x6e26dcc6 // fmul v6.4s, v6.4s, v6.4s
-	WORD $0x6e2fddef // fmul v15.4s, v15.4s, v15.4s
+	WORD $0x4e33d484 // fadd v4.4s, v4.4s, v19.4s
 	WORD $0x4e26d484 // fadd v4.4s, v4.4s, v6.4s
-	WORD $0x4e2fd484 // fadd v4.4s, v4.4s, v15.4s
-	WORD $0x4e24d424 // fadd v4.4s, v1.4s, v4.4s
-	WORD $0x6e24fd08 // fdiv v8.4s, v8.4s, v4.4s
-	WORD $0x6e28de73 // fmul v19.4s, v19.4s, v8.4s
-	WORD $0x6e28ded6 // fmul v22.4s, v22.4s, v8.4s
-	WORD $0x6e28def7 // fmul v23.4s, v23.4s, v8.4s
-	WORD $0x4e2ad58c // fadd v12.4s, v12.4s, v10.4s
+	WORD $0x4e24d4a4 // fadd v4.4s, v5.4s, v4.4s
+	WORD $0x6e24fd29 // fdiv v9.4s, v9.4s, v4.4s
+	WORD $0x6e29deb5 // fmul v21.4s, v21.4s, v9.4s
+	WORD $0x6e29df18 // fmul v24.4s, v24.4s, v9.4s
+	WORD $0x6e29df39 // fmul v25.4s, v25.4s, v9.4s
+	WORD $0x4e2bd5ad // fadd v13.4s, v13.4s, v11.4s
+	FMOVQ F13, 704(R10) // joints.ArmA.X
+	WORD $0x4e2ed58c // fadd v12.4s, v12.4s, v14.4s
 	ADD $3296, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ F12, 704(R10) // joints.ArmA.X
-	WORD $0x4e2dd56b // fadd v11.4s, v11.4s, v13.4s
-	FMOVQ F11, 736(R10) // joints.ArmA.Y
-	WORD $0x4e2ed529 // fadd v9.4s, v9.4s, v14.4s
-	FMOVQ F9, 768(R10) // joints.ArmA.Z
-	WORD $0x4e33d6b5 // fadd v21.4s, v21.4s, v19.4s
-	FMOVQ F21, 800(R10) // joints.ArmB.X
-	WORD $0x4e36d694 // fadd v20.4s, v20.4s, v22.4s
-	FMOVQ F20, 832(R10) // joints.ArmB.Y
-	WORD $0x4e37d652 // fadd v18.4s, v18.4s, v23.4s
-	FMOVQ F18, 864(R10) // joints.ArmB.Z
+	FMOVQ F12, 736(R10) // joints.ArmA.Y
+	WORD $0x4e2fd54a // fadd v10.4s, v10.4s, v15.4s
+	FMOVQ F10, 768(R10) // joints.ArmA.Z
+	WORD $0x4e35d6f7 // fadd v23.4s, v23.4s, v21.4s
+	FMOVQ F23, 800(R10) // joints.ArmB.X
+	WORD $0x4e38d6d6 // fadd v22.4s, v22.4s, v24.4s
+	FMOVQ F22, 832(R10) // joints.ArmB.Y
+	WORD $0x4e39d694 // fadd v20.4s, v20.4s, v25.4s
+	FMOVQ F20, 864(R10) // joints.ArmB.Z
 	// Gather bytes 32 to 47 of joints.MotionB.
 	FMOVQ 32(R6), F4
 	FMOVQ 32(R7), F6
-	WORD $0x4ec63888 // zip1 v8.2d, v4.2d, v6.2d
+	WORD $0x4ec63889 // zip1 v9.2d, v4.2d, v6.2d
 	WORD $0x4ec67884 // zip2 v4.2d, v4.2d, v6.2d
 	FMOVQ 32(R8), F6
-	FMOVQ 32(R9), F15
-	WORD $0x4ecf38d8 // zip1 v24.2d, v6.2d, v15.2d
-	WORD $0x4ecf78c6 // zip2 v6.2d, v6.2d, v15.2d
-	WORD $0x4e98190f // uzp1 v15.4s, v8.4s, v24.4s
-	WORD $0x4e985908 // uzp2 v8.4s, v8.4s, v24.4s
+	FMOVQ 32(R9), F19
+	WORD $0x4ed338da // zip1 v26.2d, v6.2d, v19.2d
+	WORD $0x4ed378c6 // zip2 v6.2d, v6.2d, v19.2d
+	WORD $0x4e9a1933 // uzp1 v19.4s, v9.4s, v26.4s
+	WORD $0x4e9a5929 // uzp2 v9.4s, v9.4s, v26.4s
 	WORD $0x4e861884 // uzp1 v4.4s, v4.4s, v6.4s
-	WORD $0x4e33d5ef // fadd v15.4s, v15.4s, v19.4s
-	WORD $0x4e36d508 // fadd v8.4s, v8.4s, v22.4s
-	WORD $0x4e37d484 // fadd v4.4s, v4.4s, v23.4s
+	WORD $0x4e35d673 // fadd v19.4s, v19.4s, v21.4s
+	WORD $0x4e38d529 // fadd v9.4s, v9.4s, v24.4s
+	WORD $0x4e39d484 // fadd v4.4s, v4.4s, v25.4s
 	// Gather bytes 32 to 47 of joints.MotionA.
 	ADD R5, R10, R0
 	ADD $0, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
 	FMOVQ 32(R6), F6
-	FMOVQ 32(R7), F19
-	WORD $0x4ed338d6 // zip1 v22.2d, v6.2d, v19.2d
-	WORD $0x4ed378c6 // zip2 v6.2d, v6.2d, v19.2d
-	FMOVQ 32(R8), F19
-	FMOVQ 32(R9), F23
-	WORD $0x4ed73a78 // zip1 v24.2d, v19.2d, v23.2d
-	WORD $0x4ed77a73 // zip2 v19.2d, v19.2d, v23.2d
-	WORD $0x4e981ad7 // uzp1 v23.4s, v22.4s, v24.4s
-	WORD $0x4e985ad6 // uzp2 v22.4s, v22.4s, v24.4s
-	WORD $0x4e9318c6 // uzp1 v6.4s, v6.4s, v19.4s
-	WORD $0x4e2ad6f7 // fadd v23.4s, v23.4s, v10.4s
-	WORD $0x4e2dd6d6 // fadd v22.4s, v22.4s, v13.4s
+	FMOVQ 32(R7), F21
+	WORD $0x4ed538d8 // zip1 v24.2d, v6.2d, v21.2d
+	WORD $0x4ed578c6 // zip2 v6.2d, v6.2d, v21.2d
+	FMOVQ 32(R8), F21
+	FMOVQ 32(R9), F25
+	WORD $0x4ed93aba // zip1 v26.2d, v21.2d, v25.2d
+	WORD $0x4ed97ab5 // zip2 v21.2d, v21.2d, v25.2d
+	WORD $0x4e9a1b19 // uzp1 v25.4s, v24.4s, v26.4s
+	WORD $0x4e9a5b18 // uzp2 v24.4s, v24.4s, v26.4s
+	WORD $0x4e9518c6 // uzp1 v6.4s, v6.4s, v21.4s
+	WORD $0x4e2bd739 // fadd v25.4s, v25.4s, v11.4s
+	WORD $0x4e2ed718 // fadd v24.4s, v24.4s, v14.4s
+	WORD $0x4e2fd4c6 // fadd v6.4s, v6.4s, v15.4s
+	WORD $0x4eb9d673 // fsub v19.4s, v19.4s, v25.4s
+	WORD $0x4eb8d529 // fsub v9.4s, v9.4s, v24.4s
 	ADD $3360, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e2ed4c6 // fadd v6.4s, v6.4s, v14.4s
-	WORD $0x4eb7d5ef // fsub v15.4s, v15.4s, v23.4s
-	WORD $0x4eb6d508 // fsub v8.4s, v8.4s, v22.4s
 	WORD $0x4ea6d484 // fsub v4.4s, v4.4s, v6.4s
 	FMOVQ 896(R10), F6
-	WORD $0x4e2fd4c6 // fadd v6.4s, v6.4s, v15.4s
+	WORD $0x4e33d4c6 // fadd v6.4s, v6.4s, v19.4s
 	FMOVQ F6, 896(R10) // joints.Gap.X
 	FMOVQ 928(R10), F6
-	WORD $0x4e28d4c6 // fadd v6.4s, v6.4s, v8.4s
+	WORD $0x4e29d4c6 // fadd v6.4s, v6.4s, v9.4s
 	FMOVQ F6, 928(R10) // joints.Gap.Y
 	FMOVQ 960(R10), F6
 	WORD $0x4e24d4c6 // fadd v6.4s, v6.4s, v4.4s
 	FMOVQ F6, 960(R10) // joints.Gap.Z
-	WORD $0x6e32de04 // fmul v4.4s, v16.4s, v18.4s
-	WORD $0x6e34dce6 // fmul v6.4s, v7.4s, v20.4s
+	WORD $0x6e34de24 // fmul v4.4s, v17.4s, v20.4s
+	WORD $0x6e36dd06 // fmul v6.4s, v8.4s, v22.4s
 	WORD $0x4ea6d484 // fsub v4.4s, v4.4s, v6.4s
-	WORD $0x6e35dce6 // fmul v6.4s, v7.4s, v21.4s
-	WORD $0x6e32de28 // fmul v8.4s, v17.4s, v18.4s
-	WORD $0x4ea8d4c6 // fsub v6.4s, v6.4s, v8.4s
-	WORD $0x6e34de28 // fmul v8.4s, v17.4s, v20.4s
-	WORD $0x6e35de0a // fmul v10.4s, v16.4s, v21.4s
+	WORD $0x6e37dd06 // fmul v6.4s, v8.4s, v23.4s
+	WORD $0x6e34de49 // fmul v9.4s, v18.4s, v20.4s
+	WORD $0x4ea9d4c6 // fsub v6.4s, v6.4s, v9.4s
+	WORD $0x6e36de49 // fmul v9.4s, v18.4s, v22.4s
+	WORD $0x6e37de2b // fmul v11.4s, v17.4s, v23.4s
+	WORD $0x4eabd529 // fsub v9.4s, v9.4s, v11.4s
+	WORD $0x6e29de2b // fmul v11.4s, v17.4s, v9.4s
+	WORD $0x6e26dd0e // fmul v14.4s, v8.4s, v6.4s
 	ADD $3424, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4eaad508 // fsub v8.4s, v8.4s, v10.4s
-	WORD $0x6e28de0a // fmul v10.4s, v16.4s, v8.4s
-	WORD $0x6e26dced // fmul v13.4s, v7.4s, v6.4s
-	WORD $0x4eadd54a // fsub v10.4s, v10.4s, v13.4s
-	WORD $0x6e24dce7 // fmul v7.4s, v7.4s, v4.4s
-	WORD $0x6e28de28 // fmul v8.4s, v17.4s, v8.4s
-	WORD $0x4ea8d4e7 // fsub v7.4s, v7.4s, v8.4s
-	WORD $0x6e26de31 // fmul v17.4s, v17.4s, v6.4s
+	WORD $0x4eaed56b // fsub v11.4s, v11.4s, v14.4s
+	WORD $0x6e24dd08 // fmul v8.4s, v8.4s, v4.4s
+	WORD $0x6e29de49 // fmul v9.4s, v18.4s, v9.4s
+	WORD $0x4ea9d508 // fsub v8.4s, v8.4s, v9.4s
+	WORD $0x6e26de52 // fmul v18.4s, v18.4s, v6.4s
+	WORD $0x6e24de31 // fmul v17.4s, v17.4s, v4.4s
+	WORD $0x4eb1d652 // fsub v18.4s, v18.4s, v17.4s
+	FMOVQ 48(R3), F4
 	WORD $0x6e24de10 // fmul v16.4s, v16.4s, v4.4s
-	WORD $0x4eb0d631 // fsub v17.4s, v17.4s, v16.4s
-	WORD $0x6e29dc44 // fmul v4.4s, v2.4s, v9.4s
-	WORD $0x6e2bdc06 // fmul v6.4s, v0.4s, v11.4s
-	WORD $0x4ea6d484 // fsub v4.4s, v4.4s, v6.4s
-	WORD $0x6e2cdc06 // fmul v6.4s, v0.4s, v12.4s
-	WORD $0x6e29dc68 // fmul v8.4s, v3.4s, v9.4s
-	WORD $0x4ea8d4c6 // fsub v6.4s, v6.4s, v8.4s
-	WORD $0x6e2bdc68 // fmul v8.4s, v3.4s, v11.4s
-	WORD $0x6e2cdc4d // fmul v13.4s, v2.4s, v12.4s
+	WORD $0x4eb0d4b0 // fsub v16.4s, v5.4s, v16.4s
+	FMOVQ 0(R3), F6
+	WORD $0x6ea6e609 // fcmgt v9.4s, v16.4s, v6.4s
+	WORD $0x6e661e09 // bsl v9.16b, v16.16b, v6.16b
+	WORD $0x6e29dd6b // fmul v11.4s, v11.4s, v9.4s
+	WORD $0x6e29dd08 // fmul v8.4s, v8.4s, v9.4s
+	WORD $0x6e29de52 // fmul v18.4s, v18.4s, v9.4s
+	WORD $0x6e2adc49 // fmul v9.4s, v2.4s, v10.4s
+	WORD $0x6e2cdc0e // fmul v14.4s, v0.4s, v12.4s
+	WORD $0x4eaed529 // fsub v9.4s, v9.4s, v14.4s
+	WORD $0x6e2ddc0e // fmul v14.4s, v0.4s, v13.4s
+	WORD $0x6e2adc6f // fmul v15.4s, v3.4s, v10.4s
+	WORD $0x4eafd5ce // fsub v14.4s, v14.4s, v15.4s
 	ADD $3488, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4eadd508 // fsub v8.4s, v8.4s, v13.4s
-	WORD $0x6e28dc4d // fmul v13.4s, v2.4s, v8.4s
-	WORD $0x6e26dc0e // fmul v14.4s, v0.4s, v6.4s
-	WORD $0x4eaed5ad // fsub v13.4s, v13.4s, v14.4s
-	WORD $0x6e24dc00 // fmul v0.4s, v0.4s, v4.4s
-	WORD $0x6e28dc68 // fmul v8.4s, v3.4s, v8.4s
-	WORD $0x4ea8d400 // fsub v0.4s, v0.4s, v8.4s
-	WORD $0x6e26dc63 // fmul v3.4s, v3.4s, v6.4s
-	WORD $0x6e24dc42 // fmul v2.4s, v2.4s, v4.4s
+	WORD $0x6e2cdc6f // fmul v15.4s, v3.4s, v12.4s
+	WORD $0x6e2ddc50 // fmul v16.4s, v2.4s, v13.4s
+	WORD $0x4eb0d5ef // fsub v15.4s, v15.4s, v16.4s
+	WORD $0x6e2fdc50 // fmul v16.4s, v2.4s, v15.4s
+	WORD $0x6e2edc11 // fmul v17.4s, v0.4s, v14.4s
+	WORD $0x4eb1d610 // fsub v16.4s, v16.4s, v17.4s
+	WORD $0x6e29dc00 // fmul v0.4s, v0.4s, v9.4s
+	WORD $0x6e2fdc6f // fmul v15.4s, v3.4s, v15.4s
+	WORD $0x4eafd400 // fsub v0.4s, v0.4s, v15.4s
+	WORD $0x6e2edc63 // fmul v3.4s, v3.4s, v14.4s
+	WORD $0x6e29dc42 // fmul v2.4s, v2.4s, v9.4s
 	WORD $0x4ea2d463 // fsub v3.4s, v3.4s, v2.4s
-	WORD $0x4eadd54a // fsub v10.4s, v10.4s, v13.4s
-	WORD $0x4ea0d4e7 // fsub v7.4s, v7.4s, v0.4s
-	WORD $0x4ea3d631 // fsub v17.4s, v17.4s, v3.4s
-	WORD $0x6e25dd4a // fmul v10.4s, v10.4s, v5.4s
-	FMOVQ F10, 992(R10) // joints.Bend.X
-	WORD $0x6e25dce7 // fmul v7.4s, v7.4s, v5.4s
-	FMOVQ F7, 1024(R10) // joints.Bend.Y
-	WORD $0x6e25de31 // fmul v17.4s, v17.4s, v5.4s
+	WORD $0x6e24dc21 // fmul v1.4s, v1.4s, v4.4s
+	WORD $0x4ea1d4a1 // fsub v1.4s, v5.4s, v1.4s
+	WORD $0x6ea6e422 // fcmgt v2.4s, v1.4s, v6.4s
+	WORD $0x6e661c22 // bsl v2.16b, v1.16b, v6.16b
+	WORD $0x6e22de10 // fmul v16.4s, v16.4s, v2.4s
+	WORD $0x6e22dc00 // fmul v0.4s, v0.4s, v2.4s
+	WORD $0x6e22dc63 // fmul v3.4s, v3.4s, v2.4s
 	ADD $3552, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ F17, 1056(R10) // joints.Bend.Z
-	WORD $0x6e21dd29 // fmul v9.4s, v9.4s, v1.4s
-	WORD $0x6e21dd6b // fmul v11.4s, v11.4s, v1.4s
-	WORD $0x6ea0f960 // fneg v0.4s, v11.4s
-	WORD $0x6e21de52 // fmul v18.4s, v18.4s, v1.4s
-	WORD $0x6e21de94 // fmul v20.4s, v20.4s, v1.4s
-	WORD $0x6ea0fa82 // fneg v2.4s, v20.4s
-	WORD $0x6ea0f923 // fneg v3.4s, v9.4s
-	WORD $0x6e21dd8c // fmul v12.4s, v12.4s, v1.4s
-	WORD $0x6ea0fa44 // fneg v4.4s, v18.4s
-	WORD $0x6e21deb5 // fmul v21.4s, v21.4s, v1.4s
-	WORD $0x6ea0f985 // fneg v5.4s, v12.4s
-	WORD $0x6ea0faa6 // fneg v6.4s, v21.4s
-	FMOVQ 128(R10), F7
-	FMOVQ 416(R10), F8
-	WORD $0x4e28d4ea // fadd v10.4s, v7.4s, v8.4s
-	WORD $0x6e2adc2a // fmul v10.4s, v1.4s, v10.4s
-	FMOVQ 256(R10), F13
-	WORD $0x6e29ddae // fmul v14.4s, v13.4s, v9.4s
-	FMOVQ 320(R10), F15
-	WORD $0x6e20ddf0 // fmul v16.4s, v15.4s, v0.4s
-	WORD $0x4e30d5ce // fadd v14.4s, v14.4s, v16.4s
+	WORD $0x4eb0d56b // fsub v11.4s, v11.4s, v16.4s
+	WORD $0x4ea0d508 // fsub v8.4s, v8.4s, v0.4s
+	WORD $0x4ea3d652 // fsub v18.4s, v18.4s, v3.4s
+	WORD $0x6e27dd6b // fmul v11.4s, v11.4s, v7.4s
+	FMOVQ F11, 992(R10) // joints.Bend.X
+	WORD $0x6e27dd08 // fmul v8.4s, v8.4s, v7.4s
+	FMOVQ F8, 1024(R10) // joints.Bend.Y
+	WORD $0x6e27de52 // fmul v18.4s, v18.4s, v7.4s
+	FMOVQ F18, 1056(R10) // joints.Bend.Z
+	WORD $0x6e25dd4a // fmul v10.4s, v10.4s, v5.4s
+	WORD $0x6e25dd8c // fmul v12.4s, v12.4s, v5.4s
+	WORD $0x6ea0f980 // fneg v0.4s, v12.4s
+	WORD $0x6e25de94 // fmul v20.4s, v20.4s, v5.4s
+	WORD $0x6e25ded6 // fmul v22.4s, v22.4s, v5.4s
+	WORD $0x6ea0fac1 // fneg v1.4s, v22.4s
+	WORD $0x6ea0f942 // fneg v2.4s, v10.4s
+	WORD $0x6e25ddad // fmul v13.4s, v13.4s, v5.4s
+	WORD $0x6ea0fa83 // fneg v3.4s, v20.4s
 	ADD $3616, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e29ddf0 // fmul v16.4s, v15.4s, v9.4s
-	FMOVQ 288(R10), F17
-	WORD $0x6e20de33 // fmul v19.4s, v17.4s, v0.4s
-	WORD $0x4e33d610 // fadd v16.4s, v16.4s, v19.4s
+	WORD $0x6e25def7 // fmul v23.4s, v23.4s, v5.4s
+	WORD $0x6ea0f9a4 // fneg v4.4s, v13.4s
+	WORD $0x6ea0fae7 // fneg v7.4s, v23.4s
+	FMOVQ 128(R10), F8
+	FMOVQ 416(R10), F9
+	WORD $0x4e29d50b // fadd v11.4s, v8.4s, v9.4s
+	WORD $0x6e2bdcab // fmul v11.4s, v5.4s, v11.4s
+	FMOVQ 256(R10), F14
+	WORD $0x6e2addcf // fmul v15.4s, v14.4s, v10.4s
+	FMOVQ 320(R10), F16
+	WORD $0x6e20de11 // fmul v17.4s, v16.4s, v0.4s
+	WORD $0x4e31d5ef // fadd v15.4s, v15.4s, v17.4s
+	WORD $0x6e2ade11 // fmul v17.4s, v16.4s, v10.4s
+	FMOVQ 288(R10), F18
+	WORD $0x6e20de53 // fmul v19.4s, v18.4s, v0.4s
+	WORD $0x4e33d631 // fadd v17.4s, v17.4s, v19.4s
 	FMOVQ 544(R10), F19
-	WORD $0x6e32de76 // fmul v22.4s, v19.4s, v18.4s
-	FMOVQ 608(R10), F23
-	WORD $0x6e22def8 // fmul v24.4s, v23.4s, v2.4s
-	WORD $0x4e38d6d6 // fadd v22.4s, v22.4s, v24.4s
-	WORD $0x6e32def8 // fmul v24.4s, v23.4s, v18.4s
-	FMOVQ 576(R10), F25
-	WORD $0x6e22df3a // fmul v26.4s, v25.4s, v2.4s
-	WORD $0x4e3ad718 // fadd v24.4s, v24.4s, v26.4s
-	WORD $0x6e2adc2a // fmul v10.4s, v1.4s, v10.4s
-	WORD $0x6e2edd2e // fmul v14.4s, v9.4s, v14.4s
-	WORD $0x6e30dc10 // fmul v16.4s, v0.4s, v16.4s
-	WORD $0x4e30d5ce // fadd v14.4s, v14.4s, v16.4s
-	WORD $0x4e2ed54a // fadd v10.4s, v10.4s, v14.4s
-	WORD $0x6e36de56 // fmul v22.4s, v18.4s, v22.4s
-	WORD $0x6e38dc58 // fmul v24.4s, v2.4s, v24.4s
-	WORD $0x4e38d6d6 // fadd v22.4s, v22.4s, v24.4s
-	WORD $0x4e36d54a // fadd v10.4s, v10.4s, v22.4s
+	WORD $0x6e34de75 // fmul v21.4s, v19.4s, v20.4s
+	FMOVQ 608(R10), F24
+	WORD $0x6e21df19 // fmul v25.4s, v24.4s, v1.4s
+	WORD $0x4e39d6b5 // fadd v21.4s, v21.4s, v25.4s
+	WORD $0x6e34df19 // fmul v25.4s, v24.4s, v20.4s
+	FMOVQ 576(R10), F26
+	WORD $0x6e21df5b // fmul v27.4s, v26.4s, v1.4s
+	WORD $0x4e3bd739 // fadd v25.4s, v25.4s, v27.4s
+	WORD $0x6e2bdcab // fmul v11.4s, v5.4s, v11.4s
+	WORD $0x6e2fdd4f // fmul v15.4s, v10.4s, v15.4s
 	ADD $3680, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ 64(R3), F14
-	WORD $0x6e2edd50 // fmul v16.4s, v10.4s, v14.4s
-	FMOVQ 160(R10), F22
-	FMOVQ 448(R10), F24
-	WORD $0x4e38d6da // fadd v26.4s, v22.4s, v24.4s
-	WORD $0x6e3adc3a // fmul v26.4s, v1.4s, v26.4s
-	FMOVQ 224(R10), F27
-	WORD $0x6e23df7c // fmul v28.4s, v27.4s, v3.4s
-	FMOVQ 352(R10), F29
-	WORD $0x6e2cdfbe // fmul v30.4s, v29.4s, v12.4s
-	WORD $0x4e3ed79c // fadd v28.4s, v28.4s, v30.4s
-	FMOVQ 384(R10), F30
-	WORD $0x6e23dfdf // fmul v31.4s, v30.4s, v3.4s
-	WORD $0x6e2cddf8 // fmul v24.4s, v15.4s, v12.4s
-	WORD $0x4e38d7ff // fadd v31.4s, v31.4s, v24.4s
-	WORD $0x6e23dfb8 // fmul v24.4s, v29.4s, v3.4s
-	WORD $0x6e2cde28 // fmul v8.4s, v17.4s, v12.4s
-	WORD $0x4e28d718 // fadd v24.4s, v24.4s, v8.4s
-	FMOVQ 512(R10), F8
-	WORD $0x6e24dd11 // fmul v17.4s, v8.4s, v4.4s
-	FMOVQ 640(R10), F22
-	WORD $0x6e35dec7 // fmul v7.4s, v22.4s, v21.4s
-	WORD $0x4e27d631 // fadd v17.4s, v17.4s, v7.4s
-	FMOVQ 672(R10), F7
-	WORD $0x6e24dcf3 // fmul v19.4s, v7.4s, v4.4s
-	WORD $0x6e35dee7 // fmul v7.4s, v23.4s, v21.4s
-	WORD $0x4e27d673 // fadd v19.4s, v19.4s, v7.4s
+	WORD $0x6e31dc11 // fmul v17.4s, v0.4s, v17.4s
+	WORD $0x4e31d5ef // fadd v15.4s, v15.4s, v17.4s
+	WORD $0x4e2fd56b // fadd v11.4s, v11.4s, v15.4s
+	WORD $0x6e35de95 // fmul v21.4s, v20.4s, v21.4s
+	WORD $0x6e39dc39 // fmul v25.4s, v1.4s, v25.4s
+	WORD $0x4e39d6b5 // fadd v21.4s, v21.4s, v25.4s
+	WORD $0x4e35d56b // fadd v11.4s, v11.4s, v21.4s
+	FMOVQ 80(R3), F15
+	WORD $0x6e2fdd71 // fmul v17.4s, v11.4s, v15.4s
+	FMOVQ 160(R10), F21
+	FMOVQ 448(R10), F25
+	WORD $0x4e39d6bb // fadd v27.4s, v21.4s, v25.4s
+	WORD $0x6e3bdcbb // fmul v27.4s, v5.4s, v27.4s
+	FMOVQ 224(R10), F28
+	WORD $0x6e22df9d // fmul v29.4s, v28.4s, v2.4s
+	FMOVQ 352(R10), F30
+	WORD $0x6e2ddfdf // fmul v31.4s, v30.4s, v13.4s
+	WORD $0x4e3fd7bd // fadd v29.4s, v29.4s, v31.4s
+	FMOVQ 384(R10), F31
+	WORD $0x6e22dff9 // fmul v25.4s, v31.4s, v2.4s
+	WORD $0x6e2dde09 // fmul v9.4s, v16.4s, v13.4s
+	WORD $0x4e29d739 // fadd v25.4s, v25.4s, v9.4s
+	WORD $0x6e22dfc9 // fmul v9.4s, v30.4s, v2.4s
+	WORD $0x6e2dde55 // fmul v21.4s, v18.4s, v13.4s
 	ADD $3744, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e24dec7 // fmul v7.4s, v22.4s, v4.4s
-	WORD $0x6e35df37 // fmul v23.4s, v25.4s, v21.4s
-	WORD $0x4e37d4e7 // fadd v7.4s, v7.4s, v23.4s
-	WORD $0x6e3fdd3f // fmul v31.4s, v9.4s, v31.4s
-	WORD $0x6e38dc17 // fmul v23.4s, v0.4s, v24.4s
-	WORD $0x4e37d7ff // fadd v31.4s, v31.4s, v23.4s
-	WORD $0x6e33de53 // fmul v19.4s, v18.4s, v19.4s
-	WORD $0x6e27dc57 // fmul v23.4s, v2.4s, v7.4s
-	WORD $0x4e37d673 // fadd v19.4s, v19.4s, v23.4s
-	WORD $0x4e33d7ff // fadd v31.4s, v31.4s, v19.4s
-	WORD $0x6e3adc3a // fmul v26.4s, v1.4s, v26.4s
-	WORD $0x6e3cdc7c // fmul v28.4s, v3.4s, v28.4s
-	WORD $0x6e38dd98 // fmul v24.4s, v12.4s, v24.4s
-	WORD $0x4e38d79c // fadd v28.4s, v28.4s, v24.4s
-	WORD $0x4e3cd75a // fadd v26.4s, v26.4s, v28.4s
-	WORD $0x6e31dc91 // fmul v17.4s, v4.4s, v17.4s
-	WORD $0x6e27dea7 // fmul v7.4s, v21.4s, v7.4s
-	WORD $0x4e27d631 // fadd v17.4s, v17.4s, v7.4s
+	WORD $0x4e35d529 // fadd v9.4s, v9.4s, v21.4s
+	FMOVQ 512(R10), F21
+	WORD $0x6e23deb2 // fmul v18.4s, v21.4s, v3.4s
+	FMOVQ 640(R10), F8
+	WORD $0x6e37dd06 // fmul v6.4s, v8.4s, v23.4s
+	WORD $0x4e26d652 // fadd v18.4s, v18.4s, v6.4s
+	FMOVQ 672(R10), F6
+	WORD $0x6e23dcd3 // fmul v19.4s, v6.4s, v3.4s
+	WORD $0x6e37df06 // fmul v6.4s, v24.4s, v23.4s
+	WORD $0x4e26d673 // fadd v19.4s, v19.4s, v6.4s
+	WORD $0x6e23dd06 // fmul v6.4s, v8.4s, v3.4s
+	WORD $0x6e37df58 // fmul v24.4s, v26.4s, v23.4s
+	WORD $0x4e38d4c6 // fadd v6.4s, v6.4s, v24.4s
+	WORD $0x6e39dd59 // fmul v25.4s, v10.4s, v25.4s
+	WORD $0x6e29dc18 // fmul v24.4s, v0.4s, v9.4s
+	WORD $0x4e38d739 // fadd v25.4s, v25.4s, v24.4s
+	WORD $0x6e33de93 // fmul v19.4s, v20.4s, v19.4s
+	WORD $0x6e26dc38 // fmul v24.4s, v1.4s, v6.4s
+	WORD $0x4e38d673 // fadd v19.4s, v19.4s, v24.4s
+	WORD $0x4e33d739 // fadd v25.4s, v25.4s, v19.4s
+	WORD $0x6e3bdcbb // fmul v27.4s, v5.4s, v27.4s
+	WORD $0x6e3ddc5d // fmul v29.4s, v2.4s, v29.4s
 	ADD $3808, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e31d75a // fadd v26.4s, v26.4s, v17.4s
-	WORD $0x6e2edf47 // fmul v7.4s, v26.4s, v14.4s
-	FMOVQ 192(R10), F17
-	FMOVQ 480(R10), F19
-	WORD $0x4e33d637 // fadd v23.4s, v17.4s, v19.4s
-	WORD $0x6e37dc37 // fmul v23.4s, v1.4s, v23.4s
-	WORD $0x6e2bdf78 // fmul v24.4s, v27.4s, v11.4s
-	WORD $0x6e25dfdc // fmul v28.4s, v30.4s, v5.4s
-	WORD $0x4e3cd718 // fadd v24.4s, v24.4s, v28.4s
-	WORD $0x6e2bdfdc // fmul v28.4s, v30.4s, v11.4s
-	WORD $0x6e25ddb9 // fmul v25.4s, v13.4s, v5.4s
-	WORD $0x4e39d79c // fadd v28.4s, v28.4s, v25.4s
-	WORD $0x6e2bdfb9 // fmul v25.4s, v29.4s, v11.4s
-	WORD $0x6e25ddf3 // fmul v19.4s, v15.4s, v5.4s
-	WORD $0x4e33d739 // fadd v25.4s, v25.4s, v19.4s
-	WORD $0x6e34dd13 // fmul v19.4s, v8.4s, v20.4s
-	FMOVQ 672(R10), F8
-	WORD $0x6e26dd0f // fmul v15.4s, v8.4s, v6.4s
-	WORD $0x4e2fd673 // fadd v19.4s, v19.4s, v15.4s
-	WORD $0x6e34dd0f // fmul v15.4s, v8.4s, v20.4s
+	WORD $0x6e29dda9 // fmul v9.4s, v13.4s, v9.4s
+	WORD $0x4e29d7bd // fadd v29.4s, v29.4s, v9.4s
+	WORD $0x4e3dd77b // fadd v27.4s, v27.4s, v29.4s
+	WORD $0x6e32dc72 // fmul v18.4s, v3.4s, v18.4s
+	WORD $0x6e26dee6 // fmul v6.4s, v23.4s, v6.4s
+	WORD $0x4e26d652 // fadd v18.4s, v18.4s, v6.4s
+	WORD $0x4e32d77b // fadd v27.4s, v27.4s, v18.4s
+	WORD $0x6e2fdf66 // fmul v6.4s, v27.4s, v15.4s
+	FMOVQ 192(R10), F9
+	FMOVQ 480(R10), F18
+	WORD $0x4e32d533 // fadd v19.4s, v9.4s, v18.4s
+	WORD $0x6e33dcb3 // fmul v19.4s, v5.4s, v19.4s
+	WORD $0x6e2cdf98 // fmul v24.4s, v28.4s, v12.4s
+	WORD $0x6e24dffd // fmul v29.4s, v31.4s, v4.4s
+	WORD $0x4e3dd718 // fadd v24.4s, v24.4s, v29.4s
+	WORD $0x6e2cdffd // fmul v29.4s, v31.4s, v12.4s
+	WORD $0x6e24ddda // fmul v26.4s, v14.4s, v4.4s
+	WORD $0x4e3ad7bd // fadd v29.4s, v29.4s, v26.4s
+	WORD $0x6e2cdfda // fmul v26.4s, v30.4s, v12.4s
+	WORD $0x6e24de12 // fmul v18.4s, v16.4s, v4.4s
 	ADD $3872, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ 544(R10), F8
-	WORD $0x6e26dd0d // fmul v13.4s, v8.4s, v6.4s
-	WORD $0x4e2dd5ef // fadd v15.4s, v15.4s, v13.4s
-	WORD $0x6e34decd // fmul v13.4s, v22.4s, v20.4s
-	FMOVQ 608(R10), F8
-	WORD $0x6e26dd16 // fmul v22.4s, v8.4s, v6.4s
-	WORD $0x4e36d5ad // fadd v13.4s, v13.4s, v22.4s
-	WORD $0x6e3cdd36 // fmul v22.4s, v9.4s, v28.4s
-	WORD $0x6e39dc08 // fmul v8.4s, v0.4s, v25.4s
-	WORD $0x4e28d6d6 // fadd v22.4s, v22.4s, v8.4s
-	WORD $0x6e2fde48 // fmul v8.4s, v18.4s, v15.4s
-	WORD $0x6e2ddc5d // fmul v29.4s, v2.4s, v13.4s
-	WORD $0x4e3dd508 // fadd v8.4s, v8.4s, v29.4s
-	WORD $0x4e28d6d6 // fadd v22.4s, v22.4s, v8.4s
-	WORD $0x6e38dc68 // fmul v8.4s, v3.4s, v24.4s
-	WORD $0x6e39dd99 // fmul v25.4s, v12.4s, v25.4s
-	WORD $0x4e39d508 // fadd v8.4s, v8.4s, v25.4s
-	WORD $0x6e33dc99 // fmul v25.4s, v4.4s, v19.4s
-	WORD $0x6e2ddead // fmul v13.4s, v21.4s, v13.4s
-	WORD $0x4e2dd739 // fadd v25.4s, v25.4s, v13.4s
+	WORD $0x4e32d75a // fadd v26.4s, v26.4s, v18.4s
+	WORD $0x6e36deb2 // fmul v18.4s, v21.4s, v22.4s
+	FMOVQ 672(R10), F21
+	WORD $0x6e27deb0 // fmul v16.4s, v21.4s, v7.4s
+	WORD $0x4e30d652 // fadd v18.4s, v18.4s, v16.4s
+	WORD $0x6e36deb0 // fmul v16.4s, v21.4s, v22.4s
+	FMOVQ 544(R10), F21
+	WORD $0x6e27deae // fmul v14.4s, v21.4s, v7.4s
+	WORD $0x4e2ed610 // fadd v16.4s, v16.4s, v14.4s
+	WORD $0x6e36dd0e // fmul v14.4s, v8.4s, v22.4s
+	FMOVQ 608(R10), F21
+	WORD $0x6e27dea8 // fmul v8.4s, v21.4s, v7.4s
+	WORD $0x4e28d5ce // fadd v14.4s, v14.4s, v8.4s
+	WORD $0x6e3ddd48 // fmul v8.4s, v10.4s, v29.4s
+	WORD $0x6e3adc15 // fmul v21.4s, v0.4s, v26.4s
+	WORD $0x4e35d508 // fadd v8.4s, v8.4s, v21.4s
+	WORD $0x6e30de95 // fmul v21.4s, v20.4s, v16.4s
+	WORD $0x6e2edc3e // fmul v30.4s, v1.4s, v14.4s
+	WORD $0x4e3ed6b5 // fadd v21.4s, v21.4s, v30.4s
+	WORD $0x4e35d508 // fadd v8.4s, v8.4s, v21.4s
+	WORD $0x6e38dc55 // fmul v21.4s, v2.4s, v24.4s
 	ADD $3936, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e39d508 // fadd v8.4s, v8.4s, v25.4s
-	WORD $0x6e37dc37 // fmul v23.4s, v1.4s, v23.4s
-	WORD $0x6e38dd78 // fmul v24.4s, v11.4s, v24.4s
-	WORD $0x6e3cdcbc // fmul v28.4s, v5.4s, v28.4s
-	WORD $0x4e3cd718 // fadd v24.4s, v24.4s, v28.4s
-	WORD $0x4e38d6f7 // fadd v23.4s, v23.4s, v24.4s
-	WORD $0x6e33de93 // fmul v19.4s, v20.4s, v19.4s
-	WORD $0x6e2fdccf // fmul v15.4s, v6.4s, v15.4s
-	WORD $0x4e2fd673 // fadd v19.4s, v19.4s, v15.4s
-	WORD $0x4e33d6f7 // fadd v23.4s, v23.4s, v19.4s
+	WORD $0x6e3addba // fmul v26.4s, v13.4s, v26.4s
+	WORD $0x4e3ad6b5 // fadd v21.4s, v21.4s, v26.4s
+	WORD $0x6e32dc7a // fmul v26.4s, v3.4s, v18.4s
 	WORD $0x6e2edeee // fmul v14.4s, v23.4s, v14.4s
-	WORD $0x6eb0e550 // fcmgt v16.4s, v10.4s, v16.4s
-	FMOVQ 0(R3), F13
-	WORD $0x6e6d1d50 // bsl v16.16b, v10.16b, v13.16b
-	FMOVQ 16(R3), F10
-	WORD $0x6eaae60f // fcmgt v15.4s, v16.4s, v10.4s
-	WORD $0x6eaae613 // fcmgt v19.4s, v16.4s, v10.4s
-	WORD $0x6e6a1e13 // bsl v19.16b, v16.16b, v10.16b
-	WORD $0x6e33fc33 // fdiv v19.4s, v1.4s, v19.4s
-	WORD $0x6e6d1e6f // bsl v15.16b, v19.16b, v13.16b
-	WORD $0x6e2fded0 // fmul v16.4s, v22.4s, v15.4s
+	WORD $0x4e2ed75a // fadd v26.4s, v26.4s, v14.4s
+	WORD $0x4e3ad6b5 // fadd v21.4s, v21.4s, v26.4s
+	WORD $0x6e33dcb3 // fmul v19.4s, v5.4s, v19.4s
+	WORD $0x6e38dd98 // fmul v24.4s, v12.4s, v24.4s
+	WORD $0x6e3ddc9d // fmul v29.4s, v4.4s, v29.4s
+	WORD $0x4e3dd718 // fadd v24.4s, v24.4s, v29.4s
+	WORD $0x4e38d673 // fadd v19.4s, v19.4s, v24.4s
+	WORD $0x6e32ded2 // fmul v18.4s, v22.4s, v18.4s
+	WORD $0x6e30dcf0 // fmul v16.4s, v7.4s, v16.4s
+	WORD $0x4e30d652 // fadd v18.4s, v18.4s, v16.4s
+	WORD $0x4e32d673 // fadd v19.4s, v19.4s, v18.4s
+	WORD $0x6e2fde6f // fmul v15.4s, v19.4s, v15.4s
+	WORD $0x6eb1e571 // fcmgt v17.4s, v11.4s, v17.4s
+	FMOVQ 0(R3), F14
+	WORD $0x6e6e1d71 // bsl v17.16b, v11.16b, v14.16b
+	FMOVQ 16(R3), F11
+	WORD $0x6eabe630 // fcmgt v16.4s, v17.4s, v11.4s
 	ADD $4000, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e3fde13 // fmul v19.4s, v16.4s, v31.4s
-	WORD $0x4eb3d508 // fsub v8.4s, v8.4s, v19.4s
-	WORD $0x6e36de16 // fmul v22.4s, v16.4s, v22.4s
-	WORD $0x4eb6d6f7 // fsub v23.4s, v23.4s, v22.4s
-	WORD $0x6e2fdff3 // fmul v19.4s, v31.4s, v15.4s
-	WORD $0x6e3fde7f // fmul v31.4s, v19.4s, v31.4s
-	WORD $0x4ebfd75a // fsub v26.4s, v26.4s, v31.4s
-	WORD $0x6ea7e747 // fcmgt v7.4s, v26.4s, v7.4s
-	WORD $0x6e6d1f47 // bsl v7.16b, v26.16b, v13.16b
-	WORD $0x6eaae4f6 // fcmgt v22.4s, v7.4s, v10.4s
-	WORD $0x6eaae4f8 // fcmgt v24.4s, v7.4s, v10.4s
-	WORD $0x6e6a1cf8 // bsl v24.16b, v7.16b, v10.16b
-	WORD $0x6e38fc38 // fdiv v24.4s, v1.4s, v24.4s
-	WORD $0x6e6d1f16 // bsl v22.16b, v24.16b, v13.16b
-	WORD $0x6e36dd07 // fmul v7.4s, v8.4s, v22.4s
-	WORD $0x6e28dce8 // fmul v8.4s, v7.4s, v8.4s
-	WORD $0x4ea8d6f7 // fsub v23.4s, v23.4s, v8.4s
-	WORD $0x6eaee6ee // fcmgt v14.4s, v23.4s, v14.4s
-	WORD $0x6e6d1eee // bsl v14.16b, v23.16b, v13.16b
+	WORD $0x6eabe632 // fcmgt v18.4s, v17.4s, v11.4s
+	WORD $0x6e6b1e32 // bsl v18.16b, v17.16b, v11.16b
+	WORD $0x6e32fcb2 // fdiv v18.4s, v5.4s, v18.4s
+	WORD $0x6e6e1e50 // bsl v16.16b, v18.16b, v14.16b
+	WORD $0x6e30dd11 // fmul v17.4s, v8.4s, v16.4s
+	WORD $0x6e39de32 // fmul v18.4s, v17.4s, v25.4s
+	WORD $0x4eb2d6b5 // fsub v21.4s, v21.4s, v18.4s
+	WORD $0x6e28de28 // fmul v8.4s, v17.4s, v8.4s
+	WORD $0x4ea8d673 // fsub v19.4s, v19.4s, v8.4s
+	WORD $0x6e30df28 // fmul v8.4s, v25.4s, v16.4s
+	WORD $0x6e39dd19 // fmul v25.4s, v8.4s, v25.4s
+	WORD $0x4eb9d77b // fsub v27.4s, v27.4s, v25.4s
+	WORD $0x6ea6e766 // fcmgt v6.4s, v27.4s, v6.4s
+	WORD $0x6e6e1f66 // bsl v6.16b, v27.16b, v14.16b
+	WORD $0x6eabe4d2 // fcmgt v18.4s, v6.4s, v11.4s
+	WORD $0x6eabe4d8 // fcmgt v24.4s, v6.4s, v11.4s
+	WORD $0x6e6b1cd8 // bsl v24.16b, v6.16b, v11.16b
+	WORD $0x6e38fcb8 // fdiv v24.4s, v5.4s, v24.4s
+	WORD $0x6e6e1f12 // bsl v18.16b, v24.16b, v14.16b
+	WORD $0x6e32dea6 // fmul v6.4s, v21.4s, v18.4s
 	ADD $4064, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6eaae5c8 // fcmgt v8.4s, v14.4s, v10.4s
-	WORD $0x6eaae5d7 // fcmgt v23.4s, v14.4s, v10.4s
-	WORD $0x6e6a1dd7 // bsl v23.16b, v14.16b, v10.16b
-	WORD $0x6e37fc37 // fdiv v23.4s, v1.4s, v23.4s
-	WORD $0x6e6d1ee8 // bsl v8.16b, v23.16b, v13.16b
+	WORD $0x6e35dcd5 // fmul v21.4s, v6.4s, v21.4s
+	WORD $0x4eb5d673 // fsub v19.4s, v19.4s, v21.4s
+	WORD $0x6eafe66f // fcmgt v15.4s, v19.4s, v15.4s
+	WORD $0x6e6e1e6f // bsl v15.16b, v19.16b, v14.16b
+	WORD $0x6eabe5f3 // fcmgt v19.4s, v15.4s, v11.4s
+	WORD $0x6eabe5f5 // fcmgt v21.4s, v15.4s, v11.4s
+	WORD $0x6e6b1df5 // bsl v21.16b, v15.16b, v11.16b
+	WORD $0x6e35fcb5 // fdiv v21.4s, v5.4s, v21.4s
+	WORD $0x6e6e1eb3 // bsl v19.16b, v21.16b, v14.16b
 	// Gather bytes 0 to 15 of joints.MotionB.
 	ADD R5, R10, R0
 	ADD $64, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 0(R6), F10
-	FMOVQ 0(R7), F13
-	WORD $0x4ecd394e // zip1 v14.2d, v10.2d, v13.2d
-	WORD $0x4ecd794a // zip2 v10.2d, v10.2d, v13.2d
-	FMOVQ 0(R8), F13
-	FMOVQ 0(R9), F23
-	WORD $0x4ed739b8 // zip1 v24.2d, v13.2d, v23.2d
-	WORD $0x4ed779ad // zip2 v13.2d, v13.2d, v23.2d
-	WORD $0x4e9819d7 // uzp1 v23.4s, v14.4s, v24.4s
-	WORD $0x4e9859ce // uzp2 v14.4s, v14.4s, v24.4s
-	WORD $0x4e8d1958 // uzp1 v24.4s, v10.4s, v13.4s
-	WORD $0x4e8d594a // uzp2 v10.4s, v10.4s, v13.4s
+	FMOVQ 0(R6), F11
+	FMOVQ 0(R7), F14
+	WORD $0x4ece396f // zip1 v15.2d, v11.2d, v14.2d
+	WORD $0x4ece796b // zip2 v11.2d, v11.2d, v14.2d
+	FMOVQ 0(R8), F14
+	FMOVQ 0(R9), F21
+	WORD $0x4ed539d8 // zip1 v24.2d, v14.2d, v21.2d
+	WORD $0x4ed579ce // zip2 v14.2d, v14.2d, v21.2d
+	WORD $0x4e9819f5 // uzp1 v21.4s, v15.4s, v24.4s
+	WORD $0x4e9859ef // uzp2 v15.4s, v15.4s, v24.4s
+	WORD $0x4e8e1978 // uzp1 v24.4s, v11.4s, v14.4s
+	WORD $0x4e8e596b // uzp2 v11.4s, v11.4s, v14.4s
 	// Gather bytes 0 to 15 of joints.MotionA.
 	ADD R5, R10, R0
 	ADD $0, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 0(R6), F13
+	FMOVQ 0(R6), F14
 	FMOVQ 0(R7), F25
-	WORD $0x4ed939ba // zip1 v26.2d, v13.2d, v25.2d
-	WORD $0x4ed979ad // zip2 v13.2d, v13.2d, v25.2d
+	WORD $0x4ed939da // zip1 v26.2d, v14.2d, v25.2d
+	WORD $0x4ed979ce // zip2 v14.2d, v14.2d, v25.2d
 	FMOVQ 0(R8), F25
-	FMOVQ 0(R9), F28
-	WORD $0x4edc3b3d // zip1 v29.2d, v25.2d, v28.2d
-	WORD $0x4edc7b39 // zip2 v25.2d, v25.2d, v28.2d
-	WORD $0x4e9d1b5c // uzp1 v28.4s, v26.4s, v29.4s
+	FMOVQ 0(R9), F27
+	WORD $0x4edb3b3d // zip1 v29.2d, v25.2d, v27.2d
+	WORD $0x4edb7b39 // zip2 v25.2d, v25.2d, v27.2d
+	WORD $0x4e9d1b5b // uzp1 v27.4s, v26.4s, v29.4s
 	WORD $0x4e9d5b5a // uzp2 v26.4s, v26.4s, v29.4s
-	WORD $0x4e9919bd // uzp1 v29.4s, v13.4s, v25.4s
-	WORD $0x4e9959ad // uzp2 v13.4s, v13.4s, v25.4s
-	WORD $0x4ebcd6f9 // fsub v25.4s, v23.4s, v28.4s
-	WORD $0x4ebad5df // fsub v31.4s, v14.4s, v26.4s
-	WORD $0x4ebdd71e // fsub v30.4s, v24.4s, v29.4s
+	WORD $0x4e9919dd // uzp1 v29.4s, v14.4s, v25.4s
+	WORD $0x4e9959ce // uzp2 v14.4s, v14.4s, v25.4s
+	WORD $0x4ebbd6b9 // fsub v25.4s, v21.4s, v27.4s
+	WORD $0x4ebad5fe // fsub v30.4s, v15.4s, v26.4s
+	WORD $0x4ebdd71f // fsub v31.4s, v24.4s, v29.4s
 	// Gather bytes 16 to 31 of joints.MotionA.
-	FMOVQ 16(R6), F27
-	FMOVQ 16(R7), F17
-	FMOVQ F10, 0(R2)
-	WORD $0x4ed13b6a // zip1 v10.2d, v27.2d, v17.2d
-	WORD $0x4ed17b7b // zip2 v27.2d, v27.2d, v17.2d
-	FMOVQ 16(R8), F17
+	FMOVQ 16(R6), F28
+	FMOVQ 16(R7), F9
+	FMOVQ F11, 0(R2)
+	WORD $0x4ec93b8b // zip1 v11.2d, v28.2d, v9.2d
+	WORD $0x4ec97b9c // zip2 v28.2d, v28.2d, v9.2d
+	FMOVQ 16(R8), F9
 	FMOVQ F24, 16(R2)
 	FMOVQ 16(R9), F24
-	FMOVQ F14, 32(R2)
-	WORD $0x4ed83a2e // zip1 v14.2d, v17.2d, v24.2d
-	WORD $0x4ed87a31 // zip2 v17.2d, v17.2d, v24.2d
-	WORD $0x4e8e1958 // uzp1 v24.4s, v10.4s, v14.4s
-	WORD $0x4e8e594a // uzp2 v10.4s, v10.4s, v14.4s
-	WORD $0x4e911b6e // uzp1 v14.4s, v27.4s, v17.4s
-	WORD $0x4e915b7b // uzp2 v27.4s, v27.4s, v17.4s
-	WORD $0x6ea0fb11 // fneg v17.4s, v24.4s
-	FMOVQ F23, 48(R2)
-	WORD $0x6ea0f957 // fneg v23.4s, v10.4s
-	FMOVQ F27, 64(R2)
-	WORD $0x6ea0f9db // fneg v27.4s, v14.4s
-	WORD $0x6e39dc39 // fmul v25.4s, v1.4s, v25.4s
-	WORD $0x6e37dd21 // fmul v1.4s, v9.4s, v23.4s
-	FMOVQ F14, 80(R2)
-	WORD $0x6e3bdc0e // fmul v14.4s, v0.4s, v27.4s
-	WORD $0x4e2ed421 // fadd v1.4s, v1.4s, v14.4s
-	WORD $0x4e21d739 // fadd v25.4s, v25.4s, v1.4s
+	FMOVQ F15, 32(R2)
+	WORD $0x4ed8392f // zip1 v15.2d, v9.2d, v24.2d
+	WORD $0x4ed87929 // zip2 v9.2d, v9.2d, v24.2d
+	WORD $0x4e8f1978 // uzp1 v24.4s, v11.4s, v15.4s
+	WORD $0x4e8f596b // uzp2 v11.4s, v11.4s, v15.4s
+	WORD $0x4e891b8f // uzp1 v15.4s, v28.4s, v9.4s
+	WORD $0x4e895b9c // uzp2 v28.4s, v28.4s, v9.4s
+	WORD $0x6ea0fb09 // fneg v9.4s, v24.4s
+	FMOVQ F21, 48(R2)
+	WORD $0x6ea0f975 // fneg v21.4s, v11.4s
+	FMOVQ F28, 64(R2)
+	WORD $0x6ea0f9fc // fneg v28.4s, v15.4s
+	WORD $0x6e39dcb9 // fmul v25.4s, v5.4s, v25.4s
 	ADD $4128, R10, R0
 	PRFM (R0), PLDL1KEEP
+	WORD $0x6e35dd45 // fmul v5.4s, v10.4s, v21.4s
+	FMOVQ F15, 80(R2)
+	WORD $0x6e3cdc0f // fmul v15.4s, v0.4s, v28.4s
+	WORD $0x4e2fd4a5 // fadd v5.4s, v5.4s, v15.4s
+	WORD $0x4e25d739 // fadd v25.4s, v25.4s, v5.4s
 	// Gather bytes 16 to 31 of joints.MotionB.
 	ADD R5, R10, R0
 	ADD $64, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 16(R6), F1
-	FMOVQ 16(R7), F14
-	FMOVQ F10, 96(R2)
-	WORD $0x4ece382a // zip1 v10.2d, v1.2d, v14.2d
-	WORD $0x4ece7821 // zip2 v1.2d, v1.2d, v14.2d
-	FMOVQ 16(R8), F14
+	FMOVQ 16(R6), F5
+	FMOVQ 16(R7), F15
+	FMOVQ F11, 96(R2)
+	WORD $0x4ecf38ab // zip1 v11.2d, v5.2d, v15.2d
+	WORD $0x4ecf78a5 // zip2 v5.2d, v5.2d, v15.2d
+	FMOVQ 16(R8), F15
 	FMOVQ F24, 112(R2)
 	FMOVQ 16(R9), F24
-	FMOVQ F13, 128(R2)
-	WORD $0x4ed839cd // zip1 v13.2d, v14.2d, v24.2d
-	WORD $0x4ed879ce // zip2 v14.2d, v14.2d, v24.2d
-	WORD $0x4e8d1958 // uzp1 v24.4s, v10.4s, v13.4s
-	WORD $0x4e8d594a // uzp2 v10.4s, v10.4s, v13.4s
-	WORD $0x4e8e182d // uzp1 v13.4s, v1.4s, v14.4s
-	WORD $0x4e8e5821 // uzp2 v1.4s, v1.4s, v14.4s
-	WORD $0x6e2ade4e // fmul v14.4s, v18.4s, v10.4s
-	FMOVQ F1, 144(R2)
-	WORD $0x6e2ddc41 // fmul v1.4s, v2.4s, v13.4s
-	WORD $0x4e21d5ce // fadd v14.4s, v14.4s, v1.4s
-	WORD $0x4e2ed739 // fadd v25.4s, v25.4s, v14.4s
-	FMOVQ 32(R3), F1
-	WORD $0x6e3fdc3f // fmul v31.4s, v1.4s, v31.4s
-	WORD $0x6e31dc6e // fmul v14.4s, v3.4s, v17.4s
-	WORD $0x6e3bdd9b // fmul v27.4s, v12.4s, v27.4s
-	WORD $0x4e3bd5ce // fadd v14.4s, v14.4s, v27.4s
-	WORD $0x4e2ed7ff // fadd v31.4s, v31.4s, v14.4s
-	WORD $0x6e38dc8e // fmul v14.4s, v4.4s, v24.4s
-	WORD $0x6e2ddebb // fmul v27.4s, v21.4s, v13.4s
-	WORD $0x4e3bd5ce // fadd v14.4s, v14.4s, v27.4s
-	WORD $0x4e2ed7ff // fadd v31.4s, v31.4s, v14.4s
-	WORD $0x6e3edc3e // fmul v30.4s, v1.4s, v30.4s
-	WORD $0x6e31dd71 // fmul v17.4s, v11.4s, v17.4s
-	WORD $0x6e37dcb7 // fmul v23.4s, v5.4s, v23.4s
-	WORD $0x4e37d631 // fadd v17.4s, v17.4s, v23.4s
+	FMOVQ F14, 128(R2)
+	WORD $0x4ed839ee // zip1 v14.2d, v15.2d, v24.2d
+	WORD $0x4ed879ef // zip2 v15.2d, v15.2d, v24.2d
+	WORD $0x4e8e1978 // uzp1 v24.4s, v11.4s, v14.4s
+	WORD $0x4e8e596b // uzp2 v11.4s, v11.4s, v14.4s
+	WORD $0x4e8f18ae // uzp1 v14.4s, v5.4s, v15.4s
+	WORD $0x4e8f58a5 // uzp2 v5.4s, v5.4s, v15.4s
+	WORD $0x6e2bde8f // fmul v15.4s, v20.4s, v11.4s
+	FMOVQ F5, 144(R2)
+	WORD $0x6e2edc25 // fmul v5.4s, v1.4s, v14.4s
+	WORD $0x4e25d5ef // fadd v15.4s, v15.4s, v5.4s
+	WORD $0x4e2fd739 // fadd v25.4s, v25.4s, v15.4s
+	FMOVQ 32(R3), F5
+	WORD $0x6e3edcbe // fmul v30.4s, v5.4s, v30.4s
+	WORD $0x6e29dc4f // fmul v15.4s, v2.4s, v9.4s
+	WORD $0x6e3cddbc // fmul v28.4s, v13.4s, v28.4s
+	WORD $0x4e3cd5ef // fadd v15.4s, v15.4s, v28.4s
+	WORD $0x4e2fd7de // fadd v30.4s, v30.4s, v15.4s
+	WORD $0x6e38dc6f // fmul v15.4s, v3.4s, v24.4s
+	WORD $0x6e2edefc // fmul v28.4s, v23.4s, v14.4s
+	WORD $0x4e3cd5ef // fadd v15.4s, v15.4s, v28.4s
+	WORD $0x4e2fd7de // fadd v30.4s, v30.4s, v15.4s
+	WORD $0x6e3fdcbf // fmul v31.4s, v5.4s, v31.4s
 	ADD $4192, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e31d7de // fadd v30.4s, v30.4s, v17.4s
-	WORD $0x6e38de8e // fmul v14.4s, v20.4s, v24.4s
-	WORD $0x6e2adcd1 // fmul v17.4s, v6.4s, v10.4s
-	WORD $0x4e31d5ce // fadd v14.4s, v14.4s, v17.4s
-	WORD $0x4e2ed7de // fadd v30.4s, v30.4s, v14.4s
-	WORD $0x6e39de6e // fmul v14.4s, v19.4s, v25.4s
-	WORD $0x4eaed7ff // fsub v31.4s, v31.4s, v14.4s
-	WORD $0x6e39de0e // fmul v14.4s, v16.4s, v25.4s
-	WORD $0x4eaed7de // fsub v30.4s, v30.4s, v14.4s
-	WORD $0x6e2fdf39 // fmul v25.4s, v25.4s, v15.4s
-	WORD $0x6e3fdcee // fmul v14.4s, v7.4s, v31.4s
-	WORD $0x4eaed7de // fsub v30.4s, v30.4s, v14.4s
-	WORD $0x6e36dfff // fmul v31.4s, v31.4s, v22.4s
-	WORD $0x6e28dfde // fmul v30.4s, v30.4s, v8.4s
-	WORD $0x6e3edce7 // fmul v7.4s, v7.4s, v30.4s
-	WORD $0x4ea7d7ff // fsub v31.4s, v31.4s, v7.4s
-	WORD $0x6e3fde73 // fmul v19.4s, v19.4s, v31.4s
-	WORD $0x4eb3d739 // fsub v25.4s, v25.4s, v19.4s
+	WORD $0x6e29dd89 // fmul v9.4s, v12.4s, v9.4s
+	WORD $0x6e35dc95 // fmul v21.4s, v4.4s, v21.4s
+	WORD $0x4e35d529 // fadd v9.4s, v9.4s, v21.4s
+	WORD $0x4e29d7ff // fadd v31.4s, v31.4s, v9.4s
+	WORD $0x6e38dec9 // fmul v9.4s, v22.4s, v24.4s
+	WORD $0x6e2bdcef // fmul v15.4s, v7.4s, v11.4s
+	WORD $0x4e2fd529 // fadd v9.4s, v9.4s, v15.4s
+	WORD $0x4e29d7ff // fadd v31.4s, v31.4s, v9.4s
+	WORD $0x6e39dd09 // fmul v9.4s, v8.4s, v25.4s
+	WORD $0x4ea9d7de // fsub v30.4s, v30.4s, v9.4s
+	WORD $0x6e39de29 // fmul v9.4s, v17.4s, v25.4s
+	WORD $0x4ea9d7ff // fsub v31.4s, v31.4s, v9.4s
+	WORD $0x6e30df39 // fmul v25.4s, v25.4s, v16.4s
+	WORD $0x6e3edcc9 // fmul v9.4s, v6.4s, v30.4s
+	WORD $0x4ea9d7ff // fsub v31.4s, v31.4s, v9.4s
+	WORD $0x6e32dfde // fmul v30.4s, v30.4s, v18.4s
+	WORD $0x6e33dfff // fmul v31.4s, v31.4s, v19.4s
+	WORD $0x6e3fdcc6 // fmul v6.4s, v6.4s, v31.4s
 	ADD $4256, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e3ede10 // fmul v16.4s, v16.4s, v30.4s
-	WORD $0x4eb0d739 // fsub v25.4s, v25.4s, v16.4s
+	WORD $0x4ea6d7de // fsub v30.4s, v30.4s, v6.4s
+	WORD $0x6e3edd08 // fmul v8.4s, v8.4s, v30.4s
+	WORD $0x4ea8d739 // fsub v25.4s, v25.4s, v8.4s
+	WORD $0x6e3fde31 // fmul v17.4s, v17.4s, v31.4s
+	WORD $0x4eb1d739 // fsub v25.4s, v25.4s, v17.4s
 	WORD $0x6ea0fb39 // fneg v25.4s, v25.4s
-	FMOVQ 1568(R10), F7
-	WORD $0x4e39d4e7 // fadd v7.4s, v7.4s, v25.4s
-	FMOVQ F7, 1568(R10) // joints.Held[0]
-	WORD $0x6ea0fbff // fneg v31.4s, v31.4s
-	FMOVQ 1600(R10), F7
-	WORD $0x4e3fd4e7 // fadd v7.4s, v7.4s, v31.4s
-	FMOVQ F7, 1600(R10) // joints.Held[1]
+	FMOVQ 1568(R10), F6
+	WORD $0x4e39d4c6 // fadd v6.4s, v6.4s, v25.4s
+	FMOVQ F6, 1568(R10) // joints.Held[0]
 	WORD $0x6ea0fbde // fneg v30.4s, v30.4s
-	FMOVQ 1632(R10), F7
-	WORD $0x4e3ed4e7 // fadd v7.4s, v7.4s, v30.4s
-	FMOVQ F7, 1632(R10) // joints.Held[2]
-	WORD $0x6e39dc27 // fmul v7.4s, v1.4s, v25.4s
-	WORD $0x6e39dd29 // fmul v9.4s, v9.4s, v25.4s
+	FMOVQ 1600(R10), F6
+	WORD $0x4e3ed4c6 // fadd v6.4s, v6.4s, v30.4s
+	FMOVQ F6, 1600(R10) // joints.Held[1]
+	WORD $0x6ea0fbff // fneg v31.4s, v31.4s
+	FMOVQ 1632(R10), F6
+	WORD $0x4e3fd4c6 // fadd v6.4s, v6.4s, v31.4s
+	FMOVQ F6, 1632(R10) // joints.Held[2]
+	WORD $0x6e39dca6 // fmul v6.4s, v5.4s, v25.4s
+	WORD $0x6e39dd4a // fmul v10.4s, v10.4s, v25.4s
 	WORD $0x6e39dc00 // fmul v0.4s, v0.4s, v25.4s
-	WORD $0x6e39de52 // fmul v18.4s, v18.4s, v25.4s
-	WORD $0x6e39dc42 // fmul v2.4s, v2.4s, v25.4s
-	WORD $0x6e3fdc28 // fmul v8.4s, v1.4s, v31.4s
-	WORD $0x6e3fdc63 // fmul v3.4s, v3.4s, v31.4s
+	WORD $0x6e39de94 // fmul v20.4s, v20.4s, v25.4s
+	WORD $0x6e39dc21 // fmul v1.4s, v1.4s, v25.4s
 	ADD $4320, R10, R0
 	PRFM (R0), PLDL1KEEP
+	WORD $0x6e3edca8 // fmul v8.4s, v5.4s, v30.4s
+	WORD $0x6e3edc42 // fmul v2.4s, v2.4s, v30.4s
+	WORD $0x6e3eddad // fmul v13.4s, v13.4s, v30.4s
+	WORD $0x6e3edc63 // fmul v3.4s, v3.4s, v30.4s
+	WORD $0x6e3edef7 // fmul v23.4s, v23.4s, v30.4s
+	WORD $0x4e2dd400 // fadd v0.4s, v0.4s, v13.4s
+	WORD $0x4e37d421 // fadd v1.4s, v1.4s, v23.4s
+	WORD $0x6e3fdca5 // fmul v5.4s, v5.4s, v31.4s
 	WORD $0x6e3fdd8c // fmul v12.4s, v12.4s, v31.4s
 	WORD $0x6e3fdc84 // fmul v4.4s, v4.4s, v31.4s
-	WORD $0x6e3fdeb5 // fmul v21.4s, v21.4s, v31.4s
-	WORD $0x4e2cd400 // fadd v0.4s, v0.4s, v12.4s
-	WORD $0x4e35d442 // fadd v2.4s, v2.4s, v21.4s
-	WORD $0x6e3edc21 // fmul v1.4s, v1.4s, v30.4s
-	WORD $0x6e3edd6b // fmul v11.4s, v11.4s, v30.4s
-	WORD $0x6e3edca5 // fmul v5.4s, v5.4s, v30.4s
-	WORD $0x6e3ede94 // fmul v20.4s, v20.4s, v30.4s
-	WORD $0x6e3edcc6 // fmul v6.4s, v6.4s, v30.4s
-	WORD $0x4e2bd463 // fadd v3.4s, v3.4s, v11.4s
-	WORD $0x4e25d529 // fadd v9.4s, v9.4s, v5.4s
-	WORD $0x4e34d484 // fadd v4.4s, v4.4s, v20.4s
-	WORD $0x4e26d652 // fadd v18.4s, v18.4s, v6.4s
-	FMOVQ 128(R10), F5
-	WORD $0x6e27dca5 // fmul v5.4s, v5.4s, v7.4s
-	FMOVQ 160(R10), F6
-	WORD $0x6e28dcc6 // fmul v6.4s, v6.4s, v8.4s
-	FMOVQ 192(R10), F11
-	WORD $0x6e21dd6b // fmul v11.4s, v11.4s, v1.4s
-	WORD $0x4ea5d79c // fsub v28.4s, v28.4s, v5.4s
+	WORD $0x6e3fded6 // fmul v22.4s, v22.4s, v31.4s
+	WORD $0x6e3fdce7 // fmul v7.4s, v7.4s, v31.4s
+	WORD $0x4e2cd442 // fadd v2.4s, v2.4s, v12.4s
+	WORD $0x4e24d54a // fadd v10.4s, v10.4s, v4.4s
+	WORD $0x4e36d463 // fadd v3.4s, v3.4s, v22.4s
+	WORD $0x4e27d694 // fadd v20.4s, v20.4s, v7.4s
+	FMOVQ 128(R10), F4
+	WORD $0x6e26dc84 // fmul v4.4s, v4.4s, v6.4s
+	FMOVQ 160(R10), F7
+	WORD $0x6e28dce7 // fmul v7.4s, v7.4s, v8.4s
 	ADD $4384, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4ea6d75a // fsub v26.4s, v26.4s, v6.4s
-	WORD $0x4eabd7bd // fsub v29.4s, v29.4s, v11.4s
+	FMOVQ 192(R10), F9
+	WORD $0x6e25dd29 // fmul v9.4s, v9.4s, v5.4s
+	WORD $0x4ea4d77b // fsub v27.4s, v27.4s, v4.4s
+	WORD $0x4ea7d75a // fsub v26.4s, v26.4s, v7.4s
+	WORD $0x4ea9d7bd // fsub v29.4s, v29.4s, v9.4s
 	// Scatter bytes 0 to 15 of joints.MotionA.
-	WORD $0x4eda3b85 // zip1 v5.2d, v28.2d, v26.2d
-	WORD $0x4eda7b9c // zip2 v28.2d, v28.2d, v26.2d
-	FMOVQ 128(R2), F6
-	WORD $0x4ec63bab // zip1 v11.2d, v29.2d, v6.2d
-	WORD $0x4ec67bbd // zip2 v29.2d, v29.2d, v6.2d
-	WORD $0x4e8b18a6 // uzp1 v6.4s, v5.4s, v11.4s
+	WORD $0x4eda3b64 // zip1 v4.2d, v27.2d, v26.2d
+	WORD $0x4eda7b7b // zip2 v27.2d, v27.2d, v26.2d
+	FMOVQ 128(R2), F7
+	WORD $0x4ec73ba9 // zip1 v9.2d, v29.2d, v7.2d
+	WORD $0x4ec77bbd // zip2 v29.2d, v29.2d, v7.2d
+	WORD $0x4e891887 // uzp1 v7.4s, v4.4s, v9.4s
 	ADD R5, R10, R0
 	ADD $0, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ F6, 0(R6)
-	WORD $0x4e8b58a5 // uzp2 v5.4s, v5.4s, v11.4s
-	FMOVQ F5, 0(R7)
-	WORD $0x4e9d1b85 // uzp1 v5.4s, v28.4s, v29.4s
-	FMOVQ F5, 0(R8)
-	WORD $0x4e9d5b9c // uzp2 v28.4s, v28.4s, v29.4s
-	FMOVQ F28, 0(R9)
-	FMOVQ 224(R10), F5
-	WORD $0x6e23dca5 // fmul v5.4s, v5.4s, v3.4s
-	FMOVQ 384(R10), F6
-	WORD $0x6e29dccb // fmul v11.4s, v6.4s, v9.4s
+	FMOVQ F7, 0(R6)
+	WORD $0x4e895884 // uzp2 v4.4s, v4.4s, v9.4s
+	FMOVQ F4, 0(R7)
+	WORD $0x4e9d1b64 // uzp1 v4.4s, v27.4s, v29.4s
+	FMOVQ F4, 0(R8)
+	WORD $0x4e9d5b7b // uzp2 v27.4s, v27.4s, v29.4s
+	FMOVQ F27, 0(R9)
+	FMOVQ 224(R10), F4
+	WORD $0x6e22dc84 // fmul v4.4s, v4.4s, v2.4s
+	FMOVQ 384(R10), F7
+	WORD $0x6e2adce9 // fmul v9.4s, v7.4s, v10.4s
 	FMOVQ 352(R10), F12
-	WORD $0x6e20dd8e // fmul v14.4s, v12.4s, v0.4s
-	WORD $0x4e2bd4a5 // fadd v5.4s, v5.4s, v11.4s
-	WORD $0x4e2ed4a5 // fadd v5.4s, v5.4s, v14.4s
-	WORD $0x6e23dcc6 // fmul v6.4s, v6.4s, v3.4s
-	FMOVQ 256(R10), F11
-	WORD $0x6e29dd6b // fmul v11.4s, v11.4s, v9.4s
-	FMOVQ 320(R10), F14
-	WORD $0x6e20ddcf // fmul v15.4s, v14.4s, v0.4s
-	WORD $0x4e2bd4c6 // fadd v6.4s, v6.4s, v11.4s
-	WORD $0x4e2fd4c6 // fadd v6.4s, v6.4s, v15.4s
-	WORD $0x6e23dd8c // fmul v12.4s, v12.4s, v3.4s
-	WORD $0x6e29ddce // fmul v14.4s, v14.4s, v9.4s
-	FMOVQ 288(R10), F11
-	WORD $0x6e20dd6b // fmul v11.4s, v11.4s, v0.4s
-	WORD $0x4e2ed58c // fadd v12.4s, v12.4s, v14.4s
-	WORD $0x4e2bd58c // fadd v12.4s, v12.4s, v11.4s
+	WORD $0x6e20dd8d // fmul v13.4s, v12.4s, v0.4s
+	WORD $0x4e29d484 // fadd v4.4s, v4.4s, v9.4s
+	WORD $0x4e2dd484 // fadd v4.4s, v4.4s, v13.4s
+	WORD $0x6e22dce7 // fmul v7.4s, v7.4s, v2.4s
+	FMOVQ 256(R10), F9
+	WORD $0x6e2add29 // fmul v9.4s, v9.4s, v10.4s
+	FMOVQ 320(R10), F13
+	WORD $0x6e20ddaf // fmul v15.4s, v13.4s, v0.4s
+	WORD $0x4e29d4e7 // fadd v7.4s, v7.4s, v9.4s
+	WORD $0x4e2fd4e7 // fadd v7.4s, v7.4s, v15.4s
+	WORD $0x6e22dd8c // fmul v12.4s, v12.4s, v2.4s
+	WORD $0x6e2addad // fmul v13.4s, v13.4s, v10.4s
+	FMOVQ 288(R10), F9
+	WORD $0x6e20dd29 // fmul v9.4s, v9.4s, v0.4s
 	ADD $4416, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ 112(R2), F11
-	WORD $0x4ea5d56b // fsub v11.4s, v11.4s, v5.4s
-	FMOVQ 96(R2), F5
-	WORD $0x4ea6d4a5 // fsub v5.4s, v5.4s, v6.4s
-	FMOVQ 80(R2), F6
-	WORD $0x4eacd4c6 // fsub v6.4s, v6.4s, v12.4s
+	WORD $0x4e2dd58c // fadd v12.4s, v12.4s, v13.4s
+	WORD $0x4e29d58c // fadd v12.4s, v12.4s, v9.4s
+	FMOVQ 112(R2), F9
+	WORD $0x4ea4d529 // fsub v9.4s, v9.4s, v4.4s
+	FMOVQ 96(R2), F4
+	WORD $0x4ea7d484 // fsub v4.4s, v4.4s, v7.4s
+	FMOVQ 80(R2), F7
+	WORD $0x4eacd4e7 // fsub v7.4s, v7.4s, v12.4s
 	// Scatter bytes 16 to 31 of joints.MotionA.
-	WORD $0x4ec5396c // zip1 v12.2d, v11.2d, v5.2d
-	WORD $0x4ec5796b // zip2 v11.2d, v11.2d, v5.2d
-	FMOVQ 64(R2), F5
-	WORD $0x4ec538ce // zip1 v14.2d, v6.2d, v5.2d
-	WORD $0x4ec578c6 // zip2 v6.2d, v6.2d, v5.2d
-	WORD $0x4e8e1985 // uzp1 v5.4s, v12.4s, v14.4s
-	FMOVQ F5, 16(R6)
-	WORD $0x4e8e598c // uzp2 v12.4s, v12.4s, v14.4s
+	WORD $0x4ec4392c // zip1 v12.2d, v9.2d, v4.2d
+	WORD $0x4ec47929 // zip2 v9.2d, v9.2d, v4.2d
+	FMOVQ 64(R2), F4
+	WORD $0x4ec438ed // zip1 v13.2d, v7.2d, v4.2d
+	WORD $0x4ec478e7 // zip2 v7.2d, v7.2d, v4.2d
+	WORD $0x4e8d1984 // uzp1 v4.4s, v12.4s, v13.4s
+	FMOVQ F4, 16(R6)
+	WORD $0x4e8d598c // uzp2 v12.4s, v12.4s, v13.4s
 	FMOVQ F12, 16(R7)
-	WORD $0x4e861965 // uzp1 v5.4s, v11.4s, v6.4s
-	FMOVQ F5, 16(R8)
-	WORD $0x4e86596b // uzp2 v11.4s, v11.4s, v6.4s
-	FMOVQ F11, 16(R9)
-	FMOVQ 416(R10), F5
-	WORD $0x6e27dca5 // fmul v5.4s, v5.4s, v7.4s
-	FMOVQ 448(R10), F6
-	WORD $0x6e28dcc6 // fmul v6.4s, v6.4s, v8.4s
-	FMOVQ 480(R10), F11
-	WORD $0x6e21dd6b // fmul v11.4s, v11.4s, v1.4s
+	WORD $0x4e871924 // uzp1 v4.4s, v9.4s, v7.4s
+	FMOVQ F4, 16(R8)
+	WORD $0x4e875929 // uzp2 v9.4s, v9.4s, v7.4s
+	FMOVQ F9, 16(R9)
+	FMOVQ 416(R10), F4
+	WORD $0x6e26dc84 // fmul v4.4s, v4.4s, v6.4s
+	FMOVQ 448(R10), F7
+	WORD $0x6e28dce7 // fmul v7.4s, v7.4s, v8.4s
+	FMOVQ 480(R10), F9
+	WORD $0x6e25dd29 // fmul v9.4s, v9.4s, v5.4s
 	FMOVQ 48(R2), F12
-	WORD $0x4e25d58c // fadd v12.4s, v12.4s, v5.4s
-	FMOVQ 32(R2), F5
-	WORD $0x4e26d4a5 // fadd v5.4s, v5.4s, v6.4s
-	FMOVQ 16(R2), F6
-	WORD $0x4e2bd4c6 // fadd v6.4s, v6.4s, v11.4s
+	WORD $0x4e24d58c // fadd v12.4s, v12.4s, v4.4s
+	FMOVQ 32(R2), F4
+	WORD $0x4e27d484 // fadd v4.4s, v4.4s, v7.4s
+	FMOVQ 16(R2), F7
+	WORD $0x4e29d4e7 // fadd v7.4s, v7.4s, v9.4s
 	// Scatter bytes 0 to 15 of joints.MotionB.
-	WORD $0x4ec5398b // zip1 v11.2d, v12.2d, v5.2d
-	WORD $0x4ec5798c // zip2 v12.2d, v12.2d, v5.2d
-	FMOVQ 0(R2), F5
-	WORD $0x4ec538ce // zip1 v14.2d, v6.2d, v5.2d
-	WORD $0x4ec578c6 // zip2 v6.2d, v6.2d, v5.2d
-	WORD $0x4e8e1965 // uzp1 v5.4s, v11.4s, v14.4s
+	WORD $0x4ec43989 // zip1 v9.2d, v12.2d, v4.2d
+	WORD $0x4ec4798c // zip2 v12.2d, v12.2d, v4.2d
+	FMOVQ 0(R2), F4
+	WORD $0x4ec438ed // zip1 v13.2d, v7.2d, v4.2d
+	WORD $0x4ec478e7 // zip2 v7.2d, v7.2d, v4.2d
+	WORD $0x4e8d1924 // uzp1 v4.4s, v9.4s, v13.4s
 	ADD R5, R10, R0
 	ADD $64, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ F5, 0(R6)
-	WORD $0x4e8e596b // uzp2 v11.4s, v11.4s, v14.4s
-	FMOVQ F11, 0(R7)
-	WORD $0x4e861985 // uzp1 v5.4s, v12.4s, v6.4s
-	FMOVQ F5, 0(R8)
-	WORD $0x4e86598c // uzp2 v12.4s, v12.4s, v6.4s
+	FMOVQ F4, 0(R6)
+	WORD $0x4e8d5929 // uzp2 v9.4s, v9.4s, v13.4s
+	FMOVQ F9, 0(R7)
+	WORD $0x4e871984 // uzp1 v4.4s, v12.4s, v7.4s
+	FMOVQ F4, 0(R8)
+	WORD $0x4e87598c // uzp2 v12.4s, v12.4s, v7.4s
 	FMOVQ F12, 0(R9)
-	FMOVQ 512(R10), F5
-	WORD $0x6e24dca5 // fmul v5.4s, v5.4s, v4.4s
-	FMOVQ 672(R10), F6
-	WORD $0x6e32dccb // fmul v11.4s, v6.4s, v18.4s
+	FMOVQ 512(R10), F4
+	WORD $0x6e23dc84 // fmul v4.4s, v4.4s, v3.4s
+	FMOVQ 672(R10), F7
+	WORD $0x6e34dce9 // fmul v9.4s, v7.4s, v20.4s
 	FMOVQ 640(R10), F12
-	WORD $0x6e22dd8e // fmul v14.4s, v12.4s, v2.4s
-	WORD $0x4e2bd4a5 // fadd v5.4s, v5.4s, v11.4s
-	WORD $0x4e2ed4a5 // fadd v5.4s, v5.4s, v14.4s
-	WORD $0x6e24dcc6 // fmul v6.4s, v6.4s, v4.4s
-	FMOVQ 544(R10), F11
-	WORD $0x6e32dd6b // fmul v11.4s, v11.4s, v18.4s
+	WORD $0x6e21dd8d // fmul v13.4s, v12.4s, v1.4s
+	WORD $0x4e29d484 // fadd v4.4s, v4.4s, v9.4s
+	WORD $0x4e2dd484 // fadd v4.4s, v4.4s, v13.4s
+	WORD $0x6e23dce7 // fmul v7.4s, v7.4s, v3.4s
 	ADD $4544, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ 608(R10), F14
-	WORD $0x6e22ddcf // fmul v15.4s, v14.4s, v2.4s
-	WORD $0x4e2bd4c6 // fadd v6.4s, v6.4s, v11.4s
-	WORD $0x4e2fd4c6 // fadd v6.4s, v6.4s, v15.4s
-	WORD $0x6e24dd8c // fmul v12.4s, v12.4s, v4.4s
-	WORD $0x6e32ddce // fmul v14.4s, v14.4s, v18.4s
-	FMOVQ 576(R10), F11
-	WORD $0x6e22dd6b // fmul v11.4s, v11.4s, v2.4s
-	WORD $0x4e2ed58c // fadd v12.4s, v12.4s, v14.4s
-	WORD $0x4e2bd58c // fadd v12.4s, v12.4s, v11.4s
-	WORD $0x4e25d718 // fadd v24.4s, v24.4s, v5.4s
-	WORD $0x4e26d54a // fadd v10.4s, v10.4s, v6.4s
-	WORD $0x4e2cd5ad // fadd v13.4s, v13.4s, v12.4s
+	FMOVQ 544(R10), F9
+	WORD $0x6e34dd29 // fmul v9.4s, v9.4s, v20.4s
+	FMOVQ 608(R10), F13
+	WORD $0x6e21ddaf // fmul v15.4s, v13.4s, v1.4s
+	WORD $0x4e29d4e7 // fadd v7.4s, v7.4s, v9.4s
+	WORD $0x4e2fd4e7 // fadd v7.4s, v7.4s, v15.4s
+	WORD $0x6e23dd8c // fmul v12.4s, v12.4s, v3.4s
+	WORD $0x6e34ddad // fmul v13.4s, v13.4s, v20.4s
+	FMOVQ 576(R10), F9
+	WORD $0x6e21dd29 // fmul v9.4s, v9.4s, v1.4s
+	WORD $0x4e2dd58c // fadd v12.4s, v12.4s, v13.4s
+	WORD $0x4e29d58c // fadd v12.4s, v12.4s, v9.4s
+	WORD $0x4e24d718 // fadd v24.4s, v24.4s, v4.4s
+	WORD $0x4e27d56b // fadd v11.4s, v11.4s, v7.4s
+	WORD $0x4e2cd5ce // fadd v14.4s, v14.4s, v12.4s
 	// Scatter bytes 16 to 31 of joints.MotionB.
-	WORD $0x4eca3b05 // zip1 v5.2d, v24.2d, v10.2d
-	WORD $0x4eca7b18 // zip2 v24.2d, v24.2d, v10.2d
-	FMOVQ 144(R2), F6
-	WORD $0x4ec639aa // zip1 v10.2d, v13.2d, v6.2d
-	WORD $0x4ec679ad // zip2 v13.2d, v13.2d, v6.2d
-	WORD $0x4e8a18a6 // uzp1 v6.4s, v5.4s, v10.4s
-	FMOVQ F6, 16(R6)
-	WORD $0x4e8a58a5 // uzp2 v5.4s, v5.4s, v10.4s
-	FMOVQ F5, 16(R7)
-	WORD $0x4e8d1b05 // uzp1 v5.4s, v24.4s, v13.4s
-	FMOVQ F5, 16(R8)
-	WORD $0x4e8d5b18 // uzp2 v24.4s, v24.4s, v13.4s
+	WORD $0x4ecb3b04 // zip1 v4.2d, v24.2d, v11.2d
+	WORD $0x4ecb7b18 // zip2 v24.2d, v24.2d, v11.2d
+	FMOVQ 144(R2), F7
+	WORD $0x4ec739c9 // zip1 v9.2d, v14.2d, v7.2d
+	WORD $0x4ec779ce // zip2 v14.2d, v14.2d, v7.2d
+	WORD $0x4e891887 // uzp1 v7.4s, v4.4s, v9.4s
+	FMOVQ F7, 16(R6)
+	WORD $0x4e895884 // uzp2 v4.4s, v4.4s, v9.4s
+	FMOVQ F4, 16(R7)
+	WORD $0x4e8e1b04 // uzp1 v4.4s, v24.4s, v14.4s
+	FMOVQ F4, 16(R8)
+	WORD $0x4e8e5b18 // uzp2 v24.4s, v24.4s, v14.4s
 	FMOVQ F24, 16(R9)
-	FMOVQ 1088(R10), F5
-	WORD $0x4e27d4a5 // fadd v5.4s, v5.4s, v7.4s
-	FMOVQ F5, 1088(R10) // joints.Applied.Force.X
+	FMOVQ 1088(R10), F4
+	WORD $0x4e26d484 // fadd v4.4s, v4.4s, v6.4s
+	FMOVQ F4, 1088(R10) // joints.Applied.Force.X
 	FMOVQ 1120(R10), F6
 	WORD $0x4e28d4c6 // fadd v6.4s, v6.4s, v8.4s
 	FMOVQ F6, 1120(R10) // joints.Applied.Force.Y
 	FMOVQ 1152(R10), F7
-	WORD $0x4e21d4e7 // fadd v7.4s, v7.4s, v1.4s
-	FMOVQ F7, 1152(R10) // joints.Applied.Force.Z
+	WORD $0x4e25d4e7 // fadd v7.4s, v7.4s, v5.4s
 	ADD $4608, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ 1184(R10), F1
-	WORD $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
-	FMOVQ F1, 1184(R10) // joints.Applied.TorqueA.X
-	FMOVQ 1216(R10), F1
-	WORD $0x4e29d421 // fadd v1.4s, v1.4s, v9.4s
-	FMOVQ F1, 1216(R10) // joints.Applied.TorqueA.Y
-	FMOVQ 1248(R10), F1
-	WORD $0x4e20d421 // fadd v1.4s, v1.4s, v0.4s
-	FMOVQ F1, 1248(R10) // joints.Applied.TorqueA.Z
+	FMOVQ F7, 1152(R10) // joints.Applied.Force.Z
+	FMOVQ 1184(R10), F5
+	WORD $0x4e22d4a5 // fadd v5.4s, v5.4s, v2.4s
+	FMOVQ F5, 1184(R10) // joints.Applied.TorqueA.X
+	FMOVQ 1216(R10), F2
+	WORD $0x4e2ad442 // fadd v2.4s, v2.4s, v10.4s
+	FMOVQ F2, 1216(R10) // joints.Applied.TorqueA.Y
+	FMOVQ 1248(R10), F2
+	WORD $0x4e20d442 // fadd v2.4s, v2.4s, v0.4s
+	FMOVQ F2, 1248(R10) // joints.Applied.TorqueA.Z
 	FMOVQ 1280(R10), F0
-	WORD $0x4e24d400 // fadd v0.4s, v0.4s, v4.4s
+	WORD $0x4e23d400 // fadd v0.4s, v0.4s, v3.4s
 	FMOVQ F0, 1280(R10) // joints.Applied.TorqueB.X
 	FMOVQ 1312(R10), F0
-	WORD $0x4e32d400 // fadd v0.4s, v0.4s, v18.4s
+	WORD $0x4e34d400 // fadd v0.4s, v0.4s, v20.4s
 	FMOVQ F0, 1312(R10) // joints.Applied.TorqueB.Y
 	FMOVQ 1344(R10), F0
-	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
 	FMOVQ F0, 1344(R10) // joints.Applied.TorqueB.Z
 	FMOVQ 1376(R10), F0
-	WORD $0x4e25d400 // fadd v0.4s, v0.4s, v5.4s
+	WORD $0x4e24d400 // fadd v0.4s, v0.4s, v4.4s
 	FMOVQ F0, 1376(R10) // joints.Force.X
 	FMOVQ 1408(R10), F0
 	WORD $0x4e26d400 // fadd v0.4s, v0.4s, v6.4s
@@ -2207,7 +2248,7 @@ TEXT ·finishPivotJointsNEON(SB), 0, $32-56
 	MOVD tuning+48(FP), R0
 	FMOVS 100(R0), F0 // tuning.Negligible
 	VDUP V0.S[0], V0.S4
-	FMOVQ 128(R3), F1
+	FMOVQ 144(R3), F1
 	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
 	FMOVQ F0, 0(R2)
 
@@ -2354,7 +2395,7 @@ loop:
 	WORD $0x4e825800 // uzp2 v0.4s, v0.4s, v2.4s
 	WORD $0x6ea0e463 // fcmgt v3.4s, v3.4s, v0.4s
 	WORD $0x4ea31c21 // orr v1.16b, v1.16b, v3.16b
-	FMOVQ 144(R3), F0
+	FMOVQ 160(R3), F0
 	WORD $0x4e201c21 // and v1.16b, v1.16b, v0.16b
 	VADDV V1.S4, V1
 	VMOV V1.S[0], R1
@@ -2382,18 +2423,20 @@ DATA constants<>+16(SB)/8, $0x0da242600da24260
 DATA constants<>+24(SB)/8, $0x0da242600da24260
 DATA constants<>+32(SB)/8, $0x3f8000003f800000
 DATA constants<>+40(SB)/8, $0x3f8000003f800000
-DATA constants<>+48(SB)/8, $0x3f0000003f000000
-DATA constants<>+56(SB)/8, $0x3f0000003f000000
-DATA constants<>+64(SB)/8, $0x360637bd360637bd
-DATA constants<>+72(SB)/8, $0x360637bd360637bd
-DATA constants<>+80(SB)/8, $0x3b8888893b888889
-DATA constants<>+88(SB)/8, $0x3b8888893b888889
-DATA constants<>+96(SB)/8, $0x3d2aaaab3d2aaaab
-DATA constants<>+104(SB)/8, $0x3d2aaaab3d2aaaab
-DATA constants<>+112(SB)/8, $0x4000000040000000
-DATA constants<>+120(SB)/8, $0x4000000040000000
-DATA constants<>+128(SB)/8, $0x358637bd358637bd
-DATA constants<>+136(SB)/8, $0x358637bd358637bd
-DATA constants<>+144(SB)/8, $0x0000002000000010
-DATA constants<>+152(SB)/8, $0x0000008000000040
-GLOBL constants<>(SB), RODATA|NOPTR, $160
+DATA constants<>+48(SB)/8, $0x4040000040400000
+DATA constants<>+56(SB)/8, $0x4040000040400000
+DATA constants<>+64(SB)/8, $0x3f0000003f000000
+DATA constants<>+72(SB)/8, $0x3f0000003f000000
+DATA constants<>+80(SB)/8, $0x360637bd360637bd
+DATA constants<>+88(SB)/8, $0x360637bd360637bd
+DATA constants<>+96(SB)/8, $0x3b8888893b888889
+DATA constants<>+104(SB)/8, $0x3b8888893b888889
+DATA constants<>+112(SB)/8, $0x3d2aaaab3d2aaaab
+DATA constants<>+120(SB)/8, $0x3d2aaaab3d2aaaab
+DATA constants<>+128(SB)/8, $0x4000000040000000
+DATA constants<>+136(SB)/8, $0x4000000040000000
+DATA constants<>+144(SB)/8, $0x358637bd358637bd
+DATA constants<>+152(SB)/8, $0x358637bd358637bd
+DATA constants<>+160(SB)/8, $0x0000002000000010
+DATA constants<>+168(SB)/8, $0x0000008000000040
+GLOBL constants<>(SB), RODATA|NOPTR, $176

@@ -305,40 +305,65 @@ loop:
 	WORD $0x6e3cdf5d // fmul v29.4s, v26.4s, v28.4s
 	WORD $0x6e39defe // fmul v30.4s, v23.4s, v25.4s
 	WORD $0x4ebed7bd // fsub v29.4s, v29.4s, v30.4s
-	WORD $0x6e33def7 // fmul v23.4s, v23.4s, v19.4s
+	WORD $0x6e33defe // fmul v30.4s, v23.4s, v19.4s
 	WORD $0x6e3cdf7c // fmul v28.4s, v27.4s, v28.4s
-	WORD $0x4ebcd6f7 // fsub v23.4s, v23.4s, v28.4s
-	WORD $0x6e39df7b // fmul v27.4s, v27.4s, v25.4s
-	WORD $0x6e33df5a // fmul v26.4s, v26.4s, v19.4s
-	WORD $0x4ebad77b // fsub v27.4s, v27.4s, v26.4s
-	WORD $0x6e22de93 // fmul v19.4s, v20.4s, v2.4s
-	WORD $0x6e27de19 // fmul v25.4s, v16.4s, v7.4s
-	WORD $0x4eb9d673 // fsub v19.4s, v19.4s, v25.4s
-	WORD $0x6e28de19 // fmul v25.4s, v16.4s, v8.4s
-	WORD $0x6e22deba // fmul v26.4s, v21.4s, v2.4s
-	WORD $0x4ebad739 // fsub v25.4s, v25.4s, v26.4s
-	WORD $0x6e27deba // fmul v26.4s, v21.4s, v7.4s
+	WORD $0x4ebcd7de // fsub v30.4s, v30.4s, v28.4s
+	WORD $0x6e39df79 // fmul v25.4s, v27.4s, v25.4s
+	WORD $0x6e33df53 // fmul v19.4s, v26.4s, v19.4s
+	WORD $0x4eb3d739 // fsub v25.4s, v25.4s, v19.4s
+	WORD $0x6e3bdf7b // fmul v27.4s, v27.4s, v27.4s
+	WORD $0x6e3adf5a // fmul v26.4s, v26.4s, v26.4s
+	WORD $0x6e37def7 // fmul v23.4s, v23.4s, v23.4s
+	WORD $0x4e3ad77b // fadd v27.4s, v27.4s, v26.4s
+	WORD $0x4e37d77b // fadd v27.4s, v27.4s, v23.4s
+	FMOVQ 48(R3), F19
+	WORD $0x6e33df7b // fmul v27.4s, v27.4s, v19.4s
+	WORD $0x4ebbd71b // fsub v27.4s, v24.4s, v27.4s
+	WORD $0x6ea0e777 // fcmgt v23.4s, v27.4s, v0.4s
+	WORD $0x6e601f77 // bsl v23.16b, v27.16b, v0.16b
+	WORD $0x6e37dfbd // fmul v29.4s, v29.4s, v23.4s
+	WORD $0x6e37dfde // fmul v30.4s, v30.4s, v23.4s
+	WORD $0x6e37df39 // fmul v25.4s, v25.4s, v23.4s
+	WORD $0x6e22de97 // fmul v23.4s, v20.4s, v2.4s
+	WORD $0x6e27de1a // fmul v26.4s, v16.4s, v7.4s
+	WORD $0x4ebad6f7 // fsub v23.4s, v23.4s, v26.4s
+	WORD $0x6e28de1a // fmul v26.4s, v16.4s, v8.4s
+	WORD $0x6e22debb // fmul v27.4s, v21.4s, v2.4s
+	WORD $0x4ebbd75a // fsub v26.4s, v26.4s, v27.4s
+	WORD $0x6e27debb // fmul v27.4s, v21.4s, v7.4s
 	WORD $0x6e28de9c // fmul v28.4s, v20.4s, v8.4s
-	WORD $0x4ebcd75a // fsub v26.4s, v26.4s, v28.4s
-	WORD $0x6e3ade9c // fmul v28.4s, v20.4s, v26.4s
-	WORD $0x6e39de1e // fmul v30.4s, v16.4s, v25.4s
-	WORD $0x4ebed79c // fsub v28.4s, v28.4s, v30.4s
-	WORD $0x6e33de10 // fmul v16.4s, v16.4s, v19.4s
+	WORD $0x4ebcd77b // fsub v27.4s, v27.4s, v28.4s
+	WORD $0x6e3bde9c // fmul v28.4s, v20.4s, v27.4s
+	WORD $0x6e3ade1f // fmul v31.4s, v16.4s, v26.4s
+	WORD $0x4ebfd79c // fsub v28.4s, v28.4s, v31.4s
+	WORD $0x6e37de1f // fmul v31.4s, v16.4s, v23.4s
+	WORD $0x6e3bdebb // fmul v27.4s, v21.4s, v27.4s
+	WORD $0x4ebbd7ff // fsub v31.4s, v31.4s, v27.4s
 	WORD $0x6e3adeba // fmul v26.4s, v21.4s, v26.4s
-	WORD $0x4ebad610 // fsub v16.4s, v16.4s, v26.4s
-	WORD $0x6e39deb5 // fmul v21.4s, v21.4s, v25.4s
-	WORD $0x6e33de94 // fmul v20.4s, v20.4s, v19.4s
-	WORD $0x4eb4d6b5 // fsub v21.4s, v21.4s, v20.4s
+	WORD $0x6e37de97 // fmul v23.4s, v20.4s, v23.4s
+	WORD $0x4eb7d75a // fsub v26.4s, v26.4s, v23.4s
+	WORD $0x6e35deb5 // fmul v21.4s, v21.4s, v21.4s
+	WORD $0x6e34de94 // fmul v20.4s, v20.4s, v20.4s
+	WORD $0x6e30de10 // fmul v16.4s, v16.4s, v16.4s
+	WORD $0x4e34d6b5 // fadd v21.4s, v21.4s, v20.4s
+	WORD $0x4e30d6b5 // fadd v21.4s, v21.4s, v16.4s
+	WORD $0x6e33deb5 // fmul v21.4s, v21.4s, v19.4s
+	WORD $0x4eb5d715 // fsub v21.4s, v24.4s, v21.4s
+	WORD $0x6ea0e6b0 // fcmgt v16.4s, v21.4s, v0.4s
+	WORD $0x6e601eb0 // bsl v16.16b, v21.16b, v0.16b
+	WORD $0x6e30df9c // fmul v28.4s, v28.4s, v16.4s
+	WORD $0x6e30dfff // fmul v31.4s, v31.4s, v16.4s
+	WORD $0x6e30df5a // fmul v26.4s, v26.4s, v16.4s
 	WORD $0x4ebcd7bd // fsub v29.4s, v29.4s, v28.4s
-	WORD $0x4eb0d6f7 // fsub v23.4s, v23.4s, v16.4s
-	WORD $0x4eb5d77b // fsub v27.4s, v27.4s, v21.4s
-	FMOVQ 48(R3), F16
+	WORD $0x4ebfd7de // fsub v30.4s, v30.4s, v31.4s
+	WORD $0x4ebad739 // fsub v25.4s, v25.4s, v26.4s
+	FMOVQ 64(R3), F16
 	WORD $0x6e30dfbd // fmul v29.4s, v29.4s, v16.4s
 	FMOVQ F29, 992(R10) // joints.Bend.X
-	WORD $0x6e30def7 // fmul v23.4s, v23.4s, v16.4s
-	FMOVQ F23, 1024(R10) // joints.Bend.Y
-	WORD $0x6e30df7b // fmul v27.4s, v27.4s, v16.4s
-	FMOVQ F27, 1056(R10) // joints.Bend.Z
+	WORD $0x6e30dfde // fmul v30.4s, v30.4s, v16.4s
+	FMOVQ F30, 1024(R10) // joints.Bend.Y
+	WORD $0x6e30df39 // fmul v25.4s, v25.4s, v16.4s
+	FMOVQ F25, 1056(R10) // joints.Bend.Z
 	// Gather bytes 32 to 47 of links.Joint.
 	ADD R5, R11, R0
 	ADD $0, R0
@@ -573,7 +598,7 @@ loop:
 	WORD $0x6e3fdf1f // fmul v31.4s, v24.4s, v31.4s
 	WORD $0x6e27df07 // fmul v7.4s, v24.4s, v7.4s
 	WORD $0x4e27d7ff // fadd v31.4s, v31.4s, v7.4s
-	FMOVQ 64(R3), F7
+	FMOVQ 80(R3), F7
 	FMOVQ F20, 112(R2)
 	WORD $0x6e27dff4 // fmul v20.4s, v31.4s, v7.4s
 	// Gather bytes 32 to 47 of links.ResponseA.
@@ -753,7 +778,7 @@ loop:
 	WORD $0x6e27dfc0 // fmul v0.4s, v30.4s, v7.4s
 	WORD $0x4e39d602 // fadd v2.4s, v16.4s, v25.4s
 	WORD $0x4e28d442 // fadd v2.4s, v2.4s, v8.4s
-	FMOVQ 80(R3), F10
+	FMOVQ 96(R3), F10
 	WORD $0x6e2adc42 // fmul v2.4s, v2.4s, v10.4s
 	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
 	FMOVQ 368(R2), F10
@@ -855,7 +880,7 @@ loop:
 	WORD $0x6e36def6 // fmul v22.4s, v23.4s, v22.4s
 	WORD $0x4e36d79c // fadd v28.4s, v28.4s, v22.4s
 	WORD $0x4e3cd58c // fadd v12.4s, v12.4s, v28.4s
-	FMOVQ 64(R3), F0
+	FMOVQ 80(R3), F0
 	WORD $0x6e20dd80 // fmul v0.4s, v12.4s, v0.4s
 	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
 	FMOVQ 176(R2), F2
@@ -1695,7 +1720,7 @@ loop:
 	WORD $0x6eff1fc2 // bif v2.16b, v30.16b, v31.16b
 	WORD $0x6eff1fa4 // bif v4.16b, v29.16b, v31.16b
 	WORD $0x6e6e1d9f // bsl v31.16b, v12.16b, v14.16b
-	FMOVQ 96(R3), F12
+	FMOVQ 112(R3), F12
 	WORD $0x6e2cdc42 // fmul v2.4s, v2.4s, v12.4s
 	WORD $0x6e2cdc84 // fmul v4.4s, v4.4s, v12.4s
 	WORD $0x6e2cdfff // fmul v31.4s, v31.4s, v12.4s
@@ -1740,7 +1765,7 @@ loop:
 	WORD $0x6e38def8 // fmul v24.4s, v23.4s, v24.4s
 	WORD $0x6e3adefa // fmul v26.4s, v23.4s, v26.4s
 	WORD $0x4e3ad718 // fadd v24.4s, v24.4s, v26.4s
-	FMOVQ 64(R3), F26
+	FMOVQ 80(R3), F26
 	WORD $0x6e3adf1b // fmul v27.4s, v24.4s, v26.4s
 	FMOVQ 384(R10), F28
 	WORD $0x6e37df9d // fmul v29.4s, v28.4s, v23.4s
@@ -1885,7 +1910,7 @@ loop:
 	WORD $0x6e3adec0 // fmul v0.4s, v22.4s, v26.4s
 	WORD $0x4e38d621 // fadd v1.4s, v17.4s, v24.4s
 	WORD $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
-	FMOVQ 80(R3), F12
+	FMOVQ 96(R3), F12
 	WORD $0x6e2cdc21 // fmul v1.4s, v1.4s, v12.4s
 	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
 	WORD $0x6e31dd4c // fmul v12.4s, v10.4s, v17.4s
@@ -1993,7 +2018,7 @@ loop:
 	WORD $0x6e2fdc0f // fmul v15.4s, v0.4s, v15.4s
 	WORD $0x4e2fd4e7 // fadd v7.4s, v7.4s, v15.4s
 	WORD $0x4e27d58c // fadd v12.4s, v12.4s, v7.4s
-	FMOVQ 64(R3), F4
+	FMOVQ 80(R3), F4
 	WORD $0x6e24dd87 // fmul v7.4s, v12.4s, v4.4s
 	WORD $0x4e21d4e7 // fadd v7.4s, v7.4s, v1.4s
 	FMOVQ 544(R2), F15
@@ -2131,7 +2156,7 @@ loop:
 	WORD $0x6e20dd80 // fmul v0.4s, v12.4s, v0.4s
 	WORD $0x4e20d652 // fadd v18.4s, v18.4s, v0.4s
 	WORD $0x4e32d631 // fadd v17.4s, v17.4s, v18.4s
-	FMOVQ 64(R3), F0
+	FMOVQ 80(R3), F0
 	WORD $0x6e20de20 // fmul v0.4s, v17.4s, v0.4s
 	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
 	FMOVQ 320(R2), F1
@@ -3384,1756 +3409,1772 @@ loop:
 	WORD $0x6e20dc05 // fmul v5.4s, v0.4s, v0.4s
 	WORD $0x4e24d421 // fadd v1.4s, v1.4s, v4.4s
 	WORD $0x4e25d421 // fadd v1.4s, v1.4s, v5.4s
-	FMOVQ 112(R3), F4
+	FMOVQ 128(R3), F4
 	WORD $0x6e24dc25 // fmul v5.4s, v1.4s, v4.4s
-	FMOVQ 128(R3), F6
+	FMOVQ 144(R3), F6
 	WORD $0x4e25d4c5 // fadd v5.4s, v6.4s, v5.4s
-	WORD $0x6e25dc21 // fmul v1.4s, v1.4s, v5.4s
-	FMOVQ 48(R3), F5
-	WORD $0x4e21d4a1 // fadd v1.4s, v5.4s, v1.4s
-	WORD $0x6e21dc67 // fmul v7.4s, v3.4s, v1.4s
-	WORD $0x6e21dc48 // fmul v8.4s, v2.4s, v1.4s
-	WORD $0x6e21dc01 // fmul v1.4s, v0.4s, v1.4s
-	FMOVQ 768(R10), F9
-	WORD $0x6e29dd0a // fmul v10.4s, v8.4s, v9.4s
-	FMOVQ 736(R10), F11
-	WORD $0x6e2bdc2c // fmul v12.4s, v1.4s, v11.4s
-	WORD $0x4eacd54a // fsub v10.4s, v10.4s, v12.4s
-	FMOVQ 704(R10), F12
-	WORD $0x6e2cdc2d // fmul v13.4s, v1.4s, v12.4s
-	WORD $0x6e29dcee // fmul v14.4s, v7.4s, v9.4s
-	WORD $0x4eaed5ad // fsub v13.4s, v13.4s, v14.4s
-	WORD $0x6e2bdcee // fmul v14.4s, v7.4s, v11.4s
-	WORD $0x6e2cdd0f // fmul v15.4s, v8.4s, v12.4s
+	WORD $0x6e25dc25 // fmul v5.4s, v1.4s, v5.4s
+	FMOVQ 64(R3), F7
+	WORD $0x4e25d4e5 // fadd v5.4s, v7.4s, v5.4s
+	WORD $0x6e25dc68 // fmul v8.4s, v3.4s, v5.4s
+	WORD $0x6e25dc49 // fmul v9.4s, v2.4s, v5.4s
+	WORD $0x6e25dc05 // fmul v5.4s, v0.4s, v5.4s
+	FMOVQ 768(R10), F10
+	WORD $0x6e2add2b // fmul v11.4s, v9.4s, v10.4s
+	FMOVQ 736(R10), F12
+	WORD $0x6e2cdcad // fmul v13.4s, v5.4s, v12.4s
+	WORD $0x4eadd56b // fsub v11.4s, v11.4s, v13.4s
+	FMOVQ 704(R10), F13
+	WORD $0x6e2ddcae // fmul v14.4s, v5.4s, v13.4s
+	WORD $0x6e2add0f // fmul v15.4s, v8.4s, v10.4s
 	WORD $0x4eafd5ce // fsub v14.4s, v14.4s, v15.4s
-	WORD $0x6e2edd0f // fmul v15.4s, v8.4s, v14.4s
-	WORD $0x6e2ddc30 // fmul v16.4s, v1.4s, v13.4s
+	WORD $0x6e2cdd0f // fmul v15.4s, v8.4s, v12.4s
+	WORD $0x6e2ddd30 // fmul v16.4s, v9.4s, v13.4s
 	WORD $0x4eb0d5ef // fsub v15.4s, v15.4s, v16.4s
-	WORD $0x6e2adc30 // fmul v16.4s, v1.4s, v10.4s
-	WORD $0x6e2edcf1 // fmul v17.4s, v7.4s, v14.4s
+	WORD $0x6e2fdd30 // fmul v16.4s, v9.4s, v15.4s
+	WORD $0x6e2edcb1 // fmul v17.4s, v5.4s, v14.4s
 	WORD $0x4eb1d610 // fsub v16.4s, v16.4s, v17.4s
-	WORD $0x6e2ddcf1 // fmul v17.4s, v7.4s, v13.4s
+	WORD $0x6e2bdcb1 // fmul v17.4s, v5.4s, v11.4s
+	WORD $0x6e2fdd12 // fmul v18.4s, v8.4s, v15.4s
+	WORD $0x4eb2d631 // fsub v17.4s, v17.4s, v18.4s
+	WORD $0x6e2edd12 // fmul v18.4s, v8.4s, v14.4s
 	ADD $3040, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e2add12 // fmul v18.4s, v8.4s, v10.4s
-	WORD $0x4eb2d631 // fsub v17.4s, v17.4s, v18.4s
-	WORD $0x4e2fd54a // fadd v10.4s, v10.4s, v15.4s
-	WORD $0x4e30d5ad // fadd v13.4s, v13.4s, v16.4s
+	WORD $0x6e2bdd33 // fmul v19.4s, v9.4s, v11.4s
+	WORD $0x4eb3d652 // fsub v18.4s, v18.4s, v19.4s
+	WORD $0x4e30d56b // fadd v11.4s, v11.4s, v16.4s
 	WORD $0x4e31d5ce // fadd v14.4s, v14.4s, v17.4s
-	WORD $0x6e27dcef // fmul v15.4s, v7.4s, v7.4s
+	WORD $0x4e32d5ef // fadd v15.4s, v15.4s, v18.4s
 	WORD $0x6e28dd10 // fmul v16.4s, v8.4s, v8.4s
-	WORD $0x6e21dc31 // fmul v17.4s, v1.4s, v1.4s
-	WORD $0x4e30d5ef // fadd v15.4s, v15.4s, v16.4s
-	WORD $0x4e31d5ef // fadd v15.4s, v15.4s, v17.4s
-	FMOVQ 32(R3), F16
-	WORD $0x4e2fd60f // fadd v15.4s, v16.4s, v15.4s
-	FMOVQ 96(R3), F17
-	WORD $0x6e2ffe2f // fdiv v15.4s, v17.4s, v15.4s
-	WORD $0x6e2fdd4a // fmul v10.4s, v10.4s, v15.4s
-	WORD $0x6e2fddad // fmul v13.4s, v13.4s, v15.4s
-	WORD $0x6e2fddce // fmul v14.4s, v14.4s, v15.4s
+	WORD $0x6e29dd31 // fmul v17.4s, v9.4s, v9.4s
+	WORD $0x6e25dcb2 // fmul v18.4s, v5.4s, v5.4s
+	WORD $0x4e31d610 // fadd v16.4s, v16.4s, v17.4s
+	WORD $0x4e32d610 // fadd v16.4s, v16.4s, v18.4s
+	FMOVQ 32(R3), F17
+	WORD $0x4e30d630 // fadd v16.4s, v17.4s, v16.4s
+	FMOVQ 112(R3), F18
+	WORD $0x6e30fe50 // fdiv v16.4s, v18.4s, v16.4s
+	WORD $0x6e30dd6b // fmul v11.4s, v11.4s, v16.4s
+	WORD $0x6e30ddce // fmul v14.4s, v14.4s, v16.4s
+	WORD $0x6e30ddef // fmul v15.4s, v15.4s, v16.4s
 	// Gather bytes 48 to 63 of joints.MotionB.
 	ADD R5, R10, R0
 	ADD $64, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 48(R6), F15
-	FMOVQ 48(R7), F18
-	WORD $0x4ed239f3 // zip1 v19.2d, v15.2d, v18.2d
-	WORD $0x4ed279ef // zip2 v15.2d, v15.2d, v18.2d
-	FMOVQ 48(R8), F18
-	FMOVQ 48(R9), F20
-	WORD $0x4ed43a55 // zip1 v21.2d, v18.2d, v20.2d
-	WORD $0x4ed47a52 // zip2 v18.2d, v18.2d, v20.2d
-	WORD $0x4e951a74 // uzp1 v20.4s, v19.4s, v21.4s
-	WORD $0x4e955a73 // uzp2 v19.4s, v19.4s, v21.4s
-	WORD $0x4e9219ef // uzp1 v15.4s, v15.4s, v18.4s
-	WORD $0x6e34de92 // fmul v18.4s, v20.4s, v20.4s
-	WORD $0x6e33de75 // fmul v21.4s, v19.4s, v19.4s
-	WORD $0x6e2fddf6 // fmul v22.4s, v15.4s, v15.4s
-	WORD $0x4e35d652 // fadd v18.4s, v18.4s, v21.4s
-	WORD $0x4e36d652 // fadd v18.4s, v18.4s, v22.4s
-	WORD $0x6e24de44 // fmul v4.4s, v18.4s, v4.4s
+	FMOVQ 48(R6), F16
+	FMOVQ 48(R7), F19
+	WORD $0x4ed33a14 // zip1 v20.2d, v16.2d, v19.2d
+	WORD $0x4ed37a10 // zip2 v16.2d, v16.2d, v19.2d
+	FMOVQ 48(R8), F19
+	FMOVQ 48(R9), F21
+	WORD $0x4ed53a76 // zip1 v22.2d, v19.2d, v21.2d
+	WORD $0x4ed57a73 // zip2 v19.2d, v19.2d, v21.2d
+	WORD $0x4e961a95 // uzp1 v21.4s, v20.4s, v22.4s
+	WORD $0x4e965a94 // uzp2 v20.4s, v20.4s, v22.4s
+	WORD $0x4e931a10 // uzp1 v16.4s, v16.4s, v19.4s
+	WORD $0x6e35deb3 // fmul v19.4s, v21.4s, v21.4s
+	WORD $0x6e34de96 // fmul v22.4s, v20.4s, v20.4s
+	WORD $0x6e30de17 // fmul v23.4s, v16.4s, v16.4s
+	WORD $0x4e36d673 // fadd v19.4s, v19.4s, v22.4s
+	WORD $0x4e37d673 // fadd v19.4s, v19.4s, v23.4s
+	WORD $0x6e24de64 // fmul v4.4s, v19.4s, v4.4s
 	WORD $0x4e24d4c6 // fadd v6.4s, v6.4s, v4.4s
-	WORD $0x6e26de52 // fmul v18.4s, v18.4s, v6.4s
-	WORD $0x4e32d4b2 // fadd v18.4s, v5.4s, v18.4s
-	WORD $0x6e32de84 // fmul v4.4s, v20.4s, v18.4s
-	WORD $0x6e32de66 // fmul v6.4s, v19.4s, v18.4s
-	WORD $0x6e32ddf2 // fmul v18.4s, v15.4s, v18.4s
-	FMOVQ 864(R10), F21
-	WORD $0x6e35dcd6 // fmul v22.4s, v6.4s, v21.4s
+	WORD $0x6e26de66 // fmul v6.4s, v19.4s, v6.4s
+	WORD $0x4e26d4e6 // fadd v6.4s, v7.4s, v6.4s
+	WORD $0x6e26dea4 // fmul v4.4s, v21.4s, v6.4s
+	WORD $0x6e26de96 // fmul v22.4s, v20.4s, v6.4s
+	WORD $0x6e26de06 // fmul v6.4s, v16.4s, v6.4s
+	FMOVQ 864(R10), F23
+	WORD $0x6e37ded8 // fmul v24.4s, v22.4s, v23.4s
 	ADD $3104, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ 832(R10), F23
-	WORD $0x6e37de58 // fmul v24.4s, v18.4s, v23.4s
-	WORD $0x4eb8d6d6 // fsub v22.4s, v22.4s, v24.4s
-	FMOVQ 800(R10), F24
-	WORD $0x6e38de59 // fmul v25.4s, v18.4s, v24.4s
-	WORD $0x6e35dc9a // fmul v26.4s, v4.4s, v21.4s
-	WORD $0x4ebad739 // fsub v25.4s, v25.4s, v26.4s
-	WORD $0x6e37dc9a // fmul v26.4s, v4.4s, v23.4s
-	WORD $0x6e38dcdb // fmul v27.4s, v6.4s, v24.4s
-	WORD $0x4ebbd75a // fsub v26.4s, v26.4s, v27.4s
+	FMOVQ 832(R10), F25
+	WORD $0x6e39dcda // fmul v26.4s, v6.4s, v25.4s
+	WORD $0x4ebad718 // fsub v24.4s, v24.4s, v26.4s
+	FMOVQ 800(R10), F26
 	WORD $0x6e3adcdb // fmul v27.4s, v6.4s, v26.4s
-	WORD $0x6e39de5c // fmul v28.4s, v18.4s, v25.4s
+	WORD $0x6e37dc9c // fmul v28.4s, v4.4s, v23.4s
 	WORD $0x4ebcd77b // fsub v27.4s, v27.4s, v28.4s
-	WORD $0x6e36de5c // fmul v28.4s, v18.4s, v22.4s
-	WORD $0x6e3adc9d // fmul v29.4s, v4.4s, v26.4s
+	WORD $0x6e39dc9c // fmul v28.4s, v4.4s, v25.4s
+	WORD $0x6e3adedd // fmul v29.4s, v22.4s, v26.4s
 	WORD $0x4ebdd79c // fsub v28.4s, v28.4s, v29.4s
-	WORD $0x6e39dc9d // fmul v29.4s, v4.4s, v25.4s
-	WORD $0x6e36dcde // fmul v30.4s, v6.4s, v22.4s
+	WORD $0x6e3cdedd // fmul v29.4s, v22.4s, v28.4s
+	WORD $0x6e3bdcde // fmul v30.4s, v6.4s, v27.4s
 	WORD $0x4ebed7bd // fsub v29.4s, v29.4s, v30.4s
-	WORD $0x4e3bd6d6 // fadd v22.4s, v22.4s, v27.4s
-	WORD $0x4e3cd739 // fadd v25.4s, v25.4s, v28.4s
-	WORD $0x4e3dd75a // fadd v26.4s, v26.4s, v29.4s
-	WORD $0x6e24dc9b // fmul v27.4s, v4.4s, v4.4s
-	WORD $0x6e26dcdc // fmul v28.4s, v6.4s, v6.4s
-	WORD $0x6e32de5d // fmul v29.4s, v18.4s, v18.4s
-	WORD $0x4e3cd77b // fadd v27.4s, v27.4s, v28.4s
-	WORD $0x4e3dd77b // fadd v27.4s, v27.4s, v29.4s
-	WORD $0x4e3bd61b // fadd v27.4s, v16.4s, v27.4s
-	WORD $0x6e3bfe31 // fdiv v17.4s, v17.4s, v27.4s
-	WORD $0x6e31ded6 // fmul v22.4s, v22.4s, v17.4s
-	WORD $0x6e31df39 // fmul v25.4s, v25.4s, v17.4s
+	WORD $0x6e38dcde // fmul v30.4s, v6.4s, v24.4s
+	WORD $0x6e3cdc9f // fmul v31.4s, v4.4s, v28.4s
+	WORD $0x4ebfd7de // fsub v30.4s, v30.4s, v31.4s
+	WORD $0x6e3bdc9f // fmul v31.4s, v4.4s, v27.4s
+	WORD $0x6e38dec7 // fmul v7.4s, v22.4s, v24.4s
+	WORD $0x4ea7d7ff // fsub v31.4s, v31.4s, v7.4s
+	WORD $0x4e3dd718 // fadd v24.4s, v24.4s, v29.4s
+	WORD $0x4e3ed77b // fadd v27.4s, v27.4s, v30.4s
+	WORD $0x4e3fd79c // fadd v28.4s, v28.4s, v31.4s
+	WORD $0x6e24dc87 // fmul v7.4s, v4.4s, v4.4s
+	WORD $0x6e36dedd // fmul v29.4s, v22.4s, v22.4s
+	WORD $0x6e26dcde // fmul v30.4s, v6.4s, v6.4s
+	WORD $0x4e3dd4e7 // fadd v7.4s, v7.4s, v29.4s
+	WORD $0x4e3ed4e7 // fadd v7.4s, v7.4s, v30.4s
+	WORD $0x4e27d627 // fadd v7.4s, v17.4s, v7.4s
+	WORD $0x6e27fe52 // fdiv v18.4s, v18.4s, v7.4s
+	WORD $0x6e32df18 // fmul v24.4s, v24.4s, v18.4s
+	WORD $0x6e32df7b // fmul v27.4s, v27.4s, v18.4s
+	WORD $0x6e32df9c // fmul v28.4s, v28.4s, v18.4s
 	ADD $3168, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e31df5a // fmul v26.4s, v26.4s, v17.4s
-	WORD $0x4e2ad58c // fadd v12.4s, v12.4s, v10.4s
-	FMOVQ F12, 704(R10) // joints.ArmA.X
-	WORD $0x4e2dd56b // fadd v11.4s, v11.4s, v13.4s
-	FMOVQ F11, 736(R10) // joints.ArmA.Y
-	WORD $0x4e2ed529 // fadd v9.4s, v9.4s, v14.4s
-	FMOVQ F9, 768(R10) // joints.ArmA.Z
-	WORD $0x4e36d718 // fadd v24.4s, v24.4s, v22.4s
-	FMOVQ F24, 800(R10) // joints.ArmB.X
-	WORD $0x4e39d6f7 // fadd v23.4s, v23.4s, v25.4s
-	FMOVQ F23, 832(R10) // joints.ArmB.Y
-	WORD $0x4e3ad6b5 // fadd v21.4s, v21.4s, v26.4s
-	FMOVQ F21, 864(R10) // joints.ArmB.Z
+	WORD $0x4e2bd5ad // fadd v13.4s, v13.4s, v11.4s
+	FMOVQ F13, 704(R10) // joints.ArmA.X
+	WORD $0x4e2ed58c // fadd v12.4s, v12.4s, v14.4s
+	FMOVQ F12, 736(R10) // joints.ArmA.Y
+	WORD $0x4e2fd54a // fadd v10.4s, v10.4s, v15.4s
+	FMOVQ F10, 768(R10) // joints.ArmA.Z
+	WORD $0x4e38d75a // fadd v26.4s, v26.4s, v24.4s
+	FMOVQ F26, 800(R10) // joints.ArmB.X
+	WORD $0x4e3bd739 // fadd v25.4s, v25.4s, v27.4s
+	FMOVQ F25, 832(R10) // joints.ArmB.Y
+	WORD $0x4e3cd6f7 // fadd v23.4s, v23.4s, v28.4s
+	FMOVQ F23, 864(R10) // joints.ArmB.Z
 	// Gather bytes 32 to 47 of joints.MotionB.
-	FMOVQ 32(R6), F17
-	FMOVQ 32(R7), F27
-	WORD $0x4edb3a3c // zip1 v28.2d, v17.2d, v27.2d
-	WORD $0x4edb7a31 // zip2 v17.2d, v17.2d, v27.2d
-	FMOVQ 32(R8), F27
-	FMOVQ 32(R9), F29
-	WORD $0x4edd3b7e // zip1 v30.2d, v27.2d, v29.2d
-	WORD $0x4edd7b7b // zip2 v27.2d, v27.2d, v29.2d
-	WORD $0x4e9e1b9d // uzp1 v29.4s, v28.4s, v30.4s
-	WORD $0x4e9e5b9c // uzp2 v28.4s, v28.4s, v30.4s
-	WORD $0x4e9b1a31 // uzp1 v17.4s, v17.4s, v27.4s
-	WORD $0x4e36d7bd // fadd v29.4s, v29.4s, v22.4s
-	WORD $0x4e39d79c // fadd v28.4s, v28.4s, v25.4s
-	WORD $0x4e3ad631 // fadd v17.4s, v17.4s, v26.4s
+	FMOVQ 32(R6), F7
+	FMOVQ 32(R7), F18
+	WORD $0x4ed238fd // zip1 v29.2d, v7.2d, v18.2d
+	WORD $0x4ed278e7 // zip2 v7.2d, v7.2d, v18.2d
+	FMOVQ 32(R8), F18
+	FMOVQ 32(R9), F30
+	WORD $0x4ede3a5f // zip1 v31.2d, v18.2d, v30.2d
+	WORD $0x4ede7a52 // zip2 v18.2d, v18.2d, v30.2d
+	WORD $0x4e9f1bbe // uzp1 v30.4s, v29.4s, v31.4s
+	WORD $0x4e9f5bbd // uzp2 v29.4s, v29.4s, v31.4s
+	WORD $0x4e9218e7 // uzp1 v7.4s, v7.4s, v18.4s
+	WORD $0x4e38d7de // fadd v30.4s, v30.4s, v24.4s
+	WORD $0x4e3bd7bd // fadd v29.4s, v29.4s, v27.4s
+	WORD $0x4e3cd4e7 // fadd v7.4s, v7.4s, v28.4s
 	// Gather bytes 32 to 47 of joints.MotionA.
 	ADD R5, R10, R0
 	ADD $0, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 32(R6), F22
-	FMOVQ 32(R7), F25
-	WORD $0x4ed93ada // zip1 v26.2d, v22.2d, v25.2d
-	WORD $0x4ed97ad6 // zip2 v22.2d, v22.2d, v25.2d
-	FMOVQ 32(R8), F25
-	FMOVQ 32(R9), F27
-	WORD $0x4edb3b3e // zip1 v30.2d, v25.2d, v27.2d
-	WORD $0x4edb7b39 // zip2 v25.2d, v25.2d, v27.2d
-	WORD $0x4e9e1b5b // uzp1 v27.4s, v26.4s, v30.4s
-	WORD $0x4e9e5b5a // uzp2 v26.4s, v26.4s, v30.4s
-	WORD $0x4e991ad6 // uzp1 v22.4s, v22.4s, v25.4s
-	WORD $0x4e2ad77b // fadd v27.4s, v27.4s, v10.4s
-	WORD $0x4e2dd75a // fadd v26.4s, v26.4s, v13.4s
-	WORD $0x4e2ed6d6 // fadd v22.4s, v22.4s, v14.4s
+	FMOVQ 32(R6), F18
+	FMOVQ 32(R7), F24
+	WORD $0x4ed83a5b // zip1 v27.2d, v18.2d, v24.2d
+	WORD $0x4ed87a52 // zip2 v18.2d, v18.2d, v24.2d
+	FMOVQ 32(R8), F24
+	FMOVQ 32(R9), F28
+	WORD $0x4edc3b1f // zip1 v31.2d, v24.2d, v28.2d
+	WORD $0x4edc7b18 // zip2 v24.2d, v24.2d, v28.2d
+	WORD $0x4e9f1b7c // uzp1 v28.4s, v27.4s, v31.4s
+	WORD $0x4e9f5b7b // uzp2 v27.4s, v27.4s, v31.4s
+	WORD $0x4e981a52 // uzp1 v18.4s, v18.4s, v24.4s
+	WORD $0x4e2bd79c // fadd v28.4s, v28.4s, v11.4s
+	WORD $0x4e2ed77b // fadd v27.4s, v27.4s, v14.4s
+	WORD $0x4e2fd652 // fadd v18.4s, v18.4s, v15.4s
+	WORD $0x4ebcd7de // fsub v30.4s, v30.4s, v28.4s
 	WORD $0x4ebbd7bd // fsub v29.4s, v29.4s, v27.4s
-	WORD $0x4ebad79c // fsub v28.4s, v28.4s, v26.4s
-	WORD $0x4eb6d631 // fsub v17.4s, v17.4s, v22.4s
-	FMOVQ 896(R10), F10
-	WORD $0x4e3dd54a // fadd v10.4s, v10.4s, v29.4s
-	FMOVQ F10, 896(R10) // joints.Gap.X
-	FMOVQ 928(R10), F13
-	WORD $0x4e3cd5ad // fadd v13.4s, v13.4s, v28.4s
-	FMOVQ F13, 928(R10) // joints.Gap.Y
-	FMOVQ 960(R10), F14
-	WORD $0x4e31d5ce // fadd v14.4s, v14.4s, v17.4s
+	WORD $0x4eb2d4e7 // fsub v7.4s, v7.4s, v18.4s
+	FMOVQ 896(R10), F11
+	WORD $0x4e3ed56b // fadd v11.4s, v11.4s, v30.4s
+	FMOVQ F11, 896(R10) // joints.Gap.X
+	FMOVQ 928(R10), F14
+	WORD $0x4e3dd5ce // fadd v14.4s, v14.4s, v29.4s
+	FMOVQ F14, 928(R10) // joints.Gap.Y
+	FMOVQ 960(R10), F15
+	WORD $0x4e27d5ef // fadd v15.4s, v15.4s, v7.4s
+	FMOVQ F15, 960(R10) // joints.Gap.Z
 	ADD $3232, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ F14, 960(R10) // joints.Gap.Z
-	WORD $0x6e35de71 // fmul v17.4s, v19.4s, v21.4s
-	WORD $0x6e37ddf6 // fmul v22.4s, v15.4s, v23.4s
-	WORD $0x4eb6d631 // fsub v17.4s, v17.4s, v22.4s
-	WORD $0x6e38ddf6 // fmul v22.4s, v15.4s, v24.4s
-	WORD $0x6e35de99 // fmul v25.4s, v20.4s, v21.4s
-	WORD $0x4eb9d6d6 // fsub v22.4s, v22.4s, v25.4s
-	WORD $0x6e37de99 // fmul v25.4s, v20.4s, v23.4s
-	WORD $0x6e38de7a // fmul v26.4s, v19.4s, v24.4s
-	WORD $0x4ebad739 // fsub v25.4s, v25.4s, v26.4s
-	WORD $0x6e39de7a // fmul v26.4s, v19.4s, v25.4s
-	WORD $0x6e36ddfb // fmul v27.4s, v15.4s, v22.4s
-	WORD $0x4ebbd75a // fsub v26.4s, v26.4s, v27.4s
-	WORD $0x6e31ddef // fmul v15.4s, v15.4s, v17.4s
-	WORD $0x6e39de99 // fmul v25.4s, v20.4s, v25.4s
-	WORD $0x4eb9d5ef // fsub v15.4s, v15.4s, v25.4s
-	WORD $0x6e36de94 // fmul v20.4s, v20.4s, v22.4s
-	WORD $0x6e31de73 // fmul v19.4s, v19.4s, v17.4s
-	WORD $0x4eb3d694 // fsub v20.4s, v20.4s, v19.4s
-	WORD $0x6e29dc51 // fmul v17.4s, v2.4s, v9.4s
-	WORD $0x6e2bdc13 // fmul v19.4s, v0.4s, v11.4s
-	WORD $0x4eb3d631 // fsub v17.4s, v17.4s, v19.4s
-	WORD $0x6e2cdc13 // fmul v19.4s, v0.4s, v12.4s
-	WORD $0x6e29dc76 // fmul v22.4s, v3.4s, v9.4s
-	WORD $0x4eb6d673 // fsub v19.4s, v19.4s, v22.4s
-	WORD $0x6e2bdc76 // fmul v22.4s, v3.4s, v11.4s
-	WORD $0x6e2cdc59 // fmul v25.4s, v2.4s, v12.4s
-	WORD $0x4eb9d6d6 // fsub v22.4s, v22.4s, v25.4s
-	WORD $0x6e36dc59 // fmul v25.4s, v2.4s, v22.4s
+	WORD $0x6e37de87 // fmul v7.4s, v20.4s, v23.4s
+	WORD $0x6e39de12 // fmul v18.4s, v16.4s, v25.4s
+	WORD $0x4eb2d4e7 // fsub v7.4s, v7.4s, v18.4s
+	WORD $0x6e3ade12 // fmul v18.4s, v16.4s, v26.4s
+	WORD $0x6e37deb8 // fmul v24.4s, v21.4s, v23.4s
+	WORD $0x4eb8d652 // fsub v18.4s, v18.4s, v24.4s
+	WORD $0x6e39deb8 // fmul v24.4s, v21.4s, v25.4s
+	WORD $0x6e3ade9b // fmul v27.4s, v20.4s, v26.4s
+	WORD $0x4ebbd718 // fsub v24.4s, v24.4s, v27.4s
+	WORD $0x6e38de9b // fmul v27.4s, v20.4s, v24.4s
+	WORD $0x6e32de1c // fmul v28.4s, v16.4s, v18.4s
+	WORD $0x4ebcd77b // fsub v27.4s, v27.4s, v28.4s
+	WORD $0x6e27de10 // fmul v16.4s, v16.4s, v7.4s
+	WORD $0x6e38deb8 // fmul v24.4s, v21.4s, v24.4s
+	WORD $0x4eb8d610 // fsub v16.4s, v16.4s, v24.4s
+	WORD $0x6e32deb5 // fmul v21.4s, v21.4s, v18.4s
+	WORD $0x6e27de94 // fmul v20.4s, v20.4s, v7.4s
+	WORD $0x4eb4d6b5 // fsub v21.4s, v21.4s, v20.4s
+	FMOVQ 48(R3), F7
+	WORD $0x6e27de73 // fmul v19.4s, v19.4s, v7.4s
+	WORD $0x4eb3d633 // fsub v19.4s, v17.4s, v19.4s
+	FMOVQ 0(R3), F18
+	WORD $0x6eb2e674 // fcmgt v20.4s, v19.4s, v18.4s
+	WORD $0x6e721e74 // bsl v20.16b, v19.16b, v18.16b
+	WORD $0x6e34df7b // fmul v27.4s, v27.4s, v20.4s
+	WORD $0x6e34de10 // fmul v16.4s, v16.4s, v20.4s
+	WORD $0x6e34deb5 // fmul v21.4s, v21.4s, v20.4s
+	WORD $0x6e2adc53 // fmul v19.4s, v2.4s, v10.4s
+	WORD $0x6e2cdc14 // fmul v20.4s, v0.4s, v12.4s
+	WORD $0x4eb4d673 // fsub v19.4s, v19.4s, v20.4s
+	WORD $0x6e2ddc14 // fmul v20.4s, v0.4s, v13.4s
+	WORD $0x6e2adc78 // fmul v24.4s, v3.4s, v10.4s
 	ADD $3296, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e33dc1b // fmul v27.4s, v0.4s, v19.4s
-	WORD $0x4ebbd739 // fsub v25.4s, v25.4s, v27.4s
-	WORD $0x6e31dc00 // fmul v0.4s, v0.4s, v17.4s
-	WORD $0x6e36dc76 // fmul v22.4s, v3.4s, v22.4s
-	WORD $0x4eb6d400 // fsub v0.4s, v0.4s, v22.4s
-	WORD $0x6e33dc63 // fmul v3.4s, v3.4s, v19.4s
-	WORD $0x6e31dc42 // fmul v2.4s, v2.4s, v17.4s
+	WORD $0x4eb8d694 // fsub v20.4s, v20.4s, v24.4s
+	WORD $0x6e2cdc78 // fmul v24.4s, v3.4s, v12.4s
+	WORD $0x6e2ddc5c // fmul v28.4s, v2.4s, v13.4s
+	WORD $0x4ebcd718 // fsub v24.4s, v24.4s, v28.4s
+	WORD $0x6e38dc5c // fmul v28.4s, v2.4s, v24.4s
+	WORD $0x6e34dc1d // fmul v29.4s, v0.4s, v20.4s
+	WORD $0x4ebdd79c // fsub v28.4s, v28.4s, v29.4s
+	WORD $0x6e33dc00 // fmul v0.4s, v0.4s, v19.4s
+	WORD $0x6e38dc78 // fmul v24.4s, v3.4s, v24.4s
+	WORD $0x4eb8d400 // fsub v0.4s, v0.4s, v24.4s
+	WORD $0x6e34dc63 // fmul v3.4s, v3.4s, v20.4s
+	WORD $0x6e33dc42 // fmul v2.4s, v2.4s, v19.4s
 	WORD $0x4ea2d463 // fsub v3.4s, v3.4s, v2.4s
-	WORD $0x4eb9d75a // fsub v26.4s, v26.4s, v25.4s
-	WORD $0x4ea0d5ef // fsub v15.4s, v15.4s, v0.4s
-	WORD $0x4ea3d694 // fsub v20.4s, v20.4s, v3.4s
-	WORD $0x6e25df5a // fmul v26.4s, v26.4s, v5.4s
-	FMOVQ F26, 992(R10) // joints.Bend.X
-	WORD $0x6e25ddef // fmul v15.4s, v15.4s, v5.4s
-	FMOVQ F15, 1024(R10) // joints.Bend.Y
-	WORD $0x6e25de94 // fmul v20.4s, v20.4s, v5.4s
-	FMOVQ F20, 1056(R10) // joints.Bend.Z
+	WORD $0x6e27dc21 // fmul v1.4s, v1.4s, v7.4s
+	WORD $0x4ea1d621 // fsub v1.4s, v17.4s, v1.4s
+	WORD $0x6eb2e422 // fcmgt v2.4s, v1.4s, v18.4s
+	WORD $0x6e721c22 // bsl v2.16b, v1.16b, v18.16b
+	WORD $0x6e22df9c // fmul v28.4s, v28.4s, v2.4s
+	WORD $0x6e22dc00 // fmul v0.4s, v0.4s, v2.4s
+	WORD $0x6e22dc63 // fmul v3.4s, v3.4s, v2.4s
+	WORD $0x4ebcd77b // fsub v27.4s, v27.4s, v28.4s
+	WORD $0x4ea0d610 // fsub v16.4s, v16.4s, v0.4s
+	WORD $0x4ea3d6b5 // fsub v21.4s, v21.4s, v3.4s
+	FMOVQ 64(R3), F0
+	WORD $0x6e20df7b // fmul v27.4s, v27.4s, v0.4s
+	FMOVQ F27, 992(R10) // joints.Bend.X
+	WORD $0x6e20de10 // fmul v16.4s, v16.4s, v0.4s
+	FMOVQ F16, 1024(R10) // joints.Bend.Y
+	WORD $0x6e20deb5 // fmul v21.4s, v21.4s, v0.4s
+	FMOVQ F21, 1056(R10) // joints.Bend.Z
 	FMOVQ 1888(R10), F0
-	WORD $0x6e20dce2 // fmul v2.4s, v7.4s, v0.4s
-	WORD $0x6e20dd03 // fmul v3.4s, v8.4s, v0.4s
-	WORD $0x6e20dc25 // fmul v5.4s, v1.4s, v0.4s
-	FMOVQ 1792(R10), F15
-	WORD $0x4e22d5e2 // fadd v2.4s, v15.4s, v2.4s
-	FMOVQ 1824(R10), F17
-	WORD $0x4e23d623 // fadd v3.4s, v17.4s, v3.4s
-	FMOVQ 1856(R10), F19
-	WORD $0x4e25d665 // fadd v5.4s, v19.4s, v5.4s
-	WORD $0x6e33dd14 // fmul v20.4s, v8.4s, v19.4s
-	WORD $0x6e31dc36 // fmul v22.4s, v1.4s, v17.4s
-	WORD $0x4eb6d694 // fsub v20.4s, v20.4s, v22.4s
-	WORD $0x6e2fdc36 // fmul v22.4s, v1.4s, v15.4s
-	WORD $0x6e33dcf9 // fmul v25.4s, v7.4s, v19.4s
-	WORD $0x4eb9d6d6 // fsub v22.4s, v22.4s, v25.4s
+	WORD $0x6e20dd01 // fmul v1.4s, v8.4s, v0.4s
+	WORD $0x6e20dd22 // fmul v2.4s, v9.4s, v0.4s
 	ADD $3360, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e31dcf9 // fmul v25.4s, v7.4s, v17.4s
-	WORD $0x6e2fdd1a // fmul v26.4s, v8.4s, v15.4s
-	WORD $0x4ebad739 // fsub v25.4s, v25.4s, v26.4s
-	WORD $0x4e34d442 // fadd v2.4s, v2.4s, v20.4s
-	WORD $0x4e36d463 // fadd v3.4s, v3.4s, v22.4s
-	WORD $0x4e39d4a5 // fadd v5.4s, v5.4s, v25.4s
-	WORD $0x6e2fdce7 // fmul v7.4s, v7.4s, v15.4s
-	WORD $0x6e31dd08 // fmul v8.4s, v8.4s, v17.4s
-	WORD $0x6e33dc21 // fmul v1.4s, v1.4s, v19.4s
-	WORD $0x4e28d4e7 // fadd v7.4s, v7.4s, v8.4s
-	WORD $0x4e21d4e7 // fadd v7.4s, v7.4s, v1.4s
-	WORD $0x4ea7d400 // fsub v0.4s, v0.4s, v7.4s
-	WORD $0x6e22dc41 // fmul v1.4s, v2.4s, v2.4s
-	WORD $0x6e23dc67 // fmul v7.4s, v3.4s, v3.4s
-	WORD $0x6e25dca8 // fmul v8.4s, v5.4s, v5.4s
-	WORD $0x4e27d421 // fadd v1.4s, v1.4s, v7.4s
-	WORD $0x4e28d421 // fadd v1.4s, v1.4s, v8.4s
+	WORD $0x6e20dca3 // fmul v3.4s, v5.4s, v0.4s
+	FMOVQ 1792(R10), F7
+	WORD $0x4e21d4e1 // fadd v1.4s, v7.4s, v1.4s
+	FMOVQ 1824(R10), F16
+	WORD $0x4e22d602 // fadd v2.4s, v16.4s, v2.4s
+	FMOVQ 1856(R10), F19
+	WORD $0x4e23d663 // fadd v3.4s, v19.4s, v3.4s
+	WORD $0x6e33dd34 // fmul v20.4s, v9.4s, v19.4s
+	WORD $0x6e30dcb5 // fmul v21.4s, v5.4s, v16.4s
+	WORD $0x4eb5d694 // fsub v20.4s, v20.4s, v21.4s
+	WORD $0x6e27dcb5 // fmul v21.4s, v5.4s, v7.4s
+	WORD $0x6e33dd18 // fmul v24.4s, v8.4s, v19.4s
+	WORD $0x4eb8d6b5 // fsub v21.4s, v21.4s, v24.4s
+	WORD $0x6e30dd18 // fmul v24.4s, v8.4s, v16.4s
+	WORD $0x6e27dd3b // fmul v27.4s, v9.4s, v7.4s
+	WORD $0x4ebbd718 // fsub v24.4s, v24.4s, v27.4s
+	WORD $0x4e34d421 // fadd v1.4s, v1.4s, v20.4s
+	WORD $0x4e35d442 // fadd v2.4s, v2.4s, v21.4s
+	WORD $0x4e38d463 // fadd v3.4s, v3.4s, v24.4s
+	WORD $0x6e27dd08 // fmul v8.4s, v8.4s, v7.4s
+	WORD $0x6e30dd29 // fmul v9.4s, v9.4s, v16.4s
+	WORD $0x6e33dca5 // fmul v5.4s, v5.4s, v19.4s
+	WORD $0x4e29d508 // fadd v8.4s, v8.4s, v9.4s
+	WORD $0x4e25d508 // fadd v8.4s, v8.4s, v5.4s
+	WORD $0x4ea8d400 // fsub v0.4s, v0.4s, v8.4s
+	WORD $0x6e21dc25 // fmul v5.4s, v1.4s, v1.4s
+	WORD $0x6e22dc47 // fmul v7.4s, v2.4s, v2.4s
+	WORD $0x6e23dc68 // fmul v8.4s, v3.4s, v3.4s
+	WORD $0x4e27d4a5 // fadd v5.4s, v5.4s, v7.4s
+	WORD $0x4e28d4a5 // fadd v5.4s, v5.4s, v8.4s
 	WORD $0x6e20dc07 // fmul v7.4s, v0.4s, v0.4s
-	WORD $0x4e27d421 // fadd v1.4s, v1.4s, v7.4s
-	WORD $0x6ea1f821 // fsqrt v1.4s, v1.4s
-	WORD $0x6e21fe01 // fdiv v1.4s, v16.4s, v1.4s
-	WORD $0x6e21dc42 // fmul v2.4s, v2.4s, v1.4s
-	FMOVQ F2, 1792(R10) // joints.FrameA.X
-	WORD $0x6e21dc63 // fmul v3.4s, v3.4s, v1.4s
-	FMOVQ F3, 1824(R10) // joints.FrameA.Y
-	WORD $0x6e21dca5 // fmul v5.4s, v5.4s, v1.4s
-	FMOVQ F5, 1856(R10) // joints.FrameA.Z
-	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
-	FMOVQ F0, 1888(R10) // joints.FrameA.W
+	WORD $0x4e27d4a5 // fadd v5.4s, v5.4s, v7.4s
 	ADD $3424, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ 2016(R10), F1
-	WORD $0x6e21dc87 // fmul v7.4s, v4.4s, v1.4s
-	WORD $0x6e21dcc8 // fmul v8.4s, v6.4s, v1.4s
-	WORD $0x6e21de4f // fmul v15.4s, v18.4s, v1.4s
-	FMOVQ 1920(R10), F17
-	WORD $0x4e27d627 // fadd v7.4s, v17.4s, v7.4s
+	WORD $0x6ea1f8a5 // fsqrt v5.4s, v5.4s
+	WORD $0x6e25fe25 // fdiv v5.4s, v17.4s, v5.4s
+	WORD $0x6e25dc21 // fmul v1.4s, v1.4s, v5.4s
+	FMOVQ F1, 1792(R10) // joints.FrameA.X
+	WORD $0x6e25dc42 // fmul v2.4s, v2.4s, v5.4s
+	FMOVQ F2, 1824(R10) // joints.FrameA.Y
+	WORD $0x6e25dc63 // fmul v3.4s, v3.4s, v5.4s
+	FMOVQ F3, 1856(R10) // joints.FrameA.Z
+	WORD $0x6e25dc00 // fmul v0.4s, v0.4s, v5.4s
+	FMOVQ F0, 1888(R10) // joints.FrameA.W
+	FMOVQ 2016(R10), F5
+	WORD $0x6e25dc87 // fmul v7.4s, v4.4s, v5.4s
+	WORD $0x6e25dec8 // fmul v8.4s, v22.4s, v5.4s
+	WORD $0x6e25dcc9 // fmul v9.4s, v6.4s, v5.4s
+	FMOVQ 1920(R10), F16
+	WORD $0x4e27d607 // fadd v7.4s, v16.4s, v7.4s
 	FMOVQ 1952(R10), F19
 	WORD $0x4e28d668 // fadd v8.4s, v19.4s, v8.4s
 	FMOVQ 1984(R10), F20
-	WORD $0x4e2fd68f // fadd v15.4s, v20.4s, v15.4s
-	WORD $0x6e34dcd6 // fmul v22.4s, v6.4s, v20.4s
-	WORD $0x6e33de59 // fmul v25.4s, v18.4s, v19.4s
-	WORD $0x4eb9d6d6 // fsub v22.4s, v22.4s, v25.4s
-	WORD $0x6e31de59 // fmul v25.4s, v18.4s, v17.4s
-	WORD $0x6e34dc9a // fmul v26.4s, v4.4s, v20.4s
-	WORD $0x4ebad739 // fsub v25.4s, v25.4s, v26.4s
-	WORD $0x6e33dc9a // fmul v26.4s, v4.4s, v19.4s
-	WORD $0x6e31dcdb // fmul v27.4s, v6.4s, v17.4s
-	WORD $0x4ebbd75a // fsub v26.4s, v26.4s, v27.4s
-	WORD $0x4e36d4e7 // fadd v7.4s, v7.4s, v22.4s
-	WORD $0x4e39d508 // fadd v8.4s, v8.4s, v25.4s
-	WORD $0x4e3ad5ef // fadd v15.4s, v15.4s, v26.4s
-	WORD $0x6e31dc84 // fmul v4.4s, v4.4s, v17.4s
-	WORD $0x6e33dcc6 // fmul v6.4s, v6.4s, v19.4s
-	WORD $0x6e34de52 // fmul v18.4s, v18.4s, v20.4s
-	WORD $0x4e26d484 // fadd v4.4s, v4.4s, v6.4s
-	WORD $0x4e32d484 // fadd v4.4s, v4.4s, v18.4s
-	WORD $0x4ea4d421 // fsub v1.4s, v1.4s, v4.4s
-	WORD $0x6e27dce4 // fmul v4.4s, v7.4s, v7.4s
-	WORD $0x6e28dd06 // fmul v6.4s, v8.4s, v8.4s
-	WORD $0x6e2fddf1 // fmul v17.4s, v15.4s, v15.4s
-	WORD $0x4e26d484 // fadd v4.4s, v4.4s, v6.4s
-	WORD $0x4e31d484 // fadd v4.4s, v4.4s, v17.4s
+	WORD $0x4e29d689 // fadd v9.4s, v20.4s, v9.4s
+	WORD $0x6e34ded5 // fmul v21.4s, v22.4s, v20.4s
+	WORD $0x6e33dcd8 // fmul v24.4s, v6.4s, v19.4s
+	WORD $0x4eb8d6b5 // fsub v21.4s, v21.4s, v24.4s
+	WORD $0x6e30dcd8 // fmul v24.4s, v6.4s, v16.4s
+	WORD $0x6e34dc9b // fmul v27.4s, v4.4s, v20.4s
+	WORD $0x4ebbd718 // fsub v24.4s, v24.4s, v27.4s
+	WORD $0x6e33dc9b // fmul v27.4s, v4.4s, v19.4s
+	WORD $0x6e30dedc // fmul v28.4s, v22.4s, v16.4s
+	WORD $0x4ebcd77b // fsub v27.4s, v27.4s, v28.4s
+	WORD $0x4e35d4e7 // fadd v7.4s, v7.4s, v21.4s
+	WORD $0x4e38d508 // fadd v8.4s, v8.4s, v24.4s
+	WORD $0x4e3bd529 // fadd v9.4s, v9.4s, v27.4s
+	WORD $0x6e30dc84 // fmul v4.4s, v4.4s, v16.4s
+	WORD $0x6e33ded6 // fmul v22.4s, v22.4s, v19.4s
 	ADD $3488, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e21dc26 // fmul v6.4s, v1.4s, v1.4s
+	WORD $0x6e34dcc6 // fmul v6.4s, v6.4s, v20.4s
+	WORD $0x4e36d484 // fadd v4.4s, v4.4s, v22.4s
+	WORD $0x4e26d484 // fadd v4.4s, v4.4s, v6.4s
+	WORD $0x4ea4d4a5 // fsub v5.4s, v5.4s, v4.4s
+	WORD $0x6e27dce4 // fmul v4.4s, v7.4s, v7.4s
+	WORD $0x6e28dd06 // fmul v6.4s, v8.4s, v8.4s
+	WORD $0x6e29dd30 // fmul v16.4s, v9.4s, v9.4s
+	WORD $0x4e26d484 // fadd v4.4s, v4.4s, v6.4s
+	WORD $0x4e30d484 // fadd v4.4s, v4.4s, v16.4s
+	WORD $0x6e25dca6 // fmul v6.4s, v5.4s, v5.4s
 	WORD $0x4e26d484 // fadd v4.4s, v4.4s, v6.4s
 	WORD $0x6ea1f884 // fsqrt v4.4s, v4.4s
-	WORD $0x6e24fe04 // fdiv v4.4s, v16.4s, v4.4s
+	WORD $0x6e24fe24 // fdiv v4.4s, v17.4s, v4.4s
 	WORD $0x6e24dce7 // fmul v7.4s, v7.4s, v4.4s
 	FMOVQ F7, 1920(R10) // joints.FrameB.X
 	WORD $0x6e24dd08 // fmul v8.4s, v8.4s, v4.4s
 	FMOVQ F8, 1952(R10) // joints.FrameB.Y
-	WORD $0x6e24ddef // fmul v15.4s, v15.4s, v4.4s
-	FMOVQ F15, 1984(R10) // joints.FrameB.Z
-	WORD $0x6e24dc21 // fmul v1.4s, v1.4s, v4.4s
-	FMOVQ F1, 2016(R10) // joints.FrameB.W
-	WORD $0x4e23d461 // fadd v1.4s, v3.4s, v3.4s
-	WORD $0x4e25d4a4 // fadd v4.4s, v5.4s, v5.4s
-	WORD $0x6e21dc66 // fmul v6.4s, v3.4s, v1.4s
+	WORD $0x6e24dd29 // fmul v9.4s, v9.4s, v4.4s
+	FMOVQ F9, 1984(R10) // joints.FrameB.Z
 	WORD $0x6e24dca5 // fmul v5.4s, v5.4s, v4.4s
-	WORD $0x6e21dc47 // fmul v7.4s, v2.4s, v1.4s
-	WORD $0x6e24dc48 // fmul v8.4s, v2.4s, v4.4s
-	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
-	WORD $0x6e20dc8f // fmul v15.4s, v4.4s, v0.4s
-	WORD $0x4e25d4d1 // fadd v17.4s, v6.4s, v5.4s
-	WORD $0x4eb1d611 // fsub v17.4s, v16.4s, v17.4s
-	WORD $0x4e2fd4f2 // fadd v18.4s, v7.4s, v15.4s
-	WORD $0x4ea1d513 // fsub v19.4s, v8.4s, v1.4s
-	WORD $0x6e31dd54 // fmul v20.4s, v10.4s, v17.4s
-	WORD $0x6e32ddb6 // fmul v22.4s, v13.4s, v18.4s
-	WORD $0x6e33ddd9 // fmul v25.4s, v14.4s, v19.4s
-	WORD $0x4e36d694 // fadd v20.4s, v20.4s, v22.4s
-	WORD $0x4e39d694 // fadd v20.4s, v20.4s, v25.4s
+	FMOVQ F5, 2016(R10) // joints.FrameB.W
+	WORD $0x4e22d444 // fadd v4.4s, v2.4s, v2.4s
+	WORD $0x4e23d465 // fadd v5.4s, v3.4s, v3.4s
+	WORD $0x6e24dc46 // fmul v6.4s, v2.4s, v4.4s
+	WORD $0x6e25dc63 // fmul v3.4s, v3.4s, v5.4s
+	WORD $0x6e24dc27 // fmul v7.4s, v1.4s, v4.4s
+	WORD $0x6e25dc28 // fmul v8.4s, v1.4s, v5.4s
+	WORD $0x6e20dc84 // fmul v4.4s, v4.4s, v0.4s
+	WORD $0x6e20dca9 // fmul v9.4s, v5.4s, v0.4s
 	ADD $3552, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ F20, 2048(R10) // joints.Coordinate
-	WORD $0x4e22d456 // fadd v22.4s, v2.4s, v2.4s
-	WORD $0x6e36dc42 // fmul v2.4s, v2.4s, v22.4s
-	WORD $0x6e24dc63 // fmul v3.4s, v3.4s, v4.4s
+	WORD $0x4e23d4d0 // fadd v16.4s, v6.4s, v3.4s
+	WORD $0x4eb0d630 // fsub v16.4s, v17.4s, v16.4s
+	WORD $0x4e29d4f3 // fadd v19.4s, v7.4s, v9.4s
+	WORD $0x4ea4d514 // fsub v20.4s, v8.4s, v4.4s
+	WORD $0x6e30dd75 // fmul v21.4s, v11.4s, v16.4s
+	WORD $0x6e33ddd6 // fmul v22.4s, v14.4s, v19.4s
+	WORD $0x6e34ddf8 // fmul v24.4s, v15.4s, v20.4s
+	WORD $0x4e36d6b5 // fadd v21.4s, v21.4s, v22.4s
+	WORD $0x4e38d6b5 // fadd v21.4s, v21.4s, v24.4s
+	FMOVQ F21, 2048(R10) // joints.Coordinate
+	WORD $0x4e21d436 // fadd v22.4s, v1.4s, v1.4s
+	WORD $0x6e36dc21 // fmul v1.4s, v1.4s, v22.4s
+	WORD $0x6e25dc42 // fmul v2.4s, v2.4s, v5.4s
 	WORD $0x6e20ded6 // fmul v22.4s, v22.4s, v0.4s
-	WORD $0x4eafd4e7 // fsub v7.4s, v7.4s, v15.4s
-	WORD $0x4e25d445 // fadd v5.4s, v2.4s, v5.4s
-	WORD $0x4ea5d605 // fsub v5.4s, v16.4s, v5.4s
-	WORD $0x4e36d460 // fadd v0.4s, v3.4s, v22.4s
-	WORD $0x4e21d508 // fadd v8.4s, v8.4s, v1.4s
-	WORD $0x4eb6d463 // fsub v3.4s, v3.4s, v22.4s
-	WORD $0x4e26d442 // fadd v2.4s, v2.4s, v6.4s
-	WORD $0x4ea2d602 // fsub v2.4s, v16.4s, v2.4s
-	WORD $0x4e2ad58c // fadd v12.4s, v12.4s, v10.4s
-	WORD $0x4e2dd56b // fadd v11.4s, v11.4s, v13.4s
-	WORD $0x4e2ed529 // fadd v9.4s, v9.4s, v14.4s
-	WORD $0x6e20dd61 // fmul v1.4s, v11.4s, v0.4s
-	WORD $0x6e25dd24 // fmul v4.4s, v9.4s, v5.4s
-	WORD $0x4ea4d421 // fsub v1.4s, v1.4s, v4.4s
-	WORD $0x6e27dd24 // fmul v4.4s, v9.4s, v7.4s
-	WORD $0x6e20dd86 // fmul v6.4s, v12.4s, v0.4s
-	WORD $0x4ea6d484 // fsub v4.4s, v4.4s, v6.4s
-	WORD $0x6e25dd86 // fmul v6.4s, v12.4s, v5.4s
-	WORD $0x6e27dd6a // fmul v10.4s, v11.4s, v7.4s
-	WORD $0x4eaad4c6 // fsub v6.4s, v6.4s, v10.4s
-	WORD $0x6e20deea // fmul v10.4s, v23.4s, v0.4s
-	WORD $0x6e25dead // fmul v13.4s, v21.4s, v5.4s
-	WORD $0x4eadd54a // fsub v10.4s, v10.4s, v13.4s
-	WORD $0x6e27dead // fmul v13.4s, v21.4s, v7.4s
+	WORD $0x4ea9d4e7 // fsub v7.4s, v7.4s, v9.4s
+	WORD $0x4e23d423 // fadd v3.4s, v1.4s, v3.4s
+	WORD $0x4ea3d623 // fsub v3.4s, v17.4s, v3.4s
+	WORD $0x4e36d440 // fadd v0.4s, v2.4s, v22.4s
+	WORD $0x4e24d508 // fadd v8.4s, v8.4s, v4.4s
+	WORD $0x4eb6d442 // fsub v2.4s, v2.4s, v22.4s
+	WORD $0x4e26d421 // fadd v1.4s, v1.4s, v6.4s
+	WORD $0x4ea1d621 // fsub v1.4s, v17.4s, v1.4s
+	WORD $0x4e2bd5ad // fadd v13.4s, v13.4s, v11.4s
+	WORD $0x4e2ed58c // fadd v12.4s, v12.4s, v14.4s
+	WORD $0x4e2fd54a // fadd v10.4s, v10.4s, v15.4s
+	WORD $0x6e20dd84 // fmul v4.4s, v12.4s, v0.4s
+	WORD $0x6e23dd45 // fmul v5.4s, v10.4s, v3.4s
+	WORD $0x4ea5d484 // fsub v4.4s, v4.4s, v5.4s
+	WORD $0x6e27dd45 // fmul v5.4s, v10.4s, v7.4s
 	ADD $3616, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e20df0e // fmul v14.4s, v24.4s, v0.4s
-	WORD $0x4eaed5ad // fsub v13.4s, v13.4s, v14.4s
-	WORD $0x6e25df0e // fmul v14.4s, v24.4s, v5.4s
-	WORD $0x6e27deef // fmul v15.4s, v23.4s, v7.4s
+	WORD $0x6e20dda6 // fmul v6.4s, v13.4s, v0.4s
+	WORD $0x4ea6d4a5 // fsub v5.4s, v5.4s, v6.4s
+	WORD $0x6e23dda6 // fmul v6.4s, v13.4s, v3.4s
+	WORD $0x6e27dd89 // fmul v9.4s, v12.4s, v7.4s
+	WORD $0x4ea9d4c6 // fsub v6.4s, v6.4s, v9.4s
+	WORD $0x6e20df29 // fmul v9.4s, v25.4s, v0.4s
+	WORD $0x6e23deeb // fmul v11.4s, v23.4s, v3.4s
+	WORD $0x4eabd529 // fsub v9.4s, v9.4s, v11.4s
+	WORD $0x6e27deeb // fmul v11.4s, v23.4s, v7.4s
+	WORD $0x6e20df4e // fmul v14.4s, v26.4s, v0.4s
+	WORD $0x4eaed56b // fsub v11.4s, v11.4s, v14.4s
+	WORD $0x6e23df4e // fmul v14.4s, v26.4s, v3.4s
+	WORD $0x6e27df2f // fmul v15.4s, v25.4s, v7.4s
 	WORD $0x4eafd5ce // fsub v14.4s, v14.4s, v15.4s
-	WORD $0x6e22dd6f // fmul v15.4s, v11.4s, v2.4s
-	WORD $0x6e23dd36 // fmul v22.4s, v9.4s, v3.4s
+	WORD $0x6e21dd8f // fmul v15.4s, v12.4s, v1.4s
+	WORD $0x6e22dd56 // fmul v22.4s, v10.4s, v2.4s
 	WORD $0x4eb6d5ef // fsub v15.4s, v15.4s, v22.4s
-	WORD $0x6e28dd36 // fmul v22.4s, v9.4s, v8.4s
-	WORD $0x6e22dd99 // fmul v25.4s, v12.4s, v2.4s
-	WORD $0x4eb9d6d6 // fsub v22.4s, v22.4s, v25.4s
-	WORD $0x6e23dd99 // fmul v25.4s, v12.4s, v3.4s
-	WORD $0x6e28dd7a // fmul v26.4s, v11.4s, v8.4s
-	WORD $0x4ebad739 // fsub v25.4s, v25.4s, v26.4s
-	WORD $0x6e22defa // fmul v26.4s, v23.4s, v2.4s
-	WORD $0x6e23debb // fmul v27.4s, v21.4s, v3.4s
-	WORD $0x4ebbd75a // fsub v26.4s, v26.4s, v27.4s
-	WORD $0x6e28debb // fmul v27.4s, v21.4s, v8.4s
-	WORD $0x6e22df1c // fmul v28.4s, v24.4s, v2.4s
+	WORD $0x6e28dd56 // fmul v22.4s, v10.4s, v8.4s
+	WORD $0x6e21ddb8 // fmul v24.4s, v13.4s, v1.4s
+	WORD $0x4eb8d6d6 // fsub v22.4s, v22.4s, v24.4s
+	WORD $0x6e22ddb8 // fmul v24.4s, v13.4s, v2.4s
+	WORD $0x6e28dd9b // fmul v27.4s, v12.4s, v8.4s
+	WORD $0x4ebbd718 // fsub v24.4s, v24.4s, v27.4s
+	WORD $0x6e21df3b // fmul v27.4s, v25.4s, v1.4s
+	WORD $0x6e22defc // fmul v28.4s, v23.4s, v2.4s
 	WORD $0x4ebcd77b // fsub v27.4s, v27.4s, v28.4s
-	WORD $0x6e23df1c // fmul v28.4s, v24.4s, v3.4s
-	WORD $0x6e28defd // fmul v29.4s, v23.4s, v8.4s
+	WORD $0x6e28defc // fmul v28.4s, v23.4s, v8.4s
+	WORD $0x6e21df5d // fmul v29.4s, v26.4s, v1.4s
 	WORD $0x4ebdd79c // fsub v28.4s, v28.4s, v29.4s
-	WORD $0x6e33dd7d // fmul v29.4s, v11.4s, v19.4s
-	WORD $0x6e32dd3e // fmul v30.4s, v9.4s, v18.4s
-	WORD $0x4ebed7bd // fsub v29.4s, v29.4s, v30.4s
-	WORD $0x6e31dd29 // fmul v9.4s, v9.4s, v17.4s
-	WORD $0x6e33dd9e // fmul v30.4s, v12.4s, v19.4s
-	WORD $0x4ebed529 // fsub v9.4s, v9.4s, v30.4s
+	WORD $0x6e22df5d // fmul v29.4s, v26.4s, v2.4s
 	ADD $3680, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e32dd8c // fmul v12.4s, v12.4s, v18.4s
-	WORD $0x6e31dd6b // fmul v11.4s, v11.4s, v17.4s
-	WORD $0x4eabd58c // fsub v12.4s, v12.4s, v11.4s
-	WORD $0x6e33deeb // fmul v11.4s, v23.4s, v19.4s
-	WORD $0x6e32debe // fmul v30.4s, v21.4s, v18.4s
-	WORD $0x4ebed56b // fsub v11.4s, v11.4s, v30.4s
-	WORD $0x6e31debe // fmul v30.4s, v21.4s, v17.4s
-	WORD $0x6e33df1f // fmul v31.4s, v24.4s, v19.4s
+	WORD $0x6e28df3e // fmul v30.4s, v25.4s, v8.4s
+	WORD $0x4ebed7bd // fsub v29.4s, v29.4s, v30.4s
+	WORD $0x6e34dd9e // fmul v30.4s, v12.4s, v20.4s
+	WORD $0x6e33dd5f // fmul v31.4s, v10.4s, v19.4s
 	WORD $0x4ebfd7de // fsub v30.4s, v30.4s, v31.4s
-	WORD $0x6e32df1f // fmul v31.4s, v24.4s, v18.4s
-	WORD $0x6e31def8 // fmul v24.4s, v23.4s, v17.4s
-	WORD $0x4eb8d7ff // fsub v31.4s, v31.4s, v24.4s
-	FMOVQ 224(R10), F24
-	WORD $0x6e30df15 // fmul v21.4s, v24.4s, v16.4s
-	FMOVQ 512(R10), F23
-	WORD $0x6e30def4 // fmul v20.4s, v23.4s, v16.4s
-	WORD $0x6e35de15 // fmul v21.4s, v16.4s, v21.4s
-	WORD $0x6e34de14 // fmul v20.4s, v16.4s, v20.4s
-	WORD $0x4e34d6b5 // fadd v21.4s, v21.4s, v20.4s
-	FMOVQ 64(R3), F20
-	FMOVQ F31, 0(R2)
-	WORD $0x6e34debf // fmul v31.4s, v21.4s, v20.4s
-	FMOVQ F21, 16(R2)
-	FMOVQ 384(R10), F21
-	FMOVQ F31, 32(R2)
-	WORD $0x6e30debf // fmul v31.4s, v21.4s, v16.4s
-	FMOVQ F30, 48(R2)
-	FMOVQ 256(R10), F30
-	FMOVQ F11, 64(R2)
-	WORD $0x6e30dfcb // fmul v11.4s, v30.4s, v16.4s
-	FMOVQ F12, 80(R2)
-	FMOVQ 672(R10), F12
-	FMOVQ F9, 96(R2)
-	WORD $0x6e30dd89 // fmul v9.4s, v12.4s, v16.4s
-	FMOVQ F29, 112(R2)
-	FMOVQ 544(R10), F29
-	FMOVQ F19, 128(R2)
-	WORD $0x6e30dfb3 // fmul v19.4s, v29.4s, v16.4s
-	WORD $0x6e3fde1f // fmul v31.4s, v16.4s, v31.4s
-	WORD $0x6e29de09 // fmul v9.4s, v16.4s, v9.4s
-	WORD $0x4e29d7ff // fadd v31.4s, v31.4s, v9.4s
-	WORD $0x6e2bde0b // fmul v11.4s, v16.4s, v11.4s
-	WORD $0x6e33de13 // fmul v19.4s, v16.4s, v19.4s
-	WORD $0x4e33d56b // fadd v11.4s, v11.4s, v19.4s
-	WORD $0x6e34dd69 // fmul v9.4s, v11.4s, v20.4s
+	WORD $0x6e30dd4a // fmul v10.4s, v10.4s, v16.4s
+	WORD $0x6e34ddbf // fmul v31.4s, v13.4s, v20.4s
+	WORD $0x4ebfd54a // fsub v10.4s, v10.4s, v31.4s
+	WORD $0x6e33ddad // fmul v13.4s, v13.4s, v19.4s
+	WORD $0x6e30dd8c // fmul v12.4s, v12.4s, v16.4s
+	WORD $0x4eacd5ad // fsub v13.4s, v13.4s, v12.4s
+	WORD $0x6e34df2c // fmul v12.4s, v25.4s, v20.4s
+	WORD $0x6e33deff // fmul v31.4s, v23.4s, v19.4s
+	WORD $0x4ebfd58c // fsub v12.4s, v12.4s, v31.4s
+	WORD $0x6e30deff // fmul v31.4s, v23.4s, v16.4s
+	WORD $0x6e34df57 // fmul v23.4s, v26.4s, v20.4s
+	WORD $0x4eb7d7ff // fsub v31.4s, v31.4s, v23.4s
+	WORD $0x6e33df57 // fmul v23.4s, v26.4s, v19.4s
+	WORD $0x6e30df3a // fmul v26.4s, v25.4s, v16.4s
+	WORD $0x4ebad6f7 // fsub v23.4s, v23.4s, v26.4s
+	FMOVQ 224(R10), F26
+	WORD $0x6e31df59 // fmul v25.4s, v26.4s, v17.4s
+	FMOVQ 512(R10), F21
+	WORD $0x6e31deb2 // fmul v18.4s, v21.4s, v17.4s
+	WORD $0x6e39de39 // fmul v25.4s, v17.4s, v25.4s
+	WORD $0x6e32de32 // fmul v18.4s, v17.4s, v18.4s
+	WORD $0x4e32d739 // fadd v25.4s, v25.4s, v18.4s
+	FMOVQ 80(R3), F18
+	FMOVQ F23, 0(R2)
+	WORD $0x6e32df37 // fmul v23.4s, v25.4s, v18.4s
+	FMOVQ F23, 16(R2)
+	FMOVQ 384(R10), F23
+	FMOVQ F25, 32(R2)
+	WORD $0x6e31def9 // fmul v25.4s, v23.4s, v17.4s
+	FMOVQ F31, 48(R2)
+	FMOVQ 256(R10), F31
+	FMOVQ F12, 64(R2)
+	WORD $0x6e31dfec // fmul v12.4s, v31.4s, v17.4s
+	FMOVQ F13, 80(R2)
+	FMOVQ 672(R10), F13
+	FMOVQ F10, 96(R2)
+	WORD $0x6e31ddaa // fmul v10.4s, v13.4s, v17.4s
 	ADD $3744, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ 352(R10), F19
-	FMOVQ F9, 144(R2)
-	WORD $0x6e30de69 // fmul v9.4s, v19.4s, v16.4s
-	FMOVQ F11, 160(R2)
-	FMOVQ 320(R10), F11
-	FMOVQ F31, 176(R2)
-	WORD $0x6e30dd7f // fmul v31.4s, v11.4s, v16.4s
-	FMOVQ F18, 192(R2)
-	FMOVQ 288(R10), F18
-	FMOVQ F17, 208(R2)
-	WORD $0x6e30de51 // fmul v17.4s, v18.4s, v16.4s
-	FMOVQ F28, 224(R2)
-	FMOVQ 640(R10), F28
-	FMOVQ F27, 240(R2)
-	WORD $0x6e30df9b // fmul v27.4s, v28.4s, v16.4s
-	FMOVQ F26, 256(R2)
-	FMOVQ 608(R10), F26
-	FMOVQ F25, 272(R2)
-	WORD $0x6e30df59 // fmul v25.4s, v26.4s, v16.4s
+	FMOVQ F30, 112(R2)
+	FMOVQ 544(R10), F30
+	FMOVQ F20, 128(R2)
+	WORD $0x6e31dfd4 // fmul v20.4s, v30.4s, v17.4s
+	WORD $0x6e39de39 // fmul v25.4s, v17.4s, v25.4s
+	WORD $0x6e2ade2a // fmul v10.4s, v17.4s, v10.4s
+	WORD $0x4e2ad739 // fadd v25.4s, v25.4s, v10.4s
+	WORD $0x6e2cde2c // fmul v12.4s, v17.4s, v12.4s
+	WORD $0x6e34de34 // fmul v20.4s, v17.4s, v20.4s
+	WORD $0x4e34d58c // fadd v12.4s, v12.4s, v20.4s
+	WORD $0x6e32dd8a // fmul v10.4s, v12.4s, v18.4s
+	FMOVQ 352(R10), F20
+	FMOVQ F10, 144(R2)
+	WORD $0x6e31de8a // fmul v10.4s, v20.4s, v17.4s
+	FMOVQ F12, 160(R2)
+	FMOVQ 320(R10), F12
+	FMOVQ F25, 176(R2)
+	WORD $0x6e31dd99 // fmul v25.4s, v12.4s, v17.4s
+	FMOVQ F19, 192(R2)
+	FMOVQ 288(R10), F19
+	FMOVQ F16, 208(R2)
+	WORD $0x6e31de70 // fmul v16.4s, v19.4s, v17.4s
+	FMOVQ F29, 224(R2)
+	FMOVQ 640(R10), F29
+	FMOVQ F28, 240(R2)
+	WORD $0x6e31dfbc // fmul v28.4s, v29.4s, v17.4s
+	FMOVQ F27, 256(R2)
+	FMOVQ 608(R10), F27
+	FMOVQ F24, 272(R2)
+	WORD $0x6e31df78 // fmul v24.4s, v27.4s, v17.4s
 	FMOVQ F22, 288(R2)
 	FMOVQ 576(R10), F22
 	FMOVQ F15, 304(R2)
-	WORD $0x6e30decf // fmul v15.4s, v22.4s, v16.4s
-	WORD $0x6e29de09 // fmul v9.4s, v16.4s, v9.4s
-	WORD $0x6e3bde1b // fmul v27.4s, v16.4s, v27.4s
-	WORD $0x4e3bd529 // fadd v9.4s, v9.4s, v27.4s
-	WORD $0x6e3fde1f // fmul v31.4s, v16.4s, v31.4s
-	WORD $0x6e39de19 // fmul v25.4s, v16.4s, v25.4s
-	WORD $0x4e39d7ff // fadd v31.4s, v31.4s, v25.4s
-	WORD $0x6e31de11 // fmul v17.4s, v16.4s, v17.4s
-	WORD $0x6e2fde0f // fmul v15.4s, v16.4s, v15.4s
-	WORD $0x4e2fd631 // fadd v17.4s, v17.4s, v15.4s
-	WORD $0x6e34de2f // fmul v15.4s, v17.4s, v20.4s
-	FMOVQ 128(R10), F25
-	FMOVQ 416(R10), F27
+	WORD $0x6e31decf // fmul v15.4s, v22.4s, v17.4s
+	WORD $0x6e2ade2a // fmul v10.4s, v17.4s, v10.4s
+	WORD $0x6e3cde3c // fmul v28.4s, v17.4s, v28.4s
+	WORD $0x4e3cd54a // fadd v10.4s, v10.4s, v28.4s
+	WORD $0x6e39de39 // fmul v25.4s, v17.4s, v25.4s
+	WORD $0x6e38de38 // fmul v24.4s, v17.4s, v24.4s
+	WORD $0x4e38d739 // fadd v25.4s, v25.4s, v24.4s
+	WORD $0x6e30de30 // fmul v16.4s, v17.4s, v16.4s
+	WORD $0x6e2fde2f // fmul v15.4s, v17.4s, v15.4s
+	WORD $0x4e2fd610 // fadd v16.4s, v16.4s, v15.4s
+	WORD $0x6e32de0f // fmul v15.4s, v16.4s, v18.4s
+	FMOVQ 128(R10), F24
+	FMOVQ 416(R10), F28
 	FMOVQ F15, 320(R2)
-	WORD $0x4e3bd72f // fadd v15.4s, v25.4s, v27.4s
-	FMOVQ 160(R10), F27
-	FMOVQ 448(R10), F25
-	FMOVQ F17, 336(R2)
-	WORD $0x4e39d771 // fadd v17.4s, v27.4s, v25.4s
-	FMOVQ 192(R10), F25
-	FMOVQ 480(R10), F27
-	FMOVQ F31, 352(R2)
-	WORD $0x4e3bd73f // fadd v31.4s, v25.4s, v27.4s
-	WORD $0x6e2fdcfb // fmul v27.4s, v7.4s, v15.4s
-	WORD $0x6e31dcb9 // fmul v25.4s, v5.4s, v17.4s
-	FMOVQ F9, 368(R2)
-	WORD $0x6e3fdc09 // fmul v9.4s, v0.4s, v31.4s
-	WORD $0x6e21df14 // fmul v20.4s, v24.4s, v1.4s
-	WORD $0x6e24deb8 // fmul v24.4s, v21.4s, v4.4s
-	WORD $0x4e38d694 // fadd v20.4s, v20.4s, v24.4s
-	WORD $0x6e26de78 // fmul v24.4s, v19.4s, v6.4s
-	WORD $0x4e38d694 // fadd v20.4s, v20.4s, v24.4s
-	WORD $0x6e21deb8 // fmul v24.4s, v21.4s, v1.4s
-	WORD $0x6e24dfd5 // fmul v21.4s, v30.4s, v4.4s
+	WORD $0x4e3cd70f // fadd v15.4s, v24.4s, v28.4s
+	FMOVQ 160(R10), F28
+	FMOVQ 448(R10), F24
+	FMOVQ F16, 336(R2)
+	WORD $0x4e38d790 // fadd v16.4s, v28.4s, v24.4s
+	FMOVQ 192(R10), F24
+	FMOVQ 480(R10), F28
+	FMOVQ F25, 352(R2)
+	WORD $0x4e3cd719 // fadd v25.4s, v24.4s, v28.4s
+	WORD $0x6e2fdcfc // fmul v28.4s, v7.4s, v15.4s
+	WORD $0x6e30dc78 // fmul v24.4s, v3.4s, v16.4s
 	ADD $3808, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e35d718 // fadd v24.4s, v24.4s, v21.4s
-	WORD $0x6e26dd75 // fmul v21.4s, v11.4s, v6.4s
-	WORD $0x4e35d718 // fadd v24.4s, v24.4s, v21.4s
-	WORD $0x6e21de75 // fmul v21.4s, v19.4s, v1.4s
-	WORD $0x6e24dd7e // fmul v30.4s, v11.4s, v4.4s
-	WORD $0x4e3ed6b5 // fadd v21.4s, v21.4s, v30.4s
-	WORD $0x6e26de5e // fmul v30.4s, v18.4s, v6.4s
-	WORD $0x4e3ed6b5 // fadd v21.4s, v21.4s, v30.4s
-	WORD $0x6e2adefe // fmul v30.4s, v23.4s, v10.4s
-	WORD $0x6e2ddd97 // fmul v23.4s, v12.4s, v13.4s
-	WORD $0x4e37d7de // fadd v30.4s, v30.4s, v23.4s
-	WORD $0x6e2edf97 // fmul v23.4s, v28.4s, v14.4s
-	WORD $0x4e37d7de // fadd v30.4s, v30.4s, v23.4s
-	WORD $0x6e2add97 // fmul v23.4s, v12.4s, v10.4s
-	WORD $0x6e2ddfac // fmul v12.4s, v29.4s, v13.4s
-	WORD $0x4e2cd6f7 // fadd v23.4s, v23.4s, v12.4s
-	WORD $0x6e2edf4c // fmul v12.4s, v26.4s, v14.4s
-	WORD $0x4e2cd6f7 // fadd v23.4s, v23.4s, v12.4s
-	WORD $0x6e2adf8c // fmul v12.4s, v28.4s, v10.4s
-	WORD $0x6e2ddf5d // fmul v29.4s, v26.4s, v13.4s
-	WORD $0x4e3dd58c // fadd v12.4s, v12.4s, v29.4s
-	WORD $0x6e2ededd // fmul v29.4s, v22.4s, v14.4s
-	WORD $0x4e3dd58c // fadd v12.4s, v12.4s, v29.4s
-	WORD $0x6e34de1d // fmul v29.4s, v16.4s, v20.4s
-	WORD $0x6e3ede16 // fmul v22.4s, v16.4s, v30.4s
-	WORD $0x4e36d7bd // fadd v29.4s, v29.4s, v22.4s
-	WORD $0x6e38de16 // fmul v22.4s, v16.4s, v24.4s
-	FMOVQ F29, 384(R2)
-	WORD $0x6e37de1d // fmul v29.4s, v16.4s, v23.4s
-	WORD $0x4e3dd6d6 // fadd v22.4s, v22.4s, v29.4s
-	WORD $0x6e35de1d // fmul v29.4s, v16.4s, v21.4s
+	FMOVQ F10, 368(R2)
+	WORD $0x6e39dc0a // fmul v10.4s, v0.4s, v25.4s
+	WORD $0x6e24df52 // fmul v18.4s, v26.4s, v4.4s
+	WORD $0x6e25defa // fmul v26.4s, v23.4s, v5.4s
+	WORD $0x4e3ad652 // fadd v18.4s, v18.4s, v26.4s
+	WORD $0x6e26de9a // fmul v26.4s, v20.4s, v6.4s
+	WORD $0x4e3ad652 // fadd v18.4s, v18.4s, v26.4s
+	WORD $0x6e24defa // fmul v26.4s, v23.4s, v4.4s
+	WORD $0x6e25dff7 // fmul v23.4s, v31.4s, v5.4s
+	WORD $0x4e37d75a // fadd v26.4s, v26.4s, v23.4s
+	WORD $0x6e26dd97 // fmul v23.4s, v12.4s, v6.4s
+	WORD $0x4e37d75a // fadd v26.4s, v26.4s, v23.4s
+	WORD $0x6e24de97 // fmul v23.4s, v20.4s, v4.4s
+	WORD $0x6e25dd9f // fmul v31.4s, v12.4s, v5.4s
+	WORD $0x4e3fd6f7 // fadd v23.4s, v23.4s, v31.4s
+	WORD $0x6e26de7f // fmul v31.4s, v19.4s, v6.4s
+	WORD $0x4e3fd6f7 // fadd v23.4s, v23.4s, v31.4s
+	WORD $0x6e29debf // fmul v31.4s, v21.4s, v9.4s
+	WORD $0x6e2bddb5 // fmul v21.4s, v13.4s, v11.4s
+	WORD $0x4e35d7ff // fadd v31.4s, v31.4s, v21.4s
+	WORD $0x6e2edfb5 // fmul v21.4s, v29.4s, v14.4s
+	WORD $0x4e35d7ff // fadd v31.4s, v31.4s, v21.4s
+	WORD $0x6e29ddb5 // fmul v21.4s, v13.4s, v9.4s
+	WORD $0x6e2bdfcd // fmul v13.4s, v30.4s, v11.4s
+	WORD $0x4e2dd6b5 // fadd v21.4s, v21.4s, v13.4s
+	WORD $0x6e2edf6d // fmul v13.4s, v27.4s, v14.4s
+	WORD $0x4e2dd6b5 // fadd v21.4s, v21.4s, v13.4s
+	WORD $0x6e29dfad // fmul v13.4s, v29.4s, v9.4s
+	WORD $0x6e2bdf7e // fmul v30.4s, v27.4s, v11.4s
+	WORD $0x4e3ed5ad // fadd v13.4s, v13.4s, v30.4s
+	WORD $0x6e2edede // fmul v30.4s, v22.4s, v14.4s
 	ADD $3872, R10, R0
 	PRFM (R0), PLDL1KEEP
+	WORD $0x4e3ed5ad // fadd v13.4s, v13.4s, v30.4s
+	WORD $0x6e32de3e // fmul v30.4s, v17.4s, v18.4s
+	WORD $0x6e3fde36 // fmul v22.4s, v17.4s, v31.4s
+	WORD $0x4e36d7de // fadd v30.4s, v30.4s, v22.4s
+	WORD $0x6e3ade36 // fmul v22.4s, v17.4s, v26.4s
+	FMOVQ F30, 384(R2)
+	WORD $0x6e35de3e // fmul v30.4s, v17.4s, v21.4s
+	WORD $0x4e3ed6d6 // fadd v22.4s, v22.4s, v30.4s
+	WORD $0x6e37de3e // fmul v30.4s, v17.4s, v23.4s
 	FMOVQ F22, 400(R2)
-	WORD $0x6e2cde16 // fmul v22.4s, v16.4s, v12.4s
-	WORD $0x4e36d7bd // fadd v29.4s, v29.4s, v22.4s
-	WORD $0x6e3bdcfb // fmul v27.4s, v7.4s, v27.4s
-	WORD $0x6e39dcb9 // fmul v25.4s, v5.4s, v25.4s
-	WORD $0x4e39d77b // fadd v27.4s, v27.4s, v25.4s
-	WORD $0x6e29dc09 // fmul v9.4s, v0.4s, v9.4s
-	WORD $0x4e29d77b // fadd v27.4s, v27.4s, v9.4s
-	WORD $0x6e34dc34 // fmul v20.4s, v1.4s, v20.4s
-	WORD $0x6e38dc98 // fmul v24.4s, v4.4s, v24.4s
-	WORD $0x4e38d694 // fadd v20.4s, v20.4s, v24.4s
-	WORD $0x6e35dcd5 // fmul v21.4s, v6.4s, v21.4s
-	WORD $0x4e35d694 // fadd v20.4s, v20.4s, v21.4s
-	WORD $0x4e34d77b // fadd v27.4s, v27.4s, v20.4s
-	WORD $0x6e3edd5e // fmul v30.4s, v10.4s, v30.4s
-	WORD $0x6e37ddb7 // fmul v23.4s, v13.4s, v23.4s
-	WORD $0x4e37d7de // fadd v30.4s, v30.4s, v23.4s
-	WORD $0x6e2cddcc // fmul v12.4s, v14.4s, v12.4s
-	WORD $0x4e2cd7de // fadd v30.4s, v30.4s, v12.4s
-	WORD $0x4e3ed77b // fadd v27.4s, v27.4s, v30.4s
-	FMOVQ 64(R3), F9
-	WORD $0x6e29df6c // fmul v12.4s, v27.4s, v9.4s
-	WORD $0x4e31d5f4 // fadd v20.4s, v15.4s, v17.4s
-	WORD $0x4e3fd694 // fadd v20.4s, v20.4s, v31.4s
-	FMOVQ 80(R3), F21
-	WORD $0x6e35de94 // fmul v20.4s, v20.4s, v21.4s
-	WORD $0x4e34d58c // fadd v12.4s, v12.4s, v20.4s
-	WORD $0x6e2fdd15 // fmul v21.4s, v8.4s, v15.4s
-	WORD $0x6e31dc76 // fmul v22.4s, v3.4s, v17.4s
-	WORD $0x6e3fdc57 // fmul v23.4s, v2.4s, v31.4s
-	FMOVQ 224(R10), F24
-	FMOVQ 304(R2), F25
-	WORD $0x6e39df1e // fmul v30.4s, v24.4s, v25.4s
-	FMOVQ F12, 416(R2)
-	FMOVQ 384(R10), F12
-	FMOVQ F27, 432(R2)
-	FMOVQ 288(R2), F27
-	FMOVQ F29, 448(R2)
-	WORD $0x6e3bdd9d // fmul v29.4s, v12.4s, v27.4s
+	WORD $0x6e2dde36 // fmul v22.4s, v17.4s, v13.4s
+	WORD $0x4e36d7de // fadd v30.4s, v30.4s, v22.4s
+	WORD $0x6e3cdcfc // fmul v28.4s, v7.4s, v28.4s
+	WORD $0x6e38dc78 // fmul v24.4s, v3.4s, v24.4s
+	WORD $0x4e38d79c // fadd v28.4s, v28.4s, v24.4s
+	WORD $0x6e2adc0a // fmul v10.4s, v0.4s, v10.4s
+	WORD $0x4e2ad79c // fadd v28.4s, v28.4s, v10.4s
+	WORD $0x6e32dc92 // fmul v18.4s, v4.4s, v18.4s
+	WORD $0x6e3adcba // fmul v26.4s, v5.4s, v26.4s
+	WORD $0x4e3ad652 // fadd v18.4s, v18.4s, v26.4s
+	WORD $0x6e37dcd7 // fmul v23.4s, v6.4s, v23.4s
+	WORD $0x4e37d652 // fadd v18.4s, v18.4s, v23.4s
+	WORD $0x4e32d79c // fadd v28.4s, v28.4s, v18.4s
+	WORD $0x6e3fdd3f // fmul v31.4s, v9.4s, v31.4s
+	WORD $0x6e35dd75 // fmul v21.4s, v11.4s, v21.4s
+	WORD $0x4e35d7ff // fadd v31.4s, v31.4s, v21.4s
+	WORD $0x6e2dddcd // fmul v13.4s, v14.4s, v13.4s
+	WORD $0x4e2dd7ff // fadd v31.4s, v31.4s, v13.4s
+	WORD $0x4e3fd79c // fadd v28.4s, v28.4s, v31.4s
+	FMOVQ 80(R3), F10
+	WORD $0x6e2adf8d // fmul v13.4s, v28.4s, v10.4s
+	WORD $0x4e30d5f2 // fadd v18.4s, v15.4s, v16.4s
 	ADD $3936, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e3dd7de // fadd v30.4s, v30.4s, v29.4s
-	FMOVQ 272(R2), F29
-	WORD $0x6e3dde78 // fmul v24.4s, v19.4s, v29.4s
-	WORD $0x4e38d7de // fadd v30.4s, v30.4s, v24.4s
-	WORD $0x6e39dd98 // fmul v24.4s, v12.4s, v25.4s
-	FMOVQ 256(R10), F12
-	WORD $0x6e3bdd89 // fmul v9.4s, v12.4s, v27.4s
-	WORD $0x4e29d718 // fadd v24.4s, v24.4s, v9.4s
-	WORD $0x6e3ddd69 // fmul v9.4s, v11.4s, v29.4s
-	WORD $0x4e29d718 // fadd v24.4s, v24.4s, v9.4s
-	WORD $0x6e39de69 // fmul v9.4s, v19.4s, v25.4s
-	WORD $0x6e3bdd6c // fmul v12.4s, v11.4s, v27.4s
-	WORD $0x4e2cd529 // fadd v9.4s, v9.4s, v12.4s
-	WORD $0x6e3dde4c // fmul v12.4s, v18.4s, v29.4s
-	WORD $0x4e2cd529 // fadd v9.4s, v9.4s, v12.4s
-	FMOVQ 512(R10), F12
-	FMOVQ 256(R2), F18
-	WORD $0x6e32dd8b // fmul v11.4s, v12.4s, v18.4s
-	FMOVQ 672(R10), F12
-	FMOVQ 240(R2), F19
-	WORD $0x6e33dd9d // fmul v29.4s, v12.4s, v19.4s
-	WORD $0x4e3dd56b // fadd v11.4s, v11.4s, v29.4s
-	FMOVQ 224(R2), F29
-	WORD $0x6e3ddf9b // fmul v27.4s, v28.4s, v29.4s
-	WORD $0x4e3bd56b // fadd v11.4s, v11.4s, v27.4s
-	WORD $0x6e32dd9b // fmul v27.4s, v12.4s, v18.4s
-	FMOVQ 544(R10), F12
-	WORD $0x6e33dd99 // fmul v25.4s, v12.4s, v19.4s
-	WORD $0x4e39d77b // fadd v27.4s, v27.4s, v25.4s
-	WORD $0x6e3ddf59 // fmul v25.4s, v26.4s, v29.4s
-	WORD $0x4e39d77b // fadd v27.4s, v27.4s, v25.4s
-	WORD $0x6e32df99 // fmul v25.4s, v28.4s, v18.4s
-	WORD $0x6e33df4c // fmul v12.4s, v26.4s, v19.4s
-	WORD $0x4e2cd739 // fadd v25.4s, v25.4s, v12.4s
-	FMOVQ 576(R10), F12
-	WORD $0x6e3ddd9a // fmul v26.4s, v12.4s, v29.4s
-	WORD $0x4e3ad739 // fadd v25.4s, v25.4s, v26.4s
-	WORD $0x6e3ede1a // fmul v26.4s, v16.4s, v30.4s
+	WORD $0x4e39d652 // fadd v18.4s, v18.4s, v25.4s
+	FMOVQ 96(R3), F21
+	WORD $0x6e35de52 // fmul v18.4s, v18.4s, v21.4s
+	WORD $0x4e32d5ad // fadd v13.4s, v13.4s, v18.4s
+	WORD $0x6e2fdd15 // fmul v21.4s, v8.4s, v15.4s
+	WORD $0x6e30dc56 // fmul v22.4s, v2.4s, v16.4s
+	WORD $0x6e39dc37 // fmul v23.4s, v1.4s, v25.4s
+	FMOVQ 224(R10), F24
+	FMOVQ 304(R2), F26
+	WORD $0x6e3adf1f // fmul v31.4s, v24.4s, v26.4s
+	FMOVQ F13, 416(R2)
+	FMOVQ 384(R10), F13
+	FMOVQ F28, 432(R2)
+	FMOVQ 288(R2), F28
+	FMOVQ F30, 448(R2)
+	WORD $0x6e3cddbe // fmul v30.4s, v13.4s, v28.4s
+	WORD $0x4e3ed7ff // fadd v31.4s, v31.4s, v30.4s
+	FMOVQ 272(R2), F30
+	WORD $0x6e3ede98 // fmul v24.4s, v20.4s, v30.4s
+	WORD $0x4e38d7ff // fadd v31.4s, v31.4s, v24.4s
+	WORD $0x6e3addb8 // fmul v24.4s, v13.4s, v26.4s
+	FMOVQ 256(R10), F13
+	WORD $0x6e3cddaa // fmul v10.4s, v13.4s, v28.4s
+	WORD $0x4e2ad718 // fadd v24.4s, v24.4s, v10.4s
+	WORD $0x6e3edd8a // fmul v10.4s, v12.4s, v30.4s
+	WORD $0x4e2ad718 // fadd v24.4s, v24.4s, v10.4s
+	WORD $0x6e3ade8a // fmul v10.4s, v20.4s, v26.4s
+	WORD $0x6e3cdd8d // fmul v13.4s, v12.4s, v28.4s
+	WORD $0x4e2dd54a // fadd v10.4s, v10.4s, v13.4s
+	WORD $0x6e3ede6d // fmul v13.4s, v19.4s, v30.4s
+	WORD $0x4e2dd54a // fadd v10.4s, v10.4s, v13.4s
+	FMOVQ 512(R10), F13
+	FMOVQ 256(R2), F19
+	WORD $0x6e33ddac // fmul v12.4s, v13.4s, v19.4s
+	FMOVQ 672(R10), F13
+	FMOVQ 240(R2), F20
+	WORD $0x6e34ddbe // fmul v30.4s, v13.4s, v20.4s
+	WORD $0x4e3ed58c // fadd v12.4s, v12.4s, v30.4s
+	FMOVQ 224(R2), F30
+	WORD $0x6e3edfbc // fmul v28.4s, v29.4s, v30.4s
+	WORD $0x4e3cd58c // fadd v12.4s, v12.4s, v28.4s
+	WORD $0x6e33ddbc // fmul v28.4s, v13.4s, v19.4s
+	FMOVQ 544(R10), F13
+	WORD $0x6e34ddba // fmul v26.4s, v13.4s, v20.4s
+	WORD $0x4e3ad79c // fadd v28.4s, v28.4s, v26.4s
+	WORD $0x6e3edf7a // fmul v26.4s, v27.4s, v30.4s
 	ADD $4000, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e2bde0c // fmul v12.4s, v16.4s, v11.4s
-	WORD $0x4e2cd75a // fadd v26.4s, v26.4s, v12.4s
-	WORD $0x6e38de0c // fmul v12.4s, v16.4s, v24.4s
-	FMOVQ F26, 464(R2)
-	WORD $0x6e3bde1a // fmul v26.4s, v16.4s, v27.4s
-	WORD $0x4e3ad58c // fadd v12.4s, v12.4s, v26.4s
-	WORD $0x6e29de1a // fmul v26.4s, v16.4s, v9.4s
-	FMOVQ F12, 480(R2)
-	WORD $0x6e39de0c // fmul v12.4s, v16.4s, v25.4s
-	WORD $0x4e2cd75a // fadd v26.4s, v26.4s, v12.4s
-	WORD $0x6e35dcec // fmul v12.4s, v7.4s, v21.4s
-	FMOVQ F26, 496(R2)
-	WORD $0x6e36dcba // fmul v26.4s, v5.4s, v22.4s
-	WORD $0x4e3ad58c // fadd v12.4s, v12.4s, v26.4s
-	WORD $0x6e37dc1a // fmul v26.4s, v0.4s, v23.4s
-	WORD $0x4e3ad58c // fadd v12.4s, v12.4s, v26.4s
-	WORD $0x6e3edc3a // fmul v26.4s, v1.4s, v30.4s
-	WORD $0x6e38dc90 // fmul v16.4s, v4.4s, v24.4s
-	WORD $0x4e30d75a // fadd v26.4s, v26.4s, v16.4s
-	WORD $0x6e29dcd0 // fmul v16.4s, v6.4s, v9.4s
-	WORD $0x4e30d75a // fadd v26.4s, v26.4s, v16.4s
-	WORD $0x4e3ad58c // fadd v12.4s, v12.4s, v26.4s
-	WORD $0x6e2bdd50 // fmul v16.4s, v10.4s, v11.4s
-	WORD $0x6e3bddba // fmul v26.4s, v13.4s, v27.4s
-	WORD $0x4e3ad610 // fadd v16.4s, v16.4s, v26.4s
-	WORD $0x6e39ddda // fmul v26.4s, v14.4s, v25.4s
-	WORD $0x4e3ad610 // fadd v16.4s, v16.4s, v26.4s
-	WORD $0x4e30d58c // fadd v12.4s, v12.4s, v16.4s
-	WORD $0x6e35dd15 // fmul v21.4s, v8.4s, v21.4s
-	WORD $0x6e36dc76 // fmul v22.4s, v3.4s, v22.4s
-	WORD $0x4e36d6b5 // fadd v21.4s, v21.4s, v22.4s
-	WORD $0x6e37dc57 // fmul v23.4s, v2.4s, v23.4s
+	WORD $0x4e3ad79c // fadd v28.4s, v28.4s, v26.4s
+	WORD $0x6e33dfba // fmul v26.4s, v29.4s, v19.4s
+	WORD $0x6e34df6d // fmul v13.4s, v27.4s, v20.4s
+	WORD $0x4e2dd75a // fadd v26.4s, v26.4s, v13.4s
+	FMOVQ 576(R10), F13
+	WORD $0x6e3eddbb // fmul v27.4s, v13.4s, v30.4s
+	WORD $0x4e3bd75a // fadd v26.4s, v26.4s, v27.4s
+	WORD $0x6e3fde3b // fmul v27.4s, v17.4s, v31.4s
+	WORD $0x6e2cde2d // fmul v13.4s, v17.4s, v12.4s
+	WORD $0x4e2dd77b // fadd v27.4s, v27.4s, v13.4s
+	WORD $0x6e38de2d // fmul v13.4s, v17.4s, v24.4s
+	FMOVQ F27, 464(R2)
+	WORD $0x6e3cde3b // fmul v27.4s, v17.4s, v28.4s
+	WORD $0x4e3bd5ad // fadd v13.4s, v13.4s, v27.4s
+	WORD $0x6e2ade3b // fmul v27.4s, v17.4s, v10.4s
+	FMOVQ F13, 480(R2)
+	WORD $0x6e3ade2d // fmul v13.4s, v17.4s, v26.4s
+	WORD $0x4e2dd77b // fadd v27.4s, v27.4s, v13.4s
+	WORD $0x6e35dced // fmul v13.4s, v7.4s, v21.4s
+	FMOVQ F27, 496(R2)
+	WORD $0x6e36dc7b // fmul v27.4s, v3.4s, v22.4s
+	WORD $0x4e3bd5ad // fadd v13.4s, v13.4s, v27.4s
+	WORD $0x6e37dc1b // fmul v27.4s, v0.4s, v23.4s
+	WORD $0x4e3bd5ad // fadd v13.4s, v13.4s, v27.4s
+	WORD $0x6e3fdc9b // fmul v27.4s, v4.4s, v31.4s
+	WORD $0x6e38dcb1 // fmul v17.4s, v5.4s, v24.4s
+	WORD $0x4e31d77b // fadd v27.4s, v27.4s, v17.4s
+	WORD $0x6e2adcd1 // fmul v17.4s, v6.4s, v10.4s
+	WORD $0x4e31d77b // fadd v27.4s, v27.4s, v17.4s
+	WORD $0x4e3bd5ad // fadd v13.4s, v13.4s, v27.4s
+	WORD $0x6e2cdd31 // fmul v17.4s, v9.4s, v12.4s
+	WORD $0x6e3cdd7b // fmul v27.4s, v11.4s, v28.4s
+	WORD $0x4e3bd631 // fadd v17.4s, v17.4s, v27.4s
 	ADD $4064, R10, R0
 	PRFM (R0), PLDL1KEEP
+	WORD $0x6e3adddb // fmul v27.4s, v14.4s, v26.4s
+	WORD $0x4e3bd631 // fadd v17.4s, v17.4s, v27.4s
+	WORD $0x4e31d5ad // fadd v13.4s, v13.4s, v17.4s
+	WORD $0x6e35dd15 // fmul v21.4s, v8.4s, v21.4s
+	WORD $0x6e36dc56 // fmul v22.4s, v2.4s, v22.4s
+	WORD $0x4e36d6b5 // fadd v21.4s, v21.4s, v22.4s
+	WORD $0x6e37dc37 // fmul v23.4s, v1.4s, v23.4s
 	WORD $0x4e37d6b5 // fadd v21.4s, v21.4s, v23.4s
-	FMOVQ 304(R2), F16
-	WORD $0x6e3ede1e // fmul v30.4s, v16.4s, v30.4s
+	FMOVQ 304(R2), F17
+	WORD $0x6e3fde3f // fmul v31.4s, v17.4s, v31.4s
 	FMOVQ 288(R2), F22
 	WORD $0x6e38ded8 // fmul v24.4s, v22.4s, v24.4s
-	WORD $0x4e38d7de // fadd v30.4s, v30.4s, v24.4s
+	WORD $0x4e38d7ff // fadd v31.4s, v31.4s, v24.4s
 	FMOVQ 272(R2), F23
-	WORD $0x6e29dee9 // fmul v9.4s, v23.4s, v9.4s
-	WORD $0x4e29d7de // fadd v30.4s, v30.4s, v9.4s
-	WORD $0x4e3ed6b5 // fadd v21.4s, v21.4s, v30.4s
-	WORD $0x6e2bde4b // fmul v11.4s, v18.4s, v11.4s
-	WORD $0x6e3bde7b // fmul v27.4s, v19.4s, v27.4s
-	WORD $0x4e3bd56b // fadd v11.4s, v11.4s, v27.4s
-	WORD $0x6e39dfb9 // fmul v25.4s, v29.4s, v25.4s
-	WORD $0x4e39d56b // fadd v11.4s, v11.4s, v25.4s
-	WORD $0x4e2bd6b5 // fadd v21.4s, v21.4s, v11.4s
-	FMOVQ 64(R3), F9
-	WORD $0x6e29deab // fmul v11.4s, v21.4s, v9.4s
-	WORD $0x4e34d56b // fadd v11.4s, v11.4s, v20.4s
+	WORD $0x6e2adeea // fmul v10.4s, v23.4s, v10.4s
+	WORD $0x4e2ad7ff // fadd v31.4s, v31.4s, v10.4s
+	WORD $0x4e3fd6b5 // fadd v21.4s, v21.4s, v31.4s
+	WORD $0x6e2cde6c // fmul v12.4s, v19.4s, v12.4s
+	WORD $0x6e3cde9c // fmul v28.4s, v20.4s, v28.4s
+	WORD $0x4e3cd58c // fadd v12.4s, v12.4s, v28.4s
+	WORD $0x6e3adfda // fmul v26.4s, v30.4s, v26.4s
+	WORD $0x4e3ad58c // fadd v12.4s, v12.4s, v26.4s
+	WORD $0x4e2cd6b5 // fadd v21.4s, v21.4s, v12.4s
+	FMOVQ 80(R3), F10
+	WORD $0x6e2adeac // fmul v12.4s, v21.4s, v10.4s
+	WORD $0x4e32d58c // fadd v12.4s, v12.4s, v18.4s
 	FMOVQ 208(R2), F24
 	WORD $0x6e2fdf0f // fmul v15.4s, v24.4s, v15.4s
-	FMOVQ 192(R2), F25
-	WORD $0x6e31df31 // fmul v17.4s, v25.4s, v17.4s
-	FMOVQ 128(R2), F26
-	WORD $0x6e3fdf5f // fmul v31.4s, v26.4s, v31.4s
-	FMOVQ 224(R10), F27
-	FMOVQ 112(R2), F30
-	FMOVQ F11, 512(R2)
-	WORD $0x6e3edf6b // fmul v11.4s, v27.4s, v30.4s
-	FMOVQ 384(R10), F27
-	FMOVQ 96(R2), F9
-	WORD $0x6e29df7a // fmul v26.4s, v27.4s, v9.4s
-	WORD $0x4e3ad56b // fadd v11.4s, v11.4s, v26.4s
-	FMOVQ 352(R10), F26
-	FMOVQ 80(R2), F25
-	WORD $0x6e39df58 // fmul v24.4s, v26.4s, v25.4s
-	WORD $0x4e38d56b // fadd v11.4s, v11.4s, v24.4s
-	WORD $0x6e3edf78 // fmul v24.4s, v27.4s, v30.4s
-	FMOVQ 256(R10), F27
-	WORD $0x6e29df7d // fmul v29.4s, v27.4s, v9.4s
-	WORD $0x4e3dd718 // fadd v24.4s, v24.4s, v29.4s
-	FMOVQ 320(R10), F29
-	WORD $0x6e39dfbb // fmul v27.4s, v29.4s, v25.4s
-	WORD $0x4e3bd718 // fadd v24.4s, v24.4s, v27.4s
-	WORD $0x6e3edf5b // fmul v27.4s, v26.4s, v30.4s
+	FMOVQ 192(R2), F26
+	WORD $0x6e30df50 // fmul v16.4s, v26.4s, v16.4s
+	FMOVQ 128(R2), F27
+	WORD $0x6e39df79 // fmul v25.4s, v27.4s, v25.4s
+	FMOVQ 224(R10), F28
+	FMOVQ 112(R2), F31
+	FMOVQ F12, 512(R2)
+	WORD $0x6e3fdf8c // fmul v12.4s, v28.4s, v31.4s
+	FMOVQ 384(R10), F28
+	FMOVQ 96(R2), F10
+	WORD $0x6e2adf9b // fmul v27.4s, v28.4s, v10.4s
+	WORD $0x4e3bd58c // fadd v12.4s, v12.4s, v27.4s
+	FMOVQ 352(R10), F27
+	FMOVQ 80(R2), F26
+	WORD $0x6e3adf78 // fmul v24.4s, v27.4s, v26.4s
 	ADD $4128, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e29dfba // fmul v26.4s, v29.4s, v9.4s
-	WORD $0x4e3ad77b // fadd v27.4s, v27.4s, v26.4s
-	FMOVQ 288(R10), F26
-	WORD $0x6e39df5d // fmul v29.4s, v26.4s, v25.4s
-	WORD $0x4e3dd77b // fadd v27.4s, v27.4s, v29.4s
-	FMOVQ 512(R10), F29
-	FMOVQ 64(R2), F26
-	WORD $0x6e3adfb9 // fmul v25.4s, v29.4s, v26.4s
-	FMOVQ 672(R10), F29
-	FMOVQ 48(R2), F9
-	WORD $0x6e29dfbe // fmul v30.4s, v29.4s, v9.4s
-	WORD $0x4e3ed739 // fadd v25.4s, v25.4s, v30.4s
-	FMOVQ 0(R2), F30
-	FMOVQ F21, 528(R2)
-	WORD $0x6e3edf95 // fmul v21.4s, v28.4s, v30.4s
-	WORD $0x4e35d739 // fadd v25.4s, v25.4s, v21.4s
-	WORD $0x6e3adfb5 // fmul v21.4s, v29.4s, v26.4s
-	FMOVQ 544(R10), F29
-	FMOVQ F12, 544(R2)
-	WORD $0x6e29dfac // fmul v12.4s, v29.4s, v9.4s
-	WORD $0x4e2cd6b5 // fadd v21.4s, v21.4s, v12.4s
-	FMOVQ 608(R10), F12
-	WORD $0x6e3edd9d // fmul v29.4s, v12.4s, v30.4s
-	WORD $0x4e3dd6b5 // fadd v21.4s, v21.4s, v29.4s
-	WORD $0x6e3adf9d // fmul v29.4s, v28.4s, v26.4s
-	WORD $0x6e29dd9c // fmul v28.4s, v12.4s, v9.4s
-	WORD $0x4e3cd7bd // fadd v29.4s, v29.4s, v28.4s
-	FMOVQ 576(R10), F28
-	WORD $0x6e3edf8c // fmul v12.4s, v28.4s, v30.4s
-	WORD $0x4e2cd7bd // fadd v29.4s, v29.4s, v12.4s
-	FMOVQ 32(R3), F12
-	WORD $0x6e2bdd9c // fmul v28.4s, v12.4s, v11.4s
-	WORD $0x6e39dd9e // fmul v30.4s, v12.4s, v25.4s
+	WORD $0x4e38d58c // fadd v12.4s, v12.4s, v24.4s
+	WORD $0x6e3fdf98 // fmul v24.4s, v28.4s, v31.4s
+	FMOVQ 256(R10), F28
+	WORD $0x6e2adf9e // fmul v30.4s, v28.4s, v10.4s
+	WORD $0x4e3ed718 // fadd v24.4s, v24.4s, v30.4s
+	FMOVQ 320(R10), F30
+	WORD $0x6e3adfdc // fmul v28.4s, v30.4s, v26.4s
+	WORD $0x4e3cd718 // fadd v24.4s, v24.4s, v28.4s
+	WORD $0x6e3fdf7c // fmul v28.4s, v27.4s, v31.4s
+	WORD $0x6e2adfdb // fmul v27.4s, v30.4s, v10.4s
+	WORD $0x4e3bd79c // fadd v28.4s, v28.4s, v27.4s
+	FMOVQ 288(R10), F27
+	WORD $0x6e3adf7e // fmul v30.4s, v27.4s, v26.4s
 	WORD $0x4e3ed79c // fadd v28.4s, v28.4s, v30.4s
-	WORD $0x6e38dd9e // fmul v30.4s, v12.4s, v24.4s
-	WORD $0x6e35dd89 // fmul v9.4s, v12.4s, v21.4s
-	WORD $0x4e29d7de // fadd v30.4s, v30.4s, v9.4s
-	WORD $0x6e3bdd89 // fmul v9.4s, v12.4s, v27.4s
-	WORD $0x6e3ddd9a // fmul v26.4s, v12.4s, v29.4s
-	WORD $0x4e3ad529 // fadd v9.4s, v9.4s, v26.4s
-	WORD $0x6e2fdcfa // fmul v26.4s, v7.4s, v15.4s
+	FMOVQ 512(R10), F30
+	FMOVQ 64(R2), F27
+	WORD $0x6e3bdfda // fmul v26.4s, v30.4s, v27.4s
+	FMOVQ 672(R10), F30
+	FMOVQ 48(R2), F10
+	WORD $0x6e2adfdf // fmul v31.4s, v30.4s, v10.4s
+	WORD $0x4e3fd75a // fadd v26.4s, v26.4s, v31.4s
+	FMOVQ 0(R2), F31
+	WORD $0x6e3fdfb4 // fmul v20.4s, v29.4s, v31.4s
+	WORD $0x4e34d75a // fadd v26.4s, v26.4s, v20.4s
+	WORD $0x6e3bdfd4 // fmul v20.4s, v30.4s, v27.4s
+	FMOVQ 544(R10), F30
+	FMOVQ F21, 528(R2)
+	WORD $0x6e2adfd5 // fmul v21.4s, v30.4s, v10.4s
+	WORD $0x4e35d694 // fadd v20.4s, v20.4s, v21.4s
+	FMOVQ 608(R10), F21
+	WORD $0x6e3fdebe // fmul v30.4s, v21.4s, v31.4s
+	WORD $0x4e3ed694 // fadd v20.4s, v20.4s, v30.4s
+	WORD $0x6e3bdfbe // fmul v30.4s, v29.4s, v27.4s
+	WORD $0x6e2adebd // fmul v29.4s, v21.4s, v10.4s
+	WORD $0x4e3dd7de // fadd v30.4s, v30.4s, v29.4s
+	FMOVQ 576(R10), F29
+	WORD $0x6e3fdfb5 // fmul v21.4s, v29.4s, v31.4s
+	WORD $0x4e35d7de // fadd v30.4s, v30.4s, v21.4s
+	FMOVQ 32(R3), F21
+	WORD $0x6e2cdebd // fmul v29.4s, v21.4s, v12.4s
+	WORD $0x6e3adebf // fmul v31.4s, v21.4s, v26.4s
+	WORD $0x4e3fd7bd // fadd v29.4s, v29.4s, v31.4s
+	WORD $0x6e38debf // fmul v31.4s, v21.4s, v24.4s
 	ADD $4192, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ F7, 560(R2)
-	WORD $0x6e31dca7 // fmul v7.4s, v5.4s, v17.4s
-	WORD $0x4e27d75a // fadd v26.4s, v26.4s, v7.4s
-	WORD $0x6e3fdc07 // fmul v7.4s, v0.4s, v31.4s
-	WORD $0x4e27d75a // fadd v26.4s, v26.4s, v7.4s
-	WORD $0x6e2bdc27 // fmul v7.4s, v1.4s, v11.4s
-	FMOVQ F1, 576(R2)
-	WORD $0x6e38dc81 // fmul v1.4s, v4.4s, v24.4s
-	WORD $0x4e21d4e7 // fadd v7.4s, v7.4s, v1.4s
-	WORD $0x6e3bdcc1 // fmul v1.4s, v6.4s, v27.4s
-	WORD $0x4e21d4e7 // fadd v7.4s, v7.4s, v1.4s
-	WORD $0x4e27d75a // fadd v26.4s, v26.4s, v7.4s
-	WORD $0x6e39dd41 // fmul v1.4s, v10.4s, v25.4s
-	WORD $0x6e35dda7 // fmul v7.4s, v13.4s, v21.4s
-	WORD $0x4e27d421 // fadd v1.4s, v1.4s, v7.4s
-	WORD $0x6e3dddc7 // fmul v7.4s, v14.4s, v29.4s
-	WORD $0x4e27d421 // fadd v1.4s, v1.4s, v7.4s
-	WORD $0x4e21d75a // fadd v26.4s, v26.4s, v1.4s
-	WORD $0x6e2fdd01 // fmul v1.4s, v8.4s, v15.4s
-	WORD $0x6e31dc67 // fmul v7.4s, v3.4s, v17.4s
-	WORD $0x4e27d421 // fadd v1.4s, v1.4s, v7.4s
-	WORD $0x6e3fdc47 // fmul v7.4s, v2.4s, v31.4s
-	WORD $0x4e27d421 // fadd v1.4s, v1.4s, v7.4s
-	WORD $0x6e2bde07 // fmul v7.4s, v16.4s, v11.4s
-	WORD $0x6e38ded0 // fmul v16.4s, v22.4s, v24.4s
-	WORD $0x4e30d4e7 // fadd v7.4s, v7.4s, v16.4s
-	WORD $0x6e3bdef0 // fmul v16.4s, v23.4s, v27.4s
-	WORD $0x4e30d4e7 // fadd v7.4s, v7.4s, v16.4s
-	WORD $0x4e27d421 // fadd v1.4s, v1.4s, v7.4s
-	WORD $0x6e39de47 // fmul v7.4s, v18.4s, v25.4s
-	WORD $0x6e35de70 // fmul v16.4s, v19.4s, v21.4s
+	WORD $0x6e34deaa // fmul v10.4s, v21.4s, v20.4s
+	WORD $0x4e2ad7ff // fadd v31.4s, v31.4s, v10.4s
+	WORD $0x6e3cdeaa // fmul v10.4s, v21.4s, v28.4s
+	WORD $0x6e3edebb // fmul v27.4s, v21.4s, v30.4s
+	WORD $0x4e3bd54a // fadd v10.4s, v10.4s, v27.4s
+	WORD $0x6e2fdcfb // fmul v27.4s, v7.4s, v15.4s
+	FMOVQ F7, 544(R2)
+	WORD $0x6e30dc67 // fmul v7.4s, v3.4s, v16.4s
+	WORD $0x4e27d77b // fadd v27.4s, v27.4s, v7.4s
+	WORD $0x6e39dc07 // fmul v7.4s, v0.4s, v25.4s
+	WORD $0x4e27d77b // fadd v27.4s, v27.4s, v7.4s
+	WORD $0x6e2cdc87 // fmul v7.4s, v4.4s, v12.4s
+	FMOVQ F4, 560(R2)
+	WORD $0x6e38dca4 // fmul v4.4s, v5.4s, v24.4s
+	WORD $0x4e24d4e7 // fadd v7.4s, v7.4s, v4.4s
+	WORD $0x6e3cdcc4 // fmul v4.4s, v6.4s, v28.4s
+	WORD $0x4e24d4e7 // fadd v7.4s, v7.4s, v4.4s
+	WORD $0x4e27d77b // fadd v27.4s, v27.4s, v7.4s
+	WORD $0x6e3add24 // fmul v4.4s, v9.4s, v26.4s
+	WORD $0x6e34dd67 // fmul v7.4s, v11.4s, v20.4s
+	WORD $0x4e27d484 // fadd v4.4s, v4.4s, v7.4s
+	WORD $0x6e3eddc7 // fmul v7.4s, v14.4s, v30.4s
+	WORD $0x4e27d484 // fadd v4.4s, v4.4s, v7.4s
+	WORD $0x4e24d77b // fadd v27.4s, v27.4s, v4.4s
+	WORD $0x6e2fdd04 // fmul v4.4s, v8.4s, v15.4s
+	WORD $0x6e30dc47 // fmul v7.4s, v2.4s, v16.4s
+	WORD $0x4e27d484 // fadd v4.4s, v4.4s, v7.4s
+	WORD $0x6e39dc27 // fmul v7.4s, v1.4s, v25.4s
+	WORD $0x4e27d484 // fadd v4.4s, v4.4s, v7.4s
+	WORD $0x6e2cde27 // fmul v7.4s, v17.4s, v12.4s
+	WORD $0x6e38ded1 // fmul v17.4s, v22.4s, v24.4s
 	ADD $4256, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e30d4e7 // fadd v7.4s, v7.4s, v16.4s
-	FMOVQ 224(R2), F16
-	WORD $0x6e3dde13 // fmul v19.4s, v16.4s, v29.4s
+	WORD $0x4e31d4e7 // fadd v7.4s, v7.4s, v17.4s
+	WORD $0x6e3cdef1 // fmul v17.4s, v23.4s, v28.4s
+	WORD $0x4e31d4e7 // fadd v7.4s, v7.4s, v17.4s
+	WORD $0x4e27d484 // fadd v4.4s, v4.4s, v7.4s
+	WORD $0x6e3ade67 // fmul v7.4s, v19.4s, v26.4s
+	FMOVQ 240(R2), F17
+	WORD $0x6e34de33 // fmul v19.4s, v17.4s, v20.4s
 	WORD $0x4e33d4e7 // fadd v7.4s, v7.4s, v19.4s
-	WORD $0x4e27d421 // fadd v1.4s, v1.4s, v7.4s
+	FMOVQ 224(R2), F19
+	WORD $0x6e3ede71 // fmul v17.4s, v19.4s, v30.4s
+	WORD $0x4e31d4e7 // fadd v7.4s, v7.4s, v17.4s
+	WORD $0x4e27d484 // fadd v4.4s, v4.4s, v7.4s
 	FMOVQ 208(R2), F7
 	WORD $0x6e2fdcef // fmul v15.4s, v7.4s, v15.4s
-	FMOVQ 192(R2), F19
-	WORD $0x6e31de71 // fmul v17.4s, v19.4s, v17.4s
-	WORD $0x4e31d5ef // fadd v15.4s, v15.4s, v17.4s
-	FMOVQ 128(R2), F17
-	WORD $0x6e3fde3f // fmul v31.4s, v17.4s, v31.4s
-	WORD $0x4e3fd5ef // fadd v15.4s, v15.4s, v31.4s
-	FMOVQ 112(R2), F31
-	WORD $0x6e2bdfeb // fmul v11.4s, v31.4s, v11.4s
-	FMOVQ 96(R2), F31
-	WORD $0x6e38dff8 // fmul v24.4s, v31.4s, v24.4s
-	WORD $0x4e38d56b // fadd v11.4s, v11.4s, v24.4s
-	FMOVQ 80(R2), F24
-	WORD $0x6e3bdf1b // fmul v27.4s, v24.4s, v27.4s
-	WORD $0x4e3bd56b // fadd v11.4s, v11.4s, v27.4s
-	WORD $0x4e2bd5ef // fadd v15.4s, v15.4s, v11.4s
-	FMOVQ 64(R2), F11
-	WORD $0x6e39dd79 // fmul v25.4s, v11.4s, v25.4s
-	FMOVQ 48(R2), F27
-	WORD $0x6e35df75 // fmul v21.4s, v27.4s, v21.4s
-	WORD $0x4e35d739 // fadd v25.4s, v25.4s, v21.4s
-	FMOVQ 0(R2), F21
-	WORD $0x6e3ddebd // fmul v29.4s, v21.4s, v29.4s
-	WORD $0x4e3dd739 // fadd v25.4s, v25.4s, v29.4s
+	FMOVQ 192(R2), F17
+	WORD $0x6e30de30 // fmul v16.4s, v17.4s, v16.4s
+	WORD $0x4e30d5ef // fadd v15.4s, v15.4s, v16.4s
+	FMOVQ 128(R2), F16
+	WORD $0x6e39de19 // fmul v25.4s, v16.4s, v25.4s
 	WORD $0x4e39d5ef // fadd v15.4s, v15.4s, v25.4s
-	FMOVQ 64(R3), F25
-	WORD $0x6e39ddf9 // fmul v25.4s, v15.4s, v25.4s
-	WORD $0x4e34d739 // fadd v25.4s, v25.4s, v20.4s
-	FMOVQ 16(R2), F20
-	FMOVQ 32(R2), F29
-	WORD $0x6ebde69d // fcmgt v29.4s, v20.4s, v29.4s
-	FMOVQ 0(R3), F21
-	WORD $0x6e751e9d // bsl v29.16b, v20.16b, v21.16b
-	FMOVQ 16(R3), F20
-	WORD $0x6eb4e7bb // fcmgt v27.4s, v29.4s, v20.4s
-	WORD $0x6eb4e7ab // fcmgt v11.4s, v29.4s, v20.4s
-	WORD $0x6e741fab // bsl v11.16b, v29.16b, v20.16b
-	WORD $0x6e2bfd8b // fdiv v11.4s, v12.4s, v11.4s
-	WORD $0x6e751d7b // bsl v27.16b, v11.16b, v21.16b
+	FMOVQ 112(R2), F25
+	WORD $0x6e2cdf2c // fmul v12.4s, v25.4s, v12.4s
+	FMOVQ 96(R2), F25
+	WORD $0x6e38df38 // fmul v24.4s, v25.4s, v24.4s
+	WORD $0x4e38d58c // fadd v12.4s, v12.4s, v24.4s
+	FMOVQ 80(R2), F24
+	WORD $0x6e3cdf1c // fmul v28.4s, v24.4s, v28.4s
+	WORD $0x4e3cd58c // fadd v12.4s, v12.4s, v28.4s
+	WORD $0x4e2cd5ef // fadd v15.4s, v15.4s, v12.4s
+	FMOVQ 64(R2), F12
+	WORD $0x6e3add9a // fmul v26.4s, v12.4s, v26.4s
+	FMOVQ 48(R2), F28
+	WORD $0x6e34df94 // fmul v20.4s, v28.4s, v20.4s
+	WORD $0x4e34d75a // fadd v26.4s, v26.4s, v20.4s
+	FMOVQ 0(R2), F20
+	WORD $0x6e3ede9e // fmul v30.4s, v20.4s, v30.4s
+	WORD $0x4e3ed75a // fadd v26.4s, v26.4s, v30.4s
+	WORD $0x4e3ad5ef // fadd v15.4s, v15.4s, v26.4s
+	FMOVQ 80(R3), F26
+	WORD $0x6e3addfa // fmul v26.4s, v15.4s, v26.4s
+	WORD $0x4e32d75a // fadd v26.4s, v26.4s, v18.4s
 	ADD $4320, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e3bdf8b // fmul v11.4s, v28.4s, v27.4s
-	FMOVQ 176(R2), F29
-	WORD $0x6e3ddd78 // fmul v24.4s, v11.4s, v29.4s
-	WORD $0x4eb8d7d8 // fsub v24.4s, v30.4s, v24.4s
-	FMOVQ 368(R2), F31
-	WORD $0x6e3fdd71 // fmul v17.4s, v11.4s, v31.4s
-	WORD $0x4eb1d531 // fsub v17.4s, v9.4s, v17.4s
-	FMOVQ 384(R2), F19
-	WORD $0x6e33dd67 // fmul v7.4s, v11.4s, v19.4s
-	WORD $0x4ea7d747 // fsub v7.4s, v26.4s, v7.4s
-	FMOVQ 464(R2), F16
-	WORD $0x6e30dd72 // fmul v18.4s, v11.4s, v16.4s
-	WORD $0x4eb2d432 // fsub v18.4s, v1.4s, v18.4s
-	WORD $0x6e3cdd77 // fmul v23.4s, v11.4s, v28.4s
-	WORD $0x4eb7d5ef // fsub v15.4s, v15.4s, v23.4s
-	WORD $0x6e3bde17 // fmul v23.4s, v16.4s, v27.4s
-	WORD $0x6e3ddef6 // fmul v22.4s, v23.4s, v29.4s
-	FMOVQ F11, 16(R2)
-	FMOVQ 480(R2), F11
-	WORD $0x4eb6d56b // fsub v11.4s, v11.4s, v22.4s
-	WORD $0x6e3fdef6 // fmul v22.4s, v23.4s, v31.4s
-	FMOVQ F1, 480(R2)
-	FMOVQ 496(R2), F1
-	WORD $0x4eb6d421 // fsub v1.4s, v1.4s, v22.4s
-	WORD $0x6e33def6 // fmul v22.4s, v23.4s, v19.4s
-	FMOVQ F26, 496(R2)
-	FMOVQ 544(R2), F26
-	WORD $0x4eb6d75a // fsub v26.4s, v26.4s, v22.4s
-	WORD $0x6e30def0 // fmul v16.4s, v23.4s, v16.4s
-	FMOVQ 528(R2), F22
-	WORD $0x4eb0d6d6 // fsub v22.4s, v22.4s, v16.4s
-	WORD $0x6e3bde70 // fmul v16.4s, v19.4s, v27.4s
-	FMOVQ F9, 528(R2)
-	WORD $0x6e3dde09 // fmul v9.4s, v16.4s, v29.4s
-	FMOVQ F30, 464(R2)
-	FMOVQ 400(R2), F30
-	WORD $0x4ea9d7de // fsub v30.4s, v30.4s, v9.4s
-	WORD $0x6e3fde09 // fmul v9.4s, v16.4s, v31.4s
-	FMOVQ F28, 400(R2)
-	FMOVQ 448(R2), F28
-	WORD $0x4ea9d79c // fsub v28.4s, v28.4s, v9.4s
-	WORD $0x6e33de13 // fmul v19.4s, v16.4s, v19.4s
-	FMOVQ 432(R2), F9
-	WORD $0x4eb3d529 // fsub v9.4s, v9.4s, v19.4s
-	WORD $0x6e3bdff3 // fmul v19.4s, v31.4s, v27.4s
-	FMOVQ F23, 432(R2)
-	WORD $0x6e3dde77 // fmul v23.4s, v19.4s, v29.4s
+	FMOVQ 32(R2), F18
+	FMOVQ 16(R2), F30
+	WORD $0x6ebee65e // fcmgt v30.4s, v18.4s, v30.4s
+	FMOVQ 0(R3), F20
+	WORD $0x6e741e5e // bsl v30.16b, v18.16b, v20.16b
+	FMOVQ 16(R3), F18
+	WORD $0x6eb2e7dc // fcmgt v28.4s, v30.4s, v18.4s
+	WORD $0x6eb2e7cc // fcmgt v12.4s, v30.4s, v18.4s
+	WORD $0x6e721fcc // bsl v12.16b, v30.16b, v18.16b
+	WORD $0x6e2cfeac // fdiv v12.4s, v21.4s, v12.4s
+	WORD $0x6e741d9c // bsl v28.16b, v12.16b, v20.16b
+	WORD $0x6e3cdfac // fmul v12.4s, v29.4s, v28.4s
+	FMOVQ 176(R2), F30
+	WORD $0x6e3edd98 // fmul v24.4s, v12.4s, v30.4s
+	WORD $0x4eb8d7f8 // fsub v24.4s, v31.4s, v24.4s
+	FMOVQ 368(R2), F25
+	WORD $0x6e39dd90 // fmul v16.4s, v12.4s, v25.4s
+	WORD $0x4eb0d550 // fsub v16.4s, v10.4s, v16.4s
+	FMOVQ 384(R2), F17
+	WORD $0x6e31dd87 // fmul v7.4s, v12.4s, v17.4s
+	WORD $0x4ea7d767 // fsub v7.4s, v27.4s, v7.4s
+	FMOVQ 464(R2), F19
+	WORD $0x6e33dd97 // fmul v23.4s, v12.4s, v19.4s
+	WORD $0x4eb7d497 // fsub v23.4s, v4.4s, v23.4s
+	WORD $0x6e3ddd96 // fmul v22.4s, v12.4s, v29.4s
+	WORD $0x4eb6d5ef // fsub v15.4s, v15.4s, v22.4s
+	WORD $0x6e3cde76 // fmul v22.4s, v19.4s, v28.4s
+	FMOVQ F12, 32(R2)
+	WORD $0x6e3edecc // fmul v12.4s, v22.4s, v30.4s
+	FMOVQ F4, 16(R2)
+	FMOVQ 480(R2), F4
+	WORD $0x4eacd484 // fsub v4.4s, v4.4s, v12.4s
+	WORD $0x6e39decc // fmul v12.4s, v22.4s, v25.4s
+	FMOVQ F27, 480(R2)
+	FMOVQ 496(R2), F27
+	WORD $0x4eacd77b // fsub v27.4s, v27.4s, v12.4s
+	WORD $0x6e31decc // fmul v12.4s, v22.4s, v17.4s
+	WORD $0x4eacd5ad // fsub v13.4s, v13.4s, v12.4s
+	WORD $0x6e33ded3 // fmul v19.4s, v22.4s, v19.4s
+	FMOVQ 528(R2), F12
+	WORD $0x4eb3d58c // fsub v12.4s, v12.4s, v19.4s
+	WORD $0x6e3cde33 // fmul v19.4s, v17.4s, v28.4s
+	FMOVQ F10, 528(R2)
+	WORD $0x6e3ede6a // fmul v10.4s, v19.4s, v30.4s
+	FMOVQ F31, 464(R2)
+	FMOVQ 400(R2), F31
+	WORD $0x4eaad7ff // fsub v31.4s, v31.4s, v10.4s
+	WORD $0x6e39de6a // fmul v10.4s, v19.4s, v25.4s
 	ADD $4384, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ F16, 384(R2)
-	FMOVQ 352(R2), F16
-	WORD $0x4eb7d610 // fsub v16.4s, v16.4s, v23.4s
-	WORD $0x6e3fde7f // fmul v31.4s, v19.4s, v31.4s
-	FMOVQ 336(R2), F23
-	WORD $0x4ebfd6f7 // fsub v23.4s, v23.4s, v31.4s
-	WORD $0x6e3bdfbf // fmul v31.4s, v29.4s, v27.4s
-	WORD $0x6e3ddffd // fmul v29.4s, v31.4s, v29.4s
-	FMOVQ F27, 176(R2)
-	FMOVQ 160(R2), F27
-	WORD $0x4ebdd77b // fsub v27.4s, v27.4s, v29.4s
-	FMOVQ 144(R2), F29
-	WORD $0x6ebde77d // fcmgt v29.4s, v27.4s, v29.4s
-	WORD $0x6e751f7d // bsl v29.16b, v27.16b, v21.16b
-	WORD $0x6eb4e7bb // fcmgt v27.4s, v29.4s, v20.4s
-	FMOVQ F19, 144(R2)
-	WORD $0x6eb4e7b3 // fcmgt v19.4s, v29.4s, v20.4s
-	WORD $0x6e741fb3 // bsl v19.16b, v29.16b, v20.16b
-	WORD $0x6e33fd93 // fdiv v19.4s, v12.4s, v19.4s
-	WORD $0x6e751e7b // bsl v27.16b, v19.16b, v21.16b
-	WORD $0x6e3bdf13 // fmul v19.4s, v24.4s, v27.4s
-	WORD $0x6e30de7d // fmul v29.4s, v19.4s, v16.4s
-	WORD $0x4ebdd631 // fsub v17.4s, v17.4s, v29.4s
-	WORD $0x6e3ede7d // fmul v29.4s, v19.4s, v30.4s
-	WORD $0x4ebdd4e7 // fsub v7.4s, v7.4s, v29.4s
-	WORD $0x6e2bde7d // fmul v29.4s, v19.4s, v11.4s
-	WORD $0x4ebdd652 // fsub v18.4s, v18.4s, v29.4s
-	WORD $0x6e38de78 // fmul v24.4s, v19.4s, v24.4s
+	FMOVQ F29, 400(R2)
+	FMOVQ 448(R2), F29
+	WORD $0x4eaad7bd // fsub v29.4s, v29.4s, v10.4s
+	WORD $0x6e31de71 // fmul v17.4s, v19.4s, v17.4s
+	FMOVQ 432(R2), F10
+	WORD $0x4eb1d54a // fsub v10.4s, v10.4s, v17.4s
+	WORD $0x6e3cdf31 // fmul v17.4s, v25.4s, v28.4s
+	FMOVQ F22, 432(R2)
+	WORD $0x6e3ede36 // fmul v22.4s, v17.4s, v30.4s
+	FMOVQ F19, 384(R2)
+	FMOVQ 352(R2), F19
+	WORD $0x4eb6d673 // fsub v19.4s, v19.4s, v22.4s
+	WORD $0x6e39de39 // fmul v25.4s, v17.4s, v25.4s
+	FMOVQ 336(R2), F22
+	WORD $0x4eb9d6d6 // fsub v22.4s, v22.4s, v25.4s
+	WORD $0x6e3cdfd9 // fmul v25.4s, v30.4s, v28.4s
+	WORD $0x6e3edf3e // fmul v30.4s, v25.4s, v30.4s
+	FMOVQ F28, 176(R2)
+	FMOVQ 160(R2), F28
+	WORD $0x4ebed79c // fsub v28.4s, v28.4s, v30.4s
+	FMOVQ 144(R2), F30
+	WORD $0x6ebee79e // fcmgt v30.4s, v28.4s, v30.4s
+	WORD $0x6e741f9e // bsl v30.16b, v28.16b, v20.16b
+	WORD $0x6eb2e7dc // fcmgt v28.4s, v30.4s, v18.4s
+	FMOVQ F17, 144(R2)
+	WORD $0x6eb2e7d1 // fcmgt v17.4s, v30.4s, v18.4s
+	WORD $0x6e721fd1 // bsl v17.16b, v30.16b, v18.16b
+	WORD $0x6e31feb1 // fdiv v17.4s, v21.4s, v17.4s
+	WORD $0x6e741e3c // bsl v28.16b, v17.16b, v20.16b
+	WORD $0x6e3cdf11 // fmul v17.4s, v24.4s, v28.4s
+	WORD $0x6e33de3e // fmul v30.4s, v17.4s, v19.4s
+	WORD $0x4ebed610 // fsub v16.4s, v16.4s, v30.4s
+	WORD $0x6e3fde3e // fmul v30.4s, v17.4s, v31.4s
+	WORD $0x4ebed4e7 // fsub v7.4s, v7.4s, v30.4s
+	WORD $0x6e24de3e // fmul v30.4s, v17.4s, v4.4s
+	WORD $0x4ebed6f7 // fsub v23.4s, v23.4s, v30.4s
+	WORD $0x6e38de38 // fmul v24.4s, v17.4s, v24.4s
 	WORD $0x4eb8d5ef // fsub v15.4s, v15.4s, v24.4s
-	WORD $0x6e3bdd78 // fmul v24.4s, v11.4s, v27.4s
-	WORD $0x6e30df1d // fmul v29.4s, v24.4s, v16.4s
-	WORD $0x4ebdd421 // fsub v1.4s, v1.4s, v29.4s
-	WORD $0x6e3edf1d // fmul v29.4s, v24.4s, v30.4s
-	WORD $0x4ebdd75a // fsub v26.4s, v26.4s, v29.4s
-	WORD $0x6e2bdf0b // fmul v11.4s, v24.4s, v11.4s
-	WORD $0x4eabd6d6 // fsub v22.4s, v22.4s, v11.4s
-	WORD $0x6e3bdfcb // fmul v11.4s, v30.4s, v27.4s
+	WORD $0x6e3cdc98 // fmul v24.4s, v4.4s, v28.4s
+	WORD $0x6e33df1e // fmul v30.4s, v24.4s, v19.4s
+	WORD $0x4ebed77b // fsub v27.4s, v27.4s, v30.4s
 	ADD $4448, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e30dd7d // fmul v29.4s, v11.4s, v16.4s
-	WORD $0x4ebdd79c // fsub v28.4s, v28.4s, v29.4s
-	WORD $0x6e3edd7e // fmul v30.4s, v11.4s, v30.4s
-	WORD $0x4ebed529 // fsub v9.4s, v9.4s, v30.4s
-	WORD $0x6e3bde1d // fmul v29.4s, v16.4s, v27.4s
-	WORD $0x6e30dfb0 // fmul v16.4s, v29.4s, v16.4s
-	WORD $0x4eb0d6f7 // fsub v23.4s, v23.4s, v16.4s
-	FMOVQ 320(R2), F16
-	WORD $0x6eb0e6f0 // fcmgt v16.4s, v23.4s, v16.4s
-	WORD $0x6e751ef0 // bsl v16.16b, v23.16b, v21.16b
-	WORD $0x6eb4e617 // fcmgt v23.4s, v16.4s, v20.4s
-	WORD $0x6eb4e61e // fcmgt v30.4s, v16.4s, v20.4s
-	WORD $0x6e741e1e // bsl v30.16b, v16.16b, v20.16b
-	WORD $0x6e3efd9e // fdiv v30.4s, v12.4s, v30.4s
-	WORD $0x6e751fd7 // bsl v23.16b, v30.16b, v21.16b
-	WORD $0x6e37de30 // fmul v16.4s, v17.4s, v23.4s
-	WORD $0x6e3cde1e // fmul v30.4s, v16.4s, v28.4s
-	WORD $0x4ebed4e7 // fsub v7.4s, v7.4s, v30.4s
-	WORD $0x6e21de1e // fmul v30.4s, v16.4s, v1.4s
-	WORD $0x4ebed652 // fsub v18.4s, v18.4s, v30.4s
-	WORD $0x6e31de11 // fmul v17.4s, v16.4s, v17.4s
-	WORD $0x4eb1d5ef // fsub v15.4s, v15.4s, v17.4s
-	WORD $0x6e37dc31 // fmul v17.4s, v1.4s, v23.4s
-	WORD $0x6e3cde3e // fmul v30.4s, v17.4s, v28.4s
-	WORD $0x4ebed75a // fsub v26.4s, v26.4s, v30.4s
-	WORD $0x6e21de21 // fmul v1.4s, v17.4s, v1.4s
-	WORD $0x4ea1d6d6 // fsub v22.4s, v22.4s, v1.4s
-	WORD $0x6e37df81 // fmul v1.4s, v28.4s, v23.4s
-	WORD $0x6e3cdc3c // fmul v28.4s, v1.4s, v28.4s
-	WORD $0x4ebcd529 // fsub v9.4s, v9.4s, v28.4s
-	FMOVQ 416(R2), F28
-	WORD $0x6ebce53c // fcmgt v28.4s, v9.4s, v28.4s
+	WORD $0x6e3fdf1e // fmul v30.4s, v24.4s, v31.4s
+	WORD $0x4ebed5ad // fsub v13.4s, v13.4s, v30.4s
+	WORD $0x6e24df04 // fmul v4.4s, v24.4s, v4.4s
+	WORD $0x4ea4d58c // fsub v12.4s, v12.4s, v4.4s
+	WORD $0x6e3cdfe4 // fmul v4.4s, v31.4s, v28.4s
+	WORD $0x6e33dc9e // fmul v30.4s, v4.4s, v19.4s
+	WORD $0x4ebed7bd // fsub v29.4s, v29.4s, v30.4s
+	WORD $0x6e3fdc9f // fmul v31.4s, v4.4s, v31.4s
+	WORD $0x4ebfd54a // fsub v10.4s, v10.4s, v31.4s
+	WORD $0x6e3cde7e // fmul v30.4s, v19.4s, v28.4s
+	WORD $0x6e33dfd3 // fmul v19.4s, v30.4s, v19.4s
+	WORD $0x4eb3d6d6 // fsub v22.4s, v22.4s, v19.4s
+	FMOVQ 320(R2), F19
+	WORD $0x6eb3e6d3 // fcmgt v19.4s, v22.4s, v19.4s
+	WORD $0x6e741ed3 // bsl v19.16b, v22.16b, v20.16b
+	WORD $0x6eb2e676 // fcmgt v22.4s, v19.4s, v18.4s
+	WORD $0x6eb2e67f // fcmgt v31.4s, v19.4s, v18.4s
+	WORD $0x6e721e7f // bsl v31.16b, v19.16b, v18.16b
+	WORD $0x6e3ffebf // fdiv v31.4s, v21.4s, v31.4s
+	WORD $0x6e741ff6 // bsl v22.16b, v31.16b, v20.16b
+	WORD $0x6e36de13 // fmul v19.4s, v16.4s, v22.4s
+	WORD $0x6e3dde7f // fmul v31.4s, v19.4s, v29.4s
+	WORD $0x4ebfd4e7 // fsub v7.4s, v7.4s, v31.4s
+	WORD $0x6e3bde7f // fmul v31.4s, v19.4s, v27.4s
+	WORD $0x4ebfd6f7 // fsub v23.4s, v23.4s, v31.4s
+	WORD $0x6e30de70 // fmul v16.4s, v19.4s, v16.4s
+	WORD $0x4eb0d5ef // fsub v15.4s, v15.4s, v16.4s
+	WORD $0x6e36df70 // fmul v16.4s, v27.4s, v22.4s
+	WORD $0x6e3dde1f // fmul v31.4s, v16.4s, v29.4s
+	WORD $0x4ebfd5ad // fsub v13.4s, v13.4s, v31.4s
+	WORD $0x6e3bde1b // fmul v27.4s, v16.4s, v27.4s
+	WORD $0x4ebbd58c // fsub v12.4s, v12.4s, v27.4s
 	ADD $4512, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e751d3c // bsl v28.16b, v9.16b, v21.16b
-	WORD $0x6eb4e789 // fcmgt v9.4s, v28.4s, v20.4s
-	WORD $0x6eb4e79e // fcmgt v30.4s, v28.4s, v20.4s
-	WORD $0x6e741f9e // bsl v30.16b, v28.16b, v20.16b
-	WORD $0x6e3efd9e // fdiv v30.4s, v12.4s, v30.4s
-	WORD $0x6e751fc9 // bsl v9.16b, v30.16b, v21.16b
-	WORD $0x6e29dcfc // fmul v28.4s, v7.4s, v9.4s
-	WORD $0x6e3adf9e // fmul v30.4s, v28.4s, v26.4s
-	WORD $0x4ebed652 // fsub v18.4s, v18.4s, v30.4s
-	WORD $0x6e27df87 // fmul v7.4s, v28.4s, v7.4s
+	WORD $0x6e36dfbb // fmul v27.4s, v29.4s, v22.4s
+	WORD $0x6e3ddf7d // fmul v29.4s, v27.4s, v29.4s
+	WORD $0x4ebdd54a // fsub v10.4s, v10.4s, v29.4s
+	FMOVQ 416(R2), F29
+	WORD $0x6ebde55d // fcmgt v29.4s, v10.4s, v29.4s
+	WORD $0x6e741d5d // bsl v29.16b, v10.16b, v20.16b
+	WORD $0x6eb2e7aa // fcmgt v10.4s, v29.4s, v18.4s
+	WORD $0x6eb2e7bf // fcmgt v31.4s, v29.4s, v18.4s
+	WORD $0x6e721fbf // bsl v31.16b, v29.16b, v18.16b
+	WORD $0x6e3ffebf // fdiv v31.4s, v21.4s, v31.4s
+	WORD $0x6e741fea // bsl v10.16b, v31.16b, v20.16b
+	WORD $0x6e2adcfd // fmul v29.4s, v7.4s, v10.4s
+	WORD $0x6e2ddfbf // fmul v31.4s, v29.4s, v13.4s
+	WORD $0x4ebfd6f7 // fsub v23.4s, v23.4s, v31.4s
+	WORD $0x6e27dfa7 // fmul v7.4s, v29.4s, v7.4s
 	WORD $0x4ea7d5ef // fsub v15.4s, v15.4s, v7.4s
-	WORD $0x6e29df47 // fmul v7.4s, v26.4s, v9.4s
-	WORD $0x6e3adcfa // fmul v26.4s, v7.4s, v26.4s
-	WORD $0x4ebad6d6 // fsub v22.4s, v22.4s, v26.4s
-	FMOVQ 512(R2), F26
-	WORD $0x6ebae6da // fcmgt v26.4s, v22.4s, v26.4s
-	WORD $0x6e751eda // bsl v26.16b, v22.16b, v21.16b
-	WORD $0x6eb4e756 // fcmgt v22.4s, v26.4s, v20.4s
-	WORD $0x6eb4e75e // fcmgt v30.4s, v26.4s, v20.4s
-	WORD $0x6e741f5e // bsl v30.16b, v26.16b, v20.16b
-	WORD $0x6e3efd9e // fdiv v30.4s, v12.4s, v30.4s
-	WORD $0x6e751fd6 // bsl v22.16b, v30.16b, v21.16b
-	WORD $0x6e36de5a // fmul v26.4s, v18.4s, v22.4s
-	WORD $0x6e32df52 // fmul v18.4s, v26.4s, v18.4s
-	WORD $0x4eb2d5ef // fsub v15.4s, v15.4s, v18.4s
-	WORD $0x6eb9e5f9 // fcmgt v25.4s, v15.4s, v25.4s
-	WORD $0x6e751df9 // bsl v25.16b, v15.16b, v21.16b
+	WORD $0x6e2adda7 // fmul v7.4s, v13.4s, v10.4s
+	WORD $0x6e2ddced // fmul v13.4s, v7.4s, v13.4s
+	WORD $0x4eadd58c // fsub v12.4s, v12.4s, v13.4s
+	FMOVQ 512(R2), F13
+	WORD $0x6eade58d // fcmgt v13.4s, v12.4s, v13.4s
+	WORD $0x6e741d8d // bsl v13.16b, v12.16b, v20.16b
+	WORD $0x6eb2e5ac // fcmgt v12.4s, v13.4s, v18.4s
+	WORD $0x6eb2e5bf // fcmgt v31.4s, v13.4s, v18.4s
+	WORD $0x6e721dbf // bsl v31.16b, v13.16b, v18.16b
+	WORD $0x6e3ffebf // fdiv v31.4s, v21.4s, v31.4s
+	WORD $0x6e741fec // bsl v12.16b, v31.16b, v20.16b
+	WORD $0x6e2cdeed // fmul v13.4s, v23.4s, v12.4s
+	WORD $0x6e37ddb7 // fmul v23.4s, v13.4s, v23.4s
+	WORD $0x4eb7d5ef // fsub v15.4s, v15.4s, v23.4s
+	WORD $0x6ebae5fa // fcmgt v26.4s, v15.4s, v26.4s
+	WORD $0x6e741dfa // bsl v26.16b, v15.16b, v20.16b
 	// Gather bytes 0 to 15 of joints.MotionB.
 	ADD R5, R10, R0
 	ADD $64, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
 	FMOVQ 0(R6), F15
-	FMOVQ 0(R7), F18
-	WORD $0x4ed239fe // zip1 v30.2d, v15.2d, v18.2d
-	WORD $0x4ed279ef // zip2 v15.2d, v15.2d, v18.2d
-	FMOVQ 0(R8), F18
-	FMOVQ 0(R9), F21
-	WORD $0x4ed53a54 // zip1 v20.2d, v18.2d, v21.2d
-	WORD $0x4ed57a52 // zip2 v18.2d, v18.2d, v21.2d
-	WORD $0x4e941bd5 // uzp1 v21.4s, v30.4s, v20.4s
-	WORD $0x4e945bde // uzp2 v30.4s, v30.4s, v20.4s
-	WORD $0x4e9219f4 // uzp1 v20.4s, v15.4s, v18.4s
-	WORD $0x4e9259ef // uzp2 v15.4s, v15.4s, v18.4s
+	FMOVQ 0(R7), F23
+	WORD $0x4ed739ff // zip1 v31.2d, v15.2d, v23.2d
+	WORD $0x4ed779ef // zip2 v15.2d, v15.2d, v23.2d
+	FMOVQ 0(R8), F23
+	FMOVQ 0(R9), F20
+	WORD $0x4ed43af2 // zip1 v18.2d, v23.2d, v20.2d
+	WORD $0x4ed47af7 // zip2 v23.2d, v23.2d, v20.2d
+	WORD $0x4e921bf4 // uzp1 v20.4s, v31.4s, v18.4s
+	WORD $0x4e925bff // uzp2 v31.4s, v31.4s, v18.4s
+	WORD $0x4e9719f2 // uzp1 v18.4s, v15.4s, v23.4s
+	WORD $0x4e9759ef // uzp2 v15.4s, v15.4s, v23.4s
+	ADD $4576, R10, R0
+	PRFM (R0), PLDL1KEEP
 	// Gather bytes 0 to 15 of joints.MotionA.
 	ADD R5, R10, R0
 	ADD $0, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 0(R6), F18
+	FMOVQ 0(R6), F23
 	FMOVQ F15, 512(R2)
 	FMOVQ 0(R7), F15
-	FMOVQ F19, 416(R2)
-	WORD $0x4ecf3a53 // zip1 v19.2d, v18.2d, v15.2d
-	WORD $0x4ecf7a52 // zip2 v18.2d, v18.2d, v15.2d
+	FMOVQ F17, 416(R2)
+	WORD $0x4ecf3af1 // zip1 v17.2d, v23.2d, v15.2d
+	WORD $0x4ecf7af7 // zip2 v23.2d, v23.2d, v15.2d
 	FMOVQ 0(R8), F15
-	FMOVQ F16, 320(R2)
-	FMOVQ 0(R9), F16
-	FMOVQ F28, 160(R2)
-	WORD $0x4ed039fc // zip1 v28.2d, v15.2d, v16.2d
-	WORD $0x4ed079ef // zip2 v15.2d, v15.2d, v16.2d
-	WORD $0x4e9c1a70 // uzp1 v16.4s, v19.4s, v28.4s
-	WORD $0x4e9c5a73 // uzp2 v19.4s, v19.4s, v28.4s
-	WORD $0x4e8f1a5c // uzp1 v28.4s, v18.4s, v15.4s
-	WORD $0x4e8f5a52 // uzp2 v18.4s, v18.4s, v15.4s
-	WORD $0x4eb0d6af // fsub v15.4s, v21.4s, v16.4s
-	FMOVQ F21, 336(R2)
-	WORD $0x4eb3d7d5 // fsub v21.4s, v30.4s, v19.4s
-	FMOVQ F30, 368(R2)
-	WORD $0x4ebcd69e // fsub v30.4s, v20.4s, v28.4s
-	ADD $4576, R10, R0
-	PRFM (R0), PLDL1KEEP
+	FMOVQ F19, 320(R2)
+	FMOVQ 0(R9), F19
+	FMOVQ F29, 160(R2)
+	WORD $0x4ed339fd // zip1 v29.2d, v15.2d, v19.2d
+	WORD $0x4ed379ef // zip2 v15.2d, v15.2d, v19.2d
+	WORD $0x4e9d1a33 // uzp1 v19.4s, v17.4s, v29.4s
+	WORD $0x4e9d5a31 // uzp2 v17.4s, v17.4s, v29.4s
+	WORD $0x4e8f1afd // uzp1 v29.4s, v23.4s, v15.4s
+	WORD $0x4e8f5af7 // uzp2 v23.4s, v23.4s, v15.4s
+	WORD $0x4eb3d68f // fsub v15.4s, v20.4s, v19.4s
+	FMOVQ F20, 336(R2)
+	WORD $0x4eb1d7f4 // fsub v20.4s, v31.4s, v17.4s
+	FMOVQ F31, 368(R2)
+	WORD $0x4ebdd65f // fsub v31.4s, v18.4s, v29.4s
 	// Gather bytes 16 to 31 of joints.MotionA.
-	FMOVQ F20, 352(R2)
-	FMOVQ 16(R6), F20
-	FMOVQ F18, 448(R2)
-	FMOVQ 16(R7), F18
-	FMOVQ F28, 544(R2)
-	WORD $0x4ed23a9c // zip1 v28.2d, v20.2d, v18.2d
-	WORD $0x4ed27a94 // zip2 v20.2d, v20.2d, v18.2d
-	FMOVQ 16(R8), F18
-	FMOVQ F19, 32(R2)
-	FMOVQ 16(R9), F19
-	FMOVQ F16, 592(R2)
-	WORD $0x4ed33a50 // zip1 v16.2d, v18.2d, v19.2d
-	WORD $0x4ed37a52 // zip2 v18.2d, v18.2d, v19.2d
-	WORD $0x4e901b93 // uzp1 v19.4s, v28.4s, v16.4s
-	WORD $0x4e905b9c // uzp2 v28.4s, v28.4s, v16.4s
-	WORD $0x4e921a90 // uzp1 v16.4s, v20.4s, v18.4s
-	WORD $0x4e925a94 // uzp2 v20.4s, v20.4s, v18.4s
-	WORD $0x6ea0fa72 // fneg v18.4s, v19.4s
-	FMOVQ F20, 608(R2)
-	WORD $0x6ea0fb94 // fneg v20.4s, v28.4s
-	FMOVQ F28, 624(R2)
-	WORD $0x6ea0fa1c // fneg v28.4s, v16.4s
-	FMOVQ F16, 640(R2)
-	WORD $0x6e32dd90 // fmul v16.4s, v12.4s, v18.4s
+	FMOVQ F18, 352(R2)
+	FMOVQ 16(R6), F18
+	FMOVQ F23, 448(R2)
+	FMOVQ 16(R7), F23
+	FMOVQ F29, 496(R2)
+	WORD $0x4ed73a5d // zip1 v29.2d, v18.2d, v23.2d
+	WORD $0x4ed77a52 // zip2 v18.2d, v18.2d, v23.2d
+	FMOVQ 16(R8), F23
+	FMOVQ F17, 576(R2)
+	FMOVQ 16(R9), F17
+	FMOVQ F19, 592(R2)
+	WORD $0x4ed13af3 // zip1 v19.2d, v23.2d, v17.2d
+	WORD $0x4ed17af7 // zip2 v23.2d, v23.2d, v17.2d
+	WORD $0x4e931bb1 // uzp1 v17.4s, v29.4s, v19.4s
+	WORD $0x4e935bbd // uzp2 v29.4s, v29.4s, v19.4s
+	WORD $0x4e971a53 // uzp1 v19.4s, v18.4s, v23.4s
+	WORD $0x4e975a52 // uzp2 v18.4s, v18.4s, v23.4s
+	WORD $0x6ea0fa37 // fneg v23.4s, v17.4s
+	FMOVQ F18, 608(R2)
+	WORD $0x6ea0fbb2 // fneg v18.4s, v29.4s
+	FMOVQ F29, 624(R2)
+	WORD $0x6ea0fa7d // fneg v29.4s, v19.4s
+	FMOVQ F19, 640(R2)
+	WORD $0x6e37deb3 // fmul v19.4s, v21.4s, v23.4s
 	// Gather bytes 16 to 31 of joints.MotionB.
 	ADD R5, R10, R0
 	ADD $64, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ F19, 656(R2)
-	FMOVQ 16(R6), F19
-	FMOVQ F26, 672(R2)
-	FMOVQ 16(R7), F26
-	FMOVQ F25, 688(R2)
-	WORD $0x4eda3a79 // zip1 v25.2d, v19.2d, v26.2d
-	WORD $0x4eda7a73 // zip2 v19.2d, v19.2d, v26.2d
-	FMOVQ 16(R8), F26
-	FMOVQ F22, 704(R2)
-	FMOVQ 16(R9), F22
-	FMOVQ F9, 720(R2)
-	WORD $0x4ed63b49 // zip1 v9.2d, v26.2d, v22.2d
-	WORD $0x4ed67b5a // zip2 v26.2d, v26.2d, v22.2d
-	WORD $0x4e891b36 // uzp1 v22.4s, v25.4s, v9.4s
-	WORD $0x4e895b39 // uzp2 v25.4s, v25.4s, v9.4s
-	WORD $0x4e9a1a69 // uzp1 v9.4s, v19.4s, v26.4s
-	WORD $0x4e9a5a73 // uzp2 v19.4s, v19.4s, v26.4s
-	WORD $0x6e36dd9a // fmul v26.4s, v12.4s, v22.4s
-	WORD $0x4e3ad610 // fadd v16.4s, v16.4s, v26.4s
-	WORD $0x6e34dd9a // fmul v26.4s, v12.4s, v20.4s
-	FMOVQ F19, 736(R2)
-	WORD $0x6e39dd93 // fmul v19.4s, v12.4s, v25.4s
-	WORD $0x4e33d75a // fadd v26.4s, v26.4s, v19.4s
-	WORD $0x6e3cdd93 // fmul v19.4s, v12.4s, v28.4s
+	FMOVQ F17, 656(R2)
+	FMOVQ 16(R6), F17
+	FMOVQ F13, 672(R2)
+	FMOVQ 16(R7), F13
+	FMOVQ F26, 688(R2)
+	WORD $0x4ecd3a3a // zip1 v26.2d, v17.2d, v13.2d
+	WORD $0x4ecd7a31 // zip2 v17.2d, v17.2d, v13.2d
+	FMOVQ 16(R8), F13
+	FMOVQ F12, 704(R2)
+	FMOVQ 16(R9), F12
+	FMOVQ F10, 720(R2)
+	WORD $0x4ecc39aa // zip1 v10.2d, v13.2d, v12.2d
+	WORD $0x4ecc79ad // zip2 v13.2d, v13.2d, v12.2d
+	WORD $0x4e8a1b4c // uzp1 v12.4s, v26.4s, v10.4s
+	WORD $0x4e8a5b5a // uzp2 v26.4s, v26.4s, v10.4s
+	WORD $0x4e8d1a2a // uzp1 v10.4s, v17.4s, v13.4s
+	WORD $0x4e8d5a31 // uzp2 v17.4s, v17.4s, v13.4s
+	WORD $0x6e2cdead // fmul v13.4s, v21.4s, v12.4s
+	WORD $0x4e2dd673 // fadd v19.4s, v19.4s, v13.4s
+	WORD $0x6e32dead // fmul v13.4s, v21.4s, v18.4s
+	FMOVQ F17, 736(R2)
+	WORD $0x6e3adeb1 // fmul v17.4s, v21.4s, v26.4s
+	WORD $0x4e31d5ad // fadd v13.4s, v13.4s, v17.4s
+	WORD $0x6e3ddeb1 // fmul v17.4s, v21.4s, v29.4s
 	FMOVQ F7, 752(R2)
-	WORD $0x6e29dd87 // fmul v7.4s, v12.4s, v9.4s
-	WORD $0x4e27d673 // fadd v19.4s, v19.4s, v7.4s
+	WORD $0x6e2adea7 // fmul v7.4s, v21.4s, v10.4s
+	WORD $0x4e27d631 // fadd v17.4s, v17.4s, v7.4s
+	FMOVQ 544(R2), F7
+	WORD $0x6e2fdcf5 // fmul v21.4s, v7.4s, v15.4s
+	WORD $0x6e34dc67 // fmul v7.4s, v3.4s, v20.4s
+	WORD $0x4e27d6b5 // fadd v21.4s, v21.4s, v7.4s
+	WORD $0x6e3fdc07 // fmul v7.4s, v0.4s, v31.4s
+	WORD $0x4e27d6b5 // fadd v21.4s, v21.4s, v7.4s
 	FMOVQ 560(R2), F7
-	WORD $0x6e2fdcec // fmul v12.4s, v7.4s, v15.4s
-	WORD $0x6e35dca7 // fmul v7.4s, v5.4s, v21.4s
-	WORD $0x4e27d58c // fadd v12.4s, v12.4s, v7.4s
-	WORD $0x6e3edc07 // fmul v7.4s, v0.4s, v30.4s
-	WORD $0x4e27d58c // fadd v12.4s, v12.4s, v7.4s
-	FMOVQ 576(R2), F7
 	FMOVQ F0, 768(R2)
-	WORD $0x6e32dce0 // fmul v0.4s, v7.4s, v18.4s
-	WORD $0x6e34dc87 // fmul v7.4s, v4.4s, v20.4s
+	WORD $0x6e37dce0 // fmul v0.4s, v7.4s, v23.4s
+	WORD $0x6e32dca7 // fmul v7.4s, v5.4s, v18.4s
 	WORD $0x4e27d400 // fadd v0.4s, v0.4s, v7.4s
-	WORD $0x6e3cdcc7 // fmul v7.4s, v6.4s, v28.4s
+	WORD $0x6e3ddcc7 // fmul v7.4s, v6.4s, v29.4s
 	WORD $0x4e27d400 // fadd v0.4s, v0.4s, v7.4s
-	WORD $0x4e20d58c // fadd v12.4s, v12.4s, v0.4s
-	WORD $0x6e36dd40 // fmul v0.4s, v10.4s, v22.4s
-	WORD $0x6e39dda7 // fmul v7.4s, v13.4s, v25.4s
-	WORD $0x4e27d400 // fadd v0.4s, v0.4s, v7.4s
-	WORD $0x6e29ddc7 // fmul v7.4s, v14.4s, v9.4s
+	WORD $0x4e20d6b5 // fadd v21.4s, v21.4s, v0.4s
 	ADD $4640, R10, R0
 	PRFM (R0), PLDL1KEEP
+	WORD $0x6e2cdd20 // fmul v0.4s, v9.4s, v12.4s
+	WORD $0x6e3add67 // fmul v7.4s, v11.4s, v26.4s
 	WORD $0x4e27d400 // fadd v0.4s, v0.4s, v7.4s
-	WORD $0x4e20d58c // fadd v12.4s, v12.4s, v0.4s
+	WORD $0x6e2addc7 // fmul v7.4s, v14.4s, v10.4s
+	WORD $0x4e27d400 // fadd v0.4s, v0.4s, v7.4s
+	WORD $0x4e20d6b5 // fadd v21.4s, v21.4s, v0.4s
 	WORD $0x6e2fdd00 // fmul v0.4s, v8.4s, v15.4s
-	WORD $0x6e35dc67 // fmul v7.4s, v3.4s, v21.4s
+	WORD $0x6e34dc47 // fmul v7.4s, v2.4s, v20.4s
 	WORD $0x4e27d400 // fadd v0.4s, v0.4s, v7.4s
-	WORD $0x6e3edc47 // fmul v7.4s, v2.4s, v30.4s
+	WORD $0x6e3fdc27 // fmul v7.4s, v1.4s, v31.4s
 	WORD $0x4e27d400 // fadd v0.4s, v0.4s, v7.4s
 	FMOVQ 304(R2), F7
-	FMOVQ F2, 784(R2)
-	WORD $0x6e32dce2 // fmul v2.4s, v7.4s, v18.4s
+	FMOVQ F1, 784(R2)
+	WORD $0x6e37dce1 // fmul v1.4s, v7.4s, v23.4s
 	FMOVQ 288(R2), F7
-	FMOVQ F3, 800(R2)
-	WORD $0x6e34dce3 // fmul v3.4s, v7.4s, v20.4s
-	WORD $0x4e23d442 // fadd v2.4s, v2.4s, v3.4s
-	FMOVQ 272(R2), F3
-	WORD $0x6e3cdc67 // fmul v7.4s, v3.4s, v28.4s
-	WORD $0x4e27d442 // fadd v2.4s, v2.4s, v7.4s
-	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
-	FMOVQ 256(R2), F2
-	WORD $0x6e36dc47 // fmul v7.4s, v2.4s, v22.4s
-	FMOVQ 240(R2), F2
-	WORD $0x6e39dc43 // fmul v3.4s, v2.4s, v25.4s
-	WORD $0x4e23d4e7 // fadd v7.4s, v7.4s, v3.4s
-	FMOVQ 224(R2), F3
-	WORD $0x6e29dc62 // fmul v2.4s, v3.4s, v9.4s
+	FMOVQ F2, 800(R2)
+	WORD $0x6e32dce2 // fmul v2.4s, v7.4s, v18.4s
+	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
+	FMOVQ 272(R2), F2
+	WORD $0x6e3ddc47 // fmul v7.4s, v2.4s, v29.4s
+	WORD $0x4e27d421 // fadd v1.4s, v1.4s, v7.4s
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	FMOVQ 256(R2), F1
+	WORD $0x6e2cdc27 // fmul v7.4s, v1.4s, v12.4s
+	FMOVQ 240(R2), F1
+	WORD $0x6e3adc22 // fmul v2.4s, v1.4s, v26.4s
 	WORD $0x4e22d4e7 // fadd v7.4s, v7.4s, v2.4s
+	FMOVQ 224(R2), F2
+	WORD $0x6e2adc41 // fmul v1.4s, v2.4s, v10.4s
+	WORD $0x4e21d4e7 // fadd v7.4s, v7.4s, v1.4s
 	WORD $0x4e27d400 // fadd v0.4s, v0.4s, v7.4s
-	FMOVQ 208(R2), F2
-	WORD $0x6e2fdc4f // fmul v15.4s, v2.4s, v15.4s
+	FMOVQ 208(R2), F1
+	WORD $0x6e2fdc2f // fmul v15.4s, v1.4s, v15.4s
 	FMOVQ 192(R2), F7
-	WORD $0x6e35dcf5 // fmul v21.4s, v7.4s, v21.4s
-	WORD $0x4e35d5ef // fadd v15.4s, v15.4s, v21.4s
-	FMOVQ 128(R2), F21
-	WORD $0x6e3edebe // fmul v30.4s, v21.4s, v30.4s
-	WORD $0x4e3ed5ef // fadd v15.4s, v15.4s, v30.4s
-	FMOVQ 112(R2), F30
-	WORD $0x6e32dfd2 // fmul v18.4s, v30.4s, v18.4s
-	FMOVQ 96(R2), F30
-	WORD $0x6e34dfd4 // fmul v20.4s, v30.4s, v20.4s
-	WORD $0x4e34d652 // fadd v18.4s, v18.4s, v20.4s
-	FMOVQ 80(R2), F20
-	WORD $0x6e3cde9c // fmul v28.4s, v20.4s, v28.4s
-	WORD $0x4e3cd652 // fadd v18.4s, v18.4s, v28.4s
-	WORD $0x4e32d5ef // fadd v15.4s, v15.4s, v18.4s
+	WORD $0x6e34dcf4 // fmul v20.4s, v7.4s, v20.4s
+	WORD $0x4e34d5ef // fadd v15.4s, v15.4s, v20.4s
+	FMOVQ 128(R2), F20
+	WORD $0x6e3fde9f // fmul v31.4s, v20.4s, v31.4s
+	WORD $0x4e3fd5ef // fadd v15.4s, v15.4s, v31.4s
+	FMOVQ 112(R2), F31
+	WORD $0x6e37dff7 // fmul v23.4s, v31.4s, v23.4s
+	FMOVQ 96(R2), F31
+	WORD $0x6e32dff2 // fmul v18.4s, v31.4s, v18.4s
 	ADD $4672, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ 64(R2), F18
-	WORD $0x6e36de5c // fmul v28.4s, v18.4s, v22.4s
-	FMOVQ 48(R2), F18
-	WORD $0x6e39de54 // fmul v20.4s, v18.4s, v25.4s
-	WORD $0x4e34d79c // fadd v28.4s, v28.4s, v20.4s
-	FMOVQ 0(R2), F20
-	WORD $0x6e29de92 // fmul v18.4s, v20.4s, v9.4s
-	WORD $0x4e32d79c // fadd v28.4s, v28.4s, v18.4s
-	WORD $0x4e3cd5ef // fadd v15.4s, v15.4s, v28.4s
-	WORD $0x6e30dff2 // fmul v18.4s, v31.4s, v16.4s
-	WORD $0x4eb2d75a // fsub v26.4s, v26.4s, v18.4s
-	FMOVQ 144(R2), F18
-	WORD $0x6e30de5c // fmul v28.4s, v18.4s, v16.4s
-	WORD $0x4ebcd673 // fsub v19.4s, v19.4s, v28.4s
-	FMOVQ 384(R2), F28
-	WORD $0x6e30df94 // fmul v20.4s, v28.4s, v16.4s
-	WORD $0x4eb4d58c // fsub v12.4s, v12.4s, v20.4s
-	FMOVQ 432(R2), F20
-	WORD $0x6e30de9e // fmul v30.4s, v20.4s, v16.4s
-	WORD $0x4ebed400 // fsub v0.4s, v0.4s, v30.4s
-	FMOVQ 176(R2), F30
-	WORD $0x6e3ede10 // fmul v16.4s, v16.4s, v30.4s
-	WORD $0x6e3adfbe // fmul v30.4s, v29.4s, v26.4s
-	WORD $0x4ebed673 // fsub v19.4s, v19.4s, v30.4s
-	WORD $0x6e3add7e // fmul v30.4s, v11.4s, v26.4s
-	WORD $0x4ebed58c // fsub v12.4s, v12.4s, v30.4s
-	WORD $0x6e3adf1e // fmul v30.4s, v24.4s, v26.4s
-	WORD $0x4ebed400 // fsub v0.4s, v0.4s, v30.4s
-	WORD $0x6e3bdf5a // fmul v26.4s, v26.4s, v27.4s
-	WORD $0x6e33dc3b // fmul v27.4s, v1.4s, v19.4s
-	WORD $0x4ebbd58c // fsub v12.4s, v12.4s, v27.4s
-	WORD $0x6e33de3b // fmul v27.4s, v17.4s, v19.4s
-	WORD $0x4ebbd400 // fsub v0.4s, v0.4s, v27.4s
-	WORD $0x6e37de73 // fmul v19.4s, v19.4s, v23.4s
-	FMOVQ 752(R2), F23
-	WORD $0x6e2cdefb // fmul v27.4s, v23.4s, v12.4s
-	WORD $0x4ebbd400 // fsub v0.4s, v0.4s, v27.4s
+	WORD $0x4e32d6f7 // fadd v23.4s, v23.4s, v18.4s
+	FMOVQ 80(R2), F18
+	WORD $0x6e3dde5d // fmul v29.4s, v18.4s, v29.4s
+	WORD $0x4e3dd6f7 // fadd v23.4s, v23.4s, v29.4s
+	WORD $0x4e37d5ef // fadd v15.4s, v15.4s, v23.4s
+	FMOVQ 64(R2), F23
+	WORD $0x6e2cdefd // fmul v29.4s, v23.4s, v12.4s
+	FMOVQ 48(R2), F23
+	WORD $0x6e3adef2 // fmul v18.4s, v23.4s, v26.4s
+	WORD $0x4e32d7bd // fadd v29.4s, v29.4s, v18.4s
+	FMOVQ 0(R2), F18
+	WORD $0x6e2ade57 // fmul v23.4s, v18.4s, v10.4s
+	WORD $0x4e37d7bd // fadd v29.4s, v29.4s, v23.4s
+	WORD $0x4e3dd5ef // fadd v15.4s, v15.4s, v29.4s
+	WORD $0x6e33df37 // fmul v23.4s, v25.4s, v19.4s
+	WORD $0x4eb7d5ad // fsub v13.4s, v13.4s, v23.4s
+	FMOVQ 144(R2), F23
+	WORD $0x6e33defd // fmul v29.4s, v23.4s, v19.4s
+	WORD $0x4ebdd631 // fsub v17.4s, v17.4s, v29.4s
+	FMOVQ 384(R2), F29
+	WORD $0x6e33dfb2 // fmul v18.4s, v29.4s, v19.4s
+	WORD $0x4eb2d6b5 // fsub v21.4s, v21.4s, v18.4s
+	FMOVQ 432(R2), F18
+	WORD $0x6e33de5f // fmul v31.4s, v18.4s, v19.4s
+	WORD $0x4ebfd400 // fsub v0.4s, v0.4s, v31.4s
+	FMOVQ 176(R2), F31
+	WORD $0x6e3fde73 // fmul v19.4s, v19.4s, v31.4s
+	WORD $0x6e2ddfdf // fmul v31.4s, v30.4s, v13.4s
+	WORD $0x4ebfd631 // fsub v17.4s, v17.4s, v31.4s
+	WORD $0x6e2ddc9f // fmul v31.4s, v4.4s, v13.4s
+	WORD $0x4ebfd6b5 // fsub v21.4s, v21.4s, v31.4s
+	WORD $0x6e2ddf1f // fmul v31.4s, v24.4s, v13.4s
+	WORD $0x4ebfd400 // fsub v0.4s, v0.4s, v31.4s
+	WORD $0x6e3cddad // fmul v13.4s, v13.4s, v28.4s
+	WORD $0x6e31df7c // fmul v28.4s, v27.4s, v17.4s
+	WORD $0x4ebcd6b5 // fsub v21.4s, v21.4s, v28.4s
+	WORD $0x6e31de1c // fmul v28.4s, v16.4s, v17.4s
 	ADD $4768, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ 720(R2), F27
-	WORD $0x6e3bdd8c // fmul v12.4s, v12.4s, v27.4s
-	FMOVQ 704(R2), F27
-	WORD $0x6e3bdc00 // fmul v0.4s, v0.4s, v27.4s
-	WORD $0x6e20defb // fmul v27.4s, v23.4s, v0.4s
-	WORD $0x4ebbd58c // fsub v12.4s, v12.4s, v27.4s
-	WORD $0x6e2cdc3b // fmul v27.4s, v1.4s, v12.4s
-	WORD $0x4ebbd673 // fsub v19.4s, v19.4s, v27.4s
-	WORD $0x6e20de3b // fmul v27.4s, v17.4s, v0.4s
-	WORD $0x4ebbd673 // fsub v19.4s, v19.4s, v27.4s
-	WORD $0x6e33dfbb // fmul v27.4s, v29.4s, v19.4s
-	WORD $0x4ebbd75a // fsub v26.4s, v26.4s, v27.4s
-	WORD $0x6e2cdd7b // fmul v27.4s, v11.4s, v12.4s
-	WORD $0x4ebbd75a // fsub v26.4s, v26.4s, v27.4s
-	WORD $0x6e20df1b // fmul v27.4s, v24.4s, v0.4s
-	WORD $0x4ebbd75a // fsub v26.4s, v26.4s, v27.4s
-	WORD $0x6e3adffb // fmul v27.4s, v31.4s, v26.4s
-	WORD $0x4ebbd610 // fsub v16.4s, v16.4s, v27.4s
-	WORD $0x6e33de5b // fmul v27.4s, v18.4s, v19.4s
-	WORD $0x4ebbd610 // fsub v16.4s, v16.4s, v27.4s
-	WORD $0x6e2cdf9b // fmul v27.4s, v28.4s, v12.4s
-	WORD $0x4ebbd610 // fsub v16.4s, v16.4s, v27.4s
-	WORD $0x6e20de9b // fmul v27.4s, v20.4s, v0.4s
-	WORD $0x4ebbd610 // fsub v16.4s, v16.4s, v27.4s
-	WORD $0x6ea0fa10 // fneg v16.4s, v16.4s
-	FMOVQ 1568(R10), F27
-	WORD $0x4e30d77b // fadd v27.4s, v27.4s, v16.4s
-	FMOVQ F27, 1568(R10) // joints.Held[0]
-	WORD $0x6ea0fb5a // fneg v26.4s, v26.4s
-	FMOVQ 1600(R10), F30
-	WORD $0x4e3ad7de // fadd v30.4s, v30.4s, v26.4s
-	FMOVQ F30, 1600(R10) // joints.Held[1]
+	WORD $0x4ebcd400 // fsub v0.4s, v0.4s, v28.4s
+	WORD $0x6e36de31 // fmul v17.4s, v17.4s, v22.4s
+	FMOVQ 752(R2), F22
+	WORD $0x6e35dedc // fmul v28.4s, v22.4s, v21.4s
+	WORD $0x4ebcd400 // fsub v0.4s, v0.4s, v28.4s
+	FMOVQ 720(R2), F28
+	WORD $0x6e3cdeb5 // fmul v21.4s, v21.4s, v28.4s
+	FMOVQ 704(R2), F28
+	WORD $0x6e3cdc00 // fmul v0.4s, v0.4s, v28.4s
+	WORD $0x6e20dedc // fmul v28.4s, v22.4s, v0.4s
+	WORD $0x4ebcd6b5 // fsub v21.4s, v21.4s, v28.4s
+	WORD $0x6e35df7c // fmul v28.4s, v27.4s, v21.4s
+	WORD $0x4ebcd631 // fsub v17.4s, v17.4s, v28.4s
+	WORD $0x6e20de1c // fmul v28.4s, v16.4s, v0.4s
+	WORD $0x4ebcd631 // fsub v17.4s, v17.4s, v28.4s
+	WORD $0x6e31dfdc // fmul v28.4s, v30.4s, v17.4s
+	WORD $0x4ebcd5ad // fsub v13.4s, v13.4s, v28.4s
+	WORD $0x6e35dc9c // fmul v28.4s, v4.4s, v21.4s
+	WORD $0x4ebcd5ad // fsub v13.4s, v13.4s, v28.4s
+	WORD $0x6e20df1c // fmul v28.4s, v24.4s, v0.4s
+	WORD $0x4ebcd5ad // fsub v13.4s, v13.4s, v28.4s
+	WORD $0x6e2ddf3c // fmul v28.4s, v25.4s, v13.4s
+	WORD $0x4ebcd673 // fsub v19.4s, v19.4s, v28.4s
+	WORD $0x6e31defc // fmul v28.4s, v23.4s, v17.4s
+	WORD $0x4ebcd673 // fsub v19.4s, v19.4s, v28.4s
+	WORD $0x6e35dfbc // fmul v28.4s, v29.4s, v21.4s
+	WORD $0x4ebcd673 // fsub v19.4s, v19.4s, v28.4s
+	WORD $0x6e20de5c // fmul v28.4s, v18.4s, v0.4s
+	WORD $0x4ebcd673 // fsub v19.4s, v19.4s, v28.4s
 	WORD $0x6ea0fa73 // fneg v19.4s, v19.4s
+	FMOVQ 1568(R10), F28
+	WORD $0x4e33d79c // fadd v28.4s, v28.4s, v19.4s
+	FMOVQ F28, 1568(R10) // joints.Held[0]
 	ADD $4832, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ 1632(R10), F30
-	WORD $0x4e33d7de // fadd v30.4s, v30.4s, v19.4s
-	FMOVQ F30, 1632(R10) // joints.Held[2]
-	WORD $0x6ea0f98c // fneg v12.4s, v12.4s
-	FMOVQ 1664(R10), F30
-	WORD $0x4e2cd7de // fadd v30.4s, v30.4s, v12.4s
-	FMOVQ F30, 1664(R10) // joints.Held[3]
+	WORD $0x6ea0f9ad // fneg v13.4s, v13.4s
+	FMOVQ 1600(R10), F31
+	WORD $0x4e2dd7ff // fadd v31.4s, v31.4s, v13.4s
+	FMOVQ F31, 1600(R10) // joints.Held[1]
+	WORD $0x6ea0fa31 // fneg v17.4s, v17.4s
+	FMOVQ 1632(R10), F31
+	WORD $0x4e31d7ff // fadd v31.4s, v31.4s, v17.4s
+	FMOVQ F31, 1632(R10) // joints.Held[2]
+	WORD $0x6ea0fab5 // fneg v21.4s, v21.4s
+	FMOVQ 1664(R10), F31
+	WORD $0x4e35d7ff // fadd v31.4s, v31.4s, v21.4s
+	FMOVQ F31, 1664(R10) // joints.Held[3]
 	WORD $0x6ea0f800 // fneg v0.4s, v0.4s
-	FMOVQ 1696(R10), F30
-	WORD $0x4e20d7de // fadd v30.4s, v30.4s, v0.4s
-	FMOVQ F30, 1696(R10) // joints.Held[4]
-	FMOVQ 400(R2), F30
-	WORD $0x6e30dfde // fmul v30.4s, v30.4s, v16.4s
-	WORD $0x4e3ed5ef // fadd v15.4s, v15.4s, v30.4s
-	FMOVQ 464(R2), F30
-	WORD $0x6e3adfde // fmul v30.4s, v30.4s, v26.4s
-	WORD $0x4e3ed5ef // fadd v15.4s, v15.4s, v30.4s
-	FMOVQ 528(R2), F30
-	WORD $0x6e33dfde // fmul v30.4s, v30.4s, v19.4s
-	WORD $0x4e3ed5ef // fadd v15.4s, v15.4s, v30.4s
-	FMOVQ 496(R2), F30
-	WORD $0x6e2cdfde // fmul v30.4s, v30.4s, v12.4s
-	WORD $0x4e3ed5ef // fadd v15.4s, v15.4s, v30.4s
-	FMOVQ 480(R2), F30
-	WORD $0x6e20dfde // fmul v30.4s, v30.4s, v0.4s
-	WORD $0x4e3ed5ef // fadd v15.4s, v15.4s, v30.4s
-	FMOVQ 688(R2), F30
-	FMOVQ 16(R3), F27
-	WORD $0x6ebbe7d5 // fcmgt v21.4s, v30.4s, v27.4s
-	WORD $0x6ebbe7c7 // fcmgt v7.4s, v30.4s, v27.4s
-	WORD $0x6e7b1fc7 // bsl v7.16b, v30.16b, v27.16b
-	FMOVQ 32(R3), F27
-	WORD $0x6e27ff67 // fdiv v7.4s, v27.4s, v7.4s
-	FMOVQ 0(R3), F2
-	WORD $0x6e621cf5 // bsl v21.16b, v7.16b, v2.16b
+	FMOVQ 1696(R10), F31
+	WORD $0x4e20d7ff // fadd v31.4s, v31.4s, v0.4s
+	FMOVQ F31, 1696(R10) // joints.Held[4]
+	FMOVQ 400(R2), F31
+	WORD $0x6e33dfff // fmul v31.4s, v31.4s, v19.4s
+	WORD $0x4e3fd5ef // fadd v15.4s, v15.4s, v31.4s
+	FMOVQ 464(R2), F31
+	WORD $0x6e2ddfff // fmul v31.4s, v31.4s, v13.4s
+	WORD $0x4e3fd5ef // fadd v15.4s, v15.4s, v31.4s
+	FMOVQ 528(R2), F31
+	WORD $0x6e31dfff // fmul v31.4s, v31.4s, v17.4s
+	WORD $0x4e3fd5ef // fadd v15.4s, v15.4s, v31.4s
+	FMOVQ 480(R2), F31
+	WORD $0x6e35dfff // fmul v31.4s, v31.4s, v21.4s
+	WORD $0x4e3fd5ef // fadd v15.4s, v15.4s, v31.4s
+	FMOVQ 16(R2), F31
+	WORD $0x6e20dfff // fmul v31.4s, v31.4s, v0.4s
+	WORD $0x4e3fd5ef // fadd v15.4s, v15.4s, v31.4s
+	FMOVQ 688(R2), F31
+	FMOVQ 16(R3), F28
+	WORD $0x6ebce7f4 // fcmgt v20.4s, v31.4s, v28.4s
+	WORD $0x6ebce7e7 // fcmgt v7.4s, v31.4s, v28.4s
+	WORD $0x6e7c1fe7 // bsl v7.16b, v31.16b, v28.16b
+	FMOVQ 32(R3), F28
+	WORD $0x6e27ff87 // fdiv v7.4s, v28.4s, v7.4s
+	FMOVQ 0(R3), F1
+	WORD $0x6e611cf4 // bsl v20.16b, v7.16b, v1.16b
 	FMOVQ 2048(R10), F7
-	FMOVQ F9, 480(R2)
-	FMOVQ 2080(R10), F9
-	WORD $0x4ea9d4e9 // fsub v9.4s, v7.4s, v9.4s
-	FMOVQ F25, 496(R2)
-	WORD $0x6ea2e539 // fcmgt v25.4s, v9.4s, v2.4s
-	WORD $0x6e621d39 // bsl v25.16b, v9.16b, v2.16b
-	FMOVQ 2112(R10), F9
-	WORD $0x4ea7d529 // fsub v9.4s, v9.4s, v7.4s
-	WORD $0x6ea2e527 // fcmgt v7.4s, v9.4s, v2.4s
-	WORD $0x6e621d27 // bsl v7.16b, v9.16b, v2.16b
-	WORD $0x6ea0fb29 // fneg v9.4s, v25.4s
-	FMOVQ F22, 528(R2)
-	FMOVQ 2208(R10), F22
-	WORD $0x6ea9e6c3 // fcmgt v3.4s, v22.4s, v9.4s
-	WORD $0x6e691ec3 // bsl v3.16b, v22.16b, v9.16b
-	WORD $0x6ea3e4e9 // fcmgt v9.4s, v7.4s, v3.4s
-	WORD $0x6e671c69 // bsl v9.16b, v3.16b, v7.16b
+	FMOVQ F10, 16(R2)
+	FMOVQ 2080(R10), F10
+	WORD $0x4eaad4ea // fsub v10.4s, v7.4s, v10.4s
+	FMOVQ F26, 480(R2)
+	WORD $0x6ea1e55a // fcmgt v26.4s, v10.4s, v1.4s
+	WORD $0x6e611d5a // bsl v26.16b, v10.16b, v1.16b
+	FMOVQ 2112(R10), F10
+	WORD $0x4ea7d54a // fsub v10.4s, v10.4s, v7.4s
+	WORD $0x6ea1e547 // fcmgt v7.4s, v10.4s, v1.4s
+	WORD $0x6e611d47 // bsl v7.16b, v10.16b, v1.16b
 	ADD $4896, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4ea9d5e9 // fsub v9.4s, v15.4s, v9.4s
-	WORD $0x6e29dea9 // fmul v9.4s, v21.4s, v9.4s
-	FMOVQ 2688(R10), F3
-	WORD $0x4ea9d469 // fsub v9.4s, v3.4s, v9.4s
-	FMOVQ 2240(R10), F22
-	WORD $0x6ea9e6db // fcmgt v27.4s, v22.4s, v9.4s
-	WORD $0x6e761d3b // bsl v27.16b, v9.16b, v22.16b
-	WORD $0x6ea0fad6 // fneg v22.4s, v22.4s
-	WORD $0x6eb6e769 // fcmgt v9.4s, v27.4s, v22.4s
-	WORD $0x6e761f69 // bsl v9.16b, v27.16b, v22.16b
-	FMOVQ F9, 2688(R10) // joints.Free.Motor
-	WORD $0x4ea3d523 // fsub v3.4s, v9.4s, v3.4s
-	WORD $0x6e23dfd6 // fmul v22.4s, v30.4s, v3.4s
-	WORD $0x4e36d5ef // fadd v15.4s, v15.4s, v22.4s
-	WORD $0x6e2fdeb6 // fmul v22.4s, v21.4s, v15.4s
-	FMOVQ 2720(R10), F27
-	WORD $0x4eb6d776 // fsub v22.4s, v27.4s, v22.4s
-	FMOVQ 2176(R10), F9
-	WORD $0x6eb6e534 // fcmgt v20.4s, v9.4s, v22.4s
-	WORD $0x6e691ed4 // bsl v20.16b, v22.16b, v9.16b
-	WORD $0x6ea0f929 // fneg v9.4s, v9.4s
-	WORD $0x6ea9e696 // fcmgt v22.4s, v20.4s, v9.4s
-	WORD $0x6e691e96 // bsl v22.16b, v20.16b, v9.16b
-	FMOVQ F22, 2720(R10) // joints.Free.Friction.X
-	WORD $0x4ebbd6db // fsub v27.4s, v22.4s, v27.4s
-	WORD $0x6e3bdfde // fmul v30.4s, v30.4s, v27.4s
-	WORD $0x4e3ed5ef // fadd v15.4s, v15.4s, v30.4s
-	WORD $0x4e3bd463 // fadd v3.4s, v3.4s, v27.4s
-	WORD $0x4e39d5f9 // fadd v25.4s, v15.4s, v25.4s
-	WORD $0x6e39deb9 // fmul v25.4s, v21.4s, v25.4s
-	FMOVQ 2816(R10), F9
-	WORD $0x4eb9d539 // fsub v25.4s, v9.4s, v25.4s
-	WORD $0x6ea2e734 // fcmgt v20.4s, v25.4s, v2.4s
-	WORD $0x6e621f34 // bsl v20.16b, v25.16b, v2.16b
-	WORD $0x6ea0f939 // fneg v25.4s, v9.4s
+	WORD $0x6ea0fb4a // fneg v10.4s, v26.4s
+	FMOVQ F12, 528(R2)
+	FMOVQ 2208(R10), F12
+	WORD $0x6eaae582 // fcmgt v2.4s, v12.4s, v10.4s
+	WORD $0x6e6a1d82 // bsl v2.16b, v12.16b, v10.16b
+	WORD $0x6ea2e4ea // fcmgt v10.4s, v7.4s, v2.4s
+	WORD $0x6e671c4a // bsl v10.16b, v2.16b, v7.16b
+	WORD $0x4eaad5ea // fsub v10.4s, v15.4s, v10.4s
+	WORD $0x6e2ade8a // fmul v10.4s, v20.4s, v10.4s
+	FMOVQ 2688(R10), F2
+	WORD $0x4eaad44a // fsub v10.4s, v2.4s, v10.4s
+	FMOVQ 2240(R10), F12
+	WORD $0x6eaae59c // fcmgt v28.4s, v12.4s, v10.4s
+	WORD $0x6e6c1d5c // bsl v28.16b, v10.16b, v12.16b
+	WORD $0x6ea0f98c // fneg v12.4s, v12.4s
+	WORD $0x6eace78a // fcmgt v10.4s, v28.4s, v12.4s
+	WORD $0x6e6c1f8a // bsl v10.16b, v28.16b, v12.16b
+	FMOVQ F10, 2688(R10) // joints.Free.Motor
+	WORD $0x4ea2d542 // fsub v2.4s, v10.4s, v2.4s
+	WORD $0x6e22dfec // fmul v12.4s, v31.4s, v2.4s
+	WORD $0x4e2cd5ef // fadd v15.4s, v15.4s, v12.4s
+	WORD $0x6e2fde8c // fmul v12.4s, v20.4s, v15.4s
+	FMOVQ 2720(R10), F28
+	WORD $0x4eacd78c // fsub v12.4s, v28.4s, v12.4s
+	FMOVQ 2176(R10), F10
+	WORD $0x6eace552 // fcmgt v18.4s, v10.4s, v12.4s
+	WORD $0x6e6a1d92 // bsl v18.16b, v12.16b, v10.16b
+	WORD $0x6ea0f94a // fneg v10.4s, v10.4s
+	WORD $0x6eaae64c // fcmgt v12.4s, v18.4s, v10.4s
+	WORD $0x6e6a1e4c // bsl v12.16b, v18.16b, v10.16b
+	FMOVQ F12, 2720(R10) // joints.Free.Friction.X
+	WORD $0x4ebcd59c // fsub v28.4s, v12.4s, v28.4s
+	WORD $0x6e3cdfff // fmul v31.4s, v31.4s, v28.4s
+	WORD $0x4e3fd5ef // fadd v15.4s, v15.4s, v31.4s
+	WORD $0x4e3cd442 // fadd v2.4s, v2.4s, v28.4s
+	WORD $0x4e3ad5fa // fadd v26.4s, v15.4s, v26.4s
+	WORD $0x6e3ade9a // fmul v26.4s, v20.4s, v26.4s
+	FMOVQ 2816(R10), F10
+	WORD $0x4ebad55a // fsub v26.4s, v10.4s, v26.4s
+	WORD $0x6ea1e752 // fcmgt v18.4s, v26.4s, v1.4s
+	WORD $0x6e611f52 // bsl v18.16b, v26.16b, v1.16b
+	WORD $0x6ea0f95a // fneg v26.4s, v10.4s
 	WORD $0x6ea0f9ef // fneg v15.4s, v15.4s
-	WORD $0x4e27d5ef // fadd v15.4s, v15.4s, v7.4s
-	WORD $0x6e2fdeb5 // fmul v21.4s, v21.4s, v15.4s
-	WORD $0x4eb5d739 // fsub v25.4s, v25.4s, v21.4s
 	ADD $4960, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6ea2e727 // fcmgt v7.4s, v25.4s, v2.4s
-	WORD $0x6e621f27 // bsl v7.16b, v25.16b, v2.16b
-	WORD $0x4ea7d694 // fsub v20.4s, v20.4s, v7.4s
-	FMOVQ F20, 2816(R10) // joints.Free.Limit
-	WORD $0x4ea9d689 // fsub v9.4s, v20.4s, v9.4s
-	WORD $0x4e29d463 // fadd v3.4s, v3.4s, v9.4s
-	FMOVQ 672(R2), F2
-	WORD $0x6e23dc47 // fmul v7.4s, v2.4s, v3.4s
+	WORD $0x4e27d5ef // fadd v15.4s, v15.4s, v7.4s
+	WORD $0x6e2fde94 // fmul v20.4s, v20.4s, v15.4s
+	WORD $0x4eb4d75a // fsub v26.4s, v26.4s, v20.4s
+	WORD $0x6ea1e747 // fcmgt v7.4s, v26.4s, v1.4s
+	WORD $0x6e611f47 // bsl v7.16b, v26.16b, v1.16b
+	WORD $0x4ea7d652 // fsub v18.4s, v18.4s, v7.4s
+	FMOVQ F18, 2816(R10) // joints.Free.Limit
+	WORD $0x4eaad64a // fsub v10.4s, v18.4s, v10.4s
+	WORD $0x4e2ad442 // fadd v2.4s, v2.4s, v10.4s
+	FMOVQ 672(R2), F1
+	WORD $0x6e22dc27 // fmul v7.4s, v1.4s, v2.4s
 	WORD $0x6ea0f8e7 // fneg v7.4s, v7.4s
-	WORD $0x6e27dee9 // fmul v9.4s, v23.4s, v7.4s
-	WORD $0x6ea0f929 // fneg v9.4s, v9.4s
+	WORD $0x6e27deca // fmul v10.4s, v22.4s, v7.4s
+	WORD $0x6ea0f94a // fneg v10.4s, v10.4s
 	FMOVQ 160(R2), F15
-	WORD $0x6e23ddf5 // fmul v21.4s, v15.4s, v3.4s
-	WORD $0x4eb5d529 // fsub v9.4s, v9.4s, v21.4s
-	WORD $0x6e29dc35 // fmul v21.4s, v1.4s, v9.4s
-	WORD $0x6ea0fab5 // fneg v21.4s, v21.4s
-	WORD $0x6e27de39 // fmul v25.4s, v17.4s, v7.4s
-	WORD $0x4eb9d6b5 // fsub v21.4s, v21.4s, v25.4s
-	FMOVQ 320(R2), F25
-	WORD $0x6e23df3b // fmul v27.4s, v25.4s, v3.4s
-	WORD $0x4ebbd6b5 // fsub v21.4s, v21.4s, v27.4s
-	WORD $0x6e35dfbb // fmul v27.4s, v29.4s, v21.4s
-	WORD $0x6ea0fb7b // fneg v27.4s, v27.4s
-	WORD $0x6e29dd7e // fmul v30.4s, v11.4s, v9.4s
-	WORD $0x4ebed77b // fsub v27.4s, v27.4s, v30.4s
-	WORD $0x6e27df1e // fmul v30.4s, v24.4s, v7.4s
-	WORD $0x4ebed77b // fsub v27.4s, v27.4s, v30.4s
-	FMOVQ 416(R2), F30
-	WORD $0x6e23dfd9 // fmul v25.4s, v30.4s, v3.4s
-	WORD $0x4eb9d77b // fsub v27.4s, v27.4s, v25.4s
-	WORD $0x6e3bdff9 // fmul v25.4s, v31.4s, v27.4s
-	WORD $0x6ea0fb39 // fneg v25.4s, v25.4s
-	WORD $0x6e35de5e // fmul v30.4s, v18.4s, v21.4s
-	WORD $0x4ebed739 // fsub v25.4s, v25.4s, v30.4s
+	WORD $0x6e22ddf4 // fmul v20.4s, v15.4s, v2.4s
+	WORD $0x4eb4d54a // fsub v10.4s, v10.4s, v20.4s
+	WORD $0x6e2adf74 // fmul v20.4s, v27.4s, v10.4s
+	WORD $0x6ea0fa94 // fneg v20.4s, v20.4s
+	WORD $0x6e27de1a // fmul v26.4s, v16.4s, v7.4s
+	WORD $0x4ebad694 // fsub v20.4s, v20.4s, v26.4s
+	FMOVQ 320(R2), F26
+	WORD $0x6e22df5c // fmul v28.4s, v26.4s, v2.4s
+	WORD $0x4ebcd694 // fsub v20.4s, v20.4s, v28.4s
+	WORD $0x6e34dfdc // fmul v28.4s, v30.4s, v20.4s
+	WORD $0x6ea0fb9c // fneg v28.4s, v28.4s
+	WORD $0x6e2adc9f // fmul v31.4s, v4.4s, v10.4s
+	WORD $0x4ebfd79c // fsub v28.4s, v28.4s, v31.4s
+	WORD $0x6e27df1f // fmul v31.4s, v24.4s, v7.4s
+	WORD $0x4ebfd79c // fsub v28.4s, v28.4s, v31.4s
+	FMOVQ 416(R2), F31
+	WORD $0x6e22dffa // fmul v26.4s, v31.4s, v2.4s
+	WORD $0x4ebad79c // fsub v28.4s, v28.4s, v26.4s
+	WORD $0x6e3cdf3a // fmul v26.4s, v25.4s, v28.4s
+	WORD $0x6ea0fb5a // fneg v26.4s, v26.4s
 	ADD $5024, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e29df9e // fmul v30.4s, v28.4s, v9.4s
-	WORD $0x4ebed739 // fsub v25.4s, v25.4s, v30.4s
-	FMOVQ 432(R2), F30
-	WORD $0x6e27dfdc // fmul v28.4s, v30.4s, v7.4s
-	WORD $0x4ebcd739 // fsub v25.4s, v25.4s, v28.4s
-	FMOVQ 16(R2), F28
-	WORD $0x6e23df9e // fmul v30.4s, v28.4s, v3.4s
-	WORD $0x4ebed739 // fsub v25.4s, v25.4s, v30.4s
-	WORD $0x4e30d739 // fadd v25.4s, v25.4s, v16.4s
-	FMOVQ 32(R3), F16
-	WORD $0x6e39de19 // fmul v25.4s, v16.4s, v25.4s
-	WORD $0x4e3ad77b // fadd v27.4s, v27.4s, v26.4s
-	WORD $0x6e3bde1b // fmul v27.4s, v16.4s, v27.4s
-	WORD $0x4e33d6b5 // fadd v21.4s, v21.4s, v19.4s
-	WORD $0x6e35de15 // fmul v21.4s, v16.4s, v21.4s
-	WORD $0x4e2cd529 // fadd v9.4s, v9.4s, v12.4s
-	FMOVQ 560(R2), F12
-	WORD $0x6e29dd93 // fmul v19.4s, v12.4s, v9.4s
-	WORD $0x6e29dcba // fmul v26.4s, v5.4s, v9.4s
-	FMOVQ 768(R2), F30
-	WORD $0x6e29dfcc // fmul v12.4s, v30.4s, v9.4s
-	FMOVQ 576(R2), F30
-	WORD $0x6e29dfde // fmul v30.4s, v30.4s, v9.4s
-	WORD $0x6e29dc84 // fmul v4.4s, v4.4s, v9.4s
-	WORD $0x6e29dcc6 // fmul v6.4s, v6.4s, v9.4s
-	WORD $0x6e29dd50 // fmul v16.4s, v10.4s, v9.4s
-	WORD $0x6e29ddbc // fmul v28.4s, v13.4s, v9.4s
-	WORD $0x6e29ddc9 // fmul v9.4s, v14.4s, v9.4s
-	WORD $0x4e3ed73e // fadd v30.4s, v25.4s, v30.4s
-	WORD $0x4e24d764 // fadd v4.4s, v27.4s, v4.4s
-	WORD $0x4e26d6a6 // fadd v6.4s, v21.4s, v6.4s
-	WORD $0x4e30d739 // fadd v25.4s, v25.4s, v16.4s
-	WORD $0x4e3cd77b // fadd v27.4s, v27.4s, v28.4s
-	WORD $0x4e29d6b5 // fadd v21.4s, v21.4s, v9.4s
-	WORD $0x4e20d4e7 // fadd v7.4s, v7.4s, v0.4s
+	WORD $0x6e34deff // fmul v31.4s, v23.4s, v20.4s
+	WORD $0x4ebfd75a // fsub v26.4s, v26.4s, v31.4s
+	WORD $0x6e2adfbf // fmul v31.4s, v29.4s, v10.4s
+	WORD $0x4ebfd75a // fsub v26.4s, v26.4s, v31.4s
+	FMOVQ 432(R2), F31
+	WORD $0x6e27dffd // fmul v29.4s, v31.4s, v7.4s
+	WORD $0x4ebdd75a // fsub v26.4s, v26.4s, v29.4s
+	FMOVQ 32(R2), F29
+	WORD $0x6e22dfbf // fmul v31.4s, v29.4s, v2.4s
+	WORD $0x4ebfd75a // fsub v26.4s, v26.4s, v31.4s
+	WORD $0x4e33d75a // fadd v26.4s, v26.4s, v19.4s
+	FMOVQ 32(R3), F19
+	WORD $0x6e3ade7a // fmul v26.4s, v19.4s, v26.4s
+	WORD $0x4e2dd79c // fadd v28.4s, v28.4s, v13.4s
+	WORD $0x6e3cde7c // fmul v28.4s, v19.4s, v28.4s
+	WORD $0x4e31d694 // fadd v20.4s, v20.4s, v17.4s
+	WORD $0x6e34de74 // fmul v20.4s, v19.4s, v20.4s
+	WORD $0x4e35d54a // fadd v10.4s, v10.4s, v21.4s
+	FMOVQ 544(R2), F13
+	WORD $0x6e2addb1 // fmul v17.4s, v13.4s, v10.4s
+	WORD $0x6e2adc75 // fmul v21.4s, v3.4s, v10.4s
+	FMOVQ 768(R2), F31
+	WORD $0x6e2adfed // fmul v13.4s, v31.4s, v10.4s
+	FMOVQ 560(R2), F31
+	WORD $0x6e2adfff // fmul v31.4s, v31.4s, v10.4s
+	WORD $0x6e2adca5 // fmul v5.4s, v5.4s, v10.4s
+	WORD $0x6e2adcc6 // fmul v6.4s, v6.4s, v10.4s
+	WORD $0x6e2add33 // fmul v19.4s, v9.4s, v10.4s
+	WORD $0x6e2add7d // fmul v29.4s, v11.4s, v10.4s
+	WORD $0x6e2addca // fmul v10.4s, v14.4s, v10.4s
+	WORD $0x4e3fd75f // fadd v31.4s, v26.4s, v31.4s
+	WORD $0x4e25d785 // fadd v5.4s, v28.4s, v5.4s
+	WORD $0x4e26d686 // fadd v6.4s, v20.4s, v6.4s
+	WORD $0x4e33d75a // fadd v26.4s, v26.4s, v19.4s
+	WORD $0x4e3dd79c // fadd v28.4s, v28.4s, v29.4s
 	ADD $5088, R10, R0
 	PRFM (R0), PLDL1KEEP
+	WORD $0x4e2ad694 // fadd v20.4s, v20.4s, v10.4s
+	WORD $0x4e20d4e7 // fadd v7.4s, v7.4s, v0.4s
 	WORD $0x6e27dd00 // fmul v0.4s, v8.4s, v7.4s
-	FMOVQ 800(R2), F9
-	WORD $0x6e27dd30 // fmul v16.4s, v9.4s, v7.4s
-	FMOVQ 784(R2), F28
-	WORD $0x6e27df89 // fmul v9.4s, v28.4s, v7.4s
-	FMOVQ 304(R2), F28
-	WORD $0x6e27df9c // fmul v28.4s, v28.4s, v7.4s
-	FMOVQ 288(R2), F18
-	WORD $0x6e27de52 // fmul v18.4s, v18.4s, v7.4s
+	FMOVQ 800(R2), F10
+	WORD $0x6e27dd53 // fmul v19.4s, v10.4s, v7.4s
+	FMOVQ 784(R2), F29
+	WORD $0x6e27dfaa // fmul v10.4s, v29.4s, v7.4s
+	FMOVQ 304(R2), F29
+	WORD $0x6e27dfbd // fmul v29.4s, v29.4s, v7.4s
+	FMOVQ 288(R2), F23
+	WORD $0x6e27def7 // fmul v23.4s, v23.4s, v7.4s
 	FMOVQ 272(R2), F15
 	WORD $0x6e27ddef // fmul v15.4s, v15.4s, v7.4s
-	FMOVQ 256(R2), F23
-	WORD $0x6e27dee2 // fmul v2.4s, v23.4s, v7.4s
-	FMOVQ 240(R2), F23
-	WORD $0x6e27def4 // fmul v20.4s, v23.4s, v7.4s
-	FMOVQ 224(R2), F23
-	WORD $0x6e27dee7 // fmul v7.4s, v23.4s, v7.4s
-	WORD $0x4e20d673 // fadd v19.4s, v19.4s, v0.4s
-	WORD $0x4e30d75a // fadd v26.4s, v26.4s, v16.4s
-	WORD $0x4e29d58c // fadd v12.4s, v12.4s, v9.4s
-	WORD $0x4e3cd7de // fadd v30.4s, v30.4s, v28.4s
-	WORD $0x4e32d484 // fadd v4.4s, v4.4s, v18.4s
+	FMOVQ 256(R2), F22
+	WORD $0x6e27dec1 // fmul v1.4s, v22.4s, v7.4s
+	FMOVQ 240(R2), F22
+	WORD $0x6e27ded2 // fmul v18.4s, v22.4s, v7.4s
+	FMOVQ 224(R2), F22
+	WORD $0x6e27dec7 // fmul v7.4s, v22.4s, v7.4s
+	WORD $0x4e20d631 // fadd v17.4s, v17.4s, v0.4s
+	WORD $0x4e33d6b5 // fadd v21.4s, v21.4s, v19.4s
+	WORD $0x4e2ad5ad // fadd v13.4s, v13.4s, v10.4s
+	WORD $0x4e3dd7ff // fadd v31.4s, v31.4s, v29.4s
+	WORD $0x4e37d4a5 // fadd v5.4s, v5.4s, v23.4s
 	WORD $0x4e2fd4c6 // fadd v6.4s, v6.4s, v15.4s
-	WORD $0x4e22d739 // fadd v25.4s, v25.4s, v2.4s
-	WORD $0x4e34d77b // fadd v27.4s, v27.4s, v20.4s
-	WORD $0x4e27d6b5 // fadd v21.4s, v21.4s, v7.4s
+	WORD $0x4e21d75a // fadd v26.4s, v26.4s, v1.4s
+	WORD $0x4e32d79c // fadd v28.4s, v28.4s, v18.4s
+	WORD $0x4e27d694 // fadd v20.4s, v20.4s, v7.4s
 	FMOVQ 208(R2), F0
-	WORD $0x6e23dc02 // fmul v2.4s, v0.4s, v3.4s
+	WORD $0x6e22dc01 // fmul v1.4s, v0.4s, v2.4s
 	FMOVQ 192(R2), F7
-	WORD $0x6e23dce9 // fmul v9.4s, v7.4s, v3.4s
+	WORD $0x6e22dcea // fmul v10.4s, v7.4s, v2.4s
 	FMOVQ 128(R2), F15
-	WORD $0x6e23ddf0 // fmul v16.4s, v15.4s, v3.4s
-	FMOVQ 112(R2), F18
-	WORD $0x6e23de52 // fmul v18.4s, v18.4s, v3.4s
-	FMOVQ 96(R2), F20
-	WORD $0x6e23de94 // fmul v20.4s, v20.4s, v3.4s
-	FMOVQ 80(R2), F28
-	WORD $0x6e23df9c // fmul v28.4s, v28.4s, v3.4s
+	WORD $0x6e22ddf2 // fmul v18.4s, v15.4s, v2.4s
+	FMOVQ 112(R2), F19
+	WORD $0x6e22de73 // fmul v19.4s, v19.4s, v2.4s
+	FMOVQ 96(R2), F23
+	WORD $0x6e22def7 // fmul v23.4s, v23.4s, v2.4s
+	FMOVQ 80(R2), F29
+	WORD $0x6e22dfbd // fmul v29.4s, v29.4s, v2.4s
 	FMOVQ 64(R2), F15
-	WORD $0x6e23dde7 // fmul v7.4s, v15.4s, v3.4s
+	WORD $0x6e22dde7 // fmul v7.4s, v15.4s, v2.4s
 	FMOVQ 48(R2), F0
-	WORD $0x6e23dc0f // fmul v15.4s, v0.4s, v3.4s
+	WORD $0x6e22dc0f // fmul v15.4s, v0.4s, v2.4s
 	FMOVQ 0(R2), F0
-	WORD $0x6e23dc03 // fmul v3.4s, v0.4s, v3.4s
-	WORD $0x4e22d673 // fadd v19.4s, v19.4s, v2.4s
-	WORD $0x4e29d75a // fadd v26.4s, v26.4s, v9.4s
+	WORD $0x6e22dc02 // fmul v2.4s, v0.4s, v2.4s
 	ADD $5152, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e30d58c // fadd v12.4s, v12.4s, v16.4s
-	WORD $0x4e32d7de // fadd v30.4s, v30.4s, v18.4s
-	WORD $0x4e34d484 // fadd v4.4s, v4.4s, v20.4s
-	WORD $0x4e3cd4c6 // fadd v6.4s, v6.4s, v28.4s
-	WORD $0x4e27d739 // fadd v25.4s, v25.4s, v7.4s
-	WORD $0x4e2fd77b // fadd v27.4s, v27.4s, v15.4s
-	WORD $0x4e23d6b5 // fadd v21.4s, v21.4s, v3.4s
-	FMOVQ 128(R10), F2
-	WORD $0x6e33dc42 // fmul v2.4s, v2.4s, v19.4s
-	FMOVQ 160(R10), F3
-	WORD $0x6e3adc63 // fmul v3.4s, v3.4s, v26.4s
+	WORD $0x4e21d631 // fadd v17.4s, v17.4s, v1.4s
+	WORD $0x4e2ad6b5 // fadd v21.4s, v21.4s, v10.4s
+	WORD $0x4e32d5ad // fadd v13.4s, v13.4s, v18.4s
+	WORD $0x4e33d7ff // fadd v31.4s, v31.4s, v19.4s
+	WORD $0x4e37d4a5 // fadd v5.4s, v5.4s, v23.4s
+	WORD $0x4e3dd4c6 // fadd v6.4s, v6.4s, v29.4s
+	WORD $0x4e27d75a // fadd v26.4s, v26.4s, v7.4s
+	WORD $0x4e2fd79c // fadd v28.4s, v28.4s, v15.4s
+	WORD $0x4e22d694 // fadd v20.4s, v20.4s, v2.4s
+	FMOVQ 128(R10), F1
+	WORD $0x6e31dc21 // fmul v1.4s, v1.4s, v17.4s
+	FMOVQ 160(R10), F2
+	WORD $0x6e35dc42 // fmul v2.4s, v2.4s, v21.4s
 	FMOVQ 192(R10), F7
-	WORD $0x6e2cdce7 // fmul v7.4s, v7.4s, v12.4s
-	FMOVQ 592(R2), F9
-	WORD $0x4ea2d529 // fsub v9.4s, v9.4s, v2.4s
-	FMOVQ 32(R2), F2
-	WORD $0x4ea3d442 // fsub v2.4s, v2.4s, v3.4s
-	FMOVQ 544(R2), F3
-	WORD $0x4ea7d463 // fsub v3.4s, v3.4s, v7.4s
+	WORD $0x6e2ddce7 // fmul v7.4s, v7.4s, v13.4s
+	FMOVQ 592(R2), F10
+	WORD $0x4ea1d54a // fsub v10.4s, v10.4s, v1.4s
+	FMOVQ 576(R2), F1
+	WORD $0x4ea2d421 // fsub v1.4s, v1.4s, v2.4s
+	FMOVQ 496(R2), F2
+	WORD $0x4ea7d442 // fsub v2.4s, v2.4s, v7.4s
 	// Scatter bytes 0 to 15 of joints.MotionA.
-	WORD $0x4ec23927 // zip1 v7.2d, v9.2d, v2.2d
-	WORD $0x4ec27929 // zip2 v9.2d, v9.2d, v2.2d
-	FMOVQ 448(R2), F2
-	WORD $0x4ec2386f // zip1 v15.2d, v3.2d, v2.2d
-	WORD $0x4ec27863 // zip2 v3.2d, v3.2d, v2.2d
-	WORD $0x4e8f18e2 // uzp1 v2.4s, v7.4s, v15.4s
+	WORD $0x4ec13947 // zip1 v7.2d, v10.2d, v1.2d
+	WORD $0x4ec1794a // zip2 v10.2d, v10.2d, v1.2d
+	FMOVQ 448(R2), F1
+	WORD $0x4ec1384f // zip1 v15.2d, v2.2d, v1.2d
+	WORD $0x4ec17842 // zip2 v2.2d, v2.2d, v1.2d
+	WORD $0x4e8f18e1 // uzp1 v1.4s, v7.4s, v15.4s
 	ADD R5, R10, R0
 	ADD $0, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ F2, 0(R6)
+	FMOVQ F1, 0(R6)
 	WORD $0x4e8f58e7 // uzp2 v7.4s, v7.4s, v15.4s
 	FMOVQ F7, 0(R7)
-	WORD $0x4e831922 // uzp1 v2.4s, v9.4s, v3.4s
-	FMOVQ F2, 0(R8)
-	WORD $0x4e835929 // uzp2 v9.4s, v9.4s, v3.4s
-	FMOVQ F9, 0(R9)
-	FMOVQ 224(R10), F2
-	WORD $0x6e3edc42 // fmul v2.4s, v2.4s, v30.4s
-	FMOVQ 384(R10), F3
-	WORD $0x6e24dc67 // fmul v7.4s, v3.4s, v4.4s
-	FMOVQ 352(R10), F9
-	WORD $0x6e26dd2f // fmul v15.4s, v9.4s, v6.4s
-	WORD $0x4e27d442 // fadd v2.4s, v2.4s, v7.4s
-	WORD $0x4e2fd442 // fadd v2.4s, v2.4s, v15.4s
-	WORD $0x6e3edc63 // fmul v3.4s, v3.4s, v30.4s
+	WORD $0x4e821941 // uzp1 v1.4s, v10.4s, v2.4s
+	FMOVQ F1, 0(R8)
+	WORD $0x4e82594a // uzp2 v10.4s, v10.4s, v2.4s
+	FMOVQ F10, 0(R9)
+	FMOVQ 224(R10), F1
+	WORD $0x6e3fdc21 // fmul v1.4s, v1.4s, v31.4s
+	FMOVQ 384(R10), F2
+	WORD $0x6e25dc47 // fmul v7.4s, v2.4s, v5.4s
+	FMOVQ 352(R10), F10
+	WORD $0x6e26dd4f // fmul v15.4s, v10.4s, v6.4s
+	WORD $0x4e27d421 // fadd v1.4s, v1.4s, v7.4s
+	WORD $0x4e2fd421 // fadd v1.4s, v1.4s, v15.4s
+	WORD $0x6e3fdc42 // fmul v2.4s, v2.4s, v31.4s
 	FMOVQ 256(R10), F7
-	WORD $0x6e24dce7 // fmul v7.4s, v7.4s, v4.4s
+	WORD $0x6e25dce7 // fmul v7.4s, v7.4s, v5.4s
 	FMOVQ 320(R10), F15
-	WORD $0x6e26ddf0 // fmul v16.4s, v15.4s, v6.4s
-	WORD $0x4e27d463 // fadd v3.4s, v3.4s, v7.4s
-	WORD $0x4e30d463 // fadd v3.4s, v3.4s, v16.4s
-	WORD $0x6e3edd29 // fmul v9.4s, v9.4s, v30.4s
-	WORD $0x6e24ddef // fmul v15.4s, v15.4s, v4.4s
+	WORD $0x6e26ddf2 // fmul v18.4s, v15.4s, v6.4s
+	WORD $0x4e27d442 // fadd v2.4s, v2.4s, v7.4s
+	WORD $0x4e32d442 // fadd v2.4s, v2.4s, v18.4s
+	WORD $0x6e3fdd4a // fmul v10.4s, v10.4s, v31.4s
+	WORD $0x6e25ddef // fmul v15.4s, v15.4s, v5.4s
 	FMOVQ 288(R10), F7
 	WORD $0x6e26dce7 // fmul v7.4s, v7.4s, v6.4s
-	WORD $0x4e2fd529 // fadd v9.4s, v9.4s, v15.4s
-	WORD $0x4e27d529 // fadd v9.4s, v9.4s, v7.4s
+	WORD $0x4e2fd54a // fadd v10.4s, v10.4s, v15.4s
 	ADD $5216, R10, R0
 	PRFM (R0), PLDL1KEEP
+	WORD $0x4e27d54a // fadd v10.4s, v10.4s, v7.4s
 	FMOVQ 656(R2), F7
-	WORD $0x4ea2d4e7 // fsub v7.4s, v7.4s, v2.4s
-	FMOVQ 624(R2), F2
-	WORD $0x4ea3d442 // fsub v2.4s, v2.4s, v3.4s
-	FMOVQ 640(R2), F3
-	WORD $0x4ea9d463 // fsub v3.4s, v3.4s, v9.4s
+	WORD $0x4ea1d4e7 // fsub v7.4s, v7.4s, v1.4s
+	FMOVQ 624(R2), F1
+	WORD $0x4ea2d421 // fsub v1.4s, v1.4s, v2.4s
+	FMOVQ 640(R2), F2
+	WORD $0x4eaad442 // fsub v2.4s, v2.4s, v10.4s
 	// Scatter bytes 16 to 31 of joints.MotionA.
-	WORD $0x4ec238e9 // zip1 v9.2d, v7.2d, v2.2d
-	WORD $0x4ec278e7 // zip2 v7.2d, v7.2d, v2.2d
-	FMOVQ 608(R2), F2
-	WORD $0x4ec2386f // zip1 v15.2d, v3.2d, v2.2d
-	WORD $0x4ec27863 // zip2 v3.2d, v3.2d, v2.2d
-	WORD $0x4e8f1922 // uzp1 v2.4s, v9.4s, v15.4s
-	FMOVQ F2, 16(R6)
-	WORD $0x4e8f5929 // uzp2 v9.4s, v9.4s, v15.4s
-	FMOVQ F9, 16(R7)
-	WORD $0x4e8318e2 // uzp1 v2.4s, v7.4s, v3.4s
-	FMOVQ F2, 16(R8)
-	WORD $0x4e8358e7 // uzp2 v7.4s, v7.4s, v3.4s
+	WORD $0x4ec138ea // zip1 v10.2d, v7.2d, v1.2d
+	WORD $0x4ec178e7 // zip2 v7.2d, v7.2d, v1.2d
+	FMOVQ 608(R2), F1
+	WORD $0x4ec1384f // zip1 v15.2d, v2.2d, v1.2d
+	WORD $0x4ec17842 // zip2 v2.2d, v2.2d, v1.2d
+	WORD $0x4e8f1941 // uzp1 v1.4s, v10.4s, v15.4s
+	FMOVQ F1, 16(R6)
+	WORD $0x4e8f594a // uzp2 v10.4s, v10.4s, v15.4s
+	FMOVQ F10, 16(R7)
+	WORD $0x4e8218e1 // uzp1 v1.4s, v7.4s, v2.4s
+	FMOVQ F1, 16(R8)
+	WORD $0x4e8258e7 // uzp2 v7.4s, v7.4s, v2.4s
 	FMOVQ F7, 16(R9)
-	FMOVQ 416(R10), F2
-	WORD $0x6e33dc42 // fmul v2.4s, v2.4s, v19.4s
-	FMOVQ 448(R10), F3
-	WORD $0x6e3adc63 // fmul v3.4s, v3.4s, v26.4s
+	FMOVQ 416(R10), F1
+	WORD $0x6e31dc21 // fmul v1.4s, v1.4s, v17.4s
+	FMOVQ 448(R10), F2
+	WORD $0x6e35dc42 // fmul v2.4s, v2.4s, v21.4s
 	FMOVQ 480(R10), F7
-	WORD $0x6e2cdce7 // fmul v7.4s, v7.4s, v12.4s
-	FMOVQ 336(R2), F9
-	WORD $0x4e22d529 // fadd v9.4s, v9.4s, v2.4s
-	FMOVQ 368(R2), F2
-	WORD $0x4e23d442 // fadd v2.4s, v2.4s, v3.4s
-	FMOVQ 352(R2), F3
-	WORD $0x4e27d463 // fadd v3.4s, v3.4s, v7.4s
+	WORD $0x6e2ddce7 // fmul v7.4s, v7.4s, v13.4s
+	FMOVQ 336(R2), F10
+	WORD $0x4e21d54a // fadd v10.4s, v10.4s, v1.4s
+	FMOVQ 368(R2), F1
+	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
+	FMOVQ 352(R2), F2
+	WORD $0x4e27d442 // fadd v2.4s, v2.4s, v7.4s
 	// Scatter bytes 0 to 15 of joints.MotionB.
-	WORD $0x4ec23927 // zip1 v7.2d, v9.2d, v2.2d
-	WORD $0x4ec27929 // zip2 v9.2d, v9.2d, v2.2d
-	FMOVQ 512(R2), F2
-	WORD $0x4ec2386f // zip1 v15.2d, v3.2d, v2.2d
-	WORD $0x4ec27863 // zip2 v3.2d, v3.2d, v2.2d
-	WORD $0x4e8f18e2 // uzp1 v2.4s, v7.4s, v15.4s
+	WORD $0x4ec13947 // zip1 v7.2d, v10.2d, v1.2d
+	WORD $0x4ec1794a // zip2 v10.2d, v10.2d, v1.2d
+	FMOVQ 512(R2), F1
+	WORD $0x4ec1384f // zip1 v15.2d, v2.2d, v1.2d
+	WORD $0x4ec17842 // zip2 v2.2d, v2.2d, v1.2d
+	WORD $0x4e8f18e1 // uzp1 v1.4s, v7.4s, v15.4s
 	ADD R5, R10, R0
 	ADD $64, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ F2, 0(R6)
+	FMOVQ F1, 0(R6)
 	WORD $0x4e8f58e7 // uzp2 v7.4s, v7.4s, v15.4s
 	FMOVQ F7, 0(R7)
-	WORD $0x4e831922 // uzp1 v2.4s, v9.4s, v3.4s
-	FMOVQ F2, 0(R8)
-	WORD $0x4e835929 // uzp2 v9.4s, v9.4s, v3.4s
-	FMOVQ F9, 0(R9)
-	FMOVQ 512(R10), F2
-	WORD $0x6e39dc42 // fmul v2.4s, v2.4s, v25.4s
-	FMOVQ 672(R10), F3
-	WORD $0x6e3bdc67 // fmul v7.4s, v3.4s, v27.4s
-	FMOVQ 640(R10), F9
-	WORD $0x6e35dd2f // fmul v15.4s, v9.4s, v21.4s
-	WORD $0x4e27d442 // fadd v2.4s, v2.4s, v7.4s
-	WORD $0x4e2fd442 // fadd v2.4s, v2.4s, v15.4s
-	WORD $0x6e39dc63 // fmul v3.4s, v3.4s, v25.4s
+	WORD $0x4e821941 // uzp1 v1.4s, v10.4s, v2.4s
+	FMOVQ F1, 0(R8)
+	WORD $0x4e82594a // uzp2 v10.4s, v10.4s, v2.4s
+	FMOVQ F10, 0(R9)
+	FMOVQ 512(R10), F1
+	WORD $0x6e3adc21 // fmul v1.4s, v1.4s, v26.4s
+	FMOVQ 672(R10), F2
+	WORD $0x6e3cdc47 // fmul v7.4s, v2.4s, v28.4s
+	FMOVQ 640(R10), F10
+	WORD $0x6e34dd4f // fmul v15.4s, v10.4s, v20.4s
+	WORD $0x4e27d421 // fadd v1.4s, v1.4s, v7.4s
+	WORD $0x4e2fd421 // fadd v1.4s, v1.4s, v15.4s
+	WORD $0x6e3adc42 // fmul v2.4s, v2.4s, v26.4s
 	FMOVQ 544(R10), F7
-	WORD $0x6e3bdce7 // fmul v7.4s, v7.4s, v27.4s
+	WORD $0x6e3cdce7 // fmul v7.4s, v7.4s, v28.4s
 	FMOVQ 608(R10), F15
-	WORD $0x6e35ddf0 // fmul v16.4s, v15.4s, v21.4s
-	WORD $0x4e27d463 // fadd v3.4s, v3.4s, v7.4s
-	WORD $0x4e30d463 // fadd v3.4s, v3.4s, v16.4s
-	WORD $0x6e39dd29 // fmul v9.4s, v9.4s, v25.4s
-	WORD $0x6e3bddef // fmul v15.4s, v15.4s, v27.4s
+	WORD $0x6e34ddf2 // fmul v18.4s, v15.4s, v20.4s
+	WORD $0x4e27d442 // fadd v2.4s, v2.4s, v7.4s
+	WORD $0x4e32d442 // fadd v2.4s, v2.4s, v18.4s
+	WORD $0x6e3add4a // fmul v10.4s, v10.4s, v26.4s
+	WORD $0x6e3cddef // fmul v15.4s, v15.4s, v28.4s
 	FMOVQ 576(R10), F7
-	WORD $0x6e35dce7 // fmul v7.4s, v7.4s, v21.4s
-	WORD $0x4e2fd529 // fadd v9.4s, v9.4s, v15.4s
-	WORD $0x4e27d529 // fadd v9.4s, v9.4s, v7.4s
+	WORD $0x6e34dce7 // fmul v7.4s, v7.4s, v20.4s
+	WORD $0x4e2fd54a // fadd v10.4s, v10.4s, v15.4s
+	WORD $0x4e27d54a // fadd v10.4s, v10.4s, v7.4s
 	FMOVQ 528(R2), F7
-	WORD $0x4e22d4e7 // fadd v7.4s, v7.4s, v2.4s
-	FMOVQ 496(R2), F2
-	WORD $0x4e23d442 // fadd v2.4s, v2.4s, v3.4s
-	FMOVQ 480(R2), F3
-	WORD $0x4e29d463 // fadd v3.4s, v3.4s, v9.4s
+	WORD $0x4e21d4e7 // fadd v7.4s, v7.4s, v1.4s
+	FMOVQ 480(R2), F1
+	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
 	ADD $5568, R10, R0
 	PRFM (R0), PLDL1KEEP
+	FMOVQ 16(R2), F2
+	WORD $0x4e2ad442 // fadd v2.4s, v2.4s, v10.4s
 	// Scatter bytes 16 to 31 of joints.MotionB.
-	WORD $0x4ec238e9 // zip1 v9.2d, v7.2d, v2.2d
-	WORD $0x4ec278e7 // zip2 v7.2d, v7.2d, v2.2d
-	FMOVQ 736(R2), F2
-	WORD $0x4ec2386f // zip1 v15.2d, v3.2d, v2.2d
-	WORD $0x4ec27863 // zip2 v3.2d, v3.2d, v2.2d
-	WORD $0x4e8f1922 // uzp1 v2.4s, v9.4s, v15.4s
-	FMOVQ F2, 16(R6)
-	WORD $0x4e8f5929 // uzp2 v9.4s, v9.4s, v15.4s
-	FMOVQ F9, 16(R7)
-	WORD $0x4e8318e2 // uzp1 v2.4s, v7.4s, v3.4s
-	FMOVQ F2, 16(R8)
-	WORD $0x4e8358e7 // uzp2 v7.4s, v7.4s, v3.4s
+	WORD $0x4ec138ea // zip1 v10.2d, v7.2d, v1.2d
+	WORD $0x4ec178e7 // zip2 v7.2d, v7.2d, v1.2d
+	FMOVQ 736(R2), F1
+	WORD $0x4ec1384f // zip1 v15.2d, v2.2d, v1.2d
+	WORD $0x4ec17842 // zip2 v2.2d, v2.2d, v1.2d
+	WORD $0x4e8f1941 // uzp1 v1.4s, v10.4s, v15.4s
+	FMOVQ F1, 16(R6)
+	WORD $0x4e8f594a // uzp2 v10.4s, v10.4s, v15.4s
+	FMOVQ F10, 16(R7)
+	WORD $0x4e8218e1 // uzp1 v1.4s, v7.4s, v2.4s
+	FMOVQ F1, 16(R8)
+	WORD $0x4e8258e7 // uzp2 v7.4s, v7.4s, v2.4s
 	FMOVQ F7, 16(R9)
-	FMOVQ 1088(R10), F2
-	WORD $0x4e33d442 // fadd v2.4s, v2.4s, v19.4s
-	FMOVQ F2, 1088(R10) // joints.Applied.Force.X
-	FMOVQ 1120(R10), F3
-	WORD $0x4e3ad463 // fadd v3.4s, v3.4s, v26.4s
-	FMOVQ F3, 1120(R10) // joints.Applied.Force.Y
+	FMOVQ 1088(R10), F1
+	WORD $0x4e31d421 // fadd v1.4s, v1.4s, v17.4s
+	FMOVQ F1, 1088(R10) // joints.Applied.Force.X
+	FMOVQ 1120(R10), F2
+	WORD $0x4e35d442 // fadd v2.4s, v2.4s, v21.4s
+	FMOVQ F2, 1120(R10) // joints.Applied.Force.Y
 	FMOVQ 1152(R10), F7
-	WORD $0x4e2cd4e7 // fadd v7.4s, v7.4s, v12.4s
+	WORD $0x4e2dd4e7 // fadd v7.4s, v7.4s, v13.4s
 	FMOVQ F7, 1152(R10) // joints.Applied.Force.Z
-	FMOVQ 1184(R10), F9
-	WORD $0x4e3ed529 // fadd v9.4s, v9.4s, v30.4s
-	FMOVQ F9, 1184(R10) // joints.Applied.TorqueA.X
-	FMOVQ 1216(R10), F9
-	WORD $0x4e24d529 // fadd v9.4s, v9.4s, v4.4s
-	FMOVQ F9, 1216(R10) // joints.Applied.TorqueA.Y
-	FMOVQ 1248(R10), F4
-	WORD $0x4e26d484 // fadd v4.4s, v4.4s, v6.4s
-	FMOVQ F4, 1248(R10) // joints.Applied.TorqueA.Z
-	FMOVQ 1280(R10), F4
-	WORD $0x4e39d484 // fadd v4.4s, v4.4s, v25.4s
-	FMOVQ F4, 1280(R10) // joints.Applied.TorqueB.X
-	FMOVQ 1312(R10), F4
-	WORD $0x4e3bd484 // fadd v4.4s, v4.4s, v27.4s
-	FMOVQ F4, 1312(R10) // joints.Applied.TorqueB.Y
-	FMOVQ 1344(R10), F4
-	WORD $0x4e35d484 // fadd v4.4s, v4.4s, v21.4s
-	FMOVQ F4, 1344(R10) // joints.Applied.TorqueB.Z
-	FMOVQ 1376(R10), F4
-	WORD $0x4e22d484 // fadd v4.4s, v4.4s, v2.4s
-	FMOVQ F4, 1376(R10) // joints.Force.X
-	FMOVQ 1408(R10), F2
-	WORD $0x4e23d442 // fadd v2.4s, v2.4s, v3.4s
-	FMOVQ F2, 1408(R10) // joints.Force.Y
-	FMOVQ 1440(R10), F2
-	WORD $0x4e27d442 // fadd v2.4s, v2.4s, v7.4s
-	FMOVQ F2, 1440(R10) // joints.Force.Z
-	FMOVQ 2592(R10), F2
-	FMOVQ 2688(R10), F3
-	WORD $0x4e23d442 // fadd v2.4s, v2.4s, v3.4s
-	WORD $0x4e36d442 // fadd v2.4s, v2.4s, v22.4s
-	FMOVQ 2816(R10), F3
-	WORD $0x4e23d442 // fadd v2.4s, v2.4s, v3.4s
-	FMOVQ 672(R2), F3
-	WORD $0x6e22dc63 // fmul v3.4s, v3.4s, v2.4s
+	FMOVQ 1184(R10), F10
+	WORD $0x4e3fd54a // fadd v10.4s, v10.4s, v31.4s
+	FMOVQ F10, 1184(R10) // joints.Applied.TorqueA.X
+	FMOVQ 1216(R10), F10
+	WORD $0x4e25d54a // fadd v10.4s, v10.4s, v5.4s
+	FMOVQ F10, 1216(R10) // joints.Applied.TorqueA.Y
+	FMOVQ 1248(R10), F5
+	WORD $0x4e26d4a5 // fadd v5.4s, v5.4s, v6.4s
+	FMOVQ F5, 1248(R10) // joints.Applied.TorqueA.Z
+	FMOVQ 1280(R10), F5
+	WORD $0x4e3ad4a5 // fadd v5.4s, v5.4s, v26.4s
+	FMOVQ F5, 1280(R10) // joints.Applied.TorqueB.X
+	FMOVQ 1312(R10), F5
+	WORD $0x4e3cd4a5 // fadd v5.4s, v5.4s, v28.4s
+	FMOVQ F5, 1312(R10) // joints.Applied.TorqueB.Y
+	FMOVQ 1344(R10), F5
+	WORD $0x4e34d4a5 // fadd v5.4s, v5.4s, v20.4s
+	FMOVQ F5, 1344(R10) // joints.Applied.TorqueB.Z
+	FMOVQ 1376(R10), F5
+	WORD $0x4e21d4a5 // fadd v5.4s, v5.4s, v1.4s
+	FMOVQ F5, 1376(R10) // joints.Force.X
+	FMOVQ 1408(R10), F1
+	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
+	FMOVQ F1, 1408(R10) // joints.Force.Y
+	FMOVQ 1440(R10), F1
+	WORD $0x4e27d421 // fadd v1.4s, v1.4s, v7.4s
+	FMOVQ F1, 1440(R10) // joints.Force.Z
+	FMOVQ 2592(R10), F1
+	FMOVQ 2688(R10), F2
+	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
+	WORD $0x4e2cd421 // fadd v1.4s, v1.4s, v12.4s
+	FMOVQ 2816(R10), F2
+	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
 	ADD $5664, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6ea0f863 // fneg v3.4s, v3.4s
-	FMOVQ 752(R2), F4
-	WORD $0x6e23dc84 // fmul v4.4s, v4.4s, v3.4s
-	WORD $0x6ea0f884 // fneg v4.4s, v4.4s
+	FMOVQ 672(R2), F2
+	WORD $0x6e21dc42 // fmul v2.4s, v2.4s, v1.4s
+	WORD $0x6ea0f842 // fneg v2.4s, v2.4s
+	FMOVQ 752(R2), F5
+	WORD $0x6e22dca5 // fmul v5.4s, v5.4s, v2.4s
+	WORD $0x6ea0f8a5 // fneg v5.4s, v5.4s
 	FMOVQ 160(R2), F6
-	WORD $0x6e22dcc6 // fmul v6.4s, v6.4s, v2.4s
-	WORD $0x4ea6d484 // fsub v4.4s, v4.4s, v6.4s
-	WORD $0x6e24dc21 // fmul v1.4s, v1.4s, v4.4s
-	WORD $0x6ea0f821 // fneg v1.4s, v1.4s
-	WORD $0x6e23de31 // fmul v17.4s, v17.4s, v3.4s
-	WORD $0x4eb1d421 // fsub v1.4s, v1.4s, v17.4s
-	FMOVQ 320(R2), F6
-	WORD $0x6e22dcc6 // fmul v6.4s, v6.4s, v2.4s
-	WORD $0x4ea6d421 // fsub v1.4s, v1.4s, v6.4s
-	WORD $0x6e21dfbd // fmul v29.4s, v29.4s, v1.4s
-	WORD $0x6ea0fbbd // fneg v29.4s, v29.4s
-	WORD $0x6e24dd6b // fmul v11.4s, v11.4s, v4.4s
-	WORD $0x4eabd7bd // fsub v29.4s, v29.4s, v11.4s
-	WORD $0x6e23df18 // fmul v24.4s, v24.4s, v3.4s
-	WORD $0x4eb8d7bd // fsub v29.4s, v29.4s, v24.4s
-	FMOVQ 416(R2), F6
-	WORD $0x6e22dcc6 // fmul v6.4s, v6.4s, v2.4s
-	WORD $0x4ea6d7bd // fsub v29.4s, v29.4s, v6.4s
-	WORD $0x6e3ddfff // fmul v31.4s, v31.4s, v29.4s
-	WORD $0x6ea0fbff // fneg v31.4s, v31.4s
-	FMOVQ 144(R2), F6
 	WORD $0x6e21dcc6 // fmul v6.4s, v6.4s, v1.4s
-	WORD $0x4ea6d7ff // fsub v31.4s, v31.4s, v6.4s
-	FMOVQ 384(R2), F6
-	WORD $0x6e24dcc6 // fmul v6.4s, v6.4s, v4.4s
-	WORD $0x4ea6d7ff // fsub v31.4s, v31.4s, v6.4s
-	FMOVQ 432(R2), F6
-	WORD $0x6e23dcc6 // fmul v6.4s, v6.4s, v3.4s
-	WORD $0x4ea6d7ff // fsub v31.4s, v31.4s, v6.4s
-	FMOVQ 16(R2), F6
-	WORD $0x6e22dcc6 // fmul v6.4s, v6.4s, v2.4s
-	WORD $0x4ea6d7ff // fsub v31.4s, v31.4s, v6.4s
+	WORD $0x4ea6d4a5 // fsub v5.4s, v5.4s, v6.4s
+	WORD $0x6e25df7b // fmul v27.4s, v27.4s, v5.4s
+	WORD $0x6ea0fb7b // fneg v27.4s, v27.4s
+	WORD $0x6e22de10 // fmul v16.4s, v16.4s, v2.4s
+	WORD $0x4eb0d77b // fsub v27.4s, v27.4s, v16.4s
+	FMOVQ 320(R2), F6
+	WORD $0x6e21dcc6 // fmul v6.4s, v6.4s, v1.4s
+	WORD $0x4ea6d77b // fsub v27.4s, v27.4s, v6.4s
+	WORD $0x6e3bdfde // fmul v30.4s, v30.4s, v27.4s
+	WORD $0x6ea0fbde // fneg v30.4s, v30.4s
+	WORD $0x6e25dc84 // fmul v4.4s, v4.4s, v5.4s
+	WORD $0x4ea4d7de // fsub v30.4s, v30.4s, v4.4s
+	WORD $0x6e22df18 // fmul v24.4s, v24.4s, v2.4s
+	WORD $0x4eb8d7de // fsub v30.4s, v30.4s, v24.4s
+	FMOVQ 416(R2), F4
+	WORD $0x6e21dc84 // fmul v4.4s, v4.4s, v1.4s
+	WORD $0x4ea4d7de // fsub v30.4s, v30.4s, v4.4s
+	WORD $0x6e3edf39 // fmul v25.4s, v25.4s, v30.4s
+	WORD $0x6ea0fb39 // fneg v25.4s, v25.4s
+	FMOVQ 144(R2), F4
+	WORD $0x6e3bdc84 // fmul v4.4s, v4.4s, v27.4s
+	WORD $0x4ea4d739 // fsub v25.4s, v25.4s, v4.4s
+	FMOVQ 384(R2), F4
+	WORD $0x6e25dc84 // fmul v4.4s, v4.4s, v5.4s
+	WORD $0x4ea4d739 // fsub v25.4s, v25.4s, v4.4s
+	FMOVQ 432(R2), F4
+	WORD $0x6e22dc84 // fmul v4.4s, v4.4s, v2.4s
+	WORD $0x4ea4d739 // fsub v25.4s, v25.4s, v4.4s
+	FMOVQ 32(R2), F4
+	WORD $0x6e21dc84 // fmul v4.4s, v4.4s, v1.4s
+	WORD $0x4ea4d739 // fsub v25.4s, v25.4s, v4.4s
 	ADD $5696, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ 1568(R10), F6
-	WORD $0x4e26d7ff // fadd v31.4s, v31.4s, v6.4s
-	FMOVQ 32(R3), F6
-	WORD $0x6e3fdcdf // fmul v31.4s, v6.4s, v31.4s
-	FMOVQ 1600(R10), F7
-	WORD $0x4e27d7bd // fadd v29.4s, v29.4s, v7.4s
-	WORD $0x6e3ddcdd // fmul v29.4s, v6.4s, v29.4s
-	FMOVQ 1632(R10), F7
-	WORD $0x4e27d421 // fadd v1.4s, v1.4s, v7.4s
-	WORD $0x6e21dcc6 // fmul v6.4s, v6.4s, v1.4s
-	FMOVQ 1664(R10), F1
-	WORD $0x4e21d484 // fadd v4.4s, v4.4s, v1.4s
-	WORD $0x6e24dd4a // fmul v10.4s, v10.4s, v4.4s
-	WORD $0x6e24ddad // fmul v13.4s, v13.4s, v4.4s
-	WORD $0x6e24ddce // fmul v14.4s, v14.4s, v4.4s
-	WORD $0x4e2ad7ff // fadd v31.4s, v31.4s, v10.4s
-	WORD $0x4e2dd7bd // fadd v29.4s, v29.4s, v13.4s
-	WORD $0x4e2ed4c6 // fadd v6.4s, v6.4s, v14.4s
-	FMOVQ 1696(R10), F1
-	WORD $0x4e21d463 // fadd v3.4s, v3.4s, v1.4s
-	FMOVQ 256(R2), F1
-	WORD $0x6e23dc21 // fmul v1.4s, v1.4s, v3.4s
+	FMOVQ 1568(R10), F4
+	WORD $0x4e24d739 // fadd v25.4s, v25.4s, v4.4s
+	FMOVQ 32(R3), F4
+	WORD $0x6e39dc99 // fmul v25.4s, v4.4s, v25.4s
+	FMOVQ 1600(R10), F6
+	WORD $0x4e26d7de // fadd v30.4s, v30.4s, v6.4s
+	WORD $0x6e3edc9e // fmul v30.4s, v4.4s, v30.4s
+	FMOVQ 1632(R10), F6
+	WORD $0x4e26d77b // fadd v27.4s, v27.4s, v6.4s
+	WORD $0x6e3bdc84 // fmul v4.4s, v4.4s, v27.4s
+	FMOVQ 1664(R10), F6
+	WORD $0x4e26d4a5 // fadd v5.4s, v5.4s, v6.4s
+	WORD $0x6e25dd29 // fmul v9.4s, v9.4s, v5.4s
+	WORD $0x6e25dd6b // fmul v11.4s, v11.4s, v5.4s
+	WORD $0x6e25ddce // fmul v14.4s, v14.4s, v5.4s
+	WORD $0x4e29d739 // fadd v25.4s, v25.4s, v9.4s
+	WORD $0x4e2bd7de // fadd v30.4s, v30.4s, v11.4s
+	WORD $0x4e2ed484 // fadd v4.4s, v4.4s, v14.4s
+	FMOVQ 1696(R10), F6
+	WORD $0x4e26d442 // fadd v2.4s, v2.4s, v6.4s
+	FMOVQ 256(R2), F6
+	WORD $0x6e22dcc6 // fmul v6.4s, v6.4s, v2.4s
 	FMOVQ 240(R2), F7
-	WORD $0x6e23dce7 // fmul v7.4s, v7.4s, v3.4s
-	WORD $0x6e23def7 // fmul v23.4s, v23.4s, v3.4s
-	WORD $0x4e21d7ff // fadd v31.4s, v31.4s, v1.4s
-	WORD $0x4e27d7bd // fadd v29.4s, v29.4s, v7.4s
-	WORD $0x4e37d4c6 // fadd v6.4s, v6.4s, v23.4s
-	FMOVQ 64(R2), F1
-	WORD $0x6e22dc21 // fmul v1.4s, v1.4s, v2.4s
-	FMOVQ 48(R2), F7
 	WORD $0x6e22dce7 // fmul v7.4s, v7.4s, v2.4s
-	WORD $0x6e22dc00 // fmul v0.4s, v0.4s, v2.4s
-	WORD $0x4e21d7ff // fadd v31.4s, v31.4s, v1.4s
-	WORD $0x4e27d7bd // fadd v29.4s, v29.4s, v7.4s
-	WORD $0x4e20d4c6 // fadd v6.4s, v6.4s, v0.4s
-	FMOVQ 560(R2), F0
-	WORD $0x6e24dc00 // fmul v0.4s, v0.4s, v4.4s
-	WORD $0x6e24dca5 // fmul v5.4s, v5.4s, v4.4s
-	FMOVQ 768(R2), F1
-	WORD $0x6e24dc21 // fmul v1.4s, v1.4s, v4.4s
+	WORD $0x6e22ded6 // fmul v22.4s, v22.4s, v2.4s
+	WORD $0x4e26d739 // fadd v25.4s, v25.4s, v6.4s
+	WORD $0x4e27d7de // fadd v30.4s, v30.4s, v7.4s
+	WORD $0x4e36d484 // fadd v4.4s, v4.4s, v22.4s
+	FMOVQ 64(R2), F6
+	WORD $0x6e21dcc6 // fmul v6.4s, v6.4s, v1.4s
+	FMOVQ 48(R2), F7
+	WORD $0x6e21dce7 // fmul v7.4s, v7.4s, v1.4s
+	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
+	WORD $0x4e26d739 // fadd v25.4s, v25.4s, v6.4s
+	WORD $0x4e27d7de // fadd v30.4s, v30.4s, v7.4s
+	WORD $0x4e20d484 // fadd v4.4s, v4.4s, v0.4s
+	FMOVQ 544(R2), F0
+	WORD $0x6e25dc00 // fmul v0.4s, v0.4s, v5.4s
+	WORD $0x6e25dc63 // fmul v3.4s, v3.4s, v5.4s
+	FMOVQ 768(R2), F6
+	WORD $0x6e25dcc6 // fmul v6.4s, v6.4s, v5.4s
 	ADD $5792, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e23dd08 // fmul v8.4s, v8.4s, v3.4s
-	FMOVQ 800(R2), F4
-	WORD $0x6e23dc84 // fmul v4.4s, v4.4s, v3.4s
+	WORD $0x6e22dd08 // fmul v8.4s, v8.4s, v2.4s
+	FMOVQ 800(R2), F5
+	WORD $0x6e22dca5 // fmul v5.4s, v5.4s, v2.4s
 	FMOVQ 784(R2), F7
-	WORD $0x6e23dce7 // fmul v7.4s, v7.4s, v3.4s
-	WORD $0x4e28d400 // fadd v0.4s, v0.4s, v8.4s
-	WORD $0x4e24d4a5 // fadd v5.4s, v5.4s, v4.4s
-	WORD $0x4e27d421 // fadd v1.4s, v1.4s, v7.4s
-	FMOVQ 208(R2), F3
-	WORD $0x6e22dc63 // fmul v3.4s, v3.4s, v2.4s
-	FMOVQ 192(R2), F4
-	WORD $0x6e22dc84 // fmul v4.4s, v4.4s, v2.4s
-	FMOVQ 128(R2), F7
 	WORD $0x6e22dce7 // fmul v7.4s, v7.4s, v2.4s
-	WORD $0x4e23d400 // fadd v0.4s, v0.4s, v3.4s
-	WORD $0x4e24d4a5 // fadd v5.4s, v5.4s, v4.4s
-	WORD $0x4e27d421 // fadd v1.4s, v1.4s, v7.4s
-	FMOVQ 832(R10), F2
-	WORD $0x6e21dc43 // fmul v3.4s, v2.4s, v1.4s
-	FMOVQ 864(R10), F4
-	WORD $0x6e25dc87 // fmul v7.4s, v4.4s, v5.4s
-	WORD $0x4ea7d463 // fsub v3.4s, v3.4s, v7.4s
-	WORD $0x6e20dc84 // fmul v4.4s, v4.4s, v0.4s
+	WORD $0x4e28d400 // fadd v0.4s, v0.4s, v8.4s
+	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
+	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
+	FMOVQ 208(R2), F2
+	WORD $0x6e21dc42 // fmul v2.4s, v2.4s, v1.4s
+	FMOVQ 192(R2), F5
+	WORD $0x6e21dca5 // fmul v5.4s, v5.4s, v1.4s
+	FMOVQ 128(R2), F7
+	WORD $0x6e21dce7 // fmul v7.4s, v7.4s, v1.4s
+	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
+	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
+	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
+	FMOVQ 832(R10), F1
+	WORD $0x6e26dc22 // fmul v2.4s, v1.4s, v6.4s
+	FMOVQ 864(R10), F5
+	WORD $0x6e23dca7 // fmul v7.4s, v5.4s, v3.4s
+	WORD $0x4ea7d442 // fsub v2.4s, v2.4s, v7.4s
+	WORD $0x6e20dca5 // fmul v5.4s, v5.4s, v0.4s
 	FMOVQ 800(R10), F7
-	WORD $0x6e21dce1 // fmul v1.4s, v7.4s, v1.4s
-	WORD $0x4ea1d484 // fsub v4.4s, v4.4s, v1.4s
-	WORD $0x6e25dce7 // fmul v7.4s, v7.4s, v5.4s
-	WORD $0x6e20dc42 // fmul v2.4s, v2.4s, v0.4s
-	WORD $0x4ea2d4e7 // fsub v7.4s, v7.4s, v2.4s
-	WORD $0x4ea3d7ff // fsub v31.4s, v31.4s, v3.4s
-	WORD $0x4ea4d7bd // fsub v29.4s, v29.4s, v4.4s
-	WORD $0x4ea7d4c6 // fsub v6.4s, v6.4s, v7.4s
+	WORD $0x6e26dce6 // fmul v6.4s, v7.4s, v6.4s
+	WORD $0x4ea6d4a5 // fsub v5.4s, v5.4s, v6.4s
+	WORD $0x6e23dce7 // fmul v7.4s, v7.4s, v3.4s
+	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
+	WORD $0x4ea1d4e7 // fsub v7.4s, v7.4s, v1.4s
+	WORD $0x4ea2d739 // fsub v25.4s, v25.4s, v2.4s
+	WORD $0x4ea5d7de // fsub v30.4s, v30.4s, v5.4s
+	WORD $0x4ea7d484 // fsub v4.4s, v4.4s, v7.4s
 	FMOVQ 1472(R10), F0
-	WORD $0x4e3fd400 // fadd v0.4s, v0.4s, v31.4s
+	WORD $0x4e39d400 // fadd v0.4s, v0.4s, v25.4s
 	FMOVQ F0, 1472(R10) // joints.Torque.X
 	FMOVQ 1504(R10), F0
-	WORD $0x4e3dd400 // fadd v0.4s, v0.4s, v29.4s
+	WORD $0x4e3ed400 // fadd v0.4s, v0.4s, v30.4s
 	FMOVQ F0, 1504(R10) // joints.Torque.Y
 	FMOVQ 1536(R10), F0
-	WORD $0x4e26d400 // fadd v0.4s, v0.4s, v6.4s
+	WORD $0x4e24d400 // fadd v0.4s, v0.4s, v4.4s
 	FMOVQ F0, 1536(R10) // joints.Torque.Z
 
 	ADD $16, R10
@@ -5158,7 +5199,7 @@ TEXT ·finishSliderJointsNEON(SB), 0, $32-56
 	MOVD tuning+48(FP), R0
 	FMOVS 100(R0), F0 // tuning.Negligible
 	VDUP V0.S[0], V0.S4
-	FMOVQ 144(R3), F1
+	FMOVQ 160(R3), F1
 	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
 	FMOVQ F0, 0(R2)
 
@@ -5391,7 +5432,7 @@ loop:
 	WORD $0x4e825821 // uzp2 v1.4s, v1.4s, v2.4s
 	WORD $0x6ea1e463 // fcmgt v3.4s, v3.4s, v1.4s
 	WORD $0x4ea31c00 // orr v0.16b, v0.16b, v3.16b
-	FMOVQ 160(R3), F1
+	FMOVQ 176(R3), F1
 	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
 	VADDV V0.S4, V0
 	VMOV V0.S[0], R1
@@ -5419,20 +5460,22 @@ DATA constants<>+16(SB)/8, $0x0da242600da24260
 DATA constants<>+24(SB)/8, $0x0da242600da24260
 DATA constants<>+32(SB)/8, $0x3f8000003f800000
 DATA constants<>+40(SB)/8, $0x3f8000003f800000
-DATA constants<>+48(SB)/8, $0x3f0000003f000000
-DATA constants<>+56(SB)/8, $0x3f0000003f000000
-DATA constants<>+64(SB)/8, $0x360637bd360637bd
-DATA constants<>+72(SB)/8, $0x360637bd360637bd
-DATA constants<>+80(SB)/8, $0x3089705f3089705f
-DATA constants<>+88(SB)/8, $0x3089705f3089705f
-DATA constants<>+96(SB)/8, $0x4000000040000000
-DATA constants<>+104(SB)/8, $0x4000000040000000
-DATA constants<>+112(SB)/8, $0x3b8888893b888889
-DATA constants<>+120(SB)/8, $0x3b8888893b888889
-DATA constants<>+128(SB)/8, $0x3d2aaaab3d2aaaab
-DATA constants<>+136(SB)/8, $0x3d2aaaab3d2aaaab
-DATA constants<>+144(SB)/8, $0x358637bd358637bd
-DATA constants<>+152(SB)/8, $0x358637bd358637bd
-DATA constants<>+160(SB)/8, $0x0000002000000010
-DATA constants<>+168(SB)/8, $0x0000008000000040
-GLOBL constants<>(SB), RODATA|NOPTR, $176
+DATA constants<>+48(SB)/8, $0x4040000040400000
+DATA constants<>+56(SB)/8, $0x4040000040400000
+DATA constants<>+64(SB)/8, $0x3f0000003f000000
+DATA constants<>+72(SB)/8, $0x3f0000003f000000
+DATA constants<>+80(SB)/8, $0x360637bd360637bd
+DATA constants<>+88(SB)/8, $0x360637bd360637bd
+DATA constants<>+96(SB)/8, $0x3089705f3089705f
+DATA constants<>+104(SB)/8, $0x3089705f3089705f
+DATA constants<>+112(SB)/8, $0x4000000040000000
+DATA constants<>+120(SB)/8, $0x4000000040000000
+DATA constants<>+128(SB)/8, $0x3b8888893b888889
+DATA constants<>+136(SB)/8, $0x3b8888893b888889
+DATA constants<>+144(SB)/8, $0x3d2aaaab3d2aaaab
+DATA constants<>+152(SB)/8, $0x3d2aaaab3d2aaaab
+DATA constants<>+160(SB)/8, $0x358637bd358637bd
+DATA constants<>+168(SB)/8, $0x358637bd358637bd
+DATA constants<>+176(SB)/8, $0x0000002000000010
+DATA constants<>+184(SB)/8, $0x0000008000000040
+GLOBL constants<>(SB), RODATA|NOPTR, $192

@@ -120,7 +120,11 @@ func (class jointClass) project(k *Kernel) {
 // would drift off the arc and be pulled back, and a swinging body would lose its energy. It takes
 // the last substep's turns, because the square of a half-solved one would feed on itself.
 func (j joint) curvature(turnA, turnB Vec3) Vec3 {
-	bend := func(turn, arm Vec3) Vec3 { return turn.Cross(turn.Cross(arm)) }
+	bend := func(turn, arm Vec3) Vec3 {
+		// A link that whips is better slowed than sped up, so the term fades for fast turns.
+		const fade = 3 // 1/rad²
+		return turn.Cross(turn.Cross(arm)).Scale(Const(1).Sub(turn.Dot(turn).Times(fade)).Max(Const(0)))
+	}
 	return bend(turnB, j.ArmB).Sub(bend(turnA, j.ArmA)).Scale(Const(0.5))
 }
 
