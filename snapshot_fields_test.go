@@ -28,7 +28,7 @@ func TestSnapshotsAndSavesKnowEveryField(t *testing.T) {
 		kept, derived string
 	}{
 		{new(sim.State), "Settings Catalog Steps LastSerial Bodies Islands Pairs Joints Characters Searchers",
-			"Store Tree Statics Sensors MayBeIdle Graph Solver Kernels Pool Out Woken members"},
+			"Store Tree Statics Census MayBeIdle Graph Solver Kernels Pool Out Woken members"},
 		{new(sim.Settings), "Hz Substeps Iterations Gravity Sleep SleepSpeed SleepSpin SleepTime MaxSpeed HitSpeed", ""},
 		{new(sim.Command), "ID Op Joint Body Vector Point Character", "Queued Refused"},
 		{new(sim.Character), "ID Def Drift Ground", "Jump"},

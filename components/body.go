@@ -25,8 +25,8 @@ type RigidBody struct {
 	Type BodyType
 	// Lock holds the world axes that a dynamic body may not move along or turn about.
 	Lock Axes
-	// CCD sweeps the body against moving bodies too when it is fast. Every fast body is swept
-	// against static ones.
+	// CCD keeps the body and any other from passing through each other, whichever of them is fast.
+	// Without it, a fast body is swept only against static ones.
 	CCD bool
 	// NoGravity makes the body weightless, whatever its GravityScale.
 	NoGravity bool

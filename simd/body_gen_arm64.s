@@ -5,7 +5,7 @@
 #include "textflag.h"
 
 // func prepareBodiesNEON(bodies []kernel.BodyBatch, links []kernel.BodyLinks, tuning *kernel.Tuning)
-TEXT ·prepareBodiesNEON(SB), 0, $128-56
+TEXT ·prepareBodiesNEON(SB), 0, $144-56
 	MOVD bodies_len+8(FP), R4
 	CBZ R4, done
 	ADD $16, RSP, R2
@@ -32,11 +32,14 @@ TEXT ·prepareBodiesNEON(SB), 0, $128-56
 	FMOVS 28(R0), F1 // tuning.MaxTurn
 	VDUP V1.S[0], V1.S4
 	FMOVQ F1, 80(R2)
+	FMOVQ 0(R3), F1
+	WORD $0x6e21dc21 // fmul v1.4s, v1.4s, v1.4s
+	FMOVQ F1, 96(R2)
 	WORD $0x6e20dc00 // fmul v0.4s, v0.4s, v0.4s
-	FMOVQ F0, 96(R2)
+	FMOVQ F0, 112(R2)
 
 loop:
-	FMOVQ 0(R3), F0
+	FMOVQ 16(R3), F0
 	FMOVQ F0, 256(R10) // bodies.Move.X
 	FMOVQ F0, 288(R10) // bodies.Move.Y
 	FMOVQ F0, 320(R10) // bodies.Move.Z
@@ -122,7 +125,7 @@ loop:
 	WORD $0x6e22dc63 // fmul v3.4s, v3.4s, v2.4s
 	WORD $0x6e22dc84 // fmul v4.4s, v4.4s, v2.4s
 	WORD $0x4e2bd4e2 // fadd v2.4s, v7.4s, v11.4s
-	FMOVQ 16(R3), F9
+	FMOVQ 0(R3), F9
 	WORD $0x4ea2d522 // fsub v2.4s, v9.4s, v2.4s
 	WORD $0x4e24d50c // fadd v12.4s, v8.4s, v4.4s
 	WORD $0x4ea3d4cd // fsub v13.4s, v6.4s, v3.4s
@@ -154,482 +157,458 @@ loop:
 	WORD $0x6e2edc43 // fmul v3.4s, v2.4s, v14.4s
 	FMOVQ F1, 768(R10) // bodies.LinearDecay
 	WORD $0x6e2edd90 // fmul v16.4s, v12.4s, v14.4s
-	WORD $0x6e2eddb1 // fmul v17.4s, v13.4s, v14.4s
-	WORD $0x6e23dc52 // fmul v18.4s, v2.4s, v3.4s
-	WORD $0x6e23dd93 // fmul v19.4s, v12.4s, v3.4s
+	WORD $0x6e2eddae // fmul v14.4s, v13.4s, v14.4s
+	WORD $0x6e23dc51 // fmul v17.4s, v2.4s, v3.4s
+	WORD $0x6e23dd92 // fmul v18.4s, v12.4s, v3.4s
 	WORD $0x6e23dda3 // fmul v3.4s, v13.4s, v3.4s
-	WORD $0x6e30dd94 // fmul v20.4s, v12.4s, v16.4s
+	WORD $0x6e30dd93 // fmul v19.4s, v12.4s, v16.4s
 	WORD $0x6e30ddb0 // fmul v16.4s, v13.4s, v16.4s
-	WORD $0x6e31ddb1 // fmul v17.4s, v13.4s, v17.4s
-	WORD $0x6e27dd15 // fmul v21.4s, v8.4s, v7.4s
-	WORD $0x6e27dd76 // fmul v22.4s, v11.4s, v7.4s
-	WORD $0x6e27dc97 // fmul v23.4s, v4.4s, v7.4s
-	WORD $0x6e35dd18 // fmul v24.4s, v8.4s, v21.4s
-	WORD $0x6e35dd79 // fmul v25.4s, v11.4s, v21.4s
+	WORD $0x6e2eddae // fmul v14.4s, v13.4s, v14.4s
+	WORD $0x6e27dd14 // fmul v20.4s, v8.4s, v7.4s
+	WORD $0x6e27dd75 // fmul v21.4s, v11.4s, v7.4s
+	WORD $0x6e27dc87 // fmul v7.4s, v4.4s, v7.4s
+	WORD $0x6e34dd16 // fmul v22.4s, v8.4s, v20.4s
+	WORD $0x6e34dd77 // fmul v23.4s, v11.4s, v20.4s
+	WORD $0x6e34dc94 // fmul v20.4s, v4.4s, v20.4s
+	WORD $0x6e35dd78 // fmul v24.4s, v11.4s, v21.4s
 	WORD $0x6e35dc95 // fmul v21.4s, v4.4s, v21.4s
-	WORD $0x6e36dd7a // fmul v26.4s, v11.4s, v22.4s
-	WORD $0x6e36dc96 // fmul v22.4s, v4.4s, v22.4s
-	WORD $0x6e37dc97 // fmul v23.4s, v4.4s, v23.4s
-	WORD $0x4e38d652 // fadd v18.4s, v18.4s, v24.4s
-	WORD $0x4e3ad694 // fadd v20.4s, v20.4s, v26.4s
-	WORD $0x4e37d631 // fadd v17.4s, v17.4s, v23.4s
-	WORD $0x4e36d610 // fadd v16.4s, v16.4s, v22.4s
-	WORD $0x4e35d463 // fadd v3.4s, v3.4s, v21.4s
-	WORD $0x4e39d673 // fadd v19.4s, v19.4s, v25.4s
-	WORD $0x6e2fdcd5 // fmul v21.4s, v6.4s, v15.4s
-	WORD $0x6e2fdd56 // fmul v22.4s, v10.4s, v15.4s
-	WORD $0x6e2fdcb7 // fmul v23.4s, v5.4s, v15.4s
-	WORD $0x6e35dcd8 // fmul v24.4s, v6.4s, v21.4s
-	WORD $0x6e35dd59 // fmul v25.4s, v10.4s, v21.4s
-	WORD $0x6e35dcb5 // fmul v21.4s, v5.4s, v21.4s
-	WORD $0x6e36dd5a // fmul v26.4s, v10.4s, v22.4s
-	WORD $0x6e36dcb6 // fmul v22.4s, v5.4s, v22.4s
-	WORD $0x6e37dcb7 // fmul v23.4s, v5.4s, v23.4s
-	WORD $0x4e38d652 // fadd v18.4s, v18.4s, v24.4s
-	WORD $0x4e3ad694 // fadd v20.4s, v20.4s, v26.4s
-	WORD $0x4e37d631 // fadd v17.4s, v17.4s, v23.4s
-	WORD $0x4e36d610 // fadd v16.4s, v16.4s, v22.4s
-	WORD $0x4e35d463 // fadd v3.4s, v3.4s, v21.4s
-	WORD $0x4e39d673 // fadd v19.4s, v19.4s, v25.4s
-	FMOVQ 32(R3), F21
-	WORD $0x6eb5e656 // fcmgt v22.4s, v18.4s, v21.4s
-	WORD $0x6eb5e657 // fcmgt v23.4s, v18.4s, v21.4s
-	WORD $0x6e751e57 // bsl v23.16b, v18.16b, v21.16b
-	WORD $0x6e37fd37 // fdiv v23.4s, v9.4s, v23.4s
-	WORD $0x6e601ef6 // bsl v22.16b, v23.16b, v0.16b
+	WORD $0x6e27dc87 // fmul v7.4s, v4.4s, v7.4s
+	WORD $0x4e36d631 // fadd v17.4s, v17.4s, v22.4s
+	WORD $0x4e38d673 // fadd v19.4s, v19.4s, v24.4s
+	WORD $0x4e27d5ce // fadd v14.4s, v14.4s, v7.4s
+	WORD $0x4e35d610 // fadd v16.4s, v16.4s, v21.4s
+	WORD $0x4e34d463 // fadd v3.4s, v3.4s, v20.4s
+	WORD $0x4e37d652 // fadd v18.4s, v18.4s, v23.4s
+	WORD $0x6e2fdcc7 // fmul v7.4s, v6.4s, v15.4s
+	WORD $0x6e2fdd54 // fmul v20.4s, v10.4s, v15.4s
+	WORD $0x6e2fdcaf // fmul v15.4s, v5.4s, v15.4s
+	WORD $0x6e27dcd5 // fmul v21.4s, v6.4s, v7.4s
+	WORD $0x6e27dd56 // fmul v22.4s, v10.4s, v7.4s
+	WORD $0x6e27dca7 // fmul v7.4s, v5.4s, v7.4s
+	WORD $0x6e34dd57 // fmul v23.4s, v10.4s, v20.4s
+	WORD $0x6e34dcb4 // fmul v20.4s, v5.4s, v20.4s
+	WORD $0x6e2fdcaf // fmul v15.4s, v5.4s, v15.4s
+	WORD $0x4e35d631 // fadd v17.4s, v17.4s, v21.4s
+	WORD $0x4e37d673 // fadd v19.4s, v19.4s, v23.4s
+	WORD $0x4e2fd5ce // fadd v14.4s, v14.4s, v15.4s
+	WORD $0x4e34d610 // fadd v16.4s, v16.4s, v20.4s
+	WORD $0x4e27d463 // fadd v3.4s, v3.4s, v7.4s
+	WORD $0x4e36d652 // fadd v18.4s, v18.4s, v22.4s
+	FMOVQ 32(R3), F7
+	WORD $0x6ea7e62f // fcmgt v15.4s, v17.4s, v7.4s
+	WORD $0x6ea7e634 // fcmgt v20.4s, v17.4s, v7.4s
+	WORD $0x6e671e34 // bsl v20.16b, v17.16b, v7.16b
+	WORD $0x6e34fd34 // fdiv v20.4s, v9.4s, v20.4s
+	WORD $0x6e601e8f // bsl v15.16b, v20.16b, v0.16b
 	// Gather bytes 48 to 63 of links.Mass.
-	FMOVQ 48(R6), F23
-	FMOVQ 48(R7), F24
-	WORD $0x4ed83af9 // zip1 v25.2d, v23.2d, v24.2d
-	WORD $0x4ed87af7 // zip2 v23.2d, v23.2d, v24.2d
-	FMOVQ 48(R8), F24
-	FMOVQ 48(R9), F26
-	WORD $0x4eda3b1b // zip1 v27.2d, v24.2d, v26.2d
-	WORD $0x4eda7b18 // zip2 v24.2d, v24.2d, v26.2d
-	WORD $0x4e9b1b3a // uzp1 v26.4s, v25.4s, v27.4s
-	WORD $0x4e9b5b39 // uzp2 v25.4s, v25.4s, v27.4s
-	WORD $0x4e981afb // uzp1 v27.4s, v23.4s, v24.4s
-	WORD $0x4e985af7 // uzp2 v23.4s, v23.4s, v24.4s
-	WORD $0x4ea9d758 // fsub v24.4s, v26.4s, v9.4s
-	FMOVQ F23, 800(R10) // bodies.AngularDecay
-	WORD $0x6e38ded6 // fmul v22.4s, v22.4s, v24.4s
-	WORD $0x6e36de58 // fmul v24.4s, v18.4s, v22.4s
-	WORD $0x6e36de7c // fmul v28.4s, v19.4s, v22.4s
-	WORD $0x6e36dc76 // fmul v22.4s, v3.4s, v22.4s
-	WORD $0x6e38de5d // fmul v29.4s, v18.4s, v24.4s
-	WORD $0x6e38de7e // fmul v30.4s, v19.4s, v24.4s
-	WORD $0x6e38dc78 // fmul v24.4s, v3.4s, v24.4s
-	WORD $0x6e3cde7f // fmul v31.4s, v19.4s, v28.4s
-	WORD $0x6e3cdc7c // fmul v28.4s, v3.4s, v28.4s
-	WORD $0x6e36dc76 // fmul v22.4s, v3.4s, v22.4s
-	WORD $0x4e3dd652 // fadd v18.4s, v18.4s, v29.4s
-	WORD $0x4e3fd694 // fadd v20.4s, v20.4s, v31.4s
-	WORD $0x4e36d631 // fadd v17.4s, v17.4s, v22.4s
-	WORD $0x4e3cd610 // fadd v16.4s, v16.4s, v28.4s
-	WORD $0x4e38d463 // fadd v3.4s, v3.4s, v24.4s
-	WORD $0x4e3ed673 // fadd v19.4s, v19.4s, v30.4s
-	WORD $0x6eb5e696 // fcmgt v22.4s, v20.4s, v21.4s
-	WORD $0x6eb5e698 // fcmgt v24.4s, v20.4s, v21.4s
-	WORD $0x6e751e98 // bsl v24.16b, v20.16b, v21.16b
-	WORD $0x6e38fd38 // fdiv v24.4s, v9.4s, v24.4s
-	WORD $0x6e601f16 // bsl v22.16b, v24.16b, v0.16b
-	WORD $0x4ea9d738 // fsub v24.4s, v25.4s, v9.4s
-	WORD $0x6e38ded6 // fmul v22.4s, v22.4s, v24.4s
-	WORD $0x6e36de78 // fmul v24.4s, v19.4s, v22.4s
-	WORD $0x6e36de9c // fmul v28.4s, v20.4s, v22.4s
-	WORD $0x6e36de16 // fmul v22.4s, v16.4s, v22.4s
-	WORD $0x6e38de7d // fmul v29.4s, v19.4s, v24.4s
-	WORD $0x6e38de9e // fmul v30.4s, v20.4s, v24.4s
-	WORD $0x6e38de18 // fmul v24.4s, v16.4s, v24.4s
-	WORD $0x6e3cde9f // fmul v31.4s, v20.4s, v28.4s
-	WORD $0x6e3cde1c // fmul v28.4s, v16.4s, v28.4s
-	WORD $0x6e36de16 // fmul v22.4s, v16.4s, v22.4s
-	WORD $0x4e3dd652 // fadd v18.4s, v18.4s, v29.4s
-	WORD $0x4e3fd694 // fadd v20.4s, v20.4s, v31.4s
-	WORD $0x4e36d631 // fadd v17.4s, v17.4s, v22.4s
-	WORD $0x4e3cd610 // fadd v16.4s, v16.4s, v28.4s
-	WORD $0x4e38d463 // fadd v3.4s, v3.4s, v24.4s
-	WORD $0x4e3ed673 // fadd v19.4s, v19.4s, v30.4s
-	WORD $0x6eb5e636 // fcmgt v22.4s, v17.4s, v21.4s
-	WORD $0x6eb5e638 // fcmgt v24.4s, v17.4s, v21.4s
-	WORD $0x6e751e38 // bsl v24.16b, v17.16b, v21.16b
-	WORD $0x6e38fd38 // fdiv v24.4s, v9.4s, v24.4s
-	WORD $0x6e601f16 // bsl v22.16b, v24.16b, v0.16b
-	WORD $0x4ea9d778 // fsub v24.4s, v27.4s, v9.4s
-	WORD $0x6e38ded6 // fmul v22.4s, v22.4s, v24.4s
-	WORD $0x6e36dc78 // fmul v24.4s, v3.4s, v22.4s
-	WORD $0x6e36de1c // fmul v28.4s, v16.4s, v22.4s
-	WORD $0x6e36de36 // fmul v22.4s, v17.4s, v22.4s
-	WORD $0x6e38dc7d // fmul v29.4s, v3.4s, v24.4s
-	WORD $0x6e38de1e // fmul v30.4s, v16.4s, v24.4s
-	WORD $0x6e38de38 // fmul v24.4s, v17.4s, v24.4s
-	WORD $0x6e3cde1f // fmul v31.4s, v16.4s, v28.4s
-	WORD $0x6e3cde3c // fmul v28.4s, v17.4s, v28.4s
-	WORD $0x6e36de36 // fmul v22.4s, v17.4s, v22.4s
-	WORD $0x4e3dd652 // fadd v18.4s, v18.4s, v29.4s
-	WORD $0x4e3fd694 // fadd v20.4s, v20.4s, v31.4s
-	WORD $0x4e36d631 // fadd v17.4s, v17.4s, v22.4s
-	WORD $0x4e3cd610 // fadd v16.4s, v16.4s, v28.4s
-	WORD $0x4e38d463 // fadd v3.4s, v3.4s, v24.4s
-	WORD $0x4e3ed673 // fadd v19.4s, v19.4s, v30.4s
-	WORD $0x6e29df56 // fmul v22.4s, v26.4s, v9.4s
-	WORD $0x6e29df38 // fmul v24.4s, v25.4s, v9.4s
-	WORD $0x6e29df7c // fmul v28.4s, v27.4s, v9.4s
-	WORD $0x6e36df5a // fmul v26.4s, v26.4s, v22.4s
-	WORD $0x6e36df3d // fmul v29.4s, v25.4s, v22.4s
-	WORD $0x6e36df76 // fmul v22.4s, v27.4s, v22.4s
-	WORD $0x6e38df39 // fmul v25.4s, v25.4s, v24.4s
-	WORD $0x6e38df78 // fmul v24.4s, v27.4s, v24.4s
-	WORD $0x6e3cdf7b // fmul v27.4s, v27.4s, v28.4s
-	WORD $0x6e3ade52 // fmul v18.4s, v18.4s, v26.4s
-	WORD $0x6e39de94 // fmul v20.4s, v20.4s, v25.4s
-	WORD $0x6e3bde31 // fmul v17.4s, v17.4s, v27.4s
-	WORD $0x6e38de10 // fmul v16.4s, v16.4s, v24.4s
-	WORD $0x6e36dc63 // fmul v3.4s, v3.4s, v22.4s
+	FMOVQ 48(R6), F20
+	FMOVQ 48(R7), F21
+	WORD $0x4ed53a96 // zip1 v22.2d, v20.2d, v21.2d
+	WORD $0x4ed57a94 // zip2 v20.2d, v20.2d, v21.2d
+	FMOVQ 48(R8), F21
+	FMOVQ 48(R9), F23
+	WORD $0x4ed73ab8 // zip1 v24.2d, v21.2d, v23.2d
+	WORD $0x4ed77ab5 // zip2 v21.2d, v21.2d, v23.2d
+	WORD $0x4e981ad7 // uzp1 v23.4s, v22.4s, v24.4s
+	WORD $0x4e985ad6 // uzp2 v22.4s, v22.4s, v24.4s
+	WORD $0x4e951a98 // uzp1 v24.4s, v20.4s, v21.4s
+	WORD $0x4e955a94 // uzp2 v20.4s, v20.4s, v21.4s
+	WORD $0x4ea9d6f5 // fsub v21.4s, v23.4s, v9.4s
+	FMOVQ F20, 800(R10) // bodies.AngularDecay
+	WORD $0x6e35ddef // fmul v15.4s, v15.4s, v21.4s
+	WORD $0x6e2fde35 // fmul v21.4s, v17.4s, v15.4s
+	WORD $0x6e2fde59 // fmul v25.4s, v18.4s, v15.4s
+	WORD $0x6e2fdc6f // fmul v15.4s, v3.4s, v15.4s
+	WORD $0x6e35de3a // fmul v26.4s, v17.4s, v21.4s
+	WORD $0x6e35de5b // fmul v27.4s, v18.4s, v21.4s
+	WORD $0x6e35dc75 // fmul v21.4s, v3.4s, v21.4s
+	WORD $0x6e39de5c // fmul v28.4s, v18.4s, v25.4s
+	WORD $0x6e39dc79 // fmul v25.4s, v3.4s, v25.4s
+	WORD $0x6e2fdc6f // fmul v15.4s, v3.4s, v15.4s
+	WORD $0x4e3ad631 // fadd v17.4s, v17.4s, v26.4s
+	WORD $0x4e3cd673 // fadd v19.4s, v19.4s, v28.4s
+	WORD $0x4e2fd5ce // fadd v14.4s, v14.4s, v15.4s
+	WORD $0x4e39d610 // fadd v16.4s, v16.4s, v25.4s
+	WORD $0x4e35d463 // fadd v3.4s, v3.4s, v21.4s
+	WORD $0x4e3bd652 // fadd v18.4s, v18.4s, v27.4s
+	WORD $0x6ea7e66f // fcmgt v15.4s, v19.4s, v7.4s
+	WORD $0x6ea7e675 // fcmgt v21.4s, v19.4s, v7.4s
+	WORD $0x6e671e75 // bsl v21.16b, v19.16b, v7.16b
+	WORD $0x6e35fd35 // fdiv v21.4s, v9.4s, v21.4s
+	WORD $0x6e601eaf // bsl v15.16b, v21.16b, v0.16b
+	WORD $0x4ea9d6d5 // fsub v21.4s, v22.4s, v9.4s
+	WORD $0x6e35ddef // fmul v15.4s, v15.4s, v21.4s
+	WORD $0x6e2fde55 // fmul v21.4s, v18.4s, v15.4s
+	WORD $0x6e2fde79 // fmul v25.4s, v19.4s, v15.4s
+	WORD $0x6e2fde0f // fmul v15.4s, v16.4s, v15.4s
+	WORD $0x6e35de5a // fmul v26.4s, v18.4s, v21.4s
+	WORD $0x6e35de7b // fmul v27.4s, v19.4s, v21.4s
+	WORD $0x6e35de15 // fmul v21.4s, v16.4s, v21.4s
+	WORD $0x6e39de7c // fmul v28.4s, v19.4s, v25.4s
+	WORD $0x6e39de19 // fmul v25.4s, v16.4s, v25.4s
+	WORD $0x6e2fde0f // fmul v15.4s, v16.4s, v15.4s
+	WORD $0x4e3ad631 // fadd v17.4s, v17.4s, v26.4s
+	WORD $0x4e3cd673 // fadd v19.4s, v19.4s, v28.4s
+	WORD $0x4e2fd5ce // fadd v14.4s, v14.4s, v15.4s
+	WORD $0x4e39d610 // fadd v16.4s, v16.4s, v25.4s
+	WORD $0x4e35d463 // fadd v3.4s, v3.4s, v21.4s
+	WORD $0x4e3bd652 // fadd v18.4s, v18.4s, v27.4s
+	WORD $0x6ea7e5cf // fcmgt v15.4s, v14.4s, v7.4s
+	WORD $0x6ea7e5d5 // fcmgt v21.4s, v14.4s, v7.4s
+	WORD $0x6e671dd5 // bsl v21.16b, v14.16b, v7.16b
+	WORD $0x6e35fd35 // fdiv v21.4s, v9.4s, v21.4s
+	WORD $0x6e601eaf // bsl v15.16b, v21.16b, v0.16b
+	WORD $0x4ea9d715 // fsub v21.4s, v24.4s, v9.4s
+	WORD $0x6e35ddef // fmul v15.4s, v15.4s, v21.4s
+	WORD $0x6e2fdc75 // fmul v21.4s, v3.4s, v15.4s
+	WORD $0x6e2fde19 // fmul v25.4s, v16.4s, v15.4s
+	WORD $0x6e2fddcf // fmul v15.4s, v14.4s, v15.4s
+	WORD $0x6e35dc7a // fmul v26.4s, v3.4s, v21.4s
+	WORD $0x6e35de1b // fmul v27.4s, v16.4s, v21.4s
+	WORD $0x6e35ddd5 // fmul v21.4s, v14.4s, v21.4s
+	WORD $0x6e39de1c // fmul v28.4s, v16.4s, v25.4s
+	WORD $0x6e39ddd9 // fmul v25.4s, v14.4s, v25.4s
+	WORD $0x6e2fddcf // fmul v15.4s, v14.4s, v15.4s
+	WORD $0x4e3ad631 // fadd v17.4s, v17.4s, v26.4s
+	WORD $0x4e3cd673 // fadd v19.4s, v19.4s, v28.4s
+	WORD $0x4e2fd5ce // fadd v14.4s, v14.4s, v15.4s
+	WORD $0x4e39d610 // fadd v16.4s, v16.4s, v25.4s
+	WORD $0x4e35d463 // fadd v3.4s, v3.4s, v21.4s
+	WORD $0x4e3bd652 // fadd v18.4s, v18.4s, v27.4s
+	WORD $0x6e29deef // fmul v15.4s, v23.4s, v9.4s
+	WORD $0x6e29ded5 // fmul v21.4s, v22.4s, v9.4s
+	WORD $0x6e29df19 // fmul v25.4s, v24.4s, v9.4s
+	WORD $0x6e2fdef7 // fmul v23.4s, v23.4s, v15.4s
+	WORD $0x6e2fdeda // fmul v26.4s, v22.4s, v15.4s
+	WORD $0x6e2fdf0f // fmul v15.4s, v24.4s, v15.4s
+	WORD $0x6e35ded6 // fmul v22.4s, v22.4s, v21.4s
+	WORD $0x6e35df15 // fmul v21.4s, v24.4s, v21.4s
+	WORD $0x6e39df18 // fmul v24.4s, v24.4s, v25.4s
+	WORD $0x6e37de31 // fmul v17.4s, v17.4s, v23.4s
+	WORD $0x6e36de73 // fmul v19.4s, v19.4s, v22.4s
+	WORD $0x6e38ddce // fmul v14.4s, v14.4s, v24.4s
+	WORD $0x6e35de10 // fmul v16.4s, v16.4s, v21.4s
+	WORD $0x6e2fdc63 // fmul v3.4s, v3.4s, v15.4s
 	// Scatter bytes 16 to 31 of links.Response.
-	WORD $0x4ed13a96 // zip1 v22.2d, v20.2d, v17.2d
-	WORD $0x4ed17a98 // zip2 v24.2d, v20.2d, v17.2d
-	WORD $0x4ec33a19 // zip1 v25.2d, v16.2d, v3.2d
-	WORD $0x4ec37a1a // zip2 v26.2d, v16.2d, v3.2d
-	WORD $0x4e991adb // uzp1 v27.4s, v22.4s, v25.4s
+	WORD $0x4ece3a6f // zip1 v15.2d, v19.2d, v14.2d
+	WORD $0x4ece7a75 // zip2 v21.2d, v19.2d, v14.2d
+	WORD $0x4ec33a16 // zip1 v22.2d, v16.2d, v3.2d
+	WORD $0x4ec37a17 // zip2 v23.2d, v16.2d, v3.2d
+	WORD $0x4e9619f8 // uzp1 v24.4s, v15.4s, v22.4s
 	ADD R5, R11, R0
 	ADD $320, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ F27, 16(R6)
-	WORD $0x4e995ad6 // uzp2 v22.4s, v22.4s, v25.4s
-	FMOVQ F22, 16(R7)
-	WORD $0x4e9a1b16 // uzp1 v22.4s, v24.4s, v26.4s
-	FMOVQ F22, 16(R8)
-	WORD $0x4e9a5b18 // uzp2 v24.4s, v24.4s, v26.4s
-	FMOVQ F24, 16(R9)
-	WORD $0x6e3dde73 // fmul v19.4s, v19.4s, v29.4s
+	FMOVQ F24, 16(R6)
+	WORD $0x4e9659ef // uzp2 v15.4s, v15.4s, v22.4s
+	FMOVQ F15, 16(R7)
+	WORD $0x4e971aaf // uzp1 v15.4s, v21.4s, v23.4s
+	FMOVQ F15, 16(R8)
+	WORD $0x4e975ab5 // uzp2 v21.4s, v21.4s, v23.4s
+	FMOVQ F21, 16(R9)
+	WORD $0x6e3ade52 // fmul v18.4s, v18.4s, v26.4s
 	// Gather bytes 0 to 15 of links.Mass.
 	ADD R5, R11, R0
 	ADD $192, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 0(R6), F22
-	FMOVQ 0(R7), F24
-	WORD $0x4ed83ad9 // zip1 v25.2d, v22.2d, v24.2d
-	WORD $0x4ed87ad6 // zip2 v22.2d, v22.2d, v24.2d
-	FMOVQ 0(R8), F24
-	FMOVQ 0(R9), F26
-	WORD $0x4eda3b1b // zip1 v27.2d, v24.2d, v26.2d
-	WORD $0x4eda7b18 // zip2 v24.2d, v24.2d, v26.2d
-	WORD $0x4e9b1b3a // uzp1 v26.4s, v25.4s, v27.4s
-	WORD $0x4e9b5b39 // uzp2 v25.4s, v25.4s, v27.4s
-	WORD $0x4e981adb // uzp1 v27.4s, v22.4s, v24.4s
+	FMOVQ 0(R6), F15
+	FMOVQ 0(R7), F21
+	WORD $0x4ed539f6 // zip1 v22.2d, v15.2d, v21.2d
+	WORD $0x4ed579ef // zip2 v15.2d, v15.2d, v21.2d
+	FMOVQ 0(R8), F21
+	FMOVQ 0(R9), F23
+	WORD $0x4ed73ab8 // zip1 v24.2d, v21.2d, v23.2d
+	WORD $0x4ed77ab5 // zip2 v21.2d, v21.2d, v23.2d
+	WORD $0x4e981ad7 // uzp1 v23.4s, v22.4s, v24.4s
 	WORD $0x4e985ad6 // uzp2 v22.4s, v22.4s, v24.4s
-	WORD $0x6ea0e758 // fcmgt v24.4s, v26.4s, v0.4s
+	WORD $0x4e9519f8 // uzp1 v24.4s, v15.4s, v21.4s
+	WORD $0x4e9559ef // uzp2 v15.4s, v15.4s, v21.4s
+	WORD $0x6ea0e6f5 // fcmgt v21.4s, v23.4s, v0.4s
 	// Scatter bytes 0 to 15 of links.Response.
-	WORD $0x4ed93b5c // zip1 v28.2d, v26.2d, v25.2d
-	WORD $0x4ed97b5d // zip2 v29.2d, v26.2d, v25.2d
-	WORD $0x4ed23b7e // zip1 v30.2d, v27.2d, v18.2d
-	WORD $0x4ed27b7f // zip2 v31.2d, v27.2d, v18.2d
-	WORD $0x4e9e1b97 // uzp1 v23.4s, v28.4s, v30.4s
-	ADD R5, R11, R0
-	ADD $320, R0
-	LDP (R0), (R6, R7)
-	LDP 16(R0), (R8, R9)
-	FMOVQ F23, 0(R6)
-	WORD $0x4e9e5b9c // uzp2 v28.4s, v28.4s, v30.4s
-	FMOVQ F28, 0(R7)
-	WORD $0x4e9f1bb7 // uzp1 v23.4s, v29.4s, v31.4s
-	FMOVQ F23, 0(R8)
-	WORD $0x4e9f5bbd // uzp2 v29.4s, v29.4s, v31.4s
-	FMOVQ F29, 0(R9)
-	WORD $0x6e601ed8 // bsl v24.16b, v22.16b, v0.16b
-	WORD $0x6ea0e737 // fcmgt v23.4s, v25.4s, v0.4s
-	WORD $0x6e601ed7 // bsl v23.16b, v22.16b, v0.16b
-	WORD $0x6ea0e77c // fcmgt v28.4s, v27.4s, v0.4s
-	WORD $0x6e601edc // bsl v28.16b, v22.16b, v0.16b
-	FMOVQ 16(R2), F22
-	WORD $0x6e38ded6 // fmul v22.4s, v22.4s, v24.4s
-	FMOVQ 48(R2), F24
-	WORD $0x6e37df18 // fmul v24.4s, v24.4s, v23.4s
-	FMOVQ 64(R2), F23
-	WORD $0x6e3cdef7 // fmul v23.4s, v23.4s, v28.4s
-	// Gather bytes 0 to 15 of links.Load.
-	ADD R5, R11, R0
-	ADD $128, R0
-	LDP (R0), (R6, R7)
-	LDP 16(R0), (R8, R9)
-	FMOVQ 0(R6), F28
-	FMOVQ 0(R7), F29
-	WORD $0x4edd3b9e // zip1 v30.2d, v28.2d, v29.2d
-	WORD $0x4edd7b9c // zip2 v28.2d, v28.2d, v29.2d
-	FMOVQ 0(R8), F29
-	FMOVQ 0(R9), F31
-	WORD $0x4edf3ba9 // zip1 v9.2d, v29.2d, v31.2d
-	WORD $0x4edf7bbd // zip2 v29.2d, v29.2d, v31.2d
-	WORD $0x4e891bdf // uzp1 v31.4s, v30.4s, v9.4s
-	WORD $0x4e895bde // uzp2 v30.4s, v30.4s, v9.4s
-	WORD $0x4e9d1b9c // uzp1 v28.4s, v28.4s, v29.4s
-	WORD $0x6e3adfff // fmul v31.4s, v31.4s, v26.4s
-	WORD $0x6e39dfde // fmul v30.4s, v30.4s, v25.4s
-	WORD $0x6e3bdf9c // fmul v28.4s, v28.4s, v27.4s
-	FMOVQ 96(R2), F9
-	WORD $0x6e29dfff // fmul v31.4s, v31.4s, v9.4s
-	WORD $0x6e29dfde // fmul v30.4s, v30.4s, v9.4s
-	WORD $0x6e29df9c // fmul v28.4s, v28.4s, v9.4s
-	WORD $0x4e3fd6d6 // fadd v22.4s, v22.4s, v31.4s
-	FMOVQ F22, 576(R10) // bodies.Fall.X
-	WORD $0x4e3ed718 // fadd v24.4s, v24.4s, v30.4s
-	FMOVQ F24, 608(R10) // bodies.Fall.Y
-	WORD $0x4e3cd6f7 // fadd v23.4s, v23.4s, v28.4s
-	FMOVQ F23, 640(R10) // bodies.Fall.Z
-	// Scatter bytes 32 to 47 of links.Response.
-	WORD $0x4ed63a79 // zip1 v25.2d, v19.2d, v22.2d
-	WORD $0x4ed67a7a // zip2 v26.2d, v19.2d, v22.2d
-	WORD $0x4ed73b1b // zip1 v27.2d, v24.2d, v23.2d
-	WORD $0x4ed77b1c // zip2 v28.2d, v24.2d, v23.2d
+	WORD $0x4ed63af9 // zip1 v25.2d, v23.2d, v22.2d
+	WORD $0x4ed67afa // zip2 v26.2d, v23.2d, v22.2d
+	WORD $0x4ed13b1b // zip1 v27.2d, v24.2d, v17.2d
+	WORD $0x4ed17b1c // zip2 v28.2d, v24.2d, v17.2d
 	WORD $0x4e9b1b3d // uzp1 v29.4s, v25.4s, v27.4s
 	ADD R5, R11, R0
 	ADD $320, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ F29, 32(R6)
+	FMOVQ F29, 0(R6)
 	WORD $0x4e9b5b39 // uzp2 v25.4s, v25.4s, v27.4s
-	FMOVQ F25, 32(R7)
+	FMOVQ F25, 0(R7)
 	WORD $0x4e9c1b59 // uzp1 v25.4s, v26.4s, v28.4s
-	FMOVQ F25, 32(R8)
+	FMOVQ F25, 0(R8)
 	WORD $0x4e9c5b5a // uzp2 v26.4s, v26.4s, v28.4s
-	FMOVQ F26, 32(R9)
+	FMOVQ F26, 0(R9)
+	WORD $0x6e601df5 // bsl v21.16b, v15.16b, v0.16b
+	WORD $0x6ea0e6d9 // fcmgt v25.4s, v22.4s, v0.4s
+	WORD $0x6e601df9 // bsl v25.16b, v15.16b, v0.16b
+	WORD $0x6ea0e71a // fcmgt v26.4s, v24.4s, v0.4s
+	WORD $0x6e601dfa // bsl v26.16b, v15.16b, v0.16b
+	FMOVQ 16(R2), F15
+	WORD $0x6e35ddef // fmul v15.4s, v15.4s, v21.4s
+	FMOVQ 48(R2), F21
+	WORD $0x6e39deb5 // fmul v21.4s, v21.4s, v25.4s
+	FMOVQ 64(R2), F25
+	WORD $0x6e3adf39 // fmul v25.4s, v25.4s, v26.4s
+	// Gather bytes 0 to 15 of links.Load.
+	ADD R5, R11, R0
+	ADD $128, R0
+	LDP (R0), (R6, R7)
+	LDP 16(R0), (R8, R9)
+	FMOVQ 0(R6), F26
+	FMOVQ 0(R7), F27
+	WORD $0x4edb3b5c // zip1 v28.2d, v26.2d, v27.2d
+	WORD $0x4edb7b5a // zip2 v26.2d, v26.2d, v27.2d
+	FMOVQ 0(R8), F27
+	FMOVQ 0(R9), F29
+	WORD $0x4edd3b7e // zip1 v30.2d, v27.2d, v29.2d
+	WORD $0x4edd7b7b // zip2 v27.2d, v27.2d, v29.2d
+	WORD $0x4e9e1b9d // uzp1 v29.4s, v28.4s, v30.4s
+	WORD $0x4e9e5b9c // uzp2 v28.4s, v28.4s, v30.4s
+	WORD $0x4e9b1b5a // uzp1 v26.4s, v26.4s, v27.4s
+	WORD $0x6e37dfbd // fmul v29.4s, v29.4s, v23.4s
+	WORD $0x6e36df9c // fmul v28.4s, v28.4s, v22.4s
+	WORD $0x6e38df5a // fmul v26.4s, v26.4s, v24.4s
+	FMOVQ 112(R2), F22
+	WORD $0x6e36dfbd // fmul v29.4s, v29.4s, v22.4s
+	WORD $0x6e36df9c // fmul v28.4s, v28.4s, v22.4s
+	WORD $0x6e36df5a // fmul v26.4s, v26.4s, v22.4s
+	WORD $0x4e3dd5ef // fadd v15.4s, v15.4s, v29.4s
+	FMOVQ F15, 576(R10) // bodies.Fall.X
+	WORD $0x4e3cd6b5 // fadd v21.4s, v21.4s, v28.4s
+	FMOVQ F21, 608(R10) // bodies.Fall.Y
+	WORD $0x4e3ad739 // fadd v25.4s, v25.4s, v26.4s
+	FMOVQ F25, 640(R10) // bodies.Fall.Z
+	// Scatter bytes 32 to 47 of links.Response.
+	WORD $0x4ecf3a57 // zip1 v23.2d, v18.2d, v15.2d
+	WORD $0x4ecf7a58 // zip2 v24.2d, v18.2d, v15.2d
+	WORD $0x4ed93aba // zip1 v26.2d, v21.2d, v25.2d
+	WORD $0x4ed97abb // zip2 v27.2d, v21.2d, v25.2d
+	WORD $0x4e9a1afc // uzp1 v28.4s, v23.4s, v26.4s
+	ADD R5, R11, R0
+	ADD $320, R0
+	LDP (R0), (R6, R7)
+	LDP 16(R0), (R8, R9)
+	FMOVQ F28, 32(R6)
+	WORD $0x4e9a5af7 // uzp2 v23.4s, v23.4s, v26.4s
+	FMOVQ F23, 32(R7)
+	WORD $0x4e9b1b17 // uzp1 v23.4s, v24.4s, v27.4s
+	FMOVQ F23, 32(R8)
+	WORD $0x4e9b5b18 // uzp2 v24.4s, v24.4s, v27.4s
+	FMOVQ F24, 32(R9)
 	// Gather bytes 16 to 31 of links.Load.
 	ADD R5, R11, R0
 	ADD $128, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 16(R6), F25
-	FMOVQ 16(R7), F26
-	WORD $0x4eda3b3b // zip1 v27.2d, v25.2d, v26.2d
-	WORD $0x4eda7b39 // zip2 v25.2d, v25.2d, v26.2d
-	FMOVQ 16(R8), F26
-	FMOVQ 16(R9), F28
-	WORD $0x4edc3b5d // zip1 v29.2d, v26.2d, v28.2d
-	WORD $0x4edc7b5a // zip2 v26.2d, v26.2d, v28.2d
-	WORD $0x4e9d1b7c // uzp1 v28.4s, v27.4s, v29.4s
-	WORD $0x4e9d5b7b // uzp2 v27.4s, v27.4s, v29.4s
-	WORD $0x4e9a1b39 // uzp1 v25.4s, v25.4s, v26.4s
-	WORD $0x6e3cde52 // fmul v18.4s, v18.4s, v28.4s
-	WORD $0x6e3bde7a // fmul v26.4s, v19.4s, v27.4s
-	WORD $0x6e39dc7d // fmul v29.4s, v3.4s, v25.4s
-	WORD $0x4e3ad652 // fadd v18.4s, v18.4s, v26.4s
-	WORD $0x4e3dd652 // fadd v18.4s, v18.4s, v29.4s
-	WORD $0x6e3cde73 // fmul v19.4s, v19.4s, v28.4s
-	WORD $0x6e3bde94 // fmul v20.4s, v20.4s, v27.4s
-	WORD $0x6e39de1a // fmul v26.4s, v16.4s, v25.4s
-	WORD $0x4e34d673 // fadd v19.4s, v19.4s, v20.4s
-	WORD $0x4e3ad673 // fadd v19.4s, v19.4s, v26.4s
-	WORD $0x6e3cdc63 // fmul v3.4s, v3.4s, v28.4s
-	WORD $0x6e3bde10 // fmul v16.4s, v16.4s, v27.4s
-	WORD $0x6e39de31 // fmul v17.4s, v17.4s, v25.4s
+	FMOVQ 16(R6), F23
+	FMOVQ 16(R7), F24
+	WORD $0x4ed83afa // zip1 v26.2d, v23.2d, v24.2d
+	WORD $0x4ed87af7 // zip2 v23.2d, v23.2d, v24.2d
+	FMOVQ 16(R8), F24
+	FMOVQ 16(R9), F27
+	WORD $0x4edb3b1c // zip1 v28.2d, v24.2d, v27.2d
+	WORD $0x4edb7b18 // zip2 v24.2d, v24.2d, v27.2d
+	WORD $0x4e9c1b5b // uzp1 v27.4s, v26.4s, v28.4s
+	WORD $0x4e9c5b5a // uzp2 v26.4s, v26.4s, v28.4s
+	WORD $0x4e981af7 // uzp1 v23.4s, v23.4s, v24.4s
+	WORD $0x6e3bde31 // fmul v17.4s, v17.4s, v27.4s
+	WORD $0x6e3ade58 // fmul v24.4s, v18.4s, v26.4s
+	WORD $0x6e37dc7c // fmul v28.4s, v3.4s, v23.4s
+	WORD $0x4e38d631 // fadd v17.4s, v17.4s, v24.4s
+	WORD $0x4e3cd631 // fadd v17.4s, v17.4s, v28.4s
+	WORD $0x6e3bde52 // fmul v18.4s, v18.4s, v27.4s
+	WORD $0x6e3ade73 // fmul v19.4s, v19.4s, v26.4s
+	WORD $0x6e37de18 // fmul v24.4s, v16.4s, v23.4s
+	WORD $0x4e33d652 // fadd v18.4s, v18.4s, v19.4s
+	WORD $0x4e38d652 // fadd v18.4s, v18.4s, v24.4s
+	WORD $0x6e3bdc63 // fmul v3.4s, v3.4s, v27.4s
+	WORD $0x6e3ade10 // fmul v16.4s, v16.4s, v26.4s
+	WORD $0x6e37ddce // fmul v14.4s, v14.4s, v23.4s
 	WORD $0x4e30d463 // fadd v3.4s, v3.4s, v16.4s
-	WORD $0x4e31d463 // fadd v3.4s, v3.4s, v17.4s
-	WORD $0x6e29de52 // fmul v18.4s, v18.4s, v9.4s
-	FMOVQ F18, 672(R10) // bodies.Spin.X
-	WORD $0x6e29de73 // fmul v19.4s, v19.4s, v9.4s
-	FMOVQ F19, 704(R10) // bodies.Spin.Y
-	WORD $0x6e29dc63 // fmul v3.4s, v3.4s, v9.4s
+	WORD $0x4e2ed463 // fadd v3.4s, v3.4s, v14.4s
+	WORD $0x6e36de31 // fmul v17.4s, v17.4s, v22.4s
+	FMOVQ F17, 672(R10) // bodies.Spin.X
+	WORD $0x6e36de52 // fmul v18.4s, v18.4s, v22.4s
+	FMOVQ F18, 704(R10) // bodies.Spin.Y
+	WORD $0x6e36dc63 // fmul v3.4s, v3.4s, v22.4s
 	FMOVQ F3, 736(R10) // bodies.Spin.Z
-	WORD $0x6ea7e5c9 // fcmgt v9.4s, v14.4s, v7.4s
-	WORD $0x6e671dc9 // bsl v9.16b, v14.16b, v7.16b
-	WORD $0x6eafe530 // fcmgt v16.4s, v9.4s, v15.4s
-	WORD $0x6e6f1d30 // bsl v16.16b, v9.16b, v15.16b
-	WORD $0x6eb5e5c9 // fcmgt v9.4s, v14.4s, v21.4s
-	WORD $0x6eb5e5d1 // fcmgt v17.4s, v14.4s, v21.4s
-	WORD $0x6e751dd1 // bsl v17.16b, v14.16b, v21.16b
-	WORD $0x6e31fe11 // fdiv v17.4s, v16.4s, v17.4s
-	WORD $0x6e601e29 // bsl v9.16b, v17.16b, v0.16b
-	FMOVQ F9, 928(R10) // bodies.Inertia.X
-	WORD $0x6eb5e4ee // fcmgt v14.4s, v7.4s, v21.4s
-	WORD $0x6eb5e4f1 // fcmgt v17.4s, v7.4s, v21.4s
-	WORD $0x6e751cf1 // bsl v17.16b, v7.16b, v21.16b
-	WORD $0x6e31fe11 // fdiv v17.4s, v16.4s, v17.4s
-	WORD $0x6e601e2e // bsl v14.16b, v17.16b, v0.16b
-	FMOVQ F14, 960(R10) // bodies.Inertia.Y
-	WORD $0x6eb5e5e7 // fcmgt v7.4s, v15.4s, v21.4s
-	WORD $0x6eb5e5f1 // fcmgt v17.4s, v15.4s, v21.4s
-	WORD $0x6e751df1 // bsl v17.16b, v15.16b, v21.16b
-	WORD $0x6e31fe10 // fdiv v16.4s, v16.4s, v17.4s
-	WORD $0x6e601e07 // bsl v7.16b, v16.16b, v0.16b
-	FMOVQ F7, 992(R10) // bodies.Inertia.Z
 	// Gather bytes 0 to 15 of links.Velocity.
 	ADD R5, R11, R0
 	ADD $64, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 0(R6), F0
-	FMOVQ 0(R7), F15
-	WORD $0x4ecf3810 // zip1 v16.2d, v0.2d, v15.2d
-	WORD $0x4ecf7800 // zip2 v0.2d, v0.2d, v15.2d
-	FMOVQ 0(R8), F15
-	FMOVQ 0(R9), F17
-	WORD $0x4ed139f4 // zip1 v20.2d, v15.2d, v17.2d
-	WORD $0x4ed179ef // zip2 v15.2d, v15.2d, v17.2d
-	WORD $0x4e941a11 // uzp1 v17.4s, v16.4s, v20.4s
-	WORD $0x4e945a10 // uzp2 v16.4s, v16.4s, v20.4s
-	WORD $0x4e8f1800 // uzp1 v0.4s, v0.4s, v15.4s
-	FMOVQ 0(R2), F15
-	WORD $0x6e2fde31 // fmul v17.4s, v17.4s, v15.4s
-	WORD $0x6e2fde10 // fmul v16.4s, v16.4s, v15.4s
-	WORD $0x6e2fdc00 // fmul v0.4s, v0.4s, v15.4s
+	FMOVQ 0(R6), F14
+	FMOVQ 0(R7), F16
+	WORD $0x4ed039d3 // zip1 v19.2d, v14.2d, v16.2d
+	WORD $0x4ed079ce // zip2 v14.2d, v14.2d, v16.2d
+	FMOVQ 0(R8), F16
+	FMOVQ 0(R9), F22
+	WORD $0x4ed63a17 // zip1 v23.2d, v16.2d, v22.2d
+	WORD $0x4ed67a10 // zip2 v16.2d, v16.2d, v22.2d
+	WORD $0x4e971a76 // uzp1 v22.4s, v19.4s, v23.4s
+	WORD $0x4e975a73 // uzp2 v19.4s, v19.4s, v23.4s
+	WORD $0x4e9019ce // uzp1 v14.4s, v14.4s, v16.4s
+	FMOVQ 0(R2), F16
+	WORD $0x6e30ded6 // fmul v22.4s, v22.4s, v16.4s
+	WORD $0x6e30de73 // fmul v19.4s, v19.4s, v16.4s
+	WORD $0x6e30ddce // fmul v14.4s, v14.4s, v16.4s
 	// Gather bytes 32 to 47 of bodies.Motion.
 	ADD R5, R10, R0
 	ADD $0, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 32(R6), F20
-	FMOVQ 32(R7), F25
-	WORD $0x4ed97a94 // zip2 v20.2d, v20.2d, v25.2d
-	FMOVQ 32(R8), F25
+	FMOVQ 32(R6), F23
+	FMOVQ 32(R7), F24
+	WORD $0x4ed87af7 // zip2 v23.2d, v23.2d, v24.2d
+	FMOVQ 32(R8), F24
 	FMOVQ 32(R9), F26
-	WORD $0x4eda7b39 // zip2 v25.2d, v25.2d, v26.2d
-	WORD $0x4e995a94 // uzp2 v20.4s, v20.4s, v25.4s
+	WORD $0x4eda7b18 // zip2 v24.2d, v24.2d, v26.2d
+	WORD $0x4e985af7 // uzp2 v23.4s, v23.4s, v24.4s
 	// Scatter bytes 32 to 47 of bodies.Motion.
-	WORD $0x4ed03a39 // zip1 v25.2d, v17.2d, v16.2d
-	WORD $0x4ed07a3a // zip2 v26.2d, v17.2d, v16.2d
-	WORD $0x4ed4381b // zip1 v27.2d, v0.2d, v20.2d
-	WORD $0x4ed47814 // zip2 v20.2d, v0.2d, v20.2d
-	WORD $0x4e9b1b3c // uzp1 v28.4s, v25.4s, v27.4s
+	WORD $0x4ed33ad8 // zip1 v24.2d, v22.2d, v19.2d
+	WORD $0x4ed37ada // zip2 v26.2d, v22.2d, v19.2d
+	WORD $0x4ed739db // zip1 v27.2d, v14.2d, v23.2d
+	WORD $0x4ed779d7 // zip2 v23.2d, v14.2d, v23.2d
+	WORD $0x4e9b1b1c // uzp1 v28.4s, v24.4s, v27.4s
 	FMOVQ F28, 32(R6)
-	WORD $0x4e9b5b39 // uzp2 v25.4s, v25.4s, v27.4s
-	FMOVQ F25, 32(R7)
-	WORD $0x4e941b59 // uzp1 v25.4s, v26.4s, v20.4s
-	FMOVQ F25, 32(R8)
-	WORD $0x4e945b5a // uzp2 v26.4s, v26.4s, v20.4s
+	WORD $0x4e9b5b18 // uzp2 v24.4s, v24.4s, v27.4s
+	FMOVQ F24, 32(R7)
+	WORD $0x4e971b58 // uzp1 v24.4s, v26.4s, v23.4s
+	FMOVQ F24, 32(R8)
+	WORD $0x4e975b5a // uzp2 v26.4s, v26.4s, v23.4s
 	FMOVQ F26, 32(R9)
 	// Gather bytes 16 to 31 of links.Velocity.
 	ADD R5, R11, R0
 	ADD $64, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 16(R6), F20
-	FMOVQ 16(R7), F25
-	WORD $0x4ed93a9a // zip1 v26.2d, v20.2d, v25.2d
-	WORD $0x4ed97a94 // zip2 v20.2d, v20.2d, v25.2d
-	FMOVQ 16(R8), F25
+	FMOVQ 16(R6), F23
+	FMOVQ 16(R7), F24
+	WORD $0x4ed83afa // zip1 v26.2d, v23.2d, v24.2d
+	WORD $0x4ed87af7 // zip2 v23.2d, v23.2d, v24.2d
+	FMOVQ 16(R8), F24
 	FMOVQ 16(R9), F27
-	WORD $0x4edb3b3c // zip1 v28.2d, v25.2d, v27.2d
-	WORD $0x4edb7b39 // zip2 v25.2d, v25.2d, v27.2d
+	WORD $0x4edb3b1c // zip1 v28.2d, v24.2d, v27.2d
+	WORD $0x4edb7b18 // zip2 v24.2d, v24.2d, v27.2d
 	WORD $0x4e9c1b5b // uzp1 v27.4s, v26.4s, v28.4s
 	WORD $0x4e9c5b5a // uzp2 v26.4s, v26.4s, v28.4s
-	WORD $0x4e991a94 // uzp1 v20.4s, v20.4s, v25.4s
-	WORD $0x6e2fdf7b // fmul v27.4s, v27.4s, v15.4s
-	WORD $0x6e2fdf5a // fmul v26.4s, v26.4s, v15.4s
-	WORD $0x6e2fde94 // fmul v20.4s, v20.4s, v15.4s
+	WORD $0x4e981af7 // uzp1 v23.4s, v23.4s, v24.4s
+	WORD $0x6e30df7b // fmul v27.4s, v27.4s, v16.4s
+	WORD $0x6e30df5a // fmul v26.4s, v26.4s, v16.4s
+	WORD $0x6e30def7 // fmul v23.4s, v23.4s, v16.4s
 	// Gather bytes 48 to 63 of bodies.Motion.
 	ADD R5, R10, R0
 	ADD $0, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 48(R6), F15
-	FMOVQ 48(R7), F25
-	WORD $0x4ed979ef // zip2 v15.2d, v15.2d, v25.2d
-	FMOVQ 48(R8), F25
+	FMOVQ 48(R6), F16
+	FMOVQ 48(R7), F24
+	WORD $0x4ed87a10 // zip2 v16.2d, v16.2d, v24.2d
+	FMOVQ 48(R8), F24
 	FMOVQ 48(R9), F28
-	WORD $0x4edc7b39 // zip2 v25.2d, v25.2d, v28.2d
-	WORD $0x4e9959ef // uzp2 v15.4s, v15.4s, v25.4s
+	WORD $0x4edc7b18 // zip2 v24.2d, v24.2d, v28.2d
+	WORD $0x4e985a10 // uzp2 v16.4s, v16.4s, v24.4s
 	// Scatter bytes 48 to 63 of bodies.Motion.
-	WORD $0x4eda3b79 // zip1 v25.2d, v27.2d, v26.2d
+	WORD $0x4eda3b78 // zip1 v24.2d, v27.2d, v26.2d
 	WORD $0x4eda7b7c // zip2 v28.2d, v27.2d, v26.2d
-	WORD $0x4ecf3a9d // zip1 v29.2d, v20.2d, v15.2d
-	WORD $0x4ecf7a8f // zip2 v15.2d, v20.2d, v15.2d
-	WORD $0x4e9d1b3e // uzp1 v30.4s, v25.4s, v29.4s
+	WORD $0x4ed03afd // zip1 v29.2d, v23.2d, v16.2d
+	WORD $0x4ed07af0 // zip2 v16.2d, v23.2d, v16.2d
+	WORD $0x4e9d1b1e // uzp1 v30.4s, v24.4s, v29.4s
 	FMOVQ F30, 48(R6)
-	WORD $0x4e9d5b39 // uzp2 v25.4s, v25.4s, v29.4s
-	FMOVQ F25, 48(R7)
-	WORD $0x4e8f1b99 // uzp1 v25.4s, v28.4s, v15.4s
-	FMOVQ F25, 48(R8)
-	WORD $0x4e8f5b9c // uzp2 v28.4s, v28.4s, v15.4s
+	WORD $0x4e9d5b18 // uzp2 v24.4s, v24.4s, v29.4s
+	FMOVQ F24, 48(R7)
+	WORD $0x4e901b98 // uzp1 v24.4s, v28.4s, v16.4s
+	FMOVQ F24, 48(R8)
+	WORD $0x4e905b9c // uzp2 v28.4s, v28.4s, v16.4s
 	FMOVQ F28, 48(R9)
-	WORD $0x6e21de31 // fmul v17.4s, v17.4s, v1.4s
-	WORD $0x6e21de10 // fmul v16.4s, v16.4s, v1.4s
-	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
-	WORD $0x4e36d631 // fadd v17.4s, v17.4s, v22.4s
-	WORD $0x4e38d610 // fadd v16.4s, v16.4s, v24.4s
-	WORD $0x4e37d400 // fadd v0.4s, v0.4s, v23.4s
-	WORD $0x6e31de21 // fmul v1.4s, v17.4s, v17.4s
-	WORD $0x6e30de0f // fmul v15.4s, v16.4s, v16.4s
-	WORD $0x6e20dc16 // fmul v22.4s, v0.4s, v0.4s
+	WORD $0x6e21ded6 // fmul v22.4s, v22.4s, v1.4s
+	WORD $0x6e21de73 // fmul v19.4s, v19.4s, v1.4s
+	WORD $0x6e21ddce // fmul v14.4s, v14.4s, v1.4s
+	WORD $0x4e2fd6d6 // fadd v22.4s, v22.4s, v15.4s
+	WORD $0x4e35d673 // fadd v19.4s, v19.4s, v21.4s
+	WORD $0x4e39d5ce // fadd v14.4s, v14.4s, v25.4s
+	WORD $0x6e36dec1 // fmul v1.4s, v22.4s, v22.4s
+	WORD $0x6e33de6f // fmul v15.4s, v19.4s, v19.4s
+	WORD $0x6e2eddd0 // fmul v16.4s, v14.4s, v14.4s
 	WORD $0x4e2fd421 // fadd v1.4s, v1.4s, v15.4s
-	WORD $0x4e36d421 // fadd v1.4s, v1.4s, v22.4s
-	WORD $0x6eb5e42f // fcmgt v15.4s, v1.4s, v21.4s
-	WORD $0x6e751c2f // bsl v15.16b, v1.16b, v21.16b
+	WORD $0x4e30d421 // fadd v1.4s, v1.4s, v16.4s
+	WORD $0x6ea7e42f // fcmgt v15.4s, v1.4s, v7.4s
+	WORD $0x6e671c2f // bsl v15.16b, v1.16b, v7.16b
 	WORD $0x6ea1f9ef // fsqrt v15.4s, v15.4s
 	FMOVQ 32(R2), F1
 	WORD $0x6e2ffc21 // fdiv v1.4s, v1.4s, v15.4s
-	FMOVQ 16(R3), F15
-	WORD $0x6ea1e5f6 // fcmgt v22.4s, v15.4s, v1.4s
-	WORD $0x6e6f1c36 // bsl v22.16b, v1.16b, v15.16b
-	WORD $0x6e36de31 // fmul v17.4s, v17.4s, v22.4s
-	FMOVQ F17, 64(R10) // bodies.PredictedMove.X
-	WORD $0x6e36de10 // fmul v16.4s, v16.4s, v22.4s
-	FMOVQ F16, 96(R10) // bodies.PredictedMove.Y
-	WORD $0x6e36dc00 // fmul v0.4s, v0.4s, v22.4s
-	FMOVQ F0, 128(R10) // bodies.PredictedMove.Z
+	WORD $0x6ea1e52f // fcmgt v15.4s, v9.4s, v1.4s
+	WORD $0x6e691c2f // bsl v15.16b, v1.16b, v9.16b
+	WORD $0x6e2fded6 // fmul v22.4s, v22.4s, v15.4s
+	FMOVQ F22, 64(R10) // bodies.PredictedMove.X
+	WORD $0x6e2fde73 // fmul v19.4s, v19.4s, v15.4s
+	FMOVQ F19, 96(R10) // bodies.PredictedMove.Y
+	WORD $0x6e2fddce // fmul v14.4s, v14.4s, v15.4s
+	FMOVQ F14, 128(R10) // bodies.PredictedMove.Z
 	// Gather bytes 0 to 15 of bodies.Motion.
 	FMOVQ 0(R6), F1
-	FMOVQ 0(R7), F22
-	WORD $0x4ed67821 // zip2 v1.2d, v1.2d, v22.2d
-	FMOVQ 0(R8), F22
-	FMOVQ 0(R9), F23
-	WORD $0x4ed77ad6 // zip2 v22.2d, v22.2d, v23.2d
-	WORD $0x4e965821 // uzp2 v1.4s, v1.4s, v22.4s
+	FMOVQ 0(R7), F15
+	WORD $0x4ecf7821 // zip2 v1.2d, v1.2d, v15.2d
+	FMOVQ 0(R8), F15
+	FMOVQ 0(R9), F16
+	WORD $0x4ed079ef // zip2 v15.2d, v15.2d, v16.2d
+	WORD $0x4e8f5821 // uzp2 v1.4s, v1.4s, v15.4s
 	// Scatter bytes 0 to 15 of bodies.Motion.
-	WORD $0x4ed03a36 // zip1 v22.2d, v17.2d, v16.2d
-	WORD $0x4ed07a31 // zip2 v17.2d, v17.2d, v16.2d
-	WORD $0x4ec13810 // zip1 v16.2d, v0.2d, v1.2d
-	WORD $0x4ec17800 // zip2 v0.2d, v0.2d, v1.2d
-	WORD $0x4e901ac1 // uzp1 v1.4s, v22.4s, v16.4s
+	WORD $0x4ed33acf // zip1 v15.2d, v22.2d, v19.2d
+	WORD $0x4ed37ad6 // zip2 v22.2d, v22.2d, v19.2d
+	WORD $0x4ec139d0 // zip1 v16.2d, v14.2d, v1.2d
+	WORD $0x4ec179ce // zip2 v14.2d, v14.2d, v1.2d
+	WORD $0x4e9019e1 // uzp1 v1.4s, v15.4s, v16.4s
 	FMOVQ F1, 0(R6)
-	WORD $0x4e905ad6 // uzp2 v22.4s, v22.4s, v16.4s
-	FMOVQ F22, 0(R7)
-	WORD $0x4e801a21 // uzp1 v1.4s, v17.4s, v0.4s
+	WORD $0x4e9059ef // uzp2 v15.4s, v15.4s, v16.4s
+	FMOVQ F15, 0(R7)
+	WORD $0x4e8e1ac1 // uzp1 v1.4s, v22.4s, v14.4s
 	FMOVQ F1, 0(R8)
-	WORD $0x4e805a31 // uzp2 v17.4s, v17.4s, v0.4s
-	FMOVQ F17, 0(R9)
-	FMOVQ 800(R10), F0
-	WORD $0x6e20df7b // fmul v27.4s, v27.4s, v0.4s
-	WORD $0x6e20df5a // fmul v26.4s, v26.4s, v0.4s
-	WORD $0x6e20de94 // fmul v20.4s, v20.4s, v0.4s
-	WORD $0x4e32d77b // fadd v27.4s, v27.4s, v18.4s
-	WORD $0x4e33d75a // fadd v26.4s, v26.4s, v19.4s
-	WORD $0x4e23d694 // fadd v20.4s, v20.4s, v3.4s
-	WORD $0x6e3bdf60 // fmul v0.4s, v27.4s, v27.4s
-	WORD $0x6e3adf41 // fmul v1.4s, v26.4s, v26.4s
-	WORD $0x6e34de83 // fmul v3.4s, v20.4s, v20.4s
-	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
-	WORD $0x4e23d400 // fadd v0.4s, v0.4s, v3.4s
-	WORD $0x6eb5e401 // fcmgt v1.4s, v0.4s, v21.4s
-	WORD $0x6e751c01 // bsl v1.16b, v0.16b, v21.16b
-	WORD $0x6ea1f821 // fsqrt v1.4s, v1.4s
-	FMOVQ 80(R2), F0
-	WORD $0x6e21fc00 // fdiv v0.4s, v0.4s, v1.4s
-	WORD $0x6ea0e5e1 // fcmgt v1.4s, v15.4s, v0.4s
-	WORD $0x6e6f1c01 // bsl v1.16b, v0.16b, v15.16b
-	WORD $0x6e21df7b // fmul v27.4s, v27.4s, v1.4s
-	WORD $0x6e21df5a // fmul v26.4s, v26.4s, v1.4s
-	WORD $0x6e21de94 // fmul v20.4s, v20.4s, v1.4s
-	WORD $0x6e3bdc40 // fmul v0.4s, v2.4s, v27.4s
-	WORD $0x6e3add81 // fmul v1.4s, v12.4s, v26.4s
-	WORD $0x6e34dda3 // fmul v3.4s, v13.4s, v20.4s
-	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
-	WORD $0x4e23d400 // fadd v0.4s, v0.4s, v3.4s
-	WORD $0x6e3bdd01 // fmul v1.4s, v8.4s, v27.4s
-	WORD $0x6e3add63 // fmul v3.4s, v11.4s, v26.4s
-	WORD $0x6e34dc8f // fmul v15.4s, v4.4s, v20.4s
+	WORD $0x4e8e5ad6 // uzp2 v22.4s, v22.4s, v14.4s
+	FMOVQ F22, 0(R9)
+	WORD $0x6e34df7b // fmul v27.4s, v27.4s, v20.4s
+	WORD $0x6e34df5a // fmul v26.4s, v26.4s, v20.4s
+	WORD $0x6e34def7 // fmul v23.4s, v23.4s, v20.4s
+	WORD $0x4e31d77b // fadd v27.4s, v27.4s, v17.4s
+	WORD $0x4e32d75a // fadd v26.4s, v26.4s, v18.4s
+	WORD $0x4e23d6f7 // fadd v23.4s, v23.4s, v3.4s
+	WORD $0x6e3bdf61 // fmul v1.4s, v27.4s, v27.4s
+	WORD $0x6e3adf43 // fmul v3.4s, v26.4s, v26.4s
+	WORD $0x6e37deee // fmul v14.4s, v23.4s, v23.4s
 	WORD $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
-	WORD $0x4e2fd421 // fadd v1.4s, v1.4s, v15.4s
-	WORD $0x6e3bdcc3 // fmul v3.4s, v6.4s, v27.4s
-	WORD $0x6e3add4f // fmul v15.4s, v10.4s, v26.4s
-	WORD $0x6e34dcb0 // fmul v16.4s, v5.4s, v20.4s
+	WORD $0x4e2ed421 // fadd v1.4s, v1.4s, v14.4s
+	WORD $0x6ea7e423 // fcmgt v3.4s, v1.4s, v7.4s
+	WORD $0x6e671c23 // bsl v3.16b, v1.16b, v7.16b
+	WORD $0x6ea1f863 // fsqrt v3.4s, v3.4s
+	FMOVQ 80(R2), F1
+	WORD $0x6e23fc21 // fdiv v1.4s, v1.4s, v3.4s
+	WORD $0x6ea1e523 // fcmgt v3.4s, v9.4s, v1.4s
+	WORD $0x6e691c23 // bsl v3.16b, v1.16b, v9.16b
+	WORD $0x6e23df7b // fmul v27.4s, v27.4s, v3.4s
+	WORD $0x6e23df5a // fmul v26.4s, v26.4s, v3.4s
+	WORD $0x6e23def7 // fmul v23.4s, v23.4s, v3.4s
+	WORD $0x6e3bdc41 // fmul v1.4s, v2.4s, v27.4s
+	WORD $0x6e3add83 // fmul v3.4s, v12.4s, v26.4s
+	WORD $0x6e37ddae // fmul v14.4s, v13.4s, v23.4s
+	WORD $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
+	WORD $0x4e2ed421 // fadd v1.4s, v1.4s, v14.4s
+	WORD $0x6e3bdd03 // fmul v3.4s, v8.4s, v27.4s
+	WORD $0x6e3add6e // fmul v14.4s, v11.4s, v26.4s
+	WORD $0x6e37dc8f // fmul v15.4s, v4.4s, v23.4s
+	WORD $0x4e2ed463 // fadd v3.4s, v3.4s, v14.4s
 	WORD $0x4e2fd463 // fadd v3.4s, v3.4s, v15.4s
-	WORD $0x4e30d463 // fadd v3.4s, v3.4s, v16.4s
-	WORD $0x6e23dc2f // fmul v15.4s, v1.4s, v3.4s
-	WORD $0x6e20dc70 // fmul v16.4s, v3.4s, v0.4s
-	WORD $0x6e21dc11 // fmul v17.4s, v0.4s, v1.4s
+	WORD $0x6e3bdcce // fmul v14.4s, v6.4s, v27.4s
+	WORD $0x6e3add4f // fmul v15.4s, v10.4s, v26.4s
+	WORD $0x6e37dcb0 // fmul v16.4s, v5.4s, v23.4s
+	WORD $0x4e2fd5ce // fadd v14.4s, v14.4s, v15.4s
+	WORD $0x4e30d5ce // fadd v14.4s, v14.4s, v16.4s
+	WORD $0x6e2edc6f // fmul v15.4s, v3.4s, v14.4s
+	WORD $0x6e21ddd0 // fmul v16.4s, v14.4s, v1.4s
+	WORD $0x6e23dc31 // fmul v17.4s, v1.4s, v3.4s
 	// Gather bytes 64 to 79 of links.Mass.
 	ADD R5, R11, R0
 	ADD $192, R0
@@ -637,76 +616,96 @@ loop:
 	LDP 16(R0), (R8, R9)
 	FMOVQ 64(R6), F18
 	FMOVQ 64(R7), F19
-	WORD $0x4ed33a55 // zip1 v21.2d, v18.2d, v19.2d
+	WORD $0x4ed33a54 // zip1 v20.2d, v18.2d, v19.2d
 	WORD $0x4ed37a52 // zip2 v18.2d, v18.2d, v19.2d
 	FMOVQ 64(R8), F19
-	FMOVQ 64(R9), F22
-	WORD $0x4ed63a77 // zip1 v23.2d, v19.2d, v22.2d
-	WORD $0x4ed67a73 // zip2 v19.2d, v19.2d, v22.2d
-	WORD $0x4e971ab6 // uzp1 v22.4s, v21.4s, v23.4s
-	WORD $0x4e975ab5 // uzp2 v21.4s, v21.4s, v23.4s
+	FMOVQ 64(R9), F21
+	WORD $0x4ed53a76 // zip1 v22.2d, v19.2d, v21.2d
+	WORD $0x4ed57a73 // zip2 v19.2d, v19.2d, v21.2d
+	WORD $0x4e961a95 // uzp1 v21.4s, v20.4s, v22.4s
+	WORD $0x4e965a94 // uzp2 v20.4s, v20.4s, v22.4s
 	WORD $0x4e931a52 // uzp1 v18.4s, v18.4s, v19.4s
-	WORD $0x6e2fdecf // fmul v15.4s, v22.4s, v15.4s
-	FMOVQ F22, 832(R10) // bodies.Euler.X
-	FMOVQ F21, 864(R10) // bodies.Euler.Y
+	WORD $0x6e2fdeaf // fmul v15.4s, v21.4s, v15.4s
+	FMOVQ F21, 832(R10) // bodies.Euler.X
+	FMOVQ F20, 864(R10) // bodies.Euler.Y
 	FMOVQ F18, 896(R10) // bodies.Euler.Z
-	WORD $0x6e30deb0 // fmul v16.4s, v21.4s, v16.4s
+	WORD $0x6e30de90 // fmul v16.4s, v20.4s, v16.4s
 	WORD $0x6e31de51 // fmul v17.4s, v18.4s, v17.4s
 	FMOVQ 48(R3), F19
-	WORD $0x6e33ddef // fmul v15.4s, v15.4s, v19.4s
-	WORD $0x6e33de10 // fmul v16.4s, v16.4s, v19.4s
-	WORD $0x6e33de31 // fmul v17.4s, v17.4s, v19.4s
-	WORD $0x4e2fd40f // fadd v15.4s, v0.4s, v15.4s
-	WORD $0x4e30d430 // fadd v16.4s, v1.4s, v16.4s
-	WORD $0x4e31d471 // fadd v17.4s, v3.4s, v17.4s
-	WORD $0x6e31de13 // fmul v19.4s, v16.4s, v17.4s
-	WORD $0x6e2fde31 // fmul v17.4s, v17.4s, v15.4s
-	WORD $0x6e30ddef // fmul v15.4s, v15.4s, v16.4s
-	WORD $0x6e33ded6 // fmul v22.4s, v22.4s, v19.4s
-	WORD $0x6e31deb5 // fmul v21.4s, v21.4s, v17.4s
-	WORD $0x6e2fde52 // fmul v18.4s, v18.4s, v15.4s
-	WORD $0x4e36d416 // fadd v22.4s, v0.4s, v22.4s
-	WORD $0x4e35d435 // fadd v21.4s, v1.4s, v21.4s
-	WORD $0x4e32d472 // fadd v18.4s, v3.4s, v18.4s
-	WORD $0x6e29dc0f // fmul v15.4s, v0.4s, v9.4s
-	WORD $0x6e2edc30 // fmul v16.4s, v1.4s, v14.4s
-	WORD $0x6e27dc71 // fmul v17.4s, v3.4s, v7.4s
-	WORD $0x6e20ddef // fmul v15.4s, v15.4s, v0.4s
-	WORD $0x6e21de10 // fmul v16.4s, v16.4s, v1.4s
-	WORD $0x6e23de31 // fmul v17.4s, v17.4s, v3.4s
-	WORD $0x4e30d5ef // fadd v15.4s, v15.4s, v16.4s
-	WORD $0x4e31d5ef // fadd v15.4s, v15.4s, v17.4s
-	FMOVQ 64(R3), F16
-	WORD $0x4e30d5ef // fadd v15.4s, v15.4s, v16.4s
-	WORD $0x6e29dec9 // fmul v9.4s, v22.4s, v9.4s
-	WORD $0x6e2edeae // fmul v14.4s, v21.4s, v14.4s
-	WORD $0x6e27de47 // fmul v7.4s, v18.4s, v7.4s
-	WORD $0x6e36dd29 // fmul v9.4s, v9.4s, v22.4s
-	WORD $0x6e35ddce // fmul v14.4s, v14.4s, v21.4s
-	WORD $0x6e32dce7 // fmul v7.4s, v7.4s, v18.4s
-	WORD $0x4e2ed529 // fadd v9.4s, v9.4s, v14.4s
-	WORD $0x4e27d529 // fadd v9.4s, v9.4s, v7.4s
-	WORD $0x4e30d529 // fadd v9.4s, v9.4s, v16.4s
-	WORD $0x6e29fdef // fdiv v15.4s, v15.4s, v9.4s
-	WORD $0x6ea1f9ef // fsqrt v15.4s, v15.4s
-	WORD $0x6e2fded6 // fmul v22.4s, v22.4s, v15.4s
-	WORD $0x6e2fdeb5 // fmul v21.4s, v21.4s, v15.4s
-	WORD $0x6e2fde52 // fmul v18.4s, v18.4s, v15.4s
-	WORD $0x4ea0d6d6 // fsub v22.4s, v22.4s, v0.4s
-	WORD $0x4ea1d6b5 // fsub v21.4s, v21.4s, v1.4s
-	WORD $0x4ea3d652 // fsub v18.4s, v18.4s, v3.4s
-	WORD $0x6e36dc42 // fmul v2.4s, v2.4s, v22.4s
-	WORD $0x6e36dd8c // fmul v12.4s, v12.4s, v22.4s
-	WORD $0x6e36ddad // fmul v13.4s, v13.4s, v22.4s
-	WORD $0x6e35dd08 // fmul v8.4s, v8.4s, v21.4s
-	WORD $0x6e35dd6b // fmul v11.4s, v11.4s, v21.4s
-	WORD $0x6e35dc84 // fmul v4.4s, v4.4s, v21.4s
+	WORD $0x6e33deb5 // fmul v21.4s, v21.4s, v19.4s
+	WORD $0x6e33de94 // fmul v20.4s, v20.4s, v19.4s
+	WORD $0x6e33de52 // fmul v18.4s, v18.4s, v19.4s
+	WORD $0x6e2edeb3 // fmul v19.4s, v21.4s, v14.4s
+	WORD $0x6e23deb5 // fmul v21.4s, v21.4s, v3.4s
+	WORD $0x6e2ede8e // fmul v14.4s, v20.4s, v14.4s
+	WORD $0x6e21de94 // fmul v20.4s, v20.4s, v1.4s
+	WORD $0x6e23de43 // fmul v3.4s, v18.4s, v3.4s
+	WORD $0x6e21de52 // fmul v18.4s, v18.4s, v1.4s
+	WORD $0x6e32de81 // fmul v1.4s, v20.4s, v18.4s
+	FMOVQ 96(R2), F22
+	WORD $0x4ea1d6c1 // fsub v1.4s, v22.4s, v1.4s
+	WORD $0x6e23de98 // fmul v24.4s, v20.4s, v3.4s
+	WORD $0x6e29ddd9 // fmul v25.4s, v14.4s, v9.4s
+	WORD $0x4eb9d718 // fsub v24.4s, v24.4s, v25.4s
+	WORD $0x6e32ddd9 // fmul v25.4s, v14.4s, v18.4s
+	WORD $0x6e23dd3c // fmul v28.4s, v9.4s, v3.4s
+	WORD $0x4ebcd739 // fsub v25.4s, v25.4s, v28.4s
+	WORD $0x6e35de5c // fmul v28.4s, v18.4s, v21.4s
+	WORD $0x6e33dd3d // fmul v29.4s, v9.4s, v19.4s
+	WORD $0x4ebdd79c // fsub v28.4s, v28.4s, v29.4s
+	WORD $0x6e35dc7d // fmul v29.4s, v3.4s, v21.4s
+	WORD $0x4ebdd6dd // fsub v29.4s, v22.4s, v29.4s
+	WORD $0x6e33dc63 // fmul v3.4s, v3.4s, v19.4s
+	WORD $0x6e29de52 // fmul v18.4s, v18.4s, v9.4s
+	WORD $0x4eb2d463 // fsub v3.4s, v3.4s, v18.4s
+	WORD $0x6e34de72 // fmul v18.4s, v19.4s, v20.4s
+	WORD $0x6e29debe // fmul v30.4s, v21.4s, v9.4s
+	WORD $0x4ebed652 // fsub v18.4s, v18.4s, v30.4s
+	WORD $0x6e2edebe // fmul v30.4s, v21.4s, v14.4s
+	WORD $0x6e34dd34 // fmul v20.4s, v9.4s, v20.4s
+	WORD $0x4eb4d7de // fsub v30.4s, v30.4s, v20.4s
+	WORD $0x6e2ede6e // fmul v14.4s, v19.4s, v14.4s
+	WORD $0x4eaed6d6 // fsub v22.4s, v22.4s, v14.4s
+	WORD $0x6e2fdc2e // fmul v14.4s, v1.4s, v15.4s
+	WORD $0x6e2fdf14 // fmul v20.4s, v24.4s, v15.4s
+	WORD $0x6e2fdf2f // fmul v15.4s, v25.4s, v15.4s
+	WORD $0x6e30df9c // fmul v28.4s, v28.4s, v16.4s
+	WORD $0x6e30dfbd // fmul v29.4s, v29.4s, v16.4s
+	WORD $0x6e30dc63 // fmul v3.4s, v3.4s, v16.4s
+	WORD $0x4e3cd5ce // fadd v14.4s, v14.4s, v28.4s
+	WORD $0x4e3dd694 // fadd v20.4s, v20.4s, v29.4s
+	WORD $0x4e23d5ef // fadd v15.4s, v15.4s, v3.4s
+	WORD $0x6e31de52 // fmul v18.4s, v18.4s, v17.4s
+	WORD $0x6e31dfde // fmul v30.4s, v30.4s, v17.4s
+	WORD $0x6e31ded6 // fmul v22.4s, v22.4s, v17.4s
+	WORD $0x4e32d5ce // fadd v14.4s, v14.4s, v18.4s
+	WORD $0x4e3ed694 // fadd v20.4s, v20.4s, v30.4s
+	WORD $0x4e36d5ef // fadd v15.4s, v15.4s, v22.4s
+	WORD $0x6e21dd21 // fmul v1.4s, v9.4s, v1.4s
+	WORD $0x6e38de73 // fmul v19.4s, v19.4s, v24.4s
+	WORD $0x6e39deb5 // fmul v21.4s, v21.4s, v25.4s
+	WORD $0x4e33d421 // fadd v1.4s, v1.4s, v19.4s
+	WORD $0x4e35d421 // fadd v1.4s, v1.4s, v21.4s
+	WORD $0x6ea7e423 // fcmgt v3.4s, v1.4s, v7.4s
+	WORD $0x6ea7e430 // fcmgt v16.4s, v1.4s, v7.4s
+	WORD $0x6e671c30 // bsl v16.16b, v1.16b, v7.16b
+	WORD $0x6e30fd29 // fdiv v9.4s, v9.4s, v16.4s
+	WORD $0x6e601d23 // bsl v3.16b, v9.16b, v0.16b
+	WORD $0x6e23ddce // fmul v14.4s, v14.4s, v3.4s
+	WORD $0x6e23de94 // fmul v20.4s, v20.4s, v3.4s
+	WORD $0x6e23ddef // fmul v15.4s, v15.4s, v3.4s
+	WORD $0x6e2edc42 // fmul v2.4s, v2.4s, v14.4s
+	WORD $0x6e2edd8c // fmul v12.4s, v12.4s, v14.4s
+	WORD $0x6e2eddad // fmul v13.4s, v13.4s, v14.4s
+	WORD $0x6e34dd08 // fmul v8.4s, v8.4s, v20.4s
+	WORD $0x6e34dd6b // fmul v11.4s, v11.4s, v20.4s
+	WORD $0x6e34dc84 // fmul v4.4s, v4.4s, v20.4s
 	WORD $0x4e28d442 // fadd v2.4s, v2.4s, v8.4s
 	WORD $0x4e2bd58c // fadd v12.4s, v12.4s, v11.4s
 	WORD $0x4e24d5ad // fadd v13.4s, v13.4s, v4.4s
-	WORD $0x6e32dcc6 // fmul v6.4s, v6.4s, v18.4s
-	WORD $0x6e32dd4a // fmul v10.4s, v10.4s, v18.4s
-	WORD $0x6e32dca5 // fmul v5.4s, v5.4s, v18.4s
+	WORD $0x6e2fdcc6 // fmul v6.4s, v6.4s, v15.4s
+	WORD $0x6e2fdd4a // fmul v10.4s, v10.4s, v15.4s
+	WORD $0x6e2fdca5 // fmul v5.4s, v5.4s, v15.4s
 	WORD $0x4e26d442 // fadd v2.4s, v2.4s, v6.4s
 	WORD $0x4e2ad58c // fadd v12.4s, v12.4s, v10.4s
 	WORD $0x4e25d5ad // fadd v13.4s, v13.4s, v5.4s
@@ -714,8 +713,8 @@ loop:
 	FMOVQ F27, 160(R10) // bodies.PredictedTurn.X
 	WORD $0x4e2cd75a // fadd v26.4s, v26.4s, v12.4s
 	FMOVQ F26, 192(R10) // bodies.PredictedTurn.Y
-	WORD $0x4e2dd694 // fadd v20.4s, v20.4s, v13.4s
-	FMOVQ F20, 224(R10) // bodies.PredictedTurn.Z
+	WORD $0x4e2dd6f7 // fadd v23.4s, v23.4s, v13.4s
+	FMOVQ F23, 224(R10) // bodies.PredictedTurn.Z
 	// Gather bytes 16 to 31 of bodies.Motion.
 	ADD R5, R10, R0
 	ADD $0, R0
@@ -731,22 +730,22 @@ loop:
 	// Scatter bytes 16 to 31 of bodies.Motion.
 	WORD $0x4eda3b61 // zip1 v1.2d, v27.2d, v26.2d
 	WORD $0x4eda7b7b // zip2 v27.2d, v27.2d, v26.2d
-	WORD $0x4ec03a82 // zip1 v2.2d, v20.2d, v0.2d
-	WORD $0x4ec07a94 // zip2 v20.2d, v20.2d, v0.2d
+	WORD $0x4ec03ae2 // zip1 v2.2d, v23.2d, v0.2d
+	WORD $0x4ec07af7 // zip2 v23.2d, v23.2d, v0.2d
 	WORD $0x4e821820 // uzp1 v0.4s, v1.4s, v2.4s
 	FMOVQ F0, 16(R6)
 	WORD $0x4e825821 // uzp2 v1.4s, v1.4s, v2.4s
 	FMOVQ F1, 16(R7)
-	WORD $0x4e941b60 // uzp1 v0.4s, v27.4s, v20.4s
+	WORD $0x4e971b60 // uzp1 v0.4s, v27.4s, v23.4s
 	FMOVQ F0, 16(R8)
-	WORD $0x4e945b7b // uzp2 v27.4s, v27.4s, v20.4s
+	WORD $0x4e975b7b // uzp2 v27.4s, v27.4s, v23.4s
 	FMOVQ F27, 16(R9)
 
 	ADD $16, R10
 	ADD $16, R11
 	EOR $16, R5
 	CBNZ R5, loop
-	ADD $1056, R10
+	ADD $960, R10
 	ADD $352, R11
 	SUB $1, R4
 	CBNZ R4, loop
@@ -755,7 +754,7 @@ done:
 	RET
 
 // func predictBodiesNEON(bodies []kernel.BodyBatch, tuning *kernel.Tuning)
-TEXT ·predictBodiesNEON(SB), 0, $48-32
+TEXT ·predictBodiesNEON(SB), 0, $144-32
 	MOVD bodies_len+8(FP), R4
 	CBZ R4, done
 	ADD $16, RSP, R2
@@ -769,6 +768,9 @@ TEXT ·predictBodiesNEON(SB), 0, $48-32
 	FMOVS 28(R0), F0 // tuning.MaxTurn
 	VDUP V0.S[0], V0.S4
 	FMOVQ F0, 16(R2)
+	FMOVQ 0(R3), F0
+	WORD $0x6e20dc00 // fmul v0.4s, v0.4s, v0.4s
+	FMOVQ F0, 32(R2)
 
 loop:
 	// Gather bytes 0 to 15 of bodies.Motion.
@@ -834,7 +836,7 @@ loop:
 	WORD $0x6ea1fa10 // fsqrt v16.4s, v16.4s
 	FMOVQ 0(R2), F14
 	WORD $0x6e30fdce // fdiv v14.4s, v14.4s, v16.4s
-	FMOVQ 16(R3), F16
+	FMOVQ 0(R3), F16
 	WORD $0x6eaee611 // fcmgt v17.4s, v16.4s, v14.4s
 	WORD $0x6e701dd1 // bsl v17.16b, v14.16b, v16.16b
 	WORD $0x6e31dc63 // fmul v3.4s, v3.4s, v17.4s
@@ -863,160 +865,189 @@ loop:
 	WORD $0x6ea1fa31 // fsqrt v17.4s, v17.4s
 	FMOVQ 16(R2), F14
 	WORD $0x6e31fdce // fdiv v14.4s, v14.4s, v17.4s
-	WORD $0x6eaee60f // fcmgt v15.4s, v16.4s, v14.4s
-	WORD $0x6e701dcf // bsl v15.16b, v14.16b, v16.16b
-	WORD $0x6e2fdd4a // fmul v10.4s, v10.4s, v15.4s
-	WORD $0x6e2fdd29 // fmul v9.4s, v9.4s, v15.4s
-	WORD $0x6e2fdd6b // fmul v11.4s, v11.4s, v15.4s
+	WORD $0x6eaee611 // fcmgt v17.4s, v16.4s, v14.4s
+	WORD $0x6e701dd1 // bsl v17.16b, v14.16b, v16.16b
+	WORD $0x6e31dd4a // fmul v10.4s, v10.4s, v17.4s
+	WORD $0x6e31dd29 // fmul v9.4s, v9.4s, v17.4s
+	WORD $0x6e31dd6b // fmul v11.4s, v11.4s, v17.4s
 	FMOVQ 448(R10), F14
-	WORD $0x4e2ed5cf // fadd v15.4s, v14.4s, v14.4s
-	FMOVQ 480(R10), F17
-	WORD $0x4e31d632 // fadd v18.4s, v17.4s, v17.4s
-	FMOVQ 512(R10), F19
-	WORD $0x4e33d674 // fadd v20.4s, v19.4s, v19.4s
-	WORD $0x6e2fddd5 // fmul v21.4s, v14.4s, v15.4s
-	WORD $0x6e32de36 // fmul v22.4s, v17.4s, v18.4s
-	WORD $0x6e34de73 // fmul v19.4s, v19.4s, v20.4s
-	WORD $0x6e32ddd7 // fmul v23.4s, v14.4s, v18.4s
-	WORD $0x6e34ddce // fmul v14.4s, v14.4s, v20.4s
-	WORD $0x6e34de31 // fmul v17.4s, v17.4s, v20.4s
-	FMOVQ 544(R10), F24
-	WORD $0x6e38ddef // fmul v15.4s, v15.4s, v24.4s
-	WORD $0x6e38de52 // fmul v18.4s, v18.4s, v24.4s
-	WORD $0x6e38de94 // fmul v20.4s, v20.4s, v24.4s
-	WORD $0x4e33d6d8 // fadd v24.4s, v22.4s, v19.4s
-	WORD $0x4eb8d618 // fsub v24.4s, v16.4s, v24.4s
+	WORD $0x4e2ed5d1 // fadd v17.4s, v14.4s, v14.4s
+	FMOVQ 480(R10), F18
+	WORD $0x4e32d653 // fadd v19.4s, v18.4s, v18.4s
+	FMOVQ 512(R10), F20
+	WORD $0x4e34d695 // fadd v21.4s, v20.4s, v20.4s
+	WORD $0x6e31ddd6 // fmul v22.4s, v14.4s, v17.4s
+	WORD $0x6e33de57 // fmul v23.4s, v18.4s, v19.4s
+	WORD $0x6e35de94 // fmul v20.4s, v20.4s, v21.4s
+	WORD $0x6e33ddd8 // fmul v24.4s, v14.4s, v19.4s
+	WORD $0x6e35ddce // fmul v14.4s, v14.4s, v21.4s
+	WORD $0x6e35de52 // fmul v18.4s, v18.4s, v21.4s
+	FMOVQ 544(R10), F25
+	WORD $0x6e39de31 // fmul v17.4s, v17.4s, v25.4s
+	WORD $0x6e39de73 // fmul v19.4s, v19.4s, v25.4s
+	WORD $0x6e39deb5 // fmul v21.4s, v21.4s, v25.4s
 	WORD $0x4e34d6f9 // fadd v25.4s, v23.4s, v20.4s
-	WORD $0x4eb2d5da // fsub v26.4s, v14.4s, v18.4s
-	WORD $0x4eb4d6f7 // fsub v23.4s, v23.4s, v20.4s
-	WORD $0x4e33d6b3 // fadd v19.4s, v21.4s, v19.4s
-	WORD $0x4eb3d613 // fsub v19.4s, v16.4s, v19.4s
-	WORD $0x4e2fd634 // fadd v20.4s, v17.4s, v15.4s
-	WORD $0x4e32d5ce // fadd v14.4s, v14.4s, v18.4s
-	WORD $0x4eafd631 // fsub v17.4s, v17.4s, v15.4s
-	WORD $0x4e36d6b5 // fadd v21.4s, v21.4s, v22.4s
-	WORD $0x4eb5d610 // fsub v16.4s, v16.4s, v21.4s
-	WORD $0x6e2adf0f // fmul v15.4s, v24.4s, v10.4s
-	WORD $0x6e29df32 // fmul v18.4s, v25.4s, v9.4s
-	WORD $0x6e2bdf55 // fmul v21.4s, v26.4s, v11.4s
-	WORD $0x4e32d5ef // fadd v15.4s, v15.4s, v18.4s
-	WORD $0x4e35d5ef // fadd v15.4s, v15.4s, v21.4s
-	WORD $0x6e2adef2 // fmul v18.4s, v23.4s, v10.4s
-	WORD $0x6e29de75 // fmul v21.4s, v19.4s, v9.4s
-	WORD $0x6e2bde96 // fmul v22.4s, v20.4s, v11.4s
-	WORD $0x4e35d652 // fadd v18.4s, v18.4s, v21.4s
-	WORD $0x4e36d652 // fadd v18.4s, v18.4s, v22.4s
-	WORD $0x6e2addd5 // fmul v21.4s, v14.4s, v10.4s
-	WORD $0x6e29de36 // fmul v22.4s, v17.4s, v9.4s
-	WORD $0x6e2bde1b // fmul v27.4s, v16.4s, v11.4s
-	WORD $0x4e36d6b5 // fadd v21.4s, v21.4s, v22.4s
-	WORD $0x4e3bd6b5 // fadd v21.4s, v21.4s, v27.4s
-	WORD $0x6e35de56 // fmul v22.4s, v18.4s, v21.4s
-	WORD $0x6e2fdebb // fmul v27.4s, v21.4s, v15.4s
-	WORD $0x6e32ddfc // fmul v28.4s, v15.4s, v18.4s
-	FMOVQ 832(R10), F29
-	WORD $0x6e36dfb6 // fmul v22.4s, v29.4s, v22.4s
-	FMOVQ 864(R10), F30
-	WORD $0x6e3bdfdb // fmul v27.4s, v30.4s, v27.4s
-	FMOVQ 896(R10), F31
+	WORD $0x4eb9d619 // fsub v25.4s, v16.4s, v25.4s
+	WORD $0x4e35d71a // fadd v26.4s, v24.4s, v21.4s
+	WORD $0x4eb3d5db // fsub v27.4s, v14.4s, v19.4s
+	WORD $0x4eb5d718 // fsub v24.4s, v24.4s, v21.4s
+	WORD $0x4e34d6d4 // fadd v20.4s, v22.4s, v20.4s
+	WORD $0x4eb4d614 // fsub v20.4s, v16.4s, v20.4s
+	WORD $0x4e31d655 // fadd v21.4s, v18.4s, v17.4s
+	WORD $0x4e33d5ce // fadd v14.4s, v14.4s, v19.4s
+	WORD $0x4eb1d652 // fsub v18.4s, v18.4s, v17.4s
+	WORD $0x4e37d6d6 // fadd v22.4s, v22.4s, v23.4s
+	WORD $0x4eb6d616 // fsub v22.4s, v16.4s, v22.4s
+	WORD $0x6e2adf31 // fmul v17.4s, v25.4s, v10.4s
+	WORD $0x6e29df53 // fmul v19.4s, v26.4s, v9.4s
+	WORD $0x6e2bdf77 // fmul v23.4s, v27.4s, v11.4s
+	WORD $0x4e33d631 // fadd v17.4s, v17.4s, v19.4s
+	WORD $0x4e37d631 // fadd v17.4s, v17.4s, v23.4s
+	WORD $0x6e2adf13 // fmul v19.4s, v24.4s, v10.4s
+	WORD $0x6e29de97 // fmul v23.4s, v20.4s, v9.4s
+	WORD $0x6e2bdebc // fmul v28.4s, v21.4s, v11.4s
+	WORD $0x4e37d673 // fadd v19.4s, v19.4s, v23.4s
+	WORD $0x4e3cd673 // fadd v19.4s, v19.4s, v28.4s
+	WORD $0x6e2addd7 // fmul v23.4s, v14.4s, v10.4s
+	WORD $0x6e29de5c // fmul v28.4s, v18.4s, v9.4s
+	WORD $0x6e2bdedd // fmul v29.4s, v22.4s, v11.4s
+	WORD $0x4e3cd6f7 // fadd v23.4s, v23.4s, v28.4s
+	WORD $0x4e3dd6f7 // fadd v23.4s, v23.4s, v29.4s
+	WORD $0x6e37de7c // fmul v28.4s, v19.4s, v23.4s
+	WORD $0x6e31defd // fmul v29.4s, v23.4s, v17.4s
+	WORD $0x6e33de3e // fmul v30.4s, v17.4s, v19.4s
+	FMOVQ 832(R10), F31
 	WORD $0x6e3cdffc // fmul v28.4s, v31.4s, v28.4s
-	FMOVQ 48(R3), F4
-	WORD $0x6e24ded6 // fmul v22.4s, v22.4s, v4.4s
-	WORD $0x6e24df7b // fmul v27.4s, v27.4s, v4.4s
-	WORD $0x6e24df9c // fmul v28.4s, v28.4s, v4.4s
-	WORD $0x4e36d5f6 // fadd v22.4s, v15.4s, v22.4s
-	WORD $0x4e3bd65b // fadd v27.4s, v18.4s, v27.4s
-	WORD $0x4e3cd6bc // fadd v28.4s, v21.4s, v28.4s
-	WORD $0x6e3cdf64 // fmul v4.4s, v27.4s, v28.4s
-	WORD $0x6e36df9c // fmul v28.4s, v28.4s, v22.4s
-	WORD $0x6e3bded6 // fmul v22.4s, v22.4s, v27.4s
-	WORD $0x6e24dfbd // fmul v29.4s, v29.4s, v4.4s
-	WORD $0x6e3cdfde // fmul v30.4s, v30.4s, v28.4s
-	WORD $0x6e36dfff // fmul v31.4s, v31.4s, v22.4s
-	WORD $0x4e3dd5fd // fadd v29.4s, v15.4s, v29.4s
-	WORD $0x4e3ed65e // fadd v30.4s, v18.4s, v30.4s
-	WORD $0x4e3fd6bf // fadd v31.4s, v21.4s, v31.4s
-	FMOVQ 928(R10), F4
-	WORD $0x6e24ddf6 // fmul v22.4s, v15.4s, v4.4s
-	FMOVQ 960(R10), F27
-	WORD $0x6e3bde5c // fmul v28.4s, v18.4s, v27.4s
-	FMOVQ 992(R10), F2
-	WORD $0x6e22dea3 // fmul v3.4s, v21.4s, v2.4s
-	WORD $0x6e2fded6 // fmul v22.4s, v22.4s, v15.4s
-	WORD $0x6e32df9c // fmul v28.4s, v28.4s, v18.4s
-	WORD $0x6e35dc63 // fmul v3.4s, v3.4s, v21.4s
-	WORD $0x4e3cd6d6 // fadd v22.4s, v22.4s, v28.4s
-	WORD $0x4e23d6d6 // fadd v22.4s, v22.4s, v3.4s
-	FMOVQ 64(R3), F3
-	WORD $0x4e23d6d6 // fadd v22.4s, v22.4s, v3.4s
-	WORD $0x6e24dfa4 // fmul v4.4s, v29.4s, v4.4s
-	WORD $0x6e3bdfdb // fmul v27.4s, v30.4s, v27.4s
-	WORD $0x6e22dfe2 // fmul v2.4s, v31.4s, v2.4s
-	WORD $0x6e3ddc84 // fmul v4.4s, v4.4s, v29.4s
-	WORD $0x6e3edf7b // fmul v27.4s, v27.4s, v30.4s
-	WORD $0x6e3fdc42 // fmul v2.4s, v2.4s, v31.4s
-	WORD $0x4e3bd484 // fadd v4.4s, v4.4s, v27.4s
+	FMOVQ 864(R10), F4
+	WORD $0x6e3ddc9d // fmul v29.4s, v4.4s, v29.4s
+	FMOVQ 896(R10), F2
+	WORD $0x6e3edc5e // fmul v30.4s, v2.4s, v30.4s
+	FMOVQ 48(R3), F3
+	WORD $0x6e23dfff // fmul v31.4s, v31.4s, v3.4s
+	WORD $0x6e23dc84 // fmul v4.4s, v4.4s, v3.4s
+	WORD $0x6e23dc42 // fmul v2.4s, v2.4s, v3.4s
+	WORD $0x6e37dfe3 // fmul v3.4s, v31.4s, v23.4s
+	WORD $0x6e33dfff // fmul v31.4s, v31.4s, v19.4s
+	WORD $0x6e37dc97 // fmul v23.4s, v4.4s, v23.4s
+	WORD $0x6e31dc84 // fmul v4.4s, v4.4s, v17.4s
+	WORD $0x6e33dc53 // fmul v19.4s, v2.4s, v19.4s
+	WORD $0x6e31dc42 // fmul v2.4s, v2.4s, v17.4s
+	WORD $0x6e22dc91 // fmul v17.4s, v4.4s, v2.4s
+	FMOVQ 32(R2), F15
+	WORD $0x4eb1d5f1 // fsub v17.4s, v15.4s, v17.4s
+	FMOVQ F7, 48(R2)
+	WORD $0x6e33dc87 // fmul v7.4s, v4.4s, v19.4s
+	FMOVQ F13, 64(R2)
+	WORD $0x6e30deed // fmul v13.4s, v23.4s, v16.4s
+	WORD $0x4eadd4e7 // fsub v7.4s, v7.4s, v13.4s
+	WORD $0x6e22deed // fmul v13.4s, v23.4s, v2.4s
+	FMOVQ F12, 80(R2)
+	WORD $0x6e33de0c // fmul v12.4s, v16.4s, v19.4s
+	WORD $0x4eacd5ad // fsub v13.4s, v13.4s, v12.4s
+	WORD $0x6e3fdc4c // fmul v12.4s, v2.4s, v31.4s
+	FMOVQ F8, 96(R2)
+	WORD $0x6e23de08 // fmul v8.4s, v16.4s, v3.4s
+	WORD $0x4ea8d58c // fsub v12.4s, v12.4s, v8.4s
+	WORD $0x6e3fde68 // fmul v8.4s, v19.4s, v31.4s
+	WORD $0x4ea8d5e8 // fsub v8.4s, v15.4s, v8.4s
+	WORD $0x6e23de73 // fmul v19.4s, v19.4s, v3.4s
+	WORD $0x6e30dc42 // fmul v2.4s, v2.4s, v16.4s
+	WORD $0x4ea2d673 // fsub v19.4s, v19.4s, v2.4s
+	WORD $0x6e24dc62 // fmul v2.4s, v3.4s, v4.4s
+	FMOVQ F0, 112(R2)
+	WORD $0x6e30dfe0 // fmul v0.4s, v31.4s, v16.4s
+	WORD $0x4ea0d442 // fsub v2.4s, v2.4s, v0.4s
+	WORD $0x6e37dfe0 // fmul v0.4s, v31.4s, v23.4s
+	WORD $0x6e24de04 // fmul v4.4s, v16.4s, v4.4s
+	WORD $0x4ea4d400 // fsub v0.4s, v0.4s, v4.4s
+	WORD $0x6e37dc77 // fmul v23.4s, v3.4s, v23.4s
+	WORD $0x4eb7d5ef // fsub v15.4s, v15.4s, v23.4s
+	WORD $0x6e3cde24 // fmul v4.4s, v17.4s, v28.4s
+	WORD $0x6e3cdcf7 // fmul v23.4s, v7.4s, v28.4s
+	WORD $0x6e3cddbc // fmul v28.4s, v13.4s, v28.4s
+	WORD $0x6e3ddd8c // fmul v12.4s, v12.4s, v29.4s
+	WORD $0x6e3ddd08 // fmul v8.4s, v8.4s, v29.4s
+	WORD $0x6e3dde73 // fmul v19.4s, v19.4s, v29.4s
+	WORD $0x4e2cd484 // fadd v4.4s, v4.4s, v12.4s
+	WORD $0x4e28d6f7 // fadd v23.4s, v23.4s, v8.4s
+	WORD $0x4e33d79c // fadd v28.4s, v28.4s, v19.4s
+	WORD $0x6e3edc42 // fmul v2.4s, v2.4s, v30.4s
+	WORD $0x6e3edc00 // fmul v0.4s, v0.4s, v30.4s
+	WORD $0x6e3eddef // fmul v15.4s, v15.4s, v30.4s
 	WORD $0x4e22d484 // fadd v4.4s, v4.4s, v2.4s
-	WORD $0x4e23d484 // fadd v4.4s, v4.4s, v3.4s
-	WORD $0x6e24fed6 // fdiv v22.4s, v22.4s, v4.4s
-	WORD $0x6ea1fad6 // fsqrt v22.4s, v22.4s
-	WORD $0x6e36dfbd // fmul v29.4s, v29.4s, v22.4s
-	WORD $0x6e36dfde // fmul v30.4s, v30.4s, v22.4s
-	WORD $0x6e36dfff // fmul v31.4s, v31.4s, v22.4s
-	WORD $0x4eafd7bd // fsub v29.4s, v29.4s, v15.4s
-	WORD $0x4eb2d7de // fsub v30.4s, v30.4s, v18.4s
-	WORD $0x4eb5d7ff // fsub v31.4s, v31.4s, v21.4s
-	WORD $0x6e3ddf18 // fmul v24.4s, v24.4s, v29.4s
-	WORD $0x6e3ddf39 // fmul v25.4s, v25.4s, v29.4s
-	WORD $0x6e3ddf5a // fmul v26.4s, v26.4s, v29.4s
-	WORD $0x6e3edef7 // fmul v23.4s, v23.4s, v30.4s
-	WORD $0x6e3ede73 // fmul v19.4s, v19.4s, v30.4s
-	WORD $0x6e3ede94 // fmul v20.4s, v20.4s, v30.4s
-	WORD $0x4e37d718 // fadd v24.4s, v24.4s, v23.4s
-	WORD $0x4e33d739 // fadd v25.4s, v25.4s, v19.4s
+	WORD $0x4e20d6f7 // fadd v23.4s, v23.4s, v0.4s
+	WORD $0x4e2fd79c // fadd v28.4s, v28.4s, v15.4s
+	WORD $0x6e31de11 // fmul v17.4s, v16.4s, v17.4s
+	WORD $0x6e27dc63 // fmul v3.4s, v3.4s, v7.4s
+	WORD $0x6e2ddfff // fmul v31.4s, v31.4s, v13.4s
+	WORD $0x4e23d631 // fadd v17.4s, v17.4s, v3.4s
+	WORD $0x4e3fd631 // fadd v17.4s, v17.4s, v31.4s
+	FMOVQ 32(R3), F0
+	WORD $0x6ea0e622 // fcmgt v2.4s, v17.4s, v0.4s
+	WORD $0x6ea0e623 // fcmgt v3.4s, v17.4s, v0.4s
+	WORD $0x6e601e23 // bsl v3.16b, v17.16b, v0.16b
+	WORD $0x6e23fe10 // fdiv v16.4s, v16.4s, v3.4s
+	FMOVQ 16(R3), F0
+	WORD $0x6e601e02 // bsl v2.16b, v16.16b, v0.16b
+	WORD $0x6e22dc84 // fmul v4.4s, v4.4s, v2.4s
+	WORD $0x6e22def7 // fmul v23.4s, v23.4s, v2.4s
+	WORD $0x6e22df9c // fmul v28.4s, v28.4s, v2.4s
+	WORD $0x6e24df39 // fmul v25.4s, v25.4s, v4.4s
+	WORD $0x6e24df5a // fmul v26.4s, v26.4s, v4.4s
+	WORD $0x6e24df7b // fmul v27.4s, v27.4s, v4.4s
+	WORD $0x6e37df18 // fmul v24.4s, v24.4s, v23.4s
+	WORD $0x6e37de94 // fmul v20.4s, v20.4s, v23.4s
+	WORD $0x6e37deb5 // fmul v21.4s, v21.4s, v23.4s
+	WORD $0x4e38d739 // fadd v25.4s, v25.4s, v24.4s
 	WORD $0x4e34d75a // fadd v26.4s, v26.4s, v20.4s
-	WORD $0x6e3fddce // fmul v14.4s, v14.4s, v31.4s
-	WORD $0x6e3fde31 // fmul v17.4s, v17.4s, v31.4s
-	WORD $0x6e3fde10 // fmul v16.4s, v16.4s, v31.4s
-	WORD $0x4e2ed718 // fadd v24.4s, v24.4s, v14.4s
-	WORD $0x4e31d739 // fadd v25.4s, v25.4s, v17.4s
-	WORD $0x4e30d75a // fadd v26.4s, v26.4s, v16.4s
-	WORD $0x4e38d54a // fadd v10.4s, v10.4s, v24.4s
+	WORD $0x4e35d77b // fadd v27.4s, v27.4s, v21.4s
+	WORD $0x6e3cddce // fmul v14.4s, v14.4s, v28.4s
+	WORD $0x6e3cde52 // fmul v18.4s, v18.4s, v28.4s
+	WORD $0x6e3cded6 // fmul v22.4s, v22.4s, v28.4s
+	WORD $0x4e2ed739 // fadd v25.4s, v25.4s, v14.4s
+	WORD $0x4e32d75a // fadd v26.4s, v26.4s, v18.4s
+	WORD $0x4e36d77b // fadd v27.4s, v27.4s, v22.4s
+	WORD $0x4e39d54a // fadd v10.4s, v10.4s, v25.4s
 	FMOVQ F10, 160(R10) // bodies.PredictedTurn.X
-	WORD $0x4e39d529 // fadd v9.4s, v9.4s, v25.4s
+	WORD $0x4e3ad529 // fadd v9.4s, v9.4s, v26.4s
 	FMOVQ F9, 192(R10) // bodies.PredictedTurn.Y
-	WORD $0x4e3ad56b // fadd v11.4s, v11.4s, v26.4s
+	WORD $0x4e3bd56b // fadd v11.4s, v11.4s, v27.4s
 	FMOVQ F11, 224(R10) // bodies.PredictedTurn.Z
-	FMOVQ 64(R10), F2
-	WORD $0x4e21d442 // fadd v2.4s, v2.4s, v1.4s
+	FMOVQ 64(R10), F0
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
 	FMOVQ 96(R10), F1
 	WORD $0x4e25d421 // fadd v1.4s, v1.4s, v5.4s
-	FMOVQ 128(R10), F3
-	WORD $0x4e26d463 // fadd v3.4s, v3.4s, v6.4s
+	FMOVQ 128(R10), F2
+	WORD $0x4e26d442 // fadd v2.4s, v2.4s, v6.4s
 	// Scatter bytes 0 to 15 of bodies.Motion.
+	WORD $0x4ec13803 // zip1 v3.2d, v0.2d, v1.2d
+	WORD $0x4ec17800 // zip2 v0.2d, v0.2d, v1.2d
+	FMOVQ 112(R2), F1
 	WORD $0x4ec13844 // zip1 v4.2d, v2.2d, v1.2d
 	WORD $0x4ec17842 // zip2 v2.2d, v2.2d, v1.2d
-	WORD $0x4ec03861 // zip1 v1.2d, v3.2d, v0.2d
-	WORD $0x4ec07863 // zip2 v3.2d, v3.2d, v0.2d
-	WORD $0x4e811880 // uzp1 v0.4s, v4.4s, v1.4s
-	FMOVQ F0, 0(R6)
-	WORD $0x4e815884 // uzp2 v4.4s, v4.4s, v1.4s
-	FMOVQ F4, 0(R7)
-	WORD $0x4e831840 // uzp1 v0.4s, v2.4s, v3.4s
-	FMOVQ F0, 0(R8)
-	WORD $0x4e835842 // uzp2 v2.4s, v2.4s, v3.4s
-	FMOVQ F2, 0(R9)
-	WORD $0x4e28d54a // fadd v10.4s, v10.4s, v8.4s
-	WORD $0x4e2cd529 // fadd v9.4s, v9.4s, v12.4s
-	WORD $0x4e2dd56b // fadd v11.4s, v11.4s, v13.4s
+	WORD $0x4e841861 // uzp1 v1.4s, v3.4s, v4.4s
+	FMOVQ F1, 0(R6)
+	WORD $0x4e845863 // uzp2 v3.4s, v3.4s, v4.4s
+	FMOVQ F3, 0(R7)
+	WORD $0x4e821801 // uzp1 v1.4s, v0.4s, v2.4s
+	FMOVQ F1, 0(R8)
+	WORD $0x4e825800 // uzp2 v0.4s, v0.4s, v2.4s
+	FMOVQ F0, 0(R9)
+	FMOVQ 96(R2), F0
+	WORD $0x4e20d54a // fadd v10.4s, v10.4s, v0.4s
+	FMOVQ 80(R2), F0
+	WORD $0x4e20d529 // fadd v9.4s, v9.4s, v0.4s
+	FMOVQ 64(R2), F0
+	WORD $0x4e20d56b // fadd v11.4s, v11.4s, v0.4s
 	// Scatter bytes 16 to 31 of bodies.Motion.
 	WORD $0x4ec93940 // zip1 v0.2d, v10.2d, v9.2d
 	WORD $0x4ec9794a // zip2 v10.2d, v10.2d, v9.2d
-	WORD $0x4ec73961 // zip1 v1.2d, v11.2d, v7.2d
-	WORD $0x4ec7796b // zip2 v11.2d, v11.2d, v7.2d
-	WORD $0x4e811802 // uzp1 v2.4s, v0.4s, v1.4s
-	FMOVQ F2, 16(R6)
-	WORD $0x4e815800 // uzp2 v0.4s, v0.4s, v1.4s
+	FMOVQ 48(R2), F1
+	WORD $0x4ec13962 // zip1 v2.2d, v11.2d, v1.2d
+	WORD $0x4ec1796b // zip2 v11.2d, v11.2d, v1.2d
+	WORD $0x4e821801 // uzp1 v1.4s, v0.4s, v2.4s
+	FMOVQ F1, 16(R6)
+	WORD $0x4e825800 // uzp2 v0.4s, v0.4s, v2.4s
 	FMOVQ F0, 16(R7)
 	WORD $0x4e8b1940 // uzp1 v0.4s, v10.4s, v11.4s
 	FMOVQ F0, 16(R8)
@@ -1026,7 +1057,7 @@ loop:
 	ADD $16, R10
 	EOR $16, R5
 	CBNZ R5, loop
-	ADD $1056, R10
+	ADD $960, R10
 	SUB $1, R4
 	CBNZ R4, loop
 
@@ -1072,7 +1103,7 @@ loop:
 	WORD $0x4ea0f861 // fabs v1.4s, v3.4s
 	FMOVQ 0(R2), F4
 	WORD $0x6ea1e481 // fcmgt v1.4s, v4.4s, v1.4s
-	FMOVQ 0(R3), F5
+	FMOVQ 16(R3), F5
 	WORD $0x6e631ca1 // bsl v1.16b, v5.16b, v3.16b
 	WORD $0x4ea0f843 // fabs v3.4s, v2.4s
 	WORD $0x6ea3e483 // fcmgt v3.4s, v4.4s, v3.4s
@@ -1091,7 +1122,7 @@ loop:
 	WORD $0x6ea1f8e7 // fsqrt v7.4s, v7.4s
 	FMOVQ 16(R2), F0
 	WORD $0x6e27fc00 // fdiv v0.4s, v0.4s, v7.4s
-	FMOVQ 16(R3), F7
+	FMOVQ 0(R3), F7
 	WORD $0x6ea0e4e8 // fcmgt v8.4s, v7.4s, v0.4s
 	WORD $0x6e671c08 // bsl v8.16b, v0.16b, v7.16b
 	WORD $0x6e28dc21 // fmul v1.4s, v1.4s, v8.4s
@@ -1198,12 +1229,12 @@ loop:
 	WORD $0x6e24dc82 // fmul v2.4s, v4.4s, v4.4s
 	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
 	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
-	FMOVQ 80(R3), F1
+	FMOVQ 64(R3), F1
 	WORD $0x6e21dc01 // fmul v1.4s, v0.4s, v1.4s
-	FMOVQ 96(R3), F2
+	FMOVQ 80(R3), F2
 	WORD $0x4e21d442 // fadd v2.4s, v2.4s, v1.4s
 	WORD $0x6e22dc00 // fmul v0.4s, v0.4s, v2.4s
-	FMOVQ 48(R3), F1
+	FMOVQ 96(R3), F1
 	WORD $0x4e20d421 // fadd v1.4s, v1.4s, v0.4s
 	WORD $0x6e21dd08 // fmul v8.4s, v8.4s, v1.4s
 	WORD $0x6e21dd4a // fmul v10.4s, v10.4s, v1.4s
@@ -1257,7 +1288,7 @@ loop:
 	ADD $16, R10
 	EOR $16, R5
 	CBNZ R5, loop
-	ADD $1056, R10
+	ADD $960, R10
 	SUB $1, R4
 	CBNZ R4, loop
 
@@ -1368,7 +1399,7 @@ loop:
 	WORD $0x4ec778c6 // zip2 v6.2d, v6.2d, v7.2d
 	WORD $0x4e865800 // uzp2 v0.4s, v0.4s, v6.4s
 	// Scatter bytes 0 to 15 of links.Load.
-	FMOVQ 0(R3), F6
+	FMOVQ 16(R3), F6
 	WORD $0x4ec638c7 // zip1 v7.2d, v6.2d, v6.2d
 	WORD $0x4ec678c9 // zip2 v9.2d, v6.2d, v6.2d
 	WORD $0x4ec038ca // zip1 v10.2d, v6.2d, v0.2d
@@ -1538,7 +1569,7 @@ loop:
 	WORD $0x6e29dd2a // fmul v10.4s, v9.4s, v9.4s
 	WORD $0x4e2ad400 // fadd v0.4s, v0.4s, v10.4s
 	WORD $0x6ea1f800 // fsqrt v0.4s, v0.4s
-	FMOVQ 16(R3), F10
+	FMOVQ 0(R3), F10
 	WORD $0x6e20fd40 // fdiv v0.4s, v10.4s, v0.4s
 	WORD $0x6e20ddad // fmul v13.4s, v13.4s, v0.4s
 	WORD $0x6e20ddce // fmul v14.4s, v14.4s, v0.4s
@@ -1792,10 +1823,10 @@ loop:
 	VADDV V0.S4, V0
 	VMOV V0.S[0], R1
 	SUB R5, R10, R0
-	MOVBU 1056(R0), R0
+	MOVBU 960(R0), R0
 	ORR R0>>4, R1, R1
 	SUB R5, R10, R0
-	MOVB R1, 1056(R0) // bodies.Drowsy
+	MOVB R1, 960(R0) // bodies.Drowsy
 	WORD $0x6e27dc63 // fmul v3.4s, v3.4s, v7.4s
 	WORD $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
 	// Gather bytes 64 to 79 of links.Mass.
@@ -1811,13 +1842,13 @@ loop:
 	WORD $0x4ec37842 // zip2 v2.2d, v2.2d, v3.2d
 	WORD $0x4e825800 // uzp2 v0.4s, v0.4s, v2.4s
 	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
-	FMOVQ F1, 1024(R10) // bodies.Haste
+	FMOVQ F1, 928(R10) // bodies.Haste
 
 	ADD $16, R10
 	ADD $16, R11
 	EOR $16, R5
 	CBNZ R5, loop
-	ADD $1056, R10
+	ADD $960, R10
 	ADD $352, R11
 	SUB $1, R4
 	CBNZ R4, loop
@@ -1875,7 +1906,7 @@ loop:
 	WORD $0x6e20dca5 // fmul v5.4s, v5.4s, v0.4s
 	WORD $0x6e20dcc6 // fmul v6.4s, v6.4s, v0.4s
 	WORD $0x4e24d500 // fadd v0.4s, v8.4s, v4.4s
-	FMOVQ 16(R3), F10
+	FMOVQ 0(R3), F10
 	WORD $0x4ea0d540 // fsub v0.4s, v10.4s, v0.4s
 	WORD $0x4e26d52b // fadd v11.4s, v9.4s, v6.4s
 	WORD $0x4ea5d46c // fsub v12.4s, v3.4s, v5.4s
@@ -2053,7 +2084,7 @@ loop:
 	WORD $0x6e631eac // bsl v12.16b, v21.16b, v3.16b
 	WORD $0x6eabe583 // fcmgt v3.4s, v12.4s, v11.4s
 	WORD $0x6e6b1d83 // bsl v3.16b, v12.16b, v11.16b
-	FMOVQ 0(R3), F11
+	FMOVQ 16(R3), F11
 	WORD $0x6eabe463 // fcmgt v3.4s, v3.4s, v11.4s
 	FMOVQ 112(R3), F12
 	WORD $0x4e2c1c6c // and v12.16b, v3.16b, v12.16b
@@ -2172,20 +2203,20 @@ loop:
 done:
 	RET
 
-DATA constants<>+0(SB)/8, $0x0000000000000000
-DATA constants<>+8(SB)/8, $0x0000000000000000
-DATA constants<>+16(SB)/8, $0x3f8000003f800000
-DATA constants<>+24(SB)/8, $0x3f8000003f800000
+DATA constants<>+0(SB)/8, $0x3f8000003f800000
+DATA constants<>+8(SB)/8, $0x3f8000003f800000
+DATA constants<>+16(SB)/8, $0x0000000000000000
+DATA constants<>+24(SB)/8, $0x0000000000000000
 DATA constants<>+32(SB)/8, $0x0da242600da24260
 DATA constants<>+40(SB)/8, $0x0da242600da24260
-DATA constants<>+48(SB)/8, $0x3f0000003f000000
-DATA constants<>+56(SB)/8, $0x3f0000003f000000
-DATA constants<>+64(SB)/8, $0x1e3ce5081e3ce508
-DATA constants<>+72(SB)/8, $0x1e3ce5081e3ce508
-DATA constants<>+80(SB)/8, $0x3b8888893b888889
-DATA constants<>+88(SB)/8, $0x3b8888893b888889
-DATA constants<>+96(SB)/8, $0x3d2aaaab3d2aaaab
-DATA constants<>+104(SB)/8, $0x3d2aaaab3d2aaaab
+DATA constants<>+48(SB)/8, $0xbf000000bf000000
+DATA constants<>+56(SB)/8, $0xbf000000bf000000
+DATA constants<>+64(SB)/8, $0x3b8888893b888889
+DATA constants<>+72(SB)/8, $0x3b8888893b888889
+DATA constants<>+80(SB)/8, $0x3d2aaaab3d2aaaab
+DATA constants<>+88(SB)/8, $0x3d2aaaab3d2aaaab
+DATA constants<>+96(SB)/8, $0x3f0000003f000000
+DATA constants<>+104(SB)/8, $0x3f0000003f000000
 DATA constants<>+112(SB)/8, $0x0000002000000010
 DATA constants<>+120(SB)/8, $0x0000008000000040
 GLOBL constants<>(SB), RODATA|NOPTR, $128

@@ -5,7 +5,7 @@
 #include "textflag.h"
 
 // func prepareLineContactsNEON(contacts []kernel.ContactBatch, links []kernel.ContactLinks, tuning *kernel.Tuning)
-TEXT ·prepareLineContactsNEON(SB), 0, $352-56
+TEXT ·prepareLineContactsNEON(SB), 0, $416-56
 	MOVD contacts_len+8(FP), R4
 	CBZ R4, done
 	ADD $16, RSP, R2
@@ -22,11 +22,16 @@ TEXT ·prepareLineContactsNEON(SB), 0, $352-56
 	FMOVS 52(R0), F1 // tuning.Slop
 	VDUP V1.S[0], V1.S4
 	FMOVQ F1, 16(R2)
+	FMOVS 84(R0), F1 // tuning.Substeps
+	VDUP V1.S[0], V1.S4
 	WORD $0x6e20dc00 // fmul v0.4s, v0.4s, v0.4s
 	FMOVQ F0, 32(R2)
+	FMOVQ 0(R3), F0
+	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
+	FMOVQ F1, 48(R2)
 
 loop:
-	FMOVQ 0(R3), F0
+	FMOVQ 16(R3), F0
 	FMOVQ F0, 1952(R10) // contacts.Pushed
 	// Gather bytes 16 to 31 of links.PoseA.
 	ADD R5, R11, R0
@@ -191,7 +196,7 @@ loop:
 	WORD $0x6e29ddce // fmul v14.4s, v14.4s, v9.4s
 	WORD $0x6e29ddef // fmul v15.4s, v15.4s, v9.4s
 	WORD $0x4e31d669 // fadd v9.4s, v19.4s, v17.4s
-	FMOVQ 16(R3), F21
+	FMOVQ 32(R3), F21
 	WORD $0x4ea9d6a9 // fsub v9.4s, v21.4s, v9.4s
 	WORD $0x4e2fd696 // fadd v22.4s, v20.4s, v15.4s
 	WORD $0x4eaed597 // fsub v23.4s, v12.4s, v14.4s
@@ -255,7 +260,7 @@ loop:
 	WORD $0x4e3fd739 // fadd v25.4s, v25.4s, v31.4s
 	WORD $0x6e2bdf9e // fmul v30.4s, v28.4s, v11.4s
 	WORD $0x6e2adf7f // fmul v31.4s, v27.4s, v10.4s
-	FMOVQ F10, 48(R2)
+	FMOVQ F10, 64(R2)
 	WORD $0x6e28dfaa // fmul v10.4s, v29.4s, v8.4s
 	WORD $0x4e3fd7de // fadd v30.4s, v30.4s, v31.4s
 	WORD $0x4e2ad7de // fadd v30.4s, v30.4s, v10.4s
@@ -268,9 +273,9 @@ loop:
 	WORD $0x4ecd395f // zip1 v31.2d, v10.2d, v13.2d
 	WORD $0x4ecd794a // zip2 v10.2d, v10.2d, v13.2d
 	FMOVQ 112(R8), F13
-	FMOVQ F8, 64(R2)
+	FMOVQ F8, 80(R2)
 	FMOVQ 112(R9), F8
-	FMOVQ F11, 80(R2)
+	FMOVQ F11, 96(R2)
 	WORD $0x4ec839ab // zip1 v11.2d, v13.2d, v8.2d
 	WORD $0x4ec879ad // zip2 v13.2d, v13.2d, v8.2d
 	WORD $0x4e8b1be8 // uzp1 v8.4s, v31.4s, v11.4s
@@ -309,7 +314,7 @@ loop:
 	WORD $0x4eb9d6b9 // fsub v25.4s, v21.4s, v25.4s
 	WORD $0x6ea0e72c // fcmgt v12.4s, v25.4s, v0.4s
 	WORD $0x6e601f2c // bsl v12.16b, v25.16b, v0.16b
-	FMOVQ 32(R3), F13
+	FMOVQ 48(R3), F13
 	WORD $0x6e2ddd8c // fmul v12.4s, v12.4s, v13.4s
 	// Gather bytes 80 to 95 of links.Manifold.
 	FMOVQ 80(R6), F15
@@ -340,7 +345,7 @@ loop:
 	WORD $0x4e2bd652 // fadd v18.4s, v18.4s, v11.4s
 	WORD $0x4e2dd694 // fadd v20.4s, v20.4s, v13.4s
 	WORD $0x4e2ad58c // fadd v12.4s, v12.4s, v10.4s
-	FMOVQ 48(R3), F8
+	FMOVQ 64(R3), F8
 	WORD $0x6ea8e58a // fcmgt v10.4s, v12.4s, v8.4s
 	WORD $0x6ea8e58b // fcmgt v11.4s, v12.4s, v8.4s
 	WORD $0x6e681d8b // bsl v11.16b, v12.16b, v8.16b
@@ -457,7 +462,7 @@ loop:
 	WORD $0x4e26d4a5 // fadd v5.4s, v5.4s, v6.4s
 	WORD $0x4ea5d6a5 // fsub v5.4s, v21.4s, v5.4s
 	WORD $0x6ebde401 // fcmgt v1.4s, v0.4s, v29.4s
-	FMOVQ 64(R3), F3
+	FMOVQ 80(R3), F3
 	WORD $0x6e751c61 // bsl v1.16b, v3.16b, v21.16b
 	WORD $0x4e3dd426 // fadd v6.4s, v1.4s, v29.4s
 	WORD $0x6e26fc63 // fdiv v3.4s, v3.4s, v6.4s
@@ -476,38 +481,39 @@ loop:
 	WORD $0x6ea0fb63 // fneg v3.4s, v27.4s
 	WORD $0x6e3cdc5e // fmul v30.4s, v2.4s, v28.4s
 	WORD $0x6e3cdd1f // fmul v31.4s, v8.4s, v28.4s
-	WORD $0x6e3cdd40 // fmul v0.4s, v10.4s, v28.4s
-	WORD $0x6e3bdcf5 // fmul v21.4s, v7.4s, v27.4s
-	FMOVQ F23, 96(R2)
-	WORD $0x6e3bdf37 // fmul v23.4s, v25.4s, v27.4s
-	FMOVQ F22, 112(R2)
-	WORD $0x6e3bdc96 // fmul v22.4s, v4.4s, v27.4s
-	WORD $0x4e35d7de // fadd v30.4s, v30.4s, v21.4s
-	WORD $0x4e37d7ff // fadd v31.4s, v31.4s, v23.4s
-	WORD $0x4e36d400 // fadd v0.4s, v0.4s, v22.4s
-	WORD $0x6e3dddb5 // fmul v21.4s, v13.4s, v29.4s
+	WORD $0x6e3cdd55 // fmul v21.4s, v10.4s, v28.4s
+	FMOVQ F23, 112(R2)
+	WORD $0x6e3bdcf7 // fmul v23.4s, v7.4s, v27.4s
+	FMOVQ F22, 128(R2)
+	WORD $0x6e3bdf36 // fmul v22.4s, v25.4s, v27.4s
+	FMOVQ F9, 144(R2)
+	WORD $0x6e3bdc89 // fmul v9.4s, v4.4s, v27.4s
+	WORD $0x4e37d7de // fadd v30.4s, v30.4s, v23.4s
+	WORD $0x4e36d7ff // fadd v31.4s, v31.4s, v22.4s
+	WORD $0x4e29d6b5 // fadd v21.4s, v21.4s, v9.4s
+	WORD $0x6e3ddda9 // fmul v9.4s, v13.4s, v29.4s
 	WORD $0x6e3ddd96 // fmul v22.4s, v12.4s, v29.4s
 	WORD $0x6e3ddcb7 // fmul v23.4s, v5.4s, v29.4s
-	WORD $0x4e35d7de // fadd v30.4s, v30.4s, v21.4s
+	WORD $0x4e29d7de // fadd v30.4s, v30.4s, v9.4s
 	FMOVQ F30, 704(R10) // contacts.Normal.X
 	WORD $0x4e36d7ff // fadd v31.4s, v31.4s, v22.4s
 	FMOVQ F31, 736(R10) // contacts.Normal.Y
-	WORD $0x4e37d400 // fadd v0.4s, v0.4s, v23.4s
-	FMOVQ F0, 768(R10) // contacts.Normal.Z
-	WORD $0x6e2bdc55 // fmul v21.4s, v2.4s, v11.4s
+	WORD $0x4e37d6b5 // fadd v21.4s, v21.4s, v23.4s
+	FMOVQ F21, 768(R10) // contacts.Normal.Z
+	WORD $0x6e2bdc49 // fmul v9.4s, v2.4s, v11.4s
 	WORD $0x6e2bdd16 // fmul v22.4s, v8.4s, v11.4s
 	WORD $0x6e2bdd57 // fmul v23.4s, v10.4s, v11.4s
 	WORD $0x6e2fdcfe // fmul v30.4s, v7.4s, v15.4s
-	WORD $0x6e2fdf20 // fmul v0.4s, v25.4s, v15.4s
+	WORD $0x6e2fdf35 // fmul v21.4s, v25.4s, v15.4s
 	WORD $0x6e2fdc9f // fmul v31.4s, v4.4s, v15.4s
-	WORD $0x4e3ed6b5 // fadd v21.4s, v21.4s, v30.4s
-	WORD $0x4e20d6d6 // fadd v22.4s, v22.4s, v0.4s
+	WORD $0x4e3ed529 // fadd v9.4s, v9.4s, v30.4s
+	WORD $0x4e35d6d6 // fadd v22.4s, v22.4s, v21.4s
 	WORD $0x4e3fd6f7 // fadd v23.4s, v23.4s, v31.4s
-	WORD $0x6e31dda0 // fmul v0.4s, v13.4s, v17.4s
+	WORD $0x6e31ddb5 // fmul v21.4s, v13.4s, v17.4s
 	WORD $0x6e31dd9e // fmul v30.4s, v12.4s, v17.4s
 	WORD $0x6e31dcbf // fmul v31.4s, v5.4s, v17.4s
-	WORD $0x4e20d6b5 // fadd v21.4s, v21.4s, v0.4s
-	FMOVQ F21, 800(R10) // contacts.S.X
+	WORD $0x4e35d529 // fadd v9.4s, v9.4s, v21.4s
+	FMOVQ F9, 800(R10) // contacts.S.X
 	WORD $0x4e3ed6d6 // fadd v22.4s, v22.4s, v30.4s
 	FMOVQ F22, 832(R10) // contacts.S.Y
 	WORD $0x4e3fd6f7 // fadd v23.4s, v23.4s, v31.4s
@@ -518,86 +524,155 @@ loop:
 	WORD $0x4ebcd61c // fsub v28.4s, v16.4s, v28.4s
 	WORD $0x4ebbd65b // fsub v27.4s, v18.4s, v27.4s
 	WORD $0x4ebdd69d // fsub v29.4s, v20.4s, v29.4s
-	WORD $0x6e3cdc40 // fmul v0.4s, v2.4s, v28.4s
-	WORD $0x6e3cdd13 // fmul v19.4s, v8.4s, v28.4s
+	WORD $0x6e3cdc55 // fmul v21.4s, v2.4s, v28.4s
+	WORD $0x6e3cdd1e // fmul v30.4s, v8.4s, v28.4s
 	WORD $0x6e3cdd5c // fmul v28.4s, v10.4s, v28.4s
-	WORD $0x6e3bdcfe // fmul v30.4s, v7.4s, v27.4s
-	WORD $0x6e3bdf3f // fmul v31.4s, v25.4s, v27.4s
+	WORD $0x6e3bdcff // fmul v31.4s, v7.4s, v27.4s
+	WORD $0x6e3bdf29 // fmul v9.4s, v25.4s, v27.4s
 	WORD $0x6e3bdc9b // fmul v27.4s, v4.4s, v27.4s
-	WORD $0x4e3ed400 // fadd v0.4s, v0.4s, v30.4s
-	WORD $0x4e3fd673 // fadd v19.4s, v19.4s, v31.4s
+	WORD $0x4e3fd6b5 // fadd v21.4s, v21.4s, v31.4s
+	WORD $0x4e29d7de // fadd v30.4s, v30.4s, v9.4s
 	WORD $0x4e3bd79c // fadd v28.4s, v28.4s, v27.4s
-	WORD $0x6e3dddbb // fmul v27.4s, v13.4s, v29.4s
-	WORD $0x6e3ddd9e // fmul v30.4s, v12.4s, v29.4s
+	WORD $0x6e3ddda9 // fmul v9.4s, v13.4s, v29.4s
+	WORD $0x6e3ddd9b // fmul v27.4s, v12.4s, v29.4s
 	WORD $0x6e3ddcbd // fmul v29.4s, v5.4s, v29.4s
-	WORD $0x4e3bd400 // fadd v0.4s, v0.4s, v27.4s
-	FMOVQ F0, 992(R10) // contacts.ArmB.X
-	WORD $0x4e3ed673 // fadd v19.4s, v19.4s, v30.4s
-	FMOVQ F19, 1024(R10) // contacts.ArmB.Y
+	WORD $0x4e29d6b5 // fadd v21.4s, v21.4s, v9.4s
+	WORD $0x4e3bd7de // fadd v30.4s, v30.4s, v27.4s
 	WORD $0x4e3dd79c // fadd v28.4s, v28.4s, v29.4s
+	WORD $0x6ea0e673 // fcmgt v19.4s, v19.4s, v0.4s
+	FMOVQ 48(R2), F9
+	WORD $0x6e601d33 // bsl v19.16b, v9.16b, v0.16b
+	// Gather bytes 48 to 63 of contacts.MotionB.
+	ADD R5, R10, R0
+	ADD $64, R0
+	LDP (R0), (R6, R7)
+	LDP 16(R0), (R8, R9)
+	FMOVQ 48(R6), F9
+	FMOVQ 48(R7), F27
+	WORD $0x4edb393d // zip1 v29.2d, v9.2d, v27.2d
+	WORD $0x4edb7929 // zip2 v9.2d, v9.2d, v27.2d
+	FMOVQ 48(R8), F27
+	FMOVQ 48(R9), F31
+	WORD $0x4edf3b60 // zip1 v0.2d, v27.2d, v31.2d
+	WORD $0x4edf7b7b // zip2 v27.2d, v27.2d, v31.2d
+	WORD $0x4e801bbf // uzp1 v31.4s, v29.4s, v0.4s
+	WORD $0x4e805bbd // uzp2 v29.4s, v29.4s, v0.4s
+	WORD $0x4e9b1929 // uzp1 v9.4s, v9.4s, v27.4s
+	WORD $0x6e33dfe0 // fmul v0.4s, v31.4s, v19.4s
+	WORD $0x6e33dfbb // fmul v27.4s, v29.4s, v19.4s
+	WORD $0x6e33dd33 // fmul v19.4s, v9.4s, v19.4s
+	FMOVQ F9, 160(R2)
+	WORD $0x6e20dc09 // fmul v9.4s, v0.4s, v0.4s
+	FMOVQ F29, 176(R2)
+	WORD $0x6e3bdf7d // fmul v29.4s, v27.4s, v27.4s
+	FMOVQ F31, 192(R2)
+	WORD $0x6e33de7f // fmul v31.4s, v19.4s, v19.4s
+	WORD $0x4e3dd529 // fadd v9.4s, v9.4s, v29.4s
+	WORD $0x4e3fd529 // fadd v9.4s, v9.4s, v31.4s
+	FMOVQ 64(R3), F29
+	WORD $0x6ebde53f // fcmgt v31.4s, v9.4s, v29.4s
+	WORD $0x6e7d1d3f // bsl v31.16b, v9.16b, v29.16b
+	WORD $0x6ea1fbff // fsqrt v31.4s, v31.4s
+	FMOVQ 96(R3), F9
+	WORD $0x6e3ffd29 // fdiv v9.4s, v9.4s, v31.4s
+	FMOVQ 32(R3), F31
+	WORD $0x6ea9e7fd // fcmgt v29.4s, v31.4s, v9.4s
+	WORD $0x6e7f1d3d // bsl v29.16b, v9.16b, v31.16b
+	WORD $0x6e3ddc00 // fmul v0.4s, v0.4s, v29.4s
+	WORD $0x6e3ddf7b // fmul v27.4s, v27.4s, v29.4s
+	WORD $0x6e3dde73 // fmul v19.4s, v19.4s, v29.4s
+	WORD $0x6e30dc49 // fmul v9.4s, v2.4s, v16.4s
+	WORD $0x6e30dd1d // fmul v29.4s, v8.4s, v16.4s
+	WORD $0x6e30dd5f // fmul v31.4s, v10.4s, v16.4s
+	WORD $0x6e32dcf6 // fmul v22.4s, v7.4s, v18.4s
+	WORD $0x6e32df37 // fmul v23.4s, v25.4s, v18.4s
+	FMOVQ F17, 208(R2)
+	WORD $0x6e32dc91 // fmul v17.4s, v4.4s, v18.4s
+	WORD $0x4e36d529 // fadd v9.4s, v9.4s, v22.4s
+	WORD $0x4e37d7bd // fadd v29.4s, v29.4s, v23.4s
+	WORD $0x4e31d7ff // fadd v31.4s, v31.4s, v17.4s
+	WORD $0x6e34ddb1 // fmul v17.4s, v13.4s, v20.4s
+	WORD $0x6e34dd96 // fmul v22.4s, v12.4s, v20.4s
+	WORD $0x6e34dcb7 // fmul v23.4s, v5.4s, v20.4s
+	WORD $0x4e31d529 // fadd v9.4s, v9.4s, v17.4s
+	WORD $0x4e36d7bd // fadd v29.4s, v29.4s, v22.4s
+	WORD $0x4e37d7ff // fadd v31.4s, v31.4s, v23.4s
+	WORD $0x6e3fdf71 // fmul v17.4s, v27.4s, v31.4s
+	WORD $0x6e3dde76 // fmul v22.4s, v19.4s, v29.4s
+	WORD $0x4eb6d631 // fsub v17.4s, v17.4s, v22.4s
+	WORD $0x6e29de73 // fmul v19.4s, v19.4s, v9.4s
+	WORD $0x6e3fdc1f // fmul v31.4s, v0.4s, v31.4s
+	WORD $0x4ebfd673 // fsub v19.4s, v19.4s, v31.4s
+	WORD $0x6e3ddc00 // fmul v0.4s, v0.4s, v29.4s
+	WORD $0x6e29df7b // fmul v27.4s, v27.4s, v9.4s
+	WORD $0x4ebbd400 // fsub v0.4s, v0.4s, v27.4s
+	WORD $0x4e31d6b5 // fadd v21.4s, v21.4s, v17.4s
+	FMOVQ F21, 992(R10) // contacts.ArmB.X
+	WORD $0x4e33d7de // fadd v30.4s, v30.4s, v19.4s
+	FMOVQ F30, 1024(R10) // contacts.ArmB.Y
+	WORD $0x4e20d79c // fadd v28.4s, v28.4s, v0.4s
 	FMOVQ F28, 1056(R10) // contacts.ArmB.Z
-	FMOVQ 80(R2), F27
-	WORD $0x6e3bdc5d // fmul v29.4s, v2.4s, v27.4s
-	WORD $0x6e3bdd1e // fmul v30.4s, v8.4s, v27.4s
-	WORD $0x6e3bdd5b // fmul v27.4s, v10.4s, v27.4s
-	FMOVQ 48(R2), F31
-	FMOVQ F10, 80(R2)
-	WORD $0x6e3fdcea // fmul v10.4s, v7.4s, v31.4s
-	FMOVQ F7, 128(R2)
-	WORD $0x6e3fdf27 // fmul v7.4s, v25.4s, v31.4s
-	WORD $0x6e3fdc9f // fmul v31.4s, v4.4s, v31.4s
-	WORD $0x4e2ad7bd // fadd v29.4s, v29.4s, v10.4s
-	WORD $0x4e27d7de // fadd v30.4s, v30.4s, v7.4s
-	WORD $0x4e3fd77b // fadd v27.4s, v27.4s, v31.4s
-	FMOVQ 64(R2), F7
-	WORD $0x6e27ddaa // fmul v10.4s, v13.4s, v7.4s
-	WORD $0x6e27dd9f // fmul v31.4s, v12.4s, v7.4s
-	WORD $0x6e27dca7 // fmul v7.4s, v5.4s, v7.4s
-	WORD $0x4e2ad7bd // fadd v29.4s, v29.4s, v10.4s
-	WORD $0x4e3fd7de // fadd v30.4s, v30.4s, v31.4s
-	WORD $0x4e27d77b // fadd v27.4s, v27.4s, v7.4s
-	WORD $0x4e3dd41d // fadd v29.4s, v0.4s, v29.4s
-	FMOVQ F29, 896(R10) // contacts.ArmA.X
-	WORD $0x4e3ed67e // fadd v30.4s, v19.4s, v30.4s
-	FMOVQ F30, 928(R10) // contacts.ArmA.Y
-	WORD $0x4e3bd79b // fadd v27.4s, v28.4s, v27.4s
-	FMOVQ F27, 960(R10) // contacts.ArmA.Z
-	WORD $0x4eb0d5c7 // fsub v7.4s, v14.4s, v16.4s
-	WORD $0x4eb2d74a // fsub v10.4s, v26.4s, v18.4s
-	WORD $0x4eb4d71f // fsub v31.4s, v24.4s, v20.4s
-	WORD $0x6e26dce7 // fmul v7.4s, v7.4s, v6.4s
-	WORD $0x6e21dd4a // fmul v10.4s, v10.4s, v1.4s
-	WORD $0x6e23dfff // fmul v31.4s, v31.4s, v3.4s
-	WORD $0x4e2ad4e7 // fadd v7.4s, v7.4s, v10.4s
-	WORD $0x4e3fd4e7 // fadd v7.4s, v7.4s, v31.4s
-	FMOVQ F7, 1376(R10) // contacts.Points[0].ArmS
+	FMOVQ 96(R2), F0
+	WORD $0x6e20dc49 // fmul v9.4s, v2.4s, v0.4s
+	WORD $0x6e20dd11 // fmul v17.4s, v8.4s, v0.4s
+	WORD $0x6e20dd40 // fmul v0.4s, v10.4s, v0.4s
+	FMOVQ 64(R2), F19
+	WORD $0x6e33dcf6 // fmul v22.4s, v7.4s, v19.4s
+	WORD $0x6e33df37 // fmul v23.4s, v25.4s, v19.4s
+	WORD $0x6e33dc93 // fmul v19.4s, v4.4s, v19.4s
+	WORD $0x4e36d529 // fadd v9.4s, v9.4s, v22.4s
+	WORD $0x4e37d631 // fadd v17.4s, v17.4s, v23.4s
+	WORD $0x4e33d400 // fadd v0.4s, v0.4s, v19.4s
+	FMOVQ 80(R2), F19
+	WORD $0x6e33ddb6 // fmul v22.4s, v13.4s, v19.4s
+	WORD $0x6e33dd97 // fmul v23.4s, v12.4s, v19.4s
+	WORD $0x6e33dcb3 // fmul v19.4s, v5.4s, v19.4s
+	WORD $0x4e36d529 // fadd v9.4s, v9.4s, v22.4s
+	WORD $0x4e37d631 // fadd v17.4s, v17.4s, v23.4s
+	WORD $0x4e33d400 // fadd v0.4s, v0.4s, v19.4s
+	WORD $0x4e29d6a9 // fadd v9.4s, v21.4s, v9.4s
+	FMOVQ F9, 896(R10) // contacts.ArmA.X
+	WORD $0x4e31d7d1 // fadd v17.4s, v30.4s, v17.4s
+	FMOVQ F17, 928(R10) // contacts.ArmA.Y
+	WORD $0x4e20d780 // fadd v0.4s, v28.4s, v0.4s
+	FMOVQ F0, 960(R10) // contacts.ArmA.Z
+	WORD $0x4eb0d5d3 // fsub v19.4s, v14.4s, v16.4s
+	WORD $0x4eb2d756 // fsub v22.4s, v26.4s, v18.4s
+	WORD $0x4eb4d717 // fsub v23.4s, v24.4s, v20.4s
+	WORD $0x6e26de73 // fmul v19.4s, v19.4s, v6.4s
+	WORD $0x6e21ded6 // fmul v22.4s, v22.4s, v1.4s
+	WORD $0x6e23def7 // fmul v23.4s, v23.4s, v3.4s
+	WORD $0x4e36d673 // fadd v19.4s, v19.4s, v22.4s
+	WORD $0x4e37d673 // fadd v19.4s, v19.4s, v23.4s
+	FMOVQ F19, 1376(R10) // contacts.Points[0].ArmS
 	WORD $0x4eaed60e // fsub v14.4s, v16.4s, v14.4s
 	WORD $0x4ebad65a // fsub v26.4s, v18.4s, v26.4s
 	WORD $0x4eb8d698 // fsub v24.4s, v20.4s, v24.4s
 	WORD $0x6e2bddce // fmul v14.4s, v14.4s, v11.4s
 	WORD $0x6e2fdf5a // fmul v26.4s, v26.4s, v15.4s
-	WORD $0x6e31df18 // fmul v24.4s, v24.4s, v17.4s
+	FMOVQ 208(R2), F22
+	WORD $0x6e36df18 // fmul v24.4s, v24.4s, v22.4s
 	WORD $0x4e3ad5ce // fadd v14.4s, v14.4s, v26.4s
 	WORD $0x4e38d5ce // fadd v14.4s, v14.4s, v24.4s
 	FMOVQ F14, 1408(R10) // contacts.Points[0].ArmT
-	WORD $0x4eb0d52a // fsub v10.4s, v9.4s, v16.4s
-	FMOVQ 112(R2), F24
-	WORD $0x4eb2d71a // fsub v26.4s, v24.4s, v18.4s
-	FMOVQ 96(R2), F31
-	FMOVQ F5, 64(R2)
-	WORD $0x4eb4d7e5 // fsub v5.4s, v31.4s, v20.4s
-	WORD $0x6e26dd4a // fmul v10.4s, v10.4s, v6.4s
-	WORD $0x6e21df5a // fmul v26.4s, v26.4s, v1.4s
-	WORD $0x6e23dca5 // fmul v5.4s, v5.4s, v3.4s
-	WORD $0x4e3ad54a // fadd v10.4s, v10.4s, v26.4s
-	WORD $0x4e25d54a // fadd v10.4s, v10.4s, v5.4s
-	FMOVQ F10, 1536(R10) // contacts.Points[1].ArmS
-	WORD $0x4ea9d610 // fsub v16.4s, v16.4s, v9.4s
-	WORD $0x4eb8d652 // fsub v18.4s, v18.4s, v24.4s
-	WORD $0x4ebfd694 // fsub v20.4s, v20.4s, v31.4s
+	FMOVQ 144(R2), F23
+	WORD $0x4eb0d6f8 // fsub v24.4s, v23.4s, v16.4s
+	FMOVQ 128(R2), F26
+	WORD $0x4eb2d75b // fsub v27.4s, v26.4s, v18.4s
+	FMOVQ 112(R2), F29
+	WORD $0x4eb4d7bf // fsub v31.4s, v29.4s, v20.4s
+	WORD $0x6e26df18 // fmul v24.4s, v24.4s, v6.4s
+	WORD $0x6e21df7b // fmul v27.4s, v27.4s, v1.4s
+	WORD $0x6e23dfff // fmul v31.4s, v31.4s, v3.4s
+	WORD $0x4e3bd718 // fadd v24.4s, v24.4s, v27.4s
+	WORD $0x4e3fd718 // fadd v24.4s, v24.4s, v31.4s
+	FMOVQ F24, 1536(R10) // contacts.Points[1].ArmS
+	WORD $0x4eb7d610 // fsub v16.4s, v16.4s, v23.4s
+	WORD $0x4ebad652 // fsub v18.4s, v18.4s, v26.4s
+	WORD $0x4ebdd694 // fsub v20.4s, v20.4s, v29.4s
 	WORD $0x6e2bde10 // fmul v16.4s, v16.4s, v11.4s
 	WORD $0x6e2fde52 // fmul v18.4s, v18.4s, v15.4s
-	WORD $0x6e31de94 // fmul v20.4s, v20.4s, v17.4s
+	WORD $0x6e36de94 // fmul v20.4s, v20.4s, v22.4s
 	WORD $0x4e32d610 // fadd v16.4s, v16.4s, v18.4s
 	WORD $0x4e34d610 // fadd v16.4s, v16.4s, v20.4s
 	FMOVQ F16, 1568(R10) // contacts.Points[1].ArmT
@@ -608,15 +683,15 @@ loop:
 	LDP 16(R0), (R8, R9)
 	FMOVQ 0(R6), F1
 	FMOVQ 0(R7), F3
-	WORD $0x4ec33825 // zip1 v5.2d, v1.2d, v3.2d
+	WORD $0x4ec33826 // zip1 v6.2d, v1.2d, v3.2d
 	WORD $0x4ec37821 // zip2 v1.2d, v1.2d, v3.2d
 	FMOVQ 0(R8), F3
-	FMOVQ 0(R9), F6
-	WORD $0x4ec63869 // zip1 v9.2d, v3.2d, v6.2d
-	WORD $0x4ec67863 // zip2 v3.2d, v3.2d, v6.2d
-	WORD $0x4e8918a6 // uzp1 v6.4s, v5.4s, v9.4s
-	WORD $0x4e8958a5 // uzp2 v5.4s, v5.4s, v9.4s
-	WORD $0x4e831829 // uzp1 v9.4s, v1.4s, v3.4s
+	FMOVQ 0(R9), F11
+	WORD $0x4ecb386f // zip1 v15.2d, v3.2d, v11.2d
+	WORD $0x4ecb7863 // zip2 v3.2d, v3.2d, v11.2d
+	WORD $0x4e8f18cb // uzp1 v11.4s, v6.4s, v15.4s
+	WORD $0x4e8f58c6 // uzp2 v6.4s, v6.4s, v15.4s
+	WORD $0x4e83182f // uzp1 v15.4s, v1.4s, v3.4s
 	WORD $0x4e835821 // uzp2 v1.4s, v1.4s, v3.4s
 	// Gather bytes 0 to 15 of links.ResponseB.
 	ADD R5, R11, R0
@@ -624,534 +699,540 @@ loop:
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
 	FMOVQ 0(R6), F3
-	FMOVQ 0(R7), F11
-	WORD $0x4ecb386f // zip1 v15.2d, v3.2d, v11.2d
-	WORD $0x4ecb7863 // zip2 v3.2d, v3.2d, v11.2d
-	FMOVQ 0(R8), F11
-	FMOVQ 0(R9), F17
-	WORD $0x4ed13972 // zip1 v18.2d, v11.2d, v17.2d
-	WORD $0x4ed1796b // zip2 v11.2d, v11.2d, v17.2d
-	WORD $0x4e9219f1 // uzp1 v17.4s, v15.4s, v18.4s
-	WORD $0x4e9259ef // uzp2 v15.4s, v15.4s, v18.4s
-	WORD $0x4e8b1872 // uzp1 v18.4s, v3.4s, v11.4s
-	WORD $0x4e8b5863 // uzp2 v3.4s, v3.4s, v11.4s
-	WORD $0x4e31d4cb // fadd v11.4s, v6.4s, v17.4s
-	FMOVQ F6, 128(R10) // contacts.InverseA.Linear.X
-	FMOVQ F5, 160(R10) // contacts.InverseA.Linear.Y
-	FMOVQ F9, 192(R10) // contacts.InverseA.Linear.Z
+	FMOVQ 0(R7), F18
+	WORD $0x4ed23874 // zip1 v20.2d, v3.2d, v18.2d
+	WORD $0x4ed27863 // zip2 v3.2d, v3.2d, v18.2d
+	FMOVQ 0(R8), F18
+	FMOVQ 0(R9), F22
+	WORD $0x4ed63a57 // zip1 v23.2d, v18.2d, v22.2d
+	WORD $0x4ed67a52 // zip2 v18.2d, v18.2d, v22.2d
+	WORD $0x4e971a96 // uzp1 v22.4s, v20.4s, v23.4s
+	WORD $0x4e975a94 // uzp2 v20.4s, v20.4s, v23.4s
+	WORD $0x4e921877 // uzp1 v23.4s, v3.4s, v18.4s
+	WORD $0x4e925863 // uzp2 v3.4s, v3.4s, v18.4s
+	WORD $0x4e36d572 // fadd v18.4s, v11.4s, v22.4s
+	FMOVQ F11, 128(R10) // contacts.InverseA.Linear.X
+	FMOVQ F6, 160(R10) // contacts.InverseA.Linear.Y
+	FMOVQ F15, 192(R10) // contacts.InverseA.Linear.Z
 	FMOVQ F1, 224(R10) // contacts.InverseA.Angular.Diagonal.X
-	FMOVQ F17, 416(R10) // contacts.InverseB.Linear.X
-	FMOVQ F15, 448(R10) // contacts.InverseB.Linear.Y
-	FMOVQ F18, 480(R10) // contacts.InverseB.Linear.Z
+	FMOVQ F22, 416(R10) // contacts.InverseB.Linear.X
+	FMOVQ F20, 448(R10) // contacts.InverseB.Linear.Y
+	FMOVQ F23, 480(R10) // contacts.InverseB.Linear.Z
 	FMOVQ F3, 512(R10) // contacts.InverseB.Angular.Diagonal.X
-	WORD $0x4e2fd4b4 // fadd v20.4s, v5.4s, v15.4s
-	WORD $0x4e32d538 // fadd v24.4s, v9.4s, v18.4s
-	WORD $0x4e23d43a // fadd v26.4s, v1.4s, v3.4s
+	WORD $0x4e34d4da // fadd v26.4s, v6.4s, v20.4s
+	WORD $0x4e37d5fb // fadd v27.4s, v15.4s, v23.4s
+	WORD $0x4e23d43d // fadd v29.4s, v1.4s, v3.4s
 	// Gather bytes 16 to 31 of links.ResponseA.
 	ADD R5, R11, R0
 	ADD $192, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
 	FMOVQ 16(R6), F31
-	FMOVQ 16(R7), F18
-	WORD $0x4ed23bef // zip1 v15.2d, v31.2d, v18.2d
-	WORD $0x4ed27bff // zip2 v31.2d, v31.2d, v18.2d
-	FMOVQ 16(R8), F18
-	FMOVQ 16(R9), F17
-	WORD $0x4ed13a49 // zip1 v9.2d, v18.2d, v17.2d
-	WORD $0x4ed17a52 // zip2 v18.2d, v18.2d, v17.2d
-	WORD $0x4e8919f1 // uzp1 v17.4s, v15.4s, v9.4s
-	WORD $0x4e8959ef // uzp2 v15.4s, v15.4s, v9.4s
-	WORD $0x4e921be9 // uzp1 v9.4s, v31.4s, v18.4s
-	WORD $0x4e925bff // uzp2 v31.4s, v31.4s, v18.4s
+	FMOVQ 16(R7), F23
+	WORD $0x4ed73bf4 // zip1 v20.2d, v31.2d, v23.2d
+	WORD $0x4ed77bff // zip2 v31.2d, v31.2d, v23.2d
+	FMOVQ 16(R8), F23
+	FMOVQ 16(R9), F22
+	WORD $0x4ed63aef // zip1 v15.2d, v23.2d, v22.2d
+	WORD $0x4ed67af7 // zip2 v23.2d, v23.2d, v22.2d
+	WORD $0x4e8f1a96 // uzp1 v22.4s, v20.4s, v15.4s
+	WORD $0x4e8f5a94 // uzp2 v20.4s, v20.4s, v15.4s
+	WORD $0x4e971bef // uzp1 v15.4s, v31.4s, v23.4s
+	WORD $0x4e975bff // uzp2 v31.4s, v31.4s, v23.4s
 	// Gather bytes 16 to 31 of links.ResponseB.
 	ADD R5, R11, R0
 	ADD $256, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 16(R6), F18
-	FMOVQ 16(R7), F5
-	WORD $0x4ec53a46 // zip1 v6.2d, v18.2d, v5.2d
-	WORD $0x4ec57a52 // zip2 v18.2d, v18.2d, v5.2d
-	FMOVQ 16(R8), F5
-	FMOVQ F12, 96(R2)
-	FMOVQ 16(R9), F12
-	FMOVQ F13, 112(R2)
-	WORD $0x4ecc38ad // zip1 v13.2d, v5.2d, v12.2d
-	WORD $0x4ecc78a5 // zip2 v5.2d, v5.2d, v12.2d
-	WORD $0x4e8d18cc // uzp1 v12.4s, v6.4s, v13.4s
-	WORD $0x4e8d58c6 // uzp2 v6.4s, v6.4s, v13.4s
-	WORD $0x4e851a4d // uzp1 v13.4s, v18.4s, v5.4s
-	WORD $0x4e855a52 // uzp2 v18.4s, v18.4s, v5.4s
-	WORD $0x4e2cd625 // fadd v5.4s, v17.4s, v12.4s
-	FMOVQ F17, 256(R10) // contacts.InverseA.Angular.Diagonal.Y
-	FMOVQ F15, 288(R10) // contacts.InverseA.Angular.Diagonal.Z
-	FMOVQ F9, 320(R10) // contacts.InverseA.Angular.Off.X
+	FMOVQ 16(R6), F23
+	FMOVQ 16(R7), F6
+	WORD $0x4ec63aeb // zip1 v11.2d, v23.2d, v6.2d
+	WORD $0x4ec67af7 // zip2 v23.2d, v23.2d, v6.2d
+	FMOVQ 16(R8), F6
+	FMOVQ F5, 208(R2)
+	FMOVQ 16(R9), F5
+	FMOVQ F12, 112(R2)
+	WORD $0x4ec538cc // zip1 v12.2d, v6.2d, v5.2d
+	WORD $0x4ec578c6 // zip2 v6.2d, v6.2d, v5.2d
+	WORD $0x4e8c1965 // uzp1 v5.4s, v11.4s, v12.4s
+	WORD $0x4e8c596b // uzp2 v11.4s, v11.4s, v12.4s
+	WORD $0x4e861aec // uzp1 v12.4s, v23.4s, v6.4s
+	WORD $0x4e865af7 // uzp2 v23.4s, v23.4s, v6.4s
+	WORD $0x4e25d6c6 // fadd v6.4s, v22.4s, v5.4s
+	FMOVQ F22, 256(R10) // contacts.InverseA.Angular.Diagonal.Y
+	FMOVQ F20, 288(R10) // contacts.InverseA.Angular.Diagonal.Z
+	FMOVQ F15, 320(R10) // contacts.InverseA.Angular.Off.X
 	FMOVQ F31, 352(R10) // contacts.InverseA.Angular.Off.Y
-	FMOVQ F12, 544(R10) // contacts.InverseB.Angular.Diagonal.Y
-	FMOVQ F6, 576(R10) // contacts.InverseB.Angular.Diagonal.Z
-	FMOVQ F13, 608(R10) // contacts.InverseB.Angular.Off.X
-	FMOVQ F18, 640(R10) // contacts.InverseB.Angular.Off.Y
-	FMOVQ F4, 48(R2)
-	WORD $0x4e26d5e4 // fadd v4.4s, v15.4s, v6.4s
-	FMOVQ F25, 144(R2)
-	WORD $0x4e2dd539 // fadd v25.4s, v9.4s, v13.4s
-	FMOVQ F8, 160(R2)
-	WORD $0x4e32d7e8 // fadd v8.4s, v31.4s, v18.4s
+	FMOVQ F5, 544(R10) // contacts.InverseB.Angular.Diagonal.Y
+	FMOVQ F11, 576(R10) // contacts.InverseB.Angular.Diagonal.Z
+	FMOVQ F12, 608(R10) // contacts.InverseB.Angular.Off.X
+	FMOVQ F23, 640(R10) // contacts.InverseB.Angular.Off.Y
+	FMOVQ F13, 128(R2)
+	WORD $0x4e2bd68d // fadd v13.4s, v20.4s, v11.4s
+	FMOVQ F4, 144(R2)
+	WORD $0x4e2cd5e4 // fadd v4.4s, v15.4s, v12.4s
+	FMOVQ F25, 80(R2)
+	WORD $0x4e37d7f9 // fadd v25.4s, v31.4s, v23.4s
 	// Gather bytes 32 to 47 of links.ResponseA.
 	ADD R5, R11, R0
 	ADD $192, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ F2, 176(R2)
-	FMOVQ 32(R6), F2
-	FMOVQ 32(R7), F16
-	WORD $0x4ed0384a // zip1 v10.2d, v2.2d, v16.2d
-	WORD $0x4ed07842 // zip2 v2.2d, v2.2d, v16.2d
-	FMOVQ 32(R8), F16
-	FMOVQ 32(R9), F14
-	WORD $0x4ece3a07 // zip1 v7.2d, v16.2d, v14.2d
-	WORD $0x4ece7a10 // zip2 v16.2d, v16.2d, v14.2d
-	WORD $0x4e87194e // uzp1 v14.4s, v10.4s, v7.4s
-	WORD $0x4e87594a // uzp2 v10.4s, v10.4s, v7.4s
-	WORD $0x4e901847 // uzp1 v7.4s, v2.4s, v16.4s
-	WORD $0x4e905842 // uzp2 v2.4s, v2.4s, v16.4s
+	FMOVQ F7, 64(R2)
+	FMOVQ 32(R6), F7
+	FMOVQ F10, 96(R2)
+	FMOVQ 32(R7), F10
+	FMOVQ F8, 224(R2)
+	WORD $0x4eca38e8 // zip1 v8.2d, v7.2d, v10.2d
+	WORD $0x4eca78e7 // zip2 v7.2d, v7.2d, v10.2d
+	FMOVQ 32(R8), F10
+	FMOVQ F2, 240(R2)
+	FMOVQ 32(R9), F2
+	WORD $0x4ec23950 // zip1 v16.2d, v10.2d, v2.2d
+	WORD $0x4ec2794a // zip2 v10.2d, v10.2d, v2.2d
+	WORD $0x4e901902 // uzp1 v2.4s, v8.4s, v16.4s
+	WORD $0x4e905908 // uzp2 v8.4s, v8.4s, v16.4s
+	WORD $0x4e8a18f0 // uzp1 v16.4s, v7.4s, v10.4s
+	WORD $0x4e8a58e7 // uzp2 v7.4s, v7.4s, v10.4s
 	// Gather bytes 32 to 47 of links.ResponseB.
 	ADD R5, R11, R0
 	ADD $256, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 32(R6), F16
-	FMOVQ F2, 192(R2)
-	FMOVQ 32(R7), F2
-	FMOVQ F7, 208(R2)
-	WORD $0x4ec23a07 // zip1 v7.2d, v16.2d, v2.2d
-	WORD $0x4ec27a10 // zip2 v16.2d, v16.2d, v2.2d
-	FMOVQ 32(R8), F2
-	FMOVQ F10, 224(R2)
-	FMOVQ 32(R9), F10
-	WORD $0x4eca3846 // zip1 v6.2d, v2.2d, v10.2d
-	WORD $0x4eca7842 // zip2 v2.2d, v2.2d, v10.2d
-	WORD $0x4e8618ea // uzp1 v10.4s, v7.4s, v6.4s
-	WORD $0x4e8658e7 // uzp2 v7.4s, v7.4s, v6.4s
-	WORD $0x4e821a06 // uzp1 v6.4s, v16.4s, v2.4s
-	WORD $0x4e825a10 // uzp2 v16.4s, v16.4s, v2.4s
-	WORD $0x4e2ad5c2 // fadd v2.4s, v14.4s, v10.4s
-	FMOVQ F14, 384(R10) // contacts.InverseA.Angular.Off.Z
-	FMOVQ F10, 672(R10) // contacts.InverseB.Angular.Off.Z
-	FMOVQ F16, 240(R2)
-	FMOVQ 736(R10), F16
-	FMOVQ F6, 256(R2)
-	WORD $0x6e37de06 // fmul v6.4s, v16.4s, v23.4s
-	FMOVQ F7, 272(R2)
-	FMOVQ 768(R10), F7
-	FMOVQ F4, 288(R2)
-	WORD $0x6e36dce4 // fmul v4.4s, v7.4s, v22.4s
-	WORD $0x4ea4d4c6 // fsub v6.4s, v6.4s, v4.4s
-	WORD $0x6e35dce4 // fmul v4.4s, v7.4s, v21.4s
-	FMOVQ F25, 304(R2)
-	FMOVQ 704(R10), F25
-	FMOVQ F5, 320(R2)
-	WORD $0x6e37df25 // fmul v5.4s, v25.4s, v23.4s
-	WORD $0x4ea5d484 // fsub v4.4s, v4.4s, v5.4s
-	WORD $0x6e36df25 // fmul v5.4s, v25.4s, v22.4s
-	WORD $0x6e35de17 // fmul v23.4s, v16.4s, v21.4s
-	WORD $0x4eb7d4a5 // fsub v5.4s, v5.4s, v23.4s
-	WORD $0x6e27dfd7 // fmul v23.4s, v30.4s, v7.4s
-	WORD $0x6e30df76 // fmul v22.4s, v27.4s, v16.4s
-	WORD $0x4eb6d6f7 // fsub v23.4s, v23.4s, v22.4s
-	WORD $0x6e39df76 // fmul v22.4s, v27.4s, v25.4s
-	WORD $0x6e27dfbb // fmul v27.4s, v29.4s, v7.4s
-	WORD $0x4ebbd6d6 // fsub v22.4s, v22.4s, v27.4s
-	WORD $0x6e30dfbb // fmul v27.4s, v29.4s, v16.4s
-	WORD $0x6e39dfdd // fmul v29.4s, v30.4s, v25.4s
-	WORD $0x4ebdd77b // fsub v27.4s, v27.4s, v29.4s
-	WORD $0x6e37dc3d // fmul v29.4s, v1.4s, v23.4s
-	WORD $0x6e36ddc1 // fmul v1.4s, v14.4s, v22.4s
-	WORD $0x6e3bdffe // fmul v30.4s, v31.4s, v27.4s
-	WORD $0x4e21d7bd // fadd v29.4s, v29.4s, v1.4s
-	WORD $0x4e3ed7bd // fadd v29.4s, v29.4s, v30.4s
-	WORD $0x6e37ddc1 // fmul v1.4s, v14.4s, v23.4s
-	WORD $0x6e36de3e // fmul v30.4s, v17.4s, v22.4s
-	WORD $0x6e3bdd31 // fmul v17.4s, v9.4s, v27.4s
-	WORD $0x4e3ed421 // fadd v1.4s, v1.4s, v30.4s
+	FMOVQ 32(R6), F10
+	FMOVQ F7, 256(R2)
+	FMOVQ 32(R7), F7
+	FMOVQ F16, 272(R2)
+	WORD $0x4ec73950 // zip1 v16.2d, v10.2d, v7.2d
+	WORD $0x4ec7794a // zip2 v10.2d, v10.2d, v7.2d
+	FMOVQ 32(R8), F7
+	FMOVQ F8, 288(R2)
+	FMOVQ 32(R9), F8
+	WORD $0x4ec838f8 // zip1 v24.2d, v7.2d, v8.2d
+	WORD $0x4ec878e7 // zip2 v7.2d, v7.2d, v8.2d
+	WORD $0x4e981a08 // uzp1 v8.4s, v16.4s, v24.4s
+	WORD $0x4e985a10 // uzp2 v16.4s, v16.4s, v24.4s
+	WORD $0x4e871958 // uzp1 v24.4s, v10.4s, v7.4s
+	WORD $0x4e87594a // uzp2 v10.4s, v10.4s, v7.4s
+	WORD $0x4e28d447 // fadd v7.4s, v2.4s, v8.4s
+	FMOVQ F2, 384(R10) // contacts.InverseA.Angular.Off.Z
+	FMOVQ F8, 672(R10) // contacts.InverseB.Angular.Off.Z
+	FMOVQ F10, 304(R2)
+	FMOVQ 736(R10), F10
+	FMOVQ F24, 320(R2)
+	FMOVQ 864(R10), F24
+	FMOVQ F16, 336(R2)
+	WORD $0x6e38dd50 // fmul v16.4s, v10.4s, v24.4s
+	FMOVQ 768(R10), F14
+	FMOVQ 832(R10), F19
+	WORD $0x6e33ddcb // fmul v11.4s, v14.4s, v19.4s
+	WORD $0x4eabd610 // fsub v16.4s, v16.4s, v11.4s
+	FMOVQ 800(R10), F11
+	FMOVQ F13, 352(R2)
+	WORD $0x6e2bddcd // fmul v13.4s, v14.4s, v11.4s
+	FMOVQ F4, 368(R2)
+	FMOVQ 704(R10), F4
+	FMOVQ F6, 384(R2)
+	WORD $0x6e38dc86 // fmul v6.4s, v4.4s, v24.4s
+	WORD $0x4ea6d5ad // fsub v13.4s, v13.4s, v6.4s
+	WORD $0x6e33dc86 // fmul v6.4s, v4.4s, v19.4s
+	WORD $0x6e2bdd58 // fmul v24.4s, v10.4s, v11.4s
+	WORD $0x4eb8d4c6 // fsub v6.4s, v6.4s, v24.4s
+	WORD $0x6e2ede38 // fmul v24.4s, v17.4s, v14.4s
+	WORD $0x6e2adc13 // fmul v19.4s, v0.4s, v10.4s
+	WORD $0x4eb3d718 // fsub v24.4s, v24.4s, v19.4s
+	WORD $0x6e24dc13 // fmul v19.4s, v0.4s, v4.4s
+	WORD $0x6e2edd20 // fmul v0.4s, v9.4s, v14.4s
+	WORD $0x4ea0d673 // fsub v19.4s, v19.4s, v0.4s
+	WORD $0x6e2add20 // fmul v0.4s, v9.4s, v10.4s
+	WORD $0x6e24de29 // fmul v9.4s, v17.4s, v4.4s
+	WORD $0x4ea9d400 // fsub v0.4s, v0.4s, v9.4s
+	WORD $0x6e38dc29 // fmul v9.4s, v1.4s, v24.4s
+	WORD $0x6e33dc41 // fmul v1.4s, v2.4s, v19.4s
+	WORD $0x6e20dff1 // fmul v17.4s, v31.4s, v0.4s
+	WORD $0x4e21d529 // fadd v9.4s, v9.4s, v1.4s
+	WORD $0x4e31d529 // fadd v9.4s, v9.4s, v17.4s
+	WORD $0x6e38dc41 // fmul v1.4s, v2.4s, v24.4s
+	WORD $0x6e33ded1 // fmul v17.4s, v22.4s, v19.4s
+	WORD $0x6e20ddf6 // fmul v22.4s, v15.4s, v0.4s
 	WORD $0x4e31d421 // fadd v1.4s, v1.4s, v17.4s
-	WORD $0x6e37dff1 // fmul v17.4s, v31.4s, v23.4s
-	WORD $0x6e36dd3e // fmul v30.4s, v9.4s, v22.4s
-	WORD $0x6e3bdde9 // fmul v9.4s, v15.4s, v27.4s
-	WORD $0x4e3ed631 // fadd v17.4s, v17.4s, v30.4s
-	WORD $0x4e29d631 // fadd v17.4s, v17.4s, v9.4s
-	WORD $0x6e27de69 // fmul v9.4s, v19.4s, v7.4s
-	WORD $0x6e30df9e // fmul v30.4s, v28.4s, v16.4s
-	WORD $0x4ebed529 // fsub v9.4s, v9.4s, v30.4s
-	WORD $0x6e39df9e // fmul v30.4s, v28.4s, v25.4s
-	WORD $0x6e27dc1c // fmul v28.4s, v0.4s, v7.4s
-	WORD $0x4ebcd7de // fsub v30.4s, v30.4s, v28.4s
-	WORD $0x6e30dc1c // fmul v28.4s, v0.4s, v16.4s
-	WORD $0x6e39de60 // fmul v0.4s, v19.4s, v25.4s
-	WORD $0x4ea0d79c // fsub v28.4s, v28.4s, v0.4s
-	WORD $0x6e29dc60 // fmul v0.4s, v3.4s, v9.4s
-	WORD $0x6e3edd43 // fmul v3.4s, v10.4s, v30.4s
-	WORD $0x6e3cde53 // fmul v19.4s, v18.4s, v28.4s
-	WORD $0x4e23d400 // fadd v0.4s, v0.4s, v3.4s
-	WORD $0x4e33d400 // fadd v0.4s, v0.4s, v19.4s
-	WORD $0x6e29dd43 // fmul v3.4s, v10.4s, v9.4s
-	WORD $0x6e3edd93 // fmul v19.4s, v12.4s, v30.4s
-	WORD $0x6e3cddac // fmul v12.4s, v13.4s, v28.4s
-	WORD $0x4e33d463 // fadd v3.4s, v3.4s, v19.4s
-	WORD $0x4e2cd463 // fadd v3.4s, v3.4s, v12.4s
-	WORD $0x6e29de4c // fmul v12.4s, v18.4s, v9.4s
-	WORD $0x6e3eddb3 // fmul v19.4s, v13.4s, v30.4s
-	FMOVQ 576(R10), F13
-	WORD $0x6e3cddb2 // fmul v18.4s, v13.4s, v28.4s
-	WORD $0x4e33d58c // fadd v12.4s, v12.4s, v19.4s
-	WORD $0x4e32d58c // fadd v12.4s, v12.4s, v18.4s
-	WORD $0x4e20d7b2 // fadd v18.4s, v29.4s, v0.4s
-	WORD $0x4e23d433 // fadd v19.4s, v1.4s, v3.4s
-	WORD $0x4e2cd62d // fadd v13.4s, v17.4s, v12.4s
-	WORD $0x6e39dd6a // fmul v10.4s, v11.4s, v25.4s
-	WORD $0x6e30de8f // fmul v15.4s, v20.4s, v16.4s
-	WORD $0x6e27df1f // fmul v31.4s, v24.4s, v7.4s
-	WORD $0x6e39dd4a // fmul v10.4s, v10.4s, v25.4s
-	WORD $0x6e30ddef // fmul v15.4s, v15.4s, v16.4s
-	WORD $0x6e27dfff // fmul v31.4s, v31.4s, v7.4s
-	WORD $0x4e2fd54a // fadd v10.4s, v10.4s, v15.4s
-	WORD $0x4e3fd54a // fadd v10.4s, v10.4s, v31.4s
-	WORD $0x6e37dfbd // fmul v29.4s, v29.4s, v23.4s
-	WORD $0x6e36dc21 // fmul v1.4s, v1.4s, v22.4s
-	WORD $0x6e3bde31 // fmul v17.4s, v17.4s, v27.4s
-	WORD $0x4e21d7bd // fadd v29.4s, v29.4s, v1.4s
-	WORD $0x4e31d7bd // fadd v29.4s, v29.4s, v17.4s
-	WORD $0x6e29dc00 // fmul v0.4s, v0.4s, v9.4s
-	WORD $0x6e3edc63 // fmul v3.4s, v3.4s, v30.4s
-	WORD $0x6e3cdd8c // fmul v12.4s, v12.4s, v28.4s
-	WORD $0x4e23d400 // fadd v0.4s, v0.4s, v3.4s
-	WORD $0x4e2cd400 // fadd v0.4s, v0.4s, v12.4s
-	WORD $0x4e3dd54a // fadd v10.4s, v10.4s, v29.4s
-	WORD $0x4e20d54a // fadd v10.4s, v10.4s, v0.4s
-	WORD $0x6e35de40 // fmul v0.4s, v18.4s, v21.4s
-	FMOVQ 832(R10), F1
-	WORD $0x6e21de63 // fmul v3.4s, v19.4s, v1.4s
-	FMOVQ 864(R10), F9
-	WORD $0x6e29ddac // fmul v12.4s, v13.4s, v9.4s
-	WORD $0x4e23d400 // fadd v0.4s, v0.4s, v3.4s
-	WORD $0x4e2cd400 // fadd v0.4s, v0.4s, v12.4s
-	WORD $0x6e26de52 // fmul v18.4s, v18.4s, v6.4s
-	WORD $0x6e24de73 // fmul v19.4s, v19.4s, v4.4s
-	WORD $0x6e25ddad // fmul v13.4s, v13.4s, v5.4s
-	WORD $0x4e33d652 // fadd v18.4s, v18.4s, v19.4s
-	WORD $0x4e2dd652 // fadd v18.4s, v18.4s, v13.4s
-	WORD $0x6e35df43 // fmul v3.4s, v26.4s, v21.4s
-	WORD $0x6e21dc4c // fmul v12.4s, v2.4s, v1.4s
-	WORD $0x6e29dd0d // fmul v13.4s, v8.4s, v9.4s
-	WORD $0x4e2cd463 // fadd v3.4s, v3.4s, v12.4s
-	WORD $0x4e2dd463 // fadd v3.4s, v3.4s, v13.4s
-	WORD $0x6e35dc4c // fmul v12.4s, v2.4s, v21.4s
-	FMOVQ 320(R2), F13
-	WORD $0x6e21ddaf // fmul v15.4s, v13.4s, v1.4s
-	FMOVQ 304(R2), F17
-	WORD $0x6e29de33 // fmul v19.4s, v17.4s, v9.4s
-	WORD $0x4e2fd58c // fadd v12.4s, v12.4s, v15.4s
-	WORD $0x4e33d58c // fadd v12.4s, v12.4s, v19.4s
-	WORD $0x6e35dd0f // fmul v15.4s, v8.4s, v21.4s
-	WORD $0x6e21de33 // fmul v19.4s, v17.4s, v1.4s
-	FMOVQ 288(R2), F22
-	WORD $0x6e29ded7 // fmul v23.4s, v22.4s, v9.4s
-	WORD $0x4e33d5ef // fadd v15.4s, v15.4s, v19.4s
-	WORD $0x4e37d5ef // fadd v15.4s, v15.4s, v23.4s
-	WORD $0x6e35dc73 // fmul v19.4s, v3.4s, v21.4s
-	WORD $0x6e21dd97 // fmul v23.4s, v12.4s, v1.4s
-	WORD $0x6e29ddfb // fmul v27.4s, v15.4s, v9.4s
-	WORD $0x4e37d673 // fadd v19.4s, v19.4s, v23.4s
-	WORD $0x4e3bd673 // fadd v19.4s, v19.4s, v27.4s
-	WORD $0x6e26dc63 // fmul v3.4s, v3.4s, v6.4s
-	WORD $0x6e24dd8c // fmul v12.4s, v12.4s, v4.4s
-	WORD $0x6e25ddef // fmul v15.4s, v15.4s, v5.4s
-	WORD $0x4e2cd463 // fadd v3.4s, v3.4s, v12.4s
-	WORD $0x4e2fd463 // fadd v3.4s, v3.4s, v15.4s
-	WORD $0x6e26df4c // fmul v12.4s, v26.4s, v6.4s
-	WORD $0x6e24dc4f // fmul v15.4s, v2.4s, v4.4s
-	WORD $0x6e25dd17 // fmul v23.4s, v8.4s, v5.4s
-	WORD $0x4e2fd58c // fadd v12.4s, v12.4s, v15.4s
-	WORD $0x4e37d58c // fadd v12.4s, v12.4s, v23.4s
-	WORD $0x6e26dc4f // fmul v15.4s, v2.4s, v6.4s
-	WORD $0x6e24ddb7 // fmul v23.4s, v13.4s, v4.4s
-	WORD $0x6e25de3b // fmul v27.4s, v17.4s, v5.4s
-	WORD $0x4e37d5ef // fadd v15.4s, v15.4s, v23.4s
-	WORD $0x4e3bd5ef // fadd v15.4s, v15.4s, v27.4s
-	WORD $0x6e26dd17 // fmul v23.4s, v8.4s, v6.4s
-	WORD $0x6e24de3b // fmul v27.4s, v17.4s, v4.4s
-	WORD $0x6e25dedc // fmul v28.4s, v22.4s, v5.4s
-	WORD $0x4e3bd6f7 // fadd v23.4s, v23.4s, v27.4s
-	WORD $0x4e3cd6f7 // fadd v23.4s, v23.4s, v28.4s
-	WORD $0x6e26dd8c // fmul v12.4s, v12.4s, v6.4s
-	WORD $0x6e24ddef // fmul v15.4s, v15.4s, v4.4s
-	WORD $0x6e25def7 // fmul v23.4s, v23.4s, v5.4s
-	WORD $0x4e2fd58c // fadd v12.4s, v12.4s, v15.4s
-	WORD $0x4e37d58c // fadd v12.4s, v12.4s, v23.4s
-	FMOVQ 1376(R10), F15
-	WORD $0x6e2fdc17 // fmul v23.4s, v0.4s, v15.4s
-	WORD $0x6e2fde7b // fmul v27.4s, v19.4s, v15.4s
-	WORD $0x6e2fdc7c // fmul v28.4s, v3.4s, v15.4s
-	WORD $0x4e37d557 // fadd v23.4s, v10.4s, v23.4s
-	WORD $0x4e3bd41b // fadd v27.4s, v0.4s, v27.4s
-	WORD $0x4e3cd65c // fadd v28.4s, v18.4s, v28.4s
-	FMOVQ 1408(R10), F29
-	WORD $0x6e3dde5e // fmul v30.4s, v18.4s, v29.4s
-	WORD $0x6e3ddc7f // fmul v31.4s, v3.4s, v29.4s
-	WORD $0x6e3ddd8e // fmul v14.4s, v12.4s, v29.4s
-	WORD $0x4e3ed6f7 // fadd v23.4s, v23.4s, v30.4s
-	WORD $0x4e3fd77b // fadd v27.4s, v27.4s, v31.4s
-	WORD $0x4e2ed79c // fadd v28.4s, v28.4s, v14.4s
-	WORD $0x6e3bddfb // fmul v27.4s, v15.4s, v27.4s
-	WORD $0x6e3cdfbc // fmul v28.4s, v29.4s, v28.4s
-	WORD $0x4e3bd6f7 // fadd v23.4s, v23.4s, v27.4s
-	WORD $0x4e3cd6f7 // fadd v23.4s, v23.4s, v28.4s
-	FMOVQ 48(R3), F14
-	WORD $0x6eaee6fb // fcmgt v27.4s, v23.4s, v14.4s
-	WORD $0x6eaee6fc // fcmgt v28.4s, v23.4s, v14.4s
-	WORD $0x6e6e1efc // bsl v28.16b, v23.16b, v14.16b
-	FMOVQ 16(R3), F23
-	WORD $0x6e3cfefc // fdiv v28.4s, v23.4s, v28.4s
-	FMOVQ 0(R3), F30
-	WORD $0x6e7e1f9b // bsl v27.16b, v28.16b, v30.16b
-	FMOVQ F27, 1280(R10) // contacts.Points[0].Mass
-	FMOVQ 1536(R10), F27
-	WORD $0x6e3bdc1c // fmul v28.4s, v0.4s, v27.4s
-	WORD $0x6e3bde73 // fmul v19.4s, v19.4s, v27.4s
-	WORD $0x6e3bdc7f // fmul v31.4s, v3.4s, v27.4s
-	WORD $0x4e3cd54a // fadd v10.4s, v10.4s, v28.4s
-	WORD $0x4e33d400 // fadd v0.4s, v0.4s, v19.4s
-	WORD $0x4e3fd65f // fadd v31.4s, v18.4s, v31.4s
-	FMOVQ 1568(R10), F19
-	WORD $0x6e33de52 // fmul v18.4s, v18.4s, v19.4s
-	WORD $0x6e33dc63 // fmul v3.4s, v3.4s, v19.4s
-	WORD $0x6e33dd8c // fmul v12.4s, v12.4s, v19.4s
-	WORD $0x4e32d54a // fadd v10.4s, v10.4s, v18.4s
-	WORD $0x4e23d400 // fadd v0.4s, v0.4s, v3.4s
-	WORD $0x4e2cd7ff // fadd v31.4s, v31.4s, v12.4s
-	WORD $0x6e20df63 // fmul v3.4s, v27.4s, v0.4s
-	WORD $0x6e3fde6c // fmul v12.4s, v19.4s, v31.4s
-	WORD $0x4e23d543 // fadd v3.4s, v10.4s, v3.4s
-	WORD $0x4e2cd463 // fadd v3.4s, v3.4s, v12.4s
-	WORD $0x6eaee46c // fcmgt v12.4s, v3.4s, v14.4s
-	WORD $0x6eaee472 // fcmgt v18.4s, v3.4s, v14.4s
-	WORD $0x6e6e1c72 // bsl v18.16b, v3.16b, v14.16b
-	WORD $0x6e32fef2 // fdiv v18.4s, v23.4s, v18.4s
-	WORD $0x6e7e1e4c // bsl v12.16b, v18.16b, v30.16b
-	FMOVQ F12, 1440(R10) // contacts.Points[1].Mass
-	WORD $0x6e20dde0 // fmul v0.4s, v15.4s, v0.4s
-	WORD $0x6e3fdfbf // fmul v31.4s, v29.4s, v31.4s
-	WORD $0x4e20d54a // fadd v10.4s, v10.4s, v0.4s
-	WORD $0x4e3fd54a // fadd v10.4s, v10.4s, v31.4s
-	FMOVQ F10, 1088(R10) // contacts.Coupling[0]
-	WORD $0x6e39df5a // fmul v26.4s, v26.4s, v25.4s
-	WORD $0x6e30dc40 // fmul v0.4s, v2.4s, v16.4s
-	WORD $0x6e27dd03 // fmul v3.4s, v8.4s, v7.4s
-	WORD $0x4e20d75a // fadd v26.4s, v26.4s, v0.4s
-	WORD $0x4e23d75a // fadd v26.4s, v26.4s, v3.4s
-	WORD $0x6e39dc42 // fmul v2.4s, v2.4s, v25.4s
-	WORD $0x6e30ddad // fmul v13.4s, v13.4s, v16.4s
-	WORD $0x6e27de20 // fmul v0.4s, v17.4s, v7.4s
-	WORD $0x4e2dd442 // fadd v2.4s, v2.4s, v13.4s
-	WORD $0x4e20d442 // fadd v2.4s, v2.4s, v0.4s
-	WORD $0x6e39dd08 // fmul v8.4s, v8.4s, v25.4s
-	WORD $0x6e30de31 // fmul v17.4s, v17.4s, v16.4s
-	WORD $0x6e27ded6 // fmul v22.4s, v22.4s, v7.4s
-	WORD $0x4e31d508 // fadd v8.4s, v8.4s, v17.4s
-	WORD $0x4e36d508 // fadd v8.4s, v8.4s, v22.4s
-	WORD $0x6e39df5a // fmul v26.4s, v26.4s, v25.4s
-	WORD $0x6e30dc42 // fmul v2.4s, v2.4s, v16.4s
-	WORD $0x6e27dd08 // fmul v8.4s, v8.4s, v7.4s
-	WORD $0x4e22d75a // fadd v26.4s, v26.4s, v2.4s
-	WORD $0x4e28d75a // fadd v26.4s, v26.4s, v8.4s
-	WORD $0x6eaee740 // fcmgt v0.4s, v26.4s, v14.4s
-	WORD $0x6eaee742 // fcmgt v2.4s, v26.4s, v14.4s
-	WORD $0x6e6e1f42 // bsl v2.16b, v26.16b, v14.16b
-	WORD $0x6e22fee2 // fdiv v2.4s, v23.4s, v2.4s
-	WORD $0x6e7e1c40 // bsl v0.16b, v2.16b, v30.16b
-	FMOVQ F0, 2208(R10) // contacts.TwistMass
-	WORD $0x6e35dd60 // fmul v0.4s, v11.4s, v21.4s
-	WORD $0x6e21de82 // fmul v2.4s, v20.4s, v1.4s
-	WORD $0x6e29df03 // fmul v3.4s, v24.4s, v9.4s
-	WORD $0x6e35dc08 // fmul v8.4s, v0.4s, v21.4s
-	WORD $0x6e21dc4a // fmul v10.4s, v2.4s, v1.4s
-	WORD $0x6e29dc6c // fmul v12.4s, v3.4s, v9.4s
-	WORD $0x4e2ad508 // fadd v8.4s, v8.4s, v10.4s
-	WORD $0x4e2cd508 // fadd v8.4s, v8.4s, v12.4s
-	FMOVQ 928(R10), F10
-	WORD $0x6e29dd4c // fmul v12.4s, v10.4s, v9.4s
-	FMOVQ 960(R10), F13
-	WORD $0x6e21ddb1 // fmul v17.4s, v13.4s, v1.4s
-	WORD $0x4eb1d58c // fsub v12.4s, v12.4s, v17.4s
-	WORD $0x6e35ddb1 // fmul v17.4s, v13.4s, v21.4s
-	FMOVQ 896(R10), F18
-	WORD $0x6e29de56 // fmul v22.4s, v18.4s, v9.4s
-	WORD $0x4eb6d631 // fsub v17.4s, v17.4s, v22.4s
-	WORD $0x6e21de56 // fmul v22.4s, v18.4s, v1.4s
-	WORD $0x6e35dd5a // fmul v26.4s, v10.4s, v21.4s
-	WORD $0x4ebad6d6 // fsub v22.4s, v22.4s, v26.4s
-	FMOVQ 224(R10), F26
-	WORD $0x6e2cdf5c // fmul v28.4s, v26.4s, v12.4s
-	FMOVQ 384(R10), F31
-	WORD $0x6e31dff3 // fmul v19.4s, v31.4s, v17.4s
-	FMOVQ 352(R10), F27
-	WORD $0x6e36df7d // fmul v29.4s, v27.4s, v22.4s
-	WORD $0x4e33d79c // fadd v28.4s, v28.4s, v19.4s
-	WORD $0x4e3dd79c // fadd v28.4s, v28.4s, v29.4s
-	WORD $0x6e2cdff3 // fmul v19.4s, v31.4s, v12.4s
-	FMOVQ 256(R10), F29
-	WORD $0x6e31dfaf // fmul v15.4s, v29.4s, v17.4s
-	FMOVQ 320(R10), F7
-	WORD $0x6e36dcf0 // fmul v16.4s, v7.4s, v22.4s
-	WORD $0x4e2fd673 // fadd v19.4s, v19.4s, v15.4s
-	WORD $0x4e30d673 // fadd v19.4s, v19.4s, v16.4s
-	WORD $0x6e2cdf6f // fmul v15.4s, v27.4s, v12.4s
-	WORD $0x6e31dcf0 // fmul v16.4s, v7.4s, v17.4s
-	FMOVQ 288(R10), F25
-	WORD $0x6e36df3e // fmul v30.4s, v25.4s, v22.4s
-	WORD $0x4e30d5ef // fadd v15.4s, v15.4s, v16.4s
-	WORD $0x4e3ed5ef // fadd v15.4s, v15.4s, v30.4s
-	WORD $0x6e2cdf8c // fmul v12.4s, v28.4s, v12.4s
-	WORD $0x6e31de71 // fmul v17.4s, v19.4s, v17.4s
-	WORD $0x6e36ddf6 // fmul v22.4s, v15.4s, v22.4s
-	WORD $0x4e31d58c // fadd v12.4s, v12.4s, v17.4s
-	WORD $0x4e36d58c // fadd v12.4s, v12.4s, v22.4s
-	FMOVQ 1024(R10), F16
-	WORD $0x6e29de11 // fmul v17.4s, v16.4s, v9.4s
-	FMOVQ 1056(R10), F22
-	WORD $0x6e21dede // fmul v30.4s, v22.4s, v1.4s
-	WORD $0x4ebed631 // fsub v17.4s, v17.4s, v30.4s
-	WORD $0x6e35dede // fmul v30.4s, v22.4s, v21.4s
-	FMOVQ 992(R10), F23
-	WORD $0x6e29deee // fmul v14.4s, v23.4s, v9.4s
-	WORD $0x4eaed7de // fsub v30.4s, v30.4s, v14.4s
-	WORD $0x6e21deee // fmul v14.4s, v23.4s, v1.4s
-	WORD $0x6e35de09 // fmul v9.4s, v16.4s, v21.4s
-	WORD $0x4ea9d5ce // fsub v14.4s, v14.4s, v9.4s
-	FMOVQ 512(R10), F9
-	WORD $0x6e31dd21 // fmul v1.4s, v9.4s, v17.4s
-	FMOVQ 672(R10), F21
-	WORD $0x6e3edea9 // fmul v9.4s, v21.4s, v30.4s
-	FMOVQ 640(R10), F23
-	WORD $0x6e2edef6 // fmul v22.4s, v23.4s, v14.4s
-	WORD $0x4e29d421 // fadd v1.4s, v1.4s, v9.4s
 	WORD $0x4e36d421 // fadd v1.4s, v1.4s, v22.4s
-	WORD $0x6e31dea9 // fmul v9.4s, v21.4s, v17.4s
-	FMOVQ 544(R10), F22
-	WORD $0x6e3eded5 // fmul v21.4s, v22.4s, v30.4s
-	FMOVQ 608(R10), F22
-	WORD $0x6e2eded0 // fmul v16.4s, v22.4s, v14.4s
-	WORD $0x4e35d529 // fadd v9.4s, v9.4s, v21.4s
-	WORD $0x4e30d529 // fadd v9.4s, v9.4s, v16.4s
-	WORD $0x6e31def0 // fmul v16.4s, v23.4s, v17.4s
-	WORD $0x6e3eded5 // fmul v21.4s, v22.4s, v30.4s
-	FMOVQ 576(R10), F22
-	WORD $0x6e2eded7 // fmul v23.4s, v22.4s, v14.4s
-	WORD $0x4e35d610 // fadd v16.4s, v16.4s, v21.4s
-	WORD $0x4e37d610 // fadd v16.4s, v16.4s, v23.4s
-	WORD $0x6e31dc31 // fmul v17.4s, v1.4s, v17.4s
-	WORD $0x6e3edd3e // fmul v30.4s, v9.4s, v30.4s
-	WORD $0x6e2ede0e // fmul v14.4s, v16.4s, v14.4s
-	WORD $0x4e3ed631 // fadd v17.4s, v17.4s, v30.4s
-	WORD $0x4e2ed631 // fadd v17.4s, v17.4s, v14.4s
-	WORD $0x4e2cd508 // fadd v8.4s, v8.4s, v12.4s
-	WORD $0x4e31d508 // fadd v8.4s, v8.4s, v17.4s
-	WORD $0x6e26dd6b // fmul v11.4s, v11.4s, v6.4s
-	WORD $0x6e24de94 // fmul v20.4s, v20.4s, v4.4s
-	WORD $0x6e25df18 // fmul v24.4s, v24.4s, v5.4s
-	WORD $0x6e26dd6b // fmul v11.4s, v11.4s, v6.4s
-	WORD $0x6e24de94 // fmul v20.4s, v20.4s, v4.4s
-	WORD $0x6e25df18 // fmul v24.4s, v24.4s, v5.4s
-	WORD $0x4e34d56b // fadd v11.4s, v11.4s, v20.4s
-	WORD $0x4e38d56b // fadd v11.4s, v11.4s, v24.4s
-	WORD $0x6e25dd4c // fmul v12.4s, v10.4s, v5.4s
-	WORD $0x6e24ddae // fmul v14.4s, v13.4s, v4.4s
-	WORD $0x4eaed58c // fsub v12.4s, v12.4s, v14.4s
-	WORD $0x6e26ddae // fmul v14.4s, v13.4s, v6.4s
-	WORD $0x6e25de51 // fmul v17.4s, v18.4s, v5.4s
-	WORD $0x4eb1d5ce // fsub v14.4s, v14.4s, v17.4s
-	WORD $0x6e24de51 // fmul v17.4s, v18.4s, v4.4s
-	WORD $0x6e26dd54 // fmul v20.4s, v10.4s, v6.4s
-	WORD $0x4eb4d631 // fsub v17.4s, v17.4s, v20.4s
-	WORD $0x6e2cdf54 // fmul v20.4s, v26.4s, v12.4s
-	WORD $0x6e2edff5 // fmul v21.4s, v31.4s, v14.4s
-	WORD $0x6e31df77 // fmul v23.4s, v27.4s, v17.4s
-	WORD $0x4e35d694 // fadd v20.4s, v20.4s, v21.4s
-	WORD $0x4e37d694 // fadd v20.4s, v20.4s, v23.4s
-	WORD $0x6e2cdff5 // fmul v21.4s, v31.4s, v12.4s
-	WORD $0x6e2edfb7 // fmul v23.4s, v29.4s, v14.4s
-	WORD $0x6e31dcf8 // fmul v24.4s, v7.4s, v17.4s
-	WORD $0x4e37d6b5 // fadd v21.4s, v21.4s, v23.4s
-	WORD $0x4e38d6b5 // fadd v21.4s, v21.4s, v24.4s
-	WORD $0x6e2cdf77 // fmul v23.4s, v27.4s, v12.4s
-	WORD $0x6e2edcf8 // fmul v24.4s, v7.4s, v14.4s
-	WORD $0x6e31df3e // fmul v30.4s, v25.4s, v17.4s
-	WORD $0x4e38d6f7 // fadd v23.4s, v23.4s, v24.4s
-	WORD $0x4e3ed6f7 // fadd v23.4s, v23.4s, v30.4s
-	WORD $0x6e2cde94 // fmul v20.4s, v20.4s, v12.4s
-	WORD $0x6e2edeb5 // fmul v21.4s, v21.4s, v14.4s
-	WORD $0x6e31def7 // fmul v23.4s, v23.4s, v17.4s
-	WORD $0x4e35d694 // fadd v20.4s, v20.4s, v21.4s
-	WORD $0x4e37d694 // fadd v20.4s, v20.4s, v23.4s
-	FMOVQ 1024(R10), F21
-	WORD $0x6e25deb7 // fmul v23.4s, v21.4s, v5.4s
-	FMOVQ 1056(R10), F24
-	WORD $0x6e24df1e // fmul v30.4s, v24.4s, v4.4s
-	WORD $0x4ebed6f7 // fsub v23.4s, v23.4s, v30.4s
-	WORD $0x6e26df1e // fmul v30.4s, v24.4s, v6.4s
-	FMOVQ 992(R10), F25
-	WORD $0x6e25df27 // fmul v7.4s, v25.4s, v5.4s
-	WORD $0x4ea7d7de // fsub v30.4s, v30.4s, v7.4s
-	WORD $0x6e24df27 // fmul v7.4s, v25.4s, v4.4s
-	WORD $0x6e26debd // fmul v29.4s, v21.4s, v6.4s
-	WORD $0x4ebdd4e7 // fsub v7.4s, v7.4s, v29.4s
-	FMOVQ 512(R10), F29
-	WORD $0x6e37dfbb // fmul v27.4s, v29.4s, v23.4s
-	FMOVQ 672(R10), F29
-	WORD $0x6e3edfbf // fmul v31.4s, v29.4s, v30.4s
-	FMOVQ 640(R10), F26
-	WORD $0x6e27df52 // fmul v18.4s, v26.4s, v7.4s
-	WORD $0x4e3fd77b // fadd v27.4s, v27.4s, v31.4s
-	WORD $0x4e32d77b // fadd v27.4s, v27.4s, v18.4s
-	WORD $0x6e37dfb2 // fmul v18.4s, v29.4s, v23.4s
-	FMOVQ 544(R10), F31
-	WORD $0x6e3edffd // fmul v29.4s, v31.4s, v30.4s
-	FMOVQ 608(R10), F31
-	WORD $0x6e27dfea // fmul v10.4s, v31.4s, v7.4s
-	WORD $0x4e3dd652 // fadd v18.4s, v18.4s, v29.4s
-	WORD $0x4e2ad652 // fadd v18.4s, v18.4s, v10.4s
-	WORD $0x6e37df4a // fmul v10.4s, v26.4s, v23.4s
-	WORD $0x6e3edffd // fmul v29.4s, v31.4s, v30.4s
-	WORD $0x6e27dedf // fmul v31.4s, v22.4s, v7.4s
-	WORD $0x4e3dd54a // fadd v10.4s, v10.4s, v29.4s
-	WORD $0x4e3fd54a // fadd v10.4s, v10.4s, v31.4s
-	WORD $0x6e37df7b // fmul v27.4s, v27.4s, v23.4s
-	WORD $0x6e3ede52 // fmul v18.4s, v18.4s, v30.4s
-	WORD $0x6e27dd4a // fmul v10.4s, v10.4s, v7.4s
-	WORD $0x4e32d77b // fadd v27.4s, v27.4s, v18.4s
-	WORD $0x4e2ad77b // fadd v27.4s, v27.4s, v10.4s
-	WORD $0x4e34d56b // fadd v11.4s, v11.4s, v20.4s
-	WORD $0x4e3bd56b // fadd v11.4s, v11.4s, v27.4s
-	WORD $0x6e26dc00 // fmul v0.4s, v0.4s, v6.4s
-	WORD $0x6e24dc42 // fmul v2.4s, v2.4s, v4.4s
-	WORD $0x6e25dc63 // fmul v3.4s, v3.4s, v5.4s
-	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
+	WORD $0x6e38dff1 // fmul v17.4s, v31.4s, v24.4s
+	WORD $0x6e33ddf6 // fmul v22.4s, v15.4s, v19.4s
+	WORD $0x6e20de8f // fmul v15.4s, v20.4s, v0.4s
+	WORD $0x4e36d631 // fadd v17.4s, v17.4s, v22.4s
+	WORD $0x4e2fd631 // fadd v17.4s, v17.4s, v15.4s
+	WORD $0x6e2edfcf // fmul v15.4s, v30.4s, v14.4s
+	WORD $0x6e2adf96 // fmul v22.4s, v28.4s, v10.4s
+	WORD $0x4eb6d5ef // fsub v15.4s, v15.4s, v22.4s
+	WORD $0x6e24df96 // fmul v22.4s, v28.4s, v4.4s
+	WORD $0x6e2edebc // fmul v28.4s, v21.4s, v14.4s
+	WORD $0x4ebcd6d6 // fsub v22.4s, v22.4s, v28.4s
+	WORD $0x6e2adebc // fmul v28.4s, v21.4s, v10.4s
+	WORD $0x6e24dfd5 // fmul v21.4s, v30.4s, v4.4s
+	WORD $0x4eb5d79c // fsub v28.4s, v28.4s, v21.4s
+	WORD $0x6e2fdc75 // fmul v21.4s, v3.4s, v15.4s
+	WORD $0x6e36dd03 // fmul v3.4s, v8.4s, v22.4s
+	WORD $0x6e3cdefe // fmul v30.4s, v23.4s, v28.4s
+	WORD $0x4e23d6b5 // fadd v21.4s, v21.4s, v3.4s
+	WORD $0x4e3ed6b5 // fadd v21.4s, v21.4s, v30.4s
+	WORD $0x6e2fdd03 // fmul v3.4s, v8.4s, v15.4s
+	WORD $0x6e36dcbe // fmul v30.4s, v5.4s, v22.4s
+	WORD $0x6e3cdd85 // fmul v5.4s, v12.4s, v28.4s
+	WORD $0x4e3ed463 // fadd v3.4s, v3.4s, v30.4s
+	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
+	WORD $0x6e2fdee5 // fmul v5.4s, v23.4s, v15.4s
+	WORD $0x6e36dd9e // fmul v30.4s, v12.4s, v22.4s
+	FMOVQ 576(R10), F12
+	WORD $0x6e3cdd97 // fmul v23.4s, v12.4s, v28.4s
+	WORD $0x4e3ed4a5 // fadd v5.4s, v5.4s, v30.4s
+	WORD $0x4e37d4a5 // fadd v5.4s, v5.4s, v23.4s
+	WORD $0x4e35d537 // fadd v23.4s, v9.4s, v21.4s
+	WORD $0x4e23d43e // fadd v30.4s, v1.4s, v3.4s
+	WORD $0x4e25d62c // fadd v12.4s, v17.4s, v5.4s
+	WORD $0x6e24de48 // fmul v8.4s, v18.4s, v4.4s
+	WORD $0x6e2adf54 // fmul v20.4s, v26.4s, v10.4s
+	WORD $0x6e2edf7f // fmul v31.4s, v27.4s, v14.4s
+	WORD $0x6e24dd08 // fmul v8.4s, v8.4s, v4.4s
+	WORD $0x6e2ade94 // fmul v20.4s, v20.4s, v10.4s
+	WORD $0x6e2edfff // fmul v31.4s, v31.4s, v14.4s
+	WORD $0x4e34d508 // fadd v8.4s, v8.4s, v20.4s
+	WORD $0x4e3fd508 // fadd v8.4s, v8.4s, v31.4s
+	WORD $0x6e38dd29 // fmul v9.4s, v9.4s, v24.4s
+	WORD $0x6e33dc21 // fmul v1.4s, v1.4s, v19.4s
+	WORD $0x6e20de31 // fmul v17.4s, v17.4s, v0.4s
+	WORD $0x4e21d529 // fadd v9.4s, v9.4s, v1.4s
+	WORD $0x4e31d529 // fadd v9.4s, v9.4s, v17.4s
+	WORD $0x6e2fdeb5 // fmul v21.4s, v21.4s, v15.4s
+	WORD $0x6e36dc63 // fmul v3.4s, v3.4s, v22.4s
+	WORD $0x6e3cdca5 // fmul v5.4s, v5.4s, v28.4s
+	WORD $0x4e23d6b5 // fadd v21.4s, v21.4s, v3.4s
+	WORD $0x4e25d6b5 // fadd v21.4s, v21.4s, v5.4s
+	WORD $0x4e29d508 // fadd v8.4s, v8.4s, v9.4s
+	WORD $0x4e35d508 // fadd v8.4s, v8.4s, v21.4s
+	WORD $0x6e2bdee0 // fmul v0.4s, v23.4s, v11.4s
+	FMOVQ 832(R10), F1
+	WORD $0x6e21dfc3 // fmul v3.4s, v30.4s, v1.4s
+	FMOVQ 864(R10), F5
+	WORD $0x6e25dd89 // fmul v9.4s, v12.4s, v5.4s
 	WORD $0x4e23d400 // fadd v0.4s, v0.4s, v3.4s
-	WORD $0x6e2cdf9c // fmul v28.4s, v28.4s, v12.4s
-	WORD $0x6e2ede73 // fmul v19.4s, v19.4s, v14.4s
-	WORD $0x6e31ddef // fmul v15.4s, v15.4s, v17.4s
-	WORD $0x4e33d79c // fadd v28.4s, v28.4s, v19.4s
-	WORD $0x4e2fd79c // fadd v28.4s, v28.4s, v15.4s
-	WORD $0x6e37dc21 // fmul v1.4s, v1.4s, v23.4s
-	WORD $0x6e3edd29 // fmul v9.4s, v9.4s, v30.4s
-	WORD $0x6e27de10 // fmul v16.4s, v16.4s, v7.4s
-	WORD $0x4e29d421 // fadd v1.4s, v1.4s, v9.4s
-	WORD $0x4e30d421 // fadd v1.4s, v1.4s, v16.4s
-	WORD $0x4e3cd400 // fadd v0.4s, v0.4s, v28.4s
+	WORD $0x4e29d400 // fadd v0.4s, v0.4s, v9.4s
+	WORD $0x6e30def7 // fmul v23.4s, v23.4s, v16.4s
+	WORD $0x6e2ddfde // fmul v30.4s, v30.4s, v13.4s
+	WORD $0x6e26dd8c // fmul v12.4s, v12.4s, v6.4s
+	WORD $0x4e3ed6f7 // fadd v23.4s, v23.4s, v30.4s
+	WORD $0x4e2cd6f7 // fadd v23.4s, v23.4s, v12.4s
+	WORD $0x6e2bdfa3 // fmul v3.4s, v29.4s, v11.4s
+	WORD $0x6e21dce9 // fmul v9.4s, v7.4s, v1.4s
+	WORD $0x6e25df2c // fmul v12.4s, v25.4s, v5.4s
+	WORD $0x4e29d463 // fadd v3.4s, v3.4s, v9.4s
+	WORD $0x4e2cd463 // fadd v3.4s, v3.4s, v12.4s
+	WORD $0x6e2bdce9 // fmul v9.4s, v7.4s, v11.4s
+	FMOVQ 384(R2), F12
+	WORD $0x6e21dd8f // fmul v15.4s, v12.4s, v1.4s
+	FMOVQ 368(R2), F17
+	WORD $0x6e25de33 // fmul v19.4s, v17.4s, v5.4s
+	WORD $0x4e2fd529 // fadd v9.4s, v9.4s, v15.4s
+	WORD $0x4e33d529 // fadd v9.4s, v9.4s, v19.4s
+	WORD $0x6e2bdf2f // fmul v15.4s, v25.4s, v11.4s
+	WORD $0x6e21de33 // fmul v19.4s, v17.4s, v1.4s
+	FMOVQ 352(R2), F20
+	WORD $0x6e25de95 // fmul v21.4s, v20.4s, v5.4s
+	WORD $0x4e33d5ef // fadd v15.4s, v15.4s, v19.4s
+	WORD $0x4e35d5ef // fadd v15.4s, v15.4s, v21.4s
+	WORD $0x6e2bdc73 // fmul v19.4s, v3.4s, v11.4s
+	WORD $0x6e21dd35 // fmul v21.4s, v9.4s, v1.4s
+	WORD $0x6e25ddf6 // fmul v22.4s, v15.4s, v5.4s
+	WORD $0x4e35d673 // fadd v19.4s, v19.4s, v21.4s
+	WORD $0x4e36d673 // fadd v19.4s, v19.4s, v22.4s
+	WORD $0x6e30dc63 // fmul v3.4s, v3.4s, v16.4s
+	WORD $0x6e2ddd29 // fmul v9.4s, v9.4s, v13.4s
+	WORD $0x6e26ddef // fmul v15.4s, v15.4s, v6.4s
+	WORD $0x4e29d463 // fadd v3.4s, v3.4s, v9.4s
+	WORD $0x4e2fd463 // fadd v3.4s, v3.4s, v15.4s
+	WORD $0x6e30dfa9 // fmul v9.4s, v29.4s, v16.4s
+	WORD $0x6e2ddcef // fmul v15.4s, v7.4s, v13.4s
+	WORD $0x6e26df35 // fmul v21.4s, v25.4s, v6.4s
+	WORD $0x4e2fd529 // fadd v9.4s, v9.4s, v15.4s
+	WORD $0x4e35d529 // fadd v9.4s, v9.4s, v21.4s
+	WORD $0x6e30dcef // fmul v15.4s, v7.4s, v16.4s
+	WORD $0x6e2ddd95 // fmul v21.4s, v12.4s, v13.4s
+	WORD $0x6e26de36 // fmul v22.4s, v17.4s, v6.4s
+	WORD $0x4e35d5ef // fadd v15.4s, v15.4s, v21.4s
+	WORD $0x4e36d5ef // fadd v15.4s, v15.4s, v22.4s
+	WORD $0x6e30df35 // fmul v21.4s, v25.4s, v16.4s
+	WORD $0x6e2dde36 // fmul v22.4s, v17.4s, v13.4s
+	WORD $0x6e26de98 // fmul v24.4s, v20.4s, v6.4s
+	WORD $0x4e36d6b5 // fadd v21.4s, v21.4s, v22.4s
+	WORD $0x4e38d6b5 // fadd v21.4s, v21.4s, v24.4s
+	WORD $0x6e30dd29 // fmul v9.4s, v9.4s, v16.4s
+	WORD $0x6e2dddef // fmul v15.4s, v15.4s, v13.4s
+	WORD $0x6e26deb5 // fmul v21.4s, v21.4s, v6.4s
+	WORD $0x4e2fd529 // fadd v9.4s, v9.4s, v15.4s
+	WORD $0x4e35d529 // fadd v9.4s, v9.4s, v21.4s
+	FMOVQ 1376(R10), F15
+	WORD $0x6e2fdc15 // fmul v21.4s, v0.4s, v15.4s
+	WORD $0x6e2fde76 // fmul v22.4s, v19.4s, v15.4s
+	WORD $0x6e2fdc78 // fmul v24.4s, v3.4s, v15.4s
+	WORD $0x4e35d515 // fadd v21.4s, v8.4s, v21.4s
+	WORD $0x4e36d416 // fadd v22.4s, v0.4s, v22.4s
+	WORD $0x4e38d6f8 // fadd v24.4s, v23.4s, v24.4s
+	FMOVQ 1408(R10), F28
+	WORD $0x6e3cdefe // fmul v30.4s, v23.4s, v28.4s
+	WORD $0x6e3cdc7f // fmul v31.4s, v3.4s, v28.4s
+	WORD $0x6e3cdd22 // fmul v2.4s, v9.4s, v28.4s
+	WORD $0x4e3ed6b5 // fadd v21.4s, v21.4s, v30.4s
+	WORD $0x4e3fd6d6 // fadd v22.4s, v22.4s, v31.4s
+	WORD $0x4e22d718 // fadd v24.4s, v24.4s, v2.4s
+	WORD $0x6e36ddf6 // fmul v22.4s, v15.4s, v22.4s
+	WORD $0x6e38df98 // fmul v24.4s, v28.4s, v24.4s
+	WORD $0x4e36d6b5 // fadd v21.4s, v21.4s, v22.4s
+	WORD $0x4e38d6b5 // fadd v21.4s, v21.4s, v24.4s
+	FMOVQ 64(R3), F2
+	WORD $0x6ea2e6b6 // fcmgt v22.4s, v21.4s, v2.4s
+	WORD $0x6ea2e6b8 // fcmgt v24.4s, v21.4s, v2.4s
+	WORD $0x6e621eb8 // bsl v24.16b, v21.16b, v2.16b
+	FMOVQ 32(R3), F21
+	WORD $0x6e38feb8 // fdiv v24.4s, v21.4s, v24.4s
+	FMOVQ 16(R3), F30
+	WORD $0x6e7e1f16 // bsl v22.16b, v24.16b, v30.16b
+	FMOVQ F22, 1280(R10) // contacts.Points[0].Mass
+	FMOVQ 1536(R10), F22
+	WORD $0x6e36dc18 // fmul v24.4s, v0.4s, v22.4s
+	WORD $0x6e36de73 // fmul v19.4s, v19.4s, v22.4s
+	WORD $0x6e36dc7f // fmul v31.4s, v3.4s, v22.4s
+	WORD $0x4e38d508 // fadd v8.4s, v8.4s, v24.4s
+	WORD $0x4e33d400 // fadd v0.4s, v0.4s, v19.4s
+	WORD $0x4e3fd6ff // fadd v31.4s, v23.4s, v31.4s
+	FMOVQ 1568(R10), F19
+	WORD $0x6e33def7 // fmul v23.4s, v23.4s, v19.4s
+	WORD $0x6e33dc63 // fmul v3.4s, v3.4s, v19.4s
+	WORD $0x6e33dd29 // fmul v9.4s, v9.4s, v19.4s
+	WORD $0x4e37d508 // fadd v8.4s, v8.4s, v23.4s
+	WORD $0x4e23d400 // fadd v0.4s, v0.4s, v3.4s
+	WORD $0x4e29d7ff // fadd v31.4s, v31.4s, v9.4s
+	WORD $0x6e20dec3 // fmul v3.4s, v22.4s, v0.4s
+	WORD $0x6e3fde69 // fmul v9.4s, v19.4s, v31.4s
+	WORD $0x4e23d503 // fadd v3.4s, v8.4s, v3.4s
+	WORD $0x4e29d463 // fadd v3.4s, v3.4s, v9.4s
+	WORD $0x6ea2e469 // fcmgt v9.4s, v3.4s, v2.4s
+	WORD $0x6ea2e477 // fcmgt v23.4s, v3.4s, v2.4s
+	WORD $0x6e621c77 // bsl v23.16b, v3.16b, v2.16b
+	WORD $0x6e37feb7 // fdiv v23.4s, v21.4s, v23.4s
+	WORD $0x6e7e1ee9 // bsl v9.16b, v23.16b, v30.16b
+	FMOVQ F9, 1440(R10) // contacts.Points[1].Mass
+	WORD $0x6e20dde0 // fmul v0.4s, v15.4s, v0.4s
+	WORD $0x6e3fdf9f // fmul v31.4s, v28.4s, v31.4s
+	WORD $0x4e20d508 // fadd v8.4s, v8.4s, v0.4s
+	WORD $0x4e3fd508 // fadd v8.4s, v8.4s, v31.4s
+	FMOVQ F8, 1088(R10) // contacts.Coupling[0]
+	WORD $0x6e24dfbd // fmul v29.4s, v29.4s, v4.4s
+	WORD $0x6e2adce0 // fmul v0.4s, v7.4s, v10.4s
+	WORD $0x6e2edf23 // fmul v3.4s, v25.4s, v14.4s
+	WORD $0x4e20d7bd // fadd v29.4s, v29.4s, v0.4s
+	WORD $0x4e23d7bd // fadd v29.4s, v29.4s, v3.4s
+	WORD $0x6e24dce7 // fmul v7.4s, v7.4s, v4.4s
+	WORD $0x6e2add8c // fmul v12.4s, v12.4s, v10.4s
+	WORD $0x6e2ede20 // fmul v0.4s, v17.4s, v14.4s
+	WORD $0x4e2cd4e7 // fadd v7.4s, v7.4s, v12.4s
+	WORD $0x4e20d4e7 // fadd v7.4s, v7.4s, v0.4s
+	WORD $0x6e24df39 // fmul v25.4s, v25.4s, v4.4s
+	WORD $0x6e2ade31 // fmul v17.4s, v17.4s, v10.4s
+	WORD $0x6e2ede94 // fmul v20.4s, v20.4s, v14.4s
+	WORD $0x4e31d739 // fadd v25.4s, v25.4s, v17.4s
+	WORD $0x4e34d739 // fadd v25.4s, v25.4s, v20.4s
+	WORD $0x6e24dfbd // fmul v29.4s, v29.4s, v4.4s
+	WORD $0x6e2adce7 // fmul v7.4s, v7.4s, v10.4s
+	WORD $0x6e2edf39 // fmul v25.4s, v25.4s, v14.4s
+	WORD $0x4e27d7bd // fadd v29.4s, v29.4s, v7.4s
+	WORD $0x4e39d7bd // fadd v29.4s, v29.4s, v25.4s
+	WORD $0x6ea2e7a0 // fcmgt v0.4s, v29.4s, v2.4s
+	WORD $0x6ea2e7a3 // fcmgt v3.4s, v29.4s, v2.4s
+	WORD $0x6e621fa3 // bsl v3.16b, v29.16b, v2.16b
+	WORD $0x6e23fea3 // fdiv v3.4s, v21.4s, v3.4s
+	WORD $0x6e7e1c60 // bsl v0.16b, v3.16b, v30.16b
+	FMOVQ F0, 2208(R10) // contacts.TwistMass
+	WORD $0x6e2bde40 // fmul v0.4s, v18.4s, v11.4s
+	WORD $0x6e21df43 // fmul v3.4s, v26.4s, v1.4s
+	WORD $0x6e25df67 // fmul v7.4s, v27.4s, v5.4s
+	WORD $0x6e2bdc08 // fmul v8.4s, v0.4s, v11.4s
+	WORD $0x6e21dc69 // fmul v9.4s, v3.4s, v1.4s
+	WORD $0x6e25dcec // fmul v12.4s, v7.4s, v5.4s
+	WORD $0x4e29d508 // fadd v8.4s, v8.4s, v9.4s
+	WORD $0x4e2cd508 // fadd v8.4s, v8.4s, v12.4s
+	FMOVQ 928(R10), F9
+	WORD $0x6e25dd2c // fmul v12.4s, v9.4s, v5.4s
+	FMOVQ 960(R10), F17
+	WORD $0x6e21de34 // fmul v20.4s, v17.4s, v1.4s
+	WORD $0x4eb4d58c // fsub v12.4s, v12.4s, v20.4s
+	WORD $0x6e2bde34 // fmul v20.4s, v17.4s, v11.4s
+	FMOVQ 896(R10), F23
+	WORD $0x6e25def8 // fmul v24.4s, v23.4s, v5.4s
+	WORD $0x4eb8d694 // fsub v20.4s, v20.4s, v24.4s
+	WORD $0x6e21def8 // fmul v24.4s, v23.4s, v1.4s
+	WORD $0x6e2bdd39 // fmul v25.4s, v9.4s, v11.4s
+	WORD $0x4eb9d718 // fsub v24.4s, v24.4s, v25.4s
+	FMOVQ 224(R10), F25
+	WORD $0x6e2cdf3d // fmul v29.4s, v25.4s, v12.4s
+	FMOVQ 384(R10), F31
+	WORD $0x6e34dff3 // fmul v19.4s, v31.4s, v20.4s
+	FMOVQ 352(R10), F22
+	WORD $0x6e38dedc // fmul v28.4s, v22.4s, v24.4s
+	WORD $0x4e33d7bd // fadd v29.4s, v29.4s, v19.4s
+	WORD $0x4e3cd7bd // fadd v29.4s, v29.4s, v28.4s
+	WORD $0x6e2cdff3 // fmul v19.4s, v31.4s, v12.4s
+	FMOVQ 256(R10), F28
+	WORD $0x6e34df8f // fmul v15.4s, v28.4s, v20.4s
+	FMOVQ 320(R10), F14
+	WORD $0x6e38ddca // fmul v10.4s, v14.4s, v24.4s
+	WORD $0x4e2fd673 // fadd v19.4s, v19.4s, v15.4s
+	WORD $0x4e2ad673 // fadd v19.4s, v19.4s, v10.4s
+	WORD $0x6e2cdeca // fmul v10.4s, v22.4s, v12.4s
+	WORD $0x6e34ddcf // fmul v15.4s, v14.4s, v20.4s
+	FMOVQ 288(R10), F4
+	WORD $0x6e38dc9e // fmul v30.4s, v4.4s, v24.4s
+	WORD $0x4e2fd54a // fadd v10.4s, v10.4s, v15.4s
+	WORD $0x4e3ed54a // fadd v10.4s, v10.4s, v30.4s
+	WORD $0x6e2cdfac // fmul v12.4s, v29.4s, v12.4s
+	WORD $0x6e34de74 // fmul v20.4s, v19.4s, v20.4s
+	WORD $0x6e38dd58 // fmul v24.4s, v10.4s, v24.4s
+	WORD $0x4e34d58c // fadd v12.4s, v12.4s, v20.4s
+	WORD $0x4e38d58c // fadd v12.4s, v12.4s, v24.4s
+	FMOVQ 1024(R10), F15
+	WORD $0x6e25ddf4 // fmul v20.4s, v15.4s, v5.4s
+	FMOVQ 1056(R10), F24
+	WORD $0x6e21df1e // fmul v30.4s, v24.4s, v1.4s
+	WORD $0x4ebed694 // fsub v20.4s, v20.4s, v30.4s
+	WORD $0x6e2bdf1e // fmul v30.4s, v24.4s, v11.4s
+	FMOVQ 992(R10), F21
+	WORD $0x6e25dea2 // fmul v2.4s, v21.4s, v5.4s
+	WORD $0x4ea2d7de // fsub v30.4s, v30.4s, v2.4s
+	WORD $0x6e21dea2 // fmul v2.4s, v21.4s, v1.4s
+	WORD $0x6e2bdde5 // fmul v5.4s, v15.4s, v11.4s
+	WORD $0x4ea5d442 // fsub v2.4s, v2.4s, v5.4s
+	FMOVQ 512(R10), F5
+	WORD $0x6e34dca1 // fmul v1.4s, v5.4s, v20.4s
+	FMOVQ 672(R10), F11
+	WORD $0x6e3edd65 // fmul v5.4s, v11.4s, v30.4s
+	FMOVQ 640(R10), F21
+	WORD $0x6e22deb8 // fmul v24.4s, v21.4s, v2.4s
+	WORD $0x4e25d421 // fadd v1.4s, v1.4s, v5.4s
+	WORD $0x4e38d421 // fadd v1.4s, v1.4s, v24.4s
+	WORD $0x6e34dd65 // fmul v5.4s, v11.4s, v20.4s
+	FMOVQ 544(R10), F24
+	WORD $0x6e3edf0b // fmul v11.4s, v24.4s, v30.4s
+	FMOVQ 608(R10), F24
+	WORD $0x6e22df0f // fmul v15.4s, v24.4s, v2.4s
+	WORD $0x4e2bd4a5 // fadd v5.4s, v5.4s, v11.4s
+	WORD $0x4e2fd4a5 // fadd v5.4s, v5.4s, v15.4s
+	WORD $0x6e34deab // fmul v11.4s, v21.4s, v20.4s
+	WORD $0x6e3edf0f // fmul v15.4s, v24.4s, v30.4s
+	FMOVQ 576(R10), F24
+	WORD $0x6e22df15 // fmul v21.4s, v24.4s, v2.4s
+	WORD $0x4e2fd56b // fadd v11.4s, v11.4s, v15.4s
+	WORD $0x4e35d56b // fadd v11.4s, v11.4s, v21.4s
+	WORD $0x6e34dc34 // fmul v20.4s, v1.4s, v20.4s
+	WORD $0x6e3edcbe // fmul v30.4s, v5.4s, v30.4s
+	WORD $0x6e22dd62 // fmul v2.4s, v11.4s, v2.4s
+	WORD $0x4e3ed694 // fadd v20.4s, v20.4s, v30.4s
+	WORD $0x4e22d694 // fadd v20.4s, v20.4s, v2.4s
+	WORD $0x4e2cd508 // fadd v8.4s, v8.4s, v12.4s
+	WORD $0x4e34d508 // fadd v8.4s, v8.4s, v20.4s
+	WORD $0x6e30de52 // fmul v18.4s, v18.4s, v16.4s
+	WORD $0x6e2ddf5a // fmul v26.4s, v26.4s, v13.4s
+	WORD $0x6e26df7b // fmul v27.4s, v27.4s, v6.4s
+	WORD $0x6e30de52 // fmul v18.4s, v18.4s, v16.4s
+	WORD $0x6e2ddf5a // fmul v26.4s, v26.4s, v13.4s
+	WORD $0x6e26df7b // fmul v27.4s, v27.4s, v6.4s
+	WORD $0x4e3ad652 // fadd v18.4s, v18.4s, v26.4s
+	WORD $0x4e3bd652 // fadd v18.4s, v18.4s, v27.4s
+	WORD $0x6e26dd22 // fmul v2.4s, v9.4s, v6.4s
+	WORD $0x6e2dde2c // fmul v12.4s, v17.4s, v13.4s
+	WORD $0x4eacd442 // fsub v2.4s, v2.4s, v12.4s
+	WORD $0x6e30de2c // fmul v12.4s, v17.4s, v16.4s
+	WORD $0x6e26deef // fmul v15.4s, v23.4s, v6.4s
+	WORD $0x4eafd58c // fsub v12.4s, v12.4s, v15.4s
+	WORD $0x6e2ddeef // fmul v15.4s, v23.4s, v13.4s
+	WORD $0x6e30dd34 // fmul v20.4s, v9.4s, v16.4s
+	WORD $0x4eb4d5ef // fsub v15.4s, v15.4s, v20.4s
+	WORD $0x6e22df34 // fmul v20.4s, v25.4s, v2.4s
+	WORD $0x6e2cdff5 // fmul v21.4s, v31.4s, v12.4s
+	WORD $0x6e2fdeda // fmul v26.4s, v22.4s, v15.4s
+	WORD $0x4e35d694 // fadd v20.4s, v20.4s, v21.4s
+	WORD $0x4e3ad694 // fadd v20.4s, v20.4s, v26.4s
+	WORD $0x6e22dff5 // fmul v21.4s, v31.4s, v2.4s
+	WORD $0x6e2cdf9a // fmul v26.4s, v28.4s, v12.4s
+	WORD $0x6e2fdddb // fmul v27.4s, v14.4s, v15.4s
+	WORD $0x4e3ad6b5 // fadd v21.4s, v21.4s, v26.4s
+	WORD $0x4e3bd6b5 // fadd v21.4s, v21.4s, v27.4s
+	WORD $0x6e22deda // fmul v26.4s, v22.4s, v2.4s
+	WORD $0x6e2cdddb // fmul v27.4s, v14.4s, v12.4s
+	WORD $0x6e2fdc9e // fmul v30.4s, v4.4s, v15.4s
+	WORD $0x4e3bd75a // fadd v26.4s, v26.4s, v27.4s
+	WORD $0x4e3ed75a // fadd v26.4s, v26.4s, v30.4s
+	WORD $0x6e22de94 // fmul v20.4s, v20.4s, v2.4s
+	WORD $0x6e2cdeb5 // fmul v21.4s, v21.4s, v12.4s
+	WORD $0x6e2fdf5a // fmul v26.4s, v26.4s, v15.4s
+	WORD $0x4e35d694 // fadd v20.4s, v20.4s, v21.4s
+	WORD $0x4e3ad694 // fadd v20.4s, v20.4s, v26.4s
+	FMOVQ 1024(R10), F21
+	WORD $0x6e26deba // fmul v26.4s, v21.4s, v6.4s
+	FMOVQ 1056(R10), F27
+	WORD $0x6e2ddf7e // fmul v30.4s, v27.4s, v13.4s
+	WORD $0x4ebed75a // fsub v26.4s, v26.4s, v30.4s
+	WORD $0x6e30df7e // fmul v30.4s, v27.4s, v16.4s
+	FMOVQ 992(R10), F4
+	WORD $0x6e26dc8e // fmul v14.4s, v4.4s, v6.4s
+	WORD $0x4eaed7de // fsub v30.4s, v30.4s, v14.4s
+	WORD $0x6e2ddc8e // fmul v14.4s, v4.4s, v13.4s
+	WORD $0x6e30debc // fmul v28.4s, v21.4s, v16.4s
+	WORD $0x4ebcd5ce // fsub v14.4s, v14.4s, v28.4s
+	FMOVQ 512(R10), F28
+	WORD $0x6e3adf96 // fmul v22.4s, v28.4s, v26.4s
+	FMOVQ 672(R10), F28
+	WORD $0x6e3edf9f // fmul v31.4s, v28.4s, v30.4s
+	FMOVQ 640(R10), F25
+	WORD $0x6e2edf37 // fmul v23.4s, v25.4s, v14.4s
+	WORD $0x4e3fd6d6 // fadd v22.4s, v22.4s, v31.4s
+	WORD $0x4e37d6d6 // fadd v22.4s, v22.4s, v23.4s
+	WORD $0x6e3adf97 // fmul v23.4s, v28.4s, v26.4s
+	FMOVQ 544(R10), F31
+	WORD $0x6e3edffc // fmul v28.4s, v31.4s, v30.4s
+	FMOVQ 608(R10), F31
+	WORD $0x6e2edfe9 // fmul v9.4s, v31.4s, v14.4s
+	WORD $0x4e3cd6f7 // fadd v23.4s, v23.4s, v28.4s
+	WORD $0x4e29d6f7 // fadd v23.4s, v23.4s, v9.4s
+	WORD $0x6e3adf29 // fmul v9.4s, v25.4s, v26.4s
+	WORD $0x6e3edffc // fmul v28.4s, v31.4s, v30.4s
+	WORD $0x6e2edf1f // fmul v31.4s, v24.4s, v14.4s
+	WORD $0x4e3cd529 // fadd v9.4s, v9.4s, v28.4s
+	WORD $0x4e3fd529 // fadd v9.4s, v9.4s, v31.4s
+	WORD $0x6e3aded6 // fmul v22.4s, v22.4s, v26.4s
+	WORD $0x6e3edef7 // fmul v23.4s, v23.4s, v30.4s
+	WORD $0x6e2edd29 // fmul v9.4s, v9.4s, v14.4s
+	WORD $0x4e37d6d6 // fadd v22.4s, v22.4s, v23.4s
+	WORD $0x4e29d6d6 // fadd v22.4s, v22.4s, v9.4s
+	WORD $0x4e34d652 // fadd v18.4s, v18.4s, v20.4s
+	WORD $0x4e36d652 // fadd v18.4s, v18.4s, v22.4s
+	WORD $0x6e30dc00 // fmul v0.4s, v0.4s, v16.4s
+	WORD $0x6e2ddc63 // fmul v3.4s, v3.4s, v13.4s
+	WORD $0x6e26dce7 // fmul v7.4s, v7.4s, v6.4s
+	WORD $0x4e23d400 // fadd v0.4s, v0.4s, v3.4s
+	WORD $0x4e27d400 // fadd v0.4s, v0.4s, v7.4s
+	WORD $0x6e22dfbd // fmul v29.4s, v29.4s, v2.4s
+	WORD $0x6e2cde73 // fmul v19.4s, v19.4s, v12.4s
+	WORD $0x6e2fdd4a // fmul v10.4s, v10.4s, v15.4s
+	WORD $0x4e33d7bd // fadd v29.4s, v29.4s, v19.4s
+	WORD $0x4e2ad7bd // fadd v29.4s, v29.4s, v10.4s
+	WORD $0x6e3adc21 // fmul v1.4s, v1.4s, v26.4s
+	WORD $0x6e3edca5 // fmul v5.4s, v5.4s, v30.4s
+	WORD $0x6e2edd6b // fmul v11.4s, v11.4s, v14.4s
+	WORD $0x4e25d421 // fadd v1.4s, v1.4s, v5.4s
+	WORD $0x4e2bd421 // fadd v1.4s, v1.4s, v11.4s
+	WORD $0x4e3dd400 // fadd v0.4s, v0.4s, v29.4s
 	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
-	WORD $0x4e2bd501 // fadd v1.4s, v8.4s, v11.4s
-	FMOVQ 80(R3), F2
+	WORD $0x4e32d501 // fadd v1.4s, v8.4s, v18.4s
+	FMOVQ 0(R3), F2
 	WORD $0x6e22dc21 // fmul v1.4s, v1.4s, v2.4s
 	WORD $0x4ea1d502 // fsub v2.4s, v8.4s, v1.4s
 	WORD $0x6e22dc42 // fmul v2.4s, v2.4s, v2.4s
@@ -1159,57 +1240,57 @@ loop:
 	WORD $0x4e23d442 // fadd v2.4s, v2.4s, v3.4s
 	WORD $0x6ea1f842 // fsqrt v2.4s, v2.4s
 	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
-	FMOVQ 48(R3), F2
+	FMOVQ 64(R3), F2
 	WORD $0x6ea2e423 // fcmgt v3.4s, v1.4s, v2.4s
-	WORD $0x6ea2e427 // fcmgt v7.4s, v1.4s, v2.4s
-	WORD $0x6e621c27 // bsl v7.16b, v1.16b, v2.16b
-	FMOVQ 16(R3), F1
-	WORD $0x6e27fc21 // fdiv v1.4s, v1.4s, v7.4s
-	FMOVQ 0(R3), F2
+	WORD $0x6ea2e425 // fcmgt v5.4s, v1.4s, v2.4s
+	WORD $0x6e621c25 // bsl v5.16b, v1.16b, v2.16b
+	FMOVQ 32(R3), F1
+	WORD $0x6e25fc21 // fdiv v1.4s, v1.4s, v5.4s
+	FMOVQ 16(R3), F2
 	WORD $0x6e621c23 // bsl v3.16b, v1.16b, v2.16b
 	FMOVQ F3, 2144(R10) // contacts.SlipMass
 	WORD $0x6e23dd08 // fmul v8.4s, v8.4s, v3.4s
-	FMOVQ 96(R3), F1
+	FMOVQ 112(R3), F1
 	WORD $0x4e21d508 // fadd v8.4s, v8.4s, v1.4s
-	WORD $0x6e23dd6b // fmul v11.4s, v11.4s, v3.4s
-	WORD $0x4e21d56b // fadd v11.4s, v11.4s, v1.4s
+	WORD $0x6e23de52 // fmul v18.4s, v18.4s, v3.4s
+	WORD $0x4e21d652 // fadd v18.4s, v18.4s, v1.4s
 	WORD $0x6e23dc00 // fmul v0.4s, v0.4s, v3.4s
 	WORD $0x6ea0f801 // fneg v1.4s, v0.4s
-	FMOVQ 112(R3), F7
-	WORD $0x6e27dc63 // fmul v3.4s, v3.4s, v7.4s
-	WORD $0x6e2bdd07 // fmul v7.4s, v8.4s, v11.4s
+	FMOVQ 128(R3), F5
+	WORD $0x6e25dc63 // fmul v3.4s, v3.4s, v5.4s
+	WORD $0x6e32dd05 // fmul v5.4s, v8.4s, v18.4s
 	WORD $0x6e20dc00 // fmul v0.4s, v0.4s, v0.4s
-	WORD $0x4ea0d4e7 // fsub v7.4s, v7.4s, v0.4s
-	WORD $0x6e27fc63 // fdiv v3.4s, v3.4s, v7.4s
-	WORD $0x6e23dd6b // fmul v11.4s, v11.4s, v3.4s
-	FMOVQ F11, 2048(R10) // contacts.GripMass.X
+	WORD $0x4ea0d4a5 // fsub v5.4s, v5.4s, v0.4s
+	WORD $0x6e25fc63 // fdiv v3.4s, v3.4s, v5.4s
+	WORD $0x6e23de52 // fmul v18.4s, v18.4s, v3.4s
+	FMOVQ F18, 2048(R10) // contacts.GripMass.X
 	WORD $0x6e23dd08 // fmul v8.4s, v8.4s, v3.4s
 	FMOVQ F8, 2080(R10) // contacts.GripMass.Y
 	WORD $0x6e23dc21 // fmul v1.4s, v1.4s, v3.4s
 	FMOVQ F1, 2112(R10) // contacts.GripMass.Z
-	FMOVQ 224(R2), F0
-	FMOVQ 272(R2), F1
+	FMOVQ 288(R2), F0
+	FMOVQ 336(R2), F1
 	WORD $0x4ea1d400 // fsub v0.4s, v0.4s, v1.4s
-	FMOVQ 208(R2), F1
-	FMOVQ 256(R2), F3
+	FMOVQ 272(R2), F1
+	FMOVQ 320(R2), F3
 	WORD $0x4ea3d421 // fsub v1.4s, v1.4s, v3.4s
-	FMOVQ 192(R2), F3
-	FMOVQ 240(R2), F7
-	WORD $0x4ea7d463 // fsub v3.4s, v3.4s, v7.4s
-	FMOVQ 704(R10), F7
-	WORD $0x6e27dc00 // fmul v0.4s, v0.4s, v7.4s
-	FMOVQ 736(R10), F8
-	WORD $0x6e28dc21 // fmul v1.4s, v1.4s, v8.4s
-	FMOVQ 768(R10), F9
-	WORD $0x6e29dc63 // fmul v3.4s, v3.4s, v9.4s
+	FMOVQ 256(R2), F3
+	FMOVQ 304(R2), F5
+	WORD $0x4ea5d463 // fsub v3.4s, v3.4s, v5.4s
+	FMOVQ 704(R10), F5
+	WORD $0x6e25dc00 // fmul v0.4s, v0.4s, v5.4s
+	FMOVQ 736(R10), F7
+	WORD $0x6e27dc21 // fmul v1.4s, v1.4s, v7.4s
+	FMOVQ 768(R10), F8
+	WORD $0x6e28dc63 // fmul v3.4s, v3.4s, v8.4s
 	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
 	WORD $0x4e23d400 // fadd v0.4s, v0.4s, v3.4s
 	WORD $0x6ea2e401 // fcmgt v1.4s, v0.4s, v2.4s
 	WORD $0x6e621c01 // bsl v1.16b, v0.16b, v2.16b
 	FMOVQ F1, 2368(R10) // contacts.Closing
-	// Gather bytes 48 to 63 of contacts.MotionB.
+	// Gather bytes 48 to 63 of contacts.MotionA.
 	ADD R5, R10, R0
-	ADD $64, R0
+	ADD $0, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
 	FMOVQ 48(R6), F0
@@ -1218,380 +1299,367 @@ loop:
 	WORD $0x4ec17800 // zip2 v0.2d, v0.2d, v1.2d
 	FMOVQ 48(R8), F1
 	FMOVQ 48(R9), F3
-	WORD $0x4ec3382a // zip1 v10.2d, v1.2d, v3.2d
+	WORD $0x4ec33829 // zip1 v9.2d, v1.2d, v3.2d
 	WORD $0x4ec37821 // zip2 v1.2d, v1.2d, v3.2d
-	WORD $0x4e8a1843 // uzp1 v3.4s, v2.4s, v10.4s
-	WORD $0x4e8a5842 // uzp2 v2.4s, v2.4s, v10.4s
+	WORD $0x4e891843 // uzp1 v3.4s, v2.4s, v9.4s
+	WORD $0x4e895842 // uzp2 v2.4s, v2.4s, v9.4s
 	WORD $0x4e811800 // uzp1 v0.4s, v0.4s, v1.4s
-	// Gather bytes 48 to 63 of contacts.MotionA.
-	ADD R5, R10, R0
-	ADD $0, R0
-	LDP (R0), (R6, R7)
-	LDP 16(R0), (R8, R9)
-	FMOVQ 48(R6), F1
-	FMOVQ 48(R7), F10
-	WORD $0x4eca382b // zip1 v11.2d, v1.2d, v10.2d
-	WORD $0x4eca7821 // zip2 v1.2d, v1.2d, v10.2d
-	FMOVQ 48(R8), F10
-	FMOVQ 48(R9), F12
-	WORD $0x4ecc394e // zip1 v14.2d, v10.2d, v12.2d
-	WORD $0x4ecc794a // zip2 v10.2d, v10.2d, v12.2d
-	WORD $0x4e8e196c // uzp1 v12.4s, v11.4s, v14.4s
-	WORD $0x4e8e596b // uzp2 v11.4s, v11.4s, v14.4s
-	WORD $0x4e8a1821 // uzp1 v1.4s, v1.4s, v10.4s
-	WORD $0x4eacd46a // fsub v10.4s, v3.4s, v12.4s
-	WORD $0x4eabd44e // fsub v14.4s, v2.4s, v11.4s
-	WORD $0x4ea1d40f // fsub v15.4s, v0.4s, v1.4s
-	WORD $0x6e38dc50 // fmul v16.4s, v2.4s, v24.4s
-	WORD $0x6e35dc11 // fmul v17.4s, v0.4s, v21.4s
-	WORD $0x4eb1d610 // fsub v16.4s, v16.4s, v17.4s
-	WORD $0x6e39dc00 // fmul v0.4s, v0.4s, v25.4s
-	WORD $0x6e38dc71 // fmul v17.4s, v3.4s, v24.4s
-	WORD $0x4eb1d400 // fsub v0.4s, v0.4s, v17.4s
-	WORD $0x6e35dc63 // fmul v3.4s, v3.4s, v21.4s
-	WORD $0x6e39dc42 // fmul v2.4s, v2.4s, v25.4s
-	WORD $0x4ea2d463 // fsub v3.4s, v3.4s, v2.4s
+	FMOVQ 192(R2), F1
+	WORD $0x4ea3d429 // fsub v9.4s, v1.4s, v3.4s
+	FMOVQ 176(R2), F10
+	WORD $0x4ea2d54b // fsub v11.4s, v10.4s, v2.4s
+	FMOVQ 160(R2), F12
+	WORD $0x4ea0d58e // fsub v14.4s, v12.4s, v0.4s
+	WORD $0x6e3bdd4f // fmul v15.4s, v10.4s, v27.4s
+	WORD $0x6e35dd92 // fmul v18.4s, v12.4s, v21.4s
+	WORD $0x4eb2d5ef // fsub v15.4s, v15.4s, v18.4s
+	WORD $0x6e24dd8c // fmul v12.4s, v12.4s, v4.4s
+	WORD $0x6e3bdc32 // fmul v18.4s, v1.4s, v27.4s
+	WORD $0x4eb2d58c // fsub v12.4s, v12.4s, v18.4s
+	WORD $0x6e35dc21 // fmul v1.4s, v1.4s, v21.4s
+	WORD $0x6e24dd4a // fmul v10.4s, v10.4s, v4.4s
+	WORD $0x4eaad421 // fsub v1.4s, v1.4s, v10.4s
 	// Gather bytes 32 to 47 of contacts.MotionB.
 	ADD R5, R10, R0
 	ADD $64, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 32(R6), F2
-	FMOVQ 32(R7), F17
-	WORD $0x4ed13852 // zip1 v18.2d, v2.2d, v17.2d
-	WORD $0x4ed17842 // zip2 v2.2d, v2.2d, v17.2d
-	FMOVQ 32(R8), F17
-	FMOVQ 32(R9), F19
-	WORD $0x4ed33a34 // zip1 v20.2d, v17.2d, v19.2d
-	WORD $0x4ed37a31 // zip2 v17.2d, v17.2d, v19.2d
-	WORD $0x4e941a53 // uzp1 v19.4s, v18.4s, v20.4s
-	WORD $0x4e945a52 // uzp2 v18.4s, v18.4s, v20.4s
-	WORD $0x4e911842 // uzp1 v2.4s, v2.4s, v17.4s
-	WORD $0x4e30d673 // fadd v19.4s, v19.4s, v16.4s
-	WORD $0x4e20d652 // fadd v18.4s, v18.4s, v0.4s
-	WORD $0x4e23d442 // fadd v2.4s, v2.4s, v3.4s
-	WORD $0x6e2ddd60 // fmul v0.4s, v11.4s, v13.4s
-	FMOVQ 928(R10), F3
-	WORD $0x6e23dc30 // fmul v16.4s, v1.4s, v3.4s
-	WORD $0x4eb0d400 // fsub v0.4s, v0.4s, v16.4s
-	FMOVQ 896(R10), F16
-	WORD $0x6e30dc21 // fmul v1.4s, v1.4s, v16.4s
-	WORD $0x6e2ddd91 // fmul v17.4s, v12.4s, v13.4s
-	WORD $0x4eb1d421 // fsub v1.4s, v1.4s, v17.4s
-	WORD $0x6e23dd8c // fmul v12.4s, v12.4s, v3.4s
-	WORD $0x6e30dd6b // fmul v11.4s, v11.4s, v16.4s
-	WORD $0x4eabd58c // fsub v12.4s, v12.4s, v11.4s
+	FMOVQ 32(R6), F10
+	FMOVQ 32(R7), F18
+	WORD $0x4ed23953 // zip1 v19.2d, v10.2d, v18.2d
+	WORD $0x4ed2794a // zip2 v10.2d, v10.2d, v18.2d
+	FMOVQ 32(R8), F18
+	FMOVQ 32(R9), F20
+	WORD $0x4ed43a56 // zip1 v22.2d, v18.2d, v20.2d
+	WORD $0x4ed47a52 // zip2 v18.2d, v18.2d, v20.2d
+	WORD $0x4e961a74 // uzp1 v20.4s, v19.4s, v22.4s
+	WORD $0x4e965a73 // uzp2 v19.4s, v19.4s, v22.4s
+	WORD $0x4e92194a // uzp1 v10.4s, v10.4s, v18.4s
+	WORD $0x4e2fd694 // fadd v20.4s, v20.4s, v15.4s
+	WORD $0x4e2cd673 // fadd v19.4s, v19.4s, v12.4s
+	WORD $0x4e21d54a // fadd v10.4s, v10.4s, v1.4s
+	WORD $0x6e31dc41 // fmul v1.4s, v2.4s, v17.4s
+	FMOVQ 928(R10), F12
+	WORD $0x6e2cdc0f // fmul v15.4s, v0.4s, v12.4s
+	WORD $0x4eafd421 // fsub v1.4s, v1.4s, v15.4s
+	FMOVQ 896(R10), F15
+	WORD $0x6e2fdc00 // fmul v0.4s, v0.4s, v15.4s
+	WORD $0x6e31dc72 // fmul v18.4s, v3.4s, v17.4s
+	WORD $0x4eb2d400 // fsub v0.4s, v0.4s, v18.4s
+	WORD $0x6e2cdc63 // fmul v3.4s, v3.4s, v12.4s
+	WORD $0x6e2fdc42 // fmul v2.4s, v2.4s, v15.4s
+	WORD $0x4ea2d463 // fsub v3.4s, v3.4s, v2.4s
 	// Gather bytes 32 to 47 of contacts.MotionA.
 	ADD R5, R10, R0
 	ADD $0, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 32(R6), F11
-	FMOVQ 32(R7), F17
-	WORD $0x4ed13974 // zip1 v20.2d, v11.2d, v17.2d
-	WORD $0x4ed1796b // zip2 v11.2d, v11.2d, v17.2d
-	FMOVQ 32(R8), F17
+	FMOVQ 32(R6), F2
+	FMOVQ 32(R7), F18
+	WORD $0x4ed23856 // zip1 v22.2d, v2.2d, v18.2d
+	WORD $0x4ed27842 // zip2 v2.2d, v2.2d, v18.2d
+	FMOVQ 32(R8), F18
 	FMOVQ 32(R9), F23
-	WORD $0x4ed73a3b // zip1 v27.2d, v17.2d, v23.2d
-	WORD $0x4ed77a31 // zip2 v17.2d, v17.2d, v23.2d
-	WORD $0x4e9b1a97 // uzp1 v23.4s, v20.4s, v27.4s
-	WORD $0x4e9b5a94 // uzp2 v20.4s, v20.4s, v27.4s
-	WORD $0x4e91196b // uzp1 v11.4s, v11.4s, v17.4s
-	WORD $0x4e20d6f7 // fadd v23.4s, v23.4s, v0.4s
-	WORD $0x4e21d694 // fadd v20.4s, v20.4s, v1.4s
-	WORD $0x4e2cd56b // fadd v11.4s, v11.4s, v12.4s
-	WORD $0x4eb7d673 // fsub v19.4s, v19.4s, v23.4s
-	WORD $0x4eb4d652 // fsub v18.4s, v18.4s, v20.4s
-	WORD $0x4eabd442 // fsub v2.4s, v2.4s, v11.4s
+	WORD $0x4ed73a5a // zip1 v26.2d, v18.2d, v23.2d
+	WORD $0x4ed77a52 // zip2 v18.2d, v18.2d, v23.2d
+	WORD $0x4e9a1ad7 // uzp1 v23.4s, v22.4s, v26.4s
+	WORD $0x4e9a5ad6 // uzp2 v22.4s, v22.4s, v26.4s
+	WORD $0x4e921842 // uzp1 v2.4s, v2.4s, v18.4s
+	WORD $0x4e21d6f7 // fadd v23.4s, v23.4s, v1.4s
+	WORD $0x4e20d6d6 // fadd v22.4s, v22.4s, v0.4s
+	WORD $0x4e23d442 // fadd v2.4s, v2.4s, v3.4s
+	WORD $0x4eb7d694 // fsub v20.4s, v20.4s, v23.4s
+	WORD $0x4eb6d673 // fsub v19.4s, v19.4s, v22.4s
+	WORD $0x4ea2d54a // fsub v10.4s, v10.4s, v2.4s
+	WORD $0x6e25de94 // fmul v20.4s, v20.4s, v5.4s
 	WORD $0x6e27de73 // fmul v19.4s, v19.4s, v7.4s
-	WORD $0x6e28de52 // fmul v18.4s, v18.4s, v8.4s
-	WORD $0x6e29dc42 // fmul v2.4s, v2.4s, v9.4s
-	WORD $0x4e32d673 // fadd v19.4s, v19.4s, v18.4s
-	WORD $0x4e22d673 // fadd v19.4s, v19.4s, v2.4s
-	FMOVQ F19, 2240(R10) // contacts.Approach.Lift
+	WORD $0x6e28dd4a // fmul v10.4s, v10.4s, v8.4s
+	WORD $0x4e33d694 // fadd v20.4s, v20.4s, v19.4s
+	WORD $0x4e2ad694 // fadd v20.4s, v20.4s, v10.4s
+	FMOVQ F20, 2240(R10) // contacts.Approach.Lift
 	FMOVQ 800(R10), F0
-	WORD $0x6e20dd41 // fmul v1.4s, v10.4s, v0.4s
+	WORD $0x6e20dd21 // fmul v1.4s, v9.4s, v0.4s
 	FMOVQ 832(R10), F2
-	WORD $0x6e22ddcb // fmul v11.4s, v14.4s, v2.4s
-	FMOVQ 864(R10), F12
-	WORD $0x6e2cddf1 // fmul v17.4s, v15.4s, v12.4s
-	WORD $0x4e2bd421 // fadd v1.4s, v1.4s, v11.4s
-	WORD $0x4e31d421 // fadd v1.4s, v1.4s, v17.4s
+	WORD $0x6e22dd63 // fmul v3.4s, v11.4s, v2.4s
+	FMOVQ 864(R10), F10
+	WORD $0x6e2addd2 // fmul v18.4s, v14.4s, v10.4s
+	WORD $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
+	WORD $0x4e32d421 // fadd v1.4s, v1.4s, v18.4s
 	FMOVQ F1, 2272(R10) // contacts.Approach.TiltS
-	WORD $0x6e26dd4a // fmul v10.4s, v10.4s, v6.4s
-	WORD $0x6e24ddce // fmul v14.4s, v14.4s, v4.4s
-	WORD $0x6e25ddef // fmul v15.4s, v15.4s, v5.4s
-	WORD $0x4e2ed54a // fadd v10.4s, v10.4s, v14.4s
-	WORD $0x4e2fd54a // fadd v10.4s, v10.4s, v15.4s
-	FMOVQ F10, 2304(R10) // contacts.Approach.TiltT
+	WORD $0x6e30dd29 // fmul v9.4s, v9.4s, v16.4s
+	WORD $0x6e2ddd6b // fmul v11.4s, v11.4s, v13.4s
+	WORD $0x6e26ddce // fmul v14.4s, v14.4s, v6.4s
+	WORD $0x4e2bd529 // fadd v9.4s, v9.4s, v11.4s
+	WORD $0x4e2ed529 // fadd v9.4s, v9.4s, v14.4s
+	FMOVQ F9, 2304(R10) // contacts.Approach.TiltT
 	FMOVQ 1344(R10), F1
-	FMOVQ 1376(R10), F10
-	WORD $0x6e2adc2a // fmul v10.4s, v1.4s, v10.4s
-	FMOVQ 1408(R10), F11
-	WORD $0x6e2bdc2b // fmul v11.4s, v1.4s, v11.4s
-	FMOVQ 1504(R10), F14
-	WORD $0x4e2ed421 // fadd v1.4s, v1.4s, v14.4s
-	FMOVQ 1536(R10), F15
-	WORD $0x6e2fddcf // fmul v15.4s, v14.4s, v15.4s
-	WORD $0x4e2fd54a // fadd v10.4s, v10.4s, v15.4s
-	FMOVQ 1568(R10), F15
-	WORD $0x6e2fddce // fmul v14.4s, v14.4s, v15.4s
-	WORD $0x4e2ed56b // fadd v11.4s, v11.4s, v14.4s
-	WORD $0x6e2adc0e // fmul v14.4s, v0.4s, v10.4s
-	WORD $0x6e2adc4f // fmul v15.4s, v2.4s, v10.4s
-	WORD $0x6e2add8a // fmul v10.4s, v12.4s, v10.4s
-	WORD $0x6e2bdcd1 // fmul v17.4s, v6.4s, v11.4s
-	WORD $0x6e2bdc92 // fmul v18.4s, v4.4s, v11.4s
-	WORD $0x6e2bdcab // fmul v11.4s, v5.4s, v11.4s
-	WORD $0x4e31d5ce // fadd v14.4s, v14.4s, v17.4s
-	WORD $0x4e32d5ef // fadd v15.4s, v15.4s, v18.4s
-	WORD $0x4e2bd54a // fadd v10.4s, v10.4s, v11.4s
-	WORD $0x6e21dceb // fmul v11.4s, v7.4s, v1.4s
-	WORD $0x6e21dd11 // fmul v17.4s, v8.4s, v1.4s
-	WORD $0x6e21dd21 // fmul v1.4s, v9.4s, v1.4s
+	FMOVQ 1376(R10), F3
+	WORD $0x6e23dc23 // fmul v3.4s, v1.4s, v3.4s
+	FMOVQ 1408(R10), F9
+	WORD $0x6e29dc29 // fmul v9.4s, v1.4s, v9.4s
+	FMOVQ 1504(R10), F11
+	WORD $0x4e2bd421 // fadd v1.4s, v1.4s, v11.4s
+	FMOVQ 1536(R10), F14
+	WORD $0x6e2edd6e // fmul v14.4s, v11.4s, v14.4s
+	WORD $0x4e2ed463 // fadd v3.4s, v3.4s, v14.4s
+	FMOVQ 1568(R10), F14
+	WORD $0x6e2edd6b // fmul v11.4s, v11.4s, v14.4s
+	WORD $0x4e2bd529 // fadd v9.4s, v9.4s, v11.4s
+	WORD $0x6e23dc0b // fmul v11.4s, v0.4s, v3.4s
+	WORD $0x6e23dc4e // fmul v14.4s, v2.4s, v3.4s
+	WORD $0x6e23dd43 // fmul v3.4s, v10.4s, v3.4s
+	WORD $0x6e29de12 // fmul v18.4s, v16.4s, v9.4s
+	WORD $0x6e29ddb3 // fmul v19.4s, v13.4s, v9.4s
+	WORD $0x6e29dcc9 // fmul v9.4s, v6.4s, v9.4s
+	WORD $0x4e32d56b // fadd v11.4s, v11.4s, v18.4s
+	WORD $0x4e33d5ce // fadd v14.4s, v14.4s, v19.4s
+	WORD $0x4e29d463 // fadd v3.4s, v3.4s, v9.4s
+	WORD $0x6e21dca9 // fmul v9.4s, v5.4s, v1.4s
+	WORD $0x6e21dcf2 // fmul v18.4s, v7.4s, v1.4s
+	WORD $0x6e21dd01 // fmul v1.4s, v8.4s, v1.4s
 	// Gather bytes 64 to 79 of links.Manifold.
 	ADD R5, R11, R0
 	ADD $0, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 64(R6), F18
-	FMOVQ 64(R7), F19
-	WORD $0x4ed33a54 // zip1 v20.2d, v18.2d, v19.2d
-	WORD $0x4ed37a52 // zip2 v18.2d, v18.2d, v19.2d
-	FMOVQ 64(R8), F19
+	FMOVQ 64(R6), F19
+	FMOVQ 64(R7), F20
+	WORD $0x4ed43a76 // zip1 v22.2d, v19.2d, v20.2d
+	WORD $0x4ed47a73 // zip2 v19.2d, v19.2d, v20.2d
+	FMOVQ 64(R8), F20
 	FMOVQ 64(R9), F23
-	WORD $0x4ed73a7b // zip1 v27.2d, v19.2d, v23.2d
-	WORD $0x4ed77a73 // zip2 v19.2d, v19.2d, v23.2d
-	WORD $0x4e9b1a97 // uzp1 v23.4s, v20.4s, v27.4s
-	WORD $0x4e9b5a94 // uzp2 v20.4s, v20.4s, v27.4s
-	WORD $0x4e931a5b // uzp1 v27.4s, v18.4s, v19.4s
-	WORD $0x4e935a52 // uzp2 v18.4s, v18.4s, v19.4s
-	FMOVQ 176(R2), F19
-	WORD $0x6e37de73 // fmul v19.4s, v19.4s, v23.4s
-	FMOVQ F18, 2176(R10) // contacts.Twist
-	FMOVQ 160(R2), F28
+	WORD $0x4ed73a9a // zip1 v26.2d, v20.2d, v23.2d
+	WORD $0x4ed77a94 // zip2 v20.2d, v20.2d, v23.2d
+	WORD $0x4e9a1ad7 // uzp1 v23.4s, v22.4s, v26.4s
+	WORD $0x4e9a5ad6 // uzp2 v22.4s, v22.4s, v26.4s
+	WORD $0x4e941a7a // uzp1 v26.4s, v19.4s, v20.4s
+	WORD $0x4e945a73 // uzp2 v19.4s, v19.4s, v20.4s
+	FMOVQ 240(R2), F20
+	WORD $0x6e37de94 // fmul v20.4s, v20.4s, v23.4s
+	FMOVQ F19, 2176(R10) // contacts.Twist
+	FMOVQ 224(R2), F28
 	WORD $0x6e37df9c // fmul v28.4s, v28.4s, v23.4s
-	FMOVQ 80(R2), F29
+	FMOVQ 96(R2), F29
 	WORD $0x6e37dfbd // fmul v29.4s, v29.4s, v23.4s
-	FMOVQ 128(R2), F23
-	WORD $0x6e34def7 // fmul v23.4s, v23.4s, v20.4s
-	FMOVQ 144(R2), F30
-	WORD $0x6e34dfde // fmul v30.4s, v30.4s, v20.4s
-	FMOVQ 48(R2), F31
-	WORD $0x6e34dfff // fmul v31.4s, v31.4s, v20.4s
-	WORD $0x4e37d673 // fadd v19.4s, v19.4s, v23.4s
+	FMOVQ 64(R2), F23
+	WORD $0x6e36def7 // fmul v23.4s, v23.4s, v22.4s
+	FMOVQ 80(R2), F30
+	WORD $0x6e36dfde // fmul v30.4s, v30.4s, v22.4s
+	FMOVQ 144(R2), F31
+	WORD $0x6e36dfff // fmul v31.4s, v31.4s, v22.4s
+	WORD $0x4e37d694 // fadd v20.4s, v20.4s, v23.4s
 	WORD $0x4e3ed79c // fadd v28.4s, v28.4s, v30.4s
 	WORD $0x4e3fd7bd // fadd v29.4s, v29.4s, v31.4s
-	FMOVQ 112(R2), F20
-	WORD $0x6e3bde94 // fmul v20.4s, v20.4s, v27.4s
-	FMOVQ 96(R2), F23
-	WORD $0x6e3bdef7 // fmul v23.4s, v23.4s, v27.4s
-	FMOVQ 64(R2), F30
-	WORD $0x6e3bdfde // fmul v30.4s, v30.4s, v27.4s
-	WORD $0x4e34d673 // fadd v19.4s, v19.4s, v20.4s
+	FMOVQ 128(R2), F22
+	WORD $0x6e3aded6 // fmul v22.4s, v22.4s, v26.4s
+	FMOVQ 112(R2), F23
+	WORD $0x6e3adef7 // fmul v23.4s, v23.4s, v26.4s
+	FMOVQ 208(R2), F30
+	WORD $0x6e3adfde // fmul v30.4s, v30.4s, v26.4s
+	WORD $0x4e36d694 // fadd v20.4s, v20.4s, v22.4s
 	WORD $0x4e37d79c // fadd v28.4s, v28.4s, v23.4s
 	WORD $0x4e3ed7bd // fadd v29.4s, v29.4s, v30.4s
-	WORD $0x6e20de74 // fmul v20.4s, v19.4s, v0.4s
+	WORD $0x6e20de96 // fmul v22.4s, v20.4s, v0.4s
 	WORD $0x6e22df97 // fmul v23.4s, v28.4s, v2.4s
-	WORD $0x6e2cdfbb // fmul v27.4s, v29.4s, v12.4s
-	WORD $0x4e37d694 // fadd v20.4s, v20.4s, v23.4s
-	WORD $0x4e3bd694 // fadd v20.4s, v20.4s, v27.4s
-	FMOVQ F20, 1984(R10) // contacts.GripS
-	WORD $0x6e26de73 // fmul v19.4s, v19.4s, v6.4s
-	WORD $0x6e24df9c // fmul v28.4s, v28.4s, v4.4s
-	WORD $0x6e25dfbd // fmul v29.4s, v29.4s, v5.4s
-	WORD $0x4e3cd673 // fadd v19.4s, v19.4s, v28.4s
-	WORD $0x4e3dd673 // fadd v19.4s, v19.4s, v29.4s
-	FMOVQ F19, 2016(R10) // contacts.GripT
-	WORD $0x6e32dce7 // fmul v7.4s, v7.4s, v18.4s
-	WORD $0x6e32dd08 // fmul v8.4s, v8.4s, v18.4s
-	WORD $0x6e32dd29 // fmul v9.4s, v9.4s, v18.4s
-	WORD $0x4e27d5ce // fadd v14.4s, v14.4s, v7.4s
-	WORD $0x4e28d5ef // fadd v15.4s, v15.4s, v8.4s
-	WORD $0x4e29d54a // fadd v10.4s, v10.4s, v9.4s
-	WORD $0x6e34dc00 // fmul v0.4s, v0.4s, v20.4s
-	WORD $0x6e34dc42 // fmul v2.4s, v2.4s, v20.4s
-	WORD $0x6e34dd8c // fmul v12.4s, v12.4s, v20.4s
-	WORD $0x4e20d56b // fadd v11.4s, v11.4s, v0.4s
-	WORD $0x4e22d631 // fadd v17.4s, v17.4s, v2.4s
-	WORD $0x4e2cd421 // fadd v1.4s, v1.4s, v12.4s
-	WORD $0x6e33dcc6 // fmul v6.4s, v6.4s, v19.4s
-	WORD $0x6e33dc84 // fmul v4.4s, v4.4s, v19.4s
+	WORD $0x6e2adfba // fmul v26.4s, v29.4s, v10.4s
+	WORD $0x4e37d6d6 // fadd v22.4s, v22.4s, v23.4s
+	WORD $0x4e3ad6d6 // fadd v22.4s, v22.4s, v26.4s
+	FMOVQ F22, 1984(R10) // contacts.GripS
+	WORD $0x6e30de94 // fmul v20.4s, v20.4s, v16.4s
+	WORD $0x6e2ddf9c // fmul v28.4s, v28.4s, v13.4s
+	WORD $0x6e26dfbd // fmul v29.4s, v29.4s, v6.4s
+	WORD $0x4e3cd694 // fadd v20.4s, v20.4s, v28.4s
+	WORD $0x4e3dd694 // fadd v20.4s, v20.4s, v29.4s
+	FMOVQ F20, 2016(R10) // contacts.GripT
 	WORD $0x6e33dca5 // fmul v5.4s, v5.4s, v19.4s
-	WORD $0x4e26d56b // fadd v11.4s, v11.4s, v6.4s
-	WORD $0x4e24d631 // fadd v17.4s, v17.4s, v4.4s
-	WORD $0x4e25d421 // fadd v1.4s, v1.4s, v5.4s
-	WORD $0x6e21dc60 // fmul v0.4s, v3.4s, v1.4s
-	WORD $0x6e31dda2 // fmul v2.4s, v13.4s, v17.4s
+	WORD $0x6e33dce7 // fmul v7.4s, v7.4s, v19.4s
+	WORD $0x6e33dd08 // fmul v8.4s, v8.4s, v19.4s
+	WORD $0x4e25d56b // fadd v11.4s, v11.4s, v5.4s
+	WORD $0x4e27d5ce // fadd v14.4s, v14.4s, v7.4s
+	WORD $0x4e28d463 // fadd v3.4s, v3.4s, v8.4s
+	WORD $0x6e36dc00 // fmul v0.4s, v0.4s, v22.4s
+	WORD $0x6e36dc42 // fmul v2.4s, v2.4s, v22.4s
+	WORD $0x6e36dd4a // fmul v10.4s, v10.4s, v22.4s
+	WORD $0x4e20d529 // fadd v9.4s, v9.4s, v0.4s
+	WORD $0x4e22d652 // fadd v18.4s, v18.4s, v2.4s
+	WORD $0x4e2ad421 // fadd v1.4s, v1.4s, v10.4s
+	WORD $0x6e34de10 // fmul v16.4s, v16.4s, v20.4s
+	WORD $0x6e34ddad // fmul v13.4s, v13.4s, v20.4s
+	WORD $0x6e34dcc6 // fmul v6.4s, v6.4s, v20.4s
+	WORD $0x4e30d529 // fadd v9.4s, v9.4s, v16.4s
+	WORD $0x4e2dd652 // fadd v18.4s, v18.4s, v13.4s
+	WORD $0x4e26d421 // fadd v1.4s, v1.4s, v6.4s
+	WORD $0x6e21dd80 // fmul v0.4s, v12.4s, v1.4s
+	WORD $0x6e32de22 // fmul v2.4s, v17.4s, v18.4s
 	WORD $0x4ea2d400 // fsub v0.4s, v0.4s, v2.4s
-	WORD $0x6e2bddad // fmul v13.4s, v13.4s, v11.4s
-	WORD $0x6e21de02 // fmul v2.4s, v16.4s, v1.4s
-	WORD $0x4ea2d5ad // fsub v13.4s, v13.4s, v2.4s
-	WORD $0x6e31de10 // fmul v16.4s, v16.4s, v17.4s
-	WORD $0x6e2bdc63 // fmul v3.4s, v3.4s, v11.4s
-	WORD $0x4ea3d610 // fsub v16.4s, v16.4s, v3.4s
-	WORD $0x4e2ed400 // fadd v0.4s, v0.4s, v14.4s
-	WORD $0x4e2fd5ad // fadd v13.4s, v13.4s, v15.4s
-	WORD $0x4e2ad610 // fadd v16.4s, v16.4s, v10.4s
+	WORD $0x6e29de31 // fmul v17.4s, v17.4s, v9.4s
+	WORD $0x6e21dde2 // fmul v2.4s, v15.4s, v1.4s
+	WORD $0x4ea2d631 // fsub v17.4s, v17.4s, v2.4s
+	WORD $0x6e32ddef // fmul v15.4s, v15.4s, v18.4s
+	WORD $0x6e29dd8c // fmul v12.4s, v12.4s, v9.4s
+	WORD $0x4eacd5ef // fsub v15.4s, v15.4s, v12.4s
+	WORD $0x4e2bd400 // fadd v0.4s, v0.4s, v11.4s
+	WORD $0x4e2ed631 // fadd v17.4s, v17.4s, v14.4s
+	WORD $0x4e23d5ef // fadd v15.4s, v15.4s, v3.4s
 	WORD $0x6e21dea2 // fmul v2.4s, v21.4s, v1.4s
-	WORD $0x6e31df03 // fmul v3.4s, v24.4s, v17.4s
-	WORD $0x4ea3d442 // fsub v2.4s, v2.4s, v3.4s
-	WORD $0x6e2bdf18 // fmul v24.4s, v24.4s, v11.4s
-	WORD $0x6e21df23 // fmul v3.4s, v25.4s, v1.4s
-	WORD $0x4ea3d718 // fsub v24.4s, v24.4s, v3.4s
-	WORD $0x6e31df39 // fmul v25.4s, v25.4s, v17.4s
-	WORD $0x6e2bdeb5 // fmul v21.4s, v21.4s, v11.4s
-	WORD $0x4eb5d739 // fsub v25.4s, v25.4s, v21.4s
-	WORD $0x4e2ed442 // fadd v2.4s, v2.4s, v14.4s
-	WORD $0x4e2fd718 // fadd v24.4s, v24.4s, v15.4s
-	WORD $0x4e2ad739 // fadd v25.4s, v25.4s, v10.4s
+	WORD $0x6e32df65 // fmul v5.4s, v27.4s, v18.4s
+	WORD $0x4ea5d442 // fsub v2.4s, v2.4s, v5.4s
+	WORD $0x6e29df7b // fmul v27.4s, v27.4s, v9.4s
+	WORD $0x6e21dc85 // fmul v5.4s, v4.4s, v1.4s
+	WORD $0x4ea5d77b // fsub v27.4s, v27.4s, v5.4s
+	WORD $0x6e32dc84 // fmul v4.4s, v4.4s, v18.4s
+	WORD $0x6e29deb5 // fmul v21.4s, v21.4s, v9.4s
+	WORD $0x4eb5d484 // fsub v4.4s, v4.4s, v21.4s
+	WORD $0x4e2bd442 // fadd v2.4s, v2.4s, v11.4s
+	WORD $0x4e2ed77b // fadd v27.4s, v27.4s, v14.4s
+	WORD $0x4e23d484 // fadd v4.4s, v4.4s, v3.4s
 	FMOVQ 128(R10), F3
-	WORD $0x6e2bdc63 // fmul v3.4s, v3.4s, v11.4s
-	FMOVQ 160(R10), F4
-	WORD $0x6e31dc84 // fmul v4.4s, v4.4s, v17.4s
-	FMOVQ 192(R10), F5
-	WORD $0x6e21dca5 // fmul v5.4s, v5.4s, v1.4s
+	WORD $0x6e29dc63 // fmul v3.4s, v3.4s, v9.4s
+	FMOVQ 160(R10), F5
+	WORD $0x6e32dca5 // fmul v5.4s, v5.4s, v18.4s
+	FMOVQ 192(R10), F6
+	WORD $0x6e21dcc6 // fmul v6.4s, v6.4s, v1.4s
 	// Gather bytes 0 to 15 of contacts.MotionA.
 	ADD R5, R10, R0
 	ADD $0, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 0(R6), F6
-	FMOVQ 0(R7), F7
-	WORD $0x4ec738c8 // zip1 v8.2d, v6.2d, v7.2d
-	WORD $0x4ec778c6 // zip2 v6.2d, v6.2d, v7.2d
-	FMOVQ 0(R8), F7
-	FMOVQ 0(R9), F9
-	WORD $0x4ec938ea // zip1 v10.2d, v7.2d, v9.2d
-	WORD $0x4ec978e7 // zip2 v7.2d, v7.2d, v9.2d
-	WORD $0x4e8a1909 // uzp1 v9.4s, v8.4s, v10.4s
-	WORD $0x4e8a5908 // uzp2 v8.4s, v8.4s, v10.4s
-	WORD $0x4e8718ca // uzp1 v10.4s, v6.4s, v7.4s
-	WORD $0x4e8758c6 // uzp2 v6.4s, v6.4s, v7.4s
-	WORD $0x4ea3d529 // fsub v9.4s, v9.4s, v3.4s
-	WORD $0x4ea4d508 // fsub v8.4s, v8.4s, v4.4s
+	FMOVQ 0(R6), F7
+	FMOVQ 0(R7), F8
+	WORD $0x4ec838ea // zip1 v10.2d, v7.2d, v8.2d
+	WORD $0x4ec878e7 // zip2 v7.2d, v7.2d, v8.2d
+	FMOVQ 0(R8), F8
+	FMOVQ 0(R9), F11
+	WORD $0x4ecb390c // zip1 v12.2d, v8.2d, v11.2d
+	WORD $0x4ecb7908 // zip2 v8.2d, v8.2d, v11.2d
+	WORD $0x4e8c194b // uzp1 v11.4s, v10.4s, v12.4s
+	WORD $0x4e8c594a // uzp2 v10.4s, v10.4s, v12.4s
+	WORD $0x4e8818ec // uzp1 v12.4s, v7.4s, v8.4s
+	WORD $0x4e8858e7 // uzp2 v7.4s, v7.4s, v8.4s
+	WORD $0x4ea3d56b // fsub v11.4s, v11.4s, v3.4s
 	WORD $0x4ea5d54a // fsub v10.4s, v10.4s, v5.4s
+	WORD $0x4ea6d58c // fsub v12.4s, v12.4s, v6.4s
 	// Scatter bytes 0 to 15 of contacts.MotionA.
-	WORD $0x4ec83923 // zip1 v3.2d, v9.2d, v8.2d
-	WORD $0x4ec87929 // zip2 v9.2d, v9.2d, v8.2d
-	WORD $0x4ec63944 // zip1 v4.2d, v10.2d, v6.2d
-	WORD $0x4ec6794a // zip2 v10.2d, v10.2d, v6.2d
-	WORD $0x4e841865 // uzp1 v5.4s, v3.4s, v4.4s
-	FMOVQ F5, 0(R6)
-	WORD $0x4e845863 // uzp2 v3.4s, v3.4s, v4.4s
+	WORD $0x4eca3963 // zip1 v3.2d, v11.2d, v10.2d
+	WORD $0x4eca796b // zip2 v11.2d, v11.2d, v10.2d
+	WORD $0x4ec73985 // zip1 v5.2d, v12.2d, v7.2d
+	WORD $0x4ec7798c // zip2 v12.2d, v12.2d, v7.2d
+	WORD $0x4e851866 // uzp1 v6.4s, v3.4s, v5.4s
+	FMOVQ F6, 0(R6)
+	WORD $0x4e855863 // uzp2 v3.4s, v3.4s, v5.4s
 	FMOVQ F3, 0(R7)
-	WORD $0x4e8a1923 // uzp1 v3.4s, v9.4s, v10.4s
+	WORD $0x4e8c1963 // uzp1 v3.4s, v11.4s, v12.4s
 	FMOVQ F3, 0(R8)
-	WORD $0x4e8a5929 // uzp2 v9.4s, v9.4s, v10.4s
-	FMOVQ F9, 0(R9)
+	WORD $0x4e8c596b // uzp2 v11.4s, v11.4s, v12.4s
+	FMOVQ F11, 0(R9)
 	FMOVQ 224(R10), F3
 	WORD $0x6e20dc63 // fmul v3.4s, v3.4s, v0.4s
-	FMOVQ 384(R10), F4
-	WORD $0x6e2ddc85 // fmul v5.4s, v4.4s, v13.4s
-	FMOVQ 352(R10), F6
-	WORD $0x6e30dcc7 // fmul v7.4s, v6.4s, v16.4s
-	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
-	WORD $0x4e27d463 // fadd v3.4s, v3.4s, v7.4s
-	WORD $0x6e20dc84 // fmul v4.4s, v4.4s, v0.4s
-	FMOVQ 256(R10), F5
-	WORD $0x6e2ddca5 // fmul v5.4s, v5.4s, v13.4s
-	FMOVQ 320(R10), F7
-	WORD $0x6e30dce8 // fmul v8.4s, v7.4s, v16.4s
-	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
-	WORD $0x4e28d484 // fadd v4.4s, v4.4s, v8.4s
-	WORD $0x6e20dcc6 // fmul v6.4s, v6.4s, v0.4s
-	WORD $0x6e2ddce7 // fmul v7.4s, v7.4s, v13.4s
+	FMOVQ 384(R10), F5
+	WORD $0x6e31dca6 // fmul v6.4s, v5.4s, v17.4s
+	FMOVQ 352(R10), F7
+	WORD $0x6e2fdce8 // fmul v8.4s, v7.4s, v15.4s
+	WORD $0x4e26d463 // fadd v3.4s, v3.4s, v6.4s
+	WORD $0x4e28d463 // fadd v3.4s, v3.4s, v8.4s
+	WORD $0x6e20dca5 // fmul v5.4s, v5.4s, v0.4s
+	FMOVQ 256(R10), F6
+	WORD $0x6e31dcc6 // fmul v6.4s, v6.4s, v17.4s
+	FMOVQ 320(R10), F8
+	WORD $0x6e2fdd0a // fmul v10.4s, v8.4s, v15.4s
+	WORD $0x4e26d4a5 // fadd v5.4s, v5.4s, v6.4s
+	WORD $0x4e2ad4a5 // fadd v5.4s, v5.4s, v10.4s
+	WORD $0x6e20dce7 // fmul v7.4s, v7.4s, v0.4s
+	WORD $0x6e31dd08 // fmul v8.4s, v8.4s, v17.4s
 	FMOVQ 288(R10), F0
-	WORD $0x6e30dc00 // fmul v0.4s, v0.4s, v16.4s
-	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
-	WORD $0x4e20d4c6 // fadd v6.4s, v6.4s, v0.4s
+	WORD $0x6e2fdc00 // fmul v0.4s, v0.4s, v15.4s
+	WORD $0x4e28d4e7 // fadd v7.4s, v7.4s, v8.4s
+	WORD $0x4e20d4e7 // fadd v7.4s, v7.4s, v0.4s
 	// Gather bytes 16 to 31 of contacts.MotionA.
 	FMOVQ 16(R6), F0
-	FMOVQ 16(R7), F5
-	WORD $0x4ec53807 // zip1 v7.2d, v0.2d, v5.2d
-	WORD $0x4ec57800 // zip2 v0.2d, v0.2d, v5.2d
-	FMOVQ 16(R8), F5
-	FMOVQ 16(R9), F8
-	WORD $0x4ec838a9 // zip1 v9.2d, v5.2d, v8.2d
-	WORD $0x4ec878a5 // zip2 v5.2d, v5.2d, v8.2d
-	WORD $0x4e8918e8 // uzp1 v8.4s, v7.4s, v9.4s
-	WORD $0x4e8958e7 // uzp2 v7.4s, v7.4s, v9.4s
-	WORD $0x4e851809 // uzp1 v9.4s, v0.4s, v5.4s
-	WORD $0x4e855800 // uzp2 v0.4s, v0.4s, v5.4s
-	WORD $0x4ea3d508 // fsub v8.4s, v8.4s, v3.4s
-	WORD $0x4ea4d4e7 // fsub v7.4s, v7.4s, v4.4s
-	WORD $0x4ea6d529 // fsub v9.4s, v9.4s, v6.4s
+	FMOVQ 16(R7), F6
+	WORD $0x4ec63808 // zip1 v8.2d, v0.2d, v6.2d
+	WORD $0x4ec67800 // zip2 v0.2d, v0.2d, v6.2d
+	FMOVQ 16(R8), F6
+	FMOVQ 16(R9), F10
+	WORD $0x4eca38cb // zip1 v11.2d, v6.2d, v10.2d
+	WORD $0x4eca78c6 // zip2 v6.2d, v6.2d, v10.2d
+	WORD $0x4e8b190a // uzp1 v10.4s, v8.4s, v11.4s
+	WORD $0x4e8b5908 // uzp2 v8.4s, v8.4s, v11.4s
+	WORD $0x4e86180b // uzp1 v11.4s, v0.4s, v6.4s
+	WORD $0x4e865800 // uzp2 v0.4s, v0.4s, v6.4s
+	WORD $0x4ea3d54a // fsub v10.4s, v10.4s, v3.4s
+	WORD $0x4ea5d508 // fsub v8.4s, v8.4s, v5.4s
+	WORD $0x4ea7d56b // fsub v11.4s, v11.4s, v7.4s
 	// Scatter bytes 16 to 31 of contacts.MotionA.
-	WORD $0x4ec73903 // zip1 v3.2d, v8.2d, v7.2d
-	WORD $0x4ec77908 // zip2 v8.2d, v8.2d, v7.2d
-	WORD $0x4ec03924 // zip1 v4.2d, v9.2d, v0.2d
-	WORD $0x4ec07929 // zip2 v9.2d, v9.2d, v0.2d
-	WORD $0x4e841860 // uzp1 v0.4s, v3.4s, v4.4s
+	WORD $0x4ec83943 // zip1 v3.2d, v10.2d, v8.2d
+	WORD $0x4ec8794a // zip2 v10.2d, v10.2d, v8.2d
+	WORD $0x4ec03965 // zip1 v5.2d, v11.2d, v0.2d
+	WORD $0x4ec0796b // zip2 v11.2d, v11.2d, v0.2d
+	WORD $0x4e851860 // uzp1 v0.4s, v3.4s, v5.4s
 	FMOVQ F0, 16(R6)
-	WORD $0x4e845863 // uzp2 v3.4s, v3.4s, v4.4s
+	WORD $0x4e855863 // uzp2 v3.4s, v3.4s, v5.4s
 	FMOVQ F3, 16(R7)
-	WORD $0x4e891900 // uzp1 v0.4s, v8.4s, v9.4s
+	WORD $0x4e8b1940 // uzp1 v0.4s, v10.4s, v11.4s
 	FMOVQ F0, 16(R8)
-	WORD $0x4e895908 // uzp2 v8.4s, v8.4s, v9.4s
-	FMOVQ F8, 16(R9)
+	WORD $0x4e8b594a // uzp2 v10.4s, v10.4s, v11.4s
+	FMOVQ F10, 16(R9)
 	FMOVQ 416(R10), F0
-	WORD $0x6e2bdc00 // fmul v0.4s, v0.4s, v11.4s
+	WORD $0x6e29dc00 // fmul v0.4s, v0.4s, v9.4s
 	FMOVQ 448(R10), F3
-	WORD $0x6e31dc63 // fmul v3.4s, v3.4s, v17.4s
-	FMOVQ 480(R10), F4
-	WORD $0x6e21dc84 // fmul v4.4s, v4.4s, v1.4s
+	WORD $0x6e32dc63 // fmul v3.4s, v3.4s, v18.4s
+	FMOVQ 480(R10), F5
+	WORD $0x6e21dca5 // fmul v5.4s, v5.4s, v1.4s
 	// Gather bytes 0 to 15 of contacts.MotionB.
 	ADD R5, R10, R0
 	ADD $64, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
 	FMOVQ 0(R6), F1
-	FMOVQ 0(R7), F5
-	WORD $0x4ec53826 // zip1 v6.2d, v1.2d, v5.2d
-	WORD $0x4ec57821 // zip2 v1.2d, v1.2d, v5.2d
-	FMOVQ 0(R8), F5
-	FMOVQ 0(R9), F7
-	WORD $0x4ec738a8 // zip1 v8.2d, v5.2d, v7.2d
-	WORD $0x4ec778a5 // zip2 v5.2d, v5.2d, v7.2d
-	WORD $0x4e8818c7 // uzp1 v7.4s, v6.4s, v8.4s
-	WORD $0x4e8858c6 // uzp2 v6.4s, v6.4s, v8.4s
-	WORD $0x4e851828 // uzp1 v8.4s, v1.4s, v5.4s
-	WORD $0x4e855821 // uzp2 v1.4s, v1.4s, v5.4s
-	WORD $0x4e20d4e7 // fadd v7.4s, v7.4s, v0.4s
-	WORD $0x4e23d4c6 // fadd v6.4s, v6.4s, v3.4s
-	WORD $0x4e24d508 // fadd v8.4s, v8.4s, v4.4s
+	FMOVQ 0(R7), F6
+	WORD $0x4ec63827 // zip1 v7.2d, v1.2d, v6.2d
+	WORD $0x4ec67821 // zip2 v1.2d, v1.2d, v6.2d
+	FMOVQ 0(R8), F6
+	FMOVQ 0(R9), F8
+	WORD $0x4ec838c9 // zip1 v9.2d, v6.2d, v8.2d
+	WORD $0x4ec878c6 // zip2 v6.2d, v6.2d, v8.2d
+	WORD $0x4e8918e8 // uzp1 v8.4s, v7.4s, v9.4s
+	WORD $0x4e8958e7 // uzp2 v7.4s, v7.4s, v9.4s
+	WORD $0x4e861829 // uzp1 v9.4s, v1.4s, v6.4s
+	WORD $0x4e865821 // uzp2 v1.4s, v1.4s, v6.4s
+	WORD $0x4e20d508 // fadd v8.4s, v8.4s, v0.4s
+	WORD $0x4e23d4e7 // fadd v7.4s, v7.4s, v3.4s
+	WORD $0x4e25d529 // fadd v9.4s, v9.4s, v5.4s
 	// Scatter bytes 0 to 15 of contacts.MotionB.
-	WORD $0x4ec638e0 // zip1 v0.2d, v7.2d, v6.2d
-	WORD $0x4ec678e7 // zip2 v7.2d, v7.2d, v6.2d
-	WORD $0x4ec13903 // zip1 v3.2d, v8.2d, v1.2d
-	WORD $0x4ec17908 // zip2 v8.2d, v8.2d, v1.2d
+	WORD $0x4ec73900 // zip1 v0.2d, v8.2d, v7.2d
+	WORD $0x4ec77908 // zip2 v8.2d, v8.2d, v7.2d
+	WORD $0x4ec13923 // zip1 v3.2d, v9.2d, v1.2d
+	WORD $0x4ec17929 // zip2 v9.2d, v9.2d, v1.2d
 	WORD $0x4e831801 // uzp1 v1.4s, v0.4s, v3.4s
 	FMOVQ F1, 0(R6)
 	WORD $0x4e835800 // uzp2 v0.4s, v0.4s, v3.4s
 	FMOVQ F0, 0(R7)
-	WORD $0x4e8818e0 // uzp1 v0.4s, v7.4s, v8.4s
+	WORD $0x4e891900 // uzp1 v0.4s, v8.4s, v9.4s
 	FMOVQ F0, 0(R8)
-	WORD $0x4e8858e7 // uzp2 v7.4s, v7.4s, v8.4s
-	FMOVQ F7, 0(R9)
+	WORD $0x4e895908 // uzp2 v8.4s, v8.4s, v9.4s
+	FMOVQ F8, 0(R9)
 	FMOVQ 512(R10), F0
 	WORD $0x6e22dc00 // fmul v0.4s, v0.4s, v2.4s
 	FMOVQ 672(R10), F1
-	WORD $0x6e38dc23 // fmul v3.4s, v1.4s, v24.4s
-	WORD $0x6e39df44 // fmul v4.4s, v26.4s, v25.4s
+	WORD $0x6e3bdc23 // fmul v3.4s, v1.4s, v27.4s
+	WORD $0x6e24df25 // fmul v5.4s, v25.4s, v4.4s
 	WORD $0x4e23d400 // fadd v0.4s, v0.4s, v3.4s
-	WORD $0x4e24d400 // fadd v0.4s, v0.4s, v4.4s
+	WORD $0x4e25d400 // fadd v0.4s, v0.4s, v5.4s
 	WORD $0x6e22dc21 // fmul v1.4s, v1.4s, v2.4s
 	FMOVQ 544(R10), F3
-	WORD $0x6e38dc63 // fmul v3.4s, v3.4s, v24.4s
-	FMOVQ 608(R10), F4
-	WORD $0x6e39dc85 // fmul v5.4s, v4.4s, v25.4s
+	WORD $0x6e3bdc63 // fmul v3.4s, v3.4s, v27.4s
+	FMOVQ 608(R10), F5
+	WORD $0x6e24dca6 // fmul v6.4s, v5.4s, v4.4s
 	WORD $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
-	WORD $0x4e25d421 // fadd v1.4s, v1.4s, v5.4s
-	WORD $0x6e22df5a // fmul v26.4s, v26.4s, v2.4s
-	WORD $0x6e38dc84 // fmul v4.4s, v4.4s, v24.4s
-	WORD $0x6e39ded6 // fmul v22.4s, v22.4s, v25.4s
-	WORD $0x4e24d75a // fadd v26.4s, v26.4s, v4.4s
-	WORD $0x4e36d75a // fadd v26.4s, v26.4s, v22.4s
+	WORD $0x4e26d421 // fadd v1.4s, v1.4s, v6.4s
+	WORD $0x6e22df39 // fmul v25.4s, v25.4s, v2.4s
+	WORD $0x6e3bdca5 // fmul v5.4s, v5.4s, v27.4s
+	WORD $0x6e24df18 // fmul v24.4s, v24.4s, v4.4s
+	WORD $0x4e25d739 // fadd v25.4s, v25.4s, v5.4s
+	WORD $0x4e38d739 // fadd v25.4s, v25.4s, v24.4s
 	// Gather bytes 16 to 31 of contacts.MotionB.
 	FMOVQ 16(R6), F2
 	FMOVQ 16(R7), F3
@@ -1607,7 +1675,7 @@ loop:
 	WORD $0x4e835842 // uzp2 v2.4s, v2.4s, v3.4s
 	WORD $0x4e20d4a5 // fadd v5.4s, v5.4s, v0.4s
 	WORD $0x4e21d484 // fadd v4.4s, v4.4s, v1.4s
-	WORD $0x4e3ad4c6 // fadd v6.4s, v6.4s, v26.4s
+	WORD $0x4e39d4c6 // fadd v6.4s, v6.4s, v25.4s
 	// Scatter bytes 16 to 31 of contacts.MotionB.
 	WORD $0x4ec438a0 // zip1 v0.2d, v5.2d, v4.2d
 	WORD $0x4ec478a5 // zip2 v5.2d, v5.2d, v4.2d
@@ -1852,7 +1920,7 @@ loop:
 	WORD $0x4eacd60c // fsub v12.4s, v16.4s, v12.4s
 	WORD $0x6e2cdd6c // fmul v12.4s, v11.4s, v12.4s
 	WORD $0x6e25dd6b // fmul v11.4s, v11.4s, v5.4s
-	FMOVQ 0(R3), F5
+	FMOVQ 16(R3), F5
 	WORD $0x6ea5e557 // fcmgt v23.4s, v10.4s, v5.4s
 	WORD $0x6e651d57 // bsl v23.16b, v10.16b, v5.16b
 	WORD $0x4eb9d6f7 // fsub v23.4s, v23.4s, v25.4s
@@ -2384,7 +2452,7 @@ loop:
 	WORD $0x4e29d4c9 // fadd v9.4s, v6.4s, v9.4s
 	WORD $0x4e2cd529 // fadd v9.4s, v9.4s, v12.4s
 	FMOVQ 1312(R10), F12
-	FMOVQ 0(R3), F13
+	FMOVQ 16(R3), F13
 	WORD $0x6eade595 // fcmgt v21.4s, v12.4s, v13.4s
 	WORD $0x6e6d1d95 // bsl v21.16b, v12.16b, v13.16b
 	WORD $0x4e35d529 // fadd v9.4s, v9.4s, v21.4s
@@ -2690,13 +2758,13 @@ loop:
 	FMOVQ F4, 48(R2)
 	WORD $0x6e31de24 // fmul v4.4s, v17.4s, v17.4s
 	WORD $0x4e24d4e7 // fadd v7.4s, v7.4s, v4.4s
-	FMOVQ 48(R3), F4
+	FMOVQ 64(R3), F4
 	FMOVQ F1, 64(R2)
 	WORD $0x6ea4e4e1 // fcmgt v1.4s, v7.4s, v4.4s
 	WORD $0x6e641ce1 // bsl v1.16b, v7.16b, v4.16b
 	WORD $0x6ea1f821 // fsqrt v1.4s, v1.4s
 	WORD $0x6e21fd29 // fdiv v9.4s, v9.4s, v1.4s
-	FMOVQ 16(R3), F1
+	FMOVQ 32(R3), F1
 	WORD $0x6ea9e424 // fcmgt v4.4s, v1.4s, v9.4s
 	WORD $0x6e611d24 // bsl v4.16b, v9.16b, v1.16b
 	WORD $0x6e24dd8c // fmul v12.4s, v12.4s, v4.4s
@@ -2924,7 +2992,7 @@ loop:
 	FMOVQ 1504(R10), F1
 	WORD $0x4ec13802 // zip1 v2.2d, v0.2d, v1.2d
 	WORD $0x4ec17800 // zip2 v0.2d, v0.2d, v1.2d
-	FMOVQ 0(R3), F1
+	FMOVQ 16(R3), F1
 	WORD $0x4ec13823 // zip1 v3.2d, v1.2d, v1.2d
 	WORD $0x4ec17824 // zip2 v4.2d, v1.2d, v1.2d
 	WORD $0x4e831845 // uzp1 v5.4s, v2.4s, v3.4s
@@ -3099,7 +3167,7 @@ loop:
 	WORD $0x6ea5e547 // fcmgt v7.4s, v10.4s, v5.4s
 	WORD $0x6e6a1ca7 // bsl v7.16b, v5.16b, v10.16b
 	WORD $0x6ea0f8e7 // fneg v7.4s, v7.4s
-	FMOVQ 16(R3), F5
+	FMOVQ 32(R3), F5
 	WORD $0x6ee41c25 // bif v5.16b, v1.16b, v4.16b
 	// Scatter bytes 48 to 63 of links.Manifold.
 	WORD $0x4ec73848 // zip1 v8.2d, v2.2d, v7.2d
@@ -3117,7 +3185,7 @@ loop:
 	WORD $0x4e601c82 // bic v2.16b, v4.16b, v0.16b
 	WORD $0x4e641c00 // bic v0.16b, v0.16b, v4.16b
 	WORD $0x4ea01c42 // orr v2.16b, v2.16b, v0.16b
-	FMOVQ 128(R3), F0
+	FMOVQ 144(R3), F0
 	WORD $0x4e201c42 // and v2.16b, v2.16b, v0.16b
 	VADDV V2.S4, V2
 	VMOV V2.S[0], R1
@@ -3129,7 +3197,7 @@ loop:
 	FMOVQ 32(R2), F0
 	WORD $0x6ea0e4e0 // fcmgt v0.4s, v7.4s, v0.4s
 	WORD $0x4e201c60 // and v0.16b, v3.16b, v0.16b
-	FMOVQ 128(R3), F2
+	FMOVQ 144(R3), F2
 	WORD $0x4e221c00 // and v0.16b, v0.16b, v2.16b
 	VADDV V0.S4, V0
 	VMOV V0.S[0], R1
@@ -3144,7 +3212,7 @@ loop:
 	FMOVQ 0(R2), F1
 	WORD $0x6ea1e4e7 // fcmgt v7.4s, v7.4s, v1.4s
 	WORD $0x4e271c00 // and v0.16b, v0.16b, v7.16b
-	FMOVQ 128(R3), F1
+	FMOVQ 144(R3), F1
 	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
 	VADDV V0.S4, V0
 	VMOV V0.S[0], R1
@@ -3185,7 +3253,7 @@ TEXT ·bounceLineContactsNEON(SB), 0, $112-56
 
 loop:
 	FMOVQ 2400(R10), F0
-	FMOVQ 0(R3), F1
+	FMOVQ 16(R3), F1
 	WORD $0x6ea1e402 // fcmgt v2.4s, v0.4s, v1.4s
 	FMOVQ 1952(R10), F3
 	WORD $0x6ea1e463 // fcmgt v3.4s, v3.4s, v1.4s
@@ -3366,7 +3434,7 @@ loop:
 	FMOVQ 1280(R10), F10
 	WORD $0x6e611d53 // bsl v19.16b, v10.16b, v1.16b
 	FMOVQ 2368(R10), F10
-	FMOVQ 80(R3), F24
+	FMOVQ 0(R3), F24
 	WORD $0x6e38dd58 // fmul v24.4s, v10.4s, v24.4s
 	WORD $0x4e38d4a5 // fadd v5.4s, v5.4s, v24.4s
 	WORD $0x6e25dca5 // fmul v5.4s, v5.4s, v5.4s
@@ -3693,22 +3761,24 @@ loop:
 done:
 	RET
 
-DATA constants<>+0(SB)/8, $0x0000000000000000
-DATA constants<>+8(SB)/8, $0x0000000000000000
-DATA constants<>+16(SB)/8, $0x3f8000003f800000
-DATA constants<>+24(SB)/8, $0x3f8000003f800000
-DATA constants<>+32(SB)/8, $0x2b8cbccc2b8cbccc
-DATA constants<>+40(SB)/8, $0x2b8cbccc2b8cbccc
-DATA constants<>+48(SB)/8, $0x0da242600da24260
-DATA constants<>+56(SB)/8, $0x0da242600da24260
-DATA constants<>+64(SB)/8, $0xbf800000bf800000
-DATA constants<>+72(SB)/8, $0xbf800000bf800000
-DATA constants<>+80(SB)/8, $0x3f0000003f000000
-DATA constants<>+88(SB)/8, $0x3f0000003f000000
-DATA constants<>+96(SB)/8, $0x3a83126f3a83126f
-DATA constants<>+104(SB)/8, $0x3a83126f3a83126f
-DATA constants<>+112(SB)/8, $0x3f19999a3f19999a
-DATA constants<>+120(SB)/8, $0x3f19999a3f19999a
-DATA constants<>+128(SB)/8, $0x0000002000000010
-DATA constants<>+136(SB)/8, $0x0000008000000040
-GLOBL constants<>(SB), RODATA|NOPTR, $144
+DATA constants<>+0(SB)/8, $0x3f0000003f000000
+DATA constants<>+8(SB)/8, $0x3f0000003f000000
+DATA constants<>+16(SB)/8, $0x0000000000000000
+DATA constants<>+24(SB)/8, $0x0000000000000000
+DATA constants<>+32(SB)/8, $0x3f8000003f800000
+DATA constants<>+40(SB)/8, $0x3f8000003f800000
+DATA constants<>+48(SB)/8, $0x2b8cbccc2b8cbccc
+DATA constants<>+56(SB)/8, $0x2b8cbccc2b8cbccc
+DATA constants<>+64(SB)/8, $0x0da242600da24260
+DATA constants<>+72(SB)/8, $0x0da242600da24260
+DATA constants<>+80(SB)/8, $0xbf800000bf800000
+DATA constants<>+88(SB)/8, $0xbf800000bf800000
+DATA constants<>+96(SB)/8, $0x3e8000003e800000
+DATA constants<>+104(SB)/8, $0x3e8000003e800000
+DATA constants<>+112(SB)/8, $0x3a83126f3a83126f
+DATA constants<>+120(SB)/8, $0x3a83126f3a83126f
+DATA constants<>+128(SB)/8, $0x3f19999a3f19999a
+DATA constants<>+136(SB)/8, $0x3f19999a3f19999a
+DATA constants<>+144(SB)/8, $0x0000002000000010
+DATA constants<>+152(SB)/8, $0x0000008000000040
+GLOBL constants<>(SB), RODATA|NOPTR, $160

@@ -5,7 +5,7 @@
 #include "textflag.h"
 
 // func preparePointContactsNEON(contacts []kernel.ContactBatch, links []kernel.ContactLinks, tuning *kernel.Tuning)
-TEXT ·preparePointContactsNEON(SB), 0, $416-56
+TEXT ·preparePointContactsNEON(SB), 0, $480-56
 	MOVD contacts_len+8(FP), R4
 	CBZ R4, done
 	ADD $16, RSP, R2
@@ -19,11 +19,16 @@ TEXT ·preparePointContactsNEON(SB), 0, $416-56
 	FMOVS 68(R0), F1 // tuning.FrozenTwist
 	VDUP V1.S[0], V1.S4
 	FMOVQ F1, 0(R2)
+	FMOVS 84(R0), F1 // tuning.Substeps
+	VDUP V1.S[0], V1.S4
 	WORD $0x6e20dc00 // fmul v0.4s, v0.4s, v0.4s
 	FMOVQ F0, 16(R2)
+	FMOVQ 0(R3), F0
+	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
+	FMOVQ F1, 32(R2)
 
 loop:
-	FMOVQ 0(R3), F0
+	FMOVQ 16(R3), F0
 	FMOVQ F0, 1952(R10) // contacts.Pushed
 	// Gather bytes 16 to 31 of links.PoseA.
 	ADD R5, R11, R0
@@ -188,7 +193,7 @@ loop:
 	WORD $0x6e29ddce // fmul v14.4s, v14.4s, v9.4s
 	WORD $0x6e29ddef // fmul v15.4s, v15.4s, v9.4s
 	WORD $0x4e31d669 // fadd v9.4s, v19.4s, v17.4s
-	FMOVQ 16(R3), F21
+	FMOVQ 32(R3), F21
 	WORD $0x4ea9d6a9 // fsub v9.4s, v21.4s, v9.4s
 	WORD $0x4e2fd696 // fadd v22.4s, v20.4s, v15.4s
 	WORD $0x4eaed597 // fsub v23.4s, v12.4s, v14.4s
@@ -367,7 +372,7 @@ loop:
 	WORD $0x4e26d4a5 // fadd v5.4s, v5.4s, v6.4s
 	WORD $0x4ea5d6a5 // fsub v5.4s, v21.4s, v5.4s
 	WORD $0x6eb1e401 // fcmgt v1.4s, v0.4s, v17.4s
-	FMOVQ 32(R3), F3
+	FMOVQ 48(R3), F3
 	WORD $0x6e751c61 // bsl v1.16b, v3.16b, v21.16b
 	WORD $0x4e31d426 // fadd v6.4s, v1.4s, v17.4s
 	WORD $0x6e26fc63 // fdiv v3.4s, v3.4s, v6.4s
@@ -419,47 +424,115 @@ loop:
 	WORD $0x6e2cde10 // fmul v16.4s, v16.4s, v12.4s
 	WORD $0x6e2cddef // fmul v15.4s, v15.4s, v12.4s
 	WORD $0x6e2cde31 // fmul v17.4s, v17.4s, v12.4s
-	WORD $0x4eb0d529 // fsub v9.4s, v9.4s, v16.4s
-	WORD $0x4eafd6d6 // fsub v22.4s, v22.4s, v15.4s
-	WORD $0x4eb1d6f7 // fsub v23.4s, v23.4s, v17.4s
-	WORD $0x6e29dc41 // fmul v1.4s, v2.4s, v9.4s
-	WORD $0x6e29dda6 // fmul v6.4s, v13.4s, v9.4s
+	WORD $0x4eb0d530 // fsub v16.4s, v9.4s, v16.4s
+	WORD $0x4eafd6cf // fsub v15.4s, v22.4s, v15.4s
+	WORD $0x4eb1d6f1 // fsub v17.4s, v23.4s, v17.4s
+	WORD $0x6e30dc41 // fmul v1.4s, v2.4s, v16.4s
+	WORD $0x6e30dda6 // fmul v6.4s, v13.4s, v16.4s
+	WORD $0x6e30ddd0 // fmul v16.4s, v14.4s, v16.4s
+	WORD $0x6e2fdcfd // fmul v29.4s, v7.4s, v15.4s
+	WORD $0x6e2fde9e // fmul v30.4s, v20.4s, v15.4s
+	WORD $0x6e2fdc8f // fmul v15.4s, v4.4s, v15.4s
+	WORD $0x4e3dd421 // fadd v1.4s, v1.4s, v29.4s
+	WORD $0x4e3ed4c6 // fadd v6.4s, v6.4s, v30.4s
+	WORD $0x4e2fd610 // fadd v16.4s, v16.4s, v15.4s
+	WORD $0x6e31de6f // fmul v15.4s, v19.4s, v17.4s
+	WORD $0x6e31de5d // fmul v29.4s, v18.4s, v17.4s
+	WORD $0x6e31dcb1 // fmul v17.4s, v5.4s, v17.4s
+	WORD $0x4e2fd421 // fadd v1.4s, v1.4s, v15.4s
+	WORD $0x4e3dd4c6 // fadd v6.4s, v6.4s, v29.4s
+	WORD $0x4e31d610 // fadd v16.4s, v16.4s, v17.4s
+	WORD $0x6ea0e58c // fcmgt v12.4s, v12.4s, v0.4s
+	FMOVQ 32(R2), F15
+	WORD $0x6e601dec // bsl v12.16b, v15.16b, v0.16b
+	// Gather bytes 48 to 63 of contacts.MotionB.
+	ADD R5, R10, R0
+	ADD $64, R0
+	LDP (R0), (R6, R7)
+	LDP 16(R0), (R8, R9)
+	FMOVQ 48(R6), F15
+	FMOVQ 48(R7), F17
+	WORD $0x4ed139fd // zip1 v29.2d, v15.2d, v17.2d
+	WORD $0x4ed179ef // zip2 v15.2d, v15.2d, v17.2d
+	FMOVQ 48(R8), F17
+	FMOVQ 48(R9), F30
+	WORD $0x4ede3a3f // zip1 v31.2d, v17.2d, v30.2d
+	WORD $0x4ede7a31 // zip2 v17.2d, v17.2d, v30.2d
+	WORD $0x4e9f1bbe // uzp1 v30.4s, v29.4s, v31.4s
+	WORD $0x4e9f5bbd // uzp2 v29.4s, v29.4s, v31.4s
+	WORD $0x4e9119ef // uzp1 v15.4s, v15.4s, v17.4s
+	WORD $0x6e2cdfd1 // fmul v17.4s, v30.4s, v12.4s
+	WORD $0x6e2cdfbf // fmul v31.4s, v29.4s, v12.4s
+	WORD $0x6e2cddec // fmul v12.4s, v15.4s, v12.4s
+	FMOVQ F30, 48(R2)
+	WORD $0x6e31de3e // fmul v30.4s, v17.4s, v17.4s
+	FMOVQ F15, 64(R2)
+	WORD $0x6e3fdfef // fmul v15.4s, v31.4s, v31.4s
+	FMOVQ F29, 80(R2)
+	WORD $0x6e2cdd9d // fmul v29.4s, v12.4s, v12.4s
+	WORD $0x4e2fd7de // fadd v30.4s, v30.4s, v15.4s
+	WORD $0x4e3dd7de // fadd v30.4s, v30.4s, v29.4s
+	FMOVQ 64(R3), F15
+	WORD $0x6eafe7dd // fcmgt v29.4s, v30.4s, v15.4s
+	WORD $0x6e6f1fdd // bsl v29.16b, v30.16b, v15.16b
+	WORD $0x6ea1fbbd // fsqrt v29.4s, v29.4s
+	FMOVQ 80(R3), F30
+	WORD $0x6e3dffde // fdiv v30.4s, v30.4s, v29.4s
+	WORD $0x6ebee6bd // fcmgt v29.4s, v21.4s, v30.4s
+	WORD $0x6e751fdd // bsl v29.16b, v30.16b, v21.16b
+	WORD $0x6e3dde31 // fmul v17.4s, v17.4s, v29.4s
+	WORD $0x6e3ddfff // fmul v31.4s, v31.4s, v29.4s
+	WORD $0x6e3ddd8c // fmul v12.4s, v12.4s, v29.4s
+	WORD $0x6e29dc5d // fmul v29.4s, v2.4s, v9.4s
+	WORD $0x6e29ddbe // fmul v30.4s, v13.4s, v9.4s
 	WORD $0x6e29ddc9 // fmul v9.4s, v14.4s, v9.4s
-	WORD $0x6e36dcec // fmul v12.4s, v7.4s, v22.4s
-	WORD $0x6e36de8f // fmul v15.4s, v20.4s, v22.4s
+	WORD $0x6e36dce0 // fmul v0.4s, v7.4s, v22.4s
+	WORD $0x6e36de95 // fmul v21.4s, v20.4s, v22.4s
 	WORD $0x6e36dc96 // fmul v22.4s, v4.4s, v22.4s
-	WORD $0x4e2cd421 // fadd v1.4s, v1.4s, v12.4s
-	WORD $0x4e2fd4c6 // fadd v6.4s, v6.4s, v15.4s
+	WORD $0x4e20d7bd // fadd v29.4s, v29.4s, v0.4s
+	WORD $0x4e35d7de // fadd v30.4s, v30.4s, v21.4s
 	WORD $0x4e36d529 // fadd v9.4s, v9.4s, v22.4s
-	WORD $0x6e37de6c // fmul v12.4s, v19.4s, v23.4s
-	WORD $0x6e37de4f // fmul v15.4s, v18.4s, v23.4s
+	WORD $0x6e37de60 // fmul v0.4s, v19.4s, v23.4s
+	WORD $0x6e37de55 // fmul v21.4s, v18.4s, v23.4s
 	WORD $0x6e37dcb7 // fmul v23.4s, v5.4s, v23.4s
-	WORD $0x4e2cd421 // fadd v1.4s, v1.4s, v12.4s
-	FMOVQ F1, 992(R10) // contacts.ArmB.X
-	WORD $0x4e2fd4c6 // fadd v6.4s, v6.4s, v15.4s
-	FMOVQ F6, 1024(R10) // contacts.ArmB.Y
+	WORD $0x4e20d7bd // fadd v29.4s, v29.4s, v0.4s
+	WORD $0x4e35d7de // fadd v30.4s, v30.4s, v21.4s
 	WORD $0x4e37d529 // fadd v9.4s, v9.4s, v23.4s
-	FMOVQ F9, 1056(R10) // contacts.ArmB.Z
-	WORD $0x6e2bdc4c // fmul v12.4s, v2.4s, v11.4s
-	WORD $0x6e2bddaf // fmul v15.4s, v13.4s, v11.4s
+	WORD $0x6e29dfe0 // fmul v0.4s, v31.4s, v9.4s
+	WORD $0x6e3edd95 // fmul v21.4s, v12.4s, v30.4s
+	WORD $0x4eb5d400 // fsub v0.4s, v0.4s, v21.4s
+	WORD $0x6e3ddd8c // fmul v12.4s, v12.4s, v29.4s
+	WORD $0x6e29de29 // fmul v9.4s, v17.4s, v9.4s
+	WORD $0x4ea9d58c // fsub v12.4s, v12.4s, v9.4s
+	WORD $0x6e3ede31 // fmul v17.4s, v17.4s, v30.4s
+	WORD $0x6e3ddfff // fmul v31.4s, v31.4s, v29.4s
+	WORD $0x4ebfd631 // fsub v17.4s, v17.4s, v31.4s
+	WORD $0x4e20d421 // fadd v1.4s, v1.4s, v0.4s
+	FMOVQ F1, 992(R10) // contacts.ArmB.X
+	WORD $0x4e2cd4c6 // fadd v6.4s, v6.4s, v12.4s
+	FMOVQ F6, 1024(R10) // contacts.ArmB.Y
+	WORD $0x4e31d610 // fadd v16.4s, v16.4s, v17.4s
+	FMOVQ F16, 1056(R10) // contacts.ArmB.Z
+	WORD $0x6e2bdc40 // fmul v0.4s, v2.4s, v11.4s
+	WORD $0x6e2bdda9 // fmul v9.4s, v13.4s, v11.4s
 	WORD $0x6e2bddcb // fmul v11.4s, v14.4s, v11.4s
-	WORD $0x6e2adcf0 // fmul v16.4s, v7.4s, v10.4s
+	WORD $0x6e2adcec // fmul v12.4s, v7.4s, v10.4s
 	WORD $0x6e2ade91 // fmul v17.4s, v20.4s, v10.4s
 	WORD $0x6e2adc8a // fmul v10.4s, v4.4s, v10.4s
-	WORD $0x4e30d58c // fadd v12.4s, v12.4s, v16.4s
-	WORD $0x4e31d5ef // fadd v15.4s, v15.4s, v17.4s
+	WORD $0x4e2cd400 // fadd v0.4s, v0.4s, v12.4s
+	WORD $0x4e31d529 // fadd v9.4s, v9.4s, v17.4s
 	WORD $0x4e2ad56b // fadd v11.4s, v11.4s, v10.4s
 	WORD $0x6e28de6a // fmul v10.4s, v19.4s, v8.4s
-	WORD $0x6e28de50 // fmul v16.4s, v18.4s, v8.4s
+	WORD $0x6e28de4c // fmul v12.4s, v18.4s, v8.4s
 	WORD $0x6e28dca8 // fmul v8.4s, v5.4s, v8.4s
-	WORD $0x4e2ad58c // fadd v12.4s, v12.4s, v10.4s
-	WORD $0x4e30d5ef // fadd v15.4s, v15.4s, v16.4s
+	WORD $0x4e2ad400 // fadd v0.4s, v0.4s, v10.4s
+	WORD $0x4e2cd529 // fadd v9.4s, v9.4s, v12.4s
 	WORD $0x4e28d56b // fadd v11.4s, v11.4s, v8.4s
-	WORD $0x4e2cd42c // fadd v12.4s, v1.4s, v12.4s
-	FMOVQ F12, 896(R10) // contacts.ArmA.X
-	WORD $0x4e2fd4cf // fadd v15.4s, v6.4s, v15.4s
-	FMOVQ F15, 928(R10) // contacts.ArmA.Y
-	WORD $0x4e2bd52b // fadd v11.4s, v9.4s, v11.4s
+	WORD $0x4e20d420 // fadd v0.4s, v1.4s, v0.4s
+	FMOVQ F0, 896(R10) // contacts.ArmA.X
+	WORD $0x4e29d4c9 // fadd v9.4s, v6.4s, v9.4s
+	FMOVQ F9, 928(R10) // contacts.ArmA.Y
+	WORD $0x4e2bd60b // fadd v11.4s, v16.4s, v11.4s
 	FMOVQ F11, 960(R10) // contacts.ArmA.Z
 	// Gather bytes 0 to 15 of links.ResponseA.
 	ADD R5, R11, R0
@@ -468,15 +541,15 @@ loop:
 	LDP 16(R0), (R8, R9)
 	FMOVQ 0(R6), F8
 	FMOVQ 0(R7), F10
-	WORD $0x4eca3910 // zip1 v16.2d, v8.2d, v10.2d
+	WORD $0x4eca390c // zip1 v12.2d, v8.2d, v10.2d
 	WORD $0x4eca7908 // zip2 v8.2d, v8.2d, v10.2d
 	FMOVQ 0(R8), F10
 	FMOVQ 0(R9), F17
-	WORD $0x4ed13956 // zip1 v22.2d, v10.2d, v17.2d
+	WORD $0x4ed13955 // zip1 v21.2d, v10.2d, v17.2d
 	WORD $0x4ed1794a // zip2 v10.2d, v10.2d, v17.2d
-	WORD $0x4e961a11 // uzp1 v17.4s, v16.4s, v22.4s
-	WORD $0x4e965a10 // uzp2 v16.4s, v16.4s, v22.4s
-	WORD $0x4e8a1916 // uzp1 v22.4s, v8.4s, v10.4s
+	WORD $0x4e951991 // uzp1 v17.4s, v12.4s, v21.4s
+	WORD $0x4e95598c // uzp2 v12.4s, v12.4s, v21.4s
+	WORD $0x4e8a1915 // uzp1 v21.4s, v8.4s, v10.4s
 	WORD $0x4e8a5908 // uzp2 v8.4s, v8.4s, v10.4s
 	// Gather bytes 0 to 15 of links.ResponseB.
 	ADD R5, R11, R0
@@ -484,514 +557,505 @@ loop:
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
 	FMOVQ 0(R6), F10
-	FMOVQ 0(R7), F23
-	WORD $0x4ed7395d // zip1 v29.2d, v10.2d, v23.2d
-	WORD $0x4ed7794a // zip2 v10.2d, v10.2d, v23.2d
-	FMOVQ 0(R8), F23
-	FMOVQ 0(R9), F30
-	WORD $0x4ede3aff // zip1 v31.2d, v23.2d, v30.2d
-	WORD $0x4ede7af7 // zip2 v23.2d, v23.2d, v30.2d
-	WORD $0x4e9f1bbe // uzp1 v30.4s, v29.4s, v31.4s
-	WORD $0x4e9f5bbd // uzp2 v29.4s, v29.4s, v31.4s
-	WORD $0x4e97195f // uzp1 v31.4s, v10.4s, v23.4s
-	WORD $0x4e97594a // uzp2 v10.4s, v10.4s, v23.4s
-	WORD $0x4e3ed637 // fadd v23.4s, v17.4s, v30.4s
+	FMOVQ 0(R7), F22
+	WORD $0x4ed63957 // zip1 v23.2d, v10.2d, v22.2d
+	WORD $0x4ed6794a // zip2 v10.2d, v10.2d, v22.2d
+	FMOVQ 0(R8), F22
+	FMOVQ 0(R9), F29
+	WORD $0x4edd3ade // zip1 v30.2d, v22.2d, v29.2d
+	WORD $0x4edd7ad6 // zip2 v22.2d, v22.2d, v29.2d
+	WORD $0x4e9e1afd // uzp1 v29.4s, v23.4s, v30.4s
+	WORD $0x4e9e5af7 // uzp2 v23.4s, v23.4s, v30.4s
+	WORD $0x4e96195e // uzp1 v30.4s, v10.4s, v22.4s
+	WORD $0x4e96594a // uzp2 v10.4s, v10.4s, v22.4s
+	WORD $0x4e3dd636 // fadd v22.4s, v17.4s, v29.4s
 	FMOVQ F17, 128(R10) // contacts.InverseA.Linear.X
-	FMOVQ F16, 160(R10) // contacts.InverseA.Linear.Y
-	FMOVQ F22, 192(R10) // contacts.InverseA.Linear.Z
+	FMOVQ F12, 160(R10) // contacts.InverseA.Linear.Y
+	FMOVQ F21, 192(R10) // contacts.InverseA.Linear.Z
 	FMOVQ F8, 224(R10) // contacts.InverseA.Angular.Diagonal.X
-	FMOVQ F30, 416(R10) // contacts.InverseB.Linear.X
-	FMOVQ F29, 448(R10) // contacts.InverseB.Linear.Y
-	FMOVQ F31, 480(R10) // contacts.InverseB.Linear.Z
+	FMOVQ F29, 416(R10) // contacts.InverseB.Linear.X
+	FMOVQ F23, 448(R10) // contacts.InverseB.Linear.Y
+	FMOVQ F30, 480(R10) // contacts.InverseB.Linear.Z
 	FMOVQ F10, 512(R10) // contacts.InverseB.Angular.Diagonal.X
-	WORD $0x4e3dd61e // fadd v30.4s, v16.4s, v29.4s
-	WORD $0x4e3fd6dd // fadd v29.4s, v22.4s, v31.4s
-	WORD $0x6e38df3f // fmul v31.4s, v25.4s, v24.4s
-	WORD $0x6e3cdf56 // fmul v22.4s, v26.4s, v28.4s
-	WORD $0x4eb6d7ff // fsub v31.4s, v31.4s, v22.4s
-	WORD $0x6e3bdf56 // fmul v22.4s, v26.4s, v27.4s
-	WORD $0x6e38dc70 // fmul v16.4s, v3.4s, v24.4s
-	WORD $0x4eb0d6d6 // fsub v22.4s, v22.4s, v16.4s
-	WORD $0x6e3cdc70 // fmul v16.4s, v3.4s, v28.4s
-	WORD $0x6e3bdf31 // fmul v17.4s, v25.4s, v27.4s
-	WORD $0x4eb1d610 // fsub v16.4s, v16.4s, v17.4s
-	WORD $0x6e23def1 // fmul v17.4s, v23.4s, v3.4s
-	FMOVQ F5, 32(R2)
-	WORD $0x6e39dfc5 // fmul v5.4s, v30.4s, v25.4s
-	FMOVQ F18, 48(R2)
-	WORD $0x6e3adfb2 // fmul v18.4s, v29.4s, v26.4s
-	WORD $0x6e23de31 // fmul v17.4s, v17.4s, v3.4s
-	WORD $0x6e39dca5 // fmul v5.4s, v5.4s, v25.4s
-	WORD $0x6e3ade52 // fmul v18.4s, v18.4s, v26.4s
-	WORD $0x4e25d631 // fadd v17.4s, v17.4s, v5.4s
-	WORD $0x4e32d631 // fadd v17.4s, v17.4s, v18.4s
-	WORD $0x6e3adde5 // fmul v5.4s, v15.4s, v26.4s
-	WORD $0x6e39dd72 // fmul v18.4s, v11.4s, v25.4s
-	WORD $0x4eb2d4a5 // fsub v5.4s, v5.4s, v18.4s
-	WORD $0x6e23dd72 // fmul v18.4s, v11.4s, v3.4s
-	FMOVQ F19, 64(R2)
-	WORD $0x6e3add93 // fmul v19.4s, v12.4s, v26.4s
+	WORD $0x4e37d59f // fadd v31.4s, v12.4s, v23.4s
+	WORD $0x4e3ed6b7 // fadd v23.4s, v21.4s, v30.4s
+	WORD $0x6e38df3e // fmul v30.4s, v25.4s, v24.4s
+	WORD $0x6e3cdf5d // fmul v29.4s, v26.4s, v28.4s
+	WORD $0x4ebdd7de // fsub v30.4s, v30.4s, v29.4s
+	WORD $0x6e3bdf5d // fmul v29.4s, v26.4s, v27.4s
+	WORD $0x6e38dc75 // fmul v21.4s, v3.4s, v24.4s
+	WORD $0x4eb5d7bd // fsub v29.4s, v29.4s, v21.4s
+	WORD $0x6e3cdc75 // fmul v21.4s, v3.4s, v28.4s
+	WORD $0x6e3bdf2c // fmul v12.4s, v25.4s, v27.4s
+	WORD $0x4eacd6b5 // fsub v21.4s, v21.4s, v12.4s
+	WORD $0x6e23decc // fmul v12.4s, v22.4s, v3.4s
+	WORD $0x6e39dff1 // fmul v17.4s, v31.4s, v25.4s
+	FMOVQ F5, 96(R2)
+	WORD $0x6e3adee5 // fmul v5.4s, v23.4s, v26.4s
+	WORD $0x6e23dd8c // fmul v12.4s, v12.4s, v3.4s
+	WORD $0x6e39de31 // fmul v17.4s, v17.4s, v25.4s
+	WORD $0x6e3adca5 // fmul v5.4s, v5.4s, v26.4s
+	WORD $0x4e31d58c // fadd v12.4s, v12.4s, v17.4s
+	WORD $0x4e25d58c // fadd v12.4s, v12.4s, v5.4s
+	WORD $0x6e3add25 // fmul v5.4s, v9.4s, v26.4s
+	WORD $0x6e39dd71 // fmul v17.4s, v11.4s, v25.4s
+	WORD $0x4eb1d4a5 // fsub v5.4s, v5.4s, v17.4s
+	WORD $0x6e23dd71 // fmul v17.4s, v11.4s, v3.4s
+	FMOVQ F18, 112(R2)
+	WORD $0x6e3adc12 // fmul v18.4s, v0.4s, v26.4s
+	WORD $0x4eb2d631 // fsub v17.4s, v17.4s, v18.4s
+	WORD $0x6e39dc12 // fmul v18.4s, v0.4s, v25.4s
+	FMOVQ F19, 128(R2)
+	WORD $0x6e23dd33 // fmul v19.4s, v9.4s, v3.4s
 	WORD $0x4eb3d652 // fsub v18.4s, v18.4s, v19.4s
-	WORD $0x6e39dd93 // fmul v19.4s, v12.4s, v25.4s
-	FMOVQ F4, 80(R2)
-	WORD $0x6e23dde4 // fmul v4.4s, v15.4s, v3.4s
-	WORD $0x4ea4d673 // fsub v19.4s, v19.4s, v4.4s
-	WORD $0x6e25dd04 // fmul v4.4s, v8.4s, v5.4s
+	WORD $0x6e25dd13 // fmul v19.4s, v8.4s, v5.4s
 	// Gather bytes 32 to 47 of links.ResponseA.
 	ADD R5, R11, R0
 	ADD $192, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ F20, 96(R2)
-	FMOVQ 32(R6), F20
-	FMOVQ F7, 112(R2)
-	FMOVQ 32(R7), F7
-	FMOVQ F14, 128(R2)
-	WORD $0x4ec73a8e // zip1 v14.2d, v20.2d, v7.2d
-	WORD $0x4ec77a94 // zip2 v20.2d, v20.2d, v7.2d
-	FMOVQ 32(R8), F7
-	FMOVQ F13, 144(R2)
-	FMOVQ 32(R9), F13
-	FMOVQ F2, 160(R2)
-	WORD $0x4ecd38e2 // zip1 v2.2d, v7.2d, v13.2d
-	WORD $0x4ecd78e7 // zip2 v7.2d, v7.2d, v13.2d
-	WORD $0x4e8219cd // uzp1 v13.4s, v14.4s, v2.4s
-	WORD $0x4e8259ce // uzp2 v14.4s, v14.4s, v2.4s
-	WORD $0x4e871a82 // uzp1 v2.4s, v20.4s, v7.4s
-	WORD $0x4e875a94 // uzp2 v20.4s, v20.4s, v7.4s
-	WORD $0x6e32dda7 // fmul v7.4s, v13.4s, v18.4s
-	FMOVQ F13, 384(R10) // contacts.InverseA.Angular.Off.Z
+	FMOVQ F4, 144(R2)
+	FMOVQ 32(R6), F4
+	FMOVQ F20, 160(R2)
+	FMOVQ 32(R7), F20
+	FMOVQ F7, 176(R2)
+	WORD $0x4ed43887 // zip1 v7.2d, v4.2d, v20.2d
+	WORD $0x4ed47884 // zip2 v4.2d, v4.2d, v20.2d
+	FMOVQ 32(R8), F20
+	FMOVQ F14, 192(R2)
+	FMOVQ 32(R9), F14
+	FMOVQ F13, 208(R2)
+	WORD $0x4ece3a8d // zip1 v13.2d, v20.2d, v14.2d
+	WORD $0x4ece7a94 // zip2 v20.2d, v20.2d, v14.2d
+	WORD $0x4e8d18ee // uzp1 v14.4s, v7.4s, v13.4s
+	WORD $0x4e8d58e7 // uzp2 v7.4s, v7.4s, v13.4s
+	WORD $0x4e94188d // uzp1 v13.4s, v4.4s, v20.4s
+	WORD $0x4e945884 // uzp2 v4.4s, v4.4s, v20.4s
+	WORD $0x6e31ddd4 // fmul v20.4s, v14.4s, v17.4s
+	FMOVQ F14, 384(R10) // contacts.InverseA.Angular.Off.Z
 	// Gather bytes 16 to 31 of links.ResponseA.
-	FMOVQ F20, 176(R2)
-	FMOVQ 16(R6), F20
-	FMOVQ F2, 192(R2)
-	FMOVQ 16(R7), F2
-	FMOVQ F14, 208(R2)
-	WORD $0x4ec23a8e // zip1 v14.2d, v20.2d, v2.2d
-	WORD $0x4ec27a94 // zip2 v20.2d, v20.2d, v2.2d
-	FMOVQ 16(R8), F2
-	FMOVQ F16, 224(R2)
-	FMOVQ 16(R9), F16
-	FMOVQ F22, 240(R2)
-	WORD $0x4ed03856 // zip1 v22.2d, v2.2d, v16.2d
-	WORD $0x4ed07842 // zip2 v2.2d, v2.2d, v16.2d
-	WORD $0x4e9619d0 // uzp1 v16.4s, v14.4s, v22.4s
-	WORD $0x4e9659ce // uzp2 v14.4s, v14.4s, v22.4s
-	WORD $0x4e821a96 // uzp1 v22.4s, v20.4s, v2.4s
-	WORD $0x4e825a94 // uzp2 v20.4s, v20.4s, v2.4s
-	WORD $0x6e33de82 // fmul v2.4s, v20.4s, v19.4s
-	FMOVQ F16, 256(R10) // contacts.InverseA.Angular.Diagonal.Y
-	FMOVQ F14, 288(R10) // contacts.InverseA.Angular.Diagonal.Z
-	FMOVQ F22, 320(R10) // contacts.InverseA.Angular.Off.X
-	FMOVQ F20, 352(R10) // contacts.InverseA.Angular.Off.Y
-	WORD $0x4e27d484 // fadd v4.4s, v4.4s, v7.4s
-	WORD $0x4e22d484 // fadd v4.4s, v4.4s, v2.4s
-	WORD $0x6e25dda2 // fmul v2.4s, v13.4s, v5.4s
-	WORD $0x6e32de07 // fmul v7.4s, v16.4s, v18.4s
-	FMOVQ F31, 256(R2)
-	WORD $0x6e33dedf // fmul v31.4s, v22.4s, v19.4s
-	WORD $0x4e27d442 // fadd v2.4s, v2.4s, v7.4s
-	WORD $0x4e3fd442 // fadd v2.4s, v2.4s, v31.4s
-	WORD $0x6e25de87 // fmul v7.4s, v20.4s, v5.4s
-	WORD $0x6e32dedf // fmul v31.4s, v22.4s, v18.4s
-	WORD $0x6e33ddd6 // fmul v22.4s, v14.4s, v19.4s
-	WORD $0x4e3fd4e7 // fadd v7.4s, v7.4s, v31.4s
-	WORD $0x4e36d4e7 // fadd v7.4s, v7.4s, v22.4s
-	WORD $0x6e25dc84 // fmul v4.4s, v4.4s, v5.4s
-	WORD $0x6e32dc42 // fmul v2.4s, v2.4s, v18.4s
-	WORD $0x6e33dce7 // fmul v7.4s, v7.4s, v19.4s
-	WORD $0x4e22d484 // fadd v4.4s, v4.4s, v2.4s
-	WORD $0x4e27d484 // fadd v4.4s, v4.4s, v7.4s
-	WORD $0x6e3adcc2 // fmul v2.4s, v6.4s, v26.4s
-	WORD $0x6e39dd25 // fmul v5.4s, v9.4s, v25.4s
-	WORD $0x4ea5d442 // fsub v2.4s, v2.4s, v5.4s
-	WORD $0x6e23dd25 // fmul v5.4s, v9.4s, v3.4s
-	WORD $0x6e3adc27 // fmul v7.4s, v1.4s, v26.4s
-	WORD $0x4ea7d4a5 // fsub v5.4s, v5.4s, v7.4s
-	WORD $0x6e39dc27 // fmul v7.4s, v1.4s, v25.4s
+	FMOVQ F2, 224(R2)
+	FMOVQ 16(R6), F2
+	FMOVQ F4, 240(R2)
+	FMOVQ 16(R7), F4
+	FMOVQ F13, 256(R2)
+	WORD $0x4ec4384d // zip1 v13.2d, v2.2d, v4.2d
+	WORD $0x4ec47842 // zip2 v2.2d, v2.2d, v4.2d
+	FMOVQ 16(R8), F4
+	FMOVQ F7, 272(R2)
+	FMOVQ 16(R9), F7
+	FMOVQ F21, 288(R2)
+	WORD $0x4ec73895 // zip1 v21.2d, v4.2d, v7.2d
+	WORD $0x4ec77884 // zip2 v4.2d, v4.2d, v7.2d
+	WORD $0x4e9519a7 // uzp1 v7.4s, v13.4s, v21.4s
+	WORD $0x4e9559ad // uzp2 v13.4s, v13.4s, v21.4s
+	WORD $0x4e841855 // uzp1 v21.4s, v2.4s, v4.4s
+	WORD $0x4e845842 // uzp2 v2.4s, v2.4s, v4.4s
+	WORD $0x6e32dc44 // fmul v4.4s, v2.4s, v18.4s
+	FMOVQ F7, 256(R10) // contacts.InverseA.Angular.Diagonal.Y
+	FMOVQ F13, 288(R10) // contacts.InverseA.Angular.Diagonal.Z
+	FMOVQ F21, 320(R10) // contacts.InverseA.Angular.Off.X
+	FMOVQ F2, 352(R10) // contacts.InverseA.Angular.Off.Y
+	WORD $0x4e34d673 // fadd v19.4s, v19.4s, v20.4s
+	WORD $0x4e24d673 // fadd v19.4s, v19.4s, v4.4s
+	WORD $0x6e25ddc4 // fmul v4.4s, v14.4s, v5.4s
+	WORD $0x6e31dcf4 // fmul v20.4s, v7.4s, v17.4s
+	FMOVQ F29, 304(R2)
+	WORD $0x6e32debd // fmul v29.4s, v21.4s, v18.4s
+	WORD $0x4e34d484 // fadd v4.4s, v4.4s, v20.4s
+	WORD $0x4e3dd484 // fadd v4.4s, v4.4s, v29.4s
+	WORD $0x6e25dc54 // fmul v20.4s, v2.4s, v5.4s
+	WORD $0x6e31debd // fmul v29.4s, v21.4s, v17.4s
+	FMOVQ F30, 320(R2)
+	WORD $0x6e32ddbe // fmul v30.4s, v13.4s, v18.4s
+	WORD $0x4e3dd694 // fadd v20.4s, v20.4s, v29.4s
+	WORD $0x4e3ed694 // fadd v20.4s, v20.4s, v30.4s
+	WORD $0x6e25de73 // fmul v19.4s, v19.4s, v5.4s
+	WORD $0x6e31dc84 // fmul v4.4s, v4.4s, v17.4s
+	WORD $0x6e32de94 // fmul v20.4s, v20.4s, v18.4s
+	WORD $0x4e24d673 // fadd v19.4s, v19.4s, v4.4s
+	WORD $0x4e34d673 // fadd v19.4s, v19.4s, v20.4s
+	WORD $0x6e3adcc4 // fmul v4.4s, v6.4s, v26.4s
+	WORD $0x6e39de05 // fmul v5.4s, v16.4s, v25.4s
+	WORD $0x4ea5d484 // fsub v4.4s, v4.4s, v5.4s
+	WORD $0x6e23de05 // fmul v5.4s, v16.4s, v3.4s
+	WORD $0x6e3adc31 // fmul v17.4s, v1.4s, v26.4s
+	WORD $0x4eb1d4a5 // fsub v5.4s, v5.4s, v17.4s
+	WORD $0x6e39dc31 // fmul v17.4s, v1.4s, v25.4s
 	WORD $0x6e23dcd2 // fmul v18.4s, v6.4s, v3.4s
-	WORD $0x4eb2d4e7 // fsub v7.4s, v7.4s, v18.4s
-	WORD $0x6e22dd52 // fmul v18.4s, v10.4s, v2.4s
+	WORD $0x4eb2d631 // fsub v17.4s, v17.4s, v18.4s
+	WORD $0x6e24dd52 // fmul v18.4s, v10.4s, v4.4s
 	// Gather bytes 32 to 47 of links.ResponseB.
 	ADD R5, R11, R0
 	ADD $256, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 32(R6), F19
-	FMOVQ 32(R7), F22
-	WORD $0x4ed63a7f // zip1 v31.2d, v19.2d, v22.2d
-	WORD $0x4ed67a73 // zip2 v19.2d, v19.2d, v22.2d
-	FMOVQ 32(R8), F22
+	FMOVQ 32(R6), F20
+	FMOVQ 32(R7), F29
+	WORD $0x4edd3a9e // zip1 v30.2d, v20.2d, v29.2d
+	WORD $0x4edd7a94 // zip2 v20.2d, v20.2d, v29.2d
+	FMOVQ 32(R8), F29
 	FMOVQ 32(R9), F26
-	WORD $0x4eda3ad9 // zip1 v25.2d, v22.2d, v26.2d
-	WORD $0x4eda7ad6 // zip2 v22.2d, v22.2d, v26.2d
-	WORD $0x4e991bfa // uzp1 v26.4s, v31.4s, v25.4s
-	WORD $0x4e995bff // uzp2 v31.4s, v31.4s, v25.4s
-	WORD $0x4e961a79 // uzp1 v25.4s, v19.4s, v22.4s
-	WORD $0x4e965a73 // uzp2 v19.4s, v19.4s, v22.4s
-	WORD $0x6e25df56 // fmul v22.4s, v26.4s, v5.4s
+	WORD $0x4eda3bb9 // zip1 v25.2d, v29.2d, v26.2d
+	WORD $0x4eda7bbd // zip2 v29.2d, v29.2d, v26.2d
+	WORD $0x4e991bda // uzp1 v26.4s, v30.4s, v25.4s
+	WORD $0x4e995bde // uzp2 v30.4s, v30.4s, v25.4s
+	WORD $0x4e9d1a99 // uzp1 v25.4s, v20.4s, v29.4s
+	WORD $0x4e9d5a94 // uzp2 v20.4s, v20.4s, v29.4s
+	WORD $0x6e25df5d // fmul v29.4s, v26.4s, v5.4s
 	FMOVQ F26, 672(R10) // contacts.InverseB.Angular.Off.Z
 	// Gather bytes 16 to 31 of links.ResponseB.
 	FMOVQ 16(R6), F3
-	FMOVQ F19, 272(R2)
-	FMOVQ 16(R7), F19
-	FMOVQ F25, 288(R2)
-	WORD $0x4ed33879 // zip1 v25.2d, v3.2d, v19.2d
-	WORD $0x4ed37863 // zip2 v3.2d, v3.2d, v19.2d
-	FMOVQ 16(R8), F19
-	FMOVQ F31, 304(R2)
-	FMOVQ 16(R9), F31
-	WORD $0x4edf3a6a // zip1 v10.2d, v19.2d, v31.2d
-	WORD $0x4edf7a73 // zip2 v19.2d, v19.2d, v31.2d
-	WORD $0x4e8a1b3f // uzp1 v31.4s, v25.4s, v10.4s
+	FMOVQ F20, 336(R2)
+	FMOVQ 16(R7), F20
+	FMOVQ F25, 352(R2)
+	WORD $0x4ed43879 // zip1 v25.2d, v3.2d, v20.2d
+	WORD $0x4ed47863 // zip2 v3.2d, v3.2d, v20.2d
+	FMOVQ 16(R8), F20
+	FMOVQ F30, 368(R2)
+	FMOVQ 16(R9), F30
+	WORD $0x4ede3a8a // zip1 v10.2d, v20.2d, v30.2d
+	WORD $0x4ede7a94 // zip2 v20.2d, v20.2d, v30.2d
+	WORD $0x4e8a1b3e // uzp1 v30.4s, v25.4s, v10.4s
 	WORD $0x4e8a5b39 // uzp2 v25.4s, v25.4s, v10.4s
-	WORD $0x4e93186a // uzp1 v10.4s, v3.4s, v19.4s
-	WORD $0x4e935863 // uzp2 v3.4s, v3.4s, v19.4s
-	WORD $0x6e27dc73 // fmul v19.4s, v3.4s, v7.4s
-	FMOVQ F31, 544(R10) // contacts.InverseB.Angular.Diagonal.Y
+	WORD $0x4e94186a // uzp1 v10.4s, v3.4s, v20.4s
+	WORD $0x4e945863 // uzp2 v3.4s, v3.4s, v20.4s
+	WORD $0x6e31dc74 // fmul v20.4s, v3.4s, v17.4s
+	FMOVQ F30, 544(R10) // contacts.InverseB.Angular.Diagonal.Y
 	FMOVQ F25, 576(R10) // contacts.InverseB.Angular.Diagonal.Z
 	FMOVQ F10, 608(R10) // contacts.InverseB.Angular.Off.X
 	FMOVQ F3, 640(R10) // contacts.InverseB.Angular.Off.Y
-	WORD $0x4e36d652 // fadd v18.4s, v18.4s, v22.4s
-	WORD $0x4e33d652 // fadd v18.4s, v18.4s, v19.4s
-	WORD $0x6e22df53 // fmul v19.4s, v26.4s, v2.4s
-	WORD $0x6e25dff6 // fmul v22.4s, v31.4s, v5.4s
-	WORD $0x6e27dd5f // fmul v31.4s, v10.4s, v7.4s
-	WORD $0x4e36d673 // fadd v19.4s, v19.4s, v22.4s
-	WORD $0x4e3fd673 // fadd v19.4s, v19.4s, v31.4s
-	WORD $0x6e22dc76 // fmul v22.4s, v3.4s, v2.4s
-	WORD $0x6e25dd5f // fmul v31.4s, v10.4s, v5.4s
-	WORD $0x6e27df2a // fmul v10.4s, v25.4s, v7.4s
-	WORD $0x4e3fd6d6 // fadd v22.4s, v22.4s, v31.4s
-	WORD $0x4e2ad6d6 // fadd v22.4s, v22.4s, v10.4s
-	WORD $0x6e22de52 // fmul v18.4s, v18.4s, v2.4s
-	WORD $0x6e25de73 // fmul v19.4s, v19.4s, v5.4s
-	WORD $0x6e27ded6 // fmul v22.4s, v22.4s, v7.4s
-	WORD $0x4e33d652 // fadd v18.4s, v18.4s, v19.4s
-	WORD $0x4e36d652 // fadd v18.4s, v18.4s, v22.4s
-	WORD $0x4e24d631 // fadd v17.4s, v17.4s, v4.4s
-	WORD $0x4e32d631 // fadd v17.4s, v17.4s, v18.4s
-	FMOVQ 48(R3), F2
-	WORD $0x6ea2e624 // fcmgt v4.4s, v17.4s, v2.4s
-	WORD $0x6ea2e625 // fcmgt v5.4s, v17.4s, v2.4s
-	WORD $0x6e621e25 // bsl v5.16b, v17.16b, v2.16b
-	WORD $0x6e25fea5 // fdiv v5.4s, v21.4s, v5.4s
-	WORD $0x6e601ca4 // bsl v4.16b, v5.16b, v0.16b
+	WORD $0x4e3dd652 // fadd v18.4s, v18.4s, v29.4s
+	WORD $0x4e34d652 // fadd v18.4s, v18.4s, v20.4s
+	WORD $0x6e24df54 // fmul v20.4s, v26.4s, v4.4s
+	WORD $0x6e25dfdd // fmul v29.4s, v30.4s, v5.4s
+	WORD $0x6e31dd5e // fmul v30.4s, v10.4s, v17.4s
+	WORD $0x4e3dd694 // fadd v20.4s, v20.4s, v29.4s
+	WORD $0x4e3ed694 // fadd v20.4s, v20.4s, v30.4s
+	WORD $0x6e24dc7d // fmul v29.4s, v3.4s, v4.4s
+	WORD $0x6e25dd5e // fmul v30.4s, v10.4s, v5.4s
+	WORD $0x6e31df2a // fmul v10.4s, v25.4s, v17.4s
+	WORD $0x4e3ed7bd // fadd v29.4s, v29.4s, v30.4s
+	WORD $0x4e2ad7bd // fadd v29.4s, v29.4s, v10.4s
+	WORD $0x6e24de52 // fmul v18.4s, v18.4s, v4.4s
+	WORD $0x6e25de94 // fmul v20.4s, v20.4s, v5.4s
+	WORD $0x6e31dfbd // fmul v29.4s, v29.4s, v17.4s
+	WORD $0x4e34d652 // fadd v18.4s, v18.4s, v20.4s
+	WORD $0x4e3dd652 // fadd v18.4s, v18.4s, v29.4s
+	WORD $0x4e33d58c // fadd v12.4s, v12.4s, v19.4s
+	WORD $0x4e32d58c // fadd v12.4s, v12.4s, v18.4s
+	WORD $0x6eafe584 // fcmgt v4.4s, v12.4s, v15.4s
+	WORD $0x6eafe585 // fcmgt v5.4s, v12.4s, v15.4s
+	WORD $0x6e6f1d85 // bsl v5.16b, v12.16b, v15.16b
+	FMOVQ 32(R3), F10
+	WORD $0x6e25fd45 // fdiv v5.4s, v10.4s, v5.4s
+	FMOVQ 16(R3), F12
+	WORD $0x6e6c1ca4 // bsl v4.16b, v5.16b, v12.16b
 	FMOVQ F4, 1280(R10) // contacts.Points[0].Mass
-	WORD $0x6e3bdee4 // fmul v4.4s, v23.4s, v27.4s
-	WORD $0x6e3cdfc5 // fmul v5.4s, v30.4s, v28.4s
-	WORD $0x6e38dfa7 // fmul v7.4s, v29.4s, v24.4s
-	WORD $0x6e3bdc8a // fmul v10.4s, v4.4s, v27.4s
-	WORD $0x6e3cdcb1 // fmul v17.4s, v5.4s, v28.4s
-	WORD $0x6e38dcf2 // fmul v18.4s, v7.4s, v24.4s
-	WORD $0x4e31d54a // fadd v10.4s, v10.4s, v17.4s
-	WORD $0x4e32d54a // fadd v10.4s, v10.4s, v18.4s
-	WORD $0x6e38ddf1 // fmul v17.4s, v15.4s, v24.4s
-	WORD $0x6e3cdd72 // fmul v18.4s, v11.4s, v28.4s
-	WORD $0x4eb2d631 // fsub v17.4s, v17.4s, v18.4s
-	WORD $0x6e3bdd72 // fmul v18.4s, v11.4s, v27.4s
-	WORD $0x6e38dd93 // fmul v19.4s, v12.4s, v24.4s
-	WORD $0x4eb3d652 // fsub v18.4s, v18.4s, v19.4s
-	WORD $0x6e3cdd93 // fmul v19.4s, v12.4s, v28.4s
-	WORD $0x6e3bddf6 // fmul v22.4s, v15.4s, v27.4s
-	WORD $0x4eb6d673 // fsub v19.4s, v19.4s, v22.4s
-	WORD $0x6e31dd16 // fmul v22.4s, v8.4s, v17.4s
-	WORD $0x6e32ddbf // fmul v31.4s, v13.4s, v18.4s
-	WORD $0x6e33de80 // fmul v0.4s, v20.4s, v19.4s
-	WORD $0x4e3fd6d6 // fadd v22.4s, v22.4s, v31.4s
-	WORD $0x4e20d6d6 // fadd v22.4s, v22.4s, v0.4s
-	WORD $0x6e31dda0 // fmul v0.4s, v13.4s, v17.4s
-	WORD $0x6e32de1f // fmul v31.4s, v16.4s, v18.4s
-	FMOVQ 320(R10), F21
-	WORD $0x6e33dea2 // fmul v2.4s, v21.4s, v19.4s
-	WORD $0x4e3fd400 // fadd v0.4s, v0.4s, v31.4s
-	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
-	WORD $0x6e31de82 // fmul v2.4s, v20.4s, v17.4s
-	WORD $0x6e32debf // fmul v31.4s, v21.4s, v18.4s
-	FMOVQ F7, 320(R2)
-	WORD $0x6e33ddc7 // fmul v7.4s, v14.4s, v19.4s
-	WORD $0x4e3fd442 // fadd v2.4s, v2.4s, v31.4s
-	WORD $0x4e27d442 // fadd v2.4s, v2.4s, v7.4s
-	WORD $0x6e31ded1 // fmul v17.4s, v22.4s, v17.4s
-	WORD $0x6e32dc12 // fmul v18.4s, v0.4s, v18.4s
-	WORD $0x6e33dc53 // fmul v19.4s, v2.4s, v19.4s
-	WORD $0x4e32d631 // fadd v17.4s, v17.4s, v18.4s
-	WORD $0x4e33d631 // fadd v17.4s, v17.4s, v19.4s
-	WORD $0x6e38dcc7 // fmul v7.4s, v6.4s, v24.4s
-	WORD $0x6e3cdd32 // fmul v18.4s, v9.4s, v28.4s
-	WORD $0x4eb2d4e7 // fsub v7.4s, v7.4s, v18.4s
-	WORD $0x6e3bdd32 // fmul v18.4s, v9.4s, v27.4s
-	WORD $0x6e38dc33 // fmul v19.4s, v1.4s, v24.4s
-	WORD $0x4eb3d652 // fsub v18.4s, v18.4s, v19.4s
-	WORD $0x6e3cdc33 // fmul v19.4s, v1.4s, v28.4s
-	WORD $0x6e3bdcdf // fmul v31.4s, v6.4s, v27.4s
-	WORD $0x4ebfd673 // fsub v19.4s, v19.4s, v31.4s
-	FMOVQ 512(R10), F31
-	WORD $0x6e27dff8 // fmul v24.4s, v31.4s, v7.4s
-	WORD $0x6e32df5c // fmul v28.4s, v26.4s, v18.4s
-	WORD $0x6e33dc7b // fmul v27.4s, v3.4s, v19.4s
+	WORD $0x6e3bdec4 // fmul v4.4s, v22.4s, v27.4s
+	WORD $0x6e3cdfe5 // fmul v5.4s, v31.4s, v28.4s
+	WORD $0x6e38def1 // fmul v17.4s, v23.4s, v24.4s
+	WORD $0x6e3bdc92 // fmul v18.4s, v4.4s, v27.4s
+	WORD $0x6e3cdcb3 // fmul v19.4s, v5.4s, v28.4s
+	WORD $0x6e38de34 // fmul v20.4s, v17.4s, v24.4s
+	WORD $0x4e33d652 // fadd v18.4s, v18.4s, v19.4s
+	WORD $0x4e34d652 // fadd v18.4s, v18.4s, v20.4s
+	WORD $0x6e38dd33 // fmul v19.4s, v9.4s, v24.4s
+	WORD $0x6e3cdd74 // fmul v20.4s, v11.4s, v28.4s
+	WORD $0x4eb4d673 // fsub v19.4s, v19.4s, v20.4s
+	WORD $0x6e3bdd74 // fmul v20.4s, v11.4s, v27.4s
+	WORD $0x6e38dc1d // fmul v29.4s, v0.4s, v24.4s
+	WORD $0x4ebdd694 // fsub v20.4s, v20.4s, v29.4s
+	WORD $0x6e3cdc1d // fmul v29.4s, v0.4s, v28.4s
+	WORD $0x6e3bdd3e // fmul v30.4s, v9.4s, v27.4s
+	WORD $0x4ebed7bd // fsub v29.4s, v29.4s, v30.4s
+	WORD $0x6e33dd1e // fmul v30.4s, v8.4s, v19.4s
+	WORD $0x6e34ddcc // fmul v12.4s, v14.4s, v20.4s
+	WORD $0x6e3ddc4a // fmul v10.4s, v2.4s, v29.4s
+	WORD $0x4e2cd7de // fadd v30.4s, v30.4s, v12.4s
+	WORD $0x4e2ad7de // fadd v30.4s, v30.4s, v10.4s
+	WORD $0x6e33ddca // fmul v10.4s, v14.4s, v19.4s
+	WORD $0x6e34dcec // fmul v12.4s, v7.4s, v20.4s
+	WORD $0x6e3ddeaf // fmul v15.4s, v21.4s, v29.4s
+	WORD $0x4e2cd54a // fadd v10.4s, v10.4s, v12.4s
+	WORD $0x4e2fd54a // fadd v10.4s, v10.4s, v15.4s
+	WORD $0x6e33dc4c // fmul v12.4s, v2.4s, v19.4s
+	WORD $0x6e34deaf // fmul v15.4s, v21.4s, v20.4s
+	FMOVQ F17, 384(R2)
+	WORD $0x6e3dddb1 // fmul v17.4s, v13.4s, v29.4s
+	WORD $0x4e2fd58c // fadd v12.4s, v12.4s, v15.4s
+	WORD $0x4e31d58c // fadd v12.4s, v12.4s, v17.4s
+	WORD $0x6e33dfd3 // fmul v19.4s, v30.4s, v19.4s
+	WORD $0x6e34dd54 // fmul v20.4s, v10.4s, v20.4s
+	WORD $0x6e3ddd9d // fmul v29.4s, v12.4s, v29.4s
+	WORD $0x4e34d673 // fadd v19.4s, v19.4s, v20.4s
+	WORD $0x4e3dd673 // fadd v19.4s, v19.4s, v29.4s
+	WORD $0x6e38dccf // fmul v15.4s, v6.4s, v24.4s
+	WORD $0x6e3cde11 // fmul v17.4s, v16.4s, v28.4s
+	WORD $0x4eb1d5ef // fsub v15.4s, v15.4s, v17.4s
+	WORD $0x6e3bde11 // fmul v17.4s, v16.4s, v27.4s
+	WORD $0x6e38dc34 // fmul v20.4s, v1.4s, v24.4s
+	WORD $0x4eb4d631 // fsub v17.4s, v17.4s, v20.4s
+	WORD $0x6e3cdc34 // fmul v20.4s, v1.4s, v28.4s
+	WORD $0x6e3bdcdd // fmul v29.4s, v6.4s, v27.4s
+	WORD $0x4ebdd694 // fsub v20.4s, v20.4s, v29.4s
+	FMOVQ 512(R10), F29
+	WORD $0x6e2fdfb8 // fmul v24.4s, v29.4s, v15.4s
+	WORD $0x6e31df5c // fmul v28.4s, v26.4s, v17.4s
+	WORD $0x6e34dc7b // fmul v27.4s, v3.4s, v20.4s
 	WORD $0x4e3cd718 // fadd v24.4s, v24.4s, v28.4s
 	WORD $0x4e3bd718 // fadd v24.4s, v24.4s, v27.4s
-	WORD $0x6e27df5b // fmul v27.4s, v26.4s, v7.4s
+	WORD $0x6e2fdf5b // fmul v27.4s, v26.4s, v15.4s
 	FMOVQ 544(R10), F28
-	FMOVQ F2, 336(R2)
-	WORD $0x6e32df82 // fmul v2.4s, v28.4s, v18.4s
-	FMOVQ F0, 352(R2)
-	FMOVQ 608(R10), F0
-	FMOVQ F22, 368(R2)
-	WORD $0x6e33dc16 // fmul v22.4s, v0.4s, v19.4s
-	WORD $0x4e22d77b // fadd v27.4s, v27.4s, v2.4s
-	WORD $0x4e36d77b // fadd v27.4s, v27.4s, v22.4s
-	WORD $0x6e27dc62 // fmul v2.4s, v3.4s, v7.4s
-	WORD $0x6e32dc16 // fmul v22.4s, v0.4s, v18.4s
-	FMOVQ F5, 384(R2)
-	WORD $0x6e33df25 // fmul v5.4s, v25.4s, v19.4s
-	WORD $0x4e36d442 // fadd v2.4s, v2.4s, v22.4s
-	WORD $0x4e25d442 // fadd v2.4s, v2.4s, v5.4s
-	WORD $0x6e27df07 // fmul v7.4s, v24.4s, v7.4s
-	WORD $0x6e32df72 // fmul v18.4s, v27.4s, v18.4s
-	WORD $0x6e33dc53 // fmul v19.4s, v2.4s, v19.4s
-	WORD $0x4e32d4e7 // fadd v7.4s, v7.4s, v18.4s
-	WORD $0x4e33d4e7 // fadd v7.4s, v7.4s, v19.4s
-	WORD $0x4e31d54a // fadd v10.4s, v10.4s, v17.4s
-	WORD $0x4e27d54a // fadd v10.4s, v10.4s, v7.4s
-	FMOVQ 256(R2), F5
-	WORD $0x6e25def7 // fmul v23.4s, v23.4s, v5.4s
-	FMOVQ 240(R2), F7
-	WORD $0x6e27dfde // fmul v30.4s, v30.4s, v7.4s
-	FMOVQ 224(R2), F17
-	WORD $0x6e31dfbd // fmul v29.4s, v29.4s, v17.4s
-	WORD $0x6e25def7 // fmul v23.4s, v23.4s, v5.4s
-	WORD $0x6e27dfde // fmul v30.4s, v30.4s, v7.4s
-	WORD $0x6e31dfbd // fmul v29.4s, v29.4s, v17.4s
-	WORD $0x4e3ed6f7 // fadd v23.4s, v23.4s, v30.4s
-	WORD $0x4e3dd6f7 // fadd v23.4s, v23.4s, v29.4s
-	WORD $0x6e31ddf2 // fmul v18.4s, v15.4s, v17.4s
-	WORD $0x6e27dd73 // fmul v19.4s, v11.4s, v7.4s
-	WORD $0x4eb3d652 // fsub v18.4s, v18.4s, v19.4s
-	WORD $0x6e25dd73 // fmul v19.4s, v11.4s, v5.4s
-	WORD $0x6e31dd96 // fmul v22.4s, v12.4s, v17.4s
-	WORD $0x4eb6d673 // fsub v19.4s, v19.4s, v22.4s
-	WORD $0x6e27dd96 // fmul v22.4s, v12.4s, v7.4s
-	WORD $0x6e25ddfd // fmul v29.4s, v15.4s, v5.4s
-	WORD $0x4ebdd6d6 // fsub v22.4s, v22.4s, v29.4s
-	WORD $0x6e32dd1d // fmul v29.4s, v8.4s, v18.4s
-	WORD $0x6e33ddbe // fmul v30.4s, v13.4s, v19.4s
-	WORD $0x6e36de88 // fmul v8.4s, v20.4s, v22.4s
-	WORD $0x4e3ed7bd // fadd v29.4s, v29.4s, v30.4s
-	WORD $0x4e28d7bd // fadd v29.4s, v29.4s, v8.4s
-	WORD $0x6e32dda8 // fmul v8.4s, v13.4s, v18.4s
-	WORD $0x6e33de1e // fmul v30.4s, v16.4s, v19.4s
-	WORD $0x6e36deb0 // fmul v16.4s, v21.4s, v22.4s
-	WORD $0x4e3ed508 // fadd v8.4s, v8.4s, v30.4s
-	WORD $0x4e30d508 // fadd v8.4s, v8.4s, v16.4s
-	WORD $0x6e32de90 // fmul v16.4s, v20.4s, v18.4s
-	WORD $0x6e33debe // fmul v30.4s, v21.4s, v19.4s
-	WORD $0x6e36ddd5 // fmul v21.4s, v14.4s, v22.4s
-	WORD $0x4e3ed610 // fadd v16.4s, v16.4s, v30.4s
-	WORD $0x4e35d610 // fadd v16.4s, v16.4s, v21.4s
-	WORD $0x6e32dfbd // fmul v29.4s, v29.4s, v18.4s
-	WORD $0x6e33dd08 // fmul v8.4s, v8.4s, v19.4s
-	WORD $0x6e36de10 // fmul v16.4s, v16.4s, v22.4s
-	WORD $0x4e28d7bd // fadd v29.4s, v29.4s, v8.4s
-	WORD $0x4e30d7bd // fadd v29.4s, v29.4s, v16.4s
-	WORD $0x6e31dcc8 // fmul v8.4s, v6.4s, v17.4s
-	WORD $0x6e27dd30 // fmul v16.4s, v9.4s, v7.4s
-	WORD $0x4eb0d508 // fsub v8.4s, v8.4s, v16.4s
-	WORD $0x6e25dd30 // fmul v16.4s, v9.4s, v5.4s
-	WORD $0x6e31dc35 // fmul v21.4s, v1.4s, v17.4s
-	WORD $0x4eb5d610 // fsub v16.4s, v16.4s, v21.4s
-	WORD $0x6e27dc35 // fmul v21.4s, v1.4s, v7.4s
-	WORD $0x6e25dcde // fmul v30.4s, v6.4s, v5.4s
-	WORD $0x4ebed6b5 // fsub v21.4s, v21.4s, v30.4s
-	WORD $0x6e28dffe // fmul v30.4s, v31.4s, v8.4s
-	WORD $0x6e30df5f // fmul v31.4s, v26.4s, v16.4s
-	WORD $0x6e35dc6e // fmul v14.4s, v3.4s, v21.4s
+	FMOVQ F12, 400(R2)
+	WORD $0x6e31df8c // fmul v12.4s, v28.4s, v17.4s
+	FMOVQ F10, 416(R2)
+	FMOVQ 608(R10), F10
+	FMOVQ F30, 432(R2)
+	WORD $0x6e34dd5e // fmul v30.4s, v10.4s, v20.4s
+	WORD $0x4e2cd77b // fadd v27.4s, v27.4s, v12.4s
+	WORD $0x4e3ed77b // fadd v27.4s, v27.4s, v30.4s
+	WORD $0x6e2fdc6c // fmul v12.4s, v3.4s, v15.4s
+	WORD $0x6e31dd5e // fmul v30.4s, v10.4s, v17.4s
+	FMOVQ F5, 448(R2)
+	WORD $0x6e34df25 // fmul v5.4s, v25.4s, v20.4s
+	WORD $0x4e3ed58c // fadd v12.4s, v12.4s, v30.4s
+	WORD $0x4e25d58c // fadd v12.4s, v12.4s, v5.4s
+	WORD $0x6e2fdf0f // fmul v15.4s, v24.4s, v15.4s
+	WORD $0x6e31df71 // fmul v17.4s, v27.4s, v17.4s
+	WORD $0x6e34dd94 // fmul v20.4s, v12.4s, v20.4s
+	WORD $0x4e31d5ef // fadd v15.4s, v15.4s, v17.4s
+	WORD $0x4e34d5ef // fadd v15.4s, v15.4s, v20.4s
+	WORD $0x4e33d652 // fadd v18.4s, v18.4s, v19.4s
+	WORD $0x4e2fd652 // fadd v18.4s, v18.4s, v15.4s
+	FMOVQ 320(R2), F5
+	WORD $0x6e25ded6 // fmul v22.4s, v22.4s, v5.4s
+	FMOVQ 304(R2), F15
+	WORD $0x6e2fdfff // fmul v31.4s, v31.4s, v15.4s
+	FMOVQ 288(R2), F17
+	WORD $0x6e31def7 // fmul v23.4s, v23.4s, v17.4s
+	WORD $0x6e25ded6 // fmul v22.4s, v22.4s, v5.4s
+	WORD $0x6e2fdfff // fmul v31.4s, v31.4s, v15.4s
+	WORD $0x6e31def7 // fmul v23.4s, v23.4s, v17.4s
+	WORD $0x4e3fd6d6 // fadd v22.4s, v22.4s, v31.4s
+	WORD $0x4e37d6d6 // fadd v22.4s, v22.4s, v23.4s
+	WORD $0x6e31dd33 // fmul v19.4s, v9.4s, v17.4s
+	WORD $0x6e2fdd74 // fmul v20.4s, v11.4s, v15.4s
+	WORD $0x4eb4d673 // fsub v19.4s, v19.4s, v20.4s
+	WORD $0x6e25dd74 // fmul v20.4s, v11.4s, v5.4s
+	WORD $0x6e31dc17 // fmul v23.4s, v0.4s, v17.4s
+	WORD $0x4eb7d694 // fsub v20.4s, v20.4s, v23.4s
+	WORD $0x6e2fdc17 // fmul v23.4s, v0.4s, v15.4s
+	WORD $0x6e25dd3e // fmul v30.4s, v9.4s, v5.4s
+	WORD $0x4ebed6f7 // fsub v23.4s, v23.4s, v30.4s
+	WORD $0x6e33dd1e // fmul v30.4s, v8.4s, v19.4s
+	WORD $0x6e34dddf // fmul v31.4s, v14.4s, v20.4s
+	WORD $0x6e37dc48 // fmul v8.4s, v2.4s, v23.4s
 	WORD $0x4e3fd7de // fadd v30.4s, v30.4s, v31.4s
-	WORD $0x4e2ed7de // fadd v30.4s, v30.4s, v14.4s
-	WORD $0x6e28df4e // fmul v14.4s, v26.4s, v8.4s
-	WORD $0x6e30df9f // fmul v31.4s, v28.4s, v16.4s
-	WORD $0x6e35dc1c // fmul v28.4s, v0.4s, v21.4s
-	WORD $0x4e3fd5ce // fadd v14.4s, v14.4s, v31.4s
-	WORD $0x4e3cd5ce // fadd v14.4s, v14.4s, v28.4s
-	WORD $0x6e28dc7c // fmul v28.4s, v3.4s, v8.4s
-	WORD $0x6e30dc1f // fmul v31.4s, v0.4s, v16.4s
-	WORD $0x6e35df20 // fmul v0.4s, v25.4s, v21.4s
-	WORD $0x4e3fd79c // fadd v28.4s, v28.4s, v31.4s
-	WORD $0x4e20d79c // fadd v28.4s, v28.4s, v0.4s
-	WORD $0x6e28dfde // fmul v30.4s, v30.4s, v8.4s
-	WORD $0x6e30ddce // fmul v14.4s, v14.4s, v16.4s
+	WORD $0x4e28d7de // fadd v30.4s, v30.4s, v8.4s
+	WORD $0x6e33ddc8 // fmul v8.4s, v14.4s, v19.4s
+	WORD $0x6e34dcff // fmul v31.4s, v7.4s, v20.4s
+	WORD $0x6e37dea7 // fmul v7.4s, v21.4s, v23.4s
+	WORD $0x4e3fd508 // fadd v8.4s, v8.4s, v31.4s
+	WORD $0x4e27d508 // fadd v8.4s, v8.4s, v7.4s
+	WORD $0x6e33dc47 // fmul v7.4s, v2.4s, v19.4s
+	WORD $0x6e34debf // fmul v31.4s, v21.4s, v20.4s
+	WORD $0x6e37ddb5 // fmul v21.4s, v13.4s, v23.4s
+	WORD $0x4e3fd4e7 // fadd v7.4s, v7.4s, v31.4s
+	WORD $0x4e35d4e7 // fadd v7.4s, v7.4s, v21.4s
+	WORD $0x6e33dfde // fmul v30.4s, v30.4s, v19.4s
+	WORD $0x6e34dd08 // fmul v8.4s, v8.4s, v20.4s
+	WORD $0x6e37dce7 // fmul v7.4s, v7.4s, v23.4s
+	WORD $0x4e28d7de // fadd v30.4s, v30.4s, v8.4s
+	WORD $0x4e27d7de // fadd v30.4s, v30.4s, v7.4s
+	WORD $0x6e31dcc7 // fmul v7.4s, v6.4s, v17.4s
+	WORD $0x6e2fde08 // fmul v8.4s, v16.4s, v15.4s
+	WORD $0x4ea8d4e7 // fsub v7.4s, v7.4s, v8.4s
+	WORD $0x6e25de08 // fmul v8.4s, v16.4s, v5.4s
+	WORD $0x6e31dc35 // fmul v21.4s, v1.4s, v17.4s
+	WORD $0x4eb5d508 // fsub v8.4s, v8.4s, v21.4s
+	WORD $0x6e2fdc35 // fmul v21.4s, v1.4s, v15.4s
+	WORD $0x6e25dcdf // fmul v31.4s, v6.4s, v5.4s
+	WORD $0x4ebfd6b5 // fsub v21.4s, v21.4s, v31.4s
+	WORD $0x6e27dfbf // fmul v31.4s, v29.4s, v7.4s
+	WORD $0x6e28df5d // fmul v29.4s, v26.4s, v8.4s
+	WORD $0x6e35dc6d // fmul v13.4s, v3.4s, v21.4s
+	WORD $0x4e3dd7ff // fadd v31.4s, v31.4s, v29.4s
+	WORD $0x4e2dd7ff // fadd v31.4s, v31.4s, v13.4s
+	WORD $0x6e27df4d // fmul v13.4s, v26.4s, v7.4s
+	WORD $0x6e28df9d // fmul v29.4s, v28.4s, v8.4s
+	WORD $0x6e35dd5c // fmul v28.4s, v10.4s, v21.4s
+	WORD $0x4e3dd5ad // fadd v13.4s, v13.4s, v29.4s
+	WORD $0x4e3cd5ad // fadd v13.4s, v13.4s, v28.4s
+	WORD $0x6e27dc7c // fmul v28.4s, v3.4s, v7.4s
+	WORD $0x6e28dd5d // fmul v29.4s, v10.4s, v8.4s
+	WORD $0x6e35df2a // fmul v10.4s, v25.4s, v21.4s
+	WORD $0x4e3dd79c // fadd v28.4s, v28.4s, v29.4s
+	WORD $0x4e2ad79c // fadd v28.4s, v28.4s, v10.4s
+	WORD $0x6e27dfff // fmul v31.4s, v31.4s, v7.4s
+	WORD $0x6e28ddad // fmul v13.4s, v13.4s, v8.4s
 	WORD $0x6e35df9c // fmul v28.4s, v28.4s, v21.4s
-	WORD $0x4e2ed7de // fadd v30.4s, v30.4s, v14.4s
-	WORD $0x4e3cd7de // fadd v30.4s, v30.4s, v28.4s
-	WORD $0x4e3dd6f7 // fadd v23.4s, v23.4s, v29.4s
-	WORD $0x4e3ed6f7 // fadd v23.4s, v23.4s, v30.4s
+	WORD $0x4e2dd7ff // fadd v31.4s, v31.4s, v13.4s
+	WORD $0x4e3cd7ff // fadd v31.4s, v31.4s, v28.4s
+	WORD $0x4e3ed6d6 // fadd v22.4s, v22.4s, v30.4s
+	WORD $0x4e3fd6d6 // fadd v22.4s, v22.4s, v31.4s
 	WORD $0x6e25dc84 // fmul v4.4s, v4.4s, v5.4s
-	FMOVQ 384(R2), F0
-	WORD $0x6e27dc00 // fmul v0.4s, v0.4s, v7.4s
-	FMOVQ 320(R2), F14
-	WORD $0x6e31ddce // fmul v14.4s, v14.4s, v17.4s
-	WORD $0x4e20d484 // fadd v4.4s, v4.4s, v0.4s
-	WORD $0x4e2ed484 // fadd v4.4s, v4.4s, v14.4s
-	FMOVQ 368(R2), F0
-	WORD $0x6e32dc00 // fmul v0.4s, v0.4s, v18.4s
-	FMOVQ 352(R2), F14
-	WORD $0x6e33ddce // fmul v14.4s, v14.4s, v19.4s
-	FMOVQ 336(R2), F18
-	WORD $0x6e36de52 // fmul v18.4s, v18.4s, v22.4s
-	WORD $0x4e2ed400 // fadd v0.4s, v0.4s, v14.4s
-	WORD $0x4e32d400 // fadd v0.4s, v0.4s, v18.4s
-	WORD $0x6e28df18 // fmul v24.4s, v24.4s, v8.4s
-	WORD $0x6e30df7b // fmul v27.4s, v27.4s, v16.4s
-	WORD $0x6e35dc42 // fmul v2.4s, v2.4s, v21.4s
+	FMOVQ 448(R2), F10
+	WORD $0x6e2fdd4a // fmul v10.4s, v10.4s, v15.4s
+	FMOVQ 384(R2), F13
+	WORD $0x6e31ddad // fmul v13.4s, v13.4s, v17.4s
+	WORD $0x4e2ad484 // fadd v4.4s, v4.4s, v10.4s
+	WORD $0x4e2dd484 // fadd v4.4s, v4.4s, v13.4s
+	FMOVQ 432(R2), F10
+	WORD $0x6e33dd4a // fmul v10.4s, v10.4s, v19.4s
+	FMOVQ 416(R2), F13
+	WORD $0x6e34ddad // fmul v13.4s, v13.4s, v20.4s
+	FMOVQ 400(R2), F19
+	WORD $0x6e37de73 // fmul v19.4s, v19.4s, v23.4s
+	WORD $0x4e2dd54a // fadd v10.4s, v10.4s, v13.4s
+	WORD $0x4e33d54a // fadd v10.4s, v10.4s, v19.4s
+	WORD $0x6e27df18 // fmul v24.4s, v24.4s, v7.4s
+	WORD $0x6e28df7b // fmul v27.4s, v27.4s, v8.4s
+	WORD $0x6e35dd8c // fmul v12.4s, v12.4s, v21.4s
 	WORD $0x4e3bd718 // fadd v24.4s, v24.4s, v27.4s
-	WORD $0x4e22d718 // fadd v24.4s, v24.4s, v2.4s
-	WORD $0x4e20d484 // fadd v4.4s, v4.4s, v0.4s
+	WORD $0x4e2cd718 // fadd v24.4s, v24.4s, v12.4s
+	WORD $0x4e2ad484 // fadd v4.4s, v4.4s, v10.4s
 	WORD $0x4e38d484 // fadd v4.4s, v4.4s, v24.4s
-	WORD $0x4e37d540 // fadd v0.4s, v10.4s, v23.4s
-	FMOVQ 64(R3), F2
-	WORD $0x6e22dc00 // fmul v0.4s, v0.4s, v2.4s
-	WORD $0x4ea0d542 // fsub v2.4s, v10.4s, v0.4s
-	WORD $0x6e22dc42 // fmul v2.4s, v2.4s, v2.4s
-	WORD $0x6e24dc88 // fmul v8.4s, v4.4s, v4.4s
-	WORD $0x4e28d442 // fadd v2.4s, v2.4s, v8.4s
-	WORD $0x6ea1f842 // fsqrt v2.4s, v2.4s
-	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
-	FMOVQ 48(R3), F2
-	WORD $0x6ea2e408 // fcmgt v8.4s, v0.4s, v2.4s
-	WORD $0x6ea2e40e // fcmgt v14.4s, v0.4s, v2.4s
-	WORD $0x6e621c0e // bsl v14.16b, v0.16b, v2.16b
-	FMOVQ 16(R3), F0
-	WORD $0x6e2efc00 // fdiv v0.4s, v0.4s, v14.4s
-	FMOVQ 0(R3), F2
-	WORD $0x6e621c08 // bsl v8.16b, v0.16b, v2.16b
-	FMOVQ F8, 2144(R10) // contacts.SlipMass
-	WORD $0x6e28dd4a // fmul v10.4s, v10.4s, v8.4s
-	FMOVQ 80(R3), F0
-	WORD $0x4e20d54a // fadd v10.4s, v10.4s, v0.4s
-	WORD $0x6e28def7 // fmul v23.4s, v23.4s, v8.4s
-	WORD $0x4e20d6f7 // fadd v23.4s, v23.4s, v0.4s
-	WORD $0x6e28dc84 // fmul v4.4s, v4.4s, v8.4s
-	WORD $0x6ea0f880 // fneg v0.4s, v4.4s
-	FMOVQ 96(R3), F14
-	WORD $0x6e2edd08 // fmul v8.4s, v8.4s, v14.4s
-	WORD $0x6e37dd4e // fmul v14.4s, v10.4s, v23.4s
+	WORD $0x4e36d647 // fadd v7.4s, v18.4s, v22.4s
+	FMOVQ 0(R3), F8
+	WORD $0x6e28dce7 // fmul v7.4s, v7.4s, v8.4s
+	WORD $0x4ea7d648 // fsub v8.4s, v18.4s, v7.4s
+	WORD $0x6e28dd08 // fmul v8.4s, v8.4s, v8.4s
+	WORD $0x6e24dc8a // fmul v10.4s, v4.4s, v4.4s
+	WORD $0x4e2ad508 // fadd v8.4s, v8.4s, v10.4s
+	WORD $0x6ea1f908 // fsqrt v8.4s, v8.4s
+	WORD $0x4e28d4e7 // fadd v7.4s, v7.4s, v8.4s
+	FMOVQ 64(R3), F8
+	WORD $0x6ea8e4ea // fcmgt v10.4s, v7.4s, v8.4s
+	WORD $0x6ea8e4ec // fcmgt v12.4s, v7.4s, v8.4s
+	WORD $0x6e681cec // bsl v12.16b, v7.16b, v8.16b
+	FMOVQ 32(R3), F7
+	WORD $0x6e2cfce7 // fdiv v7.4s, v7.4s, v12.4s
+	FMOVQ 16(R3), F8
+	WORD $0x6e681cea // bsl v10.16b, v7.16b, v8.16b
+	FMOVQ F10, 2144(R10) // contacts.SlipMass
+	WORD $0x6e2ade52 // fmul v18.4s, v18.4s, v10.4s
+	FMOVQ 96(R3), F7
+	WORD $0x4e27d652 // fadd v18.4s, v18.4s, v7.4s
+	WORD $0x6e2aded6 // fmul v22.4s, v22.4s, v10.4s
+	WORD $0x4e27d6d6 // fadd v22.4s, v22.4s, v7.4s
+	WORD $0x6e2adc84 // fmul v4.4s, v4.4s, v10.4s
+	WORD $0x6ea0f887 // fneg v7.4s, v4.4s
+	FMOVQ 112(R3), F12
+	WORD $0x6e2cdd4a // fmul v10.4s, v10.4s, v12.4s
+	WORD $0x6e36de4c // fmul v12.4s, v18.4s, v22.4s
 	WORD $0x6e24dc84 // fmul v4.4s, v4.4s, v4.4s
-	WORD $0x4ea4d5ce // fsub v14.4s, v14.4s, v4.4s
-	WORD $0x6e2efd08 // fdiv v8.4s, v8.4s, v14.4s
-	WORD $0x6e28def7 // fmul v23.4s, v23.4s, v8.4s
-	FMOVQ F23, 2048(R10) // contacts.GripMass.X
-	WORD $0x6e28dd4a // fmul v10.4s, v10.4s, v8.4s
-	FMOVQ F10, 2080(R10) // contacts.GripMass.Y
-	WORD $0x6e28dc00 // fmul v0.4s, v0.4s, v8.4s
-	FMOVQ F0, 2112(R10) // contacts.GripMass.Z
-	FMOVQ 208(R2), F0
-	FMOVQ 304(R2), F4
-	WORD $0x4ea4d400 // fsub v0.4s, v0.4s, v4.4s
-	FMOVQ 192(R2), F4
-	FMOVQ 288(R2), F8
-	WORD $0x4ea8d484 // fsub v4.4s, v4.4s, v8.4s
-	FMOVQ 176(R2), F8
-	FMOVQ 272(R2), F10
-	WORD $0x4eaad508 // fsub v8.4s, v8.4s, v10.4s
-	FMOVQ 704(R10), F10
-	WORD $0x6e2adc00 // fmul v0.4s, v0.4s, v10.4s
-	FMOVQ 736(R10), F14
-	WORD $0x6e2edc84 // fmul v4.4s, v4.4s, v14.4s
-	FMOVQ 768(R10), F16
-	WORD $0x6e30dd08 // fmul v8.4s, v8.4s, v16.4s
-	WORD $0x4e24d400 // fadd v0.4s, v0.4s, v4.4s
-	WORD $0x4e28d400 // fadd v0.4s, v0.4s, v8.4s
-	WORD $0x6ea2e404 // fcmgt v4.4s, v0.4s, v2.4s
-	WORD $0x6e621c04 // bsl v4.16b, v0.16b, v2.16b
-	FMOVQ F4, 2368(R10) // contacts.Closing
-	// Gather bytes 48 to 63 of contacts.MotionB.
+	WORD $0x4ea4d58c // fsub v12.4s, v12.4s, v4.4s
+	WORD $0x6e2cfd4a // fdiv v10.4s, v10.4s, v12.4s
+	WORD $0x6e2aded6 // fmul v22.4s, v22.4s, v10.4s
+	FMOVQ F22, 2048(R10) // contacts.GripMass.X
+	WORD $0x6e2ade52 // fmul v18.4s, v18.4s, v10.4s
+	FMOVQ F18, 2080(R10) // contacts.GripMass.Y
+	WORD $0x6e2adce7 // fmul v7.4s, v7.4s, v10.4s
+	FMOVQ F7, 2112(R10) // contacts.GripMass.Z
+	FMOVQ 272(R2), F4
+	FMOVQ 368(R2), F7
+	WORD $0x4ea7d484 // fsub v4.4s, v4.4s, v7.4s
+	FMOVQ 256(R2), F7
+	FMOVQ 352(R2), F10
+	WORD $0x4eaad4e7 // fsub v7.4s, v7.4s, v10.4s
+	FMOVQ 240(R2), F10
+	FMOVQ 336(R2), F12
+	WORD $0x4eacd54a // fsub v10.4s, v10.4s, v12.4s
+	FMOVQ 704(R10), F12
+	WORD $0x6e2cdc84 // fmul v4.4s, v4.4s, v12.4s
+	FMOVQ 736(R10), F13
+	WORD $0x6e2ddce7 // fmul v7.4s, v7.4s, v13.4s
+	FMOVQ 768(R10), F18
+	WORD $0x6e32dd4a // fmul v10.4s, v10.4s, v18.4s
+	WORD $0x4e27d484 // fadd v4.4s, v4.4s, v7.4s
+	WORD $0x4e2ad484 // fadd v4.4s, v4.4s, v10.4s
+	WORD $0x6ea8e487 // fcmgt v7.4s, v4.4s, v8.4s
+	WORD $0x6e681c87 // bsl v7.16b, v4.16b, v8.16b
+	FMOVQ F7, 2368(R10) // contacts.Closing
+	FMOVQ 80(R2), F4
+	WORD $0x6e30dc87 // fmul v7.4s, v4.4s, v16.4s
+	FMOVQ 64(R2), F8
+	WORD $0x6e26dd0a // fmul v10.4s, v8.4s, v6.4s
+	WORD $0x4eaad4e7 // fsub v7.4s, v7.4s, v10.4s
+	WORD $0x6e21dd08 // fmul v8.4s, v8.4s, v1.4s
+	FMOVQ 48(R2), F10
+	WORD $0x6e30dd53 // fmul v19.4s, v10.4s, v16.4s
+	WORD $0x4eb3d508 // fsub v8.4s, v8.4s, v19.4s
+	WORD $0x6e26dd4a // fmul v10.4s, v10.4s, v6.4s
+	WORD $0x6e21dc84 // fmul v4.4s, v4.4s, v1.4s
+	WORD $0x4ea4d54a // fsub v10.4s, v10.4s, v4.4s
+	// Gather bytes 32 to 47 of contacts.MotionB.
 	ADD R5, R10, R0
 	ADD $64, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 48(R6), F0
-	FMOVQ 48(R7), F2
-	WORD $0x4ec23804 // zip1 v4.2d, v0.2d, v2.2d
-	WORD $0x4ec27800 // zip2 v0.2d, v0.2d, v2.2d
-	FMOVQ 48(R8), F2
-	FMOVQ 48(R9), F8
-	WORD $0x4ec83852 // zip1 v18.2d, v2.2d, v8.2d
-	WORD $0x4ec87842 // zip2 v2.2d, v2.2d, v8.2d
-	WORD $0x4e921888 // uzp1 v8.4s, v4.4s, v18.4s
-	WORD $0x4e925884 // uzp2 v4.4s, v4.4s, v18.4s
-	WORD $0x4e821800 // uzp1 v0.4s, v0.4s, v2.4s
-	WORD $0x6e29dc82 // fmul v2.4s, v4.4s, v9.4s
-	WORD $0x6e26dc12 // fmul v18.4s, v0.4s, v6.4s
-	WORD $0x4eb2d442 // fsub v2.4s, v2.4s, v18.4s
-	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
-	WORD $0x6e29dd12 // fmul v18.4s, v8.4s, v9.4s
-	WORD $0x4eb2d400 // fsub v0.4s, v0.4s, v18.4s
-	WORD $0x6e26dd08 // fmul v8.4s, v8.4s, v6.4s
-	WORD $0x6e21dc84 // fmul v4.4s, v4.4s, v1.4s
-	WORD $0x4ea4d508 // fsub v8.4s, v8.4s, v4.4s
-	// Gather bytes 32 to 47 of contacts.MotionB.
 	FMOVQ 32(R6), F4
-	FMOVQ 32(R7), F18
-	WORD $0x4ed23893 // zip1 v19.2d, v4.2d, v18.2d
-	WORD $0x4ed27884 // zip2 v4.2d, v4.2d, v18.2d
-	FMOVQ 32(R8), F18
+	FMOVQ 32(R7), F19
+	WORD $0x4ed33894 // zip1 v20.2d, v4.2d, v19.2d
+	WORD $0x4ed37884 // zip2 v4.2d, v4.2d, v19.2d
+	FMOVQ 32(R8), F19
 	FMOVQ 32(R9), F21
-	WORD $0x4ed53a56 // zip1 v22.2d, v18.2d, v21.2d
-	WORD $0x4ed57a52 // zip2 v18.2d, v18.2d, v21.2d
-	WORD $0x4e961a75 // uzp1 v21.4s, v19.4s, v22.4s
-	WORD $0x4e965a73 // uzp2 v19.4s, v19.4s, v22.4s
-	WORD $0x4e921884 // uzp1 v4.4s, v4.4s, v18.4s
-	WORD $0x4e22d6b5 // fadd v21.4s, v21.4s, v2.4s
-	WORD $0x4e20d673 // fadd v19.4s, v19.4s, v0.4s
-	WORD $0x4e28d484 // fadd v4.4s, v4.4s, v8.4s
+	WORD $0x4ed53a76 // zip1 v22.2d, v19.2d, v21.2d
+	WORD $0x4ed57a73 // zip2 v19.2d, v19.2d, v21.2d
+	WORD $0x4e961a95 // uzp1 v21.4s, v20.4s, v22.4s
+	WORD $0x4e965a94 // uzp2 v20.4s, v20.4s, v22.4s
+	WORD $0x4e931884 // uzp1 v4.4s, v4.4s, v19.4s
+	WORD $0x4e27d6b5 // fadd v21.4s, v21.4s, v7.4s
+	WORD $0x4e28d694 // fadd v20.4s, v20.4s, v8.4s
+	WORD $0x4e2ad484 // fadd v4.4s, v4.4s, v10.4s
 	// Gather bytes 48 to 63 of contacts.MotionA.
 	ADD R5, R10, R0
 	ADD $0, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 48(R6), F0
-	FMOVQ 48(R7), F2
-	WORD $0x4ec23808 // zip1 v8.2d, v0.2d, v2.2d
-	WORD $0x4ec27800 // zip2 v0.2d, v0.2d, v2.2d
-	FMOVQ 48(R8), F2
-	FMOVQ 48(R9), F18
-	WORD $0x4ed23856 // zip1 v22.2d, v2.2d, v18.2d
-	WORD $0x4ed27842 // zip2 v2.2d, v2.2d, v18.2d
-	WORD $0x4e961912 // uzp1 v18.4s, v8.4s, v22.4s
-	WORD $0x4e965908 // uzp2 v8.4s, v8.4s, v22.4s
-	WORD $0x4e821800 // uzp1 v0.4s, v0.4s, v2.4s
-	WORD $0x6e2bdd02 // fmul v2.4s, v8.4s, v11.4s
-	WORD $0x6e2fdc16 // fmul v22.4s, v0.4s, v15.4s
-	WORD $0x4eb6d442 // fsub v2.4s, v2.4s, v22.4s
-	WORD $0x6e2cdc00 // fmul v0.4s, v0.4s, v12.4s
-	WORD $0x6e2bde56 // fmul v22.4s, v18.4s, v11.4s
-	WORD $0x4eb6d400 // fsub v0.4s, v0.4s, v22.4s
-	WORD $0x6e2fde52 // fmul v18.4s, v18.4s, v15.4s
-	WORD $0x6e2cdd08 // fmul v8.4s, v8.4s, v12.4s
-	WORD $0x4ea8d652 // fsub v18.4s, v18.4s, v8.4s
+	FMOVQ 48(R6), F7
+	FMOVQ 48(R7), F8
+	WORD $0x4ec838ea // zip1 v10.2d, v7.2d, v8.2d
+	WORD $0x4ec878e7 // zip2 v7.2d, v7.2d, v8.2d
+	FMOVQ 48(R8), F8
+	FMOVQ 48(R9), F19
+	WORD $0x4ed33916 // zip1 v22.2d, v8.2d, v19.2d
+	WORD $0x4ed37908 // zip2 v8.2d, v8.2d, v19.2d
+	WORD $0x4e961953 // uzp1 v19.4s, v10.4s, v22.4s
+	WORD $0x4e96594a // uzp2 v10.4s, v10.4s, v22.4s
+	WORD $0x4e8818e7 // uzp1 v7.4s, v7.4s, v8.4s
+	WORD $0x6e2bdd48 // fmul v8.4s, v10.4s, v11.4s
+	WORD $0x6e29dcf6 // fmul v22.4s, v7.4s, v9.4s
+	WORD $0x4eb6d508 // fsub v8.4s, v8.4s, v22.4s
+	WORD $0x6e20dce7 // fmul v7.4s, v7.4s, v0.4s
+	WORD $0x6e2bde76 // fmul v22.4s, v19.4s, v11.4s
+	WORD $0x4eb6d4e7 // fsub v7.4s, v7.4s, v22.4s
+	WORD $0x6e29de73 // fmul v19.4s, v19.4s, v9.4s
+	WORD $0x6e20dd4a // fmul v10.4s, v10.4s, v0.4s
+	WORD $0x4eaad673 // fsub v19.4s, v19.4s, v10.4s
 	// Gather bytes 32 to 47 of contacts.MotionA.
-	FMOVQ 32(R6), F8
+	FMOVQ 32(R6), F10
 	FMOVQ 32(R7), F22
-	WORD $0x4ed63917 // zip1 v23.2d, v8.2d, v22.2d
-	WORD $0x4ed67908 // zip2 v8.2d, v8.2d, v22.2d
+	WORD $0x4ed63957 // zip1 v23.2d, v10.2d, v22.2d
+	WORD $0x4ed6794a // zip2 v10.2d, v10.2d, v22.2d
 	FMOVQ 32(R8), F22
 	FMOVQ 32(R9), F24
 	WORD $0x4ed83adb // zip1 v27.2d, v22.2d, v24.2d
 	WORD $0x4ed87ad6 // zip2 v22.2d, v22.2d, v24.2d
 	WORD $0x4e9b1af8 // uzp1 v24.4s, v23.4s, v27.4s
 	WORD $0x4e9b5af7 // uzp2 v23.4s, v23.4s, v27.4s
-	WORD $0x4e961908 // uzp1 v8.4s, v8.4s, v22.4s
-	WORD $0x4e22d718 // fadd v24.4s, v24.4s, v2.4s
-	WORD $0x4e20d6f7 // fadd v23.4s, v23.4s, v0.4s
-	WORD $0x4e32d508 // fadd v8.4s, v8.4s, v18.4s
+	WORD $0x4e96194a // uzp1 v10.4s, v10.4s, v22.4s
+	WORD $0x4e28d718 // fadd v24.4s, v24.4s, v8.4s
+	WORD $0x4e27d6f7 // fadd v23.4s, v23.4s, v7.4s
+	WORD $0x4e33d54a // fadd v10.4s, v10.4s, v19.4s
 	WORD $0x4eb8d6b5 // fsub v21.4s, v21.4s, v24.4s
-	WORD $0x4eb7d673 // fsub v19.4s, v19.4s, v23.4s
-	WORD $0x4ea8d484 // fsub v4.4s, v4.4s, v8.4s
-	WORD $0x6e2adeb5 // fmul v21.4s, v21.4s, v10.4s
-	WORD $0x6e2ede73 // fmul v19.4s, v19.4s, v14.4s
-	WORD $0x6e30dc84 // fmul v4.4s, v4.4s, v16.4s
-	WORD $0x4e33d6b5 // fadd v21.4s, v21.4s, v19.4s
+	WORD $0x4eb7d694 // fsub v20.4s, v20.4s, v23.4s
+	WORD $0x4eaad484 // fsub v4.4s, v4.4s, v10.4s
+	WORD $0x6e2cdeb5 // fmul v21.4s, v21.4s, v12.4s
+	WORD $0x6e2dde94 // fmul v20.4s, v20.4s, v13.4s
+	WORD $0x6e32dc84 // fmul v4.4s, v4.4s, v18.4s
+	WORD $0x4e34d6b5 // fadd v21.4s, v21.4s, v20.4s
 	WORD $0x4e24d6b5 // fadd v21.4s, v21.4s, v4.4s
 	FMOVQ F21, 2240(R10) // contacts.Approach.Lift
 	// Gather bytes 80 to 95 of links.Manifold.
@@ -999,191 +1063,191 @@ loop:
 	ADD $0, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 80(R6), F0
-	FMOVQ 80(R7), F2
-	WORD $0x4ec23800 // zip1 v0.2d, v0.2d, v2.2d
-	FMOVQ 80(R8), F2
-	FMOVQ 80(R9), F4
-	WORD $0x4ec43842 // zip1 v2.2d, v2.2d, v4.2d
-	WORD $0x4e821800 // uzp1 v0.4s, v0.4s, v2.4s
-	WORD $0x6e20dd4a // fmul v10.4s, v10.4s, v0.4s
-	FMOVQ F0, 1344(R10) // contacts.Points[0].Push
-	WORD $0x6e20ddce // fmul v14.4s, v14.4s, v0.4s
-	WORD $0x6e20de10 // fmul v16.4s, v16.4s, v0.4s
+	FMOVQ 80(R6), F4
+	FMOVQ 80(R7), F7
+	WORD $0x4ec73884 // zip1 v4.2d, v4.2d, v7.2d
+	FMOVQ 80(R8), F7
+	FMOVQ 80(R9), F8
+	WORD $0x4ec838e7 // zip1 v7.2d, v7.2d, v8.2d
+	WORD $0x4e871884 // uzp1 v4.4s, v4.4s, v7.4s
+	WORD $0x6e24dd8c // fmul v12.4s, v12.4s, v4.4s
+	FMOVQ F4, 1344(R10) // contacts.Points[0].Push
+	WORD $0x6e24ddad // fmul v13.4s, v13.4s, v4.4s
+	WORD $0x6e24de52 // fmul v18.4s, v18.4s, v4.4s
 	// Gather bytes 64 to 79 of links.Manifold.
-	FMOVQ 64(R6), F0
-	FMOVQ 64(R7), F2
-	WORD $0x4ec23804 // zip1 v4.2d, v0.2d, v2.2d
-	WORD $0x4ec27800 // zip2 v0.2d, v0.2d, v2.2d
-	FMOVQ 64(R8), F2
-	FMOVQ 64(R9), F8
-	WORD $0x4ec83852 // zip1 v18.2d, v2.2d, v8.2d
-	WORD $0x4ec87842 // zip2 v2.2d, v2.2d, v8.2d
-	WORD $0x4e921888 // uzp1 v8.4s, v4.4s, v18.4s
-	WORD $0x4e925884 // uzp2 v4.4s, v4.4s, v18.4s
-	WORD $0x4e821800 // uzp1 v0.4s, v0.4s, v2.4s
-	FMOVQ 160(R2), F2
-	WORD $0x6e28dc42 // fmul v2.4s, v2.4s, v8.4s
-	FMOVQ 144(R2), F18
-	WORD $0x6e28de52 // fmul v18.4s, v18.4s, v8.4s
-	FMOVQ 128(R2), F19
-	WORD $0x6e28de73 // fmul v19.4s, v19.4s, v8.4s
-	FMOVQ 112(R2), F8
+	FMOVQ 64(R6), F4
+	FMOVQ 64(R7), F7
+	WORD $0x4ec73888 // zip1 v8.2d, v4.2d, v7.2d
+	WORD $0x4ec77884 // zip2 v4.2d, v4.2d, v7.2d
+	FMOVQ 64(R8), F7
+	FMOVQ 64(R9), F10
+	WORD $0x4eca38f3 // zip1 v19.2d, v7.2d, v10.2d
+	WORD $0x4eca78e7 // zip2 v7.2d, v7.2d, v10.2d
+	WORD $0x4e93190a // uzp1 v10.4s, v8.4s, v19.4s
+	WORD $0x4e935908 // uzp2 v8.4s, v8.4s, v19.4s
+	WORD $0x4e871884 // uzp1 v4.4s, v4.4s, v7.4s
+	FMOVQ 224(R2), F7
+	WORD $0x6e2adce7 // fmul v7.4s, v7.4s, v10.4s
+	FMOVQ 208(R2), F19
+	WORD $0x6e2ade73 // fmul v19.4s, v19.4s, v10.4s
+	FMOVQ 192(R2), F20
+	WORD $0x6e2ade94 // fmul v20.4s, v20.4s, v10.4s
+	FMOVQ 176(R2), F10
+	WORD $0x6e28dd4a // fmul v10.4s, v10.4s, v8.4s
+	FMOVQ 160(R2), F21
+	WORD $0x6e28deb5 // fmul v21.4s, v21.4s, v8.4s
+	FMOVQ 144(R2), F22
+	WORD $0x6e28ded6 // fmul v22.4s, v22.4s, v8.4s
+	WORD $0x4e2ad4e7 // fadd v7.4s, v7.4s, v10.4s
+	WORD $0x4e35d673 // fadd v19.4s, v19.4s, v21.4s
+	WORD $0x4e36d694 // fadd v20.4s, v20.4s, v22.4s
+	FMOVQ 128(R2), F8
 	WORD $0x6e24dd08 // fmul v8.4s, v8.4s, v4.4s
+	FMOVQ 112(R2), F10
+	WORD $0x6e24dd4a // fmul v10.4s, v10.4s, v4.4s
 	FMOVQ 96(R2), F21
 	WORD $0x6e24deb5 // fmul v21.4s, v21.4s, v4.4s
-	FMOVQ 80(R2), F22
-	WORD $0x6e24ded6 // fmul v22.4s, v22.4s, v4.4s
-	WORD $0x4e28d442 // fadd v2.4s, v2.4s, v8.4s
-	WORD $0x4e35d652 // fadd v18.4s, v18.4s, v21.4s
-	WORD $0x4e36d673 // fadd v19.4s, v19.4s, v22.4s
-	FMOVQ 64(R2), F4
-	WORD $0x6e20dc84 // fmul v4.4s, v4.4s, v0.4s
-	FMOVQ 48(R2), F8
-	WORD $0x6e20dd08 // fmul v8.4s, v8.4s, v0.4s
-	FMOVQ 32(R2), F21
-	WORD $0x6e20deb5 // fmul v21.4s, v21.4s, v0.4s
-	WORD $0x4e24d442 // fadd v2.4s, v2.4s, v4.4s
-	WORD $0x4e28d652 // fadd v18.4s, v18.4s, v8.4s
-	WORD $0x4e35d673 // fadd v19.4s, v19.4s, v21.4s
-	FMOVQ 800(R10), F0
-	WORD $0x6e20dc44 // fmul v4.4s, v2.4s, v0.4s
-	FMOVQ 832(R10), F8
-	WORD $0x6e28de55 // fmul v21.4s, v18.4s, v8.4s
+	WORD $0x4e28d4e7 // fadd v7.4s, v7.4s, v8.4s
+	WORD $0x4e2ad673 // fadd v19.4s, v19.4s, v10.4s
+	WORD $0x4e35d694 // fadd v20.4s, v20.4s, v21.4s
+	FMOVQ 800(R10), F4
+	WORD $0x6e24dce8 // fmul v8.4s, v7.4s, v4.4s
+	FMOVQ 832(R10), F10
+	WORD $0x6e2ade75 // fmul v21.4s, v19.4s, v10.4s
 	FMOVQ 864(R10), F22
-	WORD $0x6e36de77 // fmul v23.4s, v19.4s, v22.4s
-	WORD $0x4e35d484 // fadd v4.4s, v4.4s, v21.4s
-	WORD $0x4e37d484 // fadd v4.4s, v4.4s, v23.4s
-	FMOVQ F4, 1984(R10) // contacts.GripS
-	WORD $0x6e25dc42 // fmul v2.4s, v2.4s, v5.4s
-	WORD $0x6e27de52 // fmul v18.4s, v18.4s, v7.4s
-	WORD $0x6e31de73 // fmul v19.4s, v19.4s, v17.4s
-	WORD $0x4e32d442 // fadd v2.4s, v2.4s, v18.4s
-	WORD $0x4e33d442 // fadd v2.4s, v2.4s, v19.4s
-	FMOVQ F2, 2016(R10) // contacts.GripT
-	WORD $0x6e24dc00 // fmul v0.4s, v0.4s, v4.4s
-	WORD $0x6e24dd08 // fmul v8.4s, v8.4s, v4.4s
-	WORD $0x6e24ded6 // fmul v22.4s, v22.4s, v4.4s
-	WORD $0x4e20d54a // fadd v10.4s, v10.4s, v0.4s
-	WORD $0x4e28d5ce // fadd v14.4s, v14.4s, v8.4s
-	WORD $0x4e36d610 // fadd v16.4s, v16.4s, v22.4s
-	WORD $0x6e22dca5 // fmul v5.4s, v5.4s, v2.4s
-	WORD $0x6e22dce7 // fmul v7.4s, v7.4s, v2.4s
-	WORD $0x6e22de31 // fmul v17.4s, v17.4s, v2.4s
-	WORD $0x4e25d54a // fadd v10.4s, v10.4s, v5.4s
-	WORD $0x4e27d5ce // fadd v14.4s, v14.4s, v7.4s
-	WORD $0x4e31d610 // fadd v16.4s, v16.4s, v17.4s
-	WORD $0x6e30dde0 // fmul v0.4s, v15.4s, v16.4s
-	WORD $0x6e2edd62 // fmul v2.4s, v11.4s, v14.4s
-	WORD $0x4ea2d400 // fsub v0.4s, v0.4s, v2.4s
-	WORD $0x6e2add6b // fmul v11.4s, v11.4s, v10.4s
-	WORD $0x6e30dd82 // fmul v2.4s, v12.4s, v16.4s
-	WORD $0x4ea2d56b // fsub v11.4s, v11.4s, v2.4s
-	WORD $0x6e2edd8c // fmul v12.4s, v12.4s, v14.4s
-	WORD $0x6e2addef // fmul v15.4s, v15.4s, v10.4s
-	WORD $0x4eafd58c // fsub v12.4s, v12.4s, v15.4s
-	WORD $0x6e30dcc2 // fmul v2.4s, v6.4s, v16.4s
-	WORD $0x6e2edd24 // fmul v4.4s, v9.4s, v14.4s
-	WORD $0x4ea4d442 // fsub v2.4s, v2.4s, v4.4s
-	WORD $0x6e2add29 // fmul v9.4s, v9.4s, v10.4s
-	WORD $0x6e30dc24 // fmul v4.4s, v1.4s, v16.4s
-	WORD $0x4ea4d529 // fsub v9.4s, v9.4s, v4.4s
-	WORD $0x6e2edc21 // fmul v1.4s, v1.4s, v14.4s
-	WORD $0x6e2adcc6 // fmul v6.4s, v6.4s, v10.4s
+	WORD $0x6e36de97 // fmul v23.4s, v20.4s, v22.4s
+	WORD $0x4e35d508 // fadd v8.4s, v8.4s, v21.4s
+	WORD $0x4e37d508 // fadd v8.4s, v8.4s, v23.4s
+	FMOVQ F8, 1984(R10) // contacts.GripS
+	WORD $0x6e25dce7 // fmul v7.4s, v7.4s, v5.4s
+	WORD $0x6e2fde73 // fmul v19.4s, v19.4s, v15.4s
+	WORD $0x6e31de94 // fmul v20.4s, v20.4s, v17.4s
+	WORD $0x4e33d4e7 // fadd v7.4s, v7.4s, v19.4s
+	WORD $0x4e34d4e7 // fadd v7.4s, v7.4s, v20.4s
+	FMOVQ F7, 2016(R10) // contacts.GripT
+	WORD $0x6e28dc84 // fmul v4.4s, v4.4s, v8.4s
+	WORD $0x6e28dd4a // fmul v10.4s, v10.4s, v8.4s
+	WORD $0x6e28ded6 // fmul v22.4s, v22.4s, v8.4s
+	WORD $0x4e24d58c // fadd v12.4s, v12.4s, v4.4s
+	WORD $0x4e2ad5ad // fadd v13.4s, v13.4s, v10.4s
+	WORD $0x4e36d652 // fadd v18.4s, v18.4s, v22.4s
+	WORD $0x6e27dca5 // fmul v5.4s, v5.4s, v7.4s
+	WORD $0x6e27ddef // fmul v15.4s, v15.4s, v7.4s
+	WORD $0x6e27de31 // fmul v17.4s, v17.4s, v7.4s
+	WORD $0x4e25d58c // fadd v12.4s, v12.4s, v5.4s
+	WORD $0x4e2fd5ad // fadd v13.4s, v13.4s, v15.4s
+	WORD $0x4e31d652 // fadd v18.4s, v18.4s, v17.4s
+	WORD $0x6e32dd24 // fmul v4.4s, v9.4s, v18.4s
+	WORD $0x6e2ddd65 // fmul v5.4s, v11.4s, v13.4s
+	WORD $0x4ea5d484 // fsub v4.4s, v4.4s, v5.4s
+	WORD $0x6e2cdd6b // fmul v11.4s, v11.4s, v12.4s
+	WORD $0x6e32dc05 // fmul v5.4s, v0.4s, v18.4s
+	WORD $0x4ea5d56b // fsub v11.4s, v11.4s, v5.4s
+	WORD $0x6e2ddc00 // fmul v0.4s, v0.4s, v13.4s
+	WORD $0x6e2cdd29 // fmul v9.4s, v9.4s, v12.4s
+	WORD $0x4ea9d400 // fsub v0.4s, v0.4s, v9.4s
+	WORD $0x6e32dcc5 // fmul v5.4s, v6.4s, v18.4s
+	WORD $0x6e2dde07 // fmul v7.4s, v16.4s, v13.4s
+	WORD $0x4ea7d4a5 // fsub v5.4s, v5.4s, v7.4s
+	WORD $0x6e2cde10 // fmul v16.4s, v16.4s, v12.4s
+	WORD $0x6e32dc27 // fmul v7.4s, v1.4s, v18.4s
+	WORD $0x4ea7d610 // fsub v16.4s, v16.4s, v7.4s
+	WORD $0x6e2ddc21 // fmul v1.4s, v1.4s, v13.4s
+	WORD $0x6e2cdcc6 // fmul v6.4s, v6.4s, v12.4s
 	WORD $0x4ea6d421 // fsub v1.4s, v1.4s, v6.4s
-	FMOVQ 128(R10), F4
-	WORD $0x6e2adc84 // fmul v4.4s, v4.4s, v10.4s
-	FMOVQ 160(R10), F5
-	WORD $0x6e2edca5 // fmul v5.4s, v5.4s, v14.4s
-	FMOVQ 192(R10), F6
-	WORD $0x6e30dcc6 // fmul v6.4s, v6.4s, v16.4s
+	FMOVQ 128(R10), F6
+	WORD $0x6e2cdcc6 // fmul v6.4s, v6.4s, v12.4s
+	FMOVQ 160(R10), F7
+	WORD $0x6e2ddce7 // fmul v7.4s, v7.4s, v13.4s
+	FMOVQ 192(R10), F8
+	WORD $0x6e32dd08 // fmul v8.4s, v8.4s, v18.4s
 	// Gather bytes 0 to 15 of contacts.MotionA.
 	ADD R5, R10, R0
 	ADD $0, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 0(R6), F7
-	FMOVQ 0(R7), F8
-	WORD $0x4ec838ef // zip1 v15.2d, v7.2d, v8.2d
-	WORD $0x4ec878e7 // zip2 v7.2d, v7.2d, v8.2d
-	FMOVQ 0(R8), F8
+	FMOVQ 0(R6), F9
+	FMOVQ 0(R7), F10
+	WORD $0x4eca392f // zip1 v15.2d, v9.2d, v10.2d
+	WORD $0x4eca7929 // zip2 v9.2d, v9.2d, v10.2d
+	FMOVQ 0(R8), F10
 	FMOVQ 0(R9), F17
-	WORD $0x4ed13912 // zip1 v18.2d, v8.2d, v17.2d
-	WORD $0x4ed17908 // zip2 v8.2d, v8.2d, v17.2d
-	WORD $0x4e9219f1 // uzp1 v17.4s, v15.4s, v18.4s
-	WORD $0x4e9259ef // uzp2 v15.4s, v15.4s, v18.4s
-	WORD $0x4e8818f2 // uzp1 v18.4s, v7.4s, v8.4s
-	WORD $0x4e8858e7 // uzp2 v7.4s, v7.4s, v8.4s
-	WORD $0x4ea4d631 // fsub v17.4s, v17.4s, v4.4s
-	WORD $0x4ea5d5ef // fsub v15.4s, v15.4s, v5.4s
-	WORD $0x4ea6d652 // fsub v18.4s, v18.4s, v6.4s
+	WORD $0x4ed13953 // zip1 v19.2d, v10.2d, v17.2d
+	WORD $0x4ed1794a // zip2 v10.2d, v10.2d, v17.2d
+	WORD $0x4e9319f1 // uzp1 v17.4s, v15.4s, v19.4s
+	WORD $0x4e9359ef // uzp2 v15.4s, v15.4s, v19.4s
+	WORD $0x4e8a1933 // uzp1 v19.4s, v9.4s, v10.4s
+	WORD $0x4e8a5929 // uzp2 v9.4s, v9.4s, v10.4s
+	WORD $0x4ea6d631 // fsub v17.4s, v17.4s, v6.4s
+	WORD $0x4ea7d5ef // fsub v15.4s, v15.4s, v7.4s
+	WORD $0x4ea8d673 // fsub v19.4s, v19.4s, v8.4s
 	// Scatter bytes 0 to 15 of contacts.MotionA.
-	WORD $0x4ecf3a24 // zip1 v4.2d, v17.2d, v15.2d
+	WORD $0x4ecf3a26 // zip1 v6.2d, v17.2d, v15.2d
 	WORD $0x4ecf7a31 // zip2 v17.2d, v17.2d, v15.2d
-	WORD $0x4ec73a45 // zip1 v5.2d, v18.2d, v7.2d
-	WORD $0x4ec77a52 // zip2 v18.2d, v18.2d, v7.2d
-	WORD $0x4e851886 // uzp1 v6.4s, v4.4s, v5.4s
-	FMOVQ F6, 0(R6)
-	WORD $0x4e855884 // uzp2 v4.4s, v4.4s, v5.4s
-	FMOVQ F4, 0(R7)
-	WORD $0x4e921a24 // uzp1 v4.4s, v17.4s, v18.4s
-	FMOVQ F4, 0(R8)
-	WORD $0x4e925a31 // uzp2 v17.4s, v17.4s, v18.4s
+	WORD $0x4ec93a67 // zip1 v7.2d, v19.2d, v9.2d
+	WORD $0x4ec97a73 // zip2 v19.2d, v19.2d, v9.2d
+	WORD $0x4e8718c8 // uzp1 v8.4s, v6.4s, v7.4s
+	FMOVQ F8, 0(R6)
+	WORD $0x4e8758c6 // uzp2 v6.4s, v6.4s, v7.4s
+	FMOVQ F6, 0(R7)
+	WORD $0x4e931a26 // uzp1 v6.4s, v17.4s, v19.4s
+	FMOVQ F6, 0(R8)
+	WORD $0x4e935a31 // uzp2 v17.4s, v17.4s, v19.4s
 	FMOVQ F17, 0(R9)
-	FMOVQ 224(R10), F4
+	FMOVQ 224(R10), F6
+	WORD $0x6e24dcc6 // fmul v6.4s, v6.4s, v4.4s
+	WORD $0x6e2bddc7 // fmul v7.4s, v14.4s, v11.4s
+	WORD $0x6e20dc48 // fmul v8.4s, v2.4s, v0.4s
+	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
+	WORD $0x4e28d4c6 // fadd v6.4s, v6.4s, v8.4s
+	WORD $0x6e24ddce // fmul v14.4s, v14.4s, v4.4s
+	FMOVQ 256(R10), F7
+	WORD $0x6e2bdce7 // fmul v7.4s, v7.4s, v11.4s
+	FMOVQ 320(R10), F8
+	WORD $0x6e20dd09 // fmul v9.4s, v8.4s, v0.4s
+	WORD $0x4e27d5ce // fadd v14.4s, v14.4s, v7.4s
+	WORD $0x4e29d5ce // fadd v14.4s, v14.4s, v9.4s
+	WORD $0x6e24dc42 // fmul v2.4s, v2.4s, v4.4s
+	WORD $0x6e2bdd08 // fmul v8.4s, v8.4s, v11.4s
+	FMOVQ 288(R10), F4
 	WORD $0x6e20dc84 // fmul v4.4s, v4.4s, v0.4s
-	WORD $0x6e2bdda5 // fmul v5.4s, v13.4s, v11.4s
-	WORD $0x6e2cde86 // fmul v6.4s, v20.4s, v12.4s
-	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
-	WORD $0x4e26d484 // fadd v4.4s, v4.4s, v6.4s
-	WORD $0x6e20ddad // fmul v13.4s, v13.4s, v0.4s
-	FMOVQ 256(R10), F5
-	WORD $0x6e2bdca5 // fmul v5.4s, v5.4s, v11.4s
-	FMOVQ 320(R10), F6
-	WORD $0x6e2cdcc7 // fmul v7.4s, v6.4s, v12.4s
-	WORD $0x4e25d5ad // fadd v13.4s, v13.4s, v5.4s
-	WORD $0x4e27d5ad // fadd v13.4s, v13.4s, v7.4s
-	WORD $0x6e20de94 // fmul v20.4s, v20.4s, v0.4s
-	WORD $0x6e2bdcc6 // fmul v6.4s, v6.4s, v11.4s
-	FMOVQ 288(R10), F0
-	WORD $0x6e2cdc00 // fmul v0.4s, v0.4s, v12.4s
-	WORD $0x4e26d694 // fadd v20.4s, v20.4s, v6.4s
-	WORD $0x4e20d694 // fadd v20.4s, v20.4s, v0.4s
+	WORD $0x4e28d442 // fadd v2.4s, v2.4s, v8.4s
+	WORD $0x4e24d442 // fadd v2.4s, v2.4s, v4.4s
 	// Gather bytes 16 to 31 of contacts.MotionA.
 	FMOVQ 16(R6), F0
-	FMOVQ 16(R7), F5
-	WORD $0x4ec53806 // zip1 v6.2d, v0.2d, v5.2d
-	WORD $0x4ec57800 // zip2 v0.2d, v0.2d, v5.2d
-	FMOVQ 16(R8), F5
-	FMOVQ 16(R9), F7
-	WORD $0x4ec738a8 // zip1 v8.2d, v5.2d, v7.2d
-	WORD $0x4ec778a5 // zip2 v5.2d, v5.2d, v7.2d
-	WORD $0x4e8818c7 // uzp1 v7.4s, v6.4s, v8.4s
-	WORD $0x4e8858c6 // uzp2 v6.4s, v6.4s, v8.4s
-	WORD $0x4e851808 // uzp1 v8.4s, v0.4s, v5.4s
-	WORD $0x4e855800 // uzp2 v0.4s, v0.4s, v5.4s
-	WORD $0x4ea4d4e7 // fsub v7.4s, v7.4s, v4.4s
-	WORD $0x4eadd4c6 // fsub v6.4s, v6.4s, v13.4s
-	WORD $0x4eb4d508 // fsub v8.4s, v8.4s, v20.4s
+	FMOVQ 16(R7), F4
+	WORD $0x4ec43807 // zip1 v7.2d, v0.2d, v4.2d
+	WORD $0x4ec47800 // zip2 v0.2d, v0.2d, v4.2d
+	FMOVQ 16(R8), F4
+	FMOVQ 16(R9), F8
+	WORD $0x4ec83889 // zip1 v9.2d, v4.2d, v8.2d
+	WORD $0x4ec87884 // zip2 v4.2d, v4.2d, v8.2d
+	WORD $0x4e8918e8 // uzp1 v8.4s, v7.4s, v9.4s
+	WORD $0x4e8958e7 // uzp2 v7.4s, v7.4s, v9.4s
+	WORD $0x4e841809 // uzp1 v9.4s, v0.4s, v4.4s
+	WORD $0x4e845800 // uzp2 v0.4s, v0.4s, v4.4s
+	WORD $0x4ea6d508 // fsub v8.4s, v8.4s, v6.4s
+	WORD $0x4eaed4e7 // fsub v7.4s, v7.4s, v14.4s
+	WORD $0x4ea2d529 // fsub v9.4s, v9.4s, v2.4s
 	// Scatter bytes 16 to 31 of contacts.MotionA.
-	WORD $0x4ec638e4 // zip1 v4.2d, v7.2d, v6.2d
-	WORD $0x4ec678e7 // zip2 v7.2d, v7.2d, v6.2d
-	WORD $0x4ec03905 // zip1 v5.2d, v8.2d, v0.2d
-	WORD $0x4ec07908 // zip2 v8.2d, v8.2d, v0.2d
-	WORD $0x4e851880 // uzp1 v0.4s, v4.4s, v5.4s
+	WORD $0x4ec73902 // zip1 v2.2d, v8.2d, v7.2d
+	WORD $0x4ec77908 // zip2 v8.2d, v8.2d, v7.2d
+	WORD $0x4ec03924 // zip1 v4.2d, v9.2d, v0.2d
+	WORD $0x4ec07929 // zip2 v9.2d, v9.2d, v0.2d
+	WORD $0x4e841840 // uzp1 v0.4s, v2.4s, v4.4s
 	FMOVQ F0, 16(R6)
-	WORD $0x4e855884 // uzp2 v4.4s, v4.4s, v5.4s
-	FMOVQ F4, 16(R7)
-	WORD $0x4e8818e0 // uzp1 v0.4s, v7.4s, v8.4s
+	WORD $0x4e845842 // uzp2 v2.4s, v2.4s, v4.4s
+	FMOVQ F2, 16(R7)
+	WORD $0x4e891900 // uzp1 v0.4s, v8.4s, v9.4s
 	FMOVQ F0, 16(R8)
-	WORD $0x4e8858e7 // uzp2 v7.4s, v7.4s, v8.4s
-	FMOVQ F7, 16(R9)
+	WORD $0x4e895908 // uzp2 v8.4s, v8.4s, v9.4s
+	FMOVQ F8, 16(R9)
 	FMOVQ 416(R10), F0
-	WORD $0x6e2adc00 // fmul v0.4s, v0.4s, v10.4s
-	FMOVQ 448(R10), F4
-	WORD $0x6e2edc84 // fmul v4.4s, v4.4s, v14.4s
-	FMOVQ 480(R10), F5
-	WORD $0x6e30dca5 // fmul v5.4s, v5.4s, v16.4s
+	WORD $0x6e2cdc00 // fmul v0.4s, v0.4s, v12.4s
+	FMOVQ 448(R10), F2
+	WORD $0x6e2ddc42 // fmul v2.4s, v2.4s, v13.4s
+	FMOVQ 480(R10), F4
+	WORD $0x6e32dc84 // fmul v4.4s, v4.4s, v18.4s
 	// Gather bytes 0 to 15 of contacts.MotionB.
 	ADD R5, R10, R0
 	ADD $64, R0
@@ -1194,46 +1258,46 @@ loop:
 	WORD $0x4ec738c8 // zip1 v8.2d, v6.2d, v7.2d
 	WORD $0x4ec778c6 // zip2 v6.2d, v6.2d, v7.2d
 	FMOVQ 0(R8), F7
-	FMOVQ 0(R9), F10
-	WORD $0x4eca38eb // zip1 v11.2d, v7.2d, v10.2d
-	WORD $0x4eca78e7 // zip2 v7.2d, v7.2d, v10.2d
-	WORD $0x4e8b190a // uzp1 v10.4s, v8.4s, v11.4s
-	WORD $0x4e8b5908 // uzp2 v8.4s, v8.4s, v11.4s
-	WORD $0x4e8718cb // uzp1 v11.4s, v6.4s, v7.4s
+	FMOVQ 0(R9), F9
+	WORD $0x4ec938ea // zip1 v10.2d, v7.2d, v9.2d
+	WORD $0x4ec978e7 // zip2 v7.2d, v7.2d, v9.2d
+	WORD $0x4e8a1909 // uzp1 v9.4s, v8.4s, v10.4s
+	WORD $0x4e8a5908 // uzp2 v8.4s, v8.4s, v10.4s
+	WORD $0x4e8718ca // uzp1 v10.4s, v6.4s, v7.4s
 	WORD $0x4e8758c6 // uzp2 v6.4s, v6.4s, v7.4s
-	WORD $0x4e20d54a // fadd v10.4s, v10.4s, v0.4s
-	WORD $0x4e24d508 // fadd v8.4s, v8.4s, v4.4s
-	WORD $0x4e25d56b // fadd v11.4s, v11.4s, v5.4s
+	WORD $0x4e20d529 // fadd v9.4s, v9.4s, v0.4s
+	WORD $0x4e22d508 // fadd v8.4s, v8.4s, v2.4s
+	WORD $0x4e24d54a // fadd v10.4s, v10.4s, v4.4s
 	// Scatter bytes 0 to 15 of contacts.MotionB.
-	WORD $0x4ec83940 // zip1 v0.2d, v10.2d, v8.2d
-	WORD $0x4ec8794a // zip2 v10.2d, v10.2d, v8.2d
-	WORD $0x4ec63964 // zip1 v4.2d, v11.2d, v6.2d
-	WORD $0x4ec6796b // zip2 v11.2d, v11.2d, v6.2d
-	WORD $0x4e841805 // uzp1 v5.4s, v0.4s, v4.4s
-	FMOVQ F5, 0(R6)
-	WORD $0x4e845800 // uzp2 v0.4s, v0.4s, v4.4s
+	WORD $0x4ec83920 // zip1 v0.2d, v9.2d, v8.2d
+	WORD $0x4ec87929 // zip2 v9.2d, v9.2d, v8.2d
+	WORD $0x4ec63942 // zip1 v2.2d, v10.2d, v6.2d
+	WORD $0x4ec6794a // zip2 v10.2d, v10.2d, v6.2d
+	WORD $0x4e821804 // uzp1 v4.4s, v0.4s, v2.4s
+	FMOVQ F4, 0(R6)
+	WORD $0x4e825800 // uzp2 v0.4s, v0.4s, v2.4s
 	FMOVQ F0, 0(R7)
-	WORD $0x4e8b1940 // uzp1 v0.4s, v10.4s, v11.4s
+	WORD $0x4e8a1920 // uzp1 v0.4s, v9.4s, v10.4s
 	FMOVQ F0, 0(R8)
-	WORD $0x4e8b594a // uzp2 v10.4s, v10.4s, v11.4s
-	FMOVQ F10, 0(R9)
+	WORD $0x4e8a5929 // uzp2 v9.4s, v9.4s, v10.4s
+	FMOVQ F9, 0(R9)
 	FMOVQ 512(R10), F0
-	WORD $0x6e22dc00 // fmul v0.4s, v0.4s, v2.4s
-	WORD $0x6e29df44 // fmul v4.4s, v26.4s, v9.4s
-	WORD $0x6e21dc65 // fmul v5.4s, v3.4s, v1.4s
+	WORD $0x6e25dc00 // fmul v0.4s, v0.4s, v5.4s
+	WORD $0x6e30df42 // fmul v2.4s, v26.4s, v16.4s
+	WORD $0x6e21dc64 // fmul v4.4s, v3.4s, v1.4s
+	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
 	WORD $0x4e24d400 // fadd v0.4s, v0.4s, v4.4s
-	WORD $0x4e25d400 // fadd v0.4s, v0.4s, v5.4s
-	WORD $0x6e22df5a // fmul v26.4s, v26.4s, v2.4s
-	FMOVQ 544(R10), F4
-	WORD $0x6e29dc84 // fmul v4.4s, v4.4s, v9.4s
-	FMOVQ 608(R10), F5
-	WORD $0x6e21dca6 // fmul v6.4s, v5.4s, v1.4s
-	WORD $0x4e24d75a // fadd v26.4s, v26.4s, v4.4s
+	WORD $0x6e25df5a // fmul v26.4s, v26.4s, v5.4s
+	FMOVQ 544(R10), F2
+	WORD $0x6e30dc42 // fmul v2.4s, v2.4s, v16.4s
+	FMOVQ 608(R10), F4
+	WORD $0x6e21dc86 // fmul v6.4s, v4.4s, v1.4s
+	WORD $0x4e22d75a // fadd v26.4s, v26.4s, v2.4s
 	WORD $0x4e26d75a // fadd v26.4s, v26.4s, v6.4s
-	WORD $0x6e22dc63 // fmul v3.4s, v3.4s, v2.4s
-	WORD $0x6e29dca5 // fmul v5.4s, v5.4s, v9.4s
+	WORD $0x6e25dc63 // fmul v3.4s, v3.4s, v5.4s
+	WORD $0x6e30dc84 // fmul v4.4s, v4.4s, v16.4s
 	WORD $0x6e21df39 // fmul v25.4s, v25.4s, v1.4s
-	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
+	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
 	WORD $0x4e39d463 // fadd v3.4s, v3.4s, v25.4s
 	// Gather bytes 16 to 31 of contacts.MotionB.
 	FMOVQ 16(R6), F1
@@ -1430,7 +1494,7 @@ loop:
 	WORD $0x6e28dd29 // fmul v9.4s, v9.4s, v8.4s
 	ADD $3136, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ 0(R3), F8
+	FMOVQ 16(R3), F8
 	WORD $0x6ea8e539 // fcmgt v25.4s, v9.4s, v8.4s
 	WORD $0x6e681d39 // bsl v25.16b, v9.16b, v8.16b
 	FMOVQ F25, 1344(R10) // contacts.Points[0].Push
@@ -1828,7 +1892,7 @@ loop:
 	WORD $0x4e30d529 // fadd v9.4s, v9.4s, v16.4s
 	ADD $3072, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ 0(R3), F15
+	FMOVQ 16(R3), F15
 	WORD $0x6eafe450 // fcmgt v16.4s, v2.4s, v15.4s
 	WORD $0x6e6f1c50 // bsl v16.16b, v2.16b, v15.16b
 	WORD $0x4e30d529 // fadd v9.4s, v9.4s, v16.4s
@@ -2037,13 +2101,13 @@ loop:
 	WORD $0x6e31de27 // fmul v7.4s, v17.4s, v17.4s
 	WORD $0x6e21dc3b // fmul v27.4s, v1.4s, v1.4s
 	WORD $0x4e3bd4e7 // fadd v7.4s, v7.4s, v27.4s
-	FMOVQ 48(R3), F27
+	FMOVQ 64(R3), F27
 	FMOVQ F14, 32(R2)
 	WORD $0x6ebbe4ee // fcmgt v14.4s, v7.4s, v27.4s
 	WORD $0x6e7b1cee // bsl v14.16b, v7.16b, v27.16b
 	WORD $0x6ea1f9ce // fsqrt v14.4s, v14.4s
 	WORD $0x6e2efc00 // fdiv v0.4s, v0.4s, v14.4s
-	FMOVQ 16(R3), F7
+	FMOVQ 32(R3), F7
 	WORD $0x6ea0e4ee // fcmgt v14.4s, v7.4s, v0.4s
 	WORD $0x6e671c0e // bsl v14.16b, v0.16b, v7.16b
 	ADD $3968, R10, R0
@@ -2261,7 +2325,7 @@ TEXT ·finishPointContactsNEON(SB), 0, $80-56
 loop:
 	// Scatter bytes 80 to 95 of links.Manifold.
 	FMOVQ 1344(R10), F0
-	FMOVQ 0(R3), F1
+	FMOVQ 16(R3), F1
 	WORD $0x4ec13802 // zip1 v2.2d, v0.2d, v1.2d
 	WORD $0x4ec17800 // zip2 v0.2d, v0.2d, v1.2d
 	WORD $0x4ec13823 // zip1 v3.2d, v1.2d, v1.2d
@@ -2413,7 +2477,7 @@ loop:
 	WORD $0x4ea41c64 // orr v4.16b, v3.16b, v4.16b
 	FMOVQ 2240(R10), F6
 	WORD $0x6ea0f8c6 // fneg v6.4s, v6.4s
-	FMOVQ 16(R3), F7
+	FMOVQ 32(R3), F7
 	WORD $0x6ee41c27 // bif v7.16b, v1.16b, v4.16b
 	// Scatter bytes 48 to 63 of links.Manifold.
 	WORD $0x4ec63848 // zip1 v8.2d, v2.2d, v6.2d
@@ -2431,7 +2495,7 @@ loop:
 	WORD $0x4e601c82 // bic v2.16b, v4.16b, v0.16b
 	WORD $0x4e641c00 // bic v0.16b, v0.16b, v4.16b
 	WORD $0x4ea01c42 // orr v2.16b, v2.16b, v0.16b
-	FMOVQ 112(R3), F0
+	FMOVQ 128(R3), F0
 	WORD $0x4e201c42 // and v2.16b, v2.16b, v0.16b
 	VADDV V2.S4, V2
 	VMOV V2.S[0], R1
@@ -2443,7 +2507,7 @@ loop:
 	FMOVQ 32(R2), F0
 	WORD $0x6ea0e4c0 // fcmgt v0.4s, v6.4s, v0.4s
 	WORD $0x4e201c60 // and v0.16b, v3.16b, v0.16b
-	FMOVQ 112(R3), F2
+	FMOVQ 128(R3), F2
 	WORD $0x4e221c00 // and v0.16b, v0.16b, v2.16b
 	VADDV V0.S4, V0
 	VMOV V0.S[0], R1
@@ -2458,7 +2522,7 @@ loop:
 	FMOVQ 0(R2), F1
 	WORD $0x6ea1e4c6 // fcmgt v6.4s, v6.4s, v1.4s
 	WORD $0x4e261c00 // and v0.16b, v0.16b, v6.16b
-	FMOVQ 112(R3), F1
+	FMOVQ 128(R3), F1
 	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
 	VADDV V0.S4, V0
 	VMOV V0.S[0], R1
@@ -2499,7 +2563,7 @@ TEXT ·bouncePointContactsNEON(SB), 0, $112-56
 
 loop:
 	FMOVQ 2400(R10), F0
-	FMOVQ 0(R3), F1
+	FMOVQ 16(R3), F1
 	WORD $0x6ea1e402 // fcmgt v2.4s, v0.4s, v1.4s
 	FMOVQ 1952(R10), F3
 	WORD $0x6ea1e463 // fcmgt v3.4s, v3.4s, v1.4s
@@ -2620,7 +2684,7 @@ loop:
 	FMOVQ 1280(R10), F14
 	WORD $0x6e611dc4 // bsl v4.16b, v14.16b, v1.16b
 	FMOVQ 2368(R10), F14
-	FMOVQ 64(R3), F30
+	FMOVQ 0(R3), F30
 	WORD $0x6e3eddde // fmul v30.4s, v14.4s, v30.4s
 	WORD $0x4e3ed463 // fadd v3.4s, v3.4s, v30.4s
 	WORD $0x6e23dc63 // fmul v3.4s, v3.4s, v3.4s
@@ -2846,20 +2910,22 @@ loop:
 done:
 	RET
 
-DATA constants<>+0(SB)/8, $0x0000000000000000
-DATA constants<>+8(SB)/8, $0x0000000000000000
-DATA constants<>+16(SB)/8, $0x3f8000003f800000
-DATA constants<>+24(SB)/8, $0x3f8000003f800000
-DATA constants<>+32(SB)/8, $0xbf800000bf800000
-DATA constants<>+40(SB)/8, $0xbf800000bf800000
-DATA constants<>+48(SB)/8, $0x0da242600da24260
-DATA constants<>+56(SB)/8, $0x0da242600da24260
-DATA constants<>+64(SB)/8, $0x3f0000003f000000
-DATA constants<>+72(SB)/8, $0x3f0000003f000000
-DATA constants<>+80(SB)/8, $0x3a83126f3a83126f
-DATA constants<>+88(SB)/8, $0x3a83126f3a83126f
-DATA constants<>+96(SB)/8, $0x3f19999a3f19999a
-DATA constants<>+104(SB)/8, $0x3f19999a3f19999a
-DATA constants<>+112(SB)/8, $0x0000002000000010
-DATA constants<>+120(SB)/8, $0x0000008000000040
-GLOBL constants<>(SB), RODATA|NOPTR, $128
+DATA constants<>+0(SB)/8, $0x3f0000003f000000
+DATA constants<>+8(SB)/8, $0x3f0000003f000000
+DATA constants<>+16(SB)/8, $0x0000000000000000
+DATA constants<>+24(SB)/8, $0x0000000000000000
+DATA constants<>+32(SB)/8, $0x3f8000003f800000
+DATA constants<>+40(SB)/8, $0x3f8000003f800000
+DATA constants<>+48(SB)/8, $0xbf800000bf800000
+DATA constants<>+56(SB)/8, $0xbf800000bf800000
+DATA constants<>+64(SB)/8, $0x0da242600da24260
+DATA constants<>+72(SB)/8, $0x0da242600da24260
+DATA constants<>+80(SB)/8, $0x3e8000003e800000
+DATA constants<>+88(SB)/8, $0x3e8000003e800000
+DATA constants<>+96(SB)/8, $0x3a83126f3a83126f
+DATA constants<>+104(SB)/8, $0x3a83126f3a83126f
+DATA constants<>+112(SB)/8, $0x3f19999a3f19999a
+DATA constants<>+120(SB)/8, $0x3f19999a3f19999a
+DATA constants<>+128(SB)/8, $0x0000002000000010
+DATA constants<>+136(SB)/8, $0x0000008000000040
+GLOBL constants<>(SB), RODATA|NOPTR, $144

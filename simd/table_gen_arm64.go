@@ -372,7 +372,7 @@ func finishFixedJointsNEON(joints []kernel.JointBatch, links []kernel.JointLinks
 
 // The assembly assumes these sizes.
 var (
-	_ [1088]byte = [unsafe.Sizeof(kernel.BodyBatch{})]byte{}
+	_ [992]byte  = [unsafe.Sizeof(kernel.BodyBatch{})]byte{}
 	_ [384]byte  = [unsafe.Sizeof(kernel.BodyLinks{})]byte{}
 	_ [288]byte  = [unsafe.Sizeof(kernel.BoundsBatch{})]byte{}
 	_ [224]byte  = [unsafe.Sizeof(kernel.KeepBatch{})]byte{}

@@ -8,6 +8,7 @@ import (
 	"github.com/archipelago-physics/archipelago/internal/body"
 	"github.com/archipelago-physics/archipelago/internal/buffer"
 	"github.com/archipelago-physics/archipelago/internal/pair"
+	"github.com/archipelago-physics/archipelago/internal/probe"
 	"github.com/archipelago-physics/archipelago/internal/sim"
 )
 
@@ -21,6 +22,8 @@ type constraintGraph struct {
 	// firstEdge holds where the edges of each block of the active list begin.
 	firstEdge            []int
 	countTask, writeTask func(worker, block int)
+	nearby               []int32
+	probe                probe.Workspace
 }
 
 func newConstraintGraph(s *sim.State, narrow *narrowPhase) *constraintGraph {
@@ -36,9 +39,10 @@ func (s *constraintGraph) update() {
 		}
 	}
 	// A kinematic body that moves, however slowly, keeps what it touches awake.
-	for _, identity := range s.Bodies.Of[body.Kinematic].Identity {
+	for row, identity := range s.Bodies.Of[body.Kinematic].Identity {
 		if s.Bodies.Slots[identity.Slot].Moving {
 			s.Disturb(identity.Slot)
+			s.wakeInPath(row)
 		}
 	}
 	// Parted pairs can wait for the next broad phase, which has to merge anyway.
@@ -55,6 +59,32 @@ func (s *constraintGraph) update() {
 		s.listEdges()
 	}
 	s.Solver.Plan()
+}
+
+// wakeInPath wakes the CCD bodies that a kinematic body is about to strike, since only an awake
+// body is swept.
+func (s *constraintGraph) wakeInPath(row int) {
+	box, fast := kinematicReach(s.State, row)
+	if !fast || s.Census.CCD == 0 {
+		return
+	}
+	c := &s.Bodies.Of[body.Kinematic]
+	slot, dt := c.Identity[row].Slot, s.Settings.Step()
+	path := restingPath(s.State, slot)
+	path.Move, path.Turn = c.Velocity[row].Linear.Scale(dt), c.Velocity[row].Angular.Scale(dt)
+	s.nearby = s.Tree.AppendOverlaps(s.nearby[:0], box)
+	// Waking one would change the answer for the others of its island, so all are judged first.
+	s.nearby = slices.DeleteFunc(s.nearby, func(other int32) bool {
+		if s.Bodies.Slots[other].Kind != body.Asleep || !s.IsCCD(other) || !s.MayPair(slot, other) || c.Collider[row].Sensor {
+			return true
+		}
+		target := restingPath(s.State, other)
+		_, _, hit := s.probe.TimeOfImpact(&path, &target, 1)
+		return !hit
+	})
+	for _, other := range s.nearby {
+		s.Wake(other)
+	}
 }
 
 func (s *constraintGraph) apply(e *pair.Entry) {

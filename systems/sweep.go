@@ -73,24 +73,24 @@ func (s *sweep) all(task func(worker, block int)) {
 func (s *sweep) update() {
 	haste, awake := s.Graph.Haste, &s.Bodies.Of[body.Awake]
 	s.flights, s.flightOf = buffer.Reserve(s.flights[:0], len(haste)), buffer.Extend(s.flightOf, len(haste))
-	if len(haste) == 0 || s.Kernels.MaxColumn(haste) <= 1 {
+	// A CCD body need not be fast itself to be passed by a kinematic one.
+	threatened := s.Census.CCD > 0 && anyFastKinematic(s.State)
+	if !threatened && s.Kernels.MaxColumn(haste) <= 1 {
 		return
 	}
-	anyCCD := false
 	for row, h := range haste {
-		if h > 1 && !awake.Collider[row].Sensor {
+		if (h > 1 || threatened && awake.Rigid[row].CCD) && !awake.Collider[row].Sensor {
 			s.flights = append(s.flights, flight{slot: awake.Identity[row].Slot, row: int32(row), share: 1, other: body.World})
 			s.flightOf[row] = int32(len(s.flights))
-			anyCCD = anyCCD || awake.Rigid[row].CCD
 		}
 	}
 	s.Out.Stats.Swept = len(s.flights)
 
 	s.all(s.staticTask)
-	if anyCCD {
+	if s.Census.CCD > 0 {
 		s.stopAtMovers()
 	}
-	if s.Sensors > 0 {
+	if s.Census.Sensors > 0 {
 		s.all(s.sensorTask)
 		s.tripSensors()
 	}
@@ -100,14 +100,19 @@ func (s *sweep) update() {
 	}
 }
 
+// restingPath returns the path of a body that stays where it is.
+func restingPath(s *sim.State, slot int32) probe.Sweep {
+	shape, pose := s.Shape(slot), s.Bodies.Pose(slot)
+	return probe.Sweep{Shape: shape, LocalCenter: sim.CenterOf(shape), From: geom.Pose{Position: pose.Position, Rotation: pose.Rotation}}
+}
+
 // pathOf returns the path that the solver gave a body.
 func (s *sweep) pathOf(slot int32) probe.Sweep {
-	c, row := s.Bodies.At(slot)
-	shape, pose := s.Shape(slot), &c.Pose[row]
-	path := probe.Sweep{Shape: shape, LocalCenter: sim.CenterOf(shape), From: geom.Pose{Position: pose.Position, Rotation: pose.Rotation}}
+	path := restingPath(s.State, slot)
 	if s.Bodies.Slots[slot].Moving {
+		c, row := s.Bodies.At(slot)
 		travel := &c.Travel[row]
-		path.From = geom.Pose{Position: pose.Position.Sub(travel.Move), Rotation: travel.From}
+		path.From = geom.Pose{Position: path.From.Position.Sub(travel.Move), Rotation: travel.From}
 		path.Move, path.Turn = travel.Move, travel.Turn
 	}
 	return path

@@ -9,6 +9,7 @@ import (
 	"github.com/archipelago-physics/archipelago/internal/body"
 	"github.com/archipelago-physics/archipelago/internal/buffer"
 	"github.com/archipelago-physics/archipelago/internal/probe"
+	"github.com/archipelago-physics/archipelago/internal/sim"
 )
 
 // movers is the memory for sweeping CCD bodies against those that are not static.
@@ -37,7 +38,7 @@ func (s *sweep) stopAtMovers() {
 	m.tree.Optimize()
 	m.slack = 0
 	for row, haste := range s.Graph.Haste {
-		if s.flightOf[row] == 0 && haste <= 1 {
+		if haste <= 1 {
 			m.slack = max(m.slack, haste/awake.Mass[row].PerSafeMove)
 		}
 	}
@@ -66,9 +67,7 @@ func (s *sweep) flightAt(slot int32) *flight {
 }
 
 func (s *sweep) findMover(w *sweeper, f *flight) {
-	if !s.Bodies.Of[body.Awake].Rigid[f.row].CCD {
-		return
-	}
+	isCCD := s.IsCCD(f.slot)
 	// A cast visits far fewer bodies than the bounds of a long diagonal path hold.
 	w.candidates = w.candidates[:0]
 	length := f.path.Move.Length()
@@ -77,12 +76,13 @@ func (s *sweep) findMover(w *sweeper, f *flight) {
 		w.candidates = append(w.candidates, other)
 		return length
 	}
-	s.movers.tree.Cast(start, f.path.Move.Normalize(), length, collect)
-	s.Tree.Cast(start.Expand(s.movers.slack), f.path.Move.Normalize(), length, collect)
+	direction := cmp.Or(f.path.Move.Normalize(), geom.V(1, 0, 0))
+	s.movers.tree.Cast(start, direction, length, collect)
+	s.Tree.Cast(start.Expand(s.movers.slack), direction, length, collect)
 
 	f.when = 1
 	for _, other := range slices.Compact(s.bySerial(w.candidates)) {
-		if !s.blocks(f.slot, other) {
+		if !isCCD && !s.IsCCD(other) || !s.blocks(f.slot, other) {
 			continue
 		}
 		var obstacle probe.Sweep
@@ -118,4 +118,24 @@ func (s *sweep) meet(f *flight) {
 	ride := f.path
 	ride.From, ride.Move, ride.Turn = at, carried.Position.Sub(at.Position), geom.Vec3{}
 	f.path.Move = f.path.Move.AddScaled(ride.Move, s.firstStatic(s.workers[0], f.slot, &ride))
+}
+
+// kinematicReach returns the box that a kinematic body sweeps in this step, if it moves further
+// than contacts are made ahead.
+func kinematicReach(s *sim.State, row int) (geom.AABB, bool) {
+	c := &s.Bodies.Of[body.Kinematic]
+	pose, move := &c.Pose[row], c.Velocity[row].Linear.Scale(s.Settings.Step())
+	if move.Length()+float32(c.Velocity[row].Angular.Length()*pose.Reach*s.Settings.Step()) <= sim.Margin {
+		return geom.AABB{}, false
+	}
+	return boundsOf(&probe.Sweep{Shape: s.Shape(c.Identity[row].Slot), From: geom.Pose{Position: pose.Position}, Move: move}), true
+}
+
+func anyFastKinematic(s *sim.State) bool {
+	for row := range s.Bodies.Of[body.Kinematic].Identity {
+		if _, fast := kinematicReach(s, row); fast {
+			return true
+		}
+	}
+	return false
 }

@@ -21,7 +21,6 @@ type BodyBatch struct {
 	LinearDecay  Lanes
 	AngularDecay Lanes
 	Euler        Vec3Lanes
-	Inertia      Vec3Lanes
 	// Haste is the step's travel over the safe travel; above 1 the body needs a sweep.
 	Haste Lanes
 	// Drowsy is set where the body has rested long enough to sleep.

@@ -62,8 +62,8 @@ func (s *State) renumber() {
 func (s *State) Fit(slot int32, r components.RigidBody, collider components.Collider) {
 	c, row := s.Bodies.At(slot)
 	shape := s.Catalog.Shapes[collider.Shape]
-	s.countSensor(&c.Collider[row], -1)
-	s.countSensor(&collider, +1)
+	s.Census.count(&c.Rigid[row], &c.Collider[row], -1)
+	s.Census.count(&r, &collider, +1)
 	c.Rigid[row], c.Collider[row] = r, collider
 	c.Pose[row].Reach = shape.Reach()
 	if IsBall(shape) {
@@ -73,12 +73,6 @@ func (s *State) Fit(slot int32, r components.RigidBody, collider components.Coll
 	if r.Type != components.Static {
 		c.Mass[row], c.Extent[row] = s.massRow(r, collider), extentRow(shape)
 		c.Fat[row].Padding = min(MaxPadding, PaddingShare*shape.Reach())
-	}
-}
-
-func (s *State) countSensor(c *components.Collider, change int) {
-	if c.Sensor {
-		s.Sensors += change
 	}
 }
 

@@ -18,7 +18,8 @@ func (s *State) RemoveBody(slot int32) {
 	}
 	s.RemoveCharacter(slot)
 	s.withdraw(slot)
-	s.countSensor(s.Bodies.Collider(slot), -1)
+	c, row := s.Bodies.At(slot)
+	s.Census.count(&c.Rigid[row], &c.Collider[row], -1)
 	s.Store.Remove(slot)
 }
 

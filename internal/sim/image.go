@@ -15,7 +15,7 @@ type Image struct {
 	settings   Settings
 	steps      uint64
 	lastSerial uint32
-	sensors    int
+	census     Census
 	mayBeIdle  bool
 	// slots runs parallel to the rows of columns.
 	slots      [body.Kinds][]body.Slot
@@ -65,7 +65,7 @@ func (s *State) CaptureStatic(slot int32) StaticImage {
 
 // Capture copies the state.
 func (s *State) Capture(to *Image) {
-	to.settings, to.steps, to.lastSerial, to.sensors, to.mayBeIdle = s.Settings, s.Steps, s.LastSerial, s.Sensors, s.MayBeIdle
+	to.settings, to.steps, to.lastSerial, to.census, to.mayBeIdle = s.Settings, s.Steps, s.LastSerial, s.Census, s.MayBeIdle
 	for kind := body.Kinematic; kind < body.Kinds; kind++ {
 		c := &s.Bodies.Of[kind]
 		copyColumns(&to.columns[kind], c)
@@ -116,7 +116,7 @@ func (s *State) Restore(from *Image, slots []int32, staticAt func(slot int32) *S
 		s.Search(slot)
 	}
 
-	s.Settings, s.Steps, s.LastSerial, s.Sensors, s.MayBeIdle = from.settings, from.steps, from.lastSerial, from.sensors, from.mayBeIdle
+	s.Settings, s.Steps, s.LastSerial, s.Census, s.MayBeIdle = from.settings, from.steps, from.lastSerial, from.census, from.mayBeIdle
 	s.Retune()
 	buffer.Copy(&s.Woken, from.woken)
 	buffer.Copy(&s.Characters, from.characters)

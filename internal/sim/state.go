@@ -47,8 +47,7 @@ type State struct {
 	// Searchers are the slots that are due to look for pairs. It may name a slot twice, or an
 	// empty one; body.Slot.Searching decides.
 	Searchers []int32
-	// Sensors counts the bodies that are.
-	Sensors int
+	Census    Census
 	// MayBeIdle is set when an active pair may have no moving body.
 	MayBeIdle bool
 
@@ -63,6 +62,24 @@ type State struct {
 	Woken []body.ID
 	// members is scratch for an island's bodies.
 	members []int32
+}
+
+// Census counts the bodies that need work which a world without them can skip.
+type Census struct{ Sensors, CCD int }
+
+func (c *Census) count(r *components.RigidBody, collider *components.Collider, change int) {
+	if collider.Sensor {
+		c.Sensors += change
+	}
+	if r.CCD {
+		c.CCD += change
+	}
+}
+
+// IsCCD reports whether a body asks to be swept against moving ones.
+func (s *State) IsCCD(slot int32) bool {
+	c, row := s.Bodies.At(slot)
+	return c.Rigid[row].CCD
 }
 
 // Catalog resolves handles. Its slices only ever grow, so a copy stays valid while the game adds more.

@@ -31,9 +31,6 @@ func prepareBodies(k *Kernel) {
 
 	b.LinearDecay, b.AngularDecay = mass.LinearDecay, mass.AngularDecay
 	b.Euler = mass.Euler
-	// Only ratios matter to the gyroscopic term, and they stay within float32 for any mass.
-	largest := mass.InverseInertia.X.Max(mass.InverseInertia.Y).Max(mass.InverseInertia.Z)
-	b.Inertia = mass.InverseInertia.Map(largest.Over)
 	b.Move, b.Turn = Vec3{}, Vec3{}
 
 	motion := b.Motion.Gather()
@@ -63,17 +60,21 @@ func (b *BodyBatch) predict(d Displacement, t *Tuning) {
 	b.PredictedTurn = turn.Add(b.gyroscopic(turn))
 }
 
-// gyroscopic returns the change of spin that Euler's equations give in one substep. It takes a
-// midpoint step and then restores the kinetic energy, so it neither blows up nor runs down.
+// gyroscopic returns the change of spin that Euler's equations, θ' = f(θ), give in one substep.
+// It is Kahan's linearly implicit step, (1 − ½∂f/∂θ)⁻¹·f, whose orbits stay closed for a free body
+// (Hirota and Kimura, 2000). An explicit step makes a fast disc's wobble grow, and the usual
+// backward one bleeds it away.
 func (b *BodyBatch) gyroscopic(turn Vec3) Vec3 {
 	axes := b.Principal.Basis()
-	rate := func(w Vec3) Vec3 { return b.Euler.Mul(Vec3{X: w.Y.Mul(w.Z), Y: w.Z.Mul(w.X), Z: w.X.Mul(w.Y)}) }
-	energy := func(w Vec3) Float { return w.Mul(b.Inertia).Dot(w) }
-	before := axes.In(turn)
-	after := before.Add(rate(before.AddScaled(rate(before), Const(0.5))))
-	const least = 1e-20 // makes the ratio 1 for a body at rest
-	restore := energy(before).Add(Const(least)).Div(energy(after).Add(Const(least))).Sqrt()
-	return axes.Out(after.Scale(restore).Sub(before))
+	w, one := axes.In(turn), Const(1)
+	rate := b.Euler.Mul(Vec3{X: w.Y.Mul(w.Z), Y: w.Z.Mul(w.X), Z: w.X.Mul(w.Y)})
+	k := b.Euler.Scale(Const(-0.5))
+	x := Vec3{X: one, Y: k.X.Mul(w.Z), Z: k.X.Mul(w.Y)}
+	y := Vec3{X: k.Y.Mul(w.Z), Y: one, Z: k.Y.Mul(w.X)}
+	z := Vec3{X: k.Z.Mul(w.Y), Y: k.Z.Mul(w.X), Z: one}
+	// The determinant stays positive: no factor of Euler exceeds 1, nor θ Tuning.MaxTurn.
+	adjugate := Basis{y.Cross(z), z.Cross(x), x.Cross(y)}
+	return axes.Out(adjugate.Out(rate).Scale(x.Dot(adjugate[0]).Inverse()))
 }
 
 func predictBodies(k *Kernel) {

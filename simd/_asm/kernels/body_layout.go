@@ -135,7 +135,7 @@ type BodyBatch struct {
 	// Fall and Spin are what gravity, forces and torques add to δ in each substep.
 	Fall, Spin                Vec3
 	LinearDecay, AngularDecay Float
-	Euler, Inertia            Vec3
+	Euler                     Vec3
 	// Haste is the step's travel over the safe travel; above 1 the body needs a sweep.
 	Haste Float
 	// Drowsy is set where the body has rested long enough to sleep.

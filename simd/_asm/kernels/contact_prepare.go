@@ -71,6 +71,12 @@ func (c contact) place(m *Manifold, a, b *Pose, t *Tuning) Basis {
 	s, u := m.Normal.Tangents()
 	c.Normal, c.S = axes.Out(m.Normal), axes.Out(s)
 	c.ArmB = axes.Out(center.Sub(m.Normal.Scale(m.Radius)))
+	if c.points < 4 {
+		// A body that rocks on a round base is righted by this arm. Taken at the start of the step,
+		// it would lag, and a lagging spring gains energy; so it is taken at the middle.
+		lead := m.Radius.Positive().Select(t.Substeps.Times(0.5), Const(0))
+		c.ArmB = c.ArmB.Add(c.b.Committed.Turn.Scale(lead).Limit(Const(0.25)).Cross(axes.Out(center)))
+	}
 	c.ArmA = c.ArmB.Add(axes.Out(offset))
 	if c.points > 1 {
 		for i := range c.points {
