@@ -95,7 +95,7 @@ func (p *Physics) write(r *view.Record, def *sim.Body) {
 	if retyped && def.Rigid.Type == components.Static {
 		def.Velocity = components.Velocity{}
 	}
-	if def.Velocity != m.Velocity || retyped && r.Rigid.Type == components.Static {
+	if def.Velocity != m.Velocity || retyped && (r.Rigid.Type == components.Static || def.Rigid.Type == components.Static) {
 		send(sim.SetVelocity)
 		m.VelocityFrom = step
 	}

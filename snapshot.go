@@ -127,6 +127,7 @@ func (p *Physics) captureGame(g *gameState) {
 func (l *eventLog) copy(from *eventLog) {
 	buffer.Copy(&l.shown, from.shown)
 	buffer.Copy(&l.arriving, from.arriving)
+	l.origin, l.originAt = from.origin, from.originAt
 }
 
 // lock keeps every producer from queuing a command, and so from reserving an ID.

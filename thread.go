@@ -81,6 +81,12 @@ func (r *runner) run(j *job) {
 		r.state.Tree.Optimize()
 		hook(&r.tick)
 		r.tick.Commands.mu.Lock()
+		// The hook saw the origin of the last step, and its commands come after any shift.
+		for i := range j.commands.Commands {
+			if c := &j.commands.Commands[i]; c.Op == sim.ShiftOrigin {
+				shiftCommands(&r.tick.Commands.batch, c.Vector)
+			}
+		}
 		j.commands.Take(&r.tick.Commands.batch)
 		r.tick.Commands.mu.Unlock()
 	}

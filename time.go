@@ -50,6 +50,7 @@ func (p *Physics) Update(frameTime time.Duration) error {
 		return err
 	}
 	if frameTime <= 0 {
+		p.events.shown = p.events.shown[:0] // or a game that goes on would read them twice
 		return fmt.Errorf("archipelago: frameTime is %v: want more than zero", frameTime)
 	}
 	p.beginFrame(false)

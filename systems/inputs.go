@@ -26,6 +26,7 @@ func (s *inputs) update() {
 		c.Refused = !s.apply(c)
 		s.SortEvents(events)
 	}
+	s.Restate()
 }
 
 // apply reports false if what the command names is gone.
@@ -44,8 +45,12 @@ func (s *inputs) apply(c *sim.Command) bool {
 	case sim.AddJoint:
 		return s.SetJoint(c.ID, &s.batch.Joints[c.Joint])
 	case sim.SetJoint:
-		_, ok := s.Joints.Find(c.ID)
-		return ok && s.SetJoint(c.ID, &s.batch.Joints[c.Joint])
+		slot, exists := s.Joints.Find(c.ID)
+		ok := exists && s.SetJoint(c.ID, &s.batch.Joints[c.Joint])
+		if exists && !ok && !c.Queued {
+			s.EndJoint(slot, sim.JointLost) // the game's component names the body that is gone
+		}
+		return ok
 	case sim.RemoveJoint:
 		slot, ok := s.Joints.Find(c.ID)
 		if ok {

@@ -128,11 +128,15 @@ func (s *State) SetVelocity(slot int32, v components.Velocity) {
 	velocity := &c.Velocity[row]
 	velocity.Linear = capped(v.Linear, s.Settings.MaxSpeed)
 	velocity.Angular = capped(v.Angular, maxTurn*s.Graph.Tuning.PerSubstep)
-	if moving := v != (components.Velocity{}); at.Kind == body.Kinematic && moving != at.Moving {
-		at.Moving = moving
-		s.listPairs(slot)
-		s.MayBeIdle = true
-		s.Report(slot)
+	if moving := v != (components.Velocity{}); at.Kind == body.Kinematic {
+		if moving != at.Moving {
+			at.Moving = moving
+			s.listPairs(slot)
+			s.MayBeIdle = true
+		}
+		if !moving {
+			s.Report(slot)
+		}
 	}
 }
 
@@ -150,6 +154,18 @@ func (s *State) Report(slot int32) {
 	at := &s.Bodies.Slots[slot]
 	s.Out.Bodies = append(s.Out.Bodies, s.StateOf(&s.Bodies.Of[at.Kind], int(at.Row)))
 	s.Out.Bodies[len(s.Out.Bodies)-1].Asleep = at.Kind == body.Asleep
+}
+
+// Restate renews the reports of kinematic bodies that stopped, once all of a step's commands have
+// applied: a later one may have moved, changed or removed them.
+func (s *State) Restate() {
+	reports := s.Out.Bodies
+	s.Out.Bodies = reports[:0]
+	for i := range reports {
+		if slot, ok := s.Bodies.Find(reports[i].ID); ok && s.Bodies.Slots[slot].Kind == body.Kinematic {
+			s.Report(slot)
+		}
+	}
 }
 
 // StateOf returns a row of moving bodies as the game sees it.
