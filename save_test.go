@@ -72,7 +72,7 @@ func TestLoadGoesOnWithTheSameBits(t *testing.T) {
 				}
 				file, before := straight.save(), len(loaded.entities())
 				restored := matchMust(loaded.Load(bytes.NewReader(file)))
-				loaded.roster = straight.roster.clone()
+				loaded.roster = straight.clone()
 				loaded.same("after Load", loaded.appearance(), straight.appearance())
 				if len(restored.Removed) != before || len(restored.Replaced) != len(loaded.entities()) || loaded.StepTime() != straight.StepTime() {
 					t.Fatalf("removed %d of %d and made %d of %d", len(restored.Removed), before, len(restored.Replaced), len(loaded.entities()))

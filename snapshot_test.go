@@ -28,7 +28,7 @@ type checkpoint struct {
 
 func (m *match) checkpoint(c *checkpoint) {
 	m.ok(m.Snapshot(&c.snapshot))
-	c.roster, c.appearance, c.entities = m.roster.clone(), m.appearance(), m.entities()
+	c.roster, c.appearance, c.entities = m.clone(), m.appearance(), m.entities()
 }
 
 // rewind restores a checkpoint, and checks what the game is told.

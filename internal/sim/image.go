@@ -83,7 +83,7 @@ func (s *State) Capture(to *Image) {
 	buffer.Copy(&to.woken, s.Woken)
 	buffer.Copy(&to.characters, s.Characters)
 	s.Islands.Capture(&to.islands)
-	s.Pairs.Capture(&to.pairs)
+	s.Pairs.Capture(&to.pairs, s.Pool)
 	s.Joints.Capture(&to.joints)
 }
 
@@ -121,7 +121,7 @@ func (s *State) Restore(from *Image, slots []int32, staticAt func(slot int32) *S
 	buffer.Copy(&s.Woken, from.woken)
 	buffer.Copy(&s.Characters, from.characters)
 	s.Islands.Restore(&from.islands)
-	s.Pairs.Restore(&from.pairs)
+	s.Pairs.Restore(&from.pairs, s.Pool)
 	s.Joints.Restore(&from.joints)
 	s.Graph.Rewired = true
 }
