@@ -171,12 +171,12 @@ func carrierOf(s *sim.State, slot int32) body.ID {
 			oldest = at
 		}
 	}
-	for number := range s.Pairs.Of.At(slot) {
+	for number := range s.Pairs.Of.At(slot).Edges {
 		if pair := &s.Pairs.All[number]; pair.Count > 0 {
 			consider(pair.Other(slot))
 		}
 	}
-	for number := range s.Joints.Of.At(slot) {
+	for number := range s.Joints.Of.At(slot).Edges {
 		j := &s.Joints.All[number]
 		if _, holds := j.Class(); holds && j.A != body.World {
 			consider(j.A + j.B - slot)

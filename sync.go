@@ -8,7 +8,6 @@ import (
 	"github.com/mlange-42/arche/ecs"
 
 	"github.com/archipelago-physics/archipelago/components"
-	_ "github.com/archipelago-physics/archipelago/internal/adjacency" // Go inlines Lists.At, so that loops over it do not allocate, only where this is imported
 	"github.com/archipelago-physics/archipelago/internal/scan"
 	"github.com/archipelago-physics/archipelago/internal/sim"
 	"github.com/archipelago-physics/archipelago/internal/view"

@@ -43,7 +43,7 @@ func (t *Tick) AppendTouches(dst []Touch, id BodyID) []Touch {
 	if !ok {
 		return dst
 	}
-	for number := range s.Pairs.Of.At(slot) {
+	for number := range s.Pairs.Of.At(slot).Edges {
 		pair := &s.Pairs.All[number]
 		manifolds := s.Pairs.ManifoldsOf(pair)
 		for i := range manifolds {

@@ -27,7 +27,7 @@ type plan struct {
 
 	// groupOfIsland holds group numbers from 1, and is all zero between packings.
 	groupOfIsland []int32
-	// places is indexed by slot, and means something only for awake bodies.
+	// places runs parallel to the awake bodies' rows.
 	places          []place
 	movingKinematic group
 }
@@ -81,7 +81,7 @@ func (p *plan) pack(g *graph.Graph) {
 func (p *plan) packBodies(g *graph.Graph) {
 	awake := g.Bodies.Of[body.Awake].Identity
 	p.groupOfIsland = buffer.Extend(p.groupOfIsland, len(g.Islands.All))
-	p.places = buffer.Extend(p.places, len(g.Bodies.Slots))
+	p.places = buffer.Resize(p.places, len(awake))
 	p.groups = buffer.Reserve(p.groups[:0], len(awake)/groupBodies+1)
 	g.Shape.Islands, g.Shape.LargestIsland = 0, 0
 
@@ -115,7 +115,7 @@ func (p *plan) packBodies(g *graph.Graph) {
 	for row, identity := range awake {
 		into := p.groupOfIsland[g.Islands.Of(identity.Slot)] - 1
 		group := &p.groups[into]
-		p.places[identity.Slot] = place{into, int32(len(group.rows))}
+		p.places[row] = place{into, int32(len(group.rows))}
 		group.rows = append(group.rows, int32(row))
 	}
 	for _, identity := range awake {
@@ -132,14 +132,14 @@ func (p *plan) packEdges(g *graph.Graph) {
 		case slots[slot].Kind == body.Kinematic:
 			return place{-1, driven}
 		}
-		return p.places[slot]
+		return p.places[slots[slot].Row]
 	}
 	for _, e := range g.Edges {
 		end := e.B
 		if slots[end].Kind != body.Awake {
 			end = e.A
 		}
-		p.groups[p.places[end].group].edgeCount++
+		p.groups[p.places[slots[end].Row].group].edgeCount++
 	}
 
 	n := len(g.Edges)

@@ -131,7 +131,7 @@ func (s *constraintGraph) listJoints() {
 	joints := &s.Joints
 	joints.Active = buffer.Reserve(joints.Active[:0], len(joints.All))
 	for _, identity := range s.Bodies.Of[body.Awake].Identity {
-		for slot := range joints.Of.At(identity.Slot) {
+		for slot := range joints.Of.At(identity.Slot).Edges {
 			j := &joints.All[slot]
 			if _, holds := j.Class(); holds && (j.B == identity.Slot || !s.isAwake(j.B)) {
 				joints.Active = append(joints.Active, slot)

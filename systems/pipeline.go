@@ -10,7 +10,6 @@ import (
 	"runtime/trace"
 	"time"
 
-	_ "github.com/archipelago-physics/archipelago/internal/adjacency" // Go inlines Lists.At, so that loops over it do not allocate, only where this is imported
 	"github.com/archipelago-physics/archipelago/internal/sim"
 )
 

@@ -178,7 +178,7 @@ func (s *sweep) land(f *flight) {
 
 // isHeld reports whether something pushed on the body in this step, so that it did not fall freely.
 func (s *sweep) isHeld(slot int32) bool {
-	for id := range s.Pairs.Of.At(slot) {
+	for id := range s.Pairs.Of.At(slot).Edges {
 		manifolds := s.Pairs.ManifoldsOf(&s.Pairs.All[id])
 		for i := range manifolds {
 			if manifolds[i].Report.Pushed > 0 {

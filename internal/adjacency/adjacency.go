@@ -2,8 +2,6 @@
 package adjacency
 
 import (
-	"iter"
-
 	"github.com/archipelago-physics/archipelago/internal/buffer"
 )
 
@@ -53,18 +51,26 @@ func (l *Lists) Remove(edge, a, b int32) {
 // Any reports whether the body has an edge.
 func (l *Lists) Any(body int32) bool { return int(body) < len(l.first) && l.first[body] != 0 }
 
-// At yields the body's edges. The one being visited may be removed.
-func (l *Lists) At(body int32) iter.Seq[int32] {
-	return func(yield func(int32) bool) {
-		if !l.Any(body) {
+// List is one body's edges.
+type List struct {
+	lists *Lists
+	body  int32
+}
+
+// At returns a body's list.
+func (l *Lists) At(body int32) List { return List{l, body} }
+
+// Edges yields the list's edges. The one being visited may be removed. It is a method and not a
+// returned closure, so that a loop over it allocates nothing whether it is inlined or not.
+func (l List) Edges(yield func(int32) bool) {
+	if !l.lists.Any(l.body) {
+		return
+	}
+	for end := l.lists.first[l.body]; end != 0; {
+		next := l.lists.links[end].next
+		if !yield((end - 1) / 2) {
 			return
 		}
-		for end := l.first[body]; end != 0; {
-			next := l.links[end].next
-			if !yield((end - 1) / 2) {
-				return
-			}
-			end = next
-		}
+		end = next
 	}
 }

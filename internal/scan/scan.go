@@ -185,5 +185,6 @@ func (s *Scanner) sameTable(a, b ecs.Entity) bool {
 }
 
 func (s *Scanner) hashRows(start unsafe.Pointer, size uintptr) uint64 {
-	return maphash.Bytes(s.seed, unsafe.Slice((*byte)(start), size))
+	// As a string the rows are hashed in one go; maphash.Bytes chains 128 bytes at a time.
+	return maphash.Comparable(s.seed, unsafe.String((*byte)(start), size))
 }

@@ -10,10 +10,10 @@ import (
 // RemoveBody removes a body, closes what it had begun and wakes what it held.
 func (s *State) RemoveBody(slot int32) {
 	s.Disturb(slot)
-	for p := range s.Pairs.Of.At(slot) {
+	for p := range s.Pairs.Of.At(slot).Edges {
 		s.RemovePair(p)
 	}
-	for j := range s.Joints.Of.At(slot) {
+	for j := range s.Joints.Of.At(slot).Edges {
 		s.EndJoint(j, JointLost)
 	}
 	s.RemoveCharacter(slot)
@@ -68,7 +68,7 @@ func (s *State) Configure(slot int32, r components.RigidBody, collider component
 	// The old multipliers go too: they would fling a body that has become lighter.
 	s.remakePairs(slot)
 	s.Search(slot)
-	for j := range s.Joints.Of.At(slot) {
+	for j := range s.Joints.Of.At(slot).Edges {
 		s.Joints.Rows[j].Held, s.Joints.Rows[j].Free = [6]float32{}, kernel.FreeMultipliers{}
 		s.FitJoint(j)
 		s.LinkJoint(j)

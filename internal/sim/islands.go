@@ -56,13 +56,13 @@ func (s *State) WakeAll() {
 // Disturb wakes a body and all that touches it or is joined to it, and has its pairs checked.
 func (s *State) Disturb(slot int32) {
 	s.Wake(slot)
-	for id := range s.Pairs.Of.At(slot) {
+	for id := range s.Pairs.Of.At(slot).Edges {
 		s.listPair(id)
 		if p := &s.Pairs.All[id]; p.Count > 0 {
 			s.Wake(p.Other(slot))
 		}
 	}
-	for id := range s.Joints.Of.At(slot) {
+	for id := range s.Joints.Of.At(slot).Edges {
 		j := &s.Joints.All[id]
 		if _, holds := j.Class(); holds {
 			s.Wake(j.A + j.B - slot)

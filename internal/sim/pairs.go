@@ -89,7 +89,7 @@ func (s *State) SetTouching(p *pair.Pair, touching bool) {
 // remakePairs builds a changed body's pairs afresh. A touch that can go on is not interrupted.
 func (s *State) remakePairs(slot int32) {
 	// New pairs enter at the head of the list, which the loop has passed.
-	for id := range s.Pairs.Of.At(slot) {
+	for id := range s.Pairs.Of.At(slot).Edges {
 		old := s.Pairs.All[id]
 		s.dropPair(id)
 		if s.MayPair(old.A, old.B) {
@@ -110,7 +110,7 @@ func (s *State) listPair(id int32) {
 }
 
 func (s *State) listPairs(slot int32) {
-	for id := range s.Pairs.Of.At(slot) {
+	for id := range s.Pairs.Of.At(slot).Edges {
 		s.listPair(id)
 	}
 }

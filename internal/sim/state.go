@@ -13,7 +13,6 @@ import (
 	"github.com/archipelago-physics/archipelago/components"
 	"github.com/archipelago-physics/archipelago/ecs"
 	"github.com/archipelago-physics/archipelago/geom"
-	_ "github.com/archipelago-physics/archipelago/internal/adjacency" // Go inlines Lists.At, so that loops over it do not allocate, only where this is imported
 	"github.com/archipelago-physics/archipelago/internal/body"
 	"github.com/archipelago-physics/archipelago/internal/graph"
 	"github.com/archipelago-physics/archipelago/internal/island"

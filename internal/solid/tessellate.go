@@ -74,7 +74,7 @@ func (p *Piece) outline() []geom.Vec3 {
 	points := make([]geom.Vec3, 2*drawnRings+2)
 	for ring := range drawnRings + 1 {
 		sin, cos := geom.SinCos(float32(ring) * (math.Pi / 2 / drawnRings))
-		v := geom.V(0, height, 0).AddScaled(geom.V(sin, cos, 0), radius)
+		v := geom.V(0, height, 0).AddScaled(geom.V(sin, max(cos, 0), 0), radius) // the equator's cosine rounds below zero
 		points[ring], points[len(points)-1-ring] = geom.V(v.X, -v.Y, 0), v
 	}
 	return points
