@@ -49,7 +49,8 @@ func Moving(low, high, move vec64.Vec, limit float64) Path {
 // Meets reports whether the path touches box.
 func (p *Path) Meets(box *geom.AABB) bool {
 	if p.still {
-		return p.box.Overlaps(*box)
+		return p.box.Min.X <= box.Max.X && box.Min.X <= p.box.Max.X && p.box.Min.Y <= box.Max.Y && box.Min.Y <= p.box.Max.Y &&
+			p.box.Min.Z <= box.Max.Z && box.Min.Z <= p.box.Max.Z // Overlaps would copy both boxes
 	}
 	_, ok := p.enter(box)
 	return ok

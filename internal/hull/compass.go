@@ -11,7 +11,7 @@ import (
 const compassAbove, compassLimit = 8, 128
 
 // compass divides the directions into cells, and lists for each the few points that can lie
-// farthest along one of them. A search then takes four products and no branch, and gives the same
+// farthest along one of them. A search then takes four products, or seldom eight, and gives the same
 // answer as a scan.
 //
 // Directions are projected onto the octahedron |x| + |y| + |z| = 1, and each of its eight faces is
@@ -23,9 +23,11 @@ type compass struct {
 }
 
 // shortlist holds indices in rising order, with the last repeated to fill it.
-type shortlist [4]uint8
+type shortlist [2]quartet
 
-// crowded starts the shortlist of a cell with more than four candidates.
+type quartet [4]uint8
+
+// crowded starts the shortlist of a cell with more than eight candidates.
 const crowded = math.MaxUint8
 
 // cell returns the shortlist for a direction, or nil if the caller must scan.
@@ -38,16 +40,27 @@ func (c *compass) cell(dir geom.Vec3) *shortlist {
 	scale := c.scale / sum
 	octant := math.Float32bits(dir.X)>>31 | math.Float32bits(dir.Y)>>31<<1 | math.Float32bits(dir.Z)>>31<<2
 	cell := &c.cells[(int(size.X*scale)*c.side+int(size.Y*scale))*8+int(octant)]
-	if cell[0] == crowded {
+	if cell[0][0] == crowded {
 		return nil
 	}
 	return cell
 }
 
-// best returns the first index whose height is the greatest.
-func (s *shortlist) best(a, b, c, d float32) int {
-	key := func(height float32, index uint8) int64 { return rank(height)<<8 | int64(^index) }
-	return int(^uint8(max(key(a, s[0]), key(b, s[1]), key(c, s[2]), key(d, s[3]))))
+// isLong reports whether the second quartet holds anything new.
+func (s *shortlist) isLong() bool { return s[1][0] != s[0][3] }
+
+// key orders candidates by height, and then puts the first index ahead. indexOf undoes it.
+func key(height float32, index uint8) int64 { return rank(height)<<8 | int64(^index) }
+
+func indexOf(key int64) int { return int(^uint8(key)) }
+
+func (q *quartet) bestVertex(v []geom.Vec3, dir geom.Vec3) int64 {
+	return max(key(v[q[0]].Dot(dir), q[0]), key(v[q[1]].Dot(dir), q[1]), key(v[q[2]].Dot(dir), q[2]), key(v[q[3]].Dot(dir), q[3]))
+}
+
+func (q *quartet) bestFace(p []Plane, dir geom.Vec3) int64 {
+	return max(key(p[q[0]].Normal.Dot(dir), q[0]), key(p[q[1]].Normal.Dot(dir), q[1]),
+		key(p[q[2]].Normal.Dot(dir), q[2]), key(p[q[3]].Normal.Dot(dir), q[3]))
 }
 
 func (h *Hull) setCompasses() {
@@ -74,7 +87,7 @@ func newCompass(count int, point func(int) geom.Vec3) compass {
 	for at := range c.cells {
 		octant, row, column := at%8, at/8/side, at/8%side
 		if row+column >= side {
-			c.cells[at][0] = crowded
+			c.cells[at][0][0] = crowded
 			continue
 		}
 		signs := vec64.Vec{X: float64(1 - octant&1*2), Y: float64(1 - octant&2), Z: float64(1 - octant&4/2)}
@@ -115,11 +128,11 @@ func shortlistOf(heights [][4]float64, lead float64) shortlist {
 		if beaten {
 			continue
 		}
-		if count == len(list) {
-			return shortlist{crowded}
+		if count == 8 {
+			return shortlist{{crowded}}
 		}
-		for k := count; k < len(list); k++ {
-			list[k] = uint8(i)
+		for k := count; k < 8; k++ {
+			list[k/4][k%4] = uint8(i)
 		}
 		count++
 	}

@@ -48,7 +48,6 @@ func TestCompassAgreesWithScan(t *testing.T) {
 				}
 			}
 		}
-		t.Log(kind, listed, tried)
 		if kind == 0 && listed < tried*3/4 {
 			t.Errorf("only %d of %d searches of round hulls had a shortlist", listed, tried)
 		}

@@ -46,8 +46,11 @@ func (h *Hull) Support(dir geom.Vec3) int {
 		return h.climber.support(dir)
 	}
 	if cell := h.toVertex.cell(dir); cell != nil {
-		v := h.Vertices
-		return cell.best(v[cell[0]].Dot(dir), v[cell[1]].Dot(dir), v[cell[2]].Dot(dir), v[cell[3]].Dot(dir))
+		best := cell[0].bestVertex(h.Vertices, dir)
+		if cell.isLong() {
+			best = max(best, cell[1].bestVertex(h.Vertices, dir))
+		}
+		return indexOf(best)
 	}
 	return h.scanVertices(dir)
 }
@@ -65,8 +68,11 @@ func (h *Hull) scanVertices(dir geom.Vec3) int {
 // BestFace returns the face whose normal is nearest to dir.
 func (h *Hull) BestFace(dir geom.Vec3) int {
 	if cell := h.toFace.cell(dir); cell != nil {
-		p := h.Planes
-		return cell.best(p[cell[0]].Normal.Dot(dir), p[cell[1]].Normal.Dot(dir), p[cell[2]].Normal.Dot(dir), p[cell[3]].Normal.Dot(dir))
+		best := cell[0].bestFace(h.Planes, dir)
+		if cell.isLong() {
+			best = max(best, cell[1].bestFace(h.Planes, dir))
+		}
+		return indexOf(best)
 	}
 	return h.scanFaces(dir)
 }
@@ -116,7 +122,7 @@ func (h *Hull) Bounds(m *geom.Mat3) geom.AABB {
 
 // span returns the least and the greatest of dir·x over the hull.
 func (h *Hull) span(dir geom.Vec3) (low, high float32) {
-	if h.climber != nil || len(h.Vertices) > 2*compassAbove {
+	if h.climber != nil {
 		return h.Vertices[h.Support(dir.Neg())].Dot(dir), h.Vertices[h.Support(dir)].Dot(dir)
 	}
 	least, greatest := int64(-(lowestRank + 1)), int64(lowestRank)

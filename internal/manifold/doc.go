@@ -15,4 +15,7 @@
 // Meshes, heightfields and compounds collide piece by piece (pieces.go, triangle.go). Contacts that
 // are artefacts of a seam between flush pieces are then corrected or dropped (skim.go, seams.go),
 // and the rest merged by normal (merge.go). Every threshold is in tolerances.go.
+//
+// The engine collides plain boxes, spheres and capsules in SIMD kernels where it can. This package
+// takes the pairs that they are not sure of, and is their oracle (kernels_test.go).
 package manifold

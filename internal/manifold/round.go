@@ -115,3 +115,25 @@ func (x *axis) rimToBall(triangle, ball *solid.Piece) {
 	}
 	x.normal, x.gap, x.point = directionOr(offset, triangle.Normal), geom.Sqrt(distanceSq)-ball.Radius, ball.Position
 }
+
+// rimToCapsule finds the axis from a triangle's rim to a capsule. It reports false, and leaves x
+// alone, unless that axis parts the whole triangle from the spine by as much, which makes it the best.
+func (x *axis) rimToCapsule(triangle, capsule *solid.Piece) bool {
+	line := spine(capsule)
+	var offset, point geom.Vec3
+	var distanceSq float32
+	for i, corner := range &triangle.Corners {
+		onRim, onSpine := nearestPair(&segment{corner, triangle.Corners[next3[i]].Sub(corner)}, &line)
+		if to := onSpine.Sub(onRim); i == 0 || to.LengthSq() < distanceSq {
+			offset, point, distanceSq = to, onSpine, to.LengthSq()
+		}
+	}
+	distance := geom.Sqrt(distanceSq)
+	normal := offset.Scale(1 / distance)
+	const tolerance = 1e-4 // of the distance
+	if !(capsule.CoreSupport(normal.Neg()).Sub(triangle.CoreSupport(normal)).Dot(normal) > (1-tolerance)*distance) {
+		return false
+	}
+	x.normal, x.gap, x.point = normal, distance-capsule.Radius, point
+	return true
+}

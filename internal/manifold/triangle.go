@@ -43,6 +43,7 @@ func (w *Workspace) collideTriangle(a, b *solid.Piece, m *Manifold) float32 {
 	case over:
 	case isBall(b):
 		x.rimToBall(a, b)
+	case b.Kind == solid.Capsule && b.Radius > 0 && x.rimToCapsule(a, b):
 	case isBox(b):
 		if x.triangleToBox(a, b, w.margin); x.gap < w.margin {
 			w.search(a, b, &Cache{Axis: x.normal}, &x)

@@ -22,13 +22,17 @@ func sinkTo(start, depth float32) goal {
 
 // seek puts the pair at time t, and returns the velocity of the mover's centroid.
 func (w *Workspace) seek(t float32, mover *solid.Piece) vec64.Vec {
-	p, now := &w.pair, w.motion.start
-	if t > 0 {
-		now = w.motion.at(t)
+	p, m := &w.pair, &w.motion
+	if t != m.placed.t || mover != p.mover {
+		now := m.start
+		if t > 0 {
+			now = m.at(t)
+		}
+		p.placeMover(mover, now.center, &now.rotation)
+		m.placed.t, m.placed.velocity = t, now.velocity
 	}
-	p.placeMover(mover, now.center, &now.rotation)
 	p.setTarget(p.target)
-	return now.velocity
+	return m.placed.velocity
 }
 
 // advance returns the first time from t at which the pair is at its goal and may be closing, or

@@ -27,6 +27,11 @@ type motion struct {
 	spin  float32   // a bound on how fast the core's extent grows in any direction
 	drift float32   // a bound on the acceleration that a's turning lends the centroid
 	start moment
+	// placed is when the pair's mover stands.
+	placed struct {
+		t        float32
+		velocity vec64.Vec
+	}
 }
 
 // moment is the followed piece at one time, in a's frame.
@@ -101,6 +106,7 @@ func (m *motion) follow(piece *solid.Piece, p *pair) {
 	}
 	m.start = m.at(0)
 	p.placeMover(piece, m.start.center, &m.start.rotation)
+	m.placed.t, m.placed.velocity = 0, m.start.velocity
 	m.orbit = m.turnB.Cross(m.rotation.Rotate(m.arm)).Length()
 	m.drift = m.driftOf(m.arm.Length(), m.orbit)
 
@@ -149,6 +155,9 @@ func (m *motion) piecePath(p *pair, margin, end float32) (geom.AABB, geom.Vec3) 
 	}
 	box, ball := p.moverBounds(margin+float32(m.spin*end)), boxAround(m.start.center, splat(radius))
 	box = geom.AABB{Min: box.Min.Max(ball.Min), Max: box.Max.Min(ball.Max)}
+	if m.angleA == 0 && m.arm == (geom.Vec3{}) {
+		return box.Expand(stray), m.move.Scale(float64(end)).Round()
+	}
 	return box.Expand(stray), m.at(end).center.Sub(m.start.center).Round()
 }
 

@@ -113,6 +113,9 @@ func (p *pair) searchLimit(gap float32) float32 { return gap + p.radii() + touch
 
 // within returns the pair's contact, or false if its gap exceeds limit.
 func (p *pair) within(guess geom.Vec3, limit float32) (contact, bool) {
+	if c, ok := p.overTriangle(); ok {
+		return c, c.gap <= limit
+	}
 	found, _ := p.epa.Penetration(&p.a, &p.b, guess, p.searchLimit(limit))
 	gap := -found.Depth - p.radii()
 	return contact{gap, found.Normal, p.surface(found.PointA, found.Normal)}, gap <= limit

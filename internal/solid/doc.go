@@ -4,7 +4,7 @@
 // below. Collision code never walks that tree. It asks for the Pieces near a box, and gets convex
 // leaves in the root's frame with every decorator resolved.
 //
-//   - shape.go, piece.go, face.go: what the narrow phase reads
+//   - shape.go, extent.go, piece.go, face.go: what the narrow phase reads
 //   - convex.go, mesh.go, heightfield.go, compound.go: the constructors; limits.go: what they refuse
 //   - mass.go: volume, centre and inertia
 //   - frame.go: the affine maps of decorators and children

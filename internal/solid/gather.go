@@ -134,8 +134,7 @@ func (g *gatherer) gatherMesh(s *Shape, f *frame, q *query) {
 	for from, to := walk.Next(&s.tree, path); from < to; from, to = walk.Next(&s.tree, path) {
 		for i := from; i < to; i++ {
 			t := &m.triangles[i]
-			corners := m.positions(t.corners)
-			if t.sliver || !g.addTriangle(&corners, f) {
+			if t.sliver || !g.addTriangle(m.vertices[t.corners[0]], m.vertices[t.corners[1]], m.vertices[t.corners[2]], f) {
 				continue
 			}
 			p := g.label(t.part, m.materials, m.twoSided)
@@ -145,7 +144,7 @@ func (g *gatherer) gatherMesh(s *Shape, f *frame, q *query) {
 				continue
 			}
 			p.ActiveEdges, p.ActiveBack = t.activeFront, t.activeBack
-			p.setNormal(&corners, f)
+			p.setNormal(t.normal, f)
 		}
 	}
 }
@@ -154,7 +153,7 @@ func (g *gatherer) gatherHeightfield(s *Shape, f *frame, q *query) {
 	const fewCells = 256 // under a box this small, the tree saves less than it costs
 	h, path := s.field, &q.path
 	visit := func(x, z, half int) {
-		if corners := h.corners(x, z, half); g.addTriangle(&corners, f) {
+		if c := h.corners(x, z, half); g.addTriangle(c[0], c[1], c[2], f) {
 			patch := h.patch(x, z, half)
 			g.label(h.part(x, z, half), h.materials, h.twoSided).setSurroundings(&patch, f)
 		}
@@ -170,19 +169,19 @@ func (g *gatherer) gatherHeightfield(s *Shape, f *frame, q *query) {
 }
 
 // addTriangle starts a piece for a triangle, if it is on the path.
-func (g *gatherer) addTriangle(local *[3]geom.Vec3, f *frame) bool {
-	corners := *local
+func (g *gatherer) addTriangle(a, b, c geom.Vec3, f *frame) bool {
 	if f.placement != AtOrigin {
-		corners = [3]geom.Vec3{f.apply(local[0]), f.apply(local[1]), f.apply(local[2])}
+		a, b, c = f.apply(a), f.apply(b), f.apply(c)
 	}
-	if bounds := triangleBounds(&corners); !g.root.path.Meets(&bounds) {
+	var bounds geom.AABB
+	if bounds.Min, bounds.Max = a.Min(b).Min(c), a.Max(b).Max(c); !g.root.path.Meets(&bounds) {
 		return false
 	}
 	g.pieces = append(g.pieces, Piece{})
 	p := &g.pieces[len(g.pieces)-1]
-	p.Kind, p.Corners = Triangle, corners
+	p.Kind, p.Corners[0], p.Corners[1], p.Corners[2] = Triangle, a, b, c
 	p.Basis.X.X, p.Basis.Y.Y, p.Basis.Z.Z = 1, 1, 1
-	p.Center = corners[0].Add(corners[1].Add(corners[2])).Scale(1.0 / 3)
+	p.Center = a.Add(b.Add(c)).Scale(1.0 / 3)
 	return true
 }
 
@@ -196,9 +195,9 @@ func (g *gatherer) label(triangle int32, materials []uint32, twoSided bool) *Pie
 	return p
 }
 
-// setNormal takes the normal from corners that no translation has rounded.
-func (p *Piece) setNormal(corners *[3]geom.Vec3, f *frame) {
-	if p.Normal = area(corners).Normalize().Round(); f.placement == Rigid {
+// setNormal takes a normal that comes from corners that no translation has rounded.
+func (p *Piece) setNormal(normal geom.Vec3, f *frame) {
+	if p.Normal = normal; f.placement == Rigid {
 		p.Normal = f.basis.MulVec(p.Normal)
 	}
 }
@@ -206,7 +205,7 @@ func (p *Piece) setNormal(corners *[3]geom.Vec3, f *frame) {
 // setSurroundings works out a triangle's normal and active edges as they are in the root's frame.
 func (p *Piece) setSurroundings(t *patch, f *frame) {
 	if f.placement != Skewed {
-		p.setNormal(&t.corners, f)
+		p.setNormal(area(&t.corners).Normalize().Round(), f)
 	} else {
 		p.Normal = vec64.FromMat3(f.basis).Inverse().Transpose().MulVec(area(&t.corners)).Normalize().Round()
 		if t.skew(&f.basis) {

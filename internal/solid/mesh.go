@@ -31,6 +31,7 @@ type mesh struct {
 
 type meshTriangle struct {
 	corners                 [3]int32
+	normal                  geom.Vec3
 	part                    int32
 	activeFront, activeBack uint8
 	// A sliver's normal is rounding noise, so only rays see it. Its neighbours close the gap.
@@ -55,6 +56,7 @@ func NewMesh(def MeshDef) (*Shape, error) {
 	for i := range s.mesh.triangles {
 		t, p := &s.mesh.triangles[i], s.mesh.patch(i)
 		t.activeFront, t.activeBack = p.activeEdges(def.TwoSided)
+		t.normal = area(&p.corners).Normalize().Round()
 	}
 	s.setSurface()
 	return s, nil
