@@ -107,7 +107,11 @@ func (s *narrowPhase) collide(w *collider, entries []pair.Entry, changed []uint6
 	for kind := range plainKinds {
 		s.collidePlain(w, kind)
 	}
-	for _, i := range w.general.drain() {
+	general := w.general.drain()
+	for next, i := range general {
+		if next++; next < len(general) {
+			s.prefetch(stale[general[next]].entry)
+		}
 		s.rebuild(w, &stale[i])
 	}
 	for i := range stale {
@@ -119,15 +123,8 @@ func (s *narrowPhase) collide(w *collider, entries []pair.Entry, changed []uint6
 
 // findStale returns the pairs that have spent their budget, and fills the sieve's batches with them.
 func (s *narrowPhase) findStale(w *collider, entries []pair.Entry) []stalePair {
-	batches, keeps, bodies := w.keeps[:buffer.Blocks(len(entries), kernel.Width)], s.Pairs.Keep, &s.Bodies
-	for i := range batches {
-		batch := &batches[i]
-		for lane := range kernel.Width {
-			e := &entries[min(i*kernel.Width+lane, len(entries)-1)]
-			prefetch.Row(&keeps[e.Pair])
-			batch.Keep[lane], batch.PoseA[lane], batch.PoseB[lane] = &keeps[e.Pair], bodies.Pose(e.A), bodies.Pose(e.B)
-		}
-	}
+	batches := w.keeps[:buffer.Blocks(len(entries), kernel.Width)]
+	s.link(batches, entries)
 	s.Kernels.FindStalePairs(batches)
 
 	count := uint(0)
@@ -146,6 +143,25 @@ func (s *narrowPhase) findStale(w *collider, entries []pair.Entry) []stalePair {
 		}
 	}
 	return w.stale[:count]
+}
+
+// link points batches at the rows of the entries. Idle lanes repeat the last.
+func (s *narrowPhase) link(batches []kernel.KeepBatch, entries []pair.Entry) {
+	// This loop sees every active pair, so it looks the columns up once. Eight of them need no bounds check.
+	var poses [8][]kernel.Pose
+	for kind := range s.Bodies.Of {
+		poses[kind] = s.Bodies.Of[kind].Pose
+	}
+	keeps, slots := s.Pairs.Keep, s.Bodies.Slots
+	for i := range batches {
+		batch, rest := &batches[i], entries[i*kernel.Width:]
+		for lane := range kernel.Width {
+			e := &rest[min(lane, len(rest)-1)]
+			a, b := &slots[e.A], &slots[e.B]
+			batch.Keep[lane], batch.PoseA[lane], batch.PoseB[lane] = &keeps[e.Pair], &poses[a.Kind%8][a.Row], &poses[b.Kind%8][b.Row]
+		}
+		prefetch.Rows(&batch.Keep)
+	}
 }
 
 // describe looks up the rest of a stale pair, and puts it in a lane of the sieve.
@@ -183,17 +199,19 @@ func (s *narrowPhase) sift(w *collider, stale []stalePair) {
 			w.general.push(i)
 		case batch.Apart&lane != 0:
 			s.setEmpty(c)
+		case c.plainKind() < plainKinds:
+			w.plain[c.plainKind()].push(i)
 		default:
-			prefetch.Row(&s.Pairs.All[e.Pair])
-			for m := range int32(e.Count) {
-				prefetch.Row(&s.Pairs.Manifolds[e.First+m])
-			}
-			if kind := c.plainKind(); kind < plainKinds {
-				w.plain[kind].push(i)
-			} else {
-				w.general.push(i)
-			}
+			w.general.push(i)
 		}
+	}
+}
+
+// prefetch asks for the rows that rebuilding a pair will need.
+func (s *narrowPhase) prefetch(e *pair.Entry) {
+	prefetch.Row(&s.Pairs.All[e.Pair])
+	for m := range int32(e.Count) {
+		prefetch.Row(&s.Pairs.Manifolds[e.First+m])
 	}
 }
 

@@ -47,6 +47,9 @@ func (s *narrowPhase) collidePlain(w *collider, kind plainKind) {
 	if len(queue) == 0 {
 		return
 	}
+	collide := [...]func([]kernel.CollideBatch, *kernel.Tolerances){
+		boxAndBox: s.Kernels.CollideBoxes, boxAndBall: s.Kernels.CollideBoxBall, bothRound: s.Kernels.CollideRound,
+	}[kind]
 	contacts, stores := w.lanes.contacts[:buffer.Blocks(len(queue), kernel.Width)], w.lanes.stores[:]
 	for i := range contacts {
 		found, store := &contacts[i], &stores[i]
@@ -55,15 +58,10 @@ func (s *narrowPhase) collidePlain(w *collider, kind plainKind) {
 			found.Keep[lane], found.ExtentA[lane], found.ExtentB[lane] = c.keep, c.shapeA.Extent(), c.shapeB.Extent()
 			store.Manifold[lane], store.PoseA[lane] = &w.lanes.spareManifold, c.a
 			store.Inherit[lane] = float32(min(c.entry.Count, 1)) * c.shapeB.InnerRadius()
+			s.prefetch(c.entry)
 		}
-	}
-	switch kind {
-	case boxAndBox:
-		s.Kernels.CollideBoxes(contacts, &s.limits)
-	case boxAndBall:
-		s.Kernels.CollideBoxBall(contacts, &s.limits)
-	default:
-		s.Kernels.CollideRound(contacts, &s.limits)
+		// One batch at a time, so that the rows arrive while the kernel computes.
+		collide(contacts[i:i+1], &s.limits)
 	}
 
 	for i, at := range queue {

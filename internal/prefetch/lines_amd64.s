@@ -16,3 +16,24 @@ next:
 	JGT        next
 	PREFETCHT0 (CX)
 	RET
+
+// func eight(pointers unsafe.Pointer)
+TEXT ·eight(SB), NOSPLIT, $0-8
+	MOVQ       pointers+0(FP), AX
+	MOVQ       0(AX), BX
+	PREFETCHT0 (BX)
+	MOVQ       8(AX), BX
+	PREFETCHT0 (BX)
+	MOVQ       16(AX), BX
+	PREFETCHT0 (BX)
+	MOVQ       24(AX), BX
+	PREFETCHT0 (BX)
+	MOVQ       32(AX), BX
+	PREFETCHT0 (BX)
+	MOVQ       40(AX), BX
+	PREFETCHT0 (BX)
+	MOVQ       48(AX), BX
+	PREFETCHT0 (BX)
+	MOVQ       56(AX), BX
+	PREFETCHT0 (BX)
+	RET

@@ -8,3 +8,8 @@ import "unsafe"
 //
 //go:noescape
 func lines(start unsafe.Pointer, size uintptr)
+
+// eight prefetches what each of eight pointers points to.
+//
+//go:noescape
+func eight(pointers unsafe.Pointer)

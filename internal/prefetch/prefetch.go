@@ -6,3 +6,6 @@ import "unsafe"
 
 // Row starts to bring all of *row into the cache.
 func Row[T any](row *T) { lines(unsafe.Pointer(row), unsafe.Sizeof(*row)) }
+
+// Rows starts to bring the first cache line of eight rows into the cache.
+func Rows[T any](rows *[8]*T) { eight(unsafe.Pointer(rows)) }
