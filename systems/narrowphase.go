@@ -29,12 +29,14 @@ type narrowPhase struct {
 	workers []*collider
 	// changed has a word for each block of the active list, and a bit for each entry with a Change.
 	changed []uint64
-	task    func(worker, run int)
+	// run is the number of entries in a task, a multiple of pairBlock.
+	run  int
+	task func(worker, run int)
 }
 
 const (
 	pairBlock = 64
-	// pairRun is a task's share of the active list: enough to fill batches, and to hide the wait for memory.
+	// pairRun is the longest run: enough to fill batches, and to hide the wait for memory.
 	pairRun    = 4 * pairBlock
 	runBatches = pairRun / kernel.Width
 )
@@ -82,7 +84,7 @@ func newNarrowPhase(s *sim.State) *narrowPhase {
 		n.workers = append(n.workers, &collider{})
 	}
 	n.task = func(worker, run int) {
-		first, end := buffer.Block(len(s.Pairs.Active), pairRun, run)
+		first, end := buffer.Block(len(s.Pairs.Active), n.run, run)
 		n.collide(n.workers[worker], s.Pairs.Active[first:end], n.changed[first/pairBlock:buffer.Blocks(end, pairBlock)])
 	}
 	return n
@@ -90,7 +92,12 @@ func newNarrowPhase(s *sim.State) *narrowPhase {
 
 func (s *narrowPhase) update() {
 	s.changed = buffer.Reserve(s.changed[:0], cap(s.Pairs.Active)/pairBlock+1)[:buffer.Blocks(len(s.Pairs.Active), pairBlock)]
-	parallel(s.State, buffer.Blocks(len(s.Pairs.Active), pairRun), s.task)
+	if s.run = pairRun; len(s.workers) > 1 {
+		// The costly pairs, such as a mesh's, lie together, so a short list needs short runs to share them out.
+		const runsPerWorker = 16
+		s.run = min(pairRun, pairBlock*max(len(s.changed)/(runsPerWorker*len(s.workers)), 1))
+	}
+	parallel(s.State, buffer.Blocks(len(s.Pairs.Active), s.run), s.task)
 	for _, w := range s.workers {
 		s.Out.Stats.Rebuilt += w.rebuilt
 		w.rebuilt = 0
