@@ -1416,7 +1416,7 @@ done:
 	RET
 
 // func projectBallJointsNEON(joints []kernel.JointBatch, tuning *kernel.Tuning)
-TEXT ·projectBallJointsNEON(SB), 0, $928-32
+TEXT ·projectBallJointsNEON(SB), 0, $944-32
 	MOVD joints_len+8(FP), R4
 	CBZ R4, done
 	ADD $16, RSP, R2
@@ -1430,6 +1430,11 @@ TEXT ·projectBallJointsNEON(SB), 0, $928-32
 	FMOVS 40(R0), F0 // tuning.Joint.Bias
 	VDUP V0.S[0], V0.S4
 	FMOVQ F0, 16(R2)
+	FMOVS 24(R0), F0 // tuning.MaxMove
+	VDUP V0.S[0], V0.S4
+	FMOVQ 272(R3), F1
+	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 32(R2)
 
 loop:
 	ADD $2976, R10, R0
@@ -1510,9 +1515,9 @@ loop:
 	WORD $0x6e2addb4 // fmul v20.4s, v13.4s, v10.4s
 	WORD $0x4e34d6d6 // fadd v22.4s, v22.4s, v20.4s
 	FMOVQ 672(R10), F20
-	FMOVQ F15, 32(R2)
+	FMOVQ F15, 48(R2)
 	WORD $0x6e29de8f // fmul v15.4s, v20.4s, v9.4s
-	FMOVQ F19, 48(R2)
+	FMOVQ F19, 64(R2)
 	WORD $0x6e2adef3 // fmul v19.4s, v23.4s, v10.4s
 	WORD $0x4e33d5ef // fadd v15.4s, v15.4s, v19.4s
 	WORD $0x6e29ddb3 // fmul v19.4s, v13.4s, v9.4s
@@ -1526,9 +1531,9 @@ loop:
 	WORD $0x4e37d5ef // fadd v15.4s, v15.4s, v23.4s
 	WORD $0x4e2fd7ff // fadd v31.4s, v31.4s, v15.4s
 	WORD $0x6e3adc3a // fmul v26.4s, v1.4s, v26.4s
+	WORD $0x6e3cdcfc // fmul v28.4s, v7.4s, v28.4s
 	ADD $3104, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e3cdcfc // fmul v28.4s, v7.4s, v28.4s
 	WORD $0x6e38dd18 // fmul v24.4s, v8.4s, v24.4s
 	WORD $0x4e38d79c // fadd v28.4s, v28.4s, v24.4s
 	WORD $0x4e3cd75a // fadd v26.4s, v26.4s, v28.4s
@@ -1554,21 +1559,21 @@ loop:
 	WORD $0x6e2cde99 // fmul v25.4s, v20.4s, v12.4s
 	WORD $0x4e39d673 // fadd v19.4s, v19.4s, v25.4s
 	WORD $0x6e25de99 // fmul v25.4s, v20.4s, v5.4s
-	FMOVQ F15, 64(R2)
+	FMOVQ F15, 80(R2)
 	WORD $0x6e2cdeaf // fmul v15.4s, v21.4s, v12.4s
 	WORD $0x4e2fd739 // fadd v25.4s, v25.4s, v15.4s
 	WORD $0x6e25ddaf // fmul v15.4s, v13.4s, v5.4s
-	FMOVQ F26, 80(R2)
+	FMOVQ F26, 96(R2)
 	FMOVQ 608(R10), F26
-	FMOVQ F31, 96(R2)
+	FMOVQ F31, 112(R2)
 	WORD $0x6e2cdf5f // fmul v31.4s, v26.4s, v12.4s
 	WORD $0x4e3fd5ef // fadd v15.4s, v15.4s, v31.4s
 	WORD $0x6e3cdc1f // fmul v31.4s, v0.4s, v28.4s
 	WORD $0x6e36dc7a // fmul v26.4s, v3.4s, v22.4s
 	WORD $0x4e3ad7ff // fadd v31.4s, v31.4s, v26.4s
+	WORD $0x6e39dc9a // fmul v26.4s, v4.4s, v25.4s
 	ADD $3168, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e39dc9a // fmul v26.4s, v4.4s, v25.4s
 	WORD $0x6e2fdcd5 // fmul v21.4s, v6.4s, v15.4s
 	WORD $0x4e35d75a // fadd v26.4s, v26.4s, v21.4s
 	WORD $0x4e3ad7ff // fadd v31.4s, v31.4s, v26.4s
@@ -1600,10 +1605,10 @@ loop:
 	WORD $0x4e34d5ad // fadd v13.4s, v13.4s, v20.4s
 	WORD $0x6e3adc94 // fmul v20.4s, v4.4s, v26.4s
 	WORD $0x6e3cdcce // fmul v14.4s, v6.4s, v28.4s
-	ADD $3232, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x4e2ed694 // fadd v20.4s, v20.4s, v14.4s
 	WORD $0x4e34d5ad // fadd v13.4s, v13.4s, v20.4s
+	ADD $3232, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6e33dcee // fmul v14.4s, v7.4s, v19.4s
 	WORD $0x6e38dd14 // fmul v20.4s, v8.4s, v24.4s
 	WORD $0x4e34d5ce // fadd v14.4s, v14.4s, v20.4s
@@ -1629,21 +1634,21 @@ loop:
 	FMOVQ 608(R10), F18
 	WORD $0x6e21de5b // fmul v27.4s, v18.4s, v1.4s
 	WORD $0x6e3ddc12 // fmul v18.4s, v0.4s, v29.4s
-	FMOVQ F25, 112(R2)
+	FMOVQ F25, 128(R2)
 	WORD $0x6e3edc79 // fmul v25.4s, v3.4s, v30.4s
 	WORD $0x4e39d652 // fadd v18.4s, v18.4s, v25.4s
 	WORD $0x6e30dc99 // fmul v25.4s, v4.4s, v16.4s
-	FMOVQ F15, 128(R2)
+	FMOVQ F15, 144(R2)
 	WORD $0x6e3bdccf // fmul v15.4s, v6.4s, v27.4s
 	WORD $0x4e2fd739 // fadd v25.4s, v25.4s, v15.4s
 	WORD $0x4e39d652 // fadd v18.4s, v18.4s, v25.4s
 	WORD $0x6e36dcef // fmul v15.4s, v7.4s, v22.4s
-	ADD $3296, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x6e3edd19 // fmul v25.4s, v8.4s, v30.4s
 	WORD $0x4e39d5ef // fadd v15.4s, v15.4s, v25.4s
+	ADD $3296, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6e3add39 // fmul v25.4s, v9.4s, v26.4s
-	FMOVQ F23, 144(R2)
+	FMOVQ F23, 160(R2)
 	WORD $0x6e3bdd57 // fmul v23.4s, v10.4s, v27.4s
 	WORD $0x4e37d739 // fadd v25.4s, v25.4s, v23.4s
 	WORD $0x4e39d5ef // fadd v15.4s, v15.4s, v25.4s
@@ -1651,7 +1656,7 @@ loop:
 	WORD $0x6e3ddd79 // fmul v25.4s, v11.4s, v29.4s
 	WORD $0x4e39d6f7 // fadd v23.4s, v23.4s, v25.4s
 	WORD $0x6e3adcb9 // fmul v25.4s, v5.4s, v26.4s
-	FMOVQ F21, 160(R2)
+	FMOVQ F21, 176(R2)
 	WORD $0x6e30dd95 // fmul v21.4s, v12.4s, v16.4s
 	WORD $0x4e35d739 // fadd v25.4s, v25.4s, v21.4s
 	WORD $0x4e39d6f7 // fadd v23.4s, v23.4s, v25.4s
@@ -1667,29 +1672,29 @@ loop:
 	FMOVQ 576(R10), F26
 	WORD $0x6e21df55 // fmul v21.4s, v26.4s, v1.4s
 	WORD $0x6e3edc1a // fmul v26.4s, v0.4s, v30.4s
-	FMOVQ F0, 176(R2)
+	FMOVQ F0, 192(R2)
 	WORD $0x6e39dc60 // fmul v0.4s, v3.4s, v25.4s
 	WORD $0x4e20d75a // fadd v26.4s, v26.4s, v0.4s
 	WORD $0x6e3bdc80 // fmul v0.4s, v4.4s, v27.4s
-	FMOVQ F4, 192(R2)
+	FMOVQ F4, 208(R2)
 	WORD $0x6e35dcc4 // fmul v4.4s, v6.4s, v21.4s
 	WORD $0x4e24d400 // fadd v0.4s, v0.4s, v4.4s
 	WORD $0x4e20d75a // fadd v26.4s, v26.4s, v0.4s
 	WORD $0x6e38dce0 // fmul v0.4s, v7.4s, v24.4s
 	WORD $0x6e39dd04 // fmul v4.4s, v8.4s, v25.4s
 	WORD $0x4e24d400 // fadd v0.4s, v0.4s, v4.4s
-	ADD $3360, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x6e3cdd24 // fmul v4.4s, v9.4s, v28.4s
-	FMOVQ F9, 208(R2)
+	FMOVQ F9, 224(R2)
 	WORD $0x6e35dd49 // fmul v9.4s, v10.4s, v21.4s
 	WORD $0x4e29d484 // fadd v4.4s, v4.4s, v9.4s
+	ADD $3360, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x4e24d400 // fadd v0.4s, v0.4s, v4.4s
 	WORD $0x6e38dc44 // fmul v4.4s, v2.4s, v24.4s
 	WORD $0x6e3edd69 // fmul v9.4s, v11.4s, v30.4s
 	WORD $0x4e29d484 // fadd v4.4s, v4.4s, v9.4s
 	WORD $0x6e3cdca9 // fmul v9.4s, v5.4s, v28.4s
-	FMOVQ F5, 224(R2)
+	FMOVQ F5, 240(R2)
 	WORD $0x6e3bdd85 // fmul v5.4s, v12.4s, v27.4s
 	WORD $0x4e25d529 // fadd v9.4s, v9.4s, v5.4s
 	WORD $0x4e29d484 // fadd v4.4s, v4.4s, v9.4s
@@ -1703,82 +1708,82 @@ loop:
 	WORD $0x6e35dc35 // fmul v21.4s, v1.4s, v21.4s
 	WORD $0x4e35d739 // fadd v25.4s, v25.4s, v21.4s
 	WORD $0x6e31df31 // fmul v17.4s, v25.4s, v17.4s
-	FMOVQ 32(R2), F5
-	FMOVQ 48(R2), F9
+	FMOVQ 48(R2), F5
+	FMOVQ 64(R2), F9
 	WORD $0x6ea9e4a9 // fcmgt v9.4s, v5.4s, v9.4s
 	FMOVQ 0(R3), F21
 	WORD $0x6e751ca9 // bsl v9.16b, v5.16b, v21.16b
-	FMOVQ 16(R3), F5
-	WORD $0x6ea5e53b // fcmgt v27.4s, v9.4s, v5.4s
-	WORD $0x6ea5e53c // fcmgt v28.4s, v9.4s, v5.4s
-	WORD $0x6e651d3c // bsl v28.16b, v9.16b, v5.16b
-	WORD $0x6e3cfc3c // fdiv v28.4s, v1.4s, v28.4s
-	WORD $0x6e751f9b // bsl v27.16b, v28.16b, v21.16b
-	WORD $0x6e3bdf49 // fmul v9.4s, v26.4s, v27.4s
-	FMOVQ 96(R2), F28
-	FMOVQ F12, 32(R2)
-	WORD $0x6e3cdd2c // fmul v12.4s, v9.4s, v28.4s
+	FMOVQ 16(R3), F27
+	WORD $0x6ebbe53c // fcmgt v28.4s, v9.4s, v27.4s
+	WORD $0x6ebbe525 // fcmgt v5.4s, v9.4s, v27.4s
+	WORD $0x6e7b1d25 // bsl v5.16b, v9.16b, v27.16b
+	WORD $0x6e25fc25 // fdiv v5.4s, v1.4s, v5.4s
+	WORD $0x6e751cbc // bsl v28.16b, v5.16b, v21.16b
+	WORD $0x6e3cdf45 // fmul v5.4s, v26.4s, v28.4s
+	FMOVQ 112(R2), F9
+	FMOVQ F12, 64(R2)
+	WORD $0x6e29dcac // fmul v12.4s, v5.4s, v9.4s
 	WORD $0x4eacd40c // fsub v12.4s, v0.4s, v12.4s
-	FMOVQ F0, 48(R2)
-	WORD $0x6e3fdd20 // fmul v0.4s, v9.4s, v31.4s
+	FMOVQ F0, 256(R2)
+	WORD $0x6e3fdca0 // fmul v0.4s, v5.4s, v31.4s
 	WORD $0x4ea0d480 // fsub v0.4s, v4.4s, v0.4s
+	FMOVQ F4, 272(R2)
+	WORD $0x6e2ddca4 // fmul v4.4s, v5.4s, v13.4s
+	WORD $0x4ea4d718 // fsub v24.4s, v24.4s, v4.4s
+	WORD $0x6e32dca4 // fmul v4.4s, v5.4s, v18.4s
 	ADD $3424, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ F4, 240(R2)
-	WORD $0x6e2ddd24 // fmul v4.4s, v9.4s, v13.4s
-	WORD $0x4ea4d718 // fsub v24.4s, v24.4s, v4.4s
-	WORD $0x6e32dd24 // fmul v4.4s, v9.4s, v18.4s
 	WORD $0x4ea4d7de // fsub v30.4s, v30.4s, v4.4s
-	WORD $0x6e3add24 // fmul v4.4s, v9.4s, v26.4s
+	WORD $0x6e3adca4 // fmul v4.4s, v5.4s, v26.4s
 	WORD $0x4ea4d739 // fsub v25.4s, v25.4s, v4.4s
-	WORD $0x6e3bde44 // fmul v4.4s, v18.4s, v27.4s
-	FMOVQ F26, 256(R2)
-	WORD $0x6e3cdc9a // fmul v26.4s, v4.4s, v28.4s
+	WORD $0x6e3cde44 // fmul v4.4s, v18.4s, v28.4s
+	FMOVQ F26, 288(R2)
+	WORD $0x6e29dc9a // fmul v26.4s, v4.4s, v9.4s
 	WORD $0x4ebad5fa // fsub v26.4s, v15.4s, v26.4s
-	FMOVQ F15, 272(R2)
+	FMOVQ F15, 304(R2)
 	WORD $0x6e3fdc8f // fmul v15.4s, v4.4s, v31.4s
 	WORD $0x4eafd6ef // fsub v15.4s, v23.4s, v15.4s
-	FMOVQ F23, 288(R2)
+	FMOVQ F23, 320(R2)
 	WORD $0x6e2ddc97 // fmul v23.4s, v4.4s, v13.4s
 	WORD $0x4eb7d6d6 // fsub v22.4s, v22.4s, v23.4s
 	WORD $0x6e32dc97 // fmul v23.4s, v4.4s, v18.4s
 	WORD $0x4eb7d7bd // fsub v29.4s, v29.4s, v23.4s
-	WORD $0x6e3bddb7 // fmul v23.4s, v13.4s, v27.4s
-	FMOVQ F18, 304(R2)
-	WORD $0x6e3cdef2 // fmul v18.4s, v23.4s, v28.4s
+	WORD $0x6e3cddb7 // fmul v23.4s, v13.4s, v28.4s
+	FMOVQ F18, 336(R2)
+	WORD $0x6e29def2 // fmul v18.4s, v23.4s, v9.4s
 	WORD $0x4eb2d5d2 // fsub v18.4s, v14.4s, v18.4s
-	FMOVQ F14, 320(R2)
+	FMOVQ F14, 352(R2)
 	WORD $0x6e3fdeee // fmul v14.4s, v23.4s, v31.4s
 	WORD $0x4eaed68e // fsub v14.4s, v20.4s, v14.4s
-	FMOVQ F20, 336(R2)
+	FMOVQ F20, 368(R2)
 	WORD $0x6e2ddef4 // fmul v20.4s, v23.4s, v13.4s
 	WORD $0x4eb4d673 // fsub v19.4s, v19.4s, v20.4s
-	WORD $0x6e3bdff4 // fmul v20.4s, v31.4s, v27.4s
-	FMOVQ F13, 352(R2)
-	WORD $0x6e3cde8d // fmul v13.4s, v20.4s, v28.4s
-	FMOVQ F11, 368(R2)
-	FMOVQ 160(R2), F11
+	WORD $0x6e3cdff4 // fmul v20.4s, v31.4s, v28.4s
+	FMOVQ F13, 384(R2)
+	WORD $0x6e29de8d // fmul v13.4s, v20.4s, v9.4s
+	FMOVQ F11, 400(R2)
+	FMOVQ 176(R2), F11
 	WORD $0x4eadd56b // fsub v11.4s, v11.4s, v13.4s
 	WORD $0x6e3fde9f // fmul v31.4s, v20.4s, v31.4s
-	FMOVQ 144(R2), F13
-	WORD $0x4ebfd5ad // fsub v13.4s, v13.4s, v31.4s
-	WORD $0x6e3bdf9f // fmul v31.4s, v28.4s, v27.4s
-	WORD $0x6e3cdffc // fmul v28.4s, v31.4s, v28.4s
-	FMOVQ F27, 96(R2)
-	FMOVQ 80(R2), F27
-	WORD $0x4ebcd77b // fsub v27.4s, v27.4s, v28.4s
-	FMOVQ 64(R2), F28
-	WORD $0x6ebce77c // fcmgt v28.4s, v27.4s, v28.4s
-	WORD $0x6e751f7c // bsl v28.16b, v27.16b, v21.16b
+	FMOVQ 160(R2), F13
+	WORD $0x4ebfd5bf // fsub v31.4s, v13.4s, v31.4s
+	WORD $0x6e3cdd2d // fmul v13.4s, v9.4s, v28.4s
+	WORD $0x6e29dda9 // fmul v9.4s, v13.4s, v9.4s
+	FMOVQ F28, 112(R2)
+	FMOVQ 96(R2), F28
+	WORD $0x4ea9d789 // fsub v9.4s, v28.4s, v9.4s
+	FMOVQ 80(R2), F28
+	WORD $0x6ebce53c // fcmgt v28.4s, v9.4s, v28.4s
+	WORD $0x6e751d3c // bsl v28.16b, v9.16b, v21.16b
+	WORD $0x6ebbe789 // fcmgt v9.4s, v28.4s, v27.4s
+	FMOVQ F2, 80(R2)
+	WORD $0x6ebbe782 // fcmgt v2.4s, v28.4s, v27.4s
+	WORD $0x6e7b1f82 // bsl v2.16b, v28.16b, v27.16b
+	WORD $0x6e22fc22 // fdiv v2.4s, v1.4s, v2.4s
+	WORD $0x6e751c49 // bsl v9.16b, v2.16b, v21.16b
 	ADD $3488, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6ea5e79b // fcmgt v27.4s, v28.4s, v5.4s
-	FMOVQ F2, 64(R2)
-	WORD $0x6ea5e782 // fcmgt v2.4s, v28.4s, v5.4s
-	WORD $0x6e651f82 // bsl v2.16b, v28.16b, v5.16b
-	WORD $0x6e22fc22 // fdiv v2.4s, v1.4s, v2.4s
-	WORD $0x6e751c5b // bsl v27.16b, v2.16b, v21.16b
-	WORD $0x6e3bdd82 // fmul v2.4s, v12.4s, v27.4s
+	WORD $0x6e29dd82 // fmul v2.4s, v12.4s, v9.4s
 	WORD $0x6e2bdc5c // fmul v28.4s, v2.4s, v11.4s
 	WORD $0x4ebcd400 // fsub v0.4s, v0.4s, v28.4s
 	WORD $0x6e32dc5c // fmul v28.4s, v2.4s, v18.4s
@@ -1787,47 +1792,47 @@ loop:
 	WORD $0x4ebcd7de // fsub v30.4s, v30.4s, v28.4s
 	WORD $0x6e2cdc4c // fmul v12.4s, v2.4s, v12.4s
 	WORD $0x4eacd739 // fsub v25.4s, v25.4s, v12.4s
-	WORD $0x6e3bdf4c // fmul v12.4s, v26.4s, v27.4s
+	WORD $0x6e29df4c // fmul v12.4s, v26.4s, v9.4s
 	WORD $0x6e2bdd9c // fmul v28.4s, v12.4s, v11.4s
 	WORD $0x4ebcd5ef // fsub v15.4s, v15.4s, v28.4s
 	WORD $0x6e32dd9c // fmul v28.4s, v12.4s, v18.4s
 	WORD $0x4ebcd6d6 // fsub v22.4s, v22.4s, v28.4s
 	WORD $0x6e3add9a // fmul v26.4s, v12.4s, v26.4s
 	WORD $0x4ebad7bd // fsub v29.4s, v29.4s, v26.4s
-	WORD $0x6e3bde5a // fmul v26.4s, v18.4s, v27.4s
+	WORD $0x6e29de5a // fmul v26.4s, v18.4s, v9.4s
 	WORD $0x6e2bdf5c // fmul v28.4s, v26.4s, v11.4s
 	WORD $0x4ebcd5ce // fsub v14.4s, v14.4s, v28.4s
 	WORD $0x6e32df52 // fmul v18.4s, v26.4s, v18.4s
 	WORD $0x4eb2d673 // fsub v19.4s, v19.4s, v18.4s
-	WORD $0x6e3bdd72 // fmul v18.4s, v11.4s, v27.4s
+	WORD $0x6e29dd72 // fmul v18.4s, v11.4s, v9.4s
 	WORD $0x6e2bde4b // fmul v11.4s, v18.4s, v11.4s
-	WORD $0x4eabd5ad // fsub v13.4s, v13.4s, v11.4s
-	FMOVQ 128(R2), F11
-	WORD $0x6eabe5ab // fcmgt v11.4s, v13.4s, v11.4s
-	WORD $0x6e751dab // bsl v11.16b, v13.16b, v21.16b
-	WORD $0x6ea5e56d // fcmgt v13.4s, v11.4s, v5.4s
-	WORD $0x6ea5e57c // fcmgt v28.4s, v11.4s, v5.4s
-	WORD $0x6e651d7c // bsl v28.16b, v11.16b, v5.16b
+	WORD $0x4eabd7ff // fsub v31.4s, v31.4s, v11.4s
+	FMOVQ 144(R2), F11
+	WORD $0x6eabe7eb // fcmgt v11.4s, v31.4s, v11.4s
+	WORD $0x6e751feb // bsl v11.16b, v31.16b, v21.16b
+	WORD $0x6ebbe57c // fcmgt v28.4s, v11.4s, v27.4s
+	WORD $0x6ebbe57f // fcmgt v31.4s, v11.4s, v27.4s
+	WORD $0x6e7b1d7f // bsl v31.16b, v11.16b, v27.16b
+	WORD $0x6e3ffc3f // fdiv v31.4s, v1.4s, v31.4s
+	WORD $0x6e751ffc // bsl v28.16b, v31.16b, v21.16b
+	WORD $0x6e3cdc0b // fmul v11.4s, v0.4s, v28.4s
+	WORD $0x6e2edd7f // fmul v31.4s, v11.4s, v14.4s
 	ADD $3552, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e3cfc3c // fdiv v28.4s, v1.4s, v28.4s
-	WORD $0x6e751f8d // bsl v13.16b, v28.16b, v21.16b
-	WORD $0x6e2ddc0b // fmul v11.4s, v0.4s, v13.4s
-	WORD $0x6e2edd7c // fmul v28.4s, v11.4s, v14.4s
-	WORD $0x4ebcd718 // fsub v24.4s, v24.4s, v28.4s
-	WORD $0x6e2fdd7c // fmul v28.4s, v11.4s, v15.4s
-	WORD $0x4ebcd7de // fsub v30.4s, v30.4s, v28.4s
+	WORD $0x4ebfd718 // fsub v24.4s, v24.4s, v31.4s
+	WORD $0x6e2fdd7f // fmul v31.4s, v11.4s, v15.4s
+	WORD $0x4ebfd7de // fsub v30.4s, v30.4s, v31.4s
 	WORD $0x6e20dd60 // fmul v0.4s, v11.4s, v0.4s
 	WORD $0x4ea0d739 // fsub v25.4s, v25.4s, v0.4s
-	WORD $0x6e2ddde0 // fmul v0.4s, v15.4s, v13.4s
-	WORD $0x6e2edc1c // fmul v28.4s, v0.4s, v14.4s
-	WORD $0x4ebcd6d6 // fsub v22.4s, v22.4s, v28.4s
+	WORD $0x6e3cdde0 // fmul v0.4s, v15.4s, v28.4s
+	WORD $0x6e2edc1f // fmul v31.4s, v0.4s, v14.4s
+	WORD $0x4ebfd6d6 // fsub v22.4s, v22.4s, v31.4s
 	WORD $0x6e2fdc0f // fmul v15.4s, v0.4s, v15.4s
 	WORD $0x4eafd7bd // fsub v29.4s, v29.4s, v15.4s
-	WORD $0x6e2dddcf // fmul v15.4s, v14.4s, v13.4s
+	WORD $0x6e3cddcf // fmul v15.4s, v14.4s, v28.4s
 	WORD $0x6e2eddee // fmul v14.4s, v15.4s, v14.4s
 	WORD $0x4eaed673 // fsub v19.4s, v19.4s, v14.4s
-	FMOVQ 112(R2), F14
+	FMOVQ 128(R2), F14
 	WORD $0x6eaee66e // fcmgt v14.4s, v19.4s, v14.4s
 	WORD $0x6e751e6e // bsl v14.16b, v19.16b, v21.16b
 	WORD $0x6eb0e7b0 // fcmgt v16.4s, v29.4s, v16.4s
@@ -1836,83 +1841,83 @@ loop:
 	WORD $0x6e751f31 // bsl v17.16b, v25.16b, v21.16b
 	FMOVQ 1952(R10), F19
 	WORD $0x4e33d679 // fadd v25.4s, v19.4s, v19.4s
-	FMOVQ 1984(R10), F28
-	WORD $0x4e3cd79d // fadd v29.4s, v28.4s, v28.4s
-	FMOVQ F22, 112(R2)
+	FMOVQ 1984(R10), F29
+	WORD $0x4e3dd7bf // fadd v31.4s, v29.4s, v29.4s
+	FMOVQ F22, 128(R2)
 	WORD $0x6e39de76 // fmul v22.4s, v19.4s, v25.4s
-	WORD $0x6e3ddf93 // fmul v19.4s, v28.4s, v29.4s
-	FMOVQ 1920(R10), F28
-	FMOVQ F24, 128(R2)
-	WORD $0x6e39df98 // fmul v24.4s, v28.4s, v25.4s
-	FMOVQ F30, 80(R2)
-	WORD $0x6e3ddf9e // fmul v30.4s, v28.4s, v29.4s
-	FMOVQ 2016(R10), F28
-	WORD $0x6e3cdf39 // fmul v25.4s, v25.4s, v28.4s
-	WORD $0x6e3cdfbd // fmul v29.4s, v29.4s, v28.4s
+	WORD $0x6e3fdfb3 // fmul v19.4s, v29.4s, v31.4s
+	FMOVQ 1920(R10), F29
+	FMOVQ F24, 144(R2)
+	WORD $0x6e39dfb8 // fmul v24.4s, v29.4s, v25.4s
+	FMOVQ F30, 176(R2)
+	WORD $0x6e3fdfbe // fmul v30.4s, v29.4s, v31.4s
+	FMOVQ 2016(R10), F29
+	WORD $0x6e3ddf39 // fmul v25.4s, v25.4s, v29.4s
+	WORD $0x6e3ddfff // fmul v31.4s, v31.4s, v29.4s
 	WORD $0x4e33d6d6 // fadd v22.4s, v22.4s, v19.4s
-	ADD $3616, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x4eb6d436 // fsub v22.4s, v1.4s, v22.4s
-	WORD $0x4e3dd718 // fadd v24.4s, v24.4s, v29.4s
+	WORD $0x4e3fd718 // fadd v24.4s, v24.4s, v31.4s
 	WORD $0x4eb9d7de // fsub v30.4s, v30.4s, v25.4s
 	FMOVQ 1824(R10), F19
 	WORD $0x4e33d679 // fadd v25.4s, v19.4s, v19.4s
-	FMOVQ 1856(R10), F29
-	WORD $0x4e3dd7bc // fadd v28.4s, v29.4s, v29.4s
-	FMOVQ F17, 144(R2)
+	FMOVQ 1856(R10), F31
+	WORD $0x4e3fd7fd // fadd v29.4s, v31.4s, v31.4s
+	ADD $3616, R10, R0
+	PRFM (R0), PLDL1KEEP
+	FMOVQ F17, 416(R2)
 	WORD $0x6e39de71 // fmul v17.4s, v19.4s, v25.4s
-	WORD $0x6e3cdfb3 // fmul v19.4s, v29.4s, v28.4s
-	FMOVQ 1792(R10), F29
-	FMOVQ F14, 160(R2)
-	WORD $0x6e39dfae // fmul v14.4s, v29.4s, v25.4s
-	FMOVQ F16, 384(R2)
-	WORD $0x6e3cdfb0 // fmul v16.4s, v29.4s, v28.4s
-	FMOVQ 1888(R10), F29
-	WORD $0x6e3ddf39 // fmul v25.4s, v25.4s, v29.4s
-	WORD $0x6e3ddf9c // fmul v28.4s, v28.4s, v29.4s
+	WORD $0x6e3ddff3 // fmul v19.4s, v31.4s, v29.4s
+	FMOVQ 1792(R10), F31
+	FMOVQ F14, 432(R2)
+	WORD $0x6e39dfee // fmul v14.4s, v31.4s, v25.4s
+	FMOVQ F16, 448(R2)
+	WORD $0x6e3ddff0 // fmul v16.4s, v31.4s, v29.4s
+	FMOVQ 1888(R10), F31
+	WORD $0x6e3fdf39 // fmul v25.4s, v25.4s, v31.4s
+	WORD $0x6e3fdfbd // fmul v29.4s, v29.4s, v31.4s
 	WORD $0x4e33d631 // fadd v17.4s, v17.4s, v19.4s
 	WORD $0x4eb1d431 // fsub v17.4s, v1.4s, v17.4s
-	WORD $0x4e3cd5ce // fadd v14.4s, v14.4s, v28.4s
+	WORD $0x4e3dd5ce // fadd v14.4s, v14.4s, v29.4s
 	WORD $0x4eb9d610 // fsub v16.4s, v16.4s, v25.4s
 	WORD $0x6e30df13 // fmul v19.4s, v24.4s, v16.4s
 	WORD $0x6e2edfd9 // fmul v25.4s, v30.4s, v14.4s
 	WORD $0x4eb9d673 // fsub v19.4s, v19.4s, v25.4s
 	WORD $0x6e31dfd9 // fmul v25.4s, v30.4s, v17.4s
-	WORD $0x6e30dedc // fmul v28.4s, v22.4s, v16.4s
-	WORD $0x4ebcd739 // fsub v25.4s, v25.4s, v28.4s
-	WORD $0x6e2ededc // fmul v28.4s, v22.4s, v14.4s
-	WORD $0x6e31df1d // fmul v29.4s, v24.4s, v17.4s
-	WORD $0x4ebdd79c // fsub v28.4s, v28.4s, v29.4s
-	WORD $0x6e33de7d // fmul v29.4s, v19.4s, v19.4s
-	FMOVQ F13, 400(R2)
-	WORD $0x6e39df2d // fmul v13.4s, v25.4s, v25.4s
-	FMOVQ F27, 416(R2)
-	WORD $0x6e3cdf9b // fmul v27.4s, v28.4s, v28.4s
-	WORD $0x4e2dd7bd // fadd v29.4s, v29.4s, v13.4s
-	WORD $0x4e3bd7bd // fadd v29.4s, v29.4s, v27.4s
-	WORD $0x6ea1fbbd // fsqrt v29.4s, v29.4s
-	WORD $0x6ea5e7ad // fcmgt v13.4s, v29.4s, v5.4s
-	WORD $0x6ea5e7bb // fcmgt v27.4s, v29.4s, v5.4s
-	WORD $0x6e651fbb // bsl v27.16b, v29.16b, v5.16b
+	WORD $0x6e30dedd // fmul v29.4s, v22.4s, v16.4s
+	WORD $0x4ebdd739 // fsub v25.4s, v25.4s, v29.4s
+	WORD $0x6e2ededd // fmul v29.4s, v22.4s, v14.4s
+	WORD $0x6e31df1f // fmul v31.4s, v24.4s, v17.4s
+	WORD $0x4ebfd7bd // fsub v29.4s, v29.4s, v31.4s
+	WORD $0x6e33de7f // fmul v31.4s, v19.4s, v19.4s
+	FMOVQ F28, 464(R2)
+	WORD $0x6e39df3c // fmul v28.4s, v25.4s, v25.4s
+	FMOVQ F9, 480(R2)
+	WORD $0x6e3ddfa9 // fmul v9.4s, v29.4s, v29.4s
+	WORD $0x4e3cd7ff // fadd v31.4s, v31.4s, v28.4s
+	WORD $0x4e29d7ff // fadd v31.4s, v31.4s, v9.4s
+	WORD $0x6ea1fbff // fsqrt v31.4s, v31.4s
+	WORD $0x6ebbe7e9 // fcmgt v9.4s, v31.4s, v27.4s
+	WORD $0x6ebbe7fc // fcmgt v28.4s, v31.4s, v27.4s
+	WORD $0x6e7b1ffc // bsl v28.16b, v31.16b, v27.16b
+	WORD $0x6e3cfc3c // fdiv v28.4s, v1.4s, v28.4s
+	WORD $0x6e751f89 // bsl v9.16b, v28.16b, v21.16b
+	WORD $0x6e29de73 // fmul v19.4s, v19.4s, v9.4s
+	WORD $0x6e29df39 // fmul v25.4s, v25.4s, v9.4s
+	WORD $0x6e29dfbd // fmul v29.4s, v29.4s, v9.4s
+	FMOVQ 2592(R10), F9
+	FMOVQ 2720(R10), F28
+	WORD $0x4e3cd53f // fadd v31.4s, v9.4s, v28.4s
 	ADD $3680, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e3bfc3b // fdiv v27.4s, v1.4s, v27.4s
-	WORD $0x6e751f6d // bsl v13.16b, v27.16b, v21.16b
-	WORD $0x6e2dde73 // fmul v19.4s, v19.4s, v13.4s
-	WORD $0x6e2ddf39 // fmul v25.4s, v25.4s, v13.4s
-	WORD $0x6e2ddf9c // fmul v28.4s, v28.4s, v13.4s
-	FMOVQ 2592(R10), F13
-	FMOVQ 2720(R10), F27
-	WORD $0x4e3bd5bd // fadd v29.4s, v13.4s, v27.4s
-	FMOVQ 2624(R10), F27
-	FMOVQ 2752(R10), F13
-	WORD $0x4e2dd775 // fadd v21.4s, v27.4s, v13.4s
-	FMOVQ 2656(R10), F13
-	FMOVQ 2784(R10), F27
-	WORD $0x4e3bd5a5 // fadd v5.4s, v13.4s, v27.4s
-	WORD $0x4e36d63b // fadd v27.4s, v17.4s, v22.4s
-	WORD $0x4e38d5cd // fadd v13.4s, v14.4s, v24.4s
-	FMOVQ F10, 432(R2)
+	FMOVQ 2624(R10), F28
+	FMOVQ 2752(R10), F9
+	WORD $0x4e29d795 // fadd v21.4s, v28.4s, v9.4s
+	FMOVQ 2656(R10), F9
+	FMOVQ 2784(R10), F28
+	WORD $0x4e3cd53b // fadd v27.4s, v9.4s, v28.4s
+	WORD $0x4e36d63c // fadd v28.4s, v17.4s, v22.4s
+	WORD $0x4e38d5c9 // fadd v9.4s, v14.4s, v24.4s
+	FMOVQ F10, 496(R2)
 	WORD $0x4e3ed60a // fadd v10.4s, v16.4s, v30.4s
 	WORD $0x6e36de31 // fmul v17.4s, v17.4s, v22.4s
 	WORD $0x6e38ddce // fmul v14.4s, v14.4s, v24.4s
@@ -1924,245 +1929,245 @@ loop:
 	WORD $0x6eaee630 // fcmgt v16.4s, v17.4s, v14.4s
 	WORD $0x6e6e1e30 // bsl v16.16b, v17.16b, v14.16b
 	WORD $0x6e30fc30 // fdiv v16.4s, v1.4s, v16.4s
-	WORD $0x6e30df7b // fmul v27.4s, v27.4s, v16.4s
-	WORD $0x6e30ddad // fmul v13.4s, v13.4s, v16.4s
+	WORD $0x6e30df9c // fmul v28.4s, v28.4s, v16.4s
+	WORD $0x6e30dd29 // fmul v9.4s, v9.4s, v16.4s
 	WORD $0x6e30dd4a // fmul v10.4s, v10.4s, v16.4s
 	FMOVQ 2816(R10), F14
-	WORD $0x6e2edf70 // fmul v16.4s, v27.4s, v14.4s
-	WORD $0x6e2eddb1 // fmul v17.4s, v13.4s, v14.4s
+	WORD $0x6e2edf90 // fmul v16.4s, v28.4s, v14.4s
+	WORD $0x6e2edd31 // fmul v17.4s, v9.4s, v14.4s
 	WORD $0x6e2edd56 // fmul v22.4s, v10.4s, v14.4s
-	WORD $0x4e30d7bd // fadd v29.4s, v29.4s, v16.4s
+	WORD $0x4e30d7ff // fadd v31.4s, v31.4s, v16.4s
 	WORD $0x4e31d6b5 // fadd v21.4s, v21.4s, v17.4s
-	WORD $0x4e36d4a5 // fadd v5.4s, v5.4s, v22.4s
+	WORD $0x4e36d77b // fadd v27.4s, v27.4s, v22.4s
 	FMOVQ 2848(R10), F16
 	WORD $0x6e30de71 // fmul v17.4s, v19.4s, v16.4s
 	WORD $0x6e30df36 // fmul v22.4s, v25.4s, v16.4s
-	WORD $0x6e30df98 // fmul v24.4s, v28.4s, v16.4s
-	WORD $0x4e31d7bd // fadd v29.4s, v29.4s, v17.4s
-	ADD $3744, R10, R0
-	PRFM (R0), PLDL1KEEP
+	WORD $0x6e30dfb8 // fmul v24.4s, v29.4s, v16.4s
+	WORD $0x4e31d7ff // fadd v31.4s, v31.4s, v17.4s
 	WORD $0x4e36d6b5 // fadd v21.4s, v21.4s, v22.4s
-	WORD $0x4e38d4a5 // fadd v5.4s, v5.4s, v24.4s
-	WORD $0x6e3dddf1 // fmul v17.4s, v15.4s, v29.4s
+	WORD $0x4e38d77b // fadd v27.4s, v27.4s, v24.4s
+	WORD $0x6e3fddf1 // fmul v17.4s, v15.4s, v31.4s
 	WORD $0x6ea0fa31 // fneg v17.4s, v17.4s
 	WORD $0x6e35dc16 // fmul v22.4s, v0.4s, v21.4s
 	WORD $0x4eb6d631 // fsub v17.4s, v17.4s, v22.4s
-	WORD $0x6e25dd76 // fmul v22.4s, v11.4s, v5.4s
+	ADD $3744, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e3bdd76 // fmul v22.4s, v11.4s, v27.4s
 	WORD $0x4eb6d631 // fsub v17.4s, v17.4s, v22.4s
 	WORD $0x6e31de56 // fmul v22.4s, v18.4s, v17.4s
 	WORD $0x6ea0fad6 // fneg v22.4s, v22.4s
-	WORD $0x6e3ddf58 // fmul v24.4s, v26.4s, v29.4s
+	WORD $0x6e3fdf58 // fmul v24.4s, v26.4s, v31.4s
 	WORD $0x4eb8d6d6 // fsub v22.4s, v22.4s, v24.4s
 	WORD $0x6e35dd98 // fmul v24.4s, v12.4s, v21.4s
 	WORD $0x4eb8d6d6 // fsub v22.4s, v22.4s, v24.4s
-	WORD $0x6e25dc58 // fmul v24.4s, v2.4s, v5.4s
+	WORD $0x6e3bdc58 // fmul v24.4s, v2.4s, v27.4s
 	WORD $0x4eb8d6d6 // fsub v22.4s, v22.4s, v24.4s
-	WORD $0x6e36dff8 // fmul v24.4s, v31.4s, v22.4s
+	WORD $0x6e36ddb8 // fmul v24.4s, v13.4s, v22.4s
 	WORD $0x6ea0fb18 // fneg v24.4s, v24.4s
 	WORD $0x6e31de9e // fmul v30.4s, v20.4s, v17.4s
 	WORD $0x4ebed718 // fsub v24.4s, v24.4s, v30.4s
-	WORD $0x6e3ddefe // fmul v30.4s, v23.4s, v29.4s
+	WORD $0x6e3fdefe // fmul v30.4s, v23.4s, v31.4s
 	WORD $0x4ebed718 // fsub v24.4s, v24.4s, v30.4s
 	WORD $0x6e35dc9e // fmul v30.4s, v4.4s, v21.4s
 	WORD $0x4ebed718 // fsub v24.4s, v24.4s, v30.4s
-	WORD $0x6e25dd3e // fmul v30.4s, v9.4s, v5.4s
+	WORD $0x6e3bdcbe // fmul v30.4s, v5.4s, v27.4s
 	WORD $0x4ebed718 // fsub v24.4s, v24.4s, v30.4s
 	FMOVQ 1568(R10), F30
 	WORD $0x4e3ed718 // fadd v24.4s, v24.4s, v30.4s
 	WORD $0x6e38dc30 // fmul v16.4s, v1.4s, v24.4s
-	FMOVQ 176(R2), F14
-	FMOVQ F9, 448(R2)
-	WORD $0x6e38ddc9 // fmul v9.4s, v14.4s, v24.4s
-	FMOVQ F4, 464(R2)
+	FMOVQ 192(R2), F14
+	FMOVQ F5, 512(R2)
+	WORD $0x6e38ddc5 // fmul v5.4s, v14.4s, v24.4s
+	FMOVQ F4, 528(R2)
 	WORD $0x6e38dc64 // fmul v4.4s, v3.4s, v24.4s
-	FMOVQ F23, 480(R2)
-	FMOVQ 192(R2), F23
-	FMOVQ F2, 496(R2)
+	FMOVQ F23, 544(R2)
+	FMOVQ 208(R2), F23
+	FMOVQ F2, 560(R2)
 	WORD $0x6e38dee2 // fmul v2.4s, v23.4s, v24.4s
 	WORD $0x6e38dcd8 // fmul v24.4s, v6.4s, v24.4s
-	ADD $3808, R10, R0
-	PRFM (R0), PLDL1KEEP
-	FMOVQ F12, 512(R2)
+	FMOVQ F12, 576(R2)
 	FMOVQ 1600(R10), F12
 	WORD $0x4e2cd6d6 // fadd v22.4s, v22.4s, v12.4s
-	FMOVQ F26, 528(R2)
+	FMOVQ F26, 592(R2)
 	WORD $0x6e36dc3a // fmul v26.4s, v1.4s, v22.4s
-	FMOVQ F11, 544(R2)
+	FMOVQ F11, 608(R2)
 	WORD $0x6e36dceb // fmul v11.4s, v7.4s, v22.4s
-	FMOVQ F0, 560(R2)
+	FMOVQ F0, 624(R2)
 	WORD $0x6e36dd00 // fmul v0.4s, v8.4s, v22.4s
-	FMOVQ F15, 576(R2)
-	FMOVQ 208(R2), F15
-	FMOVQ F28, 592(R2)
-	WORD $0x6e36ddfc // fmul v28.4s, v15.4s, v22.4s
-	FMOVQ F25, 608(R2)
-	FMOVQ 432(R2), F25
+	FMOVQ F15, 640(R2)
+	FMOVQ 224(R2), F15
+	FMOVQ F29, 656(R2)
+	WORD $0x6e36ddfd // fmul v29.4s, v15.4s, v22.4s
+	FMOVQ F25, 672(R2)
+	FMOVQ 496(R2), F25
 	WORD $0x6e36df36 // fmul v22.4s, v25.4s, v22.4s
 	WORD $0x4e20d484 // fadd v4.4s, v4.4s, v0.4s
+	ADD $3808, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x4e36d718 // fadd v24.4s, v24.4s, v22.4s
 	FMOVQ 1632(R10), F0
 	WORD $0x4e20d631 // fadd v17.4s, v17.4s, v0.4s
 	WORD $0x6e31dc36 // fmul v22.4s, v1.4s, v17.4s
-	FMOVQ F19, 624(R2)
-	FMOVQ 64(R2), F19
-	FMOVQ F10, 640(R2)
+	FMOVQ F19, 688(R2)
+	FMOVQ 80(R2), F19
+	FMOVQ F10, 704(R2)
 	WORD $0x6e31de6a // fmul v10.4s, v19.4s, v17.4s
-	FMOVQ F13, 656(R2)
-	FMOVQ 368(R2), F13
-	FMOVQ F27, 672(R2)
-	WORD $0x6e31ddbb // fmul v27.4s, v13.4s, v17.4s
-	FMOVQ 224(R2), F0
+	FMOVQ F9, 720(R2)
+	FMOVQ 400(R2), F9
+	FMOVQ F28, 736(R2)
+	WORD $0x6e31dd3c // fmul v28.4s, v9.4s, v17.4s
+	FMOVQ 240(R2), F0
 	WORD $0x6e31dc0c // fmul v12.4s, v0.4s, v17.4s
-	FMOVQ 32(R2), F30
+	FMOVQ 64(R2), F30
 	WORD $0x6e31dfd1 // fmul v17.4s, v30.4s, v17.4s
 	WORD $0x4e2ad56b // fadd v11.4s, v11.4s, v10.4s
-	WORD $0x4e3bd529 // fadd v9.4s, v9.4s, v27.4s
-	WORD $0x4e2cd79c // fadd v28.4s, v28.4s, v12.4s
+	WORD $0x4e3cd4a5 // fadd v5.4s, v5.4s, v28.4s
+	WORD $0x4e2cd7bd // fadd v29.4s, v29.4s, v12.4s
 	WORD $0x4e31d442 // fadd v2.4s, v2.4s, v17.4s
-	WORD $0x6e3ddc3d // fmul v29.4s, v1.4s, v29.4s
-	WORD $0x4e3dd56b // fadd v11.4s, v11.4s, v29.4s
-	WORD $0x4e3dd79c // fadd v28.4s, v28.4s, v29.4s
+	WORD $0x6e3fdc3f // fmul v31.4s, v1.4s, v31.4s
+	WORD $0x4e3fd56b // fadd v11.4s, v11.4s, v31.4s
+	WORD $0x4e3fd7bd // fadd v29.4s, v29.4s, v31.4s
 	WORD $0x6e35dc35 // fmul v21.4s, v1.4s, v21.4s
-	WORD $0x4e35d529 // fadd v9.4s, v9.4s, v21.4s
+	WORD $0x4e35d4a5 // fadd v5.4s, v5.4s, v21.4s
 	WORD $0x4e35d442 // fadd v2.4s, v2.4s, v21.4s
-	WORD $0x6e25dc25 // fmul v5.4s, v1.4s, v5.4s
-	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
-	WORD $0x4e25d718 // fadd v24.4s, v24.4s, v5.4s
-	FMOVQ 1088(R10), F5
-	WORD $0x4ea5d610 // fsub v16.4s, v16.4s, v5.4s
-	FMOVQ 1120(R10), F5
-	WORD $0x4ea5d75a // fsub v26.4s, v26.4s, v5.4s
-	FMOVQ 1152(R10), F5
-	WORD $0x4ea5d6d6 // fsub v22.4s, v22.4s, v5.4s
-	FMOVQ 1184(R10), F5
-	WORD $0x4ea5d56b // fsub v11.4s, v11.4s, v5.4s
-	FMOVQ 1216(R10), F5
-	WORD $0x4ea5d529 // fsub v9.4s, v9.4s, v5.4s
+	WORD $0x6e3bdc3b // fmul v27.4s, v1.4s, v27.4s
+	WORD $0x4e3bd484 // fadd v4.4s, v4.4s, v27.4s
+	WORD $0x4e3bd718 // fadd v24.4s, v24.4s, v27.4s
+	FMOVQ 1088(R10), F10
+	WORD $0x4eaad610 // fsub v16.4s, v16.4s, v10.4s
+	FMOVQ 1120(R10), F10
+	WORD $0x4eaad75a // fsub v26.4s, v26.4s, v10.4s
+	FMOVQ 1152(R10), F10
+	WORD $0x4eaad6d6 // fsub v22.4s, v22.4s, v10.4s
+	FMOVQ 1184(R10), F10
+	WORD $0x4eaad56b // fsub v11.4s, v11.4s, v10.4s
+	FMOVQ 1216(R10), F10
+	WORD $0x4eaad4a5 // fsub v5.4s, v5.4s, v10.4s
+	FMOVQ 1248(R10), F10
+	WORD $0x4eaad484 // fsub v4.4s, v4.4s, v10.4s
+	FMOVQ 1280(R10), F10
+	WORD $0x4eaad7bd // fsub v29.4s, v29.4s, v10.4s
+	FMOVQ 1312(R10), F10
+	WORD $0x4eaad442 // fsub v2.4s, v2.4s, v10.4s
+	FMOVQ 1344(R10), F10
+	WORD $0x4eaad718 // fsub v24.4s, v24.4s, v10.4s
+	FMOVQ 128(R10), F10
+	WORD $0x6e30dd4c // fmul v12.4s, v10.4s, v16.4s
+	FMOVQ 160(R10), F17
+	WORD $0x6e3ade35 // fmul v21.4s, v17.4s, v26.4s
+	FMOVQ 192(R10), F27
+	WORD $0x6e36df7c // fmul v28.4s, v27.4s, v22.4s
 	ADD $3872, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ 1248(R10), F5
-	WORD $0x4ea5d484 // fsub v4.4s, v4.4s, v5.4s
-	FMOVQ 1280(R10), F5
-	WORD $0x4ea5d79c // fsub v28.4s, v28.4s, v5.4s
-	FMOVQ 1312(R10), F5
-	WORD $0x4ea5d442 // fsub v2.4s, v2.4s, v5.4s
-	FMOVQ 1344(R10), F5
-	WORD $0x4ea5d718 // fsub v24.4s, v24.4s, v5.4s
-	FMOVQ 128(R10), F5
-	WORD $0x6e30dcaa // fmul v10.4s, v5.4s, v16.4s
-	FMOVQ 160(R10), F12
-	WORD $0x6e3add91 // fmul v17.4s, v12.4s, v26.4s
-	FMOVQ 192(R10), F21
-	WORD $0x6e36debb // fmul v27.4s, v21.4s, v22.4s
 	// Gather bytes 0 to 15 of joints.MotionA.
 	ADD R5, R10, R0
 	ADD $0, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 0(R6), F29
-	FMOVQ 0(R7), F21
-	WORD $0x4ed53bac // zip1 v12.2d, v29.2d, v21.2d
-	WORD $0x4ed57bbd // zip2 v29.2d, v29.2d, v21.2d
-	FMOVQ 0(R8), F21
-	FMOVQ 0(R9), F5
-	WORD $0x4ec53abe // zip1 v30.2d, v21.2d, v5.2d
-	WORD $0x4ec57ab5 // zip2 v21.2d, v21.2d, v5.2d
-	WORD $0x4e9e1985 // uzp1 v5.4s, v12.4s, v30.4s
-	WORD $0x4e9e598c // uzp2 v12.4s, v12.4s, v30.4s
-	WORD $0x4e951bbe // uzp1 v30.4s, v29.4s, v21.4s
-	WORD $0x4e955bbd // uzp2 v29.4s, v29.4s, v21.4s
-	WORD $0x4eaad4a5 // fsub v5.4s, v5.4s, v10.4s
-	WORD $0x4eb1d58c // fsub v12.4s, v12.4s, v17.4s
-	WORD $0x4ebbd7de // fsub v30.4s, v30.4s, v27.4s
-	FMOVQ 224(R10), F10
-	WORD $0x6e2bdd51 // fmul v17.4s, v10.4s, v11.4s
-	FMOVQ 384(R10), F21
-	WORD $0x6e29debb // fmul v27.4s, v21.4s, v9.4s
-	FMOVQ 352(R10), F10
-	FMOVQ F29, 688(R2)
-	WORD $0x6e24dd5d // fmul v29.4s, v10.4s, v4.4s
-	WORD $0x4e3bd631 // fadd v17.4s, v17.4s, v27.4s
-	WORD $0x4e3dd631 // fadd v17.4s, v17.4s, v29.4s
-	WORD $0x6e2bdebb // fmul v27.4s, v21.4s, v11.4s
-	FMOVQ 256(R10), F29
-	WORD $0x6e29dfb5 // fmul v21.4s, v29.4s, v9.4s
-	FMOVQ 320(R10), F29
-	WORD $0x6e24dfa0 // fmul v0.4s, v29.4s, v4.4s
-	WORD $0x4e35d77b // fadd v27.4s, v27.4s, v21.4s
-	WORD $0x4e20d77b // fadd v27.4s, v27.4s, v0.4s
-	WORD $0x6e2bdd4b // fmul v11.4s, v10.4s, v11.4s
-	WORD $0x6e29dfa9 // fmul v9.4s, v29.4s, v9.4s
+	FMOVQ 0(R6), F31
+	FMOVQ 0(R7), F27
+	WORD $0x4edb3bf1 // zip1 v17.2d, v31.2d, v27.2d
+	WORD $0x4edb7bff // zip2 v31.2d, v31.2d, v27.2d
+	FMOVQ 0(R8), F27
+	FMOVQ 0(R9), F10
+	WORD $0x4eca3b7e // zip1 v30.2d, v27.2d, v10.2d
+	WORD $0x4eca7b7b // zip2 v27.2d, v27.2d, v10.2d
+	WORD $0x4e9e1a2a // uzp1 v10.4s, v17.4s, v30.4s
+	WORD $0x4e9e5a31 // uzp2 v17.4s, v17.4s, v30.4s
+	WORD $0x4e9b1bfe // uzp1 v30.4s, v31.4s, v27.4s
+	WORD $0x4e9b5bff // uzp2 v31.4s, v31.4s, v27.4s
+	WORD $0x4eacd54a // fsub v10.4s, v10.4s, v12.4s
+	WORD $0x4eb5d631 // fsub v17.4s, v17.4s, v21.4s
+	WORD $0x4ebcd7de // fsub v30.4s, v30.4s, v28.4s
+	FMOVQ 224(R10), F12
+	WORD $0x6e2bdd95 // fmul v21.4s, v12.4s, v11.4s
+	FMOVQ 384(R10), F27
+	WORD $0x6e25df7c // fmul v28.4s, v27.4s, v5.4s
+	FMOVQ 352(R10), F12
+	FMOVQ F31, 752(R2)
+	WORD $0x6e24dd9f // fmul v31.4s, v12.4s, v4.4s
+	WORD $0x4e3cd6b5 // fadd v21.4s, v21.4s, v28.4s
+	WORD $0x4e3fd6b5 // fadd v21.4s, v21.4s, v31.4s
+	WORD $0x6e2bdf7c // fmul v28.4s, v27.4s, v11.4s
+	FMOVQ 256(R10), F31
+	WORD $0x6e25dffb // fmul v27.4s, v31.4s, v5.4s
+	FMOVQ 320(R10), F31
+	WORD $0x6e24dfe0 // fmul v0.4s, v31.4s, v4.4s
+	WORD $0x4e3bd79c // fadd v28.4s, v28.4s, v27.4s
+	WORD $0x4e20d79c // fadd v28.4s, v28.4s, v0.4s
+	WORD $0x6e2bdd8b // fmul v11.4s, v12.4s, v11.4s
+	WORD $0x6e25dfe5 // fmul v5.4s, v31.4s, v5.4s
 	FMOVQ 288(R10), F0
 	WORD $0x6e24dc04 // fmul v4.4s, v0.4s, v4.4s
-	WORD $0x4e29d56b // fadd v11.4s, v11.4s, v9.4s
+	WORD $0x4e25d56b // fadd v11.4s, v11.4s, v5.4s
 	WORD $0x4e24d56b // fadd v11.4s, v11.4s, v4.4s
 	// Gather bytes 16 to 31 of joints.MotionA.
 	FMOVQ 16(R6), F4
-	FMOVQ 16(R7), F9
-	WORD $0x4ec93895 // zip1 v21.2d, v4.2d, v9.2d
-	WORD $0x4ec97884 // zip2 v4.2d, v4.2d, v9.2d
-	FMOVQ 16(R8), F9
+	FMOVQ 16(R7), F5
+	WORD $0x4ec5389b // zip1 v27.2d, v4.2d, v5.2d
+	WORD $0x4ec57884 // zip2 v4.2d, v4.2d, v5.2d
+	FMOVQ 16(R8), F5
 	FMOVQ 16(R9), F0
-	WORD $0x4ec0393d // zip1 v29.2d, v9.2d, v0.2d
-	WORD $0x4ec07929 // zip2 v9.2d, v9.2d, v0.2d
-	WORD $0x4e9d1aa0 // uzp1 v0.4s, v21.4s, v29.4s
-	WORD $0x4e9d5ab5 // uzp2 v21.4s, v21.4s, v29.4s
-	WORD $0x4e89189d // uzp1 v29.4s, v4.4s, v9.4s
-	WORD $0x4e895884 // uzp2 v4.4s, v4.4s, v9.4s
-	WORD $0x4eb1d400 // fsub v0.4s, v0.4s, v17.4s
-	WORD $0x4ebbd6b5 // fsub v21.4s, v21.4s, v27.4s
-	WORD $0x4eabd7bd // fsub v29.4s, v29.4s, v11.4s
-	FMOVQ 416(R10), F9
-	WORD $0x6e30dd30 // fmul v16.4s, v9.4s, v16.4s
+	WORD $0x4ec038bf // zip1 v31.2d, v5.2d, v0.2d
+	WORD $0x4ec078a5 // zip2 v5.2d, v5.2d, v0.2d
+	WORD $0x4e9f1b60 // uzp1 v0.4s, v27.4s, v31.4s
+	WORD $0x4e9f5b7b // uzp2 v27.4s, v27.4s, v31.4s
+	WORD $0x4e85189f // uzp1 v31.4s, v4.4s, v5.4s
+	WORD $0x4e855884 // uzp2 v4.4s, v4.4s, v5.4s
+	WORD $0x4eb5d400 // fsub v0.4s, v0.4s, v21.4s
+	WORD $0x4ebcd77b // fsub v27.4s, v27.4s, v28.4s
+	WORD $0x4eabd7ff // fsub v31.4s, v31.4s, v11.4s
+	FMOVQ 416(R10), F5
+	WORD $0x6e30dcb0 // fmul v16.4s, v5.4s, v16.4s
 	FMOVQ 448(R10), F11
 	WORD $0x6e3add7a // fmul v26.4s, v11.4s, v26.4s
-	ADD $3936, R10, R0
-	PRFM (R0), PLDL1KEEP
-	FMOVQ 480(R10), F17
-	WORD $0x6e36de36 // fmul v22.4s, v17.4s, v22.4s
+	FMOVQ 480(R10), F21
+	WORD $0x6e36deb6 // fmul v22.4s, v21.4s, v22.4s
 	// Gather bytes 0 to 15 of joints.MotionB.
 	ADD R5, R10, R0
 	ADD $64, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 0(R6), F27
-	FMOVQ 0(R7), F17
-	WORD $0x4ed13b6b // zip1 v11.2d, v27.2d, v17.2d
-	WORD $0x4ed17b7b // zip2 v27.2d, v27.2d, v17.2d
-	FMOVQ 0(R8), F17
-	FMOVQ 0(R9), F9
-	WORD $0x4ec93a2a // zip1 v10.2d, v17.2d, v9.2d
-	WORD $0x4ec97a31 // zip2 v17.2d, v17.2d, v9.2d
-	WORD $0x4e8a1969 // uzp1 v9.4s, v11.4s, v10.4s
-	WORD $0x4e8a596b // uzp2 v11.4s, v11.4s, v10.4s
-	WORD $0x4e911b6a // uzp1 v10.4s, v27.4s, v17.4s
-	WORD $0x4e915b7b // uzp2 v27.4s, v27.4s, v17.4s
-	WORD $0x4e30d529 // fadd v9.4s, v9.4s, v16.4s
+	FMOVQ 0(R6), F28
+	FMOVQ 0(R7), F21
+	WORD $0x4ed53b8b // zip1 v11.2d, v28.2d, v21.2d
+	WORD $0x4ed57b9c // zip2 v28.2d, v28.2d, v21.2d
+	FMOVQ 0(R8), F21
+	FMOVQ 0(R9), F5
+	WORD $0x4ec53aac // zip1 v12.2d, v21.2d, v5.2d
+	WORD $0x4ec57ab5 // zip2 v21.2d, v21.2d, v5.2d
+	WORD $0x4e8c1965 // uzp1 v5.4s, v11.4s, v12.4s
+	WORD $0x4e8c596b // uzp2 v11.4s, v11.4s, v12.4s
+	WORD $0x4e951b8c // uzp1 v12.4s, v28.4s, v21.4s
+	WORD $0x4e955b9c // uzp2 v28.4s, v28.4s, v21.4s
+	WORD $0x4e30d4a5 // fadd v5.4s, v5.4s, v16.4s
 	WORD $0x4e3ad56b // fadd v11.4s, v11.4s, v26.4s
-	WORD $0x4e36d54a // fadd v10.4s, v10.4s, v22.4s
+	WORD $0x4e36d58c // fadd v12.4s, v12.4s, v22.4s
 	FMOVQ 512(R10), F16
-	WORD $0x6e3cde11 // fmul v17.4s, v16.4s, v28.4s
+	WORD $0x6e3dde15 // fmul v21.4s, v16.4s, v29.4s
 	FMOVQ 672(R10), F22
 	WORD $0x6e22deda // fmul v26.4s, v22.4s, v2.4s
 	FMOVQ 640(R10), F16
-	FMOVQ F27, 704(R2)
-	WORD $0x6e38de1b // fmul v27.4s, v16.4s, v24.4s
-	WORD $0x4e3ad631 // fadd v17.4s, v17.4s, v26.4s
-	WORD $0x4e3bd631 // fadd v17.4s, v17.4s, v27.4s
-	WORD $0x6e3cdeda // fmul v26.4s, v22.4s, v28.4s
-	FMOVQ 544(R10), F27
-	WORD $0x6e22df76 // fmul v22.4s, v27.4s, v2.4s
-	FMOVQ 608(R10), F27
-	FMOVQ F4, 720(R2)
-	WORD $0x6e38df64 // fmul v4.4s, v27.4s, v24.4s
+	FMOVQ F28, 768(R2)
+	WORD $0x6e38de1c // fmul v28.4s, v16.4s, v24.4s
+	ADD $3936, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4e3ad6b5 // fadd v21.4s, v21.4s, v26.4s
+	WORD $0x4e3cd6b5 // fadd v21.4s, v21.4s, v28.4s
+	WORD $0x6e3ddeda // fmul v26.4s, v22.4s, v29.4s
+	FMOVQ 544(R10), F28
+	WORD $0x6e22df96 // fmul v22.4s, v28.4s, v2.4s
+	FMOVQ 608(R10), F28
+	FMOVQ F4, 784(R2)
+	WORD $0x6e38df84 // fmul v4.4s, v28.4s, v24.4s
 	WORD $0x4e36d75a // fadd v26.4s, v26.4s, v22.4s
 	WORD $0x4e24d75a // fadd v26.4s, v26.4s, v4.4s
-	WORD $0x6e3cde1c // fmul v28.4s, v16.4s, v28.4s
-	WORD $0x6e22df62 // fmul v2.4s, v27.4s, v2.4s
+	WORD $0x6e3dde1d // fmul v29.4s, v16.4s, v29.4s
+	WORD $0x6e22df82 // fmul v2.4s, v28.4s, v2.4s
 	FMOVQ 576(R10), F4
 	WORD $0x6e38dc98 // fmul v24.4s, v4.4s, v24.4s
-	WORD $0x4e22d79c // fadd v28.4s, v28.4s, v2.4s
-	WORD $0x4e38d79c // fadd v28.4s, v28.4s, v24.4s
+	WORD $0x4e22d7bd // fadd v29.4s, v29.4s, v2.4s
+	WORD $0x4e38d7bd // fadd v29.4s, v29.4s, v24.4s
 	// Gather bytes 16 to 31 of joints.MotionB.
 	FMOVQ 16(R6), F2
 	FMOVQ 16(R7), F22
@@ -2170,842 +2175,876 @@ loop:
 	WORD $0x4ed67842 // zip2 v2.2d, v2.2d, v22.2d
 	FMOVQ 16(R8), F22
 	FMOVQ 16(R9), F4
-	WORD $0x4ec43adb // zip1 v27.2d, v22.2d, v4.2d
+	WORD $0x4ec43adc // zip1 v28.2d, v22.2d, v4.2d
 	WORD $0x4ec47ad6 // zip2 v22.2d, v22.2d, v4.2d
-	WORD $0x4e9b1b04 // uzp1 v4.4s, v24.4s, v27.4s
-	WORD $0x4e9b5b18 // uzp2 v24.4s, v24.4s, v27.4s
-	WORD $0x4e96185b // uzp1 v27.4s, v2.4s, v22.4s
+	WORD $0x4e9c1b04 // uzp1 v4.4s, v24.4s, v28.4s
+	WORD $0x4e9c5b18 // uzp2 v24.4s, v24.4s, v28.4s
+	WORD $0x4e96185c // uzp1 v28.4s, v2.4s, v22.4s
 	WORD $0x4e965842 // uzp2 v2.4s, v2.4s, v22.4s
-	WORD $0x4e31d484 // fadd v4.4s, v4.4s, v17.4s
+	WORD $0x4e35d484 // fadd v4.4s, v4.4s, v21.4s
 	WORD $0x4e3ad718 // fadd v24.4s, v24.4s, v26.4s
-	WORD $0x4e3cd77b // fadd v27.4s, v27.4s, v28.4s
-	WORD $0x4ea5d531 // fsub v17.4s, v9.4s, v5.4s
-	WORD $0x4eacd576 // fsub v22.4s, v11.4s, v12.4s
-	WORD $0x4ebed55a // fsub v26.4s, v10.4s, v30.4s
-	WORD $0x6ea0f81c // fneg v28.4s, v0.4s
-	WORD $0x6ea0fab0 // fneg v16.4s, v21.4s
-	FMOVQ F2, 736(R2)
-	WORD $0x6ea0fba2 // fneg v2.4s, v29.4s
-	WORD $0x6e31dc31 // fmul v17.4s, v1.4s, v17.4s
-	FMOVQ F10, 752(R2)
-	WORD $0x6e30ddca // fmul v10.4s, v14.4s, v16.4s
+	WORD $0x4e3dd79c // fadd v28.4s, v28.4s, v29.4s
+	WORD $0x4eaad4b5 // fsub v21.4s, v5.4s, v10.4s
+	WORD $0x4eb1d576 // fsub v22.4s, v11.4s, v17.4s
+	WORD $0x4ebed59a // fsub v26.4s, v12.4s, v30.4s
+	WORD $0x6ea0f81d // fneg v29.4s, v0.4s
+	WORD $0x6ea0fb70 // fneg v16.4s, v27.4s
+	FMOVQ F2, 800(R2)
+	WORD $0x6ea0fbe2 // fneg v2.4s, v31.4s
+	WORD $0x6e35dc35 // fmul v21.4s, v1.4s, v21.4s
+	FMOVQ F12, 816(R2)
+	WORD $0x6e30ddcc // fmul v12.4s, v14.4s, v16.4s
+	WORD $0x6e22dc6e // fmul v14.4s, v3.4s, v2.4s
+	WORD $0x4e2ed58c // fadd v12.4s, v12.4s, v14.4s
+	WORD $0x4e2cd6b5 // fadd v21.4s, v21.4s, v12.4s
+	WORD $0x6e38deec // fmul v12.4s, v23.4s, v24.4s
+	WORD $0x6e3cdcce // fmul v14.4s, v6.4s, v28.4s
+	WORD $0x4e2ed58c // fadd v12.4s, v12.4s, v14.4s
+	WORD $0x4e2cd6b5 // fadd v21.4s, v21.4s, v12.4s
+	WORD $0x6e36dc36 // fmul v22.4s, v1.4s, v22.4s
 	ADD $4000, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e22dc6e // fmul v14.4s, v3.4s, v2.4s
-	WORD $0x4e2ed54a // fadd v10.4s, v10.4s, v14.4s
-	WORD $0x4e2ad631 // fadd v17.4s, v17.4s, v10.4s
-	WORD $0x6e38deea // fmul v10.4s, v23.4s, v24.4s
-	WORD $0x6e3bdcce // fmul v14.4s, v6.4s, v27.4s
-	WORD $0x4e2ed54a // fadd v10.4s, v10.4s, v14.4s
-	WORD $0x4e2ad631 // fadd v17.4s, v17.4s, v10.4s
-	WORD $0x6e36dc36 // fmul v22.4s, v1.4s, v22.4s
-	WORD $0x6e3cdcea // fmul v10.4s, v7.4s, v28.4s
+	WORD $0x6e3ddcec // fmul v12.4s, v7.4s, v29.4s
 	WORD $0x6e22dd0e // fmul v14.4s, v8.4s, v2.4s
-	WORD $0x4e2ed54a // fadd v10.4s, v10.4s, v14.4s
-	WORD $0x4e2ad6d6 // fadd v22.4s, v22.4s, v10.4s
-	WORD $0x6e24ddea // fmul v10.4s, v15.4s, v4.4s
-	WORD $0x6e3bdf2e // fmul v14.4s, v25.4s, v27.4s
-	WORD $0x4e2ed54a // fadd v10.4s, v10.4s, v14.4s
-	WORD $0x4e2ad6d6 // fadd v22.4s, v22.4s, v10.4s
+	WORD $0x4e2ed58c // fadd v12.4s, v12.4s, v14.4s
+	WORD $0x4e2cd6d6 // fadd v22.4s, v22.4s, v12.4s
+	WORD $0x6e24ddec // fmul v12.4s, v15.4s, v4.4s
+	WORD $0x6e3cdf2e // fmul v14.4s, v25.4s, v28.4s
+	WORD $0x4e2ed58c // fadd v12.4s, v12.4s, v14.4s
+	WORD $0x4e2cd6d6 // fadd v22.4s, v22.4s, v12.4s
 	WORD $0x6e3adc3a // fmul v26.4s, v1.4s, v26.4s
-	WORD $0x6e3cde6a // fmul v10.4s, v19.4s, v28.4s
-	WORD $0x6e30ddae // fmul v14.4s, v13.4s, v16.4s
-	WORD $0x4e2ed54a // fadd v10.4s, v10.4s, v14.4s
-	WORD $0x4e2ad75a // fadd v26.4s, v26.4s, v10.4s
-	FMOVQ 224(R2), F10
-	WORD $0x6e24dd4e // fmul v14.4s, v10.4s, v4.4s
-	FMOVQ 32(R2), F10
-	WORD $0x6e38dd4d // fmul v13.4s, v10.4s, v24.4s
-	WORD $0x4e2dd5ce // fadd v14.4s, v14.4s, v13.4s
+	WORD $0x6e3dde6c // fmul v12.4s, v19.4s, v29.4s
+	WORD $0x6e30dd2e // fmul v14.4s, v9.4s, v16.4s
+	WORD $0x4e2ed58c // fadd v12.4s, v12.4s, v14.4s
+	WORD $0x4e2cd75a // fadd v26.4s, v26.4s, v12.4s
+	FMOVQ 240(R2), F12
+	WORD $0x6e24dd8e // fmul v14.4s, v12.4s, v4.4s
+	FMOVQ 64(R2), F12
+	WORD $0x6e38dd89 // fmul v9.4s, v12.4s, v24.4s
+	WORD $0x4e29d5ce // fadd v14.4s, v14.4s, v9.4s
 	WORD $0x4e2ed75a // fadd v26.4s, v26.4s, v14.4s
-	WORD $0x6e3cdc3c // fmul v28.4s, v1.4s, v28.4s
-	WORD $0x6e24dc2d // fmul v13.4s, v1.4s, v4.4s
-	WORD $0x4e2dd79c // fadd v28.4s, v28.4s, v13.4s
+	WORD $0x6e3ddc3d // fmul v29.4s, v1.4s, v29.4s
+	WORD $0x6e24dc29 // fmul v9.4s, v1.4s, v4.4s
+	WORD $0x4e29d7bd // fadd v29.4s, v29.4s, v9.4s
 	WORD $0x6e30dc30 // fmul v16.4s, v1.4s, v16.4s
-	WORD $0x6e38dc2d // fmul v13.4s, v1.4s, v24.4s
-	WORD $0x4e2dd610 // fadd v16.4s, v16.4s, v13.4s
+	WORD $0x6e38dc29 // fmul v9.4s, v1.4s, v24.4s
+	WORD $0x4e29d610 // fadd v16.4s, v16.4s, v9.4s
 	WORD $0x6e22dc22 // fmul v2.4s, v1.4s, v2.4s
-	ADD $4064, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x6e3bdc2d // fmul v13.4s, v1.4s, v27.4s
-	WORD $0x4e2dd442 // fadd v2.4s, v2.4s, v13.4s
-	FMOVQ 992(R10), F13
-	WORD $0x6e2ddc2d // fmul v13.4s, v1.4s, v13.4s
-	WORD $0x4e2dd631 // fadd v17.4s, v17.4s, v13.4s
-	FMOVQ 16(R2), F13
+	WORD $0x6e3cdc29 // fmul v9.4s, v1.4s, v28.4s
+	WORD $0x4e29d442 // fadd v2.4s, v2.4s, v9.4s
+	FMOVQ 992(R10), F9
+	WORD $0x6e29dc29 // fmul v9.4s, v1.4s, v9.4s
+	WORD $0x4e29d6b5 // fadd v21.4s, v21.4s, v9.4s
+	FMOVQ 16(R2), F9
 	FMOVQ 896(R10), F14
-	WORD $0x6e2eddae // fmul v14.4s, v13.4s, v14.4s
-	WORD $0x4e2ed631 // fadd v17.4s, v17.4s, v14.4s
+	WORD $0x6e2edd2e // fmul v14.4s, v9.4s, v14.4s
+	WORD $0x4e2ed6b5 // fadd v21.4s, v21.4s, v14.4s
 	FMOVQ 1024(R10), F14
 	WORD $0x6e2edc2e // fmul v14.4s, v1.4s, v14.4s
 	WORD $0x4e2ed6d6 // fadd v22.4s, v22.4s, v14.4s
 	FMOVQ 928(R10), F14
-	WORD $0x6e2eddae // fmul v14.4s, v13.4s, v14.4s
+	WORD $0x6e2edd2e // fmul v14.4s, v9.4s, v14.4s
+	ADD $4064, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x4e2ed6d6 // fadd v22.4s, v22.4s, v14.4s
 	FMOVQ 1056(R10), F14
 	WORD $0x6e2edc2e // fmul v14.4s, v1.4s, v14.4s
 	WORD $0x4e2ed75a // fadd v26.4s, v26.4s, v14.4s
 	FMOVQ 960(R10), F14
-	WORD $0x6e2eddae // fmul v14.4s, v13.4s, v14.4s
+	WORD $0x6e2edd2e // fmul v14.4s, v9.4s, v14.4s
 	WORD $0x4e2ed75a // fadd v26.4s, v26.4s, v14.4s
-	WORD $0x6e31dfee // fmul v14.4s, v31.4s, v17.4s
+	WORD $0x6e35ddae // fmul v14.4s, v13.4s, v21.4s
 	WORD $0x4eaed6d6 // fsub v22.4s, v22.4s, v14.4s
-	WORD $0x6e31de8e // fmul v14.4s, v20.4s, v17.4s
+	WORD $0x6e35de8e // fmul v14.4s, v20.4s, v21.4s
 	WORD $0x4eaed75a // fsub v26.4s, v26.4s, v14.4s
-	FMOVQ 96(R2), F14
-	WORD $0x6e2ede31 // fmul v17.4s, v17.4s, v14.4s
+	FMOVQ 112(R2), F14
+	WORD $0x6e2edeb5 // fmul v21.4s, v21.4s, v14.4s
 	WORD $0x6e36de4e // fmul v14.4s, v18.4s, v22.4s
 	WORD $0x4eaed75a // fsub v26.4s, v26.4s, v14.4s
-	FMOVQ 416(R2), F14
+	FMOVQ 480(R2), F14
 	WORD $0x6e2eded6 // fmul v22.4s, v22.4s, v14.4s
-	FMOVQ 400(R2), F14
+	FMOVQ 464(R2), F14
 	WORD $0x6e2edf5a // fmul v26.4s, v26.4s, v14.4s
 	WORD $0x6e3ade4e // fmul v14.4s, v18.4s, v26.4s
 	WORD $0x4eaed6d6 // fsub v22.4s, v22.4s, v14.4s
-	WORD $0x6e36dfee // fmul v14.4s, v31.4s, v22.4s
-	WORD $0x4eaed631 // fsub v17.4s, v17.4s, v14.4s
+	WORD $0x6e36ddae // fmul v14.4s, v13.4s, v22.4s
+	WORD $0x4eaed6b5 // fsub v21.4s, v21.4s, v14.4s
 	WORD $0x6e3ade8e // fmul v14.4s, v20.4s, v26.4s
-	WORD $0x4eaed631 // fsub v17.4s, v17.4s, v14.4s
+	WORD $0x4eaed6b5 // fsub v21.4s, v21.4s, v14.4s
 	FMOVQ 1568(R10), F14
-	WORD $0x4eb1d5d1 // fsub v17.4s, v14.4s, v17.4s
-	FMOVQ 0(R2), F10
-	WORD $0x6e31dd51 // fmul v17.4s, v10.4s, v17.4s
-	FMOVQ F17, 1568(R10) // joints.Held[0]
+	WORD $0x4eb5d5d5 // fsub v21.4s, v14.4s, v21.4s
+	FMOVQ 0(R2), F12
+	WORD $0x6e35dd95 // fmul v21.4s, v12.4s, v21.4s
+	FMOVQ 48(R2), F19
+	FMOVQ 16(R3), F25
+	WORD $0x6eb9e66f // fcmgt v15.4s, v19.4s, v25.4s
+	WORD $0x6eb9e677 // fcmgt v23.4s, v19.4s, v25.4s
+	WORD $0x6e791e77 // bsl v23.16b, v19.16b, v25.16b
+	FMOVQ 32(R2), F19
+	WORD $0x6e37fe77 // fdiv v23.4s, v19.4s, v23.4s
+	FMOVQ 0(R3), F9
+	WORD $0x6e691eef // bsl v15.16b, v23.16b, v9.16b
+	WORD $0x6eb5e5f7 // fcmgt v23.4s, v15.4s, v21.4s
+	WORD $0x6e6f1eb7 // bsl v23.16b, v21.16b, v15.16b
+	WORD $0x6ea0f9ef // fneg v15.4s, v15.4s
+	WORD $0x6eafe6f5 // fcmgt v21.4s, v23.4s, v15.4s
+	WORD $0x6e6f1ef5 // bsl v21.16b, v23.16b, v15.16b
+	FMOVQ F21, 1568(R10) // joints.Held[0]
+	WORD $0x4eaed6ae // fsub v14.4s, v21.4s, v14.4s
+	FMOVQ 1600(R10), F15
+	WORD $0x4eb6d5f6 // fsub v22.4s, v15.4s, v22.4s
 	ADD $4128, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4eaed62e // fsub v14.4s, v17.4s, v14.4s
-	FMOVQ 1600(R10), F17
-	WORD $0x4eb6d636 // fsub v22.4s, v17.4s, v22.4s
-	WORD $0x6e36dd56 // fmul v22.4s, v10.4s, v22.4s
+	WORD $0x6e36dd96 // fmul v22.4s, v12.4s, v22.4s
+	FMOVQ 96(R2), F23
+	WORD $0x6eb9e6f5 // fcmgt v21.4s, v23.4s, v25.4s
+	FMOVQ F28, 48(R2)
+	WORD $0x6eb9e6fc // fcmgt v28.4s, v23.4s, v25.4s
+	WORD $0x6e791efc // bsl v28.16b, v23.16b, v25.16b
+	WORD $0x6e3cfe7c // fdiv v28.4s, v19.4s, v28.4s
+	WORD $0x6e691f95 // bsl v21.16b, v28.16b, v9.16b
+	WORD $0x6eb6e6b7 // fcmgt v23.4s, v21.4s, v22.4s
+	WORD $0x6e751ed7 // bsl v23.16b, v22.16b, v21.16b
+	WORD $0x6ea0fab5 // fneg v21.4s, v21.4s
+	WORD $0x6eb5e6f6 // fcmgt v22.4s, v23.4s, v21.4s
+	WORD $0x6e751ef6 // bsl v22.16b, v23.16b, v21.16b
 	FMOVQ F22, 1600(R10) // joints.Held[1]
-	WORD $0x4eb1d6d1 // fsub v17.4s, v22.4s, v17.4s
-	FMOVQ 1632(R10), F22
-	WORD $0x4ebad6da // fsub v26.4s, v22.4s, v26.4s
-	WORD $0x6e3add5a // fmul v26.4s, v10.4s, v26.4s
-	FMOVQ F26, 1632(R10) // joints.Held[2]
-	WORD $0x4eb6d756 // fsub v22.4s, v26.4s, v22.4s
-	FMOVQ 352(R2), F26
-	WORD $0x6e2edf5a // fmul v26.4s, v26.4s, v14.4s
-	WORD $0x4e3ad79c // fadd v28.4s, v28.4s, v26.4s
-	FMOVQ 320(R2), F26
-	WORD $0x6e31df5a // fmul v26.4s, v26.4s, v17.4s
-	WORD $0x4e3ad79c // fadd v28.4s, v28.4s, v26.4s
-	FMOVQ 336(R2), F26
-	WORD $0x6e36df5a // fmul v26.4s, v26.4s, v22.4s
-	WORD $0x4e3ad79c // fadd v28.4s, v28.4s, v26.4s
-	FMOVQ 304(R2), F26
-	WORD $0x6e2edf5a // fmul v26.4s, v26.4s, v14.4s
-	WORD $0x4e3ad610 // fadd v16.4s, v16.4s, v26.4s
-	FMOVQ 272(R2), F26
-	WORD $0x6e31df5a // fmul v26.4s, v26.4s, v17.4s
-	WORD $0x4e3ad610 // fadd v16.4s, v16.4s, v26.4s
-	FMOVQ 288(R2), F26
-	WORD $0x6e36df5a // fmul v26.4s, v26.4s, v22.4s
-	WORD $0x4e3ad610 // fadd v16.4s, v16.4s, v26.4s
-	FMOVQ 256(R2), F26
-	WORD $0x6e2edf5a // fmul v26.4s, v26.4s, v14.4s
-	WORD $0x4e3ad442 // fadd v2.4s, v2.4s, v26.4s
-	FMOVQ 48(R2), F26
-	WORD $0x6e31df5a // fmul v26.4s, v26.4s, v17.4s
-	WORD $0x4e3ad442 // fadd v2.4s, v2.4s, v26.4s
-	FMOVQ 240(R2), F26
-	WORD $0x6e36df5a // fmul v26.4s, v26.4s, v22.4s
-	WORD $0x4e3ad442 // fadd v2.4s, v2.4s, v26.4s
-	FMOVQ 160(R2), F26
+	WORD $0x4eafd6cf // fsub v15.4s, v22.4s, v15.4s
+	FMOVQ 1632(R10), F21
+	WORD $0x4ebad6ba // fsub v26.4s, v21.4s, v26.4s
+	WORD $0x6e3add9a // fmul v26.4s, v12.4s, v26.4s
+	FMOVQ 160(R2), F23
+	WORD $0x6eb9e6fc // fcmgt v28.4s, v23.4s, v25.4s
+	WORD $0x6eb9e6f6 // fcmgt v22.4s, v23.4s, v25.4s
+	WORD $0x6e791ef6 // bsl v22.16b, v23.16b, v25.16b
+	WORD $0x6e36fe73 // fdiv v19.4s, v19.4s, v22.4s
+	WORD $0x6e691e7c // bsl v28.16b, v19.16b, v9.16b
+	WORD $0x6ebae793 // fcmgt v19.4s, v28.4s, v26.4s
+	WORD $0x6e7c1f53 // bsl v19.16b, v26.16b, v28.16b
+	WORD $0x6ea0fb9c // fneg v28.4s, v28.4s
+	WORD $0x6ebce676 // fcmgt v22.4s, v19.4s, v28.4s
+	WORD $0x6e7c1e76 // bsl v22.16b, v19.16b, v28.16b
+	FMOVQ F22, 1632(R10) // joints.Held[2]
+	WORD $0x4eb5d6d5 // fsub v21.4s, v22.4s, v21.4s
 	FMOVQ 384(R2), F19
-	WORD $0x4e33d759 // fadd v25.4s, v26.4s, v19.4s
-	FMOVQ 144(R2), F15
-	WORD $0x4e2fd739 // fadd v25.4s, v25.4s, v15.4s
-	FMOVQ 16(R3), F23
-	WORD $0x6eb7e72a // fcmgt v10.4s, v25.4s, v23.4s
-	WORD $0x6eb7e72d // fcmgt v13.4s, v25.4s, v23.4s
-	WORD $0x6e771f2d // bsl v13.16b, v25.16b, v23.16b
-	WORD $0x6e2dfc2d // fdiv v13.4s, v1.4s, v13.4s
+	WORD $0x6e2ede73 // fmul v19.4s, v19.4s, v14.4s
+	WORD $0x4e33d7bd // fadd v29.4s, v29.4s, v19.4s
+	FMOVQ 352(R2), F19
+	WORD $0x6e2fde73 // fmul v19.4s, v19.4s, v15.4s
+	WORD $0x4e33d7bd // fadd v29.4s, v29.4s, v19.4s
+	FMOVQ 368(R2), F19
+	WORD $0x6e35de73 // fmul v19.4s, v19.4s, v21.4s
+	WORD $0x4e33d7bd // fadd v29.4s, v29.4s, v19.4s
+	FMOVQ 336(R2), F19
+	WORD $0x6e2ede73 // fmul v19.4s, v19.4s, v14.4s
+	WORD $0x4e33d610 // fadd v16.4s, v16.4s, v19.4s
+	FMOVQ 304(R2), F19
+	WORD $0x6e2fde73 // fmul v19.4s, v19.4s, v15.4s
+	WORD $0x4e33d610 // fadd v16.4s, v16.4s, v19.4s
+	FMOVQ 320(R2), F19
+	WORD $0x6e35de73 // fmul v19.4s, v19.4s, v21.4s
+	WORD $0x4e33d610 // fadd v16.4s, v16.4s, v19.4s
 	ADD $4192, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ 0(R3), F25
-	WORD $0x6e791daa // bsl v10.16b, v13.16b, v25.16b
-	WORD $0x6e2adf4d // fmul v13.4s, v26.4s, v10.4s
-	FMOVQ F27, 240(R2)
-	WORD $0x6e2ade7b // fmul v27.4s, v19.4s, v10.4s
-	FMOVQ F24, 48(R2)
-	WORD $0x6e2addf8 // fmul v24.4s, v15.4s, v10.4s
+	FMOVQ 288(R2), F19
+	WORD $0x6e2ede73 // fmul v19.4s, v19.4s, v14.4s
+	WORD $0x4e33d442 // fadd v2.4s, v2.4s, v19.4s
+	FMOVQ 256(R2), F19
+	WORD $0x6e2fde73 // fmul v19.4s, v19.4s, v15.4s
+	WORD $0x4e33d442 // fadd v2.4s, v2.4s, v19.4s
+	FMOVQ 272(R2), F19
+	WORD $0x6e35de73 // fmul v19.4s, v19.4s, v21.4s
+	WORD $0x4e33d442 // fadd v2.4s, v2.4s, v19.4s
+	FMOVQ 432(R2), F19
+	FMOVQ 448(R2), F23
+	WORD $0x4e37d67a // fadd v26.4s, v19.4s, v23.4s
+	FMOVQ 416(R2), F28
+	WORD $0x4e3cd75a // fadd v26.4s, v26.4s, v28.4s
+	WORD $0x6eb9e756 // fcmgt v22.4s, v26.4s, v25.4s
+	WORD $0x6eb9e74c // fcmgt v12.4s, v26.4s, v25.4s
+	WORD $0x6e791f4c // bsl v12.16b, v26.16b, v25.16b
+	WORD $0x6e2cfc2c // fdiv v12.4s, v1.4s, v12.4s
+	WORD $0x6e691d96 // bsl v22.16b, v12.16b, v9.16b
+	WORD $0x6e36de6c // fmul v12.4s, v19.4s, v22.4s
+	WORD $0x6e36defa // fmul v26.4s, v23.4s, v22.4s
+	FMOVQ F24, 272(R2)
+	WORD $0x6e36df98 // fmul v24.4s, v28.4s, v22.4s
 	FMOVQ F4, 256(R2)
-	FMOVQ 272(R3), F4
-	WORD $0x4e24d5ad // fadd v13.4s, v13.4s, v4.4s
-	WORD $0x4e24d77b // fadd v27.4s, v27.4s, v4.4s
+	FMOVQ 288(R3), F4
+	WORD $0x4e24d58c // fadd v12.4s, v12.4s, v4.4s
+	WORD $0x4e24d75a // fadd v26.4s, v26.4s, v4.4s
 	WORD $0x4e24d718 // fadd v24.4s, v24.4s, v4.4s
-	FMOVQ 80(R2), F4
+	FMOVQ 176(R2), F4
 	FMOVQ F11, 288(R2)
-	WORD $0x6e2adc8b // fmul v11.4s, v4.4s, v10.4s
-	FMOVQ F9, 272(R2)
-	FMOVQ 128(R2), F9
-	FMOVQ F29, 304(R2)
-	WORD $0x6e2add3d // fmul v29.4s, v9.4s, v10.4s
-	FMOVQ F21, 336(R2)
-	FMOVQ 112(R2), F21
-	FMOVQ F0, 320(R2)
-	WORD $0x6e2adea0 // fmul v0.4s, v21.4s, v10.4s
+	WORD $0x6e36dc8b // fmul v11.4s, v4.4s, v22.4s
+	FMOVQ F5, 320(R2)
+	FMOVQ 144(R2), F5
+	FMOVQ F31, 304(R2)
+	WORD $0x6e36dcbf // fmul v31.4s, v5.4s, v22.4s
+	FMOVQ F27, 336(R2)
+	FMOVQ 128(R2), F27
+	FMOVQ F0, 368(R2)
+	WORD $0x6e36df60 // fmul v0.4s, v27.4s, v22.4s
 	FMOVQ F30, 352(R2)
-	WORD $0x6e38df7e // fmul v30.4s, v27.4s, v24.4s
-	FMOVQ F12, 400(R2)
-	WORD $0x6e2bdd6c // fmul v12.4s, v11.4s, v11.4s
-	WORD $0x4eacd7de // fsub v30.4s, v30.4s, v12.4s
-	WORD $0x6e3ddd6c // fmul v12.4s, v11.4s, v29.4s
-	FMOVQ F5, 416(R2)
-	WORD $0x6e38dc05 // fmul v5.4s, v0.4s, v24.4s
-	WORD $0x4ea5d58c // fsub v12.4s, v12.4s, v5.4s
-	WORD $0x6e2bdc05 // fmul v5.4s, v0.4s, v11.4s
-	FMOVQ F22, 96(R2)
-	WORD $0x6e3ddf76 // fmul v22.4s, v27.4s, v29.4s
-	WORD $0x4eb6d4a5 // fsub v5.4s, v5.4s, v22.4s
-	WORD $0x6e2ddf18 // fmul v24.4s, v24.4s, v13.4s
-	WORD $0x6e3ddfb6 // fmul v22.4s, v29.4s, v29.4s
-	WORD $0x4eb6d718 // fsub v24.4s, v24.4s, v22.4s
-	WORD $0x6e20dfb6 // fmul v22.4s, v29.4s, v0.4s
-	WORD $0x6e2ddd6b // fmul v11.4s, v11.4s, v13.4s
-	WORD $0x4eabd6d6 // fsub v22.4s, v22.4s, v11.4s
-	WORD $0x6e3bddbb // fmul v27.4s, v13.4s, v27.4s
-	WORD $0x6e20dc0b // fmul v11.4s, v0.4s, v0.4s
-	WORD $0x4eabd77b // fsub v27.4s, v27.4s, v11.4s
-	WORD $0x6e3eddad // fmul v13.4s, v13.4s, v30.4s
-	WORD $0x6e2cdc00 // fmul v0.4s, v0.4s, v12.4s
-	WORD $0x6e25dfbd // fmul v29.4s, v29.4s, v5.4s
-	WORD $0x4e20d5ad // fadd v13.4s, v13.4s, v0.4s
+	WORD $0x6e38df5e // fmul v30.4s, v26.4s, v24.4s
+	FMOVQ F17, 384(R2)
+	WORD $0x6e2bdd71 // fmul v17.4s, v11.4s, v11.4s
+	WORD $0x4eb1d7de // fsub v30.4s, v30.4s, v17.4s
+	WORD $0x6e3fdd71 // fmul v17.4s, v11.4s, v31.4s
+	FMOVQ F10, 160(R2)
+	WORD $0x6e38dc0a // fmul v10.4s, v0.4s, v24.4s
+	WORD $0x4eaad631 // fsub v17.4s, v17.4s, v10.4s
+	WORD $0x6e2bdc0a // fmul v10.4s, v0.4s, v11.4s
+	FMOVQ F21, 96(R2)
+	WORD $0x6e3fdf55 // fmul v21.4s, v26.4s, v31.4s
+	WORD $0x4eb5d54a // fsub v10.4s, v10.4s, v21.4s
+	WORD $0x6e2cdf18 // fmul v24.4s, v24.4s, v12.4s
+	WORD $0x6e3fdff5 // fmul v21.4s, v31.4s, v31.4s
+	WORD $0x4eb5d718 // fsub v24.4s, v24.4s, v21.4s
 	ADD $4256, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e3dd5ad // fadd v13.4s, v13.4s, v29.4s
-	WORD $0x6eb7e5a0 // fcmgt v0.4s, v13.4s, v23.4s
-	WORD $0x6eb7e5ab // fcmgt v11.4s, v13.4s, v23.4s
-	WORD $0x6e771dab // bsl v11.16b, v13.16b, v23.16b
-	WORD $0x6e2bfd4b // fdiv v11.4s, v10.4s, v11.4s
-	WORD $0x6e791d60 // bsl v0.16b, v11.16b, v25.16b
+	WORD $0x6e20dff5 // fmul v21.4s, v31.4s, v0.4s
+	WORD $0x6e2cdd6b // fmul v11.4s, v11.4s, v12.4s
+	WORD $0x4eabd6b5 // fsub v21.4s, v21.4s, v11.4s
+	WORD $0x6e3add9a // fmul v26.4s, v12.4s, v26.4s
+	WORD $0x6e20dc0b // fmul v11.4s, v0.4s, v0.4s
+	WORD $0x4eabd75a // fsub v26.4s, v26.4s, v11.4s
+	WORD $0x6e3edd8c // fmul v12.4s, v12.4s, v30.4s
+	WORD $0x6e31dc00 // fmul v0.4s, v0.4s, v17.4s
+	WORD $0x6e2adfff // fmul v31.4s, v31.4s, v10.4s
+	WORD $0x4e20d58c // fadd v12.4s, v12.4s, v0.4s
+	WORD $0x4e3fd58c // fadd v12.4s, v12.4s, v31.4s
+	WORD $0x6eb9e580 // fcmgt v0.4s, v12.4s, v25.4s
+	WORD $0x6eb9e58b // fcmgt v11.4s, v12.4s, v25.4s
+	WORD $0x6e791d8b // bsl v11.16b, v12.16b, v25.16b
+	WORD $0x6e2bfecb // fdiv v11.4s, v22.4s, v11.4s
+	WORD $0x6e691d60 // bsl v0.16b, v11.16b, v9.16b
 	WORD $0x6e20dfde // fmul v30.4s, v30.4s, v0.4s
 	WORD $0x6e20df18 // fmul v24.4s, v24.4s, v0.4s
-	WORD $0x6e20df7b // fmul v27.4s, v27.4s, v0.4s
-	WORD $0x6e20ded6 // fmul v22.4s, v22.4s, v0.4s
-	WORD $0x6e20dca5 // fmul v5.4s, v5.4s, v0.4s
-	WORD $0x6e20dd8c // fmul v12.4s, v12.4s, v0.4s
+	WORD $0x6e20df5a // fmul v26.4s, v26.4s, v0.4s
+	WORD $0x6e20deb5 // fmul v21.4s, v21.4s, v0.4s
+	WORD $0x6e20dd4a // fmul v10.4s, v10.4s, v0.4s
+	WORD $0x6e20de31 // fmul v17.4s, v17.4s, v0.4s
 	FMOVQ 2464(R10), F0
 	FMOVQ 1888(R10), F11
-	WORD $0x6e2bdc0d // fmul v13.4s, v0.4s, v11.4s
-	FMOVQ 2496(R10), F29
-	FMOVQ F8, 768(R2)
-	WORD $0x6e2bdfa8 // fmul v8.4s, v29.4s, v11.4s
-	FMOVQ F7, 784(R2)
+	WORD $0x6e2bdc0c // fmul v12.4s, v0.4s, v11.4s
+	FMOVQ 2496(R10), F31
+	FMOVQ F8, 464(R2)
+	WORD $0x6e2bdfe8 // fmul v8.4s, v31.4s, v11.4s
+	FMOVQ F7, 480(R2)
 	FMOVQ 2528(R10), F7
-	FMOVQ F17, 800(R2)
-	WORD $0x6e2bdcf1 // fmul v17.4s, v7.4s, v11.4s
-	FMOVQ F6, 816(R2)
+	FMOVQ F15, 112(R2)
+	WORD $0x6e2bdcef // fmul v15.4s, v7.4s, v11.4s
+	FMOVQ F6, 832(R2)
 	FMOVQ 1792(R10), F6
-	FMOVQ F3, 832(R2)
+	FMOVQ F3, 848(R2)
 	FMOVQ 2560(R10), F3
-	FMOVQ F14, 848(R2)
+	FMOVQ F14, 864(R2)
 	WORD $0x6e23dcce // fmul v14.4s, v6.4s, v3.4s
-	FMOVQ F20, 864(R2)
+	FMOVQ F20, 880(R2)
 	FMOVQ 1824(R10), F20
-	FMOVQ F31, 880(R2)
-	WORD $0x6e23de9f // fmul v31.4s, v20.4s, v3.4s
-	FMOVQ F18, 896(R2)
+	FMOVQ F13, 896(R2)
+	WORD $0x6e23de8d // fmul v13.4s, v20.4s, v3.4s
+	FMOVQ F18, 912(R2)
 	FMOVQ 1856(R10), F18
-	WORD $0x6e23de4f // fmul v15.4s, v18.4s, v3.4s
-	WORD $0x4e2ed5ad // fadd v13.4s, v13.4s, v14.4s
-	WORD $0x4e3fd508 // fadd v8.4s, v8.4s, v31.4s
-	WORD $0x4e2fd631 // fadd v17.4s, v17.4s, v15.4s
-	WORD $0x6e27de8e // fmul v14.4s, v20.4s, v7.4s
-	WORD $0x6e3dde4f // fmul v15.4s, v18.4s, v29.4s
-	WORD $0x4eafd5ce // fsub v14.4s, v14.4s, v15.4s
-	WORD $0x6e20de4f // fmul v15.4s, v18.4s, v0.4s
-	WORD $0x6e27dcdf // fmul v31.4s, v6.4s, v7.4s
-	WORD $0x4ebfd5ef // fsub v15.4s, v15.4s, v31.4s
-	WORD $0x6e3ddcdf // fmul v31.4s, v6.4s, v29.4s
-	WORD $0x6e20de84 // fmul v4.4s, v20.4s, v0.4s
-	WORD $0x4ea4d7ff // fsub v31.4s, v31.4s, v4.4s
-	WORD $0x4e2ed5ad // fadd v13.4s, v13.4s, v14.4s
-	WORD $0x4e2fd508 // fadd v8.4s, v8.4s, v15.4s
-	WORD $0x4e3fd631 // fadd v17.4s, v17.4s, v31.4s
+	WORD $0x6e23de5c // fmul v28.4s, v18.4s, v3.4s
+	WORD $0x4e2ed58c // fadd v12.4s, v12.4s, v14.4s
+	WORD $0x4e2dd508 // fadd v8.4s, v8.4s, v13.4s
+	WORD $0x4e3cd5ef // fadd v15.4s, v15.4s, v28.4s
+	WORD $0x6e27de8d // fmul v13.4s, v20.4s, v7.4s
+	WORD $0x6e3fde4e // fmul v14.4s, v18.4s, v31.4s
 	ADD $4320, R10, R0
 	PRFM (R0), PLDL1KEEP
+	WORD $0x4eaed5ad // fsub v13.4s, v13.4s, v14.4s
+	WORD $0x6e20de4e // fmul v14.4s, v18.4s, v0.4s
+	WORD $0x6e27dcdc // fmul v28.4s, v6.4s, v7.4s
+	WORD $0x4ebcd5ce // fsub v14.4s, v14.4s, v28.4s
+	WORD $0x6e3fdcdc // fmul v28.4s, v6.4s, v31.4s
+	WORD $0x6e20de84 // fmul v4.4s, v20.4s, v0.4s
+	WORD $0x4ea4d79c // fsub v28.4s, v28.4s, v4.4s
+	WORD $0x4e2dd58c // fadd v12.4s, v12.4s, v13.4s
+	WORD $0x4e2ed508 // fadd v8.4s, v8.4s, v14.4s
+	WORD $0x4e3cd5ef // fadd v15.4s, v15.4s, v28.4s
 	WORD $0x6e23dd63 // fmul v3.4s, v11.4s, v3.4s
 	WORD $0x6e20dcc0 // fmul v0.4s, v6.4s, v0.4s
-	WORD $0x6e3dde9d // fmul v29.4s, v20.4s, v29.4s
+	WORD $0x6e3fde9f // fmul v31.4s, v20.4s, v31.4s
 	WORD $0x6e27de47 // fmul v7.4s, v18.4s, v7.4s
-	WORD $0x4e3dd400 // fadd v0.4s, v0.4s, v29.4s
+	WORD $0x4e3fd400 // fadd v0.4s, v0.4s, v31.4s
 	WORD $0x4e27d400 // fadd v0.4s, v0.4s, v7.4s
 	WORD $0x4ea0d463 // fsub v3.4s, v3.4s, v0.4s
-	WORD $0x6ea0f9ad // fneg v13.4s, v13.4s
+	WORD $0x6ea0f98c // fneg v12.4s, v12.4s
 	WORD $0x6ea0f908 // fneg v8.4s, v8.4s
-	WORD $0x6ea0fa31 // fneg v17.4s, v17.4s
+	WORD $0x6ea0f9ef // fneg v15.4s, v15.4s
 	FMOVQ 2016(R10), F0
-	WORD $0x6e20dda4 // fmul v4.4s, v13.4s, v0.4s
+	WORD $0x6e20dd84 // fmul v4.4s, v12.4s, v0.4s
 	WORD $0x6e20dd07 // fmul v7.4s, v8.4s, v0.4s
-	WORD $0x6e20de2e // fmul v14.4s, v17.4s, v0.4s
-	FMOVQ 1920(R10), F15
-	WORD $0x6e23ddfd // fmul v29.4s, v15.4s, v3.4s
+	WORD $0x6e20dded // fmul v13.4s, v15.4s, v0.4s
+	FMOVQ 1920(R10), F14
+	WORD $0x6e23dddc // fmul v28.4s, v14.4s, v3.4s
 	FMOVQ 1952(R10), F31
 	WORD $0x6e23dfeb // fmul v11.4s, v31.4s, v3.4s
 	FMOVQ 1984(R10), F18
 	WORD $0x6e23de54 // fmul v20.4s, v18.4s, v3.4s
-	WORD $0x4e3dd484 // fadd v4.4s, v4.4s, v29.4s
+	WORD $0x4e3cd484 // fadd v4.4s, v4.4s, v28.4s
 	WORD $0x4e2bd4e7 // fadd v7.4s, v7.4s, v11.4s
-	WORD $0x4e34d5ce // fadd v14.4s, v14.4s, v20.4s
-	WORD $0x6e31dfeb // fmul v11.4s, v31.4s, v17.4s
+	WORD $0x4e34d5ad // fadd v13.4s, v13.4s, v20.4s
+	WORD $0x6e2fdfeb // fmul v11.4s, v31.4s, v15.4s
 	WORD $0x6e28de54 // fmul v20.4s, v18.4s, v8.4s
 	WORD $0x4eb4d56b // fsub v11.4s, v11.4s, v20.4s
-	WORD $0x6e2dde54 // fmul v20.4s, v18.4s, v13.4s
-	WORD $0x6e31ddfd // fmul v29.4s, v15.4s, v17.4s
-	WORD $0x4ebdd694 // fsub v20.4s, v20.4s, v29.4s
-	WORD $0x6e28ddfd // fmul v29.4s, v15.4s, v8.4s
-	WORD $0x6e2ddfe6 // fmul v6.4s, v31.4s, v13.4s
-	WORD $0x4ea6d7bd // fsub v29.4s, v29.4s, v6.4s
-	WORD $0x4e2bd484 // fadd v4.4s, v4.4s, v11.4s
-	WORD $0x4e34d4e7 // fadd v7.4s, v7.4s, v20.4s
-	WORD $0x4e3dd5ce // fadd v14.4s, v14.4s, v29.4s
-	WORD $0x6e23dc03 // fmul v3.4s, v0.4s, v3.4s
+	WORD $0x6e2cde54 // fmul v20.4s, v18.4s, v12.4s
 	ADD $4544, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e2ddded // fmul v13.4s, v15.4s, v13.4s
+	WORD $0x6e2fdddc // fmul v28.4s, v14.4s, v15.4s
+	WORD $0x4ebcd694 // fsub v20.4s, v20.4s, v28.4s
+	WORD $0x6e28dddc // fmul v28.4s, v14.4s, v8.4s
+	WORD $0x6e2cdfe6 // fmul v6.4s, v31.4s, v12.4s
+	WORD $0x4ea6d79c // fsub v28.4s, v28.4s, v6.4s
+	WORD $0x4e2bd484 // fadd v4.4s, v4.4s, v11.4s
+	WORD $0x4e34d4e7 // fadd v7.4s, v7.4s, v20.4s
+	WORD $0x4e3cd5ad // fadd v13.4s, v13.4s, v28.4s
+	WORD $0x6e23dc03 // fmul v3.4s, v0.4s, v3.4s
+	WORD $0x6e2cddcc // fmul v12.4s, v14.4s, v12.4s
 	WORD $0x6e28dfe8 // fmul v8.4s, v31.4s, v8.4s
-	WORD $0x6e31de51 // fmul v17.4s, v18.4s, v17.4s
-	WORD $0x4e28d5ad // fadd v13.4s, v13.4s, v8.4s
-	WORD $0x4e31d5ad // fadd v13.4s, v13.4s, v17.4s
-	WORD $0x4eadd463 // fsub v3.4s, v3.4s, v13.4s
-	WORD $0x6ea3e726 // fcmgt v6.4s, v25.4s, v3.4s
+	WORD $0x6e2fde4f // fmul v15.4s, v18.4s, v15.4s
+	WORD $0x4e28d58c // fadd v12.4s, v12.4s, v8.4s
+	WORD $0x4e2fd58c // fadd v12.4s, v12.4s, v15.4s
+	WORD $0x4eacd463 // fsub v3.4s, v3.4s, v12.4s
+	WORD $0x6ea3e526 // fcmgt v6.4s, v9.4s, v3.4s
 	WORD $0x6ea0f888 // fneg v8.4s, v4.4s
 	WORD $0x6ea0f8eb // fneg v11.4s, v7.4s
-	WORD $0x6ea0f9cd // fneg v13.4s, v14.4s
-	WORD $0x6ea0f871 // fneg v17.4s, v3.4s
+	WORD $0x6ea0f9ac // fneg v12.4s, v13.4s
+	WORD $0x6ea0f86f // fneg v15.4s, v3.4s
 	WORD $0x6ee61c88 // bif v8.16b, v4.16b, v6.16b
 	WORD $0x6ee61ceb // bif v11.16b, v7.16b, v6.16b
-	WORD $0x6ee61dcd // bif v13.16b, v14.16b, v6.16b
-	WORD $0x6e631e26 // bsl v6.16b, v17.16b, v3.16b
+	WORD $0x6ee61dac // bif v12.16b, v13.16b, v6.16b
+	WORD $0x6e631de6 // bsl v6.16b, v15.16b, v3.16b
 	WORD $0x6e28dd03 // fmul v3.4s, v8.4s, v8.4s
 	WORD $0x6e2bdd64 // fmul v4.4s, v11.4s, v11.4s
-	WORD $0x6e2ddda7 // fmul v7.4s, v13.4s, v13.4s
+	WORD $0x6e2cdd87 // fmul v7.4s, v12.4s, v12.4s
 	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
 	WORD $0x4e27d463 // fadd v3.4s, v3.4s, v7.4s
 	WORD $0x6ea1f863 // fsqrt v3.4s, v3.4s
 	WORD $0x6e23dc64 // fmul v4.4s, v3.4s, v3.4s
 	WORD $0x6e26dcc7 // fmul v7.4s, v6.4s, v6.4s
+	ADD $4608, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x4e27d484 // fadd v4.4s, v4.4s, v7.4s
 	WORD $0x6ea1f884 // fsqrt v4.4s, v4.4s
 	WORD $0x4e26d484 // fadd v4.4s, v4.4s, v6.4s
-	WORD $0x6eb7e486 // fcmgt v6.4s, v4.4s, v23.4s
-	WORD $0x6eb7e487 // fcmgt v7.4s, v4.4s, v23.4s
-	WORD $0x6e771c87 // bsl v7.16b, v4.16b, v23.16b
+	WORD $0x6eb9e486 // fcmgt v6.4s, v4.4s, v25.4s
+	WORD $0x6eb9e487 // fcmgt v7.4s, v4.4s, v25.4s
+	WORD $0x6e791c87 // bsl v7.16b, v4.16b, v25.16b
 	WORD $0x6e27fc67 // fdiv v7.4s, v3.4s, v7.4s
-	WORD $0x6e791ce6 // bsl v6.16b, v7.16b, v25.16b
+	WORD $0x6e691ce6 // bsl v6.16b, v7.16b, v9.16b
 	WORD $0x6e26dcc4 // fmul v4.4s, v6.4s, v6.4s
 	WORD $0x4e24d424 // fadd v4.4s, v1.4s, v4.4s
-	ADD $4608, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x6ea1f884 // fsqrt v4.4s, v4.4s
 	WORD $0x4e24d424 // fadd v4.4s, v1.4s, v4.4s
 	WORD $0x6e24fcc6 // fdiv v6.4s, v6.4s, v4.4s
 	WORD $0x6e26dcc4 // fmul v4.4s, v6.4s, v6.4s
 	FMOVQ 80(R3), F7
-	WORD $0x6e24dcee // fmul v14.4s, v7.4s, v4.4s
-	FMOVQ 96(R3), F17
-	WORD $0x4eaed62e // fsub v14.4s, v17.4s, v14.4s
-	WORD $0x6e24ddce // fmul v14.4s, v14.4s, v4.4s
+	WORD $0x6e24dced // fmul v13.4s, v7.4s, v4.4s
+	FMOVQ 96(R3), F15
+	WORD $0x4eadd5ed // fsub v13.4s, v15.4s, v13.4s
+	WORD $0x6e24ddad // fmul v13.4s, v13.4s, v4.4s
 	FMOVQ 112(R3), F20
-	WORD $0x4eaed68e // fsub v14.4s, v20.4s, v14.4s
-	WORD $0x6e24ddce // fmul v14.4s, v14.4s, v4.4s
-	FMOVQ 128(R3), F29
-	WORD $0x4eaed7ae // fsub v14.4s, v29.4s, v14.4s
-	WORD $0x6e24ddce // fmul v14.4s, v14.4s, v4.4s
-	FMOVQ 144(R3), F29
-	WORD $0x4eaed7ae // fsub v14.4s, v29.4s, v14.4s
-	WORD $0x6e24ddce // fmul v14.4s, v14.4s, v4.4s
-	FMOVQ 160(R3), F29
-	WORD $0x4eaed7ae // fsub v14.4s, v29.4s, v14.4s
-	WORD $0x6e24ddce // fmul v14.4s, v14.4s, v4.4s
-	WORD $0x4eaed42e // fsub v14.4s, v1.4s, v14.4s
-	WORD $0x6e2edcc6 // fmul v6.4s, v6.4s, v14.4s
+	WORD $0x4eadd68d // fsub v13.4s, v20.4s, v13.4s
+	WORD $0x6e24ddad // fmul v13.4s, v13.4s, v4.4s
+	FMOVQ 128(R3), F28
+	WORD $0x4eadd78d // fsub v13.4s, v28.4s, v13.4s
+	WORD $0x6e24ddad // fmul v13.4s, v13.4s, v4.4s
+	FMOVQ 144(R3), F28
+	WORD $0x4eadd78d // fsub v13.4s, v28.4s, v13.4s
+	WORD $0x6e24ddad // fmul v13.4s, v13.4s, v4.4s
+	FMOVQ 160(R3), F28
+	WORD $0x4eadd78d // fsub v13.4s, v28.4s, v13.4s
+	WORD $0x6e24ddad // fmul v13.4s, v13.4s, v4.4s
+	WORD $0x4eadd42d // fsub v13.4s, v1.4s, v13.4s
+	WORD $0x6e2ddcc6 // fmul v6.4s, v6.4s, v13.4s
 	FMOVQ 176(R3), F4
 	WORD $0x6e24dcc6 // fmul v6.4s, v6.4s, v4.4s
-	WORD $0x6eb7e46e // fcmgt v14.4s, v3.4s, v23.4s
-	WORD $0x6eb7e464 // fcmgt v4.4s, v3.4s, v23.4s
-	WORD $0x6e771c64 // bsl v4.16b, v3.16b, v23.16b
+	WORD $0x6eb9e46d // fcmgt v13.4s, v3.4s, v25.4s
+	WORD $0x6eb9e464 // fcmgt v4.4s, v3.4s, v25.4s
+	WORD $0x6e791c64 // bsl v4.16b, v3.16b, v25.16b
 	WORD $0x6e24fcc6 // fdiv v6.4s, v6.4s, v4.4s
-	WORD $0x6e791cce // bsl v14.16b, v6.16b, v25.16b
+	WORD $0x6e691ccd // bsl v13.16b, v6.16b, v9.16b
 	FMOVQ 2272(R10), F3
-	WORD $0x6e23ddce // fmul v14.4s, v14.4s, v3.4s
-	WORD $0x6e2edd08 // fmul v8.4s, v8.4s, v14.4s
-	WORD $0x6e2edd6b // fmul v11.4s, v11.4s, v14.4s
-	WORD $0x6e2eddad // fmul v13.4s, v13.4s, v14.4s
-	WORD $0x4e28d788 // fadd v8.4s, v28.4s, v8.4s
-	WORD $0x4e2bd60b // fadd v11.4s, v16.4s, v11.4s
-	WORD $0x4e2dd44d // fadd v13.4s, v2.4s, v13.4s
-	WORD $0x6e28dfc3 // fmul v3.4s, v30.4s, v8.4s
-	WORD $0x6e2bdd84 // fmul v4.4s, v12.4s, v11.4s
-	WORD $0x6e2ddca6 // fmul v6.4s, v5.4s, v13.4s
+	WORD $0x6e23ddad // fmul v13.4s, v13.4s, v3.4s
+	WORD $0x6e2ddd08 // fmul v8.4s, v8.4s, v13.4s
 	ADD $4768, R10, R0
 	PRFM (R0), PLDL1KEEP
+	WORD $0x6e2ddd6b // fmul v11.4s, v11.4s, v13.4s
+	WORD $0x6e2ddd8c // fmul v12.4s, v12.4s, v13.4s
+	WORD $0x4e28d7a8 // fadd v8.4s, v29.4s, v8.4s
+	WORD $0x4e2bd60b // fadd v11.4s, v16.4s, v11.4s
+	WORD $0x4e2cd44c // fadd v12.4s, v2.4s, v12.4s
+	WORD $0x6e28dfc3 // fmul v3.4s, v30.4s, v8.4s
+	WORD $0x6e2bde24 // fmul v4.4s, v17.4s, v11.4s
+	WORD $0x6e2cdd46 // fmul v6.4s, v10.4s, v12.4s
 	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
 	WORD $0x4e26d463 // fadd v3.4s, v3.4s, v6.4s
-	WORD $0x6e28dd84 // fmul v4.4s, v12.4s, v8.4s
+	WORD $0x6e28de24 // fmul v4.4s, v17.4s, v8.4s
 	WORD $0x6e2bdf06 // fmul v6.4s, v24.4s, v11.4s
-	WORD $0x6e2ddece // fmul v14.4s, v22.4s, v13.4s
+	WORD $0x6e2cdead // fmul v13.4s, v21.4s, v12.4s
 	WORD $0x4e26d484 // fadd v4.4s, v4.4s, v6.4s
-	WORD $0x4e2ed484 // fadd v4.4s, v4.4s, v14.4s
-	WORD $0x6e28dca8 // fmul v8.4s, v5.4s, v8.4s
-	WORD $0x6e2bdecb // fmul v11.4s, v22.4s, v11.4s
-	WORD $0x6e2ddf6d // fmul v13.4s, v27.4s, v13.4s
+	WORD $0x4e2dd484 // fadd v4.4s, v4.4s, v13.4s
+	WORD $0x6e28dd48 // fmul v8.4s, v10.4s, v8.4s
+	WORD $0x6e2bdeab // fmul v11.4s, v21.4s, v11.4s
+	WORD $0x6e2cdf4c // fmul v12.4s, v26.4s, v12.4s
 	WORD $0x4e2bd508 // fadd v8.4s, v8.4s, v11.4s
-	WORD $0x4e2dd508 // fadd v8.4s, v8.4s, v13.4s
+	WORD $0x4e2cd508 // fadd v8.4s, v8.4s, v12.4s
 	FMOVQ 2592(R10), F6
 	WORD $0x4ea3d4c3 // fsub v3.4s, v6.4s, v3.4s
 	FMOVQ 2624(R10), F11
 	WORD $0x4ea4d564 // fsub v4.4s, v11.4s, v4.4s
-	FMOVQ 2656(R10), F13
-	WORD $0x4ea8d5a8 // fsub v8.4s, v13.4s, v8.4s
-	FMOVQ 2304(R10), F14
-	WORD $0x6e2edc63 // fmul v3.4s, v3.4s, v14.4s
-	WORD $0x6e2edc84 // fmul v4.4s, v4.4s, v14.4s
-	WORD $0x6e2edd08 // fmul v8.4s, v8.4s, v14.4s
-	WORD $0x6e23dc6e // fmul v14.4s, v3.4s, v3.4s
-	WORD $0x6e24dc9d // fmul v29.4s, v4.4s, v4.4s
+	FMOVQ 2656(R10), F12
+	WORD $0x4ea8d588 // fsub v8.4s, v12.4s, v8.4s
+	FMOVQ 2304(R10), F13
+	WORD $0x6e2ddc63 // fmul v3.4s, v3.4s, v13.4s
+	WORD $0x6e2ddc84 // fmul v4.4s, v4.4s, v13.4s
+	WORD $0x6e2ddd08 // fmul v8.4s, v8.4s, v13.4s
+	WORD $0x6e23dc6d // fmul v13.4s, v3.4s, v3.4s
+	WORD $0x6e24dc9c // fmul v28.4s, v4.4s, v4.4s
 	WORD $0x6e28dd14 // fmul v20.4s, v8.4s, v8.4s
-	WORD $0x4e3dd5ce // fadd v14.4s, v14.4s, v29.4s
-	WORD $0x4e34d5ce // fadd v14.4s, v14.4s, v20.4s
-	WORD $0x6eb7e5d4 // fcmgt v20.4s, v14.4s, v23.4s
-	WORD $0x6e771dd4 // bsl v20.16b, v14.16b, v23.16b
+	WORD $0x4e3cd5ad // fadd v13.4s, v13.4s, v28.4s
+	WORD $0x4e34d5ad // fadd v13.4s, v13.4s, v20.4s
+	WORD $0x6eb9e5b4 // fcmgt v20.4s, v13.4s, v25.4s
+	WORD $0x6e791db4 // bsl v20.16b, v13.16b, v25.16b
+	ADD $4832, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6ea1fa94 // fsqrt v20.4s, v20.4s
-	FMOVQ 2336(R10), F14
-	WORD $0x6e34fdce // fdiv v14.4s, v14.4s, v20.4s
-	WORD $0x6eaee434 // fcmgt v20.4s, v1.4s, v14.4s
-	WORD $0x6e611dd4 // bsl v20.16b, v14.16b, v1.16b
+	FMOVQ 2336(R10), F13
+	WORD $0x6e34fdad // fdiv v13.4s, v13.4s, v20.4s
+	WORD $0x6eade434 // fcmgt v20.4s, v1.4s, v13.4s
+	WORD $0x6e611db4 // bsl v20.16b, v13.16b, v1.16b
 	WORD $0x6e34dc63 // fmul v3.4s, v3.4s, v20.4s
 	FMOVQ F3, 2592(R10) // joints.Free.Spring.X
 	WORD $0x6e34dc84 // fmul v4.4s, v4.4s, v20.4s
 	FMOVQ F4, 2624(R10) // joints.Free.Spring.Y
 	WORD $0x6e34dd08 // fmul v8.4s, v8.4s, v20.4s
-	ADD $4832, R10, R0
-	PRFM (R0), PLDL1KEEP
 	FMOVQ F8, 2656(R10) // joints.Free.Spring.Z
 	WORD $0x4ea6d466 // fsub v6.4s, v3.4s, v6.4s
 	WORD $0x4eabd48b // fsub v11.4s, v4.4s, v11.4s
-	WORD $0x4eadd50d // fsub v13.4s, v8.4s, v13.4s
-	WORD $0x6e26df4e // fmul v14.4s, v26.4s, v6.4s
-	WORD $0x6e2bdeb4 // fmul v20.4s, v21.4s, v11.4s
-	WORD $0x6e2ddd3d // fmul v29.4s, v9.4s, v13.4s
-	WORD $0x4e34d5ce // fadd v14.4s, v14.4s, v20.4s
-	WORD $0x4e3dd5ce // fadd v14.4s, v14.4s, v29.4s
-	WORD $0x6e26deb4 // fmul v20.4s, v21.4s, v6.4s
-	WORD $0x6e2bde7d // fmul v29.4s, v19.4s, v11.4s
-	FMOVQ 80(R2), F8
-	WORD $0x6e2ddd04 // fmul v4.4s, v8.4s, v13.4s
-	WORD $0x4e3dd694 // fadd v20.4s, v20.4s, v29.4s
+	WORD $0x4eacd50c // fsub v12.4s, v8.4s, v12.4s
+	WORD $0x6e26de6d // fmul v13.4s, v19.4s, v6.4s
+	WORD $0x6e2bdf74 // fmul v20.4s, v27.4s, v11.4s
+	WORD $0x6e2cdcbc // fmul v28.4s, v5.4s, v12.4s
+	WORD $0x4e34d5ad // fadd v13.4s, v13.4s, v20.4s
+	WORD $0x4e3cd5ad // fadd v13.4s, v13.4s, v28.4s
+	WORD $0x6e26df74 // fmul v20.4s, v27.4s, v6.4s
+	WORD $0x6e2bdefc // fmul v28.4s, v23.4s, v11.4s
+	FMOVQ 176(R2), F8
+	WORD $0x6e2cdd04 // fmul v4.4s, v8.4s, v12.4s
+	WORD $0x4e3cd694 // fadd v20.4s, v20.4s, v28.4s
 	WORD $0x4e24d694 // fadd v20.4s, v20.4s, v4.4s
-	WORD $0x6e26dd24 // fmul v4.4s, v9.4s, v6.4s
-	WORD $0x6e2bdd1d // fmul v29.4s, v8.4s, v11.4s
-	FMOVQ 144(R2), F3
-	WORD $0x6e2ddc71 // fmul v17.4s, v3.4s, v13.4s
-	WORD $0x4e3dd484 // fadd v4.4s, v4.4s, v29.4s
-	WORD $0x4e31d484 // fadd v4.4s, v4.4s, v17.4s
-	WORD $0x4e2ed79c // fadd v28.4s, v28.4s, v14.4s
+	WORD $0x6e26dca4 // fmul v4.4s, v5.4s, v6.4s
+	WORD $0x6e2bdd1c // fmul v28.4s, v8.4s, v11.4s
+	FMOVQ 416(R2), F3
+	WORD $0x6e2cdc6f // fmul v15.4s, v3.4s, v12.4s
+	WORD $0x4e3cd484 // fadd v4.4s, v4.4s, v28.4s
+	WORD $0x4e2fd484 // fadd v4.4s, v4.4s, v15.4s
+	WORD $0x4e2dd7bd // fadd v29.4s, v29.4s, v13.4s
 	WORD $0x4e34d610 // fadd v16.4s, v16.4s, v20.4s
 	WORD $0x4e24d442 // fadd v2.4s, v2.4s, v4.4s
-	WORD $0x6e3cdfde // fmul v30.4s, v30.4s, v28.4s
-	WORD $0x6e30dd84 // fmul v4.4s, v12.4s, v16.4s
-	WORD $0x6e22dcae // fmul v14.4s, v5.4s, v2.4s
-	WORD $0x4e24d7de // fadd v30.4s, v30.4s, v4.4s
-	WORD $0x4e2ed7de // fadd v30.4s, v30.4s, v14.4s
-	WORD $0x6e3cdd8c // fmul v12.4s, v12.4s, v28.4s
-	WORD $0x6e30df18 // fmul v24.4s, v24.4s, v16.4s
-	WORD $0x6e22dec4 // fmul v4.4s, v22.4s, v2.4s
-	WORD $0x4e38d58c // fadd v12.4s, v12.4s, v24.4s
-	WORD $0x4e24d58c // fadd v12.4s, v12.4s, v4.4s
+	WORD $0x6e3ddfde // fmul v30.4s, v30.4s, v29.4s
+	WORD $0x6e30de24 // fmul v4.4s, v17.4s, v16.4s
+	WORD $0x6e22dd4d // fmul v13.4s, v10.4s, v2.4s
 	ADD $4896, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e3cdca5 // fmul v5.4s, v5.4s, v28.4s
-	WORD $0x6e30ded6 // fmul v22.4s, v22.4s, v16.4s
-	WORD $0x6e22df7b // fmul v27.4s, v27.4s, v2.4s
-	WORD $0x4e36d4a5 // fadd v5.4s, v5.4s, v22.4s
-	WORD $0x4e3bd4a5 // fadd v5.4s, v5.4s, v27.4s
+	WORD $0x4e24d7de // fadd v30.4s, v30.4s, v4.4s
+	WORD $0x4e2dd7de // fadd v30.4s, v30.4s, v13.4s
+	WORD $0x6e3dde31 // fmul v17.4s, v17.4s, v29.4s
+	WORD $0x6e30df18 // fmul v24.4s, v24.4s, v16.4s
+	WORD $0x6e22dea4 // fmul v4.4s, v21.4s, v2.4s
+	WORD $0x4e38d631 // fadd v17.4s, v17.4s, v24.4s
+	WORD $0x4e24d631 // fadd v17.4s, v17.4s, v4.4s
+	WORD $0x6e3ddd4a // fmul v10.4s, v10.4s, v29.4s
+	WORD $0x6e30deb5 // fmul v21.4s, v21.4s, v16.4s
+	WORD $0x6e22df5a // fmul v26.4s, v26.4s, v2.4s
+	WORD $0x4e35d54a // fadd v10.4s, v10.4s, v21.4s
+	WORD $0x4e3ad54a // fadd v10.4s, v10.4s, v26.4s
 	FMOVQ 2720(R10), F4
 	WORD $0x4ebed49e // fsub v30.4s, v4.4s, v30.4s
-	FMOVQ 2752(R10), F14
-	WORD $0x4eacd5cc // fsub v12.4s, v14.4s, v12.4s
-	FMOVQ 2784(R10), F17
-	WORD $0x4ea5d625 // fsub v5.4s, v17.4s, v5.4s
-	WORD $0x6e2adf94 // fmul v20.4s, v28.4s, v10.4s
-	WORD $0x6e2ade16 // fmul v22.4s, v16.4s, v10.4s
-	WORD $0x6e2adc4a // fmul v10.4s, v2.4s, v10.4s
+	FMOVQ 2752(R10), F13
+	WORD $0x4eb1d5b1 // fsub v17.4s, v13.4s, v17.4s
+	FMOVQ 2784(R10), F15
+	WORD $0x4eaad5ea // fsub v10.4s, v15.4s, v10.4s
+	WORD $0x6e36dfb4 // fmul v20.4s, v29.4s, v22.4s
+	WORD $0x6e36de15 // fmul v21.4s, v16.4s, v22.4s
+	WORD $0x6e36dc56 // fmul v22.4s, v2.4s, v22.4s
 	WORD $0x4eb4d494 // fsub v20.4s, v4.4s, v20.4s
-	WORD $0x4eb6d5d6 // fsub v22.4s, v14.4s, v22.4s
-	WORD $0x4eaad62a // fsub v10.4s, v17.4s, v10.4s
+	WORD $0x4eb5d5b5 // fsub v21.4s, v13.4s, v21.4s
+	WORD $0x4eb6d5f6 // fsub v22.4s, v15.4s, v22.4s
 	WORD $0x6e34de98 // fmul v24.4s, v20.4s, v20.4s
-	WORD $0x6e36dedb // fmul v27.4s, v22.4s, v22.4s
-	WORD $0x6e2add5d // fmul v29.4s, v10.4s, v10.4s
-	WORD $0x4e3bd718 // fadd v24.4s, v24.4s, v27.4s
-	WORD $0x4e3dd718 // fadd v24.4s, v24.4s, v29.4s
-	WORD $0x6eb7e71b // fcmgt v27.4s, v24.4s, v23.4s
-	WORD $0x6e771f1b // bsl v27.16b, v24.16b, v23.16b
-	WORD $0x6ea1fb7b // fsqrt v27.4s, v27.4s
+	WORD $0x6e35deba // fmul v26.4s, v21.4s, v21.4s
+	WORD $0x6e36dedc // fmul v28.4s, v22.4s, v22.4s
+	WORD $0x4e3ad718 // fadd v24.4s, v24.4s, v26.4s
+	WORD $0x4e3cd718 // fadd v24.4s, v24.4s, v28.4s
+	WORD $0x6eb9e71a // fcmgt v26.4s, v24.4s, v25.4s
+	WORD $0x6e791f1a // bsl v26.16b, v24.16b, v25.16b
+	WORD $0x6ea1fb5a // fsqrt v26.4s, v26.4s
 	FMOVQ 2176(R10), F24
-	WORD $0x6e3bff1b // fdiv v27.4s, v24.4s, v27.4s
-	WORD $0x6ebbe43d // fcmgt v29.4s, v1.4s, v27.4s
-	WORD $0x6e611f7d // bsl v29.16b, v27.16b, v1.16b
-	WORD $0x6e3dde94 // fmul v20.4s, v20.4s, v29.4s
-	WORD $0x6e3dded6 // fmul v22.4s, v22.4s, v29.4s
-	WORD $0x6e3ddd4a // fmul v10.4s, v10.4s, v29.4s
-	WORD $0x6e3edfdb // fmul v27.4s, v30.4s, v30.4s
-	WORD $0x6e2cdd9d // fmul v29.4s, v12.4s, v12.4s
-	WORD $0x6e25dca7 // fmul v7.4s, v5.4s, v5.4s
-	WORD $0x4e3dd77b // fadd v27.4s, v27.4s, v29.4s
-	WORD $0x4e27d77b // fadd v27.4s, v27.4s, v7.4s
-	WORD $0x6e38df18 // fmul v24.4s, v24.4s, v24.4s
+	WORD $0x6e3aff1a // fdiv v26.4s, v24.4s, v26.4s
+	WORD $0x6ebae43c // fcmgt v28.4s, v1.4s, v26.4s
+	WORD $0x6e611f5c // bsl v28.16b, v26.16b, v1.16b
+	WORD $0x6e3cde94 // fmul v20.4s, v20.4s, v28.4s
+	WORD $0x6e3cdeb5 // fmul v21.4s, v21.4s, v28.4s
 	ADD $4960, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6ebbe718 // fcmgt v24.4s, v24.4s, v27.4s
+	WORD $0x6e3cded6 // fmul v22.4s, v22.4s, v28.4s
+	WORD $0x6e3edfda // fmul v26.4s, v30.4s, v30.4s
+	WORD $0x6e31de3c // fmul v28.4s, v17.4s, v17.4s
+	WORD $0x6e2add47 // fmul v7.4s, v10.4s, v10.4s
+	WORD $0x4e3cd75a // fadd v26.4s, v26.4s, v28.4s
+	WORD $0x4e27d75a // fadd v26.4s, v26.4s, v7.4s
+	WORD $0x6e38df18 // fmul v24.4s, v24.4s, v24.4s
+	WORD $0x6ebae718 // fcmgt v24.4s, v24.4s, v26.4s
 	WORD $0x6ef81e9e // bif v30.16b, v20.16b, v24.16b
 	FMOVQ F30, 2720(R10) // joints.Free.Friction.X
-	WORD $0x6ef81ecc // bif v12.16b, v22.16b, v24.16b
-	FMOVQ F12, 2752(R10) // joints.Free.Friction.Y
-	WORD $0x6e6a1cb8 // bsl v24.16b, v5.16b, v10.16b
+	WORD $0x6ef81eb1 // bif v17.16b, v21.16b, v24.16b
+	FMOVQ F17, 2752(R10) // joints.Free.Friction.Y
+	WORD $0x6e761d58 // bsl v24.16b, v10.16b, v22.16b
 	FMOVQ F24, 2784(R10) // joints.Free.Friction.Z
 	WORD $0x4ea4d7c4 // fsub v4.4s, v30.4s, v4.4s
-	WORD $0x4eaed58e // fsub v14.4s, v12.4s, v14.4s
-	WORD $0x4eb1d711 // fsub v17.4s, v24.4s, v17.4s
-	WORD $0x6e24df45 // fmul v5.4s, v26.4s, v4.4s
-	WORD $0x6e2edea7 // fmul v7.4s, v21.4s, v14.4s
-	WORD $0x6e31dd2a // fmul v10.4s, v9.4s, v17.4s
-	WORD $0x4e27d4a5 // fadd v5.4s, v5.4s, v7.4s
-	WORD $0x4e2ad4a5 // fadd v5.4s, v5.4s, v10.4s
-	WORD $0x6e24dea7 // fmul v7.4s, v21.4s, v4.4s
-	WORD $0x6e2ede6a // fmul v10.4s, v19.4s, v14.4s
-	WORD $0x6e31dd14 // fmul v20.4s, v8.4s, v17.4s
+	WORD $0x4eadd62d // fsub v13.4s, v17.4s, v13.4s
+	WORD $0x4eafd70f // fsub v15.4s, v24.4s, v15.4s
+	WORD $0x6e24de67 // fmul v7.4s, v19.4s, v4.4s
+	WORD $0x6e2ddf6a // fmul v10.4s, v27.4s, v13.4s
+	WORD $0x6e2fdcb4 // fmul v20.4s, v5.4s, v15.4s
 	WORD $0x4e2ad4e7 // fadd v7.4s, v7.4s, v10.4s
 	WORD $0x4e34d4e7 // fadd v7.4s, v7.4s, v20.4s
-	WORD $0x6e24dd2a // fmul v10.4s, v9.4s, v4.4s
-	WORD $0x6e2edd14 // fmul v20.4s, v8.4s, v14.4s
-	WORD $0x6e31dc76 // fmul v22.4s, v3.4s, v17.4s
+	WORD $0x6e24df6a // fmul v10.4s, v27.4s, v4.4s
+	WORD $0x6e2ddef4 // fmul v20.4s, v23.4s, v13.4s
+	WORD $0x6e2fdd15 // fmul v21.4s, v8.4s, v15.4s
 	WORD $0x4e34d54a // fadd v10.4s, v10.4s, v20.4s
-	WORD $0x4e36d54a // fadd v10.4s, v10.4s, v22.4s
-	WORD $0x4e25d79c // fadd v28.4s, v28.4s, v5.4s
-	WORD $0x4e27d610 // fadd v16.4s, v16.4s, v7.4s
-	WORD $0x4e2ad442 // fadd v2.4s, v2.4s, v10.4s
-	WORD $0x4e24d4c6 // fadd v6.4s, v6.4s, v4.4s
-	WORD $0x4e2ed56b // fadd v11.4s, v11.4s, v14.4s
-	WORD $0x4e31d5ad // fadd v13.4s, v13.4s, v17.4s
-	FMOVQ 672(R2), F4
-	WORD $0x6e24df45 // fmul v5.4s, v26.4s, v4.4s
+	WORD $0x4e35d54a // fadd v10.4s, v10.4s, v21.4s
+	WORD $0x6e24dcb4 // fmul v20.4s, v5.4s, v4.4s
+	WORD $0x6e2ddd15 // fmul v21.4s, v8.4s, v13.4s
+	WORD $0x6e2fdc76 // fmul v22.4s, v3.4s, v15.4s
+	WORD $0x4e35d694 // fadd v20.4s, v20.4s, v21.4s
+	WORD $0x4e36d694 // fadd v20.4s, v20.4s, v22.4s
+	WORD $0x4e27d7bd // fadd v29.4s, v29.4s, v7.4s
 	ADD $5024, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ 656(R2), F7
-	WORD $0x6e27deaa // fmul v10.4s, v21.4s, v7.4s
-	FMOVQ 640(R2), F14
-	WORD $0x6e2edd31 // fmul v17.4s, v9.4s, v14.4s
-	WORD $0x4e2ad4a5 // fadd v5.4s, v5.4s, v10.4s
-	WORD $0x4e31d4a5 // fadd v5.4s, v5.4s, v17.4s
-	WORD $0x6e24deaa // fmul v10.4s, v21.4s, v4.4s
-	WORD $0x6e27de71 // fmul v17.4s, v19.4s, v7.4s
-	WORD $0x6e2edd14 // fmul v20.4s, v8.4s, v14.4s
-	WORD $0x4e31d54a // fadd v10.4s, v10.4s, v17.4s
-	WORD $0x4e34d54a // fadd v10.4s, v10.4s, v20.4s
-	WORD $0x6e24dd31 // fmul v17.4s, v9.4s, v4.4s
-	WORD $0x6e27dd14 // fmul v20.4s, v8.4s, v7.4s
-	WORD $0x6e2edc76 // fmul v22.4s, v3.4s, v14.4s
-	WORD $0x4e34d631 // fadd v17.4s, v17.4s, v20.4s
-	WORD $0x4e36d631 // fadd v17.4s, v17.4s, v22.4s
-	WORD $0x6e24dca5 // fmul v5.4s, v5.4s, v4.4s
-	WORD $0x6e27dd4a // fmul v10.4s, v10.4s, v7.4s
-	WORD $0x6e2ede31 // fmul v17.4s, v17.4s, v14.4s
-	WORD $0x4e2ad4a5 // fadd v5.4s, v5.4s, v10.4s
-	WORD $0x4e31d4a5 // fadd v5.4s, v5.4s, v17.4s
-	WORD $0x6eb7e4aa // fcmgt v10.4s, v5.4s, v23.4s
-	WORD $0x6eb7e4b1 // fcmgt v17.4s, v5.4s, v23.4s
-	WORD $0x6e771cb1 // bsl v17.16b, v5.16b, v23.16b
-	WORD $0x6e31fc31 // fdiv v17.4s, v1.4s, v17.4s
-	WORD $0x6e791e2a // bsl v10.16b, v17.16b, v25.16b
-	WORD $0x6e24df85 // fmul v5.4s, v28.4s, v4.4s
-	WORD $0x6e27de11 // fmul v17.4s, v16.4s, v7.4s
-	WORD $0x6e2edc54 // fmul v20.4s, v2.4s, v14.4s
-	WORD $0x4e31d4a5 // fadd v5.4s, v5.4s, v17.4s
-	WORD $0x4e34d4a5 // fadd v5.4s, v5.4s, v20.4s
-	FMOVQ 2048(R10), F17
-	FMOVQ 2080(R10), F20
-	WORD $0x4eb4d634 // fsub v20.4s, v17.4s, v20.4s
-	FMOVQ 16(R2), F22
-	WORD $0x6e36de9b // fmul v27.4s, v20.4s, v22.4s
-	WORD $0x6ebbe69d // fcmgt v29.4s, v20.4s, v27.4s
-	WORD $0x6e7b1e9d // bsl v29.16b, v20.16b, v27.16b
-	WORD $0x4e3dd4bd // fadd v29.4s, v5.4s, v29.4s
+	WORD $0x4e2ad610 // fadd v16.4s, v16.4s, v10.4s
+	WORD $0x4e34d442 // fadd v2.4s, v2.4s, v20.4s
+	WORD $0x4e24d4c6 // fadd v6.4s, v6.4s, v4.4s
+	WORD $0x4e2dd56b // fadd v11.4s, v11.4s, v13.4s
+	WORD $0x4e2fd58c // fadd v12.4s, v12.4s, v15.4s
+	FMOVQ 736(R2), F4
+	WORD $0x6e24de67 // fmul v7.4s, v19.4s, v4.4s
+	FMOVQ 720(R2), F10
+	WORD $0x6e2adf6d // fmul v13.4s, v27.4s, v10.4s
+	FMOVQ 704(R2), F15
+	WORD $0x6e2fdcb4 // fmul v20.4s, v5.4s, v15.4s
+	WORD $0x4e2dd4e7 // fadd v7.4s, v7.4s, v13.4s
+	WORD $0x4e34d4e7 // fadd v7.4s, v7.4s, v20.4s
+	WORD $0x6e24df6d // fmul v13.4s, v27.4s, v4.4s
+	WORD $0x6e2adef4 // fmul v20.4s, v23.4s, v10.4s
+	WORD $0x6e2fdd15 // fmul v21.4s, v8.4s, v15.4s
+	WORD $0x4e34d5ad // fadd v13.4s, v13.4s, v20.4s
+	WORD $0x4e35d5ad // fadd v13.4s, v13.4s, v21.4s
+	WORD $0x6e24dcb4 // fmul v20.4s, v5.4s, v4.4s
+	WORD $0x6e2add15 // fmul v21.4s, v8.4s, v10.4s
+	WORD $0x6e2fdc76 // fmul v22.4s, v3.4s, v15.4s
+	WORD $0x4e35d694 // fadd v20.4s, v20.4s, v21.4s
+	WORD $0x4e36d694 // fadd v20.4s, v20.4s, v22.4s
+	WORD $0x6e24dce7 // fmul v7.4s, v7.4s, v4.4s
+	WORD $0x6e2addad // fmul v13.4s, v13.4s, v10.4s
+	WORD $0x6e2fde94 // fmul v20.4s, v20.4s, v15.4s
+	WORD $0x4e2dd4e7 // fadd v7.4s, v7.4s, v13.4s
+	WORD $0x4e34d4e7 // fadd v7.4s, v7.4s, v20.4s
+	WORD $0x6eb9e4ed // fcmgt v13.4s, v7.4s, v25.4s
+	WORD $0x6eb9e4f4 // fcmgt v20.4s, v7.4s, v25.4s
+	WORD $0x6e791cf4 // bsl v20.16b, v7.16b, v25.16b
+	WORD $0x6e34fc34 // fdiv v20.4s, v1.4s, v20.4s
+	WORD $0x6e691e8d // bsl v13.16b, v20.16b, v9.16b
+	WORD $0x6e24dfa7 // fmul v7.4s, v29.4s, v4.4s
+	WORD $0x6e2ade14 // fmul v20.4s, v16.4s, v10.4s
+	WORD $0x6e2fdc55 // fmul v21.4s, v2.4s, v15.4s
 	ADD $5088, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e3ddd5d // fmul v29.4s, v10.4s, v29.4s
-	FMOVQ 2816(R10), F20
-	WORD $0x4ebdd69d // fsub v29.4s, v20.4s, v29.4s
-	FMOVQ 0(R2), F27
-	WORD $0x6e3ddf7d // fmul v29.4s, v27.4s, v29.4s
-	WORD $0x6eb9e7b8 // fcmgt v24.4s, v29.4s, v25.4s
-	WORD $0x6e791fb8 // bsl v24.16b, v29.16b, v25.16b
-	WORD $0x6ea0fa9d // fneg v29.4s, v20.4s
-	WORD $0x6ea0f8a5 // fneg v5.4s, v5.4s
-	FMOVQ 2112(R10), F12
-	WORD $0x4eb1d58c // fsub v12.4s, v12.4s, v17.4s
-	WORD $0x6e36dd91 // fmul v17.4s, v12.4s, v22.4s
-	WORD $0x6eb1e59e // fcmgt v30.4s, v12.4s, v17.4s
-	WORD $0x6e711d9e // bsl v30.16b, v12.16b, v17.16b
-	WORD $0x4e3ed4a5 // fadd v5.4s, v5.4s, v30.4s
-	WORD $0x6e25dd4a // fmul v10.4s, v10.4s, v5.4s
-	WORD $0x4eaad7bd // fsub v29.4s, v29.4s, v10.4s
-	WORD $0x6e3ddf7d // fmul v29.4s, v27.4s, v29.4s
-	WORD $0x6eb9e7a5 // fcmgt v5.4s, v29.4s, v25.4s
-	WORD $0x6e791fa5 // bsl v5.16b, v29.16b, v25.16b
-	WORD $0x4ea5d718 // fsub v24.4s, v24.4s, v5.4s
+	WORD $0x4e34d4e7 // fadd v7.4s, v7.4s, v20.4s
+	WORD $0x4e35d4e7 // fadd v7.4s, v7.4s, v21.4s
+	FMOVQ 2048(R10), F20
+	FMOVQ 2080(R10), F21
+	WORD $0x4eb5d695 // fsub v21.4s, v20.4s, v21.4s
+	FMOVQ 16(R2), F22
+	WORD $0x6e36deba // fmul v26.4s, v21.4s, v22.4s
+	WORD $0x6ebae6bc // fcmgt v28.4s, v21.4s, v26.4s
+	WORD $0x6e7a1ebc // bsl v28.16b, v21.16b, v26.16b
+	WORD $0x4e3cd4fc // fadd v28.4s, v7.4s, v28.4s
+	WORD $0x6e3cddbc // fmul v28.4s, v13.4s, v28.4s
+	FMOVQ 2816(R10), F21
+	WORD $0x4ebcd6bc // fsub v28.4s, v21.4s, v28.4s
+	FMOVQ 0(R2), F26
+	WORD $0x6e3cdf5c // fmul v28.4s, v26.4s, v28.4s
+	WORD $0x6ea9e798 // fcmgt v24.4s, v28.4s, v9.4s
+	WORD $0x6e691f98 // bsl v24.16b, v28.16b, v9.16b
+	WORD $0x6ea0fabc // fneg v28.4s, v21.4s
+	WORD $0x6ea0f8e7 // fneg v7.4s, v7.4s
+	FMOVQ 2112(R10), F17
+	WORD $0x4eb4d631 // fsub v17.4s, v17.4s, v20.4s
+	WORD $0x6e36de34 // fmul v20.4s, v17.4s, v22.4s
+	WORD $0x6eb4e63e // fcmgt v30.4s, v17.4s, v20.4s
+	WORD $0x6e741e3e // bsl v30.16b, v17.16b, v20.16b
+	WORD $0x4e3ed4e7 // fadd v7.4s, v7.4s, v30.4s
+	WORD $0x6e27ddad // fmul v13.4s, v13.4s, v7.4s
+	WORD $0x4eadd79c // fsub v28.4s, v28.4s, v13.4s
+	WORD $0x6e3cdf5c // fmul v28.4s, v26.4s, v28.4s
+	WORD $0x6ea9e787 // fcmgt v7.4s, v28.4s, v9.4s
+	WORD $0x6e691f87 // bsl v7.16b, v28.16b, v9.16b
+	WORD $0x4ea7d718 // fsub v24.4s, v24.4s, v7.4s
 	FMOVQ F24, 2816(R10) // joints.Free.Limit
-	WORD $0x4eb4d714 // fsub v20.4s, v24.4s, v20.4s
-	WORD $0x6e34dc85 // fmul v5.4s, v4.4s, v20.4s
-	WORD $0x6e34dcea // fmul v10.4s, v7.4s, v20.4s
-	WORD $0x6e34ddd4 // fmul v20.4s, v14.4s, v20.4s
-	WORD $0x6e25df4c // fmul v12.4s, v26.4s, v5.4s
-	WORD $0x6e2adeb1 // fmul v17.4s, v21.4s, v10.4s
-	WORD $0x6e34dd3d // fmul v29.4s, v9.4s, v20.4s
-	WORD $0x4e31d58c // fadd v12.4s, v12.4s, v17.4s
-	WORD $0x4e3dd58c // fadd v12.4s, v12.4s, v29.4s
-	WORD $0x6e25deb1 // fmul v17.4s, v21.4s, v5.4s
-	WORD $0x6e2ade7d // fmul v29.4s, v19.4s, v10.4s
-	WORD $0x6e34dd1e // fmul v30.4s, v8.4s, v20.4s
-	WORD $0x4e3dd631 // fadd v17.4s, v17.4s, v29.4s
-	WORD $0x4e3ed631 // fadd v17.4s, v17.4s, v30.4s
-	WORD $0x6e25dd3d // fmul v29.4s, v9.4s, v5.4s
-	WORD $0x6e2add1e // fmul v30.4s, v8.4s, v10.4s
+	WORD $0x4eb5d715 // fsub v21.4s, v24.4s, v21.4s
+	WORD $0x6e35dc87 // fmul v7.4s, v4.4s, v21.4s
+	WORD $0x6e35dd4d // fmul v13.4s, v10.4s, v21.4s
+	WORD $0x6e35ddf5 // fmul v21.4s, v15.4s, v21.4s
+	WORD $0x6e27de71 // fmul v17.4s, v19.4s, v7.4s
+	WORD $0x6e2ddf74 // fmul v20.4s, v27.4s, v13.4s
+	WORD $0x6e35dcbc // fmul v28.4s, v5.4s, v21.4s
+	WORD $0x4e34d631 // fadd v17.4s, v17.4s, v20.4s
+	WORD $0x4e3cd631 // fadd v17.4s, v17.4s, v28.4s
+	WORD $0x6e27df74 // fmul v20.4s, v27.4s, v7.4s
+	WORD $0x6e2ddefc // fmul v28.4s, v23.4s, v13.4s
 	ADD $5152, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e34dc6e // fmul v14.4s, v3.4s, v20.4s
-	WORD $0x4e3ed7bd // fadd v29.4s, v29.4s, v30.4s
-	WORD $0x4e2ed7bd // fadd v29.4s, v29.4s, v14.4s
-	WORD $0x4e2cd79c // fadd v28.4s, v28.4s, v12.4s
-	WORD $0x4e31d610 // fadd v16.4s, v16.4s, v17.4s
-	WORD $0x4e3dd442 // fadd v2.4s, v2.4s, v29.4s
-	WORD $0x4e25d4c6 // fadd v6.4s, v6.4s, v5.4s
-	WORD $0x4e2ad56b // fadd v11.4s, v11.4s, v10.4s
-	WORD $0x4e34d5ad // fadd v13.4s, v13.4s, v20.4s
-	FMOVQ 1792(R10), F5
-	WORD $0x6ea0f8a5 // fneg v5.4s, v5.4s
-	FMOVQ 1824(R10), F10
-	WORD $0x6ea0f94a // fneg v10.4s, v10.4s
-	FMOVQ 1856(R10), F12
-	WORD $0x6ea0f98c // fneg v12.4s, v12.4s
-	FMOVQ 1888(R10), F14
-	WORD $0x6e2eddf1 // fmul v17.4s, v15.4s, v14.4s
-	WORD $0x6e2edff4 // fmul v20.4s, v31.4s, v14.4s
-	WORD $0x6e2ede5d // fmul v29.4s, v18.4s, v14.4s
-	WORD $0x6e20dcbe // fmul v30.4s, v5.4s, v0.4s
-	WORD $0x6e20dd47 // fmul v7.4s, v10.4s, v0.4s
-	WORD $0x6e20dd84 // fmul v4.4s, v12.4s, v0.4s
-	WORD $0x4e3ed631 // fadd v17.4s, v17.4s, v30.4s
-	WORD $0x4e27d694 // fadd v20.4s, v20.4s, v7.4s
-	WORD $0x4e24d7bd // fadd v29.4s, v29.4s, v4.4s
-	WORD $0x6e32dd44 // fmul v4.4s, v10.4s, v18.4s
-	WORD $0x6e3fdd87 // fmul v7.4s, v12.4s, v31.4s
-	WORD $0x4ea7d484 // fsub v4.4s, v4.4s, v7.4s
-	WORD $0x6e2fdd87 // fmul v7.4s, v12.4s, v15.4s
-	WORD $0x6e32dcbe // fmul v30.4s, v5.4s, v18.4s
-	WORD $0x4ebed4e7 // fsub v7.4s, v7.4s, v30.4s
-	WORD $0x6e3fdcbe // fmul v30.4s, v5.4s, v31.4s
-	WORD $0x6e2fdd58 // fmul v24.4s, v10.4s, v15.4s
-	WORD $0x4eb8d7de // fsub v30.4s, v30.4s, v24.4s
-	WORD $0x4e24d631 // fadd v17.4s, v17.4s, v4.4s
-	WORD $0x4e27d694 // fadd v20.4s, v20.4s, v7.4s
+	WORD $0x6e35dd1e // fmul v30.4s, v8.4s, v21.4s
+	WORD $0x4e3cd694 // fadd v20.4s, v20.4s, v28.4s
+	WORD $0x4e3ed694 // fadd v20.4s, v20.4s, v30.4s
+	WORD $0x6e27dcbc // fmul v28.4s, v5.4s, v7.4s
+	WORD $0x6e2ddd1e // fmul v30.4s, v8.4s, v13.4s
+	WORD $0x6e35dc6f // fmul v15.4s, v3.4s, v21.4s
+	WORD $0x4e3ed79c // fadd v28.4s, v28.4s, v30.4s
+	WORD $0x4e2fd79c // fadd v28.4s, v28.4s, v15.4s
+	WORD $0x4e31d7bd // fadd v29.4s, v29.4s, v17.4s
+	WORD $0x4e34d610 // fadd v16.4s, v16.4s, v20.4s
+	WORD $0x4e3cd442 // fadd v2.4s, v2.4s, v28.4s
+	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
+	WORD $0x4e2dd56b // fadd v11.4s, v11.4s, v13.4s
+	WORD $0x4e35d58c // fadd v12.4s, v12.4s, v21.4s
+	FMOVQ 1792(R10), F7
+	WORD $0x6ea0f8e7 // fneg v7.4s, v7.4s
+	FMOVQ 1824(R10), F13
+	WORD $0x6ea0f9ad // fneg v13.4s, v13.4s
+	FMOVQ 1856(R10), F15
+	WORD $0x6ea0f9ef // fneg v15.4s, v15.4s
+	FMOVQ 1888(R10), F17
+	WORD $0x6e31ddd4 // fmul v20.4s, v14.4s, v17.4s
+	WORD $0x6e31dff5 // fmul v21.4s, v31.4s, v17.4s
+	WORD $0x6e31de5c // fmul v28.4s, v18.4s, v17.4s
+	WORD $0x6e20dcfe // fmul v30.4s, v7.4s, v0.4s
+	WORD $0x6e20ddaa // fmul v10.4s, v13.4s, v0.4s
+	WORD $0x6e20dde4 // fmul v4.4s, v15.4s, v0.4s
+	WORD $0x4e3ed694 // fadd v20.4s, v20.4s, v30.4s
+	WORD $0x4e2ad6b5 // fadd v21.4s, v21.4s, v10.4s
+	WORD $0x4e24d79c // fadd v28.4s, v28.4s, v4.4s
+	WORD $0x6e32dda4 // fmul v4.4s, v13.4s, v18.4s
+	WORD $0x6e3fddea // fmul v10.4s, v15.4s, v31.4s
+	WORD $0x4eaad484 // fsub v4.4s, v4.4s, v10.4s
+	WORD $0x6e2eddea // fmul v10.4s, v15.4s, v14.4s
+	WORD $0x6e32dcfe // fmul v30.4s, v7.4s, v18.4s
+	WORD $0x4ebed54a // fsub v10.4s, v10.4s, v30.4s
+	WORD $0x6e3fdcfe // fmul v30.4s, v7.4s, v31.4s
 	ADD $5248, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e3ed7bd // fadd v29.4s, v29.4s, v30.4s
-	WORD $0x6e20ddce // fmul v14.4s, v14.4s, v0.4s
-	WORD $0x6e2fdca5 // fmul v5.4s, v5.4s, v15.4s
-	WORD $0x6e3fdd4a // fmul v10.4s, v10.4s, v31.4s
-	WORD $0x6e32dd8c // fmul v12.4s, v12.4s, v18.4s
-	WORD $0x4e2ad4a5 // fadd v5.4s, v5.4s, v10.4s
-	WORD $0x4e2cd4a5 // fadd v5.4s, v5.4s, v12.4s
-	WORD $0x4ea5d5ce // fsub v14.4s, v14.4s, v5.4s
-	WORD $0x6eaee720 // fcmgt v0.4s, v25.4s, v14.4s
-	WORD $0x6ea0fa24 // fneg v4.4s, v17.4s
-	WORD $0x6ea0fa85 // fneg v5.4s, v20.4s
-	WORD $0x6ea0fba7 // fneg v7.4s, v29.4s
-	WORD $0x6ea0f9ca // fneg v10.4s, v14.4s
-	WORD $0x6ee01e24 // bif v4.16b, v17.16b, v0.16b
-	WORD $0x6ee01e85 // bif v5.16b, v20.16b, v0.16b
-	WORD $0x6ee01fa7 // bif v7.16b, v29.16b, v0.16b
-	WORD $0x6e6e1d40 // bsl v0.16b, v10.16b, v14.16b
-	WORD $0x6e25dca5 // fmul v5.4s, v5.4s, v5.4s
+	WORD $0x6e2eddb8 // fmul v24.4s, v13.4s, v14.4s
+	WORD $0x4eb8d7de // fsub v30.4s, v30.4s, v24.4s
+	WORD $0x4e24d694 // fadd v20.4s, v20.4s, v4.4s
+	WORD $0x4e2ad6b5 // fadd v21.4s, v21.4s, v10.4s
+	WORD $0x4e3ed79c // fadd v28.4s, v28.4s, v30.4s
+	WORD $0x6e20de31 // fmul v17.4s, v17.4s, v0.4s
+	WORD $0x6e2edce7 // fmul v7.4s, v7.4s, v14.4s
+	WORD $0x6e3fddad // fmul v13.4s, v13.4s, v31.4s
+	WORD $0x6e32ddef // fmul v15.4s, v15.4s, v18.4s
+	WORD $0x4e2dd4e7 // fadd v7.4s, v7.4s, v13.4s
+	WORD $0x4e2fd4e7 // fadd v7.4s, v7.4s, v15.4s
+	WORD $0x4ea7d631 // fsub v17.4s, v17.4s, v7.4s
+	WORD $0x6eb1e520 // fcmgt v0.4s, v9.4s, v17.4s
+	WORD $0x6ea0fa84 // fneg v4.4s, v20.4s
+	WORD $0x6ea0faa7 // fneg v7.4s, v21.4s
+	WORD $0x6ea0fb8a // fneg v10.4s, v28.4s
+	WORD $0x6ea0fa2d // fneg v13.4s, v17.4s
+	WORD $0x6ee01e84 // bif v4.16b, v20.16b, v0.16b
+	WORD $0x6ee01ea7 // bif v7.16b, v21.16b, v0.16b
+	WORD $0x6ee01f8a // bif v10.16b, v28.16b, v0.16b
+	WORD $0x6e711da0 // bsl v0.16b, v13.16b, v17.16b
 	WORD $0x6e27dce7 // fmul v7.4s, v7.4s, v7.4s
-	WORD $0x4e27d4a5 // fadd v5.4s, v5.4s, v7.4s
-	WORD $0x6ea1f8a5 // fsqrt v5.4s, v5.4s
+	WORD $0x6e2add4a // fmul v10.4s, v10.4s, v10.4s
+	WORD $0x4e2ad4e7 // fadd v7.4s, v7.4s, v10.4s
+	WORD $0x6ea1f8e7 // fsqrt v7.4s, v7.4s
 	WORD $0x6e24dc84 // fmul v4.4s, v4.4s, v4.4s
 	WORD $0x6e20dc00 // fmul v0.4s, v0.4s, v0.4s
 	WORD $0x4e20d484 // fadd v4.4s, v4.4s, v0.4s
 	WORD $0x6ea1f884 // fsqrt v4.4s, v4.4s
-	WORD $0x6e25dca0 // fmul v0.4s, v5.4s, v5.4s
-	WORD $0x6e24dc87 // fmul v7.4s, v4.4s, v4.4s
-	WORD $0x4e27d400 // fadd v0.4s, v0.4s, v7.4s
-	WORD $0x6ea1f800 // fsqrt v0.4s, v0.4s
-	WORD $0x4e24d400 // fadd v0.4s, v0.4s, v4.4s
-	WORD $0x6eb7e404 // fcmgt v4.4s, v0.4s, v23.4s
-	WORD $0x6eb7e407 // fcmgt v7.4s, v0.4s, v23.4s
-	WORD $0x6e771c07 // bsl v7.16b, v0.16b, v23.16b
+	WORD $0x6e27dce0 // fmul v0.4s, v7.4s, v7.4s
+	WORD $0x6e24dc8a // fmul v10.4s, v4.4s, v4.4s
+	WORD $0x4e2ad400 // fadd v0.4s, v0.4s, v10.4s
 	ADD $5312, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e27fca5 // fdiv v5.4s, v5.4s, v7.4s
-	WORD $0x6e791ca4 // bsl v4.16b, v5.16b, v25.16b
+	WORD $0x6ea1f800 // fsqrt v0.4s, v0.4s
+	WORD $0x4e24d400 // fadd v0.4s, v0.4s, v4.4s
+	WORD $0x6eb9e404 // fcmgt v4.4s, v0.4s, v25.4s
+	WORD $0x6eb9e40a // fcmgt v10.4s, v0.4s, v25.4s
+	WORD $0x6e791c0a // bsl v10.16b, v0.16b, v25.16b
+	WORD $0x6e2afce7 // fdiv v7.4s, v7.4s, v10.4s
+	WORD $0x6e691ce4 // bsl v4.16b, v7.16b, v9.16b
 	WORD $0x6e24dc80 // fmul v0.4s, v4.4s, v4.4s
 	WORD $0x4e20d420 // fadd v0.4s, v1.4s, v0.4s
 	WORD $0x6ea1f800 // fsqrt v0.4s, v0.4s
 	WORD $0x4e20d420 // fadd v0.4s, v1.4s, v0.4s
 	WORD $0x6e20fc84 // fdiv v4.4s, v4.4s, v0.4s
 	WORD $0x6e24dc80 // fmul v0.4s, v4.4s, v4.4s
-	FMOVQ 80(R3), F5
-	WORD $0x6e20dca5 // fmul v5.4s, v5.4s, v0.4s
-	FMOVQ 96(R3), F7
-	WORD $0x4ea5d4e7 // fsub v7.4s, v7.4s, v5.4s
+	FMOVQ 80(R3), F7
 	WORD $0x6e20dce7 // fmul v7.4s, v7.4s, v0.4s
-	FMOVQ 112(R3), F5
-	WORD $0x4ea7d4a5 // fsub v5.4s, v5.4s, v7.4s
-	WORD $0x6e20dca5 // fmul v5.4s, v5.4s, v0.4s
-	FMOVQ 128(R3), F7
-	WORD $0x4ea5d4e7 // fsub v7.4s, v7.4s, v5.4s
+	FMOVQ 96(R3), F10
+	WORD $0x4ea7d54a // fsub v10.4s, v10.4s, v7.4s
+	WORD $0x6e20dd4a // fmul v10.4s, v10.4s, v0.4s
+	FMOVQ 112(R3), F7
+	WORD $0x4eaad4e7 // fsub v7.4s, v7.4s, v10.4s
 	WORD $0x6e20dce7 // fmul v7.4s, v7.4s, v0.4s
-	FMOVQ 144(R3), F5
-	WORD $0x4ea7d4a5 // fsub v5.4s, v5.4s, v7.4s
-	WORD $0x6e20dca5 // fmul v5.4s, v5.4s, v0.4s
-	FMOVQ 160(R3), F7
-	WORD $0x4ea5d4e7 // fsub v7.4s, v7.4s, v5.4s
+	FMOVQ 128(R3), F10
+	WORD $0x4ea7d54a // fsub v10.4s, v10.4s, v7.4s
+	WORD $0x6e20dd4a // fmul v10.4s, v10.4s, v0.4s
+	FMOVQ 144(R3), F7
+	WORD $0x4eaad4e7 // fsub v7.4s, v7.4s, v10.4s
 	WORD $0x6e20dce7 // fmul v7.4s, v7.4s, v0.4s
-	WORD $0x4ea7d427 // fsub v7.4s, v1.4s, v7.4s
-	WORD $0x6e27dc84 // fmul v4.4s, v4.4s, v7.4s
+	FMOVQ 160(R3), F10
+	WORD $0x4ea7d54a // fsub v10.4s, v10.4s, v7.4s
+	WORD $0x6e20dd4a // fmul v10.4s, v10.4s, v0.4s
+	WORD $0x4eaad42a // fsub v10.4s, v1.4s, v10.4s
+	WORD $0x6e2adc84 // fmul v4.4s, v4.4s, v10.4s
 	FMOVQ 176(R3), F0
 	WORD $0x6e20dc84 // fmul v4.4s, v4.4s, v0.4s
-	FMOVQ 624(R2), F0
-	WORD $0x6e20df5a // fmul v26.4s, v26.4s, v0.4s
-	FMOVQ 608(R2), F5
-	WORD $0x6e25dea7 // fmul v7.4s, v21.4s, v5.4s
-	FMOVQ 592(R2), F10
-	WORD $0x6e2add2c // fmul v12.4s, v9.4s, v10.4s
-	WORD $0x4e27d75a // fadd v26.4s, v26.4s, v7.4s
-	WORD $0x4e2cd75a // fadd v26.4s, v26.4s, v12.4s
-	WORD $0x6e20deb5 // fmul v21.4s, v21.4s, v0.4s
-	WORD $0x6e25de73 // fmul v19.4s, v19.4s, v5.4s
-	WORD $0x6e2add07 // fmul v7.4s, v8.4s, v10.4s
-	WORD $0x4e33d6b5 // fadd v21.4s, v21.4s, v19.4s
-	WORD $0x4e27d6b5 // fadd v21.4s, v21.4s, v7.4s
+	FMOVQ 688(R2), F0
+	WORD $0x6e20de73 // fmul v19.4s, v19.4s, v0.4s
+	FMOVQ 672(R2), F7
+	WORD $0x6e27df6a // fmul v10.4s, v27.4s, v7.4s
+	FMOVQ 656(R2), F13
+	WORD $0x6e2ddcae // fmul v14.4s, v5.4s, v13.4s
+	WORD $0x4e2ad673 // fadd v19.4s, v19.4s, v10.4s
+	WORD $0x4e2ed673 // fadd v19.4s, v19.4s, v14.4s
+	WORD $0x6e20df7b // fmul v27.4s, v27.4s, v0.4s
+	WORD $0x6e27def7 // fmul v23.4s, v23.4s, v7.4s
 	ADD $5440, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e20dd29 // fmul v9.4s, v9.4s, v0.4s
-	WORD $0x6e25dd08 // fmul v8.4s, v8.4s, v5.4s
-	WORD $0x6e2adc63 // fmul v3.4s, v3.4s, v10.4s
-	WORD $0x4e28d529 // fadd v9.4s, v9.4s, v8.4s
-	WORD $0x4e23d529 // fadd v9.4s, v9.4s, v3.4s
-	WORD $0x6e20df5a // fmul v26.4s, v26.4s, v0.4s
-	WORD $0x6e25deb5 // fmul v21.4s, v21.4s, v5.4s
-	WORD $0x6e2add29 // fmul v9.4s, v9.4s, v10.4s
-	WORD $0x4e35d75a // fadd v26.4s, v26.4s, v21.4s
-	WORD $0x4e29d75a // fadd v26.4s, v26.4s, v9.4s
-	WORD $0x6eb7e743 // fcmgt v3.4s, v26.4s, v23.4s
-	WORD $0x6eb7e747 // fcmgt v7.4s, v26.4s, v23.4s
-	WORD $0x6e771f47 // bsl v7.16b, v26.16b, v23.16b
-	WORD $0x6e27fc27 // fdiv v7.4s, v1.4s, v7.4s
-	WORD $0x6e791ce3 // bsl v3.16b, v7.16b, v25.16b
-	WORD $0x6e20df9c // fmul v28.4s, v28.4s, v0.4s
-	WORD $0x6e25de10 // fmul v16.4s, v16.4s, v5.4s
-	WORD $0x6e2adc42 // fmul v2.4s, v2.4s, v10.4s
-	WORD $0x4e30d79c // fadd v28.4s, v28.4s, v16.4s
-	WORD $0x4e22d79c // fadd v28.4s, v28.4s, v2.4s
+	WORD $0x6e2ddd0a // fmul v10.4s, v8.4s, v13.4s
+	WORD $0x4e37d77b // fadd v27.4s, v27.4s, v23.4s
+	WORD $0x4e2ad77b // fadd v27.4s, v27.4s, v10.4s
+	WORD $0x6e20dca5 // fmul v5.4s, v5.4s, v0.4s
+	WORD $0x6e27dd08 // fmul v8.4s, v8.4s, v7.4s
+	WORD $0x6e2ddc63 // fmul v3.4s, v3.4s, v13.4s
+	WORD $0x4e28d4a5 // fadd v5.4s, v5.4s, v8.4s
+	WORD $0x4e23d4a5 // fadd v5.4s, v5.4s, v3.4s
+	WORD $0x6e20de73 // fmul v19.4s, v19.4s, v0.4s
+	WORD $0x6e27df7b // fmul v27.4s, v27.4s, v7.4s
+	WORD $0x6e2ddca5 // fmul v5.4s, v5.4s, v13.4s
+	WORD $0x4e3bd673 // fadd v19.4s, v19.4s, v27.4s
+	WORD $0x4e25d673 // fadd v19.4s, v19.4s, v5.4s
+	WORD $0x6eb9e663 // fcmgt v3.4s, v19.4s, v25.4s
+	WORD $0x6eb9e665 // fcmgt v5.4s, v19.4s, v25.4s
+	WORD $0x6e791e65 // bsl v5.16b, v19.16b, v25.16b
+	WORD $0x6e25fc25 // fdiv v5.4s, v1.4s, v5.4s
+	WORD $0x6e691ca3 // bsl v3.16b, v5.16b, v9.16b
+	WORD $0x6e20dfbd // fmul v29.4s, v29.4s, v0.4s
+	WORD $0x6e27de10 // fmul v16.4s, v16.4s, v7.4s
+	WORD $0x6e2ddc42 // fmul v2.4s, v2.4s, v13.4s
+	WORD $0x4e30d7bd // fadd v29.4s, v29.4s, v16.4s
+	WORD $0x4e22d7bd // fadd v29.4s, v29.4s, v2.4s
 	FMOVQ 2144(R10), F2
 	WORD $0x4ea4d442 // fsub v2.4s, v2.4s, v4.4s
 	WORD $0x6e36dc56 // fmul v22.4s, v2.4s, v22.4s
 	WORD $0x6eb6e444 // fcmgt v4.4s, v2.4s, v22.4s
 	WORD $0x6e761c44 // bsl v4.16b, v2.16b, v22.16b
-	WORD $0x4e24d79c // fadd v28.4s, v28.4s, v4.4s
-	WORD $0x6e3cdc63 // fmul v3.4s, v3.4s, v28.4s
+	WORD $0x4e24d7bd // fadd v29.4s, v29.4s, v4.4s
+	WORD $0x6e3ddc63 // fmul v3.4s, v3.4s, v29.4s
 	FMOVQ 2848(R10), F2
 	WORD $0x4ea3d443 // fsub v3.4s, v2.4s, v3.4s
-	WORD $0x6e23df7b // fmul v27.4s, v27.4s, v3.4s
-	WORD $0x6eb9e763 // fcmgt v3.4s, v27.4s, v25.4s
-	WORD $0x6e791f63 // bsl v3.16b, v27.16b, v25.16b
+	WORD $0x6e23df5a // fmul v26.4s, v26.4s, v3.4s
+	WORD $0x6ea9e743 // fcmgt v3.4s, v26.4s, v9.4s
+	WORD $0x6e691f43 // bsl v3.16b, v26.16b, v9.16b
 	FMOVQ F3, 2848(R10) // joints.Free.SwingLimit
 	WORD $0x4ea2d462 // fsub v2.4s, v3.4s, v2.4s
-	WORD $0x6e22dc04 // fmul v4.4s, v0.4s, v2.4s
-	WORD $0x6e22dca7 // fmul v7.4s, v5.4s, v2.4s
-	WORD $0x6e22dd42 // fmul v2.4s, v10.4s, v2.4s
 	ADD $5504, R10, R0
 	PRFM (R0), PLDL1KEEP
+	WORD $0x6e22dc04 // fmul v4.4s, v0.4s, v2.4s
+	WORD $0x6e22dce5 // fmul v5.4s, v7.4s, v2.4s
+	WORD $0x6e22dda2 // fmul v2.4s, v13.4s, v2.4s
 	WORD $0x4e24d4c6 // fadd v6.4s, v6.4s, v4.4s
-	WORD $0x4e27d56b // fadd v11.4s, v11.4s, v7.4s
-	WORD $0x4e22d5ad // fadd v13.4s, v13.4s, v2.4s
-	FMOVQ 576(R2), F2
+	WORD $0x4e25d56b // fadd v11.4s, v11.4s, v5.4s
+	WORD $0x4e22d58c // fadd v12.4s, v12.4s, v2.4s
+	FMOVQ 640(R2), F2
 	WORD $0x6e26dc44 // fmul v4.4s, v2.4s, v6.4s
 	WORD $0x6ea0f884 // fneg v4.4s, v4.4s
-	FMOVQ 560(R2), F7
-	WORD $0x6e2bdce8 // fmul v8.4s, v7.4s, v11.4s
+	FMOVQ 624(R2), F5
+	WORD $0x6e2bdca8 // fmul v8.4s, v5.4s, v11.4s
 	WORD $0x4ea8d484 // fsub v4.4s, v4.4s, v8.4s
-	FMOVQ 544(R2), F8
-	WORD $0x6e2ddd09 // fmul v9.4s, v8.4s, v13.4s
+	FMOVQ 608(R2), F8
+	WORD $0x6e2cdd09 // fmul v9.4s, v8.4s, v12.4s
 	WORD $0x4ea9d484 // fsub v4.4s, v4.4s, v9.4s
-	FMOVQ 896(R2), F9
-	WORD $0x6e24dd2c // fmul v12.4s, v9.4s, v4.4s
-	WORD $0x6ea0f98c // fneg v12.4s, v12.4s
-	FMOVQ 528(R2), F14
+	FMOVQ 912(R2), F9
+	WORD $0x6e24dd2a // fmul v10.4s, v9.4s, v4.4s
+	WORD $0x6ea0f94a // fneg v10.4s, v10.4s
+	FMOVQ 592(R2), F14
 	WORD $0x6e26ddcf // fmul v15.4s, v14.4s, v6.4s
-	WORD $0x4eafd58c // fsub v12.4s, v12.4s, v15.4s
-	FMOVQ 512(R2), F15
+	WORD $0x4eafd54a // fsub v10.4s, v10.4s, v15.4s
+	FMOVQ 576(R2), F15
 	WORD $0x6e2bddf0 // fmul v16.4s, v15.4s, v11.4s
-	WORD $0x4eb0d58c // fsub v12.4s, v12.4s, v16.4s
-	FMOVQ 496(R2), F16
-	WORD $0x6e2dde11 // fmul v17.4s, v16.4s, v13.4s
-	WORD $0x4eb1d58c // fsub v12.4s, v12.4s, v17.4s
-	FMOVQ 880(R2), F17
-	WORD $0x6e2cde32 // fmul v18.4s, v17.4s, v12.4s
+	WORD $0x4eb0d54a // fsub v10.4s, v10.4s, v16.4s
+	FMOVQ 560(R2), F16
+	WORD $0x6e2cde11 // fmul v17.4s, v16.4s, v12.4s
+	WORD $0x4eb1d54a // fsub v10.4s, v10.4s, v17.4s
+	FMOVQ 896(R2), F17
+	WORD $0x6e2ade32 // fmul v18.4s, v17.4s, v10.4s
 	WORD $0x6ea0fa52 // fneg v18.4s, v18.4s
-	FMOVQ 864(R2), F19
+	FMOVQ 880(R2), F19
 	WORD $0x6e24de74 // fmul v20.4s, v19.4s, v4.4s
 	WORD $0x4eb4d652 // fsub v18.4s, v18.4s, v20.4s
-	FMOVQ 480(R2), F20
+	FMOVQ 544(R2), F20
 	WORD $0x6e26de95 // fmul v21.4s, v20.4s, v6.4s
 	WORD $0x4eb5d652 // fsub v18.4s, v18.4s, v21.4s
-	FMOVQ 464(R2), F21
+	FMOVQ 528(R2), F21
 	WORD $0x6e2bdeb6 // fmul v22.4s, v21.4s, v11.4s
 	WORD $0x4eb6d652 // fsub v18.4s, v18.4s, v22.4s
-	FMOVQ 448(R2), F22
-	WORD $0x6e2dded7 // fmul v23.4s, v22.4s, v13.4s
+	FMOVQ 512(R2), F22
+	WORD $0x6e2cded7 // fmul v23.4s, v22.4s, v12.4s
 	WORD $0x4eb7d652 // fsub v18.4s, v18.4s, v23.4s
-	FMOVQ 848(R2), F23
+	FMOVQ 864(R2), F23
 	WORD $0x4e37d652 // fadd v18.4s, v18.4s, v23.4s
 	WORD $0x6e32dc37 // fmul v23.4s, v1.4s, v18.4s
-	FMOVQ 176(R2), F24
+	FMOVQ 192(R2), F24
 	WORD $0x6e32df19 // fmul v25.4s, v24.4s, v18.4s
-	FMOVQ 832(R2), F26
-	WORD $0x6e32df5b // fmul v27.4s, v26.4s, v18.4s
-	FMOVQ 192(R2), F28
-	WORD $0x6e32df9d // fmul v29.4s, v28.4s, v18.4s
 	ADD $5568, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ 816(R2), F30
+	FMOVQ 848(R2), F26
+	WORD $0x6e32df5b // fmul v27.4s, v26.4s, v18.4s
+	FMOVQ 208(R2), F28
+	WORD $0x6e32df9d // fmul v29.4s, v28.4s, v18.4s
+	FMOVQ 832(R2), F30
 	WORD $0x6e32dfd2 // fmul v18.4s, v30.4s, v18.4s
-	FMOVQ 800(R2), F31
-	WORD $0x4e3fd58c // fadd v12.4s, v12.4s, v31.4s
-	WORD $0x6e2cdc3f // fmul v31.4s, v1.4s, v12.4s
-	FMOVQ 784(R2), F30
-	WORD $0x6e2cdfdc // fmul v28.4s, v30.4s, v12.4s
-	FMOVQ 768(R2), F30
-	WORD $0x6e2cdfda // fmul v26.4s, v30.4s, v12.4s
-	FMOVQ 208(R2), F30
-	WORD $0x6e2cdfd8 // fmul v24.4s, v30.4s, v12.4s
-	FMOVQ 432(R2), F30
-	WORD $0x6e2cdfcc // fmul v12.4s, v30.4s, v12.4s
+	FMOVQ 112(R2), F31
+	WORD $0x4e3fd54a // fadd v10.4s, v10.4s, v31.4s
+	WORD $0x6e2adc3f // fmul v31.4s, v1.4s, v10.4s
+	FMOVQ 480(R2), F30
+	WORD $0x6e2adfdc // fmul v28.4s, v30.4s, v10.4s
+	FMOVQ 464(R2), F30
+	WORD $0x6e2adfda // fmul v26.4s, v30.4s, v10.4s
+	FMOVQ 224(R2), F30
+	WORD $0x6e2adfd8 // fmul v24.4s, v30.4s, v10.4s
+	FMOVQ 496(R2), F30
+	WORD $0x6e2adfca // fmul v10.4s, v30.4s, v10.4s
 	WORD $0x4e3ad77b // fadd v27.4s, v27.4s, v26.4s
-	WORD $0x4e2cd652 // fadd v18.4s, v18.4s, v12.4s
-	FMOVQ 96(R2), F12
-	WORD $0x4e2cd484 // fadd v4.4s, v4.4s, v12.4s
-	WORD $0x6e24dc2c // fmul v12.4s, v1.4s, v4.4s
-	FMOVQ 64(R2), F26
+	WORD $0x4e2ad652 // fadd v18.4s, v18.4s, v10.4s
+	FMOVQ 96(R2), F10
+	WORD $0x4e2ad484 // fadd v4.4s, v4.4s, v10.4s
+	WORD $0x6e24dc2a // fmul v10.4s, v1.4s, v4.4s
+	FMOVQ 80(R2), F26
 	WORD $0x6e24df5e // fmul v30.4s, v26.4s, v4.4s
-	FMOVQ 368(R2), F26
+	FMOVQ 400(R2), F26
 	WORD $0x6e24df56 // fmul v22.4s, v26.4s, v4.4s
-	FMOVQ 224(R2), F26
+	FMOVQ 240(R2), F26
 	WORD $0x6e24df55 // fmul v21.4s, v26.4s, v4.4s
-	FMOVQ 32(R2), F26
+	FMOVQ 64(R2), F26
 	WORD $0x6e24df44 // fmul v4.4s, v26.4s, v4.4s
 	WORD $0x4e3ed79c // fadd v28.4s, v28.4s, v30.4s
 	WORD $0x4e36d739 // fadd v25.4s, v25.4s, v22.4s
@@ -3017,27 +3056,27 @@ loop:
 	WORD $0x6e2bdc2b // fmul v11.4s, v1.4s, v11.4s
 	WORD $0x4e2bd739 // fadd v25.4s, v25.4s, v11.4s
 	WORD $0x4e2bd7bd // fadd v29.4s, v29.4s, v11.4s
-	WORD $0x6e2ddc2d // fmul v13.4s, v1.4s, v13.4s
-	WORD $0x4e2dd77b // fadd v27.4s, v27.4s, v13.4s
-	WORD $0x4e2dd652 // fadd v18.4s, v18.4s, v13.4s
+	WORD $0x6e2cdc2c // fmul v12.4s, v1.4s, v12.4s
+	WORD $0x4e2cd77b // fadd v27.4s, v27.4s, v12.4s
+	WORD $0x4e2cd652 // fadd v18.4s, v18.4s, v12.4s
 	FMOVQ 128(R10), F4
 	WORD $0x6e37dc84 // fmul v4.4s, v4.4s, v23.4s
 	FMOVQ 160(R10), F6
 	WORD $0x6e3fdcc6 // fmul v6.4s, v6.4s, v31.4s
-	FMOVQ 192(R10), F11
-	WORD $0x6e2cdd6b // fmul v11.4s, v11.4s, v12.4s
-	FMOVQ 416(R2), F13
-	WORD $0x4ea4d5ad // fsub v13.4s, v13.4s, v4.4s
 	ADD $5632, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ 400(R2), F4
+	FMOVQ 192(R10), F11
+	WORD $0x6e2add6b // fmul v11.4s, v11.4s, v10.4s
+	FMOVQ 160(R2), F12
+	WORD $0x4ea4d58c // fsub v12.4s, v12.4s, v4.4s
+	FMOVQ 384(R2), F4
 	WORD $0x4ea6d484 // fsub v4.4s, v4.4s, v6.4s
 	FMOVQ 352(R2), F6
 	WORD $0x4eabd4c6 // fsub v6.4s, v6.4s, v11.4s
 	// Scatter bytes 0 to 15 of joints.MotionA.
-	WORD $0x4ec439ab // zip1 v11.2d, v13.2d, v4.2d
-	WORD $0x4ec479ad // zip2 v13.2d, v13.2d, v4.2d
-	FMOVQ 688(R2), F4
+	WORD $0x4ec4398b // zip1 v11.2d, v12.2d, v4.2d
+	WORD $0x4ec4798c // zip2 v12.2d, v12.2d, v4.2d
+	FMOVQ 752(R2), F4
 	WORD $0x4ec438d5 // zip1 v21.2d, v6.2d, v4.2d
 	WORD $0x4ec478c6 // zip2 v6.2d, v6.2d, v4.2d
 	WORD $0x4e951964 // uzp1 v4.4s, v11.4s, v21.4s
@@ -3048,16 +3087,16 @@ loop:
 	FMOVQ F4, 0(R6)
 	WORD $0x4e95596b // uzp2 v11.4s, v11.4s, v21.4s
 	FMOVQ F11, 0(R7)
-	WORD $0x4e8619a4 // uzp1 v4.4s, v13.4s, v6.4s
+	WORD $0x4e861984 // uzp1 v4.4s, v12.4s, v6.4s
 	FMOVQ F4, 0(R8)
-	WORD $0x4e8659ad // uzp2 v13.4s, v13.4s, v6.4s
-	FMOVQ F13, 0(R9)
+	WORD $0x4e86598c // uzp2 v12.4s, v12.4s, v6.4s
+	FMOVQ F12, 0(R9)
 	FMOVQ 224(R10), F4
 	WORD $0x6e3cdc84 // fmul v4.4s, v4.4s, v28.4s
 	FMOVQ 384(R10), F6
 	WORD $0x6e39dccb // fmul v11.4s, v6.4s, v25.4s
-	FMOVQ 352(R10), F13
-	WORD $0x6e3bddb5 // fmul v21.4s, v13.4s, v27.4s
+	FMOVQ 352(R10), F12
+	WORD $0x6e3bdd95 // fmul v21.4s, v12.4s, v27.4s
 	WORD $0x4e2bd484 // fadd v4.4s, v4.4s, v11.4s
 	WORD $0x4e35d484 // fadd v4.4s, v4.4s, v21.4s
 	WORD $0x6e3cdcc6 // fmul v6.4s, v6.4s, v28.4s
@@ -3067,28 +3106,28 @@ loop:
 	WORD $0x6e3bdeb6 // fmul v22.4s, v21.4s, v27.4s
 	WORD $0x4e2bd4c6 // fadd v6.4s, v6.4s, v11.4s
 	WORD $0x4e36d4c6 // fadd v6.4s, v6.4s, v22.4s
-	WORD $0x6e3cddad // fmul v13.4s, v13.4s, v28.4s
+	WORD $0x6e3cdd8c // fmul v12.4s, v12.4s, v28.4s
 	WORD $0x6e39deb5 // fmul v21.4s, v21.4s, v25.4s
 	FMOVQ 288(R10), F11
 	WORD $0x6e3bdd6b // fmul v11.4s, v11.4s, v27.4s
-	WORD $0x4e35d5ad // fadd v13.4s, v13.4s, v21.4s
-	WORD $0x4e2bd5ad // fadd v13.4s, v13.4s, v11.4s
-	FMOVQ 320(R2), F11
+	WORD $0x4e35d58c // fadd v12.4s, v12.4s, v21.4s
+	WORD $0x4e2bd58c // fadd v12.4s, v12.4s, v11.4s
+	FMOVQ 368(R2), F11
 	WORD $0x4ea4d56b // fsub v11.4s, v11.4s, v4.4s
 	FMOVQ 336(R2), F4
 	WORD $0x4ea6d484 // fsub v4.4s, v4.4s, v6.4s
 	FMOVQ 304(R2), F6
-	WORD $0x4eadd4c6 // fsub v6.4s, v6.4s, v13.4s
+	WORD $0x4eacd4c6 // fsub v6.4s, v6.4s, v12.4s
 	// Scatter bytes 16 to 31 of joints.MotionA.
-	WORD $0x4ec4396d // zip1 v13.2d, v11.2d, v4.2d
+	WORD $0x4ec4396c // zip1 v12.2d, v11.2d, v4.2d
 	WORD $0x4ec4796b // zip2 v11.2d, v11.2d, v4.2d
-	FMOVQ 720(R2), F4
+	FMOVQ 784(R2), F4
 	WORD $0x4ec438d5 // zip1 v21.2d, v6.2d, v4.2d
 	WORD $0x4ec478c6 // zip2 v6.2d, v6.2d, v4.2d
-	WORD $0x4e9519a4 // uzp1 v4.4s, v13.4s, v21.4s
+	WORD $0x4e951984 // uzp1 v4.4s, v12.4s, v21.4s
 	FMOVQ F4, 16(R6)
-	WORD $0x4e9559ad // uzp2 v13.4s, v13.4s, v21.4s
-	FMOVQ F13, 16(R7)
+	WORD $0x4e95598c // uzp2 v12.4s, v12.4s, v21.4s
+	FMOVQ F12, 16(R7)
 	WORD $0x4e861964 // uzp1 v4.4s, v11.4s, v6.4s
 	FMOVQ F4, 16(R8)
 	WORD $0x4e86596b // uzp2 v11.4s, v11.4s, v6.4s
@@ -3098,106 +3137,106 @@ loop:
 	FMOVQ 448(R10), F6
 	WORD $0x6e3fdcc6 // fmul v6.4s, v6.4s, v31.4s
 	FMOVQ 480(R10), F11
-	WORD $0x6e2cdd6b // fmul v11.4s, v11.4s, v12.4s
-	FMOVQ 272(R2), F12
-	WORD $0x4e24d58c // fadd v12.4s, v12.4s, v4.4s
+	WORD $0x6e2add6b // fmul v11.4s, v11.4s, v10.4s
+	FMOVQ 320(R2), F10
+	WORD $0x4e24d54a // fadd v10.4s, v10.4s, v4.4s
 	FMOVQ 288(R2), F4
 	WORD $0x4e26d484 // fadd v4.4s, v4.4s, v6.4s
-	FMOVQ 752(R2), F6
+	FMOVQ 816(R2), F6
 	WORD $0x4e2bd4c6 // fadd v6.4s, v6.4s, v11.4s
 	// Scatter bytes 0 to 15 of joints.MotionB.
-	WORD $0x4ec4398b // zip1 v11.2d, v12.2d, v4.2d
-	WORD $0x4ec4798c // zip2 v12.2d, v12.2d, v4.2d
-	FMOVQ 704(R2), F4
-	WORD $0x4ec438cd // zip1 v13.2d, v6.2d, v4.2d
+	WORD $0x4ec4394b // zip1 v11.2d, v10.2d, v4.2d
+	WORD $0x4ec4794a // zip2 v10.2d, v10.2d, v4.2d
+	FMOVQ 768(R2), F4
+	WORD $0x4ec438cc // zip1 v12.2d, v6.2d, v4.2d
 	WORD $0x4ec478c6 // zip2 v6.2d, v6.2d, v4.2d
-	WORD $0x4e8d1964 // uzp1 v4.4s, v11.4s, v13.4s
+	WORD $0x4e8c1964 // uzp1 v4.4s, v11.4s, v12.4s
 	ADD R5, R10, R0
 	ADD $64, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
 	FMOVQ F4, 0(R6)
-	WORD $0x4e8d596b // uzp2 v11.4s, v11.4s, v13.4s
+	WORD $0x4e8c596b // uzp2 v11.4s, v11.4s, v12.4s
 	FMOVQ F11, 0(R7)
-	WORD $0x4e861984 // uzp1 v4.4s, v12.4s, v6.4s
+	WORD $0x4e861944 // uzp1 v4.4s, v10.4s, v6.4s
 	FMOVQ F4, 0(R8)
-	WORD $0x4e86598c // uzp2 v12.4s, v12.4s, v6.4s
-	FMOVQ F12, 0(R9)
+	WORD $0x4e86594a // uzp2 v10.4s, v10.4s, v6.4s
+	FMOVQ F10, 0(R9)
 	FMOVQ 512(R10), F4
 	WORD $0x6e38dc84 // fmul v4.4s, v4.4s, v24.4s
 	FMOVQ 672(R10), F6
-	WORD $0x6e3ddccb // fmul v11.4s, v6.4s, v29.4s
-	FMOVQ 640(R10), F12
-	WORD $0x6e32dd8d // fmul v13.4s, v12.4s, v18.4s
+	WORD $0x6e3ddcca // fmul v10.4s, v6.4s, v29.4s
 	ADD $5696, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e2bd484 // fadd v4.4s, v4.4s, v11.4s
-	WORD $0x4e2dd484 // fadd v4.4s, v4.4s, v13.4s
+	FMOVQ 640(R10), F11
+	WORD $0x6e32dd6c // fmul v12.4s, v11.4s, v18.4s
+	WORD $0x4e2ad484 // fadd v4.4s, v4.4s, v10.4s
+	WORD $0x4e2cd484 // fadd v4.4s, v4.4s, v12.4s
 	WORD $0x6e38dcc6 // fmul v6.4s, v6.4s, v24.4s
-	FMOVQ 544(R10), F11
-	WORD $0x6e3ddd6b // fmul v11.4s, v11.4s, v29.4s
-	FMOVQ 608(R10), F13
-	WORD $0x6e32ddb5 // fmul v21.4s, v13.4s, v18.4s
-	WORD $0x4e2bd4c6 // fadd v6.4s, v6.4s, v11.4s
+	FMOVQ 544(R10), F10
+	WORD $0x6e3ddd4a // fmul v10.4s, v10.4s, v29.4s
+	FMOVQ 608(R10), F12
+	WORD $0x6e32dd95 // fmul v21.4s, v12.4s, v18.4s
+	WORD $0x4e2ad4c6 // fadd v6.4s, v6.4s, v10.4s
 	WORD $0x4e35d4c6 // fadd v6.4s, v6.4s, v21.4s
-	WORD $0x6e38dd8c // fmul v12.4s, v12.4s, v24.4s
-	WORD $0x6e3dddad // fmul v13.4s, v13.4s, v29.4s
-	FMOVQ 576(R10), F11
-	WORD $0x6e32dd6b // fmul v11.4s, v11.4s, v18.4s
-	WORD $0x4e2dd58c // fadd v12.4s, v12.4s, v13.4s
-	WORD $0x4e2bd58c // fadd v12.4s, v12.4s, v11.4s
-	FMOVQ 256(R2), F11
-	WORD $0x4e24d56b // fadd v11.4s, v11.4s, v4.4s
-	FMOVQ 48(R2), F4
+	WORD $0x6e38dd6b // fmul v11.4s, v11.4s, v24.4s
+	WORD $0x6e3ddd8c // fmul v12.4s, v12.4s, v29.4s
+	FMOVQ 576(R10), F10
+	WORD $0x6e32dd4a // fmul v10.4s, v10.4s, v18.4s
+	WORD $0x4e2cd56b // fadd v11.4s, v11.4s, v12.4s
+	WORD $0x4e2ad56b // fadd v11.4s, v11.4s, v10.4s
+	FMOVQ 256(R2), F10
+	WORD $0x4e24d54a // fadd v10.4s, v10.4s, v4.4s
+	FMOVQ 272(R2), F4
 	WORD $0x4e26d484 // fadd v4.4s, v4.4s, v6.4s
-	FMOVQ 240(R2), F6
-	WORD $0x4e2cd4c6 // fadd v6.4s, v6.4s, v12.4s
+	FMOVQ 48(R2), F6
+	WORD $0x4e2bd4c6 // fadd v6.4s, v6.4s, v11.4s
 	// Scatter bytes 16 to 31 of joints.MotionB.
-	WORD $0x4ec4396c // zip1 v12.2d, v11.2d, v4.2d
-	WORD $0x4ec4796b // zip2 v11.2d, v11.2d, v4.2d
-	FMOVQ 736(R2), F4
-	WORD $0x4ec438cd // zip1 v13.2d, v6.2d, v4.2d
+	WORD $0x4ec4394b // zip1 v11.2d, v10.2d, v4.2d
+	WORD $0x4ec4794a // zip2 v10.2d, v10.2d, v4.2d
+	FMOVQ 800(R2), F4
+	WORD $0x4ec438cc // zip1 v12.2d, v6.2d, v4.2d
 	WORD $0x4ec478c6 // zip2 v6.2d, v6.2d, v4.2d
-	WORD $0x4e8d1984 // uzp1 v4.4s, v12.4s, v13.4s
+	WORD $0x4e8c1964 // uzp1 v4.4s, v11.4s, v12.4s
 	FMOVQ F4, 16(R6)
-	WORD $0x4e8d598c // uzp2 v12.4s, v12.4s, v13.4s
-	FMOVQ F12, 16(R7)
-	WORD $0x4e861964 // uzp1 v4.4s, v11.4s, v6.4s
+	WORD $0x4e8c596b // uzp2 v11.4s, v11.4s, v12.4s
+	FMOVQ F11, 16(R7)
+	WORD $0x4e861944 // uzp1 v4.4s, v10.4s, v6.4s
 	FMOVQ F4, 16(R8)
-	WORD $0x4e86596b // uzp2 v11.4s, v11.4s, v6.4s
-	FMOVQ F11, 16(R9)
+	WORD $0x4e86594a // uzp2 v10.4s, v10.4s, v6.4s
+	FMOVQ F10, 16(R9)
 	FMOVQ 2592(R10), F4
 	FMOVQ 2720(R10), F6
 	WORD $0x4e26d484 // fadd v4.4s, v4.4s, v6.4s
 	FMOVQ 2624(R10), F6
-	FMOVQ 2752(R10), F11
-	WORD $0x4e2bd4c6 // fadd v6.4s, v6.4s, v11.4s
-	FMOVQ 2656(R10), F11
-	FMOVQ 2784(R10), F12
-	WORD $0x4e2cd56b // fadd v11.4s, v11.4s, v12.4s
-	FMOVQ 672(R2), F12
-	FMOVQ 2816(R10), F13
-	WORD $0x6e2ddd8c // fmul v12.4s, v12.4s, v13.4s
-	FMOVQ 656(R2), F18
-	WORD $0x6e2dde52 // fmul v18.4s, v18.4s, v13.4s
-	FMOVQ 640(R2), F21
-	WORD $0x6e2ddeb5 // fmul v21.4s, v21.4s, v13.4s
-	WORD $0x4e2cd484 // fadd v4.4s, v4.4s, v12.4s
+	FMOVQ 2752(R10), F10
+	WORD $0x4e2ad4c6 // fadd v6.4s, v6.4s, v10.4s
+	FMOVQ 2656(R10), F10
+	FMOVQ 2784(R10), F11
+	WORD $0x4e2bd54a // fadd v10.4s, v10.4s, v11.4s
+	FMOVQ 736(R2), F11
+	FMOVQ 2816(R10), F12
+	WORD $0x6e2cdd6b // fmul v11.4s, v11.4s, v12.4s
+	FMOVQ 720(R2), F18
+	WORD $0x6e2cde52 // fmul v18.4s, v18.4s, v12.4s
+	FMOVQ 704(R2), F21
+	WORD $0x6e2cdeb5 // fmul v21.4s, v21.4s, v12.4s
+	WORD $0x4e2bd484 // fadd v4.4s, v4.4s, v11.4s
 	WORD $0x4e32d4c6 // fadd v6.4s, v6.4s, v18.4s
-	WORD $0x4e35d56b // fadd v11.4s, v11.4s, v21.4s
+	WORD $0x4e35d54a // fadd v10.4s, v10.4s, v21.4s
 	WORD $0x6e23dc00 // fmul v0.4s, v0.4s, v3.4s
-	WORD $0x6e23dca5 // fmul v5.4s, v5.4s, v3.4s
-	WORD $0x6e23dd4a // fmul v10.4s, v10.4s, v3.4s
+	WORD $0x6e23dce7 // fmul v7.4s, v7.4s, v3.4s
+	WORD $0x6e23ddad // fmul v13.4s, v13.4s, v3.4s
 	WORD $0x4e20d484 // fadd v4.4s, v4.4s, v0.4s
-	WORD $0x4e25d4c6 // fadd v6.4s, v6.4s, v5.4s
-	WORD $0x4e2ad56b // fadd v11.4s, v11.4s, v10.4s
-	WORD $0x6e24dc42 // fmul v2.4s, v2.4s, v4.4s
+	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
+	WORD $0x4e2dd54a // fadd v10.4s, v10.4s, v13.4s
 	ADD $5760, R10, R0
 	PRFM (R0), PLDL1KEEP
+	WORD $0x6e24dc42 // fmul v2.4s, v2.4s, v4.4s
 	WORD $0x6ea0f842 // fneg v2.4s, v2.4s
-	WORD $0x6e26dce7 // fmul v7.4s, v7.4s, v6.4s
-	WORD $0x4ea7d442 // fsub v2.4s, v2.4s, v7.4s
-	WORD $0x6e2bdd08 // fmul v8.4s, v8.4s, v11.4s
+	WORD $0x6e26dca5 // fmul v5.4s, v5.4s, v6.4s
+	WORD $0x4ea5d442 // fsub v2.4s, v2.4s, v5.4s
+	WORD $0x6e2add08 // fmul v8.4s, v8.4s, v10.4s
 	WORD $0x4ea8d442 // fsub v2.4s, v2.4s, v8.4s
 	WORD $0x6e22dd29 // fmul v9.4s, v9.4s, v2.4s
 	WORD $0x6ea0f929 // fneg v9.4s, v9.4s
@@ -3205,7 +3244,7 @@ loop:
 	WORD $0x4eaed529 // fsub v9.4s, v9.4s, v14.4s
 	WORD $0x6e26ddef // fmul v15.4s, v15.4s, v6.4s
 	WORD $0x4eafd529 // fsub v9.4s, v9.4s, v15.4s
-	WORD $0x6e2bde10 // fmul v16.4s, v16.4s, v11.4s
+	WORD $0x6e2ade10 // fmul v16.4s, v16.4s, v10.4s
 	WORD $0x4eb0d529 // fsub v9.4s, v9.4s, v16.4s
 	WORD $0x6e29de31 // fmul v17.4s, v17.4s, v9.4s
 	WORD $0x6ea0fa31 // fneg v17.4s, v17.4s
@@ -3213,23 +3252,23 @@ loop:
 	WORD $0x4eb3d631 // fsub v17.4s, v17.4s, v19.4s
 	WORD $0x6e24de94 // fmul v20.4s, v20.4s, v4.4s
 	WORD $0x4eb4d631 // fsub v17.4s, v17.4s, v20.4s
-	FMOVQ 464(R2), F0
+	FMOVQ 528(R2), F0
 	WORD $0x6e26dc00 // fmul v0.4s, v0.4s, v6.4s
 	WORD $0x4ea0d631 // fsub v17.4s, v17.4s, v0.4s
-	FMOVQ 448(R2), F0
-	WORD $0x6e2bdc00 // fmul v0.4s, v0.4s, v11.4s
+	FMOVQ 512(R2), F0
+	WORD $0x6e2adc00 // fmul v0.4s, v0.4s, v10.4s
 	WORD $0x4ea0d631 // fsub v17.4s, v17.4s, v0.4s
 	FMOVQ 1568(R10), F0
 	WORD $0x4e20d631 // fadd v17.4s, v17.4s, v0.4s
 	WORD $0x6e31dc20 // fmul v0.4s, v1.4s, v17.4s
 	FMOVQ F0, 1088(R10) // joints.Applied.Force.X
-	FMOVQ 176(R2), F0
+	FMOVQ 192(R2), F0
 	WORD $0x6e31dc00 // fmul v0.4s, v0.4s, v17.4s
-	FMOVQ 832(R2), F3
+	FMOVQ 848(R2), F3
 	WORD $0x6e31dc63 // fmul v3.4s, v3.4s, v17.4s
-	FMOVQ 192(R2), F5
+	FMOVQ 208(R2), F5
 	WORD $0x6e31dca5 // fmul v5.4s, v5.4s, v17.4s
-	FMOVQ 816(R2), F7
+	FMOVQ 832(R2), F7
 	WORD $0x6e31dce7 // fmul v7.4s, v7.4s, v17.4s
 	FMOVQ 1600(R10), F8
 	WORD $0x4e28d529 // fadd v9.4s, v9.4s, v8.4s
@@ -3237,29 +3276,29 @@ loop:
 	ADD $5824, R10, R0
 	PRFM (R0), PLDL1KEEP
 	FMOVQ F8, 1120(R10) // joints.Applied.Force.Y
-	FMOVQ 784(R2), F8
+	FMOVQ 480(R2), F8
 	WORD $0x6e29dd08 // fmul v8.4s, v8.4s, v9.4s
-	FMOVQ 768(R2), F10
-	WORD $0x6e29dd4a // fmul v10.4s, v10.4s, v9.4s
-	FMOVQ 208(R2), F12
+	FMOVQ 464(R2), F11
+	WORD $0x6e29dd6b // fmul v11.4s, v11.4s, v9.4s
+	FMOVQ 224(R2), F12
 	WORD $0x6e29dd8c // fmul v12.4s, v12.4s, v9.4s
-	FMOVQ 432(R2), F13
+	FMOVQ 496(R2), F13
 	WORD $0x6e29ddad // fmul v13.4s, v13.4s, v9.4s
-	WORD $0x4e2ad463 // fadd v3.4s, v3.4s, v10.4s
+	WORD $0x4e2bd463 // fadd v3.4s, v3.4s, v11.4s
 	WORD $0x4e2dd4e7 // fadd v7.4s, v7.4s, v13.4s
 	FMOVQ 1632(R10), F9
 	WORD $0x4e29d442 // fadd v2.4s, v2.4s, v9.4s
 	WORD $0x6e22dc29 // fmul v9.4s, v1.4s, v2.4s
 	FMOVQ F9, 1152(R10) // joints.Applied.Force.Z
-	FMOVQ 64(R2), F9
+	FMOVQ 80(R2), F9
 	WORD $0x6e22dd29 // fmul v9.4s, v9.4s, v2.4s
-	FMOVQ 368(R2), F10
-	WORD $0x6e22dd4a // fmul v10.4s, v10.4s, v2.4s
-	FMOVQ 224(R2), F13
+	FMOVQ 400(R2), F11
+	WORD $0x6e22dd6b // fmul v11.4s, v11.4s, v2.4s
+	FMOVQ 240(R2), F13
 	WORD $0x6e22ddad // fmul v13.4s, v13.4s, v2.4s
 	WORD $0x6e22df5a // fmul v26.4s, v26.4s, v2.4s
 	WORD $0x4e29d508 // fadd v8.4s, v8.4s, v9.4s
-	WORD $0x4e2ad400 // fadd v0.4s, v0.4s, v10.4s
+	WORD $0x4e2bd400 // fadd v0.4s, v0.4s, v11.4s
 	WORD $0x4e2dd58c // fadd v12.4s, v12.4s, v13.4s
 	WORD $0x4e3ad4a5 // fadd v5.4s, v5.4s, v26.4s
 	WORD $0x6e24dc24 // fmul v4.4s, v1.4s, v4.4s
@@ -3272,7 +3311,7 @@ loop:
 	FMOVQ F0, 1216(R10) // joints.Applied.TorqueA.Y
 	WORD $0x4e26d4a5 // fadd v5.4s, v5.4s, v6.4s
 	FMOVQ F5, 1312(R10) // joints.Applied.TorqueB.Y
-	WORD $0x6e2bdc21 // fmul v1.4s, v1.4s, v11.4s
+	WORD $0x6e2adc21 // fmul v1.4s, v1.4s, v10.4s
 	WORD $0x4e21d463 // fadd v3.4s, v3.4s, v1.4s
 	FMOVQ F3, 1248(R10) // joints.Applied.TorqueA.Z
 	WORD $0x4e21d4e7 // fadd v7.4s, v7.4s, v1.4s
@@ -3289,13 +3328,19 @@ done:
 	RET
 
 // func relaxBallJointsNEON(joints []kernel.JointBatch, tuning *kernel.Tuning)
-TEXT ·relaxBallJointsNEON(SB), 0, $800-32
+TEXT ·relaxBallJointsNEON(SB), 0, $816-32
 	MOVD joints_len+8(FP), R4
 	CBZ R4, done
 	ADD $16, RSP, R2
 	MOVD $constants<>(SB), R3
 	MOVD ZR, R5
 	MOVD joints_base+0(FP), R10
+	MOVD tuning+24(FP), R0
+	FMOVS 24(R0), F0 // tuning.MaxMove
+	VDUP V0.S[0], V0.S4
+	FMOVQ 272(R3), F1
+	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 0(R2)
 
 loop:
 	ADD $2976, R10, R0
@@ -3321,9 +3366,9 @@ loop:
 	WORD $0x6e20dc05 // fmul v5.4s, v0.4s, v0.4s
 	WORD $0x4e24d421 // fadd v1.4s, v1.4s, v4.4s
 	WORD $0x4e25d421 // fadd v1.4s, v1.4s, v5.4s
-	FMOVQ 288(R3), F4
+	FMOVQ 304(R3), F4
 	WORD $0x6e24dc25 // fmul v5.4s, v1.4s, v4.4s
-	FMOVQ 304(R3), F6
+	FMOVQ 320(R3), F6
 	WORD $0x4e25d4c5 // fadd v5.4s, v6.4s, v5.4s
 	WORD $0x6e25dc25 // fmul v5.4s, v1.4s, v5.4s
 	FMOVQ 64(R3), F7
@@ -3353,9 +3398,9 @@ loop:
 	WORD $0x6e2bdd33 // fmul v19.4s, v9.4s, v11.4s
 	WORD $0x4eb3d652 // fsub v18.4s, v18.4s, v19.4s
 	WORD $0x4e30d56b // fadd v11.4s, v11.4s, v16.4s
+	WORD $0x4e31d5ce // fadd v14.4s, v14.4s, v17.4s
 	ADD $3040, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e31d5ce // fadd v14.4s, v14.4s, v17.4s
 	WORD $0x4e32d5ef // fadd v15.4s, v15.4s, v18.4s
 	WORD $0x6e28dd10 // fmul v16.4s, v8.4s, v8.4s
 	WORD $0x6e29dd31 // fmul v17.4s, v9.4s, v9.4s
@@ -3364,7 +3409,7 @@ loop:
 	WORD $0x4e32d610 // fadd v16.4s, v16.4s, v18.4s
 	FMOVQ 32(R3), F17
 	WORD $0x4e30d630 // fadd v16.4s, v17.4s, v16.4s
-	FMOVQ 320(R3), F18
+	FMOVQ 336(R3), F18
 	WORD $0x6e30fe50 // fdiv v16.4s, v18.4s, v16.4s
 	WORD $0x6e30dd6b // fmul v11.4s, v11.4s, v16.4s
 	WORD $0x6e30ddce // fmul v14.4s, v14.4s, v16.4s
@@ -3408,9 +3453,9 @@ loop:
 	WORD $0x4ebcd77b // fsub v27.4s, v27.4s, v28.4s
 	WORD $0x6e39dc9c // fmul v28.4s, v4.4s, v25.4s
 	WORD $0x6e3adedd // fmul v29.4s, v22.4s, v26.4s
+	WORD $0x4ebdd79c // fsub v28.4s, v28.4s, v29.4s
 	ADD $3104, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4ebdd79c // fsub v28.4s, v28.4s, v29.4s
 	WORD $0x6e3cdedd // fmul v29.4s, v22.4s, v28.4s
 	WORD $0x6e3bdcde // fmul v30.4s, v6.4s, v27.4s
 	WORD $0x4ebed7bd // fsub v29.4s, v29.4s, v30.4s
@@ -3442,10 +3487,10 @@ loop:
 	WORD $0x4e38d75a // fadd v26.4s, v26.4s, v24.4s
 	FMOVQ F26, 800(R10) // joints.ArmB.X
 	WORD $0x4e3bd739 // fadd v25.4s, v25.4s, v27.4s
-	ADD $3168, R10, R0
-	PRFM (R0), PLDL1KEEP
 	FMOVQ F25, 832(R10) // joints.ArmB.Y
 	WORD $0x4e3cd6f7 // fadd v23.4s, v23.4s, v28.4s
+	ADD $3168, R10, R0
+	PRFM (R0), PLDL1KEEP
 	FMOVQ F23, 864(R10) // joints.ArmB.Z
 	// Gather bytes 32 to 47 of joints.MotionB.
 	FMOVQ 32(R6), F7
@@ -3506,10 +3551,10 @@ loop:
 	WORD $0x6e2bde12 // fmul v18.4s, v16.4s, v11.4s
 	WORD $0x4eb2d5ef // fsub v15.4s, v15.4s, v18.4s
 	WORD $0x6e27de10 // fmul v16.4s, v16.4s, v7.4s
-	ADD $3232, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x6e2edeae // fmul v14.4s, v21.4s, v14.4s
 	WORD $0x4eaed610 // fsub v16.4s, v16.4s, v14.4s
+	ADD $3232, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6e2bdeb5 // fmul v21.4s, v21.4s, v11.4s
 	WORD $0x6e27de94 // fmul v20.4s, v20.4s, v7.4s
 	WORD $0x4eb4d6b5 // fsub v21.4s, v21.4s, v20.4s
@@ -3544,11 +3589,11 @@ loop:
 	WORD $0x4ea1d621 // fsub v1.4s, v17.4s, v1.4s
 	WORD $0x6eabe422 // fcmgt v2.4s, v1.4s, v11.4s
 	WORD $0x6e6b1c22 // bsl v2.16b, v1.16b, v11.16b
-	ADD $3296, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x6e22de94 // fmul v20.4s, v20.4s, v2.4s
 	WORD $0x6e22dc00 // fmul v0.4s, v0.4s, v2.4s
 	WORD $0x6e22dc63 // fmul v3.4s, v3.4s, v2.4s
+	ADD $3296, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x4eb4d5ef // fsub v15.4s, v15.4s, v20.4s
 	WORD $0x4ea0d610 // fsub v16.4s, v16.4s, v0.4s
 	WORD $0x4ea3d6b5 // fsub v21.4s, v21.4s, v3.4s
@@ -3584,11 +3629,11 @@ loop:
 	WORD $0x6e27dd08 // fmul v8.4s, v8.4s, v7.4s
 	WORD $0x6e2edd29 // fmul v9.4s, v9.4s, v14.4s
 	WORD $0x6e2fdca5 // fmul v5.4s, v5.4s, v15.4s
-	ADD $3360, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x4e29d508 // fadd v8.4s, v8.4s, v9.4s
 	WORD $0x4e25d508 // fadd v8.4s, v8.4s, v5.4s
 	WORD $0x4ea8d400 // fsub v0.4s, v0.4s, v8.4s
+	ADD $3360, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6e21dc25 // fmul v5.4s, v1.4s, v1.4s
 	WORD $0x6e22dc47 // fmul v7.4s, v2.4s, v2.4s
 	WORD $0x6e23dc68 // fmul v8.4s, v3.4s, v3.4s
@@ -3623,11 +3668,11 @@ loop:
 	WORD $0x6e30dc94 // fmul v20.4s, v4.4s, v16.4s
 	WORD $0x4eb4d673 // fsub v19.4s, v19.4s, v20.4s
 	WORD $0x6e2fdc94 // fmul v20.4s, v4.4s, v15.4s
-	ADD $3424, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x6e2eded5 // fmul v21.4s, v22.4s, v14.4s
 	WORD $0x4eb5d694 // fsub v20.4s, v20.4s, v21.4s
 	WORD $0x4e32d4e7 // fadd v7.4s, v7.4s, v18.4s
+	ADD $3424, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x4e33d508 // fadd v8.4s, v8.4s, v19.4s
 	WORD $0x4e34d529 // fadd v9.4s, v9.4s, v20.4s
 	WORD $0x6e2edc84 // fmul v4.4s, v4.4s, v14.4s
@@ -3657,13 +3702,13 @@ loop:
 	WORD $0x6ea0f846 // fneg v6.4s, v2.4s
 	WORD $0x6ea0f86e // fneg v14.4s, v3.4s
 	WORD $0x6e20dcef // fmul v15.4s, v7.4s, v0.4s
-	ADD $3488, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x6e25dc90 // fmul v16.4s, v4.4s, v5.4s
 	WORD $0x4e30d5ef // fadd v15.4s, v15.4s, v16.4s
 	WORD $0x6e29dcd0 // fmul v16.4s, v6.4s, v9.4s
 	WORD $0x6e28ddd2 // fmul v18.4s, v14.4s, v8.4s
 	WORD $0x4eb2d610 // fsub v16.4s, v16.4s, v18.4s
+	ADD $3488, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x4e30d5ef // fadd v15.4s, v15.4s, v16.4s
 	WORD $0x6e25dc10 // fmul v16.4s, v0.4s, v5.4s
 	WORD $0x6e27dc92 // fmul v18.4s, v4.4s, v7.4s
@@ -3694,8 +3739,6 @@ loop:
 	WORD $0x4e33d633 // fadd v19.4s, v17.4s, v19.4s
 	WORD $0x6e33feb5 // fdiv v21.4s, v21.4s, v19.4s
 	WORD $0x6e35deb3 // fmul v19.4s, v21.4s, v21.4s
-	ADD $3552, R10, R0
-	PRFM (R0), PLDL1KEEP
 	FMOVQ 80(R3), F20
 	WORD $0x6e33de96 // fmul v22.4s, v20.4s, v19.4s
 	FMOVQ 96(R3), F24
@@ -3704,6 +3747,8 @@ loop:
 	FMOVQ 112(R3), F27
 	WORD $0x4eb6d776 // fsub v22.4s, v27.4s, v22.4s
 	WORD $0x6e33ded6 // fmul v22.4s, v22.4s, v19.4s
+	ADD $3552, R10, R0
+	PRFM (R0), PLDL1KEEP
 	FMOVQ 128(R3), F28
 	WORD $0x4eb6d796 // fsub v22.4s, v28.4s, v22.4s
 	WORD $0x6e33ded6 // fmul v22.4s, v22.4s, v19.4s
@@ -3742,14 +3787,14 @@ loop:
 	WORD $0x6e31def5 // fmul v21.4s, v23.4s, v17.4s
 	WORD $0x6e31df36 // fmul v22.4s, v25.4s, v17.4s
 	WORD $0x6ea0fadd // fneg v29.4s, v22.4s
-	ADD $3616, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x6ea0f957 // fneg v23.4s, v10.4s
 	WORD $0x6e31ddad // fmul v13.4s, v13.4s, v17.4s
 	WORD $0x6ea0fab9 // fneg v25.4s, v21.4s
 	WORD $0x6e31df5b // fmul v27.4s, v26.4s, v17.4s
 	WORD $0x6ea0f9ba // fneg v26.4s, v13.4s
 	WORD $0x6ea0fb78 // fneg v24.4s, v27.4s
+	ADD $3616, R10, R0
+	PRFM (R0), PLDL1KEEP
 	FMOVQ 128(R10), F20
 	FMOVQ 416(R10), F31
 	WORD $0x4e3fd69c // fadd v28.4s, v20.4s, v31.4s
@@ -3789,21 +3834,21 @@ loop:
 	WORD $0x6e34de34 // fmul v20.4s, v17.4s, v20.4s
 	FMOVQ 224(R10), F8
 	WORD $0x6e37dd05 // fmul v5.4s, v8.4s, v23.4s
-	ADD $3680, R10, R0
-	PRFM (R0), PLDL1KEEP
-	FMOVQ F15, 0(R2)
+	FMOVQ F15, 16(R2)
 	FMOVQ 352(R10), F15
-	FMOVQ F18, 16(R2)
+	FMOVQ F18, 32(R2)
 	WORD $0x6e2dddf2 // fmul v18.4s, v15.4s, v13.4s
 	WORD $0x4e32d4a5 // fadd v5.4s, v5.4s, v18.4s
 	FMOVQ 384(R10), F18
-	FMOVQ F4, 32(R2)
+	FMOVQ F4, 48(R2)
 	WORD $0x6e37de44 // fmul v4.4s, v18.4s, v23.4s
-	FMOVQ F14, 48(R2)
+	FMOVQ F14, 64(R2)
 	WORD $0x6e2ddfce // fmul v14.4s, v30.4s, v13.4s
 	WORD $0x4e2ed484 // fadd v4.4s, v4.4s, v14.4s
 	WORD $0x6e37ddee // fmul v14.4s, v15.4s, v23.4s
-	FMOVQ F6, 64(R2)
+	ADD $3680, R10, R0
+	PRFM (R0), PLDL1KEEP
+	FMOVQ F6, 80(R2)
 	WORD $0x6e2ddce6 // fmul v6.4s, v7.4s, v13.4s
 	WORD $0x4e26d5ce // fadd v14.4s, v14.4s, v6.4s
 	FMOVQ 512(R10), F6
@@ -3812,9 +3857,9 @@ loop:
 	WORD $0x6e3bdd67 // fmul v7.4s, v11.4s, v27.4s
 	WORD $0x4e27d610 // fadd v16.4s, v16.4s, v7.4s
 	FMOVQ 672(R10), F7
-	FMOVQ F2, 80(R2)
+	FMOVQ F2, 96(R2)
 	WORD $0x6e39dce2 // fmul v2.4s, v7.4s, v25.4s
-	FMOVQ F28, 96(R2)
+	FMOVQ F28, 112(R2)
 	WORD $0x6e3bdc1c // fmul v28.4s, v0.4s, v27.4s
 	WORD $0x4e3cd442 // fadd v2.4s, v2.4s, v28.4s
 	WORD $0x6e39dd7c // fmul v28.4s, v11.4s, v25.4s
@@ -3836,8 +3881,6 @@ loop:
 	WORD $0x6e3cdf7c // fmul v28.4s, v27.4s, v28.4s
 	WORD $0x4e3cd610 // fadd v16.4s, v16.4s, v28.4s
 	WORD $0x4e30d694 // fadd v20.4s, v20.4s, v16.4s
-	ADD $3744, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x6e21de80 // fmul v0.4s, v20.4s, v1.4s
 	FMOVQ 192(R10), F2
 	FMOVQ 480(R10), F5
@@ -3846,6 +3889,8 @@ loop:
 	WORD $0x6e2cdd10 // fmul v16.4s, v8.4s, v12.4s
 	WORD $0x6e3ade5c // fmul v28.4s, v18.4s, v26.4s
 	WORD $0x4e3cd610 // fadd v16.4s, v16.4s, v28.4s
+	ADD $3744, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6e2cde5c // fmul v28.4s, v18.4s, v12.4s
 	WORD $0x6e3adfe5 // fmul v5.4s, v31.4s, v26.4s
 	WORD $0x4e25d79c // fadd v28.4s, v28.4s, v5.4s
@@ -3856,13 +3901,13 @@ loop:
 	WORD $0x6e38dce3 // fmul v3.4s, v7.4s, v24.4s
 	WORD $0x4e23d442 // fadd v2.4s, v2.4s, v3.4s
 	WORD $0x6e36dce3 // fmul v3.4s, v7.4s, v22.4s
-	FMOVQ F0, 112(R2)
+	FMOVQ F0, 128(R2)
 	WORD $0x6e38dd20 // fmul v0.4s, v9.4s, v24.4s
 	WORD $0x4e20d463 // fadd v3.4s, v3.4s, v0.4s
 	WORD $0x6e36dd60 // fmul v0.4s, v11.4s, v22.4s
-	FMOVQ F20, 128(R2)
+	FMOVQ F20, 144(R2)
 	FMOVQ 608(R10), F20
-	FMOVQ F4, 144(R2)
+	FMOVQ F4, 160(R2)
 	WORD $0x6e38de84 // fmul v4.4s, v20.4s, v24.4s
 	WORD $0x4e24d400 // fadd v0.4s, v0.4s, v4.4s
 	WORD $0x6e3cdd44 // fmul v4.4s, v10.4s, v28.4s
@@ -3876,8 +3921,6 @@ loop:
 	WORD $0x6e25dda5 // fmul v5.4s, v13.4s, v5.4s
 	WORD $0x4e25d529 // fadd v9.4s, v9.4s, v5.4s
 	WORD $0x6e22df25 // fmul v5.4s, v25.4s, v2.4s
-	ADD $3808, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x6e20df60 // fmul v0.4s, v27.4s, v0.4s
 	WORD $0x4e20d4a5 // fadd v5.4s, v5.4s, v0.4s
 	WORD $0x4e25d529 // fadd v9.4s, v9.4s, v5.4s
@@ -3885,6 +3928,8 @@ loop:
 	WORD $0x6e30dd90 // fmul v16.4s, v12.4s, v16.4s
 	WORD $0x6e3cdf5c // fmul v28.4s, v26.4s, v28.4s
 	WORD $0x4e3cd610 // fadd v16.4s, v16.4s, v28.4s
+	ADD $3808, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x4e30d5ce // fadd v14.4s, v14.4s, v16.4s
 	WORD $0x6e22dec2 // fmul v2.4s, v22.4s, v2.4s
 	WORD $0x6e23df03 // fmul v3.4s, v24.4s, v3.4s
@@ -3911,8 +3956,6 @@ loop:
 	WORD $0x6e3cdf6f // fmul v15.4s, v27.4s, v28.4s
 	WORD $0x4e2fd4e7 // fadd v7.4s, v7.4s, v15.4s
 	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
-	ADD $3872, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x6e22dd87 // fmul v7.4s, v12.4s, v2.4s
 	WORD $0x6e23df4f // fmul v15.4s, v26.4s, v3.4s
 	WORD $0x4e2fd4e7 // fadd v7.4s, v7.4s, v15.4s
@@ -3920,6 +3963,8 @@ loop:
 	WORD $0x6e34df12 // fmul v18.4s, v24.4s, v20.4s
 	WORD $0x4e32d5ef // fadd v15.4s, v15.4s, v18.4s
 	WORD $0x4e2fd4e7 // fadd v7.4s, v7.4s, v15.4s
+	ADD $3872, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6e22de22 // fmul v2.4s, v17.4s, v2.4s
 	WORD $0x6e30de30 // fmul v16.4s, v17.4s, v16.4s
 	WORD $0x4e30d442 // fadd v2.4s, v2.4s, v16.4s
@@ -3931,11 +3976,11 @@ loop:
 	FMOVQ 608(R10), F30
 	WORD $0x6e31dfc8 // fmul v8.4s, v30.4s, v17.4s
 	WORD $0x6e30dd5e // fmul v30.4s, v10.4s, v16.4s
-	FMOVQ F15, 160(R2)
+	FMOVQ F15, 176(R2)
 	WORD $0x6e32de6f // fmul v15.4s, v19.4s, v18.4s
 	WORD $0x4e2fd7de // fadd v30.4s, v30.4s, v15.4s
 	WORD $0x6e3fdeaf // fmul v15.4s, v21.4s, v31.4s
-	FMOVQ F0, 176(R2)
+	FMOVQ F0, 192(R2)
 	WORD $0x6e28dfa0 // fmul v0.4s, v29.4s, v8.4s
 	WORD $0x4e20d5ef // fadd v15.4s, v15.4s, v0.4s
 	WORD $0x4e2fd7de // fadd v30.4s, v30.4s, v15.4s
@@ -3943,17 +3988,15 @@ loop:
 	WORD $0x6e32ddaf // fmul v15.4s, v13.4s, v18.4s
 	WORD $0x4e2fd400 // fadd v0.4s, v0.4s, v15.4s
 	WORD $0x6e34df2f // fmul v15.4s, v25.4s, v20.4s
-	FMOVQ F14, 192(R2)
+	FMOVQ F14, 208(R2)
 	WORD $0x6e28df6e // fmul v14.4s, v27.4s, v8.4s
 	WORD $0x4e2ed5ef // fadd v15.4s, v15.4s, v14.4s
 	WORD $0x4e2fd400 // fadd v0.4s, v0.4s, v15.4s
 	WORD $0x6e23dd8e // fmul v14.4s, v12.4s, v3.4s
 	WORD $0x6e30df4f // fmul v15.4s, v26.4s, v16.4s
 	WORD $0x4e2fd5ce // fadd v14.4s, v14.4s, v15.4s
-	ADD $3936, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x6e34decf // fmul v15.4s, v22.4s, v20.4s
-	FMOVQ F9, 208(R2)
+	FMOVQ F9, 224(R2)
 	WORD $0x6e3fdf09 // fmul v9.4s, v24.4s, v31.4s
 	WORD $0x4e29d5ef // fadd v15.4s, v15.4s, v9.4s
 	WORD $0x4e2fd5ce // fadd v14.4s, v14.4s, v15.4s
@@ -3961,6 +4004,8 @@ loop:
 	WORD $0x6e34de34 // fmul v20.4s, v17.4s, v20.4s
 	WORD $0x4e34d463 // fadd v3.4s, v3.4s, v20.4s
 	WORD $0x6e30de30 // fmul v16.4s, v17.4s, v16.4s
+	ADD $3936, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6e3fde3f // fmul v31.4s, v17.4s, v31.4s
 	WORD $0x4e3fd610 // fadd v16.4s, v16.4s, v31.4s
 	WORD $0x6e21de09 // fmul v9.4s, v16.4s, v1.4s
@@ -3969,11 +4014,11 @@ loop:
 	FMOVQ 576(R10), F31
 	WORD $0x6e31dfef // fmul v15.4s, v31.4s, v17.4s
 	WORD $0x6e32dd5f // fmul v31.4s, v10.4s, v18.4s
-	FMOVQ F10, 224(R2)
+	FMOVQ F10, 240(R2)
 	WORD $0x6e34de6a // fmul v10.4s, v19.4s, v20.4s
 	WORD $0x4e2ad7ff // fadd v31.4s, v31.4s, v10.4s
 	WORD $0x6e28deaa // fmul v10.4s, v21.4s, v8.4s
-	FMOVQ F21, 240(R2)
+	FMOVQ F21, 256(R2)
 	WORD $0x6e2fdfb5 // fmul v21.4s, v29.4s, v15.4s
 	WORD $0x4e35d54a // fadd v10.4s, v10.4s, v21.4s
 	WORD $0x4e2ad7ff // fadd v31.4s, v31.4s, v10.4s
@@ -3981,7 +4026,7 @@ loop:
 	WORD $0x6e34ddb5 // fmul v21.4s, v13.4s, v20.4s
 	WORD $0x4e35d54a // fadd v10.4s, v10.4s, v21.4s
 	WORD $0x6e3cdf35 // fmul v21.4s, v25.4s, v28.4s
-	FMOVQ F25, 256(R2)
+	FMOVQ F25, 272(R2)
 	WORD $0x6e2fdf79 // fmul v25.4s, v27.4s, v15.4s
 	WORD $0x4e39d6b5 // fadd v21.4s, v21.4s, v25.4s
 	WORD $0x4e35d54a // fadd v10.4s, v10.4s, v21.4s
@@ -3989,11 +4034,9 @@ loop:
 	WORD $0x6e32df59 // fmul v25.4s, v26.4s, v18.4s
 	WORD $0x4e39d6b5 // fadd v21.4s, v21.4s, v25.4s
 	WORD $0x6e3cded9 // fmul v25.4s, v22.4s, v28.4s
-	FMOVQ F22, 272(R2)
+	FMOVQ F22, 288(R2)
 	WORD $0x6e28df16 // fmul v22.4s, v24.4s, v8.4s
 	WORD $0x4e36d739 // fadd v25.4s, v25.4s, v22.4s
-	ADD $4000, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x4e39d6b5 // fadd v21.4s, v21.4s, v25.4s
 	WORD $0x6e25de25 // fmul v5.4s, v17.4s, v5.4s
 	WORD $0x6e3cde3c // fmul v28.4s, v17.4s, v28.4s
@@ -4003,138 +4046,140 @@ loop:
 	WORD $0x4e28d652 // fadd v18.4s, v18.4s, v8.4s
 	WORD $0x6e34de34 // fmul v20.4s, v17.4s, v20.4s
 	WORD $0x6e2fde2f // fmul v15.4s, v17.4s, v15.4s
+	ADD $4000, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x4e2fd694 // fadd v20.4s, v20.4s, v15.4s
 	WORD $0x6e21de81 // fmul v1.4s, v20.4s, v1.4s
-	FMOVQ 96(R2), F8
-	FMOVQ 80(R2), F15
+	FMOVQ 112(R2), F8
+	FMOVQ 96(R2), F15
 	WORD $0x6eafe50f // fcmgt v15.4s, v8.4s, v15.4s
 	FMOVQ 0(R3), F22
 	WORD $0x6e761d0f // bsl v15.16b, v8.16b, v22.16b
-	FMOVQ 16(R3), F8
-	WORD $0x6ea8e5f9 // fcmgt v25.4s, v15.4s, v8.4s
-	WORD $0x6ea8e5fc // fcmgt v28.4s, v15.4s, v8.4s
-	WORD $0x6e681dfc // bsl v28.16b, v15.16b, v8.16b
-	WORD $0x6e3cfe3c // fdiv v28.4s, v17.4s, v28.4s
-	WORD $0x6e761f99 // bsl v25.16b, v28.16b, v22.16b
-	WORD $0x6e39dfef // fmul v15.4s, v31.4s, v25.4s
-	FMOVQ 144(R2), F28
+	FMOVQ 16(R3), F25
+	WORD $0x6eb9e5fc // fcmgt v28.4s, v15.4s, v25.4s
+	WORD $0x6eb9e5e8 // fcmgt v8.4s, v15.4s, v25.4s
+	WORD $0x6e791de8 // bsl v8.16b, v15.16b, v25.16b
+	WORD $0x6e28fe28 // fdiv v8.4s, v17.4s, v8.4s
+	WORD $0x6e761d1c // bsl v28.16b, v8.16b, v22.16b
+	WORD $0x6e3cdfe8 // fmul v8.4s, v31.4s, v28.4s
+	FMOVQ 160(R2), F15
 	FMOVQ F24, 96(R2)
-	WORD $0x6e3cddf8 // fmul v24.4s, v15.4s, v28.4s
+	WORD $0x6e2fdd18 // fmul v24.4s, v8.4s, v15.4s
 	WORD $0x4eb8d558 // fsub v24.4s, v10.4s, v24.4s
-	FMOVQ F10, 80(R2)
-	WORD $0x6e24ddea // fmul v10.4s, v15.4s, v4.4s
+	FMOVQ F10, 304(R2)
+	WORD $0x6e24dd0a // fmul v10.4s, v8.4s, v4.4s
 	WORD $0x4eaad6aa // fsub v10.4s, v21.4s, v10.4s
-	FMOVQ F21, 288(R2)
-	WORD $0x6e2bddf5 // fmul v21.4s, v15.4s, v11.4s
+	FMOVQ F21, 320(R2)
+	WORD $0x6e2bdd15 // fmul v21.4s, v8.4s, v11.4s
 	WORD $0x4eb5d4a5 // fsub v5.4s, v5.4s, v21.4s
-	WORD $0x6e3eddf5 // fmul v21.4s, v15.4s, v30.4s
+	WORD $0x6e3edd15 // fmul v21.4s, v8.4s, v30.4s
 	WORD $0x4eb5d652 // fsub v18.4s, v18.4s, v21.4s
-	WORD $0x6e3fddf5 // fmul v21.4s, v15.4s, v31.4s
+	WORD $0x6e3fdd15 // fmul v21.4s, v8.4s, v31.4s
 	WORD $0x4eb5d694 // fsub v20.4s, v20.4s, v21.4s
-	WORD $0x6e39dfd5 // fmul v21.4s, v30.4s, v25.4s
-	FMOVQ F15, 304(R2)
-	WORD $0x6e3cdeaf // fmul v15.4s, v21.4s, v28.4s
-	WORD $0x4eafd40f // fsub v15.4s, v0.4s, v15.4s
-	FMOVQ F31, 320(R2)
+	WORD $0x6e3cdfd5 // fmul v21.4s, v30.4s, v28.4s
+	FMOVQ F8, 336(R2)
+	WORD $0x6e2fdea8 // fmul v8.4s, v21.4s, v15.4s
+	WORD $0x4ea8d408 // fsub v8.4s, v0.4s, v8.4s
+	FMOVQ F31, 352(R2)
 	WORD $0x6e24debf // fmul v31.4s, v21.4s, v4.4s
 	WORD $0x4ebfd5df // fsub v31.4s, v14.4s, v31.4s
-	ADD $4064, R10, R0
-	PRFM (R0), PLDL1KEEP
-	FMOVQ F14, 336(R2)
+	FMOVQ F14, 368(R2)
 	WORD $0x6e2bdeae // fmul v14.4s, v21.4s, v11.4s
 	WORD $0x4eaed463 // fsub v3.4s, v3.4s, v14.4s
 	WORD $0x6e3edeae // fmul v14.4s, v21.4s, v30.4s
 	WORD $0x4eaed610 // fsub v16.4s, v16.4s, v14.4s
-	WORD $0x6e39dd6e // fmul v14.4s, v11.4s, v25.4s
-	FMOVQ F21, 352(R2)
-	WORD $0x6e3cddd5 // fmul v21.4s, v14.4s, v28.4s
+	WORD $0x6e3cdd6e // fmul v14.4s, v11.4s, v28.4s
+	FMOVQ F21, 384(R2)
+	WORD $0x6e2fddd5 // fmul v21.4s, v14.4s, v15.4s
 	WORD $0x4eb5d4d5 // fsub v21.4s, v6.4s, v21.4s
-	FMOVQ F0, 368(R2)
+	FMOVQ F0, 400(R2)
 	WORD $0x6e24ddc0 // fmul v0.4s, v14.4s, v4.4s
 	WORD $0x4ea0d4e0 // fsub v0.4s, v7.4s, v0.4s
-	FMOVQ F30, 384(R2)
+	ADD $4064, R10, R0
+	PRFM (R0), PLDL1KEEP
+	FMOVQ F30, 416(R2)
 	WORD $0x6e2bddde // fmul v30.4s, v14.4s, v11.4s
 	WORD $0x4ebed442 // fsub v2.4s, v2.4s, v30.4s
-	WORD $0x6e39dc9e // fmul v30.4s, v4.4s, v25.4s
-	FMOVQ F14, 400(R2)
-	WORD $0x6e3cdfce // fmul v14.4s, v30.4s, v28.4s
-	FMOVQ F7, 416(R2)
-	FMOVQ 208(R2), F7
+	WORD $0x6e3cdc9e // fmul v30.4s, v4.4s, v28.4s
+	FMOVQ F14, 432(R2)
+	WORD $0x6e2fdfce // fmul v14.4s, v30.4s, v15.4s
+	FMOVQ F7, 448(R2)
+	FMOVQ 224(R2), F7
 	WORD $0x4eaed4e7 // fsub v7.4s, v7.4s, v14.4s
 	WORD $0x6e24dfc4 // fmul v4.4s, v30.4s, v4.4s
-	FMOVQ 192(R2), F14
-	WORD $0x4ea4d5ce // fsub v14.4s, v14.4s, v4.4s
-	WORD $0x6e39df84 // fmul v4.4s, v28.4s, v25.4s
-	WORD $0x6e3cdc9c // fmul v28.4s, v4.4s, v28.4s
-	FMOVQ F6, 144(R2)
+	FMOVQ 208(R2), F14
+	WORD $0x4ea4d5c4 // fsub v4.4s, v14.4s, v4.4s
+	WORD $0x6e3cddee // fmul v14.4s, v15.4s, v28.4s
+	WORD $0x6e2fddcf // fmul v15.4s, v14.4s, v15.4s
+	FMOVQ F6, 160(R2)
+	FMOVQ 144(R2), F6
+	WORD $0x4eafd4cf // fsub v15.4s, v6.4s, v15.4s
 	FMOVQ 128(R2), F6
-	WORD $0x4ebcd4c6 // fsub v6.4s, v6.4s, v28.4s
-	FMOVQ 112(R2), F28
-	WORD $0x6ebce4dc // fcmgt v28.4s, v6.4s, v28.4s
-	WORD $0x6e761cdc // bsl v28.16b, v6.16b, v22.16b
-	WORD $0x6ea8e786 // fcmgt v6.4s, v28.4s, v8.4s
-	FMOVQ F11, 112(R2)
-	WORD $0x6ea8e78b // fcmgt v11.4s, v28.4s, v8.4s
-	WORD $0x6e681f8b // bsl v11.16b, v28.16b, v8.16b
+	WORD $0x6ea6e5e6 // fcmgt v6.4s, v15.4s, v6.4s
+	WORD $0x6e761de6 // bsl v6.16b, v15.16b, v22.16b
+	WORD $0x6eb9e4cf // fcmgt v15.4s, v6.4s, v25.4s
+	FMOVQ F11, 128(R2)
+	WORD $0x6eb9e4cb // fcmgt v11.4s, v6.4s, v25.4s
+	WORD $0x6e791ccb // bsl v11.16b, v6.16b, v25.16b
 	WORD $0x6e2bfe2b // fdiv v11.4s, v17.4s, v11.4s
-	WORD $0x6e761d66 // bsl v6.16b, v11.16b, v22.16b
-	WORD $0x6e26df0b // fmul v11.4s, v24.4s, v6.4s
-	WORD $0x6e27dd7c // fmul v28.4s, v11.4s, v7.4s
-	WORD $0x4ebcd54a // fsub v10.4s, v10.4s, v28.4s
-	WORD $0x6e35dd7c // fmul v28.4s, v11.4s, v21.4s
-	WORD $0x4ebcd4a5 // fsub v5.4s, v5.4s, v28.4s
-	WORD $0x6e2fdd7c // fmul v28.4s, v11.4s, v15.4s
-	WORD $0x4ebcd652 // fsub v18.4s, v18.4s, v28.4s
+	WORD $0x6e761d6f // bsl v15.16b, v11.16b, v22.16b
+	WORD $0x6e2fdf06 // fmul v6.4s, v24.4s, v15.4s
+	WORD $0x6e27dccb // fmul v11.4s, v6.4s, v7.4s
+	WORD $0x4eabd54a // fsub v10.4s, v10.4s, v11.4s
+	WORD $0x6e35dccb // fmul v11.4s, v6.4s, v21.4s
+	WORD $0x4eabd4a5 // fsub v5.4s, v5.4s, v11.4s
+	WORD $0x6e28dccb // fmul v11.4s, v6.4s, v8.4s
+	WORD $0x4eabd652 // fsub v18.4s, v18.4s, v11.4s
+	WORD $0x6e38dcd8 // fmul v24.4s, v6.4s, v24.4s
+	WORD $0x4eb8d694 // fsub v20.4s, v20.4s, v24.4s
+	WORD $0x6e2fdd0b // fmul v11.4s, v8.4s, v15.4s
+	WORD $0x6e27dd78 // fmul v24.4s, v11.4s, v7.4s
+	WORD $0x4eb8d7ff // fsub v31.4s, v31.4s, v24.4s
+	WORD $0x6e35dd78 // fmul v24.4s, v11.4s, v21.4s
+	WORD $0x4eb8d463 // fsub v3.4s, v3.4s, v24.4s
+	WORD $0x6e28dd68 // fmul v8.4s, v11.4s, v8.4s
+	WORD $0x4ea8d610 // fsub v16.4s, v16.4s, v8.4s
+	WORD $0x6e2fdea8 // fmul v8.4s, v21.4s, v15.4s
 	ADD $4128, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e38dd78 // fmul v24.4s, v11.4s, v24.4s
-	WORD $0x4eb8d694 // fsub v20.4s, v20.4s, v24.4s
-	WORD $0x6e26ddf8 // fmul v24.4s, v15.4s, v6.4s
-	WORD $0x6e27df1c // fmul v28.4s, v24.4s, v7.4s
-	WORD $0x4ebcd7ff // fsub v31.4s, v31.4s, v28.4s
-	WORD $0x6e35df1c // fmul v28.4s, v24.4s, v21.4s
-	WORD $0x4ebcd463 // fsub v3.4s, v3.4s, v28.4s
-	WORD $0x6e2fdf0f // fmul v15.4s, v24.4s, v15.4s
-	WORD $0x4eafd610 // fsub v16.4s, v16.4s, v15.4s
-	WORD $0x6e26deaf // fmul v15.4s, v21.4s, v6.4s
-	WORD $0x6e27ddfc // fmul v28.4s, v15.4s, v7.4s
-	WORD $0x4ebcd400 // fsub v0.4s, v0.4s, v28.4s
-	WORD $0x6e35ddf5 // fmul v21.4s, v15.4s, v21.4s
+	WORD $0x6e27dd18 // fmul v24.4s, v8.4s, v7.4s
+	WORD $0x4eb8d400 // fsub v0.4s, v0.4s, v24.4s
+	WORD $0x6e35dd15 // fmul v21.4s, v8.4s, v21.4s
 	WORD $0x4eb5d442 // fsub v2.4s, v2.4s, v21.4s
-	WORD $0x6e26dcf5 // fmul v21.4s, v7.4s, v6.4s
+	WORD $0x6e2fdcf5 // fmul v21.4s, v7.4s, v15.4s
 	WORD $0x6e27dea7 // fmul v7.4s, v21.4s, v7.4s
-	WORD $0x4ea7d5ce // fsub v14.4s, v14.4s, v7.4s
-	FMOVQ 176(R2), F7
-	WORD $0x6ea7e5c7 // fcmgt v7.4s, v14.4s, v7.4s
-	WORD $0x6e761dc7 // bsl v7.16b, v14.16b, v22.16b
-	WORD $0x6ea8e4ee // fcmgt v14.4s, v7.4s, v8.4s
-	WORD $0x6ea8e4fc // fcmgt v28.4s, v7.4s, v8.4s
-	WORD $0x6e681cfc // bsl v28.16b, v7.16b, v8.16b
-	WORD $0x6e3cfe3c // fdiv v28.4s, v17.4s, v28.4s
-	WORD $0x6e761f8e // bsl v14.16b, v28.16b, v22.16b
-	WORD $0x6e2edd47 // fmul v7.4s, v10.4s, v14.4s
-	WORD $0x6e20dcfc // fmul v28.4s, v7.4s, v0.4s
-	WORD $0x4ebcd4a5 // fsub v5.4s, v5.4s, v28.4s
-	WORD $0x6e3fdcfc // fmul v28.4s, v7.4s, v31.4s
-	WORD $0x4ebcd652 // fsub v18.4s, v18.4s, v28.4s
+	WORD $0x4ea7d484 // fsub v4.4s, v4.4s, v7.4s
+	FMOVQ 192(R2), F7
+	WORD $0x6ea7e487 // fcmgt v7.4s, v4.4s, v7.4s
+	WORD $0x6e761c87 // bsl v7.16b, v4.16b, v22.16b
+	WORD $0x6eb9e4e4 // fcmgt v4.4s, v7.4s, v25.4s
+	WORD $0x6eb9e4f8 // fcmgt v24.4s, v7.4s, v25.4s
+	WORD $0x6e791cf8 // bsl v24.16b, v7.16b, v25.16b
+	WORD $0x6e38fe38 // fdiv v24.4s, v17.4s, v24.4s
+	WORD $0x6e761f04 // bsl v4.16b, v24.16b, v22.16b
+	WORD $0x6e24dd47 // fmul v7.4s, v10.4s, v4.4s
+	WORD $0x6e20dcf8 // fmul v24.4s, v7.4s, v0.4s
+	WORD $0x4eb8d4a5 // fsub v5.4s, v5.4s, v24.4s
+	WORD $0x6e3fdcf8 // fmul v24.4s, v7.4s, v31.4s
+	WORD $0x4eb8d652 // fsub v18.4s, v18.4s, v24.4s
 	WORD $0x6e2adcea // fmul v10.4s, v7.4s, v10.4s
 	WORD $0x4eaad694 // fsub v20.4s, v20.4s, v10.4s
-	WORD $0x6e2edfea // fmul v10.4s, v31.4s, v14.4s
-	WORD $0x6e20dd5c // fmul v28.4s, v10.4s, v0.4s
-	WORD $0x4ebcd463 // fsub v3.4s, v3.4s, v28.4s
-	ADD $4192, R10, R0
-	PRFM (R0), PLDL1KEEP
+	WORD $0x6e24dfea // fmul v10.4s, v31.4s, v4.4s
+	WORD $0x6e20dd58 // fmul v24.4s, v10.4s, v0.4s
+	WORD $0x4eb8d463 // fsub v3.4s, v3.4s, v24.4s
 	WORD $0x6e3fdd5f // fmul v31.4s, v10.4s, v31.4s
 	WORD $0x4ebfd610 // fsub v16.4s, v16.4s, v31.4s
-	WORD $0x6e2edc1c // fmul v28.4s, v0.4s, v14.4s
-	WORD $0x6e20df80 // fmul v0.4s, v28.4s, v0.4s
+	WORD $0x6e24dc18 // fmul v24.4s, v0.4s, v4.4s
+	WORD $0x6e20df00 // fmul v0.4s, v24.4s, v0.4s
 	WORD $0x4ea0d442 // fsub v2.4s, v2.4s, v0.4s
-	FMOVQ 160(R2), F0
+	FMOVQ 176(R2), F0
 	WORD $0x6ea0e440 // fcmgt v0.4s, v2.4s, v0.4s
 	WORD $0x6e761c40 // bsl v0.16b, v2.16b, v22.16b
 	WORD $0x6ea9e609 // fcmgt v9.4s, v16.4s, v9.4s
 	WORD $0x6e761e09 // bsl v9.16b, v16.16b, v22.16b
 	WORD $0x6ea1e681 // fcmgt v1.4s, v20.4s, v1.4s
+	ADD $4192, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6e761e81 // bsl v1.16b, v20.16b, v22.16b
 	// Gather bytes 0 to 15 of joints.MotionB.
 	ADD R5, R10, R0
@@ -4147,12 +4192,12 @@ loop:
 	WORD $0x4ed07842 // zip2 v2.2d, v2.2d, v16.2d
 	FMOVQ 0(R8), F16
 	FMOVQ 0(R9), F31
-	FMOVQ F11, 160(R2)
-	WORD $0x4edf3a0b // zip1 v11.2d, v16.2d, v31.2d
+	FMOVQ F6, 176(R2)
+	WORD $0x4edf3a06 // zip1 v6.2d, v16.2d, v31.2d
 	WORD $0x4edf7a10 // zip2 v16.2d, v16.2d, v31.2d
-	WORD $0x4e8b1a9f // uzp1 v31.4s, v20.4s, v11.4s
-	WORD $0x4e8b5a94 // uzp2 v20.4s, v20.4s, v11.4s
-	WORD $0x4e90184b // uzp1 v11.4s, v2.4s, v16.4s
+	WORD $0x4e861a9f // uzp1 v31.4s, v20.4s, v6.4s
+	WORD $0x4e865a94 // uzp2 v20.4s, v20.4s, v6.4s
+	WORD $0x4e901846 // uzp1 v6.4s, v2.4s, v16.4s
 	WORD $0x4e905842 // uzp2 v2.4s, v2.4s, v16.4s
 	// Gather bytes 0 to 15 of joints.MotionA.
 	ADD R5, R10, R0
@@ -4160,313 +4205,347 @@ loop:
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
 	FMOVQ 0(R6), F16
-	FMOVQ F2, 176(R2)
+	FMOVQ F2, 192(R2)
 	FMOVQ 0(R7), F2
-	FMOVQ F24, 128(R2)
-	WORD $0x4ec23a18 // zip1 v24.2d, v16.2d, v2.2d
+	FMOVQ F11, 224(R2)
+	WORD $0x4ec23a0b // zip1 v11.2d, v16.2d, v2.2d
 	WORD $0x4ec27a10 // zip2 v16.2d, v16.2d, v2.2d
 	FMOVQ 0(R8), F2
-	FMOVQ F15, 192(R2)
-	FMOVQ 0(R9), F15
-	FMOVQ F7, 208(R2)
-	WORD $0x4ecf3847 // zip1 v7.2d, v2.2d, v15.2d
-	WORD $0x4ecf7842 // zip2 v2.2d, v2.2d, v15.2d
-	WORD $0x4e871b0f // uzp1 v15.4s, v24.4s, v7.4s
-	WORD $0x4e875b18 // uzp2 v24.4s, v24.4s, v7.4s
+	FMOVQ F8, 464(R2)
+	FMOVQ 0(R9), F8
+	FMOVQ F7, 480(R2)
+	WORD $0x4ec83847 // zip1 v7.2d, v2.2d, v8.2d
+	WORD $0x4ec87842 // zip2 v2.2d, v2.2d, v8.2d
+	WORD $0x4e871968 // uzp1 v8.4s, v11.4s, v7.4s
+	WORD $0x4e87596b // uzp2 v11.4s, v11.4s, v7.4s
 	WORD $0x4e821a07 // uzp1 v7.4s, v16.4s, v2.4s
 	WORD $0x4e825a10 // uzp2 v16.4s, v16.4s, v2.4s
-	WORD $0x4eafd7e2 // fsub v2.4s, v31.4s, v15.4s
-	FMOVQ F31, 432(R2)
-	WORD $0x4eb8d69f // fsub v31.4s, v20.4s, v24.4s
-	FMOVQ F20, 448(R2)
-	WORD $0x4ea7d574 // fsub v20.4s, v11.4s, v7.4s
+	WORD $0x4ea8d7e2 // fsub v2.4s, v31.4s, v8.4s
+	FMOVQ F31, 496(R2)
+	WORD $0x4eabd69f // fsub v31.4s, v20.4s, v11.4s
+	FMOVQ F20, 512(R2)
+	WORD $0x4ea7d4d4 // fsub v20.4s, v6.4s, v7.4s
 	// Gather bytes 16 to 31 of joints.MotionA.
-	FMOVQ F11, 464(R2)
-	FMOVQ 16(R6), F11
-	FMOVQ F16, 480(R2)
+	FMOVQ F6, 528(R2)
+	FMOVQ 16(R6), F6
+	FMOVQ F16, 544(R2)
 	FMOVQ 16(R7), F16
-	FMOVQ F7, 496(R2)
-	WORD $0x4ed03967 // zip1 v7.2d, v11.2d, v16.2d
-	WORD $0x4ed0796b // zip2 v11.2d, v11.2d, v16.2d
-	FMOVQ 16(R8), F16
-	FMOVQ F24, 512(R2)
-	FMOVQ 16(R9), F24
-	FMOVQ F15, 528(R2)
-	WORD $0x4ed83a0f // zip1 v15.2d, v16.2d, v24.2d
-	WORD $0x4ed87a10 // zip2 v16.2d, v16.2d, v24.2d
-	WORD $0x4e8f18f8 // uzp1 v24.4s, v7.4s, v15.4s
-	WORD $0x4e8f58e7 // uzp2 v7.4s, v7.4s, v15.4s
-	WORD $0x4e90196f // uzp1 v15.4s, v11.4s, v16.4s
-	WORD $0x4e90596b // uzp2 v11.4s, v11.4s, v16.4s
-	WORD $0x6ea0fb10 // fneg v16.4s, v24.4s
-	FMOVQ F11, 544(R2)
-	WORD $0x6ea0f8eb // fneg v11.4s, v7.4s
 	FMOVQ F7, 560(R2)
-	WORD $0x6ea0f9e7 // fneg v7.4s, v15.4s
+	WORD $0x4ed038c7 // zip1 v7.2d, v6.2d, v16.2d
+	WORD $0x4ed078c6 // zip2 v6.2d, v6.2d, v16.2d
+	FMOVQ 16(R8), F16
+	FMOVQ F11, 576(R2)
+	FMOVQ 16(R9), F11
+	FMOVQ F8, 592(R2)
+	WORD $0x4ecb3a08 // zip1 v8.2d, v16.2d, v11.2d
+	WORD $0x4ecb7a10 // zip2 v16.2d, v16.2d, v11.2d
+	WORD $0x4e8818eb // uzp1 v11.4s, v7.4s, v8.4s
+	WORD $0x4e8858e7 // uzp2 v7.4s, v7.4s, v8.4s
+	WORD $0x4e9018c8 // uzp1 v8.4s, v6.4s, v16.4s
+	WORD $0x4e9058c6 // uzp2 v6.4s, v6.4s, v16.4s
+	WORD $0x6ea0f970 // fneg v16.4s, v11.4s
+	FMOVQ F6, 608(R2)
+	WORD $0x6ea0f8e6 // fneg v6.4s, v7.4s
+	FMOVQ F7, 624(R2)
+	WORD $0x6ea0f907 // fneg v7.4s, v8.4s
 	WORD $0x6e22de22 // fmul v2.4s, v17.4s, v2.4s
-	FMOVQ F15, 576(R2)
-	FMOVQ 224(R2), F15
-	FMOVQ F24, 592(R2)
-	WORD $0x6e2bddf8 // fmul v24.4s, v15.4s, v11.4s
-	WORD $0x6e27de6f // fmul v15.4s, v19.4s, v7.4s
-	WORD $0x4e2fd718 // fadd v24.4s, v24.4s, v15.4s
-	WORD $0x4e38d442 // fadd v2.4s, v2.4s, v24.4s
+	FMOVQ F8, 640(R2)
+	FMOVQ 240(R2), F8
+	FMOVQ F11, 656(R2)
+	WORD $0x6e26dd0b // fmul v11.4s, v8.4s, v6.4s
+	WORD $0x6e27de68 // fmul v8.4s, v19.4s, v7.4s
+	WORD $0x4e28d56b // fadd v11.4s, v11.4s, v8.4s
+	WORD $0x4e2bd442 // fadd v2.4s, v2.4s, v11.4s
 	// Gather bytes 16 to 31 of joints.MotionB.
 	ADD R5, R10, R0
 	ADD $64, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 16(R6), F15
-	FMOVQ 16(R7), F24
-	FMOVQ F19, 608(R2)
-	WORD $0x4ed839f3 // zip1 v19.2d, v15.2d, v24.2d
-	WORD $0x4ed879ef // zip2 v15.2d, v15.2d, v24.2d
-	FMOVQ 16(R8), F24
-	FMOVQ F10, 624(R2)
+	FMOVQ 16(R6), F8
+	FMOVQ 16(R7), F11
+	FMOVQ F19, 672(R2)
+	WORD $0x4ecb3913 // zip1 v19.2d, v8.2d, v11.2d
+	WORD $0x4ecb7908 // zip2 v8.2d, v8.2d, v11.2d
+	FMOVQ 16(R8), F11
+	FMOVQ F10, 688(R2)
 	FMOVQ 16(R9), F10
-	FMOVQ F28, 640(R2)
-	WORD $0x4eca3b1c // zip1 v28.2d, v24.2d, v10.2d
-	WORD $0x4eca7b18 // zip2 v24.2d, v24.2d, v10.2d
-	WORD $0x4e9c1a6a // uzp1 v10.4s, v19.4s, v28.4s
-	WORD $0x4e9c5a73 // uzp2 v19.4s, v19.4s, v28.4s
-	WORD $0x4e9819fc // uzp1 v28.4s, v15.4s, v24.4s
-	WORD $0x4e9859ef // uzp2 v15.4s, v15.4s, v24.4s
-	FMOVQ 240(R2), F24
-	FMOVQ F15, 656(R2)
-	WORD $0x6e33df0f // fmul v15.4s, v24.4s, v19.4s
-	WORD $0x6e3cdfb8 // fmul v24.4s, v29.4s, v28.4s
-	WORD $0x4e38d5ef // fadd v15.4s, v15.4s, v24.4s
-	WORD $0x4e2fd442 // fadd v2.4s, v2.4s, v15.4s
+	FMOVQ F24, 704(R2)
+	WORD $0x4eca3978 // zip1 v24.2d, v11.2d, v10.2d
+	WORD $0x4eca796b // zip2 v11.2d, v11.2d, v10.2d
+	WORD $0x4e981a6a // uzp1 v10.4s, v19.4s, v24.4s
+	WORD $0x4e985a73 // uzp2 v19.4s, v19.4s, v24.4s
+	WORD $0x4e8b1918 // uzp1 v24.4s, v8.4s, v11.4s
+	WORD $0x4e8b5908 // uzp2 v8.4s, v8.4s, v11.4s
+	FMOVQ 256(R2), F11
+	FMOVQ F8, 720(R2)
+	WORD $0x6e33dd68 // fmul v8.4s, v11.4s, v19.4s
+	WORD $0x6e38dfab // fmul v11.4s, v29.4s, v24.4s
+	WORD $0x4e2bd508 // fadd v8.4s, v8.4s, v11.4s
+	WORD $0x4e28d442 // fadd v2.4s, v2.4s, v8.4s
 	WORD $0x6e3fde3f // fmul v31.4s, v17.4s, v31.4s
-	WORD $0x6e30deef // fmul v15.4s, v23.4s, v16.4s
+	WORD $0x6e30dee8 // fmul v8.4s, v23.4s, v16.4s
+	WORD $0x6e27ddab // fmul v11.4s, v13.4s, v7.4s
+	WORD $0x4e2bd508 // fadd v8.4s, v8.4s, v11.4s
+	WORD $0x4e28d7ff // fadd v31.4s, v31.4s, v8.4s
+	FMOVQ 272(R2), F8
+	WORD $0x6e2add0b // fmul v11.4s, v8.4s, v10.4s
+	WORD $0x6e38df68 // fmul v8.4s, v27.4s, v24.4s
+	WORD $0x4e28d56b // fadd v11.4s, v11.4s, v8.4s
+	WORD $0x4e2bd7ff // fadd v31.4s, v31.4s, v11.4s
+	WORD $0x6e34de34 // fmul v20.4s, v17.4s, v20.4s
+	WORD $0x6e30dd88 // fmul v8.4s, v12.4s, v16.4s
+	WORD $0x6e26df4b // fmul v11.4s, v26.4s, v6.4s
+	WORD $0x4e2bd508 // fadd v8.4s, v8.4s, v11.4s
 	ADD $4256, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e27ddb8 // fmul v24.4s, v13.4s, v7.4s
-	WORD $0x4e38d5ef // fadd v15.4s, v15.4s, v24.4s
-	WORD $0x4e2fd7ff // fadd v31.4s, v31.4s, v15.4s
-	FMOVQ 256(R2), F15
-	WORD $0x6e2addf8 // fmul v24.4s, v15.4s, v10.4s
-	WORD $0x6e3cdf6f // fmul v15.4s, v27.4s, v28.4s
-	WORD $0x4e2fd718 // fadd v24.4s, v24.4s, v15.4s
-	WORD $0x4e38d7ff // fadd v31.4s, v31.4s, v24.4s
-	WORD $0x6e34de34 // fmul v20.4s, v17.4s, v20.4s
-	WORD $0x6e30dd8f // fmul v15.4s, v12.4s, v16.4s
-	WORD $0x6e2bdf58 // fmul v24.4s, v26.4s, v11.4s
-	WORD $0x4e38d5ef // fadd v15.4s, v15.4s, v24.4s
-	WORD $0x4e2fd694 // fadd v20.4s, v20.4s, v15.4s
-	FMOVQ 272(R2), F15
-	WORD $0x6e2addf8 // fmul v24.4s, v15.4s, v10.4s
-	FMOVQ 96(R2), F15
-	FMOVQ F26, 672(R2)
-	WORD $0x6e33ddfa // fmul v26.4s, v15.4s, v19.4s
-	WORD $0x4e3ad718 // fadd v24.4s, v24.4s, v26.4s
-	WORD $0x4e38d694 // fadd v20.4s, v20.4s, v24.4s
+	WORD $0x4e28d694 // fadd v20.4s, v20.4s, v8.4s
+	FMOVQ 288(R2), F8
+	WORD $0x6e2add0b // fmul v11.4s, v8.4s, v10.4s
+	FMOVQ 96(R2), F8
+	FMOVQ F26, 736(R2)
+	WORD $0x6e33dd1a // fmul v26.4s, v8.4s, v19.4s
+	WORD $0x4e3ad56b // fadd v11.4s, v11.4s, v26.4s
+	WORD $0x4e2bd694 // fadd v20.4s, v20.4s, v11.4s
 	WORD $0x6e30de30 // fmul v16.4s, v17.4s, v16.4s
-	WORD $0x6e2ade38 // fmul v24.4s, v17.4s, v10.4s
-	WORD $0x4e38d610 // fadd v16.4s, v16.4s, v24.4s
-	WORD $0x6e2bde2b // fmul v11.4s, v17.4s, v11.4s
-	WORD $0x6e33de38 // fmul v24.4s, v17.4s, v19.4s
-	WORD $0x4e38d56b // fadd v11.4s, v11.4s, v24.4s
+	WORD $0x6e2ade2b // fmul v11.4s, v17.4s, v10.4s
+	WORD $0x4e2bd610 // fadd v16.4s, v16.4s, v11.4s
+	WORD $0x6e26de26 // fmul v6.4s, v17.4s, v6.4s
+	WORD $0x6e33de2b // fmul v11.4s, v17.4s, v19.4s
+	WORD $0x4e2bd4c6 // fadd v6.4s, v6.4s, v11.4s
 	WORD $0x6e27de27 // fmul v7.4s, v17.4s, v7.4s
-	WORD $0x6e3cde38 // fmul v24.4s, v17.4s, v28.4s
-	WORD $0x4e38d4e7 // fadd v7.4s, v7.4s, v24.4s
-	WORD $0x6e22dc98 // fmul v24.4s, v4.4s, v2.4s
-	WORD $0x4eb8d7ff // fsub v31.4s, v31.4s, v24.4s
-	WORD $0x6e22dfd8 // fmul v24.4s, v30.4s, v2.4s
-	WORD $0x4eb8d694 // fsub v20.4s, v20.4s, v24.4s
-	WORD $0x6e39dc42 // fmul v2.4s, v2.4s, v25.4s
-	WORD $0x6e3fdeb8 // fmul v24.4s, v21.4s, v31.4s
-	WORD $0x4eb8d694 // fsub v20.4s, v20.4s, v24.4s
-	WORD $0x6e26dfff // fmul v31.4s, v31.4s, v6.4s
+	WORD $0x6e38de2b // fmul v11.4s, v17.4s, v24.4s
+	WORD $0x4e2bd4e7 // fadd v7.4s, v7.4s, v11.4s
+	WORD $0x6e22ddcb // fmul v11.4s, v14.4s, v2.4s
+	WORD $0x4eabd7ff // fsub v31.4s, v31.4s, v11.4s
+	WORD $0x6e22dfcb // fmul v11.4s, v30.4s, v2.4s
+	WORD $0x4eabd694 // fsub v20.4s, v20.4s, v11.4s
+	WORD $0x6e3cdc42 // fmul v2.4s, v2.4s, v28.4s
+	WORD $0x6e3fdeab // fmul v11.4s, v21.4s, v31.4s
+	WORD $0x4eabd694 // fsub v20.4s, v20.4s, v11.4s
+	WORD $0x6e2fdfff // fmul v31.4s, v31.4s, v15.4s
+	WORD $0x6e24de94 // fmul v20.4s, v20.4s, v4.4s
+	WORD $0x6e34dea4 // fmul v4.4s, v21.4s, v20.4s
+	WORD $0x4ea4d7ff // fsub v31.4s, v31.4s, v4.4s
+	WORD $0x6e3fddc4 // fmul v4.4s, v14.4s, v31.4s
+	WORD $0x4ea4d442 // fsub v2.4s, v2.4s, v4.4s
+	WORD $0x6e34dfc4 // fmul v4.4s, v30.4s, v20.4s
+	WORD $0x4ea4d442 // fsub v2.4s, v2.4s, v4.4s
+	FMOVQ 1568(R10), F4
+	WORD $0x4ea2d482 // fsub v2.4s, v4.4s, v2.4s
+	FMOVQ 112(R2), F11
+	WORD $0x6eb9e56f // fcmgt v15.4s, v11.4s, v25.4s
+	WORD $0x6eb9e57a // fcmgt v26.4s, v11.4s, v25.4s
+	WORD $0x6e791d7a // bsl v26.16b, v11.16b, v25.16b
+	FMOVQ 0(R2), F11
+	WORD $0x6e3afd7a // fdiv v26.4s, v11.4s, v26.4s
 	ADD $4320, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e2ede94 // fmul v20.4s, v20.4s, v14.4s
-	WORD $0x6e34dea6 // fmul v6.4s, v21.4s, v20.4s
-	WORD $0x4ea6d7ff // fsub v31.4s, v31.4s, v6.4s
-	WORD $0x6e3fdc86 // fmul v6.4s, v4.4s, v31.4s
-	WORD $0x4ea6d442 // fsub v2.4s, v2.4s, v6.4s
-	WORD $0x6e34dfc6 // fmul v6.4s, v30.4s, v20.4s
-	WORD $0x4ea6d442 // fsub v2.4s, v2.4s, v6.4s
-	WORD $0x6ea0f842 // fneg v2.4s, v2.4s
-	FMOVQ 1568(R10), F6
-	WORD $0x4e22d4c6 // fadd v6.4s, v6.4s, v2.4s
-	FMOVQ F6, 1568(R10) // joints.Held[0]
+	WORD $0x6e761f4f // bsl v15.16b, v26.16b, v22.16b
+	WORD $0x6ea2e5fa // fcmgt v26.4s, v15.4s, v2.4s
+	WORD $0x6e6f1c5a // bsl v26.16b, v2.16b, v15.16b
+	WORD $0x6ea0f9ef // fneg v15.4s, v15.4s
+	WORD $0x6eafe742 // fcmgt v2.4s, v26.4s, v15.4s
+	WORD $0x6e6f1f42 // bsl v2.16b, v26.16b, v15.16b
+	FMOVQ F2, 1568(R10) // joints.Held[0]
+	WORD $0x4ea4d444 // fsub v4.4s, v2.4s, v4.4s
+	FMOVQ 1600(R10), F15
+	WORD $0x4ebfd5ff // fsub v31.4s, v15.4s, v31.4s
+	FMOVQ 144(R2), F26
+	WORD $0x6eb9e75c // fcmgt v28.4s, v26.4s, v25.4s
+	WORD $0x6eb9e742 // fcmgt v2.4s, v26.4s, v25.4s
+	WORD $0x6e791f42 // bsl v2.16b, v26.16b, v25.16b
+	WORD $0x6e22fd62 // fdiv v2.4s, v11.4s, v2.4s
+	WORD $0x6e761c5c // bsl v28.16b, v2.16b, v22.16b
+	WORD $0x6ebfe782 // fcmgt v2.4s, v28.4s, v31.4s
+	WORD $0x6e7c1fe2 // bsl v2.16b, v31.16b, v28.16b
+	WORD $0x6ea0fb9c // fneg v28.4s, v28.4s
+	WORD $0x6ebce45a // fcmgt v26.4s, v2.4s, v28.4s
+	WORD $0x6e7c1c5a // bsl v26.16b, v2.16b, v28.16b
+	FMOVQ F26, 1600(R10) // joints.Held[1]
+	WORD $0x4eafd74f // fsub v15.4s, v26.4s, v15.4s
+	FMOVQ 1632(R10), F2
+	WORD $0x4eb4d454 // fsub v20.4s, v2.4s, v20.4s
+	FMOVQ 208(R2), F28
+	WORD $0x6eb9e79f // fcmgt v31.4s, v28.4s, v25.4s
+	WORD $0x6eb9e79a // fcmgt v26.4s, v28.4s, v25.4s
+	WORD $0x6e791f9a // bsl v26.16b, v28.16b, v25.16b
+	WORD $0x6e3afd6b // fdiv v11.4s, v11.4s, v26.4s
+	WORD $0x6e761d7f // bsl v31.16b, v11.16b, v22.16b
+	WORD $0x6eb4e7eb // fcmgt v11.4s, v31.4s, v20.4s
+	WORD $0x6e7f1e8b // bsl v11.16b, v20.16b, v31.16b
 	WORD $0x6ea0fbff // fneg v31.4s, v31.4s
-	FMOVQ 1600(R10), F14
-	WORD $0x4e3fd5ce // fadd v14.4s, v14.4s, v31.4s
-	FMOVQ F14, 1600(R10) // joints.Held[1]
-	WORD $0x6ea0fa94 // fneg v20.4s, v20.4s
-	FMOVQ 1632(R10), F24
-	WORD $0x4e34d718 // fadd v24.4s, v24.4s, v20.4s
-	FMOVQ F24, 1632(R10) // joints.Held[2]
-	FMOVQ 112(R2), F25
-	WORD $0x6e22df39 // fmul v25.4s, v25.4s, v2.4s
-	WORD $0x4e39d610 // fadd v16.4s, v16.4s, v25.4s
-	FMOVQ 144(R2), F25
-	WORD $0x6e3fdf39 // fmul v25.4s, v25.4s, v31.4s
-	WORD $0x4e39d610 // fadd v16.4s, v16.4s, v25.4s
-	FMOVQ 416(R2), F25
-	WORD $0x6e34df39 // fmul v25.4s, v25.4s, v20.4s
-	WORD $0x4e39d610 // fadd v16.4s, v16.4s, v25.4s
-	FMOVQ 384(R2), F25
-	WORD $0x6e22df39 // fmul v25.4s, v25.4s, v2.4s
-	WORD $0x4e39d56b // fadd v11.4s, v11.4s, v25.4s
-	FMOVQ 368(R2), F25
-	WORD $0x6e3fdf39 // fmul v25.4s, v25.4s, v31.4s
-	WORD $0x4e39d56b // fadd v11.4s, v11.4s, v25.4s
-	FMOVQ 336(R2), F25
-	WORD $0x6e34df39 // fmul v25.4s, v25.4s, v20.4s
-	WORD $0x4e39d56b // fadd v11.4s, v11.4s, v25.4s
-	FMOVQ 320(R2), F25
-	WORD $0x6e22df39 // fmul v25.4s, v25.4s, v2.4s
-	WORD $0x4e39d4e7 // fadd v7.4s, v7.4s, v25.4s
-	FMOVQ 80(R2), F25
-	WORD $0x6e3fdf39 // fmul v25.4s, v25.4s, v31.4s
-	WORD $0x4e39d4e7 // fadd v7.4s, v7.4s, v25.4s
+	WORD $0x6ebfe574 // fcmgt v20.4s, v11.4s, v31.4s
+	WORD $0x6e7f1d74 // bsl v20.16b, v11.16b, v31.16b
+	FMOVQ F20, 1632(R10) // joints.Held[2]
+	WORD $0x4ea2d682 // fsub v2.4s, v20.4s, v2.4s
+	FMOVQ 128(R2), F11
+	WORD $0x6e24dd6b // fmul v11.4s, v11.4s, v4.4s
+	WORD $0x4e2bd610 // fadd v16.4s, v16.4s, v11.4s
+	FMOVQ 160(R2), F11
+	WORD $0x6e2fdd6b // fmul v11.4s, v11.4s, v15.4s
+	WORD $0x4e2bd610 // fadd v16.4s, v16.4s, v11.4s
+	FMOVQ 448(R2), F11
+	WORD $0x6e22dd6b // fmul v11.4s, v11.4s, v2.4s
+	WORD $0x4e2bd610 // fadd v16.4s, v16.4s, v11.4s
+	FMOVQ 416(R2), F11
+	WORD $0x6e24dd6b // fmul v11.4s, v11.4s, v4.4s
 	ADD $4384, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ 288(R2), F25
-	WORD $0x6e34df39 // fmul v25.4s, v25.4s, v20.4s
-	WORD $0x4e39d4e7 // fadd v7.4s, v7.4s, v25.4s
-	WORD $0x4e29d419 // fadd v25.4s, v0.4s, v9.4s
-	WORD $0x4e21d739 // fadd v25.4s, v25.4s, v1.4s
-	WORD $0x6ea8e73a // fcmgt v26.4s, v25.4s, v8.4s
-	WORD $0x6ea8e738 // fcmgt v24.4s, v25.4s, v8.4s
-	WORD $0x6e681f38 // bsl v24.16b, v25.16b, v8.16b
-	WORD $0x6e38fe38 // fdiv v24.4s, v17.4s, v24.4s
-	WORD $0x6e761f1a // bsl v26.16b, v24.16b, v22.16b
-	WORD $0x6e3adc18 // fmul v24.4s, v0.4s, v26.4s
-	WORD $0x6e3add39 // fmul v25.4s, v9.4s, v26.4s
-	WORD $0x6e3adc2e // fmul v14.4s, v1.4s, v26.4s
-	FMOVQ 272(R3), F6
-	WORD $0x4e26d718 // fadd v24.4s, v24.4s, v6.4s
-	WORD $0x4e26d739 // fadd v25.4s, v25.4s, v6.4s
-	WORD $0x4e26d5ce // fadd v14.4s, v14.4s, v6.4s
-	WORD $0x6e3ade46 // fmul v6.4s, v18.4s, v26.4s
-	WORD $0x6e3adcaf // fmul v15.4s, v5.4s, v26.4s
-	FMOVQ F28, 288(R2)
-	WORD $0x6e3adc7c // fmul v28.4s, v3.4s, v26.4s
-	FMOVQ F19, 80(R2)
-	WORD $0x6e2edf33 // fmul v19.4s, v25.4s, v14.4s
-	FMOVQ F10, 320(R2)
-	WORD $0x6e26dcca // fmul v10.4s, v6.4s, v6.4s
+	WORD $0x4e2bd4c6 // fadd v6.4s, v6.4s, v11.4s
+	FMOVQ 400(R2), F11
+	WORD $0x6e2fdd6b // fmul v11.4s, v11.4s, v15.4s
+	WORD $0x4e2bd4c6 // fadd v6.4s, v6.4s, v11.4s
+	FMOVQ 368(R2), F11
+	WORD $0x6e22dd6b // fmul v11.4s, v11.4s, v2.4s
+	WORD $0x4e2bd4c6 // fadd v6.4s, v6.4s, v11.4s
+	FMOVQ 352(R2), F11
+	WORD $0x6e24dd6b // fmul v11.4s, v11.4s, v4.4s
+	WORD $0x4e2bd4e7 // fadd v7.4s, v7.4s, v11.4s
+	FMOVQ 304(R2), F11
+	WORD $0x6e2fdd6b // fmul v11.4s, v11.4s, v15.4s
+	WORD $0x4e2bd4e7 // fadd v7.4s, v7.4s, v11.4s
+	FMOVQ 320(R2), F11
+	WORD $0x6e22dd6b // fmul v11.4s, v11.4s, v2.4s
+	WORD $0x4e2bd4e7 // fadd v7.4s, v7.4s, v11.4s
+	WORD $0x4e29d40b // fadd v11.4s, v0.4s, v9.4s
+	WORD $0x4e21d56b // fadd v11.4s, v11.4s, v1.4s
+	WORD $0x6eb9e57a // fcmgt v26.4s, v11.4s, v25.4s
+	WORD $0x6eb9e57c // fcmgt v28.4s, v11.4s, v25.4s
+	WORD $0x6e791d7c // bsl v28.16b, v11.16b, v25.16b
+	WORD $0x6e3cfe3c // fdiv v28.4s, v17.4s, v28.4s
+	WORD $0x6e761f9a // bsl v26.16b, v28.16b, v22.16b
+	WORD $0x6e3adc0b // fmul v11.4s, v0.4s, v26.4s
+	WORD $0x6e3add3c // fmul v28.4s, v9.4s, v26.4s
+	WORD $0x6e3adc3f // fmul v31.4s, v1.4s, v26.4s
+	FMOVQ 288(R3), F20
+	WORD $0x4e34d56b // fadd v11.4s, v11.4s, v20.4s
+	WORD $0x4e34d79c // fadd v28.4s, v28.4s, v20.4s
+	WORD $0x4e34d7ff // fadd v31.4s, v31.4s, v20.4s
+	WORD $0x6e3ade54 // fmul v20.4s, v18.4s, v26.4s
+	WORD $0x6e3adca8 // fmul v8.4s, v5.4s, v26.4s
+	FMOVQ F24, 320(R2)
+	WORD $0x6e3adc78 // fmul v24.4s, v3.4s, v26.4s
+	FMOVQ F19, 304(R2)
+	WORD $0x6e3fdf93 // fmul v19.4s, v28.4s, v31.4s
+	FMOVQ F10, 352(R2)
+	WORD $0x6e34de8a // fmul v10.4s, v20.4s, v20.4s
 	WORD $0x4eaad673 // fsub v19.4s, v19.4s, v10.4s
-	WORD $0x6e2fdcca // fmul v10.4s, v6.4s, v15.4s
-	FMOVQ F12, 336(R2)
-	WORD $0x6e2edf8c // fmul v12.4s, v28.4s, v14.4s
+	WORD $0x6e28de8a // fmul v10.4s, v20.4s, v8.4s
+	FMOVQ F12, 368(R2)
+	WORD $0x6e3fdf0c // fmul v12.4s, v24.4s, v31.4s
 	WORD $0x4eacd54a // fsub v10.4s, v10.4s, v12.4s
-	WORD $0x6e26df8c // fmul v12.4s, v28.4s, v6.4s
-	FMOVQ F20, 368(R2)
-	WORD $0x6e2fdf34 // fmul v20.4s, v25.4s, v15.4s
-	WORD $0x4eb4d58c // fsub v12.4s, v12.4s, v20.4s
-	WORD $0x6e38ddce // fmul v14.4s, v14.4s, v24.4s
-	WORD $0x6e2fddf4 // fmul v20.4s, v15.4s, v15.4s
-	WORD $0x4eb4d5ce // fsub v14.4s, v14.4s, v20.4s
-	WORD $0x6e3cddf4 // fmul v20.4s, v15.4s, v28.4s
-	WORD $0x6e38dcc6 // fmul v6.4s, v6.4s, v24.4s
-	WORD $0x4ea6d694 // fsub v20.4s, v20.4s, v6.4s
-	WORD $0x6e39df19 // fmul v25.4s, v24.4s, v25.4s
+	WORD $0x6e34df0c // fmul v12.4s, v24.4s, v20.4s
 	ADD $4448, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e3cdf86 // fmul v6.4s, v28.4s, v28.4s
-	WORD $0x4ea6d739 // fsub v25.4s, v25.4s, v6.4s
-	WORD $0x6e33df18 // fmul v24.4s, v24.4s, v19.4s
-	WORD $0x6e2adf9c // fmul v28.4s, v28.4s, v10.4s
-	WORD $0x6e2cddef // fmul v15.4s, v15.4s, v12.4s
-	WORD $0x4e3cd718 // fadd v24.4s, v24.4s, v28.4s
-	WORD $0x4e2fd718 // fadd v24.4s, v24.4s, v15.4s
-	WORD $0x6ea8e706 // fcmgt v6.4s, v24.4s, v8.4s
-	WORD $0x6ea8e70f // fcmgt v15.4s, v24.4s, v8.4s
-	WORD $0x6e681f0f // bsl v15.16b, v24.16b, v8.16b
-	WORD $0x6e2fff4f // fdiv v15.4s, v26.4s, v15.4s
-	WORD $0x6e761de6 // bsl v6.16b, v15.16b, v22.16b
-	WORD $0x6e26de73 // fmul v19.4s, v19.4s, v6.4s
-	WORD $0x6e26ddce // fmul v14.4s, v14.4s, v6.4s
-	WORD $0x6e26df39 // fmul v25.4s, v25.4s, v6.4s
-	WORD $0x6e26de94 // fmul v20.4s, v20.4s, v6.4s
-	WORD $0x6e26dd8c // fmul v12.4s, v12.4s, v6.4s
-	WORD $0x6e26dd4a // fmul v10.4s, v10.4s, v6.4s
-	WORD $0x6e30de73 // fmul v19.4s, v19.4s, v16.4s
-	WORD $0x6e2bdd46 // fmul v6.4s, v10.4s, v11.4s
-	WORD $0x6e27dd8f // fmul v15.4s, v12.4s, v7.4s
-	WORD $0x4e26d673 // fadd v19.4s, v19.4s, v6.4s
-	WORD $0x4e2fd673 // fadd v19.4s, v19.4s, v15.4s
-	WORD $0x6e30dd4a // fmul v10.4s, v10.4s, v16.4s
-	WORD $0x6e2bddce // fmul v14.4s, v14.4s, v11.4s
-	WORD $0x6e27de86 // fmul v6.4s, v20.4s, v7.4s
-	WORD $0x4e2ed54a // fadd v10.4s, v10.4s, v14.4s
-	WORD $0x4e26d54a // fadd v10.4s, v10.4s, v6.4s
-	WORD $0x6e30dd8c // fmul v12.4s, v12.4s, v16.4s
+	FMOVQ F2, 400(R2)
+	WORD $0x6e28df82 // fmul v2.4s, v28.4s, v8.4s
+	WORD $0x4ea2d58c // fsub v12.4s, v12.4s, v2.4s
+	WORD $0x6e2bdfff // fmul v31.4s, v31.4s, v11.4s
+	WORD $0x6e28dd02 // fmul v2.4s, v8.4s, v8.4s
+	WORD $0x4ea2d7ff // fsub v31.4s, v31.4s, v2.4s
+	WORD $0x6e38dd02 // fmul v2.4s, v8.4s, v24.4s
 	WORD $0x6e2bde94 // fmul v20.4s, v20.4s, v11.4s
-	WORD $0x6e27df39 // fmul v25.4s, v25.4s, v7.4s
-	WORD $0x4e34d58c // fadd v12.4s, v12.4s, v20.4s
-	WORD $0x4e39d58c // fadd v12.4s, v12.4s, v25.4s
-	FMOVQ 2720(R10), F6
-	WORD $0x4eb3d4d3 // fsub v19.4s, v6.4s, v19.4s
+	WORD $0x4eb4d442 // fsub v2.4s, v2.4s, v20.4s
+	WORD $0x6e3cdd7c // fmul v28.4s, v11.4s, v28.4s
+	WORD $0x6e38df14 // fmul v20.4s, v24.4s, v24.4s
+	WORD $0x4eb4d79c // fsub v28.4s, v28.4s, v20.4s
+	WORD $0x6e33dd6b // fmul v11.4s, v11.4s, v19.4s
+	WORD $0x6e2adf18 // fmul v24.4s, v24.4s, v10.4s
+	WORD $0x6e2cdd08 // fmul v8.4s, v8.4s, v12.4s
+	WORD $0x4e38d56b // fadd v11.4s, v11.4s, v24.4s
+	WORD $0x4e28d56b // fadd v11.4s, v11.4s, v8.4s
+	WORD $0x6eb9e568 // fcmgt v8.4s, v11.4s, v25.4s
+	WORD $0x6eb9e574 // fcmgt v20.4s, v11.4s, v25.4s
+	WORD $0x6e791d74 // bsl v20.16b, v11.16b, v25.16b
+	WORD $0x6e34ff54 // fdiv v20.4s, v26.4s, v20.4s
+	WORD $0x6e761e88 // bsl v8.16b, v20.16b, v22.16b
+	WORD $0x6e28de73 // fmul v19.4s, v19.4s, v8.4s
+	WORD $0x6e28dfff // fmul v31.4s, v31.4s, v8.4s
+	WORD $0x6e28df9c // fmul v28.4s, v28.4s, v8.4s
+	WORD $0x6e28dc42 // fmul v2.4s, v2.4s, v8.4s
+	WORD $0x6e28dd8c // fmul v12.4s, v12.4s, v8.4s
+	WORD $0x6e28dd4a // fmul v10.4s, v10.4s, v8.4s
+	WORD $0x6e30de73 // fmul v19.4s, v19.4s, v16.4s
+	WORD $0x6e26dd48 // fmul v8.4s, v10.4s, v6.4s
+	WORD $0x6e27dd8b // fmul v11.4s, v12.4s, v7.4s
+	WORD $0x4e28d673 // fadd v19.4s, v19.4s, v8.4s
+	WORD $0x4e2bd673 // fadd v19.4s, v19.4s, v11.4s
+	WORD $0x6e30dd4a // fmul v10.4s, v10.4s, v16.4s
+	WORD $0x6e26dfff // fmul v31.4s, v31.4s, v6.4s
+	WORD $0x6e27dc48 // fmul v8.4s, v2.4s, v7.4s
 	ADD $4512, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ 2752(R10), F14
-	WORD $0x4eaad5ca // fsub v10.4s, v14.4s, v10.4s
-	FMOVQ 2784(R10), F15
-	WORD $0x4eacd5ec // fsub v12.4s, v15.4s, v12.4s
+	WORD $0x4e3fd54a // fadd v10.4s, v10.4s, v31.4s
+	WORD $0x4e28d54a // fadd v10.4s, v10.4s, v8.4s
+	WORD $0x6e30dd8c // fmul v12.4s, v12.4s, v16.4s
+	WORD $0x6e26dc42 // fmul v2.4s, v2.4s, v6.4s
+	WORD $0x6e27df9c // fmul v28.4s, v28.4s, v7.4s
+	WORD $0x4e22d58c // fadd v12.4s, v12.4s, v2.4s
+	WORD $0x4e3cd58c // fadd v12.4s, v12.4s, v28.4s
+	FMOVQ 2720(R10), F2
+	WORD $0x4eb3d453 // fsub v19.4s, v2.4s, v19.4s
+	FMOVQ 2752(R10), F8
+	WORD $0x4eaad50a // fsub v10.4s, v8.4s, v10.4s
+	FMOVQ 2784(R10), F11
+	WORD $0x4eacd56c // fsub v12.4s, v11.4s, v12.4s
 	WORD $0x6e3ade14 // fmul v20.4s, v16.4s, v26.4s
-	WORD $0x6e3add78 // fmul v24.4s, v11.4s, v26.4s
+	WORD $0x6e3adcd8 // fmul v24.4s, v6.4s, v26.4s
 	WORD $0x6e3adcfa // fmul v26.4s, v7.4s, v26.4s
-	WORD $0x4eb4d4d4 // fsub v20.4s, v6.4s, v20.4s
-	WORD $0x4eb8d5d8 // fsub v24.4s, v14.4s, v24.4s
-	WORD $0x4ebad5fa // fsub v26.4s, v15.4s, v26.4s
-	WORD $0x6e34de99 // fmul v25.4s, v20.4s, v20.4s
-	WORD $0x6e38df1c // fmul v28.4s, v24.4s, v24.4s
-	FMOVQ F27, 384(R2)
+	WORD $0x4eb4d454 // fsub v20.4s, v2.4s, v20.4s
+	WORD $0x4eb8d518 // fsub v24.4s, v8.4s, v24.4s
+	WORD $0x4ebad57a // fsub v26.4s, v11.4s, v26.4s
+	WORD $0x6e34de9c // fmul v28.4s, v20.4s, v20.4s
+	WORD $0x6e38df1f // fmul v31.4s, v24.4s, v24.4s
+	FMOVQ F27, 416(R2)
 	WORD $0x6e3adf5b // fmul v27.4s, v26.4s, v26.4s
-	WORD $0x4e3cd739 // fadd v25.4s, v25.4s, v28.4s
-	WORD $0x4e3bd739 // fadd v25.4s, v25.4s, v27.4s
-	WORD $0x6ea8e73b // fcmgt v27.4s, v25.4s, v8.4s
-	WORD $0x6e681f3b // bsl v27.16b, v25.16b, v8.16b
+	WORD $0x4e3fd79c // fadd v28.4s, v28.4s, v31.4s
+	WORD $0x4e3bd79c // fadd v28.4s, v28.4s, v27.4s
+	WORD $0x6eb9e79b // fcmgt v27.4s, v28.4s, v25.4s
+	WORD $0x6e791f9b // bsl v27.16b, v28.16b, v25.16b
 	WORD $0x6ea1fb7b // fsqrt v27.4s, v27.4s
-	FMOVQ 2176(R10), F25
-	WORD $0x6e3bff3b // fdiv v27.4s, v25.4s, v27.4s
-	WORD $0x6ebbe63c // fcmgt v28.4s, v17.4s, v27.4s
-	WORD $0x6e711f7c // bsl v28.16b, v27.16b, v17.16b
-	WORD $0x6e3cde94 // fmul v20.4s, v20.4s, v28.4s
-	WORD $0x6e3cdf18 // fmul v24.4s, v24.4s, v28.4s
-	WORD $0x6e3cdf5a // fmul v26.4s, v26.4s, v28.4s
+	FMOVQ 2176(R10), F28
+	WORD $0x6e3bff9b // fdiv v27.4s, v28.4s, v27.4s
+	WORD $0x6ebbe63f // fcmgt v31.4s, v17.4s, v27.4s
+	WORD $0x6e711f7f // bsl v31.16b, v27.16b, v17.16b
+	WORD $0x6e3fde94 // fmul v20.4s, v20.4s, v31.4s
+	WORD $0x6e3fdf18 // fmul v24.4s, v24.4s, v31.4s
+	WORD $0x6e3fdf5a // fmul v26.4s, v26.4s, v31.4s
 	WORD $0x6e33de7b // fmul v27.4s, v19.4s, v19.4s
-	WORD $0x6e2add5c // fmul v28.4s, v10.4s, v10.4s
-	FMOVQ F13, 416(R2)
+	WORD $0x6e2add5f // fmul v31.4s, v10.4s, v10.4s
+	FMOVQ F13, 448(R2)
 	WORD $0x6e2cdd8d // fmul v13.4s, v12.4s, v12.4s
-	WORD $0x4e3cd77b // fadd v27.4s, v27.4s, v28.4s
+	WORD $0x4e3fd77b // fadd v27.4s, v27.4s, v31.4s
 	WORD $0x4e2dd77b // fadd v27.4s, v27.4s, v13.4s
-	WORD $0x6e39df39 // fmul v25.4s, v25.4s, v25.4s
-	WORD $0x6ebbe739 // fcmgt v25.4s, v25.4s, v27.4s
-	WORD $0x6ef91e93 // bif v19.16b, v20.16b, v25.16b
-	FMOVQ F19, 2720(R10) // joints.Free.Friction.X
-	WORD $0x6ef91f0a // bif v10.16b, v24.16b, v25.16b
-	FMOVQ F10, 2752(R10) // joints.Free.Friction.Y
-	WORD $0x6e7a1d99 // bsl v25.16b, v12.16b, v26.16b
 	ADD $4576, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ F25, 2784(R10) // joints.Free.Friction.Z
-	WORD $0x4ea6d666 // fsub v6.4s, v19.4s, v6.4s
-	WORD $0x4eaed54e // fsub v14.4s, v10.4s, v14.4s
-	WORD $0x4eafd72f // fsub v15.4s, v25.4s, v15.4s
-	WORD $0x6e26dc0c // fmul v12.4s, v0.4s, v6.4s
-	WORD $0x6e2edc6d // fmul v13.4s, v3.4s, v14.4s
-	WORD $0x6e2fdcb4 // fmul v20.4s, v5.4s, v15.4s
+	WORD $0x6e3cdf9c // fmul v28.4s, v28.4s, v28.4s
+	WORD $0x6ebbe79c // fcmgt v28.4s, v28.4s, v27.4s
+	WORD $0x6efc1e93 // bif v19.16b, v20.16b, v28.16b
+	FMOVQ F19, 2720(R10) // joints.Free.Friction.X
+	WORD $0x6efc1f0a // bif v10.16b, v24.16b, v28.16b
+	FMOVQ F10, 2752(R10) // joints.Free.Friction.Y
+	WORD $0x6e7a1d9c // bsl v28.16b, v12.16b, v26.16b
+	FMOVQ F28, 2784(R10) // joints.Free.Friction.Z
+	WORD $0x4ea2d662 // fsub v2.4s, v19.4s, v2.4s
+	WORD $0x4ea8d548 // fsub v8.4s, v10.4s, v8.4s
+	WORD $0x4eabd78b // fsub v11.4s, v28.4s, v11.4s
+	WORD $0x6e22dc0c // fmul v12.4s, v0.4s, v2.4s
+	WORD $0x6e28dc6d // fmul v13.4s, v3.4s, v8.4s
+	WORD $0x6e2bdcb4 // fmul v20.4s, v5.4s, v11.4s
 	WORD $0x4e2dd58c // fadd v12.4s, v12.4s, v13.4s
 	WORD $0x4e34d58c // fadd v12.4s, v12.4s, v20.4s
-	WORD $0x6e26dc6d // fmul v13.4s, v3.4s, v6.4s
-	WORD $0x6e2edd34 // fmul v20.4s, v9.4s, v14.4s
-	WORD $0x6e2fde58 // fmul v24.4s, v18.4s, v15.4s
+	WORD $0x6e22dc6d // fmul v13.4s, v3.4s, v2.4s
+	WORD $0x6e28dd34 // fmul v20.4s, v9.4s, v8.4s
+	WORD $0x6e2bde58 // fmul v24.4s, v18.4s, v11.4s
 	WORD $0x4e34d5ad // fadd v13.4s, v13.4s, v20.4s
 	WORD $0x4e38d5ad // fadd v13.4s, v13.4s, v24.4s
-	WORD $0x6e26dcb4 // fmul v20.4s, v5.4s, v6.4s
-	WORD $0x6e2ede58 // fmul v24.4s, v18.4s, v14.4s
-	WORD $0x6e2fdc3a // fmul v26.4s, v1.4s, v15.4s
+	WORD $0x6e22dcb4 // fmul v20.4s, v5.4s, v2.4s
+	WORD $0x6e28de58 // fmul v24.4s, v18.4s, v8.4s
+	WORD $0x6e2bdc3a // fmul v26.4s, v1.4s, v11.4s
 	WORD $0x4e38d694 // fadd v20.4s, v20.4s, v24.4s
 	WORD $0x4e3ad694 // fadd v20.4s, v20.4s, v26.4s
 	WORD $0x4e2cd610 // fadd v16.4s, v16.4s, v12.4s
-	WORD $0x4e2dd56b // fadd v11.4s, v11.4s, v13.4s
+	WORD $0x4e2dd4c6 // fadd v6.4s, v6.4s, v13.4s
 	WORD $0x4e34d4e7 // fadd v7.4s, v7.4s, v20.4s
 	FMOVQ 1824(R10), F12
 	WORD $0x4e2cd58d // fadd v13.4s, v12.4s, v12.4s
@@ -4474,272 +4553,272 @@ loop:
 	WORD $0x4e34d698 // fadd v24.4s, v20.4s, v20.4s
 	WORD $0x6e2ddd8c // fmul v12.4s, v12.4s, v13.4s
 	WORD $0x6e38de94 // fmul v20.4s, v20.4s, v24.4s
+	ADD $4608, R10, R0
+	PRFM (R0), PLDL1KEEP
 	FMOVQ 1792(R10), F26
 	WORD $0x6e2ddf5b // fmul v27.4s, v26.4s, v13.4s
 	WORD $0x6e38df5a // fmul v26.4s, v26.4s, v24.4s
-	FMOVQ 1888(R10), F28
-	WORD $0x6e3cddad // fmul v13.4s, v13.4s, v28.4s
-	WORD $0x6e3cdf18 // fmul v24.4s, v24.4s, v28.4s
+	FMOVQ 1888(R10), F31
+	WORD $0x6e3fddad // fmul v13.4s, v13.4s, v31.4s
+	WORD $0x6e3fdf18 // fmul v24.4s, v24.4s, v31.4s
 	WORD $0x4e34d58c // fadd v12.4s, v12.4s, v20.4s
 	WORD $0x4eacd62c // fsub v12.4s, v17.4s, v12.4s
 	WORD $0x4e38d77b // fadd v27.4s, v27.4s, v24.4s
-	ADD $4608, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x4eadd75a // fsub v26.4s, v26.4s, v13.4s
 	FMOVQ 1952(R10), F13
 	WORD $0x4e2dd5b4 // fadd v20.4s, v13.4s, v13.4s
 	FMOVQ 1984(R10), F24
-	WORD $0x4e38d719 // fadd v25.4s, v24.4s, v24.4s
+	WORD $0x4e38d71c // fadd v28.4s, v24.4s, v24.4s
 	WORD $0x6e34ddaa // fmul v10.4s, v13.4s, v20.4s
-	WORD $0x6e39df13 // fmul v19.4s, v24.4s, v25.4s
-	FMOVQ F23, 144(R2)
+	WORD $0x6e3cdf13 // fmul v19.4s, v24.4s, v28.4s
+	FMOVQ F23, 160(R2)
 	FMOVQ 1920(R10), F23
-	FMOVQ F31, 112(R2)
-	WORD $0x6e34deff // fmul v31.4s, v23.4s, v20.4s
-	FMOVQ F29, 688(R2)
-	WORD $0x6e39defd // fmul v29.4s, v23.4s, v25.4s
-	FMOVQ F2, 704(R2)
-	FMOVQ 2016(R10), F2
-	WORD $0x6e22de94 // fmul v20.4s, v20.4s, v2.4s
-	WORD $0x6e22df39 // fmul v25.4s, v25.4s, v2.4s
+	FMOVQ F15, 128(R2)
+	WORD $0x6e34deef // fmul v15.4s, v23.4s, v20.4s
+	FMOVQ F29, 208(R2)
+	WORD $0x6e3cdefd // fmul v29.4s, v23.4s, v28.4s
+	FMOVQ F4, 144(R2)
+	FMOVQ 2016(R10), F4
+	WORD $0x6e24de94 // fmul v20.4s, v20.4s, v4.4s
+	WORD $0x6e24df9c // fmul v28.4s, v28.4s, v4.4s
 	WORD $0x4e33d54a // fadd v10.4s, v10.4s, v19.4s
 	WORD $0x4eaad62a // fsub v10.4s, v17.4s, v10.4s
-	WORD $0x4e39d7ff // fadd v31.4s, v31.4s, v25.4s
+	WORD $0x4e3cd5ef // fadd v15.4s, v15.4s, v28.4s
 	WORD $0x4eb4d7bd // fsub v29.4s, v29.4s, v20.4s
 	WORD $0x4e2ad593 // fadd v19.4s, v12.4s, v10.4s
-	WORD $0x4e3fd774 // fadd v20.4s, v27.4s, v31.4s
-	WORD $0x4e3dd759 // fadd v25.4s, v26.4s, v29.4s
-	FMOVQ F30, 720(R2)
+	WORD $0x4e2fd774 // fadd v20.4s, v27.4s, v15.4s
+	WORD $0x4e3dd75c // fadd v28.4s, v26.4s, v29.4s
+	FMOVQ F30, 112(R2)
 	WORD $0x6e2add9e // fmul v30.4s, v12.4s, v10.4s
-	FMOVQ F4, 736(R2)
-	WORD $0x6e3fdf64 // fmul v4.4s, v27.4s, v31.4s
-	FMOVQ F21, 752(R2)
+	FMOVQ F14, 752(R2)
+	WORD $0x6e2fdf6e // fmul v14.4s, v27.4s, v15.4s
+	FMOVQ F21, 768(R2)
 	WORD $0x6e3ddf55 // fmul v21.4s, v26.4s, v29.4s
-	WORD $0x4e24d7de // fadd v30.4s, v30.4s, v4.4s
+	WORD $0x4e2ed7de // fadd v30.4s, v30.4s, v14.4s
 	WORD $0x4e35d7de // fadd v30.4s, v30.4s, v21.4s
 	WORD $0x4e3ed63e // fadd v30.4s, v17.4s, v30.4s
-	FMOVQ 256(R3), F4
-	WORD $0x6ea4e7d5 // fcmgt v21.4s, v30.4s, v4.4s
-	WORD $0x6e641fd5 // bsl v21.16b, v30.16b, v4.16b
+	FMOVQ 256(R3), F14
+	WORD $0x6eaee7d5 // fcmgt v21.4s, v30.4s, v14.4s
+	WORD $0x6e6e1fd5 // bsl v21.16b, v30.16b, v14.16b
 	WORD $0x6e35fe35 // fdiv v21.4s, v17.4s, v21.4s
 	WORD $0x6e35de73 // fmul v19.4s, v19.4s, v21.4s
 	WORD $0x6e35de94 // fmul v20.4s, v20.4s, v21.4s
-	WORD $0x6e35df39 // fmul v25.4s, v25.4s, v21.4s
-	WORD $0x6e33dc04 // fmul v4.4s, v0.4s, v19.4s
-	WORD $0x6e34dc75 // fmul v21.4s, v3.4s, v20.4s
-	WORD $0x6e39dcbe // fmul v30.4s, v5.4s, v25.4s
-	WORD $0x4e35d484 // fadd v4.4s, v4.4s, v21.4s
-	WORD $0x4e3ed484 // fadd v4.4s, v4.4s, v30.4s
 	ADD $4768, R10, R0
 	PRFM (R0), PLDL1KEEP
+	WORD $0x6e35df9c // fmul v28.4s, v28.4s, v21.4s
+	WORD $0x6e33dc0e // fmul v14.4s, v0.4s, v19.4s
+	WORD $0x6e34dc75 // fmul v21.4s, v3.4s, v20.4s
+	WORD $0x6e3cdcbe // fmul v30.4s, v5.4s, v28.4s
+	WORD $0x4e35d5ce // fadd v14.4s, v14.4s, v21.4s
+	WORD $0x4e3ed5ce // fadd v14.4s, v14.4s, v30.4s
 	WORD $0x6e33dc75 // fmul v21.4s, v3.4s, v19.4s
 	WORD $0x6e34dd3e // fmul v30.4s, v9.4s, v20.4s
-	WORD $0x6e39de57 // fmul v23.4s, v18.4s, v25.4s
+	WORD $0x6e3cde57 // fmul v23.4s, v18.4s, v28.4s
 	WORD $0x4e3ed6b5 // fadd v21.4s, v21.4s, v30.4s
 	WORD $0x4e37d6b5 // fadd v21.4s, v21.4s, v23.4s
 	WORD $0x6e33dcb7 // fmul v23.4s, v5.4s, v19.4s
 	WORD $0x6e34de5e // fmul v30.4s, v18.4s, v20.4s
-	WORD $0x6e39dc22 // fmul v2.4s, v1.4s, v25.4s
+	WORD $0x6e3cdc24 // fmul v4.4s, v1.4s, v28.4s
 	WORD $0x4e3ed6f7 // fadd v23.4s, v23.4s, v30.4s
-	WORD $0x4e22d6f7 // fadd v23.4s, v23.4s, v2.4s
-	WORD $0x6e33dc84 // fmul v4.4s, v4.4s, v19.4s
+	WORD $0x4e24d6f7 // fadd v23.4s, v23.4s, v4.4s
+	WORD $0x6e33ddce // fmul v14.4s, v14.4s, v19.4s
 	WORD $0x6e34deb5 // fmul v21.4s, v21.4s, v20.4s
-	WORD $0x6e39def7 // fmul v23.4s, v23.4s, v25.4s
-	WORD $0x4e35d484 // fadd v4.4s, v4.4s, v21.4s
-	WORD $0x4e37d484 // fadd v4.4s, v4.4s, v23.4s
-	WORD $0x6ea8e482 // fcmgt v2.4s, v4.4s, v8.4s
-	WORD $0x6ea8e495 // fcmgt v21.4s, v4.4s, v8.4s
-	WORD $0x6e681c95 // bsl v21.16b, v4.16b, v8.16b
+	WORD $0x6e3cdef7 // fmul v23.4s, v23.4s, v28.4s
+	WORD $0x4e35d5ce // fadd v14.4s, v14.4s, v21.4s
+	WORD $0x4e37d5ce // fadd v14.4s, v14.4s, v23.4s
+	WORD $0x6eb9e5c4 // fcmgt v4.4s, v14.4s, v25.4s
+	WORD $0x6eb9e5d5 // fcmgt v21.4s, v14.4s, v25.4s
+	WORD $0x6e791dd5 // bsl v21.16b, v14.16b, v25.16b
 	WORD $0x6e35fe35 // fdiv v21.4s, v17.4s, v21.4s
-	WORD $0x6e761ea2 // bsl v2.16b, v21.16b, v22.16b
-	WORD $0x6e33de04 // fmul v4.4s, v16.4s, v19.4s
-	WORD $0x6e34dd75 // fmul v21.4s, v11.4s, v20.4s
-	WORD $0x6e39dcf7 // fmul v23.4s, v7.4s, v25.4s
-	WORD $0x4e35d484 // fadd v4.4s, v4.4s, v21.4s
-	WORD $0x4e37d484 // fadd v4.4s, v4.4s, v23.4s
+	WORD $0x6e761ea4 // bsl v4.16b, v21.16b, v22.16b
+	WORD $0x6e33de0e // fmul v14.4s, v16.4s, v19.4s
+	WORD $0x6e34dcd5 // fmul v21.4s, v6.4s, v20.4s
+	WORD $0x6e3cdcf7 // fmul v23.4s, v7.4s, v28.4s
+	WORD $0x4e35d5ce // fadd v14.4s, v14.4s, v21.4s
+	WORD $0x4e37d5ce // fadd v14.4s, v14.4s, v23.4s
 	FMOVQ 2048(R10), F21
 	FMOVQ 2080(R10), F23
 	WORD $0x4eb7d6b7 // fsub v23.4s, v21.4s, v23.4s
 	WORD $0x6eb6e6fe // fcmgt v30.4s, v23.4s, v22.4s
 	WORD $0x6e761efe // bsl v30.16b, v23.16b, v22.16b
-	WORD $0x4e3ed49e // fadd v30.4s, v4.4s, v30.4s
-	WORD $0x6e3edc5e // fmul v30.4s, v2.4s, v30.4s
+	WORD $0x4e3ed5de // fadd v30.4s, v14.4s, v30.4s
+	ADD $4832, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e3edc9e // fmul v30.4s, v4.4s, v30.4s
 	FMOVQ 2816(R10), F23
 	WORD $0x4ebed6fe // fsub v30.4s, v23.4s, v30.4s
 	WORD $0x6eb6e7d1 // fcmgt v17.4s, v30.4s, v22.4s
 	WORD $0x6e761fd1 // bsl v17.16b, v30.16b, v22.16b
 	WORD $0x6ea0fafe // fneg v30.4s, v23.4s
-	WORD $0x6ea0f884 // fneg v4.4s, v4.4s
-	FMOVQ 2112(R10), F8
-	WORD $0x4eb5d508 // fsub v8.4s, v8.4s, v21.4s
-	ADD $4832, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x6eb6e515 // fcmgt v21.4s, v8.4s, v22.4s
-	WORD $0x6e761d15 // bsl v21.16b, v8.16b, v22.16b
-	WORD $0x4e35d484 // fadd v4.4s, v4.4s, v21.4s
-	WORD $0x6e24dc42 // fmul v2.4s, v2.4s, v4.4s
-	WORD $0x4ea2d7de // fsub v30.4s, v30.4s, v2.4s
-	WORD $0x6eb6e7c2 // fcmgt v2.4s, v30.4s, v22.4s
-	WORD $0x6e761fc2 // bsl v2.16b, v30.16b, v22.16b
-	WORD $0x4ea2d631 // fsub v17.4s, v17.4s, v2.4s
+	WORD $0x6ea0f9ce // fneg v14.4s, v14.4s
+	FMOVQ 2112(R10), F25
+	WORD $0x4eb5d739 // fsub v25.4s, v25.4s, v21.4s
+	WORD $0x6eb6e735 // fcmgt v21.4s, v25.4s, v22.4s
+	WORD $0x6e761f35 // bsl v21.16b, v25.16b, v22.16b
+	WORD $0x4e35d5ce // fadd v14.4s, v14.4s, v21.4s
+	WORD $0x6e2edc84 // fmul v4.4s, v4.4s, v14.4s
+	WORD $0x4ea4d7de // fsub v30.4s, v30.4s, v4.4s
+	WORD $0x6eb6e7c4 // fcmgt v4.4s, v30.4s, v22.4s
+	WORD $0x6e761fc4 // bsl v4.16b, v30.16b, v22.16b
+	WORD $0x4ea4d631 // fsub v17.4s, v17.4s, v4.4s
 	FMOVQ F17, 2816(R10) // joints.Free.Limit
 	WORD $0x4eb7d637 // fsub v23.4s, v17.4s, v23.4s
-	WORD $0x6e37de62 // fmul v2.4s, v19.4s, v23.4s
-	WORD $0x6e37de84 // fmul v4.4s, v20.4s, v23.4s
-	WORD $0x6e37df37 // fmul v23.4s, v25.4s, v23.4s
-	WORD $0x6e22dc08 // fmul v8.4s, v0.4s, v2.4s
-	WORD $0x6e24dc75 // fmul v21.4s, v3.4s, v4.4s
+	WORD $0x6e37de64 // fmul v4.4s, v19.4s, v23.4s
+	WORD $0x6e37de8e // fmul v14.4s, v20.4s, v23.4s
+	WORD $0x6e37df97 // fmul v23.4s, v28.4s, v23.4s
+	WORD $0x6e24dc15 // fmul v21.4s, v0.4s, v4.4s
+	WORD $0x6e2edc79 // fmul v25.4s, v3.4s, v14.4s
 	WORD $0x6e37dcbe // fmul v30.4s, v5.4s, v23.4s
-	WORD $0x4e35d508 // fadd v8.4s, v8.4s, v21.4s
-	WORD $0x4e3ed508 // fadd v8.4s, v8.4s, v30.4s
-	WORD $0x6e22dc75 // fmul v21.4s, v3.4s, v2.4s
-	WORD $0x6e24dd3e // fmul v30.4s, v9.4s, v4.4s
-	WORD $0x6e37de51 // fmul v17.4s, v18.4s, v23.4s
+	WORD $0x4e39d6b5 // fadd v21.4s, v21.4s, v25.4s
 	WORD $0x4e3ed6b5 // fadd v21.4s, v21.4s, v30.4s
-	WORD $0x4e31d6b5 // fadd v21.4s, v21.4s, v17.4s
-	WORD $0x6e22dcb1 // fmul v17.4s, v5.4s, v2.4s
-	WORD $0x6e24de5e // fmul v30.4s, v18.4s, v4.4s
-	FMOVQ F25, 768(R2)
-	WORD $0x6e37dc39 // fmul v25.4s, v1.4s, v23.4s
+	WORD $0x6e24dc79 // fmul v25.4s, v3.4s, v4.4s
+	WORD $0x6e2edd3e // fmul v30.4s, v9.4s, v14.4s
+	WORD $0x6e37de51 // fmul v17.4s, v18.4s, v23.4s
+	WORD $0x4e3ed739 // fadd v25.4s, v25.4s, v30.4s
+	WORD $0x4e31d739 // fadd v25.4s, v25.4s, v17.4s
+	WORD $0x6e24dcb1 // fmul v17.4s, v5.4s, v4.4s
+	WORD $0x6e2ede5e // fmul v30.4s, v18.4s, v14.4s
+	FMOVQ F28, 784(R2)
+	WORD $0x6e37dc3c // fmul v28.4s, v1.4s, v23.4s
 	WORD $0x4e3ed631 // fadd v17.4s, v17.4s, v30.4s
-	WORD $0x4e39d631 // fadd v17.4s, v17.4s, v25.4s
-	WORD $0x4e28d610 // fadd v16.4s, v16.4s, v8.4s
-	WORD $0x4e35d56b // fadd v11.4s, v11.4s, v21.4s
-	WORD $0x4e31d4e7 // fadd v7.4s, v7.4s, v17.4s
-	WORD $0x4e22d4c6 // fadd v6.4s, v6.4s, v2.4s
-	WORD $0x4e24d5ce // fadd v14.4s, v14.4s, v4.4s
-	WORD $0x4e37d5ef // fadd v15.4s, v15.4s, v23.4s
-	WORD $0x6e3cdda2 // fmul v2.4s, v13.4s, v28.4s
+	WORD $0x4e3cd631 // fadd v17.4s, v17.4s, v28.4s
+	WORD $0x4e35d610 // fadd v16.4s, v16.4s, v21.4s
 	ADD $4896, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e3cdf1c // fmul v28.4s, v24.4s, v28.4s
-	FMOVQ 64(R2), F4
-	FMOVQ 2016(R10), F8
-	WORD $0x6e28dc91 // fmul v17.4s, v4.4s, v8.4s
+	WORD $0x4e39d4c6 // fadd v6.4s, v6.4s, v25.4s
+	WORD $0x4e31d4e7 // fadd v7.4s, v7.4s, v17.4s
+	WORD $0x4e24d442 // fadd v2.4s, v2.4s, v4.4s
+	WORD $0x4e2ed508 // fadd v8.4s, v8.4s, v14.4s
+	WORD $0x4e37d56b // fadd v11.4s, v11.4s, v23.4s
+	WORD $0x6e3fdda4 // fmul v4.4s, v13.4s, v31.4s
+	WORD $0x6e3fdf1f // fmul v31.4s, v24.4s, v31.4s
+	FMOVQ 80(R2), F14
+	FMOVQ 2016(R10), F17
+	WORD $0x6e31ddd5 // fmul v21.4s, v14.4s, v17.4s
+	FMOVQ 64(R2), F23
+	WORD $0x6e31def1 // fmul v17.4s, v23.4s, v17.4s
+	WORD $0x4e35d484 // fadd v4.4s, v4.4s, v21.4s
+	WORD $0x4e31d7ff // fadd v31.4s, v31.4s, v17.4s
+	FMOVQ 1920(R10), F17
+	WORD $0x6e31def7 // fmul v23.4s, v23.4s, v17.4s
 	FMOVQ 48(R2), F21
-	WORD $0x6e28dea8 // fmul v8.4s, v21.4s, v8.4s
-	WORD $0x4e31d442 // fadd v2.4s, v2.4s, v17.4s
-	WORD $0x4e28d79c // fadd v28.4s, v28.4s, v8.4s
-	FMOVQ 1920(R10), F8
-	WORD $0x6e28deb5 // fmul v21.4s, v21.4s, v8.4s
+	WORD $0x6e38deb8 // fmul v24.4s, v21.4s, v24.4s
+	WORD $0x4eb8d6f7 // fsub v23.4s, v23.4s, v24.4s
+	WORD $0x6e2ddeb5 // fmul v21.4s, v21.4s, v13.4s
+	WORD $0x6e31ddce // fmul v14.4s, v14.4s, v17.4s
+	WORD $0x4eaed6b5 // fsub v21.4s, v21.4s, v14.4s
+	WORD $0x4e37d484 // fadd v4.4s, v4.4s, v23.4s
+	WORD $0x4e35d7ff // fadd v31.4s, v31.4s, v21.4s
+	WORD $0x6ea0f88d // fneg v13.4s, v4.4s
+	WORD $0x6ea0fbee // fneg v14.4s, v31.4s
 	FMOVQ 32(R2), F17
-	WORD $0x6e38de38 // fmul v24.4s, v17.4s, v24.4s
-	WORD $0x4eb8d6b5 // fsub v21.4s, v21.4s, v24.4s
-	WORD $0x6e2dde31 // fmul v17.4s, v17.4s, v13.4s
-	WORD $0x6e28dc84 // fmul v4.4s, v4.4s, v8.4s
-	WORD $0x4ea4d631 // fsub v17.4s, v17.4s, v4.4s
-	WORD $0x4e35d442 // fadd v2.4s, v2.4s, v21.4s
-	WORD $0x4e31d79c // fadd v28.4s, v28.4s, v17.4s
-	WORD $0x6ea0f844 // fneg v4.4s, v2.4s
-	WORD $0x6ea0fb88 // fneg v8.4s, v28.4s
-	FMOVQ 16(R2), F13
-	WORD $0x6eed1c44 // bif v4.16b, v2.16b, v13.16b
-	WORD $0x6e7c1d0d // bsl v13.16b, v8.16b, v28.16b
-	WORD $0x6e24dc84 // fmul v4.4s, v4.4s, v4.4s
+	WORD $0x6ef11c8d // bif v13.16b, v4.16b, v17.16b
+	WORD $0x6e7f1dd1 // bsl v17.16b, v14.16b, v31.16b
 	WORD $0x6e2dddad // fmul v13.4s, v13.4s, v13.4s
-	WORD $0x4e2dd484 // fadd v4.4s, v4.4s, v13.4s
+	WORD $0x6e31de31 // fmul v17.4s, v17.4s, v17.4s
+	WORD $0x4e31d5ad // fadd v13.4s, v13.4s, v17.4s
+	WORD $0x6ea1f9ad // fsqrt v13.4s, v13.4s
+	WORD $0x6e2ddda4 // fmul v4.4s, v13.4s, v13.4s
+	FMOVQ 16(R2), F14
+	WORD $0x6e2eddd1 // fmul v17.4s, v14.4s, v14.4s
+	WORD $0x4e31d484 // fadd v4.4s, v4.4s, v17.4s
 	WORD $0x6ea1f884 // fsqrt v4.4s, v4.4s
-	WORD $0x6e24dc82 // fmul v2.4s, v4.4s, v4.4s
-	FMOVQ 0(R2), F8
-	WORD $0x6e28dd0d // fmul v13.4s, v8.4s, v8.4s
-	WORD $0x4e2dd442 // fadd v2.4s, v2.4s, v13.4s
-	WORD $0x6ea1f842 // fsqrt v2.4s, v2.4s
-	WORD $0x4e28d442 // fadd v2.4s, v2.4s, v8.4s
-	FMOVQ 16(R3), F8
-	WORD $0x6ea8e44d // fcmgt v13.4s, v2.4s, v8.4s
-	WORD $0x6ea8e451 // fcmgt v17.4s, v2.4s, v8.4s
-	WORD $0x6e681c51 // bsl v17.16b, v2.16b, v8.16b
-	WORD $0x6e31fc84 // fdiv v4.4s, v4.4s, v17.4s
-	WORD $0x6e761c8d // bsl v13.16b, v4.16b, v22.16b
-	WORD $0x6e2ddda2 // fmul v2.4s, v13.4s, v13.4s
-	FMOVQ 32(R3), F4
-	WORD $0x4e22d482 // fadd v2.4s, v4.4s, v2.4s
+	WORD $0x4e2ed484 // fadd v4.4s, v4.4s, v14.4s
+	FMOVQ 16(R3), F14
+	WORD $0x6eaee491 // fcmgt v17.4s, v4.4s, v14.4s
 	ADD $4960, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6ea1f842 // fsqrt v2.4s, v2.4s
-	WORD $0x4e22d482 // fadd v2.4s, v4.4s, v2.4s
-	WORD $0x6e22fdad // fdiv v13.4s, v13.4s, v2.4s
-	WORD $0x6e2ddda2 // fmul v2.4s, v13.4s, v13.4s
-	FMOVQ 80(R3), F17
-	WORD $0x6e22de31 // fmul v17.4s, v17.4s, v2.4s
-	FMOVQ 96(R3), F21
-	WORD $0x4eb1d6b5 // fsub v21.4s, v21.4s, v17.4s
-	WORD $0x6e22deb5 // fmul v21.4s, v21.4s, v2.4s
-	FMOVQ 112(R3), F17
-	WORD $0x4eb5d631 // fsub v17.4s, v17.4s, v21.4s
-	WORD $0x6e22de31 // fmul v17.4s, v17.4s, v2.4s
-	FMOVQ 128(R3), F21
-	WORD $0x4eb1d6b5 // fsub v21.4s, v21.4s, v17.4s
-	WORD $0x6e22deb5 // fmul v21.4s, v21.4s, v2.4s
-	FMOVQ 144(R3), F17
-	WORD $0x4eb5d631 // fsub v17.4s, v17.4s, v21.4s
-	WORD $0x6e22de31 // fmul v17.4s, v17.4s, v2.4s
-	FMOVQ 160(R3), F21
-	WORD $0x4eb1d6b5 // fsub v21.4s, v21.4s, v17.4s
-	WORD $0x6e22deb5 // fmul v21.4s, v21.4s, v2.4s
-	WORD $0x4eb5d495 // fsub v21.4s, v4.4s, v21.4s
-	WORD $0x6e35ddad // fmul v13.4s, v13.4s, v21.4s
-	FMOVQ 176(R3), F2
-	WORD $0x6e22ddad // fmul v13.4s, v13.4s, v2.4s
-	WORD $0x6e3adfe2 // fmul v2.4s, v31.4s, v26.4s
-	WORD $0x6e3bdfb1 // fmul v17.4s, v29.4s, v27.4s
-	WORD $0x4eb1d442 // fsub v2.4s, v2.4s, v17.4s
+	WORD $0x6eaee495 // fcmgt v21.4s, v4.4s, v14.4s
+	WORD $0x6e6e1c95 // bsl v21.16b, v4.16b, v14.16b
+	WORD $0x6e35fdad // fdiv v13.4s, v13.4s, v21.4s
+	WORD $0x6e761db1 // bsl v17.16b, v13.16b, v22.16b
+	WORD $0x6e31de24 // fmul v4.4s, v17.4s, v17.4s
+	FMOVQ 32(R3), F13
+	WORD $0x4e24d5a4 // fadd v4.4s, v13.4s, v4.4s
+	WORD $0x6ea1f884 // fsqrt v4.4s, v4.4s
+	WORD $0x4e24d5a4 // fadd v4.4s, v13.4s, v4.4s
+	WORD $0x6e24fe31 // fdiv v17.4s, v17.4s, v4.4s
+	WORD $0x6e31de24 // fmul v4.4s, v17.4s, v17.4s
+	FMOVQ 80(R3), F21
+	WORD $0x6e24deb5 // fmul v21.4s, v21.4s, v4.4s
+	FMOVQ 96(R3), F23
+	WORD $0x4eb5d6f7 // fsub v23.4s, v23.4s, v21.4s
+	WORD $0x6e24def7 // fmul v23.4s, v23.4s, v4.4s
+	FMOVQ 112(R3), F21
+	WORD $0x4eb7d6b5 // fsub v21.4s, v21.4s, v23.4s
+	WORD $0x6e24deb5 // fmul v21.4s, v21.4s, v4.4s
+	FMOVQ 128(R3), F23
+	WORD $0x4eb5d6f7 // fsub v23.4s, v23.4s, v21.4s
+	WORD $0x6e24def7 // fmul v23.4s, v23.4s, v4.4s
+	FMOVQ 144(R3), F21
+	WORD $0x4eb7d6b5 // fsub v21.4s, v21.4s, v23.4s
+	WORD $0x6e24deb5 // fmul v21.4s, v21.4s, v4.4s
+	FMOVQ 160(R3), F23
+	WORD $0x4eb5d6f7 // fsub v23.4s, v23.4s, v21.4s
+	WORD $0x6e24def7 // fmul v23.4s, v23.4s, v4.4s
+	WORD $0x4eb7d5b7 // fsub v23.4s, v13.4s, v23.4s
+	WORD $0x6e37de31 // fmul v17.4s, v17.4s, v23.4s
+	FMOVQ 176(R3), F4
+	WORD $0x6e24de31 // fmul v17.4s, v17.4s, v4.4s
+	WORD $0x6e3adde4 // fmul v4.4s, v15.4s, v26.4s
+	WORD $0x6e3bdfb5 // fmul v21.4s, v29.4s, v27.4s
+	WORD $0x4eb5d484 // fsub v4.4s, v4.4s, v21.4s
 	WORD $0x6e2cdfbd // fmul v29.4s, v29.4s, v12.4s
 	WORD $0x6e3add5a // fmul v26.4s, v10.4s, v26.4s
 	WORD $0x4ebad7bd // fsub v29.4s, v29.4s, v26.4s
 	WORD $0x6e3bdd4a // fmul v10.4s, v10.4s, v27.4s
-	WORD $0x6e2cdfff // fmul v31.4s, v31.4s, v12.4s
-	WORD $0x4ebfd54a // fsub v10.4s, v10.4s, v31.4s
-	WORD $0x6e22dc4c // fmul v12.4s, v2.4s, v2.4s
-	WORD $0x6e3ddfb1 // fmul v17.4s, v29.4s, v29.4s
-	WORD $0x6e2add55 // fmul v21.4s, v10.4s, v10.4s
-	WORD $0x4e31d58c // fadd v12.4s, v12.4s, v17.4s
-	WORD $0x4e35d58c // fadd v12.4s, v12.4s, v21.4s
-	WORD $0x6ea1f98c // fsqrt v12.4s, v12.4s
+	WORD $0x6e2cddef // fmul v15.4s, v15.4s, v12.4s
+	WORD $0x4eafd54a // fsub v10.4s, v10.4s, v15.4s
+	WORD $0x6e24dc8c // fmul v12.4s, v4.4s, v4.4s
 	ADD $5024, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6ea8e591 // fcmgt v17.4s, v12.4s, v8.4s
-	WORD $0x6ea8e595 // fcmgt v21.4s, v12.4s, v8.4s
-	WORD $0x6e681d95 // bsl v21.16b, v12.16b, v8.16b
-	WORD $0x6e35fc95 // fdiv v21.4s, v4.4s, v21.4s
-	WORD $0x6e761eb1 // bsl v17.16b, v21.16b, v22.16b
-	WORD $0x6e31dc42 // fmul v2.4s, v2.4s, v17.4s
-	WORD $0x6e31dfbd // fmul v29.4s, v29.4s, v17.4s
-	WORD $0x6e31dd4a // fmul v10.4s, v10.4s, v17.4s
-	WORD $0x6e22dc00 // fmul v0.4s, v0.4s, v2.4s
+	WORD $0x6e3ddfaf // fmul v15.4s, v29.4s, v29.4s
+	WORD $0x6e2add55 // fmul v21.4s, v10.4s, v10.4s
+	WORD $0x4e2fd58c // fadd v12.4s, v12.4s, v15.4s
+	WORD $0x4e35d58c // fadd v12.4s, v12.4s, v21.4s
+	WORD $0x6ea1f98c // fsqrt v12.4s, v12.4s
+	WORD $0x6eaee58f // fcmgt v15.4s, v12.4s, v14.4s
+	WORD $0x6eaee595 // fcmgt v21.4s, v12.4s, v14.4s
+	WORD $0x6e6e1d95 // bsl v21.16b, v12.16b, v14.16b
+	WORD $0x6e35fdb5 // fdiv v21.4s, v13.4s, v21.4s
+	WORD $0x6e761eaf // bsl v15.16b, v21.16b, v22.16b
+	WORD $0x6e2fdc84 // fmul v4.4s, v4.4s, v15.4s
+	WORD $0x6e2fdfbd // fmul v29.4s, v29.4s, v15.4s
+	WORD $0x6e2fdd4a // fmul v10.4s, v10.4s, v15.4s
+	WORD $0x6e24dc00 // fmul v0.4s, v0.4s, v4.4s
 	WORD $0x6e3ddc6c // fmul v12.4s, v3.4s, v29.4s
-	WORD $0x6e2adcb1 // fmul v17.4s, v5.4s, v10.4s
+	WORD $0x6e2adcaf // fmul v15.4s, v5.4s, v10.4s
 	WORD $0x4e2cd400 // fadd v0.4s, v0.4s, v12.4s
-	WORD $0x4e31d400 // fadd v0.4s, v0.4s, v17.4s
-	WORD $0x6e22dc63 // fmul v3.4s, v3.4s, v2.4s
+	WORD $0x4e2fd400 // fadd v0.4s, v0.4s, v15.4s
+	WORD $0x6e24dc63 // fmul v3.4s, v3.4s, v4.4s
 	WORD $0x6e3ddd29 // fmul v9.4s, v9.4s, v29.4s
 	WORD $0x6e2ade4c // fmul v12.4s, v18.4s, v10.4s
 	WORD $0x4e29d463 // fadd v3.4s, v3.4s, v9.4s
 	WORD $0x4e2cd463 // fadd v3.4s, v3.4s, v12.4s
-	WORD $0x6e22dca5 // fmul v5.4s, v5.4s, v2.4s
+	WORD $0x6e24dca5 // fmul v5.4s, v5.4s, v4.4s
 	WORD $0x6e3dde52 // fmul v18.4s, v18.4s, v29.4s
 	WORD $0x6e2adc21 // fmul v1.4s, v1.4s, v10.4s
 	WORD $0x4e32d4a5 // fadd v5.4s, v5.4s, v18.4s
 	WORD $0x4e21d4a5 // fadd v5.4s, v5.4s, v1.4s
-	WORD $0x6e22dc00 // fmul v0.4s, v0.4s, v2.4s
+	WORD $0x6e24dc00 // fmul v0.4s, v0.4s, v4.4s
 	WORD $0x6e3ddc63 // fmul v3.4s, v3.4s, v29.4s
 	WORD $0x6e2adca5 // fmul v5.4s, v5.4s, v10.4s
 	WORD $0x4e23d400 // fadd v0.4s, v0.4s, v3.4s
 	WORD $0x4e25d400 // fadd v0.4s, v0.4s, v5.4s
-	WORD $0x6ea8e401 // fcmgt v1.4s, v0.4s, v8.4s
-	WORD $0x6ea8e403 // fcmgt v3.4s, v0.4s, v8.4s
-	WORD $0x6e681c03 // bsl v3.16b, v0.16b, v8.16b
-	WORD $0x6e23fc83 // fdiv v3.4s, v4.4s, v3.4s
-	WORD $0x6e761c61 // bsl v1.16b, v3.16b, v22.16b
-	WORD $0x6e22de10 // fmul v16.4s, v16.4s, v2.4s
+	WORD $0x6eaee401 // fcmgt v1.4s, v0.4s, v14.4s
+	WORD $0x6eaee403 // fcmgt v3.4s, v0.4s, v14.4s
+	WORD $0x6e6e1c03 // bsl v3.16b, v0.16b, v14.16b
 	ADD $5088, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e3ddd6b // fmul v11.4s, v11.4s, v29.4s
+	WORD $0x6e23fda3 // fdiv v3.4s, v13.4s, v3.4s
+	WORD $0x6e761c61 // bsl v1.16b, v3.16b, v22.16b
+	WORD $0x6e24de10 // fmul v16.4s, v16.4s, v4.4s
+	WORD $0x6e3ddcc6 // fmul v6.4s, v6.4s, v29.4s
 	WORD $0x6e2adce7 // fmul v7.4s, v7.4s, v10.4s
-	WORD $0x4e2bd610 // fadd v16.4s, v16.4s, v11.4s
+	WORD $0x4e26d610 // fadd v16.4s, v16.4s, v6.4s
 	WORD $0x4e27d610 // fadd v16.4s, v16.4s, v7.4s
 	FMOVQ 2144(R10), F0
-	WORD $0x4eadd400 // fsub v0.4s, v0.4s, v13.4s
+	WORD $0x4eb1d400 // fsub v0.4s, v0.4s, v17.4s
 	WORD $0x6eb6e403 // fcmgt v3.4s, v0.4s, v22.4s
 	WORD $0x6e761c03 // bsl v3.16b, v0.16b, v22.16b
 	WORD $0x4e23d610 // fadd v16.4s, v16.4s, v3.4s
@@ -4750,255 +4829,255 @@ loop:
 	WORD $0x6e761c23 // bsl v3.16b, v1.16b, v22.16b
 	FMOVQ F3, 2848(R10) // joints.Free.SwingLimit
 	WORD $0x4ea0d460 // fsub v0.4s, v3.4s, v0.4s
-	WORD $0x6e20dc41 // fmul v1.4s, v2.4s, v0.4s
+	WORD $0x6e20dc81 // fmul v1.4s, v4.4s, v0.4s
 	WORD $0x6e20dfa5 // fmul v5.4s, v29.4s, v0.4s
 	WORD $0x6e20dd40 // fmul v0.4s, v10.4s, v0.4s
-	WORD $0x4e21d4c6 // fadd v6.4s, v6.4s, v1.4s
-	WORD $0x4e25d5ce // fadd v14.4s, v14.4s, v5.4s
-	WORD $0x4e20d5ef // fadd v15.4s, v15.4s, v0.4s
-	FMOVQ 640(R2), F0
-	WORD $0x6e26dc01 // fmul v1.4s, v0.4s, v6.4s
+	WORD $0x4e21d442 // fadd v2.4s, v2.4s, v1.4s
+	WORD $0x4e25d508 // fadd v8.4s, v8.4s, v5.4s
+	WORD $0x4e20d56b // fadd v11.4s, v11.4s, v0.4s
+	FMOVQ 704(R2), F0
+	WORD $0x6e22dc01 // fmul v1.4s, v0.4s, v2.4s
 	WORD $0x6ea0f821 // fneg v1.4s, v1.4s
-	FMOVQ 624(R2), F5
-	WORD $0x6e2edca7 // fmul v7.4s, v5.4s, v14.4s
+	FMOVQ 688(R2), F5
+	WORD $0x6e28dca6 // fmul v6.4s, v5.4s, v8.4s
+	WORD $0x4ea6d421 // fsub v1.4s, v1.4s, v6.4s
+	FMOVQ 480(R2), F6
+	WORD $0x6e2bdcc7 // fmul v7.4s, v6.4s, v11.4s
 	WORD $0x4ea7d421 // fsub v1.4s, v1.4s, v7.4s
-	FMOVQ 208(R2), F7
-	WORD $0x6e2fdce8 // fmul v8.4s, v7.4s, v15.4s
-	WORD $0x4ea8d421 // fsub v1.4s, v1.4s, v8.4s
-	FMOVQ 752(R2), F8
-	WORD $0x6e21dd09 // fmul v9.4s, v8.4s, v1.4s
+	FMOVQ 768(R2), F7
+	WORD $0x6e21dce9 // fmul v9.4s, v7.4s, v1.4s
 	WORD $0x6ea0f929 // fneg v9.4s, v9.4s
-	FMOVQ 192(R2), F11
-	WORD $0x6e26dd6c // fmul v12.4s, v11.4s, v6.4s
-	WORD $0x4eacd529 // fsub v9.4s, v9.4s, v12.4s
-	FMOVQ 128(R2), F12
-	WORD $0x6e2edd8d // fmul v13.4s, v12.4s, v14.4s
-	WORD $0x4eadd529 // fsub v9.4s, v9.4s, v13.4s
-	FMOVQ 160(R2), F13
-	WORD $0x6e2fddb0 // fmul v16.4s, v13.4s, v15.4s
-	WORD $0x4eb0d529 // fsub v9.4s, v9.4s, v16.4s
-	FMOVQ 736(R2), F16
-	WORD $0x6e29de11 // fmul v17.4s, v16.4s, v9.4s
+	FMOVQ 464(R2), F12
+	WORD $0x6e22dd8e // fmul v14.4s, v12.4s, v2.4s
+	WORD $0x4eaed529 // fsub v9.4s, v9.4s, v14.4s
+	FMOVQ 224(R2), F14
+	WORD $0x6e28ddcf // fmul v15.4s, v14.4s, v8.4s
+	WORD $0x4eafd529 // fsub v9.4s, v9.4s, v15.4s
 	ADD $5152, R10, R0
 	PRFM (R0), PLDL1KEEP
+	FMOVQ 176(R2), F15
+	WORD $0x6e2bddf0 // fmul v16.4s, v15.4s, v11.4s
+	WORD $0x4eb0d529 // fsub v9.4s, v9.4s, v16.4s
+	FMOVQ 752(R2), F16
+	WORD $0x6e29de11 // fmul v17.4s, v16.4s, v9.4s
 	WORD $0x6ea0fa31 // fneg v17.4s, v17.4s
-	FMOVQ 720(R2), F18
+	FMOVQ 112(R2), F18
 	WORD $0x6e21de55 // fmul v21.4s, v18.4s, v1.4s
 	WORD $0x4eb5d631 // fsub v17.4s, v17.4s, v21.4s
-	FMOVQ 400(R2), F21
-	WORD $0x6e26deb6 // fmul v22.4s, v21.4s, v6.4s
+	FMOVQ 432(R2), F21
+	WORD $0x6e22deb6 // fmul v22.4s, v21.4s, v2.4s
 	WORD $0x4eb6d631 // fsub v17.4s, v17.4s, v22.4s
-	FMOVQ 352(R2), F22
-	WORD $0x6e2eded7 // fmul v23.4s, v22.4s, v14.4s
+	FMOVQ 384(R2), F22
+	WORD $0x6e28ded7 // fmul v23.4s, v22.4s, v8.4s
 	WORD $0x4eb7d631 // fsub v17.4s, v17.4s, v23.4s
-	FMOVQ 304(R2), F23
-	WORD $0x6e2fdef8 // fmul v24.4s, v23.4s, v15.4s
+	FMOVQ 336(R2), F23
+	WORD $0x6e2bdef8 // fmul v24.4s, v23.4s, v11.4s
 	WORD $0x4eb8d631 // fsub v17.4s, v17.4s, v24.4s
-	FMOVQ 704(R2), F24
+	FMOVQ 144(R2), F24
 	WORD $0x4e38d631 // fadd v17.4s, v17.4s, v24.4s
-	WORD $0x6e31dc98 // fmul v24.4s, v4.4s, v17.4s
-	FMOVQ 224(R2), F25
+	WORD $0x6e31ddb8 // fmul v24.4s, v13.4s, v17.4s
+	FMOVQ 240(R2), F25
 	WORD $0x6e31df39 // fmul v25.4s, v25.4s, v17.4s
-	FMOVQ 608(R2), F26
+	FMOVQ 672(R2), F26
 	WORD $0x6e31df5a // fmul v26.4s, v26.4s, v17.4s
-	FMOVQ 240(R2), F27
+	FMOVQ 256(R2), F27
 	WORD $0x6e31df7c // fmul v28.4s, v27.4s, v17.4s
-	FMOVQ 688(R2), F30
+	FMOVQ 208(R2), F30
 	WORD $0x6e31dfd1 // fmul v17.4s, v30.4s, v17.4s
-	FMOVQ 112(R2), F31
+	FMOVQ 128(R2), F31
 	WORD $0x4e3fd529 // fadd v9.4s, v9.4s, v31.4s
-	WORD $0x6e29dc9f // fmul v31.4s, v4.4s, v9.4s
-	FMOVQ 144(R2), F30
+	WORD $0x6e29ddbf // fmul v31.4s, v13.4s, v9.4s
+	FMOVQ 160(R2), F30
 	WORD $0x6e29dfde // fmul v30.4s, v30.4s, v9.4s
-	FMOVQ 416(R2), F27
+	FMOVQ 448(R2), F27
 	WORD $0x6e29df7b // fmul v27.4s, v27.4s, v9.4s
-	FMOVQ 256(R2), F23
+	FMOVQ 272(R2), F23
 	WORD $0x6e29def6 // fmul v22.4s, v23.4s, v9.4s
-	FMOVQ 384(R2), F23
+	FMOVQ 416(R2), F23
 	WORD $0x6e29dee9 // fmul v9.4s, v23.4s, v9.4s
 	WORD $0x4e3bd75a // fadd v26.4s, v26.4s, v27.4s
 	WORD $0x4e29d631 // fadd v17.4s, v17.4s, v9.4s
-	FMOVQ 368(R2), F9
+	FMOVQ 400(R2), F9
 	WORD $0x4e29d421 // fadd v1.4s, v1.4s, v9.4s
-	WORD $0x6e21dc89 // fmul v9.4s, v4.4s, v1.4s
-	FMOVQ 336(R2), F27
+	WORD $0x6e21dda9 // fmul v9.4s, v13.4s, v1.4s
+	FMOVQ 368(R2), F27
 	WORD $0x6e21df7b // fmul v27.4s, v27.4s, v1.4s
-	FMOVQ 672(R2), F23
+	FMOVQ 736(R2), F23
 	WORD $0x6e21def7 // fmul v23.4s, v23.4s, v1.4s
-	FMOVQ 272(R2), F21
+	FMOVQ 288(R2), F21
 	WORD $0x6e21deb2 // fmul v18.4s, v21.4s, v1.4s
 	FMOVQ 96(R2), F21
 	WORD $0x6e21dea1 // fmul v1.4s, v21.4s, v1.4s
 	WORD $0x4e3bd7de // fadd v30.4s, v30.4s, v27.4s
+	ADD $5568, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x4e37d739 // fadd v25.4s, v25.4s, v23.4s
 	WORD $0x4e32d6d6 // fadd v22.4s, v22.4s, v18.4s
 	WORD $0x4e21d79c // fadd v28.4s, v28.4s, v1.4s
-	ADD $5568, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x6e26dc86 // fmul v6.4s, v4.4s, v6.4s
-	WORD $0x4e26d7de // fadd v30.4s, v30.4s, v6.4s
-	WORD $0x4e26d6d6 // fadd v22.4s, v22.4s, v6.4s
-	WORD $0x6e2edc8e // fmul v14.4s, v4.4s, v14.4s
-	WORD $0x4e2ed739 // fadd v25.4s, v25.4s, v14.4s
-	WORD $0x4e2ed79c // fadd v28.4s, v28.4s, v14.4s
-	WORD $0x6e2fdc8f // fmul v15.4s, v4.4s, v15.4s
-	WORD $0x4e2fd75a // fadd v26.4s, v26.4s, v15.4s
-	WORD $0x4e2fd631 // fadd v17.4s, v17.4s, v15.4s
+	WORD $0x6e22dda2 // fmul v2.4s, v13.4s, v2.4s
+	WORD $0x4e22d7de // fadd v30.4s, v30.4s, v2.4s
+	WORD $0x4e22d6d6 // fadd v22.4s, v22.4s, v2.4s
+	WORD $0x6e28dda8 // fmul v8.4s, v13.4s, v8.4s
+	WORD $0x4e28d739 // fadd v25.4s, v25.4s, v8.4s
+	WORD $0x4e28d79c // fadd v28.4s, v28.4s, v8.4s
+	WORD $0x6e2bddab // fmul v11.4s, v13.4s, v11.4s
+	WORD $0x4e2bd75a // fadd v26.4s, v26.4s, v11.4s
+	WORD $0x4e2bd631 // fadd v17.4s, v17.4s, v11.4s
 	FMOVQ 128(R10), F1
 	WORD $0x6e38dc21 // fmul v1.4s, v1.4s, v24.4s
-	FMOVQ 160(R10), F6
-	WORD $0x6e3fdcc6 // fmul v6.4s, v6.4s, v31.4s
-	FMOVQ 192(R10), F14
-	WORD $0x6e29ddce // fmul v14.4s, v14.4s, v9.4s
-	FMOVQ 528(R2), F15
-	WORD $0x4ea1d5ef // fsub v15.4s, v15.4s, v1.4s
-	FMOVQ 512(R2), F1
-	WORD $0x4ea6d421 // fsub v1.4s, v1.4s, v6.4s
-	FMOVQ 496(R2), F6
-	WORD $0x4eaed4c6 // fsub v6.4s, v6.4s, v14.4s
+	FMOVQ 160(R10), F2
+	WORD $0x6e3fdc42 // fmul v2.4s, v2.4s, v31.4s
+	FMOVQ 192(R10), F8
+	WORD $0x6e29dd08 // fmul v8.4s, v8.4s, v9.4s
+	FMOVQ 592(R2), F11
+	WORD $0x4ea1d56b // fsub v11.4s, v11.4s, v1.4s
+	FMOVQ 576(R2), F1
+	WORD $0x4ea2d421 // fsub v1.4s, v1.4s, v2.4s
+	FMOVQ 560(R2), F2
+	WORD $0x4ea8d442 // fsub v2.4s, v2.4s, v8.4s
 	// Scatter bytes 0 to 15 of joints.MotionA.
-	WORD $0x4ec139ee // zip1 v14.2d, v15.2d, v1.2d
-	WORD $0x4ec179ef // zip2 v15.2d, v15.2d, v1.2d
-	FMOVQ 480(R2), F1
-	WORD $0x4ec138d2 // zip1 v18.2d, v6.2d, v1.2d
-	WORD $0x4ec178c6 // zip2 v6.2d, v6.2d, v1.2d
-	WORD $0x4e9219c1 // uzp1 v1.4s, v14.4s, v18.4s
+	WORD $0x4ec13968 // zip1 v8.2d, v11.2d, v1.2d
+	WORD $0x4ec1796b // zip2 v11.2d, v11.2d, v1.2d
+	FMOVQ 544(R2), F1
+	WORD $0x4ec13852 // zip1 v18.2d, v2.2d, v1.2d
+	WORD $0x4ec17842 // zip2 v2.2d, v2.2d, v1.2d
+	WORD $0x4e921901 // uzp1 v1.4s, v8.4s, v18.4s
 	ADD R5, R10, R0
 	ADD $0, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
 	FMOVQ F1, 0(R6)
-	WORD $0x4e9259ce // uzp2 v14.4s, v14.4s, v18.4s
-	FMOVQ F14, 0(R7)
-	WORD $0x4e8619e1 // uzp1 v1.4s, v15.4s, v6.4s
+	WORD $0x4e925908 // uzp2 v8.4s, v8.4s, v18.4s
+	FMOVQ F8, 0(R7)
+	WORD $0x4e821961 // uzp1 v1.4s, v11.4s, v2.4s
 	FMOVQ F1, 0(R8)
-	WORD $0x4e8659ef // uzp2 v15.4s, v15.4s, v6.4s
-	FMOVQ F15, 0(R9)
+	WORD $0x4e82596b // uzp2 v11.4s, v11.4s, v2.4s
+	FMOVQ F11, 0(R9)
 	FMOVQ 224(R10), F1
 	WORD $0x6e3edc21 // fmul v1.4s, v1.4s, v30.4s
-	FMOVQ 384(R10), F6
-	WORD $0x6e39dcce // fmul v14.4s, v6.4s, v25.4s
-	FMOVQ 352(R10), F15
-	WORD $0x6e3addf2 // fmul v18.4s, v15.4s, v26.4s
-	WORD $0x4e2ed421 // fadd v1.4s, v1.4s, v14.4s
+	FMOVQ 384(R10), F2
+	WORD $0x6e39dc48 // fmul v8.4s, v2.4s, v25.4s
+	FMOVQ 352(R10), F11
+	WORD $0x6e3add72 // fmul v18.4s, v11.4s, v26.4s
+	WORD $0x4e28d421 // fadd v1.4s, v1.4s, v8.4s
 	WORD $0x4e32d421 // fadd v1.4s, v1.4s, v18.4s
-	WORD $0x6e3edcc6 // fmul v6.4s, v6.4s, v30.4s
-	FMOVQ 256(R10), F14
-	WORD $0x6e39ddce // fmul v14.4s, v14.4s, v25.4s
+	WORD $0x6e3edc42 // fmul v2.4s, v2.4s, v30.4s
+	FMOVQ 256(R10), F8
+	WORD $0x6e39dd08 // fmul v8.4s, v8.4s, v25.4s
 	FMOVQ 320(R10), F18
 	WORD $0x6e3ade57 // fmul v23.4s, v18.4s, v26.4s
-	WORD $0x4e2ed4c6 // fadd v6.4s, v6.4s, v14.4s
-	WORD $0x4e37d4c6 // fadd v6.4s, v6.4s, v23.4s
-	WORD $0x6e3eddef // fmul v15.4s, v15.4s, v30.4s
+	WORD $0x4e28d442 // fadd v2.4s, v2.4s, v8.4s
+	WORD $0x4e37d442 // fadd v2.4s, v2.4s, v23.4s
+	WORD $0x6e3edd6b // fmul v11.4s, v11.4s, v30.4s
 	WORD $0x6e39de52 // fmul v18.4s, v18.4s, v25.4s
-	FMOVQ 288(R10), F14
-	WORD $0x6e3addce // fmul v14.4s, v14.4s, v26.4s
-	WORD $0x4e32d5ef // fadd v15.4s, v15.4s, v18.4s
-	WORD $0x4e2ed5ef // fadd v15.4s, v15.4s, v14.4s
-	FMOVQ 592(R2), F14
-	WORD $0x4ea1d5ce // fsub v14.4s, v14.4s, v1.4s
+	FMOVQ 288(R10), F8
+	WORD $0x6e3add08 // fmul v8.4s, v8.4s, v26.4s
+	WORD $0x4e32d56b // fadd v11.4s, v11.4s, v18.4s
 	ADD $5632, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ 560(R2), F1
-	WORD $0x4ea6d421 // fsub v1.4s, v1.4s, v6.4s
-	FMOVQ 576(R2), F6
-	WORD $0x4eafd4c6 // fsub v6.4s, v6.4s, v15.4s
+	WORD $0x4e28d56b // fadd v11.4s, v11.4s, v8.4s
+	FMOVQ 656(R2), F8
+	WORD $0x4ea1d508 // fsub v8.4s, v8.4s, v1.4s
+	FMOVQ 624(R2), F1
+	WORD $0x4ea2d421 // fsub v1.4s, v1.4s, v2.4s
+	FMOVQ 640(R2), F2
+	WORD $0x4eabd442 // fsub v2.4s, v2.4s, v11.4s
 	// Scatter bytes 16 to 31 of joints.MotionA.
-	WORD $0x4ec139cf // zip1 v15.2d, v14.2d, v1.2d
-	WORD $0x4ec179ce // zip2 v14.2d, v14.2d, v1.2d
-	FMOVQ 544(R2), F1
-	WORD $0x4ec138d2 // zip1 v18.2d, v6.2d, v1.2d
-	WORD $0x4ec178c6 // zip2 v6.2d, v6.2d, v1.2d
-	WORD $0x4e9219e1 // uzp1 v1.4s, v15.4s, v18.4s
+	WORD $0x4ec1390b // zip1 v11.2d, v8.2d, v1.2d
+	WORD $0x4ec17908 // zip2 v8.2d, v8.2d, v1.2d
+	FMOVQ 608(R2), F1
+	WORD $0x4ec13852 // zip1 v18.2d, v2.2d, v1.2d
+	WORD $0x4ec17842 // zip2 v2.2d, v2.2d, v1.2d
+	WORD $0x4e921961 // uzp1 v1.4s, v11.4s, v18.4s
 	FMOVQ F1, 16(R6)
-	WORD $0x4e9259ef // uzp2 v15.4s, v15.4s, v18.4s
-	FMOVQ F15, 16(R7)
-	WORD $0x4e8619c1 // uzp1 v1.4s, v14.4s, v6.4s
+	WORD $0x4e92596b // uzp2 v11.4s, v11.4s, v18.4s
+	FMOVQ F11, 16(R7)
+	WORD $0x4e821901 // uzp1 v1.4s, v8.4s, v2.4s
 	FMOVQ F1, 16(R8)
-	WORD $0x4e8659ce // uzp2 v14.4s, v14.4s, v6.4s
-	FMOVQ F14, 16(R9)
+	WORD $0x4e825908 // uzp2 v8.4s, v8.4s, v2.4s
+	FMOVQ F8, 16(R9)
 	FMOVQ 416(R10), F1
 	WORD $0x6e38dc21 // fmul v1.4s, v1.4s, v24.4s
-	FMOVQ 448(R10), F6
-	WORD $0x6e3fdcc6 // fmul v6.4s, v6.4s, v31.4s
-	FMOVQ 480(R10), F14
-	WORD $0x6e29ddce // fmul v14.4s, v14.4s, v9.4s
-	FMOVQ 432(R2), F15
-	WORD $0x4e21d5ef // fadd v15.4s, v15.4s, v1.4s
-	FMOVQ 448(R2), F1
-	WORD $0x4e26d421 // fadd v1.4s, v1.4s, v6.4s
-	FMOVQ 464(R2), F6
-	WORD $0x4e2ed4c6 // fadd v6.4s, v6.4s, v14.4s
+	FMOVQ 448(R10), F2
+	WORD $0x6e3fdc42 // fmul v2.4s, v2.4s, v31.4s
+	FMOVQ 480(R10), F8
+	WORD $0x6e29dd08 // fmul v8.4s, v8.4s, v9.4s
+	FMOVQ 496(R2), F11
+	WORD $0x4e21d56b // fadd v11.4s, v11.4s, v1.4s
+	FMOVQ 512(R2), F1
+	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
+	FMOVQ 528(R2), F2
+	WORD $0x4e28d442 // fadd v2.4s, v2.4s, v8.4s
 	// Scatter bytes 0 to 15 of joints.MotionB.
-	WORD $0x4ec139ee // zip1 v14.2d, v15.2d, v1.2d
-	WORD $0x4ec179ef // zip2 v15.2d, v15.2d, v1.2d
-	FMOVQ 176(R2), F1
-	WORD $0x4ec138d2 // zip1 v18.2d, v6.2d, v1.2d
-	WORD $0x4ec178c6 // zip2 v6.2d, v6.2d, v1.2d
-	WORD $0x4e9219c1 // uzp1 v1.4s, v14.4s, v18.4s
+	WORD $0x4ec13968 // zip1 v8.2d, v11.2d, v1.2d
+	WORD $0x4ec1796b // zip2 v11.2d, v11.2d, v1.2d
+	FMOVQ 192(R2), F1
+	WORD $0x4ec13852 // zip1 v18.2d, v2.2d, v1.2d
+	WORD $0x4ec17842 // zip2 v2.2d, v2.2d, v1.2d
+	WORD $0x4e921901 // uzp1 v1.4s, v8.4s, v18.4s
 	ADD R5, R10, R0
 	ADD $64, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
 	FMOVQ F1, 0(R6)
-	WORD $0x4e9259ce // uzp2 v14.4s, v14.4s, v18.4s
-	FMOVQ F14, 0(R7)
-	WORD $0x4e8619e1 // uzp1 v1.4s, v15.4s, v6.4s
+	WORD $0x4e925908 // uzp2 v8.4s, v8.4s, v18.4s
+	FMOVQ F8, 0(R7)
+	WORD $0x4e821961 // uzp1 v1.4s, v11.4s, v2.4s
 	FMOVQ F1, 0(R8)
-	WORD $0x4e8659ef // uzp2 v15.4s, v15.4s, v6.4s
-	FMOVQ F15, 0(R9)
+	WORD $0x4e82596b // uzp2 v11.4s, v11.4s, v2.4s
+	FMOVQ F11, 0(R9)
 	FMOVQ 512(R10), F1
 	WORD $0x6e36dc21 // fmul v1.4s, v1.4s, v22.4s
-	FMOVQ 672(R10), F6
-	WORD $0x6e3cdcce // fmul v14.4s, v6.4s, v28.4s
-	FMOVQ 640(R10), F15
-	WORD $0x6e31ddf2 // fmul v18.4s, v15.4s, v17.4s
-	WORD $0x4e2ed421 // fadd v1.4s, v1.4s, v14.4s
+	FMOVQ 672(R10), F2
+	WORD $0x6e3cdc48 // fmul v8.4s, v2.4s, v28.4s
+	FMOVQ 640(R10), F11
+	WORD $0x6e31dd72 // fmul v18.4s, v11.4s, v17.4s
+	WORD $0x4e28d421 // fadd v1.4s, v1.4s, v8.4s
 	WORD $0x4e32d421 // fadd v1.4s, v1.4s, v18.4s
-	WORD $0x6e36dcc6 // fmul v6.4s, v6.4s, v22.4s
-	FMOVQ 544(R10), F14
-	WORD $0x6e3cddce // fmul v14.4s, v14.4s, v28.4s
+	WORD $0x6e36dc42 // fmul v2.4s, v2.4s, v22.4s
+	FMOVQ 544(R10), F8
+	WORD $0x6e3cdd08 // fmul v8.4s, v8.4s, v28.4s
 	FMOVQ 608(R10), F18
 	WORD $0x6e31de57 // fmul v23.4s, v18.4s, v17.4s
-	WORD $0x4e2ed4c6 // fadd v6.4s, v6.4s, v14.4s
-	WORD $0x4e37d4c6 // fadd v6.4s, v6.4s, v23.4s
-	WORD $0x6e36ddef // fmul v15.4s, v15.4s, v22.4s
+	WORD $0x4e28d442 // fadd v2.4s, v2.4s, v8.4s
+	WORD $0x4e37d442 // fadd v2.4s, v2.4s, v23.4s
+	WORD $0x6e36dd6b // fmul v11.4s, v11.4s, v22.4s
 	WORD $0x6e3cde52 // fmul v18.4s, v18.4s, v28.4s
-	FMOVQ 576(R10), F14
-	WORD $0x6e31ddce // fmul v14.4s, v14.4s, v17.4s
-	WORD $0x4e32d5ef // fadd v15.4s, v15.4s, v18.4s
-	WORD $0x4e2ed5ef // fadd v15.4s, v15.4s, v14.4s
-	FMOVQ 320(R2), F14
-	WORD $0x4e21d5ce // fadd v14.4s, v14.4s, v1.4s
-	FMOVQ 80(R2), F1
-	WORD $0x4e26d421 // fadd v1.4s, v1.4s, v6.4s
-	FMOVQ 288(R2), F6
-	WORD $0x4e2fd4c6 // fadd v6.4s, v6.4s, v15.4s
+	FMOVQ 576(R10), F8
+	WORD $0x6e31dd08 // fmul v8.4s, v8.4s, v17.4s
+	WORD $0x4e32d56b // fadd v11.4s, v11.4s, v18.4s
+	WORD $0x4e28d56b // fadd v11.4s, v11.4s, v8.4s
+	FMOVQ 352(R2), F8
+	WORD $0x4e21d508 // fadd v8.4s, v8.4s, v1.4s
+	FMOVQ 304(R2), F1
+	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
+	FMOVQ 320(R2), F2
+	WORD $0x4e2bd442 // fadd v2.4s, v2.4s, v11.4s
 	// Scatter bytes 16 to 31 of joints.MotionB.
-	WORD $0x4ec139cf // zip1 v15.2d, v14.2d, v1.2d
-	WORD $0x4ec179ce // zip2 v14.2d, v14.2d, v1.2d
-	FMOVQ 656(R2), F1
-	WORD $0x4ec138d2 // zip1 v18.2d, v6.2d, v1.2d
-	WORD $0x4ec178c6 // zip2 v6.2d, v6.2d, v1.2d
-	WORD $0x4e9219e1 // uzp1 v1.4s, v15.4s, v18.4s
+	WORD $0x4ec1390b // zip1 v11.2d, v8.2d, v1.2d
+	WORD $0x4ec17908 // zip2 v8.2d, v8.2d, v1.2d
+	FMOVQ 720(R2), F1
+	WORD $0x4ec13852 // zip1 v18.2d, v2.2d, v1.2d
+	WORD $0x4ec17842 // zip2 v2.2d, v2.2d, v1.2d
+	WORD $0x4e921961 // uzp1 v1.4s, v11.4s, v18.4s
 	FMOVQ F1, 16(R6)
-	WORD $0x4e9259ef // uzp2 v15.4s, v15.4s, v18.4s
-	FMOVQ F15, 16(R7)
-	WORD $0x4e8619c1 // uzp1 v1.4s, v14.4s, v6.4s
+	WORD $0x4e92596b // uzp2 v11.4s, v11.4s, v18.4s
+	FMOVQ F11, 16(R7)
+	WORD $0x4e821901 // uzp1 v1.4s, v8.4s, v2.4s
 	FMOVQ F1, 16(R8)
-	WORD $0x4e8659ce // uzp2 v14.4s, v14.4s, v6.4s
-	FMOVQ F14, 16(R9)
+	WORD $0x4e825908 // uzp2 v8.4s, v8.4s, v2.4s
+	FMOVQ F8, 16(R9)
 	FMOVQ 1088(R10), F1
 	WORD $0x4e38d421 // fadd v1.4s, v1.4s, v24.4s
 	FMOVQ F1, 1088(R10) // joints.Applied.Force.X
-	FMOVQ 1120(R10), F6
-	WORD $0x4e3fd4c6 // fadd v6.4s, v6.4s, v31.4s
-	FMOVQ F6, 1120(R10) // joints.Applied.Force.Y
 	ADD $5696, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ 1152(R10), F14
-	WORD $0x4e29d5ce // fadd v14.4s, v14.4s, v9.4s
-	FMOVQ F14, 1152(R10) // joints.Applied.Force.Z
+	FMOVQ 1120(R10), F2
+	WORD $0x4e3fd442 // fadd v2.4s, v2.4s, v31.4s
+	FMOVQ F2, 1120(R10) // joints.Applied.Force.Y
+	FMOVQ 1152(R10), F8
+	WORD $0x4e29d508 // fadd v8.4s, v8.4s, v9.4s
+	FMOVQ F8, 1152(R10) // joints.Applied.Force.Z
 	FMOVQ 1184(R10), F9
 	WORD $0x4e3ed529 // fadd v9.4s, v9.4s, v30.4s
 	FMOVQ F9, 1184(R10) // joints.Applied.TorqueA.X
@@ -5021,118 +5100,118 @@ loop:
 	WORD $0x4e21d529 // fadd v9.4s, v9.4s, v1.4s
 	FMOVQ F9, 1376(R10) // joints.Force.X
 	FMOVQ 1408(R10), F1
-	WORD $0x4e26d421 // fadd v1.4s, v1.4s, v6.4s
+	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
 	FMOVQ F1, 1408(R10) // joints.Force.Y
 	FMOVQ 1440(R10), F1
-	WORD $0x4e2ed421 // fadd v1.4s, v1.4s, v14.4s
+	WORD $0x4e28d421 // fadd v1.4s, v1.4s, v8.4s
 	FMOVQ F1, 1440(R10) // joints.Force.Z
 	FMOVQ 2592(R10), F1
-	FMOVQ 2720(R10), F6
-	WORD $0x4e26d421 // fadd v1.4s, v1.4s, v6.4s
-	FMOVQ 2624(R10), F6
-	FMOVQ 2752(R10), F9
-	WORD $0x4e29d4c6 // fadd v6.4s, v6.4s, v9.4s
-	FMOVQ 2656(R10), F9
-	FMOVQ 2784(R10), F14
-	WORD $0x4e2ed529 // fadd v9.4s, v9.4s, v14.4s
-	FMOVQ 2816(R10), F14
-	WORD $0x6e2ede73 // fmul v19.4s, v19.4s, v14.4s
-	WORD $0x6e2ede94 // fmul v20.4s, v20.4s, v14.4s
-	FMOVQ 768(R2), F15
-	WORD $0x6e2eddef // fmul v15.4s, v15.4s, v14.4s
+	FMOVQ 2720(R10), F2
+	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
+	FMOVQ 2624(R10), F2
+	FMOVQ 2752(R10), F8
+	WORD $0x4e28d442 // fadd v2.4s, v2.4s, v8.4s
+	FMOVQ 2656(R10), F8
+	FMOVQ 2784(R10), F9
+	WORD $0x4e29d508 // fadd v8.4s, v8.4s, v9.4s
+	FMOVQ 2816(R10), F9
+	WORD $0x6e29de73 // fmul v19.4s, v19.4s, v9.4s
+	WORD $0x6e29de94 // fmul v20.4s, v20.4s, v9.4s
+	FMOVQ 784(R2), F11
+	WORD $0x6e29dd6b // fmul v11.4s, v11.4s, v9.4s
 	WORD $0x4e33d421 // fadd v1.4s, v1.4s, v19.4s
-	WORD $0x4e34d4c6 // fadd v6.4s, v6.4s, v20.4s
-	WORD $0x4e2fd529 // fadd v9.4s, v9.4s, v15.4s
-	WORD $0x6e23dc42 // fmul v2.4s, v2.4s, v3.4s
+	WORD $0x4e34d442 // fadd v2.4s, v2.4s, v20.4s
+	WORD $0x4e2bd508 // fadd v8.4s, v8.4s, v11.4s
+	WORD $0x6e23dc84 // fmul v4.4s, v4.4s, v3.4s
 	WORD $0x6e23dfbd // fmul v29.4s, v29.4s, v3.4s
-	WORD $0x6e23dd4a // fmul v10.4s, v10.4s, v3.4s
 	ADD $5760, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
-	WORD $0x4e3dd4c6 // fadd v6.4s, v6.4s, v29.4s
-	WORD $0x4e2ad529 // fadd v9.4s, v9.4s, v10.4s
+	WORD $0x6e23dd4a // fmul v10.4s, v10.4s, v3.4s
+	WORD $0x4e24d421 // fadd v1.4s, v1.4s, v4.4s
+	WORD $0x4e3dd442 // fadd v2.4s, v2.4s, v29.4s
+	WORD $0x4e2ad508 // fadd v8.4s, v8.4s, v10.4s
 	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
 	WORD $0x6ea0f800 // fneg v0.4s, v0.4s
-	WORD $0x6e26dca5 // fmul v5.4s, v5.4s, v6.4s
+	WORD $0x6e22dca5 // fmul v5.4s, v5.4s, v2.4s
 	WORD $0x4ea5d400 // fsub v0.4s, v0.4s, v5.4s
-	WORD $0x6e29dce7 // fmul v7.4s, v7.4s, v9.4s
-	WORD $0x4ea7d400 // fsub v0.4s, v0.4s, v7.4s
-	WORD $0x6e20dd08 // fmul v8.4s, v8.4s, v0.4s
-	WORD $0x6ea0f908 // fneg v8.4s, v8.4s
-	WORD $0x6e21dd6b // fmul v11.4s, v11.4s, v1.4s
-	WORD $0x4eabd508 // fsub v8.4s, v8.4s, v11.4s
-	WORD $0x6e26dd8c // fmul v12.4s, v12.4s, v6.4s
-	WORD $0x4eacd508 // fsub v8.4s, v8.4s, v12.4s
-	WORD $0x6e29ddad // fmul v13.4s, v13.4s, v9.4s
-	WORD $0x4eadd508 // fsub v8.4s, v8.4s, v13.4s
-	WORD $0x6e28de10 // fmul v16.4s, v16.4s, v8.4s
+	WORD $0x6e28dcc6 // fmul v6.4s, v6.4s, v8.4s
+	WORD $0x4ea6d400 // fsub v0.4s, v0.4s, v6.4s
+	WORD $0x6e20dce7 // fmul v7.4s, v7.4s, v0.4s
+	WORD $0x6ea0f8e7 // fneg v7.4s, v7.4s
+	WORD $0x6e21dd8c // fmul v12.4s, v12.4s, v1.4s
+	WORD $0x4eacd4e7 // fsub v7.4s, v7.4s, v12.4s
+	WORD $0x6e22ddce // fmul v14.4s, v14.4s, v2.4s
+	WORD $0x4eaed4e7 // fsub v7.4s, v7.4s, v14.4s
+	WORD $0x6e28ddef // fmul v15.4s, v15.4s, v8.4s
+	WORD $0x4eafd4e7 // fsub v7.4s, v7.4s, v15.4s
+	WORD $0x6e27de10 // fmul v16.4s, v16.4s, v7.4s
 	WORD $0x6ea0fa10 // fneg v16.4s, v16.4s
-	FMOVQ 720(R2), F2
-	WORD $0x6e20dc42 // fmul v2.4s, v2.4s, v0.4s
-	WORD $0x4ea2d610 // fsub v16.4s, v16.4s, v2.4s
-	FMOVQ 400(R2), F2
-	WORD $0x6e21dc42 // fmul v2.4s, v2.4s, v1.4s
-	WORD $0x4ea2d610 // fsub v16.4s, v16.4s, v2.4s
-	FMOVQ 352(R2), F2
-	WORD $0x6e26dc42 // fmul v2.4s, v2.4s, v6.4s
-	WORD $0x4ea2d610 // fsub v16.4s, v16.4s, v2.4s
-	FMOVQ 304(R2), F2
-	WORD $0x6e29dc42 // fmul v2.4s, v2.4s, v9.4s
-	WORD $0x4ea2d610 // fsub v16.4s, v16.4s, v2.4s
-	FMOVQ 1568(R10), F2
-	WORD $0x4e22d610 // fadd v16.4s, v16.4s, v2.4s
-	FMOVQ 240(R2), F2
-	WORD $0x6e30dc42 // fmul v2.4s, v2.4s, v16.4s
-	FMOVQ 688(R2), F3
+	FMOVQ 112(R2), F3
+	WORD $0x6e20dc63 // fmul v3.4s, v3.4s, v0.4s
+	WORD $0x4ea3d610 // fsub v16.4s, v16.4s, v3.4s
+	FMOVQ 432(R2), F3
+	WORD $0x6e21dc63 // fmul v3.4s, v3.4s, v1.4s
+	WORD $0x4ea3d610 // fsub v16.4s, v16.4s, v3.4s
+	FMOVQ 384(R2), F3
+	WORD $0x6e22dc63 // fmul v3.4s, v3.4s, v2.4s
+	WORD $0x4ea3d610 // fsub v16.4s, v16.4s, v3.4s
+	FMOVQ 336(R2), F3
+	WORD $0x6e28dc63 // fmul v3.4s, v3.4s, v8.4s
+	WORD $0x4ea3d610 // fsub v16.4s, v16.4s, v3.4s
+	FMOVQ 1568(R10), F3
+	WORD $0x4e23d610 // fadd v16.4s, v16.4s, v3.4s
+	FMOVQ 256(R2), F3
 	WORD $0x6e30dc63 // fmul v3.4s, v3.4s, v16.4s
+	FMOVQ 208(R2), F4
+	WORD $0x6e30dc84 // fmul v4.4s, v4.4s, v16.4s
 	FMOVQ 1600(R10), F5
-	WORD $0x4e25d508 // fadd v8.4s, v8.4s, v5.4s
-	FMOVQ 256(R2), F5
-	WORD $0x6e28dca5 // fmul v5.4s, v5.4s, v8.4s
-	FMOVQ 384(R2), F7
-	WORD $0x6e28dce7 // fmul v7.4s, v7.4s, v8.4s
+	WORD $0x4e25d4e7 // fadd v7.4s, v7.4s, v5.4s
+	FMOVQ 272(R2), F5
+	WORD $0x6e27dca5 // fmul v5.4s, v5.4s, v7.4s
 	ADD $5824, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e27d463 // fadd v3.4s, v3.4s, v7.4s
-	FMOVQ 1632(R10), F7
-	WORD $0x4e27d400 // fadd v0.4s, v0.4s, v7.4s
-	FMOVQ 272(R2), F7
-	WORD $0x6e20dce7 // fmul v7.4s, v7.4s, v0.4s
+	FMOVQ 416(R2), F6
+	WORD $0x6e27dcc6 // fmul v6.4s, v6.4s, v7.4s
+	WORD $0x4e26d484 // fadd v4.4s, v4.4s, v6.4s
+	FMOVQ 1632(R10), F6
+	WORD $0x4e26d400 // fadd v0.4s, v0.4s, v6.4s
+	FMOVQ 288(R2), F6
+	WORD $0x6e20dcc6 // fmul v6.4s, v6.4s, v0.4s
 	WORD $0x6e20deb5 // fmul v21.4s, v21.4s, v0.4s
-	WORD $0x4e27d4a5 // fadd v5.4s, v5.4s, v7.4s
-	WORD $0x4e35d442 // fadd v2.4s, v2.4s, v21.4s
-	WORD $0x6e21dc81 // fmul v1.4s, v4.4s, v1.4s
+	WORD $0x4e26d4a5 // fadd v5.4s, v5.4s, v6.4s
+	WORD $0x4e35d463 // fadd v3.4s, v3.4s, v21.4s
+	WORD $0x6e21dda1 // fmul v1.4s, v13.4s, v1.4s
 	WORD $0x4e21d4a5 // fadd v5.4s, v5.4s, v1.4s
-	WORD $0x6e26dc86 // fmul v6.4s, v4.4s, v6.4s
-	WORD $0x4e26d442 // fadd v2.4s, v2.4s, v6.4s
-	WORD $0x6e29dc89 // fmul v9.4s, v4.4s, v9.4s
-	WORD $0x4e29d463 // fadd v3.4s, v3.4s, v9.4s
-	WORD $0x6e30dc90 // fmul v16.4s, v4.4s, v16.4s
-	WORD $0x6e28dc88 // fmul v8.4s, v4.4s, v8.4s
-	WORD $0x6e20dc84 // fmul v4.4s, v4.4s, v0.4s
+	WORD $0x6e22dda2 // fmul v2.4s, v13.4s, v2.4s
+	WORD $0x4e22d463 // fadd v3.4s, v3.4s, v2.4s
+	WORD $0x6e28dda8 // fmul v8.4s, v13.4s, v8.4s
+	WORD $0x4e28d484 // fadd v4.4s, v4.4s, v8.4s
+	WORD $0x6e30ddb0 // fmul v16.4s, v13.4s, v16.4s
+	WORD $0x6e27dda7 // fmul v7.4s, v13.4s, v7.4s
+	WORD $0x6e20ddad // fmul v13.4s, v13.4s, v0.4s
 	FMOVQ 832(R10), F0
-	WORD $0x6e24dc01 // fmul v1.4s, v0.4s, v4.4s
-	FMOVQ 864(R10), F6
-	WORD $0x6e28dcc7 // fmul v7.4s, v6.4s, v8.4s
-	WORD $0x4ea7d421 // fsub v1.4s, v1.4s, v7.4s
-	WORD $0x6e30dcc6 // fmul v6.4s, v6.4s, v16.4s
-	FMOVQ 800(R10), F7
-	WORD $0x6e24dce4 // fmul v4.4s, v7.4s, v4.4s
-	WORD $0x4ea4d4c6 // fsub v6.4s, v6.4s, v4.4s
-	WORD $0x6e28dce7 // fmul v7.4s, v7.4s, v8.4s
+	WORD $0x6e2ddc01 // fmul v1.4s, v0.4s, v13.4s
+	FMOVQ 864(R10), F2
+	WORD $0x6e27dc46 // fmul v6.4s, v2.4s, v7.4s
+	WORD $0x4ea6d421 // fsub v1.4s, v1.4s, v6.4s
+	WORD $0x6e30dc42 // fmul v2.4s, v2.4s, v16.4s
+	FMOVQ 800(R10), F6
+	WORD $0x6e2ddccd // fmul v13.4s, v6.4s, v13.4s
+	WORD $0x4eadd442 // fsub v2.4s, v2.4s, v13.4s
+	WORD $0x6e27dcc6 // fmul v6.4s, v6.4s, v7.4s
 	WORD $0x6e30dc00 // fmul v0.4s, v0.4s, v16.4s
-	WORD $0x4ea0d4e7 // fsub v7.4s, v7.4s, v0.4s
+	WORD $0x4ea0d4c6 // fsub v6.4s, v6.4s, v0.4s
 	WORD $0x4ea1d4a5 // fsub v5.4s, v5.4s, v1.4s
-	WORD $0x4ea6d442 // fsub v2.4s, v2.4s, v6.4s
-	WORD $0x4ea7d463 // fsub v3.4s, v3.4s, v7.4s
+	WORD $0x4ea2d463 // fsub v3.4s, v3.4s, v2.4s
+	WORD $0x4ea6d484 // fsub v4.4s, v4.4s, v6.4s
 	FMOVQ 1472(R10), F0
 	WORD $0x4e25d400 // fadd v0.4s, v0.4s, v5.4s
 	FMOVQ F0, 1472(R10) // joints.Torque.X
 	FMOVQ 1504(R10), F0
-	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
+	WORD $0x4e23d400 // fadd v0.4s, v0.4s, v3.4s
 	FMOVQ F0, 1504(R10) // joints.Torque.Y
 	FMOVQ 1536(R10), F0
-	WORD $0x4e23d400 // fadd v0.4s, v0.4s, v3.4s
+	WORD $0x4e24d400 // fadd v0.4s, v0.4s, v4.4s
 	FMOVQ F0, 1536(R10) // joints.Torque.Z
 
 	ADD $16, R10
@@ -5157,7 +5236,7 @@ TEXT ·finishBallJointsNEON(SB), 0, $32-56
 	MOVD tuning+48(FP), R0
 	FMOVS 100(R0), F0 // tuning.Negligible
 	VDUP V0.S[0], V0.S4
-	FMOVQ 336(R3), F1
+	FMOVQ 352(R3), F1
 	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
 	FMOVQ F0, 0(R2)
 
@@ -5365,7 +5444,7 @@ loop:
 	WORD $0x4e825821 // uzp2 v1.4s, v1.4s, v2.4s
 	WORD $0x6ea1e463 // fcmgt v3.4s, v3.4s, v1.4s
 	WORD $0x4ea31c00 // orr v0.16b, v0.16b, v3.16b
-	FMOVQ 352(R3), F1
+	FMOVQ 368(R3), F1
 	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
 	VADDV V0.S4, V0
 	VMOV V0.S[0], R1
@@ -5421,16 +5500,18 @@ DATA constants<>+240(SB)/8, $0x360637bd360637bd
 DATA constants<>+248(SB)/8, $0x360637bd360637bd
 DATA constants<>+256(SB)/8, $0x3dcccccd3dcccccd
 DATA constants<>+264(SB)/8, $0x3dcccccd3dcccccd
-DATA constants<>+272(SB)/8, $0x3727c5ac3727c5ac
-DATA constants<>+280(SB)/8, $0x3727c5ac3727c5ac
-DATA constants<>+288(SB)/8, $0x3b8888893b888889
-DATA constants<>+296(SB)/8, $0x3b8888893b888889
-DATA constants<>+304(SB)/8, $0x3d2aaaab3d2aaaab
-DATA constants<>+312(SB)/8, $0x3d2aaaab3d2aaaab
-DATA constants<>+320(SB)/8, $0x4000000040000000
-DATA constants<>+328(SB)/8, $0x4000000040000000
-DATA constants<>+336(SB)/8, $0x358637bd358637bd
-DATA constants<>+344(SB)/8, $0x358637bd358637bd
-DATA constants<>+352(SB)/8, $0x0000002000000010
-DATA constants<>+360(SB)/8, $0x0000008000000040
-GLOBL constants<>(SB), RODATA|NOPTR, $368
+DATA constants<>+272(SB)/8, $0x42c8000042c80000
+DATA constants<>+280(SB)/8, $0x42c8000042c80000
+DATA constants<>+288(SB)/8, $0x3727c5ac3727c5ac
+DATA constants<>+296(SB)/8, $0x3727c5ac3727c5ac
+DATA constants<>+304(SB)/8, $0x3b8888893b888889
+DATA constants<>+312(SB)/8, $0x3b8888893b888889
+DATA constants<>+320(SB)/8, $0x3d2aaaab3d2aaaab
+DATA constants<>+328(SB)/8, $0x3d2aaaab3d2aaaab
+DATA constants<>+336(SB)/8, $0x4000000040000000
+DATA constants<>+344(SB)/8, $0x4000000040000000
+DATA constants<>+352(SB)/8, $0x358637bd358637bd
+DATA constants<>+360(SB)/8, $0x358637bd358637bd
+DATA constants<>+368(SB)/8, $0x0000002000000010
+DATA constants<>+376(SB)/8, $0x0000008000000040
+GLOBL constants<>(SB), RODATA|NOPTR, $384

@@ -813,7 +813,7 @@ done:
 	RET
 
 // func projectFixedJointsNEON(joints []kernel.JointBatch, tuning *kernel.Tuning)
-TEXT ·projectFixedJointsNEON(SB), 0, $528-32
+TEXT ·projectFixedJointsNEON(SB), 0, $640-32
 	MOVD joints_len+8(FP), R4
 	CBZ R4, done
 	ADD $16, RSP, R2
@@ -827,6 +827,11 @@ TEXT ·projectFixedJointsNEON(SB), 0, $528-32
 	FMOVS 40(R0), F0 // tuning.Joint.Bias
 	VDUP V0.S[0], V0.S4
 	FMOVQ F0, 16(R2)
+	FMOVS 24(R0), F0 // tuning.MaxMove
+	VDUP V0.S[0], V0.S4
+	FMOVQ 80(R3), F1
+	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 32(R2)
 
 loop:
 	ADD $2976, R10, R0
@@ -869,10 +874,10 @@ loop:
 	WORD $0x6e35df3a // fmul v26.4s, v25.4s, v21.4s
 	WORD $0x4e36d631 // fadd v17.4s, v17.4s, v22.4s
 	WORD $0x4e38d652 // fadd v18.4s, v18.4s, v24.4s
-	ADD $3040, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x4e3ad673 // fadd v19.4s, v19.4s, v26.4s
 	WORD $0x6e2fdef6 // fmul v22.4s, v23.4s, v15.4s
+	ADD $3040, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6e2edf38 // fmul v24.4s, v25.4s, v14.4s
 	WORD $0x4eb8d6d6 // fsub v22.4s, v22.4s, v24.4s
 	WORD $0x6e2ddf38 // fmul v24.4s, v25.4s, v13.4s
@@ -896,12 +901,12 @@ loop:
 	WORD $0x6ea0fa2e // fneg v14.4s, v17.4s
 	WORD $0x6ea0fa4f // fneg v15.4s, v18.4s
 	WORD $0x6ea0fa74 // fneg v20.4s, v19.4s
-	ADD $3104, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x6ef01e2e // bif v14.16b, v17.16b, v16.16b
 	WORD $0x6ef01e4f // bif v15.16b, v18.16b, v16.16b
 	WORD $0x6e731e90 // bsl v16.16b, v20.16b, v19.16b
-	FMOVQ 80(R3), F17
+	ADD $3104, R10, R0
+	PRFM (R0), PLDL1KEEP
+	FMOVQ 96(R3), F17
 	WORD $0x6e31ddce // fmul v14.4s, v14.4s, v17.4s
 	WORD $0x6e31ddef // fmul v15.4s, v15.4s, v17.4s
 	WORD $0x6e31de10 // fmul v16.4s, v16.4s, v17.4s
@@ -931,14 +936,14 @@ loop:
 	WORD $0x6e35dc15 // fmul v21.4s, v0.4s, v21.4s
 	WORD $0x6e37dc77 // fmul v23.4s, v3.4s, v23.4s
 	WORD $0x4e37d6b5 // fadd v21.4s, v21.4s, v23.4s
-	ADD $3168, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x4e35d673 // fadd v19.4s, v19.4s, v21.4s
 	WORD $0x6e3adc9a // fmul v26.4s, v4.4s, v26.4s
 	WORD $0x6e3cdcdc // fmul v28.4s, v6.4s, v28.4s
 	WORD $0x4e3cd75a // fadd v26.4s, v26.4s, v28.4s
+	ADD $3168, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x4e3ad673 // fadd v19.4s, v19.4s, v26.4s
-	FMOVQ 96(R3), F21
+	FMOVQ 112(R3), F21
 	WORD $0x6e35de77 // fmul v23.4s, v19.4s, v21.4s
 	FMOVQ 160(R10), F26
 	FMOVQ 448(R10), F28
@@ -951,33 +956,33 @@ loop:
 	WORD $0x4e3ad79c // fadd v28.4s, v28.4s, v26.4s
 	FMOVQ 384(R10), F26
 	WORD $0x6e27df51 // fmul v17.4s, v26.4s, v7.4s
-	FMOVQ F16, 32(R2)
+	FMOVQ F16, 48(R2)
 	WORD $0x6e28ded0 // fmul v16.4s, v22.4s, v8.4s
 	WORD $0x4e30d631 // fadd v17.4s, v17.4s, v16.4s
 	WORD $0x6e27de50 // fmul v16.4s, v18.4s, v7.4s
-	FMOVQ F15, 48(R2)
+	FMOVQ F15, 64(R2)
 	WORD $0x6e28df0f // fmul v15.4s, v24.4s, v8.4s
 	WORD $0x4e2fd610 // fadd v16.4s, v16.4s, v15.4s
 	FMOVQ 512(R10), F15
-	FMOVQ F14, 64(R2)
+	FMOVQ F14, 80(R2)
 	WORD $0x6e29ddee // fmul v14.4s, v15.4s, v9.4s
 	FMOVQ 640(R10), F13
 	WORD $0x6e2addb8 // fmul v24.4s, v13.4s, v10.4s
 	WORD $0x4e38d5ce // fadd v14.4s, v14.4s, v24.4s
 	FMOVQ 672(R10), F24
-	FMOVQ F19, 80(R2)
+	FMOVQ F19, 96(R2)
 	WORD $0x6e29df13 // fmul v19.4s, v24.4s, v9.4s
-	FMOVQ F23, 96(R2)
+	FMOVQ F23, 112(R2)
 	WORD $0x6e2adf77 // fmul v23.4s, v27.4s, v10.4s
 	WORD $0x4e37d673 // fadd v19.4s, v19.4s, v23.4s
 	WORD $0x6e29ddb7 // fmul v23.4s, v13.4s, v9.4s
-	ADD $3232, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x6e2adfbb // fmul v27.4s, v29.4s, v10.4s
 	WORD $0x4e3bd6f7 // fadd v23.4s, v23.4s, v27.4s
 	WORD $0x6e31dc11 // fmul v17.4s, v0.4s, v17.4s
 	WORD $0x6e30dc7b // fmul v27.4s, v3.4s, v16.4s
 	WORD $0x4e3bd631 // fadd v17.4s, v17.4s, v27.4s
+	ADD $3232, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6e33dc93 // fmul v19.4s, v4.4s, v19.4s
 	WORD $0x6e37dcdb // fmul v27.4s, v6.4s, v23.4s
 	WORD $0x4e3bd673 // fadd v19.4s, v19.4s, v27.4s
@@ -998,8 +1003,6 @@ loop:
 	WORD $0x6e37dc37 // fmul v23.4s, v1.4s, v23.4s
 	WORD $0x6e22dffb // fmul v27.4s, v31.4s, v2.4s
 	WORD $0x6e2bdf5c // fmul v28.4s, v26.4s, v11.4s
-	ADD $3296, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x4e3cd77b // fadd v27.4s, v27.4s, v28.4s
 	WORD $0x6e22df5c // fmul v28.4s, v26.4s, v2.4s
 	WORD $0x6e2bde93 // fmul v19.4s, v20.4s, v11.4s
@@ -1007,17 +1010,19 @@ loop:
 	WORD $0x6e22de53 // fmul v19.4s, v18.4s, v2.4s
 	WORD $0x6e2bded0 // fmul v16.4s, v22.4s, v11.4s
 	WORD $0x4e30d673 // fadd v19.4s, v19.4s, v16.4s
+	ADD $3296, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6e25ddf0 // fmul v16.4s, v15.4s, v5.4s
 	WORD $0x6e2cdf1d // fmul v29.4s, v24.4s, v12.4s
 	WORD $0x4e3dd610 // fadd v16.4s, v16.4s, v29.4s
 	WORD $0x6e25df1d // fmul v29.4s, v24.4s, v5.4s
-	FMOVQ F14, 112(R2)
+	FMOVQ F14, 128(R2)
 	WORD $0x6e2cdf2e // fmul v14.4s, v25.4s, v12.4s
 	WORD $0x4e2ed7bd // fadd v29.4s, v29.4s, v14.4s
 	WORD $0x6e25ddae // fmul v14.4s, v13.4s, v5.4s
-	FMOVQ F30, 128(R2)
+	FMOVQ F30, 144(R2)
 	FMOVQ 608(R10), F30
-	FMOVQ F17, 144(R2)
+	FMOVQ F17, 160(R2)
 	WORD $0x6e2cdfd1 // fmul v17.4s, v30.4s, v12.4s
 	WORD $0x4e31d5ce // fadd v14.4s, v14.4s, v17.4s
 	WORD $0x6e3cdc11 // fmul v17.4s, v0.4s, v28.4s
@@ -1028,8 +1033,6 @@ loop:
 	WORD $0x4e39d7de // fadd v30.4s, v30.4s, v25.4s
 	WORD $0x4e3ed631 // fadd v17.4s, v17.4s, v30.4s
 	WORD $0x6e3bdcf9 // fmul v25.4s, v7.4s, v27.4s
-	ADD $3360, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x6e33dd13 // fmul v19.4s, v8.4s, v19.4s
 	WORD $0x4e33d739 // fadd v25.4s, v25.4s, v19.4s
 	WORD $0x6e30dd33 // fmul v19.4s, v9.4s, v16.4s
@@ -1038,6 +1041,8 @@ loop:
 	WORD $0x4e33d739 // fadd v25.4s, v25.4s, v19.4s
 	WORD $0x6e37dc37 // fmul v23.4s, v1.4s, v23.4s
 	WORD $0x6e3bdc5b // fmul v27.4s, v2.4s, v27.4s
+	ADD $3360, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6e3cdd7c // fmul v28.4s, v11.4s, v28.4s
 	WORD $0x4e3cd77b // fadd v27.4s, v27.4s, v28.4s
 	WORD $0x4e3bd6f7 // fadd v23.4s, v23.4s, v27.4s
@@ -1054,8 +1059,6 @@ loop:
 	WORD $0x6e21ddbe // fmul v30.4s, v13.4s, v1.4s
 	WORD $0x6e33dc0d // fmul v13.4s, v0.4s, v19.4s
 	WORD $0x6e3bdc78 // fmul v24.4s, v3.4s, v27.4s
-	ADD $3424, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x4e38d5ad // fadd v13.4s, v13.4s, v24.4s
 	WORD $0x6e3ddc98 // fmul v24.4s, v4.4s, v29.4s
 	WORD $0x6e3edccf // fmul v15.4s, v6.4s, v30.4s
@@ -1065,6 +1068,8 @@ loop:
 	WORD $0x6e3bdd18 // fmul v24.4s, v8.4s, v27.4s
 	WORD $0x4e38d5ef // fadd v15.4s, v15.4s, v24.4s
 	WORD $0x6e3cdd38 // fmul v24.4s, v9.4s, v28.4s
+	ADD $3424, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6e3edd52 // fmul v18.4s, v10.4s, v30.4s
 	WORD $0x4e32d718 // fadd v24.4s, v24.4s, v18.4s
 	WORD $0x4e38d5ef // fadd v15.4s, v15.4s, v24.4s
@@ -1080,27 +1085,27 @@ loop:
 	WORD $0x4e3cd610 // fadd v16.4s, v16.4s, v28.4s
 	WORD $0x6e35de18 // fmul v24.4s, v16.4s, v21.4s
 	WORD $0x6e21de9a // fmul v26.4s, v20.4s, v1.4s
-	ADD $3488, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x6e21dedc // fmul v28.4s, v22.4s, v1.4s
 	FMOVQ 544(R10), F22
 	WORD $0x6e21ded4 // fmul v20.4s, v22.4s, v1.4s
 	FMOVQ 608(R10), F22
 	WORD $0x6e21dedf // fmul v31.4s, v22.4s, v1.4s
 	WORD $0x6e3adc16 // fmul v22.4s, v0.4s, v26.4s
-	FMOVQ F24, 160(R2)
+	FMOVQ F24, 176(R2)
 	WORD $0x6e3cdc78 // fmul v24.4s, v3.4s, v28.4s
 	WORD $0x4e38d6d6 // fadd v22.4s, v22.4s, v24.4s
 	WORD $0x6e34dc98 // fmul v24.4s, v4.4s, v20.4s
-	FMOVQ F14, 176(R2)
+	FMOVQ F14, 192(R2)
 	WORD $0x6e3fdcce // fmul v14.4s, v6.4s, v31.4s
 	WORD $0x4e2ed718 // fadd v24.4s, v24.4s, v14.4s
 	WORD $0x4e38d6d6 // fadd v22.4s, v22.4s, v24.4s
 	WORD $0x6e33dcee // fmul v14.4s, v7.4s, v19.4s
+	ADD $3488, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6e3cdd18 // fmul v24.4s, v8.4s, v28.4s
 	WORD $0x4e38d5ce // fadd v14.4s, v14.4s, v24.4s
 	WORD $0x6e3ddd38 // fmul v24.4s, v9.4s, v29.4s
-	FMOVQ F23, 192(R2)
+	FMOVQ F23, 208(R2)
 	WORD $0x6e3fdd57 // fmul v23.4s, v10.4s, v31.4s
 	WORD $0x4e37d718 // fadd v24.4s, v24.4s, v23.4s
 	WORD $0x4e38d5ce // fadd v14.4s, v14.4s, v24.4s
@@ -1108,11 +1113,9 @@ loop:
 	WORD $0x6e3add78 // fmul v24.4s, v11.4s, v26.4s
 	WORD $0x4e38d6f7 // fadd v23.4s, v23.4s, v24.4s
 	WORD $0x6e3ddcb8 // fmul v24.4s, v5.4s, v29.4s
-	FMOVQ F25, 208(R2)
+	FMOVQ F25, 224(R2)
 	WORD $0x6e34dd99 // fmul v25.4s, v12.4s, v20.4s
 	WORD $0x4e39d718 // fadd v24.4s, v24.4s, v25.4s
-	ADD $3552, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x4e38d6f7 // fadd v23.4s, v23.4s, v24.4s
 	WORD $0x6e33dc33 // fmul v19.4s, v1.4s, v19.4s
 	WORD $0x6e3ddc3d // fmul v29.4s, v1.4s, v29.4s
@@ -1126,11 +1129,13 @@ loop:
 	FMOVQ 576(R10), F29
 	WORD $0x6e21dfb8 // fmul v24.4s, v29.4s, v1.4s
 	WORD $0x6e3cdc1d // fmul v29.4s, v0.4s, v28.4s
-	FMOVQ F0, 224(R2)
+	FMOVQ F0, 240(R2)
 	WORD $0x6e39dc60 // fmul v0.4s, v3.4s, v25.4s
 	WORD $0x4e20d7bd // fadd v29.4s, v29.4s, v0.4s
+	ADD $3552, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6e3fdc80 // fmul v0.4s, v4.4s, v31.4s
-	FMOVQ F4, 240(R2)
+	FMOVQ F4, 256(R2)
 	WORD $0x6e38dcc4 // fmul v4.4s, v6.4s, v24.4s
 	WORD $0x4e24d400 // fadd v0.4s, v0.4s, v4.4s
 	WORD $0x4e20d7bd // fadd v29.4s, v29.4s, v0.4s
@@ -1138,17 +1143,15 @@ loop:
 	WORD $0x6e39dd04 // fmul v4.4s, v8.4s, v25.4s
 	WORD $0x4e24d400 // fadd v0.4s, v0.4s, v4.4s
 	WORD $0x6e3edd24 // fmul v4.4s, v9.4s, v30.4s
-	FMOVQ F9, 256(R2)
+	FMOVQ F9, 272(R2)
 	WORD $0x6e38dd49 // fmul v9.4s, v10.4s, v24.4s
 	WORD $0x4e29d484 // fadd v4.4s, v4.4s, v9.4s
 	WORD $0x4e24d400 // fadd v0.4s, v0.4s, v4.4s
-	ADD $3616, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x6e3bdc44 // fmul v4.4s, v2.4s, v27.4s
 	WORD $0x6e3cdd69 // fmul v9.4s, v11.4s, v28.4s
 	WORD $0x4e29d484 // fadd v4.4s, v4.4s, v9.4s
 	WORD $0x6e3edca9 // fmul v9.4s, v5.4s, v30.4s
-	FMOVQ F5, 272(R2)
+	FMOVQ F5, 288(R2)
 	WORD $0x6e3fdd85 // fmul v5.4s, v12.4s, v31.4s
 	WORD $0x4e25d529 // fadd v9.4s, v9.4s, v5.4s
 	WORD $0x4e29d484 // fadd v4.4s, v4.4s, v9.4s
@@ -1159,237 +1162,240 @@ loop:
 	WORD $0x6e3fdc3f // fmul v31.4s, v1.4s, v31.4s
 	WORD $0x4e3fd79c // fadd v28.4s, v28.4s, v31.4s
 	WORD $0x6e39dc39 // fmul v25.4s, v1.4s, v25.4s
+	ADD $3616, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6e38dc38 // fmul v24.4s, v1.4s, v24.4s
 	WORD $0x4e38d739 // fadd v25.4s, v25.4s, v24.4s
 	WORD $0x6e35df35 // fmul v21.4s, v25.4s, v21.4s
-	FMOVQ 80(R2), F5
-	FMOVQ 96(R2), F9
+	FMOVQ 96(R2), F5
+	FMOVQ 112(R2), F9
 	WORD $0x6ea9e4a9 // fcmgt v9.4s, v5.4s, v9.4s
 	FMOVQ 0(R3), F24
 	WORD $0x6e781ca9 // bsl v9.16b, v5.16b, v24.16b
-	FMOVQ 16(R3), F5
-	WORD $0x6ea5e53e // fcmgt v30.4s, v9.4s, v5.4s
-	WORD $0x6ea5e53f // fcmgt v31.4s, v9.4s, v5.4s
-	WORD $0x6e651d3f // bsl v31.16b, v9.16b, v5.16b
-	WORD $0x6e3ffc3f // fdiv v31.4s, v1.4s, v31.4s
-	WORD $0x6e781ffe // bsl v30.16b, v31.16b, v24.16b
-	WORD $0x6e3edfa9 // fmul v9.4s, v29.4s, v30.4s
+	FMOVQ 16(R3), F30
+	WORD $0x6ebee53f // fcmgt v31.4s, v9.4s, v30.4s
+	WORD $0x6ebee525 // fcmgt v5.4s, v9.4s, v30.4s
+	WORD $0x6e7e1d25 // bsl v5.16b, v9.16b, v30.16b
+	WORD $0x6e25fc25 // fdiv v5.4s, v1.4s, v5.4s
+	WORD $0x6e781cbf // bsl v31.16b, v5.16b, v24.16b
+	WORD $0x6e3fdfa5 // fmul v5.4s, v29.4s, v31.4s
+	FMOVQ 160(R2), F9
+	FMOVQ F12, 112(R2)
+	WORD $0x6e29dcac // fmul v12.4s, v5.4s, v9.4s
+	WORD $0x4eacd400 // fsub v0.4s, v0.4s, v12.4s
+	WORD $0x6e31dcac // fmul v12.4s, v5.4s, v17.4s
+	WORD $0x4eacd484 // fsub v4.4s, v4.4s, v12.4s
+	WORD $0x6e2ddcac // fmul v12.4s, v5.4s, v13.4s
+	WORD $0x4eacd77b // fsub v27.4s, v27.4s, v12.4s
+	WORD $0x6e36dcac // fmul v12.4s, v5.4s, v22.4s
+	WORD $0x4eacd79c // fsub v28.4s, v28.4s, v12.4s
+	WORD $0x6e3ddcbd // fmul v29.4s, v5.4s, v29.4s
+	WORD $0x4ebdd73d // fsub v29.4s, v25.4s, v29.4s
+	WORD $0x6e3fdecc // fmul v12.4s, v22.4s, v31.4s
+	FMOVQ F25, 304(R2)
+	WORD $0x6e29dd99 // fmul v25.4s, v12.4s, v9.4s
+	WORD $0x4eb9d5ce // fsub v14.4s, v14.4s, v25.4s
+	WORD $0x6e31dd99 // fmul v25.4s, v12.4s, v17.4s
+	WORD $0x4eb9d6f7 // fsub v23.4s, v23.4s, v25.4s
 	ADD $3680, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ 144(R2), F31
-	FMOVQ F12, 80(R2)
-	WORD $0x6e3fdd2c // fmul v12.4s, v9.4s, v31.4s
-	WORD $0x4eacd400 // fsub v0.4s, v0.4s, v12.4s
-	WORD $0x6e31dd2c // fmul v12.4s, v9.4s, v17.4s
-	WORD $0x4eacd484 // fsub v4.4s, v4.4s, v12.4s
-	WORD $0x6e2ddd2c // fmul v12.4s, v9.4s, v13.4s
-	WORD $0x4eacd77b // fsub v27.4s, v27.4s, v12.4s
-	WORD $0x6e36dd2c // fmul v12.4s, v9.4s, v22.4s
-	WORD $0x4eacd79c // fsub v28.4s, v28.4s, v12.4s
-	WORD $0x6e3ddd3d // fmul v29.4s, v9.4s, v29.4s
-	WORD $0x4ebdd739 // fsub v25.4s, v25.4s, v29.4s
-	WORD $0x6e3edecc // fmul v12.4s, v22.4s, v30.4s
-	WORD $0x6e3fdd9d // fmul v29.4s, v12.4s, v31.4s
-	WORD $0x4ebdd5ce // fsub v14.4s, v14.4s, v29.4s
-	WORD $0x6e31dd9d // fmul v29.4s, v12.4s, v17.4s
-	WORD $0x4ebdd6f7 // fsub v23.4s, v23.4s, v29.4s
-	WORD $0x6e2ddd9d // fmul v29.4s, v12.4s, v13.4s
-	WORD $0x4ebdd673 // fsub v19.4s, v19.4s, v29.4s
+	WORD $0x6e2ddd99 // fmul v25.4s, v12.4s, v13.4s
+	WORD $0x4eb9d673 // fsub v19.4s, v19.4s, v25.4s
 	WORD $0x6e36dd96 // fmul v22.4s, v12.4s, v22.4s
-	WORD $0x4eb6d75a // fsub v26.4s, v26.4s, v22.4s
-	WORD $0x6e3eddb6 // fmul v22.4s, v13.4s, v30.4s
-	WORD $0x6e3fdedd // fmul v29.4s, v22.4s, v31.4s
-	WORD $0x4ebdd5ef // fsub v15.4s, v15.4s, v29.4s
-	WORD $0x6e31dedd // fmul v29.4s, v22.4s, v17.4s
-	WORD $0x4ebdd652 // fsub v18.4s, v18.4s, v29.4s
+	WORD $0x4eb6d756 // fsub v22.4s, v26.4s, v22.4s
+	WORD $0x6e3fddb9 // fmul v25.4s, v13.4s, v31.4s
+	FMOVQ F26, 320(R2)
+	WORD $0x6e29df3a // fmul v26.4s, v25.4s, v9.4s
+	WORD $0x4ebad5ef // fsub v15.4s, v15.4s, v26.4s
+	WORD $0x6e31df3a // fmul v26.4s, v25.4s, v17.4s
+	WORD $0x4ebad652 // fsub v18.4s, v18.4s, v26.4s
+	WORD $0x6e2ddf2d // fmul v13.4s, v25.4s, v13.4s
+	WORD $0x4eadd60d // fsub v13.4s, v16.4s, v13.4s
+	WORD $0x6e3fde3a // fmul v26.4s, v17.4s, v31.4s
+	FMOVQ F16, 336(R2)
+	WORD $0x6e29df50 // fmul v16.4s, v26.4s, v9.4s
+	FMOVQ F5, 352(R2)
+	FMOVQ 224(R2), F5
+	WORD $0x4eb0d4a5 // fsub v5.4s, v5.4s, v16.4s
+	WORD $0x6e31df51 // fmul v17.4s, v26.4s, v17.4s
+	FMOVQ 208(R2), F16
+	WORD $0x4eb1d611 // fsub v17.4s, v16.4s, v17.4s
+	WORD $0x6e3fdd30 // fmul v16.4s, v9.4s, v31.4s
+	WORD $0x6e29de09 // fmul v9.4s, v16.4s, v9.4s
+	FMOVQ F31, 160(R2)
+	FMOVQ 144(R2), F31
+	WORD $0x4ea9d7e9 // fsub v9.4s, v31.4s, v9.4s
+	FMOVQ 128(R2), F31
+	WORD $0x6ebfe53f // fcmgt v31.4s, v9.4s, v31.4s
+	WORD $0x6e781d3f // bsl v31.16b, v9.16b, v24.16b
+	WORD $0x6ebee7e9 // fcmgt v9.4s, v31.4s, v30.4s
+	FMOVQ F12, 128(R2)
+	WORD $0x6ebee7ec // fcmgt v12.4s, v31.4s, v30.4s
+	WORD $0x6e7e1fec // bsl v12.16b, v31.16b, v30.16b
+	WORD $0x6e2cfc2c // fdiv v12.4s, v1.4s, v12.4s
+	WORD $0x6e781d89 // bsl v9.16b, v12.16b, v24.16b
 	ADD $3744, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e2ddecd // fmul v13.4s, v22.4s, v13.4s
-	WORD $0x4eadd610 // fsub v16.4s, v16.4s, v13.4s
-	WORD $0x6e3ede2d // fmul v13.4s, v17.4s, v30.4s
-	WORD $0x6e3fddbd // fmul v29.4s, v13.4s, v31.4s
-	FMOVQ F9, 96(R2)
-	FMOVQ 208(R2), F9
-	WORD $0x4ebdd529 // fsub v9.4s, v9.4s, v29.4s
-	WORD $0x6e31ddb1 // fmul v17.4s, v13.4s, v17.4s
-	FMOVQ 192(R2), F29
-	WORD $0x4eb1d7bd // fsub v29.4s, v29.4s, v17.4s
-	WORD $0x6e3edff1 // fmul v17.4s, v31.4s, v30.4s
-	WORD $0x6e3fde3f // fmul v31.4s, v17.4s, v31.4s
-	FMOVQ F30, 144(R2)
-	FMOVQ 128(R2), F30
-	WORD $0x4ebfd7de // fsub v30.4s, v30.4s, v31.4s
-	FMOVQ 112(R2), F31
-	WORD $0x6ebfe7df // fcmgt v31.4s, v30.4s, v31.4s
-	WORD $0x6e781fdf // bsl v31.16b, v30.16b, v24.16b
-	WORD $0x6ea5e7fe // fcmgt v30.4s, v31.4s, v5.4s
-	FMOVQ F12, 112(R2)
-	WORD $0x6ea5e7ec // fcmgt v12.4s, v31.4s, v5.4s
-	WORD $0x6e651fec // bsl v12.16b, v31.16b, v5.16b
-	WORD $0x6e2cfc2c // fdiv v12.4s, v1.4s, v12.4s
-	WORD $0x6e781d9e // bsl v30.16b, v12.16b, v24.16b
-	WORD $0x6e3edc0c // fmul v12.4s, v0.4s, v30.4s
-	WORD $0x6e29dd9f // fmul v31.4s, v12.4s, v9.4s
+	WORD $0x6e29dc0c // fmul v12.4s, v0.4s, v9.4s
+	WORD $0x6e25dd9f // fmul v31.4s, v12.4s, v5.4s
 	WORD $0x4ebfd484 // fsub v4.4s, v4.4s, v31.4s
 	WORD $0x6e2fdd9f // fmul v31.4s, v12.4s, v15.4s
 	WORD $0x4ebfd77b // fsub v27.4s, v27.4s, v31.4s
 	WORD $0x6e2edd9f // fmul v31.4s, v12.4s, v14.4s
 	WORD $0x4ebfd79c // fsub v28.4s, v28.4s, v31.4s
 	WORD $0x6e20dd80 // fmul v0.4s, v12.4s, v0.4s
-	ADD $3808, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x4ea0d739 // fsub v25.4s, v25.4s, v0.4s
-	WORD $0x6e3eddc0 // fmul v0.4s, v14.4s, v30.4s
-	WORD $0x6e29dc1f // fmul v31.4s, v0.4s, v9.4s
+	WORD $0x4ea0d7bd // fsub v29.4s, v29.4s, v0.4s
+	WORD $0x6e29ddc0 // fmul v0.4s, v14.4s, v9.4s
+	WORD $0x6e25dc1f // fmul v31.4s, v0.4s, v5.4s
 	WORD $0x4ebfd6f7 // fsub v23.4s, v23.4s, v31.4s
 	WORD $0x6e2fdc1f // fmul v31.4s, v0.4s, v15.4s
 	WORD $0x4ebfd673 // fsub v19.4s, v19.4s, v31.4s
 	WORD $0x6e2edc0e // fmul v14.4s, v0.4s, v14.4s
-	WORD $0x4eaed75a // fsub v26.4s, v26.4s, v14.4s
-	WORD $0x6e3eddee // fmul v14.4s, v15.4s, v30.4s
-	WORD $0x6e29dddf // fmul v31.4s, v14.4s, v9.4s
+	WORD $0x4eaed6d6 // fsub v22.4s, v22.4s, v14.4s
+	WORD $0x6e29ddee // fmul v14.4s, v15.4s, v9.4s
+	WORD $0x6e25dddf // fmul v31.4s, v14.4s, v5.4s
 	WORD $0x4ebfd652 // fsub v18.4s, v18.4s, v31.4s
 	WORD $0x6e2fddcf // fmul v15.4s, v14.4s, v15.4s
-	WORD $0x4eafd610 // fsub v16.4s, v16.4s, v15.4s
-	WORD $0x6e3edd2f // fmul v15.4s, v9.4s, v30.4s
-	WORD $0x6e29dde9 // fmul v9.4s, v15.4s, v9.4s
-	WORD $0x4ea9d7bd // fsub v29.4s, v29.4s, v9.4s
-	FMOVQ 176(R2), F9
-	WORD $0x6ea9e7a9 // fcmgt v9.4s, v29.4s, v9.4s
-	WORD $0x6e781fa9 // bsl v9.16b, v29.16b, v24.16b
-	WORD $0x6ea5e53d // fcmgt v29.4s, v9.4s, v5.4s
-	WORD $0x6ea5e53f // fcmgt v31.4s, v9.4s, v5.4s
-	WORD $0x6e651d3f // bsl v31.16b, v9.16b, v5.16b
-	WORD $0x6e3ffc3f // fdiv v31.4s, v1.4s, v31.4s
-	WORD $0x6e781ffd // bsl v29.16b, v31.16b, v24.16b
-	WORD $0x6e3ddc89 // fmul v9.4s, v4.4s, v29.4s
-	ADD $3872, R10, R0
+	WORD $0x4eafd5ad // fsub v13.4s, v13.4s, v15.4s
+	WORD $0x6e29dcaf // fmul v15.4s, v5.4s, v9.4s
+	WORD $0x6e25dde5 // fmul v5.4s, v15.4s, v5.4s
+	WORD $0x4ea5d631 // fsub v17.4s, v17.4s, v5.4s
+	FMOVQ 192(R2), F5
+	WORD $0x6ea5e625 // fcmgt v5.4s, v17.4s, v5.4s
+	ADD $3808, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e32dd3f // fmul v31.4s, v9.4s, v18.4s
+	WORD $0x6e781e25 // bsl v5.16b, v17.16b, v24.16b
+	WORD $0x6ebee4b1 // fcmgt v17.4s, v5.4s, v30.4s
+	WORD $0x6ebee4bf // fcmgt v31.4s, v5.4s, v30.4s
+	WORD $0x6e7e1cbf // bsl v31.16b, v5.16b, v30.16b
+	WORD $0x6e3ffc3f // fdiv v31.4s, v1.4s, v31.4s
+	WORD $0x6e781ff1 // bsl v17.16b, v31.16b, v24.16b
+	WORD $0x6e31dc85 // fmul v5.4s, v4.4s, v17.4s
+	WORD $0x6e32dcbf // fmul v31.4s, v5.4s, v18.4s
 	WORD $0x4ebfd77b // fsub v27.4s, v27.4s, v31.4s
-	WORD $0x6e37dd3f // fmul v31.4s, v9.4s, v23.4s
+	WORD $0x6e37dcbf // fmul v31.4s, v5.4s, v23.4s
 	WORD $0x4ebfd79c // fsub v28.4s, v28.4s, v31.4s
-	WORD $0x6e24dd24 // fmul v4.4s, v9.4s, v4.4s
-	WORD $0x4ea4d739 // fsub v25.4s, v25.4s, v4.4s
-	WORD $0x6e3ddee4 // fmul v4.4s, v23.4s, v29.4s
+	WORD $0x6e24dca4 // fmul v4.4s, v5.4s, v4.4s
+	WORD $0x4ea4d7bd // fsub v29.4s, v29.4s, v4.4s
+	WORD $0x6e31dee4 // fmul v4.4s, v23.4s, v17.4s
 	WORD $0x6e32dc9f // fmul v31.4s, v4.4s, v18.4s
 	WORD $0x4ebfd673 // fsub v19.4s, v19.4s, v31.4s
 	WORD $0x6e37dc97 // fmul v23.4s, v4.4s, v23.4s
-	WORD $0x4eb7d75a // fsub v26.4s, v26.4s, v23.4s
-	WORD $0x6e3dde57 // fmul v23.4s, v18.4s, v29.4s
+	WORD $0x4eb7d6d6 // fsub v22.4s, v22.4s, v23.4s
+	WORD $0x6e31de57 // fmul v23.4s, v18.4s, v17.4s
 	WORD $0x6e32def2 // fmul v18.4s, v23.4s, v18.4s
-	WORD $0x4eb2d610 // fsub v16.4s, v16.4s, v18.4s
-	FMOVQ 160(R2), F18
-	WORD $0x6eb2e612 // fcmgt v18.4s, v16.4s, v18.4s
-	WORD $0x6e781e12 // bsl v18.16b, v16.16b, v24.16b
-	WORD $0x6ea5e650 // fcmgt v16.4s, v18.4s, v5.4s
-	WORD $0x6ea5e65f // fcmgt v31.4s, v18.4s, v5.4s
-	WORD $0x6e651e5f // bsl v31.16b, v18.16b, v5.16b
+	WORD $0x4eb2d5ad // fsub v13.4s, v13.4s, v18.4s
+	FMOVQ 176(R2), F18
+	WORD $0x6eb2e5b2 // fcmgt v18.4s, v13.4s, v18.4s
+	WORD $0x6e781db2 // bsl v18.16b, v13.16b, v24.16b
+	WORD $0x6ebee64d // fcmgt v13.4s, v18.4s, v30.4s
+	WORD $0x6ebee65f // fcmgt v31.4s, v18.4s, v30.4s
+	WORD $0x6e7e1e5f // bsl v31.16b, v18.16b, v30.16b
 	WORD $0x6e3ffc3f // fdiv v31.4s, v1.4s, v31.4s
-	WORD $0x6e781ff0 // bsl v16.16b, v31.16b, v24.16b
-	WORD $0x6e30df72 // fmul v18.4s, v27.4s, v16.4s
+	ADD $3872, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e781fed // bsl v13.16b, v31.16b, v24.16b
+	WORD $0x6e2ddf72 // fmul v18.4s, v27.4s, v13.4s
 	WORD $0x6e33de5f // fmul v31.4s, v18.4s, v19.4s
 	WORD $0x4ebfd79c // fsub v28.4s, v28.4s, v31.4s
 	WORD $0x6e3bde5b // fmul v27.4s, v18.4s, v27.4s
-	ADD $3936, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x4ebbd739 // fsub v25.4s, v25.4s, v27.4s
-	WORD $0x6e30de7b // fmul v27.4s, v19.4s, v16.4s
+	WORD $0x4ebbd7bd // fsub v29.4s, v29.4s, v27.4s
+	WORD $0x6e2dde7b // fmul v27.4s, v19.4s, v13.4s
 	WORD $0x6e33df73 // fmul v19.4s, v27.4s, v19.4s
-	WORD $0x4eb3d75a // fsub v26.4s, v26.4s, v19.4s
-	WORD $0x6eb4e754 // fcmgt v20.4s, v26.4s, v20.4s
-	WORD $0x6e781f54 // bsl v20.16b, v26.16b, v24.16b
-	WORD $0x6ea5e693 // fcmgt v19.4s, v20.4s, v5.4s
-	WORD $0x6ea5e69a // fcmgt v26.4s, v20.4s, v5.4s
-	WORD $0x6e651e9a // bsl v26.16b, v20.16b, v5.16b
-	WORD $0x6e3afc3a // fdiv v26.4s, v1.4s, v26.4s
-	WORD $0x6e781f53 // bsl v19.16b, v26.16b, v24.16b
+	WORD $0x4eb3d6d6 // fsub v22.4s, v22.4s, v19.4s
+	WORD $0x6eb4e6d4 // fcmgt v20.4s, v22.4s, v20.4s
+	WORD $0x6e781ed4 // bsl v20.16b, v22.16b, v24.16b
+	WORD $0x6ebee693 // fcmgt v19.4s, v20.4s, v30.4s
+	WORD $0x6ebee696 // fcmgt v22.4s, v20.4s, v30.4s
+	WORD $0x6e7e1e96 // bsl v22.16b, v20.16b, v30.16b
+	WORD $0x6e36fc36 // fdiv v22.4s, v1.4s, v22.4s
+	WORD $0x6e781ed3 // bsl v19.16b, v22.16b, v24.16b
 	WORD $0x6e33df94 // fmul v20.4s, v28.4s, v19.4s
 	WORD $0x6e3cde9c // fmul v28.4s, v20.4s, v28.4s
-	WORD $0x4ebcd739 // fsub v25.4s, v25.4s, v28.4s
-	WORD $0x6eb5e735 // fcmgt v21.4s, v25.4s, v21.4s
-	WORD $0x6e781f35 // bsl v21.16b, v25.16b, v24.16b
-	WORD $0x6ea5e6b9 // fcmgt v25.4s, v21.4s, v5.4s
-	WORD $0x6ea5e6ba // fcmgt v26.4s, v21.4s, v5.4s
-	WORD $0x6e651eba // bsl v26.16b, v21.16b, v5.16b
-	WORD $0x6e3afc3a // fdiv v26.4s, v1.4s, v26.4s
-	WORD $0x6e781f59 // bsl v25.16b, v26.16b, v24.16b
-	FMOVQ 1568(R10), F5
-	WORD $0x6e25dc35 // fmul v21.4s, v1.4s, v5.4s
-	FMOVQ 224(R2), F24
-	WORD $0x6e25df1a // fmul v26.4s, v24.4s, v5.4s
-	WORD $0x6e25dc7c // fmul v28.4s, v3.4s, v5.4s
-	FMOVQ 240(R2), F31
-	WORD $0x6e25dff8 // fmul v24.4s, v31.4s, v5.4s
-	WORD $0x6e25dcdf // fmul v31.4s, v6.4s, v5.4s
-	ADD $4000, R10, R0
+	WORD $0x4ebcd7bd // fsub v29.4s, v29.4s, v28.4s
+	WORD $0x6eb5e7b5 // fcmgt v21.4s, v29.4s, v21.4s
+	WORD $0x6e781fb5 // bsl v21.16b, v29.16b, v24.16b
+	WORD $0x6ebee6b6 // fcmgt v22.4s, v21.4s, v30.4s
+	WORD $0x6ebee6bc // fcmgt v28.4s, v21.4s, v30.4s
+	WORD $0x6e7e1ebc // bsl v28.16b, v21.16b, v30.16b
+	WORD $0x6e3cfc3c // fdiv v28.4s, v1.4s, v28.4s
+	WORD $0x6e781f96 // bsl v22.16b, v28.16b, v24.16b
+	FMOVQ 1568(R10), F21
+	WORD $0x6e35dc3c // fmul v28.4s, v1.4s, v21.4s
+	ADD $3936, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ 1600(R10), F5
-	FMOVQ F25, 160(R2)
-	WORD $0x6e25dc39 // fmul v25.4s, v1.4s, v5.4s
-	FMOVQ F19, 176(R2)
-	WORD $0x6e25dcf3 // fmul v19.4s, v7.4s, v5.4s
-	FMOVQ F20, 128(R2)
-	WORD $0x6e25dd14 // fmul v20.4s, v8.4s, v5.4s
-	FMOVQ F16, 192(R2)
-	FMOVQ 256(R2), F16
-	FMOVQ F18, 208(R2)
-	WORD $0x6e25de12 // fmul v18.4s, v16.4s, v5.4s
-	WORD $0x6e25dd50 // fmul v16.4s, v10.4s, v5.4s
-	WORD $0x4e34d79c // fadd v28.4s, v28.4s, v20.4s
-	WORD $0x4e30d7ff // fadd v31.4s, v31.4s, v16.4s
-	FMOVQ 1632(R10), F16
-	WORD $0x6e30dc34 // fmul v20.4s, v1.4s, v16.4s
-	WORD $0x6e30dc45 // fmul v5.4s, v2.4s, v16.4s
-	FMOVQ F27, 288(R2)
-	WORD $0x6e30dd7b // fmul v27.4s, v11.4s, v16.4s
-	FMOVQ F29, 304(R2)
-	FMOVQ 272(R2), F29
-	FMOVQ F9, 320(R2)
-	WORD $0x6e30dfa9 // fmul v9.4s, v29.4s, v16.4s
-	FMOVQ 80(R2), F29
-	FMOVQ F4, 336(R2)
-	WORD $0x6e30dfa4 // fmul v4.4s, v29.4s, v16.4s
-	WORD $0x4e25d673 // fadd v19.4s, v19.4s, v5.4s
-	WORD $0x4e3bd75a // fadd v26.4s, v26.4s, v27.4s
-	WORD $0x4e29d652 // fadd v18.4s, v18.4s, v9.4s
-	WORD $0x4e24d718 // fadd v24.4s, v24.4s, v4.4s
+	FMOVQ 240(R2), F29
+	WORD $0x6e35dfbf // fmul v31.4s, v29.4s, v21.4s
+	WORD $0x6e35dc78 // fmul v24.4s, v3.4s, v21.4s
+	FMOVQ 256(R2), F30
+	WORD $0x6e35dfdd // fmul v29.4s, v30.4s, v21.4s
+	WORD $0x6e35dcde // fmul v30.4s, v6.4s, v21.4s
+	FMOVQ 1600(R10), F21
+	FMOVQ F22, 176(R2)
+	WORD $0x6e35dc36 // fmul v22.4s, v1.4s, v21.4s
+	FMOVQ F19, 192(R2)
+	WORD $0x6e35dcf3 // fmul v19.4s, v7.4s, v21.4s
+	FMOVQ F20, 224(R2)
+	WORD $0x6e35dd14 // fmul v20.4s, v8.4s, v21.4s
+	FMOVQ F13, 368(R2)
+	FMOVQ 272(R2), F13
+	FMOVQ F18, 384(R2)
+	WORD $0x6e35ddb2 // fmul v18.4s, v13.4s, v21.4s
+	WORD $0x6e35dd4d // fmul v13.4s, v10.4s, v21.4s
+	WORD $0x4e34d718 // fadd v24.4s, v24.4s, v20.4s
+	WORD $0x4e2dd7de // fadd v30.4s, v30.4s, v13.4s
+	FMOVQ 1632(R10), F13
+	WORD $0x6e2ddc34 // fmul v20.4s, v1.4s, v13.4s
+	WORD $0x6e2ddc55 // fmul v21.4s, v2.4s, v13.4s
+	FMOVQ F27, 400(R2)
+	WORD $0x6e2ddd7b // fmul v27.4s, v11.4s, v13.4s
+	FMOVQ F17, 416(R2)
+	FMOVQ 288(R2), F17
+	FMOVQ F5, 432(R2)
+	WORD $0x6e2dde25 // fmul v5.4s, v17.4s, v13.4s
+	FMOVQ 112(R2), F17
+	FMOVQ F4, 448(R2)
+	WORD $0x6e2dde24 // fmul v4.4s, v17.4s, v13.4s
+	WORD $0x4e35d673 // fadd v19.4s, v19.4s, v21.4s
+	WORD $0x4e3bd7ff // fadd v31.4s, v31.4s, v27.4s
+	WORD $0x4e25d652 // fadd v18.4s, v18.4s, v5.4s
+	WORD $0x4e24d7bd // fadd v29.4s, v29.4s, v4.4s
 	FMOVQ 1664(R10), F4
 	WORD $0x6e24dc25 // fmul v5.4s, v1.4s, v4.4s
 	WORD $0x4e25d673 // fadd v19.4s, v19.4s, v5.4s
 	WORD $0x4e25d652 // fadd v18.4s, v18.4s, v5.4s
 	FMOVQ 1696(R10), F5
-	WORD $0x6e25dc29 // fmul v9.4s, v1.4s, v5.4s
-	WORD $0x4e29d75a // fadd v26.4s, v26.4s, v9.4s
-	WORD $0x4e29d718 // fadd v24.4s, v24.4s, v9.4s
-	FMOVQ 1728(R10), F9
-	WORD $0x6e29dc3b // fmul v27.4s, v1.4s, v9.4s
-	WORD $0x4e3bd79c // fadd v28.4s, v28.4s, v27.4s
-	ADD $4064, R10, R0
+	WORD $0x6e25dc35 // fmul v21.4s, v1.4s, v5.4s
+	WORD $0x4e35d7ff // fadd v31.4s, v31.4s, v21.4s
+	WORD $0x4e35d7bd // fadd v29.4s, v29.4s, v21.4s
+	ADD $4000, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e3bd7ff // fadd v31.4s, v31.4s, v27.4s
+	FMOVQ 1728(R10), F21
+	WORD $0x6e35dc3b // fmul v27.4s, v1.4s, v21.4s
+	WORD $0x4e3bd718 // fadd v24.4s, v24.4s, v27.4s
+	WORD $0x4e3bd7de // fadd v30.4s, v30.4s, v27.4s
 	FMOVQ 1088(R10), F27
-	WORD $0x4ebbd6b5 // fsub v21.4s, v21.4s, v27.4s
+	WORD $0x4ebbd79c // fsub v28.4s, v28.4s, v27.4s
 	FMOVQ 1120(R10), F27
-	WORD $0x4ebbd739 // fsub v25.4s, v25.4s, v27.4s
+	WORD $0x4ebbd6d6 // fsub v22.4s, v22.4s, v27.4s
 	FMOVQ 1152(R10), F27
 	WORD $0x4ebbd694 // fsub v20.4s, v20.4s, v27.4s
 	FMOVQ 1184(R10), F27
 	WORD $0x4ebbd673 // fsub v19.4s, v19.4s, v27.4s
 	FMOVQ 1216(R10), F27
-	WORD $0x4ebbd75a // fsub v26.4s, v26.4s, v27.4s
+	WORD $0x4ebbd7ff // fsub v31.4s, v31.4s, v27.4s
 	FMOVQ 1248(R10), F27
-	WORD $0x4ebbd79c // fsub v28.4s, v28.4s, v27.4s
+	WORD $0x4ebbd718 // fsub v24.4s, v24.4s, v27.4s
 	FMOVQ 1280(R10), F27
 	WORD $0x4ebbd652 // fsub v18.4s, v18.4s, v27.4s
 	FMOVQ 1312(R10), F27
-	WORD $0x4ebbd718 // fsub v24.4s, v24.4s, v27.4s
+	WORD $0x4ebbd7bd // fsub v29.4s, v29.4s, v27.4s
 	FMOVQ 1344(R10), F27
-	WORD $0x4ebbd7ff // fsub v31.4s, v31.4s, v27.4s
+	WORD $0x4ebbd7de // fsub v30.4s, v30.4s, v27.4s
 	FMOVQ 128(R10), F27
-	WORD $0x6e35df69 // fmul v9.4s, v27.4s, v21.4s
+	WORD $0x6e3cdf75 // fmul v21.4s, v27.4s, v28.4s
 	FMOVQ 160(R10), F27
-	WORD $0x6e39df65 // fmul v5.4s, v27.4s, v25.4s
+	WORD $0x6e36df65 // fmul v5.4s, v27.4s, v22.4s
 	FMOVQ 192(R10), F27
 	WORD $0x6e34df64 // fmul v4.4s, v27.4s, v20.4s
 	// Gather bytes 0 to 15 of joints.MotionA.
@@ -1398,400 +1404,471 @@ loop:
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
 	FMOVQ 0(R6), F27
-	FMOVQ 0(R7), F16
-	WORD $0x4ed03b7d // zip1 v29.2d, v27.2d, v16.2d
-	WORD $0x4ed07b7b // zip2 v27.2d, v27.2d, v16.2d
-	FMOVQ 0(R8), F16
+	FMOVQ 0(R7), F13
+	WORD $0x4ecd3b71 // zip1 v17.2d, v27.2d, v13.2d
+	WORD $0x4ecd7b7b // zip2 v27.2d, v27.2d, v13.2d
+	FMOVQ 0(R8), F13
 	FMOVQ 0(R9), F1
-	FMOVQ F23, 352(R2)
-	WORD $0x4ec13a17 // zip1 v23.2d, v16.2d, v1.2d
-	WORD $0x4ec17a10 // zip2 v16.2d, v16.2d, v1.2d
-	WORD $0x4e971ba1 // uzp1 v1.4s, v29.4s, v23.4s
-	WORD $0x4e975bbd // uzp2 v29.4s, v29.4s, v23.4s
-	WORD $0x4e901b77 // uzp1 v23.4s, v27.4s, v16.4s
-	WORD $0x4e905b7b // uzp2 v27.4s, v27.4s, v16.4s
-	WORD $0x4ea9d421 // fsub v1.4s, v1.4s, v9.4s
-	WORD $0x4ea5d7bd // fsub v29.4s, v29.4s, v5.4s
+	FMOVQ F23, 464(R2)
+	WORD $0x4ec139b7 // zip1 v23.2d, v13.2d, v1.2d
+	WORD $0x4ec179ad // zip2 v13.2d, v13.2d, v1.2d
+	WORD $0x4e971a21 // uzp1 v1.4s, v17.4s, v23.4s
+	WORD $0x4e975a31 // uzp2 v17.4s, v17.4s, v23.4s
+	WORD $0x4e8d1b77 // uzp1 v23.4s, v27.4s, v13.4s
+	WORD $0x4e8d5b7b // uzp2 v27.4s, v27.4s, v13.4s
+	WORD $0x4eb5d421 // fsub v1.4s, v1.4s, v21.4s
+	WORD $0x4ea5d631 // fsub v17.4s, v17.4s, v5.4s
 	WORD $0x4ea4d6f7 // fsub v23.4s, v23.4s, v4.4s
 	FMOVQ 224(R10), F4
 	WORD $0x6e33dc85 // fmul v5.4s, v4.4s, v19.4s
-	FMOVQ 384(R10), F9
-	WORD $0x6e3add30 // fmul v16.4s, v9.4s, v26.4s
+	FMOVQ 384(R10), F13
+	WORD $0x6e3fddb5 // fmul v21.4s, v13.4s, v31.4s
 	FMOVQ 352(R10), F4
-	FMOVQ F27, 368(R2)
-	WORD $0x6e3cdc9b // fmul v27.4s, v4.4s, v28.4s
-	WORD $0x4e30d4a5 // fadd v5.4s, v5.4s, v16.4s
+	FMOVQ F27, 480(R2)
+	WORD $0x6e38dc9b // fmul v27.4s, v4.4s, v24.4s
+	WORD $0x4e35d4a5 // fadd v5.4s, v5.4s, v21.4s
 	WORD $0x4e3bd4a5 // fadd v5.4s, v5.4s, v27.4s
-	WORD $0x6e33dd30 // fmul v16.4s, v9.4s, v19.4s
-	ADD $4128, R10, R0
+	WORD $0x6e33ddb5 // fmul v21.4s, v13.4s, v19.4s
+	ADD $4064, R10, R0
 	PRFM (R0), PLDL1KEEP
 	FMOVQ 256(R10), F27
-	WORD $0x6e3adf69 // fmul v9.4s, v27.4s, v26.4s
+	WORD $0x6e3fdf6d // fmul v13.4s, v27.4s, v31.4s
 	FMOVQ 320(R10), F27
-	FMOVQ F30, 384(R2)
-	WORD $0x6e3cdf7e // fmul v30.4s, v27.4s, v28.4s
-	WORD $0x4e29d610 // fadd v16.4s, v16.4s, v9.4s
-	WORD $0x4e3ed610 // fadd v16.4s, v16.4s, v30.4s
+	FMOVQ F9, 496(R2)
+	WORD $0x6e38df69 // fmul v9.4s, v27.4s, v24.4s
+	WORD $0x4e2dd6b5 // fadd v21.4s, v21.4s, v13.4s
+	WORD $0x4e29d6b5 // fadd v21.4s, v21.4s, v9.4s
 	WORD $0x6e33dc93 // fmul v19.4s, v4.4s, v19.4s
-	WORD $0x6e3adf7a // fmul v26.4s, v27.4s, v26.4s
+	WORD $0x6e3fdf7f // fmul v31.4s, v27.4s, v31.4s
 	FMOVQ 288(R10), F9
-	WORD $0x6e3cdd3c // fmul v28.4s, v9.4s, v28.4s
-	WORD $0x4e3ad673 // fadd v19.4s, v19.4s, v26.4s
-	WORD $0x4e3cd673 // fadd v19.4s, v19.4s, v28.4s
+	WORD $0x6e38dd38 // fmul v24.4s, v9.4s, v24.4s
+	WORD $0x4e3fd673 // fadd v19.4s, v19.4s, v31.4s
+	WORD $0x4e38d673 // fadd v19.4s, v19.4s, v24.4s
 	// Gather bytes 16 to 31 of joints.MotionA.
-	FMOVQ 16(R6), F26
-	FMOVQ 16(R7), F28
-	WORD $0x4edc3b5e // zip1 v30.2d, v26.2d, v28.2d
-	WORD $0x4edc7b5a // zip2 v26.2d, v26.2d, v28.2d
-	FMOVQ 16(R8), F28
+	FMOVQ 16(R6), F13
+	FMOVQ 16(R7), F24
+	WORD $0x4ed839bf // zip1 v31.2d, v13.2d, v24.2d
+	WORD $0x4ed879ad // zip2 v13.2d, v13.2d, v24.2d
+	FMOVQ 16(R8), F24
 	FMOVQ 16(R9), F9
-	WORD $0x4ec93b9b // zip1 v27.2d, v28.2d, v9.2d
-	WORD $0x4ec97b9c // zip2 v28.2d, v28.2d, v9.2d
-	WORD $0x4e9b1bc9 // uzp1 v9.4s, v30.4s, v27.4s
-	WORD $0x4e9b5bde // uzp2 v30.4s, v30.4s, v27.4s
-	WORD $0x4e9c1b5b // uzp1 v27.4s, v26.4s, v28.4s
-	WORD $0x4e9c5b5a // uzp2 v26.4s, v26.4s, v28.4s
+	WORD $0x4ec93b1b // zip1 v27.2d, v24.2d, v9.2d
+	WORD $0x4ec97b18 // zip2 v24.2d, v24.2d, v9.2d
+	WORD $0x4e9b1be9 // uzp1 v9.4s, v31.4s, v27.4s
+	WORD $0x4e9b5bff // uzp2 v31.4s, v31.4s, v27.4s
+	WORD $0x4e9819bb // uzp1 v27.4s, v13.4s, v24.4s
+	WORD $0x4e9859ad // uzp2 v13.4s, v13.4s, v24.4s
 	WORD $0x4ea5d529 // fsub v9.4s, v9.4s, v5.4s
-	WORD $0x4eb0d7de // fsub v30.4s, v30.4s, v16.4s
+	WORD $0x4eb5d7ff // fsub v31.4s, v31.4s, v21.4s
 	WORD $0x4eb3d77b // fsub v27.4s, v27.4s, v19.4s
 	FMOVQ 416(R10), F5
-	WORD $0x6e35dcb5 // fmul v21.4s, v5.4s, v21.4s
-	FMOVQ 448(R10), F16
-	WORD $0x6e39de19 // fmul v25.4s, v16.4s, v25.4s
-	FMOVQ 480(R10), F19
-	WORD $0x6e34de74 // fmul v20.4s, v19.4s, v20.4s
+	WORD $0x6e3cdcbc // fmul v28.4s, v5.4s, v28.4s
+	FMOVQ 448(R10), F19
+	WORD $0x6e36de76 // fmul v22.4s, v19.4s, v22.4s
+	FMOVQ 480(R10), F21
+	WORD $0x6e34deb4 // fmul v20.4s, v21.4s, v20.4s
 	// Gather bytes 0 to 15 of joints.MotionB.
 	ADD R5, R10, R0
 	ADD $64, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 0(R6), F28
-	FMOVQ 0(R7), F19
-	WORD $0x4ed33b90 // zip1 v16.2d, v28.2d, v19.2d
-	WORD $0x4ed37b9c // zip2 v28.2d, v28.2d, v19.2d
-	FMOVQ 0(R8), F19
+	FMOVQ 0(R6), F24
+	FMOVQ 0(R7), F21
+	WORD $0x4ed53b13 // zip1 v19.2d, v24.2d, v21.2d
+	WORD $0x4ed57b18 // zip2 v24.2d, v24.2d, v21.2d
+	FMOVQ 0(R8), F21
 	FMOVQ 0(R9), F5
-	WORD $0x4ec53a64 // zip1 v4.2d, v19.2d, v5.2d
-	WORD $0x4ec57a73 // zip2 v19.2d, v19.2d, v5.2d
-	WORD $0x4e841a05 // uzp1 v5.4s, v16.4s, v4.4s
-	WORD $0x4e845a10 // uzp2 v16.4s, v16.4s, v4.4s
-	WORD $0x4e931b84 // uzp1 v4.4s, v28.4s, v19.4s
-	WORD $0x4e935b9c // uzp2 v28.4s, v28.4s, v19.4s
-	WORD $0x4e35d4a5 // fadd v5.4s, v5.4s, v21.4s
-	WORD $0x4e39d610 // fadd v16.4s, v16.4s, v25.4s
+	WORD $0x4ec53aa4 // zip1 v4.2d, v21.2d, v5.2d
+	WORD $0x4ec57ab5 // zip2 v21.2d, v21.2d, v5.2d
+	WORD $0x4e841a65 // uzp1 v5.4s, v19.4s, v4.4s
+	WORD $0x4e845a73 // uzp2 v19.4s, v19.4s, v4.4s
+	WORD $0x4e951b04 // uzp1 v4.4s, v24.4s, v21.4s
+	WORD $0x4e955b18 // uzp2 v24.4s, v24.4s, v21.4s
+	WORD $0x4e3cd4a5 // fadd v5.4s, v5.4s, v28.4s
+	WORD $0x4e36d673 // fadd v19.4s, v19.4s, v22.4s
 	WORD $0x4e34d484 // fadd v4.4s, v4.4s, v20.4s
-	FMOVQ 512(R10), F19
-	WORD $0x6e32de74 // fmul v20.4s, v19.4s, v18.4s
-	FMOVQ 672(R10), F21
-	WORD $0x6e38deb9 // fmul v25.4s, v21.4s, v24.4s
-	FMOVQ 640(R10), F19
-	FMOVQ F28, 400(R2)
-	WORD $0x6e3fde7c // fmul v28.4s, v19.4s, v31.4s
-	WORD $0x4e39d694 // fadd v20.4s, v20.4s, v25.4s
-	ADD $4192, R10, R0
+	FMOVQ 512(R10), F20
+	WORD $0x6e32de95 // fmul v21.4s, v20.4s, v18.4s
+	FMOVQ 672(R10), F22
+	WORD $0x6e3ddedc // fmul v28.4s, v22.4s, v29.4s
+	FMOVQ 640(R10), F20
+	FMOVQ F24, 512(R2)
+	WORD $0x6e3ede98 // fmul v24.4s, v20.4s, v30.4s
+	WORD $0x4e3cd6b5 // fadd v21.4s, v21.4s, v28.4s
+	WORD $0x4e38d6b5 // fadd v21.4s, v21.4s, v24.4s
+	ADD $4128, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e3cd694 // fadd v20.4s, v20.4s, v28.4s
-	WORD $0x6e32deb9 // fmul v25.4s, v21.4s, v18.4s
+	WORD $0x6e32ded8 // fmul v24.4s, v22.4s, v18.4s
 	FMOVQ 544(R10), F28
-	WORD $0x6e38df95 // fmul v21.4s, v28.4s, v24.4s
+	WORD $0x6e3ddf96 // fmul v22.4s, v28.4s, v29.4s
 	FMOVQ 608(R10), F28
-	FMOVQ F26, 416(R2)
-	WORD $0x6e3fdf9a // fmul v26.4s, v28.4s, v31.4s
-	WORD $0x4e35d739 // fadd v25.4s, v25.4s, v21.4s
-	WORD $0x4e3ad739 // fadd v25.4s, v25.4s, v26.4s
-	WORD $0x6e32de72 // fmul v18.4s, v19.4s, v18.4s
-	WORD $0x6e38df98 // fmul v24.4s, v28.4s, v24.4s
-	FMOVQ 576(R10), F21
-	WORD $0x6e3fdebf // fmul v31.4s, v21.4s, v31.4s
-	WORD $0x4e38d652 // fadd v18.4s, v18.4s, v24.4s
-	WORD $0x4e3fd652 // fadd v18.4s, v18.4s, v31.4s
+	FMOVQ F13, 528(R2)
+	WORD $0x6e3edf8d // fmul v13.4s, v28.4s, v30.4s
+	WORD $0x4e36d718 // fadd v24.4s, v24.4s, v22.4s
+	WORD $0x4e2dd718 // fadd v24.4s, v24.4s, v13.4s
+	WORD $0x6e32de92 // fmul v18.4s, v20.4s, v18.4s
+	WORD $0x6e3ddf9d // fmul v29.4s, v28.4s, v29.4s
+	FMOVQ 576(R10), F13
+	WORD $0x6e3eddbe // fmul v30.4s, v13.4s, v30.4s
+	WORD $0x4e3dd652 // fadd v18.4s, v18.4s, v29.4s
+	WORD $0x4e3ed652 // fadd v18.4s, v18.4s, v30.4s
 	// Gather bytes 16 to 31 of joints.MotionB.
-	FMOVQ 16(R6), F24
-	FMOVQ 16(R7), F26
-	WORD $0x4eda3b1f // zip1 v31.2d, v24.2d, v26.2d
-	WORD $0x4eda7b18 // zip2 v24.2d, v24.2d, v26.2d
-	FMOVQ 16(R8), F26
-	FMOVQ 16(R9), F21
-	WORD $0x4ed53b5c // zip1 v28.2d, v26.2d, v21.2d
-	WORD $0x4ed57b5a // zip2 v26.2d, v26.2d, v21.2d
-	WORD $0x4e9c1bf5 // uzp1 v21.4s, v31.4s, v28.4s
-	WORD $0x4e9c5bff // uzp2 v31.4s, v31.4s, v28.4s
-	WORD $0x4e9a1b1c // uzp1 v28.4s, v24.4s, v26.4s
-	WORD $0x4e9a5b18 // uzp2 v24.4s, v24.4s, v26.4s
-	WORD $0x4e34d6b5 // fadd v21.4s, v21.4s, v20.4s
-	WORD $0x4e39d7ff // fadd v31.4s, v31.4s, v25.4s
+	FMOVQ 16(R6), F22
+	FMOVQ 16(R7), F29
+	WORD $0x4edd3ade // zip1 v30.2d, v22.2d, v29.2d
+	WORD $0x4edd7ad6 // zip2 v22.2d, v22.2d, v29.2d
+	FMOVQ 16(R8), F29
+	FMOVQ 16(R9), F13
+	WORD $0x4ecd3bbc // zip1 v28.2d, v29.2d, v13.2d
+	WORD $0x4ecd7bbd // zip2 v29.2d, v29.2d, v13.2d
+	WORD $0x4e9c1bcd // uzp1 v13.4s, v30.4s, v28.4s
+	WORD $0x4e9c5bde // uzp2 v30.4s, v30.4s, v28.4s
+	WORD $0x4e9d1adc // uzp1 v28.4s, v22.4s, v29.4s
+	WORD $0x4e9d5ad6 // uzp2 v22.4s, v22.4s, v29.4s
+	WORD $0x4e35d5ad // fadd v13.4s, v13.4s, v21.4s
+	WORD $0x4e38d7de // fadd v30.4s, v30.4s, v24.4s
 	WORD $0x4e32d79c // fadd v28.4s, v28.4s, v18.4s
 	WORD $0x4ea1d4b2 // fsub v18.4s, v5.4s, v1.4s
-	WORD $0x4ebdd614 // fsub v20.4s, v16.4s, v29.4s
-	WORD $0x4eb7d499 // fsub v25.4s, v4.4s, v23.4s
-	WORD $0x6ea0f93a // fneg v26.4s, v9.4s
-	WORD $0x6ea0fbd3 // fneg v19.4s, v30.4s
-	FMOVQ F24, 432(R2)
-	WORD $0x6ea0fb78 // fneg v24.4s, v27.4s
-	FMOVQ F4, 448(R2)
+	WORD $0x4eb1d675 // fsub v21.4s, v19.4s, v17.4s
+	WORD $0x4eb7d498 // fsub v24.4s, v4.4s, v23.4s
+	WORD $0x6ea0f93d // fneg v29.4s, v9.4s
+	WORD $0x6ea0fbf4 // fneg v20.4s, v31.4s
+	FMOVQ F22, 544(R2)
+	WORD $0x6ea0fb76 // fneg v22.4s, v27.4s
+	FMOVQ F4, 560(R2)
 	FMOVQ 32(R3), F4
 	WORD $0x6e32dc92 // fmul v18.4s, v4.4s, v18.4s
-	FMOVQ F16, 464(R2)
-	FMOVQ 224(R2), F16
-	FMOVQ F5, 480(R2)
-	WORD $0x6e33de05 // fmul v5.4s, v16.4s, v19.4s
-	WORD $0x6e38dc70 // fmul v16.4s, v3.4s, v24.4s
+	FMOVQ F19, 576(R2)
+	FMOVQ 240(R2), F19
+	FMOVQ F5, 592(R2)
+	WORD $0x6e34de65 // fmul v5.4s, v19.4s, v20.4s
+	WORD $0x6e36dc73 // fmul v19.4s, v3.4s, v22.4s
+	WORD $0x4e33d4a5 // fadd v5.4s, v5.4s, v19.4s
+	WORD $0x4e25d652 // fadd v18.4s, v18.4s, v5.4s
+	ADD $4192, R10, R0
+	PRFM (R0), PLDL1KEEP
+	FMOVQ 256(R2), F5
+	WORD $0x6e3edcb3 // fmul v19.4s, v5.4s, v30.4s
+	WORD $0x6e3cdcc5 // fmul v5.4s, v6.4s, v28.4s
+	WORD $0x4e25d673 // fadd v19.4s, v19.4s, v5.4s
+	WORD $0x4e33d652 // fadd v18.4s, v18.4s, v19.4s
+	WORD $0x6e35dc95 // fmul v21.4s, v4.4s, v21.4s
+	WORD $0x6e3ddce5 // fmul v5.4s, v7.4s, v29.4s
+	WORD $0x6e36dd13 // fmul v19.4s, v8.4s, v22.4s
+	WORD $0x4e33d4a5 // fadd v5.4s, v5.4s, v19.4s
+	WORD $0x4e25d6b5 // fadd v21.4s, v21.4s, v5.4s
+	FMOVQ 272(R2), F5
+	WORD $0x6e2ddcb3 // fmul v19.4s, v5.4s, v13.4s
+	WORD $0x6e3cdd45 // fmul v5.4s, v10.4s, v28.4s
+	WORD $0x4e25d673 // fadd v19.4s, v19.4s, v5.4s
+	WORD $0x4e33d6b5 // fadd v21.4s, v21.4s, v19.4s
+	WORD $0x6e38dc98 // fmul v24.4s, v4.4s, v24.4s
+	WORD $0x6e3ddc45 // fmul v5.4s, v2.4s, v29.4s
+	WORD $0x6e34dd73 // fmul v19.4s, v11.4s, v20.4s
+	WORD $0x4e33d4a5 // fadd v5.4s, v5.4s, v19.4s
+	WORD $0x4e25d718 // fadd v24.4s, v24.4s, v5.4s
+	FMOVQ 288(R2), F5
+	WORD $0x6e2ddcb3 // fmul v19.4s, v5.4s, v13.4s
+	FMOVQ 112(R2), F5
+	FMOVQ F27, 608(R2)
+	WORD $0x6e3edcbb // fmul v27.4s, v5.4s, v30.4s
+	WORD $0x4e3bd673 // fadd v19.4s, v19.4s, v27.4s
+	WORD $0x4e33d718 // fadd v24.4s, v24.4s, v19.4s
+	WORD $0x6e3ddc9d // fmul v29.4s, v4.4s, v29.4s
+	WORD $0x6e2ddc93 // fmul v19.4s, v4.4s, v13.4s
+	WORD $0x4e33d7bd // fadd v29.4s, v29.4s, v19.4s
 	ADD $4256, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e30d4a5 // fadd v5.4s, v5.4s, v16.4s
-	WORD $0x4e25d652 // fadd v18.4s, v18.4s, v5.4s
-	FMOVQ 240(R2), F5
-	WORD $0x6e3fdcb0 // fmul v16.4s, v5.4s, v31.4s
-	WORD $0x6e3cdcc5 // fmul v5.4s, v6.4s, v28.4s
-	WORD $0x4e25d610 // fadd v16.4s, v16.4s, v5.4s
-	WORD $0x4e30d652 // fadd v18.4s, v18.4s, v16.4s
 	WORD $0x6e34dc94 // fmul v20.4s, v4.4s, v20.4s
-	WORD $0x6e3adce5 // fmul v5.4s, v7.4s, v26.4s
-	WORD $0x6e38dd10 // fmul v16.4s, v8.4s, v24.4s
-	WORD $0x4e30d4a5 // fadd v5.4s, v5.4s, v16.4s
-	WORD $0x4e25d694 // fadd v20.4s, v20.4s, v5.4s
-	FMOVQ 256(R2), F5
-	WORD $0x6e35dcb0 // fmul v16.4s, v5.4s, v21.4s
-	WORD $0x6e3cdd45 // fmul v5.4s, v10.4s, v28.4s
-	WORD $0x4e25d610 // fadd v16.4s, v16.4s, v5.4s
-	WORD $0x4e30d694 // fadd v20.4s, v20.4s, v16.4s
-	WORD $0x6e39dc99 // fmul v25.4s, v4.4s, v25.4s
-	WORD $0x6e3adc45 // fmul v5.4s, v2.4s, v26.4s
-	WORD $0x6e33dd70 // fmul v16.4s, v11.4s, v19.4s
-	WORD $0x4e30d4a5 // fadd v5.4s, v5.4s, v16.4s
-	WORD $0x4e25d739 // fadd v25.4s, v25.4s, v5.4s
-	FMOVQ 272(R2), F5
-	WORD $0x6e35dcb0 // fmul v16.4s, v5.4s, v21.4s
-	FMOVQ 80(R2), F5
-	FMOVQ F27, 496(R2)
-	WORD $0x6e3fdcbb // fmul v27.4s, v5.4s, v31.4s
-	WORD $0x4e3bd610 // fadd v16.4s, v16.4s, v27.4s
-	WORD $0x4e30d739 // fadd v25.4s, v25.4s, v16.4s
-	ADD $4320, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x6e3adc9a // fmul v26.4s, v4.4s, v26.4s
-	WORD $0x6e35dc90 // fmul v16.4s, v4.4s, v21.4s
-	WORD $0x4e30d75a // fadd v26.4s, v26.4s, v16.4s
+	WORD $0x6e3edc93 // fmul v19.4s, v4.4s, v30.4s
+	WORD $0x4e33d694 // fadd v20.4s, v20.4s, v19.4s
+	WORD $0x6e36dc96 // fmul v22.4s, v4.4s, v22.4s
+	WORD $0x6e3cdc93 // fmul v19.4s, v4.4s, v28.4s
+	WORD $0x4e33d6d6 // fadd v22.4s, v22.4s, v19.4s
+	FMOVQ 992(R10), F19
 	WORD $0x6e33dc93 // fmul v19.4s, v4.4s, v19.4s
-	WORD $0x6e3fdc90 // fmul v16.4s, v4.4s, v31.4s
-	WORD $0x4e30d673 // fadd v19.4s, v19.4s, v16.4s
-	WORD $0x6e38dc98 // fmul v24.4s, v4.4s, v24.4s
-	WORD $0x6e3cdc90 // fmul v16.4s, v4.4s, v28.4s
-	WORD $0x4e30d718 // fadd v24.4s, v24.4s, v16.4s
-	FMOVQ 992(R10), F16
-	WORD $0x6e30dc90 // fmul v16.4s, v4.4s, v16.4s
-	WORD $0x4e30d652 // fadd v18.4s, v18.4s, v16.4s
-	FMOVQ 16(R2), F16
+	WORD $0x4e33d652 // fadd v18.4s, v18.4s, v19.4s
+	FMOVQ 16(R2), F19
 	FMOVQ 896(R10), F27
-	WORD $0x6e3bde1b // fmul v27.4s, v16.4s, v27.4s
+	WORD $0x6e3bde7b // fmul v27.4s, v19.4s, v27.4s
 	WORD $0x4e3bd652 // fadd v18.4s, v18.4s, v27.4s
 	FMOVQ 1024(R10), F27
 	WORD $0x6e3bdc9b // fmul v27.4s, v4.4s, v27.4s
-	WORD $0x4e3bd694 // fadd v20.4s, v20.4s, v27.4s
+	WORD $0x4e3bd6b5 // fadd v21.4s, v21.4s, v27.4s
 	FMOVQ 928(R10), F27
-	WORD $0x6e3bde1b // fmul v27.4s, v16.4s, v27.4s
-	WORD $0x4e3bd694 // fadd v20.4s, v20.4s, v27.4s
+	WORD $0x6e3bde7b // fmul v27.4s, v19.4s, v27.4s
+	WORD $0x4e3bd6b5 // fadd v21.4s, v21.4s, v27.4s
 	FMOVQ 1056(R10), F27
 	WORD $0x6e3bdc9b // fmul v27.4s, v4.4s, v27.4s
-	WORD $0x4e3bd739 // fadd v25.4s, v25.4s, v27.4s
+	WORD $0x4e3bd718 // fadd v24.4s, v24.4s, v27.4s
 	FMOVQ 960(R10), F27
-	WORD $0x6e3bde1b // fmul v27.4s, v16.4s, v27.4s
-	WORD $0x4e3bd739 // fadd v25.4s, v25.4s, v27.4s
+	WORD $0x6e3bde7b // fmul v27.4s, v19.4s, v27.4s
+	WORD $0x4e3bd718 // fadd v24.4s, v24.4s, v27.4s
+	FMOVQ 80(R2), F27
+	WORD $0x6e3bde7b // fmul v27.4s, v19.4s, v27.4s
+	WORD $0x4e3bd7bd // fadd v29.4s, v29.4s, v27.4s
 	FMOVQ 64(R2), F27
-	WORD $0x6e3bde1b // fmul v27.4s, v16.4s, v27.4s
-	WORD $0x4e3bd75a // fadd v26.4s, v26.4s, v27.4s
+	WORD $0x6e3bde7b // fmul v27.4s, v19.4s, v27.4s
+	WORD $0x4e3bd694 // fadd v20.4s, v20.4s, v27.4s
 	FMOVQ 48(R2), F27
-	WORD $0x6e3bde1b // fmul v27.4s, v16.4s, v27.4s
+	WORD $0x6e3bde73 // fmul v19.4s, v19.4s, v27.4s
+	WORD $0x4e33d6d6 // fadd v22.4s, v22.4s, v19.4s
+	WORD $0x6e32de13 // fmul v19.4s, v16.4s, v18.4s
+	ADD $4320, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4eb3d6b5 // fsub v21.4s, v21.4s, v19.4s
+	WORD $0x6e32df53 // fmul v19.4s, v26.4s, v18.4s
+	WORD $0x4eb3d718 // fsub v24.4s, v24.4s, v19.4s
+	WORD $0x6e32df33 // fmul v19.4s, v25.4s, v18.4s
+	WORD $0x4eb3d7bd // fsub v29.4s, v29.4s, v19.4s
+	FMOVQ 128(R2), F19
+	WORD $0x6e32de7b // fmul v27.4s, v19.4s, v18.4s
+	WORD $0x4ebbd694 // fsub v20.4s, v20.4s, v27.4s
+	FMOVQ 352(R2), F27
+	WORD $0x6e32df65 // fmul v5.4s, v27.4s, v18.4s
+	WORD $0x4ea5d6d6 // fsub v22.4s, v22.4s, v5.4s
+	FMOVQ 160(R2), F5
+	WORD $0x6e25de52 // fmul v18.4s, v18.4s, v5.4s
+	WORD $0x6e35dde5 // fmul v5.4s, v15.4s, v21.4s
+	WORD $0x4ea5d718 // fsub v24.4s, v24.4s, v5.4s
+	WORD $0x6e35ddc5 // fmul v5.4s, v14.4s, v21.4s
+	WORD $0x4ea5d7bd // fsub v29.4s, v29.4s, v5.4s
+	WORD $0x6e35dc05 // fmul v5.4s, v0.4s, v21.4s
+	WORD $0x4ea5d694 // fsub v20.4s, v20.4s, v5.4s
+	WORD $0x6e35dd85 // fmul v5.4s, v12.4s, v21.4s
+	WORD $0x4ea5d6d6 // fsub v22.4s, v22.4s, v5.4s
+	FMOVQ 496(R2), F5
+	WORD $0x6e25deb5 // fmul v21.4s, v21.4s, v5.4s
+	FMOVQ 464(R2), F5
+	WORD $0x6e38dca4 // fmul v4.4s, v5.4s, v24.4s
+	WORD $0x4ea4d7bd // fsub v29.4s, v29.4s, v4.4s
+	FMOVQ 448(R2), F4
+	FMOVQ F28, 496(R2)
+	WORD $0x6e38dc9c // fmul v28.4s, v4.4s, v24.4s
+	WORD $0x4ebcd694 // fsub v20.4s, v20.4s, v28.4s
+	FMOVQ 432(R2), F28
+	FMOVQ F30, 160(R2)
+	WORD $0x6e38df9e // fmul v30.4s, v28.4s, v24.4s
+	WORD $0x4ebed6d6 // fsub v22.4s, v22.4s, v30.4s
 	ADD $4544, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e3bd673 // fadd v19.4s, v19.4s, v27.4s
-	FMOVQ 32(R2), F27
-	WORD $0x6e3bde10 // fmul v16.4s, v16.4s, v27.4s
-	WORD $0x4e30d718 // fadd v24.4s, v24.4s, v16.4s
-	WORD $0x6e32de30 // fmul v16.4s, v17.4s, v18.4s
-	WORD $0x4eb0d694 // fsub v20.4s, v20.4s, v16.4s
-	WORD $0x6e32ddb0 // fmul v16.4s, v13.4s, v18.4s
-	WORD $0x4eb0d739 // fsub v25.4s, v25.4s, v16.4s
-	WORD $0x6e32ded0 // fmul v16.4s, v22.4s, v18.4s
-	WORD $0x4eb0d75a // fsub v26.4s, v26.4s, v16.4s
-	FMOVQ 112(R2), F16
-	WORD $0x6e32de1b // fmul v27.4s, v16.4s, v18.4s
-	WORD $0x4ebbd673 // fsub v19.4s, v19.4s, v27.4s
-	FMOVQ 96(R2), F27
-	FMOVQ F28, 32(R2)
-	WORD $0x6e32df7c // fmul v28.4s, v27.4s, v18.4s
+	FMOVQ 416(R2), F30
+	WORD $0x6e3edf18 // fmul v24.4s, v24.4s, v30.4s
+	FMOVQ 400(R2), F30
+	FMOVQ F13, 416(R2)
+	WORD $0x6e3ddfcd // fmul v13.4s, v30.4s, v29.4s
+	WORD $0x4eadd694 // fsub v20.4s, v20.4s, v13.4s
+	FMOVQ 384(R2), F13
+	FMOVQ F31, 48(R2)
+	WORD $0x6e3dddbf // fmul v31.4s, v13.4s, v29.4s
+	WORD $0x4ebfd6d6 // fsub v22.4s, v22.4s, v31.4s
+	FMOVQ 368(R2), F31
+	WORD $0x6e3fdfbd // fmul v29.4s, v29.4s, v31.4s
+	FMOVQ 224(R2), F31
+	FMOVQ F9, 368(R2)
+	WORD $0x6e34dfe9 // fmul v9.4s, v31.4s, v20.4s
+	WORD $0x4ea9d6d6 // fsub v22.4s, v22.4s, v9.4s
+	FMOVQ 192(R2), F9
+	WORD $0x6e29de94 // fmul v20.4s, v20.4s, v9.4s
+	FMOVQ 176(R2), F9
+	WORD $0x6e29ded6 // fmul v22.4s, v22.4s, v9.4s
+	WORD $0x6e36dfff // fmul v31.4s, v31.4s, v22.4s
+	WORD $0x4ebfd694 // fsub v20.4s, v20.4s, v31.4s
+	WORD $0x6e34dfde // fmul v30.4s, v30.4s, v20.4s
+	WORD $0x4ebed7bd // fsub v29.4s, v29.4s, v30.4s
+	WORD $0x6e36ddad // fmul v13.4s, v13.4s, v22.4s
+	WORD $0x4eadd7bd // fsub v29.4s, v29.4s, v13.4s
+	WORD $0x6e3ddca5 // fmul v5.4s, v5.4s, v29.4s
+	WORD $0x4ea5d718 // fsub v24.4s, v24.4s, v5.4s
+	WORD $0x6e34dc84 // fmul v4.4s, v4.4s, v20.4s
+	WORD $0x4ea4d718 // fsub v24.4s, v24.4s, v4.4s
+	WORD $0x6e36df9c // fmul v28.4s, v28.4s, v22.4s
 	WORD $0x4ebcd718 // fsub v24.4s, v24.4s, v28.4s
-	FMOVQ 144(R2), F28
-	WORD $0x6e3cde52 // fmul v18.4s, v18.4s, v28.4s
-	WORD $0x6e34ddfc // fmul v28.4s, v15.4s, v20.4s
-	WORD $0x4ebcd739 // fsub v25.4s, v25.4s, v28.4s
-	WORD $0x6e34dddc // fmul v28.4s, v14.4s, v20.4s
-	WORD $0x4ebcd75a // fsub v26.4s, v26.4s, v28.4s
-	WORD $0x6e34dc1c // fmul v28.4s, v0.4s, v20.4s
-	WORD $0x4ebcd673 // fsub v19.4s, v19.4s, v28.4s
-	WORD $0x6e34dd9c // fmul v28.4s, v12.4s, v20.4s
-	WORD $0x4ebcd718 // fsub v24.4s, v24.4s, v28.4s
-	FMOVQ 384(R2), F28
-	WORD $0x6e3cde94 // fmul v20.4s, v20.4s, v28.4s
+	WORD $0x6e38ddef // fmul v15.4s, v15.4s, v24.4s
+	WORD $0x4eafd6b5 // fsub v21.4s, v21.4s, v15.4s
+	WORD $0x6e3dddce // fmul v14.4s, v14.4s, v29.4s
 	ADD $4608, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ 352(R2), F28
-	FMOVQ F31, 384(R2)
-	WORD $0x6e39df9f // fmul v31.4s, v28.4s, v25.4s
-	WORD $0x4ebfd75a // fsub v26.4s, v26.4s, v31.4s
-	FMOVQ 336(R2), F31
-	FMOVQ F21, 144(R2)
-	WORD $0x6e39dff5 // fmul v21.4s, v31.4s, v25.4s
-	WORD $0x4eb5d673 // fsub v19.4s, v19.4s, v21.4s
-	FMOVQ 320(R2), F21
-	WORD $0x6e39dea5 // fmul v5.4s, v21.4s, v25.4s
-	WORD $0x4ea5d718 // fsub v24.4s, v24.4s, v5.4s
-	FMOVQ 304(R2), F5
-	WORD $0x6e25df39 // fmul v25.4s, v25.4s, v5.4s
-	FMOVQ 288(R2), F5
-	FMOVQ F30, 304(R2)
-	WORD $0x6e3adcbe // fmul v30.4s, v5.4s, v26.4s
-	WORD $0x4ebed673 // fsub v19.4s, v19.4s, v30.4s
-	FMOVQ 208(R2), F30
-	FMOVQ F9, 48(R2)
-	WORD $0x6e3adfc9 // fmul v9.4s, v30.4s, v26.4s
-	WORD $0x4ea9d718 // fsub v24.4s, v24.4s, v9.4s
-	FMOVQ 192(R2), F9
-	WORD $0x6e29df5a // fmul v26.4s, v26.4s, v9.4s
-	FMOVQ 128(R2), F9
-	WORD $0x6e33dd24 // fmul v4.4s, v9.4s, v19.4s
-	WORD $0x4ea4d718 // fsub v24.4s, v24.4s, v4.4s
-	FMOVQ 176(R2), F4
-	WORD $0x6e24de73 // fmul v19.4s, v19.4s, v4.4s
-	FMOVQ 160(R2), F4
-	WORD $0x6e24df18 // fmul v24.4s, v24.4s, v4.4s
-	WORD $0x6e38dd29 // fmul v9.4s, v9.4s, v24.4s
-	WORD $0x4ea9d673 // fsub v19.4s, v19.4s, v9.4s
-	WORD $0x6e33dca5 // fmul v5.4s, v5.4s, v19.4s
-	WORD $0x4ea5d75a // fsub v26.4s, v26.4s, v5.4s
-	WORD $0x6e38dfde // fmul v30.4s, v30.4s, v24.4s
-	WORD $0x4ebed75a // fsub v26.4s, v26.4s, v30.4s
-	WORD $0x6e3adf9c // fmul v28.4s, v28.4s, v26.4s
-	WORD $0x4ebcd739 // fsub v25.4s, v25.4s, v28.4s
-	ADD $4672, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x6e33dfff // fmul v31.4s, v31.4s, v19.4s
-	WORD $0x4ebfd739 // fsub v25.4s, v25.4s, v31.4s
-	WORD $0x6e38deb5 // fmul v21.4s, v21.4s, v24.4s
-	WORD $0x4eb5d739 // fsub v25.4s, v25.4s, v21.4s
-	WORD $0x6e39ddef // fmul v15.4s, v15.4s, v25.4s
-	WORD $0x4eafd694 // fsub v20.4s, v20.4s, v15.4s
-	WORD $0x6e3addce // fmul v14.4s, v14.4s, v26.4s
-	WORD $0x4eaed694 // fsub v20.4s, v20.4s, v14.4s
-	WORD $0x6e33dc00 // fmul v0.4s, v0.4s, v19.4s
-	WORD $0x4ea0d694 // fsub v20.4s, v20.4s, v0.4s
-	WORD $0x6e38dd8c // fmul v12.4s, v12.4s, v24.4s
-	WORD $0x4eacd694 // fsub v20.4s, v20.4s, v12.4s
-	WORD $0x6e34de31 // fmul v17.4s, v17.4s, v20.4s
-	WORD $0x4eb1d652 // fsub v18.4s, v18.4s, v17.4s
-	WORD $0x6e39ddad // fmul v13.4s, v13.4s, v25.4s
-	WORD $0x4eadd652 // fsub v18.4s, v18.4s, v13.4s
-	WORD $0x6e3aded6 // fmul v22.4s, v22.4s, v26.4s
-	WORD $0x4eb6d652 // fsub v18.4s, v18.4s, v22.4s
-	WORD $0x6e33de10 // fmul v16.4s, v16.4s, v19.4s
+	WORD $0x4eaed6b5 // fsub v21.4s, v21.4s, v14.4s
+	WORD $0x6e34dc00 // fmul v0.4s, v0.4s, v20.4s
+	WORD $0x4ea0d6b5 // fsub v21.4s, v21.4s, v0.4s
+	WORD $0x6e36dd8c // fmul v12.4s, v12.4s, v22.4s
+	WORD $0x4eacd6b5 // fsub v21.4s, v21.4s, v12.4s
+	WORD $0x6e35de10 // fmul v16.4s, v16.4s, v21.4s
 	WORD $0x4eb0d652 // fsub v18.4s, v18.4s, v16.4s
-	WORD $0x6e38df7b // fmul v27.4s, v27.4s, v24.4s
+	WORD $0x6e38df5a // fmul v26.4s, v26.4s, v24.4s
+	WORD $0x4ebad652 // fsub v18.4s, v18.4s, v26.4s
+	WORD $0x6e3ddf39 // fmul v25.4s, v25.4s, v29.4s
+	WORD $0x4eb9d652 // fsub v18.4s, v18.4s, v25.4s
+	WORD $0x6e34de73 // fmul v19.4s, v19.4s, v20.4s
+	WORD $0x4eb3d652 // fsub v18.4s, v18.4s, v19.4s
+	WORD $0x6e36df7b // fmul v27.4s, v27.4s, v22.4s
 	WORD $0x4ebbd652 // fsub v18.4s, v18.4s, v27.4s
 	FMOVQ 1568(R10), F0
 	WORD $0x4eb2d412 // fsub v18.4s, v0.4s, v18.4s
 	FMOVQ 0(R2), F4
 	WORD $0x6e32dc92 // fmul v18.4s, v4.4s, v18.4s
+	FMOVQ 96(R2), F5
+	FMOVQ 16(R3), F9
+	WORD $0x6ea9e4ac // fcmgt v12.4s, v5.4s, v9.4s
+	WORD $0x6ea9e4ad // fcmgt v13.4s, v5.4s, v9.4s
+	WORD $0x6e691cad // bsl v13.16b, v5.16b, v9.16b
+	FMOVQ 32(R2), F5
+	WORD $0x6e2dfcad // fdiv v13.4s, v5.4s, v13.4s
+	FMOVQ 0(R3), F14
+	WORD $0x6e6e1dac // bsl v12.16b, v13.16b, v14.16b
+	WORD $0x6eb2e58d // fcmgt v13.4s, v12.4s, v18.4s
+	WORD $0x6e6c1e4d // bsl v13.16b, v18.16b, v12.16b
+	WORD $0x6ea0f98c // fneg v12.4s, v12.4s
+	WORD $0x6eace5af // fcmgt v15.4s, v13.4s, v12.4s
+	WORD $0x6e6c1daf // bsl v15.16b, v13.16b, v12.16b
+	FMOVQ F15, 1568(R10) // joints.Held[0]
+	WORD $0x4ea0d5e0 // fsub v0.4s, v15.4s, v0.4s
+	ADD $4672, R10, R0
+	PRFM (R0), PLDL1KEEP
+	FMOVQ 1600(R10), F12
+	WORD $0x4eb5d595 // fsub v21.4s, v12.4s, v21.4s
+	WORD $0x6e35dc95 // fmul v21.4s, v4.4s, v21.4s
+	FMOVQ 144(R2), F13
+	WORD $0x6ea9e5b0 // fcmgt v16.4s, v13.4s, v9.4s
+	WORD $0x6ea9e5b2 // fcmgt v18.4s, v13.4s, v9.4s
+	WORD $0x6e691db2 // bsl v18.16b, v13.16b, v9.16b
+	WORD $0x6e32fcb2 // fdiv v18.4s, v5.4s, v18.4s
+	WORD $0x6e6e1e50 // bsl v16.16b, v18.16b, v14.16b
+	WORD $0x6eb5e60d // fcmgt v13.4s, v16.4s, v21.4s
+	WORD $0x6e701ead // bsl v13.16b, v21.16b, v16.16b
+	WORD $0x6ea0fa10 // fneg v16.4s, v16.4s
+	WORD $0x6eb0e5b2 // fcmgt v18.4s, v13.4s, v16.4s
+	WORD $0x6e701db2 // bsl v18.16b, v13.16b, v16.16b
+	FMOVQ F18, 1600(R10) // joints.Held[1]
+	WORD $0x4eacd64c // fsub v12.4s, v18.4s, v12.4s
+	FMOVQ 1632(R10), F13
+	WORD $0x4eb8d5b8 // fsub v24.4s, v13.4s, v24.4s
+	WORD $0x6e38dc98 // fmul v24.4s, v4.4s, v24.4s
+	FMOVQ 208(R2), F16
+	WORD $0x6ea9e613 // fcmgt v19.4s, v16.4s, v9.4s
+	WORD $0x6ea9e615 // fcmgt v21.4s, v16.4s, v9.4s
+	WORD $0x6e691e15 // bsl v21.16b, v16.16b, v9.16b
+	WORD $0x6e35fcb5 // fdiv v21.4s, v5.4s, v21.4s
+	WORD $0x6e6e1eb3 // bsl v19.16b, v21.16b, v14.16b
+	WORD $0x6eb8e670 // fcmgt v16.4s, v19.4s, v24.4s
+	WORD $0x6e731f10 // bsl v16.16b, v24.16b, v19.16b
+	WORD $0x6ea0fa73 // fneg v19.4s, v19.4s
+	WORD $0x6eb3e615 // fcmgt v21.4s, v16.4s, v19.4s
+	WORD $0x6e731e15 // bsl v21.16b, v16.16b, v19.16b
+	FMOVQ F21, 1632(R10) // joints.Held[2]
+	WORD $0x4eadd6ad // fsub v13.4s, v21.4s, v13.4s
+	FMOVQ 1664(R10), F16
+	WORD $0x4ebdd61d // fsub v29.4s, v16.4s, v29.4s
+	WORD $0x6e3ddc9d // fmul v29.4s, v4.4s, v29.4s
+	FMOVQ 336(R2), F19
+	WORD $0x6ea9e678 // fcmgt v24.4s, v19.4s, v9.4s
 	ADD $4704, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ F18, 1568(R10) // joints.Held[0]
-	WORD $0x4ea0d640 // fsub v0.4s, v18.4s, v0.4s
-	FMOVQ 1600(R10), F5
-	WORD $0x4eb4d4b4 // fsub v20.4s, v5.4s, v20.4s
+	WORD $0x6ea9e679 // fcmgt v25.4s, v19.4s, v9.4s
+	WORD $0x6e691e79 // bsl v25.16b, v19.16b, v9.16b
+	WORD $0x6e39fcb9 // fdiv v25.4s, v5.4s, v25.4s
+	WORD $0x6e6e1f38 // bsl v24.16b, v25.16b, v14.16b
+	WORD $0x6ebde713 // fcmgt v19.4s, v24.4s, v29.4s
+	WORD $0x6e781fb3 // bsl v19.16b, v29.16b, v24.16b
+	WORD $0x6ea0fb18 // fneg v24.4s, v24.4s
+	WORD $0x6eb8e679 // fcmgt v25.4s, v19.4s, v24.4s
+	WORD $0x6e781e79 // bsl v25.16b, v19.16b, v24.16b
+	FMOVQ F25, 1664(R10) // joints.Held[3]
+	WORD $0x4eb0d730 // fsub v16.4s, v25.4s, v16.4s
+	FMOVQ 1696(R10), F19
+	WORD $0x4eb4d674 // fsub v20.4s, v19.4s, v20.4s
 	WORD $0x6e34dc94 // fmul v20.4s, v4.4s, v20.4s
-	FMOVQ F20, 1600(R10) // joints.Held[1]
-	WORD $0x4ea5d685 // fsub v5.4s, v20.4s, v5.4s
-	FMOVQ 1632(R10), F9
-	WORD $0x4eb9d539 // fsub v25.4s, v9.4s, v25.4s
-	WORD $0x6e39dc99 // fmul v25.4s, v4.4s, v25.4s
-	FMOVQ F25, 1632(R10) // joints.Held[2]
-	WORD $0x4ea9d729 // fsub v9.4s, v25.4s, v9.4s
-	FMOVQ 1664(R10), F12
-	WORD $0x4ebad59a // fsub v26.4s, v12.4s, v26.4s
-	WORD $0x6e3adc9a // fmul v26.4s, v4.4s, v26.4s
-	FMOVQ F26, 1664(R10) // joints.Held[3]
-	WORD $0x4eacd74c // fsub v12.4s, v26.4s, v12.4s
-	FMOVQ 1696(R10), F13
-	WORD $0x4eb3d5b3 // fsub v19.4s, v13.4s, v19.4s
-	WORD $0x6e33dc93 // fmul v19.4s, v4.4s, v19.4s
-	FMOVQ F19, 1696(R10) // joints.Held[4]
-	WORD $0x4eadd66d // fsub v13.4s, v19.4s, v13.4s
-	FMOVQ 1728(R10), F14
-	WORD $0x4eb8d5d8 // fsub v24.4s, v14.4s, v24.4s
-	WORD $0x6e38dc84 // fmul v4.4s, v4.4s, v24.4s
-	FMOVQ F4, 1728(R10) // joints.Held[5]
-	WORD $0x4eaed48e // fsub v14.4s, v4.4s, v14.4s
-	FMOVQ 32(R3), F15
-	WORD $0x6e20ddf0 // fmul v16.4s, v15.4s, v0.4s
-	FMOVQ 224(R2), F17
-	WORD $0x6e20de35 // fmul v21.4s, v17.4s, v0.4s
+	FMOVQ 320(R2), F24
+	WORD $0x6ea9e71a // fcmgt v26.4s, v24.4s, v9.4s
+	WORD $0x6ea9e71b // fcmgt v27.4s, v24.4s, v9.4s
+	WORD $0x6e691f1b // bsl v27.16b, v24.16b, v9.16b
+	WORD $0x6e3bfcbb // fdiv v27.4s, v5.4s, v27.4s
+	WORD $0x6e6e1f7a // bsl v26.16b, v27.16b, v14.16b
+	WORD $0x6eb4e758 // fcmgt v24.4s, v26.4s, v20.4s
+	WORD $0x6e7a1e98 // bsl v24.16b, v20.16b, v26.16b
+	WORD $0x6ea0fb5a // fneg v26.4s, v26.4s
+	WORD $0x6ebae714 // fcmgt v20.4s, v24.4s, v26.4s
+	WORD $0x6e7a1f14 // bsl v20.16b, v24.16b, v26.16b
+	FMOVQ F20, 1696(R10) // joints.Held[4]
+	WORD $0x4eb3d693 // fsub v19.4s, v20.4s, v19.4s
+	FMOVQ 1728(R10), F24
+	WORD $0x4eb6d716 // fsub v22.4s, v24.4s, v22.4s
+	WORD $0x6e36dc84 // fmul v4.4s, v4.4s, v22.4s
+	FMOVQ 304(R2), F22
+	WORD $0x6ea9e6da // fcmgt v26.4s, v22.4s, v9.4s
+	WORD $0x6ea9e6db // fcmgt v27.4s, v22.4s, v9.4s
+	WORD $0x6e691edb // bsl v27.16b, v22.16b, v9.16b
+	WORD $0x6e3bfca5 // fdiv v5.4s, v5.4s, v27.4s
+	WORD $0x6e6e1cba // bsl v26.16b, v5.16b, v14.16b
 	ADD $4768, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e20dc76 // fmul v22.4s, v3.4s, v0.4s
-	FMOVQ 240(R2), F24
-	WORD $0x6e20df1b // fmul v27.4s, v24.4s, v0.4s
+	WORD $0x6ea4e745 // fcmgt v5.4s, v26.4s, v4.4s
+	WORD $0x6e7a1c85 // bsl v5.16b, v4.16b, v26.16b
+	WORD $0x6ea0fb5a // fneg v26.4s, v26.4s
+	WORD $0x6ebae4a4 // fcmgt v4.4s, v5.4s, v26.4s
+	WORD $0x6e7a1ca4 // bsl v4.16b, v5.16b, v26.16b
+	FMOVQ F4, 1728(R10) // joints.Held[5]
+	WORD $0x4eb8d498 // fsub v24.4s, v4.4s, v24.4s
+	FMOVQ 32(R3), F5
+	WORD $0x6e20dca9 // fmul v9.4s, v5.4s, v0.4s
+	FMOVQ 240(R2), F14
+	WORD $0x6e20ddd6 // fmul v22.4s, v14.4s, v0.4s
+	WORD $0x6e20dc7a // fmul v26.4s, v3.4s, v0.4s
+	FMOVQ 256(R2), F27
+	WORD $0x6e20df7c // fmul v28.4s, v27.4s, v0.4s
 	WORD $0x6e20dcc0 // fmul v0.4s, v6.4s, v0.4s
-	WORD $0x6e25ddfc // fmul v28.4s, v15.4s, v5.4s
-	WORD $0x6e25dcfe // fmul v30.4s, v7.4s, v5.4s
-	WORD $0x6e25dd1f // fmul v31.4s, v8.4s, v5.4s
-	FMOVQ 256(R2), F4
-	WORD $0x6e25dc93 // fmul v19.4s, v4.4s, v5.4s
-	WORD $0x6e25dd45 // fmul v5.4s, v10.4s, v5.4s
-	WORD $0x4e3fd6d6 // fadd v22.4s, v22.4s, v31.4s
-	WORD $0x4e25d400 // fadd v0.4s, v0.4s, v5.4s
-	WORD $0x6e29dde5 // fmul v5.4s, v15.4s, v9.4s
-	WORD $0x6e29dc5f // fmul v31.4s, v2.4s, v9.4s
-	WORD $0x6e29dd7a // fmul v26.4s, v11.4s, v9.4s
-	FMOVQ 272(R2), F25
-	WORD $0x6e29df24 // fmul v4.4s, v25.4s, v9.4s
-	FMOVQ 80(R2), F25
-	WORD $0x6e29df29 // fmul v9.4s, v25.4s, v9.4s
+	WORD $0x6e2cdcbd // fmul v29.4s, v5.4s, v12.4s
+	WORD $0x6e2cdcfe // fmul v30.4s, v7.4s, v12.4s
+	WORD $0x6e2cdd1f // fmul v31.4s, v8.4s, v12.4s
+	FMOVQ 272(R2), F4
+	WORD $0x6e2cdc94 // fmul v20.4s, v4.4s, v12.4s
+	WORD $0x6e2cdd4c // fmul v12.4s, v10.4s, v12.4s
+	WORD $0x4e3fd75a // fadd v26.4s, v26.4s, v31.4s
+	WORD $0x4e2cd400 // fadd v0.4s, v0.4s, v12.4s
+	WORD $0x6e2ddcac // fmul v12.4s, v5.4s, v13.4s
+	WORD $0x6e2ddc5f // fmul v31.4s, v2.4s, v13.4s
+	WORD $0x6e2ddd79 // fmul v25.4s, v11.4s, v13.4s
+	FMOVQ 288(R2), F21
+	WORD $0x6e2ddea4 // fmul v4.4s, v21.4s, v13.4s
+	FMOVQ 112(R2), F21
+	WORD $0x6e2ddead // fmul v13.4s, v21.4s, v13.4s
 	WORD $0x4e3fd7de // fadd v30.4s, v30.4s, v31.4s
-	WORD $0x4e3ad6b5 // fadd v21.4s, v21.4s, v26.4s
-	WORD $0x4e24d673 // fadd v19.4s, v19.4s, v4.4s
-	WORD $0x4e29d77b // fadd v27.4s, v27.4s, v9.4s
-	WORD $0x6e2cddec // fmul v12.4s, v15.4s, v12.4s
-	WORD $0x4e2cd7de // fadd v30.4s, v30.4s, v12.4s
-	WORD $0x4e2cd673 // fadd v19.4s, v19.4s, v12.4s
-	WORD $0x6e2ddded // fmul v13.4s, v15.4s, v13.4s
+	WORD $0x4e39d6d6 // fadd v22.4s, v22.4s, v25.4s
+	WORD $0x4e24d694 // fadd v20.4s, v20.4s, v4.4s
 	ADD $4832, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e2dd6b5 // fadd v21.4s, v21.4s, v13.4s
-	WORD $0x4e2dd77b // fadd v27.4s, v27.4s, v13.4s
-	WORD $0x6e2eddee // fmul v14.4s, v15.4s, v14.4s
-	WORD $0x4e2ed6d6 // fadd v22.4s, v22.4s, v14.4s
-	WORD $0x4e2ed400 // fadd v0.4s, v0.4s, v14.4s
+	WORD $0x4e2dd79c // fadd v28.4s, v28.4s, v13.4s
+	WORD $0x6e30dcb0 // fmul v16.4s, v5.4s, v16.4s
+	WORD $0x4e30d7de // fadd v30.4s, v30.4s, v16.4s
+	WORD $0x4e30d694 // fadd v20.4s, v20.4s, v16.4s
+	WORD $0x6e33dcb3 // fmul v19.4s, v5.4s, v19.4s
+	WORD $0x4e33d6d6 // fadd v22.4s, v22.4s, v19.4s
+	WORD $0x4e33d79c // fadd v28.4s, v28.4s, v19.4s
+	WORD $0x6e38dcb8 // fmul v24.4s, v5.4s, v24.4s
+	WORD $0x4e38d75a // fadd v26.4s, v26.4s, v24.4s
+	WORD $0x4e38d400 // fadd v0.4s, v0.4s, v24.4s
 	FMOVQ 128(R10), F4
-	WORD $0x6e30dc84 // fmul v4.4s, v4.4s, v16.4s
-	FMOVQ 160(R10), F9
-	WORD $0x6e3cdd29 // fmul v9.4s, v9.4s, v28.4s
-	FMOVQ 192(R10), F12
-	WORD $0x6e25dd8c // fmul v12.4s, v12.4s, v5.4s
+	WORD $0x6e29dc84 // fmul v4.4s, v4.4s, v9.4s
+	FMOVQ 160(R10), F13
+	WORD $0x6e3dddad // fmul v13.4s, v13.4s, v29.4s
+	FMOVQ 192(R10), F16
+	WORD $0x6e2cde10 // fmul v16.4s, v16.4s, v12.4s
 	WORD $0x4ea4d421 // fsub v1.4s, v1.4s, v4.4s
-	WORD $0x4ea9d7bd // fsub v29.4s, v29.4s, v9.4s
-	WORD $0x4eacd6f7 // fsub v23.4s, v23.4s, v12.4s
+	WORD $0x4eadd631 // fsub v17.4s, v17.4s, v13.4s
+	WORD $0x4eb0d6f7 // fsub v23.4s, v23.4s, v16.4s
 	// Scatter bytes 0 to 15 of joints.MotionA.
-	WORD $0x4edd3824 // zip1 v4.2d, v1.2d, v29.2d
-	WORD $0x4edd7821 // zip2 v1.2d, v1.2d, v29.2d
-	FMOVQ 368(R2), F9
-	WORD $0x4ec93aec // zip1 v12.2d, v23.2d, v9.2d
-	WORD $0x4ec97af7 // zip2 v23.2d, v23.2d, v9.2d
-	WORD $0x4e8c1889 // uzp1 v9.4s, v4.4s, v12.4s
+	WORD $0x4ed13824 // zip1 v4.2d, v1.2d, v17.2d
+	WORD $0x4ed17821 // zip2 v1.2d, v1.2d, v17.2d
+	FMOVQ 480(R2), F13
+	WORD $0x4ecd3af0 // zip1 v16.2d, v23.2d, v13.2d
+	WORD $0x4ecd7af7 // zip2 v23.2d, v23.2d, v13.2d
+	WORD $0x4e90188d // uzp1 v13.4s, v4.4s, v16.4s
 	ADD R5, R10, R0
 	ADD $0, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ F9, 0(R6)
-	WORD $0x4e8c5884 // uzp2 v4.4s, v4.4s, v12.4s
+	FMOVQ F13, 0(R6)
+	WORD $0x4e905884 // uzp2 v4.4s, v4.4s, v16.4s
 	FMOVQ F4, 0(R7)
 	WORD $0x4e971824 // uzp1 v4.4s, v1.4s, v23.4s
 	FMOVQ F4, 0(R8)
@@ -1800,165 +1877,165 @@ loop:
 	FMOVQ 224(R10), F1
 	WORD $0x6e3edc21 // fmul v1.4s, v1.4s, v30.4s
 	FMOVQ 384(R10), F4
-	WORD $0x6e35dc89 // fmul v9.4s, v4.4s, v21.4s
-	FMOVQ 352(R10), F12
-	WORD $0x6e36dd8d // fmul v13.4s, v12.4s, v22.4s
-	WORD $0x4e29d421 // fadd v1.4s, v1.4s, v9.4s
+	WORD $0x6e36dc8d // fmul v13.4s, v4.4s, v22.4s
+	FMOVQ 352(R10), F16
+	WORD $0x6e3ade11 // fmul v17.4s, v16.4s, v26.4s
 	WORD $0x4e2dd421 // fadd v1.4s, v1.4s, v13.4s
+	WORD $0x4e31d421 // fadd v1.4s, v1.4s, v17.4s
 	WORD $0x6e3edc84 // fmul v4.4s, v4.4s, v30.4s
-	FMOVQ 256(R10), F9
-	WORD $0x6e35dd29 // fmul v9.4s, v9.4s, v21.4s
-	FMOVQ 320(R10), F13
-	WORD $0x6e36ddae // fmul v14.4s, v13.4s, v22.4s
-	WORD $0x4e29d484 // fadd v4.4s, v4.4s, v9.4s
-	WORD $0x4e2ed484 // fadd v4.4s, v4.4s, v14.4s
-	WORD $0x6e3edd8c // fmul v12.4s, v12.4s, v30.4s
-	WORD $0x6e35ddad // fmul v13.4s, v13.4s, v21.4s
+	FMOVQ 256(R10), F13
+	WORD $0x6e36ddad // fmul v13.4s, v13.4s, v22.4s
+	FMOVQ 320(R10), F17
+	WORD $0x6e3ade33 // fmul v19.4s, v17.4s, v26.4s
 	ADD $4896, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ 288(R10), F9
-	WORD $0x6e36dd29 // fmul v9.4s, v9.4s, v22.4s
-	WORD $0x4e2dd58c // fadd v12.4s, v12.4s, v13.4s
-	WORD $0x4e29d58c // fadd v12.4s, v12.4s, v9.4s
-	FMOVQ 48(R2), F9
-	WORD $0x4ea1d529 // fsub v9.4s, v9.4s, v1.4s
-	FMOVQ 304(R2), F1
+	WORD $0x4e2dd484 // fadd v4.4s, v4.4s, v13.4s
+	WORD $0x4e33d484 // fadd v4.4s, v4.4s, v19.4s
+	WORD $0x6e3ede10 // fmul v16.4s, v16.4s, v30.4s
+	WORD $0x6e36de31 // fmul v17.4s, v17.4s, v22.4s
+	FMOVQ 288(R10), F13
+	WORD $0x6e3addad // fmul v13.4s, v13.4s, v26.4s
+	WORD $0x4e31d610 // fadd v16.4s, v16.4s, v17.4s
+	WORD $0x4e2dd610 // fadd v16.4s, v16.4s, v13.4s
+	FMOVQ 368(R2), F13
+	WORD $0x4ea1d5ad // fsub v13.4s, v13.4s, v1.4s
+	FMOVQ 48(R2), F1
 	WORD $0x4ea4d421 // fsub v1.4s, v1.4s, v4.4s
-	FMOVQ 496(R2), F4
-	WORD $0x4eacd484 // fsub v4.4s, v4.4s, v12.4s
+	FMOVQ 608(R2), F4
+	WORD $0x4eb0d484 // fsub v4.4s, v4.4s, v16.4s
 	// Scatter bytes 16 to 31 of joints.MotionA.
-	WORD $0x4ec1392c // zip1 v12.2d, v9.2d, v1.2d
-	WORD $0x4ec17929 // zip2 v9.2d, v9.2d, v1.2d
-	FMOVQ 416(R2), F1
-	WORD $0x4ec1388d // zip1 v13.2d, v4.2d, v1.2d
+	WORD $0x4ec139b0 // zip1 v16.2d, v13.2d, v1.2d
+	WORD $0x4ec179ad // zip2 v13.2d, v13.2d, v1.2d
+	FMOVQ 528(R2), F1
+	WORD $0x4ec13891 // zip1 v17.2d, v4.2d, v1.2d
 	WORD $0x4ec17884 // zip2 v4.2d, v4.2d, v1.2d
-	WORD $0x4e8d1981 // uzp1 v1.4s, v12.4s, v13.4s
+	WORD $0x4e911a01 // uzp1 v1.4s, v16.4s, v17.4s
 	FMOVQ F1, 16(R6)
-	WORD $0x4e8d598c // uzp2 v12.4s, v12.4s, v13.4s
-	FMOVQ F12, 16(R7)
-	WORD $0x4e841921 // uzp1 v1.4s, v9.4s, v4.4s
+	WORD $0x4e915a10 // uzp2 v16.4s, v16.4s, v17.4s
+	FMOVQ F16, 16(R7)
+	WORD $0x4e8419a1 // uzp1 v1.4s, v13.4s, v4.4s
 	FMOVQ F1, 16(R8)
-	WORD $0x4e845929 // uzp2 v9.4s, v9.4s, v4.4s
-	FMOVQ F9, 16(R9)
+	WORD $0x4e8459ad // uzp2 v13.4s, v13.4s, v4.4s
+	FMOVQ F13, 16(R9)
 	FMOVQ 416(R10), F1
-	WORD $0x6e30dc21 // fmul v1.4s, v1.4s, v16.4s
+	WORD $0x6e29dc21 // fmul v1.4s, v1.4s, v9.4s
 	FMOVQ 448(R10), F4
-	WORD $0x6e3cdc84 // fmul v4.4s, v4.4s, v28.4s
+	WORD $0x6e3ddc84 // fmul v4.4s, v4.4s, v29.4s
 	FMOVQ 480(R10), F9
-	WORD $0x6e25dd29 // fmul v9.4s, v9.4s, v5.4s
-	FMOVQ 480(R2), F5
-	WORD $0x4e21d4a5 // fadd v5.4s, v5.4s, v1.4s
-	FMOVQ 464(R2), F1
+	WORD $0x6e2cdd29 // fmul v9.4s, v9.4s, v12.4s
+	FMOVQ 592(R2), F12
+	WORD $0x4e21d58c // fadd v12.4s, v12.4s, v1.4s
+	FMOVQ 576(R2), F1
 	WORD $0x4e24d421 // fadd v1.4s, v1.4s, v4.4s
-	FMOVQ 448(R2), F4
+	FMOVQ 560(R2), F4
 	WORD $0x4e29d484 // fadd v4.4s, v4.4s, v9.4s
 	// Scatter bytes 0 to 15 of joints.MotionB.
-	WORD $0x4ec138a9 // zip1 v9.2d, v5.2d, v1.2d
-	WORD $0x4ec178a5 // zip2 v5.2d, v5.2d, v1.2d
-	FMOVQ 400(R2), F1
-	WORD $0x4ec1388c // zip1 v12.2d, v4.2d, v1.2d
+	WORD $0x4ec13989 // zip1 v9.2d, v12.2d, v1.2d
+	WORD $0x4ec1798c // zip2 v12.2d, v12.2d, v1.2d
+	FMOVQ 512(R2), F1
+	WORD $0x4ec1388d // zip1 v13.2d, v4.2d, v1.2d
 	WORD $0x4ec17884 // zip2 v4.2d, v4.2d, v1.2d
-	WORD $0x4e8c1921 // uzp1 v1.4s, v9.4s, v12.4s
+	WORD $0x4e8d1921 // uzp1 v1.4s, v9.4s, v13.4s
 	ADD R5, R10, R0
 	ADD $64, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
 	FMOVQ F1, 0(R6)
-	WORD $0x4e8c5929 // uzp2 v9.4s, v9.4s, v12.4s
+	WORD $0x4e8d5929 // uzp2 v9.4s, v9.4s, v13.4s
 	FMOVQ F9, 0(R7)
-	WORD $0x4e8418a1 // uzp1 v1.4s, v5.4s, v4.4s
+	WORD $0x4e841981 // uzp1 v1.4s, v12.4s, v4.4s
 	FMOVQ F1, 0(R8)
-	WORD $0x4e8458a5 // uzp2 v5.4s, v5.4s, v4.4s
-	FMOVQ F5, 0(R9)
+	WORD $0x4e84598c // uzp2 v12.4s, v12.4s, v4.4s
+	FMOVQ F12, 0(R9)
 	FMOVQ 512(R10), F1
-	WORD $0x6e33dc21 // fmul v1.4s, v1.4s, v19.4s
+	WORD $0x6e34dc21 // fmul v1.4s, v1.4s, v20.4s
 	FMOVQ 672(R10), F4
-	WORD $0x6e3bdc85 // fmul v5.4s, v4.4s, v27.4s
-	FMOVQ 640(R10), F9
-	WORD $0x6e20dd2c // fmul v12.4s, v9.4s, v0.4s
-	WORD $0x4e25d421 // fadd v1.4s, v1.4s, v5.4s
-	WORD $0x4e2cd421 // fadd v1.4s, v1.4s, v12.4s
-	WORD $0x6e33dc84 // fmul v4.4s, v4.4s, v19.4s
-	FMOVQ 544(R10), F5
-	WORD $0x6e3bdca5 // fmul v5.4s, v5.4s, v27.4s
-	FMOVQ 608(R10), F12
+	WORD $0x6e3cdc89 // fmul v9.4s, v4.4s, v28.4s
+	FMOVQ 640(R10), F12
 	WORD $0x6e20dd8d // fmul v13.4s, v12.4s, v0.4s
-	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
-	WORD $0x4e2dd484 // fadd v4.4s, v4.4s, v13.4s
+	WORD $0x4e29d421 // fadd v1.4s, v1.4s, v9.4s
+	WORD $0x4e2dd421 // fadd v1.4s, v1.4s, v13.4s
+	WORD $0x6e34dc84 // fmul v4.4s, v4.4s, v20.4s
+	FMOVQ 544(R10), F9
+	WORD $0x6e3cdd29 // fmul v9.4s, v9.4s, v28.4s
 	ADD $4960, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e33dd29 // fmul v9.4s, v9.4s, v19.4s
-	WORD $0x6e3bdd8c // fmul v12.4s, v12.4s, v27.4s
-	FMOVQ 576(R10), F5
-	WORD $0x6e20dca5 // fmul v5.4s, v5.4s, v0.4s
-	WORD $0x4e2cd529 // fadd v9.4s, v9.4s, v12.4s
-	WORD $0x4e25d529 // fadd v9.4s, v9.4s, v5.4s
-	FMOVQ 144(R2), F0
-	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
-	FMOVQ 384(R2), F1
-	WORD $0x4e24d421 // fadd v1.4s, v1.4s, v4.4s
-	FMOVQ 32(R2), F4
+	FMOVQ 608(R10), F13
+	WORD $0x6e20ddb0 // fmul v16.4s, v13.4s, v0.4s
 	WORD $0x4e29d484 // fadd v4.4s, v4.4s, v9.4s
+	WORD $0x4e30d484 // fadd v4.4s, v4.4s, v16.4s
+	WORD $0x6e34dd8c // fmul v12.4s, v12.4s, v20.4s
+	WORD $0x6e3cddad // fmul v13.4s, v13.4s, v28.4s
+	FMOVQ 576(R10), F9
+	WORD $0x6e20dd29 // fmul v9.4s, v9.4s, v0.4s
+	WORD $0x4e2dd58c // fadd v12.4s, v12.4s, v13.4s
+	WORD $0x4e29d58c // fadd v12.4s, v12.4s, v9.4s
+	FMOVQ 416(R2), F0
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	FMOVQ 160(R2), F1
+	WORD $0x4e24d421 // fadd v1.4s, v1.4s, v4.4s
+	FMOVQ 496(R2), F4
+	WORD $0x4e2cd484 // fadd v4.4s, v4.4s, v12.4s
 	// Scatter bytes 16 to 31 of joints.MotionB.
-	WORD $0x4ec13805 // zip1 v5.2d, v0.2d, v1.2d
+	WORD $0x4ec13809 // zip1 v9.2d, v0.2d, v1.2d
 	WORD $0x4ec17800 // zip2 v0.2d, v0.2d, v1.2d
-	FMOVQ 432(R2), F1
-	WORD $0x4ec13889 // zip1 v9.2d, v4.2d, v1.2d
+	FMOVQ 544(R2), F1
+	WORD $0x4ec1388c // zip1 v12.2d, v4.2d, v1.2d
 	WORD $0x4ec17884 // zip2 v4.2d, v4.2d, v1.2d
-	WORD $0x4e8918a1 // uzp1 v1.4s, v5.4s, v9.4s
+	WORD $0x4e8c1921 // uzp1 v1.4s, v9.4s, v12.4s
 	FMOVQ F1, 16(R6)
-	WORD $0x4e8958a5 // uzp2 v5.4s, v5.4s, v9.4s
-	FMOVQ F5, 16(R7)
+	WORD $0x4e8c5929 // uzp2 v9.4s, v9.4s, v12.4s
+	FMOVQ F9, 16(R7)
 	WORD $0x4e841801 // uzp1 v1.4s, v0.4s, v4.4s
 	FMOVQ F1, 16(R8)
 	WORD $0x4e845800 // uzp2 v0.4s, v0.4s, v4.4s
 	FMOVQ F0, 16(R9)
-	WORD $0x6e32dde0 // fmul v0.4s, v15.4s, v18.4s
+	WORD $0x6e2fdca0 // fmul v0.4s, v5.4s, v15.4s
 	FMOVQ F0, 1088(R10) // joints.Applied.Force.X
-	WORD $0x6e32de31 // fmul v17.4s, v17.4s, v18.4s
-	WORD $0x6e32dc63 // fmul v3.4s, v3.4s, v18.4s
-	WORD $0x6e32df18 // fmul v24.4s, v24.4s, v18.4s
-	WORD $0x6e32dcc6 // fmul v6.4s, v6.4s, v18.4s
-	WORD $0x6e34dde0 // fmul v0.4s, v15.4s, v20.4s
+	WORD $0x6e2fddce // fmul v14.4s, v14.4s, v15.4s
+	WORD $0x6e2fdc63 // fmul v3.4s, v3.4s, v15.4s
+	WORD $0x6e2fdf7b // fmul v27.4s, v27.4s, v15.4s
+	WORD $0x6e2fdcc6 // fmul v6.4s, v6.4s, v15.4s
+	WORD $0x6e32dca0 // fmul v0.4s, v5.4s, v18.4s
 	FMOVQ F0, 1120(R10) // joints.Applied.Force.Y
-	WORD $0x6e34dce7 // fmul v7.4s, v7.4s, v20.4s
-	WORD $0x6e34dd08 // fmul v8.4s, v8.4s, v20.4s
-	FMOVQ 256(R2), F0
-	WORD $0x6e34dc00 // fmul v0.4s, v0.4s, v20.4s
-	WORD $0x6e34dd4a // fmul v10.4s, v10.4s, v20.4s
+	WORD $0x6e32dce7 // fmul v7.4s, v7.4s, v18.4s
+	WORD $0x6e32dd08 // fmul v8.4s, v8.4s, v18.4s
+	FMOVQ 272(R2), F0
+	WORD $0x6e32dc00 // fmul v0.4s, v0.4s, v18.4s
+	WORD $0x6e32dd4a // fmul v10.4s, v10.4s, v18.4s
 	WORD $0x4e28d463 // fadd v3.4s, v3.4s, v8.4s
-	WORD $0x4e2ad4c6 // fadd v6.4s, v6.4s, v10.4s
-	FMOVQ 1632(R10), F1
-	WORD $0x6e21dde4 // fmul v4.4s, v15.4s, v1.4s
 	ADD $4992, R10, R0
 	PRFM (R0), PLDL1KEEP
+	WORD $0x4e2ad4c6 // fadd v6.4s, v6.4s, v10.4s
+	FMOVQ 1632(R10), F1
+	WORD $0x6e21dca4 // fmul v4.4s, v5.4s, v1.4s
 	FMOVQ F4, 1152(R10) // joints.Applied.Force.Z
 	WORD $0x6e21dc42 // fmul v2.4s, v2.4s, v1.4s
 	WORD $0x6e21dd6b // fmul v11.4s, v11.4s, v1.4s
-	FMOVQ 272(R2), F4
+	FMOVQ 288(R2), F4
 	WORD $0x6e21dc84 // fmul v4.4s, v4.4s, v1.4s
-	WORD $0x6e21df39 // fmul v25.4s, v25.4s, v1.4s
+	WORD $0x6e21deb5 // fmul v21.4s, v21.4s, v1.4s
 	WORD $0x4e22d4e7 // fadd v7.4s, v7.4s, v2.4s
-	WORD $0x4e2bd631 // fadd v17.4s, v17.4s, v11.4s
+	WORD $0x4e2bd5ce // fadd v14.4s, v14.4s, v11.4s
 	WORD $0x4e24d400 // fadd v0.4s, v0.4s, v4.4s
-	WORD $0x4e39d718 // fadd v24.4s, v24.4s, v25.4s
+	WORD $0x4e35d77b // fadd v27.4s, v27.4s, v21.4s
 	FMOVQ 1664(R10), F1
-	WORD $0x6e21dde1 // fmul v1.4s, v15.4s, v1.4s
+	WORD $0x6e21dca1 // fmul v1.4s, v5.4s, v1.4s
 	WORD $0x4e21d4e7 // fadd v7.4s, v7.4s, v1.4s
 	FMOVQ F7, 1184(R10) // joints.Applied.TorqueA.X
 	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
 	FMOVQ F0, 1280(R10) // joints.Applied.TorqueB.X
 	FMOVQ 1696(R10), F0
-	WORD $0x6e20dde0 // fmul v0.4s, v15.4s, v0.4s
-	WORD $0x4e20d631 // fadd v17.4s, v17.4s, v0.4s
-	FMOVQ F17, 1216(R10) // joints.Applied.TorqueA.Y
-	WORD $0x4e20d718 // fadd v24.4s, v24.4s, v0.4s
-	FMOVQ F24, 1312(R10) // joints.Applied.TorqueB.Y
+	WORD $0x6e20dca0 // fmul v0.4s, v5.4s, v0.4s
+	WORD $0x4e20d5ce // fadd v14.4s, v14.4s, v0.4s
+	FMOVQ F14, 1216(R10) // joints.Applied.TorqueA.Y
+	WORD $0x4e20d77b // fadd v27.4s, v27.4s, v0.4s
+	FMOVQ F27, 1312(R10) // joints.Applied.TorqueB.Y
 	FMOVQ 1728(R10), F0
-	WORD $0x6e20ddef // fmul v15.4s, v15.4s, v0.4s
-	WORD $0x4e2fd463 // fadd v3.4s, v3.4s, v15.4s
+	WORD $0x6e20dca5 // fmul v5.4s, v5.4s, v0.4s
+	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
 	FMOVQ F3, 1248(R10) // joints.Applied.TorqueA.Z
-	WORD $0x4e2fd4c6 // fadd v6.4s, v6.4s, v15.4s
+	WORD $0x4e25d4c6 // fadd v6.4s, v6.4s, v5.4s
 	FMOVQ F6, 1344(R10) // joints.Applied.TorqueB.Z
 
 	ADD $16, R10
@@ -1972,13 +2049,19 @@ done:
 	RET
 
 // func relaxFixedJointsNEON(joints []kernel.JointBatch, tuning *kernel.Tuning)
-TEXT ·relaxFixedJointsNEON(SB), 0, $464-32
+TEXT ·relaxFixedJointsNEON(SB), 0, $560-32
 	MOVD joints_len+8(FP), R4
 	CBZ R4, done
 	ADD $16, RSP, R2
 	MOVD $constants<>(SB), R3
 	MOVD ZR, R5
 	MOVD joints_base+0(FP), R10
+	MOVD tuning+24(FP), R0
+	FMOVS 24(R0), F0 // tuning.MaxMove
+	VDUP V0.S[0], V0.S4
+	FMOVQ 80(R3), F1
+	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 0(R2)
 
 loop:
 	ADD $2976, R10, R0
@@ -2004,9 +2087,9 @@ loop:
 	WORD $0x6e20dc05 // fmul v5.4s, v0.4s, v0.4s
 	WORD $0x4e24d421 // fadd v1.4s, v1.4s, v4.4s
 	WORD $0x4e25d421 // fadd v1.4s, v1.4s, v5.4s
-	FMOVQ 112(R3), F4
+	FMOVQ 128(R3), F4
 	WORD $0x6e24dc25 // fmul v5.4s, v1.4s, v4.4s
-	FMOVQ 128(R3), F6
+	FMOVQ 144(R3), F6
 	WORD $0x4e25d4c5 // fadd v5.4s, v6.4s, v5.4s
 	WORD $0x6e25dc25 // fmul v5.4s, v1.4s, v5.4s
 	FMOVQ 64(R3), F7
@@ -2030,9 +2113,9 @@ loop:
 	WORD $0x6e2edcb1 // fmul v17.4s, v5.4s, v14.4s
 	WORD $0x4eb1d610 // fsub v16.4s, v16.4s, v17.4s
 	WORD $0x6e2bdcb1 // fmul v17.4s, v5.4s, v11.4s
+	WORD $0x6e2fdd12 // fmul v18.4s, v8.4s, v15.4s
 	ADD $3040, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e2fdd12 // fmul v18.4s, v8.4s, v15.4s
 	WORD $0x4eb2d631 // fsub v17.4s, v17.4s, v18.4s
 	WORD $0x6e2edd12 // fmul v18.4s, v8.4s, v14.4s
 	WORD $0x6e2bdd33 // fmul v19.4s, v9.4s, v11.4s
@@ -2047,7 +2130,7 @@ loop:
 	WORD $0x4e32d610 // fadd v16.4s, v16.4s, v18.4s
 	FMOVQ 32(R3), F17
 	WORD $0x4e30d630 // fadd v16.4s, v17.4s, v16.4s
-	FMOVQ 80(R3), F18
+	FMOVQ 96(R3), F18
 	WORD $0x6e30fe50 // fdiv v16.4s, v18.4s, v16.4s
 	WORD $0x6e30dd6b // fmul v11.4s, v11.4s, v16.4s
 	WORD $0x6e30ddce // fmul v14.4s, v14.4s, v16.4s
@@ -2075,10 +2158,10 @@ loop:
 	WORD $0x4e37d673 // fadd v19.4s, v19.4s, v23.4s
 	WORD $0x6e24de64 // fmul v4.4s, v19.4s, v4.4s
 	WORD $0x4e24d4c6 // fadd v6.4s, v6.4s, v4.4s
-	ADD $3104, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x6e26de66 // fmul v6.4s, v19.4s, v6.4s
 	WORD $0x4e26d4e6 // fadd v6.4s, v7.4s, v6.4s
+	ADD $3104, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6e26dea4 // fmul v4.4s, v21.4s, v6.4s
 	WORD $0x6e26de96 // fmul v22.4s, v20.4s, v6.4s
 	WORD $0x6e26de06 // fmul v6.4s, v16.4s, v6.4s
@@ -2106,12 +2189,12 @@ loop:
 	WORD $0x4e3dd718 // fadd v24.4s, v24.4s, v29.4s
 	WORD $0x4e3ed77b // fadd v27.4s, v27.4s, v30.4s
 	WORD $0x4e3fd79c // fadd v28.4s, v28.4s, v31.4s
-	ADD $3168, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x6e24dc87 // fmul v7.4s, v4.4s, v4.4s
 	WORD $0x6e36dedd // fmul v29.4s, v22.4s, v22.4s
 	WORD $0x6e26dcde // fmul v30.4s, v6.4s, v6.4s
 	WORD $0x4e3dd4e7 // fadd v7.4s, v7.4s, v29.4s
+	ADD $3168, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x4e3ed4e7 // fadd v7.4s, v7.4s, v30.4s
 	WORD $0x4e27d627 // fadd v7.4s, v17.4s, v7.4s
 	WORD $0x6e27fe52 // fdiv v18.4s, v18.4s, v7.4s
@@ -2145,8 +2228,6 @@ loop:
 	WORD $0x4e38d7de // fadd v30.4s, v30.4s, v24.4s
 	WORD $0x4e3bd7bd // fadd v29.4s, v29.4s, v27.4s
 	WORD $0x4e3cd4e7 // fadd v7.4s, v7.4s, v28.4s
-	ADD $3232, R10, R0
-	PRFM (R0), PLDL1KEEP
 	// Gather bytes 32 to 47 of joints.MotionA.
 	ADD R5, R10, R0
 	ADD $0, R0
@@ -2167,6 +2248,8 @@ loop:
 	WORD $0x4e2ed77b // fadd v27.4s, v27.4s, v14.4s
 	WORD $0x4e2fd652 // fadd v18.4s, v18.4s, v15.4s
 	WORD $0x4ebcd7de // fsub v30.4s, v30.4s, v28.4s
+	ADD $3232, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x4ebbd7bd // fsub v29.4s, v29.4s, v27.4s
 	WORD $0x4eb2d4e7 // fsub v7.4s, v7.4s, v18.4s
 	FMOVQ 896(R10), F11
@@ -2191,8 +2274,6 @@ loop:
 	WORD $0x6e2bde12 // fmul v18.4s, v16.4s, v11.4s
 	WORD $0x4eb2d5ef // fsub v15.4s, v15.4s, v18.4s
 	WORD $0x6e27de10 // fmul v16.4s, v16.4s, v7.4s
-	ADD $3296, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x6e2edeae // fmul v14.4s, v21.4s, v14.4s
 	WORD $0x4eaed610 // fsub v16.4s, v16.4s, v14.4s
 	WORD $0x6e2bdeb5 // fmul v21.4s, v21.4s, v11.4s
@@ -2200,6 +2281,8 @@ loop:
 	WORD $0x4eb4d6b5 // fsub v21.4s, v21.4s, v20.4s
 	FMOVQ 48(R3), F7
 	WORD $0x6e27de73 // fmul v19.4s, v19.4s, v7.4s
+	ADD $3296, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x4eb3d633 // fsub v19.4s, v17.4s, v19.4s
 	FMOVQ 0(R3), F11
 	WORD $0x6eabe66e // fcmgt v14.4s, v19.4s, v11.4s
@@ -2222,8 +2305,6 @@ loop:
 	WORD $0x6e2edc00 // fmul v0.4s, v0.4s, v14.4s
 	WORD $0x6e33dc73 // fmul v19.4s, v3.4s, v19.4s
 	WORD $0x4eb3d400 // fsub v0.4s, v0.4s, v19.4s
-	ADD $3360, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x6e32dc63 // fmul v3.4s, v3.4s, v18.4s
 	WORD $0x6e2edc42 // fmul v2.4s, v2.4s, v14.4s
 	WORD $0x4ea2d463 // fsub v3.4s, v3.4s, v2.4s
@@ -2233,6 +2314,8 @@ loop:
 	WORD $0x6e6b1c22 // bsl v2.16b, v1.16b, v11.16b
 	WORD $0x6e22de94 // fmul v20.4s, v20.4s, v2.4s
 	WORD $0x6e22dc00 // fmul v0.4s, v0.4s, v2.4s
+	ADD $3360, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6e22dc63 // fmul v3.4s, v3.4s, v2.4s
 	WORD $0x4eb4d5ef // fsub v15.4s, v15.4s, v20.4s
 	WORD $0x4ea0d610 // fsub v16.4s, v16.4s, v0.4s
@@ -2256,8 +2339,6 @@ loop:
 	WORD $0x4e23d5e3 // fadd v3.4s, v15.4s, v3.4s
 	WORD $0x6e2fdd30 // fmul v16.4s, v9.4s, v15.4s
 	WORD $0x6e2edcb2 // fmul v18.4s, v5.4s, v14.4s
-	ADD $3424, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x4eb2d610 // fsub v16.4s, v16.4s, v18.4s
 	WORD $0x6e27dcb2 // fmul v18.4s, v5.4s, v7.4s
 	WORD $0x6e2fdd13 // fmul v19.4s, v8.4s, v15.4s
@@ -2267,6 +2348,8 @@ loop:
 	WORD $0x4eb4d673 // fsub v19.4s, v19.4s, v20.4s
 	WORD $0x4e30d421 // fadd v1.4s, v1.4s, v16.4s
 	WORD $0x4e32d442 // fadd v2.4s, v2.4s, v18.4s
+	ADD $3424, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x4e33d463 // fadd v3.4s, v3.4s, v19.4s
 	WORD $0x6e27dd08 // fmul v8.4s, v8.4s, v7.4s
 	WORD $0x6e2edd29 // fmul v9.4s, v9.4s, v14.4s
@@ -2284,8 +2367,6 @@ loop:
 	WORD $0x6ea1f8a5 // fsqrt v5.4s, v5.4s
 	WORD $0x6e25fe25 // fdiv v5.4s, v17.4s, v5.4s
 	WORD $0x6e25dc21 // fmul v1.4s, v1.4s, v5.4s
-	ADD $3488, R10, R0
-	PRFM (R0), PLDL1KEEP
 	FMOVQ F1, 1792(R10) // joints.FrameA.X
 	WORD $0x6e25dc42 // fmul v2.4s, v2.4s, v5.4s
 	FMOVQ F2, 1824(R10) // joints.FrameA.Y
@@ -2299,6 +2380,8 @@ loop:
 	WORD $0x6e20dcc3 // fmul v3.4s, v6.4s, v0.4s
 	FMOVQ 1920(R10), F5
 	WORD $0x4e21d4a1 // fadd v1.4s, v5.4s, v1.4s
+	ADD $3488, R10, R0
+	PRFM (R0), PLDL1KEEP
 	FMOVQ 1952(R10), F7
 	WORD $0x4e22d4e2 // fadd v2.4s, v7.4s, v2.4s
 	FMOVQ 1984(R10), F8
@@ -2317,8 +2400,6 @@ loop:
 	WORD $0x4e2fd463 // fadd v3.4s, v3.4s, v15.4s
 	WORD $0x6e25dc84 // fmul v4.4s, v4.4s, v5.4s
 	WORD $0x6e27ded6 // fmul v22.4s, v22.4s, v7.4s
-	ADD $3552, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x6e28dcc6 // fmul v6.4s, v6.4s, v8.4s
 	WORD $0x4e36d484 // fadd v4.4s, v4.4s, v22.4s
 	WORD $0x4e26d484 // fadd v4.4s, v4.4s, v6.4s
@@ -2330,6 +2411,8 @@ loop:
 	WORD $0x4e26d484 // fadd v4.4s, v4.4s, v6.4s
 	WORD $0x6e20dc05 // fmul v5.4s, v0.4s, v0.4s
 	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
+	ADD $3552, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6ea1f884 // fsqrt v4.4s, v4.4s
 	WORD $0x6e24fe24 // fdiv v4.4s, v17.4s, v4.4s
 	WORD $0x6e24dc21 // fmul v1.4s, v1.4s, v4.4s
@@ -2345,8 +2428,6 @@ loop:
 	WORD $0x6ea0f980 // fneg v0.4s, v12.4s
 	WORD $0x6e31dee1 // fmul v1.4s, v23.4s, v17.4s
 	WORD $0x6e31df22 // fmul v2.4s, v25.4s, v17.4s
-	ADD $3616, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x6ea0f843 // fneg v3.4s, v2.4s
 	WORD $0x6ea0f944 // fneg v4.4s, v10.4s
 	WORD $0x6e31ddad // fmul v13.4s, v13.4s, v17.4s
@@ -2363,6 +2444,8 @@ loop:
 	FMOVQ 320(R10), F19
 	WORD $0x6e20de74 // fmul v20.4s, v19.4s, v0.4s
 	WORD $0x4e34d652 // fadd v18.4s, v18.4s, v20.4s
+	ADD $3616, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6e2ade74 // fmul v20.4s, v19.4s, v10.4s
 	FMOVQ 288(R10), F21
 	WORD $0x6e20deb6 // fmul v22.4s, v21.4s, v0.4s
@@ -2381,13 +2464,11 @@ loop:
 	WORD $0x6e34dc14 // fmul v20.4s, v0.4s, v20.4s
 	WORD $0x4e34d652 // fadd v18.4s, v18.4s, v20.4s
 	WORD $0x4e32d5ef // fadd v15.4s, v15.4s, v18.4s
-	ADD $3680, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x6e38dc38 // fmul v24.4s, v1.4s, v24.4s
 	WORD $0x6e3cdc7c // fmul v28.4s, v3.4s, v28.4s
 	WORD $0x4e3cd718 // fadd v24.4s, v24.4s, v28.4s
 	WORD $0x4e38d5ef // fadd v15.4s, v15.4s, v24.4s
-	FMOVQ 96(R3), F18
+	FMOVQ 112(R3), F18
 	WORD $0x6e32ddf4 // fmul v20.4s, v15.4s, v18.4s
 	FMOVQ 160(R10), F24
 	FMOVQ 448(R10), F28
@@ -2403,6 +2484,8 @@ loop:
 	WORD $0x6e2dde6e // fmul v14.4s, v19.4s, v13.4s
 	WORD $0x4e2ed79c // fadd v28.4s, v28.4s, v14.4s
 	WORD $0x6e24deee // fmul v14.4s, v23.4s, v4.4s
+	ADD $3680, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6e2ddeb8 // fmul v24.4s, v21.4s, v13.4s
 	WORD $0x4e38d5ce // fadd v14.4s, v14.4s, v24.4s
 	FMOVQ 512(R10), F24
@@ -2411,17 +2494,15 @@ loop:
 	WORD $0x6e26dd75 // fmul v21.4s, v11.4s, v6.4s
 	WORD $0x4e35d529 // fadd v9.4s, v9.4s, v21.4s
 	FMOVQ 672(R10), F21
-	FMOVQ F15, 0(R2)
+	FMOVQ F15, 16(R2)
 	WORD $0x6e25deaf // fmul v15.4s, v21.4s, v5.4s
-	FMOVQ F20, 16(R2)
+	FMOVQ F20, 32(R2)
 	WORD $0x6e26df74 // fmul v20.4s, v27.4s, v6.4s
 	WORD $0x4e34d5ef // fadd v15.4s, v15.4s, v20.4s
 	WORD $0x6e25dd74 // fmul v20.4s, v11.4s, v5.4s
 	WORD $0x6e26dfbb // fmul v27.4s, v29.4s, v6.4s
 	WORD $0x4e3bd694 // fadd v20.4s, v20.4s, v27.4s
 	WORD $0x6e3cdd5c // fmul v28.4s, v10.4s, v28.4s
-	ADD $3744, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x6e2edc1b // fmul v27.4s, v0.4s, v14.4s
 	WORD $0x4e3bd79c // fadd v28.4s, v28.4s, v27.4s
 	WORD $0x6e2fdc2f // fmul v15.4s, v1.4s, v15.4s
@@ -2437,6 +2518,8 @@ loop:
 	WORD $0x6e34dcd4 // fmul v20.4s, v6.4s, v20.4s
 	WORD $0x4e34d529 // fadd v9.4s, v9.4s, v20.4s
 	WORD $0x4e29d7de // fadd v30.4s, v30.4s, v9.4s
+	ADD $3744, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6e32dfc9 // fmul v9.4s, v30.4s, v18.4s
 	FMOVQ 192(R10), F14
 	FMOVQ 480(R10), F15
@@ -2450,20 +2533,18 @@ loop:
 	WORD $0x4e2fd77b // fadd v27.4s, v27.4s, v15.4s
 	WORD $0x6e2cdeef // fmul v15.4s, v23.4s, v12.4s
 	WORD $0x6e27de6e // fmul v14.4s, v19.4s, v7.4s
-	ADD $3808, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x4e2ed5ef // fadd v15.4s, v15.4s, v14.4s
 	WORD $0x6e22df0e // fmul v14.4s, v24.4s, v2.4s
 	WORD $0x6e28debd // fmul v29.4s, v21.4s, v8.4s
 	WORD $0x4e3dd5ce // fadd v14.4s, v14.4s, v29.4s
 	WORD $0x6e22debd // fmul v29.4s, v21.4s, v2.4s
-	FMOVQ F9, 32(R2)
+	FMOVQ F9, 48(R2)
 	WORD $0x6e28dec9 // fmul v9.4s, v22.4s, v8.4s
 	WORD $0x4e29d7bd // fadd v29.4s, v29.4s, v9.4s
 	WORD $0x6e22dd69 // fmul v9.4s, v11.4s, v2.4s
-	FMOVQ F30, 48(R2)
+	FMOVQ F30, 64(R2)
 	FMOVQ 608(R10), F30
-	FMOVQ F28, 64(R2)
+	FMOVQ F28, 80(R2)
 	WORD $0x6e28dfdc // fmul v28.4s, v30.4s, v8.4s
 	WORD $0x4e3cd529 // fadd v9.4s, v9.4s, v28.4s
 	WORD $0x6e3bdd5c // fmul v28.4s, v10.4s, v27.4s
@@ -2473,6 +2554,8 @@ loop:
 	WORD $0x6e29dc76 // fmul v22.4s, v3.4s, v9.4s
 	WORD $0x4e36d7de // fadd v30.4s, v30.4s, v22.4s
 	WORD $0x4e3ed79c // fadd v28.4s, v28.4s, v30.4s
+	ADD $3808, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6e3adc96 // fmul v22.4s, v4.4s, v26.4s
 	WORD $0x6e2fddaf // fmul v15.4s, v13.4s, v15.4s
 	WORD $0x4e2fd6d6 // fadd v22.4s, v22.4s, v15.4s
@@ -2482,8 +2565,6 @@ loop:
 	WORD $0x4e2fd6d6 // fadd v22.4s, v22.4s, v15.4s
 	WORD $0x6e34de34 // fmul v20.4s, v17.4s, v20.4s
 	WORD $0x6e3add9a // fmul v26.4s, v12.4s, v26.4s
-	ADD $3872, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x6e3bdcfb // fmul v27.4s, v7.4s, v27.4s
 	WORD $0x4e3bd75a // fadd v26.4s, v26.4s, v27.4s
 	WORD $0x4e3ad694 // fadd v20.4s, v20.4s, v26.4s
@@ -2502,6 +2583,8 @@ loop:
 	WORD $0x6e3adc15 // fmul v21.4s, v0.4s, v26.4s
 	WORD $0x4e35d56b // fadd v11.4s, v11.4s, v21.4s
 	WORD $0x6e3ddc35 // fmul v21.4s, v1.4s, v29.4s
+	ADD $3872, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6e3edc78 // fmul v24.4s, v3.4s, v30.4s
 	WORD $0x4e38d6b5 // fadd v21.4s, v21.4s, v24.4s
 	WORD $0x4e35d56b // fadd v11.4s, v11.4s, v21.4s
@@ -2510,8 +2593,6 @@ loop:
 	WORD $0x4e38d6b5 // fadd v21.4s, v21.4s, v24.4s
 	WORD $0x6e3bdcb8 // fmul v24.4s, v5.4s, v27.4s
 	WORD $0x6e3edcd7 // fmul v23.4s, v6.4s, v30.4s
-	ADD $3936, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x4e37d718 // fadd v24.4s, v24.4s, v23.4s
 	WORD $0x4e38d6b5 // fadd v21.4s, v21.4s, v24.4s
 	WORD $0x6e2edd97 // fmul v23.4s, v12.4s, v14.4s
@@ -2532,21 +2613,21 @@ loop:
 	FMOVQ 608(R10), F19
 	WORD $0x6e31de7f // fmul v31.4s, v19.4s, v17.4s
 	WORD $0x6e39dd53 // fmul v19.4s, v10.4s, v25.4s
-	FMOVQ F24, 80(R2)
+	FMOVQ F24, 96(R2)
 	WORD $0x6e3bdc18 // fmul v24.4s, v0.4s, v27.4s
+	ADD $3936, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x4e38d673 // fadd v19.4s, v19.4s, v24.4s
 	WORD $0x6e30dc38 // fmul v24.4s, v1.4s, v16.4s
-	FMOVQ F9, 96(R2)
+	FMOVQ F9, 112(R2)
 	WORD $0x6e3fdc69 // fmul v9.4s, v3.4s, v31.4s
 	WORD $0x4e29d718 // fadd v24.4s, v24.4s, v9.4s
 	WORD $0x4e38d673 // fadd v19.4s, v19.4s, v24.4s
 	WORD $0x6e2fdc89 // fmul v9.4s, v4.4s, v15.4s
 	WORD $0x6e3bddb8 // fmul v24.4s, v13.4s, v27.4s
-	ADD $4000, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x4e38d529 // fadd v9.4s, v9.4s, v24.4s
 	WORD $0x6e3ddcb8 // fmul v24.4s, v5.4s, v29.4s
-	FMOVQ F20, 112(R2)
+	FMOVQ F20, 128(R2)
 	WORD $0x6e3fdcd4 // fmul v20.4s, v6.4s, v31.4s
 	WORD $0x4e34d718 // fadd v24.4s, v24.4s, v20.4s
 	WORD $0x4e38d529 // fadd v9.4s, v9.4s, v24.4s
@@ -2554,7 +2635,7 @@ loop:
 	WORD $0x6e39dcf8 // fmul v24.4s, v7.4s, v25.4s
 	WORD $0x4e38d694 // fadd v20.4s, v20.4s, v24.4s
 	WORD $0x6e3ddc58 // fmul v24.4s, v2.4s, v29.4s
-	FMOVQ F22, 128(R2)
+	FMOVQ F22, 144(R2)
 	WORD $0x6e30dd16 // fmul v22.4s, v8.4s, v16.4s
 	WORD $0x4e36d718 // fadd v24.4s, v24.4s, v22.4s
 	WORD $0x4e38d694 // fadd v20.4s, v20.4s, v24.4s
@@ -2569,22 +2650,22 @@ loop:
 	WORD $0x6e31ded8 // fmul v24.4s, v22.4s, v17.4s
 	FMOVQ 576(R10), F29
 	WORD $0x6e31dfb6 // fmul v22.4s, v29.4s, v17.4s
+	ADD $4000, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6e3bdd5d // fmul v29.4s, v10.4s, v27.4s
-	FMOVQ F10, 144(R2)
+	FMOVQ F10, 160(R2)
 	WORD $0x6e38dc0a // fmul v10.4s, v0.4s, v24.4s
 	WORD $0x4e2ad7bd // fadd v29.4s, v29.4s, v10.4s
 	WORD $0x6e3fdc2a // fmul v10.4s, v1.4s, v31.4s
-	FMOVQ F1, 160(R2)
+	FMOVQ F1, 176(R2)
 	WORD $0x6e36dc61 // fmul v1.4s, v3.4s, v22.4s
 	WORD $0x4e21d54a // fadd v10.4s, v10.4s, v1.4s
-	ADD $4064, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x4e2ad7bd // fadd v29.4s, v29.4s, v10.4s
 	WORD $0x6e3adc81 // fmul v1.4s, v4.4s, v26.4s
 	WORD $0x6e38ddaa // fmul v10.4s, v13.4s, v24.4s
 	WORD $0x4e2ad421 // fadd v1.4s, v1.4s, v10.4s
 	WORD $0x6e3edcaa // fmul v10.4s, v5.4s, v30.4s
-	FMOVQ F5, 176(R2)
+	FMOVQ F5, 192(R2)
 	WORD $0x6e36dcc5 // fmul v5.4s, v6.4s, v22.4s
 	WORD $0x4e25d54a // fadd v10.4s, v10.4s, v5.4s
 	WORD $0x4e2ad421 // fadd v1.4s, v1.4s, v10.4s
@@ -2592,7 +2673,7 @@ loop:
 	WORD $0x6e3bdcea // fmul v10.4s, v7.4s, v27.4s
 	WORD $0x4e2ad4a5 // fadd v5.4s, v5.4s, v10.4s
 	WORD $0x6e3edc4a // fmul v10.4s, v2.4s, v30.4s
-	FMOVQ F2, 192(R2)
+	FMOVQ F2, 208(R2)
 	WORD $0x6e3fdd02 // fmul v2.4s, v8.4s, v31.4s
 	WORD $0x4e22d54a // fadd v10.4s, v10.4s, v2.4s
 	WORD $0x4e2ad4a5 // fadd v5.4s, v5.4s, v10.4s
@@ -2602,660 +2683,733 @@ loop:
 	WORD $0x6e3bde3b // fmul v27.4s, v17.4s, v27.4s
 	WORD $0x6e3fde3f // fmul v31.4s, v17.4s, v31.4s
 	WORD $0x4e3fd77b // fadd v27.4s, v27.4s, v31.4s
+	ADD $4064, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6e38de38 // fmul v24.4s, v17.4s, v24.4s
 	WORD $0x6e36de36 // fmul v22.4s, v17.4s, v22.4s
 	WORD $0x4e36d718 // fadd v24.4s, v24.4s, v22.4s
 	WORD $0x6e32df12 // fmul v18.4s, v24.4s, v18.4s
-	FMOVQ 0(R2), F2
-	FMOVQ 16(R2), F10
+	FMOVQ 16(R2), F2
+	FMOVQ 32(R2), F10
 	WORD $0x6eaae44a // fcmgt v10.4s, v2.4s, v10.4s
-	ADD $4128, R10, R0
-	PRFM (R0), PLDL1KEEP
 	FMOVQ 0(R3), F22
 	WORD $0x6e761c4a // bsl v10.16b, v2.16b, v22.16b
-	FMOVQ 16(R3), F2
-	WORD $0x6ea2e55e // fcmgt v30.4s, v10.4s, v2.4s
-	WORD $0x6ea2e55f // fcmgt v31.4s, v10.4s, v2.4s
-	WORD $0x6e621d5f // bsl v31.16b, v10.16b, v2.16b
-	WORD $0x6e3ffe3f // fdiv v31.4s, v17.4s, v31.4s
-	WORD $0x6e761ffe // bsl v30.16b, v31.16b, v22.16b
-	WORD $0x6e3edfaa // fmul v10.4s, v29.4s, v30.4s
-	FMOVQ 64(R2), F31
-	FMOVQ F8, 0(R2)
-	WORD $0x6e3fdd48 // fmul v8.4s, v10.4s, v31.4s
-	WORD $0x4ea8d421 // fsub v1.4s, v1.4s, v8.4s
-	WORD $0x6e3cdd48 // fmul v8.4s, v10.4s, v28.4s
-	WORD $0x4ea8d4a5 // fsub v5.4s, v5.4s, v8.4s
-	WORD $0x6e2bdd48 // fmul v8.4s, v10.4s, v11.4s
-	WORD $0x4ea8d75a // fsub v26.4s, v26.4s, v8.4s
-	WORD $0x6e33dd48 // fmul v8.4s, v10.4s, v19.4s
-	WORD $0x4ea8d77b // fsub v27.4s, v27.4s, v8.4s
-	WORD $0x6e3ddd5d // fmul v29.4s, v10.4s, v29.4s
-	WORD $0x4ebdd718 // fsub v24.4s, v24.4s, v29.4s
-	WORD $0x6e3ede68 // fmul v8.4s, v19.4s, v30.4s
-	WORD $0x6e3fdd1d // fmul v29.4s, v8.4s, v31.4s
-	WORD $0x4ebdd529 // fsub v9.4s, v9.4s, v29.4s
-	WORD $0x6e3cdd1d // fmul v29.4s, v8.4s, v28.4s
-	WORD $0x4ebdd694 // fsub v20.4s, v20.4s, v29.4s
-	WORD $0x6e2bdd1d // fmul v29.4s, v8.4s, v11.4s
-	WORD $0x4ebdd5ef // fsub v15.4s, v15.4s, v29.4s
-	WORD $0x6e33dd13 // fmul v19.4s, v8.4s, v19.4s
-	WORD $0x4eb3d739 // fsub v25.4s, v25.4s, v19.4s
-	WORD $0x6e3edd73 // fmul v19.4s, v11.4s, v30.4s
-	ADD $4192, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x6e3fde7d // fmul v29.4s, v19.4s, v31.4s
-	WORD $0x4ebdd6b5 // fsub v21.4s, v21.4s, v29.4s
-	WORD $0x6e3cde7d // fmul v29.4s, v19.4s, v28.4s
-	WORD $0x4ebdd6f7 // fsub v23.4s, v23.4s, v29.4s
-	WORD $0x6e2bde6b // fmul v11.4s, v19.4s, v11.4s
-	WORD $0x4eabd5ce // fsub v14.4s, v14.4s, v11.4s
-	WORD $0x6e3edf8b // fmul v11.4s, v28.4s, v30.4s
-	WORD $0x6e3fdd7d // fmul v29.4s, v11.4s, v31.4s
-	FMOVQ F10, 16(R2)
-	FMOVQ 128(R2), F10
-	WORD $0x4ebdd54a // fsub v10.4s, v10.4s, v29.4s
-	WORD $0x6e3cdd7c // fmul v28.4s, v11.4s, v28.4s
-	FMOVQ 112(R2), F29
-	WORD $0x4ebcd7bd // fsub v29.4s, v29.4s, v28.4s
-	WORD $0x6e3edffc // fmul v28.4s, v31.4s, v30.4s
-	WORD $0x6e3fdf9f // fmul v31.4s, v28.4s, v31.4s
-	FMOVQ F30, 64(R2)
-	FMOVQ 48(R2), F30
-	WORD $0x4ebfd7de // fsub v30.4s, v30.4s, v31.4s
-	FMOVQ 32(R2), F31
-	WORD $0x6ebfe7df // fcmgt v31.4s, v30.4s, v31.4s
-	WORD $0x6e761fdf // bsl v31.16b, v30.16b, v22.16b
-	WORD $0x6ea2e7fe // fcmgt v30.4s, v31.4s, v2.4s
+	FMOVQ 16(R3), F30
+	WORD $0x6ebee55f // fcmgt v31.4s, v10.4s, v30.4s
+	WORD $0x6ebee542 // fcmgt v2.4s, v10.4s, v30.4s
+	WORD $0x6e7e1d42 // bsl v2.16b, v10.16b, v30.16b
+	WORD $0x6e22fe22 // fdiv v2.4s, v17.4s, v2.4s
+	WORD $0x6e761c5f // bsl v31.16b, v2.16b, v22.16b
+	WORD $0x6e3fdfa2 // fmul v2.4s, v29.4s, v31.4s
+	FMOVQ 80(R2), F10
 	FMOVQ F8, 32(R2)
-	WORD $0x6ea2e7e8 // fcmgt v8.4s, v31.4s, v2.4s
-	WORD $0x6e621fe8 // bsl v8.16b, v31.16b, v2.16b
+	WORD $0x6e2adc48 // fmul v8.4s, v2.4s, v10.4s
+	WORD $0x4ea8d421 // fsub v1.4s, v1.4s, v8.4s
+	WORD $0x6e3cdc48 // fmul v8.4s, v2.4s, v28.4s
+	WORD $0x4ea8d4a5 // fsub v5.4s, v5.4s, v8.4s
+	WORD $0x6e2bdc48 // fmul v8.4s, v2.4s, v11.4s
+	WORD $0x4ea8d75a // fsub v26.4s, v26.4s, v8.4s
+	WORD $0x6e33dc48 // fmul v8.4s, v2.4s, v19.4s
+	WORD $0x4ea8d77b // fsub v27.4s, v27.4s, v8.4s
+	WORD $0x6e3ddc5d // fmul v29.4s, v2.4s, v29.4s
+	WORD $0x4ebdd71d // fsub v29.4s, v24.4s, v29.4s
+	WORD $0x6e3fde68 // fmul v8.4s, v19.4s, v31.4s
+	FMOVQ F24, 224(R2)
+	WORD $0x6e2add18 // fmul v24.4s, v8.4s, v10.4s
+	WORD $0x4eb8d529 // fsub v9.4s, v9.4s, v24.4s
+	WORD $0x6e3cdd18 // fmul v24.4s, v8.4s, v28.4s
+	WORD $0x4eb8d694 // fsub v20.4s, v20.4s, v24.4s
+	WORD $0x6e2bdd18 // fmul v24.4s, v8.4s, v11.4s
+	WORD $0x4eb8d5ef // fsub v15.4s, v15.4s, v24.4s
+	ADD $4128, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e33dd13 // fmul v19.4s, v8.4s, v19.4s
+	WORD $0x4eb3d733 // fsub v19.4s, v25.4s, v19.4s
+	WORD $0x6e3fdd78 // fmul v24.4s, v11.4s, v31.4s
+	FMOVQ F25, 240(R2)
+	WORD $0x6e2adf19 // fmul v25.4s, v24.4s, v10.4s
+	WORD $0x4eb9d6b5 // fsub v21.4s, v21.4s, v25.4s
+	WORD $0x6e3cdf19 // fmul v25.4s, v24.4s, v28.4s
+	WORD $0x4eb9d6f7 // fsub v23.4s, v23.4s, v25.4s
+	WORD $0x6e2bdf0b // fmul v11.4s, v24.4s, v11.4s
+	WORD $0x4eabd5cb // fsub v11.4s, v14.4s, v11.4s
+	WORD $0x6e3fdf99 // fmul v25.4s, v28.4s, v31.4s
+	FMOVQ F14, 256(R2)
+	WORD $0x6e2adf2e // fmul v14.4s, v25.4s, v10.4s
+	FMOVQ F2, 272(R2)
+	FMOVQ 144(R2), F2
+	WORD $0x4eaed442 // fsub v2.4s, v2.4s, v14.4s
+	WORD $0x6e3cdf3c // fmul v28.4s, v25.4s, v28.4s
+	FMOVQ 128(R2), F14
+	WORD $0x4ebcd5dc // fsub v28.4s, v14.4s, v28.4s
+	WORD $0x6e3fdd4e // fmul v14.4s, v10.4s, v31.4s
+	WORD $0x6e2addca // fmul v10.4s, v14.4s, v10.4s
+	FMOVQ F31, 80(R2)
+	FMOVQ 64(R2), F31
+	WORD $0x4eaad7ea // fsub v10.4s, v31.4s, v10.4s
+	FMOVQ 48(R2), F31
+	WORD $0x6ebfe55f // fcmgt v31.4s, v10.4s, v31.4s
+	WORD $0x6e761d5f // bsl v31.16b, v10.16b, v22.16b
+	WORD $0x6ebee7ea // fcmgt v10.4s, v31.4s, v30.4s
+	FMOVQ F8, 48(R2)
+	WORD $0x6ebee7e8 // fcmgt v8.4s, v31.4s, v30.4s
+	WORD $0x6e7e1fe8 // bsl v8.16b, v31.16b, v30.16b
 	WORD $0x6e28fe28 // fdiv v8.4s, v17.4s, v8.4s
-	WORD $0x6e761d1e // bsl v30.16b, v8.16b, v22.16b
-	WORD $0x6e3edc28 // fmul v8.4s, v1.4s, v30.4s
-	WORD $0x6e2add1f // fmul v31.4s, v8.4s, v10.4s
+	WORD $0x6e761d0a // bsl v10.16b, v8.16b, v22.16b
+	WORD $0x6e2adc28 // fmul v8.4s, v1.4s, v10.4s
+	WORD $0x6e22dd1f // fmul v31.4s, v8.4s, v2.4s
 	WORD $0x4ebfd4a5 // fsub v5.4s, v5.4s, v31.4s
 	WORD $0x6e35dd1f // fmul v31.4s, v8.4s, v21.4s
+	ADD $4192, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x4ebfd75a // fsub v26.4s, v26.4s, v31.4s
 	WORD $0x6e29dd1f // fmul v31.4s, v8.4s, v9.4s
-	ADD $4256, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x4ebfd77b // fsub v27.4s, v27.4s, v31.4s
 	WORD $0x6e21dd01 // fmul v1.4s, v8.4s, v1.4s
-	WORD $0x4ea1d718 // fsub v24.4s, v24.4s, v1.4s
-	WORD $0x6e3edd21 // fmul v1.4s, v9.4s, v30.4s
-	WORD $0x6e2adc3f // fmul v31.4s, v1.4s, v10.4s
+	WORD $0x4ea1d7bd // fsub v29.4s, v29.4s, v1.4s
+	WORD $0x6e2add21 // fmul v1.4s, v9.4s, v10.4s
+	WORD $0x6e22dc3f // fmul v31.4s, v1.4s, v2.4s
 	WORD $0x4ebfd694 // fsub v20.4s, v20.4s, v31.4s
 	WORD $0x6e35dc3f // fmul v31.4s, v1.4s, v21.4s
 	WORD $0x4ebfd5ef // fsub v15.4s, v15.4s, v31.4s
 	WORD $0x6e29dc29 // fmul v9.4s, v1.4s, v9.4s
-	WORD $0x4ea9d739 // fsub v25.4s, v25.4s, v9.4s
-	WORD $0x6e3edea9 // fmul v9.4s, v21.4s, v30.4s
-	WORD $0x6e2add3f // fmul v31.4s, v9.4s, v10.4s
+	WORD $0x4ea9d673 // fsub v19.4s, v19.4s, v9.4s
+	WORD $0x6e2adea9 // fmul v9.4s, v21.4s, v10.4s
+	WORD $0x6e22dd3f // fmul v31.4s, v9.4s, v2.4s
 	WORD $0x4ebfd6f7 // fsub v23.4s, v23.4s, v31.4s
 	WORD $0x6e35dd35 // fmul v21.4s, v9.4s, v21.4s
-	WORD $0x4eb5d5ce // fsub v14.4s, v14.4s, v21.4s
-	WORD $0x6e3edd55 // fmul v21.4s, v10.4s, v30.4s
-	WORD $0x6e2adeaa // fmul v10.4s, v21.4s, v10.4s
-	WORD $0x4eaad7bd // fsub v29.4s, v29.4s, v10.4s
-	FMOVQ 96(R2), F10
-	WORD $0x6eaae7aa // fcmgt v10.4s, v29.4s, v10.4s
-	WORD $0x6e761faa // bsl v10.16b, v29.16b, v22.16b
-	WORD $0x6ea2e55d // fcmgt v29.4s, v10.4s, v2.4s
-	WORD $0x6ea2e55f // fcmgt v31.4s, v10.4s, v2.4s
-	WORD $0x6e621d5f // bsl v31.16b, v10.16b, v2.16b
+	WORD $0x4eb5d56b // fsub v11.4s, v11.4s, v21.4s
+	WORD $0x6e2adc55 // fmul v21.4s, v2.4s, v10.4s
+	WORD $0x6e22dea2 // fmul v2.4s, v21.4s, v2.4s
+	WORD $0x4ea2d79c // fsub v28.4s, v28.4s, v2.4s
+	FMOVQ 112(R2), F2
+	WORD $0x6ea2e782 // fcmgt v2.4s, v28.4s, v2.4s
+	WORD $0x6e761f82 // bsl v2.16b, v28.16b, v22.16b
+	WORD $0x6ebee45c // fcmgt v28.4s, v2.4s, v30.4s
+	WORD $0x6ebee45f // fcmgt v31.4s, v2.4s, v30.4s
+	WORD $0x6e7e1c5f // bsl v31.16b, v2.16b, v30.16b
 	WORD $0x6e3ffe3f // fdiv v31.4s, v17.4s, v31.4s
-	WORD $0x6e761ffd // bsl v29.16b, v31.16b, v22.16b
-	WORD $0x6e3ddcaa // fmul v10.4s, v5.4s, v29.4s
-	WORD $0x6e37dd5f // fmul v31.4s, v10.4s, v23.4s
-	ADD $4320, R10, R0
+	WORD $0x6e761ffc // bsl v28.16b, v31.16b, v22.16b
+	WORD $0x6e3cdca2 // fmul v2.4s, v5.4s, v28.4s
+	ADD $4256, R10, R0
 	PRFM (R0), PLDL1KEEP
+	WORD $0x6e37dc5f // fmul v31.4s, v2.4s, v23.4s
 	WORD $0x4ebfd75a // fsub v26.4s, v26.4s, v31.4s
-	WORD $0x6e34dd5f // fmul v31.4s, v10.4s, v20.4s
+	WORD $0x6e34dc5f // fmul v31.4s, v2.4s, v20.4s
 	WORD $0x4ebfd77b // fsub v27.4s, v27.4s, v31.4s
-	WORD $0x6e25dd45 // fmul v5.4s, v10.4s, v5.4s
-	WORD $0x4ea5d718 // fsub v24.4s, v24.4s, v5.4s
-	WORD $0x6e3dde85 // fmul v5.4s, v20.4s, v29.4s
+	WORD $0x6e25dc45 // fmul v5.4s, v2.4s, v5.4s
+	WORD $0x4ea5d7bd // fsub v29.4s, v29.4s, v5.4s
+	WORD $0x6e3cde85 // fmul v5.4s, v20.4s, v28.4s
 	WORD $0x6e37dcbf // fmul v31.4s, v5.4s, v23.4s
 	WORD $0x4ebfd5ef // fsub v15.4s, v15.4s, v31.4s
 	WORD $0x6e34dcb4 // fmul v20.4s, v5.4s, v20.4s
-	WORD $0x4eb4d739 // fsub v25.4s, v25.4s, v20.4s
-	WORD $0x6e3ddef4 // fmul v20.4s, v23.4s, v29.4s
+	WORD $0x4eb4d673 // fsub v19.4s, v19.4s, v20.4s
+	WORD $0x6e3cdef4 // fmul v20.4s, v23.4s, v28.4s
 	WORD $0x6e37de97 // fmul v23.4s, v20.4s, v23.4s
-	WORD $0x4eb7d5ce // fsub v14.4s, v14.4s, v23.4s
-	FMOVQ 80(R2), F23
-	WORD $0x6eb7e5d7 // fcmgt v23.4s, v14.4s, v23.4s
-	WORD $0x6e761dd7 // bsl v23.16b, v14.16b, v22.16b
-	WORD $0x6ea2e6ee // fcmgt v14.4s, v23.4s, v2.4s
-	WORD $0x6ea2e6ff // fcmgt v31.4s, v23.4s, v2.4s
-	WORD $0x6e621eff // bsl v31.16b, v23.16b, v2.16b
+	WORD $0x4eb7d56b // fsub v11.4s, v11.4s, v23.4s
+	FMOVQ 96(R2), F23
+	WORD $0x6eb7e577 // fcmgt v23.4s, v11.4s, v23.4s
+	WORD $0x6e761d77 // bsl v23.16b, v11.16b, v22.16b
+	WORD $0x6ebee6eb // fcmgt v11.4s, v23.4s, v30.4s
+	WORD $0x6ebee6ff // fcmgt v31.4s, v23.4s, v30.4s
+	WORD $0x6e7e1eff // bsl v31.16b, v23.16b, v30.16b
 	WORD $0x6e3ffe3f // fdiv v31.4s, v17.4s, v31.4s
-	WORD $0x6e761fee // bsl v14.16b, v31.16b, v22.16b
-	WORD $0x6e2edf57 // fmul v23.4s, v26.4s, v14.4s
+	WORD $0x6e761feb // bsl v11.16b, v31.16b, v22.16b
+	WORD $0x6e2bdf57 // fmul v23.4s, v26.4s, v11.4s
 	WORD $0x6e2fdeff // fmul v31.4s, v23.4s, v15.4s
 	WORD $0x4ebfd77b // fsub v27.4s, v27.4s, v31.4s
 	WORD $0x6e3adefa // fmul v26.4s, v23.4s, v26.4s
-	WORD $0x4ebad718 // fsub v24.4s, v24.4s, v26.4s
-	WORD $0x6e2eddfa // fmul v26.4s, v15.4s, v14.4s
+	WORD $0x4ebad7bd // fsub v29.4s, v29.4s, v26.4s
+	WORD $0x6e2bddfa // fmul v26.4s, v15.4s, v11.4s
 	WORD $0x6e2fdf4f // fmul v15.4s, v26.4s, v15.4s
-	ADD $4384, R10, R0
+	WORD $0x4eafd673 // fsub v19.4s, v19.4s, v15.4s
+	ADD $4320, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4eafd739 // fsub v25.4s, v25.4s, v15.4s
-	WORD $0x6eb0e730 // fcmgt v16.4s, v25.4s, v16.4s
-	WORD $0x6e761f30 // bsl v16.16b, v25.16b, v22.16b
-	WORD $0x6ea2e60f // fcmgt v15.4s, v16.4s, v2.4s
-	WORD $0x6ea2e619 // fcmgt v25.4s, v16.4s, v2.4s
-	WORD $0x6e621e19 // bsl v25.16b, v16.16b, v2.16b
-	WORD $0x6e39fe39 // fdiv v25.4s, v17.4s, v25.4s
-	WORD $0x6e761f2f // bsl v15.16b, v25.16b, v22.16b
+	WORD $0x6eb0e670 // fcmgt v16.4s, v19.4s, v16.4s
+	WORD $0x6e761e70 // bsl v16.16b, v19.16b, v22.16b
+	WORD $0x6ebee60f // fcmgt v15.4s, v16.4s, v30.4s
+	WORD $0x6ebee613 // fcmgt v19.4s, v16.4s, v30.4s
+	WORD $0x6e7e1e13 // bsl v19.16b, v16.16b, v30.16b
+	WORD $0x6e33fe33 // fdiv v19.4s, v17.4s, v19.4s
+	WORD $0x6e761e6f // bsl v15.16b, v19.16b, v22.16b
 	WORD $0x6e2fdf70 // fmul v16.4s, v27.4s, v15.4s
 	WORD $0x6e3bde1b // fmul v27.4s, v16.4s, v27.4s
-	WORD $0x4ebbd718 // fsub v24.4s, v24.4s, v27.4s
-	WORD $0x6eb2e712 // fcmgt v18.4s, v24.4s, v18.4s
-	WORD $0x6e761f12 // bsl v18.16b, v24.16b, v22.16b
-	WORD $0x6ea2e658 // fcmgt v24.4s, v18.4s, v2.4s
-	WORD $0x6ea2e659 // fcmgt v25.4s, v18.4s, v2.4s
-	WORD $0x6e621e59 // bsl v25.16b, v18.16b, v2.16b
-	WORD $0x6e39fe39 // fdiv v25.4s, v17.4s, v25.4s
-	WORD $0x6e761f38 // bsl v24.16b, v25.16b, v22.16b
+	WORD $0x4ebbd7bd // fsub v29.4s, v29.4s, v27.4s
+	WORD $0x6eb2e7b2 // fcmgt v18.4s, v29.4s, v18.4s
+	WORD $0x6e761fb2 // bsl v18.16b, v29.16b, v22.16b
+	WORD $0x6ebee653 // fcmgt v19.4s, v18.4s, v30.4s
+	WORD $0x6ebee65b // fcmgt v27.4s, v18.4s, v30.4s
+	WORD $0x6e7e1e5b // bsl v27.16b, v18.16b, v30.16b
+	WORD $0x6e3bfe3b // fdiv v27.4s, v17.4s, v27.4s
+	WORD $0x6e761f73 // bsl v19.16b, v27.16b, v22.16b
 	// Gather bytes 0 to 15 of joints.MotionB.
 	ADD R5, R10, R0
 	ADD $64, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 0(R6), F2
-	FMOVQ 0(R7), F18
-	WORD $0x4ed23856 // zip1 v22.2d, v2.2d, v18.2d
-	WORD $0x4ed27842 // zip2 v2.2d, v2.2d, v18.2d
-	FMOVQ 0(R8), F18
-	FMOVQ 0(R9), F25
-	WORD $0x4ed93a5b // zip1 v27.2d, v18.2d, v25.2d
-	WORD $0x4ed97a52 // zip2 v18.2d, v18.2d, v25.2d
-	WORD $0x4e9b1ad9 // uzp1 v25.4s, v22.4s, v27.4s
-	WORD $0x4e9b5ad6 // uzp2 v22.4s, v22.4s, v27.4s
-	WORD $0x4e92185b // uzp1 v27.4s, v2.4s, v18.4s
-	WORD $0x4e925842 // uzp2 v2.4s, v2.4s, v18.4s
+	FMOVQ 0(R6), F18
+	FMOVQ 0(R7), F27
+	WORD $0x4edb3a5d // zip1 v29.2d, v18.2d, v27.2d
+	WORD $0x4edb7a52 // zip2 v18.2d, v18.2d, v27.2d
+	FMOVQ 0(R8), F27
+	FMOVQ 0(R9), F31
+	WORD $0x4edf3b76 // zip1 v22.2d, v27.2d, v31.2d
+	WORD $0x4edf7b7b // zip2 v27.2d, v27.2d, v31.2d
+	WORD $0x4e961bbf // uzp1 v31.4s, v29.4s, v22.4s
+	WORD $0x4e965bbd // uzp2 v29.4s, v29.4s, v22.4s
+	WORD $0x4e9b1a56 // uzp1 v22.4s, v18.4s, v27.4s
+	WORD $0x4e9b5a52 // uzp2 v18.4s, v18.4s, v27.4s
 	// Gather bytes 0 to 15 of joints.MotionA.
 	ADD R5, R10, R0
 	ADD $0, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 0(R6), F18
-	FMOVQ 0(R7), F31
-	FMOVQ F2, 80(R2)
-	WORD $0x4edf3a42 // zip1 v2.2d, v18.2d, v31.2d
-	WORD $0x4edf7a52 // zip2 v18.2d, v18.2d, v31.2d
-	FMOVQ 0(R8), F31
-	FMOVQ F24, 96(R2)
-	FMOVQ 0(R9), F24
-	FMOVQ F15, 48(R2)
-	WORD $0x4ed83bef // zip1 v15.2d, v31.2d, v24.2d
-	WORD $0x4ed87bff // zip2 v31.2d, v31.2d, v24.2d
-	WORD $0x4e8f1858 // uzp1 v24.4s, v2.4s, v15.4s
-	WORD $0x4e8f5842 // uzp2 v2.4s, v2.4s, v15.4s
-	WORD $0x4e9f1a4f // uzp1 v15.4s, v18.4s, v31.4s
-	WORD $0x4e9f5a52 // uzp2 v18.4s, v18.4s, v31.4s
-	WORD $0x4eb8d73f // fsub v31.4s, v25.4s, v24.4s
-	FMOVQ F25, 112(R2)
-	WORD $0x4ea2d6d9 // fsub v25.4s, v22.4s, v2.4s
-	FMOVQ F22, 128(R2)
-	WORD $0x4eafd776 // fsub v22.4s, v27.4s, v15.4s
-	// Gather bytes 16 to 31 of joints.MotionA.
-	FMOVQ F27, 208(R2)
-	FMOVQ 16(R6), F27
-	FMOVQ F18, 224(R2)
-	FMOVQ 16(R7), F18
-	FMOVQ F15, 240(R2)
-	WORD $0x4ed23b6f // zip1 v15.2d, v27.2d, v18.2d
+	FMOVQ 0(R6), F27
+	FMOVQ F18, 96(R2)
+	FMOVQ 0(R7), F18
+	WORD $0x4ed23b7e // zip1 v30.2d, v27.2d, v18.2d
 	WORD $0x4ed27b7b // zip2 v27.2d, v27.2d, v18.2d
-	FMOVQ 16(R8), F18
-	FMOVQ F2, 256(R2)
-	FMOVQ 16(R9), F2
-	FMOVQ F24, 272(R2)
-	WORD $0x4ec23a58 // zip1 v24.2d, v18.2d, v2.2d
-	WORD $0x4ec27a52 // zip2 v18.2d, v18.2d, v2.2d
-	WORD $0x4e9819e2 // uzp1 v2.4s, v15.4s, v24.4s
-	WORD $0x4e9859ef // uzp2 v15.4s, v15.4s, v24.4s
-	WORD $0x4e921b78 // uzp1 v24.4s, v27.4s, v18.4s
+	FMOVQ 0(R8), F18
+	FMOVQ F19, 112(R2)
+	FMOVQ 0(R9), F19
+	FMOVQ F15, 144(R2)
+	WORD $0x4ed33a4f // zip1 v15.2d, v18.2d, v19.2d
+	WORD $0x4ed37a52 // zip2 v18.2d, v18.2d, v19.2d
+	WORD $0x4e8f1bd3 // uzp1 v19.4s, v30.4s, v15.4s
+	WORD $0x4e8f5bde // uzp2 v30.4s, v30.4s, v15.4s
+	WORD $0x4e921b6f // uzp1 v15.4s, v27.4s, v18.4s
 	WORD $0x4e925b7b // uzp2 v27.4s, v27.4s, v18.4s
-	WORD $0x6ea0f852 // fneg v18.4s, v2.4s
-	FMOVQ F27, 288(R2)
-	WORD $0x6ea0f9fb // fneg v27.4s, v15.4s
-	FMOVQ F15, 304(R2)
-	WORD $0x6ea0fb0f // fneg v15.4s, v24.4s
-	WORD $0x6e3fde3f // fmul v31.4s, v17.4s, v31.4s
-	ADD $4448, R10, R0
+	WORD $0x4eb3d7f2 // fsub v18.4s, v31.4s, v19.4s
+	FMOVQ F31, 288(R2)
+	WORD $0x4ebed7bf // fsub v31.4s, v29.4s, v30.4s
+	FMOVQ F29, 304(R2)
+	WORD $0x4eafd6dd // fsub v29.4s, v22.4s, v15.4s
+	// Gather bytes 16 to 31 of joints.MotionA.
+	FMOVQ F22, 320(R2)
+	FMOVQ 16(R6), F22
+	FMOVQ F27, 336(R2)
+	FMOVQ 16(R7), F27
+	FMOVQ F15, 352(R2)
+	WORD $0x4edb3acf // zip1 v15.2d, v22.2d, v27.2d
+	WORD $0x4edb7ad6 // zip2 v22.2d, v22.2d, v27.2d
+	FMOVQ 16(R8), F27
+	FMOVQ F30, 368(R2)
+	FMOVQ 16(R9), F30
+	FMOVQ F19, 384(R2)
+	WORD $0x4ede3b73 // zip1 v19.2d, v27.2d, v30.2d
+	WORD $0x4ede7b7b // zip2 v27.2d, v27.2d, v30.2d
+	WORD $0x4e9319fe // uzp1 v30.4s, v15.4s, v19.4s
+	WORD $0x4e9359ef // uzp2 v15.4s, v15.4s, v19.4s
+	WORD $0x4e9b1ad3 // uzp1 v19.4s, v22.4s, v27.4s
+	WORD $0x4e9b5ad6 // uzp2 v22.4s, v22.4s, v27.4s
+	WORD $0x6ea0fbdb // fneg v27.4s, v30.4s
+	FMOVQ F22, 400(R2)
+	WORD $0x6ea0f9f6 // fneg v22.4s, v15.4s
+	FMOVQ F15, 416(R2)
+	WORD $0x6ea0fa6f // fneg v15.4s, v19.4s
+	WORD $0x6e32de32 // fmul v18.4s, v17.4s, v18.4s
+	FMOVQ F19, 432(R2)
+	FMOVQ 160(R2), F19
+	FMOVQ F30, 448(R2)
+	WORD $0x6e36de7e // fmul v30.4s, v19.4s, v22.4s
+	WORD $0x6e2fdc13 // fmul v19.4s, v0.4s, v15.4s
+	ADD $4384, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ F24, 320(R2)
-	FMOVQ 144(R2), F24
-	FMOVQ F2, 336(R2)
-	WORD $0x6e3bdf02 // fmul v2.4s, v24.4s, v27.4s
-	WORD $0x6e2fdc18 // fmul v24.4s, v0.4s, v15.4s
-	WORD $0x4e38d442 // fadd v2.4s, v2.4s, v24.4s
-	WORD $0x4e22d7ff // fadd v31.4s, v31.4s, v2.4s
+	WORD $0x4e33d7de // fadd v30.4s, v30.4s, v19.4s
+	WORD $0x4e3ed652 // fadd v18.4s, v18.4s, v30.4s
 	// Gather bytes 16 to 31 of joints.MotionB.
 	ADD R5, R10, R0
 	ADD $64, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 16(R6), F2
-	FMOVQ 16(R7), F24
-	FMOVQ F0, 352(R2)
-	WORD $0x4ed83840 // zip1 v0.2d, v2.2d, v24.2d
-	WORD $0x4ed87842 // zip2 v2.2d, v2.2d, v24.2d
-	FMOVQ 16(R8), F24
-	FMOVQ F16, 368(R2)
+	FMOVQ 16(R6), F19
+	FMOVQ 16(R7), F30
+	FMOVQ F0, 464(R2)
+	WORD $0x4ede3a60 // zip1 v0.2d, v19.2d, v30.2d
+	WORD $0x4ede7a73 // zip2 v19.2d, v19.2d, v30.2d
+	FMOVQ 16(R8), F30
+	FMOVQ F16, 480(R2)
 	FMOVQ 16(R9), F16
-	FMOVQ F14, 384(R2)
-	WORD $0x4ed03b0e // zip1 v14.2d, v24.2d, v16.2d
-	WORD $0x4ed07b18 // zip2 v24.2d, v24.2d, v16.2d
-	WORD $0x4e8e1810 // uzp1 v16.4s, v0.4s, v14.4s
-	WORD $0x4e8e5800 // uzp2 v0.4s, v0.4s, v14.4s
-	WORD $0x4e98184e // uzp1 v14.4s, v2.4s, v24.4s
-	WORD $0x4e985842 // uzp2 v2.4s, v2.4s, v24.4s
-	FMOVQ 160(R2), F24
-	FMOVQ F2, 400(R2)
-	WORD $0x6e20df02 // fmul v2.4s, v24.4s, v0.4s
-	WORD $0x6e2edc78 // fmul v24.4s, v3.4s, v14.4s
-	WORD $0x4e38d442 // fadd v2.4s, v2.4s, v24.4s
-	WORD $0x4e22d7ff // fadd v31.4s, v31.4s, v2.4s
-	WORD $0x6e39de39 // fmul v25.4s, v17.4s, v25.4s
-	WORD $0x6e32dc82 // fmul v2.4s, v4.4s, v18.4s
-	WORD $0x6e2fddb8 // fmul v24.4s, v13.4s, v15.4s
-	WORD $0x4e38d442 // fadd v2.4s, v2.4s, v24.4s
-	WORD $0x4e22d739 // fadd v25.4s, v25.4s, v2.4s
-	FMOVQ 176(R2), F2
-	WORD $0x6e30dc58 // fmul v24.4s, v2.4s, v16.4s
-	WORD $0x6e2edcc2 // fmul v2.4s, v6.4s, v14.4s
-	WORD $0x4e22d718 // fadd v24.4s, v24.4s, v2.4s
-	WORD $0x4e38d739 // fadd v25.4s, v25.4s, v24.4s
+	FMOVQ F11, 496(R2)
+	WORD $0x4ed03bcb // zip1 v11.2d, v30.2d, v16.2d
+	WORD $0x4ed07bde // zip2 v30.2d, v30.2d, v16.2d
+	WORD $0x4e8b1810 // uzp1 v16.4s, v0.4s, v11.4s
+	WORD $0x4e8b5800 // uzp2 v0.4s, v0.4s, v11.4s
+	WORD $0x4e9e1a6b // uzp1 v11.4s, v19.4s, v30.4s
+	WORD $0x4e9e5a73 // uzp2 v19.4s, v19.4s, v30.4s
+	FMOVQ 176(R2), F30
+	FMOVQ F19, 512(R2)
+	WORD $0x6e20dfd3 // fmul v19.4s, v30.4s, v0.4s
+	WORD $0x6e2bdc7e // fmul v30.4s, v3.4s, v11.4s
+	WORD $0x4e3ed673 // fadd v19.4s, v19.4s, v30.4s
+	WORD $0x4e33d652 // fadd v18.4s, v18.4s, v19.4s
+	WORD $0x6e3fde3f // fmul v31.4s, v17.4s, v31.4s
+	WORD $0x6e3bdc93 // fmul v19.4s, v4.4s, v27.4s
+	WORD $0x6e2fddbe // fmul v30.4s, v13.4s, v15.4s
+	WORD $0x4e3ed673 // fadd v19.4s, v19.4s, v30.4s
+	WORD $0x4e33d7ff // fadd v31.4s, v31.4s, v19.4s
+	FMOVQ 192(R2), F19
+	WORD $0x6e30de7e // fmul v30.4s, v19.4s, v16.4s
+	WORD $0x6e2bdcd3 // fmul v19.4s, v6.4s, v11.4s
+	WORD $0x4e33d7de // fadd v30.4s, v30.4s, v19.4s
+	WORD $0x4e3ed7ff // fadd v31.4s, v31.4s, v30.4s
+	WORD $0x6e3dde3d // fmul v29.4s, v17.4s, v29.4s
+	WORD $0x6e3bdd93 // fmul v19.4s, v12.4s, v27.4s
+	WORD $0x6e36dcfe // fmul v30.4s, v7.4s, v22.4s
+	WORD $0x4e3ed673 // fadd v19.4s, v19.4s, v30.4s
+	WORD $0x4e33d7bd // fadd v29.4s, v29.4s, v19.4s
+	FMOVQ 208(R2), F19
+	WORD $0x6e30de7e // fmul v30.4s, v19.4s, v16.4s
+	FMOVQ 32(R2), F19
+	FMOVQ F7, 528(R2)
+	WORD $0x6e20de67 // fmul v7.4s, v19.4s, v0.4s
+	WORD $0x4e27d7de // fadd v30.4s, v30.4s, v7.4s
+	WORD $0x4e3ed7bd // fadd v29.4s, v29.4s, v30.4s
+	WORD $0x6e3bde3b // fmul v27.4s, v17.4s, v27.4s
+	WORD $0x6e30de27 // fmul v7.4s, v17.4s, v16.4s
+	WORD $0x4e27d77b // fadd v27.4s, v27.4s, v7.4s
+	ADD $4448, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6e36de36 // fmul v22.4s, v17.4s, v22.4s
-	WORD $0x6e32dd82 // fmul v2.4s, v12.4s, v18.4s
-	WORD $0x6e3bdcf8 // fmul v24.4s, v7.4s, v27.4s
-	WORD $0x4e38d442 // fadd v2.4s, v2.4s, v24.4s
-	WORD $0x4e22d6d6 // fadd v22.4s, v22.4s, v2.4s
-	FMOVQ 192(R2), F2
-	WORD $0x6e30dc58 // fmul v24.4s, v2.4s, v16.4s
-	FMOVQ 0(R2), F2
-	FMOVQ F7, 416(R2)
-	WORD $0x6e20dc47 // fmul v7.4s, v2.4s, v0.4s
-	WORD $0x4e27d718 // fadd v24.4s, v24.4s, v7.4s
+	WORD $0x6e20de27 // fmul v7.4s, v17.4s, v0.4s
+	WORD $0x4e27d6d6 // fadd v22.4s, v22.4s, v7.4s
+	WORD $0x6e2fde2f // fmul v15.4s, v17.4s, v15.4s
+	WORD $0x6e2bde27 // fmul v7.4s, v17.4s, v11.4s
+	WORD $0x4e27d5ef // fadd v15.4s, v15.4s, v7.4s
+	WORD $0x6e32ddc7 // fmul v7.4s, v14.4s, v18.4s
+	WORD $0x4ea7d7ff // fsub v31.4s, v31.4s, v7.4s
+	WORD $0x6e32df27 // fmul v7.4s, v25.4s, v18.4s
+	WORD $0x4ea7d7bd // fsub v29.4s, v29.4s, v7.4s
+	WORD $0x6e32df07 // fmul v7.4s, v24.4s, v18.4s
+	WORD $0x4ea7d77b // fsub v27.4s, v27.4s, v7.4s
+	FMOVQ 48(R2), F7
+	WORD $0x6e32dcfe // fmul v30.4s, v7.4s, v18.4s
+	WORD $0x4ebed6d6 // fsub v22.4s, v22.4s, v30.4s
+	FMOVQ 272(R2), F30
+	WORD $0x6e32dfd3 // fmul v19.4s, v30.4s, v18.4s
+	WORD $0x4eb3d5ef // fsub v15.4s, v15.4s, v19.4s
+	FMOVQ 80(R2), F19
+	WORD $0x6e33de52 // fmul v18.4s, v18.4s, v19.4s
+	WORD $0x6e3fdeb3 // fmul v19.4s, v21.4s, v31.4s
+	WORD $0x4eb3d7bd // fsub v29.4s, v29.4s, v19.4s
+	WORD $0x6e3fdd33 // fmul v19.4s, v9.4s, v31.4s
+	WORD $0x4eb3d77b // fsub v27.4s, v27.4s, v19.4s
+	WORD $0x6e3fdc33 // fmul v19.4s, v1.4s, v31.4s
+	WORD $0x4eb3d6d6 // fsub v22.4s, v22.4s, v19.4s
+	WORD $0x6e3fdd13 // fmul v19.4s, v8.4s, v31.4s
+	WORD $0x4eb3d5ef // fsub v15.4s, v15.4s, v19.4s
+	WORD $0x6e2adfff // fmul v31.4s, v31.4s, v10.4s
+	WORD $0x6e3dde8a // fmul v10.4s, v20.4s, v29.4s
 	ADD $4512, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e38d6d6 // fadd v22.4s, v22.4s, v24.4s
-	WORD $0x6e32de32 // fmul v18.4s, v17.4s, v18.4s
-	WORD $0x6e30de27 // fmul v7.4s, v17.4s, v16.4s
-	WORD $0x4e27d652 // fadd v18.4s, v18.4s, v7.4s
-	WORD $0x6e3bde3b // fmul v27.4s, v17.4s, v27.4s
-	WORD $0x6e20de27 // fmul v7.4s, v17.4s, v0.4s
-	WORD $0x4e27d77b // fadd v27.4s, v27.4s, v7.4s
-	WORD $0x6e2fde2f // fmul v15.4s, v17.4s, v15.4s
-	WORD $0x6e2ede27 // fmul v7.4s, v17.4s, v14.4s
-	WORD $0x4e27d5ef // fadd v15.4s, v15.4s, v7.4s
-	WORD $0x6e3fdf87 // fmul v7.4s, v28.4s, v31.4s
-	WORD $0x4ea7d739 // fsub v25.4s, v25.4s, v7.4s
-	WORD $0x6e3fdd67 // fmul v7.4s, v11.4s, v31.4s
-	WORD $0x4ea7d6d6 // fsub v22.4s, v22.4s, v7.4s
-	WORD $0x6e3fde67 // fmul v7.4s, v19.4s, v31.4s
-	WORD $0x4ea7d652 // fsub v18.4s, v18.4s, v7.4s
-	FMOVQ 32(R2), F7
-	WORD $0x6e3fdcf8 // fmul v24.4s, v7.4s, v31.4s
-	WORD $0x4eb8d77b // fsub v27.4s, v27.4s, v24.4s
-	FMOVQ 16(R2), F24
-	FMOVQ F14, 432(R2)
-	WORD $0x6e3fdf0e // fmul v14.4s, v24.4s, v31.4s
-	WORD $0x4eaed5ef // fsub v15.4s, v15.4s, v14.4s
-	FMOVQ 64(R2), F14
-	WORD $0x6e2edfff // fmul v31.4s, v31.4s, v14.4s
-	WORD $0x6e39deae // fmul v14.4s, v21.4s, v25.4s
-	WORD $0x4eaed6d6 // fsub v22.4s, v22.4s, v14.4s
-	WORD $0x6e39dd2e // fmul v14.4s, v9.4s, v25.4s
-	WORD $0x4eaed652 // fsub v18.4s, v18.4s, v14.4s
-	WORD $0x6e39dc2e // fmul v14.4s, v1.4s, v25.4s
-	WORD $0x4eaed77b // fsub v27.4s, v27.4s, v14.4s
-	ADD $4576, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x6e39dd0e // fmul v14.4s, v8.4s, v25.4s
-	WORD $0x4eaed5ef // fsub v15.4s, v15.4s, v14.4s
-	WORD $0x6e3edf39 // fmul v25.4s, v25.4s, v30.4s
-	WORD $0x6e36de8e // fmul v14.4s, v20.4s, v22.4s
-	WORD $0x4eaed652 // fsub v18.4s, v18.4s, v14.4s
-	WORD $0x6e36dcae // fmul v14.4s, v5.4s, v22.4s
-	WORD $0x4eaed77b // fsub v27.4s, v27.4s, v14.4s
-	WORD $0x6e36dd4e // fmul v14.4s, v10.4s, v22.4s
-	WORD $0x4eaed5ef // fsub v15.4s, v15.4s, v14.4s
-	WORD $0x6e3dded6 // fmul v22.4s, v22.4s, v29.4s
-	WORD $0x6e32df4e // fmul v14.4s, v26.4s, v18.4s
-	WORD $0x4eaed77b // fsub v27.4s, v27.4s, v14.4s
-	WORD $0x6e32deee // fmul v14.4s, v23.4s, v18.4s
-	WORD $0x4eaed5ef // fsub v15.4s, v15.4s, v14.4s
-	FMOVQ 384(R2), F14
-	WORD $0x6e2ede52 // fmul v18.4s, v18.4s, v14.4s
-	FMOVQ 368(R2), F14
-	WORD $0x6e3bdddd // fmul v29.4s, v14.4s, v27.4s
-	WORD $0x4ebdd5ef // fsub v15.4s, v15.4s, v29.4s
-	FMOVQ 48(R2), F29
-	WORD $0x6e3ddf7b // fmul v27.4s, v27.4s, v29.4s
-	FMOVQ 96(R2), F29
-	WORD $0x6e3dddef // fmul v15.4s, v15.4s, v29.4s
-	WORD $0x6e2fddce // fmul v14.4s, v14.4s, v15.4s
-	WORD $0x4eaed77b // fsub v27.4s, v27.4s, v14.4s
-	WORD $0x6e3bdf5a // fmul v26.4s, v26.4s, v27.4s
-	WORD $0x4ebad652 // fsub v18.4s, v18.4s, v26.4s
-	WORD $0x6e2fdef7 // fmul v23.4s, v23.4s, v15.4s
-	WORD $0x4eb7d652 // fsub v18.4s, v18.4s, v23.4s
-	WORD $0x6e32de94 // fmul v20.4s, v20.4s, v18.4s
-	ADD $4640, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x4eb4d6d6 // fsub v22.4s, v22.4s, v20.4s
-	WORD $0x6e3bdca5 // fmul v5.4s, v5.4s, v27.4s
-	WORD $0x4ea5d6d6 // fsub v22.4s, v22.4s, v5.4s
+	WORD $0x4eaad77b // fsub v27.4s, v27.4s, v10.4s
+	WORD $0x6e3ddcaa // fmul v10.4s, v5.4s, v29.4s
+	WORD $0x4eaad6d6 // fsub v22.4s, v22.4s, v10.4s
+	WORD $0x6e3ddc4a // fmul v10.4s, v2.4s, v29.4s
+	WORD $0x4eaad5ef // fsub v15.4s, v15.4s, v10.4s
+	WORD $0x6e3cdfbd // fmul v29.4s, v29.4s, v28.4s
+	WORD $0x6e3bdf4a // fmul v10.4s, v26.4s, v27.4s
+	WORD $0x4eaad6d6 // fsub v22.4s, v22.4s, v10.4s
+	WORD $0x6e3bdeea // fmul v10.4s, v23.4s, v27.4s
+	WORD $0x4eaad5ef // fsub v15.4s, v15.4s, v10.4s
+	FMOVQ 496(R2), F10
+	WORD $0x6e2adf7b // fmul v27.4s, v27.4s, v10.4s
+	FMOVQ 480(R2), F10
+	WORD $0x6e36dd53 // fmul v19.4s, v10.4s, v22.4s
+	WORD $0x4eb3d5ef // fsub v15.4s, v15.4s, v19.4s
+	FMOVQ 144(R2), F19
+	WORD $0x6e33ded6 // fmul v22.4s, v22.4s, v19.4s
+	FMOVQ 112(R2), F19
+	WORD $0x6e33ddef // fmul v15.4s, v15.4s, v19.4s
 	WORD $0x6e2fdd4a // fmul v10.4s, v10.4s, v15.4s
 	WORD $0x4eaad6d6 // fsub v22.4s, v22.4s, v10.4s
-	WORD $0x6e36deb5 // fmul v21.4s, v21.4s, v22.4s
-	WORD $0x4eb5d739 // fsub v25.4s, v25.4s, v21.4s
-	WORD $0x6e32dd29 // fmul v9.4s, v9.4s, v18.4s
-	WORD $0x4ea9d739 // fsub v25.4s, v25.4s, v9.4s
-	WORD $0x6e3bdc21 // fmul v1.4s, v1.4s, v27.4s
-	WORD $0x4ea1d739 // fsub v25.4s, v25.4s, v1.4s
+	WORD $0x6e36df5a // fmul v26.4s, v26.4s, v22.4s
+	WORD $0x4ebad77b // fsub v27.4s, v27.4s, v26.4s
+	WORD $0x6e2fdef7 // fmul v23.4s, v23.4s, v15.4s
+	WORD $0x4eb7d77b // fsub v27.4s, v27.4s, v23.4s
+	WORD $0x6e3bde94 // fmul v20.4s, v20.4s, v27.4s
+	WORD $0x4eb4d7bd // fsub v29.4s, v29.4s, v20.4s
+	WORD $0x6e36dca5 // fmul v5.4s, v5.4s, v22.4s
+	WORD $0x4ea5d7bd // fsub v29.4s, v29.4s, v5.4s
+	WORD $0x6e2fdc42 // fmul v2.4s, v2.4s, v15.4s
+	WORD $0x4ea2d7bd // fsub v29.4s, v29.4s, v2.4s
+	ADD $4576, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e3ddeb5 // fmul v21.4s, v21.4s, v29.4s
+	WORD $0x4eb5d7ff // fsub v31.4s, v31.4s, v21.4s
+	WORD $0x6e3bdd29 // fmul v9.4s, v9.4s, v27.4s
+	WORD $0x4ea9d7ff // fsub v31.4s, v31.4s, v9.4s
+	WORD $0x6e36dc21 // fmul v1.4s, v1.4s, v22.4s
+	WORD $0x4ea1d7ff // fsub v31.4s, v31.4s, v1.4s
 	WORD $0x6e2fdd08 // fmul v8.4s, v8.4s, v15.4s
-	WORD $0x4ea8d739 // fsub v25.4s, v25.4s, v8.4s
-	WORD $0x6e39df9c // fmul v28.4s, v28.4s, v25.4s
-	WORD $0x4ebcd7ff // fsub v31.4s, v31.4s, v28.4s
-	WORD $0x6e36dd6b // fmul v11.4s, v11.4s, v22.4s
-	WORD $0x4eabd7ff // fsub v31.4s, v31.4s, v11.4s
-	WORD $0x6e32de73 // fmul v19.4s, v19.4s, v18.4s
-	WORD $0x4eb3d7ff // fsub v31.4s, v31.4s, v19.4s
-	WORD $0x6e3bdce7 // fmul v7.4s, v7.4s, v27.4s
-	WORD $0x4ea7d7ff // fsub v31.4s, v31.4s, v7.4s
-	WORD $0x6e2fdf18 // fmul v24.4s, v24.4s, v15.4s
-	WORD $0x4eb8d7ff // fsub v31.4s, v31.4s, v24.4s
-	WORD $0x6ea0fbff // fneg v31.4s, v31.4s
+	WORD $0x4ea8d7ff // fsub v31.4s, v31.4s, v8.4s
+	WORD $0x6e3fddce // fmul v14.4s, v14.4s, v31.4s
+	WORD $0x4eaed652 // fsub v18.4s, v18.4s, v14.4s
+	WORD $0x6e3ddf39 // fmul v25.4s, v25.4s, v29.4s
+	WORD $0x4eb9d652 // fsub v18.4s, v18.4s, v25.4s
+	WORD $0x6e3bdf18 // fmul v24.4s, v24.4s, v27.4s
+	WORD $0x4eb8d652 // fsub v18.4s, v18.4s, v24.4s
+	WORD $0x6e36dce7 // fmul v7.4s, v7.4s, v22.4s
+	WORD $0x4ea7d652 // fsub v18.4s, v18.4s, v7.4s
+	WORD $0x6e2fdfde // fmul v30.4s, v30.4s, v15.4s
+	WORD $0x4ebed652 // fsub v18.4s, v18.4s, v30.4s
 	FMOVQ 1568(R10), F1
-	WORD $0x4e3fd421 // fadd v1.4s, v1.4s, v31.4s
-	FMOVQ F1, 1568(R10) // joints.Held[0]
+	WORD $0x4eb2d432 // fsub v18.4s, v1.4s, v18.4s
+	FMOVQ 16(R2), F2
+	FMOVQ 16(R3), F5
+	WORD $0x6ea5e447 // fcmgt v7.4s, v2.4s, v5.4s
+	WORD $0x6ea5e448 // fcmgt v8.4s, v2.4s, v5.4s
+	WORD $0x6e651c48 // bsl v8.16b, v2.16b, v5.16b
+	FMOVQ 0(R2), F2
+	WORD $0x6e28fc48 // fdiv v8.4s, v2.4s, v8.4s
+	FMOVQ 0(R3), F9
+	WORD $0x6e691d07 // bsl v7.16b, v8.16b, v9.16b
+	WORD $0x6eb2e4e8 // fcmgt v8.4s, v7.4s, v18.4s
+	WORD $0x6e671e48 // bsl v8.16b, v18.16b, v7.16b
+	WORD $0x6ea0f8e7 // fneg v7.4s, v7.4s
+	WORD $0x6ea7e50a // fcmgt v10.4s, v8.4s, v7.4s
+	WORD $0x6e671d0a // bsl v10.16b, v8.16b, v7.16b
+	FMOVQ F10, 1568(R10) // joints.Held[0]
+	WORD $0x4ea1d541 // fsub v1.4s, v10.4s, v1.4s
+	ADD $4640, R10, R0
+	PRFM (R0), PLDL1KEEP
+	FMOVQ 1600(R10), F7
+	WORD $0x4ebfd4ff // fsub v31.4s, v7.4s, v31.4s
+	FMOVQ 64(R2), F8
+	WORD $0x6ea5e50e // fcmgt v14.4s, v8.4s, v5.4s
+	WORD $0x6ea5e512 // fcmgt v18.4s, v8.4s, v5.4s
+	WORD $0x6e651d12 // bsl v18.16b, v8.16b, v5.16b
+	WORD $0x6e32fc52 // fdiv v18.4s, v2.4s, v18.4s
+	WORD $0x6e691e4e // bsl v14.16b, v18.16b, v9.16b
+	WORD $0x6ebfe5c8 // fcmgt v8.4s, v14.4s, v31.4s
+	WORD $0x6e6e1fe8 // bsl v8.16b, v31.16b, v14.16b
+	WORD $0x6ea0f9ce // fneg v14.4s, v14.4s
+	WORD $0x6eaee512 // fcmgt v18.4s, v8.4s, v14.4s
+	WORD $0x6e6e1d12 // bsl v18.16b, v8.16b, v14.16b
+	FMOVQ F18, 1600(R10) // joints.Held[1]
+	WORD $0x4ea7d647 // fsub v7.4s, v18.4s, v7.4s
+	FMOVQ 1632(R10), F8
+	WORD $0x4ebdd51d // fsub v29.4s, v8.4s, v29.4s
+	FMOVQ 128(R2), F14
+	WORD $0x6ea5e5d3 // fcmgt v19.4s, v14.4s, v5.4s
+	WORD $0x6ea5e5d4 // fcmgt v20.4s, v14.4s, v5.4s
+	WORD $0x6e651dd4 // bsl v20.16b, v14.16b, v5.16b
+	WORD $0x6e34fc54 // fdiv v20.4s, v2.4s, v20.4s
+	WORD $0x6e691e93 // bsl v19.16b, v20.16b, v9.16b
+	WORD $0x6ebde66e // fcmgt v14.4s, v19.4s, v29.4s
+	WORD $0x6e731fae // bsl v14.16b, v29.16b, v19.16b
+	WORD $0x6ea0fa73 // fneg v19.4s, v19.4s
+	WORD $0x6eb3e5d4 // fcmgt v20.4s, v14.4s, v19.4s
+	WORD $0x6e731dd4 // bsl v20.16b, v14.16b, v19.16b
+	FMOVQ F20, 1632(R10) // joints.Held[2]
+	WORD $0x4ea8d688 // fsub v8.4s, v20.4s, v8.4s
+	FMOVQ 1664(R10), F14
+	WORD $0x4ebbd5db // fsub v27.4s, v14.4s, v27.4s
+	FMOVQ 256(R2), F19
+	WORD $0x6ea5e675 // fcmgt v21.4s, v19.4s, v5.4s
+	WORD $0x6ea5e677 // fcmgt v23.4s, v19.4s, v5.4s
+	WORD $0x6e651e77 // bsl v23.16b, v19.16b, v5.16b
+	WORD $0x6e37fc57 // fdiv v23.4s, v2.4s, v23.4s
+	WORD $0x6e691ef5 // bsl v21.16b, v23.16b, v9.16b
+	WORD $0x6ebbe6b3 // fcmgt v19.4s, v21.4s, v27.4s
+	WORD $0x6e751f73 // bsl v19.16b, v27.16b, v21.16b
+	WORD $0x6ea0fab5 // fneg v21.4s, v21.4s
 	ADD $4704, R10, R0
 	PRFM (R0), PLDL1KEEP
+	WORD $0x6eb5e677 // fcmgt v23.4s, v19.4s, v21.4s
+	WORD $0x6e751e77 // bsl v23.16b, v19.16b, v21.16b
+	FMOVQ F23, 1664(R10) // joints.Held[3]
+	WORD $0x4eaed6ee // fsub v14.4s, v23.4s, v14.4s
+	FMOVQ 1696(R10), F19
+	WORD $0x4eb6d676 // fsub v22.4s, v19.4s, v22.4s
+	FMOVQ 240(R2), F21
+	WORD $0x6ea5e6b8 // fcmgt v24.4s, v21.4s, v5.4s
+	WORD $0x6ea5e6b9 // fcmgt v25.4s, v21.4s, v5.4s
+	WORD $0x6e651eb9 // bsl v25.16b, v21.16b, v5.16b
+	WORD $0x6e39fc59 // fdiv v25.4s, v2.4s, v25.4s
+	WORD $0x6e691f38 // bsl v24.16b, v25.16b, v9.16b
+	WORD $0x6eb6e715 // fcmgt v21.4s, v24.4s, v22.4s
+	WORD $0x6e781ed5 // bsl v21.16b, v22.16b, v24.16b
+	WORD $0x6ea0fb18 // fneg v24.4s, v24.4s
+	WORD $0x6eb8e6b6 // fcmgt v22.4s, v21.4s, v24.4s
+	WORD $0x6e781eb6 // bsl v22.16b, v21.16b, v24.16b
+	FMOVQ F22, 1696(R10) // joints.Held[4]
+	WORD $0x4eb3d6d3 // fsub v19.4s, v22.4s, v19.4s
+	FMOVQ 1728(R10), F21
+	WORD $0x4eafd6af // fsub v15.4s, v21.4s, v15.4s
+	FMOVQ 224(R2), F24
+	WORD $0x6ea5e719 // fcmgt v25.4s, v24.4s, v5.4s
+	WORD $0x6ea5e71a // fcmgt v26.4s, v24.4s, v5.4s
+	WORD $0x6e651f1a // bsl v26.16b, v24.16b, v5.16b
+	WORD $0x6e3afc42 // fdiv v2.4s, v2.4s, v26.4s
+	WORD $0x6e691c59 // bsl v25.16b, v2.16b, v9.16b
+	WORD $0x6eafe722 // fcmgt v2.4s, v25.4s, v15.4s
+	WORD $0x6e791de2 // bsl v2.16b, v15.16b, v25.16b
 	WORD $0x6ea0fb39 // fneg v25.4s, v25.4s
-	FMOVQ 1600(R10), F5
-	WORD $0x4e39d4a5 // fadd v5.4s, v5.4s, v25.4s
-	FMOVQ F5, 1600(R10) // joints.Held[1]
-	WORD $0x6ea0fad6 // fneg v22.4s, v22.4s
-	FMOVQ 1632(R10), F7
-	WORD $0x4e36d4e7 // fadd v7.4s, v7.4s, v22.4s
-	FMOVQ F7, 1632(R10) // joints.Held[2]
-	WORD $0x6ea0fa52 // fneg v18.4s, v18.4s
-	FMOVQ 1664(R10), F8
-	WORD $0x4e32d508 // fadd v8.4s, v8.4s, v18.4s
-	FMOVQ F8, 1664(R10) // joints.Held[3]
-	WORD $0x6ea0fb7b // fneg v27.4s, v27.4s
-	FMOVQ 1696(R10), F9
-	WORD $0x4e3bd529 // fadd v9.4s, v9.4s, v27.4s
-	FMOVQ F9, 1696(R10) // joints.Held[4]
-	WORD $0x6ea0f9ef // fneg v15.4s, v15.4s
-	FMOVQ 1728(R10), F10
-	WORD $0x4e2fd54a // fadd v10.4s, v10.4s, v15.4s
-	FMOVQ F10, 1728(R10) // joints.Held[5]
-	WORD $0x6e3fde2b // fmul v11.4s, v17.4s, v31.4s
-	FMOVQ 144(R2), F14
-	WORD $0x6e3fddce // fmul v14.4s, v14.4s, v31.4s
-	FMOVQ 352(R2), F19
-	WORD $0x6e3fde73 // fmul v19.4s, v19.4s, v31.4s
-	FMOVQ 160(R2), F20
-	WORD $0x6e3fde95 // fmul v21.4s, v20.4s, v31.4s
-	WORD $0x6e3fdc7f // fmul v31.4s, v3.4s, v31.4s
-	WORD $0x6e39de37 // fmul v23.4s, v17.4s, v25.4s
-	WORD $0x6e39dc84 // fmul v4.4s, v4.4s, v25.4s
-	WORD $0x6e39ddad // fmul v13.4s, v13.4s, v25.4s
+	WORD $0x6eb9e445 // fcmgt v5.4s, v2.4s, v25.4s
+	WORD $0x6e791c45 // bsl v5.16b, v2.16b, v25.16b
+	FMOVQ F5, 1728(R10) // joints.Held[5]
+	WORD $0x4eb5d4b5 // fsub v21.4s, v5.4s, v21.4s
+	WORD $0x6e21de22 // fmul v2.4s, v17.4s, v1.4s
+	FMOVQ 160(R2), F9
+	WORD $0x6e21dd29 // fmul v9.4s, v9.4s, v1.4s
+	FMOVQ 464(R2), F15
+	WORD $0x6e21ddef // fmul v15.4s, v15.4s, v1.4s
 	FMOVQ 176(R2), F24
-	WORD $0x6e39df1a // fmul v26.4s, v24.4s, v25.4s
-	WORD $0x6e39dcd9 // fmul v25.4s, v6.4s, v25.4s
-	WORD $0x4e2dd673 // fadd v19.4s, v19.4s, v13.4s
+	WORD $0x6e21df19 // fmul v25.4s, v24.4s, v1.4s
+	WORD $0x6e21dc61 // fmul v1.4s, v3.4s, v1.4s
 	ADD $4768, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e39d7ff // fadd v31.4s, v31.4s, v25.4s
-	WORD $0x6e36de2d // fmul v13.4s, v17.4s, v22.4s
-	WORD $0x6e36dd8c // fmul v12.4s, v12.4s, v22.4s
-	FMOVQ 416(R2), F25
-	WORD $0x6e36df39 // fmul v25.4s, v25.4s, v22.4s
-	FMOVQ 192(R2), F28
-	WORD $0x6e36df9d // fmul v29.4s, v28.4s, v22.4s
-	WORD $0x6e36dc56 // fmul v22.4s, v2.4s, v22.4s
+	WORD $0x6e27de3a // fmul v26.4s, v17.4s, v7.4s
+	WORD $0x6e27dc84 // fmul v4.4s, v4.4s, v7.4s
+	WORD $0x6e27ddad // fmul v13.4s, v13.4s, v7.4s
+	FMOVQ 192(R2), F27
+	WORD $0x6e27df7c // fmul v28.4s, v27.4s, v7.4s
+	WORD $0x6e27dcc7 // fmul v7.4s, v6.4s, v7.4s
+	WORD $0x4e2dd5ef // fadd v15.4s, v15.4s, v13.4s
+	WORD $0x4e27d421 // fadd v1.4s, v1.4s, v7.4s
+	WORD $0x6e28de27 // fmul v7.4s, v17.4s, v8.4s
+	WORD $0x6e28dd8c // fmul v12.4s, v12.4s, v8.4s
+	FMOVQ 528(R2), F13
+	WORD $0x6e28ddad // fmul v13.4s, v13.4s, v8.4s
+	FMOVQ 208(R2), F29
+	WORD $0x6e28dfbe // fmul v30.4s, v29.4s, v8.4s
+	FMOVQ 32(R2), F31
+	WORD $0x6e28dfe8 // fmul v8.4s, v31.4s, v8.4s
 	WORD $0x4e2cd484 // fadd v4.4s, v4.4s, v12.4s
-	WORD $0x4e39d5ce // fadd v14.4s, v14.4s, v25.4s
-	WORD $0x4e3dd75a // fadd v26.4s, v26.4s, v29.4s
-	WORD $0x4e36d6b5 // fadd v21.4s, v21.4s, v22.4s
-	WORD $0x6e32de32 // fmul v18.4s, v17.4s, v18.4s
-	WORD $0x4e32d484 // fadd v4.4s, v4.4s, v18.4s
-	WORD $0x4e32d75a // fadd v26.4s, v26.4s, v18.4s
-	WORD $0x6e3bde3b // fmul v27.4s, v17.4s, v27.4s
-	WORD $0x4e3bd5ce // fadd v14.4s, v14.4s, v27.4s
-	WORD $0x4e3bd6b5 // fadd v21.4s, v21.4s, v27.4s
-	WORD $0x6e2fde2f // fmul v15.4s, v17.4s, v15.4s
-	WORD $0x4e2fd673 // fadd v19.4s, v19.4s, v15.4s
-	WORD $0x4e2fd7ff // fadd v31.4s, v31.4s, v15.4s
-	FMOVQ 128(R10), F12
-	WORD $0x6e2bdd8c // fmul v12.4s, v12.4s, v11.4s
-	FMOVQ 160(R10), F15
-	WORD $0x6e37ddef // fmul v15.4s, v15.4s, v23.4s
-	FMOVQ 192(R10), F18
-	WORD $0x6e2dde52 // fmul v18.4s, v18.4s, v13.4s
-	FMOVQ 272(R2), F22
-	WORD $0x4eacd6d6 // fsub v22.4s, v22.4s, v12.4s
-	FMOVQ 256(R2), F12
-	WORD $0x4eafd58c // fsub v12.4s, v12.4s, v15.4s
-	FMOVQ 240(R2), F15
-	WORD $0x4eb2d5ef // fsub v15.4s, v15.4s, v18.4s
+	WORD $0x4e2dd529 // fadd v9.4s, v9.4s, v13.4s
+	WORD $0x4e3ed79c // fadd v28.4s, v28.4s, v30.4s
+	WORD $0x4e28d739 // fadd v25.4s, v25.4s, v8.4s
+	WORD $0x6e2ede2e // fmul v14.4s, v17.4s, v14.4s
+	WORD $0x4e2ed484 // fadd v4.4s, v4.4s, v14.4s
+	WORD $0x4e2ed79c // fadd v28.4s, v28.4s, v14.4s
+	WORD $0x6e33de33 // fmul v19.4s, v17.4s, v19.4s
+	WORD $0x4e33d529 // fadd v9.4s, v9.4s, v19.4s
+	WORD $0x4e33d739 // fadd v25.4s, v25.4s, v19.4s
+	WORD $0x6e35de35 // fmul v21.4s, v17.4s, v21.4s
+	WORD $0x4e35d5ef // fadd v15.4s, v15.4s, v21.4s
+	WORD $0x4e35d421 // fadd v1.4s, v1.4s, v21.4s
+	FMOVQ 128(R10), F8
+	WORD $0x6e22dd08 // fmul v8.4s, v8.4s, v2.4s
+	FMOVQ 160(R10), F12
+	WORD $0x6e3add8c // fmul v12.4s, v12.4s, v26.4s
+	ADD $4832, R10, R0
+	PRFM (R0), PLDL1KEEP
+	FMOVQ 192(R10), F13
+	WORD $0x6e27ddad // fmul v13.4s, v13.4s, v7.4s
+	FMOVQ 384(R2), F14
+	WORD $0x4ea8d5ce // fsub v14.4s, v14.4s, v8.4s
+	FMOVQ 368(R2), F8
+	WORD $0x4eacd508 // fsub v8.4s, v8.4s, v12.4s
+	FMOVQ 352(R2), F12
+	WORD $0x4eadd58c // fsub v12.4s, v12.4s, v13.4s
 	// Scatter bytes 0 to 15 of joints.MotionA.
-	WORD $0x4ecc3ad2 // zip1 v18.2d, v22.2d, v12.2d
-	WORD $0x4ecc7ad6 // zip2 v22.2d, v22.2d, v12.2d
-	FMOVQ 224(R2), F12
-	WORD $0x4ecc39f9 // zip1 v25.2d, v15.2d, v12.2d
-	WORD $0x4ecc79ef // zip2 v15.2d, v15.2d, v12.2d
-	WORD $0x4e991a4c // uzp1 v12.4s, v18.4s, v25.4s
+	WORD $0x4ec839cd // zip1 v13.2d, v14.2d, v8.2d
+	WORD $0x4ec879ce // zip2 v14.2d, v14.2d, v8.2d
+	FMOVQ 336(R2), F8
+	WORD $0x4ec83993 // zip1 v19.2d, v12.2d, v8.2d
+	WORD $0x4ec8798c // zip2 v12.2d, v12.2d, v8.2d
+	WORD $0x4e9319a8 // uzp1 v8.4s, v13.4s, v19.4s
 	ADD R5, R10, R0
 	ADD $0, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ F12, 0(R6)
-	WORD $0x4e995a52 // uzp2 v18.4s, v18.4s, v25.4s
-	FMOVQ F18, 0(R7)
-	WORD $0x4e8f1acc // uzp1 v12.4s, v22.4s, v15.4s
-	FMOVQ F12, 0(R8)
-	WORD $0x4e8f5ad6 // uzp2 v22.4s, v22.4s, v15.4s
-	FMOVQ F22, 0(R9)
-	ADD $4832, R10, R0
-	PRFM (R0), PLDL1KEEP
-	FMOVQ 224(R10), F12
+	FMOVQ F8, 0(R6)
+	WORD $0x4e9359ad // uzp2 v13.4s, v13.4s, v19.4s
+	FMOVQ F13, 0(R7)
+	WORD $0x4e8c19c8 // uzp1 v8.4s, v14.4s, v12.4s
+	FMOVQ F8, 0(R8)
+	WORD $0x4e8c59ce // uzp2 v14.4s, v14.4s, v12.4s
+	FMOVQ F14, 0(R9)
+	FMOVQ 224(R10), F8
+	WORD $0x6e24dd08 // fmul v8.4s, v8.4s, v4.4s
+	FMOVQ 384(R10), F12
+	WORD $0x6e29dd8d // fmul v13.4s, v12.4s, v9.4s
+	FMOVQ 352(R10), F14
+	WORD $0x6e2fddd3 // fmul v19.4s, v14.4s, v15.4s
+	WORD $0x4e2dd508 // fadd v8.4s, v8.4s, v13.4s
+	WORD $0x4e33d508 // fadd v8.4s, v8.4s, v19.4s
 	WORD $0x6e24dd8c // fmul v12.4s, v12.4s, v4.4s
-	FMOVQ 384(R10), F15
-	WORD $0x6e2eddf2 // fmul v18.4s, v15.4s, v14.4s
-	FMOVQ 352(R10), F22
-	WORD $0x6e33ded9 // fmul v25.4s, v22.4s, v19.4s
-	WORD $0x4e32d58c // fadd v12.4s, v12.4s, v18.4s
-	WORD $0x4e39d58c // fadd v12.4s, v12.4s, v25.4s
-	WORD $0x6e24ddef // fmul v15.4s, v15.4s, v4.4s
-	FMOVQ 256(R10), F18
-	WORD $0x6e2ede52 // fmul v18.4s, v18.4s, v14.4s
-	FMOVQ 320(R10), F25
-	WORD $0x6e33df3b // fmul v27.4s, v25.4s, v19.4s
-	WORD $0x4e32d5ef // fadd v15.4s, v15.4s, v18.4s
-	WORD $0x4e3bd5ef // fadd v15.4s, v15.4s, v27.4s
-	WORD $0x6e24ded6 // fmul v22.4s, v22.4s, v4.4s
-	WORD $0x6e2edf39 // fmul v25.4s, v25.4s, v14.4s
-	FMOVQ 288(R10), F18
-	WORD $0x6e33de52 // fmul v18.4s, v18.4s, v19.4s
-	WORD $0x4e39d6d6 // fadd v22.4s, v22.4s, v25.4s
-	WORD $0x4e32d6d6 // fadd v22.4s, v22.4s, v18.4s
-	FMOVQ 336(R2), F18
-	WORD $0x4eacd652 // fsub v18.4s, v18.4s, v12.4s
-	FMOVQ 304(R2), F12
-	WORD $0x4eafd58c // fsub v12.4s, v12.4s, v15.4s
-	FMOVQ 320(R2), F15
-	WORD $0x4eb6d5ef // fsub v15.4s, v15.4s, v22.4s
+	FMOVQ 256(R10), F13
+	WORD $0x6e29ddad // fmul v13.4s, v13.4s, v9.4s
+	FMOVQ 320(R10), F19
+	WORD $0x6e2fde75 // fmul v21.4s, v19.4s, v15.4s
+	WORD $0x4e2dd58c // fadd v12.4s, v12.4s, v13.4s
+	WORD $0x4e35d58c // fadd v12.4s, v12.4s, v21.4s
+	WORD $0x6e24ddce // fmul v14.4s, v14.4s, v4.4s
+	WORD $0x6e29de73 // fmul v19.4s, v19.4s, v9.4s
+	FMOVQ 288(R10), F13
+	WORD $0x6e2fddad // fmul v13.4s, v13.4s, v15.4s
+	WORD $0x4e33d5ce // fadd v14.4s, v14.4s, v19.4s
+	WORD $0x4e2dd5ce // fadd v14.4s, v14.4s, v13.4s
+	FMOVQ 448(R2), F13
+	WORD $0x4ea8d5ad // fsub v13.4s, v13.4s, v8.4s
+	FMOVQ 416(R2), F8
+	WORD $0x4eacd508 // fsub v8.4s, v8.4s, v12.4s
+	FMOVQ 432(R2), F12
+	WORD $0x4eaed58c // fsub v12.4s, v12.4s, v14.4s
 	// Scatter bytes 16 to 31 of joints.MotionA.
-	WORD $0x4ecc3a56 // zip1 v22.2d, v18.2d, v12.2d
-	WORD $0x4ecc7a52 // zip2 v18.2d, v18.2d, v12.2d
-	FMOVQ 288(R2), F12
-	WORD $0x4ecc39f9 // zip1 v25.2d, v15.2d, v12.2d
-	WORD $0x4ecc79ef // zip2 v15.2d, v15.2d, v12.2d
-	WORD $0x4e991acc // uzp1 v12.4s, v22.4s, v25.4s
-	FMOVQ F12, 16(R6)
-	WORD $0x4e995ad6 // uzp2 v22.4s, v22.4s, v25.4s
-	FMOVQ F22, 16(R7)
-	WORD $0x4e8f1a4c // uzp1 v12.4s, v18.4s, v15.4s
-	FMOVQ F12, 16(R8)
-	WORD $0x4e8f5a52 // uzp2 v18.4s, v18.4s, v15.4s
-	FMOVQ F18, 16(R9)
-	FMOVQ 416(R10), F12
-	WORD $0x6e2bdd8c // fmul v12.4s, v12.4s, v11.4s
-	FMOVQ 448(R10), F15
-	WORD $0x6e37ddef // fmul v15.4s, v15.4s, v23.4s
-	FMOVQ 480(R10), F18
-	WORD $0x6e2dde52 // fmul v18.4s, v18.4s, v13.4s
-	FMOVQ 112(R2), F22
-	WORD $0x4e2cd6d6 // fadd v22.4s, v22.4s, v12.4s
-	FMOVQ 128(R2), F12
-	WORD $0x4e2fd58c // fadd v12.4s, v12.4s, v15.4s
-	FMOVQ 208(R2), F15
-	WORD $0x4e32d5ef // fadd v15.4s, v15.4s, v18.4s
+	WORD $0x4ec839ae // zip1 v14.2d, v13.2d, v8.2d
+	WORD $0x4ec879ad // zip2 v13.2d, v13.2d, v8.2d
+	FMOVQ 400(R2), F8
+	WORD $0x4ec83993 // zip1 v19.2d, v12.2d, v8.2d
+	WORD $0x4ec8798c // zip2 v12.2d, v12.2d, v8.2d
+	WORD $0x4e9319c8 // uzp1 v8.4s, v14.4s, v19.4s
+	FMOVQ F8, 16(R6)
+	WORD $0x4e9359ce // uzp2 v14.4s, v14.4s, v19.4s
+	FMOVQ F14, 16(R7)
+	WORD $0x4e8c19a8 // uzp1 v8.4s, v13.4s, v12.4s
+	FMOVQ F8, 16(R8)
+	WORD $0x4e8c59ad // uzp2 v13.4s, v13.4s, v12.4s
+	FMOVQ F13, 16(R9)
+	FMOVQ 416(R10), F8
+	WORD $0x6e22dd08 // fmul v8.4s, v8.4s, v2.4s
+	FMOVQ 448(R10), F12
+	WORD $0x6e3add8c // fmul v12.4s, v12.4s, v26.4s
+	FMOVQ 480(R10), F13
+	WORD $0x6e27ddad // fmul v13.4s, v13.4s, v7.4s
+	ADD $4896, R10, R0
+	PRFM (R0), PLDL1KEEP
+	FMOVQ 288(R2), F14
+	WORD $0x4e28d5ce // fadd v14.4s, v14.4s, v8.4s
+	FMOVQ 304(R2), F8
+	WORD $0x4e2cd508 // fadd v8.4s, v8.4s, v12.4s
+	FMOVQ 320(R2), F12
+	WORD $0x4e2dd58c // fadd v12.4s, v12.4s, v13.4s
 	// Scatter bytes 0 to 15 of joints.MotionB.
-	WORD $0x4ecc3ad2 // zip1 v18.2d, v22.2d, v12.2d
-	WORD $0x4ecc7ad6 // zip2 v22.2d, v22.2d, v12.2d
-	FMOVQ 80(R2), F12
-	WORD $0x4ecc39f9 // zip1 v25.2d, v15.2d, v12.2d
-	WORD $0x4ecc79ef // zip2 v15.2d, v15.2d, v12.2d
-	WORD $0x4e991a4c // uzp1 v12.4s, v18.4s, v25.4s
+	WORD $0x4ec839cd // zip1 v13.2d, v14.2d, v8.2d
+	WORD $0x4ec879ce // zip2 v14.2d, v14.2d, v8.2d
+	FMOVQ 96(R2), F8
+	WORD $0x4ec83993 // zip1 v19.2d, v12.2d, v8.2d
+	WORD $0x4ec8798c // zip2 v12.2d, v12.2d, v8.2d
+	WORD $0x4e9319a8 // uzp1 v8.4s, v13.4s, v19.4s
 	ADD R5, R10, R0
 	ADD $64, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ F12, 0(R6)
-	WORD $0x4e995a52 // uzp2 v18.4s, v18.4s, v25.4s
-	FMOVQ F18, 0(R7)
-	WORD $0x4e8f1acc // uzp1 v12.4s, v22.4s, v15.4s
-	FMOVQ F12, 0(R8)
-	WORD $0x4e8f5ad6 // uzp2 v22.4s, v22.4s, v15.4s
-	FMOVQ F22, 0(R9)
-	ADD $4896, R10, R0
-	PRFM (R0), PLDL1KEEP
-	FMOVQ 512(R10), F12
-	WORD $0x6e3add8c // fmul v12.4s, v12.4s, v26.4s
-	FMOVQ 672(R10), F15
-	WORD $0x6e35ddf2 // fmul v18.4s, v15.4s, v21.4s
-	FMOVQ 640(R10), F22
-	WORD $0x6e3fded9 // fmul v25.4s, v22.4s, v31.4s
-	WORD $0x4e32d58c // fadd v12.4s, v12.4s, v18.4s
-	WORD $0x4e39d58c // fadd v12.4s, v12.4s, v25.4s
-	WORD $0x6e3addef // fmul v15.4s, v15.4s, v26.4s
-	FMOVQ 544(R10), F18
-	WORD $0x6e35de52 // fmul v18.4s, v18.4s, v21.4s
-	FMOVQ 608(R10), F25
-	WORD $0x6e3fdf3b // fmul v27.4s, v25.4s, v31.4s
-	WORD $0x4e32d5ef // fadd v15.4s, v15.4s, v18.4s
-	WORD $0x4e3bd5ef // fadd v15.4s, v15.4s, v27.4s
-	WORD $0x6e3aded6 // fmul v22.4s, v22.4s, v26.4s
-	WORD $0x6e35df39 // fmul v25.4s, v25.4s, v21.4s
-	FMOVQ 576(R10), F18
-	WORD $0x6e3fde52 // fmul v18.4s, v18.4s, v31.4s
-	WORD $0x4e39d6d6 // fadd v22.4s, v22.4s, v25.4s
-	WORD $0x4e32d6d6 // fadd v22.4s, v22.4s, v18.4s
-	WORD $0x4e2cd610 // fadd v16.4s, v16.4s, v12.4s
-	WORD $0x4e2fd400 // fadd v0.4s, v0.4s, v15.4s
-	FMOVQ 432(R2), F12
-	WORD $0x4e36d58c // fadd v12.4s, v12.4s, v22.4s
+	FMOVQ F8, 0(R6)
+	WORD $0x4e9359ad // uzp2 v13.4s, v13.4s, v19.4s
+	FMOVQ F13, 0(R7)
+	WORD $0x4e8c19c8 // uzp1 v8.4s, v14.4s, v12.4s
+	FMOVQ F8, 0(R8)
+	WORD $0x4e8c59ce // uzp2 v14.4s, v14.4s, v12.4s
+	FMOVQ F14, 0(R9)
+	FMOVQ 512(R10), F8
+	WORD $0x6e3cdd08 // fmul v8.4s, v8.4s, v28.4s
+	FMOVQ 672(R10), F12
+	WORD $0x6e39dd8d // fmul v13.4s, v12.4s, v25.4s
+	FMOVQ 640(R10), F14
+	WORD $0x6e21ddd3 // fmul v19.4s, v14.4s, v1.4s
+	WORD $0x4e2dd508 // fadd v8.4s, v8.4s, v13.4s
+	WORD $0x4e33d508 // fadd v8.4s, v8.4s, v19.4s
+	WORD $0x6e3cdd8c // fmul v12.4s, v12.4s, v28.4s
+	FMOVQ 544(R10), F13
+	WORD $0x6e39ddad // fmul v13.4s, v13.4s, v25.4s
+	FMOVQ 608(R10), F19
+	WORD $0x6e21de75 // fmul v21.4s, v19.4s, v1.4s
+	WORD $0x4e2dd58c // fadd v12.4s, v12.4s, v13.4s
+	WORD $0x4e35d58c // fadd v12.4s, v12.4s, v21.4s
+	WORD $0x6e3cddce // fmul v14.4s, v14.4s, v28.4s
+	WORD $0x6e39de73 // fmul v19.4s, v19.4s, v25.4s
+	FMOVQ 576(R10), F13
+	WORD $0x6e21ddad // fmul v13.4s, v13.4s, v1.4s
+	WORD $0x4e33d5ce // fadd v14.4s, v14.4s, v19.4s
+	WORD $0x4e2dd5ce // fadd v14.4s, v14.4s, v13.4s
+	WORD $0x4e28d610 // fadd v16.4s, v16.4s, v8.4s
+	WORD $0x4e2cd400 // fadd v0.4s, v0.4s, v12.4s
+	WORD $0x4e2ed56b // fadd v11.4s, v11.4s, v14.4s
 	// Scatter bytes 16 to 31 of joints.MotionB.
-	WORD $0x4ec03a0f // zip1 v15.2d, v16.2d, v0.2d
+	WORD $0x4ec03a08 // zip1 v8.2d, v16.2d, v0.2d
 	WORD $0x4ec07a10 // zip2 v16.2d, v16.2d, v0.2d
-	FMOVQ 400(R2), F0
-	WORD $0x4ec03992 // zip1 v18.2d, v12.2d, v0.2d
-	WORD $0x4ec0798c // zip2 v12.2d, v12.2d, v0.2d
-	WORD $0x4e9219e0 // uzp1 v0.4s, v15.4s, v18.4s
+	FMOVQ 512(R2), F0
+	WORD $0x4ec0396c // zip1 v12.2d, v11.2d, v0.2d
+	WORD $0x4ec0796b // zip2 v11.2d, v11.2d, v0.2d
+	WORD $0x4e8c1900 // uzp1 v0.4s, v8.4s, v12.4s
 	FMOVQ F0, 16(R6)
-	WORD $0x4e9259ef // uzp2 v15.4s, v15.4s, v18.4s
-	FMOVQ F15, 16(R7)
-	WORD $0x4e8c1a00 // uzp1 v0.4s, v16.4s, v12.4s
+	WORD $0x4e8c5908 // uzp2 v8.4s, v8.4s, v12.4s
+	FMOVQ F8, 16(R7)
+	WORD $0x4e8b1a00 // uzp1 v0.4s, v16.4s, v11.4s
 	FMOVQ F0, 16(R8)
-	WORD $0x4e8c5a10 // uzp2 v16.4s, v16.4s, v12.4s
+	WORD $0x4e8b5a10 // uzp2 v16.4s, v16.4s, v11.4s
 	FMOVQ F16, 16(R9)
 	FMOVQ 1088(R10), F0
-	WORD $0x4e2bd400 // fadd v0.4s, v0.4s, v11.4s
+	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
 	FMOVQ F0, 1088(R10) // joints.Applied.Force.X
-	FMOVQ 1120(R10), F11
-	WORD $0x4e37d56b // fadd v11.4s, v11.4s, v23.4s
-	FMOVQ F11, 1120(R10) // joints.Applied.Force.Y
-	FMOVQ 1152(R10), F12
-	WORD $0x4e2dd58c // fadd v12.4s, v12.4s, v13.4s
-	FMOVQ F12, 1152(R10) // joints.Applied.Force.Z
-	FMOVQ 1184(R10), F13
-	WORD $0x4e24d5ad // fadd v13.4s, v13.4s, v4.4s
+	FMOVQ 1120(R10), F2
+	WORD $0x4e3ad442 // fadd v2.4s, v2.4s, v26.4s
+	FMOVQ F2, 1120(R10) // joints.Applied.Force.Y
+	FMOVQ 1152(R10), F8
+	WORD $0x4e27d508 // fadd v8.4s, v8.4s, v7.4s
 	ADD $4960, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ F13, 1184(R10) // joints.Applied.TorqueA.X
+	FMOVQ F8, 1152(R10) // joints.Applied.Force.Z
+	FMOVQ 1184(R10), F7
+	WORD $0x4e24d4e7 // fadd v7.4s, v7.4s, v4.4s
+	FMOVQ F7, 1184(R10) // joints.Applied.TorqueA.X
 	FMOVQ 1216(R10), F4
-	WORD $0x4e2ed484 // fadd v4.4s, v4.4s, v14.4s
+	WORD $0x4e29d484 // fadd v4.4s, v4.4s, v9.4s
 	FMOVQ F4, 1216(R10) // joints.Applied.TorqueA.Y
 	FMOVQ 1248(R10), F4
-	WORD $0x4e33d484 // fadd v4.4s, v4.4s, v19.4s
+	WORD $0x4e2fd484 // fadd v4.4s, v4.4s, v15.4s
 	FMOVQ F4, 1248(R10) // joints.Applied.TorqueA.Z
 	FMOVQ 1280(R10), F4
-	WORD $0x4e3ad484 // fadd v4.4s, v4.4s, v26.4s
+	WORD $0x4e3cd484 // fadd v4.4s, v4.4s, v28.4s
 	FMOVQ F4, 1280(R10) // joints.Applied.TorqueB.X
 	FMOVQ 1312(R10), F4
-	WORD $0x4e35d484 // fadd v4.4s, v4.4s, v21.4s
+	WORD $0x4e39d484 // fadd v4.4s, v4.4s, v25.4s
 	FMOVQ F4, 1312(R10) // joints.Applied.TorqueB.Y
 	FMOVQ 1344(R10), F4
-	WORD $0x4e3fd484 // fadd v4.4s, v4.4s, v31.4s
+	WORD $0x4e21d484 // fadd v4.4s, v4.4s, v1.4s
 	FMOVQ F4, 1344(R10) // joints.Applied.TorqueB.Z
-	FMOVQ 1376(R10), F4
-	WORD $0x4e20d484 // fadd v4.4s, v4.4s, v0.4s
-	FMOVQ F4, 1376(R10) // joints.Force.X
+	FMOVQ 1376(R10), F1
+	WORD $0x4e20d421 // fadd v1.4s, v1.4s, v0.4s
+	FMOVQ F1, 1376(R10) // joints.Force.X
 	FMOVQ 1408(R10), F0
-	WORD $0x4e2bd400 // fadd v0.4s, v0.4s, v11.4s
+	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
 	FMOVQ F0, 1408(R10) // joints.Force.Y
 	FMOVQ 1440(R10), F0
-	WORD $0x4e2cd400 // fadd v0.4s, v0.4s, v12.4s
+	WORD $0x4e28d400 // fadd v0.4s, v0.4s, v8.4s
 	FMOVQ F0, 1440(R10) // joints.Force.Z
-	WORD $0x6e21de94 // fmul v20.4s, v20.4s, v1.4s
-	WORD $0x6e21dc63 // fmul v3.4s, v3.4s, v1.4s
-	WORD $0x6e25df18 // fmul v24.4s, v24.4s, v5.4s
-	WORD $0x6e25dcc6 // fmul v6.4s, v6.4s, v5.4s
+	WORD $0x6e2adf18 // fmul v24.4s, v24.4s, v10.4s
+	WORD $0x6e2adc63 // fmul v3.4s, v3.4s, v10.4s
+	WORD $0x6e32df7b // fmul v27.4s, v27.4s, v18.4s
+	WORD $0x6e32dcc6 // fmul v6.4s, v6.4s, v18.4s
 	WORD $0x4e26d463 // fadd v3.4s, v3.4s, v6.4s
-	WORD $0x6e27df9c // fmul v28.4s, v28.4s, v7.4s
-	WORD $0x6e27dc42 // fmul v2.4s, v2.4s, v7.4s
-	WORD $0x4e3cd718 // fadd v24.4s, v24.4s, v28.4s
-	WORD $0x4e22d694 // fadd v20.4s, v20.4s, v2.4s
+	WORD $0x6e34dfbd // fmul v29.4s, v29.4s, v20.4s
+	WORD $0x6e34dfff // fmul v31.4s, v31.4s, v20.4s
+	WORD $0x4e3dd77b // fadd v27.4s, v27.4s, v29.4s
 	ADD $4992, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e28de28 // fmul v8.4s, v17.4s, v8.4s
-	WORD $0x4e28d718 // fadd v24.4s, v24.4s, v8.4s
-	WORD $0x6e29de29 // fmul v9.4s, v17.4s, v9.4s
-	WORD $0x4e29d694 // fadd v20.4s, v20.4s, v9.4s
-	WORD $0x6e2ade2a // fmul v10.4s, v17.4s, v10.4s
-	WORD $0x4e2ad463 // fadd v3.4s, v3.4s, v10.4s
-	WORD $0x6e21de21 // fmul v1.4s, v17.4s, v1.4s
+	WORD $0x4e3fd718 // fadd v24.4s, v24.4s, v31.4s
+	WORD $0x6e37de37 // fmul v23.4s, v17.4s, v23.4s
+	WORD $0x4e37d77b // fadd v27.4s, v27.4s, v23.4s
+	WORD $0x6e36de36 // fmul v22.4s, v17.4s, v22.4s
+	WORD $0x4e36d718 // fadd v24.4s, v24.4s, v22.4s
 	WORD $0x6e25de25 // fmul v5.4s, v17.4s, v5.4s
-	WORD $0x6e27de31 // fmul v17.4s, v17.4s, v7.4s
+	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
+	WORD $0x6e2ade2a // fmul v10.4s, v17.4s, v10.4s
+	WORD $0x6e32de32 // fmul v18.4s, v17.4s, v18.4s
+	WORD $0x6e34de31 // fmul v17.4s, v17.4s, v20.4s
 	FMOVQ 832(R10), F0
-	WORD $0x6e31dc02 // fmul v2.4s, v0.4s, v17.4s
-	FMOVQ 864(R10), F4
-	WORD $0x6e25dc86 // fmul v6.4s, v4.4s, v5.4s
-	WORD $0x4ea6d442 // fsub v2.4s, v2.4s, v6.4s
-	WORD $0x6e21dc84 // fmul v4.4s, v4.4s, v1.4s
-	FMOVQ 800(R10), F6
-	WORD $0x6e31dcd1 // fmul v17.4s, v6.4s, v17.4s
-	WORD $0x4eb1d484 // fsub v4.4s, v4.4s, v17.4s
-	WORD $0x6e25dcc6 // fmul v6.4s, v6.4s, v5.4s
-	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
-	WORD $0x4ea0d4c6 // fsub v6.4s, v6.4s, v0.4s
+	WORD $0x6e31dc01 // fmul v1.4s, v0.4s, v17.4s
+	FMOVQ 864(R10), F2
+	WORD $0x6e32dc44 // fmul v4.4s, v2.4s, v18.4s
+	WORD $0x4ea4d421 // fsub v1.4s, v1.4s, v4.4s
+	WORD $0x6e2adc42 // fmul v2.4s, v2.4s, v10.4s
+	FMOVQ 800(R10), F4
+	WORD $0x6e31dc91 // fmul v17.4s, v4.4s, v17.4s
+	WORD $0x4eb1d442 // fsub v2.4s, v2.4s, v17.4s
+	WORD $0x6e32dc84 // fmul v4.4s, v4.4s, v18.4s
+	WORD $0x6e2adc00 // fmul v0.4s, v0.4s, v10.4s
+	WORD $0x4ea0d484 // fsub v4.4s, v4.4s, v0.4s
+	WORD $0x4ea1d77b // fsub v27.4s, v27.4s, v1.4s
 	WORD $0x4ea2d718 // fsub v24.4s, v24.4s, v2.4s
-	WORD $0x4ea4d694 // fsub v20.4s, v20.4s, v4.4s
-	WORD $0x4ea6d463 // fsub v3.4s, v3.4s, v6.4s
+	WORD $0x4ea4d463 // fsub v3.4s, v3.4s, v4.4s
 	FMOVQ 1472(R10), F0
-	WORD $0x4e38d400 // fadd v0.4s, v0.4s, v24.4s
+	WORD $0x4e3bd400 // fadd v0.4s, v0.4s, v27.4s
 	FMOVQ F0, 1472(R10) // joints.Torque.X
 	FMOVQ 1504(R10), F0
-	WORD $0x4e34d400 // fadd v0.4s, v0.4s, v20.4s
+	WORD $0x4e38d400 // fadd v0.4s, v0.4s, v24.4s
 	FMOVQ F0, 1504(R10) // joints.Torque.Y
 	FMOVQ 1536(R10), F0
 	WORD $0x4e23d400 // fadd v0.4s, v0.4s, v3.4s
@@ -3283,7 +3437,7 @@ TEXT ·finishFixedJointsNEON(SB), 0, $32-56
 	MOVD tuning+48(FP), R0
 	FMOVS 100(R0), F0 // tuning.Negligible
 	VDUP V0.S[0], V0.S4
-	FMOVQ 144(R3), F1
+	FMOVQ 160(R3), F1
 	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
 	FMOVQ F0, 0(R2)
 
@@ -3456,7 +3610,7 @@ loop:
 	WORD $0x4e825800 // uzp2 v0.4s, v0.4s, v2.4s
 	WORD $0x6ea0e463 // fcmgt v3.4s, v3.4s, v0.4s
 	WORD $0x4ea31c21 // orr v1.16b, v1.16b, v3.16b
-	FMOVQ 160(R3), F0
+	FMOVQ 176(R3), F0
 	WORD $0x4e201c21 // and v1.16b, v1.16b, v0.16b
 	VADDV V1.S4, V1
 	VMOV V1.S[0], R1
@@ -3488,16 +3642,18 @@ DATA constants<>+48(SB)/8, $0x4040000040400000
 DATA constants<>+56(SB)/8, $0x4040000040400000
 DATA constants<>+64(SB)/8, $0x3f0000003f000000
 DATA constants<>+72(SB)/8, $0x3f0000003f000000
-DATA constants<>+80(SB)/8, $0x4000000040000000
-DATA constants<>+88(SB)/8, $0x4000000040000000
-DATA constants<>+96(SB)/8, $0x360637bd360637bd
-DATA constants<>+104(SB)/8, $0x360637bd360637bd
-DATA constants<>+112(SB)/8, $0x3b8888893b888889
-DATA constants<>+120(SB)/8, $0x3b8888893b888889
-DATA constants<>+128(SB)/8, $0x3d2aaaab3d2aaaab
-DATA constants<>+136(SB)/8, $0x3d2aaaab3d2aaaab
-DATA constants<>+144(SB)/8, $0x358637bd358637bd
-DATA constants<>+152(SB)/8, $0x358637bd358637bd
-DATA constants<>+160(SB)/8, $0x0000002000000010
-DATA constants<>+168(SB)/8, $0x0000008000000040
-GLOBL constants<>(SB), RODATA|NOPTR, $176
+DATA constants<>+80(SB)/8, $0x42c8000042c80000
+DATA constants<>+88(SB)/8, $0x42c8000042c80000
+DATA constants<>+96(SB)/8, $0x4000000040000000
+DATA constants<>+104(SB)/8, $0x4000000040000000
+DATA constants<>+112(SB)/8, $0x360637bd360637bd
+DATA constants<>+120(SB)/8, $0x360637bd360637bd
+DATA constants<>+128(SB)/8, $0x3b8888893b888889
+DATA constants<>+136(SB)/8, $0x3b8888893b888889
+DATA constants<>+144(SB)/8, $0x3d2aaaab3d2aaaab
+DATA constants<>+152(SB)/8, $0x3d2aaaab3d2aaaab
+DATA constants<>+160(SB)/8, $0x358637bd358637bd
+DATA constants<>+168(SB)/8, $0x358637bd358637bd
+DATA constants<>+176(SB)/8, $0x0000002000000010
+DATA constants<>+184(SB)/8, $0x0000008000000040
+GLOBL constants<>(SB), RODATA|NOPTR, $192

@@ -1639,7 +1639,7 @@ done:
 	RET
 
 // func projectHingeJointsNEON(joints []kernel.JointBatch, tuning *kernel.Tuning)
-TEXT ·projectHingeJointsNEON(SB), 0, $784-32
+TEXT ·projectHingeJointsNEON(SB), 0, $880-32
 	MOVD joints_len+8(FP), R4
 	CBZ R4, done
 	ADD $16, RSP, R2
@@ -1653,6 +1653,11 @@ TEXT ·projectHingeJointsNEON(SB), 0, $784-32
 	FMOVS 40(R0), F0 // tuning.Joint.Bias
 	VDUP V0.S[0], V0.S4
 	FMOVQ F0, 16(R2)
+	FMOVS 24(R0), F0 // tuning.MaxMove
+	VDUP V0.S[0], V0.S4
+	FMOVQ 272(R3), F1
+	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 32(R2)
 
 loop:
 	ADD $2976, R10, R0
@@ -1696,9 +1701,9 @@ loop:
 	WORD $0x4eb6d436 // fsub v22.4s, v1.4s, v22.4s
 	WORD $0x4e32d6b7 // fadd v23.4s, v21.4s, v18.4s
 	WORD $0x4eb0d5b8 // fsub v24.4s, v13.4s, v16.4s
+	WORD $0x4eb2d6b5 // fsub v21.4s, v21.4s, v18.4s
 	ADD $3040, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4eb2d6b5 // fsub v21.4s, v21.4s, v18.4s
 	WORD $0x4e31d671 // fadd v17.4s, v19.4s, v17.4s
 	WORD $0x4eb1d431 // fsub v17.4s, v1.4s, v17.4s
 	WORD $0x4e2ed5f2 // fadd v18.4s, v15.4s, v14.4s
@@ -1731,10 +1736,10 @@ loop:
 	WORD $0x6e3bdedb // fmul v27.4s, v22.4s, v27.4s
 	WORD $0x6e2edeee // fmul v14.4s, v23.4s, v14.4s
 	WORD $0x4eaed77b // fsub v27.4s, v27.4s, v14.4s
-	ADD $3104, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x6e35de0e // fmul v14.4s, v16.4s, v21.4s
 	WORD $0x6e31de99 // fmul v25.4s, v20.4s, v17.4s
+	ADD $3104, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6e32df7a // fmul v26.4s, v27.4s, v18.4s
 	WORD $0x4e39d5ce // fadd v14.4s, v14.4s, v25.4s
 	WORD $0x4e3ad5ce // fadd v14.4s, v14.4s, v26.4s
@@ -1758,26 +1763,26 @@ loop:
 	WORD $0x4e39d7de // fadd v30.4s, v30.4s, v25.4s
 	FMOVQ 544(R10), F25
 	WORD $0x6e24df34 // fmul v20.4s, v25.4s, v4.4s
-	FMOVQ F16, 32(R2)
+	FMOVQ F16, 48(R2)
 	FMOVQ 608(R10), F16
-	FMOVQ F14, 48(R2)
+	FMOVQ F14, 64(R2)
 	WORD $0x6e26de0e // fmul v14.4s, v16.4s, v6.4s
 	WORD $0x4e2ed694 // fadd v20.4s, v20.4s, v14.4s
 	WORD $0x6e24de0e // fmul v14.4s, v16.4s, v4.4s
-	FMOVQ F24, 64(R2)
+	FMOVQ F24, 80(R2)
 	FMOVQ 576(R10), F24
-	FMOVQ F23, 80(R2)
+	FMOVQ F23, 96(R2)
 	WORD $0x6e26df17 // fmul v23.4s, v24.4s, v6.4s
 	WORD $0x4e37d5ce // fadd v14.4s, v14.4s, v23.4s
 	WORD $0x6e3adc3a // fmul v26.4s, v1.4s, v26.4s
 	WORD $0x6e3cdc1c // fmul v28.4s, v0.4s, v28.4s
 	WORD $0x6e3edc7e // fmul v30.4s, v3.4s, v30.4s
 	WORD $0x4e3ed79c // fadd v28.4s, v28.4s, v30.4s
-	ADD $3168, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x4e3cd75a // fadd v26.4s, v26.4s, v28.4s
 	WORD $0x6e34dc94 // fmul v20.4s, v4.4s, v20.4s
 	WORD $0x6e2edcce // fmul v14.4s, v6.4s, v14.4s
+	ADD $3168, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x4e2ed694 // fadd v20.4s, v20.4s, v14.4s
 	WORD $0x4e34d75a // fadd v26.4s, v26.4s, v20.4s
 	FMOVQ 240(R3), F14
@@ -1788,563 +1793,563 @@ loop:
 	WORD $0x6e3edc3e // fmul v30.4s, v1.4s, v30.4s
 	FMOVQ 224(R10), F28
 	WORD $0x6e27df97 // fmul v23.4s, v28.4s, v7.4s
-	FMOVQ F20, 96(R2)
+	FMOVQ F20, 112(R2)
 	FMOVQ 352(R10), F20
-	FMOVQ F26, 112(R2)
+	FMOVQ F26, 128(R2)
 	WORD $0x6e28de9a // fmul v26.4s, v20.4s, v8.4s
 	WORD $0x4e3ad6f7 // fadd v23.4s, v23.4s, v26.4s
 	FMOVQ 384(R10), F26
-	FMOVQ F22, 128(R2)
+	FMOVQ F22, 144(R2)
 	WORD $0x6e27df56 // fmul v22.4s, v26.4s, v7.4s
-	FMOVQ F19, 144(R2)
+	FMOVQ F19, 160(R2)
 	WORD $0x6e28dfb3 // fmul v19.4s, v29.4s, v8.4s
 	WORD $0x4e33d6d6 // fadd v22.4s, v22.4s, v19.4s
 	WORD $0x6e27de93 // fmul v19.4s, v20.4s, v7.4s
-	FMOVQ F15, 160(R2)
+	FMOVQ F15, 176(R2)
 	WORD $0x6e28dfef // fmul v15.4s, v31.4s, v8.4s
 	WORD $0x4e2fd673 // fadd v19.4s, v19.4s, v15.4s
 	FMOVQ 512(R10), F15
 	WORD $0x6e29ddff // fmul v31.4s, v15.4s, v9.4s
-	FMOVQ F13, 176(R2)
+	FMOVQ F13, 192(R2)
 	FMOVQ 640(R10), F13
 	WORD $0x6e2addb9 // fmul v25.4s, v13.4s, v10.4s
 	WORD $0x4e39d7ff // fadd v31.4s, v31.4s, v25.4s
 	FMOVQ 672(R10), F25
-	FMOVQ F18, 192(R2)
+	FMOVQ F18, 208(R2)
 	WORD $0x6e29df32 // fmul v18.4s, v25.4s, v9.4s
-	FMOVQ F17, 208(R2)
-	WORD $0x6e2ade11 // fmul v17.4s, v16.4s, v10.4s
-	WORD $0x4e31d652 // fadd v18.4s, v18.4s, v17.4s
-	WORD $0x6e29ddb1 // fmul v17.4s, v13.4s, v9.4s
+	WORD $0x6e2ade19 // fmul v25.4s, v16.4s, v10.4s
+	WORD $0x4e39d652 // fadd v18.4s, v18.4s, v25.4s
+	WORD $0x6e29ddb9 // fmul v25.4s, v13.4s, v9.4s
 	WORD $0x6e2adf10 // fmul v16.4s, v24.4s, v10.4s
-	WORD $0x4e30d631 // fadd v17.4s, v17.4s, v16.4s
+	WORD $0x4e30d739 // fadd v25.4s, v25.4s, v16.4s
 	WORD $0x6e36dc16 // fmul v22.4s, v0.4s, v22.4s
 	WORD $0x6e33dc70 // fmul v16.4s, v3.4s, v19.4s
 	WORD $0x4e30d6d6 // fadd v22.4s, v22.4s, v16.4s
-	ADD $3232, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x6e32dc92 // fmul v18.4s, v4.4s, v18.4s
-	WORD $0x6e31dcd0 // fmul v16.4s, v6.4s, v17.4s
+	WORD $0x6e39dcd0 // fmul v16.4s, v6.4s, v25.4s
 	WORD $0x4e30d652 // fadd v18.4s, v18.4s, v16.4s
 	WORD $0x4e32d6d6 // fadd v22.4s, v22.4s, v18.4s
+	ADD $3232, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6e3edc3e // fmul v30.4s, v1.4s, v30.4s
 	WORD $0x6e37dcf7 // fmul v23.4s, v7.4s, v23.4s
 	WORD $0x6e33dd13 // fmul v19.4s, v8.4s, v19.4s
 	WORD $0x4e33d6f7 // fadd v23.4s, v23.4s, v19.4s
 	WORD $0x4e37d7de // fadd v30.4s, v30.4s, v23.4s
 	WORD $0x6e3fdd3f // fmul v31.4s, v9.4s, v31.4s
-	WORD $0x6e31dd51 // fmul v17.4s, v10.4s, v17.4s
-	WORD $0x4e31d7ff // fadd v31.4s, v31.4s, v17.4s
+	WORD $0x6e39dd59 // fmul v25.4s, v10.4s, v25.4s
+	WORD $0x4e39d7ff // fadd v31.4s, v31.4s, v25.4s
 	WORD $0x4e3fd7de // fadd v30.4s, v30.4s, v31.4s
 	WORD $0x6e2edfd0 // fmul v16.4s, v30.4s, v14.4s
-	FMOVQ 192(R10), F17
-	FMOVQ 480(R10), F18
-	WORD $0x4e32d633 // fadd v19.4s, v17.4s, v18.4s
-	WORD $0x6e33dc33 // fmul v19.4s, v1.4s, v19.4s
-	WORD $0x6e22df97 // fmul v23.4s, v28.4s, v2.4s
+	FMOVQ 192(R10), F18
+	FMOVQ 480(R10), F19
+	WORD $0x4e33d657 // fadd v23.4s, v18.4s, v19.4s
+	WORD $0x6e37dc37 // fmul v23.4s, v1.4s, v23.4s
+	WORD $0x6e22df99 // fmul v25.4s, v28.4s, v2.4s
 	WORD $0x6e2bdf5f // fmul v31.4s, v26.4s, v11.4s
-	WORD $0x4e3fd6f7 // fadd v23.4s, v23.4s, v31.4s
+	WORD $0x4e3fd739 // fadd v25.4s, v25.4s, v31.4s
 	WORD $0x6e22df5f // fmul v31.4s, v26.4s, v2.4s
-	WORD $0x6e2bdf72 // fmul v18.4s, v27.4s, v11.4s
-	WORD $0x4e32d7ff // fadd v31.4s, v31.4s, v18.4s
-	WORD $0x6e22de92 // fmul v18.4s, v20.4s, v2.4s
-	WORD $0x6e2bdfb1 // fmul v17.4s, v29.4s, v11.4s
-	WORD $0x4e31d652 // fadd v18.4s, v18.4s, v17.4s
-	WORD $0x6e25ddf1 // fmul v17.4s, v15.4s, v5.4s
+	WORD $0x6e2bdf73 // fmul v19.4s, v27.4s, v11.4s
+	WORD $0x4e33d7ff // fadd v31.4s, v31.4s, v19.4s
+	WORD $0x6e22de93 // fmul v19.4s, v20.4s, v2.4s
+	WORD $0x6e2bdfb2 // fmul v18.4s, v29.4s, v11.4s
+	WORD $0x4e32d673 // fadd v19.4s, v19.4s, v18.4s
+	WORD $0x6e25ddf2 // fmul v18.4s, v15.4s, v5.4s
 	FMOVQ F16, 224(R2)
-	WORD $0x6e2cdf30 // fmul v16.4s, v25.4s, v12.4s
-	WORD $0x4e30d631 // fadd v17.4s, v17.4s, v16.4s
-	WORD $0x6e25df30 // fmul v16.4s, v25.4s, v5.4s
+	FMOVQ 672(R10), F16
+	FMOVQ F30, 240(R2)
+	WORD $0x6e2cde1e // fmul v30.4s, v16.4s, v12.4s
+	WORD $0x4e3ed652 // fadd v18.4s, v18.4s, v30.4s
+	WORD $0x6e25de1e // fmul v30.4s, v16.4s, v5.4s
+	FMOVQ F22, 256(R2)
+	FMOVQ 544(R10), F22
+	WORD $0x6e2cded8 // fmul v24.4s, v22.4s, v12.4s
+	WORD $0x4e38d7de // fadd v30.4s, v30.4s, v24.4s
+	WORD $0x6e25ddb8 // fmul v24.4s, v13.4s, v5.4s
+	FMOVQ 608(R10), F22
+	WORD $0x6e2cdecd // fmul v13.4s, v22.4s, v12.4s
 	ADD $3296, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ F30, 240(R2)
-	FMOVQ 544(R10), F30
-	FMOVQ F22, 256(R2)
-	WORD $0x6e2cdfd6 // fmul v22.4s, v30.4s, v12.4s
-	WORD $0x4e36d610 // fadd v16.4s, v16.4s, v22.4s
-	WORD $0x6e25ddb6 // fmul v22.4s, v13.4s, v5.4s
-	FMOVQ 608(R10), F24
-	WORD $0x6e2cdf1e // fmul v30.4s, v24.4s, v12.4s
-	WORD $0x4e3ed6d6 // fadd v22.4s, v22.4s, v30.4s
-	WORD $0x6e3fdc1e // fmul v30.4s, v0.4s, v31.4s
-	WORD $0x6e32dc78 // fmul v24.4s, v3.4s, v18.4s
-	WORD $0x4e38d7de // fadd v30.4s, v30.4s, v24.4s
-	WORD $0x6e30dc98 // fmul v24.4s, v4.4s, v16.4s
-	WORD $0x6e36dccd // fmul v13.4s, v6.4s, v22.4s
 	WORD $0x4e2dd718 // fadd v24.4s, v24.4s, v13.4s
-	WORD $0x4e38d7de // fadd v30.4s, v30.4s, v24.4s
-	WORD $0x6e37dced // fmul v13.4s, v7.4s, v23.4s
-	WORD $0x6e32dd12 // fmul v18.4s, v8.4s, v18.4s
-	WORD $0x4e32d5ad // fadd v13.4s, v13.4s, v18.4s
-	WORD $0x6e31dd32 // fmul v18.4s, v9.4s, v17.4s
-	WORD $0x6e36dd56 // fmul v22.4s, v10.4s, v22.4s
-	WORD $0x4e36d652 // fadd v18.4s, v18.4s, v22.4s
-	WORD $0x4e32d5ad // fadd v13.4s, v13.4s, v18.4s
-	WORD $0x6e33dc33 // fmul v19.4s, v1.4s, v19.4s
-	WORD $0x6e37dc57 // fmul v23.4s, v2.4s, v23.4s
+	WORD $0x6e3fdc0d // fmul v13.4s, v0.4s, v31.4s
+	WORD $0x6e33dc76 // fmul v22.4s, v3.4s, v19.4s
+	WORD $0x4e36d5ad // fadd v13.4s, v13.4s, v22.4s
+	WORD $0x6e3edc96 // fmul v22.4s, v4.4s, v30.4s
+	WORD $0x6e38dcd0 // fmul v16.4s, v6.4s, v24.4s
+	WORD $0x4e30d6d6 // fadd v22.4s, v22.4s, v16.4s
+	WORD $0x4e36d5ad // fadd v13.4s, v13.4s, v22.4s
+	WORD $0x6e39dcf0 // fmul v16.4s, v7.4s, v25.4s
+	WORD $0x6e33dd13 // fmul v19.4s, v8.4s, v19.4s
+	WORD $0x4e33d610 // fadd v16.4s, v16.4s, v19.4s
+	WORD $0x6e32dd33 // fmul v19.4s, v9.4s, v18.4s
+	WORD $0x6e38dd58 // fmul v24.4s, v10.4s, v24.4s
+	WORD $0x4e38d673 // fadd v19.4s, v19.4s, v24.4s
+	WORD $0x4e33d610 // fadd v16.4s, v16.4s, v19.4s
+	WORD $0x6e37dc37 // fmul v23.4s, v1.4s, v23.4s
+	WORD $0x6e39dc59 // fmul v25.4s, v2.4s, v25.4s
 	WORD $0x6e3fdd7f // fmul v31.4s, v11.4s, v31.4s
-	WORD $0x4e3fd6f7 // fadd v23.4s, v23.4s, v31.4s
-	WORD $0x4e37d673 // fadd v19.4s, v19.4s, v23.4s
-	WORD $0x6e31dcb1 // fmul v17.4s, v5.4s, v17.4s
-	WORD $0x6e30dd90 // fmul v16.4s, v12.4s, v16.4s
-	WORD $0x4e30d631 // fadd v17.4s, v17.4s, v16.4s
-	WORD $0x4e31d673 // fadd v19.4s, v19.4s, v17.4s
+	WORD $0x4e3fd739 // fadd v25.4s, v25.4s, v31.4s
+	WORD $0x4e39d6f7 // fadd v23.4s, v23.4s, v25.4s
+	WORD $0x6e32dcb2 // fmul v18.4s, v5.4s, v18.4s
+	WORD $0x6e3edd9e // fmul v30.4s, v12.4s, v30.4s
+	WORD $0x4e3ed652 // fadd v18.4s, v18.4s, v30.4s
+	WORD $0x4e32d6f7 // fadd v23.4s, v23.4s, v18.4s
+	WORD $0x6e2edef2 // fmul v18.4s, v23.4s, v14.4s
+	WORD $0x6e35df93 // fmul v19.4s, v28.4s, v21.4s
+	WORD $0x6e31df56 // fmul v22.4s, v26.4s, v17.4s
+	WORD $0x4e36d673 // fadd v19.4s, v19.4s, v22.4s
+	FMOVQ 208(R2), F22
+	WORD $0x6e36de98 // fmul v24.4s, v20.4s, v22.4s
+	WORD $0x4e38d673 // fadd v19.4s, v19.4s, v24.4s
 	ADD $3360, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e2ede70 // fmul v16.4s, v19.4s, v14.4s
-	WORD $0x6e35df91 // fmul v17.4s, v28.4s, v21.4s
-	FMOVQ 208(R2), F18
-	WORD $0x6e32df56 // fmul v22.4s, v26.4s, v18.4s
-	WORD $0x4e36d631 // fadd v17.4s, v17.4s, v22.4s
-	FMOVQ 192(R2), F22
-	WORD $0x6e36de97 // fmul v23.4s, v20.4s, v22.4s
-	WORD $0x4e37d631 // fadd v17.4s, v17.4s, v23.4s
-	WORD $0x6e35df57 // fmul v23.4s, v26.4s, v21.4s
-	WORD $0x6e32df78 // fmul v24.4s, v27.4s, v18.4s
-	WORD $0x4e38d6f7 // fadd v23.4s, v23.4s, v24.4s
-	WORD $0x6e36dfb8 // fmul v24.4s, v29.4s, v22.4s
-	WORD $0x4e38d6f7 // fadd v23.4s, v23.4s, v24.4s
-	WORD $0x6e35de98 // fmul v24.4s, v20.4s, v21.4s
-	WORD $0x6e32dfbf // fmul v31.4s, v29.4s, v18.4s
-	WORD $0x4e3fd718 // fadd v24.4s, v24.4s, v31.4s
-	FMOVQ 288(R10), F31
-	WORD $0x6e36dfe1 // fmul v1.4s, v31.4s, v22.4s
-	WORD $0x4e21d718 // fadd v24.4s, v24.4s, v1.4s
-	WORD $0x6e35dde1 // fmul v1.4s, v15.4s, v21.4s
-	FMOVQ F16, 272(R2)
-	WORD $0x6e32df30 // fmul v16.4s, v25.4s, v18.4s
-	WORD $0x4e30d421 // fadd v1.4s, v1.4s, v16.4s
-	FMOVQ 640(R10), F16
-	FMOVQ F19, 288(R2)
-	WORD $0x6e36de13 // fmul v19.4s, v16.4s, v22.4s
-	WORD $0x4e33d421 // fadd v1.4s, v1.4s, v19.4s
-	WORD $0x6e35df33 // fmul v19.4s, v25.4s, v21.4s
-	FMOVQ F13, 304(R2)
-	FMOVQ 544(R10), F13
-	FMOVQ F30, 320(R2)
-	WORD $0x6e32ddbe // fmul v30.4s, v13.4s, v18.4s
-	WORD $0x4e3ed673 // fadd v19.4s, v19.4s, v30.4s
-	FMOVQ 608(R10), F30
-	WORD $0x6e36dfd9 // fmul v25.4s, v30.4s, v22.4s
-	WORD $0x4e39d673 // fadd v19.4s, v19.4s, v25.4s
-	WORD $0x6e35de19 // fmul v25.4s, v16.4s, v21.4s
-	WORD $0x6e32dfd0 // fmul v16.4s, v30.4s, v18.4s
-	WORD $0x4e30d739 // fadd v25.4s, v25.4s, v16.4s
+	WORD $0x6e35df58 // fmul v24.4s, v26.4s, v21.4s
+	WORD $0x6e31df79 // fmul v25.4s, v27.4s, v17.4s
+	WORD $0x4e39d718 // fadd v24.4s, v24.4s, v25.4s
+	WORD $0x6e36dfb9 // fmul v25.4s, v29.4s, v22.4s
+	WORD $0x4e39d718 // fadd v24.4s, v24.4s, v25.4s
+	WORD $0x6e35de99 // fmul v25.4s, v20.4s, v21.4s
+	WORD $0x6e31dfbe // fmul v30.4s, v29.4s, v17.4s
+	WORD $0x4e3ed739 // fadd v25.4s, v25.4s, v30.4s
+	FMOVQ 288(R10), F30
+	WORD $0x6e36dfdf // fmul v31.4s, v30.4s, v22.4s
+	WORD $0x4e3fd739 // fadd v25.4s, v25.4s, v31.4s
+	WORD $0x6e35ddff // fmul v31.4s, v15.4s, v21.4s
+	FMOVQ 672(R10), F1
+	FMOVQ F18, 272(R2)
+	WORD $0x6e31dc32 // fmul v18.4s, v1.4s, v17.4s
+	WORD $0x4e32d7ff // fadd v31.4s, v31.4s, v18.4s
+	FMOVQ 640(R10), F18
+	FMOVQ F23, 288(R2)
+	WORD $0x6e36de57 // fmul v23.4s, v18.4s, v22.4s
+	WORD $0x4e37d7ff // fadd v31.4s, v31.4s, v23.4s
+	WORD $0x6e35dc37 // fmul v23.4s, v1.4s, v21.4s
+	FMOVQ F16, 304(R2)
+	FMOVQ 544(R10), F16
+	FMOVQ F13, 320(R2)
+	WORD $0x6e31de0d // fmul v13.4s, v16.4s, v17.4s
+	WORD $0x4e2dd6f7 // fadd v23.4s, v23.4s, v13.4s
+	FMOVQ 608(R10), F13
+	WORD $0x6e36dda1 // fmul v1.4s, v13.4s, v22.4s
+	WORD $0x4e21d6f7 // fadd v23.4s, v23.4s, v1.4s
+	WORD $0x6e35de41 // fmul v1.4s, v18.4s, v21.4s
+	WORD $0x6e31ddb2 // fmul v18.4s, v13.4s, v17.4s
+	WORD $0x4e32d421 // fadd v1.4s, v1.4s, v18.4s
+	FMOVQ 576(R10), F18
+	WORD $0x6e36de4d // fmul v13.4s, v18.4s, v22.4s
+	WORD $0x4e2dd421 // fadd v1.4s, v1.4s, v13.4s
+	WORD $0x6e38dc0d // fmul v13.4s, v0.4s, v24.4s
+	WORD $0x6e39dc7d // fmul v29.4s, v3.4s, v25.4s
+	WORD $0x4e3dd5ad // fadd v13.4s, v13.4s, v29.4s
+	WORD $0x6e37dc9d // fmul v29.4s, v4.4s, v23.4s
 	ADD $3424, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ 576(R10), F16
-	WORD $0x6e36de1e // fmul v30.4s, v16.4s, v22.4s
-	WORD $0x4e3ed739 // fadd v25.4s, v25.4s, v30.4s
-	WORD $0x6e37dc1e // fmul v30.4s, v0.4s, v23.4s
-	WORD $0x6e38dc7d // fmul v29.4s, v3.4s, v24.4s
-	WORD $0x4e3dd7de // fadd v30.4s, v30.4s, v29.4s
-	WORD $0x6e33dc9d // fmul v29.4s, v4.4s, v19.4s
-	WORD $0x6e39dcd4 // fmul v20.4s, v6.4s, v25.4s
+	WORD $0x6e21dcd4 // fmul v20.4s, v6.4s, v1.4s
 	WORD $0x4e34d7bd // fadd v29.4s, v29.4s, v20.4s
-	WORD $0x4e3dd7de // fadd v30.4s, v30.4s, v29.4s
-	WORD $0x6e31dcf4 // fmul v20.4s, v7.4s, v17.4s
-	WORD $0x6e38dd1d // fmul v29.4s, v8.4s, v24.4s
+	WORD $0x4e3dd5ad // fadd v13.4s, v13.4s, v29.4s
+	WORD $0x6e33dcf4 // fmul v20.4s, v7.4s, v19.4s
+	WORD $0x6e39dd1d // fmul v29.4s, v8.4s, v25.4s
 	WORD $0x4e3dd694 // fadd v20.4s, v20.4s, v29.4s
-	WORD $0x6e21dd3d // fmul v29.4s, v9.4s, v1.4s
-	FMOVQ F30, 336(R2)
-	WORD $0x6e39dd5e // fmul v30.4s, v10.4s, v25.4s
-	WORD $0x4e3ed7bd // fadd v29.4s, v29.4s, v30.4s
+	WORD $0x6e3fdd3d // fmul v29.4s, v9.4s, v31.4s
+	FMOVQ F13, 336(R2)
+	WORD $0x6e21dd4d // fmul v13.4s, v10.4s, v1.4s
+	WORD $0x4e2dd7bd // fadd v29.4s, v29.4s, v13.4s
 	WORD $0x4e3dd694 // fadd v20.4s, v20.4s, v29.4s
-	WORD $0x6e31dc5d // fmul v29.4s, v2.4s, v17.4s
-	WORD $0x6e37dd7e // fmul v30.4s, v11.4s, v23.4s
-	WORD $0x4e3ed7bd // fadd v29.4s, v29.4s, v30.4s
-	WORD $0x6e21dcbe // fmul v30.4s, v5.4s, v1.4s
+	WORD $0x6e33dc4d // fmul v13.4s, v2.4s, v19.4s
+	WORD $0x6e38dd7d // fmul v29.4s, v11.4s, v24.4s
+	WORD $0x4e3dd5ad // fadd v13.4s, v13.4s, v29.4s
+	WORD $0x6e3fdcbd // fmul v29.4s, v5.4s, v31.4s
 	FMOVQ F20, 352(R2)
-	WORD $0x6e33dd94 // fmul v20.4s, v12.4s, v19.4s
-	WORD $0x4e34d7de // fadd v30.4s, v30.4s, v20.4s
-	WORD $0x4e3ed7bd // fadd v29.4s, v29.4s, v30.4s
-	WORD $0x6e31deb1 // fmul v17.4s, v21.4s, v17.4s
-	WORD $0x6e37de57 // fmul v23.4s, v18.4s, v23.4s
-	WORD $0x4e37d631 // fadd v17.4s, v17.4s, v23.4s
-	WORD $0x6e38ded8 // fmul v24.4s, v22.4s, v24.4s
-	WORD $0x4e38d631 // fadd v17.4s, v17.4s, v24.4s
-	WORD $0x6e21dea1 // fmul v1.4s, v21.4s, v1.4s
+	WORD $0x6e37dd94 // fmul v20.4s, v12.4s, v23.4s
+	WORD $0x4e34d7bd // fadd v29.4s, v29.4s, v20.4s
+	WORD $0x4e3dd5ad // fadd v13.4s, v13.4s, v29.4s
+	WORD $0x6e33deb3 // fmul v19.4s, v21.4s, v19.4s
+	WORD $0x6e38de38 // fmul v24.4s, v17.4s, v24.4s
+	WORD $0x4e38d673 // fadd v19.4s, v19.4s, v24.4s
+	WORD $0x6e39ded9 // fmul v25.4s, v22.4s, v25.4s
+	WORD $0x4e39d673 // fadd v19.4s, v19.4s, v25.4s
+	WORD $0x6e3fdebf // fmul v31.4s, v21.4s, v31.4s
+	WORD $0x6e37de37 // fmul v23.4s, v17.4s, v23.4s
+	WORD $0x4e37d7ff // fadd v31.4s, v31.4s, v23.4s
+	WORD $0x6e21dec1 // fmul v1.4s, v22.4s, v1.4s
+	WORD $0x4e21d7ff // fadd v31.4s, v31.4s, v1.4s
+	WORD $0x4e3fd673 // fadd v19.4s, v19.4s, v31.4s
+	WORD $0x6e2ede61 // fmul v1.4s, v19.4s, v14.4s
+	WORD $0x4e2fd794 // fadd v20.4s, v28.4s, v15.4s
 	ADD $3488, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e33de53 // fmul v19.4s, v18.4s, v19.4s
-	WORD $0x4e33d421 // fadd v1.4s, v1.4s, v19.4s
-	WORD $0x6e39ded9 // fmul v25.4s, v22.4s, v25.4s
-	WORD $0x4e39d421 // fadd v1.4s, v1.4s, v25.4s
-	WORD $0x4e21d631 // fadd v17.4s, v17.4s, v1.4s
-	WORD $0x6e2ede21 // fmul v1.4s, v17.4s, v14.4s
-	WORD $0x4e2fd793 // fadd v19.4s, v28.4s, v15.4s
-	WORD $0x4e2dd774 // fadd v20.4s, v27.4s, v13.4s
-	WORD $0x4e30d7f7 // fadd v23.4s, v31.4s, v16.4s
-	WORD $0x4e34d673 // fadd v19.4s, v19.4s, v20.4s
-	WORD $0x4e37d673 // fadd v19.4s, v19.4s, v23.4s
-	FMOVQ 256(R3), F20
-	WORD $0x6e34de73 // fmul v19.4s, v19.4s, v20.4s
-	WORD $0x4e33d421 // fadd v1.4s, v1.4s, v19.4s
-	FMOVQ 176(R2), F20
-	WORD $0x6e34df97 // fmul v23.4s, v28.4s, v20.4s
-	FMOVQ 160(R2), F24
-	WORD $0x6e38df59 // fmul v25.4s, v26.4s, v24.4s
-	WORD $0x4e39d6f7 // fadd v23.4s, v23.4s, v25.4s
-	FMOVQ 352(R10), F25
-	FMOVQ 144(R2), F30
+	WORD $0x4e30d777 // fadd v23.4s, v27.4s, v16.4s
+	WORD $0x4e32d7d8 // fadd v24.4s, v30.4s, v18.4s
+	WORD $0x4e37d694 // fadd v20.4s, v20.4s, v23.4s
+	WORD $0x4e38d694 // fadd v20.4s, v20.4s, v24.4s
+	FMOVQ 256(R3), F23
+	WORD $0x6e37de94 // fmul v20.4s, v20.4s, v23.4s
+	WORD $0x4e34d421 // fadd v1.4s, v1.4s, v20.4s
+	FMOVQ 192(R2), F23
+	WORD $0x6e37df98 // fmul v24.4s, v28.4s, v23.4s
+	FMOVQ 176(R2), F25
+	WORD $0x6e39df5d // fmul v29.4s, v26.4s, v25.4s
+	WORD $0x4e3dd718 // fadd v24.4s, v24.4s, v29.4s
+	FMOVQ 352(R10), F29
+	FMOVQ 160(R2), F31
 	FMOVQ F1, 368(R2)
-	WORD $0x6e3edf21 // fmul v1.4s, v25.4s, v30.4s
-	WORD $0x4e21d6f7 // fadd v23.4s, v23.4s, v1.4s
-	WORD $0x6e34df41 // fmul v1.4s, v26.4s, v20.4s
-	FMOVQ F17, 384(R2)
-	WORD $0x6e38df71 // fmul v17.4s, v27.4s, v24.4s
-	WORD $0x4e31d421 // fadd v1.4s, v1.4s, v17.4s
-	FMOVQ 320(R10), F17
-	FMOVQ F29, 400(R2)
-	WORD $0x6e3ede3d // fmul v29.4s, v17.4s, v30.4s
-	WORD $0x4e3dd421 // fadd v1.4s, v1.4s, v29.4s
-	WORD $0x6e34df3d // fmul v29.4s, v25.4s, v20.4s
-	WORD $0x6e38de3b // fmul v27.4s, v17.4s, v24.4s
-	WORD $0x4e3bd7bd // fadd v29.4s, v29.4s, v27.4s
-	WORD $0x6e3edffb // fmul v27.4s, v31.4s, v30.4s
-	WORD $0x4e3bd7bd // fadd v29.4s, v29.4s, v27.4s
+	WORD $0x6e3fdfa1 // fmul v1.4s, v29.4s, v31.4s
+	WORD $0x4e21d718 // fadd v24.4s, v24.4s, v1.4s
+	WORD $0x6e37df41 // fmul v1.4s, v26.4s, v23.4s
+	FMOVQ F19, 384(R2)
+	WORD $0x6e39df73 // fmul v19.4s, v27.4s, v25.4s
+	WORD $0x4e33d421 // fadd v1.4s, v1.4s, v19.4s
+	FMOVQ 320(R10), F19
+	FMOVQ F13, 400(R2)
+	WORD $0x6e3fde6d // fmul v13.4s, v19.4s, v31.4s
+	WORD $0x4e2dd421 // fadd v1.4s, v1.4s, v13.4s
+	WORD $0x6e37dfad // fmul v13.4s, v29.4s, v23.4s
+	WORD $0x6e39de7b // fmul v27.4s, v19.4s, v25.4s
+	WORD $0x4e3bd5ad // fadd v13.4s, v13.4s, v27.4s
+	WORD $0x6e3fdfdb // fmul v27.4s, v30.4s, v31.4s
+	WORD $0x4e3bd5ad // fadd v13.4s, v13.4s, v27.4s
+	WORD $0x6e37ddfb // fmul v27.4s, v15.4s, v23.4s
+	FMOVQ 672(R10), F15
+	WORD $0x6e39ddfe // fmul v30.4s, v15.4s, v25.4s
+	WORD $0x4e3ed77b // fadd v27.4s, v27.4s, v30.4s
+	FMOVQ 640(R10), F30
+	WORD $0x6e3fdfd3 // fmul v19.4s, v30.4s, v31.4s
+	WORD $0x4e33d77b // fadd v27.4s, v27.4s, v19.4s
+	WORD $0x6e37ddf3 // fmul v19.4s, v15.4s, v23.4s
+	WORD $0x6e39de0f // fmul v15.4s, v16.4s, v25.4s
+	WORD $0x4e2fd673 // fadd v19.4s, v19.4s, v15.4s
 	ADD $3552, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e34ddfb // fmul v27.4s, v15.4s, v20.4s
-	FMOVQ 672(R10), F15
-	WORD $0x6e38ddff // fmul v31.4s, v15.4s, v24.4s
-	WORD $0x4e3fd77b // fadd v27.4s, v27.4s, v31.4s
-	FMOVQ 640(R10), F31
-	WORD $0x6e3edff1 // fmul v17.4s, v31.4s, v30.4s
-	WORD $0x4e31d77b // fadd v27.4s, v27.4s, v17.4s
-	WORD $0x6e34ddf1 // fmul v17.4s, v15.4s, v20.4s
-	WORD $0x6e38ddaf // fmul v15.4s, v13.4s, v24.4s
-	WORD $0x4e2fd631 // fadd v17.4s, v17.4s, v15.4s
 	FMOVQ 608(R10), F15
-	WORD $0x6e3edded // fmul v13.4s, v15.4s, v30.4s
-	WORD $0x4e2dd631 // fadd v17.4s, v17.4s, v13.4s
-	WORD $0x6e34dfed // fmul v13.4s, v31.4s, v20.4s
-	WORD $0x6e38ddff // fmul v31.4s, v15.4s, v24.4s
-	WORD $0x4e3fd5ad // fadd v13.4s, v13.4s, v31.4s
-	WORD $0x6e3ede1f // fmul v31.4s, v16.4s, v30.4s
-	WORD $0x4e3fd5ad // fadd v13.4s, v13.4s, v31.4s
-	WORD $0x6e21dc1f // fmul v31.4s, v0.4s, v1.4s
-	WORD $0x6e3ddc70 // fmul v16.4s, v3.4s, v29.4s
-	WORD $0x4e30d7ff // fadd v31.4s, v31.4s, v16.4s
-	WORD $0x6e31dc90 // fmul v16.4s, v4.4s, v17.4s
-	WORD $0x6e2ddccf // fmul v15.4s, v6.4s, v13.4s
-	WORD $0x4e2fd610 // fadd v16.4s, v16.4s, v15.4s
-	WORD $0x4e30d7ff // fadd v31.4s, v31.4s, v16.4s
-	WORD $0x6e37dcef // fmul v15.4s, v7.4s, v23.4s
-	WORD $0x6e3ddd10 // fmul v16.4s, v8.4s, v29.4s
-	WORD $0x4e30d5ef // fadd v15.4s, v15.4s, v16.4s
-	WORD $0x6e3bdd30 // fmul v16.4s, v9.4s, v27.4s
-	FMOVQ F31, 416(R2)
-	WORD $0x6e2ddd5f // fmul v31.4s, v10.4s, v13.4s
-	WORD $0x4e3fd610 // fadd v16.4s, v16.4s, v31.4s
-	WORD $0x4e30d5ef // fadd v15.4s, v15.4s, v16.4s
+	WORD $0x6e3fddf0 // fmul v16.4s, v15.4s, v31.4s
+	WORD $0x4e30d673 // fadd v19.4s, v19.4s, v16.4s
+	WORD $0x6e37dfd0 // fmul v16.4s, v30.4s, v23.4s
+	WORD $0x6e39ddfe // fmul v30.4s, v15.4s, v25.4s
+	WORD $0x4e3ed610 // fadd v16.4s, v16.4s, v30.4s
+	WORD $0x6e3fde5e // fmul v30.4s, v18.4s, v31.4s
+	WORD $0x4e3ed610 // fadd v16.4s, v16.4s, v30.4s
+	WORD $0x6e21dc1e // fmul v30.4s, v0.4s, v1.4s
+	WORD $0x6e2ddc72 // fmul v18.4s, v3.4s, v13.4s
+	WORD $0x4e32d7de // fadd v30.4s, v30.4s, v18.4s
+	WORD $0x6e33dc92 // fmul v18.4s, v4.4s, v19.4s
+	WORD $0x6e30dccf // fmul v15.4s, v6.4s, v16.4s
+	WORD $0x4e2fd652 // fadd v18.4s, v18.4s, v15.4s
+	WORD $0x4e32d7de // fadd v30.4s, v30.4s, v18.4s
+	WORD $0x6e38dcef // fmul v15.4s, v7.4s, v24.4s
+	WORD $0x6e2ddd12 // fmul v18.4s, v8.4s, v13.4s
+	WORD $0x4e32d5ef // fadd v15.4s, v15.4s, v18.4s
+	WORD $0x6e3bdd32 // fmul v18.4s, v9.4s, v27.4s
+	FMOVQ F30, 416(R2)
+	WORD $0x6e30dd5e // fmul v30.4s, v10.4s, v16.4s
+	WORD $0x4e3ed652 // fadd v18.4s, v18.4s, v30.4s
+	WORD $0x4e32d5ef // fadd v15.4s, v15.4s, v18.4s
+	WORD $0x6e38dc52 // fmul v18.4s, v2.4s, v24.4s
+	WORD $0x6e21dd7e // fmul v30.4s, v11.4s, v1.4s
+	WORD $0x4e3ed652 // fadd v18.4s, v18.4s, v30.4s
+	WORD $0x6e3bdcbe // fmul v30.4s, v5.4s, v27.4s
+	FMOVQ F15, 432(R2)
+	WORD $0x6e33dd8f // fmul v15.4s, v12.4s, v19.4s
+	WORD $0x4e2fd7de // fadd v30.4s, v30.4s, v15.4s
+	WORD $0x4e3ed652 // fadd v18.4s, v18.4s, v30.4s
+	WORD $0x6e38deaf // fmul v15.4s, v21.4s, v24.4s
+	WORD $0x6e21de3e // fmul v30.4s, v17.4s, v1.4s
 	ADD $3616, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e37dc50 // fmul v16.4s, v2.4s, v23.4s
-	WORD $0x6e21dd7f // fmul v31.4s, v11.4s, v1.4s
-	WORD $0x4e3fd610 // fadd v16.4s, v16.4s, v31.4s
-	WORD $0x6e3bdcbf // fmul v31.4s, v5.4s, v27.4s
-	FMOVQ F15, 432(R2)
-	WORD $0x6e31dd8f // fmul v15.4s, v12.4s, v17.4s
-	WORD $0x4e2fd7ff // fadd v31.4s, v31.4s, v15.4s
-	WORD $0x4e3fd610 // fadd v16.4s, v16.4s, v31.4s
-	WORD $0x6e37deaf // fmul v15.4s, v21.4s, v23.4s
-	WORD $0x6e21de5f // fmul v31.4s, v18.4s, v1.4s
-	WORD $0x4e3fd5ef // fadd v15.4s, v15.4s, v31.4s
-	WORD $0x6e3ddedf // fmul v31.4s, v22.4s, v29.4s
-	WORD $0x4e3fd5ef // fadd v15.4s, v15.4s, v31.4s
-	WORD $0x6e3bdebf // fmul v31.4s, v21.4s, v27.4s
-	FMOVQ F16, 448(R2)
-	WORD $0x6e31de50 // fmul v16.4s, v18.4s, v17.4s
-	WORD $0x4e30d7ff // fadd v31.4s, v31.4s, v16.4s
-	WORD $0x6e2dded0 // fmul v16.4s, v22.4s, v13.4s
-	WORD $0x4e30d7ff // fadd v31.4s, v31.4s, v16.4s
-	WORD $0x4e3fd5ef // fadd v15.4s, v15.4s, v31.4s
-	WORD $0x6e37de97 // fmul v23.4s, v20.4s, v23.4s
-	WORD $0x6e21df01 // fmul v1.4s, v24.4s, v1.4s
-	WORD $0x4e21d6f7 // fadd v23.4s, v23.4s, v1.4s
-	WORD $0x6e3ddfdd // fmul v29.4s, v30.4s, v29.4s
-	WORD $0x4e3dd6f7 // fadd v23.4s, v23.4s, v29.4s
-	WORD $0x6e3bde9b // fmul v27.4s, v20.4s, v27.4s
-	WORD $0x6e31df11 // fmul v17.4s, v24.4s, v17.4s
-	WORD $0x4e31d77b // fadd v27.4s, v27.4s, v17.4s
-	WORD $0x6e2ddfcd // fmul v13.4s, v30.4s, v13.4s
-	WORD $0x4e2dd77b // fadd v27.4s, v27.4s, v13.4s
-	WORD $0x4e3bd6f7 // fadd v23.4s, v23.4s, v27.4s
+	WORD $0x4e3ed5ef // fadd v15.4s, v15.4s, v30.4s
+	WORD $0x6e2ddede // fmul v30.4s, v22.4s, v13.4s
+	WORD $0x4e3ed5ef // fadd v15.4s, v15.4s, v30.4s
+	WORD $0x6e3bdebe // fmul v30.4s, v21.4s, v27.4s
+	FMOVQ F18, 448(R2)
+	WORD $0x6e33de32 // fmul v18.4s, v17.4s, v19.4s
+	WORD $0x4e32d7de // fadd v30.4s, v30.4s, v18.4s
+	WORD $0x6e30ded2 // fmul v18.4s, v22.4s, v16.4s
+	WORD $0x4e32d7de // fadd v30.4s, v30.4s, v18.4s
+	WORD $0x4e3ed5ef // fadd v15.4s, v15.4s, v30.4s
+	WORD $0x6e38def8 // fmul v24.4s, v23.4s, v24.4s
+	WORD $0x6e21df21 // fmul v1.4s, v25.4s, v1.4s
+	WORD $0x4e21d718 // fadd v24.4s, v24.4s, v1.4s
+	WORD $0x6e2ddfed // fmul v13.4s, v31.4s, v13.4s
+	WORD $0x4e2dd718 // fadd v24.4s, v24.4s, v13.4s
+	WORD $0x6e3bdefb // fmul v27.4s, v23.4s, v27.4s
+	WORD $0x6e33df33 // fmul v19.4s, v25.4s, v19.4s
+	WORD $0x4e33d77b // fadd v27.4s, v27.4s, v19.4s
+	WORD $0x6e30dff0 // fmul v16.4s, v31.4s, v16.4s
+	WORD $0x4e30d77b // fadd v27.4s, v27.4s, v16.4s
+	WORD $0x4e3bd718 // fadd v24.4s, v24.4s, v27.4s
+	WORD $0x6e2edf01 // fmul v1.4s, v24.4s, v14.4s
+	WORD $0x4e34d421 // fadd v1.4s, v1.4s, v20.4s
+	FMOVQ 144(R2), F13
+	WORD $0x6e2ddf90 // fmul v16.4s, v28.4s, v13.4s
+	FMOVQ 96(R2), F18
+	WORD $0x6e32df53 // fmul v19.4s, v26.4s, v18.4s
+	WORD $0x4e33d610 // fadd v16.4s, v16.4s, v19.4s
+	FMOVQ 80(R2), F19
+	WORD $0x6e33dfbb // fmul v27.4s, v29.4s, v19.4s
+	WORD $0x4e3bd610 // fadd v16.4s, v16.4s, v27.4s
+	WORD $0x6e2ddf5b // fmul v27.4s, v26.4s, v13.4s
+	FMOVQ 256(R10), F30
+	WORD $0x6e32dfda // fmul v26.4s, v30.4s, v18.4s
 	ADD $3680, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e2edee1 // fmul v1.4s, v23.4s, v14.4s
-	WORD $0x4e33d421 // fadd v1.4s, v1.4s, v19.4s
-	FMOVQ 128(R2), F13
-	WORD $0x6e2ddf90 // fmul v16.4s, v28.4s, v13.4s
-	FMOVQ 80(R2), F17
-	WORD $0x6e31df5b // fmul v27.4s, v26.4s, v17.4s
-	WORD $0x4e3bd610 // fadd v16.4s, v16.4s, v27.4s
-	FMOVQ 64(R2), F27
-	WORD $0x6e3bdf3d // fmul v29.4s, v25.4s, v27.4s
-	WORD $0x4e3dd610 // fadd v16.4s, v16.4s, v29.4s
-	WORD $0x6e2ddf5d // fmul v29.4s, v26.4s, v13.4s
-	FMOVQ 256(R10), F31
-	WORD $0x6e31dffa // fmul v26.4s, v31.4s, v17.4s
-	WORD $0x4e3ad7bd // fadd v29.4s, v29.4s, v26.4s
+	WORD $0x4e3ad77b // fadd v27.4s, v27.4s, v26.4s
 	FMOVQ 320(R10), F26
-	WORD $0x6e3bdf5f // fmul v31.4s, v26.4s, v27.4s
-	WORD $0x4e3fd7bd // fadd v29.4s, v29.4s, v31.4s
-	WORD $0x6e2ddf3f // fmul v31.4s, v25.4s, v13.4s
-	WORD $0x6e31df59 // fmul v25.4s, v26.4s, v17.4s
-	WORD $0x4e39d7ff // fadd v31.4s, v31.4s, v25.4s
-	FMOVQ 288(R10), F25
-	WORD $0x6e3bdf3a // fmul v26.4s, v25.4s, v27.4s
-	WORD $0x4e3ad7ff // fadd v31.4s, v31.4s, v26.4s
+	WORD $0x6e33df5e // fmul v30.4s, v26.4s, v19.4s
+	WORD $0x4e3ed77b // fadd v27.4s, v27.4s, v30.4s
+	WORD $0x6e2ddfbe // fmul v30.4s, v29.4s, v13.4s
+	WORD $0x6e32df5d // fmul v29.4s, v26.4s, v18.4s
+	WORD $0x4e3dd7de // fadd v30.4s, v30.4s, v29.4s
+	FMOVQ 288(R10), F29
+	WORD $0x6e33dfba // fmul v26.4s, v29.4s, v19.4s
+	WORD $0x4e3ad7de // fadd v30.4s, v30.4s, v26.4s
 	FMOVQ 512(R10), F26
-	WORD $0x6e2ddf59 // fmul v25.4s, v26.4s, v13.4s
+	WORD $0x6e2ddf5d // fmul v29.4s, v26.4s, v13.4s
 	FMOVQ 672(R10), F26
-	WORD $0x6e31df5c // fmul v28.4s, v26.4s, v17.4s
-	WORD $0x4e3cd739 // fadd v25.4s, v25.4s, v28.4s
+	WORD $0x6e32df5c // fmul v28.4s, v26.4s, v18.4s
+	WORD $0x4e3cd7bd // fadd v29.4s, v29.4s, v28.4s
 	FMOVQ 640(R10), F28
 	FMOVQ F1, 464(R2)
-	WORD $0x6e3bdf81 // fmul v1.4s, v28.4s, v27.4s
-	WORD $0x4e21d739 // fadd v25.4s, v25.4s, v1.4s
+	WORD $0x6e33df81 // fmul v1.4s, v28.4s, v19.4s
+	WORD $0x4e21d7bd // fadd v29.4s, v29.4s, v1.4s
 	WORD $0x6e2ddf41 // fmul v1.4s, v26.4s, v13.4s
 	FMOVQ 544(R10), F26
-	WORD $0x6e31df4e // fmul v14.4s, v26.4s, v17.4s
+	WORD $0x6e32df4e // fmul v14.4s, v26.4s, v18.4s
 	WORD $0x4e2ed421 // fadd v1.4s, v1.4s, v14.4s
 	FMOVQ 608(R10), F14
-	WORD $0x6e3bddda // fmul v26.4s, v14.4s, v27.4s
+	WORD $0x6e33ddda // fmul v26.4s, v14.4s, v19.4s
 	WORD $0x4e3ad421 // fadd v1.4s, v1.4s, v26.4s
 	WORD $0x6e2ddf9a // fmul v26.4s, v28.4s, v13.4s
-	ADD $3744, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x6e31dddc // fmul v28.4s, v14.4s, v17.4s
+	WORD $0x6e32dddc // fmul v28.4s, v14.4s, v18.4s
 	WORD $0x4e3cd75a // fadd v26.4s, v26.4s, v28.4s
 	FMOVQ 576(R10), F28
-	WORD $0x6e3bdf8e // fmul v14.4s, v28.4s, v27.4s
+	WORD $0x6e33df8e // fmul v14.4s, v28.4s, v19.4s
 	WORD $0x4e2ed75a // fadd v26.4s, v26.4s, v14.4s
-	WORD $0x6e3ddc0e // fmul v14.4s, v0.4s, v29.4s
-	WORD $0x6e3fdc7c // fmul v28.4s, v3.4s, v31.4s
+	WORD $0x6e3bdc0e // fmul v14.4s, v0.4s, v27.4s
+	WORD $0x6e3edc7c // fmul v28.4s, v3.4s, v30.4s
 	WORD $0x4e3cd5ce // fadd v14.4s, v14.4s, v28.4s
 	WORD $0x6e21dc9c // fmul v28.4s, v4.4s, v1.4s
 	FMOVQ F4, 480(R2)
 	WORD $0x6e3adcc4 // fmul v4.4s, v6.4s, v26.4s
 	WORD $0x4e24d79c // fadd v28.4s, v28.4s, v4.4s
 	WORD $0x4e3cd5ce // fadd v14.4s, v14.4s, v28.4s
+	ADD $3744, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6e30dce4 // fmul v4.4s, v7.4s, v16.4s
-	WORD $0x6e3fdd1c // fmul v28.4s, v8.4s, v31.4s
+	WORD $0x6e3edd1c // fmul v28.4s, v8.4s, v30.4s
 	WORD $0x4e3cd484 // fadd v4.4s, v4.4s, v28.4s
-	WORD $0x6e39dd3c // fmul v28.4s, v9.4s, v25.4s
+	WORD $0x6e3ddd3c // fmul v28.4s, v9.4s, v29.4s
 	FMOVQ F9, 496(R2)
 	WORD $0x6e3add49 // fmul v9.4s, v10.4s, v26.4s
 	WORD $0x4e29d79c // fadd v28.4s, v28.4s, v9.4s
 	WORD $0x4e3cd484 // fadd v4.4s, v4.4s, v28.4s
 	WORD $0x6e30dc49 // fmul v9.4s, v2.4s, v16.4s
-	WORD $0x6e3ddd7c // fmul v28.4s, v11.4s, v29.4s
+	WORD $0x6e3bdd7c // fmul v28.4s, v11.4s, v27.4s
 	WORD $0x4e3cd529 // fadd v9.4s, v9.4s, v28.4s
-	WORD $0x6e39dcbc // fmul v28.4s, v5.4s, v25.4s
+	WORD $0x6e3ddcbc // fmul v28.4s, v5.4s, v29.4s
 	FMOVQ F5, 512(R2)
 	WORD $0x6e21dd85 // fmul v5.4s, v12.4s, v1.4s
 	WORD $0x4e25d79c // fadd v28.4s, v28.4s, v5.4s
 	WORD $0x4e3cd529 // fadd v9.4s, v9.4s, v28.4s
 	WORD $0x6e30dea5 // fmul v5.4s, v21.4s, v16.4s
-	WORD $0x6e3dde5c // fmul v28.4s, v18.4s, v29.4s
+	WORD $0x6e3bde3c // fmul v28.4s, v17.4s, v27.4s
 	WORD $0x4e3cd4a5 // fadd v5.4s, v5.4s, v28.4s
-	WORD $0x6e3fdedc // fmul v28.4s, v22.4s, v31.4s
-	ADD $3808, R10, R0
-	PRFM (R0), PLDL1KEEP
+	WORD $0x6e3ededc // fmul v28.4s, v22.4s, v30.4s
 	WORD $0x4e3cd4a5 // fadd v5.4s, v5.4s, v28.4s
-	WORD $0x6e39debc // fmul v28.4s, v21.4s, v25.4s
+	WORD $0x6e3ddebc // fmul v28.4s, v21.4s, v29.4s
 	FMOVQ F21, 528(R2)
-	WORD $0x6e21de55 // fmul v21.4s, v18.4s, v1.4s
+	WORD $0x6e21de35 // fmul v21.4s, v17.4s, v1.4s
 	WORD $0x4e35d79c // fadd v28.4s, v28.4s, v21.4s
 	WORD $0x6e3aded5 // fmul v21.4s, v22.4s, v26.4s
 	WORD $0x4e35d79c // fadd v28.4s, v28.4s, v21.4s
 	WORD $0x4e3cd4a5 // fadd v5.4s, v5.4s, v28.4s
-	WORD $0x6e30de95 // fmul v21.4s, v20.4s, v16.4s
-	WORD $0x6e3ddf1c // fmul v28.4s, v24.4s, v29.4s
+	WORD $0x6e30def5 // fmul v21.4s, v23.4s, v16.4s
+	WORD $0x6e3bdf3c // fmul v28.4s, v25.4s, v27.4s
 	WORD $0x4e3cd6b5 // fadd v21.4s, v21.4s, v28.4s
-	WORD $0x6e3fdfdc // fmul v28.4s, v30.4s, v31.4s
+	WORD $0x6e3edffc // fmul v28.4s, v31.4s, v30.4s
 	WORD $0x4e3cd6b5 // fadd v21.4s, v21.4s, v28.4s
-	WORD $0x6e39de9c // fmul v28.4s, v20.4s, v25.4s
-	WORD $0x6e21df14 // fmul v20.4s, v24.4s, v1.4s
-	WORD $0x4e34d79c // fadd v28.4s, v28.4s, v20.4s
-	WORD $0x6e3adfd4 // fmul v20.4s, v30.4s, v26.4s
-	WORD $0x4e34d79c // fadd v28.4s, v28.4s, v20.4s
+	ADD $3808, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e3ddefc // fmul v28.4s, v23.4s, v29.4s
+	WORD $0x6e21df37 // fmul v23.4s, v25.4s, v1.4s
+	WORD $0x4e37d79c // fadd v28.4s, v28.4s, v23.4s
+	WORD $0x6e3adff7 // fmul v23.4s, v31.4s, v26.4s
+	WORD $0x4e37d79c // fadd v28.4s, v28.4s, v23.4s
 	WORD $0x4e3cd6b5 // fadd v21.4s, v21.4s, v28.4s
 	WORD $0x6e30ddb0 // fmul v16.4s, v13.4s, v16.4s
-	WORD $0x6e3dde3d // fmul v29.4s, v17.4s, v29.4s
+	WORD $0x6e3bde5b // fmul v27.4s, v18.4s, v27.4s
+	WORD $0x4e3bd610 // fadd v16.4s, v16.4s, v27.4s
+	WORD $0x6e3ede7e // fmul v30.4s, v19.4s, v30.4s
+	WORD $0x4e3ed610 // fadd v16.4s, v16.4s, v30.4s
+	WORD $0x6e3dddbd // fmul v29.4s, v13.4s, v29.4s
+	WORD $0x6e21de41 // fmul v1.4s, v18.4s, v1.4s
+	WORD $0x4e21d7bd // fadd v29.4s, v29.4s, v1.4s
+	WORD $0x6e3ade7a // fmul v26.4s, v19.4s, v26.4s
+	WORD $0x4e3ad7bd // fadd v29.4s, v29.4s, v26.4s
 	WORD $0x4e3dd610 // fadd v16.4s, v16.4s, v29.4s
-	WORD $0x6e3fdf7f // fmul v31.4s, v27.4s, v31.4s
-	WORD $0x4e3fd610 // fadd v16.4s, v16.4s, v31.4s
-	WORD $0x6e39ddb9 // fmul v25.4s, v13.4s, v25.4s
-	WORD $0x6e21de21 // fmul v1.4s, v17.4s, v1.4s
-	WORD $0x4e21d739 // fadd v25.4s, v25.4s, v1.4s
-	WORD $0x6e3adf7a // fmul v26.4s, v27.4s, v26.4s
-	WORD $0x4e3ad739 // fadd v25.4s, v25.4s, v26.4s
-	ADD $3872, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x4e39d610 // fadd v16.4s, v16.4s, v25.4s
 	FMOVQ 240(R3), F1
 	WORD $0x6e21de01 // fmul v1.4s, v16.4s, v1.4s
-	WORD $0x4e33d421 // fadd v1.4s, v1.4s, v19.4s
-	FMOVQ 112(R2), F19
-	FMOVQ 96(R2), F20
-	WORD $0x6eb4e674 // fcmgt v20.4s, v19.4s, v20.4s
-	FMOVQ 0(R3), F25
-	WORD $0x6e791e74 // bsl v20.16b, v19.16b, v25.16b
-	FMOVQ 16(R3), F19
-	WORD $0x6eb3e69a // fcmgt v26.4s, v20.4s, v19.4s
-	WORD $0x6eb3e69c // fcmgt v28.4s, v20.4s, v19.4s
-	WORD $0x6e731e9c // bsl v28.16b, v20.16b, v19.16b
-	FMOVQ 32(R3), F20
-	WORD $0x6e3cfe9c // fdiv v28.4s, v20.4s, v28.4s
-	WORD $0x6e791f9a // bsl v26.16b, v28.16b, v25.16b
-	WORD $0x6e3adddc // fmul v28.4s, v14.4s, v26.4s
-	FMOVQ 256(R2), F29
-	WORD $0x6e3ddf9f // fmul v31.4s, v28.4s, v29.4s
-	WORD $0x4ebfd49f // fsub v31.4s, v4.4s, v31.4s
+	WORD $0x4e34d421 // fadd v1.4s, v1.4s, v20.4s
+	FMOVQ 128(R2), F20
+	FMOVQ 112(R2), F23
+	WORD $0x6eb7e697 // fcmgt v23.4s, v20.4s, v23.4s
+	FMOVQ 0(R3), F26
+	WORD $0x6e7a1e97 // bsl v23.16b, v20.16b, v26.16b
+	FMOVQ 16(R3), F27
+	WORD $0x6ebbe6fc // fcmgt v28.4s, v23.4s, v27.4s
+	WORD $0x6ebbe6fd // fcmgt v29.4s, v23.4s, v27.4s
+	WORD $0x6e7b1efd // bsl v29.16b, v23.16b, v27.16b
+	FMOVQ 32(R3), F23
+	WORD $0x6e3dfefd // fdiv v29.4s, v23.4s, v29.4s
+	WORD $0x6e7a1fbc // bsl v28.16b, v29.16b, v26.16b
+	WORD $0x6e3cdddd // fmul v29.4s, v14.4s, v28.4s
+	FMOVQ 256(R2), F30
+	WORD $0x6e3edfb4 // fmul v20.4s, v29.4s, v30.4s
+	WORD $0x4eb4d494 // fsub v20.4s, v4.4s, v20.4s
 	FMOVQ F4, 112(R2)
 	FMOVQ 320(R2), F4
-	WORD $0x6e24df9b // fmul v27.4s, v28.4s, v4.4s
-	WORD $0x4ebbd53b // fsub v27.4s, v9.4s, v27.4s
-	FMOVQ F9, 96(R2)
+	WORD $0x6e24dfb3 // fmul v19.4s, v29.4s, v4.4s
+	ADD $3872, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4eb3d533 // fsub v19.4s, v9.4s, v19.4s
+	FMOVQ F9, 544(R2)
 	FMOVQ 336(R2), F9
-	WORD $0x6e29df91 // fmul v17.4s, v28.4s, v9.4s
-	WORD $0x4eb1d4b1 // fsub v17.4s, v5.4s, v17.4s
-	FMOVQ F5, 544(R2)
+	WORD $0x6e29dfb2 // fmul v18.4s, v29.4s, v9.4s
+	WORD $0x4eb2d4b2 // fsub v18.4s, v5.4s, v18.4s
+	FMOVQ F5, 560(R2)
 	FMOVQ 416(R2), F5
-	WORD $0x6e25df8d // fmul v13.4s, v28.4s, v5.4s
+	WORD $0x6e25dfad // fmul v13.4s, v29.4s, v5.4s
 	WORD $0x4eadd6ad // fsub v13.4s, v21.4s, v13.4s
-	FMOVQ F21, 560(R2)
-	WORD $0x6e2edf95 // fmul v21.4s, v28.4s, v14.4s
+	FMOVQ F21, 576(R2)
+	WORD $0x6e2edfb5 // fmul v21.4s, v29.4s, v14.4s
 	WORD $0x4eb5d610 // fsub v16.4s, v16.4s, v21.4s
-	WORD $0x6e3adcb5 // fmul v21.4s, v5.4s, v26.4s
-	FMOVQ F14, 576(R2)
-	WORD $0x6e3ddeae // fmul v14.4s, v21.4s, v29.4s
-	FMOVQ 432(R2), F30
-	WORD $0x4eaed7de // fsub v30.4s, v30.4s, v14.4s
+	WORD $0x6e3cdcb5 // fmul v21.4s, v5.4s, v28.4s
+	FMOVQ F14, 592(R2)
+	WORD $0x6e3edeae // fmul v14.4s, v21.4s, v30.4s
+	FMOVQ 432(R2), F31
+	WORD $0x4eaed7ff // fsub v31.4s, v31.4s, v14.4s
 	WORD $0x6e24deae // fmul v14.4s, v21.4s, v4.4s
-	FMOVQ 448(R2), F24
-	WORD $0x4eaed718 // fsub v24.4s, v24.4s, v14.4s
+	FMOVQ 448(R2), F25
+	WORD $0x4eaed739 // fsub v25.4s, v25.4s, v14.4s
 	WORD $0x6e29deae // fmul v14.4s, v21.4s, v9.4s
 	WORD $0x4eaed5ef // fsub v15.4s, v15.4s, v14.4s
 	WORD $0x6e25dea5 // fmul v5.4s, v21.4s, v5.4s
-	WORD $0x4ea5d6f7 // fsub v23.4s, v23.4s, v5.4s
-	ADD $3936, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x6e3add25 // fmul v5.4s, v9.4s, v26.4s
-	WORD $0x6e3ddcae // fmul v14.4s, v5.4s, v29.4s
+	WORD $0x4ea5d705 // fsub v5.4s, v24.4s, v5.4s
+	WORD $0x6e3cdd2e // fmul v14.4s, v9.4s, v28.4s
+	FMOVQ F24, 416(R2)
+	WORD $0x6e3eddd8 // fmul v24.4s, v14.4s, v30.4s
 	FMOVQ 352(R2), F22
-	WORD $0x4eaed6d6 // fsub v22.4s, v22.4s, v14.4s
-	WORD $0x6e24dcae // fmul v14.4s, v5.4s, v4.4s
-	FMOVQ 400(R2), F18
-	WORD $0x4eaed652 // fsub v18.4s, v18.4s, v14.4s
-	WORD $0x6e29dca9 // fmul v9.4s, v5.4s, v9.4s
-	FMOVQ 384(R2), F14
-	WORD $0x4ea9d5ce // fsub v14.4s, v14.4s, v9.4s
-	WORD $0x6e3adc89 // fmul v9.4s, v4.4s, v26.4s
-	FMOVQ F12, 384(R2)
-	WORD $0x6e3ddd2c // fmul v12.4s, v9.4s, v29.4s
-	FMOVQ F11, 336(R2)
+	WORD $0x4eb8d6d6 // fsub v22.4s, v22.4s, v24.4s
+	WORD $0x6e24ddd8 // fmul v24.4s, v14.4s, v4.4s
+	FMOVQ F17, 352(R2)
+	FMOVQ 400(R2), F17
+	WORD $0x4eb8d631 // fsub v17.4s, v17.4s, v24.4s
+	WORD $0x6e29ddc9 // fmul v9.4s, v14.4s, v9.4s
+	FMOVQ 384(R2), F24
+	WORD $0x4ea9d709 // fsub v9.4s, v24.4s, v9.4s
+	WORD $0x6e3cdc98 // fmul v24.4s, v4.4s, v28.4s
+	FMOVQ F12, 336(R2)
+	WORD $0x6e3edf0c // fmul v12.4s, v24.4s, v30.4s
+	FMOVQ F11, 400(R2)
 	FMOVQ 304(R2), F11
 	WORD $0x4eacd56b // fsub v11.4s, v11.4s, v12.4s
-	WORD $0x6e24dd24 // fmul v4.4s, v9.4s, v4.4s
+	WORD $0x6e24df04 // fmul v4.4s, v24.4s, v4.4s
 	FMOVQ 288(R2), F12
-	WORD $0x4ea4d58c // fsub v12.4s, v12.4s, v4.4s
-	WORD $0x6e3adfa4 // fmul v4.4s, v29.4s, v26.4s
-	WORD $0x6e3ddc9d // fmul v29.4s, v4.4s, v29.4s
-	FMOVQ F26, 256(R2)
-	FMOVQ 240(R2), F26
-	WORD $0x4ebdd75a // fsub v26.4s, v26.4s, v29.4s
-	FMOVQ 224(R2), F29
-	WORD $0x6ebde75d // fcmgt v29.4s, v26.4s, v29.4s
-	WORD $0x6e791f5d // bsl v29.16b, v26.16b, v25.16b
-	WORD $0x6eb3e7ba // fcmgt v26.4s, v29.4s, v19.4s
+	WORD $0x4ea4d584 // fsub v4.4s, v12.4s, v4.4s
+	WORD $0x6e3cdfcc // fmul v12.4s, v30.4s, v28.4s
+	WORD $0x6e3edd9e // fmul v30.4s, v12.4s, v30.4s
+	ADD $3936, R10, R0
+	PRFM (R0), PLDL1KEEP
+	FMOVQ F28, 256(R2)
+	FMOVQ 240(R2), F28
+	WORD $0x4ebed79e // fsub v30.4s, v28.4s, v30.4s
+	FMOVQ 224(R2), F28
+	WORD $0x6ebce7dc // fcmgt v28.4s, v30.4s, v28.4s
+	WORD $0x6e7a1fdc // bsl v28.16b, v30.16b, v26.16b
+	WORD $0x6ebbe79e // fcmgt v30.4s, v28.4s, v27.4s
 	FMOVQ F2, 224(R2)
-	WORD $0x6eb3e7a2 // fcmgt v2.4s, v29.4s, v19.4s
-	WORD $0x6e731fa2 // bsl v2.16b, v29.16b, v19.16b
-	WORD $0x6e22fe82 // fdiv v2.4s, v20.4s, v2.4s
-	WORD $0x6e791c5a // bsl v26.16b, v2.16b, v25.16b
-	WORD $0x6e3adfe2 // fmul v2.4s, v31.4s, v26.4s
-	WORD $0x6e2bdc5d // fmul v29.4s, v2.4s, v11.4s
-	WORD $0x4ebdd77b // fsub v27.4s, v27.4s, v29.4s
-	WORD $0x6e36dc5d // fmul v29.4s, v2.4s, v22.4s
-	WORD $0x4ebdd631 // fsub v17.4s, v17.4s, v29.4s
-	WORD $0x6e3edc5d // fmul v29.4s, v2.4s, v30.4s
-	WORD $0x4ebdd5ad // fsub v13.4s, v13.4s, v29.4s
-	WORD $0x6e3fdc5f // fmul v31.4s, v2.4s, v31.4s
+	WORD $0x6ebbe782 // fcmgt v2.4s, v28.4s, v27.4s
+	WORD $0x6e7b1f82 // bsl v2.16b, v28.16b, v27.16b
+	WORD $0x6e22fee2 // fdiv v2.4s, v23.4s, v2.4s
+	WORD $0x6e7a1c5e // bsl v30.16b, v2.16b, v26.16b
+	WORD $0x6e3ede82 // fmul v2.4s, v20.4s, v30.4s
+	WORD $0x6e2bdc5c // fmul v28.4s, v2.4s, v11.4s
+	WORD $0x4ebcd673 // fsub v19.4s, v19.4s, v28.4s
+	WORD $0x6e36dc5c // fmul v28.4s, v2.4s, v22.4s
+	WORD $0x4ebcd652 // fsub v18.4s, v18.4s, v28.4s
+	WORD $0x6e3fdc5c // fmul v28.4s, v2.4s, v31.4s
+	WORD $0x4ebcd5ad // fsub v13.4s, v13.4s, v28.4s
+	WORD $0x6e34dc54 // fmul v20.4s, v2.4s, v20.4s
+	WORD $0x4eb4d610 // fsub v16.4s, v16.4s, v20.4s
+	WORD $0x6e3edff4 // fmul v20.4s, v31.4s, v30.4s
+	WORD $0x6e2bde9c // fmul v28.4s, v20.4s, v11.4s
+	WORD $0x4ebcd739 // fsub v25.4s, v25.4s, v28.4s
+	WORD $0x6e36de9c // fmul v28.4s, v20.4s, v22.4s
+	WORD $0x4ebcd5ef // fsub v15.4s, v15.4s, v28.4s
+	WORD $0x6e3fde9f // fmul v31.4s, v20.4s, v31.4s
+	WORD $0x4ebfd4a5 // fsub v5.4s, v5.4s, v31.4s
+	WORD $0x6e3ededc // fmul v28.4s, v22.4s, v30.4s
+	WORD $0x6e2bdf9f // fmul v31.4s, v28.4s, v11.4s
+	WORD $0x4ebfd631 // fsub v17.4s, v17.4s, v31.4s
+	WORD $0x6e36df96 // fmul v22.4s, v28.4s, v22.4s
+	WORD $0x4eb6d529 // fsub v9.4s, v9.4s, v22.4s
+	WORD $0x6e3edd76 // fmul v22.4s, v11.4s, v30.4s
 	ADD $4000, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4ebfd610 // fsub v16.4s, v16.4s, v31.4s
-	WORD $0x6e3adfdd // fmul v29.4s, v30.4s, v26.4s
-	WORD $0x6e2bdfbf // fmul v31.4s, v29.4s, v11.4s
-	WORD $0x4ebfd718 // fsub v24.4s, v24.4s, v31.4s
-	WORD $0x6e36dfbf // fmul v31.4s, v29.4s, v22.4s
-	WORD $0x4ebfd5ef // fsub v15.4s, v15.4s, v31.4s
-	WORD $0x6e3edfbe // fmul v30.4s, v29.4s, v30.4s
-	WORD $0x4ebed6f7 // fsub v23.4s, v23.4s, v30.4s
-	WORD $0x6e3adede // fmul v30.4s, v22.4s, v26.4s
-	WORD $0x6e2bdfdf // fmul v31.4s, v30.4s, v11.4s
-	WORD $0x4ebfd652 // fsub v18.4s, v18.4s, v31.4s
-	WORD $0x6e36dfd6 // fmul v22.4s, v30.4s, v22.4s
-	WORD $0x4eb6d5ce // fsub v14.4s, v14.4s, v22.4s
-	WORD $0x6e3add76 // fmul v22.4s, v11.4s, v26.4s
 	WORD $0x6e2bdecb // fmul v11.4s, v22.4s, v11.4s
-	WORD $0x4eabd58c // fsub v12.4s, v12.4s, v11.4s
+	WORD $0x4eabd484 // fsub v4.4s, v4.4s, v11.4s
 	FMOVQ 272(R2), F11
-	WORD $0x6eabe58b // fcmgt v11.4s, v12.4s, v11.4s
-	WORD $0x6e791d8b // bsl v11.16b, v12.16b, v25.16b
-	WORD $0x6eb3e56c // fcmgt v12.4s, v11.4s, v19.4s
-	WORD $0x6eb3e57f // fcmgt v31.4s, v11.4s, v19.4s
-	WORD $0x6e731d7f // bsl v31.16b, v11.16b, v19.16b
-	WORD $0x6e3ffe9f // fdiv v31.4s, v20.4s, v31.4s
-	WORD $0x6e791fec // bsl v12.16b, v31.16b, v25.16b
-	WORD $0x6e2cdf6b // fmul v11.4s, v27.4s, v12.4s
-	WORD $0x6e32dd7f // fmul v31.4s, v11.4s, v18.4s
-	WORD $0x4ebfd631 // fsub v17.4s, v17.4s, v31.4s
-	WORD $0x6e38dd7f // fmul v31.4s, v11.4s, v24.4s
+	WORD $0x6eabe48b // fcmgt v11.4s, v4.4s, v11.4s
+	WORD $0x6e7a1c8b // bsl v11.16b, v4.16b, v26.16b
+	WORD $0x6ebbe564 // fcmgt v4.4s, v11.4s, v27.4s
+	WORD $0x6ebbe57f // fcmgt v31.4s, v11.4s, v27.4s
+	WORD $0x6e7b1d7f // bsl v31.16b, v11.16b, v27.16b
+	WORD $0x6e3ffeff // fdiv v31.4s, v23.4s, v31.4s
+	WORD $0x6e7a1fe4 // bsl v4.16b, v31.16b, v26.16b
+	WORD $0x6e24de6b // fmul v11.4s, v19.4s, v4.4s
+	WORD $0x6e31dd7f // fmul v31.4s, v11.4s, v17.4s
+	WORD $0x4ebfd652 // fsub v18.4s, v18.4s, v31.4s
+	WORD $0x6e39dd7f // fmul v31.4s, v11.4s, v25.4s
 	WORD $0x4ebfd5ad // fsub v13.4s, v13.4s, v31.4s
-	WORD $0x6e3bdd7b // fmul v27.4s, v11.4s, v27.4s
+	WORD $0x6e33dd73 // fmul v19.4s, v11.4s, v19.4s
+	WORD $0x4eb3d610 // fsub v16.4s, v16.4s, v19.4s
+	WORD $0x6e24df33 // fmul v19.4s, v25.4s, v4.4s
+	WORD $0x6e31de7f // fmul v31.4s, v19.4s, v17.4s
+	WORD $0x4ebfd5ef // fsub v15.4s, v15.4s, v31.4s
+	WORD $0x6e39de79 // fmul v25.4s, v19.4s, v25.4s
+	WORD $0x4eb9d4a5 // fsub v5.4s, v5.4s, v25.4s
+	WORD $0x6e24de39 // fmul v25.4s, v17.4s, v4.4s
+	WORD $0x6e31df31 // fmul v17.4s, v25.4s, v17.4s
+	WORD $0x4eb1d529 // fsub v9.4s, v9.4s, v17.4s
+	FMOVQ 368(R2), F17
+	WORD $0x6eb1e531 // fcmgt v17.4s, v9.4s, v17.4s
+	WORD $0x6e7a1d31 // bsl v17.16b, v9.16b, v26.16b
+	WORD $0x6ebbe629 // fcmgt v9.4s, v17.4s, v27.4s
+	WORD $0x6ebbe63f // fcmgt v31.4s, v17.4s, v27.4s
+	WORD $0x6e7b1e3f // bsl v31.16b, v17.16b, v27.16b
+	WORD $0x6e3ffeff // fdiv v31.4s, v23.4s, v31.4s
+	WORD $0x6e7a1fe9 // bsl v9.16b, v31.16b, v26.16b
+	WORD $0x6e29de51 // fmul v17.4s, v18.4s, v9.4s
 	ADD $4064, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4ebbd610 // fsub v16.4s, v16.4s, v27.4s
-	WORD $0x6e2cdf1b // fmul v27.4s, v24.4s, v12.4s
-	WORD $0x6e32df7f // fmul v31.4s, v27.4s, v18.4s
-	WORD $0x4ebfd5ef // fsub v15.4s, v15.4s, v31.4s
-	WORD $0x6e38df78 // fmul v24.4s, v27.4s, v24.4s
-	WORD $0x4eb8d6f7 // fsub v23.4s, v23.4s, v24.4s
-	WORD $0x6e2cde58 // fmul v24.4s, v18.4s, v12.4s
-	WORD $0x6e32df12 // fmul v18.4s, v24.4s, v18.4s
-	WORD $0x4eb2d5ce // fsub v14.4s, v14.4s, v18.4s
-	FMOVQ 368(R2), F18
-	WORD $0x6eb2e5d2 // fcmgt v18.4s, v14.4s, v18.4s
-	WORD $0x6e791dd2 // bsl v18.16b, v14.16b, v25.16b
-	WORD $0x6eb3e64e // fcmgt v14.4s, v18.4s, v19.4s
-	WORD $0x6eb3e65f // fcmgt v31.4s, v18.4s, v19.4s
-	WORD $0x6e731e5f // bsl v31.16b, v18.16b, v19.16b
-	WORD $0x6e3ffe9f // fdiv v31.4s, v20.4s, v31.4s
-	WORD $0x6e791fee // bsl v14.16b, v31.16b, v25.16b
-	WORD $0x6e2ede32 // fmul v18.4s, v17.4s, v14.4s
-	WORD $0x6e2fde5f // fmul v31.4s, v18.4s, v15.4s
+	WORD $0x6e2fde3f // fmul v31.4s, v17.4s, v15.4s
 	WORD $0x4ebfd5ad // fsub v13.4s, v13.4s, v31.4s
-	WORD $0x6e31de51 // fmul v17.4s, v18.4s, v17.4s
-	WORD $0x4eb1d610 // fsub v16.4s, v16.4s, v17.4s
-	WORD $0x6e2eddf1 // fmul v17.4s, v15.4s, v14.4s
-	WORD $0x6e2fde2f // fmul v15.4s, v17.4s, v15.4s
-	WORD $0x4eafd6f7 // fsub v23.4s, v23.4s, v15.4s
+	WORD $0x6e32de32 // fmul v18.4s, v17.4s, v18.4s
+	WORD $0x4eb2d610 // fsub v16.4s, v16.4s, v18.4s
+	WORD $0x6e29ddf2 // fmul v18.4s, v15.4s, v9.4s
+	WORD $0x6e2fde4f // fmul v15.4s, v18.4s, v15.4s
+	WORD $0x4eafd4a5 // fsub v5.4s, v5.4s, v15.4s
 	FMOVQ 464(R2), F15
-	WORD $0x6eafe6ef // fcmgt v15.4s, v23.4s, v15.4s
-	WORD $0x6e791eef // bsl v15.16b, v23.16b, v25.16b
-	WORD $0x6eb3e5f7 // fcmgt v23.4s, v15.4s, v19.4s
-	WORD $0x6eb3e5ff // fcmgt v31.4s, v15.4s, v19.4s
-	WORD $0x6e731dff // bsl v31.16b, v15.16b, v19.16b
-	WORD $0x6e3ffe9f // fdiv v31.4s, v20.4s, v31.4s
-	WORD $0x6e791ff7 // bsl v23.16b, v31.16b, v25.16b
-	ADD $4128, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x6e37ddaf // fmul v15.4s, v13.4s, v23.4s
+	WORD $0x6eafe4af // fcmgt v15.4s, v5.4s, v15.4s
+	WORD $0x6e7a1caf // bsl v15.16b, v5.16b, v26.16b
+	WORD $0x6ebbe5e5 // fcmgt v5.4s, v15.4s, v27.4s
+	WORD $0x6ebbe5ff // fcmgt v31.4s, v15.4s, v27.4s
+	WORD $0x6e7b1dff // bsl v31.16b, v15.16b, v27.16b
+	WORD $0x6e3ffeff // fdiv v31.4s, v23.4s, v31.4s
+	WORD $0x6e7a1fe5 // bsl v5.16b, v31.16b, v26.16b
+	WORD $0x6e25ddaf // fmul v15.4s, v13.4s, v5.4s
 	WORD $0x6e2ddded // fmul v13.4s, v15.4s, v13.4s
 	WORD $0x4eadd610 // fsub v16.4s, v16.4s, v13.4s
 	WORD $0x6ea1e601 // fcmgt v1.4s, v16.4s, v1.4s
-	WORD $0x6e791e01 // bsl v1.16b, v16.16b, v25.16b
+	WORD $0x6e7a1e01 // bsl v1.16b, v16.16b, v26.16b
 	FMOVQ 2592(R10), F13
 	FMOVQ 2688(R10), F16
 	WORD $0x4e30d5bf // fadd v31.4s, v13.4s, v16.4s
@@ -2354,122 +2359,122 @@ loop:
 	WORD $0x4e30d7ff // fadd v31.4s, v31.4s, v16.4s
 	WORD $0x6e3fddf0 // fmul v16.4s, v15.4s, v31.4s
 	WORD $0x6ea0fa10 // fneg v16.4s, v16.4s
-	WORD $0x6e30de2d // fmul v13.4s, v17.4s, v16.4s
+	WORD $0x6e30de4d // fmul v13.4s, v18.4s, v16.4s
 	WORD $0x6ea0f9ad // fneg v13.4s, v13.4s
-	WORD $0x6e3fde59 // fmul v25.4s, v18.4s, v31.4s
-	WORD $0x4eb9d5ad // fsub v13.4s, v13.4s, v25.4s
-	WORD $0x6e2ddf19 // fmul v25.4s, v24.4s, v13.4s
-	WORD $0x6ea0fb39 // fneg v25.4s, v25.4s
-	WORD $0x6e30df73 // fmul v19.4s, v27.4s, v16.4s
-	WORD $0x4eb3d739 // fsub v25.4s, v25.4s, v19.4s
-	WORD $0x6e3fdd73 // fmul v19.4s, v11.4s, v31.4s
-	WORD $0x4eb3d739 // fsub v25.4s, v25.4s, v19.4s
-	WORD $0x6e39ded3 // fmul v19.4s, v22.4s, v25.4s
-	WORD $0x6ea0fa73 // fneg v19.4s, v19.4s
-	FMOVQ F11, 464(R2)
-	WORD $0x6e2ddfcb // fmul v11.4s, v30.4s, v13.4s
-	WORD $0x4eabd673 // fsub v19.4s, v19.4s, v11.4s
-	WORD $0x6e30dfab // fmul v11.4s, v29.4s, v16.4s
-	WORD $0x4eabd673 // fsub v19.4s, v19.4s, v11.4s
-	WORD $0x6e3fdc4b // fmul v11.4s, v2.4s, v31.4s
-	WORD $0x4eabd673 // fsub v19.4s, v19.4s, v11.4s
-	WORD $0x6e33dc8b // fmul v11.4s, v4.4s, v19.4s
-	ADD $4192, R10, R0
+	WORD $0x6e3fde3a // fmul v26.4s, v17.4s, v31.4s
+	WORD $0x4ebad5ad // fsub v13.4s, v13.4s, v26.4s
+	WORD $0x6e2ddf3a // fmul v26.4s, v25.4s, v13.4s
+	WORD $0x6ea0fb5a // fneg v26.4s, v26.4s
+	ADD $4128, R10, R0
 	PRFM (R0), PLDL1KEEP
+	WORD $0x6e30de7b // fmul v27.4s, v19.4s, v16.4s
+	WORD $0x4ebbd75a // fsub v26.4s, v26.4s, v27.4s
+	WORD $0x6e3fdd7b // fmul v27.4s, v11.4s, v31.4s
+	WORD $0x4ebbd75a // fsub v26.4s, v26.4s, v27.4s
+	WORD $0x6e3adedb // fmul v27.4s, v22.4s, v26.4s
+	WORD $0x6ea0fb7b // fneg v27.4s, v27.4s
+	FMOVQ F11, 464(R2)
+	WORD $0x6e2ddf8b // fmul v11.4s, v28.4s, v13.4s
+	WORD $0x4eabd77b // fsub v27.4s, v27.4s, v11.4s
+	WORD $0x6e30de8b // fmul v11.4s, v20.4s, v16.4s
+	WORD $0x4eabd77b // fsub v27.4s, v27.4s, v11.4s
+	WORD $0x6e3fdc4b // fmul v11.4s, v2.4s, v31.4s
+	WORD $0x4eabd77b // fsub v27.4s, v27.4s, v11.4s
+	WORD $0x6e3bdd8b // fmul v11.4s, v12.4s, v27.4s
 	WORD $0x6ea0f96b // fneg v11.4s, v11.4s
 	FMOVQ F2, 368(R2)
-	WORD $0x6e39dd22 // fmul v2.4s, v9.4s, v25.4s
+	WORD $0x6e3adf02 // fmul v2.4s, v24.4s, v26.4s
 	WORD $0x4ea2d56b // fsub v11.4s, v11.4s, v2.4s
-	WORD $0x6e2ddca2 // fmul v2.4s, v5.4s, v13.4s
+	WORD $0x6e2dddc2 // fmul v2.4s, v14.4s, v13.4s
 	WORD $0x4ea2d56b // fsub v11.4s, v11.4s, v2.4s
 	WORD $0x6e30dea2 // fmul v2.4s, v21.4s, v16.4s
 	WORD $0x4ea2d56b // fsub v11.4s, v11.4s, v2.4s
-	WORD $0x6e3fdf82 // fmul v2.4s, v28.4s, v31.4s
+	WORD $0x6e3fdfa2 // fmul v2.4s, v29.4s, v31.4s
 	WORD $0x4ea2d56b // fsub v11.4s, v11.4s, v2.4s
 	FMOVQ 1568(R10), F2
 	WORD $0x4e22d56b // fadd v11.4s, v11.4s, v2.4s
-	WORD $0x6e2bde82 // fmul v2.4s, v20.4s, v11.4s
-	FMOVQ F28, 272(R2)
-	WORD $0x6e2bdc1c // fmul v28.4s, v0.4s, v11.4s
-	FMOVQ F18, 240(R2)
-	WORD $0x6e2bdc72 // fmul v18.4s, v3.4s, v11.4s
-	FMOVQ F15, 288(R2)
+	WORD $0x6e2bdee2 // fmul v2.4s, v23.4s, v11.4s
+	FMOVQ F29, 272(R2)
+	WORD $0x6e2bdc1d // fmul v29.4s, v0.4s, v11.4s
+	FMOVQ F17, 320(R2)
+	WORD $0x6e2bdc71 // fmul v17.4s, v3.4s, v11.4s
+	FMOVQ F15, 304(R2)
 	FMOVQ 480(R2), F15
-	FMOVQ F1, 320(R2)
+	FMOVQ F1, 448(R2)
 	WORD $0x6e2bdde1 // fmul v1.4s, v15.4s, v11.4s
 	WORD $0x6e2bdccb // fmul v11.4s, v6.4s, v11.4s
 	FMOVQ 1600(R10), F15
-	WORD $0x4e2fd673 // fadd v19.4s, v19.4s, v15.4s
-	WORD $0x6e33de8f // fmul v15.4s, v20.4s, v19.4s
-	FMOVQ F23, 304(R2)
-	WORD $0x6e33dcf7 // fmul v23.4s, v7.4s, v19.4s
-	FMOVQ F14, 400(R2)
-	WORD $0x6e33dd0e // fmul v14.4s, v8.4s, v19.4s
-	FMOVQ F17, 352(R2)
-	FMOVQ 496(R2), F17
-	FMOVQ F12, 416(R2)
-	WORD $0x6e33de2c // fmul v12.4s, v17.4s, v19.4s
-	WORD $0x6e33dd53 // fmul v19.4s, v10.4s, v19.4s
-	WORD $0x4e2ed652 // fadd v18.4s, v18.4s, v14.4s
-	WORD $0x4e33d56b // fadd v11.4s, v11.4s, v19.4s
-	FMOVQ 1632(R10), F14
-	WORD $0x4e2ed739 // fadd v25.4s, v25.4s, v14.4s
-	WORD $0x6e39de93 // fmul v19.4s, v20.4s, v25.4s
-	FMOVQ 224(R2), F14
-	WORD $0x6e39ddd1 // fmul v17.4s, v14.4s, v25.4s
-	FMOVQ 336(R2), F14
-	WORD $0x6e39ddd4 // fmul v20.4s, v14.4s, v25.4s
-	FMOVQ 512(R2), F14
-	FMOVQ F27, 448(R2)
-	WORD $0x6e39dddb // fmul v27.4s, v14.4s, v25.4s
-	ADD $4256, R10, R0
+	WORD $0x4e2fd77b // fadd v27.4s, v27.4s, v15.4s
+	WORD $0x6e3bdeef // fmul v15.4s, v23.4s, v27.4s
+	ADD $4192, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ 384(R2), F14
-	WORD $0x6e39ddd9 // fmul v25.4s, v14.4s, v25.4s
-	WORD $0x4e31d6f7 // fadd v23.4s, v23.4s, v17.4s
-	WORD $0x4e34d79c // fadd v28.4s, v28.4s, v20.4s
-	WORD $0x4e3bd58c // fadd v12.4s, v12.4s, v27.4s
-	WORD $0x4e39d421 // fadd v1.4s, v1.4s, v25.4s
-	FMOVQ 1664(R10), F17
-	WORD $0x4e31d5ad // fadd v13.4s, v13.4s, v17.4s
-	FMOVQ 528(R2), F20
-	WORD $0x6e2dde99 // fmul v25.4s, v20.4s, v13.4s
-	FMOVQ 208(R2), F27
-	WORD $0x6e2ddf71 // fmul v17.4s, v27.4s, v13.4s
-	FMOVQ 192(R2), F27
-	WORD $0x6e2ddf6d // fmul v13.4s, v27.4s, v13.4s
-	WORD $0x4e39d6f7 // fadd v23.4s, v23.4s, v25.4s
-	WORD $0x4e31d79c // fadd v28.4s, v28.4s, v17.4s
-	WORD $0x4e2dd652 // fadd v18.4s, v18.4s, v13.4s
-	WORD $0x4e39d58c // fadd v12.4s, v12.4s, v25.4s
-	WORD $0x4e31d421 // fadd v1.4s, v1.4s, v17.4s
+	FMOVQ F5, 432(R2)
+	WORD $0x6e3bdce5 // fmul v5.4s, v7.4s, v27.4s
+	FMOVQ F9, 608(R2)
+	WORD $0x6e3bdd09 // fmul v9.4s, v8.4s, v27.4s
+	FMOVQ F18, 624(R2)
+	FMOVQ 496(R2), F18
+	FMOVQ F4, 640(R2)
+	WORD $0x6e3bde44 // fmul v4.4s, v18.4s, v27.4s
+	WORD $0x6e3bdd5b // fmul v27.4s, v10.4s, v27.4s
+	WORD $0x4e29d631 // fadd v17.4s, v17.4s, v9.4s
+	WORD $0x4e3bd56b // fadd v11.4s, v11.4s, v27.4s
+	FMOVQ 1632(R10), F9
+	WORD $0x4e29d75a // fadd v26.4s, v26.4s, v9.4s
+	WORD $0x6e3adefb // fmul v27.4s, v23.4s, v26.4s
+	FMOVQ 224(R2), F9
+	WORD $0x6e3add32 // fmul v18.4s, v9.4s, v26.4s
+	FMOVQ 400(R2), F9
+	WORD $0x6e3add37 // fmul v23.4s, v9.4s, v26.4s
+	FMOVQ 512(R2), F9
+	FMOVQ F19, 656(R2)
+	WORD $0x6e3add33 // fmul v19.4s, v9.4s, v26.4s
+	FMOVQ 336(R2), F9
+	WORD $0x6e3add3a // fmul v26.4s, v9.4s, v26.4s
+	WORD $0x4e32d4a5 // fadd v5.4s, v5.4s, v18.4s
+	WORD $0x4e37d7bd // fadd v29.4s, v29.4s, v23.4s
+	WORD $0x4e33d484 // fadd v4.4s, v4.4s, v19.4s
+	WORD $0x4e3ad421 // fadd v1.4s, v1.4s, v26.4s
+	FMOVQ 1664(R10), F18
+	WORD $0x4e32d5ad // fadd v13.4s, v13.4s, v18.4s
+	FMOVQ 528(R2), F19
+	WORD $0x6e2dde77 // fmul v23.4s, v19.4s, v13.4s
+	FMOVQ 352(R2), F26
+	WORD $0x6e2ddf52 // fmul v18.4s, v26.4s, v13.4s
+	FMOVQ 208(R2), F26
+	WORD $0x6e2ddf4d // fmul v13.4s, v26.4s, v13.4s
+	WORD $0x4e37d4a5 // fadd v5.4s, v5.4s, v23.4s
+	WORD $0x4e32d7bd // fadd v29.4s, v29.4s, v18.4s
+	WORD $0x4e2dd631 // fadd v17.4s, v17.4s, v13.4s
+	WORD $0x4e37d484 // fadd v4.4s, v4.4s, v23.4s
+	WORD $0x4e32d421 // fadd v1.4s, v1.4s, v18.4s
 	WORD $0x4e2dd56b // fadd v11.4s, v11.4s, v13.4s
 	FMOVQ 1696(R10), F13
 	WORD $0x4e2dd610 // fadd v16.4s, v16.4s, v13.4s
-	FMOVQ 176(R2), F17
-	WORD $0x6e30de39 // fmul v25.4s, v17.4s, v16.4s
-	FMOVQ 160(R2), F13
-	WORD $0x6e30ddb1 // fmul v17.4s, v13.4s, v16.4s
-	FMOVQ 144(R2), F13
-	WORD $0x6e30ddb0 // fmul v16.4s, v13.4s, v16.4s
-	WORD $0x4e39d6f7 // fadd v23.4s, v23.4s, v25.4s
-	WORD $0x4e31d79c // fadd v28.4s, v28.4s, v17.4s
-	WORD $0x4e30d652 // fadd v18.4s, v18.4s, v16.4s
-	WORD $0x4e39d58c // fadd v12.4s, v12.4s, v25.4s
-	WORD $0x4e31d421 // fadd v1.4s, v1.4s, v17.4s
-	WORD $0x4e30d56b // fadd v11.4s, v11.4s, v16.4s
-	FMOVQ 128(R2), F16
-	WORD $0x6e3fde11 // fmul v17.4s, v16.4s, v31.4s
-	FMOVQ 80(R2), F25
-	WORD $0x6e3fdf30 // fmul v16.4s, v25.4s, v31.4s
-	FMOVQ 64(R2), F25
-	WORD $0x6e3fdf3f // fmul v31.4s, v25.4s, v31.4s
-	WORD $0x4e31d6f7 // fadd v23.4s, v23.4s, v17.4s
-	ADD $4320, R10, R0
+	FMOVQ 192(R2), F18
+	WORD $0x6e30de57 // fmul v23.4s, v18.4s, v16.4s
+	FMOVQ 176(R2), F13
+	WORD $0x6e30ddb2 // fmul v18.4s, v13.4s, v16.4s
+	ADD $4256, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e30d79c // fadd v28.4s, v28.4s, v16.4s
-	WORD $0x4e3fd652 // fadd v18.4s, v18.4s, v31.4s
-	WORD $0x4e31d58c // fadd v12.4s, v12.4s, v17.4s
+	FMOVQ 160(R2), F13
+	WORD $0x6e30ddb0 // fmul v16.4s, v13.4s, v16.4s
+	WORD $0x4e37d4a5 // fadd v5.4s, v5.4s, v23.4s
+	WORD $0x4e32d7bd // fadd v29.4s, v29.4s, v18.4s
+	WORD $0x4e30d631 // fadd v17.4s, v17.4s, v16.4s
+	WORD $0x4e37d484 // fadd v4.4s, v4.4s, v23.4s
+	WORD $0x4e32d421 // fadd v1.4s, v1.4s, v18.4s
+	WORD $0x4e30d56b // fadd v11.4s, v11.4s, v16.4s
+	FMOVQ 144(R2), F16
+	WORD $0x6e3fde12 // fmul v18.4s, v16.4s, v31.4s
+	FMOVQ 96(R2), F23
+	WORD $0x6e3fdef0 // fmul v16.4s, v23.4s, v31.4s
+	FMOVQ 80(R2), F23
+	WORD $0x6e3fdeff // fmul v31.4s, v23.4s, v31.4s
+	WORD $0x4e32d4a5 // fadd v5.4s, v5.4s, v18.4s
+	WORD $0x4e30d7bd // fadd v29.4s, v29.4s, v16.4s
+	WORD $0x4e3fd631 // fadd v17.4s, v17.4s, v31.4s
+	WORD $0x4e32d484 // fadd v4.4s, v4.4s, v18.4s
 	WORD $0x4e30d421 // fadd v1.4s, v1.4s, v16.4s
 	WORD $0x4e3fd56b // fadd v11.4s, v11.4s, v31.4s
 	FMOVQ 1088(R10), F16
@@ -2477,25 +2482,25 @@ loop:
 	FMOVQ 1120(R10), F16
 	WORD $0x4eb0d5ef // fsub v15.4s, v15.4s, v16.4s
 	FMOVQ 1152(R10), F16
-	WORD $0x4eb0d673 // fsub v19.4s, v19.4s, v16.4s
+	WORD $0x4eb0d77b // fsub v27.4s, v27.4s, v16.4s
 	FMOVQ 1184(R10), F16
-	WORD $0x4eb0d6f7 // fsub v23.4s, v23.4s, v16.4s
+	WORD $0x4eb0d4a5 // fsub v5.4s, v5.4s, v16.4s
 	FMOVQ 1216(R10), F16
-	WORD $0x4eb0d79c // fsub v28.4s, v28.4s, v16.4s
+	WORD $0x4eb0d7bd // fsub v29.4s, v29.4s, v16.4s
 	FMOVQ 1248(R10), F16
-	WORD $0x4eb0d652 // fsub v18.4s, v18.4s, v16.4s
+	WORD $0x4eb0d631 // fsub v17.4s, v17.4s, v16.4s
 	FMOVQ 1280(R10), F16
-	WORD $0x4eb0d58c // fsub v12.4s, v12.4s, v16.4s
+	WORD $0x4eb0d484 // fsub v4.4s, v4.4s, v16.4s
 	FMOVQ 1312(R10), F16
 	WORD $0x4eb0d421 // fsub v1.4s, v1.4s, v16.4s
 	FMOVQ 1344(R10), F16
 	WORD $0x4eb0d56b // fsub v11.4s, v11.4s, v16.4s
 	FMOVQ 128(R10), F16
-	WORD $0x6e22de11 // fmul v17.4s, v16.4s, v2.4s
+	WORD $0x6e22de12 // fmul v18.4s, v16.4s, v2.4s
 	FMOVQ 160(R10), F31
 	WORD $0x6e2fdff0 // fmul v16.4s, v31.4s, v15.4s
 	FMOVQ 192(R10), F31
-	WORD $0x6e33dff9 // fmul v25.4s, v31.4s, v19.4s
+	WORD $0x6e3bdff7 // fmul v23.4s, v31.4s, v27.4s
 	// Gather bytes 0 to 15 of joints.MotionA.
 	ADD R5, R10, R0
 	ADD $0, R0
@@ -2503,418 +2508,474 @@ loop:
 	LDP 16(R0), (R8, R9)
 	FMOVQ 0(R6), F31
 	FMOVQ 0(R7), F13
-	WORD $0x4ecd3bfb // zip1 v27.2d, v31.2d, v13.2d
+	WORD $0x4ecd3bfa // zip1 v26.2d, v31.2d, v13.2d
 	WORD $0x4ecd7bff // zip2 v31.2d, v31.2d, v13.2d
 	FMOVQ 0(R8), F13
-	FMOVQ 0(R9), F20
-	WORD $0x4ed439ae // zip1 v14.2d, v13.2d, v20.2d
-	WORD $0x4ed479ad // zip2 v13.2d, v13.2d, v20.2d
-	WORD $0x4e8e1b74 // uzp1 v20.4s, v27.4s, v14.4s
-	WORD $0x4e8e5b7b // uzp2 v27.4s, v27.4s, v14.4s
-	WORD $0x4e8d1bee // uzp1 v14.4s, v31.4s, v13.4s
+	FMOVQ 0(R9), F19
+	WORD $0x4ed339a9 // zip1 v9.2d, v13.2d, v19.2d
+	WORD $0x4ed379ad // zip2 v13.2d, v13.2d, v19.2d
+	WORD $0x4e891b53 // uzp1 v19.4s, v26.4s, v9.4s
+	WORD $0x4e895b5a // uzp2 v26.4s, v26.4s, v9.4s
+	WORD $0x4e8d1be9 // uzp1 v9.4s, v31.4s, v13.4s
 	WORD $0x4e8d5bff // uzp2 v31.4s, v31.4s, v13.4s
-	WORD $0x4eb1d694 // fsub v20.4s, v20.4s, v17.4s
-	WORD $0x4eb0d77b // fsub v27.4s, v27.4s, v16.4s
-	WORD $0x4eb9d5ce // fsub v14.4s, v14.4s, v25.4s
-	FMOVQ 224(R10), F13
-	WORD $0x6e37ddb0 // fmul v16.4s, v13.4s, v23.4s
-	FMOVQ 384(R10), F17
-	WORD $0x6e3cde39 // fmul v25.4s, v17.4s, v28.4s
-	FMOVQ 352(R10), F13
-	FMOVQ F31, 432(R2)
-	WORD $0x6e32ddbf // fmul v31.4s, v13.4s, v18.4s
-	WORD $0x4e39d610 // fadd v16.4s, v16.4s, v25.4s
-	WORD $0x4e3fd610 // fadd v16.4s, v16.4s, v31.4s
-	WORD $0x6e37de39 // fmul v25.4s, v17.4s, v23.4s
-	FMOVQ 256(R10), F31
-	WORD $0x6e3cdff1 // fmul v17.4s, v31.4s, v28.4s
-	FMOVQ 320(R10), F31
-	FMOVQ F24, 592(R2)
-	WORD $0x6e32dff8 // fmul v24.4s, v31.4s, v18.4s
-	ADD $4544, R10, R0
+	WORD $0x4eb2d673 // fsub v19.4s, v19.4s, v18.4s
+	ADD $4320, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e31d739 // fadd v25.4s, v25.4s, v17.4s
-	WORD $0x4e38d739 // fadd v25.4s, v25.4s, v24.4s
-	WORD $0x6e37ddb7 // fmul v23.4s, v13.4s, v23.4s
-	WORD $0x6e3cdffc // fmul v28.4s, v31.4s, v28.4s
-	FMOVQ 288(R10), F17
-	WORD $0x6e32de32 // fmul v18.4s, v17.4s, v18.4s
-	WORD $0x4e3cd6f7 // fadd v23.4s, v23.4s, v28.4s
+	WORD $0x4eb0d75a // fsub v26.4s, v26.4s, v16.4s
+	WORD $0x4eb7d529 // fsub v9.4s, v9.4s, v23.4s
+	FMOVQ 224(R10), F13
+	WORD $0x6e25ddb0 // fmul v16.4s, v13.4s, v5.4s
+	FMOVQ 384(R10), F18
+	WORD $0x6e3dde57 // fmul v23.4s, v18.4s, v29.4s
+	FMOVQ 352(R10), F13
+	FMOVQ F31, 672(R2)
+	WORD $0x6e31ddbf // fmul v31.4s, v13.4s, v17.4s
+	WORD $0x4e37d610 // fadd v16.4s, v16.4s, v23.4s
+	WORD $0x4e3fd610 // fadd v16.4s, v16.4s, v31.4s
+	WORD $0x6e25de57 // fmul v23.4s, v18.4s, v5.4s
+	FMOVQ 256(R10), F31
+	WORD $0x6e3ddff2 // fmul v18.4s, v31.4s, v29.4s
+	FMOVQ 320(R10), F31
+	FMOVQ F25, 688(R2)
+	WORD $0x6e31dff9 // fmul v25.4s, v31.4s, v17.4s
 	WORD $0x4e32d6f7 // fadd v23.4s, v23.4s, v18.4s
+	WORD $0x4e39d6f7 // fadd v23.4s, v23.4s, v25.4s
+	WORD $0x6e25dda5 // fmul v5.4s, v13.4s, v5.4s
+	WORD $0x6e3ddffd // fmul v29.4s, v31.4s, v29.4s
+	FMOVQ 288(R10), F18
+	WORD $0x6e31de51 // fmul v17.4s, v18.4s, v17.4s
+	WORD $0x4e3dd4a5 // fadd v5.4s, v5.4s, v29.4s
+	WORD $0x4e31d4a5 // fadd v5.4s, v5.4s, v17.4s
 	// Gather bytes 16 to 31 of joints.MotionA.
-	FMOVQ 16(R6), F18
-	FMOVQ 16(R7), F24
-	WORD $0x4ed83a5c // zip1 v28.2d, v18.2d, v24.2d
-	WORD $0x4ed87a52 // zip2 v18.2d, v18.2d, v24.2d
-	FMOVQ 16(R8), F24
-	FMOVQ 16(R9), F17
-	WORD $0x4ed13b1f // zip1 v31.2d, v24.2d, v17.2d
-	WORD $0x4ed17b18 // zip2 v24.2d, v24.2d, v17.2d
-	WORD $0x4e9f1b91 // uzp1 v17.4s, v28.4s, v31.4s
-	WORD $0x4e9f5b9c // uzp2 v28.4s, v28.4s, v31.4s
-	WORD $0x4e981a5f // uzp1 v31.4s, v18.4s, v24.4s
-	WORD $0x4e985a52 // uzp2 v18.4s, v18.4s, v24.4s
-	WORD $0x4eb0d631 // fsub v17.4s, v17.4s, v16.4s
-	WORD $0x4eb9d79c // fsub v28.4s, v28.4s, v25.4s
-	WORD $0x4eb7d7ff // fsub v31.4s, v31.4s, v23.4s
-	FMOVQ 416(R10), F16
-	WORD $0x6e22de02 // fmul v2.4s, v16.4s, v2.4s
-	FMOVQ 448(R10), F23
-	WORD $0x6e2fdeef // fmul v15.4s, v23.4s, v15.4s
-	FMOVQ 480(R10), F24
-	WORD $0x6e33df13 // fmul v19.4s, v24.4s, v19.4s
+	FMOVQ 16(R6), F17
+	FMOVQ 16(R7), F25
+	WORD $0x4ed93a3d // zip1 v29.2d, v17.2d, v25.2d
+	WORD $0x4ed97a31 // zip2 v17.2d, v17.2d, v25.2d
+	FMOVQ 16(R8), F25
+	FMOVQ 16(R9), F18
+	WORD $0x4ed23b3f // zip1 v31.2d, v25.2d, v18.2d
+	WORD $0x4ed27b39 // zip2 v25.2d, v25.2d, v18.2d
+	WORD $0x4e9f1bb2 // uzp1 v18.4s, v29.4s, v31.4s
+	WORD $0x4e9f5bbd // uzp2 v29.4s, v29.4s, v31.4s
+	WORD $0x4e991a3f // uzp1 v31.4s, v17.4s, v25.4s
+	WORD $0x4e995a31 // uzp2 v17.4s, v17.4s, v25.4s
+	WORD $0x4eb0d652 // fsub v18.4s, v18.4s, v16.4s
+	WORD $0x4eb7d7bd // fsub v29.4s, v29.4s, v23.4s
+	WORD $0x4ea5d7ff // fsub v31.4s, v31.4s, v5.4s
+	FMOVQ 416(R10), F5
+	WORD $0x6e22dca2 // fmul v2.4s, v5.4s, v2.4s
+	FMOVQ 448(R10), F16
+	WORD $0x6e2fde0f // fmul v15.4s, v16.4s, v15.4s
+	FMOVQ 480(R10), F23
+	WORD $0x6e3bdefb // fmul v27.4s, v23.4s, v27.4s
 	// Gather bytes 0 to 15 of joints.MotionB.
 	ADD R5, R10, R0
 	ADD $64, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
 	FMOVQ 0(R6), F25
-	FMOVQ 0(R7), F24
-	WORD $0x4ed83b37 // zip1 v23.2d, v25.2d, v24.2d
-	WORD $0x4ed87b39 // zip2 v25.2d, v25.2d, v24.2d
-	FMOVQ 0(R8), F24
-	FMOVQ 0(R9), F16
-	WORD $0x4ed03b0d // zip1 v13.2d, v24.2d, v16.2d
-	WORD $0x4ed07b18 // zip2 v24.2d, v24.2d, v16.2d
-	WORD $0x4e8d1af0 // uzp1 v16.4s, v23.4s, v13.4s
-	WORD $0x4e8d5af7 // uzp2 v23.4s, v23.4s, v13.4s
-	WORD $0x4e981b2d // uzp1 v13.4s, v25.4s, v24.4s
-	WORD $0x4e985b39 // uzp2 v25.4s, v25.4s, v24.4s
-	WORD $0x4e22d610 // fadd v16.4s, v16.4s, v2.4s
-	WORD $0x4e2fd6f7 // fadd v23.4s, v23.4s, v15.4s
-	WORD $0x4e33d5ad // fadd v13.4s, v13.4s, v19.4s
+	FMOVQ 0(R7), F23
+	WORD $0x4ed73b30 // zip1 v16.2d, v25.2d, v23.2d
+	WORD $0x4ed77b39 // zip2 v25.2d, v25.2d, v23.2d
+	FMOVQ 0(R8), F23
+	FMOVQ 0(R9), F5
+	WORD $0x4ec53aed // zip1 v13.2d, v23.2d, v5.2d
+	WORD $0x4ec57af7 // zip2 v23.2d, v23.2d, v5.2d
+	WORD $0x4e8d1a05 // uzp1 v5.4s, v16.4s, v13.4s
+	WORD $0x4e8d5a10 // uzp2 v16.4s, v16.4s, v13.4s
+	WORD $0x4e971b2d // uzp1 v13.4s, v25.4s, v23.4s
+	WORD $0x4e975b39 // uzp2 v25.4s, v25.4s, v23.4s
+	WORD $0x4e22d4a5 // fadd v5.4s, v5.4s, v2.4s
+	WORD $0x4e2fd610 // fadd v16.4s, v16.4s, v15.4s
+	WORD $0x4e3bd5ad // fadd v13.4s, v13.4s, v27.4s
 	FMOVQ 512(R10), F2
-	WORD $0x6e2cdc4f // fmul v15.4s, v2.4s, v12.4s
-	FMOVQ 672(R10), F19
-	WORD $0x6e21de78 // fmul v24.4s, v19.4s, v1.4s
-	FMOVQ 640(R10), F2
-	FMOVQ F25, 608(R2)
-	WORD $0x6e2bdc59 // fmul v25.4s, v2.4s, v11.4s
-	WORD $0x4e38d5ef // fadd v15.4s, v15.4s, v24.4s
-	WORD $0x4e39d5ef // fadd v15.4s, v15.4s, v25.4s
-	WORD $0x6e2cde78 // fmul v24.4s, v19.4s, v12.4s
-	FMOVQ 544(R10), F25
-	WORD $0x6e21df33 // fmul v19.4s, v25.4s, v1.4s
-	FMOVQ 608(R10), F25
-	FMOVQ F18, 624(R2)
-	WORD $0x6e2bdf32 // fmul v18.4s, v25.4s, v11.4s
-	WORD $0x4e33d718 // fadd v24.4s, v24.4s, v19.4s
-	WORD $0x4e32d718 // fadd v24.4s, v24.4s, v18.4s
-	ADD $4608, R10, R0
+	WORD $0x6e24dc4f // fmul v15.4s, v2.4s, v4.4s
+	ADD $4544, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e2cdc4c // fmul v12.4s, v2.4s, v12.4s
-	WORD $0x6e21df21 // fmul v1.4s, v25.4s, v1.4s
-	FMOVQ 576(R10), F18
-	WORD $0x6e2bde4b // fmul v11.4s, v18.4s, v11.4s
-	WORD $0x4e21d58c // fadd v12.4s, v12.4s, v1.4s
-	WORD $0x4e2bd58c // fadd v12.4s, v12.4s, v11.4s
+	FMOVQ 672(R10), F23
+	WORD $0x6e21defb // fmul v27.4s, v23.4s, v1.4s
+	FMOVQ 640(R10), F2
+	FMOVQ F25, 704(R2)
+	WORD $0x6e2bdc59 // fmul v25.4s, v2.4s, v11.4s
+	WORD $0x4e3bd5ef // fadd v15.4s, v15.4s, v27.4s
+	WORD $0x4e39d5ef // fadd v15.4s, v15.4s, v25.4s
+	WORD $0x6e24def9 // fmul v25.4s, v23.4s, v4.4s
+	FMOVQ 544(R10), F27
+	WORD $0x6e21df77 // fmul v23.4s, v27.4s, v1.4s
+	FMOVQ 608(R10), F27
+	FMOVQ F17, 720(R2)
+	WORD $0x6e2bdf71 // fmul v17.4s, v27.4s, v11.4s
+	WORD $0x4e37d739 // fadd v25.4s, v25.4s, v23.4s
+	WORD $0x4e31d739 // fadd v25.4s, v25.4s, v17.4s
+	WORD $0x6e24dc44 // fmul v4.4s, v2.4s, v4.4s
+	WORD $0x6e21df61 // fmul v1.4s, v27.4s, v1.4s
+	FMOVQ 576(R10), F17
+	WORD $0x6e2bde2b // fmul v11.4s, v17.4s, v11.4s
+	WORD $0x4e21d484 // fadd v4.4s, v4.4s, v1.4s
+	WORD $0x4e2bd484 // fadd v4.4s, v4.4s, v11.4s
 	// Gather bytes 16 to 31 of joints.MotionB.
 	FMOVQ 16(R6), F1
 	FMOVQ 16(R7), F11
-	WORD $0x4ecb3833 // zip1 v19.2d, v1.2d, v11.2d
+	WORD $0x4ecb3837 // zip1 v23.2d, v1.2d, v11.2d
 	WORD $0x4ecb7821 // zip2 v1.2d, v1.2d, v11.2d
 	FMOVQ 16(R8), F11
-	FMOVQ 16(R9), F18
-	WORD $0x4ed23979 // zip1 v25.2d, v11.2d, v18.2d
-	WORD $0x4ed2796b // zip2 v11.2d, v11.2d, v18.2d
-	WORD $0x4e991a72 // uzp1 v18.4s, v19.4s, v25.4s
-	WORD $0x4e995a73 // uzp2 v19.4s, v19.4s, v25.4s
-	WORD $0x4e8b1839 // uzp1 v25.4s, v1.4s, v11.4s
+	FMOVQ 16(R9), F17
+	WORD $0x4ed1397b // zip1 v27.2d, v11.2d, v17.2d
+	WORD $0x4ed1796b // zip2 v11.2d, v11.2d, v17.2d
+	WORD $0x4e9b1af1 // uzp1 v17.4s, v23.4s, v27.4s
+	WORD $0x4e9b5af7 // uzp2 v23.4s, v23.4s, v27.4s
+	WORD $0x4e8b183b // uzp1 v27.4s, v1.4s, v11.4s
 	WORD $0x4e8b5821 // uzp2 v1.4s, v1.4s, v11.4s
-	WORD $0x4e2fd652 // fadd v18.4s, v18.4s, v15.4s
-	WORD $0x4e38d673 // fadd v19.4s, v19.4s, v24.4s
-	WORD $0x4e2cd739 // fadd v25.4s, v25.4s, v12.4s
-	WORD $0x4eb4d60b // fsub v11.4s, v16.4s, v20.4s
-	WORD $0x4ebbd6ec // fsub v12.4s, v23.4s, v27.4s
-	WORD $0x4eaed5af // fsub v15.4s, v13.4s, v14.4s
-	WORD $0x6ea0fa38 // fneg v24.4s, v17.4s
-	WORD $0x6ea0fb82 // fneg v2.4s, v28.4s
-	FMOVQ F1, 640(R2)
+	WORD $0x4e2fd631 // fadd v17.4s, v17.4s, v15.4s
+	WORD $0x4e39d6f7 // fadd v23.4s, v23.4s, v25.4s
+	WORD $0x4e24d77b // fadd v27.4s, v27.4s, v4.4s
+	WORD $0x4eb3d4a4 // fsub v4.4s, v5.4s, v19.4s
+	WORD $0x4ebad60b // fsub v11.4s, v16.4s, v26.4s
+	WORD $0x4ea9d5af // fsub v15.4s, v13.4s, v9.4s
+	WORD $0x6ea0fa59 // fneg v25.4s, v18.4s
+	WORD $0x6ea0fba2 // fneg v2.4s, v29.4s
+	FMOVQ F1, 736(R2)
 	WORD $0x6ea0fbe1 // fneg v1.4s, v31.4s
-	FMOVQ F13, 656(R2)
+	FMOVQ F13, 752(R2)
 	FMOVQ 32(R3), F13
+	WORD $0x6e24dda4 // fmul v4.4s, v13.4s, v4.4s
+	FMOVQ F16, 768(R2)
+	WORD $0x6e22dc10 // fmul v16.4s, v0.4s, v2.4s
+	FMOVQ F5, 784(R2)
+	WORD $0x6e21dc65 // fmul v5.4s, v3.4s, v1.4s
+	WORD $0x4e25d610 // fadd v16.4s, v16.4s, v5.4s
+	WORD $0x4e30d484 // fadd v4.4s, v4.4s, v16.4s
+	FMOVQ 480(R2), F5
+	WORD $0x6e37dcb0 // fmul v16.4s, v5.4s, v23.4s
+	ADD $4608, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e3bdcc5 // fmul v5.4s, v6.4s, v27.4s
+	WORD $0x4e25d610 // fadd v16.4s, v16.4s, v5.4s
+	WORD $0x4e30d484 // fadd v4.4s, v4.4s, v16.4s
 	WORD $0x6e2bddab // fmul v11.4s, v13.4s, v11.4s
-	FMOVQ F23, 672(R2)
-	WORD $0x6e22dc17 // fmul v23.4s, v0.4s, v2.4s
-	FMOVQ F16, 688(R2)
-	WORD $0x6e21dc70 // fmul v16.4s, v3.4s, v1.4s
-	WORD $0x4e30d6f7 // fadd v23.4s, v23.4s, v16.4s
-	WORD $0x4e37d56b // fadd v11.4s, v11.4s, v23.4s
-	FMOVQ 480(R2), F16
-	WORD $0x6e33de17 // fmul v23.4s, v16.4s, v19.4s
-	WORD $0x6e39dcd0 // fmul v16.4s, v6.4s, v25.4s
-	WORD $0x4e30d6f7 // fadd v23.4s, v23.4s, v16.4s
-	WORD $0x4e37d56b // fadd v11.4s, v11.4s, v23.4s
-	WORD $0x6e2cddac // fmul v12.4s, v13.4s, v12.4s
-	WORD $0x6e38dcf0 // fmul v16.4s, v7.4s, v24.4s
-	WORD $0x6e21dd17 // fmul v23.4s, v8.4s, v1.4s
-	WORD $0x4e37d610 // fadd v16.4s, v16.4s, v23.4s
-	WORD $0x4e30d58c // fadd v12.4s, v12.4s, v16.4s
+	WORD $0x6e39dce5 // fmul v5.4s, v7.4s, v25.4s
+	WORD $0x6e21dd10 // fmul v16.4s, v8.4s, v1.4s
+	WORD $0x4e30d4a5 // fadd v5.4s, v5.4s, v16.4s
+	WORD $0x4e25d56b // fadd v11.4s, v11.4s, v5.4s
+	FMOVQ 496(R2), F5
+	WORD $0x6e31dcb0 // fmul v16.4s, v5.4s, v17.4s
+	WORD $0x6e3bdd45 // fmul v5.4s, v10.4s, v27.4s
+	WORD $0x4e25d610 // fadd v16.4s, v16.4s, v5.4s
+	WORD $0x4e30d56b // fadd v11.4s, v11.4s, v16.4s
+	WORD $0x6e2fddaf // fmul v15.4s, v13.4s, v15.4s
+	FMOVQ 224(R2), F5
+	WORD $0x6e39dcb0 // fmul v16.4s, v5.4s, v25.4s
+	FMOVQ 400(R2), F5
+	FMOVQ F31, 800(R2)
+	WORD $0x6e22dcbf // fmul v31.4s, v5.4s, v2.4s
+	WORD $0x4e3fd610 // fadd v16.4s, v16.4s, v31.4s
+	WORD $0x4e30d5ef // fadd v15.4s, v15.4s, v16.4s
+	FMOVQ 512(R2), F16
+	WORD $0x6e31de1f // fmul v31.4s, v16.4s, v17.4s
+	FMOVQ 336(R2), F16
+	WORD $0x6e37de05 // fmul v5.4s, v16.4s, v23.4s
+	WORD $0x4e25d7ff // fadd v31.4s, v31.4s, v5.4s
+	WORD $0x4e3fd5ef // fadd v15.4s, v15.4s, v31.4s
+	FMOVQ 528(R2), F5
+	WORD $0x6e39dcbf // fmul v31.4s, v5.4s, v25.4s
+	FMOVQ 352(R2), F16
+	FMOVQ F29, 816(R2)
+	WORD $0x6e22de1d // fmul v29.4s, v16.4s, v2.4s
+	WORD $0x4e3dd7ff // fadd v31.4s, v31.4s, v29.4s
+	FMOVQ 208(R2), F29
+	FMOVQ F18, 832(R2)
+	WORD $0x6e21dfb2 // fmul v18.4s, v29.4s, v1.4s
+	WORD $0x4e32d7ff // fadd v31.4s, v31.4s, v18.4s
+	WORD $0x6e31dcb2 // fmul v18.4s, v5.4s, v17.4s
+	WORD $0x6e37de05 // fmul v5.4s, v16.4s, v23.4s
+	WORD $0x4e25d652 // fadd v18.4s, v18.4s, v5.4s
 	ADD $4672, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ 496(R2), F16
-	WORD $0x6e32de17 // fmul v23.4s, v16.4s, v18.4s
-	WORD $0x6e39dd50 // fmul v16.4s, v10.4s, v25.4s
-	WORD $0x4e30d6f7 // fadd v23.4s, v23.4s, v16.4s
-	WORD $0x4e37d58c // fadd v12.4s, v12.4s, v23.4s
-	WORD $0x6e2fddaf // fmul v15.4s, v13.4s, v15.4s
-	FMOVQ 224(R2), F16
-	WORD $0x6e38de17 // fmul v23.4s, v16.4s, v24.4s
-	FMOVQ 336(R2), F16
-	FMOVQ F31, 704(R2)
-	WORD $0x6e22de1f // fmul v31.4s, v16.4s, v2.4s
-	WORD $0x4e3fd6f7 // fadd v23.4s, v23.4s, v31.4s
-	WORD $0x4e37d5ef // fadd v15.4s, v15.4s, v23.4s
-	FMOVQ 512(R2), F23
-	WORD $0x6e32deff // fmul v31.4s, v23.4s, v18.4s
-	FMOVQ 384(R2), F23
-	WORD $0x6e33def0 // fmul v16.4s, v23.4s, v19.4s
-	WORD $0x4e30d7ff // fadd v31.4s, v31.4s, v16.4s
-	WORD $0x4e3fd5ef // fadd v15.4s, v15.4s, v31.4s
-	FMOVQ 528(R2), F16
-	WORD $0x6e38de1f // fmul v31.4s, v16.4s, v24.4s
-	FMOVQ 208(R2), F23
-	FMOVQ F28, 720(R2)
-	WORD $0x6e22defc // fmul v28.4s, v23.4s, v2.4s
-	WORD $0x4e3cd7ff // fadd v31.4s, v31.4s, v28.4s
-	FMOVQ 192(R2), F28
-	FMOVQ F17, 736(R2)
-	WORD $0x6e21df91 // fmul v17.4s, v28.4s, v1.4s
-	WORD $0x4e31d7ff // fadd v31.4s, v31.4s, v17.4s
-	WORD $0x6e32de11 // fmul v17.4s, v16.4s, v18.4s
-	WORD $0x6e33def0 // fmul v16.4s, v23.4s, v19.4s
-	WORD $0x4e30d631 // fadd v17.4s, v17.4s, v16.4s
-	WORD $0x6e39df90 // fmul v16.4s, v28.4s, v25.4s
-	WORD $0x4e30d631 // fadd v17.4s, v17.4s, v16.4s
-	WORD $0x4e31d7ff // fadd v31.4s, v31.4s, v17.4s
-	FMOVQ 176(R2), F16
-	WORD $0x6e38de11 // fmul v17.4s, v16.4s, v24.4s
-	FMOVQ 160(R2), F28
-	WORD $0x6e22df97 // fmul v23.4s, v28.4s, v2.4s
-	WORD $0x4e37d631 // fadd v17.4s, v17.4s, v23.4s
-	FMOVQ 144(R2), F23
-	FMOVQ F14, 752(R2)
-	WORD $0x6e21deee // fmul v14.4s, v23.4s, v1.4s
-	WORD $0x4e2ed631 // fadd v17.4s, v17.4s, v14.4s
-	ADD $4768, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x6e32de0e // fmul v14.4s, v16.4s, v18.4s
-	WORD $0x6e33df90 // fmul v16.4s, v28.4s, v19.4s
-	WORD $0x4e30d5ce // fadd v14.4s, v14.4s, v16.4s
-	WORD $0x6e39def0 // fmul v16.4s, v23.4s, v25.4s
-	WORD $0x4e30d5ce // fadd v14.4s, v14.4s, v16.4s
-	WORD $0x4e2ed631 // fadd v17.4s, v17.4s, v14.4s
-	FMOVQ 128(R2), F14
-	WORD $0x6e38ddd8 // fmul v24.4s, v14.4s, v24.4s
-	FMOVQ 80(R2), F16
-	WORD $0x6e22de02 // fmul v2.4s, v16.4s, v2.4s
-	WORD $0x4e22d718 // fadd v24.4s, v24.4s, v2.4s
-	FMOVQ 64(R2), F2
+	WORD $0x6e3bdfa5 // fmul v5.4s, v29.4s, v27.4s
+	WORD $0x4e25d652 // fadd v18.4s, v18.4s, v5.4s
+	WORD $0x4e32d7ff // fadd v31.4s, v31.4s, v18.4s
+	FMOVQ 192(R2), F5
+	WORD $0x6e39dcb2 // fmul v18.4s, v5.4s, v25.4s
+	FMOVQ 176(R2), F29
+	WORD $0x6e22dfb0 // fmul v16.4s, v29.4s, v2.4s
+	WORD $0x4e30d652 // fadd v18.4s, v18.4s, v16.4s
+	FMOVQ 160(R2), F16
+	FMOVQ F9, 848(R2)
+	WORD $0x6e21de09 // fmul v9.4s, v16.4s, v1.4s
+	WORD $0x4e29d652 // fadd v18.4s, v18.4s, v9.4s
+	WORD $0x6e31dca9 // fmul v9.4s, v5.4s, v17.4s
+	WORD $0x6e37dfa5 // fmul v5.4s, v29.4s, v23.4s
+	WORD $0x4e25d529 // fadd v9.4s, v9.4s, v5.4s
+	WORD $0x6e3bde05 // fmul v5.4s, v16.4s, v27.4s
+	WORD $0x4e25d529 // fadd v9.4s, v9.4s, v5.4s
+	WORD $0x4e29d652 // fadd v18.4s, v18.4s, v9.4s
+	FMOVQ 144(R2), F5
+	WORD $0x6e39dcb9 // fmul v25.4s, v5.4s, v25.4s
+	FMOVQ 96(R2), F9
+	WORD $0x6e22dd22 // fmul v2.4s, v9.4s, v2.4s
+	WORD $0x4e22d739 // fadd v25.4s, v25.4s, v2.4s
+	FMOVQ 80(R2), F2
 	WORD $0x6e21dc41 // fmul v1.4s, v2.4s, v1.4s
-	WORD $0x4e21d718 // fadd v24.4s, v24.4s, v1.4s
-	WORD $0x6e32ddc1 // fmul v1.4s, v14.4s, v18.4s
-	WORD $0x6e33de0e // fmul v14.4s, v16.4s, v19.4s
-	WORD $0x4e2ed421 // fadd v1.4s, v1.4s, v14.4s
-	WORD $0x6e39dc4e // fmul v14.4s, v2.4s, v25.4s
-	WORD $0x4e2ed421 // fadd v1.4s, v1.4s, v14.4s
-	WORD $0x4e21d718 // fadd v24.4s, v24.4s, v1.4s
+	WORD $0x4e21d739 // fadd v25.4s, v25.4s, v1.4s
+	WORD $0x6e31dca1 // fmul v1.4s, v5.4s, v17.4s
+	WORD $0x6e37dd25 // fmul v5.4s, v9.4s, v23.4s
+	WORD $0x4e25d421 // fadd v1.4s, v1.4s, v5.4s
+	WORD $0x6e3bdc45 // fmul v5.4s, v2.4s, v27.4s
+	WORD $0x4e25d421 // fadd v1.4s, v1.4s, v5.4s
+	WORD $0x4e21d739 // fadd v25.4s, v25.4s, v1.4s
 	FMOVQ 992(R10), F1
 	WORD $0x6e21dda1 // fmul v1.4s, v13.4s, v1.4s
-	WORD $0x4e21d56b // fadd v11.4s, v11.4s, v1.4s
+	WORD $0x4e21d484 // fadd v4.4s, v4.4s, v1.4s
 	FMOVQ 16(R2), F1
-	FMOVQ 896(R10), F14
-	WORD $0x6e2edc2e // fmul v14.4s, v1.4s, v14.4s
-	WORD $0x4e2ed56b // fadd v11.4s, v11.4s, v14.4s
-	FMOVQ 1024(R10), F14
-	WORD $0x6e2eddae // fmul v14.4s, v13.4s, v14.4s
-	WORD $0x4e2ed58c // fadd v12.4s, v12.4s, v14.4s
-	FMOVQ 928(R10), F14
-	WORD $0x6e2edc2e // fmul v14.4s, v1.4s, v14.4s
-	WORD $0x4e2ed58c // fadd v12.4s, v12.4s, v14.4s
-	FMOVQ 1056(R10), F14
-	WORD $0x6e2eddae // fmul v14.4s, v13.4s, v14.4s
-	WORD $0x4e2ed5ef // fadd v15.4s, v15.4s, v14.4s
-	FMOVQ 960(R10), F14
-	WORD $0x6e2edc2e // fmul v14.4s, v1.4s, v14.4s
+	FMOVQ 896(R10), F5
+	WORD $0x6e25dc25 // fmul v5.4s, v1.4s, v5.4s
+	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
+	FMOVQ 1024(R10), F5
+	WORD $0x6e25dda5 // fmul v5.4s, v13.4s, v5.4s
+	ADD $4768, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4e25d56b // fadd v11.4s, v11.4s, v5.4s
+	FMOVQ 928(R10), F5
+	WORD $0x6e25dc25 // fmul v5.4s, v1.4s, v5.4s
+	WORD $0x4e25d56b // fadd v11.4s, v11.4s, v5.4s
+	FMOVQ 1056(R10), F5
+	WORD $0x6e25dda5 // fmul v5.4s, v13.4s, v5.4s
+	WORD $0x4e25d5ef // fadd v15.4s, v15.4s, v5.4s
+	FMOVQ 960(R10), F5
+	WORD $0x6e25dc25 // fmul v5.4s, v1.4s, v5.4s
+	WORD $0x4e25d5ef // fadd v15.4s, v15.4s, v5.4s
+	FMOVQ 64(R2), F5
+	WORD $0x6e25dc25 // fmul v5.4s, v1.4s, v5.4s
+	WORD $0x4e25d7ff // fadd v31.4s, v31.4s, v5.4s
+	FMOVQ 48(R2), F5
+	WORD $0x6e25dc25 // fmul v5.4s, v1.4s, v5.4s
+	WORD $0x4e25d652 // fadd v18.4s, v18.4s, v5.4s
+	WORD $0x6e24dd85 // fmul v5.4s, v12.4s, v4.4s
+	WORD $0x4ea5d56b // fsub v11.4s, v11.4s, v5.4s
+	WORD $0x6e24df05 // fmul v5.4s, v24.4s, v4.4s
+	WORD $0x4ea5d5ef // fsub v15.4s, v15.4s, v5.4s
+	WORD $0x6e24ddc5 // fmul v5.4s, v14.4s, v4.4s
+	WORD $0x4ea5d7ff // fsub v31.4s, v31.4s, v5.4s
+	WORD $0x6e24dea5 // fmul v5.4s, v21.4s, v4.4s
+	WORD $0x4ea5d652 // fsub v18.4s, v18.4s, v5.4s
+	FMOVQ 256(R2), F5
+	WORD $0x6e25dc84 // fmul v4.4s, v4.4s, v5.4s
+	WORD $0x6e2bdec5 // fmul v5.4s, v22.4s, v11.4s
+	WORD $0x4ea5d5ef // fsub v15.4s, v15.4s, v5.4s
+	WORD $0x6e2bdf85 // fmul v5.4s, v28.4s, v11.4s
+	WORD $0x4ea5d7ff // fsub v31.4s, v31.4s, v5.4s
+	WORD $0x6e2bde85 // fmul v5.4s, v20.4s, v11.4s
+	WORD $0x4ea5d652 // fsub v18.4s, v18.4s, v5.4s
+	WORD $0x6e3edd6b // fmul v11.4s, v11.4s, v30.4s
+	FMOVQ 688(R2), F5
+	WORD $0x6e2fdcbe // fmul v30.4s, v5.4s, v15.4s
+	WORD $0x4ebed7ff // fsub v31.4s, v31.4s, v30.4s
+	FMOVQ 656(R2), F30
+	WORD $0x6e2fdfc2 // fmul v2.4s, v30.4s, v15.4s
 	ADD $4832, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e2ed5ef // fadd v15.4s, v15.4s, v14.4s
-	FMOVQ 48(R2), F14
-	WORD $0x6e2edc2e // fmul v14.4s, v1.4s, v14.4s
-	WORD $0x4e2ed7ff // fadd v31.4s, v31.4s, v14.4s
-	FMOVQ 32(R2), F14
-	WORD $0x6e2edc2e // fmul v14.4s, v1.4s, v14.4s
-	WORD $0x4e2ed631 // fadd v17.4s, v17.4s, v14.4s
-	WORD $0x6e2bdc8e // fmul v14.4s, v4.4s, v11.4s
-	WORD $0x4eaed58c // fsub v12.4s, v12.4s, v14.4s
-	WORD $0x6e2bdd2e // fmul v14.4s, v9.4s, v11.4s
-	WORD $0x4eaed5ef // fsub v15.4s, v15.4s, v14.4s
-	WORD $0x6e2bdcae // fmul v14.4s, v5.4s, v11.4s
-	WORD $0x4eaed7ff // fsub v31.4s, v31.4s, v14.4s
-	WORD $0x6e2bdeae // fmul v14.4s, v21.4s, v11.4s
-	WORD $0x4eaed631 // fsub v17.4s, v17.4s, v14.4s
-	FMOVQ 256(R2), F14
-	WORD $0x6e2edd6b // fmul v11.4s, v11.4s, v14.4s
-	WORD $0x6e2cdece // fmul v14.4s, v22.4s, v12.4s
-	WORD $0x4eaed5ef // fsub v15.4s, v15.4s, v14.4s
-	WORD $0x6e2cdfce // fmul v14.4s, v30.4s, v12.4s
-	WORD $0x4eaed7ff // fsub v31.4s, v31.4s, v14.4s
-	WORD $0x6e2cdfae // fmul v14.4s, v29.4s, v12.4s
-	WORD $0x4eaed631 // fsub v17.4s, v17.4s, v14.4s
-	WORD $0x6e3add8c // fmul v12.4s, v12.4s, v26.4s
-	FMOVQ 592(R2), F14
-	WORD $0x6e2fddda // fmul v26.4s, v14.4s, v15.4s
-	WORD $0x4ebad7ff // fsub v31.4s, v31.4s, v26.4s
-	FMOVQ 448(R2), F26
-	WORD $0x6e2fdf42 // fmul v2.4s, v26.4s, v15.4s
-	WORD $0x4ea2d631 // fsub v17.4s, v17.4s, v2.4s
-	FMOVQ 416(R2), F2
+	WORD $0x4ea2d652 // fsub v18.4s, v18.4s, v2.4s
+	FMOVQ 640(R2), F2
 	WORD $0x6e22ddef // fmul v15.4s, v15.4s, v2.4s
-	FMOVQ 352(R2), F2
-	WORD $0x6e3fdc50 // fmul v16.4s, v2.4s, v31.4s
-	WORD $0x4eb0d631 // fsub v17.4s, v17.4s, v16.4s
-	FMOVQ 400(R2), F16
-	WORD $0x6e30dfff // fmul v31.4s, v31.4s, v16.4s
+	FMOVQ 624(R2), F2
+	WORD $0x6e3fdc49 // fmul v9.4s, v2.4s, v31.4s
+	WORD $0x4ea9d652 // fsub v18.4s, v18.4s, v9.4s
+	FMOVQ 608(R2), F9
+	WORD $0x6e29dfff // fmul v31.4s, v31.4s, v9.4s
+	FMOVQ 432(R2), F9
+	WORD $0x6e29de52 // fmul v18.4s, v18.4s, v9.4s
+	WORD $0x6e32dc49 // fmul v9.4s, v2.4s, v18.4s
+	WORD $0x4ea9d7ff // fsub v31.4s, v31.4s, v9.4s
+	WORD $0x6e3fdca9 // fmul v9.4s, v5.4s, v31.4s
+	WORD $0x4ea9d5ef // fsub v15.4s, v15.4s, v9.4s
+	WORD $0x6e32dfc9 // fmul v9.4s, v30.4s, v18.4s
+	WORD $0x4ea9d5ef // fsub v15.4s, v15.4s, v9.4s
+	WORD $0x6e2fdec9 // fmul v9.4s, v22.4s, v15.4s
+	WORD $0x4ea9d56b // fsub v11.4s, v11.4s, v9.4s
+	WORD $0x6e3fdf89 // fmul v9.4s, v28.4s, v31.4s
+	WORD $0x4ea9d56b // fsub v11.4s, v11.4s, v9.4s
+	WORD $0x6e32de89 // fmul v9.4s, v20.4s, v18.4s
+	WORD $0x4ea9d56b // fsub v11.4s, v11.4s, v9.4s
+	WORD $0x6e2bdd89 // fmul v9.4s, v12.4s, v11.4s
+	WORD $0x4ea9d484 // fsub v4.4s, v4.4s, v9.4s
+	WORD $0x6e2fdf09 // fmul v9.4s, v24.4s, v15.4s
+	WORD $0x4ea9d484 // fsub v4.4s, v4.4s, v9.4s
+	WORD $0x6e3fddc9 // fmul v9.4s, v14.4s, v31.4s
+	WORD $0x4ea9d484 // fsub v4.4s, v4.4s, v9.4s
+	WORD $0x6e32dea9 // fmul v9.4s, v21.4s, v18.4s
+	WORD $0x4ea9d484 // fsub v4.4s, v4.4s, v9.4s
+	FMOVQ 1568(R10), F9
+	WORD $0x4ea4d524 // fsub v4.4s, v9.4s, v4.4s
+	FMOVQ 0(R2), F16
+	WORD $0x6e24de04 // fmul v4.4s, v16.4s, v4.4s
+	FMOVQ 128(R2), F29
+	FMOVQ F27, 432(R2)
+	FMOVQ 16(R3), F27
+	FMOVQ F23, 608(R2)
+	WORD $0x6ebbe7b7 // fcmgt v23.4s, v29.4s, v27.4s
 	ADD $4896, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ 304(R2), F16
-	WORD $0x6e30de31 // fmul v17.4s, v17.4s, v16.4s
-	WORD $0x6e31dc50 // fmul v16.4s, v2.4s, v17.4s
-	WORD $0x4eb0d7ff // fsub v31.4s, v31.4s, v16.4s
-	WORD $0x6e3fddd0 // fmul v16.4s, v14.4s, v31.4s
-	WORD $0x4eb0d5ef // fsub v15.4s, v15.4s, v16.4s
-	WORD $0x6e31df50 // fmul v16.4s, v26.4s, v17.4s
-	WORD $0x4eb0d5ef // fsub v15.4s, v15.4s, v16.4s
-	WORD $0x6e2fded0 // fmul v16.4s, v22.4s, v15.4s
-	WORD $0x4eb0d58c // fsub v12.4s, v12.4s, v16.4s
-	WORD $0x6e3fdfd0 // fmul v16.4s, v30.4s, v31.4s
-	WORD $0x4eb0d58c // fsub v12.4s, v12.4s, v16.4s
-	WORD $0x6e31dfb0 // fmul v16.4s, v29.4s, v17.4s
-	WORD $0x4eb0d58c // fsub v12.4s, v12.4s, v16.4s
-	WORD $0x6e2cdc90 // fmul v16.4s, v4.4s, v12.4s
-	WORD $0x4eb0d56b // fsub v11.4s, v11.4s, v16.4s
-	WORD $0x6e2fdd30 // fmul v16.4s, v9.4s, v15.4s
-	WORD $0x4eb0d56b // fsub v11.4s, v11.4s, v16.4s
-	WORD $0x6e3fdcb0 // fmul v16.4s, v5.4s, v31.4s
-	WORD $0x4eb0d56b // fsub v11.4s, v11.4s, v16.4s
-	WORD $0x6e31deb0 // fmul v16.4s, v21.4s, v17.4s
-	WORD $0x4eb0d56b // fsub v11.4s, v11.4s, v16.4s
-	FMOVQ 1568(R10), F16
-	WORD $0x4eabd60b // fsub v11.4s, v16.4s, v11.4s
-	FMOVQ 0(R2), F23
-	WORD $0x6e2bdeeb // fmul v11.4s, v23.4s, v11.4s
-	FMOVQ F11, 1568(R10) // joints.Held[0]
-	WORD $0x4eb0d570 // fsub v16.4s, v11.4s, v16.4s
-	FMOVQ 1600(R10), F11
-	WORD $0x4eacd56c // fsub v12.4s, v11.4s, v12.4s
-	WORD $0x6e2cdeec // fmul v12.4s, v23.4s, v12.4s
-	FMOVQ F12, 1600(R10) // joints.Held[1]
+	FMOVQ F17, 640(R2)
+	WORD $0x6ebbe7b1 // fcmgt v17.4s, v29.4s, v27.4s
+	WORD $0x6e7b1fb1 // bsl v17.16b, v29.16b, v27.16b
+	FMOVQ 32(R2), F29
+	WORD $0x6e31ffb1 // fdiv v17.4s, v29.4s, v17.4s
+	FMOVQ 0(R3), F30
+	WORD $0x6e7e1e37 // bsl v23.16b, v17.16b, v30.16b
+	WORD $0x6ea4e6f1 // fcmgt v17.4s, v23.4s, v4.4s
+	WORD $0x6e771c91 // bsl v17.16b, v4.16b, v23.16b
+	WORD $0x6ea0faf7 // fneg v23.4s, v23.4s
+	WORD $0x6eb7e624 // fcmgt v4.4s, v17.4s, v23.4s
+	WORD $0x6e771e24 // bsl v4.16b, v17.16b, v23.16b
+	FMOVQ F4, 1568(R10) // joints.Held[0]
+	WORD $0x4ea9d489 // fsub v9.4s, v4.4s, v9.4s
+	FMOVQ 1600(R10), F17
+	WORD $0x4eabd62b // fsub v11.4s, v17.4s, v11.4s
+	WORD $0x6e2bde0b // fmul v11.4s, v16.4s, v11.4s
+	FMOVQ 240(R2), F23
+	WORD $0x6ebbe6e4 // fcmgt v4.4s, v23.4s, v27.4s
+	WORD $0x6ebbe6e5 // fcmgt v5.4s, v23.4s, v27.4s
+	WORD $0x6e7b1ee5 // bsl v5.16b, v23.16b, v27.16b
+	WORD $0x6e25ffa5 // fdiv v5.4s, v29.4s, v5.4s
+	WORD $0x6e7e1ca4 // bsl v4.16b, v5.16b, v30.16b
+	WORD $0x6eabe485 // fcmgt v5.4s, v4.4s, v11.4s
+	WORD $0x6e641d65 // bsl v5.16b, v11.16b, v4.16b
+	WORD $0x6ea0f884 // fneg v4.4s, v4.4s
+	WORD $0x6ea4e4ab // fcmgt v11.4s, v5.4s, v4.4s
+	WORD $0x6e641cab // bsl v11.16b, v5.16b, v4.16b
+	FMOVQ F11, 1600(R10) // joints.Held[1]
+	WORD $0x4eb1d571 // fsub v17.4s, v11.4s, v17.4s
+	FMOVQ 1632(R10), F4
+	WORD $0x4eafd48f // fsub v15.4s, v4.4s, v15.4s
+	WORD $0x6e2fde0f // fmul v15.4s, v16.4s, v15.4s
+	FMOVQ 288(R2), F5
+	WORD $0x6ebbe4b7 // fcmgt v23.4s, v5.4s, v27.4s
+	WORD $0x6ebbe4ab // fcmgt v11.4s, v5.4s, v27.4s
+	WORD $0x6e7b1cab // bsl v11.16b, v5.16b, v27.16b
+	WORD $0x6e2bffab // fdiv v11.4s, v29.4s, v11.4s
+	WORD $0x6e7e1d77 // bsl v23.16b, v11.16b, v30.16b
+	WORD $0x6eafe6e5 // fcmgt v5.4s, v23.4s, v15.4s
+	WORD $0x6e771de5 // bsl v5.16b, v15.16b, v23.16b
+	WORD $0x6ea0faf7 // fneg v23.4s, v23.4s
+	WORD $0x6eb7e4ab // fcmgt v11.4s, v5.4s, v23.4s
+	WORD $0x6e771cab // bsl v11.16b, v5.16b, v23.16b
+	FMOVQ F11, 1632(R10) // joints.Held[2]
+	WORD $0x4ea4d564 // fsub v4.4s, v11.4s, v4.4s
 	ADD $4960, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4eabd58b // fsub v11.4s, v12.4s, v11.4s
-	FMOVQ 1632(R10), F12
-	WORD $0x4eafd58f // fsub v15.4s, v12.4s, v15.4s
-	WORD $0x6e2fdeef // fmul v15.4s, v23.4s, v15.4s
-	FMOVQ F15, 1632(R10) // joints.Held[2]
-	WORD $0x4eacd5ec // fsub v12.4s, v15.4s, v12.4s
-	FMOVQ 1664(R10), F15
-	WORD $0x4ebfd5ff // fsub v31.4s, v15.4s, v31.4s
-	WORD $0x6e3fdeff // fmul v31.4s, v23.4s, v31.4s
-	FMOVQ F31, 1664(R10) // joints.Held[3]
-	WORD $0x4eafd7ef // fsub v15.4s, v31.4s, v15.4s
-	FMOVQ 1696(R10), F31
-	WORD $0x4eb1d7f1 // fsub v17.4s, v31.4s, v17.4s
-	WORD $0x6e31def1 // fmul v17.4s, v23.4s, v17.4s
-	FMOVQ F17, 1696(R10) // joints.Held[4]
-	WORD $0x4ebfd63f // fsub v31.4s, v17.4s, v31.4s
-	FMOVQ 576(R2), F17
-	WORD $0x6e30de31 // fmul v17.4s, v17.4s, v16.4s
-	WORD $0x4e31d718 // fadd v24.4s, v24.4s, v17.4s
-	FMOVQ 112(R2), F17
-	WORD $0x6e2bde31 // fmul v17.4s, v17.4s, v11.4s
-	WORD $0x4e31d718 // fadd v24.4s, v24.4s, v17.4s
-	FMOVQ 96(R2), F17
-	WORD $0x6e2cde31 // fmul v17.4s, v17.4s, v12.4s
-	WORD $0x4e31d718 // fadd v24.4s, v24.4s, v17.4s
-	FMOVQ 544(R2), F17
-	WORD $0x6e2fde31 // fmul v17.4s, v17.4s, v15.4s
-	WORD $0x4e31d718 // fadd v24.4s, v24.4s, v17.4s
-	FMOVQ 560(R2), F17
-	WORD $0x6e3fde31 // fmul v17.4s, v17.4s, v31.4s
-	WORD $0x4e31d718 // fadd v24.4s, v24.4s, v17.4s
-	FMOVQ 320(R2), F17
-	FMOVQ 16(R3), F28
-	FMOVQ F25, 560(R2)
-	WORD $0x6ebce639 // fcmgt v25.4s, v17.4s, v28.4s
-	FMOVQ F19, 544(R2)
-	WORD $0x6ebce633 // fcmgt v19.4s, v17.4s, v28.4s
-	WORD $0x6e7c1e33 // bsl v19.16b, v17.16b, v28.16b
-	WORD $0x6e33fdb3 // fdiv v19.4s, v13.4s, v19.4s
-	FMOVQ 0(R3), F28
-	WORD $0x6e7c1e79 // bsl v25.16b, v19.16b, v28.16b
-	FMOVQ 2048(R10), F19
-	FMOVQ F18, 96(R2)
-	FMOVQ 2368(R10), F18
-	WORD $0x4eb2d672 // fsub v18.4s, v19.4s, v18.4s
-	FMOVQ 2272(R10), F13
-	WORD $0x6e32ddad // fmul v13.4s, v13.4s, v18.4s
+	FMOVQ 1664(R10), F5
+	WORD $0x4ebfd4bf // fsub v31.4s, v5.4s, v31.4s
+	WORD $0x6e3fde1f // fmul v31.4s, v16.4s, v31.4s
+	FMOVQ 384(R2), F15
+	WORD $0x6ebbe5f7 // fcmgt v23.4s, v15.4s, v27.4s
+	WORD $0x6ebbe5eb // fcmgt v11.4s, v15.4s, v27.4s
+	WORD $0x6e7b1deb // bsl v11.16b, v15.16b, v27.16b
+	WORD $0x6e2bffab // fdiv v11.4s, v29.4s, v11.4s
+	WORD $0x6e7e1d77 // bsl v23.16b, v11.16b, v30.16b
+	WORD $0x6ebfe6eb // fcmgt v11.4s, v23.4s, v31.4s
+	WORD $0x6e771feb // bsl v11.16b, v31.16b, v23.16b
+	WORD $0x6ea0faf7 // fneg v23.4s, v23.4s
+	WORD $0x6eb7e56f // fcmgt v15.4s, v11.4s, v23.4s
+	WORD $0x6e771d6f // bsl v15.16b, v11.16b, v23.16b
+	FMOVQ F15, 1664(R10) // joints.Held[3]
+	WORD $0x4ea5d5e5 // fsub v5.4s, v15.4s, v5.4s
+	FMOVQ 1696(R10), F11
+	WORD $0x4eb2d572 // fsub v18.4s, v11.4s, v18.4s
+	WORD $0x6e32de12 // fmul v18.4s, v16.4s, v18.4s
+	FMOVQ 416(R2), F23
+	WORD $0x6ebbe6ff // fcmgt v31.4s, v23.4s, v27.4s
+	WORD $0x6ebbe6ef // fcmgt v15.4s, v23.4s, v27.4s
+	WORD $0x6e7b1eef // bsl v15.16b, v23.16b, v27.16b
+	WORD $0x6e2fffbd // fdiv v29.4s, v29.4s, v15.4s
+	WORD $0x6e7e1fbf // bsl v31.16b, v29.16b, v30.16b
+	WORD $0x6eb2e7ef // fcmgt v15.4s, v31.4s, v18.4s
+	WORD $0x6e7f1e4f // bsl v15.16b, v18.16b, v31.16b
+	WORD $0x6ea0fbff // fneg v31.4s, v31.4s
+	WORD $0x6ebfe5f2 // fcmgt v18.4s, v15.4s, v31.4s
+	WORD $0x6e7f1df2 // bsl v18.16b, v15.16b, v31.16b
+	FMOVQ F18, 1696(R10) // joints.Held[4]
+	WORD $0x4eabd64b // fsub v11.4s, v18.4s, v11.4s
+	FMOVQ 592(R2), F15
+	WORD $0x6e29ddef // fmul v15.4s, v15.4s, v9.4s
+	WORD $0x4e2fd739 // fadd v25.4s, v25.4s, v15.4s
+	FMOVQ 112(R2), F15
+	WORD $0x6e31ddef // fmul v15.4s, v15.4s, v17.4s
+	WORD $0x4e2fd739 // fadd v25.4s, v25.4s, v15.4s
+	FMOVQ 544(R2), F15
+	WORD $0x6e24ddef // fmul v15.4s, v15.4s, v4.4s
+	WORD $0x4e2fd739 // fadd v25.4s, v25.4s, v15.4s
+	FMOVQ 560(R2), F15
+	WORD $0x6e25ddef // fmul v15.4s, v15.4s, v5.4s
 	ADD $5024, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e2dd70d // fadd v13.4s, v24.4s, v13.4s
-	WORD $0x6e2ddf2d // fmul v13.4s, v25.4s, v13.4s
-	FMOVQ 2592(R10), F18
-	WORD $0x4eadd64d // fsub v13.4s, v18.4s, v13.4s
-	FMOVQ F27, 112(R2)
-	FMOVQ 2304(R10), F27
-	WORD $0x6e2ddf7b // fmul v27.4s, v27.4s, v13.4s
-	FMOVQ 2336(R10), F13
-	FMOVQ F20, 576(R2)
-	WORD $0x6ebbe5b4 // fcmgt v20.4s, v13.4s, v27.4s
-	WORD $0x6e6d1f74 // bsl v20.16b, v27.16b, v13.16b
-	WORD $0x6ea0f9ad // fneg v13.4s, v13.4s
-	WORD $0x6eade69b // fcmgt v27.4s, v20.4s, v13.4s
-	WORD $0x6e6d1e9b // bsl v27.16b, v20.16b, v13.16b
-	FMOVQ F27, 2592(R10) // joints.Free.Spring.X
-	WORD $0x4eb2d772 // fsub v18.4s, v27.4s, v18.4s
-	WORD $0x6e32de2d // fmul v13.4s, v17.4s, v18.4s
-	WORD $0x4e2dd718 // fadd v24.4s, v24.4s, v13.4s
+	WORD $0x4e2fd739 // fadd v25.4s, v25.4s, v15.4s
+	FMOVQ 576(R2), F15
+	WORD $0x6e2bddef // fmul v15.4s, v15.4s, v11.4s
+	WORD $0x4e2fd739 // fadd v25.4s, v25.4s, v15.4s
+	FMOVQ 448(R2), F15
+	WORD $0x6ebbe5f7 // fcmgt v23.4s, v15.4s, v27.4s
+	WORD $0x6ebbe5fd // fcmgt v29.4s, v15.4s, v27.4s
+	WORD $0x6e7b1dfd // bsl v29.16b, v15.16b, v27.16b
+	WORD $0x6e3dfdbd // fdiv v29.4s, v13.4s, v29.4s
+	WORD $0x6e7e1fb7 // bsl v23.16b, v29.16b, v30.16b
+	FMOVQ 2048(R10), F27
+	FMOVQ 2368(R10), F29
+	WORD $0x4ebdd77d // fsub v29.4s, v27.4s, v29.4s
+	FMOVQ 2272(R10), F31
+	WORD $0x6e3ddfff // fmul v31.4s, v31.4s, v29.4s
+	WORD $0x4e3fd73f // fadd v31.4s, v25.4s, v31.4s
+	WORD $0x6e3fdeff // fmul v31.4s, v23.4s, v31.4s
+	FMOVQ 2592(R10), F29
+	WORD $0x4ebfd7bf // fsub v31.4s, v29.4s, v31.4s
+	FMOVQ 2304(R10), F18
+	WORD $0x6e3fde52 // fmul v18.4s, v18.4s, v31.4s
+	FMOVQ 2336(R10), F31
+	WORD $0x6eb2e7ed // fcmgt v13.4s, v31.4s, v18.4s
+	WORD $0x6e7f1e4d // bsl v13.16b, v18.16b, v31.16b
+	WORD $0x6ea0fbff // fneg v31.4s, v31.4s
+	WORD $0x6ebfe5b2 // fcmgt v18.4s, v13.4s, v31.4s
+	WORD $0x6e7f1db2 // bsl v18.16b, v13.16b, v31.16b
+	FMOVQ F18, 2592(R10) // joints.Free.Spring.X
+	WORD $0x4ebdd65d // fsub v29.4s, v18.4s, v29.4s
+	WORD $0x6e3ddded // fmul v13.4s, v15.4s, v29.4s
+	WORD $0x4e2dd739 // fadd v25.4s, v25.4s, v13.4s
 	FMOVQ 2080(R10), F13
-	WORD $0x4eadd66d // fsub v13.4s, v19.4s, v13.4s
-	WORD $0x6e21ddb4 // fmul v20.4s, v13.4s, v1.4s
-	WORD $0x6eb4e5bb // fcmgt v27.4s, v13.4s, v20.4s
-	WORD $0x6e741dbb // bsl v27.16b, v13.16b, v20.16b
+	WORD $0x4eadd76d // fsub v13.4s, v27.4s, v13.4s
+	WORD $0x6e21ddbf // fmul v31.4s, v13.4s, v1.4s
+	WORD $0x6ebfe5b2 // fcmgt v18.4s, v13.4s, v31.4s
+	WORD $0x6e7f1db2 // bsl v18.16b, v13.16b, v31.16b
 	FMOVQ 2112(R10), F13
-	WORD $0x4eb3d5ad // fsub v13.4s, v13.4s, v19.4s
+	WORD $0x4ebbd5ad // fsub v13.4s, v13.4s, v27.4s
 	WORD $0x6e21dda1 // fmul v1.4s, v13.4s, v1.4s
-	WORD $0x6ea1e5b3 // fcmgt v19.4s, v13.4s, v1.4s
-	WORD $0x6e611db3 // bsl v19.16b, v13.16b, v1.16b
-	WORD $0x6ea0fb61 // fneg v1.4s, v27.4s
+	WORD $0x6ea1e5bb // fcmgt v27.4s, v13.4s, v1.4s
+	WORD $0x6e611dbb // bsl v27.16b, v13.16b, v1.16b
+	WORD $0x6ea0fa41 // fneg v1.4s, v18.4s
 	FMOVQ 2208(R10), F13
-	WORD $0x6ea1e5b4 // fcmgt v20.4s, v13.4s, v1.4s
-	WORD $0x6e611db4 // bsl v20.16b, v13.16b, v1.16b
-	WORD $0x6eb4e661 // fcmgt v1.4s, v19.4s, v20.4s
-	WORD $0x6e731e81 // bsl v1.16b, v20.16b, v19.16b
-	WORD $0x4ea1d701 // fsub v1.4s, v24.4s, v1.4s
-	WORD $0x6e21df21 // fmul v1.4s, v25.4s, v1.4s
-	FMOVQ 2688(R10), F13
-	WORD $0x4ea1d5a1 // fsub v1.4s, v13.4s, v1.4s
-	FMOVQ 2240(R10), F20
-	FMOVQ F31, 304(R2)
-	WORD $0x6ea1e69f // fcmgt v31.4s, v20.4s, v1.4s
-	WORD $0x6e741c3f // bsl v31.16b, v1.16b, v20.16b
-	WORD $0x6ea0fa94 // fneg v20.4s, v20.4s
-	WORD $0x6eb4e7e1 // fcmgt v1.4s, v31.4s, v20.4s
-	WORD $0x6e741fe1 // bsl v1.16b, v31.16b, v20.16b
-	FMOVQ F1, 2688(R10) // joints.Free.Motor
-	WORD $0x4eadd42d // fsub v13.4s, v1.4s, v13.4s
-	WORD $0x6e2dde34 // fmul v20.4s, v17.4s, v13.4s
+	WORD $0x6ea1e5bf // fcmgt v31.4s, v13.4s, v1.4s
+	WORD $0x6e611dbf // bsl v31.16b, v13.16b, v1.16b
+	WORD $0x6ebfe761 // fcmgt v1.4s, v27.4s, v31.4s
+	WORD $0x6e7b1fe1 // bsl v1.16b, v31.16b, v27.16b
+	WORD $0x4ea1d721 // fsub v1.4s, v25.4s, v1.4s
 	ADD $5088, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e34d718 // fadd v24.4s, v24.4s, v20.4s
-	WORD $0x4e2dd652 // fadd v18.4s, v18.4s, v13.4s
-	WORD $0x6e38df2d // fmul v13.4s, v25.4s, v24.4s
-	FMOVQ 2720(R10), F20
-	WORD $0x4eadd68d // fsub v13.4s, v20.4s, v13.4s
+	WORD $0x6e21dee1 // fmul v1.4s, v23.4s, v1.4s
+	FMOVQ 2688(R10), F13
+	WORD $0x4ea1d5a1 // fsub v1.4s, v13.4s, v1.4s
+	FMOVQ 2240(R10), F31
+	FMOVQ F26, 576(R2)
+	WORD $0x6ea1e7fa // fcmgt v26.4s, v31.4s, v1.4s
+	WORD $0x6e7f1c3a // bsl v26.16b, v1.16b, v31.16b
+	WORD $0x6ea0fbff // fneg v31.4s, v31.4s
+	WORD $0x6ebfe741 // fcmgt v1.4s, v26.4s, v31.4s
+	WORD $0x6e7f1f41 // bsl v1.16b, v26.16b, v31.16b
+	FMOVQ F1, 2688(R10) // joints.Free.Motor
+	WORD $0x4eadd42d // fsub v13.4s, v1.4s, v13.4s
+	WORD $0x6e2dddfa // fmul v26.4s, v15.4s, v13.4s
+	WORD $0x4e3ad739 // fadd v25.4s, v25.4s, v26.4s
+	WORD $0x4e2dd7bd // fadd v29.4s, v29.4s, v13.4s
+	WORD $0x6e39deed // fmul v13.4s, v23.4s, v25.4s
+	FMOVQ 2720(R10), F26
+	WORD $0x4eadd74d // fsub v13.4s, v26.4s, v13.4s
 	FMOVQ 2176(R10), F31
 	WORD $0x6eade7e1 // fcmgt v1.4s, v31.4s, v13.4s
 	WORD $0x6e7f1da1 // bsl v1.16b, v13.16b, v31.16b
@@ -2922,415 +2983,416 @@ loop:
 	WORD $0x6ebfe42d // fcmgt v13.4s, v1.4s, v31.4s
 	WORD $0x6e7f1c2d // bsl v13.16b, v1.16b, v31.16b
 	FMOVQ F13, 2720(R10) // joints.Free.Friction.X
-	WORD $0x4eb4d5b4 // fsub v20.4s, v13.4s, v20.4s
-	WORD $0x6e34de31 // fmul v17.4s, v17.4s, v20.4s
-	WORD $0x4e31d718 // fadd v24.4s, v24.4s, v17.4s
-	WORD $0x4e34d652 // fadd v18.4s, v18.4s, v20.4s
-	WORD $0x4e3bd71b // fadd v27.4s, v24.4s, v27.4s
-	WORD $0x6e3bdf3b // fmul v27.4s, v25.4s, v27.4s
+	WORD $0x4ebad5ba // fsub v26.4s, v13.4s, v26.4s
+	WORD $0x6e3addef // fmul v15.4s, v15.4s, v26.4s
+	WORD $0x4e2fd739 // fadd v25.4s, v25.4s, v15.4s
+	WORD $0x4e3ad7bd // fadd v29.4s, v29.4s, v26.4s
+	WORD $0x4e32d732 // fadd v18.4s, v25.4s, v18.4s
+	WORD $0x6e32def2 // fmul v18.4s, v23.4s, v18.4s
 	FMOVQ 2816(R10), F1
-	WORD $0x4ebbd43b // fsub v27.4s, v1.4s, v27.4s
-	WORD $0x6e3bdefb // fmul v27.4s, v23.4s, v27.4s
-	WORD $0x6ebce771 // fcmgt v17.4s, v27.4s, v28.4s
-	WORD $0x6e7c1f71 // bsl v17.16b, v27.16b, v28.16b
-	WORD $0x6ea0f834 // fneg v20.4s, v1.4s
-	WORD $0x6ea0fb18 // fneg v24.4s, v24.4s
-	WORD $0x4e33d718 // fadd v24.4s, v24.4s, v19.4s
-	WORD $0x6e38df39 // fmul v25.4s, v25.4s, v24.4s
-	WORD $0x4eb9d694 // fsub v20.4s, v20.4s, v25.4s
-	WORD $0x6e34def7 // fmul v23.4s, v23.4s, v20.4s
-	WORD $0x6ebce6f3 // fcmgt v19.4s, v23.4s, v28.4s
-	WORD $0x6e7c1ef3 // bsl v19.16b, v23.16b, v28.16b
-	WORD $0x4eb3d631 // fsub v17.4s, v17.4s, v19.4s
-	FMOVQ F17, 2816(R10) // joints.Free.Limit
-	WORD $0x4ea1d621 // fsub v1.4s, v17.4s, v1.4s
-	WORD $0x4e21d652 // fadd v18.4s, v18.4s, v1.4s
+	WORD $0x4eb2d432 // fsub v18.4s, v1.4s, v18.4s
+	WORD $0x6e32de12 // fmul v18.4s, v16.4s, v18.4s
+	WORD $0x6ebee64f // fcmgt v15.4s, v18.4s, v30.4s
+	WORD $0x6e7e1e4f // bsl v15.16b, v18.16b, v30.16b
+	WORD $0x6ea0f832 // fneg v18.4s, v1.4s
+	WORD $0x6ea0fb39 // fneg v25.4s, v25.4s
+	WORD $0x4e3bd739 // fadd v25.4s, v25.4s, v27.4s
+	WORD $0x6e39def7 // fmul v23.4s, v23.4s, v25.4s
 	ADD $5152, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ 288(R2), F1
-	WORD $0x6e32dc33 // fmul v19.4s, v1.4s, v18.4s
-	WORD $0x6ea0fa73 // fneg v19.4s, v19.4s
-	WORD $0x6e33dc54 // fmul v20.4s, v2.4s, v19.4s
-	WORD $0x6ea0fa94 // fneg v20.4s, v20.4s
-	FMOVQ 240(R2), F23
-	WORD $0x6e32def8 // fmul v24.4s, v23.4s, v18.4s
-	WORD $0x4eb8d694 // fsub v20.4s, v20.4s, v24.4s
-	WORD $0x6e34ddd8 // fmul v24.4s, v14.4s, v20.4s
-	WORD $0x6ea0fb18 // fneg v24.4s, v24.4s
-	WORD $0x6e33df59 // fmul v25.4s, v26.4s, v19.4s
-	WORD $0x4eb9d718 // fsub v24.4s, v24.4s, v25.4s
-	FMOVQ 464(R2), F25
-	WORD $0x6e32df3b // fmul v27.4s, v25.4s, v18.4s
-	WORD $0x4ebbd718 // fsub v24.4s, v24.4s, v27.4s
-	WORD $0x6e38dedb // fmul v27.4s, v22.4s, v24.4s
-	WORD $0x6ea0fb7b // fneg v27.4s, v27.4s
-	WORD $0x6e34dfdc // fmul v28.4s, v30.4s, v20.4s
-	WORD $0x4ebcd77b // fsub v27.4s, v27.4s, v28.4s
-	WORD $0x6e33dfbc // fmul v28.4s, v29.4s, v19.4s
-	WORD $0x4ebcd77b // fsub v27.4s, v27.4s, v28.4s
-	FMOVQ 368(R2), F28
-	WORD $0x6e32df9f // fmul v31.4s, v28.4s, v18.4s
-	WORD $0x4ebfd77b // fsub v27.4s, v27.4s, v31.4s
-	WORD $0x6e3bdc9f // fmul v31.4s, v4.4s, v27.4s
+	WORD $0x4eb7d652 // fsub v18.4s, v18.4s, v23.4s
+	WORD $0x6e32de10 // fmul v16.4s, v16.4s, v18.4s
+	WORD $0x6ebee612 // fcmgt v18.4s, v16.4s, v30.4s
+	WORD $0x6e7e1e12 // bsl v18.16b, v16.16b, v30.16b
+	WORD $0x4eb2d5ef // fsub v15.4s, v15.4s, v18.4s
+	FMOVQ F15, 2816(R10) // joints.Free.Limit
+	WORD $0x4ea1d5e1 // fsub v1.4s, v15.4s, v1.4s
+	WORD $0x4e21d7bd // fadd v29.4s, v29.4s, v1.4s
+	FMOVQ 304(R2), F1
+	WORD $0x6e3ddc30 // fmul v16.4s, v1.4s, v29.4s
+	WORD $0x6ea0fa10 // fneg v16.4s, v16.4s
+	WORD $0x6e30dc52 // fmul v18.4s, v2.4s, v16.4s
+	WORD $0x6ea0fa52 // fneg v18.4s, v18.4s
+	FMOVQ 320(R2), F23
+	WORD $0x6e3ddef9 // fmul v25.4s, v23.4s, v29.4s
+	WORD $0x4eb9d652 // fsub v18.4s, v18.4s, v25.4s
+	FMOVQ 688(R2), F25
+	WORD $0x6e32df3a // fmul v26.4s, v25.4s, v18.4s
+	WORD $0x6ea0fb5a // fneg v26.4s, v26.4s
+	FMOVQ 656(R2), F27
+	WORD $0x6e30df7e // fmul v30.4s, v27.4s, v16.4s
+	WORD $0x4ebed75a // fsub v26.4s, v26.4s, v30.4s
+	FMOVQ 464(R2), F30
+	WORD $0x6e3ddfdf // fmul v31.4s, v30.4s, v29.4s
+	WORD $0x4ebfd75a // fsub v26.4s, v26.4s, v31.4s
+	WORD $0x6e3adedf // fmul v31.4s, v22.4s, v26.4s
 	WORD $0x6ea0fbff // fneg v31.4s, v31.4s
-	WORD $0x6e38dd3c // fmul v28.4s, v9.4s, v24.4s
-	WORD $0x4ebcd7ff // fsub v31.4s, v31.4s, v28.4s
-	WORD $0x6e34dcbc // fmul v28.4s, v5.4s, v20.4s
-	WORD $0x4ebcd7ff // fsub v31.4s, v31.4s, v28.4s
-	WORD $0x6e33debc // fmul v28.4s, v21.4s, v19.4s
-	WORD $0x4ebcd7ff // fsub v31.4s, v31.4s, v28.4s
-	FMOVQ 272(R2), F28
-	WORD $0x6e32df99 // fmul v25.4s, v28.4s, v18.4s
+	WORD $0x6e32df9e // fmul v30.4s, v28.4s, v18.4s
+	WORD $0x4ebed7ff // fsub v31.4s, v31.4s, v30.4s
+	WORD $0x6e30de9e // fmul v30.4s, v20.4s, v16.4s
+	WORD $0x4ebed7ff // fsub v31.4s, v31.4s, v30.4s
+	FMOVQ 368(R2), F30
+	WORD $0x6e3ddfdb // fmul v27.4s, v30.4s, v29.4s
+	WORD $0x4ebbd7ff // fsub v31.4s, v31.4s, v27.4s
+	WORD $0x6e3fdd9b // fmul v27.4s, v12.4s, v31.4s
+	WORD $0x6ea0fb7b // fneg v27.4s, v27.4s
+	WORD $0x6e3adf1e // fmul v30.4s, v24.4s, v26.4s
 	ADD $5216, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4eb9d7ff // fsub v31.4s, v31.4s, v25.4s
-	WORD $0x4e30d7ff // fadd v31.4s, v31.4s, v16.4s
-	FMOVQ 32(R3), F16
-	WORD $0x6e3fde19 // fmul v25.4s, v16.4s, v31.4s
-	WORD $0x6e3fdc1c // fmul v28.4s, v0.4s, v31.4s
-	WORD $0x6e3fdc7a // fmul v26.4s, v3.4s, v31.4s
-	FMOVQ 480(R2), F14
-	WORD $0x6e3fddd7 // fmul v23.4s, v14.4s, v31.4s
-	WORD $0x6e3fdcdf // fmul v31.4s, v6.4s, v31.4s
-	WORD $0x4e2bd77b // fadd v27.4s, v27.4s, v11.4s
-	WORD $0x6e3bde0b // fmul v11.4s, v16.4s, v27.4s
-	WORD $0x6e3bdcee // fmul v14.4s, v7.4s, v27.4s
-	WORD $0x6e3bdd02 // fmul v2.4s, v8.4s, v27.4s
-	FMOVQ 496(R2), F1
-	WORD $0x6e3bdc31 // fmul v17.4s, v1.4s, v27.4s
-	WORD $0x6e3bdd5b // fmul v27.4s, v10.4s, v27.4s
-	WORD $0x4e22d75a // fadd v26.4s, v26.4s, v2.4s
-	WORD $0x4e3bd7ff // fadd v31.4s, v31.4s, v27.4s
-	WORD $0x4e2cd718 // fadd v24.4s, v24.4s, v12.4s
-	WORD $0x6e38de02 // fmul v2.4s, v16.4s, v24.4s
-	FMOVQ 224(R2), F12
-	WORD $0x6e38dd9b // fmul v27.4s, v12.4s, v24.4s
-	FMOVQ 336(R2), F12
-	WORD $0x6e38dd81 // fmul v1.4s, v12.4s, v24.4s
-	FMOVQ 512(R2), F12
-	WORD $0x6e38dd90 // fmul v16.4s, v12.4s, v24.4s
-	FMOVQ 384(R2), F12
-	WORD $0x6e38dd98 // fmul v24.4s, v12.4s, v24.4s
-	WORD $0x4e3bd5ce // fadd v14.4s, v14.4s, v27.4s
-	WORD $0x4e21d79c // fadd v28.4s, v28.4s, v1.4s
-	WORD $0x4e30d631 // fadd v17.4s, v17.4s, v16.4s
-	WORD $0x4e38d6f7 // fadd v23.4s, v23.4s, v24.4s
-	WORD $0x4e2fd694 // fadd v20.4s, v20.4s, v15.4s
-	FMOVQ 528(R2), F1
-	WORD $0x6e34dc2f // fmul v15.4s, v1.4s, v20.4s
-	FMOVQ 208(R2), F16
-	WORD $0x6e34de18 // fmul v24.4s, v16.4s, v20.4s
-	FMOVQ 192(R2), F27
-	WORD $0x6e34df74 // fmul v20.4s, v27.4s, v20.4s
+	WORD $0x4ebed77b // fsub v27.4s, v27.4s, v30.4s
+	WORD $0x6e32ddde // fmul v30.4s, v14.4s, v18.4s
+	WORD $0x4ebed77b // fsub v27.4s, v27.4s, v30.4s
+	WORD $0x6e30debe // fmul v30.4s, v21.4s, v16.4s
+	WORD $0x4ebed77b // fsub v27.4s, v27.4s, v30.4s
+	FMOVQ 272(R2), F30
+	WORD $0x6e3ddfd9 // fmul v25.4s, v30.4s, v29.4s
+	WORD $0x4eb9d77b // fsub v27.4s, v27.4s, v25.4s
+	WORD $0x4e29d77b // fadd v27.4s, v27.4s, v9.4s
+	FMOVQ 32(R3), F9
+	WORD $0x6e3bdd39 // fmul v25.4s, v9.4s, v27.4s
+	WORD $0x6e3bdc1e // fmul v30.4s, v0.4s, v27.4s
+	WORD $0x6e3bdc77 // fmul v23.4s, v3.4s, v27.4s
+	FMOVQ 480(R2), F2
+	WORD $0x6e3bdc41 // fmul v1.4s, v2.4s, v27.4s
+	WORD $0x6e3bdcdb // fmul v27.4s, v6.4s, v27.4s
+	WORD $0x4e31d7ff // fadd v31.4s, v31.4s, v17.4s
+	WORD $0x6e3fdd31 // fmul v17.4s, v9.4s, v31.4s
+	WORD $0x6e3fdce2 // fmul v2.4s, v7.4s, v31.4s
+	WORD $0x6e3fdd0f // fmul v15.4s, v8.4s, v31.4s
+	FMOVQ 496(R2), F13
+	FMOVQ F8, 448(R2)
+	WORD $0x6e3fdda8 // fmul v8.4s, v13.4s, v31.4s
+	WORD $0x6e3fdd5f // fmul v31.4s, v10.4s, v31.4s
+	WORD $0x4e2fd6f7 // fadd v23.4s, v23.4s, v15.4s
+	WORD $0x4e3fd77b // fadd v27.4s, v27.4s, v31.4s
+	WORD $0x4e24d75a // fadd v26.4s, v26.4s, v4.4s
+	WORD $0x6e3add24 // fmul v4.4s, v9.4s, v26.4s
+	FMOVQ 224(R2), F15
+	WORD $0x6e3addff // fmul v31.4s, v15.4s, v26.4s
+	FMOVQ 400(R2), F15
+	WORD $0x6e3added // fmul v13.4s, v15.4s, v26.4s
+	FMOVQ 512(R2), F15
+	WORD $0x6e3adde9 // fmul v9.4s, v15.4s, v26.4s
+	FMOVQ 336(R2), F15
+	WORD $0x6e3addfa // fmul v26.4s, v15.4s, v26.4s
+	WORD $0x4e3fd442 // fadd v2.4s, v2.4s, v31.4s
+	WORD $0x4e2dd7de // fadd v30.4s, v30.4s, v13.4s
 	ADD $5280, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e2fd5ce // fadd v14.4s, v14.4s, v15.4s
-	WORD $0x4e38d79c // fadd v28.4s, v28.4s, v24.4s
-	WORD $0x4e34d75a // fadd v26.4s, v26.4s, v20.4s
-	WORD $0x4e2fd631 // fadd v17.4s, v17.4s, v15.4s
-	WORD $0x4e38d6f7 // fadd v23.4s, v23.4s, v24.4s
-	WORD $0x4e34d7ff // fadd v31.4s, v31.4s, v20.4s
-	FMOVQ 304(R2), F15
-	WORD $0x4e2fd673 // fadd v19.4s, v19.4s, v15.4s
-	FMOVQ 176(R2), F15
-	WORD $0x6e33ddf4 // fmul v20.4s, v15.4s, v19.4s
-	FMOVQ 160(R2), F24
-	WORD $0x6e33df0f // fmul v15.4s, v24.4s, v19.4s
-	FMOVQ 144(R2), F24
-	WORD $0x6e33df13 // fmul v19.4s, v24.4s, v19.4s
-	WORD $0x4e34d5ce // fadd v14.4s, v14.4s, v20.4s
-	WORD $0x4e2fd79c // fadd v28.4s, v28.4s, v15.4s
-	WORD $0x4e33d75a // fadd v26.4s, v26.4s, v19.4s
-	WORD $0x4e34d631 // fadd v17.4s, v17.4s, v20.4s
-	WORD $0x4e2fd6f7 // fadd v23.4s, v23.4s, v15.4s
-	WORD $0x4e33d7ff // fadd v31.4s, v31.4s, v19.4s
-	FMOVQ 128(R2), F15
-	WORD $0x6e32ddf3 // fmul v19.4s, v15.4s, v18.4s
-	FMOVQ 80(R2), F20
-	WORD $0x6e32de8f // fmul v15.4s, v20.4s, v18.4s
-	FMOVQ 64(R2), F20
-	WORD $0x6e32de92 // fmul v18.4s, v20.4s, v18.4s
-	WORD $0x4e33d5ce // fadd v14.4s, v14.4s, v19.4s
-	WORD $0x4e2fd79c // fadd v28.4s, v28.4s, v15.4s
-	WORD $0x4e32d75a // fadd v26.4s, v26.4s, v18.4s
-	WORD $0x4e33d631 // fadd v17.4s, v17.4s, v19.4s
-	WORD $0x4e2fd6f7 // fadd v23.4s, v23.4s, v15.4s
-	WORD $0x4e32d7ff // fadd v31.4s, v31.4s, v18.4s
-	FMOVQ 128(R10), F15
-	WORD $0x6e39ddef // fmul v15.4s, v15.4s, v25.4s
-	FMOVQ 160(R10), F18
-	WORD $0x6e2bde52 // fmul v18.4s, v18.4s, v11.4s
-	FMOVQ 192(R10), F19
-	WORD $0x6e22de73 // fmul v19.4s, v19.4s, v2.4s
+	WORD $0x4e29d508 // fadd v8.4s, v8.4s, v9.4s
+	WORD $0x4e3ad421 // fadd v1.4s, v1.4s, v26.4s
+	WORD $0x4e25d652 // fadd v18.4s, v18.4s, v5.4s
+	FMOVQ 528(R2), F5
+	WORD $0x6e32dca9 // fmul v9.4s, v5.4s, v18.4s
+	FMOVQ 352(R2), F13
+	WORD $0x6e32ddba // fmul v26.4s, v13.4s, v18.4s
+	FMOVQ 208(R2), F31
+	WORD $0x6e32dff2 // fmul v18.4s, v31.4s, v18.4s
+	WORD $0x4e29d442 // fadd v2.4s, v2.4s, v9.4s
+	WORD $0x4e3ad7de // fadd v30.4s, v30.4s, v26.4s
+	WORD $0x4e32d6f7 // fadd v23.4s, v23.4s, v18.4s
+	WORD $0x4e29d508 // fadd v8.4s, v8.4s, v9.4s
+	WORD $0x4e3ad421 // fadd v1.4s, v1.4s, v26.4s
+	WORD $0x4e32d77b // fadd v27.4s, v27.4s, v18.4s
+	WORD $0x4e2bd610 // fadd v16.4s, v16.4s, v11.4s
+	FMOVQ 192(R2), F9
+	WORD $0x6e30dd2b // fmul v11.4s, v9.4s, v16.4s
+	FMOVQ 176(R2), F18
+	WORD $0x6e30de5a // fmul v26.4s, v18.4s, v16.4s
+	FMOVQ 160(R2), F18
+	WORD $0x6e30de50 // fmul v16.4s, v18.4s, v16.4s
+	WORD $0x4e2bd442 // fadd v2.4s, v2.4s, v11.4s
+	WORD $0x4e3ad7de // fadd v30.4s, v30.4s, v26.4s
+	WORD $0x4e30d6f7 // fadd v23.4s, v23.4s, v16.4s
+	WORD $0x4e2bd508 // fadd v8.4s, v8.4s, v11.4s
+	WORD $0x4e3ad421 // fadd v1.4s, v1.4s, v26.4s
+	WORD $0x4e30d77b // fadd v27.4s, v27.4s, v16.4s
+	FMOVQ 144(R2), F11
+	WORD $0x6e3ddd70 // fmul v16.4s, v11.4s, v29.4s
+	FMOVQ 96(R2), F26
+	WORD $0x6e3ddf4b // fmul v11.4s, v26.4s, v29.4s
+	FMOVQ 80(R2), F26
+	WORD $0x6e3ddf5d // fmul v29.4s, v26.4s, v29.4s
+	WORD $0x4e30d442 // fadd v2.4s, v2.4s, v16.4s
+	WORD $0x4e2bd7de // fadd v30.4s, v30.4s, v11.4s
+	WORD $0x4e3dd6f7 // fadd v23.4s, v23.4s, v29.4s
+	WORD $0x4e30d508 // fadd v8.4s, v8.4s, v16.4s
+	WORD $0x4e2bd421 // fadd v1.4s, v1.4s, v11.4s
 	ADD $5344, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ 576(R2), F20
-	WORD $0x4eafd694 // fsub v20.4s, v20.4s, v15.4s
-	FMOVQ 112(R2), F15
-	WORD $0x4eb2d5ef // fsub v15.4s, v15.4s, v18.4s
-	FMOVQ 752(R2), F18
-	WORD $0x4eb3d652 // fsub v18.4s, v18.4s, v19.4s
+	WORD $0x4e3dd77b // fadd v27.4s, v27.4s, v29.4s
+	FMOVQ 128(R10), F11
+	WORD $0x6e39dd6b // fmul v11.4s, v11.4s, v25.4s
+	FMOVQ 160(R10), F16
+	WORD $0x6e31de10 // fmul v16.4s, v16.4s, v17.4s
+	FMOVQ 192(R10), F29
+	WORD $0x6e24dfbd // fmul v29.4s, v29.4s, v4.4s
+	WORD $0x4eabd673 // fsub v19.4s, v19.4s, v11.4s
+	FMOVQ 576(R2), F11
+	WORD $0x4eb0d56b // fsub v11.4s, v11.4s, v16.4s
+	FMOVQ 848(R2), F16
+	WORD $0x4ebdd610 // fsub v16.4s, v16.4s, v29.4s
 	// Scatter bytes 0 to 15 of joints.MotionA.
-	WORD $0x4ecf3a93 // zip1 v19.2d, v20.2d, v15.2d
-	WORD $0x4ecf7a94 // zip2 v20.2d, v20.2d, v15.2d
-	FMOVQ 432(R2), F15
-	WORD $0x4ecf3a58 // zip1 v24.2d, v18.2d, v15.2d
-	WORD $0x4ecf7a52 // zip2 v18.2d, v18.2d, v15.2d
-	WORD $0x4e981a6f // uzp1 v15.4s, v19.4s, v24.4s
+	WORD $0x4ecb3a7d // zip1 v29.2d, v19.2d, v11.2d
+	WORD $0x4ecb7a73 // zip2 v19.2d, v19.2d, v11.2d
+	FMOVQ 672(R2), F11
+	WORD $0x4ecb3a1a // zip1 v26.2d, v16.2d, v11.2d
+	WORD $0x4ecb7a10 // zip2 v16.2d, v16.2d, v11.2d
+	WORD $0x4e9a1bab // uzp1 v11.4s, v29.4s, v26.4s
 	ADD R5, R10, R0
 	ADD $0, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ F15, 0(R6)
-	WORD $0x4e985a73 // uzp2 v19.4s, v19.4s, v24.4s
-	FMOVQ F19, 0(R7)
-	WORD $0x4e921a8f // uzp1 v15.4s, v20.4s, v18.4s
-	FMOVQ F15, 0(R8)
-	WORD $0x4e925a94 // uzp2 v20.4s, v20.4s, v18.4s
-	FMOVQ F20, 0(R9)
-	FMOVQ 224(R10), F15
-	WORD $0x6e2eddef // fmul v15.4s, v15.4s, v14.4s
-	FMOVQ 384(R10), F18
-	WORD $0x6e3cde53 // fmul v19.4s, v18.4s, v28.4s
-	FMOVQ 352(R10), F20
-	WORD $0x6e3ade98 // fmul v24.4s, v20.4s, v26.4s
-	WORD $0x4e33d5ef // fadd v15.4s, v15.4s, v19.4s
-	WORD $0x4e38d5ef // fadd v15.4s, v15.4s, v24.4s
-	WORD $0x6e2ede52 // fmul v18.4s, v18.4s, v14.4s
-	FMOVQ 256(R10), F19
-	WORD $0x6e3cde73 // fmul v19.4s, v19.4s, v28.4s
-	FMOVQ 320(R10), F24
-	WORD $0x6e3adf1b // fmul v27.4s, v24.4s, v26.4s
-	WORD $0x4e33d652 // fadd v18.4s, v18.4s, v19.4s
-	WORD $0x4e3bd652 // fadd v18.4s, v18.4s, v27.4s
-	WORD $0x6e2ede94 // fmul v20.4s, v20.4s, v14.4s
-	WORD $0x6e3cdf18 // fmul v24.4s, v24.4s, v28.4s
-	FMOVQ 288(R10), F14
-	WORD $0x6e3addce // fmul v14.4s, v14.4s, v26.4s
-	WORD $0x4e38d694 // fadd v20.4s, v20.4s, v24.4s
-	WORD $0x4e2ed694 // fadd v20.4s, v20.4s, v14.4s
-	FMOVQ 736(R2), F14
-	WORD $0x4eafd5ce // fsub v14.4s, v14.4s, v15.4s
-	FMOVQ 720(R2), F15
-	WORD $0x4eb2d5ef // fsub v15.4s, v15.4s, v18.4s
-	FMOVQ 704(R2), F18
-	WORD $0x4eb4d652 // fsub v18.4s, v18.4s, v20.4s
-	// Scatter bytes 16 to 31 of joints.MotionA.
-	WORD $0x4ecf39d3 // zip1 v19.2d, v14.2d, v15.2d
-	WORD $0x4ecf79ce // zip2 v14.2d, v14.2d, v15.2d
-	FMOVQ 624(R2), F15
-	WORD $0x4ecf3a54 // zip1 v20.2d, v18.2d, v15.2d
-	WORD $0x4ecf7a52 // zip2 v18.2d, v18.2d, v15.2d
-	WORD $0x4e941a6f // uzp1 v15.4s, v19.4s, v20.4s
-	FMOVQ F15, 16(R6)
-	WORD $0x4e945a73 // uzp2 v19.4s, v19.4s, v20.4s
-	FMOVQ F19, 16(R7)
-	WORD $0x4e9219cf // uzp1 v15.4s, v14.4s, v18.4s
-	FMOVQ F15, 16(R8)
-	WORD $0x4e9259ce // uzp2 v14.4s, v14.4s, v18.4s
-	FMOVQ F14, 16(R9)
-	FMOVQ 416(R10), F14
-	WORD $0x6e39ddce // fmul v14.4s, v14.4s, v25.4s
-	FMOVQ 448(R10), F15
-	WORD $0x6e2bddef // fmul v15.4s, v15.4s, v11.4s
-	FMOVQ 480(R10), F11
+	FMOVQ F11, 0(R6)
+	WORD $0x4e9a5bbd // uzp2 v29.4s, v29.4s, v26.4s
+	FMOVQ F29, 0(R7)
+	WORD $0x4e901a6b // uzp1 v11.4s, v19.4s, v16.4s
+	FMOVQ F11, 0(R8)
+	WORD $0x4e905a73 // uzp2 v19.4s, v19.4s, v16.4s
+	FMOVQ F19, 0(R9)
+	FMOVQ 224(R10), F11
 	WORD $0x6e22dd6b // fmul v11.4s, v11.4s, v2.4s
-	FMOVQ 688(R2), F2
-	WORD $0x4e2ed442 // fadd v2.4s, v2.4s, v14.4s
-	FMOVQ 672(R2), F14
-	WORD $0x4e2fd5ce // fadd v14.4s, v14.4s, v15.4s
-	FMOVQ 656(R2), F15
-	WORD $0x4e2bd5ef // fadd v15.4s, v15.4s, v11.4s
+	FMOVQ 384(R10), F16
+	WORD $0x6e3ede13 // fmul v19.4s, v16.4s, v30.4s
+	FMOVQ 352(R10), F26
+	WORD $0x6e37df5d // fmul v29.4s, v26.4s, v23.4s
+	WORD $0x4e33d56b // fadd v11.4s, v11.4s, v19.4s
+	WORD $0x4e3dd56b // fadd v11.4s, v11.4s, v29.4s
+	WORD $0x6e22de10 // fmul v16.4s, v16.4s, v2.4s
+	FMOVQ 256(R10), F19
+	WORD $0x6e3ede73 // fmul v19.4s, v19.4s, v30.4s
+	FMOVQ 320(R10), F29
+	WORD $0x6e37dfb2 // fmul v18.4s, v29.4s, v23.4s
+	WORD $0x4e33d610 // fadd v16.4s, v16.4s, v19.4s
+	WORD $0x4e32d610 // fadd v16.4s, v16.4s, v18.4s
+	WORD $0x6e22df5a // fmul v26.4s, v26.4s, v2.4s
+	WORD $0x6e3edfbd // fmul v29.4s, v29.4s, v30.4s
+	FMOVQ 288(R10), F2
+	WORD $0x6e37dc42 // fmul v2.4s, v2.4s, v23.4s
+	WORD $0x4e3dd75a // fadd v26.4s, v26.4s, v29.4s
+	WORD $0x4e22d75a // fadd v26.4s, v26.4s, v2.4s
+	FMOVQ 832(R2), F2
+	WORD $0x4eabd442 // fsub v2.4s, v2.4s, v11.4s
+	FMOVQ 816(R2), F11
+	WORD $0x4eb0d56b // fsub v11.4s, v11.4s, v16.4s
+	FMOVQ 800(R2), F16
+	WORD $0x4ebad610 // fsub v16.4s, v16.4s, v26.4s
+	// Scatter bytes 16 to 31 of joints.MotionA.
+	WORD $0x4ecb3852 // zip1 v18.2d, v2.2d, v11.2d
+	WORD $0x4ecb7842 // zip2 v2.2d, v2.2d, v11.2d
+	FMOVQ 720(R2), F11
+	WORD $0x4ecb3a13 // zip1 v19.2d, v16.2d, v11.2d
+	WORD $0x4ecb7a10 // zip2 v16.2d, v16.2d, v11.2d
+	WORD $0x4e931a4b // uzp1 v11.4s, v18.4s, v19.4s
+	FMOVQ F11, 16(R6)
+	WORD $0x4e935a52 // uzp2 v18.4s, v18.4s, v19.4s
+	FMOVQ F18, 16(R7)
+	WORD $0x4e90184b // uzp1 v11.4s, v2.4s, v16.4s
+	FMOVQ F11, 16(R8)
+	WORD $0x4e905842 // uzp2 v2.4s, v2.4s, v16.4s
+	FMOVQ F2, 16(R9)
+	FMOVQ 416(R10), F2
+	WORD $0x6e39dc42 // fmul v2.4s, v2.4s, v25.4s
+	FMOVQ 448(R10), F11
+	WORD $0x6e31dd6b // fmul v11.4s, v11.4s, v17.4s
 	ADD $5568, R10, R0
 	PRFM (R0), PLDL1KEEP
+	FMOVQ 480(R10), F16
+	WORD $0x6e24de10 // fmul v16.4s, v16.4s, v4.4s
+	FMOVQ 784(R2), F4
+	WORD $0x4e22d484 // fadd v4.4s, v4.4s, v2.4s
+	FMOVQ 768(R2), F2
+	WORD $0x4e2bd442 // fadd v2.4s, v2.4s, v11.4s
+	FMOVQ 752(R2), F11
+	WORD $0x4e30d56b // fadd v11.4s, v11.4s, v16.4s
 	// Scatter bytes 0 to 15 of joints.MotionB.
-	WORD $0x4ece384b // zip1 v11.2d, v2.2d, v14.2d
-	WORD $0x4ece7842 // zip2 v2.2d, v2.2d, v14.2d
-	FMOVQ 608(R2), F14
-	WORD $0x4ece39f2 // zip1 v18.2d, v15.2d, v14.2d
-	WORD $0x4ece79ef // zip2 v15.2d, v15.2d, v14.2d
-	WORD $0x4e92196e // uzp1 v14.4s, v11.4s, v18.4s
+	WORD $0x4ec23890 // zip1 v16.2d, v4.2d, v2.2d
+	WORD $0x4ec27884 // zip2 v4.2d, v4.2d, v2.2d
+	FMOVQ 704(R2), F2
+	WORD $0x4ec23971 // zip1 v17.2d, v11.2d, v2.2d
+	WORD $0x4ec2796b // zip2 v11.2d, v11.2d, v2.2d
+	WORD $0x4e911a02 // uzp1 v2.4s, v16.4s, v17.4s
 	ADD R5, R10, R0
 	ADD $64, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ F14, 0(R6)
-	WORD $0x4e92596b // uzp2 v11.4s, v11.4s, v18.4s
-	FMOVQ F11, 0(R7)
-	WORD $0x4e8f184b // uzp1 v11.4s, v2.4s, v15.4s
-	FMOVQ F11, 0(R8)
-	WORD $0x4e8f5842 // uzp2 v2.4s, v2.4s, v15.4s
-	FMOVQ F2, 0(R9)
+	FMOVQ F2, 0(R6)
+	WORD $0x4e915a10 // uzp2 v16.4s, v16.4s, v17.4s
+	FMOVQ F16, 0(R7)
+	WORD $0x4e8b1882 // uzp1 v2.4s, v4.4s, v11.4s
+	FMOVQ F2, 0(R8)
+	WORD $0x4e8b5884 // uzp2 v4.4s, v4.4s, v11.4s
+	FMOVQ F4, 0(R9)
 	FMOVQ 512(R10), F2
-	WORD $0x6e31dc42 // fmul v2.4s, v2.4s, v17.4s
-	FMOVQ 672(R10), F11
-	WORD $0x6e37dd6e // fmul v14.4s, v11.4s, v23.4s
-	FMOVQ 640(R10), F15
-	WORD $0x6e3fddf2 // fmul v18.4s, v15.4s, v31.4s
-	WORD $0x4e2ed442 // fadd v2.4s, v2.4s, v14.4s
-	WORD $0x4e32d442 // fadd v2.4s, v2.4s, v18.4s
-	WORD $0x6e31dd6b // fmul v11.4s, v11.4s, v17.4s
-	FMOVQ 544(R10), F14
-	WORD $0x6e37ddce // fmul v14.4s, v14.4s, v23.4s
-	FMOVQ 608(R10), F18
-	WORD $0x6e3fde53 // fmul v19.4s, v18.4s, v31.4s
-	WORD $0x4e2ed56b // fadd v11.4s, v11.4s, v14.4s
-	WORD $0x4e33d56b // fadd v11.4s, v11.4s, v19.4s
-	WORD $0x6e31ddef // fmul v15.4s, v15.4s, v17.4s
-	WORD $0x6e37de52 // fmul v18.4s, v18.4s, v23.4s
-	FMOVQ 576(R10), F14
-	WORD $0x6e3fddce // fmul v14.4s, v14.4s, v31.4s
-	WORD $0x4e32d5ef // fadd v15.4s, v15.4s, v18.4s
-	WORD $0x4e2ed5ef // fadd v15.4s, v15.4s, v14.4s
-	FMOVQ 96(R2), F14
-	WORD $0x4e22d5ce // fadd v14.4s, v14.4s, v2.4s
-	FMOVQ 544(R2), F2
+	WORD $0x6e28dc42 // fmul v2.4s, v2.4s, v8.4s
+	FMOVQ 672(R10), F4
+	WORD $0x6e21dc8b // fmul v11.4s, v4.4s, v1.4s
+	FMOVQ 640(R10), F16
+	WORD $0x6e3bde11 // fmul v17.4s, v16.4s, v27.4s
 	WORD $0x4e2bd442 // fadd v2.4s, v2.4s, v11.4s
-	FMOVQ 560(R2), F11
-	WORD $0x4e2fd56b // fadd v11.4s, v11.4s, v15.4s
+	WORD $0x4e31d442 // fadd v2.4s, v2.4s, v17.4s
+	WORD $0x6e28dc84 // fmul v4.4s, v4.4s, v8.4s
+	FMOVQ 544(R10), F11
+	WORD $0x6e21dd6b // fmul v11.4s, v11.4s, v1.4s
+	FMOVQ 608(R10), F17
+	WORD $0x6e3bde32 // fmul v18.4s, v17.4s, v27.4s
+	WORD $0x4e2bd484 // fadd v4.4s, v4.4s, v11.4s
+	WORD $0x4e32d484 // fadd v4.4s, v4.4s, v18.4s
+	WORD $0x6e28de10 // fmul v16.4s, v16.4s, v8.4s
+	WORD $0x6e21de31 // fmul v17.4s, v17.4s, v1.4s
+	FMOVQ 576(R10), F1
+	WORD $0x6e3bdc21 // fmul v1.4s, v1.4s, v27.4s
+	WORD $0x4e31d610 // fadd v16.4s, v16.4s, v17.4s
+	WORD $0x4e21d610 // fadd v16.4s, v16.4s, v1.4s
+	FMOVQ 640(R2), F1
+	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
+	FMOVQ 608(R2), F2
+	WORD $0x4e24d442 // fadd v2.4s, v2.4s, v4.4s
+	FMOVQ 432(R2), F4
+	WORD $0x4e30d484 // fadd v4.4s, v4.4s, v16.4s
 	// Scatter bytes 16 to 31 of joints.MotionB.
-	WORD $0x4ec239cf // zip1 v15.2d, v14.2d, v2.2d
-	WORD $0x4ec279ce // zip2 v14.2d, v14.2d, v2.2d
-	FMOVQ 640(R2), F2
-	WORD $0x4ec23971 // zip1 v17.2d, v11.2d, v2.2d
-	WORD $0x4ec2796b // zip2 v11.2d, v11.2d, v2.2d
-	WORD $0x4e9119e2 // uzp1 v2.4s, v15.4s, v17.4s
+	WORD $0x4ec23828 // zip1 v8.2d, v1.2d, v2.2d
+	WORD $0x4ec27821 // zip2 v1.2d, v1.2d, v2.2d
+	FMOVQ 736(R2), F2
+	WORD $0x4ec2388b // zip1 v11.2d, v4.2d, v2.2d
+	WORD $0x4ec27884 // zip2 v4.2d, v4.2d, v2.2d
+	WORD $0x4e8b1902 // uzp1 v2.4s, v8.4s, v11.4s
 	FMOVQ F2, 16(R6)
-	WORD $0x4e9159ef // uzp2 v15.4s, v15.4s, v17.4s
-	FMOVQ F15, 16(R7)
-	WORD $0x4e8b19c2 // uzp1 v2.4s, v14.4s, v11.4s
+	WORD $0x4e8b5908 // uzp2 v8.4s, v8.4s, v11.4s
+	FMOVQ F8, 16(R7)
+	WORD $0x4e841822 // uzp1 v2.4s, v1.4s, v4.4s
 	FMOVQ F2, 16(R8)
-	WORD $0x4e8b59ce // uzp2 v14.4s, v14.4s, v11.4s
-	FMOVQ F14, 16(R9)
-	FMOVQ 2592(R10), F2
-	FMOVQ 2688(R10), F11
-	WORD $0x4e2bd442 // fadd v2.4s, v2.4s, v11.4s
-	WORD $0x4e2dd442 // fadd v2.4s, v2.4s, v13.4s
-	FMOVQ 2816(R10), F11
-	WORD $0x4e2bd442 // fadd v2.4s, v2.4s, v11.4s
-	FMOVQ 288(R2), F11
-	WORD $0x6e22dd6b // fmul v11.4s, v11.4s, v2.4s
-	WORD $0x6ea0f96b // fneg v11.4s, v11.4s
-	FMOVQ 352(R2), F13
-	WORD $0x6e2bddad // fmul v13.4s, v13.4s, v11.4s
-	WORD $0x6ea0f9ad // fneg v13.4s, v13.4s
-	FMOVQ 240(R2), F14
-	WORD $0x6e22ddce // fmul v14.4s, v14.4s, v2.4s
-	WORD $0x4eaed5ad // fsub v13.4s, v13.4s, v14.4s
+	WORD $0x4e845821 // uzp2 v1.4s, v1.4s, v4.4s
+	FMOVQ F1, 16(R9)
+	FMOVQ 2592(R10), F1
+	FMOVQ 2688(R10), F2
+	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
+	FMOVQ 2720(R10), F2
+	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
+	FMOVQ 2816(R10), F2
+	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
+	FMOVQ 304(R2), F2
+	WORD $0x6e21dc42 // fmul v2.4s, v2.4s, v1.4s
+	WORD $0x6ea0f842 // fneg v2.4s, v2.4s
+	FMOVQ 624(R2), F4
+	WORD $0x6e22dc84 // fmul v4.4s, v4.4s, v2.4s
 	ADD $5664, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ 592(R2), F14
-	WORD $0x6e2dddce // fmul v14.4s, v14.4s, v13.4s
-	WORD $0x6ea0f9ce // fneg v14.4s, v14.4s
-	FMOVQ 448(R2), F15
-	WORD $0x6e2bddef // fmul v15.4s, v15.4s, v11.4s
-	WORD $0x4eafd5ce // fsub v14.4s, v14.4s, v15.4s
-	FMOVQ 464(R2), F15
-	WORD $0x6e22ddef // fmul v15.4s, v15.4s, v2.4s
-	WORD $0x4eafd5ce // fsub v14.4s, v14.4s, v15.4s
-	WORD $0x6e2eded6 // fmul v22.4s, v22.4s, v14.4s
-	WORD $0x6ea0fad6 // fneg v22.4s, v22.4s
-	WORD $0x6e2ddfde // fmul v30.4s, v30.4s, v13.4s
-	WORD $0x4ebed6d6 // fsub v22.4s, v22.4s, v30.4s
-	WORD $0x6e2bdfbd // fmul v29.4s, v29.4s, v11.4s
-	WORD $0x4ebdd6d6 // fsub v22.4s, v22.4s, v29.4s
-	FMOVQ 368(R2), F15
-	WORD $0x6e22ddef // fmul v15.4s, v15.4s, v2.4s
-	WORD $0x4eafd6d6 // fsub v22.4s, v22.4s, v15.4s
-	WORD $0x6e36dc84 // fmul v4.4s, v4.4s, v22.4s
 	WORD $0x6ea0f884 // fneg v4.4s, v4.4s
-	WORD $0x6e2edd29 // fmul v9.4s, v9.4s, v14.4s
-	WORD $0x4ea9d484 // fsub v4.4s, v4.4s, v9.4s
-	WORD $0x6e2ddca5 // fmul v5.4s, v5.4s, v13.4s
-	WORD $0x4ea5d484 // fsub v4.4s, v4.4s, v5.4s
-	WORD $0x6e2bdeb5 // fmul v21.4s, v21.4s, v11.4s
-	WORD $0x4eb5d484 // fsub v4.4s, v4.4s, v21.4s
-	FMOVQ 272(R2), F5
-	WORD $0x6e22dca5 // fmul v5.4s, v5.4s, v2.4s
-	WORD $0x4ea5d484 // fsub v4.4s, v4.4s, v5.4s
-	FMOVQ 1568(R10), F5
-	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
-	FMOVQ 32(R3), F5
-	WORD $0x6e24dca9 // fmul v9.4s, v5.4s, v4.4s
-	FMOVQ F9, 1088(R10) // joints.Applied.Force.X
-	WORD $0x6e24dc00 // fmul v0.4s, v0.4s, v4.4s
+	FMOVQ 320(R2), F8
+	WORD $0x6e21dd08 // fmul v8.4s, v8.4s, v1.4s
+	WORD $0x4ea8d484 // fsub v4.4s, v4.4s, v8.4s
+	FMOVQ 688(R2), F8
+	WORD $0x6e24dd08 // fmul v8.4s, v8.4s, v4.4s
+	WORD $0x6ea0f908 // fneg v8.4s, v8.4s
+	FMOVQ 656(R2), F11
+	WORD $0x6e22dd6b // fmul v11.4s, v11.4s, v2.4s
+	WORD $0x4eabd508 // fsub v8.4s, v8.4s, v11.4s
+	FMOVQ 464(R2), F11
+	WORD $0x6e21dd6b // fmul v11.4s, v11.4s, v1.4s
+	WORD $0x4eabd508 // fsub v8.4s, v8.4s, v11.4s
+	WORD $0x6e28ded6 // fmul v22.4s, v22.4s, v8.4s
+	WORD $0x6ea0fad6 // fneg v22.4s, v22.4s
+	WORD $0x6e24df9c // fmul v28.4s, v28.4s, v4.4s
+	WORD $0x4ebcd6d6 // fsub v22.4s, v22.4s, v28.4s
+	WORD $0x6e22de94 // fmul v20.4s, v20.4s, v2.4s
+	WORD $0x4eb4d6d6 // fsub v22.4s, v22.4s, v20.4s
+	FMOVQ 368(R2), F11
+	WORD $0x6e21dd6b // fmul v11.4s, v11.4s, v1.4s
+	WORD $0x4eabd6d6 // fsub v22.4s, v22.4s, v11.4s
+	WORD $0x6e36dd8c // fmul v12.4s, v12.4s, v22.4s
+	WORD $0x6ea0f98c // fneg v12.4s, v12.4s
+	WORD $0x6e28df18 // fmul v24.4s, v24.4s, v8.4s
+	WORD $0x4eb8d58c // fsub v12.4s, v12.4s, v24.4s
+	WORD $0x6e24ddce // fmul v14.4s, v14.4s, v4.4s
+	WORD $0x4eaed58c // fsub v12.4s, v12.4s, v14.4s
+	WORD $0x6e22deb5 // fmul v21.4s, v21.4s, v2.4s
+	WORD $0x4eb5d58c // fsub v12.4s, v12.4s, v21.4s
+	FMOVQ 272(R2), F11
+	WORD $0x6e21dd6b // fmul v11.4s, v11.4s, v1.4s
+	WORD $0x4eabd58c // fsub v12.4s, v12.4s, v11.4s
+	FMOVQ 1568(R10), F11
+	WORD $0x4e2bd58c // fadd v12.4s, v12.4s, v11.4s
+	FMOVQ 32(R3), F11
+	WORD $0x6e2cdd6e // fmul v14.4s, v11.4s, v12.4s
 	ADD $5696, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e24dc63 // fmul v3.4s, v3.4s, v4.4s
-	FMOVQ 480(R2), F9
-	WORD $0x6e24dd29 // fmul v9.4s, v9.4s, v4.4s
-	WORD $0x6e24dcc6 // fmul v6.4s, v6.4s, v4.4s
-	FMOVQ 1600(R10), F4
-	WORD $0x4e24d6d6 // fadd v22.4s, v22.4s, v4.4s
-	WORD $0x6e36dca4 // fmul v4.4s, v5.4s, v22.4s
-	FMOVQ F4, 1120(R10) // joints.Applied.Force.Y
+	FMOVQ F14, 1088(R10) // joints.Applied.Force.X
+	WORD $0x6e2cdc00 // fmul v0.4s, v0.4s, v12.4s
+	WORD $0x6e2cdc63 // fmul v3.4s, v3.4s, v12.4s
+	FMOVQ 480(R2), F14
+	WORD $0x6e2cddce // fmul v14.4s, v14.4s, v12.4s
+	WORD $0x6e2cdcc6 // fmul v6.4s, v6.4s, v12.4s
+	FMOVQ 1600(R10), F12
+	WORD $0x4e2cd6d6 // fadd v22.4s, v22.4s, v12.4s
+	WORD $0x6e36dd6c // fmul v12.4s, v11.4s, v22.4s
+	FMOVQ F12, 1120(R10) // joints.Applied.Force.Y
 	WORD $0x6e36dce7 // fmul v7.4s, v7.4s, v22.4s
-	WORD $0x6e36dd08 // fmul v8.4s, v8.4s, v22.4s
-	FMOVQ 496(R2), F4
-	WORD $0x6e36dc84 // fmul v4.4s, v4.4s, v22.4s
+	FMOVQ 448(R2), F12
+	WORD $0x6e36dd8c // fmul v12.4s, v12.4s, v22.4s
+	FMOVQ 496(R2), F16
+	WORD $0x6e36de10 // fmul v16.4s, v16.4s, v22.4s
 	WORD $0x6e36dd4a // fmul v10.4s, v10.4s, v22.4s
-	WORD $0x4e28d463 // fadd v3.4s, v3.4s, v8.4s
+	WORD $0x4e2cd463 // fadd v3.4s, v3.4s, v12.4s
 	WORD $0x4e2ad4c6 // fadd v6.4s, v6.4s, v10.4s
-	FMOVQ 1632(R10), F8
-	WORD $0x4e28d5ce // fadd v14.4s, v14.4s, v8.4s
-	WORD $0x6e2edca5 // fmul v5.4s, v5.4s, v14.4s
-	FMOVQ F5, 1152(R10) // joints.Applied.Force.Z
-	FMOVQ 224(R2), F5
-	WORD $0x6e2edca5 // fmul v5.4s, v5.4s, v14.4s
-	FMOVQ 336(R2), F8
-	WORD $0x6e2edd08 // fmul v8.4s, v8.4s, v14.4s
-	FMOVQ 512(R2), F10
-	WORD $0x6e2edd4a // fmul v10.4s, v10.4s, v14.4s
-	WORD $0x6e2edd8c // fmul v12.4s, v12.4s, v14.4s
+	FMOVQ 1632(R10), F10
+	WORD $0x4e2ad508 // fadd v8.4s, v8.4s, v10.4s
+	WORD $0x6e28dd6b // fmul v11.4s, v11.4s, v8.4s
+	FMOVQ F11, 1152(R10) // joints.Applied.Force.Z
+	FMOVQ 224(R2), F10
+	WORD $0x6e28dd4a // fmul v10.4s, v10.4s, v8.4s
+	FMOVQ 400(R2), F11
+	WORD $0x6e28dd6b // fmul v11.4s, v11.4s, v8.4s
+	FMOVQ 512(R2), F12
+	WORD $0x6e28dd8c // fmul v12.4s, v12.4s, v8.4s
+	WORD $0x6e28ddef // fmul v15.4s, v15.4s, v8.4s
+	WORD $0x4e2ad4e7 // fadd v7.4s, v7.4s, v10.4s
+	WORD $0x4e2bd400 // fadd v0.4s, v0.4s, v11.4s
+	WORD $0x4e2cd610 // fadd v16.4s, v16.4s, v12.4s
+	WORD $0x4e2fd5ce // fadd v14.4s, v14.4s, v15.4s
+	FMOVQ 1664(R10), F8
+	WORD $0x4e28d484 // fadd v4.4s, v4.4s, v8.4s
+	WORD $0x6e24dca5 // fmul v5.4s, v5.4s, v4.4s
+	WORD $0x6e24ddad // fmul v13.4s, v13.4s, v4.4s
+	WORD $0x6e24dfff // fmul v31.4s, v31.4s, v4.4s
 	WORD $0x4e25d4e7 // fadd v7.4s, v7.4s, v5.4s
-	WORD $0x4e28d400 // fadd v0.4s, v0.4s, v8.4s
-	WORD $0x4e2ad484 // fadd v4.4s, v4.4s, v10.4s
-	WORD $0x4e2cd529 // fadd v9.4s, v9.4s, v12.4s
-	FMOVQ 1664(R10), F5
-	WORD $0x4e25d5ad // fadd v13.4s, v13.4s, v5.4s
-	WORD $0x6e2ddc21 // fmul v1.4s, v1.4s, v13.4s
-	WORD $0x6e2dde10 // fmul v16.4s, v16.4s, v13.4s
-	FMOVQ 192(R2), F5
-	WORD $0x6e2ddca5 // fmul v5.4s, v5.4s, v13.4s
-	WORD $0x4e21d4e7 // fadd v7.4s, v7.4s, v1.4s
-	WORD $0x4e30d400 // fadd v0.4s, v0.4s, v16.4s
 	ADD $5792, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
-	WORD $0x4e21d484 // fadd v4.4s, v4.4s, v1.4s
-	WORD $0x4e30d529 // fadd v9.4s, v9.4s, v16.4s
-	WORD $0x4e25d4c6 // fadd v6.4s, v6.4s, v5.4s
-	FMOVQ 1696(R10), F1
-	WORD $0x4e21d56b // fadd v11.4s, v11.4s, v1.4s
-	FMOVQ 176(R2), F1
-	WORD $0x6e2bdc21 // fmul v1.4s, v1.4s, v11.4s
+	WORD $0x4e2dd400 // fadd v0.4s, v0.4s, v13.4s
+	WORD $0x4e3fd463 // fadd v3.4s, v3.4s, v31.4s
+	WORD $0x4e25d610 // fadd v16.4s, v16.4s, v5.4s
+	WORD $0x4e2dd5ce // fadd v14.4s, v14.4s, v13.4s
+	WORD $0x4e3fd4c6 // fadd v6.4s, v6.4s, v31.4s
+	FMOVQ 1696(R10), F4
+	WORD $0x4e24d442 // fadd v2.4s, v2.4s, v4.4s
+	WORD $0x6e22dd29 // fmul v9.4s, v9.4s, v2.4s
+	FMOVQ 176(R2), F4
+	WORD $0x6e22dc84 // fmul v4.4s, v4.4s, v2.4s
 	FMOVQ 160(R2), F5
-	WORD $0x6e2bdca5 // fmul v5.4s, v5.4s, v11.4s
-	FMOVQ 144(R2), F8
-	WORD $0x6e2bdd08 // fmul v8.4s, v8.4s, v11.4s
-	WORD $0x4e21d4e7 // fadd v7.4s, v7.4s, v1.4s
-	WORD $0x4e25d400 // fadd v0.4s, v0.4s, v5.4s
-	WORD $0x4e28d463 // fadd v3.4s, v3.4s, v8.4s
-	WORD $0x4e21d484 // fadd v4.4s, v4.4s, v1.4s
-	WORD $0x4e25d529 // fadd v9.4s, v9.4s, v5.4s
-	WORD $0x4e28d4c6 // fadd v6.4s, v6.4s, v8.4s
-	FMOVQ 128(R2), F1
-	WORD $0x6e22dc21 // fmul v1.4s, v1.4s, v2.4s
-	FMOVQ 80(R2), F5
 	WORD $0x6e22dca5 // fmul v5.4s, v5.4s, v2.4s
-	FMOVQ 64(R2), F8
-	WORD $0x6e22dd08 // fmul v8.4s, v8.4s, v2.4s
-	WORD $0x4e21d4e7 // fadd v7.4s, v7.4s, v1.4s
+	WORD $0x4e29d4e7 // fadd v7.4s, v7.4s, v9.4s
+	WORD $0x4e24d400 // fadd v0.4s, v0.4s, v4.4s
+	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
+	WORD $0x4e29d610 // fadd v16.4s, v16.4s, v9.4s
+	WORD $0x4e24d5ce // fadd v14.4s, v14.4s, v4.4s
+	WORD $0x4e25d4c6 // fadd v6.4s, v6.4s, v5.4s
+	FMOVQ 144(R2), F2
+	WORD $0x6e21dc42 // fmul v2.4s, v2.4s, v1.4s
+	FMOVQ 96(R2), F4
+	WORD $0x6e21dc84 // fmul v4.4s, v4.4s, v1.4s
+	FMOVQ 80(R2), F5
+	WORD $0x6e21dca5 // fmul v5.4s, v5.4s, v1.4s
+	WORD $0x4e22d4e7 // fadd v7.4s, v7.4s, v2.4s
 	FMOVQ F7, 1184(R10) // joints.Applied.TorqueA.X
-	WORD $0x4e25d400 // fadd v0.4s, v0.4s, v5.4s
+	WORD $0x4e24d400 // fadd v0.4s, v0.4s, v4.4s
 	FMOVQ F0, 1216(R10) // joints.Applied.TorqueA.Y
-	WORD $0x4e28d463 // fadd v3.4s, v3.4s, v8.4s
+	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
 	FMOVQ F3, 1248(R10) // joints.Applied.TorqueA.Z
-	WORD $0x4e21d484 // fadd v4.4s, v4.4s, v1.4s
-	FMOVQ F4, 1280(R10) // joints.Applied.TorqueB.X
-	WORD $0x4e25d529 // fadd v9.4s, v9.4s, v5.4s
-	FMOVQ F9, 1312(R10) // joints.Applied.TorqueB.Y
-	WORD $0x4e28d4c6 // fadd v6.4s, v6.4s, v8.4s
+	WORD $0x4e22d610 // fadd v16.4s, v16.4s, v2.4s
+	FMOVQ F16, 1280(R10) // joints.Applied.TorqueB.X
+	WORD $0x4e24d5ce // fadd v14.4s, v14.4s, v4.4s
+	FMOVQ F14, 1312(R10) // joints.Applied.TorqueB.Y
+	WORD $0x4e25d4c6 // fadd v6.4s, v6.4s, v5.4s
 	FMOVQ F6, 1344(R10) // joints.Applied.TorqueB.Z
 
 	ADD $16, R10
@@ -3344,13 +3406,19 @@ done:
 	RET
 
 // func relaxHingeJointsNEON(joints []kernel.JointBatch, tuning *kernel.Tuning)
-TEXT ·relaxHingeJointsNEON(SB), 0, $704-32
+TEXT ·relaxHingeJointsNEON(SB), 0, $800-32
 	MOVD joints_len+8(FP), R4
 	CBZ R4, done
 	ADD $16, RSP, R2
 	MOVD $constants<>(SB), R3
 	MOVD ZR, R5
 	MOVD joints_base+0(FP), R10
+	MOVD tuning+24(FP), R0
+	FMOVS 24(R0), F0 // tuning.MaxMove
+	VDUP V0.S[0], V0.S4
+	FMOVQ 272(R3), F1
+	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 0(R2)
 
 loop:
 	ADD $2976, R10, R0
@@ -3376,9 +3444,9 @@ loop:
 	WORD $0x6e20dc05 // fmul v5.4s, v0.4s, v0.4s
 	WORD $0x4e24d421 // fadd v1.4s, v1.4s, v4.4s
 	WORD $0x4e25d421 // fadd v1.4s, v1.4s, v5.4s
-	FMOVQ 272(R3), F4
+	FMOVQ 288(R3), F4
 	WORD $0x6e24dc25 // fmul v5.4s, v1.4s, v4.4s
-	FMOVQ 288(R3), F6
+	FMOVQ 304(R3), F6
 	WORD $0x4e25d4c5 // fadd v5.4s, v6.4s, v5.4s
 	WORD $0x6e25dc25 // fmul v5.4s, v1.4s, v5.4s
 	FMOVQ 64(R3), F7
@@ -3406,9 +3474,9 @@ loop:
 	WORD $0x4eb2d631 // fsub v17.4s, v17.4s, v18.4s
 	WORD $0x6e2edd12 // fmul v18.4s, v8.4s, v14.4s
 	WORD $0x6e2bdd33 // fmul v19.4s, v9.4s, v11.4s
+	WORD $0x4eb3d652 // fsub v18.4s, v18.4s, v19.4s
 	ADD $3040, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4eb3d652 // fsub v18.4s, v18.4s, v19.4s
 	WORD $0x4e30d56b // fadd v11.4s, v11.4s, v16.4s
 	WORD $0x4e31d5ce // fadd v14.4s, v14.4s, v17.4s
 	WORD $0x4e32d5ef // fadd v15.4s, v15.4s, v18.4s
@@ -3419,7 +3487,7 @@ loop:
 	WORD $0x4e32d610 // fadd v16.4s, v16.4s, v18.4s
 	FMOVQ 32(R3), F17
 	WORD $0x4e30d630 // fadd v16.4s, v17.4s, v16.4s
-	FMOVQ 304(R3), F18
+	FMOVQ 320(R3), F18
 	WORD $0x6e30fe50 // fdiv v16.4s, v18.4s, v16.4s
 	WORD $0x6e30dd6b // fmul v11.4s, v11.4s, v16.4s
 	WORD $0x6e30ddce // fmul v14.4s, v14.4s, v16.4s
@@ -3459,10 +3527,10 @@ loop:
 	WORD $0x4ebad718 // fsub v24.4s, v24.4s, v26.4s
 	FMOVQ 800(R10), F26
 	WORD $0x6e3adcdb // fmul v27.4s, v6.4s, v26.4s
-	ADD $3104, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x6e37dc9c // fmul v28.4s, v4.4s, v23.4s
 	WORD $0x4ebcd77b // fsub v27.4s, v27.4s, v28.4s
+	ADD $3104, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6e39dc9c // fmul v28.4s, v4.4s, v25.4s
 	WORD $0x6e3adedd // fmul v29.4s, v22.4s, v26.4s
 	WORD $0x4ebdd79c // fsub v28.4s, v28.4s, v29.4s
@@ -3492,11 +3560,11 @@ loop:
 	FMOVQ F13, 704(R10) // joints.ArmA.X
 	WORD $0x4e2ed58c // fadd v12.4s, v12.4s, v14.4s
 	FMOVQ F12, 736(R10) // joints.ArmA.Y
-	ADD $3168, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x4e2fd54a // fadd v10.4s, v10.4s, v15.4s
 	FMOVQ F10, 768(R10) // joints.ArmA.Z
 	WORD $0x4e38d75a // fadd v26.4s, v26.4s, v24.4s
+	ADD $3168, R10, R0
+	PRFM (R0), PLDL1KEEP
 	FMOVQ F26, 800(R10) // joints.ArmB.X
 	WORD $0x4e3bd739 // fadd v25.4s, v25.4s, v27.4s
 	FMOVQ F25, 832(R10) // joints.ArmB.Y
@@ -3554,11 +3622,11 @@ loop:
 	WORD $0x6e3ade0b // fmul v11.4s, v16.4s, v26.4s
 	WORD $0x6e37deae // fmul v14.4s, v21.4s, v23.4s
 	WORD $0x4eaed56b // fsub v11.4s, v11.4s, v14.4s
-	ADD $3232, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x6e39deae // fmul v14.4s, v21.4s, v25.4s
 	WORD $0x6e3ade8f // fmul v15.4s, v20.4s, v26.4s
 	WORD $0x4eafd5ce // fsub v14.4s, v14.4s, v15.4s
+	ADD $3232, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6e2ede8f // fmul v15.4s, v20.4s, v14.4s
 	WORD $0x6e2bde12 // fmul v18.4s, v16.4s, v11.4s
 	WORD $0x4eb2d5ef // fsub v15.4s, v15.4s, v18.4s
@@ -3590,12 +3658,12 @@ loop:
 	WORD $0x6e32dc18 // fmul v24.4s, v0.4s, v18.4s
 	WORD $0x4eb8d694 // fsub v20.4s, v20.4s, v24.4s
 	WORD $0x6e2edc00 // fmul v0.4s, v0.4s, v14.4s
-	ADD $3296, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x6e33dc73 // fmul v19.4s, v3.4s, v19.4s
 	WORD $0x4eb3d400 // fsub v0.4s, v0.4s, v19.4s
 	WORD $0x6e32dc63 // fmul v3.4s, v3.4s, v18.4s
 	WORD $0x6e2edc42 // fmul v2.4s, v2.4s, v14.4s
+	ADD $3296, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x4ea2d463 // fsub v3.4s, v3.4s, v2.4s
 	WORD $0x6e27dc21 // fmul v1.4s, v1.4s, v7.4s
 	WORD $0x4ea1d621 // fsub v1.4s, v17.4s, v1.4s
@@ -3628,14 +3696,14 @@ loop:
 	WORD $0x6e2edcb2 // fmul v18.4s, v5.4s, v14.4s
 	WORD $0x4eb2d610 // fsub v16.4s, v16.4s, v18.4s
 	WORD $0x6e27dcb2 // fmul v18.4s, v5.4s, v7.4s
-	ADD $3360, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x6e2fdd13 // fmul v19.4s, v8.4s, v15.4s
 	WORD $0x4eb3d652 // fsub v18.4s, v18.4s, v19.4s
 	WORD $0x6e2edd13 // fmul v19.4s, v8.4s, v14.4s
 	WORD $0x6e27dd34 // fmul v20.4s, v9.4s, v7.4s
 	WORD $0x4eb4d673 // fsub v19.4s, v19.4s, v20.4s
 	WORD $0x4e30d421 // fadd v1.4s, v1.4s, v16.4s
+	ADD $3360, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x4e32d442 // fadd v2.4s, v2.4s, v18.4s
 	WORD $0x4e33d463 // fadd v3.4s, v3.4s, v19.4s
 	WORD $0x6e27dd08 // fmul v8.4s, v8.4s, v7.4s
@@ -3661,8 +3729,6 @@ loop:
 	FMOVQ F3, 1856(R10) // joints.FrameA.Z
 	WORD $0x6e25dc00 // fmul v0.4s, v0.4s, v5.4s
 	FMOVQ F0, 1888(R10) // joints.FrameA.W
-	ADD $3424, R10, R0
-	PRFM (R0), PLDL1KEEP
 	FMOVQ 2016(R10), F5
 	WORD $0x6e25dc87 // fmul v7.4s, v4.4s, v5.4s
 	WORD $0x6e25dec8 // fmul v8.4s, v22.4s, v5.4s
@@ -3673,6 +3739,8 @@ loop:
 	WORD $0x4e28d5e8 // fadd v8.4s, v15.4s, v8.4s
 	FMOVQ 1984(R10), F16
 	WORD $0x4e29d609 // fadd v9.4s, v16.4s, v9.4s
+	ADD $3424, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6e30ded2 // fmul v18.4s, v22.4s, v16.4s
 	WORD $0x6e2fdcd3 // fmul v19.4s, v6.4s, v15.4s
 	WORD $0x4eb3d652 // fsub v18.4s, v18.4s, v19.4s
@@ -3698,8 +3766,6 @@ loop:
 	WORD $0x4e2ed484 // fadd v4.4s, v4.4s, v14.4s
 	WORD $0x6e25dca6 // fmul v6.4s, v5.4s, v5.4s
 	WORD $0x4e26d484 // fadd v4.4s, v4.4s, v6.4s
-	ADD $3488, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x6ea1f884 // fsqrt v4.4s, v4.4s
 	WORD $0x6e24fe24 // fdiv v4.4s, v17.4s, v4.4s
 	WORD $0x6e24dce7 // fmul v7.4s, v7.4s, v4.4s
@@ -3707,6 +3773,8 @@ loop:
 	WORD $0x6e24dd08 // fmul v8.4s, v8.4s, v4.4s
 	FMOVQ F8, 1952(R10) // joints.FrameB.Y
 	WORD $0x6e24dd29 // fmul v9.4s, v9.4s, v4.4s
+	ADD $3488, R10, R0
+	PRFM (R0), PLDL1KEEP
 	FMOVQ F9, 1984(R10) // joints.FrameB.Z
 	WORD $0x6e24dca5 // fmul v5.4s, v5.4s, v4.4s
 	FMOVQ F5, 2016(R10) // joints.FrameB.W
@@ -3731,8 +3799,6 @@ loop:
 	WORD $0x6ea0f9e6 // fneg v6.4s, v15.4s
 	WORD $0x6ea0f8a7 // fneg v7.4s, v5.4s
 	WORD $0x6ee41de6 // bif v6.16b, v15.16b, v4.16b
-	ADD $3552, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x6e651ce4 // bsl v4.16b, v7.16b, v5.16b
 	WORD $0x6e26dcc5 // fmul v5.4s, v6.4s, v6.4s
 	WORD $0x6e24dc87 // fmul v7.4s, v4.4s, v4.4s
@@ -3743,6 +3809,8 @@ loop:
 	WORD $0x6ea4e4a7 // fcmgt v7.4s, v5.4s, v4.4s
 	WORD $0x6ea4e4a8 // fcmgt v8.4s, v5.4s, v4.4s
 	WORD $0x6e641ca8 // bsl v8.16b, v5.16b, v4.16b
+	ADD $3552, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6e28fcc6 // fdiv v6.4s, v6.4s, v8.4s
 	WORD $0x6e6b1cc7 // bsl v7.16b, v6.16b, v11.16b
 	WORD $0x6e27dce5 // fmul v5.4s, v7.4s, v7.4s
@@ -3774,8 +3842,6 @@ loop:
 	WORD $0x6e25dce7 // fmul v7.4s, v7.4s, v5.4s
 	FMOVQ 2048(R10), F5
 	WORD $0x4ea7d4a5 // fsub v5.4s, v5.4s, v7.4s
-	ADD $3616, R10, R0
-	PRFM (R0), PLDL1KEEP
 	FMOVQ 192(R3), F6
 	WORD $0x6e26dca5 // fmul v5.4s, v5.4s, v6.4s
 	FMOVQ 208(R3), F6
@@ -3788,6 +3854,8 @@ loop:
 	WORD $0x6e31dd4a // fmul v10.4s, v10.4s, v17.4s
 	WORD $0x6e31dd8c // fmul v12.4s, v12.4s, v17.4s
 	WORD $0x6ea0f985 // fneg v5.4s, v12.4s
+	ADD $3616, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6e31dee6 // fmul v6.4s, v23.4s, v17.4s
 	WORD $0x6e31df28 // fmul v8.4s, v25.4s, v17.4s
 	WORD $0x6ea0f909 // fneg v9.4s, v8.4s
@@ -3810,8 +3878,6 @@ loop:
 	WORD $0x6e20deb5 // fmul v21.4s, v21.4s, v0.4s
 	WORD $0x6e20ded6 // fmul v22.4s, v22.4s, v0.4s
 	WORD $0x4e23d760 // fadd v0.4s, v27.4s, v3.4s
-	ADD $3680, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x4ea0d620 // fsub v0.4s, v17.4s, v0.4s
 	WORD $0x4e36d79d // fadd v29.4s, v28.4s, v22.4s
 	WORD $0x4eb5d43e // fsub v30.4s, v1.4s, v21.4s
@@ -3821,6 +3887,8 @@ loop:
 	WORD $0x4e34d456 // fadd v22.4s, v2.4s, v20.4s
 	WORD $0x4e35d421 // fadd v1.4s, v1.4s, v21.4s
 	WORD $0x4eb4d442 // fsub v2.4s, v2.4s, v20.4s
+	ADD $3680, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x4e3bd718 // fadd v24.4s, v24.4s, v27.4s
 	WORD $0x4eb8d638 // fsub v24.4s, v17.4s, v24.4s
 	FMOVQ 128(R10), F20
@@ -3842,9 +3910,9 @@ loop:
 	WORD $0x6e29dc8b // fmul v11.4s, v4.4s, v9.4s
 	WORD $0x4e2bd4e7 // fadd v7.4s, v7.4s, v11.4s
 	WORD $0x6e26dc8b // fmul v11.4s, v4.4s, v6.4s
-	FMOVQ F30, 0(R2)
+	FMOVQ F30, 16(R2)
 	FMOVQ 576(R10), F30
-	FMOVQ F29, 16(R2)
+	FMOVQ F29, 32(R2)
 	WORD $0x6e29dfdd // fmul v29.4s, v30.4s, v9.4s
 	WORD $0x4e3dd56b // fadd v11.4s, v11.4s, v29.4s
 	WORD $0x6e3bde3b // fmul v27.4s, v17.4s, v27.4s
@@ -3852,8 +3920,6 @@ loop:
 	WORD $0x6e39dcb9 // fmul v25.4s, v5.4s, v25.4s
 	WORD $0x4e39d75a // fadd v26.4s, v26.4s, v25.4s
 	WORD $0x4e3ad77b // fadd v27.4s, v27.4s, v26.4s
-	ADD $3744, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x6e27dcc7 // fmul v7.4s, v6.4s, v7.4s
 	WORD $0x6e2bdd2b // fmul v11.4s, v9.4s, v11.4s
 	WORD $0x4e2bd4e7 // fadd v7.4s, v7.4s, v11.4s
@@ -3866,29 +3932,31 @@ loop:
 	WORD $0x6e3dde3d // fmul v29.4s, v17.4s, v29.4s
 	FMOVQ 224(R10), F26
 	WORD $0x6e2edf59 // fmul v25.4s, v26.4s, v14.4s
-	FMOVQ F11, 32(R2)
+	FMOVQ F11, 48(R2)
 	FMOVQ 352(R10), F11
-	FMOVQ F27, 48(R2)
+	FMOVQ F27, 64(R2)
 	WORD $0x6e2ddd7b // fmul v27.4s, v11.4s, v13.4s
 	WORD $0x4e3bd739 // fadd v25.4s, v25.4s, v27.4s
 	FMOVQ 384(R10), F27
-	FMOVQ F0, 64(R2)
+	FMOVQ F0, 80(R2)
 	WORD $0x6e2edf60 // fmul v0.4s, v27.4s, v14.4s
-	FMOVQ F24, 80(R2)
+	ADD $3744, R10, R0
+	PRFM (R0), PLDL1KEEP
+	FMOVQ F24, 96(R2)
 	WORD $0x6e2ddef8 // fmul v24.4s, v23.4s, v13.4s
 	WORD $0x4e38d400 // fadd v0.4s, v0.4s, v24.4s
 	WORD $0x6e2edd78 // fmul v24.4s, v11.4s, v14.4s
-	FMOVQ F2, 96(R2)
+	FMOVQ F2, 112(R2)
 	WORD $0x6e2ddea2 // fmul v2.4s, v21.4s, v13.4s
 	WORD $0x4e22d718 // fadd v24.4s, v24.4s, v2.4s
 	FMOVQ 512(R10), F2
 	WORD $0x6e2fdc55 // fmul v21.4s, v2.4s, v15.4s
-	FMOVQ F1, 112(R2)
+	FMOVQ F1, 128(R2)
 	FMOVQ 640(R10), F1
 	WORD $0x6e30dc34 // fmul v20.4s, v1.4s, v16.4s
 	WORD $0x4e34d6b5 // fadd v21.4s, v21.4s, v20.4s
 	FMOVQ 672(R10), F20
-	FMOVQ F22, 128(R2)
+	FMOVQ F22, 144(R2)
 	WORD $0x6e2fde96 // fmul v22.4s, v20.4s, v15.4s
 	WORD $0x6e30dc94 // fmul v20.4s, v4.4s, v16.4s
 	WORD $0x4e34d6d6 // fadd v22.4s, v22.4s, v20.4s
@@ -3901,8 +3969,6 @@ loop:
 	WORD $0x6e36dcd6 // fmul v22.4s, v6.4s, v22.4s
 	WORD $0x6e34dd24 // fmul v4.4s, v9.4s, v20.4s
 	WORD $0x4e24d6d6 // fadd v22.4s, v22.4s, v4.4s
-	ADD $3808, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x4e36d400 // fadd v0.4s, v0.4s, v22.4s
 	WORD $0x6e3dde3d // fmul v29.4s, v17.4s, v29.4s
 	WORD $0x6e39ddd9 // fmul v25.4s, v14.4s, v25.4s
@@ -3917,6 +3983,8 @@ loop:
 	FMOVQ 192(R10), F20
 	FMOVQ 480(R10), F21
 	WORD $0x4e35d696 // fadd v22.4s, v20.4s, v21.4s
+	ADD $3808, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6e36de36 // fmul v22.4s, v17.4s, v22.4s
 	WORD $0x6e2cdf58 // fmul v24.4s, v26.4s, v12.4s
 	WORD $0x6e32df79 // fmul v25.4s, v27.4s, v18.4s
@@ -3928,13 +3996,13 @@ loop:
 	WORD $0x6e32def4 // fmul v20.4s, v23.4s, v18.4s
 	WORD $0x4e34d6b5 // fadd v21.4s, v21.4s, v20.4s
 	WORD $0x6e28dc54 // fmul v20.4s, v2.4s, v8.4s
-	FMOVQ F4, 144(R2)
+	FMOVQ F4, 160(R2)
 	FMOVQ 672(R10), F4
-	FMOVQ F29, 160(R2)
+	FMOVQ F29, 176(R2)
 	WORD $0x6e33dc9d // fmul v29.4s, v4.4s, v19.4s
 	WORD $0x4e3dd694 // fadd v20.4s, v20.4s, v29.4s
 	WORD $0x6e28dc9d // fmul v29.4s, v4.4s, v8.4s
-	FMOVQ F0, 176(R2)
+	FMOVQ F0, 192(R2)
 	FMOVQ 544(R10), F0
 	WORD $0x6e33dc1e // fmul v30.4s, v0.4s, v19.4s
 	WORD $0x4e3ed7bd // fadd v29.4s, v29.4s, v30.4s
@@ -3942,8 +4010,6 @@ loop:
 	FMOVQ 608(R10), F0
 	WORD $0x6e33dc01 // fmul v1.4s, v0.4s, v19.4s
 	WORD $0x4e21d7de // fadd v30.4s, v30.4s, v1.4s
-	ADD $3872, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x6e39dd41 // fmul v1.4s, v10.4s, v25.4s
 	WORD $0x6e35dca0 // fmul v0.4s, v5.4s, v21.4s
 	WORD $0x4e20d421 // fadd v1.4s, v1.4s, v0.4s
@@ -3956,6 +4022,8 @@ loop:
 	WORD $0x4e35d400 // fadd v0.4s, v0.4s, v21.4s
 	WORD $0x6e34dde4 // fmul v4.4s, v15.4s, v20.4s
 	WORD $0x6e3ede1e // fmul v30.4s, v16.4s, v30.4s
+	ADD $3872, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x4e3ed484 // fadd v4.4s, v4.4s, v30.4s
 	WORD $0x4e24d400 // fadd v0.4s, v0.4s, v4.4s
 	WORD $0x6e36de36 // fmul v22.4s, v17.4s, v22.4s
@@ -3971,13 +4039,11 @@ loop:
 	WORD $0x6e3cdf54 // fmul v20.4s, v26.4s, v28.4s
 	WORD $0x6e23df75 // fmul v21.4s, v27.4s, v3.4s
 	WORD $0x4e35d694 // fadd v20.4s, v20.4s, v21.4s
-	FMOVQ 128(R2), F21
+	FMOVQ 144(R2), F21
 	WORD $0x6e35dd78 // fmul v24.4s, v11.4s, v21.4s
 	WORD $0x4e38d694 // fadd v20.4s, v20.4s, v24.4s
 	WORD $0x6e3cdf78 // fmul v24.4s, v27.4s, v28.4s
 	WORD $0x6e23dff9 // fmul v25.4s, v31.4s, v3.4s
-	ADD $3936, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x4e39d718 // fadd v24.4s, v24.4s, v25.4s
 	WORD $0x6e35def9 // fmul v25.4s, v23.4s, v21.4s
 	WORD $0x4e39d718 // fadd v24.4s, v24.4s, v25.4s
@@ -3989,17 +4055,19 @@ loop:
 	WORD $0x4e3ed739 // fadd v25.4s, v25.4s, v30.4s
 	WORD $0x6e3cdc5e // fmul v30.4s, v2.4s, v28.4s
 	FMOVQ 672(R10), F17
-	FMOVQ F4, 192(R2)
+	FMOVQ F4, 208(R2)
 	WORD $0x6e23de24 // fmul v4.4s, v17.4s, v3.4s
 	WORD $0x4e24d7de // fadd v30.4s, v30.4s, v4.4s
 	FMOVQ 640(R10), F4
-	FMOVQ F22, 208(R2)
+	FMOVQ F22, 224(R2)
 	WORD $0x6e35dc96 // fmul v22.4s, v4.4s, v21.4s
 	WORD $0x4e36d7de // fadd v30.4s, v30.4s, v22.4s
+	ADD $3936, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6e3cde36 // fmul v22.4s, v17.4s, v28.4s
-	FMOVQ F0, 224(R2)
+	FMOVQ F0, 240(R2)
 	FMOVQ 544(R10), F0
-	FMOVQ F1, 240(R2)
+	FMOVQ F1, 256(R2)
 	WORD $0x6e23dc01 // fmul v1.4s, v0.4s, v3.4s
 	WORD $0x4e21d6d6 // fadd v22.4s, v22.4s, v1.4s
 	FMOVQ 608(R10), F1
@@ -4019,12 +4087,10 @@ loop:
 	WORD $0x4e2bd6f7 // fadd v23.4s, v23.4s, v11.4s
 	WORD $0x4e37d421 // fadd v1.4s, v1.4s, v23.4s
 	WORD $0x6e34ddcb // fmul v11.4s, v14.4s, v20.4s
-	ADD $4000, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x6e39ddb7 // fmul v23.4s, v13.4s, v25.4s
 	WORD $0x4e37d56b // fadd v11.4s, v11.4s, v23.4s
 	WORD $0x6e3eddf7 // fmul v23.4s, v15.4s, v30.4s
-	FMOVQ F1, 256(R2)
+	FMOVQ F1, 272(R2)
 	WORD $0x6e31de01 // fmul v1.4s, v16.4s, v17.4s
 	WORD $0x4e21d6f7 // fadd v23.4s, v23.4s, v1.4s
 	WORD $0x4e37d56b // fadd v11.4s, v11.4s, v23.4s
@@ -4032,11 +4098,13 @@ loop:
 	WORD $0x6e38de57 // fmul v23.4s, v18.4s, v24.4s
 	WORD $0x4e37d421 // fadd v1.4s, v1.4s, v23.4s
 	WORD $0x6e3edd17 // fmul v23.4s, v8.4s, v30.4s
-	FMOVQ F11, 272(R2)
+	FMOVQ F11, 288(R2)
 	WORD $0x6e36de6b // fmul v11.4s, v19.4s, v22.4s
 	WORD $0x4e2bd6f7 // fadd v23.4s, v23.4s, v11.4s
 	WORD $0x4e37d421 // fadd v1.4s, v1.4s, v23.4s
 	WORD $0x6e34df94 // fmul v20.4s, v28.4s, v20.4s
+	ADD $4000, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6e38dc78 // fmul v24.4s, v3.4s, v24.4s
 	WORD $0x4e38d694 // fadd v20.4s, v20.4s, v24.4s
 	WORD $0x6e39deb9 // fmul v25.4s, v21.4s, v25.4s
@@ -4055,30 +4123,30 @@ loop:
 	WORD $0x4e37d631 // fadd v17.4s, v17.4s, v23.4s
 	FMOVQ 256(R3), F22
 	WORD $0x6e36de31 // fmul v17.4s, v17.4s, v22.4s
-	ADD $4064, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x4e31d56b // fadd v11.4s, v11.4s, v17.4s
-	FMOVQ 112(R2), F22
+	FMOVQ 128(R2), F22
 	WORD $0x6e36df57 // fmul v23.4s, v26.4s, v22.4s
-	FMOVQ 96(R2), F24
+	FMOVQ 112(R2), F24
 	WORD $0x6e38df79 // fmul v25.4s, v27.4s, v24.4s
 	WORD $0x4e39d6f7 // fadd v23.4s, v23.4s, v25.4s
 	FMOVQ 352(R10), F25
-	FMOVQ 80(R2), F30
-	FMOVQ F11, 288(R2)
+	FMOVQ 96(R2), F30
+	FMOVQ F11, 304(R2)
 	WORD $0x6e3edf2b // fmul v11.4s, v25.4s, v30.4s
 	WORD $0x4e2bd6f7 // fadd v23.4s, v23.4s, v11.4s
 	WORD $0x6e36df6b // fmul v11.4s, v27.4s, v22.4s
-	FMOVQ F20, 304(R2)
+	FMOVQ F20, 320(R2)
 	WORD $0x6e38dff4 // fmul v20.4s, v31.4s, v24.4s
 	WORD $0x4e34d56b // fadd v11.4s, v11.4s, v20.4s
 	FMOVQ 320(R10), F20
-	FMOVQ F1, 320(R2)
+	FMOVQ F1, 336(R2)
 	WORD $0x6e3ede81 // fmul v1.4s, v20.4s, v30.4s
 	WORD $0x4e21d56b // fadd v11.4s, v11.4s, v1.4s
 	WORD $0x6e36df21 // fmul v1.4s, v25.4s, v22.4s
 	WORD $0x6e38de9f // fmul v31.4s, v20.4s, v24.4s
 	WORD $0x4e3fd421 // fadd v1.4s, v1.4s, v31.4s
+	ADD $4064, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6e3edfbf // fmul v31.4s, v29.4s, v30.4s
 	WORD $0x4e3fd421 // fadd v1.4s, v1.4s, v31.4s
 	WORD $0x6e36dc5f // fmul v31.4s, v2.4s, v22.4s
@@ -4098,8 +4166,6 @@ loop:
 	WORD $0x6e38dc5d // fmul v29.4s, v2.4s, v24.4s
 	WORD $0x4e3dd400 // fadd v0.4s, v0.4s, v29.4s
 	WORD $0x6e3edc9d // fmul v29.4s, v4.4s, v30.4s
-	ADD $4128, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x4e3dd400 // fadd v0.4s, v0.4s, v29.4s
 	WORD $0x6e2bdd5d // fmul v29.4s, v10.4s, v11.4s
 	WORD $0x6e21dca4 // fmul v4.4s, v5.4s, v1.4s
@@ -4112,15 +4178,17 @@ loop:
 	WORD $0x6e21dda4 // fmul v4.4s, v13.4s, v1.4s
 	WORD $0x4e24d442 // fadd v2.4s, v2.4s, v4.4s
 	WORD $0x6e3fdde4 // fmul v4.4s, v15.4s, v31.4s
-	FMOVQ F29, 336(R2)
+	FMOVQ F29, 352(R2)
 	WORD $0x6e20de1d // fmul v29.4s, v16.4s, v0.4s
 	WORD $0x4e3dd484 // fadd v4.4s, v4.4s, v29.4s
 	WORD $0x4e24d442 // fadd v2.4s, v2.4s, v4.4s
 	WORD $0x6e37dd84 // fmul v4.4s, v12.4s, v23.4s
+	ADD $4128, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6e2bde5d // fmul v29.4s, v18.4s, v11.4s
 	WORD $0x4e3dd484 // fadd v4.4s, v4.4s, v29.4s
 	WORD $0x6e3fdd1d // fmul v29.4s, v8.4s, v31.4s
-	FMOVQ F2, 352(R2)
+	FMOVQ F2, 368(R2)
 	WORD $0x6e34de62 // fmul v2.4s, v19.4s, v20.4s
 	WORD $0x4e22d7bd // fadd v29.4s, v29.4s, v2.4s
 	WORD $0x4e3dd484 // fadd v4.4s, v4.4s, v29.4s
@@ -4130,12 +4198,10 @@ loop:
 	WORD $0x6e21debd // fmul v29.4s, v21.4s, v1.4s
 	WORD $0x4e3dd442 // fadd v2.4s, v2.4s, v29.4s
 	WORD $0x6e3fdf9d // fmul v29.4s, v28.4s, v31.4s
-	FMOVQ F4, 368(R2)
+	FMOVQ F4, 384(R2)
 	WORD $0x6e34dc64 // fmul v4.4s, v3.4s, v20.4s
 	WORD $0x4e24d7bd // fadd v29.4s, v29.4s, v4.4s
 	WORD $0x6e20dea4 // fmul v4.4s, v21.4s, v0.4s
-	ADD $4192, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x4e24d7bd // fadd v29.4s, v29.4s, v4.4s
 	WORD $0x4e3dd442 // fadd v2.4s, v2.4s, v29.4s
 	WORD $0x6e37ded7 // fmul v23.4s, v22.4s, v23.4s
@@ -4151,12 +4217,14 @@ loop:
 	WORD $0x4e3fd6f7 // fadd v23.4s, v23.4s, v31.4s
 	WORD $0x6e27dee0 // fmul v0.4s, v23.4s, v7.4s
 	WORD $0x4e31d400 // fadd v0.4s, v0.4s, v17.4s
-	FMOVQ 64(R2), F1
+	FMOVQ 80(R2), F1
 	WORD $0x6e21df44 // fmul v4.4s, v26.4s, v1.4s
-	FMOVQ 16(R2), F11
+	FMOVQ 32(R2), F11
 	WORD $0x6e2bdf74 // fmul v20.4s, v27.4s, v11.4s
+	ADD $4192, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x4e34d484 // fadd v4.4s, v4.4s, v20.4s
-	FMOVQ 0(R2), F20
+	FMOVQ 16(R2), F20
 	WORD $0x6e34df3d // fmul v29.4s, v25.4s, v20.4s
 	WORD $0x4e3dd484 // fadd v4.4s, v4.4s, v29.4s
 	WORD $0x6e21df7d // fmul v29.4s, v27.4s, v1.4s
@@ -4174,13 +4242,11 @@ loop:
 	WORD $0x4e3bd7ff // fadd v31.4s, v31.4s, v27.4s
 	FMOVQ 512(R10), F27
 	WORD $0x6e21df79 // fmul v25.4s, v27.4s, v1.4s
-	ADD $4256, R10, R0
-	PRFM (R0), PLDL1KEEP
 	FMOVQ 672(R10), F27
 	WORD $0x6e2bdf7a // fmul v26.4s, v27.4s, v11.4s
 	WORD $0x4e3ad739 // fadd v25.4s, v25.4s, v26.4s
 	FMOVQ 640(R10), F26
-	FMOVQ F0, 384(R2)
+	FMOVQ F0, 400(R2)
 	WORD $0x6e34df40 // fmul v0.4s, v26.4s, v20.4s
 	WORD $0x4e20d739 // fadd v25.4s, v25.4s, v0.4s
 	WORD $0x6e21df60 // fmul v0.4s, v27.4s, v1.4s
@@ -4200,7 +4266,9 @@ loop:
 	WORD $0x6e3fdcba // fmul v26.4s, v5.4s, v31.4s
 	WORD $0x4e3ad4e7 // fadd v7.4s, v7.4s, v26.4s
 	WORD $0x6e20dcda // fmul v26.4s, v6.4s, v0.4s
-	FMOVQ F6, 400(R2)
+	ADD $4256, R10, R0
+	PRFM (R0), PLDL1KEEP
+	FMOVQ F6, 416(R2)
 	WORD $0x6e3bdd26 // fmul v6.4s, v9.4s, v27.4s
 	WORD $0x4e26d75a // fadd v26.4s, v26.4s, v6.4s
 	WORD $0x4e3ad4e7 // fadd v7.4s, v7.4s, v26.4s
@@ -4208,17 +4276,15 @@ loop:
 	WORD $0x6e3fddba // fmul v26.4s, v13.4s, v31.4s
 	WORD $0x4e3ad4c6 // fadd v6.4s, v6.4s, v26.4s
 	WORD $0x6e39ddfa // fmul v26.4s, v15.4s, v25.4s
-	FMOVQ F15, 416(R2)
+	FMOVQ F15, 432(R2)
 	WORD $0x6e3bde0f // fmul v15.4s, v16.4s, v27.4s
 	WORD $0x4e2fd75a // fadd v26.4s, v26.4s, v15.4s
 	WORD $0x4e3ad4c6 // fadd v6.4s, v6.4s, v26.4s
 	WORD $0x6e24dd8f // fmul v15.4s, v12.4s, v4.4s
 	WORD $0x6e3dde5a // fmul v26.4s, v18.4s, v29.4s
 	WORD $0x4e3ad5ef // fadd v15.4s, v15.4s, v26.4s
-	ADD $4320, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x6e39dd1a // fmul v26.4s, v8.4s, v25.4s
-	FMOVQ F8, 432(R2)
+	FMOVQ F8, 448(R2)
 	WORD $0x6e20de68 // fmul v8.4s, v19.4s, v0.4s
 	WORD $0x4e28d75a // fadd v26.4s, v26.4s, v8.4s
 	WORD $0x4e3ad5ef // fadd v15.4s, v15.4s, v26.4s
@@ -4228,7 +4294,7 @@ loop:
 	WORD $0x6e3fdeba // fmul v26.4s, v21.4s, v31.4s
 	WORD $0x4e3ad508 // fadd v8.4s, v8.4s, v26.4s
 	WORD $0x6e39df9a // fmul v26.4s, v28.4s, v25.4s
-	FMOVQ F28, 448(R2)
+	FMOVQ F28, 464(R2)
 	WORD $0x6e20dc7c // fmul v28.4s, v3.4s, v0.4s
 	WORD $0x4e3cd75a // fadd v26.4s, v26.4s, v28.4s
 	WORD $0x6e3bdebc // fmul v28.4s, v21.4s, v27.4s
@@ -4237,6 +4303,8 @@ loop:
 	WORD $0x6e24deda // fmul v26.4s, v22.4s, v4.4s
 	WORD $0x6e3ddf1c // fmul v28.4s, v24.4s, v29.4s
 	WORD $0x4e3cd75a // fadd v26.4s, v26.4s, v28.4s
+	ADD $4320, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6e3fdfdc // fmul v28.4s, v30.4s, v31.4s
 	WORD $0x4e3cd75a // fadd v26.4s, v26.4s, v28.4s
 	WORD $0x6e39dedc // fmul v28.4s, v22.4s, v25.4s
@@ -4250,8 +4318,6 @@ loop:
 	WORD $0x4e3dd484 // fadd v4.4s, v4.4s, v29.4s
 	WORD $0x6e3fde9f // fmul v31.4s, v20.4s, v31.4s
 	WORD $0x4e3fd484 // fadd v4.4s, v4.4s, v31.4s
-	ADD $4384, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x6e39dc39 // fmul v25.4s, v1.4s, v25.4s
 	WORD $0x6e20dd60 // fmul v0.4s, v11.4s, v0.4s
 	WORD $0x4e20d739 // fadd v25.4s, v25.4s, v0.4s
@@ -4261,165 +4327,166 @@ loop:
 	FMOVQ 240(R3), F0
 	WORD $0x6e20dc80 // fmul v0.4s, v4.4s, v0.4s
 	WORD $0x4e31d400 // fadd v0.4s, v0.4s, v17.4s
-	FMOVQ 48(R2), F17
-	FMOVQ 32(R2), F22
+	FMOVQ 64(R2), F17
+	FMOVQ 48(R2), F22
 	WORD $0x6eb6e636 // fcmgt v22.4s, v17.4s, v22.4s
 	FMOVQ 0(R3), F25
 	WORD $0x6e791e36 // bsl v22.16b, v17.16b, v25.16b
-	FMOVQ 16(R3), F17
-	WORD $0x6eb1e6db // fcmgt v27.4s, v22.4s, v17.4s
-	WORD $0x6eb1e6dc // fcmgt v28.4s, v22.4s, v17.4s
-	WORD $0x6e711edc // bsl v28.16b, v22.16b, v17.16b
+	FMOVQ 16(R3), F27
+	WORD $0x6ebbe6dc // fcmgt v28.4s, v22.4s, v27.4s
+	WORD $0x6ebbe6dd // fcmgt v29.4s, v22.4s, v27.4s
+	WORD $0x6e7b1edd // bsl v29.16b, v22.16b, v27.16b
 	FMOVQ 32(R3), F22
-	WORD $0x6e3cfedc // fdiv v28.4s, v22.4s, v28.4s
-	WORD $0x6e791f9b // bsl v27.16b, v28.16b, v25.16b
-	WORD $0x6e3bdcfc // fmul v28.4s, v7.4s, v27.4s
-	FMOVQ 176(R2), F29
-	WORD $0x6e3ddf9f // fmul v31.4s, v28.4s, v29.4s
-	WORD $0x4ebfd4df // fsub v31.4s, v6.4s, v31.4s
-	FMOVQ 240(R2), F20
-	WORD $0x6e34df8b // fmul v11.4s, v28.4s, v20.4s
+	WORD $0x6e3dfedd // fdiv v29.4s, v22.4s, v29.4s
+	WORD $0x6e791fbc // bsl v28.16b, v29.16b, v25.16b
+	WORD $0x6e3cdcfd // fmul v29.4s, v7.4s, v28.4s
+	FMOVQ 192(R2), F31
+	WORD $0x6e3fdfb1 // fmul v17.4s, v29.4s, v31.4s
+	WORD $0x4eb1d4d1 // fsub v17.4s, v6.4s, v17.4s
+	FMOVQ 256(R2), F20
+	WORD $0x6e34dfab // fmul v11.4s, v29.4s, v20.4s
 	WORD $0x4eabd5eb // fsub v11.4s, v15.4s, v11.4s
-	FMOVQ 256(R2), F1
-	WORD $0x6e21df9e // fmul v30.4s, v28.4s, v1.4s
+	ADD $4384, R10, R0
+	PRFM (R0), PLDL1KEEP
+	FMOVQ 272(R2), F1
+	WORD $0x6e21dfbe // fmul v30.4s, v29.4s, v1.4s
 	WORD $0x4ebed51e // fsub v30.4s, v8.4s, v30.4s
-	FMOVQ 336(R2), F24
-	WORD $0x6e38df95 // fmul v21.4s, v28.4s, v24.4s
+	FMOVQ 352(R2), F24
+	WORD $0x6e38dfb5 // fmul v21.4s, v29.4s, v24.4s
 	WORD $0x4eb5d755 // fsub v21.4s, v26.4s, v21.4s
 	FMOVQ F26, 48(R2)
-	WORD $0x6e27df9a // fmul v26.4s, v28.4s, v7.4s
+	WORD $0x6e27dfba // fmul v26.4s, v29.4s, v7.4s
 	WORD $0x4ebad484 // fsub v4.4s, v4.4s, v26.4s
-	WORD $0x6e3bdf1a // fmul v26.4s, v24.4s, v27.4s
-	FMOVQ F28, 32(R2)
-	WORD $0x6e3ddf5c // fmul v28.4s, v26.4s, v29.4s
-	FMOVQ F8, 464(R2)
-	FMOVQ 352(R2), F8
-	WORD $0x4ebcd508 // fsub v8.4s, v8.4s, v28.4s
-	WORD $0x6e34df5c // fmul v28.4s, v26.4s, v20.4s
-	FMOVQ F15, 352(R2)
-	FMOVQ 368(R2), F15
-	WORD $0x4ebcd5ef // fsub v15.4s, v15.4s, v28.4s
+	WORD $0x6e3cdf1a // fmul v26.4s, v24.4s, v28.4s
+	FMOVQ F29, 480(R2)
+	WORD $0x6e3fdf5d // fmul v29.4s, v26.4s, v31.4s
+	FMOVQ F8, 496(R2)
+	FMOVQ 368(R2), F8
+	WORD $0x4ebdd508 // fsub v8.4s, v8.4s, v29.4s
+	WORD $0x6e34df5d // fmul v29.4s, v26.4s, v20.4s
+	FMOVQ F15, 368(R2)
+	FMOVQ 384(R2), F15
+	WORD $0x4ebdd5ef // fsub v15.4s, v15.4s, v29.4s
+	WORD $0x6e21df5d // fmul v29.4s, v26.4s, v1.4s
+	WORD $0x4ebdd442 // fsub v2.4s, v2.4s, v29.4s
+	WORD $0x6e38df58 // fmul v24.4s, v26.4s, v24.4s
+	WORD $0x4eb8d6f8 // fsub v24.4s, v23.4s, v24.4s
+	WORD $0x6e3cdc3d // fmul v29.4s, v1.4s, v28.4s
+	FMOVQ F6, 352(R2)
+	WORD $0x6e3fdfa6 // fmul v6.4s, v29.4s, v31.4s
+	FMOVQ F7, 384(R2)
+	FMOVQ 288(R2), F7
+	WORD $0x4ea6d4e7 // fsub v7.4s, v7.4s, v6.4s
+	WORD $0x6e34dfa6 // fmul v6.4s, v29.4s, v20.4s
+	FMOVQ F23, 288(R2)
+	FMOVQ 336(R2), F23
+	WORD $0x4ea6d6f7 // fsub v23.4s, v23.4s, v6.4s
+	WORD $0x6e21dfa1 // fmul v1.4s, v29.4s, v1.4s
+	FMOVQ 320(R2), F6
+	WORD $0x4ea1d4c1 // fsub v1.4s, v6.4s, v1.4s
+	WORD $0x6e3cde86 // fmul v6.4s, v20.4s, v28.4s
+	FMOVQ F26, 272(R2)
+	WORD $0x6e3fdcda // fmul v26.4s, v6.4s, v31.4s
+	FMOVQ F29, 336(R2)
+	FMOVQ 240(R2), F29
+	WORD $0x4ebad7bd // fsub v29.4s, v29.4s, v26.4s
+	WORD $0x6e34dcd4 // fmul v20.4s, v6.4s, v20.4s
+	FMOVQ 224(R2), F26
+	WORD $0x4eb4d754 // fsub v20.4s, v26.4s, v20.4s
+	WORD $0x6e3cdffa // fmul v26.4s, v31.4s, v28.4s
+	WORD $0x6e3fdf5f // fmul v31.4s, v26.4s, v31.4s
+	FMOVQ F28, 192(R2)
+	FMOVQ 176(R2), F28
+	WORD $0x4ebfd79f // fsub v31.4s, v28.4s, v31.4s
+	FMOVQ 160(R2), F28
+	WORD $0x6ebce7fc // fcmgt v28.4s, v31.4s, v28.4s
+	WORD $0x6e791ffc // bsl v28.16b, v31.16b, v25.16b
 	ADD $4448, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e21df5c // fmul v28.4s, v26.4s, v1.4s
+	WORD $0x6ebbe79f // fcmgt v31.4s, v28.4s, v27.4s
+	FMOVQ F6, 160(R2)
+	WORD $0x6ebbe786 // fcmgt v6.4s, v28.4s, v27.4s
+	WORD $0x6e7b1f86 // bsl v6.16b, v28.16b, v27.16b
+	WORD $0x6e26fec6 // fdiv v6.4s, v22.4s, v6.4s
+	WORD $0x6e791cdf // bsl v31.16b, v6.16b, v25.16b
+	WORD $0x6e3fde26 // fmul v6.4s, v17.4s, v31.4s
+	WORD $0x6e3ddcdc // fmul v28.4s, v6.4s, v29.4s
+	WORD $0x4ebcd56b // fsub v11.4s, v11.4s, v28.4s
+	WORD $0x6e27dcdc // fmul v28.4s, v6.4s, v7.4s
+	WORD $0x4ebcd7de // fsub v30.4s, v30.4s, v28.4s
+	WORD $0x6e28dcdc // fmul v28.4s, v6.4s, v8.4s
+	WORD $0x4ebcd6b5 // fsub v21.4s, v21.4s, v28.4s
+	WORD $0x6e31dcd1 // fmul v17.4s, v6.4s, v17.4s
+	WORD $0x4eb1d484 // fsub v4.4s, v4.4s, v17.4s
+	WORD $0x6e3fdd11 // fmul v17.4s, v8.4s, v31.4s
+	WORD $0x6e3dde3c // fmul v28.4s, v17.4s, v29.4s
+	WORD $0x4ebcd5ef // fsub v15.4s, v15.4s, v28.4s
+	WORD $0x6e27de3c // fmul v28.4s, v17.4s, v7.4s
 	WORD $0x4ebcd442 // fsub v2.4s, v2.4s, v28.4s
-	WORD $0x6e38df58 // fmul v24.4s, v26.4s, v24.4s
-	WORD $0x4eb8d6f7 // fsub v23.4s, v23.4s, v24.4s
-	WORD $0x6e3bdc38 // fmul v24.4s, v1.4s, v27.4s
-	WORD $0x6e3ddf1c // fmul v28.4s, v24.4s, v29.4s
-	FMOVQ F6, 336(R2)
-	FMOVQ 272(R2), F6
-	WORD $0x4ebcd4c6 // fsub v6.4s, v6.4s, v28.4s
-	WORD $0x6e34df1c // fmul v28.4s, v24.4s, v20.4s
-	FMOVQ F7, 272(R2)
-	FMOVQ 320(R2), F7
-	WORD $0x4ebcd4e7 // fsub v7.4s, v7.4s, v28.4s
-	WORD $0x6e21df01 // fmul v1.4s, v24.4s, v1.4s
-	FMOVQ 304(R2), F28
-	WORD $0x4ea1d79c // fsub v28.4s, v28.4s, v1.4s
-	WORD $0x6e3bde81 // fmul v1.4s, v20.4s, v27.4s
-	FMOVQ F26, 304(R2)
-	WORD $0x6e3ddc3a // fmul v26.4s, v1.4s, v29.4s
-	FMOVQ F24, 256(R2)
-	FMOVQ 224(R2), F24
-	WORD $0x4ebad718 // fsub v24.4s, v24.4s, v26.4s
-	WORD $0x6e34dc34 // fmul v20.4s, v1.4s, v20.4s
-	FMOVQ 208(R2), F26
-	WORD $0x4eb4d75a // fsub v26.4s, v26.4s, v20.4s
-	WORD $0x6e3bdfb4 // fmul v20.4s, v29.4s, v27.4s
-	WORD $0x6e3dde9d // fmul v29.4s, v20.4s, v29.4s
-	FMOVQ F27, 176(R2)
-	FMOVQ 160(R2), F27
-	WORD $0x4ebdd77b // fsub v27.4s, v27.4s, v29.4s
-	FMOVQ 144(R2), F29
-	WORD $0x6ebde77d // fcmgt v29.4s, v27.4s, v29.4s
-	WORD $0x6e791f7d // bsl v29.16b, v27.16b, v25.16b
-	WORD $0x6eb1e7bb // fcmgt v27.4s, v29.4s, v17.4s
-	FMOVQ F1, 144(R2)
-	WORD $0x6eb1e7a1 // fcmgt v1.4s, v29.4s, v17.4s
-	WORD $0x6e711fa1 // bsl v1.16b, v29.16b, v17.16b
-	WORD $0x6e21fec1 // fdiv v1.4s, v22.4s, v1.4s
-	WORD $0x6e791c3b // bsl v27.16b, v1.16b, v25.16b
-	WORD $0x6e3bdfe1 // fmul v1.4s, v31.4s, v27.4s
-	WORD $0x6e38dc3d // fmul v29.4s, v1.4s, v24.4s
-	WORD $0x4ebdd56b // fsub v11.4s, v11.4s, v29.4s
-	WORD $0x6e26dc3d // fmul v29.4s, v1.4s, v6.4s
-	WORD $0x4ebdd7de // fsub v30.4s, v30.4s, v29.4s
-	WORD $0x6e28dc3d // fmul v29.4s, v1.4s, v8.4s
+	WORD $0x6e28de28 // fmul v8.4s, v17.4s, v8.4s
+	WORD $0x4ea8d718 // fsub v24.4s, v24.4s, v8.4s
+	WORD $0x6e3fdce8 // fmul v8.4s, v7.4s, v31.4s
+	WORD $0x6e3ddd1c // fmul v28.4s, v8.4s, v29.4s
+	WORD $0x4ebcd6f7 // fsub v23.4s, v23.4s, v28.4s
+	WORD $0x6e27dd07 // fmul v7.4s, v8.4s, v7.4s
+	WORD $0x4ea7d421 // fsub v1.4s, v1.4s, v7.4s
+	WORD $0x6e3fdfa7 // fmul v7.4s, v29.4s, v31.4s
+	WORD $0x6e3ddcfd // fmul v29.4s, v7.4s, v29.4s
+	WORD $0x4ebdd694 // fsub v20.4s, v20.4s, v29.4s
+	FMOVQ 208(R2), F28
+	WORD $0x6ebce69c // fcmgt v28.4s, v20.4s, v28.4s
+	WORD $0x6e791e9c // bsl v28.16b, v20.16b, v25.16b
+	WORD $0x6ebbe794 // fcmgt v20.4s, v28.4s, v27.4s
 	ADD $4512, R10, R0
 	PRFM (R0), PLDL1KEEP
+	WORD $0x6ebbe79d // fcmgt v29.4s, v28.4s, v27.4s
+	WORD $0x6e7b1f9d // bsl v29.16b, v28.16b, v27.16b
+	WORD $0x6e3dfedd // fdiv v29.4s, v22.4s, v29.4s
+	WORD $0x6e791fb4 // bsl v20.16b, v29.16b, v25.16b
+	WORD $0x6e34dd7c // fmul v28.4s, v11.4s, v20.4s
+	WORD $0x6e37df9d // fmul v29.4s, v28.4s, v23.4s
+	WORD $0x4ebdd7de // fsub v30.4s, v30.4s, v29.4s
+	WORD $0x6e2fdf9d // fmul v29.4s, v28.4s, v15.4s
 	WORD $0x4ebdd6b5 // fsub v21.4s, v21.4s, v29.4s
-	WORD $0x6e3fdc3f // fmul v31.4s, v1.4s, v31.4s
-	WORD $0x4ebfd484 // fsub v4.4s, v4.4s, v31.4s
-	WORD $0x6e3bdd1d // fmul v29.4s, v8.4s, v27.4s
-	WORD $0x6e38dfbf // fmul v31.4s, v29.4s, v24.4s
-	WORD $0x4ebfd5ef // fsub v15.4s, v15.4s, v31.4s
-	WORD $0x6e26dfbf // fmul v31.4s, v29.4s, v6.4s
-	WORD $0x4ebfd442 // fsub v2.4s, v2.4s, v31.4s
-	WORD $0x6e28dfa8 // fmul v8.4s, v29.4s, v8.4s
-	WORD $0x4ea8d6f7 // fsub v23.4s, v23.4s, v8.4s
-	WORD $0x6e3bdcc8 // fmul v8.4s, v6.4s, v27.4s
-	WORD $0x6e38dd1f // fmul v31.4s, v8.4s, v24.4s
-	WORD $0x4ebfd4e7 // fsub v7.4s, v7.4s, v31.4s
-	WORD $0x6e26dd06 // fmul v6.4s, v8.4s, v6.4s
-	WORD $0x4ea6d79c // fsub v28.4s, v28.4s, v6.4s
-	WORD $0x6e3bdf06 // fmul v6.4s, v24.4s, v27.4s
-	WORD $0x6e38dcd8 // fmul v24.4s, v6.4s, v24.4s
-	WORD $0x4eb8d75a // fsub v26.4s, v26.4s, v24.4s
-	FMOVQ 192(R2), F24
-	WORD $0x6eb8e758 // fcmgt v24.4s, v26.4s, v24.4s
-	WORD $0x6e791f58 // bsl v24.16b, v26.16b, v25.16b
-	WORD $0x6eb1e71a // fcmgt v26.4s, v24.4s, v17.4s
-	WORD $0x6eb1e71f // fcmgt v31.4s, v24.4s, v17.4s
-	WORD $0x6e711f1f // bsl v31.16b, v24.16b, v17.16b
-	WORD $0x6e3ffedf // fdiv v31.4s, v22.4s, v31.4s
-	WORD $0x6e791ffa // bsl v26.16b, v31.16b, v25.16b
-	WORD $0x6e3add78 // fmul v24.4s, v11.4s, v26.4s
-	WORD $0x6e27df1f // fmul v31.4s, v24.4s, v7.4s
-	WORD $0x4ebfd7de // fsub v30.4s, v30.4s, v31.4s
-	WORD $0x6e2fdf1f // fmul v31.4s, v24.4s, v15.4s
-	WORD $0x4ebfd6b5 // fsub v21.4s, v21.4s, v31.4s
-	WORD $0x6e2bdf0b // fmul v11.4s, v24.4s, v11.4s
+	WORD $0x6e2bdf8b // fmul v11.4s, v28.4s, v11.4s
 	WORD $0x4eabd484 // fsub v4.4s, v4.4s, v11.4s
+	WORD $0x6e34ddeb // fmul v11.4s, v15.4s, v20.4s
+	WORD $0x6e37dd7d // fmul v29.4s, v11.4s, v23.4s
+	WORD $0x4ebdd442 // fsub v2.4s, v2.4s, v29.4s
+	WORD $0x6e2fdd6f // fmul v15.4s, v11.4s, v15.4s
+	WORD $0x4eafd718 // fsub v24.4s, v24.4s, v15.4s
+	WORD $0x6e34deef // fmul v15.4s, v23.4s, v20.4s
+	WORD $0x6e37ddf7 // fmul v23.4s, v15.4s, v23.4s
+	WORD $0x4eb7d421 // fsub v1.4s, v1.4s, v23.4s
+	FMOVQ 304(R2), F23
+	WORD $0x6eb7e437 // fcmgt v23.4s, v1.4s, v23.4s
+	WORD $0x6e791c37 // bsl v23.16b, v1.16b, v25.16b
+	WORD $0x6ebbe6e1 // fcmgt v1.4s, v23.4s, v27.4s
+	WORD $0x6ebbe6fd // fcmgt v29.4s, v23.4s, v27.4s
+	WORD $0x6e7b1efd // bsl v29.16b, v23.16b, v27.16b
+	WORD $0x6e3dfedd // fdiv v29.4s, v22.4s, v29.4s
+	WORD $0x6e791fa1 // bsl v1.16b, v29.16b, v25.16b
+	WORD $0x6e21dfd7 // fmul v23.4s, v30.4s, v1.4s
+	WORD $0x6e22defd // fmul v29.4s, v23.4s, v2.4s
+	WORD $0x4ebdd6b5 // fsub v21.4s, v21.4s, v29.4s
+	WORD $0x6e3edefe // fmul v30.4s, v23.4s, v30.4s
+	WORD $0x4ebed484 // fsub v4.4s, v4.4s, v30.4s
+	WORD $0x6e21dc5d // fmul v29.4s, v2.4s, v1.4s
+	WORD $0x6e22dfa2 // fmul v2.4s, v29.4s, v2.4s
+	WORD $0x4ea2d718 // fsub v24.4s, v24.4s, v2.4s
 	ADD $4576, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e3addeb // fmul v11.4s, v15.4s, v26.4s
-	WORD $0x6e27dd7f // fmul v31.4s, v11.4s, v7.4s
-	WORD $0x4ebfd442 // fsub v2.4s, v2.4s, v31.4s
-	WORD $0x6e2fdd6f // fmul v15.4s, v11.4s, v15.4s
-	WORD $0x4eafd6f7 // fsub v23.4s, v23.4s, v15.4s
-	WORD $0x6e3adcef // fmul v15.4s, v7.4s, v26.4s
-	WORD $0x6e27dde7 // fmul v7.4s, v15.4s, v7.4s
-	WORD $0x4ea7d79c // fsub v28.4s, v28.4s, v7.4s
-	FMOVQ 288(R2), F7
-	WORD $0x6ea7e787 // fcmgt v7.4s, v28.4s, v7.4s
-	WORD $0x6e791f87 // bsl v7.16b, v28.16b, v25.16b
-	WORD $0x6eb1e4fc // fcmgt v28.4s, v7.4s, v17.4s
-	WORD $0x6eb1e4ff // fcmgt v31.4s, v7.4s, v17.4s
-	WORD $0x6e711cff // bsl v31.16b, v7.16b, v17.16b
-	WORD $0x6e3ffedf // fdiv v31.4s, v22.4s, v31.4s
-	WORD $0x6e791ffc // bsl v28.16b, v31.16b, v25.16b
-	WORD $0x6e3cdfc7 // fmul v7.4s, v30.4s, v28.4s
-	WORD $0x6e22dcff // fmul v31.4s, v7.4s, v2.4s
-	WORD $0x4ebfd6b5 // fsub v21.4s, v21.4s, v31.4s
-	WORD $0x6e3edcfe // fmul v30.4s, v7.4s, v30.4s
-	WORD $0x4ebed484 // fsub v4.4s, v4.4s, v30.4s
-	WORD $0x6e3cdc5e // fmul v30.4s, v2.4s, v28.4s
-	WORD $0x6e22dfc2 // fmul v2.4s, v30.4s, v2.4s
-	WORD $0x4ea2d6f7 // fsub v23.4s, v23.4s, v2.4s
-	FMOVQ 384(R2), F2
-	WORD $0x6ea2e6e2 // fcmgt v2.4s, v23.4s, v2.4s
-	WORD $0x6e791ee2 // bsl v2.16b, v23.16b, v25.16b
-	WORD $0x6eb1e457 // fcmgt v23.4s, v2.4s, v17.4s
-	WORD $0x6eb1e45f // fcmgt v31.4s, v2.4s, v17.4s
-	WORD $0x6e711c5f // bsl v31.16b, v2.16b, v17.16b
-	WORD $0x6e3ffedf // fdiv v31.4s, v22.4s, v31.4s
-	WORD $0x6e791ff7 // bsl v23.16b, v31.16b, v25.16b
-	WORD $0x6e37dea2 // fmul v2.4s, v21.4s, v23.4s
+	FMOVQ 400(R2), F2
+	WORD $0x6ea2e702 // fcmgt v2.4s, v24.4s, v2.4s
+	WORD $0x6e791f02 // bsl v2.16b, v24.16b, v25.16b
+	WORD $0x6ebbe458 // fcmgt v24.4s, v2.4s, v27.4s
+	WORD $0x6ebbe45e // fcmgt v30.4s, v2.4s, v27.4s
+	WORD $0x6e7b1c5e // bsl v30.16b, v2.16b, v27.16b
+	WORD $0x6e3efede // fdiv v30.4s, v22.4s, v30.4s
+	WORD $0x6e791fd8 // bsl v24.16b, v30.16b, v25.16b
+	WORD $0x6e38dea2 // fmul v2.4s, v21.4s, v24.4s
 	WORD $0x6e35dc55 // fmul v21.4s, v2.4s, v21.4s
 	WORD $0x4eb5d484 // fsub v4.4s, v4.4s, v21.4s
-	ADD $4640, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x6ea0e480 // fcmgt v0.4s, v4.4s, v0.4s
 	WORD $0x6e791c80 // bsl v0.16b, v4.16b, v25.16b
 	// Gather bytes 0 to 15 of joints.MotionB.
@@ -4429,15 +4496,15 @@ loop:
 	LDP 16(R0), (R8, R9)
 	FMOVQ 0(R6), F4
 	FMOVQ 0(R7), F21
-	WORD $0x4ed5389f // zip1 v31.2d, v4.2d, v21.2d
+	WORD $0x4ed5389e // zip1 v30.2d, v4.2d, v21.2d
 	WORD $0x4ed57884 // zip2 v4.2d, v4.2d, v21.2d
 	FMOVQ 0(R8), F21
 	FMOVQ 0(R9), F25
-	WORD $0x4ed93ab1 // zip1 v17.2d, v21.2d, v25.2d
+	WORD $0x4ed93abb // zip1 v27.2d, v21.2d, v25.2d
 	WORD $0x4ed97ab5 // zip2 v21.2d, v21.2d, v25.2d
-	WORD $0x4e911bf9 // uzp1 v25.4s, v31.4s, v17.4s
-	WORD $0x4e915bff // uzp2 v31.4s, v31.4s, v17.4s
-	WORD $0x4e951891 // uzp1 v17.4s, v4.4s, v21.4s
+	WORD $0x4e9b1bd9 // uzp1 v25.4s, v30.4s, v27.4s
+	WORD $0x4e9b5bde // uzp2 v30.4s, v30.4s, v27.4s
+	WORD $0x4e95189b // uzp1 v27.4s, v4.4s, v21.4s
 	WORD $0x4e955884 // uzp2 v4.4s, v4.4s, v21.4s
 	// Gather bytes 0 to 15 of joints.MotionA.
 	ADD R5, R10, R0
@@ -4445,604 +4512,662 @@ loop:
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
 	FMOVQ 0(R6), F21
-	FMOVQ F4, 384(R2)
+	FMOVQ F4, 400(R2)
 	FMOVQ 0(R7), F4
-	FMOVQ F1, 288(R2)
-	WORD $0x4ec43aa1 // zip1 v1.2d, v21.2d, v4.2d
+	FMOVQ F6, 304(R2)
+	WORD $0x4ec43aa6 // zip1 v6.2d, v21.2d, v4.2d
 	WORD $0x4ec47ab5 // zip2 v21.2d, v21.2d, v4.2d
 	FMOVQ 0(R8), F4
-	FMOVQ F24, 192(R2)
-	FMOVQ 0(R9), F24
-	FMOVQ F7, 160(R2)
-	WORD $0x4ed83887 // zip1 v7.2d, v4.2d, v24.2d
-	WORD $0x4ed87884 // zip2 v4.2d, v4.2d, v24.2d
-	WORD $0x4e871838 // uzp1 v24.4s, v1.4s, v7.4s
-	WORD $0x4e875821 // uzp2 v1.4s, v1.4s, v7.4s
-	WORD $0x4e841aa7 // uzp1 v7.4s, v21.4s, v4.4s
+	FMOVQ F28, 208(R2)
+	FMOVQ 0(R9), F28
+	FMOVQ F23, 256(R2)
+	WORD $0x4edc3897 // zip1 v23.2d, v4.2d, v28.2d
+	WORD $0x4edc7884 // zip2 v4.2d, v4.2d, v28.2d
+	WORD $0x4e9718dc // uzp1 v28.4s, v6.4s, v23.4s
+	WORD $0x4e9758c6 // uzp2 v6.4s, v6.4s, v23.4s
+	WORD $0x4e841ab7 // uzp1 v23.4s, v21.4s, v4.4s
 	WORD $0x4e845ab5 // uzp2 v21.4s, v21.4s, v4.4s
-	WORD $0x4eb8d724 // fsub v4.4s, v25.4s, v24.4s
-	FMOVQ F25, 208(R2)
-	WORD $0x4ea1d7f9 // fsub v25.4s, v31.4s, v1.4s
-	FMOVQ F31, 240(R2)
-	WORD $0x4ea7d63f // fsub v31.4s, v17.4s, v7.4s
+	WORD $0x4ebcd724 // fsub v4.4s, v25.4s, v28.4s
+	FMOVQ F25, 240(R2)
+	WORD $0x4ea6d7d9 // fsub v25.4s, v30.4s, v6.4s
+	FMOVQ F30, 512(R2)
+	WORD $0x4eb7d77e // fsub v30.4s, v27.4s, v23.4s
 	// Gather bytes 16 to 31 of joints.MotionA.
-	FMOVQ F17, 224(R2)
-	FMOVQ 16(R6), F17
-	FMOVQ F21, 320(R2)
+	FMOVQ F27, 528(R2)
+	FMOVQ 16(R6), F27
+	FMOVQ F21, 544(R2)
 	FMOVQ 16(R7), F21
-	FMOVQ F7, 368(R2)
-	WORD $0x4ed53a27 // zip1 v7.2d, v17.2d, v21.2d
-	WORD $0x4ed57a31 // zip2 v17.2d, v17.2d, v21.2d
+	FMOVQ F23, 560(R2)
+	WORD $0x4ed53b77 // zip1 v23.2d, v27.2d, v21.2d
+	WORD $0x4ed57b7b // zip2 v27.2d, v27.2d, v21.2d
 	FMOVQ 16(R8), F21
-	FMOVQ F1, 480(R2)
-	FMOVQ 16(R9), F1
-	FMOVQ F24, 496(R2)
-	WORD $0x4ec13ab8 // zip1 v24.2d, v21.2d, v1.2d
-	WORD $0x4ec17ab5 // zip2 v21.2d, v21.2d, v1.2d
-	WORD $0x4e9818e1 // uzp1 v1.4s, v7.4s, v24.4s
-	WORD $0x4e9858e7 // uzp2 v7.4s, v7.4s, v24.4s
-	WORD $0x4e951a38 // uzp1 v24.4s, v17.4s, v21.4s
-	WORD $0x4e955a31 // uzp2 v17.4s, v17.4s, v21.4s
-	WORD $0x6ea0f835 // fneg v21.4s, v1.4s
-	FMOVQ F17, 512(R2)
-	WORD $0x6ea0f8f1 // fneg v17.4s, v7.4s
-	FMOVQ F7, 528(R2)
-	WORD $0x6ea0fb07 // fneg v7.4s, v24.4s
+	FMOVQ F6, 576(R2)
+	FMOVQ 16(R9), F6
+	FMOVQ F28, 592(R2)
+	WORD $0x4ec63abc // zip1 v28.2d, v21.2d, v6.2d
+	WORD $0x4ec67ab5 // zip2 v21.2d, v21.2d, v6.2d
+	WORD $0x4e9c1ae6 // uzp1 v6.4s, v23.4s, v28.4s
+	WORD $0x4e9c5af7 // uzp2 v23.4s, v23.4s, v28.4s
+	WORD $0x4e951b7c // uzp1 v28.4s, v27.4s, v21.4s
+	WORD $0x4e955b7b // uzp2 v27.4s, v27.4s, v21.4s
+	WORD $0x6ea0f8d5 // fneg v21.4s, v6.4s
+	FMOVQ F27, 608(R2)
+	WORD $0x6ea0fafb // fneg v27.4s, v23.4s
+	FMOVQ F23, 624(R2)
+	WORD $0x6ea0fb97 // fneg v23.4s, v28.4s
 	WORD $0x6e24dec4 // fmul v4.4s, v22.4s, v4.4s
-	FMOVQ F24, 544(R2)
-	WORD $0x6e31dd58 // fmul v24.4s, v10.4s, v17.4s
-	FMOVQ F1, 560(R2)
-	WORD $0x6e27dca1 // fmul v1.4s, v5.4s, v7.4s
-	WORD $0x4e21d718 // fadd v24.4s, v24.4s, v1.4s
-	WORD $0x4e38d484 // fadd v4.4s, v4.4s, v24.4s
+	FMOVQ F28, 640(R2)
+	WORD $0x6e3bdd5c // fmul v28.4s, v10.4s, v27.4s
+	FMOVQ F6, 656(R2)
+	WORD $0x6e37dca6 // fmul v6.4s, v5.4s, v23.4s
+	WORD $0x4e26d79c // fadd v28.4s, v28.4s, v6.4s
+	WORD $0x4e3cd484 // fadd v4.4s, v4.4s, v28.4s
 	// Gather bytes 16 to 31 of joints.MotionB.
 	ADD R5, R10, R0
 	ADD $64, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 16(R6), F1
-	FMOVQ 16(R7), F24
-	FMOVQ F5, 576(R2)
-	WORD $0x4ed83825 // zip1 v5.2d, v1.2d, v24.2d
-	WORD $0x4ed87821 // zip2 v1.2d, v1.2d, v24.2d
-	FMOVQ 16(R8), F24
-	FMOVQ F10, 592(R2)
+	FMOVQ 16(R6), F6
+	FMOVQ 16(R7), F28
+	FMOVQ F5, 672(R2)
+	WORD $0x4edc38c5 // zip1 v5.2d, v6.2d, v28.2d
+	WORD $0x4edc78c6 // zip2 v6.2d, v6.2d, v28.2d
+	FMOVQ 16(R8), F28
+	FMOVQ F10, 688(R2)
 	FMOVQ 16(R9), F10
-	FMOVQ F2, 608(R2)
-	WORD $0x4eca3b02 // zip1 v2.2d, v24.2d, v10.2d
-	WORD $0x4eca7b18 // zip2 v24.2d, v24.2d, v10.2d
+	FMOVQ F2, 704(R2)
+	WORD $0x4eca3b82 // zip1 v2.2d, v28.2d, v10.2d
+	WORD $0x4eca7b9c // zip2 v28.2d, v28.2d, v10.2d
 	WORD $0x4e8218aa // uzp1 v10.4s, v5.4s, v2.4s
 	WORD $0x4e8258a5 // uzp2 v5.4s, v5.4s, v2.4s
-	WORD $0x4e981822 // uzp1 v2.4s, v1.4s, v24.4s
-	WORD $0x4e985821 // uzp2 v1.4s, v1.4s, v24.4s
-	FMOVQ 400(R2), F24
-	FMOVQ F1, 624(R2)
-	WORD $0x6e25df01 // fmul v1.4s, v24.4s, v5.4s
-	WORD $0x6e22dd38 // fmul v24.4s, v9.4s, v2.4s
-	WORD $0x4e38d421 // fadd v1.4s, v1.4s, v24.4s
-	WORD $0x4e21d484 // fadd v4.4s, v4.4s, v1.4s
+	WORD $0x4e9c18c2 // uzp1 v2.4s, v6.4s, v28.4s
+	WORD $0x4e9c58c6 // uzp2 v6.4s, v6.4s, v28.4s
+	FMOVQ 416(R2), F28
+	FMOVQ F6, 720(R2)
+	WORD $0x6e25df86 // fmul v6.4s, v28.4s, v5.4s
+	WORD $0x6e22dd3c // fmul v28.4s, v9.4s, v2.4s
+	WORD $0x4e3cd4c6 // fadd v6.4s, v6.4s, v28.4s
+	WORD $0x4e26d484 // fadd v4.4s, v4.4s, v6.4s
 	WORD $0x6e39ded9 // fmul v25.4s, v22.4s, v25.4s
-	WORD $0x6e35ddc1 // fmul v1.4s, v14.4s, v21.4s
-	WORD $0x6e27ddb8 // fmul v24.4s, v13.4s, v7.4s
-	WORD $0x4e38d421 // fadd v1.4s, v1.4s, v24.4s
-	WORD $0x4e21d739 // fadd v25.4s, v25.4s, v1.4s
-	FMOVQ 416(R2), F1
-	WORD $0x6e2adc38 // fmul v24.4s, v1.4s, v10.4s
-	WORD $0x6e22de01 // fmul v1.4s, v16.4s, v2.4s
-	WORD $0x4e21d718 // fadd v24.4s, v24.4s, v1.4s
-	WORD $0x4e38d739 // fadd v25.4s, v25.4s, v24.4s
-	WORD $0x6e3fdedf // fmul v31.4s, v22.4s, v31.4s
+	WORD $0x6e35ddc6 // fmul v6.4s, v14.4s, v21.4s
+	ADD $4640, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e37ddbc // fmul v28.4s, v13.4s, v23.4s
+	WORD $0x4e3cd4c6 // fadd v6.4s, v6.4s, v28.4s
+	WORD $0x4e26d739 // fadd v25.4s, v25.4s, v6.4s
+	FMOVQ 432(R2), F6
+	WORD $0x6e2adcdc // fmul v28.4s, v6.4s, v10.4s
+	WORD $0x6e22de06 // fmul v6.4s, v16.4s, v2.4s
+	WORD $0x4e26d79c // fadd v28.4s, v28.4s, v6.4s
+	WORD $0x4e3cd739 // fadd v25.4s, v25.4s, v28.4s
+	WORD $0x6e3edede // fmul v30.4s, v22.4s, v30.4s
+	WORD $0x6e35dd86 // fmul v6.4s, v12.4s, v21.4s
+	WORD $0x6e3bde5c // fmul v28.4s, v18.4s, v27.4s
+	WORD $0x4e3cd4c6 // fadd v6.4s, v6.4s, v28.4s
+	WORD $0x4e26d7de // fadd v30.4s, v30.4s, v6.4s
+	FMOVQ 448(R2), F6
+	WORD $0x6e2adcdc // fmul v28.4s, v6.4s, v10.4s
+	WORD $0x6e25de66 // fmul v6.4s, v19.4s, v5.4s
+	WORD $0x4e26d79c // fadd v28.4s, v28.4s, v6.4s
+	WORD $0x4e3cd7de // fadd v30.4s, v30.4s, v28.4s
+	FMOVQ 464(R2), F6
+	WORD $0x6e35dcdc // fmul v28.4s, v6.4s, v21.4s
+	WORD $0x6e3bdc76 // fmul v22.4s, v3.4s, v27.4s
+	WORD $0x4e36d79c // fadd v28.4s, v28.4s, v22.4s
+	FMOVQ 144(R2), F22
+	FMOVQ F19, 736(R2)
+	WORD $0x6e37ded3 // fmul v19.4s, v22.4s, v23.4s
+	WORD $0x4e33d79c // fadd v28.4s, v28.4s, v19.4s
+	WORD $0x6e2adcd3 // fmul v19.4s, v6.4s, v10.4s
+	WORD $0x6e25dc66 // fmul v6.4s, v3.4s, v5.4s
+	WORD $0x4e26d673 // fadd v19.4s, v19.4s, v6.4s
+	WORD $0x6e22dec6 // fmul v6.4s, v22.4s, v2.4s
+	WORD $0x4e26d673 // fadd v19.4s, v19.4s, v6.4s
+	WORD $0x4e33d79c // fadd v28.4s, v28.4s, v19.4s
+	FMOVQ 128(R2), F6
+	WORD $0x6e35dcd3 // fmul v19.4s, v6.4s, v21.4s
+	FMOVQ 112(R2), F22
+	FMOVQ F3, 752(R2)
+	WORD $0x6e3bdec3 // fmul v3.4s, v22.4s, v27.4s
+	WORD $0x4e23d673 // fadd v19.4s, v19.4s, v3.4s
+	FMOVQ 96(R2), F3
+	FMOVQ F18, 768(R2)
+	WORD $0x6e37dc72 // fmul v18.4s, v3.4s, v23.4s
 	ADD $4672, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e35dd81 // fmul v1.4s, v12.4s, v21.4s
-	WORD $0x6e31de58 // fmul v24.4s, v18.4s, v17.4s
-	WORD $0x4e38d421 // fadd v1.4s, v1.4s, v24.4s
-	WORD $0x4e21d7ff // fadd v31.4s, v31.4s, v1.4s
-	FMOVQ 432(R2), F1
-	WORD $0x6e2adc38 // fmul v24.4s, v1.4s, v10.4s
-	WORD $0x6e25de61 // fmul v1.4s, v19.4s, v5.4s
-	WORD $0x4e21d718 // fadd v24.4s, v24.4s, v1.4s
-	WORD $0x4e38d7ff // fadd v31.4s, v31.4s, v24.4s
-	FMOVQ 448(R2), F1
-	WORD $0x6e35dc38 // fmul v24.4s, v1.4s, v21.4s
-	WORD $0x6e31dc76 // fmul v22.4s, v3.4s, v17.4s
-	WORD $0x4e36d718 // fadd v24.4s, v24.4s, v22.4s
-	FMOVQ 128(R2), F22
-	FMOVQ F19, 640(R2)
-	WORD $0x6e27ded3 // fmul v19.4s, v22.4s, v7.4s
-	WORD $0x4e33d718 // fadd v24.4s, v24.4s, v19.4s
-	WORD $0x6e2adc33 // fmul v19.4s, v1.4s, v10.4s
-	WORD $0x6e25dc61 // fmul v1.4s, v3.4s, v5.4s
-	WORD $0x4e21d673 // fadd v19.4s, v19.4s, v1.4s
-	WORD $0x6e22dec1 // fmul v1.4s, v22.4s, v2.4s
-	WORD $0x4e21d673 // fadd v19.4s, v19.4s, v1.4s
-	WORD $0x4e33d718 // fadd v24.4s, v24.4s, v19.4s
-	FMOVQ 112(R2), F1
-	WORD $0x6e35dc33 // fmul v19.4s, v1.4s, v21.4s
-	FMOVQ 96(R2), F22
-	FMOVQ F3, 656(R2)
-	WORD $0x6e31dec3 // fmul v3.4s, v22.4s, v17.4s
-	WORD $0x4e23d673 // fadd v19.4s, v19.4s, v3.4s
-	FMOVQ 80(R2), F3
-	FMOVQ F18, 672(R2)
-	WORD $0x6e27dc72 // fmul v18.4s, v3.4s, v7.4s
 	WORD $0x4e32d673 // fadd v19.4s, v19.4s, v18.4s
-	WORD $0x6e2adc32 // fmul v18.4s, v1.4s, v10.4s
-	WORD $0x6e25dec1 // fmul v1.4s, v22.4s, v5.4s
-	WORD $0x4e21d652 // fadd v18.4s, v18.4s, v1.4s
-	WORD $0x6e22dc61 // fmul v1.4s, v3.4s, v2.4s
-	WORD $0x4e21d652 // fadd v18.4s, v18.4s, v1.4s
+	WORD $0x6e2adcd2 // fmul v18.4s, v6.4s, v10.4s
+	WORD $0x6e25dec6 // fmul v6.4s, v22.4s, v5.4s
+	WORD $0x4e26d652 // fadd v18.4s, v18.4s, v6.4s
+	WORD $0x6e22dc66 // fmul v6.4s, v3.4s, v2.4s
+	WORD $0x4e26d652 // fadd v18.4s, v18.4s, v6.4s
 	WORD $0x4e32d673 // fadd v19.4s, v19.4s, v18.4s
-	FMOVQ 64(R2), F1
-	WORD $0x6e35dc35 // fmul v21.4s, v1.4s, v21.4s
+	FMOVQ 80(R2), F6
+	WORD $0x6e35dcd5 // fmul v21.4s, v6.4s, v21.4s
+	FMOVQ 32(R2), F18
+	WORD $0x6e3bde5b // fmul v27.4s, v18.4s, v27.4s
+	WORD $0x4e3bd6b5 // fadd v21.4s, v21.4s, v27.4s
+	FMOVQ 16(R2), F27
+	WORD $0x6e37df77 // fmul v23.4s, v27.4s, v23.4s
+	WORD $0x4e37d6b5 // fadd v21.4s, v21.4s, v23.4s
+	WORD $0x6e2adcd7 // fmul v23.4s, v6.4s, v10.4s
+	WORD $0x6e25de46 // fmul v6.4s, v18.4s, v5.4s
+	WORD $0x4e26d6f7 // fadd v23.4s, v23.4s, v6.4s
+	WORD $0x6e22df66 // fmul v6.4s, v27.4s, v2.4s
+	WORD $0x4e26d6f7 // fadd v23.4s, v23.4s, v6.4s
+	WORD $0x4e37d6b5 // fadd v21.4s, v21.4s, v23.4s
+	WORD $0x6e24df46 // fmul v6.4s, v26.4s, v4.4s
+	WORD $0x4ea6d739 // fsub v25.4s, v25.4s, v6.4s
+	FMOVQ 160(R2), F6
+	WORD $0x6e24dcd7 // fmul v23.4s, v6.4s, v4.4s
+	WORD $0x4eb7d7de // fsub v30.4s, v30.4s, v23.4s
+	FMOVQ 336(R2), F23
+	WORD $0x6e24defb // fmul v27.4s, v23.4s, v4.4s
+	WORD $0x4ebbd79c // fsub v28.4s, v28.4s, v27.4s
+	FMOVQ 272(R2), F27
+	WORD $0x6e24df72 // fmul v18.4s, v27.4s, v4.4s
+	WORD $0x4eb2d673 // fsub v19.4s, v19.4s, v18.4s
+	FMOVQ 192(R2), F18
+	WORD $0x6e32dc84 // fmul v4.4s, v4.4s, v18.4s
+	WORD $0x6e39dcf2 // fmul v18.4s, v7.4s, v25.4s
+	WORD $0x4eb2d7de // fsub v30.4s, v30.4s, v18.4s
+	WORD $0x6e39dd12 // fmul v18.4s, v8.4s, v25.4s
+	WORD $0x4eb2d79c // fsub v28.4s, v28.4s, v18.4s
+	WORD $0x6e39de32 // fmul v18.4s, v17.4s, v25.4s
 	ADD $4768, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ 16(R2), F18
-	WORD $0x6e31de51 // fmul v17.4s, v18.4s, v17.4s
-	WORD $0x4e31d6b5 // fadd v21.4s, v21.4s, v17.4s
-	FMOVQ 0(R2), F17
-	WORD $0x6e27de27 // fmul v7.4s, v17.4s, v7.4s
-	WORD $0x4e27d6b5 // fadd v21.4s, v21.4s, v7.4s
-	WORD $0x6e2adc27 // fmul v7.4s, v1.4s, v10.4s
-	WORD $0x6e25de41 // fmul v1.4s, v18.4s, v5.4s
-	WORD $0x4e21d4e7 // fadd v7.4s, v7.4s, v1.4s
-	WORD $0x6e22de21 // fmul v1.4s, v17.4s, v2.4s
-	WORD $0x4e21d4e7 // fadd v7.4s, v7.4s, v1.4s
-	WORD $0x4e27d6b5 // fadd v21.4s, v21.4s, v7.4s
-	WORD $0x6e24de81 // fmul v1.4s, v20.4s, v4.4s
+	WORD $0x4eb2d673 // fsub v19.4s, v19.4s, v18.4s
+	WORD $0x6e3fdf39 // fmul v25.4s, v25.4s, v31.4s
+	WORD $0x6e3eddf2 // fmul v18.4s, v15.4s, v30.4s
+	WORD $0x4eb2d79c // fsub v28.4s, v28.4s, v18.4s
+	WORD $0x6e3edd72 // fmul v18.4s, v11.4s, v30.4s
+	WORD $0x4eb2d673 // fsub v19.4s, v19.4s, v18.4s
+	WORD $0x6e34dfde // fmul v30.4s, v30.4s, v20.4s
+	WORD $0x6e3cdfb2 // fmul v18.4s, v29.4s, v28.4s
+	WORD $0x4eb2d673 // fsub v19.4s, v19.4s, v18.4s
+	WORD $0x6e21df9c // fmul v28.4s, v28.4s, v1.4s
+	WORD $0x6e38de73 // fmul v19.4s, v19.4s, v24.4s
+	WORD $0x6e33dfa1 // fmul v1.4s, v29.4s, v19.4s
+	WORD $0x4ea1d79c // fsub v28.4s, v28.4s, v1.4s
+	WORD $0x6e3cdde1 // fmul v1.4s, v15.4s, v28.4s
+	WORD $0x4ea1d7de // fsub v30.4s, v30.4s, v1.4s
+	WORD $0x6e33dd61 // fmul v1.4s, v11.4s, v19.4s
+	WORD $0x4ea1d7de // fsub v30.4s, v30.4s, v1.4s
+	WORD $0x6e3edce1 // fmul v1.4s, v7.4s, v30.4s
 	WORD $0x4ea1d739 // fsub v25.4s, v25.4s, v1.4s
-	FMOVQ 144(R2), F1
-	WORD $0x6e24dc27 // fmul v7.4s, v1.4s, v4.4s
-	WORD $0x4ea7d7ff // fsub v31.4s, v31.4s, v7.4s
-	FMOVQ 256(R2), F7
-	WORD $0x6e24dcf1 // fmul v17.4s, v7.4s, v4.4s
-	WORD $0x4eb1d718 // fsub v24.4s, v24.4s, v17.4s
-	FMOVQ 304(R2), F17
-	WORD $0x6e24de32 // fmul v18.4s, v17.4s, v4.4s
-	WORD $0x4eb2d673 // fsub v19.4s, v19.4s, v18.4s
-	FMOVQ 176(R2), F18
-	WORD $0x6e32dc84 // fmul v4.4s, v4.4s, v18.4s
-	WORD $0x6e39dcd2 // fmul v18.4s, v6.4s, v25.4s
-	WORD $0x4eb2d7ff // fsub v31.4s, v31.4s, v18.4s
-	WORD $0x6e39dd12 // fmul v18.4s, v8.4s, v25.4s
-	WORD $0x4eb2d718 // fsub v24.4s, v24.4s, v18.4s
-	WORD $0x6e39dfb2 // fmul v18.4s, v29.4s, v25.4s
-	WORD $0x4eb2d673 // fsub v19.4s, v19.4s, v18.4s
-	WORD $0x6e3bdf39 // fmul v25.4s, v25.4s, v27.4s
-	WORD $0x6e3fddf2 // fmul v18.4s, v15.4s, v31.4s
-	WORD $0x4eb2d718 // fsub v24.4s, v24.4s, v18.4s
-	WORD $0x6e3fdd72 // fmul v18.4s, v11.4s, v31.4s
-	WORD $0x4eb2d673 // fsub v19.4s, v19.4s, v18.4s
+	WORD $0x6e3cdd01 // fmul v1.4s, v8.4s, v28.4s
+	WORD $0x4ea1d739 // fsub v25.4s, v25.4s, v1.4s
+	WORD $0x6e33de21 // fmul v1.4s, v17.4s, v19.4s
+	WORD $0x4ea1d739 // fsub v25.4s, v25.4s, v1.4s
+	WORD $0x6e39df41 // fmul v1.4s, v26.4s, v25.4s
+	WORD $0x4ea1d484 // fsub v4.4s, v4.4s, v1.4s
+	WORD $0x6e3edcc1 // fmul v1.4s, v6.4s, v30.4s
+	WORD $0x4ea1d484 // fsub v4.4s, v4.4s, v1.4s
+	WORD $0x6e3cdee1 // fmul v1.4s, v23.4s, v28.4s
+	WORD $0x4ea1d484 // fsub v4.4s, v4.4s, v1.4s
+	WORD $0x6e33df61 // fmul v1.4s, v27.4s, v19.4s
+	WORD $0x4ea1d484 // fsub v4.4s, v4.4s, v1.4s
+	FMOVQ 1568(R10), F1
+	WORD $0x4ea4d424 // fsub v4.4s, v1.4s, v4.4s
 	ADD $4832, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e3adfff // fmul v31.4s, v31.4s, v26.4s
-	WORD $0x6e38dfd2 // fmul v18.4s, v30.4s, v24.4s
-	WORD $0x4eb2d673 // fsub v19.4s, v19.4s, v18.4s
-	WORD $0x6e3cdf18 // fmul v24.4s, v24.4s, v28.4s
-	WORD $0x6e37de73 // fmul v19.4s, v19.4s, v23.4s
-	WORD $0x6e33dfd2 // fmul v18.4s, v30.4s, v19.4s
-	WORD $0x4eb2d718 // fsub v24.4s, v24.4s, v18.4s
-	WORD $0x6e38ddf2 // fmul v18.4s, v15.4s, v24.4s
-	WORD $0x4eb2d7ff // fsub v31.4s, v31.4s, v18.4s
-	WORD $0x6e33dd72 // fmul v18.4s, v11.4s, v19.4s
-	WORD $0x4eb2d7ff // fsub v31.4s, v31.4s, v18.4s
-	WORD $0x6e3fdcd2 // fmul v18.4s, v6.4s, v31.4s
-	WORD $0x4eb2d739 // fsub v25.4s, v25.4s, v18.4s
-	WORD $0x6e38dd12 // fmul v18.4s, v8.4s, v24.4s
-	WORD $0x4eb2d739 // fsub v25.4s, v25.4s, v18.4s
-	WORD $0x6e33dfb2 // fmul v18.4s, v29.4s, v19.4s
-	WORD $0x4eb2d739 // fsub v25.4s, v25.4s, v18.4s
-	WORD $0x6e39de92 // fmul v18.4s, v20.4s, v25.4s
-	WORD $0x4eb2d484 // fsub v4.4s, v4.4s, v18.4s
-	WORD $0x6e3fdc32 // fmul v18.4s, v1.4s, v31.4s
-	WORD $0x4eb2d484 // fsub v4.4s, v4.4s, v18.4s
-	WORD $0x6e38dcf2 // fmul v18.4s, v7.4s, v24.4s
-	WORD $0x4eb2d484 // fsub v4.4s, v4.4s, v18.4s
-	WORD $0x6e33de32 // fmul v18.4s, v17.4s, v19.4s
-	WORD $0x4eb2d484 // fsub v4.4s, v4.4s, v18.4s
+	FMOVQ 64(R2), F18
+	FMOVQ 16(R3), F20
+	WORD $0x6eb4e658 // fcmgt v24.4s, v18.4s, v20.4s
+	WORD $0x6eb4e65f // fcmgt v31.4s, v18.4s, v20.4s
+	WORD $0x6e741e5f // bsl v31.16b, v18.16b, v20.16b
+	FMOVQ 0(R2), F18
+	WORD $0x6e3ffe5f // fdiv v31.4s, v18.4s, v31.4s
+	FMOVQ 0(R3), F3
+	WORD $0x6e631ff8 // bsl v24.16b, v31.16b, v3.16b
+	WORD $0x6ea4e71f // fcmgt v31.4s, v24.4s, v4.4s
+	WORD $0x6e781c9f // bsl v31.16b, v4.16b, v24.16b
+	WORD $0x6ea0fb18 // fneg v24.4s, v24.4s
+	WORD $0x6eb8e7e4 // fcmgt v4.4s, v31.4s, v24.4s
+	WORD $0x6e781fe4 // bsl v4.16b, v31.16b, v24.16b
+	FMOVQ F4, 1568(R10) // joints.Held[0]
+	WORD $0x4ea1d481 // fsub v1.4s, v4.4s, v1.4s
+	FMOVQ 1600(R10), F24
+	WORD $0x4eb9d719 // fsub v25.4s, v24.4s, v25.4s
+	FMOVQ 176(R2), F31
+	WORD $0x6eb4e7e4 // fcmgt v4.4s, v31.4s, v20.4s
+	WORD $0x6eb4e7f6 // fcmgt v22.4s, v31.4s, v20.4s
+	WORD $0x6e741ff6 // bsl v22.16b, v31.16b, v20.16b
+	WORD $0x6e36fe56 // fdiv v22.4s, v18.4s, v22.4s
+	WORD $0x6e631ec4 // bsl v4.16b, v22.16b, v3.16b
+	WORD $0x6eb9e496 // fcmgt v22.4s, v4.4s, v25.4s
+	WORD $0x6e641f36 // bsl v22.16b, v25.16b, v4.16b
 	WORD $0x6ea0f884 // fneg v4.4s, v4.4s
-	FMOVQ 1568(R10), F18
-	WORD $0x4e24d652 // fadd v18.4s, v18.4s, v4.4s
-	FMOVQ F18, 1568(R10) // joints.Held[0]
-	WORD $0x6ea0fb39 // fneg v25.4s, v25.4s
-	FMOVQ 1600(R10), F23
-	WORD $0x4e39d6f7 // fadd v23.4s, v23.4s, v25.4s
-	FMOVQ F23, 1600(R10) // joints.Held[1]
+	WORD $0x6ea4e6d9 // fcmgt v25.4s, v22.4s, v4.4s
+	WORD $0x6e641ed9 // bsl v25.16b, v22.16b, v4.16b
+	FMOVQ F25, 1600(R10) // joints.Held[1]
+	WORD $0x4eb8d738 // fsub v24.4s, v25.4s, v24.4s
+	FMOVQ 1632(R10), F4
+	WORD $0x4ebed49e // fsub v30.4s, v4.4s, v30.4s
+	FMOVQ 224(R2), F22
+	WORD $0x6eb4e6df // fcmgt v31.4s, v22.4s, v20.4s
+	WORD $0x6eb4e6d9 // fcmgt v25.4s, v22.4s, v20.4s
+	WORD $0x6e741ed9 // bsl v25.16b, v22.16b, v20.16b
+	WORD $0x6e39fe59 // fdiv v25.4s, v18.4s, v25.4s
+	WORD $0x6e631f3f // bsl v31.16b, v25.16b, v3.16b
+	WORD $0x6ebee7f6 // fcmgt v22.4s, v31.4s, v30.4s
+	WORD $0x6e7f1fd6 // bsl v22.16b, v30.16b, v31.16b
+	WORD $0x6ea0fbff // fneg v31.4s, v31.4s
+	WORD $0x6ebfe6d9 // fcmgt v25.4s, v22.4s, v31.4s
+	WORD $0x6e7f1ed9 // bsl v25.16b, v22.16b, v31.16b
+	FMOVQ F25, 1632(R10) // joints.Held[2]
+	WORD $0x4ea4d724 // fsub v4.4s, v25.4s, v4.4s
+	FMOVQ 1664(R10), F22
+	WORD $0x4ebcd6dc // fsub v28.4s, v22.4s, v28.4s
+	FMOVQ 320(R2), F30
+	WORD $0x6eb4e7df // fcmgt v31.4s, v30.4s, v20.4s
+	WORD $0x6eb4e7d9 // fcmgt v25.4s, v30.4s, v20.4s
+	WORD $0x6e741fd9 // bsl v25.16b, v30.16b, v20.16b
 	ADD $4896, R10, R0
 	PRFM (R0), PLDL1KEEP
+	WORD $0x6e39fe59 // fdiv v25.4s, v18.4s, v25.4s
+	WORD $0x6e631f3f // bsl v31.16b, v25.16b, v3.16b
+	WORD $0x6ebce7f9 // fcmgt v25.4s, v31.4s, v28.4s
+	WORD $0x6e7f1f99 // bsl v25.16b, v28.16b, v31.16b
 	WORD $0x6ea0fbff // fneg v31.4s, v31.4s
-	FMOVQ 1632(R10), F26
-	WORD $0x4e3fd75a // fadd v26.4s, v26.4s, v31.4s
-	FMOVQ F26, 1632(R10) // joints.Held[2]
-	WORD $0x6ea0fb18 // fneg v24.4s, v24.4s
-	FMOVQ 1664(R10), F27
-	WORD $0x4e38d77b // fadd v27.4s, v27.4s, v24.4s
-	FMOVQ F27, 1664(R10) // joints.Held[3]
-	WORD $0x6ea0fa73 // fneg v19.4s, v19.4s
-	FMOVQ 1696(R10), F28
-	WORD $0x4e33d79c // fadd v28.4s, v28.4s, v19.4s
-	FMOVQ F28, 1696(R10) // joints.Held[4]
-	FMOVQ 272(R2), F28
-	WORD $0x6e24df9c // fmul v28.4s, v28.4s, v4.4s
-	WORD $0x4e3cd6b5 // fadd v21.4s, v21.4s, v28.4s
-	FMOVQ 336(R2), F28
-	WORD $0x6e39df9c // fmul v28.4s, v28.4s, v25.4s
-	WORD $0x4e3cd6b5 // fadd v21.4s, v21.4s, v28.4s
-	FMOVQ 352(R2), F28
-	WORD $0x6e3fdf9c // fmul v28.4s, v28.4s, v31.4s
-	WORD $0x4e3cd6b5 // fadd v21.4s, v21.4s, v28.4s
-	FMOVQ 464(R2), F28
-	WORD $0x6e38df9c // fmul v28.4s, v28.4s, v24.4s
-	WORD $0x4e3cd6b5 // fadd v21.4s, v21.4s, v28.4s
-	FMOVQ 48(R2), F28
-	WORD $0x6e33df9c // fmul v28.4s, v28.4s, v19.4s
-	WORD $0x4e3cd6b5 // fadd v21.4s, v21.4s, v28.4s
-	FMOVQ 16(R3), F28
-	WORD $0x6ebce41b // fcmgt v27.4s, v0.4s, v28.4s
-	WORD $0x6ebce41a // fcmgt v26.4s, v0.4s, v28.4s
-	WORD $0x6e7c1c1a // bsl v26.16b, v0.16b, v28.16b
-	FMOVQ 32(R3), F28
-	WORD $0x6e3aff9a // fdiv v26.4s, v28.4s, v26.4s
-	FMOVQ 0(R3), F23
-	WORD $0x6e771f5b // bsl v27.16b, v26.16b, v23.16b
-	FMOVQ 2048(R10), F26
-	FMOVQ 2080(R10), F18
-	WORD $0x4eb2d752 // fsub v18.4s, v26.4s, v18.4s
-	WORD $0x6eb7e643 // fcmgt v3.4s, v18.4s, v23.4s
-	WORD $0x6e771e43 // bsl v3.16b, v18.16b, v23.16b
-	FMOVQ 2112(R10), F18
-	WORD $0x4ebad652 // fsub v18.4s, v18.4s, v26.4s
-	WORD $0x6eb7e65a // fcmgt v26.4s, v18.4s, v23.4s
-	WORD $0x6e771e5a // bsl v26.16b, v18.16b, v23.16b
-	WORD $0x6ea0f872 // fneg v18.4s, v3.4s
-	FMOVQ 2208(R10), F22
-	FMOVQ F2, 48(R2)
-	WORD $0x6eb2e6c2 // fcmgt v2.4s, v22.4s, v18.4s
-	WORD $0x6e721ec2 // bsl v2.16b, v22.16b, v18.16b
-	WORD $0x6ea2e752 // fcmgt v18.4s, v26.4s, v2.4s
-	WORD $0x6e7a1c52 // bsl v18.16b, v2.16b, v26.16b
-	WORD $0x4eb2d6b2 // fsub v18.4s, v21.4s, v18.4s
+	WORD $0x6ebfe73c // fcmgt v28.4s, v25.4s, v31.4s
+	WORD $0x6e7f1f3c // bsl v28.16b, v25.16b, v31.16b
+	FMOVQ F28, 1664(R10) // joints.Held[3]
+	WORD $0x4eb6d796 // fsub v22.4s, v28.4s, v22.4s
+	FMOVQ 1696(R10), F25
+	WORD $0x4eb3d733 // fsub v19.4s, v25.4s, v19.4s
+	FMOVQ 288(R2), F30
+	WORD $0x6eb4e7df // fcmgt v31.4s, v30.4s, v20.4s
+	WORD $0x6eb4e7dc // fcmgt v28.4s, v30.4s, v20.4s
+	WORD $0x6e741fdc // bsl v28.16b, v30.16b, v20.16b
+	WORD $0x6e3cfe52 // fdiv v18.4s, v18.4s, v28.4s
+	WORD $0x6e631e5f // bsl v31.16b, v18.16b, v3.16b
+	WORD $0x6eb3e7f2 // fcmgt v18.4s, v31.4s, v19.4s
+	WORD $0x6e7f1e72 // bsl v18.16b, v19.16b, v31.16b
+	WORD $0x6ea0fbff // fneg v31.4s, v31.4s
+	WORD $0x6ebfe653 // fcmgt v19.4s, v18.4s, v31.4s
+	WORD $0x6e7f1e53 // bsl v19.16b, v18.16b, v31.16b
+	FMOVQ F19, 1696(R10) // joints.Held[4]
+	WORD $0x4eb9d679 // fsub v25.4s, v19.4s, v25.4s
+	FMOVQ 384(R2), F18
+	WORD $0x6e21de52 // fmul v18.4s, v18.4s, v1.4s
+	WORD $0x4e32d6b5 // fadd v21.4s, v21.4s, v18.4s
+	FMOVQ 352(R2), F18
+	WORD $0x6e38de52 // fmul v18.4s, v18.4s, v24.4s
+	WORD $0x4e32d6b5 // fadd v21.4s, v21.4s, v18.4s
+	FMOVQ 368(R2), F18
+	WORD $0x6e24de52 // fmul v18.4s, v18.4s, v4.4s
+	WORD $0x4e32d6b5 // fadd v21.4s, v21.4s, v18.4s
+	FMOVQ 496(R2), F18
+	WORD $0x6e36de52 // fmul v18.4s, v18.4s, v22.4s
+	WORD $0x4e32d6b5 // fadd v21.4s, v21.4s, v18.4s
+	FMOVQ 48(R2), F18
+	WORD $0x6e39de52 // fmul v18.4s, v18.4s, v25.4s
+	WORD $0x4e32d6b5 // fadd v21.4s, v21.4s, v18.4s
+	WORD $0x6eb4e412 // fcmgt v18.4s, v0.4s, v20.4s
+	WORD $0x6eb4e41c // fcmgt v28.4s, v0.4s, v20.4s
+	WORD $0x6e741c1c // bsl v28.16b, v0.16b, v20.16b
+	FMOVQ 32(R3), F20
+	WORD $0x6e3cfe9c // fdiv v28.4s, v20.4s, v28.4s
+	WORD $0x6e631f92 // bsl v18.16b, v28.16b, v3.16b
 	ADD $4960, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e32df72 // fmul v18.4s, v27.4s, v18.4s
+	FMOVQ 2048(R10), F28
+	FMOVQ 2080(R10), F30
+	WORD $0x4ebed79e // fsub v30.4s, v28.4s, v30.4s
+	WORD $0x6ea3e7df // fcmgt v31.4s, v30.4s, v3.4s
+	WORD $0x6e631fdf // bsl v31.16b, v30.16b, v3.16b
+	FMOVQ 2112(R10), F30
+	WORD $0x4ebcd7de // fsub v30.4s, v30.4s, v28.4s
+	WORD $0x6ea3e7dc // fcmgt v28.4s, v30.4s, v3.4s
+	WORD $0x6e631fdc // bsl v28.16b, v30.16b, v3.16b
+	WORD $0x6ea0fbfe // fneg v30.4s, v31.4s
+	FMOVQ 2208(R10), F19
+	FMOVQ F2, 48(R2)
+	WORD $0x6ebee662 // fcmgt v2.4s, v19.4s, v30.4s
+	WORD $0x6e7e1e62 // bsl v2.16b, v19.16b, v30.16b
+	WORD $0x6ea2e793 // fcmgt v19.4s, v28.4s, v2.4s
+	WORD $0x6e7c1c53 // bsl v19.16b, v2.16b, v28.16b
+	WORD $0x4eb3d6b3 // fsub v19.4s, v21.4s, v19.4s
+	WORD $0x6e33de53 // fmul v19.4s, v18.4s, v19.4s
 	FMOVQ 2688(R10), F2
-	WORD $0x4eb2d452 // fsub v18.4s, v2.4s, v18.4s
-	FMOVQ 2240(R10), F22
-	FMOVQ F5, 464(R2)
-	WORD $0x6eb2e6c5 // fcmgt v5.4s, v22.4s, v18.4s
-	WORD $0x6e761e45 // bsl v5.16b, v18.16b, v22.16b
-	WORD $0x6ea0fad6 // fneg v22.4s, v22.4s
-	WORD $0x6eb6e4b2 // fcmgt v18.4s, v5.4s, v22.4s
-	WORD $0x6e761cb2 // bsl v18.16b, v5.16b, v22.16b
-	FMOVQ F18, 2688(R10) // joints.Free.Motor
-	WORD $0x4ea2d642 // fsub v2.4s, v18.4s, v2.4s
+	WORD $0x4eb3d453 // fsub v19.4s, v2.4s, v19.4s
+	FMOVQ 2240(R10), F30
+	FMOVQ F5, 496(R2)
+	WORD $0x6eb3e7c5 // fcmgt v5.4s, v30.4s, v19.4s
+	WORD $0x6e7e1e65 // bsl v5.16b, v19.16b, v30.16b
+	WORD $0x6ea0fbde // fneg v30.4s, v30.4s
+	WORD $0x6ebee4b3 // fcmgt v19.4s, v5.4s, v30.4s
+	WORD $0x6e7e1cb3 // bsl v19.16b, v5.16b, v30.16b
+	FMOVQ F19, 2688(R10) // joints.Free.Motor
+	WORD $0x4ea2d662 // fsub v2.4s, v19.4s, v2.4s
 	WORD $0x6e22dc05 // fmul v5.4s, v0.4s, v2.4s
 	WORD $0x4e25d6b5 // fadd v21.4s, v21.4s, v5.4s
-	WORD $0x6e35df65 // fmul v5.4s, v27.4s, v21.4s
-	FMOVQ 2720(R10), F22
-	WORD $0x4ea5d6c5 // fsub v5.4s, v22.4s, v5.4s
-	FMOVQ 2176(R10), F18
-	FMOVQ F10, 352(R2)
-	WORD $0x6ea5e64a // fcmgt v10.4s, v18.4s, v5.4s
-	WORD $0x6e721caa // bsl v10.16b, v5.16b, v18.16b
-	WORD $0x6ea0fa52 // fneg v18.4s, v18.4s
-	WORD $0x6eb2e545 // fcmgt v5.4s, v10.4s, v18.4s
-	WORD $0x6e721d45 // bsl v5.16b, v10.16b, v18.16b
+	WORD $0x6e35de45 // fmul v5.4s, v18.4s, v21.4s
+	FMOVQ 2720(R10), F30
+	WORD $0x4ea5d7c5 // fsub v5.4s, v30.4s, v5.4s
+	FMOVQ 2176(R10), F19
+	FMOVQ F10, 368(R2)
+	WORD $0x6ea5e66a // fcmgt v10.4s, v19.4s, v5.4s
+	WORD $0x6e731caa // bsl v10.16b, v5.16b, v19.16b
+	WORD $0x6ea0fa73 // fneg v19.4s, v19.4s
+	WORD $0x6eb3e545 // fcmgt v5.4s, v10.4s, v19.4s
+	WORD $0x6e731d45 // bsl v5.16b, v10.16b, v19.16b
 	FMOVQ F5, 2720(R10) // joints.Free.Friction.X
-	WORD $0x4eb6d4b6 // fsub v22.4s, v5.4s, v22.4s
-	WORD $0x6e36dc00 // fmul v0.4s, v0.4s, v22.4s
+	WORD $0x4ebed4be // fsub v30.4s, v5.4s, v30.4s
+	WORD $0x6e3edc00 // fmul v0.4s, v0.4s, v30.4s
 	WORD $0x4e20d6b5 // fadd v21.4s, v21.4s, v0.4s
-	WORD $0x4e36d442 // fadd v2.4s, v2.4s, v22.4s
-	WORD $0x4e23d6a3 // fadd v3.4s, v21.4s, v3.4s
-	WORD $0x6e23df63 // fmul v3.4s, v27.4s, v3.4s
+	WORD $0x4e3ed442 // fadd v2.4s, v2.4s, v30.4s
+	WORD $0x4e3fd6bf // fadd v31.4s, v21.4s, v31.4s
+	WORD $0x6e3fde5f // fmul v31.4s, v18.4s, v31.4s
 	FMOVQ 2816(R10), F0
-	WORD $0x4ea3d403 // fsub v3.4s, v0.4s, v3.4s
-	WORD $0x6eb7e46a // fcmgt v10.4s, v3.4s, v23.4s
-	WORD $0x6e771c6a // bsl v10.16b, v3.16b, v23.16b
-	WORD $0x6ea0f803 // fneg v3.4s, v0.4s
-	WORD $0x6ea0fab5 // fneg v21.4s, v21.4s
-	WORD $0x4e3ad6b5 // fadd v21.4s, v21.4s, v26.4s
-	WORD $0x6e35df7b // fmul v27.4s, v27.4s, v21.4s
-	WORD $0x4ebbd463 // fsub v3.4s, v3.4s, v27.4s
-	WORD $0x6eb7e472 // fcmgt v18.4s, v3.4s, v23.4s
-	WORD $0x6e771c72 // bsl v18.16b, v3.16b, v23.16b
-	WORD $0x4eb2d54a // fsub v10.4s, v10.4s, v18.4s
-	FMOVQ F10, 2816(R10) // joints.Free.Limit
+	WORD $0x4ebfd41f // fsub v31.4s, v0.4s, v31.4s
+	WORD $0x6ea3e7ea // fcmgt v10.4s, v31.4s, v3.4s
+	WORD $0x6e631fea // bsl v10.16b, v31.16b, v3.16b
+	WORD $0x6ea0f813 // fneg v19.4s, v0.4s
 	ADD $5024, R10, R0
 	PRFM (R0), PLDL1KEEP
+	WORD $0x6ea0fab5 // fneg v21.4s, v21.4s
+	WORD $0x4e3cd6b5 // fadd v21.4s, v21.4s, v28.4s
+	WORD $0x6e35de52 // fmul v18.4s, v18.4s, v21.4s
+	WORD $0x4eb2d673 // fsub v19.4s, v19.4s, v18.4s
+	WORD $0x6ea3e672 // fcmgt v18.4s, v19.4s, v3.4s
+	WORD $0x6e631e72 // bsl v18.16b, v19.16b, v3.16b
+	WORD $0x4eb2d54a // fsub v10.4s, v10.4s, v18.4s
+	FMOVQ F10, 2816(R10) // joints.Free.Limit
 	WORD $0x4ea0d540 // fsub v0.4s, v10.4s, v0.4s
 	WORD $0x4e20d442 // fadd v2.4s, v2.4s, v0.4s
-	FMOVQ 608(R2), F0
+	FMOVQ 704(R2), F0
 	WORD $0x6e22dc03 // fmul v3.4s, v0.4s, v2.4s
 	WORD $0x6ea0f863 // fneg v3.4s, v3.4s
-	WORD $0x6e23dfd2 // fmul v18.4s, v30.4s, v3.4s
+	WORD $0x6e23dfb2 // fmul v18.4s, v29.4s, v3.4s
 	WORD $0x6ea0fa52 // fneg v18.4s, v18.4s
-	FMOVQ 160(R2), F21
-	WORD $0x6e22deb6 // fmul v22.4s, v21.4s, v2.4s
-	WORD $0x4eb6d652 // fsub v18.4s, v18.4s, v22.4s
-	WORD $0x6e32ddf6 // fmul v22.4s, v15.4s, v18.4s
-	WORD $0x6ea0fad6 // fneg v22.4s, v22.4s
-	WORD $0x6e23dd77 // fmul v23.4s, v11.4s, v3.4s
-	WORD $0x4eb7d6d6 // fsub v22.4s, v22.4s, v23.4s
-	FMOVQ 192(R2), F23
-	WORD $0x6e22defa // fmul v26.4s, v23.4s, v2.4s
-	WORD $0x4ebad6d6 // fsub v22.4s, v22.4s, v26.4s
-	WORD $0x6e36dcda // fmul v26.4s, v6.4s, v22.4s
-	WORD $0x6ea0fb5a // fneg v26.4s, v26.4s
-	WORD $0x6e32dd1b // fmul v27.4s, v8.4s, v18.4s
-	WORD $0x4ebbd75a // fsub v26.4s, v26.4s, v27.4s
-	WORD $0x6e23dfbb // fmul v27.4s, v29.4s, v3.4s
-	WORD $0x4ebbd75a // fsub v26.4s, v26.4s, v27.4s
-	FMOVQ 288(R2), F27
-	WORD $0x6e22df77 // fmul v23.4s, v27.4s, v2.4s
-	WORD $0x4eb7d75a // fsub v26.4s, v26.4s, v23.4s
-	WORD $0x6e3ade97 // fmul v23.4s, v20.4s, v26.4s
-	WORD $0x6ea0faf7 // fneg v23.4s, v23.4s
-	WORD $0x6e36dc3b // fmul v27.4s, v1.4s, v22.4s
-	WORD $0x4ebbd6f7 // fsub v23.4s, v23.4s, v27.4s
-	WORD $0x6e32dcfb // fmul v27.4s, v7.4s, v18.4s
-	WORD $0x4ebbd6f7 // fsub v23.4s, v23.4s, v27.4s
-	WORD $0x6e23de3b // fmul v27.4s, v17.4s, v3.4s
-	WORD $0x4ebbd6f7 // fsub v23.4s, v23.4s, v27.4s
-	FMOVQ 32(R2), F27
-	WORD $0x6e22df71 // fmul v17.4s, v27.4s, v2.4s
+	FMOVQ 256(R2), F19
+	WORD $0x6e22de75 // fmul v21.4s, v19.4s, v2.4s
+	WORD $0x4eb5d652 // fsub v18.4s, v18.4s, v21.4s
+	WORD $0x6e32ddf5 // fmul v21.4s, v15.4s, v18.4s
+	WORD $0x6ea0fab5 // fneg v21.4s, v21.4s
+	WORD $0x6e23dd7c // fmul v28.4s, v11.4s, v3.4s
+	WORD $0x4ebcd6b5 // fsub v21.4s, v21.4s, v28.4s
+	FMOVQ 208(R2), F28
+	WORD $0x6e22df9e // fmul v30.4s, v28.4s, v2.4s
+	WORD $0x4ebed6b5 // fsub v21.4s, v21.4s, v30.4s
+	WORD $0x6e35dcfe // fmul v30.4s, v7.4s, v21.4s
+	WORD $0x6ea0fbde // fneg v30.4s, v30.4s
+	WORD $0x6e32dd1f // fmul v31.4s, v8.4s, v18.4s
+	WORD $0x4ebfd7de // fsub v30.4s, v30.4s, v31.4s
+	WORD $0x6e23de3f // fmul v31.4s, v17.4s, v3.4s
+	WORD $0x4ebfd7de // fsub v30.4s, v30.4s, v31.4s
+	FMOVQ 304(R2), F31
+	WORD $0x6e22dffc // fmul v28.4s, v31.4s, v2.4s
+	WORD $0x4ebcd7de // fsub v30.4s, v30.4s, v28.4s
+	WORD $0x6e3edf5c // fmul v28.4s, v26.4s, v30.4s
+	WORD $0x6ea0fb9c // fneg v28.4s, v28.4s
+	WORD $0x6e35dcdf // fmul v31.4s, v6.4s, v21.4s
 	ADD $5088, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4eb1d6f7 // fsub v23.4s, v23.4s, v17.4s
-	WORD $0x4e24d6f7 // fadd v23.4s, v23.4s, v4.4s
-	WORD $0x6e37df84 // fmul v4.4s, v28.4s, v23.4s
-	FMOVQ 592(R2), F17
-	WORD $0x6e37de31 // fmul v17.4s, v17.4s, v23.4s
-	FMOVQ 576(R2), F27
-	WORD $0x6e37df7b // fmul v27.4s, v27.4s, v23.4s
-	FMOVQ 400(R2), F7
-	WORD $0x6e37dce1 // fmul v1.4s, v7.4s, v23.4s
-	WORD $0x6e37dd37 // fmul v23.4s, v9.4s, v23.4s
-	WORD $0x4e39d75a // fadd v26.4s, v26.4s, v25.4s
-	WORD $0x6e3adf99 // fmul v25.4s, v28.4s, v26.4s
-	WORD $0x6e3addce // fmul v14.4s, v14.4s, v26.4s
-	WORD $0x6e3addad // fmul v13.4s, v13.4s, v26.4s
-	FMOVQ 416(R2), F7
-	WORD $0x6e3adcf5 // fmul v21.4s, v7.4s, v26.4s
-	WORD $0x6e3ade1a // fmul v26.4s, v16.4s, v26.4s
-	WORD $0x4e2dd77b // fadd v27.4s, v27.4s, v13.4s
-	WORD $0x4e3ad6f7 // fadd v23.4s, v23.4s, v26.4s
-	WORD $0x4e3fd6d6 // fadd v22.4s, v22.4s, v31.4s
-	WORD $0x6e36df8d // fmul v13.4s, v28.4s, v22.4s
-	WORD $0x6e36dd8c // fmul v12.4s, v12.4s, v22.4s
-	FMOVQ 672(R2), F26
-	WORD $0x6e36df5a // fmul v26.4s, v26.4s, v22.4s
-	FMOVQ 432(R2), F31
-	WORD $0x6e36dffc // fmul v28.4s, v31.4s, v22.4s
-	FMOVQ 640(R2), F31
-	WORD $0x6e36dff6 // fmul v22.4s, v31.4s, v22.4s
+	WORD $0x4ebfd79c // fsub v28.4s, v28.4s, v31.4s
+	WORD $0x6e32deff // fmul v31.4s, v23.4s, v18.4s
+	WORD $0x4ebfd79c // fsub v28.4s, v28.4s, v31.4s
+	WORD $0x6e23df7f // fmul v31.4s, v27.4s, v3.4s
+	WORD $0x4ebfd79c // fsub v28.4s, v28.4s, v31.4s
+	FMOVQ 480(R2), F31
+	WORD $0x6e22dffb // fmul v27.4s, v31.4s, v2.4s
+	WORD $0x4ebbd79c // fsub v28.4s, v28.4s, v27.4s
+	WORD $0x4e21d79c // fadd v28.4s, v28.4s, v1.4s
+	WORD $0x6e3cde81 // fmul v1.4s, v20.4s, v28.4s
+	FMOVQ 688(R2), F27
+	WORD $0x6e3cdf7b // fmul v27.4s, v27.4s, v28.4s
+	FMOVQ 672(R2), F31
+	WORD $0x6e3cdfff // fmul v31.4s, v31.4s, v28.4s
+	FMOVQ 416(R2), F23
+	WORD $0x6e3cdee6 // fmul v6.4s, v23.4s, v28.4s
+	WORD $0x6e3cdd3c // fmul v28.4s, v9.4s, v28.4s
+	WORD $0x4e38d7de // fadd v30.4s, v30.4s, v24.4s
+	WORD $0x6e3ede98 // fmul v24.4s, v20.4s, v30.4s
+	WORD $0x6e3eddce // fmul v14.4s, v14.4s, v30.4s
+	WORD $0x6e3eddad // fmul v13.4s, v13.4s, v30.4s
+	FMOVQ 432(R2), F23
+	WORD $0x6e3edef3 // fmul v19.4s, v23.4s, v30.4s
+	WORD $0x6e3ede1e // fmul v30.4s, v16.4s, v30.4s
+	WORD $0x4e2dd7ff // fadd v31.4s, v31.4s, v13.4s
+	WORD $0x4e3ed79c // fadd v28.4s, v28.4s, v30.4s
+	WORD $0x4e24d6b5 // fadd v21.4s, v21.4s, v4.4s
+	WORD $0x6e35de84 // fmul v4.4s, v20.4s, v21.4s
+	WORD $0x6e35dd8c // fmul v12.4s, v12.4s, v21.4s
+	FMOVQ 768(R2), F13
+	WORD $0x6e35ddad // fmul v13.4s, v13.4s, v21.4s
+	FMOVQ 448(R2), F30
+	WORD $0x6e35dfd4 // fmul v20.4s, v30.4s, v21.4s
+	FMOVQ 736(R2), F30
+	WORD $0x6e35dfd5 // fmul v21.4s, v30.4s, v21.4s
 	WORD $0x4e2cd5ce // fadd v14.4s, v14.4s, v12.4s
-	WORD $0x4e3ad631 // fadd v17.4s, v17.4s, v26.4s
-	WORD $0x4e3cd6b5 // fadd v21.4s, v21.4s, v28.4s
-	WORD $0x4e36d421 // fadd v1.4s, v1.4s, v22.4s
-	WORD $0x4e38d652 // fadd v18.4s, v18.4s, v24.4s
-	FMOVQ 448(R2), F12
-	WORD $0x6e32dd96 // fmul v22.4s, v12.4s, v18.4s
-	FMOVQ 656(R2), F24
-	WORD $0x6e32df1a // fmul v26.4s, v24.4s, v18.4s
-	FMOVQ 128(R2), F28
-	WORD $0x6e32df92 // fmul v18.4s, v28.4s, v18.4s
-	WORD $0x4e36d5ce // fadd v14.4s, v14.4s, v22.4s
-	WORD $0x4e3ad631 // fadd v17.4s, v17.4s, v26.4s
+	WORD $0x4e2dd77b // fadd v27.4s, v27.4s, v13.4s
+	WORD $0x4e34d673 // fadd v19.4s, v19.4s, v20.4s
+	WORD $0x4e35d4c6 // fadd v6.4s, v6.4s, v21.4s
 	ADD $5152, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e32d77b // fadd v27.4s, v27.4s, v18.4s
-	WORD $0x4e36d6b5 // fadd v21.4s, v21.4s, v22.4s
-	WORD $0x4e3ad421 // fadd v1.4s, v1.4s, v26.4s
-	WORD $0x4e32d6f7 // fadd v23.4s, v23.4s, v18.4s
-	WORD $0x4e33d463 // fadd v3.4s, v3.4s, v19.4s
-	FMOVQ 112(R2), F18
-	WORD $0x6e23de53 // fmul v19.4s, v18.4s, v3.4s
-	FMOVQ 96(R2), F22
-	WORD $0x6e23deda // fmul v26.4s, v22.4s, v3.4s
-	FMOVQ 80(R2), F22
-	WORD $0x6e23dec3 // fmul v3.4s, v22.4s, v3.4s
-	WORD $0x4e33d5ce // fadd v14.4s, v14.4s, v19.4s
-	WORD $0x4e3ad631 // fadd v17.4s, v17.4s, v26.4s
+	WORD $0x4e36d652 // fadd v18.4s, v18.4s, v22.4s
+	FMOVQ 464(R2), F12
+	WORD $0x6e32dd8d // fmul v13.4s, v12.4s, v18.4s
+	FMOVQ 752(R2), F20
+	WORD $0x6e32de95 // fmul v21.4s, v20.4s, v18.4s
+	FMOVQ 144(R2), F22
+	WORD $0x6e32ded2 // fmul v18.4s, v22.4s, v18.4s
+	WORD $0x4e2dd5ce // fadd v14.4s, v14.4s, v13.4s
+	WORD $0x4e35d77b // fadd v27.4s, v27.4s, v21.4s
+	WORD $0x4e32d7ff // fadd v31.4s, v31.4s, v18.4s
+	WORD $0x4e2dd673 // fadd v19.4s, v19.4s, v13.4s
+	WORD $0x4e35d4c6 // fadd v6.4s, v6.4s, v21.4s
+	WORD $0x4e32d79c // fadd v28.4s, v28.4s, v18.4s
+	WORD $0x4e39d463 // fadd v3.4s, v3.4s, v25.4s
+	FMOVQ 128(R2), F13
+	WORD $0x6e23ddb2 // fmul v18.4s, v13.4s, v3.4s
+	FMOVQ 112(R2), F21
+	WORD $0x6e23deb9 // fmul v25.4s, v21.4s, v3.4s
+	FMOVQ 96(R2), F21
+	WORD $0x6e23dea3 // fmul v3.4s, v21.4s, v3.4s
+	WORD $0x4e32d5ce // fadd v14.4s, v14.4s, v18.4s
+	WORD $0x4e39d77b // fadd v27.4s, v27.4s, v25.4s
+	WORD $0x4e23d7ff // fadd v31.4s, v31.4s, v3.4s
+	WORD $0x4e32d673 // fadd v19.4s, v19.4s, v18.4s
+	WORD $0x4e39d4c6 // fadd v6.4s, v6.4s, v25.4s
+	WORD $0x4e23d79c // fadd v28.4s, v28.4s, v3.4s
+	FMOVQ 80(R2), F3
+	WORD $0x6e22dc72 // fmul v18.4s, v3.4s, v2.4s
+	FMOVQ 32(R2), F25
+	WORD $0x6e22df23 // fmul v3.4s, v25.4s, v2.4s
+	FMOVQ 16(R2), F25
+	WORD $0x6e22df22 // fmul v2.4s, v25.4s, v2.4s
+	WORD $0x4e32d5ce // fadd v14.4s, v14.4s, v18.4s
 	WORD $0x4e23d77b // fadd v27.4s, v27.4s, v3.4s
-	WORD $0x4e33d6b5 // fadd v21.4s, v21.4s, v19.4s
-	WORD $0x4e3ad421 // fadd v1.4s, v1.4s, v26.4s
-	WORD $0x4e23d6f7 // fadd v23.4s, v23.4s, v3.4s
-	FMOVQ 64(R2), F3
-	WORD $0x6e22dc73 // fmul v19.4s, v3.4s, v2.4s
-	FMOVQ 16(R2), F26
-	WORD $0x6e22df43 // fmul v3.4s, v26.4s, v2.4s
-	FMOVQ 0(R2), F26
-	WORD $0x6e22df42 // fmul v2.4s, v26.4s, v2.4s
-	WORD $0x4e33d5ce // fadd v14.4s, v14.4s, v19.4s
-	WORD $0x4e23d631 // fadd v17.4s, v17.4s, v3.4s
-	WORD $0x4e22d77b // fadd v27.4s, v27.4s, v2.4s
-	WORD $0x4e33d6b5 // fadd v21.4s, v21.4s, v19.4s
-	WORD $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
-	WORD $0x4e22d6f7 // fadd v23.4s, v23.4s, v2.4s
+	WORD $0x4e22d7ff // fadd v31.4s, v31.4s, v2.4s
+	WORD $0x4e32d673 // fadd v19.4s, v19.4s, v18.4s
+	WORD $0x4e23d4c6 // fadd v6.4s, v6.4s, v3.4s
+	WORD $0x4e22d79c // fadd v28.4s, v28.4s, v2.4s
 	FMOVQ 128(R10), F2
-	WORD $0x6e24dc42 // fmul v2.4s, v2.4s, v4.4s
+	WORD $0x6e21dc42 // fmul v2.4s, v2.4s, v1.4s
 	FMOVQ 160(R10), F3
-	WORD $0x6e39dc63 // fmul v3.4s, v3.4s, v25.4s
-	FMOVQ 192(R10), F19
-	WORD $0x6e2dde73 // fmul v19.4s, v19.4s, v13.4s
-	FMOVQ 496(R2), F26
-	WORD $0x4ea2d75a // fsub v26.4s, v26.4s, v2.4s
-	FMOVQ 480(R2), F2
+	WORD $0x6e38dc63 // fmul v3.4s, v3.4s, v24.4s
+	FMOVQ 192(R10), F18
+	WORD $0x6e24de52 // fmul v18.4s, v18.4s, v4.4s
+	ADD $5216, R10, R0
+	PRFM (R0), PLDL1KEEP
+	FMOVQ 592(R2), F25
+	WORD $0x4ea2d739 // fsub v25.4s, v25.4s, v2.4s
+	FMOVQ 576(R2), F2
 	WORD $0x4ea3d442 // fsub v2.4s, v2.4s, v3.4s
-	FMOVQ 368(R2), F3
-	WORD $0x4eb3d463 // fsub v3.4s, v3.4s, v19.4s
+	FMOVQ 560(R2), F3
+	WORD $0x4eb2d463 // fsub v3.4s, v3.4s, v18.4s
 	// Scatter bytes 0 to 15 of joints.MotionA.
-	WORD $0x4ec23b53 // zip1 v19.2d, v26.2d, v2.2d
-	WORD $0x4ec27b5a // zip2 v26.2d, v26.2d, v2.2d
-	FMOVQ 320(R2), F2
-	WORD $0x4ec23876 // zip1 v22.2d, v3.2d, v2.2d
+	WORD $0x4ec23b32 // zip1 v18.2d, v25.2d, v2.2d
+	WORD $0x4ec27b39 // zip2 v25.2d, v25.2d, v2.2d
+	FMOVQ 544(R2), F2
+	WORD $0x4ec23875 // zip1 v21.2d, v3.2d, v2.2d
 	WORD $0x4ec27863 // zip2 v3.2d, v3.2d, v2.2d
-	WORD $0x4e961a62 // uzp1 v2.4s, v19.4s, v22.4s
+	WORD $0x4e951a42 // uzp1 v2.4s, v18.4s, v21.4s
 	ADD R5, R10, R0
 	ADD $0, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
 	FMOVQ F2, 0(R6)
-	WORD $0x4e965a73 // uzp2 v19.4s, v19.4s, v22.4s
-	FMOVQ F19, 0(R7)
-	WORD $0x4e831b42 // uzp1 v2.4s, v26.4s, v3.4s
+	WORD $0x4e955a52 // uzp2 v18.4s, v18.4s, v21.4s
+	FMOVQ F18, 0(R7)
+	WORD $0x4e831b22 // uzp1 v2.4s, v25.4s, v3.4s
 	FMOVQ F2, 0(R8)
-	WORD $0x4e835b5a // uzp2 v26.4s, v26.4s, v3.4s
-	FMOVQ F26, 0(R9)
-	ADD $5216, R10, R0
-	PRFM (R0), PLDL1KEEP
+	WORD $0x4e835b39 // uzp2 v25.4s, v25.4s, v3.4s
+	FMOVQ F25, 0(R9)
 	FMOVQ 224(R10), F2
 	WORD $0x6e2edc42 // fmul v2.4s, v2.4s, v14.4s
 	FMOVQ 384(R10), F3
-	WORD $0x6e31dc73 // fmul v19.4s, v3.4s, v17.4s
-	FMOVQ 352(R10), F22
-	WORD $0x6e3bdeda // fmul v26.4s, v22.4s, v27.4s
-	WORD $0x4e33d442 // fadd v2.4s, v2.4s, v19.4s
-	WORD $0x4e3ad442 // fadd v2.4s, v2.4s, v26.4s
+	WORD $0x6e3bdc72 // fmul v18.4s, v3.4s, v27.4s
+	FMOVQ 352(R10), F21
+	WORD $0x6e3fdeb9 // fmul v25.4s, v21.4s, v31.4s
+	WORD $0x4e32d442 // fadd v2.4s, v2.4s, v18.4s
+	WORD $0x4e39d442 // fadd v2.4s, v2.4s, v25.4s
 	WORD $0x6e2edc63 // fmul v3.4s, v3.4s, v14.4s
-	FMOVQ 256(R10), F19
-	WORD $0x6e31de73 // fmul v19.4s, v19.4s, v17.4s
-	FMOVQ 320(R10), F26
-	WORD $0x6e3bdf52 // fmul v18.4s, v26.4s, v27.4s
-	WORD $0x4e33d463 // fadd v3.4s, v3.4s, v19.4s
-	WORD $0x4e32d463 // fadd v3.4s, v3.4s, v18.4s
-	WORD $0x6e2eded6 // fmul v22.4s, v22.4s, v14.4s
-	WORD $0x6e31df5a // fmul v26.4s, v26.4s, v17.4s
-	FMOVQ 288(R10), F18
+	FMOVQ 256(R10), F18
 	WORD $0x6e3bde52 // fmul v18.4s, v18.4s, v27.4s
-	WORD $0x4e3ad6d6 // fadd v22.4s, v22.4s, v26.4s
-	WORD $0x4e32d6d6 // fadd v22.4s, v22.4s, v18.4s
-	FMOVQ 560(R2), F18
-	WORD $0x4ea2d652 // fsub v18.4s, v18.4s, v2.4s
-	FMOVQ 528(R2), F2
-	WORD $0x4ea3d442 // fsub v2.4s, v2.4s, v3.4s
-	FMOVQ 544(R2), F3
-	WORD $0x4eb6d463 // fsub v3.4s, v3.4s, v22.4s
-	// Scatter bytes 16 to 31 of joints.MotionA.
-	WORD $0x4ec23a53 // zip1 v19.2d, v18.2d, v2.2d
-	WORD $0x4ec27a52 // zip2 v18.2d, v18.2d, v2.2d
-	FMOVQ 512(R2), F2
-	WORD $0x4ec23876 // zip1 v22.2d, v3.2d, v2.2d
-	WORD $0x4ec27863 // zip2 v3.2d, v3.2d, v2.2d
-	WORD $0x4e961a62 // uzp1 v2.4s, v19.4s, v22.4s
-	FMOVQ F2, 16(R6)
-	WORD $0x4e965a73 // uzp2 v19.4s, v19.4s, v22.4s
-	FMOVQ F19, 16(R7)
-	WORD $0x4e831a42 // uzp1 v2.4s, v18.4s, v3.4s
-	FMOVQ F2, 16(R8)
-	WORD $0x4e835a52 // uzp2 v18.4s, v18.4s, v3.4s
-	FMOVQ F18, 16(R9)
-	FMOVQ 416(R10), F2
-	WORD $0x6e24dc42 // fmul v2.4s, v2.4s, v4.4s
-	FMOVQ 448(R10), F3
-	WORD $0x6e39dc63 // fmul v3.4s, v3.4s, v25.4s
-	FMOVQ 480(R10), F18
-	WORD $0x6e2dde52 // fmul v18.4s, v18.4s, v13.4s
-	FMOVQ 208(R2), F19
-	WORD $0x4e22d673 // fadd v19.4s, v19.4s, v2.4s
-	FMOVQ 240(R2), F2
-	WORD $0x4e23d442 // fadd v2.4s, v2.4s, v3.4s
-	FMOVQ 224(R2), F3
+	FMOVQ 320(R10), F25
+	WORD $0x6e3fdf2d // fmul v13.4s, v25.4s, v31.4s
 	WORD $0x4e32d463 // fadd v3.4s, v3.4s, v18.4s
-	// Scatter bytes 0 to 15 of joints.MotionB.
-	WORD $0x4ec23a72 // zip1 v18.2d, v19.2d, v2.2d
-	WORD $0x4ec27a73 // zip2 v19.2d, v19.2d, v2.2d
-	FMOVQ 384(R2), F2
-	WORD $0x4ec23876 // zip1 v22.2d, v3.2d, v2.2d
+	WORD $0x4e2dd463 // fadd v3.4s, v3.4s, v13.4s
+	WORD $0x6e2edeb5 // fmul v21.4s, v21.4s, v14.4s
+	WORD $0x6e3bdf39 // fmul v25.4s, v25.4s, v27.4s
+	FMOVQ 288(R10), F13
+	WORD $0x6e3fddad // fmul v13.4s, v13.4s, v31.4s
+	WORD $0x4e39d6b5 // fadd v21.4s, v21.4s, v25.4s
+	WORD $0x4e2dd6b5 // fadd v21.4s, v21.4s, v13.4s
+	FMOVQ 656(R2), F13
+	WORD $0x4ea2d5ad // fsub v13.4s, v13.4s, v2.4s
+	FMOVQ 624(R2), F2
+	WORD $0x4ea3d442 // fsub v2.4s, v2.4s, v3.4s
+	FMOVQ 640(R2), F3
+	WORD $0x4eb5d463 // fsub v3.4s, v3.4s, v21.4s
+	// Scatter bytes 16 to 31 of joints.MotionA.
+	WORD $0x4ec239b2 // zip1 v18.2d, v13.2d, v2.2d
+	WORD $0x4ec279ad // zip2 v13.2d, v13.2d, v2.2d
+	FMOVQ 608(R2), F2
+	WORD $0x4ec23875 // zip1 v21.2d, v3.2d, v2.2d
 	WORD $0x4ec27863 // zip2 v3.2d, v3.2d, v2.2d
-	WORD $0x4e961a42 // uzp1 v2.4s, v18.4s, v22.4s
+	WORD $0x4e951a42 // uzp1 v2.4s, v18.4s, v21.4s
+	FMOVQ F2, 16(R6)
+	WORD $0x4e955a52 // uzp2 v18.4s, v18.4s, v21.4s
+	FMOVQ F18, 16(R7)
+	WORD $0x4e8319a2 // uzp1 v2.4s, v13.4s, v3.4s
+	FMOVQ F2, 16(R8)
+	WORD $0x4e8359ad // uzp2 v13.4s, v13.4s, v3.4s
+	FMOVQ F13, 16(R9)
+	FMOVQ 416(R10), F2
+	WORD $0x6e21dc42 // fmul v2.4s, v2.4s, v1.4s
+	FMOVQ 448(R10), F3
+	WORD $0x6e38dc63 // fmul v3.4s, v3.4s, v24.4s
+	FMOVQ 480(R10), F13
+	WORD $0x6e24ddad // fmul v13.4s, v13.4s, v4.4s
+	FMOVQ 240(R2), F18
+	WORD $0x4e22d652 // fadd v18.4s, v18.4s, v2.4s
+	FMOVQ 512(R2), F2
+	WORD $0x4e23d442 // fadd v2.4s, v2.4s, v3.4s
+	FMOVQ 528(R2), F3
+	WORD $0x4e2dd463 // fadd v3.4s, v3.4s, v13.4s
+	// Scatter bytes 0 to 15 of joints.MotionB.
+	WORD $0x4ec23a4d // zip1 v13.2d, v18.2d, v2.2d
+	WORD $0x4ec27a52 // zip2 v18.2d, v18.2d, v2.2d
+	FMOVQ 400(R2), F2
+	WORD $0x4ec23875 // zip1 v21.2d, v3.2d, v2.2d
+	WORD $0x4ec27863 // zip2 v3.2d, v3.2d, v2.2d
+	WORD $0x4e9519a2 // uzp1 v2.4s, v13.4s, v21.4s
 	ADD R5, R10, R0
 	ADD $64, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
 	FMOVQ F2, 0(R6)
-	WORD $0x4e965a52 // uzp2 v18.4s, v18.4s, v22.4s
-	FMOVQ F18, 0(R7)
-	WORD $0x4e831a62 // uzp1 v2.4s, v19.4s, v3.4s
+	WORD $0x4e9559ad // uzp2 v13.4s, v13.4s, v21.4s
+	FMOVQ F13, 0(R7)
+	WORD $0x4e831a42 // uzp1 v2.4s, v18.4s, v3.4s
 	FMOVQ F2, 0(R8)
-	WORD $0x4e835a73 // uzp2 v19.4s, v19.4s, v3.4s
-	FMOVQ F19, 0(R9)
+	WORD $0x4e835a52 // uzp2 v18.4s, v18.4s, v3.4s
+	FMOVQ F18, 0(R9)
 	FMOVQ 512(R10), F2
-	WORD $0x6e35dc42 // fmul v2.4s, v2.4s, v21.4s
+	WORD $0x6e33dc42 // fmul v2.4s, v2.4s, v19.4s
 	FMOVQ 672(R10), F3
-	WORD $0x6e21dc72 // fmul v18.4s, v3.4s, v1.4s
-	FMOVQ 640(R10), F19
-	WORD $0x6e37de76 // fmul v22.4s, v19.4s, v23.4s
-	WORD $0x4e32d442 // fadd v2.4s, v2.4s, v18.4s
-	WORD $0x4e36d442 // fadd v2.4s, v2.4s, v22.4s
+	WORD $0x6e26dc6d // fmul v13.4s, v3.4s, v6.4s
 	ADD $5568, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e35dc63 // fmul v3.4s, v3.4s, v21.4s
-	FMOVQ 544(R10), F18
-	WORD $0x6e21de52 // fmul v18.4s, v18.4s, v1.4s
-	FMOVQ 608(R10), F22
-	WORD $0x6e37deda // fmul v26.4s, v22.4s, v23.4s
-	WORD $0x4e32d463 // fadd v3.4s, v3.4s, v18.4s
-	WORD $0x4e3ad463 // fadd v3.4s, v3.4s, v26.4s
-	WORD $0x6e35de73 // fmul v19.4s, v19.4s, v21.4s
-	WORD $0x6e21ded6 // fmul v22.4s, v22.4s, v1.4s
-	FMOVQ 576(R10), F18
-	WORD $0x6e37de52 // fmul v18.4s, v18.4s, v23.4s
-	WORD $0x4e36d673 // fadd v19.4s, v19.4s, v22.4s
-	WORD $0x4e32d673 // fadd v19.4s, v19.4s, v18.4s
-	FMOVQ 352(R2), F18
-	WORD $0x4e22d652 // fadd v18.4s, v18.4s, v2.4s
-	FMOVQ 464(R2), F2
+	FMOVQ 640(R10), F18
+	WORD $0x6e3cde55 // fmul v21.4s, v18.4s, v28.4s
+	WORD $0x4e2dd442 // fadd v2.4s, v2.4s, v13.4s
+	WORD $0x4e35d442 // fadd v2.4s, v2.4s, v21.4s
+	WORD $0x6e33dc63 // fmul v3.4s, v3.4s, v19.4s
+	FMOVQ 544(R10), F13
+	WORD $0x6e26ddad // fmul v13.4s, v13.4s, v6.4s
+	FMOVQ 608(R10), F21
+	WORD $0x6e3cdeb9 // fmul v25.4s, v21.4s, v28.4s
+	WORD $0x4e2dd463 // fadd v3.4s, v3.4s, v13.4s
+	WORD $0x4e39d463 // fadd v3.4s, v3.4s, v25.4s
+	WORD $0x6e33de52 // fmul v18.4s, v18.4s, v19.4s
+	WORD $0x6e26deb5 // fmul v21.4s, v21.4s, v6.4s
+	FMOVQ 576(R10), F13
+	WORD $0x6e3cddad // fmul v13.4s, v13.4s, v28.4s
+	WORD $0x4e35d652 // fadd v18.4s, v18.4s, v21.4s
+	WORD $0x4e2dd652 // fadd v18.4s, v18.4s, v13.4s
+	FMOVQ 368(R2), F13
+	WORD $0x4e22d5ad // fadd v13.4s, v13.4s, v2.4s
+	FMOVQ 496(R2), F2
 	WORD $0x4e23d442 // fadd v2.4s, v2.4s, v3.4s
 	FMOVQ 48(R2), F3
-	WORD $0x4e33d463 // fadd v3.4s, v3.4s, v19.4s
+	WORD $0x4e32d463 // fadd v3.4s, v3.4s, v18.4s
 	// Scatter bytes 16 to 31 of joints.MotionB.
-	WORD $0x4ec23a53 // zip1 v19.2d, v18.2d, v2.2d
-	WORD $0x4ec27a52 // zip2 v18.2d, v18.2d, v2.2d
-	FMOVQ 624(R2), F2
-	WORD $0x4ec23876 // zip1 v22.2d, v3.2d, v2.2d
+	WORD $0x4ec239b2 // zip1 v18.2d, v13.2d, v2.2d
+	WORD $0x4ec279ad // zip2 v13.2d, v13.2d, v2.2d
+	FMOVQ 720(R2), F2
+	WORD $0x4ec23875 // zip1 v21.2d, v3.2d, v2.2d
 	WORD $0x4ec27863 // zip2 v3.2d, v3.2d, v2.2d
-	WORD $0x4e961a62 // uzp1 v2.4s, v19.4s, v22.4s
+	WORD $0x4e951a42 // uzp1 v2.4s, v18.4s, v21.4s
 	FMOVQ F2, 16(R6)
-	WORD $0x4e965a73 // uzp2 v19.4s, v19.4s, v22.4s
-	FMOVQ F19, 16(R7)
-	WORD $0x4e831a42 // uzp1 v2.4s, v18.4s, v3.4s
+	WORD $0x4e955a52 // uzp2 v18.4s, v18.4s, v21.4s
+	FMOVQ F18, 16(R7)
+	WORD $0x4e8319a2 // uzp1 v2.4s, v13.4s, v3.4s
 	FMOVQ F2, 16(R8)
-	WORD $0x4e835a52 // uzp2 v18.4s, v18.4s, v3.4s
-	FMOVQ F18, 16(R9)
+	WORD $0x4e8359ad // uzp2 v13.4s, v13.4s, v3.4s
+	FMOVQ F13, 16(R9)
 	FMOVQ 1088(R10), F2
-	WORD $0x4e24d442 // fadd v2.4s, v2.4s, v4.4s
+	WORD $0x4e21d442 // fadd v2.4s, v2.4s, v1.4s
 	FMOVQ F2, 1088(R10) // joints.Applied.Force.X
-	FMOVQ 1120(R10), F3
-	WORD $0x4e39d463 // fadd v3.4s, v3.4s, v25.4s
-	FMOVQ F3, 1120(R10) // joints.Applied.Force.Y
-	FMOVQ 1152(R10), F4
-	WORD $0x4e2dd484 // fadd v4.4s, v4.4s, v13.4s
-	FMOVQ F4, 1152(R10) // joints.Applied.Force.Z
-	FMOVQ 1184(R10), F13
-	WORD $0x4e2ed5ad // fadd v13.4s, v13.4s, v14.4s
-	FMOVQ F13, 1184(R10) // joints.Applied.TorqueA.X
-	FMOVQ 1216(R10), F13
-	WORD $0x4e31d5ad // fadd v13.4s, v13.4s, v17.4s
-	FMOVQ F13, 1216(R10) // joints.Applied.TorqueA.Y
-	FMOVQ 1248(R10), F13
-	WORD $0x4e3bd5ad // fadd v13.4s, v13.4s, v27.4s
-	FMOVQ F13, 1248(R10) // joints.Applied.TorqueA.Z
-	FMOVQ 1280(R10), F13
-	WORD $0x4e35d5ad // fadd v13.4s, v13.4s, v21.4s
-	FMOVQ F13, 1280(R10) // joints.Applied.TorqueB.X
-	FMOVQ 1312(R10), F13
-	WORD $0x4e21d5ad // fadd v13.4s, v13.4s, v1.4s
-	FMOVQ F13, 1312(R10) // joints.Applied.TorqueB.Y
-	FMOVQ 1344(R10), F1
-	WORD $0x4e37d421 // fadd v1.4s, v1.4s, v23.4s
+	FMOVQ 1120(R10), F1
+	WORD $0x4e38d421 // fadd v1.4s, v1.4s, v24.4s
+	FMOVQ F1, 1120(R10) // joints.Applied.Force.Y
+	FMOVQ 1152(R10), F3
+	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
+	FMOVQ F3, 1152(R10) // joints.Applied.Force.Z
+	FMOVQ 1184(R10), F4
+	WORD $0x4e2ed484 // fadd v4.4s, v4.4s, v14.4s
+	FMOVQ F4, 1184(R10) // joints.Applied.TorqueA.X
+	FMOVQ 1216(R10), F4
+	WORD $0x4e3bd484 // fadd v4.4s, v4.4s, v27.4s
+	FMOVQ F4, 1216(R10) // joints.Applied.TorqueA.Y
+	FMOVQ 1248(R10), F4
+	WORD $0x4e3fd484 // fadd v4.4s, v4.4s, v31.4s
+	FMOVQ F4, 1248(R10) // joints.Applied.TorqueA.Z
+	FMOVQ 1280(R10), F4
+	WORD $0x4e33d484 // fadd v4.4s, v4.4s, v19.4s
+	FMOVQ F4, 1280(R10) // joints.Applied.TorqueB.X
 	ADD $5664, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ F1, 1344(R10) // joints.Applied.TorqueB.Z
-	FMOVQ 1376(R10), F1
-	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
-	FMOVQ F1, 1376(R10) // joints.Force.X
-	FMOVQ 1408(R10), F1
-	WORD $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
-	FMOVQ F1, 1408(R10) // joints.Force.Y
+	FMOVQ 1312(R10), F4
+	WORD $0x4e26d484 // fadd v4.4s, v4.4s, v6.4s
+	FMOVQ F4, 1312(R10) // joints.Applied.TorqueB.Y
+	FMOVQ 1344(R10), F4
+	WORD $0x4e3cd484 // fadd v4.4s, v4.4s, v28.4s
+	FMOVQ F4, 1344(R10) // joints.Applied.TorqueB.Z
+	FMOVQ 1376(R10), F4
+	WORD $0x4e22d484 // fadd v4.4s, v4.4s, v2.4s
+	FMOVQ F4, 1376(R10) // joints.Force.X
+	FMOVQ 1408(R10), F2
+	WORD $0x4e21d442 // fadd v2.4s, v2.4s, v1.4s
+	FMOVQ F2, 1408(R10) // joints.Force.Y
 	FMOVQ 1440(R10), F1
-	WORD $0x4e24d421 // fadd v1.4s, v1.4s, v4.4s
+	WORD $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
 	FMOVQ F1, 1440(R10) // joints.Force.Z
 	FMOVQ 2592(R10), F1
 	FMOVQ 2688(R10), F2
@@ -5051,111 +5176,111 @@ loop:
 	WORD $0x4e2ad421 // fadd v1.4s, v1.4s, v10.4s
 	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
 	WORD $0x6ea0f800 // fneg v0.4s, v0.4s
-	WORD $0x6e20dfde // fmul v30.4s, v30.4s, v0.4s
-	WORD $0x6ea0fbde // fneg v30.4s, v30.4s
-	FMOVQ 160(R2), F2
+	WORD $0x6e20dfbd // fmul v29.4s, v29.4s, v0.4s
+	WORD $0x6ea0fbbd // fneg v29.4s, v29.4s
+	FMOVQ 256(R2), F2
 	WORD $0x6e21dc42 // fmul v2.4s, v2.4s, v1.4s
-	WORD $0x4ea2d7de // fsub v30.4s, v30.4s, v2.4s
-	WORD $0x6e3eddef // fmul v15.4s, v15.4s, v30.4s
+	WORD $0x4ea2d7bd // fsub v29.4s, v29.4s, v2.4s
+	WORD $0x6e3dddef // fmul v15.4s, v15.4s, v29.4s
 	WORD $0x6ea0f9ef // fneg v15.4s, v15.4s
 	WORD $0x6e20dd6b // fmul v11.4s, v11.4s, v0.4s
 	WORD $0x4eabd5ef // fsub v15.4s, v15.4s, v11.4s
-	FMOVQ 192(R2), F2
+	FMOVQ 208(R2), F2
 	WORD $0x6e21dc42 // fmul v2.4s, v2.4s, v1.4s
 	WORD $0x4ea2d5ef // fsub v15.4s, v15.4s, v2.4s
-	WORD $0x6e2fdcc6 // fmul v6.4s, v6.4s, v15.4s
-	WORD $0x6ea0f8c6 // fneg v6.4s, v6.4s
-	WORD $0x6e3edd08 // fmul v8.4s, v8.4s, v30.4s
-	WORD $0x4ea8d4c6 // fsub v6.4s, v6.4s, v8.4s
-	WORD $0x6e20dfbd // fmul v29.4s, v29.4s, v0.4s
-	WORD $0x4ebdd4c6 // fsub v6.4s, v6.4s, v29.4s
-	FMOVQ 288(R2), F2
+	WORD $0x6e2fdce7 // fmul v7.4s, v7.4s, v15.4s
+	WORD $0x6ea0f8e7 // fneg v7.4s, v7.4s
+	WORD $0x6e3ddd08 // fmul v8.4s, v8.4s, v29.4s
+	WORD $0x4ea8d4e7 // fsub v7.4s, v7.4s, v8.4s
+	WORD $0x6e20de31 // fmul v17.4s, v17.4s, v0.4s
+	WORD $0x4eb1d4e7 // fsub v7.4s, v7.4s, v17.4s
+	FMOVQ 304(R2), F2
 	WORD $0x6e21dc42 // fmul v2.4s, v2.4s, v1.4s
-	WORD $0x4ea2d4c6 // fsub v6.4s, v6.4s, v2.4s
-	WORD $0x6e26de94 // fmul v20.4s, v20.4s, v6.4s
 	ADD $5696, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6ea0fa94 // fneg v20.4s, v20.4s
-	FMOVQ 144(R2), F2
+	WORD $0x4ea2d4e7 // fsub v7.4s, v7.4s, v2.4s
+	WORD $0x6e27df5a // fmul v26.4s, v26.4s, v7.4s
+	WORD $0x6ea0fb5a // fneg v26.4s, v26.4s
+	FMOVQ 160(R2), F2
 	WORD $0x6e2fdc42 // fmul v2.4s, v2.4s, v15.4s
-	WORD $0x4ea2d694 // fsub v20.4s, v20.4s, v2.4s
-	FMOVQ 256(R2), F2
-	WORD $0x6e3edc42 // fmul v2.4s, v2.4s, v30.4s
-	WORD $0x4ea2d694 // fsub v20.4s, v20.4s, v2.4s
-	FMOVQ 304(R2), F2
+	WORD $0x4ea2d75a // fsub v26.4s, v26.4s, v2.4s
+	FMOVQ 336(R2), F2
+	WORD $0x6e3ddc42 // fmul v2.4s, v2.4s, v29.4s
+	WORD $0x4ea2d75a // fsub v26.4s, v26.4s, v2.4s
+	FMOVQ 272(R2), F2
 	WORD $0x6e20dc42 // fmul v2.4s, v2.4s, v0.4s
-	WORD $0x4ea2d694 // fsub v20.4s, v20.4s, v2.4s
-	FMOVQ 32(R2), F2
+	WORD $0x4ea2d75a // fsub v26.4s, v26.4s, v2.4s
+	FMOVQ 480(R2), F2
 	WORD $0x6e21dc42 // fmul v2.4s, v2.4s, v1.4s
-	WORD $0x4ea2d694 // fsub v20.4s, v20.4s, v2.4s
+	WORD $0x4ea2d75a // fsub v26.4s, v26.4s, v2.4s
 	FMOVQ 1568(R10), F2
-	WORD $0x4e22d694 // fadd v20.4s, v20.4s, v2.4s
-	FMOVQ 400(R2), F2
-	WORD $0x6e34dc42 // fmul v2.4s, v2.4s, v20.4s
-	WORD $0x6e34dd29 // fmul v9.4s, v9.4s, v20.4s
+	WORD $0x4e22d75a // fadd v26.4s, v26.4s, v2.4s
+	FMOVQ 416(R2), F2
+	WORD $0x6e3adc42 // fmul v2.4s, v2.4s, v26.4s
+	WORD $0x6e3add29 // fmul v9.4s, v9.4s, v26.4s
 	FMOVQ 1600(R10), F3
-	WORD $0x4e23d4c6 // fadd v6.4s, v6.4s, v3.4s
-	WORD $0x6e26dce7 // fmul v7.4s, v7.4s, v6.4s
-	WORD $0x6e26de10 // fmul v16.4s, v16.4s, v6.4s
+	WORD $0x4e23d4e7 // fadd v7.4s, v7.4s, v3.4s
+	WORD $0x6e27def7 // fmul v23.4s, v23.4s, v7.4s
+	WORD $0x6e27de10 // fmul v16.4s, v16.4s, v7.4s
 	WORD $0x4e30d529 // fadd v9.4s, v9.4s, v16.4s
 	FMOVQ 1632(R10), F3
 	WORD $0x4e23d5ef // fadd v15.4s, v15.4s, v3.4s
-	FMOVQ 432(R2), F3
+	FMOVQ 448(R2), F3
 	WORD $0x6e2fdc63 // fmul v3.4s, v3.4s, v15.4s
-	WORD $0x6e2fdfff // fmul v31.4s, v31.4s, v15.4s
-	WORD $0x4e23d4e7 // fadd v7.4s, v7.4s, v3.4s
-	WORD $0x4e3fd442 // fadd v2.4s, v2.4s, v31.4s
+	WORD $0x6e2fdfde // fmul v30.4s, v30.4s, v15.4s
+	WORD $0x4e23d6f7 // fadd v23.4s, v23.4s, v3.4s
+	WORD $0x4e3ed442 // fadd v2.4s, v2.4s, v30.4s
 	FMOVQ 1664(R10), F3
-	WORD $0x4e23d7de // fadd v30.4s, v30.4s, v3.4s
-	WORD $0x6e3edd8c // fmul v12.4s, v12.4s, v30.4s
-	WORD $0x6e3edf18 // fmul v24.4s, v24.4s, v30.4s
-	WORD $0x6e3edf9c // fmul v28.4s, v28.4s, v30.4s
-	WORD $0x4e2cd4e7 // fadd v7.4s, v7.4s, v12.4s
-	WORD $0x4e38d442 // fadd v2.4s, v2.4s, v24.4s
-	WORD $0x4e3cd529 // fadd v9.4s, v9.4s, v28.4s
+	WORD $0x4e23d7bd // fadd v29.4s, v29.4s, v3.4s
+	WORD $0x6e3ddd8c // fmul v12.4s, v12.4s, v29.4s
+	WORD $0x6e3dde94 // fmul v20.4s, v20.4s, v29.4s
+	WORD $0x6e3dded6 // fmul v22.4s, v22.4s, v29.4s
+	WORD $0x4e2cd6f7 // fadd v23.4s, v23.4s, v12.4s
+	WORD $0x4e34d442 // fadd v2.4s, v2.4s, v20.4s
+	WORD $0x4e36d529 // fadd v9.4s, v9.4s, v22.4s
 	FMOVQ 1696(R10), F3
 	WORD $0x4e23d400 // fadd v0.4s, v0.4s, v3.4s
-	FMOVQ 112(R2), F3
+	FMOVQ 128(R2), F3
 	WORD $0x6e20dc63 // fmul v3.4s, v3.4s, v0.4s
-	FMOVQ 96(R2), F4
-	WORD $0x6e20dc84 // fmul v4.4s, v4.4s, v0.4s
 	ADD $5792, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ 80(R2), F5
+	FMOVQ 112(R2), F4
+	WORD $0x6e20dc84 // fmul v4.4s, v4.4s, v0.4s
+	FMOVQ 96(R2), F5
 	WORD $0x6e20dca5 // fmul v5.4s, v5.4s, v0.4s
-	WORD $0x4e23d4e7 // fadd v7.4s, v7.4s, v3.4s
+	WORD $0x4e23d6f7 // fadd v23.4s, v23.4s, v3.4s
 	WORD $0x4e24d442 // fadd v2.4s, v2.4s, v4.4s
 	WORD $0x4e25d529 // fadd v9.4s, v9.4s, v5.4s
-	FMOVQ 64(R2), F0
+	FMOVQ 80(R2), F0
 	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
-	FMOVQ 16(R2), F3
+	FMOVQ 32(R2), F3
 	WORD $0x6e21dc63 // fmul v3.4s, v3.4s, v1.4s
-	FMOVQ 0(R2), F4
+	FMOVQ 16(R2), F4
 	WORD $0x6e21dc84 // fmul v4.4s, v4.4s, v1.4s
-	WORD $0x4e20d4e7 // fadd v7.4s, v7.4s, v0.4s
+	WORD $0x4e20d6f7 // fadd v23.4s, v23.4s, v0.4s
 	WORD $0x4e23d442 // fadd v2.4s, v2.4s, v3.4s
 	WORD $0x4e24d529 // fadd v9.4s, v9.4s, v4.4s
 	FMOVQ 32(R3), F0
-	WORD $0x6e34dc14 // fmul v20.4s, v0.4s, v20.4s
-	WORD $0x6e26dc06 // fmul v6.4s, v0.4s, v6.4s
+	WORD $0x6e3adc1a // fmul v26.4s, v0.4s, v26.4s
+	WORD $0x6e27dc07 // fmul v7.4s, v0.4s, v7.4s
 	WORD $0x6e2fdc00 // fmul v0.4s, v0.4s, v15.4s
 	FMOVQ 832(R10), F1
 	WORD $0x6e20dc23 // fmul v3.4s, v1.4s, v0.4s
 	FMOVQ 864(R10), F4
-	WORD $0x6e26dc85 // fmul v5.4s, v4.4s, v6.4s
+	WORD $0x6e27dc85 // fmul v5.4s, v4.4s, v7.4s
 	WORD $0x4ea5d463 // fsub v3.4s, v3.4s, v5.4s
-	WORD $0x6e34dc84 // fmul v4.4s, v4.4s, v20.4s
+	WORD $0x6e3adc84 // fmul v4.4s, v4.4s, v26.4s
 	FMOVQ 800(R10), F5
 	WORD $0x6e20dca0 // fmul v0.4s, v5.4s, v0.4s
 	WORD $0x4ea0d484 // fsub v4.4s, v4.4s, v0.4s
-	WORD $0x6e26dca5 // fmul v5.4s, v5.4s, v6.4s
-	WORD $0x6e34dc21 // fmul v1.4s, v1.4s, v20.4s
+	WORD $0x6e27dca5 // fmul v5.4s, v5.4s, v7.4s
+	WORD $0x6e3adc21 // fmul v1.4s, v1.4s, v26.4s
 	WORD $0x4ea1d4a5 // fsub v5.4s, v5.4s, v1.4s
-	WORD $0x4ea3d4e7 // fsub v7.4s, v7.4s, v3.4s
+	WORD $0x4ea3d6f7 // fsub v23.4s, v23.4s, v3.4s
 	WORD $0x4ea4d442 // fsub v2.4s, v2.4s, v4.4s
 	WORD $0x4ea5d529 // fsub v9.4s, v9.4s, v5.4s
 	FMOVQ 1472(R10), F0
-	WORD $0x4e27d400 // fadd v0.4s, v0.4s, v7.4s
+	WORD $0x4e37d400 // fadd v0.4s, v0.4s, v23.4s
 	FMOVQ F0, 1472(R10) // joints.Torque.X
 	FMOVQ 1504(R10), F0
 	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
@@ -5186,7 +5311,7 @@ TEXT ·finishHingeJointsNEON(SB), 0, $32-56
 	MOVD tuning+48(FP), R0
 	FMOVS 100(R0), F0 // tuning.Negligible
 	VDUP V0.S[0], V0.S4
-	FMOVQ 320(R3), F1
+	FMOVQ 336(R3), F1
 	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
 	FMOVQ F0, 0(R2)
 
@@ -5419,7 +5544,7 @@ loop:
 	WORD $0x4e825821 // uzp2 v1.4s, v1.4s, v2.4s
 	WORD $0x6ea1e463 // fcmgt v3.4s, v3.4s, v1.4s
 	WORD $0x4ea31c00 // orr v0.16b, v0.16b, v3.16b
-	FMOVQ 336(R3), F1
+	FMOVQ 352(R3), F1
 	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
 	VADDV V0.S4, V0
 	VMOV V0.S[0], R1
@@ -5475,14 +5600,16 @@ DATA constants<>+240(SB)/8, $0x360637bd360637bd
 DATA constants<>+248(SB)/8, $0x360637bd360637bd
 DATA constants<>+256(SB)/8, $0x3089705f3089705f
 DATA constants<>+264(SB)/8, $0x3089705f3089705f
-DATA constants<>+272(SB)/8, $0x3b8888893b888889
-DATA constants<>+280(SB)/8, $0x3b8888893b888889
-DATA constants<>+288(SB)/8, $0x3d2aaaab3d2aaaab
-DATA constants<>+296(SB)/8, $0x3d2aaaab3d2aaaab
-DATA constants<>+304(SB)/8, $0x4000000040000000
-DATA constants<>+312(SB)/8, $0x4000000040000000
-DATA constants<>+320(SB)/8, $0x358637bd358637bd
-DATA constants<>+328(SB)/8, $0x358637bd358637bd
-DATA constants<>+336(SB)/8, $0x0000002000000010
-DATA constants<>+344(SB)/8, $0x0000008000000040
-GLOBL constants<>(SB), RODATA|NOPTR, $352
+DATA constants<>+272(SB)/8, $0x42c8000042c80000
+DATA constants<>+280(SB)/8, $0x42c8000042c80000
+DATA constants<>+288(SB)/8, $0x3b8888893b888889
+DATA constants<>+296(SB)/8, $0x3b8888893b888889
+DATA constants<>+304(SB)/8, $0x3d2aaaab3d2aaaab
+DATA constants<>+312(SB)/8, $0x3d2aaaab3d2aaaab
+DATA constants<>+320(SB)/8, $0x4000000040000000
+DATA constants<>+328(SB)/8, $0x4000000040000000
+DATA constants<>+336(SB)/8, $0x358637bd358637bd
+DATA constants<>+344(SB)/8, $0x358637bd358637bd
+DATA constants<>+352(SB)/8, $0x0000002000000010
+DATA constants<>+360(SB)/8, $0x0000008000000040
+GLOBL constants<>(SB), RODATA|NOPTR, $368

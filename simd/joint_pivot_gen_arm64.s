@@ -701,7 +701,7 @@ done:
 	RET
 
 // func projectPivotJointsNEON(joints []kernel.JointBatch, tuning *kernel.Tuning)
-TEXT ·projectPivotJointsNEON(SB), 0, $224-32
+TEXT ·projectPivotJointsNEON(SB), 0, $288-32
 	MOVD joints_len+8(FP), R4
 	CBZ R4, done
 	ADD $16, RSP, R2
@@ -715,6 +715,11 @@ TEXT ·projectPivotJointsNEON(SB), 0, $224-32
 	FMOVS 40(R0), F0 // tuning.Joint.Bias
 	VDUP V0.S[0], V0.S4
 	FMOVQ F0, 16(R2)
+	FMOVS 24(R0), F0 // tuning.MaxMove
+	VDUP V0.S[0], V0.S4
+	FMOVQ 80(R3), F1
+	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 32(R2)
 
 loop:
 	ADD $2976, R10, R0
@@ -746,9 +751,9 @@ loop:
 	WORD $0x6e20de11 // fmul v17.4s, v16.4s, v0.4s
 	FMOVQ 320(R10), F18
 	WORD $0x6e23de53 // fmul v19.4s, v18.4s, v3.4s
+	WORD $0x4e33d631 // fadd v17.4s, v17.4s, v19.4s
 	ADD $3040, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e33d631 // fadd v17.4s, v17.4s, v19.4s
 	WORD $0x6e20de53 // fmul v19.4s, v18.4s, v0.4s
 	FMOVQ 288(R10), F20
 	WORD $0x6e23de95 // fmul v21.4s, v20.4s, v3.4s
@@ -769,11 +774,11 @@ loop:
 	WORD $0x4e31d5ef // fadd v15.4s, v15.4s, v17.4s
 	WORD $0x6e36dc96 // fmul v22.4s, v4.4s, v22.4s
 	WORD $0x6e38dcd8 // fmul v24.4s, v6.4s, v24.4s
-	ADD $3104, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x4e38d6d6 // fadd v22.4s, v22.4s, v24.4s
 	WORD $0x4e36d5ef // fadd v15.4s, v15.4s, v22.4s
-	FMOVQ 80(R3), F17
+	ADD $3104, R10, R0
+	PRFM (R0), PLDL1KEEP
+	FMOVQ 96(R3), F17
 	WORD $0x6e31ddf3 // fmul v19.4s, v15.4s, v17.4s
 	FMOVQ 160(R10), F22
 	FMOVQ 448(R10), F24
@@ -796,12 +801,12 @@ loop:
 	FMOVQ 640(R10), F22
 	WORD $0x6e2adecd // fmul v13.4s, v22.4s, v10.4s
 	WORD $0x4e2dd694 // fadd v20.4s, v20.4s, v13.4s
-	ADD $3168, R10, R0
-	PRFM (R0), PLDL1KEEP
 	FMOVQ 672(R10), F13
 	WORD $0x6e29ddb5 // fmul v21.4s, v13.4s, v9.4s
 	WORD $0x6e2adeed // fmul v13.4s, v23.4s, v10.4s
 	WORD $0x4e2dd6b5 // fadd v21.4s, v21.4s, v13.4s
+	ADD $3168, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6e29decd // fmul v13.4s, v22.4s, v9.4s
 	WORD $0x6e2adf37 // fmul v23.4s, v25.4s, v10.4s
 	WORD $0x4e37d5ad // fadd v13.4s, v13.4s, v23.4s
@@ -816,11 +821,11 @@ loop:
 	WORD $0x6e3cdcfc // fmul v28.4s, v7.4s, v28.4s
 	WORD $0x6e38dd18 // fmul v24.4s, v8.4s, v24.4s
 	WORD $0x4e38d79c // fadd v28.4s, v28.4s, v24.4s
-	ADD $3232, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x4e3cd75a // fadd v26.4s, v26.4s, v28.4s
 	WORD $0x6e34dd34 // fmul v20.4s, v9.4s, v20.4s
 	WORD $0x6e2ddd4d // fmul v13.4s, v10.4s, v13.4s
+	ADD $3232, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x4e2dd694 // fadd v20.4s, v20.4s, v13.4s
 	WORD $0x4e34d75a // fadd v26.4s, v26.4s, v20.4s
 	WORD $0x6e31df4d // fmul v13.4s, v26.4s, v17.4s
@@ -836,14 +841,14 @@ loop:
 	WORD $0x4e39d79c // fadd v28.4s, v28.4s, v25.4s
 	WORD $0x6e22dfb9 // fmul v25.4s, v29.4s, v2.4s
 	WORD $0x6e2bde55 // fmul v21.4s, v18.4s, v11.4s
-	ADD $3296, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x4e35d739 // fadd v25.4s, v25.4s, v21.4s
 	WORD $0x6e25ddd5 // fmul v21.4s, v14.4s, v5.4s
 	FMOVQ 672(R10), F14
 	WORD $0x6e2cddd2 // fmul v18.4s, v14.4s, v12.4s
 	WORD $0x4e32d6b5 // fadd v21.4s, v21.4s, v18.4s
 	WORD $0x6e25ddd2 // fmul v18.4s, v14.4s, v5.4s
+	ADD $3296, R10, R0
+	PRFM (R0), PLDL1KEEP
 	FMOVQ 544(R10), F14
 	WORD $0x6e2cddd0 // fmul v16.4s, v14.4s, v12.4s
 	WORD $0x4e30d652 // fadd v18.4s, v18.4s, v16.4s
@@ -858,14 +863,14 @@ loop:
 	WORD $0x6e30dcdd // fmul v29.4s, v6.4s, v16.4s
 	WORD $0x4e3dd5ce // fadd v14.4s, v14.4s, v29.4s
 	WORD $0x4e2ed6d6 // fadd v22.4s, v22.4s, v14.4s
-	ADD $3360, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x6e38dcee // fmul v14.4s, v7.4s, v24.4s
 	WORD $0x6e39dd19 // fmul v25.4s, v8.4s, v25.4s
 	WORD $0x4e39d5ce // fadd v14.4s, v14.4s, v25.4s
 	WORD $0x6e35dd39 // fmul v25.4s, v9.4s, v21.4s
 	WORD $0x6e30dd50 // fmul v16.4s, v10.4s, v16.4s
 	WORD $0x4e30d739 // fadd v25.4s, v25.4s, v16.4s
+	ADD $3360, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x4e39d5ce // fadd v14.4s, v14.4s, v25.4s
 	WORD $0x6e37dc37 // fmul v23.4s, v1.4s, v23.4s
 	WORD $0x6e38dc58 // fmul v24.4s, v2.4s, v24.4s
@@ -877,98 +882,101 @@ loop:
 	WORD $0x4e32d6b5 // fadd v21.4s, v21.4s, v18.4s
 	WORD $0x4e35d6f7 // fadd v23.4s, v23.4s, v21.4s
 	WORD $0x6e31def1 // fmul v17.4s, v23.4s, v17.4s
-	ADD $3424, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x6eb3e5f3 // fcmgt v19.4s, v15.4s, v19.4s
 	FMOVQ 0(R3), F16
 	WORD $0x6e701df3 // bsl v19.16b, v15.16b, v16.16b
-	FMOVQ 16(R3), F15
-	WORD $0x6eafe672 // fcmgt v18.4s, v19.4s, v15.4s
-	WORD $0x6eafe675 // fcmgt v21.4s, v19.4s, v15.4s
-	WORD $0x6e6f1e75 // bsl v21.16b, v19.16b, v15.16b
-	WORD $0x6e35fc35 // fdiv v21.4s, v1.4s, v21.4s
-	WORD $0x6e701eb2 // bsl v18.16b, v21.16b, v16.16b
-	WORD $0x6e32ded3 // fmul v19.4s, v22.4s, v18.4s
-	WORD $0x6e3fde75 // fmul v21.4s, v19.4s, v31.4s
-	WORD $0x4eb5d5ce // fsub v14.4s, v14.4s, v21.4s
+	FMOVQ 16(R3), F18
+	WORD $0x6eb2e675 // fcmgt v21.4s, v19.4s, v18.4s
+	WORD $0x6eb2e678 // fcmgt v24.4s, v19.4s, v18.4s
+	WORD $0x6e721e78 // bsl v24.16b, v19.16b, v18.16b
+	WORD $0x6e38fc38 // fdiv v24.4s, v1.4s, v24.4s
+	WORD $0x6e701f15 // bsl v21.16b, v24.16b, v16.16b
+	ADD $3424, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e35ded3 // fmul v19.4s, v22.4s, v21.4s
+	WORD $0x6e3fde78 // fmul v24.4s, v19.4s, v31.4s
+	WORD $0x4eb8d5ce // fsub v14.4s, v14.4s, v24.4s
 	WORD $0x6e36de76 // fmul v22.4s, v19.4s, v22.4s
-	WORD $0x4eb6d6f7 // fsub v23.4s, v23.4s, v22.4s
-	WORD $0x6e32dff5 // fmul v21.4s, v31.4s, v18.4s
-	WORD $0x6e3fdebf // fmul v31.4s, v21.4s, v31.4s
-	WORD $0x4ebfd75a // fsub v26.4s, v26.4s, v31.4s
-	WORD $0x6eade74d // fcmgt v13.4s, v26.4s, v13.4s
-	WORD $0x6e701f4d // bsl v13.16b, v26.16b, v16.16b
-	WORD $0x6eafe5b6 // fcmgt v22.4s, v13.4s, v15.4s
+	WORD $0x4eb6d6f6 // fsub v22.4s, v23.4s, v22.4s
+	WORD $0x6e35dff8 // fmul v24.4s, v31.4s, v21.4s
+	WORD $0x6e3fdf1f // fmul v31.4s, v24.4s, v31.4s
+	WORD $0x4ebfd75f // fsub v31.4s, v26.4s, v31.4s
+	WORD $0x6eade7ed // fcmgt v13.4s, v31.4s, v13.4s
+	WORD $0x6e701fed // bsl v13.16b, v31.16b, v16.16b
+	WORD $0x6eb2e5b9 // fcmgt v25.4s, v13.4s, v18.4s
+	WORD $0x6eb2e5bc // fcmgt v28.4s, v13.4s, v18.4s
+	WORD $0x6e721dbc // bsl v28.16b, v13.16b, v18.16b
+	WORD $0x6e3cfc3c // fdiv v28.4s, v1.4s, v28.4s
+	WORD $0x6e701f99 // bsl v25.16b, v28.16b, v16.16b
+	WORD $0x6e39ddcd // fmul v13.4s, v14.4s, v25.4s
+	WORD $0x6e2eddae // fmul v14.4s, v13.4s, v14.4s
+	WORD $0x4eaed6d6 // fsub v22.4s, v22.4s, v14.4s
+	WORD $0x6eb1e6d1 // fcmgt v17.4s, v22.4s, v17.4s
 	ADD $3488, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6eafe5b8 // fcmgt v24.4s, v13.4s, v15.4s
-	WORD $0x6e6f1db8 // bsl v24.16b, v13.16b, v15.16b
-	WORD $0x6e38fc38 // fdiv v24.4s, v1.4s, v24.4s
-	WORD $0x6e701f16 // bsl v22.16b, v24.16b, v16.16b
-	WORD $0x6e36ddcd // fmul v13.4s, v14.4s, v22.4s
-	WORD $0x6e2eddae // fmul v14.4s, v13.4s, v14.4s
-	WORD $0x4eaed6f7 // fsub v23.4s, v23.4s, v14.4s
-	WORD $0x6eb1e6f1 // fcmgt v17.4s, v23.4s, v17.4s
-	WORD $0x6e701ef1 // bsl v17.16b, v23.16b, v16.16b
-	WORD $0x6eafe62e // fcmgt v14.4s, v17.4s, v15.4s
-	WORD $0x6eafe637 // fcmgt v23.4s, v17.4s, v15.4s
-	WORD $0x6e6f1e37 // bsl v23.16b, v17.16b, v15.16b
-	WORD $0x6e37fc37 // fdiv v23.4s, v1.4s, v23.4s
-	WORD $0x6e701eee // bsl v14.16b, v23.16b, v16.16b
-	FMOVQ 1568(R10), F15
-	WORD $0x6e2fdc30 // fmul v16.4s, v1.4s, v15.4s
-	WORD $0x6e2fdc11 // fmul v17.4s, v0.4s, v15.4s
-	WORD $0x6e2fdc77 // fmul v23.4s, v3.4s, v15.4s
-	WORD $0x6e2fdc98 // fmul v24.4s, v4.4s, v15.4s
-	WORD $0x6e2fdcd9 // fmul v25.4s, v6.4s, v15.4s
+	WORD $0x6e701ed1 // bsl v17.16b, v22.16b, v16.16b
+	WORD $0x6eb2e62e // fcmgt v14.4s, v17.4s, v18.4s
+	WORD $0x6eb2e636 // fcmgt v22.4s, v17.4s, v18.4s
+	WORD $0x6e721e36 // bsl v22.16b, v17.16b, v18.16b
+	WORD $0x6e36fc36 // fdiv v22.4s, v1.4s, v22.4s
+	WORD $0x6e701ece // bsl v14.16b, v22.16b, v16.16b
+	FMOVQ 1568(R10), F17
+	WORD $0x6e31dc36 // fmul v22.4s, v1.4s, v17.4s
+	WORD $0x6e31dc1c // fmul v28.4s, v0.4s, v17.4s
+	WORD $0x6e31dc7d // fmul v29.4s, v3.4s, v17.4s
+	WORD $0x6e31dc9f // fmul v31.4s, v4.4s, v17.4s
+	WORD $0x6e31dcd0 // fmul v16.4s, v6.4s, v17.4s
+	FMOVQ 1600(R10), F18
+	WORD $0x6e32dc31 // fmul v17.4s, v1.4s, v18.4s
+	FMOVQ F23, 48(R2)
+	WORD $0x6e32dcf7 // fmul v23.4s, v7.4s, v18.4s
+	FMOVQ F26, 64(R2)
+	WORD $0x6e32dd1a // fmul v26.4s, v8.4s, v18.4s
+	FMOVQ F15, 80(R2)
+	WORD $0x6e32dd2f // fmul v15.4s, v9.4s, v18.4s
+	FMOVQ F14, 96(R2)
+	WORD $0x6e32dd4e // fmul v14.4s, v10.4s, v18.4s
+	WORD $0x4e3ad7bd // fadd v29.4s, v29.4s, v26.4s
+	WORD $0x4e2ed610 // fadd v16.4s, v16.4s, v14.4s
+	FMOVQ 1632(R10), F14
+	WORD $0x6e2edc3a // fmul v26.4s, v1.4s, v14.4s
 	ADD $3552, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ 1600(R10), F26
-	WORD $0x6e3adc3c // fmul v28.4s, v1.4s, v26.4s
-	WORD $0x6e3adcfd // fmul v29.4s, v7.4s, v26.4s
-	WORD $0x6e3add1f // fmul v31.4s, v8.4s, v26.4s
-	WORD $0x6e3add2f // fmul v15.4s, v9.4s, v26.4s
-	FMOVQ F14, 32(R2)
-	WORD $0x6e3add4e // fmul v14.4s, v10.4s, v26.4s
-	WORD $0x4e3fd6f7 // fadd v23.4s, v23.4s, v31.4s
-	WORD $0x4e2ed739 // fadd v25.4s, v25.4s, v14.4s
-	FMOVQ 1632(R10), F14
-	WORD $0x6e2edc3f // fmul v31.4s, v1.4s, v14.4s
-	WORD $0x6e2edc5a // fmul v26.4s, v2.4s, v14.4s
+	WORD $0x6e2edc52 // fmul v18.4s, v2.4s, v14.4s
 	WORD $0x6e2edd61 // fmul v1.4s, v11.4s, v14.4s
-	FMOVQ F22, 48(R2)
-	WORD $0x6e2edcb6 // fmul v22.4s, v5.4s, v14.4s
-	FMOVQ F13, 64(R2)
+	FMOVQ F25, 112(R2)
+	WORD $0x6e2edcb9 // fmul v25.4s, v5.4s, v14.4s
+	FMOVQ F13, 128(R2)
 	WORD $0x6e2edd8d // fmul v13.4s, v12.4s, v14.4s
-	WORD $0x4e3ad7bd // fadd v29.4s, v29.4s, v26.4s
-	WORD $0x4e21d631 // fadd v17.4s, v17.4s, v1.4s
-	WORD $0x4e36d5ef // fadd v15.4s, v15.4s, v22.4s
-	WORD $0x4e2dd718 // fadd v24.4s, v24.4s, v13.4s
-	ADD $3616, R10, R0
-	PRFM (R0), PLDL1KEEP
+	WORD $0x4e32d6f7 // fadd v23.4s, v23.4s, v18.4s
+	WORD $0x4e21d79c // fadd v28.4s, v28.4s, v1.4s
+	WORD $0x4e39d5ef // fadd v15.4s, v15.4s, v25.4s
+	WORD $0x4e2dd7ff // fadd v31.4s, v31.4s, v13.4s
 	FMOVQ 1088(R10), F1
-	WORD $0x4ea1d610 // fsub v16.4s, v16.4s, v1.4s
+	WORD $0x4ea1d6d6 // fsub v22.4s, v22.4s, v1.4s
 	FMOVQ 1120(R10), F1
-	WORD $0x4ea1d79c // fsub v28.4s, v28.4s, v1.4s
-	FMOVQ 1152(R10), F1
-	WORD $0x4ea1d7ff // fsub v31.4s, v31.4s, v1.4s
-	FMOVQ 1184(R10), F1
-	WORD $0x4ea1d7bd // fsub v29.4s, v29.4s, v1.4s
-	FMOVQ 1216(R10), F1
 	WORD $0x4ea1d631 // fsub v17.4s, v17.4s, v1.4s
-	FMOVQ 1248(R10), F1
+	FMOVQ 1152(R10), F1
+	WORD $0x4ea1d75a // fsub v26.4s, v26.4s, v1.4s
+	FMOVQ 1184(R10), F1
 	WORD $0x4ea1d6f7 // fsub v23.4s, v23.4s, v1.4s
+	FMOVQ 1216(R10), F1
+	WORD $0x4ea1d79c // fsub v28.4s, v28.4s, v1.4s
+	FMOVQ 1248(R10), F1
+	WORD $0x4ea1d7bd // fsub v29.4s, v29.4s, v1.4s
 	FMOVQ 1280(R10), F1
 	WORD $0x4ea1d5ef // fsub v15.4s, v15.4s, v1.4s
 	FMOVQ 1312(R10), F1
-	WORD $0x4ea1d718 // fsub v24.4s, v24.4s, v1.4s
+	WORD $0x4ea1d7ff // fsub v31.4s, v31.4s, v1.4s
 	FMOVQ 1344(R10), F1
-	WORD $0x4ea1d739 // fsub v25.4s, v25.4s, v1.4s
+	WORD $0x4ea1d610 // fsub v16.4s, v16.4s, v1.4s
+	ADD $3616, R10, R0
+	PRFM (R0), PLDL1KEEP
 	FMOVQ 128(R10), F1
-	WORD $0x6e30dc2d // fmul v13.4s, v1.4s, v16.4s
-	FMOVQ 160(R10), F22
-	WORD $0x6e3cdeda // fmul v26.4s, v22.4s, v28.4s
-	WORD $0x6e3fde96 // fmul v22.4s, v20.4s, v31.4s
+	WORD $0x6e36dc2d // fmul v13.4s, v1.4s, v22.4s
+	FMOVQ 160(R10), F18
+	WORD $0x6e31de59 // fmul v25.4s, v18.4s, v17.4s
+	WORD $0x6e3ade92 // fmul v18.4s, v20.4s, v26.4s
 	// Gather bytes 0 to 15 of joints.MotionA.
 	ADD R5, R10, R0
 	ADD $0, R0
@@ -979,63 +987,61 @@ loop:
 	WORD $0x4ec13a8e // zip1 v14.2d, v20.2d, v1.2d
 	WORD $0x4ec17a94 // zip2 v20.2d, v20.2d, v1.2d
 	FMOVQ 0(R8), F1
-	FMOVQ F18, 80(R2)
-	FMOVQ 0(R9), F18
-	FMOVQ F19, 96(R2)
-	WORD $0x4ed23833 // zip1 v19.2d, v1.2d, v18.2d
-	WORD $0x4ed27821 // zip2 v1.2d, v1.2d, v18.2d
-	WORD $0x4e9319d2 // uzp1 v18.4s, v14.4s, v19.4s
+	FMOVQ F21, 144(R2)
+	FMOVQ 0(R9), F21
+	FMOVQ F19, 160(R2)
+	WORD $0x4ed53833 // zip1 v19.2d, v1.2d, v21.2d
+	WORD $0x4ed57821 // zip2 v1.2d, v1.2d, v21.2d
+	WORD $0x4e9319d5 // uzp1 v21.4s, v14.4s, v19.4s
 	WORD $0x4e9359ce // uzp2 v14.4s, v14.4s, v19.4s
 	WORD $0x4e811a93 // uzp1 v19.4s, v20.4s, v1.4s
 	WORD $0x4e815a94 // uzp2 v20.4s, v20.4s, v1.4s
-	WORD $0x4eadd652 // fsub v18.4s, v18.4s, v13.4s
-	WORD $0x4ebad5ce // fsub v14.4s, v14.4s, v26.4s
-	WORD $0x4eb6d673 // fsub v19.4s, v19.4s, v22.4s
-	WORD $0x6e3ddf61 // fmul v1.4s, v27.4s, v29.4s
-	ADD $3680, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x6e31dfcd // fmul v13.4s, v30.4s, v17.4s
-	FMOVQ 352(R10), F22
-	WORD $0x6e37deda // fmul v26.4s, v22.4s, v23.4s
+	WORD $0x4eadd6b5 // fsub v21.4s, v21.4s, v13.4s
+	WORD $0x4eb9d5ce // fsub v14.4s, v14.4s, v25.4s
+	WORD $0x4eb2d673 // fsub v19.4s, v19.4s, v18.4s
+	WORD $0x6e37df61 // fmul v1.4s, v27.4s, v23.4s
+	WORD $0x6e3cdfcd // fmul v13.4s, v30.4s, v28.4s
+	FMOVQ 352(R10), F18
+	WORD $0x6e3dde59 // fmul v25.4s, v18.4s, v29.4s
 	WORD $0x4e2dd421 // fadd v1.4s, v1.4s, v13.4s
-	WORD $0x4e3ad421 // fadd v1.4s, v1.4s, v26.4s
-	WORD $0x6e3ddfcd // fmul v13.4s, v30.4s, v29.4s
-	FMOVQ 256(R10), F26
-	WORD $0x6e31df5e // fmul v30.4s, v26.4s, v17.4s
-	FMOVQ 320(R10), F26
-	WORD $0x6e37df5b // fmul v27.4s, v26.4s, v23.4s
+	WORD $0x4e39d421 // fadd v1.4s, v1.4s, v25.4s
+	WORD $0x6e37dfcd // fmul v13.4s, v30.4s, v23.4s
+	FMOVQ 256(R10), F25
+	WORD $0x6e3cdf3e // fmul v30.4s, v25.4s, v28.4s
+	FMOVQ 320(R10), F25
+	WORD $0x6e3ddf3b // fmul v27.4s, v25.4s, v29.4s
 	WORD $0x4e3ed5ad // fadd v13.4s, v13.4s, v30.4s
 	WORD $0x4e3bd5ad // fadd v13.4s, v13.4s, v27.4s
-	WORD $0x6e3ddedd // fmul v29.4s, v22.4s, v29.4s
-	WORD $0x6e31df51 // fmul v17.4s, v26.4s, v17.4s
+	WORD $0x6e37de57 // fmul v23.4s, v18.4s, v23.4s
+	ADD $3680, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e3cdf3c // fmul v28.4s, v25.4s, v28.4s
 	FMOVQ 288(R10), F27
-	WORD $0x6e37df77 // fmul v23.4s, v27.4s, v23.4s
-	WORD $0x4e31d7bd // fadd v29.4s, v29.4s, v17.4s
-	WORD $0x4e37d7bd // fadd v29.4s, v29.4s, v23.4s
+	WORD $0x6e3ddf7d // fmul v29.4s, v27.4s, v29.4s
+	WORD $0x4e3cd6f7 // fadd v23.4s, v23.4s, v28.4s
+	WORD $0x4e3dd6f7 // fadd v23.4s, v23.4s, v29.4s
 	// Gather bytes 16 to 31 of joints.MotionA.
-	FMOVQ 16(R6), F17
-	FMOVQ 16(R7), F23
-	WORD $0x4ed73a3e // zip1 v30.2d, v17.2d, v23.2d
-	WORD $0x4ed77a31 // zip2 v17.2d, v17.2d, v23.2d
-	FMOVQ 16(R8), F23
+	FMOVQ 16(R6), F28
+	FMOVQ 16(R7), F29
+	WORD $0x4edd3b9e // zip1 v30.2d, v28.2d, v29.2d
+	WORD $0x4edd7b9c // zip2 v28.2d, v28.2d, v29.2d
+	FMOVQ 16(R8), F29
 	FMOVQ 16(R9), F27
-	WORD $0x4edb3afa // zip1 v26.2d, v23.2d, v27.2d
-	WORD $0x4edb7af7 // zip2 v23.2d, v23.2d, v27.2d
-	WORD $0x4e9a1bdb // uzp1 v27.4s, v30.4s, v26.4s
-	WORD $0x4e9a5bde // uzp2 v30.4s, v30.4s, v26.4s
-	WORD $0x4e971a3a // uzp1 v26.4s, v17.4s, v23.4s
-	WORD $0x4e975a31 // uzp2 v17.4s, v17.4s, v23.4s
+	WORD $0x4edb3bb9 // zip1 v25.2d, v29.2d, v27.2d
+	WORD $0x4edb7bbd // zip2 v29.2d, v29.2d, v27.2d
+	WORD $0x4e991bdb // uzp1 v27.4s, v30.4s, v25.4s
+	WORD $0x4e995bde // uzp2 v30.4s, v30.4s, v25.4s
+	WORD $0x4e9d1b99 // uzp1 v25.4s, v28.4s, v29.4s
+	WORD $0x4e9d5b9c // uzp2 v28.4s, v28.4s, v29.4s
 	WORD $0x4ea1d77b // fsub v27.4s, v27.4s, v1.4s
 	WORD $0x4eadd7de // fsub v30.4s, v30.4s, v13.4s
-	ADD $3744, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x4ebdd75a // fsub v26.4s, v26.4s, v29.4s
+	WORD $0x4eb7d739 // fsub v25.4s, v25.4s, v23.4s
 	FMOVQ 416(R10), F1
-	WORD $0x6e30dc30 // fmul v16.4s, v1.4s, v16.4s
+	WORD $0x6e36dc36 // fmul v22.4s, v1.4s, v22.4s
 	FMOVQ 448(R10), F13
-	WORD $0x6e3cddbc // fmul v28.4s, v13.4s, v28.4s
+	WORD $0x6e31ddb1 // fmul v17.4s, v13.4s, v17.4s
 	FMOVQ 480(R10), F23
-	WORD $0x6e3fdeff // fmul v31.4s, v23.4s, v31.4s
+	WORD $0x6e3adefa // fmul v26.4s, v23.4s, v26.4s
 	// Gather bytes 0 to 15 of joints.MotionB.
 	ADD R5, R10, R0
 	ADD $64, R0
@@ -1047,269 +1053,307 @@ loop:
 	WORD $0x4ed77bbd // zip2 v29.2d, v29.2d, v23.2d
 	FMOVQ 0(R8), F23
 	FMOVQ 0(R9), F1
-	WORD $0x4ec13af6 // zip1 v22.2d, v23.2d, v1.2d
+	WORD $0x4ec13af2 // zip1 v18.2d, v23.2d, v1.2d
 	WORD $0x4ec17af7 // zip2 v23.2d, v23.2d, v1.2d
-	WORD $0x4e9619a1 // uzp1 v1.4s, v13.4s, v22.4s
-	WORD $0x4e9659ad // uzp2 v13.4s, v13.4s, v22.4s
-	WORD $0x4e971bb6 // uzp1 v22.4s, v29.4s, v23.4s
+	WORD $0x4e9219a1 // uzp1 v1.4s, v13.4s, v18.4s
+	WORD $0x4e9259ad // uzp2 v13.4s, v13.4s, v18.4s
+	WORD $0x4e971bb2 // uzp1 v18.4s, v29.4s, v23.4s
 	WORD $0x4e975bbd // uzp2 v29.4s, v29.4s, v23.4s
-	WORD $0x4e30d421 // fadd v1.4s, v1.4s, v16.4s
-	WORD $0x4e3cd5ad // fadd v13.4s, v13.4s, v28.4s
-	WORD $0x4e3fd6d6 // fadd v22.4s, v22.4s, v31.4s
-	FMOVQ 512(R10), F16
-	WORD $0x6e2fde17 // fmul v23.4s, v16.4s, v15.4s
-	FMOVQ 672(R10), F28
-	WORD $0x6e38df9f // fmul v31.4s, v28.4s, v24.4s
-	FMOVQ 640(R10), F16
-	FMOVQ F29, 112(R2)
-	WORD $0x6e39de1d // fmul v29.4s, v16.4s, v25.4s
-	WORD $0x4e3fd6f7 // fadd v23.4s, v23.4s, v31.4s
-	WORD $0x4e3dd6f7 // fadd v23.4s, v23.4s, v29.4s
-	WORD $0x6e2fdf9d // fmul v29.4s, v28.4s, v15.4s
-	FMOVQ 544(R10), F31
-	WORD $0x6e38dffc // fmul v28.4s, v31.4s, v24.4s
-	FMOVQ 608(R10), F31
-	FMOVQ F17, 128(R2)
-	WORD $0x6e39dff1 // fmul v17.4s, v31.4s, v25.4s
-	WORD $0x4e3cd7bd // fadd v29.4s, v29.4s, v28.4s
+	WORD $0x4e36d421 // fadd v1.4s, v1.4s, v22.4s
+	WORD $0x4e31d5ad // fadd v13.4s, v13.4s, v17.4s
+	WORD $0x4e3ad652 // fadd v18.4s, v18.4s, v26.4s
+	FMOVQ 512(R10), F17
+	WORD $0x6e2fde36 // fmul v22.4s, v17.4s, v15.4s
+	FMOVQ 672(R10), F23
+	WORD $0x6e3fdefa // fmul v26.4s, v23.4s, v31.4s
+	FMOVQ 640(R10), F17
+	FMOVQ F29, 176(R2)
+	WORD $0x6e30de3d // fmul v29.4s, v17.4s, v16.4s
+	ADD $3744, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4e3ad6d6 // fadd v22.4s, v22.4s, v26.4s
+	WORD $0x4e3dd6d6 // fadd v22.4s, v22.4s, v29.4s
+	WORD $0x6e2fdefa // fmul v26.4s, v23.4s, v15.4s
+	FMOVQ 544(R10), F29
+	WORD $0x6e3fdfb7 // fmul v23.4s, v29.4s, v31.4s
+	FMOVQ 608(R10), F29
+	FMOVQ F28, 192(R2)
+	WORD $0x6e30dfbc // fmul v28.4s, v29.4s, v16.4s
+	WORD $0x4e37d75a // fadd v26.4s, v26.4s, v23.4s
+	WORD $0x4e3cd75a // fadd v26.4s, v26.4s, v28.4s
+	WORD $0x6e2fde2f // fmul v15.4s, v17.4s, v15.4s
+	WORD $0x6e3fdfbf // fmul v31.4s, v29.4s, v31.4s
+	FMOVQ 576(R10), F23
+	WORD $0x6e30def0 // fmul v16.4s, v23.4s, v16.4s
+	WORD $0x4e3fd5ef // fadd v15.4s, v15.4s, v31.4s
+	WORD $0x4e30d5ef // fadd v15.4s, v15.4s, v16.4s
+	// Gather bytes 16 to 31 of joints.MotionB.
+	FMOVQ 16(R6), F16
+	FMOVQ 16(R7), F28
+	WORD $0x4edc3a1f // zip1 v31.2d, v16.2d, v28.2d
+	WORD $0x4edc7a10 // zip2 v16.2d, v16.2d, v28.2d
+	FMOVQ 16(R8), F28
+	FMOVQ 16(R9), F23
+	WORD $0x4ed73b9d // zip1 v29.2d, v28.2d, v23.2d
+	WORD $0x4ed77b9c // zip2 v28.2d, v28.2d, v23.2d
+	WORD $0x4e9d1bf7 // uzp1 v23.4s, v31.4s, v29.4s
+	WORD $0x4e9d5bff // uzp2 v31.4s, v31.4s, v29.4s
+	WORD $0x4e9c1a1d // uzp1 v29.4s, v16.4s, v28.4s
+	WORD $0x4e9c5a10 // uzp2 v16.4s, v16.4s, v28.4s
+	WORD $0x4e36d6f7 // fadd v23.4s, v23.4s, v22.4s
+	WORD $0x4e3ad7ff // fadd v31.4s, v31.4s, v26.4s
+	WORD $0x4e2fd7bd // fadd v29.4s, v29.4s, v15.4s
+	WORD $0x4eb5d42f // fsub v15.4s, v1.4s, v21.4s
 	ADD $3808, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e31d7bd // fadd v29.4s, v29.4s, v17.4s
-	WORD $0x6e2fde0f // fmul v15.4s, v16.4s, v15.4s
-	WORD $0x6e38dff8 // fmul v24.4s, v31.4s, v24.4s
-	FMOVQ 576(R10), F17
-	WORD $0x6e39de39 // fmul v25.4s, v17.4s, v25.4s
-	WORD $0x4e38d5ef // fadd v15.4s, v15.4s, v24.4s
-	WORD $0x4e39d5ef // fadd v15.4s, v15.4s, v25.4s
-	// Gather bytes 16 to 31 of joints.MotionB.
-	FMOVQ 16(R6), F24
-	FMOVQ 16(R7), F25
-	WORD $0x4ed93b1c // zip1 v28.2d, v24.2d, v25.2d
-	WORD $0x4ed97b18 // zip2 v24.2d, v24.2d, v25.2d
-	FMOVQ 16(R8), F25
-	FMOVQ 16(R9), F17
-	WORD $0x4ed13b3f // zip1 v31.2d, v25.2d, v17.2d
-	WORD $0x4ed17b39 // zip2 v25.2d, v25.2d, v17.2d
-	WORD $0x4e9f1b91 // uzp1 v17.4s, v28.4s, v31.4s
-	WORD $0x4e9f5b9c // uzp2 v28.4s, v28.4s, v31.4s
-	WORD $0x4e991b1f // uzp1 v31.4s, v24.4s, v25.4s
-	WORD $0x4e995b18 // uzp2 v24.4s, v24.4s, v25.4s
-	WORD $0x4e37d631 // fadd v17.4s, v17.4s, v23.4s
-	WORD $0x4e3dd79c // fadd v28.4s, v28.4s, v29.4s
-	WORD $0x4e2fd7ff // fadd v31.4s, v31.4s, v15.4s
-	WORD $0x4eb2d42f // fsub v15.4s, v1.4s, v18.4s
-	WORD $0x4eaed5b7 // fsub v23.4s, v13.4s, v14.4s
-	WORD $0x4eb3d6d9 // fsub v25.4s, v22.4s, v19.4s
-	WORD $0x6ea0fb7d // fneg v29.4s, v27.4s
-	WORD $0x6ea0fbd0 // fneg v16.4s, v30.4s
-	FMOVQ F24, 144(R2)
-	WORD $0x6ea0fb58 // fneg v24.4s, v26.4s
-	FMOVQ F22, 160(R2)
-	FMOVQ 32(R3), F22
-	WORD $0x6e2fdecf // fmul v15.4s, v22.4s, v15.4s
-	ADD $3872, R10, R0
-	PRFM (R0), PLDL1KEEP
-	FMOVQ F13, 176(R2)
-	WORD $0x6e30dc0d // fmul v13.4s, v0.4s, v16.4s
-	FMOVQ F1, 192(R2)
-	WORD $0x6e38dc61 // fmul v1.4s, v3.4s, v24.4s
+	WORD $0x4eaed5b6 // fsub v22.4s, v13.4s, v14.4s
+	WORD $0x4eb3d65a // fsub v26.4s, v18.4s, v19.4s
+	WORD $0x6ea0fb7c // fneg v28.4s, v27.4s
+	WORD $0x6ea0fbd1 // fneg v17.4s, v30.4s
+	FMOVQ F16, 208(R2)
+	WORD $0x6ea0fb30 // fneg v16.4s, v25.4s
+	FMOVQ F18, 224(R2)
+	FMOVQ 32(R3), F18
+	WORD $0x6e2fde4f // fmul v15.4s, v18.4s, v15.4s
+	FMOVQ F13, 240(R2)
+	WORD $0x6e31dc0d // fmul v13.4s, v0.4s, v17.4s
+	FMOVQ F1, 256(R2)
+	WORD $0x6e30dc61 // fmul v1.4s, v3.4s, v16.4s
 	WORD $0x4e21d5ad // fadd v13.4s, v13.4s, v1.4s
 	WORD $0x4e2dd5ef // fadd v15.4s, v15.4s, v13.4s
-	WORD $0x6e3cdc81 // fmul v1.4s, v4.4s, v28.4s
-	WORD $0x6e3fdccd // fmul v13.4s, v6.4s, v31.4s
+	WORD $0x6e3fdc81 // fmul v1.4s, v4.4s, v31.4s
+	WORD $0x6e3ddccd // fmul v13.4s, v6.4s, v29.4s
 	WORD $0x4e2dd421 // fadd v1.4s, v1.4s, v13.4s
 	WORD $0x4e21d5ef // fadd v15.4s, v15.4s, v1.4s
-	WORD $0x6e37ded7 // fmul v23.4s, v22.4s, v23.4s
-	WORD $0x6e3ddce1 // fmul v1.4s, v7.4s, v29.4s
-	WORD $0x6e38dd18 // fmul v24.4s, v8.4s, v24.4s
-	WORD $0x4e38d421 // fadd v1.4s, v1.4s, v24.4s
-	WORD $0x4e21d6f7 // fadd v23.4s, v23.4s, v1.4s
-	WORD $0x6e31dd21 // fmul v1.4s, v9.4s, v17.4s
-	WORD $0x6e3fdd4d // fmul v13.4s, v10.4s, v31.4s
-	WORD $0x4e2dd421 // fadd v1.4s, v1.4s, v13.4s
-	ADD $3936, R10, R0
+	WORD $0x6e36de56 // fmul v22.4s, v18.4s, v22.4s
+	WORD $0x6e3cdce1 // fmul v1.4s, v7.4s, v28.4s
+	WORD $0x6e30dd10 // fmul v16.4s, v8.4s, v16.4s
+	WORD $0x4e30d421 // fadd v1.4s, v1.4s, v16.4s
+	ADD $3872, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e21d6f7 // fadd v23.4s, v23.4s, v1.4s
-	WORD $0x6e39ded9 // fmul v25.4s, v22.4s, v25.4s
-	WORD $0x6e3ddc5d // fmul v29.4s, v2.4s, v29.4s
-	WORD $0x6e30dd70 // fmul v16.4s, v11.4s, v16.4s
-	WORD $0x4e30d7bd // fadd v29.4s, v29.4s, v16.4s
-	WORD $0x4e3dd739 // fadd v25.4s, v25.4s, v29.4s
-	WORD $0x6e31dca1 // fmul v1.4s, v5.4s, v17.4s
-	WORD $0x6e3cdd8d // fmul v13.4s, v12.4s, v28.4s
+	WORD $0x4e21d6d6 // fadd v22.4s, v22.4s, v1.4s
+	WORD $0x6e37dd21 // fmul v1.4s, v9.4s, v23.4s
+	WORD $0x6e3ddd4d // fmul v13.4s, v10.4s, v29.4s
 	WORD $0x4e2dd421 // fadd v1.4s, v1.4s, v13.4s
-	WORD $0x4e21d739 // fadd v25.4s, v25.4s, v1.4s
+	WORD $0x4e21d6d6 // fadd v22.4s, v22.4s, v1.4s
+	WORD $0x6e3ade5a // fmul v26.4s, v18.4s, v26.4s
+	WORD $0x6e3cdc5c // fmul v28.4s, v2.4s, v28.4s
+	WORD $0x6e31dd71 // fmul v17.4s, v11.4s, v17.4s
+	WORD $0x4e31d79c // fadd v28.4s, v28.4s, v17.4s
+	WORD $0x4e3cd75a // fadd v26.4s, v26.4s, v28.4s
+	WORD $0x6e37dca1 // fmul v1.4s, v5.4s, v23.4s
+	WORD $0x6e3fdd8d // fmul v13.4s, v12.4s, v31.4s
+	WORD $0x4e2dd421 // fadd v1.4s, v1.4s, v13.4s
+	WORD $0x4e21d75a // fadd v26.4s, v26.4s, v1.4s
 	FMOVQ 992(R10), F1
-	WORD $0x6e21dec1 // fmul v1.4s, v22.4s, v1.4s
+	WORD $0x6e21de41 // fmul v1.4s, v18.4s, v1.4s
 	WORD $0x4e21d5ef // fadd v15.4s, v15.4s, v1.4s
 	FMOVQ 16(R2), F1
 	FMOVQ 896(R10), F13
 	WORD $0x6e2ddc2d // fmul v13.4s, v1.4s, v13.4s
 	WORD $0x4e2dd5ef // fadd v15.4s, v15.4s, v13.4s
+	ADD $3936, R10, R0
+	PRFM (R0), PLDL1KEEP
 	FMOVQ 1024(R10), F13
-	WORD $0x6e2ddecd // fmul v13.4s, v22.4s, v13.4s
-	WORD $0x4e2dd6f7 // fadd v23.4s, v23.4s, v13.4s
+	WORD $0x6e2dde4d // fmul v13.4s, v18.4s, v13.4s
+	WORD $0x4e2dd6d6 // fadd v22.4s, v22.4s, v13.4s
 	FMOVQ 928(R10), F13
 	WORD $0x6e2ddc2d // fmul v13.4s, v1.4s, v13.4s
-	ADD $4000, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x4e2dd6f7 // fadd v23.4s, v23.4s, v13.4s
+	WORD $0x4e2dd6d6 // fadd v22.4s, v22.4s, v13.4s
 	FMOVQ 1056(R10), F13
-	WORD $0x6e2ddecd // fmul v13.4s, v22.4s, v13.4s
-	WORD $0x4e2dd739 // fadd v25.4s, v25.4s, v13.4s
+	WORD $0x6e2dde4d // fmul v13.4s, v18.4s, v13.4s
+	WORD $0x4e2dd75a // fadd v26.4s, v26.4s, v13.4s
 	FMOVQ 960(R10), F13
 	WORD $0x6e2ddc21 // fmul v1.4s, v1.4s, v13.4s
-	WORD $0x4e21d739 // fadd v25.4s, v25.4s, v1.4s
-	WORD $0x6e2fdea1 // fmul v1.4s, v21.4s, v15.4s
-	WORD $0x4ea1d6f7 // fsub v23.4s, v23.4s, v1.4s
-	FMOVQ 96(R2), F1
+	WORD $0x4e21d75a // fadd v26.4s, v26.4s, v1.4s
+	WORD $0x6e2fdf01 // fmul v1.4s, v24.4s, v15.4s
+	WORD $0x4ea1d6d6 // fsub v22.4s, v22.4s, v1.4s
+	FMOVQ 160(R2), F1
 	WORD $0x6e2fdc2d // fmul v13.4s, v1.4s, v15.4s
-	WORD $0x4eadd739 // fsub v25.4s, v25.4s, v13.4s
-	FMOVQ 80(R2), F13
+	WORD $0x4eadd75a // fsub v26.4s, v26.4s, v13.4s
+	FMOVQ 144(R2), F13
 	WORD $0x6e2dddef // fmul v15.4s, v15.4s, v13.4s
-	FMOVQ 64(R2), F13
-	WORD $0x6e37ddb0 // fmul v16.4s, v13.4s, v23.4s
-	WORD $0x4eb0d739 // fsub v25.4s, v25.4s, v16.4s
-	FMOVQ 48(R2), F16
-	WORD $0x6e30def7 // fmul v23.4s, v23.4s, v16.4s
-	FMOVQ 32(R2), F16
-	WORD $0x6e30df39 // fmul v25.4s, v25.4s, v16.4s
-	WORD $0x6e39ddad // fmul v13.4s, v13.4s, v25.4s
-	WORD $0x4eadd6f7 // fsub v23.4s, v23.4s, v13.4s
-	WORD $0x6e37deb5 // fmul v21.4s, v21.4s, v23.4s
-	ADD $4064, R10, R0
+	FMOVQ 128(R2), F13
+	WORD $0x6e36ddb0 // fmul v16.4s, v13.4s, v22.4s
+	WORD $0x4eb0d75a // fsub v26.4s, v26.4s, v16.4s
+	FMOVQ 112(R2), F16
+	WORD $0x6e30ded6 // fmul v22.4s, v22.4s, v16.4s
+	FMOVQ 96(R2), F16
+	WORD $0x6e30df5a // fmul v26.4s, v26.4s, v16.4s
+	ADD $4000, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4eb5d5ef // fsub v15.4s, v15.4s, v21.4s
-	WORD $0x6e39dc21 // fmul v1.4s, v1.4s, v25.4s
+	WORD $0x6e3addad // fmul v13.4s, v13.4s, v26.4s
+	WORD $0x4eadd6d6 // fsub v22.4s, v22.4s, v13.4s
+	WORD $0x6e36df18 // fmul v24.4s, v24.4s, v22.4s
+	WORD $0x4eb8d5ef // fsub v15.4s, v15.4s, v24.4s
+	WORD $0x6e3adc21 // fmul v1.4s, v1.4s, v26.4s
 	WORD $0x4ea1d5ef // fsub v15.4s, v15.4s, v1.4s
 	FMOVQ 1568(R10), F1
 	WORD $0x4eafd42f // fsub v15.4s, v1.4s, v15.4s
 	FMOVQ 0(R2), F13
 	WORD $0x6e2fddaf // fmul v15.4s, v13.4s, v15.4s
+	FMOVQ 80(R2), F16
+	FMOVQ 16(R3), F17
+	WORD $0x6eb1e618 // fcmgt v24.4s, v16.4s, v17.4s
+	WORD $0x6eb1e61c // fcmgt v28.4s, v16.4s, v17.4s
+	WORD $0x6e711e1c // bsl v28.16b, v16.16b, v17.16b
+	FMOVQ 32(R2), F16
+	WORD $0x6e3cfe1c // fdiv v28.4s, v16.4s, v28.4s
+	FMOVQ F29, 80(R2)
+	FMOVQ 0(R3), F29
+	WORD $0x6e7d1f98 // bsl v24.16b, v28.16b, v29.16b
+	WORD $0x6eafe71c // fcmgt v28.4s, v24.4s, v15.4s
+	WORD $0x6e781dfc // bsl v28.16b, v15.16b, v24.16b
+	WORD $0x6ea0fb18 // fneg v24.4s, v24.4s
+	WORD $0x6eb8e78f // fcmgt v15.4s, v28.4s, v24.4s
+	WORD $0x6e781f8f // bsl v15.16b, v28.16b, v24.16b
 	FMOVQ F15, 1568(R10) // joints.Held[0]
 	WORD $0x4ea1d5e1 // fsub v1.4s, v15.4s, v1.4s
-	FMOVQ 1600(R10), F16
-	WORD $0x4eb7d617 // fsub v23.4s, v16.4s, v23.4s
-	WORD $0x6e37ddb7 // fmul v23.4s, v13.4s, v23.4s
-	FMOVQ F23, 1600(R10) // joints.Held[1]
-	WORD $0x4eb0d6f0 // fsub v16.4s, v23.4s, v16.4s
-	FMOVQ 1632(R10), F21
-	WORD $0x4eb9d6b9 // fsub v25.4s, v21.4s, v25.4s
-	WORD $0x6e39ddad // fmul v13.4s, v13.4s, v25.4s
-	FMOVQ F13, 1632(R10) // joints.Held[2]
-	WORD $0x4eb5d5b5 // fsub v21.4s, v13.4s, v21.4s
-	WORD $0x6e21ded8 // fmul v24.4s, v22.4s, v1.4s
-	WORD $0x6e21dc19 // fmul v25.4s, v0.4s, v1.4s
+	FMOVQ 1600(R10), F24
+	WORD $0x4eb6d716 // fsub v22.4s, v24.4s, v22.4s
+	ADD $4064, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e36ddb6 // fmul v22.4s, v13.4s, v22.4s
+	FMOVQ 64(R2), F28
+	WORD $0x6eb1e78f // fcmgt v15.4s, v28.4s, v17.4s
+	FMOVQ F31, 160(R2)
+	WORD $0x6eb1e79f // fcmgt v31.4s, v28.4s, v17.4s
+	WORD $0x6e711f9f // bsl v31.16b, v28.16b, v17.16b
+	WORD $0x6e3ffe1f // fdiv v31.4s, v16.4s, v31.4s
+	WORD $0x6e7d1fef // bsl v15.16b, v31.16b, v29.16b
+	WORD $0x6eb6e5fc // fcmgt v28.4s, v15.4s, v22.4s
+	WORD $0x6e6f1edc // bsl v28.16b, v22.16b, v15.16b
+	WORD $0x6ea0f9ef // fneg v15.4s, v15.4s
+	WORD $0x6eafe796 // fcmgt v22.4s, v28.4s, v15.4s
+	WORD $0x6e6f1f96 // bsl v22.16b, v28.16b, v15.16b
+	FMOVQ F22, 1600(R10) // joints.Held[1]
+	WORD $0x4eb8d6d8 // fsub v24.4s, v22.4s, v24.4s
+	FMOVQ 1632(R10), F15
+	WORD $0x4ebad5fa // fsub v26.4s, v15.4s, v26.4s
+	WORD $0x6e3addad // fmul v13.4s, v13.4s, v26.4s
+	FMOVQ 48(R2), F26
+	WORD $0x6eb1e75c // fcmgt v28.4s, v26.4s, v17.4s
+	WORD $0x6eb1e75f // fcmgt v31.4s, v26.4s, v17.4s
+	WORD $0x6e711f5f // bsl v31.16b, v26.16b, v17.16b
+	WORD $0x6e3ffe10 // fdiv v16.4s, v16.4s, v31.4s
+	WORD $0x6e7d1e1c // bsl v28.16b, v16.16b, v29.16b
+	WORD $0x6eade790 // fcmgt v16.4s, v28.4s, v13.4s
+	WORD $0x6e7c1db0 // bsl v16.16b, v13.16b, v28.16b
+	WORD $0x6ea0fb9c // fneg v28.4s, v28.4s
 	ADD $4128, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e21dc7d // fmul v29.4s, v3.4s, v1.4s
-	WORD $0x6e21dc8d // fmul v13.4s, v4.4s, v1.4s
+	WORD $0x6ebce60d // fcmgt v13.4s, v16.4s, v28.4s
+	WORD $0x6e7c1e0d // bsl v13.16b, v16.16b, v28.16b
+	FMOVQ F13, 1632(R10) // joints.Held[2]
+	WORD $0x4eafd5af // fsub v15.4s, v13.4s, v15.4s
+	WORD $0x6e21de50 // fmul v16.4s, v18.4s, v1.4s
+	WORD $0x6e21dc11 // fmul v17.4s, v0.4s, v1.4s
+	WORD $0x6e21dc7a // fmul v26.4s, v3.4s, v1.4s
+	WORD $0x6e21dc9c // fmul v28.4s, v4.4s, v1.4s
 	WORD $0x6e21dcc1 // fmul v1.4s, v6.4s, v1.4s
-	WORD $0x6e30ded7 // fmul v23.4s, v22.4s, v16.4s
-	WORD $0x6e30dcef // fmul v15.4s, v7.4s, v16.4s
-	FMOVQ F7, 96(R2)
-	WORD $0x6e30dd07 // fmul v7.4s, v8.4s, v16.4s
-	FMOVQ F8, 64(R2)
-	WORD $0x6e30dd28 // fmul v8.4s, v9.4s, v16.4s
-	WORD $0x6e30dd50 // fmul v16.4s, v10.4s, v16.4s
-	WORD $0x4e27d7bd // fadd v29.4s, v29.4s, v7.4s
-	WORD $0x4e30d421 // fadd v1.4s, v1.4s, v16.4s
-	WORD $0x6e35dec7 // fmul v7.4s, v22.4s, v21.4s
-	WORD $0x6e35dc50 // fmul v16.4s, v2.4s, v21.4s
-	WORD $0x6e35dd76 // fmul v22.4s, v11.4s, v21.4s
-	FMOVQ F11, 32(R2)
-	WORD $0x6e35dcab // fmul v11.4s, v5.4s, v21.4s
-	WORD $0x6e35dd95 // fmul v21.4s, v12.4s, v21.4s
-	WORD $0x4e30d5ef // fadd v15.4s, v15.4s, v16.4s
-	WORD $0x4e36d739 // fadd v25.4s, v25.4s, v22.4s
+	WORD $0x6e38de5d // fmul v29.4s, v18.4s, v24.4s
+	WORD $0x6e38dcff // fmul v31.4s, v7.4s, v24.4s
+	WORD $0x6e38dd0d // fmul v13.4s, v8.4s, v24.4s
+	WORD $0x6e38dd36 // fmul v22.4s, v9.4s, v24.4s
+	WORD $0x6e38dd58 // fmul v24.4s, v10.4s, v24.4s
+	WORD $0x4e2dd75a // fadd v26.4s, v26.4s, v13.4s
+	WORD $0x4e38d421 // fadd v1.4s, v1.4s, v24.4s
+	WORD $0x6e2fde4d // fmul v13.4s, v18.4s, v15.4s
+	WORD $0x6e2fdc58 // fmul v24.4s, v2.4s, v15.4s
 	ADD $4192, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e2bd508 // fadd v8.4s, v8.4s, v11.4s
-	WORD $0x4e35d5ad // fadd v13.4s, v13.4s, v21.4s
+	WORD $0x6e2fdd72 // fmul v18.4s, v11.4s, v15.4s
+	FMOVQ F11, 48(R2)
+	WORD $0x6e2fdcab // fmul v11.4s, v5.4s, v15.4s
+	WORD $0x6e2fdd8f // fmul v15.4s, v12.4s, v15.4s
+	WORD $0x4e38d7ff // fadd v31.4s, v31.4s, v24.4s
+	WORD $0x4e32d631 // fadd v17.4s, v17.4s, v18.4s
+	WORD $0x4e2bd6d6 // fadd v22.4s, v22.4s, v11.4s
+	WORD $0x4e2fd79c // fadd v28.4s, v28.4s, v15.4s
 	FMOVQ 128(R10), F11
-	WORD $0x6e38dd6b // fmul v11.4s, v11.4s, v24.4s
-	FMOVQ 160(R10), F16
-	WORD $0x6e37de10 // fmul v16.4s, v16.4s, v23.4s
-	FMOVQ 192(R10), F21
-	WORD $0x6e27deb5 // fmul v21.4s, v21.4s, v7.4s
-	WORD $0x4eabd652 // fsub v18.4s, v18.4s, v11.4s
-	WORD $0x4eb0d5ce // fsub v14.4s, v14.4s, v16.4s
-	WORD $0x4eb5d673 // fsub v19.4s, v19.4s, v21.4s
+	WORD $0x6e30dd6b // fmul v11.4s, v11.4s, v16.4s
+	FMOVQ 160(R10), F15
+	WORD $0x6e3dddef // fmul v15.4s, v15.4s, v29.4s
+	FMOVQ 192(R10), F18
+	WORD $0x6e2dde52 // fmul v18.4s, v18.4s, v13.4s
+	WORD $0x4eabd6b5 // fsub v21.4s, v21.4s, v11.4s
+	WORD $0x4eafd5ce // fsub v14.4s, v14.4s, v15.4s
+	WORD $0x4eb2d673 // fsub v19.4s, v19.4s, v18.4s
 	// Scatter bytes 0 to 15 of joints.MotionA.
-	WORD $0x4ece3a4b // zip1 v11.2d, v18.2d, v14.2d
-	WORD $0x4ece7a52 // zip2 v18.2d, v18.2d, v14.2d
+	WORD $0x4ece3aab // zip1 v11.2d, v21.2d, v14.2d
+	WORD $0x4ece7ab5 // zip2 v21.2d, v21.2d, v14.2d
 	WORD $0x4ed43a6e // zip1 v14.2d, v19.2d, v20.2d
 	WORD $0x4ed47a73 // zip2 v19.2d, v19.2d, v20.2d
-	WORD $0x4e8e1970 // uzp1 v16.4s, v11.4s, v14.4s
+	WORD $0x4e8e196f // uzp1 v15.4s, v11.4s, v14.4s
 	ADD R5, R10, R0
 	ADD $0, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ F16, 0(R6)
+	FMOVQ F15, 0(R6)
 	WORD $0x4e8e596b // uzp2 v11.4s, v11.4s, v14.4s
 	FMOVQ F11, 0(R7)
-	WORD $0x4e931a4b // uzp1 v11.4s, v18.4s, v19.4s
+	WORD $0x4e931aab // uzp1 v11.4s, v21.4s, v19.4s
 	FMOVQ F11, 0(R8)
-	WORD $0x4e935a52 // uzp2 v18.4s, v18.4s, v19.4s
-	FMOVQ F18, 0(R9)
+	WORD $0x4e935ab5 // uzp2 v21.4s, v21.4s, v19.4s
+	FMOVQ F21, 0(R9)
 	FMOVQ 224(R10), F11
-	WORD $0x6e2fdd6b // fmul v11.4s, v11.4s, v15.4s
+	WORD $0x6e3fdd6b // fmul v11.4s, v11.4s, v31.4s
 	FMOVQ 384(R10), F14
-	WORD $0x6e39ddd0 // fmul v16.4s, v14.4s, v25.4s
+	WORD $0x6e31ddcf // fmul v15.4s, v14.4s, v17.4s
 	FMOVQ 352(R10), F18
-	WORD $0x6e3dde53 // fmul v19.4s, v18.4s, v29.4s
-	WORD $0x4e30d56b // fadd v11.4s, v11.4s, v16.4s
-	WORD $0x4e33d56b // fadd v11.4s, v11.4s, v19.4s
-	WORD $0x6e2fddce // fmul v14.4s, v14.4s, v15.4s
-	FMOVQ 256(R10), F16
-	WORD $0x6e39de10 // fmul v16.4s, v16.4s, v25.4s
+	WORD $0x6e3ade53 // fmul v19.4s, v18.4s, v26.4s
+	WORD $0x4e2fd56b // fadd v11.4s, v11.4s, v15.4s
 	ADD $4256, R10, R0
 	PRFM (R0), PLDL1KEEP
+	WORD $0x4e33d56b // fadd v11.4s, v11.4s, v19.4s
+	WORD $0x6e3fddce // fmul v14.4s, v14.4s, v31.4s
+	FMOVQ 256(R10), F15
+	WORD $0x6e31ddef // fmul v15.4s, v15.4s, v17.4s
 	FMOVQ 320(R10), F19
-	WORD $0x6e3dde74 // fmul v20.4s, v19.4s, v29.4s
-	WORD $0x4e30d5ce // fadd v14.4s, v14.4s, v16.4s
+	WORD $0x6e3ade74 // fmul v20.4s, v19.4s, v26.4s
+	WORD $0x4e2fd5ce // fadd v14.4s, v14.4s, v15.4s
 	WORD $0x4e34d5ce // fadd v14.4s, v14.4s, v20.4s
-	WORD $0x6e2fde52 // fmul v18.4s, v18.4s, v15.4s
-	WORD $0x6e39de73 // fmul v19.4s, v19.4s, v25.4s
+	WORD $0x6e3fde52 // fmul v18.4s, v18.4s, v31.4s
+	WORD $0x6e31de73 // fmul v19.4s, v19.4s, v17.4s
 	FMOVQ 288(R10), F15
-	WORD $0x6e3dddef // fmul v15.4s, v15.4s, v29.4s
+	WORD $0x6e3addef // fmul v15.4s, v15.4s, v26.4s
 	WORD $0x4e33d652 // fadd v18.4s, v18.4s, v19.4s
 	WORD $0x4e2fd652 // fadd v18.4s, v18.4s, v15.4s
 	WORD $0x4eabd77b // fsub v27.4s, v27.4s, v11.4s
 	WORD $0x4eaed7de // fsub v30.4s, v30.4s, v14.4s
-	WORD $0x4eb2d75a // fsub v26.4s, v26.4s, v18.4s
+	WORD $0x4eb2d739 // fsub v25.4s, v25.4s, v18.4s
 	// Scatter bytes 16 to 31 of joints.MotionA.
 	WORD $0x4ede3b6b // zip1 v11.2d, v27.2d, v30.2d
 	WORD $0x4ede7b7b // zip2 v27.2d, v27.2d, v30.2d
-	FMOVQ 128(R2), F14
-	WORD $0x4ece3b4f // zip1 v15.2d, v26.2d, v14.2d
-	WORD $0x4ece7b5a // zip2 v26.2d, v26.2d, v14.2d
+	FMOVQ 192(R2), F14
+	WORD $0x4ece3b2f // zip1 v15.2d, v25.2d, v14.2d
+	WORD $0x4ece7b39 // zip2 v25.2d, v25.2d, v14.2d
 	WORD $0x4e8f196e // uzp1 v14.4s, v11.4s, v15.4s
 	FMOVQ F14, 16(R6)
 	WORD $0x4e8f596b // uzp2 v11.4s, v11.4s, v15.4s
 	FMOVQ F11, 16(R7)
-	WORD $0x4e9a1b6b // uzp1 v11.4s, v27.4s, v26.4s
+	WORD $0x4e991b6b // uzp1 v11.4s, v27.4s, v25.4s
 	FMOVQ F11, 16(R8)
-	WORD $0x4e9a5b7b // uzp2 v27.4s, v27.4s, v26.4s
+	WORD $0x4e995b7b // uzp2 v27.4s, v27.4s, v25.4s
 	FMOVQ F27, 16(R9)
 	FMOVQ 416(R10), F11
-	WORD $0x6e38dd6b // fmul v11.4s, v11.4s, v24.4s
+	WORD $0x6e30dd6b // fmul v11.4s, v11.4s, v16.4s
 	FMOVQ 448(R10), F14
-	WORD $0x6e37ddce // fmul v14.4s, v14.4s, v23.4s
+	WORD $0x6e3dddce // fmul v14.4s, v14.4s, v29.4s
 	FMOVQ 480(R10), F15
-	WORD $0x6e27ddef // fmul v15.4s, v15.4s, v7.4s
-	FMOVQ 192(R2), F7
-	WORD $0x4e2bd4e7 // fadd v7.4s, v7.4s, v11.4s
-	FMOVQ 176(R2), F11
-	WORD $0x4e2ed56b // fadd v11.4s, v11.4s, v14.4s
+	WORD $0x6e2dddef // fmul v15.4s, v15.4s, v13.4s
 	ADD $4320, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ 160(R2), F14
+	FMOVQ 256(R2), F13
+	WORD $0x4e2bd5ad // fadd v13.4s, v13.4s, v11.4s
+	FMOVQ 240(R2), F11
+	WORD $0x4e2ed56b // fadd v11.4s, v11.4s, v14.4s
+	FMOVQ 224(R2), F14
 	WORD $0x4e2fd5ce // fadd v14.4s, v14.4s, v15.4s
 	// Scatter bytes 0 to 15 of joints.MotionB.
-	WORD $0x4ecb38ef // zip1 v15.2d, v7.2d, v11.2d
-	WORD $0x4ecb78e7 // zip2 v7.2d, v7.2d, v11.2d
-	FMOVQ 112(R2), F11
+	WORD $0x4ecb39af // zip1 v15.2d, v13.2d, v11.2d
+	WORD $0x4ecb79ad // zip2 v13.2d, v13.2d, v11.2d
+	FMOVQ 176(R2), F11
 	WORD $0x4ecb39d0 // zip1 v16.2d, v14.2d, v11.2d
 	WORD $0x4ecb79ce // zip2 v14.2d, v14.2d, v11.2d
 	WORD $0x4e9019eb // uzp1 v11.4s, v15.4s, v16.4s
@@ -1320,70 +1364,70 @@ loop:
 	FMOVQ F11, 0(R6)
 	WORD $0x4e9059ef // uzp2 v15.4s, v15.4s, v16.4s
 	FMOVQ F15, 0(R7)
-	WORD $0x4e8e18eb // uzp1 v11.4s, v7.4s, v14.4s
+	WORD $0x4e8e19ab // uzp1 v11.4s, v13.4s, v14.4s
 	FMOVQ F11, 0(R8)
-	WORD $0x4e8e58e7 // uzp2 v7.4s, v7.4s, v14.4s
-	FMOVQ F7, 0(R9)
-	FMOVQ 512(R10), F7
-	WORD $0x6e28dce7 // fmul v7.4s, v7.4s, v8.4s
-	FMOVQ 672(R10), F11
-	WORD $0x6e2ddd6e // fmul v14.4s, v11.4s, v13.4s
+	WORD $0x4e8e59ad // uzp2 v13.4s, v13.4s, v14.4s
+	FMOVQ F13, 0(R9)
+	FMOVQ 512(R10), F11
+	WORD $0x6e36dd6b // fmul v11.4s, v11.4s, v22.4s
+	FMOVQ 672(R10), F13
+	WORD $0x6e3cddae // fmul v14.4s, v13.4s, v28.4s
 	FMOVQ 640(R10), F15
 	WORD $0x6e21ddf0 // fmul v16.4s, v15.4s, v1.4s
-	WORD $0x4e2ed4e7 // fadd v7.4s, v7.4s, v14.4s
-	WORD $0x4e30d4e7 // fadd v7.4s, v7.4s, v16.4s
-	WORD $0x6e28dd6b // fmul v11.4s, v11.4s, v8.4s
-	FMOVQ 544(R10), F14
-	WORD $0x6e2dddce // fmul v14.4s, v14.4s, v13.4s
-	FMOVQ 608(R10), F16
-	WORD $0x6e21de12 // fmul v18.4s, v16.4s, v1.4s
 	WORD $0x4e2ed56b // fadd v11.4s, v11.4s, v14.4s
-	WORD $0x4e32d56b // fadd v11.4s, v11.4s, v18.4s
-	WORD $0x6e28ddef // fmul v15.4s, v15.4s, v8.4s
-	WORD $0x6e2dde10 // fmul v16.4s, v16.4s, v13.4s
-	FMOVQ 576(R10), F8
-	WORD $0x6e21dd08 // fmul v8.4s, v8.4s, v1.4s
-	WORD $0x4e30d5ef // fadd v15.4s, v15.4s, v16.4s
-	WORD $0x4e28d5ef // fadd v15.4s, v15.4s, v8.4s
+	WORD $0x4e30d56b // fadd v11.4s, v11.4s, v16.4s
+	WORD $0x6e36ddad // fmul v13.4s, v13.4s, v22.4s
+	FMOVQ 544(R10), F14
+	WORD $0x6e3cddce // fmul v14.4s, v14.4s, v28.4s
+	FMOVQ 608(R10), F16
+	WORD $0x6e21de11 // fmul v17.4s, v16.4s, v1.4s
+	WORD $0x4e2ed5ad // fadd v13.4s, v13.4s, v14.4s
+	WORD $0x4e31d5ad // fadd v13.4s, v13.4s, v17.4s
+	WORD $0x6e36ddef // fmul v15.4s, v15.4s, v22.4s
+	WORD $0x6e3cde10 // fmul v16.4s, v16.4s, v28.4s
+	FMOVQ 576(R10), F14
+	WORD $0x6e21ddce // fmul v14.4s, v14.4s, v1.4s
 	ADD $4544, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e27d631 // fadd v17.4s, v17.4s, v7.4s
-	WORD $0x4e2bd79c // fadd v28.4s, v28.4s, v11.4s
-	WORD $0x4e2fd7ff // fadd v31.4s, v31.4s, v15.4s
+	WORD $0x4e30d5ef // fadd v15.4s, v15.4s, v16.4s
+	WORD $0x4e2ed5ef // fadd v15.4s, v15.4s, v14.4s
+	WORD $0x4e2bd6f7 // fadd v23.4s, v23.4s, v11.4s
+	FMOVQ 160(R2), F1
+	WORD $0x4e2dd421 // fadd v1.4s, v1.4s, v13.4s
+	FMOVQ 80(R2), F11
+	WORD $0x4e2fd56b // fadd v11.4s, v11.4s, v15.4s
 	// Scatter bytes 16 to 31 of joints.MotionB.
-	WORD $0x4edc3a21 // zip1 v1.2d, v17.2d, v28.2d
-	WORD $0x4edc7a31 // zip2 v17.2d, v17.2d, v28.2d
-	FMOVQ 144(R2), F7
-	WORD $0x4ec73be8 // zip1 v8.2d, v31.2d, v7.2d
-	WORD $0x4ec77bff // zip2 v31.2d, v31.2d, v7.2d
-	WORD $0x4e881827 // uzp1 v7.4s, v1.4s, v8.4s
-	FMOVQ F7, 16(R6)
-	WORD $0x4e885821 // uzp2 v1.4s, v1.4s, v8.4s
-	FMOVQ F1, 16(R7)
-	WORD $0x4e9f1a21 // uzp1 v1.4s, v17.4s, v31.4s
+	WORD $0x4ec13aed // zip1 v13.2d, v23.2d, v1.2d
+	WORD $0x4ec17af7 // zip2 v23.2d, v23.2d, v1.2d
+	FMOVQ 208(R2), F1
+	WORD $0x4ec1396e // zip1 v14.2d, v11.2d, v1.2d
+	WORD $0x4ec1796b // zip2 v11.2d, v11.2d, v1.2d
+	WORD $0x4e8e19a1 // uzp1 v1.4s, v13.4s, v14.4s
+	FMOVQ F1, 16(R6)
+	WORD $0x4e8e59ad // uzp2 v13.4s, v13.4s, v14.4s
+	FMOVQ F13, 16(R7)
+	WORD $0x4e8b1ae1 // uzp1 v1.4s, v23.4s, v11.4s
 	FMOVQ F1, 16(R8)
-	WORD $0x4e9f5a31 // uzp2 v17.4s, v17.4s, v31.4s
-	FMOVQ F17, 16(R9)
+	WORD $0x4e8b5af7 // uzp2 v23.4s, v23.4s, v11.4s
+	FMOVQ F23, 16(R9)
 	FMOVQ 32(R3), F1
-	FMOVQ 1568(R10), F7
-	WORD $0x6e27dc28 // fmul v8.4s, v1.4s, v7.4s
-	FMOVQ F8, 1088(R10) // joints.Applied.Force.X
-	WORD $0x6e27dc00 // fmul v0.4s, v0.4s, v7.4s
-	WORD $0x6e27dc63 // fmul v3.4s, v3.4s, v7.4s
-	WORD $0x6e27dc84 // fmul v4.4s, v4.4s, v7.4s
-	WORD $0x6e27dcc6 // fmul v6.4s, v6.4s, v7.4s
-	FMOVQ 1600(R10), F7
-	WORD $0x6e27dc28 // fmul v8.4s, v1.4s, v7.4s
-	FMOVQ F8, 1120(R10) // joints.Applied.Force.Y
-	FMOVQ 96(R2), F8
-	WORD $0x6e27dd08 // fmul v8.4s, v8.4s, v7.4s
-	FMOVQ 64(R2), F11
-	WORD $0x6e27dd6b // fmul v11.4s, v11.4s, v7.4s
-	WORD $0x6e27dd29 // fmul v9.4s, v9.4s, v7.4s
-	WORD $0x6e27dd4a // fmul v10.4s, v10.4s, v7.4s
-	WORD $0x4e2bd463 // fadd v3.4s, v3.4s, v11.4s
+	FMOVQ 1568(R10), F11
+	WORD $0x6e2bdc2d // fmul v13.4s, v1.4s, v11.4s
+	FMOVQ F13, 1088(R10) // joints.Applied.Force.X
+	WORD $0x6e2bdc00 // fmul v0.4s, v0.4s, v11.4s
+	WORD $0x6e2bdc63 // fmul v3.4s, v3.4s, v11.4s
+	WORD $0x6e2bdc84 // fmul v4.4s, v4.4s, v11.4s
+	WORD $0x6e2bdcc6 // fmul v6.4s, v6.4s, v11.4s
+	FMOVQ 1600(R10), F11
+	WORD $0x6e2bdc2d // fmul v13.4s, v1.4s, v11.4s
+	FMOVQ F13, 1120(R10) // joints.Applied.Force.Y
+	WORD $0x6e2bdce7 // fmul v7.4s, v7.4s, v11.4s
+	WORD $0x6e2bdd08 // fmul v8.4s, v8.4s, v11.4s
+	WORD $0x6e2bdd29 // fmul v9.4s, v9.4s, v11.4s
+	WORD $0x6e2bdd4a // fmul v10.4s, v10.4s, v11.4s
 	ADD $4608, R10, R0
 	PRFM (R0), PLDL1KEEP
+	WORD $0x4e28d463 // fadd v3.4s, v3.4s, v8.4s
 	FMOVQ F3, 1248(R10) // joints.Applied.TorqueA.Z
 	WORD $0x4e2ad4c6 // fadd v6.4s, v6.4s, v10.4s
 	FMOVQ F6, 1344(R10) // joints.Applied.TorqueB.Z
@@ -1391,12 +1435,12 @@ loop:
 	WORD $0x6e23dc21 // fmul v1.4s, v1.4s, v3.4s
 	FMOVQ F1, 1152(R10) // joints.Applied.Force.Z
 	WORD $0x6e23dc42 // fmul v2.4s, v2.4s, v3.4s
-	FMOVQ 32(R2), F1
+	FMOVQ 48(R2), F1
 	WORD $0x6e23dc21 // fmul v1.4s, v1.4s, v3.4s
 	WORD $0x6e23dca5 // fmul v5.4s, v5.4s, v3.4s
 	WORD $0x6e23dd8c // fmul v12.4s, v12.4s, v3.4s
-	WORD $0x4e22d508 // fadd v8.4s, v8.4s, v2.4s
-	FMOVQ F8, 1184(R10) // joints.Applied.TorqueA.X
+	WORD $0x4e22d4e7 // fadd v7.4s, v7.4s, v2.4s
+	FMOVQ F7, 1184(R10) // joints.Applied.TorqueA.X
 	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
 	FMOVQ F0, 1216(R10) // joints.Applied.TorqueA.Y
 	WORD $0x4e25d529 // fadd v9.4s, v9.4s, v5.4s
@@ -1415,13 +1459,19 @@ done:
 	RET
 
 // func relaxPivotJointsNEON(joints []kernel.JointBatch, tuning *kernel.Tuning)
-TEXT ·relaxPivotJointsNEON(SB), 0, $176-32
+TEXT ·relaxPivotJointsNEON(SB), 0, $240-32
 	MOVD joints_len+8(FP), R4
 	CBZ R4, done
 	ADD $16, RSP, R2
 	MOVD $constants<>(SB), R3
 	MOVD ZR, R5
 	MOVD joints_base+0(FP), R10
+	MOVD tuning+24(FP), R0
+	FMOVS 24(R0), F0 // tuning.MaxMove
+	VDUP V0.S[0], V0.S4
+	FMOVQ 80(R3), F1
+	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 0(R2)
 
 loop:
 	ADD $2976, R10, R0
@@ -1447,9 +1497,9 @@ loop:
 	WORD $0x6e20dc05 // fmul v5.4s, v0.4s, v0.4s
 	WORD $0x4e24d421 // fadd v1.4s, v1.4s, v4.4s
 	WORD $0x4e25d421 // fadd v1.4s, v1.4s, v5.4s
-	FMOVQ 96(R3), F4
+	FMOVQ 112(R3), F4
 	WORD $0x6e24dc25 // fmul v5.4s, v1.4s, v4.4s
-	FMOVQ 112(R3), F6
+	FMOVQ 128(R3), F6
 	WORD $0x4e25d4c5 // fadd v5.4s, v6.4s, v5.4s
 	WORD $0x6e25dc25 // fmul v5.4s, v1.4s, v5.4s
 	FMOVQ 64(R3), F7
@@ -1465,9 +1515,9 @@ loop:
 	FMOVQ 704(R10), F13
 	WORD $0x6e2ddcae // fmul v14.4s, v5.4s, v13.4s
 	WORD $0x6e2add0f // fmul v15.4s, v8.4s, v10.4s
+	WORD $0x4eafd5ce // fsub v14.4s, v14.4s, v15.4s
 	ADD $3040, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4eafd5ce // fsub v14.4s, v14.4s, v15.4s
 	WORD $0x6e2cdd0f // fmul v15.4s, v8.4s, v12.4s
 	WORD $0x6e2ddd30 // fmul v16.4s, v9.4s, v13.4s
 	WORD $0x4eb0d5ef // fsub v15.4s, v15.4s, v16.4s
@@ -1485,14 +1535,14 @@ loop:
 	WORD $0x4e32d5ef // fadd v15.4s, v15.4s, v18.4s
 	WORD $0x6e28dd08 // fmul v8.4s, v8.4s, v8.4s
 	WORD $0x6e29dd29 // fmul v9.4s, v9.4s, v9.4s
-	ADD $3104, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x6e25dca5 // fmul v5.4s, v5.4s, v5.4s
 	WORD $0x4e29d508 // fadd v8.4s, v8.4s, v9.4s
+	ADD $3104, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x4e25d508 // fadd v8.4s, v8.4s, v5.4s
 	FMOVQ 32(R3), F5
 	WORD $0x4e28d4a8 // fadd v8.4s, v5.4s, v8.4s
-	FMOVQ 128(R3), F9
+	FMOVQ 144(R3), F9
 	WORD $0x6e28fd28 // fdiv v8.4s, v9.4s, v8.4s
 	WORD $0x6e28dd6b // fmul v11.4s, v11.4s, v8.4s
 	WORD $0x6e28ddce // fmul v14.4s, v14.4s, v8.4s
@@ -1523,10 +1573,10 @@ loop:
 	WORD $0x6e26de06 // fmul v6.4s, v16.4s, v6.4s
 	WORD $0x4e26d4e6 // fadd v6.4s, v7.4s, v6.4s
 	WORD $0x6e26de44 // fmul v4.4s, v18.4s, v6.4s
-	ADD $3168, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x6e26de33 // fmul v19.4s, v17.4s, v6.4s
 	WORD $0x6e26dd06 // fmul v6.4s, v8.4s, v6.4s
+	ADD $3168, R10, R0
+	PRFM (R0), PLDL1KEEP
 	FMOVQ 864(R10), F20
 	WORD $0x6e34de75 // fmul v21.4s, v19.4s, v20.4s
 	FMOVQ 832(R10), F22
@@ -1546,11 +1596,11 @@ loop:
 	WORD $0x6e39dc9c // fmul v28.4s, v4.4s, v25.4s
 	WORD $0x4ebcd77b // fsub v27.4s, v27.4s, v28.4s
 	WORD $0x6e38dc9c // fmul v28.4s, v4.4s, v24.4s
-	ADD $3232, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x6e35de7d // fmul v29.4s, v19.4s, v21.4s
 	WORD $0x4ebdd79c // fsub v28.4s, v28.4s, v29.4s
 	WORD $0x4e3ad6b5 // fadd v21.4s, v21.4s, v26.4s
+	ADD $3232, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x4e3bd718 // fadd v24.4s, v24.4s, v27.4s
 	WORD $0x4e3cd739 // fadd v25.4s, v25.4s, v28.4s
 	WORD $0x6e24dc84 // fmul v4.4s, v4.4s, v4.4s
@@ -1566,12 +1616,12 @@ loop:
 	WORD $0x4e2bd5ad // fadd v13.4s, v13.4s, v11.4s
 	FMOVQ F13, 704(R10) // joints.ArmA.X
 	WORD $0x4e2ed58c // fadd v12.4s, v12.4s, v14.4s
-	ADD $3296, R10, R0
-	PRFM (R0), PLDL1KEEP
 	FMOVQ F12, 736(R10) // joints.ArmA.Y
 	WORD $0x4e2fd54a // fadd v10.4s, v10.4s, v15.4s
 	FMOVQ F10, 768(R10) // joints.ArmA.Z
 	WORD $0x4e35d6f7 // fadd v23.4s, v23.4s, v21.4s
+	ADD $3296, R10, R0
+	PRFM (R0), PLDL1KEEP
 	FMOVQ F23, 800(R10) // joints.ArmB.X
 	WORD $0x4e38d6d6 // fadd v22.4s, v22.4s, v24.4s
 	FMOVQ F22, 832(R10) // joints.ArmB.Y
@@ -1613,8 +1663,6 @@ loop:
 	WORD $0x4e2fd4c6 // fadd v6.4s, v6.4s, v15.4s
 	WORD $0x4eb9d673 // fsub v19.4s, v19.4s, v25.4s
 	WORD $0x4eb8d529 // fsub v9.4s, v9.4s, v24.4s
-	ADD $3360, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x4ea6d484 // fsub v4.4s, v4.4s, v6.4s
 	FMOVQ 896(R10), F6
 	WORD $0x4e33d4c6 // fadd v6.4s, v6.4s, v19.4s
@@ -1622,6 +1670,8 @@ loop:
 	FMOVQ 928(R10), F6
 	WORD $0x4e29d4c6 // fadd v6.4s, v6.4s, v9.4s
 	FMOVQ F6, 928(R10) // joints.Gap.Y
+	ADD $3360, R10, R0
+	PRFM (R0), PLDL1KEEP
 	FMOVQ 960(R10), F6
 	WORD $0x4e24d4c6 // fadd v6.4s, v6.4s, v4.4s
 	FMOVQ F6, 960(R10) // joints.Gap.Z
@@ -1636,14 +1686,14 @@ loop:
 	WORD $0x4eabd529 // fsub v9.4s, v9.4s, v11.4s
 	WORD $0x6e29de2b // fmul v11.4s, v17.4s, v9.4s
 	WORD $0x6e26dd0e // fmul v14.4s, v8.4s, v6.4s
-	ADD $3424, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x4eaed56b // fsub v11.4s, v11.4s, v14.4s
 	WORD $0x6e24dd08 // fmul v8.4s, v8.4s, v4.4s
 	WORD $0x6e29de49 // fmul v9.4s, v18.4s, v9.4s
 	WORD $0x4ea9d508 // fsub v8.4s, v8.4s, v9.4s
 	WORD $0x6e26de52 // fmul v18.4s, v18.4s, v6.4s
 	WORD $0x6e24de31 // fmul v17.4s, v17.4s, v4.4s
+	ADD $3424, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x4eb1d652 // fsub v18.4s, v18.4s, v17.4s
 	FMOVQ 48(R3), F4
 	WORD $0x6e24de10 // fmul v16.4s, v16.4s, v4.4s
@@ -1660,14 +1710,14 @@ loop:
 	WORD $0x6e2ddc0e // fmul v14.4s, v0.4s, v13.4s
 	WORD $0x6e2adc6f // fmul v15.4s, v3.4s, v10.4s
 	WORD $0x4eafd5ce // fsub v14.4s, v14.4s, v15.4s
-	ADD $3488, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x6e2cdc6f // fmul v15.4s, v3.4s, v12.4s
 	WORD $0x6e2ddc50 // fmul v16.4s, v2.4s, v13.4s
 	WORD $0x4eb0d5ef // fsub v15.4s, v15.4s, v16.4s
 	WORD $0x6e2fdc50 // fmul v16.4s, v2.4s, v15.4s
 	WORD $0x6e2edc11 // fmul v17.4s, v0.4s, v14.4s
 	WORD $0x4eb1d610 // fsub v16.4s, v16.4s, v17.4s
+	ADD $3488, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6e29dc00 // fmul v0.4s, v0.4s, v9.4s
 	WORD $0x6e2fdc6f // fmul v15.4s, v3.4s, v15.4s
 	WORD $0x4eafd400 // fsub v0.4s, v0.4s, v15.4s
@@ -1681,8 +1731,6 @@ loop:
 	WORD $0x6e22de10 // fmul v16.4s, v16.4s, v2.4s
 	WORD $0x6e22dc00 // fmul v0.4s, v0.4s, v2.4s
 	WORD $0x6e22dc63 // fmul v3.4s, v3.4s, v2.4s
-	ADD $3552, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x4eb0d56b // fsub v11.4s, v11.4s, v16.4s
 	WORD $0x4ea0d508 // fsub v8.4s, v8.4s, v0.4s
 	WORD $0x4ea3d652 // fsub v18.4s, v18.4s, v3.4s
@@ -1690,6 +1738,8 @@ loop:
 	FMOVQ F11, 992(R10) // joints.Bend.X
 	WORD $0x6e27dd08 // fmul v8.4s, v8.4s, v7.4s
 	FMOVQ F8, 1024(R10) // joints.Bend.Y
+	ADD $3552, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6e27de52 // fmul v18.4s, v18.4s, v7.4s
 	FMOVQ F18, 1056(R10) // joints.Bend.Z
 	WORD $0x6e25dd4a // fmul v10.4s, v10.4s, v5.4s
@@ -1701,8 +1751,6 @@ loop:
 	WORD $0x6ea0f942 // fneg v2.4s, v10.4s
 	WORD $0x6e25ddad // fmul v13.4s, v13.4s, v5.4s
 	WORD $0x6ea0fa83 // fneg v3.4s, v20.4s
-	ADD $3616, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x6e25def7 // fmul v23.4s, v23.4s, v5.4s
 	WORD $0x6ea0f9a4 // fneg v4.4s, v13.4s
 	WORD $0x6ea0fae7 // fneg v7.4s, v23.4s
@@ -1715,6 +1763,8 @@ loop:
 	FMOVQ 320(R10), F16
 	WORD $0x6e20de11 // fmul v17.4s, v16.4s, v0.4s
 	WORD $0x4e31d5ef // fadd v15.4s, v15.4s, v17.4s
+	ADD $3616, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6e2ade11 // fmul v17.4s, v16.4s, v10.4s
 	FMOVQ 288(R10), F18
 	WORD $0x6e20de53 // fmul v19.4s, v18.4s, v0.4s
@@ -1730,8 +1780,6 @@ loop:
 	WORD $0x4e3bd739 // fadd v25.4s, v25.4s, v27.4s
 	WORD $0x6e2bdcab // fmul v11.4s, v5.4s, v11.4s
 	WORD $0x6e2fdd4f // fmul v15.4s, v10.4s, v15.4s
-	ADD $3680, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x6e31dc11 // fmul v17.4s, v0.4s, v17.4s
 	WORD $0x4e31d5ef // fadd v15.4s, v15.4s, v17.4s
 	WORD $0x4e2fd56b // fadd v11.4s, v11.4s, v15.4s
@@ -1739,11 +1787,13 @@ loop:
 	WORD $0x6e39dc39 // fmul v25.4s, v1.4s, v25.4s
 	WORD $0x4e39d6b5 // fadd v21.4s, v21.4s, v25.4s
 	WORD $0x4e35d56b // fadd v11.4s, v11.4s, v21.4s
-	FMOVQ 80(R3), F15
+	FMOVQ 96(R3), F15
 	WORD $0x6e2fdd71 // fmul v17.4s, v11.4s, v15.4s
 	FMOVQ 160(R10), F21
 	FMOVQ 448(R10), F25
 	WORD $0x4e39d6bb // fadd v27.4s, v21.4s, v25.4s
+	ADD $3680, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6e3bdcbb // fmul v27.4s, v5.4s, v27.4s
 	FMOVQ 224(R10), F28
 	WORD $0x6e22df9d // fmul v29.4s, v28.4s, v2.4s
@@ -1756,8 +1806,6 @@ loop:
 	WORD $0x4e29d739 // fadd v25.4s, v25.4s, v9.4s
 	WORD $0x6e22dfc9 // fmul v9.4s, v30.4s, v2.4s
 	WORD $0x6e2dde55 // fmul v21.4s, v18.4s, v13.4s
-	ADD $3744, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x4e35d529 // fadd v9.4s, v9.4s, v21.4s
 	FMOVQ 512(R10), F21
 	WORD $0x6e23deb2 // fmul v18.4s, v21.4s, v3.4s
@@ -1771,6 +1819,8 @@ loop:
 	WORD $0x6e23dd06 // fmul v6.4s, v8.4s, v3.4s
 	WORD $0x6e37df58 // fmul v24.4s, v26.4s, v23.4s
 	WORD $0x4e38d4c6 // fadd v6.4s, v6.4s, v24.4s
+	ADD $3744, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6e39dd59 // fmul v25.4s, v10.4s, v25.4s
 	WORD $0x6e29dc18 // fmul v24.4s, v0.4s, v9.4s
 	WORD $0x4e38d739 // fadd v25.4s, v25.4s, v24.4s
@@ -1780,8 +1830,6 @@ loop:
 	WORD $0x4e33d739 // fadd v25.4s, v25.4s, v19.4s
 	WORD $0x6e3bdcbb // fmul v27.4s, v5.4s, v27.4s
 	WORD $0x6e3ddc5d // fmul v29.4s, v2.4s, v29.4s
-	ADD $3808, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x6e29dda9 // fmul v9.4s, v13.4s, v9.4s
 	WORD $0x4e29d7bd // fadd v29.4s, v29.4s, v9.4s
 	WORD $0x4e3dd77b // fadd v27.4s, v27.4s, v29.4s
@@ -1794,6 +1842,8 @@ loop:
 	FMOVQ 480(R10), F18
 	WORD $0x4e32d533 // fadd v19.4s, v9.4s, v18.4s
 	WORD $0x6e33dcb3 // fmul v19.4s, v5.4s, v19.4s
+	ADD $3808, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6e2cdf98 // fmul v24.4s, v28.4s, v12.4s
 	WORD $0x6e24dffd // fmul v29.4s, v31.4s, v4.4s
 	WORD $0x4e3dd718 // fadd v24.4s, v24.4s, v29.4s
@@ -1802,8 +1852,6 @@ loop:
 	WORD $0x4e3ad7bd // fadd v29.4s, v29.4s, v26.4s
 	WORD $0x6e2cdfda // fmul v26.4s, v30.4s, v12.4s
 	WORD $0x6e24de12 // fmul v18.4s, v16.4s, v4.4s
-	ADD $3872, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x4e32d75a // fadd v26.4s, v26.4s, v18.4s
 	WORD $0x6e36deb2 // fmul v18.4s, v21.4s, v22.4s
 	FMOVQ 672(R10), F21
@@ -1818,6 +1866,8 @@ loop:
 	WORD $0x6e27dea8 // fmul v8.4s, v21.4s, v7.4s
 	WORD $0x4e28d5ce // fadd v14.4s, v14.4s, v8.4s
 	WORD $0x6e3ddd48 // fmul v8.4s, v10.4s, v29.4s
+	ADD $3872, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6e3adc15 // fmul v21.4s, v0.4s, v26.4s
 	WORD $0x4e35d508 // fadd v8.4s, v8.4s, v21.4s
 	WORD $0x6e30de95 // fmul v21.4s, v20.4s, v16.4s
@@ -1825,8 +1875,6 @@ loop:
 	WORD $0x4e3ed6b5 // fadd v21.4s, v21.4s, v30.4s
 	WORD $0x4e35d508 // fadd v8.4s, v8.4s, v21.4s
 	WORD $0x6e38dc55 // fmul v21.4s, v2.4s, v24.4s
-	ADD $3936, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x6e3addba // fmul v26.4s, v13.4s, v26.4s
 	WORD $0x4e3ad6b5 // fadd v21.4s, v21.4s, v26.4s
 	WORD $0x6e32dc7a // fmul v26.4s, v3.4s, v18.4s
@@ -1839,6 +1887,8 @@ loop:
 	WORD $0x4e3dd718 // fadd v24.4s, v24.4s, v29.4s
 	WORD $0x4e38d673 // fadd v19.4s, v19.4s, v24.4s
 	WORD $0x6e32ded2 // fmul v18.4s, v22.4s, v18.4s
+	ADD $3936, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6e30dcf0 // fmul v16.4s, v7.4s, v16.4s
 	WORD $0x4e30d652 // fadd v18.4s, v18.4s, v16.4s
 	WORD $0x4e32d673 // fadd v19.4s, v19.4s, v18.4s
@@ -1846,303 +1896,342 @@ loop:
 	WORD $0x6eb1e571 // fcmgt v17.4s, v11.4s, v17.4s
 	FMOVQ 0(R3), F14
 	WORD $0x6e6e1d71 // bsl v17.16b, v11.16b, v14.16b
-	FMOVQ 16(R3), F11
-	WORD $0x6eabe630 // fcmgt v16.4s, v17.4s, v11.4s
-	ADD $4000, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x6eabe632 // fcmgt v18.4s, v17.4s, v11.4s
-	WORD $0x6e6b1e32 // bsl v18.16b, v17.16b, v11.16b
-	WORD $0x6e32fcb2 // fdiv v18.4s, v5.4s, v18.4s
-	WORD $0x6e6e1e50 // bsl v16.16b, v18.16b, v14.16b
-	WORD $0x6e30dd11 // fmul v17.4s, v8.4s, v16.4s
-	WORD $0x6e39de32 // fmul v18.4s, v17.4s, v25.4s
-	WORD $0x4eb2d6b5 // fsub v21.4s, v21.4s, v18.4s
-	WORD $0x6e28de28 // fmul v8.4s, v17.4s, v8.4s
-	WORD $0x4ea8d673 // fsub v19.4s, v19.4s, v8.4s
-	WORD $0x6e30df28 // fmul v8.4s, v25.4s, v16.4s
-	WORD $0x6e39dd19 // fmul v25.4s, v8.4s, v25.4s
-	WORD $0x4eb9d77b // fsub v27.4s, v27.4s, v25.4s
-	WORD $0x6ea6e766 // fcmgt v6.4s, v27.4s, v6.4s
-	WORD $0x6e6e1f66 // bsl v6.16b, v27.16b, v14.16b
-	WORD $0x6eabe4d2 // fcmgt v18.4s, v6.4s, v11.4s
-	WORD $0x6eabe4d8 // fcmgt v24.4s, v6.4s, v11.4s
-	WORD $0x6e6b1cd8 // bsl v24.16b, v6.16b, v11.16b
+	FMOVQ 16(R3), F16
+	WORD $0x6eb0e632 // fcmgt v18.4s, v17.4s, v16.4s
+	WORD $0x6eb0e638 // fcmgt v24.4s, v17.4s, v16.4s
+	WORD $0x6e701e38 // bsl v24.16b, v17.16b, v16.16b
 	WORD $0x6e38fcb8 // fdiv v24.4s, v5.4s, v24.4s
 	WORD $0x6e6e1f12 // bsl v18.16b, v24.16b, v14.16b
-	WORD $0x6e32dea6 // fmul v6.4s, v21.4s, v18.4s
-	ADD $4064, R10, R0
+	WORD $0x6e32dd11 // fmul v17.4s, v8.4s, v18.4s
+	WORD $0x6e39de38 // fmul v24.4s, v17.4s, v25.4s
+	WORD $0x4eb8d6b5 // fsub v21.4s, v21.4s, v24.4s
+	WORD $0x6e28de28 // fmul v8.4s, v17.4s, v8.4s
+	WORD $0x4ea8d668 // fsub v8.4s, v19.4s, v8.4s
+	WORD $0x6e32df38 // fmul v24.4s, v25.4s, v18.4s
+	WORD $0x6e39df19 // fmul v25.4s, v24.4s, v25.4s
+	WORD $0x4eb9d779 // fsub v25.4s, v27.4s, v25.4s
+	WORD $0x6ea6e726 // fcmgt v6.4s, v25.4s, v6.4s
+	WORD $0x6e6e1f26 // bsl v6.16b, v25.16b, v14.16b
+	ADD $4000, R10, R0
 	PRFM (R0), PLDL1KEEP
+	WORD $0x6eb0e4d9 // fcmgt v25.4s, v6.4s, v16.4s
+	WORD $0x6eb0e4da // fcmgt v26.4s, v6.4s, v16.4s
+	WORD $0x6e701cda // bsl v26.16b, v6.16b, v16.16b
+	WORD $0x6e3afcba // fdiv v26.4s, v5.4s, v26.4s
+	WORD $0x6e6e1f59 // bsl v25.16b, v26.16b, v14.16b
+	WORD $0x6e39dea6 // fmul v6.4s, v21.4s, v25.4s
 	WORD $0x6e35dcd5 // fmul v21.4s, v6.4s, v21.4s
-	WORD $0x4eb5d673 // fsub v19.4s, v19.4s, v21.4s
-	WORD $0x6eafe66f // fcmgt v15.4s, v19.4s, v15.4s
-	WORD $0x6e6e1e6f // bsl v15.16b, v19.16b, v14.16b
-	WORD $0x6eabe5f3 // fcmgt v19.4s, v15.4s, v11.4s
-	WORD $0x6eabe5f5 // fcmgt v21.4s, v15.4s, v11.4s
-	WORD $0x6e6b1df5 // bsl v21.16b, v15.16b, v11.16b
+	WORD $0x4eb5d508 // fsub v8.4s, v8.4s, v21.4s
+	WORD $0x6eafe50f // fcmgt v15.4s, v8.4s, v15.4s
+	WORD $0x6e6e1d0f // bsl v15.16b, v8.16b, v14.16b
+	WORD $0x6eb0e5e8 // fcmgt v8.4s, v15.4s, v16.4s
+	WORD $0x6eb0e5f5 // fcmgt v21.4s, v15.4s, v16.4s
+	WORD $0x6e701df5 // bsl v21.16b, v15.16b, v16.16b
 	WORD $0x6e35fcb5 // fdiv v21.4s, v5.4s, v21.4s
-	WORD $0x6e6e1eb3 // bsl v19.16b, v21.16b, v14.16b
+	WORD $0x6e6e1ea8 // bsl v8.16b, v21.16b, v14.16b
 	// Gather bytes 0 to 15 of joints.MotionB.
 	ADD R5, R10, R0
 	ADD $64, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 0(R6), F11
-	FMOVQ 0(R7), F14
-	WORD $0x4ece396f // zip1 v15.2d, v11.2d, v14.2d
-	WORD $0x4ece796b // zip2 v11.2d, v11.2d, v14.2d
-	FMOVQ 0(R8), F14
-	FMOVQ 0(R9), F21
-	WORD $0x4ed539d8 // zip1 v24.2d, v14.2d, v21.2d
-	WORD $0x4ed579ce // zip2 v14.2d, v14.2d, v21.2d
-	WORD $0x4e9819f5 // uzp1 v21.4s, v15.4s, v24.4s
-	WORD $0x4e9859ef // uzp2 v15.4s, v15.4s, v24.4s
-	WORD $0x4e8e1978 // uzp1 v24.4s, v11.4s, v14.4s
-	WORD $0x4e8e596b // uzp2 v11.4s, v11.4s, v14.4s
+	FMOVQ 0(R6), F15
+	FMOVQ 0(R7), F21
+	WORD $0x4ed539fa // zip1 v26.2d, v15.2d, v21.2d
+	WORD $0x4ed579ef // zip2 v15.2d, v15.2d, v21.2d
+	FMOVQ 0(R8), F21
+	FMOVQ 0(R9), F29
+	WORD $0x4edd3abe // zip1 v30.2d, v21.2d, v29.2d
+	WORD $0x4edd7ab5 // zip2 v21.2d, v21.2d, v29.2d
+	WORD $0x4e9e1b5d // uzp1 v29.4s, v26.4s, v30.4s
+	WORD $0x4e9e5b5a // uzp2 v26.4s, v26.4s, v30.4s
+	WORD $0x4e9519fe // uzp1 v30.4s, v15.4s, v21.4s
+	WORD $0x4e9559ef // uzp2 v15.4s, v15.4s, v21.4s
 	// Gather bytes 0 to 15 of joints.MotionA.
 	ADD R5, R10, R0
 	ADD $0, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 0(R6), F14
-	FMOVQ 0(R7), F25
-	WORD $0x4ed939da // zip1 v26.2d, v14.2d, v25.2d
-	WORD $0x4ed979ce // zip2 v14.2d, v14.2d, v25.2d
-	FMOVQ 0(R8), F25
-	FMOVQ 0(R9), F27
-	WORD $0x4edb3b3d // zip1 v29.2d, v25.2d, v27.2d
-	WORD $0x4edb7b39 // zip2 v25.2d, v25.2d, v27.2d
-	WORD $0x4e9d1b5b // uzp1 v27.4s, v26.4s, v29.4s
-	WORD $0x4e9d5b5a // uzp2 v26.4s, v26.4s, v29.4s
-	WORD $0x4e9919dd // uzp1 v29.4s, v14.4s, v25.4s
-	WORD $0x4e9959ce // uzp2 v14.4s, v14.4s, v25.4s
-	WORD $0x4ebbd6b9 // fsub v25.4s, v21.4s, v27.4s
-	WORD $0x4ebad5fe // fsub v30.4s, v15.4s, v26.4s
-	WORD $0x4ebdd71f // fsub v31.4s, v24.4s, v29.4s
+	FMOVQ 0(R6), F21
+	FMOVQ 0(R7), F31
+	WORD $0x4edf3abc // zip1 v28.2d, v21.2d, v31.2d
+	WORD $0x4edf7ab5 // zip2 v21.2d, v21.2d, v31.2d
+	FMOVQ 0(R8), F31
+	FMOVQ 0(R9), F9
+	WORD $0x4ec93bee // zip1 v14.2d, v31.2d, v9.2d
+	WORD $0x4ec97bff // zip2 v31.2d, v31.2d, v9.2d
+	WORD $0x4e8e1b89 // uzp1 v9.4s, v28.4s, v14.4s
+	WORD $0x4e8e5b9c // uzp2 v28.4s, v28.4s, v14.4s
+	WORD $0x4e9f1aae // uzp1 v14.4s, v21.4s, v31.4s
+	WORD $0x4e9f5ab5 // uzp2 v21.4s, v21.4s, v31.4s
+	WORD $0x4ea9d7bf // fsub v31.4s, v29.4s, v9.4s
+	WORD $0x4ebcd750 // fsub v16.4s, v26.4s, v28.4s
+	FMOVQ F15, 16(R2)
+	WORD $0x4eaed7cf // fsub v15.4s, v30.4s, v14.4s
 	// Gather bytes 16 to 31 of joints.MotionA.
-	FMOVQ 16(R6), F28
-	FMOVQ 16(R7), F9
-	FMOVQ F11, 0(R2)
-	WORD $0x4ec93b8b // zip1 v11.2d, v28.2d, v9.2d
-	WORD $0x4ec97b9c // zip2 v28.2d, v28.2d, v9.2d
-	FMOVQ 16(R8), F9
-	FMOVQ F24, 16(R2)
-	FMOVQ 16(R9), F24
-	FMOVQ F15, 32(R2)
-	WORD $0x4ed8392f // zip1 v15.2d, v9.2d, v24.2d
-	WORD $0x4ed87929 // zip2 v9.2d, v9.2d, v24.2d
-	WORD $0x4e8f1978 // uzp1 v24.4s, v11.4s, v15.4s
-	WORD $0x4e8f596b // uzp2 v11.4s, v11.4s, v15.4s
-	WORD $0x4e891b8f // uzp1 v15.4s, v28.4s, v9.4s
-	WORD $0x4e895b9c // uzp2 v28.4s, v28.4s, v9.4s
-	WORD $0x6ea0fb09 // fneg v9.4s, v24.4s
-	FMOVQ F21, 48(R2)
-	WORD $0x6ea0f975 // fneg v21.4s, v11.4s
-	FMOVQ F28, 64(R2)
-	WORD $0x6ea0f9fc // fneg v28.4s, v15.4s
-	WORD $0x6e39dcb9 // fmul v25.4s, v5.4s, v25.4s
-	ADD $4128, R10, R0
+	FMOVQ F30, 32(R2)
+	FMOVQ 16(R6), F30
+	FMOVQ F26, 48(R2)
+	FMOVQ 16(R7), F26
+	FMOVQ F29, 64(R2)
+	WORD $0x4eda3bdd // zip1 v29.2d, v30.2d, v26.2d
+	WORD $0x4eda7bde // zip2 v30.2d, v30.2d, v26.2d
+	FMOVQ 16(R8), F26
+	FMOVQ F21, 80(R2)
+	FMOVQ 16(R9), F21
+	FMOVQ F14, 96(R2)
+	WORD $0x4ed53b4e // zip1 v14.2d, v26.2d, v21.2d
+	WORD $0x4ed57b5a // zip2 v26.2d, v26.2d, v21.2d
+	WORD $0x4e8e1bb5 // uzp1 v21.4s, v29.4s, v14.4s
+	WORD $0x4e8e5bbd // uzp2 v29.4s, v29.4s, v14.4s
+	WORD $0x4e9a1bce // uzp1 v14.4s, v30.4s, v26.4s
+	WORD $0x4e9a5bde // uzp2 v30.4s, v30.4s, v26.4s
+	ADD $4064, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e35dd45 // fmul v5.4s, v10.4s, v21.4s
-	FMOVQ F15, 80(R2)
-	WORD $0x6e3cdc0f // fmul v15.4s, v0.4s, v28.4s
-	WORD $0x4e2fd4a5 // fadd v5.4s, v5.4s, v15.4s
-	WORD $0x4e25d739 // fadd v25.4s, v25.4s, v5.4s
+	WORD $0x6ea0faba // fneg v26.4s, v21.4s
+	FMOVQ F30, 112(R2)
+	WORD $0x6ea0fbbe // fneg v30.4s, v29.4s
+	FMOVQ F29, 128(R2)
+	WORD $0x6ea0f9dd // fneg v29.4s, v14.4s
+	WORD $0x6e3fdcbf // fmul v31.4s, v5.4s, v31.4s
+	WORD $0x6e3edd45 // fmul v5.4s, v10.4s, v30.4s
+	FMOVQ F14, 144(R2)
+	WORD $0x6e3ddc0e // fmul v14.4s, v0.4s, v29.4s
+	WORD $0x4e2ed4a5 // fadd v5.4s, v5.4s, v14.4s
+	WORD $0x4e25d7ff // fadd v31.4s, v31.4s, v5.4s
 	// Gather bytes 16 to 31 of joints.MotionB.
 	ADD R5, R10, R0
 	ADD $64, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
 	FMOVQ 16(R6), F5
-	FMOVQ 16(R7), F15
-	FMOVQ F11, 96(R2)
-	WORD $0x4ecf38ab // zip1 v11.2d, v5.2d, v15.2d
-	WORD $0x4ecf78a5 // zip2 v5.2d, v5.2d, v15.2d
-	FMOVQ 16(R8), F15
-	FMOVQ F24, 112(R2)
-	FMOVQ 16(R9), F24
-	FMOVQ F14, 128(R2)
-	WORD $0x4ed839ee // zip1 v14.2d, v15.2d, v24.2d
-	WORD $0x4ed879ef // zip2 v15.2d, v15.2d, v24.2d
-	WORD $0x4e8e1978 // uzp1 v24.4s, v11.4s, v14.4s
-	WORD $0x4e8e596b // uzp2 v11.4s, v11.4s, v14.4s
-	WORD $0x4e8f18ae // uzp1 v14.4s, v5.4s, v15.4s
-	WORD $0x4e8f58a5 // uzp2 v5.4s, v5.4s, v15.4s
-	WORD $0x6e2bde8f // fmul v15.4s, v20.4s, v11.4s
-	FMOVQ F5, 144(R2)
-	WORD $0x6e2edc25 // fmul v5.4s, v1.4s, v14.4s
-	WORD $0x4e25d5ef // fadd v15.4s, v15.4s, v5.4s
-	WORD $0x4e2fd739 // fadd v25.4s, v25.4s, v15.4s
+	FMOVQ 16(R7), F14
+	FMOVQ F21, 160(R2)
+	WORD $0x4ece38b5 // zip1 v21.2d, v5.2d, v14.2d
+	WORD $0x4ece78a5 // zip2 v5.2d, v5.2d, v14.2d
+	FMOVQ 16(R8), F14
+	FMOVQ F28, 176(R2)
+	FMOVQ 16(R9), F28
+	FMOVQ F9, 192(R2)
+	WORD $0x4edc39c9 // zip1 v9.2d, v14.2d, v28.2d
+	WORD $0x4edc79ce // zip2 v14.2d, v14.2d, v28.2d
+	WORD $0x4e891abc // uzp1 v28.4s, v21.4s, v9.4s
+	WORD $0x4e895ab5 // uzp2 v21.4s, v21.4s, v9.4s
+	WORD $0x4e8e18a9 // uzp1 v9.4s, v5.4s, v14.4s
+	WORD $0x4e8e58a5 // uzp2 v5.4s, v5.4s, v14.4s
+	WORD $0x6e35de8e // fmul v14.4s, v20.4s, v21.4s
+	FMOVQ F5, 208(R2)
+	WORD $0x6e29dc25 // fmul v5.4s, v1.4s, v9.4s
+	WORD $0x4e25d5ce // fadd v14.4s, v14.4s, v5.4s
+	WORD $0x4e2ed7ff // fadd v31.4s, v31.4s, v14.4s
 	FMOVQ 32(R3), F5
-	WORD $0x6e3edcbe // fmul v30.4s, v5.4s, v30.4s
-	WORD $0x6e29dc4f // fmul v15.4s, v2.4s, v9.4s
-	WORD $0x6e3cddbc // fmul v28.4s, v13.4s, v28.4s
-	WORD $0x4e3cd5ef // fadd v15.4s, v15.4s, v28.4s
-	WORD $0x4e2fd7de // fadd v30.4s, v30.4s, v15.4s
-	WORD $0x6e38dc6f // fmul v15.4s, v3.4s, v24.4s
-	WORD $0x6e2edefc // fmul v28.4s, v23.4s, v14.4s
-	WORD $0x4e3cd5ef // fadd v15.4s, v15.4s, v28.4s
-	WORD $0x4e2fd7de // fadd v30.4s, v30.4s, v15.4s
-	WORD $0x6e3fdcbf // fmul v31.4s, v5.4s, v31.4s
+	WORD $0x6e30dcb0 // fmul v16.4s, v5.4s, v16.4s
+	WORD $0x6e3adc4e // fmul v14.4s, v2.4s, v26.4s
+	WORD $0x6e3dddbd // fmul v29.4s, v13.4s, v29.4s
+	WORD $0x4e3dd5ce // fadd v14.4s, v14.4s, v29.4s
+	WORD $0x4e2ed610 // fadd v16.4s, v16.4s, v14.4s
+	WORD $0x6e3cdc6e // fmul v14.4s, v3.4s, v28.4s
+	ADD $4128, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e29defd // fmul v29.4s, v23.4s, v9.4s
+	WORD $0x4e3dd5ce // fadd v14.4s, v14.4s, v29.4s
+	WORD $0x4e2ed610 // fadd v16.4s, v16.4s, v14.4s
+	WORD $0x6e2fdcaf // fmul v15.4s, v5.4s, v15.4s
+	WORD $0x6e3add9a // fmul v26.4s, v12.4s, v26.4s
+	WORD $0x6e3edc9e // fmul v30.4s, v4.4s, v30.4s
+	WORD $0x4e3ed75a // fadd v26.4s, v26.4s, v30.4s
+	WORD $0x4e3ad5ef // fadd v15.4s, v15.4s, v26.4s
+	WORD $0x6e3cdece // fmul v14.4s, v22.4s, v28.4s
+	WORD $0x6e35dcfa // fmul v26.4s, v7.4s, v21.4s
+	WORD $0x4e3ad5ce // fadd v14.4s, v14.4s, v26.4s
+	WORD $0x4e2ed5ef // fadd v15.4s, v15.4s, v14.4s
+	WORD $0x6e3fdf0e // fmul v14.4s, v24.4s, v31.4s
+	WORD $0x4eaed610 // fsub v16.4s, v16.4s, v14.4s
+	WORD $0x6e3fde2e // fmul v14.4s, v17.4s, v31.4s
+	WORD $0x4eaed5ef // fsub v15.4s, v15.4s, v14.4s
+	WORD $0x6e32dfff // fmul v31.4s, v31.4s, v18.4s
+	WORD $0x6e30dcce // fmul v14.4s, v6.4s, v16.4s
+	WORD $0x4eaed5ef // fsub v15.4s, v15.4s, v14.4s
 	ADD $4192, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e29dd89 // fmul v9.4s, v12.4s, v9.4s
-	WORD $0x6e35dc95 // fmul v21.4s, v4.4s, v21.4s
-	WORD $0x4e35d529 // fadd v9.4s, v9.4s, v21.4s
-	WORD $0x4e29d7ff // fadd v31.4s, v31.4s, v9.4s
-	WORD $0x6e38dec9 // fmul v9.4s, v22.4s, v24.4s
-	WORD $0x6e2bdcef // fmul v15.4s, v7.4s, v11.4s
-	WORD $0x4e2fd529 // fadd v9.4s, v9.4s, v15.4s
-	WORD $0x4e29d7ff // fadd v31.4s, v31.4s, v9.4s
-	WORD $0x6e39dd09 // fmul v9.4s, v8.4s, v25.4s
-	WORD $0x4ea9d7de // fsub v30.4s, v30.4s, v9.4s
-	WORD $0x6e39de29 // fmul v9.4s, v17.4s, v25.4s
-	WORD $0x4ea9d7ff // fsub v31.4s, v31.4s, v9.4s
-	WORD $0x6e30df39 // fmul v25.4s, v25.4s, v16.4s
-	WORD $0x6e3edcc9 // fmul v9.4s, v6.4s, v30.4s
-	WORD $0x4ea9d7ff // fsub v31.4s, v31.4s, v9.4s
-	WORD $0x6e32dfde // fmul v30.4s, v30.4s, v18.4s
-	WORD $0x6e33dfff // fmul v31.4s, v31.4s, v19.4s
-	WORD $0x6e3fdcc6 // fmul v6.4s, v6.4s, v31.4s
+	WORD $0x6e39de10 // fmul v16.4s, v16.4s, v25.4s
+	WORD $0x6e28ddef // fmul v15.4s, v15.4s, v8.4s
+	WORD $0x6e2fdcc6 // fmul v6.4s, v6.4s, v15.4s
+	WORD $0x4ea6d610 // fsub v16.4s, v16.4s, v6.4s
+	WORD $0x6e30df18 // fmul v24.4s, v24.4s, v16.4s
+	WORD $0x4eb8d7ff // fsub v31.4s, v31.4s, v24.4s
+	WORD $0x6e2fde31 // fmul v17.4s, v17.4s, v15.4s
+	WORD $0x4eb1d7ff // fsub v31.4s, v31.4s, v17.4s
+	FMOVQ 1568(R10), F6
+	WORD $0x4ebfd4df // fsub v31.4s, v6.4s, v31.4s
+	FMOVQ 16(R3), F8
+	WORD $0x6ea8e56e // fcmgt v14.4s, v11.4s, v8.4s
+	WORD $0x6ea8e571 // fcmgt v17.4s, v11.4s, v8.4s
+	WORD $0x6e681d71 // bsl v17.16b, v11.16b, v8.16b
+	FMOVQ 0(R2), F11
+	WORD $0x6e31fd71 // fdiv v17.4s, v11.4s, v17.4s
+	FMOVQ 0(R3), F18
+	WORD $0x6e721e2e // bsl v14.16b, v17.16b, v18.16b
+	WORD $0x6ebfe5d1 // fcmgt v17.4s, v14.4s, v31.4s
+	WORD $0x6e6e1ff1 // bsl v17.16b, v31.16b, v14.16b
+	WORD $0x6ea0f9ce // fneg v14.4s, v14.4s
+	WORD $0x6eaee638 // fcmgt v24.4s, v17.4s, v14.4s
+	WORD $0x6e6e1e38 // bsl v24.16b, v17.16b, v14.16b
+	FMOVQ F24, 1568(R10) // joints.Held[0]
+	WORD $0x4ea6d718 // fsub v24.4s, v24.4s, v6.4s
+	FMOVQ 1600(R10), F6
+	WORD $0x4eb0d4d0 // fsub v16.4s, v6.4s, v16.4s
 	ADD $4256, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4ea6d7de // fsub v30.4s, v30.4s, v6.4s
-	WORD $0x6e3edd08 // fmul v8.4s, v8.4s, v30.4s
-	WORD $0x4ea8d739 // fsub v25.4s, v25.4s, v8.4s
-	WORD $0x6e3fde31 // fmul v17.4s, v17.4s, v31.4s
-	WORD $0x4eb1d739 // fsub v25.4s, v25.4s, v17.4s
-	WORD $0x6ea0fb39 // fneg v25.4s, v25.4s
-	FMOVQ 1568(R10), F6
-	WORD $0x4e39d4c6 // fadd v6.4s, v6.4s, v25.4s
-	FMOVQ F6, 1568(R10) // joints.Held[0]
-	WORD $0x6ea0fbde // fneg v30.4s, v30.4s
-	FMOVQ 1600(R10), F6
-	WORD $0x4e3ed4c6 // fadd v6.4s, v6.4s, v30.4s
-	FMOVQ F6, 1600(R10) // joints.Held[1]
-	WORD $0x6ea0fbff // fneg v31.4s, v31.4s
+	WORD $0x6ea8e76e // fcmgt v14.4s, v27.4s, v8.4s
+	WORD $0x6ea8e771 // fcmgt v17.4s, v27.4s, v8.4s
+	WORD $0x6e681f71 // bsl v17.16b, v27.16b, v8.16b
+	WORD $0x6e31fd71 // fdiv v17.4s, v11.4s, v17.4s
+	WORD $0x6e721e2e // bsl v14.16b, v17.16b, v18.16b
+	WORD $0x6eb0e5d1 // fcmgt v17.4s, v14.4s, v16.4s
+	WORD $0x6e6e1e11 // bsl v17.16b, v16.16b, v14.16b
+	WORD $0x6ea0f9ce // fneg v14.4s, v14.4s
+	WORD $0x6eaee630 // fcmgt v16.4s, v17.4s, v14.4s
+	WORD $0x6e6e1e30 // bsl v16.16b, v17.16b, v14.16b
+	FMOVQ F16, 1600(R10) // joints.Held[1]
+	WORD $0x4ea6d610 // fsub v16.4s, v16.4s, v6.4s
 	FMOVQ 1632(R10), F6
-	WORD $0x4e3fd4c6 // fadd v6.4s, v6.4s, v31.4s
-	FMOVQ F6, 1632(R10) // joints.Held[2]
-	WORD $0x6e39dca6 // fmul v6.4s, v5.4s, v25.4s
-	WORD $0x6e39dd4a // fmul v10.4s, v10.4s, v25.4s
-	WORD $0x6e39dc00 // fmul v0.4s, v0.4s, v25.4s
-	WORD $0x6e39de94 // fmul v20.4s, v20.4s, v25.4s
-	WORD $0x6e39dc21 // fmul v1.4s, v1.4s, v25.4s
+	WORD $0x4eafd4cf // fsub v15.4s, v6.4s, v15.4s
+	WORD $0x6ea8e66e // fcmgt v14.4s, v19.4s, v8.4s
+	WORD $0x6ea8e671 // fcmgt v17.4s, v19.4s, v8.4s
+	WORD $0x6e681e71 // bsl v17.16b, v19.16b, v8.16b
+	WORD $0x6e31fd6b // fdiv v11.4s, v11.4s, v17.4s
+	WORD $0x6e721d6e // bsl v14.16b, v11.16b, v18.16b
+	WORD $0x6eafe5c8 // fcmgt v8.4s, v14.4s, v15.4s
+	WORD $0x6e6e1de8 // bsl v8.16b, v15.16b, v14.16b
+	WORD $0x6ea0f9ce // fneg v14.4s, v14.4s
+	WORD $0x6eaee50b // fcmgt v11.4s, v8.4s, v14.4s
+	WORD $0x6e6e1d0b // bsl v11.16b, v8.16b, v14.16b
+	FMOVQ F11, 1632(R10) // joints.Held[2]
+	WORD $0x4ea6d56b // fsub v11.4s, v11.4s, v6.4s
+	WORD $0x6e38dca6 // fmul v6.4s, v5.4s, v24.4s
 	ADD $4320, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e3edca8 // fmul v8.4s, v5.4s, v30.4s
-	WORD $0x6e3edc42 // fmul v2.4s, v2.4s, v30.4s
-	WORD $0x6e3eddad // fmul v13.4s, v13.4s, v30.4s
-	WORD $0x6e3edc63 // fmul v3.4s, v3.4s, v30.4s
-	WORD $0x6e3edef7 // fmul v23.4s, v23.4s, v30.4s
+	WORD $0x6e38dd4a // fmul v10.4s, v10.4s, v24.4s
+	WORD $0x6e38dc00 // fmul v0.4s, v0.4s, v24.4s
+	WORD $0x6e38de94 // fmul v20.4s, v20.4s, v24.4s
+	WORD $0x6e38dc21 // fmul v1.4s, v1.4s, v24.4s
+	WORD $0x6e30dca8 // fmul v8.4s, v5.4s, v16.4s
+	WORD $0x6e30dc42 // fmul v2.4s, v2.4s, v16.4s
+	WORD $0x6e30ddad // fmul v13.4s, v13.4s, v16.4s
+	WORD $0x6e30dc63 // fmul v3.4s, v3.4s, v16.4s
+	WORD $0x6e30def7 // fmul v23.4s, v23.4s, v16.4s
 	WORD $0x4e2dd400 // fadd v0.4s, v0.4s, v13.4s
 	WORD $0x4e37d421 // fadd v1.4s, v1.4s, v23.4s
-	WORD $0x6e3fdca5 // fmul v5.4s, v5.4s, v31.4s
-	WORD $0x6e3fdd8c // fmul v12.4s, v12.4s, v31.4s
-	WORD $0x6e3fdc84 // fmul v4.4s, v4.4s, v31.4s
-	WORD $0x6e3fded6 // fmul v22.4s, v22.4s, v31.4s
-	WORD $0x6e3fdce7 // fmul v7.4s, v7.4s, v31.4s
+	WORD $0x6e2bdca5 // fmul v5.4s, v5.4s, v11.4s
+	WORD $0x6e2bdd8c // fmul v12.4s, v12.4s, v11.4s
+	WORD $0x6e2bdc84 // fmul v4.4s, v4.4s, v11.4s
+	WORD $0x6e2bded6 // fmul v22.4s, v22.4s, v11.4s
+	WORD $0x6e2bdce7 // fmul v7.4s, v7.4s, v11.4s
 	WORD $0x4e2cd442 // fadd v2.4s, v2.4s, v12.4s
 	WORD $0x4e24d54a // fadd v10.4s, v10.4s, v4.4s
 	WORD $0x4e36d463 // fadd v3.4s, v3.4s, v22.4s
+	ADD $4384, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x4e27d694 // fadd v20.4s, v20.4s, v7.4s
 	FMOVQ 128(R10), F4
 	WORD $0x6e26dc84 // fmul v4.4s, v4.4s, v6.4s
 	FMOVQ 160(R10), F7
 	WORD $0x6e28dce7 // fmul v7.4s, v7.4s, v8.4s
-	ADD $4384, R10, R0
-	PRFM (R0), PLDL1KEEP
-	FMOVQ 192(R10), F9
-	WORD $0x6e25dd29 // fmul v9.4s, v9.4s, v5.4s
-	WORD $0x4ea4d77b // fsub v27.4s, v27.4s, v4.4s
-	WORD $0x4ea7d75a // fsub v26.4s, v26.4s, v7.4s
-	WORD $0x4ea9d7bd // fsub v29.4s, v29.4s, v9.4s
+	FMOVQ 192(R10), F11
+	WORD $0x6e25dd6b // fmul v11.4s, v11.4s, v5.4s
+	FMOVQ 192(R2), F12
+	WORD $0x4ea4d58c // fsub v12.4s, v12.4s, v4.4s
+	FMOVQ 176(R2), F4
+	WORD $0x4ea7d484 // fsub v4.4s, v4.4s, v7.4s
+	FMOVQ 96(R2), F7
+	WORD $0x4eabd4e7 // fsub v7.4s, v7.4s, v11.4s
 	// Scatter bytes 0 to 15 of joints.MotionA.
-	WORD $0x4eda3b64 // zip1 v4.2d, v27.2d, v26.2d
-	WORD $0x4eda7b7b // zip2 v27.2d, v27.2d, v26.2d
-	FMOVQ 128(R2), F7
-	WORD $0x4ec73ba9 // zip1 v9.2d, v29.2d, v7.2d
-	WORD $0x4ec77bbd // zip2 v29.2d, v29.2d, v7.2d
-	WORD $0x4e891887 // uzp1 v7.4s, v4.4s, v9.4s
+	WORD $0x4ec4398b // zip1 v11.2d, v12.2d, v4.2d
+	WORD $0x4ec4798c // zip2 v12.2d, v12.2d, v4.2d
+	FMOVQ 80(R2), F4
+	WORD $0x4ec438ed // zip1 v13.2d, v7.2d, v4.2d
+	WORD $0x4ec478e7 // zip2 v7.2d, v7.2d, v4.2d
+	WORD $0x4e8d1964 // uzp1 v4.4s, v11.4s, v13.4s
 	ADD R5, R10, R0
 	ADD $0, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ F7, 0(R6)
-	WORD $0x4e895884 // uzp2 v4.4s, v4.4s, v9.4s
-	FMOVQ F4, 0(R7)
-	WORD $0x4e9d1b64 // uzp1 v4.4s, v27.4s, v29.4s
+	FMOVQ F4, 0(R6)
+	WORD $0x4e8d596b // uzp2 v11.4s, v11.4s, v13.4s
+	FMOVQ F11, 0(R7)
+	WORD $0x4e871984 // uzp1 v4.4s, v12.4s, v7.4s
 	FMOVQ F4, 0(R8)
-	WORD $0x4e9d5b7b // uzp2 v27.4s, v27.4s, v29.4s
-	FMOVQ F27, 0(R9)
+	WORD $0x4e87598c // uzp2 v12.4s, v12.4s, v7.4s
+	FMOVQ F12, 0(R9)
 	FMOVQ 224(R10), F4
 	WORD $0x6e22dc84 // fmul v4.4s, v4.4s, v2.4s
 	FMOVQ 384(R10), F7
-	WORD $0x6e2adce9 // fmul v9.4s, v7.4s, v10.4s
+	WORD $0x6e2adceb // fmul v11.4s, v7.4s, v10.4s
 	FMOVQ 352(R10), F12
 	WORD $0x6e20dd8d // fmul v13.4s, v12.4s, v0.4s
-	WORD $0x4e29d484 // fadd v4.4s, v4.4s, v9.4s
+	WORD $0x4e2bd484 // fadd v4.4s, v4.4s, v11.4s
 	WORD $0x4e2dd484 // fadd v4.4s, v4.4s, v13.4s
 	WORD $0x6e22dce7 // fmul v7.4s, v7.4s, v2.4s
-	FMOVQ 256(R10), F9
-	WORD $0x6e2add29 // fmul v9.4s, v9.4s, v10.4s
+	FMOVQ 256(R10), F11
+	WORD $0x6e2add6b // fmul v11.4s, v11.4s, v10.4s
 	FMOVQ 320(R10), F13
-	WORD $0x6e20ddaf // fmul v15.4s, v13.4s, v0.4s
-	WORD $0x4e29d4e7 // fadd v7.4s, v7.4s, v9.4s
-	WORD $0x4e2fd4e7 // fadd v7.4s, v7.4s, v15.4s
+	WORD $0x6e20ddae // fmul v14.4s, v13.4s, v0.4s
+	WORD $0x4e2bd4e7 // fadd v7.4s, v7.4s, v11.4s
+	WORD $0x4e2ed4e7 // fadd v7.4s, v7.4s, v14.4s
 	WORD $0x6e22dd8c // fmul v12.4s, v12.4s, v2.4s
-	WORD $0x6e2addad // fmul v13.4s, v13.4s, v10.4s
-	FMOVQ 288(R10), F9
-	WORD $0x6e20dd29 // fmul v9.4s, v9.4s, v0.4s
 	ADD $4416, R10, R0
 	PRFM (R0), PLDL1KEEP
+	WORD $0x6e2addad // fmul v13.4s, v13.4s, v10.4s
+	FMOVQ 288(R10), F11
+	WORD $0x6e20dd6b // fmul v11.4s, v11.4s, v0.4s
 	WORD $0x4e2dd58c // fadd v12.4s, v12.4s, v13.4s
-	WORD $0x4e29d58c // fadd v12.4s, v12.4s, v9.4s
-	FMOVQ 112(R2), F9
-	WORD $0x4ea4d529 // fsub v9.4s, v9.4s, v4.4s
-	FMOVQ 96(R2), F4
+	WORD $0x4e2bd58c // fadd v12.4s, v12.4s, v11.4s
+	FMOVQ 160(R2), F11
+	WORD $0x4ea4d56b // fsub v11.4s, v11.4s, v4.4s
+	FMOVQ 128(R2), F4
 	WORD $0x4ea7d484 // fsub v4.4s, v4.4s, v7.4s
-	FMOVQ 80(R2), F7
+	FMOVQ 144(R2), F7
 	WORD $0x4eacd4e7 // fsub v7.4s, v7.4s, v12.4s
 	// Scatter bytes 16 to 31 of joints.MotionA.
-	WORD $0x4ec4392c // zip1 v12.2d, v9.2d, v4.2d
-	WORD $0x4ec47929 // zip2 v9.2d, v9.2d, v4.2d
-	FMOVQ 64(R2), F4
+	WORD $0x4ec4396c // zip1 v12.2d, v11.2d, v4.2d
+	WORD $0x4ec4796b // zip2 v11.2d, v11.2d, v4.2d
+	FMOVQ 112(R2), F4
 	WORD $0x4ec438ed // zip1 v13.2d, v7.2d, v4.2d
 	WORD $0x4ec478e7 // zip2 v7.2d, v7.2d, v4.2d
 	WORD $0x4e8d1984 // uzp1 v4.4s, v12.4s, v13.4s
 	FMOVQ F4, 16(R6)
 	WORD $0x4e8d598c // uzp2 v12.4s, v12.4s, v13.4s
 	FMOVQ F12, 16(R7)
-	WORD $0x4e871924 // uzp1 v4.4s, v9.4s, v7.4s
+	WORD $0x4e871964 // uzp1 v4.4s, v11.4s, v7.4s
 	FMOVQ F4, 16(R8)
-	WORD $0x4e875929 // uzp2 v9.4s, v9.4s, v7.4s
-	FMOVQ F9, 16(R9)
+	WORD $0x4e87596b // uzp2 v11.4s, v11.4s, v7.4s
+	FMOVQ F11, 16(R9)
 	FMOVQ 416(R10), F4
 	WORD $0x6e26dc84 // fmul v4.4s, v4.4s, v6.4s
 	FMOVQ 448(R10), F7
 	WORD $0x6e28dce7 // fmul v7.4s, v7.4s, v8.4s
-	FMOVQ 480(R10), F9
-	WORD $0x6e25dd29 // fmul v9.4s, v9.4s, v5.4s
-	FMOVQ 48(R2), F12
+	FMOVQ 480(R10), F11
+	WORD $0x6e25dd6b // fmul v11.4s, v11.4s, v5.4s
+	FMOVQ 64(R2), F12
 	WORD $0x4e24d58c // fadd v12.4s, v12.4s, v4.4s
-	FMOVQ 32(R2), F4
+	FMOVQ 48(R2), F4
 	WORD $0x4e27d484 // fadd v4.4s, v4.4s, v7.4s
-	FMOVQ 16(R2), F7
-	WORD $0x4e29d4e7 // fadd v7.4s, v7.4s, v9.4s
+	FMOVQ 32(R2), F7
+	WORD $0x4e2bd4e7 // fadd v7.4s, v7.4s, v11.4s
 	// Scatter bytes 0 to 15 of joints.MotionB.
-	WORD $0x4ec43989 // zip1 v9.2d, v12.2d, v4.2d
+	WORD $0x4ec4398b // zip1 v11.2d, v12.2d, v4.2d
 	WORD $0x4ec4798c // zip2 v12.2d, v12.2d, v4.2d
-	FMOVQ 0(R2), F4
+	FMOVQ 16(R2), F4
 	WORD $0x4ec438ed // zip1 v13.2d, v7.2d, v4.2d
 	WORD $0x4ec478e7 // zip2 v7.2d, v7.2d, v4.2d
-	WORD $0x4e8d1924 // uzp1 v4.4s, v9.4s, v13.4s
+	WORD $0x4e8d1964 // uzp1 v4.4s, v11.4s, v13.4s
 	ADD R5, R10, R0
 	ADD $64, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
 	FMOVQ F4, 0(R6)
-	WORD $0x4e8d5929 // uzp2 v9.4s, v9.4s, v13.4s
-	FMOVQ F9, 0(R7)
+	WORD $0x4e8d596b // uzp2 v11.4s, v11.4s, v13.4s
+	FMOVQ F11, 0(R7)
 	WORD $0x4e871984 // uzp1 v4.4s, v12.4s, v7.4s
 	FMOVQ F4, 0(R8)
 	WORD $0x4e87598c // uzp2 v12.4s, v12.4s, v7.4s
@@ -2150,53 +2239,53 @@ loop:
 	FMOVQ 512(R10), F4
 	WORD $0x6e23dc84 // fmul v4.4s, v4.4s, v3.4s
 	FMOVQ 672(R10), F7
-	WORD $0x6e34dce9 // fmul v9.4s, v7.4s, v20.4s
+	WORD $0x6e34dceb // fmul v11.4s, v7.4s, v20.4s
 	FMOVQ 640(R10), F12
 	WORD $0x6e21dd8d // fmul v13.4s, v12.4s, v1.4s
-	WORD $0x4e29d484 // fadd v4.4s, v4.4s, v9.4s
-	WORD $0x4e2dd484 // fadd v4.4s, v4.4s, v13.4s
-	WORD $0x6e23dce7 // fmul v7.4s, v7.4s, v3.4s
+	WORD $0x4e2bd484 // fadd v4.4s, v4.4s, v11.4s
 	ADD $4544, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ 544(R10), F9
-	WORD $0x6e34dd29 // fmul v9.4s, v9.4s, v20.4s
+	WORD $0x4e2dd484 // fadd v4.4s, v4.4s, v13.4s
+	WORD $0x6e23dce7 // fmul v7.4s, v7.4s, v3.4s
+	FMOVQ 544(R10), F11
+	WORD $0x6e34dd6b // fmul v11.4s, v11.4s, v20.4s
 	FMOVQ 608(R10), F13
-	WORD $0x6e21ddaf // fmul v15.4s, v13.4s, v1.4s
-	WORD $0x4e29d4e7 // fadd v7.4s, v7.4s, v9.4s
-	WORD $0x4e2fd4e7 // fadd v7.4s, v7.4s, v15.4s
+	WORD $0x6e21ddae // fmul v14.4s, v13.4s, v1.4s
+	WORD $0x4e2bd4e7 // fadd v7.4s, v7.4s, v11.4s
+	WORD $0x4e2ed4e7 // fadd v7.4s, v7.4s, v14.4s
 	WORD $0x6e23dd8c // fmul v12.4s, v12.4s, v3.4s
 	WORD $0x6e34ddad // fmul v13.4s, v13.4s, v20.4s
-	FMOVQ 576(R10), F9
-	WORD $0x6e21dd29 // fmul v9.4s, v9.4s, v1.4s
+	FMOVQ 576(R10), F11
+	WORD $0x6e21dd6b // fmul v11.4s, v11.4s, v1.4s
 	WORD $0x4e2dd58c // fadd v12.4s, v12.4s, v13.4s
-	WORD $0x4e29d58c // fadd v12.4s, v12.4s, v9.4s
-	WORD $0x4e24d718 // fadd v24.4s, v24.4s, v4.4s
-	WORD $0x4e27d56b // fadd v11.4s, v11.4s, v7.4s
-	WORD $0x4e2cd5ce // fadd v14.4s, v14.4s, v12.4s
+	WORD $0x4e2bd58c // fadd v12.4s, v12.4s, v11.4s
+	WORD $0x4e24d79c // fadd v28.4s, v28.4s, v4.4s
+	WORD $0x4e27d6b5 // fadd v21.4s, v21.4s, v7.4s
+	WORD $0x4e2cd529 // fadd v9.4s, v9.4s, v12.4s
 	// Scatter bytes 16 to 31 of joints.MotionB.
-	WORD $0x4ecb3b04 // zip1 v4.2d, v24.2d, v11.2d
-	WORD $0x4ecb7b18 // zip2 v24.2d, v24.2d, v11.2d
-	FMOVQ 144(R2), F7
-	WORD $0x4ec739c9 // zip1 v9.2d, v14.2d, v7.2d
-	WORD $0x4ec779ce // zip2 v14.2d, v14.2d, v7.2d
-	WORD $0x4e891887 // uzp1 v7.4s, v4.4s, v9.4s
+	WORD $0x4ed53b84 // zip1 v4.2d, v28.2d, v21.2d
+	WORD $0x4ed57b9c // zip2 v28.2d, v28.2d, v21.2d
+	FMOVQ 208(R2), F7
+	WORD $0x4ec7392b // zip1 v11.2d, v9.2d, v7.2d
+	WORD $0x4ec77929 // zip2 v9.2d, v9.2d, v7.2d
+	WORD $0x4e8b1887 // uzp1 v7.4s, v4.4s, v11.4s
 	FMOVQ F7, 16(R6)
-	WORD $0x4e895884 // uzp2 v4.4s, v4.4s, v9.4s
+	WORD $0x4e8b5884 // uzp2 v4.4s, v4.4s, v11.4s
 	FMOVQ F4, 16(R7)
-	WORD $0x4e8e1b04 // uzp1 v4.4s, v24.4s, v14.4s
+	WORD $0x4e891b84 // uzp1 v4.4s, v28.4s, v9.4s
 	FMOVQ F4, 16(R8)
-	WORD $0x4e8e5b18 // uzp2 v24.4s, v24.4s, v14.4s
-	FMOVQ F24, 16(R9)
+	WORD $0x4e895b9c // uzp2 v28.4s, v28.4s, v9.4s
+	FMOVQ F28, 16(R9)
 	FMOVQ 1088(R10), F4
 	WORD $0x4e26d484 // fadd v4.4s, v4.4s, v6.4s
 	FMOVQ F4, 1088(R10) // joints.Applied.Force.X
 	FMOVQ 1120(R10), F6
 	WORD $0x4e28d4c6 // fadd v6.4s, v6.4s, v8.4s
 	FMOVQ F6, 1120(R10) // joints.Applied.Force.Y
-	FMOVQ 1152(R10), F7
-	WORD $0x4e25d4e7 // fadd v7.4s, v7.4s, v5.4s
 	ADD $4608, R10, R0
 	PRFM (R0), PLDL1KEEP
+	FMOVQ 1152(R10), F7
+	WORD $0x4e25d4e7 // fadd v7.4s, v7.4s, v5.4s
 	FMOVQ F7, 1152(R10) // joints.Applied.Force.Z
 	FMOVQ 1184(R10), F5
 	WORD $0x4e22d4a5 // fadd v5.4s, v5.4s, v2.4s
@@ -2248,7 +2337,7 @@ TEXT ·finishPivotJointsNEON(SB), 0, $32-56
 	MOVD tuning+48(FP), R0
 	FMOVS 100(R0), F0 // tuning.Negligible
 	VDUP V0.S[0], V0.S4
-	FMOVQ 144(R3), F1
+	FMOVQ 160(R3), F1
 	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
 	FMOVQ F0, 0(R2)
 
@@ -2395,7 +2484,7 @@ loop:
 	WORD $0x4e825800 // uzp2 v0.4s, v0.4s, v2.4s
 	WORD $0x6ea0e463 // fcmgt v3.4s, v3.4s, v0.4s
 	WORD $0x4ea31c21 // orr v1.16b, v1.16b, v3.16b
-	FMOVQ 160(R3), F0
+	FMOVQ 176(R3), F0
 	WORD $0x4e201c21 // and v1.16b, v1.16b, v0.16b
 	VADDV V1.S4, V1
 	VMOV V1.S[0], R1
@@ -2427,16 +2516,18 @@ DATA constants<>+48(SB)/8, $0x4040000040400000
 DATA constants<>+56(SB)/8, $0x4040000040400000
 DATA constants<>+64(SB)/8, $0x3f0000003f000000
 DATA constants<>+72(SB)/8, $0x3f0000003f000000
-DATA constants<>+80(SB)/8, $0x360637bd360637bd
-DATA constants<>+88(SB)/8, $0x360637bd360637bd
-DATA constants<>+96(SB)/8, $0x3b8888893b888889
-DATA constants<>+104(SB)/8, $0x3b8888893b888889
-DATA constants<>+112(SB)/8, $0x3d2aaaab3d2aaaab
-DATA constants<>+120(SB)/8, $0x3d2aaaab3d2aaaab
-DATA constants<>+128(SB)/8, $0x4000000040000000
-DATA constants<>+136(SB)/8, $0x4000000040000000
-DATA constants<>+144(SB)/8, $0x358637bd358637bd
-DATA constants<>+152(SB)/8, $0x358637bd358637bd
-DATA constants<>+160(SB)/8, $0x0000002000000010
-DATA constants<>+168(SB)/8, $0x0000008000000040
-GLOBL constants<>(SB), RODATA|NOPTR, $176
+DATA constants<>+80(SB)/8, $0x42c8000042c80000
+DATA constants<>+88(SB)/8, $0x42c8000042c80000
+DATA constants<>+96(SB)/8, $0x360637bd360637bd
+DATA constants<>+104(SB)/8, $0x360637bd360637bd
+DATA constants<>+112(SB)/8, $0x3b8888893b888889
+DATA constants<>+120(SB)/8, $0x3b8888893b888889
+DATA constants<>+128(SB)/8, $0x3d2aaaab3d2aaaab
+DATA constants<>+136(SB)/8, $0x3d2aaaab3d2aaaab
+DATA constants<>+144(SB)/8, $0x4000000040000000
+DATA constants<>+152(SB)/8, $0x4000000040000000
+DATA constants<>+160(SB)/8, $0x358637bd358637bd
+DATA constants<>+168(SB)/8, $0x358637bd358637bd
+DATA constants<>+176(SB)/8, $0x0000002000000010
+DATA constants<>+184(SB)/8, $0x0000008000000040
+GLOBL constants<>(SB), RODATA|NOPTR, $192

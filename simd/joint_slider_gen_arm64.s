@@ -1566,7 +1566,7 @@ done:
 	RET
 
 // func projectSliderJointsNEON(joints []kernel.JointBatch, tuning *kernel.Tuning)
-TEXT ·projectSliderJointsNEON(SB), 0, $992-32
+TEXT ·projectSliderJointsNEON(SB), 0, $1088-32
 	MOVD joints_len+8(FP), R4
 	CBZ R4, done
 	ADD $16, RSP, R2
@@ -1580,6 +1580,11 @@ TEXT ·projectSliderJointsNEON(SB), 0, $992-32
 	FMOVS 40(R0), F0 // tuning.Joint.Bias
 	VDUP V0.S[0], V0.S4
 	FMOVQ F0, 16(R2)
+	FMOVS 24(R0), F0 // tuning.MaxMove
+	VDUP V0.S[0], V0.S4
+	FMOVQ 112(R3), F1
+	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 32(R2)
 
 loop:
 	ADD $2976, R10, R0
@@ -1624,9 +1629,9 @@ loop:
 	WORD $0x4e33d652 // fadd v18.4s, v18.4s, v19.4s
 	WORD $0x6e25dcf4 // fmul v20.4s, v7.4s, v5.4s
 	WORD $0x6e28de55 // fmul v21.4s, v18.4s, v8.4s
+	WORD $0x4eb5d694 // fsub v20.4s, v20.4s, v21.4s
 	ADD $3040, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4eb5d694 // fsub v20.4s, v20.4s, v21.4s
 	WORD $0x6e29de55 // fmul v21.4s, v18.4s, v9.4s
 	WORD $0x6e25dc36 // fmul v22.4s, v1.4s, v5.4s
 	WORD $0x4eb6d6b5 // fsub v21.4s, v21.4s, v22.4s
@@ -1652,37 +1657,37 @@ loop:
 	WORD $0x6e26dc3f // fmul v31.4s, v1.4s, v6.4s
 	WORD $0x4ebfd7de // fsub v30.4s, v30.4s, v31.4s
 	WORD $0x6e2bdc3f // fmul v31.4s, v1.4s, v11.4s
-	FMOVQ F30, 32(R2)
+	FMOVQ F30, 48(R2)
 	WORD $0x6e2adcfe // fmul v30.4s, v7.4s, v10.4s
 	WORD $0x4ebed7ff // fsub v31.4s, v31.4s, v30.4s
 	WORD $0x6e26defe // fmul v30.4s, v23.4s, v6.4s
-	FMOVQ F31, 48(R2)
+	FMOVQ F31, 64(R2)
 	WORD $0x6e2bdf3f // fmul v31.4s, v25.4s, v11.4s
 	WORD $0x4ebfd7de // fsub v30.4s, v30.4s, v31.4s
 	WORD $0x6e2adf3f // fmul v31.4s, v25.4s, v10.4s
-	ADD $3104, R10, R0
-	PRFM (R0), PLDL1KEEP
-	FMOVQ F30, 64(R2)
+	FMOVQ F30, 80(R2)
 	WORD $0x6e26df7e // fmul v30.4s, v27.4s, v6.4s
 	WORD $0x4ebed7ff // fsub v31.4s, v31.4s, v30.4s
+	ADD $3104, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6e2bdf7e // fmul v30.4s, v27.4s, v11.4s
-	FMOVQ F31, 80(R2)
+	FMOVQ F31, 96(R2)
 	WORD $0x6e2adeff // fmul v31.4s, v23.4s, v10.4s
 	WORD $0x4ebfd7de // fsub v30.4s, v30.4s, v31.4s
 	WORD $0x6ea0f800 // fneg v0.4s, v0.4s
 	WORD $0x6ea0f842 // fneg v2.4s, v2.4s
 	WORD $0x6ea0f884 // fneg v4.4s, v4.4s
 	FMOVQ 2016(R10), F31
-	FMOVQ F30, 96(R2)
+	FMOVQ F30, 112(R2)
 	WORD $0x6e3fdc1e // fmul v30.4s, v0.4s, v31.4s
-	FMOVQ F29, 112(R2)
+	FMOVQ F29, 128(R2)
 	WORD $0x6e3fdc5d // fmul v29.4s, v2.4s, v31.4s
 	WORD $0x6e3fdc8e // fmul v14.4s, v4.4s, v31.4s
-	FMOVQ F28, 128(R2)
+	FMOVQ F28, 144(R2)
 	FMOVQ 1920(R10), F28
-	FMOVQ F26, 144(R2)
+	FMOVQ F26, 160(R2)
 	WORD $0x6e2cdf9a // fmul v26.4s, v28.4s, v12.4s
-	FMOVQ F24, 160(R2)
+	FMOVQ F24, 176(R2)
 	FMOVQ 1952(R10), F24
 	WORD $0x6e2cdf1b // fmul v27.4s, v24.4s, v12.4s
 	FMOVQ 1984(R10), F25
@@ -1697,18 +1702,18 @@ loop:
 	WORD $0x6e24df9b // fmul v27.4s, v28.4s, v4.4s
 	WORD $0x4ebbd75a // fsub v26.4s, v26.4s, v27.4s
 	WORD $0x6e22df9b // fmul v27.4s, v28.4s, v2.4s
-	FMOVQ F22, 176(R2)
+	FMOVQ F22, 192(R2)
 	WORD $0x6e20df16 // fmul v22.4s, v24.4s, v0.4s
 	WORD $0x4eb6d77b // fsub v27.4s, v27.4s, v22.4s
 	WORD $0x4e37d7de // fadd v30.4s, v30.4s, v23.4s
 	WORD $0x4e3ad7bd // fadd v29.4s, v29.4s, v26.4s
 	WORD $0x4e3bd5ce // fadd v14.4s, v14.4s, v27.4s
 	WORD $0x6e2cdfff // fmul v31.4s, v31.4s, v12.4s
-	ADD $3168, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x6e20df9c // fmul v28.4s, v28.4s, v0.4s
 	WORD $0x6e22df18 // fmul v24.4s, v24.4s, v2.4s
 	WORD $0x6e24df39 // fmul v25.4s, v25.4s, v4.4s
+	ADD $3168, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x4e38d79c // fadd v28.4s, v28.4s, v24.4s
 	WORD $0x4e39d79c // fadd v28.4s, v28.4s, v25.4s
 	WORD $0x4ebcd7ff // fsub v31.4s, v31.4s, v28.4s
@@ -1720,7 +1725,7 @@ loop:
 	WORD $0x6eff1fc2 // bif v2.16b, v30.16b, v31.16b
 	WORD $0x6eff1fa4 // bif v4.16b, v29.16b, v31.16b
 	WORD $0x6e6e1d9f // bsl v31.16b, v12.16b, v14.16b
-	FMOVQ 112(R3), F12
+	FMOVQ 128(R3), F12
 	WORD $0x6e2cdc42 // fmul v2.4s, v2.4s, v12.4s
 	WORD $0x6e2cdc84 // fmul v4.4s, v4.4s, v12.4s
 	WORD $0x6e2cdfff // fmul v31.4s, v31.4s, v12.4s
@@ -1737,12 +1742,12 @@ loop:
 	WORD $0x6e30dcee // fmul v14.4s, v7.4s, v16.4s
 	WORD $0x6e2fde51 // fmul v17.4s, v18.4s, v15.4s
 	WORD $0x4eb1d5ce // fsub v14.4s, v14.4s, v17.4s
-	ADD $3232, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x6e2dde52 // fmul v18.4s, v18.4s, v13.4s
 	WORD $0x6e30dc31 // fmul v17.4s, v1.4s, v16.4s
 	WORD $0x4eb1d652 // fsub v18.4s, v18.4s, v17.4s
 	WORD $0x6e2fdc21 // fmul v1.4s, v1.4s, v15.4s
+	ADD $3232, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6e2ddce7 // fmul v7.4s, v7.4s, v13.4s
 	WORD $0x4ea7d421 // fsub v1.4s, v1.4s, v7.4s
 	FMOVQ 832(R10), F7
@@ -1770,46 +1775,46 @@ loop:
 	FMOVQ 384(R10), F28
 	WORD $0x6e37df9d // fmul v29.4s, v28.4s, v23.4s
 	FMOVQ 256(R10), F30
-	FMOVQ F3, 192(R2)
+	FMOVQ F3, 208(R2)
 	WORD $0x6e37dfc3 // fmul v3.4s, v30.4s, v23.4s
-	FMOVQ F12, 208(R2)
+	FMOVQ F12, 224(R2)
 	FMOVQ 672(R10), F12
-	FMOVQ F31, 224(R2)
+	FMOVQ F31, 240(R2)
 	WORD $0x6e37dd9f // fmul v31.4s, v12.4s, v23.4s
-	FMOVQ F4, 240(R2)
+	FMOVQ F4, 256(R2)
 	FMOVQ 544(R10), F4
-	FMOVQ F2, 256(R2)
+	FMOVQ F2, 272(R2)
 	WORD $0x6e37dc82 // fmul v2.4s, v4.4s, v23.4s
 	WORD $0x6e3ddefd // fmul v29.4s, v23.4s, v29.4s
 	WORD $0x6e3fdeff // fmul v31.4s, v23.4s, v31.4s
 	WORD $0x4e3fd7bd // fadd v29.4s, v29.4s, v31.4s
 	WORD $0x6e23dee3 // fmul v3.4s, v23.4s, v3.4s
 	WORD $0x6e22dee2 // fmul v2.4s, v23.4s, v2.4s
-	ADD $3296, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x4e22d463 // fadd v3.4s, v3.4s, v2.4s
 	WORD $0x6e3adc62 // fmul v2.4s, v3.4s, v26.4s
 	FMOVQ 352(R10), F31
 	WORD $0x6e37dfe0 // fmul v0.4s, v31.4s, v23.4s
-	FMOVQ F2, 272(R2)
+	FMOVQ F2, 288(R2)
 	FMOVQ 320(R10), F2
-	FMOVQ F3, 288(R2)
+	FMOVQ F3, 304(R2)
 	WORD $0x6e37dc43 // fmul v3.4s, v2.4s, v23.4s
-	FMOVQ F29, 304(R2)
+	ADD $3296, R10, R0
+	PRFM (R0), PLDL1KEEP
+	FMOVQ F29, 320(R2)
 	FMOVQ 288(R10), F29
-	FMOVQ F24, 320(R2)
+	FMOVQ F24, 336(R2)
 	WORD $0x6e37dfb8 // fmul v24.4s, v29.4s, v23.4s
-	FMOVQ F27, 336(R2)
+	FMOVQ F27, 352(R2)
 	FMOVQ 640(R10), F27
-	FMOVQ F22, 352(R2)
+	FMOVQ F22, 368(R2)
 	WORD $0x6e37df76 // fmul v22.4s, v27.4s, v23.4s
-	FMOVQ F19, 368(R2)
+	FMOVQ F19, 384(R2)
 	FMOVQ 608(R10), F19
-	FMOVQ F17, 384(R2)
+	FMOVQ F17, 400(R2)
 	WORD $0x6e37de71 // fmul v17.4s, v19.4s, v23.4s
-	FMOVQ F1, 400(R2)
+	FMOVQ F1, 416(R2)
 	FMOVQ 576(R10), F1
-	FMOVQ F18, 416(R2)
+	FMOVQ F18, 432(R2)
 	WORD $0x6e37dc32 // fmul v18.4s, v1.4s, v23.4s
 	WORD $0x6e20dee0 // fmul v0.4s, v23.4s, v0.4s
 	WORD $0x6e36def6 // fmul v22.4s, v23.4s, v22.4s
@@ -1823,48 +1828,48 @@ loop:
 	WORD $0x6e3adf11 // fmul v17.4s, v24.4s, v26.4s
 	FMOVQ 128(R10), F18
 	FMOVQ 416(R10), F22
-	FMOVQ F17, 432(R2)
+	FMOVQ F17, 448(R2)
 	WORD $0x4e36d651 // fadd v17.4s, v18.4s, v22.4s
 	FMOVQ 160(R10), F22
 	FMOVQ 448(R10), F18
-	FMOVQ F24, 448(R2)
+	FMOVQ F24, 464(R2)
 	WORD $0x4e32d6d8 // fadd v24.4s, v22.4s, v18.4s
 	FMOVQ 192(R10), F18
 	FMOVQ 480(R10), F22
-	FMOVQ F3, 464(R2)
+	FMOVQ F3, 480(R2)
 	WORD $0x4e36d643 // fadd v3.4s, v18.4s, v22.4s
 	WORD $0x6e31dd36 // fmul v22.4s, v9.4s, v17.4s
 	WORD $0x6e38dd12 // fmul v18.4s, v8.4s, v24.4s
-	FMOVQ F0, 480(R2)
+	FMOVQ F0, 496(R2)
 	WORD $0x6e23dca0 // fmul v0.4s, v5.4s, v3.4s
-	FMOVQ F14, 496(R2)
+	FMOVQ F14, 512(R2)
 	WORD $0x6e34dcee // fmul v14.4s, v7.4s, v20.4s
-	FMOVQ F16, 512(R2)
+	FMOVQ F16, 528(R2)
 	WORD $0x6e35df90 // fmul v16.4s, v28.4s, v21.4s
 	WORD $0x4e30d5ce // fadd v14.4s, v14.4s, v16.4s
-	FMOVQ 176(R2), F16
-	FMOVQ F15, 528(R2)
+	FMOVQ 192(R2), F16
+	FMOVQ F15, 544(R2)
 	WORD $0x6e30dfef // fmul v15.4s, v31.4s, v16.4s
 	WORD $0x4e2fd5ce // fadd v14.4s, v14.4s, v15.4s
-	ADD $3360, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x6e34df8f // fmul v15.4s, v28.4s, v20.4s
-	FMOVQ F13, 544(R2)
+	FMOVQ F13, 560(R2)
 	WORD $0x6e35dfcd // fmul v13.4s, v30.4s, v21.4s
 	WORD $0x4e2dd5ef // fadd v15.4s, v15.4s, v13.4s
 	WORD $0x6e30dc4d // fmul v13.4s, v2.4s, v16.4s
 	WORD $0x4e2dd5ef // fadd v15.4s, v15.4s, v13.4s
 	WORD $0x6e34dfed // fmul v13.4s, v31.4s, v20.4s
+	ADD $3360, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6e35dc5e // fmul v30.4s, v2.4s, v21.4s
 	WORD $0x4e3ed5ad // fadd v13.4s, v13.4s, v30.4s
 	WORD $0x6e30dfbe // fmul v30.4s, v29.4s, v16.4s
 	WORD $0x4e3ed5ad // fadd v13.4s, v13.4s, v30.4s
-	FMOVQ 160(R2), F30
+	FMOVQ 176(R2), F30
 	WORD $0x6e3edf3d // fmul v29.4s, v25.4s, v30.4s
-	FMOVQ 144(R2), F25
+	FMOVQ 160(R2), F25
 	WORD $0x6e39dd82 // fmul v2.4s, v12.4s, v25.4s
 	WORD $0x4e22d7bd // fadd v29.4s, v29.4s, v2.4s
-	FMOVQ 128(R2), F2
+	FMOVQ 144(R2), F2
 	WORD $0x6e22df7f // fmul v31.4s, v27.4s, v2.4s
 	WORD $0x4e3fd7bd // fadd v29.4s, v29.4s, v31.4s
 	WORD $0x6e3edd9f // fmul v31.4s, v12.4s, v30.4s
@@ -1881,17 +1886,17 @@ loop:
 	WORD $0x6e3ddee1 // fmul v1.4s, v23.4s, v29.4s
 	WORD $0x4e21d484 // fadd v4.4s, v4.4s, v1.4s
 	WORD $0x6e2fdee1 // fmul v1.4s, v23.4s, v15.4s
-	FMOVQ F4, 560(R2)
+	FMOVQ F4, 576(R2)
 	WORD $0x6e3fdee4 // fmul v4.4s, v23.4s, v31.4s
-	ADD $3424, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x4e24d421 // fadd v1.4s, v1.4s, v4.4s
 	WORD $0x6e2ddee4 // fmul v4.4s, v23.4s, v13.4s
-	FMOVQ F1, 576(R2)
+	FMOVQ F1, 592(R2)
 	WORD $0x6e2cdee1 // fmul v1.4s, v23.4s, v12.4s
 	WORD $0x4e21d484 // fadd v4.4s, v4.4s, v1.4s
 	WORD $0x6e36dd36 // fmul v22.4s, v9.4s, v22.4s
 	WORD $0x6e32dd12 // fmul v18.4s, v8.4s, v18.4s
+	ADD $3424, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x4e32d6d6 // fadd v22.4s, v22.4s, v18.4s
 	WORD $0x6e20dca0 // fmul v0.4s, v5.4s, v0.4s
 	WORD $0x4e20d6d6 // fadd v22.4s, v22.4s, v0.4s
@@ -1916,23 +1921,23 @@ loop:
 	WORD $0x6e31dd4c // fmul v12.4s, v10.4s, v17.4s
 	WORD $0x6e38dd6d // fmul v13.4s, v11.4s, v24.4s
 	WORD $0x6e23dcce // fmul v14.4s, v6.4s, v3.4s
-	ADD $3488, R10, R0
-	PRFM (R0), PLDL1KEEP
-	FMOVQ 112(R2), F15
+	FMOVQ 128(R2), F15
 	WORD $0x6e2fdcf2 // fmul v18.4s, v7.4s, v15.4s
-	FMOVQ 32(R2), F29
+	FMOVQ 48(R2), F29
 	WORD $0x6e3ddf9f // fmul v31.4s, v28.4s, v29.4s
 	WORD $0x4e3fd652 // fadd v18.4s, v18.4s, v31.4s
 	FMOVQ 352(R10), F31
-	FMOVQ F0, 592(R2)
-	FMOVQ 48(R2), F0
-	FMOVQ F22, 608(R2)
+	FMOVQ F0, 608(R2)
+	FMOVQ 64(R2), F0
+	FMOVQ F22, 624(R2)
 	WORD $0x6e20dff6 // fmul v22.4s, v31.4s, v0.4s
 	WORD $0x4e36d652 // fadd v18.4s, v18.4s, v22.4s
 	WORD $0x6e2fdf96 // fmul v22.4s, v28.4s, v15.4s
-	FMOVQ F4, 624(R2)
+	FMOVQ F4, 640(R2)
 	FMOVQ 256(R10), F4
 	WORD $0x6e3ddc9c // fmul v28.4s, v4.4s, v29.4s
+	ADD $3488, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x4e3cd6d6 // fadd v22.4s, v22.4s, v28.4s
 	FMOVQ 320(R10), F28
 	WORD $0x6e20df84 // fmul v4.4s, v28.4s, v0.4s
@@ -1944,13 +1949,13 @@ loop:
 	WORD $0x6e20dffc // fmul v28.4s, v31.4s, v0.4s
 	WORD $0x4e3cd484 // fadd v4.4s, v4.4s, v28.4s
 	FMOVQ 512(R10), F28
-	FMOVQ 64(R2), F31
+	FMOVQ 80(R2), F31
 	WORD $0x6e3fdf87 // fmul v7.4s, v28.4s, v31.4s
 	FMOVQ 672(R10), F28
-	FMOVQ 80(R2), F26
+	FMOVQ 96(R2), F26
 	WORD $0x6e3adf80 // fmul v0.4s, v28.4s, v26.4s
 	WORD $0x4e20d4e7 // fadd v7.4s, v7.4s, v0.4s
-	FMOVQ 96(R2), F0
+	FMOVQ 112(R2), F0
 	WORD $0x6e20df7d // fmul v29.4s, v27.4s, v0.4s
 	WORD $0x4e3dd4e7 // fadd v7.4s, v7.4s, v29.4s
 	WORD $0x6e3fdf9d // fmul v29.4s, v28.4s, v31.4s
@@ -1965,21 +1970,21 @@ loop:
 	FMOVQ 576(R10), F28
 	WORD $0x6e20df93 // fmul v19.4s, v28.4s, v0.4s
 	WORD $0x4e33d5ef // fadd v15.4s, v15.4s, v19.4s
-	ADD $3552, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x6e32def3 // fmul v19.4s, v23.4s, v18.4s
 	WORD $0x6e27defc // fmul v28.4s, v23.4s, v7.4s
 	WORD $0x4e3cd673 // fadd v19.4s, v19.4s, v28.4s
 	WORD $0x6e36defc // fmul v28.4s, v23.4s, v22.4s
-	FMOVQ F19, 640(R2)
+	FMOVQ F19, 656(R2)
 	WORD $0x6e3ddef3 // fmul v19.4s, v23.4s, v29.4s
 	WORD $0x4e33d79c // fadd v28.4s, v28.4s, v19.4s
 	WORD $0x6e24def3 // fmul v19.4s, v23.4s, v4.4s
-	FMOVQ F28, 656(R2)
+	FMOVQ F28, 672(R2)
 	WORD $0x6e2fdefc // fmul v28.4s, v23.4s, v15.4s
+	ADD $3552, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x4e3cd673 // fadd v19.4s, v19.4s, v28.4s
 	WORD $0x6e2cdd3c // fmul v28.4s, v9.4s, v12.4s
-	FMOVQ F19, 672(R2)
+	FMOVQ F19, 688(R2)
 	WORD $0x6e2ddd13 // fmul v19.4s, v8.4s, v13.4s
 	WORD $0x4e33d79c // fadd v28.4s, v28.4s, v19.4s
 	WORD $0x6e2edcb3 // fmul v19.4s, v5.4s, v14.4s
@@ -1999,20 +2004,20 @@ loop:
 	WORD $0x6e2cdd4c // fmul v12.4s, v10.4s, v12.4s
 	WORD $0x6e2ddd6d // fmul v13.4s, v11.4s, v13.4s
 	WORD $0x4e2dd58c // fadd v12.4s, v12.4s, v13.4s
-	ADD $3616, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x6e2edcce // fmul v14.4s, v6.4s, v14.4s
 	WORD $0x4e2ed58c // fadd v12.4s, v12.4s, v14.4s
-	FMOVQ 112(R2), F13
+	FMOVQ 128(R2), F13
 	WORD $0x6e32ddb2 // fmul v18.4s, v13.4s, v18.4s
-	FMOVQ 32(R2), F14
+	FMOVQ 48(R2), F14
 	WORD $0x6e36ddd6 // fmul v22.4s, v14.4s, v22.4s
 	WORD $0x4e36d652 // fadd v18.4s, v18.4s, v22.4s
-	FMOVQ 48(R2), F19
+	FMOVQ 64(R2), F19
 	WORD $0x6e24de64 // fmul v4.4s, v19.4s, v4.4s
 	WORD $0x4e24d652 // fadd v18.4s, v18.4s, v4.4s
 	WORD $0x4e32d58c // fadd v12.4s, v12.4s, v18.4s
 	WORD $0x6e27dfe7 // fmul v7.4s, v31.4s, v7.4s
+	ADD $3616, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6e3ddf5d // fmul v29.4s, v26.4s, v29.4s
 	WORD $0x4e3dd4e7 // fadd v7.4s, v7.4s, v29.4s
 	WORD $0x6e2fdc0f // fmul v15.4s, v0.4s, v15.4s
@@ -2021,22 +2026,22 @@ loop:
 	FMOVQ 80(R3), F4
 	WORD $0x6e24dd87 // fmul v7.4s, v12.4s, v4.4s
 	WORD $0x4e21d4e7 // fadd v7.4s, v7.4s, v1.4s
-	FMOVQ 544(R2), F15
+	FMOVQ 560(R2), F15
 	WORD $0x6e31ddf1 // fmul v17.4s, v15.4s, v17.4s
-	FMOVQ 528(R2), F18
+	FMOVQ 544(R2), F18
 	WORD $0x6e38de58 // fmul v24.4s, v18.4s, v24.4s
-	FMOVQ 512(R2), F22
+	FMOVQ 528(R2), F22
 	WORD $0x6e23dec3 // fmul v3.4s, v22.4s, v3.4s
 	FMOVQ 224(R10), F23
-	FMOVQ 496(R2), F29
-	FMOVQ F7, 688(R2)
+	FMOVQ 512(R2), F29
+	FMOVQ F7, 704(R2)
 	WORD $0x6e3ddee7 // fmul v7.4s, v23.4s, v29.4s
 	FMOVQ 384(R10), F23
-	FMOVQ 416(R2), F4
+	FMOVQ 432(R2), F4
 	WORD $0x6e24def6 // fmul v22.4s, v23.4s, v4.4s
 	WORD $0x4e36d4e7 // fadd v7.4s, v7.4s, v22.4s
 	FMOVQ 352(R10), F22
-	FMOVQ 400(R2), F18
+	FMOVQ 416(R2), F18
 	WORD $0x6e32decf // fmul v15.4s, v22.4s, v18.4s
 	WORD $0x4e2fd4e7 // fadd v7.4s, v7.4s, v15.4s
 	WORD $0x6e3ddeef // fmul v15.4s, v23.4s, v29.4s
@@ -2047,27 +2052,27 @@ loop:
 	WORD $0x6e32dc17 // fmul v23.4s, v0.4s, v18.4s
 	WORD $0x4e37d5ef // fadd v15.4s, v15.4s, v23.4s
 	WORD $0x6e3dded7 // fmul v23.4s, v22.4s, v29.4s
-	ADD $3680, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x6e24dc16 // fmul v22.4s, v0.4s, v4.4s
 	WORD $0x4e36d6f7 // fadd v23.4s, v23.4s, v22.4s
 	FMOVQ 288(R10), F22
 	WORD $0x6e32dec0 // fmul v0.4s, v22.4s, v18.4s
 	WORD $0x4e20d6f7 // fadd v23.4s, v23.4s, v0.4s
 	FMOVQ 512(R10), F0
-	FMOVQ 384(R2), F22
+	FMOVQ 400(R2), F22
 	WORD $0x6e36dc12 // fmul v18.4s, v0.4s, v22.4s
 	FMOVQ 672(R10), F0
-	FMOVQ 368(R2), F4
+	FMOVQ 384(R2), F4
 	WORD $0x6e24dc1d // fmul v29.4s, v0.4s, v4.4s
 	WORD $0x4e3dd652 // fadd v18.4s, v18.4s, v29.4s
-	FMOVQ 352(R2), F29
-	FMOVQ F12, 704(R2)
+	FMOVQ 368(R2), F29
+	FMOVQ F12, 720(R2)
 	WORD $0x6e3ddf6c // fmul v12.4s, v27.4s, v29.4s
 	WORD $0x4e2cd652 // fadd v18.4s, v18.4s, v12.4s
+	ADD $3680, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6e36dc0c // fmul v12.4s, v0.4s, v22.4s
 	FMOVQ 544(R10), F0
-	FMOVQ F28, 720(R2)
+	FMOVQ F28, 736(R2)
 	WORD $0x6e24dc1c // fmul v28.4s, v0.4s, v4.4s
 	WORD $0x4e3cd58c // fadd v12.4s, v12.4s, v28.4s
 	FMOVQ 608(R10), F28
@@ -2090,21 +2095,21 @@ loop:
 	WORD $0x6e20df96 // fmul v22.4s, v28.4s, v0.4s
 	WORD $0x4e36d484 // fadd v4.4s, v4.4s, v22.4s
 	WORD $0x6e31dd36 // fmul v22.4s, v9.4s, v17.4s
-	ADD $3744, R10, R0
-	PRFM (R0), PLDL1KEEP
-	FMOVQ F9, 736(R2)
+	FMOVQ F9, 752(R2)
 	WORD $0x6e38dd09 // fmul v9.4s, v8.4s, v24.4s
 	WORD $0x4e29d6d6 // fadd v22.4s, v22.4s, v9.4s
 	WORD $0x6e23dca9 // fmul v9.4s, v5.4s, v3.4s
 	WORD $0x4e29d6d6 // fadd v22.4s, v22.4s, v9.4s
 	WORD $0x6e27de89 // fmul v9.4s, v20.4s, v7.4s
-	FMOVQ F20, 752(R2)
+	FMOVQ F20, 768(R2)
 	WORD $0x6e2fdeb4 // fmul v20.4s, v21.4s, v15.4s
 	WORD $0x4e34d529 // fadd v9.4s, v9.4s, v20.4s
 	WORD $0x6e37de14 // fmul v20.4s, v16.4s, v23.4s
 	WORD $0x4e34d529 // fadd v9.4s, v9.4s, v20.4s
 	WORD $0x4e29d6d6 // fadd v22.4s, v22.4s, v9.4s
 	WORD $0x6e32dfc9 // fmul v9.4s, v30.4s, v18.4s
+	ADD $3744, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6e2cdf34 // fmul v20.4s, v25.4s, v12.4s
 	WORD $0x4e34d529 // fadd v9.4s, v9.4s, v20.4s
 	WORD $0x6e20dc54 // fmul v20.4s, v2.4s, v0.4s
@@ -2124,43 +2129,43 @@ loop:
 	WORD $0x6e32dfed // fmul v13.4s, v31.4s, v18.4s
 	WORD $0x6e2cdf54 // fmul v20.4s, v26.4s, v12.4s
 	WORD $0x4e34d5ad // fadd v13.4s, v13.4s, v20.4s
-	ADD $3808, R10, R0
-	PRFM (R0), PLDL1KEEP
-	FMOVQ 96(R2), F20
+	FMOVQ 112(R2), F20
 	WORD $0x6e20de9a // fmul v26.4s, v20.4s, v0.4s
 	WORD $0x4e3ad5ad // fadd v13.4s, v13.4s, v26.4s
 	WORD $0x4e2dd529 // fadd v9.4s, v9.4s, v13.4s
-	FMOVQ 544(R2), F13
+	FMOVQ 560(R2), F13
 	WORD $0x6e31ddb1 // fmul v17.4s, v13.4s, v17.4s
-	FMOVQ 528(R2), F26
+	FMOVQ 544(R2), F26
 	WORD $0x6e38df58 // fmul v24.4s, v26.4s, v24.4s
 	WORD $0x4e38d631 // fadd v17.4s, v17.4s, v24.4s
-	FMOVQ 512(R2), F24
+	FMOVQ 528(R2), F24
 	WORD $0x6e23df03 // fmul v3.4s, v24.4s, v3.4s
 	WORD $0x4e23d631 // fadd v17.4s, v17.4s, v3.4s
-	FMOVQ 496(R2), F3
+	FMOVQ 512(R2), F3
 	WORD $0x6e27dc67 // fmul v7.4s, v3.4s, v7.4s
-	FMOVQ 416(R2), F3
+	FMOVQ 432(R2), F3
 	WORD $0x6e2fdc6f // fmul v15.4s, v3.4s, v15.4s
 	WORD $0x4e2fd4e7 // fadd v7.4s, v7.4s, v15.4s
-	FMOVQ 400(R2), F15
+	ADD $3808, R10, R0
+	PRFM (R0), PLDL1KEEP
+	FMOVQ 416(R2), F15
 	WORD $0x6e37ddf7 // fmul v23.4s, v15.4s, v23.4s
 	WORD $0x4e37d4e7 // fadd v7.4s, v7.4s, v23.4s
 	WORD $0x4e27d631 // fadd v17.4s, v17.4s, v7.4s
-	FMOVQ 384(R2), F7
+	FMOVQ 400(R2), F7
 	WORD $0x6e32dcf2 // fmul v18.4s, v7.4s, v18.4s
-	FMOVQ 368(R2), F23
+	FMOVQ 384(R2), F23
 	WORD $0x6e2cdeec // fmul v12.4s, v23.4s, v12.4s
 	WORD $0x4e2cd652 // fadd v18.4s, v18.4s, v12.4s
-	FMOVQ 352(R2), F12
+	FMOVQ 368(R2), F12
 	WORD $0x6e20dd80 // fmul v0.4s, v12.4s, v0.4s
 	WORD $0x4e20d652 // fadd v18.4s, v18.4s, v0.4s
 	WORD $0x4e32d631 // fadd v17.4s, v17.4s, v18.4s
 	FMOVQ 80(R3), F0
 	WORD $0x6e20de20 // fmul v0.4s, v17.4s, v0.4s
 	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
-	FMOVQ 320(R2), F1
-	FMOVQ 336(R2), F18
+	FMOVQ 336(R2), F1
+	FMOVQ 352(R2), F18
 	WORD $0x6eb2e432 // fcmgt v18.4s, v1.4s, v18.4s
 	FMOVQ 0(R3), F12
 	WORD $0x6e6c1c32 // bsl v18.16b, v1.16b, v12.16b
@@ -2171,148 +2176,148 @@ loop:
 	WORD $0x6e27ff87 // fdiv v7.4s, v28.4s, v7.4s
 	WORD $0x6e6c1cf7 // bsl v23.16b, v7.16b, v12.16b
 	WORD $0x6e37df67 // fmul v7.4s, v27.4s, v23.4s
-	ADD $3872, R10, R0
-	PRFM (R0), PLDL1KEEP
-	FMOVQ 304(R2), F18
+	FMOVQ 320(R2), F18
 	WORD $0x6e32dcef // fmul v15.4s, v7.4s, v18.4s
 	WORD $0x4eafd7af // fsub v15.4s, v29.4s, v15.4s
-	FMOVQ F29, 320(R2)
-	FMOVQ 480(R2), F29
+	FMOVQ F29, 352(R2)
+	FMOVQ 496(R2), F29
 	WORD $0x6e3ddce3 // fmul v3.4s, v7.4s, v29.4s
 	WORD $0x4ea3d483 // fsub v3.4s, v4.4s, v3.4s
-	FMOVQ F4, 336(R2)
-	FMOVQ 560(R2), F4
+	FMOVQ F4, 784(R2)
+	FMOVQ 576(R2), F4
 	WORD $0x6e24dcf8 // fmul v24.4s, v7.4s, v4.4s
 	WORD $0x4eb8d6d8 // fsub v24.4s, v22.4s, v24.4s
-	FMOVQ F22, 768(R2)
-	FMOVQ 640(R2), F22
+	FMOVQ F22, 800(R2)
+	FMOVQ 656(R2), F22
 	WORD $0x6e36dcfa // fmul v26.4s, v7.4s, v22.4s
 	WORD $0x4ebad53a // fsub v26.4s, v9.4s, v26.4s
-	FMOVQ F9, 784(R2)
+	FMOVQ F9, 816(R2)
 	WORD $0x6e3bdce9 // fmul v9.4s, v7.4s, v27.4s
 	WORD $0x4ea9d631 // fsub v17.4s, v17.4s, v9.4s
 	WORD $0x6e37dec9 // fmul v9.4s, v22.4s, v23.4s
-	FMOVQ F27, 800(R2)
+	FMOVQ F27, 832(R2)
 	WORD $0x6e32dd3b // fmul v27.4s, v9.4s, v18.4s
-	FMOVQ 656(R2), F13
+	FMOVQ 672(R2), F13
 	WORD $0x4ebbd5ad // fsub v13.4s, v13.4s, v27.4s
+	ADD $3872, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6e3ddd3b // fmul v27.4s, v9.4s, v29.4s
-	FMOVQ 672(R2), F20
+	FMOVQ 688(R2), F20
 	WORD $0x4ebbd694 // fsub v20.4s, v20.4s, v27.4s
 	WORD $0x6e24dd3b // fmul v27.4s, v9.4s, v4.4s
-	FMOVQ 720(R2), F31
+	FMOVQ 736(R2), F31
 	WORD $0x4ebbd7ff // fsub v31.4s, v31.4s, v27.4s
 	WORD $0x6e36dd36 // fmul v22.4s, v9.4s, v22.4s
-	FMOVQ 704(R2), F27
-	WORD $0x4eb6d77b // fsub v27.4s, v27.4s, v22.4s
-	WORD $0x6e37dc96 // fmul v22.4s, v4.4s, v23.4s
-	WORD $0x6e32ded3 // fmul v19.4s, v22.4s, v18.4s
-	FMOVQ 576(R2), F14
+	FMOVQ 720(R2), F27
+	WORD $0x4eb6d776 // fsub v22.4s, v27.4s, v22.4s
+	WORD $0x6e37dc9b // fmul v27.4s, v4.4s, v23.4s
+	WORD $0x6e32df73 // fmul v19.4s, v27.4s, v18.4s
+	FMOVQ 592(R2), F14
 	WORD $0x4eb3d5ce // fsub v14.4s, v14.4s, v19.4s
-	WORD $0x6e3dded3 // fmul v19.4s, v22.4s, v29.4s
-	FMOVQ 624(R2), F2
+	WORD $0x6e3ddf73 // fmul v19.4s, v27.4s, v29.4s
+	FMOVQ 640(R2), F2
 	WORD $0x4eb3d442 // fsub v2.4s, v2.4s, v19.4s
-	WORD $0x6e24dec4 // fmul v4.4s, v22.4s, v4.4s
-	FMOVQ 608(R2), F19
-	WORD $0x4ea4d673 // fsub v19.4s, v19.4s, v4.4s
-	WORD $0x6e37dfa4 // fmul v4.4s, v29.4s, v23.4s
-	WORD $0x6e32dc99 // fmul v25.4s, v4.4s, v18.4s
-	FMOVQ 464(R2), F30
+	WORD $0x6e24df64 // fmul v4.4s, v27.4s, v4.4s
+	FMOVQ 624(R2), F19
+	WORD $0x4ea4d664 // fsub v4.4s, v19.4s, v4.4s
+	WORD $0x6e37dfb3 // fmul v19.4s, v29.4s, v23.4s
+	WORD $0x6e32de79 // fmul v25.4s, v19.4s, v18.4s
+	FMOVQ 480(R2), F30
 	WORD $0x4eb9d7de // fsub v30.4s, v30.4s, v25.4s
+	WORD $0x6e3dde7d // fmul v29.4s, v19.4s, v29.4s
+	FMOVQ 464(R2), F25
+	WORD $0x4ebdd73d // fsub v29.4s, v25.4s, v29.4s
+	WORD $0x6e37de59 // fmul v25.4s, v18.4s, v23.4s
+	WORD $0x6e32df32 // fmul v18.4s, v25.4s, v18.4s
+	FMOVQ F23, 320(R2)
+	FMOVQ 304(R2), F23
+	WORD $0x4eb2d6f2 // fsub v18.4s, v23.4s, v18.4s
+	FMOVQ 288(R2), F23
+	WORD $0x6eb7e657 // fcmgt v23.4s, v18.4s, v23.4s
+	WORD $0x6e6c1e57 // bsl v23.16b, v18.16b, v12.16b
+	WORD $0x6ea1e6f2 // fcmgt v18.4s, v23.4s, v1.4s
+	WORD $0x6ea1e6f0 // fcmgt v16.4s, v23.4s, v1.4s
+	WORD $0x6e611ef0 // bsl v16.16b, v23.16b, v1.16b
+	WORD $0x6e30ff90 // fdiv v16.4s, v28.4s, v16.4s
+	WORD $0x6e6c1e12 // bsl v18.16b, v16.16b, v12.16b
+	WORD $0x6e32ddf0 // fmul v16.4s, v15.4s, v18.4s
+	WORD $0x6e3ede17 // fmul v23.4s, v16.4s, v30.4s
+	WORD $0x4eb7d463 // fsub v3.4s, v3.4s, v23.4s
 	ADD $3936, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e3ddc9d // fmul v29.4s, v4.4s, v29.4s
-	FMOVQ 448(R2), F25
-	WORD $0x4ebdd739 // fsub v25.4s, v25.4s, v29.4s
-	WORD $0x6e37de5d // fmul v29.4s, v18.4s, v23.4s
-	WORD $0x6e32dfb2 // fmul v18.4s, v29.4s, v18.4s
-	FMOVQ F23, 304(R2)
-	FMOVQ 288(R2), F23
-	WORD $0x4eb2d6f7 // fsub v23.4s, v23.4s, v18.4s
-	FMOVQ 272(R2), F18
-	WORD $0x6eb2e6f2 // fcmgt v18.4s, v23.4s, v18.4s
-	WORD $0x6e6c1ef2 // bsl v18.16b, v23.16b, v12.16b
-	WORD $0x6ea1e657 // fcmgt v23.4s, v18.4s, v1.4s
-	WORD $0x6ea1e650 // fcmgt v16.4s, v18.4s, v1.4s
-	WORD $0x6e611e50 // bsl v16.16b, v18.16b, v1.16b
-	WORD $0x6e30ff90 // fdiv v16.4s, v28.4s, v16.4s
-	WORD $0x6e6c1e17 // bsl v23.16b, v16.16b, v12.16b
-	WORD $0x6e37ddf0 // fmul v16.4s, v15.4s, v23.4s
-	WORD $0x6e3ede12 // fmul v18.4s, v16.4s, v30.4s
-	WORD $0x4eb2d463 // fsub v3.4s, v3.4s, v18.4s
-	WORD $0x6e2ede12 // fmul v18.4s, v16.4s, v14.4s
-	WORD $0x4eb2d718 // fsub v24.4s, v24.4s, v18.4s
-	WORD $0x6e2dde12 // fmul v18.4s, v16.4s, v13.4s
-	WORD $0x4eb2d75a // fsub v26.4s, v26.4s, v18.4s
+	WORD $0x6e2ede17 // fmul v23.4s, v16.4s, v14.4s
+	WORD $0x4eb7d718 // fsub v24.4s, v24.4s, v23.4s
+	WORD $0x6e2dde17 // fmul v23.4s, v16.4s, v13.4s
+	WORD $0x4eb7d75a // fsub v26.4s, v26.4s, v23.4s
 	WORD $0x6e2fde0f // fmul v15.4s, v16.4s, v15.4s
 	WORD $0x4eafd631 // fsub v17.4s, v17.4s, v15.4s
-	WORD $0x6e37ddaf // fmul v15.4s, v13.4s, v23.4s
-	WORD $0x6e3eddf2 // fmul v18.4s, v15.4s, v30.4s
-	WORD $0x4eb2d694 // fsub v20.4s, v20.4s, v18.4s
-	WORD $0x6e2eddf2 // fmul v18.4s, v15.4s, v14.4s
-	WORD $0x4eb2d7ff // fsub v31.4s, v31.4s, v18.4s
+	WORD $0x6e32ddaf // fmul v15.4s, v13.4s, v18.4s
+	WORD $0x6e3eddf7 // fmul v23.4s, v15.4s, v30.4s
+	WORD $0x4eb7d694 // fsub v20.4s, v20.4s, v23.4s
+	WORD $0x6e2eddf7 // fmul v23.4s, v15.4s, v14.4s
+	WORD $0x4eb7d7ff // fsub v31.4s, v31.4s, v23.4s
 	WORD $0x6e2ddded // fmul v13.4s, v15.4s, v13.4s
-	WORD $0x4eadd77b // fsub v27.4s, v27.4s, v13.4s
-	WORD $0x6e37ddcd // fmul v13.4s, v14.4s, v23.4s
-	WORD $0x6e3eddb2 // fmul v18.4s, v13.4s, v30.4s
-	WORD $0x4eb2d442 // fsub v2.4s, v2.4s, v18.4s
+	WORD $0x4eadd6d6 // fsub v22.4s, v22.4s, v13.4s
+	WORD $0x6e32ddcd // fmul v13.4s, v14.4s, v18.4s
+	WORD $0x6e3eddb7 // fmul v23.4s, v13.4s, v30.4s
+	WORD $0x4eb7d442 // fsub v2.4s, v2.4s, v23.4s
+	WORD $0x6e2eddae // fmul v14.4s, v13.4s, v14.4s
+	WORD $0x4eaed484 // fsub v4.4s, v4.4s, v14.4s
+	WORD $0x6e32dfce // fmul v14.4s, v30.4s, v18.4s
+	WORD $0x6e3eddde // fmul v30.4s, v14.4s, v30.4s
+	WORD $0x4ebed7bd // fsub v29.4s, v29.4s, v30.4s
+	FMOVQ 448(R2), F23
+	WORD $0x6eb7e7b7 // fcmgt v23.4s, v29.4s, v23.4s
+	WORD $0x6e6c1fb7 // bsl v23.16b, v29.16b, v12.16b
+	WORD $0x6ea1e6fd // fcmgt v29.4s, v23.4s, v1.4s
+	WORD $0x6ea1e6fe // fcmgt v30.4s, v23.4s, v1.4s
+	WORD $0x6e611efe // bsl v30.16b, v23.16b, v1.16b
+	WORD $0x6e3eff9e // fdiv v30.4s, v28.4s, v30.4s
+	WORD $0x6e6c1fdd // bsl v29.16b, v30.16b, v12.16b
+	WORD $0x6e3ddc77 // fmul v23.4s, v3.4s, v29.4s
+	WORD $0x6e22defe // fmul v30.4s, v23.4s, v2.4s
+	WORD $0x4ebed718 // fsub v24.4s, v24.4s, v30.4s
 	ADD $4000, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e2eddae // fmul v14.4s, v13.4s, v14.4s
-	WORD $0x4eaed673 // fsub v19.4s, v19.4s, v14.4s
-	WORD $0x6e37dfce // fmul v14.4s, v30.4s, v23.4s
-	WORD $0x6e3eddde // fmul v30.4s, v14.4s, v30.4s
-	WORD $0x4ebed739 // fsub v25.4s, v25.4s, v30.4s
-	FMOVQ 432(R2), F18
-	WORD $0x6eb2e732 // fcmgt v18.4s, v25.4s, v18.4s
-	WORD $0x6e6c1f32 // bsl v18.16b, v25.16b, v12.16b
-	WORD $0x6ea1e659 // fcmgt v25.4s, v18.4s, v1.4s
-	WORD $0x6ea1e65e // fcmgt v30.4s, v18.4s, v1.4s
-	WORD $0x6e611e5e // bsl v30.16b, v18.16b, v1.16b
-	WORD $0x6e3eff9e // fdiv v30.4s, v28.4s, v30.4s
-	WORD $0x6e6c1fd9 // bsl v25.16b, v30.16b, v12.16b
-	WORD $0x6e39dc72 // fmul v18.4s, v3.4s, v25.4s
-	WORD $0x6e22de5e // fmul v30.4s, v18.4s, v2.4s
-	WORD $0x4ebed718 // fsub v24.4s, v24.4s, v30.4s
-	WORD $0x6e34de5e // fmul v30.4s, v18.4s, v20.4s
+	WORD $0x6e34defe // fmul v30.4s, v23.4s, v20.4s
 	WORD $0x4ebed75a // fsub v26.4s, v26.4s, v30.4s
-	WORD $0x6e23de43 // fmul v3.4s, v18.4s, v3.4s
+	WORD $0x6e23dee3 // fmul v3.4s, v23.4s, v3.4s
 	WORD $0x4ea3d631 // fsub v17.4s, v17.4s, v3.4s
-	WORD $0x6e39de83 // fmul v3.4s, v20.4s, v25.4s
+	WORD $0x6e3dde83 // fmul v3.4s, v20.4s, v29.4s
 	WORD $0x6e22dc7e // fmul v30.4s, v3.4s, v2.4s
 	WORD $0x4ebed7ff // fsub v31.4s, v31.4s, v30.4s
 	WORD $0x6e34dc74 // fmul v20.4s, v3.4s, v20.4s
-	WORD $0x4eb4d77b // fsub v27.4s, v27.4s, v20.4s
-	WORD $0x6e39dc54 // fmul v20.4s, v2.4s, v25.4s
+	WORD $0x4eb4d6d6 // fsub v22.4s, v22.4s, v20.4s
+	WORD $0x6e3ddc54 // fmul v20.4s, v2.4s, v29.4s
 	WORD $0x6e22de82 // fmul v2.4s, v20.4s, v2.4s
-	WORD $0x4ea2d673 // fsub v19.4s, v19.4s, v2.4s
-	FMOVQ 592(R2), F2
-	WORD $0x6ea2e662 // fcmgt v2.4s, v19.4s, v2.4s
-	WORD $0x6e6c1e62 // bsl v2.16b, v19.16b, v12.16b
-	WORD $0x6ea1e453 // fcmgt v19.4s, v2.4s, v1.4s
-	ADD $4064, R10, R0
-	PRFM (R0), PLDL1KEEP
+	WORD $0x4ea2d484 // fsub v4.4s, v4.4s, v2.4s
+	FMOVQ 608(R2), F2
+	WORD $0x6ea2e482 // fcmgt v2.4s, v4.4s, v2.4s
+	WORD $0x6e6c1c82 // bsl v2.16b, v4.16b, v12.16b
+	WORD $0x6ea1e444 // fcmgt v4.4s, v2.4s, v1.4s
 	WORD $0x6ea1e45e // fcmgt v30.4s, v2.4s, v1.4s
 	WORD $0x6e611c5e // bsl v30.16b, v2.16b, v1.16b
 	WORD $0x6e3eff9e // fdiv v30.4s, v28.4s, v30.4s
-	WORD $0x6e6c1fd3 // bsl v19.16b, v30.16b, v12.16b
-	WORD $0x6e33df02 // fmul v2.4s, v24.4s, v19.4s
+	WORD $0x6e6c1fc4 // bsl v4.16b, v30.16b, v12.16b
+	WORD $0x6e24df02 // fmul v2.4s, v24.4s, v4.4s
 	WORD $0x6e3fdc5e // fmul v30.4s, v2.4s, v31.4s
 	WORD $0x4ebed75a // fsub v26.4s, v26.4s, v30.4s
 	WORD $0x6e38dc58 // fmul v24.4s, v2.4s, v24.4s
 	WORD $0x4eb8d631 // fsub v17.4s, v17.4s, v24.4s
-	WORD $0x6e33dff8 // fmul v24.4s, v31.4s, v19.4s
+	WORD $0x6e24dff8 // fmul v24.4s, v31.4s, v4.4s
 	WORD $0x6e3fdf1f // fmul v31.4s, v24.4s, v31.4s
-	WORD $0x4ebfd77b // fsub v27.4s, v27.4s, v31.4s
-	FMOVQ 688(R2), F30
-	WORD $0x6ebee77e // fcmgt v30.4s, v27.4s, v30.4s
-	WORD $0x6e6c1f7e // bsl v30.16b, v27.16b, v12.16b
-	WORD $0x6ea1e7db // fcmgt v27.4s, v30.4s, v1.4s
+	WORD $0x4ebfd6d6 // fsub v22.4s, v22.4s, v31.4s
+	FMOVQ 704(R2), F30
+	WORD $0x6ebee6de // fcmgt v30.4s, v22.4s, v30.4s
+	WORD $0x6e6c1ede // bsl v30.16b, v22.16b, v12.16b
+	WORD $0x6ea1e7d6 // fcmgt v22.4s, v30.4s, v1.4s
 	WORD $0x6ea1e7df // fcmgt v31.4s, v30.4s, v1.4s
 	WORD $0x6e611fdf // bsl v31.16b, v30.16b, v1.16b
 	WORD $0x6e3fff9f // fdiv v31.4s, v28.4s, v31.4s
-	WORD $0x6e6c1ffb // bsl v27.16b, v31.16b, v12.16b
-	WORD $0x6e3bdf5e // fmul v30.4s, v26.4s, v27.4s
+	ADD $4064, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e6c1ff6 // bsl v22.16b, v31.16b, v12.16b
+	WORD $0x6e36df5e // fmul v30.4s, v26.4s, v22.4s
 	WORD $0x6e3adfda // fmul v26.4s, v30.4s, v26.4s
 	WORD $0x4ebad631 // fsub v17.4s, v17.4s, v26.4s
 	WORD $0x6ea0e620 // fcmgt v0.4s, v17.4s, v0.4s
@@ -2329,134 +2334,134 @@ loop:
 	WORD $0x6e3adf11 // fmul v17.4s, v24.4s, v26.4s
 	WORD $0x6ea0fa31 // fneg v17.4s, v17.4s
 	WORD $0x6e3fdc4c // fmul v12.4s, v2.4s, v31.4s
-	ADD $4128, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x4eacd631 // fsub v17.4s, v17.4s, v12.4s
 	WORD $0x6e31de8c // fmul v12.4s, v20.4s, v17.4s
 	WORD $0x6ea0f98c // fneg v12.4s, v12.4s
 	WORD $0x6e3adc61 // fmul v1.4s, v3.4s, v26.4s
 	WORD $0x4ea1d58c // fsub v12.4s, v12.4s, v1.4s
-	WORD $0x6e3fde41 // fmul v1.4s, v18.4s, v31.4s
+	WORD $0x6e3fdee1 // fmul v1.4s, v23.4s, v31.4s
 	WORD $0x4ea1d58c // fsub v12.4s, v12.4s, v1.4s
 	WORD $0x6e2cddc1 // fmul v1.4s, v14.4s, v12.4s
 	WORD $0x6ea0f821 // fneg v1.4s, v1.4s
-	FMOVQ F18, 688(R2)
-	WORD $0x6e31ddb2 // fmul v18.4s, v13.4s, v17.4s
-	WORD $0x4eb2d421 // fsub v1.4s, v1.4s, v18.4s
-	WORD $0x6e3addf2 // fmul v18.4s, v15.4s, v26.4s
-	WORD $0x4eb2d421 // fsub v1.4s, v1.4s, v18.4s
-	WORD $0x6e3fde12 // fmul v18.4s, v16.4s, v31.4s
-	WORD $0x4eb2d421 // fsub v1.4s, v1.4s, v18.4s
-	WORD $0x6e21dfb2 // fmul v18.4s, v29.4s, v1.4s
-	WORD $0x6ea0fa52 // fneg v18.4s, v18.4s
-	FMOVQ F16, 592(R2)
-	WORD $0x6e2cdc90 // fmul v16.4s, v4.4s, v12.4s
-	WORD $0x4eb0d652 // fsub v18.4s, v18.4s, v16.4s
-	WORD $0x6e31ded0 // fmul v16.4s, v22.4s, v17.4s
-	WORD $0x4eb0d652 // fsub v18.4s, v18.4s, v16.4s
+	FMOVQ F23, 704(R2)
+	WORD $0x6e31ddb7 // fmul v23.4s, v13.4s, v17.4s
+	WORD $0x4eb7d421 // fsub v1.4s, v1.4s, v23.4s
+	WORD $0x6e3addf7 // fmul v23.4s, v15.4s, v26.4s
+	WORD $0x4eb7d421 // fsub v1.4s, v1.4s, v23.4s
+	WORD $0x6e3fde17 // fmul v23.4s, v16.4s, v31.4s
+	WORD $0x4eb7d421 // fsub v1.4s, v1.4s, v23.4s
+	WORD $0x6e21df37 // fmul v23.4s, v25.4s, v1.4s
+	ADD $4128, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6ea0faf7 // fneg v23.4s, v23.4s
+	FMOVQ F16, 608(R2)
+	WORD $0x6e2cde70 // fmul v16.4s, v19.4s, v12.4s
+	WORD $0x4eb0d6f7 // fsub v23.4s, v23.4s, v16.4s
+	WORD $0x6e31df70 // fmul v16.4s, v27.4s, v17.4s
+	WORD $0x4eb0d6f7 // fsub v23.4s, v23.4s, v16.4s
 	WORD $0x6e3add30 // fmul v16.4s, v9.4s, v26.4s
-	WORD $0x4eb0d652 // fsub v18.4s, v18.4s, v16.4s
+	WORD $0x4eb0d6f7 // fsub v23.4s, v23.4s, v16.4s
 	WORD $0x6e3fdcf0 // fmul v16.4s, v7.4s, v31.4s
-	WORD $0x4eb0d652 // fsub v18.4s, v18.4s, v16.4s
+	WORD $0x4eb0d6f7 // fsub v23.4s, v23.4s, v16.4s
 	FMOVQ 1568(R10), F16
-	WORD $0x4e30d652 // fadd v18.4s, v18.4s, v16.4s
-	WORD $0x6e32df92 // fmul v18.4s, v28.4s, v18.4s
+	WORD $0x4e30d6f7 // fadd v23.4s, v23.4s, v16.4s
+	WORD $0x6e37df97 // fmul v23.4s, v28.4s, v23.4s
 	FMOVQ 1600(R10), F16
 	WORD $0x4e30d421 // fadd v1.4s, v1.4s, v16.4s
 	WORD $0x6e21df81 // fmul v1.4s, v28.4s, v1.4s
-	ADD $4192, R10, R0
-	PRFM (R0), PLDL1KEEP
 	FMOVQ 1632(R10), F16
 	WORD $0x4e30d58c // fadd v12.4s, v12.4s, v16.4s
 	WORD $0x6e2cdf8c // fmul v12.4s, v28.4s, v12.4s
 	FMOVQ 1664(R10), F16
 	WORD $0x4e30d631 // fadd v17.4s, v17.4s, v16.4s
-	FMOVQ 736(R2), F16
-	FMOVQ F7, 432(R2)
-	WORD $0x6e31de07 // fmul v7.4s, v16.4s, v17.4s
-	FMOVQ F2, 272(R2)
-	WORD $0x6e31dd02 // fmul v2.4s, v8.4s, v17.4s
-	FMOVQ F30, 288(R2)
-	WORD $0x6e31dcbe // fmul v30.4s, v5.4s, v17.4s
 	FMOVQ 752(R2), F16
-	WORD $0x6e31de1c // fmul v28.4s, v16.4s, v17.4s
-	WORD $0x6e31deb0 // fmul v16.4s, v21.4s, v17.4s
-	FMOVQ F0, 448(R2)
-	FMOVQ 176(R2), F0
-	FMOVQ F27, 480(R2)
-	WORD $0x6e31dc1b // fmul v27.4s, v0.4s, v17.4s
-	FMOVQ 160(R2), F0
-	FMOVQ F19, 464(R2)
-	WORD $0x6e31dc13 // fmul v19.4s, v0.4s, v17.4s
-	FMOVQ 144(R2), F0
-	FMOVQ F24, 608(R2)
-	WORD $0x6e31dc18 // fmul v24.4s, v0.4s, v17.4s
-	FMOVQ 128(R2), F0
-	WORD $0x6e31dc11 // fmul v17.4s, v0.4s, v17.4s
-	WORD $0x4e3cd65c // fadd v28.4s, v18.4s, v28.4s
-	WORD $0x4e30d430 // fadd v16.4s, v1.4s, v16.4s
-	WORD $0x4e3bd59b // fadd v27.4s, v12.4s, v27.4s
-	WORD $0x4e33d652 // fadd v18.4s, v18.4s, v19.4s
+	FMOVQ F7, 448(R2)
+	WORD $0x6e31de07 // fmul v7.4s, v16.4s, v17.4s
+	FMOVQ F2, 288(R2)
+	WORD $0x6e31dd02 // fmul v2.4s, v8.4s, v17.4s
+	FMOVQ F30, 496(R2)
+	WORD $0x6e31dcbe // fmul v30.4s, v5.4s, v17.4s
+	FMOVQ F0, 480(R2)
+	FMOVQ 768(R2), F0
+	WORD $0x6e31dc10 // fmul v16.4s, v0.4s, v17.4s
+	WORD $0x6e31dea0 // fmul v0.4s, v21.4s, v17.4s
+	FMOVQ 192(R2), F28
+	FMOVQ F22, 576(R2)
+	WORD $0x6e31df96 // fmul v22.4s, v28.4s, v17.4s
+	FMOVQ 176(R2), F28
+	FMOVQ F4, 640(R2)
+	WORD $0x6e31df84 // fmul v4.4s, v28.4s, v17.4s
+	FMOVQ 160(R2), F28
+	FMOVQ F24, 592(R2)
+	WORD $0x6e31df98 // fmul v24.4s, v28.4s, v17.4s
+	FMOVQ 144(R2), F28
+	WORD $0x6e31df91 // fmul v17.4s, v28.4s, v17.4s
+	WORD $0x4e30d6f0 // fadd v16.4s, v23.4s, v16.4s
+	WORD $0x4e20d420 // fadd v0.4s, v1.4s, v0.4s
+	WORD $0x4e36d596 // fadd v22.4s, v12.4s, v22.4s
+	WORD $0x4e24d6f7 // fadd v23.4s, v23.4s, v4.4s
 	WORD $0x4e38d421 // fadd v1.4s, v1.4s, v24.4s
-	WORD $0x4e31d58c // fadd v12.4s, v12.4s, v17.4s
-	FMOVQ 1696(R10), F17
-	WORD $0x4e31d75a // fadd v26.4s, v26.4s, v17.4s
-	WORD $0x6e3add53 // fmul v19.4s, v10.4s, v26.4s
-	WORD $0x6e3add78 // fmul v24.4s, v11.4s, v26.4s
-	WORD $0x6e3adcd1 // fmul v17.4s, v6.4s, v26.4s
-	FMOVQ 112(R2), F0
-	FMOVQ F25, 560(R2)
-	WORD $0x6e3adc19 // fmul v25.4s, v0.4s, v26.4s
-	FMOVQ 32(R2), F0
-	FMOVQ F3, 624(R2)
-	WORD $0x6e3adc03 // fmul v3.4s, v0.4s, v26.4s
-	FMOVQ 48(R2), F0
-	FMOVQ F20, 576(R2)
-	WORD $0x6e3adc14 // fmul v20.4s, v0.4s, v26.4s
-	FMOVQ 64(R2), F0
-	FMOVQ F23, 704(R2)
-	WORD $0x6e3adc17 // fmul v23.4s, v0.4s, v26.4s
-	FMOVQ 80(R2), F0
-	FMOVQ F15, 640(R2)
-	WORD $0x6e3adc0f // fmul v15.4s, v0.4s, v26.4s
-	FMOVQ 96(R2), F0
-	WORD $0x6e3adc1a // fmul v26.4s, v0.4s, v26.4s
-	WORD $0x4e33d4e7 // fadd v7.4s, v7.4s, v19.4s
-	WORD $0x4e38d442 // fadd v2.4s, v2.4s, v24.4s
-	ADD $4256, R10, R0
+	ADD $4192, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e31d7de // fadd v30.4s, v30.4s, v17.4s
-	WORD $0x4e39d79c // fadd v28.4s, v28.4s, v25.4s
-	WORD $0x4e23d610 // fadd v16.4s, v16.4s, v3.4s
-	WORD $0x4e34d77b // fadd v27.4s, v27.4s, v20.4s
-	WORD $0x4e37d652 // fadd v18.4s, v18.4s, v23.4s
+	WORD $0x4e31d58c // fadd v12.4s, v12.4s, v17.4s
+	FMOVQ 1696(R10), F4
+	WORD $0x4e24d75a // fadd v26.4s, v26.4s, v4.4s
+	WORD $0x6e3add51 // fmul v17.4s, v10.4s, v26.4s
+	WORD $0x6e3add78 // fmul v24.4s, v11.4s, v26.4s
+	WORD $0x6e3adcc4 // fmul v4.4s, v6.4s, v26.4s
+	FMOVQ 128(R2), F28
+	FMOVQ F29, 656(R2)
+	WORD $0x6e3adf9d // fmul v29.4s, v28.4s, v26.4s
+	FMOVQ 48(R2), F28
+	FMOVQ F3, 736(R2)
+	WORD $0x6e3adf83 // fmul v3.4s, v28.4s, v26.4s
+	FMOVQ 64(R2), F28
+	FMOVQ F20, 688(R2)
+	WORD $0x6e3adf94 // fmul v20.4s, v28.4s, v26.4s
+	FMOVQ 80(R2), F28
+	FMOVQ F18, 672(R2)
+	WORD $0x6e3adf92 // fmul v18.4s, v28.4s, v26.4s
+	FMOVQ 96(R2), F28
+	FMOVQ F15, 848(R2)
+	WORD $0x6e3adf8f // fmul v15.4s, v28.4s, v26.4s
+	FMOVQ 112(R2), F28
+	WORD $0x6e3adf9a // fmul v26.4s, v28.4s, v26.4s
+	WORD $0x4e31d4e7 // fadd v7.4s, v7.4s, v17.4s
+	WORD $0x4e38d442 // fadd v2.4s, v2.4s, v24.4s
+	WORD $0x4e24d7de // fadd v30.4s, v30.4s, v4.4s
+	WORD $0x4e3dd610 // fadd v16.4s, v16.4s, v29.4s
+	WORD $0x4e23d400 // fadd v0.4s, v0.4s, v3.4s
+	WORD $0x4e34d6d6 // fadd v22.4s, v22.4s, v20.4s
+	WORD $0x4e32d6f7 // fadd v23.4s, v23.4s, v18.4s
 	WORD $0x4e2fd421 // fadd v1.4s, v1.4s, v15.4s
 	WORD $0x4e3ad58c // fadd v12.4s, v12.4s, v26.4s
-	FMOVQ 544(R2), F3
-	WORD $0x6e3fdc6f // fmul v15.4s, v3.4s, v31.4s
-	FMOVQ 528(R2), F17
-	WORD $0x6e3fde33 // fmul v19.4s, v17.4s, v31.4s
-	FMOVQ 512(R2), F20
-	WORD $0x6e3fde97 // fmul v23.4s, v20.4s, v31.4s
-	FMOVQ 496(R2), F24
-	WORD $0x6e3fdf19 // fmul v25.4s, v24.4s, v31.4s
-	FMOVQ 416(R2), F26
-	WORD $0x6e3fdf58 // fmul v24.4s, v26.4s, v31.4s
-	FMOVQ 400(R2), F26
-	WORD $0x6e3fdf54 // fmul v20.4s, v26.4s, v31.4s
-	FMOVQ 384(R2), F26
-	WORD $0x6e3fdf51 // fmul v17.4s, v26.4s, v31.4s
-	FMOVQ 368(R2), F26
-	WORD $0x6e3fdf43 // fmul v3.4s, v26.4s, v31.4s
-	FMOVQ 352(R2), F26
-	WORD $0x6e3fdf5f // fmul v31.4s, v26.4s, v31.4s
-	WORD $0x4e2fd4e7 // fadd v7.4s, v7.4s, v15.4s
-	WORD $0x4e33d442 // fadd v2.4s, v2.4s, v19.4s
-	WORD $0x4e37d7de // fadd v30.4s, v30.4s, v23.4s
-	WORD $0x4e39d79c // fadd v28.4s, v28.4s, v25.4s
-	WORD $0x4e38d610 // fadd v16.4s, v16.4s, v24.4s
-	WORD $0x4e34d77b // fadd v27.4s, v27.4s, v20.4s
-	WORD $0x4e31d652 // fadd v18.4s, v18.4s, v17.4s
+	FMOVQ 560(R2), F3
+	WORD $0x6e3fdc64 // fmul v4.4s, v3.4s, v31.4s
+	FMOVQ 544(R2), F15
+	WORD $0x6e3fddf1 // fmul v17.4s, v15.4s, v31.4s
+	FMOVQ 528(R2), F18
+	WORD $0x6e3fde54 // fmul v20.4s, v18.4s, v31.4s
+	FMOVQ 512(R2), F24
+	WORD $0x6e3fdf1a // fmul v26.4s, v24.4s, v31.4s
+	FMOVQ 432(R2), F29
+	WORD $0x6e3fdfb8 // fmul v24.4s, v29.4s, v31.4s
+	FMOVQ 416(R2), F29
+	WORD $0x6e3fdfb2 // fmul v18.4s, v29.4s, v31.4s
+	FMOVQ 400(R2), F29
+	WORD $0x6e3fdfaf // fmul v15.4s, v29.4s, v31.4s
+	FMOVQ 384(R2), F29
+	WORD $0x6e3fdfa3 // fmul v3.4s, v29.4s, v31.4s
+	FMOVQ 368(R2), F29
+	WORD $0x6e3fdfbf // fmul v31.4s, v29.4s, v31.4s
+	WORD $0x4e24d4e7 // fadd v7.4s, v7.4s, v4.4s
+	WORD $0x4e31d442 // fadd v2.4s, v2.4s, v17.4s
+	ADD $4256, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4e34d7de // fadd v30.4s, v30.4s, v20.4s
+	WORD $0x4e3ad610 // fadd v16.4s, v16.4s, v26.4s
+	WORD $0x4e38d400 // fadd v0.4s, v0.4s, v24.4s
+	WORD $0x4e32d6d6 // fadd v22.4s, v22.4s, v18.4s
+	WORD $0x4e2fd6f7 // fadd v23.4s, v23.4s, v15.4s
 	WORD $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
 	WORD $0x4e3fd58c // fadd v12.4s, v12.4s, v31.4s
 	FMOVQ 1088(R10), F3
@@ -2466,755 +2471,811 @@ loop:
 	FMOVQ 1152(R10), F3
 	WORD $0x4ea3d7de // fsub v30.4s, v30.4s, v3.4s
 	FMOVQ 1184(R10), F3
-	WORD $0x4ea3d79c // fsub v28.4s, v28.4s, v3.4s
-	ADD $4320, R10, R0
-	PRFM (R0), PLDL1KEEP
-	FMOVQ 1216(R10), F3
 	WORD $0x4ea3d610 // fsub v16.4s, v16.4s, v3.4s
+	FMOVQ 1216(R10), F3
+	WORD $0x4ea3d400 // fsub v0.4s, v0.4s, v3.4s
 	FMOVQ 1248(R10), F3
-	WORD $0x4ea3d77b // fsub v27.4s, v27.4s, v3.4s
+	WORD $0x4ea3d6d6 // fsub v22.4s, v22.4s, v3.4s
 	FMOVQ 1280(R10), F3
-	WORD $0x4ea3d652 // fsub v18.4s, v18.4s, v3.4s
+	WORD $0x4ea3d6f7 // fsub v23.4s, v23.4s, v3.4s
 	FMOVQ 1312(R10), F3
 	WORD $0x4ea3d421 // fsub v1.4s, v1.4s, v3.4s
 	FMOVQ 1344(R10), F3
 	WORD $0x4ea3d58c // fsub v12.4s, v12.4s, v3.4s
 	FMOVQ 128(R10), F3
-	WORD $0x6e27dc6f // fmul v15.4s, v3.4s, v7.4s
-	FMOVQ 160(R10), F17
-	WORD $0x6e22de33 // fmul v19.4s, v17.4s, v2.4s
-	FMOVQ 192(R10), F20
-	WORD $0x6e3ede97 // fmul v23.4s, v20.4s, v30.4s
+	WORD $0x6e27dc64 // fmul v4.4s, v3.4s, v7.4s
+	FMOVQ 160(R10), F15
+	WORD $0x6e22ddf1 // fmul v17.4s, v15.4s, v2.4s
+	FMOVQ 192(R10), F18
+	WORD $0x6e3ede54 // fmul v20.4s, v18.4s, v30.4s
 	// Gather bytes 0 to 15 of joints.MotionA.
 	ADD R5, R10, R0
 	ADD $0, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
 	FMOVQ 0(R6), F24
-	FMOVQ 0(R7), F25
-	WORD $0x4ed93b1f // zip1 v31.2d, v24.2d, v25.2d
-	WORD $0x4ed97b18 // zip2 v24.2d, v24.2d, v25.2d
-	FMOVQ 0(R8), F25
-	FMOVQ 0(R9), F20
-	WORD $0x4ed43b31 // zip1 v17.2d, v25.2d, v20.2d
-	WORD $0x4ed47b39 // zip2 v25.2d, v25.2d, v20.2d
-	WORD $0x4e911bf4 // uzp1 v20.4s, v31.4s, v17.4s
-	WORD $0x4e915bff // uzp2 v31.4s, v31.4s, v17.4s
-	WORD $0x4e991b11 // uzp1 v17.4s, v24.4s, v25.4s
-	WORD $0x4e995b18 // uzp2 v24.4s, v24.4s, v25.4s
-	WORD $0x4eafd694 // fsub v20.4s, v20.4s, v15.4s
-	WORD $0x4eb3d7ff // fsub v31.4s, v31.4s, v19.4s
-	WORD $0x4eb7d631 // fsub v17.4s, v17.4s, v23.4s
-	FMOVQ 224(R10), F15
-	WORD $0x6e3cddf3 // fmul v19.4s, v15.4s, v28.4s
-	FMOVQ 384(R10), F23
-	WORD $0x6e30def9 // fmul v25.4s, v23.4s, v16.4s
-	FMOVQ 352(R10), F15
-	WORD $0x6e3bdde3 // fmul v3.4s, v15.4s, v27.4s
-	WORD $0x4e39d673 // fadd v19.4s, v19.4s, v25.4s
-	WORD $0x4e23d673 // fadd v19.4s, v19.4s, v3.4s
-	WORD $0x6e3cdee3 // fmul v3.4s, v23.4s, v28.4s
-	FMOVQ 256(R10), F25
-	WORD $0x6e30df37 // fmul v23.4s, v25.4s, v16.4s
-	FMOVQ 320(R10), F25
-	FMOVQ F24, 720(R2)
-	WORD $0x6e3bdf38 // fmul v24.4s, v25.4s, v27.4s
-	WORD $0x4e37d463 // fadd v3.4s, v3.4s, v23.4s
-	WORD $0x4e38d463 // fadd v3.4s, v3.4s, v24.4s
-	WORD $0x6e3cddfc // fmul v28.4s, v15.4s, v28.4s
-	WORD $0x6e30df30 // fmul v16.4s, v25.4s, v16.4s
-	FMOVQ 288(R10), F23
-	WORD $0x6e3bdefb // fmul v27.4s, v23.4s, v27.4s
-	WORD $0x4e30d79c // fadd v28.4s, v28.4s, v16.4s
-	WORD $0x4e3bd79c // fadd v28.4s, v28.4s, v27.4s
-	// Gather bytes 16 to 31 of joints.MotionA.
-	FMOVQ 16(R6), F16
-	FMOVQ 16(R7), F24
-	WORD $0x4ed83a1b // zip1 v27.2d, v16.2d, v24.2d
-	WORD $0x4ed87a10 // zip2 v16.2d, v16.2d, v24.2d
-	FMOVQ 16(R8), F24
-	FMOVQ 16(R9), F23
-	WORD $0x4ed73b19 // zip1 v25.2d, v24.2d, v23.2d
-	WORD $0x4ed77b18 // zip2 v24.2d, v24.2d, v23.2d
-	WORD $0x4e991b77 // uzp1 v23.4s, v27.4s, v25.4s
-	WORD $0x4e995b7b // uzp2 v27.4s, v27.4s, v25.4s
-	WORD $0x4e981a19 // uzp1 v25.4s, v16.4s, v24.4s
-	WORD $0x4e985a10 // uzp2 v16.4s, v16.4s, v24.4s
-	WORD $0x4eb3d6f7 // fsub v23.4s, v23.4s, v19.4s
-	WORD $0x4ea3d77b // fsub v27.4s, v27.4s, v3.4s
-	ADD $4544, R10, R0
+	FMOVQ 0(R7), F26
+	WORD $0x4eda3b1f // zip1 v31.2d, v24.2d, v26.2d
+	WORD $0x4eda7b18 // zip2 v24.2d, v24.2d, v26.2d
+	FMOVQ 0(R8), F26
+	FMOVQ 0(R9), F18
+	WORD $0x4ed23b4f // zip1 v15.2d, v26.2d, v18.2d
+	WORD $0x4ed27b5a // zip2 v26.2d, v26.2d, v18.2d
+	WORD $0x4e8f1bf2 // uzp1 v18.4s, v31.4s, v15.4s
+	WORD $0x4e8f5bff // uzp2 v31.4s, v31.4s, v15.4s
+	WORD $0x4e9a1b0f // uzp1 v15.4s, v24.4s, v26.4s
+	WORD $0x4e9a5b18 // uzp2 v24.4s, v24.4s, v26.4s
+	WORD $0x4ea4d652 // fsub v18.4s, v18.4s, v4.4s
+	WORD $0x4eb1d7ff // fsub v31.4s, v31.4s, v17.4s
+	WORD $0x4eb4d5ef // fsub v15.4s, v15.4s, v20.4s
+	FMOVQ 224(R10), F4
+	WORD $0x6e30dc91 // fmul v17.4s, v4.4s, v16.4s
+	FMOVQ 384(R10), F20
+	WORD $0x6e20de9a // fmul v26.4s, v20.4s, v0.4s
+	FMOVQ 352(R10), F4
+	WORD $0x6e36dc83 // fmul v3.4s, v4.4s, v22.4s
+	WORD $0x4e3ad631 // fadd v17.4s, v17.4s, v26.4s
+	WORD $0x4e23d631 // fadd v17.4s, v17.4s, v3.4s
+	WORD $0x6e30de83 // fmul v3.4s, v20.4s, v16.4s
+	FMOVQ 256(R10), F26
+	WORD $0x6e20df54 // fmul v20.4s, v26.4s, v0.4s
+	ADD $4320, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4ebcd739 // fsub v25.4s, v25.4s, v28.4s
+	FMOVQ 320(R10), F26
+	FMOVQ F24, 864(R2)
+	WORD $0x6e36df58 // fmul v24.4s, v26.4s, v22.4s
+	WORD $0x4e34d463 // fadd v3.4s, v3.4s, v20.4s
+	WORD $0x4e38d463 // fadd v3.4s, v3.4s, v24.4s
+	WORD $0x6e30dc90 // fmul v16.4s, v4.4s, v16.4s
+	WORD $0x6e20df40 // fmul v0.4s, v26.4s, v0.4s
+	FMOVQ 288(R10), F20
+	WORD $0x6e36de96 // fmul v22.4s, v20.4s, v22.4s
+	WORD $0x4e20d610 // fadd v16.4s, v16.4s, v0.4s
+	WORD $0x4e36d610 // fadd v16.4s, v16.4s, v22.4s
+	// Gather bytes 16 to 31 of joints.MotionA.
+	FMOVQ 16(R6), F0
+	FMOVQ 16(R7), F22
+	WORD $0x4ed63818 // zip1 v24.2d, v0.2d, v22.2d
+	WORD $0x4ed67800 // zip2 v0.2d, v0.2d, v22.2d
+	FMOVQ 16(R8), F22
+	FMOVQ 16(R9), F20
+	WORD $0x4ed43ada // zip1 v26.2d, v22.2d, v20.2d
+	WORD $0x4ed47ad6 // zip2 v22.2d, v22.2d, v20.2d
+	WORD $0x4e9a1b14 // uzp1 v20.4s, v24.4s, v26.4s
+	WORD $0x4e9a5b18 // uzp2 v24.4s, v24.4s, v26.4s
+	WORD $0x4e96181a // uzp1 v26.4s, v0.4s, v22.4s
+	WORD $0x4e965800 // uzp2 v0.4s, v0.4s, v22.4s
+	WORD $0x4eb1d694 // fsub v20.4s, v20.4s, v17.4s
+	WORD $0x4ea3d718 // fsub v24.4s, v24.4s, v3.4s
+	WORD $0x4eb0d75a // fsub v26.4s, v26.4s, v16.4s
 	FMOVQ 416(R10), F3
 	WORD $0x6e27dc67 // fmul v7.4s, v3.4s, v7.4s
-	FMOVQ 448(R10), F19
-	WORD $0x6e22de62 // fmul v2.4s, v19.4s, v2.4s
-	FMOVQ 480(R10), F24
-	WORD $0x6e3edf1e // fmul v30.4s, v24.4s, v30.4s
+	FMOVQ 448(R10), F16
+	WORD $0x6e22de02 // fmul v2.4s, v16.4s, v2.4s
+	FMOVQ 480(R10), F17
+	WORD $0x6e3ede3e // fmul v30.4s, v17.4s, v30.4s
 	// Gather bytes 0 to 15 of joints.MotionB.
 	ADD R5, R10, R0
 	ADD $64, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 0(R6), F28
-	FMOVQ 0(R7), F24
-	WORD $0x4ed83b93 // zip1 v19.2d, v28.2d, v24.2d
-	WORD $0x4ed87b9c // zip2 v28.2d, v28.2d, v24.2d
-	FMOVQ 0(R8), F24
+	FMOVQ 0(R6), F22
+	FMOVQ 0(R7), F17
+	WORD $0x4ed13ad0 // zip1 v16.2d, v22.2d, v17.2d
+	WORD $0x4ed17ad6 // zip2 v22.2d, v22.2d, v17.2d
+	FMOVQ 0(R8), F17
 	FMOVQ 0(R9), F3
-	WORD $0x4ec33b0f // zip1 v15.2d, v24.2d, v3.2d
-	WORD $0x4ec37b18 // zip2 v24.2d, v24.2d, v3.2d
-	WORD $0x4e8f1a63 // uzp1 v3.4s, v19.4s, v15.4s
-	WORD $0x4e8f5a73 // uzp2 v19.4s, v19.4s, v15.4s
-	WORD $0x4e981b8f // uzp1 v15.4s, v28.4s, v24.4s
-	WORD $0x4e985b9c // uzp2 v28.4s, v28.4s, v24.4s
+	WORD $0x4ec33a24 // zip1 v4.2d, v17.2d, v3.2d
+	WORD $0x4ec37a31 // zip2 v17.2d, v17.2d, v3.2d
+	WORD $0x4e841a03 // uzp1 v3.4s, v16.4s, v4.4s
+	WORD $0x4e845a10 // uzp2 v16.4s, v16.4s, v4.4s
+	WORD $0x4e911ac4 // uzp1 v4.4s, v22.4s, v17.4s
+	WORD $0x4e915ad6 // uzp2 v22.4s, v22.4s, v17.4s
 	WORD $0x4e27d463 // fadd v3.4s, v3.4s, v7.4s
-	WORD $0x4e22d673 // fadd v19.4s, v19.4s, v2.4s
-	WORD $0x4e3ed5ef // fadd v15.4s, v15.4s, v30.4s
+	WORD $0x4e22d610 // fadd v16.4s, v16.4s, v2.4s
+	WORD $0x4e3ed484 // fadd v4.4s, v4.4s, v30.4s
 	FMOVQ 512(R10), F2
-	WORD $0x6e32dc47 // fmul v7.4s, v2.4s, v18.4s
-	FMOVQ 672(R10), F24
-	WORD $0x6e21df1e // fmul v30.4s, v24.4s, v1.4s
+	WORD $0x6e37dc47 // fmul v7.4s, v2.4s, v23.4s
+	FMOVQ 672(R10), F17
+	WORD $0x6e21de3e // fmul v30.4s, v17.4s, v1.4s
 	FMOVQ 640(R10), F2
-	FMOVQ F28, 672(R2)
-	WORD $0x6e2cdc5c // fmul v28.4s, v2.4s, v12.4s
+	FMOVQ F22, 880(R2)
+	WORD $0x6e2cdc56 // fmul v22.4s, v2.4s, v12.4s
 	WORD $0x4e3ed4e7 // fadd v7.4s, v7.4s, v30.4s
-	WORD $0x4e3cd4e7 // fadd v7.4s, v7.4s, v28.4s
-	WORD $0x6e32df1c // fmul v28.4s, v24.4s, v18.4s
+	WORD $0x4e36d4e7 // fadd v7.4s, v7.4s, v22.4s
+	WORD $0x6e37de36 // fmul v22.4s, v17.4s, v23.4s
 	FMOVQ 544(R10), F30
-	WORD $0x6e21dfd8 // fmul v24.4s, v30.4s, v1.4s
+	WORD $0x6e21dfd1 // fmul v17.4s, v30.4s, v1.4s
 	FMOVQ 608(R10), F30
-	FMOVQ F16, 656(R2)
-	WORD $0x6e2cdfd0 // fmul v16.4s, v30.4s, v12.4s
-	WORD $0x4e38d79c // fadd v28.4s, v28.4s, v24.4s
-	WORD $0x4e30d79c // fadd v28.4s, v28.4s, v16.4s
-	WORD $0x6e32dc52 // fmul v18.4s, v2.4s, v18.4s
+	FMOVQ F0, 896(R2)
+	WORD $0x6e2cdfc0 // fmul v0.4s, v30.4s, v12.4s
+	WORD $0x4e31d6d6 // fadd v22.4s, v22.4s, v17.4s
+	WORD $0x4e20d6d6 // fadd v22.4s, v22.4s, v0.4s
+	WORD $0x6e37dc57 // fmul v23.4s, v2.4s, v23.4s
+	ADD $4544, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6e21dfc1 // fmul v1.4s, v30.4s, v1.4s
-	FMOVQ 576(R10), F16
-	WORD $0x6e2cde0c // fmul v12.4s, v16.4s, v12.4s
-	WORD $0x4e21d652 // fadd v18.4s, v18.4s, v1.4s
-	WORD $0x4e2cd652 // fadd v18.4s, v18.4s, v12.4s
+	FMOVQ 576(R10), F0
+	WORD $0x6e2cdc0c // fmul v12.4s, v0.4s, v12.4s
+	WORD $0x4e21d6f7 // fadd v23.4s, v23.4s, v1.4s
+	WORD $0x4e2cd6f7 // fadd v23.4s, v23.4s, v12.4s
 	// Gather bytes 16 to 31 of joints.MotionB.
 	FMOVQ 16(R6), F1
 	FMOVQ 16(R7), F12
-	WORD $0x4ecc3838 // zip1 v24.2d, v1.2d, v12.2d
+	WORD $0x4ecc3831 // zip1 v17.2d, v1.2d, v12.2d
 	WORD $0x4ecc7821 // zip2 v1.2d, v1.2d, v12.2d
 	FMOVQ 16(R8), F12
-	FMOVQ 16(R9), F16
-	WORD $0x4ed0399e // zip1 v30.2d, v12.2d, v16.2d
-	WORD $0x4ed0798c // zip2 v12.2d, v12.2d, v16.2d
-	WORD $0x4e9e1b10 // uzp1 v16.4s, v24.4s, v30.4s
-	WORD $0x4e9e5b18 // uzp2 v24.4s, v24.4s, v30.4s
+	FMOVQ 16(R9), F0
+	WORD $0x4ec0399e // zip1 v30.2d, v12.2d, v0.2d
+	WORD $0x4ec0798c // zip2 v12.2d, v12.2d, v0.2d
+	WORD $0x4e9e1a20 // uzp1 v0.4s, v17.4s, v30.4s
+	WORD $0x4e9e5a31 // uzp2 v17.4s, v17.4s, v30.4s
 	WORD $0x4e8c183e // uzp1 v30.4s, v1.4s, v12.4s
 	WORD $0x4e8c5821 // uzp2 v1.4s, v1.4s, v12.4s
-	WORD $0x4e27d610 // fadd v16.4s, v16.4s, v7.4s
-	WORD $0x4e3cd718 // fadd v24.4s, v24.4s, v28.4s
-	WORD $0x4e32d7de // fadd v30.4s, v30.4s, v18.4s
-	WORD $0x4eb4d467 // fsub v7.4s, v3.4s, v20.4s
-	WORD $0x4ebfd66c // fsub v12.4s, v19.4s, v31.4s
+	WORD $0x4e27d400 // fadd v0.4s, v0.4s, v7.4s
+	WORD $0x4e36d631 // fadd v17.4s, v17.4s, v22.4s
+	WORD $0x4e37d7de // fadd v30.4s, v30.4s, v23.4s
+	WORD $0x4eb2d467 // fsub v7.4s, v3.4s, v18.4s
+	WORD $0x4ebfd60c // fsub v12.4s, v16.4s, v31.4s
+	WORD $0x4eafd496 // fsub v22.4s, v4.4s, v15.4s
+	WORD $0x6ea0fa97 // fneg v23.4s, v20.4s
+	WORD $0x6ea0fb02 // fneg v2.4s, v24.4s
+	FMOVQ F1, 912(R2)
+	WORD $0x6ea0fb41 // fneg v1.4s, v26.4s
+	FMOVQ F4, 928(R2)
+	FMOVQ 32(R3), F4
+	FMOVQ F16, 944(R2)
+	WORD $0x6e37dc90 // fmul v16.4s, v4.4s, v23.4s
+	FMOVQ F3, 960(R2)
+	WORD $0x6e20dc83 // fmul v3.4s, v4.4s, v0.4s
+	WORD $0x4e23d610 // fadd v16.4s, v16.4s, v3.4s
+	WORD $0x6e22dc83 // fmul v3.4s, v4.4s, v2.4s
+	FMOVQ F26, 976(R2)
+	WORD $0x6e31dc9a // fmul v26.4s, v4.4s, v17.4s
+	WORD $0x4e3ad463 // fadd v3.4s, v3.4s, v26.4s
+	WORD $0x6e21dc9a // fmul v26.4s, v4.4s, v1.4s
+	FMOVQ F24, 992(R2)
+	WORD $0x6e3edc98 // fmul v24.4s, v4.4s, v30.4s
+	WORD $0x4e38d75a // fadd v26.4s, v26.4s, v24.4s
+	FMOVQ 752(R2), F24
+	WORD $0x6e27df04 // fmul v4.4s, v24.4s, v7.4s
+	FMOVQ F20, 1008(R2)
+	WORD $0x6e2cdd14 // fmul v20.4s, v8.4s, v12.4s
+	WORD $0x4e34d484 // fadd v4.4s, v4.4s, v20.4s
+	WORD $0x6e36dcb4 // fmul v20.4s, v5.4s, v22.4s
+	WORD $0x4e34d484 // fadd v4.4s, v4.4s, v20.4s
+	FMOVQ 768(R2), F20
+	FMOVQ F15, 1024(R2)
+	WORD $0x6e37de8f // fmul v15.4s, v20.4s, v23.4s
+	WORD $0x6e22deb4 // fmul v20.4s, v21.4s, v2.4s
+	WORD $0x4e34d5ef // fadd v15.4s, v15.4s, v20.4s
 	ADD $4608, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4eb1d5f2 // fsub v18.4s, v15.4s, v17.4s
-	WORD $0x6ea0fafc // fneg v28.4s, v23.4s
-	WORD $0x6ea0fb62 // fneg v2.4s, v27.4s
-	FMOVQ F1, 816(R2)
-	WORD $0x6ea0fb21 // fneg v1.4s, v25.4s
-	FMOVQ F15, 832(R2)
-	FMOVQ 32(R3), F15
-	FMOVQ F19, 848(R2)
-	WORD $0x6e3cddf3 // fmul v19.4s, v15.4s, v28.4s
-	FMOVQ F3, 864(R2)
-	WORD $0x6e30dde3 // fmul v3.4s, v15.4s, v16.4s
-	WORD $0x4e23d673 // fadd v19.4s, v19.4s, v3.4s
-	WORD $0x6e22dde3 // fmul v3.4s, v15.4s, v2.4s
-	FMOVQ F25, 880(R2)
-	WORD $0x6e38ddf9 // fmul v25.4s, v15.4s, v24.4s
-	WORD $0x4e39d463 // fadd v3.4s, v3.4s, v25.4s
-	WORD $0x6e21ddf9 // fmul v25.4s, v15.4s, v1.4s
-	FMOVQ F27, 896(R2)
-	WORD $0x6e3eddfb // fmul v27.4s, v15.4s, v30.4s
-	WORD $0x4e3bd739 // fadd v25.4s, v25.4s, v27.4s
-	FMOVQ 736(R2), F27
-	FMOVQ F23, 912(R2)
-	WORD $0x6e27df77 // fmul v23.4s, v27.4s, v7.4s
-	FMOVQ F17, 928(R2)
-	WORD $0x6e2cdd11 // fmul v17.4s, v8.4s, v12.4s
-	WORD $0x4e31d6f7 // fadd v23.4s, v23.4s, v17.4s
-	WORD $0x6e32dcb1 // fmul v17.4s, v5.4s, v18.4s
-	WORD $0x4e31d6f7 // fadd v23.4s, v23.4s, v17.4s
-	FMOVQ 752(R2), F17
-	FMOVQ F31, 944(R2)
-	WORD $0x6e3cde3f // fmul v31.4s, v17.4s, v28.4s
-	WORD $0x6e22deb1 // fmul v17.4s, v21.4s, v2.4s
-	WORD $0x4e31d7ff // fadd v31.4s, v31.4s, v17.4s
-	FMOVQ 176(R2), F17
-	FMOVQ F20, 960(R2)
-	WORD $0x6e21de34 // fmul v20.4s, v17.4s, v1.4s
+	FMOVQ 192(R2), F20
+	FMOVQ F31, 1040(R2)
+	WORD $0x6e21de9f // fmul v31.4s, v20.4s, v1.4s
+	WORD $0x4e3fd5ef // fadd v15.4s, v15.4s, v31.4s
+	WORD $0x4e2fd484 // fadd v4.4s, v4.4s, v15.4s
+	FMOVQ 176(R2), F15
+	WORD $0x6e20ddff // fmul v31.4s, v15.4s, v0.4s
+	FMOVQ 160(R2), F15
+	WORD $0x6e31ddf4 // fmul v20.4s, v15.4s, v17.4s
 	WORD $0x4e34d7ff // fadd v31.4s, v31.4s, v20.4s
-	WORD $0x4e3fd6f7 // fadd v23.4s, v23.4s, v31.4s
-	FMOVQ 160(R2), F20
-	WORD $0x6e30de9f // fmul v31.4s, v20.4s, v16.4s
 	FMOVQ 144(R2), F20
-	WORD $0x6e38de91 // fmul v17.4s, v20.4s, v24.4s
-	WORD $0x4e31d7ff // fadd v31.4s, v31.4s, v17.4s
-	FMOVQ 128(R2), F17
-	WORD $0x6e3ede34 // fmul v20.4s, v17.4s, v30.4s
-	WORD $0x4e34d7ff // fadd v31.4s, v31.4s, v20.4s
-	WORD $0x4e3fd6f7 // fadd v23.4s, v23.4s, v31.4s
-	ADD $4672, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x6e27dd54 // fmul v20.4s, v10.4s, v7.4s
+	WORD $0x6e3ede8f // fmul v15.4s, v20.4s, v30.4s
+	WORD $0x4e2fd7ff // fadd v31.4s, v31.4s, v15.4s
+	WORD $0x4e3fd484 // fadd v4.4s, v4.4s, v31.4s
+	WORD $0x6e27dd4f // fmul v15.4s, v10.4s, v7.4s
 	WORD $0x6e2cdd7f // fmul v31.4s, v11.4s, v12.4s
+	WORD $0x4e3fd5ef // fadd v15.4s, v15.4s, v31.4s
+	WORD $0x6e36dcdf // fmul v31.4s, v6.4s, v22.4s
+	WORD $0x4e3fd5ef // fadd v15.4s, v15.4s, v31.4s
+	FMOVQ 128(R2), F31
+	WORD $0x6e37dff4 // fmul v20.4s, v31.4s, v23.4s
+	FMOVQ 48(R2), F31
+	FMOVQ F18, 1056(R2)
+	WORD $0x6e22dff2 // fmul v18.4s, v31.4s, v2.4s
+	WORD $0x4e32d694 // fadd v20.4s, v20.4s, v18.4s
+	FMOVQ 64(R2), F18
+	WORD $0x6e21de5f // fmul v31.4s, v18.4s, v1.4s
 	WORD $0x4e3fd694 // fadd v20.4s, v20.4s, v31.4s
-	WORD $0x6e32dcdf // fmul v31.4s, v6.4s, v18.4s
-	WORD $0x4e3fd694 // fadd v20.4s, v20.4s, v31.4s
-	FMOVQ 112(R2), F31
-	WORD $0x6e3cdff1 // fmul v17.4s, v31.4s, v28.4s
-	FMOVQ 32(R2), F31
-	WORD $0x6e22dfef // fmul v15.4s, v31.4s, v2.4s
-	WORD $0x4e2fd631 // fadd v17.4s, v17.4s, v15.4s
-	FMOVQ 48(R2), F15
-	WORD $0x6e21ddff // fmul v31.4s, v15.4s, v1.4s
-	WORD $0x4e3fd631 // fadd v17.4s, v17.4s, v31.4s
-	WORD $0x4e31d694 // fadd v20.4s, v20.4s, v17.4s
-	FMOVQ 64(R2), F17
-	WORD $0x6e30de3f // fmul v31.4s, v17.4s, v16.4s
-	FMOVQ 80(R2), F17
-	WORD $0x6e38de2f // fmul v15.4s, v17.4s, v24.4s
-	WORD $0x4e2fd7ff // fadd v31.4s, v31.4s, v15.4s
-	WORD $0x6e3edc0f // fmul v15.4s, v0.4s, v30.4s
-	WORD $0x4e2fd7ff // fadd v31.4s, v31.4s, v15.4s
-	WORD $0x4e3fd694 // fadd v20.4s, v20.4s, v31.4s
-	FMOVQ 544(R2), F15
-	WORD $0x6e27dde7 // fmul v7.4s, v15.4s, v7.4s
-	FMOVQ 528(R2), F31
+	WORD $0x4e34d5ef // fadd v15.4s, v15.4s, v20.4s
+	FMOVQ 80(R2), F20
+	WORD $0x6e20de9f // fmul v31.4s, v20.4s, v0.4s
+	FMOVQ 96(R2), F20
+	WORD $0x6e31de92 // fmul v18.4s, v20.4s, v17.4s
+	WORD $0x4e32d7ff // fadd v31.4s, v31.4s, v18.4s
+	WORD $0x6e3edf92 // fmul v18.4s, v28.4s, v30.4s
+	WORD $0x4e32d7ff // fadd v31.4s, v31.4s, v18.4s
+	WORD $0x4e3fd5ef // fadd v15.4s, v15.4s, v31.4s
+	FMOVQ 560(R2), F18
+	WORD $0x6e27de47 // fmul v7.4s, v18.4s, v7.4s
+	FMOVQ 544(R2), F31
 	WORD $0x6e2cdfec // fmul v12.4s, v31.4s, v12.4s
 	WORD $0x4e2cd4e7 // fadd v7.4s, v7.4s, v12.4s
-	FMOVQ 512(R2), F12
-	WORD $0x6e32dd92 // fmul v18.4s, v12.4s, v18.4s
-	WORD $0x4e32d4e7 // fadd v7.4s, v7.4s, v18.4s
-	FMOVQ 496(R2), F18
-	WORD $0x6e3cde5c // fmul v28.4s, v18.4s, v28.4s
-	FMOVQ 416(R2), F18
-	WORD $0x6e22de42 // fmul v2.4s, v18.4s, v2.4s
-	WORD $0x4e22d79c // fadd v28.4s, v28.4s, v2.4s
-	FMOVQ 400(R2), F2
-	WORD $0x6e21dc41 // fmul v1.4s, v2.4s, v1.4s
-	WORD $0x4e21d79c // fadd v28.4s, v28.4s, v1.4s
-	WORD $0x4e3cd4e7 // fadd v7.4s, v7.4s, v28.4s
-	FMOVQ 384(R2), F1
-	WORD $0x6e30dc3c // fmul v28.4s, v1.4s, v16.4s
-	ADD $4768, R10, R0
+	FMOVQ 528(R2), F12
+	WORD $0x6e36dd96 // fmul v22.4s, v12.4s, v22.4s
+	ADD $4672, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ 368(R2), F1
-	WORD $0x6e38dc22 // fmul v2.4s, v1.4s, v24.4s
-	WORD $0x4e22d79c // fadd v28.4s, v28.4s, v2.4s
-	WORD $0x6e3edf42 // fmul v2.4s, v26.4s, v30.4s
-	WORD $0x4e22d79c // fadd v28.4s, v28.4s, v2.4s
-	WORD $0x4e3cd4e7 // fadd v7.4s, v7.4s, v28.4s
+	WORD $0x4e36d4e7 // fadd v7.4s, v7.4s, v22.4s
+	FMOVQ 512(R2), F22
+	WORD $0x6e37ded7 // fmul v23.4s, v22.4s, v23.4s
+	FMOVQ 432(R2), F22
+	WORD $0x6e22dec2 // fmul v2.4s, v22.4s, v2.4s
+	WORD $0x4e22d6f7 // fadd v23.4s, v23.4s, v2.4s
+	FMOVQ 416(R2), F2
+	WORD $0x6e21dc41 // fmul v1.4s, v2.4s, v1.4s
+	WORD $0x4e21d6f7 // fadd v23.4s, v23.4s, v1.4s
+	WORD $0x4e37d4e7 // fadd v7.4s, v7.4s, v23.4s
+	FMOVQ 400(R2), F1
+	WORD $0x6e20dc37 // fmul v23.4s, v1.4s, v0.4s
+	FMOVQ 384(R2), F1
+	WORD $0x6e31dc22 // fmul v2.4s, v1.4s, v17.4s
+	WORD $0x4e22d6f7 // fadd v23.4s, v23.4s, v2.4s
+	WORD $0x6e3edfa2 // fmul v2.4s, v29.4s, v30.4s
+	WORD $0x4e22d6f7 // fadd v23.4s, v23.4s, v2.4s
+	WORD $0x4e37d4e7 // fadd v7.4s, v7.4s, v23.4s
 	FMOVQ 16(R2), F2
-	FMOVQ 256(R2), F28
-	WORD $0x6e3cdc5c // fmul v28.4s, v2.4s, v28.4s
-	WORD $0x4e3cd673 // fadd v19.4s, v19.4s, v28.4s
-	FMOVQ 240(R2), F28
-	WORD $0x6e3cdc5c // fmul v28.4s, v2.4s, v28.4s
-	WORD $0x4e3cd463 // fadd v3.4s, v3.4s, v28.4s
+	FMOVQ 272(R2), F23
+	WORD $0x6e37dc57 // fmul v23.4s, v2.4s, v23.4s
+	WORD $0x4e37d610 // fadd v16.4s, v16.4s, v23.4s
+	FMOVQ 256(R2), F23
+	WORD $0x6e37dc57 // fmul v23.4s, v2.4s, v23.4s
+	WORD $0x4e37d463 // fadd v3.4s, v3.4s, v23.4s
+	FMOVQ 240(R2), F23
+	WORD $0x6e37dc57 // fmul v23.4s, v2.4s, v23.4s
+	WORD $0x4e37d75a // fadd v26.4s, v26.4s, v23.4s
+	FMOVQ 992(R10), F23
+	WORD $0x6e37df1d // fmul v29.4s, v24.4s, v23.4s
+	FMOVQ 1024(R10), F1
+	WORD $0x6e21dd16 // fmul v22.4s, v8.4s, v1.4s
+	WORD $0x4e36d7bd // fadd v29.4s, v29.4s, v22.4s
+	FMOVQ 1056(R10), F22
+	WORD $0x6e36dcbc // fmul v28.4s, v5.4s, v22.4s
+	WORD $0x4e3cd7bd // fadd v29.4s, v29.4s, v28.4s
+	WORD $0x4e3dd484 // fadd v4.4s, v4.4s, v29.4s
 	FMOVQ 224(R2), F28
 	WORD $0x6e3cdc5c // fmul v28.4s, v2.4s, v28.4s
-	WORD $0x4e3cd739 // fadd v25.4s, v25.4s, v28.4s
-	FMOVQ 992(R10), F28
-	WORD $0x6e3cdf7a // fmul v26.4s, v27.4s, v28.4s
-	FMOVQ 1024(R10), F1
-	WORD $0x6e21dd12 // fmul v18.4s, v8.4s, v1.4s
-	WORD $0x4e32d75a // fadd v26.4s, v26.4s, v18.4s
-	FMOVQ 1056(R10), F18
-	WORD $0x6e32dca0 // fmul v0.4s, v5.4s, v18.4s
-	WORD $0x4e20d75a // fadd v26.4s, v26.4s, v0.4s
-	WORD $0x4e3ad6f7 // fadd v23.4s, v23.4s, v26.4s
-	FMOVQ 208(R2), F0
-	WORD $0x6e20dc40 // fmul v0.4s, v2.4s, v0.4s
-	WORD $0x4e20d6f7 // fadd v23.4s, v23.4s, v0.4s
-	WORD $0x6e3cdd40 // fmul v0.4s, v10.4s, v28.4s
-	WORD $0x6e21dd7a // fmul v26.4s, v11.4s, v1.4s
-	WORD $0x4e3ad400 // fadd v0.4s, v0.4s, v26.4s
-	WORD $0x6e32dcda // fmul v26.4s, v6.4s, v18.4s
-	WORD $0x4e3ad400 // fadd v0.4s, v0.4s, v26.4s
-	WORD $0x4e20d694 // fadd v20.4s, v20.4s, v0.4s
-	FMOVQ 192(R2), F0
-	WORD $0x6e20dc40 // fmul v0.4s, v2.4s, v0.4s
-	WORD $0x4e20d694 // fadd v20.4s, v20.4s, v0.4s
-	WORD $0x6e3cddfc // fmul v28.4s, v15.4s, v28.4s
+	WORD $0x4e3cd484 // fadd v4.4s, v4.4s, v28.4s
+	WORD $0x6e37dd5c // fmul v28.4s, v10.4s, v23.4s
+	WORD $0x6e21dd7d // fmul v29.4s, v11.4s, v1.4s
+	WORD $0x4e3dd79c // fadd v28.4s, v28.4s, v29.4s
+	ADD $4768, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e36dcdd // fmul v29.4s, v6.4s, v22.4s
+	WORD $0x4e3dd79c // fadd v28.4s, v28.4s, v29.4s
+	WORD $0x4e3cd5ef // fadd v15.4s, v15.4s, v28.4s
+	FMOVQ 208(R2), F28
+	WORD $0x6e3cdc5c // fmul v28.4s, v2.4s, v28.4s
+	WORD $0x4e3cd5ef // fadd v15.4s, v15.4s, v28.4s
+	WORD $0x6e37de57 // fmul v23.4s, v18.4s, v23.4s
 	WORD $0x6e21dfe1 // fmul v1.4s, v31.4s, v1.4s
-	WORD $0x4e21d79c // fadd v28.4s, v28.4s, v1.4s
+	WORD $0x4e21d6f7 // fadd v23.4s, v23.4s, v1.4s
+	WORD $0x6e36dd96 // fmul v22.4s, v12.4s, v22.4s
+	WORD $0x4e36d6f7 // fadd v23.4s, v23.4s, v22.4s
+	WORD $0x4e37d4e7 // fadd v7.4s, v7.4s, v23.4s
+	WORD $0x6e30df21 // fmul v1.4s, v25.4s, v16.4s
+	WORD $0x4ea1d463 // fsub v3.4s, v3.4s, v1.4s
+	WORD $0x6e30de61 // fmul v1.4s, v19.4s, v16.4s
+	WORD $0x4ea1d75a // fsub v26.4s, v26.4s, v1.4s
+	WORD $0x6e30df61 // fmul v1.4s, v27.4s, v16.4s
+	WORD $0x4ea1d484 // fsub v4.4s, v4.4s, v1.4s
+	WORD $0x6e30dd21 // fmul v1.4s, v9.4s, v16.4s
+	WORD $0x4ea1d5ef // fsub v15.4s, v15.4s, v1.4s
+	FMOVQ 320(R2), F1
+	WORD $0x6e21de10 // fmul v16.4s, v16.4s, v1.4s
+	WORD $0x6e23ddc1 // fmul v1.4s, v14.4s, v3.4s
+	WORD $0x4ea1d75a // fsub v26.4s, v26.4s, v1.4s
+	WORD $0x6e23dda1 // fmul v1.4s, v13.4s, v3.4s
+	WORD $0x4ea1d484 // fsub v4.4s, v4.4s, v1.4s
+	FMOVQ 848(R2), F1
+	WORD $0x6e23dc36 // fmul v22.4s, v1.4s, v3.4s
+	WORD $0x4eb6d5ef // fsub v15.4s, v15.4s, v22.4s
+	FMOVQ 672(R2), F22
+	WORD $0x6e36dc63 // fmul v3.4s, v3.4s, v22.4s
+	FMOVQ 688(R2), F22
+	WORD $0x6e3aded7 // fmul v23.4s, v22.4s, v26.4s
+	WORD $0x4eb7d484 // fsub v4.4s, v4.4s, v23.4s
+	FMOVQ 736(R2), F23
+	WORD $0x6e3adefc // fmul v28.4s, v23.4s, v26.4s
+	WORD $0x4ebcd5ef // fsub v15.4s, v15.4s, v28.4s
 	ADD $4832, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e32dd92 // fmul v18.4s, v12.4s, v18.4s
-	WORD $0x4e32d79c // fadd v28.4s, v28.4s, v18.4s
-	WORD $0x4e3cd4e7 // fadd v7.4s, v7.4s, v28.4s
-	WORD $0x6e33dfa0 // fmul v0.4s, v29.4s, v19.4s
-	WORD $0x4ea0d463 // fsub v3.4s, v3.4s, v0.4s
-	WORD $0x6e33dc80 // fmul v0.4s, v4.4s, v19.4s
-	WORD $0x4ea0d739 // fsub v25.4s, v25.4s, v0.4s
-	WORD $0x6e33dec0 // fmul v0.4s, v22.4s, v19.4s
-	WORD $0x4ea0d6f7 // fsub v23.4s, v23.4s, v0.4s
-	WORD $0x6e33dd20 // fmul v0.4s, v9.4s, v19.4s
-	WORD $0x4ea0d694 // fsub v20.4s, v20.4s, v0.4s
-	FMOVQ 304(R2), F0
-	WORD $0x6e20de73 // fmul v19.4s, v19.4s, v0.4s
-	WORD $0x6e23ddc0 // fmul v0.4s, v14.4s, v3.4s
-	WORD $0x4ea0d739 // fsub v25.4s, v25.4s, v0.4s
-	WORD $0x6e23dda0 // fmul v0.4s, v13.4s, v3.4s
-	WORD $0x4ea0d6f7 // fsub v23.4s, v23.4s, v0.4s
-	FMOVQ 640(R2), F0
-	WORD $0x6e23dc01 // fmul v1.4s, v0.4s, v3.4s
-	WORD $0x4ea1d694 // fsub v20.4s, v20.4s, v1.4s
-	FMOVQ 704(R2), F1
-	WORD $0x6e21dc63 // fmul v3.4s, v3.4s, v1.4s
-	FMOVQ 576(R2), F1
-	WORD $0x6e39dc32 // fmul v18.4s, v1.4s, v25.4s
-	WORD $0x4eb2d6f7 // fsub v23.4s, v23.4s, v18.4s
-	FMOVQ 624(R2), F18
-	WORD $0x6e39de5a // fmul v26.4s, v18.4s, v25.4s
-	WORD $0x4ebad694 // fsub v20.4s, v20.4s, v26.4s
-	FMOVQ 560(R2), F26
-	WORD $0x6e3adf39 // fmul v25.4s, v25.4s, v26.4s
-	FMOVQ 608(R2), F26
-	WORD $0x6e37df5c // fmul v28.4s, v26.4s, v23.4s
-	WORD $0x4ebcd694 // fsub v20.4s, v20.4s, v28.4s
-	FMOVQ 464(R2), F28
-	WORD $0x6e3cdef7 // fmul v23.4s, v23.4s, v28.4s
-	FMOVQ 480(R2), F28
-	WORD $0x6e3cde94 // fmul v20.4s, v20.4s, v28.4s
-	WORD $0x6e34df5c // fmul v28.4s, v26.4s, v20.4s
+	FMOVQ 656(R2), F28
+	WORD $0x6e3cdf5a // fmul v26.4s, v26.4s, v28.4s
+	FMOVQ 592(R2), F28
+	WORD $0x6e24df9d // fmul v29.4s, v28.4s, v4.4s
+	WORD $0x4ebdd5ef // fsub v15.4s, v15.4s, v29.4s
+	FMOVQ 640(R2), F29
+	WORD $0x6e3ddc84 // fmul v4.4s, v4.4s, v29.4s
+	FMOVQ 576(R2), F29
+	WORD $0x6e3dddef // fmul v15.4s, v15.4s, v29.4s
+	WORD $0x6e2fdf9d // fmul v29.4s, v28.4s, v15.4s
+	WORD $0x4ebdd484 // fsub v4.4s, v4.4s, v29.4s
+	WORD $0x6e24dedd // fmul v29.4s, v22.4s, v4.4s
+	WORD $0x4ebdd75a // fsub v26.4s, v26.4s, v29.4s
+	WORD $0x6e2fdefd // fmul v29.4s, v23.4s, v15.4s
+	WORD $0x4ebdd75a // fsub v26.4s, v26.4s, v29.4s
+	WORD $0x6e3adddd // fmul v29.4s, v14.4s, v26.4s
+	WORD $0x4ebdd463 // fsub v3.4s, v3.4s, v29.4s
+	WORD $0x6e24ddbd // fmul v29.4s, v13.4s, v4.4s
+	WORD $0x4ebdd463 // fsub v3.4s, v3.4s, v29.4s
+	WORD $0x6e2fdc3d // fmul v29.4s, v1.4s, v15.4s
+	WORD $0x4ebdd463 // fsub v3.4s, v3.4s, v29.4s
+	WORD $0x6e23df3d // fmul v29.4s, v25.4s, v3.4s
+	WORD $0x4ebdd610 // fsub v16.4s, v16.4s, v29.4s
+	WORD $0x6e3ade7d // fmul v29.4s, v19.4s, v26.4s
+	WORD $0x4ebdd610 // fsub v16.4s, v16.4s, v29.4s
+	WORD $0x6e24df7d // fmul v29.4s, v27.4s, v4.4s
+	WORD $0x4ebdd610 // fsub v16.4s, v16.4s, v29.4s
+	WORD $0x6e2fdd3d // fmul v29.4s, v9.4s, v15.4s
+	WORD $0x4ebdd610 // fsub v16.4s, v16.4s, v29.4s
+	FMOVQ 1568(R10), F29
+	WORD $0x4eb0d7b0 // fsub v16.4s, v29.4s, v16.4s
+	FMOVQ 0(R2), F12
+	WORD $0x6e30dd90 // fmul v16.4s, v12.4s, v16.4s
+	FMOVQ 336(R2), F31
+	FMOVQ 16(R3), F18
+	WORD $0x6eb2e7f4 // fcmgt v20.4s, v31.4s, v18.4s
+	WORD $0x6eb2e7f8 // fcmgt v24.4s, v31.4s, v18.4s
+	WORD $0x6e721ff8 // bsl v24.16b, v31.16b, v18.16b
+	FMOVQ 32(R2), F31
+	WORD $0x6e38fff8 // fdiv v24.4s, v31.4s, v24.4s
 	ADD $4896, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4ebcd6f7 // fsub v23.4s, v23.4s, v28.4s
-	WORD $0x6e37dc3c // fmul v28.4s, v1.4s, v23.4s
-	WORD $0x4ebcd739 // fsub v25.4s, v25.4s, v28.4s
-	WORD $0x6e34de5c // fmul v28.4s, v18.4s, v20.4s
-	WORD $0x4ebcd739 // fsub v25.4s, v25.4s, v28.4s
-	WORD $0x6e39dddc // fmul v28.4s, v14.4s, v25.4s
-	WORD $0x4ebcd463 // fsub v3.4s, v3.4s, v28.4s
-	WORD $0x6e37ddbc // fmul v28.4s, v13.4s, v23.4s
-	WORD $0x4ebcd463 // fsub v3.4s, v3.4s, v28.4s
-	WORD $0x6e34dc1c // fmul v28.4s, v0.4s, v20.4s
-	WORD $0x4ebcd463 // fsub v3.4s, v3.4s, v28.4s
-	WORD $0x6e23dfbc // fmul v28.4s, v29.4s, v3.4s
-	WORD $0x4ebcd673 // fsub v19.4s, v19.4s, v28.4s
-	WORD $0x6e39dc9c // fmul v28.4s, v4.4s, v25.4s
-	WORD $0x4ebcd673 // fsub v19.4s, v19.4s, v28.4s
-	WORD $0x6e37dedc // fmul v28.4s, v22.4s, v23.4s
-	WORD $0x4ebcd673 // fsub v19.4s, v19.4s, v28.4s
-	WORD $0x6e34dd3c // fmul v28.4s, v9.4s, v20.4s
-	WORD $0x4ebcd673 // fsub v19.4s, v19.4s, v28.4s
-	FMOVQ 1568(R10), F28
-	WORD $0x4eb3d793 // fsub v19.4s, v28.4s, v19.4s
-	FMOVQ 0(R2), F12
-	WORD $0x6e33dd93 // fmul v19.4s, v12.4s, v19.4s
-	FMOVQ F19, 1568(R10) // joints.Held[0]
-	WORD $0x4ebcd67c // fsub v28.4s, v19.4s, v28.4s
-	FMOVQ 1600(R10), F19
-	WORD $0x4ea3d663 // fsub v3.4s, v19.4s, v3.4s
+	FMOVQ 0(R3), F1
+	WORD $0x6e611f14 // bsl v20.16b, v24.16b, v1.16b
+	WORD $0x6eb0e698 // fcmgt v24.4s, v20.4s, v16.4s
+	WORD $0x6e741e18 // bsl v24.16b, v16.16b, v20.16b
+	WORD $0x6ea0fa94 // fneg v20.4s, v20.4s
+	WORD $0x6eb4e710 // fcmgt v16.4s, v24.4s, v20.4s
+	WORD $0x6e741f10 // bsl v16.16b, v24.16b, v20.16b
+	FMOVQ F16, 1568(R10) // joints.Held[0]
+	WORD $0x4ebdd61d // fsub v29.4s, v16.4s, v29.4s
+	FMOVQ 1600(R10), F20
+	WORD $0x4ea3d683 // fsub v3.4s, v20.4s, v3.4s
 	WORD $0x6e23dd83 // fmul v3.4s, v12.4s, v3.4s
+	FMOVQ 304(R2), F24
+	WORD $0x6eb2e710 // fcmgt v16.4s, v24.4s, v18.4s
+	FMOVQ F30, 336(R2)
+	WORD $0x6eb2e71e // fcmgt v30.4s, v24.4s, v18.4s
+	WORD $0x6e721f1e // bsl v30.16b, v24.16b, v18.16b
+	WORD $0x6e3efffe // fdiv v30.4s, v31.4s, v30.4s
+	WORD $0x6e611fd0 // bsl v16.16b, v30.16b, v1.16b
+	WORD $0x6ea3e618 // fcmgt v24.4s, v16.4s, v3.4s
+	WORD $0x6e701c78 // bsl v24.16b, v3.16b, v16.16b
+	WORD $0x6ea0fa10 // fneg v16.4s, v16.4s
+	WORD $0x6eb0e703 // fcmgt v3.4s, v24.4s, v16.4s
+	WORD $0x6e701f03 // bsl v3.16b, v24.16b, v16.16b
 	FMOVQ F3, 1600(R10) // joints.Held[1]
-	WORD $0x4eb3d473 // fsub v19.4s, v3.4s, v19.4s
-	FMOVQ 1632(R10), F3
-	WORD $0x4eb9d479 // fsub v25.4s, v3.4s, v25.4s
-	WORD $0x6e39dd99 // fmul v25.4s, v12.4s, v25.4s
+	WORD $0x4eb4d474 // fsub v20.4s, v3.4s, v20.4s
+	FMOVQ 1632(R10), F16
+	WORD $0x4ebad61a // fsub v26.4s, v16.4s, v26.4s
+	WORD $0x6e3add9a // fmul v26.4s, v12.4s, v26.4s
+	FMOVQ 464(R2), F24
+	WORD $0x6eb2e71e // fcmgt v30.4s, v24.4s, v18.4s
+	WORD $0x6eb2e703 // fcmgt v3.4s, v24.4s, v18.4s
+	WORD $0x6e721f03 // bsl v3.16b, v24.16b, v18.16b
+	WORD $0x6e23ffe3 // fdiv v3.4s, v31.4s, v3.4s
+	WORD $0x6e611c7e // bsl v30.16b, v3.16b, v1.16b
+	WORD $0x6ebae7c3 // fcmgt v3.4s, v30.4s, v26.4s
+	WORD $0x6e7e1f43 // bsl v3.16b, v26.16b, v30.16b
+	WORD $0x6ea0fbde // fneg v30.4s, v30.4s
+	WORD $0x6ebee478 // fcmgt v24.4s, v3.4s, v30.4s
+	WORD $0x6e7e1c78 // bsl v24.16b, v3.16b, v30.16b
+	FMOVQ F24, 1632(R10) // joints.Held[2]
+	WORD $0x4eb0d710 // fsub v16.4s, v24.4s, v16.4s
+	FMOVQ 1664(R10), F3
+	WORD $0x4ea4d464 // fsub v4.4s, v3.4s, v4.4s
+	WORD $0x6e24dd84 // fmul v4.4s, v12.4s, v4.4s
+	FMOVQ 624(R2), F26
+	WORD $0x6eb2e75e // fcmgt v30.4s, v26.4s, v18.4s
 	ADD $4960, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ F25, 1632(R10) // joints.Held[2]
-	WORD $0x4ea3d723 // fsub v3.4s, v25.4s, v3.4s
-	FMOVQ 1664(R10), F25
-	WORD $0x4eb7d737 // fsub v23.4s, v25.4s, v23.4s
-	WORD $0x6e37dd97 // fmul v23.4s, v12.4s, v23.4s
-	FMOVQ F23, 1664(R10) // joints.Held[3]
-	WORD $0x4eb9d6f9 // fsub v25.4s, v23.4s, v25.4s
-	FMOVQ 1696(R10), F23
-	WORD $0x4eb4d6f4 // fsub v20.4s, v23.4s, v20.4s
-	WORD $0x6e34dd94 // fmul v20.4s, v12.4s, v20.4s
-	FMOVQ F20, 1696(R10) // joints.Held[4]
-	WORD $0x4eb7d697 // fsub v23.4s, v20.4s, v23.4s
-	FMOVQ 800(R2), F20
-	WORD $0x6e3cde94 // fmul v20.4s, v20.4s, v28.4s
-	WORD $0x4e34d4e7 // fadd v7.4s, v7.4s, v20.4s
-	FMOVQ 320(R2), F20
-	WORD $0x6e33de94 // fmul v20.4s, v20.4s, v19.4s
-	WORD $0x4e34d4e7 // fadd v7.4s, v7.4s, v20.4s
-	FMOVQ 336(R2), F20
-	WORD $0x6e23de94 // fmul v20.4s, v20.4s, v3.4s
-	WORD $0x4e34d4e7 // fadd v7.4s, v7.4s, v20.4s
-	FMOVQ 768(R2), F20
-	WORD $0x6e39de94 // fmul v20.4s, v20.4s, v25.4s
-	WORD $0x4e34d4e7 // fadd v7.4s, v7.4s, v20.4s
-	FMOVQ 784(R2), F20
-	WORD $0x6e37de94 // fmul v20.4s, v20.4s, v23.4s
-	WORD $0x4e34d4e7 // fadd v7.4s, v7.4s, v20.4s
-	FMOVQ 448(R2), F20
-	FMOVQ 16(R3), F31
-	WORD $0x6ebfe68f // fcmgt v15.4s, v20.4s, v31.4s
-	WORD $0x6ebfe691 // fcmgt v17.4s, v20.4s, v31.4s
-	WORD $0x6e7f1e91 // bsl v17.16b, v20.16b, v31.16b
-	FMOVQ 32(R3), F31
-	WORD $0x6e31fff1 // fdiv v17.4s, v31.4s, v17.4s
-	FMOVQ F30, 784(R2)
-	FMOVQ 0(R3), F30
-	WORD $0x6e7e1e2f // bsl v15.16b, v17.16b, v30.16b
-	FMOVQ 2048(R10), F17
-	FMOVQ F24, 768(R2)
-	FMOVQ 2368(R10), F24
-	WORD $0x4eb8d638 // fsub v24.4s, v17.4s, v24.4s
-	FMOVQ F16, 336(R2)
-	FMOVQ 2272(R10), F16
-	WORD $0x6e38de10 // fmul v16.4s, v16.4s, v24.4s
-	WORD $0x4e30d4f0 // fadd v16.4s, v7.4s, v16.4s
-	WORD $0x6e30ddf0 // fmul v16.4s, v15.4s, v16.4s
-	FMOVQ 2592(R10), F24
-	WORD $0x4eb0d710 // fsub v16.4s, v24.4s, v16.4s
-	FMOVQ 2304(R10), F27
-	WORD $0x6e30df7b // fmul v27.4s, v27.4s, v16.4s
+	WORD $0x6eb2e758 // fcmgt v24.4s, v26.4s, v18.4s
+	WORD $0x6e721f58 // bsl v24.16b, v26.16b, v18.16b
+	WORD $0x6e38fff8 // fdiv v24.4s, v31.4s, v24.4s
+	WORD $0x6e611f1e // bsl v30.16b, v24.16b, v1.16b
+	WORD $0x6ea4e7d8 // fcmgt v24.4s, v30.4s, v4.4s
+	WORD $0x6e7e1c98 // bsl v24.16b, v4.16b, v30.16b
+	WORD $0x6ea0fbde // fneg v30.4s, v30.4s
+	WORD $0x6ebee704 // fcmgt v4.4s, v24.4s, v30.4s
+	WORD $0x6e7e1f04 // bsl v4.16b, v24.16b, v30.16b
+	FMOVQ F4, 1664(R10) // joints.Held[3]
+	WORD $0x4ea3d483 // fsub v3.4s, v4.4s, v3.4s
+	FMOVQ 1696(R10), F24
+	WORD $0x4eafd70f // fsub v15.4s, v24.4s, v15.4s
+	WORD $0x6e2fdd8f // fmul v15.4s, v12.4s, v15.4s
+	FMOVQ 720(R2), F26
+	WORD $0x6eb2e75e // fcmgt v30.4s, v26.4s, v18.4s
+	WORD $0x6eb2e744 // fcmgt v4.4s, v26.4s, v18.4s
+	WORD $0x6e721f44 // bsl v4.16b, v26.16b, v18.16b
+	WORD $0x6e24ffff // fdiv v31.4s, v31.4s, v4.4s
+	WORD $0x6e611ffe // bsl v30.16b, v31.16b, v1.16b
+	WORD $0x6eafe7c4 // fcmgt v4.4s, v30.4s, v15.4s
+	WORD $0x6e7e1de4 // bsl v4.16b, v15.16b, v30.16b
+	WORD $0x6ea0fbde // fneg v30.4s, v30.4s
+	WORD $0x6ebee48f // fcmgt v15.4s, v4.4s, v30.4s
+	WORD $0x6e7e1c8f // bsl v15.16b, v4.16b, v30.16b
+	FMOVQ F15, 1696(R10) // joints.Held[4]
+	WORD $0x4eb8d5f8 // fsub v24.4s, v15.4s, v24.4s
+	FMOVQ 832(R2), F4
+	WORD $0x6e3ddc84 // fmul v4.4s, v4.4s, v29.4s
+	WORD $0x4e24d4e7 // fadd v7.4s, v7.4s, v4.4s
+	FMOVQ 352(R2), F4
+	WORD $0x6e34dc84 // fmul v4.4s, v4.4s, v20.4s
+	WORD $0x4e24d4e7 // fadd v7.4s, v7.4s, v4.4s
+	FMOVQ 784(R2), F4
+	WORD $0x6e30dc84 // fmul v4.4s, v4.4s, v16.4s
+	WORD $0x4e24d4e7 // fadd v7.4s, v7.4s, v4.4s
+	FMOVQ 800(R2), F4
+	WORD $0x6e23dc84 // fmul v4.4s, v4.4s, v3.4s
+	WORD $0x4e24d4e7 // fadd v7.4s, v7.4s, v4.4s
+	FMOVQ 816(R2), F4
+	WORD $0x6e38dc84 // fmul v4.4s, v4.4s, v24.4s
+	WORD $0x4e24d4e7 // fadd v7.4s, v7.4s, v4.4s
+	FMOVQ 480(R2), F4
+	WORD $0x6eb2e49a // fcmgt v26.4s, v4.4s, v18.4s
 	ADD $5024, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ 2336(R10), F16
-	WORD $0x6ebbe61f // fcmgt v31.4s, v16.4s, v27.4s
-	WORD $0x6e701f7f // bsl v31.16b, v27.16b, v16.16b
-	WORD $0x6ea0fa10 // fneg v16.4s, v16.4s
-	WORD $0x6eb0e7fb // fcmgt v27.4s, v31.4s, v16.4s
-	WORD $0x6e701ffb // bsl v27.16b, v31.16b, v16.16b
-	FMOVQ F27, 2592(R10) // joints.Free.Spring.X
-	WORD $0x4eb8d778 // fsub v24.4s, v27.4s, v24.4s
-	WORD $0x6e38de90 // fmul v16.4s, v20.4s, v24.4s
-	WORD $0x4e30d4e7 // fadd v7.4s, v7.4s, v16.4s
-	FMOVQ 2080(R10), F16
-	WORD $0x4eb0d630 // fsub v16.4s, v17.4s, v16.4s
-	WORD $0x6e22de1f // fmul v31.4s, v16.4s, v2.4s
-	WORD $0x6ebfe61b // fcmgt v27.4s, v16.4s, v31.4s
-	WORD $0x6e7f1e1b // bsl v27.16b, v16.16b, v31.16b
-	FMOVQ 2112(R10), F16
-	WORD $0x4eb1d610 // fsub v16.4s, v16.4s, v17.4s
-	WORD $0x6e22de02 // fmul v2.4s, v16.4s, v2.4s
-	WORD $0x6ea2e611 // fcmgt v17.4s, v16.4s, v2.4s
-	WORD $0x6e621e11 // bsl v17.16b, v16.16b, v2.16b
-	WORD $0x6ea0fb62 // fneg v2.4s, v27.4s
-	FMOVQ 2208(R10), F16
-	WORD $0x6ea2e61f // fcmgt v31.4s, v16.4s, v2.4s
-	WORD $0x6e621e1f // bsl v31.16b, v16.16b, v2.16b
-	WORD $0x6ebfe622 // fcmgt v2.4s, v17.4s, v31.4s
-	WORD $0x6e711fe2 // bsl v2.16b, v31.16b, v17.16b
-	WORD $0x4ea2d4e2 // fsub v2.4s, v7.4s, v2.4s
-	WORD $0x6e22dde2 // fmul v2.4s, v15.4s, v2.4s
-	FMOVQ 2688(R10), F16
-	WORD $0x4ea2d602 // fsub v2.4s, v16.4s, v2.4s
-	FMOVQ 2240(R10), F31
-	WORD $0x6ea2e7e0 // fcmgt v0.4s, v31.4s, v2.4s
-	WORD $0x6e7f1c40 // bsl v0.16b, v2.16b, v31.16b
-	WORD $0x6ea0fbff // fneg v31.4s, v31.4s
-	WORD $0x6ebfe402 // fcmgt v2.4s, v0.4s, v31.4s
-	WORD $0x6e7f1c02 // bsl v2.16b, v0.16b, v31.16b
-	FMOVQ F2, 2688(R10) // joints.Free.Motor
-	WORD $0x4eb0d450 // fsub v16.4s, v2.4s, v16.4s
-	WORD $0x6e30de80 // fmul v0.4s, v20.4s, v16.4s
+	WORD $0x6eb2e49e // fcmgt v30.4s, v4.4s, v18.4s
+	WORD $0x6e721c9e // bsl v30.16b, v4.16b, v18.16b
+	FMOVQ 32(R3), F18
+	WORD $0x6e3efe5e // fdiv v30.4s, v18.4s, v30.4s
+	WORD $0x6e611fda // bsl v26.16b, v30.16b, v1.16b
+	FMOVQ 2048(R10), F30
+	FMOVQ 2368(R10), F31
+	WORD $0x4ebfd7df // fsub v31.4s, v30.4s, v31.4s
+	FMOVQ 2272(R10), F15
+	WORD $0x6e3fddef // fmul v15.4s, v15.4s, v31.4s
+	WORD $0x4e2fd4ef // fadd v15.4s, v7.4s, v15.4s
+	WORD $0x6e2fdf4f // fmul v15.4s, v26.4s, v15.4s
+	FMOVQ 2592(R10), F31
+	WORD $0x4eafd7ef // fsub v15.4s, v31.4s, v15.4s
+	FMOVQ F17, 816(R2)
+	FMOVQ 2304(R10), F17
+	WORD $0x6e2fde31 // fmul v17.4s, v17.4s, v15.4s
+	FMOVQ 2336(R10), F15
+	FMOVQ F0, 800(R2)
+	WORD $0x6eb1e5e0 // fcmgt v0.4s, v15.4s, v17.4s
+	WORD $0x6e6f1e20 // bsl v0.16b, v17.16b, v15.16b
+	WORD $0x6ea0f9ef // fneg v15.4s, v15.4s
+	WORD $0x6eafe411 // fcmgt v17.4s, v0.4s, v15.4s
+	WORD $0x6e6f1c11 // bsl v17.16b, v0.16b, v15.16b
+	FMOVQ F17, 2592(R10) // joints.Free.Spring.X
+	WORD $0x4ebfd63f // fsub v31.4s, v17.4s, v31.4s
+	WORD $0x6e3fdc80 // fmul v0.4s, v4.4s, v31.4s
 	WORD $0x4e20d4e7 // fadd v7.4s, v7.4s, v0.4s
-	WORD $0x4e30d718 // fadd v24.4s, v24.4s, v16.4s
-	WORD $0x6e27dde0 // fmul v0.4s, v15.4s, v7.4s
-	FMOVQ 2720(R10), F16
-	WORD $0x4ea0d600 // fsub v0.4s, v16.4s, v0.4s
+	FMOVQ 2080(R10), F0
+	WORD $0x4ea0d7c0 // fsub v0.4s, v30.4s, v0.4s
+	WORD $0x6e22dc0f // fmul v15.4s, v0.4s, v2.4s
+	WORD $0x6eafe411 // fcmgt v17.4s, v0.4s, v15.4s
+	WORD $0x6e6f1c11 // bsl v17.16b, v0.16b, v15.16b
+	FMOVQ 2112(R10), F0
+	WORD $0x4ebed400 // fsub v0.4s, v0.4s, v30.4s
+	WORD $0x6e22dc02 // fmul v2.4s, v0.4s, v2.4s
+	WORD $0x6ea2e40f // fcmgt v15.4s, v0.4s, v2.4s
+	WORD $0x6e621c0f // bsl v15.16b, v0.16b, v2.16b
+	WORD $0x6ea0fa20 // fneg v0.4s, v17.4s
+	FMOVQ 2208(R10), F2
+	WORD $0x6ea0e45e // fcmgt v30.4s, v2.4s, v0.4s
+	WORD $0x6e601c5e // bsl v30.16b, v2.16b, v0.16b
+	WORD $0x6ebee5e0 // fcmgt v0.4s, v15.4s, v30.4s
+	WORD $0x6e6f1fc0 // bsl v0.16b, v30.16b, v15.16b
+	WORD $0x4ea0d4e0 // fsub v0.4s, v7.4s, v0.4s
+	WORD $0x6e20df40 // fmul v0.4s, v26.4s, v0.4s
+	FMOVQ 2688(R10), F2
+	WORD $0x4ea0d440 // fsub v0.4s, v2.4s, v0.4s
+	FMOVQ 2240(R10), F30
+	WORD $0x6ea0e7d2 // fcmgt v18.4s, v30.4s, v0.4s
+	WORD $0x6e7e1c12 // bsl v18.16b, v0.16b, v30.16b
+	WORD $0x6ea0fbde // fneg v30.4s, v30.4s
 	ADD $5088, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ 2176(R10), F31
-	WORD $0x6ea0e7e2 // fcmgt v2.4s, v31.4s, v0.4s
-	WORD $0x6e7f1c02 // bsl v2.16b, v0.16b, v31.16b
-	WORD $0x6ea0fbff // fneg v31.4s, v31.4s
-	WORD $0x6ebfe440 // fcmgt v0.4s, v2.4s, v31.4s
-	WORD $0x6e7f1c40 // bsl v0.16b, v2.16b, v31.16b
-	FMOVQ F0, 2720(R10) // joints.Free.Friction.X
-	WORD $0x4eb0d410 // fsub v16.4s, v0.4s, v16.4s
-	WORD $0x6e30de94 // fmul v20.4s, v20.4s, v16.4s
-	WORD $0x4e34d4e7 // fadd v7.4s, v7.4s, v20.4s
-	WORD $0x4e30d718 // fadd v24.4s, v24.4s, v16.4s
-	WORD $0x4e3bd4fb // fadd v27.4s, v7.4s, v27.4s
-	WORD $0x6e3bddfb // fmul v27.4s, v15.4s, v27.4s
-	FMOVQ 2816(R10), F2
-	WORD $0x4ebbd45b // fsub v27.4s, v2.4s, v27.4s
-	WORD $0x6e3bdd9b // fmul v27.4s, v12.4s, v27.4s
-	WORD $0x6ebee770 // fcmgt v16.4s, v27.4s, v30.4s
-	WORD $0x6e7e1f70 // bsl v16.16b, v27.16b, v30.16b
-	WORD $0x6ea0f854 // fneg v20.4s, v2.4s
+	WORD $0x6ebee640 // fcmgt v0.4s, v18.4s, v30.4s
+	WORD $0x6e7e1e40 // bsl v0.16b, v18.16b, v30.16b
+	FMOVQ F0, 2688(R10) // joints.Free.Motor
+	WORD $0x4ea2d402 // fsub v2.4s, v0.4s, v2.4s
+	WORD $0x6e22dc92 // fmul v18.4s, v4.4s, v2.4s
+	WORD $0x4e32d4e7 // fadd v7.4s, v7.4s, v18.4s
+	WORD $0x4e22d7ff // fadd v31.4s, v31.4s, v2.4s
+	WORD $0x6e27df42 // fmul v2.4s, v26.4s, v7.4s
+	FMOVQ 2720(R10), F18
+	WORD $0x4ea2d642 // fsub v2.4s, v18.4s, v2.4s
+	FMOVQ 2176(R10), F30
+	WORD $0x6ea2e7c0 // fcmgt v0.4s, v30.4s, v2.4s
+	WORD $0x6e7e1c40 // bsl v0.16b, v2.16b, v30.16b
+	WORD $0x6ea0fbde // fneg v30.4s, v30.4s
+	WORD $0x6ebee402 // fcmgt v2.4s, v0.4s, v30.4s
+	WORD $0x6e7e1c02 // bsl v2.16b, v0.16b, v30.16b
+	FMOVQ F2, 2720(R10) // joints.Free.Friction.X
+	WORD $0x4eb2d452 // fsub v18.4s, v2.4s, v18.4s
+	WORD $0x6e32dc84 // fmul v4.4s, v4.4s, v18.4s
+	WORD $0x4e24d4e7 // fadd v7.4s, v7.4s, v4.4s
+	WORD $0x4e32d7ff // fadd v31.4s, v31.4s, v18.4s
+	WORD $0x4e31d4f1 // fadd v17.4s, v7.4s, v17.4s
+	WORD $0x6e31df51 // fmul v17.4s, v26.4s, v17.4s
+	FMOVQ 2816(R10), F0
+	WORD $0x4eb1d411 // fsub v17.4s, v0.4s, v17.4s
+	WORD $0x6e31dd91 // fmul v17.4s, v12.4s, v17.4s
+	WORD $0x6ea1e624 // fcmgt v4.4s, v17.4s, v1.4s
+	WORD $0x6e611e24 // bsl v4.16b, v17.16b, v1.16b
+	WORD $0x6ea0f811 // fneg v17.4s, v0.4s
 	WORD $0x6ea0f8e7 // fneg v7.4s, v7.4s
-	WORD $0x4e31d4e7 // fadd v7.4s, v7.4s, v17.4s
-	WORD $0x6e27ddef // fmul v15.4s, v15.4s, v7.4s
-	WORD $0x4eafd694 // fsub v20.4s, v20.4s, v15.4s
-	WORD $0x6e34dd8c // fmul v12.4s, v12.4s, v20.4s
-	WORD $0x6ebee587 // fcmgt v7.4s, v12.4s, v30.4s
-	WORD $0x6e7e1d87 // bsl v7.16b, v12.16b, v30.16b
-	WORD $0x4ea7d610 // fsub v16.4s, v16.4s, v7.4s
-	FMOVQ F16, 2816(R10) // joints.Free.Limit
-	WORD $0x4ea2d602 // fsub v2.4s, v16.4s, v2.4s
-	WORD $0x4e22d718 // fadd v24.4s, v24.4s, v2.4s
-	FMOVQ 288(R2), F2
-	WORD $0x6e38dc47 // fmul v7.4s, v2.4s, v24.4s
-	WORD $0x6ea0f8e7 // fneg v7.4s, v7.4s
-	WORD $0x6e27df4c // fmul v12.4s, v26.4s, v7.4s
-	WORD $0x6ea0f98c // fneg v12.4s, v12.4s
-	FMOVQ 272(R2), F15
-	WORD $0x6e38ddf1 // fmul v17.4s, v15.4s, v24.4s
-	WORD $0x4eb1d58c // fsub v12.4s, v12.4s, v17.4s
+	WORD $0x4e2fd4e7 // fadd v7.4s, v7.4s, v15.4s
+	WORD $0x6e27df5a // fmul v26.4s, v26.4s, v7.4s
+	WORD $0x4ebad631 // fsub v17.4s, v17.4s, v26.4s
+	WORD $0x6e31dd8c // fmul v12.4s, v12.4s, v17.4s
+	WORD $0x6ea1e587 // fcmgt v7.4s, v12.4s, v1.4s
+	WORD $0x6e611d87 // bsl v7.16b, v12.16b, v1.16b
+	WORD $0x4ea7d484 // fsub v4.4s, v4.4s, v7.4s
+	FMOVQ F4, 2816(R10) // joints.Free.Limit
+	WORD $0x4ea0d480 // fsub v0.4s, v4.4s, v0.4s
 	ADD $5152, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e2cdc31 // fmul v17.4s, v1.4s, v12.4s
-	WORD $0x6ea0fa31 // fneg v17.4s, v17.4s
-	WORD $0x6e27de54 // fmul v20.4s, v18.4s, v7.4s
-	WORD $0x4eb4d631 // fsub v17.4s, v17.4s, v20.4s
-	FMOVQ 688(R2), F20
-	WORD $0x6e38de9b // fmul v27.4s, v20.4s, v24.4s
-	WORD $0x4ebbd631 // fsub v17.4s, v17.4s, v27.4s
-	WORD $0x6e31dddb // fmul v27.4s, v14.4s, v17.4s
-	WORD $0x6ea0fb7b // fneg v27.4s, v27.4s
-	WORD $0x6e2cddbe // fmul v30.4s, v13.4s, v12.4s
-	WORD $0x4ebed77b // fsub v27.4s, v27.4s, v30.4s
-	FMOVQ 640(R2), F30
-	WORD $0x6e27dfdf // fmul v31.4s, v30.4s, v7.4s
-	WORD $0x4ebfd77b // fsub v27.4s, v27.4s, v31.4s
-	FMOVQ 592(R2), F31
-	WORD $0x6e38dffe // fmul v30.4s, v31.4s, v24.4s
-	WORD $0x4ebed77b // fsub v27.4s, v27.4s, v30.4s
-	WORD $0x6e3bdfbe // fmul v30.4s, v29.4s, v27.4s
-	WORD $0x6ea0fbde // fneg v30.4s, v30.4s
-	WORD $0x6e31dc9f // fmul v31.4s, v4.4s, v17.4s
-	WORD $0x4ebfd7de // fsub v30.4s, v30.4s, v31.4s
-	WORD $0x6e2cdedf // fmul v31.4s, v22.4s, v12.4s
-	WORD $0x4ebfd7de // fsub v30.4s, v30.4s, v31.4s
-	WORD $0x6e27dd3f // fmul v31.4s, v9.4s, v7.4s
-	WORD $0x4ebfd7de // fsub v30.4s, v30.4s, v31.4s
-	FMOVQ 432(R2), F31
-	WORD $0x6e38dff4 // fmul v20.4s, v31.4s, v24.4s
-	WORD $0x4eb4d7de // fsub v30.4s, v30.4s, v20.4s
-	WORD $0x4e3cd7de // fadd v30.4s, v30.4s, v28.4s
-	FMOVQ 32(R3), F20
-	WORD $0x6e3ede9e // fmul v30.4s, v20.4s, v30.4s
-	WORD $0x4e33d77b // fadd v27.4s, v27.4s, v19.4s
-	WORD $0x6e3bde9b // fmul v27.4s, v20.4s, v27.4s
-	WORD $0x4e23d631 // fadd v17.4s, v17.4s, v3.4s
+	WORD $0x4e20d7ff // fadd v31.4s, v31.4s, v0.4s
+	FMOVQ 496(R2), F0
+	WORD $0x6e3fdc01 // fmul v1.4s, v0.4s, v31.4s
+	WORD $0x6ea0f821 // fneg v1.4s, v1.4s
+	WORD $0x6e21df87 // fmul v7.4s, v28.4s, v1.4s
+	WORD $0x6ea0f8e7 // fneg v7.4s, v7.4s
+	FMOVQ 288(R2), F12
+	WORD $0x6e3fdd8f // fmul v15.4s, v12.4s, v31.4s
+	WORD $0x4eafd4e7 // fsub v7.4s, v7.4s, v15.4s
+	WORD $0x6e27decf // fmul v15.4s, v22.4s, v7.4s
+	WORD $0x6ea0f9ef // fneg v15.4s, v15.4s
+	WORD $0x6e21def1 // fmul v17.4s, v23.4s, v1.4s
+	WORD $0x4eb1d5ef // fsub v15.4s, v15.4s, v17.4s
+	FMOVQ 704(R2), F17
+	WORD $0x6e3fde32 // fmul v18.4s, v17.4s, v31.4s
+	WORD $0x4eb2d5ef // fsub v15.4s, v15.4s, v18.4s
+	WORD $0x6e2fddd2 // fmul v18.4s, v14.4s, v15.4s
+	WORD $0x6ea0fa52 // fneg v18.4s, v18.4s
+	WORD $0x6e27ddba // fmul v26.4s, v13.4s, v7.4s
+	WORD $0x4ebad652 // fsub v18.4s, v18.4s, v26.4s
+	FMOVQ 848(R2), F26
+	WORD $0x6e21df5e // fmul v30.4s, v26.4s, v1.4s
+	WORD $0x4ebed652 // fsub v18.4s, v18.4s, v30.4s
+	FMOVQ 608(R2), F30
+	WORD $0x6e3fdfda // fmul v26.4s, v30.4s, v31.4s
+	WORD $0x4ebad652 // fsub v18.4s, v18.4s, v26.4s
+	WORD $0x6e32df3a // fmul v26.4s, v25.4s, v18.4s
+	WORD $0x6ea0fb5a // fneg v26.4s, v26.4s
+	WORD $0x6e2fde7e // fmul v30.4s, v19.4s, v15.4s
+	WORD $0x4ebed75a // fsub v26.4s, v26.4s, v30.4s
+	WORD $0x6e27df7e // fmul v30.4s, v27.4s, v7.4s
+	WORD $0x4ebed75a // fsub v26.4s, v26.4s, v30.4s
+	WORD $0x6e21dd3e // fmul v30.4s, v9.4s, v1.4s
+	WORD $0x4ebed75a // fsub v26.4s, v26.4s, v30.4s
+	FMOVQ 448(R2), F30
+	WORD $0x6e3fdfd1 // fmul v17.4s, v30.4s, v31.4s
 	ADD $5216, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e31de91 // fmul v17.4s, v20.4s, v17.4s
-	WORD $0x4e39d58c // fadd v12.4s, v12.4s, v25.4s
-	FMOVQ 736(R2), F3
-	WORD $0x6e2cdc73 // fmul v19.4s, v3.4s, v12.4s
-	WORD $0x6e2cdd19 // fmul v25.4s, v8.4s, v12.4s
-	WORD $0x6e2cdcbc // fmul v28.4s, v5.4s, v12.4s
+	WORD $0x4eb1d75a // fsub v26.4s, v26.4s, v17.4s
+	WORD $0x4e3dd75a // fadd v26.4s, v26.4s, v29.4s
+	FMOVQ 32(R3), F17
+	WORD $0x6e3ade3a // fmul v26.4s, v17.4s, v26.4s
+	WORD $0x4e34d652 // fadd v18.4s, v18.4s, v20.4s
+	WORD $0x6e32de32 // fmul v18.4s, v17.4s, v18.4s
+	WORD $0x4e30d5ef // fadd v15.4s, v15.4s, v16.4s
+	WORD $0x6e2fde2f // fmul v15.4s, v17.4s, v15.4s
+	WORD $0x4e23d4e7 // fadd v7.4s, v7.4s, v3.4s
 	FMOVQ 752(R2), F3
-	WORD $0x6e2cdc74 // fmul v20.4s, v3.4s, v12.4s
-	WORD $0x6e2cdea3 // fmul v3.4s, v21.4s, v12.4s
-	FMOVQ 176(R2), F31
-	WORD $0x6e2cdff2 // fmul v18.4s, v31.4s, v12.4s
-	FMOVQ 160(R2), F31
-	WORD $0x6e2cdfe1 // fmul v1.4s, v31.4s, v12.4s
-	FMOVQ 144(R2), F31
-	WORD $0x6e2cdfef // fmul v15.4s, v31.4s, v12.4s
-	FMOVQ 128(R2), F31
-	WORD $0x6e2cdfec // fmul v12.4s, v31.4s, v12.4s
-	WORD $0x4e34d7d4 // fadd v20.4s, v30.4s, v20.4s
-	WORD $0x4e23d763 // fadd v3.4s, v27.4s, v3.4s
-	WORD $0x4e32d632 // fadd v18.4s, v17.4s, v18.4s
-	WORD $0x4e21d7de // fadd v30.4s, v30.4s, v1.4s
-	WORD $0x4e2fd77b // fadd v27.4s, v27.4s, v15.4s
-	WORD $0x4e2cd631 // fadd v17.4s, v17.4s, v12.4s
-	WORD $0x4e37d4e7 // fadd v7.4s, v7.4s, v23.4s
-	WORD $0x6e27dd41 // fmul v1.4s, v10.4s, v7.4s
-	WORD $0x6e27dd6c // fmul v12.4s, v11.4s, v7.4s
-	WORD $0x6e27dccf // fmul v15.4s, v6.4s, v7.4s
-	FMOVQ 112(R2), F23
-	WORD $0x6e27deff // fmul v31.4s, v23.4s, v7.4s
-	FMOVQ 32(R2), F23
-	WORD $0x6e27defa // fmul v26.4s, v23.4s, v7.4s
-	FMOVQ 48(R2), F23
-	WORD $0x6e27dee2 // fmul v2.4s, v23.4s, v7.4s
-	FMOVQ 64(R2), F23
-	WORD $0x6e27def0 // fmul v16.4s, v23.4s, v7.4s
-	FMOVQ 80(R2), F23
-	WORD $0x6e27dee0 // fmul v0.4s, v23.4s, v7.4s
-	FMOVQ 96(R2), F23
-	WORD $0x6e27dee7 // fmul v7.4s, v23.4s, v7.4s
-	WORD $0x4e21d673 // fadd v19.4s, v19.4s, v1.4s
-	WORD $0x4e2cd739 // fadd v25.4s, v25.4s, v12.4s
-	WORD $0x4e2fd79c // fadd v28.4s, v28.4s, v15.4s
+	WORD $0x6e27dc70 // fmul v16.4s, v3.4s, v7.4s
+	WORD $0x6e27dd14 // fmul v20.4s, v8.4s, v7.4s
+	WORD $0x6e27dcbd // fmul v29.4s, v5.4s, v7.4s
+	FMOVQ 768(R2), F3
+	WORD $0x6e27dc71 // fmul v17.4s, v3.4s, v7.4s
+	WORD $0x6e27dea3 // fmul v3.4s, v21.4s, v7.4s
+	FMOVQ 192(R2), F30
+	WORD $0x6e27dfd7 // fmul v23.4s, v30.4s, v7.4s
+	FMOVQ 176(R2), F30
+	WORD $0x6e27dfd6 // fmul v22.4s, v30.4s, v7.4s
+	FMOVQ 160(R2), F30
+	WORD $0x6e27dfcc // fmul v12.4s, v30.4s, v7.4s
+	FMOVQ 144(R2), F30
+	WORD $0x6e27dfc7 // fmul v7.4s, v30.4s, v7.4s
+	WORD $0x4e31d751 // fadd v17.4s, v26.4s, v17.4s
+	WORD $0x4e23d643 // fadd v3.4s, v18.4s, v3.4s
+	WORD $0x4e37d5f7 // fadd v23.4s, v15.4s, v23.4s
+	WORD $0x4e36d75a // fadd v26.4s, v26.4s, v22.4s
+	WORD $0x4e2cd652 // fadd v18.4s, v18.4s, v12.4s
+	WORD $0x4e27d5ef // fadd v15.4s, v15.4s, v7.4s
+	WORD $0x4e38d421 // fadd v1.4s, v1.4s, v24.4s
+	WORD $0x6e21dd47 // fmul v7.4s, v10.4s, v1.4s
+	WORD $0x6e21dd6c // fmul v12.4s, v11.4s, v1.4s
+	WORD $0x6e21dcd6 // fmul v22.4s, v6.4s, v1.4s
+	FMOVQ 128(R2), F24
+	WORD $0x6e21df1e // fmul v30.4s, v24.4s, v1.4s
+	FMOVQ 48(R2), F24
+	WORD $0x6e21df1c // fmul v28.4s, v24.4s, v1.4s
+	FMOVQ 64(R2), F24
+	WORD $0x6e21df00 // fmul v0.4s, v24.4s, v1.4s
 	ADD $5280, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e3fd694 // fadd v20.4s, v20.4s, v31.4s
-	WORD $0x4e3ad463 // fadd v3.4s, v3.4s, v26.4s
+	FMOVQ 80(R2), F24
+	WORD $0x6e21df04 // fmul v4.4s, v24.4s, v1.4s
+	FMOVQ 96(R2), F24
+	WORD $0x6e21df02 // fmul v2.4s, v24.4s, v1.4s
+	FMOVQ 112(R2), F24
+	WORD $0x6e21df01 // fmul v1.4s, v24.4s, v1.4s
+	WORD $0x4e27d610 // fadd v16.4s, v16.4s, v7.4s
+	WORD $0x4e2cd694 // fadd v20.4s, v20.4s, v12.4s
+	WORD $0x4e36d7bd // fadd v29.4s, v29.4s, v22.4s
+	WORD $0x4e3ed631 // fadd v17.4s, v17.4s, v30.4s
+	WORD $0x4e3cd463 // fadd v3.4s, v3.4s, v28.4s
+	WORD $0x4e20d6f7 // fadd v23.4s, v23.4s, v0.4s
+	WORD $0x4e24d75a // fadd v26.4s, v26.4s, v4.4s
 	WORD $0x4e22d652 // fadd v18.4s, v18.4s, v2.4s
-	WORD $0x4e30d7de // fadd v30.4s, v30.4s, v16.4s
-	WORD $0x4e20d77b // fadd v27.4s, v27.4s, v0.4s
-	WORD $0x4e27d631 // fadd v17.4s, v17.4s, v7.4s
-	FMOVQ 544(R2), F0
-	WORD $0x6e38dc01 // fmul v1.4s, v0.4s, v24.4s
-	FMOVQ 528(R2), F2
-	WORD $0x6e38dc47 // fmul v7.4s, v2.4s, v24.4s
-	FMOVQ 512(R2), F12
-	WORD $0x6e38dd8f // fmul v15.4s, v12.4s, v24.4s
-	FMOVQ 496(R2), F16
-	WORD $0x6e38de1a // fmul v26.4s, v16.4s, v24.4s
-	FMOVQ 416(R2), F31
-	WORD $0x6e38dff0 // fmul v16.4s, v31.4s, v24.4s
-	FMOVQ 400(R2), F31
-	WORD $0x6e38dfec // fmul v12.4s, v31.4s, v24.4s
-	FMOVQ 384(R2), F31
-	WORD $0x6e38dfe2 // fmul v2.4s, v31.4s, v24.4s
-	FMOVQ 368(R2), F31
-	WORD $0x6e38dfe0 // fmul v0.4s, v31.4s, v24.4s
-	FMOVQ 352(R2), F31
-	WORD $0x6e38dff8 // fmul v24.4s, v31.4s, v24.4s
-	WORD $0x4e21d673 // fadd v19.4s, v19.4s, v1.4s
-	WORD $0x4e27d739 // fadd v25.4s, v25.4s, v7.4s
-	WORD $0x4e2fd79c // fadd v28.4s, v28.4s, v15.4s
-	WORD $0x4e3ad694 // fadd v20.4s, v20.4s, v26.4s
-	WORD $0x4e30d463 // fadd v3.4s, v3.4s, v16.4s
-	WORD $0x4e2cd652 // fadd v18.4s, v18.4s, v12.4s
-	WORD $0x4e22d7de // fadd v30.4s, v30.4s, v2.4s
-	WORD $0x4e20d77b // fadd v27.4s, v27.4s, v0.4s
-	WORD $0x4e38d631 // fadd v17.4s, v17.4s, v24.4s
+	WORD $0x4e21d5ef // fadd v15.4s, v15.4s, v1.4s
+	FMOVQ 560(R2), F0
+	WORD $0x6e3fdc01 // fmul v1.4s, v0.4s, v31.4s
+	FMOVQ 544(R2), F2
+	WORD $0x6e3fdc44 // fmul v4.4s, v2.4s, v31.4s
+	FMOVQ 528(R2), F7
+	WORD $0x6e3fdcec // fmul v12.4s, v7.4s, v31.4s
+	FMOVQ 512(R2), F22
+	WORD $0x6e3fdedc // fmul v28.4s, v22.4s, v31.4s
+	FMOVQ 432(R2), F30
+	WORD $0x6e3fdfd6 // fmul v22.4s, v30.4s, v31.4s
+	FMOVQ 416(R2), F30
+	WORD $0x6e3fdfc7 // fmul v7.4s, v30.4s, v31.4s
+	FMOVQ 400(R2), F30
+	WORD $0x6e3fdfc2 // fmul v2.4s, v30.4s, v31.4s
+	FMOVQ 384(R2), F30
+	WORD $0x6e3fdfc0 // fmul v0.4s, v30.4s, v31.4s
+	FMOVQ 368(R2), F30
+	WORD $0x6e3fdfdf // fmul v31.4s, v30.4s, v31.4s
+	WORD $0x4e21d610 // fadd v16.4s, v16.4s, v1.4s
+	WORD $0x4e24d694 // fadd v20.4s, v20.4s, v4.4s
+	WORD $0x4e2cd7bd // fadd v29.4s, v29.4s, v12.4s
+	WORD $0x4e3cd631 // fadd v17.4s, v17.4s, v28.4s
+	WORD $0x4e36d463 // fadd v3.4s, v3.4s, v22.4s
+	WORD $0x4e27d6f7 // fadd v23.4s, v23.4s, v7.4s
+	WORD $0x4e22d75a // fadd v26.4s, v26.4s, v2.4s
+	WORD $0x4e20d652 // fadd v18.4s, v18.4s, v0.4s
+	WORD $0x4e3fd5ef // fadd v15.4s, v15.4s, v31.4s
 	FMOVQ 128(R10), F0
-	WORD $0x6e33dc00 // fmul v0.4s, v0.4s, v19.4s
-	FMOVQ 160(R10), F1
-	WORD $0x6e39dc21 // fmul v1.4s, v1.4s, v25.4s
-	FMOVQ 192(R10), F2
-	WORD $0x6e3cdc42 // fmul v2.4s, v2.4s, v28.4s
-	FMOVQ 960(R2), F7
-	WORD $0x4ea0d4e7 // fsub v7.4s, v7.4s, v0.4s
-	FMOVQ 944(R2), F0
-	WORD $0x4ea1d400 // fsub v0.4s, v0.4s, v1.4s
+	WORD $0x6e30dc00 // fmul v0.4s, v0.4s, v16.4s
 	ADD $5344, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ 928(R2), F1
+	FMOVQ 160(R10), F1
+	WORD $0x6e34dc21 // fmul v1.4s, v1.4s, v20.4s
+	FMOVQ 192(R10), F2
+	WORD $0x6e3ddc42 // fmul v2.4s, v2.4s, v29.4s
+	FMOVQ 1056(R2), F4
+	WORD $0x4ea0d484 // fsub v4.4s, v4.4s, v0.4s
+	FMOVQ 1040(R2), F0
+	WORD $0x4ea1d400 // fsub v0.4s, v0.4s, v1.4s
+	FMOVQ 1024(R2), F1
 	WORD $0x4ea2d421 // fsub v1.4s, v1.4s, v2.4s
 	// Scatter bytes 0 to 15 of joints.MotionA.
-	WORD $0x4ec038e2 // zip1 v2.2d, v7.2d, v0.2d
-	WORD $0x4ec078e7 // zip2 v7.2d, v7.2d, v0.2d
-	FMOVQ 720(R2), F0
-	WORD $0x4ec0382c // zip1 v12.2d, v1.2d, v0.2d
+	WORD $0x4ec03882 // zip1 v2.2d, v4.2d, v0.2d
+	WORD $0x4ec07884 // zip2 v4.2d, v4.2d, v0.2d
+	FMOVQ 864(R2), F0
+	WORD $0x4ec03827 // zip1 v7.2d, v1.2d, v0.2d
 	WORD $0x4ec07821 // zip2 v1.2d, v1.2d, v0.2d
-	WORD $0x4e8c1840 // uzp1 v0.4s, v2.4s, v12.4s
+	WORD $0x4e871840 // uzp1 v0.4s, v2.4s, v7.4s
 	ADD R5, R10, R0
 	ADD $0, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
 	FMOVQ F0, 0(R6)
-	WORD $0x4e8c5842 // uzp2 v2.4s, v2.4s, v12.4s
+	WORD $0x4e875842 // uzp2 v2.4s, v2.4s, v7.4s
 	FMOVQ F2, 0(R7)
-	WORD $0x4e8118e0 // uzp1 v0.4s, v7.4s, v1.4s
+	WORD $0x4e811880 // uzp1 v0.4s, v4.4s, v1.4s
 	FMOVQ F0, 0(R8)
-	WORD $0x4e8158e7 // uzp2 v7.4s, v7.4s, v1.4s
-	FMOVQ F7, 0(R9)
+	WORD $0x4e815884 // uzp2 v4.4s, v4.4s, v1.4s
+	FMOVQ F4, 0(R9)
 	FMOVQ 224(R10), F0
-	WORD $0x6e34dc00 // fmul v0.4s, v0.4s, v20.4s
+	WORD $0x6e31dc00 // fmul v0.4s, v0.4s, v17.4s
 	FMOVQ 384(R10), F1
 	WORD $0x6e23dc22 // fmul v2.4s, v1.4s, v3.4s
-	FMOVQ 352(R10), F7
-	WORD $0x6e32dcec // fmul v12.4s, v7.4s, v18.4s
+	FMOVQ 352(R10), F4
+	WORD $0x6e37dc87 // fmul v7.4s, v4.4s, v23.4s
 	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
-	WORD $0x4e2cd400 // fadd v0.4s, v0.4s, v12.4s
-	WORD $0x6e34dc21 // fmul v1.4s, v1.4s, v20.4s
+	WORD $0x4e27d400 // fadd v0.4s, v0.4s, v7.4s
+	WORD $0x6e31dc21 // fmul v1.4s, v1.4s, v17.4s
 	FMOVQ 256(R10), F2
 	WORD $0x6e23dc42 // fmul v2.4s, v2.4s, v3.4s
-	FMOVQ 320(R10), F12
-	WORD $0x6e32dd8f // fmul v15.4s, v12.4s, v18.4s
+	FMOVQ 320(R10), F7
+	WORD $0x6e37dcec // fmul v12.4s, v7.4s, v23.4s
 	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
-	WORD $0x4e2fd421 // fadd v1.4s, v1.4s, v15.4s
-	WORD $0x6e34dce7 // fmul v7.4s, v7.4s, v20.4s
-	WORD $0x6e23dd8c // fmul v12.4s, v12.4s, v3.4s
+	WORD $0x4e2cd421 // fadd v1.4s, v1.4s, v12.4s
+	WORD $0x6e31dc84 // fmul v4.4s, v4.4s, v17.4s
+	WORD $0x6e23dce7 // fmul v7.4s, v7.4s, v3.4s
 	FMOVQ 288(R10), F2
-	WORD $0x6e32dc42 // fmul v2.4s, v2.4s, v18.4s
-	WORD $0x4e2cd4e7 // fadd v7.4s, v7.4s, v12.4s
-	WORD $0x4e22d4e7 // fadd v7.4s, v7.4s, v2.4s
-	FMOVQ 912(R2), F2
+	WORD $0x6e37dc42 // fmul v2.4s, v2.4s, v23.4s
+	WORD $0x4e27d484 // fadd v4.4s, v4.4s, v7.4s
+	WORD $0x4e22d484 // fadd v4.4s, v4.4s, v2.4s
+	FMOVQ 1008(R2), F2
 	WORD $0x4ea0d442 // fsub v2.4s, v2.4s, v0.4s
-	FMOVQ 896(R2), F0
+	FMOVQ 992(R2), F0
 	WORD $0x4ea1d400 // fsub v0.4s, v0.4s, v1.4s
-	FMOVQ 880(R2), F1
-	WORD $0x4ea7d421 // fsub v1.4s, v1.4s, v7.4s
+	FMOVQ 976(R2), F1
+	WORD $0x4ea4d421 // fsub v1.4s, v1.4s, v4.4s
 	// Scatter bytes 16 to 31 of joints.MotionA.
 	WORD $0x4ec03843 // zip1 v3.2d, v2.2d, v0.2d
 	WORD $0x4ec07842 // zip2 v2.2d, v2.2d, v0.2d
-	FMOVQ 656(R2), F0
-	WORD $0x4ec03827 // zip1 v7.2d, v1.2d, v0.2d
+	FMOVQ 896(R2), F0
+	WORD $0x4ec03824 // zip1 v4.2d, v1.2d, v0.2d
 	WORD $0x4ec07821 // zip2 v1.2d, v1.2d, v0.2d
-	WORD $0x4e871860 // uzp1 v0.4s, v3.4s, v7.4s
+	WORD $0x4e841860 // uzp1 v0.4s, v3.4s, v4.4s
 	FMOVQ F0, 16(R6)
-	WORD $0x4e875863 // uzp2 v3.4s, v3.4s, v7.4s
+	WORD $0x4e845863 // uzp2 v3.4s, v3.4s, v4.4s
 	FMOVQ F3, 16(R7)
 	WORD $0x4e811840 // uzp1 v0.4s, v2.4s, v1.4s
 	FMOVQ F0, 16(R8)
 	WORD $0x4e815842 // uzp2 v2.4s, v2.4s, v1.4s
 	FMOVQ F2, 16(R9)
 	FMOVQ 416(R10), F0
-	WORD $0x6e33dc00 // fmul v0.4s, v0.4s, v19.4s
+	WORD $0x6e30dc00 // fmul v0.4s, v0.4s, v16.4s
 	FMOVQ 448(R10), F1
-	WORD $0x6e39dc21 // fmul v1.4s, v1.4s, v25.4s
+	WORD $0x6e34dc21 // fmul v1.4s, v1.4s, v20.4s
 	FMOVQ 480(R10), F2
-	WORD $0x6e3cdc42 // fmul v2.4s, v2.4s, v28.4s
-	FMOVQ 864(R2), F3
+	WORD $0x6e3ddc42 // fmul v2.4s, v2.4s, v29.4s
+	FMOVQ 960(R2), F3
 	WORD $0x4e20d463 // fadd v3.4s, v3.4s, v0.4s
-	FMOVQ 848(R2), F0
+	FMOVQ 944(R2), F0
 	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
-	FMOVQ 832(R2), F1
+	ADD $5568, R10, R0
+	PRFM (R0), PLDL1KEEP
+	FMOVQ 928(R2), F1
 	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
 	// Scatter bytes 0 to 15 of joints.MotionB.
 	WORD $0x4ec03862 // zip1 v2.2d, v3.2d, v0.2d
 	WORD $0x4ec07863 // zip2 v3.2d, v3.2d, v0.2d
-	FMOVQ 672(R2), F0
-	WORD $0x4ec03827 // zip1 v7.2d, v1.2d, v0.2d
+	FMOVQ 880(R2), F0
+	WORD $0x4ec03824 // zip1 v4.2d, v1.2d, v0.2d
 	WORD $0x4ec07821 // zip2 v1.2d, v1.2d, v0.2d
-	WORD $0x4e871840 // uzp1 v0.4s, v2.4s, v7.4s
+	WORD $0x4e841840 // uzp1 v0.4s, v2.4s, v4.4s
 	ADD R5, R10, R0
 	ADD $64, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
 	FMOVQ F0, 0(R6)
-	WORD $0x4e875842 // uzp2 v2.4s, v2.4s, v7.4s
+	WORD $0x4e845842 // uzp2 v2.4s, v2.4s, v4.4s
 	FMOVQ F2, 0(R7)
 	WORD $0x4e811860 // uzp1 v0.4s, v3.4s, v1.4s
 	FMOVQ F0, 0(R8)
 	WORD $0x4e815863 // uzp2 v3.4s, v3.4s, v1.4s
 	FMOVQ F3, 0(R9)
 	FMOVQ 512(R10), F0
-	WORD $0x6e3edc00 // fmul v0.4s, v0.4s, v30.4s
+	WORD $0x6e3adc00 // fmul v0.4s, v0.4s, v26.4s
 	FMOVQ 672(R10), F1
-	WORD $0x6e3bdc22 // fmul v2.4s, v1.4s, v27.4s
-	ADD $5568, R10, R0
-	PRFM (R0), PLDL1KEEP
+	WORD $0x6e32dc22 // fmul v2.4s, v1.4s, v18.4s
 	FMOVQ 640(R10), F3
-	WORD $0x6e31dc67 // fmul v7.4s, v3.4s, v17.4s
+	WORD $0x6e2fdc64 // fmul v4.4s, v3.4s, v15.4s
 	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
-	WORD $0x4e27d400 // fadd v0.4s, v0.4s, v7.4s
-	WORD $0x6e3edc21 // fmul v1.4s, v1.4s, v30.4s
+	WORD $0x4e24d400 // fadd v0.4s, v0.4s, v4.4s
+	WORD $0x6e3adc21 // fmul v1.4s, v1.4s, v26.4s
 	FMOVQ 544(R10), F2
-	WORD $0x6e3bdc42 // fmul v2.4s, v2.4s, v27.4s
-	FMOVQ 608(R10), F7
-	WORD $0x6e31dcec // fmul v12.4s, v7.4s, v17.4s
+	WORD $0x6e32dc42 // fmul v2.4s, v2.4s, v18.4s
+	FMOVQ 608(R10), F4
+	WORD $0x6e2fdc87 // fmul v7.4s, v4.4s, v15.4s
 	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
-	WORD $0x4e2cd421 // fadd v1.4s, v1.4s, v12.4s
-	WORD $0x6e3edc63 // fmul v3.4s, v3.4s, v30.4s
-	WORD $0x6e3bdce7 // fmul v7.4s, v7.4s, v27.4s
+	WORD $0x4e27d421 // fadd v1.4s, v1.4s, v7.4s
+	WORD $0x6e3adc63 // fmul v3.4s, v3.4s, v26.4s
+	WORD $0x6e32dc84 // fmul v4.4s, v4.4s, v18.4s
 	FMOVQ 576(R10), F2
-	WORD $0x6e31dc42 // fmul v2.4s, v2.4s, v17.4s
-	WORD $0x4e27d463 // fadd v3.4s, v3.4s, v7.4s
+	WORD $0x6e2fdc42 // fmul v2.4s, v2.4s, v15.4s
+	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
 	WORD $0x4e22d463 // fadd v3.4s, v3.4s, v2.4s
-	FMOVQ 336(R2), F2
+	FMOVQ 800(R2), F2
 	WORD $0x4e20d442 // fadd v2.4s, v2.4s, v0.4s
-	FMOVQ 768(R2), F0
+	FMOVQ 816(R2), F0
 	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
-	FMOVQ 784(R2), F1
+	FMOVQ 336(R2), F1
 	WORD $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
 	// Scatter bytes 16 to 31 of joints.MotionB.
 	WORD $0x4ec03843 // zip1 v3.2d, v2.2d, v0.2d
 	WORD $0x4ec07842 // zip2 v2.2d, v2.2d, v0.2d
-	FMOVQ 816(R2), F0
-	WORD $0x4ec03827 // zip1 v7.2d, v1.2d, v0.2d
+	FMOVQ 912(R2), F0
+	WORD $0x4ec03824 // zip1 v4.2d, v1.2d, v0.2d
 	WORD $0x4ec07821 // zip2 v1.2d, v1.2d, v0.2d
-	WORD $0x4e871860 // uzp1 v0.4s, v3.4s, v7.4s
+	WORD $0x4e841860 // uzp1 v0.4s, v3.4s, v4.4s
 	FMOVQ F0, 16(R6)
-	WORD $0x4e875863 // uzp2 v3.4s, v3.4s, v7.4s
+	WORD $0x4e845863 // uzp2 v3.4s, v3.4s, v4.4s
 	FMOVQ F3, 16(R7)
 	WORD $0x4e811840 // uzp1 v0.4s, v2.4s, v1.4s
 	FMOVQ F0, 16(R8)
@@ -3227,51 +3288,51 @@ loop:
 	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
 	FMOVQ 2816(R10), F1
 	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
-	FMOVQ 288(R2), F1
+	FMOVQ 496(R2), F1
 	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
 	WORD $0x6ea0f821 // fneg v1.4s, v1.4s
-	FMOVQ 608(R2), F2
+	FMOVQ 592(R2), F2
 	WORD $0x6e21dc42 // fmul v2.4s, v2.4s, v1.4s
 	WORD $0x6ea0f842 // fneg v2.4s, v2.4s
-	FMOVQ 272(R2), F3
+	FMOVQ 288(R2), F3
 	WORD $0x6e20dc63 // fmul v3.4s, v3.4s, v0.4s
 	WORD $0x4ea3d442 // fsub v2.4s, v2.4s, v3.4s
-	FMOVQ 576(R2), F3
-	WORD $0x6e22dc63 // fmul v3.4s, v3.4s, v2.4s
-	WORD $0x6ea0f863 // fneg v3.4s, v3.4s
-	FMOVQ 624(R2), F7
-	WORD $0x6e21dce7 // fmul v7.4s, v7.4s, v1.4s
 	ADD $5664, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4ea7d463 // fsub v3.4s, v3.4s, v7.4s
-	FMOVQ 688(R2), F7
-	WORD $0x6e20dce7 // fmul v7.4s, v7.4s, v0.4s
-	WORD $0x4ea7d463 // fsub v3.4s, v3.4s, v7.4s
+	FMOVQ 688(R2), F3
+	WORD $0x6e22dc63 // fmul v3.4s, v3.4s, v2.4s
+	WORD $0x6ea0f863 // fneg v3.4s, v3.4s
+	FMOVQ 736(R2), F4
+	WORD $0x6e21dc84 // fmul v4.4s, v4.4s, v1.4s
+	WORD $0x4ea4d463 // fsub v3.4s, v3.4s, v4.4s
+	FMOVQ 704(R2), F4
+	WORD $0x6e20dc84 // fmul v4.4s, v4.4s, v0.4s
+	WORD $0x4ea4d463 // fsub v3.4s, v3.4s, v4.4s
 	WORD $0x6e23ddce // fmul v14.4s, v14.4s, v3.4s
 	WORD $0x6ea0f9ce // fneg v14.4s, v14.4s
 	WORD $0x6e22ddad // fmul v13.4s, v13.4s, v2.4s
 	WORD $0x4eadd5ce // fsub v14.4s, v14.4s, v13.4s
-	FMOVQ 640(R2), F7
-	WORD $0x6e21dce7 // fmul v7.4s, v7.4s, v1.4s
-	WORD $0x4ea7d5ce // fsub v14.4s, v14.4s, v7.4s
-	FMOVQ 592(R2), F7
-	WORD $0x6e20dce7 // fmul v7.4s, v7.4s, v0.4s
-	WORD $0x4ea7d5ce // fsub v14.4s, v14.4s, v7.4s
-	WORD $0x6e2edfbd // fmul v29.4s, v29.4s, v14.4s
-	WORD $0x6ea0fbbd // fneg v29.4s, v29.4s
-	WORD $0x6e23dc84 // fmul v4.4s, v4.4s, v3.4s
-	WORD $0x4ea4d7bd // fsub v29.4s, v29.4s, v4.4s
-	WORD $0x6e22ded6 // fmul v22.4s, v22.4s, v2.4s
-	WORD $0x4eb6d7bd // fsub v29.4s, v29.4s, v22.4s
-	WORD $0x6e21dd29 // fmul v9.4s, v9.4s, v1.4s
-	WORD $0x4ea9d7bd // fsub v29.4s, v29.4s, v9.4s
-	FMOVQ 432(R2), F4
+	FMOVQ 848(R2), F4
+	WORD $0x6e21dc84 // fmul v4.4s, v4.4s, v1.4s
+	WORD $0x4ea4d5ce // fsub v14.4s, v14.4s, v4.4s
+	FMOVQ 608(R2), F4
 	WORD $0x6e20dc84 // fmul v4.4s, v4.4s, v0.4s
-	WORD $0x4ea4d7bd // fsub v29.4s, v29.4s, v4.4s
+	WORD $0x4ea4d5ce // fsub v14.4s, v14.4s, v4.4s
+	WORD $0x6e2edf39 // fmul v25.4s, v25.4s, v14.4s
+	WORD $0x6ea0fb39 // fneg v25.4s, v25.4s
+	WORD $0x6e23de73 // fmul v19.4s, v19.4s, v3.4s
+	WORD $0x4eb3d739 // fsub v25.4s, v25.4s, v19.4s
+	WORD $0x6e22df7b // fmul v27.4s, v27.4s, v2.4s
+	WORD $0x4ebbd739 // fsub v25.4s, v25.4s, v27.4s
+	WORD $0x6e21dd29 // fmul v9.4s, v9.4s, v1.4s
+	WORD $0x4ea9d739 // fsub v25.4s, v25.4s, v9.4s
+	FMOVQ 448(R2), F4
+	WORD $0x6e20dc84 // fmul v4.4s, v4.4s, v0.4s
+	WORD $0x4ea4d739 // fsub v25.4s, v25.4s, v4.4s
 	FMOVQ 1568(R10), F4
-	WORD $0x4e24d7bd // fadd v29.4s, v29.4s, v4.4s
+	WORD $0x4e24d739 // fadd v25.4s, v25.4s, v4.4s
 	FMOVQ 32(R3), F4
-	WORD $0x6e3ddc9d // fmul v29.4s, v4.4s, v29.4s
+	WORD $0x6e39dc99 // fmul v25.4s, v4.4s, v25.4s
 	FMOVQ 1600(R10), F7
 	WORD $0x4e27d5ce // fadd v14.4s, v14.4s, v7.4s
 	WORD $0x6e2edc8e // fmul v14.4s, v4.4s, v14.4s
@@ -3280,27 +3341,27 @@ loop:
 	WORD $0x6e23dc84 // fmul v4.4s, v4.4s, v3.4s
 	FMOVQ 1664(R10), F3
 	WORD $0x4e23d442 // fadd v2.4s, v2.4s, v3.4s
-	FMOVQ 736(R2), F3
-	WORD $0x6e22dc63 // fmul v3.4s, v3.4s, v2.4s
-	WORD $0x6e22dd08 // fmul v8.4s, v8.4s, v2.4s
 	ADD $5696, R10, R0
 	PRFM (R0), PLDL1KEEP
+	FMOVQ 752(R2), F3
+	WORD $0x6e22dc63 // fmul v3.4s, v3.4s, v2.4s
+	WORD $0x6e22dd08 // fmul v8.4s, v8.4s, v2.4s
 	WORD $0x6e22dca5 // fmul v5.4s, v5.4s, v2.4s
-	FMOVQ 752(R2), F7
+	FMOVQ 768(R2), F7
 	WORD $0x6e22dce7 // fmul v7.4s, v7.4s, v2.4s
 	WORD $0x6e22deb5 // fmul v21.4s, v21.4s, v2.4s
-	FMOVQ 176(R2), F9
+	FMOVQ 192(R2), F9
 	WORD $0x6e22dd29 // fmul v9.4s, v9.4s, v2.4s
-	FMOVQ 160(R2), F12
+	FMOVQ 176(R2), F12
 	WORD $0x6e22dd8c // fmul v12.4s, v12.4s, v2.4s
-	FMOVQ 144(R2), F13
+	FMOVQ 160(R2), F13
 	WORD $0x6e22ddad // fmul v13.4s, v13.4s, v2.4s
-	FMOVQ 128(R2), F15
+	FMOVQ 144(R2), F15
 	WORD $0x6e22ddef // fmul v15.4s, v15.4s, v2.4s
-	WORD $0x4e27d7a7 // fadd v7.4s, v29.4s, v7.4s
+	WORD $0x4e27d727 // fadd v7.4s, v25.4s, v7.4s
 	WORD $0x4e35d5d5 // fadd v21.4s, v14.4s, v21.4s
 	WORD $0x4e29d489 // fadd v9.4s, v4.4s, v9.4s
-	WORD $0x4e2cd7bd // fadd v29.4s, v29.4s, v12.4s
+	WORD $0x4e2cd739 // fadd v25.4s, v25.4s, v12.4s
 	WORD $0x4e2dd5ce // fadd v14.4s, v14.4s, v13.4s
 	WORD $0x4e2fd484 // fadd v4.4s, v4.4s, v15.4s
 	FMOVQ 1696(R10), F2
@@ -3308,45 +3369,45 @@ loop:
 	WORD $0x6e21dd4a // fmul v10.4s, v10.4s, v1.4s
 	WORD $0x6e21dd6b // fmul v11.4s, v11.4s, v1.4s
 	WORD $0x6e21dcc6 // fmul v6.4s, v6.4s, v1.4s
-	FMOVQ 112(R2), F2
+	FMOVQ 128(R2), F2
 	WORD $0x6e21dc42 // fmul v2.4s, v2.4s, v1.4s
-	FMOVQ 32(R2), F12
+	FMOVQ 48(R2), F12
 	WORD $0x6e21dd8c // fmul v12.4s, v12.4s, v1.4s
-	FMOVQ 48(R2), F13
+	FMOVQ 64(R2), F13
 	WORD $0x6e21ddad // fmul v13.4s, v13.4s, v1.4s
-	FMOVQ 64(R2), F15
+	FMOVQ 80(R2), F15
 	WORD $0x6e21ddef // fmul v15.4s, v15.4s, v1.4s
-	FMOVQ 80(R2), F16
+	FMOVQ 96(R2), F16
 	WORD $0x6e21de10 // fmul v16.4s, v16.4s, v1.4s
-	WORD $0x6e21def7 // fmul v23.4s, v23.4s, v1.4s
+	WORD $0x6e21df18 // fmul v24.4s, v24.4s, v1.4s
 	WORD $0x4e2ad463 // fadd v3.4s, v3.4s, v10.4s
 	WORD $0x4e2bd508 // fadd v8.4s, v8.4s, v11.4s
 	WORD $0x4e26d4a5 // fadd v5.4s, v5.4s, v6.4s
 	WORD $0x4e22d4e7 // fadd v7.4s, v7.4s, v2.4s
 	WORD $0x4e2cd6b5 // fadd v21.4s, v21.4s, v12.4s
-	WORD $0x4e2dd529 // fadd v9.4s, v9.4s, v13.4s
 	ADD $5792, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e2fd7bd // fadd v29.4s, v29.4s, v15.4s
+	WORD $0x4e2dd529 // fadd v9.4s, v9.4s, v13.4s
+	WORD $0x4e2fd739 // fadd v25.4s, v25.4s, v15.4s
 	WORD $0x4e30d5ce // fadd v14.4s, v14.4s, v16.4s
-	WORD $0x4e37d484 // fadd v4.4s, v4.4s, v23.4s
-	FMOVQ 544(R2), F1
+	WORD $0x4e38d484 // fadd v4.4s, v4.4s, v24.4s
+	FMOVQ 560(R2), F1
 	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
-	FMOVQ 528(R2), F2
+	FMOVQ 544(R2), F2
 	WORD $0x6e20dc42 // fmul v2.4s, v2.4s, v0.4s
-	FMOVQ 512(R2), F6
+	FMOVQ 528(R2), F6
 	WORD $0x6e20dcc6 // fmul v6.4s, v6.4s, v0.4s
-	FMOVQ 496(R2), F10
+	FMOVQ 512(R2), F10
 	WORD $0x6e20dd4a // fmul v10.4s, v10.4s, v0.4s
-	FMOVQ 416(R2), F11
+	FMOVQ 432(R2), F11
 	WORD $0x6e20dd6b // fmul v11.4s, v11.4s, v0.4s
-	FMOVQ 400(R2), F12
+	FMOVQ 416(R2), F12
 	WORD $0x6e20dd8c // fmul v12.4s, v12.4s, v0.4s
-	FMOVQ 384(R2), F13
+	FMOVQ 400(R2), F13
 	WORD $0x6e20ddad // fmul v13.4s, v13.4s, v0.4s
-	FMOVQ 368(R2), F15
+	FMOVQ 384(R2), F15
 	WORD $0x6e20ddef // fmul v15.4s, v15.4s, v0.4s
-	WORD $0x6e20dfff // fmul v31.4s, v31.4s, v0.4s
+	WORD $0x6e20dfde // fmul v30.4s, v30.4s, v0.4s
 	WORD $0x4e21d463 // fadd v3.4s, v3.4s, v1.4s
 	FMOVQ F3, 1088(R10) // joints.Applied.Force.X
 	WORD $0x4e22d508 // fadd v8.4s, v8.4s, v2.4s
@@ -3359,11 +3420,11 @@ loop:
 	FMOVQ F21, 1216(R10) // joints.Applied.TorqueA.Y
 	WORD $0x4e2cd529 // fadd v9.4s, v9.4s, v12.4s
 	FMOVQ F9, 1248(R10) // joints.Applied.TorqueA.Z
-	WORD $0x4e2dd7bd // fadd v29.4s, v29.4s, v13.4s
-	FMOVQ F29, 1280(R10) // joints.Applied.TorqueB.X
+	WORD $0x4e2dd739 // fadd v25.4s, v25.4s, v13.4s
+	FMOVQ F25, 1280(R10) // joints.Applied.TorqueB.X
 	WORD $0x4e2fd5ce // fadd v14.4s, v14.4s, v15.4s
 	FMOVQ F14, 1312(R10) // joints.Applied.TorqueB.Y
-	WORD $0x4e3fd484 // fadd v4.4s, v4.4s, v31.4s
+	WORD $0x4e3ed484 // fadd v4.4s, v4.4s, v30.4s
 	FMOVQ F4, 1344(R10) // joints.Applied.TorqueB.Z
 
 	ADD $16, R10
@@ -3377,13 +3438,19 @@ done:
 	RET
 
 // func relaxSliderJointsNEON(joints []kernel.JointBatch, tuning *kernel.Tuning)
-TEXT ·relaxSliderJointsNEON(SB), 0, $832-32
+TEXT ·relaxSliderJointsNEON(SB), 0, $928-32
 	MOVD joints_len+8(FP), R4
 	CBZ R4, done
 	ADD $16, RSP, R2
 	MOVD $constants<>(SB), R3
 	MOVD ZR, R5
 	MOVD joints_base+0(FP), R10
+	MOVD tuning+24(FP), R0
+	FMOVS 24(R0), F0 // tuning.MaxMove
+	VDUP V0.S[0], V0.S4
+	FMOVQ 112(R3), F1
+	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 0(R2)
 
 loop:
 	ADD $2976, R10, R0
@@ -3409,9 +3476,9 @@ loop:
 	WORD $0x6e20dc05 // fmul v5.4s, v0.4s, v0.4s
 	WORD $0x4e24d421 // fadd v1.4s, v1.4s, v4.4s
 	WORD $0x4e25d421 // fadd v1.4s, v1.4s, v5.4s
-	FMOVQ 128(R3), F4
+	FMOVQ 144(R3), F4
 	WORD $0x6e24dc25 // fmul v5.4s, v1.4s, v4.4s
-	FMOVQ 144(R3), F6
+	FMOVQ 160(R3), F6
 	WORD $0x4e25d4c5 // fadd v5.4s, v6.4s, v5.4s
 	WORD $0x6e25dc25 // fmul v5.4s, v1.4s, v5.4s
 	FMOVQ 64(R3), F7
@@ -3438,9 +3505,9 @@ loop:
 	WORD $0x6e2fdd12 // fmul v18.4s, v8.4s, v15.4s
 	WORD $0x4eb2d631 // fsub v17.4s, v17.4s, v18.4s
 	WORD $0x6e2edd12 // fmul v18.4s, v8.4s, v14.4s
+	WORD $0x6e2bdd33 // fmul v19.4s, v9.4s, v11.4s
 	ADD $3040, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e2bdd33 // fmul v19.4s, v9.4s, v11.4s
 	WORD $0x4eb3d652 // fsub v18.4s, v18.4s, v19.4s
 	WORD $0x4e30d56b // fadd v11.4s, v11.4s, v16.4s
 	WORD $0x4e31d5ce // fadd v14.4s, v14.4s, v17.4s
@@ -3452,7 +3519,7 @@ loop:
 	WORD $0x4e32d610 // fadd v16.4s, v16.4s, v18.4s
 	FMOVQ 32(R3), F17
 	WORD $0x4e30d630 // fadd v16.4s, v17.4s, v16.4s
-	FMOVQ 112(R3), F18
+	FMOVQ 128(R3), F18
 	WORD $0x6e30fe50 // fdiv v16.4s, v18.4s, v16.4s
 	WORD $0x6e30dd6b // fmul v11.4s, v11.4s, v16.4s
 	WORD $0x6e30ddce // fmul v14.4s, v14.4s, v16.4s
@@ -3487,11 +3554,11 @@ loop:
 	WORD $0x6e26de06 // fmul v6.4s, v16.4s, v6.4s
 	FMOVQ 864(R10), F23
 	WORD $0x6e37ded8 // fmul v24.4s, v22.4s, v23.4s
-	ADD $3104, R10, R0
-	PRFM (R0), PLDL1KEEP
 	FMOVQ 832(R10), F25
 	WORD $0x6e39dcda // fmul v26.4s, v6.4s, v25.4s
 	WORD $0x4ebad718 // fsub v24.4s, v24.4s, v26.4s
+	ADD $3104, R10, R0
+	PRFM (R0), PLDL1KEEP
 	FMOVQ 800(R10), F26
 	WORD $0x6e3adcdb // fmul v27.4s, v6.4s, v26.4s
 	WORD $0x6e37dc9c // fmul v28.4s, v4.4s, v23.4s
@@ -3521,10 +3588,10 @@ loop:
 	WORD $0x6e32df18 // fmul v24.4s, v24.4s, v18.4s
 	WORD $0x6e32df7b // fmul v27.4s, v27.4s, v18.4s
 	WORD $0x6e32df9c // fmul v28.4s, v28.4s, v18.4s
-	ADD $3168, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x4e2bd5ad // fadd v13.4s, v13.4s, v11.4s
 	FMOVQ F13, 704(R10) // joints.ArmA.X
+	ADD $3168, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x4e2ed58c // fadd v12.4s, v12.4s, v14.4s
 	FMOVQ F12, 736(R10) // joints.ArmA.Y
 	WORD $0x4e2fd54a // fadd v10.4s, v10.4s, v15.4s
@@ -3581,12 +3648,12 @@ loop:
 	FMOVQ 960(R10), F15
 	WORD $0x4e27d5ef // fadd v15.4s, v15.4s, v7.4s
 	FMOVQ F15, 960(R10) // joints.Gap.Z
-	ADD $3232, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x6e37de87 // fmul v7.4s, v20.4s, v23.4s
 	WORD $0x6e39de12 // fmul v18.4s, v16.4s, v25.4s
 	WORD $0x4eb2d4e7 // fsub v7.4s, v7.4s, v18.4s
 	WORD $0x6e3ade12 // fmul v18.4s, v16.4s, v26.4s
+	ADD $3232, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6e37deb8 // fmul v24.4s, v21.4s, v23.4s
 	WORD $0x4eb8d652 // fsub v18.4s, v18.4s, v24.4s
 	WORD $0x6e39deb8 // fmul v24.4s, v21.4s, v25.4s
@@ -3615,13 +3682,13 @@ loop:
 	WORD $0x4eb4d673 // fsub v19.4s, v19.4s, v20.4s
 	WORD $0x6e2ddc14 // fmul v20.4s, v0.4s, v13.4s
 	WORD $0x6e2adc78 // fmul v24.4s, v3.4s, v10.4s
-	ADD $3296, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x4eb8d694 // fsub v20.4s, v20.4s, v24.4s
 	WORD $0x6e2cdc78 // fmul v24.4s, v3.4s, v12.4s
 	WORD $0x6e2ddc5c // fmul v28.4s, v2.4s, v13.4s
 	WORD $0x4ebcd718 // fsub v24.4s, v24.4s, v28.4s
 	WORD $0x6e38dc5c // fmul v28.4s, v2.4s, v24.4s
+	ADD $3296, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6e34dc1d // fmul v29.4s, v0.4s, v20.4s
 	WORD $0x4ebdd79c // fsub v28.4s, v28.4s, v29.4s
 	WORD $0x6e33dc00 // fmul v0.4s, v0.4s, v19.4s
@@ -3650,8 +3717,6 @@ loop:
 	FMOVQ 1888(R10), F0
 	WORD $0x6e20dd01 // fmul v1.4s, v8.4s, v0.4s
 	WORD $0x6e20dd22 // fmul v2.4s, v9.4s, v0.4s
-	ADD $3360, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x6e20dca3 // fmul v3.4s, v5.4s, v0.4s
 	FMOVQ 1792(R10), F7
 	WORD $0x4e21d4e1 // fadd v1.4s, v7.4s, v1.4s
@@ -3660,6 +3725,8 @@ loop:
 	FMOVQ 1856(R10), F19
 	WORD $0x4e23d663 // fadd v3.4s, v19.4s, v3.4s
 	WORD $0x6e33dd34 // fmul v20.4s, v9.4s, v19.4s
+	ADD $3360, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6e30dcb5 // fmul v21.4s, v5.4s, v16.4s
 	WORD $0x4eb5d694 // fsub v20.4s, v20.4s, v21.4s
 	WORD $0x6e27dcb5 // fmul v21.4s, v5.4s, v7.4s
@@ -3684,14 +3751,14 @@ loop:
 	WORD $0x4e28d4a5 // fadd v5.4s, v5.4s, v8.4s
 	WORD $0x6e20dc07 // fmul v7.4s, v0.4s, v0.4s
 	WORD $0x4e27d4a5 // fadd v5.4s, v5.4s, v7.4s
-	ADD $3424, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x6ea1f8a5 // fsqrt v5.4s, v5.4s
 	WORD $0x6e25fe25 // fdiv v5.4s, v17.4s, v5.4s
 	WORD $0x6e25dc21 // fmul v1.4s, v1.4s, v5.4s
 	FMOVQ F1, 1792(R10) // joints.FrameA.X
 	WORD $0x6e25dc42 // fmul v2.4s, v2.4s, v5.4s
 	FMOVQ F2, 1824(R10) // joints.FrameA.Y
+	ADD $3424, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6e25dc63 // fmul v3.4s, v3.4s, v5.4s
 	FMOVQ F3, 1856(R10) // joints.FrameA.Z
 	WORD $0x6e25dc00 // fmul v0.4s, v0.4s, v5.4s
@@ -3720,8 +3787,6 @@ loop:
 	WORD $0x4e3bd529 // fadd v9.4s, v9.4s, v27.4s
 	WORD $0x6e30dc84 // fmul v4.4s, v4.4s, v16.4s
 	WORD $0x6e33ded6 // fmul v22.4s, v22.4s, v19.4s
-	ADD $3488, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x6e34dcc6 // fmul v6.4s, v6.4s, v20.4s
 	WORD $0x4e36d484 // fadd v4.4s, v4.4s, v22.4s
 	WORD $0x4e26d484 // fadd v4.4s, v4.4s, v6.4s
@@ -3729,6 +3794,8 @@ loop:
 	WORD $0x6e27dce4 // fmul v4.4s, v7.4s, v7.4s
 	WORD $0x6e28dd06 // fmul v6.4s, v8.4s, v8.4s
 	WORD $0x6e29dd30 // fmul v16.4s, v9.4s, v9.4s
+	ADD $3488, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x4e26d484 // fadd v4.4s, v4.4s, v6.4s
 	WORD $0x4e30d484 // fadd v4.4s, v4.4s, v16.4s
 	WORD $0x6e25dca6 // fmul v6.4s, v5.4s, v5.4s
@@ -3751,8 +3818,6 @@ loop:
 	WORD $0x6e25dc28 // fmul v8.4s, v1.4s, v5.4s
 	WORD $0x6e20dc84 // fmul v4.4s, v4.4s, v0.4s
 	WORD $0x6e20dca9 // fmul v9.4s, v5.4s, v0.4s
-	ADD $3552, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x4e23d4d0 // fadd v16.4s, v6.4s, v3.4s
 	WORD $0x4eb0d630 // fsub v16.4s, v17.4s, v16.4s
 	WORD $0x4e29d4f3 // fadd v19.4s, v7.4s, v9.4s
@@ -3761,6 +3826,8 @@ loop:
 	WORD $0x6e33ddd6 // fmul v22.4s, v14.4s, v19.4s
 	WORD $0x6e34ddf8 // fmul v24.4s, v15.4s, v20.4s
 	WORD $0x4e36d6b5 // fadd v21.4s, v21.4s, v22.4s
+	ADD $3552, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x4e38d6b5 // fadd v21.4s, v21.4s, v24.4s
 	FMOVQ F21, 2048(R10) // joints.Coordinate
 	WORD $0x4e21d436 // fadd v22.4s, v1.4s, v1.4s
@@ -3782,8 +3849,6 @@ loop:
 	WORD $0x6e23dd45 // fmul v5.4s, v10.4s, v3.4s
 	WORD $0x4ea5d484 // fsub v4.4s, v4.4s, v5.4s
 	WORD $0x6e27dd45 // fmul v5.4s, v10.4s, v7.4s
-	ADD $3616, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x6e20dda6 // fmul v6.4s, v13.4s, v0.4s
 	WORD $0x4ea6d4a5 // fsub v5.4s, v5.4s, v6.4s
 	WORD $0x6e23dda6 // fmul v6.4s, v13.4s, v3.4s
@@ -3793,6 +3858,8 @@ loop:
 	WORD $0x6e23deeb // fmul v11.4s, v23.4s, v3.4s
 	WORD $0x4eabd529 // fsub v9.4s, v9.4s, v11.4s
 	WORD $0x6e27deeb // fmul v11.4s, v23.4s, v7.4s
+	ADD $3616, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6e20df4e // fmul v14.4s, v26.4s, v0.4s
 	WORD $0x4eaed56b // fsub v11.4s, v11.4s, v14.4s
 	WORD $0x6e23df4e // fmul v14.4s, v26.4s, v3.4s
@@ -3814,8 +3881,6 @@ loop:
 	WORD $0x6e21df5d // fmul v29.4s, v26.4s, v1.4s
 	WORD $0x4ebdd79c // fsub v28.4s, v28.4s, v29.4s
 	WORD $0x6e22df5d // fmul v29.4s, v26.4s, v2.4s
-	ADD $3680, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x6e28df3e // fmul v30.4s, v25.4s, v8.4s
 	WORD $0x4ebed7bd // fsub v29.4s, v29.4s, v30.4s
 	WORD $0x6e34dd9e // fmul v30.4s, v12.4s, v20.4s
@@ -3825,6 +3890,8 @@ loop:
 	WORD $0x6e34ddbf // fmul v31.4s, v13.4s, v20.4s
 	WORD $0x4ebfd54a // fsub v10.4s, v10.4s, v31.4s
 	WORD $0x6e33ddad // fmul v13.4s, v13.4s, v19.4s
+	ADD $3680, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6e30dd8c // fmul v12.4s, v12.4s, v16.4s
 	WORD $0x4eacd5ad // fsub v13.4s, v13.4s, v12.4s
 	WORD $0x6e34df2c // fmul v12.4s, v25.4s, v20.4s
@@ -3844,25 +3911,23 @@ loop:
 	WORD $0x6e32de32 // fmul v18.4s, v17.4s, v18.4s
 	WORD $0x4e32d739 // fadd v25.4s, v25.4s, v18.4s
 	FMOVQ 80(R3), F18
-	FMOVQ F23, 0(R2)
-	WORD $0x6e32df37 // fmul v23.4s, v25.4s, v18.4s
 	FMOVQ F23, 16(R2)
+	WORD $0x6e32df37 // fmul v23.4s, v25.4s, v18.4s
+	FMOVQ F23, 32(R2)
 	FMOVQ 384(R10), F23
-	FMOVQ F25, 32(R2)
+	FMOVQ F25, 48(R2)
 	WORD $0x6e31def9 // fmul v25.4s, v23.4s, v17.4s
-	FMOVQ F31, 48(R2)
+	FMOVQ F31, 64(R2)
 	FMOVQ 256(R10), F31
-	FMOVQ F12, 64(R2)
+	FMOVQ F12, 80(R2)
 	WORD $0x6e31dfec // fmul v12.4s, v31.4s, v17.4s
-	FMOVQ F13, 80(R2)
+	FMOVQ F13, 96(R2)
 	FMOVQ 672(R10), F13
-	FMOVQ F10, 96(R2)
+	FMOVQ F10, 112(R2)
 	WORD $0x6e31ddaa // fmul v10.4s, v13.4s, v17.4s
-	ADD $3744, R10, R0
-	PRFM (R0), PLDL1KEEP
-	FMOVQ F30, 112(R2)
+	FMOVQ F30, 128(R2)
 	FMOVQ 544(R10), F30
-	FMOVQ F20, 128(R2)
+	FMOVQ F20, 144(R2)
 	WORD $0x6e31dfd4 // fmul v20.4s, v30.4s, v17.4s
 	WORD $0x6e39de39 // fmul v25.4s, v17.4s, v25.4s
 	WORD $0x6e2ade2a // fmul v10.4s, v17.4s, v10.4s
@@ -3872,27 +3937,29 @@ loop:
 	WORD $0x4e34d58c // fadd v12.4s, v12.4s, v20.4s
 	WORD $0x6e32dd8a // fmul v10.4s, v12.4s, v18.4s
 	FMOVQ 352(R10), F20
-	FMOVQ F10, 144(R2)
+	FMOVQ F10, 160(R2)
 	WORD $0x6e31de8a // fmul v10.4s, v20.4s, v17.4s
-	FMOVQ F12, 160(R2)
+	FMOVQ F12, 176(R2)
 	FMOVQ 320(R10), F12
-	FMOVQ F25, 176(R2)
+	FMOVQ F25, 192(R2)
 	WORD $0x6e31dd99 // fmul v25.4s, v12.4s, v17.4s
-	FMOVQ F19, 192(R2)
+	FMOVQ F19, 208(R2)
 	FMOVQ 288(R10), F19
-	FMOVQ F16, 208(R2)
+	FMOVQ F16, 224(R2)
 	WORD $0x6e31de70 // fmul v16.4s, v19.4s, v17.4s
-	FMOVQ F29, 224(R2)
+	ADD $3744, R10, R0
+	PRFM (R0), PLDL1KEEP
+	FMOVQ F29, 240(R2)
 	FMOVQ 640(R10), F29
-	FMOVQ F28, 240(R2)
+	FMOVQ F28, 256(R2)
 	WORD $0x6e31dfbc // fmul v28.4s, v29.4s, v17.4s
-	FMOVQ F27, 256(R2)
+	FMOVQ F27, 272(R2)
 	FMOVQ 608(R10), F27
-	FMOVQ F24, 272(R2)
+	FMOVQ F24, 288(R2)
 	WORD $0x6e31df78 // fmul v24.4s, v27.4s, v17.4s
-	FMOVQ F22, 288(R2)
+	FMOVQ F22, 304(R2)
 	FMOVQ 576(R10), F22
-	FMOVQ F15, 304(R2)
+	FMOVQ F15, 320(R2)
 	WORD $0x6e31decf // fmul v15.4s, v22.4s, v17.4s
 	WORD $0x6e2ade2a // fmul v10.4s, v17.4s, v10.4s
 	WORD $0x6e3cde3c // fmul v28.4s, v17.4s, v28.4s
@@ -3906,21 +3973,19 @@ loop:
 	WORD $0x6e32de0f // fmul v15.4s, v16.4s, v18.4s
 	FMOVQ 128(R10), F24
 	FMOVQ 416(R10), F28
-	FMOVQ F15, 320(R2)
+	FMOVQ F15, 336(R2)
 	WORD $0x4e3cd70f // fadd v15.4s, v24.4s, v28.4s
 	FMOVQ 160(R10), F28
 	FMOVQ 448(R10), F24
-	FMOVQ F16, 336(R2)
+	FMOVQ F16, 352(R2)
 	WORD $0x4e38d790 // fadd v16.4s, v28.4s, v24.4s
 	FMOVQ 192(R10), F24
 	FMOVQ 480(R10), F28
-	FMOVQ F25, 352(R2)
+	FMOVQ F25, 368(R2)
 	WORD $0x4e3cd719 // fadd v25.4s, v24.4s, v28.4s
 	WORD $0x6e2fdcfc // fmul v28.4s, v7.4s, v15.4s
 	WORD $0x6e30dc78 // fmul v24.4s, v3.4s, v16.4s
-	ADD $3808, R10, R0
-	PRFM (R0), PLDL1KEEP
-	FMOVQ F10, 368(R2)
+	FMOVQ F10, 384(R2)
 	WORD $0x6e39dc0a // fmul v10.4s, v0.4s, v25.4s
 	WORD $0x6e24df52 // fmul v18.4s, v26.4s, v4.4s
 	WORD $0x6e25defa // fmul v26.4s, v23.4s, v5.4s
@@ -3933,6 +3998,8 @@ loop:
 	WORD $0x6e26dd97 // fmul v23.4s, v12.4s, v6.4s
 	WORD $0x4e37d75a // fadd v26.4s, v26.4s, v23.4s
 	WORD $0x6e24de97 // fmul v23.4s, v20.4s, v4.4s
+	ADD $3808, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6e25dd9f // fmul v31.4s, v12.4s, v5.4s
 	WORD $0x4e3fd6f7 // fadd v23.4s, v23.4s, v31.4s
 	WORD $0x6e26de7f // fmul v31.4s, v19.4s, v6.4s
@@ -3951,22 +4018,22 @@ loop:
 	WORD $0x6e2bdf7e // fmul v30.4s, v27.4s, v11.4s
 	WORD $0x4e3ed5ad // fadd v13.4s, v13.4s, v30.4s
 	WORD $0x6e2edede // fmul v30.4s, v22.4s, v14.4s
-	ADD $3872, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x4e3ed5ad // fadd v13.4s, v13.4s, v30.4s
 	WORD $0x6e32de3e // fmul v30.4s, v17.4s, v18.4s
 	WORD $0x6e3fde36 // fmul v22.4s, v17.4s, v31.4s
 	WORD $0x4e36d7de // fadd v30.4s, v30.4s, v22.4s
 	WORD $0x6e3ade36 // fmul v22.4s, v17.4s, v26.4s
-	FMOVQ F30, 384(R2)
+	FMOVQ F30, 400(R2)
 	WORD $0x6e35de3e // fmul v30.4s, v17.4s, v21.4s
 	WORD $0x4e3ed6d6 // fadd v22.4s, v22.4s, v30.4s
 	WORD $0x6e37de3e // fmul v30.4s, v17.4s, v23.4s
-	FMOVQ F22, 400(R2)
+	FMOVQ F22, 416(R2)
 	WORD $0x6e2dde36 // fmul v22.4s, v17.4s, v13.4s
 	WORD $0x4e36d7de // fadd v30.4s, v30.4s, v22.4s
 	WORD $0x6e3cdcfc // fmul v28.4s, v7.4s, v28.4s
 	WORD $0x6e38dc78 // fmul v24.4s, v3.4s, v24.4s
+	ADD $3872, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x4e38d79c // fadd v28.4s, v28.4s, v24.4s
 	WORD $0x6e2adc0a // fmul v10.4s, v0.4s, v10.4s
 	WORD $0x4e2ad79c // fadd v28.4s, v28.4s, v10.4s
@@ -3985,8 +4052,6 @@ loop:
 	FMOVQ 80(R3), F10
 	WORD $0x6e2adf8d // fmul v13.4s, v28.4s, v10.4s
 	WORD $0x4e30d5f2 // fadd v18.4s, v15.4s, v16.4s
-	ADD $3936, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x4e39d652 // fadd v18.4s, v18.4s, v25.4s
 	FMOVQ 96(R3), F21
 	WORD $0x6e35de52 // fmul v18.4s, v18.4s, v21.4s
@@ -3995,21 +4060,23 @@ loop:
 	WORD $0x6e30dc56 // fmul v22.4s, v2.4s, v16.4s
 	WORD $0x6e39dc37 // fmul v23.4s, v1.4s, v25.4s
 	FMOVQ 224(R10), F24
-	FMOVQ 304(R2), F26
+	FMOVQ 320(R2), F26
 	WORD $0x6e3adf1f // fmul v31.4s, v24.4s, v26.4s
-	FMOVQ F13, 416(R2)
+	FMOVQ F13, 432(R2)
 	FMOVQ 384(R10), F13
-	FMOVQ F28, 432(R2)
-	FMOVQ 288(R2), F28
-	FMOVQ F30, 448(R2)
+	FMOVQ F28, 448(R2)
+	FMOVQ 304(R2), F28
+	FMOVQ F30, 464(R2)
 	WORD $0x6e3cddbe // fmul v30.4s, v13.4s, v28.4s
 	WORD $0x4e3ed7ff // fadd v31.4s, v31.4s, v30.4s
-	FMOVQ 272(R2), F30
+	FMOVQ 288(R2), F30
 	WORD $0x6e3ede98 // fmul v24.4s, v20.4s, v30.4s
 	WORD $0x4e38d7ff // fadd v31.4s, v31.4s, v24.4s
 	WORD $0x6e3addb8 // fmul v24.4s, v13.4s, v26.4s
 	FMOVQ 256(R10), F13
 	WORD $0x6e3cddaa // fmul v10.4s, v13.4s, v28.4s
+	ADD $3936, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x4e2ad718 // fadd v24.4s, v24.4s, v10.4s
 	WORD $0x6e3edd8a // fmul v10.4s, v12.4s, v30.4s
 	WORD $0x4e2ad718 // fadd v24.4s, v24.4s, v10.4s
@@ -4019,13 +4086,13 @@ loop:
 	WORD $0x6e3ede6d // fmul v13.4s, v19.4s, v30.4s
 	WORD $0x4e2dd54a // fadd v10.4s, v10.4s, v13.4s
 	FMOVQ 512(R10), F13
-	FMOVQ 256(R2), F19
+	FMOVQ 272(R2), F19
 	WORD $0x6e33ddac // fmul v12.4s, v13.4s, v19.4s
 	FMOVQ 672(R10), F13
-	FMOVQ 240(R2), F20
+	FMOVQ 256(R2), F20
 	WORD $0x6e34ddbe // fmul v30.4s, v13.4s, v20.4s
 	WORD $0x4e3ed58c // fadd v12.4s, v12.4s, v30.4s
-	FMOVQ 224(R2), F30
+	FMOVQ 240(R2), F30
 	WORD $0x6e3edfbc // fmul v28.4s, v29.4s, v30.4s
 	WORD $0x4e3cd58c // fadd v12.4s, v12.4s, v28.4s
 	WORD $0x6e33ddbc // fmul v28.4s, v13.4s, v19.4s
@@ -4033,8 +4100,6 @@ loop:
 	WORD $0x6e34ddba // fmul v26.4s, v13.4s, v20.4s
 	WORD $0x4e3ad79c // fadd v28.4s, v28.4s, v26.4s
 	WORD $0x6e3edf7a // fmul v26.4s, v27.4s, v30.4s
-	ADD $4000, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x4e3ad79c // fadd v28.4s, v28.4s, v26.4s
 	WORD $0x6e33dfba // fmul v26.4s, v29.4s, v19.4s
 	WORD $0x6e34df6d // fmul v13.4s, v27.4s, v20.4s
@@ -4046,15 +4111,17 @@ loop:
 	WORD $0x6e2cde2d // fmul v13.4s, v17.4s, v12.4s
 	WORD $0x4e2dd77b // fadd v27.4s, v27.4s, v13.4s
 	WORD $0x6e38de2d // fmul v13.4s, v17.4s, v24.4s
-	FMOVQ F27, 464(R2)
+	FMOVQ F27, 480(R2)
 	WORD $0x6e3cde3b // fmul v27.4s, v17.4s, v28.4s
 	WORD $0x4e3bd5ad // fadd v13.4s, v13.4s, v27.4s
 	WORD $0x6e2ade3b // fmul v27.4s, v17.4s, v10.4s
-	FMOVQ F13, 480(R2)
+	FMOVQ F13, 496(R2)
 	WORD $0x6e3ade2d // fmul v13.4s, v17.4s, v26.4s
+	ADD $4000, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x4e2dd77b // fadd v27.4s, v27.4s, v13.4s
 	WORD $0x6e35dced // fmul v13.4s, v7.4s, v21.4s
-	FMOVQ F27, 496(R2)
+	FMOVQ F27, 512(R2)
 	WORD $0x6e36dc7b // fmul v27.4s, v3.4s, v22.4s
 	WORD $0x4e3bd5ad // fadd v13.4s, v13.4s, v27.4s
 	WORD $0x6e37dc1b // fmul v27.4s, v0.4s, v23.4s
@@ -4068,8 +4135,6 @@ loop:
 	WORD $0x6e2cdd31 // fmul v17.4s, v9.4s, v12.4s
 	WORD $0x6e3cdd7b // fmul v27.4s, v11.4s, v28.4s
 	WORD $0x4e3bd631 // fadd v17.4s, v17.4s, v27.4s
-	ADD $4064, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x6e3adddb // fmul v27.4s, v14.4s, v26.4s
 	WORD $0x4e3bd631 // fadd v17.4s, v17.4s, v27.4s
 	WORD $0x4e31d5ad // fadd v13.4s, v13.4s, v17.4s
@@ -4078,16 +4143,18 @@ loop:
 	WORD $0x4e36d6b5 // fadd v21.4s, v21.4s, v22.4s
 	WORD $0x6e37dc37 // fmul v23.4s, v1.4s, v23.4s
 	WORD $0x4e37d6b5 // fadd v21.4s, v21.4s, v23.4s
-	FMOVQ 304(R2), F17
+	FMOVQ 320(R2), F17
 	WORD $0x6e3fde3f // fmul v31.4s, v17.4s, v31.4s
-	FMOVQ 288(R2), F22
+	FMOVQ 304(R2), F22
 	WORD $0x6e38ded8 // fmul v24.4s, v22.4s, v24.4s
 	WORD $0x4e38d7ff // fadd v31.4s, v31.4s, v24.4s
-	FMOVQ 272(R2), F23
+	FMOVQ 288(R2), F23
 	WORD $0x6e2adeea // fmul v10.4s, v23.4s, v10.4s
 	WORD $0x4e2ad7ff // fadd v31.4s, v31.4s, v10.4s
 	WORD $0x4e3fd6b5 // fadd v21.4s, v21.4s, v31.4s
 	WORD $0x6e2cde6c // fmul v12.4s, v19.4s, v12.4s
+	ADD $4064, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6e3cde9c // fmul v28.4s, v20.4s, v28.4s
 	WORD $0x4e3cd58c // fadd v12.4s, v12.4s, v28.4s
 	WORD $0x6e3adfda // fmul v26.4s, v30.4s, v26.4s
@@ -4096,25 +4163,23 @@ loop:
 	FMOVQ 80(R3), F10
 	WORD $0x6e2adeac // fmul v12.4s, v21.4s, v10.4s
 	WORD $0x4e32d58c // fadd v12.4s, v12.4s, v18.4s
-	FMOVQ 208(R2), F24
+	FMOVQ 224(R2), F24
 	WORD $0x6e2fdf0f // fmul v15.4s, v24.4s, v15.4s
-	FMOVQ 192(R2), F26
+	FMOVQ 208(R2), F26
 	WORD $0x6e30df50 // fmul v16.4s, v26.4s, v16.4s
-	FMOVQ 128(R2), F27
+	FMOVQ 144(R2), F27
 	WORD $0x6e39df79 // fmul v25.4s, v27.4s, v25.4s
 	FMOVQ 224(R10), F28
-	FMOVQ 112(R2), F31
-	FMOVQ F12, 512(R2)
+	FMOVQ 128(R2), F31
+	FMOVQ F12, 528(R2)
 	WORD $0x6e3fdf8c // fmul v12.4s, v28.4s, v31.4s
 	FMOVQ 384(R10), F28
-	FMOVQ 96(R2), F10
+	FMOVQ 112(R2), F10
 	WORD $0x6e2adf9b // fmul v27.4s, v28.4s, v10.4s
 	WORD $0x4e3bd58c // fadd v12.4s, v12.4s, v27.4s
 	FMOVQ 352(R10), F27
-	FMOVQ 80(R2), F26
+	FMOVQ 96(R2), F26
 	WORD $0x6e3adf78 // fmul v24.4s, v27.4s, v26.4s
-	ADD $4128, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x4e38d58c // fadd v12.4s, v12.4s, v24.4s
 	WORD $0x6e3fdf98 // fmul v24.4s, v28.4s, v31.4s
 	FMOVQ 256(R10), F28
@@ -4130,18 +4195,20 @@ loop:
 	WORD $0x6e3adf7e // fmul v30.4s, v27.4s, v26.4s
 	WORD $0x4e3ed79c // fadd v28.4s, v28.4s, v30.4s
 	FMOVQ 512(R10), F30
-	FMOVQ 64(R2), F27
+	FMOVQ 80(R2), F27
 	WORD $0x6e3bdfda // fmul v26.4s, v30.4s, v27.4s
 	FMOVQ 672(R10), F30
-	FMOVQ 48(R2), F10
+	FMOVQ 64(R2), F10
 	WORD $0x6e2adfdf // fmul v31.4s, v30.4s, v10.4s
 	WORD $0x4e3fd75a // fadd v26.4s, v26.4s, v31.4s
-	FMOVQ 0(R2), F31
+	FMOVQ 16(R2), F31
 	WORD $0x6e3fdfb4 // fmul v20.4s, v29.4s, v31.4s
 	WORD $0x4e34d75a // fadd v26.4s, v26.4s, v20.4s
+	ADD $4128, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6e3bdfd4 // fmul v20.4s, v30.4s, v27.4s
 	FMOVQ 544(R10), F30
-	FMOVQ F21, 528(R2)
+	FMOVQ F21, 544(R2)
 	WORD $0x6e2adfd5 // fmul v21.4s, v30.4s, v10.4s
 	WORD $0x4e35d694 // fadd v20.4s, v20.4s, v21.4s
 	FMOVQ 608(R10), F21
@@ -4158,26 +4225,26 @@ loop:
 	WORD $0x6e3adebf // fmul v31.4s, v21.4s, v26.4s
 	WORD $0x4e3fd7bd // fadd v29.4s, v29.4s, v31.4s
 	WORD $0x6e38debf // fmul v31.4s, v21.4s, v24.4s
-	ADD $4192, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x6e34deaa // fmul v10.4s, v21.4s, v20.4s
 	WORD $0x4e2ad7ff // fadd v31.4s, v31.4s, v10.4s
 	WORD $0x6e3cdeaa // fmul v10.4s, v21.4s, v28.4s
 	WORD $0x6e3edebb // fmul v27.4s, v21.4s, v30.4s
 	WORD $0x4e3bd54a // fadd v10.4s, v10.4s, v27.4s
 	WORD $0x6e2fdcfb // fmul v27.4s, v7.4s, v15.4s
-	FMOVQ F7, 544(R2)
+	FMOVQ F7, 560(R2)
 	WORD $0x6e30dc67 // fmul v7.4s, v3.4s, v16.4s
 	WORD $0x4e27d77b // fadd v27.4s, v27.4s, v7.4s
 	WORD $0x6e39dc07 // fmul v7.4s, v0.4s, v25.4s
 	WORD $0x4e27d77b // fadd v27.4s, v27.4s, v7.4s
 	WORD $0x6e2cdc87 // fmul v7.4s, v4.4s, v12.4s
-	FMOVQ F4, 560(R2)
+	FMOVQ F4, 576(R2)
 	WORD $0x6e38dca4 // fmul v4.4s, v5.4s, v24.4s
 	WORD $0x4e24d4e7 // fadd v7.4s, v7.4s, v4.4s
 	WORD $0x6e3cdcc4 // fmul v4.4s, v6.4s, v28.4s
 	WORD $0x4e24d4e7 // fadd v7.4s, v7.4s, v4.4s
 	WORD $0x4e27d77b // fadd v27.4s, v27.4s, v7.4s
+	ADD $4192, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6e3add24 // fmul v4.4s, v9.4s, v26.4s
 	WORD $0x6e34dd67 // fmul v7.4s, v11.4s, v20.4s
 	WORD $0x4e27d484 // fadd v4.4s, v4.4s, v7.4s
@@ -4191,53 +4258,51 @@ loop:
 	WORD $0x4e27d484 // fadd v4.4s, v4.4s, v7.4s
 	WORD $0x6e2cde27 // fmul v7.4s, v17.4s, v12.4s
 	WORD $0x6e38ded1 // fmul v17.4s, v22.4s, v24.4s
-	ADD $4256, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x4e31d4e7 // fadd v7.4s, v7.4s, v17.4s
 	WORD $0x6e3cdef1 // fmul v17.4s, v23.4s, v28.4s
 	WORD $0x4e31d4e7 // fadd v7.4s, v7.4s, v17.4s
 	WORD $0x4e27d484 // fadd v4.4s, v4.4s, v7.4s
 	WORD $0x6e3ade67 // fmul v7.4s, v19.4s, v26.4s
-	FMOVQ 240(R2), F17
+	FMOVQ 256(R2), F17
 	WORD $0x6e34de33 // fmul v19.4s, v17.4s, v20.4s
 	WORD $0x4e33d4e7 // fadd v7.4s, v7.4s, v19.4s
-	FMOVQ 224(R2), F19
+	FMOVQ 240(R2), F19
 	WORD $0x6e3ede71 // fmul v17.4s, v19.4s, v30.4s
 	WORD $0x4e31d4e7 // fadd v7.4s, v7.4s, v17.4s
 	WORD $0x4e27d484 // fadd v4.4s, v4.4s, v7.4s
-	FMOVQ 208(R2), F7
+	FMOVQ 224(R2), F7
 	WORD $0x6e2fdcef // fmul v15.4s, v7.4s, v15.4s
-	FMOVQ 192(R2), F17
+	FMOVQ 208(R2), F17
 	WORD $0x6e30de30 // fmul v16.4s, v17.4s, v16.4s
 	WORD $0x4e30d5ef // fadd v15.4s, v15.4s, v16.4s
-	FMOVQ 128(R2), F16
+	FMOVQ 144(R2), F16
 	WORD $0x6e39de19 // fmul v25.4s, v16.4s, v25.4s
 	WORD $0x4e39d5ef // fadd v15.4s, v15.4s, v25.4s
-	FMOVQ 112(R2), F25
+	FMOVQ 128(R2), F25
 	WORD $0x6e2cdf2c // fmul v12.4s, v25.4s, v12.4s
-	FMOVQ 96(R2), F25
+	FMOVQ 112(R2), F25
 	WORD $0x6e38df38 // fmul v24.4s, v25.4s, v24.4s
 	WORD $0x4e38d58c // fadd v12.4s, v12.4s, v24.4s
-	FMOVQ 80(R2), F24
+	ADD $4256, R10, R0
+	PRFM (R0), PLDL1KEEP
+	FMOVQ 96(R2), F24
 	WORD $0x6e3cdf1c // fmul v28.4s, v24.4s, v28.4s
 	WORD $0x4e3cd58c // fadd v12.4s, v12.4s, v28.4s
 	WORD $0x4e2cd5ef // fadd v15.4s, v15.4s, v12.4s
-	FMOVQ 64(R2), F12
+	FMOVQ 80(R2), F12
 	WORD $0x6e3add9a // fmul v26.4s, v12.4s, v26.4s
-	FMOVQ 48(R2), F28
+	FMOVQ 64(R2), F28
 	WORD $0x6e34df94 // fmul v20.4s, v28.4s, v20.4s
 	WORD $0x4e34d75a // fadd v26.4s, v26.4s, v20.4s
-	FMOVQ 0(R2), F20
+	FMOVQ 16(R2), F20
 	WORD $0x6e3ede9e // fmul v30.4s, v20.4s, v30.4s
 	WORD $0x4e3ed75a // fadd v26.4s, v26.4s, v30.4s
 	WORD $0x4e3ad5ef // fadd v15.4s, v15.4s, v26.4s
 	FMOVQ 80(R3), F26
 	WORD $0x6e3addfa // fmul v26.4s, v15.4s, v26.4s
 	WORD $0x4e32d75a // fadd v26.4s, v26.4s, v18.4s
-	ADD $4320, R10, R0
-	PRFM (R0), PLDL1KEEP
-	FMOVQ 32(R2), F18
-	FMOVQ 16(R2), F30
+	FMOVQ 48(R2), F18
+	FMOVQ 32(R2), F30
 	WORD $0x6ebee65e // fcmgt v30.4s, v18.4s, v30.4s
 	FMOVQ 0(R3), F20
 	WORD $0x6e741e5e // bsl v30.16b, v18.16b, v20.16b
@@ -4248,16 +4313,16 @@ loop:
 	WORD $0x6e2cfeac // fdiv v12.4s, v21.4s, v12.4s
 	WORD $0x6e741d9c // bsl v28.16b, v12.16b, v20.16b
 	WORD $0x6e3cdfac // fmul v12.4s, v29.4s, v28.4s
-	FMOVQ 176(R2), F30
+	FMOVQ 192(R2), F30
 	WORD $0x6e3edd98 // fmul v24.4s, v12.4s, v30.4s
 	WORD $0x4eb8d7f8 // fsub v24.4s, v31.4s, v24.4s
-	FMOVQ 368(R2), F25
+	FMOVQ 384(R2), F25
 	WORD $0x6e39dd90 // fmul v16.4s, v12.4s, v25.4s
 	WORD $0x4eb0d550 // fsub v16.4s, v10.4s, v16.4s
-	FMOVQ 384(R2), F17
+	FMOVQ 400(R2), F17
 	WORD $0x6e31dd87 // fmul v7.4s, v12.4s, v17.4s
 	WORD $0x4ea7d767 // fsub v7.4s, v27.4s, v7.4s
-	FMOVQ 464(R2), F19
+	FMOVQ 480(R2), F19
 	WORD $0x6e33dd97 // fmul v23.4s, v12.4s, v19.4s
 	WORD $0x4eb7d497 // fsub v23.4s, v4.4s, v23.4s
 	WORD $0x6e3ddd96 // fmul v22.4s, v12.4s, v29.4s
@@ -4265,132 +4330,134 @@ loop:
 	WORD $0x6e3cde76 // fmul v22.4s, v19.4s, v28.4s
 	FMOVQ F12, 32(R2)
 	WORD $0x6e3edecc // fmul v12.4s, v22.4s, v30.4s
-	FMOVQ F4, 16(R2)
-	FMOVQ 480(R2), F4
+	ADD $4320, R10, R0
+	PRFM (R0), PLDL1KEEP
+	FMOVQ F4, 592(R2)
+	FMOVQ 496(R2), F4
 	WORD $0x4eacd484 // fsub v4.4s, v4.4s, v12.4s
 	WORD $0x6e39decc // fmul v12.4s, v22.4s, v25.4s
-	FMOVQ F27, 480(R2)
-	FMOVQ 496(R2), F27
+	FMOVQ F27, 496(R2)
+	FMOVQ 512(R2), F27
 	WORD $0x4eacd77b // fsub v27.4s, v27.4s, v12.4s
 	WORD $0x6e31decc // fmul v12.4s, v22.4s, v17.4s
 	WORD $0x4eacd5ad // fsub v13.4s, v13.4s, v12.4s
 	WORD $0x6e33ded3 // fmul v19.4s, v22.4s, v19.4s
-	FMOVQ 528(R2), F12
-	WORD $0x4eb3d58c // fsub v12.4s, v12.4s, v19.4s
-	WORD $0x6e3cde33 // fmul v19.4s, v17.4s, v28.4s
-	FMOVQ F10, 528(R2)
-	WORD $0x6e3ede6a // fmul v10.4s, v19.4s, v30.4s
-	FMOVQ F31, 464(R2)
-	FMOVQ 400(R2), F31
+	FMOVQ 544(R2), F12
+	WORD $0x4eb3d593 // fsub v19.4s, v12.4s, v19.4s
+	WORD $0x6e3cde2c // fmul v12.4s, v17.4s, v28.4s
+	FMOVQ F10, 480(R2)
+	WORD $0x6e3edd8a // fmul v10.4s, v12.4s, v30.4s
+	FMOVQ F31, 512(R2)
+	FMOVQ 416(R2), F31
 	WORD $0x4eaad7ff // fsub v31.4s, v31.4s, v10.4s
-	WORD $0x6e39de6a // fmul v10.4s, v19.4s, v25.4s
+	WORD $0x6e39dd8a // fmul v10.4s, v12.4s, v25.4s
+	FMOVQ F29, 416(R2)
+	FMOVQ 464(R2), F29
+	WORD $0x4eaad7bd // fsub v29.4s, v29.4s, v10.4s
+	WORD $0x6e31dd91 // fmul v17.4s, v12.4s, v17.4s
+	FMOVQ 448(R2), F10
+	WORD $0x4eb1d551 // fsub v17.4s, v10.4s, v17.4s
+	WORD $0x6e3cdf2a // fmul v10.4s, v25.4s, v28.4s
+	FMOVQ F22, 400(R2)
+	WORD $0x6e3edd56 // fmul v22.4s, v10.4s, v30.4s
+	FMOVQ F12, 464(R2)
+	FMOVQ 368(R2), F12
+	WORD $0x4eb6d58c // fsub v12.4s, v12.4s, v22.4s
+	WORD $0x6e39dd59 // fmul v25.4s, v10.4s, v25.4s
+	FMOVQ 352(R2), F22
+	WORD $0x4eb9d6d9 // fsub v25.4s, v22.4s, v25.4s
+	WORD $0x6e3cdfd6 // fmul v22.4s, v30.4s, v28.4s
+	WORD $0x6e3edede // fmul v30.4s, v22.4s, v30.4s
+	FMOVQ F28, 192(R2)
+	FMOVQ 176(R2), F28
+	WORD $0x4ebed79e // fsub v30.4s, v28.4s, v30.4s
+	FMOVQ 160(R2), F28
+	WORD $0x6ebce7dc // fcmgt v28.4s, v30.4s, v28.4s
+	WORD $0x6e741fdc // bsl v28.16b, v30.16b, v20.16b
+	WORD $0x6eb2e79e // fcmgt v30.4s, v28.4s, v18.4s
+	FMOVQ F10, 160(R2)
+	WORD $0x6eb2e78a // fcmgt v10.4s, v28.4s, v18.4s
+	WORD $0x6e721f8a // bsl v10.16b, v28.16b, v18.16b
+	WORD $0x6e2afeaa // fdiv v10.4s, v21.4s, v10.4s
+	WORD $0x6e741d5e // bsl v30.16b, v10.16b, v20.16b
+	WORD $0x6e3edf0a // fmul v10.4s, v24.4s, v30.4s
+	WORD $0x6e2cdd5c // fmul v28.4s, v10.4s, v12.4s
 	ADD $4384, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ F29, 400(R2)
-	FMOVQ 448(R2), F29
-	WORD $0x4eaad7bd // fsub v29.4s, v29.4s, v10.4s
-	WORD $0x6e31de71 // fmul v17.4s, v19.4s, v17.4s
-	FMOVQ 432(R2), F10
-	WORD $0x4eb1d54a // fsub v10.4s, v10.4s, v17.4s
-	WORD $0x6e3cdf31 // fmul v17.4s, v25.4s, v28.4s
-	FMOVQ F22, 432(R2)
-	WORD $0x6e3ede36 // fmul v22.4s, v17.4s, v30.4s
-	FMOVQ F19, 384(R2)
-	FMOVQ 352(R2), F19
-	WORD $0x4eb6d673 // fsub v19.4s, v19.4s, v22.4s
-	WORD $0x6e39de39 // fmul v25.4s, v17.4s, v25.4s
-	FMOVQ 336(R2), F22
-	WORD $0x4eb9d6d6 // fsub v22.4s, v22.4s, v25.4s
-	WORD $0x6e3cdfd9 // fmul v25.4s, v30.4s, v28.4s
-	WORD $0x6e3edf3e // fmul v30.4s, v25.4s, v30.4s
-	FMOVQ F28, 176(R2)
-	FMOVQ 160(R2), F28
-	WORD $0x4ebed79c // fsub v28.4s, v28.4s, v30.4s
-	FMOVQ 144(R2), F30
-	WORD $0x6ebee79e // fcmgt v30.4s, v28.4s, v30.4s
-	WORD $0x6e741f9e // bsl v30.16b, v28.16b, v20.16b
-	WORD $0x6eb2e7dc // fcmgt v28.4s, v30.4s, v18.4s
-	FMOVQ F17, 144(R2)
-	WORD $0x6eb2e7d1 // fcmgt v17.4s, v30.4s, v18.4s
-	WORD $0x6e721fd1 // bsl v17.16b, v30.16b, v18.16b
-	WORD $0x6e31feb1 // fdiv v17.4s, v21.4s, v17.4s
-	WORD $0x6e741e3c // bsl v28.16b, v17.16b, v20.16b
-	WORD $0x6e3cdf11 // fmul v17.4s, v24.4s, v28.4s
-	WORD $0x6e33de3e // fmul v30.4s, v17.4s, v19.4s
-	WORD $0x4ebed610 // fsub v16.4s, v16.4s, v30.4s
-	WORD $0x6e3fde3e // fmul v30.4s, v17.4s, v31.4s
-	WORD $0x4ebed4e7 // fsub v7.4s, v7.4s, v30.4s
-	WORD $0x6e24de3e // fmul v30.4s, v17.4s, v4.4s
-	WORD $0x4ebed6f7 // fsub v23.4s, v23.4s, v30.4s
-	WORD $0x6e38de38 // fmul v24.4s, v17.4s, v24.4s
+	WORD $0x4ebcd610 // fsub v16.4s, v16.4s, v28.4s
+	WORD $0x6e3fdd5c // fmul v28.4s, v10.4s, v31.4s
+	WORD $0x4ebcd4e7 // fsub v7.4s, v7.4s, v28.4s
+	WORD $0x6e24dd5c // fmul v28.4s, v10.4s, v4.4s
+	WORD $0x4ebcd6f7 // fsub v23.4s, v23.4s, v28.4s
+	WORD $0x6e38dd58 // fmul v24.4s, v10.4s, v24.4s
 	WORD $0x4eb8d5ef // fsub v15.4s, v15.4s, v24.4s
-	WORD $0x6e3cdc98 // fmul v24.4s, v4.4s, v28.4s
-	WORD $0x6e33df1e // fmul v30.4s, v24.4s, v19.4s
-	WORD $0x4ebed77b // fsub v27.4s, v27.4s, v30.4s
+	WORD $0x6e3edc98 // fmul v24.4s, v4.4s, v30.4s
+	WORD $0x6e2cdf1c // fmul v28.4s, v24.4s, v12.4s
+	WORD $0x4ebcd77b // fsub v27.4s, v27.4s, v28.4s
+	WORD $0x6e3fdf1c // fmul v28.4s, v24.4s, v31.4s
+	WORD $0x4ebcd5ad // fsub v13.4s, v13.4s, v28.4s
+	WORD $0x6e24df04 // fmul v4.4s, v24.4s, v4.4s
+	WORD $0x4ea4d673 // fsub v19.4s, v19.4s, v4.4s
+	WORD $0x6e3edfe4 // fmul v4.4s, v31.4s, v30.4s
+	WORD $0x6e2cdc9c // fmul v28.4s, v4.4s, v12.4s
+	WORD $0x4ebcd7bd // fsub v29.4s, v29.4s, v28.4s
+	WORD $0x6e3fdc9f // fmul v31.4s, v4.4s, v31.4s
+	WORD $0x4ebfd631 // fsub v17.4s, v17.4s, v31.4s
+	WORD $0x6e3edd9c // fmul v28.4s, v12.4s, v30.4s
+	WORD $0x6e2cdf8c // fmul v12.4s, v28.4s, v12.4s
+	WORD $0x4eacd739 // fsub v25.4s, v25.4s, v12.4s
+	FMOVQ 336(R2), F12
+	WORD $0x6eace72c // fcmgt v12.4s, v25.4s, v12.4s
+	WORD $0x6e741f2c // bsl v12.16b, v25.16b, v20.16b
+	WORD $0x6eb2e599 // fcmgt v25.4s, v12.4s, v18.4s
+	WORD $0x6eb2e59f // fcmgt v31.4s, v12.4s, v18.4s
+	WORD $0x6e721d9f // bsl v31.16b, v12.16b, v18.16b
+	WORD $0x6e3ffebf // fdiv v31.4s, v21.4s, v31.4s
+	WORD $0x6e741ff9 // bsl v25.16b, v31.16b, v20.16b
+	WORD $0x6e39de0c // fmul v12.4s, v16.4s, v25.4s
+	WORD $0x6e3ddd9f // fmul v31.4s, v12.4s, v29.4s
 	ADD $4448, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e3fdf1e // fmul v30.4s, v24.4s, v31.4s
-	WORD $0x4ebed5ad // fsub v13.4s, v13.4s, v30.4s
-	WORD $0x6e24df04 // fmul v4.4s, v24.4s, v4.4s
-	WORD $0x4ea4d58c // fsub v12.4s, v12.4s, v4.4s
-	WORD $0x6e3cdfe4 // fmul v4.4s, v31.4s, v28.4s
-	WORD $0x6e33dc9e // fmul v30.4s, v4.4s, v19.4s
-	WORD $0x4ebed7bd // fsub v29.4s, v29.4s, v30.4s
-	WORD $0x6e3fdc9f // fmul v31.4s, v4.4s, v31.4s
-	WORD $0x4ebfd54a // fsub v10.4s, v10.4s, v31.4s
-	WORD $0x6e3cde7e // fmul v30.4s, v19.4s, v28.4s
-	WORD $0x6e33dfd3 // fmul v19.4s, v30.4s, v19.4s
-	WORD $0x4eb3d6d6 // fsub v22.4s, v22.4s, v19.4s
-	FMOVQ 320(R2), F19
-	WORD $0x6eb3e6d3 // fcmgt v19.4s, v22.4s, v19.4s
-	WORD $0x6e741ed3 // bsl v19.16b, v22.16b, v20.16b
-	WORD $0x6eb2e676 // fcmgt v22.4s, v19.4s, v18.4s
-	WORD $0x6eb2e67f // fcmgt v31.4s, v19.4s, v18.4s
-	WORD $0x6e721e7f // bsl v31.16b, v19.16b, v18.16b
-	WORD $0x6e3ffebf // fdiv v31.4s, v21.4s, v31.4s
-	WORD $0x6e741ff6 // bsl v22.16b, v31.16b, v20.16b
-	WORD $0x6e36de13 // fmul v19.4s, v16.4s, v22.4s
-	WORD $0x6e3dde7f // fmul v31.4s, v19.4s, v29.4s
 	WORD $0x4ebfd4e7 // fsub v7.4s, v7.4s, v31.4s
-	WORD $0x6e3bde7f // fmul v31.4s, v19.4s, v27.4s
+	WORD $0x6e3bdd9f // fmul v31.4s, v12.4s, v27.4s
 	WORD $0x4ebfd6f7 // fsub v23.4s, v23.4s, v31.4s
-	WORD $0x6e30de70 // fmul v16.4s, v19.4s, v16.4s
+	WORD $0x6e30dd90 // fmul v16.4s, v12.4s, v16.4s
 	WORD $0x4eb0d5ef // fsub v15.4s, v15.4s, v16.4s
-	WORD $0x6e36df70 // fmul v16.4s, v27.4s, v22.4s
+	WORD $0x6e39df70 // fmul v16.4s, v27.4s, v25.4s
 	WORD $0x6e3dde1f // fmul v31.4s, v16.4s, v29.4s
 	WORD $0x4ebfd5ad // fsub v13.4s, v13.4s, v31.4s
 	WORD $0x6e3bde1b // fmul v27.4s, v16.4s, v27.4s
-	WORD $0x4ebbd58c // fsub v12.4s, v12.4s, v27.4s
-	ADD $4512, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x6e36dfbb // fmul v27.4s, v29.4s, v22.4s
+	WORD $0x4ebbd673 // fsub v19.4s, v19.4s, v27.4s
+	WORD $0x6e39dfbb // fmul v27.4s, v29.4s, v25.4s
 	WORD $0x6e3ddf7d // fmul v29.4s, v27.4s, v29.4s
-	WORD $0x4ebdd54a // fsub v10.4s, v10.4s, v29.4s
-	FMOVQ 416(R2), F29
-	WORD $0x6ebde55d // fcmgt v29.4s, v10.4s, v29.4s
-	WORD $0x6e741d5d // bsl v29.16b, v10.16b, v20.16b
-	WORD $0x6eb2e7aa // fcmgt v10.4s, v29.4s, v18.4s
+	WORD $0x4ebdd631 // fsub v17.4s, v17.4s, v29.4s
+	FMOVQ 432(R2), F29
+	WORD $0x6ebde63d // fcmgt v29.4s, v17.4s, v29.4s
+	WORD $0x6e741e3d // bsl v29.16b, v17.16b, v20.16b
+	WORD $0x6eb2e7b1 // fcmgt v17.4s, v29.4s, v18.4s
 	WORD $0x6eb2e7bf // fcmgt v31.4s, v29.4s, v18.4s
 	WORD $0x6e721fbf // bsl v31.16b, v29.16b, v18.16b
 	WORD $0x6e3ffebf // fdiv v31.4s, v21.4s, v31.4s
-	WORD $0x6e741fea // bsl v10.16b, v31.16b, v20.16b
-	WORD $0x6e2adcfd // fmul v29.4s, v7.4s, v10.4s
+	WORD $0x6e741ff1 // bsl v17.16b, v31.16b, v20.16b
+	WORD $0x6e31dcfd // fmul v29.4s, v7.4s, v17.4s
 	WORD $0x6e2ddfbf // fmul v31.4s, v29.4s, v13.4s
 	WORD $0x4ebfd6f7 // fsub v23.4s, v23.4s, v31.4s
 	WORD $0x6e27dfa7 // fmul v7.4s, v29.4s, v7.4s
 	WORD $0x4ea7d5ef // fsub v15.4s, v15.4s, v7.4s
-	WORD $0x6e2adda7 // fmul v7.4s, v13.4s, v10.4s
+	WORD $0x6e31dda7 // fmul v7.4s, v13.4s, v17.4s
 	WORD $0x6e2ddced // fmul v13.4s, v7.4s, v13.4s
-	WORD $0x4eadd58c // fsub v12.4s, v12.4s, v13.4s
-	FMOVQ 512(R2), F13
-	WORD $0x6eade58d // fcmgt v13.4s, v12.4s, v13.4s
-	WORD $0x6e741d8d // bsl v13.16b, v12.16b, v20.16b
-	WORD $0x6eb2e5ac // fcmgt v12.4s, v13.4s, v18.4s
+	WORD $0x4eadd673 // fsub v19.4s, v19.4s, v13.4s
+	FMOVQ 528(R2), F13
+	WORD $0x6eade66d // fcmgt v13.4s, v19.4s, v13.4s
+	WORD $0x6e741e6d // bsl v13.16b, v19.16b, v20.16b
+	WORD $0x6eb2e5b3 // fcmgt v19.4s, v13.4s, v18.4s
 	WORD $0x6eb2e5bf // fcmgt v31.4s, v13.4s, v18.4s
 	WORD $0x6e721dbf // bsl v31.16b, v13.16b, v18.16b
+	ADD $4512, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6e3ffebf // fdiv v31.4s, v21.4s, v31.4s
-	WORD $0x6e741fec // bsl v12.16b, v31.16b, v20.16b
-	WORD $0x6e2cdeed // fmul v13.4s, v23.4s, v12.4s
+	WORD $0x6e741ff3 // bsl v19.16b, v31.16b, v20.16b
+	WORD $0x6e33deed // fmul v13.4s, v23.4s, v19.4s
 	WORD $0x6e37ddb7 // fmul v23.4s, v13.4s, v23.4s
 	WORD $0x4eb7d5ef // fsub v15.4s, v15.4s, v23.4s
 	WORD $0x6ebae5fa // fcmgt v26.4s, v15.4s, v26.4s
@@ -4412,111 +4479,109 @@ loop:
 	WORD $0x4e925bff // uzp2 v31.4s, v31.4s, v18.4s
 	WORD $0x4e9719f2 // uzp1 v18.4s, v15.4s, v23.4s
 	WORD $0x4e9759ef // uzp2 v15.4s, v15.4s, v23.4s
-	ADD $4576, R10, R0
-	PRFM (R0), PLDL1KEEP
 	// Gather bytes 0 to 15 of joints.MotionA.
 	ADD R5, R10, R0
 	ADD $0, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
 	FMOVQ 0(R6), F23
-	FMOVQ F15, 512(R2)
+	FMOVQ F15, 528(R2)
 	FMOVQ 0(R7), F15
-	FMOVQ F17, 416(R2)
-	WORD $0x4ecf3af1 // zip1 v17.2d, v23.2d, v15.2d
+	FMOVQ F10, 432(R2)
+	WORD $0x4ecf3aea // zip1 v10.2d, v23.2d, v15.2d
 	WORD $0x4ecf7af7 // zip2 v23.2d, v23.2d, v15.2d
 	FMOVQ 0(R8), F15
-	FMOVQ F19, 320(R2)
-	FMOVQ 0(R9), F19
-	FMOVQ F29, 160(R2)
-	WORD $0x4ed339fd // zip1 v29.2d, v15.2d, v19.2d
-	WORD $0x4ed379ef // zip2 v15.2d, v15.2d, v19.2d
-	WORD $0x4e9d1a33 // uzp1 v19.4s, v17.4s, v29.4s
-	WORD $0x4e9d5a31 // uzp2 v17.4s, v17.4s, v29.4s
+	FMOVQ F12, 336(R2)
+	FMOVQ 0(R9), F12
+	FMOVQ F29, 384(R2)
+	WORD $0x4ecc39fd // zip1 v29.2d, v15.2d, v12.2d
+	WORD $0x4ecc79ef // zip2 v15.2d, v15.2d, v12.2d
+	WORD $0x4e9d194c // uzp1 v12.4s, v10.4s, v29.4s
+	WORD $0x4e9d594a // uzp2 v10.4s, v10.4s, v29.4s
 	WORD $0x4e8f1afd // uzp1 v29.4s, v23.4s, v15.4s
 	WORD $0x4e8f5af7 // uzp2 v23.4s, v23.4s, v15.4s
-	WORD $0x4eb3d68f // fsub v15.4s, v20.4s, v19.4s
-	FMOVQ F20, 336(R2)
-	WORD $0x4eb1d7f4 // fsub v20.4s, v31.4s, v17.4s
-	FMOVQ F31, 368(R2)
+	WORD $0x4eacd68f // fsub v15.4s, v20.4s, v12.4s
+	FMOVQ F20, 368(R2)
+	WORD $0x4eaad7f4 // fsub v20.4s, v31.4s, v10.4s
+	FMOVQ F31, 608(R2)
 	WORD $0x4ebdd65f // fsub v31.4s, v18.4s, v29.4s
 	// Gather bytes 16 to 31 of joints.MotionA.
-	FMOVQ F18, 352(R2)
+	FMOVQ F18, 624(R2)
 	FMOVQ 16(R6), F18
-	FMOVQ F23, 448(R2)
+	FMOVQ F23, 640(R2)
 	FMOVQ 16(R7), F23
-	FMOVQ F29, 496(R2)
+	FMOVQ F29, 656(R2)
 	WORD $0x4ed73a5d // zip1 v29.2d, v18.2d, v23.2d
 	WORD $0x4ed77a52 // zip2 v18.2d, v18.2d, v23.2d
 	FMOVQ 16(R8), F23
-	FMOVQ F17, 576(R2)
-	FMOVQ 16(R9), F17
-	FMOVQ F19, 592(R2)
-	WORD $0x4ed13af3 // zip1 v19.2d, v23.2d, v17.2d
-	WORD $0x4ed17af7 // zip2 v23.2d, v23.2d, v17.2d
-	WORD $0x4e931bb1 // uzp1 v17.4s, v29.4s, v19.4s
-	WORD $0x4e935bbd // uzp2 v29.4s, v29.4s, v19.4s
-	WORD $0x4e971a53 // uzp1 v19.4s, v18.4s, v23.4s
+	FMOVQ F10, 672(R2)
+	FMOVQ 16(R9), F10
+	FMOVQ F12, 688(R2)
+	WORD $0x4eca3aec // zip1 v12.2d, v23.2d, v10.2d
+	WORD $0x4eca7af7 // zip2 v23.2d, v23.2d, v10.2d
+	WORD $0x4e8c1baa // uzp1 v10.4s, v29.4s, v12.4s
+	WORD $0x4e8c5bbd // uzp2 v29.4s, v29.4s, v12.4s
+	WORD $0x4e971a4c // uzp1 v12.4s, v18.4s, v23.4s
 	WORD $0x4e975a52 // uzp2 v18.4s, v18.4s, v23.4s
-	WORD $0x6ea0fa37 // fneg v23.4s, v17.4s
-	FMOVQ F18, 608(R2)
+	WORD $0x6ea0f957 // fneg v23.4s, v10.4s
+	FMOVQ F18, 704(R2)
 	WORD $0x6ea0fbb2 // fneg v18.4s, v29.4s
-	FMOVQ F29, 624(R2)
-	WORD $0x6ea0fa7d // fneg v29.4s, v19.4s
-	FMOVQ F19, 640(R2)
-	WORD $0x6e37deb3 // fmul v19.4s, v21.4s, v23.4s
+	FMOVQ F29, 720(R2)
+	WORD $0x6ea0f99d // fneg v29.4s, v12.4s
+	FMOVQ F12, 736(R2)
+	WORD $0x6e37deac // fmul v12.4s, v21.4s, v23.4s
 	// Gather bytes 16 to 31 of joints.MotionB.
 	ADD R5, R10, R0
 	ADD $64, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ F17, 656(R2)
-	FMOVQ 16(R6), F17
-	FMOVQ F13, 672(R2)
+	FMOVQ F10, 752(R2)
+	FMOVQ 16(R6), F10
+	FMOVQ F13, 768(R2)
 	FMOVQ 16(R7), F13
-	FMOVQ F26, 688(R2)
-	WORD $0x4ecd3a3a // zip1 v26.2d, v17.2d, v13.2d
-	WORD $0x4ecd7a31 // zip2 v17.2d, v17.2d, v13.2d
+	FMOVQ F26, 784(R2)
+	WORD $0x4ecd395a // zip1 v26.2d, v10.2d, v13.2d
+	WORD $0x4ecd794a // zip2 v10.2d, v10.2d, v13.2d
 	FMOVQ 16(R8), F13
-	FMOVQ F12, 704(R2)
-	FMOVQ 16(R9), F12
-	FMOVQ F10, 720(R2)
-	WORD $0x4ecc39aa // zip1 v10.2d, v13.2d, v12.2d
-	WORD $0x4ecc79ad // zip2 v13.2d, v13.2d, v12.2d
-	WORD $0x4e8a1b4c // uzp1 v12.4s, v26.4s, v10.4s
-	WORD $0x4e8a5b5a // uzp2 v26.4s, v26.4s, v10.4s
-	WORD $0x4e8d1a2a // uzp1 v10.4s, v17.4s, v13.4s
-	WORD $0x4e8d5a31 // uzp2 v17.4s, v17.4s, v13.4s
-	WORD $0x6e2cdead // fmul v13.4s, v21.4s, v12.4s
-	WORD $0x4e2dd673 // fadd v19.4s, v19.4s, v13.4s
+	FMOVQ F19, 800(R2)
+	FMOVQ 16(R9), F19
+	FMOVQ F17, 816(R2)
+	WORD $0x4ed339b1 // zip1 v17.2d, v13.2d, v19.2d
+	WORD $0x4ed379ad // zip2 v13.2d, v13.2d, v19.2d
+	WORD $0x4e911b53 // uzp1 v19.4s, v26.4s, v17.4s
+	WORD $0x4e915b5a // uzp2 v26.4s, v26.4s, v17.4s
+	WORD $0x4e8d1951 // uzp1 v17.4s, v10.4s, v13.4s
+	WORD $0x4e8d594a // uzp2 v10.4s, v10.4s, v13.4s
+	WORD $0x6e33dead // fmul v13.4s, v21.4s, v19.4s
+	WORD $0x4e2dd58c // fadd v12.4s, v12.4s, v13.4s
 	WORD $0x6e32dead // fmul v13.4s, v21.4s, v18.4s
-	FMOVQ F17, 736(R2)
-	WORD $0x6e3adeb1 // fmul v17.4s, v21.4s, v26.4s
-	WORD $0x4e31d5ad // fadd v13.4s, v13.4s, v17.4s
-	WORD $0x6e3ddeb1 // fmul v17.4s, v21.4s, v29.4s
-	FMOVQ F7, 752(R2)
-	WORD $0x6e2adea7 // fmul v7.4s, v21.4s, v10.4s
-	WORD $0x4e27d631 // fadd v17.4s, v17.4s, v7.4s
-	FMOVQ 544(R2), F7
+	FMOVQ F10, 832(R2)
+	WORD $0x6e3adeaa // fmul v10.4s, v21.4s, v26.4s
+	WORD $0x4e2ad5ad // fadd v13.4s, v13.4s, v10.4s
+	WORD $0x6e3ddeaa // fmul v10.4s, v21.4s, v29.4s
+	FMOVQ F7, 848(R2)
+	WORD $0x6e31dea7 // fmul v7.4s, v21.4s, v17.4s
+	WORD $0x4e27d54a // fadd v10.4s, v10.4s, v7.4s
+	FMOVQ 560(R2), F7
 	WORD $0x6e2fdcf5 // fmul v21.4s, v7.4s, v15.4s
 	WORD $0x6e34dc67 // fmul v7.4s, v3.4s, v20.4s
 	WORD $0x4e27d6b5 // fadd v21.4s, v21.4s, v7.4s
 	WORD $0x6e3fdc07 // fmul v7.4s, v0.4s, v31.4s
+	ADD $4576, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x4e27d6b5 // fadd v21.4s, v21.4s, v7.4s
-	FMOVQ 560(R2), F7
-	FMOVQ F0, 768(R2)
+	FMOVQ 576(R2), F7
+	FMOVQ F0, 864(R2)
 	WORD $0x6e37dce0 // fmul v0.4s, v7.4s, v23.4s
 	WORD $0x6e32dca7 // fmul v7.4s, v5.4s, v18.4s
 	WORD $0x4e27d400 // fadd v0.4s, v0.4s, v7.4s
 	WORD $0x6e3ddcc7 // fmul v7.4s, v6.4s, v29.4s
 	WORD $0x4e27d400 // fadd v0.4s, v0.4s, v7.4s
 	WORD $0x4e20d6b5 // fadd v21.4s, v21.4s, v0.4s
-	ADD $4640, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x6e2cdd20 // fmul v0.4s, v9.4s, v12.4s
+	WORD $0x6e33dd20 // fmul v0.4s, v9.4s, v19.4s
 	WORD $0x6e3add67 // fmul v7.4s, v11.4s, v26.4s
 	WORD $0x4e27d400 // fadd v0.4s, v0.4s, v7.4s
-	WORD $0x6e2addc7 // fmul v7.4s, v14.4s, v10.4s
+	WORD $0x6e31ddc7 // fmul v7.4s, v14.4s, v17.4s
 	WORD $0x4e27d400 // fadd v0.4s, v0.4s, v7.4s
 	WORD $0x4e20d6b5 // fadd v21.4s, v21.4s, v0.4s
 	WORD $0x6e2fdd00 // fmul v0.4s, v8.4s, v15.4s
@@ -4524,581 +4589,639 @@ loop:
 	WORD $0x4e27d400 // fadd v0.4s, v0.4s, v7.4s
 	WORD $0x6e3fdc27 // fmul v7.4s, v1.4s, v31.4s
 	WORD $0x4e27d400 // fadd v0.4s, v0.4s, v7.4s
-	FMOVQ 304(R2), F7
-	FMOVQ F1, 784(R2)
+	FMOVQ 320(R2), F7
+	FMOVQ F1, 880(R2)
 	WORD $0x6e37dce1 // fmul v1.4s, v7.4s, v23.4s
-	FMOVQ 288(R2), F7
-	FMOVQ F2, 800(R2)
+	FMOVQ 304(R2), F7
+	FMOVQ F2, 896(R2)
 	WORD $0x6e32dce2 // fmul v2.4s, v7.4s, v18.4s
 	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
-	FMOVQ 272(R2), F2
+	FMOVQ 288(R2), F2
 	WORD $0x6e3ddc47 // fmul v7.4s, v2.4s, v29.4s
 	WORD $0x4e27d421 // fadd v1.4s, v1.4s, v7.4s
 	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	FMOVQ 272(R2), F1
+	WORD $0x6e33dc27 // fmul v7.4s, v1.4s, v19.4s
 	FMOVQ 256(R2), F1
-	WORD $0x6e2cdc27 // fmul v7.4s, v1.4s, v12.4s
-	FMOVQ 240(R2), F1
 	WORD $0x6e3adc22 // fmul v2.4s, v1.4s, v26.4s
 	WORD $0x4e22d4e7 // fadd v7.4s, v7.4s, v2.4s
-	FMOVQ 224(R2), F2
-	WORD $0x6e2adc41 // fmul v1.4s, v2.4s, v10.4s
+	FMOVQ 240(R2), F2
+	WORD $0x6e31dc41 // fmul v1.4s, v2.4s, v17.4s
 	WORD $0x4e21d4e7 // fadd v7.4s, v7.4s, v1.4s
 	WORD $0x4e27d400 // fadd v0.4s, v0.4s, v7.4s
-	FMOVQ 208(R2), F1
+	ADD $4640, R10, R0
+	PRFM (R0), PLDL1KEEP
+	FMOVQ 224(R2), F1
 	WORD $0x6e2fdc2f // fmul v15.4s, v1.4s, v15.4s
-	FMOVQ 192(R2), F7
+	FMOVQ 208(R2), F7
 	WORD $0x6e34dcf4 // fmul v20.4s, v7.4s, v20.4s
 	WORD $0x4e34d5ef // fadd v15.4s, v15.4s, v20.4s
-	FMOVQ 128(R2), F20
+	FMOVQ 144(R2), F20
 	WORD $0x6e3fde9f // fmul v31.4s, v20.4s, v31.4s
 	WORD $0x4e3fd5ef // fadd v15.4s, v15.4s, v31.4s
-	FMOVQ 112(R2), F31
+	FMOVQ 128(R2), F31
 	WORD $0x6e37dff7 // fmul v23.4s, v31.4s, v23.4s
-	FMOVQ 96(R2), F31
+	FMOVQ 112(R2), F31
 	WORD $0x6e32dff2 // fmul v18.4s, v31.4s, v18.4s
-	ADD $4672, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x4e32d6f7 // fadd v23.4s, v23.4s, v18.4s
-	FMOVQ 80(R2), F18
+	FMOVQ 96(R2), F18
 	WORD $0x6e3dde5d // fmul v29.4s, v18.4s, v29.4s
 	WORD $0x4e3dd6f7 // fadd v23.4s, v23.4s, v29.4s
 	WORD $0x4e37d5ef // fadd v15.4s, v15.4s, v23.4s
+	FMOVQ 80(R2), F23
+	WORD $0x6e33defd // fmul v29.4s, v23.4s, v19.4s
 	FMOVQ 64(R2), F23
-	WORD $0x6e2cdefd // fmul v29.4s, v23.4s, v12.4s
-	FMOVQ 48(R2), F23
 	WORD $0x6e3adef2 // fmul v18.4s, v23.4s, v26.4s
 	WORD $0x4e32d7bd // fadd v29.4s, v29.4s, v18.4s
-	FMOVQ 0(R2), F18
-	WORD $0x6e2ade57 // fmul v23.4s, v18.4s, v10.4s
+	FMOVQ 16(R2), F18
+	WORD $0x6e31de57 // fmul v23.4s, v18.4s, v17.4s
 	WORD $0x4e37d7bd // fadd v29.4s, v29.4s, v23.4s
 	WORD $0x4e3dd5ef // fadd v15.4s, v15.4s, v29.4s
-	WORD $0x6e33df37 // fmul v23.4s, v25.4s, v19.4s
+	WORD $0x6e2cded7 // fmul v23.4s, v22.4s, v12.4s
 	WORD $0x4eb7d5ad // fsub v13.4s, v13.4s, v23.4s
-	FMOVQ 144(R2), F23
-	WORD $0x6e33defd // fmul v29.4s, v23.4s, v19.4s
-	WORD $0x4ebdd631 // fsub v17.4s, v17.4s, v29.4s
-	FMOVQ 384(R2), F29
-	WORD $0x6e33dfb2 // fmul v18.4s, v29.4s, v19.4s
+	FMOVQ 160(R2), F23
+	WORD $0x6e2cdefd // fmul v29.4s, v23.4s, v12.4s
+	WORD $0x4ebdd54a // fsub v10.4s, v10.4s, v29.4s
+	FMOVQ 464(R2), F29
+	WORD $0x6e2cdfb2 // fmul v18.4s, v29.4s, v12.4s
 	WORD $0x4eb2d6b5 // fsub v21.4s, v21.4s, v18.4s
-	FMOVQ 432(R2), F18
-	WORD $0x6e33de5f // fmul v31.4s, v18.4s, v19.4s
+	FMOVQ 400(R2), F18
+	WORD $0x6e2cde5f // fmul v31.4s, v18.4s, v12.4s
 	WORD $0x4ebfd400 // fsub v0.4s, v0.4s, v31.4s
-	FMOVQ 176(R2), F31
-	WORD $0x6e3fde73 // fmul v19.4s, v19.4s, v31.4s
-	WORD $0x6e2ddfdf // fmul v31.4s, v30.4s, v13.4s
-	WORD $0x4ebfd631 // fsub v17.4s, v17.4s, v31.4s
+	FMOVQ 192(R2), F31
+	WORD $0x6e3fdd8c // fmul v12.4s, v12.4s, v31.4s
+	WORD $0x6e2ddf9f // fmul v31.4s, v28.4s, v13.4s
+	WORD $0x4ebfd54a // fsub v10.4s, v10.4s, v31.4s
 	WORD $0x6e2ddc9f // fmul v31.4s, v4.4s, v13.4s
 	WORD $0x4ebfd6b5 // fsub v21.4s, v21.4s, v31.4s
+	ADD $4672, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6e2ddf1f // fmul v31.4s, v24.4s, v13.4s
 	WORD $0x4ebfd400 // fsub v0.4s, v0.4s, v31.4s
-	WORD $0x6e3cddad // fmul v13.4s, v13.4s, v28.4s
-	WORD $0x6e31df7c // fmul v28.4s, v27.4s, v17.4s
-	WORD $0x4ebcd6b5 // fsub v21.4s, v21.4s, v28.4s
-	WORD $0x6e31de1c // fmul v28.4s, v16.4s, v17.4s
+	WORD $0x6e3eddad // fmul v13.4s, v13.4s, v30.4s
+	WORD $0x6e2adf7e // fmul v30.4s, v27.4s, v10.4s
+	WORD $0x4ebed6b5 // fsub v21.4s, v21.4s, v30.4s
+	WORD $0x6e2ade1e // fmul v30.4s, v16.4s, v10.4s
+	WORD $0x4ebed400 // fsub v0.4s, v0.4s, v30.4s
+	WORD $0x6e39dd4a // fmul v10.4s, v10.4s, v25.4s
+	FMOVQ 848(R2), F25
+	WORD $0x6e35df3e // fmul v30.4s, v25.4s, v21.4s
+	WORD $0x4ebed400 // fsub v0.4s, v0.4s, v30.4s
+	FMOVQ 816(R2), F30
+	WORD $0x6e3edeb5 // fmul v21.4s, v21.4s, v30.4s
+	FMOVQ 800(R2), F30
+	WORD $0x6e3edc00 // fmul v0.4s, v0.4s, v30.4s
+	WORD $0x6e20df3e // fmul v30.4s, v25.4s, v0.4s
+	WORD $0x4ebed6b5 // fsub v21.4s, v21.4s, v30.4s
+	WORD $0x6e35df7e // fmul v30.4s, v27.4s, v21.4s
+	WORD $0x4ebed54a // fsub v10.4s, v10.4s, v30.4s
+	WORD $0x6e20de1e // fmul v30.4s, v16.4s, v0.4s
+	WORD $0x4ebed54a // fsub v10.4s, v10.4s, v30.4s
+	WORD $0x6e2adf9e // fmul v30.4s, v28.4s, v10.4s
+	WORD $0x4ebed5ad // fsub v13.4s, v13.4s, v30.4s
+	WORD $0x6e35dc9e // fmul v30.4s, v4.4s, v21.4s
+	WORD $0x4ebed5ad // fsub v13.4s, v13.4s, v30.4s
+	WORD $0x6e20df1e // fmul v30.4s, v24.4s, v0.4s
+	WORD $0x4ebed5ad // fsub v13.4s, v13.4s, v30.4s
+	WORD $0x6e2ddede // fmul v30.4s, v22.4s, v13.4s
+	WORD $0x4ebed58c // fsub v12.4s, v12.4s, v30.4s
+	WORD $0x6e2adefe // fmul v30.4s, v23.4s, v10.4s
+	WORD $0x4ebed58c // fsub v12.4s, v12.4s, v30.4s
+	WORD $0x6e35dfbe // fmul v30.4s, v29.4s, v21.4s
+	WORD $0x4ebed58c // fsub v12.4s, v12.4s, v30.4s
+	WORD $0x6e20de5e // fmul v30.4s, v18.4s, v0.4s
 	ADD $4768, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4ebcd400 // fsub v0.4s, v0.4s, v28.4s
-	WORD $0x6e36de31 // fmul v17.4s, v17.4s, v22.4s
-	FMOVQ 752(R2), F22
-	WORD $0x6e35dedc // fmul v28.4s, v22.4s, v21.4s
-	WORD $0x4ebcd400 // fsub v0.4s, v0.4s, v28.4s
-	FMOVQ 720(R2), F28
-	WORD $0x6e3cdeb5 // fmul v21.4s, v21.4s, v28.4s
-	FMOVQ 704(R2), F28
-	WORD $0x6e3cdc00 // fmul v0.4s, v0.4s, v28.4s
-	WORD $0x6e20dedc // fmul v28.4s, v22.4s, v0.4s
-	WORD $0x4ebcd6b5 // fsub v21.4s, v21.4s, v28.4s
-	WORD $0x6e35df7c // fmul v28.4s, v27.4s, v21.4s
-	WORD $0x4ebcd631 // fsub v17.4s, v17.4s, v28.4s
-	WORD $0x6e20de1c // fmul v28.4s, v16.4s, v0.4s
-	WORD $0x4ebcd631 // fsub v17.4s, v17.4s, v28.4s
-	WORD $0x6e31dfdc // fmul v28.4s, v30.4s, v17.4s
-	WORD $0x4ebcd5ad // fsub v13.4s, v13.4s, v28.4s
-	WORD $0x6e35dc9c // fmul v28.4s, v4.4s, v21.4s
-	WORD $0x4ebcd5ad // fsub v13.4s, v13.4s, v28.4s
-	WORD $0x6e20df1c // fmul v28.4s, v24.4s, v0.4s
-	WORD $0x4ebcd5ad // fsub v13.4s, v13.4s, v28.4s
-	WORD $0x6e2ddf3c // fmul v28.4s, v25.4s, v13.4s
-	WORD $0x4ebcd673 // fsub v19.4s, v19.4s, v28.4s
-	WORD $0x6e31defc // fmul v28.4s, v23.4s, v17.4s
-	WORD $0x4ebcd673 // fsub v19.4s, v19.4s, v28.4s
-	WORD $0x6e35dfbc // fmul v28.4s, v29.4s, v21.4s
-	WORD $0x4ebcd673 // fsub v19.4s, v19.4s, v28.4s
-	WORD $0x6e20de5c // fmul v28.4s, v18.4s, v0.4s
-	WORD $0x4ebcd673 // fsub v19.4s, v19.4s, v28.4s
-	WORD $0x6ea0fa73 // fneg v19.4s, v19.4s
-	FMOVQ 1568(R10), F28
-	WORD $0x4e33d79c // fadd v28.4s, v28.4s, v19.4s
-	FMOVQ F28, 1568(R10) // joints.Held[0]
+	WORD $0x4ebed58c // fsub v12.4s, v12.4s, v30.4s
+	FMOVQ 1568(R10), F30
+	WORD $0x4eacd7cc // fsub v12.4s, v30.4s, v12.4s
+	FMOVQ 48(R2), F31
+	FMOVQ 16(R3), F20
+	WORD $0x6eb4e7e7 // fcmgt v7.4s, v31.4s, v20.4s
+	WORD $0x6eb4e7e1 // fcmgt v1.4s, v31.4s, v20.4s
+	WORD $0x6e741fe1 // bsl v1.16b, v31.16b, v20.16b
+	FMOVQ 0(R2), F31
+	WORD $0x6e21ffe1 // fdiv v1.4s, v31.4s, v1.4s
+	FMOVQ 0(R3), F2
+	WORD $0x6e621c27 // bsl v7.16b, v1.16b, v2.16b
+	WORD $0x6eace4e1 // fcmgt v1.4s, v7.4s, v12.4s
+	WORD $0x6e671d81 // bsl v1.16b, v12.16b, v7.16b
+	WORD $0x6ea0f8e7 // fneg v7.4s, v7.4s
+	WORD $0x6ea7e42c // fcmgt v12.4s, v1.4s, v7.4s
+	WORD $0x6e671c2c // bsl v12.16b, v1.16b, v7.16b
+	FMOVQ F12, 1568(R10) // joints.Held[0]
+	WORD $0x4ebed59e // fsub v30.4s, v12.4s, v30.4s
+	FMOVQ 1600(R10), F1
+	WORD $0x4eadd42d // fsub v13.4s, v1.4s, v13.4s
+	FMOVQ 176(R2), F7
+	WORD $0x6eb4e4ec // fcmgt v12.4s, v7.4s, v20.4s
+	FMOVQ F17, 48(R2)
+	WORD $0x6eb4e4f1 // fcmgt v17.4s, v7.4s, v20.4s
+	WORD $0x6e741cf1 // bsl v17.16b, v7.16b, v20.16b
+	WORD $0x6e31fff1 // fdiv v17.4s, v31.4s, v17.4s
+	WORD $0x6e621e2c // bsl v12.16b, v17.16b, v2.16b
+	WORD $0x6eade587 // fcmgt v7.4s, v12.4s, v13.4s
+	WORD $0x6e6c1da7 // bsl v7.16b, v13.16b, v12.16b
+	WORD $0x6ea0f98c // fneg v12.4s, v12.4s
+	WORD $0x6eace4ed // fcmgt v13.4s, v7.4s, v12.4s
+	WORD $0x6e6c1ced // bsl v13.16b, v7.16b, v12.16b
+	FMOVQ F13, 1600(R10) // joints.Held[1]
+	WORD $0x4ea1d5a1 // fsub v1.4s, v13.4s, v1.4s
+	FMOVQ 1632(R10), F7
+	WORD $0x4eaad4ea // fsub v10.4s, v7.4s, v10.4s
+	FMOVQ 352(R2), F12
+	WORD $0x6eb4e591 // fcmgt v17.4s, v12.4s, v20.4s
+	WORD $0x6eb4e58d // fcmgt v13.4s, v12.4s, v20.4s
+	WORD $0x6e741d8d // bsl v13.16b, v12.16b, v20.16b
+	WORD $0x6e2dffed // fdiv v13.4s, v31.4s, v13.4s
+	WORD $0x6e621db1 // bsl v17.16b, v13.16b, v2.16b
+	WORD $0x6eaae62c // fcmgt v12.4s, v17.4s, v10.4s
+	WORD $0x6e711d4c // bsl v12.16b, v10.16b, v17.16b
+	WORD $0x6ea0fa31 // fneg v17.4s, v17.4s
+	WORD $0x6eb1e58a // fcmgt v10.4s, v12.4s, v17.4s
+	WORD $0x6e711d8a // bsl v10.16b, v12.16b, v17.16b
+	FMOVQ F10, 1632(R10) // joints.Held[2]
 	ADD $4832, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6ea0f9ad // fneg v13.4s, v13.4s
-	FMOVQ 1600(R10), F31
-	WORD $0x4e2dd7ff // fadd v31.4s, v31.4s, v13.4s
-	FMOVQ F31, 1600(R10) // joints.Held[1]
+	WORD $0x4ea7d547 // fsub v7.4s, v10.4s, v7.4s
+	FMOVQ 1664(R10), F12
+	WORD $0x4eb5d595 // fsub v21.4s, v12.4s, v21.4s
+	FMOVQ 448(R2), F13
+	WORD $0x6eb4e5b1 // fcmgt v17.4s, v13.4s, v20.4s
+	WORD $0x6eb4e5aa // fcmgt v10.4s, v13.4s, v20.4s
+	WORD $0x6e741daa // bsl v10.16b, v13.16b, v20.16b
+	WORD $0x6e2affea // fdiv v10.4s, v31.4s, v10.4s
+	WORD $0x6e621d51 // bsl v17.16b, v10.16b, v2.16b
+	WORD $0x6eb5e62a // fcmgt v10.4s, v17.4s, v21.4s
+	WORD $0x6e711eaa // bsl v10.16b, v21.16b, v17.16b
 	WORD $0x6ea0fa31 // fneg v17.4s, v17.4s
-	FMOVQ 1632(R10), F31
-	WORD $0x4e31d7ff // fadd v31.4s, v31.4s, v17.4s
-	FMOVQ F31, 1632(R10) // joints.Held[2]
+	WORD $0x6eb1e54d // fcmgt v13.4s, v10.4s, v17.4s
+	WORD $0x6e711d4d // bsl v13.16b, v10.16b, v17.16b
+	FMOVQ F13, 1664(R10) // joints.Held[3]
+	WORD $0x4eacd5ac // fsub v12.4s, v13.4s, v12.4s
+	FMOVQ 1696(R10), F10
+	WORD $0x4ea0d540 // fsub v0.4s, v10.4s, v0.4s
+	FMOVQ 544(R2), F17
+	WORD $0x6eb4e635 // fcmgt v21.4s, v17.4s, v20.4s
+	WORD $0x6eb4e62d // fcmgt v13.4s, v17.4s, v20.4s
+	WORD $0x6e741e2d // bsl v13.16b, v17.16b, v20.16b
+	WORD $0x6e2dffff // fdiv v31.4s, v31.4s, v13.4s
+	WORD $0x6e621ff5 // bsl v21.16b, v31.16b, v2.16b
+	WORD $0x6ea0e6ad // fcmgt v13.4s, v21.4s, v0.4s
+	WORD $0x6e751c0d // bsl v13.16b, v0.16b, v21.16b
 	WORD $0x6ea0fab5 // fneg v21.4s, v21.4s
-	FMOVQ 1664(R10), F31
-	WORD $0x4e35d7ff // fadd v31.4s, v31.4s, v21.4s
-	FMOVQ F31, 1664(R10) // joints.Held[3]
-	WORD $0x6ea0f800 // fneg v0.4s, v0.4s
-	FMOVQ 1696(R10), F31
-	WORD $0x4e20d7ff // fadd v31.4s, v31.4s, v0.4s
-	FMOVQ F31, 1696(R10) // joints.Held[4]
-	FMOVQ 400(R2), F31
-	WORD $0x6e33dfff // fmul v31.4s, v31.4s, v19.4s
-	WORD $0x4e3fd5ef // fadd v15.4s, v15.4s, v31.4s
-	FMOVQ 464(R2), F31
-	WORD $0x6e2ddfff // fmul v31.4s, v31.4s, v13.4s
-	WORD $0x4e3fd5ef // fadd v15.4s, v15.4s, v31.4s
-	FMOVQ 528(R2), F31
-	WORD $0x6e31dfff // fmul v31.4s, v31.4s, v17.4s
-	WORD $0x4e3fd5ef // fadd v15.4s, v15.4s, v31.4s
-	FMOVQ 480(R2), F31
-	WORD $0x6e35dfff // fmul v31.4s, v31.4s, v21.4s
-	WORD $0x4e3fd5ef // fadd v15.4s, v15.4s, v31.4s
-	FMOVQ 16(R2), F31
-	WORD $0x6e20dfff // fmul v31.4s, v31.4s, v0.4s
-	WORD $0x4e3fd5ef // fadd v15.4s, v15.4s, v31.4s
-	FMOVQ 688(R2), F31
-	FMOVQ 16(R3), F28
-	WORD $0x6ebce7f4 // fcmgt v20.4s, v31.4s, v28.4s
-	WORD $0x6ebce7e7 // fcmgt v7.4s, v31.4s, v28.4s
-	WORD $0x6e7c1fe7 // bsl v7.16b, v31.16b, v28.16b
-	FMOVQ 32(R3), F28
-	WORD $0x6e27ff87 // fdiv v7.4s, v28.4s, v7.4s
-	FMOVQ 0(R3), F1
-	WORD $0x6e611cf4 // bsl v20.16b, v7.16b, v1.16b
-	FMOVQ 2048(R10), F7
-	FMOVQ F10, 16(R2)
-	FMOVQ 2080(R10), F10
-	WORD $0x4eaad4ea // fsub v10.4s, v7.4s, v10.4s
-	FMOVQ F26, 480(R2)
-	WORD $0x6ea1e55a // fcmgt v26.4s, v10.4s, v1.4s
-	WORD $0x6e611d5a // bsl v26.16b, v10.16b, v1.16b
-	FMOVQ 2112(R10), F10
-	WORD $0x4ea7d54a // fsub v10.4s, v10.4s, v7.4s
-	WORD $0x6ea1e547 // fcmgt v7.4s, v10.4s, v1.4s
-	WORD $0x6e611d47 // bsl v7.16b, v10.16b, v1.16b
+	WORD $0x6eb5e5a0 // fcmgt v0.4s, v13.4s, v21.4s
+	WORD $0x6e751da0 // bsl v0.16b, v13.16b, v21.16b
+	FMOVQ F0, 1696(R10) // joints.Held[4]
+	WORD $0x4eaad40a // fsub v10.4s, v0.4s, v10.4s
+	FMOVQ 416(R2), F13
+	WORD $0x6e3eddad // fmul v13.4s, v13.4s, v30.4s
+	WORD $0x4e2dd5ef // fadd v15.4s, v15.4s, v13.4s
+	FMOVQ 512(R2), F13
+	WORD $0x6e21ddad // fmul v13.4s, v13.4s, v1.4s
+	WORD $0x4e2dd5ef // fadd v15.4s, v15.4s, v13.4s
+	FMOVQ 480(R2), F13
+	WORD $0x6e27ddad // fmul v13.4s, v13.4s, v7.4s
+	WORD $0x4e2dd5ef // fadd v15.4s, v15.4s, v13.4s
+	FMOVQ 496(R2), F13
+	WORD $0x6e2cddad // fmul v13.4s, v13.4s, v12.4s
+	WORD $0x4e2dd5ef // fadd v15.4s, v15.4s, v13.4s
+	FMOVQ 592(R2), F13
+	WORD $0x6e2addad // fmul v13.4s, v13.4s, v10.4s
 	ADD $4896, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6ea0fb4a // fneg v10.4s, v26.4s
-	FMOVQ F12, 528(R2)
-	FMOVQ 2208(R10), F12
-	WORD $0x6eaae582 // fcmgt v2.4s, v12.4s, v10.4s
-	WORD $0x6e6a1d82 // bsl v2.16b, v12.16b, v10.16b
-	WORD $0x6ea2e4ea // fcmgt v10.4s, v7.4s, v2.4s
-	WORD $0x6e671c4a // bsl v10.16b, v2.16b, v7.16b
-	WORD $0x4eaad5ea // fsub v10.4s, v15.4s, v10.4s
-	WORD $0x6e2ade8a // fmul v10.4s, v20.4s, v10.4s
-	FMOVQ 2688(R10), F2
-	WORD $0x4eaad44a // fsub v10.4s, v2.4s, v10.4s
-	FMOVQ 2240(R10), F12
-	WORD $0x6eaae59c // fcmgt v28.4s, v12.4s, v10.4s
-	WORD $0x6e6c1d5c // bsl v28.16b, v10.16b, v12.16b
-	WORD $0x6ea0f98c // fneg v12.4s, v12.4s
-	WORD $0x6eace78a // fcmgt v10.4s, v28.4s, v12.4s
-	WORD $0x6e6c1f8a // bsl v10.16b, v28.16b, v12.16b
-	FMOVQ F10, 2688(R10) // joints.Free.Motor
-	WORD $0x4ea2d542 // fsub v2.4s, v10.4s, v2.4s
-	WORD $0x6e22dfec // fmul v12.4s, v31.4s, v2.4s
-	WORD $0x4e2cd5ef // fadd v15.4s, v15.4s, v12.4s
-	WORD $0x6e2fde8c // fmul v12.4s, v20.4s, v15.4s
-	FMOVQ 2720(R10), F28
-	WORD $0x4eacd78c // fsub v12.4s, v28.4s, v12.4s
-	FMOVQ 2176(R10), F10
-	WORD $0x6eace552 // fcmgt v18.4s, v10.4s, v12.4s
-	WORD $0x6e6a1d92 // bsl v18.16b, v12.16b, v10.16b
-	WORD $0x6ea0f94a // fneg v10.4s, v10.4s
-	WORD $0x6eaae64c // fcmgt v12.4s, v18.4s, v10.4s
-	WORD $0x6e6a1e4c // bsl v12.16b, v18.16b, v10.16b
-	FMOVQ F12, 2720(R10) // joints.Free.Friction.X
-	WORD $0x4ebcd59c // fsub v28.4s, v12.4s, v28.4s
-	WORD $0x6e3cdfff // fmul v31.4s, v31.4s, v28.4s
-	WORD $0x4e3fd5ef // fadd v15.4s, v15.4s, v31.4s
-	WORD $0x4e3cd442 // fadd v2.4s, v2.4s, v28.4s
-	WORD $0x4e3ad5fa // fadd v26.4s, v15.4s, v26.4s
-	WORD $0x6e3ade9a // fmul v26.4s, v20.4s, v26.4s
-	FMOVQ 2816(R10), F10
-	WORD $0x4ebad55a // fsub v26.4s, v10.4s, v26.4s
-	WORD $0x6ea1e752 // fcmgt v18.4s, v26.4s, v1.4s
-	WORD $0x6e611f52 // bsl v18.16b, v26.16b, v1.16b
-	WORD $0x6ea0f95a // fneg v26.4s, v10.4s
-	WORD $0x6ea0f9ef // fneg v15.4s, v15.4s
+	WORD $0x4e2dd5ef // fadd v15.4s, v15.4s, v13.4s
+	FMOVQ 784(R2), F13
+	WORD $0x6eb4e5b1 // fcmgt v17.4s, v13.4s, v20.4s
+	WORD $0x6eb4e5b5 // fcmgt v21.4s, v13.4s, v20.4s
+	WORD $0x6e741db5 // bsl v21.16b, v13.16b, v20.16b
+	FMOVQ 32(R3), F20
+	WORD $0x6e35fe95 // fdiv v21.4s, v20.4s, v21.4s
+	WORD $0x6e621eb1 // bsl v17.16b, v21.16b, v2.16b
+	FMOVQ 2048(R10), F21
+	FMOVQ 2080(R10), F31
+	WORD $0x4ebfd6bf // fsub v31.4s, v21.4s, v31.4s
+	WORD $0x6ea2e7e0 // fcmgt v0.4s, v31.4s, v2.4s
+	WORD $0x6e621fe0 // bsl v0.16b, v31.16b, v2.16b
+	FMOVQ 2112(R10), F31
+	WORD $0x4eb5d7ff // fsub v31.4s, v31.4s, v21.4s
+	WORD $0x6ea2e7f5 // fcmgt v21.4s, v31.4s, v2.4s
+	WORD $0x6e621ff5 // bsl v21.16b, v31.16b, v2.16b
+	WORD $0x6ea0f81f // fneg v31.4s, v0.4s
+	FMOVQ F26, 592(R2)
+	FMOVQ 2208(R10), F26
+	FMOVQ F19, 496(R2)
+	WORD $0x6ebfe753 // fcmgt v19.4s, v26.4s, v31.4s
+	WORD $0x6e7f1f53 // bsl v19.16b, v26.16b, v31.16b
+	WORD $0x6eb3e6ba // fcmgt v26.4s, v21.4s, v19.4s
+	WORD $0x6e751e7a // bsl v26.16b, v19.16b, v21.16b
+	WORD $0x4ebad5fa // fsub v26.4s, v15.4s, v26.4s
+	WORD $0x6e3ade3a // fmul v26.4s, v17.4s, v26.4s
+	FMOVQ 2688(R10), F19
+	WORD $0x4ebad67a // fsub v26.4s, v19.4s, v26.4s
+	FMOVQ 2240(R10), F31
+	WORD $0x6ebae7f4 // fcmgt v20.4s, v31.4s, v26.4s
+	WORD $0x6e7f1f54 // bsl v20.16b, v26.16b, v31.16b
+	WORD $0x6ea0fbff // fneg v31.4s, v31.4s
+	WORD $0x6ebfe69a // fcmgt v26.4s, v20.4s, v31.4s
+	WORD $0x6e7f1e9a // bsl v26.16b, v20.16b, v31.16b
+	FMOVQ F26, 2688(R10) // joints.Free.Motor
+	WORD $0x4eb3d753 // fsub v19.4s, v26.4s, v19.4s
+	WORD $0x6e33ddb4 // fmul v20.4s, v13.4s, v19.4s
+	WORD $0x4e34d5ef // fadd v15.4s, v15.4s, v20.4s
+	WORD $0x6e2fde34 // fmul v20.4s, v17.4s, v15.4s
+	FMOVQ 2720(R10), F31
+	WORD $0x4eb4d7f4 // fsub v20.4s, v31.4s, v20.4s
+	FMOVQ 2176(R10), F26
+	WORD $0x6eb4e752 // fcmgt v18.4s, v26.4s, v20.4s
+	WORD $0x6e7a1e92 // bsl v18.16b, v20.16b, v26.16b
+	WORD $0x6ea0fb5a // fneg v26.4s, v26.4s
+	WORD $0x6ebae654 // fcmgt v20.4s, v18.4s, v26.4s
+	WORD $0x6e7a1e54 // bsl v20.16b, v18.16b, v26.16b
+	FMOVQ F20, 2720(R10) // joints.Free.Friction.X
+	WORD $0x4ebfd69f // fsub v31.4s, v20.4s, v31.4s
+	WORD $0x6e3fddad // fmul v13.4s, v13.4s, v31.4s
 	ADD $4960, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e27d5ef // fadd v15.4s, v15.4s, v7.4s
-	WORD $0x6e2fde94 // fmul v20.4s, v20.4s, v15.4s
-	WORD $0x4eb4d75a // fsub v26.4s, v26.4s, v20.4s
-	WORD $0x6ea1e747 // fcmgt v7.4s, v26.4s, v1.4s
-	WORD $0x6e611f47 // bsl v7.16b, v26.16b, v1.16b
-	WORD $0x4ea7d652 // fsub v18.4s, v18.4s, v7.4s
+	WORD $0x4e2dd5ef // fadd v15.4s, v15.4s, v13.4s
+	WORD $0x4e3fd673 // fadd v19.4s, v19.4s, v31.4s
+	WORD $0x4e20d5e0 // fadd v0.4s, v15.4s, v0.4s
+	WORD $0x6e20de20 // fmul v0.4s, v17.4s, v0.4s
+	FMOVQ 2816(R10), F13
+	WORD $0x4ea0d5a0 // fsub v0.4s, v13.4s, v0.4s
+	WORD $0x6ea2e412 // fcmgt v18.4s, v0.4s, v2.4s
+	WORD $0x6e621c12 // bsl v18.16b, v0.16b, v2.16b
+	WORD $0x6ea0f9a0 // fneg v0.4s, v13.4s
+	WORD $0x6ea0f9ef // fneg v15.4s, v15.4s
+	WORD $0x4e35d5ef // fadd v15.4s, v15.4s, v21.4s
+	WORD $0x6e2fde31 // fmul v17.4s, v17.4s, v15.4s
+	WORD $0x4eb1d400 // fsub v0.4s, v0.4s, v17.4s
+	WORD $0x6ea2e40f // fcmgt v15.4s, v0.4s, v2.4s
+	WORD $0x6e621c0f // bsl v15.16b, v0.16b, v2.16b
+	WORD $0x4eafd652 // fsub v18.4s, v18.4s, v15.4s
 	FMOVQ F18, 2816(R10) // joints.Free.Limit
-	WORD $0x4eaad64a // fsub v10.4s, v18.4s, v10.4s
-	WORD $0x4e2ad442 // fadd v2.4s, v2.4s, v10.4s
-	FMOVQ 672(R2), F1
-	WORD $0x6e22dc27 // fmul v7.4s, v1.4s, v2.4s
-	WORD $0x6ea0f8e7 // fneg v7.4s, v7.4s
-	WORD $0x6e27deca // fmul v10.4s, v22.4s, v7.4s
-	WORD $0x6ea0f94a // fneg v10.4s, v10.4s
-	FMOVQ 160(R2), F15
-	WORD $0x6e22ddf4 // fmul v20.4s, v15.4s, v2.4s
-	WORD $0x4eb4d54a // fsub v10.4s, v10.4s, v20.4s
-	WORD $0x6e2adf74 // fmul v20.4s, v27.4s, v10.4s
-	WORD $0x6ea0fa94 // fneg v20.4s, v20.4s
-	WORD $0x6e27de1a // fmul v26.4s, v16.4s, v7.4s
-	WORD $0x4ebad694 // fsub v20.4s, v20.4s, v26.4s
-	FMOVQ 320(R2), F26
-	WORD $0x6e22df5c // fmul v28.4s, v26.4s, v2.4s
-	WORD $0x4ebcd694 // fsub v20.4s, v20.4s, v28.4s
-	WORD $0x6e34dfdc // fmul v28.4s, v30.4s, v20.4s
-	WORD $0x6ea0fb9c // fneg v28.4s, v28.4s
-	WORD $0x6e2adc9f // fmul v31.4s, v4.4s, v10.4s
-	WORD $0x4ebfd79c // fsub v28.4s, v28.4s, v31.4s
-	WORD $0x6e27df1f // fmul v31.4s, v24.4s, v7.4s
-	WORD $0x4ebfd79c // fsub v28.4s, v28.4s, v31.4s
-	FMOVQ 416(R2), F31
-	WORD $0x6e22dffa // fmul v26.4s, v31.4s, v2.4s
-	WORD $0x4ebad79c // fsub v28.4s, v28.4s, v26.4s
-	WORD $0x6e3cdf3a // fmul v26.4s, v25.4s, v28.4s
+	WORD $0x4eadd64d // fsub v13.4s, v18.4s, v13.4s
+	WORD $0x4e2dd673 // fadd v19.4s, v19.4s, v13.4s
+	FMOVQ 768(R2), F0
+	WORD $0x6e33dc02 // fmul v2.4s, v0.4s, v19.4s
+	WORD $0x6ea0f842 // fneg v2.4s, v2.4s
+	WORD $0x6e22df2d // fmul v13.4s, v25.4s, v2.4s
+	WORD $0x6ea0f9ad // fneg v13.4s, v13.4s
+	FMOVQ 384(R2), F15
+	WORD $0x6e33ddf1 // fmul v17.4s, v15.4s, v19.4s
+	WORD $0x4eb1d5ad // fsub v13.4s, v13.4s, v17.4s
+	WORD $0x6e2ddf71 // fmul v17.4s, v27.4s, v13.4s
+	WORD $0x6ea0fa31 // fneg v17.4s, v17.4s
+	WORD $0x6e22de15 // fmul v21.4s, v16.4s, v2.4s
+	WORD $0x4eb5d631 // fsub v17.4s, v17.4s, v21.4s
+	FMOVQ 336(R2), F21
+	WORD $0x6e33deba // fmul v26.4s, v21.4s, v19.4s
+	WORD $0x4ebad631 // fsub v17.4s, v17.4s, v26.4s
+	WORD $0x6e31df9a // fmul v26.4s, v28.4s, v17.4s
 	WORD $0x6ea0fb5a // fneg v26.4s, v26.4s
+	WORD $0x6e2ddc9f // fmul v31.4s, v4.4s, v13.4s
 	ADD $5024, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e34deff // fmul v31.4s, v23.4s, v20.4s
 	WORD $0x4ebfd75a // fsub v26.4s, v26.4s, v31.4s
-	WORD $0x6e2adfbf // fmul v31.4s, v29.4s, v10.4s
+	WORD $0x6e22df1f // fmul v31.4s, v24.4s, v2.4s
 	WORD $0x4ebfd75a // fsub v26.4s, v26.4s, v31.4s
 	FMOVQ 432(R2), F31
-	WORD $0x6e27dffd // fmul v29.4s, v31.4s, v7.4s
-	WORD $0x4ebdd75a // fsub v26.4s, v26.4s, v29.4s
+	WORD $0x6e33dff5 // fmul v21.4s, v31.4s, v19.4s
+	WORD $0x4eb5d75a // fsub v26.4s, v26.4s, v21.4s
+	WORD $0x6e3aded5 // fmul v21.4s, v22.4s, v26.4s
+	WORD $0x6ea0fab5 // fneg v21.4s, v21.4s
+	WORD $0x6e31deff // fmul v31.4s, v23.4s, v17.4s
+	WORD $0x4ebfd6b5 // fsub v21.4s, v21.4s, v31.4s
+	WORD $0x6e2ddfbf // fmul v31.4s, v29.4s, v13.4s
+	WORD $0x4ebfd6b5 // fsub v21.4s, v21.4s, v31.4s
+	FMOVQ 400(R2), F31
+	WORD $0x6e22dffd // fmul v29.4s, v31.4s, v2.4s
+	WORD $0x4ebdd6b5 // fsub v21.4s, v21.4s, v29.4s
 	FMOVQ 32(R2), F29
-	WORD $0x6e22dfbf // fmul v31.4s, v29.4s, v2.4s
-	WORD $0x4ebfd75a // fsub v26.4s, v26.4s, v31.4s
-	WORD $0x4e33d75a // fadd v26.4s, v26.4s, v19.4s
-	FMOVQ 32(R3), F19
-	WORD $0x6e3ade7a // fmul v26.4s, v19.4s, v26.4s
-	WORD $0x4e2dd79c // fadd v28.4s, v28.4s, v13.4s
-	WORD $0x6e3cde7c // fmul v28.4s, v19.4s, v28.4s
-	WORD $0x4e31d694 // fadd v20.4s, v20.4s, v17.4s
-	WORD $0x6e34de74 // fmul v20.4s, v19.4s, v20.4s
-	WORD $0x4e35d54a // fadd v10.4s, v10.4s, v21.4s
-	FMOVQ 544(R2), F13
-	WORD $0x6e2addb1 // fmul v17.4s, v13.4s, v10.4s
-	WORD $0x6e2adc75 // fmul v21.4s, v3.4s, v10.4s
-	FMOVQ 768(R2), F31
-	WORD $0x6e2adfed // fmul v13.4s, v31.4s, v10.4s
-	FMOVQ 560(R2), F31
-	WORD $0x6e2adfff // fmul v31.4s, v31.4s, v10.4s
-	WORD $0x6e2adca5 // fmul v5.4s, v5.4s, v10.4s
-	WORD $0x6e2adcc6 // fmul v6.4s, v6.4s, v10.4s
-	WORD $0x6e2add33 // fmul v19.4s, v9.4s, v10.4s
-	WORD $0x6e2add7d // fmul v29.4s, v11.4s, v10.4s
-	WORD $0x6e2addca // fmul v10.4s, v14.4s, v10.4s
-	WORD $0x4e3fd75f // fadd v31.4s, v26.4s, v31.4s
-	WORD $0x4e25d785 // fadd v5.4s, v28.4s, v5.4s
-	WORD $0x4e26d686 // fadd v6.4s, v20.4s, v6.4s
-	WORD $0x4e33d75a // fadd v26.4s, v26.4s, v19.4s
-	WORD $0x4e3dd79c // fadd v28.4s, v28.4s, v29.4s
+	WORD $0x6e33dfbf // fmul v31.4s, v29.4s, v19.4s
+	WORD $0x4ebfd6b5 // fsub v21.4s, v21.4s, v31.4s
+	WORD $0x4e3ed6b5 // fadd v21.4s, v21.4s, v30.4s
+	FMOVQ 32(R3), F30
+	WORD $0x6e35dfd5 // fmul v21.4s, v30.4s, v21.4s
+	WORD $0x4e21d75a // fadd v26.4s, v26.4s, v1.4s
+	WORD $0x6e3adfda // fmul v26.4s, v30.4s, v26.4s
+	WORD $0x4e27d631 // fadd v17.4s, v17.4s, v7.4s
+	WORD $0x6e31dfd1 // fmul v17.4s, v30.4s, v17.4s
+	WORD $0x4e2cd5ad // fadd v13.4s, v13.4s, v12.4s
+	FMOVQ 560(R2), F1
+	WORD $0x6e2ddc27 // fmul v7.4s, v1.4s, v13.4s
+	WORD $0x6e2ddc6c // fmul v12.4s, v3.4s, v13.4s
+	FMOVQ 864(R2), F31
+	WORD $0x6e2ddfe1 // fmul v1.4s, v31.4s, v13.4s
+	FMOVQ 576(R2), F31
+	WORD $0x6e2ddfff // fmul v31.4s, v31.4s, v13.4s
+	WORD $0x6e2ddca5 // fmul v5.4s, v5.4s, v13.4s
+	WORD $0x6e2ddcc6 // fmul v6.4s, v6.4s, v13.4s
+	WORD $0x6e2ddd3e // fmul v30.4s, v9.4s, v13.4s
+	WORD $0x6e2ddd7d // fmul v29.4s, v11.4s, v13.4s
 	ADD $5088, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e2ad694 // fadd v20.4s, v20.4s, v10.4s
-	WORD $0x4e20d4e7 // fadd v7.4s, v7.4s, v0.4s
-	WORD $0x6e27dd00 // fmul v0.4s, v8.4s, v7.4s
-	FMOVQ 800(R2), F10
-	WORD $0x6e27dd53 // fmul v19.4s, v10.4s, v7.4s
-	FMOVQ 784(R2), F29
-	WORD $0x6e27dfaa // fmul v10.4s, v29.4s, v7.4s
-	FMOVQ 304(R2), F29
-	WORD $0x6e27dfbd // fmul v29.4s, v29.4s, v7.4s
-	FMOVQ 288(R2), F23
-	WORD $0x6e27def7 // fmul v23.4s, v23.4s, v7.4s
-	FMOVQ 272(R2), F15
-	WORD $0x6e27ddef // fmul v15.4s, v15.4s, v7.4s
-	FMOVQ 256(R2), F22
-	WORD $0x6e27dec1 // fmul v1.4s, v22.4s, v7.4s
-	FMOVQ 240(R2), F22
-	WORD $0x6e27ded2 // fmul v18.4s, v22.4s, v7.4s
-	FMOVQ 224(R2), F22
-	WORD $0x6e27dec7 // fmul v7.4s, v22.4s, v7.4s
-	WORD $0x4e20d631 // fadd v17.4s, v17.4s, v0.4s
-	WORD $0x4e33d6b5 // fadd v21.4s, v21.4s, v19.4s
-	WORD $0x4e2ad5ad // fadd v13.4s, v13.4s, v10.4s
-	WORD $0x4e3dd7ff // fadd v31.4s, v31.4s, v29.4s
+	WORD $0x6e2dddcd // fmul v13.4s, v14.4s, v13.4s
+	WORD $0x4e3fd6bf // fadd v31.4s, v21.4s, v31.4s
+	WORD $0x4e25d745 // fadd v5.4s, v26.4s, v5.4s
+	WORD $0x4e26d626 // fadd v6.4s, v17.4s, v6.4s
+	WORD $0x4e3ed6b5 // fadd v21.4s, v21.4s, v30.4s
+	WORD $0x4e3dd75a // fadd v26.4s, v26.4s, v29.4s
+	WORD $0x4e2dd631 // fadd v17.4s, v17.4s, v13.4s
+	WORD $0x4e2ad442 // fadd v2.4s, v2.4s, v10.4s
+	WORD $0x6e22dd0a // fmul v10.4s, v8.4s, v2.4s
+	FMOVQ 896(R2), F13
+	WORD $0x6e22ddbd // fmul v29.4s, v13.4s, v2.4s
+	FMOVQ 880(R2), F30
+	WORD $0x6e22dfcd // fmul v13.4s, v30.4s, v2.4s
+	FMOVQ 320(R2), F30
+	WORD $0x6e22dfde // fmul v30.4s, v30.4s, v2.4s
+	FMOVQ 304(R2), F23
+	WORD $0x6e22def7 // fmul v23.4s, v23.4s, v2.4s
+	FMOVQ 288(R2), F15
+	WORD $0x6e22ddef // fmul v15.4s, v15.4s, v2.4s
+	FMOVQ 272(R2), F25
+	WORD $0x6e22df20 // fmul v0.4s, v25.4s, v2.4s
+	FMOVQ 256(R2), F25
+	WORD $0x6e22df32 // fmul v18.4s, v25.4s, v2.4s
+	FMOVQ 240(R2), F25
+	WORD $0x6e22df22 // fmul v2.4s, v25.4s, v2.4s
+	WORD $0x4e2ad4e7 // fadd v7.4s, v7.4s, v10.4s
+	WORD $0x4e3dd58c // fadd v12.4s, v12.4s, v29.4s
+	WORD $0x4e2dd421 // fadd v1.4s, v1.4s, v13.4s
+	WORD $0x4e3ed7ff // fadd v31.4s, v31.4s, v30.4s
 	WORD $0x4e37d4a5 // fadd v5.4s, v5.4s, v23.4s
 	WORD $0x4e2fd4c6 // fadd v6.4s, v6.4s, v15.4s
-	WORD $0x4e21d75a // fadd v26.4s, v26.4s, v1.4s
-	WORD $0x4e32d79c // fadd v28.4s, v28.4s, v18.4s
-	WORD $0x4e27d694 // fadd v20.4s, v20.4s, v7.4s
-	FMOVQ 208(R2), F0
-	WORD $0x6e22dc01 // fmul v1.4s, v0.4s, v2.4s
-	FMOVQ 192(R2), F7
-	WORD $0x6e22dcea // fmul v10.4s, v7.4s, v2.4s
-	FMOVQ 128(R2), F15
-	WORD $0x6e22ddf2 // fmul v18.4s, v15.4s, v2.4s
-	FMOVQ 112(R2), F19
-	WORD $0x6e22de73 // fmul v19.4s, v19.4s, v2.4s
-	FMOVQ 96(R2), F23
-	WORD $0x6e22def7 // fmul v23.4s, v23.4s, v2.4s
-	FMOVQ 80(R2), F29
-	WORD $0x6e22dfbd // fmul v29.4s, v29.4s, v2.4s
-	FMOVQ 64(R2), F15
-	WORD $0x6e22dde7 // fmul v7.4s, v15.4s, v2.4s
-	FMOVQ 48(R2), F0
-	WORD $0x6e22dc0f // fmul v15.4s, v0.4s, v2.4s
-	FMOVQ 0(R2), F0
-	WORD $0x6e22dc02 // fmul v2.4s, v0.4s, v2.4s
+	WORD $0x4e20d6b5 // fadd v21.4s, v21.4s, v0.4s
+	WORD $0x4e32d75a // fadd v26.4s, v26.4s, v18.4s
+	WORD $0x4e22d631 // fadd v17.4s, v17.4s, v2.4s
+	FMOVQ 224(R2), F0
+	WORD $0x6e33dc02 // fmul v2.4s, v0.4s, v19.4s
+	FMOVQ 208(R2), F10
+	WORD $0x6e33dd4d // fmul v13.4s, v10.4s, v19.4s
+	FMOVQ 144(R2), F15
+	WORD $0x6e33ddf2 // fmul v18.4s, v15.4s, v19.4s
+	FMOVQ 128(R2), F23
+	WORD $0x6e33def7 // fmul v23.4s, v23.4s, v19.4s
 	ADD $5152, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e21d631 // fadd v17.4s, v17.4s, v1.4s
+	FMOVQ 112(R2), F29
+	WORD $0x6e33dfbd // fmul v29.4s, v29.4s, v19.4s
+	FMOVQ 96(R2), F30
+	WORD $0x6e33dfde // fmul v30.4s, v30.4s, v19.4s
+	FMOVQ 80(R2), F15
+	WORD $0x6e33ddea // fmul v10.4s, v15.4s, v19.4s
+	FMOVQ 64(R2), F0
+	WORD $0x6e33dc0f // fmul v15.4s, v0.4s, v19.4s
+	FMOVQ 16(R2), F0
+	WORD $0x6e33dc13 // fmul v19.4s, v0.4s, v19.4s
+	WORD $0x4e22d4e7 // fadd v7.4s, v7.4s, v2.4s
+	WORD $0x4e2dd58c // fadd v12.4s, v12.4s, v13.4s
+	WORD $0x4e32d421 // fadd v1.4s, v1.4s, v18.4s
+	WORD $0x4e37d7ff // fadd v31.4s, v31.4s, v23.4s
+	WORD $0x4e3dd4a5 // fadd v5.4s, v5.4s, v29.4s
+	WORD $0x4e3ed4c6 // fadd v6.4s, v6.4s, v30.4s
 	WORD $0x4e2ad6b5 // fadd v21.4s, v21.4s, v10.4s
-	WORD $0x4e32d5ad // fadd v13.4s, v13.4s, v18.4s
-	WORD $0x4e33d7ff // fadd v31.4s, v31.4s, v19.4s
-	WORD $0x4e37d4a5 // fadd v5.4s, v5.4s, v23.4s
-	WORD $0x4e3dd4c6 // fadd v6.4s, v6.4s, v29.4s
-	WORD $0x4e27d75a // fadd v26.4s, v26.4s, v7.4s
-	WORD $0x4e2fd79c // fadd v28.4s, v28.4s, v15.4s
-	WORD $0x4e22d694 // fadd v20.4s, v20.4s, v2.4s
-	FMOVQ 128(R10), F1
-	WORD $0x6e31dc21 // fmul v1.4s, v1.4s, v17.4s
-	FMOVQ 160(R10), F2
-	WORD $0x6e35dc42 // fmul v2.4s, v2.4s, v21.4s
-	FMOVQ 192(R10), F7
-	WORD $0x6e2ddce7 // fmul v7.4s, v7.4s, v13.4s
-	FMOVQ 592(R2), F10
-	WORD $0x4ea1d54a // fsub v10.4s, v10.4s, v1.4s
-	FMOVQ 576(R2), F1
-	WORD $0x4ea2d421 // fsub v1.4s, v1.4s, v2.4s
-	FMOVQ 496(R2), F2
-	WORD $0x4ea7d442 // fsub v2.4s, v2.4s, v7.4s
+	WORD $0x4e2fd75a // fadd v26.4s, v26.4s, v15.4s
+	WORD $0x4e33d631 // fadd v17.4s, v17.4s, v19.4s
+	FMOVQ 128(R10), F2
+	WORD $0x6e27dc42 // fmul v2.4s, v2.4s, v7.4s
+	FMOVQ 160(R10), F10
+	WORD $0x6e2cdd4a // fmul v10.4s, v10.4s, v12.4s
+	FMOVQ 192(R10), F13
+	WORD $0x6e21ddad // fmul v13.4s, v13.4s, v1.4s
+	FMOVQ 688(R2), F15
+	WORD $0x4ea2d5ef // fsub v15.4s, v15.4s, v2.4s
+	FMOVQ 672(R2), F2
+	WORD $0x4eaad442 // fsub v2.4s, v2.4s, v10.4s
+	FMOVQ 656(R2), F10
+	WORD $0x4eadd54a // fsub v10.4s, v10.4s, v13.4s
 	// Scatter bytes 0 to 15 of joints.MotionA.
-	WORD $0x4ec13947 // zip1 v7.2d, v10.2d, v1.2d
-	WORD $0x4ec1794a // zip2 v10.2d, v10.2d, v1.2d
-	FMOVQ 448(R2), F1
-	WORD $0x4ec1384f // zip1 v15.2d, v2.2d, v1.2d
-	WORD $0x4ec17842 // zip2 v2.2d, v2.2d, v1.2d
-	WORD $0x4e8f18e1 // uzp1 v1.4s, v7.4s, v15.4s
+	WORD $0x4ec239ed // zip1 v13.2d, v15.2d, v2.2d
+	WORD $0x4ec279ef // zip2 v15.2d, v15.2d, v2.2d
+	FMOVQ 640(R2), F2
+	WORD $0x4ec23952 // zip1 v18.2d, v10.2d, v2.2d
+	WORD $0x4ec2794a // zip2 v10.2d, v10.2d, v2.2d
+	WORD $0x4e9219a2 // uzp1 v2.4s, v13.4s, v18.4s
 	ADD R5, R10, R0
 	ADD $0, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ F1, 0(R6)
-	WORD $0x4e8f58e7 // uzp2 v7.4s, v7.4s, v15.4s
-	FMOVQ F7, 0(R7)
-	WORD $0x4e821941 // uzp1 v1.4s, v10.4s, v2.4s
-	FMOVQ F1, 0(R8)
-	WORD $0x4e82594a // uzp2 v10.4s, v10.4s, v2.4s
-	FMOVQ F10, 0(R9)
-	FMOVQ 224(R10), F1
-	WORD $0x6e3fdc21 // fmul v1.4s, v1.4s, v31.4s
-	FMOVQ 384(R10), F2
-	WORD $0x6e25dc47 // fmul v7.4s, v2.4s, v5.4s
-	FMOVQ 352(R10), F10
-	WORD $0x6e26dd4f // fmul v15.4s, v10.4s, v6.4s
-	WORD $0x4e27d421 // fadd v1.4s, v1.4s, v7.4s
-	WORD $0x4e2fd421 // fadd v1.4s, v1.4s, v15.4s
+	FMOVQ F2, 0(R6)
+	WORD $0x4e9259ad // uzp2 v13.4s, v13.4s, v18.4s
+	FMOVQ F13, 0(R7)
+	WORD $0x4e8a19e2 // uzp1 v2.4s, v15.4s, v10.4s
+	FMOVQ F2, 0(R8)
+	WORD $0x4e8a59ef // uzp2 v15.4s, v15.4s, v10.4s
+	FMOVQ F15, 0(R9)
+	FMOVQ 224(R10), F2
 	WORD $0x6e3fdc42 // fmul v2.4s, v2.4s, v31.4s
-	FMOVQ 256(R10), F7
-	WORD $0x6e25dce7 // fmul v7.4s, v7.4s, v5.4s
-	FMOVQ 320(R10), F15
+	FMOVQ 384(R10), F10
+	WORD $0x6e25dd4d // fmul v13.4s, v10.4s, v5.4s
+	FMOVQ 352(R10), F15
 	WORD $0x6e26ddf2 // fmul v18.4s, v15.4s, v6.4s
-	WORD $0x4e27d442 // fadd v2.4s, v2.4s, v7.4s
+	WORD $0x4e2dd442 // fadd v2.4s, v2.4s, v13.4s
 	WORD $0x4e32d442 // fadd v2.4s, v2.4s, v18.4s
 	WORD $0x6e3fdd4a // fmul v10.4s, v10.4s, v31.4s
-	WORD $0x6e25ddef // fmul v15.4s, v15.4s, v5.4s
-	FMOVQ 288(R10), F7
-	WORD $0x6e26dce7 // fmul v7.4s, v7.4s, v6.4s
-	WORD $0x4e2fd54a // fadd v10.4s, v10.4s, v15.4s
+	FMOVQ 256(R10), F13
+	WORD $0x6e25ddad // fmul v13.4s, v13.4s, v5.4s
+	FMOVQ 320(R10), F18
+	WORD $0x6e26de53 // fmul v19.4s, v18.4s, v6.4s
+	WORD $0x4e2dd54a // fadd v10.4s, v10.4s, v13.4s
 	ADD $5216, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e27d54a // fadd v10.4s, v10.4s, v7.4s
-	FMOVQ 656(R2), F7
-	WORD $0x4ea1d4e7 // fsub v7.4s, v7.4s, v1.4s
-	FMOVQ 624(R2), F1
-	WORD $0x4ea2d421 // fsub v1.4s, v1.4s, v2.4s
-	FMOVQ 640(R2), F2
+	WORD $0x4e33d54a // fadd v10.4s, v10.4s, v19.4s
+	WORD $0x6e3fddef // fmul v15.4s, v15.4s, v31.4s
+	WORD $0x6e25de52 // fmul v18.4s, v18.4s, v5.4s
+	FMOVQ 288(R10), F13
+	WORD $0x6e26ddad // fmul v13.4s, v13.4s, v6.4s
+	WORD $0x4e32d5ef // fadd v15.4s, v15.4s, v18.4s
+	WORD $0x4e2dd5ef // fadd v15.4s, v15.4s, v13.4s
+	FMOVQ 752(R2), F13
+	WORD $0x4ea2d5ad // fsub v13.4s, v13.4s, v2.4s
+	FMOVQ 720(R2), F2
 	WORD $0x4eaad442 // fsub v2.4s, v2.4s, v10.4s
+	FMOVQ 736(R2), F10
+	WORD $0x4eafd54a // fsub v10.4s, v10.4s, v15.4s
 	// Scatter bytes 16 to 31 of joints.MotionA.
-	WORD $0x4ec138ea // zip1 v10.2d, v7.2d, v1.2d
-	WORD $0x4ec178e7 // zip2 v7.2d, v7.2d, v1.2d
-	FMOVQ 608(R2), F1
-	WORD $0x4ec1384f // zip1 v15.2d, v2.2d, v1.2d
-	WORD $0x4ec17842 // zip2 v2.2d, v2.2d, v1.2d
-	WORD $0x4e8f1941 // uzp1 v1.4s, v10.4s, v15.4s
-	FMOVQ F1, 16(R6)
-	WORD $0x4e8f594a // uzp2 v10.4s, v10.4s, v15.4s
-	FMOVQ F10, 16(R7)
-	WORD $0x4e8218e1 // uzp1 v1.4s, v7.4s, v2.4s
-	FMOVQ F1, 16(R8)
-	WORD $0x4e8258e7 // uzp2 v7.4s, v7.4s, v2.4s
-	FMOVQ F7, 16(R9)
-	FMOVQ 416(R10), F1
-	WORD $0x6e31dc21 // fmul v1.4s, v1.4s, v17.4s
-	FMOVQ 448(R10), F2
-	WORD $0x6e35dc42 // fmul v2.4s, v2.4s, v21.4s
-	FMOVQ 480(R10), F7
-	WORD $0x6e2ddce7 // fmul v7.4s, v7.4s, v13.4s
-	FMOVQ 336(R2), F10
-	WORD $0x4e21d54a // fadd v10.4s, v10.4s, v1.4s
-	FMOVQ 368(R2), F1
-	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
-	FMOVQ 352(R2), F2
-	WORD $0x4e27d442 // fadd v2.4s, v2.4s, v7.4s
+	WORD $0x4ec239af // zip1 v15.2d, v13.2d, v2.2d
+	WORD $0x4ec279ad // zip2 v13.2d, v13.2d, v2.2d
+	FMOVQ 704(R2), F2
+	WORD $0x4ec23952 // zip1 v18.2d, v10.2d, v2.2d
+	WORD $0x4ec2794a // zip2 v10.2d, v10.2d, v2.2d
+	WORD $0x4e9219e2 // uzp1 v2.4s, v15.4s, v18.4s
+	FMOVQ F2, 16(R6)
+	WORD $0x4e9259ef // uzp2 v15.4s, v15.4s, v18.4s
+	FMOVQ F15, 16(R7)
+	WORD $0x4e8a19a2 // uzp1 v2.4s, v13.4s, v10.4s
+	FMOVQ F2, 16(R8)
+	WORD $0x4e8a59ad // uzp2 v13.4s, v13.4s, v10.4s
+	FMOVQ F13, 16(R9)
+	FMOVQ 416(R10), F2
+	WORD $0x6e27dc42 // fmul v2.4s, v2.4s, v7.4s
+	FMOVQ 448(R10), F10
+	WORD $0x6e2cdd4a // fmul v10.4s, v10.4s, v12.4s
+	FMOVQ 480(R10), F13
+	WORD $0x6e21ddad // fmul v13.4s, v13.4s, v1.4s
+	FMOVQ 368(R2), F15
+	WORD $0x4e22d5ef // fadd v15.4s, v15.4s, v2.4s
+	FMOVQ 608(R2), F2
+	WORD $0x4e2ad442 // fadd v2.4s, v2.4s, v10.4s
+	FMOVQ 624(R2), F10
+	WORD $0x4e2dd54a // fadd v10.4s, v10.4s, v13.4s
 	// Scatter bytes 0 to 15 of joints.MotionB.
-	WORD $0x4ec13947 // zip1 v7.2d, v10.2d, v1.2d
-	WORD $0x4ec1794a // zip2 v10.2d, v10.2d, v1.2d
-	FMOVQ 512(R2), F1
-	WORD $0x4ec1384f // zip1 v15.2d, v2.2d, v1.2d
-	WORD $0x4ec17842 // zip2 v2.2d, v2.2d, v1.2d
-	WORD $0x4e8f18e1 // uzp1 v1.4s, v7.4s, v15.4s
+	WORD $0x4ec239ed // zip1 v13.2d, v15.2d, v2.2d
+	WORD $0x4ec279ef // zip2 v15.2d, v15.2d, v2.2d
+	FMOVQ 528(R2), F2
+	WORD $0x4ec23952 // zip1 v18.2d, v10.2d, v2.2d
+	WORD $0x4ec2794a // zip2 v10.2d, v10.2d, v2.2d
+	WORD $0x4e9219a2 // uzp1 v2.4s, v13.4s, v18.4s
 	ADD R5, R10, R0
 	ADD $64, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ F1, 0(R6)
-	WORD $0x4e8f58e7 // uzp2 v7.4s, v7.4s, v15.4s
-	FMOVQ F7, 0(R7)
-	WORD $0x4e821941 // uzp1 v1.4s, v10.4s, v2.4s
-	FMOVQ F1, 0(R8)
-	WORD $0x4e82594a // uzp2 v10.4s, v10.4s, v2.4s
-	FMOVQ F10, 0(R9)
-	FMOVQ 512(R10), F1
-	WORD $0x6e3adc21 // fmul v1.4s, v1.4s, v26.4s
-	FMOVQ 672(R10), F2
-	WORD $0x6e3cdc47 // fmul v7.4s, v2.4s, v28.4s
-	FMOVQ 640(R10), F10
-	WORD $0x6e34dd4f // fmul v15.4s, v10.4s, v20.4s
-	WORD $0x4e27d421 // fadd v1.4s, v1.4s, v7.4s
-	WORD $0x4e2fd421 // fadd v1.4s, v1.4s, v15.4s
-	WORD $0x6e3adc42 // fmul v2.4s, v2.4s, v26.4s
-	FMOVQ 544(R10), F7
-	WORD $0x6e3cdce7 // fmul v7.4s, v7.4s, v28.4s
-	FMOVQ 608(R10), F15
-	WORD $0x6e34ddf2 // fmul v18.4s, v15.4s, v20.4s
-	WORD $0x4e27d442 // fadd v2.4s, v2.4s, v7.4s
+	FMOVQ F2, 0(R6)
+	WORD $0x4e9259ad // uzp2 v13.4s, v13.4s, v18.4s
+	FMOVQ F13, 0(R7)
+	WORD $0x4e8a19e2 // uzp1 v2.4s, v15.4s, v10.4s
+	FMOVQ F2, 0(R8)
+	WORD $0x4e8a59ef // uzp2 v15.4s, v15.4s, v10.4s
+	FMOVQ F15, 0(R9)
+	FMOVQ 512(R10), F2
+	WORD $0x6e35dc42 // fmul v2.4s, v2.4s, v21.4s
+	FMOVQ 672(R10), F10
+	WORD $0x6e3add4d // fmul v13.4s, v10.4s, v26.4s
+	FMOVQ 640(R10), F15
+	WORD $0x6e31ddf2 // fmul v18.4s, v15.4s, v17.4s
+	WORD $0x4e2dd442 // fadd v2.4s, v2.4s, v13.4s
 	WORD $0x4e32d442 // fadd v2.4s, v2.4s, v18.4s
-	WORD $0x6e3add4a // fmul v10.4s, v10.4s, v26.4s
-	WORD $0x6e3cddef // fmul v15.4s, v15.4s, v28.4s
-	FMOVQ 576(R10), F7
-	WORD $0x6e34dce7 // fmul v7.4s, v7.4s, v20.4s
-	WORD $0x4e2fd54a // fadd v10.4s, v10.4s, v15.4s
-	WORD $0x4e27d54a // fadd v10.4s, v10.4s, v7.4s
-	FMOVQ 528(R2), F7
-	WORD $0x4e21d4e7 // fadd v7.4s, v7.4s, v1.4s
-	FMOVQ 480(R2), F1
-	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
+	WORD $0x6e35dd4a // fmul v10.4s, v10.4s, v21.4s
+	FMOVQ 544(R10), F13
+	WORD $0x6e3addad // fmul v13.4s, v13.4s, v26.4s
+	FMOVQ 608(R10), F18
+	WORD $0x6e31de53 // fmul v19.4s, v18.4s, v17.4s
+	WORD $0x4e2dd54a // fadd v10.4s, v10.4s, v13.4s
+	WORD $0x4e33d54a // fadd v10.4s, v10.4s, v19.4s
+	WORD $0x6e35ddef // fmul v15.4s, v15.4s, v21.4s
+	WORD $0x6e3ade52 // fmul v18.4s, v18.4s, v26.4s
+	FMOVQ 576(R10), F13
+	WORD $0x6e31ddad // fmul v13.4s, v13.4s, v17.4s
+	WORD $0x4e32d5ef // fadd v15.4s, v15.4s, v18.4s
 	ADD $5568, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ 16(R2), F2
+	WORD $0x4e2dd5ef // fadd v15.4s, v15.4s, v13.4s
+	FMOVQ 496(R2), F13
+	WORD $0x4e22d5ad // fadd v13.4s, v13.4s, v2.4s
+	FMOVQ 592(R2), F2
 	WORD $0x4e2ad442 // fadd v2.4s, v2.4s, v10.4s
+	FMOVQ 48(R2), F10
+	WORD $0x4e2fd54a // fadd v10.4s, v10.4s, v15.4s
 	// Scatter bytes 16 to 31 of joints.MotionB.
-	WORD $0x4ec138ea // zip1 v10.2d, v7.2d, v1.2d
-	WORD $0x4ec178e7 // zip2 v7.2d, v7.2d, v1.2d
-	FMOVQ 736(R2), F1
-	WORD $0x4ec1384f // zip1 v15.2d, v2.2d, v1.2d
-	WORD $0x4ec17842 // zip2 v2.2d, v2.2d, v1.2d
-	WORD $0x4e8f1941 // uzp1 v1.4s, v10.4s, v15.4s
-	FMOVQ F1, 16(R6)
-	WORD $0x4e8f594a // uzp2 v10.4s, v10.4s, v15.4s
-	FMOVQ F10, 16(R7)
-	WORD $0x4e8218e1 // uzp1 v1.4s, v7.4s, v2.4s
-	FMOVQ F1, 16(R8)
-	WORD $0x4e8258e7 // uzp2 v7.4s, v7.4s, v2.4s
-	FMOVQ F7, 16(R9)
-	FMOVQ 1088(R10), F1
+	WORD $0x4ec239af // zip1 v15.2d, v13.2d, v2.2d
+	WORD $0x4ec279ad // zip2 v13.2d, v13.2d, v2.2d
+	FMOVQ 832(R2), F2
+	WORD $0x4ec23952 // zip1 v18.2d, v10.2d, v2.2d
+	WORD $0x4ec2794a // zip2 v10.2d, v10.2d, v2.2d
+	WORD $0x4e9219e2 // uzp1 v2.4s, v15.4s, v18.4s
+	FMOVQ F2, 16(R6)
+	WORD $0x4e9259ef // uzp2 v15.4s, v15.4s, v18.4s
+	FMOVQ F15, 16(R7)
+	WORD $0x4e8a19a2 // uzp1 v2.4s, v13.4s, v10.4s
+	FMOVQ F2, 16(R8)
+	WORD $0x4e8a59ad // uzp2 v13.4s, v13.4s, v10.4s
+	FMOVQ F13, 16(R9)
+	FMOVQ 1088(R10), F2
+	WORD $0x4e27d442 // fadd v2.4s, v2.4s, v7.4s
+	FMOVQ F2, 1088(R10) // joints.Applied.Force.X
+	FMOVQ 1120(R10), F7
+	WORD $0x4e2cd4e7 // fadd v7.4s, v7.4s, v12.4s
+	FMOVQ F7, 1120(R10) // joints.Applied.Force.Y
+	FMOVQ 1152(R10), F10
+	WORD $0x4e21d54a // fadd v10.4s, v10.4s, v1.4s
+	FMOVQ F10, 1152(R10) // joints.Applied.Force.Z
+	FMOVQ 1184(R10), F1
+	WORD $0x4e3fd421 // fadd v1.4s, v1.4s, v31.4s
+	FMOVQ F1, 1184(R10) // joints.Applied.TorqueA.X
+	FMOVQ 1216(R10), F1
+	WORD $0x4e25d421 // fadd v1.4s, v1.4s, v5.4s
+	FMOVQ F1, 1216(R10) // joints.Applied.TorqueA.Y
+	FMOVQ 1248(R10), F1
+	WORD $0x4e26d421 // fadd v1.4s, v1.4s, v6.4s
+	FMOVQ F1, 1248(R10) // joints.Applied.TorqueA.Z
+	FMOVQ 1280(R10), F1
+	WORD $0x4e35d421 // fadd v1.4s, v1.4s, v21.4s
+	FMOVQ F1, 1280(R10) // joints.Applied.TorqueB.X
+	FMOVQ 1312(R10), F1
+	WORD $0x4e3ad421 // fadd v1.4s, v1.4s, v26.4s
+	FMOVQ F1, 1312(R10) // joints.Applied.TorqueB.Y
+	FMOVQ 1344(R10), F1
 	WORD $0x4e31d421 // fadd v1.4s, v1.4s, v17.4s
-	FMOVQ F1, 1088(R10) // joints.Applied.Force.X
-	FMOVQ 1120(R10), F2
-	WORD $0x4e35d442 // fadd v2.4s, v2.4s, v21.4s
-	FMOVQ F2, 1120(R10) // joints.Applied.Force.Y
-	FMOVQ 1152(R10), F7
-	WORD $0x4e2dd4e7 // fadd v7.4s, v7.4s, v13.4s
-	FMOVQ F7, 1152(R10) // joints.Applied.Force.Z
-	FMOVQ 1184(R10), F10
-	WORD $0x4e3fd54a // fadd v10.4s, v10.4s, v31.4s
-	FMOVQ F10, 1184(R10) // joints.Applied.TorqueA.X
-	FMOVQ 1216(R10), F10
-	WORD $0x4e25d54a // fadd v10.4s, v10.4s, v5.4s
-	FMOVQ F10, 1216(R10) // joints.Applied.TorqueA.Y
-	FMOVQ 1248(R10), F5
-	WORD $0x4e26d4a5 // fadd v5.4s, v5.4s, v6.4s
-	FMOVQ F5, 1248(R10) // joints.Applied.TorqueA.Z
-	FMOVQ 1280(R10), F5
-	WORD $0x4e3ad4a5 // fadd v5.4s, v5.4s, v26.4s
-	FMOVQ F5, 1280(R10) // joints.Applied.TorqueB.X
-	FMOVQ 1312(R10), F5
-	WORD $0x4e3cd4a5 // fadd v5.4s, v5.4s, v28.4s
-	FMOVQ F5, 1312(R10) // joints.Applied.TorqueB.Y
-	FMOVQ 1344(R10), F5
-	WORD $0x4e34d4a5 // fadd v5.4s, v5.4s, v20.4s
-	FMOVQ F5, 1344(R10) // joints.Applied.TorqueB.Z
-	FMOVQ 1376(R10), F5
-	WORD $0x4e21d4a5 // fadd v5.4s, v5.4s, v1.4s
-	FMOVQ F5, 1376(R10) // joints.Force.X
-	FMOVQ 1408(R10), F1
+	FMOVQ F1, 1344(R10) // joints.Applied.TorqueB.Z
+	FMOVQ 1376(R10), F1
 	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
+	FMOVQ F1, 1376(R10) // joints.Force.X
+	FMOVQ 1408(R10), F1
+	WORD $0x4e27d421 // fadd v1.4s, v1.4s, v7.4s
 	FMOVQ F1, 1408(R10) // joints.Force.Y
 	FMOVQ 1440(R10), F1
-	WORD $0x4e27d421 // fadd v1.4s, v1.4s, v7.4s
+	WORD $0x4e2ad421 // fadd v1.4s, v1.4s, v10.4s
 	FMOVQ F1, 1440(R10) // joints.Force.Z
 	FMOVQ 2592(R10), F1
 	FMOVQ 2688(R10), F2
 	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
-	WORD $0x4e2cd421 // fadd v1.4s, v1.4s, v12.4s
-	FMOVQ 2816(R10), F2
-	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
 	ADD $5664, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ 672(R2), F2
+	WORD $0x4e34d421 // fadd v1.4s, v1.4s, v20.4s
+	FMOVQ 2816(R10), F2
+	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
+	FMOVQ 768(R2), F2
 	WORD $0x6e21dc42 // fmul v2.4s, v2.4s, v1.4s
 	WORD $0x6ea0f842 // fneg v2.4s, v2.4s
-	FMOVQ 752(R2), F5
+	FMOVQ 848(R2), F5
 	WORD $0x6e22dca5 // fmul v5.4s, v5.4s, v2.4s
 	WORD $0x6ea0f8a5 // fneg v5.4s, v5.4s
-	FMOVQ 160(R2), F6
+	FMOVQ 384(R2), F6
 	WORD $0x6e21dcc6 // fmul v6.4s, v6.4s, v1.4s
 	WORD $0x4ea6d4a5 // fsub v5.4s, v5.4s, v6.4s
 	WORD $0x6e25df7b // fmul v27.4s, v27.4s, v5.4s
 	WORD $0x6ea0fb7b // fneg v27.4s, v27.4s
 	WORD $0x6e22de10 // fmul v16.4s, v16.4s, v2.4s
 	WORD $0x4eb0d77b // fsub v27.4s, v27.4s, v16.4s
-	FMOVQ 320(R2), F6
+	FMOVQ 336(R2), F6
 	WORD $0x6e21dcc6 // fmul v6.4s, v6.4s, v1.4s
 	WORD $0x4ea6d77b // fsub v27.4s, v27.4s, v6.4s
-	WORD $0x6e3bdfde // fmul v30.4s, v30.4s, v27.4s
-	WORD $0x6ea0fbde // fneg v30.4s, v30.4s
+	WORD $0x6e3bdf9c // fmul v28.4s, v28.4s, v27.4s
+	WORD $0x6ea0fb9c // fneg v28.4s, v28.4s
 	WORD $0x6e25dc84 // fmul v4.4s, v4.4s, v5.4s
-	WORD $0x4ea4d7de // fsub v30.4s, v30.4s, v4.4s
+	WORD $0x4ea4d79c // fsub v28.4s, v28.4s, v4.4s
 	WORD $0x6e22df18 // fmul v24.4s, v24.4s, v2.4s
-	WORD $0x4eb8d7de // fsub v30.4s, v30.4s, v24.4s
-	FMOVQ 416(R2), F4
-	WORD $0x6e21dc84 // fmul v4.4s, v4.4s, v1.4s
-	WORD $0x4ea4d7de // fsub v30.4s, v30.4s, v4.4s
-	WORD $0x6e3edf39 // fmul v25.4s, v25.4s, v30.4s
-	WORD $0x6ea0fb39 // fneg v25.4s, v25.4s
-	FMOVQ 144(R2), F4
-	WORD $0x6e3bdc84 // fmul v4.4s, v4.4s, v27.4s
-	WORD $0x4ea4d739 // fsub v25.4s, v25.4s, v4.4s
-	FMOVQ 384(R2), F4
-	WORD $0x6e25dc84 // fmul v4.4s, v4.4s, v5.4s
-	WORD $0x4ea4d739 // fsub v25.4s, v25.4s, v4.4s
+	WORD $0x4eb8d79c // fsub v28.4s, v28.4s, v24.4s
 	FMOVQ 432(R2), F4
-	WORD $0x6e22dc84 // fmul v4.4s, v4.4s, v2.4s
-	WORD $0x4ea4d739 // fsub v25.4s, v25.4s, v4.4s
-	FMOVQ 32(R2), F4
 	WORD $0x6e21dc84 // fmul v4.4s, v4.4s, v1.4s
-	WORD $0x4ea4d739 // fsub v25.4s, v25.4s, v4.4s
+	WORD $0x4ea4d79c // fsub v28.4s, v28.4s, v4.4s
+	WORD $0x6e3cded6 // fmul v22.4s, v22.4s, v28.4s
+	WORD $0x6ea0fad6 // fneg v22.4s, v22.4s
+	FMOVQ 160(R2), F4
+	WORD $0x6e3bdc84 // fmul v4.4s, v4.4s, v27.4s
+	WORD $0x4ea4d6d6 // fsub v22.4s, v22.4s, v4.4s
+	FMOVQ 464(R2), F4
+	WORD $0x6e25dc84 // fmul v4.4s, v4.4s, v5.4s
+	WORD $0x4ea4d6d6 // fsub v22.4s, v22.4s, v4.4s
+	FMOVQ 400(R2), F4
+	WORD $0x6e22dc84 // fmul v4.4s, v4.4s, v2.4s
+	WORD $0x4ea4d6d6 // fsub v22.4s, v22.4s, v4.4s
 	ADD $5696, R10, R0
 	PRFM (R0), PLDL1KEEP
+	FMOVQ 32(R2), F4
+	WORD $0x6e21dc84 // fmul v4.4s, v4.4s, v1.4s
+	WORD $0x4ea4d6d6 // fsub v22.4s, v22.4s, v4.4s
 	FMOVQ 1568(R10), F4
-	WORD $0x4e24d739 // fadd v25.4s, v25.4s, v4.4s
+	WORD $0x4e24d6d6 // fadd v22.4s, v22.4s, v4.4s
 	FMOVQ 32(R3), F4
-	WORD $0x6e39dc99 // fmul v25.4s, v4.4s, v25.4s
+	WORD $0x6e36dc96 // fmul v22.4s, v4.4s, v22.4s
 	FMOVQ 1600(R10), F6
-	WORD $0x4e26d7de // fadd v30.4s, v30.4s, v6.4s
-	WORD $0x6e3edc9e // fmul v30.4s, v4.4s, v30.4s
+	WORD $0x4e26d79c // fadd v28.4s, v28.4s, v6.4s
+	WORD $0x6e3cdc9c // fmul v28.4s, v4.4s, v28.4s
 	FMOVQ 1632(R10), F6
 	WORD $0x4e26d77b // fadd v27.4s, v27.4s, v6.4s
 	WORD $0x6e3bdc84 // fmul v4.4s, v4.4s, v27.4s
@@ -5107,47 +5230,47 @@ loop:
 	WORD $0x6e25dd29 // fmul v9.4s, v9.4s, v5.4s
 	WORD $0x6e25dd6b // fmul v11.4s, v11.4s, v5.4s
 	WORD $0x6e25ddce // fmul v14.4s, v14.4s, v5.4s
-	WORD $0x4e29d739 // fadd v25.4s, v25.4s, v9.4s
-	WORD $0x4e2bd7de // fadd v30.4s, v30.4s, v11.4s
+	WORD $0x4e29d6d6 // fadd v22.4s, v22.4s, v9.4s
+	WORD $0x4e2bd79c // fadd v28.4s, v28.4s, v11.4s
 	WORD $0x4e2ed484 // fadd v4.4s, v4.4s, v14.4s
 	FMOVQ 1696(R10), F6
 	WORD $0x4e26d442 // fadd v2.4s, v2.4s, v6.4s
-	FMOVQ 256(R2), F6
+	FMOVQ 272(R2), F6
 	WORD $0x6e22dcc6 // fmul v6.4s, v6.4s, v2.4s
-	FMOVQ 240(R2), F7
+	FMOVQ 256(R2), F7
 	WORD $0x6e22dce7 // fmul v7.4s, v7.4s, v2.4s
-	WORD $0x6e22ded6 // fmul v22.4s, v22.4s, v2.4s
-	WORD $0x4e26d739 // fadd v25.4s, v25.4s, v6.4s
-	WORD $0x4e27d7de // fadd v30.4s, v30.4s, v7.4s
-	WORD $0x4e36d484 // fadd v4.4s, v4.4s, v22.4s
-	FMOVQ 64(R2), F6
+	WORD $0x6e22df39 // fmul v25.4s, v25.4s, v2.4s
+	WORD $0x4e26d6d6 // fadd v22.4s, v22.4s, v6.4s
+	WORD $0x4e27d79c // fadd v28.4s, v28.4s, v7.4s
+	WORD $0x4e39d484 // fadd v4.4s, v4.4s, v25.4s
+	FMOVQ 80(R2), F6
 	WORD $0x6e21dcc6 // fmul v6.4s, v6.4s, v1.4s
-	FMOVQ 48(R2), F7
+	FMOVQ 64(R2), F7
 	WORD $0x6e21dce7 // fmul v7.4s, v7.4s, v1.4s
 	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
-	WORD $0x4e26d739 // fadd v25.4s, v25.4s, v6.4s
-	WORD $0x4e27d7de // fadd v30.4s, v30.4s, v7.4s
+	WORD $0x4e26d6d6 // fadd v22.4s, v22.4s, v6.4s
+	WORD $0x4e27d79c // fadd v28.4s, v28.4s, v7.4s
 	WORD $0x4e20d484 // fadd v4.4s, v4.4s, v0.4s
-	FMOVQ 544(R2), F0
+	FMOVQ 560(R2), F0
 	WORD $0x6e25dc00 // fmul v0.4s, v0.4s, v5.4s
 	WORD $0x6e25dc63 // fmul v3.4s, v3.4s, v5.4s
-	FMOVQ 768(R2), F6
-	WORD $0x6e25dcc6 // fmul v6.4s, v6.4s, v5.4s
 	ADD $5792, R10, R0
 	PRFM (R0), PLDL1KEEP
+	FMOVQ 864(R2), F6
+	WORD $0x6e25dcc6 // fmul v6.4s, v6.4s, v5.4s
 	WORD $0x6e22dd08 // fmul v8.4s, v8.4s, v2.4s
-	FMOVQ 800(R2), F5
+	FMOVQ 896(R2), F5
 	WORD $0x6e22dca5 // fmul v5.4s, v5.4s, v2.4s
-	FMOVQ 784(R2), F7
+	FMOVQ 880(R2), F7
 	WORD $0x6e22dce7 // fmul v7.4s, v7.4s, v2.4s
 	WORD $0x4e28d400 // fadd v0.4s, v0.4s, v8.4s
 	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
 	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
-	FMOVQ 208(R2), F2
+	FMOVQ 224(R2), F2
 	WORD $0x6e21dc42 // fmul v2.4s, v2.4s, v1.4s
-	FMOVQ 192(R2), F5
+	FMOVQ 208(R2), F5
 	WORD $0x6e21dca5 // fmul v5.4s, v5.4s, v1.4s
-	FMOVQ 128(R2), F7
+	FMOVQ 144(R2), F7
 	WORD $0x6e21dce7 // fmul v7.4s, v7.4s, v1.4s
 	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
 	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
@@ -5164,14 +5287,14 @@ loop:
 	WORD $0x6e23dce7 // fmul v7.4s, v7.4s, v3.4s
 	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
 	WORD $0x4ea1d4e7 // fsub v7.4s, v7.4s, v1.4s
-	WORD $0x4ea2d739 // fsub v25.4s, v25.4s, v2.4s
-	WORD $0x4ea5d7de // fsub v30.4s, v30.4s, v5.4s
+	WORD $0x4ea2d6d6 // fsub v22.4s, v22.4s, v2.4s
+	WORD $0x4ea5d79c // fsub v28.4s, v28.4s, v5.4s
 	WORD $0x4ea7d484 // fsub v4.4s, v4.4s, v7.4s
 	FMOVQ 1472(R10), F0
-	WORD $0x4e39d400 // fadd v0.4s, v0.4s, v25.4s
+	WORD $0x4e36d400 // fadd v0.4s, v0.4s, v22.4s
 	FMOVQ F0, 1472(R10) // joints.Torque.X
 	FMOVQ 1504(R10), F0
-	WORD $0x4e3ed400 // fadd v0.4s, v0.4s, v30.4s
+	WORD $0x4e3cd400 // fadd v0.4s, v0.4s, v28.4s
 	FMOVQ F0, 1504(R10) // joints.Torque.Y
 	FMOVQ 1536(R10), F0
 	WORD $0x4e24d400 // fadd v0.4s, v0.4s, v4.4s
@@ -5199,7 +5322,7 @@ TEXT ·finishSliderJointsNEON(SB), 0, $32-56
 	MOVD tuning+48(FP), R0
 	FMOVS 100(R0), F0 // tuning.Negligible
 	VDUP V0.S[0], V0.S4
-	FMOVQ 160(R3), F1
+	FMOVQ 176(R3), F1
 	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
 	FMOVQ F0, 0(R2)
 
@@ -5432,7 +5555,7 @@ loop:
 	WORD $0x4e825821 // uzp2 v1.4s, v1.4s, v2.4s
 	WORD $0x6ea1e463 // fcmgt v3.4s, v3.4s, v1.4s
 	WORD $0x4ea31c00 // orr v0.16b, v0.16b, v3.16b
-	FMOVQ 176(R3), F1
+	FMOVQ 192(R3), F1
 	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
 	VADDV V0.S4, V0
 	VMOV V0.S[0], R1
@@ -5468,14 +5591,16 @@ DATA constants<>+80(SB)/8, $0x360637bd360637bd
 DATA constants<>+88(SB)/8, $0x360637bd360637bd
 DATA constants<>+96(SB)/8, $0x3089705f3089705f
 DATA constants<>+104(SB)/8, $0x3089705f3089705f
-DATA constants<>+112(SB)/8, $0x4000000040000000
-DATA constants<>+120(SB)/8, $0x4000000040000000
-DATA constants<>+128(SB)/8, $0x3b8888893b888889
-DATA constants<>+136(SB)/8, $0x3b8888893b888889
-DATA constants<>+144(SB)/8, $0x3d2aaaab3d2aaaab
-DATA constants<>+152(SB)/8, $0x3d2aaaab3d2aaaab
-DATA constants<>+160(SB)/8, $0x358637bd358637bd
-DATA constants<>+168(SB)/8, $0x358637bd358637bd
-DATA constants<>+176(SB)/8, $0x0000002000000010
-DATA constants<>+184(SB)/8, $0x0000008000000040
-GLOBL constants<>(SB), RODATA|NOPTR, $192
+DATA constants<>+112(SB)/8, $0x42c8000042c80000
+DATA constants<>+120(SB)/8, $0x42c8000042c80000
+DATA constants<>+128(SB)/8, $0x4000000040000000
+DATA constants<>+136(SB)/8, $0x4000000040000000
+DATA constants<>+144(SB)/8, $0x3b8888893b888889
+DATA constants<>+152(SB)/8, $0x3b8888893b888889
+DATA constants<>+160(SB)/8, $0x3d2aaaab3d2aaaab
+DATA constants<>+168(SB)/8, $0x3d2aaaab3d2aaaab
+DATA constants<>+176(SB)/8, $0x358637bd358637bd
+DATA constants<>+184(SB)/8, $0x358637bd358637bd
+DATA constants<>+192(SB)/8, $0x0000002000000010
+DATA constants<>+200(SB)/8, $0x0000008000000040
+GLOBL constants<>(SB), RODATA|NOPTR, $208

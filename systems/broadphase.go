@@ -15,7 +15,6 @@ import (
 type broadPhase struct {
 	*sim.State
 	workers []searcher
-	found   []candidate
 	task    func(worker, block int)
 }
 
@@ -55,10 +54,11 @@ func newBroadPhase(s *sim.State) *broadPhase {
 
 func (s *broadPhase) update() {
 	s.Tree.Optimize()
-	s.found = buffer.Reserve(s.found[:0], cap(s.Pairs.All))
+	// Any worker may find most of a step's pairs, so each gets the room that any step has needed.
+	room := len(s.workers[0].found)
 	for i := range s.workers {
 		w := &s.workers[i]
-		w.found, w.overlaps = buffer.Reserve(w.found[:0], cap(s.found)), buffer.Reserve(w.overlaps, 2*crowd)
+		w.found, w.overlaps = buffer.Reserve(w.found[:0], room), buffer.Reserve(w.overlaps, 2*crowd)
 	}
 	if s.Tree.Len() > 0 {
 		parallel(s.State, buffer.Blocks(len(s.Searchers), searchBlock), s.task)
@@ -71,14 +71,14 @@ func (s *broadPhase) update() {
 		s.Searchers = nil // a level was loaded
 	}
 
-	for i := range s.workers {
-		s.found = append(s.found, s.workers[i].found...)
+	all := &s.workers[0]
+	for _, w := range s.workers[1:] {
+		all.found = append(all.found, w.found...)
 	}
-	slices.SortFunc(s.found, func(a, b candidate) int { return cmp.Compare(a.key, b.key) })
-	for i, c := range s.found {
-		if i == 0 || c.key != s.found[i-1].key {
-			s.AddPair(c.a, c.b)
-		}
+	// Only one of a pair's bodies reports it, so the keys are distinct.
+	slices.SortFunc(all.found, func(a, b candidate) int { return cmp.Compare(a.key, b.key) })
+	for _, c := range all.found {
+		s.AddPair(c.a, c.b)
 	}
 	s.Pairs.Merge()
 }

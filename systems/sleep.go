@@ -1,6 +1,9 @@
 package systems
 
 import (
+	"slices"
+
+	"github.com/archipelago-physics/archipelago/geom"
 	"github.com/archipelago-physics/archipelago/internal/body"
 	"github.com/archipelago-physics/archipelago/internal/buffer"
 	"github.com/archipelago-physics/archipelago/internal/graph"
@@ -10,12 +13,30 @@ import (
 // splitPeriod steps otherwise, so that what has come apart is solved apart.
 const drowsySplitPeriod, splitPeriod = 8, 64
 
+// rouseDriven restarts the wait of the bodies that a motor is moving, however slowly. One that
+// has stalled or reached its limit lets them sleep.
+func (s *update) rouseDriven() {
+	if !slices.Contains(s.Graph.Drowsy, true) {
+		return
+	}
+	for _, slot := range s.Joints.Active {
+		row := &s.Joints.Rows[slot]
+		drive, ahead := &row.Drive, row.Coordinate+row.Drive.MotorMove
+		if drive.MotorMove == 0 || geom.Abs(row.Free.Motor) >= drive.MotorForce ||
+			drive.MotorMove > 0 && ahead >= drive.Upper || drive.MotorMove < 0 && ahead <= drive.Lower {
+			continue
+		}
+		s.Wake(s.Joints.All[slot].A)
+		s.Wake(s.Joints.All[slot].B)
+	}
+}
+
 // countDrowsy counts each island's drowsy bodies, and reports whether there are any.
 func (s *update) countDrowsy() (some bool) {
 	s.drowsy = buffer.Extend(s.drowsy, len(s.Islands.All))
 	awake := &s.Bodies.Of[body.Awake]
 	for row, drowsy := range s.Graph.Drowsy {
-		// A joint that has just broken restarts its bodies' wait.
+		// A joint that has just broken, or that drives them, restarts its bodies' wait.
 		if drowsy && awake.Velocity[row].RestTime >= s.Settings.SleepTime {
 			s.drowsy[s.Islands.Of(awake.Identity[row].Slot)]++
 			some = true

@@ -59,6 +59,9 @@ func (s *update) update() {
 	} else {
 		parallel(s.State, 2, s.choreTask)
 	}
+	if s.Settings.Sleep {
+		s.rouseDriven()
+	}
 	s.splitIslands(s.breakJoints())
 	if s.Settings.Sleep {
 		s.sleep()

@@ -1,24 +1,31 @@
 // Package buffer grows the slices that a step reuses.
 package buffer
 
-import (
-	"math/bits"
-	"slices"
-)
+import "math/bits"
 
-// Resize returns s with length n. It keeps the contents if it can do so in place; otherwise it
-// leaves room for as many again, so that a slowly growing scene seldom allocates.
+// Resize returns s with length n. It keeps the contents only if it can do so in place. A slice
+// that has to grow a second time gets room for as many again, so that a growing scene seldom
+// allocates and a steady one wastes little.
 func Resize[T any](s []T, n int) []T {
-	if n > cap(s) {
-		return make([]T, n, 2*n)
+	switch {
+	case n <= cap(s):
+		return s[:n]
+	case cap(s) == 0:
+		return make([]T, n, n+n/16)
 	}
-	return s[:n]
+	return make([]T, n, 2*n)
 }
 
 // Extend returns s with at least n elements, the new ones zero.
 func Extend[T any](s []T, n int) []T {
-	if old := len(s); n > old {
-		s = slices.Grow(s, n-old)[:n]
+	switch old := len(s); {
+	case n > cap(s):
+		// Unlike append, make need not touch fresh pages, so a high index costs little.
+		longer := make([]T, n, n+n/8+256)
+		copy(longer, s)
+		return longer
+	case n > old:
+		s = s[:n]
 		clear(s[old:])
 	}
 	return s

@@ -21,7 +21,7 @@ func (s *Set) Capture(to *Image) {
 	to.members = to.members[:0]
 	for id := range s.All {
 		for body := range s.Bodies(int32(id)) {
-			to.members = append(to.members, placed{body, s.members[body]})
+			to.members = append(to.members, placed{body, *s.members.At(body)})
 		}
 	}
 }
@@ -32,7 +32,6 @@ func (s *Set) Restore(from *Image) {
 	buffer.Copy(&s.unused, from.unused)
 	s.unused = buffer.Reserve(s.unused, len(s.All))
 	for _, m := range from.members {
-		s.members = buffer.Extend(s.members, int(m.body)+1)
-		s.members[m.body] = m.member
+		*s.members.At(m.body) = m.member
 	}
 }

@@ -25,13 +25,14 @@ type member struct{ island, next, previous int32 }
 
 // Set holds all islands. Bodies are named by slot. The zero value is empty.
 type Set struct {
-	All     []Island
-	members []member
+	All []Island
+	// members is paged because static bodies, which may be millions, have slots too.
+	members buffer.Paged[member]
 	unused  []int32
 }
 
 // Of returns the number of a body's island.
-func (s *Set) Of(body int32) int32 { return s.members[body].island }
+func (s *Set) Of(body int32) int32 { return s.members.Peek(body).island }
 
 // Count returns the number of islands.
 func (s *Set) Count() int { return len(s.All) - len(s.unused) }
@@ -45,15 +46,14 @@ func (s *Set) Add(body int32) {
 		s.All = append(s.All, Island{})
 		s.unused = buffer.Reserve(s.unused, len(s.All))
 	}
-	s.members = buffer.Extend(s.members, int(body)+1)
-	s.members[body] = member{id, body, body}
+	*s.members.At(body) = member{id, body, body}
 	s.All[id] = Island{Size: 1, first: body}
 }
 
 // Remove takes a body out of its island.
 func (s *Set) Remove(body int32) {
-	m := s.members[body]
-	s.members[m.previous].next, s.members[m.next].previous = m.next, m.previous
+	m := *s.members.At(body)
+	s.members.At(m.previous).next, s.members.At(m.next).previous = m.next, m.previous
 	island := &s.All[m.island]
 	island.Size--
 	island.first = m.next
@@ -77,11 +77,11 @@ func (s *Set) Union(a, b int32) bool {
 		large, small = small, large
 	}
 	for body := range s.Bodies(small) {
-		s.members[body].island = large
+		s.members.At(body).island = large
 	}
-	afterA, afterB := s.members[a].next, s.members[b].next
-	s.members[a].next, s.members[afterB].previous = afterB, a
-	s.members[b].next, s.members[afterA].previous = afterA, b
+	afterA, afterB := s.members.At(a).next, s.members.At(b).next
+	s.members.At(a).next, s.members.At(afterB).previous = afterB, a
+	s.members.At(b).next, s.members.At(afterA).previous = afterA, b
 	s.All[large].Size += s.All[small].Size
 	s.All[large].Frayed = s.All[large].Frayed || s.All[small].Frayed
 	s.release(small)
@@ -99,7 +99,7 @@ func (s *Set) Bodies(island int32) iter.Seq[int32] {
 			if !yield(body) {
 				return
 			}
-			body = s.members[body].next
+			body = s.members.At(body).next
 		}
 	}
 }

@@ -11,9 +11,8 @@ import (
 	"github.com/archipelago-physics/archipelago/internal/buffer"
 )
 
-// pairsPerBody is how many pairs a moving body gets room for at its birth, so that a pile can
-// form without allocating.
-const pairsPerBody = 5
+// pairsPerBody is how many pairs a moving body gets room for at its birth: enough for a stack.
+const pairsPerBody = 3
 
 func kindOf(t components.BodyType) body.Kind {
 	return [...]body.Kind{components.Dynamic: body.Awake, components.Static: body.Static, components.Kinematic: body.Kinematic}[t]

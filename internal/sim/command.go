@@ -85,10 +85,16 @@ func (b *Batch) Take(other *Batch) {
 	other.Reset()
 }
 
-// Reset empties the batch. It lets go of the memory of a huge one, such as a level's loading.
+// Reset empties the batch. It lets go of the memory of one that loaded a level.
 func (b *Batch) Reset() {
-	const huge = 1 << 16
-	if len(b.Commands) < cap(b.Commands)/16 && cap(b.Commands) > huge || len(b.Commands) > 4*huge {
+	spawns := 0
+	for i := range b.Commands {
+		if b.Commands[i].Op == Spawn || b.Commands[i].Op == AddJoint {
+			spawns++
+		}
+	}
+	const level = 4096
+	if spawns > level {
 		*b = Batch{}
 	}
 	b.Commands, b.Joints = b.Commands[:0], b.Joints[:0]

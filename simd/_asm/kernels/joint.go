@@ -110,7 +110,7 @@ func (class jointClass) project(k *Kernel) {
 	}
 	locked := s.solveLocked(residuals)
 	for i := range locked {
-		locked[i] = replace(&j.Held[i], t.Joint.Scale.Mul(j.Held[i].Sub(locked[i])))
+		locked[i] = replace(&j.Held[i], t.Joint.Scale.Mul(j.Held[i].Sub(locked[i])).Clamp(s.strongest(i, t)))
 	}
 	j.push(s.wrench(locked, j.solveFree(s, s.freeAfter(residuals, locked), &t.Joint)))
 	j.Applied = j.total(s)
@@ -130,16 +130,14 @@ func (j joint) curvature(turnA, turnB Vec3) Vec3 {
 
 // relax: λ ← λ − K⁻¹Jδ at the frames' new place.
 func (class jointClass) relax(k *Kernel) {
-	j := class.load(k)
-	Uniform[Tuning](k, "tuning") // unused, but all passes share one signature
+	j, t := class.load(k), Uniform[Tuning](k, "tuning")
 	k.PrefetchBatches()
 	j.advance(j.a.Committed, j.b.Committed)
 	s, _ := j.factor()
 	residuals := s.measure(j.a.Current, j.b.Current)
 	locked := s.solveLocked(residuals)
 	for i := range locked {
-		locked[i] = locked[i].Neg()
-		j.Held[i] = j.Held[i].Add(locked[i])
+		locked[i] = replace(&j.Held[i], j.Held[i].Sub(locked[i]).Clamp(s.strongest(i, t)))
 	}
 	change := s.wrench(locked, j.solveFree(s, s.freeAfter(residuals, locked), nil))
 	j.push(change)

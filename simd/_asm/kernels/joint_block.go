@@ -19,6 +19,8 @@ type block struct {
 	coupling [][]Float
 	// pivots holds 1/D, or zero for a row that cannot move either body.
 	pivots []Float
+	// diagonal is that of K.
+	diagonal []Float
 }
 
 func (w Wrench) dot(v Wrench) Float {
@@ -44,6 +46,7 @@ func factor(locked, free []Wrench, a, b InverseMass) block {
 		if i >= s.locked {
 			s.coupling = append(s.coupling, slices.Clone(s.k[i]))
 		}
+		s.diagonal = append(s.diagonal, s.k[i][i])
 		const roundingNoise = 2e-6
 		floor = append(floor, plus(s.k[i][i].Times(roundingNoise), row.strayMobility(a, b)))
 	}
@@ -77,6 +80,10 @@ func (w Wrench) strayMobility(a, b InverseMass) Float {
 	}
 	return Float{}
 }
+
+// strongest bounds a locked row's multiplier, at about a million g. Rows that cannot all hold, such
+// as a joint against an axis lock, would otherwise wind each other up until they overflow.
+func (s block) strongest(row int, t *Tuning) Float { return t.MaxMove.Times(100).Over(s.diagonal[row]) }
 
 // measure returns Jδ of every row.
 func (s block) measure(a, b Displacement) []Float {
