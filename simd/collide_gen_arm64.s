@@ -5,7 +5,7 @@
 #include "textflag.h"
 
 // func collideBoxesNEON(pairs []kernel.CollideBatch, limits *kernel.Tolerances)
-TEXT ·collideBoxesNEON(SB), 0, $864-32
+TEXT ·collideBoxesNEON(SB), 0, $1008-32
 	MOVD pairs_len+8(FP), R4
 	CBZ R4, done
 	ADD $16, RSP, R2
@@ -651,28 +651,28 @@ loop:
 	WORD $0x6efc1d93 // bif v19.16b, v12.16b, v28.16b
 	VMOV V26.B16, V30.B16
 	WORD $0x6e6e1fbe // bsl v30.16b, v29.16b, v14.16b
-	FMOVQ F3, 224(R2)
-	FMOVQ 448(R2), F3
-	FMOVQ F28, 240(R2)
-	VMOV V26.B16, V28.B16
-	WORD $0x6e691c7c // bsl v28.16b, v3.16b, v9.16b
+	FMOVQ F28, 224(R2)
+	FMOVQ 448(R2), F28
+	FMOVQ F3, 240(R2)
+	VMOV V26.B16, V3.B16
+	WORD $0x6e691f83 // bsl v3.16b, v28.16b, v9.16b
 	FMOVQ 528(R2), F10
 	VMOV V26.B16, V24.B16
 	WORD $0x6e6d1d58 // bsl v24.16b, v10.16b, v13.16b
 	VMOV V6.B16, V23.B16
-	WORD $0x6e7e1f97 // bsl v23.16b, v28.16b, v30.16b
+	WORD $0x6e7e1c77 // bsl v23.16b, v3.16b, v30.16b
 	WORD $0x6ea11f17 // bit v23.16b, v24.16b, v1.16b
 	FMOVQ F23, 256(R2)
 	VMOV V6.B16, V23.B16
-	WORD $0x6e7c1f17 // bsl v23.16b, v24.16b, v28.16b
+	WORD $0x6e631f17 // bsl v23.16b, v24.16b, v3.16b
 	WORD $0x6ea11fd7 // bit v23.16b, v30.16b, v1.16b
 	WORD $0x6ee61f1e // bif v30.16b, v24.16b, v6.16b
-	WORD $0x6ee11fdc // bif v28.16b, v30.16b, v1.16b
-	WORD $0x6e3cdd8c // fmul v12.4s, v12.4s, v28.4s
+	WORD $0x6ee11fc3 // bif v3.16b, v30.16b, v1.16b
+	WORD $0x6e23dd8c // fmul v12.4s, v12.4s, v3.4s
+	VMOV V26.B16, V3.B16
+	WORD $0x6e671ce3 // bsl v3.16b, v7.16b, v7.16b
 	VMOV V26.B16, V24.B16
-	WORD $0x6e671cf8 // bsl v24.16b, v7.16b, v7.16b
-	VMOV V26.B16, V28.B16
-	WORD $0x6e701e5c // bsl v28.16b, v18.16b, v16.16b
+	WORD $0x6e701e58 // bsl v24.16b, v18.16b, v16.16b
 	VMOV V26.B16, V30.B16
 	WORD $0x6e741e3e // bsl v30.16b, v17.16b, v20.16b
 	VMOV V26.B16, V7.B16
@@ -689,16 +689,16 @@ loop:
 	VMOV V26.B16, V2.B16
 	WORD $0x6e681d02 // bsl v2.16b, v8.16b, v8.16b
 	VMOV V6.B16, V8.B16
-	WORD $0x6e781f88 // bsl v8.16b, v28.16b, v24.16b
+	WORD $0x6e631f08 // bsl v8.16b, v24.16b, v3.16b
 	WORD $0x6ea11fc8 // bit v8.16b, v30.16b, v1.16b
 	VMOV V6.B16, V11.B16
-	WORD $0x6e7c1fcb // bsl v11.16b, v30.16b, v28.16b
-	WORD $0x6ea11f0b // bit v11.16b, v24.16b, v1.16b
-	WORD $0x6ee61fd8 // bif v24.16b, v30.16b, v6.16b
-	WORD $0x6ee11f1c // bif v28.16b, v24.16b, v1.16b
-	VMOV V6.B16, V24.B16
-	WORD $0x6e671e58 // bsl v24.16b, v18.16b, v7.16b
-	WORD $0x6ea11e18 // bit v24.16b, v16.16b, v1.16b
+	WORD $0x6e781fcb // bsl v11.16b, v30.16b, v24.16b
+	WORD $0x6ea11c6b // bit v11.16b, v3.16b, v1.16b
+	WORD $0x6ee61fc3 // bif v3.16b, v30.16b, v6.16b
+	WORD $0x6ee11c78 // bif v24.16b, v3.16b, v1.16b
+	VMOV V6.B16, V3.B16
+	WORD $0x6e671e43 // bsl v3.16b, v18.16b, v7.16b
+	WORD $0x6ea11e03 // bit v3.16b, v16.16b, v1.16b
 	VMOV V6.B16, V30.B16
 	WORD $0x6e721e1e // bsl v30.16b, v16.16b, v18.16b
 	WORD $0x6ea11cfe // bit v30.16b, v7.16b, v1.16b
@@ -714,10 +714,10 @@ loop:
 	WORD $0x6ee11ef1 // bif v17.16b, v23.16b, v1.16b
 	WORD $0x6e20dd02 // fmul v2.4s, v8.4s, v0.4s
 	WORD $0x6e39dd77 // fmul v23.4s, v11.4s, v25.4s
-	WORD $0x6e33df94 // fmul v20.4s, v28.4s, v19.4s
+	WORD $0x6e33df14 // fmul v20.4s, v24.4s, v19.4s
 	WORD $0x4e37d442 // fadd v2.4s, v2.4s, v23.4s
 	WORD $0x4e34d442 // fadd v2.4s, v2.4s, v20.4s
-	WORD $0x6e20df14 // fmul v20.4s, v24.4s, v0.4s
+	WORD $0x6e20dc74 // fmul v20.4s, v3.4s, v0.4s
 	WORD $0x6e39dfd7 // fmul v23.4s, v30.4s, v25.4s
 	FMOVQ F15, 384(R2)
 	WORD $0x6e33de4f // fmul v15.4s, v18.4s, v19.4s
@@ -737,13 +737,13 @@ loop:
 	WORD $0x6e6f1c57 // bsl v23.16b, v2.16b, v15.16b
 	WORD $0x6e37e694 // fcmge v20.4s, v20.4s, v23.4s
 	VMOV V21.B16, V2.B16
-	WORD $0x6e681f02 // bsl v2.16b, v24.16b, v8.16b
+	WORD $0x6e681c62 // bsl v2.16b, v3.16b, v8.16b
 	WORD $0x6eb41ce2 // bit v2.16b, v7.16b, v20.16b
 	VMOV V21.B16, V15.B16
-	WORD $0x6e781cef // bsl v15.16b, v7.16b, v24.16b
+	WORD $0x6e631cef // bsl v15.16b, v7.16b, v3.16b
 	WORD $0x6eb41d0f // bit v15.16b, v8.16b, v20.16b
 	WORD $0x6ef51ce8 // bif v8.16b, v7.16b, v21.16b
-	WORD $0x6ef41d18 // bif v24.16b, v8.16b, v20.16b
+	WORD $0x6ef41d03 // bif v3.16b, v8.16b, v20.16b
 	VMOV V21.B16, V7.B16
 	WORD $0x6e6b1fc7 // bsl v7.16b, v30.16b, v11.16b
 	WORD $0x6eb41e07 // bit v7.16b, v16.16b, v20.16b
@@ -753,25 +753,25 @@ loop:
 	WORD $0x6ef51e0b // bif v11.16b, v16.16b, v21.16b
 	WORD $0x6ef41d7e // bif v30.16b, v11.16b, v20.16b
 	VMOV V21.B16, V11.B16
-	WORD $0x6e7c1e4b // bsl v11.16b, v18.16b, v28.16b
+	WORD $0x6e781e4b // bsl v11.16b, v18.16b, v24.16b
 	WORD $0x6eb41e2b // bit v11.16b, v17.16b, v20.16b
 	VMOV V21.B16, V16.B16
 	WORD $0x6e721e30 // bsl v16.16b, v17.16b, v18.16b
-	WORD $0x6eb41f90 // bit v16.16b, v28.16b, v20.16b
-	WORD $0x6ef51e3c // bif v28.16b, v17.16b, v21.16b
-	WORD $0x6ef41f92 // bif v18.16b, v28.16b, v20.16b
+	WORD $0x6eb41f10 // bit v16.16b, v24.16b, v20.16b
+	WORD $0x6ef51e38 // bif v24.16b, v17.16b, v21.16b
+	WORD $0x6ef41f12 // bif v18.16b, v24.16b, v20.16b
 	WORD $0x6efa1fae // bif v14.16b, v29.16b, v26.16b
-	WORD $0x6efa1c69 // bif v9.16b, v3.16b, v26.16b
+	WORD $0x6efa1f89 // bif v9.16b, v28.16b, v26.16b
 	WORD $0x6efa1d4d // bif v13.16b, v10.16b, v26.16b
-	VMOV V21.B16, V3.B16
-	WORD $0x6e6e1d23 // bsl v3.16b, v9.16b, v14.16b
-	WORD $0x6eb41da3 // bit v3.16b, v13.16b, v20.16b
 	VMOV V21.B16, V10.B16
-	WORD $0x6e691daa // bsl v10.16b, v13.16b, v9.16b
-	WORD $0x6eb41dca // bit v10.16b, v14.16b, v20.16b
+	WORD $0x6e6e1d2a // bsl v10.16b, v9.16b, v14.16b
+	WORD $0x6eb41daa // bit v10.16b, v13.16b, v20.16b
+	VMOV V21.B16, V17.B16
+	WORD $0x6e691db1 // bsl v17.16b, v13.16b, v9.16b
+	WORD $0x6eb41dd1 // bit v17.16b, v14.16b, v20.16b
 	WORD $0x6e6d1dd5 // bsl v21.16b, v14.16b, v13.16b
 	WORD $0x6e751d34 // bsl v20.16b, v9.16b, v21.16b
-	WORD $0x6e20df09 // fmul v9.4s, v24.4s, v0.4s
+	WORD $0x6e20dc69 // fmul v9.4s, v3.4s, v0.4s
 	WORD $0x6e39dfcd // fmul v13.4s, v30.4s, v25.4s
 	WORD $0x6e33de4e // fmul v14.4s, v18.4s, v19.4s
 	WORD $0x4e2dd529 // fadd v9.4s, v9.4s, v13.4s
@@ -779,92 +779,92 @@ loop:
 	FMOVQ 0(R3), F13
 	WORD $0x6ea9e5a9 // fcmgt v9.4s, v13.4s, v9.4s
 	FMOVQ 64(R3), F14
-	FMOVQ 16(R3), F17
-	WORD $0x6e711dc9 // bsl v9.16b, v14.16b, v17.16b
+	FMOVQ 16(R3), F21
+	WORD $0x6e751dc9 // bsl v9.16b, v14.16b, v21.16b
 	WORD $0x6e29de94 // fmul v20.4s, v20.4s, v9.4s
-	WORD $0x6e34df18 // fmul v24.4s, v24.4s, v20.4s
+	WORD $0x6e34dc63 // fmul v3.4s, v3.4s, v20.4s
 	WORD $0x6e34dfde // fmul v30.4s, v30.4s, v20.4s
 	WORD $0x6e34de52 // fmul v18.4s, v18.4s, v20.4s
-	WORD $0x4eb8d77b // fsub v27.4s, v27.4s, v24.4s
+	WORD $0x4ea3d77b // fsub v27.4s, v27.4s, v3.4s
 	WORD $0x4ebed7ff // fsub v31.4s, v31.4s, v30.4s
 	WORD $0x4eb2d484 // fsub v4.4s, v4.4s, v18.4s
 	WORD $0x4eacd484 // fsub v4.4s, v4.4s, v12.4s
-	WORD $0x6e33fe29 // fdiv v9.4s, v17.4s, v19.4s
-	WORD $0x6e29dc84 // fmul v4.4s, v4.4s, v9.4s
-	WORD $0x6e24dc12 // fmul v18.4s, v0.4s, v4.4s
-	WORD $0x4eb2d77b // fsub v27.4s, v27.4s, v18.4s
-	WORD $0x6e24df32 // fmul v18.4s, v25.4s, v4.4s
-	WORD $0x4eb2d7ff // fsub v31.4s, v31.4s, v18.4s
-	WORD $0x6e23dc42 // fmul v2.4s, v2.4s, v3.4s
-	WORD $0x6e23dce7 // fmul v7.4s, v7.4s, v3.4s
+	WORD $0x6e33fea3 // fdiv v3.4s, v21.4s, v19.4s
+	WORD $0x6e23dc84 // fmul v4.4s, v4.4s, v3.4s
+	WORD $0x6e24dc09 // fmul v9.4s, v0.4s, v4.4s
+	WORD $0x4ea9d77b // fsub v27.4s, v27.4s, v9.4s
+	WORD $0x6e24df29 // fmul v9.4s, v25.4s, v4.4s
+	WORD $0x4ea9d7ff // fsub v31.4s, v31.4s, v9.4s
+	WORD $0x6e2adc42 // fmul v2.4s, v2.4s, v10.4s
+	WORD $0x6e2adce7 // fmul v7.4s, v7.4s, v10.4s
+	WORD $0x6e2add6b // fmul v11.4s, v11.4s, v10.4s
 	WORD $0x6e23dd6b // fmul v11.4s, v11.4s, v3.4s
-	WORD $0x6e29dd6b // fmul v11.4s, v11.4s, v9.4s
-	WORD $0x6e2bdc03 // fmul v3.4s, v0.4s, v11.4s
-	WORD $0x4ea3d442 // fsub v2.4s, v2.4s, v3.4s
-	WORD $0x6e2bdf23 // fmul v3.4s, v25.4s, v11.4s
-	WORD $0x4ea3d4e7 // fsub v7.4s, v7.4s, v3.4s
-	WORD $0x6e2addef // fmul v15.4s, v15.4s, v10.4s
-	WORD $0x6e2add08 // fmul v8.4s, v8.4s, v10.4s
-	WORD $0x6e2ade10 // fmul v16.4s, v16.4s, v10.4s
-	WORD $0x6e29de10 // fmul v16.4s, v16.4s, v9.4s
+	WORD $0x6e2bdc09 // fmul v9.4s, v0.4s, v11.4s
+	WORD $0x4ea9d442 // fsub v2.4s, v2.4s, v9.4s
+	WORD $0x6e2bdf29 // fmul v9.4s, v25.4s, v11.4s
+	WORD $0x4ea9d4e7 // fsub v7.4s, v7.4s, v9.4s
+	WORD $0x6e31ddef // fmul v15.4s, v15.4s, v17.4s
+	WORD $0x6e31dd08 // fmul v8.4s, v8.4s, v17.4s
+	WORD $0x6e31de10 // fmul v16.4s, v16.4s, v17.4s
+	WORD $0x6e23de10 // fmul v16.4s, v16.4s, v3.4s
 	WORD $0x6e30dc03 // fmul v3.4s, v0.4s, v16.4s
 	WORD $0x4ea3d5ef // fsub v15.4s, v15.4s, v3.4s
 	WORD $0x6e30df23 // fmul v3.4s, v25.4s, v16.4s
 	WORD $0x4ea3d508 // fsub v8.4s, v8.4s, v3.4s
 	FMOVQ 512(R2), F3
-	WORD $0x6efa1e23 // bif v3.16b, v17.16b, v26.16b
+	WORD $0x6efa1ea3 // bif v3.16b, v21.16b, v26.16b
 	FMOVQ 496(R2), F9
 	WORD $0x6efa1da9 // bif v9.16b, v13.16b, v26.16b
 	FMOVQ 480(R2), F10
 	WORD $0x6efa1daa // bif v10.16b, v13.16b, v26.16b
-	FMOVQ 336(R2), F18
+	FMOVQ 336(R2), F17
+	WORD $0x6efa1db1 // bif v17.16b, v13.16b, v26.16b
+	WORD $0x6efa1ea5 // bif v5.16b, v21.16b, v26.16b
+	FMOVQ 352(R2), F18
 	WORD $0x6efa1db2 // bif v18.16b, v13.16b, v26.16b
-	WORD $0x6efa1e25 // bif v5.16b, v17.16b, v26.16b
-	FMOVQ 352(R2), F20
+	FMOVQ 272(R2), F20
 	WORD $0x6efa1db4 // bif v20.16b, v13.16b, v26.16b
-	FMOVQ 272(R2), F21
-	WORD $0x6efa1db5 // bif v21.16b, v13.16b, v26.16b
 	FMOVQ 304(R2), F23
 	WORD $0x6efa1db7 // bif v23.16b, v13.16b, v26.16b
 	FMOVQ 288(R2), F24
-	WORD $0x6efa1e38 // bif v24.16b, v17.16b, v26.16b
+	WORD $0x6efa1eb8 // bif v24.16b, v21.16b, v26.16b
 	VMOV V6.B16, V28.B16
-	WORD $0x6e631e5c // bsl v28.16b, v18.16b, v3.16b
-	WORD $0x6ea11ebc // bit v28.16b, v21.16b, v1.16b
+	WORD $0x6e631e3c // bsl v28.16b, v17.16b, v3.16b
+	WORD $0x6ea11e9c // bit v28.16b, v20.16b, v1.16b
 	VMOV V6.B16, V29.B16
-	WORD $0x6e721ebd // bsl v29.16b, v21.16b, v18.16b
+	WORD $0x6e711e9d // bsl v29.16b, v20.16b, v17.16b
 	WORD $0x6ea11c7d // bit v29.16b, v3.16b, v1.16b
-	WORD $0x6ee61ea3 // bif v3.16b, v21.16b, v6.16b
-	WORD $0x6ee11c72 // bif v18.16b, v3.16b, v1.16b
+	WORD $0x6ee61e83 // bif v3.16b, v20.16b, v6.16b
+	WORD $0x6ee11c71 // bif v17.16b, v3.16b, v1.16b
 	VMOV V6.B16, V3.B16
 	WORD $0x6e691ca3 // bsl v3.16b, v5.16b, v9.16b
 	WORD $0x6ea11ee3 // bit v3.16b, v23.16b, v1.16b
-	VMOV V6.B16, V21.B16
-	WORD $0x6e651ef5 // bsl v21.16b, v23.16b, v5.16b
-	WORD $0x6ea11d35 // bit v21.16b, v9.16b, v1.16b
+	VMOV V6.B16, V20.B16
+	WORD $0x6e651ef4 // bsl v20.16b, v23.16b, v5.16b
+	WORD $0x6ea11d34 // bit v20.16b, v9.16b, v1.16b
 	WORD $0x6ee61ee9 // bif v9.16b, v23.16b, v6.16b
 	WORD $0x6ee11d25 // bif v5.16b, v9.16b, v1.16b
 	VMOV V6.B16, V9.B16
-	WORD $0x6e6a1e89 // bsl v9.16b, v20.16b, v10.16b
+	WORD $0x6e6a1e49 // bsl v9.16b, v18.16b, v10.16b
 	WORD $0x6ea11f09 // bit v9.16b, v24.16b, v1.16b
 	VMOV V6.B16, V23.B16
-	WORD $0x6e741f17 // bsl v23.16b, v24.16b, v20.16b
+	WORD $0x6e721f17 // bsl v23.16b, v24.16b, v18.16b
 	WORD $0x6ea11d57 // bit v23.16b, v10.16b, v1.16b
 	WORD $0x6e781d46 // bsl v6.16b, v10.16b, v24.16b
-	WORD $0x6e661e81 // bsl v1.16b, v20.16b, v6.16b
+	WORD $0x6e661e41 // bsl v1.16b, v18.16b, v6.16b
 	WORD $0x6efa1db6 // bif v22.16b, v13.16b, v26.16b
 	FMOVQ 400(R2), F6
 	WORD $0x6efa1da6 // bif v6.16b, v13.16b, v26.16b
 	FMOVQ 384(R2), F10
 	WORD $0x6efa1daa // bif v10.16b, v13.16b, v26.16b
-	WORD $0x6e2cde54 // fmul v20.4s, v18.4s, v12.4s
+	WORD $0x6e2cde32 // fmul v18.4s, v17.4s, v12.4s
 	WORD $0x6e2cdcb8 // fmul v24.4s, v5.4s, v12.4s
 	WORD $0x6e2cdc2c // fmul v12.4s, v1.4s, v12.4s
-	WORD $0x4e34d6d6 // fadd v22.4s, v22.4s, v20.4s
+	WORD $0x4e32d6d6 // fadd v22.4s, v22.4s, v18.4s
 	WORD $0x4e38d4c6 // fadd v6.4s, v6.4s, v24.4s
 	WORD $0x4e2cd54a // fadd v10.4s, v10.4s, v12.4s
 	WORD $0x4e22d76c // fadd v12.4s, v27.4s, v2.4s
-	WORD $0x4e27d7f4 // fadd v20.4s, v31.4s, v7.4s
+	WORD $0x4e27d7f2 // fadd v18.4s, v31.4s, v7.4s
 	WORD $0x4e2bd498 // fadd v24.4s, v4.4s, v11.4s
 	WORD $0x4ea2d77e // fsub v30.4s, v27.4s, v2.4s
 	FMOVQ F10, 384(R2)
@@ -874,29 +874,29 @@ loop:
 	FMOVQ F22, 288(R2)
 	WORD $0x4e2fd596 // fadd v22.4s, v12.4s, v15.4s
 	FMOVQ F26, 304(R2)
-	WORD $0x4e28d69a // fadd v26.4s, v20.4s, v8.4s
+	WORD $0x4e28d65a // fadd v26.4s, v18.4s, v8.4s
 	FMOVQ F1, 272(R2)
 	WORD $0x4e30d701 // fadd v1.4s, v24.4s, v16.4s
 	FMOVQ F5, 352(R2)
 	WORD $0x4e2fd7c5 // fadd v5.4s, v30.4s, v15.4s
-	FMOVQ F18, 336(R2)
-	WORD $0x4e28d552 // fadd v18.4s, v10.4s, v8.4s
+	FMOVQ F17, 336(R2)
+	WORD $0x4e28d551 // fadd v17.4s, v10.4s, v8.4s
 	FMOVQ F19, 480(R2)
 	WORD $0x4e30d4d3 // fadd v19.4s, v6.4s, v16.4s
 	WORD $0x4eafd7de // fsub v30.4s, v30.4s, v15.4s
 	WORD $0x4ea8d54a // fsub v10.4s, v10.4s, v8.4s
 	WORD $0x4eb0d4c6 // fsub v6.4s, v6.4s, v16.4s
 	WORD $0x4eafd58c // fsub v12.4s, v12.4s, v15.4s
-	WORD $0x4ea8d694 // fsub v20.4s, v20.4s, v8.4s
+	WORD $0x4ea8d652 // fsub v18.4s, v18.4s, v8.4s
 	WORD $0x4eb0d718 // fsub v24.4s, v24.4s, v16.4s
 	FMOVQ F23, 496(R2)
-	WORD $0x4eb6d4b7 // fsub v23.4s, v5.4s, v22.4s
-	FMOVQ F21, 512(R2)
-	WORD $0x6eb7e5b5 // fcmgt v21.4s, v13.4s, v23.4s
-	WORD $0x6e711dd5 // bsl v21.16b, v14.16b, v17.16b
+	WORD $0x4eacd6d7 // fsub v23.4s, v22.4s, v12.4s
+	FMOVQ F20, 512(R2)
+	WORD $0x6eb7e5b4 // fcmgt v20.4s, v13.4s, v23.4s
+	WORD $0x6e751dd4 // bsl v20.16b, v14.16b, v21.16b
 	FMOVQ F25, 528(R2)
-	WORD $0x6e35ded9 // fmul v25.4s, v22.4s, v21.4s
-	WORD $0x6e35dcb5 // fmul v21.4s, v5.4s, v21.4s
+	WORD $0x6e34dd99 // fmul v25.4s, v12.4s, v20.4s
+	WORD $0x6e34ded4 // fmul v20.4s, v22.4s, v20.4s
 	FMOVQ F29, 160(R2)
 	FMOVQ 256(R2), F29
 	FMOVQ F9, 448(R2)
@@ -904,8 +904,8 @@ loop:
 	FMOVQ F3, 320(R2)
 	WORD $0x4e29d7a3 // fadd v3.4s, v29.4s, v9.4s
 	FMOVQ F0, 416(R2)
-	WORD $0x4eb9d6a0 // fsub v0.4s, v21.4s, v25.4s
-	WORD $0x6e20fe20 // fdiv v0.4s, v17.4s, v0.4s
+	WORD $0x4eb9d680 // fsub v0.4s, v20.4s, v25.4s
+	WORD $0x6e20fea0 // fdiv v0.4s, v21.4s, v0.4s
 	FMOVQ F28, 432(R2)
 	WORD $0x6ea0fbbc // fneg v28.4s, v29.4s
 	FMOVQ F4, 464(R2)
@@ -918,32 +918,32 @@ loop:
 	FMOVQ F11, 208(R2)
 	WORD $0x6eb9e40b // fcmgt v11.4s, v0.4s, v25.4s
 	FMOVQ F31, 192(R2)
-	WORD $0x6ea4e63f // fcmgt v31.4s, v17.4s, v4.4s
-	WORD $0x6e711c9f // bsl v31.16b, v4.16b, v17.16b
+	WORD $0x6ea4e6bf // fcmgt v31.4s, v21.4s, v4.4s
+	WORD $0x6e751c9f // bsl v31.16b, v4.16b, v21.16b
 	WORD $0x6eade7e4 // fcmgt v4.4s, v31.4s, v13.4s
 	WORD $0x6e6d1fe4 // bsl v4.16b, v31.16b, v13.16b
 	WORD $0x6e6d1c8b // bsl v11.16b, v4.16b, v13.16b
-	WORD $0x6ea3e6a4 // fcmgt v4.4s, v21.4s, v3.4s
+	WORD $0x6ea3e684 // fcmgt v4.4s, v20.4s, v3.4s
 	WORD $0x6eade61f // fcmgt v31.4s, v16.4s, v13.4s
 	WORD $0x6e6d1e1f // bsl v31.16b, v16.16b, v13.16b
-	WORD $0x6ebfe630 // fcmgt v16.4s, v17.4s, v31.4s
-	WORD $0x6e711ff0 // bsl v16.16b, v31.16b, v17.16b
-	WORD $0x6e711e04 // bsl v4.16b, v16.16b, v17.16b
-	WORD $0x6ea0fab5 // fneg v21.4s, v21.4s
-	WORD $0x6eb5e730 // fcmgt v16.4s, v25.4s, v21.4s
-	WORD $0x6e751f30 // bsl v16.16b, v25.16b, v21.16b
+	WORD $0x6ebfe6b0 // fcmgt v16.4s, v21.4s, v31.4s
+	WORD $0x6e751ff0 // bsl v16.16b, v31.16b, v21.16b
+	WORD $0x6e751e04 // bsl v4.16b, v16.16b, v21.16b
+	WORD $0x6ea0fa94 // fneg v20.4s, v20.4s
+	WORD $0x6eb4e730 // fcmgt v16.4s, v25.4s, v20.4s
+	WORD $0x6e741f30 // bsl v16.16b, v25.16b, v20.16b
 	WORD $0x6ea3e610 // fcmgt v16.4s, v16.4s, v3.4s
-	WORD $0x4ebad655 // fsub v21.4s, v18.4s, v26.4s
-	WORD $0x6eb5e5b9 // fcmgt v25.4s, v13.4s, v21.4s
-	WORD $0x6e711dd9 // bsl v25.16b, v14.16b, v17.16b
-	WORD $0x6e39df5f // fmul v31.4s, v26.4s, v25.4s
-	WORD $0x6e39de59 // fmul v25.4s, v18.4s, v25.4s
+	WORD $0x4eb2d754 // fsub v20.4s, v26.4s, v18.4s
+	WORD $0x6eb4e5b9 // fcmgt v25.4s, v13.4s, v20.4s
+	WORD $0x6e751dd9 // bsl v25.16b, v14.16b, v21.16b
+	WORD $0x6e39de5f // fmul v31.4s, v18.4s, v25.4s
+	WORD $0x6e39df59 // fmul v25.4s, v26.4s, v25.4s
 	FMOVQ F27, 176(R2)
 	FMOVQ 368(R2), F27
 	FMOVQ F7, 560(R2)
 	WORD $0x4e29d767 // fadd v7.4s, v27.4s, v9.4s
 	WORD $0x4ebfd729 // fsub v9.4s, v25.4s, v31.4s
-	WORD $0x6e29fe29 // fdiv v9.4s, v17.4s, v9.4s
+	WORD $0x6e29fea9 // fdiv v9.4s, v21.4s, v9.4s
 	FMOVQ F15, 576(R2)
 	WORD $0x6ea0fb6f // fneg v15.4s, v27.4s
 	FMOVQ F2, 592(R2)
@@ -953,13 +953,13 @@ loop:
 	WORD $0x4ebfd768 // fsub v8.4s, v27.4s, v31.4s
 	WORD $0x6e29dd08 // fmul v8.4s, v8.4s, v9.4s
 	WORD $0x6ea0f8e9 // fneg v9.4s, v7.4s
-	FMOVQ F24, 624(R2)
-	WORD $0x6ebfe538 // fcmgt v24.4s, v9.4s, v31.4s
-	WORD $0x6ea2e63b // fcmgt v27.4s, v17.4s, v2.4s
-	WORD $0x6e711c5b // bsl v27.16b, v2.16b, v17.16b
+	FMOVQ F6, 624(R2)
+	WORD $0x6ebfe526 // fcmgt v6.4s, v9.4s, v31.4s
+	WORD $0x6ea2e6bb // fcmgt v27.4s, v21.4s, v2.4s
+	WORD $0x6e751c5b // bsl v27.16b, v2.16b, v21.16b
 	WORD $0x6eabe762 // fcmgt v2.4s, v27.4s, v11.4s
 	WORD $0x6e6b1f62 // bsl v2.16b, v27.16b, v11.16b
-	WORD $0x6e6b1c58 // bsl v24.16b, v2.16b, v11.16b
+	WORD $0x6e6b1c46 // bsl v6.16b, v2.16b, v11.16b
 	WORD $0x6ea7e722 // fcmgt v2.4s, v25.4s, v7.4s
 	WORD $0x6eade50b // fcmgt v11.4s, v8.4s, v13.4s
 	WORD $0x6e6d1d0b // bsl v11.16b, v8.16b, v13.16b
@@ -971,1258 +971,1433 @@ loop:
 	WORD $0x6e791fe4 // bsl v4.16b, v31.16b, v25.16b
 	WORD $0x6ea7e484 // fcmgt v4.4s, v4.4s, v7.4s
 	WORD $0x4ea41e10 // orr v16.16b, v16.16b, v4.16b
-	WORD $0x6ea2e704 // fcmgt v4.4s, v24.4s, v2.4s
+	WORD $0x6ea2e4c4 // fcmgt v4.4s, v6.4s, v2.4s
 	WORD $0x4ea41e10 // orr v16.16b, v16.16b, v4.16b
-	WORD $0x4ea1d664 // fsub v4.4s, v19.4s, v1.4s
-	WORD $0x6e38dee8 // fmul v8.4s, v23.4s, v24.4s
-	WORD $0x6e38deab // fmul v11.4s, v21.4s, v24.4s
-	WORD $0x6e38dc98 // fmul v24.4s, v4.4s, v24.4s
-	WORD $0x4e28d6c8 // fadd v8.4s, v22.4s, v8.4s
-	WORD $0x4e2bd74b // fadd v11.4s, v26.4s, v11.4s
-	WORD $0x4e38d438 // fadd v24.4s, v1.4s, v24.4s
-	FMOVQ 80(R3), F25
-	WORD $0x6eb01f38 // bit v24.16b, v25.16b, v16.16b
+	WORD $0x4eb8d424 // fsub v4.4s, v1.4s, v24.4s
+	WORD $0x6e26dee8 // fmul v8.4s, v23.4s, v6.4s
+	WORD $0x6e26de8b // fmul v11.4s, v20.4s, v6.4s
+	WORD $0x6e26dc99 // fmul v25.4s, v4.4s, v6.4s
+	WORD $0x4e28d588 // fadd v8.4s, v12.4s, v8.4s
+	WORD $0x4e2bd64b // fadd v11.4s, v18.4s, v11.4s
+	WORD $0x4e39d719 // fadd v25.4s, v24.4s, v25.4s
 	WORD $0x6e22def7 // fmul v23.4s, v23.4s, v2.4s
-	WORD $0x6e22deb5 // fmul v21.4s, v21.4s, v2.4s
+	WORD $0x6e22de94 // fmul v20.4s, v20.4s, v2.4s
 	WORD $0x6e22dc84 // fmul v4.4s, v4.4s, v2.4s
-	WORD $0x4e37d6d7 // fadd v23.4s, v22.4s, v23.4s
-	WORD $0x4e35d755 // fadd v21.4s, v26.4s, v21.4s
-	WORD $0x4e24d424 // fadd v4.4s, v1.4s, v4.4s
-	WORD $0x6e641f30 // bsl v16.16b, v25.16b, v4.16b
-	WORD $0x4ea5d7c2 // fsub v2.4s, v30.4s, v5.4s
-	WORD $0x6ea2e5a4 // fcmgt v4.4s, v13.4s, v2.4s
-	WORD $0x6e711dc4 // bsl v4.16b, v14.16b, v17.16b
-	WORD $0x6e24dcbb // fmul v27.4s, v5.4s, v4.4s
-	WORD $0x6e24dfc4 // fmul v4.4s, v30.4s, v4.4s
-	WORD $0x4ebbd49f // fsub v31.4s, v4.4s, v27.4s
-	WORD $0x6e3ffe3f // fdiv v31.4s, v17.4s, v31.4s
+	WORD $0x4e37d597 // fadd v23.4s, v12.4s, v23.4s
+	WORD $0x4e34d654 // fadd v20.4s, v18.4s, v20.4s
+	WORD $0x4e24d704 // fadd v4.4s, v24.4s, v4.4s
+	WORD $0x6eade4c6 // fcmgt v6.4s, v6.4s, v13.4s
+	WORD $0x4e701cc6 // bic v6.16b, v6.16b, v16.16b
+	FMOVQ 80(R3), F2
+	WORD $0x6e621f26 // bsl v6.16b, v25.16b, v2.16b
+	WORD $0x6e641c50 // bsl v16.16b, v2.16b, v4.16b
+	WORD $0x4eb6d4a4 // fsub v4.4s, v5.4s, v22.4s
+	WORD $0x6ea4e5b9 // fcmgt v25.4s, v13.4s, v4.4s
+	WORD $0x6e751dd9 // bsl v25.16b, v14.16b, v21.16b
+	WORD $0x6e39dedb // fmul v27.4s, v22.4s, v25.4s
+	WORD $0x6e39dcb9 // fmul v25.4s, v5.4s, v25.4s
+	WORD $0x4ebbd73f // fsub v31.4s, v25.4s, v27.4s
+	WORD $0x6e3ffebf // fdiv v31.4s, v21.4s, v31.4s
 	FMOVQ F16, 640(R2)
 	WORD $0x4ebbd790 // fsub v16.4s, v28.4s, v27.4s
 	WORD $0x6e3fde10 // fmul v16.4s, v16.4s, v31.4s
-	FMOVQ F21, 656(R2)
-	WORD $0x4ebbd7b5 // fsub v21.4s, v29.4s, v27.4s
-	WORD $0x6e3fdeb5 // fmul v21.4s, v21.4s, v31.4s
+	FMOVQ F20, 656(R2)
+	WORD $0x4ebbd7b4 // fsub v20.4s, v29.4s, v27.4s
+	WORD $0x6e3fde94 // fmul v20.4s, v20.4s, v31.4s
 	WORD $0x6ebbe41f // fcmgt v31.4s, v0.4s, v27.4s
 	FMOVQ F23, 672(R2)
-	WORD $0x6eb0e637 // fcmgt v23.4s, v17.4s, v16.4s
-	WORD $0x6e711e17 // bsl v23.16b, v16.16b, v17.16b
+	WORD $0x6eb0e6b7 // fcmgt v23.4s, v21.4s, v16.4s
+	WORD $0x6e751e17 // bsl v23.16b, v16.16b, v21.16b
 	WORD $0x6eade6f0 // fcmgt v16.4s, v23.4s, v13.4s
 	WORD $0x6e6d1ef0 // bsl v16.16b, v23.16b, v13.16b
 	WORD $0x6e6d1e1f // bsl v31.16b, v16.16b, v13.16b
-	WORD $0x6ea3e490 // fcmgt v16.4s, v4.4s, v3.4s
-	WORD $0x6eade6b7 // fcmgt v23.4s, v21.4s, v13.4s
-	WORD $0x6e6d1eb7 // bsl v23.16b, v21.16b, v13.16b
-	WORD $0x6eb7e635 // fcmgt v21.4s, v17.4s, v23.4s
-	WORD $0x6e711ef5 // bsl v21.16b, v23.16b, v17.16b
-	WORD $0x6e711eb0 // bsl v16.16b, v21.16b, v17.16b
-	WORD $0x6ea0f884 // fneg v4.4s, v4.4s
-	WORD $0x6ea4e775 // fcmgt v21.4s, v27.4s, v4.4s
-	WORD $0x6e641f75 // bsl v21.16b, v27.16b, v4.16b
-	WORD $0x6ea3e6b5 // fcmgt v21.4s, v21.4s, v3.4s
-	WORD $0x4eb2d544 // fsub v4.4s, v10.4s, v18.4s
-	WORD $0x6ea4e5b7 // fcmgt v23.4s, v13.4s, v4.4s
-	WORD $0x6e711dd7 // bsl v23.16b, v14.16b, v17.16b
-	WORD $0x6e37de5b // fmul v27.4s, v18.4s, v23.4s
-	WORD $0x6e37dd57 // fmul v23.4s, v10.4s, v23.4s
-	FMOVQ F24, 688(R2)
-	WORD $0x4ebbd6f8 // fsub v24.4s, v23.4s, v27.4s
-	WORD $0x6e38fe38 // fdiv v24.4s, v17.4s, v24.4s
+	WORD $0x6ea3e730 // fcmgt v16.4s, v25.4s, v3.4s
+	WORD $0x6eade697 // fcmgt v23.4s, v20.4s, v13.4s
+	WORD $0x6e6d1e97 // bsl v23.16b, v20.16b, v13.16b
+	WORD $0x6eb7e6b4 // fcmgt v20.4s, v21.4s, v23.4s
+	WORD $0x6e751ef4 // bsl v20.16b, v23.16b, v21.16b
+	WORD $0x6e751e90 // bsl v16.16b, v20.16b, v21.16b
+	WORD $0x6ea0fb39 // fneg v25.4s, v25.4s
+	WORD $0x6eb9e774 // fcmgt v20.4s, v27.4s, v25.4s
+	WORD $0x6e791f74 // bsl v20.16b, v27.16b, v25.16b
+	WORD $0x6ea3e694 // fcmgt v20.4s, v20.4s, v3.4s
+	WORD $0x4ebad637 // fsub v23.4s, v17.4s, v26.4s
+	WORD $0x6eb7e5b9 // fcmgt v25.4s, v13.4s, v23.4s
+	WORD $0x6e751dd9 // bsl v25.16b, v14.16b, v21.16b
+	WORD $0x6e39df5b // fmul v27.4s, v26.4s, v25.4s
+	WORD $0x6e39de39 // fmul v25.4s, v17.4s, v25.4s
+	FMOVQ F6, 688(R2)
+	WORD $0x4ebbd726 // fsub v6.4s, v25.4s, v27.4s
+	WORD $0x6e26fea6 // fdiv v6.4s, v21.4s, v6.4s
 	FMOVQ F11, 704(R2)
 	WORD $0x4ebbd5eb // fsub v11.4s, v15.4s, v27.4s
-	WORD $0x6e38dd6b // fmul v11.4s, v11.4s, v24.4s
+	WORD $0x6e26dd6b // fmul v11.4s, v11.4s, v6.4s
 	FMOVQ F8, 720(R2)
 	FMOVQ 368(R2), F8
-	FMOVQ F1, 736(R2)
-	WORD $0x4ebbd501 // fsub v1.4s, v8.4s, v27.4s
-	WORD $0x6e38dc21 // fmul v1.4s, v1.4s, v24.4s
-	WORD $0x6ebbe538 // fcmgt v24.4s, v9.4s, v27.4s
-	WORD $0x6eabe628 // fcmgt v8.4s, v17.4s, v11.4s
-	WORD $0x6e711d68 // bsl v8.16b, v11.16b, v17.16b
+	FMOVQ F24, 736(R2)
+	WORD $0x4ebbd518 // fsub v24.4s, v8.4s, v27.4s
+	WORD $0x6e26df18 // fmul v24.4s, v24.4s, v6.4s
+	WORD $0x6ebbe526 // fcmgt v6.4s, v9.4s, v27.4s
+	WORD $0x6eabe6a8 // fcmgt v8.4s, v21.4s, v11.4s
+	WORD $0x6e751d68 // bsl v8.16b, v11.16b, v21.16b
 	WORD $0x6ebfe50b // fcmgt v11.4s, v8.4s, v31.4s
 	WORD $0x6e7f1d0b // bsl v11.16b, v8.16b, v31.16b
-	WORD $0x6e7f1d78 // bsl v24.16b, v11.16b, v31.16b
-	WORD $0x6ea7e6e8 // fcmgt v8.4s, v23.4s, v7.4s
-	WORD $0x6eade42b // fcmgt v11.4s, v1.4s, v13.4s
-	WORD $0x6e6d1c2b // bsl v11.16b, v1.16b, v13.16b
-	WORD $0x6eabe601 // fcmgt v1.4s, v16.4s, v11.4s
-	WORD $0x6e701d61 // bsl v1.16b, v11.16b, v16.16b
-	WORD $0x6e701c28 // bsl v8.16b, v1.16b, v16.16b
-	WORD $0x6ea0faf7 // fneg v23.4s, v23.4s
-	WORD $0x6eb7e761 // fcmgt v1.4s, v27.4s, v23.4s
-	WORD $0x6e771f61 // bsl v1.16b, v27.16b, v23.16b
-	WORD $0x6ea7e421 // fcmgt v1.4s, v1.4s, v7.4s
-	WORD $0x4ea11eb5 // orr v21.16b, v21.16b, v1.16b
-	WORD $0x6ea8e701 // fcmgt v1.4s, v24.4s, v8.4s
-	WORD $0x4ea11eb5 // orr v21.16b, v21.16b, v1.16b
-	WORD $0x4eb3d4c1 // fsub v1.4s, v6.4s, v19.4s
-	WORD $0x6e38dc4b // fmul v11.4s, v2.4s, v24.4s
-	WORD $0x6e38dc90 // fmul v16.4s, v4.4s, v24.4s
-	WORD $0x6e38dc38 // fmul v24.4s, v1.4s, v24.4s
-	WORD $0x4e2bd4ab // fadd v11.4s, v5.4s, v11.4s
-	WORD $0x4e30d650 // fadd v16.4s, v18.4s, v16.4s
-	WORD $0x4e38d678 // fadd v24.4s, v19.4s, v24.4s
-	WORD $0x6eb51f38 // bit v24.16b, v25.16b, v21.16b
-	WORD $0x6e28dc42 // fmul v2.4s, v2.4s, v8.4s
+	WORD $0x6e7f1d66 // bsl v6.16b, v11.16b, v31.16b
+	WORD $0x6ea7e728 // fcmgt v8.4s, v25.4s, v7.4s
+	WORD $0x6eade70b // fcmgt v11.4s, v24.4s, v13.4s
+	WORD $0x6e6d1f0b // bsl v11.16b, v24.16b, v13.16b
+	WORD $0x6eabe618 // fcmgt v24.4s, v16.4s, v11.4s
+	WORD $0x6e701d78 // bsl v24.16b, v11.16b, v16.16b
+	WORD $0x6e701f08 // bsl v8.16b, v24.16b, v16.16b
+	WORD $0x6ea0fb39 // fneg v25.4s, v25.4s
+	WORD $0x6eb9e76b // fcmgt v11.4s, v27.4s, v25.4s
+	WORD $0x6e791f6b // bsl v11.16b, v27.16b, v25.16b
+	WORD $0x6ea7e56b // fcmgt v11.4s, v11.4s, v7.4s
+	WORD $0x4eab1e94 // orr v20.16b, v20.16b, v11.16b
+	WORD $0x6ea8e4cb // fcmgt v11.4s, v6.4s, v8.4s
+	WORD $0x4eab1e94 // orr v20.16b, v20.16b, v11.16b
+	WORD $0x4ea1d66b // fsub v11.4s, v19.4s, v1.4s
+	WORD $0x6e26dc90 // fmul v16.4s, v4.4s, v6.4s
+	WORD $0x6e26def8 // fmul v24.4s, v23.4s, v6.4s
+	WORD $0x6e26dd79 // fmul v25.4s, v11.4s, v6.4s
+	WORD $0x4e30d6d0 // fadd v16.4s, v22.4s, v16.4s
+	WORD $0x4e38d758 // fadd v24.4s, v26.4s, v24.4s
+	WORD $0x4e39d439 // fadd v25.4s, v1.4s, v25.4s
 	WORD $0x6e28dc84 // fmul v4.4s, v4.4s, v8.4s
-	WORD $0x6e28dc21 // fmul v1.4s, v1.4s, v8.4s
-	WORD $0x4e22d4a5 // fadd v5.4s, v5.4s, v2.4s
-	WORD $0x4e24d652 // fadd v18.4s, v18.4s, v4.4s
-	WORD $0x4e21d673 // fadd v19.4s, v19.4s, v1.4s
-	WORD $0x6e731f35 // bsl v21.16b, v25.16b, v19.16b
-	WORD $0x4ebed581 // fsub v1.4s, v12.4s, v30.4s
-	WORD $0x6ea1e5a2 // fcmgt v2.4s, v13.4s, v1.4s
-	WORD $0x6e711dc2 // bsl v2.16b, v14.16b, v17.16b
-	WORD $0x6e22dfc4 // fmul v4.4s, v30.4s, v2.4s
-	WORD $0x6e22dd82 // fmul v2.4s, v12.4s, v2.4s
-	WORD $0x4ea4d448 // fsub v8.4s, v2.4s, v4.4s
-	WORD $0x6e28fe28 // fdiv v8.4s, v17.4s, v8.4s
-	WORD $0x4ea4d793 // fsub v19.4s, v28.4s, v4.4s
-	WORD $0x6e28de73 // fmul v19.4s, v19.4s, v8.4s
-	WORD $0x4ea4d7b7 // fsub v23.4s, v29.4s, v4.4s
 	WORD $0x6e28def7 // fmul v23.4s, v23.4s, v8.4s
-	WORD $0x6ea4e408 // fcmgt v8.4s, v0.4s, v4.4s
-	WORD $0x6eb3e63b // fcmgt v27.4s, v17.4s, v19.4s
-	WORD $0x6e711e7b // bsl v27.16b, v19.16b, v17.16b
-	WORD $0x6eade773 // fcmgt v19.4s, v27.4s, v13.4s
-	WORD $0x6e6d1f73 // bsl v19.16b, v27.16b, v13.16b
-	WORD $0x6e6d1e68 // bsl v8.16b, v19.16b, v13.16b
-	WORD $0x6ea3e453 // fcmgt v19.4s, v2.4s, v3.4s
-	WORD $0x6eade6fb // fcmgt v27.4s, v23.4s, v13.4s
-	WORD $0x6e6d1efb // bsl v27.16b, v23.16b, v13.16b
-	WORD $0x6ebbe637 // fcmgt v23.4s, v17.4s, v27.4s
-	WORD $0x6e711f77 // bsl v23.16b, v27.16b, v17.16b
-	WORD $0x6e711ef3 // bsl v19.16b, v23.16b, v17.16b
-	WORD $0x6ea0f842 // fneg v2.4s, v2.4s
-	WORD $0x6ea2e497 // fcmgt v23.4s, v4.4s, v2.4s
-	WORD $0x6e621c97 // bsl v23.16b, v4.16b, v2.16b
-	WORD $0x6ea3e6f7 // fcmgt v23.4s, v23.4s, v3.4s
-	WORD $0x4eaad682 // fsub v2.4s, v20.4s, v10.4s
-	WORD $0x6ea2e5a4 // fcmgt v4.4s, v13.4s, v2.4s
-	WORD $0x6e711dc4 // bsl v4.16b, v14.16b, v17.16b
-	WORD $0x6e24dd5b // fmul v27.4s, v10.4s, v4.4s
-	WORD $0x6e24de84 // fmul v4.4s, v20.4s, v4.4s
-	WORD $0x4ebbd49f // fsub v31.4s, v4.4s, v27.4s
-	WORD $0x6e3ffe3f // fdiv v31.4s, v17.4s, v31.4s
-	FMOVQ F21, 752(R2)
-	WORD $0x4ebbd5f5 // fsub v21.4s, v15.4s, v27.4s
-	WORD $0x6e3fdeb5 // fmul v21.4s, v21.4s, v31.4s
-	FMOVQ F18, 768(R2)
-	FMOVQ 368(R2), F18
-	FMOVQ F5, 784(R2)
-	WORD $0x4ebbd645 // fsub v5.4s, v18.4s, v27.4s
-	WORD $0x6e3fdca5 // fmul v5.4s, v5.4s, v31.4s
-	WORD $0x6ebbe53f // fcmgt v31.4s, v9.4s, v27.4s
-	FMOVQ F24, 800(R2)
-	WORD $0x6eb5e638 // fcmgt v24.4s, v17.4s, v21.4s
-	WORD $0x6e711eb8 // bsl v24.16b, v21.16b, v17.16b
-	WORD $0x6ea8e715 // fcmgt v21.4s, v24.4s, v8.4s
-	WORD $0x6e681f15 // bsl v21.16b, v24.16b, v8.16b
-	WORD $0x6e681ebf // bsl v31.16b, v21.16b, v8.16b
-	WORD $0x6ea7e488 // fcmgt v8.4s, v4.4s, v7.4s
-	WORD $0x6eade4b5 // fcmgt v21.4s, v5.4s, v13.4s
-	WORD $0x6e6d1cb5 // bsl v21.16b, v5.16b, v13.16b
-	WORD $0x6eb5e665 // fcmgt v5.4s, v19.4s, v21.4s
-	WORD $0x6e731ea5 // bsl v5.16b, v21.16b, v19.16b
-	WORD $0x6e731ca8 // bsl v8.16b, v5.16b, v19.16b
+	WORD $0x6e28dd6b // fmul v11.4s, v11.4s, v8.4s
+	WORD $0x4e24d6d6 // fadd v22.4s, v22.4s, v4.4s
+	WORD $0x4e37d75a // fadd v26.4s, v26.4s, v23.4s
+	WORD $0x4e2bd421 // fadd v1.4s, v1.4s, v11.4s
+	WORD $0x6eade4c6 // fcmgt v6.4s, v6.4s, v13.4s
+	WORD $0x4e741cc6 // bic v6.16b, v6.16b, v20.16b
+	WORD $0x6e621f26 // bsl v6.16b, v25.16b, v2.16b
+	WORD $0x6e611c54 // bsl v20.16b, v2.16b, v1.16b
+	WORD $0x4ea5d7c1 // fsub v1.4s, v30.4s, v5.4s
+	WORD $0x6ea1e5a4 // fcmgt v4.4s, v13.4s, v1.4s
+	WORD $0x6e751dc4 // bsl v4.16b, v14.16b, v21.16b
+	WORD $0x6e24dca8 // fmul v8.4s, v5.4s, v4.4s
+	WORD $0x6e24dfc4 // fmul v4.4s, v30.4s, v4.4s
+	WORD $0x4ea8d48b // fsub v11.4s, v4.4s, v8.4s
+	WORD $0x6e2bfeab // fdiv v11.4s, v21.4s, v11.4s
+	WORD $0x4ea8d797 // fsub v23.4s, v28.4s, v8.4s
+	WORD $0x6e2bdef7 // fmul v23.4s, v23.4s, v11.4s
+	WORD $0x4ea8d7b9 // fsub v25.4s, v29.4s, v8.4s
+	WORD $0x6e2bdf39 // fmul v25.4s, v25.4s, v11.4s
+	WORD $0x6ea8e40b // fcmgt v11.4s, v0.4s, v8.4s
+	WORD $0x6eb7e6bb // fcmgt v27.4s, v21.4s, v23.4s
+	WORD $0x6e751efb // bsl v27.16b, v23.16b, v21.16b
+	WORD $0x6eade777 // fcmgt v23.4s, v27.4s, v13.4s
+	WORD $0x6e6d1f77 // bsl v23.16b, v27.16b, v13.16b
+	WORD $0x6e6d1eeb // bsl v11.16b, v23.16b, v13.16b
+	WORD $0x6ea3e497 // fcmgt v23.4s, v4.4s, v3.4s
+	WORD $0x6eade73b // fcmgt v27.4s, v25.4s, v13.4s
+	WORD $0x6e6d1f3b // bsl v27.16b, v25.16b, v13.16b
+	WORD $0x6ebbe6b9 // fcmgt v25.4s, v21.4s, v27.4s
+	WORD $0x6e751f79 // bsl v25.16b, v27.16b, v21.16b
+	WORD $0x6e751f37 // bsl v23.16b, v25.16b, v21.16b
 	WORD $0x6ea0f884 // fneg v4.4s, v4.4s
-	WORD $0x6ea4e765 // fcmgt v5.4s, v27.4s, v4.4s
-	WORD $0x6e641f65 // bsl v5.16b, v27.16b, v4.16b
-	WORD $0x6ea7e4a5 // fcmgt v5.4s, v5.4s, v7.4s
-	WORD $0x4ea51ef7 // orr v23.16b, v23.16b, v5.16b
-	WORD $0x6ea8e7e4 // fcmgt v4.4s, v31.4s, v8.4s
-	WORD $0x4ea41ef7 // orr v23.16b, v23.16b, v4.16b
-	FMOVQ 624(R2), F4
-	WORD $0x4ea6d485 // fsub v5.4s, v4.4s, v6.4s
-	WORD $0x6e3fdc33 // fmul v19.4s, v1.4s, v31.4s
-	WORD $0x6e3fdc55 // fmul v21.4s, v2.4s, v31.4s
-	WORD $0x6e3fdcbf // fmul v31.4s, v5.4s, v31.4s
-	WORD $0x4e33d7d3 // fadd v19.4s, v30.4s, v19.4s
-	WORD $0x4e35d555 // fadd v21.4s, v10.4s, v21.4s
-	WORD $0x4e3fd4df // fadd v31.4s, v6.4s, v31.4s
-	WORD $0x6eb71f3f // bit v31.16b, v25.16b, v23.16b
-	WORD $0x6e28dc21 // fmul v1.4s, v1.4s, v8.4s
-	WORD $0x6e28dc42 // fmul v2.4s, v2.4s, v8.4s
-	WORD $0x6e28dca5 // fmul v5.4s, v5.4s, v8.4s
-	WORD $0x4e21d7de // fadd v30.4s, v30.4s, v1.4s
-	WORD $0x4e22d54a // fadd v10.4s, v10.4s, v2.4s
-	WORD $0x4e25d4c6 // fadd v6.4s, v6.4s, v5.4s
-	WORD $0x6e661f37 // bsl v23.16b, v25.16b, v6.16b
-	WORD $0x4eacd6c1 // fsub v1.4s, v22.4s, v12.4s
-	WORD $0x6ea1e5a2 // fcmgt v2.4s, v13.4s, v1.4s
-	WORD $0x6e711dc2 // bsl v2.16b, v14.16b, v17.16b
-	WORD $0x6e22dd85 // fmul v5.4s, v12.4s, v2.4s
-	WORD $0x6e22ded6 // fmul v22.4s, v22.4s, v2.4s
-	WORD $0x4ea5d6c2 // fsub v2.4s, v22.4s, v5.4s
-	WORD $0x6e22fe22 // fdiv v2.4s, v17.4s, v2.4s
-	WORD $0x4ea5d786 // fsub v6.4s, v28.4s, v5.4s
-	WORD $0x6e22dcc6 // fmul v6.4s, v6.4s, v2.4s
-	WORD $0x4ea5d7a8 // fsub v8.4s, v29.4s, v5.4s
-	WORD $0x6e22dd08 // fmul v8.4s, v8.4s, v2.4s
-	WORD $0x6ea5e400 // fcmgt v0.4s, v0.4s, v5.4s
-	WORD $0x6ea6e622 // fcmgt v2.4s, v17.4s, v6.4s
-	WORD $0x6e711cc2 // bsl v2.16b, v6.16b, v17.16b
-	WORD $0x6eade446 // fcmgt v6.4s, v2.4s, v13.4s
-	WORD $0x6e6d1c46 // bsl v6.16b, v2.16b, v13.16b
-	WORD $0x6e6d1cc0 // bsl v0.16b, v6.16b, v13.16b
-	WORD $0x6ea3e6c2 // fcmgt v2.4s, v22.4s, v3.4s
-	WORD $0x6eade506 // fcmgt v6.4s, v8.4s, v13.4s
-	WORD $0x6e6d1d06 // bsl v6.16b, v8.16b, v13.16b
-	WORD $0x6ea6e628 // fcmgt v8.4s, v17.4s, v6.4s
-	WORD $0x6e711cc8 // bsl v8.16b, v6.16b, v17.16b
-	WORD $0x6e711d02 // bsl v2.16b, v8.16b, v17.16b
-	WORD $0x6ea0fad6 // fneg v22.4s, v22.4s
-	WORD $0x6eb6e4a6 // fcmgt v6.4s, v5.4s, v22.4s
-	WORD $0x6e761ca6 // bsl v6.16b, v5.16b, v22.16b
-	WORD $0x6ea3e4c6 // fcmgt v6.4s, v6.4s, v3.4s
-	WORD $0x4eb4d743 // fsub v3.4s, v26.4s, v20.4s
-	WORD $0x6ea3e5a5 // fcmgt v5.4s, v13.4s, v3.4s
-	WORD $0x6e711dc5 // bsl v5.16b, v14.16b, v17.16b
-	WORD $0x6e25de88 // fmul v8.4s, v20.4s, v5.4s
-	WORD $0x6e25df5a // fmul v26.4s, v26.4s, v5.4s
-	WORD $0x4ea8d745 // fsub v5.4s, v26.4s, v8.4s
-	WORD $0x6e25fe25 // fdiv v5.4s, v17.4s, v5.4s
-	WORD $0x4ea8d5f6 // fsub v22.4s, v15.4s, v8.4s
-	WORD $0x6e25ded6 // fmul v22.4s, v22.4s, v5.4s
-	WORD $0x4ea8d658 // fsub v24.4s, v18.4s, v8.4s
-	WORD $0x6e25df18 // fmul v24.4s, v24.4s, v5.4s
-	WORD $0x6ea8e529 // fcmgt v9.4s, v9.4s, v8.4s
-	WORD $0x6eb6e625 // fcmgt v5.4s, v17.4s, v22.4s
-	WORD $0x6e711ec5 // bsl v5.16b, v22.16b, v17.16b
-	WORD $0x6ea0e4b6 // fcmgt v22.4s, v5.4s, v0.4s
-	WORD $0x6e601cb6 // bsl v22.16b, v5.16b, v0.16b
-	WORD $0x6e601ec9 // bsl v9.16b, v22.16b, v0.16b
-	WORD $0x6ea7e740 // fcmgt v0.4s, v26.4s, v7.4s
-	WORD $0x6eade705 // fcmgt v5.4s, v24.4s, v13.4s
-	WORD $0x6e6d1f05 // bsl v5.16b, v24.16b, v13.16b
-	WORD $0x6ea5e456 // fcmgt v22.4s, v2.4s, v5.4s
-	WORD $0x6e621cb6 // bsl v22.16b, v5.16b, v2.16b
-	WORD $0x6e621ec0 // bsl v0.16b, v22.16b, v2.16b
-	WORD $0x6ea0fb5a // fneg v26.4s, v26.4s
-	WORD $0x6ebae502 // fcmgt v2.4s, v8.4s, v26.4s
-	WORD $0x6e7a1d02 // bsl v2.16b, v8.16b, v26.16b
-	WORD $0x6ea7e442 // fcmgt v2.4s, v2.4s, v7.4s
-	WORD $0x4ea21cc6 // orr v6.16b, v6.16b, v2.16b
-	WORD $0x6ea0e522 // fcmgt v2.4s, v9.4s, v0.4s
-	WORD $0x4ea21cc6 // orr v6.16b, v6.16b, v2.16b
-	FMOVQ 736(R2), F2
-	WORD $0x4ea4d442 // fsub v2.4s, v2.4s, v4.4s
-	WORD $0x6e29dc25 // fmul v5.4s, v1.4s, v9.4s
+	WORD $0x6ea4e519 // fcmgt v25.4s, v8.4s, v4.4s
+	WORD $0x6e641d19 // bsl v25.16b, v8.16b, v4.16b
+	WORD $0x6ea3e739 // fcmgt v25.4s, v25.4s, v3.4s
+	WORD $0x4eb1d544 // fsub v4.4s, v10.4s, v17.4s
+	WORD $0x6ea4e5a8 // fcmgt v8.4s, v13.4s, v4.4s
+	WORD $0x6e751dc8 // bsl v8.16b, v14.16b, v21.16b
+	WORD $0x6e28de3b // fmul v27.4s, v17.4s, v8.4s
+	WORD $0x6e28dd48 // fmul v8.4s, v10.4s, v8.4s
+	WORD $0x4ebbd51f // fsub v31.4s, v8.4s, v27.4s
+	WORD $0x6e3ffebf // fdiv v31.4s, v21.4s, v31.4s
+	FMOVQ F20, 752(R2)
+	WORD $0x4ebbd5f4 // fsub v20.4s, v15.4s, v27.4s
+	WORD $0x6e3fde94 // fmul v20.4s, v20.4s, v31.4s
+	FMOVQ F26, 768(R2)
+	FMOVQ 368(R2), F26
+	FMOVQ F22, 784(R2)
+	WORD $0x4ebbd756 // fsub v22.4s, v26.4s, v27.4s
+	WORD $0x6e3fded6 // fmul v22.4s, v22.4s, v31.4s
+	WORD $0x6ebbe53f // fcmgt v31.4s, v9.4s, v27.4s
+	FMOVQ F6, 800(R2)
+	WORD $0x6eb4e6a6 // fcmgt v6.4s, v21.4s, v20.4s
+	WORD $0x6e751e86 // bsl v6.16b, v20.16b, v21.16b
+	WORD $0x6eabe4d4 // fcmgt v20.4s, v6.4s, v11.4s
+	WORD $0x6e6b1cd4 // bsl v20.16b, v6.16b, v11.16b
+	WORD $0x6e6b1e9f // bsl v31.16b, v20.16b, v11.16b
+	WORD $0x6ea7e506 // fcmgt v6.4s, v8.4s, v7.4s
+	WORD $0x6eade6cb // fcmgt v11.4s, v22.4s, v13.4s
+	WORD $0x6e6d1ecb // bsl v11.16b, v22.16b, v13.16b
+	WORD $0x6eabe6f4 // fcmgt v20.4s, v23.4s, v11.4s
+	WORD $0x6e771d74 // bsl v20.16b, v11.16b, v23.16b
+	WORD $0x6e771e86 // bsl v6.16b, v20.16b, v23.16b
+	WORD $0x6ea0f908 // fneg v8.4s, v8.4s
+	WORD $0x6ea8e76b // fcmgt v11.4s, v27.4s, v8.4s
+	WORD $0x6e681f6b // bsl v11.16b, v27.16b, v8.16b
+	WORD $0x6ea7e56b // fcmgt v11.4s, v11.4s, v7.4s
+	WORD $0x4eab1f39 // orr v25.16b, v25.16b, v11.16b
+	WORD $0x6ea6e7e8 // fcmgt v8.4s, v31.4s, v6.4s
+	WORD $0x4ea81f39 // orr v25.16b, v25.16b, v8.16b
+	FMOVQ 624(R2), F8
+	WORD $0x4eb3d50b // fsub v11.4s, v8.4s, v19.4s
+	WORD $0x6e3fdc34 // fmul v20.4s, v1.4s, v31.4s
+	WORD $0x6e3fdc96 // fmul v22.4s, v4.4s, v31.4s
+	WORD $0x6e3fdd77 // fmul v23.4s, v11.4s, v31.4s
+	WORD $0x4e34d4b4 // fadd v20.4s, v5.4s, v20.4s
+	WORD $0x4e36d636 // fadd v22.4s, v17.4s, v22.4s
+	WORD $0x4e37d677 // fadd v23.4s, v19.4s, v23.4s
+	WORD $0x6e26dc21 // fmul v1.4s, v1.4s, v6.4s
+	WORD $0x6e26dc84 // fmul v4.4s, v4.4s, v6.4s
+	WORD $0x6e26dd6b // fmul v11.4s, v11.4s, v6.4s
+	WORD $0x4e21d4a5 // fadd v5.4s, v5.4s, v1.4s
+	WORD $0x4e24d631 // fadd v17.4s, v17.4s, v4.4s
+	WORD $0x4e2bd673 // fadd v19.4s, v19.4s, v11.4s
+	WORD $0x6eade7ff // fcmgt v31.4s, v31.4s, v13.4s
+	WORD $0x4e791fff // bic v31.16b, v31.16b, v25.16b
+	WORD $0x6e621eff // bsl v31.16b, v23.16b, v2.16b
+	WORD $0x6e731c59 // bsl v25.16b, v2.16b, v19.16b
+	WORD $0x4ebed581 // fsub v1.4s, v12.4s, v30.4s
+	WORD $0x6ea1e5a4 // fcmgt v4.4s, v13.4s, v1.4s
+	WORD $0x6e751dc4 // bsl v4.16b, v14.16b, v21.16b
+	WORD $0x6e24dfc6 // fmul v6.4s, v30.4s, v4.4s
+	WORD $0x6e24dd8c // fmul v12.4s, v12.4s, v4.4s
+	WORD $0x4ea6d584 // fsub v4.4s, v12.4s, v6.4s
+	WORD $0x6e24fea4 // fdiv v4.4s, v21.4s, v4.4s
+	WORD $0x4ea6d78b // fsub v11.4s, v28.4s, v6.4s
+	WORD $0x6e24dd6b // fmul v11.4s, v11.4s, v4.4s
+	WORD $0x4ea6d7b3 // fsub v19.4s, v29.4s, v6.4s
+	WORD $0x6e24de73 // fmul v19.4s, v19.4s, v4.4s
+	WORD $0x6ea6e400 // fcmgt v0.4s, v0.4s, v6.4s
+	WORD $0x6eabe6a4 // fcmgt v4.4s, v21.4s, v11.4s
+	WORD $0x6e751d64 // bsl v4.16b, v11.16b, v21.16b
+	WORD $0x6eade48b // fcmgt v11.4s, v4.4s, v13.4s
+	WORD $0x6e6d1c8b // bsl v11.16b, v4.16b, v13.16b
+	WORD $0x6e6d1d60 // bsl v0.16b, v11.16b, v13.16b
+	WORD $0x6ea3e584 // fcmgt v4.4s, v12.4s, v3.4s
+	WORD $0x6eade66b // fcmgt v11.4s, v19.4s, v13.4s
+	WORD $0x6e6d1e6b // bsl v11.16b, v19.16b, v13.16b
+	WORD $0x6eabe6b3 // fcmgt v19.4s, v21.4s, v11.4s
+	WORD $0x6e751d73 // bsl v19.16b, v11.16b, v21.16b
+	WORD $0x6e751e64 // bsl v4.16b, v19.16b, v21.16b
+	WORD $0x6ea0f98c // fneg v12.4s, v12.4s
+	WORD $0x6eace4cb // fcmgt v11.4s, v6.4s, v12.4s
+	WORD $0x6e6c1ccb // bsl v11.16b, v6.16b, v12.16b
+	WORD $0x6ea3e56b // fcmgt v11.4s, v11.4s, v3.4s
+	WORD $0x4eaad643 // fsub v3.4s, v18.4s, v10.4s
+	WORD $0x6ea3e5a6 // fcmgt v6.4s, v13.4s, v3.4s
+	WORD $0x6e751dc6 // bsl v6.16b, v14.16b, v21.16b
+	WORD $0x6e26dd4c // fmul v12.4s, v10.4s, v6.4s
+	WORD $0x6e26de52 // fmul v18.4s, v18.4s, v6.4s
+	WORD $0x4eacd646 // fsub v6.4s, v18.4s, v12.4s
+	WORD $0x6e26fea6 // fdiv v6.4s, v21.4s, v6.4s
+	WORD $0x4eacd5f3 // fsub v19.4s, v15.4s, v12.4s
+	WORD $0x6e26de73 // fmul v19.4s, v19.4s, v6.4s
+	WORD $0x4eacd757 // fsub v23.4s, v26.4s, v12.4s
+	WORD $0x6e26def7 // fmul v23.4s, v23.4s, v6.4s
+	WORD $0x6eace529 // fcmgt v9.4s, v9.4s, v12.4s
+	WORD $0x6eb3e6a6 // fcmgt v6.4s, v21.4s, v19.4s
+	WORD $0x6e751e66 // bsl v6.16b, v19.16b, v21.16b
+	WORD $0x6ea0e4d3 // fcmgt v19.4s, v6.4s, v0.4s
+	WORD $0x6e601cd3 // bsl v19.16b, v6.16b, v0.16b
+	WORD $0x6e601e69 // bsl v9.16b, v19.16b, v0.16b
+	WORD $0x6ea7e640 // fcmgt v0.4s, v18.4s, v7.4s
+	WORD $0x6eade6e6 // fcmgt v6.4s, v23.4s, v13.4s
+	WORD $0x6e6d1ee6 // bsl v6.16b, v23.16b, v13.16b
+	WORD $0x6ea6e493 // fcmgt v19.4s, v4.4s, v6.4s
+	WORD $0x6e641cd3 // bsl v19.16b, v6.16b, v4.16b
+	WORD $0x6e641e60 // bsl v0.16b, v19.16b, v4.16b
+	WORD $0x6ea0fa52 // fneg v18.4s, v18.4s
+	WORD $0x6eb2e584 // fcmgt v4.4s, v12.4s, v18.4s
+	WORD $0x6e721d84 // bsl v4.16b, v12.16b, v18.16b
+	WORD $0x6ea7e484 // fcmgt v4.4s, v4.4s, v7.4s
+	WORD $0x4ea41d6b // orr v11.16b, v11.16b, v4.16b
+	WORD $0x6ea0e524 // fcmgt v4.4s, v9.4s, v0.4s
+	WORD $0x4ea41d6b // orr v11.16b, v11.16b, v4.16b
+	FMOVQ 736(R2), F4
+	WORD $0x4ea8d484 // fsub v4.4s, v4.4s, v8.4s
+	WORD $0x6e29dc26 // fmul v6.4s, v1.4s, v9.4s
 	WORD $0x6e29dc67 // fmul v7.4s, v3.4s, v9.4s
-	WORD $0x6e29dc49 // fmul v9.4s, v2.4s, v9.4s
-	WORD $0x4e25d585 // fadd v5.4s, v12.4s, v5.4s
-	WORD $0x4e27d687 // fadd v7.4s, v20.4s, v7.4s
-	WORD $0x4e29d489 // fadd v9.4s, v4.4s, v9.4s
-	WORD $0x6ea61f29 // bit v9.16b, v25.16b, v6.16b
+	WORD $0x6e29dc8c // fmul v12.4s, v4.4s, v9.4s
+	WORD $0x4e26d7c6 // fadd v6.4s, v30.4s, v6.4s
+	WORD $0x4e27d547 // fadd v7.4s, v10.4s, v7.4s
+	WORD $0x4e2cd50c // fadd v12.4s, v8.4s, v12.4s
 	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
 	WORD $0x6e20dc63 // fmul v3.4s, v3.4s, v0.4s
-	WORD $0x6e20dc42 // fmul v2.4s, v2.4s, v0.4s
-	WORD $0x4e21d58c // fadd v12.4s, v12.4s, v1.4s
-	WORD $0x4e23d694 // fadd v20.4s, v20.4s, v3.4s
-	WORD $0x4e22d484 // fadd v4.4s, v4.4s, v2.4s
-	WORD $0x6e641f26 // bsl v6.16b, v25.16b, v4.16b
+	WORD $0x6e20dc84 // fmul v4.4s, v4.4s, v0.4s
+	WORD $0x4e21d7de // fadd v30.4s, v30.4s, v1.4s
+	WORD $0x4e23d54a // fadd v10.4s, v10.4s, v3.4s
+	WORD $0x4e24d508 // fadd v8.4s, v8.4s, v4.4s
+	WORD $0x6eade529 // fcmgt v9.4s, v9.4s, v13.4s
+	WORD $0x4e6b1d29 // bic v9.16b, v9.16b, v11.16b
+	WORD $0x6e621d89 // bsl v9.16b, v12.16b, v2.16b
+	WORD $0x6e681c4b // bsl v11.16b, v2.16b, v8.16b
 	FMOVQ 592(R2), F0
 	FMOVQ 608(R2), F1
-	WORD $0x6e21dc02 // fmul v2.4s, v0.4s, v1.4s
-	FMOVQ 560(R2), F3
-	FMOVQ 576(R2), F4
-	WORD $0x6e24dc68 // fmul v8.4s, v3.4s, v4.4s
-	WORD $0x4ea8d442 // fsub v2.4s, v2.4s, v8.4s
-	WORD $0x6e22fe22 // fdiv v2.4s, v17.4s, v2.4s
-	FMOVQ 176(R2), F8
-	WORD $0x4ea8d7b6 // fsub v22.4s, v29.4s, v8.4s
-	FMOVQ 192(R2), F24
-	WORD $0x4eb8d65a // fsub v26.4s, v18.4s, v24.4s
-	WORD $0x6e21dedb // fmul v27.4s, v22.4s, v1.4s
-	WORD $0x6e24df4e // fmul v14.4s, v26.4s, v4.4s
-	WORD $0x4eaed771 // fsub v17.4s, v27.4s, v14.4s
-	WORD $0x6e22de31 // fmul v17.4s, v17.4s, v2.4s
-	WORD $0x6e3adc1a // fmul v26.4s, v0.4s, v26.4s
-	WORD $0x6e36dc76 // fmul v22.4s, v3.4s, v22.4s
-	WORD $0x4eb6d74d // fsub v13.4s, v26.4s, v22.4s
-	WORD $0x6e22ddad // fmul v13.4s, v13.4s, v2.4s
-	FMOVQ 208(R2), F18
-	WORD $0x6e31de5d // fmul v29.4s, v18.4s, v17.4s
-	FMOVQ F6, 624(R2)
-	FMOVQ 544(R2), F6
-	FMOVQ F20, 736(R2)
-	WORD $0x6e2ddcd4 // fmul v20.4s, v6.4s, v13.4s
-	FMOVQ F12, 816(R2)
-	FMOVQ 464(R2), F12
-	WORD $0x4e3dd59d // fadd v29.4s, v12.4s, v29.4s
-	WORD $0x4e34d7bd // fadd v29.4s, v29.4s, v20.4s
-	WORD $0x4ea0fa31 // fabs v17.4s, v17.4s
-	WORD $0x4ea0f9ad // fabs v13.4s, v13.4s
-	WORD $0x6eade634 // fcmgt v20.4s, v17.4s, v13.4s
-	WORD $0x6e6d1e34 // bsl v20.16b, v17.16b, v13.16b
-	FMOVQ 96(R3), F13
-	WORD $0x6e34e5b4 // fcmge v20.4s, v13.4s, v20.4s
-	WORD $0x6e791fb4 // bsl v20.16b, v29.16b, v25.16b
-	WORD $0x4eb8d5f8 // fsub v24.4s, v15.4s, v24.4s
-	WORD $0x6e24df04 // fmul v4.4s, v24.4s, v4.4s
-	WORD $0x4ea4d77b // fsub v27.4s, v27.4s, v4.4s
-	WORD $0x6e22df7b // fmul v27.4s, v27.4s, v2.4s
-	WORD $0x6e38dc00 // fmul v0.4s, v0.4s, v24.4s
-	WORD $0x4eb6d416 // fsub v22.4s, v0.4s, v22.4s
-	WORD $0x6e22ded6 // fmul v22.4s, v22.4s, v2.4s
-	WORD $0x6e3bde51 // fmul v17.4s, v18.4s, v27.4s
-	WORD $0x6e36dcd8 // fmul v24.4s, v6.4s, v22.4s
-	WORD $0x4e31d591 // fadd v17.4s, v12.4s, v17.4s
-	WORD $0x4e38d631 // fadd v17.4s, v17.4s, v24.4s
-	WORD $0x4ea0fb7b // fabs v27.4s, v27.4s
-	WORD $0x4ea0fad6 // fabs v22.4s, v22.4s
-	WORD $0x6eb6e778 // fcmgt v24.4s, v27.4s, v22.4s
-	WORD $0x6e761f78 // bsl v24.16b, v27.16b, v22.16b
-	WORD $0x6e38e5b8 // fcmge v24.4s, v13.4s, v24.4s
-	WORD $0x6e791e38 // bsl v24.16b, v17.16b, v25.16b
-	WORD $0x4ea8d788 // fsub v8.4s, v28.4s, v8.4s
-	WORD $0x6e21dd01 // fmul v1.4s, v8.4s, v1.4s
-	WORD $0x4eaed42e // fsub v14.4s, v1.4s, v14.4s
-	WORD $0x6e22ddce // fmul v14.4s, v14.4s, v2.4s
-	WORD $0x6e28dc63 // fmul v3.4s, v3.4s, v8.4s
-	WORD $0x4ea3d75a // fsub v26.4s, v26.4s, v3.4s
-	WORD $0x6e22df5a // fmul v26.4s, v26.4s, v2.4s
-	WORD $0x6e2ede48 // fmul v8.4s, v18.4s, v14.4s
-	WORD $0x6e3adcd1 // fmul v17.4s, v6.4s, v26.4s
-	WORD $0x4e28d588 // fadd v8.4s, v12.4s, v8.4s
-	WORD $0x4e31d508 // fadd v8.4s, v8.4s, v17.4s
-	WORD $0x4ea0f9ce // fabs v14.4s, v14.4s
+	WORD $0x6e21dc03 // fmul v3.4s, v0.4s, v1.4s
+	FMOVQ 560(R2), F4
+	FMOVQ 576(R2), F8
+	WORD $0x6e28dc8c // fmul v12.4s, v4.4s, v8.4s
+	WORD $0x4eacd463 // fsub v3.4s, v3.4s, v12.4s
+	WORD $0x6e23fea3 // fdiv v3.4s, v21.4s, v3.4s
+	FMOVQ 176(R2), F12
+	WORD $0x4eacd7b2 // fsub v18.4s, v29.4s, v12.4s
+	FMOVQ 192(R2), F19
+	WORD $0x4eb3d757 // fsub v23.4s, v26.4s, v19.4s
+	WORD $0x6e21de5b // fmul v27.4s, v18.4s, v1.4s
+	WORD $0x6e28deee // fmul v14.4s, v23.4s, v8.4s
+	WORD $0x4eaed77a // fsub v26.4s, v27.4s, v14.4s
+	WORD $0x6e23df5a // fmul v26.4s, v26.4s, v3.4s
+	WORD $0x6e37dc17 // fmul v23.4s, v0.4s, v23.4s
+	WORD $0x6e32dc92 // fmul v18.4s, v4.4s, v18.4s
+	WORD $0x4eb2d6fd // fsub v29.4s, v23.4s, v18.4s
+	WORD $0x6e23dfbd // fmul v29.4s, v29.4s, v3.4s
+	FMOVQ 208(R2), F13
+	WORD $0x6e3addb5 // fmul v21.4s, v13.4s, v26.4s
+	FMOVQ F11, 624(R2)
+	FMOVQ 544(R2), F11
+	FMOVQ F10, 736(R2)
+	WORD $0x6e3ddd6a // fmul v10.4s, v11.4s, v29.4s
+	FMOVQ F30, 816(R2)
+	FMOVQ 464(R2), F30
+	WORD $0x4e35d7d5 // fadd v21.4s, v30.4s, v21.4s
+	WORD $0x4e2ad6b5 // fadd v21.4s, v21.4s, v10.4s
 	WORD $0x4ea0fb5a // fabs v26.4s, v26.4s
-	WORD $0x6ebae5d1 // fcmgt v17.4s, v14.4s, v26.4s
-	WORD $0x6e7a1dd1 // bsl v17.16b, v14.16b, v26.16b
-	WORD $0x6e31e5b1 // fcmge v17.4s, v13.4s, v17.4s
-	WORD $0x6e791d11 // bsl v17.16b, v8.16b, v25.16b
-	WORD $0x4ea4d421 // fsub v1.4s, v1.4s, v4.4s
-	WORD $0x6e22dc21 // fmul v1.4s, v1.4s, v2.4s
-	WORD $0x4ea3d400 // fsub v0.4s, v0.4s, v3.4s
-	WORD $0x6e22dc00 // fmul v0.4s, v0.4s, v2.4s
-	WORD $0x6e21de52 // fmul v18.4s, v18.4s, v1.4s
-	WORD $0x6e20dcc6 // fmul v6.4s, v6.4s, v0.4s
-	WORD $0x4e32d58c // fadd v12.4s, v12.4s, v18.4s
-	WORD $0x4e26d58c // fadd v12.4s, v12.4s, v6.4s
+	WORD $0x4ea0fbbd // fabs v29.4s, v29.4s
+	WORD $0x6ebde74a // fcmgt v10.4s, v26.4s, v29.4s
+	WORD $0x6e7d1f4a // bsl v10.16b, v26.16b, v29.16b
+	FMOVQ 96(R3), F26
+	WORD $0x6e2ae74a // fcmge v10.4s, v26.4s, v10.4s
+	WORD $0x6e621eaa // bsl v10.16b, v21.16b, v2.16b
+	WORD $0x4eacd78c // fsub v12.4s, v28.4s, v12.4s
+	WORD $0x6e21dd81 // fmul v1.4s, v12.4s, v1.4s
+	WORD $0x4eaed42e // fsub v14.4s, v1.4s, v14.4s
+	WORD $0x6e23ddce // fmul v14.4s, v14.4s, v3.4s
+	WORD $0x6e2cdc84 // fmul v4.4s, v4.4s, v12.4s
+	WORD $0x4ea4d6f7 // fsub v23.4s, v23.4s, v4.4s
+	WORD $0x6e23def7 // fmul v23.4s, v23.4s, v3.4s
+	WORD $0x6e2eddac // fmul v12.4s, v13.4s, v14.4s
+	WORD $0x6e37dd75 // fmul v21.4s, v11.4s, v23.4s
+	WORD $0x4e2cd7cc // fadd v12.4s, v30.4s, v12.4s
+	WORD $0x4e35d58c // fadd v12.4s, v12.4s, v21.4s
+	WORD $0x4ea0f9ce // fabs v14.4s, v14.4s
+	WORD $0x4ea0faf7 // fabs v23.4s, v23.4s
+	WORD $0x6eb7e5d5 // fcmgt v21.4s, v14.4s, v23.4s
+	WORD $0x6e771dd5 // bsl v21.16b, v14.16b, v23.16b
+	WORD $0x6e35e755 // fcmge v21.4s, v26.4s, v21.4s
+	WORD $0x6e621d95 // bsl v21.16b, v12.16b, v2.16b
+	WORD $0x4eb3d5f3 // fsub v19.4s, v15.4s, v19.4s
+	WORD $0x6e28de68 // fmul v8.4s, v19.4s, v8.4s
+	WORD $0x4ea8d421 // fsub v1.4s, v1.4s, v8.4s
+	WORD $0x6e23dc21 // fmul v1.4s, v1.4s, v3.4s
+	WORD $0x6e33dc00 // fmul v0.4s, v0.4s, v19.4s
+	WORD $0x4ea4d404 // fsub v4.4s, v0.4s, v4.4s
+	WORD $0x6e23dc84 // fmul v4.4s, v4.4s, v3.4s
+	WORD $0x6e21ddac // fmul v12.4s, v13.4s, v1.4s
+	WORD $0x6e24dd6e // fmul v14.4s, v11.4s, v4.4s
+	WORD $0x4e2cd7cc // fadd v12.4s, v30.4s, v12.4s
+	WORD $0x4e2ed58c // fadd v12.4s, v12.4s, v14.4s
 	WORD $0x4ea0f821 // fabs v1.4s, v1.4s
+	WORD $0x4ea0f884 // fabs v4.4s, v4.4s
+	WORD $0x6ea4e42e // fcmgt v14.4s, v1.4s, v4.4s
+	WORD $0x6e641c2e // bsl v14.16b, v1.16b, v4.16b
+	WORD $0x6e2ee74e // fcmge v14.4s, v26.4s, v14.4s
+	WORD $0x6e621d8e // bsl v14.16b, v12.16b, v2.16b
+	WORD $0x4ea8d77b // fsub v27.4s, v27.4s, v8.4s
+	WORD $0x6e23df7b // fmul v27.4s, v27.4s, v3.4s
+	WORD $0x4eb2d400 // fsub v0.4s, v0.4s, v18.4s
+	WORD $0x6e23dc00 // fmul v0.4s, v0.4s, v3.4s
+	WORD $0x6e3bddad // fmul v13.4s, v13.4s, v27.4s
+	WORD $0x6e20dd6b // fmul v11.4s, v11.4s, v0.4s
+	WORD $0x4e2dd7de // fadd v30.4s, v30.4s, v13.4s
+	WORD $0x4e2bd7de // fadd v30.4s, v30.4s, v11.4s
+	WORD $0x4ea0fb7b // fabs v27.4s, v27.4s
 	WORD $0x4ea0f800 // fabs v0.4s, v0.4s
-	WORD $0x6ea0e422 // fcmgt v2.4s, v1.4s, v0.4s
-	WORD $0x6e601c22 // bsl v2.16b, v1.16b, v0.16b
-	WORD $0x6e22e5ad // fcmge v13.4s, v13.4s, v2.4s
-	WORD $0x6e791d8d // bsl v13.16b, v12.16b, v25.16b
+	WORD $0x6ea0e761 // fcmgt v1.4s, v27.4s, v0.4s
+	WORD $0x6e601f61 // bsl v1.16b, v27.16b, v0.16b
+	WORD $0x6e21e75a // fcmge v26.4s, v26.4s, v1.4s
+	WORD $0x6e621fda // bsl v26.16b, v30.16b, v2.16b
 	FMOVQ 720(R2), F0
 	FMOVQ 112(R3), F1
-	WORD $0x6e21dc02 // fmul v2.4s, v0.4s, v1.4s
-	FMOVQ 704(R2), F3
-	FMOVQ 128(R3), F4
-	WORD $0x6e24dc66 // fmul v6.4s, v3.4s, v4.4s
-	WORD $0x4e26d442 // fadd v2.4s, v2.4s, v6.4s
-	FMOVQ 688(R2), F6
-	WORD $0x4ea6d442 // fsub v2.4s, v2.4s, v6.4s
-	FMOVQ 672(R2), F8
-	WORD $0x6e21dd0c // fmul v12.4s, v8.4s, v1.4s
-	FMOVQ 656(R2), F14
-	WORD $0x6e24ddd2 // fmul v18.4s, v14.4s, v4.4s
-	WORD $0x4e32d58c // fadd v12.4s, v12.4s, v18.4s
-	FMOVQ 640(R2), F18
-	WORD $0x4eb2d58c // fsub v12.4s, v12.4s, v18.4s
-	WORD $0x6ea2e596 // fcmgt v22.4s, v12.4s, v2.4s
-	VMOV V22.B16, V25.B16
-	WORD $0x6e601d19 // bsl v25.16b, v8.16b, v0.16b
-	VMOV V22.B16, V26.B16
-	WORD $0x6e631dda // bsl v26.16b, v14.16b, v3.16b
-	WORD $0x6e661e56 // bsl v22.16b, v18.16b, v6.16b
-	WORD $0x6ea2e59b // fcmgt v27.4s, v12.4s, v2.4s
-	WORD $0x6e621d9b // bsl v27.16b, v12.16b, v2.16b
-	WORD $0x6e21dd62 // fmul v2.4s, v11.4s, v1.4s
-	WORD $0x6e24de0c // fmul v12.4s, v16.4s, v4.4s
-	WORD $0x4e2cd442 // fadd v2.4s, v2.4s, v12.4s
-	FMOVQ 800(R2), F12
-	WORD $0x4eacd442 // fsub v2.4s, v2.4s, v12.4s
-	WORD $0x6ebbe45d // fcmgt v29.4s, v2.4s, v27.4s
-	WORD $0x6ebd1d79 // bit v25.16b, v11.16b, v29.16b
-	WORD $0x6ebd1e1a // bit v26.16b, v16.16b, v29.16b
-	WORD $0x6e761d9d // bsl v29.16b, v12.16b, v22.16b
-	WORD $0x6ebbe456 // fcmgt v22.4s, v2.4s, v27.4s
-	WORD $0x6e7b1c56 // bsl v22.16b, v2.16b, v27.16b
+	WORD $0x6e21dc03 // fmul v3.4s, v0.4s, v1.4s
+	FMOVQ 704(R2), F4
+	FMOVQ 128(R3), F8
+	WORD $0x6e28dc8b // fmul v11.4s, v4.4s, v8.4s
+	WORD $0x4e2bd463 // fadd v3.4s, v3.4s, v11.4s
+	FMOVQ 688(R2), F11
+	WORD $0x4eabd463 // fsub v3.4s, v3.4s, v11.4s
+	FMOVQ 672(R2), F12
+	WORD $0x6e21dd8d // fmul v13.4s, v12.4s, v1.4s
+	FMOVQ 656(R2), F18
+	WORD $0x6e28de53 // fmul v19.4s, v18.4s, v8.4s
+	WORD $0x4e33d5ad // fadd v13.4s, v13.4s, v19.4s
+	FMOVQ 640(R2), F19
+	WORD $0x4eb3d5ad // fsub v13.4s, v13.4s, v19.4s
+	WORD $0x6ea3e5b7 // fcmgt v23.4s, v13.4s, v3.4s
+	VMOV V23.B16, V27.B16
+	WORD $0x6e601d9b // bsl v27.16b, v12.16b, v0.16b
+	VMOV V23.B16, V29.B16
+	WORD $0x6e641e5d // bsl v29.16b, v18.16b, v4.16b
+	VMOV V23.B16, V30.B16
+	WORD $0x6e6b1e7e // bsl v30.16b, v19.16b, v11.16b
+	FMOVQ 16(R3), F2
+	FMOVQ 0(R3), F18
+	WORD $0x6e721c57 // bsl v23.16b, v2.16b, v18.16b
+	WORD $0x6ea3e5a2 // fcmgt v2.4s, v13.4s, v3.4s
+	WORD $0x6e631da2 // bsl v2.16b, v13.16b, v3.16b
+	WORD $0x6e21de03 // fmul v3.4s, v16.4s, v1.4s
+	WORD $0x6e28df0d // fmul v13.4s, v24.4s, v8.4s
+	WORD $0x4e2dd463 // fadd v3.4s, v3.4s, v13.4s
+	FMOVQ 800(R2), F13
+	WORD $0x4eadd463 // fsub v3.4s, v3.4s, v13.4s
+	WORD $0x6ea2e46c // fcmgt v12.4s, v3.4s, v2.4s
+	WORD $0x6eac1e1b // bit v27.16b, v16.16b, v12.16b
+	WORD $0x6eac1f1d // bit v29.16b, v24.16b, v12.16b
+	WORD $0x6eac1dbe // bit v30.16b, v13.16b, v12.16b
+	FMOVQ 144(R3), F13
+	WORD $0x6e771dac // bsl v12.16b, v13.16b, v23.16b
+	WORD $0x6ea2e477 // fcmgt v23.4s, v3.4s, v2.4s
+	WORD $0x6e621c77 // bsl v23.16b, v3.16b, v2.16b
 	FMOVQ 784(R2), F2
-	WORD $0x6e21dc5b // fmul v27.4s, v2.4s, v1.4s
-	FMOVQ 768(R2), F12
-	WORD $0x6e24dd8e // fmul v14.4s, v12.4s, v4.4s
-	WORD $0x4e2ed77b // fadd v27.4s, v27.4s, v14.4s
-	FMOVQ 752(R2), F14
-	WORD $0x4eaed77b // fsub v27.4s, v27.4s, v14.4s
-	WORD $0x6eb6e768 // fcmgt v8.4s, v27.4s, v22.4s
-	WORD $0x6ea81c59 // bit v25.16b, v2.16b, v8.16b
-	WORD $0x6ea81d9a // bit v26.16b, v12.16b, v8.16b
-	WORD $0x6e7d1dc8 // bsl v8.16b, v14.16b, v29.16b
-	WORD $0x6eb6e77d // fcmgt v29.4s, v27.4s, v22.4s
-	WORD $0x6e761f7d // bsl v29.16b, v27.16b, v22.16b
-	WORD $0x6e21de76 // fmul v22.4s, v19.4s, v1.4s
-	WORD $0x6e24debb // fmul v27.4s, v21.4s, v4.4s
-	WORD $0x4e3bd6d6 // fadd v22.4s, v22.4s, v27.4s
-	WORD $0x4ebfd6d6 // fsub v22.4s, v22.4s, v31.4s
-	WORD $0x6ebde6db // fcmgt v27.4s, v22.4s, v29.4s
-	WORD $0x6ebb1e79 // bit v25.16b, v19.16b, v27.16b
-	WORD $0x6ebb1eba // bit v26.16b, v21.16b, v27.16b
-	WORD $0x6e681ffb // bsl v27.16b, v31.16b, v8.16b
-	WORD $0x6ebde6c8 // fcmgt v8.4s, v22.4s, v29.4s
-	WORD $0x6e7d1ec8 // bsl v8.16b, v22.16b, v29.16b
-	WORD $0x6e21dfd6 // fmul v22.4s, v30.4s, v1.4s
-	WORD $0x6e24dd5d // fmul v29.4s, v10.4s, v4.4s
-	WORD $0x4e3dd6d6 // fadd v22.4s, v22.4s, v29.4s
-	WORD $0x4eb7d6d6 // fsub v22.4s, v22.4s, v23.4s
-	WORD $0x6ea8e6dd // fcmgt v29.4s, v22.4s, v8.4s
-	WORD $0x6ebd1fd9 // bit v25.16b, v30.16b, v29.16b
-	WORD $0x6ebd1d5a // bit v26.16b, v10.16b, v29.16b
-	WORD $0x6e7b1efd // bsl v29.16b, v23.16b, v27.16b
-	WORD $0x6ea8e6db // fcmgt v27.4s, v22.4s, v8.4s
-	WORD $0x6e681edb // bsl v27.16b, v22.16b, v8.16b
-	WORD $0x6e21dca8 // fmul v8.4s, v5.4s, v1.4s
-	WORD $0x6e24dcf6 // fmul v22.4s, v7.4s, v4.4s
-	WORD $0x4e36d508 // fadd v8.4s, v8.4s, v22.4s
-	WORD $0x4ea9d508 // fsub v8.4s, v8.4s, v9.4s
-	WORD $0x6ebbe516 // fcmgt v22.4s, v8.4s, v27.4s
-	WORD $0x6eb61cb9 // bit v25.16b, v5.16b, v22.16b
-	WORD $0x6eb61cfa // bit v26.16b, v7.16b, v22.16b
-	WORD $0x6e7d1d36 // bsl v22.16b, v9.16b, v29.16b
-	WORD $0x6ebbe51d // fcmgt v29.4s, v8.4s, v27.4s
-	WORD $0x6e7b1d1d // bsl v29.16b, v8.16b, v27.16b
-	FMOVQ 816(R2), F8
-	WORD $0x6e21dd1b // fmul v27.4s, v8.4s, v1.4s
-	FMOVQ 736(R2), F12
-	WORD $0x6e24dd82 // fmul v2.4s, v12.4s, v4.4s
-	WORD $0x4e22d77b // fadd v27.4s, v27.4s, v2.4s
+	WORD $0x6e21dc43 // fmul v3.4s, v2.4s, v1.4s
+	FMOVQ 768(R2), F13
+	WORD $0x6e28ddb3 // fmul v19.4s, v13.4s, v8.4s
+	WORD $0x4e33d463 // fadd v3.4s, v3.4s, v19.4s
+	FMOVQ 752(R2), F19
+	WORD $0x4eb3d463 // fsub v3.4s, v3.4s, v19.4s
+	WORD $0x6eb7e464 // fcmgt v4.4s, v3.4s, v23.4s
+	WORD $0x6ea41c5b // bit v27.16b, v2.16b, v4.16b
+	WORD $0x6ea41dbd // bit v29.16b, v13.16b, v4.16b
+	WORD $0x6ea41e7e // bit v30.16b, v19.16b, v4.16b
+	FMOVQ 160(R3), F13
+	WORD $0x6e6c1da4 // bsl v4.16b, v13.16b, v12.16b
+	WORD $0x6eb7e46c // fcmgt v12.4s, v3.4s, v23.4s
+	WORD $0x6e771c6c // bsl v12.16b, v3.16b, v23.16b
+	WORD $0x6e21de83 // fmul v3.4s, v20.4s, v1.4s
+	WORD $0x6e28ded7 // fmul v23.4s, v22.4s, v8.4s
+	WORD $0x4e37d463 // fadd v3.4s, v3.4s, v23.4s
+	WORD $0x4ebfd463 // fsub v3.4s, v3.4s, v31.4s
+	WORD $0x6eace477 // fcmgt v23.4s, v3.4s, v12.4s
+	WORD $0x6eb71e9b // bit v27.16b, v20.16b, v23.16b
+	WORD $0x6eb71edd // bit v29.16b, v22.16b, v23.16b
+	WORD $0x6eb71ffe // bit v30.16b, v31.16b, v23.16b
+	FMOVQ 176(R3), F13
+	WORD $0x6e641db7 // bsl v23.16b, v13.16b, v4.16b
+	WORD $0x6eace464 // fcmgt v4.4s, v3.4s, v12.4s
+	WORD $0x6e6c1c64 // bsl v4.16b, v3.16b, v12.16b
+	WORD $0x6e21dca3 // fmul v3.4s, v5.4s, v1.4s
+	WORD $0x6e28de2c // fmul v12.4s, v17.4s, v8.4s
+	WORD $0x4e2cd463 // fadd v3.4s, v3.4s, v12.4s
+	WORD $0x4eb9d463 // fsub v3.4s, v3.4s, v25.4s
+	WORD $0x6ea4e46c // fcmgt v12.4s, v3.4s, v4.4s
+	WORD $0x6eac1cbb // bit v27.16b, v5.16b, v12.16b
+	WORD $0x6eac1e3d // bit v29.16b, v17.16b, v12.16b
+	WORD $0x6eac1f3e // bit v30.16b, v25.16b, v12.16b
+	FMOVQ 192(R3), F13
+	WORD $0x6e771dac // bsl v12.16b, v13.16b, v23.16b
+	WORD $0x6ea4e477 // fcmgt v23.4s, v3.4s, v4.4s
+	WORD $0x6e641c77 // bsl v23.16b, v3.16b, v4.16b
+	WORD $0x6e21dcc3 // fmul v3.4s, v6.4s, v1.4s
+	WORD $0x6e28dce4 // fmul v4.4s, v7.4s, v8.4s
+	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
+	WORD $0x4ea9d463 // fsub v3.4s, v3.4s, v9.4s
+	WORD $0x6eb7e464 // fcmgt v4.4s, v3.4s, v23.4s
+	WORD $0x6ea41cdb // bit v27.16b, v6.16b, v4.16b
+	WORD $0x6ea41cfd // bit v29.16b, v7.16b, v4.16b
+	WORD $0x6ea41d3e // bit v30.16b, v9.16b, v4.16b
+	FMOVQ 208(R3), F13
+	WORD $0x6e6c1da4 // bsl v4.16b, v13.16b, v12.16b
+	WORD $0x6eb7e46c // fcmgt v12.4s, v3.4s, v23.4s
+	WORD $0x6e771c6c // bsl v12.16b, v3.16b, v23.16b
+	FMOVQ 816(R2), F3
+	WORD $0x6e21dc77 // fmul v23.4s, v3.4s, v1.4s
+	FMOVQ 736(R2), F13
+	WORD $0x6e28dda2 // fmul v2.4s, v13.4s, v8.4s
+	WORD $0x4e22d6f7 // fadd v23.4s, v23.4s, v2.4s
 	FMOVQ 624(R2), F2
-	WORD $0x4ea2d77b // fsub v27.4s, v27.4s, v2.4s
-	WORD $0x6ebde76e // fcmgt v14.4s, v27.4s, v29.4s
-	WORD $0x6eae1d19 // bit v25.16b, v8.16b, v14.16b
-	WORD $0x6eae1d9a // bit v26.16b, v12.16b, v14.16b
-	WORD $0x6e761c4e // bsl v14.16b, v2.16b, v22.16b
-	WORD $0x6ebde776 // fcmgt v22.4s, v27.4s, v29.4s
-	WORD $0x6e7d1f76 // bsl v22.16b, v27.16b, v29.16b
-	FMOVQ 256(R2), F27
-	WORD $0x6e21df7d // fmul v29.4s, v27.4s, v1.4s
-	FMOVQ 368(R2), F12
-	WORD $0x6e24dd88 // fmul v8.4s, v12.4s, v4.4s
-	WORD $0x4e28d7a2 // fadd v2.4s, v29.4s, v8.4s
-	WORD $0x4eb4d442 // fsub v2.4s, v2.4s, v20.4s
-	WORD $0x6eb6e452 // fcmgt v18.4s, v2.4s, v22.4s
-	WORD $0x6eb21f79 // bit v25.16b, v27.16b, v18.16b
-	WORD $0x6eb21d9a // bit v26.16b, v12.16b, v18.16b
-	WORD $0x6e6e1e92 // bsl v18.16b, v20.16b, v14.16b
-	WORD $0x6eb6e44e // fcmgt v14.4s, v2.4s, v22.4s
-	WORD $0x6e761c4e // bsl v14.16b, v2.16b, v22.16b
-	WORD $0x6e24dde4 // fmul v4.4s, v15.4s, v4.4s
-	WORD $0x4e24d7bd // fadd v29.4s, v29.4s, v4.4s
-	WORD $0x4eb8d7bd // fsub v29.4s, v29.4s, v24.4s
-	WORD $0x6eaee7a2 // fcmgt v2.4s, v29.4s, v14.4s
-	WORD $0x6ea21f79 // bit v25.16b, v27.16b, v2.16b
-	WORD $0x6ea21dfa // bit v26.16b, v15.16b, v2.16b
-	WORD $0x6e721f02 // bsl v2.16b, v24.16b, v18.16b
-	WORD $0x6eaee7b2 // fcmgt v18.4s, v29.4s, v14.4s
-	WORD $0x6e6e1fb2 // bsl v18.16b, v29.16b, v14.16b
+	WORD $0x4ea2d6f7 // fsub v23.4s, v23.4s, v2.4s
+	WORD $0x6eace6f3 // fcmgt v19.4s, v23.4s, v12.4s
+	WORD $0x6eb31c7b // bit v27.16b, v3.16b, v19.16b
+	WORD $0x6eb31dbd // bit v29.16b, v13.16b, v19.16b
+	WORD $0x6eb31c5e // bit v30.16b, v2.16b, v19.16b
+	FMOVQ 224(R3), F13
+	WORD $0x6e641db3 // bsl v19.16b, v13.16b, v4.16b
+	WORD $0x6eace6e4 // fcmgt v4.4s, v23.4s, v12.4s
+	WORD $0x6e6c1ee4 // bsl v4.16b, v23.16b, v12.16b
+	FMOVQ 256(R2), F12
+	WORD $0x6e21dd97 // fmul v23.4s, v12.4s, v1.4s
+	FMOVQ 368(R2), F13
+	WORD $0x6e28dda3 // fmul v3.4s, v13.4s, v8.4s
+	WORD $0x4e23d6e2 // fadd v2.4s, v23.4s, v3.4s
+	WORD $0x4eaad442 // fsub v2.4s, v2.4s, v10.4s
+	WORD $0x6ea4e452 // fcmgt v18.4s, v2.4s, v4.4s
+	WORD $0x6eb21d9b // bit v27.16b, v12.16b, v18.16b
+	WORD $0x6eb21dbd // bit v29.16b, v13.16b, v18.16b
+	WORD $0x6eb21d5e // bit v30.16b, v10.16b, v18.16b
+	FMOVQ F10, 464(R2)
+	FMOVQ 240(R3), F10
+	WORD $0x6e731d52 // bsl v18.16b, v10.16b, v19.16b
+	WORD $0x6ea4e453 // fcmgt v19.4s, v2.4s, v4.4s
+	WORD $0x6e641c53 // bsl v19.16b, v2.16b, v4.16b
 	WORD $0x6e21df81 // fmul v1.4s, v28.4s, v1.4s
-	WORD $0x4e28d428 // fadd v8.4s, v1.4s, v8.4s
-	WORD $0x4eb1d508 // fsub v8.4s, v8.4s, v17.4s
-	WORD $0x6eb2e50e // fcmgt v14.4s, v8.4s, v18.4s
-	WORD $0x6eae1f99 // bit v25.16b, v28.16b, v14.16b
-	WORD $0x6eae1d9a // bit v26.16b, v12.16b, v14.16b
-	WORD $0x6e621e2e // bsl v14.16b, v17.16b, v2.16b
-	WORD $0x6eb2e502 // fcmgt v2.4s, v8.4s, v18.4s
-	WORD $0x6e721d02 // bsl v2.16b, v8.16b, v18.16b
-	WORD $0x4e24d421 // fadd v1.4s, v1.4s, v4.4s
-	WORD $0x4eadd421 // fsub v1.4s, v1.4s, v13.4s
-	WORD $0x6ea2e421 // fcmgt v1.4s, v1.4s, v2.4s
-	WORD $0x6ea11f99 // bit v25.16b, v28.16b, v1.16b
-	WORD $0x6ea11dfa // bit v26.16b, v15.16b, v1.16b
-	WORD $0x6e6e1da1 // bsl v1.16b, v13.16b, v14.16b
-	FMOVQ F1, 416(R10) // pairs.Points[0].Separation
+	WORD $0x4e23d423 // fadd v3.4s, v1.4s, v3.4s
+	WORD $0x4eb5d463 // fsub v3.4s, v3.4s, v21.4s
+	WORD $0x6eb3e462 // fcmgt v2.4s, v3.4s, v19.4s
+	WORD $0x6ea21f9b // bit v27.16b, v28.16b, v2.16b
+	WORD $0x6ea21dbd // bit v29.16b, v13.16b, v2.16b
+	WORD $0x6ea21ebe // bit v30.16b, v21.16b, v2.16b
+	FMOVQ 256(R3), F4
+	WORD $0x6e721c82 // bsl v2.16b, v4.16b, v18.16b
+	WORD $0x6eb3e472 // fcmgt v18.4s, v3.4s, v19.4s
+	WORD $0x6e731c72 // bsl v18.16b, v3.16b, v19.16b
+	WORD $0x6e28dde8 // fmul v8.4s, v15.4s, v8.4s
+	WORD $0x4e28d421 // fadd v1.4s, v1.4s, v8.4s
+	WORD $0x4eaed421 // fsub v1.4s, v1.4s, v14.4s
+	WORD $0x6eb2e423 // fcmgt v3.4s, v1.4s, v18.4s
+	WORD $0x6ea31f9b // bit v27.16b, v28.16b, v3.16b
+	WORD $0x6ea31dfd // bit v29.16b, v15.16b, v3.16b
+	WORD $0x6ea31dde // bit v30.16b, v14.16b, v3.16b
+	FMOVQ 272(R3), F19
+	WORD $0x6e621e63 // bsl v3.16b, v19.16b, v2.16b
+	WORD $0x6eb2e422 // fcmgt v2.4s, v1.4s, v18.4s
+	WORD $0x6e721c22 // bsl v2.16b, v1.16b, v18.16b
+	WORD $0x4e28d6f7 // fadd v23.4s, v23.4s, v8.4s
+	WORD $0x4ebad6f7 // fsub v23.4s, v23.4s, v26.4s
+	WORD $0x6ea2e6f7 // fcmgt v23.4s, v23.4s, v2.4s
+	WORD $0x6eb71d9b // bit v27.16b, v12.16b, v23.16b
+	WORD $0x6eb71dfd // bit v29.16b, v15.16b, v23.16b
+	WORD $0x6eb71f5e // bit v30.16b, v26.16b, v23.16b
+	FMOVQ 288(R3), F1
+	WORD $0x6e631c37 // bsl v23.16b, v1.16b, v3.16b
 	FMOVQ 80(R2), F2
-	WORD $0x6ea6e444 // fcmgt v4.4s, v2.4s, v6.4s
-	WORD $0x4eb9d400 // fsub v0.4s, v0.4s, v25.4s
+	WORD $0x6eabe443 // fcmgt v3.4s, v2.4s, v11.4s
+	WORD $0x4ebbd400 // fsub v0.4s, v0.4s, v27.4s
 	FMOVQ 0(R3), F8
-	WORD $0x6ee41d00 // bif v0.16b, v8.16b, v4.16b
-	WORD $0x4ebad463 // fsub v3.4s, v3.4s, v26.4s
-	WORD $0x6e681c64 // bsl v4.16b, v3.16b, v8.16b
-	FMOVQ 640(R2), F3
-	WORD $0x6ea3e44e // fcmgt v14.4s, v2.4s, v3.4s
-	FMOVQ 672(R2), F18
-	WORD $0x4eb9d652 // fsub v18.4s, v18.4s, v25.4s
-	WORD $0x6eee1d12 // bif v18.16b, v8.16b, v14.16b
-	FMOVQ 656(R2), F22
-	WORD $0x4ebad6d6 // fsub v22.4s, v22.4s, v26.4s
-	WORD $0x6e681ece // bsl v14.16b, v22.16b, v8.16b
-	FMOVQ 800(R2), F22
-	WORD $0x6eb6e45d // fcmgt v29.4s, v2.4s, v22.4s
-	WORD $0x4eb9d56b // fsub v11.4s, v11.4s, v25.4s
-	WORD $0x6efd1d0b // bif v11.16b, v8.16b, v29.16b
-	WORD $0x4ebad610 // fsub v16.4s, v16.4s, v26.4s
-	WORD $0x6e681e1d // bsl v29.16b, v16.16b, v8.16b
-	FMOVQ 752(R2), F16
-	WORD $0x6eb0e441 // fcmgt v1.4s, v2.4s, v16.4s
-	FMOVQ 784(R2), F16
-	WORD $0x4eb9d610 // fsub v16.4s, v16.4s, v25.4s
-	WORD $0x6ee11d10 // bif v16.16b, v8.16b, v1.16b
-	FMOVQ 768(R2), F22
-	WORD $0x4ebad6d6 // fsub v22.4s, v22.4s, v26.4s
-	WORD $0x6e681ec1 // bsl v1.16b, v22.16b, v8.16b
-	WORD $0x6ebfe456 // fcmgt v22.4s, v2.4s, v31.4s
-	WORD $0x4eb9d673 // fsub v19.4s, v19.4s, v25.4s
-	WORD $0x6ef61d13 // bif v19.16b, v8.16b, v22.16b
-	WORD $0x4ebad6b5 // fsub v21.4s, v21.4s, v26.4s
-	WORD $0x6e681eb6 // bsl v22.16b, v21.16b, v8.16b
-	WORD $0x6eb7e455 // fcmgt v21.4s, v2.4s, v23.4s
-	WORD $0x4eb9d7de // fsub v30.4s, v30.4s, v25.4s
-	WORD $0x6ef51d1e // bif v30.16b, v8.16b, v21.16b
-	WORD $0x4ebad54a // fsub v10.4s, v10.4s, v26.4s
-	WORD $0x6e681d55 // bsl v21.16b, v10.16b, v8.16b
-	WORD $0x6ea9e44a // fcmgt v10.4s, v2.4s, v9.4s
-	WORD $0x4eb9d4a5 // fsub v5.4s, v5.4s, v25.4s
-	WORD $0x6eea1d05 // bif v5.16b, v8.16b, v10.16b
-	WORD $0x4ebad4e7 // fsub v7.4s, v7.4s, v26.4s
-	WORD $0x6e681cea // bsl v10.16b, v7.16b, v8.16b
+	WORD $0x6ee31d00 // bif v0.16b, v8.16b, v3.16b
+	FMOVQ 704(R2), F18
+	WORD $0x4ebdd652 // fsub v18.4s, v18.4s, v29.4s
+	WORD $0x6e681e43 // bsl v3.16b, v18.16b, v8.16b
+	FMOVQ 640(R2), F18
+	FMOVQ F23, 704(R2)
+	WORD $0x6eb2e457 // fcmgt v23.4s, v2.4s, v18.4s
+	FMOVQ F30, 720(R2)
+	FMOVQ 672(R2), F30
+	WORD $0x4ebbd7de // fsub v30.4s, v30.4s, v27.4s
+	WORD $0x6ef71d1e // bif v30.16b, v8.16b, v23.16b
+	FMOVQ 656(R2), F1
+	WORD $0x4ebdd421 // fsub v1.4s, v1.4s, v29.4s
+	WORD $0x6e681c37 // bsl v23.16b, v1.16b, v8.16b
+	FMOVQ 800(R2), F1
+	WORD $0x6ea1e453 // fcmgt v19.4s, v2.4s, v1.4s
+	WORD $0x4ebbd610 // fsub v16.4s, v16.4s, v27.4s
+	WORD $0x6ef31d10 // bif v16.16b, v8.16b, v19.16b
+	WORD $0x4ebdd718 // fsub v24.4s, v24.4s, v29.4s
+	WORD $0x6e681f13 // bsl v19.16b, v24.16b, v8.16b
+	FMOVQ 752(R2), F24
+	WORD $0x6eb8e444 // fcmgt v4.4s, v2.4s, v24.4s
+	FMOVQ 784(R2), F10
+	WORD $0x4ebbd54a // fsub v10.4s, v10.4s, v27.4s
+	WORD $0x6ee41d0a // bif v10.16b, v8.16b, v4.16b
+	FMOVQ 768(R2), F24
+	WORD $0x4ebdd718 // fsub v24.4s, v24.4s, v29.4s
+	WORD $0x6e681f04 // bsl v4.16b, v24.16b, v8.16b
+	WORD $0x6ebfe458 // fcmgt v24.4s, v2.4s, v31.4s
+	WORD $0x4ebbd694 // fsub v20.4s, v20.4s, v27.4s
+	WORD $0x6ef81d14 // bif v20.16b, v8.16b, v24.16b
+	WORD $0x4ebdd6d6 // fsub v22.4s, v22.4s, v29.4s
+	WORD $0x6e681ed8 // bsl v24.16b, v22.16b, v8.16b
+	WORD $0x6eb9e456 // fcmgt v22.4s, v2.4s, v25.4s
+	WORD $0x4ebbd4a5 // fsub v5.4s, v5.4s, v27.4s
+	WORD $0x6ef61d05 // bif v5.16b, v8.16b, v22.16b
+	WORD $0x4ebdd631 // fsub v17.4s, v17.4s, v29.4s
+	WORD $0x6e681e36 // bsl v22.16b, v17.16b, v8.16b
+	WORD $0x6ea9e451 // fcmgt v17.4s, v2.4s, v9.4s
+	WORD $0x4ebbd4c6 // fsub v6.4s, v6.4s, v27.4s
+	WORD $0x6ef11d06 // bif v6.16b, v8.16b, v17.16b
+	WORD $0x4ebdd4e7 // fsub v7.4s, v7.4s, v29.4s
+	WORD $0x6e681cf1 // bsl v17.16b, v7.16b, v8.16b
 	FMOVQ 624(R2), F7
-	FMOVQ F9, 768(R2)
-	WORD $0x6ea7e449 // fcmgt v9.4s, v2.4s, v7.4s
+	WORD $0x6ea7e441 // fcmgt v1.4s, v2.4s, v7.4s
 	FMOVQ 816(R2), F7
-	WORD $0x4eb9d4e7 // fsub v7.4s, v7.4s, v25.4s
-	WORD $0x6ee91d07 // bif v7.16b, v8.16b, v9.16b
+	WORD $0x4ebbd4e7 // fsub v7.4s, v7.4s, v27.4s
+	WORD $0x6ee11d07 // bif v7.16b, v8.16b, v1.16b
 	FMOVQ F7, 816(R2)
 	FMOVQ 736(R2), F7
-	WORD $0x4ebad4e7 // fsub v7.4s, v7.4s, v26.4s
-	WORD $0x6e681ce9 // bsl v9.16b, v7.16b, v8.16b
-	WORD $0x6eb4e447 // fcmgt v7.4s, v2.4s, v20.4s
-	WORD $0x4eb9d77b // fsub v27.4s, v27.4s, v25.4s
-	FMOVQ F20, 256(R2)
-	VMOV V7.B16, V20.B16
-	WORD $0x6e681f74 // bsl v20.16b, v27.16b, v8.16b
-	WORD $0x4ebad58c // fsub v12.4s, v12.4s, v26.4s
+	WORD $0x4ebdd4e7 // fsub v7.4s, v7.4s, v29.4s
+	WORD $0x6e681ce1 // bsl v1.16b, v7.16b, v8.16b
+	FMOVQ 464(R2), F7
+	FMOVQ F1, 736(R2)
+	WORD $0x6ea7e441 // fcmgt v1.4s, v2.4s, v7.4s
+	WORD $0x4ebbd58c // fsub v12.4s, v12.4s, v27.4s
+	VMOV V1.B16, V7.B16
 	WORD $0x6e681d87 // bsl v7.16b, v12.16b, v8.16b
-	FMOVQ F7, 368(R2)
-	WORD $0x6eb8e447 // fcmgt v7.4s, v2.4s, v24.4s
-	WORD $0x6ee71d1b // bif v27.16b, v8.16b, v7.16b
-	WORD $0x4ebad5ef // fsub v15.4s, v15.4s, v26.4s
-	WORD $0x6e681de7 // bsl v7.16b, v15.16b, v8.16b
-	FMOVQ F26, 736(R2)
-	WORD $0x6eb1e45a // fcmgt v26.4s, v2.4s, v17.4s
-	WORD $0x4eb9d79c // fsub v28.4s, v28.4s, v25.4s
-	FMOVQ F25, 784(R2)
-	VMOV V26.B16, V25.B16
-	WORD $0x6e681f99 // bsl v25.16b, v28.16b, v8.16b
-	WORD $0x6e681d9a // bsl v26.16b, v12.16b, v8.16b
-	WORD $0x6eade44c // fcmgt v12.4s, v2.4s, v13.4s
-	WORD $0x6eec1d1c // bif v28.16b, v8.16b, v12.16b
-	WORD $0x6e681dec // bsl v12.16b, v15.16b, v8.16b
+	WORD $0x4ebdd5ad // fsub v13.4s, v13.4s, v29.4s
+	WORD $0x6e681da1 // bsl v1.16b, v13.16b, v8.16b
+	FMOVQ F1, 368(R2)
+	WORD $0x6eb5e441 // fcmgt v1.4s, v2.4s, v21.4s
+	WORD $0x4ebbd79c // fsub v28.4s, v28.4s, v27.4s
+	FMOVQ F27, 256(R2)
+	VMOV V1.B16, V27.B16
+	WORD $0x6e681f9b // bsl v27.16b, v28.16b, v8.16b
+	WORD $0x6e681da1 // bsl v1.16b, v13.16b, v8.16b
+	WORD $0x6eaee44d // fcmgt v13.4s, v2.4s, v14.4s
+	WORD $0x6eed1d1c // bif v28.16b, v8.16b, v13.16b
+	WORD $0x4ebdd5ef // fsub v15.4s, v15.4s, v29.4s
+	WORD $0x6e681ded // bsl v13.16b, v15.16b, v8.16b
+	FMOVQ F29, 768(R2)
+	WORD $0x6ebae45d // fcmgt v29.4s, v2.4s, v26.4s
+	WORD $0x6efd1d0c // bif v12.16b, v8.16b, v29.16b
+	WORD $0x6e681dfd // bsl v29.16b, v15.16b, v8.16b
 	WORD $0x6e20dc0f // fmul v15.4s, v0.4s, v0.4s
-	WORD $0x6e24dc82 // fmul v2.4s, v4.4s, v4.4s
+	WORD $0x6e23dc62 // fmul v2.4s, v3.4s, v3.4s
 	WORD $0x4e22d5ef // fadd v15.4s, v15.4s, v2.4s
-	WORD $0x6e32de42 // fmul v2.4s, v18.4s, v18.4s
-	WORD $0x6e2eddc8 // fmul v8.4s, v14.4s, v14.4s
-	WORD $0x4e28d442 // fadd v2.4s, v2.4s, v8.4s
-	WORD $0x6eafe448 // fcmgt v8.4s, v2.4s, v15.4s
-	FMOVQ F13, 656(R2)
-	VMOV V8.B16, V13.B16
-	WORD $0x6e601e4d // bsl v13.16b, v18.16b, v0.16b
-	FMOVQ F18, 672(R2)
-	VMOV V8.B16, V18.B16
-	WORD $0x6e641dd2 // bsl v18.16b, v14.16b, v4.16b
-	WORD $0x6e661c68 // bsl v8.16b, v3.16b, v6.16b
-	WORD $0x6eafe443 // fcmgt v3.4s, v2.4s, v15.4s
-	WORD $0x6e6f1c43 // bsl v3.16b, v2.16b, v15.16b
-	WORD $0x6e2bdd62 // fmul v2.4s, v11.4s, v11.4s
-	WORD $0x6e3ddfaf // fmul v15.4s, v29.4s, v29.4s
-	WORD $0x4e2fd442 // fadd v2.4s, v2.4s, v15.4s
-	WORD $0x6ea3e44f // fcmgt v15.4s, v2.4s, v3.4s
-	WORD $0x6eaf1d6d // bit v13.16b, v11.16b, v15.16b
-	WORD $0x6eaf1fb2 // bit v18.16b, v29.16b, v15.16b
-	FMOVQ 800(R2), F6
-	WORD $0x6e681ccf // bsl v15.16b, v6.16b, v8.16b
-	WORD $0x6ea3e448 // fcmgt v8.4s, v2.4s, v3.4s
-	WORD $0x6e631c48 // bsl v8.16b, v2.16b, v3.16b
-	WORD $0x6e30de02 // fmul v2.4s, v16.4s, v16.4s
-	WORD $0x6e21dc23 // fmul v3.4s, v1.4s, v1.4s
-	WORD $0x4e23d442 // fadd v2.4s, v2.4s, v3.4s
-	WORD $0x6ea8e443 // fcmgt v3.4s, v2.4s, v8.4s
-	WORD $0x6ea31e0d // bit v13.16b, v16.16b, v3.16b
-	WORD $0x6ea31c32 // bit v18.16b, v1.16b, v3.16b
-	FMOVQ 752(R2), F6
-	WORD $0x6e6f1cc3 // bsl v3.16b, v6.16b, v15.16b
-	WORD $0x6ea8e44f // fcmgt v15.4s, v2.4s, v8.4s
-	WORD $0x6e681c4f // bsl v15.16b, v2.16b, v8.16b
-	WORD $0x6e33de62 // fmul v2.4s, v19.4s, v19.4s
-	WORD $0x6e36dec8 // fmul v8.4s, v22.4s, v22.4s
-	WORD $0x4e28d442 // fadd v2.4s, v2.4s, v8.4s
-	WORD $0x6eafe448 // fcmgt v8.4s, v2.4s, v15.4s
-	WORD $0x6ea81e6d // bit v13.16b, v19.16b, v8.16b
-	WORD $0x6ea81ed2 // bit v18.16b, v22.16b, v8.16b
-	WORD $0x6e631fe8 // bsl v8.16b, v31.16b, v3.16b
-	WORD $0x6eafe443 // fcmgt v3.4s, v2.4s, v15.4s
-	WORD $0x6e6f1c43 // bsl v3.16b, v2.16b, v15.16b
 	WORD $0x6e3edfc2 // fmul v2.4s, v30.4s, v30.4s
-	WORD $0x6e35deaf // fmul v15.4s, v21.4s, v21.4s
+	FMOVQ F26, 784(R2)
+	WORD $0x6e37defa // fmul v26.4s, v23.4s, v23.4s
+	WORD $0x4e3ad442 // fadd v2.4s, v2.4s, v26.4s
+	WORD $0x6eafe45a // fcmgt v26.4s, v2.4s, v15.4s
+	FMOVQ F29, 656(R2)
+	VMOV V26.B16, V29.B16
+	WORD $0x6e601fdd // bsl v29.16b, v30.16b, v0.16b
+	FMOVQ F30, 672(R2)
+	VMOV V26.B16, V30.B16
+	WORD $0x6e631efe // bsl v30.16b, v23.16b, v3.16b
+	FMOVQ F23, 544(R2)
+	VMOV V26.B16, V23.B16
+	WORD $0x6e6b1e57 // bsl v23.16b, v18.16b, v11.16b
+	FMOVQ 16(R3), F11
+	WORD $0x6e681d7a // bsl v26.16b, v11.16b, v8.16b
+	WORD $0x6eafe448 // fcmgt v8.4s, v2.4s, v15.4s
+	WORD $0x6e6f1c48 // bsl v8.16b, v2.16b, v15.16b
+	WORD $0x6e30de02 // fmul v2.4s, v16.4s, v16.4s
+	WORD $0x6e33de6f // fmul v15.4s, v19.4s, v19.4s
 	WORD $0x4e2fd442 // fadd v2.4s, v2.4s, v15.4s
-	WORD $0x6ea3e44f // fcmgt v15.4s, v2.4s, v3.4s
-	WORD $0x6eaf1fcd // bit v13.16b, v30.16b, v15.16b
-	WORD $0x6eaf1eb2 // bit v18.16b, v21.16b, v15.16b
-	WORD $0x6e681eef // bsl v15.16b, v23.16b, v8.16b
-	WORD $0x6ea3e448 // fcmgt v8.4s, v2.4s, v3.4s
-	WORD $0x6e631c48 // bsl v8.16b, v2.16b, v3.16b
-	WORD $0x6e25dca2 // fmul v2.4s, v5.4s, v5.4s
-	WORD $0x6e2add43 // fmul v3.4s, v10.4s, v10.4s
-	WORD $0x4e23d442 // fadd v2.4s, v2.4s, v3.4s
-	WORD $0x6ea8e443 // fcmgt v3.4s, v2.4s, v8.4s
-	WORD $0x6ea31cad // bit v13.16b, v5.16b, v3.16b
-	WORD $0x6ea31d52 // bit v18.16b, v10.16b, v3.16b
-	FMOVQ 768(R2), F6
-	WORD $0x6e6f1cc3 // bsl v3.16b, v6.16b, v15.16b
 	WORD $0x6ea8e44f // fcmgt v15.4s, v2.4s, v8.4s
-	WORD $0x6e681c4f // bsl v15.16b, v2.16b, v8.16b
-	FMOVQ 816(R2), F2
-	WORD $0x6e22dc48 // fmul v8.4s, v2.4s, v2.4s
-	WORD $0x6e29dd26 // fmul v6.4s, v9.4s, v9.4s
-	WORD $0x4e26d508 // fadd v8.4s, v8.4s, v6.4s
-	WORD $0x6eafe506 // fcmgt v6.4s, v8.4s, v15.4s
-	WORD $0x6ea61c4d // bit v13.16b, v2.16b, v6.16b
-	WORD $0x6ea61d32 // bit v18.16b, v9.16b, v6.16b
-	FMOVQ 624(R2), F2
-	WORD $0x6e631c46 // bsl v6.16b, v2.16b, v3.16b
-	WORD $0x6eafe503 // fcmgt v3.4s, v8.4s, v15.4s
-	WORD $0x6e6f1d03 // bsl v3.16b, v8.16b, v15.16b
-	WORD $0x6e34de88 // fmul v8.4s, v20.4s, v20.4s
-	FMOVQ 368(R2), F15
-	WORD $0x6e2fdde2 // fmul v2.4s, v15.4s, v15.4s
-	WORD $0x4e22d508 // fadd v8.4s, v8.4s, v2.4s
-	WORD $0x6ea3e502 // fcmgt v2.4s, v8.4s, v3.4s
-	WORD $0x6ea21e8d // bit v13.16b, v20.16b, v2.16b
-	WORD $0x6ea21df2 // bit v18.16b, v15.16b, v2.16b
-	FMOVQ 256(R2), F15
-	WORD $0x6e661de2 // bsl v2.16b, v15.16b, v6.16b
-	WORD $0x6ea3e506 // fcmgt v6.4s, v8.4s, v3.4s
-	WORD $0x6e631d06 // bsl v6.16b, v8.16b, v3.16b
-	WORD $0x6e3bdf63 // fmul v3.4s, v27.4s, v27.4s
-	WORD $0x6e27dce8 // fmul v8.4s, v7.4s, v7.4s
-	WORD $0x4e28d463 // fadd v3.4s, v3.4s, v8.4s
-	WORD $0x6ea6e468 // fcmgt v8.4s, v3.4s, v6.4s
-	WORD $0x6ea81f6d // bit v13.16b, v27.16b, v8.16b
-	WORD $0x6ea81cf2 // bit v18.16b, v7.16b, v8.16b
-	WORD $0x6e621f08 // bsl v8.16b, v24.16b, v2.16b
-	WORD $0x6ea6e462 // fcmgt v2.4s, v3.4s, v6.4s
-	WORD $0x6e661c62 // bsl v2.16b, v3.16b, v6.16b
-	WORD $0x6e39df23 // fmul v3.4s, v25.4s, v25.4s
-	WORD $0x6e3adf46 // fmul v6.4s, v26.4s, v26.4s
-	WORD $0x4e26d463 // fadd v3.4s, v3.4s, v6.4s
-	WORD $0x6ea2e466 // fcmgt v6.4s, v3.4s, v2.4s
-	WORD $0x6ea61f2d // bit v13.16b, v25.16b, v6.16b
-	WORD $0x6ea61f52 // bit v18.16b, v26.16b, v6.16b
-	WORD $0x6e681e26 // bsl v6.16b, v17.16b, v8.16b
-	WORD $0x6ea2e468 // fcmgt v8.4s, v3.4s, v2.4s
-	WORD $0x6e621c68 // bsl v8.16b, v3.16b, v2.16b
-	WORD $0x6e3cdf82 // fmul v2.4s, v28.4s, v28.4s
-	WORD $0x6e2cdd83 // fmul v3.4s, v12.4s, v12.4s
-	WORD $0x4e23d442 // fadd v2.4s, v2.4s, v3.4s
-	WORD $0x6ea8e443 // fcmgt v3.4s, v2.4s, v8.4s
-	WORD $0x6ea31f8d // bit v13.16b, v28.16b, v3.16b
-	WORD $0x6ea31d92 // bit v18.16b, v12.16b, v3.16b
-	FMOVQ 656(R2), F15
-	WORD $0x6e661de3 // bsl v3.16b, v15.16b, v6.16b
-	FMOVQ F3, 544(R10) // pairs.Points[1].Separation
-	WORD $0x6ea8e446 // fcmgt v6.4s, v2.4s, v8.4s
-	WORD $0x6e681c46 // bsl v6.16b, v2.16b, v8.16b
-	WORD $0x6e24dda2 // fmul v2.4s, v13.4s, v4.4s
-	WORD $0x6e20de48 // fmul v8.4s, v18.4s, v0.4s
-	WORD $0x4ea8d442 // fsub v2.4s, v2.4s, v8.4s
-	WORD $0x4ea0f842 // fabs v2.4s, v2.4s
-	WORD $0x6e2edda8 // fmul v8.4s, v13.4s, v14.4s
-	FMOVQ 672(R2), F3
-	FMOVQ F6, 704(R2)
-	WORD $0x6e23de46 // fmul v6.4s, v18.4s, v3.4s
-	WORD $0x4ea6d508 // fsub v8.4s, v8.4s, v6.4s
-	WORD $0x4ea0f908 // fabs v8.4s, v8.4s
-	WORD $0x6ea2e506 // fcmgt v6.4s, v8.4s, v2.4s
-	VMOV V6.B16, V15.B16
-	WORD $0x6e601c6f // bsl v15.16b, v3.16b, v0.16b
-	VMOV V6.B16, V3.B16
-	WORD $0x6e641dc3 // bsl v3.16b, v14.16b, v4.16b
-	FMOVQ F14, 720(R2)
-	FMOVQ 640(R2), F14
-	FMOVQ F0, 464(R2)
-	FMOVQ 688(R2), F0
-	WORD $0x6e601dc6 // bsl v6.16b, v14.16b, v0.16b
-	WORD $0x6ea2e500 // fcmgt v0.4s, v8.4s, v2.4s
-	WORD $0x6e621d00 // bsl v0.16b, v8.16b, v2.16b
-	WORD $0x6e3ddda2 // fmul v2.4s, v13.4s, v29.4s
-	WORD $0x6e2bde48 // fmul v8.4s, v18.4s, v11.4s
-	WORD $0x4ea8d442 // fsub v2.4s, v2.4s, v8.4s
-	WORD $0x4ea0f842 // fabs v2.4s, v2.4s
-	WORD $0x6ea0e448 // fcmgt v8.4s, v2.4s, v0.4s
-	WORD $0x6ea81d6f // bit v15.16b, v11.16b, v8.16b
-	WORD $0x6ea81fa3 // bit v3.16b, v29.16b, v8.16b
-	FMOVQ 800(R2), F14
-	WORD $0x6e661dc8 // bsl v8.16b, v14.16b, v6.16b
-	WORD $0x6ea0e446 // fcmgt v6.4s, v2.4s, v0.4s
-	WORD $0x6e601c46 // bsl v6.16b, v2.16b, v0.16b
-	WORD $0x6e21dda0 // fmul v0.4s, v13.4s, v1.4s
-	WORD $0x6e30de42 // fmul v2.4s, v18.4s, v16.4s
-	WORD $0x4ea2d400 // fsub v0.4s, v0.4s, v2.4s
-	WORD $0x4ea0f800 // fabs v0.4s, v0.4s
-	WORD $0x6ea6e402 // fcmgt v2.4s, v0.4s, v6.4s
-	WORD $0x6ea21e0f // bit v15.16b, v16.16b, v2.16b
-	WORD $0x6ea21c23 // bit v3.16b, v1.16b, v2.16b
-	FMOVQ 752(R2), F14
-	WORD $0x6e681dc2 // bsl v2.16b, v14.16b, v8.16b
-	WORD $0x6ea6e408 // fcmgt v8.4s, v0.4s, v6.4s
-	WORD $0x6e661c08 // bsl v8.16b, v0.16b, v6.16b
-	WORD $0x6e36dda0 // fmul v0.4s, v13.4s, v22.4s
-	WORD $0x6e33de46 // fmul v6.4s, v18.4s, v19.4s
-	WORD $0x4ea6d400 // fsub v0.4s, v0.4s, v6.4s
-	WORD $0x4ea0f800 // fabs v0.4s, v0.4s
-	WORD $0x6ea8e406 // fcmgt v6.4s, v0.4s, v8.4s
-	WORD $0x6ea61e6f // bit v15.16b, v19.16b, v6.16b
-	WORD $0x6ea61ec3 // bit v3.16b, v22.16b, v6.16b
-	WORD $0x6e621fe6 // bsl v6.16b, v31.16b, v2.16b
-	WORD $0x6ea8e402 // fcmgt v2.4s, v0.4s, v8.4s
-	WORD $0x6e681c02 // bsl v2.16b, v0.16b, v8.16b
-	WORD $0x6e35dda0 // fmul v0.4s, v13.4s, v21.4s
-	WORD $0x6e3ede48 // fmul v8.4s, v18.4s, v30.4s
-	WORD $0x4ea8d400 // fsub v0.4s, v0.4s, v8.4s
-	WORD $0x4ea0f800 // fabs v0.4s, v0.4s
-	WORD $0x6ea2e408 // fcmgt v8.4s, v0.4s, v2.4s
-	WORD $0x6ea81fcf // bit v15.16b, v30.16b, v8.16b
-	WORD $0x6ea81ea3 // bit v3.16b, v21.16b, v8.16b
-	WORD $0x6e661ee8 // bsl v8.16b, v23.16b, v6.16b
-	WORD $0x6ea2e406 // fcmgt v6.4s, v0.4s, v2.4s
-	WORD $0x6e621c06 // bsl v6.16b, v0.16b, v2.16b
-	WORD $0x6e2adda0 // fmul v0.4s, v13.4s, v10.4s
-	WORD $0x6e25de42 // fmul v2.4s, v18.4s, v5.4s
-	WORD $0x4ea2d400 // fsub v0.4s, v0.4s, v2.4s
-	WORD $0x4ea0f800 // fabs v0.4s, v0.4s
-	WORD $0x6ea6e402 // fcmgt v2.4s, v0.4s, v6.4s
-	WORD $0x6ea21caf // bit v15.16b, v5.16b, v2.16b
-	WORD $0x6ea21d43 // bit v3.16b, v10.16b, v2.16b
-	FMOVQ 768(R2), F14
-	WORD $0x6e681dc2 // bsl v2.16b, v14.16b, v8.16b
-	WORD $0x6ea6e408 // fcmgt v8.4s, v0.4s, v6.4s
-	WORD $0x6e661c08 // bsl v8.16b, v0.16b, v6.16b
-	WORD $0x6e29dda0 // fmul v0.4s, v13.4s, v9.4s
-	FMOVQ 816(R2), F6
-	WORD $0x6e26de4e // fmul v14.4s, v18.4s, v6.4s
-	WORD $0x4eaed400 // fsub v0.4s, v0.4s, v14.4s
-	WORD $0x4ea0f800 // fabs v0.4s, v0.4s
-	WORD $0x6ea8e40e // fcmgt v14.4s, v0.4s, v8.4s
-	WORD $0x6eae1ccf // bit v15.16b, v6.16b, v14.16b
-	WORD $0x6eae1d23 // bit v3.16b, v9.16b, v14.16b
-	FMOVQ 624(R2), F6
-	WORD $0x6e621cce // bsl v14.16b, v6.16b, v2.16b
-	WORD $0x6ea8e402 // fcmgt v2.4s, v0.4s, v8.4s
-	WORD $0x6e681c02 // bsl v2.16b, v0.16b, v8.16b
-	FMOVQ 368(R2), F0
-	WORD $0x6e20dda8 // fmul v8.4s, v13.4s, v0.4s
-	WORD $0x6e34de46 // fmul v6.4s, v18.4s, v20.4s
-	WORD $0x4ea6d508 // fsub v8.4s, v8.4s, v6.4s
-	WORD $0x4ea0f908 // fabs v8.4s, v8.4s
-	WORD $0x6ea2e506 // fcmgt v6.4s, v8.4s, v2.4s
-	WORD $0x6ea61e8f // bit v15.16b, v20.16b, v6.16b
-	WORD $0x6ea61c03 // bit v3.16b, v0.16b, v6.16b
-	FMOVQ 256(R2), F0
-	WORD $0x6e6e1c06 // bsl v6.16b, v0.16b, v14.16b
-	WORD $0x6ea2e50e // fcmgt v14.4s, v8.4s, v2.4s
-	WORD $0x6e621d0e // bsl v14.16b, v8.16b, v2.16b
-	WORD $0x6e27dda2 // fmul v2.4s, v13.4s, v7.4s
-	WORD $0x6e3bde48 // fmul v8.4s, v18.4s, v27.4s
-	WORD $0x4ea8d442 // fsub v2.4s, v2.4s, v8.4s
-	WORD $0x4ea0f842 // fabs v2.4s, v2.4s
-	WORD $0x6eaee448 // fcmgt v8.4s, v2.4s, v14.4s
-	WORD $0x6ea81f6f // bit v15.16b, v27.16b, v8.16b
-	WORD $0x6ea81ce3 // bit v3.16b, v7.16b, v8.16b
-	WORD $0x6e661f08 // bsl v8.16b, v24.16b, v6.16b
-	WORD $0x6eaee446 // fcmgt v6.4s, v2.4s, v14.4s
-	WORD $0x6e6e1c46 // bsl v6.16b, v2.16b, v14.16b
-	WORD $0x6e3adda2 // fmul v2.4s, v13.4s, v26.4s
-	WORD $0x6e39de4e // fmul v14.4s, v18.4s, v25.4s
-	WORD $0x4eaed442 // fsub v2.4s, v2.4s, v14.4s
-	WORD $0x4ea0f842 // fabs v2.4s, v2.4s
-	WORD $0x6ea6e44e // fcmgt v14.4s, v2.4s, v6.4s
-	WORD $0x6eae1f2f // bit v15.16b, v25.16b, v14.16b
-	WORD $0x6eae1f43 // bit v3.16b, v26.16b, v14.16b
-	WORD $0x6e681e2e // bsl v14.16b, v17.16b, v8.16b
-	WORD $0x6ea6e448 // fcmgt v8.4s, v2.4s, v6.4s
-	WORD $0x6e661c48 // bsl v8.16b, v2.16b, v6.16b
-	WORD $0x6e2cdda2 // fmul v2.4s, v13.4s, v12.4s
-	WORD $0x6e3cde46 // fmul v6.4s, v18.4s, v28.4s
-	WORD $0x4ea6d442 // fsub v2.4s, v2.4s, v6.4s
-	WORD $0x4ea0f842 // fabs v2.4s, v2.4s
-	WORD $0x6ea8e446 // fcmgt v6.4s, v2.4s, v8.4s
-	WORD $0x6ea61f8f // bit v15.16b, v28.16b, v6.16b
-	WORD $0x6ea61d83 // bit v3.16b, v12.16b, v6.16b
-	FMOVQ 656(R2), F0
-	WORD $0x6e6e1c06 // bsl v6.16b, v0.16b, v14.16b
-	FMOVQ F6, 672(R10) // pairs.Points[2].Separation
-	WORD $0x6ea8e44e // fcmgt v14.4s, v2.4s, v8.4s
-	WORD $0x6e681c4e // bsl v14.16b, v2.16b, v8.16b
-	WORD $0x6e32dde2 // fmul v2.4s, v15.4s, v18.4s
-	WORD $0x6e2ddc68 // fmul v8.4s, v3.4s, v13.4s
-	WORD $0x4ea8d442 // fsub v2.4s, v2.4s, v8.4s
-	FMOVQ 0(R3), F8
-	WORD $0x6ea2e502 // fcmgt v2.4s, v8.4s, v2.4s
-	FMOVQ 64(R3), F6
-	FMOVQ 16(R3), F8
-	WORD $0x6e681cc2 // bsl v2.16b, v6.16b, v8.16b
-	WORD $0x6e22dda6 // fmul v6.4s, v13.4s, v2.4s
-	WORD $0x6e22de48 // fmul v8.4s, v18.4s, v2.4s
-	WORD $0x4eadd5e0 // fsub v0.4s, v15.4s, v13.4s
-	FMOVQ F13, 544(R2)
-	WORD $0x4eb2d46d // fsub v13.4s, v3.4s, v18.4s
-	WORD $0x6e22dc00 // fmul v0.4s, v0.4s, v2.4s
-	WORD $0x6e22ddad // fmul v13.4s, v13.4s, v2.4s
-	WORD $0x6ea0f842 // fneg v2.4s, v2.4s
-	FMOVQ F18, 208(R2)
-	WORD $0x6e22ddf2 // fmul v18.4s, v15.4s, v2.4s
-	WORD $0x6e22dc62 // fmul v2.4s, v3.4s, v2.4s
-	FMOVQ F3, 560(R2)
-	WORD $0x6e24dcc3 // fmul v3.4s, v6.4s, v4.4s
-	FMOVQ F15, 608(R2)
-	FMOVQ 464(R2), F15
-	FMOVQ F28, 176(R2)
-	WORD $0x6e2fdd1c // fmul v28.4s, v8.4s, v15.4s
-	WORD $0x4ebcd463 // fsub v3.4s, v3.4s, v28.4s
-	WORD $0x6e24de5c // fmul v28.4s, v18.4s, v4.4s
-	FMOVQ F12, 592(R2)
-	WORD $0x6e2fdc4c // fmul v12.4s, v2.4s, v15.4s
-	WORD $0x4eacd79c // fsub v28.4s, v28.4s, v12.4s
-	WORD $0x6ebce46c // fcmgt v12.4s, v3.4s, v28.4s
-	WORD $0x6e7c1c6c // bsl v12.16b, v3.16b, v28.16b
-	WORD $0x6e24dc03 // fmul v3.4s, v0.4s, v4.4s
-	WORD $0x6e2fddbc // fmul v28.4s, v13.4s, v15.4s
-	WORD $0x4ebcd463 // fsub v3.4s, v3.4s, v28.4s
-	WORD $0x4eaed463 // fsub v3.4s, v3.4s, v14.4s
-	WORD $0x6ea3e59c // fcmgt v28.4s, v12.4s, v3.4s
-	WORD $0x6e631d9c // bsl v28.16b, v12.16b, v3.16b
-	FMOVQ 720(R2), F3
-	WORD $0x6e23dccc // fmul v12.4s, v6.4s, v3.4s
-	FMOVQ F17, 576(R2)
-	FMOVQ 672(R2), F17
-	FMOVQ F25, 192(R2)
-	WORD $0x6e31dd19 // fmul v25.4s, v8.4s, v17.4s
-	WORD $0x4eb9d58c // fsub v12.4s, v12.4s, v25.4s
-	WORD $0x6e23de59 // fmul v25.4s, v18.4s, v3.4s
-	FMOVQ F26, 832(R2)
-	WORD $0x6e31dc5a // fmul v26.4s, v2.4s, v17.4s
-	WORD $0x4ebad739 // fsub v25.4s, v25.4s, v26.4s
-	WORD $0x6eb9e59a // fcmgt v26.4s, v12.4s, v25.4s
-	WORD $0x6e791d9a // bsl v26.16b, v12.16b, v25.16b
-	WORD $0x6e23dc0c // fmul v12.4s, v0.4s, v3.4s
-	WORD $0x6e31ddb9 // fmul v25.4s, v13.4s, v17.4s
-	WORD $0x4eb9d58c // fsub v12.4s, v12.4s, v25.4s
-	WORD $0x4eaed58c // fsub v12.4s, v12.4s, v14.4s
-	WORD $0x6eace759 // fcmgt v25.4s, v26.4s, v12.4s
-	WORD $0x6e6c1f59 // bsl v25.16b, v26.16b, v12.16b
-	WORD $0x6ebce72c // fcmgt v12.4s, v25.4s, v28.4s
-	WORD $0x6eec1df1 // bif v17.16b, v15.16b, v12.16b
-	WORD $0x6eec1c83 // bif v3.16b, v4.16b, v12.16b
-	FMOVQ 640(R2), F4
-	FMOVQ 688(R2), F15
-	WORD $0x6e6f1c8c // bsl v12.16b, v4.16b, v15.16b
-	WORD $0x6ebce724 // fcmgt v4.4s, v25.4s, v28.4s
-	WORD $0x6e7c1f24 // bsl v4.16b, v25.16b, v28.16b
-	WORD $0x6e3ddccf // fmul v15.4s, v6.4s, v29.4s
-	WORD $0x6e2bdd19 // fmul v25.4s, v8.4s, v11.4s
-	WORD $0x4eb9d5ef // fsub v15.4s, v15.4s, v25.4s
-	WORD $0x6e3dde59 // fmul v25.4s, v18.4s, v29.4s
-	WORD $0x6e2bdc5a // fmul v26.4s, v2.4s, v11.4s
-	WORD $0x4ebad739 // fsub v25.4s, v25.4s, v26.4s
-	WORD $0x6eb9e5fa // fcmgt v26.4s, v15.4s, v25.4s
-	WORD $0x6e791dfa // bsl v26.16b, v15.16b, v25.16b
-	WORD $0x6e3ddc0f // fmul v15.4s, v0.4s, v29.4s
-	WORD $0x6e2bddb9 // fmul v25.4s, v13.4s, v11.4s
-	WORD $0x4eb9d5ef // fsub v15.4s, v15.4s, v25.4s
-	WORD $0x4eaed5ef // fsub v15.4s, v15.4s, v14.4s
-	WORD $0x6eafe759 // fcmgt v25.4s, v26.4s, v15.4s
-	WORD $0x6e6f1f59 // bsl v25.16b, v26.16b, v15.16b
-	WORD $0x6ea4e72f // fcmgt v15.4s, v25.4s, v4.4s
-	WORD $0x6eef1e2b // bif v11.16b, v17.16b, v15.16b
-	WORD $0x6eef1c7d // bif v29.16b, v3.16b, v15.16b
-	FMOVQ 800(R2), F3
-	WORD $0x6e6c1c6f // bsl v15.16b, v3.16b, v12.16b
-	WORD $0x6ea4e723 // fcmgt v3.4s, v25.4s, v4.4s
-	WORD $0x6e641f23 // bsl v3.16b, v25.16b, v4.16b
-	WORD $0x6e21dcc4 // fmul v4.4s, v6.4s, v1.4s
-	WORD $0x6e30dd0c // fmul v12.4s, v8.4s, v16.4s
-	WORD $0x4eacd484 // fsub v4.4s, v4.4s, v12.4s
-	WORD $0x6e21de4c // fmul v12.4s, v18.4s, v1.4s
-	WORD $0x6e30dc51 // fmul v17.4s, v2.4s, v16.4s
-	WORD $0x4eb1d58c // fsub v12.4s, v12.4s, v17.4s
-	WORD $0x6eace491 // fcmgt v17.4s, v4.4s, v12.4s
-	WORD $0x6e6c1c91 // bsl v17.16b, v4.16b, v12.16b
-	WORD $0x6e21dc04 // fmul v4.4s, v0.4s, v1.4s
-	WORD $0x6e30ddac // fmul v12.4s, v13.4s, v16.4s
-	WORD $0x4eacd484 // fsub v4.4s, v4.4s, v12.4s
-	WORD $0x4eaed484 // fsub v4.4s, v4.4s, v14.4s
-	WORD $0x6ea4e62c // fcmgt v12.4s, v17.4s, v4.4s
-	WORD $0x6e641e2c // bsl v12.16b, v17.16b, v4.16b
-	WORD $0x6ea3e584 // fcmgt v4.4s, v12.4s, v3.4s
-	WORD $0x6ee41d70 // bif v16.16b, v11.16b, v4.16b
-	WORD $0x6ee41fa1 // bif v1.16b, v29.16b, v4.16b
+	WORD $0x6eaf1e1d // bit v29.16b, v16.16b, v15.16b
+	WORD $0x6eaf1e7e // bit v30.16b, v19.16b, v15.16b
+	FMOVQ 800(R2), F11
+	WORD $0x6eaf1d77 // bit v23.16b, v11.16b, v15.16b
+	FMOVQ 144(R3), F11
+	WORD $0x6e7a1d6f // bsl v15.16b, v11.16b, v26.16b
+	WORD $0x6ea8e45a // fcmgt v26.4s, v2.4s, v8.4s
+	WORD $0x6e681c5a // bsl v26.16b, v2.16b, v8.16b
+	WORD $0x6e2add42 // fmul v2.4s, v10.4s, v10.4s
+	WORD $0x6e24dc88 // fmul v8.4s, v4.4s, v4.4s
+	WORD $0x4e28d442 // fadd v2.4s, v2.4s, v8.4s
+	WORD $0x6ebae448 // fcmgt v8.4s, v2.4s, v26.4s
+	WORD $0x6ea81d5d // bit v29.16b, v10.16b, v8.16b
+	WORD $0x6ea81c9e // bit v30.16b, v4.16b, v8.16b
 	FMOVQ 752(R2), F11
-	WORD $0x6e6f1d64 // bsl v4.16b, v11.16b, v15.16b
-	WORD $0x6ea3e58b // fcmgt v11.4s, v12.4s, v3.4s
-	WORD $0x6e631d8b // bsl v11.16b, v12.16b, v3.16b
-	WORD $0x6e36dcc3 // fmul v3.4s, v6.4s, v22.4s
-	WORD $0x6e33dd0c // fmul v12.4s, v8.4s, v19.4s
-	WORD $0x4eacd463 // fsub v3.4s, v3.4s, v12.4s
-	WORD $0x6e36de4c // fmul v12.4s, v18.4s, v22.4s
-	WORD $0x6e33dc4f // fmul v15.4s, v2.4s, v19.4s
-	WORD $0x4eafd58c // fsub v12.4s, v12.4s, v15.4s
-	WORD $0x6eace46f // fcmgt v15.4s, v3.4s, v12.4s
-	WORD $0x6e6c1c6f // bsl v15.16b, v3.16b, v12.16b
-	WORD $0x6e36dc03 // fmul v3.4s, v0.4s, v22.4s
-	WORD $0x6e33ddac // fmul v12.4s, v13.4s, v19.4s
-	WORD $0x4eacd463 // fsub v3.4s, v3.4s, v12.4s
-	WORD $0x4eaed463 // fsub v3.4s, v3.4s, v14.4s
-	WORD $0x6ea3e5ec // fcmgt v12.4s, v15.4s, v3.4s
-	WORD $0x6e631dec // bsl v12.16b, v15.16b, v3.16b
-	WORD $0x6eabe583 // fcmgt v3.4s, v12.4s, v11.4s
-	WORD $0x6ee31e13 // bif v19.16b, v16.16b, v3.16b
-	WORD $0x6ee31c36 // bif v22.16b, v1.16b, v3.16b
-	WORD $0x6e641fe3 // bsl v3.16b, v31.16b, v4.16b
-	WORD $0x6eabe581 // fcmgt v1.4s, v12.4s, v11.4s
-	WORD $0x6e6b1d81 // bsl v1.16b, v12.16b, v11.16b
-	WORD $0x6e35dcc4 // fmul v4.4s, v6.4s, v21.4s
-	WORD $0x6e3edd0b // fmul v11.4s, v8.4s, v30.4s
-	WORD $0x4eabd484 // fsub v4.4s, v4.4s, v11.4s
-	WORD $0x6e35de4b // fmul v11.4s, v18.4s, v21.4s
-	WORD $0x6e3edc4c // fmul v12.4s, v2.4s, v30.4s
-	WORD $0x4eacd56b // fsub v11.4s, v11.4s, v12.4s
-	WORD $0x6eabe48c // fcmgt v12.4s, v4.4s, v11.4s
-	WORD $0x6e6b1c8c // bsl v12.16b, v4.16b, v11.16b
-	WORD $0x6e35dc04 // fmul v4.4s, v0.4s, v21.4s
-	WORD $0x6e3eddab // fmul v11.4s, v13.4s, v30.4s
-	WORD $0x4eabd484 // fsub v4.4s, v4.4s, v11.4s
-	WORD $0x4eaed484 // fsub v4.4s, v4.4s, v14.4s
-	WORD $0x6ea4e58b // fcmgt v11.4s, v12.4s, v4.4s
-	WORD $0x6e641d8b // bsl v11.16b, v12.16b, v4.16b
-	WORD $0x6ea1e564 // fcmgt v4.4s, v11.4s, v1.4s
-	WORD $0x6ee41e7e // bif v30.16b, v19.16b, v4.16b
-	WORD $0x6ee41ed5 // bif v21.16b, v22.16b, v4.16b
-	WORD $0x6e631ee4 // bsl v4.16b, v23.16b, v3.16b
-	WORD $0x6ea1e563 // fcmgt v3.4s, v11.4s, v1.4s
-	WORD $0x6e611d63 // bsl v3.16b, v11.16b, v1.16b
-	WORD $0x6e2adcc1 // fmul v1.4s, v6.4s, v10.4s
-	WORD $0x6e25dd0b // fmul v11.4s, v8.4s, v5.4s
-	WORD $0x4eabd421 // fsub v1.4s, v1.4s, v11.4s
-	WORD $0x6e2ade4b // fmul v11.4s, v18.4s, v10.4s
-	WORD $0x6e25dc4c // fmul v12.4s, v2.4s, v5.4s
-	WORD $0x4eacd56b // fsub v11.4s, v11.4s, v12.4s
-	WORD $0x6eabe42c // fcmgt v12.4s, v1.4s, v11.4s
-	WORD $0x6e6b1c2c // bsl v12.16b, v1.16b, v11.16b
-	WORD $0x6e2adc01 // fmul v1.4s, v0.4s, v10.4s
-	WORD $0x6e25ddab // fmul v11.4s, v13.4s, v5.4s
-	WORD $0x4eabd421 // fsub v1.4s, v1.4s, v11.4s
-	WORD $0x4eaed421 // fsub v1.4s, v1.4s, v14.4s
-	WORD $0x6ea1e58b // fcmgt v11.4s, v12.4s, v1.4s
-	WORD $0x6e611d8b // bsl v11.16b, v12.16b, v1.16b
-	WORD $0x6ea3e561 // fcmgt v1.4s, v11.4s, v3.4s
-	WORD $0x6ee11fc5 // bif v5.16b, v30.16b, v1.16b
-	WORD $0x6ee11eaa // bif v10.16b, v21.16b, v1.16b
-	FMOVQ 768(R2), F12
-	WORD $0x6e641d81 // bsl v1.16b, v12.16b, v4.16b
-	WORD $0x6ea3e564 // fcmgt v4.4s, v11.4s, v3.4s
-	WORD $0x6e631d64 // bsl v4.16b, v11.16b, v3.16b
-	WORD $0x6e29dcc3 // fmul v3.4s, v6.4s, v9.4s
-	FMOVQ 816(R2), F11
-	WORD $0x6e2bdd0c // fmul v12.4s, v8.4s, v11.4s
-	WORD $0x4eacd463 // fsub v3.4s, v3.4s, v12.4s
-	WORD $0x6e29de4c // fmul v12.4s, v18.4s, v9.4s
-	WORD $0x6e2bdc4f // fmul v15.4s, v2.4s, v11.4s
-	WORD $0x4eafd58c // fsub v12.4s, v12.4s, v15.4s
-	WORD $0x6eace46f // fcmgt v15.4s, v3.4s, v12.4s
-	WORD $0x6e6c1c6f // bsl v15.16b, v3.16b, v12.16b
-	WORD $0x6e29dc03 // fmul v3.4s, v0.4s, v9.4s
-	WORD $0x6e2bddac // fmul v12.4s, v13.4s, v11.4s
-	WORD $0x4eacd463 // fsub v3.4s, v3.4s, v12.4s
-	WORD $0x4eaed463 // fsub v3.4s, v3.4s, v14.4s
-	WORD $0x6ea3e5ec // fcmgt v12.4s, v15.4s, v3.4s
-	WORD $0x6e631dec // bsl v12.16b, v15.16b, v3.16b
-	WORD $0x6ea4e583 // fcmgt v3.4s, v12.4s, v4.4s
-	WORD $0x6ee31cab // bif v11.16b, v5.16b, v3.16b
-	WORD $0x6ee31d49 // bif v9.16b, v10.16b, v3.16b
-	FMOVQ 624(R2), F5
-	WORD $0x6e611ca3 // bsl v3.16b, v5.16b, v1.16b
-	WORD $0x6ea4e581 // fcmgt v1.4s, v12.4s, v4.4s
-	WORD $0x6e641d81 // bsl v1.16b, v12.16b, v4.16b
-	FMOVQ 368(R2), F4
-	WORD $0x6e24dcc5 // fmul v5.4s, v6.4s, v4.4s
-	WORD $0x6e34dd0a // fmul v10.4s, v8.4s, v20.4s
-	WORD $0x4eaad4a5 // fsub v5.4s, v5.4s, v10.4s
-	WORD $0x6e24de4a // fmul v10.4s, v18.4s, v4.4s
-	WORD $0x6e34dc4c // fmul v12.4s, v2.4s, v20.4s
-	WORD $0x4eacd54a // fsub v10.4s, v10.4s, v12.4s
-	WORD $0x6eaae4ac // fcmgt v12.4s, v5.4s, v10.4s
-	WORD $0x6e6a1cac // bsl v12.16b, v5.16b, v10.16b
-	WORD $0x6e24dc05 // fmul v5.4s, v0.4s, v4.4s
-	WORD $0x6e34ddaa // fmul v10.4s, v13.4s, v20.4s
-	WORD $0x4eaad4a5 // fsub v5.4s, v5.4s, v10.4s
-	WORD $0x4eaed4a5 // fsub v5.4s, v5.4s, v14.4s
-	WORD $0x6ea5e58a // fcmgt v10.4s, v12.4s, v5.4s
-	WORD $0x6e651d8a // bsl v10.16b, v12.16b, v5.16b
-	WORD $0x6ea1e545 // fcmgt v5.4s, v10.4s, v1.4s
-	WORD $0x6ee51d74 // bif v20.16b, v11.16b, v5.16b
-	WORD $0x6ee51d24 // bif v4.16b, v9.16b, v5.16b
-	FMOVQ 256(R2), F9
-	WORD $0x6e631d25 // bsl v5.16b, v9.16b, v3.16b
-	WORD $0x6ea1e543 // fcmgt v3.4s, v10.4s, v1.4s
-	WORD $0x6e611d43 // bsl v3.16b, v10.16b, v1.16b
-	WORD $0x6e27dcc1 // fmul v1.4s, v6.4s, v7.4s
-	WORD $0x6e3bdd09 // fmul v9.4s, v8.4s, v27.4s
-	WORD $0x4ea9d421 // fsub v1.4s, v1.4s, v9.4s
-	WORD $0x6e27de49 // fmul v9.4s, v18.4s, v7.4s
-	WORD $0x6e3bdc4a // fmul v10.4s, v2.4s, v27.4s
-	WORD $0x4eaad529 // fsub v9.4s, v9.4s, v10.4s
-	WORD $0x6ea9e42a // fcmgt v10.4s, v1.4s, v9.4s
-	WORD $0x6e691c2a // bsl v10.16b, v1.16b, v9.16b
-	WORD $0x6e27dc01 // fmul v1.4s, v0.4s, v7.4s
-	WORD $0x6e3bdda9 // fmul v9.4s, v13.4s, v27.4s
-	WORD $0x4ea9d421 // fsub v1.4s, v1.4s, v9.4s
-	WORD $0x4eaed421 // fsub v1.4s, v1.4s, v14.4s
-	WORD $0x6ea1e549 // fcmgt v9.4s, v10.4s, v1.4s
-	WORD $0x6e611d49 // bsl v9.16b, v10.16b, v1.16b
-	WORD $0x6ea3e521 // fcmgt v1.4s, v9.4s, v3.4s
-	WORD $0x6ee11e9b // bif v27.16b, v20.16b, v1.16b
-	WORD $0x6ee11c87 // bif v7.16b, v4.16b, v1.16b
-	WORD $0x6e651f01 // bsl v1.16b, v24.16b, v5.16b
-	WORD $0x6ea3e524 // fcmgt v4.4s, v9.4s, v3.4s
-	WORD $0x6e631d24 // bsl v4.16b, v9.16b, v3.16b
-	FMOVQ 832(R2), F3
-	WORD $0x6e23dcc5 // fmul v5.4s, v6.4s, v3.4s
-	FMOVQ 192(R2), F9
-	WORD $0x6e29dd0a // fmul v10.4s, v8.4s, v9.4s
-	WORD $0x4eaad4a5 // fsub v5.4s, v5.4s, v10.4s
-	WORD $0x6e23de4a // fmul v10.4s, v18.4s, v3.4s
-	WORD $0x6e29dc4b // fmul v11.4s, v2.4s, v9.4s
-	WORD $0x4eabd54a // fsub v10.4s, v10.4s, v11.4s
-	WORD $0x6eaae4ab // fcmgt v11.4s, v5.4s, v10.4s
-	WORD $0x6e6a1cab // bsl v11.16b, v5.16b, v10.16b
-	WORD $0x6e23dc05 // fmul v5.4s, v0.4s, v3.4s
-	WORD $0x6e29ddaa // fmul v10.4s, v13.4s, v9.4s
-	WORD $0x4eaad4a5 // fsub v5.4s, v5.4s, v10.4s
-	WORD $0x4eaed4a5 // fsub v5.4s, v5.4s, v14.4s
-	WORD $0x6ea5e56a // fcmgt v10.4s, v11.4s, v5.4s
-	WORD $0x6e651d6a // bsl v10.16b, v11.16b, v5.16b
-	WORD $0x6ea4e545 // fcmgt v5.4s, v10.4s, v4.4s
-	WORD $0x6ee51f69 // bif v9.16b, v27.16b, v5.16b
-	WORD $0x6ee51ce3 // bif v3.16b, v7.16b, v5.16b
-	FMOVQ 576(R2), F7
-	WORD $0x6e611ce5 // bsl v5.16b, v7.16b, v1.16b
-	WORD $0x6ea4e541 // fcmgt v1.4s, v10.4s, v4.4s
-	WORD $0x6e641d41 // bsl v1.16b, v10.16b, v4.16b
-	FMOVQ 592(R2), F4
-	WORD $0x6e24dcc6 // fmul v6.4s, v6.4s, v4.4s
-	FMOVQ 176(R2), F7
-	WORD $0x6e27dd08 // fmul v8.4s, v8.4s, v7.4s
-	WORD $0x4ea8d4c6 // fsub v6.4s, v6.4s, v8.4s
-	WORD $0x6e24de52 // fmul v18.4s, v18.4s, v4.4s
-	WORD $0x6e27dc42 // fmul v2.4s, v2.4s, v7.4s
-	WORD $0x4ea2d652 // fsub v18.4s, v18.4s, v2.4s
-	WORD $0x6eb2e4c2 // fcmgt v2.4s, v6.4s, v18.4s
-	WORD $0x6e721cc2 // bsl v2.16b, v6.16b, v18.16b
-	WORD $0x6e24dc00 // fmul v0.4s, v0.4s, v4.4s
-	WORD $0x6e27ddad // fmul v13.4s, v13.4s, v7.4s
-	WORD $0x4eadd400 // fsub v0.4s, v0.4s, v13.4s
-	WORD $0x4eaed400 // fsub v0.4s, v0.4s, v14.4s
-	WORD $0x6ea0e446 // fcmgt v6.4s, v2.4s, v0.4s
-	WORD $0x6e601c46 // bsl v6.16b, v2.16b, v0.16b
-	WORD $0x6ea1e4c0 // fcmgt v0.4s, v6.4s, v1.4s
-	WORD $0x6ee01d27 // bif v7.16b, v9.16b, v0.16b
-	WORD $0x6ee01c64 // bif v4.16b, v3.16b, v0.16b
+	WORD $0x6ea81d77 // bit v23.16b, v11.16b, v8.16b
+	FMOVQ 160(R3), F11
+	WORD $0x6e6f1d68 // bsl v8.16b, v11.16b, v15.16b
+	WORD $0x6ebae44f // fcmgt v15.4s, v2.4s, v26.4s
+	WORD $0x6e7a1c4f // bsl v15.16b, v2.16b, v26.16b
+	WORD $0x6e34de82 // fmul v2.4s, v20.4s, v20.4s
+	WORD $0x6e38df1a // fmul v26.4s, v24.4s, v24.4s
+	WORD $0x4e3ad442 // fadd v2.4s, v2.4s, v26.4s
+	WORD $0x6eafe45a // fcmgt v26.4s, v2.4s, v15.4s
+	WORD $0x6eba1e9d // bit v29.16b, v20.16b, v26.16b
+	WORD $0x6eba1f1e // bit v30.16b, v24.16b, v26.16b
+	WORD $0x6eba1ff7 // bit v23.16b, v31.16b, v26.16b
+	FMOVQ 176(R3), F11
+	WORD $0x6e681d7a // bsl v26.16b, v11.16b, v8.16b
+	WORD $0x6eafe448 // fcmgt v8.4s, v2.4s, v15.4s
+	WORD $0x6e6f1c48 // bsl v8.16b, v2.16b, v15.16b
+	WORD $0x6e25dca2 // fmul v2.4s, v5.4s, v5.4s
+	WORD $0x6e36decf // fmul v15.4s, v22.4s, v22.4s
+	WORD $0x4e2fd442 // fadd v2.4s, v2.4s, v15.4s
+	WORD $0x6ea8e44f // fcmgt v15.4s, v2.4s, v8.4s
+	WORD $0x6eaf1cbd // bit v29.16b, v5.16b, v15.16b
+	WORD $0x6eaf1ede // bit v30.16b, v22.16b, v15.16b
+	WORD $0x6eaf1f37 // bit v23.16b, v25.16b, v15.16b
+	FMOVQ 192(R3), F11
+	WORD $0x6e7a1d6f // bsl v15.16b, v11.16b, v26.16b
+	WORD $0x6ea8e45a // fcmgt v26.4s, v2.4s, v8.4s
+	WORD $0x6e681c5a // bsl v26.16b, v2.16b, v8.16b
+	WORD $0x6e26dcc2 // fmul v2.4s, v6.4s, v6.4s
+	WORD $0x6e31de28 // fmul v8.4s, v17.4s, v17.4s
+	WORD $0x4e28d442 // fadd v2.4s, v2.4s, v8.4s
+	WORD $0x6ebae448 // fcmgt v8.4s, v2.4s, v26.4s
+	WORD $0x6ea81cdd // bit v29.16b, v6.16b, v8.16b
+	WORD $0x6ea81e3e // bit v30.16b, v17.16b, v8.16b
+	WORD $0x6ea81d37 // bit v23.16b, v9.16b, v8.16b
+	FMOVQ 208(R3), F11
+	WORD $0x6e6f1d68 // bsl v8.16b, v11.16b, v15.16b
+	WORD $0x6ebae44f // fcmgt v15.4s, v2.4s, v26.4s
+	WORD $0x6e7a1c4f // bsl v15.16b, v2.16b, v26.16b
+	FMOVQ 816(R2), F2
+	WORD $0x6e22dc5a // fmul v26.4s, v2.4s, v2.4s
+	FMOVQ 736(R2), F11
+	WORD $0x6e2bdd72 // fmul v18.4s, v11.4s, v11.4s
+	WORD $0x4e32d75a // fadd v26.4s, v26.4s, v18.4s
+	WORD $0x6eafe752 // fcmgt v18.4s, v26.4s, v15.4s
+	WORD $0x6eb21c5d // bit v29.16b, v2.16b, v18.16b
+	WORD $0x6eb21d7e // bit v30.16b, v11.16b, v18.16b
+	FMOVQ 624(R2), F2
+	WORD $0x6eb21c57 // bit v23.16b, v2.16b, v18.16b
+	FMOVQ 224(R3), F2
+	WORD $0x6e681c52 // bsl v18.16b, v2.16b, v8.16b
+	WORD $0x6eafe748 // fcmgt v8.4s, v26.4s, v15.4s
+	WORD $0x6e6f1f48 // bsl v8.16b, v26.16b, v15.16b
+	WORD $0x6e27dcef // fmul v15.4s, v7.4s, v7.4s
+	FMOVQ 368(R2), F26
+	WORD $0x6e3adf42 // fmul v2.4s, v26.4s, v26.4s
+	WORD $0x4e22d5ef // fadd v15.4s, v15.4s, v2.4s
+	WORD $0x6ea8e5e2 // fcmgt v2.4s, v15.4s, v8.4s
+	WORD $0x6ea21cfd // bit v29.16b, v7.16b, v2.16b
+	WORD $0x6ea21f5e // bit v30.16b, v26.16b, v2.16b
+	FMOVQ 464(R2), F26
+	WORD $0x6ea21f57 // bit v23.16b, v26.16b, v2.16b
+	FMOVQ 240(R3), F26
+	WORD $0x6e721f42 // bsl v2.16b, v26.16b, v18.16b
+	WORD $0x6ea8e5f2 // fcmgt v18.4s, v15.4s, v8.4s
+	WORD $0x6e681df2 // bsl v18.16b, v15.16b, v8.16b
+	WORD $0x6e3bdf68 // fmul v8.4s, v27.4s, v27.4s
+	WORD $0x6e21dc2f // fmul v15.4s, v1.4s, v1.4s
+	WORD $0x4e2fd508 // fadd v8.4s, v8.4s, v15.4s
+	WORD $0x6eb2e50f // fcmgt v15.4s, v8.4s, v18.4s
+	WORD $0x6eaf1f7d // bit v29.16b, v27.16b, v15.16b
+	WORD $0x6eaf1c3e // bit v30.16b, v1.16b, v15.16b
+	WORD $0x6eaf1eb7 // bit v23.16b, v21.16b, v15.16b
+	FMOVQ 256(R3), F26
+	WORD $0x6e621f4f // bsl v15.16b, v26.16b, v2.16b
+	WORD $0x6eb2e502 // fcmgt v2.4s, v8.4s, v18.4s
+	WORD $0x6e721d02 // bsl v2.16b, v8.16b, v18.16b
+	WORD $0x6e3cdf88 // fmul v8.4s, v28.4s, v28.4s
+	WORD $0x6e2dddb2 // fmul v18.4s, v13.4s, v13.4s
+	WORD $0x4e32d508 // fadd v8.4s, v8.4s, v18.4s
+	WORD $0x6ea2e512 // fcmgt v18.4s, v8.4s, v2.4s
+	WORD $0x6eb21f9d // bit v29.16b, v28.16b, v18.16b
+	WORD $0x6eb21dbe // bit v30.16b, v13.16b, v18.16b
+	WORD $0x6eb21dd7 // bit v23.16b, v14.16b, v18.16b
+	FMOVQ 272(R3), F26
+	WORD $0x6e6f1f52 // bsl v18.16b, v26.16b, v15.16b
+	WORD $0x6ea2e50f // fcmgt v15.4s, v8.4s, v2.4s
+	WORD $0x6e621d0f // bsl v15.16b, v8.16b, v2.16b
+	WORD $0x6e2cdd82 // fmul v2.4s, v12.4s, v12.4s
+	FMOVQ 656(R2), F8
+	WORD $0x6e28dd1a // fmul v26.4s, v8.4s, v8.4s
+	WORD $0x4e3ad442 // fadd v2.4s, v2.4s, v26.4s
+	WORD $0x6eafe45a // fcmgt v26.4s, v2.4s, v15.4s
+	WORD $0x6eba1d9d // bit v29.16b, v12.16b, v26.16b
+	WORD $0x6eba1d1e // bit v30.16b, v8.16b, v26.16b
+	FMOVQ 784(R2), F8
+	WORD $0x6eba1d17 // bit v23.16b, v8.16b, v26.16b
+	FMOVQ F23, 208(R2)
+	FMOVQ 288(R3), F23
+	WORD $0x6e721efa // bsl v26.16b, v23.16b, v18.16b
+	WORD $0x6eafe452 // fcmgt v18.4s, v2.4s, v15.4s
+	WORD $0x6e6f1c52 // bsl v18.16b, v2.16b, v15.16b
+	WORD $0x6e23dfa2 // fmul v2.4s, v29.4s, v3.4s
+	WORD $0x6e20dfcf // fmul v15.4s, v30.4s, v0.4s
+	WORD $0x4eafd442 // fsub v2.4s, v2.4s, v15.4s
+	WORD $0x4ea0f842 // fabs v2.4s, v2.4s
+	FMOVQ 544(R2), F15
+	FMOVQ F26, 592(R2)
+	WORD $0x6e2fdfba // fmul v26.4s, v29.4s, v15.4s
+	FMOVQ F18, 576(R2)
+	FMOVQ 672(R2), F18
+	WORD $0x6e32dfd7 // fmul v23.4s, v30.4s, v18.4s
+	WORD $0x4eb7d75a // fsub v26.4s, v26.4s, v23.4s
+	WORD $0x4ea0fb5a // fabs v26.4s, v26.4s
+	WORD $0x6ea2e757 // fcmgt v23.4s, v26.4s, v2.4s
+	VMOV V23.B16, V8.B16
+	WORD $0x6e601e48 // bsl v8.16b, v18.16b, v0.16b
+	VMOV V23.B16, V18.B16
+	WORD $0x6e631df2 // bsl v18.16b, v15.16b, v3.16b
+	FMOVQ 640(R2), F15
+	FMOVQ F0, 192(R2)
+	FMOVQ 688(R2), F0
+	FMOVQ F3, 560(R2)
+	VMOV V23.B16, V3.B16
+	WORD $0x6e601de3 // bsl v3.16b, v15.16b, v0.16b
+	FMOVQ 16(R3), F0
+	FMOVQ 0(R3), F15
+	WORD $0x6e6f1c17 // bsl v23.16b, v0.16b, v15.16b
+	WORD $0x6ea2e740 // fcmgt v0.4s, v26.4s, v2.4s
+	WORD $0x6e621f40 // bsl v0.16b, v26.16b, v2.16b
+	WORD $0x6e33dfa2 // fmul v2.4s, v29.4s, v19.4s
+	WORD $0x6e30dfda // fmul v26.4s, v30.4s, v16.4s
+	WORD $0x4ebad442 // fsub v2.4s, v2.4s, v26.4s
+	WORD $0x4ea0f842 // fabs v2.4s, v2.4s
+	WORD $0x6ea0e45a // fcmgt v26.4s, v2.4s, v0.4s
+	WORD $0x6eba1e08 // bit v8.16b, v16.16b, v26.16b
+	WORD $0x6eba1e72 // bit v18.16b, v19.16b, v26.16b
+	FMOVQ 800(R2), F15
+	WORD $0x6eba1de3 // bit v3.16b, v15.16b, v26.16b
+	FMOVQ 144(R3), F15
+	WORD $0x6e771dfa // bsl v26.16b, v15.16b, v23.16b
+	WORD $0x6ea0e457 // fcmgt v23.4s, v2.4s, v0.4s
+	WORD $0x6e601c57 // bsl v23.16b, v2.16b, v0.16b
+	WORD $0x6e24dfa0 // fmul v0.4s, v29.4s, v4.4s
+	WORD $0x6e2adfc2 // fmul v2.4s, v30.4s, v10.4s
+	WORD $0x4ea2d400 // fsub v0.4s, v0.4s, v2.4s
+	WORD $0x4ea0f800 // fabs v0.4s, v0.4s
+	WORD $0x6eb7e402 // fcmgt v2.4s, v0.4s, v23.4s
+	WORD $0x6ea21d48 // bit v8.16b, v10.16b, v2.16b
+	WORD $0x6ea21c92 // bit v18.16b, v4.16b, v2.16b
+	FMOVQ 752(R2), F15
+	WORD $0x6ea21de3 // bit v3.16b, v15.16b, v2.16b
+	FMOVQ 160(R3), F15
+	WORD $0x6e7a1de2 // bsl v2.16b, v15.16b, v26.16b
+	WORD $0x6eb7e41a // fcmgt v26.4s, v0.4s, v23.4s
+	WORD $0x6e771c1a // bsl v26.16b, v0.16b, v23.16b
+	WORD $0x6e38dfa0 // fmul v0.4s, v29.4s, v24.4s
+	WORD $0x6e34dfd7 // fmul v23.4s, v30.4s, v20.4s
+	WORD $0x4eb7d400 // fsub v0.4s, v0.4s, v23.4s
+	WORD $0x4ea0f800 // fabs v0.4s, v0.4s
+	WORD $0x6ebae417 // fcmgt v23.4s, v0.4s, v26.4s
+	WORD $0x6eb71e88 // bit v8.16b, v20.16b, v23.16b
+	WORD $0x6eb71f12 // bit v18.16b, v24.16b, v23.16b
+	WORD $0x6eb71fe3 // bit v3.16b, v31.16b, v23.16b
+	FMOVQ 176(R3), F15
+	WORD $0x6e621df7 // bsl v23.16b, v15.16b, v2.16b
+	WORD $0x6ebae402 // fcmgt v2.4s, v0.4s, v26.4s
+	WORD $0x6e7a1c02 // bsl v2.16b, v0.16b, v26.16b
+	WORD $0x6e36dfa0 // fmul v0.4s, v29.4s, v22.4s
+	WORD $0x6e25dfda // fmul v26.4s, v30.4s, v5.4s
+	WORD $0x4ebad400 // fsub v0.4s, v0.4s, v26.4s
+	WORD $0x4ea0f800 // fabs v0.4s, v0.4s
+	WORD $0x6ea2e41a // fcmgt v26.4s, v0.4s, v2.4s
+	WORD $0x6eba1ca8 // bit v8.16b, v5.16b, v26.16b
+	WORD $0x6eba1ed2 // bit v18.16b, v22.16b, v26.16b
+	WORD $0x6eba1f23 // bit v3.16b, v25.16b, v26.16b
+	FMOVQ 192(R3), F15
+	WORD $0x6e771dfa // bsl v26.16b, v15.16b, v23.16b
+	WORD $0x6ea2e417 // fcmgt v23.4s, v0.4s, v2.4s
+	WORD $0x6e621c17 // bsl v23.16b, v0.16b, v2.16b
+	WORD $0x6e31dfa0 // fmul v0.4s, v29.4s, v17.4s
+	WORD $0x6e26dfc2 // fmul v2.4s, v30.4s, v6.4s
+	WORD $0x4ea2d400 // fsub v0.4s, v0.4s, v2.4s
+	WORD $0x4ea0f800 // fabs v0.4s, v0.4s
+	WORD $0x6eb7e402 // fcmgt v2.4s, v0.4s, v23.4s
+	WORD $0x6ea21cc8 // bit v8.16b, v6.16b, v2.16b
+	WORD $0x6ea21e32 // bit v18.16b, v17.16b, v2.16b
+	WORD $0x6ea21d23 // bit v3.16b, v9.16b, v2.16b
+	FMOVQ 208(R3), F15
+	WORD $0x6e7a1de2 // bsl v2.16b, v15.16b, v26.16b
+	WORD $0x6eb7e41a // fcmgt v26.4s, v0.4s, v23.4s
+	WORD $0x6e771c1a // bsl v26.16b, v0.16b, v23.16b
+	WORD $0x6e2bdfa0 // fmul v0.4s, v29.4s, v11.4s
+	FMOVQ 816(R2), F23
+	WORD $0x6e37dfcf // fmul v15.4s, v30.4s, v23.4s
+	WORD $0x4eafd400 // fsub v0.4s, v0.4s, v15.4s
+	WORD $0x4ea0f800 // fabs v0.4s, v0.4s
+	WORD $0x6ebae40f // fcmgt v15.4s, v0.4s, v26.4s
+	WORD $0x6eaf1ee8 // bit v8.16b, v23.16b, v15.16b
+	WORD $0x6eaf1d72 // bit v18.16b, v11.16b, v15.16b
+	FMOVQ 624(R2), F23
+	WORD $0x6eaf1ee3 // bit v3.16b, v23.16b, v15.16b
+	FMOVQ 224(R3), F23
+	WORD $0x6e621eef // bsl v15.16b, v23.16b, v2.16b
+	WORD $0x6ebae402 // fcmgt v2.4s, v0.4s, v26.4s
+	WORD $0x6e7a1c02 // bsl v2.16b, v0.16b, v26.16b
+	FMOVQ 368(R2), F0
+	WORD $0x6e20dfba // fmul v26.4s, v29.4s, v0.4s
+	WORD $0x6e27dfd7 // fmul v23.4s, v30.4s, v7.4s
+	WORD $0x4eb7d75a // fsub v26.4s, v26.4s, v23.4s
+	WORD $0x4ea0fb5a // fabs v26.4s, v26.4s
+	WORD $0x6ea2e757 // fcmgt v23.4s, v26.4s, v2.4s
+	WORD $0x6eb71ce8 // bit v8.16b, v7.16b, v23.16b
+	WORD $0x6eb71c12 // bit v18.16b, v0.16b, v23.16b
+	FMOVQ 464(R2), F0
+	WORD $0x6eb71c03 // bit v3.16b, v0.16b, v23.16b
+	FMOVQ 240(R3), F0
+	WORD $0x6e6f1c17 // bsl v23.16b, v0.16b, v15.16b
+	WORD $0x6ea2e74f // fcmgt v15.4s, v26.4s, v2.4s
+	WORD $0x6e621f4f // bsl v15.16b, v26.16b, v2.16b
+	WORD $0x6e21dfa2 // fmul v2.4s, v29.4s, v1.4s
+	WORD $0x6e3bdfda // fmul v26.4s, v30.4s, v27.4s
+	WORD $0x4ebad442 // fsub v2.4s, v2.4s, v26.4s
+	WORD $0x4ea0f842 // fabs v2.4s, v2.4s
+	WORD $0x6eafe45a // fcmgt v26.4s, v2.4s, v15.4s
+	WORD $0x6eba1f68 // bit v8.16b, v27.16b, v26.16b
+	WORD $0x6eba1c32 // bit v18.16b, v1.16b, v26.16b
+	WORD $0x6eba1ea3 // bit v3.16b, v21.16b, v26.16b
+	FMOVQ 256(R3), F0
+	WORD $0x6e771c1a // bsl v26.16b, v0.16b, v23.16b
+	WORD $0x6eafe457 // fcmgt v23.4s, v2.4s, v15.4s
+	WORD $0x6e6f1c57 // bsl v23.16b, v2.16b, v15.16b
+	WORD $0x6e2ddfa2 // fmul v2.4s, v29.4s, v13.4s
+	WORD $0x6e3cdfcf // fmul v15.4s, v30.4s, v28.4s
+	WORD $0x4eafd442 // fsub v2.4s, v2.4s, v15.4s
+	WORD $0x4ea0f842 // fabs v2.4s, v2.4s
+	WORD $0x6eb7e44f // fcmgt v15.4s, v2.4s, v23.4s
+	WORD $0x6eaf1f88 // bit v8.16b, v28.16b, v15.16b
+	WORD $0x6eaf1db2 // bit v18.16b, v13.16b, v15.16b
+	WORD $0x6eaf1dc3 // bit v3.16b, v14.16b, v15.16b
+	FMOVQ 272(R3), F0
+	WORD $0x6e7a1c0f // bsl v15.16b, v0.16b, v26.16b
+	WORD $0x6eb7e45a // fcmgt v26.4s, v2.4s, v23.4s
+	WORD $0x6e771c5a // bsl v26.16b, v2.16b, v23.16b
 	FMOVQ 656(R2), F2
-	WORD $0x6e651c40 // bsl v0.16b, v2.16b, v5.16b
-	FMOVQ F0, 800(R10) // pairs.Points[3].Separation
-	WORD $0x6ea1e4c2 // fcmgt v2.4s, v6.4s, v1.4s
-	WORD $0x6e611cc2 // bsl v2.16b, v6.16b, v1.16b
-	FMOVQ 704(R2), F1
-	WORD $0x6ea1f823 // fsqrt v3.4s, v1.4s
-	FMOVQ 128(R2), F5
-	WORD $0x6e23dca3 // fmul v3.4s, v5.4s, v3.4s
-	FMOVQ 80(R2), F6
-	FMOVQ 416(R10), F8
-	WORD $0x6ea8e4c9 // fcmgt v9.4s, v6.4s, v8.4s
-	FMOVQ 16(R3), F10
-	FMOVQ 0(R3), F11
-	VMOV V9.B16, V12.B16
-	WORD $0x6e6b1d4c // bsl v12.16b, v10.16b, v11.16b
-	FMOVQ 144(R3), F13
-	WORD $0x6e2ddca5 // fmul v5.4s, v5.4s, v13.4s
-	WORD $0x6e25dca5 // fmul v5.4s, v5.4s, v5.4s
+	WORD $0x6e22dfb7 // fmul v23.4s, v29.4s, v2.4s
+	WORD $0x6e2cdfc0 // fmul v0.4s, v30.4s, v12.4s
+	WORD $0x4ea0d6f7 // fsub v23.4s, v23.4s, v0.4s
+	WORD $0x4ea0faf7 // fabs v23.4s, v23.4s
+	WORD $0x6ebae6e0 // fcmgt v0.4s, v23.4s, v26.4s
+	WORD $0x6ea01d88 // bit v8.16b, v12.16b, v0.16b
+	WORD $0x6ea01c52 // bit v18.16b, v2.16b, v0.16b
+	FMOVQ 784(R2), F2
+	WORD $0x6ea01c43 // bit v3.16b, v2.16b, v0.16b
+	FMOVQ 288(R3), F2
+	WORD $0x6e6f1c40 // bsl v0.16b, v2.16b, v15.16b
+	WORD $0x6ebae6ef // fcmgt v15.4s, v23.4s, v26.4s
+	WORD $0x6e7a1eef // bsl v15.16b, v23.16b, v26.16b
+	WORD $0x6e3edd17 // fmul v23.4s, v8.4s, v30.4s
+	WORD $0x6e3dde5a // fmul v26.4s, v18.4s, v29.4s
+	WORD $0x4ebad6f7 // fsub v23.4s, v23.4s, v26.4s
+	FMOVQ 0(R3), F26
+	WORD $0x6eb7e757 // fcmgt v23.4s, v26.4s, v23.4s
+	FMOVQ 64(R3), F2
+	FMOVQ 16(R3), F11
+	WORD $0x6e6b1c57 // bsl v23.16b, v2.16b, v11.16b
+	WORD $0x6e37dfa2 // fmul v2.4s, v29.4s, v23.4s
+	FMOVQ F3, 608(R2)
+	WORD $0x6e37dfc3 // fmul v3.4s, v30.4s, v23.4s
+	FMOVQ F0, 176(R2)
+	WORD $0x4ebdd500 // fsub v0.4s, v8.4s, v29.4s
+	FMOVQ F29, 832(R2)
+	WORD $0x4ebed65d // fsub v29.4s, v18.4s, v30.4s
+	WORD $0x6e37dc00 // fmul v0.4s, v0.4s, v23.4s
+	WORD $0x6e37dfbd // fmul v29.4s, v29.4s, v23.4s
+	WORD $0x6ea0faf7 // fneg v23.4s, v23.4s
+	FMOVQ F30, 848(R2)
+	WORD $0x6e37dd1e // fmul v30.4s, v8.4s, v23.4s
+	WORD $0x6e37de57 // fmul v23.4s, v18.4s, v23.4s
+	FMOVQ F18, 864(R2)
+	FMOVQ 560(R2), F18
+	FMOVQ F8, 880(R2)
+	WORD $0x6e32dc48 // fmul v8.4s, v2.4s, v18.4s
+	FMOVQ F12, 896(R2)
+	FMOVQ 192(R2), F12
+	FMOVQ F14, 912(R2)
+	WORD $0x6e2cdc6e // fmul v14.4s, v3.4s, v12.4s
+	WORD $0x4eaed508 // fsub v8.4s, v8.4s, v14.4s
+	WORD $0x6e32dfce // fmul v14.4s, v30.4s, v18.4s
+	FMOVQ F28, 928(R2)
+	WORD $0x6e2cdefc // fmul v28.4s, v23.4s, v12.4s
+	WORD $0x4ebcd5ce // fsub v14.4s, v14.4s, v28.4s
+	WORD $0x6eaee51c // fcmgt v28.4s, v8.4s, v14.4s
+	WORD $0x6e6e1d1c // bsl v28.16b, v8.16b, v14.16b
+	WORD $0x6e32dc08 // fmul v8.4s, v0.4s, v18.4s
+	WORD $0x6e2cdfae // fmul v14.4s, v29.4s, v12.4s
+	WORD $0x4eaed508 // fsub v8.4s, v8.4s, v14.4s
+	WORD $0x4eafd508 // fsub v8.4s, v8.4s, v15.4s
+	WORD $0x6ea8e78e // fcmgt v14.4s, v28.4s, v8.4s
+	WORD $0x6e681f8e // bsl v14.16b, v28.16b, v8.16b
+	FMOVQ 544(R2), F8
+	WORD $0x6e28dc5c // fmul v28.4s, v2.4s, v8.4s
+	FMOVQ F13, 944(R2)
+	FMOVQ 672(R2), F13
+	FMOVQ F21, 960(R2)
+	WORD $0x6e2ddc75 // fmul v21.4s, v3.4s, v13.4s
+	WORD $0x4eb5d79c // fsub v28.4s, v28.4s, v21.4s
+	WORD $0x6e28dfd5 // fmul v21.4s, v30.4s, v8.4s
+	FMOVQ F27, 976(R2)
+	WORD $0x6e2ddefb // fmul v27.4s, v23.4s, v13.4s
+	WORD $0x4ebbd6b5 // fsub v21.4s, v21.4s, v27.4s
+	WORD $0x6eb5e79b // fcmgt v27.4s, v28.4s, v21.4s
+	WORD $0x6e751f9b // bsl v27.16b, v28.16b, v21.16b
+	WORD $0x6e28dc15 // fmul v21.4s, v0.4s, v8.4s
+	WORD $0x6e2ddfbc // fmul v28.4s, v29.4s, v13.4s
+	WORD $0x4ebcd6b5 // fsub v21.4s, v21.4s, v28.4s
+	WORD $0x4eafd6b5 // fsub v21.4s, v21.4s, v15.4s
+	WORD $0x6eb5e77c // fcmgt v28.4s, v27.4s, v21.4s
+	WORD $0x6e751f7c // bsl v28.16b, v27.16b, v21.16b
+	WORD $0x6eaee795 // fcmgt v21.4s, v28.4s, v14.4s
+	WORD $0x6ef51d8d // bif v13.16b, v12.16b, v21.16b
+	WORD $0x6ef51e48 // bif v8.16b, v18.16b, v21.16b
+	FMOVQ 640(R2), F12
+	FMOVQ 688(R2), F18
+	WORD $0x6ef51e4c // bif v12.16b, v18.16b, v21.16b
+	WORD $0x6e7a1d75 // bsl v21.16b, v11.16b, v26.16b
+	WORD $0x6eaee792 // fcmgt v18.4s, v28.4s, v14.4s
+	WORD $0x6e6e1f92 // bsl v18.16b, v28.16b, v14.16b
+	WORD $0x6e33dc4e // fmul v14.4s, v2.4s, v19.4s
+	WORD $0x6e30dc7b // fmul v27.4s, v3.4s, v16.4s
+	WORD $0x4ebbd5ce // fsub v14.4s, v14.4s, v27.4s
+	WORD $0x6e33dfdb // fmul v27.4s, v30.4s, v19.4s
+	WORD $0x6e30defc // fmul v28.4s, v23.4s, v16.4s
+	WORD $0x4ebcd77b // fsub v27.4s, v27.4s, v28.4s
+	WORD $0x6ebbe5dc // fcmgt v28.4s, v14.4s, v27.4s
+	WORD $0x6e7b1ddc // bsl v28.16b, v14.16b, v27.16b
+	WORD $0x6e33dc0e // fmul v14.4s, v0.4s, v19.4s
+	WORD $0x6e30dfbb // fmul v27.4s, v29.4s, v16.4s
+	WORD $0x4ebbd5ce // fsub v14.4s, v14.4s, v27.4s
+	WORD $0x4eafd5ce // fsub v14.4s, v14.4s, v15.4s
+	WORD $0x6eaee79b // fcmgt v27.4s, v28.4s, v14.4s
+	WORD $0x6e6e1f9b // bsl v27.16b, v28.16b, v14.16b
+	WORD $0x6eb2e76e // fcmgt v14.4s, v27.4s, v18.4s
+	WORD $0x6eee1db0 // bif v16.16b, v13.16b, v14.16b
+	WORD $0x6eee1d13 // bif v19.16b, v8.16b, v14.16b
+	FMOVQ 800(R2), F8
+	WORD $0x6eee1d88 // bif v8.16b, v12.16b, v14.16b
+	FMOVQ 144(R3), F12
+	WORD $0x6e751d8e // bsl v14.16b, v12.16b, v21.16b
+	WORD $0x6eb2e76d // fcmgt v13.4s, v27.4s, v18.4s
+	WORD $0x6e721f6d // bsl v13.16b, v27.16b, v18.16b
+	WORD $0x6e24dc52 // fmul v18.4s, v2.4s, v4.4s
+	WORD $0x6e2adc75 // fmul v21.4s, v3.4s, v10.4s
+	WORD $0x4eb5d652 // fsub v18.4s, v18.4s, v21.4s
+	WORD $0x6e24dfd5 // fmul v21.4s, v30.4s, v4.4s
+	WORD $0x6e2adefb // fmul v27.4s, v23.4s, v10.4s
+	WORD $0x4ebbd6b5 // fsub v21.4s, v21.4s, v27.4s
+	WORD $0x6eb5e65b // fcmgt v27.4s, v18.4s, v21.4s
+	WORD $0x6e751e5b // bsl v27.16b, v18.16b, v21.16b
+	WORD $0x6e24dc12 // fmul v18.4s, v0.4s, v4.4s
+	WORD $0x6e2adfb5 // fmul v21.4s, v29.4s, v10.4s
+	WORD $0x4eb5d652 // fsub v18.4s, v18.4s, v21.4s
+	WORD $0x4eafd652 // fsub v18.4s, v18.4s, v15.4s
+	WORD $0x6eb2e775 // fcmgt v21.4s, v27.4s, v18.4s
+	WORD $0x6e721f75 // bsl v21.16b, v27.16b, v18.16b
+	WORD $0x6eade6b2 // fcmgt v18.4s, v21.4s, v13.4s
+	WORD $0x6ef21e0a // bif v10.16b, v16.16b, v18.16b
+	WORD $0x6ef21e64 // bif v4.16b, v19.16b, v18.16b
+	FMOVQ 752(R2), F16
+	WORD $0x6ef21d10 // bif v16.16b, v8.16b, v18.16b
+	FMOVQ 160(R3), F8
+	WORD $0x6e6e1d12 // bsl v18.16b, v8.16b, v14.16b
+	WORD $0x6eade6ae // fcmgt v14.4s, v21.4s, v13.4s
+	WORD $0x6e6d1eae // bsl v14.16b, v21.16b, v13.16b
+	WORD $0x6e38dc4d // fmul v13.4s, v2.4s, v24.4s
+	WORD $0x6e34dc73 // fmul v19.4s, v3.4s, v20.4s
+	WORD $0x4eb3d5ad // fsub v13.4s, v13.4s, v19.4s
+	WORD $0x6e38dfd3 // fmul v19.4s, v30.4s, v24.4s
+	WORD $0x6e34def5 // fmul v21.4s, v23.4s, v20.4s
+	WORD $0x4eb5d673 // fsub v19.4s, v19.4s, v21.4s
+	WORD $0x6eb3e5b5 // fcmgt v21.4s, v13.4s, v19.4s
+	WORD $0x6e731db5 // bsl v21.16b, v13.16b, v19.16b
+	WORD $0x6e38dc0d // fmul v13.4s, v0.4s, v24.4s
+	WORD $0x6e34dfb3 // fmul v19.4s, v29.4s, v20.4s
+	WORD $0x4eb3d5ad // fsub v13.4s, v13.4s, v19.4s
+	WORD $0x4eafd5ad // fsub v13.4s, v13.4s, v15.4s
+	WORD $0x6eade6b3 // fcmgt v19.4s, v21.4s, v13.4s
+	WORD $0x6e6d1eb3 // bsl v19.16b, v21.16b, v13.16b
+	WORD $0x6eaee66d // fcmgt v13.4s, v19.4s, v14.4s
+	WORD $0x6eed1d54 // bif v20.16b, v10.16b, v13.16b
+	WORD $0x6eed1c98 // bif v24.16b, v4.16b, v13.16b
+	WORD $0x6eed1e1f // bif v31.16b, v16.16b, v13.16b
+	FMOVQ 176(R3), F4
+	WORD $0x6e721c8d // bsl v13.16b, v4.16b, v18.16b
+	WORD $0x6eaee66a // fcmgt v10.4s, v19.4s, v14.4s
+	WORD $0x6e6e1e6a // bsl v10.16b, v19.16b, v14.16b
+	WORD $0x6e36dc4e // fmul v14.4s, v2.4s, v22.4s
+	WORD $0x6e25dc70 // fmul v16.4s, v3.4s, v5.4s
+	WORD $0x4eb0d5ce // fsub v14.4s, v14.4s, v16.4s
+	WORD $0x6e36dfd0 // fmul v16.4s, v30.4s, v22.4s
+	WORD $0x6e25def2 // fmul v18.4s, v23.4s, v5.4s
+	WORD $0x4eb2d610 // fsub v16.4s, v16.4s, v18.4s
+	WORD $0x6eb0e5d2 // fcmgt v18.4s, v14.4s, v16.4s
+	WORD $0x6e701dd2 // bsl v18.16b, v14.16b, v16.16b
+	WORD $0x6e36dc0e // fmul v14.4s, v0.4s, v22.4s
+	WORD $0x6e25dfb0 // fmul v16.4s, v29.4s, v5.4s
+	WORD $0x4eb0d5ce // fsub v14.4s, v14.4s, v16.4s
+	WORD $0x4eafd5ce // fsub v14.4s, v14.4s, v15.4s
+	WORD $0x6eaee650 // fcmgt v16.4s, v18.4s, v14.4s
+	WORD $0x6e6e1e50 // bsl v16.16b, v18.16b, v14.16b
+	WORD $0x6eaae60e // fcmgt v14.4s, v16.4s, v10.4s
+	WORD $0x6eee1e85 // bif v5.16b, v20.16b, v14.16b
+	WORD $0x6eee1f16 // bif v22.16b, v24.16b, v14.16b
+	WORD $0x6eee1ff9 // bif v25.16b, v31.16b, v14.16b
+	FMOVQ 192(R3), F18
+	WORD $0x6e6d1e4e // bsl v14.16b, v18.16b, v13.16b
+	WORD $0x6eaae60d // fcmgt v13.4s, v16.4s, v10.4s
+	WORD $0x6e6a1e0d // bsl v13.16b, v16.16b, v10.16b
+	WORD $0x6e31dc4a // fmul v10.4s, v2.4s, v17.4s
+	WORD $0x6e26dc70 // fmul v16.4s, v3.4s, v6.4s
+	WORD $0x4eb0d54a // fsub v10.4s, v10.4s, v16.4s
+	WORD $0x6e31dfd0 // fmul v16.4s, v30.4s, v17.4s
+	WORD $0x6e26def2 // fmul v18.4s, v23.4s, v6.4s
+	WORD $0x4eb2d610 // fsub v16.4s, v16.4s, v18.4s
+	WORD $0x6eb0e552 // fcmgt v18.4s, v10.4s, v16.4s
+	WORD $0x6e701d52 // bsl v18.16b, v10.16b, v16.16b
+	WORD $0x6e31dc0a // fmul v10.4s, v0.4s, v17.4s
+	WORD $0x6e26dfb0 // fmul v16.4s, v29.4s, v6.4s
+	WORD $0x4eb0d54a // fsub v10.4s, v10.4s, v16.4s
+	WORD $0x4eafd54a // fsub v10.4s, v10.4s, v15.4s
+	WORD $0x6eaae650 // fcmgt v16.4s, v18.4s, v10.4s
+	WORD $0x6e6a1e50 // bsl v16.16b, v18.16b, v10.16b
+	WORD $0x6eade60a // fcmgt v10.4s, v16.4s, v13.4s
+	WORD $0x6eea1ca6 // bif v6.16b, v5.16b, v10.16b
+	WORD $0x6eea1ed1 // bif v17.16b, v22.16b, v10.16b
+	WORD $0x6eea1f29 // bif v9.16b, v25.16b, v10.16b
+	FMOVQ 208(R3), F5
+	WORD $0x6e6e1caa // bsl v10.16b, v5.16b, v14.16b
+	WORD $0x6eade605 // fcmgt v5.4s, v16.4s, v13.4s
+	WORD $0x6e6d1e05 // bsl v5.16b, v16.16b, v13.16b
+	FMOVQ 736(R2), F13
+	WORD $0x6e2ddc4e // fmul v14.4s, v2.4s, v13.4s
+	FMOVQ 816(R2), F16
+	WORD $0x6e30dc72 // fmul v18.4s, v3.4s, v16.4s
+	WORD $0x4eb2d5ce // fsub v14.4s, v14.4s, v18.4s
+	WORD $0x6e2ddfd2 // fmul v18.4s, v30.4s, v13.4s
+	WORD $0x6e30def3 // fmul v19.4s, v23.4s, v16.4s
+	WORD $0x4eb3d652 // fsub v18.4s, v18.4s, v19.4s
+	WORD $0x6eb2e5d3 // fcmgt v19.4s, v14.4s, v18.4s
+	WORD $0x6e721dd3 // bsl v19.16b, v14.16b, v18.16b
+	WORD $0x6e2ddc0e // fmul v14.4s, v0.4s, v13.4s
+	WORD $0x6e30dfb2 // fmul v18.4s, v29.4s, v16.4s
+	WORD $0x4eb2d5ce // fsub v14.4s, v14.4s, v18.4s
+	WORD $0x4eafd5ce // fsub v14.4s, v14.4s, v15.4s
+	WORD $0x6eaee672 // fcmgt v18.4s, v19.4s, v14.4s
+	WORD $0x6e6e1e72 // bsl v18.16b, v19.16b, v14.16b
+	WORD $0x6ea5e64e // fcmgt v14.4s, v18.4s, v5.4s
+	WORD $0x6eee1cd0 // bif v16.16b, v6.16b, v14.16b
+	WORD $0x6eee1e2d // bif v13.16b, v17.16b, v14.16b
+	FMOVQ 624(R2), F6
+	WORD $0x6eee1d26 // bif v6.16b, v9.16b, v14.16b
+	FMOVQ 224(R3), F9
+	WORD $0x6e6a1d2e // bsl v14.16b, v9.16b, v10.16b
+	WORD $0x6ea5e649 // fcmgt v9.4s, v18.4s, v5.4s
+	WORD $0x6e651e49 // bsl v9.16b, v18.16b, v5.16b
+	FMOVQ 368(R2), F5
+	WORD $0x6e25dc4a // fmul v10.4s, v2.4s, v5.4s
+	WORD $0x6e27dc71 // fmul v17.4s, v3.4s, v7.4s
+	WORD $0x4eb1d54a // fsub v10.4s, v10.4s, v17.4s
+	WORD $0x6e25dfd1 // fmul v17.4s, v30.4s, v5.4s
+	WORD $0x6e27def2 // fmul v18.4s, v23.4s, v7.4s
+	WORD $0x4eb2d631 // fsub v17.4s, v17.4s, v18.4s
+	WORD $0x6eb1e552 // fcmgt v18.4s, v10.4s, v17.4s
+	WORD $0x6e711d52 // bsl v18.16b, v10.16b, v17.16b
+	WORD $0x6e25dc0a // fmul v10.4s, v0.4s, v5.4s
+	WORD $0x6e27dfb1 // fmul v17.4s, v29.4s, v7.4s
+	WORD $0x4eb1d54a // fsub v10.4s, v10.4s, v17.4s
+	WORD $0x4eafd54a // fsub v10.4s, v10.4s, v15.4s
+	WORD $0x6eaae651 // fcmgt v17.4s, v18.4s, v10.4s
+	WORD $0x6e6a1e51 // bsl v17.16b, v18.16b, v10.16b
+	WORD $0x6ea9e62a // fcmgt v10.4s, v17.4s, v9.4s
+	WORD $0x6eea1e07 // bif v7.16b, v16.16b, v10.16b
+	WORD $0x6eea1da5 // bif v5.16b, v13.16b, v10.16b
+	FMOVQ 464(R2), F13
+	WORD $0x6eea1ccd // bif v13.16b, v6.16b, v10.16b
+	FMOVQ 240(R3), F6
+	WORD $0x6e6e1cca // bsl v10.16b, v6.16b, v14.16b
+	WORD $0x6ea9e626 // fcmgt v6.4s, v17.4s, v9.4s
+	WORD $0x6e691e26 // bsl v6.16b, v17.16b, v9.16b
+	WORD $0x6e21dc49 // fmul v9.4s, v2.4s, v1.4s
+	FMOVQ 976(R2), F14
+	WORD $0x6e2edc70 // fmul v16.4s, v3.4s, v14.4s
+	WORD $0x4eb0d529 // fsub v9.4s, v9.4s, v16.4s
+	WORD $0x6e21dfd0 // fmul v16.4s, v30.4s, v1.4s
+	WORD $0x6e2edef1 // fmul v17.4s, v23.4s, v14.4s
+	WORD $0x4eb1d610 // fsub v16.4s, v16.4s, v17.4s
+	WORD $0x6eb0e531 // fcmgt v17.4s, v9.4s, v16.4s
+	WORD $0x6e701d31 // bsl v17.16b, v9.16b, v16.16b
+	WORD $0x6e21dc09 // fmul v9.4s, v0.4s, v1.4s
+	WORD $0x6e2edfb0 // fmul v16.4s, v29.4s, v14.4s
+	WORD $0x4eb0d529 // fsub v9.4s, v9.4s, v16.4s
+	WORD $0x4eafd529 // fsub v9.4s, v9.4s, v15.4s
+	WORD $0x6ea9e630 // fcmgt v16.4s, v17.4s, v9.4s
+	WORD $0x6e691e30 // bsl v16.16b, v17.16b, v9.16b
+	WORD $0x6ea6e609 // fcmgt v9.4s, v16.4s, v6.4s
+	WORD $0x6ee91cee // bif v14.16b, v7.16b, v9.16b
+	WORD $0x6ee91ca1 // bif v1.16b, v5.16b, v9.16b
+	FMOVQ 960(R2), F5
+	WORD $0x6ee91da5 // bif v5.16b, v13.16b, v9.16b
+	FMOVQ 256(R3), F7
+	WORD $0x6e6a1ce9 // bsl v9.16b, v7.16b, v10.16b
+	WORD $0x6ea6e607 // fcmgt v7.4s, v16.4s, v6.4s
+	WORD $0x6e661e07 // bsl v7.16b, v16.16b, v6.16b
+	FMOVQ 944(R2), F6
+	WORD $0x6e26dc4a // fmul v10.4s, v2.4s, v6.4s
+	FMOVQ 928(R2), F13
+	WORD $0x6e2ddc70 // fmul v16.4s, v3.4s, v13.4s
+	WORD $0x4eb0d54a // fsub v10.4s, v10.4s, v16.4s
+	WORD $0x6e26dfd0 // fmul v16.4s, v30.4s, v6.4s
+	WORD $0x6e2ddef1 // fmul v17.4s, v23.4s, v13.4s
+	WORD $0x4eb1d610 // fsub v16.4s, v16.4s, v17.4s
+	WORD $0x6eb0e551 // fcmgt v17.4s, v10.4s, v16.4s
+	WORD $0x6e701d51 // bsl v17.16b, v10.16b, v16.16b
+	WORD $0x6e26dc0a // fmul v10.4s, v0.4s, v6.4s
+	WORD $0x6e2ddfb0 // fmul v16.4s, v29.4s, v13.4s
+	WORD $0x4eb0d54a // fsub v10.4s, v10.4s, v16.4s
+	WORD $0x4eafd54a // fsub v10.4s, v10.4s, v15.4s
+	WORD $0x6eaae630 // fcmgt v16.4s, v17.4s, v10.4s
+	WORD $0x6e6a1e30 // bsl v16.16b, v17.16b, v10.16b
+	WORD $0x6ea7e60a // fcmgt v10.4s, v16.4s, v7.4s
+	WORD $0x6eea1dcd // bif v13.16b, v14.16b, v10.16b
+	WORD $0x6eea1c26 // bif v6.16b, v1.16b, v10.16b
+	FMOVQ 912(R2), F1
+	WORD $0x6eea1ca1 // bif v1.16b, v5.16b, v10.16b
+	FMOVQ 272(R3), F5
+	WORD $0x6e691caa // bsl v10.16b, v5.16b, v9.16b
+	WORD $0x6ea7e605 // fcmgt v5.4s, v16.4s, v7.4s
+	WORD $0x6e671e05 // bsl v5.16b, v16.16b, v7.16b
+	FMOVQ 656(R2), F7
+	WORD $0x6e27dc42 // fmul v2.4s, v2.4s, v7.4s
+	FMOVQ 896(R2), F9
+	WORD $0x6e29dc63 // fmul v3.4s, v3.4s, v9.4s
+	WORD $0x4ea3d442 // fsub v2.4s, v2.4s, v3.4s
+	WORD $0x6e27dfde // fmul v30.4s, v30.4s, v7.4s
+	WORD $0x6e29def7 // fmul v23.4s, v23.4s, v9.4s
+	WORD $0x4eb7d7de // fsub v30.4s, v30.4s, v23.4s
+	WORD $0x6ebee443 // fcmgt v3.4s, v2.4s, v30.4s
+	WORD $0x6e7e1c43 // bsl v3.16b, v2.16b, v30.16b
+	WORD $0x6e27dc00 // fmul v0.4s, v0.4s, v7.4s
+	WORD $0x6e29dfbd // fmul v29.4s, v29.4s, v9.4s
+	WORD $0x4ebdd400 // fsub v0.4s, v0.4s, v29.4s
+	WORD $0x4eafd400 // fsub v0.4s, v0.4s, v15.4s
+	WORD $0x6ea0e462 // fcmgt v2.4s, v3.4s, v0.4s
+	WORD $0x6e601c62 // bsl v2.16b, v3.16b, v0.16b
+	WORD $0x6ea5e440 // fcmgt v0.4s, v2.4s, v5.4s
+	WORD $0x6ee01da9 // bif v9.16b, v13.16b, v0.16b
+	WORD $0x6ee01cc7 // bif v7.16b, v6.16b, v0.16b
+	FMOVQ 784(R2), F3
+	WORD $0x6ee01c23 // bif v3.16b, v1.16b, v0.16b
+	FMOVQ 288(R3), F1
+	WORD $0x6e6a1c20 // bsl v0.16b, v1.16b, v10.16b
+	WORD $0x6ea5e441 // fcmgt v1.4s, v2.4s, v5.4s
+	WORD $0x6e651c41 // bsl v1.16b, v2.16b, v5.16b
+	FMOVQ 576(R2), F2
+	WORD $0x6ea1f845 // fsqrt v5.4s, v2.4s
+	FMOVQ 128(R2), F6
+	WORD $0x6e25dcc5 // fmul v5.4s, v6.4s, v5.4s
+	FMOVQ 80(R2), F10
+	FMOVQ 720(R2), F13
+	WORD $0x6eade54e // fcmgt v14.4s, v10.4s, v13.4s
+	WORD $0x6eee1f4b // bif v11.16b, v26.16b, v14.16b
+	WORD $0x6e24dcc6 // fmul v6.4s, v6.4s, v4.4s
+	WORD $0x6e26dcc6 // fmul v6.4s, v6.4s, v6.4s
+	WORD $0x6ea6e442 // fcmgt v2.4s, v2.4s, v6.4s
+	FMOVQ 240(R2), F6
+	WORD $0x4e661c42 // bic v2.16b, v2.16b, v6.16b
+	WORD $0x6ea5e5ef // fcmgt v15.4s, v15.4s, v5.4s
 	WORD $0x6ea5e421 // fcmgt v1.4s, v1.4s, v5.4s
-	WORD $0x6ea3e5ce // fcmgt v14.4s, v14.4s, v3.4s
-	WORD $0x6ea3e442 // fcmgt v2.4s, v2.4s, v3.4s
-	WORD $0x4e211d29 // and v9.16b, v9.16b, v1.16b
-	FMOVQ 160(R3), F1
-	WORD $0x6ee91d81 // bif v1.16b, v12.16b, v9.16b
-	FMOVQ 544(R2), F3
-	FMOVQ 784(R2), F5
-	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
-	FMOVQ 208(R2), F12
-	FMOVQ 736(R2), F15
-	WORD $0x4e2fd58c // fadd v12.4s, v12.4s, v15.4s
-	WORD $0x4e2e1d29 // and v9.16b, v9.16b, v14.16b
-	FMOVQ 176(R3), F14
-	WORD $0x6ee91c2e // bif v14.16b, v1.16b, v9.16b
-	FMOVQ 608(R2), F1
-	WORD $0x4e25d421 // fadd v1.4s, v1.4s, v5.4s
-	FMOVQ 560(R2), F16
-	WORD $0x4e2fd610 // fadd v16.4s, v16.4s, v15.4s
-	WORD $0x4e221d29 // and v9.16b, v9.16b, v2.16b
-	WORD $0x6e6e1da9 // bsl v9.16b, v13.16b, v14.16b
-	WORD $0x4e25d4e7 // fadd v7.4s, v7.4s, v5.4s
-	WORD $0x4e2fd484 // fadd v4.4s, v4.4s, v15.4s
-	FMOVQ 144(R2), F2
-	WORD $0x6e2ddc4d // fmul v13.4s, v2.4s, v13.4s
-	FMOVQ 240(R2), F14
-	WORD $0x6e6d1c4e // bsl v14.16b, v2.16b, v13.16b
-	FMOVQ 864(R10), F2
-	WORD $0x6ea2e4c6 // fcmgt v6.4s, v6.4s, v2.4s
-	WORD $0x6eabe52d // fcmgt v13.4s, v9.4s, v11.4s
-	WORD $0x4e2d1cc6 // and v6.16b, v6.16b, v13.16b
-	WORD $0x4e2ed442 // fadd v2.4s, v2.4s, v14.4s
-	WORD $0x6e28e442 // fcmge v2.4s, v2.4s, v8.4s
-	WORD $0x4e221cc6 // and v6.16b, v6.16b, v2.16b
-	FMOVQ 48(R3), F2
-	WORD $0x4e221cc6 // and v6.16b, v6.16b, v2.16b
-	VADDV V6.S4, V6
-	VMOV V6.S[0], R1
+	WORD $0x4e221dce // and v14.16b, v14.16b, v2.16b
+	WORD $0x6eee1d6c // bif v12.16b, v11.16b, v14.16b
+	FMOVQ 832(R2), F2
+	FMOVQ 256(R2), F5
+	WORD $0x4e25d442 // fadd v2.4s, v2.4s, v5.4s
+	FMOVQ 848(R2), F6
+	FMOVQ 768(R2), F11
+	WORD $0x4e2bd4c6 // fadd v6.4s, v6.4s, v11.4s
+	FMOVQ 592(R2), F16
+	FMOVQ 80(R3), F17
+	WORD $0x6eee1e30 // bif v16.16b, v17.16b, v14.16b
+	WORD $0x4e2f1dce // and v14.16b, v14.16b, v15.16b
+	WORD $0x6eee1d88 // bif v8.16b, v12.16b, v14.16b
+	FMOVQ 880(R2), F12
+	WORD $0x4e25d58c // fadd v12.4s, v12.4s, v5.4s
+	FMOVQ 864(R2), F15
+	WORD $0x4e2bd5ef // fadd v15.4s, v15.4s, v11.4s
+	FMOVQ 176(R2), F18
+	WORD $0x6eee1e32 // bif v18.16b, v17.16b, v14.16b
+	WORD $0x4e211dce // and v14.16b, v14.16b, v1.16b
+	WORD $0x6eae1c88 // bit v8.16b, v4.16b, v14.16b
+	FMOVQ F8, 832(R10) // pairs.Count
+	WORD $0x4e25d529 // fadd v9.4s, v9.4s, v5.4s
+	WORD $0x4e2bd4e7 // fadd v7.4s, v7.4s, v11.4s
+	WORD $0x6e711c0e // bsl v14.16b, v0.16b, v17.16b
+	FMOVQ 704(R2), F0
+	WORD $0x6eb0e401 // fcmgt v1.4s, v0.4s, v16.4s
+	VMOV V1.B16, V17.B16
+	WORD $0x6e651c51 // bsl v17.16b, v2.16b, v5.16b
+	VMOV V1.B16, V19.B16
+	WORD $0x6e6b1cd3 // bsl v19.16b, v6.16b, v11.16b
+	FMOVQ 208(R2), F20
+	VMOV V1.B16, V21.B16
+	WORD $0x6e6d1e95 // bsl v21.16b, v20.16b, v13.16b
+	VMOV V1.B16, V22.B16
+	WORD $0x6e601e16 // bsl v22.16b, v16.16b, v0.16b
+	WORD $0x6ee11c45 // bif v5.16b, v2.16b, v1.16b
+	WORD $0x6ee11ccb // bif v11.16b, v6.16b, v1.16b
+	WORD $0x6ea11db4 // bit v20.16b, v13.16b, v1.16b
+	WORD $0x6e701c01 // bsl v1.16b, v0.16b, v16.16b
+	WORD $0x6eaee640 // fcmgt v0.4s, v18.4s, v14.4s
+	VMOV V0.B16, V2.B16
+	WORD $0x6e6c1d22 // bsl v2.16b, v9.16b, v12.16b
+	VMOV V0.B16, V6.B16
+	WORD $0x6e6f1ce6 // bsl v6.16b, v7.16b, v15.16b
+	FMOVQ 608(R2), F16
+	VMOV V0.B16, V23.B16
+	WORD $0x6e701c77 // bsl v23.16b, v3.16b, v16.16b
+	VMOV V0.B16, V24.B16
+	WORD $0x6e721dd8 // bsl v24.16b, v14.16b, v18.16b
+	WORD $0x6ee01d2c // bif v12.16b, v9.16b, v0.16b
+	WORD $0x6ee01cef // bif v15.16b, v7.16b, v0.16b
+	WORD $0x6ee01c70 // bif v16.16b, v3.16b, v0.16b
+	WORD $0x6e6e1e40 // bsl v0.16b, v18.16b, v14.16b
+	WORD $0x6eb8e6c3 // fcmgt v3.4s, v22.4s, v24.4s
+	VMOV V3.B16, V7.B16
+	WORD $0x6e711c47 // bsl v7.16b, v2.16b, v17.16b
+	VMOV V3.B16, V9.B16
+	WORD $0x6e731cc9 // bsl v9.16b, v6.16b, v19.16b
+	VMOV V3.B16, V14.B16
+	WORD $0x6e751eee // bsl v14.16b, v23.16b, v21.16b
+	FMOVQ F14, 416(R10) // pairs.Points[0].Separation
+	WORD $0x6ee31c51 // bif v17.16b, v2.16b, v3.16b
+	WORD $0x6ee31cd3 // bif v19.16b, v6.16b, v3.16b
+	WORD $0x6ee31ef5 // bif v21.16b, v23.16b, v3.16b
+	WORD $0x6e781ec3 // bsl v3.16b, v22.16b, v24.16b
+	WORD $0x6ea0e422 // fcmgt v2.4s, v1.4s, v0.4s
+	VMOV V2.B16, V6.B16
+	WORD $0x6e651d86 // bsl v6.16b, v12.16b, v5.16b
+	VMOV V2.B16, V18.B16
+	WORD $0x6e6b1df2 // bsl v18.16b, v15.16b, v11.16b
+	VMOV V2.B16, V22.B16
+	WORD $0x6e741e16 // bsl v22.16b, v16.16b, v20.16b
+	WORD $0x6ee21c20 // bif v0.16b, v1.16b, v2.16b
+	WORD $0x6ee21d85 // bif v5.16b, v12.16b, v2.16b
+	WORD $0x6ee21deb // bif v11.16b, v15.16b, v2.16b
+	WORD $0x6e701e82 // bsl v2.16b, v20.16b, v16.16b
+	FMOVQ F2, 800(R10) // pairs.Points[3].Separation
+	WORD $0x6ea3e400 // fcmgt v0.4s, v0.4s, v3.4s
+	VMOV V0.B16, V1.B16
+	WORD $0x6e661e21 // bsl v1.16b, v17.16b, v6.16b
+	VMOV V0.B16, V3.B16
+	WORD $0x6e721e63 // bsl v3.16b, v19.16b, v18.16b
+	VMOV V0.B16, V12.B16
+	WORD $0x6e761eac // bsl v12.16b, v21.16b, v22.16b
+	FMOVQ F12, 544(R10) // pairs.Points[1].Separation
+	WORD $0x6ee01e26 // bif v6.16b, v17.16b, v0.16b
+	WORD $0x6ee01e72 // bif v18.16b, v19.16b, v0.16b
+	WORD $0x6e751ec0 // bsl v0.16b, v22.16b, v21.16b
+	FMOVQ F0, 672(R10) // pairs.Points[2].Separation
+	FMOVQ 144(R2), F15
+	WORD $0x6e24dde4 // fmul v4.4s, v15.4s, v4.4s
+	FMOVQ 224(R2), F16
+	WORD $0x6e641df0 // bsl v16.16b, v15.16b, v4.16b
+	FMOVQ 864(R10), F4
+	WORD $0x6ea4e54a // fcmgt v10.4s, v10.4s, v4.4s
+	WORD $0x6ebae508 // fcmgt v8.4s, v8.4s, v26.4s
+	WORD $0x4e281d4a // and v10.16b, v10.16b, v8.16b
+	WORD $0x4e30d484 // fadd v4.4s, v4.4s, v16.4s
+	WORD $0x6e2de484 // fcmge v4.4s, v4.4s, v13.4s
+	WORD $0x4e241d4a // and v10.16b, v10.16b, v4.16b
+	FMOVQ 48(R3), F4
+	WORD $0x4e241d4a // and v10.16b, v10.16b, v4.16b
+	VADDV V10.S4, V10
+	VMOV V10.S[0], R1
 	SUB R5, R10, R0
 	MOVBU 897(R0), R0
 	ORR R0>>4, R1, R1
 	SUB R5, R10, R0
 	MOVB R1, 897(R0) // pairs.Sure
-	FMOVQ 224(R2), F2
-	WORD $0x6e691d42 // bsl v2.16b, v10.16b, v9.16b
-	FMOVQ F2, 832(R10) // pairs.Count
-	FMOVQ 432(R2), F2
-	FMOVQ 416(R2), F6
-	WORD $0x6e26dc49 // fmul v9.4s, v2.4s, v6.4s
-	FMOVQ 320(R2), F10
-	WORD $0x6e26dd4d // fmul v13.4s, v10.4s, v6.4s
-	FMOVQ 448(R2), F14
-	WORD $0x6e26ddc6 // fmul v6.4s, v14.4s, v6.4s
+	FMOVQ 432(R2), F4
+	FMOVQ 416(R2), F8
+	WORD $0x6e28dc8a // fmul v10.4s, v4.4s, v8.4s
+	FMOVQ 320(R2), F13
+	WORD $0x6e28ddaf // fmul v15.4s, v13.4s, v8.4s
+	FMOVQ 448(R2), F16
+	WORD $0x6e28de08 // fmul v8.4s, v16.4s, v8.4s
 	FMOVQ 160(R2), F17
-	FMOVQ 528(R2), F18
-	WORD $0x6e32de33 // fmul v19.4s, v17.4s, v18.4s
-	FMOVQ 512(R2), F20
-	WORD $0x6e32de95 // fmul v21.4s, v20.4s, v18.4s
-	FMOVQ 496(R2), F22
-	WORD $0x6e32ded2 // fmul v18.4s, v22.4s, v18.4s
-	WORD $0x4e33d529 // fadd v9.4s, v9.4s, v19.4s
-	WORD $0x4e35d5ad // fadd v13.4s, v13.4s, v21.4s
+	FMOVQ 528(R2), F19
+	WORD $0x6e33de34 // fmul v20.4s, v17.4s, v19.4s
+	FMOVQ 512(R2), F21
+	WORD $0x6e33deb6 // fmul v22.4s, v21.4s, v19.4s
+	FMOVQ 496(R2), F23
+	WORD $0x6e33def3 // fmul v19.4s, v23.4s, v19.4s
+	WORD $0x4e34d54a // fadd v10.4s, v10.4s, v20.4s
+	WORD $0x4e36d5ef // fadd v15.4s, v15.4s, v22.4s
+	WORD $0x4e33d508 // fadd v8.4s, v8.4s, v19.4s
+	FMOVQ 336(R2), F19
+	FMOVQ 480(R2), F20
+	WORD $0x6e34de73 // fmul v19.4s, v19.4s, v20.4s
+	FMOVQ 352(R2), F22
+	WORD $0x6e34ded6 // fmul v22.4s, v22.4s, v20.4s
+	FMOVQ 272(R2), F24
+	WORD $0x6e34df18 // fmul v24.4s, v24.4s, v20.4s
+	WORD $0x4e33d54a // fadd v10.4s, v10.4s, v19.4s
+	WORD $0x4e36d5ef // fadd v15.4s, v15.4s, v22.4s
+	WORD $0x4e38d508 // fadd v8.4s, v8.4s, v24.4s
+	WORD $0x6ea0f953 // fneg v19.4s, v10.4s
+	WORD $0x6ea0f9f4 // fneg v20.4s, v15.4s
+	WORD $0x6ea0f916 // fneg v22.4s, v8.4s
+	FMOVQ 304(R2), F24
+	WORD $0x6ef81d53 // bif v19.16b, v10.16b, v24.16b
+	FMOVQ F19, 192(R10) // pairs.Normal.X
+	WORD $0x6ef81df4 // bif v20.16b, v15.16b, v24.16b
+	FMOVQ F20, 224(R10) // pairs.Normal.Y
+	WORD $0x6ef81d16 // bif v22.16b, v8.16b, v24.16b
+	FMOVQ F22, 256(R10) // pairs.Normal.Z
+	WORD $0x6eb81f4a // bit v10.16b, v26.16b, v24.16b
+	WORD $0x6eb81f4f // bit v15.16b, v26.16b, v24.16b
+	WORD $0x6e681f58 // bsl v24.16b, v26.16b, v8.16b
+	WORD $0x6e27dc88 // fmul v8.4s, v4.4s, v7.4s
+	WORD $0x6e27ddb3 // fmul v19.4s, v13.4s, v7.4s
+	WORD $0x6e27de07 // fmul v7.4s, v16.4s, v7.4s
+	FMOVQ 288(R2), F20
+	WORD $0x4e28d688 // fadd v8.4s, v20.4s, v8.4s
+	FMOVQ 400(R2), F22
+	WORD $0x4e33d6d3 // fadd v19.4s, v22.4s, v19.4s
+	FMOVQ 384(R2), F25
+	WORD $0x4e27d727 // fadd v7.4s, v25.4s, v7.4s
+	WORD $0x6e29de3a // fmul v26.4s, v17.4s, v9.4s
+	WORD $0x6e29debb // fmul v27.4s, v21.4s, v9.4s
+	WORD $0x6e29dee9 // fmul v9.4s, v23.4s, v9.4s
+	WORD $0x4e3ad508 // fadd v8.4s, v8.4s, v26.4s
+	WORD $0x4e3bd673 // fadd v19.4s, v19.4s, v27.4s
+	WORD $0x4e29d4e7 // fadd v7.4s, v7.4s, v9.4s
+	WORD $0x6e2edd49 // fmul v9.4s, v10.4s, v14.4s
+	WORD $0x6e2eddfa // fmul v26.4s, v15.4s, v14.4s
+	WORD $0x6e2edf0e // fmul v14.4s, v24.4s, v14.4s
+	WORD $0x4e29d508 // fadd v8.4s, v8.4s, v9.4s
+	FMOVQ F8, 320(R10) // pairs.Points[0].Position.X
+	WORD $0x4e3ad673 // fadd v19.4s, v19.4s, v26.4s
+	FMOVQ F19, 352(R10) // pairs.Points[0].Position.Y
+	WORD $0x4e2ed4e7 // fadd v7.4s, v7.4s, v14.4s
+	FMOVQ F7, 384(R10) // pairs.Points[0].Position.Z
+	WORD $0x6e21dc87 // fmul v7.4s, v4.4s, v1.4s
+	WORD $0x6e21dda8 // fmul v8.4s, v13.4s, v1.4s
+	WORD $0x6e21de01 // fmul v1.4s, v16.4s, v1.4s
+	WORD $0x4e27d687 // fadd v7.4s, v20.4s, v7.4s
+	WORD $0x4e28d6c8 // fadd v8.4s, v22.4s, v8.4s
+	WORD $0x4e21d721 // fadd v1.4s, v25.4s, v1.4s
+	WORD $0x6e23de29 // fmul v9.4s, v17.4s, v3.4s
+	WORD $0x6e23deae // fmul v14.4s, v21.4s, v3.4s
+	WORD $0x6e23dee3 // fmul v3.4s, v23.4s, v3.4s
+	WORD $0x4e29d4e7 // fadd v7.4s, v7.4s, v9.4s
+	WORD $0x4e2ed508 // fadd v8.4s, v8.4s, v14.4s
+	WORD $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
+	WORD $0x6e2cdd43 // fmul v3.4s, v10.4s, v12.4s
+	WORD $0x6e2cdde9 // fmul v9.4s, v15.4s, v12.4s
+	WORD $0x6e2cdf0c // fmul v12.4s, v24.4s, v12.4s
+	WORD $0x4e23d4e7 // fadd v7.4s, v7.4s, v3.4s
+	FMOVQ F7, 448(R10) // pairs.Points[1].Position.X
+	WORD $0x4e29d508 // fadd v8.4s, v8.4s, v9.4s
+	FMOVQ F8, 480(R10) // pairs.Points[1].Position.Y
+	WORD $0x4e2cd421 // fadd v1.4s, v1.4s, v12.4s
+	FMOVQ F1, 512(R10) // pairs.Points[1].Position.Z
+	WORD $0x6e26dc81 // fmul v1.4s, v4.4s, v6.4s
+	WORD $0x6e26dda3 // fmul v3.4s, v13.4s, v6.4s
+	WORD $0x6e26de06 // fmul v6.4s, v16.4s, v6.4s
+	WORD $0x4e21d681 // fadd v1.4s, v20.4s, v1.4s
+	WORD $0x4e23d6c3 // fadd v3.4s, v22.4s, v3.4s
+	WORD $0x4e26d726 // fadd v6.4s, v25.4s, v6.4s
+	WORD $0x6e32de27 // fmul v7.4s, v17.4s, v18.4s
+	WORD $0x6e32dea8 // fmul v8.4s, v21.4s, v18.4s
+	WORD $0x6e32def2 // fmul v18.4s, v23.4s, v18.4s
+	WORD $0x4e27d421 // fadd v1.4s, v1.4s, v7.4s
+	WORD $0x4e28d463 // fadd v3.4s, v3.4s, v8.4s
 	WORD $0x4e32d4c6 // fadd v6.4s, v6.4s, v18.4s
-	FMOVQ 336(R2), F18
-	FMOVQ 480(R2), F19
-	WORD $0x6e33de52 // fmul v18.4s, v18.4s, v19.4s
-	FMOVQ 352(R2), F21
-	WORD $0x6e33deb5 // fmul v21.4s, v21.4s, v19.4s
-	FMOVQ 272(R2), F23
-	WORD $0x6e33def7 // fmul v23.4s, v23.4s, v19.4s
-	WORD $0x4e32d529 // fadd v9.4s, v9.4s, v18.4s
-	WORD $0x4e35d5ad // fadd v13.4s, v13.4s, v21.4s
-	WORD $0x4e37d4c6 // fadd v6.4s, v6.4s, v23.4s
-	WORD $0x6ea0f932 // fneg v18.4s, v9.4s
-	WORD $0x6ea0f9b3 // fneg v19.4s, v13.4s
-	WORD $0x6ea0f8d5 // fneg v21.4s, v6.4s
-	FMOVQ 304(R2), F23
-	WORD $0x6ef71d32 // bif v18.16b, v9.16b, v23.16b
-	FMOVQ F18, 192(R10) // pairs.Normal.X
-	WORD $0x6ef71db3 // bif v19.16b, v13.16b, v23.16b
-	FMOVQ F19, 224(R10) // pairs.Normal.Y
-	WORD $0x6ef71cd5 // bif v21.16b, v6.16b, v23.16b
-	FMOVQ F21, 256(R10) // pairs.Normal.Z
-	WORD $0x6eb71d69 // bit v9.16b, v11.16b, v23.16b
-	WORD $0x6eb71d6d // bit v13.16b, v11.16b, v23.16b
-	WORD $0x6e661d77 // bsl v23.16b, v11.16b, v6.16b
-	WORD $0x6e25dc46 // fmul v6.4s, v2.4s, v5.4s
-	WORD $0x6e25dd4b // fmul v11.4s, v10.4s, v5.4s
-	WORD $0x6e25ddc5 // fmul v5.4s, v14.4s, v5.4s
-	FMOVQ 288(R2), F18
-	WORD $0x4e26d646 // fadd v6.4s, v18.4s, v6.4s
-	FMOVQ 400(R2), F19
-	WORD $0x4e2bd66b // fadd v11.4s, v19.4s, v11.4s
-	FMOVQ 384(R2), F21
-	WORD $0x4e25d6a5 // fadd v5.4s, v21.4s, v5.4s
-	WORD $0x6e2fde38 // fmul v24.4s, v17.4s, v15.4s
-	WORD $0x6e2fde99 // fmul v25.4s, v20.4s, v15.4s
-	WORD $0x6e2fdecf // fmul v15.4s, v22.4s, v15.4s
-	WORD $0x4e38d4c6 // fadd v6.4s, v6.4s, v24.4s
-	WORD $0x4e39d56b // fadd v11.4s, v11.4s, v25.4s
-	WORD $0x4e2fd4a5 // fadd v5.4s, v5.4s, v15.4s
-	WORD $0x6e28dd2f // fmul v15.4s, v9.4s, v8.4s
-	WORD $0x6e28ddb8 // fmul v24.4s, v13.4s, v8.4s
-	WORD $0x6e28dee8 // fmul v8.4s, v23.4s, v8.4s
-	WORD $0x4e2fd4c6 // fadd v6.4s, v6.4s, v15.4s
-	FMOVQ F6, 320(R10) // pairs.Points[0].Position.X
-	WORD $0x4e38d56b // fadd v11.4s, v11.4s, v24.4s
-	FMOVQ F11, 352(R10) // pairs.Points[0].Position.Y
-	WORD $0x4e28d4a5 // fadd v5.4s, v5.4s, v8.4s
-	FMOVQ F5, 384(R10) // pairs.Points[0].Position.Z
-	WORD $0x6e23dc45 // fmul v5.4s, v2.4s, v3.4s
-	WORD $0x6e23dd46 // fmul v6.4s, v10.4s, v3.4s
-	WORD $0x6e23ddc3 // fmul v3.4s, v14.4s, v3.4s
-	WORD $0x4e25d645 // fadd v5.4s, v18.4s, v5.4s
-	WORD $0x4e26d666 // fadd v6.4s, v19.4s, v6.4s
-	WORD $0x4e23d6a3 // fadd v3.4s, v21.4s, v3.4s
-	WORD $0x6e2cde28 // fmul v8.4s, v17.4s, v12.4s
-	WORD $0x6e2cde8b // fmul v11.4s, v20.4s, v12.4s
-	WORD $0x6e2cdecc // fmul v12.4s, v22.4s, v12.4s
-	WORD $0x4e28d4a5 // fadd v5.4s, v5.4s, v8.4s
-	WORD $0x4e2bd4c6 // fadd v6.4s, v6.4s, v11.4s
-	WORD $0x4e2cd463 // fadd v3.4s, v3.4s, v12.4s
-	FMOVQ 544(R10), F8
-	WORD $0x6e28dd2b // fmul v11.4s, v9.4s, v8.4s
-	WORD $0x6e28ddac // fmul v12.4s, v13.4s, v8.4s
-	WORD $0x6e28dee8 // fmul v8.4s, v23.4s, v8.4s
-	WORD $0x4e2bd4a5 // fadd v5.4s, v5.4s, v11.4s
-	FMOVQ F5, 448(R10) // pairs.Points[1].Position.X
-	WORD $0x4e2cd4c6 // fadd v6.4s, v6.4s, v12.4s
-	FMOVQ F6, 480(R10) // pairs.Points[1].Position.Y
+	WORD $0x6e20dd47 // fmul v7.4s, v10.4s, v0.4s
+	WORD $0x6e20dde8 // fmul v8.4s, v15.4s, v0.4s
+	WORD $0x6e20df00 // fmul v0.4s, v24.4s, v0.4s
+	WORD $0x4e27d421 // fadd v1.4s, v1.4s, v7.4s
+	FMOVQ F1, 576(R10) // pairs.Points[2].Position.X
 	WORD $0x4e28d463 // fadd v3.4s, v3.4s, v8.4s
-	FMOVQ F3, 512(R10) // pairs.Points[1].Position.Z
-	WORD $0x6e21dc43 // fmul v3.4s, v2.4s, v1.4s
-	WORD $0x6e21dd45 // fmul v5.4s, v10.4s, v1.4s
-	WORD $0x6e21ddc1 // fmul v1.4s, v14.4s, v1.4s
-	WORD $0x4e23d643 // fadd v3.4s, v18.4s, v3.4s
-	WORD $0x4e25d665 // fadd v5.4s, v19.4s, v5.4s
-	WORD $0x4e21d6a1 // fadd v1.4s, v21.4s, v1.4s
-	WORD $0x6e30de26 // fmul v6.4s, v17.4s, v16.4s
-	WORD $0x6e30de88 // fmul v8.4s, v20.4s, v16.4s
-	WORD $0x6e30ded0 // fmul v16.4s, v22.4s, v16.4s
-	WORD $0x4e26d463 // fadd v3.4s, v3.4s, v6.4s
-	WORD $0x4e28d4a5 // fadd v5.4s, v5.4s, v8.4s
-	WORD $0x4e30d421 // fadd v1.4s, v1.4s, v16.4s
-	FMOVQ 672(R10), F6
-	WORD $0x6e26dd28 // fmul v8.4s, v9.4s, v6.4s
-	WORD $0x6e26ddab // fmul v11.4s, v13.4s, v6.4s
-	WORD $0x6e26dee6 // fmul v6.4s, v23.4s, v6.4s
-	WORD $0x4e28d463 // fadd v3.4s, v3.4s, v8.4s
-	FMOVQ F3, 576(R10) // pairs.Points[2].Position.X
-	WORD $0x4e2bd4a5 // fadd v5.4s, v5.4s, v11.4s
-	FMOVQ F5, 608(R10) // pairs.Points[2].Position.Y
-	WORD $0x4e26d421 // fadd v1.4s, v1.4s, v6.4s
-	FMOVQ F1, 640(R10) // pairs.Points[2].Position.Z
-	WORD $0x6e27dc42 // fmul v2.4s, v2.4s, v7.4s
-	WORD $0x6e27dd4a // fmul v10.4s, v10.4s, v7.4s
-	WORD $0x6e27ddce // fmul v14.4s, v14.4s, v7.4s
-	WORD $0x4e22d652 // fadd v18.4s, v18.4s, v2.4s
-	WORD $0x4e2ad673 // fadd v19.4s, v19.4s, v10.4s
-	WORD $0x4e2ed6b5 // fadd v21.4s, v21.4s, v14.4s
-	WORD $0x6e24de31 // fmul v17.4s, v17.4s, v4.4s
-	WORD $0x6e24de94 // fmul v20.4s, v20.4s, v4.4s
-	WORD $0x6e24ded6 // fmul v22.4s, v22.4s, v4.4s
-	WORD $0x4e31d652 // fadd v18.4s, v18.4s, v17.4s
-	WORD $0x4e34d673 // fadd v19.4s, v19.4s, v20.4s
-	WORD $0x4e36d6b5 // fadd v21.4s, v21.4s, v22.4s
-	WORD $0x6e20dd29 // fmul v9.4s, v9.4s, v0.4s
-	WORD $0x6e20ddad // fmul v13.4s, v13.4s, v0.4s
-	WORD $0x6e20def7 // fmul v23.4s, v23.4s, v0.4s
-	WORD $0x4e29d652 // fadd v18.4s, v18.4s, v9.4s
-	FMOVQ F18, 704(R10) // pairs.Points[3].Position.X
-	WORD $0x4e2dd673 // fadd v19.4s, v19.4s, v13.4s
-	FMOVQ F19, 736(R10) // pairs.Points[3].Position.Y
-	WORD $0x4e37d6b5 // fadd v21.4s, v21.4s, v23.4s
-	FMOVQ F21, 768(R10) // pairs.Points[3].Position.Z
+	FMOVQ F3, 608(R10) // pairs.Points[2].Position.Y
+	WORD $0x4e20d4c6 // fadd v6.4s, v6.4s, v0.4s
+	FMOVQ F6, 640(R10) // pairs.Points[2].Position.Z
+	WORD $0x6e25dc84 // fmul v4.4s, v4.4s, v5.4s
+	WORD $0x6e25ddad // fmul v13.4s, v13.4s, v5.4s
+	WORD $0x6e25de10 // fmul v16.4s, v16.4s, v5.4s
+	WORD $0x4e24d694 // fadd v20.4s, v20.4s, v4.4s
+	WORD $0x4e2dd6d6 // fadd v22.4s, v22.4s, v13.4s
+	WORD $0x4e30d739 // fadd v25.4s, v25.4s, v16.4s
+	WORD $0x6e2bde31 // fmul v17.4s, v17.4s, v11.4s
+	WORD $0x6e2bdeb5 // fmul v21.4s, v21.4s, v11.4s
+	WORD $0x6e2bdef7 // fmul v23.4s, v23.4s, v11.4s
+	WORD $0x4e31d694 // fadd v20.4s, v20.4s, v17.4s
+	WORD $0x4e35d6d6 // fadd v22.4s, v22.4s, v21.4s
+	WORD $0x4e37d739 // fadd v25.4s, v25.4s, v23.4s
+	WORD $0x6e22dd4a // fmul v10.4s, v10.4s, v2.4s
+	WORD $0x6e22ddef // fmul v15.4s, v15.4s, v2.4s
+	WORD $0x6e22df18 // fmul v24.4s, v24.4s, v2.4s
+	WORD $0x4e2ad694 // fadd v20.4s, v20.4s, v10.4s
+	FMOVQ F20, 704(R10) // pairs.Points[3].Position.X
+	WORD $0x4e2fd6d6 // fadd v22.4s, v22.4s, v15.4s
+	FMOVQ F22, 736(R10) // pairs.Points[3].Position.Y
+	WORD $0x4e38d739 // fadd v25.4s, v25.4s, v24.4s
+	FMOVQ F25, 768(R10) // pairs.Points[3].Position.Z
 
 	ADD $16, R10
 	EOR $16, R5
@@ -2317,7 +2492,7 @@ loop:
 	WORD $0x6e24dc49 // fmul v9.4s, v2.4s, v4.4s
 	WORD $0x4e29d4aa // fadd v10.4s, v5.4s, v9.4s
 	WORD $0x6ea0f94a // fneg v10.4s, v10.4s
-	FMOVQ 192(R3), F11
+	FMOVQ 304(R3), F11
 	WORD $0x6eabe42c // fcmgt v12.4s, v1.4s, v11.4s
 	WORD $0x6eabe42d // fcmgt v13.4s, v1.4s, v11.4s
 	WORD $0x6e6b1c2d // bsl v13.16b, v1.16b, v11.16b
@@ -2613,7 +2788,7 @@ loop:
 	FMOVQ F10, 288(R10) // pairs.Radius
 	FMOVQ F7, 416(R10) // pairs.Points[0].Separation
 	FMOVQ F7, 864(R10) // pairs.Gap
-	FMOVQ 192(R3), F15
+	FMOVQ 304(R3), F15
 	WORD $0x6eafe4d0 // fcmgt v16.4s, v6.4s, v15.4s
 	WORD $0x6eafe4d1 // fcmgt v17.4s, v6.4s, v15.4s
 	WORD $0x6e6f1cd1 // bsl v17.16b, v6.16b, v15.16b
@@ -2680,12 +2855,26 @@ DATA constants<>+112(SB)/8, $0x380205ff380205ff
 DATA constants<>+120(SB)/8, $0x380205ff380205ff
 DATA constants<>+128(SB)/8, $0x379f6230379f6230
 DATA constants<>+136(SB)/8, $0x379f6230379f6230
-DATA constants<>+144(SB)/8, $0x4080000040800000
-DATA constants<>+152(SB)/8, $0x4080000040800000
-DATA constants<>+160(SB)/8, $0x4000000040000000
-DATA constants<>+168(SB)/8, $0x4000000040000000
-DATA constants<>+176(SB)/8, $0x4040000040400000
-DATA constants<>+184(SB)/8, $0x4040000040400000
-DATA constants<>+192(SB)/8, $0x0da242600da24260
-DATA constants<>+200(SB)/8, $0x0da242600da24260
-GLOBL constants<>(SB), RODATA|NOPTR, $208
+DATA constants<>+144(SB)/8, $0x4000000040000000
+DATA constants<>+152(SB)/8, $0x4000000040000000
+DATA constants<>+160(SB)/8, $0x4040000040400000
+DATA constants<>+168(SB)/8, $0x4040000040400000
+DATA constants<>+176(SB)/8, $0x4080000040800000
+DATA constants<>+184(SB)/8, $0x4080000040800000
+DATA constants<>+192(SB)/8, $0x40a0000040a00000
+DATA constants<>+200(SB)/8, $0x40a0000040a00000
+DATA constants<>+208(SB)/8, $0x40c0000040c00000
+DATA constants<>+216(SB)/8, $0x40c0000040c00000
+DATA constants<>+224(SB)/8, $0x40e0000040e00000
+DATA constants<>+232(SB)/8, $0x40e0000040e00000
+DATA constants<>+240(SB)/8, $0x4100000041000000
+DATA constants<>+248(SB)/8, $0x4100000041000000
+DATA constants<>+256(SB)/8, $0x4110000041100000
+DATA constants<>+264(SB)/8, $0x4110000041100000
+DATA constants<>+272(SB)/8, $0x4120000041200000
+DATA constants<>+280(SB)/8, $0x4120000041200000
+DATA constants<>+288(SB)/8, $0x4130000041300000
+DATA constants<>+296(SB)/8, $0x4130000041300000
+DATA constants<>+304(SB)/8, $0x0da242600da24260
+DATA constants<>+312(SB)/8, $0x0da242600da24260
+GLOBL constants<>(SB), RODATA|NOPTR, $320

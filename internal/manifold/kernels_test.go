@@ -112,13 +112,16 @@ func requireTwins(t *testing.T, w *Workspace, got *kernel.CollideBatch, p *pair,
 		}
 		return
 	}
-	want, normal := &found[0], got.Normal.At(0)
+	want, normal, least := &found[0], got.Normal.At(0), float32(margin)
+	for i := range count {
+		least = min(least, got.Points[i].Separation[0])
+	}
 	// Next to a corner, normals that are some degrees apart part the pair equally well.
 	place(&w.b, p.in.B.Piece(), pose.Rotation, pose.Position)
 	parts := w.b.Support(normal.Neg()).Sub(p.in.A.Support(normal)).Dot(normal) >= want.least()-maxWeld
 	if normal.Dot(want.Normal) < snapCos && !parts || got.Radius[0] != want.RadiusB || (got.Flat != 0) != want.Flat ||
-		geom.Abs(got.Points[0].Separation[0]-want.least()) > tolerance {
-		t.Fatalf("at %v: normal %v, flat %b, separation %v, want %+v", pose, normal, got.Flat, got.Points[0].Separation[0], want)
+		geom.Abs(least-want.least()) > tolerance {
+		t.Fatalf("at %v: normal %v, flat %b, separation %v, want %+v", pose, normal, got.Flat, least, want)
 	}
 	var points, wanted []geom.Vec3
 	dot := sphere(0.001)

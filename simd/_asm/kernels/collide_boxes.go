@@ -15,12 +15,12 @@ func collideBoxes(k *Kernel) {
 
 	x := boxes.bestAxis(bias, limits)
 	face := boxes.faceAlong(&x)
-	corners, count := reduce(face.clip(weld), limits.Margin, weld)
+	corners, count, least := reduce(face.clip(weld), limits.Margin, weld, x.crossed)
 
 	p.Gap, p.Flat, p.Radius = x.gap, x.flat, Const(0)
 	slack := x.flat.Select(bias.Times(4), bias)
-	p.Sure = x.gap.Less(limits.Margin).And(count.Positive()).And(corners[0].Z.LessEq(x.gap.Add(slack)))
-	p.Count = x.crossed.Select(Const(1), count)
+	p.Sure = x.gap.Less(limits.Margin).And(count.Positive()).And(least.LessEq(x.gap.Add(slack)))
+	p.Count = count
 	up := face.axes.Out(face.up)
 	p.Normal = x.ofB.SelectVec(up.Neg(), up)
 	lift := x.ofB.SelectVec(Vec3{}, up)
