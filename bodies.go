@@ -208,7 +208,7 @@ func (p *Physics) insist(r *view.Record, op sim.Op, def *sim.Body) {
 
 // SetGravity changes gravity from the next step on, and wakes every body.
 func (p *Physics) SetGravity(gravity geom.Vec3) error {
-	if err := cmp.Or(p.enter(), refusal(sim.CheckVector("gravity", gravity, sim.MaxRate))); err != nil {
+	if err := cmp.Or(p.enter(), refusal(sim.CheckVector("gravity", gravity, sim.MaxRate)), refusal(checkRoom(&p.pending))); err != nil {
 		return err
 	}
 	p.pending.Add(sim.Command{Op: sim.SetGravity, Vector: gravity})

@@ -2,7 +2,6 @@ package archipelago
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 
 	"github.com/mlange-42/arche/ecs"
@@ -13,9 +12,6 @@ import (
 	"github.com/archipelago-physics/archipelago/internal/sim"
 	"github.com/archipelago-physics/archipelago/internal/view"
 )
-
-// ErrNoCharacter is the cause of an error about a body that is not a character.
-var ErrNoCharacter = errors.New("no such character")
 
 // Ground is what a character stands on.
 type Ground struct {

@@ -102,9 +102,9 @@ func (p *Physics) dropCharacter(id body.ID) {
 // syncCharacter takes in an entity's Character, after its body has been. It returns a nil record
 // if the entity is no character.
 func (p *Physics) syncCharacter(e ecs.Entity) (*characterRecord, error) {
-	written, r := p.characterComponent(e), p.recordOf(e)
+	current, r := p.characterComponent(e), p.recordOf(e)
 	switch {
-	case written == nil:
+	case current == nil:
 		if r != nil {
 			p.dropCharacter(r.ID)
 		}
@@ -113,12 +113,12 @@ func (p *Physics) syncCharacter(e ecs.Entity) (*characterRecord, error) {
 		return nil, errIncomplete
 	}
 	c := p.characters.find(r.ID)
-	if c != nil && *written == c.component {
+	if c != nil && *current == c.component {
 		return c, nil
 	}
-	if err := sim.CheckCharacter(*written); err != nil {
+	if err := sim.CheckCharacter(*current); err != nil {
 		if c != nil {
-			*written = c.component
+			*current = c.component
 		}
 		return c, err
 	}
@@ -129,7 +129,7 @@ func (p *Physics) syncCharacter(e ecs.Entity) (*characterRecord, error) {
 		}
 		c = p.characters.track(r.ID)
 	}
-	p.writeCharacter(r, c, *written)
+	p.writeCharacter(r, c, *current)
 	return c, nil
 }
 

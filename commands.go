@@ -13,8 +13,8 @@ import (
 	"github.com/archipelago-physics/archipelago/internal/sim"
 )
 
-// Commands changes the simulation from any goroutine. Its methods are those of [Physics] with the
-// same names, for bodies and joints named by ID. They apply at the start of the next step that an
+// Commands changes the simulation from any goroutine. Its methods do what those of [Physics] do,
+// for bodies and joints named by ID. They apply at the start of the next step that an
 // update begins, and show in the components once that step has been taken in. A command whose
 // body is removed before then does nothing.
 //

@@ -51,7 +51,7 @@ type Config struct {
 	// Backend selects the kernels: the fastest that the processor has.
 	Backend simd.Backend
 	// Profile runs each stage under a pprof label "stage" and a runtime/trace region, and measures
-	// the workers' idle time. It leaves the stepping goroutine without labels of its own.
+	// the workers' idle time. It leaves the goroutines that update and step without labels of their own.
 	Profile bool
 }
 

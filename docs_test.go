@@ -40,6 +40,7 @@ var (
 	stick               geom.Vec3
 	jumpPressed         bool
 	footsteps           func(components.MaterialID)
+	canvas              archipelago.Canvas
 )
 `
 

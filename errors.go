@@ -14,6 +14,8 @@ var (
 	ErrNoBody = errors.New("no such body")
 	// ErrNoJoint is the same for a joint.
 	ErrNoJoint = errors.New("no such joint")
+	// ErrNoCharacter is the cause of an error about a body that is not a character.
+	ErrNoCharacter = errors.New("no such character")
 
 	errLocked = errors.New("archipelago: the arche world is locked by a query: finish or close that first")
 )
@@ -24,10 +26,12 @@ type EntityError struct {
 	Err    error
 }
 
+// Error names the entity by its number and generation, and then gives the cause.
 func (e *EntityError) Error() string {
 	return fmt.Sprintf("archipelago: entity %d.%d: %v", e.Entity.ID(), e.Entity.Generation(), e.Err)
 }
 
+// Unwrap returns the cause.
 func (e *EntityError) Unwrap() error { return e.Err }
 
 // about attributes an error, if there is one, to an entity.

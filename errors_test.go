@@ -24,6 +24,7 @@ func TestBadConfigsAreRefused(t *testing.T) {
 		"Gravity is {0 +Inf 0}": {Gravity: geom.V(0, endless, 0)}, "NoGravity": {Gravity: geom.V(1, 0, 0), NoGravity: true},
 		"SleepSpeed is -1": {SleepSpeed: -1}, "SleepSpin is -1": {SleepSpin: -1}, "SleepTime is -1": {SleepTime: -1},
 		"MaxSpeed is -1": {MaxSpeed: -1}, "HitSpeed is NaN": {HitSpeed: notANumber}, "MaxCatchUp is -1": {MaxCatchUp: -1},
+		"Hz is 20000": {Hz: 2e4}, "Substeps is 257": {Substeps: 257}, "Workers is 1025": {Workers: 1025}, "MaxCatchUp is 1025": {MaxCatchUp: 1025},
 		"Workers is -1": {Workers: -1}, "Pool is set": {Workers: 2, Pool: pool},
 	} {
 		world := ecs.NewWorld()
@@ -73,6 +74,11 @@ func TestBadArgumentsChangeNothing(t *testing.T) {
 		"Mass is -1": {
 			a.SetRigidBody(e, components.RigidBody{Mass: -1}), c.SetProperties(id, components.RigidBody{Mass: -1}, components.Collider{Shape: a.cube}),
 		},
+		"Mass is 2e+15":            {a.SetRigidBody(e, components.RigidBody{Mass: 2e15})},
+		"is 1e-10: want 1e-09":     {a.SetRigidBody(e, components.RigidBody{Mass: 1e-10})},
+		"force is {2e+15 0 0}":     {a.AddForce(e, geom.V(2e15, 0, 0))},
+		"Linear is {2e+06 0 0}":    {a.SetVelocity(e, heading(2e6, 0, 0))},
+		"Friction is 1001":         {errorOf(a.AddMaterial(components.Material{Friction: 1001}))},
 		"Collider.Shape is 99":     {a.SetCollider(e, components.Collider{Shape: 99}), errorOf(c.Spawn(bodyAt(0, 99, 0, 0, 0)))},
 		"Collider.Material is 9":   {a.SetCollider(e, components.Collider{Shape: a.cube, Material: 9})},
 		"RigidBody.Type is 7":      {errorOf(a.Spawn(bodyAt(7, a.cube, 0, 0, 0)))},

@@ -36,6 +36,7 @@ const (
 	JointLost = EventKind(sim.JointLost)
 )
 
+// String returns a word in lower case, such as "begin".
 func (k EventKind) String() string {
 	if k > JointLost {
 		return fmt.Sprintf("EventKind(%d)", k)
@@ -48,12 +49,26 @@ func (k EventKind) String() string {
 type Event struct {
 	Kind EventKind
 	// Step counts the steps before the one in which it happened.
-	Step         uint64
+	Step uint64
+	// A and B of a touch or a hit come in either order: see [Event.Other].
 	A, B         ecs.Entity
 	BodyA, BodyB BodyID
-	Joint        ecs.Entity
-	JointID      JointID
-	Contact      Contact
+	// Joint and JointID are set for JointBroke and JointLost, and Contact for Hit.
+	Joint   ecs.Entity
+	JointID JointID
+	Contact Contact
+}
+
+// Other returns the event's other body if e is one of its two, whichever that is.
+func (event Event) Other(e ecs.Entity) (other ecs.Entity, ok bool) {
+	switch {
+	case e.IsZero():
+	case e == event.A:
+		other = event.B
+	case e == event.B:
+		other = event.A
+	}
+	return other, !other.IsZero()
 }
 
 // Contact is where and how hard two bodies, A and B, met in a step.

@@ -135,3 +135,15 @@ func TestTouchesAreListed(t *testing.T) {
 		a.same("allocations", testing.AllocsPerRun(10, func() { touches, _ = a.AppendTouches(touches[:0], lower) }), 0.0)
 	})
 }
+
+func TestOtherTakesEitherOrder(t *testing.T) {
+	a := newArena(t, archipelago.Config{})
+	x, y, z, none := a.crate(0, 0, 0), a.crate(2, 0, 0), a.crate(4, 0, 0), ecs.Entity{}
+	for _, c := range []struct{ a, b, asked, want ecs.Entity }{
+		{x, y, x, y}, {x, y, y, x}, {x, y, z, none}, {x, none, x, none}, {x, none, none, none},
+	} {
+		if got, ok := (archipelago.Event{A: c.a, B: c.b}).Other(c.asked); got != c.want || ok != (c.want != none) {
+			t.Errorf("%+v: got %v, %v", c, got, ok)
+		}
+	}
+}

@@ -151,3 +151,61 @@ func ExampleTick() {
 	fmt.Printf("%.2f m\n", phys.Transform(e).Position.Y)
 	// Output: 2.00 m
 }
+
+func ExampleEvent_Other() {
+	_, phys, body := exampleWorld(archipelago.Config{})
+	defer func() { _ = phys.Close() }()
+	crate := sure(phys.Spawn(body))
+	for range 60 {
+		_ = phys.Step()
+		for _, e := range phys.Events() {
+			if other, ok := e.Other(crate); ok && e.Kind == archipelago.Begin {
+				fmt.Println("the crate lands on the body at", phys.Transform(other).Position)
+			}
+		}
+	}
+	// Output: the crate lands on the body at {0 -0.5 0}
+}
+
+func ExamplePhysics_Join() {
+	_, phys, body := exampleWorld(archipelago.Config{})
+	defer func() { _ = phys.Close() }()
+	// A motor turns the crate about a vertical hinge, which the world holds.
+	hinge := sure(phys.Join(ecs.Entity{}, sure(phys.Spawn(body)), body.Transform.Position, geom.V(0, 1, 0), components.JointDef{
+		Type: components.Hinge, Motor: components.Motor{Speed: 2, MaxForce: 1e6},
+	}))
+	for range 60 {
+		_ = phys.Step()
+	}
+	fmt.Printf("%.1f rad\n", sure(phys.JointState(hinge)).Coordinate)
+	// Output: 2.0 rad
+}
+
+func ExamplePhysics_SpawnCharacter() {
+	_, phys, _ := exampleWorld(archipelago.Config{})
+	defer func() { _ = phys.Close() }()
+	capsule := components.Collider{Shape: sure(phys.AddShape(sure(shape.Capsule(0.3, 0.6))))}
+	player := sure(phys.SpawnCharacter(components.Transform{Position: geom.V(0, 0.91, 0)}, capsule, components.Character{}))
+	_ = phys.Walk(player, geom.V(3, 0, 0))
+	for range 60 {
+		_ = phys.Step()
+	}
+	fmt.Printf("%.1f m, on the ground: %v\n", phys.Transform(player).Position.X, phys.Ground(player).Found)
+	// Output: 3.0 m, on the ground: true
+}
+
+func ExamplePhysics_Restore() {
+	_, phys, body := exampleWorld(archipelago.Config{})
+	defer func() { _ = phys.Close() }()
+	crate := sure(phys.Spawn(body))
+	var before archipelago.Snapshot
+	_ = phys.Snapshot(&before)
+
+	_ = phys.Remove(crate)
+	_ = phys.Step()
+
+	// arche cannot revive an entity, so the crate comes back as a new one.
+	crate = sure(phys.Restore(&before)).Entity(crate)
+	fmt.Println(phys.Steps(), phys.Transform(crate).Position)
+	// Output: 0 {0 2 0}
+}

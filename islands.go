@@ -43,6 +43,7 @@ const (
 	AwakeAlways
 )
 
+// String returns a word in lower case, such as "moving".
 func (r AwakeReason) String() string {
 	if r > AwakeAlways {
 		return fmt.Sprintf("AwakeReason(%d)", r)

@@ -15,7 +15,7 @@ import (
 //
 // With a physics thread it waits as [Physics.Wait] does.
 func (p *Physics) ShiftOrigin(to geom.Vec3) error {
-	if err := cmp.Or(refusal(sim.CheckVector("origin", to, sim.MaxCoordinate)), p.Wait()); err != nil {
+	if err := cmp.Or(refusal(sim.CheckVector("origin", to, sim.MaxCoordinate)), refusal(checkRoom(&p.pending)), p.Wait()); err != nil {
 		return err
 	}
 	p.scan()

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"sync/atomic"
-	"time"
 
 	"github.com/mlange-42/arche/ecs"
 
@@ -45,8 +44,8 @@ type Physics struct {
 	clock  clock
 	events eventLog
 	stats  Stats
-	// spent is the game goroutine's time in scanning and publishing since the last step's statistics.
-	spent struct{ scan, publish time.Duration }
+
+	scanning, publishing gameStage
 }
 
 type componentIDs struct{ transform, velocity, rigid, collider, joint ecs.ID }
@@ -92,6 +91,7 @@ func New(world *ecs.World, config Config) (*Physics, error) {
 	p.Queries = Queries{physics: p, scene: &p.view.Scene, view: p.view}
 	p.clock = newClock(settings.Hz, cmp.Or(config.MaxCatchUp, 4))
 	p.stats.Backend, p.stats.Workers = kernels.Backend, pool.Workers()
+	p.scanning, p.publishing = newGameStage("scan", config.Profile), newGameStage("publish", config.Profile)
 	p.initScan()
 	p.runner.start(p, state)
 	return p, nil

@@ -38,7 +38,8 @@ type Ray struct {
 type Filter struct {
 	// Ignore skips the bodies whose layers are all among its bits.
 	Ignore uint32
-	// Exclude skips one body, such as the one that a ray is shot from.
+	// Exclude skips one body, such as the one that a ray is shot from. [Physics.ID] gives an entity's,
+	// which is good for as long as the body lives.
 	Exclude BodyID
 	// Sensors includes sensors.
 	Sensors bool

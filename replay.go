@@ -20,15 +20,15 @@ type ReplayReport struct {
 	// Hash is that of the world at the end.
 	Hash uint64
 	// Difference is nil if every step gave the recorded hash.
-	Difference *Difference
+	Difference *ReplayDifference
 	// Cut is set if the recording breaks off, as after a crash. It was played up to there.
 	Cut bool
 	// Note says why the hashes may differ, if another version of the simulation made the recording.
 	Note string
 }
 
-// Difference is the first step of a replay whose hash is not the recorded one.
-type Difference struct {
+// ReplayDifference is the first step of a replay whose hash is not the recorded one.
+type ReplayDifference struct {
 	// Step counts the world's steps before that one, as [Event.Step] does.
 	Step             uint64
 	Recorded, Played uint64
@@ -83,7 +83,7 @@ func (report *ReplayReport) play(ctx context.Context, player *archive.Player, fr
 			continue
 		}
 		if played := player.State.Hash(); played != recorded {
-			report.Difference = &Difference{player.State.Steps - 1, recorded, played}
+			report.Difference = &ReplayDifference{player.State.Steps - 1, recorded, played}
 		}
 	}
 	return ctx.Err()

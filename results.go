@@ -1,8 +1,6 @@
 package archipelago
 
 import (
-	"time"
-
 	"github.com/mlange-42/arche/ecs"
 
 	"github.com/archipelago-physics/archipelago/components"
@@ -13,11 +11,12 @@ import (
 
 // take brings a finished step into the game's world.
 func (p *Physics) take(j *job) {
-	start, r := time.Now(), &p.runner
+	r := &p.runner
 	r.taken++
 	if j.failure != nil {
 		panic(j.failure)
 	}
+	span := p.publishing.begin()
 	// New entities come first and removals last, so that every event can name its entities.
 	for i := range j.commands.Commands {
 		if c := &j.commands.Commands[i]; c.Queued && !c.Refused {
@@ -39,7 +38,7 @@ func (p *Physics) take(j *job) {
 
 	j.commands.Reset()
 	r.idle = append(r.idle, j)
-	p.spent.publish += time.Since(start)
+	span.end()
 	p.takeStats(j)
 }
 

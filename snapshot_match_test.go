@@ -72,7 +72,7 @@ func matchPart[T any](m *match, e ecs.Entity) *T {
 func emptyMatch(tb testing.TB, seed uint64, config ap.Config) *match {
 	m := &match{tb: tb, world: ecs.NewWorld(), seed: seed}
 	config.Hook = func(t *ap.Tick) {
-		if t.Step()%50 == 20 {
+		if t.Steps()%50 == 20 {
 			if hit := matchMust(t.Raycast(ap.Ray{Origin: geom.V(0, 9, 0), Direction: geom.V(0, -1, 0)}, ap.Filter{})); hit.Found {
 				_ = t.AddImpulse(hit.Body, geom.V(50, 100, 0))
 			}

@@ -297,7 +297,7 @@ func soakCheckRay(s *soak) error {
 	ray, want := Ray{s.dice.point(), s.dice.vector(1).Normalize(), 30}, map[ecs.Entity]float32{}
 	for query := s.world.Query(ecs.All(p.ids.transform, p.ids.rigid, p.ids.collider)); query.Next(); {
 		pose, made := sim.PoseOf(p.Transform(query.Entity())), p.Shape((*components.Collider)(query.Get(p.ids.collider)).Shape)
-		if hit, ok := made.Ray(pose.Unapply(ray.Origin), pose.Rotation.Unrotate(ray.Direction), ray.Length); ok {
+		if hit, ok := made.Raycast(pose.Unapply(ray.Origin), pose.Rotation.Unrotate(ray.Direction), ray.Length); ok {
 			want[query.Entity()] = hit.Distance
 		}
 	}

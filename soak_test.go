@@ -224,7 +224,7 @@ func (s *soak) hook(t *Tick) {
 		s.fault = soakCheckState(t.state)
 	}
 	d := s.hookDice
-	if soakCalm(t.Step()) || d.IntN(4) != 0 {
+	if soakCalm(t.Steps()) || d.IntN(4) != 0 {
 		return
 	}
 	ball := s.p.Shape(s.shapes[1])

@@ -75,7 +75,7 @@ func (l *poolLoad) end(pool *tasks.Pool) {
 
 func (p *Physics) takeStats(j *job) {
 	from, old := &j.result.Stats, &p.stats
-	stages := append(old.Stages[:0], StageTime{"scan", p.spent.scan})
+	stages := append(old.Stages[:0], p.scanning.take())
 	var stepping time.Duration
 	for stage, spent := range from.Times {
 		stages, stepping = append(stages, StageTime{sim.Stage(stage).String(), spent}), stepping+spent
@@ -87,7 +87,7 @@ func (p *Physics) takeStats(j *job) {
 		}
 	}
 	p.stats = Stats{
-		Backend: old.Backend, Workers: old.Workers, Stages: append(stages, StageTime{"publish", p.spent.publish}),
+		Backend: old.Backend, Workers: old.Workers, Stages: append(stages, p.publishing.take()),
 		Static: from.Bodies[body.Static], Kinematic: from.Bodies[body.Kinematic],
 		Awake: from.Bodies[body.Awake], Asleep: from.Bodies[body.Asleep],
 		Pairs: from.Pairs, Rebuilt: from.Rebuilt, Contacts: from.Contacts, Joints: from.Joints, Swept: from.Swept,
@@ -97,5 +97,4 @@ func (p *Physics) takeStats(j *job) {
 	if from.Batches > 0 {
 		p.stats.LaneOccupancy = float64(from.Contacts+from.Joints) / float64(8*from.Batches)
 	}
-	p.spent.scan, p.spent.publish = 0, 0
 }

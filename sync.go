@@ -3,11 +3,11 @@ package archipelago
 import (
 	"cmp"
 	"errors"
-	"time"
 
 	"github.com/mlange-42/arche/ecs"
 
 	"github.com/archipelago-physics/archipelago/components"
+	"github.com/archipelago-physics/archipelago/geom"
 	"github.com/archipelago-physics/archipelago/internal/scan"
 	"github.com/archipelago-physics/archipelago/internal/sim"
 	"github.com/archipelago-physics/archipelago/internal/view"
@@ -80,7 +80,7 @@ func (p *Physics) Changed(e ecs.Entity) error {
 }
 
 func (p *Physics) scan() {
-	start := time.Now()
+	defer p.scanning.begin().end()
 	// A removal leaves no row to visit; it shows as a count that falls short.
 	if p.bodies.scanner.Scan(p.bodies.visit) != p.bodies.live {
 		p.eachRecord(func(r *view.Record) {
@@ -93,7 +93,6 @@ func (p *Physics) scan() {
 		p.dropRemovedJoints()
 	}
 	p.scanCharacters()
-	p.spent.scan += time.Since(start)
 }
 
 func (p *Physics) isBody(e ecs.Entity) bool {
@@ -149,7 +148,12 @@ func (p *Physics) syncLiveBody(e ecs.Entity) (*view.Record, error) {
 
 	// The good writes take effect even where another is refused.
 	good := p.known(r)
-	badTransform, badVelocity := sim.CheckTransform(def.Transform), sim.CheckVelocity(def.Velocity)
+	badTransform := sim.CheckTransform(components.Transform{
+		Position: written(def.Transform.Position, good.Transform.Position), Rotation: def.Transform.Rotation,
+	})
+	badVelocity := sim.CheckVelocity(components.Velocity{
+		Linear: written(def.Velocity.Linear, good.Velocity.Linear), Angular: written(def.Velocity.Angular, good.Velocity.Angular),
+	})
 	badProperties := p.checkProperties(def.Rigid, def.Collider)
 	if badTransform == nil {
 		good.Transform = def.Transform
@@ -162,4 +166,13 @@ func (p *Physics) syncLiveBody(e ecs.Entity) (*view.Record, error) {
 	}
 	p.write(r, &good)
 	return r, errors.Join(badTransform, badVelocity, badProperties)
+}
+
+// written returns a vector if the game has changed it, and else zero. The limits are on input:
+// the simulation may take a body beyond them.
+func written(now, shown geom.Vec3) geom.Vec3 {
+	if now == shown {
+		return geom.Vec3{}
+	}
+	return now
 }

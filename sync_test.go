@@ -169,3 +169,19 @@ func TestArcheModelSystem(t *testing.T) {
 		t.Error("a bad Config was not reported")
 	}
 }
+
+func TestABodyBeyondTheLimitCanStillBeWritten(t *testing.T) {
+	a := newArena(t, archipelago.Config{NoGravity: true})
+	e := a.crate(1e7, 0, 0)
+	a.ok(a.SetVelocity(e, heading(300, 0, 0)))
+	a.steps(2)
+	a.same("it is beyond the limit", a.position(e).X > 1e7, true)
+	componentOf[components.RigidBody](a, e).Mass = 2
+	componentOf[components.Velocity](a, e).Linear.X = 0
+	componentOf[components.Transform](a, e).Rotation = geom.Quat{Y: 1}
+	a.steps(1)
+	a.same("Velocity", a.Velocity(e), heading(0, 0, 0))
+	a.near("Rotation.Y", a.Transform(e).Rotation.Y, 1, 1e-6)
+	componentOf[components.Transform](a, e).Position.X = 2e7
+	a.refused(a.Step(), "Transform.Position")
+}

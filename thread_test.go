@@ -172,7 +172,7 @@ func TestQueuedSpawnAndRemove(t *testing.T) {
 func TestSameBitsInlineAndThreaded(t *testing.T) {
 	run := func(config archipelago.Config, stepsAFrame int) (uint64, []archipelago.Event) {
 		var ids []archipelago.BodyID
-		config.MaxCatchUp, config.Hook = 1000, func(tick *archipelago.Tick) { _ = tick.AddTorque(ids[tick.Step()%40], geom.V(0, 900, 0)) }
+		config.MaxCatchUp, config.Hook = 1000, func(tick *archipelago.Tick) { _ = tick.AddTorque(ids[tick.Steps()%40], geom.V(0, 900, 0)) }
 		a := newArena(t, config)
 		a.floor()
 		var crates []ecs.Entity

@@ -18,8 +18,8 @@ type Tick struct {
 	state *sim.State
 }
 
-// Step counts the steps before the one that is about to run.
-func (t *Tick) Step() uint64 { return t.state.Steps }
+// Steps counts the steps before the one that is about to run.
+func (t *Tick) Steps() uint64 { return t.state.Steps }
 
 // Body returns a body's components. It reports false for one that is gone or has had no step yet.
 func (t *Tick) Body(id BodyID) (Body, bool) {

@@ -89,9 +89,9 @@ func (p *Physics) beginFrame(wait bool) {
 
 func (p *Physics) endFrame() error {
 	if !p.config.NoScan {
-		start := time.Now()
+		span := p.scanning.begin()
 		p.bodies.scanner.Reseal()
-		p.spent.scan += time.Since(start)
+		span.end()
 	}
 	p.events.flip()
 	return p.takeProblems()

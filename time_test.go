@@ -86,7 +86,7 @@ func TestHookRunsAtEveryStep(t *testing.T) {
 		var steps []uint64
 		var gap float32
 		a := newArena(t, archipelago.Config{Threaded: threaded, Hook: func(tick *archipelago.Tick) {
-			steps = append(steps, tick.Step())
+			steps = append(steps, tick.Steps())
 			if err := tick.AddForce(id, geom.V(1000, 9810, 0)); err != nil {
 				t.Error(err)
 			}
@@ -103,7 +103,7 @@ func TestHookRunsAtEveryStep(t *testing.T) {
 		}
 		a.same("calls", len(steps), 60)
 		for i, step := range steps {
-			a.same("Tick.Step", step, uint64(i))
+			a.same("Tick.Steps", step, uint64(i))
 		}
 		a.nearVec("velocity", a.Velocity(e).Linear, geom.V(1, 0, 0), 1e-3)
 		a.near("height seen by the hook", gap, 3, 1e-3)

@@ -69,6 +69,7 @@ const (
 	Kinematic
 )
 
+// String returns "dynamic", "static" or "kinematic".
 func (t BodyType) String() string {
 	if t > Kinematic {
 		return fmt.Sprintf("BodyType(%d)", t)

@@ -87,6 +87,7 @@ const (
 	NoCollision
 )
 
+// String returns the type as scene files spell it, such as "hinge".
 func (t JointType) String() string {
 	if t > NoCollision {
 		return fmt.Sprintf("JointType(%d)", t)

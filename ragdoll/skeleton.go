@@ -27,6 +27,7 @@ const (
 	Parts
 )
 
+// String returns the name of the constant, such as "LeftShin".
 func (p Part) String() string {
 	if p >= Parts {
 		return fmt.Sprintf("Part(%d)", p)

@@ -34,7 +34,7 @@ func ExampleCompound() {
 		log.Fatal(err)
 	}
 	mass, _ := pair.Mass()
-	hit, _ := pair.Ray(geom.V(2, 3, 0), geom.V(0, -1, 0), 10)
+	hit, _ := pair.Raycast(geom.V(2, 3, 0), geom.V(0, -1, 0), 10)
 	fmt.Println("centre", mass.Center, "child", hit.Part, "at", hit.Distance)
 	// Output: centre {1 0 0} child 1 at 2.5
 }
@@ -57,7 +57,7 @@ func ExampleHeightfield() {
 	if err != nil {
 		log.Fatal(err)
 	}
-	hit, _ := slope.Ray(geom.V(15, 10, 5), geom.V(0, -1, 0), 100)
+	hit, _ := slope.Raycast(geom.V(15, 10, 5), geom.V(0, -1, 0), 100)
 	fmt.Println("the ground is at", 10-hit.Distance)
 	// Output: the ground is at 1.5
 }
@@ -71,7 +71,7 @@ func ExampleReadOBJ() {
 	if err != nil {
 		log.Fatal(err)
 	}
-	hit, _ := floor.Ray(geom.V(3, 2, 1), geom.V(0, -1, 0), 10)
+	hit, _ := floor.Raycast(geom.V(3, 2, 1), geom.V(0, -1, 0), 10)
 	fmt.Println("triangle", hit.Part, "at", hit.Distance)
 	// Output: triangle 1 at 2
 }

@@ -24,7 +24,7 @@ type Mass struct {
 type RayHit struct {
 	Distance float32
 	Normal   geom.Vec3  // of unit length, on the side that the ray came from
-	Part     int        // the index of the triangle or of the top-level child; −1 for a convex shape
+	Part     int32      // the index of the triangle or of the top-level child; −1 for a convex shape
 	Material MaterialID // the triangle's, or 0
 }
 
@@ -47,15 +47,15 @@ func (s *Shape) Mass() (Mass, bool) {
 // It is quick for a convex shape, and visits every child and vertex of any other.
 func (s *Shape) Support(dir geom.Vec3) geom.Vec3 { return s.solid().Support(dir) }
 
-// Ray returns the nearest hit within maxDistance of origin, in the shape's frame. dir may have any
-// length but zero. A ray that starts inside a convex solid does not hit that solid, and a
+// Raycast returns the nearest hit within maxDistance of origin, in the shape's frame. dir may have
+// any length but zero. A ray that starts inside a convex solid does not hit that solid, and a
 // one-sided triangle is hit only from its front.
-func (s *Shape) Ray(origin, dir geom.Vec3, maxDistance float32) (RayHit, bool) {
+func (s *Shape) Raycast(origin, dir geom.Vec3, maxDistance float32) (RayHit, bool) {
 	if lengthSq := dir.LengthSq(); geom.Abs(lengthSq-1) > 1e-6 {
 		dir = vec64.From(dir).Normalize().Round()
 	}
 	hit, ok := s.solid().Ray(origin, dir, maxDistance)
-	return RayHit{hit.Distance, hit.Normal, int(hit.Part), MaterialID(hit.Material)}, ok
+	return RayHit{hit.Distance, hit.Normal, hit.Part, MaterialID(hit.Material)}, ok
 }
 
 // Triangles returns the surface for drawing, counter-clockwise from outside. Round shapes are

@@ -38,6 +38,12 @@ func TestBadInputIsNamed(t *testing.T) {
 	refuses("hull: point 4 is {NaN")(Hull(append(corners[:4:4], geom.V(nan, 0, 0))))
 	refuses("volume")(Hull([]geom.Vec3{{}, {X: 1e-20}, {Y: 1e-20}, {Z: 1e-20}}))
 	refuses("limit")(Hull(make([]geom.Vec3, solid.MaxHullPoints+1)))
+	refuses("triangles has 33554433 entries")(Mesh(MeshDef{Triangles: make([][3]int32, solid.MaxTriangles+1)}))
+	refuses("vertices has 100663297 entries")(Mesh(MeshDef{Triangles: one, Vertices: make([]geom.Vec3, solid.MaxVertices+1)}))
+	refuses("children has 262145 entries")(Compound(make([]Child, solid.MaxChildren+1)))
+	refuses("radius is 2e+07")(Sphere(2e7))
+	refuses("radius is 1e-07")(Sphere(1e-7))
+	refuses("point 0 is {2e+07")(Hull([]geom.Vec3{{X: 2e7}, {}, {Y: 1}, {Z: 1}}))
 	refuses("triangles is empty")(Mesh(MeshDef{Vertices: corners}))
 	refuses("triangle 1: index 9")(Mesh(MeshDef{Vertices: corners, Triangles: [][3]int32{{0, 1, 2}, {0, 9, 1}}}))
 	refuses("triangle 0: index -1")(Mesh(MeshDef{Vertices: corners, Triangles: [][3]int32{{0, 1, -1}}}))
@@ -88,7 +94,7 @@ func TestConstructorsCopyTheirInput(t *testing.T) {
 	heights[0][0] = 1
 	for i, s := range shapes {
 		want := RayHit{Distance: 2, Normal: geom.V(0, 1, 0), Material: MaterialID(7 * min(i, 1))}
-		if hit, _ := s.Ray(geom.V(0.25, 2, 0.25), geom.V(0, -5, 0), 3); hit != want {
+		if hit, _ := s.Raycast(geom.V(0.25, 2, 0.25), geom.V(0, -5, 0), 3); hit != want {
 			t.Errorf("shape %d: %+v, want %+v", i, hit, want)
 		}
 	}

@@ -19,12 +19,7 @@ type source struct {
 	file *scene.File
 }
 
-// loadScene returns a built-in scene or reads a scene file.
-func loadScene(nameOrPath string) (benchmarks.Scene, error) {
-	s, err := loadSource(nameOrPath)
-	return s.Scene, err
-}
-
+// loadSource returns a built-in scene or reads a scene file.
 func loadSource(nameOrPath string) (source, error) {
 	if s, ok := findBuiltIn(nameOrPath); ok {
 		return source{Scene: s}, nil

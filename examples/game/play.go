@@ -111,12 +111,14 @@ func (g *game) shoot(target geom.Vec3) error {
 }
 
 func (g *game) guardHitsCrate() bool {
-	guard := g.guard.Bodies[:]
-	return slices.ContainsFunc(g.physics.Events(), func(e archipelago.Event) bool {
-		_, crateA := g.crates[e.A]
-		_, crateB := g.crates[e.B]
-		return e.Kind == archipelago.Hit && (crateA && slices.Contains(guard, e.B) || crateB && slices.Contains(guard, e.A))
-	})
+	for _, e := range g.physics.Events() {
+		for crate := range g.crates {
+			if other, ok := e.Other(crate); ok && e.Kind == archipelago.Hit && slices.Contains(g.guard.Bodies[:], other) {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 // guardIsAtRest needs to look at one part only, since joined bodies sleep together.

@@ -14,7 +14,7 @@ import (
 	"github.com/archipelago-physics/archipelago/internal/textfile"
 )
 
-// The limits of a file. docs/shapes.md lists them for users.
+// The limits of a file. docs/limits.md lists them for users.
 const (
 	MaxBytes   = 1 << 30
 	MaxCorners = 1 << 14 // of one face
