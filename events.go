@@ -87,6 +87,8 @@ type Contact struct {
 // game is reading.
 type eventLog struct {
 	shown, arriving []Event
+	// burst and shownBurst mark the events of a level being loaded, whose memory is not kept.
+	burst, shownBurst bool
 	// origin is the game's origin as the simulation sees it, until step originAt has shifted it.
 	origin   geom.Vec3
 	originAt uint64
@@ -111,7 +113,14 @@ func (l *eventLog) originBefore(step uint64) geom.Vec3 {
 }
 
 func (l *eventLog) flip() {
-	l.shown, l.arriving = l.arriving, buffer.Reserve(l.shown[:0], cap(l.arriving))
+	spare := l.shown[:0]
+	if l.shownBurst {
+		spare = nil
+	}
+	if !l.burst {
+		spare = buffer.Reserve(spare, cap(l.arriving))
+	}
+	l.shown, l.arriving, l.shownBurst, l.burst = l.arriving, spare, l.burst, false
 }
 
 // Events returns what happened in the steps that the latest [Physics.Update] or [Physics.Step]

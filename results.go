@@ -36,6 +36,9 @@ func (p *Physics) take(j *job) {
 		p.confirm(j, &j.commands.Commands[i])
 	}
 
+	if j.commands.LoadsLevel() {
+		j.result.Events, p.events.burst = nil, true
+	}
 	j.commands.Reset()
 	r.idle = append(r.idle, j)
 	span.end()

@@ -85,6 +85,7 @@ func BenchmarkStaticTiles(b *testing.B) {
 		return func() time.Duration {
 			r := s.warm(b, tiles, 1)
 			defer r.close()
+			runtime.GC() // of what loading left behind
 			return r.step(s.Steps-1) / time.Duration(s.Steps-1)
 		}
 	}

@@ -25,7 +25,11 @@ func largeWorld() Scene {
 		}
 
 		sphere := b.body(shape.Sphere(0.5))
-		spacing := geom.V(1, 0, 1).Scale(float32(8*side) / 10)
+		apart := float32(8*side) / 10
+		if side >= 25 {
+			apart = float32(side / 25 * 20) // so that, whatever the size, the spheres land where four tiles meet
+		}
+		spacing := geom.V(1, 0, 1).Scale(apart)
 		first := geom.V(0, 1.5, 0).AddScaled(spacing, -4.5)
 		spheres := make([]ecs.Entity, 0, drops)
 		return Script{

@@ -44,8 +44,11 @@ func (c *colourer) reserve(p *plan) {
 }
 
 // colour sorts a group's edges by colour and class, and cuts them into spans.
-func (c *colourer) colour(g *group) {
+func (c *colourer) colour(g *group, all []graph.Edge) {
 	c.assign(g)
+	for i, e := range g.edges {
+		c.buckets[i] = c.buckets[i]*int32(graph.Classes) + int32(all[e.index].Class)
+	}
 	c.counts = buffer.Resize(c.counts, g.colours*int(graph.Classes))
 	clear(c.counts)
 	for _, bucket := range c.buckets {
@@ -104,7 +107,7 @@ func (c *colourer) take(g *group, edge int, a, b *palette, colour int) {
 		a.high, b.high = high+1, high+1
 	}
 	g.colours = max(g.colours, colour+1)
-	c.buckets[edge] = int32(colour*int(graph.Classes) + int(g.edges[edge].class))
+	c.buckets[edge] = int32(colour)
 }
 
 func (g *group) addSpan(class graph.Class, first, count int32) {

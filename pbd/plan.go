@@ -15,6 +15,8 @@ const (
 	largeIsland = 640
 	// spanLength is how many bodies or edges a worker claims at once.
 	spanLength = 8 * lanes
+	// spareSpans is a group's room for spans that are not full, of which each colour has one a class.
+	spareSpans = 256
 )
 
 // plan divides the awake bodies and their edges into groups.
@@ -54,7 +56,6 @@ type edge struct {
 	a, b int32
 	// index is the edge's place in the graph, and row that of its manifold or joint.
 	index, row int32
-	class      graph.Class
 }
 
 // The ends of an edge that are no bodies of its group.
@@ -143,18 +144,19 @@ func (p *plan) packEdges(g *graph.Graph) {
 	}
 
 	n := len(g.Edges)
-	p.edges, p.coloured, p.spans = buffer.Resize(p.edges, n), buffer.Resize(p.coloured, n), buffer.Resize(p.spans, n)
-	first := 0
+	p.edges, p.coloured = buffer.Resize(p.edges, n), buffer.Resize(p.coloured, n)
+	p.spans = buffer.Resize(p.spans, n/spanLength+len(p.groups)*spareSpans)
+	first, spans := 0, p.spans
 	for i := range p.groups {
 		group := &p.groups[i]
-		end := first + group.edgeCount
-		group.edges, group.coloured, group.spans = p.edges[first:first], p.coloured[first:end], p.spans[first:first]
-		first = end
+		end, room := first+group.edgeCount, group.edgeCount/spanLength+spareSpans
+		group.edges, group.coloured, group.spans = p.edges[first:first], p.coloured[first:end], spans[:0:room]
+		first, spans = end, spans[room:]
 	}
 	for i, e := range g.Edges {
 		a, b := placeOf(e.A), placeOf(e.B)
 		group := &p.groups[max(a.group, b.group)]
-		group.edges = append(group.edges, edge{a.index, b.index, int32(i), e.Row, e.Class})
+		group.edges = append(group.edges, edge{a.index, b.index, int32(i), e.Row})
 	}
 }
 

@@ -33,7 +33,7 @@ func NewSolver(g *graph.Graph, kernels *kernel.Table, pool *tasks.Pool) *Solver 
 	for range pool.Workers() {
 		s.workers = append(s.workers, newWorker(s))
 	}
-	s.colourTask = func(worker, index int) { s.workers[worker].colour(&s.plan.groups[index]) }
+	s.colourTask = func(worker, index int) { s.workers[worker].colour(&s.plan.groups[index], g.Edges) }
 	s.solveTask = func(worker, index int) {
 		if group := &s.plan.groups[index]; !group.large {
 			s.workers[worker].own.solve(group)

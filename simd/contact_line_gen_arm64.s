@@ -397,12 +397,10 @@ loop:
 	FMOVQ 32(R9), F8
 	WORD $0x4ec838cf // zip1 v15.2d, v6.2d, v8.2d
 	WORD $0x4ec878c6 // zip2 v6.2d, v6.2d, v8.2d
-	WORD $0x4e8f18e8 // uzp1 v8.4s, v7.4s, v15.4s
-	WORD $0x4e8f58e7 // uzp2 v7.4s, v7.4s, v15.4s
+	WORD $0x4e8f18e7 // uzp1 v7.4s, v7.4s, v15.4s
 	WORD $0x4e865842 // uzp2 v2.4s, v2.4s, v6.4s
 	WORD $0x6ea0e442 // fcmgt v2.4s, v2.4s, v0.4s
-	FMOVQ F8, 1920(R10) // contacts.Friction
-	FMOVQ F7, 2400(R10) // contacts.Restitution
+	FMOVQ F7, 1920(R10) // contacts.Friction
 	WORD $0x6e2bdd66 // fmul v6.4s, v11.4s, v11.4s
 	WORD $0x6e3edfc7 // fmul v7.4s, v30.4s, v30.4s
 	WORD $0x6e3fdfe8 // fmul v8.4s, v31.4s, v31.4s
@@ -1694,7 +1692,7 @@ loop:
 	ADD $16, R11
 	EOR $16, R5
 	CBNZ R5, loop
-	ADD $2656, R10
+	ADD $2624, R10
 	ADD $288, R11
 	SUB $1, R4
 	CBNZ R4, loop
@@ -1723,7 +1721,7 @@ TEXT ·projectLineContactsNEON(SB), 0, $64-32
 	FMOVQ F0, 32(R2)
 
 loop:
-	ADD $2688, R10, R0
+	ADD $2656, R10, R0
 	PRFM (R0), PLDL1KEEP
 	// Gather bytes 16 to 31 of contacts.MotionB.
 	ADD R5, R10, R0
@@ -1766,7 +1764,7 @@ loop:
 	WORD $0x6e2bdc4c // fmul v12.4s, v2.4s, v11.4s
 	FMOVQ 1024(R10), F13
 	WORD $0x6e2ddc8e // fmul v14.4s, v4.4s, v13.4s
-	ADD $2752, R10, R0
+	ADD $2720, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x4eaed58c // fsub v12.4s, v12.4s, v14.4s
 	FMOVQ 992(R10), F14
@@ -1793,7 +1791,7 @@ loop:
 	WORD $0x4e955a73 // uzp2 v19.4s, v19.4s, v21.4s
 	WORD $0x4e921a35 // uzp1 v21.4s, v17.4s, v18.4s
 	WORD $0x4e925a31 // uzp2 v17.4s, v17.4s, v18.4s
-	ADD $2816, R10, R0
+	ADD $2784, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x4e2cd68c // fadd v12.4s, v20.4s, v12.4s
 	WORD $0x4e2fd66f // fadd v15.4s, v19.4s, v15.4s
@@ -1806,7 +1804,7 @@ loop:
 	FMOVQ 896(R10), F24
 	WORD $0x6e38dd19 // fmul v25.4s, v8.4s, v24.4s
 	WORD $0x6e32dcfa // fmul v26.4s, v7.4s, v18.4s
-	ADD $2880, R10, R0
+	ADD $2848, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x4ebad739 // fsub v25.4s, v25.4s, v26.4s
 	WORD $0x6e37dcfa // fmul v26.4s, v7.4s, v23.4s
@@ -1832,7 +1830,7 @@ loop:
 	WORD $0x4e36d7d6 // fadd v22.4s, v30.4s, v22.4s
 	WORD $0x4e39d7b9 // fadd v25.4s, v29.4s, v25.4s
 	WORD $0x4e3ad7fa // fadd v26.4s, v31.4s, v26.4s
-	ADD $2944, R10, R0
+	ADD $2912, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x4eb6d58c // fsub v12.4s, v12.4s, v22.4s
 	WORD $0x4eb9d5ef // fsub v15.4s, v15.4s, v25.4s
@@ -1845,7 +1843,7 @@ loop:
 	WORD $0x6e3ade10 // fmul v16.4s, v16.4s, v26.4s
 	WORD $0x4e2fd58c // fadd v12.4s, v12.4s, v15.4s
 	WORD $0x4e30d58c // fadd v12.4s, v12.4s, v16.4s
-	ADD $3008, R10, R0
+	ADD $2976, R10, R0
 	PRFM (R0), PLDL1KEEP
 	FMOVQ 800(R10), F15
 	WORD $0x6e2fdcb0 // fmul v16.4s, v5.4s, v15.4s
@@ -1858,7 +1856,7 @@ loop:
 	WORD $0x6e2bdf2d // fmul v13.4s, v25.4s, v11.4s
 	WORD $0x6e3cdf4e // fmul v14.4s, v26.4s, v28.4s
 	WORD $0x4eaed5ad // fsub v13.4s, v13.4s, v14.4s
-	ADD $3072, R10, R0
+	ADD $3040, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x6e2fdf4e // fmul v14.4s, v26.4s, v15.4s
 	WORD $0x6e2bded8 // fmul v24.4s, v22.4s, v11.4s
@@ -1868,7 +1866,7 @@ loop:
 	WORD $0x4eb2d718 // fsub v24.4s, v24.4s, v18.4s
 	WORD $0x6e2ddca5 // fmul v5.4s, v5.4s, v13.4s
 	WORD $0x6e2edd29 // fmul v9.4s, v9.4s, v14.4s
-	ADD $3136, R10, R0
+	ADD $3104, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x6e38dd4a // fmul v10.4s, v10.4s, v24.4s
 	WORD $0x4e29d4a5 // fadd v5.4s, v5.4s, v9.4s
@@ -1882,7 +1880,7 @@ loop:
 	FMOVQ 1312(R10), F23
 	FMOVQ 16(R2), F26
 	WORD $0x6e3adef9 // fmul v25.4s, v23.4s, v26.4s
-	ADD $3200, R10, R0
+	ADD $3168, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x6eb9e6f6 // fcmgt v22.4s, v23.4s, v25.4s
 	WORD $0x6e791ef6 // bsl v22.16b, v23.16b, v25.16b
@@ -1899,7 +1897,7 @@ loop:
 	WORD $0x6e36dd76 // fmul v22.4s, v11.4s, v22.4s
 	FMOVQ 1536(R10), F28
 	WORD $0x6e30df90 // fmul v16.4s, v28.4s, v16.4s
-	ADD $3264, R10, R0
+	ADD $3232, R10, R0
 	PRFM (R0), PLDL1KEEP
 	FMOVQ 1568(R10), F15
 	WORD $0x6e25dde5 // fmul v5.4s, v15.4s, v5.4s
@@ -1914,7 +1912,7 @@ loop:
 	WORD $0x4e25d58c // fadd v12.4s, v12.4s, v5.4s
 	FMOVQ 1440(R10), F5
 	WORD $0x6e2cdcac // fmul v12.4s, v5.4s, v12.4s
-	ADD $3328, R10, R0
+	ADD $3296, R10, R0
 	PRFM (R0), PLDL1KEEP
 	FMOVQ 1504(R10), F16
 	WORD $0x4eacd60c // fsub v12.4s, v16.4s, v12.4s
@@ -1928,7 +1926,7 @@ loop:
 	WORD $0x6e3add6b // fmul v11.4s, v11.4s, v26.4s
 	WORD $0x6e37dd6b // fmul v11.4s, v11.4s, v23.4s
 	WORD $0x4eabd58c // fsub v12.4s, v12.4s, v11.4s
-	ADD $3392, R10, R0
+	ADD $3360, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x6ea5e58b // fcmgt v11.4s, v12.4s, v5.4s
 	WORD $0x6e651d8b // bsl v11.16b, v12.16b, v5.16b
@@ -1940,7 +1938,7 @@ loop:
 	WORD $0x6ea5e54c // fcmgt v12.4s, v10.4s, v5.4s
 	WORD $0x6e651d4c // bsl v12.16b, v10.16b, v5.16b
 	FMOVQ F12, 1344(R10) // contacts.Points[0].Push
-	ADD $3456, R10, R0
+	ADD $3424, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x4eb9d58c // fsub v12.4s, v12.4s, v25.4s
 	WORD $0x6e29dd89 // fmul v9.4s, v12.4s, v9.4s
@@ -1950,7 +1948,7 @@ loop:
 	WORD $0x4e3cd529 // fadd v9.4s, v9.4s, v28.4s
 	WORD $0x6e2fdd6b // fmul v11.4s, v11.4s, v15.4s
 	WORD $0x4e2bd652 // fadd v18.4s, v18.4s, v11.4s
-	ADD $3520, R10, R0
+	ADD $3488, R10, R0
 	PRFM (R0), PLDL1KEEP
 	FMOVQ 800(R10), F5
 	WORD $0x6e29dca5 // fmul v5.4s, v5.4s, v9.4s
@@ -1963,7 +1961,7 @@ loop:
 	WORD $0x6e32df18 // fmul v24.4s, v24.4s, v18.4s
 	WORD $0x4e2dd4a5 // fadd v5.4s, v5.4s, v13.4s
 	WORD $0x4e2ed54a // fadd v10.4s, v10.4s, v14.4s
-	ADD $3584, R10, R0
+	ADD $3552, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x4e38d56b // fadd v11.4s, v11.4s, v24.4s
 	FMOVQ 704(R10), F9
@@ -1978,7 +1976,7 @@ loop:
 	WORD $0x6e2dde12 // fmul v18.4s, v16.4s, v13.4s
 	WORD $0x4eb2d5ef // fsub v15.4s, v15.4s, v18.4s
 	WORD $0x6e29de10 // fmul v16.4s, v16.4s, v9.4s
-	ADD $3648, R10, R0
+	ADD $3616, R10, R0
 	PRFM (R0), PLDL1KEEP
 	FMOVQ 896(R10), F18
 	WORD $0x6e2ede56 // fmul v22.4s, v18.4s, v14.4s
@@ -1989,7 +1987,7 @@ loop:
 	WORD $0x4e25d5ef // fadd v15.4s, v15.4s, v5.4s
 	WORD $0x4e2ad610 // fadd v16.4s, v16.4s, v10.4s
 	WORD $0x4e2bd652 // fadd v18.4s, v18.4s, v11.4s
-	ADD $3712, R10, R0
+	ADD $3680, R10, R0
 	PRFM (R0), PLDL1KEEP
 	FMOVQ 1024(R10), F12
 	WORD $0x6e2edd96 // fmul v22.4s, v12.4s, v14.4s
@@ -2002,7 +2000,7 @@ loop:
 	WORD $0x4eb9d6f7 // fsub v23.4s, v23.4s, v25.4s
 	WORD $0x6e2ddf18 // fmul v24.4s, v24.4s, v13.4s
 	WORD $0x6e29dd8c // fmul v12.4s, v12.4s, v9.4s
-	ADD $3776, R10, R0
+	ADD $3744, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x4eacd718 // fsub v24.4s, v24.4s, v12.4s
 	WORD $0x4e25d6d6 // fadd v22.4s, v22.4s, v5.4s
@@ -2015,7 +2013,7 @@ loop:
 	FMOVQ 192(R10), F11
 	WORD $0x6e2edd6b // fmul v11.4s, v11.4s, v14.4s
 	WORD $0x4ea5d7de // fsub v30.4s, v30.4s, v5.4s
-	ADD $3968, R10, R0
+	ADD $3936, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x4eaad7bd // fsub v29.4s, v29.4s, v10.4s
 	WORD $0x4eabd7ff // fsub v31.4s, v31.4s, v11.4s
@@ -2040,7 +2038,7 @@ loop:
 	WORD $0x6e32dd99 // fmul v25.4s, v12.4s, v18.4s
 	WORD $0x4e2bd4a5 // fadd v5.4s, v5.4s, v11.4s
 	WORD $0x4e39d4a5 // fadd v5.4s, v5.4s, v25.4s
-	ADD $4032, R10, R0
+	ADD $4000, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x6e2fdd4a // fmul v10.4s, v10.4s, v15.4s
 	FMOVQ 256(R10), F11
@@ -2053,7 +2051,7 @@ loop:
 	WORD $0x6e30df39 // fmul v25.4s, v25.4s, v16.4s
 	FMOVQ 288(R10), F11
 	WORD $0x6e32dd6b // fmul v11.4s, v11.4s, v18.4s
-	ADD $4096, R10, R0
+	ADD $4064, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x4e39d58c // fadd v12.4s, v12.4s, v25.4s
 	WORD $0x4e2bd58c // fadd v12.4s, v12.4s, v11.4s
@@ -2077,7 +2075,7 @@ loop:
 	WORD $0x6e29dc21 // fmul v1.4s, v1.4s, v9.4s
 	FMOVQ 448(R10), F5
 	WORD $0x6e2ddca5 // fmul v5.4s, v5.4s, v13.4s
-	ADD $4160, R10, R0
+	ADD $4128, R10, R0
 	PRFM (R0), PLDL1KEEP
 	FMOVQ 480(R10), F6
 	WORD $0x6e2edcc6 // fmul v6.4s, v6.4s, v14.4s
@@ -2107,7 +2105,7 @@ loop:
 	WORD $0x6e37dca6 // fmul v6.4s, v5.4s, v23.4s
 	FMOVQ 640(R10), F7
 	WORD $0x6e38dce8 // fmul v8.4s, v7.4s, v24.4s
-	ADD $4224, R10, R0
+	ADD $4192, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x4e26d421 // fadd v1.4s, v1.4s, v6.4s
 	WORD $0x4e28d421 // fadd v1.4s, v1.4s, v8.4s
@@ -2119,7 +2117,7 @@ loop:
 	WORD $0x4e26d4a5 // fadd v5.4s, v5.4s, v6.4s
 	WORD $0x4e29d4a5 // fadd v5.4s, v5.4s, v9.4s
 	WORD $0x6e36dce7 // fmul v7.4s, v7.4s, v22.4s
-	ADD $4256, R10, R0
+	ADD $4224, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x6e37dd08 // fmul v8.4s, v8.4s, v23.4s
 	FMOVQ 576(R10), F6
@@ -2146,7 +2144,7 @@ loop:
 	ADD $16, R10
 	EOR $16, R5
 	CBNZ R5, loop
-	ADD $2656, R10
+	ADD $2624, R10
 	SUB $1, R4
 	CBNZ R4, loop
 
@@ -2163,7 +2161,7 @@ TEXT ·relaxLineContactsNEON(SB), 0, $112-32
 	MOVD contacts_base+0(FP), R10
 
 loop:
-	ADD $2688, R10, R0
+	ADD $2656, R10, R0
 	PRFM (R0), PLDL1KEEP
 	// Gather bytes 48 to 63 of contacts.MotionB.
 	ADD R5, R10, R0
@@ -2212,7 +2210,7 @@ loop:
 	WORD $0x6e2bdc63 // fmul v3.4s, v3.4s, v11.4s
 	WORD $0x6e2cdc42 // fmul v2.4s, v2.4s, v12.4s
 	WORD $0x4ea2d463 // fsub v3.4s, v3.4s, v2.4s
-	ADD $2752, R10, R0
+	ADD $2720, R10, R0
 	PRFM (R0), PLDL1KEEP
 	// Gather bytes 32 to 47 of contacts.MotionB.
 	ADD R5, R10, R0
@@ -2261,7 +2259,7 @@ loop:
 	WORD $0x4e931a32 // uzp1 v18.4s, v17.4s, v19.4s
 	WORD $0x4e935a31 // uzp2 v17.4s, v17.4s, v19.4s
 	WORD $0x4e9018a5 // uzp1 v5.4s, v5.4s, v16.4s
-	ADD $2816, R10, R0
+	ADD $2784, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x4e23d652 // fadd v18.4s, v18.4s, v3.4s
 	WORD $0x4e21d631 // fadd v17.4s, v17.4s, v1.4s
@@ -2283,7 +2281,7 @@ loop:
 	WORD $0x6e2edcf0 // fmul v16.4s, v7.4s, v14.4s
 	FMOVQ 864(R10), F17
 	WORD $0x6e31dd12 // fmul v18.4s, v8.4s, v17.4s
-	ADD $2880, R10, R0
+	ADD $2848, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x4e30d4c6 // fadd v6.4s, v6.4s, v16.4s
 	WORD $0x4e32d4c6 // fadd v6.4s, v6.4s, v18.4s
@@ -2300,7 +2298,7 @@ loop:
 	WORD $0x6e32dce7 // fmul v7.4s, v7.4s, v18.4s
 	WORD $0x6e33dd08 // fmul v8.4s, v8.4s, v19.4s
 	WORD $0x4e27d484 // fadd v4.4s, v4.4s, v7.4s
-	ADD $2944, R10, R0
+	ADD $2912, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x4e28d484 // fadd v4.4s, v4.4s, v8.4s
 	FMOVQ 1376(R10), F7
@@ -2338,7 +2336,7 @@ loop:
 	WORD $0x4e995af7 // uzp2 v23.4s, v23.4s, v25.4s
 	WORD $0x4e8f18d9 // uzp1 v25.4s, v6.4s, v15.4s
 	WORD $0x4e8f58c6 // uzp2 v6.4s, v6.4s, v15.4s
-	ADD $3008, R10, R0
+	ADD $2976, R10, R0
 	PRFM (R0), PLDL1KEEP
 	// Gather bytes 16 to 31 of contacts.MotionA.
 	ADD R5, R10, R0
@@ -2388,7 +2386,7 @@ loop:
 	WORD $0x4e88596b // uzp2 v11.4s, v11.4s, v8.4s
 	WORD $0x4e8c1928 // uzp1 v8.4s, v9.4s, v12.4s
 	WORD $0x4e8c5929 // uzp2 v9.4s, v9.4s, v12.4s
-	ADD $3072, R10, R0
+	ADD $3040, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x4e26d5e6 // fadd v6.4s, v15.4s, v6.4s
 	WORD $0x4e24d564 // fadd v4.4s, v11.4s, v4.4s
@@ -2423,7 +2421,7 @@ loop:
 	WORD $0x4e8d1817 // uzp1 v23.4s, v0.4s, v13.4s
 	WORD $0x4e8d5800 // uzp2 v0.4s, v0.4s, v13.4s
 	WORD $0x4e2cd72c // fadd v12.4s, v25.4s, v12.4s
-	ADD $3136, R10, R0
+	ADD $3104, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x4e29d549 // fadd v9.4s, v10.4s, v9.4s
 	WORD $0x4e35d6f5 // fadd v21.4s, v23.4s, v21.4s
@@ -2440,7 +2438,7 @@ loop:
 	WORD $0x6e31dfec // fmul v12.4s, v31.4s, v17.4s
 	WORD $0x4e29d484 // fadd v4.4s, v4.4s, v9.4s
 	WORD $0x4e2cd484 // fadd v4.4s, v4.4s, v12.4s
-	ADD $3200, R10, R0
+	ADD $3168, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x6e30df5a // fmul v26.4s, v26.4s, v16.4s
 	WORD $0x6e32dfde // fmul v30.4s, v30.4s, v18.4s
@@ -2462,7 +2460,7 @@ loop:
 	WORD $0x4ea9d6a9 // fsub v9.4s, v21.4s, v9.4s
 	FMOVQ 1536(R10), F22
 	WORD $0x6e24dec4 // fmul v4.4s, v22.4s, v4.4s
-	ADD $3264, R10, R0
+	ADD $3232, R10, R0
 	PRFM (R0), PLDL1KEEP
 	FMOVQ 1568(R10), F30
 	WORD $0x6e3adfda // fmul v26.4s, v30.4s, v26.4s
@@ -2487,7 +2485,7 @@ loop:
 	WORD $0x6eade4c4 // fcmgt v4.4s, v6.4s, v13.4s
 	WORD $0x6e6d1cc4 // bsl v4.16b, v6.16b, v13.16b
 	FMOVQ F4, 1504(R10) // contacts.Points[1].Push
-	ADD $3328, R10, R0
+	ADD $3296, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x4ebad49a // fsub v26.4s, v4.4s, v26.4s
 	WORD $0x6e20dd8c // fmul v12.4s, v12.4s, v0.4s
@@ -2504,7 +2502,7 @@ loop:
 	WORD $0x4e2cd4c6 // fadd v6.4s, v6.4s, v12.4s
 	WORD $0x6e3edf5a // fmul v26.4s, v26.4s, v30.4s
 	WORD $0x4e3ad529 // fadd v9.4s, v9.4s, v26.4s
-	ADD $3392, R10, R0
+	ADD $3360, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x6e26dc4c // fmul v12.4s, v2.4s, v6.4s
 	WORD $0x6e26ddcd // fmul v13.4s, v14.4s, v6.4s
@@ -2523,7 +2521,7 @@ loop:
 	FMOVQ 960(R10), F14
 	WORD $0x6e3addc2 // fmul v2.4s, v14.4s, v26.4s
 	WORD $0x4ea2d631 // fsub v17.4s, v17.4s, v2.4s
-	ADD $3456, R10, R0
+	ADD $3424, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x6e29ddc2 // fmul v2.4s, v14.4s, v9.4s
 	FMOVQ 896(R10), F14
@@ -2543,7 +2541,7 @@ loop:
 	WORD $0x6e29dc61 // fmul v1.4s, v3.4s, v9.4s
 	FMOVQ 992(R10), F3
 	WORD $0x6e35dc64 // fmul v4.4s, v3.4s, v21.4s
-	ADD $3520, R10, R0
+	ADD $3488, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x4ea4d421 // fsub v1.4s, v1.4s, v4.4s
 	WORD $0x6e3adc64 // fmul v4.4s, v3.4s, v26.4s
@@ -2563,7 +2561,7 @@ loop:
 	WORD $0x4ea3d6f7 // fsub v23.4s, v23.4s, v3.4s
 	FMOVQ 224(R10), F3
 	WORD $0x6e31dc66 // fmul v6.4s, v3.4s, v17.4s
-	ADD $3584, R10, R0
+	ADD $3552, R10, R0
 	PRFM (R0), PLDL1KEEP
 	FMOVQ 384(R10), F13
 	WORD $0x6e22dda3 // fmul v3.4s, v13.4s, v2.4s
@@ -2585,7 +2583,7 @@ loop:
 	WORD $0x4e22d631 // fadd v17.4s, v17.4s, v2.4s
 	WORD $0x4e25d631 // fadd v17.4s, v17.4s, v5.4s
 	WORD $0x4ea6d79c // fsub v28.4s, v28.4s, v6.4s
-	ADD $3648, R10, R0
+	ADD $3616, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x4ea3d77b // fsub v27.4s, v27.4s, v3.4s
 	WORD $0x4eb1d7bd // fsub v29.4s, v29.4s, v17.4s
@@ -2607,7 +2605,7 @@ loop:
 	WORD $0x4e35d529 // fadd v9.4s, v9.4s, v21.4s
 	WORD $0x4e3ed529 // fadd v9.4s, v9.4s, v30.4s
 	WORD $0x6e3fde35 // fmul v21.4s, v17.4s, v31.4s
-	ADD $3712, R10, R0
+	ADD $3680, R10, R0
 	PRFM (R0), PLDL1KEEP
 	FMOVQ 544(R10), F30
 	WORD $0x6e21dfd1 // fmul v17.4s, v30.4s, v1.4s
@@ -2628,7 +2626,7 @@ loop:
 	WORD $0x4e3fd484 // fadd v4.4s, v4.4s, v31.4s
 	WORD $0x6e27dce7 // fmul v7.4s, v7.4s, v7.4s
 	WORD $0x6e34de94 // fmul v20.4s, v20.4s, v20.4s
-	ADD $3776, R10, R0
+	ADD $3744, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x4e34d4e7 // fadd v7.4s, v7.4s, v20.4s
 	WORD $0x6ea1f8e7 // fsqrt v7.4s, v7.4s
@@ -2648,7 +2646,7 @@ loop:
 	FMOVQ 1920(R10), F9
 	WORD $0x6e27dd27 // fmul v7.4s, v9.4s, v7.4s
 	WORD $0x4ebcd711 // fsub v17.4s, v24.4s, v28.4s
-	ADD $3968, R10, R0
+	ADD $3936, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x4ebbd434 // fsub v20.4s, v1.4s, v27.4s
 	WORD $0x4ebdd495 // fsub v21.4s, v4.4s, v29.4s
@@ -2672,7 +2670,7 @@ loop:
 	FMOVQ F20, 2176(R10) // contacts.Twist
 	WORD $0x4eb1d694 // fsub v20.4s, v20.4s, v17.4s
 	WORD $0x6e34ded6 // fmul v22.4s, v22.4s, v20.4s
-	ADD $4032, R10, R0
+	ADD $4000, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x6e34dfff // fmul v31.4s, v31.4s, v20.4s
 	WORD $0x6e34dcc6 // fmul v6.4s, v6.4s, v20.4s
@@ -2691,7 +2689,7 @@ loop:
 	WORD $0x4ebad7de // fsub v30.4s, v30.4s, v26.4s
 	WORD $0x4e27d5e7 // fadd v7.4s, v15.4s, v7.4s
 	WORD $0x4e35d575 // fadd v21.4s, v11.4s, v21.4s
-	ADD $4096, R10, R0
+	ADD $4064, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x4e3ed51e // fadd v30.4s, v8.4s, v30.4s
 	FMOVQ 960(R10), F26
@@ -2710,7 +2708,7 @@ loop:
 	WORD $0x4e2dd54d // fadd v13.4s, v10.4s, v13.4s
 	WORD $0x4e2ed6ee // fadd v14.4s, v23.4s, v14.4s
 	WORD $0x4ea5d4e7 // fsub v7.4s, v7.4s, v5.4s
-	ADD $4160, R10, R0
+	ADD $4128, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x4eadd6b5 // fsub v21.4s, v21.4s, v13.4s
 	WORD $0x4eaed7de // fsub v30.4s, v30.4s, v14.4s
@@ -2731,7 +2729,7 @@ loop:
 	WORD $0x6e2cdc00 // fmul v0.4s, v0.4s, v12.4s
 	FMOVQ 2112(R10), F14
 	WORD $0x6e27ddd5 // fmul v21.4s, v14.4s, v7.4s
-	ADD $4224, R10, R0
+	ADD $4192, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x4e35d400 // fadd v0.4s, v0.4s, v21.4s
 	FMOVQ 1984(R10), F21
@@ -2752,7 +2750,7 @@ loop:
 	WORD $0x4eacd6ac // fsub v12.4s, v21.4s, v12.4s
 	WORD $0x6e27de31 // fmul v17.4s, v17.4s, v7.4s
 	WORD $0x4eb1d7d1 // fsub v17.4s, v30.4s, v17.4s
-	ADD $4256, R10, R0
+	ADD $4224, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x6e2cdd87 // fmul v7.4s, v12.4s, v12.4s
 	FMOVQ F4, 48(R2)
@@ -2774,7 +2772,7 @@ loop:
 	WORD $0x6e24de31 // fmul v17.4s, v17.4s, v4.4s
 	WORD $0x6e711dc2 // bsl v2.16b, v14.16b, v17.16b
 	FMOVQ F2, 2016(R10) // contacts.GripT
-	ADD $4608, R10, R0
+	ADD $4576, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x4ebed442 // fsub v2.4s, v2.4s, v30.4s
 	WORD $0x6e20dca5 // fmul v5.4s, v5.4s, v0.4s
@@ -2790,7 +2788,7 @@ loop:
 	WORD $0x6e2ddf41 // fmul v1.4s, v26.4s, v13.4s
 	WORD $0x4ea1d400 // fsub v0.4s, v0.4s, v1.4s
 	WORD $0x6e25df5a // fmul v26.4s, v26.4s, v5.4s
-	ADD $4672, R10, R0
+	ADD $4640, R10, R0
 	PRFM (R0), PLDL1KEEP
 	FMOVQ 896(R10), F1
 	WORD $0x6e34dc22 // fmul v2.4s, v1.4s, v20.4s
@@ -2810,7 +2808,7 @@ loop:
 	FMOVQ 992(R10), F7
 	WORD $0x6e34dce9 // fmul v9.4s, v7.4s, v20.4s
 	WORD $0x4ea9d484 // fsub v4.4s, v4.4s, v9.4s
-	ADD $4736, R10, R0
+	ADD $4704, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x6e2ddce7 // fmul v7.4s, v7.4s, v13.4s
 	WORD $0x6e25dc42 // fmul v2.4s, v2.4s, v5.4s
@@ -2845,7 +2843,7 @@ loop:
 	WORD $0x6e20dc42 // fmul v2.4s, v2.4s, v0.4s
 	FMOVQ 384(R10), F6
 	WORD $0x6e3adcc9 // fmul v9.4s, v6.4s, v26.4s
-	ADD $4800, R10, R0
+	ADD $4768, R10, R0
 	PRFM (R0), PLDL1KEEP
 	FMOVQ 352(R10), F10
 	WORD $0x6e21dd4c // fmul v12.4s, v10.4s, v1.4s
@@ -2865,7 +2863,7 @@ loop:
 	WORD $0x4e2cd54a // fadd v10.4s, v10.4s, v12.4s
 	WORD $0x4e20d54a // fadd v10.4s, v10.4s, v0.4s
 	WORD $0x4ea2d79c // fsub v28.4s, v28.4s, v2.4s
-	ADD $4864, R10, R0
+	ADD $4832, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x4ea6d77b // fsub v27.4s, v27.4s, v6.4s
 	WORD $0x4eaad7bd // fsub v29.4s, v29.4s, v10.4s
@@ -2917,7 +2915,7 @@ loop:
 	FMOVQ 640(R10), F5
 	WORD $0x6e27dca6 // fmul v6.4s, v5.4s, v7.4s
 	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
-	ADD $4896, R10, R0
+	ADD $4864, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x4e26d400 // fadd v0.4s, v0.4s, v6.4s
 	WORD $0x6e23dc21 // fmul v1.4s, v1.4s, v3.4s
@@ -2956,7 +2954,7 @@ loop:
 	ADD $16, R10
 	EOR $16, R5
 	CBNZ R5, loop
-	ADD $2656, R10
+	ADD $2624, R10
 	SUB $1, R4
 	CBNZ R4, loop
 
@@ -3190,10 +3188,10 @@ loop:
 	VADDV V2.S4, V2
 	VMOV V2.S[0], R1
 	SUB R5, R10, R0
-	MOVBU 2433(R0), R0
+	MOVBU 2401(R0), R0
 	ORR R0>>4, R1, R1
 	SUB R5, R10, R0
-	MOVB R1, 2433(R0) // contacts.Changed
+	MOVB R1, 2401(R0) // contacts.Changed
 	FMOVQ 32(R2), F0
 	WORD $0x6ea0e4e0 // fcmgt v0.4s, v7.4s, v0.4s
 	WORD $0x4e201c60 // and v0.16b, v3.16b, v0.16b
@@ -3202,11 +3200,18 @@ loop:
 	VADDV V0.S4, V0
 	VMOV V0.S[0], R1
 	SUB R5, R10, R0
-	MOVBU 2434(R0), R0
+	MOVBU 2402(R0), R0
 	ORR R0>>4, R1, R1
 	SUB R5, R10, R0
-	MOVB R1, 2434(R0) // contacts.Hit
-	FMOVQ 2400(R10), F0
+	MOVB R1, 2402(R0) // contacts.Hit
+	// Gather bytes 32 to 47 of links.Manifold.
+	FMOVQ 32(R6), F0
+	FMOVQ 32(R7), F2
+	WORD $0x4ec23800 // zip1 v0.2d, v0.2d, v2.2d
+	FMOVQ 32(R8), F2
+	FMOVQ 32(R9), F4
+	WORD $0x4ec43842 // zip1 v2.2d, v2.2d, v4.2d
+	WORD $0x4e825800 // uzp2 v0.4s, v0.4s, v2.4s
 	WORD $0x6ea1e400 // fcmgt v0.4s, v0.4s, v1.4s
 	WORD $0x4e231c00 // and v0.16b, v0.16b, v3.16b
 	FMOVQ 0(R2), F1
@@ -3217,16 +3222,16 @@ loop:
 	VADDV V0.S4, V0
 	VMOV V0.S[0], R1
 	SUB R5, R10, R0
-	MOVBU 2432(R0), R0
+	MOVBU 2400(R0), R0
 	ORR R0>>4, R1, R1
 	SUB R5, R10, R0
-	MOVB R1, 2432(R0) // contacts.Bouncy
+	MOVB R1, 2400(R0) // contacts.Bouncy
 
 	ADD $16, R10
 	ADD $16, R11
 	EOR $16, R5
 	CBNZ R5, loop
-	ADD $2656, R10
+	ADD $2624, R10
 	ADD $288, R11
 	SUB $1, R4
 	CBNZ R4, loop
@@ -3235,7 +3240,7 @@ done:
 	RET
 
 // func bounceLineContactsNEON(contacts []kernel.ContactBatch, links []kernel.ContactLinks, tuning *kernel.Tuning)
-TEXT ·bounceLineContactsNEON(SB), 0, $112-56
+TEXT ·bounceLineContactsNEON(SB), 0, $128-56
 	MOVD contacts_len+8(FP), R4
 	CBZ R4, done
 	ADD $16, RSP, R2
@@ -3252,7 +3257,18 @@ TEXT ·bounceLineContactsNEON(SB), 0, $112-56
 	FMOVQ F0, 16(R2)
 
 loop:
-	FMOVQ 2400(R10), F0
+	// Gather bytes 32 to 47 of links.Manifold.
+	ADD R5, R11, R0
+	ADD $0, R0
+	LDP (R0), (R6, R7)
+	LDP 16(R0), (R8, R9)
+	FMOVQ 32(R6), F0
+	FMOVQ 32(R7), F1
+	WORD $0x4ec13800 // zip1 v0.2d, v0.2d, v1.2d
+	FMOVQ 32(R8), F1
+	FMOVQ 32(R9), F2
+	WORD $0x4ec23821 // zip1 v1.2d, v1.2d, v2.2d
+	WORD $0x4e815800 // uzp2 v0.4s, v0.4s, v1.4s
 	FMOVQ 16(R3), F1
 	WORD $0x6ea1e402 // fcmgt v2.4s, v0.4s, v1.4s
 	FMOVQ 1952(R10), F3
@@ -3372,15 +3388,16 @@ loop:
 	FMOVQ 0(R8), F23
 	FMOVQ F4, 32(R2)
 	FMOVQ 0(R9), F4
-	WORD $0x4ec43ae0 // zip1 v0.2d, v23.2d, v4.2d
+	FMOVQ F27, 48(R2)
+	WORD $0x4ec43afb // zip1 v27.2d, v23.2d, v4.2d
 	WORD $0x4ec47af7 // zip2 v23.2d, v23.2d, v4.2d
-	WORD $0x4e801aa4 // uzp1 v4.4s, v21.4s, v0.4s
-	WORD $0x4e805ab5 // uzp2 v21.4s, v21.4s, v0.4s
-	WORD $0x4e971b80 // uzp1 v0.4s, v28.4s, v23.4s
+	WORD $0x4e9b1aa4 // uzp1 v4.4s, v21.4s, v27.4s
+	WORD $0x4e9b5ab5 // uzp2 v21.4s, v21.4s, v27.4s
+	WORD $0x4e971b9b // uzp1 v27.4s, v28.4s, v23.4s
 	WORD $0x4e975b9c // uzp2 v28.4s, v28.4s, v23.4s
 	WORD $0x4e38d498 // fadd v24.4s, v4.4s, v24.4s
 	WORD $0x4e2ad6aa // fadd v10.4s, v21.4s, v10.4s
-	WORD $0x4e28d408 // fadd v8.4s, v0.4s, v8.4s
+	WORD $0x4e28d768 // fadd v8.4s, v27.4s, v8.4s
 	WORD $0x4eb8d6d6 // fsub v22.4s, v22.4s, v24.4s
 	WORD $0x4eaad739 // fsub v25.4s, v25.4s, v10.4s
 	WORD $0x4ea8d75a // fsub v26.4s, v26.4s, v8.4s
@@ -3395,25 +3412,25 @@ loop:
 	FMOVQ 800(R10), F24
 	WORD $0x6e38ddf9 // fmul v25.4s, v15.4s, v24.4s
 	FMOVQ 832(R10), F26
-	FMOVQ F27, 48(R2)
-	WORD $0x6e3ade7b // fmul v27.4s, v19.4s, v26.4s
 	FMOVQ F11, 64(R2)
-	FMOVQ 864(R10), F11
+	WORD $0x6e3ade6b // fmul v11.4s, v19.4s, v26.4s
 	FMOVQ F28, 80(R2)
-	WORD $0x6e2bde9c // fmul v28.4s, v20.4s, v11.4s
-	WORD $0x4e3bd739 // fadd v25.4s, v25.4s, v27.4s
-	WORD $0x4e3cd739 // fadd v25.4s, v25.4s, v28.4s
-	WORD $0x6e2bdd5b // fmul v27.4s, v10.4s, v11.4s
-	WORD $0x6e3adefc // fmul v28.4s, v23.4s, v26.4s
-	WORD $0x4ebcd77b // fsub v27.4s, v27.4s, v28.4s
-	WORD $0x6e38defc // fmul v28.4s, v23.4s, v24.4s
-	WORD $0x6e2bdd17 // fmul v23.4s, v8.4s, v11.4s
-	WORD $0x4eb7d79c // fsub v28.4s, v28.4s, v23.4s
+	FMOVQ 864(R10), F28
+	FMOVQ F2, 96(R2)
+	WORD $0x6e3cde82 // fmul v2.4s, v20.4s, v28.4s
+	WORD $0x4e2bd739 // fadd v25.4s, v25.4s, v11.4s
+	WORD $0x4e22d739 // fadd v25.4s, v25.4s, v2.4s
+	WORD $0x6e3cdd42 // fmul v2.4s, v10.4s, v28.4s
+	WORD $0x6e3adeeb // fmul v11.4s, v23.4s, v26.4s
+	WORD $0x4eabd442 // fsub v2.4s, v2.4s, v11.4s
+	WORD $0x6e38deeb // fmul v11.4s, v23.4s, v24.4s
+	WORD $0x6e3cdd17 // fmul v23.4s, v8.4s, v28.4s
+	WORD $0x4eb7d56b // fsub v11.4s, v11.4s, v23.4s
 	WORD $0x6e3add17 // fmul v23.4s, v8.4s, v26.4s
 	WORD $0x6e38dd48 // fmul v8.4s, v10.4s, v24.4s
 	WORD $0x4ea8d6f7 // fsub v23.4s, v23.4s, v8.4s
-	WORD $0x6e3bddef // fmul v15.4s, v15.4s, v27.4s
-	WORD $0x6e3cde73 // fmul v19.4s, v19.4s, v28.4s
+	WORD $0x6e22ddef // fmul v15.4s, v15.4s, v2.4s
+	WORD $0x6e2bde73 // fmul v19.4s, v19.4s, v11.4s
 	WORD $0x6e37de94 // fmul v20.4s, v20.4s, v23.4s
 	WORD $0x4e33d5ef // fadd v15.4s, v15.4s, v19.4s
 	WORD $0x4e34d5ef // fadd v15.4s, v15.4s, v20.4s
@@ -3425,10 +3442,10 @@ loop:
 	WORD $0x6ea7e4b3 // fcmgt v19.4s, v5.4s, v7.4s
 	FMOVQ 1472(R10), F20
 	FMOVQ 1312(R10), F10
-	WORD $0x6eaae68b // fcmgt v11.4s, v20.4s, v10.4s
-	WORD $0x6e741d4b // bsl v11.16b, v10.16b, v20.16b
+	WORD $0x6eaae69c // fcmgt v28.4s, v20.4s, v10.4s
+	WORD $0x6e741d5c // bsl v28.16b, v10.16b, v20.16b
 	FMOVQ 16(R2), F26
-	WORD $0x4e3ad57a // fadd v26.4s, v11.4s, v26.4s
+	WORD $0x4e3ad79a // fadd v26.4s, v28.4s, v26.4s
 	WORD $0x6eaae74a // fcmgt v10.4s, v26.4s, v10.4s
 	WORD $0x4e2a1e73 // and v19.16b, v19.16b, v10.16b
 	FMOVQ 1280(R10), F10
@@ -3442,17 +3459,16 @@ loop:
 	FMOVQ 2336(R10), F6
 	WORD $0x6e26dd46 // fmul v6.4s, v10.4s, v6.4s
 	WORD $0x4e26d4a5 // fadd v5.4s, v5.4s, v6.4s
-	FMOVQ 2400(R10), F3
-	WORD $0x6e23dc63 // fmul v3.4s, v3.4s, v3.4s
-	WORD $0x6e25dc65 // fmul v5.4s, v3.4s, v5.4s
-	WORD $0x6e2bdd4a // fmul v10.4s, v10.4s, v11.4s
+	WORD $0x6e20dc00 // fmul v0.4s, v0.4s, v0.4s
+	WORD $0x6e25dc05 // fmul v5.4s, v0.4s, v5.4s
+	WORD $0x6e3cdd4a // fmul v10.4s, v10.4s, v28.4s
 	WORD $0x4eaad4a5 // fsub v5.4s, v5.4s, v10.4s
-	WORD $0x6ea1e4ab // fcmgt v11.4s, v5.4s, v1.4s
-	WORD $0x6e611cab // bsl v11.16b, v5.16b, v1.16b
-	WORD $0x6ea1f96b // fsqrt v11.4s, v11.4s
-	WORD $0x4e38d56b // fadd v11.4s, v11.4s, v24.4s
-	WORD $0x4ea8d56b // fsub v11.4s, v11.4s, v8.4s
-	WORD $0x6e2bde6b // fmul v11.4s, v19.4s, v11.4s
+	WORD $0x6ea1e4bc // fcmgt v28.4s, v5.4s, v1.4s
+	WORD $0x6e611cbc // bsl v28.16b, v5.16b, v1.16b
+	WORD $0x6ea1fb9c // fsqrt v28.4s, v28.4s
+	WORD $0x4e38d79c // fadd v28.4s, v28.4s, v24.4s
+	WORD $0x4ea8d79c // fsub v28.4s, v28.4s, v8.4s
+	WORD $0x6e3cde7c // fmul v28.4s, v19.4s, v28.4s
 	FMOVQ 1536(R10), F5
 	WORD $0x6e39dcb9 // fmul v25.4s, v5.4s, v25.4s
 	FMOVQ 1568(R10), F8
@@ -3468,17 +3484,17 @@ loop:
 	WORD $0x4e38d529 // fadd v9.4s, v9.4s, v24.4s
 	WORD $0x6e29dd29 // fmul v9.4s, v9.4s, v9.4s
 	WORD $0x4e26d529 // fadd v9.4s, v9.4s, v6.4s
-	WORD $0x6e29dc63 // fmul v3.4s, v3.4s, v9.4s
-	WORD $0x4eaad463 // fsub v3.4s, v3.4s, v10.4s
-	WORD $0x6ea1e466 // fcmgt v6.4s, v3.4s, v1.4s
-	WORD $0x6e611c66 // bsl v6.16b, v3.16b, v1.16b
+	WORD $0x6e29dc00 // fmul v0.4s, v0.4s, v9.4s
+	WORD $0x4eaad400 // fsub v0.4s, v0.4s, v10.4s
+	WORD $0x6ea1e406 // fcmgt v6.4s, v0.4s, v1.4s
+	WORD $0x6e611c06 // bsl v6.16b, v0.16b, v1.16b
 	WORD $0x6ea1f8c6 // fsqrt v6.4s, v6.4s
 	WORD $0x4e38d4c6 // fadd v6.4s, v6.4s, v24.4s
 	WORD $0x4eb6d4c6 // fsub v6.4s, v6.4s, v22.4s
 	WORD $0x6e26dce6 // fmul v6.4s, v7.4s, v6.4s
-	WORD $0x6ea1e563 // fcmgt v3.4s, v11.4s, v1.4s
-	WORD $0x6e611d63 // bsl v3.16b, v11.16b, v1.16b
-	WORD $0x4ea1d469 // fsub v9.4s, v3.4s, v1.4s
+	WORD $0x6ea1e780 // fcmgt v0.4s, v28.4s, v1.4s
+	WORD $0x6e611f80 // bsl v0.16b, v28.16b, v1.16b
+	WORD $0x4ea1d409 // fsub v9.4s, v0.4s, v1.4s
 	FMOVQ 1088(R10), F10
 	WORD $0x6e2adce7 // fmul v7.4s, v7.4s, v10.4s
 	WORD $0x6e29dce9 // fmul v9.4s, v7.4s, v9.4s
@@ -3488,234 +3504,234 @@ loop:
 	WORD $0x4ea1d52f // fsub v15.4s, v9.4s, v1.4s
 	WORD $0x6e2ade73 // fmul v19.4s, v19.4s, v10.4s
 	WORD $0x6e2fde6f // fmul v15.4s, v19.4s, v15.4s
-	WORD $0x4eafd56b // fsub v11.4s, v11.4s, v15.4s
-	WORD $0x6ea1e56a // fcmgt v10.4s, v11.4s, v1.4s
-	WORD $0x6e611d6a // bsl v10.16b, v11.16b, v1.16b
-	WORD $0x4ea3d543 // fsub v3.4s, v10.4s, v3.4s
-	WORD $0x6e23dce3 // fmul v3.4s, v7.4s, v3.4s
-	WORD $0x4ea3d4c6 // fsub v6.4s, v6.4s, v3.4s
-	WORD $0x6ea1e4c3 // fcmgt v3.4s, v6.4s, v1.4s
-	WORD $0x6e611cc3 // bsl v3.16b, v6.16b, v1.16b
-	WORD $0x4ea9d469 // fsub v9.4s, v3.4s, v9.4s
+	WORD $0x4eafd79c // fsub v28.4s, v28.4s, v15.4s
+	WORD $0x6ea1e78a // fcmgt v10.4s, v28.4s, v1.4s
+	WORD $0x6e611f8a // bsl v10.16b, v28.16b, v1.16b
+	WORD $0x4ea0d540 // fsub v0.4s, v10.4s, v0.4s
+	WORD $0x6e20dce0 // fmul v0.4s, v7.4s, v0.4s
+	WORD $0x4ea0d4c6 // fsub v6.4s, v6.4s, v0.4s
+	WORD $0x6ea1e4c0 // fcmgt v0.4s, v6.4s, v1.4s
+	WORD $0x6e611cc0 // bsl v0.16b, v6.16b, v1.16b
+	WORD $0x4ea9d409 // fsub v9.4s, v0.4s, v9.4s
 	WORD $0x6e29de69 // fmul v9.4s, v19.4s, v9.4s
-	WORD $0x4ea9d56b // fsub v11.4s, v11.4s, v9.4s
-	WORD $0x6ea1e569 // fcmgt v9.4s, v11.4s, v1.4s
-	WORD $0x6e611d69 // bsl v9.16b, v11.16b, v1.16b
+	WORD $0x4ea9d79c // fsub v28.4s, v28.4s, v9.4s
+	WORD $0x6ea1e789 // fcmgt v9.4s, v28.4s, v1.4s
+	WORD $0x6e611f89 // bsl v9.16b, v28.16b, v1.16b
 	WORD $0x4eaad52a // fsub v10.4s, v9.4s, v10.4s
 	WORD $0x6e2adcea // fmul v10.4s, v7.4s, v10.4s
 	WORD $0x4eaad4c6 // fsub v6.4s, v6.4s, v10.4s
 	WORD $0x6ea1e4ca // fcmgt v10.4s, v6.4s, v1.4s
 	WORD $0x6e611cca // bsl v10.16b, v6.16b, v1.16b
-	WORD $0x4ea3d543 // fsub v3.4s, v10.4s, v3.4s
-	WORD $0x6e23de63 // fmul v3.4s, v19.4s, v3.4s
-	WORD $0x4ea3d56b // fsub v11.4s, v11.4s, v3.4s
-	WORD $0x6ea1e563 // fcmgt v3.4s, v11.4s, v1.4s
-	WORD $0x6e611d63 // bsl v3.16b, v11.16b, v1.16b
-	WORD $0x4ea9d463 // fsub v3.4s, v3.4s, v9.4s
-	WORD $0x6e23dce7 // fmul v7.4s, v7.4s, v3.4s
+	WORD $0x4ea0d540 // fsub v0.4s, v10.4s, v0.4s
+	WORD $0x6e20de60 // fmul v0.4s, v19.4s, v0.4s
+	WORD $0x4ea0d79c // fsub v28.4s, v28.4s, v0.4s
+	WORD $0x6ea1e780 // fcmgt v0.4s, v28.4s, v1.4s
+	WORD $0x6e611f80 // bsl v0.16b, v28.16b, v1.16b
+	WORD $0x4ea9d400 // fsub v0.4s, v0.4s, v9.4s
+	WORD $0x6e20dce7 // fmul v7.4s, v7.4s, v0.4s
 	WORD $0x4ea7d4c6 // fsub v6.4s, v6.4s, v7.4s
-	WORD $0x6ea1e4c3 // fcmgt v3.4s, v6.4s, v1.4s
-	WORD $0x6e611cc3 // bsl v3.16b, v6.16b, v1.16b
-	WORD $0x4eaad46a // fsub v10.4s, v3.4s, v10.4s
+	WORD $0x6ea1e4c0 // fcmgt v0.4s, v6.4s, v1.4s
+	WORD $0x6e611cc0 // bsl v0.16b, v6.16b, v1.16b
+	WORD $0x4eaad40a // fsub v10.4s, v0.4s, v10.4s
 	WORD $0x6e2ade73 // fmul v19.4s, v19.4s, v10.4s
-	WORD $0x4eb3d56b // fsub v11.4s, v11.4s, v19.4s
-	WORD $0x6ea1e566 // fcmgt v6.4s, v11.4s, v1.4s
-	WORD $0x6e611d66 // bsl v6.16b, v11.16b, v1.16b
-	FMOVQ 1376(R10), F1
+	WORD $0x4eb3d79c // fsub v28.4s, v28.4s, v19.4s
+	WORD $0x6ea1e786 // fcmgt v6.4s, v28.4s, v1.4s
+	WORD $0x6e611f86 // bsl v6.16b, v28.16b, v1.16b
+	WORD $0x6e23dcc3 // fmul v3.4s, v6.4s, v3.4s
+	FMOVQ 1408(R10), F1
 	WORD $0x6e21dcc1 // fmul v1.4s, v6.4s, v1.4s
-	FMOVQ 1408(R10), F7
-	WORD $0x6e27dcc7 // fmul v7.4s, v6.4s, v7.4s
-	WORD $0x4e23d4c6 // fadd v6.4s, v6.4s, v3.4s
-	WORD $0x6e25dc65 // fmul v5.4s, v3.4s, v5.4s
-	WORD $0x4e25d421 // fadd v1.4s, v1.4s, v5.4s
-	WORD $0x6e28dc63 // fmul v3.4s, v3.4s, v8.4s
-	WORD $0x4e23d4e7 // fadd v7.4s, v7.4s, v3.4s
-	FMOVQ 800(R10), F3
-	WORD $0x6e21dc63 // fmul v3.4s, v3.4s, v1.4s
+	WORD $0x4e20d4c6 // fadd v6.4s, v6.4s, v0.4s
+	WORD $0x6e25dc05 // fmul v5.4s, v0.4s, v5.4s
+	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
+	WORD $0x6e28dc00 // fmul v0.4s, v0.4s, v8.4s
+	WORD $0x4e20d421 // fadd v1.4s, v1.4s, v0.4s
+	FMOVQ 800(R10), F0
+	WORD $0x6e23dc00 // fmul v0.4s, v0.4s, v3.4s
 	FMOVQ 832(R10), F5
-	WORD $0x6e21dca5 // fmul v5.4s, v5.4s, v1.4s
-	FMOVQ 864(R10), F8
-	WORD $0x6e21dd08 // fmul v8.4s, v8.4s, v1.4s
-	WORD $0x6e27df7b // fmul v27.4s, v27.4s, v7.4s
-	WORD $0x6e27df9c // fmul v28.4s, v28.4s, v7.4s
-	WORD $0x6e27def7 // fmul v23.4s, v23.4s, v7.4s
-	WORD $0x4e3bd463 // fadd v3.4s, v3.4s, v27.4s
-	WORD $0x4e3cd4a5 // fadd v5.4s, v5.4s, v28.4s
-	WORD $0x4e37d508 // fadd v8.4s, v8.4s, v23.4s
+	WORD $0x6e23dca5 // fmul v5.4s, v5.4s, v3.4s
+	FMOVQ 864(R10), F7
+	WORD $0x6e23dce7 // fmul v7.4s, v7.4s, v3.4s
+	WORD $0x6e21dc42 // fmul v2.4s, v2.4s, v1.4s
+	WORD $0x6e21dd6b // fmul v11.4s, v11.4s, v1.4s
+	WORD $0x6e21def7 // fmul v23.4s, v23.4s, v1.4s
+	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
+	WORD $0x4e2bd4a5 // fadd v5.4s, v5.4s, v11.4s
+	WORD $0x4e37d4e7 // fadd v7.4s, v7.4s, v23.4s
 	FMOVQ 704(R10), F1
 	WORD $0x6e26dc21 // fmul v1.4s, v1.4s, v6.4s
-	FMOVQ 736(R10), F7
-	WORD $0x6e26dce7 // fmul v7.4s, v7.4s, v6.4s
-	FMOVQ 768(R10), F9
-	WORD $0x6e26dd29 // fmul v9.4s, v9.4s, v6.4s
-	FMOVQ 928(R10), F10
-	WORD $0x6e29dd4b // fmul v11.4s, v10.4s, v9.4s
-	FMOVQ 960(R10), F15
-	WORD $0x6e27ddf3 // fmul v19.4s, v15.4s, v7.4s
-	WORD $0x4eb3d56b // fsub v11.4s, v11.4s, v19.4s
-	WORD $0x6e21ddef // fmul v15.4s, v15.4s, v1.4s
-	FMOVQ 896(R10), F19
-	WORD $0x6e29de74 // fmul v20.4s, v19.4s, v9.4s
+	FMOVQ 736(R10), F2
+	WORD $0x6e26dc42 // fmul v2.4s, v2.4s, v6.4s
+	FMOVQ 768(R10), F3
+	WORD $0x6e26dc63 // fmul v3.4s, v3.4s, v6.4s
+	FMOVQ 928(R10), F8
+	WORD $0x6e23dd09 // fmul v9.4s, v8.4s, v3.4s
+	FMOVQ 960(R10), F10
+	WORD $0x6e22dd4b // fmul v11.4s, v10.4s, v2.4s
+	WORD $0x4eabd529 // fsub v9.4s, v9.4s, v11.4s
+	WORD $0x6e21dd4a // fmul v10.4s, v10.4s, v1.4s
+	FMOVQ 896(R10), F11
+	WORD $0x6e23dd6f // fmul v15.4s, v11.4s, v3.4s
+	WORD $0x4eafd54a // fsub v10.4s, v10.4s, v15.4s
+	WORD $0x6e22dd6b // fmul v11.4s, v11.4s, v2.4s
+	WORD $0x6e21dd08 // fmul v8.4s, v8.4s, v1.4s
+	WORD $0x4ea8d56b // fsub v11.4s, v11.4s, v8.4s
+	WORD $0x4e20d529 // fadd v9.4s, v9.4s, v0.4s
+	WORD $0x4e25d54a // fadd v10.4s, v10.4s, v5.4s
+	WORD $0x4e27d56b // fadd v11.4s, v11.4s, v7.4s
+	FMOVQ 1024(R10), F8
+	WORD $0x6e23dd0f // fmul v15.4s, v8.4s, v3.4s
+	FMOVQ 1056(R10), F19
+	WORD $0x6e22de74 // fmul v20.4s, v19.4s, v2.4s
 	WORD $0x4eb4d5ef // fsub v15.4s, v15.4s, v20.4s
-	WORD $0x6e27de73 // fmul v19.4s, v19.4s, v7.4s
-	WORD $0x6e21dd4a // fmul v10.4s, v10.4s, v1.4s
-	WORD $0x4eaad673 // fsub v19.4s, v19.4s, v10.4s
-	WORD $0x4e23d56b // fadd v11.4s, v11.4s, v3.4s
-	WORD $0x4e25d5ef // fadd v15.4s, v15.4s, v5.4s
-	WORD $0x4e28d673 // fadd v19.4s, v19.4s, v8.4s
-	FMOVQ 1024(R10), F10
-	WORD $0x6e29dd54 // fmul v20.4s, v10.4s, v9.4s
-	FMOVQ 1056(R10), F22
-	WORD $0x6e27ded7 // fmul v23.4s, v22.4s, v7.4s
-	WORD $0x4eb7d694 // fsub v20.4s, v20.4s, v23.4s
-	WORD $0x6e21ded6 // fmul v22.4s, v22.4s, v1.4s
-	FMOVQ 992(R10), F23
-	WORD $0x6e29def8 // fmul v24.4s, v23.4s, v9.4s
-	WORD $0x4eb8d6d6 // fsub v22.4s, v22.4s, v24.4s
-	WORD $0x6e27def7 // fmul v23.4s, v23.4s, v7.4s
-	WORD $0x6e21dd4a // fmul v10.4s, v10.4s, v1.4s
-	WORD $0x4eaad6f7 // fsub v23.4s, v23.4s, v10.4s
-	WORD $0x4e23d694 // fadd v20.4s, v20.4s, v3.4s
-	WORD $0x4e25d6d6 // fadd v22.4s, v22.4s, v5.4s
-	WORD $0x4e28d6f7 // fadd v23.4s, v23.4s, v8.4s
-	FMOVQ 128(R10), F3
-	WORD $0x6e21dc63 // fmul v3.4s, v3.4s, v1.4s
+	WORD $0x6e21de73 // fmul v19.4s, v19.4s, v1.4s
+	FMOVQ 992(R10), F20
+	WORD $0x6e23de96 // fmul v22.4s, v20.4s, v3.4s
+	WORD $0x4eb6d673 // fsub v19.4s, v19.4s, v22.4s
+	WORD $0x6e22de94 // fmul v20.4s, v20.4s, v2.4s
+	WORD $0x6e21dd08 // fmul v8.4s, v8.4s, v1.4s
+	WORD $0x4ea8d694 // fsub v20.4s, v20.4s, v8.4s
+	WORD $0x4e20d5ef // fadd v15.4s, v15.4s, v0.4s
+	WORD $0x4e25d673 // fadd v19.4s, v19.4s, v5.4s
+	WORD $0x4e27d694 // fadd v20.4s, v20.4s, v7.4s
+	FMOVQ 128(R10), F0
+	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
 	FMOVQ 160(R10), F5
-	WORD $0x6e27dca5 // fmul v5.4s, v5.4s, v7.4s
-	FMOVQ 192(R10), F8
-	WORD $0x6e29dd08 // fmul v8.4s, v8.4s, v9.4s
-	WORD $0x4ea3d483 // fsub v3.4s, v4.4s, v3.4s
+	WORD $0x6e22dca5 // fmul v5.4s, v5.4s, v2.4s
+	FMOVQ 192(R10), F7
+	WORD $0x6e23dce7 // fmul v7.4s, v7.4s, v3.4s
+	WORD $0x4ea0d480 // fsub v0.4s, v4.4s, v0.4s
 	WORD $0x4ea5d6a5 // fsub v5.4s, v21.4s, v5.4s
-	WORD $0x4ea8d408 // fsub v8.4s, v0.4s, v8.4s
-	FMOVQ 224(R10), F10
-	WORD $0x6e2bdd4a // fmul v10.4s, v10.4s, v11.4s
-	FMOVQ 384(R10), F24
-	WORD $0x6e2fdf19 // fmul v25.4s, v24.4s, v15.4s
-	FMOVQ 352(R10), F26
-	WORD $0x6e33df5b // fmul v27.4s, v26.4s, v19.4s
-	WORD $0x4e39d54a // fadd v10.4s, v10.4s, v25.4s
-	WORD $0x4e3bd54a // fadd v10.4s, v10.4s, v27.4s
-	WORD $0x6e2bdf18 // fmul v24.4s, v24.4s, v11.4s
-	FMOVQ 256(R10), F25
-	WORD $0x6e2fdf39 // fmul v25.4s, v25.4s, v15.4s
-	FMOVQ 320(R10), F27
-	WORD $0x6e33df7c // fmul v28.4s, v27.4s, v19.4s
+	WORD $0x4ea7d767 // fsub v7.4s, v27.4s, v7.4s
+	FMOVQ 224(R10), F8
+	WORD $0x6e29dd08 // fmul v8.4s, v8.4s, v9.4s
+	FMOVQ 384(R10), F22
+	WORD $0x6e2aded7 // fmul v23.4s, v22.4s, v10.4s
+	FMOVQ 352(R10), F24
+	WORD $0x6e2bdf19 // fmul v25.4s, v24.4s, v11.4s
+	WORD $0x4e37d508 // fadd v8.4s, v8.4s, v23.4s
+	WORD $0x4e39d508 // fadd v8.4s, v8.4s, v25.4s
+	WORD $0x6e29ded6 // fmul v22.4s, v22.4s, v9.4s
+	FMOVQ 256(R10), F23
+	WORD $0x6e2adef7 // fmul v23.4s, v23.4s, v10.4s
+	FMOVQ 320(R10), F25
+	WORD $0x6e2bdf3a // fmul v26.4s, v25.4s, v11.4s
+	WORD $0x4e37d6d6 // fadd v22.4s, v22.4s, v23.4s
+	WORD $0x4e3ad6d6 // fadd v22.4s, v22.4s, v26.4s
+	WORD $0x6e29df18 // fmul v24.4s, v24.4s, v9.4s
+	WORD $0x6e2adf39 // fmul v25.4s, v25.4s, v10.4s
+	FMOVQ 288(R10), F9
+	WORD $0x6e2bdd29 // fmul v9.4s, v9.4s, v11.4s
 	WORD $0x4e39d718 // fadd v24.4s, v24.4s, v25.4s
-	WORD $0x4e3cd718 // fadd v24.4s, v24.4s, v28.4s
-	WORD $0x6e2bdf5a // fmul v26.4s, v26.4s, v11.4s
-	WORD $0x6e2fdf7b // fmul v27.4s, v27.4s, v15.4s
-	FMOVQ 288(R10), F11
-	WORD $0x6e33dd6b // fmul v11.4s, v11.4s, v19.4s
-	WORD $0x4e3bd75a // fadd v26.4s, v26.4s, v27.4s
-	WORD $0x4e2bd75a // fadd v26.4s, v26.4s, v11.4s
-	WORD $0x4eaad62a // fsub v10.4s, v17.4s, v10.4s
-	WORD $0x4eb8d618 // fsub v24.4s, v16.4s, v24.4s
-	WORD $0x4ebad65a // fsub v26.4s, v18.4s, v26.4s
-	FMOVQ 416(R10), F11
-	WORD $0x6e21dd6b // fmul v11.4s, v11.4s, v1.4s
+	WORD $0x4e29d718 // fadd v24.4s, v24.4s, v9.4s
+	WORD $0x4ea8d628 // fsub v8.4s, v17.4s, v8.4s
+	WORD $0x4eb6d616 // fsub v22.4s, v16.4s, v22.4s
+	WORD $0x4eb8d658 // fsub v24.4s, v18.4s, v24.4s
+	FMOVQ 416(R10), F9
+	WORD $0x6e21dd29 // fmul v9.4s, v9.4s, v1.4s
 	FMOVQ 448(R10), F1
-	WORD $0x6e27dc21 // fmul v1.4s, v1.4s, v7.4s
-	FMOVQ 480(R10), F7
-	WORD $0x6e29dce7 // fmul v7.4s, v7.4s, v9.4s
-	WORD $0x4e2bd7cb // fadd v11.4s, v30.4s, v11.4s
+	WORD $0x6e22dc21 // fmul v1.4s, v1.4s, v2.4s
+	FMOVQ 480(R10), F2
+	WORD $0x6e23dc42 // fmul v2.4s, v2.4s, v3.4s
+	WORD $0x4e29d7c9 // fadd v9.4s, v30.4s, v9.4s
 	WORD $0x4e21d7a1 // fadd v1.4s, v29.4s, v1.4s
-	WORD $0x4e27d7e7 // fadd v7.4s, v31.4s, v7.4s
-	FMOVQ 512(R10), F9
-	WORD $0x6e34dd29 // fmul v9.4s, v9.4s, v20.4s
-	FMOVQ 672(R10), F15
-	WORD $0x6e36ddf3 // fmul v19.4s, v15.4s, v22.4s
-	FMOVQ 640(R10), F25
-	WORD $0x6e37df3b // fmul v27.4s, v25.4s, v23.4s
-	WORD $0x4e33d529 // fadd v9.4s, v9.4s, v19.4s
-	WORD $0x4e3bd529 // fadd v9.4s, v9.4s, v27.4s
-	WORD $0x6e34ddef // fmul v15.4s, v15.4s, v20.4s
-	FMOVQ 544(R10), F19
-	WORD $0x6e36de73 // fmul v19.4s, v19.4s, v22.4s
-	FMOVQ 608(R10), F27
-	WORD $0x6e37df7c // fmul v28.4s, v27.4s, v23.4s
-	WORD $0x4e33d5ef // fadd v15.4s, v15.4s, v19.4s
-	WORD $0x4e3cd5ef // fadd v15.4s, v15.4s, v28.4s
-	WORD $0x6e34df39 // fmul v25.4s, v25.4s, v20.4s
-	WORD $0x6e36df7b // fmul v27.4s, v27.4s, v22.4s
-	FMOVQ 576(R10), F19
-	WORD $0x6e37de73 // fmul v19.4s, v19.4s, v23.4s
-	WORD $0x4e3bd739 // fadd v25.4s, v25.4s, v27.4s
-	WORD $0x4e33d739 // fadd v25.4s, v25.4s, v19.4s
-	WORD $0x4e29d5a9 // fadd v9.4s, v13.4s, v9.4s
-	WORD $0x4e2fd58f // fadd v15.4s, v12.4s, v15.4s
-	WORD $0x4e39d5d9 // fadd v25.4s, v14.4s, v25.4s
-	WORD $0x6ee21c83 // bif v3.16b, v4.16b, v2.16b
-	WORD $0x6ee21ea5 // bif v5.16b, v21.16b, v2.16b
-	WORD $0x6ee21c08 // bif v8.16b, v0.16b, v2.16b
+	WORD $0x4e22d7e2 // fadd v2.4s, v31.4s, v2.4s
+	FMOVQ 512(R10), F3
+	WORD $0x6e2fdc63 // fmul v3.4s, v3.4s, v15.4s
+	FMOVQ 672(R10), F10
+	WORD $0x6e33dd4b // fmul v11.4s, v10.4s, v19.4s
+	FMOVQ 640(R10), F23
+	WORD $0x6e34def9 // fmul v25.4s, v23.4s, v20.4s
+	WORD $0x4e2bd463 // fadd v3.4s, v3.4s, v11.4s
+	WORD $0x4e39d463 // fadd v3.4s, v3.4s, v25.4s
+	WORD $0x6e2fdd4a // fmul v10.4s, v10.4s, v15.4s
+	FMOVQ 544(R10), F11
+	WORD $0x6e33dd6b // fmul v11.4s, v11.4s, v19.4s
+	FMOVQ 608(R10), F25
+	WORD $0x6e34df3a // fmul v26.4s, v25.4s, v20.4s
+	WORD $0x4e2bd54a // fadd v10.4s, v10.4s, v11.4s
+	WORD $0x4e3ad54a // fadd v10.4s, v10.4s, v26.4s
+	WORD $0x6e2fdef7 // fmul v23.4s, v23.4s, v15.4s
+	WORD $0x6e33df39 // fmul v25.4s, v25.4s, v19.4s
+	FMOVQ 576(R10), F11
+	WORD $0x6e34dd6b // fmul v11.4s, v11.4s, v20.4s
+	WORD $0x4e39d6f7 // fadd v23.4s, v23.4s, v25.4s
+	WORD $0x4e2bd6f7 // fadd v23.4s, v23.4s, v11.4s
+	WORD $0x4e23d5a3 // fadd v3.4s, v13.4s, v3.4s
+	WORD $0x4e2ad58a // fadd v10.4s, v12.4s, v10.4s
+	WORD $0x4e37d5d7 // fadd v23.4s, v14.4s, v23.4s
+	FMOVQ 96(R2), F11
+	WORD $0x6eeb1c80 // bif v0.16b, v4.16b, v11.16b
+	WORD $0x6eeb1ea5 // bif v5.16b, v21.16b, v11.16b
+	WORD $0x6eeb1f67 // bif v7.16b, v27.16b, v11.16b
 	// Scatter bytes 0 to 15 of contacts.MotionA.
-	WORD $0x4ec53860 // zip1 v0.2d, v3.2d, v5.2d
-	WORD $0x4ec57863 // zip2 v3.2d, v3.2d, v5.2d
-	FMOVQ 80(R2), F4
-	WORD $0x4ec43905 // zip1 v5.2d, v8.2d, v4.2d
-	WORD $0x4ec47908 // zip2 v8.2d, v8.2d, v4.2d
-	WORD $0x4e851804 // uzp1 v4.4s, v0.4s, v5.4s
-	FMOVQ F4, 0(R6)
-	WORD $0x4e855800 // uzp2 v0.4s, v0.4s, v5.4s
-	FMOVQ F0, 0(R7)
-	WORD $0x4e881860 // uzp1 v0.4s, v3.4s, v8.4s
-	FMOVQ F0, 0(R8)
-	WORD $0x4e885863 // uzp2 v3.4s, v3.4s, v8.4s
-	FMOVQ F3, 0(R9)
-	WORD $0x6ee21e2a // bif v10.16b, v17.16b, v2.16b
-	WORD $0x6ee21e18 // bif v24.16b, v16.16b, v2.16b
-	WORD $0x6ee21e5a // bif v26.16b, v18.16b, v2.16b
+	WORD $0x4ec53804 // zip1 v4.2d, v0.2d, v5.2d
+	WORD $0x4ec57800 // zip2 v0.2d, v0.2d, v5.2d
+	FMOVQ 80(R2), F5
+	WORD $0x4ec538ef // zip1 v15.2d, v7.2d, v5.2d
+	WORD $0x4ec578e7 // zip2 v7.2d, v7.2d, v5.2d
+	WORD $0x4e8f1885 // uzp1 v5.4s, v4.4s, v15.4s
+	FMOVQ F5, 0(R6)
+	WORD $0x4e8f5884 // uzp2 v4.4s, v4.4s, v15.4s
+	FMOVQ F4, 0(R7)
+	WORD $0x4e871804 // uzp1 v4.4s, v0.4s, v7.4s
+	FMOVQ F4, 0(R8)
+	WORD $0x4e875800 // uzp2 v0.4s, v0.4s, v7.4s
+	FMOVQ F0, 0(R9)
+	WORD $0x6eeb1e28 // bif v8.16b, v17.16b, v11.16b
+	WORD $0x6eeb1e16 // bif v22.16b, v16.16b, v11.16b
+	WORD $0x6eeb1e58 // bif v24.16b, v18.16b, v11.16b
 	// Scatter bytes 16 to 31 of contacts.MotionA.
-	WORD $0x4ed83940 // zip1 v0.2d, v10.2d, v24.2d
-	WORD $0x4ed8794a // zip2 v10.2d, v10.2d, v24.2d
-	FMOVQ 64(R2), F3
-	WORD $0x4ec33b44 // zip1 v4.2d, v26.2d, v3.2d
-	WORD $0x4ec37b5a // zip2 v26.2d, v26.2d, v3.2d
-	WORD $0x4e841803 // uzp1 v3.4s, v0.4s, v4.4s
-	FMOVQ F3, 16(R6)
-	WORD $0x4e845800 // uzp2 v0.4s, v0.4s, v4.4s
+	WORD $0x4ed63900 // zip1 v0.2d, v8.2d, v22.2d
+	WORD $0x4ed67908 // zip2 v8.2d, v8.2d, v22.2d
+	FMOVQ 64(R2), F4
+	WORD $0x4ec43b05 // zip1 v5.2d, v24.2d, v4.2d
+	WORD $0x4ec47b18 // zip2 v24.2d, v24.2d, v4.2d
+	WORD $0x4e851804 // uzp1 v4.4s, v0.4s, v5.4s
+	FMOVQ F4, 16(R6)
+	WORD $0x4e855800 // uzp2 v0.4s, v0.4s, v5.4s
 	FMOVQ F0, 16(R7)
-	WORD $0x4e9a1940 // uzp1 v0.4s, v10.4s, v26.4s
+	WORD $0x4e981900 // uzp1 v0.4s, v8.4s, v24.4s
 	FMOVQ F0, 16(R8)
-	WORD $0x4e9a594a // uzp2 v10.4s, v10.4s, v26.4s
-	FMOVQ F10, 16(R9)
-	WORD $0x6ee21fcb // bif v11.16b, v30.16b, v2.16b
-	WORD $0x6ee21fa1 // bif v1.16b, v29.16b, v2.16b
-	WORD $0x6ee21fe7 // bif v7.16b, v31.16b, v2.16b
+	WORD $0x4e985908 // uzp2 v8.4s, v8.4s, v24.4s
+	FMOVQ F8, 16(R9)
+	WORD $0x6eeb1fc9 // bif v9.16b, v30.16b, v11.16b
+	WORD $0x6eeb1fa1 // bif v1.16b, v29.16b, v11.16b
+	WORD $0x6eeb1fe2 // bif v2.16b, v31.16b, v11.16b
 	// Scatter bytes 0 to 15 of contacts.MotionB.
-	WORD $0x4ec13960 // zip1 v0.2d, v11.2d, v1.2d
-	WORD $0x4ec1796b // zip2 v11.2d, v11.2d, v1.2d
+	WORD $0x4ec13920 // zip1 v0.2d, v9.2d, v1.2d
+	WORD $0x4ec17929 // zip2 v9.2d, v9.2d, v1.2d
 	FMOVQ 48(R2), F1
-	WORD $0x4ec138e3 // zip1 v3.2d, v7.2d, v1.2d
-	WORD $0x4ec178e7 // zip2 v7.2d, v7.2d, v1.2d
-	WORD $0x4e831801 // uzp1 v1.4s, v0.4s, v3.4s
+	WORD $0x4ec13844 // zip1 v4.2d, v2.2d, v1.2d
+	WORD $0x4ec17842 // zip2 v2.2d, v2.2d, v1.2d
+	WORD $0x4e841801 // uzp1 v1.4s, v0.4s, v4.4s
 	ADD R5, R10, R0
 	ADD $64, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
 	FMOVQ F1, 0(R6)
-	WORD $0x4e835800 // uzp2 v0.4s, v0.4s, v3.4s
+	WORD $0x4e845800 // uzp2 v0.4s, v0.4s, v4.4s
 	FMOVQ F0, 0(R7)
-	WORD $0x4e871960 // uzp1 v0.4s, v11.4s, v7.4s
+	WORD $0x4e821920 // uzp1 v0.4s, v9.4s, v2.4s
 	FMOVQ F0, 0(R8)
-	WORD $0x4e87596b // uzp2 v11.4s, v11.4s, v7.4s
-	FMOVQ F11, 0(R9)
-	WORD $0x6ee21da9 // bif v9.16b, v13.16b, v2.16b
-	WORD $0x6ee21d8f // bif v15.16b, v12.16b, v2.16b
-	WORD $0x6ee21dd9 // bif v25.16b, v14.16b, v2.16b
+	WORD $0x4e825929 // uzp2 v9.4s, v9.4s, v2.4s
+	FMOVQ F9, 0(R9)
+	WORD $0x6eeb1da3 // bif v3.16b, v13.16b, v11.16b
+	WORD $0x6eeb1d8a // bif v10.16b, v12.16b, v11.16b
+	WORD $0x6eeb1dd7 // bif v23.16b, v14.16b, v11.16b
 	// Scatter bytes 16 to 31 of contacts.MotionB.
-	WORD $0x4ecf3920 // zip1 v0.2d, v9.2d, v15.2d
-	WORD $0x4ecf7929 // zip2 v9.2d, v9.2d, v15.2d
+	WORD $0x4eca3860 // zip1 v0.2d, v3.2d, v10.2d
+	WORD $0x4eca7863 // zip2 v3.2d, v3.2d, v10.2d
 	FMOVQ 32(R2), F1
-	WORD $0x4ec13b23 // zip1 v3.2d, v25.2d, v1.2d
-	WORD $0x4ec17b39 // zip2 v25.2d, v25.2d, v1.2d
-	WORD $0x4e831801 // uzp1 v1.4s, v0.4s, v3.4s
+	WORD $0x4ec13ae2 // zip1 v2.2d, v23.2d, v1.2d
+	WORD $0x4ec17af7 // zip2 v23.2d, v23.2d, v1.2d
+	WORD $0x4e821801 // uzp1 v1.4s, v0.4s, v2.4s
 	FMOVQ F1, 16(R6)
-	WORD $0x4e835800 // uzp2 v0.4s, v0.4s, v3.4s
+	WORD $0x4e825800 // uzp2 v0.4s, v0.4s, v2.4s
 	FMOVQ F0, 16(R7)
-	WORD $0x4e991920 // uzp1 v0.4s, v9.4s, v25.4s
+	WORD $0x4e971860 // uzp1 v0.4s, v3.4s, v23.4s
 	FMOVQ F0, 16(R8)
-	WORD $0x4e995929 // uzp2 v9.4s, v9.4s, v25.4s
-	FMOVQ F9, 16(R9)
+	WORD $0x4e975863 // uzp2 v3.4s, v3.4s, v23.4s
+	FMOVQ F3, 16(R9)
 	// Gather bytes 48 to 63 of links.Manifold.
 	ADD R5, R11, R0
 	ADD $0, R0
@@ -3723,37 +3739,37 @@ loop:
 	LDP 16(R0), (R8, R9)
 	FMOVQ 48(R6), F0
 	FMOVQ 48(R7), F1
-	WORD $0x4ec13803 // zip1 v3.2d, v0.2d, v1.2d
+	WORD $0x4ec13802 // zip1 v2.2d, v0.2d, v1.2d
 	WORD $0x4ec17800 // zip2 v0.2d, v0.2d, v1.2d
 	FMOVQ 48(R8), F1
-	FMOVQ 48(R9), F4
-	WORD $0x4ec43825 // zip1 v5.2d, v1.2d, v4.2d
-	WORD $0x4ec47821 // zip2 v1.2d, v1.2d, v4.2d
-	WORD $0x4e851864 // uzp1 v4.4s, v3.4s, v5.4s
-	WORD $0x4e855863 // uzp2 v3.4s, v3.4s, v5.4s
-	WORD $0x4e811805 // uzp1 v5.4s, v0.4s, v1.4s
+	FMOVQ 48(R9), F3
+	WORD $0x4ec33824 // zip1 v4.2d, v1.2d, v3.2d
+	WORD $0x4ec37821 // zip2 v1.2d, v1.2d, v3.2d
+	WORD $0x4e841843 // uzp1 v3.4s, v2.4s, v4.4s
+	WORD $0x4e845842 // uzp2 v2.4s, v2.4s, v4.4s
+	WORD $0x4e811804 // uzp1 v4.4s, v0.4s, v1.4s
 	WORD $0x4e815800 // uzp2 v0.4s, v0.4s, v1.4s
-	WORD $0x4e26d486 // fadd v6.4s, v4.4s, v6.4s
-	WORD $0x6e641cc2 // bsl v2.16b, v6.16b, v4.16b
+	WORD $0x4e26d466 // fadd v6.4s, v3.4s, v6.4s
+	WORD $0x6e631ccb // bsl v11.16b, v6.16b, v3.16b
 	// Scatter bytes 48 to 63 of links.Manifold.
-	WORD $0x4ec33841 // zip1 v1.2d, v2.2d, v3.2d
-	WORD $0x4ec37842 // zip2 v2.2d, v2.2d, v3.2d
-	WORD $0x4ec038a3 // zip1 v3.2d, v5.2d, v0.2d
-	WORD $0x4ec078a5 // zip2 v5.2d, v5.2d, v0.2d
-	WORD $0x4e831820 // uzp1 v0.4s, v1.4s, v3.4s
+	WORD $0x4ec23961 // zip1 v1.2d, v11.2d, v2.2d
+	WORD $0x4ec2796b // zip2 v11.2d, v11.2d, v2.2d
+	WORD $0x4ec03882 // zip1 v2.2d, v4.2d, v0.2d
+	WORD $0x4ec07884 // zip2 v4.2d, v4.2d, v0.2d
+	WORD $0x4e821820 // uzp1 v0.4s, v1.4s, v2.4s
 	FMOVQ F0, 48(R6)
-	WORD $0x4e835821 // uzp2 v1.4s, v1.4s, v3.4s
+	WORD $0x4e825821 // uzp2 v1.4s, v1.4s, v2.4s
 	FMOVQ F1, 48(R7)
-	WORD $0x4e851840 // uzp1 v0.4s, v2.4s, v5.4s
+	WORD $0x4e841960 // uzp1 v0.4s, v11.4s, v4.4s
 	FMOVQ F0, 48(R8)
-	WORD $0x4e855842 // uzp2 v2.4s, v2.4s, v5.4s
-	FMOVQ F2, 48(R9)
+	WORD $0x4e84596b // uzp2 v11.4s, v11.4s, v4.4s
+	FMOVQ F11, 48(R9)
 
 	ADD $16, R10
 	ADD $16, R11
 	EOR $16, R5
 	CBNZ R5, loop
-	ADD $2656, R10
+	ADD $2624, R10
 	ADD $288, R11
 	SUB $1, R4
 	CBNZ R4, loop

@@ -518,12 +518,10 @@ loop:
 	FMOVQ 32(R9), F21
 	WORD $0x4ed538d8 // zip1 v24.2d, v6.2d, v21.2d
 	WORD $0x4ed578c6 // zip2 v6.2d, v6.2d, v21.2d
-	WORD $0x4e981a55 // uzp1 v21.4s, v18.4s, v24.4s
-	WORD $0x4e985a52 // uzp2 v18.4s, v18.4s, v24.4s
+	WORD $0x4e981a52 // uzp1 v18.4s, v18.4s, v24.4s
 	WORD $0x4e865842 // uzp2 v2.4s, v2.4s, v6.4s
 	WORD $0x6eafe442 // fcmgt v2.4s, v2.4s, v15.4s
-	FMOVQ F21, 1920(R10) // contacts.Friction
-	FMOVQ F18, 2400(R10) // contacts.Restitution
+	FMOVQ F18, 1920(R10) // contacts.Friction
 	WORD $0x6e25dca6 // fmul v6.4s, v5.4s, v5.4s
 	WORD $0x6e31de32 // fmul v18.4s, v17.4s, v17.4s
 	WORD $0x6e33de75 // fmul v21.4s, v19.4s, v19.4s
@@ -1895,7 +1893,7 @@ loop:
 	ADD $16, R11
 	EOR $16, R5
 	CBNZ R5, loop
-	ADD $2656, R10
+	ADD $2624, R10
 	ADD $288, R11
 	SUB $1, R4
 	CBNZ R4, loop
@@ -1924,7 +1922,7 @@ TEXT ·projectPatchContactsNEON(SB), 0, $128-32
 	FMOVQ F0, 32(R2)
 
 loop:
-	ADD $2688, R10, R0
+	ADD $2656, R10, R0
 	PRFM (R0), PLDL1KEEP
 	// Gather bytes 16 to 31 of contacts.MotionB.
 	ADD R5, R10, R0
@@ -1968,7 +1966,7 @@ loop:
 	FMOVQ 1024(R10), F13
 	WORD $0x6e2ddc8e // fmul v14.4s, v4.4s, v13.4s
 	WORD $0x4eaed58c // fsub v12.4s, v12.4s, v14.4s
-	ADD $2752, R10, R0
+	ADD $2720, R10, R0
 	PRFM (R0), PLDL1KEEP
 	FMOVQ 992(R10), F14
 	WORD $0x6e2edc8f // fmul v15.4s, v4.4s, v14.4s
@@ -1996,7 +1994,7 @@ loop:
 	WORD $0x4e925a31 // uzp2 v17.4s, v17.4s, v18.4s
 	WORD $0x4e2cd68c // fadd v12.4s, v20.4s, v12.4s
 	WORD $0x4e2fd66f // fadd v15.4s, v19.4s, v15.4s
-	ADD $2816, R10, R0
+	ADD $2784, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x4e30d6b0 // fadd v16.4s, v21.4s, v16.4s
 	FMOVQ 960(R10), F18
@@ -2010,7 +2008,7 @@ loop:
 	WORD $0x4ebad739 // fsub v25.4s, v25.4s, v26.4s
 	WORD $0x6e37dcfa // fmul v26.4s, v7.4s, v23.4s
 	WORD $0x6e38dcdb // fmul v27.4s, v6.4s, v24.4s
-	ADD $2880, R10, R0
+	ADD $2848, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x4ebbd75a // fsub v26.4s, v26.4s, v27.4s
 	// Gather bytes 0 to 15 of contacts.MotionA.
@@ -2038,7 +2036,7 @@ loop:
 	WORD $0x4ebad610 // fsub v16.4s, v16.4s, v26.4s
 	FMOVQ 704(R10), F22
 	WORD $0x6e36dd8c // fmul v12.4s, v12.4s, v22.4s
-	ADD $2944, R10, R0
+	ADD $2912, R10, R0
 	PRFM (R0), PLDL1KEEP
 	FMOVQ 736(R10), F25
 	WORD $0x6e39ddef // fmul v15.4s, v15.4s, v25.4s
@@ -2054,7 +2052,7 @@ loop:
 	WORD $0x6e2bdd4d // fmul v13.4s, v10.4s, v11.4s
 	WORD $0x4e2ed610 // fadd v16.4s, v16.4s, v14.4s
 	WORD $0x4e2dd610 // fadd v16.4s, v16.4s, v13.4s
-	ADD $3008, R10, R0
+	ADD $2976, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x6e2bdf2d // fmul v13.4s, v25.4s, v11.4s
 	WORD $0x6e3cdf4e // fmul v14.4s, v26.4s, v28.4s
@@ -2064,7 +2062,7 @@ loop:
 	WORD $0x4eb8d5ce // fsub v14.4s, v14.4s, v24.4s
 	WORD $0x6e3cded8 // fmul v24.4s, v22.4s, v28.4s
 	WORD $0x6e2fdf32 // fmul v18.4s, v25.4s, v15.4s
-	ADD $3072, R10, R0
+	ADD $3040, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x4eb2d718 // fsub v24.4s, v24.4s, v18.4s
 	WORD $0x6e2ddca5 // fmul v5.4s, v5.4s, v13.4s
@@ -2077,7 +2075,7 @@ loop:
 	FMOVQ 1408(R10), F18
 	WORD $0x6e25de57 // fmul v23.4s, v18.4s, v5.4s
 	WORD $0x4e2ad58a // fadd v10.4s, v12.4s, v10.4s
-	ADD $3136, R10, R0
+	ADD $3104, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x4e37d54a // fadd v10.4s, v10.4s, v23.4s
 	FMOVQ 1312(R10), F23
@@ -2096,7 +2094,7 @@ loop:
 	FMOVQ 0(R2), F11
 	WORD $0x6e2add6a // fmul v10.4s, v11.4s, v10.4s
 	WORD $0x6e36dd76 // fmul v22.4s, v11.4s, v22.4s
-	ADD $3200, R10, R0
+	ADD $3168, R10, R0
 	PRFM (R0), PLDL1KEEP
 	FMOVQ 1536(R10), F28
 	WORD $0x6e30df8f // fmul v15.4s, v28.4s, v16.4s
@@ -2113,7 +2111,7 @@ loop:
 	WORD $0x4e32d5ef // fadd v15.4s, v15.4s, v18.4s
 	FMOVQ 1440(R10), F9
 	WORD $0x6e2fdd2f // fmul v15.4s, v9.4s, v15.4s
-	ADD $3264, R10, R0
+	ADD $3232, R10, R0
 	PRFM (R0), PLDL1KEEP
 	FMOVQ 1504(R10), F18
 	WORD $0x4eafd64f // fsub v15.4s, v18.4s, v15.4s
@@ -2131,7 +2129,7 @@ loop:
 	FMOVQ F4, 64(R2)
 	WORD $0x6ebce404 // fcmgt v4.4s, v0.4s, v28.4s
 	WORD $0x6e7c1c04 // bsl v4.16b, v0.16b, v28.16b
-	ADD $3328, R10, R0
+	ADD $3296, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x6eb7e480 // fcmgt v0.4s, v4.4s, v23.4s
 	WORD $0x6e771c80 // bsl v0.16b, v4.16b, v23.16b
@@ -2146,7 +2144,7 @@ loop:
 	WORD $0x6e30df90 // fmul v16.4s, v28.4s, v16.4s
 	FMOVQ 1888(R10), F28
 	WORD $0x6e25df85 // fmul v5.4s, v28.4s, v5.4s
-	ADD $3392, R10, R0
+	ADD $3360, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x4e30d58c // fadd v12.4s, v12.4s, v16.4s
 	WORD $0x4e25d58c // fadd v12.4s, v12.4s, v5.4s
@@ -2162,7 +2160,7 @@ loop:
 	FMOVQ 1824(R10), F16
 	WORD $0x4eacd60c // fsub v12.4s, v16.4s, v12.4s
 	WORD $0x6e2cdd6c // fmul v12.4s, v11.4s, v12.4s
-	ADD $3456, R10, R0
+	ADD $3424, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x6e25dd6b // fmul v11.4s, v11.4s, v5.4s
 	FMOVQ 0(R3), F5
@@ -2177,7 +2175,7 @@ loop:
 	WORD $0x6e3cdc19 // fmul v25.4s, v0.4s, v28.4s
 	WORD $0x6e37df39 // fmul v25.4s, v25.4s, v23.4s
 	WORD $0x4eb9d652 // fsub v18.4s, v18.4s, v25.4s
-	ADD $3520, R10, R0
+	ADD $3488, R10, R0
 	PRFM (R0), PLDL1KEEP
 	FMOVQ 1184(R10), F25
 	WORD $0x6e39dd70 // fmul v16.4s, v11.4s, v25.4s
@@ -2193,7 +2191,7 @@ loop:
 	FMOVQ 1152(R10), F23
 	FMOVQ F2, 80(R2)
 	WORD $0x6e37dc02 // fmul v2.4s, v0.4s, v23.4s
-	ADD $3584, R10, R0
+	ADD $3552, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x6e39dc42 // fmul v2.4s, v2.4s, v25.4s
 	WORD $0x4ea2d652 // fsub v18.4s, v18.4s, v2.4s
@@ -2207,7 +2205,7 @@ loop:
 	WORD $0x4ea4d479 // fsub v25.4s, v3.4s, v4.4s
 	WORD $0x6e3cdedc // fmul v28.4s, v22.4s, v28.4s
 	WORD $0x6e39df84 // fmul v4.4s, v28.4s, v25.4s
-	ADD $3648, R10, R0
+	ADD $3616, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x4ea4d54a // fsub v10.4s, v10.4s, v4.4s
 	WORD $0x6e37dd37 // fmul v23.4s, v9.4s, v23.4s
@@ -2219,7 +2217,7 @@ loop:
 	WORD $0x4eabd58c // fsub v12.4s, v12.4s, v11.4s
 	WORD $0x6ea5e58b // fcmgt v11.4s, v12.4s, v5.4s
 	WORD $0x6e651d8b // bsl v11.16b, v12.16b, v5.16b
-	ADD $3712, R10, R0
+	ADD $3680, R10, R0
 	PRFM (R0), PLDL1KEEP
 	FMOVQ 1824(R10), F12
 	FMOVQ F11, 1824(R10) // contacts.Points[3].Push
@@ -2232,7 +2230,7 @@ loop:
 	WORD $0x6e2bdd29 // fmul v9.4s, v9.4s, v11.4s
 	WORD $0x4ea9d5ef // fsub v15.4s, v15.4s, v9.4s
 	WORD $0x6e24dc00 // fmul v0.4s, v0.4s, v4.4s
-	ADD $3776, R10, R0
+	ADD $3744, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x6e2bdc00 // fmul v0.4s, v0.4s, v11.4s
 	WORD $0x4ea0d652 // fsub v18.4s, v18.4s, v0.4s
@@ -2245,7 +2243,7 @@ loop:
 	WORD $0x4ebcd54a // fsub v10.4s, v10.4s, v28.4s
 	WORD $0x6e23def7 // fmul v23.4s, v23.4s, v3.4s
 	WORD $0x4eb7d5ef // fsub v15.4s, v15.4s, v23.4s
-	ADD $3840, R10, R0
+	ADD $3808, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x6ea5e5e3 // fcmgt v3.4s, v15.4s, v5.4s
 	WORD $0x6e651de3 // bsl v3.16b, v15.16b, v5.16b
@@ -2260,7 +2258,7 @@ loop:
 	FMOVQ F9, 1344(R10) // contacts.Points[0].Push
 	WORD $0x4ea5d529 // fsub v9.4s, v9.4s, v5.4s
 	WORD $0x4ea4d463 // fsub v3.4s, v3.4s, v4.4s
-	ADD $3904, R10, R0
+	ADD $3872, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x4ea2d400 // fsub v0.4s, v0.4s, v2.4s
 	FMOVQ 1376(R10), F2
@@ -2275,7 +2273,7 @@ loop:
 	WORD $0x6e25dc63 // fmul v3.4s, v3.4s, v5.4s
 	WORD $0x4e23d484 // fadd v4.4s, v4.4s, v3.4s
 	WORD $0x4e20d529 // fadd v9.4s, v9.4s, v0.4s
-	ADD $3968, R10, R0
+	ADD $3936, R10, R0
 	PRFM (R0), PLDL1KEEP
 	FMOVQ 1696(R10), F3
 	WORD $0x6e23dc03 // fmul v3.4s, v0.4s, v3.4s
@@ -2289,7 +2287,7 @@ loop:
 	WORD $0x4e20d442 // fadd v2.4s, v2.4s, v0.4s
 	FMOVQ 1888(R10), F0
 	WORD $0x6e20dd6b // fmul v11.4s, v11.4s, v0.4s
-	ADD $4032, R10, R0
+	ADD $4000, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x4e2bd484 // fadd v4.4s, v4.4s, v11.4s
 	FMOVQ 800(R10), F0
@@ -2303,7 +2301,7 @@ loop:
 	WORD $0x6e24df18 // fmul v24.4s, v24.4s, v4.4s
 	WORD $0x4e2dd400 // fadd v0.4s, v0.4s, v13.4s
 	WORD $0x4e2ed463 // fadd v3.4s, v3.4s, v14.4s
-	ADD $4096, R10, R0
+	ADD $4064, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x4e38d4a5 // fadd v5.4s, v5.4s, v24.4s
 	FMOVQ 704(R10), F2
@@ -2320,7 +2318,7 @@ loop:
 	WORD $0x6e22dd8c // fmul v12.4s, v12.4s, v2.4s
 	FMOVQ 896(R10), F13
 	WORD $0x6e2addae // fmul v14.4s, v13.4s, v10.4s
-	ADD $4160, R10, R0
+	ADD $4128, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x4eaed58c // fsub v12.4s, v12.4s, v14.4s
 	WORD $0x6e24ddad // fmul v13.4s, v13.4s, v4.4s
@@ -2333,7 +2331,7 @@ loop:
 	WORD $0x6e2add2e // fmul v14.4s, v9.4s, v10.4s
 	FMOVQ 1056(R10), F15
 	WORD $0x6e24ddf0 // fmul v16.4s, v15.4s, v4.4s
-	ADD $4224, R10, R0
+	ADD $4192, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x4eb0d5ce // fsub v14.4s, v14.4s, v16.4s
 	WORD $0x6e22ddef // fmul v15.4s, v15.4s, v2.4s
@@ -2345,7 +2343,7 @@ loop:
 	WORD $0x4ea9d610 // fsub v16.4s, v16.4s, v9.4s
 	WORD $0x4e20d5ce // fadd v14.4s, v14.4s, v0.4s
 	WORD $0x4e23d5ef // fadd v15.4s, v15.4s, v3.4s
-	ADD $4288, R10, R0
+	ADD $4256, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x4e25d610 // fadd v16.4s, v16.4s, v5.4s
 	FMOVQ 128(R10), F0
@@ -2370,7 +2368,7 @@ loop:
 	FMOVQ F0, 0(R8)
 	WORD $0x4e9f5bde // uzp2 v30.4s, v30.4s, v31.4s
 	FMOVQ F30, 0(R9)
-	ADD $4352, R10, R0
+	ADD $4320, R10, R0
 	PRFM (R0), PLDL1KEEP
 	FMOVQ 224(R10), F0
 	WORD $0x6e2bdc00 // fmul v0.4s, v0.4s, v11.4s
@@ -2386,7 +2384,7 @@ loop:
 	FMOVQ 320(R10), F18
 	WORD $0x6e2dde56 // fmul v22.4s, v18.4s, v13.4s
 	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
-	ADD $4416, R10, R0
+	ADD $4384, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x4e36d463 // fadd v3.4s, v3.4s, v22.4s
 	WORD $0x6e2bdd29 // fmul v9.4s, v9.4s, v11.4s
@@ -2398,7 +2396,7 @@ loop:
 	WORD $0x4ea0d4e7 // fsub v7.4s, v7.4s, v0.4s
 	WORD $0x4ea3d4c6 // fsub v6.4s, v6.4s, v3.4s
 	WORD $0x4ea9d508 // fsub v8.4s, v8.4s, v9.4s
-	ADD $4480, R10, R0
+	ADD $4448, R10, R0
 	PRFM (R0), PLDL1KEEP
 	// Scatter bytes 16 to 31 of contacts.MotionA.
 	WORD $0x4ec638e0 // zip1 v0.2d, v7.2d, v6.2d
@@ -2441,7 +2439,7 @@ loop:
 	FMOVQ F20, 0(R9)
 	FMOVQ 512(R10), F0
 	WORD $0x6e2edc00 // fmul v0.4s, v0.4s, v14.4s
-	ADD $4544, R10, R0
+	ADD $4512, R10, R0
 	PRFM (R0), PLDL1KEEP
 	FMOVQ 672(R10), F1
 	WORD $0x6e2fdc22 // fmul v2.4s, v1.4s, v15.4s
@@ -2456,7 +2454,7 @@ loop:
 	WORD $0x6e30dc85 // fmul v5.4s, v4.4s, v16.4s
 	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
 	WORD $0x4e25d421 // fadd v1.4s, v1.4s, v5.4s
-	ADD $4576, R10, R0
+	ADD $4544, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x6e2edc63 // fmul v3.4s, v3.4s, v14.4s
 	WORD $0x6e2fdc84 // fmul v4.4s, v4.4s, v15.4s
@@ -2488,7 +2486,7 @@ loop:
 	ADD $16, R10
 	EOR $16, R5
 	CBNZ R5, loop
-	ADD $2656, R10
+	ADD $2624, R10
 	SUB $1, R4
 	CBNZ R4, loop
 
@@ -2505,7 +2503,7 @@ TEXT ·relaxPatchContactsNEON(SB), 0, $176-32
 	MOVD contacts_base+0(FP), R10
 
 loop:
-	ADD $2688, R10, R0
+	ADD $2656, R10, R0
 	PRFM (R0), PLDL1KEEP
 	// Gather bytes 48 to 63 of contacts.MotionB.
 	ADD R5, R10, R0
@@ -2554,7 +2552,7 @@ loop:
 	WORD $0x6e2bdc63 // fmul v3.4s, v3.4s, v11.4s
 	WORD $0x6e2cdc42 // fmul v2.4s, v2.4s, v12.4s
 	WORD $0x4ea2d463 // fsub v3.4s, v3.4s, v2.4s
-	ADD $2752, R10, R0
+	ADD $2720, R10, R0
 	PRFM (R0), PLDL1KEEP
 	// Gather bytes 32 to 47 of contacts.MotionB.
 	ADD R5, R10, R0
@@ -2604,7 +2602,7 @@ loop:
 	WORD $0x4e935a31 // uzp2 v17.4s, v17.4s, v19.4s
 	WORD $0x4e9018a5 // uzp1 v5.4s, v5.4s, v16.4s
 	WORD $0x4e23d652 // fadd v18.4s, v18.4s, v3.4s
-	ADD $2816, R10, R0
+	ADD $2784, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x4e21d631 // fadd v17.4s, v17.4s, v1.4s
 	WORD $0x4e26d4a5 // fadd v5.4s, v5.4s, v6.4s
@@ -2627,7 +2625,7 @@ loop:
 	WORD $0x6e31dd12 // fmul v18.4s, v8.4s, v17.4s
 	WORD $0x4e30d4c6 // fadd v6.4s, v6.4s, v16.4s
 	WORD $0x4e32d4c6 // fadd v6.4s, v6.4s, v18.4s
-	ADD $2880, R10, R0
+	ADD $2848, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x6e31dc70 // fmul v16.4s, v3.4s, v17.4s
 	WORD $0x6e2edcb2 // fmul v18.4s, v5.4s, v14.4s
@@ -2643,7 +2641,7 @@ loop:
 	WORD $0x6e33dd08 // fmul v8.4s, v8.4s, v19.4s
 	WORD $0x4e27d484 // fadd v4.4s, v4.4s, v7.4s
 	WORD $0x4e28d484 // fadd v4.4s, v4.4s, v8.4s
-	ADD $2944, R10, R0
+	ADD $2912, R10, R0
 	PRFM (R0), PLDL1KEEP
 	FMOVQ 1376(R10), F7
 	WORD $0x6e26dce8 // fmul v8.4s, v7.4s, v6.4s
@@ -2668,7 +2666,7 @@ loop:
 	FMOVQ 1728(R10), F26
 	WORD $0x6e24df5b // fmul v27.4s, v26.4s, v4.4s
 	WORD $0x4e39d5f9 // fadd v25.4s, v15.4s, v25.4s
-	ADD $3008, R10, R0
+	ADD $2976, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x4e3bd739 // fadd v25.4s, v25.4s, v27.4s
 	FMOVQ 1632(R10), F27
@@ -2723,7 +2721,7 @@ loop:
 	WORD $0x4ea4d7af // fsub v15.4s, v29.4s, v4.4s
 	WORD $0x4eb9d7fb // fsub v27.4s, v31.4s, v25.4s
 	WORD $0x6e29dfba // fmul v26.4s, v29.4s, v9.4s
-	ADD $3072, R10, R0
+	ADD $3040, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x6e2bdff6 // fmul v22.4s, v31.4s, v11.4s
 	WORD $0x4eb6d75a // fsub v26.4s, v26.4s, v22.4s
@@ -2759,7 +2757,7 @@ loop:
 	WORD $0x6e20dc8c // fmul v12.4s, v4.4s, v0.4s
 	FMOVQ F9, 80(R2)
 	WORD $0x6e2adf29 // fmul v9.4s, v25.4s, v10.4s
-	ADD $3136, R10, R0
+	ADD $3104, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x4ea9d58c // fsub v12.4s, v12.4s, v9.4s
 	WORD $0x6e2ddf29 // fmul v9.4s, v25.4s, v13.4s
@@ -2795,7 +2793,7 @@ loop:
 	WORD $0x4ea9d6d6 // fsub v22.4s, v22.4s, v9.4s
 	WORD $0x4ebed7ff // fsub v31.4s, v31.4s, v30.4s
 	WORD $0x6e21df5a // fmul v26.4s, v26.4s, v1.4s
-	ADD $3200, R10, R0
+	ADD $3168, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x6e23ded6 // fmul v22.4s, v22.4s, v3.4s
 	WORD $0x6e25dfff // fmul v31.4s, v31.4s, v5.4s
@@ -2812,7 +2810,7 @@ loop:
 	WORD $0x4e2fd4c6 // fadd v6.4s, v6.4s, v15.4s
 	WORD $0x4e3bd4c6 // fadd v6.4s, v6.4s, v27.4s
 	WORD $0x6e29dcec // fmul v12.4s, v7.4s, v9.4s
-	ADD $3264, R10, R0
+	ADD $3232, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x6e26de8d // fmul v13.4s, v20.4s, v6.4s
 	WORD $0x4e2cd74c // fadd v12.4s, v26.4s, v12.4s
@@ -2834,7 +2832,7 @@ loop:
 	WORD $0x4e3bd6d6 // fadd v22.4s, v22.4s, v27.4s
 	FMOVQ 1440(R10), F24
 	WORD $0x6e36df16 // fmul v22.4s, v24.4s, v22.4s
-	ADD $3328, R10, R0
+	ADD $3296, R10, R0
 	PRFM (R0), PLDL1KEEP
 	FMOVQ 1504(R10), F27
 	WORD $0x4eb6d776 // fsub v22.4s, v27.4s, v22.4s
@@ -2863,7 +2861,7 @@ loop:
 	WORD $0x6eade4c9 // fcmgt v9.4s, v6.4s, v13.4s
 	WORD $0x6e6d1cc9 // bsl v9.16b, v6.16b, v13.16b
 	WORD $0x4e29d75a // fadd v26.4s, v26.4s, v9.4s
-	ADD $3392, R10, R0
+	ADD $3360, R10, R0
 	PRFM (R0), PLDL1KEEP
 	FMOVQ 1760(R10), F6
 	WORD $0x6e3adcda // fmul v26.4s, v6.4s, v26.4s
@@ -2887,7 +2885,7 @@ loop:
 	WORD $0x6eade6c0 // fcmgt v0.4s, v22.4s, v13.4s
 	WORD $0x6e6d1ec0 // bsl v0.16b, v22.16b, v13.16b
 	WORD $0x4ebbd40e // fsub v14.4s, v0.4s, v27.4s
-	ADD $3456, R10, R0
+	ADD $3424, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x6e22dde2 // fmul v2.4s, v15.4s, v2.4s
 	WORD $0x6e2edc5e // fmul v30.4s, v2.4s, v14.4s
@@ -2906,7 +2904,7 @@ loop:
 	WORD $0x6e31ddf1 // fmul v17.4s, v15.4s, v17.4s
 	WORD $0x6e2ede34 // fmul v20.4s, v17.4s, v14.4s
 	WORD $0x4eb4d58c // fsub v12.4s, v12.4s, v20.4s
-	ADD $3520, R10, R0
+	ADD $3488, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x6e3edf1e // fmul v30.4s, v24.4s, v30.4s
 	WORD $0x6e2edfd4 // fmul v20.4s, v30.4s, v14.4s
@@ -2925,7 +2923,7 @@ loop:
 	WORD $0x6e37df18 // fmul v24.4s, v24.4s, v23.4s
 	WORD $0x6e29df18 // fmul v24.4s, v24.4s, v9.4s
 	WORD $0x4eb8d6d6 // fsub v22.4s, v22.4s, v24.4s
-	ADD $3584, R10, R0
+	ADD $3552, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x6e34dc63 // fmul v3.4s, v3.4s, v20.4s
 	WORD $0x6e29dc63 // fmul v3.4s, v3.4s, v9.4s
@@ -2944,7 +2942,7 @@ loop:
 	WORD $0x4ea0d460 // fsub v0.4s, v3.4s, v0.4s
 	WORD $0x6e20dc42 // fmul v2.4s, v2.4s, v0.4s
 	WORD $0x4ea2d58c // fsub v12.4s, v12.4s, v2.4s
-	ADD $3648, R10, R0
+	ADD $3616, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x6eade580 // fcmgt v0.4s, v12.4s, v13.4s
 	WORD $0x6e6d1d80 // bsl v0.16b, v12.16b, v13.16b
@@ -2965,7 +2963,7 @@ loop:
 	WORD $0x4e25d6b5 // fadd v21.4s, v21.4s, v5.4s
 	FMOVQ 1696(R10), F15
 	WORD $0x6e2fdcb1 // fmul v17.4s, v5.4s, v15.4s
-	ADD $3712, R10, R0
+	ADD $3680, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x4e31d442 // fadd v2.4s, v2.4s, v17.4s
 	FMOVQ 1728(R10), F17
@@ -2988,7 +2986,7 @@ loop:
 	WORD $0x6e2cde5e // fmul v30.4s, v18.4s, v12.4s
 	WORD $0x6e2cde6c // fmul v12.4s, v19.4s, v12.4s
 	WORD $0x4e3bd6d6 // fadd v22.4s, v22.4s, v27.4s
-	ADD $3776, R10, R0
+	ADD $3744, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x4e3ed718 // fadd v24.4s, v24.4s, v30.4s
 	WORD $0x4e2cd442 // fadd v2.4s, v2.4s, v12.4s
@@ -3011,7 +3009,7 @@ loop:
 	WORD $0x6e3bdefa // fmul v26.4s, v23.4s, v27.4s
 	WORD $0x4ebad58c // fsub v12.4s, v12.4s, v26.4s
 	WORD $0x4e36d529 // fadd v9.4s, v9.4s, v22.4s
-	ADD $3840, R10, R0
+	ADD $3808, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x4e38d7de // fadd v30.4s, v30.4s, v24.4s
 	WORD $0x4e22d58c // fadd v12.4s, v12.4s, v2.4s
@@ -3030,7 +3028,7 @@ loop:
 	WORD $0x4e36d6f7 // fadd v23.4s, v23.4s, v22.4s
 	WORD $0x4e38d694 // fadd v20.4s, v20.4s, v24.4s
 	WORD $0x4e22d4a5 // fadd v5.4s, v5.4s, v2.4s
-	ADD $3904, R10, R0
+	ADD $3872, R10, R0
 	PRFM (R0), PLDL1KEEP
 	FMOVQ 128(R10), F2
 	WORD $0x6e3bdc46 // fmul v6.4s, v2.4s, v27.4s
@@ -3055,7 +3053,7 @@ loop:
 	FMOVQ 320(R10), F26
 	WORD $0x6e2cdf41 // fmul v1.4s, v26.4s, v12.4s
 	WORD $0x4e38d442 // fadd v2.4s, v2.4s, v24.4s
-	ADD $3968, R10, R0
+	ADD $3936, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x4e21d442 // fadd v2.4s, v2.4s, v1.4s
 	WORD $0x6e29dec9 // fmul v9.4s, v22.4s, v9.4s
@@ -3079,7 +3077,7 @@ loop:
 	WORD $0x4e3fd718 // fadd v24.4s, v24.4s, v31.4s
 	FMOVQ 96(R2), F27
 	WORD $0x4e35d77b // fadd v27.4s, v27.4s, v21.4s
-	ADD $4032, R10, R0
+	ADD $4000, R10, R0
 	PRFM (R0), PLDL1KEEP
 	FMOVQ 512(R10), F21
 	WORD $0x6e37debe // fmul v30.4s, v21.4s, v23.4s
@@ -3101,7 +3099,7 @@ loop:
 	FMOVQ 576(R10), F2
 	WORD $0x6e25dc45 // fmul v5.4s, v2.4s, v5.4s
 	WORD $0x4e34d6f7 // fadd v23.4s, v23.4s, v20.4s
-	ADD $4096, R10, R0
+	ADD $4064, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x4e25d6f7 // fadd v23.4s, v23.4s, v5.4s
 	FMOVQ 64(R2), F5
@@ -3121,7 +3119,7 @@ loop:
 	WORD $0x6ea1f9ad // fsqrt v13.4s, v13.4s
 	WORD $0x6e2ddc6d // fmul v13.4s, v3.4s, v13.4s
 	WORD $0x6e2fddef // fmul v15.4s, v15.4s, v15.4s
-	ADD $4160, R10, R0
+	ADD $4128, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x6e31de31 // fmul v17.4s, v17.4s, v17.4s
 	WORD $0x4e31d5ef // fadd v15.4s, v15.4s, v17.4s
@@ -3143,7 +3141,7 @@ loop:
 	WORD $0x4e20d463 // fadd v3.4s, v3.4s, v0.4s
 	FMOVQ F3, 1952(R10) // contacts.Pushed
 	WORD $0x4e2dd4e7 // fadd v7.4s, v7.4s, v13.4s
-	ADD $4224, R10, R0
+	ADD $4192, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x4e2fd4e7 // fadd v7.4s, v7.4s, v15.4s
 	WORD $0x4e2ed4e7 // fadd v7.4s, v7.4s, v14.4s
@@ -3166,7 +3164,7 @@ loop:
 	WORD $0x4eadd50d // fsub v13.4s, v8.4s, v13.4s
 	WORD $0x6eade4ee // fcmgt v14.4s, v7.4s, v13.4s
 	WORD $0x6e671dae // bsl v14.16b, v13.16b, v7.16b
-	ADD $4288, R10, R0
+	ADD $4256, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x6ea0f8e7 // fneg v7.4s, v7.4s
 	WORD $0x6ea7e5cd // fcmgt v13.4s, v14.4s, v7.4s
@@ -3187,7 +3185,7 @@ loop:
 	WORD $0x6e20dcbe // fmul v30.4s, v5.4s, v0.4s
 	WORD $0x4ebed5ce // fsub v14.4s, v14.4s, v30.4s
 	WORD $0x6e28dcbe // fmul v30.4s, v5.4s, v8.4s
-	ADD $4352, R10, R0
+	ADD $4320, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x6e2dde9f // fmul v31.4s, v20.4s, v13.4s
 	WORD $0x4ebfd7de // fsub v30.4s, v30.4s, v31.4s
@@ -3207,7 +3205,7 @@ loop:
 	WORD $0x6e29dc96 // fmul v22.4s, v4.4s, v9.4s
 	WORD $0x4eb6d75a // fsub v26.4s, v26.4s, v22.4s
 	WORD $0x4e22d562 // fadd v2.4s, v11.4s, v2.4s
-	ADD $4416, R10, R0
+	ADD $4384, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x4e21d541 // fadd v1.4s, v10.4s, v1.4s
 	WORD $0x4e3ad7ba // fadd v26.4s, v29.4s, v26.4s
@@ -3226,7 +3224,7 @@ loop:
 	WORD $0x6e32ddce // fmul v14.4s, v14.4s, v18.4s
 	WORD $0x6e33dfde // fmul v30.4s, v30.4s, v19.4s
 	WORD $0x4e2ed4e7 // fadd v7.4s, v7.4s, v14.4s
-	ADD $4480, R10, R0
+	ADD $4448, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x4e3ed4e7 // fadd v7.4s, v7.4s, v30.4s
 	FMOVQ 2048(R10), F0
@@ -3251,7 +3249,7 @@ loop:
 	WORD $0x6e26e694 // fcmge v20.4s, v20.4s, v6.4s
 	FMOVQ 2144(R10), F6
 	WORD $0x6e22dcc2 // fmul v2.4s, v6.4s, v2.4s
-	ADD $4544, R10, R0
+	ADD $4512, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x4ea2d742 // fsub v2.4s, v26.4s, v2.4s
 	WORD $0x6e27dcc6 // fmul v6.4s, v6.4s, v7.4s
@@ -3273,7 +3271,7 @@ loop:
 	FMOVQ F0, 1984(R10) // contacts.GripS
 	WORD $0x4ebad400 // fsub v0.4s, v0.4s, v26.4s
 	WORD $0x6e27dcc6 // fmul v6.4s, v6.4s, v7.4s
-	ADD $4608, R10, R0
+	ADD $4576, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x6e661dd4 // bsl v20.16b, v14.16b, v6.16b
 	FMOVQ F20, 2016(R10) // contacts.GripT
@@ -3289,7 +3287,7 @@ loop:
 	WORD $0x4e33d5ad // fadd v13.4s, v13.4s, v19.4s
 	WORD $0x6e2ddea0 // fmul v0.4s, v21.4s, v13.4s
 	WORD $0x6e36dfe2 // fmul v2.4s, v31.4s, v22.4s
-	ADD $4672, R10, R0
+	ADD $4640, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x4ea2d400 // fsub v0.4s, v0.4s, v2.4s
 	WORD $0x6e21dfff // fmul v31.4s, v31.4s, v1.4s
@@ -3309,7 +3307,7 @@ loop:
 	WORD $0x6e21dca5 // fmul v5.4s, v5.4s, v1.4s
 	FMOVQ 992(R10), F6
 	WORD $0x6e2ddcc7 // fmul v7.4s, v6.4s, v13.4s
-	ADD $4736, R10, R0
+	ADD $4704, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x4ea7d4a5 // fsub v5.4s, v5.4s, v7.4s
 	WORD $0x6e36dcc6 // fmul v6.4s, v6.4s, v22.4s
@@ -3343,7 +3341,7 @@ loop:
 	FMOVQ F11, 0(R9)
 	FMOVQ 224(R10), F2
 	WORD $0x6e20dc42 // fmul v2.4s, v2.4s, v0.4s
-	ADD $4800, R10, R0
+	ADD $4768, R10, R0
 	PRFM (R0), PLDL1KEEP
 	FMOVQ 384(R10), F7
 	WORD $0x6e3fdce8 // fmul v8.4s, v7.4s, v31.4s
@@ -3364,7 +3362,7 @@ loop:
 	WORD $0x6e29dc00 // fmul v0.4s, v0.4s, v9.4s
 	WORD $0x4e2bd54a // fadd v10.4s, v10.4s, v11.4s
 	WORD $0x4e20d54a // fadd v10.4s, v10.4s, v0.4s
-	ADD $4864, R10, R0
+	ADD $4832, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x4ea2d79c // fsub v28.4s, v28.4s, v2.4s
 	WORD $0x4ea7d484 // fsub v4.4s, v4.4s, v7.4s
@@ -3417,7 +3415,7 @@ loop:
 	FMOVQ 640(R10), F4
 	WORD $0x6e26dc87 // fmul v7.4s, v4.4s, v6.4s
 	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
-	ADD $4896, R10, R0
+	ADD $4864, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x4e27d400 // fadd v0.4s, v0.4s, v7.4s
 	WORD $0x6e23dc21 // fmul v1.4s, v1.4s, v3.4s
@@ -3457,7 +3455,7 @@ loop:
 	ADD $16, R10
 	EOR $16, R5
 	CBNZ R5, loop
-	ADD $2656, R10
+	ADD $2624, R10
 	SUB $1, R4
 	CBNZ R4, loop
 
@@ -3715,10 +3713,10 @@ loop:
 	VADDV V1.S4, V1
 	VMOV V1.S[0], R1
 	SUB R5, R10, R0
-	MOVBU 2433(R0), R0
+	MOVBU 2401(R0), R0
 	ORR R0>>4, R1, R1
 	SUB R5, R10, R0
-	MOVB R1, 2433(R0) // contacts.Changed
+	MOVB R1, 2401(R0) // contacts.Changed
 	FMOVQ 32(R2), F0
 	WORD $0x6ea0e4a0 // fcmgt v0.4s, v5.4s, v0.4s
 	WORD $0x4e201c40 // and v0.16b, v2.16b, v0.16b
@@ -3727,11 +3725,18 @@ loop:
 	VADDV V0.S4, V0
 	VMOV V0.S[0], R1
 	SUB R5, R10, R0
-	MOVBU 2434(R0), R0
+	MOVBU 2402(R0), R0
 	ORR R0>>4, R1, R1
 	SUB R5, R10, R0
-	MOVB R1, 2434(R0) // contacts.Hit
-	FMOVQ 2400(R10), F0
+	MOVB R1, 2402(R0) // contacts.Hit
+	// Gather bytes 32 to 47 of links.Manifold.
+	FMOVQ 32(R6), F0
+	FMOVQ 32(R7), F1
+	WORD $0x4ec13800 // zip1 v0.2d, v0.2d, v1.2d
+	FMOVQ 32(R8), F1
+	FMOVQ 32(R9), F4
+	WORD $0x4ec43821 // zip1 v1.2d, v1.2d, v4.2d
+	WORD $0x4e815800 // uzp2 v0.4s, v0.4s, v1.4s
 	WORD $0x6ea3e400 // fcmgt v0.4s, v0.4s, v3.4s
 	WORD $0x4e221c00 // and v0.16b, v0.16b, v2.16b
 	FMOVQ 0(R2), F1
@@ -3742,16 +3747,16 @@ loop:
 	VADDV V0.S4, V0
 	VMOV V0.S[0], R1
 	SUB R5, R10, R0
-	MOVBU 2432(R0), R0
+	MOVBU 2400(R0), R0
 	ORR R0>>4, R1, R1
 	SUB R5, R10, R0
-	MOVB R1, 2432(R0) // contacts.Bouncy
+	MOVB R1, 2400(R0) // contacts.Bouncy
 
 	ADD $16, R10
 	ADD $16, R11
 	EOR $16, R5
 	CBNZ R5, loop
-	ADD $2656, R10
+	ADD $2624, R10
 	ADD $288, R11
 	SUB $1, R4
 	CBNZ R4, loop
@@ -3777,7 +3782,18 @@ TEXT ·bouncePatchContactsNEON(SB), 0, $272-56
 	FMOVQ F0, 16(R2)
 
 loop:
-	FMOVQ 2400(R10), F0
+	// Gather bytes 32 to 47 of links.Manifold.
+	ADD R5, R11, R0
+	ADD $0, R0
+	LDP (R0), (R6, R7)
+	LDP 16(R0), (R8, R9)
+	FMOVQ 32(R6), F0
+	FMOVQ 32(R7), F1
+	WORD $0x4ec13800 // zip1 v0.2d, v0.2d, v1.2d
+	FMOVQ 32(R8), F1
+	FMOVQ 32(R9), F2
+	WORD $0x4ec23821 // zip1 v1.2d, v1.2d, v2.2d
+	WORD $0x4e815800 // uzp2 v0.4s, v0.4s, v1.4s
 	FMOVQ 0(R3), F1
 	WORD $0x6ea1e402 // fcmgt v2.4s, v0.4s, v1.4s
 	FMOVQ 1952(R10), F3
@@ -4559,7 +4575,7 @@ loop:
 	ADD $16, R11
 	EOR $16, R5
 	CBNZ R5, loop
-	ADD $2656, R10
+	ADD $2624, R10
 	ADD $288, R11
 	SUB $1, R4
 	CBNZ R4, loop

@@ -307,12 +307,10 @@ loop:
 	FMOVQ 32(R9), F26
 	WORD $0x4eda38db // zip1 v27.2d, v6.2d, v26.2d
 	WORD $0x4eda78c6 // zip2 v6.2d, v6.2d, v26.2d
-	WORD $0x4e9b18fa // uzp1 v26.4s, v7.4s, v27.4s
-	WORD $0x4e9b58e7 // uzp2 v7.4s, v7.4s, v27.4s
+	WORD $0x4e9b18e7 // uzp1 v7.4s, v7.4s, v27.4s
 	WORD $0x4e865842 // uzp2 v2.4s, v2.4s, v6.4s
 	WORD $0x6ea0e442 // fcmgt v2.4s, v2.4s, v0.4s
-	FMOVQ F26, 1920(R10) // contacts.Friction
-	FMOVQ F7, 2400(R10) // contacts.Restitution
+	FMOVQ F7, 1920(R10) // contacts.Friction
 	WORD $0x6e2eddc6 // fmul v6.4s, v14.4s, v14.4s
 	WORD $0x6e38df07 // fmul v7.4s, v24.4s, v24.4s
 	WORD $0x6e39df3a // fmul v26.4s, v25.4s, v25.4s
@@ -1333,7 +1331,7 @@ loop:
 	ADD $16, R11
 	EOR $16, R5
 	CBNZ R5, loop
-	ADD $2656, R10
+	ADD $2624, R10
 	ADD $288, R11
 	SUB $1, R4
 	CBNZ R4, loop
@@ -1362,7 +1360,7 @@ TEXT ·projectPointContactsNEON(SB), 0, $64-32
 	FMOVQ F0, 32(R2)
 
 loop:
-	ADD $2688, R10, R0
+	ADD $2656, R10, R0
 	PRFM (R0), PLDL1KEEP
 	// Gather bytes 16 to 31 of contacts.MotionB.
 	ADD R5, R10, R0
@@ -1389,7 +1387,7 @@ loop:
 	FMOVQ 992(R10), F7
 	WORD $0x6e27dc88 // fmul v8.4s, v4.4s, v7.4s
 	WORD $0x6e21dc69 // fmul v9.4s, v3.4s, v1.4s
-	ADD $2752, R10, R0
+	ADD $2720, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x4ea9d508 // fsub v8.4s, v8.4s, v9.4s
 	WORD $0x6e26dc69 // fmul v9.4s, v3.4s, v6.4s
@@ -1409,7 +1407,7 @@ loop:
 	WORD $0x4e8b194e // uzp1 v14.4s, v10.4s, v11.4s
 	WORD $0x4e8b594a // uzp2 v10.4s, v10.4s, v11.4s
 	WORD $0x4e25d5a5 // fadd v5.4s, v13.4s, v5.4s
-	ADD $2816, R10, R0
+	ADD $2784, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x4e28d588 // fadd v8.4s, v12.4s, v8.4s
 	WORD $0x4e29d5c9 // fadd v9.4s, v14.4s, v9.4s
@@ -1435,7 +1433,7 @@ loop:
 	FMOVQ 928(R10), F20
 	WORD $0x6e34de55 // fmul v21.4s, v18.4s, v20.4s
 	WORD $0x4eb5d673 // fsub v19.4s, v19.4s, v21.4s
-	ADD $2880, R10, R0
+	ADD $2848, R10, R0
 	PRFM (R0), PLDL1KEEP
 	FMOVQ 896(R10), F21
 	WORD $0x6e35de56 // fmul v22.4s, v18.4s, v21.4s
@@ -1457,7 +1455,7 @@ loop:
 	WORD $0x4e9c5b5a // uzp2 v26.4s, v26.4s, v28.4s
 	WORD $0x4e991b1c // uzp1 v28.4s, v24.4s, v25.4s
 	WORD $0x4e995b18 // uzp2 v24.4s, v24.4s, v25.4s
-	ADD $2944, R10, R0
+	ADD $2912, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x4e33d773 // fadd v19.4s, v27.4s, v19.4s
 	WORD $0x4e36d756 // fadd v22.4s, v26.4s, v22.4s
@@ -1465,7 +1463,7 @@ loop:
 	WORD $0x4eb3d4a5 // fsub v5.4s, v5.4s, v19.4s
 	WORD $0x4eb6d508 // fsub v8.4s, v8.4s, v22.4s
 	WORD $0x4eb7d529 // fsub v9.4s, v9.4s, v23.4s
-	ADD $3008, R10, R0
+	ADD $2976, R10, R0
 	PRFM (R0), PLDL1KEEP
 	FMOVQ 704(R10), F19
 	WORD $0x6e33dca5 // fmul v5.4s, v5.4s, v19.4s
@@ -1478,7 +1476,7 @@ loop:
 	FMOVQ 1312(R10), F8
 	FMOVQ 16(R2), F9
 	WORD $0x6e29dd09 // fmul v9.4s, v8.4s, v9.4s
-	ADD $3072, R10, R0
+	ADD $3040, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x6ea9e519 // fcmgt v25.4s, v8.4s, v9.4s
 	WORD $0x6e691d19 // bsl v25.16b, v8.16b, v9.16b
@@ -1492,7 +1490,7 @@ loop:
 	WORD $0x4ea8d4a8 // fsub v8.4s, v5.4s, v8.4s
 	FMOVQ 0(R2), F9
 	WORD $0x6e28dd29 // fmul v9.4s, v9.4s, v8.4s
-	ADD $3136, R10, R0
+	ADD $3104, R10, R0
 	PRFM (R0), PLDL1KEEP
 	FMOVQ 16(R3), F8
 	WORD $0x6ea8e539 // fcmgt v25.4s, v9.4s, v8.4s
@@ -1503,7 +1501,7 @@ loop:
 	WORD $0x6e39ded6 // fmul v22.4s, v22.4s, v25.4s
 	WORD $0x6e39def7 // fmul v23.4s, v23.4s, v25.4s
 	WORD $0x6e37de85 // fmul v5.4s, v20.4s, v23.4s
-	ADD $3200, R10, R0
+	ADD $3168, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x6e36dde8 // fmul v8.4s, v15.4s, v22.4s
 	WORD $0x4ea8d4a5 // fsub v5.4s, v5.4s, v8.4s
@@ -1511,7 +1509,7 @@ loop:
 	WORD $0x6e37dea8 // fmul v8.4s, v21.4s, v23.4s
 	WORD $0x4ea8d5ef // fsub v15.4s, v15.4s, v8.4s
 	WORD $0x6e36deb5 // fmul v21.4s, v21.4s, v22.4s
-	ADD $3264, R10, R0
+	ADD $3232, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x6e33de94 // fmul v20.4s, v20.4s, v19.4s
 	WORD $0x4eb4d6b5 // fsub v21.4s, v21.4s, v20.4s
@@ -1519,7 +1517,7 @@ loop:
 	WORD $0x6e36dc29 // fmul v9.4s, v1.4s, v22.4s
 	WORD $0x4ea9d508 // fsub v8.4s, v8.4s, v9.4s
 	WORD $0x6e33dc21 // fmul v1.4s, v1.4s, v19.4s
-	ADD $3328, R10, R0
+	ADD $3296, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x6e37dce9 // fmul v9.4s, v7.4s, v23.4s
 	WORD $0x4ea9d421 // fsub v1.4s, v1.4s, v9.4s
@@ -1528,7 +1526,7 @@ loop:
 	WORD $0x4ea6d4e7 // fsub v7.4s, v7.4s, v6.4s
 	FMOVQ 128(R10), F6
 	WORD $0x6e33dcc6 // fmul v6.4s, v6.4s, v19.4s
-	ADD $3392, R10, R0
+	ADD $3360, R10, R0
 	PRFM (R0), PLDL1KEEP
 	FMOVQ 160(R10), F9
 	WORD $0x6e36dd29 // fmul v9.4s, v9.4s, v22.4s
@@ -1552,7 +1550,7 @@ loop:
 	FMOVQ F27, 0(R9)
 	FMOVQ 224(R10), F6
 	WORD $0x6e25dcc6 // fmul v6.4s, v6.4s, v5.4s
-	ADD $3456, R10, R0
+	ADD $3424, R10, R0
 	PRFM (R0), PLDL1KEEP
 	FMOVQ 384(R10), F9
 	WORD $0x6e2fdd34 // fmul v20.4s, v9.4s, v15.4s
@@ -1563,7 +1561,7 @@ loop:
 	WORD $0x6e25dd29 // fmul v9.4s, v9.4s, v5.4s
 	FMOVQ 256(R10), F20
 	WORD $0x6e2fde94 // fmul v20.4s, v20.4s, v15.4s
-	ADD $3584, R10, R0
+	ADD $3552, R10, R0
 	PRFM (R0), PLDL1KEEP
 	FMOVQ 320(R10), F25
 	WORD $0x6e35df3a // fmul v26.4s, v25.4s, v21.4s
@@ -1573,7 +1571,7 @@ loop:
 	WORD $0x6e2fdf39 // fmul v25.4s, v25.4s, v15.4s
 	FMOVQ 288(R10), F5
 	WORD $0x6e35dca5 // fmul v5.4s, v5.4s, v21.4s
-	ADD $3648, R10, R0
+	ADD $3616, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x4e39d718 // fadd v24.4s, v24.4s, v25.4s
 	WORD $0x4e25d718 // fadd v24.4s, v24.4s, v5.4s
@@ -1593,7 +1591,7 @@ loop:
 	FMOVQ F5, 16(R8)
 	WORD $0x4e925a31 // uzp2 v17.4s, v17.4s, v18.4s
 	FMOVQ F17, 16(R9)
-	ADD $3712, R10, R0
+	ADD $3680, R10, R0
 	PRFM (R0), PLDL1KEEP
 	FMOVQ 416(R10), F5
 	WORD $0x6e33dca5 // fmul v5.4s, v5.4s, v19.4s
@@ -1621,7 +1619,7 @@ loop:
 	FMOVQ F5, 0(R8)
 	WORD $0x4e8e59ad // uzp2 v13.4s, v13.4s, v14.4s
 	FMOVQ F13, 0(R9)
-	ADD $3744, R10, R0
+	ADD $3712, R10, R0
 	PRFM (R0), PLDL1KEEP
 	FMOVQ 512(R10), F5
 	WORD $0x6e28dca5 // fmul v5.4s, v5.4s, v8.4s
@@ -1632,7 +1630,7 @@ loop:
 	WORD $0x4e29d4a5 // fadd v5.4s, v5.4s, v9.4s
 	WORD $0x4e2bd4a5 // fadd v5.4s, v5.4s, v11.4s
 	WORD $0x6e28dcc6 // fmul v6.4s, v6.4s, v8.4s
-	ADD $3968, R10, R0
+	ADD $3936, R10, R0
 	PRFM (R0), PLDL1KEEP
 	FMOVQ 544(R10), F9
 	WORD $0x6e21dd29 // fmul v9.4s, v9.4s, v1.4s
@@ -1642,7 +1640,7 @@ loop:
 	WORD $0x4e2cd4c6 // fadd v6.4s, v6.4s, v12.4s
 	WORD $0x6e28dd4a // fmul v10.4s, v10.4s, v8.4s
 	WORD $0x6e21dd6b // fmul v11.4s, v11.4s, v1.4s
-	ADD $4032, R10, R0
+	ADD $4000, R10, R0
 	PRFM (R0), PLDL1KEEP
 	FMOVQ 576(R10), F1
 	WORD $0x6e27dc21 // fmul v1.4s, v1.4s, v7.4s
@@ -1668,7 +1666,7 @@ loop:
 	ADD $16, R10
 	EOR $16, R5
 	CBNZ R5, loop
-	ADD $2656, R10
+	ADD $2624, R10
 	SUB $1, R4
 	CBNZ R4, loop
 
@@ -1685,7 +1683,7 @@ TEXT ·relaxPointContactsNEON(SB), 0, $64-32
 	MOVD contacts_base+0(FP), R10
 
 loop:
-	ADD $2688, R10, R0
+	ADD $2656, R10, R0
 	PRFM (R0), PLDL1KEEP
 	// Gather bytes 48 to 63 of contacts.MotionB.
 	ADD R5, R10, R0
@@ -1728,7 +1726,7 @@ loop:
 	WORD $0x4e8a5908 // uzp2 v8.4s, v8.4s, v10.4s
 	WORD $0x4e871842 // uzp1 v2.4s, v2.4s, v7.4s
 	WORD $0x4e24d529 // fadd v9.4s, v9.4s, v4.4s
-	ADD $2752, R10, R0
+	ADD $2720, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x4e20d508 // fadd v8.4s, v8.4s, v0.4s
 	WORD $0x4e23d442 // fadd v2.4s, v2.4s, v3.4s
@@ -1760,7 +1758,7 @@ loop:
 	WORD $0x6e2bdce7 // fmul v7.4s, v7.4s, v11.4s
 	WORD $0x6e2cdc84 // fmul v4.4s, v4.4s, v12.4s
 	WORD $0x4ea4d4e7 // fsub v7.4s, v7.4s, v4.4s
-	ADD $2816, R10, R0
+	ADD $2784, R10, R0
 	PRFM (R0), PLDL1KEEP
 	// Gather bytes 32 to 47 of contacts.MotionA.
 	FMOVQ 32(R6), F4
@@ -1790,7 +1788,7 @@ loop:
 	WORD $0x4e22d529 // fadd v9.4s, v9.4s, v2.4s
 	FMOVQ 1312(R10), F2
 	WORD $0x4e29d442 // fadd v2.4s, v2.4s, v9.4s
-	ADD $2880, R10, R0
+	ADD $2848, R10, R0
 	PRFM (R0), PLDL1KEEP
 	FMOVQ F2, 1312(R10) // contacts.Points[0].Separation
 	// Gather bytes 16 to 31 of contacts.MotionB.
@@ -1832,7 +1830,7 @@ loop:
 	WORD $0x4e955a73 // uzp2 v19.4s, v19.4s, v21.4s
 	WORD $0x4e921a35 // uzp1 v21.4s, v17.4s, v18.4s
 	WORD $0x4e925a31 // uzp2 v17.4s, v17.4s, v18.4s
-	ADD $2944, R10, R0
+	ADD $2912, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x4e29d689 // fadd v9.4s, v20.4s, v9.4s
 	WORD $0x4e2fd66f // fadd v15.4s, v19.4s, v15.4s
@@ -1863,7 +1861,7 @@ loop:
 	WORD $0x6e2bdf1b // fmul v27.4s, v24.4s, v11.4s
 	WORD $0x6e2cdefc // fmul v28.4s, v23.4s, v12.4s
 	WORD $0x4ebcd77b // fsub v27.4s, v27.4s, v28.4s
-	ADD $3008, R10, R0
+	ADD $2976, R10, R0
 	PRFM (R0), PLDL1KEEP
 	// Gather bytes 0 to 15 of contacts.MotionA.
 	FMOVQ 0(R6), F28
@@ -1890,7 +1888,7 @@ loop:
 	WORD $0x6e27de10 // fmul v16.4s, v16.4s, v7.4s
 	WORD $0x4e2fd529 // fadd v9.4s, v9.4s, v15.4s
 	WORD $0x4e30d529 // fadd v9.4s, v9.4s, v16.4s
-	ADD $3072, R10, R0
+	ADD $3040, R10, R0
 	PRFM (R0), PLDL1KEEP
 	FMOVQ 16(R3), F15
 	WORD $0x6eafe450 // fcmgt v16.4s, v2.4s, v15.4s
@@ -1909,7 +1907,7 @@ loop:
 	WORD $0x6e29dce9 // fmul v9.4s, v7.4s, v9.4s
 	WORD $0x6e29dd76 // fmul v22.4s, v11.4s, v9.4s
 	WORD $0x6e2fdc7a // fmul v26.4s, v3.4s, v15.4s
-	ADD $3136, R10, R0
+	ADD $3104, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x4ebad6d6 // fsub v22.4s, v22.4s, v26.4s
 	WORD $0x6e22dc7a // fmul v26.4s, v3.4s, v2.4s
@@ -1924,7 +1922,7 @@ loop:
 	WORD $0x6e22dc20 // fmul v0.4s, v1.4s, v2.4s
 	WORD $0x6e29dcc7 // fmul v7.4s, v6.4s, v9.4s
 	WORD $0x4ea7d400 // fsub v0.4s, v0.4s, v7.4s
-	ADD $3200, R10, R0
+	ADD $3168, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x6e2fdcc7 // fmul v7.4s, v6.4s, v15.4s
 	WORD $0x6e22dca4 // fmul v4.4s, v5.4s, v2.4s
@@ -1944,7 +1942,7 @@ loop:
 	WORD $0x6e3add83 // fmul v3.4s, v12.4s, v26.4s
 	FMOVQ 352(R10), F4
 	WORD $0x6e3bdc86 // fmul v6.4s, v4.4s, v27.4s
-	ADD $3264, R10, R0
+	ADD $3232, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x4e23d56b // fadd v11.4s, v11.4s, v3.4s
 	WORD $0x4e26d56b // fadd v11.4s, v11.4s, v6.4s
@@ -1963,7 +1961,7 @@ loop:
 	WORD $0x4e3ad6d6 // fadd v22.4s, v22.4s, v26.4s
 	WORD $0x4e3bd6d6 // fadd v22.4s, v22.4s, v27.4s
 	WORD $0x4eabd718 // fsub v24.4s, v24.4s, v11.4s
-	ADD $3328, R10, R0
+	ADD $3296, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x4ea3d6f7 // fsub v23.4s, v23.4s, v3.4s
 	WORD $0x4eb6d739 // fsub v25.4s, v25.4s, v22.4s
@@ -1983,7 +1981,7 @@ loop:
 	FMOVQ 640(R10), F26
 	WORD $0x6e27df5b // fmul v27.4s, v26.4s, v7.4s
 	WORD $0x4e36d529 // fadd v9.4s, v9.4s, v22.4s
-	ADD $3392, R10, R0
+	ADD $3360, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x4e3bd529 // fadd v9.4s, v9.4s, v27.4s
 	WORD $0x6e3dddf6 // fmul v22.4s, v15.4s, v29.4s
@@ -2000,7 +1998,7 @@ loop:
 	WORD $0x4e20d7bd // fadd v29.4s, v29.4s, v0.4s
 	WORD $0x4e27d7bd // fadd v29.4s, v29.4s, v7.4s
 	WORD $0x4e29d5ad // fadd v13.4s, v13.4s, v9.4s
-	ADD $3456, R10, R0
+	ADD $3424, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x4e36d54a // fadd v10.4s, v10.4s, v22.4s
 	WORD $0x4e3dd5ce // fadd v14.4s, v14.4s, v29.4s
@@ -2018,7 +2016,7 @@ loop:
 	WORD $0x4eb0d5ef // fsub v15.4s, v15.4s, v16.4s
 	WORD $0x6e25ddb0 // fmul v16.4s, v13.4s, v5.4s
 	WORD $0x6e29dd56 // fmul v22.4s, v10.4s, v9.4s
-	ADD $3520, R10, R0
+	ADD $3488, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x4eb6d610 // fsub v16.4s, v16.4s, v22.4s
 	WORD $0x4e27d687 // fadd v7.4s, v20.4s, v7.4s
@@ -2035,7 +2033,7 @@ loop:
 	WORD $0x4eb1d75a // fsub v26.4s, v26.4s, v17.4s
 	WORD $0x6e22df11 // fmul v17.4s, v24.4s, v2.4s
 	WORD $0x6e3bdeeb // fmul v11.4s, v23.4s, v27.4s
-	ADD $3584, R10, R0
+	ADD $3552, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x4eabd631 // fsub v17.4s, v17.4s, v11.4s
 	WORD $0x4e3dd7fd // fadd v29.4s, v31.4s, v29.4s
@@ -2054,7 +2052,7 @@ loop:
 	WORD $0x4e2cd631 // fadd v17.4s, v17.4s, v12.4s
 	FMOVQ 736(R10), F12
 	WORD $0x6e23dd9d // fmul v29.4s, v12.4s, v3.4s
-	ADD $3648, R10, R0
+	ADD $3616, R10, R0
 	PRFM (R0), PLDL1KEEP
 	FMOVQ 768(R10), F6
 	WORD $0x6e3adcc4 // fmul v4.4s, v6.4s, v26.4s
@@ -2070,7 +2068,7 @@ loop:
 	WORD $0x6e26ddef // fmul v15.4s, v15.4s, v6.4s
 	WORD $0x6e24de10 // fmul v16.4s, v16.4s, v4.4s
 	WORD $0x4e2fd4e7 // fadd v7.4s, v7.4s, v15.4s
-	ADD $3712, R10, R0
+	ADD $3680, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x4e30d4e7 // fadd v7.4s, v7.4s, v16.4s
 	FMOVQ 2048(R10), F9
@@ -2089,7 +2087,7 @@ loop:
 	WORD $0x6e29dd21 // fmul v1.4s, v9.4s, v9.4s
 	WORD $0x6e2cdd85 // fmul v5.4s, v12.4s, v12.4s
 	WORD $0x4e25d421 // fadd v1.4s, v1.4s, v5.4s
-	ADD $3744, R10, R0
+	ADD $3712, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x6e20dc05 // fmul v5.4s, v0.4s, v0.4s
 	WORD $0x6e21e4a5 // fcmge v5.4s, v5.4s, v1.4s
@@ -2110,7 +2108,7 @@ loop:
 	FMOVQ 32(R3), F7
 	WORD $0x6ea0e4ee // fcmgt v14.4s, v7.4s, v0.4s
 	WORD $0x6e671c0e // bsl v14.16b, v0.16b, v7.16b
-	ADD $3968, R10, R0
+	ADD $3936, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x6e2ede31 // fmul v17.4s, v17.4s, v14.4s
 	WORD $0x6ee51e29 // bif v9.16b, v17.16b, v5.16b
@@ -2124,7 +2122,7 @@ loop:
 	WORD $0x6e29df5a // fmul v26.4s, v26.4s, v9.4s
 	WORD $0x6e29dc63 // fmul v3.4s, v3.4s, v9.4s
 	WORD $0x6e25dfbd // fmul v29.4s, v29.4s, v5.4s
-	ADD $4032, R10, R0
+	ADD $4000, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x6e25dcc6 // fmul v6.4s, v6.4s, v5.4s
 	WORD $0x6e25dc84 // fmul v4.4s, v4.4s, v5.4s
@@ -2140,7 +2138,7 @@ loop:
 	WORD $0x4ea4d6d6 // fsub v22.4s, v22.4s, v4.4s
 	WORD $0x6e3adc21 // fmul v1.4s, v1.4s, v26.4s
 	WORD $0x6e2bdc42 // fmul v2.4s, v2.4s, v11.4s
-	ADD $4608, R10, R0
+	ADD $4576, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x4ea2d421 // fsub v1.4s, v1.4s, v2.4s
 	FMOVQ 1024(R10), F2
@@ -2159,7 +2157,7 @@ loop:
 	WORD $0x6e2bdc42 // fmul v2.4s, v2.4s, v11.4s
 	FMOVQ 160(R10), F7
 	WORD $0x6e3adce7 // fmul v7.4s, v7.4s, v26.4s
-	ADD $4672, R10, R0
+	ADD $4640, R10, R0
 	PRFM (R0), PLDL1KEEP
 	FMOVQ 192(R10), F9
 	WORD $0x6e23dd29 // fmul v9.4s, v9.4s, v3.4s
@@ -2190,7 +2188,7 @@ loop:
 	WORD $0x6e20dce7 // fmul v7.4s, v7.4s, v0.4s
 	FMOVQ 256(R10), F8
 	WORD $0x6e36dd08 // fmul v8.4s, v8.4s, v22.4s
-	ADD $4736, R10, R0
+	ADD $4704, R10, R0
 	PRFM (R0), PLDL1KEEP
 	FMOVQ 320(R10), F12
 	WORD $0x6e21dd8e // fmul v14.4s, v12.4s, v1.4s
@@ -2220,7 +2218,7 @@ loop:
 	FMOVQ F24, 16(R9)
 	FMOVQ 416(R10), F0
 	WORD $0x6e2bdc00 // fmul v0.4s, v0.4s, v11.4s
-	ADD $4800, R10, R0
+	ADD $4768, R10, R0
 	PRFM (R0), PLDL1KEEP
 	FMOVQ 448(R10), F1
 	WORD $0x6e3adc21 // fmul v1.4s, v1.4s, v26.4s
@@ -2256,7 +2254,7 @@ loop:
 	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
 	WORD $0x4e27d400 // fadd v0.4s, v0.4s, v7.4s
 	WORD $0x6e24dc21 // fmul v1.4s, v1.4s, v4.4s
-	ADD $4832, R10, R0
+	ADD $4800, R10, R0
 	PRFM (R0), PLDL1KEEP
 	FMOVQ 544(R10), F2
 	WORD $0x6e25dc42 // fmul v2.4s, v2.4s, v5.4s
@@ -2292,7 +2290,7 @@ loop:
 	ADD $16, R10
 	EOR $16, R5
 	CBNZ R5, loop
-	ADD $2656, R10
+	ADD $2624, R10
 	SUB $1, R4
 	CBNZ R4, loop
 
@@ -2500,10 +2498,10 @@ loop:
 	VADDV V2.S4, V2
 	VMOV V2.S[0], R1
 	SUB R5, R10, R0
-	MOVBU 2433(R0), R0
+	MOVBU 2401(R0), R0
 	ORR R0>>4, R1, R1
 	SUB R5, R10, R0
-	MOVB R1, 2433(R0) // contacts.Changed
+	MOVB R1, 2401(R0) // contacts.Changed
 	FMOVQ 32(R2), F0
 	WORD $0x6ea0e4c0 // fcmgt v0.4s, v6.4s, v0.4s
 	WORD $0x4e201c60 // and v0.16b, v3.16b, v0.16b
@@ -2512,11 +2510,18 @@ loop:
 	VADDV V0.S4, V0
 	VMOV V0.S[0], R1
 	SUB R5, R10, R0
-	MOVBU 2434(R0), R0
+	MOVBU 2402(R0), R0
 	ORR R0>>4, R1, R1
 	SUB R5, R10, R0
-	MOVB R1, 2434(R0) // contacts.Hit
-	FMOVQ 2400(R10), F0
+	MOVB R1, 2402(R0) // contacts.Hit
+	// Gather bytes 32 to 47 of links.Manifold.
+	FMOVQ 32(R6), F0
+	FMOVQ 32(R7), F2
+	WORD $0x4ec23800 // zip1 v0.2d, v0.2d, v2.2d
+	FMOVQ 32(R8), F2
+	FMOVQ 32(R9), F4
+	WORD $0x4ec43842 // zip1 v2.2d, v2.2d, v4.2d
+	WORD $0x4e825800 // uzp2 v0.4s, v0.4s, v2.4s
 	WORD $0x6ea1e400 // fcmgt v0.4s, v0.4s, v1.4s
 	WORD $0x4e231c00 // and v0.16b, v0.16b, v3.16b
 	FMOVQ 0(R2), F1
@@ -2527,16 +2532,16 @@ loop:
 	VADDV V0.S4, V0
 	VMOV V0.S[0], R1
 	SUB R5, R10, R0
-	MOVBU 2432(R0), R0
+	MOVBU 2400(R0), R0
 	ORR R0>>4, R1, R1
 	SUB R5, R10, R0
-	MOVB R1, 2432(R0) // contacts.Bouncy
+	MOVB R1, 2400(R0) // contacts.Bouncy
 
 	ADD $16, R10
 	ADD $16, R11
 	EOR $16, R5
 	CBNZ R5, loop
-	ADD $2656, R10
+	ADD $2624, R10
 	ADD $288, R11
 	SUB $1, R4
 	CBNZ R4, loop
@@ -2562,7 +2567,18 @@ TEXT ·bouncePointContactsNEON(SB), 0, $112-56
 	FMOVQ F0, 16(R2)
 
 loop:
-	FMOVQ 2400(R10), F0
+	// Gather bytes 32 to 47 of links.Manifold.
+	ADD R5, R11, R0
+	ADD $0, R0
+	LDP (R0), (R6, R7)
+	LDP 16(R0), (R8, R9)
+	FMOVQ 32(R6), F0
+	FMOVQ 32(R7), F1
+	WORD $0x4ec13800 // zip1 v0.2d, v0.2d, v1.2d
+	FMOVQ 32(R8), F1
+	FMOVQ 32(R9), F2
+	WORD $0x4ec23821 // zip1 v1.2d, v1.2d, v2.2d
+	WORD $0x4e815800 // uzp2 v0.4s, v0.4s, v1.4s
 	FMOVQ 16(R3), F1
 	WORD $0x6ea1e402 // fcmgt v2.4s, v0.4s, v1.4s
 	FMOVQ 1952(R10), F3
@@ -2902,7 +2918,7 @@ loop:
 	ADD $16, R11
 	EOR $16, R5
 	CBNZ R5, loop
-	ADD $2656, R10
+	ADD $2624, R10
 	ADD $288, R11
 	SUB $1, R4
 	CBNZ R4, loop

@@ -518,14 +518,12 @@ loop:
 	FMOVQ 32(R9), F21
 	WORD $0x4ed538d8 // zip1 v24.2d, v6.2d, v21.2d
 	WORD $0x4ed578c6 // zip2 v6.2d, v6.2d, v21.2d
-	WORD $0x4e981a55 // uzp1 v21.4s, v18.4s, v24.4s
-	WORD $0x4e985a52 // uzp2 v18.4s, v18.4s, v24.4s
-	WORD $0x4e861858 // uzp1 v24.4s, v2.4s, v6.4s
+	WORD $0x4e981a52 // uzp1 v18.4s, v18.4s, v24.4s
+	WORD $0x4e861855 // uzp1 v21.4s, v2.4s, v6.4s
 	WORD $0x4e865842 // uzp2 v2.4s, v2.4s, v6.4s
 	WORD $0x6eafe442 // fcmgt v2.4s, v2.4s, v15.4s
-	FMOVQ F21, 1920(R10) // contacts.Friction
-	FMOVQ F18, 2400(R10) // contacts.Restitution
-	FMOVQ F24, 2592(R10) // contacts.Rolling
+	FMOVQ F18, 1920(R10) // contacts.Friction
+	FMOVQ F21, 2560(R10) // contacts.Rolling
 	WORD $0x6e25dca6 // fmul v6.4s, v5.4s, v5.4s
 	WORD $0x6e31de32 // fmul v18.4s, v17.4s, v17.4s
 	WORD $0x6e33de75 // fmul v21.4s, v19.4s, v19.4s
@@ -1230,7 +1228,7 @@ loop:
 	WORD $0x6e751c85 // bsl v5.16b, v4.16b, v21.16b
 	WORD $0x6e25fe25 // fdiv v5.4s, v17.4s, v5.4s
 	WORD $0x6e7b1ca0 // bsl v0.16b, v5.16b, v27.16b
-	FMOVQ F0, 2560(R10) // contacts.RollMass
+	FMOVQ F0, 2528(R10) // contacts.RollMass
 	FMOVQ 288(R2), F0
 	FMOVQ 800(R10), F4
 	WORD $0x6e24dc05 // fmul v5.4s, v0.4s, v4.4s
@@ -1722,13 +1720,13 @@ loop:
 	WORD $0x6e2bde16 // fmul v22.4s, v16.4s, v11.4s
 	WORD $0x4e27d4a5 // fadd v5.4s, v5.4s, v7.4s
 	WORD $0x4e36d4a5 // fadd v5.4s, v5.4s, v22.4s
-	FMOVQ F5, 2624(R10) // contacts.BeltS
+	FMOVQ F5, 2592(R10) // contacts.BeltS
 	WORD $0x6e32dcc6 // fmul v6.4s, v6.4s, v18.4s
 	WORD $0x6e28deb5 // fmul v21.4s, v21.4s, v8.4s
 	WORD $0x6e38de10 // fmul v16.4s, v16.4s, v24.4s
 	WORD $0x4e35d4c6 // fadd v6.4s, v6.4s, v21.4s
 	WORD $0x4e30d4c6 // fadd v6.4s, v6.4s, v16.4s
-	FMOVQ F6, 2656(R10) // contacts.BeltT
+	FMOVQ F6, 2624(R10) // contacts.BeltT
 	// Gather bytes 160 to 175 of links.Manifold.
 	FMOVQ 160(R6), F5
 	FMOVQ 160(R7), F6
@@ -1754,11 +1752,11 @@ loop:
 	WORD $0x6e25df5a // fmul v26.4s, v26.4s, v5.4s
 	WORD $0x6e25df39 // fmul v25.4s, v25.4s, v5.4s
 	WORD $0x4e22d631 // fadd v17.4s, v17.4s, v2.4s
-	FMOVQ F17, 2464(R10) // contacts.Roll.X
+	FMOVQ F17, 2432(R10) // contacts.Roll.X
 	WORD $0x4e3ad7bd // fadd v29.4s, v29.4s, v26.4s
-	FMOVQ F29, 2496(R10) // contacts.Roll.Y
+	FMOVQ F29, 2464(R10) // contacts.Roll.Y
 	WORD $0x4e39d7ff // fadd v31.4s, v31.4s, v25.4s
-	FMOVQ F31, 2528(R10) // contacts.Roll.Z
+	FMOVQ F31, 2496(R10) // contacts.Roll.Z
 	WORD $0x4e31d58c // fadd v12.4s, v12.4s, v17.4s
 	WORD $0x4e3dd5ad // fadd v13.4s, v13.4s, v29.4s
 	WORD $0x4e3fd529 // fadd v9.4s, v9.4s, v31.4s
@@ -1986,7 +1984,7 @@ loop:
 	ADD $16, R11
 	EOR $16, R5
 	CBNZ R5, loop
-	ADD $2656, R10
+	ADD $2624, R10
 	ADD $288, R11
 	SUB $1, R4
 	CBNZ R4, loop
@@ -2015,7 +2013,7 @@ TEXT ·projectRichContactsNEON(SB), 0, $128-32
 	FMOVQ F0, 32(R2)
 
 loop:
-	ADD $2688, R10, R0
+	ADD $2656, R10, R0
 	PRFM (R0), PLDL1KEEP
 	// Gather bytes 16 to 31 of contacts.MotionB.
 	ADD R5, R10, R0
@@ -2059,7 +2057,7 @@ loop:
 	FMOVQ 1024(R10), F13
 	WORD $0x6e2ddc8e // fmul v14.4s, v4.4s, v13.4s
 	WORD $0x4eaed58c // fsub v12.4s, v12.4s, v14.4s
-	ADD $2752, R10, R0
+	ADD $2720, R10, R0
 	PRFM (R0), PLDL1KEEP
 	FMOVQ 992(R10), F14
 	WORD $0x6e2edc8f // fmul v15.4s, v4.4s, v14.4s
@@ -2087,7 +2085,7 @@ loop:
 	WORD $0x4e925a31 // uzp2 v17.4s, v17.4s, v18.4s
 	WORD $0x4e2cd68c // fadd v12.4s, v20.4s, v12.4s
 	WORD $0x4e2fd66f // fadd v15.4s, v19.4s, v15.4s
-	ADD $2816, R10, R0
+	ADD $2784, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x4e30d6b0 // fadd v16.4s, v21.4s, v16.4s
 	FMOVQ 960(R10), F18
@@ -2101,7 +2099,7 @@ loop:
 	WORD $0x4ebad739 // fsub v25.4s, v25.4s, v26.4s
 	WORD $0x6e37dcfa // fmul v26.4s, v7.4s, v23.4s
 	WORD $0x6e38dcdb // fmul v27.4s, v6.4s, v24.4s
-	ADD $2880, R10, R0
+	ADD $2848, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x4ebbd75a // fsub v26.4s, v26.4s, v27.4s
 	// Gather bytes 0 to 15 of contacts.MotionA.
@@ -2129,7 +2127,7 @@ loop:
 	WORD $0x4ebad610 // fsub v16.4s, v16.4s, v26.4s
 	FMOVQ 704(R10), F22
 	WORD $0x6e36dd8c // fmul v12.4s, v12.4s, v22.4s
-	ADD $2944, R10, R0
+	ADD $2912, R10, R0
 	PRFM (R0), PLDL1KEEP
 	FMOVQ 736(R10), F25
 	WORD $0x6e39ddef // fmul v15.4s, v15.4s, v25.4s
@@ -2145,7 +2143,7 @@ loop:
 	WORD $0x6e2bdd4d // fmul v13.4s, v10.4s, v11.4s
 	WORD $0x4e2ed610 // fadd v16.4s, v16.4s, v14.4s
 	WORD $0x4e2dd610 // fadd v16.4s, v16.4s, v13.4s
-	ADD $3008, R10, R0
+	ADD $2976, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x6e2bdf2d // fmul v13.4s, v25.4s, v11.4s
 	WORD $0x6e3cdf4e // fmul v14.4s, v26.4s, v28.4s
@@ -2155,7 +2153,7 @@ loop:
 	WORD $0x4eb8d5ce // fsub v14.4s, v14.4s, v24.4s
 	WORD $0x6e3cded8 // fmul v24.4s, v22.4s, v28.4s
 	WORD $0x6e2fdf32 // fmul v18.4s, v25.4s, v15.4s
-	ADD $3072, R10, R0
+	ADD $3040, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x4eb2d718 // fsub v24.4s, v24.4s, v18.4s
 	WORD $0x6e2ddca5 // fmul v5.4s, v5.4s, v13.4s
@@ -2168,7 +2166,7 @@ loop:
 	FMOVQ 1408(R10), F18
 	WORD $0x6e25de57 // fmul v23.4s, v18.4s, v5.4s
 	WORD $0x4e2ad58a // fadd v10.4s, v12.4s, v10.4s
-	ADD $3136, R10, R0
+	ADD $3104, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x4e37d54a // fadd v10.4s, v10.4s, v23.4s
 	FMOVQ 1312(R10), F23
@@ -2187,7 +2185,7 @@ loop:
 	FMOVQ 0(R2), F11
 	WORD $0x6e2add6a // fmul v10.4s, v11.4s, v10.4s
 	WORD $0x6e36dd76 // fmul v22.4s, v11.4s, v22.4s
-	ADD $3200, R10, R0
+	ADD $3168, R10, R0
 	PRFM (R0), PLDL1KEEP
 	FMOVQ 1536(R10), F28
 	WORD $0x6e30df8f // fmul v15.4s, v28.4s, v16.4s
@@ -2204,7 +2202,7 @@ loop:
 	WORD $0x4e32d5ef // fadd v15.4s, v15.4s, v18.4s
 	FMOVQ 1440(R10), F9
 	WORD $0x6e2fdd2f // fmul v15.4s, v9.4s, v15.4s
-	ADD $3264, R10, R0
+	ADD $3232, R10, R0
 	PRFM (R0), PLDL1KEEP
 	FMOVQ 1504(R10), F18
 	WORD $0x4eafd64f // fsub v15.4s, v18.4s, v15.4s
@@ -2222,7 +2220,7 @@ loop:
 	FMOVQ F4, 64(R2)
 	WORD $0x6ebce404 // fcmgt v4.4s, v0.4s, v28.4s
 	WORD $0x6e7c1c04 // bsl v4.16b, v0.16b, v28.16b
-	ADD $3328, R10, R0
+	ADD $3296, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x6eb7e480 // fcmgt v0.4s, v4.4s, v23.4s
 	WORD $0x6e771c80 // bsl v0.16b, v4.16b, v23.16b
@@ -2237,7 +2235,7 @@ loop:
 	WORD $0x6e30df90 // fmul v16.4s, v28.4s, v16.4s
 	FMOVQ 1888(R10), F28
 	WORD $0x6e25df85 // fmul v5.4s, v28.4s, v5.4s
-	ADD $3392, R10, R0
+	ADD $3360, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x4e30d58c // fadd v12.4s, v12.4s, v16.4s
 	WORD $0x4e25d58c // fadd v12.4s, v12.4s, v5.4s
@@ -2253,7 +2251,7 @@ loop:
 	FMOVQ 1824(R10), F16
 	WORD $0x4eacd60c // fsub v12.4s, v16.4s, v12.4s
 	WORD $0x6e2cdd6c // fmul v12.4s, v11.4s, v12.4s
-	ADD $3456, R10, R0
+	ADD $3424, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x6e25dd6b // fmul v11.4s, v11.4s, v5.4s
 	FMOVQ 0(R3), F5
@@ -2268,7 +2266,7 @@ loop:
 	WORD $0x6e3cdc19 // fmul v25.4s, v0.4s, v28.4s
 	WORD $0x6e37df39 // fmul v25.4s, v25.4s, v23.4s
 	WORD $0x4eb9d652 // fsub v18.4s, v18.4s, v25.4s
-	ADD $3520, R10, R0
+	ADD $3488, R10, R0
 	PRFM (R0), PLDL1KEEP
 	FMOVQ 1184(R10), F25
 	WORD $0x6e39dd70 // fmul v16.4s, v11.4s, v25.4s
@@ -2284,7 +2282,7 @@ loop:
 	FMOVQ 1152(R10), F23
 	FMOVQ F2, 80(R2)
 	WORD $0x6e37dc02 // fmul v2.4s, v0.4s, v23.4s
-	ADD $3584, R10, R0
+	ADD $3552, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x6e39dc42 // fmul v2.4s, v2.4s, v25.4s
 	WORD $0x4ea2d652 // fsub v18.4s, v18.4s, v2.4s
@@ -2298,7 +2296,7 @@ loop:
 	WORD $0x4ea4d479 // fsub v25.4s, v3.4s, v4.4s
 	WORD $0x6e3cdedc // fmul v28.4s, v22.4s, v28.4s
 	WORD $0x6e39df84 // fmul v4.4s, v28.4s, v25.4s
-	ADD $3648, R10, R0
+	ADD $3616, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x4ea4d54a // fsub v10.4s, v10.4s, v4.4s
 	WORD $0x6e37dd37 // fmul v23.4s, v9.4s, v23.4s
@@ -2310,7 +2308,7 @@ loop:
 	WORD $0x4eabd58c // fsub v12.4s, v12.4s, v11.4s
 	WORD $0x6ea5e58b // fcmgt v11.4s, v12.4s, v5.4s
 	WORD $0x6e651d8b // bsl v11.16b, v12.16b, v5.16b
-	ADD $3712, R10, R0
+	ADD $3680, R10, R0
 	PRFM (R0), PLDL1KEEP
 	FMOVQ 1824(R10), F12
 	FMOVQ F11, 1824(R10) // contacts.Points[3].Push
@@ -2323,7 +2321,7 @@ loop:
 	WORD $0x6e2bdd29 // fmul v9.4s, v9.4s, v11.4s
 	WORD $0x4ea9d5ef // fsub v15.4s, v15.4s, v9.4s
 	WORD $0x6e24dc00 // fmul v0.4s, v0.4s, v4.4s
-	ADD $3776, R10, R0
+	ADD $3744, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x6e2bdc00 // fmul v0.4s, v0.4s, v11.4s
 	WORD $0x4ea0d652 // fsub v18.4s, v18.4s, v0.4s
@@ -2336,7 +2334,7 @@ loop:
 	WORD $0x4ebcd54a // fsub v10.4s, v10.4s, v28.4s
 	WORD $0x6e23def7 // fmul v23.4s, v23.4s, v3.4s
 	WORD $0x4eb7d5ef // fsub v15.4s, v15.4s, v23.4s
-	ADD $3840, R10, R0
+	ADD $3808, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x6ea5e5e3 // fcmgt v3.4s, v15.4s, v5.4s
 	WORD $0x6e651de3 // bsl v3.16b, v15.16b, v5.16b
@@ -2351,7 +2349,7 @@ loop:
 	FMOVQ F9, 1344(R10) // contacts.Points[0].Push
 	WORD $0x4ea5d529 // fsub v9.4s, v9.4s, v5.4s
 	WORD $0x4ea4d463 // fsub v3.4s, v3.4s, v4.4s
-	ADD $3904, R10, R0
+	ADD $3872, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x4ea2d400 // fsub v0.4s, v0.4s, v2.4s
 	FMOVQ 1376(R10), F2
@@ -2366,7 +2364,7 @@ loop:
 	WORD $0x6e25dc63 // fmul v3.4s, v3.4s, v5.4s
 	WORD $0x4e23d484 // fadd v4.4s, v4.4s, v3.4s
 	WORD $0x4e20d529 // fadd v9.4s, v9.4s, v0.4s
-	ADD $3968, R10, R0
+	ADD $3936, R10, R0
 	PRFM (R0), PLDL1KEEP
 	FMOVQ 1696(R10), F3
 	WORD $0x6e23dc03 // fmul v3.4s, v0.4s, v3.4s
@@ -2380,7 +2378,7 @@ loop:
 	WORD $0x4e20d442 // fadd v2.4s, v2.4s, v0.4s
 	FMOVQ 1888(R10), F0
 	WORD $0x6e20dd6b // fmul v11.4s, v11.4s, v0.4s
-	ADD $4032, R10, R0
+	ADD $4000, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x4e2bd484 // fadd v4.4s, v4.4s, v11.4s
 	FMOVQ 800(R10), F0
@@ -2394,7 +2392,7 @@ loop:
 	WORD $0x6e24df18 // fmul v24.4s, v24.4s, v4.4s
 	WORD $0x4e2dd400 // fadd v0.4s, v0.4s, v13.4s
 	WORD $0x4e2ed463 // fadd v3.4s, v3.4s, v14.4s
-	ADD $4096, R10, R0
+	ADD $4064, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x4e38d4a5 // fadd v5.4s, v5.4s, v24.4s
 	FMOVQ 704(R10), F2
@@ -2411,7 +2409,7 @@ loop:
 	WORD $0x6e22dd8c // fmul v12.4s, v12.4s, v2.4s
 	FMOVQ 896(R10), F13
 	WORD $0x6e2addae // fmul v14.4s, v13.4s, v10.4s
-	ADD $4160, R10, R0
+	ADD $4128, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x4eaed58c // fsub v12.4s, v12.4s, v14.4s
 	WORD $0x6e24ddad // fmul v13.4s, v13.4s, v4.4s
@@ -2424,7 +2422,7 @@ loop:
 	WORD $0x6e2add2e // fmul v14.4s, v9.4s, v10.4s
 	FMOVQ 1056(R10), F15
 	WORD $0x6e24ddf0 // fmul v16.4s, v15.4s, v4.4s
-	ADD $4224, R10, R0
+	ADD $4192, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x4eb0d5ce // fsub v14.4s, v14.4s, v16.4s
 	WORD $0x6e22ddef // fmul v15.4s, v15.4s, v2.4s
@@ -2436,7 +2434,7 @@ loop:
 	WORD $0x4ea9d610 // fsub v16.4s, v16.4s, v9.4s
 	WORD $0x4e20d5ce // fadd v14.4s, v14.4s, v0.4s
 	WORD $0x4e23d5ef // fadd v15.4s, v15.4s, v3.4s
-	ADD $4288, R10, R0
+	ADD $4256, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x4e25d610 // fadd v16.4s, v16.4s, v5.4s
 	FMOVQ 128(R10), F0
@@ -2461,7 +2459,7 @@ loop:
 	FMOVQ F0, 0(R8)
 	WORD $0x4e9f5bde // uzp2 v30.4s, v30.4s, v31.4s
 	FMOVQ F30, 0(R9)
-	ADD $4352, R10, R0
+	ADD $4320, R10, R0
 	PRFM (R0), PLDL1KEEP
 	FMOVQ 224(R10), F0
 	WORD $0x6e2bdc00 // fmul v0.4s, v0.4s, v11.4s
@@ -2477,7 +2475,7 @@ loop:
 	FMOVQ 320(R10), F18
 	WORD $0x6e2dde56 // fmul v22.4s, v18.4s, v13.4s
 	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
-	ADD $4416, R10, R0
+	ADD $4384, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x4e36d463 // fadd v3.4s, v3.4s, v22.4s
 	WORD $0x6e2bdd29 // fmul v9.4s, v9.4s, v11.4s
@@ -2489,7 +2487,7 @@ loop:
 	WORD $0x4ea0d4e7 // fsub v7.4s, v7.4s, v0.4s
 	WORD $0x4ea3d4c6 // fsub v6.4s, v6.4s, v3.4s
 	WORD $0x4ea9d508 // fsub v8.4s, v8.4s, v9.4s
-	ADD $4480, R10, R0
+	ADD $4448, R10, R0
 	PRFM (R0), PLDL1KEEP
 	// Scatter bytes 16 to 31 of contacts.MotionA.
 	WORD $0x4ec638e0 // zip1 v0.2d, v7.2d, v6.2d
@@ -2532,7 +2530,7 @@ loop:
 	FMOVQ F20, 0(R9)
 	FMOVQ 512(R10), F0
 	WORD $0x6e2edc00 // fmul v0.4s, v0.4s, v14.4s
-	ADD $4544, R10, R0
+	ADD $4512, R10, R0
 	PRFM (R0), PLDL1KEEP
 	FMOVQ 672(R10), F1
 	WORD $0x6e2fdc22 // fmul v2.4s, v1.4s, v15.4s
@@ -2547,7 +2545,7 @@ loop:
 	WORD $0x6e30dc85 // fmul v5.4s, v4.4s, v16.4s
 	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
 	WORD $0x4e25d421 // fadd v1.4s, v1.4s, v5.4s
-	ADD $4576, R10, R0
+	ADD $4544, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x6e2edc63 // fmul v3.4s, v3.4s, v14.4s
 	WORD $0x6e2fdc84 // fmul v4.4s, v4.4s, v15.4s
@@ -2579,7 +2577,7 @@ loop:
 	ADD $16, R10
 	EOR $16, R5
 	CBNZ R5, loop
-	ADD $2656, R10
+	ADD $2624, R10
 	SUB $1, R4
 	CBNZ R4, loop
 
@@ -2596,7 +2594,7 @@ TEXT ·relaxRichContactsNEON(SB), 0, $224-32
 	MOVD contacts_base+0(FP), R10
 
 loop:
-	ADD $2688, R10, R0
+	ADD $2656, R10, R0
 	PRFM (R0), PLDL1KEEP
 	// Gather bytes 48 to 63 of contacts.MotionB.
 	ADD R5, R10, R0
@@ -2661,7 +2659,7 @@ loop:
 	WORD $0x4e9019cf // uzp1 v15.4s, v14.4s, v16.4s
 	WORD $0x4e9059ce // uzp2 v14.4s, v14.4s, v16.4s
 	WORD $0x4e8d1842 // uzp1 v2.4s, v2.4s, v13.4s
-	ADD $2752, R10, R0
+	ADD $2720, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x4e2ad5ef // fadd v15.4s, v15.4s, v10.4s
 	WORD $0x4e20d5ce // fadd v14.4s, v14.4s, v0.4s
@@ -2697,7 +2695,7 @@ loop:
 	WORD $0x4e23d652 // fadd v18.4s, v18.4s, v3.4s
 	WORD $0x4e21d631 // fadd v17.4s, v17.4s, v1.4s
 	WORD $0x4e26d4a5 // fadd v5.4s, v5.4s, v6.4s
-	ADD $2816, R10, R0
+	ADD $2784, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x4eb2d5ef // fsub v15.4s, v15.4s, v18.4s
 	WORD $0x4eb1d5ce // fsub v14.4s, v14.4s, v17.4s
@@ -2720,7 +2718,7 @@ loop:
 	WORD $0x4e32d4c6 // fadd v6.4s, v6.4s, v18.4s
 	WORD $0x6e31dc70 // fmul v16.4s, v3.4s, v17.4s
 	WORD $0x6e2edcb2 // fmul v18.4s, v5.4s, v14.4s
-	ADD $2880, R10, R0
+	ADD $2848, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x4eb2d610 // fsub v16.4s, v16.4s, v18.4s
 	WORD $0x6e22dcb2 // fmul v18.4s, v5.4s, v2.4s
@@ -2740,7 +2738,7 @@ loop:
 	WORD $0x6e24de95 // fmul v21.4s, v20.4s, v4.4s
 	WORD $0x4e28d5e8 // fadd v8.4s, v15.4s, v8.4s
 	WORD $0x4e35d508 // fadd v8.4s, v8.4s, v21.4s
-	ADD $2944, R10, R0
+	ADD $2912, R10, R0
 	PRFM (R0), PLDL1KEEP
 	FMOVQ 1312(R10), F21
 	WORD $0x4e28d6b5 // fadd v21.4s, v21.4s, v8.4s
@@ -2767,7 +2765,7 @@ loop:
 	WORD $0x6e26df26 // fmul v6.4s, v25.4s, v6.4s
 	FMOVQ 1888(R10), F28
 	WORD $0x6e24df84 // fmul v4.4s, v28.4s, v4.4s
-	ADD $3008, R10, R0
+	ADD $2976, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x4e26d5ef // fadd v15.4s, v15.4s, v6.4s
 	WORD $0x4e24d5ef // fadd v15.4s, v15.4s, v4.4s
@@ -2820,7 +2818,7 @@ loop:
 	FMOVQ F31, 32(R2)
 	WORD $0x6e29dfdf // fmul v31.4s, v30.4s, v9.4s
 	WORD $0x4ebfd6d6 // fsub v22.4s, v22.4s, v31.4s
-	ADD $3072, R10, R0
+	ADD $3040, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x6e2bdfdf // fmul v31.4s, v30.4s, v11.4s
 	WORD $0x6e2cdfa9 // fmul v9.4s, v29.4s, v12.4s
@@ -2858,7 +2856,7 @@ loop:
 	WORD $0x6e2adf9e // fmul v30.4s, v28.4s, v10.4s
 	WORD $0x6e2ddc80 // fmul v0.4s, v4.4s, v13.4s
 	WORD $0x4ea0d7de // fsub v30.4s, v30.4s, v0.4s
-	ADD $3136, R10, R0
+	ADD $3104, R10, R0
 	PRFM (R0), PLDL1KEEP
 	// Gather bytes 0 to 15 of contacts.MotionA.
 	ADD R5, R10, R0
@@ -2893,7 +2891,7 @@ loop:
 	WORD $0x6e22dcc9 // fmul v9.4s, v6.4s, v2.4s
 	WORD $0x6e2eddec // fmul v12.4s, v15.4s, v14.4s
 	WORD $0x6e31df6d // fmul v13.4s, v27.4s, v17.4s
-	ADD $3200, R10, R0
+	ADD $3168, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x4e2cd529 // fadd v9.4s, v9.4s, v12.4s
 	WORD $0x4e2dd529 // fadd v9.4s, v9.4s, v13.4s
@@ -2915,7 +2913,7 @@ loop:
 	FMOVQ 1344(R10), F21
 	WORD $0x4eacd6ac // fsub v12.4s, v21.4s, v12.4s
 	WORD $0x6e29dd16 // fmul v22.4s, v8.4s, v9.4s
-	ADD $3264, R10, R0
+	ADD $3232, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x6e26defb // fmul v27.4s, v23.4s, v6.4s
 	WORD $0x4e36d756 // fadd v22.4s, v26.4s, v22.4s
@@ -2944,7 +2942,7 @@ loop:
 	WORD $0x4ebfd4bf // fsub v31.4s, v5.4s, v31.4s
 	FMOVQ 1856(R10), F1
 	WORD $0x6e29dc29 // fmul v9.4s, v1.4s, v9.4s
-	ADD $3328, R10, R0
+	ADD $3296, R10, R0
 	PRFM (R0), PLDL1KEEP
 	FMOVQ 1888(R10), F17
 	WORD $0x6e26de26 // fmul v6.4s, v17.4s, v6.4s
@@ -2969,7 +2967,7 @@ loop:
 	WORD $0x6e31dc61 // fmul v1.4s, v3.4s, v17.4s
 	WORD $0x6e2edc21 // fmul v1.4s, v1.4s, v14.4s
 	WORD $0x4ea1d7ff // fsub v31.4s, v31.4s, v1.4s
-	ADD $3392, R10, R0
+	ADD $3360, R10, R0
 	PRFM (R0), PLDL1KEEP
 	FMOVQ 1184(R10), F1
 	WORD $0x6e21dcc0 // fmul v0.4s, v6.4s, v1.4s
@@ -2992,7 +2990,7 @@ loop:
 	WORD $0x6eade7e8 // fcmgt v8.4s, v31.4s, v13.4s
 	WORD $0x6e6d1fe8 // bsl v8.16b, v31.16b, v13.16b
 	WORD $0x4ea5d50e // fsub v14.4s, v8.4s, v5.4s
-	ADD $3456, R10, R0
+	ADD $3424, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x6e31ddf1 // fmul v17.4s, v15.4s, v17.4s
 	WORD $0x6e2ede34 // fmul v20.4s, v17.4s, v14.4s
@@ -3011,7 +3009,7 @@ loop:
 	WORD $0x6e21ddef // fmul v15.4s, v15.4s, v1.4s
 	WORD $0x6e29ddef // fmul v15.4s, v15.4s, v9.4s
 	WORD $0x4eafd58c // fsub v12.4s, v12.4s, v15.4s
-	ADD $3520, R10, R0
+	ADD $3488, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x6e37df18 // fmul v24.4s, v24.4s, v23.4s
 	WORD $0x6e29df18 // fmul v24.4s, v24.4s, v9.4s
@@ -3031,7 +3029,7 @@ loop:
 	WORD $0x6e6d1ec3 // bsl v3.16b, v22.16b, v13.16b
 	FMOVQ F3, 1504(R10) // contacts.Points[1].Push
 	WORD $0x4ea0d460 // fsub v0.4s, v3.4s, v0.4s
-	ADD $3584, R10, R0
+	ADD $3552, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x6e20dc42 // fmul v2.4s, v2.4s, v0.4s
 	WORD $0x4ea2d58c // fsub v12.4s, v12.4s, v2.4s
@@ -3054,7 +3052,7 @@ loop:
 	WORD $0x4e25d6b5 // fadd v21.4s, v21.4s, v5.4s
 	FMOVQ 1696(R10), F17
 	WORD $0x6e31dcb4 // fmul v20.4s, v5.4s, v17.4s
-	ADD $3648, R10, R0
+	ADD $3616, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x4e34d442 // fadd v2.4s, v2.4s, v20.4s
 	FMOVQ 1728(R10), F20
@@ -3077,7 +3075,7 @@ loop:
 	WORD $0x6e2cde5f // fmul v31.4s, v18.4s, v12.4s
 	WORD $0x6e2cde6c // fmul v12.4s, v19.4s, v12.4s
 	WORD $0x4e3ed6f7 // fadd v23.4s, v23.4s, v30.4s
-	ADD $3712, R10, R0
+	ADD $3680, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x4e3fd75a // fadd v26.4s, v26.4s, v31.4s
 	WORD $0x4e2cd442 // fadd v2.4s, v2.4s, v12.4s
@@ -3101,7 +3099,7 @@ loop:
 	WORD $0x4ebfd5ad // fsub v13.4s, v13.4s, v31.4s
 	WORD $0x4e37d718 // fadd v24.4s, v24.4s, v23.4s
 	WORD $0x4e3ad58c // fadd v12.4s, v12.4s, v26.4s
-	ADD $3776, R10, R0
+	ADD $3744, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x4e22d5ad // fadd v13.4s, v13.4s, v2.4s
 	FMOVQ 1024(R10), F31
@@ -3126,7 +3124,7 @@ loop:
 	WORD $0x6e3edc53 // fmul v19.4s, v2.4s, v30.4s
 	FMOVQ 160(R10), F23
 	WORD $0x6e3bdefa // fmul v26.4s, v23.4s, v27.4s
-	ADD $3840, R10, R0
+	ADD $3808, R10, R0
 	PRFM (R0), PLDL1KEEP
 	FMOVQ 192(R10), F23
 	WORD $0x6e35dee2 // fmul v2.4s, v23.4s, v21.4s
@@ -3150,7 +3148,7 @@ loop:
 	WORD $0x4e26d442 // fadd v2.4s, v2.4s, v6.4s
 	WORD $0x6e38def8 // fmul v24.4s, v23.4s, v24.4s
 	WORD $0x6e2cdfec // fmul v12.4s, v31.4s, v12.4s
-	ADD $3904, R10, R0
+	ADD $3872, R10, R0
 	PRFM (R0), PLDL1KEEP
 	FMOVQ 288(R10), F6
 	WORD $0x6e2ddccd // fmul v13.4s, v6.4s, v13.4s
@@ -3178,7 +3176,7 @@ loop:
 	FMOVQ 640(R10), F13
 	WORD $0x6e30ddac // fmul v12.4s, v13.4s, v16.4s
 	WORD $0x4e35d77b // fadd v27.4s, v27.4s, v21.4s
-	ADD $3968, R10, R0
+	ADD $3936, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x4e2cd77b // fadd v27.4s, v27.4s, v12.4s
 	WORD $0x6e29dfcc // fmul v12.4s, v30.4s, v9.4s
@@ -3201,7 +3199,7 @@ loop:
 	FMOVQ 32(R2), F12
 	WORD $0x4e29d58c // fadd v12.4s, v12.4s, v9.4s
 	WORD $0x6e27dce7 // fmul v7.4s, v7.4s, v7.4s
-	ADD $4032, R10, R0
+	ADD $4000, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x6e28dd08 // fmul v8.4s, v8.4s, v8.4s
 	WORD $0x4e28d4e7 // fadd v7.4s, v7.4s, v8.4s
@@ -3219,7 +3217,7 @@ loop:
 	WORD $0x6e31dc31 // fmul v17.4s, v1.4s, v17.4s
 	WORD $0x6e25dca5 // fmul v5.4s, v5.4s, v5.4s
 	WORD $0x6e36ded6 // fmul v22.4s, v22.4s, v22.4s
-	ADD $4096, R10, R0
+	ADD $4064, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x4e36d4a5 // fadd v5.4s, v5.4s, v22.4s
 	WORD $0x6ea1f8a5 // fsqrt v5.4s, v5.4s
@@ -3231,22 +3229,22 @@ loop:
 	FMOVQ 1952(R10), F1
 	WORD $0x4e20d421 // fadd v1.4s, v1.4s, v0.4s
 	FMOVQ F1, 1952(R10) // contacts.Pushed
-	FMOVQ 2592(R10), F1
+	FMOVQ 2560(R10), F1
 	WORD $0x6e21dc01 // fmul v1.4s, v0.4s, v1.4s
 	WORD $0x4ebcd603 // fsub v3.4s, v16.4s, v28.4s
 	WORD $0x4ea4d648 // fsub v8.4s, v18.4s, v4.4s
 	WORD $0x4eb9d589 // fsub v9.4s, v12.4s, v25.4s
-	FMOVQ 2560(R10), F15
+	FMOVQ 2528(R10), F15
 	WORD $0x6e2fdc63 // fmul v3.4s, v3.4s, v15.4s
 	WORD $0x6e2fdd08 // fmul v8.4s, v8.4s, v15.4s
 	WORD $0x6e2fdd29 // fmul v9.4s, v9.4s, v15.4s
-	ADD $4160, R10, R0
+	ADD $4128, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ 2464(R10), F15
+	FMOVQ 2432(R10), F15
 	WORD $0x4ea3d5e3 // fsub v3.4s, v15.4s, v3.4s
-	FMOVQ 2496(R10), F20
+	FMOVQ 2464(R10), F20
 	WORD $0x4ea8d688 // fsub v8.4s, v20.4s, v8.4s
-	FMOVQ 2528(R10), F22
+	FMOVQ 2496(R10), F22
 	WORD $0x4ea9d6c9 // fsub v9.4s, v22.4s, v9.4s
 	WORD $0x6e23dc7b // fmul v27.4s, v3.4s, v3.4s
 	WORD $0x6e28dd1e // fmul v30.4s, v8.4s, v8.4s
@@ -3262,13 +3260,13 @@ loop:
 	WORD $0x6ea1e77e // fcmgt v30.4s, v27.4s, v1.4s
 	WORD $0x6e7b1c3e // bsl v30.16b, v1.16b, v27.16b
 	WORD $0x6e3edc63 // fmul v3.4s, v3.4s, v30.4s
-	FMOVQ F3, 2464(R10) // contacts.Roll.X
+	FMOVQ F3, 2432(R10) // contacts.Roll.X
 	WORD $0x6e3edd08 // fmul v8.4s, v8.4s, v30.4s
-	FMOVQ F8, 2496(R10) // contacts.Roll.Y
-	ADD $4224, R10, R0
+	FMOVQ F8, 2464(R10) // contacts.Roll.Y
+	ADD $4192, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x6e3edd29 // fmul v9.4s, v9.4s, v30.4s
-	FMOVQ F9, 2528(R10) // contacts.Roll.Z
+	FMOVQ F9, 2496(R10) // contacts.Roll.Z
 	WORD $0x4eafd463 // fsub v3.4s, v3.4s, v15.4s
 	WORD $0x4eb4d508 // fsub v8.4s, v8.4s, v20.4s
 	WORD $0x4eb6d529 // fsub v9.4s, v9.4s, v22.4s
@@ -3289,7 +3287,7 @@ loop:
 	WORD $0x6e2fde82 // fmul v2.4s, v20.4s, v15.4s
 	FMOVQ 1056(R10), F22
 	WORD $0x6e2fded4 // fmul v20.4s, v22.4s, v15.4s
-	ADD $4288, R10, R0
+	ADD $4256, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x4eb4d456 // fsub v22.4s, v2.4s, v20.4s
 	FMOVQ 992(R10), F21
@@ -3312,7 +3310,7 @@ loop:
 	WORD $0x6e3bdc43 // fmul v3.4s, v2.4s, v27.4s
 	FMOVQ 384(R10), F9
 	WORD $0x6e3edd22 // fmul v2.4s, v9.4s, v30.4s
-	ADD $4352, R10, R0
+	ADD $4320, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x6e21dee8 // fmul v8.4s, v23.4s, v1.4s
 	WORD $0x4e22d463 // fadd v3.4s, v3.4s, v2.4s
@@ -3331,7 +3329,7 @@ loop:
 	WORD $0x4ea3d79c // fsub v28.4s, v28.4s, v3.4s
 	WORD $0x4ea2d484 // fsub v4.4s, v4.4s, v2.4s
 	WORD $0x4ebbd739 // fsub v25.4s, v25.4s, v27.4s
-	ADD $4416, R10, R0
+	ADD $4384, R10, R0
 	PRFM (R0), PLDL1KEEP
 	FMOVQ 416(R10), F1
 	WORD $0x6e2fdc22 // fmul v2.4s, v1.4s, v15.4s
@@ -3356,7 +3354,7 @@ loop:
 	FMOVQ 608(R10), F27
 	WORD $0x6e2ddf69 // fmul v9.4s, v27.4s, v13.4s
 	WORD $0x4e2fd442 // fadd v2.4s, v2.4s, v15.4s
-	ADD $4480, R10, R0
+	ADD $4448, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x4e29d442 // fadd v2.4s, v2.4s, v9.4s
 	WORD $0x6e36dfd6 // fmul v22.4s, v30.4s, v22.4s
@@ -3376,7 +3374,7 @@ loop:
 	WORD $0x4ebcd605 // fsub v5.4s, v16.4s, v28.4s
 	WORD $0x4ea4d648 // fsub v8.4s, v18.4s, v4.4s
 	WORD $0x4eb9d58d // fsub v13.4s, v12.4s, v25.4s
-	ADD $4544, R10, R0
+	ADD $4512, R10, R0
 	PRFM (R0), PLDL1KEEP
 	FMOVQ 704(R10), F14
 	WORD $0x6e2edca5 // fmul v5.4s, v5.4s, v14.4s
@@ -3401,7 +3399,7 @@ loop:
 	WORD $0x6e28ddef // fmul v15.4s, v15.4s, v8.4s
 	WORD $0x6e28de31 // fmul v17.4s, v17.4s, v8.4s
 	WORD $0x6e20dc42 // fmul v2.4s, v2.4s, v0.4s
-	ADD $4608, R10, R0
+	ADD $4576, R10, R0
 	PRFM (R0), PLDL1KEEP
 	FMOVQ 1056(R10), F0
 	WORD $0x6e20de45 // fmul v5.4s, v18.4s, v0.4s
@@ -3422,7 +3420,7 @@ loop:
 	FMOVQ 928(R10), F9
 	WORD $0x6e29df3b // fmul v27.4s, v25.4s, v9.4s
 	WORD $0x4ebbd6d6 // fsub v22.4s, v22.4s, v27.4s
-	ADD $4672, R10, R0
+	ADD $4640, R10, R0
 	PRFM (R0), PLDL1KEEP
 	FMOVQ 896(R10), F27
 	WORD $0x6e3bdf3e // fmul v30.4s, v25.4s, v27.4s
@@ -3444,7 +3442,7 @@ loop:
 	FMOVQ 864(R10), F6
 	WORD $0x6e26ddbf // fmul v31.4s, v13.4s, v6.4s
 	WORD $0x4e3ed463 // fadd v3.4s, v3.4s, v30.4s
-	ADD $4736, R10, R0
+	ADD $4704, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x4e3fd463 // fadd v3.4s, v3.4s, v31.4s
 	FMOVQ 192(R2), F30
@@ -3455,9 +3453,9 @@ loop:
 	WORD $0x6e37ddad // fmul v13.4s, v13.4s, v23.4s
 	WORD $0x4e28d4a5 // fadd v5.4s, v5.4s, v8.4s
 	WORD $0x4e2dd4a5 // fadd v5.4s, v5.4s, v13.4s
-	FMOVQ 2624(R10), F8
+	FMOVQ 2592(R10), F8
 	WORD $0x4ea8d463 // fsub v3.4s, v3.4s, v8.4s
-	FMOVQ 2656(R10), F8
+	FMOVQ 2624(R10), F8
 	WORD $0x4ea8d4a5 // fsub v5.4s, v5.4s, v8.4s
 	FMOVQ 2048(R10), F8
 	WORD $0x6e23dd08 // fmul v8.4s, v8.4s, v3.4s
@@ -3470,7 +3468,7 @@ loop:
 	FMOVQ 2080(R10), F0
 	WORD $0x6e25dc00 // fmul v0.4s, v0.4s, v5.4s
 	WORD $0x4e20d5ad // fadd v13.4s, v13.4s, v0.4s
-	ADD $4800, R10, R0
+	ADD $4768, R10, R0
 	PRFM (R0), PLDL1KEEP
 	FMOVQ 2016(R10), F0
 	WORD $0x4eadd40d // fsub v13.4s, v0.4s, v13.4s
@@ -3495,7 +3493,7 @@ loop:
 	WORD $0x6e701ca7 // bsl v7.16b, v5.16b, v16.16b
 	WORD $0x6ea1f8e7 // fsqrt v7.4s, v7.4s
 	WORD $0x6e27fc42 // fdiv v2.4s, v2.4s, v7.4s
-	ADD $4864, R10, R0
+	ADD $4832, R10, R0
 	PRFM (R0), PLDL1KEEP
 	FMOVQ 16(R3), F5
 	WORD $0x6ea2e4a7 // fcmgt v7.4s, v5.4s, v2.4s
@@ -3515,7 +3513,7 @@ loop:
 	WORD $0x6e32dfff // fmul v31.4s, v31.4s, v18.4s
 	WORD $0x6e32def7 // fmul v23.4s, v23.4s, v18.4s
 	WORD $0x4e3ed421 // fadd v1.4s, v1.4s, v30.4s
-	ADD $4896, R10, R0
+	ADD $4864, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x4e3fd6d6 // fadd v22.4s, v22.4s, v31.4s
 	WORD $0x4e37d4c6 // fadd v6.4s, v6.4s, v23.4s
@@ -3533,7 +3531,7 @@ loop:
 	WORD $0x4e31d77b // fadd v27.4s, v27.4s, v17.4s
 	FMOVQ 1024(R10), F2
 	WORD $0x6e26dc43 // fmul v3.4s, v2.4s, v6.4s
-	ADD $5152, R10, R0
+	ADD $5088, R10, R0
 	PRFM (R0), PLDL1KEEP
 	FMOVQ 1056(R10), F5
 	WORD $0x6e36dca7 // fmul v7.4s, v5.4s, v22.4s
@@ -3556,7 +3554,7 @@ loop:
 	WORD $0x6e26dd29 // fmul v9.4s, v9.4s, v6.4s
 	WORD $0x4ea2d56b // fsub v11.4s, v11.4s, v2.4s
 	WORD $0x4ea8d54a // fsub v10.4s, v10.4s, v8.4s
-	ADD $5216, R10, R0
+	ADD $5152, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x4ea9d7bd // fsub v29.4s, v29.4s, v9.4s
 	// Scatter bytes 0 to 15 of contacts.MotionA.
@@ -3592,7 +3590,7 @@ loop:
 	WORD $0x6e34dd6b // fmul v11.4s, v11.4s, v20.4s
 	FMOVQ 288(R10), F0
 	WORD $0x6e3bdc00 // fmul v0.4s, v0.4s, v27.4s
-	ADD $5280, R10, R0
+	ADD $5216, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x4e2bd54a // fadd v10.4s, v10.4s, v11.4s
 	WORD $0x4e20d54a // fadd v10.4s, v10.4s, v0.4s
@@ -3646,7 +3644,7 @@ loop:
 	WORD $0x6e25dc22 // fmul v2.4s, v1.4s, v5.4s
 	FMOVQ 640(R10), F4
 	WORD $0x6e27dc86 // fmul v6.4s, v4.4s, v7.4s
-	ADD $5344, R10, R0
+	ADD $5280, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
 	WORD $0x4e26d400 // fadd v0.4s, v0.4s, v6.4s
@@ -3687,7 +3685,7 @@ loop:
 	ADD $16, R10
 	EOR $16, R5
 	CBNZ R5, loop
-	ADD $2656, R10
+	ADD $2624, R10
 	SUB $1, R4
 	CBNZ R4, loop
 
@@ -3867,12 +3865,12 @@ loop:
 	FMOVQ F5, 64(R8)
 	WORD $0x4e815929 // uzp2 v9.4s, v9.4s, v1.4s
 	FMOVQ F9, 64(R9)
-	FMOVQ 2528(R10), F1
+	FMOVQ 2496(R10), F1
 	WORD $0x6e21dc45 // fmul v5.4s, v2.4s, v1.4s
-	FMOVQ 2496(R10), F6
+	FMOVQ 2464(R10), F6
 	WORD $0x6e26dc87 // fmul v7.4s, v4.4s, v6.4s
 	WORD $0x4ea7d4a5 // fsub v5.4s, v5.4s, v7.4s
-	FMOVQ 2464(R10), F7
+	FMOVQ 2432(R10), F7
 	WORD $0x6e27dc88 // fmul v8.4s, v4.4s, v7.4s
 	WORD $0x6e21dc69 // fmul v9.4s, v3.4s, v1.4s
 	WORD $0x4ea9d508 // fsub v8.4s, v8.4s, v9.4s
@@ -4003,10 +4001,10 @@ loop:
 	VADDV V1.S4, V1
 	VMOV V1.S[0], R1
 	SUB R5, R10, R0
-	MOVBU 2433(R0), R0
+	MOVBU 2401(R0), R0
 	ORR R0>>4, R1, R1
 	SUB R5, R10, R0
-	MOVB R1, 2433(R0) // contacts.Changed
+	MOVB R1, 2401(R0) // contacts.Changed
 	FMOVQ 32(R2), F0
 	WORD $0x6ea0e480 // fcmgt v0.4s, v4.4s, v0.4s
 	WORD $0x4e201c40 // and v0.16b, v2.16b, v0.16b
@@ -4015,11 +4013,18 @@ loop:
 	VADDV V0.S4, V0
 	VMOV V0.S[0], R1
 	SUB R5, R10, R0
-	MOVBU 2434(R0), R0
+	MOVBU 2402(R0), R0
 	ORR R0>>4, R1, R1
 	SUB R5, R10, R0
-	MOVB R1, 2434(R0) // contacts.Hit
-	FMOVQ 2400(R10), F0
+	MOVB R1, 2402(R0) // contacts.Hit
+	// Gather bytes 32 to 47 of links.Manifold.
+	FMOVQ 32(R6), F0
+	FMOVQ 32(R7), F1
+	WORD $0x4ec13800 // zip1 v0.2d, v0.2d, v1.2d
+	FMOVQ 32(R8), F1
+	FMOVQ 32(R9), F3
+	WORD $0x4ec33821 // zip1 v1.2d, v1.2d, v3.2d
+	WORD $0x4e815800 // uzp2 v0.4s, v0.4s, v1.4s
 	WORD $0x6eaae400 // fcmgt v0.4s, v0.4s, v10.4s
 	WORD $0x4e221c00 // and v0.16b, v0.16b, v2.16b
 	FMOVQ 0(R2), F1
@@ -4030,16 +4035,16 @@ loop:
 	VADDV V0.S4, V0
 	VMOV V0.S[0], R1
 	SUB R5, R10, R0
-	MOVBU 2432(R0), R0
+	MOVBU 2400(R0), R0
 	ORR R0>>4, R1, R1
 	SUB R5, R10, R0
-	MOVB R1, 2432(R0) // contacts.Bouncy
+	MOVB R1, 2400(R0) // contacts.Bouncy
 
 	ADD $16, R10
 	ADD $16, R11
 	EOR $16, R5
 	CBNZ R5, loop
-	ADD $2656, R10
+	ADD $2624, R10
 	ADD $288, R11
 	SUB $1, R4
 	CBNZ R4, loop
@@ -4065,7 +4070,18 @@ TEXT ·bounceRichContactsNEON(SB), 0, $272-56
 	FMOVQ F0, 16(R2)
 
 loop:
-	FMOVQ 2400(R10), F0
+	// Gather bytes 32 to 47 of links.Manifold.
+	ADD R5, R11, R0
+	ADD $0, R0
+	LDP (R0), (R6, R7)
+	LDP 16(R0), (R8, R9)
+	FMOVQ 32(R6), F0
+	FMOVQ 32(R7), F1
+	WORD $0x4ec13800 // zip1 v0.2d, v0.2d, v1.2d
+	FMOVQ 32(R8), F1
+	FMOVQ 32(R9), F2
+	WORD $0x4ec23821 // zip1 v1.2d, v1.2d, v2.2d
+	WORD $0x4e815800 // uzp2 v0.4s, v0.4s, v1.4s
 	FMOVQ 0(R3), F1
 	WORD $0x6ea1e402 // fcmgt v2.4s, v0.4s, v1.4s
 	FMOVQ 1952(R10), F3
@@ -4847,7 +4863,7 @@ loop:
 	ADD $16, R11
 	EOR $16, R5
 	CBNZ R5, loop
-	ADD $2656, R10
+	ADD $2624, R10
 	ADD $288, R11
 	SUB $1, R4
 	CBNZ R4, loop

@@ -379,7 +379,7 @@ var (
 	_ [480]byte  = [unsafe.Sizeof(kernel.SiftBatch{})]byte{}
 	_ [928]byte  = [unsafe.Sizeof(kernel.CollideBatch{})]byte{}
 	_ [160]byte  = [unsafe.Sizeof(kernel.StoreBatch{})]byte{}
-	_ [2688]byte = [unsafe.Sizeof(kernel.ContactBatch{})]byte{}
+	_ [2656]byte = [unsafe.Sizeof(kernel.ContactBatch{})]byte{}
 	_ [320]byte  = [unsafe.Sizeof(kernel.ContactLinks{})]byte{}
 	_ [2976]byte = [unsafe.Sizeof(kernel.JointBatch{})]byte{}
 	_ [320]byte  = [unsafe.Sizeof(kernel.JointLinks{})]byte{}

@@ -33,10 +33,14 @@ type searcher struct {
 
 const (
 	searchBlock = 32
+	// pairsPerBody is the room that an awake body gets from the start: enough for a stack.
+	pairsPerBody = 3
 	// A body that overlaps more than crowd moving bodies at least half its size is in a heap that
 	// no packing of solids could make. It pairs with only about crowdPairs of them, or the pairs
 	// would grow with the square of the bodies.
 	crowd, crowdPairs = 256, 16
+	// level is a length that only the loading of a level explains. Such a list is not kept.
+	level = 4096
 )
 
 func newBroadPhase(s *sim.State) *broadPhase {
@@ -54,6 +58,7 @@ func newBroadPhase(s *sim.State) *broadPhase {
 
 func (s *broadPhase) update() {
 	s.Tree.Optimize()
+	s.Pairs.Reserve(pairsPerBody * len(s.Bodies.Of[body.Awake].Identity))
 	// Any worker may find most of a step's pairs, so each gets the room that any step has needed.
 	room := len(s.workers[0].found)
 	for i := range s.workers {
@@ -67,7 +72,7 @@ func (s *broadPhase) update() {
 		s.Bodies.Slots[slot].Searching = false
 	}
 	s.Searchers = s.Searchers[:0]
-	if cap(s.Searchers) > 1<<16+2*s.Tree.Len() {
+	if cap(s.Searchers) > level+2*s.Tree.Len() {
 		s.Searchers = nil // a level was loaded
 	}
 
@@ -79,6 +84,9 @@ func (s *broadPhase) update() {
 	slices.SortFunc(all.found, func(a, b candidate) int { return cmp.Compare(a.key, b.key) })
 	for _, c := range all.found {
 		s.AddPair(c.a, c.b)
+	}
+	if len(all.found) == s.Pairs.Len() && len(all.found) > level {
+		all.found = make([]candidate, level/4)
 	}
 	s.Pairs.Merge()
 }

@@ -72,12 +72,13 @@ func (s *sweep) all(task func(worker, block int)) {
 
 func (s *sweep) update() {
 	haste, awake := s.Graph.Haste, &s.Bodies.Of[body.Awake]
-	s.flights, s.flightOf = buffer.Reserve(s.flights[:0], len(haste)), buffer.Extend(s.flightOf, len(haste))
+	s.flights, s.flightOf = s.flights[:0], buffer.Extend(s.flightOf, len(haste))
 	// A CCD body need not be fast itself to be passed by a kinematic one.
 	threatened := s.Census.CCD > 0 && anyFastKinematic(s.State)
 	if !threatened && s.Kernels.MaxColumn(haste) <= 1 {
 		return
 	}
+	s.flights = buffer.Reserve(s.flights, len(haste))
 	for row, h := range haste {
 		if (h > 1 || threatened && awake.Rigid[row].CCD) && !awake.Collider[row].Sensor {
 			s.flights = append(s.flights, flight{slot: awake.Identity[row].Slot, row: int32(row), share: 1, other: body.World})

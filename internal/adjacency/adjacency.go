@@ -17,10 +17,13 @@ type link struct{ next, previous int32 }
 // Reserve makes room for edges numbered below n.
 func (l *Lists) Reserve(n int) { l.links = buffer.Reserve(l.links, 2*n+1) }
 
+// Include makes room for a body's list, so that a high number does not stall the step of its first edge.
+func (l *Lists) Include(body int32) { l.first = buffer.Extend(l.first, int(body)+1) }
+
 // Add enters an edge at its two bodies. A negative body is the world, which has no list.
 func (l *Lists) Add(edge, a, b int32) {
 	l.links = buffer.Extend(l.links, int(2*edge+3))
-	l.first = buffer.Extend(l.first, int(max(a, b)+1))
+	l.Include(max(a, b))
 	for side, body := range [2]int32{a, b} {
 		if body < 0 {
 			continue

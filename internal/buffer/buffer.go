@@ -11,7 +11,7 @@ func Resize[T any](s []T, n int) []T {
 	case n <= cap(s):
 		return s[:n]
 	case cap(s) == 0:
-		return make([]T, n, n+n/16)
+		return make([]T, n, n+n/64+8)
 	}
 	return make([]T, n, 2*n)
 }
@@ -31,11 +31,14 @@ func Extend[T any](s []T, n int) []T {
 	return s
 }
 
-// Reserve returns s with room for n elements in all. It grows to a power of two, so two slices
-// that each reserve the other's capacity settle.
+// Reserve returns s with room for n elements in all. The first allocation is exact. Later ones
+// are a power of two, so two slices that each reserve the other's capacity settle.
 func Reserve[T any](s []T, n int) []T {
-	if n <= cap(s) {
+	switch {
+	case n <= cap(s):
 		return s
+	case cap(s) == 0:
+		return make([]T, 0, n)
 	}
 	return append(make([]T, 0, 1<<bits.Len(uint(n-1))), s...)
 }

@@ -35,8 +35,7 @@ type ContactBatch struct {
 	Approach PatchLanes
 	Start    Lanes
 	// Closing is what gravity adds to the approach in each substep.
-	Closing     Lanes
-	Restitution Lanes
+	Closing Lanes
 	// Bouncy is set where restitution applies, Changed where the manifold began or ceased to
 	// touch, and Hit where it was struck hard enough to report.
 	Bouncy   uint8

@@ -21,7 +21,7 @@ type merge struct {
 
 type start struct{ into, incoming int }
 
-const mergeBlock = 1024
+const mergeBlock, burst = 1024, 4096
 
 // UsePool must be called before the first Merge. labels points at the profiler labels of the moment.
 func (s *Store) UsePool(pool *tasks.Pool, labels *context.Context) {
@@ -59,6 +59,9 @@ func (s *Store) Merge() {
 	m.into = buffer.Reserve(m.into[:0], cap(s.All))[:m.starts[blocks].into]
 	m.pool.ForLabelled(*m.labels, blocks, m.copyTask)
 	s.Active, m.into, s.incoming = m.into, s.Active, s.incoming[:0]
+	if len(m.into) == 0 && len(s.Active) > burst {
+		s.incoming = make([]Entry, 0, cap(s.All)/8) // a level was loaded
+	}
 
 	for _, id := range s.retired {
 		unused := s.unusedWith(s.All[id].Room)

@@ -87,10 +87,11 @@ func (s *Store) Reserve(n int) {
 	if n <= cap(s.All) {
 		return
 	}
-	n = max(n, 2*cap(s.All))
+	s.All = buffer.Reserve(s.All, n)
+	n = cap(s.All)
 	s.isRetired = buffer.Extend(s.isRetired, n/64+1)
-	s.All, s.Keep, s.Manifolds = buffer.Reserve(s.All, n), buffer.Reserve(s.Keep, n), buffer.Reserve(s.Manifolds, n)
-	s.Active, s.incoming = buffer.Reserve(s.Active, n), buffer.Reserve(s.incoming, n)
+	s.Keep, s.Manifolds = buffer.Reserve(s.Keep, n), buffer.Reserve(s.Manifolds, n)
+	s.Active, s.incoming = buffer.Reserve(s.Active, n), buffer.Reserve(s.incoming, n/8)
 	s.unused[0], s.retired = buffer.Reserve(s.unused[0], n), buffer.Reserve(s.retired, n)
 	s.merge.into = buffer.Reserve(s.merge.into[:0], n)
 	s.Of.Reserve(n)

@@ -11,9 +11,6 @@ import (
 	"github.com/archipelago-physics/archipelago/internal/buffer"
 )
 
-// pairsPerBody is how many pairs a moving body gets room for at its birth: enough for a stack.
-const pairsPerBody = 3
-
 func kindOf(t components.BodyType) body.Kind {
 	return [...]body.Kind{components.Dynamic: body.Awake, components.Static: body.Static, components.Kinematic: body.Kinematic}[t]
 }
@@ -26,10 +23,10 @@ func (s *State) AddBody(id body.ID, def *Body) {
 	s.LastSerial++
 	slot, kind := id.Slot(), kindOf(def.Rigid.Type)
 	s.Store.Add(id, s.LastSerial, kind)
+	s.Pairs.Of.Include(slot)
 	if kind == body.Awake {
 		s.Islands.Add(slot)
 		s.Graph.Rewired = true
-		s.Pairs.Reserve(pairsPerBody * len(s.Bodies.Of[body.Awake].Identity))
 	}
 	s.Fit(slot, def.Rigid, def.Collider)
 	s.place(slot, PoseOf(def.Transform))

@@ -85,16 +85,22 @@ func (b *Batch) Take(other *Batch) {
 	other.Reset()
 }
 
-// Reset empties the batch. It lets go of the memory of one that loaded a level.
-func (b *Batch) Reset() {
-	spawns := 0
+// LoadsLevel reports whether the batch makes so much at once that the buffers which its step fills
+// are not worth keeping.
+func (b *Batch) LoadsLevel() bool {
+	const level = 4096
+	made := 0
 	for i := range b.Commands {
-		if b.Commands[i].Op == Spawn || b.Commands[i].Op == AddJoint {
-			spawns++
+		if op := b.Commands[i].Op; op == Spawn || op == AddJoint {
+			made++
 		}
 	}
-	const level = 4096
-	if spawns > level {
+	return made > level
+}
+
+// Reset empties the batch.
+func (b *Batch) Reset() {
+	if b.LoadsLevel() {
 		*b = Batch{}
 	}
 	b.Commands, b.Joints = b.Commands[:0], b.Joints[:0]

@@ -218,31 +218,32 @@ func (c contact) resistRolling(limit Float) {
 // bounce sends each point that struck away at e times its approach.
 func (class contactClass) bounce(k *Kernel) {
 	c, links, t := class.load(k), Batch[ContactLinks](k, "links"), Uniform[Tuning](k, "tuning")
-	bouncy, a, b := c.isBouncy(t), c.a.Current, c.b.Current
+	m := links.Manifold.Gather()
+	bouncy, a, b := c.isBouncy(m, t), c.a.Current, c.b.Current
 	var pushes [4]Float
 	// Several sweeps, so that a box that lands flat leaves flat.
 	c.settle(8, func(i int, motion Float) row {
 		approach := c.at(i, c.Approach).Neg()
 		struck := approach.Greater(t.MinBounce).And(c.Points[i].Separation.Less(c.leastSeparation().Add(t.Slop)))
 		mass := struck.Select(c.Points[i].Mass, Const(0))
-		return row{&pushes[i], mass.Mul(c.rebound(approach).Sub(motion)), mass}
+		return row{&pushes[i], mass.Mul(c.rebound(approach, m.Material.Restitution).Sub(motion)), mass}
 	})
 	// The other lanes keep their very bits, so no result depends on which contacts share a batch.
 	choose := func(after, before Displacement) Displacement {
 		return Displacement{Move: bouncy.SelectVec(after.Move, before.Move), Turn: bouncy.SelectVec(after.Turn, before.Turn)}
 	}
 	c.a.Current, c.b.Current = choose(c.a.Current, a), choose(c.b.Current, b)
-	report := &links.Manifold.Gather().Report
+	report := &m.Report
 	report.Pushed = bouncy.Select(report.Pushed.Add(Sum(pushes[:c.points]...)), report.Pushed)
 }
 
 // rebound returns the displacement to leave with. The step began and ended away from the surface,
 // and the difference in height must not become energy: under a closing acceleration g, the
 // integrator conserves (u + g/2)² + 2gC.
-func (c contact) rebound(approach Float) Float {
+func (c contact) rebound(approach, restitution Float) Float {
 	g, half := c.Closing, c.Closing.Times(0.5)
 	energy := approach.Add(half).Square().Add(g.Add(g).Mul(c.Start))
-	left := c.Restitution.Square().Mul(energy).Sub(g.Add(g).Mul(c.leastSeparation()))
+	left := restitution.Square().Mul(energy).Sub(g.Add(g).Mul(c.leastSeparation()))
 	return left.Max(Const(0)).Sqrt().Add(half)
 }
 
@@ -262,6 +263,6 @@ func (c contact) fastestApproach() Float {
 	return slowest.Neg()
 }
 
-func (c contact) isBouncy(t *Tuning) Mask {
-	return c.Restitution.Positive().And(c.Pushed.Positive()).And(c.fastestApproach().Greater(t.MinBounce))
+func (c contact) isBouncy(m *Manifold, t *Tuning) Mask {
+	return m.Material.Restitution.Positive().And(c.Pushed.Positive()).And(c.fastestApproach().Greater(t.MinBounce))
 }

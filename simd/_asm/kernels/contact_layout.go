@@ -105,7 +105,7 @@ type ContactBatch struct {
 	Approach Patch
 	Start    Float
 	// Closing is what gravity adds to the approach in each substep.
-	Closing, Restitution Float
+	Closing Float
 	// Bouncy is set where restitution applies, Changed where the manifold began or ceased to
 	// touch, and Hit where it was struck hard enough to report.
 	Bouncy, Changed, Hit Mask

@@ -11,7 +11,7 @@ func (class contactClass) prepare(k *Kernel) {
 	a, b := links.ResponseA.Gather(), links.ResponseB.Gather()
 	c.InverseA, c.InverseB = a.Inverse, b.Inverse
 	c.weigh()
-	c.Friction, c.Restitution, c.Pushed = m.Material.Friction, m.Material.Restitution, Const(0)
+	c.Friction, c.Pushed = m.Material.Friction, Const(0)
 	c.Closing = a.Fall.Sub(b.Fall).Dot(c.Normal).Max(Const(0))
 	approach := c.patch(c.a.Committed, c.b.Committed)
 	c.Approach.Lift, c.Start = approach.Lift, c.leastSeparation()
@@ -158,5 +158,5 @@ func (class contactClass) finish(k *Kernel) {
 	m.Report = ContactReport{c.Pushed, c.fastestApproach(), separation, is.Select(Const(1), Const(0))}
 	c.Changed = is.AndNot(was).Or(was.AndNot(is))
 	c.Hit = pushed.And(m.Report.Approach.Greater(t.MinHit))
-	c.Bouncy = c.isBouncy(t)
+	c.Bouncy = c.isBouncy(m, t)
 }
