@@ -163,7 +163,7 @@ func TestJointBallDrivesToItsTarget(t *testing.T) {
 				Type: components.Ball, Spring: components.Spring{Hertz: 2, DampingRatio: 1, TargetRotation: target},
 			})
 			r.run(120)
-			r.nearVector("the turn", r.relative(j).Rotation.RotationVector(), turn, 0.002)
+			r.nearVec("the turn", r.relative(j).Rotation.RotationVector(), turn, 0.002)
 		})
 	}
 }
@@ -173,7 +173,7 @@ func TestJointBallStaysInItsCone(t *testing.T) {
 		t.Run(fmt.Sprint(cone), func(t *testing.T) {
 			r := newJointRig(t, archipelago.Config{Gravity: geom.V(0, -7, 7)})
 			arm := r.box(geom.V(0.5, 0, 0), geom.V(0.5, 0.05, 0.1), 3)
-			r.must(r.SetRigidBody(arm, components.RigidBody{AngularDamping: 5}))
+			r.ok(r.SetRigidBody(arm, components.RigidBody{AngularDamping: 5}))
 			j := r.pin(arm, geom.V(1, 0, 0), components.JointDef{Type: components.Ball, Swing: jointLimit(0, cone), Limit: jointLimit(-0.2, 0.2)})
 			r.launch(arm, geom.V(0, 2, 2), geom.V(5, -4, 4))
 			var swing, twist float32
@@ -184,7 +184,7 @@ func TestJointBallStaysInItsCone(t *testing.T) {
 			r.near("the widest swing", swing, cone, 0.02)
 			r.near("the widest twist", twist, 0.2, 0.02)
 			sin, cos := geom.SinCos(cone)
-			r.nearVector("the place of rest", r.at(arm), geom.V(cos, -sin/math.Sqrt2, sin/math.Sqrt2).Scale(0.5), 0.01)
+			r.nearVec("the place of rest", r.at(arm), geom.V(cos, -sin/math.Sqrt2, sin/math.Sqrt2).Scale(0.5), 0.01)
 		})
 	}
 }

@@ -43,7 +43,7 @@ func TestJointBreakSplitsTheIsland(t *testing.T) {
 	if n := r.Stats().Islands; n != 1 {
 		t.Fatalf("%d islands, want 1", n)
 	}
-	r.must(r.AddImpulse(lower, geom.V(0, -20, 0)))
+	r.ok(r.AddImpulse(lower, geom.V(0, -20, 0)))
 	r.run(2)
 	broke := r.happened(archipelago.JointBroke)
 	if len(broke) != 1 || broke[0].Joint != j || broke[0].A != upper || broke[0].B != lower || !r.component(j).Broken {
@@ -57,7 +57,7 @@ func TestJointBreakSplitsTheIsland(t *testing.T) {
 		t.Errorf("the upper body sleeps: %v; the lower is at %v", r.Asleep(upper), r.at(lower))
 	}
 
-	r.must(r.Teleport(lower, components.Transform{Position: geom.V(0, -2, 0)}))
+	r.ok(r.Teleport(lower, components.Transform{Position: geom.V(0, -2, 0)}))
 	r.launch(lower, geom.Vec3{}, geom.Vec3{})
 	r.component(j).Broken = false
 	r.run(60)
@@ -80,10 +80,10 @@ func TestJointKeepsItsBodiesFromColliding(t *testing.T) {
 
 	// Ignoring the pair outweighs the joint's wish, for as long as it lasts.
 	ignore, err := r.IgnorePair(ball, floor)
-	r.must(err)
+	r.ok(err)
 	r.run(120)
 	r.near("the ignored ball's height", r.at(ball).Y, 0.2, 0.01)
-	r.must(r.Remove(ignore))
+	r.ok(r.Remove(ignore))
 	r.run(120)
 	r.near("the ball's height afterwards", r.at(ball).Y, 0.5, 0.01)
 	if begins, ends := len(r.happened(archipelago.Begin)), len(r.happened(archipelago.End)); begins != 3 || ends != 2 {
@@ -102,7 +102,7 @@ func TestJointEditsWakeItsBodies(t *testing.T) {
 		"remove hook": func(r *jointRig, hook, _, _ ecs.Entity) { r.world.RemoveEntity(hook) },
 		"loosen hook": func(r *jointRig, hook, _, _ ecs.Entity) { r.retype(hook, components.Dynamic) },
 		"teleport hook": func(r *jointRig, hook, _, _ ecs.Entity) {
-			r.must(r.Teleport(hook, components.Transform{Position: geom.V(0, 1, 0)}))
+			r.ok(r.Teleport(hook, components.Transform{Position: geom.V(0, 1, 0)}))
 		},
 		"drive hook": func(r *jointRig, hook, _, _ ecs.Entity) {
 			r.launch(r.retype(hook, components.Kinematic), geom.V(0.001, 0, 0), geom.Vec3{})
@@ -139,7 +139,7 @@ func TestJointBetweenImmovableBodiesIsIdle(t *testing.T) {
 	post := r.retype(r.ball(geom.Vec3{}, 0.1, 0), components.Static)
 	cart := r.retype(r.ball(geom.V(1, 0, 0), 0.1, 0), components.Kinematic)
 	locked := r.ball(geom.V(2, 0, 0), 0.1, 0)
-	r.must(r.SetRigidBody(locked, components.RigidBody{Lock: components.AllMoves | components.AllTurns}))
+	r.ok(r.SetRigidBody(locked, components.RigidBody{Lock: components.AllMoves | components.AllTurns}))
 	for kind := components.Fixed; kind <= components.Distance; kind++ {
 		def := components.JointDef{Type: kind, BreakForce: 1}
 		r.pin(post, geom.V(1, 0, 0), def)
@@ -148,8 +148,8 @@ func TestJointBetweenImmovableBodiesIsIdle(t *testing.T) {
 	}
 	r.launch(cart, geom.V(0, 1, 0), geom.Vec3{})
 	r.run(60)
-	r.nearVector("the cart", r.at(cart), geom.V(1, 1, 0), 1e-4)
-	r.nearVector("the locked body", r.at(locked), geom.V(2, 0, 0), 0)
+	r.nearVec("the cart", r.at(cart), geom.V(1, 1, 0), 1e-4)
+	r.nearVec("the locked body", r.at(locked), geom.V(2, 0, 0), 0)
 	if broke := r.happened(archipelago.JointBroke); len(broke) > 0 {
 		t.Errorf("idle joints broke: %+v", broke)
 	}
@@ -167,16 +167,16 @@ func TestJointCommands(t *testing.T) {
 		r := newJointRig(t, archipelago.Config{Threaded: threaded})
 		cart := r.ball(geom.Vec3{}, 0.1, 1)
 		body, err := r.ID(cart)
-		r.must(err)
+		r.ok(err)
 		queue := r.Commands(0)
 		def := components.JointDef{Type: components.Slider}
 		id, err := queue.AddJoint(0, body, def)
-		r.must(err)
+		r.ok(err)
 		r.run(60)
-		r.nearVector("the cart on its rail", r.at(cart), geom.Vec3{}, 0.001)
+		r.nearVec("the cart on its rail", r.at(cart), geom.Vec3{}, 0.001)
 
 		def.Motor = components.Motor{Speed: 2, MaxForce: 1e4}
-		r.must(queue.SetJoint(id, 0, body, def))
+		r.ok(queue.SetJoint(id, 0, body, def))
 		r.run(30)
 		j, ok := r.JointEntity(id)
 		if !ok || r.component(j).JointDef != def || r.component(j).B != cart {
@@ -187,9 +187,9 @@ func TestJointCommands(t *testing.T) {
 		if _, err := queue.AddJoint(body, body, def); err == nil {
 			t.Error("a body was joined to itself")
 		}
-		r.must(queue.RemoveJoint(id))
+		r.ok(queue.RemoveJoint(id))
 		r.run(30)
-		r.nearVector("the loose cart's velocity", r.Velocity(cart).Linear, geom.V(2, -jointGravity/2, 0), 0.01)
+		r.nearVec("the loose cart's velocity", r.Velocity(cart).Linear, geom.V(2, -jointGravity/2, 0), 0.01)
 		if r.world.Alive(j) {
 			t.Error("the joint's entity outlived it")
 		}
@@ -202,10 +202,10 @@ func TestJointAsAPlainComponent(t *testing.T) {
 	joints := generic.NewMap1[components.Joint](r.world)
 	joints.Assign(bob, &components.Joint{B: bob})
 	r.run(60)
-	r.nearVector("the held body", r.at(bob), geom.Vec3{}, 0.001)
+	r.nearVec("the held body", r.at(bob), geom.Vec3{}, 0.001)
 	joints.Get(bob).FrameA.Position.X = 0.5
 	r.run(60)
-	r.nearVector("the body at its new anchor", r.at(bob), geom.V(0.5, 0, 0), 0.001)
+	r.nearVec("the body at its new anchor", r.at(bob), geom.V(0.5, 0, 0), 0.001)
 
 	joints.Get(bob).Friction = -1
 	if err := r.Step(); err == nil || !strings.Contains(err.Error(), "Friction") || joints.Get(bob).Friction != 0 {

@@ -44,7 +44,7 @@ func (p *Physics) specOf(j *components.Joint) (joint.Spec, error) {
 	resolve := func(field string, e ecs.Entity, id *body.ID) error {
 		r, err := p.syncBody(e)
 		if r == nil {
-			return fmt.Errorf("Joint.%s is entity %d.%d: %w", field, e.ID(), e.Generation(), cmp.Or(err, ErrNoBody))
+			return fmt.Errorf("%s is entity %d.%d: %w", "Joint."+field, e.ID(), e.Generation(), cmp.Or(err, ErrNoBody))
 		}
 		p.note(e, err)
 		*id = r.ID

@@ -17,78 +17,50 @@ const jointGravity = 9.81
 
 // jointRig is a world in which to try joints. It keeps the events of all its steps.
 type jointRig struct {
-	*archipelago.Physics
-	t      *testing.T
-	world  *ecs.World
+	*arena
 	events []archipelago.Event
 	// ground is the zero entity: the world, as a joint's body A.
 	ground ecs.Entity
 }
 
 func newJointRig(t *testing.T, config archipelago.Config) *jointRig {
-	world := ecs.NewWorld()
 	config.Workers = 1
-	p, err := archipelago.New(&world, config)
-	r := &jointRig{Physics: p, t: t, world: &world}
-	r.must(err)
-	t.Cleanup(func() { r.must(p.Close()) })
-	return r
-}
-
-func (r *jointRig) must(err error) {
-	r.t.Helper()
-	if err != nil {
-		r.t.Fatal(err)
-	}
-}
-
-func (r *jointRig) near(what string, got, want, tolerance float32) {
-	r.t.Helper()
-	if !(geom.Abs(got-want) <= tolerance) {
-		r.t.Errorf("%s is %v, want %v ± %v", what, got, want, tolerance)
-	}
-}
-
-func (r *jointRig) nearVector(what string, got, want geom.Vec3, tolerance float32) {
-	r.t.Helper()
-	if !(got.Sub(want).Length() <= tolerance) {
-		r.t.Errorf("%s is %v, want %v ± %v", what, got, want, tolerance)
-	}
+	return &jointRig{arena: newArena(t, config)}
 }
 
 func (r *jointRig) add(s *shape.Shape, at geom.Vec3, body components.RigidBody) ecs.Entity {
 	r.t.Helper()
 	id, err := r.AddShape(s)
-	r.must(err)
+	r.ok(err)
 	e, err := r.Spawn(archipelago.Body{
 		Transform: components.Transform{Position: at}, RigidBody: body, Collider: components.Collider{Shape: id},
 	})
-	r.must(err)
+	r.ok(err)
 	return e
 }
 
 // ball adds a sphere, whose inertia is 0.4·mass·radius².
 func (r *jointRig) ball(at geom.Vec3, radius, mass float32) ecs.Entity {
 	s, err := shape.Sphere(radius)
-	r.must(err)
+	r.ok(err)
 	return r.add(s, at, components.RigidBody{Mass: mass})
 }
 
 func (r *jointRig) box(at, half geom.Vec3, mass float32) ecs.Entity {
 	s, err := shape.Box(half)
-	r.must(err)
+	r.ok(err)
 	return r.add(s, at, components.RigidBody{Mass: mass})
 }
 
 func (r *jointRig) retype(e ecs.Entity, to components.BodyType) ecs.Entity {
-	r.must(r.SetRigidBody(e, components.RigidBody{Type: to}))
+	r.ok(r.SetRigidBody(e, components.RigidBody{Type: to}))
 	return e
 }
 
 func (r *jointRig) join(a, b ecs.Entity, anchor, axis geom.Vec3, def components.JointDef) ecs.Entity {
 	r.t.Helper()
 	e, err := r.Join(a, b, anchor, axis, def)
-	r.must(err)
+	r.ok(err)
 	return e
 }
 
@@ -103,19 +75,19 @@ func (r *jointRig) tether(b ecs.Entity, def components.JointDef) ecs.Entity {
 	r.t.Helper()
 	def.Type = components.Distance
 	e, err := r.AddJoint(components.Joint{B: b, JointDef: def})
-	r.must(err)
+	r.ok(err)
 	return e
 }
 
 func (r *jointRig) launch(e ecs.Entity, linear, angular geom.Vec3) {
-	r.must(r.SetVelocity(e, components.Velocity{Linear: linear, Angular: angular}))
+	r.ok(r.SetVelocity(e, components.Velocity{Linear: linear, Angular: angular}))
 }
 
 // run takes some steps, and calls the watchers after each.
 func (r *jointRig) run(steps int, watchers ...func()) {
 	r.t.Helper()
 	for range steps {
-		r.must(r.Step())
+		r.ok(r.Step())
 		r.events = append(r.events, r.Events()...)
 		for _, watch := range watchers {
 			watch()
@@ -137,7 +109,7 @@ func (r *jointRig) at(e ecs.Entity) geom.Vec3 { return r.Transform(e).Position }
 func (r *jointRig) state(joint ecs.Entity) archipelago.JointState {
 	r.t.Helper()
 	s, err := r.JointState(joint)
-	r.must(err)
+	r.ok(err)
 	return s
 }
 

@@ -42,8 +42,8 @@ func TestJointsLockTheirDirectionsAndKeepMomentum(t *testing.T) {
 					}
 				}
 				nowLinear, nowAngular := momenta()
-				r.nearVector("momentum", nowLinear, linear, 1e-3)
-				r.nearVector("angular momentum", nowAngular, angular, 0.01*angular.Length())
+				r.nearVec("momentum", nowLinear, linear, 1e-3)
+				r.nearVec("angular momentum", nowAngular, angular, 0.01*angular.Length())
 			})
 		})
 	}
@@ -121,12 +121,12 @@ func TestJointReportsItsLoad(t *testing.T) {
 			anchor := geom.V(0, float32(i)*s.size, 0)
 			j := r.join(r.ground, r.ball(anchor.Add(arm), s.size/4, s.mass), anchor, c.axis, c.def)
 			r.run(60)
-			r.nearVector(fmt.Sprint("force ", i), r.state(j).Force, weight, 0.002*weight.Y)
-			r.nearVector(fmt.Sprint("torque ", i), r.state(j).Torque, arm.Cross(weight), 0.005*weight.Y*s.size)
+			r.nearVec(fmt.Sprint("force ", i), r.state(j).Force, weight, 0.002*weight.Y)
+			r.nearVec(fmt.Sprint("torque ", i), r.state(j).Torque, arm.Cross(weight), 0.005*weight.Y*s.size)
 		}
 		rope := r.tether(r.ball(geom.V(0, -s.size, 0), s.size/4, s.mass), components.JointDef{Limit: jointLimit(0, s.size)})
 		r.run(60)
-		r.nearVector("the rope's force", r.state(rope).Force, weight, 0.002*weight.Y)
+		r.nearVec("the rope's force", r.state(rope).Force, weight, 0.002*weight.Y)
 		r.near("the rope's length", r.state(rope).Coordinate, s.size, 0.001)
 	})
 }
@@ -137,11 +137,11 @@ func TestJointRopeIsSlackThenTaut(t *testing.T) {
 	rope := r.tether(weight, components.JointDef{Limit: jointLimit(0, 2)})
 	r.run(30)
 	r.near("the speed of fall", r.Velocity(weight).Linear.Y, -jointGravity/2, 1e-3)
-	r.nearVector("the slack rope's force", r.state(rope).Force, geom.Vec3{}, 0)
+	r.nearVec("the slack rope's force", r.state(rope).Force, geom.Vec3{}, 0)
 	var longest float32
 	r.run(60, func() { longest = max(longest, r.at(weight).Length()) })
 	r.near("the greatest length", longest, 2, 0.005)
-	r.nearVector("the place of rest", r.at(weight), geom.V(0, -2, 0), 0.001)
+	r.nearVec("the place of rest", r.at(weight), geom.V(0, -2, 0), 0.001)
 }
 
 func TestJointRodPushesToo(t *testing.T) {
@@ -156,14 +156,14 @@ func TestJointRodPushesToo(t *testing.T) {
 func TestJointAnchorsFollowAnOffsetCentreOfMass(t *testing.T) {
 	r := newJointRig(t, archipelago.Config{})
 	sphere, err := shape.Sphere(0.1)
-	r.must(err)
+	r.ok(err)
 	offset, err := shape.Transformed(sphere, geom.Pose{Position: geom.V(2, 0, 0)})
-	r.must(err)
+	r.ok(err)
 	body := r.add(offset, geom.Vec3{}, components.RigidBody{Mass: 1, LinearDamping: 4})
 	j := r.pin(body, geom.V(0, 0, 1), components.JointDef{Type: components.Hinge})
 	r.run(400)
 	r.near("the angle", r.state(j).Coordinate, -math.Pi/2, 0.02)
-	r.nearVector("the body's origin", r.at(body), geom.Vec3{}, 0.001)
+	r.nearVec("the body's origin", r.at(body), geom.Vec3{}, 0.001)
 }
 
 func TestJointToAKinematicBodyFollowsIt(t *testing.T) {
@@ -183,7 +183,7 @@ func TestJointToAKinematicBodyFollowsIt(t *testing.T) {
 			r.launch(carrier, geom.V(1, 0.5, 0), s.axis.Scale(2))
 			r.run(100)
 			want := geom.V(1, 0.5, 0).Scale(100.0 / 60).Add(geom.AxisAngle(s.axis, 200.0/60).Rotate(s.arm.Scale(s.size)))
-			r.nearVector("the carried body", r.at(carried), want, 0.005*s.size)
+			r.nearVec("the carried body", r.at(carried), want, 0.005*s.size)
 		})
 	}
 }
@@ -192,17 +192,17 @@ func TestJointRespectsAxisLocks(t *testing.T) {
 	for _, kind := range []components.JointType{components.Ball, components.Hinge} {
 		r := newJointRig(t, archipelago.Config{})
 		bob := r.ball(geom.V(0.2955, -0.9553, 0), 0.05, 1)
-		r.must(r.SetRigidBody(bob, components.RigidBody{Lock: components.MoveZ | components.TurnX | components.TurnY}))
+		r.ok(r.SetRigidBody(bob, components.RigidBody{Lock: components.MoveZ | components.TurnX | components.TurnY}))
 		r.pin(bob, geom.V(0, 0, 1), components.JointDef{Type: kind})
-		r.must(r.AddImpulse(bob, geom.V(0, 0, 5)))
+		r.ok(r.AddImpulse(bob, geom.V(0, 0, 5)))
 		r.near("the period in a plane", r.period(400, func() float32 { return r.at(bob).X }), 2.018, 0.01)
 		r.near("z", r.at(bob).Z, 0, 0)
 
 		// A body that cannot turn cannot swing.
-		r.must(r.SetRigidBody(bob, components.RigidBody{Lock: components.AllTurns}))
+		r.ok(r.SetRigidBody(bob, components.RigidBody{Lock: components.AllTurns}))
 		r.run(5)
 		held := r.at(bob)
 		r.run(60)
-		r.nearVector("the locked bob", r.at(bob), held, 0.001)
+		r.nearVec("the locked bob", r.at(bob), held, 0.001)
 	}
 }

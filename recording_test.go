@@ -51,15 +51,15 @@ func TestReplayMatchesAGameThatRollsBack(t *testing.T) {
 			case 20:
 				m.rewind(&c)
 			case 30:
-				shape := matchMust(m.AddShape(matchMust(shape.Compound([]shape.Child{{Shape: m.Shape(matchHull)}}))))
-				material := matchMust(m.AddMaterial(components.Material{Density: float32(step)}))
+				shape := sure(m.AddShape(sure(shape.Compound([]shape.Child{{Shape: m.Shape(matchHull)}}))))
+				material := sure(m.AddMaterial(components.Material{Density: float32(step)}))
 				m.spawn(ap.Body{Transform: matchAt(0, 1, 0), Collider: components.Collider{Shape: shape, Material: material}})
 			}
 			m.advance()
 		}
-		want := ap.ReplayReport{Steps: 120, Restores: 3, Hash: matchMust(m.Hash())}
+		want := ap.ReplayReport{Steps: 120, Restores: 3, Hash: sure(m.Hash())}
 		m.ok(m.Close())
-		if got := matchMust(replayed(matchMust(os.ReadFile(path)))); got != want {
+		if got := sure(replayed(sure(os.ReadFile(path)))); got != want {
 			t.Errorf("seed %d: got %+v, %+v; want %+v", seed, got, got.Difference, want)
 		}
 	}
@@ -68,11 +68,11 @@ func TestReplayMatchesAGameThatRollsBack(t *testing.T) {
 func TestReplayNamesTheFirstDifference(t *testing.T) {
 	file := matchRecording(t, 1, 20)
 	hashes := framesTagged(file, "HASH")
-	report := matchMust(replayed(withWord(withWord(file, hashes[5]+16, 0), hashes[9]+16, 0)))
+	report := sure(replayed(withWord(withWord(file, hashes[5]+16, 0), hashes[9]+16, 0)))
 	if d := report.Difference; d == nil || d.Step != 15 || d.Recorded == d.Played || report.Steps != 20 || report.Note != "" {
 		t.Errorf("got %+v, %+v; want a difference at step 15", report, d)
 	}
-	if report := matchMust(replayed(withWord(file, 20, 0))); !strings.Contains(report.Note, "version 0") || report.Steps != 20 {
+	if report := sure(replayed(withWord(file, 20, 0))); !strings.Contains(report.Note, "version 0") || report.Steps != 20 {
 		t.Errorf("got %+v, want a note about the older simulation", report)
 	}
 }

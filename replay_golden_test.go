@@ -54,7 +54,7 @@ func goldenRun(t *testing.T, config ap.Config, scramble bool, seen map[string]in
 			}
 			seen["sweep"] += m.Stats().Swept
 			if step%50 == 0 {
-				fmt.Fprintf(&lines, "match %d step %3d state %016x history %016x\n", seed, step, matchMust(m.Hash()), history.Sum64())
+				fmt.Fprintf(&lines, "match %d step %3d state %016x history %016x\n", seed, step, sure(m.Hash()), history.Sum64())
 			}
 		}
 	}
@@ -68,7 +68,7 @@ func TestGoldenHashes(t *testing.T) {
 			t.Fatal(err)
 		}
 	}
-	want := strings.ReplaceAll(string(matchMust(os.ReadFile(goldenHashes))), "\r", "")
+	want := strings.ReplaceAll(string(sure(os.ReadFile(goldenHashes))), "\r", "")
 	var first string
 	for i, config := range []ap.Config{{Workers: 1}, {Workers: 2, Backend: simd.Portable}, {Workers: 5, Threaded: true}} {
 		got := goldenRun(t, config, i > 0, seen)
@@ -107,7 +107,7 @@ func TestGoldenFormat1(t *testing.T) {
 	}
 
 	m, built := emptyMatch(t, 0, ap.Config{Hz: 30}), newMatch(t, 0, ap.Config{})
-	restored := matchMust(m.LoadFile(goldenSave))
+	restored := sure(m.LoadFile(goldenSave))
 	if m.Steps() != 60 || m.StepTime() != built.StepTime() || len(restored.Replaced) < 25 {
 		t.Errorf("step %d of %v, with %d entities", m.Steps(), m.StepTime(), len(restored.Replaced))
 	}
@@ -120,7 +120,7 @@ func TestGoldenFormat1(t *testing.T) {
 		t.Errorf("material 2 is %+v", material)
 	}
 	top, _ := m.Entity(built.bodies[matchFixtures-1])
-	if y := m.Transform(top).Position.Y; y < 1.2 || y > 1.3 || len(matchMust(m.AppendTouches(nil, top))) != 1 {
+	if y := m.Transform(top).Position.Y; y < 1.2 || y > 1.3 || len(sure(m.AppendTouches(nil, top))) != 1 {
 		t.Errorf("the top of the stack is at %v, or touches nothing", m.Transform(top))
 	}
 	m.ok(m.Step())
@@ -129,7 +129,7 @@ func TestGoldenFormat1(t *testing.T) {
 		t.Errorf("the queued impulse gave %v, or there is no character; %+v", m.Velocity(top), stats)
 	}
 
-	if report := matchMust(replayed(matchMust(os.ReadFile(goldenRecording)))); report.Steps != 200 || report.Restores != 1 || report.Cut {
+	if report := sure(replayed(sure(os.ReadFile(goldenRecording)))); report.Steps != 200 || report.Restores != 1 || report.Cut {
 		t.Errorf("the recording gave %+v", report)
 	}
 }

@@ -71,7 +71,7 @@ func TestLoadGoesOnWithTheSameBits(t *testing.T) {
 					loaded = emptyMatch(t, seed, ap.Config{Workers: 2, Threaded: step%3 == 0})
 				}
 				file, before := straight.save(), len(loaded.entities())
-				restored := matchMust(loaded.Load(bytes.NewReader(file)))
+				restored := sure(loaded.Load(bytes.NewReader(file)))
 				loaded.roster = straight.clone()
 				loaded.same("after Load", loaded.appearance(), straight.appearance())
 				if len(restored.Removed) != before || len(restored.Replaced) != len(loaded.entities()) || loaded.StepTime() != straight.StepTime() {
@@ -121,8 +121,8 @@ func TestLoadRefusesAndChangesNothing(t *testing.T) {
 
 	m.same("after refusals", m.appearance(), twin.appearance())
 	m.same("after refusals", m.advance(), twin.advance())
-	matchMust(m.Restore(&s))
-	matchMust(m.Load(bytes.NewReader(file)))
+	sure(m.Restore(&s))
+	sure(m.Load(bytes.NewReader(file)))
 	if _, err := m.Restore(&s); err == nil {
 		t.Error("a snapshot from before the load was restored")
 	}
@@ -132,7 +132,7 @@ func TestSaveFileReplacesWholeOrNotAtAll(t *testing.T) {
 	m, folder := matchAfter(t, 1, 10), t.TempDir()
 	path := filepath.Join(folder, "wörld.save")
 	m.ok(m.SaveFile(path))
-	want := matchMust(m.Hash())
+	want := sure(m.Hash())
 	if err := m.SaveFile(filepath.Join(folder, "absent", "x")); err == nil {
 		t.Error("saved into a folder that does not exist")
 	}
@@ -141,8 +141,8 @@ func TestSaveFileReplacesWholeOrNotAtAll(t *testing.T) {
 		t.Error("saved a closed world")
 	}
 	loaded := emptyMatch(t, 1, ap.Config{})
-	matchMust(loaded.LoadFile(path))
-	if got, files := matchMust(loaded.Hash()), matchMust(os.ReadDir(folder)); got != want || len(files) != 1 {
+	sure(loaded.LoadFile(path))
+	if got, files := sure(loaded.Hash()), sure(os.ReadDir(folder)); got != want || len(files) != 1 {
 		t.Errorf("hash %x, want %x; files %v, want one", got, want, files)
 	}
 }
@@ -161,9 +161,9 @@ func trySave(tb testing.TB, file []byte) (loaded bool) {
 	m.ok(m.Snapshot(&s))
 	for range 3 {
 		_ = m.Step()
-		matchMust(m.Raycast(ap.Ray{Origin: geom.V(1, 5, 1), Direction: geom.V(0, -1, 0)}, ap.Filter{}))
+		sure(m.Raycast(ap.Ray{Origin: geom.V(1, 5, 1), Direction: geom.V(0, -1, 0)}, ap.Filter{}))
 	}
-	matchMust(m.Restore(&s))
+	sure(m.Restore(&s))
 	_ = m.SetGravity(geom.V(0, -1, 0))
 	for i, e := range m.entities() {
 		if i%3 == 0 {

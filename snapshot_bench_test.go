@@ -29,21 +29,21 @@ func BenchmarkRollback(b *testing.B) {
 func rollbackPile(b *testing.B, noScan bool, statics int) *ap.Physics {
 	world, scene := ecs.NewWorld(), benchmarks.Scenes()[0]
 	scene.Config.NoScan, scene.Config.NoSleep = noScan, true
-	p := matchMust(ap.New(&world, scene.Config))
+	p := sure(ap.New(&world, scene.Config))
 	b.Cleanup(func() { _ = p.Close() })
-	tile := matchMust(p.AddShape(matchMust(shape.Box(geom.V(1, 1, 1)))))
+	tile := sure(p.AddShape(sure(shape.Box(geom.V(1, 1, 1)))))
 	for i := range statics {
-		matchMust(p.Spawn(ap.Body{
+		sure(p.Spawn(ap.Body{
 			Transform: matchAt(float32(i%500*3), -100, float32(i/500*3)),
 			RigidBody: components.RigidBody{Type: components.Static}, Collider: components.Collider{Shape: tile},
 		}))
 	}
-	script := matchMust(scene.Build(&world, p, 5000))
+	script := sure(scene.Build(&world, p, 5000))
 	for step := range 200 {
 		if script.BeforeStep != nil {
-			matchMust(0, script.BeforeStep(step))
+			sure(0, script.BeforeStep(step))
 		}
-		matchMust(0, p.Step())
+		sure(0, p.Step())
 	}
 	return p
 }
@@ -52,7 +52,7 @@ func benchmarkRollback(b *testing.B, p *ap.Physics) {
 	var s ap.Snapshot
 	var spent [3]time.Duration
 	parts := [...]func(){
-		func() { matchMust(0, p.Snapshot(&s)) }, func() { matchMust(0, p.Step()) }, func() { matchMust(p.Restore(&s)) },
+		func() { sure(0, p.Snapshot(&s)) }, func() { sure(0, p.Step()) }, func() { sure(p.Restore(&s)) },
 	}
 	for _, warm := range parts {
 		warm()

@@ -57,13 +57,6 @@ func (m *match) ok(err error) {
 	}
 }
 
-func matchMust[T any](v T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return v
-}
-
 func matchPart[T any](m *match, e ecs.Entity) *T {
 	return (*T)(m.world.Get(e, ecs.ComponentID[T](&m.world)))
 }
@@ -73,12 +66,12 @@ func emptyMatch(tb testing.TB, seed uint64, config ap.Config) *match {
 	m := &match{tb: tb, world: ecs.NewWorld(), seed: seed}
 	config.Hook = func(t *ap.Tick) {
 		if t.Steps()%50 == 20 {
-			if hit := matchMust(t.Raycast(ap.Ray{Origin: geom.V(0, 9, 0), Direction: geom.V(0, -1, 0)}, ap.Filter{})); hit.Found {
+			if hit := sure(t.Raycast(ap.Ray{Origin: geom.V(0, 9, 0), Direction: geom.V(0, -1, 0)}, ap.Filter{})); hit.Found {
 				_ = t.AddImpulse(hit.Body, geom.V(50, 100, 0))
 			}
 		}
 	}
-	m.Physics = matchMust(ap.New(&m.world, config))
+	m.Physics = sure(ap.New(&m.world, config))
 	tb.Cleanup(func() { _ = m.Close() })
 	return m
 }
@@ -94,23 +87,23 @@ func matchAt(x, y, z float32) components.Transform {
 }
 
 func (m *match) build() {
-	matchMust(m.AddMaterial(components.Material{Friction: 0.4, Restitution: 0.5, RollingResistance: 0.1}))
-	matchMust(m.AddMaterial(components.Material{Friction: 0.9, SurfaceVelocity: geom.V(0.5, 0, 0), FrictionRule: components.CombineMax}))
-	sphere, box := matchMust(shape.Sphere(0.3)), matchMust(shape.Box(geom.V(0.4, 0.25, 0.3)))
-	hull := matchMust(shape.Hull([]geom.Vec3{{X: 0.5}, {X: -0.3, Z: 0.4}, {X: -0.3, Z: -0.4}, {Y: 0.6}, {Y: -0.2}}))
+	sure(m.AddMaterial(components.Material{Friction: 0.4, Restitution: 0.5, RollingResistance: 0.1}))
+	sure(m.AddMaterial(components.Material{Friction: 0.9, SurfaceVelocity: geom.V(0.5, 0, 0), FrictionRule: components.CombineMax}))
+	sphere, box := sure(shape.Sphere(0.3)), sure(shape.Box(geom.V(0.4, 0.25, 0.3)))
+	hull := sure(shape.Hull([]geom.Vec3{{X: 0.5}, {X: -0.3, Z: 0.4}, {X: -0.3, Z: -0.4}, {Y: 0.6}, {Y: -0.2}}))
 	for _, s := range []*shape.Shape{
-		sphere, box, matchMust(shape.Capsule(0.25, 0.4)), matchMust(shape.Cylinder(0.3, 0.2)), hull,
-		matchMust(shape.Compound([]shape.Child{{Shape: box}, {Shape: sphere, Position: geom.V(0.4, 0.2, 0)}})),
-		matchMust(shape.Scaled(hull, geom.V(1, 0.5, 1.5))),
-		matchMust(shape.Transformed(box, geom.Pose{Position: geom.V(0.1, 0.2, 0), Rotation: geom.Quat{X: 0.6, W: 0.8}})),
-		matchMust(shape.Box(geom.V(30, 0.5, 30))),
-		matchMust(shape.Mesh(shape.MeshDef{
+		sphere, box, sure(shape.Capsule(0.25, 0.4)), sure(shape.Cylinder(0.3, 0.2)), hull,
+		sure(shape.Compound([]shape.Child{{Shape: box}, {Shape: sphere, Position: geom.V(0.4, 0.2, 0)}})),
+		sure(shape.Scaled(hull, geom.V(1, 0.5, 1.5))),
+		sure(shape.Transformed(box, geom.Pose{Position: geom.V(0.1, 0.2, 0), Rotation: geom.Quat{X: 0.6, W: 0.8}})),
+		sure(shape.Box(geom.V(30, 0.5, 30))),
+		sure(shape.Mesh(shape.MeshDef{
 			Vertices:  []geom.Vec3{{}, {Z: 3}, {X: 3, Y: 0.6, Z: 3}, {X: 3, Y: 0.4}},
 			Triangles: [][3]int32{{0, 1, 2}, {0, 2, 3}}, Materials: []shape.MaterialID{1, 2},
 		})),
-		matchMust(shape.Heightfield(shape.HeightfieldDef{Heights: [][]float32{{0.4, 0.2, 0.3}, {0.2, 0.1, 0.2}, {0.5, 0.2, 0.1}}, CellX: 1.5, CellZ: 1.5})),
+		sure(shape.Heightfield(shape.HeightfieldDef{Heights: [][]float32{{0.4, 0.2, 0.3}, {0.2, 0.1, 0.2}, {0.5, 0.2, 0.1}}, CellX: 1.5, CellZ: 1.5})),
 	} {
-		matchMust(m.AddShape(s))
+		sure(m.AddShape(s))
 	}
 
 	static := components.RigidBody{Type: components.Static}
@@ -118,7 +111,7 @@ func (m *match) build() {
 	m.spawn(ap.Body{RigidBody: static, Collider: components.Collider{Shape: matchMesh}})
 	m.spawn(ap.Body{Transform: matchAt(-3, 0, -3), RigidBody: static, Collider: components.Collider{Shape: matchField}})
 	m.spawn(ap.Body{Transform: matchAt(0, 0.6, -1), RigidBody: static, Collider: components.Collider{Shape: matchCompound, Sensor: true}})
-	m.enlist(matchMust(m.SpawnCharacter(matchAt(-2, 1, 2), components.Collider{Shape: matchCapsule}, components.Character{Walk: geom.V(1, 0, 0)})))
+	m.enlist(sure(m.SpawnCharacter(matchAt(-2, 1, 2), components.Collider{Shape: matchCapsule}, components.Character{Walk: geom.V(1, 0, 0)})))
 	m.spawn(ap.Body{Transform: matchAt(2, 0.3, -2), RigidBody: components.RigidBody{Type: components.Kinematic}, Collider: components.Collider{Shape: matchBox}})
 	// A stack that is left alone sleeps.
 	for _, y := range []float32{0.25, 0.75, 1.25} {
@@ -132,10 +125,10 @@ func (m *match) build() {
 	}
 }
 
-func (m *match) spawn(b ap.Body) ecs.Entity { return m.enlist(matchMust(m.Spawn(b))) }
+func (m *match) spawn(b ap.Body) ecs.Entity { return m.enlist(sure(m.Spawn(b))) }
 
 func (m *match) enlist(e ecs.Entity) ecs.Entity {
-	m.bodies = append(m.bodies, matchMust(m.ID(e)))
+	m.bodies = append(m.bodies, sure(m.ID(e)))
 	return e
 }
 
@@ -151,8 +144,8 @@ var matchJoints = []components.JointDef{
 }
 
 func (m *match) join(a, b ecs.Entity, kind int) {
-	e := matchMust(m.Join(a, b, m.Transform(b).Position.Add(geom.V(-0.5, 0, 0)), geom.V(0, 0, 1), matchJoints[kind]))
-	m.joints = append(m.joints, matchMust(m.JointID(e)))
+	e := sure(m.Join(a, b, m.Transform(b).Position.Add(geom.V(-0.5, 0, 0)), geom.V(0, 0, 1), matchJoints[kind]))
+	m.joints = append(m.joints, sure(m.JointID(e)))
 }
 
 // play makes a step's changes, and does not run it.
@@ -185,7 +178,7 @@ func (m *match) act(r *rand.Rand) {
 	case choice < 2:
 		m.spawn(fresh)
 	case choice == 2:
-		m.bodies = append(m.bodies, matchMust(queue.Spawn(fresh)))
+		m.bodies = append(m.bodies, sure(queue.Spawn(fresh)))
 	case choice == 3:
 		fresh.RigidBody.Type, fresh.Transform.Position.Y = components.Static, 0
 		m.spawn(fresh)
@@ -229,19 +222,19 @@ func (m *match) act(r *rand.Rand) {
 	case choice == 20:
 		m.ok(queue.SetVelocity(id, components.Velocity{Angular: geom.V(0, number(), 0)}))
 	case choice == 21:
-		m.enlist(matchMust(m.SpawnCharacter(fresh.Transform, components.Collider{Shape: matchCapsule}, components.Character{})))
+		m.enlist(sure(m.SpawnCharacter(fresh.Transform, components.Collider{Shape: matchCapsule}, components.Character{})))
 	case !otherAlive || e == other:
 	case choice == 22:
 		m.join(other, e, r.IntN(len(matchJoints)))
 	case choice == 23:
-		m.joints = append(m.joints, matchMust(queue.AddJoint(otherID, id, matchJoints[4])))
+		m.joints = append(m.joints, sure(queue.AddJoint(otherID, id, matchJoints[4])))
 	}
 }
 
 // outcome is the hash and the events of the latest step, with IDs as places in the roster.
 func (m *match) outcome() string {
 	var text strings.Builder
-	fmt.Fprintf(&text, "step %d hash %016x", m.Steps(), matchMust(m.Hash()))
+	fmt.Fprintf(&text, "step %d hash %016x", m.Steps(), sure(m.Hash()))
 	for _, e := range m.Events() {
 		fmt.Fprintln(&text, "", e.Kind, e.Step, slices.Index(m.bodies, e.BodyA), slices.Index(m.bodies, e.BodyB), slices.Index(m.joints, e.JointID), e.Contact)
 	}
@@ -274,11 +267,11 @@ func (m *match) appearance() string {
 	for i, id := range m.joints {
 		if e, ok := m.JointEntity(id); ok {
 			j := matchPart[components.Joint](m, e)
-			fmt.Fprintln(&text, "joint", i, place(j.A), place(j.B), j.JointDef, matchMust(m.JointState(e)))
+			fmt.Fprintln(&text, "joint", i, place(j.A), place(j.B), j.JointDef, sure(m.JointState(e)))
 		}
 	}
 	for i := range 49 {
-		hit := matchMust(m.Raycast(ap.Ray{Origin: geom.V(float32(i%7-3), 5, float32(i/7-3)), Direction: geom.V(0, -1, 0)}, ap.Filter{}))
+		hit := sure(m.Raycast(ap.Ray{Origin: geom.V(float32(i%7-3), 5, float32(i/7-3)), Direction: geom.V(0, -1, 0)}, ap.Filter{}))
 		fmt.Fprintln(&text, "ray", hit.Distance, slices.Index(m.bodies, hit.Body), place(hit.Entity))
 	}
 	for _, e := range m.Events() {

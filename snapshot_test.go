@@ -35,7 +35,7 @@ func (m *match) checkpoint(c *checkpoint) {
 func (m *match) rewind(c *checkpoint) {
 	m.tb.Helper()
 	before, later := m.entities(), m.bodies
-	restored := matchMust(m.Restore(&c.snapshot))
+	restored := sure(m.Restore(&c.snapshot))
 	m.roster = c.roster.clone()
 	m.same("after Restore", m.appearance(), c.appearance)
 
@@ -165,7 +165,7 @@ func TestRestoreUndoesPlainArcheCalls(t *testing.T) {
 
 	w.Reset()
 	m.ok(m.Step())
-	restored := matchMust(m.Restore(&c.snapshot))
+	restored := sure(m.Restore(&c.snapshot))
 	m.roster = c.roster.clone()
 	if len(restored.Replaced) != len(c.entities) {
 		t.Errorf("%d of %d entities were replaced after a reset", len(restored.Replaced), len(c.entities))
@@ -182,7 +182,7 @@ func TestRestoreKeepsTheMomentToDraw(t *testing.T) {
 	m.ok(m.Snapshot(&s))
 	want := m.Interpolated(e)
 	m.ok(m.Update(m.StepTime() * 3))
-	matchMust(m.Restore(&s))
+	sure(m.Restore(&s))
 	if got := m.Interpolated(e); got != want || got == m.Transform(e) {
 		t.Errorf("drawn at %v, want %v, between two poses", got, want)
 	}
@@ -212,7 +212,7 @@ func TestRestoreRefuses(t *testing.T) {
 
 	// A buffer may pass from one world to another.
 	m.ok(m.Snapshot(&foreign))
-	matchMust(m.Restore(&foreign))
+	sure(m.Restore(&foreign))
 	m.same("from a reused buffer", m.appearance(), want)
 	m.ok(m.Close())
 	refused(&own, "closed")
@@ -226,19 +226,19 @@ func TestRestoreBesideProducersAndQueries(t *testing.T) {
 			if id, err := m.Commands(7).Spawn(ap.Body{Transform: matchAt(float32(i), 50, 0), Collider: components.Collider{Shape: matchSphere}}); err == nil {
 				_ = m.Commands(7).Remove(id)
 			}
-			matchMust(m.Raycast(ap.Ray{Origin: geom.V(0, 5, 0), Direction: geom.V(0, -1, 0)}, ap.Filter{}))
+			sure(m.Raycast(ap.Ray{Origin: geom.V(0, 5, 0), Direction: geom.V(0, -1, 0)}, ap.Filter{}))
 		}
 	})
 	var s ap.Snapshot
 	for range 30 {
 		m.ok(m.Snapshot(&s))
 		m.ok(m.Update(2 * m.StepTime()))
-		matchMust(m.Restore(&s))
+		sure(m.Restore(&s))
 		m.ok(m.Update(m.StepTime()))
 	}
 	others.Wait()
 	// A load checks that every ID is accounted for.
-	matchMust(emptyMatch(t, 1, ap.Config{}).Load(strings.NewReader(string(m.save()))))
+	sure(emptyMatch(t, 1, ap.Config{}).Load(strings.NewReader(string(m.save()))))
 }
 
 func TestRollbackDoesNotAllocate(t *testing.T) {
@@ -253,7 +253,7 @@ func TestRollbackDoesNotAllocate(t *testing.T) {
 		m.ok(m.Snapshot(s))
 		m.ok(m.Teleport(wall, matchAt(21, 0, 0)))
 		m.ok(m.Step())
-		matchMust(m.Restore(s))
+		sure(m.Restore(s))
 	}
 	for range 30 {
 		m.ok(m.Step())

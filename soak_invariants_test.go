@@ -40,7 +40,7 @@ func soakCheckColumns(s *sim.State) error {
 			}
 			pose := &c.Pose[row]
 			finite := pose.Position.IsFinite() && geom.Abs(pose.Rotation.Dot(pose.Rotation)-1) < 1e-3
-			if !finite || c.Velocity != nil && !(c.Velocity[row].Linear.IsFinite() && c.Velocity[row].Angular.IsFinite()) {
+			if !finite || c.Velocity != nil && (!c.Velocity[row].Linear.IsFinite() || !c.Velocity[row].Angular.IsFinite()) {
 				return fmt.Errorf("slot %d is not finite: %+v", identity.Slot, *pose)
 			}
 		}

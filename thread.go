@@ -80,15 +80,16 @@ func (r *runner) run(j *job) {
 	if hook := r.physics.config.Hook; hook != nil {
 		r.state.Tree.Optimize()
 		hook(&r.tick)
-		r.tick.Commands.mu.Lock()
+		given := r.tick.Commands
+		given.mu.Lock()
 		// The hook saw the origin of the last step, and its commands come after any shift.
 		for i := range j.commands.Commands {
 			if c := &j.commands.Commands[i]; c.Op == sim.ShiftOrigin {
-				shiftCommands(&r.tick.Commands.batch, c.Vector)
+				shiftCommands(&given.batch, c.Vector)
 			}
 		}
-		j.commands.Take(&r.tick.Commands.batch)
-		r.tick.Commands.mu.Unlock()
+		j.commands.Take(&given.batch)
+		given.mu.Unlock()
 	}
 	r.state.Catalog = r.physics.currentCatalog()
 	j.result.Reset()
