@@ -1645,9 +1645,9 @@ loop:
 	WORD $0x6e36dcef // fmul v15.4s, v7.4s, v22.4s
 	WORD $0x6e3edd19 // fmul v25.4s, v8.4s, v30.4s
 	WORD $0x4e39d5ef // fadd v15.4s, v15.4s, v25.4s
+	WORD $0x6e3add39 // fmul v25.4s, v9.4s, v26.4s
 	ADD $3296, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e3add39 // fmul v25.4s, v9.4s, v26.4s
 	FMOVQ F23, 160(R2)
 	WORD $0x6e3bdd57 // fmul v23.4s, v10.4s, v27.4s
 	WORD $0x4e37d739 // fadd v25.4s, v25.4s, v23.4s
@@ -1731,40 +1731,43 @@ loop:
 	WORD $0x6e2ddca4 // fmul v4.4s, v5.4s, v13.4s
 	WORD $0x4ea4d718 // fsub v24.4s, v24.4s, v4.4s
 	WORD $0x6e32dca4 // fmul v4.4s, v5.4s, v18.4s
+	WORD $0x4ea4d7de // fsub v30.4s, v30.4s, v4.4s
 	ADD $3424, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4ea4d7de // fsub v30.4s, v30.4s, v4.4s
 	WORD $0x6e3adca4 // fmul v4.4s, v5.4s, v26.4s
-	WORD $0x4ea4d739 // fsub v25.4s, v25.4s, v4.4s
-	WORD $0x6e3cde44 // fmul v4.4s, v18.4s, v28.4s
-	FMOVQ F26, 288(R2)
-	WORD $0x6e29dc9a // fmul v26.4s, v4.4s, v9.4s
+	WORD $0x4ea4d724 // fsub v4.4s, v25.4s, v4.4s
+	FMOVQ F25, 288(R2)
+	WORD $0x6e3cde59 // fmul v25.4s, v18.4s, v28.4s
+	FMOVQ F26, 304(R2)
+	WORD $0x6e29df3a // fmul v26.4s, v25.4s, v9.4s
 	WORD $0x4ebad5fa // fsub v26.4s, v15.4s, v26.4s
-	FMOVQ F15, 304(R2)
-	WORD $0x6e3fdc8f // fmul v15.4s, v4.4s, v31.4s
+	FMOVQ F15, 320(R2)
+	WORD $0x6e3fdf2f // fmul v15.4s, v25.4s, v31.4s
 	WORD $0x4eafd6ef // fsub v15.4s, v23.4s, v15.4s
-	FMOVQ F23, 320(R2)
-	WORD $0x6e2ddc97 // fmul v23.4s, v4.4s, v13.4s
+	FMOVQ F23, 336(R2)
+	WORD $0x6e2ddf37 // fmul v23.4s, v25.4s, v13.4s
 	WORD $0x4eb7d6d6 // fsub v22.4s, v22.4s, v23.4s
-	WORD $0x6e32dc97 // fmul v23.4s, v4.4s, v18.4s
-	WORD $0x4eb7d7bd // fsub v29.4s, v29.4s, v23.4s
-	WORD $0x6e3cddb7 // fmul v23.4s, v13.4s, v28.4s
-	FMOVQ F18, 336(R2)
-	WORD $0x6e29def2 // fmul v18.4s, v23.4s, v9.4s
+	WORD $0x6e32df37 // fmul v23.4s, v25.4s, v18.4s
+	WORD $0x4eb7d7b7 // fsub v23.4s, v29.4s, v23.4s
+	FMOVQ F29, 352(R2)
+	WORD $0x6e3cddbd // fmul v29.4s, v13.4s, v28.4s
+	FMOVQ F18, 368(R2)
+	WORD $0x6e29dfb2 // fmul v18.4s, v29.4s, v9.4s
 	WORD $0x4eb2d5d2 // fsub v18.4s, v14.4s, v18.4s
-	FMOVQ F14, 352(R2)
-	WORD $0x6e3fdeee // fmul v14.4s, v23.4s, v31.4s
+	FMOVQ F14, 384(R2)
+	WORD $0x6e3fdfae // fmul v14.4s, v29.4s, v31.4s
 	WORD $0x4eaed68e // fsub v14.4s, v20.4s, v14.4s
-	FMOVQ F20, 368(R2)
-	WORD $0x6e2ddef4 // fmul v20.4s, v23.4s, v13.4s
-	WORD $0x4eb4d673 // fsub v19.4s, v19.4s, v20.4s
-	WORD $0x6e3cdff4 // fmul v20.4s, v31.4s, v28.4s
-	FMOVQ F13, 384(R2)
-	WORD $0x6e29de8d // fmul v13.4s, v20.4s, v9.4s
-	FMOVQ F11, 400(R2)
+	FMOVQ F20, 400(R2)
+	WORD $0x6e2ddfb4 // fmul v20.4s, v29.4s, v13.4s
+	WORD $0x4eb4d674 // fsub v20.4s, v19.4s, v20.4s
+	FMOVQ F19, 416(R2)
+	WORD $0x6e3cdff3 // fmul v19.4s, v31.4s, v28.4s
+	FMOVQ F13, 432(R2)
+	WORD $0x6e29de6d // fmul v13.4s, v19.4s, v9.4s
+	FMOVQ F11, 448(R2)
 	FMOVQ 176(R2), F11
 	WORD $0x4eadd56b // fsub v11.4s, v11.4s, v13.4s
-	WORD $0x6e3fde9f // fmul v31.4s, v20.4s, v31.4s
+	WORD $0x6e3fde7f // fmul v31.4s, v19.4s, v31.4s
 	FMOVQ 160(R2), F13
 	WORD $0x4ebfd5bf // fsub v31.4s, v13.4s, v31.4s
 	WORD $0x6e3cdd2d // fmul v13.4s, v9.4s, v28.4s
@@ -1781,9 +1784,9 @@ loop:
 	WORD $0x6e7b1f82 // bsl v2.16b, v28.16b, v27.16b
 	WORD $0x6e22fc22 // fdiv v2.4s, v1.4s, v2.4s
 	WORD $0x6e751c49 // bsl v9.16b, v2.16b, v21.16b
+	WORD $0x6e29dd82 // fmul v2.4s, v12.4s, v9.4s
 	ADD $3488, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e29dd82 // fmul v2.4s, v12.4s, v9.4s
 	WORD $0x6e2bdc5c // fmul v28.4s, v2.4s, v11.4s
 	WORD $0x4ebcd400 // fsub v0.4s, v0.4s, v28.4s
 	WORD $0x6e32dc5c // fmul v28.4s, v2.4s, v18.4s
@@ -1791,19 +1794,19 @@ loop:
 	WORD $0x6e3adc5c // fmul v28.4s, v2.4s, v26.4s
 	WORD $0x4ebcd7de // fsub v30.4s, v30.4s, v28.4s
 	WORD $0x6e2cdc4c // fmul v12.4s, v2.4s, v12.4s
-	WORD $0x4eacd739 // fsub v25.4s, v25.4s, v12.4s
+	WORD $0x4eacd484 // fsub v4.4s, v4.4s, v12.4s
 	WORD $0x6e29df4c // fmul v12.4s, v26.4s, v9.4s
 	WORD $0x6e2bdd9c // fmul v28.4s, v12.4s, v11.4s
 	WORD $0x4ebcd5ef // fsub v15.4s, v15.4s, v28.4s
 	WORD $0x6e32dd9c // fmul v28.4s, v12.4s, v18.4s
 	WORD $0x4ebcd6d6 // fsub v22.4s, v22.4s, v28.4s
 	WORD $0x6e3add9a // fmul v26.4s, v12.4s, v26.4s
-	WORD $0x4ebad7bd // fsub v29.4s, v29.4s, v26.4s
+	WORD $0x4ebad6f7 // fsub v23.4s, v23.4s, v26.4s
 	WORD $0x6e29de5a // fmul v26.4s, v18.4s, v9.4s
 	WORD $0x6e2bdf5c // fmul v28.4s, v26.4s, v11.4s
 	WORD $0x4ebcd5ce // fsub v14.4s, v14.4s, v28.4s
 	WORD $0x6e32df52 // fmul v18.4s, v26.4s, v18.4s
-	WORD $0x4eb2d673 // fsub v19.4s, v19.4s, v18.4s
+	WORD $0x4eb2d694 // fsub v20.4s, v20.4s, v18.4s
 	WORD $0x6e29dd72 // fmul v18.4s, v11.4s, v9.4s
 	WORD $0x6e2bde4b // fmul v11.4s, v18.4s, v11.4s
 	WORD $0x4eabd7ff // fsub v31.4s, v31.4s, v11.4s
@@ -1817,82 +1820,82 @@ loop:
 	WORD $0x6e751ffc // bsl v28.16b, v31.16b, v21.16b
 	WORD $0x6e3cdc0b // fmul v11.4s, v0.4s, v28.4s
 	WORD $0x6e2edd7f // fmul v31.4s, v11.4s, v14.4s
+	WORD $0x4ebfd718 // fsub v24.4s, v24.4s, v31.4s
 	ADD $3552, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4ebfd718 // fsub v24.4s, v24.4s, v31.4s
 	WORD $0x6e2fdd7f // fmul v31.4s, v11.4s, v15.4s
 	WORD $0x4ebfd7de // fsub v30.4s, v30.4s, v31.4s
 	WORD $0x6e20dd60 // fmul v0.4s, v11.4s, v0.4s
-	WORD $0x4ea0d739 // fsub v25.4s, v25.4s, v0.4s
+	WORD $0x4ea0d484 // fsub v4.4s, v4.4s, v0.4s
 	WORD $0x6e3cdde0 // fmul v0.4s, v15.4s, v28.4s
 	WORD $0x6e2edc1f // fmul v31.4s, v0.4s, v14.4s
 	WORD $0x4ebfd6d6 // fsub v22.4s, v22.4s, v31.4s
 	WORD $0x6e2fdc0f // fmul v15.4s, v0.4s, v15.4s
-	WORD $0x4eafd7bd // fsub v29.4s, v29.4s, v15.4s
+	WORD $0x4eafd6f7 // fsub v23.4s, v23.4s, v15.4s
 	WORD $0x6e3cddcf // fmul v15.4s, v14.4s, v28.4s
 	WORD $0x6e2eddee // fmul v14.4s, v15.4s, v14.4s
-	WORD $0x4eaed673 // fsub v19.4s, v19.4s, v14.4s
+	WORD $0x4eaed694 // fsub v20.4s, v20.4s, v14.4s
 	FMOVQ 128(R2), F14
-	WORD $0x6eaee66e // fcmgt v14.4s, v19.4s, v14.4s
-	WORD $0x6e751e6e // bsl v14.16b, v19.16b, v21.16b
-	WORD $0x6eb0e7b0 // fcmgt v16.4s, v29.4s, v16.4s
-	WORD $0x6e751fb0 // bsl v16.16b, v29.16b, v21.16b
-	WORD $0x6eb1e731 // fcmgt v17.4s, v25.4s, v17.4s
-	WORD $0x6e751f31 // bsl v17.16b, v25.16b, v21.16b
-	FMOVQ 1952(R10), F19
-	WORD $0x4e33d679 // fadd v25.4s, v19.4s, v19.4s
-	FMOVQ 1984(R10), F29
-	WORD $0x4e3dd7bf // fadd v31.4s, v29.4s, v29.4s
+	WORD $0x6eaee68e // fcmgt v14.4s, v20.4s, v14.4s
+	WORD $0x6e751e8e // bsl v14.16b, v20.16b, v21.16b
+	WORD $0x6eb0e6f0 // fcmgt v16.4s, v23.4s, v16.4s
+	WORD $0x6e751ef0 // bsl v16.16b, v23.16b, v21.16b
+	WORD $0x6eb1e491 // fcmgt v17.4s, v4.4s, v17.4s
+	WORD $0x6e751c91 // bsl v17.16b, v4.16b, v21.16b
+	FMOVQ 1952(R10), F4
+	WORD $0x4e24d494 // fadd v20.4s, v4.4s, v4.4s
+	FMOVQ 1984(R10), F23
+	WORD $0x4e37d6ff // fadd v31.4s, v23.4s, v23.4s
 	FMOVQ F22, 128(R2)
-	WORD $0x6e39de76 // fmul v22.4s, v19.4s, v25.4s
-	WORD $0x6e3fdfb3 // fmul v19.4s, v29.4s, v31.4s
-	FMOVQ 1920(R10), F29
+	WORD $0x6e34dc96 // fmul v22.4s, v4.4s, v20.4s
+	WORD $0x6e3fdee4 // fmul v4.4s, v23.4s, v31.4s
+	FMOVQ 1920(R10), F23
 	FMOVQ F24, 144(R2)
-	WORD $0x6e39dfb8 // fmul v24.4s, v29.4s, v25.4s
+	WORD $0x6e34def8 // fmul v24.4s, v23.4s, v20.4s
 	FMOVQ F30, 176(R2)
-	WORD $0x6e3fdfbe // fmul v30.4s, v29.4s, v31.4s
-	FMOVQ 2016(R10), F29
-	WORD $0x6e3ddf39 // fmul v25.4s, v25.4s, v29.4s
-	WORD $0x6e3ddfff // fmul v31.4s, v31.4s, v29.4s
-	WORD $0x4e33d6d6 // fadd v22.4s, v22.4s, v19.4s
+	WORD $0x6e3fdefe // fmul v30.4s, v23.4s, v31.4s
+	FMOVQ 2016(R10), F23
+	WORD $0x6e37de94 // fmul v20.4s, v20.4s, v23.4s
+	WORD $0x6e37dfff // fmul v31.4s, v31.4s, v23.4s
+	WORD $0x4e24d6d6 // fadd v22.4s, v22.4s, v4.4s
 	WORD $0x4eb6d436 // fsub v22.4s, v1.4s, v22.4s
 	WORD $0x4e3fd718 // fadd v24.4s, v24.4s, v31.4s
-	WORD $0x4eb9d7de // fsub v30.4s, v30.4s, v25.4s
-	FMOVQ 1824(R10), F19
-	WORD $0x4e33d679 // fadd v25.4s, v19.4s, v19.4s
+	WORD $0x4eb4d7de // fsub v30.4s, v30.4s, v20.4s
+	FMOVQ 1824(R10), F4
+	WORD $0x4e24d494 // fadd v20.4s, v4.4s, v4.4s
 	FMOVQ 1856(R10), F31
-	WORD $0x4e3fd7fd // fadd v29.4s, v31.4s, v31.4s
+	WORD $0x4e3fd7f7 // fadd v23.4s, v31.4s, v31.4s
+	FMOVQ F17, 464(R2)
+	WORD $0x6e34dc91 // fmul v17.4s, v4.4s, v20.4s
 	ADD $3616, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ F17, 416(R2)
-	WORD $0x6e39de71 // fmul v17.4s, v19.4s, v25.4s
-	WORD $0x6e3ddff3 // fmul v19.4s, v31.4s, v29.4s
+	WORD $0x6e37dfe4 // fmul v4.4s, v31.4s, v23.4s
 	FMOVQ 1792(R10), F31
-	FMOVQ F14, 432(R2)
-	WORD $0x6e39dfee // fmul v14.4s, v31.4s, v25.4s
-	FMOVQ F16, 448(R2)
-	WORD $0x6e3ddff0 // fmul v16.4s, v31.4s, v29.4s
+	FMOVQ F14, 480(R2)
+	WORD $0x6e34dfee // fmul v14.4s, v31.4s, v20.4s
+	FMOVQ F16, 496(R2)
+	WORD $0x6e37dff0 // fmul v16.4s, v31.4s, v23.4s
 	FMOVQ 1888(R10), F31
-	WORD $0x6e3fdf39 // fmul v25.4s, v25.4s, v31.4s
-	WORD $0x6e3fdfbd // fmul v29.4s, v29.4s, v31.4s
-	WORD $0x4e33d631 // fadd v17.4s, v17.4s, v19.4s
+	WORD $0x6e3fde94 // fmul v20.4s, v20.4s, v31.4s
+	WORD $0x6e3fdef7 // fmul v23.4s, v23.4s, v31.4s
+	WORD $0x4e24d631 // fadd v17.4s, v17.4s, v4.4s
 	WORD $0x4eb1d431 // fsub v17.4s, v1.4s, v17.4s
-	WORD $0x4e3dd5ce // fadd v14.4s, v14.4s, v29.4s
-	WORD $0x4eb9d610 // fsub v16.4s, v16.4s, v25.4s
-	WORD $0x6e30df13 // fmul v19.4s, v24.4s, v16.4s
-	WORD $0x6e2edfd9 // fmul v25.4s, v30.4s, v14.4s
-	WORD $0x4eb9d673 // fsub v19.4s, v19.4s, v25.4s
-	WORD $0x6e31dfd9 // fmul v25.4s, v30.4s, v17.4s
-	WORD $0x6e30dedd // fmul v29.4s, v22.4s, v16.4s
-	WORD $0x4ebdd739 // fsub v25.4s, v25.4s, v29.4s
-	WORD $0x6e2ededd // fmul v29.4s, v22.4s, v14.4s
+	WORD $0x4e37d5ce // fadd v14.4s, v14.4s, v23.4s
+	WORD $0x4eb4d610 // fsub v16.4s, v16.4s, v20.4s
+	WORD $0x6e30df04 // fmul v4.4s, v24.4s, v16.4s
+	WORD $0x6e2edfd4 // fmul v20.4s, v30.4s, v14.4s
+	WORD $0x4eb4d484 // fsub v4.4s, v4.4s, v20.4s
+	WORD $0x6e31dfd4 // fmul v20.4s, v30.4s, v17.4s
+	WORD $0x6e30ded7 // fmul v23.4s, v22.4s, v16.4s
+	WORD $0x4eb7d694 // fsub v20.4s, v20.4s, v23.4s
+	WORD $0x6e2eded7 // fmul v23.4s, v22.4s, v14.4s
 	WORD $0x6e31df1f // fmul v31.4s, v24.4s, v17.4s
-	WORD $0x4ebfd7bd // fsub v29.4s, v29.4s, v31.4s
-	WORD $0x6e33de7f // fmul v31.4s, v19.4s, v19.4s
-	FMOVQ F28, 464(R2)
-	WORD $0x6e39df3c // fmul v28.4s, v25.4s, v25.4s
-	FMOVQ F9, 480(R2)
-	WORD $0x6e3ddfa9 // fmul v9.4s, v29.4s, v29.4s
+	WORD $0x4ebfd6f7 // fsub v23.4s, v23.4s, v31.4s
+	WORD $0x6e24dc9f // fmul v31.4s, v4.4s, v4.4s
+	FMOVQ F28, 512(R2)
+	WORD $0x6e34de9c // fmul v28.4s, v20.4s, v20.4s
+	FMOVQ F9, 528(R2)
+	WORD $0x6e37dee9 // fmul v9.4s, v23.4s, v23.4s
 	WORD $0x4e3cd7ff // fadd v31.4s, v31.4s, v28.4s
 	WORD $0x4e29d7ff // fadd v31.4s, v31.4s, v9.4s
 	WORD $0x6ea1fbff // fsqrt v31.4s, v31.4s
@@ -1901,9 +1904,9 @@ loop:
 	WORD $0x6e7b1ffc // bsl v28.16b, v31.16b, v27.16b
 	WORD $0x6e3cfc3c // fdiv v28.4s, v1.4s, v28.4s
 	WORD $0x6e751f89 // bsl v9.16b, v28.16b, v21.16b
-	WORD $0x6e29de73 // fmul v19.4s, v19.4s, v9.4s
-	WORD $0x6e29df39 // fmul v25.4s, v25.4s, v9.4s
-	WORD $0x6e29dfbd // fmul v29.4s, v29.4s, v9.4s
+	WORD $0x6e29dc84 // fmul v4.4s, v4.4s, v9.4s
+	WORD $0x6e29de94 // fmul v20.4s, v20.4s, v9.4s
+	WORD $0x6e29def7 // fmul v23.4s, v23.4s, v9.4s
 	FMOVQ 2592(R10), F9
 	FMOVQ 2720(R10), F28
 	WORD $0x4e3cd53f // fadd v31.4s, v9.4s, v28.4s
@@ -1917,7 +1920,7 @@ loop:
 	WORD $0x4e3cd53b // fadd v27.4s, v9.4s, v28.4s
 	WORD $0x4e36d63c // fadd v28.4s, v17.4s, v22.4s
 	WORD $0x4e38d5c9 // fadd v9.4s, v14.4s, v24.4s
-	FMOVQ F10, 496(R2)
+	FMOVQ F10, 544(R2)
 	WORD $0x4e3ed60a // fadd v10.4s, v16.4s, v30.4s
 	WORD $0x6e36de31 // fmul v17.4s, v17.4s, v22.4s
 	WORD $0x6e38ddce // fmul v14.4s, v14.4s, v24.4s
@@ -1940,9 +1943,9 @@ loop:
 	WORD $0x4e31d6b5 // fadd v21.4s, v21.4s, v17.4s
 	WORD $0x4e36d77b // fadd v27.4s, v27.4s, v22.4s
 	FMOVQ 2848(R10), F16
-	WORD $0x6e30de71 // fmul v17.4s, v19.4s, v16.4s
-	WORD $0x6e30df36 // fmul v22.4s, v25.4s, v16.4s
-	WORD $0x6e30dfb8 // fmul v24.4s, v29.4s, v16.4s
+	WORD $0x6e30dc91 // fmul v17.4s, v4.4s, v16.4s
+	WORD $0x6e30de96 // fmul v22.4s, v20.4s, v16.4s
+	WORD $0x6e30def8 // fmul v24.4s, v23.4s, v16.4s
 	WORD $0x4e31d7ff // fadd v31.4s, v31.4s, v17.4s
 	WORD $0x4e36d6b5 // fadd v21.4s, v21.4s, v22.4s
 	WORD $0x4e38d77b // fadd v27.4s, v27.4s, v24.4s
@@ -1950,9 +1953,9 @@ loop:
 	WORD $0x6ea0fa31 // fneg v17.4s, v17.4s
 	WORD $0x6e35dc16 // fmul v22.4s, v0.4s, v21.4s
 	WORD $0x4eb6d631 // fsub v17.4s, v17.4s, v22.4s
+	WORD $0x6e3bdd76 // fmul v22.4s, v11.4s, v27.4s
 	ADD $3744, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e3bdd76 // fmul v22.4s, v11.4s, v27.4s
 	WORD $0x4eb6d631 // fsub v17.4s, v17.4s, v22.4s
 	WORD $0x6e31de56 // fmul v22.4s, v18.4s, v17.4s
 	WORD $0x6ea0fad6 // fneg v22.4s, v22.4s
@@ -1964,11 +1967,11 @@ loop:
 	WORD $0x4eb8d6d6 // fsub v22.4s, v22.4s, v24.4s
 	WORD $0x6e36ddb8 // fmul v24.4s, v13.4s, v22.4s
 	WORD $0x6ea0fb18 // fneg v24.4s, v24.4s
-	WORD $0x6e31de9e // fmul v30.4s, v20.4s, v17.4s
+	WORD $0x6e31de7e // fmul v30.4s, v19.4s, v17.4s
 	WORD $0x4ebed718 // fsub v24.4s, v24.4s, v30.4s
-	WORD $0x6e3fdefe // fmul v30.4s, v23.4s, v31.4s
+	WORD $0x6e3fdfbe // fmul v30.4s, v29.4s, v31.4s
 	WORD $0x4ebed718 // fsub v24.4s, v24.4s, v30.4s
-	WORD $0x6e35dc9e // fmul v30.4s, v4.4s, v21.4s
+	WORD $0x6e35df3e // fmul v30.4s, v25.4s, v21.4s
 	WORD $0x4ebed718 // fsub v24.4s, v24.4s, v30.4s
 	WORD $0x6e3bdcbe // fmul v30.4s, v5.4s, v27.4s
 	WORD $0x4ebed718 // fsub v24.4s, v24.4s, v30.4s
@@ -1976,45 +1979,45 @@ loop:
 	WORD $0x4e3ed718 // fadd v24.4s, v24.4s, v30.4s
 	WORD $0x6e38dc30 // fmul v16.4s, v1.4s, v24.4s
 	FMOVQ 192(R2), F14
-	FMOVQ F5, 512(R2)
+	FMOVQ F5, 560(R2)
 	WORD $0x6e38ddc5 // fmul v5.4s, v14.4s, v24.4s
-	FMOVQ F4, 528(R2)
-	WORD $0x6e38dc64 // fmul v4.4s, v3.4s, v24.4s
-	FMOVQ F23, 544(R2)
-	FMOVQ 208(R2), F23
-	FMOVQ F2, 560(R2)
-	WORD $0x6e38dee2 // fmul v2.4s, v23.4s, v24.4s
+	FMOVQ F25, 576(R2)
+	WORD $0x6e38dc79 // fmul v25.4s, v3.4s, v24.4s
+	FMOVQ F29, 592(R2)
+	FMOVQ 208(R2), F29
+	FMOVQ F2, 608(R2)
+	WORD $0x6e38dfa2 // fmul v2.4s, v29.4s, v24.4s
 	WORD $0x6e38dcd8 // fmul v24.4s, v6.4s, v24.4s
-	FMOVQ F12, 576(R2)
+	FMOVQ F12, 624(R2)
 	FMOVQ 1600(R10), F12
 	WORD $0x4e2cd6d6 // fadd v22.4s, v22.4s, v12.4s
-	FMOVQ F26, 592(R2)
+	FMOVQ F26, 640(R2)
 	WORD $0x6e36dc3a // fmul v26.4s, v1.4s, v22.4s
-	FMOVQ F11, 608(R2)
+	FMOVQ F11, 656(R2)
 	WORD $0x6e36dceb // fmul v11.4s, v7.4s, v22.4s
-	FMOVQ F0, 624(R2)
+	FMOVQ F0, 672(R2)
 	WORD $0x6e36dd00 // fmul v0.4s, v8.4s, v22.4s
-	FMOVQ F15, 640(R2)
+	FMOVQ F15, 688(R2)
 	FMOVQ 224(R2), F15
-	FMOVQ F29, 656(R2)
-	WORD $0x6e36ddfd // fmul v29.4s, v15.4s, v22.4s
-	FMOVQ F25, 672(R2)
-	FMOVQ 496(R2), F25
-	WORD $0x6e36df36 // fmul v22.4s, v25.4s, v22.4s
-	WORD $0x4e20d484 // fadd v4.4s, v4.4s, v0.4s
+	FMOVQ F23, 704(R2)
+	WORD $0x6e36ddf7 // fmul v23.4s, v15.4s, v22.4s
+	FMOVQ F20, 720(R2)
+	FMOVQ 544(R2), F20
+	WORD $0x6e36de96 // fmul v22.4s, v20.4s, v22.4s
+	WORD $0x4e20d739 // fadd v25.4s, v25.4s, v0.4s
+	WORD $0x4e36d718 // fadd v24.4s, v24.4s, v22.4s
 	ADD $3808, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e36d718 // fadd v24.4s, v24.4s, v22.4s
 	FMOVQ 1632(R10), F0
 	WORD $0x4e20d631 // fadd v17.4s, v17.4s, v0.4s
 	WORD $0x6e31dc36 // fmul v22.4s, v1.4s, v17.4s
-	FMOVQ F19, 688(R2)
-	FMOVQ 80(R2), F19
-	FMOVQ F10, 704(R2)
-	WORD $0x6e31de6a // fmul v10.4s, v19.4s, v17.4s
-	FMOVQ F9, 720(R2)
-	FMOVQ 400(R2), F9
-	FMOVQ F28, 736(R2)
+	FMOVQ F4, 736(R2)
+	FMOVQ 80(R2), F4
+	FMOVQ F10, 752(R2)
+	WORD $0x6e31dc8a // fmul v10.4s, v4.4s, v17.4s
+	FMOVQ F9, 768(R2)
+	FMOVQ 448(R2), F9
+	FMOVQ F28, 784(R2)
 	WORD $0x6e31dd3c // fmul v28.4s, v9.4s, v17.4s
 	FMOVQ 240(R2), F0
 	WORD $0x6e31dc0c // fmul v12.4s, v0.4s, v17.4s
@@ -2022,16 +2025,16 @@ loop:
 	WORD $0x6e31dfd1 // fmul v17.4s, v30.4s, v17.4s
 	WORD $0x4e2ad56b // fadd v11.4s, v11.4s, v10.4s
 	WORD $0x4e3cd4a5 // fadd v5.4s, v5.4s, v28.4s
-	WORD $0x4e2cd7bd // fadd v29.4s, v29.4s, v12.4s
+	WORD $0x4e2cd6f7 // fadd v23.4s, v23.4s, v12.4s
 	WORD $0x4e31d442 // fadd v2.4s, v2.4s, v17.4s
 	WORD $0x6e3fdc3f // fmul v31.4s, v1.4s, v31.4s
 	WORD $0x4e3fd56b // fadd v11.4s, v11.4s, v31.4s
-	WORD $0x4e3fd7bd // fadd v29.4s, v29.4s, v31.4s
+	WORD $0x4e3fd6f7 // fadd v23.4s, v23.4s, v31.4s
 	WORD $0x6e35dc35 // fmul v21.4s, v1.4s, v21.4s
 	WORD $0x4e35d4a5 // fadd v5.4s, v5.4s, v21.4s
 	WORD $0x4e35d442 // fadd v2.4s, v2.4s, v21.4s
 	WORD $0x6e3bdc3b // fmul v27.4s, v1.4s, v27.4s
-	WORD $0x4e3bd484 // fadd v4.4s, v4.4s, v27.4s
+	WORD $0x4e3bd739 // fadd v25.4s, v25.4s, v27.4s
 	WORD $0x4e3bd718 // fadd v24.4s, v24.4s, v27.4s
 	FMOVQ 1088(R10), F10
 	WORD $0x4eaad610 // fsub v16.4s, v16.4s, v10.4s
@@ -2044,9 +2047,9 @@ loop:
 	FMOVQ 1216(R10), F10
 	WORD $0x4eaad4a5 // fsub v5.4s, v5.4s, v10.4s
 	FMOVQ 1248(R10), F10
-	WORD $0x4eaad484 // fsub v4.4s, v4.4s, v10.4s
+	WORD $0x4eaad739 // fsub v25.4s, v25.4s, v10.4s
 	FMOVQ 1280(R10), F10
-	WORD $0x4eaad7bd // fsub v29.4s, v29.4s, v10.4s
+	WORD $0x4eaad6f7 // fsub v23.4s, v23.4s, v10.4s
 	FMOVQ 1312(R10), F10
 	WORD $0x4eaad442 // fsub v2.4s, v2.4s, v10.4s
 	FMOVQ 1344(R10), F10
@@ -2057,8 +2060,6 @@ loop:
 	WORD $0x6e3ade35 // fmul v21.4s, v17.4s, v26.4s
 	FMOVQ 192(R10), F27
 	WORD $0x6e36df7c // fmul v28.4s, v27.4s, v22.4s
-	ADD $3872, R10, R0
-	PRFM (R0), PLDL1KEEP
 	// Gather bytes 0 to 15 of joints.MotionA.
 	ADD R5, R10, R0
 	ADD $0, R0
@@ -2076,6 +2077,8 @@ loop:
 	WORD $0x4e9e5a31 // uzp2 v17.4s, v17.4s, v30.4s
 	WORD $0x4e9b1bfe // uzp1 v30.4s, v31.4s, v27.4s
 	WORD $0x4e9b5bff // uzp2 v31.4s, v31.4s, v27.4s
+	ADD $3872, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x4eacd54a // fsub v10.4s, v10.4s, v12.4s
 	WORD $0x4eb5d631 // fsub v17.4s, v17.4s, v21.4s
 	WORD $0x4ebcd7de // fsub v30.4s, v30.4s, v28.4s
@@ -2084,1238 +2087,1250 @@ loop:
 	FMOVQ 384(R10), F27
 	WORD $0x6e25df7c // fmul v28.4s, v27.4s, v5.4s
 	FMOVQ 352(R10), F12
-	FMOVQ F31, 752(R2)
-	WORD $0x6e24dd9f // fmul v31.4s, v12.4s, v4.4s
+	FMOVQ F31, 800(R2)
+	WORD $0x6e39dd9f // fmul v31.4s, v12.4s, v25.4s
 	WORD $0x4e3cd6b5 // fadd v21.4s, v21.4s, v28.4s
 	WORD $0x4e3fd6b5 // fadd v21.4s, v21.4s, v31.4s
 	WORD $0x6e2bdf7c // fmul v28.4s, v27.4s, v11.4s
 	FMOVQ 256(R10), F31
 	WORD $0x6e25dffb // fmul v27.4s, v31.4s, v5.4s
 	FMOVQ 320(R10), F31
-	WORD $0x6e24dfe0 // fmul v0.4s, v31.4s, v4.4s
+	WORD $0x6e39dfe0 // fmul v0.4s, v31.4s, v25.4s
 	WORD $0x4e3bd79c // fadd v28.4s, v28.4s, v27.4s
 	WORD $0x4e20d79c // fadd v28.4s, v28.4s, v0.4s
 	WORD $0x6e2bdd8b // fmul v11.4s, v12.4s, v11.4s
 	WORD $0x6e25dfe5 // fmul v5.4s, v31.4s, v5.4s
 	FMOVQ 288(R10), F0
-	WORD $0x6e24dc04 // fmul v4.4s, v0.4s, v4.4s
+	WORD $0x6e39dc19 // fmul v25.4s, v0.4s, v25.4s
 	WORD $0x4e25d56b // fadd v11.4s, v11.4s, v5.4s
-	WORD $0x4e24d56b // fadd v11.4s, v11.4s, v4.4s
+	WORD $0x4e39d56b // fadd v11.4s, v11.4s, v25.4s
 	// Gather bytes 16 to 31 of joints.MotionA.
-	FMOVQ 16(R6), F4
-	FMOVQ 16(R7), F5
-	WORD $0x4ec5389b // zip1 v27.2d, v4.2d, v5.2d
-	WORD $0x4ec57884 // zip2 v4.2d, v4.2d, v5.2d
-	FMOVQ 16(R8), F5
+	FMOVQ 16(R6), F5
+	FMOVQ 16(R7), F25
+	WORD $0x4ed938bb // zip1 v27.2d, v5.2d, v25.2d
+	WORD $0x4ed978a5 // zip2 v5.2d, v5.2d, v25.2d
+	FMOVQ 16(R8), F25
 	FMOVQ 16(R9), F0
-	WORD $0x4ec038bf // zip1 v31.2d, v5.2d, v0.2d
-	WORD $0x4ec078a5 // zip2 v5.2d, v5.2d, v0.2d
+	WORD $0x4ec03b3f // zip1 v31.2d, v25.2d, v0.2d
+	WORD $0x4ec07b39 // zip2 v25.2d, v25.2d, v0.2d
 	WORD $0x4e9f1b60 // uzp1 v0.4s, v27.4s, v31.4s
 	WORD $0x4e9f5b7b // uzp2 v27.4s, v27.4s, v31.4s
-	WORD $0x4e85189f // uzp1 v31.4s, v4.4s, v5.4s
-	WORD $0x4e855884 // uzp2 v4.4s, v4.4s, v5.4s
+	WORD $0x4e9918bf // uzp1 v31.4s, v5.4s, v25.4s
+	WORD $0x4e9958a5 // uzp2 v5.4s, v5.4s, v25.4s
 	WORD $0x4eb5d400 // fsub v0.4s, v0.4s, v21.4s
 	WORD $0x4ebcd77b // fsub v27.4s, v27.4s, v28.4s
 	WORD $0x4eabd7ff // fsub v31.4s, v31.4s, v11.4s
-	FMOVQ 416(R10), F5
-	WORD $0x6e30dcb0 // fmul v16.4s, v5.4s, v16.4s
-	FMOVQ 448(R10), F11
-	WORD $0x6e3add7a // fmul v26.4s, v11.4s, v26.4s
-	FMOVQ 480(R10), F21
-	WORD $0x6e36deb6 // fmul v22.4s, v21.4s, v22.4s
+	FMOVQ 416(R10), F11
+	WORD $0x6e30dd70 // fmul v16.4s, v11.4s, v16.4s
+	FMOVQ 448(R10), F21
+	WORD $0x6e3adeba // fmul v26.4s, v21.4s, v26.4s
+	FMOVQ 480(R10), F25
+	WORD $0x6e36df36 // fmul v22.4s, v25.4s, v22.4s
 	// Gather bytes 0 to 15 of joints.MotionB.
 	ADD R5, R10, R0
 	ADD $64, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
 	FMOVQ 0(R6), F28
-	FMOVQ 0(R7), F21
-	WORD $0x4ed53b8b // zip1 v11.2d, v28.2d, v21.2d
-	WORD $0x4ed57b9c // zip2 v28.2d, v28.2d, v21.2d
-	FMOVQ 0(R8), F21
-	FMOVQ 0(R9), F5
-	WORD $0x4ec53aac // zip1 v12.2d, v21.2d, v5.2d
-	WORD $0x4ec57ab5 // zip2 v21.2d, v21.2d, v5.2d
-	WORD $0x4e8c1965 // uzp1 v5.4s, v11.4s, v12.4s
-	WORD $0x4e8c596b // uzp2 v11.4s, v11.4s, v12.4s
-	WORD $0x4e951b8c // uzp1 v12.4s, v28.4s, v21.4s
-	WORD $0x4e955b9c // uzp2 v28.4s, v28.4s, v21.4s
-	WORD $0x4e30d4a5 // fadd v5.4s, v5.4s, v16.4s
-	WORD $0x4e3ad56b // fadd v11.4s, v11.4s, v26.4s
+	FMOVQ 0(R7), F25
+	WORD $0x4ed93b95 // zip1 v21.2d, v28.2d, v25.2d
+	WORD $0x4ed97b9c // zip2 v28.2d, v28.2d, v25.2d
+	FMOVQ 0(R8), F25
+	FMOVQ 0(R9), F11
+	WORD $0x4ecb3b2c // zip1 v12.2d, v25.2d, v11.2d
+	WORD $0x4ecb7b39 // zip2 v25.2d, v25.2d, v11.2d
+	WORD $0x4e8c1aab // uzp1 v11.4s, v21.4s, v12.4s
+	WORD $0x4e8c5ab5 // uzp2 v21.4s, v21.4s, v12.4s
+	WORD $0x4e991b8c // uzp1 v12.4s, v28.4s, v25.4s
+	WORD $0x4e995b9c // uzp2 v28.4s, v28.4s, v25.4s
+	WORD $0x4e30d56b // fadd v11.4s, v11.4s, v16.4s
+	WORD $0x4e3ad6b5 // fadd v21.4s, v21.4s, v26.4s
 	WORD $0x4e36d58c // fadd v12.4s, v12.4s, v22.4s
 	FMOVQ 512(R10), F16
-	WORD $0x6e3dde15 // fmul v21.4s, v16.4s, v29.4s
-	FMOVQ 672(R10), F22
-	WORD $0x6e22deda // fmul v26.4s, v22.4s, v2.4s
+	WORD $0x6e37de16 // fmul v22.4s, v16.4s, v23.4s
+	FMOVQ 672(R10), F25
+	WORD $0x6e22df3a // fmul v26.4s, v25.4s, v2.4s
 	FMOVQ 640(R10), F16
-	FMOVQ F28, 768(R2)
+	FMOVQ F28, 816(R2)
 	WORD $0x6e38de1c // fmul v28.4s, v16.4s, v24.4s
+	WORD $0x4e3ad6d6 // fadd v22.4s, v22.4s, v26.4s
 	ADD $3936, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e3ad6b5 // fadd v21.4s, v21.4s, v26.4s
-	WORD $0x4e3cd6b5 // fadd v21.4s, v21.4s, v28.4s
-	WORD $0x6e3ddeda // fmul v26.4s, v22.4s, v29.4s
+	WORD $0x4e3cd6d6 // fadd v22.4s, v22.4s, v28.4s
+	WORD $0x6e37df3a // fmul v26.4s, v25.4s, v23.4s
 	FMOVQ 544(R10), F28
-	WORD $0x6e22df96 // fmul v22.4s, v28.4s, v2.4s
+	WORD $0x6e22df99 // fmul v25.4s, v28.4s, v2.4s
 	FMOVQ 608(R10), F28
-	FMOVQ F4, 784(R2)
-	WORD $0x6e38df84 // fmul v4.4s, v28.4s, v24.4s
-	WORD $0x4e36d75a // fadd v26.4s, v26.4s, v22.4s
-	WORD $0x4e24d75a // fadd v26.4s, v26.4s, v4.4s
-	WORD $0x6e3dde1d // fmul v29.4s, v16.4s, v29.4s
+	FMOVQ F5, 832(R2)
+	WORD $0x6e38df85 // fmul v5.4s, v28.4s, v24.4s
+	WORD $0x4e39d75a // fadd v26.4s, v26.4s, v25.4s
+	WORD $0x4e25d75a // fadd v26.4s, v26.4s, v5.4s
+	WORD $0x6e37de17 // fmul v23.4s, v16.4s, v23.4s
 	WORD $0x6e22df82 // fmul v2.4s, v28.4s, v2.4s
-	FMOVQ 576(R10), F4
-	WORD $0x6e38dc98 // fmul v24.4s, v4.4s, v24.4s
-	WORD $0x4e22d7bd // fadd v29.4s, v29.4s, v2.4s
-	WORD $0x4e38d7bd // fadd v29.4s, v29.4s, v24.4s
+	FMOVQ 576(R10), F5
+	WORD $0x6e38dcb8 // fmul v24.4s, v5.4s, v24.4s
+	WORD $0x4e22d6f7 // fadd v23.4s, v23.4s, v2.4s
+	WORD $0x4e38d6f7 // fadd v23.4s, v23.4s, v24.4s
 	// Gather bytes 16 to 31 of joints.MotionB.
 	FMOVQ 16(R6), F2
-	FMOVQ 16(R7), F22
-	WORD $0x4ed63858 // zip1 v24.2d, v2.2d, v22.2d
-	WORD $0x4ed67842 // zip2 v2.2d, v2.2d, v22.2d
-	FMOVQ 16(R8), F22
-	FMOVQ 16(R9), F4
-	WORD $0x4ec43adc // zip1 v28.2d, v22.2d, v4.2d
-	WORD $0x4ec47ad6 // zip2 v22.2d, v22.2d, v4.2d
-	WORD $0x4e9c1b04 // uzp1 v4.4s, v24.4s, v28.4s
-	WORD $0x4e9c5b18 // uzp2 v24.4s, v24.4s, v28.4s
-	WORD $0x4e96185c // uzp1 v28.4s, v2.4s, v22.4s
-	WORD $0x4e965842 // uzp2 v2.4s, v2.4s, v22.4s
-	WORD $0x4e35d484 // fadd v4.4s, v4.4s, v21.4s
-	WORD $0x4e3ad718 // fadd v24.4s, v24.4s, v26.4s
-	WORD $0x4e3dd79c // fadd v28.4s, v28.4s, v29.4s
-	WORD $0x4eaad4b5 // fsub v21.4s, v5.4s, v10.4s
-	WORD $0x4eb1d576 // fsub v22.4s, v11.4s, v17.4s
-	WORD $0x4ebed59a // fsub v26.4s, v12.4s, v30.4s
-	WORD $0x6ea0f81d // fneg v29.4s, v0.4s
+	FMOVQ 16(R7), F24
+	WORD $0x4ed83859 // zip1 v25.2d, v2.2d, v24.2d
+	WORD $0x4ed87842 // zip2 v2.2d, v2.2d, v24.2d
+	FMOVQ 16(R8), F24
+	FMOVQ 16(R9), F5
+	WORD $0x4ec53b1c // zip1 v28.2d, v24.2d, v5.2d
+	WORD $0x4ec57b18 // zip2 v24.2d, v24.2d, v5.2d
+	WORD $0x4e9c1b25 // uzp1 v5.4s, v25.4s, v28.4s
+	WORD $0x4e9c5b39 // uzp2 v25.4s, v25.4s, v28.4s
+	WORD $0x4e98185c // uzp1 v28.4s, v2.4s, v24.4s
+	WORD $0x4e985842 // uzp2 v2.4s, v2.4s, v24.4s
+	WORD $0x4e36d4a5 // fadd v5.4s, v5.4s, v22.4s
+	WORD $0x4e3ad739 // fadd v25.4s, v25.4s, v26.4s
+	WORD $0x4e37d79c // fadd v28.4s, v28.4s, v23.4s
+	WORD $0x4eaad576 // fsub v22.4s, v11.4s, v10.4s
+	WORD $0x4eb1d6b7 // fsub v23.4s, v21.4s, v17.4s
+	WORD $0x4ebed598 // fsub v24.4s, v12.4s, v30.4s
+	WORD $0x6ea0f81a // fneg v26.4s, v0.4s
 	WORD $0x6ea0fb70 // fneg v16.4s, v27.4s
-	FMOVQ F2, 800(R2)
+	FMOVQ F2, 848(R2)
 	WORD $0x6ea0fbe2 // fneg v2.4s, v31.4s
-	WORD $0x6e35dc35 // fmul v21.4s, v1.4s, v21.4s
-	FMOVQ F12, 816(R2)
+	WORD $0x6e36dc36 // fmul v22.4s, v1.4s, v22.4s
+	FMOVQ F12, 864(R2)
 	WORD $0x6e30ddcc // fmul v12.4s, v14.4s, v16.4s
 	WORD $0x6e22dc6e // fmul v14.4s, v3.4s, v2.4s
 	WORD $0x4e2ed58c // fadd v12.4s, v12.4s, v14.4s
-	WORD $0x4e2cd6b5 // fadd v21.4s, v21.4s, v12.4s
-	WORD $0x6e38deec // fmul v12.4s, v23.4s, v24.4s
+	WORD $0x4e2cd6d6 // fadd v22.4s, v22.4s, v12.4s
+	WORD $0x6e39dfac // fmul v12.4s, v29.4s, v25.4s
 	WORD $0x6e3cdcce // fmul v14.4s, v6.4s, v28.4s
 	WORD $0x4e2ed58c // fadd v12.4s, v12.4s, v14.4s
-	WORD $0x4e2cd6b5 // fadd v21.4s, v21.4s, v12.4s
-	WORD $0x6e36dc36 // fmul v22.4s, v1.4s, v22.4s
+	WORD $0x4e2cd6d6 // fadd v22.4s, v22.4s, v12.4s
+	WORD $0x6e37dc37 // fmul v23.4s, v1.4s, v23.4s
+	WORD $0x6e3adcec // fmul v12.4s, v7.4s, v26.4s
+	WORD $0x6e22dd0e // fmul v14.4s, v8.4s, v2.4s
 	ADD $4000, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e3ddcec // fmul v12.4s, v7.4s, v29.4s
-	WORD $0x6e22dd0e // fmul v14.4s, v8.4s, v2.4s
 	WORD $0x4e2ed58c // fadd v12.4s, v12.4s, v14.4s
-	WORD $0x4e2cd6d6 // fadd v22.4s, v22.4s, v12.4s
-	WORD $0x6e24ddec // fmul v12.4s, v15.4s, v4.4s
-	WORD $0x6e3cdf2e // fmul v14.4s, v25.4s, v28.4s
+	WORD $0x4e2cd6f7 // fadd v23.4s, v23.4s, v12.4s
+	WORD $0x6e25ddec // fmul v12.4s, v15.4s, v5.4s
+	WORD $0x6e3cde8e // fmul v14.4s, v20.4s, v28.4s
 	WORD $0x4e2ed58c // fadd v12.4s, v12.4s, v14.4s
-	WORD $0x4e2cd6d6 // fadd v22.4s, v22.4s, v12.4s
-	WORD $0x6e3adc3a // fmul v26.4s, v1.4s, v26.4s
-	WORD $0x6e3dde6c // fmul v12.4s, v19.4s, v29.4s
+	WORD $0x4e2cd6f7 // fadd v23.4s, v23.4s, v12.4s
+	WORD $0x6e38dc38 // fmul v24.4s, v1.4s, v24.4s
+	WORD $0x6e3adc8c // fmul v12.4s, v4.4s, v26.4s
 	WORD $0x6e30dd2e // fmul v14.4s, v9.4s, v16.4s
 	WORD $0x4e2ed58c // fadd v12.4s, v12.4s, v14.4s
-	WORD $0x4e2cd75a // fadd v26.4s, v26.4s, v12.4s
+	WORD $0x4e2cd718 // fadd v24.4s, v24.4s, v12.4s
 	FMOVQ 240(R2), F12
-	WORD $0x6e24dd8e // fmul v14.4s, v12.4s, v4.4s
+	WORD $0x6e25dd8e // fmul v14.4s, v12.4s, v5.4s
 	FMOVQ 64(R2), F12
-	WORD $0x6e38dd89 // fmul v9.4s, v12.4s, v24.4s
+	WORD $0x6e39dd89 // fmul v9.4s, v12.4s, v25.4s
 	WORD $0x4e29d5ce // fadd v14.4s, v14.4s, v9.4s
-	WORD $0x4e2ed75a // fadd v26.4s, v26.4s, v14.4s
-	WORD $0x6e3ddc3d // fmul v29.4s, v1.4s, v29.4s
-	WORD $0x6e24dc29 // fmul v9.4s, v1.4s, v4.4s
-	WORD $0x4e29d7bd // fadd v29.4s, v29.4s, v9.4s
+	WORD $0x4e2ed718 // fadd v24.4s, v24.4s, v14.4s
+	WORD $0x6e3adc3a // fmul v26.4s, v1.4s, v26.4s
+	WORD $0x6e25dc29 // fmul v9.4s, v1.4s, v5.4s
+	WORD $0x4e29d75a // fadd v26.4s, v26.4s, v9.4s
 	WORD $0x6e30dc30 // fmul v16.4s, v1.4s, v16.4s
-	WORD $0x6e38dc29 // fmul v9.4s, v1.4s, v24.4s
+	WORD $0x6e39dc29 // fmul v9.4s, v1.4s, v25.4s
 	WORD $0x4e29d610 // fadd v16.4s, v16.4s, v9.4s
 	WORD $0x6e22dc22 // fmul v2.4s, v1.4s, v2.4s
 	WORD $0x6e3cdc29 // fmul v9.4s, v1.4s, v28.4s
 	WORD $0x4e29d442 // fadd v2.4s, v2.4s, v9.4s
 	FMOVQ 992(R10), F9
 	WORD $0x6e29dc29 // fmul v9.4s, v1.4s, v9.4s
-	WORD $0x4e29d6b5 // fadd v21.4s, v21.4s, v9.4s
+	WORD $0x4e29d6d6 // fadd v22.4s, v22.4s, v9.4s
 	FMOVQ 16(R2), F9
 	FMOVQ 896(R10), F14
 	WORD $0x6e2edd2e // fmul v14.4s, v9.4s, v14.4s
-	WORD $0x4e2ed6b5 // fadd v21.4s, v21.4s, v14.4s
+	WORD $0x4e2ed6d6 // fadd v22.4s, v22.4s, v14.4s
 	FMOVQ 1024(R10), F14
 	WORD $0x6e2edc2e // fmul v14.4s, v1.4s, v14.4s
-	WORD $0x4e2ed6d6 // fadd v22.4s, v22.4s, v14.4s
+	WORD $0x4e2ed6f7 // fadd v23.4s, v23.4s, v14.4s
 	FMOVQ 928(R10), F14
 	WORD $0x6e2edd2e // fmul v14.4s, v9.4s, v14.4s
+	WORD $0x4e2ed6f7 // fadd v23.4s, v23.4s, v14.4s
 	ADD $4064, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e2ed6d6 // fadd v22.4s, v22.4s, v14.4s
 	FMOVQ 1056(R10), F14
 	WORD $0x6e2edc2e // fmul v14.4s, v1.4s, v14.4s
-	WORD $0x4e2ed75a // fadd v26.4s, v26.4s, v14.4s
+	WORD $0x4e2ed718 // fadd v24.4s, v24.4s, v14.4s
 	FMOVQ 960(R10), F14
 	WORD $0x6e2edd2e // fmul v14.4s, v9.4s, v14.4s
-	WORD $0x4e2ed75a // fadd v26.4s, v26.4s, v14.4s
-	WORD $0x6e35ddae // fmul v14.4s, v13.4s, v21.4s
-	WORD $0x4eaed6d6 // fsub v22.4s, v22.4s, v14.4s
-	WORD $0x6e35de8e // fmul v14.4s, v20.4s, v21.4s
-	WORD $0x4eaed75a // fsub v26.4s, v26.4s, v14.4s
-	FMOVQ 112(R2), F14
-	WORD $0x6e2edeb5 // fmul v21.4s, v21.4s, v14.4s
-	WORD $0x6e36de4e // fmul v14.4s, v18.4s, v22.4s
-	WORD $0x4eaed75a // fsub v26.4s, v26.4s, v14.4s
-	FMOVQ 480(R2), F14
-	WORD $0x6e2eded6 // fmul v22.4s, v22.4s, v14.4s
-	FMOVQ 464(R2), F14
-	WORD $0x6e2edf5a // fmul v26.4s, v26.4s, v14.4s
-	WORD $0x6e3ade4e // fmul v14.4s, v18.4s, v26.4s
-	WORD $0x4eaed6d6 // fsub v22.4s, v22.4s, v14.4s
+	WORD $0x4e2ed718 // fadd v24.4s, v24.4s, v14.4s
 	WORD $0x6e36ddae // fmul v14.4s, v13.4s, v22.4s
-	WORD $0x4eaed6b5 // fsub v21.4s, v21.4s, v14.4s
-	WORD $0x6e3ade8e // fmul v14.4s, v20.4s, v26.4s
-	WORD $0x4eaed6b5 // fsub v21.4s, v21.4s, v14.4s
+	WORD $0x4eaed6f7 // fsub v23.4s, v23.4s, v14.4s
+	WORD $0x6e36de6e // fmul v14.4s, v19.4s, v22.4s
+	WORD $0x4eaed718 // fsub v24.4s, v24.4s, v14.4s
+	FMOVQ 112(R2), F14
+	WORD $0x6e2eded6 // fmul v22.4s, v22.4s, v14.4s
+	WORD $0x6e37de4e // fmul v14.4s, v18.4s, v23.4s
+	WORD $0x4eaed718 // fsub v24.4s, v24.4s, v14.4s
+	FMOVQ 528(R2), F14
+	WORD $0x6e2edef7 // fmul v23.4s, v23.4s, v14.4s
+	FMOVQ 512(R2), F14
+	WORD $0x6e2edf18 // fmul v24.4s, v24.4s, v14.4s
+	WORD $0x6e38de4e // fmul v14.4s, v18.4s, v24.4s
+	WORD $0x4eaed6f7 // fsub v23.4s, v23.4s, v14.4s
+	WORD $0x6e37ddae // fmul v14.4s, v13.4s, v23.4s
+	WORD $0x4eaed6d6 // fsub v22.4s, v22.4s, v14.4s
+	WORD $0x6e38de6e // fmul v14.4s, v19.4s, v24.4s
+	WORD $0x4eaed6d6 // fsub v22.4s, v22.4s, v14.4s
 	FMOVQ 1568(R10), F14
-	WORD $0x4eb5d5d5 // fsub v21.4s, v14.4s, v21.4s
+	WORD $0x4eb6d5d6 // fsub v22.4s, v14.4s, v22.4s
 	FMOVQ 0(R2), F12
-	WORD $0x6e35dd95 // fmul v21.4s, v12.4s, v21.4s
-	FMOVQ 48(R2), F19
-	FMOVQ 16(R3), F25
-	WORD $0x6eb9e66f // fcmgt v15.4s, v19.4s, v25.4s
-	WORD $0x6eb9e677 // fcmgt v23.4s, v19.4s, v25.4s
-	WORD $0x6e791e77 // bsl v23.16b, v19.16b, v25.16b
-	FMOVQ 32(R2), F19
-	WORD $0x6e37fe77 // fdiv v23.4s, v19.4s, v23.4s
+	WORD $0x6e36dd96 // fmul v22.4s, v12.4s, v22.4s
+	FMOVQ 48(R2), F4
+	FMOVQ 96(R2), F20
+	WORD $0x4e34d484 // fadd v4.4s, v4.4s, v20.4s
+	FMOVQ 160(R2), F20
+	WORD $0x4e34d484 // fadd v4.4s, v4.4s, v20.4s
+	FMOVQ 16(R3), F20
+	WORD $0x6eb4e48f // fcmgt v15.4s, v4.4s, v20.4s
+	WORD $0x6eb4e49d // fcmgt v29.4s, v4.4s, v20.4s
+	WORD $0x6e741c9d // bsl v29.16b, v4.16b, v20.16b
+	FMOVQ 32(R2), F4
+	WORD $0x6e3dfc9d // fdiv v29.4s, v4.4s, v29.4s
 	FMOVQ 0(R3), F9
-	WORD $0x6e691eef // bsl v15.16b, v23.16b, v9.16b
-	WORD $0x6eb5e5f7 // fcmgt v23.4s, v15.4s, v21.4s
-	WORD $0x6e6f1eb7 // bsl v23.16b, v21.16b, v15.16b
-	WORD $0x6ea0f9ef // fneg v15.4s, v15.4s
-	WORD $0x6eafe6f5 // fcmgt v21.4s, v23.4s, v15.4s
-	WORD $0x6e6f1ef5 // bsl v21.16b, v23.16b, v15.16b
-	FMOVQ F21, 1568(R10) // joints.Held[0]
-	WORD $0x4eaed6ae // fsub v14.4s, v21.4s, v14.4s
-	FMOVQ 1600(R10), F15
-	WORD $0x4eb6d5f6 // fsub v22.4s, v15.4s, v22.4s
+	WORD $0x6e691faf // bsl v15.16b, v29.16b, v9.16b
+	WORD $0x6eb6e5fd // fcmgt v29.4s, v15.4s, v22.4s
+	WORD $0x6e6f1edd // bsl v29.16b, v22.16b, v15.16b
+	WORD $0x6ea0f9f6 // fneg v22.4s, v15.4s
+	FMOVQ F28, 160(R2)
+	WORD $0x6eb6e7bc // fcmgt v28.4s, v29.4s, v22.4s
+	WORD $0x6e761fbc // bsl v28.16b, v29.16b, v22.16b
+	FMOVQ F28, 1568(R10) // joints.Held[0]
+	WORD $0x4eaed78e // fsub v14.4s, v28.4s, v14.4s
+	FMOVQ 1600(R10), F29
+	WORD $0x4eb7d7b7 // fsub v23.4s, v29.4s, v23.4s
 	ADD $4128, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e36dd96 // fmul v22.4s, v12.4s, v22.4s
-	FMOVQ 96(R2), F23
-	WORD $0x6eb9e6f5 // fcmgt v21.4s, v23.4s, v25.4s
-	FMOVQ F28, 48(R2)
-	WORD $0x6eb9e6fc // fcmgt v28.4s, v23.4s, v25.4s
-	WORD $0x6e791efc // bsl v28.16b, v23.16b, v25.16b
-	WORD $0x6e3cfe7c // fdiv v28.4s, v19.4s, v28.4s
-	WORD $0x6e691f95 // bsl v21.16b, v28.16b, v9.16b
-	WORD $0x6eb6e6b7 // fcmgt v23.4s, v21.4s, v22.4s
-	WORD $0x6e751ed7 // bsl v23.16b, v22.16b, v21.16b
-	WORD $0x6ea0fab5 // fneg v21.4s, v21.4s
-	WORD $0x6eb5e6f6 // fcmgt v22.4s, v23.4s, v21.4s
-	WORD $0x6e751ef6 // bsl v22.16b, v23.16b, v21.16b
-	FMOVQ F22, 1600(R10) // joints.Held[1]
-	WORD $0x4eafd6cf // fsub v15.4s, v22.4s, v15.4s
-	FMOVQ 1632(R10), F21
-	WORD $0x4ebad6ba // fsub v26.4s, v21.4s, v26.4s
-	WORD $0x6e3add9a // fmul v26.4s, v12.4s, v26.4s
-	FMOVQ 160(R2), F23
-	WORD $0x6eb9e6fc // fcmgt v28.4s, v23.4s, v25.4s
-	WORD $0x6eb9e6f6 // fcmgt v22.4s, v23.4s, v25.4s
-	WORD $0x6e791ef6 // bsl v22.16b, v23.16b, v25.16b
-	WORD $0x6e36fe73 // fdiv v19.4s, v19.4s, v22.4s
-	WORD $0x6e691e7c // bsl v28.16b, v19.16b, v9.16b
-	WORD $0x6ebae793 // fcmgt v19.4s, v28.4s, v26.4s
-	WORD $0x6e7c1f53 // bsl v19.16b, v26.16b, v28.16b
-	WORD $0x6ea0fb9c // fneg v28.4s, v28.4s
-	WORD $0x6ebce676 // fcmgt v22.4s, v19.4s, v28.4s
-	WORD $0x6e7c1e76 // bsl v22.16b, v19.16b, v28.16b
-	FMOVQ F22, 1632(R10) // joints.Held[2]
-	WORD $0x4eb5d6d5 // fsub v21.4s, v22.4s, v21.4s
-	FMOVQ 384(R2), F19
-	WORD $0x6e2ede73 // fmul v19.4s, v19.4s, v14.4s
-	WORD $0x4e33d7bd // fadd v29.4s, v29.4s, v19.4s
-	FMOVQ 352(R2), F19
-	WORD $0x6e2fde73 // fmul v19.4s, v19.4s, v15.4s
-	WORD $0x4e33d7bd // fadd v29.4s, v29.4s, v19.4s
-	FMOVQ 368(R2), F19
-	WORD $0x6e35de73 // fmul v19.4s, v19.4s, v21.4s
-	WORD $0x4e33d7bd // fadd v29.4s, v29.4s, v19.4s
-	FMOVQ 336(R2), F19
-	WORD $0x6e2ede73 // fmul v19.4s, v19.4s, v14.4s
-	WORD $0x4e33d610 // fadd v16.4s, v16.4s, v19.4s
-	FMOVQ 304(R2), F19
-	WORD $0x6e2fde73 // fmul v19.4s, v19.4s, v15.4s
-	WORD $0x4e33d610 // fadd v16.4s, v16.4s, v19.4s
-	FMOVQ 320(R2), F19
-	WORD $0x6e35de73 // fmul v19.4s, v19.4s, v21.4s
-	WORD $0x4e33d610 // fadd v16.4s, v16.4s, v19.4s
+	WORD $0x6e37dd97 // fmul v23.4s, v12.4s, v23.4s
+	WORD $0x6eb7e5fc // fcmgt v28.4s, v15.4s, v23.4s
+	WORD $0x6e6f1efc // bsl v28.16b, v23.16b, v15.16b
+	WORD $0x6eb6e797 // fcmgt v23.4s, v28.4s, v22.4s
+	WORD $0x6e761f97 // bsl v23.16b, v28.16b, v22.16b
+	FMOVQ F23, 1600(R10) // joints.Held[1]
+	WORD $0x4ebdd6fd // fsub v29.4s, v23.4s, v29.4s
+	FMOVQ 1632(R10), F28
+	WORD $0x4eb8d798 // fsub v24.4s, v28.4s, v24.4s
+	WORD $0x6e38dd98 // fmul v24.4s, v12.4s, v24.4s
+	WORD $0x6eb8e5f7 // fcmgt v23.4s, v15.4s, v24.4s
+	WORD $0x6e6f1f17 // bsl v23.16b, v24.16b, v15.16b
+	WORD $0x6eb6e6ef // fcmgt v15.4s, v23.4s, v22.4s
+	WORD $0x6e761eef // bsl v15.16b, v23.16b, v22.16b
+	FMOVQ F15, 1632(R10) // joints.Held[2]
+	WORD $0x4ebcd5fc // fsub v28.4s, v15.4s, v28.4s
+	FMOVQ 432(R2), F22
+	WORD $0x6e2eded6 // fmul v22.4s, v22.4s, v14.4s
+	WORD $0x4e36d75a // fadd v26.4s, v26.4s, v22.4s
+	FMOVQ 384(R2), F22
+	WORD $0x6e3dded6 // fmul v22.4s, v22.4s, v29.4s
+	WORD $0x4e36d75a // fadd v26.4s, v26.4s, v22.4s
+	FMOVQ 400(R2), F22
+	WORD $0x6e3cded6 // fmul v22.4s, v22.4s, v28.4s
+	WORD $0x4e36d75a // fadd v26.4s, v26.4s, v22.4s
+	FMOVQ 368(R2), F22
+	WORD $0x6e2eded6 // fmul v22.4s, v22.4s, v14.4s
+	WORD $0x4e36d610 // fadd v16.4s, v16.4s, v22.4s
+	FMOVQ 320(R2), F22
+	WORD $0x6e3dded6 // fmul v22.4s, v22.4s, v29.4s
+	WORD $0x4e36d610 // fadd v16.4s, v16.4s, v22.4s
+	FMOVQ 336(R2), F22
+	WORD $0x6e3cded6 // fmul v22.4s, v22.4s, v28.4s
+	WORD $0x4e36d610 // fadd v16.4s, v16.4s, v22.4s
+	FMOVQ 304(R2), F22
+	WORD $0x6e2eded6 // fmul v22.4s, v22.4s, v14.4s
+	WORD $0x4e36d442 // fadd v2.4s, v2.4s, v22.4s
+	FMOVQ 256(R2), F22
+	WORD $0x6e3dded6 // fmul v22.4s, v22.4s, v29.4s
+	WORD $0x4e36d442 // fadd v2.4s, v2.4s, v22.4s
+	FMOVQ 272(R2), F22
+	WORD $0x6e3cded6 // fmul v22.4s, v22.4s, v28.4s
+	WORD $0x4e36d442 // fadd v2.4s, v2.4s, v22.4s
+	FMOVQ 416(R2), F22
+	FMOVQ 352(R2), F23
+	WORD $0x4e37d6d6 // fadd v22.4s, v22.4s, v23.4s
+	FMOVQ 288(R2), F23
+	WORD $0x4e37d6d6 // fadd v22.4s, v22.4s, v23.4s
+	WORD $0x6eb4e6d7 // fcmgt v23.4s, v22.4s, v20.4s
 	ADD $4192, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ 288(R2), F19
-	WORD $0x6e2ede73 // fmul v19.4s, v19.4s, v14.4s
-	WORD $0x4e33d442 // fadd v2.4s, v2.4s, v19.4s
-	FMOVQ 256(R2), F19
-	WORD $0x6e2fde73 // fmul v19.4s, v19.4s, v15.4s
-	WORD $0x4e33d442 // fadd v2.4s, v2.4s, v19.4s
-	FMOVQ 272(R2), F19
-	WORD $0x6e35de73 // fmul v19.4s, v19.4s, v21.4s
-	WORD $0x4e33d442 // fadd v2.4s, v2.4s, v19.4s
-	FMOVQ 432(R2), F19
-	FMOVQ 448(R2), F23
-	WORD $0x4e37d67a // fadd v26.4s, v19.4s, v23.4s
-	FMOVQ 416(R2), F28
-	WORD $0x4e3cd75a // fadd v26.4s, v26.4s, v28.4s
-	WORD $0x6eb9e756 // fcmgt v22.4s, v26.4s, v25.4s
-	WORD $0x6eb9e74c // fcmgt v12.4s, v26.4s, v25.4s
-	WORD $0x6e791f4c // bsl v12.16b, v26.16b, v25.16b
-	WORD $0x6e2cfc2c // fdiv v12.4s, v1.4s, v12.4s
-	WORD $0x6e691d96 // bsl v22.16b, v12.16b, v9.16b
-	WORD $0x6e36de6c // fmul v12.4s, v19.4s, v22.4s
-	WORD $0x6e36defa // fmul v26.4s, v23.4s, v22.4s
-	FMOVQ F24, 272(R2)
-	WORD $0x6e36df98 // fmul v24.4s, v28.4s, v22.4s
-	FMOVQ F4, 256(R2)
-	FMOVQ 288(R3), F4
-	WORD $0x4e24d58c // fadd v12.4s, v12.4s, v4.4s
-	WORD $0x4e24d75a // fadd v26.4s, v26.4s, v4.4s
-	WORD $0x4e24d718 // fadd v24.4s, v24.4s, v4.4s
-	FMOVQ 176(R2), F4
-	FMOVQ F11, 288(R2)
-	WORD $0x6e36dc8b // fmul v11.4s, v4.4s, v22.4s
-	FMOVQ F5, 320(R2)
-	FMOVQ 144(R2), F5
-	FMOVQ F31, 304(R2)
-	WORD $0x6e36dcbf // fmul v31.4s, v5.4s, v22.4s
-	FMOVQ F27, 336(R2)
-	FMOVQ 128(R2), F27
-	FMOVQ F0, 368(R2)
-	WORD $0x6e36df60 // fmul v0.4s, v27.4s, v22.4s
-	FMOVQ F30, 352(R2)
-	WORD $0x6e38df5e // fmul v30.4s, v26.4s, v24.4s
-	FMOVQ F17, 384(R2)
-	WORD $0x6e2bdd71 // fmul v17.4s, v11.4s, v11.4s
-	WORD $0x4eb1d7de // fsub v30.4s, v30.4s, v17.4s
-	WORD $0x6e3fdd71 // fmul v17.4s, v11.4s, v31.4s
-	FMOVQ F10, 160(R2)
-	WORD $0x6e38dc0a // fmul v10.4s, v0.4s, v24.4s
+	WORD $0x6eb4e6d8 // fcmgt v24.4s, v22.4s, v20.4s
+	WORD $0x6e741ed8 // bsl v24.16b, v22.16b, v20.16b
+	WORD $0x6e38fc84 // fdiv v4.4s, v4.4s, v24.4s
+	WORD $0x6e691c97 // bsl v23.16b, v4.16b, v9.16b
+	FMOVQ 480(R2), F4
+	FMOVQ 496(R2), F22
+	WORD $0x4e36d498 // fadd v24.4s, v4.4s, v22.4s
+	FMOVQ 464(R2), F15
+	WORD $0x4e2fd718 // fadd v24.4s, v24.4s, v15.4s
+	WORD $0x6eb4e70c // fcmgt v12.4s, v24.4s, v20.4s
+	FMOVQ F25, 288(R2)
+	WORD $0x6eb4e719 // fcmgt v25.4s, v24.4s, v20.4s
+	WORD $0x6e741f19 // bsl v25.16b, v24.16b, v20.16b
+	WORD $0x6e39fc39 // fdiv v25.4s, v1.4s, v25.4s
+	WORD $0x6e691f2c // bsl v12.16b, v25.16b, v9.16b
+	WORD $0x6e2cdc98 // fmul v24.4s, v4.4s, v12.4s
+	WORD $0x6e2cded9 // fmul v25.4s, v22.4s, v12.4s
+	FMOVQ F5, 352(R2)
+	WORD $0x6e2cdde5 // fmul v5.4s, v15.4s, v12.4s
+	FMOVQ F21, 416(R2)
+	FMOVQ 288(R3), F21
+	WORD $0x4e35d718 // fadd v24.4s, v24.4s, v21.4s
+	WORD $0x4e35d739 // fadd v25.4s, v25.4s, v21.4s
+	WORD $0x4e35d4a5 // fadd v5.4s, v5.4s, v21.4s
+	FMOVQ 176(R2), F21
+	FMOVQ F11, 272(R2)
+	WORD $0x6e2cdeab // fmul v11.4s, v21.4s, v12.4s
+	FMOVQ F31, 256(R2)
+	FMOVQ 144(R2), F31
+	FMOVQ F27, 304(R2)
+	WORD $0x6e2cdffb // fmul v27.4s, v31.4s, v12.4s
+	FMOVQ F0, 336(R2)
+	FMOVQ 128(R2), F0
+	FMOVQ F30, 320(R2)
+	WORD $0x6e2cdc1e // fmul v30.4s, v0.4s, v12.4s
+	FMOVQ F17, 368(R2)
+	WORD $0x6e25df31 // fmul v17.4s, v25.4s, v5.4s
+	FMOVQ F10, 400(R2)
+	WORD $0x6e2bdd6a // fmul v10.4s, v11.4s, v11.4s
 	WORD $0x4eaad631 // fsub v17.4s, v17.4s, v10.4s
-	WORD $0x6e2bdc0a // fmul v10.4s, v0.4s, v11.4s
-	FMOVQ F21, 96(R2)
-	WORD $0x6e3fdf55 // fmul v21.4s, v26.4s, v31.4s
-	WORD $0x4eb5d54a // fsub v10.4s, v10.4s, v21.4s
-	WORD $0x6e2cdf18 // fmul v24.4s, v24.4s, v12.4s
-	WORD $0x6e3fdff5 // fmul v21.4s, v31.4s, v31.4s
-	WORD $0x4eb5d718 // fsub v24.4s, v24.4s, v21.4s
+	WORD $0x6e3bdd6a // fmul v10.4s, v11.4s, v27.4s
+	FMOVQ F28, 384(R2)
+	WORD $0x6e25dfdc // fmul v28.4s, v30.4s, v5.4s
+	WORD $0x4ebcd54a // fsub v10.4s, v10.4s, v28.4s
+	WORD $0x6e2bdfdc // fmul v28.4s, v30.4s, v11.4s
+	FMOVQ F8, 432(R2)
+	WORD $0x6e3bdf28 // fmul v8.4s, v25.4s, v27.4s
+	WORD $0x4ea8d79c // fsub v28.4s, v28.4s, v8.4s
+	WORD $0x6e38dca5 // fmul v5.4s, v5.4s, v24.4s
+	WORD $0x6e3bdf68 // fmul v8.4s, v27.4s, v27.4s
+	WORD $0x4ea8d4a5 // fsub v5.4s, v5.4s, v8.4s
+	WORD $0x6e3edf68 // fmul v8.4s, v27.4s, v30.4s
+	WORD $0x6e38dd6b // fmul v11.4s, v11.4s, v24.4s
+	WORD $0x4eabd508 // fsub v8.4s, v8.4s, v11.4s
 	ADD $4256, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e20dff5 // fmul v21.4s, v31.4s, v0.4s
-	WORD $0x6e2cdd6b // fmul v11.4s, v11.4s, v12.4s
-	WORD $0x4eabd6b5 // fsub v21.4s, v21.4s, v11.4s
-	WORD $0x6e3add9a // fmul v26.4s, v12.4s, v26.4s
-	WORD $0x6e20dc0b // fmul v11.4s, v0.4s, v0.4s
-	WORD $0x4eabd75a // fsub v26.4s, v26.4s, v11.4s
-	WORD $0x6e3edd8c // fmul v12.4s, v12.4s, v30.4s
-	WORD $0x6e31dc00 // fmul v0.4s, v0.4s, v17.4s
-	WORD $0x6e2adfff // fmul v31.4s, v31.4s, v10.4s
-	WORD $0x4e20d58c // fadd v12.4s, v12.4s, v0.4s
-	WORD $0x4e3fd58c // fadd v12.4s, v12.4s, v31.4s
-	WORD $0x6eb9e580 // fcmgt v0.4s, v12.4s, v25.4s
-	WORD $0x6eb9e58b // fcmgt v11.4s, v12.4s, v25.4s
-	WORD $0x6e791d8b // bsl v11.16b, v12.16b, v25.16b
-	WORD $0x6e2bfecb // fdiv v11.4s, v22.4s, v11.4s
-	WORD $0x6e691d60 // bsl v0.16b, v11.16b, v9.16b
-	WORD $0x6e20dfde // fmul v30.4s, v30.4s, v0.4s
-	WORD $0x6e20df18 // fmul v24.4s, v24.4s, v0.4s
-	WORD $0x6e20df5a // fmul v26.4s, v26.4s, v0.4s
-	WORD $0x6e20deb5 // fmul v21.4s, v21.4s, v0.4s
-	WORD $0x6e20dd4a // fmul v10.4s, v10.4s, v0.4s
-	WORD $0x6e20de31 // fmul v17.4s, v17.4s, v0.4s
-	FMOVQ 2464(R10), F0
-	FMOVQ 1888(R10), F11
-	WORD $0x6e2bdc0c // fmul v12.4s, v0.4s, v11.4s
-	FMOVQ 2496(R10), F31
-	FMOVQ F8, 464(R2)
-	WORD $0x6e2bdfe8 // fmul v8.4s, v31.4s, v11.4s
-	FMOVQ F7, 480(R2)
-	FMOVQ 2528(R10), F7
-	FMOVQ F15, 112(R2)
-	WORD $0x6e2bdcef // fmul v15.4s, v7.4s, v11.4s
-	FMOVQ F6, 832(R2)
-	FMOVQ 1792(R10), F6
-	FMOVQ F3, 848(R2)
-	FMOVQ 2560(R10), F3
-	FMOVQ F14, 864(R2)
-	WORD $0x6e23dcce // fmul v14.4s, v6.4s, v3.4s
-	FMOVQ F20, 880(R2)
-	FMOVQ 1824(R10), F20
+	WORD $0x6e39df19 // fmul v25.4s, v24.4s, v25.4s
+	WORD $0x6e3edfcb // fmul v11.4s, v30.4s, v30.4s
+	WORD $0x4eabd739 // fsub v25.4s, v25.4s, v11.4s
+	WORD $0x6e31df18 // fmul v24.4s, v24.4s, v17.4s
+	WORD $0x6e2adfde // fmul v30.4s, v30.4s, v10.4s
+	WORD $0x6e3cdf7b // fmul v27.4s, v27.4s, v28.4s
+	WORD $0x4e3ed718 // fadd v24.4s, v24.4s, v30.4s
+	WORD $0x4e3bd718 // fadd v24.4s, v24.4s, v27.4s
+	WORD $0x6eb4e70b // fcmgt v11.4s, v24.4s, v20.4s
+	WORD $0x6eb4e71b // fcmgt v27.4s, v24.4s, v20.4s
+	WORD $0x6e741f1b // bsl v27.16b, v24.16b, v20.16b
+	WORD $0x6e3bfd9b // fdiv v27.4s, v12.4s, v27.4s
+	WORD $0x6e691f6b // bsl v11.16b, v27.16b, v9.16b
+	WORD $0x6e2bde31 // fmul v17.4s, v17.4s, v11.4s
+	WORD $0x6e2bdca5 // fmul v5.4s, v5.4s, v11.4s
+	WORD $0x6e2bdf39 // fmul v25.4s, v25.4s, v11.4s
+	WORD $0x6e2bdd08 // fmul v8.4s, v8.4s, v11.4s
+	WORD $0x6e2bdf9c // fmul v28.4s, v28.4s, v11.4s
+	WORD $0x6e2bdd4a // fmul v10.4s, v10.4s, v11.4s
+	FMOVQ 2464(R10), F11
+	FMOVQ 1888(R10), F24
+	WORD $0x6e38dd7b // fmul v27.4s, v11.4s, v24.4s
+	FMOVQ 2496(R10), F30
+	FMOVQ F7, 96(R2)
+	WORD $0x6e38dfc7 // fmul v7.4s, v30.4s, v24.4s
+	FMOVQ F29, 48(R2)
+	FMOVQ 2528(R10), F29
+	FMOVQ F6, 512(R2)
+	WORD $0x6e38dfa6 // fmul v6.4s, v29.4s, v24.4s
+	FMOVQ F3, 528(R2)
+	FMOVQ 1792(R10), F3
+	FMOVQ F14, 112(R2)
+	FMOVQ 2560(R10), F14
+	FMOVQ F19, 880(R2)
+	WORD $0x6e2edc73 // fmul v19.4s, v3.4s, v14.4s
 	FMOVQ F13, 896(R2)
-	WORD $0x6e23de8d // fmul v13.4s, v20.4s, v3.4s
+	FMOVQ 1824(R10), F13
 	FMOVQ F18, 912(R2)
-	FMOVQ 1856(R10), F18
-	WORD $0x6e23de5c // fmul v28.4s, v18.4s, v3.4s
-	WORD $0x4e2ed58c // fadd v12.4s, v12.4s, v14.4s
-	WORD $0x4e2dd508 // fadd v8.4s, v8.4s, v13.4s
-	WORD $0x4e3cd5ef // fadd v15.4s, v15.4s, v28.4s
-	WORD $0x6e27de8d // fmul v13.4s, v20.4s, v7.4s
-	WORD $0x6e3fde4e // fmul v14.4s, v18.4s, v31.4s
+	WORD $0x6e2eddb2 // fmul v18.4s, v13.4s, v14.4s
+	FMOVQ 1856(R10), F15
+	WORD $0x6e2eddf5 // fmul v21.4s, v15.4s, v14.4s
+	WORD $0x4e33d77b // fadd v27.4s, v27.4s, v19.4s
+	WORD $0x4e32d4e7 // fadd v7.4s, v7.4s, v18.4s
+	WORD $0x4e35d4c6 // fadd v6.4s, v6.4s, v21.4s
+	WORD $0x6e3dddb2 // fmul v18.4s, v13.4s, v29.4s
+	WORD $0x6e3eddf3 // fmul v19.4s, v15.4s, v30.4s
+	WORD $0x4eb3d652 // fsub v18.4s, v18.4s, v19.4s
+	WORD $0x6e2bddf3 // fmul v19.4s, v15.4s, v11.4s
+	WORD $0x6e3ddc75 // fmul v21.4s, v3.4s, v29.4s
+	WORD $0x4eb5d673 // fsub v19.4s, v19.4s, v21.4s
 	ADD $4320, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4eaed5ad // fsub v13.4s, v13.4s, v14.4s
-	WORD $0x6e20de4e // fmul v14.4s, v18.4s, v0.4s
-	WORD $0x6e27dcdc // fmul v28.4s, v6.4s, v7.4s
-	WORD $0x4ebcd5ce // fsub v14.4s, v14.4s, v28.4s
-	WORD $0x6e3fdcdc // fmul v28.4s, v6.4s, v31.4s
-	WORD $0x6e20de84 // fmul v4.4s, v20.4s, v0.4s
-	WORD $0x4ea4d79c // fsub v28.4s, v28.4s, v4.4s
-	WORD $0x4e2dd58c // fadd v12.4s, v12.4s, v13.4s
-	WORD $0x4e2ed508 // fadd v8.4s, v8.4s, v14.4s
-	WORD $0x4e3cd5ef // fadd v15.4s, v15.4s, v28.4s
-	WORD $0x6e23dd63 // fmul v3.4s, v11.4s, v3.4s
-	WORD $0x6e20dcc0 // fmul v0.4s, v6.4s, v0.4s
-	WORD $0x6e3fde9f // fmul v31.4s, v20.4s, v31.4s
-	WORD $0x6e27de47 // fmul v7.4s, v18.4s, v7.4s
-	WORD $0x4e3fd400 // fadd v0.4s, v0.4s, v31.4s
-	WORD $0x4e27d400 // fadd v0.4s, v0.4s, v7.4s
-	WORD $0x4ea0d463 // fsub v3.4s, v3.4s, v0.4s
-	WORD $0x6ea0f98c // fneg v12.4s, v12.4s
-	WORD $0x6ea0f908 // fneg v8.4s, v8.4s
-	WORD $0x6ea0f9ef // fneg v15.4s, v15.4s
-	FMOVQ 2016(R10), F0
-	WORD $0x6e20dd84 // fmul v4.4s, v12.4s, v0.4s
-	WORD $0x6e20dd07 // fmul v7.4s, v8.4s, v0.4s
-	WORD $0x6e20dded // fmul v13.4s, v15.4s, v0.4s
-	FMOVQ 1920(R10), F14
-	WORD $0x6e23dddc // fmul v28.4s, v14.4s, v3.4s
-	FMOVQ 1952(R10), F31
-	WORD $0x6e23dfeb // fmul v11.4s, v31.4s, v3.4s
-	FMOVQ 1984(R10), F18
-	WORD $0x6e23de54 // fmul v20.4s, v18.4s, v3.4s
-	WORD $0x4e3cd484 // fadd v4.4s, v4.4s, v28.4s
-	WORD $0x4e2bd4e7 // fadd v7.4s, v7.4s, v11.4s
-	WORD $0x4e34d5ad // fadd v13.4s, v13.4s, v20.4s
-	WORD $0x6e2fdfeb // fmul v11.4s, v31.4s, v15.4s
-	WORD $0x6e28de54 // fmul v20.4s, v18.4s, v8.4s
-	WORD $0x4eb4d56b // fsub v11.4s, v11.4s, v20.4s
-	WORD $0x6e2cde54 // fmul v20.4s, v18.4s, v12.4s
+	WORD $0x6e3edc75 // fmul v21.4s, v3.4s, v30.4s
+	WORD $0x6e2bddb6 // fmul v22.4s, v13.4s, v11.4s
+	WORD $0x4eb6d6b5 // fsub v21.4s, v21.4s, v22.4s
+	WORD $0x4e32d77b // fadd v27.4s, v27.4s, v18.4s
+	WORD $0x4e33d4e7 // fadd v7.4s, v7.4s, v19.4s
+	WORD $0x4e35d4c6 // fadd v6.4s, v6.4s, v21.4s
+	WORD $0x6e2edf0e // fmul v14.4s, v24.4s, v14.4s
+	WORD $0x6e2bdc6b // fmul v11.4s, v3.4s, v11.4s
+	WORD $0x6e3eddbe // fmul v30.4s, v13.4s, v30.4s
+	WORD $0x6e3dddfd // fmul v29.4s, v15.4s, v29.4s
+	WORD $0x4e3ed56b // fadd v11.4s, v11.4s, v30.4s
+	WORD $0x4e3dd56b // fadd v11.4s, v11.4s, v29.4s
+	WORD $0x4eabd5ce // fsub v14.4s, v14.4s, v11.4s
+	WORD $0x6ea0fb7b // fneg v27.4s, v27.4s
+	WORD $0x6ea0f8e7 // fneg v7.4s, v7.4s
+	WORD $0x6ea0f8c6 // fneg v6.4s, v6.4s
+	FMOVQ 2016(R10), F11
+	WORD $0x6e2bdf72 // fmul v18.4s, v27.4s, v11.4s
+	WORD $0x6e2bdcf3 // fmul v19.4s, v7.4s, v11.4s
+	WORD $0x6e2bdcd5 // fmul v21.4s, v6.4s, v11.4s
+	FMOVQ 1920(R10), F22
+	WORD $0x6e2ededd // fmul v29.4s, v22.4s, v14.4s
+	FMOVQ 1952(R10), F30
+	WORD $0x6e2edfd8 // fmul v24.4s, v30.4s, v14.4s
+	FMOVQ 1984(R10), F15
+	WORD $0x6e2edded // fmul v13.4s, v15.4s, v14.4s
+	WORD $0x4e3dd652 // fadd v18.4s, v18.4s, v29.4s
+	WORD $0x4e38d673 // fadd v19.4s, v19.4s, v24.4s
+	WORD $0x4e2dd6b5 // fadd v21.4s, v21.4s, v13.4s
+	WORD $0x6e26dfcd // fmul v13.4s, v30.4s, v6.4s
+	WORD $0x6e27ddf8 // fmul v24.4s, v15.4s, v7.4s
+	WORD $0x4eb8d5ad // fsub v13.4s, v13.4s, v24.4s
+	WORD $0x6e3bddf8 // fmul v24.4s, v15.4s, v27.4s
+	WORD $0x6e26dedd // fmul v29.4s, v22.4s, v6.4s
+	WORD $0x4ebdd718 // fsub v24.4s, v24.4s, v29.4s
+	WORD $0x6e27dedd // fmul v29.4s, v22.4s, v7.4s
 	ADD $4544, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e2fdddc // fmul v28.4s, v14.4s, v15.4s
-	WORD $0x4ebcd694 // fsub v20.4s, v20.4s, v28.4s
-	WORD $0x6e28dddc // fmul v28.4s, v14.4s, v8.4s
-	WORD $0x6e2cdfe6 // fmul v6.4s, v31.4s, v12.4s
-	WORD $0x4ea6d79c // fsub v28.4s, v28.4s, v6.4s
-	WORD $0x4e2bd484 // fadd v4.4s, v4.4s, v11.4s
-	WORD $0x4e34d4e7 // fadd v7.4s, v7.4s, v20.4s
-	WORD $0x4e3cd5ad // fadd v13.4s, v13.4s, v28.4s
-	WORD $0x6e23dc03 // fmul v3.4s, v0.4s, v3.4s
-	WORD $0x6e2cddcc // fmul v12.4s, v14.4s, v12.4s
-	WORD $0x6e28dfe8 // fmul v8.4s, v31.4s, v8.4s
-	WORD $0x6e2fde4f // fmul v15.4s, v18.4s, v15.4s
-	WORD $0x4e28d58c // fadd v12.4s, v12.4s, v8.4s
-	WORD $0x4e2fd58c // fadd v12.4s, v12.4s, v15.4s
-	WORD $0x4eacd463 // fsub v3.4s, v3.4s, v12.4s
-	WORD $0x6ea3e526 // fcmgt v6.4s, v9.4s, v3.4s
-	WORD $0x6ea0f888 // fneg v8.4s, v4.4s
-	WORD $0x6ea0f8eb // fneg v11.4s, v7.4s
-	WORD $0x6ea0f9ac // fneg v12.4s, v13.4s
-	WORD $0x6ea0f86f // fneg v15.4s, v3.4s
-	WORD $0x6ee61c88 // bif v8.16b, v4.16b, v6.16b
-	WORD $0x6ee61ceb // bif v11.16b, v7.16b, v6.16b
-	WORD $0x6ee61dac // bif v12.16b, v13.16b, v6.16b
-	WORD $0x6e631de6 // bsl v6.16b, v15.16b, v3.16b
-	WORD $0x6e28dd03 // fmul v3.4s, v8.4s, v8.4s
-	WORD $0x6e2bdd64 // fmul v4.4s, v11.4s, v11.4s
-	WORD $0x6e2cdd87 // fmul v7.4s, v12.4s, v12.4s
-	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
-	WORD $0x4e27d463 // fadd v3.4s, v3.4s, v7.4s
-	WORD $0x6ea1f863 // fsqrt v3.4s, v3.4s
-	WORD $0x6e23dc64 // fmul v4.4s, v3.4s, v3.4s
-	WORD $0x6e26dcc7 // fmul v7.4s, v6.4s, v6.4s
+	WORD $0x6e3bdfc3 // fmul v3.4s, v30.4s, v27.4s
+	WORD $0x4ea3d7bd // fsub v29.4s, v29.4s, v3.4s
+	WORD $0x4e2dd652 // fadd v18.4s, v18.4s, v13.4s
+	WORD $0x4e38d673 // fadd v19.4s, v19.4s, v24.4s
+	WORD $0x4e3dd6b5 // fadd v21.4s, v21.4s, v29.4s
+	WORD $0x6e2edd6e // fmul v14.4s, v11.4s, v14.4s
+	WORD $0x6e3bdedb // fmul v27.4s, v22.4s, v27.4s
+	WORD $0x6e27dfc7 // fmul v7.4s, v30.4s, v7.4s
+	WORD $0x6e26dde6 // fmul v6.4s, v15.4s, v6.4s
+	WORD $0x4e27d77b // fadd v27.4s, v27.4s, v7.4s
+	WORD $0x4e26d77b // fadd v27.4s, v27.4s, v6.4s
+	WORD $0x4ebbd5ce // fsub v14.4s, v14.4s, v27.4s
+	WORD $0x6eaee523 // fcmgt v3.4s, v9.4s, v14.4s
+	WORD $0x6ea0fa46 // fneg v6.4s, v18.4s
+	WORD $0x6ea0fa67 // fneg v7.4s, v19.4s
+	WORD $0x6ea0faad // fneg v13.4s, v21.4s
+	WORD $0x6ea0f9d8 // fneg v24.4s, v14.4s
+	WORD $0x6ee31e46 // bif v6.16b, v18.16b, v3.16b
+	WORD $0x6ee31e67 // bif v7.16b, v19.16b, v3.16b
+	WORD $0x6ee31ead // bif v13.16b, v21.16b, v3.16b
+	WORD $0x6e6e1f03 // bsl v3.16b, v24.16b, v14.16b
+	WORD $0x6e26dcce // fmul v14.4s, v6.4s, v6.4s
+	WORD $0x6e27dcf2 // fmul v18.4s, v7.4s, v7.4s
+	WORD $0x6e2dddb3 // fmul v19.4s, v13.4s, v13.4s
+	WORD $0x4e32d5ce // fadd v14.4s, v14.4s, v18.4s
+	WORD $0x4e33d5ce // fadd v14.4s, v14.4s, v19.4s
+	WORD $0x6ea1f9ce // fsqrt v14.4s, v14.4s
+	WORD $0x6e2eddd2 // fmul v18.4s, v14.4s, v14.4s
+	WORD $0x6e23dc73 // fmul v19.4s, v3.4s, v3.4s
+	WORD $0x4e33d652 // fadd v18.4s, v18.4s, v19.4s
+	WORD $0x6ea1fa52 // fsqrt v18.4s, v18.4s
+	WORD $0x4e23d652 // fadd v18.4s, v18.4s, v3.4s
+	WORD $0x6eb4e643 // fcmgt v3.4s, v18.4s, v20.4s
 	ADD $4608, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e27d484 // fadd v4.4s, v4.4s, v7.4s
-	WORD $0x6ea1f884 // fsqrt v4.4s, v4.4s
-	WORD $0x4e26d484 // fadd v4.4s, v4.4s, v6.4s
-	WORD $0x6eb9e486 // fcmgt v6.4s, v4.4s, v25.4s
-	WORD $0x6eb9e487 // fcmgt v7.4s, v4.4s, v25.4s
-	WORD $0x6e791c87 // bsl v7.16b, v4.16b, v25.16b
-	WORD $0x6e27fc67 // fdiv v7.4s, v3.4s, v7.4s
-	WORD $0x6e691ce6 // bsl v6.16b, v7.16b, v9.16b
-	WORD $0x6e26dcc4 // fmul v4.4s, v6.4s, v6.4s
-	WORD $0x4e24d424 // fadd v4.4s, v1.4s, v4.4s
-	WORD $0x6ea1f884 // fsqrt v4.4s, v4.4s
-	WORD $0x4e24d424 // fadd v4.4s, v1.4s, v4.4s
-	WORD $0x6e24fcc6 // fdiv v6.4s, v6.4s, v4.4s
-	WORD $0x6e26dcc4 // fmul v4.4s, v6.4s, v6.4s
-	FMOVQ 80(R3), F7
-	WORD $0x6e24dced // fmul v13.4s, v7.4s, v4.4s
-	FMOVQ 96(R3), F15
-	WORD $0x4eadd5ed // fsub v13.4s, v15.4s, v13.4s
-	WORD $0x6e24ddad // fmul v13.4s, v13.4s, v4.4s
-	FMOVQ 112(R3), F20
-	WORD $0x4eadd68d // fsub v13.4s, v20.4s, v13.4s
-	WORD $0x6e24ddad // fmul v13.4s, v13.4s, v4.4s
-	FMOVQ 128(R3), F28
-	WORD $0x4eadd78d // fsub v13.4s, v28.4s, v13.4s
-	WORD $0x6e24ddad // fmul v13.4s, v13.4s, v4.4s
-	FMOVQ 144(R3), F28
-	WORD $0x4eadd78d // fsub v13.4s, v28.4s, v13.4s
-	WORD $0x6e24ddad // fmul v13.4s, v13.4s, v4.4s
-	FMOVQ 160(R3), F28
-	WORD $0x4eadd78d // fsub v13.4s, v28.4s, v13.4s
-	WORD $0x6e24ddad // fmul v13.4s, v13.4s, v4.4s
-	WORD $0x4eadd42d // fsub v13.4s, v1.4s, v13.4s
-	WORD $0x6e2ddcc6 // fmul v6.4s, v6.4s, v13.4s
-	FMOVQ 176(R3), F4
-	WORD $0x6e24dcc6 // fmul v6.4s, v6.4s, v4.4s
-	WORD $0x6eb9e46d // fcmgt v13.4s, v3.4s, v25.4s
-	WORD $0x6eb9e464 // fcmgt v4.4s, v3.4s, v25.4s
-	WORD $0x6e791c64 // bsl v4.16b, v3.16b, v25.16b
-	WORD $0x6e24fcc6 // fdiv v6.4s, v6.4s, v4.4s
-	WORD $0x6e691ccd // bsl v13.16b, v6.16b, v9.16b
+	WORD $0x6eb4e653 // fcmgt v19.4s, v18.4s, v20.4s
+	WORD $0x6e741e53 // bsl v19.16b, v18.16b, v20.16b
+	WORD $0x6e33fdd3 // fdiv v19.4s, v14.4s, v19.4s
+	WORD $0x6e691e63 // bsl v3.16b, v19.16b, v9.16b
+	WORD $0x6e23dc72 // fmul v18.4s, v3.4s, v3.4s
+	WORD $0x4e32d432 // fadd v18.4s, v1.4s, v18.4s
+	WORD $0x6ea1fa52 // fsqrt v18.4s, v18.4s
+	WORD $0x4e32d432 // fadd v18.4s, v1.4s, v18.4s
+	WORD $0x6e32fc63 // fdiv v3.4s, v3.4s, v18.4s
+	WORD $0x6e23dc72 // fmul v18.4s, v3.4s, v3.4s
+	FMOVQ 80(R3), F19
+	WORD $0x6e32de75 // fmul v21.4s, v19.4s, v18.4s
+	FMOVQ 96(R3), F24
+	WORD $0x4eb5d715 // fsub v21.4s, v24.4s, v21.4s
+	WORD $0x6e32deb5 // fmul v21.4s, v21.4s, v18.4s
+	FMOVQ 112(R3), F27
+	WORD $0x4eb5d775 // fsub v21.4s, v27.4s, v21.4s
+	WORD $0x6e32deb5 // fmul v21.4s, v21.4s, v18.4s
+	FMOVQ 128(R3), F29
+	WORD $0x4eb5d7b5 // fsub v21.4s, v29.4s, v21.4s
+	WORD $0x6e32deb5 // fmul v21.4s, v21.4s, v18.4s
+	FMOVQ 144(R3), F29
+	WORD $0x4eb5d7b5 // fsub v21.4s, v29.4s, v21.4s
+	WORD $0x6e32deb5 // fmul v21.4s, v21.4s, v18.4s
+	FMOVQ 160(R3), F29
+	WORD $0x4eb5d7b5 // fsub v21.4s, v29.4s, v21.4s
+	WORD $0x6e32deb5 // fmul v21.4s, v21.4s, v18.4s
+	WORD $0x4eb5d435 // fsub v21.4s, v1.4s, v21.4s
+	WORD $0x6e35dc63 // fmul v3.4s, v3.4s, v21.4s
+	FMOVQ 176(R3), F18
+	WORD $0x6e32dc63 // fmul v3.4s, v3.4s, v18.4s
+	WORD $0x6eb4e5d5 // fcmgt v21.4s, v14.4s, v20.4s
+	WORD $0x6eb4e5d2 // fcmgt v18.4s, v14.4s, v20.4s
+	WORD $0x6e741dd2 // bsl v18.16b, v14.16b, v20.16b
+	WORD $0x6e32fc63 // fdiv v3.4s, v3.4s, v18.4s
+	WORD $0x6e691c75 // bsl v21.16b, v3.16b, v9.16b
 	FMOVQ 2272(R10), F3
-	WORD $0x6e23ddad // fmul v13.4s, v13.4s, v3.4s
-	WORD $0x6e2ddd08 // fmul v8.4s, v8.4s, v13.4s
+	WORD $0x6e23deb5 // fmul v21.4s, v21.4s, v3.4s
+	WORD $0x6e35dcc6 // fmul v6.4s, v6.4s, v21.4s
+	WORD $0x6e35dce7 // fmul v7.4s, v7.4s, v21.4s
+	WORD $0x6e35ddad // fmul v13.4s, v13.4s, v21.4s
+	WORD $0x4e26d746 // fadd v6.4s, v26.4s, v6.4s
+	WORD $0x4e27d607 // fadd v7.4s, v16.4s, v7.4s
 	ADD $4768, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e2ddd6b // fmul v11.4s, v11.4s, v13.4s
-	WORD $0x6e2ddd8c // fmul v12.4s, v12.4s, v13.4s
-	WORD $0x4e28d7a8 // fadd v8.4s, v29.4s, v8.4s
-	WORD $0x4e2bd60b // fadd v11.4s, v16.4s, v11.4s
-	WORD $0x4e2cd44c // fadd v12.4s, v2.4s, v12.4s
-	WORD $0x6e28dfc3 // fmul v3.4s, v30.4s, v8.4s
-	WORD $0x6e2bde24 // fmul v4.4s, v17.4s, v11.4s
-	WORD $0x6e2cdd46 // fmul v6.4s, v10.4s, v12.4s
-	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
-	WORD $0x4e26d463 // fadd v3.4s, v3.4s, v6.4s
-	WORD $0x6e28de24 // fmul v4.4s, v17.4s, v8.4s
-	WORD $0x6e2bdf06 // fmul v6.4s, v24.4s, v11.4s
-	WORD $0x6e2cdead // fmul v13.4s, v21.4s, v12.4s
-	WORD $0x4e26d484 // fadd v4.4s, v4.4s, v6.4s
-	WORD $0x4e2dd484 // fadd v4.4s, v4.4s, v13.4s
-	WORD $0x6e28dd48 // fmul v8.4s, v10.4s, v8.4s
-	WORD $0x6e2bdeab // fmul v11.4s, v21.4s, v11.4s
-	WORD $0x6e2cdf4c // fmul v12.4s, v26.4s, v12.4s
-	WORD $0x4e2bd508 // fadd v8.4s, v8.4s, v11.4s
-	WORD $0x4e2cd508 // fadd v8.4s, v8.4s, v12.4s
-	FMOVQ 2592(R10), F6
-	WORD $0x4ea3d4c3 // fsub v3.4s, v6.4s, v3.4s
-	FMOVQ 2624(R10), F11
-	WORD $0x4ea4d564 // fsub v4.4s, v11.4s, v4.4s
-	FMOVQ 2656(R10), F12
-	WORD $0x4ea8d588 // fsub v8.4s, v12.4s, v8.4s
-	FMOVQ 2304(R10), F13
-	WORD $0x6e2ddc63 // fmul v3.4s, v3.4s, v13.4s
-	WORD $0x6e2ddc84 // fmul v4.4s, v4.4s, v13.4s
-	WORD $0x6e2ddd08 // fmul v8.4s, v8.4s, v13.4s
-	WORD $0x6e23dc6d // fmul v13.4s, v3.4s, v3.4s
-	WORD $0x6e24dc9c // fmul v28.4s, v4.4s, v4.4s
-	WORD $0x6e28dd14 // fmul v20.4s, v8.4s, v8.4s
-	WORD $0x4e3cd5ad // fadd v13.4s, v13.4s, v28.4s
-	WORD $0x4e34d5ad // fadd v13.4s, v13.4s, v20.4s
-	WORD $0x6eb9e5b4 // fcmgt v20.4s, v13.4s, v25.4s
-	WORD $0x6e791db4 // bsl v20.16b, v13.16b, v25.16b
+	WORD $0x4e2dd44d // fadd v13.4s, v2.4s, v13.4s
+	WORD $0x6e26de23 // fmul v3.4s, v17.4s, v6.4s
+	WORD $0x6e27dd4e // fmul v14.4s, v10.4s, v7.4s
+	WORD $0x6e2ddf92 // fmul v18.4s, v28.4s, v13.4s
+	WORD $0x4e2ed463 // fadd v3.4s, v3.4s, v14.4s
+	WORD $0x4e32d463 // fadd v3.4s, v3.4s, v18.4s
+	WORD $0x6e26dd4e // fmul v14.4s, v10.4s, v6.4s
+	WORD $0x6e27dcb2 // fmul v18.4s, v5.4s, v7.4s
+	WORD $0x6e2ddd15 // fmul v21.4s, v8.4s, v13.4s
+	WORD $0x4e32d5ce // fadd v14.4s, v14.4s, v18.4s
+	WORD $0x4e35d5ce // fadd v14.4s, v14.4s, v21.4s
+	WORD $0x6e26df86 // fmul v6.4s, v28.4s, v6.4s
+	WORD $0x6e27dd07 // fmul v7.4s, v8.4s, v7.4s
+	WORD $0x6e2ddf2d // fmul v13.4s, v25.4s, v13.4s
+	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
+	WORD $0x4e2dd4c6 // fadd v6.4s, v6.4s, v13.4s
+	FMOVQ 2592(R10), F7
+	WORD $0x4ea3d4e3 // fsub v3.4s, v7.4s, v3.4s
+	FMOVQ 2624(R10), F13
+	WORD $0x4eaed5ae // fsub v14.4s, v13.4s, v14.4s
+	FMOVQ 2656(R10), F18
+	WORD $0x4ea6d646 // fsub v6.4s, v18.4s, v6.4s
+	FMOVQ 2304(R10), F21
+	WORD $0x6e35dc63 // fmul v3.4s, v3.4s, v21.4s
+	WORD $0x6e35ddce // fmul v14.4s, v14.4s, v21.4s
+	WORD $0x6e35dcc6 // fmul v6.4s, v6.4s, v21.4s
+	FMOVQ 2336(R10), F21
+	WORD $0x6eb5e6fd // fcmgt v29.4s, v23.4s, v21.4s
+	WORD $0x6e771ebd // bsl v29.16b, v21.16b, v23.16b
+	WORD $0x6e23dc75 // fmul v21.4s, v3.4s, v3.4s
+	WORD $0x6e2edddb // fmul v27.4s, v14.4s, v14.4s
+	WORD $0x6e26dcd8 // fmul v24.4s, v6.4s, v6.4s
+	WORD $0x4e3bd6b5 // fadd v21.4s, v21.4s, v27.4s
+	WORD $0x4e38d6b5 // fadd v21.4s, v21.4s, v24.4s
+	WORD $0x6eb4e6b8 // fcmgt v24.4s, v21.4s, v20.4s
+	WORD $0x6e741eb8 // bsl v24.16b, v21.16b, v20.16b
+	WORD $0x6ea1fb18 // fsqrt v24.4s, v24.4s
+	WORD $0x6e38ffbd // fdiv v29.4s, v29.4s, v24.4s
+	WORD $0x6ebde435 // fcmgt v21.4s, v1.4s, v29.4s
+	WORD $0x6e611fb5 // bsl v21.16b, v29.16b, v1.16b
 	ADD $4832, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6ea1fa94 // fsqrt v20.4s, v20.4s
-	FMOVQ 2336(R10), F13
-	WORD $0x6e34fdad // fdiv v13.4s, v13.4s, v20.4s
-	WORD $0x6eade434 // fcmgt v20.4s, v1.4s, v13.4s
-	WORD $0x6e611db4 // bsl v20.16b, v13.16b, v1.16b
-	WORD $0x6e34dc63 // fmul v3.4s, v3.4s, v20.4s
+	WORD $0x6e35dc63 // fmul v3.4s, v3.4s, v21.4s
 	FMOVQ F3, 2592(R10) // joints.Free.Spring.X
-	WORD $0x6e34dc84 // fmul v4.4s, v4.4s, v20.4s
-	FMOVQ F4, 2624(R10) // joints.Free.Spring.Y
-	WORD $0x6e34dd08 // fmul v8.4s, v8.4s, v20.4s
-	FMOVQ F8, 2656(R10) // joints.Free.Spring.Z
-	WORD $0x4ea6d466 // fsub v6.4s, v3.4s, v6.4s
-	WORD $0x4eabd48b // fsub v11.4s, v4.4s, v11.4s
-	WORD $0x4eacd50c // fsub v12.4s, v8.4s, v12.4s
-	WORD $0x6e26de6d // fmul v13.4s, v19.4s, v6.4s
-	WORD $0x6e2bdf74 // fmul v20.4s, v27.4s, v11.4s
-	WORD $0x6e2cdcbc // fmul v28.4s, v5.4s, v12.4s
-	WORD $0x4e34d5ad // fadd v13.4s, v13.4s, v20.4s
-	WORD $0x4e3cd5ad // fadd v13.4s, v13.4s, v28.4s
-	WORD $0x6e26df74 // fmul v20.4s, v27.4s, v6.4s
-	WORD $0x6e2bdefc // fmul v28.4s, v23.4s, v11.4s
-	FMOVQ 176(R2), F8
-	WORD $0x6e2cdd04 // fmul v4.4s, v8.4s, v12.4s
-	WORD $0x4e3cd694 // fadd v20.4s, v20.4s, v28.4s
-	WORD $0x4e24d694 // fadd v20.4s, v20.4s, v4.4s
-	WORD $0x6e26dca4 // fmul v4.4s, v5.4s, v6.4s
-	WORD $0x6e2bdd1c // fmul v28.4s, v8.4s, v11.4s
-	FMOVQ 416(R2), F3
-	WORD $0x6e2cdc6f // fmul v15.4s, v3.4s, v12.4s
-	WORD $0x4e3cd484 // fadd v4.4s, v4.4s, v28.4s
-	WORD $0x4e2fd484 // fadd v4.4s, v4.4s, v15.4s
-	WORD $0x4e2dd7bd // fadd v29.4s, v29.4s, v13.4s
-	WORD $0x4e34d610 // fadd v16.4s, v16.4s, v20.4s
-	WORD $0x4e24d442 // fadd v2.4s, v2.4s, v4.4s
-	WORD $0x6e3ddfde // fmul v30.4s, v30.4s, v29.4s
-	WORD $0x6e30de24 // fmul v4.4s, v17.4s, v16.4s
-	WORD $0x6e22dd4d // fmul v13.4s, v10.4s, v2.4s
+	WORD $0x6e35ddce // fmul v14.4s, v14.4s, v21.4s
+	FMOVQ F14, 2624(R10) // joints.Free.Spring.Y
+	WORD $0x6e35dcc6 // fmul v6.4s, v6.4s, v21.4s
+	FMOVQ F6, 2656(R10) // joints.Free.Spring.Z
+	WORD $0x4ea7d467 // fsub v7.4s, v3.4s, v7.4s
+	WORD $0x4eadd5cd // fsub v13.4s, v14.4s, v13.4s
+	WORD $0x4eb2d4d2 // fsub v18.4s, v6.4s, v18.4s
+	WORD $0x6e27dc95 // fmul v21.4s, v4.4s, v7.4s
+	WORD $0x6e2ddc18 // fmul v24.4s, v0.4s, v13.4s
+	WORD $0x6e32dffb // fmul v27.4s, v31.4s, v18.4s
+	WORD $0x4e38d6b5 // fadd v21.4s, v21.4s, v24.4s
+	WORD $0x4e3bd6b5 // fadd v21.4s, v21.4s, v27.4s
+	WORD $0x6e27dc18 // fmul v24.4s, v0.4s, v7.4s
+	FMOVQ 496(R2), F27
+	WORD $0x6e2ddf7d // fmul v29.4s, v27.4s, v13.4s
+	FMOVQ 176(R2), F6
+	WORD $0x6e32dcce // fmul v14.4s, v6.4s, v18.4s
+	WORD $0x4e3dd718 // fadd v24.4s, v24.4s, v29.4s
+	WORD $0x4e2ed718 // fadd v24.4s, v24.4s, v14.4s
+	WORD $0x6e27dfee // fmul v14.4s, v31.4s, v7.4s
+	WORD $0x6e2ddcdd // fmul v29.4s, v6.4s, v13.4s
+	FMOVQ 464(R2), F3
+	WORD $0x6e32dc73 // fmul v19.4s, v3.4s, v18.4s
+	WORD $0x4e3dd5ce // fadd v14.4s, v14.4s, v29.4s
+	WORD $0x4e33d5ce // fadd v14.4s, v14.4s, v19.4s
+	WORD $0x4e35d75a // fadd v26.4s, v26.4s, v21.4s
+	WORD $0x4e38d610 // fadd v16.4s, v16.4s, v24.4s
+	WORD $0x4e2ed442 // fadd v2.4s, v2.4s, v14.4s
+	WORD $0x6e3ade31 // fmul v17.4s, v17.4s, v26.4s
+	WORD $0x6e30dd4e // fmul v14.4s, v10.4s, v16.4s
+	WORD $0x6e22df93 // fmul v19.4s, v28.4s, v2.4s
+	WORD $0x4e2ed631 // fadd v17.4s, v17.4s, v14.4s
+	WORD $0x4e33d631 // fadd v17.4s, v17.4s, v19.4s
+	WORD $0x6e3add4a // fmul v10.4s, v10.4s, v26.4s
 	ADD $4896, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e24d7de // fadd v30.4s, v30.4s, v4.4s
-	WORD $0x4e2dd7de // fadd v30.4s, v30.4s, v13.4s
-	WORD $0x6e3dde31 // fmul v17.4s, v17.4s, v29.4s
-	WORD $0x6e30df18 // fmul v24.4s, v24.4s, v16.4s
-	WORD $0x6e22dea4 // fmul v4.4s, v21.4s, v2.4s
-	WORD $0x4e38d631 // fadd v17.4s, v17.4s, v24.4s
-	WORD $0x4e24d631 // fadd v17.4s, v17.4s, v4.4s
-	WORD $0x6e3ddd4a // fmul v10.4s, v10.4s, v29.4s
-	WORD $0x6e30deb5 // fmul v21.4s, v21.4s, v16.4s
-	WORD $0x6e22df5a // fmul v26.4s, v26.4s, v2.4s
-	WORD $0x4e35d54a // fadd v10.4s, v10.4s, v21.4s
-	WORD $0x4e3ad54a // fadd v10.4s, v10.4s, v26.4s
-	FMOVQ 2720(R10), F4
-	WORD $0x4ebed49e // fsub v30.4s, v4.4s, v30.4s
-	FMOVQ 2752(R10), F13
-	WORD $0x4eb1d5b1 // fsub v17.4s, v13.4s, v17.4s
-	FMOVQ 2784(R10), F15
-	WORD $0x4eaad5ea // fsub v10.4s, v15.4s, v10.4s
-	WORD $0x6e36dfb4 // fmul v20.4s, v29.4s, v22.4s
-	WORD $0x6e36de15 // fmul v21.4s, v16.4s, v22.4s
-	WORD $0x6e36dc56 // fmul v22.4s, v2.4s, v22.4s
-	WORD $0x4eb4d494 // fsub v20.4s, v4.4s, v20.4s
-	WORD $0x4eb5d5b5 // fsub v21.4s, v13.4s, v21.4s
-	WORD $0x4eb6d5f6 // fsub v22.4s, v15.4s, v22.4s
-	WORD $0x6e34de98 // fmul v24.4s, v20.4s, v20.4s
-	WORD $0x6e35deba // fmul v26.4s, v21.4s, v21.4s
-	WORD $0x6e36dedc // fmul v28.4s, v22.4s, v22.4s
-	WORD $0x4e3ad718 // fadd v24.4s, v24.4s, v26.4s
-	WORD $0x4e3cd718 // fadd v24.4s, v24.4s, v28.4s
-	WORD $0x6eb9e71a // fcmgt v26.4s, v24.4s, v25.4s
-	WORD $0x6e791f1a // bsl v26.16b, v24.16b, v25.16b
-	WORD $0x6ea1fb5a // fsqrt v26.4s, v26.4s
+	WORD $0x6e30dca5 // fmul v5.4s, v5.4s, v16.4s
+	WORD $0x6e22dd0e // fmul v14.4s, v8.4s, v2.4s
+	WORD $0x4e25d54a // fadd v10.4s, v10.4s, v5.4s
+	WORD $0x4e2ed54a // fadd v10.4s, v10.4s, v14.4s
+	WORD $0x6e3adf9c // fmul v28.4s, v28.4s, v26.4s
+	WORD $0x6e30dd08 // fmul v8.4s, v8.4s, v16.4s
+	WORD $0x6e22df39 // fmul v25.4s, v25.4s, v2.4s
+	WORD $0x4e28d79c // fadd v28.4s, v28.4s, v8.4s
+	WORD $0x4e39d79c // fadd v28.4s, v28.4s, v25.4s
+	FMOVQ 2720(R10), F5
+	WORD $0x4eb1d4b1 // fsub v17.4s, v5.4s, v17.4s
+	FMOVQ 2752(R10), F8
+	WORD $0x4eaad50a // fsub v10.4s, v8.4s, v10.4s
+	FMOVQ 2784(R10), F14
+	WORD $0x4ebcd5dc // fsub v28.4s, v14.4s, v28.4s
+	WORD $0x6e2cdf53 // fmul v19.4s, v26.4s, v12.4s
+	WORD $0x6e2cde15 // fmul v21.4s, v16.4s, v12.4s
+	WORD $0x6e2cdc4c // fmul v12.4s, v2.4s, v12.4s
+	WORD $0x4eb3d4b3 // fsub v19.4s, v5.4s, v19.4s
+	WORD $0x4eb5d515 // fsub v21.4s, v8.4s, v21.4s
+	WORD $0x4eacd5cc // fsub v12.4s, v14.4s, v12.4s
+	WORD $0x6e33de78 // fmul v24.4s, v19.4s, v19.4s
+	WORD $0x6e35deb9 // fmul v25.4s, v21.4s, v21.4s
+	WORD $0x6e2cdd9d // fmul v29.4s, v12.4s, v12.4s
+	WORD $0x4e39d718 // fadd v24.4s, v24.4s, v25.4s
+	WORD $0x4e3dd718 // fadd v24.4s, v24.4s, v29.4s
+	WORD $0x6eb4e719 // fcmgt v25.4s, v24.4s, v20.4s
+	WORD $0x6e741f19 // bsl v25.16b, v24.16b, v20.16b
+	WORD $0x6ea1fb39 // fsqrt v25.4s, v25.4s
 	FMOVQ 2176(R10), F24
-	WORD $0x6e3aff1a // fdiv v26.4s, v24.4s, v26.4s
-	WORD $0x6ebae43c // fcmgt v28.4s, v1.4s, v26.4s
-	WORD $0x6e611f5c // bsl v28.16b, v26.16b, v1.16b
-	WORD $0x6e3cde94 // fmul v20.4s, v20.4s, v28.4s
-	WORD $0x6e3cdeb5 // fmul v21.4s, v21.4s, v28.4s
+	WORD $0x6e39ff19 // fdiv v25.4s, v24.4s, v25.4s
+	WORD $0x6eb9e43d // fcmgt v29.4s, v1.4s, v25.4s
+	WORD $0x6e611f3d // bsl v29.16b, v25.16b, v1.16b
+	WORD $0x6e3dde73 // fmul v19.4s, v19.4s, v29.4s
+	WORD $0x6e3ddeb5 // fmul v21.4s, v21.4s, v29.4s
+	WORD $0x6e3ddd8c // fmul v12.4s, v12.4s, v29.4s
+	WORD $0x6e31de39 // fmul v25.4s, v17.4s, v17.4s
+	WORD $0x6e2add5d // fmul v29.4s, v10.4s, v10.4s
 	ADD $4960, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e3cded6 // fmul v22.4s, v22.4s, v28.4s
-	WORD $0x6e3edfda // fmul v26.4s, v30.4s, v30.4s
-	WORD $0x6e31de3c // fmul v28.4s, v17.4s, v17.4s
-	WORD $0x6e2add47 // fmul v7.4s, v10.4s, v10.4s
-	WORD $0x4e3cd75a // fadd v26.4s, v26.4s, v28.4s
-	WORD $0x4e27d75a // fadd v26.4s, v26.4s, v7.4s
+	WORD $0x6e3cdf8b // fmul v11.4s, v28.4s, v28.4s
+	WORD $0x4e3dd739 // fadd v25.4s, v25.4s, v29.4s
+	WORD $0x4e2bd739 // fadd v25.4s, v25.4s, v11.4s
 	WORD $0x6e38df18 // fmul v24.4s, v24.4s, v24.4s
-	WORD $0x6ebae718 // fcmgt v24.4s, v24.4s, v26.4s
-	WORD $0x6ef81e9e // bif v30.16b, v20.16b, v24.16b
-	FMOVQ F30, 2720(R10) // joints.Free.Friction.X
-	WORD $0x6ef81eb1 // bif v17.16b, v21.16b, v24.16b
-	FMOVQ F17, 2752(R10) // joints.Free.Friction.Y
-	WORD $0x6e761d58 // bsl v24.16b, v10.16b, v22.16b
+	WORD $0x6eb9e718 // fcmgt v24.4s, v24.4s, v25.4s
+	WORD $0x6ef81e71 // bif v17.16b, v19.16b, v24.16b
+	FMOVQ F17, 2720(R10) // joints.Free.Friction.X
+	WORD $0x6ef81eaa // bif v10.16b, v21.16b, v24.16b
+	FMOVQ F10, 2752(R10) // joints.Free.Friction.Y
+	WORD $0x6e6c1f98 // bsl v24.16b, v28.16b, v12.16b
 	FMOVQ F24, 2784(R10) // joints.Free.Friction.Z
-	WORD $0x4ea4d7c4 // fsub v4.4s, v30.4s, v4.4s
-	WORD $0x4eadd62d // fsub v13.4s, v17.4s, v13.4s
-	WORD $0x4eafd70f // fsub v15.4s, v24.4s, v15.4s
-	WORD $0x6e24de67 // fmul v7.4s, v19.4s, v4.4s
-	WORD $0x6e2ddf6a // fmul v10.4s, v27.4s, v13.4s
-	WORD $0x6e2fdcb4 // fmul v20.4s, v5.4s, v15.4s
-	WORD $0x4e2ad4e7 // fadd v7.4s, v7.4s, v10.4s
-	WORD $0x4e34d4e7 // fadd v7.4s, v7.4s, v20.4s
-	WORD $0x6e24df6a // fmul v10.4s, v27.4s, v4.4s
-	WORD $0x6e2ddef4 // fmul v20.4s, v23.4s, v13.4s
-	WORD $0x6e2fdd15 // fmul v21.4s, v8.4s, v15.4s
-	WORD $0x4e34d54a // fadd v10.4s, v10.4s, v20.4s
-	WORD $0x4e35d54a // fadd v10.4s, v10.4s, v21.4s
-	WORD $0x6e24dcb4 // fmul v20.4s, v5.4s, v4.4s
-	WORD $0x6e2ddd15 // fmul v21.4s, v8.4s, v13.4s
-	WORD $0x6e2fdc76 // fmul v22.4s, v3.4s, v15.4s
-	WORD $0x4e35d694 // fadd v20.4s, v20.4s, v21.4s
-	WORD $0x4e36d694 // fadd v20.4s, v20.4s, v22.4s
-	WORD $0x4e27d7bd // fadd v29.4s, v29.4s, v7.4s
+	WORD $0x4ea5d625 // fsub v5.4s, v17.4s, v5.4s
+	WORD $0x4ea8d548 // fsub v8.4s, v10.4s, v8.4s
+	WORD $0x4eaed70e // fsub v14.4s, v24.4s, v14.4s
+	WORD $0x6e25dc8b // fmul v11.4s, v4.4s, v5.4s
+	WORD $0x6e28dc0c // fmul v12.4s, v0.4s, v8.4s
+	WORD $0x6e2edff3 // fmul v19.4s, v31.4s, v14.4s
+	WORD $0x4e2cd56b // fadd v11.4s, v11.4s, v12.4s
+	WORD $0x4e33d56b // fadd v11.4s, v11.4s, v19.4s
+	WORD $0x6e25dc0c // fmul v12.4s, v0.4s, v5.4s
+	WORD $0x6e28df73 // fmul v19.4s, v27.4s, v8.4s
+	WORD $0x6e2edcd5 // fmul v21.4s, v6.4s, v14.4s
+	WORD $0x4e33d58c // fadd v12.4s, v12.4s, v19.4s
+	WORD $0x4e35d58c // fadd v12.4s, v12.4s, v21.4s
+	WORD $0x6e25dff3 // fmul v19.4s, v31.4s, v5.4s
+	WORD $0x6e28dcd5 // fmul v21.4s, v6.4s, v8.4s
+	WORD $0x6e2edc79 // fmul v25.4s, v3.4s, v14.4s
+	WORD $0x4e35d673 // fadd v19.4s, v19.4s, v21.4s
+	WORD $0x4e39d673 // fadd v19.4s, v19.4s, v25.4s
+	WORD $0x4e2bd75a // fadd v26.4s, v26.4s, v11.4s
+	WORD $0x4e2cd610 // fadd v16.4s, v16.4s, v12.4s
+	WORD $0x4e33d442 // fadd v2.4s, v2.4s, v19.4s
+	WORD $0x4e25d4e7 // fadd v7.4s, v7.4s, v5.4s
 	ADD $5024, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e2ad610 // fadd v16.4s, v16.4s, v10.4s
-	WORD $0x4e34d442 // fadd v2.4s, v2.4s, v20.4s
-	WORD $0x4e24d4c6 // fadd v6.4s, v6.4s, v4.4s
-	WORD $0x4e2dd56b // fadd v11.4s, v11.4s, v13.4s
-	WORD $0x4e2fd58c // fadd v12.4s, v12.4s, v15.4s
-	FMOVQ 736(R2), F4
-	WORD $0x6e24de67 // fmul v7.4s, v19.4s, v4.4s
-	FMOVQ 720(R2), F10
-	WORD $0x6e2adf6d // fmul v13.4s, v27.4s, v10.4s
-	FMOVQ 704(R2), F15
-	WORD $0x6e2fdcb4 // fmul v20.4s, v5.4s, v15.4s
-	WORD $0x4e2dd4e7 // fadd v7.4s, v7.4s, v13.4s
-	WORD $0x4e34d4e7 // fadd v7.4s, v7.4s, v20.4s
-	WORD $0x6e24df6d // fmul v13.4s, v27.4s, v4.4s
-	WORD $0x6e2adef4 // fmul v20.4s, v23.4s, v10.4s
-	WORD $0x6e2fdd15 // fmul v21.4s, v8.4s, v15.4s
-	WORD $0x4e34d5ad // fadd v13.4s, v13.4s, v20.4s
-	WORD $0x4e35d5ad // fadd v13.4s, v13.4s, v21.4s
-	WORD $0x6e24dcb4 // fmul v20.4s, v5.4s, v4.4s
-	WORD $0x6e2add15 // fmul v21.4s, v8.4s, v10.4s
-	WORD $0x6e2fdc76 // fmul v22.4s, v3.4s, v15.4s
-	WORD $0x4e35d694 // fadd v20.4s, v20.4s, v21.4s
-	WORD $0x4e36d694 // fadd v20.4s, v20.4s, v22.4s
-	WORD $0x6e24dce7 // fmul v7.4s, v7.4s, v4.4s
-	WORD $0x6e2addad // fmul v13.4s, v13.4s, v10.4s
-	WORD $0x6e2fde94 // fmul v20.4s, v20.4s, v15.4s
-	WORD $0x4e2dd4e7 // fadd v7.4s, v7.4s, v13.4s
-	WORD $0x4e34d4e7 // fadd v7.4s, v7.4s, v20.4s
-	WORD $0x6eb9e4ed // fcmgt v13.4s, v7.4s, v25.4s
-	WORD $0x6eb9e4f4 // fcmgt v20.4s, v7.4s, v25.4s
-	WORD $0x6e791cf4 // bsl v20.16b, v7.16b, v25.16b
-	WORD $0x6e34fc34 // fdiv v20.4s, v1.4s, v20.4s
-	WORD $0x6e691e8d // bsl v13.16b, v20.16b, v9.16b
-	WORD $0x6e24dfa7 // fmul v7.4s, v29.4s, v4.4s
-	WORD $0x6e2ade14 // fmul v20.4s, v16.4s, v10.4s
-	WORD $0x6e2fdc55 // fmul v21.4s, v2.4s, v15.4s
+	WORD $0x4e28d5ad // fadd v13.4s, v13.4s, v8.4s
+	WORD $0x4e2ed652 // fadd v18.4s, v18.4s, v14.4s
+	FMOVQ 784(R2), F5
+	WORD $0x6e25dc88 // fmul v8.4s, v4.4s, v5.4s
+	FMOVQ 768(R2), F11
+	WORD $0x6e2bdc0c // fmul v12.4s, v0.4s, v11.4s
+	FMOVQ 752(R2), F14
+	WORD $0x6e2edff3 // fmul v19.4s, v31.4s, v14.4s
+	WORD $0x4e2cd508 // fadd v8.4s, v8.4s, v12.4s
+	WORD $0x4e33d508 // fadd v8.4s, v8.4s, v19.4s
+	WORD $0x6e25dc0c // fmul v12.4s, v0.4s, v5.4s
+	WORD $0x6e2bdf73 // fmul v19.4s, v27.4s, v11.4s
+	WORD $0x6e2edcd5 // fmul v21.4s, v6.4s, v14.4s
+	WORD $0x4e33d58c // fadd v12.4s, v12.4s, v19.4s
+	WORD $0x4e35d58c // fadd v12.4s, v12.4s, v21.4s
+	WORD $0x6e25dff3 // fmul v19.4s, v31.4s, v5.4s
+	WORD $0x6e2bdcd5 // fmul v21.4s, v6.4s, v11.4s
+	WORD $0x6e2edc79 // fmul v25.4s, v3.4s, v14.4s
+	WORD $0x4e35d673 // fadd v19.4s, v19.4s, v21.4s
+	WORD $0x4e39d673 // fadd v19.4s, v19.4s, v25.4s
+	WORD $0x6e25dd08 // fmul v8.4s, v8.4s, v5.4s
+	WORD $0x6e2bdd8c // fmul v12.4s, v12.4s, v11.4s
+	WORD $0x6e2ede73 // fmul v19.4s, v19.4s, v14.4s
+	WORD $0x4e2cd508 // fadd v8.4s, v8.4s, v12.4s
+	WORD $0x4e33d508 // fadd v8.4s, v8.4s, v19.4s
+	WORD $0x6eb4e50c // fcmgt v12.4s, v8.4s, v20.4s
+	WORD $0x6eb4e513 // fcmgt v19.4s, v8.4s, v20.4s
+	WORD $0x6e741d13 // bsl v19.16b, v8.16b, v20.16b
+	WORD $0x6e33fc33 // fdiv v19.4s, v1.4s, v19.4s
+	WORD $0x6e691e6c // bsl v12.16b, v19.16b, v9.16b
+	WORD $0x6e25df48 // fmul v8.4s, v26.4s, v5.4s
+	WORD $0x6e2bde13 // fmul v19.4s, v16.4s, v11.4s
+	WORD $0x6e2edc55 // fmul v21.4s, v2.4s, v14.4s
+	WORD $0x4e33d508 // fadd v8.4s, v8.4s, v19.4s
+	WORD $0x4e35d508 // fadd v8.4s, v8.4s, v21.4s
+	FMOVQ 2048(R10), F19
+	FMOVQ 2080(R10), F21
+	WORD $0x4eb5d675 // fsub v21.4s, v19.4s, v21.4s
+	FMOVQ 16(R2), F25
+	WORD $0x6e39debc // fmul v28.4s, v21.4s, v25.4s
 	ADD $5088, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e34d4e7 // fadd v7.4s, v7.4s, v20.4s
-	WORD $0x4e35d4e7 // fadd v7.4s, v7.4s, v21.4s
-	FMOVQ 2048(R10), F20
-	FMOVQ 2080(R10), F21
-	WORD $0x4eb5d695 // fsub v21.4s, v20.4s, v21.4s
-	FMOVQ 16(R2), F22
-	WORD $0x6e36deba // fmul v26.4s, v21.4s, v22.4s
-	WORD $0x6ebae6bc // fcmgt v28.4s, v21.4s, v26.4s
-	WORD $0x6e7a1ebc // bsl v28.16b, v21.16b, v26.16b
-	WORD $0x4e3cd4fc // fadd v28.4s, v7.4s, v28.4s
-	WORD $0x6e3cddbc // fmul v28.4s, v13.4s, v28.4s
+	WORD $0x6ebce6bd // fcmgt v29.4s, v21.4s, v28.4s
+	WORD $0x6e7c1ebd // bsl v29.16b, v21.16b, v28.16b
+	WORD $0x4e3dd51d // fadd v29.4s, v8.4s, v29.4s
+	WORD $0x6e3ddd9d // fmul v29.4s, v12.4s, v29.4s
 	FMOVQ 2816(R10), F21
-	WORD $0x4ebcd6bc // fsub v28.4s, v21.4s, v28.4s
-	FMOVQ 0(R2), F26
-	WORD $0x6e3cdf5c // fmul v28.4s, v26.4s, v28.4s
-	WORD $0x6ea9e798 // fcmgt v24.4s, v28.4s, v9.4s
-	WORD $0x6e691f98 // bsl v24.16b, v28.16b, v9.16b
-	WORD $0x6ea0fabc // fneg v28.4s, v21.4s
-	WORD $0x6ea0f8e7 // fneg v7.4s, v7.4s
-	FMOVQ 2112(R10), F17
-	WORD $0x4eb4d631 // fsub v17.4s, v17.4s, v20.4s
-	WORD $0x6e36de34 // fmul v20.4s, v17.4s, v22.4s
-	WORD $0x6eb4e63e // fcmgt v30.4s, v17.4s, v20.4s
-	WORD $0x6e741e3e // bsl v30.16b, v17.16b, v20.16b
-	WORD $0x4e3ed4e7 // fadd v7.4s, v7.4s, v30.4s
-	WORD $0x6e27ddad // fmul v13.4s, v13.4s, v7.4s
-	WORD $0x4eadd79c // fsub v28.4s, v28.4s, v13.4s
-	WORD $0x6e3cdf5c // fmul v28.4s, v26.4s, v28.4s
-	WORD $0x6ea9e787 // fcmgt v7.4s, v28.4s, v9.4s
-	WORD $0x6e691f87 // bsl v7.16b, v28.16b, v9.16b
-	WORD $0x4ea7d718 // fsub v24.4s, v24.4s, v7.4s
-	FMOVQ F24, 2816(R10) // joints.Free.Limit
-	WORD $0x4eb5d715 // fsub v21.4s, v24.4s, v21.4s
-	WORD $0x6e35dc87 // fmul v7.4s, v4.4s, v21.4s
-	WORD $0x6e35dd4d // fmul v13.4s, v10.4s, v21.4s
-	WORD $0x6e35ddf5 // fmul v21.4s, v15.4s, v21.4s
-	WORD $0x6e27de71 // fmul v17.4s, v19.4s, v7.4s
-	WORD $0x6e2ddf74 // fmul v20.4s, v27.4s, v13.4s
-	WORD $0x6e35dcbc // fmul v28.4s, v5.4s, v21.4s
-	WORD $0x4e34d631 // fadd v17.4s, v17.4s, v20.4s
-	WORD $0x4e3cd631 // fadd v17.4s, v17.4s, v28.4s
-	WORD $0x6e27df74 // fmul v20.4s, v27.4s, v7.4s
-	WORD $0x6e2ddefc // fmul v28.4s, v23.4s, v13.4s
+	WORD $0x4ebdd6bd // fsub v29.4s, v21.4s, v29.4s
+	FMOVQ 0(R2), F28
+	WORD $0x6e3ddf9d // fmul v29.4s, v28.4s, v29.4s
+	WORD $0x6ea9e7b8 // fcmgt v24.4s, v29.4s, v9.4s
+	WORD $0x6e691fb8 // bsl v24.16b, v29.16b, v9.16b
+	WORD $0x6ea0fabd // fneg v29.4s, v21.4s
+	WORD $0x6ea0f908 // fneg v8.4s, v8.4s
+	FMOVQ 2112(R10), F10
+	WORD $0x4eb3d54a // fsub v10.4s, v10.4s, v19.4s
+	WORD $0x6e39dd53 // fmul v19.4s, v10.4s, v25.4s
+	WORD $0x6eb3e551 // fcmgt v17.4s, v10.4s, v19.4s
+	WORD $0x6e731d51 // bsl v17.16b, v10.16b, v19.16b
+	WORD $0x4e31d508 // fadd v8.4s, v8.4s, v17.4s
+	WORD $0x6e28dd8c // fmul v12.4s, v12.4s, v8.4s
+	WORD $0x4eacd7bd // fsub v29.4s, v29.4s, v12.4s
+	WORD $0x6e3ddf9d // fmul v29.4s, v28.4s, v29.4s
+	WORD $0x6ea9e7a8 // fcmgt v8.4s, v29.4s, v9.4s
+	WORD $0x6e691fa8 // bsl v8.16b, v29.16b, v9.16b
+	WORD $0x4ea8d718 // fsub v24.4s, v24.4s, v8.4s
+	WORD $0x6eb8e6e8 // fcmgt v8.4s, v23.4s, v24.4s
+	WORD $0x6e771f08 // bsl v8.16b, v24.16b, v23.16b
+	WORD $0x6ea0faea // fneg v10.4s, v23.4s
+	WORD $0x6eaae50c // fcmgt v12.4s, v8.4s, v10.4s
+	WORD $0x6e6a1d0c // bsl v12.16b, v8.16b, v10.16b
+	FMOVQ F12, 2816(R10) // joints.Free.Limit
+	WORD $0x4eb5d595 // fsub v21.4s, v12.4s, v21.4s
+	WORD $0x6e35dca8 // fmul v8.4s, v5.4s, v21.4s
+	WORD $0x6e35dd6a // fmul v10.4s, v11.4s, v21.4s
+	WORD $0x6e35ddd5 // fmul v21.4s, v14.4s, v21.4s
+	WORD $0x6e28dc91 // fmul v17.4s, v4.4s, v8.4s
+	WORD $0x6e2adc13 // fmul v19.4s, v0.4s, v10.4s
+	WORD $0x6e35dff8 // fmul v24.4s, v31.4s, v21.4s
+	WORD $0x4e33d631 // fadd v17.4s, v17.4s, v19.4s
+	WORD $0x4e38d631 // fadd v17.4s, v17.4s, v24.4s
+	WORD $0x6e28dc13 // fmul v19.4s, v0.4s, v8.4s
+	WORD $0x6e2adf78 // fmul v24.4s, v27.4s, v10.4s
 	ADD $5152, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e35dd1e // fmul v30.4s, v8.4s, v21.4s
-	WORD $0x4e3cd694 // fadd v20.4s, v20.4s, v28.4s
-	WORD $0x4e3ed694 // fadd v20.4s, v20.4s, v30.4s
-	WORD $0x6e27dcbc // fmul v28.4s, v5.4s, v7.4s
-	WORD $0x6e2ddd1e // fmul v30.4s, v8.4s, v13.4s
-	WORD $0x6e35dc6f // fmul v15.4s, v3.4s, v21.4s
-	WORD $0x4e3ed79c // fadd v28.4s, v28.4s, v30.4s
-	WORD $0x4e2fd79c // fadd v28.4s, v28.4s, v15.4s
-	WORD $0x4e31d7bd // fadd v29.4s, v29.4s, v17.4s
-	WORD $0x4e34d610 // fadd v16.4s, v16.4s, v20.4s
-	WORD $0x4e3cd442 // fadd v2.4s, v2.4s, v28.4s
-	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
-	WORD $0x4e2dd56b // fadd v11.4s, v11.4s, v13.4s
-	WORD $0x4e35d58c // fadd v12.4s, v12.4s, v21.4s
-	FMOVQ 1792(R10), F7
-	WORD $0x6ea0f8e7 // fneg v7.4s, v7.4s
-	FMOVQ 1824(R10), F13
-	WORD $0x6ea0f9ad // fneg v13.4s, v13.4s
-	FMOVQ 1856(R10), F15
-	WORD $0x6ea0f9ef // fneg v15.4s, v15.4s
+	WORD $0x6e35dcdd // fmul v29.4s, v6.4s, v21.4s
+	WORD $0x4e38d673 // fadd v19.4s, v19.4s, v24.4s
+	WORD $0x4e3dd673 // fadd v19.4s, v19.4s, v29.4s
+	WORD $0x6e28dff8 // fmul v24.4s, v31.4s, v8.4s
+	WORD $0x6e2adcdd // fmul v29.4s, v6.4s, v10.4s
+	WORD $0x6e35dc6e // fmul v14.4s, v3.4s, v21.4s
+	WORD $0x4e3dd718 // fadd v24.4s, v24.4s, v29.4s
+	WORD $0x4e2ed718 // fadd v24.4s, v24.4s, v14.4s
+	WORD $0x4e31d75a // fadd v26.4s, v26.4s, v17.4s
+	WORD $0x4e33d610 // fadd v16.4s, v16.4s, v19.4s
+	WORD $0x4e38d442 // fadd v2.4s, v2.4s, v24.4s
+	WORD $0x4e28d4e7 // fadd v7.4s, v7.4s, v8.4s
+	WORD $0x4e2ad5ad // fadd v13.4s, v13.4s, v10.4s
+	WORD $0x4e35d652 // fadd v18.4s, v18.4s, v21.4s
+	FMOVQ 1792(R10), F8
+	WORD $0x6ea0f908 // fneg v8.4s, v8.4s
+	FMOVQ 1824(R10), F10
+	WORD $0x6ea0f94a // fneg v10.4s, v10.4s
+	FMOVQ 1856(R10), F14
+	WORD $0x6ea0f9ce // fneg v14.4s, v14.4s
 	FMOVQ 1888(R10), F17
-	WORD $0x6e31ddd4 // fmul v20.4s, v14.4s, v17.4s
-	WORD $0x6e31dff5 // fmul v21.4s, v31.4s, v17.4s
-	WORD $0x6e31de5c // fmul v28.4s, v18.4s, v17.4s
-	WORD $0x6e20dcfe // fmul v30.4s, v7.4s, v0.4s
-	WORD $0x6e20ddaa // fmul v10.4s, v13.4s, v0.4s
-	WORD $0x6e20dde4 // fmul v4.4s, v15.4s, v0.4s
-	WORD $0x4e3ed694 // fadd v20.4s, v20.4s, v30.4s
-	WORD $0x4e2ad6b5 // fadd v21.4s, v21.4s, v10.4s
-	WORD $0x4e24d79c // fadd v28.4s, v28.4s, v4.4s
-	WORD $0x6e32dda4 // fmul v4.4s, v13.4s, v18.4s
-	WORD $0x6e3fddea // fmul v10.4s, v15.4s, v31.4s
-	WORD $0x4eaad484 // fsub v4.4s, v4.4s, v10.4s
-	WORD $0x6e2eddea // fmul v10.4s, v15.4s, v14.4s
-	WORD $0x6e32dcfe // fmul v30.4s, v7.4s, v18.4s
-	WORD $0x4ebed54a // fsub v10.4s, v10.4s, v30.4s
-	WORD $0x6e3fdcfe // fmul v30.4s, v7.4s, v31.4s
+	WORD $0x6e31ded3 // fmul v19.4s, v22.4s, v17.4s
+	WORD $0x6e31dfd5 // fmul v21.4s, v30.4s, v17.4s
+	WORD $0x6e31ddf8 // fmul v24.4s, v15.4s, v17.4s
+	FMOVQ 2016(R10), F29
+	WORD $0x6e3ddd0b // fmul v11.4s, v8.4s, v29.4s
+	WORD $0x6e3ddd45 // fmul v5.4s, v10.4s, v29.4s
+	WORD $0x6e3dddcc // fmul v12.4s, v14.4s, v29.4s
+	WORD $0x4e2bd673 // fadd v19.4s, v19.4s, v11.4s
+	WORD $0x4e25d6b5 // fadd v21.4s, v21.4s, v5.4s
+	WORD $0x4e2cd718 // fadd v24.4s, v24.4s, v12.4s
+	WORD $0x6e2fdd45 // fmul v5.4s, v10.4s, v15.4s
+	WORD $0x6e3eddcb // fmul v11.4s, v14.4s, v30.4s
+	WORD $0x4eabd4a5 // fsub v5.4s, v5.4s, v11.4s
+	WORD $0x6e36ddcb // fmul v11.4s, v14.4s, v22.4s
+	WORD $0x6e2fdd0c // fmul v12.4s, v8.4s, v15.4s
+	WORD $0x4eacd56b // fsub v11.4s, v11.4s, v12.4s
+	WORD $0x6e3edd0c // fmul v12.4s, v8.4s, v30.4s
 	ADD $5248, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e2eddb8 // fmul v24.4s, v13.4s, v14.4s
-	WORD $0x4eb8d7de // fsub v30.4s, v30.4s, v24.4s
-	WORD $0x4e24d694 // fadd v20.4s, v20.4s, v4.4s
-	WORD $0x4e2ad6b5 // fadd v21.4s, v21.4s, v10.4s
-	WORD $0x4e3ed79c // fadd v28.4s, v28.4s, v30.4s
-	WORD $0x6e20de31 // fmul v17.4s, v17.4s, v0.4s
-	WORD $0x6e2edce7 // fmul v7.4s, v7.4s, v14.4s
-	WORD $0x6e3fddad // fmul v13.4s, v13.4s, v31.4s
-	WORD $0x6e32ddef // fmul v15.4s, v15.4s, v18.4s
-	WORD $0x4e2dd4e7 // fadd v7.4s, v7.4s, v13.4s
-	WORD $0x4e2fd4e7 // fadd v7.4s, v7.4s, v15.4s
-	WORD $0x4ea7d631 // fsub v17.4s, v17.4s, v7.4s
-	WORD $0x6eb1e520 // fcmgt v0.4s, v9.4s, v17.4s
-	WORD $0x6ea0fa84 // fneg v4.4s, v20.4s
-	WORD $0x6ea0faa7 // fneg v7.4s, v21.4s
-	WORD $0x6ea0fb8a // fneg v10.4s, v28.4s
-	WORD $0x6ea0fa2d // fneg v13.4s, v17.4s
-	WORD $0x6ee01e84 // bif v4.16b, v20.16b, v0.16b
-	WORD $0x6ee01ea7 // bif v7.16b, v21.16b, v0.16b
-	WORD $0x6ee01f8a // bif v10.16b, v28.16b, v0.16b
-	WORD $0x6e711da0 // bsl v0.16b, v13.16b, v17.16b
-	WORD $0x6e27dce7 // fmul v7.4s, v7.4s, v7.4s
+	WORD $0x6e36dd5c // fmul v28.4s, v10.4s, v22.4s
+	WORD $0x4ebcd58c // fsub v12.4s, v12.4s, v28.4s
+	WORD $0x4e25d673 // fadd v19.4s, v19.4s, v5.4s
+	WORD $0x4e2bd6b5 // fadd v21.4s, v21.4s, v11.4s
+	WORD $0x4e2cd718 // fadd v24.4s, v24.4s, v12.4s
+	WORD $0x6e3dde31 // fmul v17.4s, v17.4s, v29.4s
+	WORD $0x6e36dd08 // fmul v8.4s, v8.4s, v22.4s
+	WORD $0x6e3edd4a // fmul v10.4s, v10.4s, v30.4s
+	WORD $0x6e2fddce // fmul v14.4s, v14.4s, v15.4s
+	WORD $0x4e2ad508 // fadd v8.4s, v8.4s, v10.4s
+	WORD $0x4e2ed508 // fadd v8.4s, v8.4s, v14.4s
+	WORD $0x4ea8d631 // fsub v17.4s, v17.4s, v8.4s
+	WORD $0x6eb1e525 // fcmgt v5.4s, v9.4s, v17.4s
+	WORD $0x6ea0fa68 // fneg v8.4s, v19.4s
+	WORD $0x6ea0faaa // fneg v10.4s, v21.4s
+	WORD $0x6ea0fb0b // fneg v11.4s, v24.4s
+	WORD $0x6ea0fa2c // fneg v12.4s, v17.4s
+	WORD $0x6ee51e68 // bif v8.16b, v19.16b, v5.16b
+	WORD $0x6ee51eaa // bif v10.16b, v21.16b, v5.16b
+	WORD $0x6ee51f0b // bif v11.16b, v24.16b, v5.16b
+	WORD $0x6e711d85 // bsl v5.16b, v12.16b, v17.16b
 	WORD $0x6e2add4a // fmul v10.4s, v10.4s, v10.4s
-	WORD $0x4e2ad4e7 // fadd v7.4s, v7.4s, v10.4s
-	WORD $0x6ea1f8e7 // fsqrt v7.4s, v7.4s
-	WORD $0x6e24dc84 // fmul v4.4s, v4.4s, v4.4s
-	WORD $0x6e20dc00 // fmul v0.4s, v0.4s, v0.4s
-	WORD $0x4e20d484 // fadd v4.4s, v4.4s, v0.4s
-	WORD $0x6ea1f884 // fsqrt v4.4s, v4.4s
-	WORD $0x6e27dce0 // fmul v0.4s, v7.4s, v7.4s
-	WORD $0x6e24dc8a // fmul v10.4s, v4.4s, v4.4s
-	WORD $0x4e2ad400 // fadd v0.4s, v0.4s, v10.4s
+	WORD $0x6e2bdd6b // fmul v11.4s, v11.4s, v11.4s
+	WORD $0x4e2bd54a // fadd v10.4s, v10.4s, v11.4s
+	WORD $0x6ea1f94a // fsqrt v10.4s, v10.4s
+	WORD $0x6e28dd08 // fmul v8.4s, v8.4s, v8.4s
+	WORD $0x6e25dca5 // fmul v5.4s, v5.4s, v5.4s
+	WORD $0x4e25d508 // fadd v8.4s, v8.4s, v5.4s
+	WORD $0x6ea1f908 // fsqrt v8.4s, v8.4s
+	WORD $0x6e2add45 // fmul v5.4s, v10.4s, v10.4s
+	WORD $0x6e28dd0b // fmul v11.4s, v8.4s, v8.4s
+	WORD $0x4e2bd4a5 // fadd v5.4s, v5.4s, v11.4s
+	WORD $0x6ea1f8a5 // fsqrt v5.4s, v5.4s
 	ADD $5312, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6ea1f800 // fsqrt v0.4s, v0.4s
-	WORD $0x4e24d400 // fadd v0.4s, v0.4s, v4.4s
-	WORD $0x6eb9e404 // fcmgt v4.4s, v0.4s, v25.4s
-	WORD $0x6eb9e40a // fcmgt v10.4s, v0.4s, v25.4s
-	WORD $0x6e791c0a // bsl v10.16b, v0.16b, v25.16b
-	WORD $0x6e2afce7 // fdiv v7.4s, v7.4s, v10.4s
-	WORD $0x6e691ce4 // bsl v4.16b, v7.16b, v9.16b
-	WORD $0x6e24dc80 // fmul v0.4s, v4.4s, v4.4s
-	WORD $0x4e20d420 // fadd v0.4s, v1.4s, v0.4s
-	WORD $0x6ea1f800 // fsqrt v0.4s, v0.4s
-	WORD $0x4e20d420 // fadd v0.4s, v1.4s, v0.4s
-	WORD $0x6e20fc84 // fdiv v4.4s, v4.4s, v0.4s
-	WORD $0x6e24dc80 // fmul v0.4s, v4.4s, v4.4s
-	FMOVQ 80(R3), F7
-	WORD $0x6e20dce7 // fmul v7.4s, v7.4s, v0.4s
-	FMOVQ 96(R3), F10
-	WORD $0x4ea7d54a // fsub v10.4s, v10.4s, v7.4s
-	WORD $0x6e20dd4a // fmul v10.4s, v10.4s, v0.4s
-	FMOVQ 112(R3), F7
-	WORD $0x4eaad4e7 // fsub v7.4s, v7.4s, v10.4s
-	WORD $0x6e20dce7 // fmul v7.4s, v7.4s, v0.4s
-	FMOVQ 128(R3), F10
-	WORD $0x4ea7d54a // fsub v10.4s, v10.4s, v7.4s
-	WORD $0x6e20dd4a // fmul v10.4s, v10.4s, v0.4s
-	FMOVQ 144(R3), F7
-	WORD $0x4eaad4e7 // fsub v7.4s, v7.4s, v10.4s
-	WORD $0x6e20dce7 // fmul v7.4s, v7.4s, v0.4s
-	FMOVQ 160(R3), F10
-	WORD $0x4ea7d54a // fsub v10.4s, v10.4s, v7.4s
-	WORD $0x6e20dd4a // fmul v10.4s, v10.4s, v0.4s
-	WORD $0x4eaad42a // fsub v10.4s, v1.4s, v10.4s
-	WORD $0x6e2adc84 // fmul v4.4s, v4.4s, v10.4s
-	FMOVQ 176(R3), F0
-	WORD $0x6e20dc84 // fmul v4.4s, v4.4s, v0.4s
-	FMOVQ 688(R2), F0
-	WORD $0x6e20de73 // fmul v19.4s, v19.4s, v0.4s
-	FMOVQ 672(R2), F7
-	WORD $0x6e27df6a // fmul v10.4s, v27.4s, v7.4s
-	FMOVQ 656(R2), F13
-	WORD $0x6e2ddcae // fmul v14.4s, v5.4s, v13.4s
-	WORD $0x4e2ad673 // fadd v19.4s, v19.4s, v10.4s
-	WORD $0x4e2ed673 // fadd v19.4s, v19.4s, v14.4s
-	WORD $0x6e20df7b // fmul v27.4s, v27.4s, v0.4s
-	WORD $0x6e27def7 // fmul v23.4s, v23.4s, v7.4s
+	WORD $0x4e28d4a5 // fadd v5.4s, v5.4s, v8.4s
+	WORD $0x6eb4e4a8 // fcmgt v8.4s, v5.4s, v20.4s
+	WORD $0x6eb4e4ab // fcmgt v11.4s, v5.4s, v20.4s
+	WORD $0x6e741cab // bsl v11.16b, v5.16b, v20.16b
+	WORD $0x6e2bfd4a // fdiv v10.4s, v10.4s, v11.4s
+	WORD $0x6e691d48 // bsl v8.16b, v10.16b, v9.16b
+	WORD $0x6e28dd05 // fmul v5.4s, v8.4s, v8.4s
+	WORD $0x4e25d425 // fadd v5.4s, v1.4s, v5.4s
+	WORD $0x6ea1f8a5 // fsqrt v5.4s, v5.4s
+	WORD $0x4e25d425 // fadd v5.4s, v1.4s, v5.4s
+	WORD $0x6e25fd08 // fdiv v8.4s, v8.4s, v5.4s
+	WORD $0x6e28dd05 // fmul v5.4s, v8.4s, v8.4s
+	FMOVQ 80(R3), F10
+	WORD $0x6e25dd4a // fmul v10.4s, v10.4s, v5.4s
+	FMOVQ 96(R3), F11
+	WORD $0x4eaad56b // fsub v11.4s, v11.4s, v10.4s
+	WORD $0x6e25dd6b // fmul v11.4s, v11.4s, v5.4s
+	FMOVQ 112(R3), F10
+	WORD $0x4eabd54a // fsub v10.4s, v10.4s, v11.4s
+	WORD $0x6e25dd4a // fmul v10.4s, v10.4s, v5.4s
+	FMOVQ 128(R3), F11
+	WORD $0x4eaad56b // fsub v11.4s, v11.4s, v10.4s
+	WORD $0x6e25dd6b // fmul v11.4s, v11.4s, v5.4s
+	FMOVQ 144(R3), F10
+	WORD $0x4eabd54a // fsub v10.4s, v10.4s, v11.4s
+	WORD $0x6e25dd4a // fmul v10.4s, v10.4s, v5.4s
+	FMOVQ 160(R3), F11
+	WORD $0x4eaad56b // fsub v11.4s, v11.4s, v10.4s
+	WORD $0x6e25dd6b // fmul v11.4s, v11.4s, v5.4s
+	WORD $0x4eabd42b // fsub v11.4s, v1.4s, v11.4s
+	WORD $0x6e2bdd08 // fmul v8.4s, v8.4s, v11.4s
+	FMOVQ 176(R3), F5
+	WORD $0x6e25dd08 // fmul v8.4s, v8.4s, v5.4s
+	FMOVQ 736(R2), F5
+	WORD $0x6e25dc84 // fmul v4.4s, v4.4s, v5.4s
+	FMOVQ 720(R2), F10
+	WORD $0x6e2adc0b // fmul v11.4s, v0.4s, v10.4s
+	FMOVQ 704(R2), F12
+	WORD $0x6e2cdfee // fmul v14.4s, v31.4s, v12.4s
+	WORD $0x4e2bd484 // fadd v4.4s, v4.4s, v11.4s
+	WORD $0x4e2ed484 // fadd v4.4s, v4.4s, v14.4s
+	WORD $0x6e25dc00 // fmul v0.4s, v0.4s, v5.4s
+	WORD $0x6e2adf7b // fmul v27.4s, v27.4s, v10.4s
 	ADD $5440, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e2ddd0a // fmul v10.4s, v8.4s, v13.4s
-	WORD $0x4e37d77b // fadd v27.4s, v27.4s, v23.4s
-	WORD $0x4e2ad77b // fadd v27.4s, v27.4s, v10.4s
-	WORD $0x6e20dca5 // fmul v5.4s, v5.4s, v0.4s
-	WORD $0x6e27dd08 // fmul v8.4s, v8.4s, v7.4s
-	WORD $0x6e2ddc63 // fmul v3.4s, v3.4s, v13.4s
-	WORD $0x4e28d4a5 // fadd v5.4s, v5.4s, v8.4s
-	WORD $0x4e23d4a5 // fadd v5.4s, v5.4s, v3.4s
-	WORD $0x6e20de73 // fmul v19.4s, v19.4s, v0.4s
-	WORD $0x6e27df7b // fmul v27.4s, v27.4s, v7.4s
-	WORD $0x6e2ddca5 // fmul v5.4s, v5.4s, v13.4s
-	WORD $0x4e3bd673 // fadd v19.4s, v19.4s, v27.4s
-	WORD $0x4e25d673 // fadd v19.4s, v19.4s, v5.4s
-	WORD $0x6eb9e663 // fcmgt v3.4s, v19.4s, v25.4s
-	WORD $0x6eb9e665 // fcmgt v5.4s, v19.4s, v25.4s
-	WORD $0x6e791e65 // bsl v5.16b, v19.16b, v25.16b
-	WORD $0x6e25fc25 // fdiv v5.4s, v1.4s, v5.4s
-	WORD $0x6e691ca3 // bsl v3.16b, v5.16b, v9.16b
-	WORD $0x6e20dfbd // fmul v29.4s, v29.4s, v0.4s
-	WORD $0x6e27de10 // fmul v16.4s, v16.4s, v7.4s
-	WORD $0x6e2ddc42 // fmul v2.4s, v2.4s, v13.4s
-	WORD $0x4e30d7bd // fadd v29.4s, v29.4s, v16.4s
-	WORD $0x4e22d7bd // fadd v29.4s, v29.4s, v2.4s
+	WORD $0x6e2cdccb // fmul v11.4s, v6.4s, v12.4s
+	WORD $0x4e3bd400 // fadd v0.4s, v0.4s, v27.4s
+	WORD $0x4e2bd400 // fadd v0.4s, v0.4s, v11.4s
+	WORD $0x6e25dfff // fmul v31.4s, v31.4s, v5.4s
+	WORD $0x6e2adcc6 // fmul v6.4s, v6.4s, v10.4s
+	WORD $0x6e2cdc63 // fmul v3.4s, v3.4s, v12.4s
+	WORD $0x4e26d7ff // fadd v31.4s, v31.4s, v6.4s
+	WORD $0x4e23d7ff // fadd v31.4s, v31.4s, v3.4s
+	WORD $0x6e25dc84 // fmul v4.4s, v4.4s, v5.4s
+	WORD $0x6e2adc00 // fmul v0.4s, v0.4s, v10.4s
+	WORD $0x6e2cdfff // fmul v31.4s, v31.4s, v12.4s
+	WORD $0x4e20d484 // fadd v4.4s, v4.4s, v0.4s
+	WORD $0x4e3fd484 // fadd v4.4s, v4.4s, v31.4s
+	WORD $0x6eb4e480 // fcmgt v0.4s, v4.4s, v20.4s
+	WORD $0x6eb4e483 // fcmgt v3.4s, v4.4s, v20.4s
+	WORD $0x6e741c83 // bsl v3.16b, v4.16b, v20.16b
+	WORD $0x6e23fc23 // fdiv v3.4s, v1.4s, v3.4s
+	WORD $0x6e691c60 // bsl v0.16b, v3.16b, v9.16b
+	WORD $0x6e25df5a // fmul v26.4s, v26.4s, v5.4s
+	WORD $0x6e2ade10 // fmul v16.4s, v16.4s, v10.4s
+	WORD $0x6e2cdc42 // fmul v2.4s, v2.4s, v12.4s
+	WORD $0x4e30d75a // fadd v26.4s, v26.4s, v16.4s
+	WORD $0x4e22d75a // fadd v26.4s, v26.4s, v2.4s
 	FMOVQ 2144(R10), F2
-	WORD $0x4ea4d442 // fsub v2.4s, v2.4s, v4.4s
-	WORD $0x6e36dc56 // fmul v22.4s, v2.4s, v22.4s
-	WORD $0x6eb6e444 // fcmgt v4.4s, v2.4s, v22.4s
-	WORD $0x6e761c44 // bsl v4.16b, v2.16b, v22.16b
-	WORD $0x4e24d7bd // fadd v29.4s, v29.4s, v4.4s
-	WORD $0x6e3ddc63 // fmul v3.4s, v3.4s, v29.4s
+	WORD $0x4ea8d442 // fsub v2.4s, v2.4s, v8.4s
+	WORD $0x6e39dc59 // fmul v25.4s, v2.4s, v25.4s
+	WORD $0x6eb9e443 // fcmgt v3.4s, v2.4s, v25.4s
+	WORD $0x6e791c43 // bsl v3.16b, v2.16b, v25.16b
+	WORD $0x4e23d75a // fadd v26.4s, v26.4s, v3.4s
+	WORD $0x6e3adc00 // fmul v0.4s, v0.4s, v26.4s
 	FMOVQ 2848(R10), F2
-	WORD $0x4ea3d443 // fsub v3.4s, v2.4s, v3.4s
-	WORD $0x6e23df5a // fmul v26.4s, v26.4s, v3.4s
-	WORD $0x6ea9e743 // fcmgt v3.4s, v26.4s, v9.4s
-	WORD $0x6e691f43 // bsl v3.16b, v26.16b, v9.16b
+	WORD $0x4ea0d440 // fsub v0.4s, v2.4s, v0.4s
+	FMOVQ 0(R2), F3
+	WORD $0x6e20dc63 // fmul v3.4s, v3.4s, v0.4s
+	WORD $0x6ea9e460 // fcmgt v0.4s, v3.4s, v9.4s
+	WORD $0x6e691c60 // bsl v0.16b, v3.16b, v9.16b
+	WORD $0x6ea0e6e3 // fcmgt v3.4s, v23.4s, v0.4s
+	WORD $0x6e771c03 // bsl v3.16b, v0.16b, v23.16b
 	FMOVQ F3, 2848(R10) // joints.Free.SwingLimit
 	WORD $0x4ea2d462 // fsub v2.4s, v3.4s, v2.4s
 	ADD $5504, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e22dc04 // fmul v4.4s, v0.4s, v2.4s
-	WORD $0x6e22dce5 // fmul v5.4s, v7.4s, v2.4s
-	WORD $0x6e22dda2 // fmul v2.4s, v13.4s, v2.4s
-	WORD $0x4e24d4c6 // fadd v6.4s, v6.4s, v4.4s
-	WORD $0x4e25d56b // fadd v11.4s, v11.4s, v5.4s
-	WORD $0x4e22d58c // fadd v12.4s, v12.4s, v2.4s
-	FMOVQ 640(R2), F2
-	WORD $0x6e26dc44 // fmul v4.4s, v2.4s, v6.4s
-	WORD $0x6ea0f884 // fneg v4.4s, v4.4s
-	FMOVQ 624(R2), F5
-	WORD $0x6e2bdca8 // fmul v8.4s, v5.4s, v11.4s
-	WORD $0x4ea8d484 // fsub v4.4s, v4.4s, v8.4s
-	FMOVQ 608(R2), F8
-	WORD $0x6e2cdd09 // fmul v9.4s, v8.4s, v12.4s
-	WORD $0x4ea9d484 // fsub v4.4s, v4.4s, v9.4s
-	FMOVQ 912(R2), F9
-	WORD $0x6e24dd2a // fmul v10.4s, v9.4s, v4.4s
-	WORD $0x6ea0f94a // fneg v10.4s, v10.4s
-	FMOVQ 592(R2), F14
-	WORD $0x6e26ddcf // fmul v15.4s, v14.4s, v6.4s
-	WORD $0x4eafd54a // fsub v10.4s, v10.4s, v15.4s
-	FMOVQ 576(R2), F15
-	WORD $0x6e2bddf0 // fmul v16.4s, v15.4s, v11.4s
-	WORD $0x4eb0d54a // fsub v10.4s, v10.4s, v16.4s
-	FMOVQ 560(R2), F16
-	WORD $0x6e2cde11 // fmul v17.4s, v16.4s, v12.4s
-	WORD $0x4eb1d54a // fsub v10.4s, v10.4s, v17.4s
-	FMOVQ 896(R2), F17
-	WORD $0x6e2ade32 // fmul v18.4s, v17.4s, v10.4s
-	WORD $0x6ea0fa52 // fneg v18.4s, v18.4s
+	WORD $0x6e22dca0 // fmul v0.4s, v5.4s, v2.4s
+	WORD $0x6e22dd44 // fmul v4.4s, v10.4s, v2.4s
+	WORD $0x6e22dd82 // fmul v2.4s, v12.4s, v2.4s
+	WORD $0x4e20d4e7 // fadd v7.4s, v7.4s, v0.4s
+	WORD $0x4e24d5ad // fadd v13.4s, v13.4s, v4.4s
+	WORD $0x4e22d652 // fadd v18.4s, v18.4s, v2.4s
+	FMOVQ 688(R2), F0
+	WORD $0x6e27dc02 // fmul v2.4s, v0.4s, v7.4s
+	WORD $0x6ea0f842 // fneg v2.4s, v2.4s
+	FMOVQ 672(R2), F4
+	WORD $0x6e2ddc86 // fmul v6.4s, v4.4s, v13.4s
+	WORD $0x4ea6d442 // fsub v2.4s, v2.4s, v6.4s
+	FMOVQ 656(R2), F6
+	WORD $0x6e32dcc8 // fmul v8.4s, v6.4s, v18.4s
+	WORD $0x4ea8d442 // fsub v2.4s, v2.4s, v8.4s
+	FMOVQ 912(R2), F8
+	WORD $0x6e22dd09 // fmul v9.4s, v8.4s, v2.4s
+	WORD $0x6ea0f929 // fneg v9.4s, v9.4s
+	FMOVQ 640(R2), F11
+	WORD $0x6e27dd6e // fmul v14.4s, v11.4s, v7.4s
+	WORD $0x4eaed529 // fsub v9.4s, v9.4s, v14.4s
+	FMOVQ 624(R2), F14
+	WORD $0x6e2dddcf // fmul v15.4s, v14.4s, v13.4s
+	WORD $0x4eafd529 // fsub v9.4s, v9.4s, v15.4s
+	FMOVQ 608(R2), F15
+	WORD $0x6e32ddf0 // fmul v16.4s, v15.4s, v18.4s
+	WORD $0x4eb0d529 // fsub v9.4s, v9.4s, v16.4s
+	FMOVQ 896(R2), F16
+	WORD $0x6e29de11 // fmul v17.4s, v16.4s, v9.4s
+	WORD $0x6ea0fa31 // fneg v17.4s, v17.4s
 	FMOVQ 880(R2), F19
-	WORD $0x6e24de74 // fmul v20.4s, v19.4s, v4.4s
-	WORD $0x4eb4d652 // fsub v18.4s, v18.4s, v20.4s
-	FMOVQ 544(R2), F20
-	WORD $0x6e26de95 // fmul v21.4s, v20.4s, v6.4s
-	WORD $0x4eb5d652 // fsub v18.4s, v18.4s, v21.4s
-	FMOVQ 528(R2), F21
-	WORD $0x6e2bdeb6 // fmul v22.4s, v21.4s, v11.4s
-	WORD $0x4eb6d652 // fsub v18.4s, v18.4s, v22.4s
-	FMOVQ 512(R2), F22
-	WORD $0x6e2cded7 // fmul v23.4s, v22.4s, v12.4s
-	WORD $0x4eb7d652 // fsub v18.4s, v18.4s, v23.4s
-	FMOVQ 864(R2), F23
-	WORD $0x4e37d652 // fadd v18.4s, v18.4s, v23.4s
-	WORD $0x6e32dc37 // fmul v23.4s, v1.4s, v18.4s
-	FMOVQ 192(R2), F24
-	WORD $0x6e32df19 // fmul v25.4s, v24.4s, v18.4s
+	WORD $0x6e22de74 // fmul v20.4s, v19.4s, v2.4s
+	WORD $0x4eb4d631 // fsub v17.4s, v17.4s, v20.4s
+	FMOVQ 592(R2), F20
+	WORD $0x6e27de95 // fmul v21.4s, v20.4s, v7.4s
+	WORD $0x4eb5d631 // fsub v17.4s, v17.4s, v21.4s
+	FMOVQ 576(R2), F21
+	WORD $0x6e2ddeb6 // fmul v22.4s, v21.4s, v13.4s
+	WORD $0x4eb6d631 // fsub v17.4s, v17.4s, v22.4s
+	FMOVQ 560(R2), F22
+	WORD $0x6e32ded7 // fmul v23.4s, v22.4s, v18.4s
+	WORD $0x4eb7d631 // fsub v17.4s, v17.4s, v23.4s
+	FMOVQ 112(R2), F23
+	WORD $0x4e37d631 // fadd v17.4s, v17.4s, v23.4s
+	WORD $0x6e31dc37 // fmul v23.4s, v1.4s, v17.4s
 	ADD $5568, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ 848(R2), F26
-	WORD $0x6e32df5b // fmul v27.4s, v26.4s, v18.4s
+	FMOVQ 192(R2), F24
+	WORD $0x6e31df19 // fmul v25.4s, v24.4s, v17.4s
+	FMOVQ 528(R2), F26
+	WORD $0x6e31df5b // fmul v27.4s, v26.4s, v17.4s
 	FMOVQ 208(R2), F28
-	WORD $0x6e32df9d // fmul v29.4s, v28.4s, v18.4s
-	FMOVQ 832(R2), F30
-	WORD $0x6e32dfd2 // fmul v18.4s, v30.4s, v18.4s
-	FMOVQ 112(R2), F31
-	WORD $0x4e3fd54a // fadd v10.4s, v10.4s, v31.4s
-	WORD $0x6e2adc3f // fmul v31.4s, v1.4s, v10.4s
-	FMOVQ 480(R2), F30
-	WORD $0x6e2adfdc // fmul v28.4s, v30.4s, v10.4s
-	FMOVQ 464(R2), F30
-	WORD $0x6e2adfda // fmul v26.4s, v30.4s, v10.4s
+	WORD $0x6e31df9d // fmul v29.4s, v28.4s, v17.4s
+	FMOVQ 512(R2), F30
+	WORD $0x6e31dfd1 // fmul v17.4s, v30.4s, v17.4s
+	FMOVQ 48(R2), F31
+	WORD $0x4e3fd529 // fadd v9.4s, v9.4s, v31.4s
+	WORD $0x6e29dc3f // fmul v31.4s, v1.4s, v9.4s
+	FMOVQ 96(R2), F30
+	WORD $0x6e29dfdc // fmul v28.4s, v30.4s, v9.4s
+	FMOVQ 432(R2), F30
+	WORD $0x6e29dfda // fmul v26.4s, v30.4s, v9.4s
 	FMOVQ 224(R2), F30
-	WORD $0x6e2adfd8 // fmul v24.4s, v30.4s, v10.4s
-	FMOVQ 496(R2), F30
-	WORD $0x6e2adfca // fmul v10.4s, v30.4s, v10.4s
+	WORD $0x6e29dfd8 // fmul v24.4s, v30.4s, v9.4s
+	FMOVQ 544(R2), F30
+	WORD $0x6e29dfc9 // fmul v9.4s, v30.4s, v9.4s
 	WORD $0x4e3ad77b // fadd v27.4s, v27.4s, v26.4s
-	WORD $0x4e2ad652 // fadd v18.4s, v18.4s, v10.4s
-	FMOVQ 96(R2), F10
-	WORD $0x4e2ad484 // fadd v4.4s, v4.4s, v10.4s
-	WORD $0x6e24dc2a // fmul v10.4s, v1.4s, v4.4s
+	WORD $0x4e29d631 // fadd v17.4s, v17.4s, v9.4s
+	FMOVQ 384(R2), F9
+	WORD $0x4e29d442 // fadd v2.4s, v2.4s, v9.4s
+	WORD $0x6e22dc29 // fmul v9.4s, v1.4s, v2.4s
 	FMOVQ 80(R2), F26
-	WORD $0x6e24df5e // fmul v30.4s, v26.4s, v4.4s
-	FMOVQ 400(R2), F26
-	WORD $0x6e24df56 // fmul v22.4s, v26.4s, v4.4s
+	WORD $0x6e22df5e // fmul v30.4s, v26.4s, v2.4s
+	FMOVQ 448(R2), F26
+	WORD $0x6e22df56 // fmul v22.4s, v26.4s, v2.4s
 	FMOVQ 240(R2), F26
-	WORD $0x6e24df55 // fmul v21.4s, v26.4s, v4.4s
+	WORD $0x6e22df55 // fmul v21.4s, v26.4s, v2.4s
 	FMOVQ 64(R2), F26
-	WORD $0x6e24df44 // fmul v4.4s, v26.4s, v4.4s
+	WORD $0x6e22df42 // fmul v2.4s, v26.4s, v2.4s
 	WORD $0x4e3ed79c // fadd v28.4s, v28.4s, v30.4s
 	WORD $0x4e36d739 // fadd v25.4s, v25.4s, v22.4s
 	WORD $0x4e35d718 // fadd v24.4s, v24.4s, v21.4s
-	WORD $0x4e24d7bd // fadd v29.4s, v29.4s, v4.4s
-	WORD $0x6e26dc26 // fmul v6.4s, v1.4s, v6.4s
-	WORD $0x4e26d79c // fadd v28.4s, v28.4s, v6.4s
-	WORD $0x4e26d718 // fadd v24.4s, v24.4s, v6.4s
-	WORD $0x6e2bdc2b // fmul v11.4s, v1.4s, v11.4s
-	WORD $0x4e2bd739 // fadd v25.4s, v25.4s, v11.4s
-	WORD $0x4e2bd7bd // fadd v29.4s, v29.4s, v11.4s
-	WORD $0x6e2cdc2c // fmul v12.4s, v1.4s, v12.4s
-	WORD $0x4e2cd77b // fadd v27.4s, v27.4s, v12.4s
-	WORD $0x4e2cd652 // fadd v18.4s, v18.4s, v12.4s
-	FMOVQ 128(R10), F4
-	WORD $0x6e37dc84 // fmul v4.4s, v4.4s, v23.4s
-	FMOVQ 160(R10), F6
-	WORD $0x6e3fdcc6 // fmul v6.4s, v6.4s, v31.4s
+	WORD $0x4e22d7bd // fadd v29.4s, v29.4s, v2.4s
+	WORD $0x6e27dc27 // fmul v7.4s, v1.4s, v7.4s
+	WORD $0x4e27d79c // fadd v28.4s, v28.4s, v7.4s
+	WORD $0x4e27d718 // fadd v24.4s, v24.4s, v7.4s
+	WORD $0x6e2ddc2d // fmul v13.4s, v1.4s, v13.4s
+	WORD $0x4e2dd739 // fadd v25.4s, v25.4s, v13.4s
+	WORD $0x4e2dd7bd // fadd v29.4s, v29.4s, v13.4s
+	WORD $0x6e32dc32 // fmul v18.4s, v1.4s, v18.4s
+	WORD $0x4e32d77b // fadd v27.4s, v27.4s, v18.4s
+	WORD $0x4e32d631 // fadd v17.4s, v17.4s, v18.4s
+	FMOVQ 128(R10), F2
+	WORD $0x6e37dc42 // fmul v2.4s, v2.4s, v23.4s
+	FMOVQ 160(R10), F7
+	WORD $0x6e3fdce7 // fmul v7.4s, v7.4s, v31.4s
 	ADD $5632, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ 192(R10), F11
-	WORD $0x6e2add6b // fmul v11.4s, v11.4s, v10.4s
-	FMOVQ 160(R2), F12
-	WORD $0x4ea4d58c // fsub v12.4s, v12.4s, v4.4s
-	FMOVQ 384(R2), F4
-	WORD $0x4ea6d484 // fsub v4.4s, v4.4s, v6.4s
-	FMOVQ 352(R2), F6
-	WORD $0x4eabd4c6 // fsub v6.4s, v6.4s, v11.4s
+	FMOVQ 192(R10), F13
+	WORD $0x6e29ddad // fmul v13.4s, v13.4s, v9.4s
+	FMOVQ 400(R2), F18
+	WORD $0x4ea2d652 // fsub v18.4s, v18.4s, v2.4s
+	FMOVQ 368(R2), F2
+	WORD $0x4ea7d442 // fsub v2.4s, v2.4s, v7.4s
+	FMOVQ 320(R2), F7
+	WORD $0x4eadd4e7 // fsub v7.4s, v7.4s, v13.4s
 	// Scatter bytes 0 to 15 of joints.MotionA.
-	WORD $0x4ec4398b // zip1 v11.2d, v12.2d, v4.2d
-	WORD $0x4ec4798c // zip2 v12.2d, v12.2d, v4.2d
-	FMOVQ 752(R2), F4
-	WORD $0x4ec438d5 // zip1 v21.2d, v6.2d, v4.2d
-	WORD $0x4ec478c6 // zip2 v6.2d, v6.2d, v4.2d
-	WORD $0x4e951964 // uzp1 v4.4s, v11.4s, v21.4s
+	WORD $0x4ec23a4d // zip1 v13.2d, v18.2d, v2.2d
+	WORD $0x4ec27a52 // zip2 v18.2d, v18.2d, v2.2d
+	FMOVQ 800(R2), F2
+	WORD $0x4ec238f5 // zip1 v21.2d, v7.2d, v2.2d
+	WORD $0x4ec278e7 // zip2 v7.2d, v7.2d, v2.2d
+	WORD $0x4e9519a2 // uzp1 v2.4s, v13.4s, v21.4s
 	ADD R5, R10, R0
 	ADD $0, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ F4, 0(R6)
-	WORD $0x4e95596b // uzp2 v11.4s, v11.4s, v21.4s
-	FMOVQ F11, 0(R7)
-	WORD $0x4e861984 // uzp1 v4.4s, v12.4s, v6.4s
-	FMOVQ F4, 0(R8)
-	WORD $0x4e86598c // uzp2 v12.4s, v12.4s, v6.4s
-	FMOVQ F12, 0(R9)
-	FMOVQ 224(R10), F4
-	WORD $0x6e3cdc84 // fmul v4.4s, v4.4s, v28.4s
-	FMOVQ 384(R10), F6
-	WORD $0x6e39dccb // fmul v11.4s, v6.4s, v25.4s
-	FMOVQ 352(R10), F12
-	WORD $0x6e3bdd95 // fmul v21.4s, v12.4s, v27.4s
-	WORD $0x4e2bd484 // fadd v4.4s, v4.4s, v11.4s
-	WORD $0x4e35d484 // fadd v4.4s, v4.4s, v21.4s
-	WORD $0x6e3cdcc6 // fmul v6.4s, v6.4s, v28.4s
-	FMOVQ 256(R10), F11
-	WORD $0x6e39dd6b // fmul v11.4s, v11.4s, v25.4s
+	FMOVQ F2, 0(R6)
+	WORD $0x4e9559ad // uzp2 v13.4s, v13.4s, v21.4s
+	FMOVQ F13, 0(R7)
+	WORD $0x4e871a42 // uzp1 v2.4s, v18.4s, v7.4s
+	FMOVQ F2, 0(R8)
+	WORD $0x4e875a52 // uzp2 v18.4s, v18.4s, v7.4s
+	FMOVQ F18, 0(R9)
+	FMOVQ 224(R10), F2
+	WORD $0x6e3cdc42 // fmul v2.4s, v2.4s, v28.4s
+	FMOVQ 384(R10), F7
+	WORD $0x6e39dced // fmul v13.4s, v7.4s, v25.4s
+	FMOVQ 352(R10), F18
+	WORD $0x6e3bde55 // fmul v21.4s, v18.4s, v27.4s
+	WORD $0x4e2dd442 // fadd v2.4s, v2.4s, v13.4s
+	WORD $0x4e35d442 // fadd v2.4s, v2.4s, v21.4s
+	WORD $0x6e3cdce7 // fmul v7.4s, v7.4s, v28.4s
+	FMOVQ 256(R10), F13
+	WORD $0x6e39ddad // fmul v13.4s, v13.4s, v25.4s
 	FMOVQ 320(R10), F21
 	WORD $0x6e3bdeb6 // fmul v22.4s, v21.4s, v27.4s
-	WORD $0x4e2bd4c6 // fadd v6.4s, v6.4s, v11.4s
-	WORD $0x4e36d4c6 // fadd v6.4s, v6.4s, v22.4s
-	WORD $0x6e3cdd8c // fmul v12.4s, v12.4s, v28.4s
+	WORD $0x4e2dd4e7 // fadd v7.4s, v7.4s, v13.4s
+	WORD $0x4e36d4e7 // fadd v7.4s, v7.4s, v22.4s
+	WORD $0x6e3cde52 // fmul v18.4s, v18.4s, v28.4s
 	WORD $0x6e39deb5 // fmul v21.4s, v21.4s, v25.4s
-	FMOVQ 288(R10), F11
-	WORD $0x6e3bdd6b // fmul v11.4s, v11.4s, v27.4s
-	WORD $0x4e35d58c // fadd v12.4s, v12.4s, v21.4s
-	WORD $0x4e2bd58c // fadd v12.4s, v12.4s, v11.4s
-	FMOVQ 368(R2), F11
-	WORD $0x4ea4d56b // fsub v11.4s, v11.4s, v4.4s
-	FMOVQ 336(R2), F4
-	WORD $0x4ea6d484 // fsub v4.4s, v4.4s, v6.4s
-	FMOVQ 304(R2), F6
-	WORD $0x4eacd4c6 // fsub v6.4s, v6.4s, v12.4s
+	FMOVQ 288(R10), F13
+	WORD $0x6e3bddad // fmul v13.4s, v13.4s, v27.4s
+	WORD $0x4e35d652 // fadd v18.4s, v18.4s, v21.4s
+	WORD $0x4e2dd652 // fadd v18.4s, v18.4s, v13.4s
+	FMOVQ 336(R2), F13
+	WORD $0x4ea2d5ad // fsub v13.4s, v13.4s, v2.4s
+	FMOVQ 304(R2), F2
+	WORD $0x4ea7d442 // fsub v2.4s, v2.4s, v7.4s
+	FMOVQ 256(R2), F7
+	WORD $0x4eb2d4e7 // fsub v7.4s, v7.4s, v18.4s
 	// Scatter bytes 16 to 31 of joints.MotionA.
-	WORD $0x4ec4396c // zip1 v12.2d, v11.2d, v4.2d
-	WORD $0x4ec4796b // zip2 v11.2d, v11.2d, v4.2d
-	FMOVQ 784(R2), F4
-	WORD $0x4ec438d5 // zip1 v21.2d, v6.2d, v4.2d
-	WORD $0x4ec478c6 // zip2 v6.2d, v6.2d, v4.2d
-	WORD $0x4e951984 // uzp1 v4.4s, v12.4s, v21.4s
-	FMOVQ F4, 16(R6)
-	WORD $0x4e95598c // uzp2 v12.4s, v12.4s, v21.4s
-	FMOVQ F12, 16(R7)
-	WORD $0x4e861964 // uzp1 v4.4s, v11.4s, v6.4s
-	FMOVQ F4, 16(R8)
-	WORD $0x4e86596b // uzp2 v11.4s, v11.4s, v6.4s
-	FMOVQ F11, 16(R9)
-	FMOVQ 416(R10), F4
-	WORD $0x6e37dc84 // fmul v4.4s, v4.4s, v23.4s
-	FMOVQ 448(R10), F6
-	WORD $0x6e3fdcc6 // fmul v6.4s, v6.4s, v31.4s
-	FMOVQ 480(R10), F11
-	WORD $0x6e2add6b // fmul v11.4s, v11.4s, v10.4s
-	FMOVQ 320(R2), F10
-	WORD $0x4e24d54a // fadd v10.4s, v10.4s, v4.4s
-	FMOVQ 288(R2), F4
-	WORD $0x4e26d484 // fadd v4.4s, v4.4s, v6.4s
-	FMOVQ 816(R2), F6
-	WORD $0x4e2bd4c6 // fadd v6.4s, v6.4s, v11.4s
+	WORD $0x4ec239b2 // zip1 v18.2d, v13.2d, v2.2d
+	WORD $0x4ec279ad // zip2 v13.2d, v13.2d, v2.2d
+	FMOVQ 832(R2), F2
+	WORD $0x4ec238f5 // zip1 v21.2d, v7.2d, v2.2d
+	WORD $0x4ec278e7 // zip2 v7.2d, v7.2d, v2.2d
+	WORD $0x4e951a42 // uzp1 v2.4s, v18.4s, v21.4s
+	FMOVQ F2, 16(R6)
+	WORD $0x4e955a52 // uzp2 v18.4s, v18.4s, v21.4s
+	FMOVQ F18, 16(R7)
+	WORD $0x4e8719a2 // uzp1 v2.4s, v13.4s, v7.4s
+	FMOVQ F2, 16(R8)
+	WORD $0x4e8759ad // uzp2 v13.4s, v13.4s, v7.4s
+	FMOVQ F13, 16(R9)
+	FMOVQ 416(R10), F2
+	WORD $0x6e37dc42 // fmul v2.4s, v2.4s, v23.4s
+	FMOVQ 448(R10), F7
+	WORD $0x6e3fdce7 // fmul v7.4s, v7.4s, v31.4s
+	FMOVQ 480(R10), F13
+	WORD $0x6e29ddad // fmul v13.4s, v13.4s, v9.4s
+	FMOVQ 272(R2), F9
+	WORD $0x4e22d529 // fadd v9.4s, v9.4s, v2.4s
+	FMOVQ 416(R2), F2
+	WORD $0x4e27d442 // fadd v2.4s, v2.4s, v7.4s
+	FMOVQ 864(R2), F7
+	WORD $0x4e2dd4e7 // fadd v7.4s, v7.4s, v13.4s
 	// Scatter bytes 0 to 15 of joints.MotionB.
-	WORD $0x4ec4394b // zip1 v11.2d, v10.2d, v4.2d
-	WORD $0x4ec4794a // zip2 v10.2d, v10.2d, v4.2d
-	FMOVQ 768(R2), F4
-	WORD $0x4ec438cc // zip1 v12.2d, v6.2d, v4.2d
-	WORD $0x4ec478c6 // zip2 v6.2d, v6.2d, v4.2d
-	WORD $0x4e8c1964 // uzp1 v4.4s, v11.4s, v12.4s
+	WORD $0x4ec2392d // zip1 v13.2d, v9.2d, v2.2d
+	WORD $0x4ec27929 // zip2 v9.2d, v9.2d, v2.2d
+	FMOVQ 816(R2), F2
+	WORD $0x4ec238f2 // zip1 v18.2d, v7.2d, v2.2d
+	WORD $0x4ec278e7 // zip2 v7.2d, v7.2d, v2.2d
+	WORD $0x4e9219a2 // uzp1 v2.4s, v13.4s, v18.4s
 	ADD R5, R10, R0
 	ADD $64, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ F4, 0(R6)
-	WORD $0x4e8c596b // uzp2 v11.4s, v11.4s, v12.4s
-	FMOVQ F11, 0(R7)
-	WORD $0x4e861944 // uzp1 v4.4s, v10.4s, v6.4s
-	FMOVQ F4, 0(R8)
-	WORD $0x4e86594a // uzp2 v10.4s, v10.4s, v6.4s
-	FMOVQ F10, 0(R9)
-	FMOVQ 512(R10), F4
-	WORD $0x6e38dc84 // fmul v4.4s, v4.4s, v24.4s
-	FMOVQ 672(R10), F6
-	WORD $0x6e3ddcca // fmul v10.4s, v6.4s, v29.4s
+	FMOVQ F2, 0(R6)
+	WORD $0x4e9259ad // uzp2 v13.4s, v13.4s, v18.4s
+	FMOVQ F13, 0(R7)
+	WORD $0x4e871922 // uzp1 v2.4s, v9.4s, v7.4s
+	FMOVQ F2, 0(R8)
+	WORD $0x4e875929 // uzp2 v9.4s, v9.4s, v7.4s
+	FMOVQ F9, 0(R9)
+	FMOVQ 512(R10), F2
+	WORD $0x6e38dc42 // fmul v2.4s, v2.4s, v24.4s
+	FMOVQ 672(R10), F7
+	WORD $0x6e3ddce9 // fmul v9.4s, v7.4s, v29.4s
 	ADD $5696, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ 640(R10), F11
-	WORD $0x6e32dd6c // fmul v12.4s, v11.4s, v18.4s
-	WORD $0x4e2ad484 // fadd v4.4s, v4.4s, v10.4s
-	WORD $0x4e2cd484 // fadd v4.4s, v4.4s, v12.4s
-	WORD $0x6e38dcc6 // fmul v6.4s, v6.4s, v24.4s
-	FMOVQ 544(R10), F10
-	WORD $0x6e3ddd4a // fmul v10.4s, v10.4s, v29.4s
-	FMOVQ 608(R10), F12
-	WORD $0x6e32dd95 // fmul v21.4s, v12.4s, v18.4s
-	WORD $0x4e2ad4c6 // fadd v6.4s, v6.4s, v10.4s
-	WORD $0x4e35d4c6 // fadd v6.4s, v6.4s, v21.4s
-	WORD $0x6e38dd6b // fmul v11.4s, v11.4s, v24.4s
-	WORD $0x6e3ddd8c // fmul v12.4s, v12.4s, v29.4s
-	FMOVQ 576(R10), F10
-	WORD $0x6e32dd4a // fmul v10.4s, v10.4s, v18.4s
-	WORD $0x4e2cd56b // fadd v11.4s, v11.4s, v12.4s
-	WORD $0x4e2ad56b // fadd v11.4s, v11.4s, v10.4s
-	FMOVQ 256(R2), F10
-	WORD $0x4e24d54a // fadd v10.4s, v10.4s, v4.4s
-	FMOVQ 272(R2), F4
-	WORD $0x4e26d484 // fadd v4.4s, v4.4s, v6.4s
-	FMOVQ 48(R2), F6
-	WORD $0x4e2bd4c6 // fadd v6.4s, v6.4s, v11.4s
+	FMOVQ 640(R10), F13
+	WORD $0x6e31ddb2 // fmul v18.4s, v13.4s, v17.4s
+	WORD $0x4e29d442 // fadd v2.4s, v2.4s, v9.4s
+	WORD $0x4e32d442 // fadd v2.4s, v2.4s, v18.4s
+	WORD $0x6e38dce7 // fmul v7.4s, v7.4s, v24.4s
+	FMOVQ 544(R10), F9
+	WORD $0x6e3ddd29 // fmul v9.4s, v9.4s, v29.4s
+	FMOVQ 608(R10), F18
+	WORD $0x6e31de55 // fmul v21.4s, v18.4s, v17.4s
+	WORD $0x4e29d4e7 // fadd v7.4s, v7.4s, v9.4s
+	WORD $0x4e35d4e7 // fadd v7.4s, v7.4s, v21.4s
+	WORD $0x6e38ddad // fmul v13.4s, v13.4s, v24.4s
+	WORD $0x6e3dde52 // fmul v18.4s, v18.4s, v29.4s
+	FMOVQ 576(R10), F9
+	WORD $0x6e31dd29 // fmul v9.4s, v9.4s, v17.4s
+	WORD $0x4e32d5ad // fadd v13.4s, v13.4s, v18.4s
+	WORD $0x4e29d5ad // fadd v13.4s, v13.4s, v9.4s
+	FMOVQ 352(R2), F9
+	WORD $0x4e22d529 // fadd v9.4s, v9.4s, v2.4s
+	FMOVQ 288(R2), F2
+	WORD $0x4e27d442 // fadd v2.4s, v2.4s, v7.4s
+	FMOVQ 160(R2), F7
+	WORD $0x4e2dd4e7 // fadd v7.4s, v7.4s, v13.4s
 	// Scatter bytes 16 to 31 of joints.MotionB.
-	WORD $0x4ec4394b // zip1 v11.2d, v10.2d, v4.2d
-	WORD $0x4ec4794a // zip2 v10.2d, v10.2d, v4.2d
-	FMOVQ 800(R2), F4
-	WORD $0x4ec438cc // zip1 v12.2d, v6.2d, v4.2d
-	WORD $0x4ec478c6 // zip2 v6.2d, v6.2d, v4.2d
-	WORD $0x4e8c1964 // uzp1 v4.4s, v11.4s, v12.4s
-	FMOVQ F4, 16(R6)
-	WORD $0x4e8c596b // uzp2 v11.4s, v11.4s, v12.4s
-	FMOVQ F11, 16(R7)
-	WORD $0x4e861944 // uzp1 v4.4s, v10.4s, v6.4s
-	FMOVQ F4, 16(R8)
-	WORD $0x4e86594a // uzp2 v10.4s, v10.4s, v6.4s
-	FMOVQ F10, 16(R9)
-	FMOVQ 2592(R10), F4
-	FMOVQ 2720(R10), F6
-	WORD $0x4e26d484 // fadd v4.4s, v4.4s, v6.4s
-	FMOVQ 2624(R10), F6
-	FMOVQ 2752(R10), F10
-	WORD $0x4e2ad4c6 // fadd v6.4s, v6.4s, v10.4s
-	FMOVQ 2656(R10), F10
-	FMOVQ 2784(R10), F11
-	WORD $0x4e2bd54a // fadd v10.4s, v10.4s, v11.4s
-	FMOVQ 736(R2), F11
-	FMOVQ 2816(R10), F12
-	WORD $0x6e2cdd6b // fmul v11.4s, v11.4s, v12.4s
-	FMOVQ 720(R2), F18
-	WORD $0x6e2cde52 // fmul v18.4s, v18.4s, v12.4s
-	FMOVQ 704(R2), F21
-	WORD $0x6e2cdeb5 // fmul v21.4s, v21.4s, v12.4s
-	WORD $0x4e2bd484 // fadd v4.4s, v4.4s, v11.4s
-	WORD $0x4e32d4c6 // fadd v6.4s, v6.4s, v18.4s
-	WORD $0x4e35d54a // fadd v10.4s, v10.4s, v21.4s
-	WORD $0x6e23dc00 // fmul v0.4s, v0.4s, v3.4s
-	WORD $0x6e23dce7 // fmul v7.4s, v7.4s, v3.4s
-	WORD $0x6e23ddad // fmul v13.4s, v13.4s, v3.4s
-	WORD $0x4e20d484 // fadd v4.4s, v4.4s, v0.4s
-	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
-	WORD $0x4e2dd54a // fadd v10.4s, v10.4s, v13.4s
+	WORD $0x4ec2392d // zip1 v13.2d, v9.2d, v2.2d
+	WORD $0x4ec27929 // zip2 v9.2d, v9.2d, v2.2d
+	FMOVQ 848(R2), F2
+	WORD $0x4ec238f1 // zip1 v17.2d, v7.2d, v2.2d
+	WORD $0x4ec278e7 // zip2 v7.2d, v7.2d, v2.2d
+	WORD $0x4e9119a2 // uzp1 v2.4s, v13.4s, v17.4s
+	FMOVQ F2, 16(R6)
+	WORD $0x4e9159ad // uzp2 v13.4s, v13.4s, v17.4s
+	FMOVQ F13, 16(R7)
+	WORD $0x4e871922 // uzp1 v2.4s, v9.4s, v7.4s
+	FMOVQ F2, 16(R8)
+	WORD $0x4e875929 // uzp2 v9.4s, v9.4s, v7.4s
+	FMOVQ F9, 16(R9)
+	FMOVQ 2592(R10), F2
+	FMOVQ 2720(R10), F7
+	WORD $0x4e27d442 // fadd v2.4s, v2.4s, v7.4s
+	FMOVQ 2624(R10), F7
+	FMOVQ 2752(R10), F9
+	WORD $0x4e29d4e7 // fadd v7.4s, v7.4s, v9.4s
+	FMOVQ 2656(R10), F9
+	FMOVQ 2784(R10), F13
+	WORD $0x4e2dd529 // fadd v9.4s, v9.4s, v13.4s
+	FMOVQ 784(R2), F13
+	FMOVQ 2816(R10), F17
+	WORD $0x6e31ddad // fmul v13.4s, v13.4s, v17.4s
+	FMOVQ 768(R2), F18
+	WORD $0x6e31de52 // fmul v18.4s, v18.4s, v17.4s
+	FMOVQ 752(R2), F21
+	WORD $0x6e31deb5 // fmul v21.4s, v21.4s, v17.4s
+	WORD $0x4e2dd442 // fadd v2.4s, v2.4s, v13.4s
+	WORD $0x4e32d4e7 // fadd v7.4s, v7.4s, v18.4s
+	WORD $0x4e35d529 // fadd v9.4s, v9.4s, v21.4s
+	WORD $0x6e23dca5 // fmul v5.4s, v5.4s, v3.4s
+	WORD $0x6e23dd4a // fmul v10.4s, v10.4s, v3.4s
+	WORD $0x6e23dd8c // fmul v12.4s, v12.4s, v3.4s
+	WORD $0x4e25d442 // fadd v2.4s, v2.4s, v5.4s
+	WORD $0x4e2ad4e7 // fadd v7.4s, v7.4s, v10.4s
+	WORD $0x4e2cd529 // fadd v9.4s, v9.4s, v12.4s
 	ADD $5760, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e24dc42 // fmul v2.4s, v2.4s, v4.4s
-	WORD $0x6ea0f842 // fneg v2.4s, v2.4s
-	WORD $0x6e26dca5 // fmul v5.4s, v5.4s, v6.4s
-	WORD $0x4ea5d442 // fsub v2.4s, v2.4s, v5.4s
-	WORD $0x6e2add08 // fmul v8.4s, v8.4s, v10.4s
-	WORD $0x4ea8d442 // fsub v2.4s, v2.4s, v8.4s
-	WORD $0x6e22dd29 // fmul v9.4s, v9.4s, v2.4s
-	WORD $0x6ea0f929 // fneg v9.4s, v9.4s
-	WORD $0x6e24ddce // fmul v14.4s, v14.4s, v4.4s
-	WORD $0x4eaed529 // fsub v9.4s, v9.4s, v14.4s
-	WORD $0x6e26ddef // fmul v15.4s, v15.4s, v6.4s
-	WORD $0x4eafd529 // fsub v9.4s, v9.4s, v15.4s
-	WORD $0x6e2ade10 // fmul v16.4s, v16.4s, v10.4s
-	WORD $0x4eb0d529 // fsub v9.4s, v9.4s, v16.4s
-	WORD $0x6e29de31 // fmul v17.4s, v17.4s, v9.4s
-	WORD $0x6ea0fa31 // fneg v17.4s, v17.4s
-	WORD $0x6e22de73 // fmul v19.4s, v19.4s, v2.4s
-	WORD $0x4eb3d631 // fsub v17.4s, v17.4s, v19.4s
-	WORD $0x6e24de94 // fmul v20.4s, v20.4s, v4.4s
-	WORD $0x4eb4d631 // fsub v17.4s, v17.4s, v20.4s
-	FMOVQ 528(R2), F0
-	WORD $0x6e26dc00 // fmul v0.4s, v0.4s, v6.4s
-	WORD $0x4ea0d631 // fsub v17.4s, v17.4s, v0.4s
-	FMOVQ 512(R2), F0
-	WORD $0x6e2adc00 // fmul v0.4s, v0.4s, v10.4s
-	WORD $0x4ea0d631 // fsub v17.4s, v17.4s, v0.4s
-	FMOVQ 1568(R10), F0
-	WORD $0x4e20d631 // fadd v17.4s, v17.4s, v0.4s
-	WORD $0x6e31dc20 // fmul v0.4s, v1.4s, v17.4s
-	FMOVQ F0, 1088(R10) // joints.Applied.Force.X
-	FMOVQ 192(R2), F0
-	WORD $0x6e31dc00 // fmul v0.4s, v0.4s, v17.4s
-	FMOVQ 848(R2), F3
-	WORD $0x6e31dc63 // fmul v3.4s, v3.4s, v17.4s
+	WORD $0x6e22dc00 // fmul v0.4s, v0.4s, v2.4s
+	WORD $0x6ea0f800 // fneg v0.4s, v0.4s
+	WORD $0x6e27dc84 // fmul v4.4s, v4.4s, v7.4s
+	WORD $0x4ea4d400 // fsub v0.4s, v0.4s, v4.4s
+	WORD $0x6e29dcc6 // fmul v6.4s, v6.4s, v9.4s
+	WORD $0x4ea6d400 // fsub v0.4s, v0.4s, v6.4s
+	WORD $0x6e20dd08 // fmul v8.4s, v8.4s, v0.4s
+	WORD $0x6ea0f908 // fneg v8.4s, v8.4s
+	WORD $0x6e22dd6b // fmul v11.4s, v11.4s, v2.4s
+	WORD $0x4eabd508 // fsub v8.4s, v8.4s, v11.4s
+	WORD $0x6e27ddce // fmul v14.4s, v14.4s, v7.4s
+	WORD $0x4eaed508 // fsub v8.4s, v8.4s, v14.4s
+	WORD $0x6e29ddef // fmul v15.4s, v15.4s, v9.4s
+	WORD $0x4eafd508 // fsub v8.4s, v8.4s, v15.4s
+	WORD $0x6e28de10 // fmul v16.4s, v16.4s, v8.4s
+	WORD $0x6ea0fa10 // fneg v16.4s, v16.4s
+	WORD $0x6e20de73 // fmul v19.4s, v19.4s, v0.4s
+	WORD $0x4eb3d610 // fsub v16.4s, v16.4s, v19.4s
+	WORD $0x6e22de94 // fmul v20.4s, v20.4s, v2.4s
+	WORD $0x4eb4d610 // fsub v16.4s, v16.4s, v20.4s
+	FMOVQ 576(R2), F3
+	WORD $0x6e27dc63 // fmul v3.4s, v3.4s, v7.4s
+	WORD $0x4ea3d610 // fsub v16.4s, v16.4s, v3.4s
+	FMOVQ 560(R2), F3
+	WORD $0x6e29dc63 // fmul v3.4s, v3.4s, v9.4s
+	WORD $0x4ea3d610 // fsub v16.4s, v16.4s, v3.4s
+	FMOVQ 1568(R10), F3
+	WORD $0x4e23d610 // fadd v16.4s, v16.4s, v3.4s
+	WORD $0x6e30dc23 // fmul v3.4s, v1.4s, v16.4s
+	FMOVQ F3, 1088(R10) // joints.Applied.Force.X
+	FMOVQ 192(R2), F3
+	WORD $0x6e30dc63 // fmul v3.4s, v3.4s, v16.4s
+	FMOVQ 528(R2), F4
+	WORD $0x6e30dc84 // fmul v4.4s, v4.4s, v16.4s
 	FMOVQ 208(R2), F5
-	WORD $0x6e31dca5 // fmul v5.4s, v5.4s, v17.4s
-	FMOVQ 832(R2), F7
-	WORD $0x6e31dce7 // fmul v7.4s, v7.4s, v17.4s
-	FMOVQ 1600(R10), F8
-	WORD $0x4e28d529 // fadd v9.4s, v9.4s, v8.4s
-	WORD $0x6e29dc28 // fmul v8.4s, v1.4s, v9.4s
+	WORD $0x6e30dca5 // fmul v5.4s, v5.4s, v16.4s
+	FMOVQ 512(R2), F6
+	WORD $0x6e30dcc6 // fmul v6.4s, v6.4s, v16.4s
+	FMOVQ 1600(R10), F10
+	WORD $0x4e2ad508 // fadd v8.4s, v8.4s, v10.4s
+	WORD $0x6e28dc2a // fmul v10.4s, v1.4s, v8.4s
 	ADD $5824, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ F8, 1120(R10) // joints.Applied.Force.Y
-	FMOVQ 480(R2), F8
-	WORD $0x6e29dd08 // fmul v8.4s, v8.4s, v9.4s
-	FMOVQ 464(R2), F11
-	WORD $0x6e29dd6b // fmul v11.4s, v11.4s, v9.4s
+	FMOVQ F10, 1120(R10) // joints.Applied.Force.Y
+	FMOVQ 96(R2), F10
+	WORD $0x6e28dd4a // fmul v10.4s, v10.4s, v8.4s
+	FMOVQ 432(R2), F11
+	WORD $0x6e28dd6b // fmul v11.4s, v11.4s, v8.4s
 	FMOVQ 224(R2), F12
-	WORD $0x6e29dd8c // fmul v12.4s, v12.4s, v9.4s
-	FMOVQ 496(R2), F13
-	WORD $0x6e29ddad // fmul v13.4s, v13.4s, v9.4s
-	WORD $0x4e2bd463 // fadd v3.4s, v3.4s, v11.4s
-	WORD $0x4e2dd4e7 // fadd v7.4s, v7.4s, v13.4s
-	FMOVQ 1632(R10), F9
-	WORD $0x4e29d442 // fadd v2.4s, v2.4s, v9.4s
-	WORD $0x6e22dc29 // fmul v9.4s, v1.4s, v2.4s
-	FMOVQ F9, 1152(R10) // joints.Applied.Force.Z
-	FMOVQ 80(R2), F9
-	WORD $0x6e22dd29 // fmul v9.4s, v9.4s, v2.4s
-	FMOVQ 400(R2), F11
-	WORD $0x6e22dd6b // fmul v11.4s, v11.4s, v2.4s
+	WORD $0x6e28dd8c // fmul v12.4s, v12.4s, v8.4s
+	FMOVQ 544(R2), F13
+	WORD $0x6e28ddad // fmul v13.4s, v13.4s, v8.4s
+	WORD $0x4e2bd484 // fadd v4.4s, v4.4s, v11.4s
+	WORD $0x4e2dd4c6 // fadd v6.4s, v6.4s, v13.4s
+	FMOVQ 1632(R10), F8
+	WORD $0x4e28d400 // fadd v0.4s, v0.4s, v8.4s
+	WORD $0x6e20dc28 // fmul v8.4s, v1.4s, v0.4s
+	FMOVQ F8, 1152(R10) // joints.Applied.Force.Z
+	FMOVQ 80(R2), F8
+	WORD $0x6e20dd08 // fmul v8.4s, v8.4s, v0.4s
+	FMOVQ 448(R2), F11
+	WORD $0x6e20dd6b // fmul v11.4s, v11.4s, v0.4s
 	FMOVQ 240(R2), F13
-	WORD $0x6e22ddad // fmul v13.4s, v13.4s, v2.4s
-	WORD $0x6e22df5a // fmul v26.4s, v26.4s, v2.4s
-	WORD $0x4e29d508 // fadd v8.4s, v8.4s, v9.4s
-	WORD $0x4e2bd400 // fadd v0.4s, v0.4s, v11.4s
+	WORD $0x6e20ddad // fmul v13.4s, v13.4s, v0.4s
+	WORD $0x6e20df5a // fmul v26.4s, v26.4s, v0.4s
+	WORD $0x4e28d54a // fadd v10.4s, v10.4s, v8.4s
+	WORD $0x4e2bd463 // fadd v3.4s, v3.4s, v11.4s
 	WORD $0x4e2dd58c // fadd v12.4s, v12.4s, v13.4s
 	WORD $0x4e3ad4a5 // fadd v5.4s, v5.4s, v26.4s
-	WORD $0x6e24dc24 // fmul v4.4s, v1.4s, v4.4s
-	WORD $0x4e24d508 // fadd v8.4s, v8.4s, v4.4s
-	FMOVQ F8, 1184(R10) // joints.Applied.TorqueA.X
-	WORD $0x4e24d58c // fadd v12.4s, v12.4s, v4.4s
+	WORD $0x6e22dc22 // fmul v2.4s, v1.4s, v2.4s
+	WORD $0x4e22d54a // fadd v10.4s, v10.4s, v2.4s
+	FMOVQ F10, 1184(R10) // joints.Applied.TorqueA.X
+	WORD $0x4e22d58c // fadd v12.4s, v12.4s, v2.4s
 	FMOVQ F12, 1280(R10) // joints.Applied.TorqueB.X
-	WORD $0x6e26dc26 // fmul v6.4s, v1.4s, v6.4s
-	WORD $0x4e26d400 // fadd v0.4s, v0.4s, v6.4s
-	FMOVQ F0, 1216(R10) // joints.Applied.TorqueA.Y
-	WORD $0x4e26d4a5 // fadd v5.4s, v5.4s, v6.4s
+	WORD $0x6e27dc27 // fmul v7.4s, v1.4s, v7.4s
+	WORD $0x4e27d463 // fadd v3.4s, v3.4s, v7.4s
+	FMOVQ F3, 1216(R10) // joints.Applied.TorqueA.Y
+	WORD $0x4e27d4a5 // fadd v5.4s, v5.4s, v7.4s
 	FMOVQ F5, 1312(R10) // joints.Applied.TorqueB.Y
-	WORD $0x6e2adc21 // fmul v1.4s, v1.4s, v10.4s
-	WORD $0x4e21d463 // fadd v3.4s, v3.4s, v1.4s
-	FMOVQ F3, 1248(R10) // joints.Applied.TorqueA.Z
-	WORD $0x4e21d4e7 // fadd v7.4s, v7.4s, v1.4s
-	FMOVQ F7, 1344(R10) // joints.Applied.TorqueB.Z
+	WORD $0x6e29dc21 // fmul v1.4s, v1.4s, v9.4s
+	WORD $0x4e21d484 // fadd v4.4s, v4.4s, v1.4s
+	FMOVQ F4, 1248(R10) // joints.Applied.TorqueA.Z
+	WORD $0x4e21d4c6 // fadd v6.4s, v6.4s, v1.4s
+	FMOVQ F6, 1344(R10) // joints.Applied.TorqueB.Z
 
 	ADD $16, R10
 	EOR $16, R5
@@ -3632,9 +3647,9 @@ loop:
 	WORD $0x4e29d508 // fadd v8.4s, v8.4s, v9.4s
 	WORD $0x4e25d508 // fadd v8.4s, v8.4s, v5.4s
 	WORD $0x4ea8d400 // fsub v0.4s, v0.4s, v8.4s
+	WORD $0x6e21dc25 // fmul v5.4s, v1.4s, v1.4s
 	ADD $3360, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e21dc25 // fmul v5.4s, v1.4s, v1.4s
 	WORD $0x6e22dc47 // fmul v7.4s, v2.4s, v2.4s
 	WORD $0x6e23dc68 // fmul v8.4s, v3.4s, v3.4s
 	WORD $0x4e27d4a5 // fadd v5.4s, v5.4s, v7.4s
@@ -3671,9 +3686,9 @@ loop:
 	WORD $0x6e2eded5 // fmul v21.4s, v22.4s, v14.4s
 	WORD $0x4eb5d694 // fsub v20.4s, v20.4s, v21.4s
 	WORD $0x4e32d4e7 // fadd v7.4s, v7.4s, v18.4s
+	WORD $0x4e33d508 // fadd v8.4s, v8.4s, v19.4s
 	ADD $3424, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e33d508 // fadd v8.4s, v8.4s, v19.4s
 	WORD $0x4e34d529 // fadd v9.4s, v9.4s, v20.4s
 	WORD $0x6e2edc84 // fmul v4.4s, v4.4s, v14.4s
 	WORD $0x6e2fded6 // fmul v22.4s, v22.4s, v15.4s
@@ -3889,9 +3904,9 @@ loop:
 	WORD $0x6e2cdd10 // fmul v16.4s, v8.4s, v12.4s
 	WORD $0x6e3ade5c // fmul v28.4s, v18.4s, v26.4s
 	WORD $0x4e3cd610 // fadd v16.4s, v16.4s, v28.4s
+	WORD $0x6e2cde5c // fmul v28.4s, v18.4s, v12.4s
 	ADD $3744, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e2cde5c // fmul v28.4s, v18.4s, v12.4s
 	WORD $0x6e3adfe5 // fmul v5.4s, v31.4s, v26.4s
 	WORD $0x4e25d79c // fadd v28.4s, v28.4s, v5.4s
 	WORD $0x6e2cdde5 // fmul v5.4s, v15.4s, v12.4s
@@ -3928,9 +3943,9 @@ loop:
 	WORD $0x6e30dd90 // fmul v16.4s, v12.4s, v16.4s
 	WORD $0x6e3cdf5c // fmul v28.4s, v26.4s, v28.4s
 	WORD $0x4e3cd610 // fadd v16.4s, v16.4s, v28.4s
+	WORD $0x4e30d5ce // fadd v14.4s, v14.4s, v16.4s
 	ADD $3808, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e30d5ce // fadd v14.4s, v14.4s, v16.4s
 	WORD $0x6e22dec2 // fmul v2.4s, v22.4s, v2.4s
 	WORD $0x6e23df03 // fmul v3.4s, v24.4s, v3.4s
 	WORD $0x4e23d442 // fadd v2.4s, v2.4s, v3.4s
@@ -3963,9 +3978,9 @@ loop:
 	WORD $0x6e34df12 // fmul v18.4s, v24.4s, v20.4s
 	WORD $0x4e32d5ef // fadd v15.4s, v15.4s, v18.4s
 	WORD $0x4e2fd4e7 // fadd v7.4s, v7.4s, v15.4s
+	WORD $0x6e22de22 // fmul v2.4s, v17.4s, v2.4s
 	ADD $3872, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e22de22 // fmul v2.4s, v17.4s, v2.4s
 	WORD $0x6e30de30 // fmul v16.4s, v17.4s, v16.4s
 	WORD $0x4e30d442 // fadd v2.4s, v2.4s, v16.4s
 	WORD $0x6e21dc4f // fmul v15.4s, v2.4s, v1.4s
@@ -4004,9 +4019,9 @@ loop:
 	WORD $0x6e34de34 // fmul v20.4s, v17.4s, v20.4s
 	WORD $0x4e34d463 // fadd v3.4s, v3.4s, v20.4s
 	WORD $0x6e30de30 // fmul v16.4s, v17.4s, v16.4s
+	WORD $0x6e3fde3f // fmul v31.4s, v17.4s, v31.4s
 	ADD $3936, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e3fde3f // fmul v31.4s, v17.4s, v31.4s
 	WORD $0x4e3fd610 // fadd v16.4s, v16.4s, v31.4s
 	WORD $0x6e21de09 // fmul v9.4s, v16.4s, v1.4s
 	FMOVQ 288(R10), F15
@@ -4075,42 +4090,45 @@ loop:
 	WORD $0x6e3edd15 // fmul v21.4s, v8.4s, v30.4s
 	WORD $0x4eb5d652 // fsub v18.4s, v18.4s, v21.4s
 	WORD $0x6e3fdd15 // fmul v21.4s, v8.4s, v31.4s
-	WORD $0x4eb5d694 // fsub v20.4s, v20.4s, v21.4s
-	WORD $0x6e3cdfd5 // fmul v21.4s, v30.4s, v28.4s
+	WORD $0x4eb5d695 // fsub v21.4s, v20.4s, v21.4s
 	FMOVQ F8, 336(R2)
-	WORD $0x6e2fdea8 // fmul v8.4s, v21.4s, v15.4s
-	WORD $0x4ea8d408 // fsub v8.4s, v0.4s, v8.4s
-	FMOVQ F31, 352(R2)
-	WORD $0x6e24debf // fmul v31.4s, v21.4s, v4.4s
+	WORD $0x6e3cdfc8 // fmul v8.4s, v30.4s, v28.4s
+	FMOVQ F20, 352(R2)
+	WORD $0x6e2fdd14 // fmul v20.4s, v8.4s, v15.4s
+	WORD $0x4eb4d414 // fsub v20.4s, v0.4s, v20.4s
+	FMOVQ F31, 368(R2)
+	WORD $0x6e24dd1f // fmul v31.4s, v8.4s, v4.4s
 	WORD $0x4ebfd5df // fsub v31.4s, v14.4s, v31.4s
-	FMOVQ F14, 368(R2)
-	WORD $0x6e2bdeae // fmul v14.4s, v21.4s, v11.4s
+	FMOVQ F14, 384(R2)
+	WORD $0x6e2bdd0e // fmul v14.4s, v8.4s, v11.4s
 	WORD $0x4eaed463 // fsub v3.4s, v3.4s, v14.4s
-	WORD $0x6e3edeae // fmul v14.4s, v21.4s, v30.4s
-	WORD $0x4eaed610 // fsub v16.4s, v16.4s, v14.4s
-	WORD $0x6e3cdd6e // fmul v14.4s, v11.4s, v28.4s
-	FMOVQ F21, 384(R2)
-	WORD $0x6e2fddd5 // fmul v21.4s, v14.4s, v15.4s
-	WORD $0x4eb5d4d5 // fsub v21.4s, v6.4s, v21.4s
-	FMOVQ F0, 400(R2)
-	WORD $0x6e24ddc0 // fmul v0.4s, v14.4s, v4.4s
+	WORD $0x6e3edd0e // fmul v14.4s, v8.4s, v30.4s
+	WORD $0x4eaed60e // fsub v14.4s, v16.4s, v14.4s
+	FMOVQ F8, 400(R2)
+	WORD $0x6e3cdd68 // fmul v8.4s, v11.4s, v28.4s
+	FMOVQ F16, 416(R2)
+	WORD $0x6e2fdd10 // fmul v16.4s, v8.4s, v15.4s
+	WORD $0x4eb0d4d0 // fsub v16.4s, v6.4s, v16.4s
+	FMOVQ F0, 432(R2)
+	WORD $0x6e24dd00 // fmul v0.4s, v8.4s, v4.4s
 	WORD $0x4ea0d4e0 // fsub v0.4s, v7.4s, v0.4s
+	FMOVQ F30, 448(R2)
+	WORD $0x6e2bdd1e // fmul v30.4s, v8.4s, v11.4s
 	ADD $4064, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ F30, 416(R2)
-	WORD $0x6e2bddde // fmul v30.4s, v14.4s, v11.4s
-	WORD $0x4ebed442 // fsub v2.4s, v2.4s, v30.4s
-	WORD $0x6e3cdc9e // fmul v30.4s, v4.4s, v28.4s
-	FMOVQ F14, 432(R2)
-	WORD $0x6e2fdfce // fmul v14.4s, v30.4s, v15.4s
-	FMOVQ F7, 448(R2)
+	WORD $0x4ebed45e // fsub v30.4s, v2.4s, v30.4s
+	FMOVQ F8, 464(R2)
+	WORD $0x6e3cdc88 // fmul v8.4s, v4.4s, v28.4s
+	FMOVQ F2, 480(R2)
+	WORD $0x6e2fdd02 // fmul v2.4s, v8.4s, v15.4s
+	FMOVQ F7, 496(R2)
 	FMOVQ 224(R2), F7
-	WORD $0x4eaed4e7 // fsub v7.4s, v7.4s, v14.4s
-	WORD $0x6e24dfc4 // fmul v4.4s, v30.4s, v4.4s
-	FMOVQ 208(R2), F14
-	WORD $0x4ea4d5c4 // fsub v4.4s, v14.4s, v4.4s
-	WORD $0x6e3cddee // fmul v14.4s, v15.4s, v28.4s
-	WORD $0x6e2fddcf // fmul v15.4s, v14.4s, v15.4s
+	WORD $0x4ea2d4e7 // fsub v7.4s, v7.4s, v2.4s
+	WORD $0x6e24dd04 // fmul v4.4s, v8.4s, v4.4s
+	FMOVQ 208(R2), F2
+	WORD $0x4ea4d444 // fsub v4.4s, v2.4s, v4.4s
+	WORD $0x6e3cdde2 // fmul v2.4s, v15.4s, v28.4s
+	WORD $0x6e2fdc4f // fmul v15.4s, v2.4s, v15.4s
 	FMOVQ F6, 160(R2)
 	FMOVQ 144(R2), F6
 	WORD $0x4eafd4cf // fsub v15.4s, v6.4s, v15.4s
@@ -4126,28 +4144,28 @@ loop:
 	WORD $0x6e2fdf06 // fmul v6.4s, v24.4s, v15.4s
 	WORD $0x6e27dccb // fmul v11.4s, v6.4s, v7.4s
 	WORD $0x4eabd54a // fsub v10.4s, v10.4s, v11.4s
-	WORD $0x6e35dccb // fmul v11.4s, v6.4s, v21.4s
+	WORD $0x6e30dccb // fmul v11.4s, v6.4s, v16.4s
 	WORD $0x4eabd4a5 // fsub v5.4s, v5.4s, v11.4s
-	WORD $0x6e28dccb // fmul v11.4s, v6.4s, v8.4s
+	WORD $0x6e34dccb // fmul v11.4s, v6.4s, v20.4s
 	WORD $0x4eabd652 // fsub v18.4s, v18.4s, v11.4s
 	WORD $0x6e38dcd8 // fmul v24.4s, v6.4s, v24.4s
-	WORD $0x4eb8d694 // fsub v20.4s, v20.4s, v24.4s
-	WORD $0x6e2fdd0b // fmul v11.4s, v8.4s, v15.4s
+	WORD $0x4eb8d6b5 // fsub v21.4s, v21.4s, v24.4s
+	WORD $0x6e2fde8b // fmul v11.4s, v20.4s, v15.4s
 	WORD $0x6e27dd78 // fmul v24.4s, v11.4s, v7.4s
 	WORD $0x4eb8d7ff // fsub v31.4s, v31.4s, v24.4s
-	WORD $0x6e35dd78 // fmul v24.4s, v11.4s, v21.4s
+	WORD $0x6e30dd78 // fmul v24.4s, v11.4s, v16.4s
 	WORD $0x4eb8d463 // fsub v3.4s, v3.4s, v24.4s
-	WORD $0x6e28dd68 // fmul v8.4s, v11.4s, v8.4s
-	WORD $0x4ea8d610 // fsub v16.4s, v16.4s, v8.4s
-	WORD $0x6e2fdea8 // fmul v8.4s, v21.4s, v15.4s
+	WORD $0x6e34dd74 // fmul v20.4s, v11.4s, v20.4s
+	WORD $0x4eb4d5ce // fsub v14.4s, v14.4s, v20.4s
+	WORD $0x6e2fde14 // fmul v20.4s, v16.4s, v15.4s
+	WORD $0x6e27de98 // fmul v24.4s, v20.4s, v7.4s
 	ADD $4128, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e27dd18 // fmul v24.4s, v8.4s, v7.4s
 	WORD $0x4eb8d400 // fsub v0.4s, v0.4s, v24.4s
-	WORD $0x6e35dd15 // fmul v21.4s, v8.4s, v21.4s
-	WORD $0x4eb5d442 // fsub v2.4s, v2.4s, v21.4s
-	WORD $0x6e2fdcf5 // fmul v21.4s, v7.4s, v15.4s
-	WORD $0x6e27dea7 // fmul v7.4s, v21.4s, v7.4s
+	WORD $0x6e30de90 // fmul v16.4s, v20.4s, v16.4s
+	WORD $0x4eb0d7de // fsub v30.4s, v30.4s, v16.4s
+	WORD $0x6e2fdcf0 // fmul v16.4s, v7.4s, v15.4s
+	WORD $0x6e27de07 // fmul v7.4s, v16.4s, v7.4s
 	WORD $0x4ea7d484 // fsub v4.4s, v4.4s, v7.4s
 	FMOVQ 192(R2), F7
 	WORD $0x6ea7e487 // fcmgt v7.4s, v4.4s, v7.4s
@@ -4163,1055 +4181,1063 @@ loop:
 	WORD $0x6e3fdcf8 // fmul v24.4s, v7.4s, v31.4s
 	WORD $0x4eb8d652 // fsub v18.4s, v18.4s, v24.4s
 	WORD $0x6e2adcea // fmul v10.4s, v7.4s, v10.4s
-	WORD $0x4eaad694 // fsub v20.4s, v20.4s, v10.4s
+	WORD $0x4eaad6b5 // fsub v21.4s, v21.4s, v10.4s
 	WORD $0x6e24dfea // fmul v10.4s, v31.4s, v4.4s
 	WORD $0x6e20dd58 // fmul v24.4s, v10.4s, v0.4s
 	WORD $0x4eb8d463 // fsub v3.4s, v3.4s, v24.4s
 	WORD $0x6e3fdd5f // fmul v31.4s, v10.4s, v31.4s
-	WORD $0x4ebfd610 // fsub v16.4s, v16.4s, v31.4s
+	WORD $0x4ebfd5ce // fsub v14.4s, v14.4s, v31.4s
 	WORD $0x6e24dc18 // fmul v24.4s, v0.4s, v4.4s
 	WORD $0x6e20df00 // fmul v0.4s, v24.4s, v0.4s
-	WORD $0x4ea0d442 // fsub v2.4s, v2.4s, v0.4s
+	WORD $0x4ea0d7de // fsub v30.4s, v30.4s, v0.4s
 	FMOVQ 176(R2), F0
-	WORD $0x6ea0e440 // fcmgt v0.4s, v2.4s, v0.4s
-	WORD $0x6e761c40 // bsl v0.16b, v2.16b, v22.16b
-	WORD $0x6ea9e609 // fcmgt v9.4s, v16.4s, v9.4s
-	WORD $0x6e761e09 // bsl v9.16b, v16.16b, v22.16b
-	WORD $0x6ea1e681 // fcmgt v1.4s, v20.4s, v1.4s
+	WORD $0x6ea0e7c0 // fcmgt v0.4s, v30.4s, v0.4s
+	WORD $0x6e761fc0 // bsl v0.16b, v30.16b, v22.16b
+	WORD $0x6ea9e5c9 // fcmgt v9.4s, v14.4s, v9.4s
+	WORD $0x6e761dc9 // bsl v9.16b, v14.16b, v22.16b
+	WORD $0x6ea1e6a1 // fcmgt v1.4s, v21.4s, v1.4s
+	WORD $0x6e761ea1 // bsl v1.16b, v21.16b, v22.16b
 	ADD $4192, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e761e81 // bsl v1.16b, v20.16b, v22.16b
 	// Gather bytes 0 to 15 of joints.MotionB.
 	ADD R5, R10, R0
 	ADD $64, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 0(R6), F2
-	FMOVQ 0(R7), F16
-	WORD $0x4ed03854 // zip1 v20.2d, v2.2d, v16.2d
-	WORD $0x4ed07842 // zip2 v2.2d, v2.2d, v16.2d
-	FMOVQ 0(R8), F16
+	FMOVQ 0(R6), F14
+	FMOVQ 0(R7), F21
+	WORD $0x4ed539de // zip1 v30.2d, v14.2d, v21.2d
+	WORD $0x4ed579ce // zip2 v14.2d, v14.2d, v21.2d
+	FMOVQ 0(R8), F21
 	FMOVQ 0(R9), F31
 	FMOVQ F6, 176(R2)
-	WORD $0x4edf3a06 // zip1 v6.2d, v16.2d, v31.2d
-	WORD $0x4edf7a10 // zip2 v16.2d, v16.2d, v31.2d
-	WORD $0x4e861a9f // uzp1 v31.4s, v20.4s, v6.4s
-	WORD $0x4e865a94 // uzp2 v20.4s, v20.4s, v6.4s
-	WORD $0x4e901846 // uzp1 v6.4s, v2.4s, v16.4s
-	WORD $0x4e905842 // uzp2 v2.4s, v2.4s, v16.4s
+	WORD $0x4edf3aa6 // zip1 v6.2d, v21.2d, v31.2d
+	WORD $0x4edf7ab5 // zip2 v21.2d, v21.2d, v31.2d
+	WORD $0x4e861bdf // uzp1 v31.4s, v30.4s, v6.4s
+	WORD $0x4e865bde // uzp2 v30.4s, v30.4s, v6.4s
+	WORD $0x4e9519c6 // uzp1 v6.4s, v14.4s, v21.4s
+	WORD $0x4e9559ce // uzp2 v14.4s, v14.4s, v21.4s
 	// Gather bytes 0 to 15 of joints.MotionA.
 	ADD R5, R10, R0
 	ADD $0, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 0(R6), F16
-	FMOVQ F2, 192(R2)
-	FMOVQ 0(R7), F2
+	FMOVQ 0(R6), F21
+	FMOVQ F14, 192(R2)
+	FMOVQ 0(R7), F14
 	FMOVQ F11, 224(R2)
-	WORD $0x4ec23a0b // zip1 v11.2d, v16.2d, v2.2d
-	WORD $0x4ec27a10 // zip2 v16.2d, v16.2d, v2.2d
-	FMOVQ 0(R8), F2
-	FMOVQ F8, 464(R2)
-	FMOVQ 0(R9), F8
-	FMOVQ F7, 480(R2)
-	WORD $0x4ec83847 // zip1 v7.2d, v2.2d, v8.2d
-	WORD $0x4ec87842 // zip2 v2.2d, v2.2d, v8.2d
-	WORD $0x4e871968 // uzp1 v8.4s, v11.4s, v7.4s
-	WORD $0x4e87596b // uzp2 v11.4s, v11.4s, v7.4s
-	WORD $0x4e821a07 // uzp1 v7.4s, v16.4s, v2.4s
-	WORD $0x4e825a10 // uzp2 v16.4s, v16.4s, v2.4s
-	WORD $0x4ea8d7e2 // fsub v2.4s, v31.4s, v8.4s
-	FMOVQ F31, 496(R2)
-	WORD $0x4eabd69f // fsub v31.4s, v20.4s, v11.4s
+	WORD $0x4ece3aab // zip1 v11.2d, v21.2d, v14.2d
+	WORD $0x4ece7ab5 // zip2 v21.2d, v21.2d, v14.2d
+	FMOVQ 0(R8), F14
 	FMOVQ F20, 512(R2)
-	WORD $0x4ea7d4d4 // fsub v20.4s, v6.4s, v7.4s
+	FMOVQ 0(R9), F20
+	FMOVQ F7, 528(R2)
+	WORD $0x4ed439c7 // zip1 v7.2d, v14.2d, v20.2d
+	WORD $0x4ed479ce // zip2 v14.2d, v14.2d, v20.2d
+	WORD $0x4e871974 // uzp1 v20.4s, v11.4s, v7.4s
+	WORD $0x4e87596b // uzp2 v11.4s, v11.4s, v7.4s
+	WORD $0x4e8e1aa7 // uzp1 v7.4s, v21.4s, v14.4s
+	WORD $0x4e8e5ab5 // uzp2 v21.4s, v21.4s, v14.4s
+	WORD $0x4eb4d7ee // fsub v14.4s, v31.4s, v20.4s
+	FMOVQ F31, 544(R2)
+	WORD $0x4eabd7df // fsub v31.4s, v30.4s, v11.4s
+	FMOVQ F30, 560(R2)
+	WORD $0x4ea7d4de // fsub v30.4s, v6.4s, v7.4s
 	// Gather bytes 16 to 31 of joints.MotionA.
-	FMOVQ F6, 528(R2)
+	FMOVQ F6, 576(R2)
 	FMOVQ 16(R6), F6
-	FMOVQ F16, 544(R2)
-	FMOVQ 16(R7), F16
-	FMOVQ F7, 560(R2)
-	WORD $0x4ed038c7 // zip1 v7.2d, v6.2d, v16.2d
-	WORD $0x4ed078c6 // zip2 v6.2d, v6.2d, v16.2d
-	FMOVQ 16(R8), F16
-	FMOVQ F11, 576(R2)
+	FMOVQ F21, 592(R2)
+	FMOVQ 16(R7), F21
+	FMOVQ F7, 608(R2)
+	WORD $0x4ed538c7 // zip1 v7.2d, v6.2d, v21.2d
+	WORD $0x4ed578c6 // zip2 v6.2d, v6.2d, v21.2d
+	FMOVQ 16(R8), F21
+	FMOVQ F11, 624(R2)
 	FMOVQ 16(R9), F11
-	FMOVQ F8, 592(R2)
-	WORD $0x4ecb3a08 // zip1 v8.2d, v16.2d, v11.2d
-	WORD $0x4ecb7a10 // zip2 v16.2d, v16.2d, v11.2d
-	WORD $0x4e8818eb // uzp1 v11.4s, v7.4s, v8.4s
-	WORD $0x4e8858e7 // uzp2 v7.4s, v7.4s, v8.4s
-	WORD $0x4e9018c8 // uzp1 v8.4s, v6.4s, v16.4s
-	WORD $0x4e9058c6 // uzp2 v6.4s, v6.4s, v16.4s
-	WORD $0x6ea0f970 // fneg v16.4s, v11.4s
-	FMOVQ F6, 608(R2)
+	FMOVQ F20, 640(R2)
+	WORD $0x4ecb3ab4 // zip1 v20.2d, v21.2d, v11.2d
+	WORD $0x4ecb7ab5 // zip2 v21.2d, v21.2d, v11.2d
+	WORD $0x4e9418eb // uzp1 v11.4s, v7.4s, v20.4s
+	WORD $0x4e9458e7 // uzp2 v7.4s, v7.4s, v20.4s
+	WORD $0x4e9518d4 // uzp1 v20.4s, v6.4s, v21.4s
+	WORD $0x4e9558c6 // uzp2 v6.4s, v6.4s, v21.4s
+	WORD $0x6ea0f975 // fneg v21.4s, v11.4s
+	FMOVQ F6, 656(R2)
 	WORD $0x6ea0f8e6 // fneg v6.4s, v7.4s
-	FMOVQ F7, 624(R2)
-	WORD $0x6ea0f907 // fneg v7.4s, v8.4s
-	WORD $0x6e22de22 // fmul v2.4s, v17.4s, v2.4s
-	FMOVQ F8, 640(R2)
-	FMOVQ 240(R2), F8
-	FMOVQ F11, 656(R2)
-	WORD $0x6e26dd0b // fmul v11.4s, v8.4s, v6.4s
-	WORD $0x6e27de68 // fmul v8.4s, v19.4s, v7.4s
-	WORD $0x4e28d56b // fadd v11.4s, v11.4s, v8.4s
-	WORD $0x4e2bd442 // fadd v2.4s, v2.4s, v11.4s
+	FMOVQ F7, 672(R2)
+	WORD $0x6ea0fa87 // fneg v7.4s, v20.4s
+	WORD $0x6e2ede2e // fmul v14.4s, v17.4s, v14.4s
+	FMOVQ F20, 688(R2)
+	FMOVQ 240(R2), F20
+	FMOVQ F11, 704(R2)
+	WORD $0x6e26de8b // fmul v11.4s, v20.4s, v6.4s
+	WORD $0x6e27de74 // fmul v20.4s, v19.4s, v7.4s
+	WORD $0x4e34d56b // fadd v11.4s, v11.4s, v20.4s
+	WORD $0x4e2bd5ce // fadd v14.4s, v14.4s, v11.4s
 	// Gather bytes 16 to 31 of joints.MotionB.
 	ADD R5, R10, R0
 	ADD $64, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 16(R6), F8
-	FMOVQ 16(R7), F11
-	FMOVQ F19, 672(R2)
-	WORD $0x4ecb3913 // zip1 v19.2d, v8.2d, v11.2d
-	WORD $0x4ecb7908 // zip2 v8.2d, v8.2d, v11.2d
-	FMOVQ 16(R8), F11
-	FMOVQ F10, 688(R2)
+	FMOVQ 16(R6), F11
+	FMOVQ 16(R7), F20
+	FMOVQ F19, 720(R2)
+	WORD $0x4ed43973 // zip1 v19.2d, v11.2d, v20.2d
+	WORD $0x4ed4796b // zip2 v11.2d, v11.2d, v20.2d
+	FMOVQ 16(R8), F20
+	FMOVQ F10, 736(R2)
 	FMOVQ 16(R9), F10
-	FMOVQ F24, 704(R2)
-	WORD $0x4eca3978 // zip1 v24.2d, v11.2d, v10.2d
-	WORD $0x4eca796b // zip2 v11.2d, v11.2d, v10.2d
+	FMOVQ F24, 752(R2)
+	WORD $0x4eca3a98 // zip1 v24.2d, v20.2d, v10.2d
+	WORD $0x4eca7a94 // zip2 v20.2d, v20.2d, v10.2d
 	WORD $0x4e981a6a // uzp1 v10.4s, v19.4s, v24.4s
 	WORD $0x4e985a73 // uzp2 v19.4s, v19.4s, v24.4s
-	WORD $0x4e8b1918 // uzp1 v24.4s, v8.4s, v11.4s
-	WORD $0x4e8b5908 // uzp2 v8.4s, v8.4s, v11.4s
-	FMOVQ 256(R2), F11
-	FMOVQ F8, 720(R2)
-	WORD $0x6e33dd68 // fmul v8.4s, v11.4s, v19.4s
-	WORD $0x6e38dfab // fmul v11.4s, v29.4s, v24.4s
-	WORD $0x4e2bd508 // fadd v8.4s, v8.4s, v11.4s
-	WORD $0x4e28d442 // fadd v2.4s, v2.4s, v8.4s
+	WORD $0x4e941978 // uzp1 v24.4s, v11.4s, v20.4s
+	WORD $0x4e94596b // uzp2 v11.4s, v11.4s, v20.4s
+	FMOVQ 256(R2), F20
+	FMOVQ F11, 768(R2)
+	WORD $0x6e33de8b // fmul v11.4s, v20.4s, v19.4s
+	WORD $0x6e38dfb4 // fmul v20.4s, v29.4s, v24.4s
+	WORD $0x4e34d56b // fadd v11.4s, v11.4s, v20.4s
+	WORD $0x4e2bd5ce // fadd v14.4s, v14.4s, v11.4s
 	WORD $0x6e3fde3f // fmul v31.4s, v17.4s, v31.4s
-	WORD $0x6e30dee8 // fmul v8.4s, v23.4s, v16.4s
-	WORD $0x6e27ddab // fmul v11.4s, v13.4s, v7.4s
-	WORD $0x4e2bd508 // fadd v8.4s, v8.4s, v11.4s
-	WORD $0x4e28d7ff // fadd v31.4s, v31.4s, v8.4s
-	FMOVQ 272(R2), F8
-	WORD $0x6e2add0b // fmul v11.4s, v8.4s, v10.4s
-	WORD $0x6e38df68 // fmul v8.4s, v27.4s, v24.4s
-	WORD $0x4e28d56b // fadd v11.4s, v11.4s, v8.4s
+	WORD $0x6e35deeb // fmul v11.4s, v23.4s, v21.4s
+	WORD $0x6e27ddb4 // fmul v20.4s, v13.4s, v7.4s
+	WORD $0x4e34d56b // fadd v11.4s, v11.4s, v20.4s
 	WORD $0x4e2bd7ff // fadd v31.4s, v31.4s, v11.4s
-	WORD $0x6e34de34 // fmul v20.4s, v17.4s, v20.4s
-	WORD $0x6e30dd88 // fmul v8.4s, v12.4s, v16.4s
-	WORD $0x6e26df4b // fmul v11.4s, v26.4s, v6.4s
-	WORD $0x4e2bd508 // fadd v8.4s, v8.4s, v11.4s
+	FMOVQ 272(R2), F11
+	WORD $0x6e2add74 // fmul v20.4s, v11.4s, v10.4s
+	WORD $0x6e38df6b // fmul v11.4s, v27.4s, v24.4s
+	WORD $0x4e2bd694 // fadd v20.4s, v20.4s, v11.4s
+	WORD $0x4e34d7ff // fadd v31.4s, v31.4s, v20.4s
+	WORD $0x6e3ede3e // fmul v30.4s, v17.4s, v30.4s
+	WORD $0x6e35dd8b // fmul v11.4s, v12.4s, v21.4s
+	WORD $0x6e26df54 // fmul v20.4s, v26.4s, v6.4s
+	WORD $0x4e34d56b // fadd v11.4s, v11.4s, v20.4s
+	WORD $0x4e2bd7de // fadd v30.4s, v30.4s, v11.4s
 	ADD $4256, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e28d694 // fadd v20.4s, v20.4s, v8.4s
-	FMOVQ 288(R2), F8
-	WORD $0x6e2add0b // fmul v11.4s, v8.4s, v10.4s
-	FMOVQ 96(R2), F8
-	FMOVQ F26, 736(R2)
-	WORD $0x6e33dd1a // fmul v26.4s, v8.4s, v19.4s
-	WORD $0x4e3ad56b // fadd v11.4s, v11.4s, v26.4s
-	WORD $0x4e2bd694 // fadd v20.4s, v20.4s, v11.4s
-	WORD $0x6e30de30 // fmul v16.4s, v17.4s, v16.4s
-	WORD $0x6e2ade2b // fmul v11.4s, v17.4s, v10.4s
-	WORD $0x4e2bd610 // fadd v16.4s, v16.4s, v11.4s
+	FMOVQ 288(R2), F11
+	WORD $0x6e2add74 // fmul v20.4s, v11.4s, v10.4s
+	FMOVQ 96(R2), F11
+	FMOVQ F26, 784(R2)
+	WORD $0x6e33dd7a // fmul v26.4s, v11.4s, v19.4s
+	WORD $0x4e3ad694 // fadd v20.4s, v20.4s, v26.4s
+	WORD $0x4e34d7de // fadd v30.4s, v30.4s, v20.4s
+	WORD $0x6e35de35 // fmul v21.4s, v17.4s, v21.4s
+	WORD $0x6e2ade34 // fmul v20.4s, v17.4s, v10.4s
+	WORD $0x4e34d6b5 // fadd v21.4s, v21.4s, v20.4s
 	WORD $0x6e26de26 // fmul v6.4s, v17.4s, v6.4s
-	WORD $0x6e33de2b // fmul v11.4s, v17.4s, v19.4s
-	WORD $0x4e2bd4c6 // fadd v6.4s, v6.4s, v11.4s
+	WORD $0x6e33de34 // fmul v20.4s, v17.4s, v19.4s
+	WORD $0x4e34d4c6 // fadd v6.4s, v6.4s, v20.4s
 	WORD $0x6e27de27 // fmul v7.4s, v17.4s, v7.4s
-	WORD $0x6e38de2b // fmul v11.4s, v17.4s, v24.4s
-	WORD $0x4e2bd4e7 // fadd v7.4s, v7.4s, v11.4s
-	WORD $0x6e22ddcb // fmul v11.4s, v14.4s, v2.4s
-	WORD $0x4eabd7ff // fsub v31.4s, v31.4s, v11.4s
-	WORD $0x6e22dfcb // fmul v11.4s, v30.4s, v2.4s
-	WORD $0x4eabd694 // fsub v20.4s, v20.4s, v11.4s
-	WORD $0x6e3cdc42 // fmul v2.4s, v2.4s, v28.4s
-	WORD $0x6e3fdeab // fmul v11.4s, v21.4s, v31.4s
-	WORD $0x4eabd694 // fsub v20.4s, v20.4s, v11.4s
+	WORD $0x6e38de34 // fmul v20.4s, v17.4s, v24.4s
+	WORD $0x4e34d4e7 // fadd v7.4s, v7.4s, v20.4s
+	WORD $0x6e2edc54 // fmul v20.4s, v2.4s, v14.4s
+	WORD $0x4eb4d7ff // fsub v31.4s, v31.4s, v20.4s
+	WORD $0x6e2edd14 // fmul v20.4s, v8.4s, v14.4s
+	WORD $0x4eb4d7de // fsub v30.4s, v30.4s, v20.4s
+	WORD $0x6e3cddce // fmul v14.4s, v14.4s, v28.4s
+	WORD $0x6e3fde14 // fmul v20.4s, v16.4s, v31.4s
+	WORD $0x4eb4d7de // fsub v30.4s, v30.4s, v20.4s
 	WORD $0x6e2fdfff // fmul v31.4s, v31.4s, v15.4s
-	WORD $0x6e24de94 // fmul v20.4s, v20.4s, v4.4s
-	WORD $0x6e34dea4 // fmul v4.4s, v21.4s, v20.4s
+	WORD $0x6e24dfde // fmul v30.4s, v30.4s, v4.4s
+	WORD $0x6e3ede04 // fmul v4.4s, v16.4s, v30.4s
 	WORD $0x4ea4d7ff // fsub v31.4s, v31.4s, v4.4s
-	WORD $0x6e3fddc4 // fmul v4.4s, v14.4s, v31.4s
-	WORD $0x4ea4d442 // fsub v2.4s, v2.4s, v4.4s
-	WORD $0x6e34dfc4 // fmul v4.4s, v30.4s, v20.4s
-	WORD $0x4ea4d442 // fsub v2.4s, v2.4s, v4.4s
+	WORD $0x6e3fdc44 // fmul v4.4s, v2.4s, v31.4s
+	WORD $0x4ea4d5ce // fsub v14.4s, v14.4s, v4.4s
+	WORD $0x6e3edd04 // fmul v4.4s, v8.4s, v30.4s
+	WORD $0x4ea4d5ce // fsub v14.4s, v14.4s, v4.4s
 	FMOVQ 1568(R10), F4
-	WORD $0x4ea2d482 // fsub v2.4s, v4.4s, v2.4s
-	FMOVQ 112(R2), F11
-	WORD $0x6eb9e56f // fcmgt v15.4s, v11.4s, v25.4s
-	WORD $0x6eb9e57a // fcmgt v26.4s, v11.4s, v25.4s
-	WORD $0x6e791d7a // bsl v26.16b, v11.16b, v25.16b
-	FMOVQ 0(R2), F11
-	WORD $0x6e3afd7a // fdiv v26.4s, v11.4s, v26.4s
+	WORD $0x4eaed48e // fsub v14.4s, v4.4s, v14.4s
+	FMOVQ 112(R2), F15
+	FMOVQ 144(R2), F20
+	WORD $0x4e34d5ef // fadd v15.4s, v15.4s, v20.4s
+	FMOVQ 208(R2), F20
+	WORD $0x4e34d5ef // fadd v15.4s, v15.4s, v20.4s
+	WORD $0x6eb9e5f4 // fcmgt v20.4s, v15.4s, v25.4s
+	WORD $0x6eb9e5fa // fcmgt v26.4s, v15.4s, v25.4s
+	WORD $0x6e791dfa // bsl v26.16b, v15.16b, v25.16b
 	ADD $4320, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e761f4f // bsl v15.16b, v26.16b, v22.16b
-	WORD $0x6ea2e5fa // fcmgt v26.4s, v15.4s, v2.4s
-	WORD $0x6e6f1c5a // bsl v26.16b, v2.16b, v15.16b
-	WORD $0x6ea0f9ef // fneg v15.4s, v15.4s
-	WORD $0x6eafe742 // fcmgt v2.4s, v26.4s, v15.4s
-	WORD $0x6e6f1f42 // bsl v2.16b, v26.16b, v15.16b
-	FMOVQ F2, 1568(R10) // joints.Held[0]
-	WORD $0x4ea4d444 // fsub v4.4s, v2.4s, v4.4s
-	FMOVQ 1600(R10), F15
-	WORD $0x4ebfd5ff // fsub v31.4s, v15.4s, v31.4s
-	FMOVQ 144(R2), F26
-	WORD $0x6eb9e75c // fcmgt v28.4s, v26.4s, v25.4s
-	WORD $0x6eb9e742 // fcmgt v2.4s, v26.4s, v25.4s
-	WORD $0x6e791f42 // bsl v2.16b, v26.16b, v25.16b
-	WORD $0x6e22fd62 // fdiv v2.4s, v11.4s, v2.4s
-	WORD $0x6e761c5c // bsl v28.16b, v2.16b, v22.16b
-	WORD $0x6ebfe782 // fcmgt v2.4s, v28.4s, v31.4s
-	WORD $0x6e7c1fe2 // bsl v2.16b, v31.16b, v28.16b
-	WORD $0x6ea0fb9c // fneg v28.4s, v28.4s
-	WORD $0x6ebce45a // fcmgt v26.4s, v2.4s, v28.4s
-	WORD $0x6e7c1c5a // bsl v26.16b, v2.16b, v28.16b
-	FMOVQ F26, 1600(R10) // joints.Held[1]
-	WORD $0x4eafd74f // fsub v15.4s, v26.4s, v15.4s
-	FMOVQ 1632(R10), F2
-	WORD $0x4eb4d454 // fsub v20.4s, v2.4s, v20.4s
-	FMOVQ 208(R2), F28
-	WORD $0x6eb9e79f // fcmgt v31.4s, v28.4s, v25.4s
-	WORD $0x6eb9e79a // fcmgt v26.4s, v28.4s, v25.4s
-	WORD $0x6e791f9a // bsl v26.16b, v28.16b, v25.16b
-	WORD $0x6e3afd6b // fdiv v11.4s, v11.4s, v26.4s
-	WORD $0x6e761d7f // bsl v31.16b, v11.16b, v22.16b
-	WORD $0x6eb4e7eb // fcmgt v11.4s, v31.4s, v20.4s
-	WORD $0x6e7f1e8b // bsl v11.16b, v20.16b, v31.16b
-	WORD $0x6ea0fbff // fneg v31.4s, v31.4s
-	WORD $0x6ebfe574 // fcmgt v20.4s, v11.4s, v31.4s
-	WORD $0x6e7f1d74 // bsl v20.16b, v11.16b, v31.16b
+	FMOVQ 0(R2), F15
+	WORD $0x6e3afdfa // fdiv v26.4s, v15.4s, v26.4s
+	WORD $0x6e761f54 // bsl v20.16b, v26.16b, v22.16b
+	WORD $0x6eaee69a // fcmgt v26.4s, v20.4s, v14.4s
+	WORD $0x6e741dda // bsl v26.16b, v14.16b, v20.16b
+	WORD $0x6ea0fa8e // fneg v14.4s, v20.4s
+	WORD $0x6eaee75c // fcmgt v28.4s, v26.4s, v14.4s
+	WORD $0x6e6e1f5c // bsl v28.16b, v26.16b, v14.16b
+	FMOVQ F28, 1568(R10) // joints.Held[0]
+	WORD $0x4ea4d784 // fsub v4.4s, v28.4s, v4.4s
+	FMOVQ 1600(R10), F26
+	WORD $0x4ebfd75f // fsub v31.4s, v26.4s, v31.4s
+	WORD $0x6ebfe69c // fcmgt v28.4s, v20.4s, v31.4s
+	WORD $0x6e741ffc // bsl v28.16b, v31.16b, v20.16b
+	WORD $0x6eaee79f // fcmgt v31.4s, v28.4s, v14.4s
+	WORD $0x6e6e1f9f // bsl v31.16b, v28.16b, v14.16b
+	FMOVQ F31, 1600(R10) // joints.Held[1]
+	WORD $0x4ebad7fa // fsub v26.4s, v31.4s, v26.4s
+	FMOVQ 1632(R10), F28
+	WORD $0x4ebed79e // fsub v30.4s, v28.4s, v30.4s
+	WORD $0x6ebee69f // fcmgt v31.4s, v20.4s, v30.4s
+	WORD $0x6e741fdf // bsl v31.16b, v30.16b, v20.16b
+	WORD $0x6eaee7f4 // fcmgt v20.4s, v31.4s, v14.4s
+	WORD $0x6e6e1ff4 // bsl v20.16b, v31.16b, v14.16b
 	FMOVQ F20, 1632(R10) // joints.Held[2]
-	WORD $0x4ea2d682 // fsub v2.4s, v20.4s, v2.4s
-	FMOVQ 128(R2), F11
-	WORD $0x6e24dd6b // fmul v11.4s, v11.4s, v4.4s
-	WORD $0x4e2bd610 // fadd v16.4s, v16.4s, v11.4s
-	FMOVQ 160(R2), F11
-	WORD $0x6e2fdd6b // fmul v11.4s, v11.4s, v15.4s
-	WORD $0x4e2bd610 // fadd v16.4s, v16.4s, v11.4s
-	FMOVQ 448(R2), F11
-	WORD $0x6e22dd6b // fmul v11.4s, v11.4s, v2.4s
-	WORD $0x4e2bd610 // fadd v16.4s, v16.4s, v11.4s
-	FMOVQ 416(R2), F11
-	WORD $0x6e24dd6b // fmul v11.4s, v11.4s, v4.4s
+	WORD $0x4ebcd69c // fsub v28.4s, v20.4s, v28.4s
+	FMOVQ 128(R2), F14
+	WORD $0x6e24ddce // fmul v14.4s, v14.4s, v4.4s
+	WORD $0x4e2ed6b5 // fadd v21.4s, v21.4s, v14.4s
+	FMOVQ 160(R2), F14
+	WORD $0x6e3addce // fmul v14.4s, v14.4s, v26.4s
+	WORD $0x4e2ed6b5 // fadd v21.4s, v21.4s, v14.4s
+	FMOVQ 496(R2), F14
+	WORD $0x6e3cddce // fmul v14.4s, v14.4s, v28.4s
+	WORD $0x4e2ed6b5 // fadd v21.4s, v21.4s, v14.4s
+	FMOVQ 448(R2), F14
+	WORD $0x6e24ddce // fmul v14.4s, v14.4s, v4.4s
+	WORD $0x4e2ed4c6 // fadd v6.4s, v6.4s, v14.4s
+	FMOVQ 432(R2), F14
+	WORD $0x6e3addce // fmul v14.4s, v14.4s, v26.4s
+	WORD $0x4e2ed4c6 // fadd v6.4s, v6.4s, v14.4s
+	FMOVQ 384(R2), F14
+	WORD $0x6e3cddce // fmul v14.4s, v14.4s, v28.4s
+	WORD $0x4e2ed4c6 // fadd v6.4s, v6.4s, v14.4s
+	FMOVQ 368(R2), F14
+	WORD $0x6e24ddce // fmul v14.4s, v14.4s, v4.4s
+	WORD $0x4e2ed4e7 // fadd v7.4s, v7.4s, v14.4s
+	FMOVQ 304(R2), F14
+	WORD $0x6e3addce // fmul v14.4s, v14.4s, v26.4s
+	WORD $0x4e2ed4e7 // fadd v7.4s, v7.4s, v14.4s
 	ADD $4384, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e2bd4c6 // fadd v6.4s, v6.4s, v11.4s
-	FMOVQ 400(R2), F11
-	WORD $0x6e2fdd6b // fmul v11.4s, v11.4s, v15.4s
-	WORD $0x4e2bd4c6 // fadd v6.4s, v6.4s, v11.4s
-	FMOVQ 368(R2), F11
-	WORD $0x6e22dd6b // fmul v11.4s, v11.4s, v2.4s
-	WORD $0x4e2bd4c6 // fadd v6.4s, v6.4s, v11.4s
-	FMOVQ 352(R2), F11
-	WORD $0x6e24dd6b // fmul v11.4s, v11.4s, v4.4s
-	WORD $0x4e2bd4e7 // fadd v7.4s, v7.4s, v11.4s
-	FMOVQ 304(R2), F11
-	WORD $0x6e2fdd6b // fmul v11.4s, v11.4s, v15.4s
-	WORD $0x4e2bd4e7 // fadd v7.4s, v7.4s, v11.4s
-	FMOVQ 320(R2), F11
-	WORD $0x6e22dd6b // fmul v11.4s, v11.4s, v2.4s
-	WORD $0x4e2bd4e7 // fadd v7.4s, v7.4s, v11.4s
-	WORD $0x4e29d40b // fadd v11.4s, v0.4s, v9.4s
-	WORD $0x4e21d56b // fadd v11.4s, v11.4s, v1.4s
-	WORD $0x6eb9e57a // fcmgt v26.4s, v11.4s, v25.4s
-	WORD $0x6eb9e57c // fcmgt v28.4s, v11.4s, v25.4s
-	WORD $0x6e791d7c // bsl v28.16b, v11.16b, v25.16b
-	WORD $0x6e3cfe3c // fdiv v28.4s, v17.4s, v28.4s
-	WORD $0x6e761f9a // bsl v26.16b, v28.16b, v22.16b
-	WORD $0x6e3adc0b // fmul v11.4s, v0.4s, v26.4s
-	WORD $0x6e3add3c // fmul v28.4s, v9.4s, v26.4s
-	WORD $0x6e3adc3f // fmul v31.4s, v1.4s, v26.4s
-	FMOVQ 288(R3), F20
-	WORD $0x4e34d56b // fadd v11.4s, v11.4s, v20.4s
-	WORD $0x4e34d79c // fadd v28.4s, v28.4s, v20.4s
-	WORD $0x4e34d7ff // fadd v31.4s, v31.4s, v20.4s
-	WORD $0x6e3ade54 // fmul v20.4s, v18.4s, v26.4s
-	WORD $0x6e3adca8 // fmul v8.4s, v5.4s, v26.4s
-	FMOVQ F24, 320(R2)
-	WORD $0x6e3adc78 // fmul v24.4s, v3.4s, v26.4s
-	FMOVQ F19, 304(R2)
-	WORD $0x6e3fdf93 // fmul v19.4s, v28.4s, v31.4s
-	FMOVQ F10, 352(R2)
-	WORD $0x6e34de8a // fmul v10.4s, v20.4s, v20.4s
-	WORD $0x4eaad673 // fsub v19.4s, v19.4s, v10.4s
-	WORD $0x6e28de8a // fmul v10.4s, v20.4s, v8.4s
-	FMOVQ F12, 368(R2)
-	WORD $0x6e3fdf0c // fmul v12.4s, v24.4s, v31.4s
+	FMOVQ 320(R2), F14
+	WORD $0x6e3cddce // fmul v14.4s, v14.4s, v28.4s
+	WORD $0x4e2ed4e7 // fadd v7.4s, v7.4s, v14.4s
+	FMOVQ 480(R2), F14
+	FMOVQ 416(R2), F30
+	WORD $0x4e3ed5ce // fadd v14.4s, v14.4s, v30.4s
+	FMOVQ 352(R2), F30
+	WORD $0x4e3ed5ce // fadd v14.4s, v14.4s, v30.4s
+	WORD $0x6eb9e5de // fcmgt v30.4s, v14.4s, v25.4s
+	WORD $0x6eb9e5df // fcmgt v31.4s, v14.4s, v25.4s
+	WORD $0x6e791ddf // bsl v31.16b, v14.16b, v25.16b
+	WORD $0x6e3ffdef // fdiv v15.4s, v15.4s, v31.4s
+	WORD $0x6e761dfe // bsl v30.16b, v15.16b, v22.16b
+	WORD $0x4e29d40e // fadd v14.4s, v0.4s, v9.4s
+	WORD $0x4e21d5ce // fadd v14.4s, v14.4s, v1.4s
+	WORD $0x6eb9e5cf // fcmgt v15.4s, v14.4s, v25.4s
+	WORD $0x6eb9e5df // fcmgt v31.4s, v14.4s, v25.4s
+	WORD $0x6e791ddf // bsl v31.16b, v14.16b, v25.16b
+	WORD $0x6e3ffe3f // fdiv v31.4s, v17.4s, v31.4s
+	WORD $0x6e761fef // bsl v15.16b, v31.16b, v22.16b
+	WORD $0x6e2fdc0e // fmul v14.4s, v0.4s, v15.4s
+	WORD $0x6e2fdd3f // fmul v31.4s, v9.4s, v15.4s
+	WORD $0x6e2fdc34 // fmul v20.4s, v1.4s, v15.4s
+	FMOVQ 288(R3), F11
+	WORD $0x4e2bd5ce // fadd v14.4s, v14.4s, v11.4s
+	WORD $0x4e2bd7ff // fadd v31.4s, v31.4s, v11.4s
+	WORD $0x4e2bd694 // fadd v20.4s, v20.4s, v11.4s
+	WORD $0x6e2fde4b // fmul v11.4s, v18.4s, v15.4s
+	FMOVQ F24, 352(R2)
+	WORD $0x6e2fdcb8 // fmul v24.4s, v5.4s, v15.4s
+	FMOVQ F19, 416(R2)
+	WORD $0x6e2fdc73 // fmul v19.4s, v3.4s, v15.4s
+	FMOVQ F10, 480(R2)
+	WORD $0x6e34dfea // fmul v10.4s, v31.4s, v20.4s
+	FMOVQ F12, 320(R2)
+	WORD $0x6e2bdd6c // fmul v12.4s, v11.4s, v11.4s
 	WORD $0x4eacd54a // fsub v10.4s, v10.4s, v12.4s
-	WORD $0x6e34df0c // fmul v12.4s, v24.4s, v20.4s
+	WORD $0x6e38dd6c // fmul v12.4s, v11.4s, v24.4s
+	FMOVQ F28, 304(R2)
+	WORD $0x6e34de7c // fmul v28.4s, v19.4s, v20.4s
+	WORD $0x4ebcd58c // fsub v12.4s, v12.4s, v28.4s
+	WORD $0x6e2bde7c // fmul v28.4s, v19.4s, v11.4s
+	FMOVQ F27, 368(R2)
+	WORD $0x6e38dffb // fmul v27.4s, v31.4s, v24.4s
+	WORD $0x4ebbd79c // fsub v28.4s, v28.4s, v27.4s
+	WORD $0x6e2ede94 // fmul v20.4s, v20.4s, v14.4s
+	WORD $0x6e38df1b // fmul v27.4s, v24.4s, v24.4s
 	ADD $4448, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ F2, 400(R2)
-	WORD $0x6e28df82 // fmul v2.4s, v28.4s, v8.4s
-	WORD $0x4ea2d58c // fsub v12.4s, v12.4s, v2.4s
-	WORD $0x6e2bdfff // fmul v31.4s, v31.4s, v11.4s
-	WORD $0x6e28dd02 // fmul v2.4s, v8.4s, v8.4s
-	WORD $0x4ea2d7ff // fsub v31.4s, v31.4s, v2.4s
-	WORD $0x6e38dd02 // fmul v2.4s, v8.4s, v24.4s
+	WORD $0x4ebbd694 // fsub v20.4s, v20.4s, v27.4s
+	WORD $0x6e33df1b // fmul v27.4s, v24.4s, v19.4s
+	WORD $0x6e2edd6b // fmul v11.4s, v11.4s, v14.4s
+	WORD $0x4eabd77b // fsub v27.4s, v27.4s, v11.4s
+	WORD $0x6e3fdddf // fmul v31.4s, v14.4s, v31.4s
+	WORD $0x6e33de6b // fmul v11.4s, v19.4s, v19.4s
+	WORD $0x4eabd7ff // fsub v31.4s, v31.4s, v11.4s
+	WORD $0x6e2addce // fmul v14.4s, v14.4s, v10.4s
+	WORD $0x6e2cde73 // fmul v19.4s, v19.4s, v12.4s
+	WORD $0x6e3cdf18 // fmul v24.4s, v24.4s, v28.4s
+	WORD $0x4e33d5ce // fadd v14.4s, v14.4s, v19.4s
+	WORD $0x4e38d5ce // fadd v14.4s, v14.4s, v24.4s
+	WORD $0x6eb9e5cb // fcmgt v11.4s, v14.4s, v25.4s
+	WORD $0x6eb9e5d3 // fcmgt v19.4s, v14.4s, v25.4s
+	WORD $0x6e791dd3 // bsl v19.16b, v14.16b, v25.16b
+	WORD $0x6e33fdf3 // fdiv v19.4s, v15.4s, v19.4s
+	WORD $0x6e761e6b // bsl v11.16b, v19.16b, v22.16b
+	WORD $0x6e2bdd4a // fmul v10.4s, v10.4s, v11.4s
 	WORD $0x6e2bde94 // fmul v20.4s, v20.4s, v11.4s
-	WORD $0x4eb4d442 // fsub v2.4s, v2.4s, v20.4s
-	WORD $0x6e3cdd7c // fmul v28.4s, v11.4s, v28.4s
-	WORD $0x6e38df14 // fmul v20.4s, v24.4s, v24.4s
-	WORD $0x4eb4d79c // fsub v28.4s, v28.4s, v20.4s
-	WORD $0x6e33dd6b // fmul v11.4s, v11.4s, v19.4s
-	WORD $0x6e2adf18 // fmul v24.4s, v24.4s, v10.4s
-	WORD $0x6e2cdd08 // fmul v8.4s, v8.4s, v12.4s
-	WORD $0x4e38d56b // fadd v11.4s, v11.4s, v24.4s
-	WORD $0x4e28d56b // fadd v11.4s, v11.4s, v8.4s
-	WORD $0x6eb9e568 // fcmgt v8.4s, v11.4s, v25.4s
-	WORD $0x6eb9e574 // fcmgt v20.4s, v11.4s, v25.4s
-	WORD $0x6e791d74 // bsl v20.16b, v11.16b, v25.16b
-	WORD $0x6e34ff54 // fdiv v20.4s, v26.4s, v20.4s
-	WORD $0x6e761e88 // bsl v8.16b, v20.16b, v22.16b
-	WORD $0x6e28de73 // fmul v19.4s, v19.4s, v8.4s
-	WORD $0x6e28dfff // fmul v31.4s, v31.4s, v8.4s
-	WORD $0x6e28df9c // fmul v28.4s, v28.4s, v8.4s
-	WORD $0x6e28dc42 // fmul v2.4s, v2.4s, v8.4s
-	WORD $0x6e28dd8c // fmul v12.4s, v12.4s, v8.4s
-	WORD $0x6e28dd4a // fmul v10.4s, v10.4s, v8.4s
-	WORD $0x6e30de73 // fmul v19.4s, v19.4s, v16.4s
-	WORD $0x6e26dd48 // fmul v8.4s, v10.4s, v6.4s
-	WORD $0x6e27dd8b // fmul v11.4s, v12.4s, v7.4s
-	WORD $0x4e28d673 // fadd v19.4s, v19.4s, v8.4s
-	WORD $0x4e2bd673 // fadd v19.4s, v19.4s, v11.4s
-	WORD $0x6e30dd4a // fmul v10.4s, v10.4s, v16.4s
-	WORD $0x6e26dfff // fmul v31.4s, v31.4s, v6.4s
-	WORD $0x6e27dc48 // fmul v8.4s, v2.4s, v7.4s
+	WORD $0x6e2bdfff // fmul v31.4s, v31.4s, v11.4s
+	WORD $0x6e2bdf7b // fmul v27.4s, v27.4s, v11.4s
+	WORD $0x6e2bdf9c // fmul v28.4s, v28.4s, v11.4s
+	WORD $0x6e2bdd8c // fmul v12.4s, v12.4s, v11.4s
+	WORD $0x6e35dd4a // fmul v10.4s, v10.4s, v21.4s
+	WORD $0x6e26dd8b // fmul v11.4s, v12.4s, v6.4s
+	WORD $0x6e27df8e // fmul v14.4s, v28.4s, v7.4s
+	WORD $0x4e2bd54a // fadd v10.4s, v10.4s, v11.4s
+	WORD $0x4e2ed54a // fadd v10.4s, v10.4s, v14.4s
+	WORD $0x6e35dd8c // fmul v12.4s, v12.4s, v21.4s
+	WORD $0x6e26de94 // fmul v20.4s, v20.4s, v6.4s
+	WORD $0x6e27df6b // fmul v11.4s, v27.4s, v7.4s
+	WORD $0x4e34d58c // fadd v12.4s, v12.4s, v20.4s
+	WORD $0x4e2bd58c // fadd v12.4s, v12.4s, v11.4s
+	WORD $0x6e35df9c // fmul v28.4s, v28.4s, v21.4s
 	ADD $4512, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e3fd54a // fadd v10.4s, v10.4s, v31.4s
-	WORD $0x4e28d54a // fadd v10.4s, v10.4s, v8.4s
-	WORD $0x6e30dd8c // fmul v12.4s, v12.4s, v16.4s
-	WORD $0x6e26dc42 // fmul v2.4s, v2.4s, v6.4s
-	WORD $0x6e27df9c // fmul v28.4s, v28.4s, v7.4s
-	WORD $0x4e22d58c // fadd v12.4s, v12.4s, v2.4s
-	WORD $0x4e3cd58c // fadd v12.4s, v12.4s, v28.4s
-	FMOVQ 2720(R10), F2
-	WORD $0x4eb3d453 // fsub v19.4s, v2.4s, v19.4s
-	FMOVQ 2752(R10), F8
-	WORD $0x4eaad50a // fsub v10.4s, v8.4s, v10.4s
-	FMOVQ 2784(R10), F11
-	WORD $0x4eacd56c // fsub v12.4s, v11.4s, v12.4s
-	WORD $0x6e3ade14 // fmul v20.4s, v16.4s, v26.4s
-	WORD $0x6e3adcd8 // fmul v24.4s, v6.4s, v26.4s
-	WORD $0x6e3adcfa // fmul v26.4s, v7.4s, v26.4s
-	WORD $0x4eb4d454 // fsub v20.4s, v2.4s, v20.4s
-	WORD $0x4eb8d518 // fsub v24.4s, v8.4s, v24.4s
-	WORD $0x4ebad57a // fsub v26.4s, v11.4s, v26.4s
-	WORD $0x6e34de9c // fmul v28.4s, v20.4s, v20.4s
-	WORD $0x6e38df1f // fmul v31.4s, v24.4s, v24.4s
-	FMOVQ F27, 416(R2)
-	WORD $0x6e3adf5b // fmul v27.4s, v26.4s, v26.4s
-	WORD $0x4e3fd79c // fadd v28.4s, v28.4s, v31.4s
+	WORD $0x6e26df7b // fmul v27.4s, v27.4s, v6.4s
+	WORD $0x6e27dfff // fmul v31.4s, v31.4s, v7.4s
 	WORD $0x4e3bd79c // fadd v28.4s, v28.4s, v27.4s
-	WORD $0x6eb9e79b // fcmgt v27.4s, v28.4s, v25.4s
-	WORD $0x6e791f9b // bsl v27.16b, v28.16b, v25.16b
-	WORD $0x6ea1fb7b // fsqrt v27.4s, v27.4s
-	FMOVQ 2176(R10), F28
-	WORD $0x6e3bff9b // fdiv v27.4s, v28.4s, v27.4s
-	WORD $0x6ebbe63f // fcmgt v31.4s, v17.4s, v27.4s
-	WORD $0x6e711f7f // bsl v31.16b, v27.16b, v17.16b
-	WORD $0x6e3fde94 // fmul v20.4s, v20.4s, v31.4s
-	WORD $0x6e3fdf18 // fmul v24.4s, v24.4s, v31.4s
-	WORD $0x6e3fdf5a // fmul v26.4s, v26.4s, v31.4s
-	WORD $0x6e33de7b // fmul v27.4s, v19.4s, v19.4s
-	WORD $0x6e2add5f // fmul v31.4s, v10.4s, v10.4s
-	FMOVQ F13, 448(R2)
-	WORD $0x6e2cdd8d // fmul v13.4s, v12.4s, v12.4s
+	WORD $0x4e3fd79c // fadd v28.4s, v28.4s, v31.4s
+	FMOVQ 2720(R10), F11
+	WORD $0x4eaad56a // fsub v10.4s, v11.4s, v10.4s
+	FMOVQ 2752(R10), F14
+	WORD $0x4eacd5cc // fsub v12.4s, v14.4s, v12.4s
+	FMOVQ 2784(R10), F19
+	WORD $0x4ebcd67c // fsub v28.4s, v19.4s, v28.4s
+	WORD $0x6e2fdeb4 // fmul v20.4s, v21.4s, v15.4s
+	WORD $0x6e2fdcd8 // fmul v24.4s, v6.4s, v15.4s
+	WORD $0x6e2fdcef // fmul v15.4s, v7.4s, v15.4s
+	WORD $0x4eb4d574 // fsub v20.4s, v11.4s, v20.4s
+	WORD $0x4eb8d5d8 // fsub v24.4s, v14.4s, v24.4s
+	WORD $0x4eafd66f // fsub v15.4s, v19.4s, v15.4s
+	WORD $0x6e34de9b // fmul v27.4s, v20.4s, v20.4s
+	WORD $0x6e38df1f // fmul v31.4s, v24.4s, v24.4s
+	FMOVQ F13, 384(R2)
+	WORD $0x6e2fdded // fmul v13.4s, v15.4s, v15.4s
 	WORD $0x4e3fd77b // fadd v27.4s, v27.4s, v31.4s
 	WORD $0x4e2dd77b // fadd v27.4s, v27.4s, v13.4s
+	WORD $0x6eb9e76d // fcmgt v13.4s, v27.4s, v25.4s
+	WORD $0x6e791f6d // bsl v13.16b, v27.16b, v25.16b
+	WORD $0x6ea1f9ad // fsqrt v13.4s, v13.4s
+	FMOVQ 2176(R10), F27
+	WORD $0x6e2dff6d // fdiv v13.4s, v27.4s, v13.4s
+	WORD $0x6eade63f // fcmgt v31.4s, v17.4s, v13.4s
+	WORD $0x6e711dbf // bsl v31.16b, v13.16b, v17.16b
+	WORD $0x6e3fde94 // fmul v20.4s, v20.4s, v31.4s
+	WORD $0x6e3fdf18 // fmul v24.4s, v24.4s, v31.4s
+	WORD $0x6e3fddef // fmul v15.4s, v15.4s, v31.4s
+	WORD $0x6e2add4d // fmul v13.4s, v10.4s, v10.4s
+	WORD $0x6e2cdd9f // fmul v31.4s, v12.4s, v12.4s
+	FMOVQ F23, 432(R2)
+	WORD $0x6e3cdf97 // fmul v23.4s, v28.4s, v28.4s
+	WORD $0x4e3fd5ad // fadd v13.4s, v13.4s, v31.4s
+	WORD $0x4e37d5ad // fadd v13.4s, v13.4s, v23.4s
+	WORD $0x6e3bdf7b // fmul v27.4s, v27.4s, v27.4s
+	WORD $0x6eade77b // fcmgt v27.4s, v27.4s, v13.4s
+	WORD $0x6efb1e8a // bif v10.16b, v20.16b, v27.16b
 	ADD $4576, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e3cdf9c // fmul v28.4s, v28.4s, v28.4s
-	WORD $0x6ebbe79c // fcmgt v28.4s, v28.4s, v27.4s
-	WORD $0x6efc1e93 // bif v19.16b, v20.16b, v28.16b
-	FMOVQ F19, 2720(R10) // joints.Free.Friction.X
-	WORD $0x6efc1f0a // bif v10.16b, v24.16b, v28.16b
-	FMOVQ F10, 2752(R10) // joints.Free.Friction.Y
-	WORD $0x6e7a1d9c // bsl v28.16b, v12.16b, v26.16b
-	FMOVQ F28, 2784(R10) // joints.Free.Friction.Z
-	WORD $0x4ea2d662 // fsub v2.4s, v19.4s, v2.4s
-	WORD $0x4ea8d548 // fsub v8.4s, v10.4s, v8.4s
-	WORD $0x4eabd78b // fsub v11.4s, v28.4s, v11.4s
-	WORD $0x6e22dc0c // fmul v12.4s, v0.4s, v2.4s
-	WORD $0x6e28dc6d // fmul v13.4s, v3.4s, v8.4s
-	WORD $0x6e2bdcb4 // fmul v20.4s, v5.4s, v11.4s
-	WORD $0x4e2dd58c // fadd v12.4s, v12.4s, v13.4s
-	WORD $0x4e34d58c // fadd v12.4s, v12.4s, v20.4s
-	WORD $0x6e22dc6d // fmul v13.4s, v3.4s, v2.4s
-	WORD $0x6e28dd34 // fmul v20.4s, v9.4s, v8.4s
-	WORD $0x6e2bde58 // fmul v24.4s, v18.4s, v11.4s
+	FMOVQ F10, 2720(R10) // joints.Free.Friction.X
+	WORD $0x6efb1f0c // bif v12.16b, v24.16b, v27.16b
+	FMOVQ F12, 2752(R10) // joints.Free.Friction.Y
+	WORD $0x6e6f1f9b // bsl v27.16b, v28.16b, v15.16b
+	FMOVQ F27, 2784(R10) // joints.Free.Friction.Z
+	WORD $0x4eabd54b // fsub v11.4s, v10.4s, v11.4s
+	WORD $0x4eaed58e // fsub v14.4s, v12.4s, v14.4s
+	WORD $0x4eb3d773 // fsub v19.4s, v27.4s, v19.4s
+	WORD $0x6e2bdc0d // fmul v13.4s, v0.4s, v11.4s
+	WORD $0x6e2edc6f // fmul v15.4s, v3.4s, v14.4s
+	WORD $0x6e33dcb4 // fmul v20.4s, v5.4s, v19.4s
+	WORD $0x4e2fd5ad // fadd v13.4s, v13.4s, v15.4s
 	WORD $0x4e34d5ad // fadd v13.4s, v13.4s, v20.4s
-	WORD $0x4e38d5ad // fadd v13.4s, v13.4s, v24.4s
-	WORD $0x6e22dcb4 // fmul v20.4s, v5.4s, v2.4s
-	WORD $0x6e28de58 // fmul v24.4s, v18.4s, v8.4s
-	WORD $0x6e2bdc3a // fmul v26.4s, v1.4s, v11.4s
+	WORD $0x6e2bdc6f // fmul v15.4s, v3.4s, v11.4s
+	WORD $0x6e2edd34 // fmul v20.4s, v9.4s, v14.4s
+	WORD $0x6e33de57 // fmul v23.4s, v18.4s, v19.4s
+	WORD $0x4e34d5ef // fadd v15.4s, v15.4s, v20.4s
+	WORD $0x4e37d5ef // fadd v15.4s, v15.4s, v23.4s
+	WORD $0x6e2bdcb4 // fmul v20.4s, v5.4s, v11.4s
+	WORD $0x6e2ede57 // fmul v23.4s, v18.4s, v14.4s
+	WORD $0x6e33dc38 // fmul v24.4s, v1.4s, v19.4s
+	WORD $0x4e37d694 // fadd v20.4s, v20.4s, v23.4s
 	WORD $0x4e38d694 // fadd v20.4s, v20.4s, v24.4s
-	WORD $0x4e3ad694 // fadd v20.4s, v20.4s, v26.4s
-	WORD $0x4e2cd610 // fadd v16.4s, v16.4s, v12.4s
-	WORD $0x4e2dd4c6 // fadd v6.4s, v6.4s, v13.4s
+	WORD $0x4e2dd6b5 // fadd v21.4s, v21.4s, v13.4s
+	WORD $0x4e2fd4c6 // fadd v6.4s, v6.4s, v15.4s
 	WORD $0x4e34d4e7 // fadd v7.4s, v7.4s, v20.4s
-	FMOVQ 1824(R10), F12
-	WORD $0x4e2cd58d // fadd v13.4s, v12.4s, v12.4s
+	FMOVQ 1824(R10), F13
+	WORD $0x4e2dd5af // fadd v15.4s, v13.4s, v13.4s
 	FMOVQ 1856(R10), F20
-	WORD $0x4e34d698 // fadd v24.4s, v20.4s, v20.4s
-	WORD $0x6e2ddd8c // fmul v12.4s, v12.4s, v13.4s
-	WORD $0x6e38de94 // fmul v20.4s, v20.4s, v24.4s
+	WORD $0x4e34d697 // fadd v23.4s, v20.4s, v20.4s
+	WORD $0x6e2fddad // fmul v13.4s, v13.4s, v15.4s
+	WORD $0x6e37de94 // fmul v20.4s, v20.4s, v23.4s
+	FMOVQ 1792(R10), F24
+	WORD $0x6e2fdf1c // fmul v28.4s, v24.4s, v15.4s
+	WORD $0x6e37df18 // fmul v24.4s, v24.4s, v23.4s
+	FMOVQ 1888(R10), F31
+	WORD $0x6e3fddef // fmul v15.4s, v15.4s, v31.4s
 	ADD $4608, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ 1792(R10), F26
-	WORD $0x6e2ddf5b // fmul v27.4s, v26.4s, v13.4s
-	WORD $0x6e38df5a // fmul v26.4s, v26.4s, v24.4s
-	FMOVQ 1888(R10), F31
-	WORD $0x6e3fddad // fmul v13.4s, v13.4s, v31.4s
-	WORD $0x6e3fdf18 // fmul v24.4s, v24.4s, v31.4s
-	WORD $0x4e34d58c // fadd v12.4s, v12.4s, v20.4s
+	WORD $0x6e3fdef7 // fmul v23.4s, v23.4s, v31.4s
+	WORD $0x4e34d5ad // fadd v13.4s, v13.4s, v20.4s
+	WORD $0x4eadd62d // fsub v13.4s, v17.4s, v13.4s
+	WORD $0x4e37d79c // fadd v28.4s, v28.4s, v23.4s
+	WORD $0x4eafd718 // fsub v24.4s, v24.4s, v15.4s
+	FMOVQ 1952(R10), F15
+	WORD $0x4e2fd5f4 // fadd v20.4s, v15.4s, v15.4s
+	FMOVQ 1984(R10), F23
+	WORD $0x4e37d6fb // fadd v27.4s, v23.4s, v23.4s
+	WORD $0x6e34ddec // fmul v12.4s, v15.4s, v20.4s
+	WORD $0x6e3bdeea // fmul v10.4s, v23.4s, v27.4s
+	FMOVQ F26, 448(R2)
+	FMOVQ 1920(R10), F26
+	FMOVQ F29, 496(R2)
+	WORD $0x6e34df5d // fmul v29.4s, v26.4s, v20.4s
+	FMOVQ F4, 160(R2)
+	WORD $0x6e3bdf44 // fmul v4.4s, v26.4s, v27.4s
+	FMOVQ F8, 128(R2)
+	FMOVQ 2016(R10), F8
+	WORD $0x6e28de94 // fmul v20.4s, v20.4s, v8.4s
+	WORD $0x6e28df7b // fmul v27.4s, v27.4s, v8.4s
+	WORD $0x4e2ad58c // fadd v12.4s, v12.4s, v10.4s
 	WORD $0x4eacd62c // fsub v12.4s, v17.4s, v12.4s
-	WORD $0x4e38d77b // fadd v27.4s, v27.4s, v24.4s
-	WORD $0x4eadd75a // fsub v26.4s, v26.4s, v13.4s
-	FMOVQ 1952(R10), F13
-	WORD $0x4e2dd5b4 // fadd v20.4s, v13.4s, v13.4s
-	FMOVQ 1984(R10), F24
-	WORD $0x4e38d71c // fadd v28.4s, v24.4s, v24.4s
-	WORD $0x6e34ddaa // fmul v10.4s, v13.4s, v20.4s
-	WORD $0x6e3cdf13 // fmul v19.4s, v24.4s, v28.4s
-	FMOVQ F23, 160(R2)
-	FMOVQ 1920(R10), F23
-	FMOVQ F15, 128(R2)
-	WORD $0x6e34deef // fmul v15.4s, v23.4s, v20.4s
-	FMOVQ F29, 208(R2)
-	WORD $0x6e3cdefd // fmul v29.4s, v23.4s, v28.4s
-	FMOVQ F4, 144(R2)
-	FMOVQ 2016(R10), F4
-	WORD $0x6e24de94 // fmul v20.4s, v20.4s, v4.4s
-	WORD $0x6e24df9c // fmul v28.4s, v28.4s, v4.4s
-	WORD $0x4e33d54a // fadd v10.4s, v10.4s, v19.4s
-	WORD $0x4eaad62a // fsub v10.4s, v17.4s, v10.4s
-	WORD $0x4e3cd5ef // fadd v15.4s, v15.4s, v28.4s
-	WORD $0x4eb4d7bd // fsub v29.4s, v29.4s, v20.4s
-	WORD $0x4e2ad593 // fadd v19.4s, v12.4s, v10.4s
-	WORD $0x4e2fd774 // fadd v20.4s, v27.4s, v15.4s
-	WORD $0x4e3dd75c // fadd v28.4s, v26.4s, v29.4s
-	FMOVQ F30, 112(R2)
-	WORD $0x6e2add9e // fmul v30.4s, v12.4s, v10.4s
-	FMOVQ F14, 752(R2)
-	WORD $0x6e2fdf6e // fmul v14.4s, v27.4s, v15.4s
-	FMOVQ F21, 768(R2)
-	WORD $0x6e3ddf55 // fmul v21.4s, v26.4s, v29.4s
-	WORD $0x4e2ed7de // fadd v30.4s, v30.4s, v14.4s
-	WORD $0x4e35d7de // fadd v30.4s, v30.4s, v21.4s
-	WORD $0x4e3ed63e // fadd v30.4s, v17.4s, v30.4s
-	FMOVQ 256(R3), F14
-	WORD $0x6eaee7d5 // fcmgt v21.4s, v30.4s, v14.4s
-	WORD $0x6e6e1fd5 // bsl v21.16b, v30.16b, v14.16b
-	WORD $0x6e35fe35 // fdiv v21.4s, v17.4s, v21.4s
-	WORD $0x6e35de73 // fmul v19.4s, v19.4s, v21.4s
-	WORD $0x6e35de94 // fmul v20.4s, v20.4s, v21.4s
+	WORD $0x4e3bd7bd // fadd v29.4s, v29.4s, v27.4s
+	WORD $0x4eb4d484 // fsub v4.4s, v4.4s, v20.4s
+	WORD $0x4e2cd5aa // fadd v10.4s, v13.4s, v12.4s
+	WORD $0x4e3dd794 // fadd v20.4s, v28.4s, v29.4s
+	WORD $0x4e24d71b // fadd v27.4s, v24.4s, v4.4s
+	FMOVQ F2, 208(R2)
+	WORD $0x6e2cdda2 // fmul v2.4s, v13.4s, v12.4s
+	FMOVQ F16, 144(R2)
+	WORD $0x6e3ddf90 // fmul v16.4s, v28.4s, v29.4s
+	WORD $0x6e24df1a // fmul v26.4s, v24.4s, v4.4s
+	WORD $0x4e30d442 // fadd v2.4s, v2.4s, v16.4s
+	WORD $0x4e3ad442 // fadd v2.4s, v2.4s, v26.4s
+	WORD $0x4e22d622 // fadd v2.4s, v17.4s, v2.4s
+	FMOVQ 256(R3), F16
+	WORD $0x6eb0e45a // fcmgt v26.4s, v2.4s, v16.4s
+	WORD $0x6e701c5a // bsl v26.16b, v2.16b, v16.16b
+	WORD $0x6e3afe3a // fdiv v26.4s, v17.4s, v26.4s
+	WORD $0x6e3add4a // fmul v10.4s, v10.4s, v26.4s
+	WORD $0x6e3ade94 // fmul v20.4s, v20.4s, v26.4s
+	WORD $0x6e3adf7b // fmul v27.4s, v27.4s, v26.4s
+	WORD $0x6e2adc02 // fmul v2.4s, v0.4s, v10.4s
+	WORD $0x6e34dc70 // fmul v16.4s, v3.4s, v20.4s
 	ADD $4768, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e35df9c // fmul v28.4s, v28.4s, v21.4s
-	WORD $0x6e33dc0e // fmul v14.4s, v0.4s, v19.4s
-	WORD $0x6e34dc75 // fmul v21.4s, v3.4s, v20.4s
-	WORD $0x6e3cdcbe // fmul v30.4s, v5.4s, v28.4s
-	WORD $0x4e35d5ce // fadd v14.4s, v14.4s, v21.4s
-	WORD $0x4e3ed5ce // fadd v14.4s, v14.4s, v30.4s
-	WORD $0x6e33dc75 // fmul v21.4s, v3.4s, v19.4s
-	WORD $0x6e34dd3e // fmul v30.4s, v9.4s, v20.4s
-	WORD $0x6e3cde57 // fmul v23.4s, v18.4s, v28.4s
-	WORD $0x4e3ed6b5 // fadd v21.4s, v21.4s, v30.4s
-	WORD $0x4e37d6b5 // fadd v21.4s, v21.4s, v23.4s
-	WORD $0x6e33dcb7 // fmul v23.4s, v5.4s, v19.4s
-	WORD $0x6e34de5e // fmul v30.4s, v18.4s, v20.4s
-	WORD $0x6e3cdc24 // fmul v4.4s, v1.4s, v28.4s
-	WORD $0x4e3ed6f7 // fadd v23.4s, v23.4s, v30.4s
-	WORD $0x4e24d6f7 // fadd v23.4s, v23.4s, v4.4s
-	WORD $0x6e33ddce // fmul v14.4s, v14.4s, v19.4s
-	WORD $0x6e34deb5 // fmul v21.4s, v21.4s, v20.4s
-	WORD $0x6e3cdef7 // fmul v23.4s, v23.4s, v28.4s
-	WORD $0x4e35d5ce // fadd v14.4s, v14.4s, v21.4s
-	WORD $0x4e37d5ce // fadd v14.4s, v14.4s, v23.4s
-	WORD $0x6eb9e5c4 // fcmgt v4.4s, v14.4s, v25.4s
-	WORD $0x6eb9e5d5 // fcmgt v21.4s, v14.4s, v25.4s
-	WORD $0x6e791dd5 // bsl v21.16b, v14.16b, v25.16b
-	WORD $0x6e35fe35 // fdiv v21.4s, v17.4s, v21.4s
-	WORD $0x6e761ea4 // bsl v4.16b, v21.16b, v22.16b
-	WORD $0x6e33de0e // fmul v14.4s, v16.4s, v19.4s
-	WORD $0x6e34dcd5 // fmul v21.4s, v6.4s, v20.4s
-	WORD $0x6e3cdcf7 // fmul v23.4s, v7.4s, v28.4s
-	WORD $0x4e35d5ce // fadd v14.4s, v14.4s, v21.4s
-	WORD $0x4e37d5ce // fadd v14.4s, v14.4s, v23.4s
-	FMOVQ 2048(R10), F21
+	WORD $0x6e3bdcba // fmul v26.4s, v5.4s, v27.4s
+	WORD $0x4e30d442 // fadd v2.4s, v2.4s, v16.4s
+	WORD $0x4e3ad442 // fadd v2.4s, v2.4s, v26.4s
+	WORD $0x6e2adc70 // fmul v16.4s, v3.4s, v10.4s
+	WORD $0x6e34dd3a // fmul v26.4s, v9.4s, v20.4s
+	WORD $0x6e3bde48 // fmul v8.4s, v18.4s, v27.4s
+	WORD $0x4e3ad610 // fadd v16.4s, v16.4s, v26.4s
+	WORD $0x4e28d610 // fadd v16.4s, v16.4s, v8.4s
+	WORD $0x6e2adca8 // fmul v8.4s, v5.4s, v10.4s
+	WORD $0x6e34de5a // fmul v26.4s, v18.4s, v20.4s
+	WORD $0x6e3bdc37 // fmul v23.4s, v1.4s, v27.4s
+	WORD $0x4e3ad508 // fadd v8.4s, v8.4s, v26.4s
+	WORD $0x4e37d508 // fadd v8.4s, v8.4s, v23.4s
+	WORD $0x6e2adc42 // fmul v2.4s, v2.4s, v10.4s
+	WORD $0x6e34de10 // fmul v16.4s, v16.4s, v20.4s
+	WORD $0x6e3bdd08 // fmul v8.4s, v8.4s, v27.4s
+	WORD $0x4e30d442 // fadd v2.4s, v2.4s, v16.4s
+	WORD $0x4e28d442 // fadd v2.4s, v2.4s, v8.4s
+	WORD $0x6eb9e448 // fcmgt v8.4s, v2.4s, v25.4s
+	WORD $0x6eb9e450 // fcmgt v16.4s, v2.4s, v25.4s
+	WORD $0x6e791c50 // bsl v16.16b, v2.16b, v25.16b
+	WORD $0x6e30fe30 // fdiv v16.4s, v17.4s, v16.4s
+	WORD $0x6e761e08 // bsl v8.16b, v16.16b, v22.16b
+	WORD $0x6e2adea2 // fmul v2.4s, v21.4s, v10.4s
+	WORD $0x6e34dcd0 // fmul v16.4s, v6.4s, v20.4s
+	WORD $0x6e3bdcf7 // fmul v23.4s, v7.4s, v27.4s
+	WORD $0x4e30d442 // fadd v2.4s, v2.4s, v16.4s
+	WORD $0x4e37d442 // fadd v2.4s, v2.4s, v23.4s
+	FMOVQ 2048(R10), F16
 	FMOVQ 2080(R10), F23
-	WORD $0x4eb7d6b7 // fsub v23.4s, v21.4s, v23.4s
-	WORD $0x6eb6e6fe // fcmgt v30.4s, v23.4s, v22.4s
-	WORD $0x6e761efe // bsl v30.16b, v23.16b, v22.16b
-	WORD $0x4e3ed5de // fadd v30.4s, v14.4s, v30.4s
+	WORD $0x4eb7d617 // fsub v23.4s, v16.4s, v23.4s
+	WORD $0x6eb6e6fa // fcmgt v26.4s, v23.4s, v22.4s
+	WORD $0x6e761efa // bsl v26.16b, v23.16b, v22.16b
+	WORD $0x4e3ad45a // fadd v26.4s, v2.4s, v26.4s
+	WORD $0x6e3add1a // fmul v26.4s, v8.4s, v26.4s
+	FMOVQ 2816(R10), F23
+	WORD $0x4ebad6fa // fsub v26.4s, v23.4s, v26.4s
+	WORD $0x6eb6e751 // fcmgt v17.4s, v26.4s, v22.4s
+	WORD $0x6e761f51 // bsl v17.16b, v26.16b, v22.16b
+	WORD $0x6ea0fafa // fneg v26.4s, v23.4s
 	ADD $4832, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e3edc9e // fmul v30.4s, v4.4s, v30.4s
-	FMOVQ 2816(R10), F23
-	WORD $0x4ebed6fe // fsub v30.4s, v23.4s, v30.4s
-	WORD $0x6eb6e7d1 // fcmgt v17.4s, v30.4s, v22.4s
-	WORD $0x6e761fd1 // bsl v17.16b, v30.16b, v22.16b
-	WORD $0x6ea0fafe // fneg v30.4s, v23.4s
-	WORD $0x6ea0f9ce // fneg v14.4s, v14.4s
+	WORD $0x6ea0f842 // fneg v2.4s, v2.4s
 	FMOVQ 2112(R10), F25
-	WORD $0x4eb5d739 // fsub v25.4s, v25.4s, v21.4s
-	WORD $0x6eb6e735 // fcmgt v21.4s, v25.4s, v22.4s
-	WORD $0x6e761f35 // bsl v21.16b, v25.16b, v22.16b
-	WORD $0x4e35d5ce // fadd v14.4s, v14.4s, v21.4s
-	WORD $0x6e2edc84 // fmul v4.4s, v4.4s, v14.4s
-	WORD $0x4ea4d7de // fsub v30.4s, v30.4s, v4.4s
-	WORD $0x6eb6e7c4 // fcmgt v4.4s, v30.4s, v22.4s
-	WORD $0x6e761fc4 // bsl v4.16b, v30.16b, v22.16b
-	WORD $0x4ea4d631 // fsub v17.4s, v17.4s, v4.4s
-	FMOVQ F17, 2816(R10) // joints.Free.Limit
-	WORD $0x4eb7d637 // fsub v23.4s, v17.4s, v23.4s
-	WORD $0x6e37de64 // fmul v4.4s, v19.4s, v23.4s
-	WORD $0x6e37de8e // fmul v14.4s, v20.4s, v23.4s
-	WORD $0x6e37df97 // fmul v23.4s, v28.4s, v23.4s
-	WORD $0x6e24dc15 // fmul v21.4s, v0.4s, v4.4s
-	WORD $0x6e2edc79 // fmul v25.4s, v3.4s, v14.4s
-	WORD $0x6e37dcbe // fmul v30.4s, v5.4s, v23.4s
-	WORD $0x4e39d6b5 // fadd v21.4s, v21.4s, v25.4s
-	WORD $0x4e3ed6b5 // fadd v21.4s, v21.4s, v30.4s
-	WORD $0x6e24dc79 // fmul v25.4s, v3.4s, v4.4s
-	WORD $0x6e2edd3e // fmul v30.4s, v9.4s, v14.4s
-	WORD $0x6e37de51 // fmul v17.4s, v18.4s, v23.4s
-	WORD $0x4e3ed739 // fadd v25.4s, v25.4s, v30.4s
-	WORD $0x4e31d739 // fadd v25.4s, v25.4s, v17.4s
-	WORD $0x6e24dcb1 // fmul v17.4s, v5.4s, v4.4s
-	WORD $0x6e2ede5e // fmul v30.4s, v18.4s, v14.4s
-	FMOVQ F28, 784(R2)
-	WORD $0x6e37dc3c // fmul v28.4s, v1.4s, v23.4s
-	WORD $0x4e3ed631 // fadd v17.4s, v17.4s, v30.4s
-	WORD $0x4e3cd631 // fadd v17.4s, v17.4s, v28.4s
-	WORD $0x4e35d610 // fadd v16.4s, v16.4s, v21.4s
+	WORD $0x4eb0d739 // fsub v25.4s, v25.4s, v16.4s
+	WORD $0x6eb6e730 // fcmgt v16.4s, v25.4s, v22.4s
+	WORD $0x6e761f30 // bsl v16.16b, v25.16b, v22.16b
+	WORD $0x4e30d442 // fadd v2.4s, v2.4s, v16.4s
+	WORD $0x6e22dd08 // fmul v8.4s, v8.4s, v2.4s
+	WORD $0x4ea8d75a // fsub v26.4s, v26.4s, v8.4s
+	WORD $0x6eb6e742 // fcmgt v2.4s, v26.4s, v22.4s
+	WORD $0x6e761f42 // bsl v2.16b, v26.16b, v22.16b
+	WORD $0x4ea2d631 // fsub v17.4s, v17.4s, v2.4s
+	WORD $0x6eb1e7c2 // fcmgt v2.4s, v30.4s, v17.4s
+	WORD $0x6e7e1e22 // bsl v2.16b, v17.16b, v30.16b
+	WORD $0x6ea0fbc8 // fneg v8.4s, v30.4s
+	WORD $0x6ea8e450 // fcmgt v16.4s, v2.4s, v8.4s
+	WORD $0x6e681c50 // bsl v16.16b, v2.16b, v8.16b
+	FMOVQ F16, 2816(R10) // joints.Free.Limit
+	WORD $0x4eb7d617 // fsub v23.4s, v16.4s, v23.4s
+	WORD $0x6e37dd42 // fmul v2.4s, v10.4s, v23.4s
+	WORD $0x6e37de88 // fmul v8.4s, v20.4s, v23.4s
+	WORD $0x6e37df77 // fmul v23.4s, v27.4s, v23.4s
+	WORD $0x6e22dc11 // fmul v17.4s, v0.4s, v2.4s
+	WORD $0x6e28dc79 // fmul v25.4s, v3.4s, v8.4s
+	WORD $0x6e37dcba // fmul v26.4s, v5.4s, v23.4s
+	WORD $0x4e39d631 // fadd v17.4s, v17.4s, v25.4s
+	WORD $0x4e3ad631 // fadd v17.4s, v17.4s, v26.4s
+	WORD $0x6e22dc79 // fmul v25.4s, v3.4s, v2.4s
+	WORD $0x6e28dd3a // fmul v26.4s, v9.4s, v8.4s
+	WORD $0x6e37de50 // fmul v16.4s, v18.4s, v23.4s
+	WORD $0x4e3ad739 // fadd v25.4s, v25.4s, v26.4s
+	WORD $0x4e30d739 // fadd v25.4s, v25.4s, v16.4s
+	WORD $0x6e22dcb0 // fmul v16.4s, v5.4s, v2.4s
+	WORD $0x6e28de5a // fmul v26.4s, v18.4s, v8.4s
+	FMOVQ F27, 112(R2)
+	WORD $0x6e37dc3b // fmul v27.4s, v1.4s, v23.4s
+	WORD $0x4e3ad610 // fadd v16.4s, v16.4s, v26.4s
+	WORD $0x4e3bd610 // fadd v16.4s, v16.4s, v27.4s
+	WORD $0x4e31d6b5 // fadd v21.4s, v21.4s, v17.4s
+	WORD $0x4e39d4c6 // fadd v6.4s, v6.4s, v25.4s
 	ADD $4896, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e39d4c6 // fadd v6.4s, v6.4s, v25.4s
-	WORD $0x4e31d4e7 // fadd v7.4s, v7.4s, v17.4s
-	WORD $0x4e24d442 // fadd v2.4s, v2.4s, v4.4s
-	WORD $0x4e2ed508 // fadd v8.4s, v8.4s, v14.4s
-	WORD $0x4e37d56b // fadd v11.4s, v11.4s, v23.4s
-	WORD $0x6e3fdda4 // fmul v4.4s, v13.4s, v31.4s
-	WORD $0x6e3fdf1f // fmul v31.4s, v24.4s, v31.4s
-	FMOVQ 80(R2), F14
+	WORD $0x4e30d4e7 // fadd v7.4s, v7.4s, v16.4s
+	WORD $0x4e22d56b // fadd v11.4s, v11.4s, v2.4s
+	WORD $0x4e28d5ce // fadd v14.4s, v14.4s, v8.4s
+	WORD $0x4e37d673 // fadd v19.4s, v19.4s, v23.4s
+	WORD $0x6e3fdde2 // fmul v2.4s, v15.4s, v31.4s
+	FMOVQ 1984(R10), F8
+	WORD $0x6e3fdd1f // fmul v31.4s, v8.4s, v31.4s
+	FMOVQ 80(R2), F16
 	FMOVQ 2016(R10), F17
-	WORD $0x6e31ddd5 // fmul v21.4s, v14.4s, v17.4s
-	FMOVQ 64(R2), F23
-	WORD $0x6e31def1 // fmul v17.4s, v23.4s, v17.4s
-	WORD $0x4e35d484 // fadd v4.4s, v4.4s, v21.4s
+	WORD $0x6e31de17 // fmul v23.4s, v16.4s, v17.4s
+	FMOVQ 64(R2), F25
+	WORD $0x6e31df31 // fmul v17.4s, v25.4s, v17.4s
+	WORD $0x4e37d442 // fadd v2.4s, v2.4s, v23.4s
 	WORD $0x4e31d7ff // fadd v31.4s, v31.4s, v17.4s
 	FMOVQ 1920(R10), F17
-	WORD $0x6e31def7 // fmul v23.4s, v23.4s, v17.4s
-	FMOVQ 48(R2), F21
-	WORD $0x6e38deb8 // fmul v24.4s, v21.4s, v24.4s
-	WORD $0x4eb8d6f7 // fsub v23.4s, v23.4s, v24.4s
-	WORD $0x6e2ddeb5 // fmul v21.4s, v21.4s, v13.4s
-	WORD $0x6e31ddce // fmul v14.4s, v14.4s, v17.4s
-	WORD $0x4eaed6b5 // fsub v21.4s, v21.4s, v14.4s
-	WORD $0x4e37d484 // fadd v4.4s, v4.4s, v23.4s
-	WORD $0x4e35d7ff // fadd v31.4s, v31.4s, v21.4s
-	WORD $0x6ea0f88d // fneg v13.4s, v4.4s
-	WORD $0x6ea0fbee // fneg v14.4s, v31.4s
-	FMOVQ 32(R2), F17
-	WORD $0x6ef11c8d // bif v13.16b, v4.16b, v17.16b
-	WORD $0x6e7f1dd1 // bsl v17.16b, v14.16b, v31.16b
-	WORD $0x6e2dddad // fmul v13.4s, v13.4s, v13.4s
-	WORD $0x6e31de31 // fmul v17.4s, v17.4s, v17.4s
-	WORD $0x4e31d5ad // fadd v13.4s, v13.4s, v17.4s
-	WORD $0x6ea1f9ad // fsqrt v13.4s, v13.4s
-	WORD $0x6e2ddda4 // fmul v4.4s, v13.4s, v13.4s
-	FMOVQ 16(R2), F14
-	WORD $0x6e2eddd1 // fmul v17.4s, v14.4s, v14.4s
-	WORD $0x4e31d484 // fadd v4.4s, v4.4s, v17.4s
-	WORD $0x6ea1f884 // fsqrt v4.4s, v4.4s
-	WORD $0x4e2ed484 // fadd v4.4s, v4.4s, v14.4s
-	FMOVQ 16(R3), F14
-	WORD $0x6eaee491 // fcmgt v17.4s, v4.4s, v14.4s
+	WORD $0x6e31df39 // fmul v25.4s, v25.4s, v17.4s
+	FMOVQ 48(R2), F23
+	WORD $0x6e28dee8 // fmul v8.4s, v23.4s, v8.4s
+	WORD $0x4ea8d739 // fsub v25.4s, v25.4s, v8.4s
+	WORD $0x6e2fdef7 // fmul v23.4s, v23.4s, v15.4s
+	WORD $0x6e31de10 // fmul v16.4s, v16.4s, v17.4s
+	WORD $0x4eb0d6f7 // fsub v23.4s, v23.4s, v16.4s
+	WORD $0x4e39d442 // fadd v2.4s, v2.4s, v25.4s
+	WORD $0x4e37d7ff // fadd v31.4s, v31.4s, v23.4s
+	WORD $0x6ea0f848 // fneg v8.4s, v2.4s
+	WORD $0x6ea0fbef // fneg v15.4s, v31.4s
+	FMOVQ 32(R2), F16
+	WORD $0x6ef01c48 // bif v8.16b, v2.16b, v16.16b
+	WORD $0x6e7f1df0 // bsl v16.16b, v15.16b, v31.16b
+	WORD $0x6e28dd08 // fmul v8.4s, v8.4s, v8.4s
+	WORD $0x6e30de10 // fmul v16.4s, v16.4s, v16.4s
+	WORD $0x4e30d508 // fadd v8.4s, v8.4s, v16.4s
+	WORD $0x6ea1f908 // fsqrt v8.4s, v8.4s
+	WORD $0x6e28dd02 // fmul v2.4s, v8.4s, v8.4s
+	FMOVQ 16(R2), F15
+	WORD $0x6e2fddf0 // fmul v16.4s, v15.4s, v15.4s
+	WORD $0x4e30d442 // fadd v2.4s, v2.4s, v16.4s
+	WORD $0x6ea1f842 // fsqrt v2.4s, v2.4s
+	WORD $0x4e2fd442 // fadd v2.4s, v2.4s, v15.4s
+	FMOVQ 16(R3), F15
+	WORD $0x6eafe450 // fcmgt v16.4s, v2.4s, v15.4s
+	WORD $0x6eafe451 // fcmgt v17.4s, v2.4s, v15.4s
+	WORD $0x6e6f1c51 // bsl v17.16b, v2.16b, v15.16b
 	ADD $4960, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6eaee495 // fcmgt v21.4s, v4.4s, v14.4s
-	WORD $0x6e6e1c95 // bsl v21.16b, v4.16b, v14.16b
-	WORD $0x6e35fdad // fdiv v13.4s, v13.4s, v21.4s
-	WORD $0x6e761db1 // bsl v17.16b, v13.16b, v22.16b
-	WORD $0x6e31de24 // fmul v4.4s, v17.4s, v17.4s
-	FMOVQ 32(R3), F13
-	WORD $0x4e24d5a4 // fadd v4.4s, v13.4s, v4.4s
-	WORD $0x6ea1f884 // fsqrt v4.4s, v4.4s
-	WORD $0x4e24d5a4 // fadd v4.4s, v13.4s, v4.4s
-	WORD $0x6e24fe31 // fdiv v17.4s, v17.4s, v4.4s
-	WORD $0x6e31de24 // fmul v4.4s, v17.4s, v17.4s
-	FMOVQ 80(R3), F21
-	WORD $0x6e24deb5 // fmul v21.4s, v21.4s, v4.4s
+	WORD $0x6e31fd08 // fdiv v8.4s, v8.4s, v17.4s
+	WORD $0x6e761d10 // bsl v16.16b, v8.16b, v22.16b
+	WORD $0x6e30de02 // fmul v2.4s, v16.4s, v16.4s
+	FMOVQ 32(R3), F8
+	WORD $0x4e22d502 // fadd v2.4s, v8.4s, v2.4s
+	WORD $0x6ea1f842 // fsqrt v2.4s, v2.4s
+	WORD $0x4e22d502 // fadd v2.4s, v8.4s, v2.4s
+	WORD $0x6e22fe10 // fdiv v16.4s, v16.4s, v2.4s
+	WORD $0x6e30de02 // fmul v2.4s, v16.4s, v16.4s
+	FMOVQ 80(R3), F17
+	WORD $0x6e22de31 // fmul v17.4s, v17.4s, v2.4s
 	FMOVQ 96(R3), F23
-	WORD $0x4eb5d6f7 // fsub v23.4s, v23.4s, v21.4s
-	WORD $0x6e24def7 // fmul v23.4s, v23.4s, v4.4s
-	FMOVQ 112(R3), F21
-	WORD $0x4eb7d6b5 // fsub v21.4s, v21.4s, v23.4s
-	WORD $0x6e24deb5 // fmul v21.4s, v21.4s, v4.4s
+	WORD $0x4eb1d6f7 // fsub v23.4s, v23.4s, v17.4s
+	WORD $0x6e22def7 // fmul v23.4s, v23.4s, v2.4s
+	FMOVQ 112(R3), F17
+	WORD $0x4eb7d631 // fsub v17.4s, v17.4s, v23.4s
+	WORD $0x6e22de31 // fmul v17.4s, v17.4s, v2.4s
 	FMOVQ 128(R3), F23
-	WORD $0x4eb5d6f7 // fsub v23.4s, v23.4s, v21.4s
-	WORD $0x6e24def7 // fmul v23.4s, v23.4s, v4.4s
-	FMOVQ 144(R3), F21
-	WORD $0x4eb7d6b5 // fsub v21.4s, v21.4s, v23.4s
-	WORD $0x6e24deb5 // fmul v21.4s, v21.4s, v4.4s
+	WORD $0x4eb1d6f7 // fsub v23.4s, v23.4s, v17.4s
+	WORD $0x6e22def7 // fmul v23.4s, v23.4s, v2.4s
+	FMOVQ 144(R3), F17
+	WORD $0x4eb7d631 // fsub v17.4s, v17.4s, v23.4s
+	WORD $0x6e22de31 // fmul v17.4s, v17.4s, v2.4s
 	FMOVQ 160(R3), F23
-	WORD $0x4eb5d6f7 // fsub v23.4s, v23.4s, v21.4s
-	WORD $0x6e24def7 // fmul v23.4s, v23.4s, v4.4s
-	WORD $0x4eb7d5b7 // fsub v23.4s, v13.4s, v23.4s
-	WORD $0x6e37de31 // fmul v17.4s, v17.4s, v23.4s
-	FMOVQ 176(R3), F4
-	WORD $0x6e24de31 // fmul v17.4s, v17.4s, v4.4s
-	WORD $0x6e3adde4 // fmul v4.4s, v15.4s, v26.4s
-	WORD $0x6e3bdfb5 // fmul v21.4s, v29.4s, v27.4s
-	WORD $0x4eb5d484 // fsub v4.4s, v4.4s, v21.4s
-	WORD $0x6e2cdfbd // fmul v29.4s, v29.4s, v12.4s
-	WORD $0x6e3add5a // fmul v26.4s, v10.4s, v26.4s
-	WORD $0x4ebad7bd // fsub v29.4s, v29.4s, v26.4s
-	WORD $0x6e3bdd4a // fmul v10.4s, v10.4s, v27.4s
-	WORD $0x6e2cddef // fmul v15.4s, v15.4s, v12.4s
-	WORD $0x4eafd54a // fsub v10.4s, v10.4s, v15.4s
-	WORD $0x6e24dc8c // fmul v12.4s, v4.4s, v4.4s
+	WORD $0x4eb1d6f7 // fsub v23.4s, v23.4s, v17.4s
+	WORD $0x6e22def7 // fmul v23.4s, v23.4s, v2.4s
+	WORD $0x4eb7d517 // fsub v23.4s, v8.4s, v23.4s
+	WORD $0x6e37de10 // fmul v16.4s, v16.4s, v23.4s
+	FMOVQ 176(R3), F2
+	WORD $0x6e22de10 // fmul v16.4s, v16.4s, v2.4s
+	WORD $0x6e38dfa2 // fmul v2.4s, v29.4s, v24.4s
+	WORD $0x6e3cdc91 // fmul v17.4s, v4.4s, v28.4s
+	WORD $0x4eb1d442 // fsub v2.4s, v2.4s, v17.4s
+	WORD $0x6e2ddc84 // fmul v4.4s, v4.4s, v13.4s
+	WORD $0x6e38dd98 // fmul v24.4s, v12.4s, v24.4s
+	WORD $0x4eb8d484 // fsub v4.4s, v4.4s, v24.4s
+	WORD $0x6e3cdd8c // fmul v12.4s, v12.4s, v28.4s
+	WORD $0x6e2ddfbd // fmul v29.4s, v29.4s, v13.4s
+	WORD $0x4ebdd58c // fsub v12.4s, v12.4s, v29.4s
+	WORD $0x6e22dc4d // fmul v13.4s, v2.4s, v2.4s
+	WORD $0x6e24dc91 // fmul v17.4s, v4.4s, v4.4s
 	ADD $5024, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e3ddfaf // fmul v15.4s, v29.4s, v29.4s
-	WORD $0x6e2add55 // fmul v21.4s, v10.4s, v10.4s
-	WORD $0x4e2fd58c // fadd v12.4s, v12.4s, v15.4s
-	WORD $0x4e35d58c // fadd v12.4s, v12.4s, v21.4s
-	WORD $0x6ea1f98c // fsqrt v12.4s, v12.4s
-	WORD $0x6eaee58f // fcmgt v15.4s, v12.4s, v14.4s
-	WORD $0x6eaee595 // fcmgt v21.4s, v12.4s, v14.4s
-	WORD $0x6e6e1d95 // bsl v21.16b, v12.16b, v14.16b
-	WORD $0x6e35fdb5 // fdiv v21.4s, v13.4s, v21.4s
-	WORD $0x6e761eaf // bsl v15.16b, v21.16b, v22.16b
-	WORD $0x6e2fdc84 // fmul v4.4s, v4.4s, v15.4s
-	WORD $0x6e2fdfbd // fmul v29.4s, v29.4s, v15.4s
-	WORD $0x6e2fdd4a // fmul v10.4s, v10.4s, v15.4s
-	WORD $0x6e24dc00 // fmul v0.4s, v0.4s, v4.4s
-	WORD $0x6e3ddc6c // fmul v12.4s, v3.4s, v29.4s
-	WORD $0x6e2adcaf // fmul v15.4s, v5.4s, v10.4s
-	WORD $0x4e2cd400 // fadd v0.4s, v0.4s, v12.4s
-	WORD $0x4e2fd400 // fadd v0.4s, v0.4s, v15.4s
-	WORD $0x6e24dc63 // fmul v3.4s, v3.4s, v4.4s
-	WORD $0x6e3ddd29 // fmul v9.4s, v9.4s, v29.4s
-	WORD $0x6e2ade4c // fmul v12.4s, v18.4s, v10.4s
+	WORD $0x6e2cdd97 // fmul v23.4s, v12.4s, v12.4s
+	WORD $0x4e31d5ad // fadd v13.4s, v13.4s, v17.4s
+	WORD $0x4e37d5ad // fadd v13.4s, v13.4s, v23.4s
+	WORD $0x6ea1f9ad // fsqrt v13.4s, v13.4s
+	WORD $0x6eafe5b1 // fcmgt v17.4s, v13.4s, v15.4s
+	WORD $0x6eafe5b7 // fcmgt v23.4s, v13.4s, v15.4s
+	WORD $0x6e6f1db7 // bsl v23.16b, v13.16b, v15.16b
+	WORD $0x6e37fd17 // fdiv v23.4s, v8.4s, v23.4s
+	WORD $0x6e761ef1 // bsl v17.16b, v23.16b, v22.16b
+	WORD $0x6e31dc42 // fmul v2.4s, v2.4s, v17.4s
+	WORD $0x6e31dc84 // fmul v4.4s, v4.4s, v17.4s
+	WORD $0x6e31dd8c // fmul v12.4s, v12.4s, v17.4s
+	WORD $0x6e22dc00 // fmul v0.4s, v0.4s, v2.4s
+	WORD $0x6e24dc6d // fmul v13.4s, v3.4s, v4.4s
+	WORD $0x6e2cdcb1 // fmul v17.4s, v5.4s, v12.4s
+	WORD $0x4e2dd400 // fadd v0.4s, v0.4s, v13.4s
+	WORD $0x4e31d400 // fadd v0.4s, v0.4s, v17.4s
+	WORD $0x6e22dc63 // fmul v3.4s, v3.4s, v2.4s
+	WORD $0x6e24dd29 // fmul v9.4s, v9.4s, v4.4s
+	WORD $0x6e2cde4d // fmul v13.4s, v18.4s, v12.4s
 	WORD $0x4e29d463 // fadd v3.4s, v3.4s, v9.4s
-	WORD $0x4e2cd463 // fadd v3.4s, v3.4s, v12.4s
-	WORD $0x6e24dca5 // fmul v5.4s, v5.4s, v4.4s
-	WORD $0x6e3dde52 // fmul v18.4s, v18.4s, v29.4s
-	WORD $0x6e2adc21 // fmul v1.4s, v1.4s, v10.4s
+	WORD $0x4e2dd463 // fadd v3.4s, v3.4s, v13.4s
+	WORD $0x6e22dca5 // fmul v5.4s, v5.4s, v2.4s
+	WORD $0x6e24de52 // fmul v18.4s, v18.4s, v4.4s
+	WORD $0x6e2cdc21 // fmul v1.4s, v1.4s, v12.4s
 	WORD $0x4e32d4a5 // fadd v5.4s, v5.4s, v18.4s
 	WORD $0x4e21d4a5 // fadd v5.4s, v5.4s, v1.4s
-	WORD $0x6e24dc00 // fmul v0.4s, v0.4s, v4.4s
-	WORD $0x6e3ddc63 // fmul v3.4s, v3.4s, v29.4s
-	WORD $0x6e2adca5 // fmul v5.4s, v5.4s, v10.4s
+	WORD $0x6e22dc00 // fmul v0.4s, v0.4s, v2.4s
+	WORD $0x6e24dc63 // fmul v3.4s, v3.4s, v4.4s
+	WORD $0x6e2cdca5 // fmul v5.4s, v5.4s, v12.4s
 	WORD $0x4e23d400 // fadd v0.4s, v0.4s, v3.4s
 	WORD $0x4e25d400 // fadd v0.4s, v0.4s, v5.4s
-	WORD $0x6eaee401 // fcmgt v1.4s, v0.4s, v14.4s
-	WORD $0x6eaee403 // fcmgt v3.4s, v0.4s, v14.4s
-	WORD $0x6e6e1c03 // bsl v3.16b, v0.16b, v14.16b
+	WORD $0x6eafe401 // fcmgt v1.4s, v0.4s, v15.4s
+	WORD $0x6eafe403 // fcmgt v3.4s, v0.4s, v15.4s
+	WORD $0x6e6f1c03 // bsl v3.16b, v0.16b, v15.16b
 	ADD $5088, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e23fda3 // fdiv v3.4s, v13.4s, v3.4s
+	WORD $0x6e23fd03 // fdiv v3.4s, v8.4s, v3.4s
 	WORD $0x6e761c61 // bsl v1.16b, v3.16b, v22.16b
-	WORD $0x6e24de10 // fmul v16.4s, v16.4s, v4.4s
-	WORD $0x6e3ddcc6 // fmul v6.4s, v6.4s, v29.4s
-	WORD $0x6e2adce7 // fmul v7.4s, v7.4s, v10.4s
-	WORD $0x4e26d610 // fadd v16.4s, v16.4s, v6.4s
-	WORD $0x4e27d610 // fadd v16.4s, v16.4s, v7.4s
+	WORD $0x6e22deb5 // fmul v21.4s, v21.4s, v2.4s
+	WORD $0x6e24dcc6 // fmul v6.4s, v6.4s, v4.4s
+	WORD $0x6e2cdce7 // fmul v7.4s, v7.4s, v12.4s
+	WORD $0x4e26d6b5 // fadd v21.4s, v21.4s, v6.4s
+	WORD $0x4e27d6b5 // fadd v21.4s, v21.4s, v7.4s
 	FMOVQ 2144(R10), F0
-	WORD $0x4eb1d400 // fsub v0.4s, v0.4s, v17.4s
+	WORD $0x4eb0d400 // fsub v0.4s, v0.4s, v16.4s
 	WORD $0x6eb6e403 // fcmgt v3.4s, v0.4s, v22.4s
 	WORD $0x6e761c03 // bsl v3.16b, v0.16b, v22.16b
-	WORD $0x4e23d610 // fadd v16.4s, v16.4s, v3.4s
-	WORD $0x6e30dc21 // fmul v1.4s, v1.4s, v16.4s
+	WORD $0x4e23d6b5 // fadd v21.4s, v21.4s, v3.4s
+	WORD $0x6e35dc21 // fmul v1.4s, v1.4s, v21.4s
 	FMOVQ 2848(R10), F0
 	WORD $0x4ea1d401 // fsub v1.4s, v0.4s, v1.4s
 	WORD $0x6eb6e423 // fcmgt v3.4s, v1.4s, v22.4s
 	WORD $0x6e761c23 // bsl v3.16b, v1.16b, v22.16b
-	FMOVQ F3, 2848(R10) // joints.Free.SwingLimit
-	WORD $0x4ea0d460 // fsub v0.4s, v3.4s, v0.4s
-	WORD $0x6e20dc81 // fmul v1.4s, v4.4s, v0.4s
-	WORD $0x6e20dfa5 // fmul v5.4s, v29.4s, v0.4s
-	WORD $0x6e20dd40 // fmul v0.4s, v10.4s, v0.4s
-	WORD $0x4e21d442 // fadd v2.4s, v2.4s, v1.4s
-	WORD $0x4e25d508 // fadd v8.4s, v8.4s, v5.4s
-	WORD $0x4e20d56b // fadd v11.4s, v11.4s, v0.4s
-	FMOVQ 704(R2), F0
-	WORD $0x6e22dc01 // fmul v1.4s, v0.4s, v2.4s
-	WORD $0x6ea0f821 // fneg v1.4s, v1.4s
-	FMOVQ 688(R2), F5
-	WORD $0x6e28dca6 // fmul v6.4s, v5.4s, v8.4s
-	WORD $0x4ea6d421 // fsub v1.4s, v1.4s, v6.4s
-	FMOVQ 480(R2), F6
-	WORD $0x6e2bdcc7 // fmul v7.4s, v6.4s, v11.4s
-	WORD $0x4ea7d421 // fsub v1.4s, v1.4s, v7.4s
-	FMOVQ 768(R2), F7
-	WORD $0x6e21dce9 // fmul v9.4s, v7.4s, v1.4s
+	WORD $0x6ea3e7c1 // fcmgt v1.4s, v30.4s, v3.4s
+	WORD $0x6e7e1c61 // bsl v1.16b, v3.16b, v30.16b
+	FMOVQ F1, 2848(R10) // joints.Free.SwingLimit
+	WORD $0x4ea0d420 // fsub v0.4s, v1.4s, v0.4s
+	WORD $0x6e20dc43 // fmul v3.4s, v2.4s, v0.4s
+	WORD $0x6e20dc85 // fmul v5.4s, v4.4s, v0.4s
+	WORD $0x6e20dd80 // fmul v0.4s, v12.4s, v0.4s
+	WORD $0x4e23d56b // fadd v11.4s, v11.4s, v3.4s
+	WORD $0x4e25d5ce // fadd v14.4s, v14.4s, v5.4s
+	WORD $0x4e20d673 // fadd v19.4s, v19.4s, v0.4s
+	FMOVQ 752(R2), F0
+	WORD $0x6e2bdc03 // fmul v3.4s, v0.4s, v11.4s
+	WORD $0x6ea0f863 // fneg v3.4s, v3.4s
+	FMOVQ 736(R2), F5
+	WORD $0x6e2edca6 // fmul v6.4s, v5.4s, v14.4s
+	WORD $0x4ea6d463 // fsub v3.4s, v3.4s, v6.4s
+	FMOVQ 528(R2), F6
+	WORD $0x6e33dcc7 // fmul v7.4s, v6.4s, v19.4s
+	WORD $0x4ea7d463 // fsub v3.4s, v3.4s, v7.4s
+	FMOVQ 144(R2), F7
+	WORD $0x6e23dce9 // fmul v9.4s, v7.4s, v3.4s
 	WORD $0x6ea0f929 // fneg v9.4s, v9.4s
-	FMOVQ 464(R2), F12
-	WORD $0x6e22dd8e // fmul v14.4s, v12.4s, v2.4s
-	WORD $0x4eaed529 // fsub v9.4s, v9.4s, v14.4s
-	FMOVQ 224(R2), F14
-	WORD $0x6e28ddcf // fmul v15.4s, v14.4s, v8.4s
+	FMOVQ 512(R2), F13
+	WORD $0x6e2bddaf // fmul v15.4s, v13.4s, v11.4s
 	WORD $0x4eafd529 // fsub v9.4s, v9.4s, v15.4s
+	FMOVQ 224(R2), F15
+	WORD $0x6e2eddf0 // fmul v16.4s, v15.4s, v14.4s
 	ADD $5152, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ 176(R2), F15
-	WORD $0x6e2bddf0 // fmul v16.4s, v15.4s, v11.4s
 	WORD $0x4eb0d529 // fsub v9.4s, v9.4s, v16.4s
-	FMOVQ 752(R2), F16
-	WORD $0x6e29de11 // fmul v17.4s, v16.4s, v9.4s
-	WORD $0x6ea0fa31 // fneg v17.4s, v17.4s
-	FMOVQ 112(R2), F18
-	WORD $0x6e21de55 // fmul v21.4s, v18.4s, v1.4s
-	WORD $0x4eb5d631 // fsub v17.4s, v17.4s, v21.4s
-	FMOVQ 432(R2), F21
-	WORD $0x6e22deb6 // fmul v22.4s, v21.4s, v2.4s
-	WORD $0x4eb6d631 // fsub v17.4s, v17.4s, v22.4s
-	FMOVQ 384(R2), F22
-	WORD $0x6e28ded7 // fmul v23.4s, v22.4s, v8.4s
-	WORD $0x4eb7d631 // fsub v17.4s, v17.4s, v23.4s
-	FMOVQ 336(R2), F23
-	WORD $0x6e2bdef8 // fmul v24.4s, v23.4s, v11.4s
-	WORD $0x4eb8d631 // fsub v17.4s, v17.4s, v24.4s
-	FMOVQ 144(R2), F24
-	WORD $0x4e38d631 // fadd v17.4s, v17.4s, v24.4s
-	WORD $0x6e31ddb8 // fmul v24.4s, v13.4s, v17.4s
-	FMOVQ 240(R2), F25
-	WORD $0x6e31df39 // fmul v25.4s, v25.4s, v17.4s
-	FMOVQ 672(R2), F26
-	WORD $0x6e31df5a // fmul v26.4s, v26.4s, v17.4s
-	FMOVQ 256(R2), F27
-	WORD $0x6e31df7c // fmul v28.4s, v27.4s, v17.4s
-	FMOVQ 208(R2), F30
-	WORD $0x6e31dfd1 // fmul v17.4s, v30.4s, v17.4s
-	FMOVQ 128(R2), F31
+	FMOVQ 176(R2), F16
+	WORD $0x6e33de11 // fmul v17.4s, v16.4s, v19.4s
+	WORD $0x4eb1d529 // fsub v9.4s, v9.4s, v17.4s
+	FMOVQ 208(R2), F17
+	WORD $0x6e29de32 // fmul v18.4s, v17.4s, v9.4s
+	WORD $0x6ea0fa52 // fneg v18.4s, v18.4s
+	FMOVQ 128(R2), F21
+	WORD $0x6e23deb6 // fmul v22.4s, v21.4s, v3.4s
+	WORD $0x4eb6d652 // fsub v18.4s, v18.4s, v22.4s
+	FMOVQ 464(R2), F22
+	WORD $0x6e2bded7 // fmul v23.4s, v22.4s, v11.4s
+	WORD $0x4eb7d652 // fsub v18.4s, v18.4s, v23.4s
+	FMOVQ 400(R2), F23
+	WORD $0x6e2edef8 // fmul v24.4s, v23.4s, v14.4s
+	WORD $0x4eb8d652 // fsub v18.4s, v18.4s, v24.4s
+	FMOVQ 336(R2), F24
+	WORD $0x6e33df19 // fmul v25.4s, v24.4s, v19.4s
+	WORD $0x4eb9d652 // fsub v18.4s, v18.4s, v25.4s
+	FMOVQ 160(R2), F25
+	WORD $0x4e39d652 // fadd v18.4s, v18.4s, v25.4s
+	WORD $0x6e32dd19 // fmul v25.4s, v8.4s, v18.4s
+	FMOVQ 240(R2), F26
+	WORD $0x6e32df5a // fmul v26.4s, v26.4s, v18.4s
+	FMOVQ 720(R2), F27
+	WORD $0x6e32df7b // fmul v27.4s, v27.4s, v18.4s
+	FMOVQ 256(R2), F28
+	WORD $0x6e32df9d // fmul v29.4s, v28.4s, v18.4s
+	FMOVQ 496(R2), F30
+	WORD $0x6e32dfd2 // fmul v18.4s, v30.4s, v18.4s
+	FMOVQ 448(R2), F31
 	WORD $0x4e3fd529 // fadd v9.4s, v9.4s, v31.4s
-	WORD $0x6e29ddbf // fmul v31.4s, v13.4s, v9.4s
-	FMOVQ 160(R2), F30
+	WORD $0x6e29dd1f // fmul v31.4s, v8.4s, v9.4s
+	FMOVQ 432(R2), F30
 	WORD $0x6e29dfde // fmul v30.4s, v30.4s, v9.4s
-	FMOVQ 448(R2), F27
-	WORD $0x6e29df7b // fmul v27.4s, v27.4s, v9.4s
-	FMOVQ 272(R2), F23
-	WORD $0x6e29def6 // fmul v22.4s, v23.4s, v9.4s
-	FMOVQ 416(R2), F23
-	WORD $0x6e29dee9 // fmul v9.4s, v23.4s, v9.4s
-	WORD $0x4e3bd75a // fadd v26.4s, v26.4s, v27.4s
-	WORD $0x4e29d631 // fadd v17.4s, v17.4s, v9.4s
-	FMOVQ 400(R2), F9
-	WORD $0x4e29d421 // fadd v1.4s, v1.4s, v9.4s
-	WORD $0x6e21dda9 // fmul v9.4s, v13.4s, v1.4s
-	FMOVQ 368(R2), F27
-	WORD $0x6e21df7b // fmul v27.4s, v27.4s, v1.4s
-	FMOVQ 736(R2), F23
-	WORD $0x6e21def7 // fmul v23.4s, v23.4s, v1.4s
-	FMOVQ 288(R2), F21
-	WORD $0x6e21deb2 // fmul v18.4s, v21.4s, v1.4s
-	FMOVQ 96(R2), F21
-	WORD $0x6e21dea1 // fmul v1.4s, v21.4s, v1.4s
-	WORD $0x4e3bd7de // fadd v30.4s, v30.4s, v27.4s
+	FMOVQ 384(R2), F28
+	WORD $0x6e29df9c // fmul v28.4s, v28.4s, v9.4s
+	FMOVQ 272(R2), F24
+	WORD $0x6e29df17 // fmul v23.4s, v24.4s, v9.4s
+	FMOVQ 368(R2), F24
+	WORD $0x6e29df09 // fmul v9.4s, v24.4s, v9.4s
+	WORD $0x4e3cd77b // fadd v27.4s, v27.4s, v28.4s
+	WORD $0x4e29d652 // fadd v18.4s, v18.4s, v9.4s
+	FMOVQ 304(R2), F9
+	WORD $0x4e29d463 // fadd v3.4s, v3.4s, v9.4s
+	WORD $0x6e23dd09 // fmul v9.4s, v8.4s, v3.4s
+	FMOVQ 320(R2), F28
+	WORD $0x6e23df9c // fmul v28.4s, v28.4s, v3.4s
+	FMOVQ 784(R2), F24
+	WORD $0x6e23df18 // fmul v24.4s, v24.4s, v3.4s
+	FMOVQ 288(R2), F22
+	WORD $0x6e23ded5 // fmul v21.4s, v22.4s, v3.4s
+	FMOVQ 96(R2), F22
+	WORD $0x6e23dec3 // fmul v3.4s, v22.4s, v3.4s
+	WORD $0x4e3cd7de // fadd v30.4s, v30.4s, v28.4s
 	ADD $5568, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e37d739 // fadd v25.4s, v25.4s, v23.4s
-	WORD $0x4e32d6d6 // fadd v22.4s, v22.4s, v18.4s
-	WORD $0x4e21d79c // fadd v28.4s, v28.4s, v1.4s
-	WORD $0x6e22dda2 // fmul v2.4s, v13.4s, v2.4s
-	WORD $0x4e22d7de // fadd v30.4s, v30.4s, v2.4s
-	WORD $0x4e22d6d6 // fadd v22.4s, v22.4s, v2.4s
-	WORD $0x6e28dda8 // fmul v8.4s, v13.4s, v8.4s
-	WORD $0x4e28d739 // fadd v25.4s, v25.4s, v8.4s
-	WORD $0x4e28d79c // fadd v28.4s, v28.4s, v8.4s
-	WORD $0x6e2bddab // fmul v11.4s, v13.4s, v11.4s
-	WORD $0x4e2bd75a // fadd v26.4s, v26.4s, v11.4s
-	WORD $0x4e2bd631 // fadd v17.4s, v17.4s, v11.4s
-	FMOVQ 128(R10), F1
-	WORD $0x6e38dc21 // fmul v1.4s, v1.4s, v24.4s
-	FMOVQ 160(R10), F2
-	WORD $0x6e3fdc42 // fmul v2.4s, v2.4s, v31.4s
-	FMOVQ 192(R10), F8
-	WORD $0x6e29dd08 // fmul v8.4s, v8.4s, v9.4s
-	FMOVQ 592(R2), F11
-	WORD $0x4ea1d56b // fsub v11.4s, v11.4s, v1.4s
-	FMOVQ 576(R2), F1
-	WORD $0x4ea2d421 // fsub v1.4s, v1.4s, v2.4s
-	FMOVQ 560(R2), F2
-	WORD $0x4ea8d442 // fsub v2.4s, v2.4s, v8.4s
+	WORD $0x4e38d75a // fadd v26.4s, v26.4s, v24.4s
+	WORD $0x4e35d6f7 // fadd v23.4s, v23.4s, v21.4s
+	WORD $0x4e23d7bd // fadd v29.4s, v29.4s, v3.4s
+	WORD $0x6e2bdd0b // fmul v11.4s, v8.4s, v11.4s
+	WORD $0x4e2bd7de // fadd v30.4s, v30.4s, v11.4s
+	WORD $0x4e2bd6f7 // fadd v23.4s, v23.4s, v11.4s
+	WORD $0x6e2edd0e // fmul v14.4s, v8.4s, v14.4s
+	WORD $0x4e2ed75a // fadd v26.4s, v26.4s, v14.4s
+	WORD $0x4e2ed7bd // fadd v29.4s, v29.4s, v14.4s
+	WORD $0x6e33dd13 // fmul v19.4s, v8.4s, v19.4s
+	WORD $0x4e33d77b // fadd v27.4s, v27.4s, v19.4s
+	WORD $0x4e33d652 // fadd v18.4s, v18.4s, v19.4s
+	FMOVQ 128(R10), F3
+	WORD $0x6e39dc63 // fmul v3.4s, v3.4s, v25.4s
+	FMOVQ 160(R10), F11
+	WORD $0x6e3fdd6b // fmul v11.4s, v11.4s, v31.4s
+	FMOVQ 192(R10), F14
+	WORD $0x6e29ddce // fmul v14.4s, v14.4s, v9.4s
+	FMOVQ 640(R2), F19
+	WORD $0x4ea3d673 // fsub v19.4s, v19.4s, v3.4s
+	FMOVQ 624(R2), F3
+	WORD $0x4eabd463 // fsub v3.4s, v3.4s, v11.4s
+	FMOVQ 608(R2), F11
+	WORD $0x4eaed56b // fsub v11.4s, v11.4s, v14.4s
 	// Scatter bytes 0 to 15 of joints.MotionA.
-	WORD $0x4ec13968 // zip1 v8.2d, v11.2d, v1.2d
-	WORD $0x4ec1796b // zip2 v11.2d, v11.2d, v1.2d
-	FMOVQ 544(R2), F1
-	WORD $0x4ec13852 // zip1 v18.2d, v2.2d, v1.2d
-	WORD $0x4ec17842 // zip2 v2.2d, v2.2d, v1.2d
-	WORD $0x4e921901 // uzp1 v1.4s, v8.4s, v18.4s
+	WORD $0x4ec33a6e // zip1 v14.2d, v19.2d, v3.2d
+	WORD $0x4ec37a73 // zip2 v19.2d, v19.2d, v3.2d
+	FMOVQ 592(R2), F3
+	WORD $0x4ec33975 // zip1 v21.2d, v11.2d, v3.2d
+	WORD $0x4ec3796b // zip2 v11.2d, v11.2d, v3.2d
+	WORD $0x4e9519c3 // uzp1 v3.4s, v14.4s, v21.4s
 	ADD R5, R10, R0
 	ADD $0, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ F1, 0(R6)
-	WORD $0x4e925908 // uzp2 v8.4s, v8.4s, v18.4s
-	FMOVQ F8, 0(R7)
-	WORD $0x4e821961 // uzp1 v1.4s, v11.4s, v2.4s
-	FMOVQ F1, 0(R8)
-	WORD $0x4e82596b // uzp2 v11.4s, v11.4s, v2.4s
-	FMOVQ F11, 0(R9)
-	FMOVQ 224(R10), F1
-	WORD $0x6e3edc21 // fmul v1.4s, v1.4s, v30.4s
-	FMOVQ 384(R10), F2
-	WORD $0x6e39dc48 // fmul v8.4s, v2.4s, v25.4s
-	FMOVQ 352(R10), F11
-	WORD $0x6e3add72 // fmul v18.4s, v11.4s, v26.4s
-	WORD $0x4e28d421 // fadd v1.4s, v1.4s, v8.4s
-	WORD $0x4e32d421 // fadd v1.4s, v1.4s, v18.4s
-	WORD $0x6e3edc42 // fmul v2.4s, v2.4s, v30.4s
-	FMOVQ 256(R10), F8
-	WORD $0x6e39dd08 // fmul v8.4s, v8.4s, v25.4s
-	FMOVQ 320(R10), F18
-	WORD $0x6e3ade57 // fmul v23.4s, v18.4s, v26.4s
-	WORD $0x4e28d442 // fadd v2.4s, v2.4s, v8.4s
-	WORD $0x4e37d442 // fadd v2.4s, v2.4s, v23.4s
+	FMOVQ F3, 0(R6)
+	WORD $0x4e9559ce // uzp2 v14.4s, v14.4s, v21.4s
+	FMOVQ F14, 0(R7)
+	WORD $0x4e8b1a63 // uzp1 v3.4s, v19.4s, v11.4s
+	FMOVQ F3, 0(R8)
+	WORD $0x4e8b5a73 // uzp2 v19.4s, v19.4s, v11.4s
+	FMOVQ F19, 0(R9)
+	FMOVQ 224(R10), F3
+	WORD $0x6e3edc63 // fmul v3.4s, v3.4s, v30.4s
+	FMOVQ 384(R10), F11
+	WORD $0x6e3add6e // fmul v14.4s, v11.4s, v26.4s
+	FMOVQ 352(R10), F19
+	WORD $0x6e3bde75 // fmul v21.4s, v19.4s, v27.4s
+	WORD $0x4e2ed463 // fadd v3.4s, v3.4s, v14.4s
+	WORD $0x4e35d463 // fadd v3.4s, v3.4s, v21.4s
 	WORD $0x6e3edd6b // fmul v11.4s, v11.4s, v30.4s
-	WORD $0x6e39de52 // fmul v18.4s, v18.4s, v25.4s
-	FMOVQ 288(R10), F8
-	WORD $0x6e3add08 // fmul v8.4s, v8.4s, v26.4s
-	WORD $0x4e32d56b // fadd v11.4s, v11.4s, v18.4s
+	FMOVQ 256(R10), F14
+	WORD $0x6e3addce // fmul v14.4s, v14.4s, v26.4s
+	FMOVQ 320(R10), F21
+	WORD $0x6e3bdeb8 // fmul v24.4s, v21.4s, v27.4s
+	WORD $0x4e2ed56b // fadd v11.4s, v11.4s, v14.4s
+	WORD $0x4e38d56b // fadd v11.4s, v11.4s, v24.4s
+	WORD $0x6e3ede73 // fmul v19.4s, v19.4s, v30.4s
+	WORD $0x6e3adeb5 // fmul v21.4s, v21.4s, v26.4s
+	FMOVQ 288(R10), F14
+	WORD $0x6e3bddce // fmul v14.4s, v14.4s, v27.4s
+	WORD $0x4e35d673 // fadd v19.4s, v19.4s, v21.4s
 	ADD $5632, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e28d56b // fadd v11.4s, v11.4s, v8.4s
-	FMOVQ 656(R2), F8
-	WORD $0x4ea1d508 // fsub v8.4s, v8.4s, v1.4s
-	FMOVQ 624(R2), F1
-	WORD $0x4ea2d421 // fsub v1.4s, v1.4s, v2.4s
-	FMOVQ 640(R2), F2
-	WORD $0x4eabd442 // fsub v2.4s, v2.4s, v11.4s
+	WORD $0x4e2ed673 // fadd v19.4s, v19.4s, v14.4s
+	FMOVQ 704(R2), F14
+	WORD $0x4ea3d5ce // fsub v14.4s, v14.4s, v3.4s
+	FMOVQ 672(R2), F3
+	WORD $0x4eabd463 // fsub v3.4s, v3.4s, v11.4s
+	FMOVQ 688(R2), F11
+	WORD $0x4eb3d56b // fsub v11.4s, v11.4s, v19.4s
 	// Scatter bytes 16 to 31 of joints.MotionA.
-	WORD $0x4ec1390b // zip1 v11.2d, v8.2d, v1.2d
-	WORD $0x4ec17908 // zip2 v8.2d, v8.2d, v1.2d
-	FMOVQ 608(R2), F1
-	WORD $0x4ec13852 // zip1 v18.2d, v2.2d, v1.2d
-	WORD $0x4ec17842 // zip2 v2.2d, v2.2d, v1.2d
-	WORD $0x4e921961 // uzp1 v1.4s, v11.4s, v18.4s
-	FMOVQ F1, 16(R6)
-	WORD $0x4e92596b // uzp2 v11.4s, v11.4s, v18.4s
-	FMOVQ F11, 16(R7)
-	WORD $0x4e821901 // uzp1 v1.4s, v8.4s, v2.4s
-	FMOVQ F1, 16(R8)
-	WORD $0x4e825908 // uzp2 v8.4s, v8.4s, v2.4s
-	FMOVQ F8, 16(R9)
-	FMOVQ 416(R10), F1
-	WORD $0x6e38dc21 // fmul v1.4s, v1.4s, v24.4s
-	FMOVQ 448(R10), F2
-	WORD $0x6e3fdc42 // fmul v2.4s, v2.4s, v31.4s
-	FMOVQ 480(R10), F8
-	WORD $0x6e29dd08 // fmul v8.4s, v8.4s, v9.4s
-	FMOVQ 496(R2), F11
-	WORD $0x4e21d56b // fadd v11.4s, v11.4s, v1.4s
-	FMOVQ 512(R2), F1
-	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
-	FMOVQ 528(R2), F2
-	WORD $0x4e28d442 // fadd v2.4s, v2.4s, v8.4s
+	WORD $0x4ec339d3 // zip1 v19.2d, v14.2d, v3.2d
+	WORD $0x4ec379ce // zip2 v14.2d, v14.2d, v3.2d
+	FMOVQ 656(R2), F3
+	WORD $0x4ec33975 // zip1 v21.2d, v11.2d, v3.2d
+	WORD $0x4ec3796b // zip2 v11.2d, v11.2d, v3.2d
+	WORD $0x4e951a63 // uzp1 v3.4s, v19.4s, v21.4s
+	FMOVQ F3, 16(R6)
+	WORD $0x4e955a73 // uzp2 v19.4s, v19.4s, v21.4s
+	FMOVQ F19, 16(R7)
+	WORD $0x4e8b19c3 // uzp1 v3.4s, v14.4s, v11.4s
+	FMOVQ F3, 16(R8)
+	WORD $0x4e8b59ce // uzp2 v14.4s, v14.4s, v11.4s
+	FMOVQ F14, 16(R9)
+	FMOVQ 416(R10), F3
+	WORD $0x6e39dc63 // fmul v3.4s, v3.4s, v25.4s
+	FMOVQ 448(R10), F11
+	WORD $0x6e3fdd6b // fmul v11.4s, v11.4s, v31.4s
+	FMOVQ 480(R10), F14
+	WORD $0x6e29ddce // fmul v14.4s, v14.4s, v9.4s
+	FMOVQ 544(R2), F19
+	WORD $0x4e23d673 // fadd v19.4s, v19.4s, v3.4s
+	FMOVQ 560(R2), F3
+	WORD $0x4e2bd463 // fadd v3.4s, v3.4s, v11.4s
+	FMOVQ 576(R2), F11
+	WORD $0x4e2ed56b // fadd v11.4s, v11.4s, v14.4s
 	// Scatter bytes 0 to 15 of joints.MotionB.
-	WORD $0x4ec13968 // zip1 v8.2d, v11.2d, v1.2d
-	WORD $0x4ec1796b // zip2 v11.2d, v11.2d, v1.2d
-	FMOVQ 192(R2), F1
-	WORD $0x4ec13852 // zip1 v18.2d, v2.2d, v1.2d
-	WORD $0x4ec17842 // zip2 v2.2d, v2.2d, v1.2d
-	WORD $0x4e921901 // uzp1 v1.4s, v8.4s, v18.4s
+	WORD $0x4ec33a6e // zip1 v14.2d, v19.2d, v3.2d
+	WORD $0x4ec37a73 // zip2 v19.2d, v19.2d, v3.2d
+	FMOVQ 192(R2), F3
+	WORD $0x4ec33975 // zip1 v21.2d, v11.2d, v3.2d
+	WORD $0x4ec3796b // zip2 v11.2d, v11.2d, v3.2d
+	WORD $0x4e9519c3 // uzp1 v3.4s, v14.4s, v21.4s
 	ADD R5, R10, R0
 	ADD $64, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ F1, 0(R6)
-	WORD $0x4e925908 // uzp2 v8.4s, v8.4s, v18.4s
-	FMOVQ F8, 0(R7)
-	WORD $0x4e821961 // uzp1 v1.4s, v11.4s, v2.4s
-	FMOVQ F1, 0(R8)
-	WORD $0x4e82596b // uzp2 v11.4s, v11.4s, v2.4s
-	FMOVQ F11, 0(R9)
-	FMOVQ 512(R10), F1
-	WORD $0x6e36dc21 // fmul v1.4s, v1.4s, v22.4s
-	FMOVQ 672(R10), F2
-	WORD $0x6e3cdc48 // fmul v8.4s, v2.4s, v28.4s
-	FMOVQ 640(R10), F11
-	WORD $0x6e31dd72 // fmul v18.4s, v11.4s, v17.4s
-	WORD $0x4e28d421 // fadd v1.4s, v1.4s, v8.4s
-	WORD $0x4e32d421 // fadd v1.4s, v1.4s, v18.4s
-	WORD $0x6e36dc42 // fmul v2.4s, v2.4s, v22.4s
-	FMOVQ 544(R10), F8
-	WORD $0x6e3cdd08 // fmul v8.4s, v8.4s, v28.4s
-	FMOVQ 608(R10), F18
-	WORD $0x6e31de57 // fmul v23.4s, v18.4s, v17.4s
-	WORD $0x4e28d442 // fadd v2.4s, v2.4s, v8.4s
-	WORD $0x4e37d442 // fadd v2.4s, v2.4s, v23.4s
-	WORD $0x6e36dd6b // fmul v11.4s, v11.4s, v22.4s
-	WORD $0x6e3cde52 // fmul v18.4s, v18.4s, v28.4s
-	FMOVQ 576(R10), F8
-	WORD $0x6e31dd08 // fmul v8.4s, v8.4s, v17.4s
-	WORD $0x4e32d56b // fadd v11.4s, v11.4s, v18.4s
-	WORD $0x4e28d56b // fadd v11.4s, v11.4s, v8.4s
-	FMOVQ 352(R2), F8
-	WORD $0x4e21d508 // fadd v8.4s, v8.4s, v1.4s
-	FMOVQ 304(R2), F1
-	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
-	FMOVQ 320(R2), F2
-	WORD $0x4e2bd442 // fadd v2.4s, v2.4s, v11.4s
+	FMOVQ F3, 0(R6)
+	WORD $0x4e9559ce // uzp2 v14.4s, v14.4s, v21.4s
+	FMOVQ F14, 0(R7)
+	WORD $0x4e8b1a63 // uzp1 v3.4s, v19.4s, v11.4s
+	FMOVQ F3, 0(R8)
+	WORD $0x4e8b5a73 // uzp2 v19.4s, v19.4s, v11.4s
+	FMOVQ F19, 0(R9)
+	FMOVQ 512(R10), F3
+	WORD $0x6e37dc63 // fmul v3.4s, v3.4s, v23.4s
+	FMOVQ 672(R10), F11
+	WORD $0x6e3ddd6e // fmul v14.4s, v11.4s, v29.4s
+	FMOVQ 640(R10), F19
+	WORD $0x6e32de75 // fmul v21.4s, v19.4s, v18.4s
+	WORD $0x4e2ed463 // fadd v3.4s, v3.4s, v14.4s
+	WORD $0x4e35d463 // fadd v3.4s, v3.4s, v21.4s
+	WORD $0x6e37dd6b // fmul v11.4s, v11.4s, v23.4s
+	FMOVQ 544(R10), F14
+	WORD $0x6e3dddce // fmul v14.4s, v14.4s, v29.4s
+	FMOVQ 608(R10), F21
+	WORD $0x6e32deb8 // fmul v24.4s, v21.4s, v18.4s
+	WORD $0x4e2ed56b // fadd v11.4s, v11.4s, v14.4s
+	WORD $0x4e38d56b // fadd v11.4s, v11.4s, v24.4s
+	WORD $0x6e37de73 // fmul v19.4s, v19.4s, v23.4s
+	WORD $0x6e3ddeb5 // fmul v21.4s, v21.4s, v29.4s
+	FMOVQ 576(R10), F14
+	WORD $0x6e32ddce // fmul v14.4s, v14.4s, v18.4s
+	WORD $0x4e35d673 // fadd v19.4s, v19.4s, v21.4s
+	WORD $0x4e2ed673 // fadd v19.4s, v19.4s, v14.4s
+	FMOVQ 480(R2), F14
+	WORD $0x4e23d5ce // fadd v14.4s, v14.4s, v3.4s
+	FMOVQ 416(R2), F3
+	WORD $0x4e2bd463 // fadd v3.4s, v3.4s, v11.4s
+	FMOVQ 352(R2), F11
+	WORD $0x4e33d56b // fadd v11.4s, v11.4s, v19.4s
 	// Scatter bytes 16 to 31 of joints.MotionB.
-	WORD $0x4ec1390b // zip1 v11.2d, v8.2d, v1.2d
-	WORD $0x4ec17908 // zip2 v8.2d, v8.2d, v1.2d
-	FMOVQ 720(R2), F1
-	WORD $0x4ec13852 // zip1 v18.2d, v2.2d, v1.2d
-	WORD $0x4ec17842 // zip2 v2.2d, v2.2d, v1.2d
-	WORD $0x4e921961 // uzp1 v1.4s, v11.4s, v18.4s
-	FMOVQ F1, 16(R6)
-	WORD $0x4e92596b // uzp2 v11.4s, v11.4s, v18.4s
-	FMOVQ F11, 16(R7)
-	WORD $0x4e821901 // uzp1 v1.4s, v8.4s, v2.4s
-	FMOVQ F1, 16(R8)
-	WORD $0x4e825908 // uzp2 v8.4s, v8.4s, v2.4s
-	FMOVQ F8, 16(R9)
-	FMOVQ 1088(R10), F1
-	WORD $0x4e38d421 // fadd v1.4s, v1.4s, v24.4s
-	FMOVQ F1, 1088(R10) // joints.Applied.Force.X
+	WORD $0x4ec339d3 // zip1 v19.2d, v14.2d, v3.2d
+	WORD $0x4ec379ce // zip2 v14.2d, v14.2d, v3.2d
+	FMOVQ 768(R2), F3
+	WORD $0x4ec33975 // zip1 v21.2d, v11.2d, v3.2d
+	WORD $0x4ec3796b // zip2 v11.2d, v11.2d, v3.2d
+	WORD $0x4e951a63 // uzp1 v3.4s, v19.4s, v21.4s
+	FMOVQ F3, 16(R6)
+	WORD $0x4e955a73 // uzp2 v19.4s, v19.4s, v21.4s
+	FMOVQ F19, 16(R7)
+	WORD $0x4e8b19c3 // uzp1 v3.4s, v14.4s, v11.4s
+	FMOVQ F3, 16(R8)
+	WORD $0x4e8b59ce // uzp2 v14.4s, v14.4s, v11.4s
+	FMOVQ F14, 16(R9)
+	FMOVQ 1088(R10), F3
+	WORD $0x4e39d463 // fadd v3.4s, v3.4s, v25.4s
+	FMOVQ F3, 1088(R10) // joints.Applied.Force.X
 	ADD $5696, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ 1120(R10), F2
-	WORD $0x4e3fd442 // fadd v2.4s, v2.4s, v31.4s
-	FMOVQ F2, 1120(R10) // joints.Applied.Force.Y
-	FMOVQ 1152(R10), F8
-	WORD $0x4e29d508 // fadd v8.4s, v8.4s, v9.4s
-	FMOVQ F8, 1152(R10) // joints.Applied.Force.Z
+	FMOVQ 1120(R10), F11
+	WORD $0x4e3fd56b // fadd v11.4s, v11.4s, v31.4s
+	FMOVQ F11, 1120(R10) // joints.Applied.Force.Y
+	FMOVQ 1152(R10), F14
+	WORD $0x4e29d5ce // fadd v14.4s, v14.4s, v9.4s
+	FMOVQ F14, 1152(R10) // joints.Applied.Force.Z
 	FMOVQ 1184(R10), F9
 	WORD $0x4e3ed529 // fadd v9.4s, v9.4s, v30.4s
 	FMOVQ F9, 1184(R10) // joints.Applied.TorqueA.X
 	FMOVQ 1216(R10), F9
-	WORD $0x4e39d529 // fadd v9.4s, v9.4s, v25.4s
+	WORD $0x4e3ad529 // fadd v9.4s, v9.4s, v26.4s
 	FMOVQ F9, 1216(R10) // joints.Applied.TorqueA.Y
 	FMOVQ 1248(R10), F9
-	WORD $0x4e3ad529 // fadd v9.4s, v9.4s, v26.4s
+	WORD $0x4e3bd529 // fadd v9.4s, v9.4s, v27.4s
 	FMOVQ F9, 1248(R10) // joints.Applied.TorqueA.Z
 	FMOVQ 1280(R10), F9
-	WORD $0x4e36d529 // fadd v9.4s, v9.4s, v22.4s
+	WORD $0x4e37d529 // fadd v9.4s, v9.4s, v23.4s
 	FMOVQ F9, 1280(R10) // joints.Applied.TorqueB.X
 	FMOVQ 1312(R10), F9
-	WORD $0x4e3cd529 // fadd v9.4s, v9.4s, v28.4s
+	WORD $0x4e3dd529 // fadd v9.4s, v9.4s, v29.4s
 	FMOVQ F9, 1312(R10) // joints.Applied.TorqueB.Y
 	FMOVQ 1344(R10), F9
-	WORD $0x4e31d529 // fadd v9.4s, v9.4s, v17.4s
+	WORD $0x4e32d529 // fadd v9.4s, v9.4s, v18.4s
 	FMOVQ F9, 1344(R10) // joints.Applied.TorqueB.Z
 	FMOVQ 1376(R10), F9
-	WORD $0x4e21d529 // fadd v9.4s, v9.4s, v1.4s
+	WORD $0x4e23d529 // fadd v9.4s, v9.4s, v3.4s
 	FMOVQ F9, 1376(R10) // joints.Force.X
-	FMOVQ 1408(R10), F1
-	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
-	FMOVQ F1, 1408(R10) // joints.Force.Y
-	FMOVQ 1440(R10), F1
-	WORD $0x4e28d421 // fadd v1.4s, v1.4s, v8.4s
-	FMOVQ F1, 1440(R10) // joints.Force.Z
-	FMOVQ 2592(R10), F1
-	FMOVQ 2720(R10), F2
-	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
-	FMOVQ 2624(R10), F2
-	FMOVQ 2752(R10), F8
-	WORD $0x4e28d442 // fadd v2.4s, v2.4s, v8.4s
-	FMOVQ 2656(R10), F8
-	FMOVQ 2784(R10), F9
-	WORD $0x4e29d508 // fadd v8.4s, v8.4s, v9.4s
-	FMOVQ 2816(R10), F9
-	WORD $0x6e29de73 // fmul v19.4s, v19.4s, v9.4s
-	WORD $0x6e29de94 // fmul v20.4s, v20.4s, v9.4s
-	FMOVQ 784(R2), F11
-	WORD $0x6e29dd6b // fmul v11.4s, v11.4s, v9.4s
-	WORD $0x4e33d421 // fadd v1.4s, v1.4s, v19.4s
-	WORD $0x4e34d442 // fadd v2.4s, v2.4s, v20.4s
-	WORD $0x4e2bd508 // fadd v8.4s, v8.4s, v11.4s
-	WORD $0x6e23dc84 // fmul v4.4s, v4.4s, v3.4s
-	WORD $0x6e23dfbd // fmul v29.4s, v29.4s, v3.4s
+	FMOVQ 1408(R10), F3
+	WORD $0x4e2bd463 // fadd v3.4s, v3.4s, v11.4s
+	FMOVQ F3, 1408(R10) // joints.Force.Y
+	FMOVQ 1440(R10), F3
+	WORD $0x4e2ed463 // fadd v3.4s, v3.4s, v14.4s
+	FMOVQ F3, 1440(R10) // joints.Force.Z
+	FMOVQ 2592(R10), F3
+	FMOVQ 2720(R10), F9
+	WORD $0x4e29d463 // fadd v3.4s, v3.4s, v9.4s
+	FMOVQ 2624(R10), F9
+	FMOVQ 2752(R10), F11
+	WORD $0x4e2bd529 // fadd v9.4s, v9.4s, v11.4s
+	FMOVQ 2656(R10), F11
+	FMOVQ 2784(R10), F14
+	WORD $0x4e2ed56b // fadd v11.4s, v11.4s, v14.4s
+	FMOVQ 2816(R10), F14
+	WORD $0x6e2edd4a // fmul v10.4s, v10.4s, v14.4s
+	WORD $0x6e2ede94 // fmul v20.4s, v20.4s, v14.4s
+	FMOVQ 112(R2), F18
+	WORD $0x6e2ede52 // fmul v18.4s, v18.4s, v14.4s
+	WORD $0x4e2ad463 // fadd v3.4s, v3.4s, v10.4s
+	WORD $0x4e34d529 // fadd v9.4s, v9.4s, v20.4s
+	WORD $0x4e32d56b // fadd v11.4s, v11.4s, v18.4s
+	WORD $0x6e21dc42 // fmul v2.4s, v2.4s, v1.4s
+	WORD $0x6e21dc84 // fmul v4.4s, v4.4s, v1.4s
 	ADD $5760, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e23dd4a // fmul v10.4s, v10.4s, v3.4s
-	WORD $0x4e24d421 // fadd v1.4s, v1.4s, v4.4s
-	WORD $0x4e3dd442 // fadd v2.4s, v2.4s, v29.4s
-	WORD $0x4e2ad508 // fadd v8.4s, v8.4s, v10.4s
-	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
+	WORD $0x6e21dd8c // fmul v12.4s, v12.4s, v1.4s
+	WORD $0x4e22d463 // fadd v3.4s, v3.4s, v2.4s
+	WORD $0x4e24d529 // fadd v9.4s, v9.4s, v4.4s
+	WORD $0x4e2cd56b // fadd v11.4s, v11.4s, v12.4s
+	WORD $0x6e23dc00 // fmul v0.4s, v0.4s, v3.4s
 	WORD $0x6ea0f800 // fneg v0.4s, v0.4s
-	WORD $0x6e22dca5 // fmul v5.4s, v5.4s, v2.4s
+	WORD $0x6e29dca5 // fmul v5.4s, v5.4s, v9.4s
 	WORD $0x4ea5d400 // fsub v0.4s, v0.4s, v5.4s
-	WORD $0x6e28dcc6 // fmul v6.4s, v6.4s, v8.4s
+	WORD $0x6e2bdcc6 // fmul v6.4s, v6.4s, v11.4s
 	WORD $0x4ea6d400 // fsub v0.4s, v0.4s, v6.4s
 	WORD $0x6e20dce7 // fmul v7.4s, v7.4s, v0.4s
 	WORD $0x6ea0f8e7 // fneg v7.4s, v7.4s
-	WORD $0x6e21dd8c // fmul v12.4s, v12.4s, v1.4s
-	WORD $0x4eacd4e7 // fsub v7.4s, v7.4s, v12.4s
-	WORD $0x6e22ddce // fmul v14.4s, v14.4s, v2.4s
-	WORD $0x4eaed4e7 // fsub v7.4s, v7.4s, v14.4s
-	WORD $0x6e28ddef // fmul v15.4s, v15.4s, v8.4s
+	WORD $0x6e23ddad // fmul v13.4s, v13.4s, v3.4s
+	WORD $0x4eadd4e7 // fsub v7.4s, v7.4s, v13.4s
+	WORD $0x6e29ddef // fmul v15.4s, v15.4s, v9.4s
 	WORD $0x4eafd4e7 // fsub v7.4s, v7.4s, v15.4s
-	WORD $0x6e27de10 // fmul v16.4s, v16.4s, v7.4s
-	WORD $0x6ea0fa10 // fneg v16.4s, v16.4s
-	FMOVQ 112(R2), F3
-	WORD $0x6e20dc63 // fmul v3.4s, v3.4s, v0.4s
-	WORD $0x4ea3d610 // fsub v16.4s, v16.4s, v3.4s
-	FMOVQ 432(R2), F3
-	WORD $0x6e21dc63 // fmul v3.4s, v3.4s, v1.4s
-	WORD $0x4ea3d610 // fsub v16.4s, v16.4s, v3.4s
-	FMOVQ 384(R2), F3
-	WORD $0x6e22dc63 // fmul v3.4s, v3.4s, v2.4s
-	WORD $0x4ea3d610 // fsub v16.4s, v16.4s, v3.4s
-	FMOVQ 336(R2), F3
-	WORD $0x6e28dc63 // fmul v3.4s, v3.4s, v8.4s
-	WORD $0x4ea3d610 // fsub v16.4s, v16.4s, v3.4s
-	FMOVQ 1568(R10), F3
-	WORD $0x4e23d610 // fadd v16.4s, v16.4s, v3.4s
-	FMOVQ 256(R2), F3
-	WORD $0x6e30dc63 // fmul v3.4s, v3.4s, v16.4s
-	FMOVQ 208(R2), F4
-	WORD $0x6e30dc84 // fmul v4.4s, v4.4s, v16.4s
-	FMOVQ 1600(R10), F5
-	WORD $0x4e25d4e7 // fadd v7.4s, v7.4s, v5.4s
-	FMOVQ 272(R2), F5
-	WORD $0x6e27dca5 // fmul v5.4s, v5.4s, v7.4s
+	WORD $0x6e2bde10 // fmul v16.4s, v16.4s, v11.4s
+	WORD $0x4eb0d4e7 // fsub v7.4s, v7.4s, v16.4s
+	WORD $0x6e27de31 // fmul v17.4s, v17.4s, v7.4s
+	WORD $0x6ea0fa31 // fneg v17.4s, v17.4s
+	FMOVQ 128(R2), F1
+	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
+	WORD $0x4ea1d631 // fsub v17.4s, v17.4s, v1.4s
+	FMOVQ 464(R2), F1
+	WORD $0x6e23dc21 // fmul v1.4s, v1.4s, v3.4s
+	WORD $0x4ea1d631 // fsub v17.4s, v17.4s, v1.4s
+	FMOVQ 400(R2), F1
+	WORD $0x6e29dc21 // fmul v1.4s, v1.4s, v9.4s
+	WORD $0x4ea1d631 // fsub v17.4s, v17.4s, v1.4s
+	FMOVQ 336(R2), F1
+	WORD $0x6e2bdc21 // fmul v1.4s, v1.4s, v11.4s
+	WORD $0x4ea1d631 // fsub v17.4s, v17.4s, v1.4s
+	FMOVQ 1568(R10), F1
+	WORD $0x4e21d631 // fadd v17.4s, v17.4s, v1.4s
+	FMOVQ 256(R2), F1
+	WORD $0x6e31dc21 // fmul v1.4s, v1.4s, v17.4s
+	FMOVQ 496(R2), F2
+	WORD $0x6e31dc42 // fmul v2.4s, v2.4s, v17.4s
+	FMOVQ 1600(R10), F4
+	WORD $0x4e24d4e7 // fadd v7.4s, v7.4s, v4.4s
+	FMOVQ 272(R2), F4
+	WORD $0x6e27dc84 // fmul v4.4s, v4.4s, v7.4s
 	ADD $5824, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ 416(R2), F6
-	WORD $0x6e27dcc6 // fmul v6.4s, v6.4s, v7.4s
-	WORD $0x4e26d484 // fadd v4.4s, v4.4s, v6.4s
-	FMOVQ 1632(R10), F6
-	WORD $0x4e26d400 // fadd v0.4s, v0.4s, v6.4s
-	FMOVQ 288(R2), F6
-	WORD $0x6e20dcc6 // fmul v6.4s, v6.4s, v0.4s
-	WORD $0x6e20deb5 // fmul v21.4s, v21.4s, v0.4s
-	WORD $0x4e26d4a5 // fadd v5.4s, v5.4s, v6.4s
-	WORD $0x4e35d463 // fadd v3.4s, v3.4s, v21.4s
-	WORD $0x6e21dda1 // fmul v1.4s, v13.4s, v1.4s
-	WORD $0x4e21d4a5 // fadd v5.4s, v5.4s, v1.4s
-	WORD $0x6e22dda2 // fmul v2.4s, v13.4s, v2.4s
-	WORD $0x4e22d463 // fadd v3.4s, v3.4s, v2.4s
-	WORD $0x6e28dda8 // fmul v8.4s, v13.4s, v8.4s
-	WORD $0x4e28d484 // fadd v4.4s, v4.4s, v8.4s
-	WORD $0x6e30ddb0 // fmul v16.4s, v13.4s, v16.4s
-	WORD $0x6e27dda7 // fmul v7.4s, v13.4s, v7.4s
-	WORD $0x6e20ddad // fmul v13.4s, v13.4s, v0.4s
-	FMOVQ 832(R10), F0
-	WORD $0x6e2ddc01 // fmul v1.4s, v0.4s, v13.4s
-	FMOVQ 864(R10), F2
-	WORD $0x6e27dc46 // fmul v6.4s, v2.4s, v7.4s
-	WORD $0x4ea6d421 // fsub v1.4s, v1.4s, v6.4s
-	WORD $0x6e30dc42 // fmul v2.4s, v2.4s, v16.4s
-	FMOVQ 800(R10), F6
-	WORD $0x6e2ddccd // fmul v13.4s, v6.4s, v13.4s
-	WORD $0x4eadd442 // fsub v2.4s, v2.4s, v13.4s
-	WORD $0x6e27dcc6 // fmul v6.4s, v6.4s, v7.4s
-	WORD $0x6e30dc00 // fmul v0.4s, v0.4s, v16.4s
-	WORD $0x4ea0d4c6 // fsub v6.4s, v6.4s, v0.4s
-	WORD $0x4ea1d4a5 // fsub v5.4s, v5.4s, v1.4s
-	WORD $0x4ea2d463 // fsub v3.4s, v3.4s, v2.4s
-	WORD $0x4ea6d484 // fsub v4.4s, v4.4s, v6.4s
-	FMOVQ 1472(R10), F0
+	FMOVQ 368(R2), F5
+	WORD $0x6e27dca5 // fmul v5.4s, v5.4s, v7.4s
+	WORD $0x4e25d442 // fadd v2.4s, v2.4s, v5.4s
+	FMOVQ 1632(R10), F5
 	WORD $0x4e25d400 // fadd v0.4s, v0.4s, v5.4s
+	FMOVQ 288(R2), F5
+	WORD $0x6e20dca5 // fmul v5.4s, v5.4s, v0.4s
+	WORD $0x6e20ded6 // fmul v22.4s, v22.4s, v0.4s
+	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
+	WORD $0x4e36d421 // fadd v1.4s, v1.4s, v22.4s
+	WORD $0x6e23dd03 // fmul v3.4s, v8.4s, v3.4s
+	WORD $0x4e23d484 // fadd v4.4s, v4.4s, v3.4s
+	WORD $0x6e29dd09 // fmul v9.4s, v8.4s, v9.4s
+	WORD $0x4e29d421 // fadd v1.4s, v1.4s, v9.4s
+	WORD $0x6e2bdd0b // fmul v11.4s, v8.4s, v11.4s
+	WORD $0x4e2bd442 // fadd v2.4s, v2.4s, v11.4s
+	WORD $0x6e31dd11 // fmul v17.4s, v8.4s, v17.4s
+	WORD $0x6e27dd07 // fmul v7.4s, v8.4s, v7.4s
+	WORD $0x6e20dd08 // fmul v8.4s, v8.4s, v0.4s
+	FMOVQ 832(R10), F0
+	WORD $0x6e28dc03 // fmul v3.4s, v0.4s, v8.4s
+	FMOVQ 864(R10), F5
+	WORD $0x6e27dca6 // fmul v6.4s, v5.4s, v7.4s
+	WORD $0x4ea6d463 // fsub v3.4s, v3.4s, v6.4s
+	WORD $0x6e31dca5 // fmul v5.4s, v5.4s, v17.4s
+	FMOVQ 800(R10), F6
+	WORD $0x6e28dcc8 // fmul v8.4s, v6.4s, v8.4s
+	WORD $0x4ea8d4a5 // fsub v5.4s, v5.4s, v8.4s
+	WORD $0x6e27dcc6 // fmul v6.4s, v6.4s, v7.4s
+	WORD $0x6e31dc00 // fmul v0.4s, v0.4s, v17.4s
+	WORD $0x4ea0d4c6 // fsub v6.4s, v6.4s, v0.4s
+	WORD $0x4ea3d484 // fsub v4.4s, v4.4s, v3.4s
+	WORD $0x4ea5d421 // fsub v1.4s, v1.4s, v5.4s
+	WORD $0x4ea6d442 // fsub v2.4s, v2.4s, v6.4s
+	FMOVQ 1472(R10), F0
+	WORD $0x4e24d400 // fadd v0.4s, v0.4s, v4.4s
 	FMOVQ F0, 1472(R10) // joints.Torque.X
 	FMOVQ 1504(R10), F0
-	WORD $0x4e23d400 // fadd v0.4s, v0.4s, v3.4s
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
 	FMOVQ F0, 1504(R10) // joints.Torque.Y
 	FMOVQ 1536(R10), F0
-	WORD $0x4e24d400 // fadd v0.4s, v0.4s, v4.4s
+	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
 	FMOVQ F0, 1536(R10) // joints.Torque.Z
 
 	ADD $16, R10
@@ -5500,8 +5526,8 @@ DATA constants<>+240(SB)/8, $0x360637bd360637bd
 DATA constants<>+248(SB)/8, $0x360637bd360637bd
 DATA constants<>+256(SB)/8, $0x3dcccccd3dcccccd
 DATA constants<>+264(SB)/8, $0x3dcccccd3dcccccd
-DATA constants<>+272(SB)/8, $0x42c8000042c80000
-DATA constants<>+280(SB)/8, $0x42c8000042c80000
+DATA constants<>+272(SB)/8, $0x4348000043480000
+DATA constants<>+280(SB)/8, $0x4348000043480000
 DATA constants<>+288(SB)/8, $0x3727c5ac3727c5ac
 DATA constants<>+296(SB)/8, $0x3727c5ac3727c5ac
 DATA constants<>+304(SB)/8, $0x3b8888893b888889

@@ -815,7 +815,7 @@ done:
 	RET
 
 // func projectDistanceJointsNEON(joints []kernel.JointBatch, tuning *kernel.Tuning)
-TEXT ·projectDistanceJointsNEON(SB), 0, $128-32
+TEXT ·projectDistanceJointsNEON(SB), 0, $144-32
 	MOVD joints_len+8(FP), R4
 	CBZ R4, done
 	ADD $16, RSP, R2
@@ -823,12 +823,17 @@ TEXT ·projectDistanceJointsNEON(SB), 0, $128-32
 	MOVD ZR, R5
 	MOVD joints_base+0(FP), R10
 	MOVD tuning+24(FP), R0
-	FMOVS 40(R0), F0 // tuning.Joint.Bias
+	FMOVS 24(R0), F0 // tuning.MaxMove
 	VDUP V0.S[0], V0.S4
-	FMOVQ F0, 0(R2)
-	FMOVS 44(R0), F0 // tuning.Joint.Scale
-	VDUP V0.S[0], V0.S4
-	FMOVQ F0, 16(R2)
+	FMOVS 40(R0), F1 // tuning.Joint.Bias
+	VDUP V1.S[0], V1.S4
+	FMOVQ F1, 0(R2)
+	FMOVS 44(R0), F1 // tuning.Joint.Scale
+	VDUP V1.S[0], V1.S4
+	FMOVQ F1, 16(R2)
+	FMOVQ 80(R3), F1
+	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 32(R2)
 
 loop:
 	ADD $2976, R10, R0
@@ -911,9 +916,9 @@ loop:
 	WORD $0x6e2cde2d // fmul v13.4s, v17.4s, v12.4s
 	WORD $0x4e2dd4c6 // fadd v6.4s, v6.4s, v13.4s
 	WORD $0x6e28dd6d // fmul v13.4s, v11.4s, v8.4s
+	WORD $0x6e2ade2f // fmul v15.4s, v17.4s, v10.4s
 	ADD $3232, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e2ade2f // fmul v15.4s, v17.4s, v10.4s
 	WORD $0x4e2fd5ad // fadd v13.4s, v13.4s, v15.4s
 	FMOVQ 288(R10), F15
 	WORD $0x6e2cddfa // fmul v26.4s, v15.4s, v12.4s
@@ -930,10 +935,10 @@ loop:
 	FMOVQ 544(R10), F26
 	WORD $0x6e30df51 // fmul v17.4s, v26.4s, v16.4s
 	WORD $0x4e31d5ef // fadd v15.4s, v15.4s, v17.4s
-	ADD $3296, R10, R0
-	PRFM (R0), PLDL1KEEP
 	FMOVQ 608(R10), F17
 	WORD $0x6e32de3a // fmul v26.4s, v17.4s, v18.4s
+	ADD $3296, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x4e3ad5ef // fadd v15.4s, v15.4s, v26.4s
 	WORD $0x6e2ede9a // fmul v26.4s, v20.4s, v14.4s
 	WORD $0x6e30de34 // fmul v20.4s, v17.4s, v16.4s
@@ -946,9 +951,9 @@ loop:
 	WORD $0x4e3dd79c // fadd v28.4s, v28.4s, v29.4s
 	WORD $0x6e3edc9e // fmul v30.4s, v4.4s, v30.4s
 	WORD $0x4e3ed79c // fadd v28.4s, v28.4s, v30.4s
+	WORD $0x6e21dd01 // fmul v1.4s, v8.4s, v1.4s
 	ADD $3360, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e21dd01 // fmul v1.4s, v8.4s, v1.4s
 	WORD $0x6e26dd46 // fmul v6.4s, v10.4s, v6.4s
 	WORD $0x4e26d421 // fadd v1.4s, v1.4s, v6.4s
 	WORD $0x6e2ddd8d // fmul v13.4s, v12.4s, v13.4s
@@ -960,13 +965,13 @@ loop:
 	WORD $0x6e3ade5a // fmul v26.4s, v18.4s, v26.4s
 	WORD $0x4e3ad6f7 // fadd v23.4s, v23.4s, v26.4s
 	WORD $0x4e37d79c // fadd v28.4s, v28.4s, v23.4s
+	FMOVQ 96(R3), F1
+	WORD $0x6e21df81 // fmul v1.4s, v28.4s, v1.4s
 	ADD $3424, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ 80(R3), F1
-	WORD $0x6e21df81 // fmul v1.4s, v28.4s, v1.4s
 	WORD $0x4e38d6b5 // fadd v21.4s, v21.4s, v24.4s
 	WORD $0x4e3bd6b5 // fadd v21.4s, v21.4s, v27.4s
-	FMOVQ 96(R3), F6
+	FMOVQ 112(R3), F6
 	WORD $0x6e26deb5 // fmul v21.4s, v21.4s, v6.4s
 	WORD $0x4e35d421 // fadd v1.4s, v1.4s, v21.4s
 	WORD $0x6ea1e781 // fcmgt v1.4s, v28.4s, v1.4s
@@ -980,36 +985,36 @@ loop:
 	WORD $0x4e35d5ef // fadd v15.4s, v15.4s, v21.4s
 	WORD $0x6e2fdc17 // fmul v23.4s, v0.4s, v15.4s
 	WORD $0x6e2fdc58 // fmul v24.4s, v2.4s, v15.4s
-	ADD $3488, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x6e2fdc9a // fmul v26.4s, v4.4s, v15.4s
 	WORD $0x6e2fdd1b // fmul v27.4s, v8.4s, v15.4s
-	WORD $0x6e2fdd5c // fmul v28.4s, v10.4s, v15.4s
-	WORD $0x6e2fdd9d // fmul v29.4s, v12.4s, v15.4s
-	WORD $0x6e2fddde // fmul v30.4s, v14.4s, v15.4s
-	WORD $0x6e2fde15 // fmul v21.4s, v16.4s, v15.4s
+	ADD $3488, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e2fdd5d // fmul v29.4s, v10.4s, v15.4s
+	WORD $0x6e2fdd9e // fmul v30.4s, v12.4s, v15.4s
+	WORD $0x6e2fddd5 // fmul v21.4s, v14.4s, v15.4s
+	WORD $0x6e2fde11 // fmul v17.4s, v16.4s, v15.4s
 	WORD $0x6e2fde4f // fmul v15.4s, v18.4s, v15.4s
-	FMOVQ 1088(R10), F17
-	WORD $0x4eb1d6f7 // fsub v23.4s, v23.4s, v17.4s
-	FMOVQ 1120(R10), F17
-	WORD $0x4eb1d718 // fsub v24.4s, v24.4s, v17.4s
-	FMOVQ 1152(R10), F17
-	WORD $0x4eb1d75a // fsub v26.4s, v26.4s, v17.4s
-	FMOVQ 1184(R10), F17
-	WORD $0x4eb1d77b // fsub v27.4s, v27.4s, v17.4s
-	FMOVQ 1216(R10), F17
-	WORD $0x4eb1d79c // fsub v28.4s, v28.4s, v17.4s
+	FMOVQ 1088(R10), F13
+	WORD $0x4eadd6f7 // fsub v23.4s, v23.4s, v13.4s
+	FMOVQ 1120(R10), F13
+	WORD $0x4eadd718 // fsub v24.4s, v24.4s, v13.4s
+	FMOVQ 1152(R10), F13
+	WORD $0x4eadd75a // fsub v26.4s, v26.4s, v13.4s
+	FMOVQ 1184(R10), F13
+	WORD $0x4eadd77b // fsub v27.4s, v27.4s, v13.4s
+	FMOVQ 1216(R10), F13
+	WORD $0x4eadd7bd // fsub v29.4s, v29.4s, v13.4s
+	FMOVQ 1248(R10), F13
+	WORD $0x4eadd7de // fsub v30.4s, v30.4s, v13.4s
+	FMOVQ 1280(R10), F13
+	WORD $0x4eadd6b5 // fsub v21.4s, v21.4s, v13.4s
 	ADD $3552, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ 1248(R10), F17
-	WORD $0x4eb1d7bd // fsub v29.4s, v29.4s, v17.4s
-	FMOVQ 1280(R10), F17
-	WORD $0x4eb1d7de // fsub v30.4s, v30.4s, v17.4s
-	FMOVQ 1312(R10), F17
-	WORD $0x4eb1d6b5 // fsub v21.4s, v21.4s, v17.4s
-	FMOVQ 1344(R10), F17
-	WORD $0x4eb1d5ef // fsub v15.4s, v15.4s, v17.4s
-	WORD $0x6e37de71 // fmul v17.4s, v19.4s, v23.4s
+	FMOVQ 1312(R10), F13
+	WORD $0x4eadd631 // fsub v17.4s, v17.4s, v13.4s
+	FMOVQ 1344(R10), F13
+	WORD $0x4eadd5ef // fsub v15.4s, v15.4s, v13.4s
+	WORD $0x6e37de6d // fmul v13.4s, v19.4s, v23.4s
 	WORD $0x6e38ded3 // fmul v19.4s, v22.4s, v24.4s
 	WORD $0x6e3adf36 // fmul v22.4s, v25.4s, v26.4s
 	// Gather bytes 0 to 15 of joints.MotionA.
@@ -1018,61 +1023,62 @@ loop:
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
 	FMOVQ 0(R6), F25
-	FMOVQ 0(R7), F13
-	WORD $0x4ecd3b26 // zip1 v6.2d, v25.2d, v13.2d
-	WORD $0x4ecd7b39 // zip2 v25.2d, v25.2d, v13.2d
-	FMOVQ 0(R8), F13
-	FMOVQ 0(R9), F7
-	WORD $0x4ec739b4 // zip1 v20.2d, v13.2d, v7.2d
-	WORD $0x4ec779ad // zip2 v13.2d, v13.2d, v7.2d
-	WORD $0x4e9418c7 // uzp1 v7.4s, v6.4s, v20.4s
-	WORD $0x4e9458c6 // uzp2 v6.4s, v6.4s, v20.4s
-	WORD $0x4e8d1b34 // uzp1 v20.4s, v25.4s, v13.4s
-	WORD $0x4e8d5b39 // uzp2 v25.4s, v25.4s, v13.4s
-	WORD $0x4eb1d4e7 // fsub v7.4s, v7.4s, v17.4s
-	WORD $0x4eb3d4c6 // fsub v6.4s, v6.4s, v19.4s
-	WORD $0x4eb6d694 // fsub v20.4s, v20.4s, v22.4s
-	WORD $0x6e3bdfed // fmul v13.4s, v31.4s, v27.4s
+	FMOVQ 0(R7), F6
+	WORD $0x4ec63b27 // zip1 v7.2d, v25.2d, v6.2d
+	WORD $0x4ec67b39 // zip2 v25.2d, v25.2d, v6.2d
+	FMOVQ 0(R8), F6
+	FMOVQ 0(R9), F20
+	WORD $0x4ed438c9 // zip1 v9.2d, v6.2d, v20.2d
+	WORD $0x4ed478c6 // zip2 v6.2d, v6.2d, v20.2d
+	WORD $0x4e8918f4 // uzp1 v20.4s, v7.4s, v9.4s
+	WORD $0x4e8958e7 // uzp2 v7.4s, v7.4s, v9.4s
+	WORD $0x4e861b29 // uzp1 v9.4s, v25.4s, v6.4s
+	WORD $0x4e865b39 // uzp2 v25.4s, v25.4s, v6.4s
+	WORD $0x4eadd694 // fsub v20.4s, v20.4s, v13.4s
+	WORD $0x4eb3d4e7 // fsub v7.4s, v7.4s, v19.4s
+	WORD $0x4eb6d529 // fsub v9.4s, v9.4s, v22.4s
+	WORD $0x6e3bdfe6 // fmul v6.4s, v31.4s, v27.4s
+	WORD $0x6e3ddc6d // fmul v13.4s, v3.4s, v29.4s
+	WORD $0x6e3edd73 // fmul v19.4s, v11.4s, v30.4s
 	ADD $3616, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e3cdc71 // fmul v17.4s, v3.4s, v28.4s
-	WORD $0x6e3ddd73 // fmul v19.4s, v11.4s, v29.4s
-	WORD $0x4e31d5ad // fadd v13.4s, v13.4s, v17.4s
-	WORD $0x4e33d5ad // fadd v13.4s, v13.4s, v19.4s
-	WORD $0x6e3bdc71 // fmul v17.4s, v3.4s, v27.4s
-	WORD $0x6e3cdd33 // fmul v19.4s, v9.4s, v28.4s
-	FMOVQ 320(R10), F22
-	WORD $0x6e3ddec9 // fmul v9.4s, v22.4s, v29.4s
-	WORD $0x4e33d631 // fadd v17.4s, v17.4s, v19.4s
-	WORD $0x4e29d631 // fadd v17.4s, v17.4s, v9.4s
+	WORD $0x4e2dd4c6 // fadd v6.4s, v6.4s, v13.4s
+	WORD $0x4e33d4c6 // fadd v6.4s, v6.4s, v19.4s
+	WORD $0x6e3bdc6d // fmul v13.4s, v3.4s, v27.4s
+	FMOVQ 256(R10), F19
+	WORD $0x6e3dde76 // fmul v22.4s, v19.4s, v29.4s
+	FMOVQ 320(R10), F19
+	WORD $0x6e3ede63 // fmul v3.4s, v19.4s, v30.4s
+	WORD $0x4e36d5ad // fadd v13.4s, v13.4s, v22.4s
+	WORD $0x4e23d5ad // fadd v13.4s, v13.4s, v3.4s
 	WORD $0x6e3bdd7b // fmul v27.4s, v11.4s, v27.4s
-	WORD $0x6e3cdedc // fmul v28.4s, v22.4s, v28.4s
-	FMOVQ 288(R10), F9
-	WORD $0x6e3ddd3d // fmul v29.4s, v9.4s, v29.4s
+	WORD $0x6e3dde7d // fmul v29.4s, v19.4s, v29.4s
+	FMOVQ 288(R10), F3
+	WORD $0x6e3edc7e // fmul v30.4s, v3.4s, v30.4s
+	WORD $0x4e3dd77b // fadd v27.4s, v27.4s, v29.4s
+	WORD $0x4e3ed77b // fadd v27.4s, v27.4s, v30.4s
+	// Gather bytes 16 to 31 of joints.MotionA.
+	FMOVQ 16(R6), F22
+	FMOVQ 16(R7), F29
+	WORD $0x4edd3ade // zip1 v30.2d, v22.2d, v29.2d
+	WORD $0x4edd7ad6 // zip2 v22.2d, v22.2d, v29.2d
+	FMOVQ 16(R8), F29
+	FMOVQ 16(R9), F3
+	WORD $0x4ec33bb3 // zip1 v19.2d, v29.2d, v3.2d
+	WORD $0x4ec37bbd // zip2 v29.2d, v29.2d, v3.2d
+	WORD $0x4e931bc3 // uzp1 v3.4s, v30.4s, v19.4s
+	WORD $0x4e935bde // uzp2 v30.4s, v30.4s, v19.4s
+	WORD $0x4e9d1ad3 // uzp1 v19.4s, v22.4s, v29.4s
+	WORD $0x4e9d5ad6 // uzp2 v22.4s, v22.4s, v29.4s
 	ADD $3680, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e3cd77b // fadd v27.4s, v27.4s, v28.4s
-	WORD $0x4e3dd77b // fadd v27.4s, v27.4s, v29.4s
-	// Gather bytes 16 to 31 of joints.MotionA.
-	FMOVQ 16(R6), F19
-	FMOVQ 16(R7), F28
-	WORD $0x4edc3a7d // zip1 v29.2d, v19.2d, v28.2d
-	WORD $0x4edc7a73 // zip2 v19.2d, v19.2d, v28.2d
-	FMOVQ 16(R8), F28
-	FMOVQ 16(R9), F9
-	WORD $0x4ec93b96 // zip1 v22.2d, v28.2d, v9.2d
-	WORD $0x4ec97b9c // zip2 v28.2d, v28.2d, v9.2d
-	WORD $0x4e961ba9 // uzp1 v9.4s, v29.4s, v22.4s
-	WORD $0x4e965bbd // uzp2 v29.4s, v29.4s, v22.4s
-	WORD $0x4e9c1a76 // uzp1 v22.4s, v19.4s, v28.4s
-	WORD $0x4e9c5a73 // uzp2 v19.4s, v19.4s, v28.4s
-	WORD $0x4eadd529 // fsub v9.4s, v9.4s, v13.4s
-	WORD $0x4eb1d7bd // fsub v29.4s, v29.4s, v17.4s
-	WORD $0x4ebbd6d6 // fsub v22.4s, v22.4s, v27.4s
-	FMOVQ 416(R10), F13
-	WORD $0x6e37ddb7 // fmul v23.4s, v13.4s, v23.4s
-	FMOVQ 448(R10), F17
-	WORD $0x6e38de38 // fmul v24.4s, v17.4s, v24.4s
+	WORD $0x4ea6d463 // fsub v3.4s, v3.4s, v6.4s
+	WORD $0x4eadd7de // fsub v30.4s, v30.4s, v13.4s
+	WORD $0x4ebbd673 // fsub v19.4s, v19.4s, v27.4s
+	FMOVQ 416(R10), F6
+	WORD $0x6e37dcd7 // fmul v23.4s, v6.4s, v23.4s
+	FMOVQ 448(R10), F13
+	WORD $0x6e38ddb8 // fmul v24.4s, v13.4s, v24.4s
 	FMOVQ 480(R10), F27
 	WORD $0x6e3adf7a // fmul v26.4s, v27.4s, v26.4s
 	// Gather bytes 0 to 15 of joints.MotionB.
@@ -1080,90 +1086,91 @@ loop:
 	ADD $64, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 0(R6), F28
+	FMOVQ 0(R6), F29
 	FMOVQ 0(R7), F27
-	WORD $0x4edb3b91 // zip1 v17.2d, v28.2d, v27.2d
-	WORD $0x4edb7b9c // zip2 v28.2d, v28.2d, v27.2d
+	WORD $0x4edb3bad // zip1 v13.2d, v29.2d, v27.2d
+	WORD $0x4edb7bbd // zip2 v29.2d, v29.2d, v27.2d
 	FMOVQ 0(R8), F27
-	FMOVQ 0(R9), F13
-	WORD $0x4ecd3b6b // zip1 v11.2d, v27.2d, v13.2d
-	WORD $0x4ecd7b7b // zip2 v27.2d, v27.2d, v13.2d
-	WORD $0x4e8b1a2d // uzp1 v13.4s, v17.4s, v11.4s
-	WORD $0x4e8b5a31 // uzp2 v17.4s, v17.4s, v11.4s
-	WORD $0x4e9b1b8b // uzp1 v11.4s, v28.4s, v27.4s
-	WORD $0x4e9b5b9c // uzp2 v28.4s, v28.4s, v27.4s
-	WORD $0x4e37d5ad // fadd v13.4s, v13.4s, v23.4s
-	WORD $0x4e38d631 // fadd v17.4s, v17.4s, v24.4s
-	ADD $3744, R10, R0
-	PRFM (R0), PLDL1KEEP
+	FMOVQ 0(R9), F6
+	WORD $0x4ec63b6b // zip1 v11.2d, v27.2d, v6.2d
+	WORD $0x4ec67b7b // zip2 v27.2d, v27.2d, v6.2d
+	WORD $0x4e8b19a6 // uzp1 v6.4s, v13.4s, v11.4s
+	WORD $0x4e8b59ad // uzp2 v13.4s, v13.4s, v11.4s
+	WORD $0x4e9b1bab // uzp1 v11.4s, v29.4s, v27.4s
+	WORD $0x4e9b5bbd // uzp2 v29.4s, v29.4s, v27.4s
+	WORD $0x4e37d4c6 // fadd v6.4s, v6.4s, v23.4s
+	WORD $0x4e38d5ad // fadd v13.4s, v13.4s, v24.4s
 	WORD $0x4e3ad56b // fadd v11.4s, v11.4s, v26.4s
 	FMOVQ 512(R10), F23
-	WORD $0x6e3edef8 // fmul v24.4s, v23.4s, v30.4s
+	WORD $0x6e35def8 // fmul v24.4s, v23.4s, v21.4s
 	FMOVQ 672(R10), F26
-	WORD $0x6e35df5b // fmul v27.4s, v26.4s, v21.4s
-	FMOVQ 640(R10), F23
-	WORD $0x6e2fdee3 // fmul v3.4s, v23.4s, v15.4s
-	WORD $0x4e3bd718 // fadd v24.4s, v24.4s, v27.4s
-	WORD $0x4e23d718 // fadd v24.4s, v24.4s, v3.4s
-	WORD $0x6e3edf43 // fmul v3.4s, v26.4s, v30.4s
-	FMOVQ 544(R10), F27
-	WORD $0x6e35df7a // fmul v26.4s, v27.4s, v21.4s
-	FMOVQ 608(R10), F27
-	WORD $0x6e2fdf7f // fmul v31.4s, v27.4s, v15.4s
-	WORD $0x4e3ad463 // fadd v3.4s, v3.4s, v26.4s
-	WORD $0x4e3fd463 // fadd v3.4s, v3.4s, v31.4s
-	WORD $0x6e3edefe // fmul v30.4s, v23.4s, v30.4s
-	ADD $3808, R10, R0
+	WORD $0x6e31df5b // fmul v27.4s, v26.4s, v17.4s
+	ADD $3744, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e35df75 // fmul v21.4s, v27.4s, v21.4s
+	FMOVQ 640(R10), F23
+	WORD $0x6e2fdeff // fmul v31.4s, v23.4s, v15.4s
+	WORD $0x4e3bd718 // fadd v24.4s, v24.4s, v27.4s
+	WORD $0x4e3fd718 // fadd v24.4s, v24.4s, v31.4s
+	WORD $0x6e35df5b // fmul v27.4s, v26.4s, v21.4s
+	FMOVQ 544(R10), F31
+	WORD $0x6e31dffa // fmul v26.4s, v31.4s, v17.4s
+	FMOVQ 608(R10), F31
+	FMOVQ F29, 48(R2)
+	WORD $0x6e2fdffd // fmul v29.4s, v31.4s, v15.4s
+	WORD $0x4e3ad77b // fadd v27.4s, v27.4s, v26.4s
+	WORD $0x4e3dd77b // fadd v27.4s, v27.4s, v29.4s
+	WORD $0x6e35def5 // fmul v21.4s, v23.4s, v21.4s
+	WORD $0x6e31dff1 // fmul v17.4s, v31.4s, v17.4s
 	FMOVQ 576(R10), F26
 	WORD $0x6e2fdf4f // fmul v15.4s, v26.4s, v15.4s
-	WORD $0x4e35d7de // fadd v30.4s, v30.4s, v21.4s
-	WORD $0x4e2fd7de // fadd v30.4s, v30.4s, v15.4s
+	WORD $0x4e31d6b5 // fadd v21.4s, v21.4s, v17.4s
+	ADD $3808, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4e2fd6b5 // fadd v21.4s, v21.4s, v15.4s
 	// Gather bytes 16 to 31 of joints.MotionB.
 	FMOVQ 16(R6), F15
-	FMOVQ 16(R7), F21
-	WORD $0x4ed539ff // zip1 v31.2d, v15.2d, v21.2d
-	WORD $0x4ed579ef // zip2 v15.2d, v15.2d, v21.2d
-	FMOVQ 16(R8), F21
+	FMOVQ 16(R7), F17
+	WORD $0x4ed139fd // zip1 v29.2d, v15.2d, v17.2d
+	WORD $0x4ed179ef // zip2 v15.2d, v15.2d, v17.2d
+	FMOVQ 16(R8), F17
 	FMOVQ 16(R9), F26
-	WORD $0x4eda3abb // zip1 v27.2d, v21.2d, v26.2d
-	WORD $0x4eda7ab5 // zip2 v21.2d, v21.2d, v26.2d
-	WORD $0x4e9b1bfa // uzp1 v26.4s, v31.4s, v27.4s
-	WORD $0x4e9b5bff // uzp2 v31.4s, v31.4s, v27.4s
-	WORD $0x4e9519fb // uzp1 v27.4s, v15.4s, v21.4s
-	WORD $0x4e9559ef // uzp2 v15.4s, v15.4s, v21.4s
+	WORD $0x4eda3a3f // zip1 v31.2d, v17.2d, v26.2d
+	WORD $0x4eda7a31 // zip2 v17.2d, v17.2d, v26.2d
+	WORD $0x4e9f1bba // uzp1 v26.4s, v29.4s, v31.4s
+	WORD $0x4e9f5bbd // uzp2 v29.4s, v29.4s, v31.4s
+	WORD $0x4e9119ff // uzp1 v31.4s, v15.4s, v17.4s
+	WORD $0x4e9159ef // uzp2 v15.4s, v15.4s, v17.4s
 	WORD $0x4e38d75a // fadd v26.4s, v26.4s, v24.4s
-	WORD $0x4e23d7ff // fadd v31.4s, v31.4s, v3.4s
-	WORD $0x4e3ed77b // fadd v27.4s, v27.4s, v30.4s
-	WORD $0x4ea7d5a3 // fsub v3.4s, v13.4s, v7.4s
-	WORD $0x4ea6d635 // fsub v21.4s, v17.4s, v6.4s
-	WORD $0x4eb4d578 // fsub v24.4s, v11.4s, v20.4s
-	WORD $0x6ea0f93e // fneg v30.4s, v9.4s
+	WORD $0x4e3bd7bd // fadd v29.4s, v29.4s, v27.4s
+	WORD $0x4e35d7ff // fadd v31.4s, v31.4s, v21.4s
+	WORD $0x4eb4d4d1 // fsub v17.4s, v6.4s, v20.4s
+	WORD $0x4ea7d5b5 // fsub v21.4s, v13.4s, v7.4s
+	WORD $0x4ea9d578 // fsub v24.4s, v11.4s, v9.4s
+	WORD $0x6ea0f87b // fneg v27.4s, v3.4s
+	WORD $0x6ea0fbd7 // fneg v23.4s, v30.4s
+	FMOVQ F15, 64(R2)
+	WORD $0x6ea0fa6f // fneg v15.4s, v19.4s
+	WORD $0x6e31dc11 // fmul v17.4s, v0.4s, v17.4s
 	ADD $3872, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6ea0fbb7 // fneg v23.4s, v29.4s
-	FMOVQ F15, 32(R2)
-	WORD $0x6ea0facf // fneg v15.4s, v22.4s
-	WORD $0x6e23dc03 // fmul v3.4s, v0.4s, v3.4s
 	WORD $0x6e35dc55 // fmul v21.4s, v2.4s, v21.4s
-	WORD $0x4e35d463 // fadd v3.4s, v3.4s, v21.4s
+	WORD $0x4e35d631 // fadd v17.4s, v17.4s, v21.4s
 	WORD $0x6e38dc98 // fmul v24.4s, v4.4s, v24.4s
-	WORD $0x4e38d463 // fadd v3.4s, v3.4s, v24.4s
-	WORD $0x6e3edd1e // fmul v30.4s, v8.4s, v30.4s
+	WORD $0x4e38d631 // fadd v17.4s, v17.4s, v24.4s
+	WORD $0x6e3bdd1b // fmul v27.4s, v8.4s, v27.4s
 	WORD $0x6e37dd57 // fmul v23.4s, v10.4s, v23.4s
-	WORD $0x4e37d7de // fadd v30.4s, v30.4s, v23.4s
+	WORD $0x4e37d77b // fadd v27.4s, v27.4s, v23.4s
 	WORD $0x6e2fdd8f // fmul v15.4s, v12.4s, v15.4s
-	WORD $0x4e2fd7de // fadd v30.4s, v30.4s, v15.4s
+	WORD $0x4e2fd77b // fadd v27.4s, v27.4s, v15.4s
+	WORD $0x4e3bd631 // fadd v17.4s, v17.4s, v27.4s
+	WORD $0x6e3addcf // fmul v15.4s, v14.4s, v26.4s
+	WORD $0x6e3dde15 // fmul v21.4s, v16.4s, v29.4s
+	WORD $0x4e35d5ef // fadd v15.4s, v15.4s, v21.4s
 	ADD $3936, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e3ed463 // fadd v3.4s, v3.4s, v30.4s
-	WORD $0x6e3addcf // fmul v15.4s, v14.4s, v26.4s
-	WORD $0x6e3fde15 // fmul v21.4s, v16.4s, v31.4s
+	WORD $0x6e3fde55 // fmul v21.4s, v18.4s, v31.4s
 	WORD $0x4e35d5ef // fadd v15.4s, v15.4s, v21.4s
-	WORD $0x6e3bde55 // fmul v21.4s, v18.4s, v27.4s
-	WORD $0x4e35d5ef // fadd v15.4s, v15.4s, v21.4s
-	WORD $0x4e2fd463 // fadd v3.4s, v3.4s, v15.4s
+	WORD $0x4e2fd631 // fadd v17.4s, v17.4s, v15.4s
 	FMOVQ 992(R10), F15
 	WORD $0x6e2fdc0f // fmul v15.4s, v0.4s, v15.4s
 	FMOVQ 1024(R10), F21
@@ -1172,64 +1179,64 @@ loop:
 	FMOVQ 1056(R10), F21
 	WORD $0x6e35dc95 // fmul v21.4s, v4.4s, v21.4s
 	WORD $0x4e35d5ef // fadd v15.4s, v15.4s, v21.4s
+	WORD $0x4e2fd631 // fadd v17.4s, v17.4s, v15.4s
+	FMOVQ 864(R10), F15
+	WORD $0x6e2fdfb5 // fmul v21.4s, v29.4s, v15.4s
+	FMOVQ 832(R10), F23
+	WORD $0x6e37dff8 // fmul v24.4s, v31.4s, v23.4s
+	WORD $0x4eb8d6b5 // fsub v21.4s, v21.4s, v24.4s
 	ADD $4000, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e2fd463 // fadd v3.4s, v3.4s, v15.4s
-	FMOVQ 864(R10), F15
-	WORD $0x6e2fdff5 // fmul v21.4s, v31.4s, v15.4s
-	FMOVQ 832(R10), F23
-	WORD $0x6e37df78 // fmul v24.4s, v27.4s, v23.4s
-	WORD $0x4eb8d6b5 // fsub v21.4s, v21.4s, v24.4s
 	FMOVQ 800(R10), F24
-	WORD $0x6e38df7e // fmul v30.4s, v27.4s, v24.4s
+	WORD $0x6e38dffb // fmul v27.4s, v31.4s, v24.4s
 	WORD $0x6e2fdf4f // fmul v15.4s, v26.4s, v15.4s
-	WORD $0x4eafd7de // fsub v30.4s, v30.4s, v15.4s
+	WORD $0x4eafd77b // fsub v27.4s, v27.4s, v15.4s
 	WORD $0x6e37df57 // fmul v23.4s, v26.4s, v23.4s
-	WORD $0x6e38dff8 // fmul v24.4s, v31.4s, v24.4s
+	WORD $0x6e38dfb8 // fmul v24.4s, v29.4s, v24.4s
 	WORD $0x4eb8d6f7 // fsub v23.4s, v23.4s, v24.4s
-	WORD $0x4e35d5b5 // fadd v21.4s, v13.4s, v21.4s
-	WORD $0x4e3ed63e // fadd v30.4s, v17.4s, v30.4s
-	ADD $4064, R10, R0
-	PRFM (R0), PLDL1KEEP
+	WORD $0x4e35d4d5 // fadd v21.4s, v6.4s, v21.4s
+	WORD $0x4e3bd5bb // fadd v27.4s, v13.4s, v27.4s
 	WORD $0x4e37d577 // fadd v23.4s, v11.4s, v23.4s
 	FMOVQ 768(R10), F15
-	WORD $0x6e2fdfb8 // fmul v24.4s, v29.4s, v15.4s
-	FMOVQ F27, 48(R2)
-	FMOVQ 736(R10), F27
-	FMOVQ F31, 64(R2)
-	WORD $0x6e3bdedf // fmul v31.4s, v22.4s, v27.4s
-	WORD $0x4ebfd718 // fsub v24.4s, v24.4s, v31.4s
-	FMOVQ 704(R10), F31
-	FMOVQ F26, 80(R2)
-	WORD $0x6e3fdeda // fmul v26.4s, v22.4s, v31.4s
-	WORD $0x6e2fdd2f // fmul v15.4s, v9.4s, v15.4s
+	WORD $0x6e2fdfd8 // fmul v24.4s, v30.4s, v15.4s
+	FMOVQ F31, 80(R2)
+	FMOVQ 736(R10), F31
+	FMOVQ F29, 96(R2)
+	WORD $0x6e3fde7d // fmul v29.4s, v19.4s, v31.4s
+	WORD $0x4ebdd718 // fsub v24.4s, v24.4s, v29.4s
+	ADD $4064, R10, R0
+	PRFM (R0), PLDL1KEEP
+	FMOVQ 704(R10), F29
+	FMOVQ F26, 112(R2)
+	WORD $0x6e3dde7a // fmul v26.4s, v19.4s, v29.4s
+	WORD $0x6e2fdc6f // fmul v15.4s, v3.4s, v15.4s
 	WORD $0x4eafd75a // fsub v26.4s, v26.4s, v15.4s
-	WORD $0x6e3bdd3b // fmul v27.4s, v9.4s, v27.4s
-	WORD $0x6e3fdfbf // fmul v31.4s, v29.4s, v31.4s
-	WORD $0x4ebfd77b // fsub v27.4s, v27.4s, v31.4s
-	WORD $0x4e38d4f8 // fadd v24.4s, v7.4s, v24.4s
-	WORD $0x4e3ad4da // fadd v26.4s, v6.4s, v26.4s
+	WORD $0x6e3fdc7f // fmul v31.4s, v3.4s, v31.4s
+	WORD $0x6e3ddfdd // fmul v29.4s, v30.4s, v29.4s
+	WORD $0x4ebdd7ff // fsub v31.4s, v31.4s, v29.4s
+	WORD $0x4e38d698 // fadd v24.4s, v20.4s, v24.4s
+	WORD $0x4e3ad4fa // fadd v26.4s, v7.4s, v26.4s
+	WORD $0x4e3fd53f // fadd v31.4s, v9.4s, v31.4s
+	WORD $0x4eb8d6b5 // fsub v21.4s, v21.4s, v24.4s
+	WORD $0x4ebad77b // fsub v27.4s, v27.4s, v26.4s
+	WORD $0x4ebfd6f7 // fsub v23.4s, v23.4s, v31.4s
+	WORD $0x6e24df6f // fmul v15.4s, v27.4s, v4.4s
 	ADD $4128, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e3bd69b // fadd v27.4s, v20.4s, v27.4s
-	WORD $0x4eb8d6b5 // fsub v21.4s, v21.4s, v24.4s
-	WORD $0x4ebad7de // fsub v30.4s, v30.4s, v26.4s
-	WORD $0x4ebbd6f7 // fsub v23.4s, v23.4s, v27.4s
-	WORD $0x6e24dfcf // fmul v15.4s, v30.4s, v4.4s
 	WORD $0x6e22def8 // fmul v24.4s, v23.4s, v2.4s
 	WORD $0x4eb8d5ef // fsub v15.4s, v15.4s, v24.4s
 	WORD $0x6e20def7 // fmul v23.4s, v23.4s, v0.4s
 	WORD $0x6e24deb8 // fmul v24.4s, v21.4s, v4.4s
 	WORD $0x4eb8d6f7 // fsub v23.4s, v23.4s, v24.4s
 	WORD $0x6e22deb5 // fmul v21.4s, v21.4s, v2.4s
-	WORD $0x6e20dfde // fmul v30.4s, v30.4s, v0.4s
-	ADD $4192, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x4ebed6b5 // fsub v21.4s, v21.4s, v30.4s
+	WORD $0x6e20df7b // fmul v27.4s, v27.4s, v0.4s
+	WORD $0x4ebbd6b5 // fsub v21.4s, v21.4s, v27.4s
 	WORD $0x6e2fddef // fmul v15.4s, v15.4s, v15.4s
 	WORD $0x6e37def7 // fmul v23.4s, v23.4s, v23.4s
 	WORD $0x6e35deb5 // fmul v21.4s, v21.4s, v21.4s
 	WORD $0x4e37d5ef // fadd v15.4s, v15.4s, v23.4s
+	ADD $4192, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x4e35d5ef // fadd v15.4s, v15.4s, v21.4s
 	WORD $0x6e25dde5 // fmul v5.4s, v15.4s, v5.4s
 	WORD $0x6ea1f9ef // fsqrt v15.4s, v15.4s
@@ -1237,254 +1244,269 @@ loop:
 	WORD $0x6e6f1cb5 // bsl v21.16b, v5.16b, v15.16b
 	FMOVQ 64(R3), F5
 	WORD $0x6e25deb5 // fmul v21.4s, v21.4s, v5.4s
-	WORD $0x4e35d463 // fadd v3.4s, v3.4s, v21.4s
+	WORD $0x4e35d631 // fadd v17.4s, v17.4s, v21.4s
 	FMOVQ 16(R3), F5
-	WORD $0x6ea5e42f // fcmgt v15.4s, v1.4s, v5.4s
+	WORD $0x6ea5e78f // fcmgt v15.4s, v28.4s, v5.4s
+	WORD $0x6ea5e795 // fcmgt v21.4s, v28.4s, v5.4s
+	WORD $0x6e651f95 // bsl v21.16b, v28.16b, v5.16b
+	FMOVQ 32(R2), F23
+	WORD $0x6e35fef7 // fdiv v23.4s, v23.4s, v21.4s
+	FMOVQ 0(R3), F21
+	WORD $0x6e751eef // bsl v15.16b, v23.16b, v21.16b
+	WORD $0x6ea5e437 // fcmgt v23.4s, v1.4s, v5.4s
+	WORD $0x6ea5e438 // fcmgt v24.4s, v1.4s, v5.4s
+	WORD $0x6e651c38 // bsl v24.16b, v1.16b, v5.16b
 	ADD $4256, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6ea5e435 // fcmgt v21.4s, v1.4s, v5.4s
-	WORD $0x6e651c35 // bsl v21.16b, v1.16b, v5.16b
 	FMOVQ 32(R3), F5
-	WORD $0x6e35fca5 // fdiv v5.4s, v5.4s, v21.4s
-	FMOVQ 0(R3), F21
-	WORD $0x6e751caf // bsl v15.16b, v5.16b, v21.16b
+	WORD $0x6e38fca5 // fdiv v5.4s, v5.4s, v24.4s
+	WORD $0x6e751cb7 // bsl v23.16b, v5.16b, v21.16b
 	FMOVQ 2048(R10), F5
-	FMOVQ 2368(R10), F23
-	WORD $0x4eb7d4b7 // fsub v23.4s, v5.4s, v23.4s
-	FMOVQ 2272(R10), F24
-	WORD $0x6e37df18 // fmul v24.4s, v24.4s, v23.4s
-	WORD $0x4e38d478 // fadd v24.4s, v3.4s, v24.4s
-	WORD $0x6e38ddf8 // fmul v24.4s, v15.4s, v24.4s
-	FMOVQ 2592(R10), F23
-	WORD $0x4eb8d6f8 // fsub v24.4s, v23.4s, v24.4s
-	FMOVQ 2304(R10), F26
+	FMOVQ 2368(R10), F24
+	WORD $0x4eb8d4b8 // fsub v24.4s, v5.4s, v24.4s
+	FMOVQ 2272(R10), F26
 	WORD $0x6e38df5a // fmul v26.4s, v26.4s, v24.4s
-	FMOVQ 2336(R10), F24
-	WORD $0x6ebae71b // fcmgt v27.4s, v24.4s, v26.4s
-	WORD $0x6e781f5b // bsl v27.16b, v26.16b, v24.16b
-	WORD $0x6ea0fb18 // fneg v24.4s, v24.4s
-	WORD $0x6eb8e77a // fcmgt v26.4s, v27.4s, v24.4s
-	WORD $0x6e781f7a // bsl v26.16b, v27.16b, v24.16b
+	WORD $0x4e3ad63a // fadd v26.4s, v17.4s, v26.4s
+	WORD $0x6e3adefa // fmul v26.4s, v23.4s, v26.4s
+	FMOVQ 2592(R10), F24
+	WORD $0x4ebad71a // fsub v26.4s, v24.4s, v26.4s
+	FMOVQ 2304(R10), F27
+	WORD $0x6e3adf7b // fmul v27.4s, v27.4s, v26.4s
+	FMOVQ 2336(R10), F26
+	WORD $0x6ebae5fc // fcmgt v28.4s, v15.4s, v26.4s
+	WORD $0x6e6f1f5c // bsl v28.16b, v26.16b, v15.16b
+	WORD $0x6ebbe79a // fcmgt v26.4s, v28.4s, v27.4s
+	WORD $0x6e7c1f7a // bsl v26.16b, v27.16b, v28.16b
+	WORD $0x6ea0fb9c // fneg v28.4s, v28.4s
+	WORD $0x6ebce75b // fcmgt v27.4s, v26.4s, v28.4s
+	WORD $0x6e7c1f5b // bsl v27.16b, v26.16b, v28.16b
 	ADD $4320, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ F26, 2592(R10) // joints.Free.Spring.X
-	WORD $0x4eb7d757 // fsub v23.4s, v26.4s, v23.4s
-	WORD $0x6e37dc38 // fmul v24.4s, v1.4s, v23.4s
-	WORD $0x4e38d463 // fadd v3.4s, v3.4s, v24.4s
-	FMOVQ 2080(R10), F24
-	WORD $0x4eb8d4b8 // fsub v24.4s, v5.4s, v24.4s
-	FMOVQ 0(R2), F27
-	WORD $0x6e3bdf1e // fmul v30.4s, v24.4s, v27.4s
-	WORD $0x6ebee71f // fcmgt v31.4s, v24.4s, v30.4s
-	WORD $0x6e7e1f1f // bsl v31.16b, v24.16b, v30.16b
-	FMOVQ 2112(R10), F24
-	WORD $0x4ea5d718 // fsub v24.4s, v24.4s, v5.4s
-	WORD $0x6e3bdf1b // fmul v27.4s, v24.4s, v27.4s
-	WORD $0x6ebbe705 // fcmgt v5.4s, v24.4s, v27.4s
-	WORD $0x6e7b1f05 // bsl v5.16b, v24.16b, v27.16b
-	WORD $0x6ea0fbf8 // fneg v24.4s, v31.4s
-	FMOVQ 2208(R10), F27
-	WORD $0x6eb8e77e // fcmgt v30.4s, v27.4s, v24.4s
-	WORD $0x6e781f7e // bsl v30.16b, v27.16b, v24.16b
+	FMOVQ F27, 2592(R10) // joints.Free.Spring.X
+	WORD $0x4eb8d778 // fsub v24.4s, v27.4s, v24.4s
+	WORD $0x6e38dc3a // fmul v26.4s, v1.4s, v24.4s
+	WORD $0x4e3ad631 // fadd v17.4s, v17.4s, v26.4s
+	FMOVQ 2080(R10), F26
+	WORD $0x4ebad4ba // fsub v26.4s, v5.4s, v26.4s
+	FMOVQ 0(R2), F28
+	WORD $0x6e3cdf5d // fmul v29.4s, v26.4s, v28.4s
+	WORD $0x6ebde75f // fcmgt v31.4s, v26.4s, v29.4s
+	WORD $0x6e7d1f5f // bsl v31.16b, v26.16b, v29.16b
+	FMOVQ 2112(R10), F26
+	WORD $0x4ea5d75a // fsub v26.4s, v26.4s, v5.4s
+	WORD $0x6e3cdf5c // fmul v28.4s, v26.4s, v28.4s
+	WORD $0x6ebce745 // fcmgt v5.4s, v26.4s, v28.4s
+	WORD $0x6e7c1f45 // bsl v5.16b, v26.16b, v28.16b
+	WORD $0x6ea0fbfa // fneg v26.4s, v31.4s
+	FMOVQ 2208(R10), F28
+	WORD $0x6ebae79d // fcmgt v29.4s, v28.4s, v26.4s
+	WORD $0x6e7a1f9d // bsl v29.16b, v28.16b, v26.16b
+	WORD $0x6ebde4ba // fcmgt v26.4s, v5.4s, v29.4s
+	WORD $0x6e651fba // bsl v26.16b, v29.16b, v5.16b
 	ADD $5024, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6ebee4b8 // fcmgt v24.4s, v5.4s, v30.4s
-	WORD $0x6e651fd8 // bsl v24.16b, v30.16b, v5.16b
-	WORD $0x4eb8d478 // fsub v24.4s, v3.4s, v24.4s
-	WORD $0x6e38ddf8 // fmul v24.4s, v15.4s, v24.4s
-	FMOVQ 2688(R10), F27
-	WORD $0x4eb8d778 // fsub v24.4s, v27.4s, v24.4s
-	FMOVQ 2240(R10), F30
-	WORD $0x6eb8e7da // fcmgt v26.4s, v30.4s, v24.4s
-	WORD $0x6e7e1f1a // bsl v26.16b, v24.16b, v30.16b
-	WORD $0x6ea0fbde // fneg v30.4s, v30.4s
-	WORD $0x6ebee758 // fcmgt v24.4s, v26.4s, v30.4s
-	WORD $0x6e7e1f58 // bsl v24.16b, v26.16b, v30.16b
-	FMOVQ F24, 2688(R10) // joints.Free.Motor
-	WORD $0x4ebbd71b // fsub v27.4s, v24.4s, v27.4s
-	WORD $0x6e3bdc3a // fmul v26.4s, v1.4s, v27.4s
-	WORD $0x4e3ad463 // fadd v3.4s, v3.4s, v26.4s
-	WORD $0x4e3bd6f7 // fadd v23.4s, v23.4s, v27.4s
+	WORD $0x4ebad63a // fsub v26.4s, v17.4s, v26.4s
+	WORD $0x6e3adefa // fmul v26.4s, v23.4s, v26.4s
+	FMOVQ 2688(R10), F28
+	WORD $0x4ebad79a // fsub v26.4s, v28.4s, v26.4s
+	FMOVQ 2240(R10), F29
+	WORD $0x6ebde5fb // fcmgt v27.4s, v15.4s, v29.4s
+	WORD $0x6e6f1fbb // bsl v27.16b, v29.16b, v15.16b
+	WORD $0x6ebae77d // fcmgt v29.4s, v27.4s, v26.4s
+	WORD $0x6e7b1f5d // bsl v29.16b, v26.16b, v27.16b
+	WORD $0x6ea0fb7b // fneg v27.4s, v27.4s
+	WORD $0x6ebbe7ba // fcmgt v26.4s, v29.4s, v27.4s
+	WORD $0x6e7b1fba // bsl v26.16b, v29.16b, v27.16b
+	FMOVQ F26, 2688(R10) // joints.Free.Motor
+	WORD $0x4ebcd75c // fsub v28.4s, v26.4s, v28.4s
+	WORD $0x6e3cdc3b // fmul v27.4s, v1.4s, v28.4s
+	WORD $0x4e3bd631 // fadd v17.4s, v17.4s, v27.4s
+	WORD $0x4e3cd718 // fadd v24.4s, v24.4s, v28.4s
 	ADD $5088, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e23ddfa // fmul v26.4s, v15.4s, v3.4s
-	FMOVQ 2720(R10), F27
-	WORD $0x4ebad77a // fsub v26.4s, v27.4s, v26.4s
-	FMOVQ 2176(R10), F30
-	WORD $0x6ebae7d8 // fcmgt v24.4s, v30.4s, v26.4s
-	WORD $0x6e7e1f58 // bsl v24.16b, v26.16b, v30.16b
-	WORD $0x6ea0fbde // fneg v30.4s, v30.4s
-	WORD $0x6ebee71a // fcmgt v26.4s, v24.4s, v30.4s
-	WORD $0x6e7e1f1a // bsl v26.16b, v24.16b, v30.16b
-	FMOVQ F26, 2720(R10) // joints.Free.Friction.X
-	WORD $0x4ebbd75b // fsub v27.4s, v26.4s, v27.4s
-	WORD $0x6e3bdc21 // fmul v1.4s, v1.4s, v27.4s
-	WORD $0x4e21d463 // fadd v3.4s, v3.4s, v1.4s
-	WORD $0x4e3bd6f7 // fadd v23.4s, v23.4s, v27.4s
-	WORD $0x4e3fd47f // fadd v31.4s, v3.4s, v31.4s
-	WORD $0x6e3fddff // fmul v31.4s, v15.4s, v31.4s
+	WORD $0x6e31defb // fmul v27.4s, v23.4s, v17.4s
+	FMOVQ 2720(R10), F28
+	WORD $0x4ebbd79b // fsub v27.4s, v28.4s, v27.4s
+	FMOVQ 2176(R10), F29
+	WORD $0x6ebbe7ba // fcmgt v26.4s, v29.4s, v27.4s
+	WORD $0x6e7d1f7a // bsl v26.16b, v27.16b, v29.16b
+	WORD $0x6ea0fbbd // fneg v29.4s, v29.4s
+	WORD $0x6ebde75b // fcmgt v27.4s, v26.4s, v29.4s
+	WORD $0x6e7d1f5b // bsl v27.16b, v26.16b, v29.16b
+	FMOVQ F27, 2720(R10) // joints.Free.Friction.X
+	WORD $0x4ebcd77c // fsub v28.4s, v27.4s, v28.4s
+	WORD $0x6e3cdc21 // fmul v1.4s, v1.4s, v28.4s
+	WORD $0x4e21d631 // fadd v17.4s, v17.4s, v1.4s
+	WORD $0x4e3cd718 // fadd v24.4s, v24.4s, v28.4s
+	WORD $0x4e3fd63f // fadd v31.4s, v17.4s, v31.4s
+	WORD $0x6e3fdeff // fmul v31.4s, v23.4s, v31.4s
 	ADD $5152, R10, R0
 	PRFM (R0), PLDL1KEEP
 	FMOVQ 2816(R10), F1
 	WORD $0x4ebfd43f // fsub v31.4s, v1.4s, v31.4s
-	FMOVQ 16(R2), F24
-	WORD $0x6e3fdf1f // fmul v31.4s, v24.4s, v31.4s
-	WORD $0x6eb5e7fb // fcmgt v27.4s, v31.4s, v21.4s
-	WORD $0x6e751ffb // bsl v27.16b, v31.16b, v21.16b
-	WORD $0x6ea0f83e // fneg v30.4s, v1.4s
-	WORD $0x6ea0f863 // fneg v3.4s, v3.4s
-	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
-	WORD $0x6e23ddef // fmul v15.4s, v15.4s, v3.4s
-	WORD $0x4eafd7de // fsub v30.4s, v30.4s, v15.4s
-	WORD $0x6e3edf18 // fmul v24.4s, v24.4s, v30.4s
-	WORD $0x6eb5e703 // fcmgt v3.4s, v24.4s, v21.4s
-	WORD $0x6e751f03 // bsl v3.16b, v24.16b, v21.16b
-	WORD $0x4ea3d77b // fsub v27.4s, v27.4s, v3.4s
-	FMOVQ F27, 2816(R10) // joints.Free.Limit
+	FMOVQ 16(R2), F26
+	WORD $0x6e3fdf5f // fmul v31.4s, v26.4s, v31.4s
+	WORD $0x6eb5e7fc // fcmgt v28.4s, v31.4s, v21.4s
+	WORD $0x6e751ffc // bsl v28.16b, v31.16b, v21.16b
+	WORD $0x6ea0f83d // fneg v29.4s, v1.4s
+	WORD $0x6ea0fa31 // fneg v17.4s, v17.4s
+	WORD $0x4e25d631 // fadd v17.4s, v17.4s, v5.4s
+	WORD $0x6e31def7 // fmul v23.4s, v23.4s, v17.4s
+	WORD $0x4eb7d7bd // fsub v29.4s, v29.4s, v23.4s
+	WORD $0x6e3ddf5a // fmul v26.4s, v26.4s, v29.4s
+	WORD $0x6eb5e745 // fcmgt v5.4s, v26.4s, v21.4s
+	WORD $0x6e751f45 // bsl v5.16b, v26.16b, v21.16b
+	WORD $0x4ea5d79c // fsub v28.4s, v28.4s, v5.4s
+	WORD $0x6ebce5e5 // fcmgt v5.4s, v15.4s, v28.4s
+	WORD $0x6e6f1f85 // bsl v5.16b, v28.16b, v15.16b
+	WORD $0x6ea0f9ef // fneg v15.4s, v15.4s
 	ADD $5216, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4ea1d761 // fsub v1.4s, v27.4s, v1.4s
-	WORD $0x4e21d6f7 // fadd v23.4s, v23.4s, v1.4s
-	WORD $0x6e37dc01 // fmul v1.4s, v0.4s, v23.4s
-	WORD $0x6e37dc43 // fmul v3.4s, v2.4s, v23.4s
-	WORD $0x6e37dc85 // fmul v5.4s, v4.4s, v23.4s
-	WORD $0x6e37dd0f // fmul v15.4s, v8.4s, v23.4s
-	WORD $0x6e37dd55 // fmul v21.4s, v10.4s, v23.4s
-	WORD $0x6e37dd98 // fmul v24.4s, v12.4s, v23.4s
-	WORD $0x6e37ddde // fmul v30.4s, v14.4s, v23.4s
-	WORD $0x6e37de1f // fmul v31.4s, v16.4s, v23.4s
-	WORD $0x6e37de57 // fmul v23.4s, v18.4s, v23.4s
-	FMOVQ 128(R10), F27
-	WORD $0x6e21df7b // fmul v27.4s, v27.4s, v1.4s
+	WORD $0x6eafe4b1 // fcmgt v17.4s, v5.4s, v15.4s
+	WORD $0x6e6f1cb1 // bsl v17.16b, v5.16b, v15.16b
+	FMOVQ F17, 2816(R10) // joints.Free.Limit
+	WORD $0x4ea1d621 // fsub v1.4s, v17.4s, v1.4s
+	WORD $0x4e21d718 // fadd v24.4s, v24.4s, v1.4s
+	WORD $0x6e38dc01 // fmul v1.4s, v0.4s, v24.4s
+	WORD $0x6e38dc45 // fmul v5.4s, v2.4s, v24.4s
+	WORD $0x6e38dc8f // fmul v15.4s, v4.4s, v24.4s
+	WORD $0x6e38dd15 // fmul v21.4s, v8.4s, v24.4s
+	WORD $0x6e38dd57 // fmul v23.4s, v10.4s, v24.4s
+	WORD $0x6e38dd9a // fmul v26.4s, v12.4s, v24.4s
+	WORD $0x6e38dddc // fmul v28.4s, v14.4s, v24.4s
+	WORD $0x6e38de1d // fmul v29.4s, v16.4s, v24.4s
 	ADD $5280, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ 160(R10), F26
-	WORD $0x6e23df5a // fmul v26.4s, v26.4s, v3.4s
-	FMOVQ F18, 96(R2)
-	FMOVQ 192(R10), F18
-	WORD $0x6e25de52 // fmul v18.4s, v18.4s, v5.4s
-	WORD $0x4ebbd4e7 // fsub v7.4s, v7.4s, v27.4s
-	WORD $0x4ebad4c6 // fsub v6.4s, v6.4s, v26.4s
-	WORD $0x4eb2d694 // fsub v20.4s, v20.4s, v18.4s
+	WORD $0x6e38de58 // fmul v24.4s, v18.4s, v24.4s
+	FMOVQ 128(R10), F31
+	WORD $0x6e21dfff // fmul v31.4s, v31.4s, v1.4s
+	FMOVQ 160(R10), F17
+	WORD $0x6e25de31 // fmul v17.4s, v17.4s, v5.4s
+	FMOVQ 192(R10), F27
+	WORD $0x6e2fdf7b // fmul v27.4s, v27.4s, v15.4s
+	WORD $0x4ebfd694 // fsub v20.4s, v20.4s, v31.4s
+	WORD $0x4eb1d4e7 // fsub v7.4s, v7.4s, v17.4s
+	WORD $0x4ebbd529 // fsub v9.4s, v9.4s, v27.4s
 	// Scatter bytes 0 to 15 of joints.MotionA.
-	WORD $0x4ec638f2 // zip1 v18.2d, v7.2d, v6.2d
-	WORD $0x4ec678e7 // zip2 v7.2d, v7.2d, v6.2d
-	WORD $0x4ed93a86 // zip1 v6.2d, v20.2d, v25.2d
-	WORD $0x4ed97a94 // zip2 v20.2d, v20.2d, v25.2d
-	WORD $0x4e861a59 // uzp1 v25.4s, v18.4s, v6.4s
+	WORD $0x4ec73a91 // zip1 v17.2d, v20.2d, v7.2d
+	WORD $0x4ec77a94 // zip2 v20.2d, v20.2d, v7.2d
+	WORD $0x4ed93927 // zip1 v7.2d, v9.2d, v25.2d
+	WORD $0x4ed97929 // zip2 v9.2d, v9.2d, v25.2d
+	WORD $0x4e871a39 // uzp1 v25.4s, v17.4s, v7.4s
 	ADD R5, R10, R0
 	ADD $0, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
 	FMOVQ F25, 0(R6)
-	WORD $0x4e865a52 // uzp2 v18.4s, v18.4s, v6.4s
-	FMOVQ F18, 0(R7)
-	WORD $0x4e9418e6 // uzp1 v6.4s, v7.4s, v20.4s
-	FMOVQ F6, 0(R8)
-	WORD $0x4e9458e7 // uzp2 v7.4s, v7.4s, v20.4s
-	FMOVQ F7, 0(R9)
-	FMOVQ 224(R10), F6
-	WORD $0x6e2fdcc6 // fmul v6.4s, v6.4s, v15.4s
-	FMOVQ 384(R10), F7
-	WORD $0x6e35dcf2 // fmul v18.4s, v7.4s, v21.4s
+	WORD $0x4e875a31 // uzp2 v17.4s, v17.4s, v7.4s
+	FMOVQ F17, 0(R7)
+	WORD $0x4e891a87 // uzp1 v7.4s, v20.4s, v9.4s
+	FMOVQ F7, 0(R8)
+	WORD $0x4e895a94 // uzp2 v20.4s, v20.4s, v9.4s
+	FMOVQ F20, 0(R9)
+	FMOVQ 224(R10), F7
+	WORD $0x6e35dce7 // fmul v7.4s, v7.4s, v21.4s
+	FMOVQ 384(R10), F9
+	WORD $0x6e37dd31 // fmul v17.4s, v9.4s, v23.4s
 	FMOVQ 352(R10), F20
-	WORD $0x6e38de99 // fmul v25.4s, v20.4s, v24.4s
-	WORD $0x4e32d4c6 // fadd v6.4s, v6.4s, v18.4s
-	WORD $0x4e39d4c6 // fadd v6.4s, v6.4s, v25.4s
-	WORD $0x6e2fdce7 // fmul v7.4s, v7.4s, v15.4s
+	WORD $0x6e3ade99 // fmul v25.4s, v20.4s, v26.4s
+	WORD $0x4e31d4e7 // fadd v7.4s, v7.4s, v17.4s
 	ADD $5344, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ 256(R10), F18
-	WORD $0x6e35de52 // fmul v18.4s, v18.4s, v21.4s
+	WORD $0x4e39d4e7 // fadd v7.4s, v7.4s, v25.4s
+	WORD $0x6e35dd29 // fmul v9.4s, v9.4s, v21.4s
+	FMOVQ 256(R10), F17
+	WORD $0x6e37de31 // fmul v17.4s, v17.4s, v23.4s
 	FMOVQ 320(R10), F25
-	WORD $0x6e38df3a // fmul v26.4s, v25.4s, v24.4s
-	WORD $0x4e32d4e7 // fadd v7.4s, v7.4s, v18.4s
-	WORD $0x4e3ad4e7 // fadd v7.4s, v7.4s, v26.4s
-	WORD $0x6e2fde94 // fmul v20.4s, v20.4s, v15.4s
-	WORD $0x6e35df39 // fmul v25.4s, v25.4s, v21.4s
-	FMOVQ 288(R10), F15
-	WORD $0x6e38ddef // fmul v15.4s, v15.4s, v24.4s
+	WORD $0x6e3adf3b // fmul v27.4s, v25.4s, v26.4s
+	WORD $0x4e31d529 // fadd v9.4s, v9.4s, v17.4s
+	WORD $0x4e3bd529 // fadd v9.4s, v9.4s, v27.4s
+	WORD $0x6e35de94 // fmul v20.4s, v20.4s, v21.4s
+	WORD $0x6e37df39 // fmul v25.4s, v25.4s, v23.4s
+	FMOVQ 288(R10), F17
+	WORD $0x6e3ade31 // fmul v17.4s, v17.4s, v26.4s
 	WORD $0x4e39d694 // fadd v20.4s, v20.4s, v25.4s
-	WORD $0x4e2fd694 // fadd v20.4s, v20.4s, v15.4s
-	WORD $0x4ea6d529 // fsub v9.4s, v9.4s, v6.4s
-	WORD $0x4ea7d7bd // fsub v29.4s, v29.4s, v7.4s
-	WORD $0x4eb4d6d6 // fsub v22.4s, v22.4s, v20.4s
+	WORD $0x4e31d694 // fadd v20.4s, v20.4s, v17.4s
+	WORD $0x4ea7d463 // fsub v3.4s, v3.4s, v7.4s
 	ADD $5568, R10, R0
 	PRFM (R0), PLDL1KEEP
+	WORD $0x4ea9d7de // fsub v30.4s, v30.4s, v9.4s
+	WORD $0x4eb4d673 // fsub v19.4s, v19.4s, v20.4s
 	// Scatter bytes 16 to 31 of joints.MotionA.
-	WORD $0x4edd3926 // zip1 v6.2d, v9.2d, v29.2d
-	WORD $0x4edd7929 // zip2 v9.2d, v9.2d, v29.2d
-	WORD $0x4ed33ac7 // zip1 v7.2d, v22.2d, v19.2d
-	WORD $0x4ed37ad6 // zip2 v22.2d, v22.2d, v19.2d
-	WORD $0x4e8718cf // uzp1 v15.4s, v6.4s, v7.4s
-	FMOVQ F15, 16(R6)
-	WORD $0x4e8758c6 // uzp2 v6.4s, v6.4s, v7.4s
-	FMOVQ F6, 16(R7)
-	WORD $0x4e961926 // uzp1 v6.4s, v9.4s, v22.4s
-	FMOVQ F6, 16(R8)
-	WORD $0x4e965929 // uzp2 v9.4s, v9.4s, v22.4s
-	FMOVQ F9, 16(R9)
-	FMOVQ 416(R10), F6
-	WORD $0x6e21dcc6 // fmul v6.4s, v6.4s, v1.4s
+	WORD $0x4ede3867 // zip1 v7.2d, v3.2d, v30.2d
+	WORD $0x4ede7863 // zip2 v3.2d, v3.2d, v30.2d
+	WORD $0x4ed63a69 // zip1 v9.2d, v19.2d, v22.2d
+	WORD $0x4ed67a73 // zip2 v19.2d, v19.2d, v22.2d
+	WORD $0x4e8918f1 // uzp1 v17.4s, v7.4s, v9.4s
+	FMOVQ F17, 16(R6)
+	WORD $0x4e8958e7 // uzp2 v7.4s, v7.4s, v9.4s
+	FMOVQ F7, 16(R7)
+	WORD $0x4e931867 // uzp1 v7.4s, v3.4s, v19.4s
+	FMOVQ F7, 16(R8)
+	WORD $0x4e935863 // uzp2 v3.4s, v3.4s, v19.4s
+	FMOVQ F3, 16(R9)
+	FMOVQ 416(R10), F3
+	WORD $0x6e21dc63 // fmul v3.4s, v3.4s, v1.4s
 	FMOVQ 448(R10), F1
-	WORD $0x6e23dc21 // fmul v1.4s, v1.4s, v3.4s
-	FMOVQ 480(R10), F3
-	WORD $0x6e25dc63 // fmul v3.4s, v3.4s, v5.4s
-	WORD $0x4e26d5ad // fadd v13.4s, v13.4s, v6.4s
-	WORD $0x4e21d631 // fadd v17.4s, v17.4s, v1.4s
-	WORD $0x4e23d56b // fadd v11.4s, v11.4s, v3.4s
+	WORD $0x6e25dc21 // fmul v1.4s, v1.4s, v5.4s
+	FMOVQ 480(R10), F5
+	WORD $0x6e2fdca5 // fmul v5.4s, v5.4s, v15.4s
+	WORD $0x4e23d4c6 // fadd v6.4s, v6.4s, v3.4s
+	WORD $0x4e21d5ad // fadd v13.4s, v13.4s, v1.4s
+	WORD $0x4e25d56b // fadd v11.4s, v11.4s, v5.4s
 	// Scatter bytes 0 to 15 of joints.MotionB.
-	WORD $0x4ed139a1 // zip1 v1.2d, v13.2d, v17.2d
-	WORD $0x4ed179ad // zip2 v13.2d, v13.2d, v17.2d
-	WORD $0x4edc3963 // zip1 v3.2d, v11.2d, v28.2d
-	WORD $0x4edc796b // zip2 v11.2d, v11.2d, v28.2d
-	WORD $0x4e831825 // uzp1 v5.4s, v1.4s, v3.4s
+	WORD $0x4ecd38c1 // zip1 v1.2d, v6.2d, v13.2d
+	WORD $0x4ecd78c6 // zip2 v6.2d, v6.2d, v13.2d
+	FMOVQ 48(R2), F3
+	WORD $0x4ec33965 // zip1 v5.2d, v11.2d, v3.2d
+	WORD $0x4ec3796b // zip2 v11.2d, v11.2d, v3.2d
+	WORD $0x4e851823 // uzp1 v3.4s, v1.4s, v5.4s
 	ADD R5, R10, R0
 	ADD $64, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ F5, 0(R6)
-	WORD $0x4e835821 // uzp2 v1.4s, v1.4s, v3.4s
+	FMOVQ F3, 0(R6)
+	WORD $0x4e855821 // uzp2 v1.4s, v1.4s, v5.4s
 	FMOVQ F1, 0(R7)
-	WORD $0x4e8b19a1 // uzp1 v1.4s, v13.4s, v11.4s
+	WORD $0x4e8b18c1 // uzp1 v1.4s, v6.4s, v11.4s
 	FMOVQ F1, 0(R8)
-	WORD $0x4e8b59ad // uzp2 v13.4s, v13.4s, v11.4s
-	FMOVQ F13, 0(R9)
+	WORD $0x4e8b58c6 // uzp2 v6.4s, v6.4s, v11.4s
+	FMOVQ F6, 0(R9)
 	FMOVQ 512(R10), F1
-	WORD $0x6e3edc21 // fmul v1.4s, v1.4s, v30.4s
+	WORD $0x6e3cdc21 // fmul v1.4s, v1.4s, v28.4s
 	FMOVQ 672(R10), F3
-	WORD $0x6e3fdc65 // fmul v5.4s, v3.4s, v31.4s
+	WORD $0x6e3ddc65 // fmul v5.4s, v3.4s, v29.4s
 	FMOVQ 640(R10), F6
-	WORD $0x6e37dcc7 // fmul v7.4s, v6.4s, v23.4s
-	WORD $0x4e25d421 // fadd v1.4s, v1.4s, v5.4s
+	WORD $0x6e38dcc7 // fmul v7.4s, v6.4s, v24.4s
 	ADD $5664, R10, R0
 	PRFM (R0), PLDL1KEEP
+	WORD $0x4e25d421 // fadd v1.4s, v1.4s, v5.4s
 	WORD $0x4e27d421 // fadd v1.4s, v1.4s, v7.4s
-	WORD $0x6e3edc63 // fmul v3.4s, v3.4s, v30.4s
+	WORD $0x6e3cdc63 // fmul v3.4s, v3.4s, v28.4s
 	FMOVQ 544(R10), F5
-	WORD $0x6e3fdca5 // fmul v5.4s, v5.4s, v31.4s
+	WORD $0x6e3ddca5 // fmul v5.4s, v5.4s, v29.4s
 	FMOVQ 608(R10), F7
-	WORD $0x6e37dce9 // fmul v9.4s, v7.4s, v23.4s
+	WORD $0x6e38dce9 // fmul v9.4s, v7.4s, v24.4s
 	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
 	WORD $0x4e29d463 // fadd v3.4s, v3.4s, v9.4s
-	WORD $0x6e3edcc6 // fmul v6.4s, v6.4s, v30.4s
-	WORD $0x6e3fdce7 // fmul v7.4s, v7.4s, v31.4s
+	WORD $0x6e3cdcc6 // fmul v6.4s, v6.4s, v28.4s
+	WORD $0x6e3ddce7 // fmul v7.4s, v7.4s, v29.4s
 	FMOVQ 576(R10), F5
-	WORD $0x6e37dca5 // fmul v5.4s, v5.4s, v23.4s
+	WORD $0x6e38dca5 // fmul v5.4s, v5.4s, v24.4s
 	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
 	WORD $0x4e25d4c6 // fadd v6.4s, v6.4s, v5.4s
-	FMOVQ 80(R2), F5
-	WORD $0x4e21d4a5 // fadd v5.4s, v5.4s, v1.4s
 	ADD $5696, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ 64(R2), F1
+	FMOVQ 112(R2), F5
+	WORD $0x4e21d4a5 // fadd v5.4s, v5.4s, v1.4s
+	FMOVQ 96(R2), F1
 	WORD $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
-	FMOVQ 48(R2), F3
+	FMOVQ 80(R2), F3
 	WORD $0x4e26d463 // fadd v3.4s, v3.4s, v6.4s
 	// Scatter bytes 16 to 31 of joints.MotionB.
 	WORD $0x4ec138a6 // zip1 v6.2d, v5.2d, v1.2d
 	WORD $0x4ec178a5 // zip2 v5.2d, v5.2d, v1.2d
-	FMOVQ 32(R2), F1
+	FMOVQ 64(R2), F1
 	WORD $0x4ec13867 // zip1 v7.2d, v3.2d, v1.2d
 	WORD $0x4ec17863 // zip2 v3.2d, v3.2d, v1.2d
 	WORD $0x4e8718c1 // uzp1 v1.4s, v6.4s, v7.4s
@@ -1507,9 +1529,9 @@ loop:
 	WORD $0x6e21dc42 // fmul v2.4s, v2.4s, v1.4s
 	FMOVQ F2, 1120(R10) // joints.Applied.Force.Y
 	WORD $0x6e21dc84 // fmul v4.4s, v4.4s, v1.4s
-	FMOVQ F4, 1152(R10) // joints.Applied.Force.Z
 	ADD $5792, R10, R0
 	PRFM (R0), PLDL1KEEP
+	FMOVQ F4, 1152(R10) // joints.Applied.Force.Z
 	WORD $0x6e21dd08 // fmul v8.4s, v8.4s, v1.4s
 	FMOVQ F8, 1184(R10) // joints.Applied.TorqueA.X
 	WORD $0x6e21dd4a // fmul v10.4s, v10.4s, v1.4s
@@ -1520,9 +1542,8 @@ loop:
 	FMOVQ F14, 1280(R10) // joints.Applied.TorqueB.X
 	WORD $0x6e21de10 // fmul v16.4s, v16.4s, v1.4s
 	FMOVQ F16, 1312(R10) // joints.Applied.TorqueB.Y
-	FMOVQ 96(R2), F0
-	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
-	FMOVQ F0, 1344(R10) // joints.Applied.TorqueB.Z
+	WORD $0x6e21de52 // fmul v18.4s, v18.4s, v1.4s
+	FMOVQ F18, 1344(R10) // joints.Applied.TorqueB.Z
 
 	ADD $16, R10
 	EOR $16, R5
@@ -1535,13 +1556,19 @@ done:
 	RET
 
 // func relaxDistanceJointsNEON(joints []kernel.JointBatch, tuning *kernel.Tuning)
-TEXT ·relaxDistanceJointsNEON(SB), 0, $64-32
+TEXT ·relaxDistanceJointsNEON(SB), 0, $112-32
 	MOVD joints_len+8(FP), R4
 	CBZ R4, done
 	ADD $16, RSP, R2
 	MOVD $constants<>(SB), R3
 	MOVD ZR, R5
 	MOVD joints_base+0(FP), R10
+	MOVD tuning+24(FP), R0
+	FMOVS 24(R0), F0 // tuning.MaxMove
+	VDUP V0.S[0], V0.S4
+	FMOVQ 80(R3), F1
+	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 0(R2)
 
 loop:
 	ADD $2976, R10, R0
@@ -1567,9 +1594,9 @@ loop:
 	WORD $0x6e20dc05 // fmul v5.4s, v0.4s, v0.4s
 	WORD $0x4e24d421 // fadd v1.4s, v1.4s, v4.4s
 	WORD $0x4e25d421 // fadd v1.4s, v1.4s, v5.4s
-	FMOVQ 112(R3), F4
+	FMOVQ 128(R3), F4
 	WORD $0x6e24dc25 // fmul v5.4s, v1.4s, v4.4s
-	FMOVQ 128(R3), F6
+	FMOVQ 144(R3), F6
 	WORD $0x4e25d4c5 // fadd v5.4s, v6.4s, v5.4s
 	WORD $0x6e25dc25 // fmul v5.4s, v1.4s, v5.4s
 	FMOVQ 64(R3), F7
@@ -1612,10 +1639,10 @@ loop:
 	WORD $0x4e25d508 // fadd v8.4s, v8.4s, v5.4s
 	FMOVQ 32(R3), F5
 	WORD $0x4e28d4a8 // fadd v8.4s, v5.4s, v8.4s
+	FMOVQ 160(R3), F9
+	WORD $0x6e28fd28 // fdiv v8.4s, v9.4s, v8.4s
 	ADD $3168, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ 144(R3), F9
-	WORD $0x6e28fd28 // fdiv v8.4s, v9.4s, v8.4s
 	WORD $0x6e28dd6b // fmul v11.4s, v11.4s, v8.4s
 	WORD $0x6e28ddce // fmul v14.4s, v14.4s, v8.4s
 	WORD $0x6e28ddef // fmul v15.4s, v15.4s, v8.4s
@@ -1644,9 +1671,9 @@ loop:
 	WORD $0x4e24d4c6 // fadd v6.4s, v6.4s, v4.4s
 	WORD $0x6e26de06 // fmul v6.4s, v16.4s, v6.4s
 	WORD $0x4e26d4e6 // fadd v6.4s, v7.4s, v6.4s
+	WORD $0x6e26de44 // fmul v4.4s, v18.4s, v6.4s
 	ADD $3232, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e26de44 // fmul v4.4s, v18.4s, v6.4s
 	WORD $0x6e26de33 // fmul v19.4s, v17.4s, v6.4s
 	WORD $0x6e26dd06 // fmul v6.4s, v8.4s, v6.4s
 	FMOVQ 864(R10), F20
@@ -1663,9 +1690,9 @@ loop:
 	WORD $0x4ebad739 // fsub v25.4s, v25.4s, v26.4s
 	WORD $0x6e39de7a // fmul v26.4s, v19.4s, v25.4s
 	WORD $0x6e38dcdb // fmul v27.4s, v6.4s, v24.4s
+	WORD $0x4ebbd75a // fsub v26.4s, v26.4s, v27.4s
 	ADD $3296, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4ebbd75a // fsub v26.4s, v26.4s, v27.4s
 	WORD $0x6e35dcdb // fmul v27.4s, v6.4s, v21.4s
 	WORD $0x6e39dc9c // fmul v28.4s, v4.4s, v25.4s
 	WORD $0x4ebcd77b // fsub v27.4s, v27.4s, v28.4s
@@ -1678,10 +1705,10 @@ loop:
 	WORD $0x6e24dc84 // fmul v4.4s, v4.4s, v4.4s
 	WORD $0x6e33de73 // fmul v19.4s, v19.4s, v19.4s
 	WORD $0x6e26dcc6 // fmul v6.4s, v6.4s, v6.4s
-	ADD $3360, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x4e33d484 // fadd v4.4s, v4.4s, v19.4s
 	WORD $0x4e26d484 // fadd v4.4s, v4.4s, v6.4s
+	ADD $3360, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x4e24d4a4 // fadd v4.4s, v5.4s, v4.4s
 	WORD $0x6e24fd29 // fdiv v9.4s, v9.4s, v4.4s
 	WORD $0x6e29deb5 // fmul v21.4s, v21.4s, v9.4s
@@ -1694,10 +1721,10 @@ loop:
 	WORD $0x4e2fd54a // fadd v10.4s, v10.4s, v15.4s
 	FMOVQ F10, 768(R10) // joints.ArmA.Z
 	WORD $0x4e35d6f7 // fadd v23.4s, v23.4s, v21.4s
-	ADD $3424, R10, R0
-	PRFM (R0), PLDL1KEEP
 	FMOVQ F23, 800(R10) // joints.ArmB.X
 	WORD $0x4e38d6d6 // fadd v22.4s, v22.4s, v24.4s
+	ADD $3424, R10, R0
+	PRFM (R0), PLDL1KEEP
 	FMOVQ F22, 832(R10) // joints.ArmB.Y
 	WORD $0x4e39d694 // fadd v20.4s, v20.4s, v25.4s
 	FMOVQ F20, 864(R10) // joints.ArmB.Z
@@ -1736,10 +1763,10 @@ loop:
 	WORD $0x4e2ed718 // fadd v24.4s, v24.4s, v14.4s
 	WORD $0x4e2fd4c6 // fadd v6.4s, v6.4s, v15.4s
 	WORD $0x4eb9d673 // fsub v19.4s, v19.4s, v25.4s
-	ADD $3488, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x4eb8d529 // fsub v9.4s, v9.4s, v24.4s
 	WORD $0x4ea6d484 // fsub v4.4s, v4.4s, v6.4s
+	ADD $3488, R10, R0
+	PRFM (R0), PLDL1KEEP
 	FMOVQ 896(R10), F6
 	WORD $0x4e33d4c6 // fadd v6.4s, v6.4s, v19.4s
 	FMOVQ F6, 896(R10) // joints.Gap.X
@@ -1754,11 +1781,11 @@ loop:
 	WORD $0x4eaed484 // fsub v4.4s, v4.4s, v14.4s
 	WORD $0x6e37dd0e // fmul v14.4s, v8.4s, v23.4s
 	WORD $0x6e34de4f // fmul v15.4s, v18.4s, v20.4s
-	ADD $3552, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x4eafd5ce // fsub v14.4s, v14.4s, v15.4s
 	WORD $0x6e36de4f // fmul v15.4s, v18.4s, v22.4s
 	WORD $0x6e37de33 // fmul v19.4s, v17.4s, v23.4s
+	ADD $3552, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x4eb3d5ef // fsub v15.4s, v15.4s, v19.4s
 	WORD $0x6e2fde33 // fmul v19.4s, v17.4s, v15.4s
 	WORD $0x6e2edd15 // fmul v21.4s, v8.4s, v14.4s
@@ -1771,13 +1798,13 @@ loop:
 	WORD $0x4eb1d652 // fsub v18.4s, v18.4s, v17.4s
 	FMOVQ 48(R3), F4
 	WORD $0x6e24de10 // fmul v16.4s, v16.4s, v4.4s
-	ADD $3616, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x4eb0d4b0 // fsub v16.4s, v5.4s, v16.4s
 	FMOVQ 0(R3), F14
 	WORD $0x6eaee60f // fcmgt v15.4s, v16.4s, v14.4s
 	WORD $0x6e6e1e0f // bsl v15.16b, v16.16b, v14.16b
 	WORD $0x6e2fde73 // fmul v19.4s, v19.4s, v15.4s
+	ADD $3616, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6e2fdd08 // fmul v8.4s, v8.4s, v15.4s
 	WORD $0x6e2fde52 // fmul v18.4s, v18.4s, v15.4s
 	WORD $0x6e2adc4f // fmul v15.4s, v2.4s, v10.4s
@@ -1789,10 +1816,10 @@ loop:
 	WORD $0x6e2cdc71 // fmul v17.4s, v3.4s, v12.4s
 	WORD $0x6e2ddc55 // fmul v21.4s, v2.4s, v13.4s
 	WORD $0x4eb5d631 // fsub v17.4s, v17.4s, v21.4s
-	ADD $3680, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x6e31dc55 // fmul v21.4s, v2.4s, v17.4s
 	WORD $0x6e30dc18 // fmul v24.4s, v0.4s, v16.4s
+	ADD $3680, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x4eb8d6b5 // fsub v21.4s, v21.4s, v24.4s
 	WORD $0x6e2fdc00 // fmul v0.4s, v0.4s, v15.4s
 	WORD $0x6e31dc71 // fmul v17.4s, v3.4s, v17.4s
@@ -1805,11 +1832,11 @@ loop:
 	WORD $0x6eaee422 // fcmgt v2.4s, v1.4s, v14.4s
 	WORD $0x6e6e1c22 // bsl v2.16b, v1.16b, v14.16b
 	WORD $0x6e22deb5 // fmul v21.4s, v21.4s, v2.4s
-	ADD $3744, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x6e22dc00 // fmul v0.4s, v0.4s, v2.4s
 	WORD $0x6e22dc63 // fmul v3.4s, v3.4s, v2.4s
 	WORD $0x4eb5d673 // fsub v19.4s, v19.4s, v21.4s
+	ADD $3744, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x4ea0d508 // fsub v8.4s, v8.4s, v0.4s
 	WORD $0x4ea3d652 // fsub v18.4s, v18.4s, v3.4s
 	WORD $0x6e27de73 // fmul v19.4s, v19.4s, v7.4s
@@ -1821,11 +1848,11 @@ loop:
 	WORD $0x6e26dcc0 // fmul v0.4s, v6.4s, v6.4s
 	WORD $0x6e2bdd61 // fmul v1.4s, v11.4s, v11.4s
 	WORD $0x6e29dd22 // fmul v2.4s, v9.4s, v9.4s
-	ADD $3808, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
 	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
 	WORD $0x6ea1f800 // fsqrt v0.4s, v0.4s
+	ADD $3808, R10, R0
+	PRFM (R0), PLDL1KEEP
 	FMOVQ F0, 2048(R10) // joints.Coordinate
 	FMOVQ 16(R3), F1
 	WORD $0x6ea1e402 // fcmgt v2.4s, v0.4s, v1.4s
@@ -1839,11 +1866,11 @@ loop:
 	WORD $0x6e29dd82 // fmul v2.4s, v12.4s, v9.4s
 	WORD $0x6e2bdd43 // fmul v3.4s, v10.4s, v11.4s
 	WORD $0x4ea3d442 // fsub v2.4s, v2.4s, v3.4s
-	ADD $3872, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x6e26dd4a // fmul v10.4s, v10.4s, v6.4s
 	WORD $0x6e29dda3 // fmul v3.4s, v13.4s, v9.4s
 	WORD $0x4ea3d54a // fsub v10.4s, v10.4s, v3.4s
+	ADD $3872, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6e2bddad // fmul v13.4s, v13.4s, v11.4s
 	WORD $0x6e26dd8c // fmul v12.4s, v12.4s, v6.4s
 	WORD $0x4eacd5ad // fsub v13.4s, v13.4s, v12.4s
@@ -1854,8 +1881,6 @@ loop:
 	WORD $0x6e29dee4 // fmul v4.4s, v23.4s, v9.4s
 	WORD $0x4ea4d694 // fsub v20.4s, v20.4s, v4.4s
 	WORD $0x6e2bdef7 // fmul v23.4s, v23.4s, v11.4s
-	ADD $3936, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x6e26ded6 // fmul v22.4s, v22.4s, v6.4s
 	WORD $0x4eb6d6f7 // fsub v23.4s, v23.4s, v22.4s
 	FMOVQ 128(R10), F4
@@ -1864,6 +1889,8 @@ loop:
 	FMOVQ 160(R10), F12
 	FMOVQ 448(R10), F15
 	WORD $0x4e2fd590 // fadd v16.4s, v12.4s, v15.4s
+	ADD $3936, R10, R0
+	PRFM (R0), PLDL1KEEP
 	FMOVQ 192(R10), F17
 	FMOVQ 480(R10), F18
 	WORD $0x4e32d633 // fadd v19.4s, v17.4s, v18.4s
@@ -1879,14 +1906,14 @@ loop:
 	WORD $0x6e2ddf9d // fmul v29.4s, v28.4s, v13.4s
 	WORD $0x4e3dd75a // fadd v26.4s, v26.4s, v29.4s
 	WORD $0x6e22df7d // fmul v29.4s, v27.4s, v2.4s
-	ADD $4000, R10, R0
-	PRFM (R0), PLDL1KEEP
 	FMOVQ 256(R10), F30
 	WORD $0x6e2adfdf // fmul v31.4s, v30.4s, v10.4s
 	WORD $0x4e3fd7bd // fadd v29.4s, v29.4s, v31.4s
 	FMOVQ 320(R10), F31
 	WORD $0x6e2ddff2 // fmul v18.4s, v31.4s, v13.4s
 	WORD $0x4e32d7bd // fadd v29.4s, v29.4s, v18.4s
+	ADD $4000, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6e22df92 // fmul v18.4s, v28.4s, v2.4s
 	WORD $0x6e2adfef // fmul v15.4s, v31.4s, v10.4s
 	WORD $0x4e2fd652 // fadd v18.4s, v18.4s, v15.4s
@@ -1900,8 +1927,6 @@ loop:
 	WORD $0x4e3fd5ef // fadd v15.4s, v15.4s, v31.4s
 	FMOVQ 640(R10), F31
 	WORD $0x6e37dffe // fmul v30.4s, v31.4s, v23.4s
-	ADD $4064, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x4e3ed5ef // fadd v15.4s, v15.4s, v30.4s
 	WORD $0x6e23dcfe // fmul v30.4s, v7.4s, v3.4s
 	FMOVQ 544(R10), F7
@@ -1909,6 +1934,8 @@ loop:
 	WORD $0x4e3cd7de // fadd v30.4s, v30.4s, v28.4s
 	FMOVQ 608(R10), F28
 	WORD $0x6e37df87 // fmul v7.4s, v28.4s, v23.4s
+	ADD $4064, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x4e27d7de // fadd v30.4s, v30.4s, v7.4s
 	WORD $0x6e23dfe7 // fmul v7.4s, v31.4s, v3.4s
 	WORD $0x6e34df9f // fmul v31.4s, v28.4s, v20.4s
@@ -1919,13 +1946,13 @@ loop:
 	WORD $0x6e35dcd5 // fmul v21.4s, v6.4s, v21.4s
 	WORD $0x6e36dd76 // fmul v22.4s, v11.4s, v22.4s
 	WORD $0x4e36d6b5 // fadd v21.4s, v21.4s, v22.4s
-	ADD $4128, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x6e38dd38 // fmul v24.4s, v9.4s, v24.4s
 	WORD $0x4e38d6b5 // fadd v21.4s, v21.4s, v24.4s
 	WORD $0x6e3adc5a // fmul v26.4s, v2.4s, v26.4s
 	WORD $0x6e3ddd5d // fmul v29.4s, v10.4s, v29.4s
 	WORD $0x4e3dd75a // fadd v26.4s, v26.4s, v29.4s
+	ADD $4128, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6e32ddb2 // fmul v18.4s, v13.4s, v18.4s
 	WORD $0x4e32d75a // fadd v26.4s, v26.4s, v18.4s
 	WORD $0x4e3ad6b5 // fadd v21.4s, v21.4s, v26.4s
@@ -1935,15 +1962,15 @@ loop:
 	WORD $0x6e27dee7 // fmul v7.4s, v23.4s, v7.4s
 	WORD $0x4e27d5ef // fadd v15.4s, v15.4s, v7.4s
 	WORD $0x4e2fd6b5 // fadd v21.4s, v21.4s, v15.4s
-	ADD $4192, R10, R0
-	PRFM (R0), PLDL1KEEP
-	FMOVQ 80(R3), F7
+	FMOVQ 96(R3), F7
 	WORD $0x6e27dea7 // fmul v7.4s, v21.4s, v7.4s
 	WORD $0x4e30d508 // fadd v8.4s, v8.4s, v16.4s
 	WORD $0x4e33d508 // fadd v8.4s, v8.4s, v19.4s
-	FMOVQ 96(R3), F15
+	FMOVQ 112(R3), F15
 	WORD $0x6e2fdd08 // fmul v8.4s, v8.4s, v15.4s
 	WORD $0x4e28d4e7 // fadd v7.4s, v7.4s, v8.4s
+	ADD $4192, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6ea7e6a7 // fcmgt v7.4s, v21.4s, v7.4s
 	WORD $0x6e6e1ea7 // bsl v7.16b, v21.16b, v14.16b
 	// Gather bytes 0 to 15 of joints.MotionB.
@@ -1969,153 +1996,167 @@ loop:
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
 	FMOVQ 0(R6), F15
-	FMOVQ 0(R7), F21
-	WORD $0x4ed539f6 // zip1 v22.2d, v15.2d, v21.2d
-	WORD $0x4ed579ef // zip2 v15.2d, v15.2d, v21.2d
-	FMOVQ 0(R8), F21
-	FMOVQ 0(R9), F24
-	WORD $0x4ed83aba // zip1 v26.2d, v21.2d, v24.2d
-	WORD $0x4ed87ab5 // zip2 v21.2d, v21.2d, v24.2d
-	WORD $0x4e9a1ad8 // uzp1 v24.4s, v22.4s, v26.4s
-	WORD $0x4e9a5ad6 // uzp2 v22.4s, v22.4s, v26.4s
-	WORD $0x4e9519fa // uzp1 v26.4s, v15.4s, v21.4s
-	WORD $0x4e9559ef // uzp2 v15.4s, v15.4s, v21.4s
-	WORD $0x4eb8d655 // fsub v21.4s, v18.4s, v24.4s
-	WORD $0x4eb6d61c // fsub v28.4s, v16.4s, v22.4s
-	WORD $0x4ebad67d // fsub v29.4s, v19.4s, v26.4s
+	FMOVQ 0(R7), F22
+	WORD $0x4ed639f8 // zip1 v24.2d, v15.2d, v22.2d
+	WORD $0x4ed679ef // zip2 v15.2d, v15.2d, v22.2d
+	FMOVQ 0(R8), F22
+	FMOVQ 0(R9), F26
+	WORD $0x4eda3adc // zip1 v28.2d, v22.2d, v26.2d
+	WORD $0x4eda7ad6 // zip2 v22.2d, v22.2d, v26.2d
+	WORD $0x4e9c1b1a // uzp1 v26.4s, v24.4s, v28.4s
+	WORD $0x4e9c5b18 // uzp2 v24.4s, v24.4s, v28.4s
+	WORD $0x4e9619fc // uzp1 v28.4s, v15.4s, v22.4s
+	WORD $0x4e9659ef // uzp2 v15.4s, v15.4s, v22.4s
+	WORD $0x4ebad656 // fsub v22.4s, v18.4s, v26.4s
+	WORD $0x4eb8d61d // fsub v29.4s, v16.4s, v24.4s
+	WORD $0x4ebcd67e // fsub v30.4s, v19.4s, v28.4s
 	// Gather bytes 16 to 31 of joints.MotionA.
-	FMOVQ 16(R6), F30
-	FMOVQ 16(R7), F31
-	WORD $0x4edf3bdb // zip1 v27.2d, v30.2d, v31.2d
-	WORD $0x4edf7bde // zip2 v30.2d, v30.2d, v31.2d
-	FMOVQ 16(R8), F31
-	FMOVQ 16(R9), F25
-	WORD $0x4ed93bf1 // zip1 v17.2d, v31.2d, v25.2d
-	WORD $0x4ed97bff // zip2 v31.2d, v31.2d, v25.2d
-	WORD $0x4e911b79 // uzp1 v25.4s, v27.4s, v17.4s
-	WORD $0x4e915b7b // uzp2 v27.4s, v27.4s, v17.4s
-	WORD $0x4e9f1bd1 // uzp1 v17.4s, v30.4s, v31.4s
-	WORD $0x4e9f5bde // uzp2 v30.4s, v30.4s, v31.4s
+	FMOVQ 16(R6), F31
+	FMOVQ 16(R7), F27
+	WORD $0x4edb3bf9 // zip1 v25.2d, v31.2d, v27.2d
+	WORD $0x4edb7bff // zip2 v31.2d, v31.2d, v27.2d
+	FMOVQ 16(R8), F27
+	FMOVQ 16(R9), F17
+	WORD $0x4ed13b6c // zip1 v12.2d, v27.2d, v17.2d
+	WORD $0x4ed17b7b // zip2 v27.2d, v27.2d, v17.2d
+	WORD $0x4e8c1b31 // uzp1 v17.4s, v25.4s, v12.4s
+	WORD $0x4e8c5b39 // uzp2 v25.4s, v25.4s, v12.4s
+	WORD $0x4e9b1bec // uzp1 v12.4s, v31.4s, v27.4s
+	WORD $0x4e9b5bff // uzp2 v31.4s, v31.4s, v27.4s
+	WORD $0x6ea0fa3b // fneg v27.4s, v17.4s
+	WORD $0x6ea0fb24 // fneg v4.4s, v25.4s
+	FMOVQ F8, 16(R2)
+	WORD $0x6ea0f988 // fneg v8.4s, v12.4s
+	WORD $0x6e36dcd6 // fmul v22.4s, v6.4s, v22.4s
+	WORD $0x6e3ddd7d // fmul v29.4s, v11.4s, v29.4s
+	WORD $0x4e3dd6d6 // fadd v22.4s, v22.4s, v29.4s
 	ADD $4256, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6ea0fb3f // fneg v31.4s, v25.4s
-	WORD $0x6ea0fb6c // fneg v12.4s, v27.4s
-	WORD $0x6ea0fa24 // fneg v4.4s, v17.4s
-	WORD $0x6e35dcd5 // fmul v21.4s, v6.4s, v21.4s
-	WORD $0x6e3cdd7c // fmul v28.4s, v11.4s, v28.4s
-	WORD $0x4e3cd6b5 // fadd v21.4s, v21.4s, v28.4s
-	WORD $0x6e3ddd3d // fmul v29.4s, v9.4s, v29.4s
-	WORD $0x4e3dd6b5 // fadd v21.4s, v21.4s, v29.4s
-	WORD $0x6e3fdc5f // fmul v31.4s, v2.4s, v31.4s
-	WORD $0x6e2cdd4c // fmul v12.4s, v10.4s, v12.4s
-	WORD $0x4e2cd7ff // fadd v31.4s, v31.4s, v12.4s
-	WORD $0x6e24dda4 // fmul v4.4s, v13.4s, v4.4s
-	WORD $0x4e24d7ff // fadd v31.4s, v31.4s, v4.4s
-	WORD $0x4e3fd6b5 // fadd v21.4s, v21.4s, v31.4s
-	ADD $4320, R10, R0
-	PRFM (R0), PLDL1KEEP
+	WORD $0x6e3edd3e // fmul v30.4s, v9.4s, v30.4s
+	WORD $0x4e3ed6d6 // fadd v22.4s, v22.4s, v30.4s
+	WORD $0x6e3bdc5b // fmul v27.4s, v2.4s, v27.4s
+	WORD $0x6e24dd44 // fmul v4.4s, v10.4s, v4.4s
+	WORD $0x4e24d77b // fadd v27.4s, v27.4s, v4.4s
+	WORD $0x6e28dda8 // fmul v8.4s, v13.4s, v8.4s
+	WORD $0x4e28d77b // fadd v27.4s, v27.4s, v8.4s
+	WORD $0x4e3bd6d6 // fadd v22.4s, v22.4s, v27.4s
 	// Gather bytes 16 to 31 of joints.MotionB.
 	ADD R5, R10, R0
 	ADD $64, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
 	FMOVQ 16(R6), F4
-	FMOVQ 16(R7), F12
-	WORD $0x4ecc389c // zip1 v28.2d, v4.2d, v12.2d
-	WORD $0x4ecc7884 // zip2 v4.2d, v4.2d, v12.2d
-	FMOVQ 16(R8), F12
+	FMOVQ 16(R7), F8
+	WORD $0x4ec8389b // zip1 v27.2d, v4.2d, v8.2d
+	WORD $0x4ec87884 // zip2 v4.2d, v4.2d, v8.2d
+	FMOVQ 16(R8), F8
 	FMOVQ 16(R9), F29
-	WORD $0x4edd399f // zip1 v31.2d, v12.2d, v29.2d
-	WORD $0x4edd798c // zip2 v12.2d, v12.2d, v29.2d
-	WORD $0x4e9f1b9d // uzp1 v29.4s, v28.4s, v31.4s
-	WORD $0x4e9f5b9c // uzp2 v28.4s, v28.4s, v31.4s
-	WORD $0x4e8c189f // uzp1 v31.4s, v4.4s, v12.4s
-	WORD $0x4e8c5884 // uzp2 v4.4s, v4.4s, v12.4s
-	WORD $0x6e3ddc6c // fmul v12.4s, v3.4s, v29.4s
-	FMOVQ F4, 0(R2)
-	WORD $0x6e3cde84 // fmul v4.4s, v20.4s, v28.4s
-	WORD $0x4e24d58c // fadd v12.4s, v12.4s, v4.4s
-	WORD $0x6e3fdee4 // fmul v4.4s, v23.4s, v31.4s
-	WORD $0x4e24d58c // fadd v12.4s, v12.4s, v4.4s
-	WORD $0x4e2cd6b5 // fadd v21.4s, v21.4s, v12.4s
-	WORD $0x6ea1e4e4 // fcmgt v4.4s, v7.4s, v1.4s
-	WORD $0x6ea1e4ec // fcmgt v12.4s, v7.4s, v1.4s
-	WORD $0x6e611cec // bsl v12.16b, v7.16b, v1.16b
-	WORD $0x6e2cfca5 // fdiv v5.4s, v5.4s, v12.4s
-	WORD $0x6e6e1ca4 // bsl v4.16b, v5.16b, v14.16b
+	WORD $0x4edd391e // zip1 v30.2d, v8.2d, v29.2d
+	WORD $0x4edd7908 // zip2 v8.2d, v8.2d, v29.2d
+	WORD $0x4e9e1b7d // uzp1 v29.4s, v27.4s, v30.4s
+	WORD $0x4e9e5b7b // uzp2 v27.4s, v27.4s, v30.4s
+	WORD $0x4e88189e // uzp1 v30.4s, v4.4s, v8.4s
+	WORD $0x4e885884 // uzp2 v4.4s, v4.4s, v8.4s
+	WORD $0x6e3ddc68 // fmul v8.4s, v3.4s, v29.4s
+	FMOVQ F4, 32(R2)
+	WORD $0x6e3bde84 // fmul v4.4s, v20.4s, v27.4s
+	WORD $0x4e24d508 // fadd v8.4s, v8.4s, v4.4s
+	WORD $0x6e3edee4 // fmul v4.4s, v23.4s, v30.4s
+	ADD $4320, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4e24d508 // fadd v8.4s, v8.4s, v4.4s
+	WORD $0x4e28d6d6 // fadd v22.4s, v22.4s, v8.4s
+	WORD $0x6ea1e6a4 // fcmgt v4.4s, v21.4s, v1.4s
+	WORD $0x6ea1e6a8 // fcmgt v8.4s, v21.4s, v1.4s
+	WORD $0x6e611ea8 // bsl v8.16b, v21.16b, v1.16b
+	FMOVQ 0(R2), F21
+	WORD $0x6e28feb5 // fdiv v21.4s, v21.4s, v8.4s
+	WORD $0x6e6e1ea4 // bsl v4.16b, v21.16b, v14.16b
+	WORD $0x6ea1e4e8 // fcmgt v8.4s, v7.4s, v1.4s
+	WORD $0x6ea1e4f5 // fcmgt v21.4s, v7.4s, v1.4s
+	WORD $0x6e611cf5 // bsl v21.16b, v7.16b, v1.16b
+	WORD $0x6e35fca5 // fdiv v5.4s, v5.4s, v21.4s
+	WORD $0x6e6e1ca8 // bsl v8.16b, v5.16b, v14.16b
 	FMOVQ 2080(R10), F1
 	WORD $0x4ea1d401 // fsub v1.4s, v0.4s, v1.4s
 	WORD $0x6eaee425 // fcmgt v5.4s, v1.4s, v14.4s
 	WORD $0x6e6e1c25 // bsl v5.16b, v1.16b, v14.16b
 	FMOVQ 2112(R10), F1
 	WORD $0x4ea0d421 // fsub v1.4s, v1.4s, v0.4s
-	ADD $4384, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x6eaee420 // fcmgt v0.4s, v1.4s, v14.4s
 	WORD $0x6e6e1c20 // bsl v0.16b, v1.16b, v14.16b
+	ADD $4384, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6ea0f8a1 // fneg v1.4s, v5.4s
-	FMOVQ 2208(R10), F12
-	WORD $0x6ea1e58e // fcmgt v14.4s, v12.4s, v1.4s
-	WORD $0x6e611d8e // bsl v14.16b, v12.16b, v1.16b
-	WORD $0x6eaee401 // fcmgt v1.4s, v0.4s, v14.4s
-	WORD $0x6e601dc1 // bsl v1.16b, v14.16b, v0.16b
+	FMOVQ 2208(R10), F21
+	FMOVQ F30, 48(R2)
+	WORD $0x6ea1e6be // fcmgt v30.4s, v21.4s, v1.4s
+	WORD $0x6e611ebe // bsl v30.16b, v21.16b, v1.16b
+	WORD $0x6ebee401 // fcmgt v1.4s, v0.4s, v30.4s
+	WORD $0x6e601fc1 // bsl v1.16b, v30.16b, v0.16b
+	WORD $0x4ea1d6c1 // fsub v1.4s, v22.4s, v1.4s
+	WORD $0x6e21dd01 // fmul v1.4s, v8.4s, v1.4s
+	FMOVQ 2688(R10), F21
 	WORD $0x4ea1d6a1 // fsub v1.4s, v21.4s, v1.4s
-	WORD $0x6e21dc81 // fmul v1.4s, v4.4s, v1.4s
-	FMOVQ 2688(R10), F12
-	WORD $0x4ea1d581 // fsub v1.4s, v12.4s, v1.4s
-	FMOVQ 2240(R10), F14
-	FMOVQ F31, 16(R2)
-	WORD $0x6ea1e5df // fcmgt v31.4s, v14.4s, v1.4s
-	WORD $0x6e6e1c3f // bsl v31.16b, v1.16b, v14.16b
-	WORD $0x6ea0f9ce // fneg v14.4s, v14.4s
-	WORD $0x6eaee7e1 // fcmgt v1.4s, v31.4s, v14.4s
-	WORD $0x6e6e1fe1 // bsl v1.16b, v31.16b, v14.16b
+	FMOVQ 2240(R10), F30
+	FMOVQ F27, 64(R2)
+	WORD $0x6ebee49b // fcmgt v27.4s, v4.4s, v30.4s
+	WORD $0x6e641fdb // bsl v27.16b, v30.16b, v4.16b
+	WORD $0x6ea1e77e // fcmgt v30.4s, v27.4s, v1.4s
+	WORD $0x6e7b1c3e // bsl v30.16b, v1.16b, v27.16b
+	WORD $0x6ea0fb7b // fneg v27.4s, v27.4s
+	WORD $0x6ebbe7c1 // fcmgt v1.4s, v30.4s, v27.4s
+	WORD $0x6e7b1fc1 // bsl v1.16b, v30.16b, v27.16b
 	FMOVQ F1, 2688(R10) // joints.Free.Motor
-	WORD $0x4eacd421 // fsub v1.4s, v1.4s, v12.4s
-	WORD $0x6e21dcec // fmul v12.4s, v7.4s, v1.4s
+	WORD $0x4eb5d421 // fsub v1.4s, v1.4s, v21.4s
+	WORD $0x6e21dcf5 // fmul v21.4s, v7.4s, v1.4s
+	WORD $0x4e35d6d6 // fadd v22.4s, v22.4s, v21.4s
 	ADD $4416, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e2cd6b5 // fadd v21.4s, v21.4s, v12.4s
-	WORD $0x6e35dc8c // fmul v12.4s, v4.4s, v21.4s
-	FMOVQ 2720(R10), F14
-	WORD $0x4eacd5cc // fsub v12.4s, v14.4s, v12.4s
-	FMOVQ 2176(R10), F31
-	FMOVQ F28, 32(R2)
-	WORD $0x6eace7fc // fcmgt v28.4s, v31.4s, v12.4s
-	WORD $0x6e7f1d9c // bsl v28.16b, v12.16b, v31.16b
-	WORD $0x6ea0fbff // fneg v31.4s, v31.4s
-	WORD $0x6ebfe78c // fcmgt v12.4s, v28.4s, v31.4s
-	WORD $0x6e7f1f8c // bsl v12.16b, v28.16b, v31.16b
-	FMOVQ F12, 2720(R10) // joints.Free.Friction.X
-	WORD $0x4eaed58c // fsub v12.4s, v12.4s, v14.4s
-	WORD $0x6e2cdce7 // fmul v7.4s, v7.4s, v12.4s
-	WORD $0x4e27d6b5 // fadd v21.4s, v21.4s, v7.4s
-	WORD $0x4e2cd421 // fadd v1.4s, v1.4s, v12.4s
-	WORD $0x4e25d6a5 // fadd v5.4s, v21.4s, v5.4s
-	WORD $0x6e25dc85 // fmul v5.4s, v4.4s, v5.4s
+	WORD $0x6e36dd15 // fmul v21.4s, v8.4s, v22.4s
+	FMOVQ 2720(R10), F27
+	WORD $0x4eb5d775 // fsub v21.4s, v27.4s, v21.4s
+	FMOVQ 2176(R10), F30
+	FMOVQ F29, 80(R2)
+	WORD $0x6eb5e7dd // fcmgt v29.4s, v30.4s, v21.4s
+	WORD $0x6e7e1ebd // bsl v29.16b, v21.16b, v30.16b
+	WORD $0x6ea0fbde // fneg v30.4s, v30.4s
+	WORD $0x6ebee7b5 // fcmgt v21.4s, v29.4s, v30.4s
+	WORD $0x6e7e1fb5 // bsl v21.16b, v29.16b, v30.16b
+	FMOVQ F21, 2720(R10) // joints.Free.Friction.X
+	WORD $0x4ebbd6b5 // fsub v21.4s, v21.4s, v27.4s
+	WORD $0x6e35dce7 // fmul v7.4s, v7.4s, v21.4s
+	WORD $0x4e27d6d6 // fadd v22.4s, v22.4s, v7.4s
+	WORD $0x4e35d421 // fadd v1.4s, v1.4s, v21.4s
+	WORD $0x4e25d6c5 // fadd v5.4s, v22.4s, v5.4s
+	WORD $0x6e25dd05 // fmul v5.4s, v8.4s, v5.4s
 	FMOVQ 2816(R10), F7
 	WORD $0x4ea5d4e5 // fsub v5.4s, v7.4s, v5.4s
+	WORD $0x6eaee4b5 // fcmgt v21.4s, v5.4s, v14.4s
+	WORD $0x6e6e1cb5 // bsl v21.16b, v5.16b, v14.16b
 	ADD $5024, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ 0(R3), F12
-	WORD $0x6eace4ae // fcmgt v14.4s, v5.4s, v12.4s
-	WORD $0x6e6c1cae // bsl v14.16b, v5.16b, v12.16b
 	WORD $0x6ea0f8e5 // fneg v5.4s, v7.4s
-	WORD $0x6ea0fab5 // fneg v21.4s, v21.4s
-	WORD $0x4e20d6b5 // fadd v21.4s, v21.4s, v0.4s
-	WORD $0x6e35dc84 // fmul v4.4s, v4.4s, v21.4s
-	WORD $0x4ea4d4a5 // fsub v5.4s, v5.4s, v4.4s
-	WORD $0x6eace4a0 // fcmgt v0.4s, v5.4s, v12.4s
-	WORD $0x6e6c1ca0 // bsl v0.16b, v5.16b, v12.16b
-	WORD $0x4ea0d5ce // fsub v14.4s, v14.4s, v0.4s
-	FMOVQ F14, 2816(R10) // joints.Free.Limit
-	WORD $0x4ea7d5ce // fsub v14.4s, v14.4s, v7.4s
-	WORD $0x4e2ed421 // fadd v1.4s, v1.4s, v14.4s
+	WORD $0x6ea0fad6 // fneg v22.4s, v22.4s
+	WORD $0x4e20d6d6 // fadd v22.4s, v22.4s, v0.4s
+	WORD $0x6e36dd08 // fmul v8.4s, v8.4s, v22.4s
+	WORD $0x4ea8d4a5 // fsub v5.4s, v5.4s, v8.4s
+	WORD $0x6eaee4a0 // fcmgt v0.4s, v5.4s, v14.4s
+	WORD $0x6e6e1ca0 // bsl v0.16b, v5.16b, v14.16b
+	WORD $0x4ea0d6b5 // fsub v21.4s, v21.4s, v0.4s
+	WORD $0x6eb5e480 // fcmgt v0.4s, v4.4s, v21.4s
+	WORD $0x6e641ea0 // bsl v0.16b, v21.16b, v4.16b
+	WORD $0x6ea0f884 // fneg v4.4s, v4.4s
+	WORD $0x6ea4e405 // fcmgt v5.4s, v0.4s, v4.4s
+	WORD $0x6e641c05 // bsl v5.16b, v0.16b, v4.16b
+	FMOVQ F5, 2816(R10) // joints.Free.Limit
+	WORD $0x4ea7d4a5 // fsub v5.4s, v5.4s, v7.4s
+	WORD $0x4e25d421 // fadd v1.4s, v1.4s, v5.4s
 	WORD $0x6e21dcc6 // fmul v6.4s, v6.4s, v1.4s
-	WORD $0x6e21dd6b // fmul v11.4s, v11.4s, v1.4s
-	WORD $0x6e21dd29 // fmul v9.4s, v9.4s, v1.4s
 	ADD $5088, R10, R0
 	PRFM (R0), PLDL1KEEP
+	WORD $0x6e21dd6b // fmul v11.4s, v11.4s, v1.4s
+	WORD $0x6e21dd29 // fmul v9.4s, v9.4s, v1.4s
 	WORD $0x6e21dc42 // fmul v2.4s, v2.4s, v1.4s
 	WORD $0x6e21dd4a // fmul v10.4s, v10.4s, v1.4s
 	WORD $0x6e21ddad // fmul v13.4s, v13.4s, v1.4s
@@ -2128,14 +2169,16 @@ loop:
 	WORD $0x6e2bdc21 // fmul v1.4s, v1.4s, v11.4s
 	FMOVQ 192(R10), F4
 	WORD $0x6e29dc84 // fmul v4.4s, v4.4s, v9.4s
-	WORD $0x4ea0d718 // fsub v24.4s, v24.4s, v0.4s
-	WORD $0x4ea1d6d6 // fsub v22.4s, v22.4s, v1.4s
-	WORD $0x4ea4d75a // fsub v26.4s, v26.4s, v4.4s
+	WORD $0x4ea0d75a // fsub v26.4s, v26.4s, v0.4s
+	WORD $0x4ea1d718 // fsub v24.4s, v24.4s, v1.4s
+	WORD $0x4ea4d79c // fsub v28.4s, v28.4s, v4.4s
+	ADD $5152, R10, R0
+	PRFM (R0), PLDL1KEEP
 	// Scatter bytes 0 to 15 of joints.MotionA.
-	WORD $0x4ed63b00 // zip1 v0.2d, v24.2d, v22.2d
-	WORD $0x4ed67b18 // zip2 v24.2d, v24.2d, v22.2d
-	WORD $0x4ecf3b41 // zip1 v1.2d, v26.2d, v15.2d
-	WORD $0x4ecf7b5a // zip2 v26.2d, v26.2d, v15.2d
+	WORD $0x4ed83b40 // zip1 v0.2d, v26.2d, v24.2d
+	WORD $0x4ed87b5a // zip2 v26.2d, v26.2d, v24.2d
+	WORD $0x4ecf3b81 // zip1 v1.2d, v28.2d, v15.2d
+	WORD $0x4ecf7b9c // zip2 v28.2d, v28.2d, v15.2d
 	WORD $0x4e811804 // uzp1 v4.4s, v0.4s, v1.4s
 	ADD R5, R10, R0
 	ADD $0, R0
@@ -2144,12 +2187,10 @@ loop:
 	FMOVQ F4, 0(R6)
 	WORD $0x4e815800 // uzp2 v0.4s, v0.4s, v1.4s
 	FMOVQ F0, 0(R7)
-	WORD $0x4e9a1b00 // uzp1 v0.4s, v24.4s, v26.4s
+	WORD $0x4e9c1b40 // uzp1 v0.4s, v26.4s, v28.4s
 	FMOVQ F0, 0(R8)
-	WORD $0x4e9a5b18 // uzp2 v24.4s, v24.4s, v26.4s
-	FMOVQ F24, 0(R9)
-	ADD $5152, R10, R0
-	PRFM (R0), PLDL1KEEP
+	WORD $0x4e9c5b5a // uzp2 v26.4s, v26.4s, v28.4s
+	FMOVQ F26, 0(R9)
 	FMOVQ 224(R10), F0
 	WORD $0x6e22dc00 // fmul v0.4s, v0.4s, v2.4s
 	FMOVQ 384(R10), F1
@@ -2162,33 +2203,33 @@ loop:
 	FMOVQ 256(R10), F4
 	WORD $0x6e2adc84 // fmul v4.4s, v4.4s, v10.4s
 	FMOVQ 320(R10), F7
-	WORD $0x6e2ddcec // fmul v12.4s, v7.4s, v13.4s
+	WORD $0x6e2ddce8 // fmul v8.4s, v7.4s, v13.4s
 	WORD $0x4e24d421 // fadd v1.4s, v1.4s, v4.4s
-	WORD $0x4e2cd421 // fadd v1.4s, v1.4s, v12.4s
+	WORD $0x4e28d421 // fadd v1.4s, v1.4s, v8.4s
 	WORD $0x6e22dca5 // fmul v5.4s, v5.4s, v2.4s
 	WORD $0x6e2adce7 // fmul v7.4s, v7.4s, v10.4s
 	FMOVQ 288(R10), F4
 	WORD $0x6e2ddc84 // fmul v4.4s, v4.4s, v13.4s
-	WORD $0x4e27d4a5 // fadd v5.4s, v5.4s, v7.4s
 	ADD $5216, R10, R0
 	PRFM (R0), PLDL1KEEP
+	WORD $0x4e27d4a5 // fadd v5.4s, v5.4s, v7.4s
 	WORD $0x4e24d4a5 // fadd v5.4s, v5.4s, v4.4s
-	WORD $0x4ea0d739 // fsub v25.4s, v25.4s, v0.4s
-	WORD $0x4ea1d77b // fsub v27.4s, v27.4s, v1.4s
-	WORD $0x4ea5d631 // fsub v17.4s, v17.4s, v5.4s
+	WORD $0x4ea0d631 // fsub v17.4s, v17.4s, v0.4s
+	WORD $0x4ea1d739 // fsub v25.4s, v25.4s, v1.4s
+	WORD $0x4ea5d58c // fsub v12.4s, v12.4s, v5.4s
 	// Scatter bytes 16 to 31 of joints.MotionA.
-	WORD $0x4edb3b20 // zip1 v0.2d, v25.2d, v27.2d
-	WORD $0x4edb7b39 // zip2 v25.2d, v25.2d, v27.2d
-	WORD $0x4ede3a21 // zip1 v1.2d, v17.2d, v30.2d
-	WORD $0x4ede7a31 // zip2 v17.2d, v17.2d, v30.2d
+	WORD $0x4ed93a20 // zip1 v0.2d, v17.2d, v25.2d
+	WORD $0x4ed97a31 // zip2 v17.2d, v17.2d, v25.2d
+	WORD $0x4edf3981 // zip1 v1.2d, v12.2d, v31.2d
+	WORD $0x4edf798c // zip2 v12.2d, v12.2d, v31.2d
 	WORD $0x4e811804 // uzp1 v4.4s, v0.4s, v1.4s
 	FMOVQ F4, 16(R6)
 	WORD $0x4e815800 // uzp2 v0.4s, v0.4s, v1.4s
 	FMOVQ F0, 16(R7)
-	WORD $0x4e911b20 // uzp1 v0.4s, v25.4s, v17.4s
+	WORD $0x4e8c1a20 // uzp1 v0.4s, v17.4s, v12.4s
 	FMOVQ F0, 16(R8)
-	WORD $0x4e915b39 // uzp2 v25.4s, v25.4s, v17.4s
-	FMOVQ F25, 16(R9)
+	WORD $0x4e8c5a31 // uzp2 v17.4s, v17.4s, v12.4s
+	FMOVQ F17, 16(R9)
 	FMOVQ 416(R10), F0
 	WORD $0x6e26dc00 // fmul v0.4s, v0.4s, v6.4s
 	FMOVQ 448(R10), F1
@@ -2201,15 +2242,16 @@ loop:
 	// Scatter bytes 0 to 15 of joints.MotionB.
 	WORD $0x4ed03a40 // zip1 v0.2d, v18.2d, v16.2d
 	WORD $0x4ed07a52 // zip2 v18.2d, v18.2d, v16.2d
-	WORD $0x4ec83a61 // zip1 v1.2d, v19.2d, v8.2d
-	WORD $0x4ec87a73 // zip2 v19.2d, v19.2d, v8.2d
-	WORD $0x4e811804 // uzp1 v4.4s, v0.4s, v1.4s
+	FMOVQ 16(R2), F1
+	WORD $0x4ec13a64 // zip1 v4.2d, v19.2d, v1.2d
+	WORD $0x4ec17a73 // zip2 v19.2d, v19.2d, v1.2d
+	WORD $0x4e841801 // uzp1 v1.4s, v0.4s, v4.4s
 	ADD R5, R10, R0
 	ADD $64, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ F4, 0(R6)
-	WORD $0x4e815800 // uzp2 v0.4s, v0.4s, v1.4s
+	FMOVQ F1, 0(R6)
+	WORD $0x4e845800 // uzp2 v0.4s, v0.4s, v4.4s
 	FMOVQ F0, 0(R7)
 	WORD $0x4e931a40 // uzp1 v0.4s, v18.4s, v19.4s
 	FMOVQ F0, 0(R8)
@@ -2217,10 +2259,10 @@ loop:
 	FMOVQ F18, 0(R9)
 	FMOVQ 512(R10), F0
 	WORD $0x6e23dc00 // fmul v0.4s, v0.4s, v3.4s
-	FMOVQ 672(R10), F1
-	WORD $0x6e34dc24 // fmul v4.4s, v1.4s, v20.4s
 	ADD $5664, R10, R0
 	PRFM (R0), PLDL1KEEP
+	FMOVQ 672(R10), F1
+	WORD $0x6e34dc24 // fmul v4.4s, v1.4s, v20.4s
 	FMOVQ 640(R10), F5
 	WORD $0x6e37dca7 // fmul v7.4s, v5.4s, v23.4s
 	WORD $0x4e24d400 // fadd v0.4s, v0.4s, v4.4s
@@ -2240,25 +2282,26 @@ loop:
 	WORD $0x4e24d4a5 // fadd v5.4s, v5.4s, v4.4s
 	ADD $5696, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e20d7bd // fadd v29.4s, v29.4s, v0.4s
-	FMOVQ 32(R2), F0
+	FMOVQ 80(R2), F4
+	WORD $0x4e20d484 // fadd v4.4s, v4.4s, v0.4s
+	FMOVQ 64(R2), F0
 	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
-	FMOVQ 16(R2), F1
+	FMOVQ 48(R2), F1
 	WORD $0x4e25d421 // fadd v1.4s, v1.4s, v5.4s
 	// Scatter bytes 16 to 31 of joints.MotionB.
-	WORD $0x4ec03ba4 // zip1 v4.2d, v29.2d, v0.2d
-	WORD $0x4ec07bbd // zip2 v29.2d, v29.2d, v0.2d
-	FMOVQ 0(R2), F0
-	WORD $0x4ec03825 // zip1 v5.2d, v1.2d, v0.2d
+	WORD $0x4ec03885 // zip1 v5.2d, v4.2d, v0.2d
+	WORD $0x4ec07884 // zip2 v4.2d, v4.2d, v0.2d
+	FMOVQ 32(R2), F0
+	WORD $0x4ec03827 // zip1 v7.2d, v1.2d, v0.2d
 	WORD $0x4ec07821 // zip2 v1.2d, v1.2d, v0.2d
-	WORD $0x4e851880 // uzp1 v0.4s, v4.4s, v5.4s
+	WORD $0x4e8718a0 // uzp1 v0.4s, v5.4s, v7.4s
 	FMOVQ F0, 16(R6)
-	WORD $0x4e855884 // uzp2 v4.4s, v4.4s, v5.4s
-	FMOVQ F4, 16(R7)
-	WORD $0x4e811ba0 // uzp1 v0.4s, v29.4s, v1.4s
+	WORD $0x4e8758a5 // uzp2 v5.4s, v5.4s, v7.4s
+	FMOVQ F5, 16(R7)
+	WORD $0x4e811880 // uzp1 v0.4s, v4.4s, v1.4s
 	FMOVQ F0, 16(R8)
-	WORD $0x4e815bbd // uzp2 v29.4s, v29.4s, v1.4s
-	FMOVQ F29, 16(R9)
+	WORD $0x4e815884 // uzp2 v4.4s, v4.4s, v1.4s
+	FMOVQ F4, 16(R9)
 	FMOVQ 1088(R10), F0
 	WORD $0x4e26d400 // fadd v0.4s, v0.4s, v6.4s
 	FMOVQ F0, 1088(R10) // joints.Applied.Force.X
@@ -2487,7 +2530,7 @@ loop:
 	WORD $0x4e825821 // uzp2 v1.4s, v1.4s, v2.4s
 	WORD $0x6ea1e463 // fcmgt v3.4s, v3.4s, v1.4s
 	WORD $0x4ea31c00 // orr v0.16b, v0.16b, v3.16b
-	FMOVQ 160(R3), F1
+	FMOVQ 176(R3), F1
 	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
 	VADDV V0.S4, V0
 	VMOV V0.S[0], R1
@@ -2519,16 +2562,18 @@ DATA constants<>+48(SB)/8, $0x4040000040400000
 DATA constants<>+56(SB)/8, $0x4040000040400000
 DATA constants<>+64(SB)/8, $0x3f0000003f000000
 DATA constants<>+72(SB)/8, $0x3f0000003f000000
-DATA constants<>+80(SB)/8, $0x360637bd360637bd
-DATA constants<>+88(SB)/8, $0x360637bd360637bd
-DATA constants<>+96(SB)/8, $0x3089705f3089705f
-DATA constants<>+104(SB)/8, $0x3089705f3089705f
-DATA constants<>+112(SB)/8, $0x3b8888893b888889
-DATA constants<>+120(SB)/8, $0x3b8888893b888889
-DATA constants<>+128(SB)/8, $0x3d2aaaab3d2aaaab
-DATA constants<>+136(SB)/8, $0x3d2aaaab3d2aaaab
-DATA constants<>+144(SB)/8, $0x4000000040000000
-DATA constants<>+152(SB)/8, $0x4000000040000000
-DATA constants<>+160(SB)/8, $0x0000002000000010
-DATA constants<>+168(SB)/8, $0x0000008000000040
-GLOBL constants<>(SB), RODATA|NOPTR, $176
+DATA constants<>+80(SB)/8, $0x4348000043480000
+DATA constants<>+88(SB)/8, $0x4348000043480000
+DATA constants<>+96(SB)/8, $0x360637bd360637bd
+DATA constants<>+104(SB)/8, $0x360637bd360637bd
+DATA constants<>+112(SB)/8, $0x3089705f3089705f
+DATA constants<>+120(SB)/8, $0x3089705f3089705f
+DATA constants<>+128(SB)/8, $0x3b8888893b888889
+DATA constants<>+136(SB)/8, $0x3b8888893b888889
+DATA constants<>+144(SB)/8, $0x3d2aaaab3d2aaaab
+DATA constants<>+152(SB)/8, $0x3d2aaaab3d2aaaab
+DATA constants<>+160(SB)/8, $0x4000000040000000
+DATA constants<>+168(SB)/8, $0x4000000040000000
+DATA constants<>+176(SB)/8, $0x0000002000000010
+DATA constants<>+184(SB)/8, $0x0000008000000040
+GLOBL constants<>(SB), RODATA|NOPTR, $192

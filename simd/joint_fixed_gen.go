@@ -503,7 +503,7 @@ func projectFixedJointsPortable(joints []kernel.JointBatch, tuning *kernel.Tunin
 	v0 := tuning.Joint.Scale
 	v1 := tuning.Joint.Bias
 	v2 := tuning.MaxMove
-	v3 := float32(100)
+	v3 := float32(200)
 	v4 := float32(v2 * v3)
 	for batchIndex := range joints {
 		batch0 := &joints[batchIndex]
@@ -1233,271 +1233,231 @@ func projectFixedJointsPortable(joints []kernel.JointBatch, tuning *kernel.Tunin
 			v662 := v660 - v661
 			v663 := v417 - v662
 			v664 := float32(v0 * v663)
-			v665 := v297 < v105
-			v666 := v297
-			if v105 > v297 {
-				v666 = v105
+			v665 := v105 + v151
+			v666 := v665 + v197
+			v667 := v297 < v666
+			v668 := v297
+			if v666 > v297 {
+				v668 = v666
 			}
-			v667 := float32(v4 / v666)
-			v668 := v63
-			if v665 {
-				v668 = v667
+			v669 := float32(v4 / v668)
+			v670 := v63
+			if v667 {
+				v670 = v669
 			}
-			v669 := v668
-			if v664 < v668 {
-				v669 = v664
-			}
-			v670 := -v668
 			v671 := v670
-			if v669 > v670 {
-				v671 = v669
+			if v664 < v670 {
+				v671 = v664
 			}
-			batch0.Held[0][laneIndex] = v671
-			v672 := v671 - v417
-			v673 := v423 - v652
-			v674 := float32(v0 * v673)
-			v675 := v297 < v151
-			v676 := v297
-			if v151 > v297 {
-				v676 = v151
+			v672 := -v670
+			v673 := v672
+			if v671 > v672 {
+				v673 = v671
 			}
-			v677 := float32(v4 / v676)
-			v678 := v63
-			if v675 {
+			batch0.Held[0][laneIndex] = v673
+			v674 := v673 - v417
+			v675 := v423 - v652
+			v676 := float32(v0 * v675)
+			v677 := v670
+			if v676 < v670 {
+				v677 = v676
+			}
+			v678 := v672
+			if v677 > v672 {
 				v678 = v677
 			}
-			v679 := v678
-			if v674 < v678 {
-				v679 = v674
+			batch0.Held[1][laneIndex] = v678
+			v679 := v678 - v423
+			v680 := v431 - v644
+			v681 := float32(v0 * v680)
+			v682 := v670
+			if v681 < v670 {
+				v682 = v681
 			}
-			v680 := -v678
-			v681 := v680
-			if v679 > v680 {
-				v681 = v679
+			v683 := v672
+			if v682 > v672 {
+				v683 = v682
 			}
-			batch0.Held[1][laneIndex] = v681
-			v682 := v681 - v423
-			v683 := v431 - v644
-			v684 := float32(v0 * v683)
-			v685 := v297 < v197
-			v686 := v297
-			if v197 > v297 {
-				v686 = v197
+			batch0.Held[2][laneIndex] = v683
+			v684 := v683 - v431
+			v685 := v441 - v638
+			v686 := float32(v0 * v685)
+			v687 := v228 + v260
+			v688 := v687 + v293
+			v689 := v297 < v688
+			v690 := v297
+			if v688 > v297 {
+				v690 = v688
 			}
-			v687 := float32(v4 / v686)
-			v688 := v63
-			if v685 {
-				v688 = v687
+			v691 := float32(v4 / v690)
+			v692 := v63
+			if v689 {
+				v692 = v691
 			}
-			v689 := v688
-			if v684 < v688 {
-				v689 = v684
+			v693 := v692
+			if v686 < v692 {
+				v693 = v686
 			}
-			v690 := -v688
-			v691 := v690
-			if v689 > v690 {
-				v691 = v689
+			v694 := -v692
+			v695 := v694
+			if v693 > v694 {
+				v695 = v693
 			}
-			batch0.Held[2][laneIndex] = v691
-			v692 := v691 - v431
-			v693 := v441 - v638
-			v694 := float32(v0 * v693)
-			v695 := v297 < v228
-			v696 := v297
-			if v228 > v297 {
-				v696 = v228
+			batch0.Held[3][laneIndex] = v695
+			v696 := v695 - v441
+			v697 := v445 - v634
+			v698 := float32(v0 * v697)
+			v699 := v692
+			if v698 < v692 {
+				v699 = v698
 			}
-			v697 := float32(v4 / v696)
-			v698 := v63
-			if v695 {
-				v698 = v697
+			v700 := v694
+			if v699 > v694 {
+				v700 = v699
 			}
-			v699 := v698
-			if v694 < v698 {
-				v699 = v694
+			batch0.Held[4][laneIndex] = v700
+			v701 := v700 - v445
+			v702 := v449 - v632
+			v703 := float32(v0 * v702)
+			v704 := v692
+			if v703 < v692 {
+				v704 = v703
 			}
-			v700 := -v698
-			v701 := v700
-			if v699 > v700 {
-				v701 = v699
+			v705 := v694
+			if v704 > v694 {
+				v705 = v704
 			}
-			batch0.Held[3][laneIndex] = v701
-			v702 := v701 - v441
-			v703 := v445 - v634
-			v704 := float32(v0 * v703)
-			v705 := v297 < v260
-			v706 := v297
-			if v260 > v297 {
-				v706 = v260
-			}
-			v707 := float32(v4 / v706)
-			v708 := v63
-			if v705 {
-				v708 = v707
-			}
-			v709 := v708
-			if v704 < v708 {
-				v709 = v704
-			}
-			v710 := -v708
-			v711 := v710
-			if v709 > v710 {
-				v711 = v709
-			}
-			batch0.Held[4][laneIndex] = v711
-			v712 := v711 - v445
-			v713 := v449 - v632
-			v714 := float32(v0 * v713)
-			v715 := v297 < v293
-			v716 := v297
-			if v293 > v297 {
-				v716 = v293
-			}
-			v717 := float32(v4 / v716)
-			v718 := v63
-			if v715 {
-				v718 = v717
-			}
-			v719 := v718
-			if v714 < v718 {
-				v719 = v714
-			}
-			v720 := -v718
-			v721 := v720
-			if v719 > v720 {
-				v721 = v719
-			}
-			batch0.Held[5][laneIndex] = v721
-			v722 := v721 - v449
-			v723 := float32(v6 * v672)
-			v724 := float32(v7 * v672)
-			v725 := float32(v10 * v672)
-			v726 := float32(v12 * v672)
-			v727 := float32(v15 * v672)
-			v728 := float32(v6 * v682)
-			v729 := float32(v16 * v682)
-			v730 := float32(v18 * v682)
-			v731 := float32(v19 * v682)
-			v732 := float32(v21 * v682)
-			v733 := v725 + v730
-			v734 := v727 + v732
-			v735 := float32(v6 * v692)
-			v736 := float32(v9 * v692)
-			v737 := float32(v22 * v692)
-			v738 := float32(v14 * v692)
-			v739 := float32(v23 * v692)
-			v740 := v729 + v736
-			v741 := v724 + v737
-			v742 := v731 + v738
-			v743 := v726 + v739
-			v744 := float32(v6 * v702)
-			v745 := v740 + v744
-			v746 := v742 + v744
-			v747 := float32(v6 * v712)
-			v748 := v741 + v747
-			v749 := v743 + v747
-			v750 := float32(v6 * v722)
-			v751 := v733 + v750
-			v752 := v734 + v750
-			v753 := float32(v75 * v723)
-			v754 := float32(v108 * v728)
-			v755 := float32(v153 * v735)
-			v756 := v475 - v753
-			v757 := v477 - v754
-			v758 := v479 - v755
-			row0.Current.Move.X = v756
-			row0.Current.Move.Y = v757
-			row0.Current.Move.Z = v758
-			v759 := float32(v112 * v745)
-			v760 := float32(v117 * v748)
-			v761 := float32(v114 * v751)
-			v762 := v759 + v760
-			v763 := v762 + v761
-			v764 := float32(v117 * v745)
-			v765 := float32(v79 * v748)
-			v766 := float32(v81 * v751)
-			v767 := v764 + v765
-			v768 := v767 + v766
-			v769 := float32(v114 * v745)
-			v770 := float32(v81 * v748)
-			v771 := float32(v85 * v751)
-			v772 := v769 + v770
-			v773 := v772 + v771
-			v774 := v496 - v763
-			v775 := v498 - v768
-			v776 := v500 - v773
-			row0.Current.Turn.X = v774
-			row0.Current.Turn.Y = v775
-			row0.Current.Turn.Z = v776
-			v777 := float32(v76 * v723)
-			v778 := float32(v109 * v728)
-			v779 := float32(v154 * v735)
-			v780 := v505 + v777
-			v781 := v507 + v778
-			v782 := v509 + v779
-			row1.Current.Move.X = v780
-			row1.Current.Move.Y = v781
-			row1.Current.Move.Z = v782
-			v783 := float32(v124 * v746)
-			v784 := float32(v129 * v749)
-			v785 := float32(v126 * v752)
-			v786 := v783 + v784
-			v787 := v786 + v785
-			v788 := float32(v129 * v746)
-			v789 := float32(v88 * v749)
-			v790 := float32(v90 * v752)
-			v791 := v788 + v789
-			v792 := v791 + v790
-			v793 := float32(v126 * v746)
-			v794 := float32(v90 * v749)
-			v795 := float32(v94 * v752)
-			v796 := v793 + v794
-			v797 := v796 + v795
-			v798 := v526 + v787
-			v799 := v528 + v792
-			v800 := v530 + v797
-			row1.Current.Turn.X = v798
-			row1.Current.Turn.Y = v799
-			row1.Current.Turn.Z = v800
-			v801 := float32(v6 * v671)
-			batch0.Applied.Force.X[laneIndex] = v801
-			v802 := float32(v7 * v671)
-			v803 := float32(v10 * v671)
-			v804 := float32(v12 * v671)
-			v805 := float32(v15 * v671)
-			v806 := float32(v6 * v681)
-			batch0.Applied.Force.Y[laneIndex] = v806
-			v807 := float32(v16 * v681)
-			v808 := float32(v18 * v681)
-			v809 := float32(v19 * v681)
-			v810 := float32(v21 * v681)
-			v811 := v803 + v808
-			v812 := v805 + v810
-			v813 := float32(v6 * v691)
-			batch0.Applied.Force.Z[laneIndex] = v813
-			v814 := float32(v9 * v691)
-			v815 := float32(v22 * v691)
-			v816 := float32(v14 * v691)
-			v817 := float32(v23 * v691)
-			v818 := v807 + v814
-			v819 := v802 + v815
-			v820 := v809 + v816
-			v821 := v804 + v817
-			v822 := float32(v6 * v701)
-			v823 := v818 + v822
-			batch0.Applied.TorqueA.X[laneIndex] = v823
-			v824 := v820 + v822
-			batch0.Applied.TorqueB.X[laneIndex] = v824
-			v825 := float32(v6 * v711)
-			v826 := v819 + v825
-			batch0.Applied.TorqueA.Y[laneIndex] = v826
-			v827 := v821 + v825
-			batch0.Applied.TorqueB.Y[laneIndex] = v827
-			v828 := float32(v6 * v721)
-			v829 := v811 + v828
-			batch0.Applied.TorqueA.Z[laneIndex] = v829
-			v830 := v812 + v828
-			batch0.Applied.TorqueB.Z[laneIndex] = v830
+			batch0.Held[5][laneIndex] = v705
+			v706 := v705 - v449
+			v707 := float32(v6 * v674)
+			v708 := float32(v7 * v674)
+			v709 := float32(v10 * v674)
+			v710 := float32(v12 * v674)
+			v711 := float32(v15 * v674)
+			v712 := float32(v6 * v679)
+			v713 := float32(v16 * v679)
+			v714 := float32(v18 * v679)
+			v715 := float32(v19 * v679)
+			v716 := float32(v21 * v679)
+			v717 := v709 + v714
+			v718 := v711 + v716
+			v719 := float32(v6 * v684)
+			v720 := float32(v9 * v684)
+			v721 := float32(v22 * v684)
+			v722 := float32(v14 * v684)
+			v723 := float32(v23 * v684)
+			v724 := v713 + v720
+			v725 := v708 + v721
+			v726 := v715 + v722
+			v727 := v710 + v723
+			v728 := float32(v6 * v696)
+			v729 := v724 + v728
+			v730 := v726 + v728
+			v731 := float32(v6 * v701)
+			v732 := v725 + v731
+			v733 := v727 + v731
+			v734 := float32(v6 * v706)
+			v735 := v717 + v734
+			v736 := v718 + v734
+			v737 := float32(v75 * v707)
+			v738 := float32(v108 * v712)
+			v739 := float32(v153 * v719)
+			v740 := v475 - v737
+			v741 := v477 - v738
+			v742 := v479 - v739
+			row0.Current.Move.X = v740
+			row0.Current.Move.Y = v741
+			row0.Current.Move.Z = v742
+			v743 := float32(v112 * v729)
+			v744 := float32(v117 * v732)
+			v745 := float32(v114 * v735)
+			v746 := v743 + v744
+			v747 := v746 + v745
+			v748 := float32(v117 * v729)
+			v749 := float32(v79 * v732)
+			v750 := float32(v81 * v735)
+			v751 := v748 + v749
+			v752 := v751 + v750
+			v753 := float32(v114 * v729)
+			v754 := float32(v81 * v732)
+			v755 := float32(v85 * v735)
+			v756 := v753 + v754
+			v757 := v756 + v755
+			v758 := v496 - v747
+			v759 := v498 - v752
+			v760 := v500 - v757
+			row0.Current.Turn.X = v758
+			row0.Current.Turn.Y = v759
+			row0.Current.Turn.Z = v760
+			v761 := float32(v76 * v707)
+			v762 := float32(v109 * v712)
+			v763 := float32(v154 * v719)
+			v764 := v505 + v761
+			v765 := v507 + v762
+			v766 := v509 + v763
+			row1.Current.Move.X = v764
+			row1.Current.Move.Y = v765
+			row1.Current.Move.Z = v766
+			v767 := float32(v124 * v730)
+			v768 := float32(v129 * v733)
+			v769 := float32(v126 * v736)
+			v770 := v767 + v768
+			v771 := v770 + v769
+			v772 := float32(v129 * v730)
+			v773 := float32(v88 * v733)
+			v774 := float32(v90 * v736)
+			v775 := v772 + v773
+			v776 := v775 + v774
+			v777 := float32(v126 * v730)
+			v778 := float32(v90 * v733)
+			v779 := float32(v94 * v736)
+			v780 := v777 + v778
+			v781 := v780 + v779
+			v782 := v526 + v771
+			v783 := v528 + v776
+			v784 := v530 + v781
+			row1.Current.Turn.X = v782
+			row1.Current.Turn.Y = v783
+			row1.Current.Turn.Z = v784
+			v785 := float32(v6 * v673)
+			batch0.Applied.Force.X[laneIndex] = v785
+			v786 := float32(v7 * v673)
+			v787 := float32(v10 * v673)
+			v788 := float32(v12 * v673)
+			v789 := float32(v15 * v673)
+			v790 := float32(v6 * v678)
+			batch0.Applied.Force.Y[laneIndex] = v790
+			v791 := float32(v16 * v678)
+			v792 := float32(v18 * v678)
+			v793 := float32(v19 * v678)
+			v794 := float32(v21 * v678)
+			v795 := v787 + v792
+			v796 := v789 + v794
+			v797 := float32(v6 * v683)
+			batch0.Applied.Force.Z[laneIndex] = v797
+			v798 := float32(v9 * v683)
+			v799 := float32(v22 * v683)
+			v800 := float32(v14 * v683)
+			v801 := float32(v23 * v683)
+			v802 := v791 + v798
+			v803 := v786 + v799
+			v804 := v793 + v800
+			v805 := v788 + v801
+			v806 := float32(v6 * v695)
+			v807 := v802 + v806
+			batch0.Applied.TorqueA.X[laneIndex] = v807
+			v808 := v804 + v806
+			batch0.Applied.TorqueB.X[laneIndex] = v808
+			v809 := float32(v6 * v700)
+			v810 := v803 + v809
+			batch0.Applied.TorqueA.Y[laneIndex] = v810
+			v811 := v805 + v809
+			batch0.Applied.TorqueB.Y[laneIndex] = v811
+			v812 := float32(v6 * v705)
+			v813 := v795 + v812
+			batch0.Applied.TorqueA.Z[laneIndex] = v813
+			v814 := v796 + v812
+			batch0.Applied.TorqueB.Z[laneIndex] = v814
 		}
 	}
 }
@@ -1507,7 +1467,7 @@ func relaxFixedJointsPortable(joints []kernel.JointBatch, tuning *kernel.Tuning)
 		return
 	}
 	v0 := tuning.MaxMove
-	v1 := float32(100)
+	v1 := float32(200)
 	v2 := float32(v0 * v1)
 	for batchIndex := range joints {
 		batch0 := &joints[batchIndex]
@@ -2338,307 +2298,267 @@ func relaxFixedJointsPortable(joints []kernel.JointBatch, tuning *kernel.Tuning)
 			v744 := v742 - v743
 			v745 := batch0.Held[0][laneIndex]
 			v746 := v745 - v744
-			v747 := v505 < v313
-			v748 := v505
-			if v313 > v505 {
-				v748 = v313
+			v747 := v313 + v359
+			v748 := v747 + v405
+			v749 := v505 < v748
+			v750 := v505
+			if v748 > v505 {
+				v750 = v748
 			}
-			v749 := float32(v2 / v748)
-			v750 := v154
-			if v747 {
-				v750 = v749
+			v751 := float32(v2 / v750)
+			v752 := v154
+			if v749 {
+				v752 = v751
 			}
-			v751 := v750
-			if v746 < v750 {
-				v751 = v746
-			}
-			v752 := -v750
 			v753 := v752
-			if v751 > v752 {
-				v753 = v751
+			if v746 < v752 {
+				v753 = v746
 			}
-			batch0.Held[0][laneIndex] = v753
-			v754 := v753 - v745
-			v755 := batch0.Held[1][laneIndex]
-			v756 := v755 - v734
-			v757 := v505 < v359
-			v758 := v505
-			if v359 > v505 {
-				v758 = v359
+			v754 := -v752
+			v755 := v754
+			if v753 > v754 {
+				v755 = v753
 			}
-			v759 := float32(v2 / v758)
-			v760 := v154
-			if v757 {
+			batch0.Held[0][laneIndex] = v755
+			v756 := v755 - v745
+			v757 := batch0.Held[1][laneIndex]
+			v758 := v757 - v734
+			v759 := v752
+			if v758 < v752 {
+				v759 = v758
+			}
+			v760 := v754
+			if v759 > v754 {
 				v760 = v759
 			}
-			v761 := v760
-			if v756 < v760 {
-				v761 = v756
+			batch0.Held[1][laneIndex] = v760
+			v761 := v760 - v757
+			v762 := batch0.Held[2][laneIndex]
+			v763 := v762 - v726
+			v764 := v752
+			if v763 < v752 {
+				v764 = v763
 			}
-			v762 := -v760
-			v763 := v762
-			if v761 > v762 {
-				v763 = v761
+			v765 := v754
+			if v764 > v754 {
+				v765 = v764
 			}
-			batch0.Held[1][laneIndex] = v763
-			v764 := v763 - v755
-			v765 := batch0.Held[2][laneIndex]
-			v766 := v765 - v726
-			v767 := v505 < v405
-			v768 := v505
-			if v405 > v505 {
-				v768 = v405
+			batch0.Held[2][laneIndex] = v765
+			v766 := v765 - v762
+			v767 := batch0.Held[3][laneIndex]
+			v768 := v767 - v720
+			v769 := v436 + v468
+			v770 := v769 + v501
+			v771 := v505 < v770
+			v772 := v505
+			if v770 > v505 {
+				v772 = v770
 			}
-			v769 := float32(v2 / v768)
-			v770 := v154
-			if v767 {
-				v770 = v769
+			v773 := float32(v2 / v772)
+			v774 := v154
+			if v771 {
+				v774 = v773
 			}
-			v771 := v770
-			if v766 < v770 {
-				v771 = v766
+			v775 := v774
+			if v768 < v774 {
+				v775 = v768
 			}
-			v772 := -v770
-			v773 := v772
-			if v771 > v772 {
-				v773 = v771
+			v776 := -v774
+			v777 := v776
+			if v775 > v776 {
+				v777 = v775
 			}
-			batch0.Held[2][laneIndex] = v773
-			v774 := v773 - v765
-			v775 := batch0.Held[3][laneIndex]
-			v776 := v775 - v720
-			v777 := v505 < v436
-			v778 := v505
-			if v436 > v505 {
-				v778 = v436
+			batch0.Held[3][laneIndex] = v777
+			v778 := v777 - v767
+			v779 := batch0.Held[4][laneIndex]
+			v780 := v779 - v716
+			v781 := v774
+			if v780 < v774 {
+				v781 = v780
 			}
-			v779 := float32(v2 / v778)
-			v780 := v154
-			if v777 {
-				v780 = v779
+			v782 := v776
+			if v781 > v776 {
+				v782 = v781
 			}
-			v781 := v780
-			if v776 < v780 {
-				v781 = v776
+			batch0.Held[4][laneIndex] = v782
+			v783 := v782 - v779
+			v784 := batch0.Held[5][laneIndex]
+			v785 := v784 - v714
+			v786 := v774
+			if v785 < v774 {
+				v786 = v785
 			}
-			v782 := -v780
-			v783 := v782
-			if v781 > v782 {
-				v783 = v781
+			v787 := v776
+			if v786 > v776 {
+				v787 = v786
 			}
-			batch0.Held[3][laneIndex] = v783
-			v784 := v783 - v775
-			v785 := batch0.Held[4][laneIndex]
-			v786 := v785 - v716
-			v787 := v505 < v468
-			v788 := v505
-			if v468 > v505 {
-				v788 = v468
-			}
-			v789 := float32(v2 / v788)
-			v790 := v154
-			if v787 {
-				v790 = v789
-			}
-			v791 := v790
-			if v786 < v790 {
-				v791 = v786
-			}
-			v792 := -v790
-			v793 := v792
-			if v791 > v792 {
-				v793 = v791
-			}
-			batch0.Held[4][laneIndex] = v793
-			v794 := v793 - v785
-			v795 := batch0.Held[5][laneIndex]
-			v796 := v795 - v714
-			v797 := v505 < v501
-			v798 := v505
-			if v501 > v505 {
-				v798 = v501
-			}
-			v799 := float32(v2 / v798)
-			v800 := v154
-			if v797 {
-				v800 = v799
-			}
-			v801 := v800
-			if v796 < v800 {
-				v801 = v796
-			}
-			v802 := -v800
-			v803 := v802
-			if v801 > v802 {
-				v803 = v801
-			}
-			batch0.Held[5][laneIndex] = v803
-			v804 := v803 - v795
-			v805 := float32(v50 * v754)
-			v806 := float32(v271 * v754)
-			v807 := float32(v273 * v754)
-			v808 := float32(v274 * v754)
-			v809 := float32(v276 * v754)
-			v810 := float32(v50 * v764)
-			v811 := float32(v277 * v764)
-			v812 := float32(v278 * v764)
-			v813 := float32(v279 * v764)
-			v814 := float32(v280 * v764)
-			v815 := v807 + v812
-			v816 := v809 + v814
-			v817 := float32(v50 * v774)
-			v818 := float32(v272 * v774)
-			v819 := float32(v281 * v774)
-			v820 := float32(v275 * v774)
-			v821 := float32(v282 * v774)
-			v822 := v811 + v818
-			v823 := v806 + v819
-			v824 := v813 + v820
-			v825 := v808 + v821
-			v826 := float32(v50 * v784)
-			v827 := v822 + v826
-			v828 := v824 + v826
-			v829 := float32(v50 * v794)
-			v830 := v823 + v829
-			v831 := v825 + v829
-			v832 := float32(v50 * v804)
-			v833 := v815 + v832
-			v834 := v816 + v832
-			v835 := float32(v283 * v805)
-			v836 := float32(v316 * v810)
-			v837 := float32(v361 * v817)
-			v838 := v626 - v835
-			v839 := v629 - v836
-			v840 := v632 - v837
-			row0.Current.Move.X = v838
-			row0.Current.Move.Y = v839
-			row0.Current.Move.Z = v840
-			v841 := float32(v320 * v827)
-			v842 := float32(v325 * v830)
-			v843 := float32(v322 * v833)
-			v844 := v841 + v842
-			v845 := v844 + v843
-			v846 := float32(v325 * v827)
-			v847 := float32(v287 * v830)
-			v848 := float32(v289 * v833)
-			v849 := v846 + v847
-			v850 := v849 + v848
-			v851 := float32(v322 * v827)
-			v852 := float32(v289 * v830)
-			v853 := float32(v293 * v833)
-			v854 := v851 + v852
-			v855 := v854 + v853
-			v856 := v634 - v845
-			v857 := v636 - v850
-			v858 := v638 - v855
-			row0.Current.Turn.X = v856
-			row0.Current.Turn.Y = v857
-			row0.Current.Turn.Z = v858
-			v859 := float32(v284 * v805)
-			v860 := float32(v317 * v810)
-			v861 := float32(v362 * v817)
-			v862 := v625 + v859
-			v863 := v628 + v860
-			v864 := v631 + v861
-			row1.Current.Move.X = v862
-			row1.Current.Move.Y = v863
-			row1.Current.Move.Z = v864
-			v865 := float32(v332 * v828)
-			v866 := float32(v337 * v831)
-			v867 := float32(v334 * v834)
-			v868 := v865 + v866
-			v869 := v868 + v867
-			v870 := float32(v337 * v828)
-			v871 := float32(v296 * v831)
-			v872 := float32(v298 * v834)
-			v873 := v870 + v871
-			v874 := v873 + v872
-			v875 := float32(v334 * v828)
-			v876 := float32(v298 * v831)
-			v877 := float32(v302 * v834)
-			v878 := v875 + v876
-			v879 := v878 + v877
-			v880 := v656 + v869
-			v881 := v645 + v874
-			v882 := v647 + v879
-			row1.Current.Turn.X = v880
-			row1.Current.Turn.Y = v881
-			row1.Current.Turn.Z = v882
-			v883 := batch0.Applied.Force.X[laneIndex]
-			v884 := v883 + v805
-			batch0.Applied.Force.X[laneIndex] = v884
-			v885 := batch0.Applied.Force.Y[laneIndex]
-			v886 := v885 + v810
-			batch0.Applied.Force.Y[laneIndex] = v886
-			v887 := batch0.Applied.Force.Z[laneIndex]
-			v888 := v887 + v817
-			batch0.Applied.Force.Z[laneIndex] = v888
-			v889 := batch0.Applied.TorqueA.X[laneIndex]
-			v890 := v889 + v827
-			batch0.Applied.TorqueA.X[laneIndex] = v890
-			v891 := batch0.Applied.TorqueA.Y[laneIndex]
-			v892 := v891 + v830
-			batch0.Applied.TorqueA.Y[laneIndex] = v892
-			v893 := batch0.Applied.TorqueA.Z[laneIndex]
-			v894 := v893 + v833
-			batch0.Applied.TorqueA.Z[laneIndex] = v894
-			v895 := batch0.Applied.TorqueB.X[laneIndex]
-			v896 := v895 + v828
-			batch0.Applied.TorqueB.X[laneIndex] = v896
-			v897 := batch0.Applied.TorqueB.Y[laneIndex]
-			v898 := v897 + v831
-			batch0.Applied.TorqueB.Y[laneIndex] = v898
-			v899 := batch0.Applied.TorqueB.Z[laneIndex]
-			v900 := v899 + v834
-			batch0.Applied.TorqueB.Z[laneIndex] = v900
-			v901 := batch0.Force.X[laneIndex]
-			v902 := v901 + v884
-			batch0.Force.X[laneIndex] = v902
-			v903 := batch0.Force.Y[laneIndex]
-			v904 := v903 + v886
-			batch0.Force.Y[laneIndex] = v904
-			v905 := batch0.Force.Z[laneIndex]
-			v906 := v905 + v888
-			batch0.Force.Z[laneIndex] = v906
-			v907 := float32(v274 * v753)
-			v908 := float32(v276 * v753)
-			v909 := float32(v279 * v763)
-			v910 := float32(v280 * v763)
-			v911 := v908 + v910
-			v912 := float32(v275 * v773)
-			v913 := float32(v282 * v773)
-			v914 := v909 + v912
-			v915 := v907 + v913
-			v916 := float32(v50 * v783)
-			v917 := v914 + v916
-			v918 := float32(v50 * v793)
-			v919 := v915 + v918
-			v920 := float32(v50 * v803)
-			v921 := v911 + v920
-			v922 := float32(v50 * v753)
-			v923 := float32(v50 * v763)
-			v924 := float32(v50 * v773)
-			v925 := float32(v110 * v924)
-			v926 := float32(v111 * v923)
-			v927 := v925 - v926
-			v928 := float32(v111 * v922)
-			v929 := float32(v109 * v924)
-			v930 := v928 - v929
-			v931 := float32(v109 * v923)
-			v932 := float32(v110 * v922)
-			v933 := v931 - v932
-			v934 := v917 - v927
-			v935 := v919 - v930
-			v936 := v921 - v933
-			v937 := batch0.Torque.X[laneIndex]
-			v938 := v937 + v934
-			batch0.Torque.X[laneIndex] = v938
-			v939 := batch0.Torque.Y[laneIndex]
-			v940 := v939 + v935
-			batch0.Torque.Y[laneIndex] = v940
-			v941 := batch0.Torque.Z[laneIndex]
-			v942 := v941 + v936
-			batch0.Torque.Z[laneIndex] = v942
+			batch0.Held[5][laneIndex] = v787
+			v788 := v787 - v784
+			v789 := float32(v50 * v756)
+			v790 := float32(v271 * v756)
+			v791 := float32(v273 * v756)
+			v792 := float32(v274 * v756)
+			v793 := float32(v276 * v756)
+			v794 := float32(v50 * v761)
+			v795 := float32(v277 * v761)
+			v796 := float32(v278 * v761)
+			v797 := float32(v279 * v761)
+			v798 := float32(v280 * v761)
+			v799 := v791 + v796
+			v800 := v793 + v798
+			v801 := float32(v50 * v766)
+			v802 := float32(v272 * v766)
+			v803 := float32(v281 * v766)
+			v804 := float32(v275 * v766)
+			v805 := float32(v282 * v766)
+			v806 := v795 + v802
+			v807 := v790 + v803
+			v808 := v797 + v804
+			v809 := v792 + v805
+			v810 := float32(v50 * v778)
+			v811 := v806 + v810
+			v812 := v808 + v810
+			v813 := float32(v50 * v783)
+			v814 := v807 + v813
+			v815 := v809 + v813
+			v816 := float32(v50 * v788)
+			v817 := v799 + v816
+			v818 := v800 + v816
+			v819 := float32(v283 * v789)
+			v820 := float32(v316 * v794)
+			v821 := float32(v361 * v801)
+			v822 := v626 - v819
+			v823 := v629 - v820
+			v824 := v632 - v821
+			row0.Current.Move.X = v822
+			row0.Current.Move.Y = v823
+			row0.Current.Move.Z = v824
+			v825 := float32(v320 * v811)
+			v826 := float32(v325 * v814)
+			v827 := float32(v322 * v817)
+			v828 := v825 + v826
+			v829 := v828 + v827
+			v830 := float32(v325 * v811)
+			v831 := float32(v287 * v814)
+			v832 := float32(v289 * v817)
+			v833 := v830 + v831
+			v834 := v833 + v832
+			v835 := float32(v322 * v811)
+			v836 := float32(v289 * v814)
+			v837 := float32(v293 * v817)
+			v838 := v835 + v836
+			v839 := v838 + v837
+			v840 := v634 - v829
+			v841 := v636 - v834
+			v842 := v638 - v839
+			row0.Current.Turn.X = v840
+			row0.Current.Turn.Y = v841
+			row0.Current.Turn.Z = v842
+			v843 := float32(v284 * v789)
+			v844 := float32(v317 * v794)
+			v845 := float32(v362 * v801)
+			v846 := v625 + v843
+			v847 := v628 + v844
+			v848 := v631 + v845
+			row1.Current.Move.X = v846
+			row1.Current.Move.Y = v847
+			row1.Current.Move.Z = v848
+			v849 := float32(v332 * v812)
+			v850 := float32(v337 * v815)
+			v851 := float32(v334 * v818)
+			v852 := v849 + v850
+			v853 := v852 + v851
+			v854 := float32(v337 * v812)
+			v855 := float32(v296 * v815)
+			v856 := float32(v298 * v818)
+			v857 := v854 + v855
+			v858 := v857 + v856
+			v859 := float32(v334 * v812)
+			v860 := float32(v298 * v815)
+			v861 := float32(v302 * v818)
+			v862 := v859 + v860
+			v863 := v862 + v861
+			v864 := v656 + v853
+			v865 := v645 + v858
+			v866 := v647 + v863
+			row1.Current.Turn.X = v864
+			row1.Current.Turn.Y = v865
+			row1.Current.Turn.Z = v866
+			v867 := batch0.Applied.Force.X[laneIndex]
+			v868 := v867 + v789
+			batch0.Applied.Force.X[laneIndex] = v868
+			v869 := batch0.Applied.Force.Y[laneIndex]
+			v870 := v869 + v794
+			batch0.Applied.Force.Y[laneIndex] = v870
+			v871 := batch0.Applied.Force.Z[laneIndex]
+			v872 := v871 + v801
+			batch0.Applied.Force.Z[laneIndex] = v872
+			v873 := batch0.Applied.TorqueA.X[laneIndex]
+			v874 := v873 + v811
+			batch0.Applied.TorqueA.X[laneIndex] = v874
+			v875 := batch0.Applied.TorqueA.Y[laneIndex]
+			v876 := v875 + v814
+			batch0.Applied.TorqueA.Y[laneIndex] = v876
+			v877 := batch0.Applied.TorqueA.Z[laneIndex]
+			v878 := v877 + v817
+			batch0.Applied.TorqueA.Z[laneIndex] = v878
+			v879 := batch0.Applied.TorqueB.X[laneIndex]
+			v880 := v879 + v812
+			batch0.Applied.TorqueB.X[laneIndex] = v880
+			v881 := batch0.Applied.TorqueB.Y[laneIndex]
+			v882 := v881 + v815
+			batch0.Applied.TorqueB.Y[laneIndex] = v882
+			v883 := batch0.Applied.TorqueB.Z[laneIndex]
+			v884 := v883 + v818
+			batch0.Applied.TorqueB.Z[laneIndex] = v884
+			v885 := batch0.Force.X[laneIndex]
+			v886 := v885 + v868
+			batch0.Force.X[laneIndex] = v886
+			v887 := batch0.Force.Y[laneIndex]
+			v888 := v887 + v870
+			batch0.Force.Y[laneIndex] = v888
+			v889 := batch0.Force.Z[laneIndex]
+			v890 := v889 + v872
+			batch0.Force.Z[laneIndex] = v890
+			v891 := float32(v274 * v755)
+			v892 := float32(v276 * v755)
+			v893 := float32(v279 * v760)
+			v894 := float32(v280 * v760)
+			v895 := v892 + v894
+			v896 := float32(v275 * v765)
+			v897 := float32(v282 * v765)
+			v898 := v893 + v896
+			v899 := v891 + v897
+			v900 := float32(v50 * v777)
+			v901 := v898 + v900
+			v902 := float32(v50 * v782)
+			v903 := v899 + v902
+			v904 := float32(v50 * v787)
+			v905 := v895 + v904
+			v906 := float32(v50 * v755)
+			v907 := float32(v50 * v760)
+			v908 := float32(v50 * v765)
+			v909 := float32(v110 * v908)
+			v910 := float32(v111 * v907)
+			v911 := v909 - v910
+			v912 := float32(v111 * v906)
+			v913 := float32(v109 * v908)
+			v914 := v912 - v913
+			v915 := float32(v109 * v907)
+			v916 := float32(v110 * v906)
+			v917 := v915 - v916
+			v918 := v901 - v911
+			v919 := v903 - v914
+			v920 := v905 - v917
+			v921 := batch0.Torque.X[laneIndex]
+			v922 := v921 + v918
+			batch0.Torque.X[laneIndex] = v922
+			v923 := batch0.Torque.Y[laneIndex]
+			v924 := v923 + v919
+			batch0.Torque.Y[laneIndex] = v924
+			v925 := batch0.Torque.Z[laneIndex]
+			v926 := v925 + v920
+			batch0.Torque.Z[laneIndex] = v926
 		}
 	}
 }

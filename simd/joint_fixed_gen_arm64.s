@@ -875,9 +875,9 @@ loop:
 	WORD $0x4e36d631 // fadd v17.4s, v17.4s, v22.4s
 	WORD $0x4e38d652 // fadd v18.4s, v18.4s, v24.4s
 	WORD $0x4e3ad673 // fadd v19.4s, v19.4s, v26.4s
-	WORD $0x6e2fdef6 // fmul v22.4s, v23.4s, v15.4s
 	ADD $3040, R10, R0
 	PRFM (R0), PLDL1KEEP
+	WORD $0x6e2fdef6 // fmul v22.4s, v23.4s, v15.4s
 	WORD $0x6e2edf38 // fmul v24.4s, v25.4s, v14.4s
 	WORD $0x4eb8d6d6 // fsub v22.4s, v22.4s, v24.4s
 	WORD $0x6e2ddf38 // fmul v24.4s, v25.4s, v13.4s
@@ -903,9 +903,9 @@ loop:
 	WORD $0x6ea0fa74 // fneg v20.4s, v19.4s
 	WORD $0x6ef01e2e // bif v14.16b, v17.16b, v16.16b
 	WORD $0x6ef01e4f // bif v15.16b, v18.16b, v16.16b
-	WORD $0x6e731e90 // bsl v16.16b, v20.16b, v19.16b
 	ADD $3104, R10, R0
 	PRFM (R0), PLDL1KEEP
+	WORD $0x6e731e90 // bsl v16.16b, v20.16b, v19.16b
 	FMOVQ 96(R3), F17
 	WORD $0x6e31ddce // fmul v14.4s, v14.4s, v17.4s
 	WORD $0x6e31ddef // fmul v15.4s, v15.4s, v17.4s
@@ -938,10 +938,10 @@ loop:
 	WORD $0x4e37d6b5 // fadd v21.4s, v21.4s, v23.4s
 	WORD $0x4e35d673 // fadd v19.4s, v19.4s, v21.4s
 	WORD $0x6e3adc9a // fmul v26.4s, v4.4s, v26.4s
-	WORD $0x6e3cdcdc // fmul v28.4s, v6.4s, v28.4s
-	WORD $0x4e3cd75a // fadd v26.4s, v26.4s, v28.4s
 	ADD $3168, R10, R0
 	PRFM (R0), PLDL1KEEP
+	WORD $0x6e3cdcdc // fmul v28.4s, v6.4s, v28.4s
+	WORD $0x4e3cd75a // fadd v26.4s, v26.4s, v28.4s
 	WORD $0x4e3ad673 // fadd v19.4s, v19.4s, v26.4s
 	FMOVQ 112(R3), F21
 	WORD $0x6e35de77 // fmul v23.4s, v19.4s, v21.4s
@@ -979,10 +979,10 @@ loop:
 	WORD $0x6e2adfbb // fmul v27.4s, v29.4s, v10.4s
 	WORD $0x4e3bd6f7 // fadd v23.4s, v23.4s, v27.4s
 	WORD $0x6e31dc11 // fmul v17.4s, v0.4s, v17.4s
-	WORD $0x6e30dc7b // fmul v27.4s, v3.4s, v16.4s
-	WORD $0x4e3bd631 // fadd v17.4s, v17.4s, v27.4s
 	ADD $3232, R10, R0
 	PRFM (R0), PLDL1KEEP
+	WORD $0x6e30dc7b // fmul v27.4s, v3.4s, v16.4s
+	WORD $0x4e3bd631 // fadd v17.4s, v17.4s, v27.4s
 	WORD $0x6e33dc93 // fmul v19.4s, v4.4s, v19.4s
 	WORD $0x6e37dcdb // fmul v27.4s, v6.4s, v23.4s
 	WORD $0x4e3bd673 // fadd v19.4s, v19.4s, v27.4s
@@ -1008,10 +1008,10 @@ loop:
 	WORD $0x6e2bde93 // fmul v19.4s, v20.4s, v11.4s
 	WORD $0x4e33d79c // fadd v28.4s, v28.4s, v19.4s
 	WORD $0x6e22de53 // fmul v19.4s, v18.4s, v2.4s
-	WORD $0x6e2bded0 // fmul v16.4s, v22.4s, v11.4s
-	WORD $0x4e30d673 // fadd v19.4s, v19.4s, v16.4s
 	ADD $3296, R10, R0
 	PRFM (R0), PLDL1KEEP
+	WORD $0x6e2bded0 // fmul v16.4s, v22.4s, v11.4s
+	WORD $0x4e30d673 // fadd v19.4s, v19.4s, v16.4s
 	WORD $0x6e25ddf0 // fmul v16.4s, v15.4s, v5.4s
 	WORD $0x6e2cdf1d // fmul v29.4s, v24.4s, v12.4s
 	WORD $0x4e3dd610 // fadd v16.4s, v16.4s, v29.4s
@@ -1038,11 +1038,11 @@ loop:
 	WORD $0x6e30dd33 // fmul v19.4s, v9.4s, v16.4s
 	WORD $0x6e2edd4e // fmul v14.4s, v10.4s, v14.4s
 	WORD $0x4e2ed673 // fadd v19.4s, v19.4s, v14.4s
+	ADD $3360, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x4e33d739 // fadd v25.4s, v25.4s, v19.4s
 	WORD $0x6e37dc37 // fmul v23.4s, v1.4s, v23.4s
 	WORD $0x6e3bdc5b // fmul v27.4s, v2.4s, v27.4s
-	ADD $3360, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x6e3cdd7c // fmul v28.4s, v11.4s, v28.4s
 	WORD $0x4e3cd77b // fadd v27.4s, v27.4s, v28.4s
 	WORD $0x4e3bd6f7 // fadd v23.4s, v23.4s, v27.4s
@@ -1065,11 +1065,11 @@ loop:
 	WORD $0x4e2fd718 // fadd v24.4s, v24.4s, v15.4s
 	WORD $0x4e38d5ad // fadd v13.4s, v13.4s, v24.4s
 	WORD $0x6e30dcef // fmul v15.4s, v7.4s, v16.4s
+	ADD $3424, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6e3bdd18 // fmul v24.4s, v8.4s, v27.4s
 	WORD $0x4e38d5ef // fadd v15.4s, v15.4s, v24.4s
 	WORD $0x6e3cdd38 // fmul v24.4s, v9.4s, v28.4s
-	ADD $3424, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x6e3edd52 // fmul v18.4s, v10.4s, v30.4s
 	WORD $0x4e32d718 // fadd v24.4s, v24.4s, v18.4s
 	WORD $0x4e38d5ef // fadd v15.4s, v15.4s, v24.4s
@@ -1094,14 +1094,14 @@ loop:
 	FMOVQ F24, 176(R2)
 	WORD $0x6e3cdc78 // fmul v24.4s, v3.4s, v28.4s
 	WORD $0x4e38d6d6 // fadd v22.4s, v22.4s, v24.4s
+	ADD $3488, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6e34dc98 // fmul v24.4s, v4.4s, v20.4s
 	FMOVQ F14, 192(R2)
 	WORD $0x6e3fdcce // fmul v14.4s, v6.4s, v31.4s
 	WORD $0x4e2ed718 // fadd v24.4s, v24.4s, v14.4s
 	WORD $0x4e38d6d6 // fadd v22.4s, v22.4s, v24.4s
 	WORD $0x6e33dcee // fmul v14.4s, v7.4s, v19.4s
-	ADD $3488, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x6e3cdd18 // fmul v24.4s, v8.4s, v28.4s
 	WORD $0x4e38d5ce // fadd v14.4s, v14.4s, v24.4s
 	WORD $0x6e3ddd38 // fmul v24.4s, v9.4s, v29.4s
@@ -1124,6 +1124,8 @@ loop:
 	WORD $0x6e34dc34 // fmul v20.4s, v1.4s, v20.4s
 	WORD $0x4e34d75a // fadd v26.4s, v26.4s, v20.4s
 	WORD $0x6e35df54 // fmul v20.4s, v26.4s, v21.4s
+	ADD $3552, R10, R0
+	PRFM (R0), PLDL1KEEP
 	FMOVQ 288(R10), F24
 	WORD $0x6e21df19 // fmul v25.4s, v24.4s, v1.4s
 	FMOVQ 576(R10), F29
@@ -1132,8 +1134,6 @@ loop:
 	FMOVQ F0, 240(R2)
 	WORD $0x6e39dc60 // fmul v0.4s, v3.4s, v25.4s
 	WORD $0x4e20d7bd // fadd v29.4s, v29.4s, v0.4s
-	ADD $3552, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x6e3fdc80 // fmul v0.4s, v4.4s, v31.4s
 	FMOVQ F4, 256(R2)
 	WORD $0x6e38dcc4 // fmul v4.4s, v6.4s, v24.4s
@@ -1157,13 +1157,13 @@ loop:
 	WORD $0x4e29d484 // fadd v4.4s, v4.4s, v9.4s
 	WORD $0x6e3bdc3b // fmul v27.4s, v1.4s, v27.4s
 	WORD $0x6e3edc3e // fmul v30.4s, v1.4s, v30.4s
+	ADD $3616, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x4e3ed77b // fadd v27.4s, v27.4s, v30.4s
 	WORD $0x6e3cdc3c // fmul v28.4s, v1.4s, v28.4s
 	WORD $0x6e3fdc3f // fmul v31.4s, v1.4s, v31.4s
 	WORD $0x4e3fd79c // fadd v28.4s, v28.4s, v31.4s
 	WORD $0x6e39dc39 // fmul v25.4s, v1.4s, v25.4s
-	ADD $3616, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x6e38dc38 // fmul v24.4s, v1.4s, v24.4s
 	WORD $0x4e38d739 // fadd v25.4s, v25.4s, v24.4s
 	WORD $0x6e35df35 // fmul v21.4s, v25.4s, v21.4s
@@ -1190,6 +1190,8 @@ loop:
 	WORD $0x6e36dcac // fmul v12.4s, v5.4s, v22.4s
 	WORD $0x4eacd79c // fsub v28.4s, v28.4s, v12.4s
 	WORD $0x6e3ddcbd // fmul v29.4s, v5.4s, v29.4s
+	ADD $3680, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x4ebdd73d // fsub v29.4s, v25.4s, v29.4s
 	WORD $0x6e3fdecc // fmul v12.4s, v22.4s, v31.4s
 	FMOVQ F25, 304(R2)
@@ -1197,8 +1199,6 @@ loop:
 	WORD $0x4eb9d5ce // fsub v14.4s, v14.4s, v25.4s
 	WORD $0x6e31dd99 // fmul v25.4s, v12.4s, v17.4s
 	WORD $0x4eb9d6f7 // fsub v23.4s, v23.4s, v25.4s
-	ADD $3680, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x6e2ddd99 // fmul v25.4s, v12.4s, v13.4s
 	WORD $0x4eb9d673 // fsub v19.4s, v19.4s, v25.4s
 	WORD $0x6e36dd96 // fmul v22.4s, v12.4s, v22.4s
@@ -1225,6 +1225,8 @@ loop:
 	FMOVQ F31, 160(R2)
 	FMOVQ 144(R2), F31
 	WORD $0x4ea9d7e9 // fsub v9.4s, v31.4s, v9.4s
+	ADD $3744, R10, R0
+	PRFM (R0), PLDL1KEEP
 	FMOVQ 128(R2), F31
 	WORD $0x6ebfe53f // fcmgt v31.4s, v9.4s, v31.4s
 	WORD $0x6e781d3f // bsl v31.16b, v9.16b, v24.16b
@@ -1234,8 +1236,6 @@ loop:
 	WORD $0x6e7e1fec // bsl v12.16b, v31.16b, v30.16b
 	WORD $0x6e2cfc2c // fdiv v12.4s, v1.4s, v12.4s
 	WORD $0x6e781d89 // bsl v9.16b, v12.16b, v24.16b
-	ADD $3744, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x6e29dc0c // fmul v12.4s, v0.4s, v9.4s
 	WORD $0x6e25dd9f // fmul v31.4s, v12.4s, v5.4s
 	WORD $0x4ebfd484 // fsub v4.4s, v4.4s, v31.4s
@@ -1254,6 +1254,8 @@ loop:
 	WORD $0x4eaed6d6 // fsub v22.4s, v22.4s, v14.4s
 	WORD $0x6e29ddee // fmul v14.4s, v15.4s, v9.4s
 	WORD $0x6e25dddf // fmul v31.4s, v14.4s, v5.4s
+	ADD $3808, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x4ebfd652 // fsub v18.4s, v18.4s, v31.4s
 	WORD $0x6e2fddcf // fmul v15.4s, v14.4s, v15.4s
 	WORD $0x4eafd5ad // fsub v13.4s, v13.4s, v15.4s
@@ -1262,8 +1264,6 @@ loop:
 	WORD $0x4ea5d631 // fsub v17.4s, v17.4s, v5.4s
 	FMOVQ 192(R2), F5
 	WORD $0x6ea5e625 // fcmgt v5.4s, v17.4s, v5.4s
-	ADD $3808, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x6e781e25 // bsl v5.16b, v17.16b, v24.16b
 	WORD $0x6ebee4b1 // fcmgt v17.4s, v5.4s, v30.4s
 	WORD $0x6ebee4bf // fcmgt v31.4s, v5.4s, v30.4s
@@ -1283,6 +1283,8 @@ loop:
 	WORD $0x6e37dc97 // fmul v23.4s, v4.4s, v23.4s
 	WORD $0x4eb7d6d6 // fsub v22.4s, v22.4s, v23.4s
 	WORD $0x6e31de57 // fmul v23.4s, v18.4s, v17.4s
+	ADD $3872, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6e32def2 // fmul v18.4s, v23.4s, v18.4s
 	WORD $0x4eb2d5ad // fsub v13.4s, v13.4s, v18.4s
 	FMOVQ 176(R2), F18
@@ -1292,8 +1294,6 @@ loop:
 	WORD $0x6ebee65f // fcmgt v31.4s, v18.4s, v30.4s
 	WORD $0x6e7e1e5f // bsl v31.16b, v18.16b, v30.16b
 	WORD $0x6e3ffc3f // fdiv v31.4s, v1.4s, v31.4s
-	ADD $3872, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x6e781fed // bsl v13.16b, v31.16b, v24.16b
 	WORD $0x6e2ddf72 // fmul v18.4s, v27.4s, v13.4s
 	WORD $0x6e33de5f // fmul v31.4s, v18.4s, v19.4s
@@ -1313,6 +1313,8 @@ loop:
 	WORD $0x6e33df94 // fmul v20.4s, v28.4s, v19.4s
 	WORD $0x6e3cde9c // fmul v28.4s, v20.4s, v28.4s
 	WORD $0x4ebcd7bd // fsub v29.4s, v29.4s, v28.4s
+	ADD $3936, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6eb5e7b5 // fcmgt v21.4s, v29.4s, v21.4s
 	WORD $0x6e781fb5 // bsl v21.16b, v29.16b, v24.16b
 	WORD $0x6ebee6b6 // fcmgt v22.4s, v21.4s, v30.4s
@@ -1322,8 +1324,6 @@ loop:
 	WORD $0x6e781f96 // bsl v22.16b, v28.16b, v24.16b
 	FMOVQ 1568(R10), F21
 	WORD $0x6e35dc3c // fmul v28.4s, v1.4s, v21.4s
-	ADD $3936, R10, R0
-	PRFM (R0), PLDL1KEEP
 	FMOVQ 240(R2), F29
 	WORD $0x6e35dfbf // fmul v31.4s, v29.4s, v21.4s
 	WORD $0x6e35dc78 // fmul v24.4s, v3.4s, v21.4s
@@ -1357,6 +1357,8 @@ loop:
 	FMOVQ F4, 448(R2)
 	WORD $0x6e2dde24 // fmul v4.4s, v17.4s, v13.4s
 	WORD $0x4e35d673 // fadd v19.4s, v19.4s, v21.4s
+	ADD $4000, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x4e3bd7ff // fadd v31.4s, v31.4s, v27.4s
 	WORD $0x4e25d652 // fadd v18.4s, v18.4s, v5.4s
 	WORD $0x4e24d7bd // fadd v29.4s, v29.4s, v4.4s
@@ -1368,8 +1370,6 @@ loop:
 	WORD $0x6e25dc35 // fmul v21.4s, v1.4s, v5.4s
 	WORD $0x4e35d7ff // fadd v31.4s, v31.4s, v21.4s
 	WORD $0x4e35d7bd // fadd v29.4s, v29.4s, v21.4s
-	ADD $4000, R10, R0
-	PRFM (R0), PLDL1KEEP
 	FMOVQ 1728(R10), F21
 	WORD $0x6e35dc3b // fmul v27.4s, v1.4s, v21.4s
 	WORD $0x4e3bd718 // fadd v24.4s, v24.4s, v27.4s
@@ -1416,6 +1416,8 @@ loop:
 	WORD $0x4e975a31 // uzp2 v17.4s, v17.4s, v23.4s
 	WORD $0x4e8d1b77 // uzp1 v23.4s, v27.4s, v13.4s
 	WORD $0x4e8d5b7b // uzp2 v27.4s, v27.4s, v13.4s
+	ADD $4064, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x4eb5d421 // fsub v1.4s, v1.4s, v21.4s
 	WORD $0x4ea5d631 // fsub v17.4s, v17.4s, v5.4s
 	WORD $0x4ea4d6f7 // fsub v23.4s, v23.4s, v4.4s
@@ -1429,8 +1431,6 @@ loop:
 	WORD $0x4e35d4a5 // fadd v5.4s, v5.4s, v21.4s
 	WORD $0x4e3bd4a5 // fadd v5.4s, v5.4s, v27.4s
 	WORD $0x6e33ddb5 // fmul v21.4s, v13.4s, v19.4s
-	ADD $4064, R10, R0
-	PRFM (R0), PLDL1KEEP
 	FMOVQ 256(R10), F27
 	WORD $0x6e3fdf6d // fmul v13.4s, v27.4s, v31.4s
 	FMOVQ 320(R10), F27
@@ -1466,6 +1466,8 @@ loop:
 	WORD $0x6e36de76 // fmul v22.4s, v19.4s, v22.4s
 	FMOVQ 480(R10), F21
 	WORD $0x6e34deb4 // fmul v20.4s, v21.4s, v20.4s
+	ADD $4128, R10, R0
+	PRFM (R0), PLDL1KEEP
 	// Gather bytes 0 to 15 of joints.MotionB.
 	ADD R5, R10, R0
 	ADD $64, R0
@@ -1495,8 +1497,6 @@ loop:
 	WORD $0x6e3ede98 // fmul v24.4s, v20.4s, v30.4s
 	WORD $0x4e3cd6b5 // fadd v21.4s, v21.4s, v28.4s
 	WORD $0x4e38d6b5 // fadd v21.4s, v21.4s, v24.4s
-	ADD $4128, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x6e32ded8 // fmul v24.4s, v22.4s, v18.4s
 	FMOVQ 544(R10), F28
 	WORD $0x6e3ddf96 // fmul v22.4s, v28.4s, v29.4s
@@ -1528,6 +1528,8 @@ loop:
 	WORD $0x4e38d7de // fadd v30.4s, v30.4s, v24.4s
 	WORD $0x4e32d79c // fadd v28.4s, v28.4s, v18.4s
 	WORD $0x4ea1d4b2 // fsub v18.4s, v5.4s, v1.4s
+	ADD $4192, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x4eb1d675 // fsub v21.4s, v19.4s, v17.4s
 	WORD $0x4eb7d498 // fsub v24.4s, v4.4s, v23.4s
 	WORD $0x6ea0f93d // fneg v29.4s, v9.4s
@@ -1544,8 +1546,6 @@ loop:
 	WORD $0x6e36dc73 // fmul v19.4s, v3.4s, v22.4s
 	WORD $0x4e33d4a5 // fadd v5.4s, v5.4s, v19.4s
 	WORD $0x4e25d652 // fadd v18.4s, v18.4s, v5.4s
-	ADD $4192, R10, R0
-	PRFM (R0), PLDL1KEEP
 	FMOVQ 256(R2), F5
 	WORD $0x6e3edcb3 // fmul v19.4s, v5.4s, v30.4s
 	WORD $0x6e3cdcc5 // fmul v5.4s, v6.4s, v28.4s
@@ -1563,6 +1563,8 @@ loop:
 	WORD $0x4e33d6b5 // fadd v21.4s, v21.4s, v19.4s
 	WORD $0x6e38dc98 // fmul v24.4s, v4.4s, v24.4s
 	WORD $0x6e3ddc45 // fmul v5.4s, v2.4s, v29.4s
+	ADD $4256, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6e34dd73 // fmul v19.4s, v11.4s, v20.4s
 	WORD $0x4e33d4a5 // fadd v5.4s, v5.4s, v19.4s
 	WORD $0x4e25d718 // fadd v24.4s, v24.4s, v5.4s
@@ -1576,8 +1578,6 @@ loop:
 	WORD $0x6e3ddc9d // fmul v29.4s, v4.4s, v29.4s
 	WORD $0x6e2ddc93 // fmul v19.4s, v4.4s, v13.4s
 	WORD $0x4e33d7bd // fadd v29.4s, v29.4s, v19.4s
-	ADD $4256, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x6e34dc94 // fmul v20.4s, v4.4s, v20.4s
 	WORD $0x6e3edc93 // fmul v19.4s, v4.4s, v30.4s
 	WORD $0x4e33d694 // fadd v20.4s, v20.4s, v19.4s
@@ -1597,6 +1597,8 @@ loop:
 	FMOVQ 928(R10), F27
 	WORD $0x6e3bde7b // fmul v27.4s, v19.4s, v27.4s
 	WORD $0x4e3bd6b5 // fadd v21.4s, v21.4s, v27.4s
+	ADD $4320, R10, R0
+	PRFM (R0), PLDL1KEEP
 	FMOVQ 1056(R10), F27
 	WORD $0x6e3bdc9b // fmul v27.4s, v4.4s, v27.4s
 	WORD $0x4e3bd718 // fadd v24.4s, v24.4s, v27.4s
@@ -1613,8 +1615,6 @@ loop:
 	WORD $0x6e3bde73 // fmul v19.4s, v19.4s, v27.4s
 	WORD $0x4e33d6d6 // fadd v22.4s, v22.4s, v19.4s
 	WORD $0x6e32de13 // fmul v19.4s, v16.4s, v18.4s
-	ADD $4320, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x4eb3d6b5 // fsub v21.4s, v21.4s, v19.4s
 	WORD $0x6e32df53 // fmul v19.4s, v26.4s, v18.4s
 	WORD $0x4eb3d718 // fsub v24.4s, v24.4s, v19.4s
@@ -1632,6 +1632,8 @@ loop:
 	WORD $0x4ea5d718 // fsub v24.4s, v24.4s, v5.4s
 	WORD $0x6e35ddc5 // fmul v5.4s, v14.4s, v21.4s
 	WORD $0x4ea5d7bd // fsub v29.4s, v29.4s, v5.4s
+	ADD $4544, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6e35dc05 // fmul v5.4s, v0.4s, v21.4s
 	WORD $0x4ea5d694 // fsub v20.4s, v20.4s, v5.4s
 	WORD $0x6e35dd85 // fmul v5.4s, v12.4s, v21.4s
@@ -1639,27 +1641,25 @@ loop:
 	FMOVQ 496(R2), F5
 	WORD $0x6e25deb5 // fmul v21.4s, v21.4s, v5.4s
 	FMOVQ 464(R2), F5
-	WORD $0x6e38dca4 // fmul v4.4s, v5.4s, v24.4s
-	WORD $0x4ea4d7bd // fsub v29.4s, v29.4s, v4.4s
-	FMOVQ 448(R2), F4
 	FMOVQ F28, 496(R2)
-	WORD $0x6e38dc9c // fmul v28.4s, v4.4s, v24.4s
-	WORD $0x4ebcd694 // fsub v20.4s, v20.4s, v28.4s
-	FMOVQ 432(R2), F28
+	WORD $0x6e38dcbc // fmul v28.4s, v5.4s, v24.4s
+	WORD $0x4ebcd7bd // fsub v29.4s, v29.4s, v28.4s
+	FMOVQ 448(R2), F28
 	FMOVQ F30, 160(R2)
 	WORD $0x6e38df9e // fmul v30.4s, v28.4s, v24.4s
-	WORD $0x4ebed6d6 // fsub v22.4s, v22.4s, v30.4s
-	ADD $4544, R10, R0
-	PRFM (R0), PLDL1KEEP
-	FMOVQ 416(R2), F30
-	WORD $0x6e3edf18 // fmul v24.4s, v24.4s, v30.4s
-	FMOVQ 400(R2), F30
-	FMOVQ F13, 416(R2)
-	WORD $0x6e3ddfcd // fmul v13.4s, v30.4s, v29.4s
-	WORD $0x4eadd694 // fsub v20.4s, v20.4s, v13.4s
-	FMOVQ 384(R2), F13
-	FMOVQ F31, 48(R2)
-	WORD $0x6e3dddbf // fmul v31.4s, v13.4s, v29.4s
+	WORD $0x4ebed694 // fsub v20.4s, v20.4s, v30.4s
+	FMOVQ 432(R2), F30
+	FMOVQ F13, 48(R2)
+	WORD $0x6e38dfcd // fmul v13.4s, v30.4s, v24.4s
+	WORD $0x4eadd6d6 // fsub v22.4s, v22.4s, v13.4s
+	FMOVQ 416(R2), F13
+	WORD $0x6e2ddf18 // fmul v24.4s, v24.4s, v13.4s
+	FMOVQ 400(R2), F13
+	WORD $0x6e3ddda4 // fmul v4.4s, v13.4s, v29.4s
+	WORD $0x4ea4d694 // fsub v20.4s, v20.4s, v4.4s
+	FMOVQ 384(R2), F4
+	FMOVQ F31, 416(R2)
+	WORD $0x6e3ddc9f // fmul v31.4s, v4.4s, v29.4s
 	WORD $0x4ebfd6d6 // fsub v22.4s, v22.4s, v31.4s
 	FMOVQ 368(R2), F31
 	WORD $0x6e3fdfbd // fmul v29.4s, v29.4s, v31.4s
@@ -1673,21 +1673,21 @@ loop:
 	WORD $0x6e29ded6 // fmul v22.4s, v22.4s, v9.4s
 	WORD $0x6e36dfff // fmul v31.4s, v31.4s, v22.4s
 	WORD $0x4ebfd694 // fsub v20.4s, v20.4s, v31.4s
-	WORD $0x6e34dfde // fmul v30.4s, v30.4s, v20.4s
-	WORD $0x4ebed7bd // fsub v29.4s, v29.4s, v30.4s
-	WORD $0x6e36ddad // fmul v13.4s, v13.4s, v22.4s
+	WORD $0x6e34ddad // fmul v13.4s, v13.4s, v20.4s
 	WORD $0x4eadd7bd // fsub v29.4s, v29.4s, v13.4s
+	ADD $4608, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e36dc84 // fmul v4.4s, v4.4s, v22.4s
+	WORD $0x4ea4d7bd // fsub v29.4s, v29.4s, v4.4s
 	WORD $0x6e3ddca5 // fmul v5.4s, v5.4s, v29.4s
 	WORD $0x4ea5d718 // fsub v24.4s, v24.4s, v5.4s
-	WORD $0x6e34dc84 // fmul v4.4s, v4.4s, v20.4s
-	WORD $0x4ea4d718 // fsub v24.4s, v24.4s, v4.4s
-	WORD $0x6e36df9c // fmul v28.4s, v28.4s, v22.4s
+	WORD $0x6e34df9c // fmul v28.4s, v28.4s, v20.4s
 	WORD $0x4ebcd718 // fsub v24.4s, v24.4s, v28.4s
+	WORD $0x6e36dfde // fmul v30.4s, v30.4s, v22.4s
+	WORD $0x4ebed718 // fsub v24.4s, v24.4s, v30.4s
 	WORD $0x6e38ddef // fmul v15.4s, v15.4s, v24.4s
 	WORD $0x4eafd6b5 // fsub v21.4s, v21.4s, v15.4s
 	WORD $0x6e3dddce // fmul v14.4s, v14.4s, v29.4s
-	ADD $4608, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x4eaed6b5 // fsub v21.4s, v21.4s, v14.4s
 	WORD $0x6e34dc00 // fmul v0.4s, v0.4s, v20.4s
 	WORD $0x4ea0d6b5 // fsub v21.4s, v21.4s, v0.4s
@@ -1701,6 +1701,8 @@ loop:
 	WORD $0x4eb9d652 // fsub v18.4s, v18.4s, v25.4s
 	WORD $0x6e34de73 // fmul v19.4s, v19.4s, v20.4s
 	WORD $0x4eb3d652 // fsub v18.4s, v18.4s, v19.4s
+	ADD $4672, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6e36df7b // fmul v27.4s, v27.4s, v22.4s
 	WORD $0x4ebbd652 // fsub v18.4s, v18.4s, v27.4s
 	FMOVQ 1568(R10), F0
@@ -1708,6 +1710,10 @@ loop:
 	FMOVQ 0(R2), F4
 	WORD $0x6e32dc92 // fmul v18.4s, v4.4s, v18.4s
 	FMOVQ 96(R2), F5
+	FMOVQ 144(R2), F9
+	WORD $0x4e29d4a5 // fadd v5.4s, v5.4s, v9.4s
+	FMOVQ 208(R2), F9
+	WORD $0x4e29d4a5 // fadd v5.4s, v5.4s, v9.4s
 	FMOVQ 16(R3), F9
 	WORD $0x6ea9e4ac // fcmgt v12.4s, v5.4s, v9.4s
 	WORD $0x6ea9e4ad // fcmgt v13.4s, v5.4s, v9.4s
@@ -1718,157 +1724,131 @@ loop:
 	WORD $0x6e6e1dac // bsl v12.16b, v13.16b, v14.16b
 	WORD $0x6eb2e58d // fcmgt v13.4s, v12.4s, v18.4s
 	WORD $0x6e6c1e4d // bsl v13.16b, v18.16b, v12.16b
-	WORD $0x6ea0f98c // fneg v12.4s, v12.4s
-	WORD $0x6eace5af // fcmgt v15.4s, v13.4s, v12.4s
-	WORD $0x6e6c1daf // bsl v15.16b, v13.16b, v12.16b
-	FMOVQ F15, 1568(R10) // joints.Held[0]
-	WORD $0x4ea0d5e0 // fsub v0.4s, v15.4s, v0.4s
-	ADD $4672, R10, R0
-	PRFM (R0), PLDL1KEEP
-	FMOVQ 1600(R10), F12
-	WORD $0x4eb5d595 // fsub v21.4s, v12.4s, v21.4s
+	WORD $0x6ea0f98f // fneg v15.4s, v12.4s
+	WORD $0x6eafe5b0 // fcmgt v16.4s, v13.4s, v15.4s
+	WORD $0x6e6f1db0 // bsl v16.16b, v13.16b, v15.16b
+	FMOVQ F16, 1568(R10) // joints.Held[0]
+	WORD $0x4ea0d600 // fsub v0.4s, v16.4s, v0.4s
+	FMOVQ 1600(R10), F13
+	WORD $0x4eb5d5b5 // fsub v21.4s, v13.4s, v21.4s
 	WORD $0x6e35dc95 // fmul v21.4s, v4.4s, v21.4s
-	FMOVQ 144(R2), F13
-	WORD $0x6ea9e5b0 // fcmgt v16.4s, v13.4s, v9.4s
-	WORD $0x6ea9e5b2 // fcmgt v18.4s, v13.4s, v9.4s
-	WORD $0x6e691db2 // bsl v18.16b, v13.16b, v9.16b
-	WORD $0x6e32fcb2 // fdiv v18.4s, v5.4s, v18.4s
-	WORD $0x6e6e1e50 // bsl v16.16b, v18.16b, v14.16b
-	WORD $0x6eb5e60d // fcmgt v13.4s, v16.4s, v21.4s
-	WORD $0x6e701ead // bsl v13.16b, v21.16b, v16.16b
-	WORD $0x6ea0fa10 // fneg v16.4s, v16.4s
-	WORD $0x6eb0e5b2 // fcmgt v18.4s, v13.4s, v16.4s
-	WORD $0x6e701db2 // bsl v18.16b, v13.16b, v16.16b
-	FMOVQ F18, 1600(R10) // joints.Held[1]
-	WORD $0x4eacd64c // fsub v12.4s, v18.4s, v12.4s
-	FMOVQ 1632(R10), F13
-	WORD $0x4eb8d5b8 // fsub v24.4s, v13.4s, v24.4s
+	WORD $0x6eb5e592 // fcmgt v18.4s, v12.4s, v21.4s
+	WORD $0x6e6c1eb2 // bsl v18.16b, v21.16b, v12.16b
+	WORD $0x6eafe653 // fcmgt v19.4s, v18.4s, v15.4s
+	WORD $0x6e6f1e53 // bsl v19.16b, v18.16b, v15.16b
+	FMOVQ F19, 1600(R10) // joints.Held[1]
+	WORD $0x4eadd66d // fsub v13.4s, v19.4s, v13.4s
+	FMOVQ 1632(R10), F18
+	WORD $0x4eb8d658 // fsub v24.4s, v18.4s, v24.4s
 	WORD $0x6e38dc98 // fmul v24.4s, v4.4s, v24.4s
-	FMOVQ 208(R2), F16
-	WORD $0x6ea9e613 // fcmgt v19.4s, v16.4s, v9.4s
-	WORD $0x6ea9e615 // fcmgt v21.4s, v16.4s, v9.4s
-	WORD $0x6e691e15 // bsl v21.16b, v16.16b, v9.16b
-	WORD $0x6e35fcb5 // fdiv v21.4s, v5.4s, v21.4s
-	WORD $0x6e6e1eb3 // bsl v19.16b, v21.16b, v14.16b
-	WORD $0x6eb8e670 // fcmgt v16.4s, v19.4s, v24.4s
-	WORD $0x6e731f10 // bsl v16.16b, v24.16b, v19.16b
-	WORD $0x6ea0fa73 // fneg v19.4s, v19.4s
-	WORD $0x6eb3e615 // fcmgt v21.4s, v16.4s, v19.4s
-	WORD $0x6e731e15 // bsl v21.16b, v16.16b, v19.16b
-	FMOVQ F21, 1632(R10) // joints.Held[2]
-	WORD $0x4eadd6ad // fsub v13.4s, v21.4s, v13.4s
-	FMOVQ 1664(R10), F16
-	WORD $0x4ebdd61d // fsub v29.4s, v16.4s, v29.4s
-	WORD $0x6e3ddc9d // fmul v29.4s, v4.4s, v29.4s
-	FMOVQ 336(R2), F19
-	WORD $0x6ea9e678 // fcmgt v24.4s, v19.4s, v9.4s
+	WORD $0x6eb8e595 // fcmgt v21.4s, v12.4s, v24.4s
+	WORD $0x6e6c1f15 // bsl v21.16b, v24.16b, v12.16b
+	WORD $0x6eafe6ac // fcmgt v12.4s, v21.4s, v15.4s
+	WORD $0x6e6f1eac // bsl v12.16b, v21.16b, v15.16b
 	ADD $4704, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6ea9e679 // fcmgt v25.4s, v19.4s, v9.4s
-	WORD $0x6e691e79 // bsl v25.16b, v19.16b, v9.16b
-	WORD $0x6e39fcb9 // fdiv v25.4s, v5.4s, v25.4s
-	WORD $0x6e6e1f38 // bsl v24.16b, v25.16b, v14.16b
-	WORD $0x6ebde713 // fcmgt v19.4s, v24.4s, v29.4s
-	WORD $0x6e781fb3 // bsl v19.16b, v29.16b, v24.16b
-	WORD $0x6ea0fb18 // fneg v24.4s, v24.4s
-	WORD $0x6eb8e679 // fcmgt v25.4s, v19.4s, v24.4s
-	WORD $0x6e781e79 // bsl v25.16b, v19.16b, v24.16b
-	FMOVQ F25, 1664(R10) // joints.Held[3]
-	WORD $0x4eb0d730 // fsub v16.4s, v25.4s, v16.4s
-	FMOVQ 1696(R10), F19
-	WORD $0x4eb4d674 // fsub v20.4s, v19.4s, v20.4s
-	WORD $0x6e34dc94 // fmul v20.4s, v4.4s, v20.4s
+	FMOVQ F12, 1632(R10) // joints.Held[2]
+	WORD $0x4eb2d592 // fsub v18.4s, v12.4s, v18.4s
+	FMOVQ 1664(R10), F15
+	WORD $0x4ebdd5fd // fsub v29.4s, v15.4s, v29.4s
+	WORD $0x6e3ddc9d // fmul v29.4s, v4.4s, v29.4s
+	FMOVQ 336(R2), F21
 	FMOVQ 320(R2), F24
-	WORD $0x6ea9e71a // fcmgt v26.4s, v24.4s, v9.4s
-	WORD $0x6ea9e71b // fcmgt v27.4s, v24.4s, v9.4s
-	WORD $0x6e691f1b // bsl v27.16b, v24.16b, v9.16b
-	WORD $0x6e3bfcbb // fdiv v27.4s, v5.4s, v27.4s
-	WORD $0x6e6e1f7a // bsl v26.16b, v27.16b, v14.16b
-	WORD $0x6eb4e758 // fcmgt v24.4s, v26.4s, v20.4s
-	WORD $0x6e7a1e98 // bsl v24.16b, v20.16b, v26.16b
-	WORD $0x6ea0fb5a // fneg v26.4s, v26.4s
-	WORD $0x6ebae714 // fcmgt v20.4s, v24.4s, v26.4s
-	WORD $0x6e7a1f14 // bsl v20.16b, v24.16b, v26.16b
+	WORD $0x4e38d6b5 // fadd v21.4s, v21.4s, v24.4s
+	FMOVQ 304(R2), F24
+	WORD $0x4e38d6b5 // fadd v21.4s, v21.4s, v24.4s
+	WORD $0x6ea9e6b8 // fcmgt v24.4s, v21.4s, v9.4s
+	WORD $0x6ea9e6b9 // fcmgt v25.4s, v21.4s, v9.4s
+	WORD $0x6e691eb9 // bsl v25.16b, v21.16b, v9.16b
+	WORD $0x6e39fca5 // fdiv v5.4s, v5.4s, v25.4s
+	WORD $0x6e6e1cb8 // bsl v24.16b, v5.16b, v14.16b
+	WORD $0x6ebde705 // fcmgt v5.4s, v24.4s, v29.4s
+	WORD $0x6e781fa5 // bsl v5.16b, v29.16b, v24.16b
+	WORD $0x6ea0fb09 // fneg v9.4s, v24.4s
+	WORD $0x6ea9e4ae // fcmgt v14.4s, v5.4s, v9.4s
+	WORD $0x6e691cae // bsl v14.16b, v5.16b, v9.16b
+	FMOVQ F14, 1664(R10) // joints.Held[3]
+	WORD $0x4eafd5cf // fsub v15.4s, v14.4s, v15.4s
+	FMOVQ 1696(R10), F5
+	WORD $0x4eb4d4b4 // fsub v20.4s, v5.4s, v20.4s
+	WORD $0x6e34dc94 // fmul v20.4s, v4.4s, v20.4s
+	WORD $0x6eb4e715 // fcmgt v21.4s, v24.4s, v20.4s
+	WORD $0x6e781e95 // bsl v21.16b, v20.16b, v24.16b
+	WORD $0x6ea9e6b4 // fcmgt v20.4s, v21.4s, v9.4s
+	WORD $0x6e691eb4 // bsl v20.16b, v21.16b, v9.16b
 	FMOVQ F20, 1696(R10) // joints.Held[4]
-	WORD $0x4eb3d693 // fsub v19.4s, v20.4s, v19.4s
-	FMOVQ 1728(R10), F24
-	WORD $0x4eb6d716 // fsub v22.4s, v24.4s, v22.4s
+	WORD $0x4ea5d685 // fsub v5.4s, v20.4s, v5.4s
+	FMOVQ 1728(R10), F21
+	WORD $0x4eb6d6b6 // fsub v22.4s, v21.4s, v22.4s
 	WORD $0x6e36dc84 // fmul v4.4s, v4.4s, v22.4s
-	FMOVQ 304(R2), F22
-	WORD $0x6ea9e6da // fcmgt v26.4s, v22.4s, v9.4s
-	WORD $0x6ea9e6db // fcmgt v27.4s, v22.4s, v9.4s
-	WORD $0x6e691edb // bsl v27.16b, v22.16b, v9.16b
-	WORD $0x6e3bfca5 // fdiv v5.4s, v5.4s, v27.4s
-	WORD $0x6e6e1cba // bsl v26.16b, v5.16b, v14.16b
+	WORD $0x6ea4e716 // fcmgt v22.4s, v24.4s, v4.4s
+	WORD $0x6e781c96 // bsl v22.16b, v4.16b, v24.16b
 	ADD $4768, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6ea4e745 // fcmgt v5.4s, v26.4s, v4.4s
-	WORD $0x6e7a1c85 // bsl v5.16b, v4.16b, v26.16b
-	WORD $0x6ea0fb5a // fneg v26.4s, v26.4s
-	WORD $0x6ebae4a4 // fcmgt v4.4s, v5.4s, v26.4s
-	WORD $0x6e7a1ca4 // bsl v4.16b, v5.16b, v26.16b
+	WORD $0x6ea9e6c4 // fcmgt v4.4s, v22.4s, v9.4s
+	WORD $0x6e691ec4 // bsl v4.16b, v22.16b, v9.16b
 	FMOVQ F4, 1728(R10) // joints.Held[5]
-	WORD $0x4eb8d498 // fsub v24.4s, v4.4s, v24.4s
-	FMOVQ 32(R3), F5
-	WORD $0x6e20dca9 // fmul v9.4s, v5.4s, v0.4s
-	FMOVQ 240(R2), F14
-	WORD $0x6e20ddd6 // fmul v22.4s, v14.4s, v0.4s
+	WORD $0x4eb5d495 // fsub v21.4s, v4.4s, v21.4s
+	FMOVQ 32(R3), F9
+	WORD $0x6e20dd36 // fmul v22.4s, v9.4s, v0.4s
+	FMOVQ 240(R2), F24
+	WORD $0x6e20df19 // fmul v25.4s, v24.4s, v0.4s
 	WORD $0x6e20dc7a // fmul v26.4s, v3.4s, v0.4s
 	FMOVQ 256(R2), F27
 	WORD $0x6e20df7c // fmul v28.4s, v27.4s, v0.4s
 	WORD $0x6e20dcc0 // fmul v0.4s, v6.4s, v0.4s
-	WORD $0x6e2cdcbd // fmul v29.4s, v5.4s, v12.4s
-	WORD $0x6e2cdcfe // fmul v30.4s, v7.4s, v12.4s
-	WORD $0x6e2cdd1f // fmul v31.4s, v8.4s, v12.4s
+	WORD $0x6e2ddd3d // fmul v29.4s, v9.4s, v13.4s
+	WORD $0x6e2ddcfe // fmul v30.4s, v7.4s, v13.4s
+	WORD $0x6e2ddd1f // fmul v31.4s, v8.4s, v13.4s
 	FMOVQ 272(R2), F4
-	WORD $0x6e2cdc94 // fmul v20.4s, v4.4s, v12.4s
-	WORD $0x6e2cdd4c // fmul v12.4s, v10.4s, v12.4s
+	WORD $0x6e2ddc94 // fmul v20.4s, v4.4s, v13.4s
+	WORD $0x6e2ddd4d // fmul v13.4s, v10.4s, v13.4s
 	WORD $0x4e3fd75a // fadd v26.4s, v26.4s, v31.4s
-	WORD $0x4e2cd400 // fadd v0.4s, v0.4s, v12.4s
-	WORD $0x6e2ddcac // fmul v12.4s, v5.4s, v13.4s
-	WORD $0x6e2ddc5f // fmul v31.4s, v2.4s, v13.4s
-	WORD $0x6e2ddd79 // fmul v25.4s, v11.4s, v13.4s
-	FMOVQ 288(R2), F21
-	WORD $0x6e2ddea4 // fmul v4.4s, v21.4s, v13.4s
-	FMOVQ 112(R2), F21
-	WORD $0x6e2ddead // fmul v13.4s, v21.4s, v13.4s
+	WORD $0x4e2dd400 // fadd v0.4s, v0.4s, v13.4s
+	WORD $0x6e32dd2d // fmul v13.4s, v9.4s, v18.4s
+	WORD $0x6e32dc5f // fmul v31.4s, v2.4s, v18.4s
+	WORD $0x6e32dd6e // fmul v14.4s, v11.4s, v18.4s
+	FMOVQ 288(R2), F12
+	WORD $0x6e32dd84 // fmul v4.4s, v12.4s, v18.4s
+	FMOVQ 112(R2), F12
+	WORD $0x6e32dd92 // fmul v18.4s, v12.4s, v18.4s
 	WORD $0x4e3fd7de // fadd v30.4s, v30.4s, v31.4s
-	WORD $0x4e39d6d6 // fadd v22.4s, v22.4s, v25.4s
+	WORD $0x4e2ed739 // fadd v25.4s, v25.4s, v14.4s
 	WORD $0x4e24d694 // fadd v20.4s, v20.4s, v4.4s
+	WORD $0x4e32d79c // fadd v28.4s, v28.4s, v18.4s
+	WORD $0x6e2fdd2f // fmul v15.4s, v9.4s, v15.4s
 	ADD $4832, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e2dd79c // fadd v28.4s, v28.4s, v13.4s
-	WORD $0x6e30dcb0 // fmul v16.4s, v5.4s, v16.4s
-	WORD $0x4e30d7de // fadd v30.4s, v30.4s, v16.4s
-	WORD $0x4e30d694 // fadd v20.4s, v20.4s, v16.4s
-	WORD $0x6e33dcb3 // fmul v19.4s, v5.4s, v19.4s
-	WORD $0x4e33d6d6 // fadd v22.4s, v22.4s, v19.4s
-	WORD $0x4e33d79c // fadd v28.4s, v28.4s, v19.4s
-	WORD $0x6e38dcb8 // fmul v24.4s, v5.4s, v24.4s
-	WORD $0x4e38d75a // fadd v26.4s, v26.4s, v24.4s
-	WORD $0x4e38d400 // fadd v0.4s, v0.4s, v24.4s
+	WORD $0x4e2fd7de // fadd v30.4s, v30.4s, v15.4s
+	WORD $0x4e2fd694 // fadd v20.4s, v20.4s, v15.4s
+	WORD $0x6e25dd25 // fmul v5.4s, v9.4s, v5.4s
+	WORD $0x4e25d739 // fadd v25.4s, v25.4s, v5.4s
+	WORD $0x4e25d79c // fadd v28.4s, v28.4s, v5.4s
+	WORD $0x6e35dd35 // fmul v21.4s, v9.4s, v21.4s
+	WORD $0x4e35d75a // fadd v26.4s, v26.4s, v21.4s
+	WORD $0x4e35d400 // fadd v0.4s, v0.4s, v21.4s
 	FMOVQ 128(R10), F4
-	WORD $0x6e29dc84 // fmul v4.4s, v4.4s, v9.4s
-	FMOVQ 160(R10), F13
-	WORD $0x6e3dddad // fmul v13.4s, v13.4s, v29.4s
-	FMOVQ 192(R10), F16
-	WORD $0x6e2cde10 // fmul v16.4s, v16.4s, v12.4s
+	WORD $0x6e36dc84 // fmul v4.4s, v4.4s, v22.4s
+	FMOVQ 160(R10), F5
+	WORD $0x6e3ddca5 // fmul v5.4s, v5.4s, v29.4s
+	FMOVQ 192(R10), F14
+	WORD $0x6e2dddce // fmul v14.4s, v14.4s, v13.4s
 	WORD $0x4ea4d421 // fsub v1.4s, v1.4s, v4.4s
-	WORD $0x4eadd631 // fsub v17.4s, v17.4s, v13.4s
-	WORD $0x4eb0d6f7 // fsub v23.4s, v23.4s, v16.4s
+	WORD $0x4ea5d631 // fsub v17.4s, v17.4s, v5.4s
+	WORD $0x4eaed6f7 // fsub v23.4s, v23.4s, v14.4s
 	// Scatter bytes 0 to 15 of joints.MotionA.
 	WORD $0x4ed13824 // zip1 v4.2d, v1.2d, v17.2d
 	WORD $0x4ed17821 // zip2 v1.2d, v1.2d, v17.2d
-	FMOVQ 480(R2), F13
-	WORD $0x4ecd3af0 // zip1 v16.2d, v23.2d, v13.2d
-	WORD $0x4ecd7af7 // zip2 v23.2d, v23.2d, v13.2d
-	WORD $0x4e90188d // uzp1 v13.4s, v4.4s, v16.4s
+	FMOVQ 480(R2), F5
+	WORD $0x4ec53aee // zip1 v14.2d, v23.2d, v5.2d
+	WORD $0x4ec57af7 // zip2 v23.2d, v23.2d, v5.2d
+	WORD $0x4e8e1885 // uzp1 v5.4s, v4.4s, v14.4s
 	ADD R5, R10, R0
 	ADD $0, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ F13, 0(R6)
-	WORD $0x4e905884 // uzp2 v4.4s, v4.4s, v16.4s
+	FMOVQ F5, 0(R6)
+	WORD $0x4e8e5884 // uzp2 v4.4s, v4.4s, v14.4s
 	FMOVQ F4, 0(R7)
 	WORD $0x4e971824 // uzp1 v4.4s, v1.4s, v23.4s
 	FMOVQ F4, 0(R8)
@@ -1877,165 +1857,165 @@ loop:
 	FMOVQ 224(R10), F1
 	WORD $0x6e3edc21 // fmul v1.4s, v1.4s, v30.4s
 	FMOVQ 384(R10), F4
-	WORD $0x6e36dc8d // fmul v13.4s, v4.4s, v22.4s
-	FMOVQ 352(R10), F16
-	WORD $0x6e3ade11 // fmul v17.4s, v16.4s, v26.4s
-	WORD $0x4e2dd421 // fadd v1.4s, v1.4s, v13.4s
-	WORD $0x4e31d421 // fadd v1.4s, v1.4s, v17.4s
+	WORD $0x6e39dc85 // fmul v5.4s, v4.4s, v25.4s
+	FMOVQ 352(R10), F14
+	WORD $0x6e3addcf // fmul v15.4s, v14.4s, v26.4s
+	WORD $0x4e25d421 // fadd v1.4s, v1.4s, v5.4s
+	WORD $0x4e2fd421 // fadd v1.4s, v1.4s, v15.4s
 	WORD $0x6e3edc84 // fmul v4.4s, v4.4s, v30.4s
-	FMOVQ 256(R10), F13
-	WORD $0x6e36ddad // fmul v13.4s, v13.4s, v22.4s
-	FMOVQ 320(R10), F17
-	WORD $0x6e3ade33 // fmul v19.4s, v17.4s, v26.4s
+	FMOVQ 256(R10), F5
+	WORD $0x6e39dca5 // fmul v5.4s, v5.4s, v25.4s
+	FMOVQ 320(R10), F15
+	WORD $0x6e3addf1 // fmul v17.4s, v15.4s, v26.4s
+	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
+	WORD $0x4e31d484 // fadd v4.4s, v4.4s, v17.4s
 	ADD $4896, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e2dd484 // fadd v4.4s, v4.4s, v13.4s
-	WORD $0x4e33d484 // fadd v4.4s, v4.4s, v19.4s
-	WORD $0x6e3ede10 // fmul v16.4s, v16.4s, v30.4s
-	WORD $0x6e36de31 // fmul v17.4s, v17.4s, v22.4s
-	FMOVQ 288(R10), F13
-	WORD $0x6e3addad // fmul v13.4s, v13.4s, v26.4s
-	WORD $0x4e31d610 // fadd v16.4s, v16.4s, v17.4s
-	WORD $0x4e2dd610 // fadd v16.4s, v16.4s, v13.4s
-	FMOVQ 368(R2), F13
-	WORD $0x4ea1d5ad // fsub v13.4s, v13.4s, v1.4s
-	FMOVQ 48(R2), F1
+	WORD $0x6e3eddce // fmul v14.4s, v14.4s, v30.4s
+	WORD $0x6e39ddef // fmul v15.4s, v15.4s, v25.4s
+	FMOVQ 288(R10), F5
+	WORD $0x6e3adca5 // fmul v5.4s, v5.4s, v26.4s
+	WORD $0x4e2fd5ce // fadd v14.4s, v14.4s, v15.4s
+	WORD $0x4e25d5ce // fadd v14.4s, v14.4s, v5.4s
+	FMOVQ 368(R2), F5
+	WORD $0x4ea1d4a5 // fsub v5.4s, v5.4s, v1.4s
+	FMOVQ 416(R2), F1
 	WORD $0x4ea4d421 // fsub v1.4s, v1.4s, v4.4s
 	FMOVQ 608(R2), F4
-	WORD $0x4eb0d484 // fsub v4.4s, v4.4s, v16.4s
+	WORD $0x4eaed484 // fsub v4.4s, v4.4s, v14.4s
 	// Scatter bytes 16 to 31 of joints.MotionA.
-	WORD $0x4ec139b0 // zip1 v16.2d, v13.2d, v1.2d
-	WORD $0x4ec179ad // zip2 v13.2d, v13.2d, v1.2d
+	WORD $0x4ec138ae // zip1 v14.2d, v5.2d, v1.2d
+	WORD $0x4ec178a5 // zip2 v5.2d, v5.2d, v1.2d
 	FMOVQ 528(R2), F1
-	WORD $0x4ec13891 // zip1 v17.2d, v4.2d, v1.2d
+	WORD $0x4ec1388f // zip1 v15.2d, v4.2d, v1.2d
 	WORD $0x4ec17884 // zip2 v4.2d, v4.2d, v1.2d
-	WORD $0x4e911a01 // uzp1 v1.4s, v16.4s, v17.4s
+	WORD $0x4e8f19c1 // uzp1 v1.4s, v14.4s, v15.4s
 	FMOVQ F1, 16(R6)
-	WORD $0x4e915a10 // uzp2 v16.4s, v16.4s, v17.4s
-	FMOVQ F16, 16(R7)
-	WORD $0x4e8419a1 // uzp1 v1.4s, v13.4s, v4.4s
+	WORD $0x4e8f59ce // uzp2 v14.4s, v14.4s, v15.4s
+	FMOVQ F14, 16(R7)
+	WORD $0x4e8418a1 // uzp1 v1.4s, v5.4s, v4.4s
 	FMOVQ F1, 16(R8)
-	WORD $0x4e8459ad // uzp2 v13.4s, v13.4s, v4.4s
-	FMOVQ F13, 16(R9)
+	WORD $0x4e8458a5 // uzp2 v5.4s, v5.4s, v4.4s
+	FMOVQ F5, 16(R9)
 	FMOVQ 416(R10), F1
-	WORD $0x6e29dc21 // fmul v1.4s, v1.4s, v9.4s
+	WORD $0x6e36dc21 // fmul v1.4s, v1.4s, v22.4s
 	FMOVQ 448(R10), F4
 	WORD $0x6e3ddc84 // fmul v4.4s, v4.4s, v29.4s
-	FMOVQ 480(R10), F9
-	WORD $0x6e2cdd29 // fmul v9.4s, v9.4s, v12.4s
-	FMOVQ 592(R2), F12
-	WORD $0x4e21d58c // fadd v12.4s, v12.4s, v1.4s
+	FMOVQ 480(R10), F5
+	WORD $0x6e2ddca5 // fmul v5.4s, v5.4s, v13.4s
+	FMOVQ 592(R2), F13
+	WORD $0x4e21d5ad // fadd v13.4s, v13.4s, v1.4s
 	FMOVQ 576(R2), F1
 	WORD $0x4e24d421 // fadd v1.4s, v1.4s, v4.4s
 	FMOVQ 560(R2), F4
-	WORD $0x4e29d484 // fadd v4.4s, v4.4s, v9.4s
+	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
 	// Scatter bytes 0 to 15 of joints.MotionB.
-	WORD $0x4ec13989 // zip1 v9.2d, v12.2d, v1.2d
-	WORD $0x4ec1798c // zip2 v12.2d, v12.2d, v1.2d
+	WORD $0x4ec139a5 // zip1 v5.2d, v13.2d, v1.2d
+	WORD $0x4ec179ad // zip2 v13.2d, v13.2d, v1.2d
 	FMOVQ 512(R2), F1
-	WORD $0x4ec1388d // zip1 v13.2d, v4.2d, v1.2d
+	WORD $0x4ec1388e // zip1 v14.2d, v4.2d, v1.2d
 	WORD $0x4ec17884 // zip2 v4.2d, v4.2d, v1.2d
-	WORD $0x4e8d1921 // uzp1 v1.4s, v9.4s, v13.4s
+	WORD $0x4e8e18a1 // uzp1 v1.4s, v5.4s, v14.4s
 	ADD R5, R10, R0
 	ADD $64, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
 	FMOVQ F1, 0(R6)
-	WORD $0x4e8d5929 // uzp2 v9.4s, v9.4s, v13.4s
-	FMOVQ F9, 0(R7)
-	WORD $0x4e841981 // uzp1 v1.4s, v12.4s, v4.4s
+	WORD $0x4e8e58a5 // uzp2 v5.4s, v5.4s, v14.4s
+	FMOVQ F5, 0(R7)
+	WORD $0x4e8419a1 // uzp1 v1.4s, v13.4s, v4.4s
 	FMOVQ F1, 0(R8)
-	WORD $0x4e84598c // uzp2 v12.4s, v12.4s, v4.4s
-	FMOVQ F12, 0(R9)
+	WORD $0x4e8459ad // uzp2 v13.4s, v13.4s, v4.4s
+	FMOVQ F13, 0(R9)
 	FMOVQ 512(R10), F1
 	WORD $0x6e34dc21 // fmul v1.4s, v1.4s, v20.4s
 	FMOVQ 672(R10), F4
-	WORD $0x6e3cdc89 // fmul v9.4s, v4.4s, v28.4s
-	FMOVQ 640(R10), F12
-	WORD $0x6e20dd8d // fmul v13.4s, v12.4s, v0.4s
-	WORD $0x4e29d421 // fadd v1.4s, v1.4s, v9.4s
-	WORD $0x4e2dd421 // fadd v1.4s, v1.4s, v13.4s
+	WORD $0x6e3cdc85 // fmul v5.4s, v4.4s, v28.4s
+	FMOVQ 640(R10), F13
+	WORD $0x6e20ddae // fmul v14.4s, v13.4s, v0.4s
+	WORD $0x4e25d421 // fadd v1.4s, v1.4s, v5.4s
+	WORD $0x4e2ed421 // fadd v1.4s, v1.4s, v14.4s
 	WORD $0x6e34dc84 // fmul v4.4s, v4.4s, v20.4s
-	FMOVQ 544(R10), F9
-	WORD $0x6e3cdd29 // fmul v9.4s, v9.4s, v28.4s
+	FMOVQ 544(R10), F5
+	WORD $0x6e3cdca5 // fmul v5.4s, v5.4s, v28.4s
+	FMOVQ 608(R10), F14
+	WORD $0x6e20ddcf // fmul v15.4s, v14.4s, v0.4s
 	ADD $4960, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ 608(R10), F13
-	WORD $0x6e20ddb0 // fmul v16.4s, v13.4s, v0.4s
-	WORD $0x4e29d484 // fadd v4.4s, v4.4s, v9.4s
-	WORD $0x4e30d484 // fadd v4.4s, v4.4s, v16.4s
-	WORD $0x6e34dd8c // fmul v12.4s, v12.4s, v20.4s
-	WORD $0x6e3cddad // fmul v13.4s, v13.4s, v28.4s
-	FMOVQ 576(R10), F9
-	WORD $0x6e20dd29 // fmul v9.4s, v9.4s, v0.4s
-	WORD $0x4e2dd58c // fadd v12.4s, v12.4s, v13.4s
-	WORD $0x4e29d58c // fadd v12.4s, v12.4s, v9.4s
-	FMOVQ 416(R2), F0
+	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
+	WORD $0x4e2fd484 // fadd v4.4s, v4.4s, v15.4s
+	WORD $0x6e34ddad // fmul v13.4s, v13.4s, v20.4s
+	WORD $0x6e3cddce // fmul v14.4s, v14.4s, v28.4s
+	FMOVQ 576(R10), F5
+	WORD $0x6e20dca5 // fmul v5.4s, v5.4s, v0.4s
+	WORD $0x4e2ed5ad // fadd v13.4s, v13.4s, v14.4s
+	WORD $0x4e25d5ad // fadd v13.4s, v13.4s, v5.4s
+	FMOVQ 48(R2), F0
 	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
 	FMOVQ 160(R2), F1
 	WORD $0x4e24d421 // fadd v1.4s, v1.4s, v4.4s
 	FMOVQ 496(R2), F4
-	WORD $0x4e2cd484 // fadd v4.4s, v4.4s, v12.4s
+	WORD $0x4e2dd484 // fadd v4.4s, v4.4s, v13.4s
 	// Scatter bytes 16 to 31 of joints.MotionB.
-	WORD $0x4ec13809 // zip1 v9.2d, v0.2d, v1.2d
+	WORD $0x4ec13805 // zip1 v5.2d, v0.2d, v1.2d
 	WORD $0x4ec17800 // zip2 v0.2d, v0.2d, v1.2d
 	FMOVQ 544(R2), F1
-	WORD $0x4ec1388c // zip1 v12.2d, v4.2d, v1.2d
+	WORD $0x4ec1388d // zip1 v13.2d, v4.2d, v1.2d
 	WORD $0x4ec17884 // zip2 v4.2d, v4.2d, v1.2d
-	WORD $0x4e8c1921 // uzp1 v1.4s, v9.4s, v12.4s
+	WORD $0x4e8d18a1 // uzp1 v1.4s, v5.4s, v13.4s
 	FMOVQ F1, 16(R6)
-	WORD $0x4e8c5929 // uzp2 v9.4s, v9.4s, v12.4s
-	FMOVQ F9, 16(R7)
+	WORD $0x4e8d58a5 // uzp2 v5.4s, v5.4s, v13.4s
+	FMOVQ F5, 16(R7)
 	WORD $0x4e841801 // uzp1 v1.4s, v0.4s, v4.4s
 	FMOVQ F1, 16(R8)
 	WORD $0x4e845800 // uzp2 v0.4s, v0.4s, v4.4s
 	FMOVQ F0, 16(R9)
-	WORD $0x6e2fdca0 // fmul v0.4s, v5.4s, v15.4s
+	WORD $0x6e30dd20 // fmul v0.4s, v9.4s, v16.4s
 	FMOVQ F0, 1088(R10) // joints.Applied.Force.X
-	WORD $0x6e2fddce // fmul v14.4s, v14.4s, v15.4s
-	WORD $0x6e2fdc63 // fmul v3.4s, v3.4s, v15.4s
-	WORD $0x6e2fdf7b // fmul v27.4s, v27.4s, v15.4s
-	WORD $0x6e2fdcc6 // fmul v6.4s, v6.4s, v15.4s
-	WORD $0x6e32dca0 // fmul v0.4s, v5.4s, v18.4s
+	WORD $0x6e30df18 // fmul v24.4s, v24.4s, v16.4s
+	WORD $0x6e30dc63 // fmul v3.4s, v3.4s, v16.4s
+	WORD $0x6e30df7b // fmul v27.4s, v27.4s, v16.4s
+	WORD $0x6e30dcc6 // fmul v6.4s, v6.4s, v16.4s
+	WORD $0x6e33dd20 // fmul v0.4s, v9.4s, v19.4s
 	FMOVQ F0, 1120(R10) // joints.Applied.Force.Y
-	WORD $0x6e32dce7 // fmul v7.4s, v7.4s, v18.4s
-	WORD $0x6e32dd08 // fmul v8.4s, v8.4s, v18.4s
+	WORD $0x6e33dce7 // fmul v7.4s, v7.4s, v19.4s
+	WORD $0x6e33dd08 // fmul v8.4s, v8.4s, v19.4s
 	FMOVQ 272(R2), F0
-	WORD $0x6e32dc00 // fmul v0.4s, v0.4s, v18.4s
-	WORD $0x6e32dd4a // fmul v10.4s, v10.4s, v18.4s
+	WORD $0x6e33dc00 // fmul v0.4s, v0.4s, v19.4s
+	WORD $0x6e33dd4a // fmul v10.4s, v10.4s, v19.4s
 	WORD $0x4e28d463 // fadd v3.4s, v3.4s, v8.4s
+	WORD $0x4e2ad4c6 // fadd v6.4s, v6.4s, v10.4s
 	ADD $4992, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e2ad4c6 // fadd v6.4s, v6.4s, v10.4s
 	FMOVQ 1632(R10), F1
-	WORD $0x6e21dca4 // fmul v4.4s, v5.4s, v1.4s
+	WORD $0x6e21dd24 // fmul v4.4s, v9.4s, v1.4s
 	FMOVQ F4, 1152(R10) // joints.Applied.Force.Z
 	WORD $0x6e21dc42 // fmul v2.4s, v2.4s, v1.4s
 	WORD $0x6e21dd6b // fmul v11.4s, v11.4s, v1.4s
 	FMOVQ 288(R2), F4
 	WORD $0x6e21dc84 // fmul v4.4s, v4.4s, v1.4s
-	WORD $0x6e21deb5 // fmul v21.4s, v21.4s, v1.4s
+	WORD $0x6e21dd8c // fmul v12.4s, v12.4s, v1.4s
 	WORD $0x4e22d4e7 // fadd v7.4s, v7.4s, v2.4s
-	WORD $0x4e2bd5ce // fadd v14.4s, v14.4s, v11.4s
+	WORD $0x4e2bd718 // fadd v24.4s, v24.4s, v11.4s
 	WORD $0x4e24d400 // fadd v0.4s, v0.4s, v4.4s
-	WORD $0x4e35d77b // fadd v27.4s, v27.4s, v21.4s
+	WORD $0x4e2cd77b // fadd v27.4s, v27.4s, v12.4s
 	FMOVQ 1664(R10), F1
-	WORD $0x6e21dca1 // fmul v1.4s, v5.4s, v1.4s
+	WORD $0x6e21dd21 // fmul v1.4s, v9.4s, v1.4s
 	WORD $0x4e21d4e7 // fadd v7.4s, v7.4s, v1.4s
 	FMOVQ F7, 1184(R10) // joints.Applied.TorqueA.X
 	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
 	FMOVQ F0, 1280(R10) // joints.Applied.TorqueB.X
 	FMOVQ 1696(R10), F0
-	WORD $0x6e20dca0 // fmul v0.4s, v5.4s, v0.4s
-	WORD $0x4e20d5ce // fadd v14.4s, v14.4s, v0.4s
-	FMOVQ F14, 1216(R10) // joints.Applied.TorqueA.Y
+	WORD $0x6e20dd20 // fmul v0.4s, v9.4s, v0.4s
+	WORD $0x4e20d718 // fadd v24.4s, v24.4s, v0.4s
+	FMOVQ F24, 1216(R10) // joints.Applied.TorqueA.Y
 	WORD $0x4e20d77b // fadd v27.4s, v27.4s, v0.4s
 	FMOVQ F27, 1312(R10) // joints.Applied.TorqueB.Y
 	FMOVQ 1728(R10), F0
-	WORD $0x6e20dca5 // fmul v5.4s, v5.4s, v0.4s
-	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
+	WORD $0x6e20dd29 // fmul v9.4s, v9.4s, v0.4s
+	WORD $0x4e29d463 // fadd v3.4s, v3.4s, v9.4s
 	FMOVQ F3, 1248(R10) // joints.Applied.TorqueA.Z
-	WORD $0x4e25d4c6 // fadd v6.4s, v6.4s, v5.4s
+	WORD $0x4e29d4c6 // fadd v6.4s, v6.4s, v9.4s
 	FMOVQ F6, 1344(R10) // joints.Applied.TorqueB.Z
 
 	ADD $16, R10
@@ -2113,9 +2093,9 @@ loop:
 	WORD $0x6e2edcb1 // fmul v17.4s, v5.4s, v14.4s
 	WORD $0x4eb1d610 // fsub v16.4s, v16.4s, v17.4s
 	WORD $0x6e2bdcb1 // fmul v17.4s, v5.4s, v11.4s
-	WORD $0x6e2fdd12 // fmul v18.4s, v8.4s, v15.4s
 	ADD $3040, R10, R0
 	PRFM (R0), PLDL1KEEP
+	WORD $0x6e2fdd12 // fmul v18.4s, v8.4s, v15.4s
 	WORD $0x4eb2d631 // fsub v17.4s, v17.4s, v18.4s
 	WORD $0x6e2edd12 // fmul v18.4s, v8.4s, v14.4s
 	WORD $0x6e2bdd33 // fmul v19.4s, v9.4s, v11.4s
@@ -2159,9 +2139,9 @@ loop:
 	WORD $0x6e24de64 // fmul v4.4s, v19.4s, v4.4s
 	WORD $0x4e24d4c6 // fadd v6.4s, v6.4s, v4.4s
 	WORD $0x6e26de66 // fmul v6.4s, v19.4s, v6.4s
-	WORD $0x4e26d4e6 // fadd v6.4s, v7.4s, v6.4s
 	ADD $3104, R10, R0
 	PRFM (R0), PLDL1KEEP
+	WORD $0x4e26d4e6 // fadd v6.4s, v7.4s, v6.4s
 	WORD $0x6e26dea4 // fmul v4.4s, v21.4s, v6.4s
 	WORD $0x6e26de96 // fmul v22.4s, v20.4s, v6.4s
 	WORD $0x6e26de06 // fmul v6.4s, v16.4s, v6.4s
@@ -2191,10 +2171,10 @@ loop:
 	WORD $0x4e3fd79c // fadd v28.4s, v28.4s, v31.4s
 	WORD $0x6e24dc87 // fmul v7.4s, v4.4s, v4.4s
 	WORD $0x6e36dedd // fmul v29.4s, v22.4s, v22.4s
-	WORD $0x6e26dcde // fmul v30.4s, v6.4s, v6.4s
-	WORD $0x4e3dd4e7 // fadd v7.4s, v7.4s, v29.4s
 	ADD $3168, R10, R0
 	PRFM (R0), PLDL1KEEP
+	WORD $0x6e26dcde // fmul v30.4s, v6.4s, v6.4s
+	WORD $0x4e3dd4e7 // fadd v7.4s, v7.4s, v29.4s
 	WORD $0x4e3ed4e7 // fadd v7.4s, v7.4s, v30.4s
 	WORD $0x4e27d627 // fadd v7.4s, v17.4s, v7.4s
 	WORD $0x6e27fe52 // fdiv v18.4s, v18.4s, v7.4s
@@ -2246,10 +2226,10 @@ loop:
 	WORD $0x4e981a52 // uzp1 v18.4s, v18.4s, v24.4s
 	WORD $0x4e2bd79c // fadd v28.4s, v28.4s, v11.4s
 	WORD $0x4e2ed77b // fadd v27.4s, v27.4s, v14.4s
-	WORD $0x4e2fd652 // fadd v18.4s, v18.4s, v15.4s
-	WORD $0x4ebcd7de // fsub v30.4s, v30.4s, v28.4s
 	ADD $3232, R10, R0
 	PRFM (R0), PLDL1KEEP
+	WORD $0x4e2fd652 // fadd v18.4s, v18.4s, v15.4s
+	WORD $0x4ebcd7de // fsub v30.4s, v30.4s, v28.4s
 	WORD $0x4ebbd7bd // fsub v29.4s, v29.4s, v27.4s
 	WORD $0x4eb2d4e7 // fsub v7.4s, v7.4s, v18.4s
 	FMOVQ 896(R10), F11
@@ -2278,11 +2258,11 @@ loop:
 	WORD $0x4eaed610 // fsub v16.4s, v16.4s, v14.4s
 	WORD $0x6e2bdeb5 // fmul v21.4s, v21.4s, v11.4s
 	WORD $0x6e27de94 // fmul v20.4s, v20.4s, v7.4s
+	ADD $3296, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x4eb4d6b5 // fsub v21.4s, v21.4s, v20.4s
 	FMOVQ 48(R3), F7
 	WORD $0x6e27de73 // fmul v19.4s, v19.4s, v7.4s
-	ADD $3296, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x4eb3d633 // fsub v19.4s, v17.4s, v19.4s
 	FMOVQ 0(R3), F11
 	WORD $0x6eabe66e // fcmgt v14.4s, v19.4s, v11.4s
@@ -2310,12 +2290,12 @@ loop:
 	WORD $0x4ea2d463 // fsub v3.4s, v3.4s, v2.4s
 	WORD $0x6e27dc21 // fmul v1.4s, v1.4s, v7.4s
 	WORD $0x4ea1d621 // fsub v1.4s, v17.4s, v1.4s
+	ADD $3360, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6eabe422 // fcmgt v2.4s, v1.4s, v11.4s
 	WORD $0x6e6b1c22 // bsl v2.16b, v1.16b, v11.16b
 	WORD $0x6e22de94 // fmul v20.4s, v20.4s, v2.4s
 	WORD $0x6e22dc00 // fmul v0.4s, v0.4s, v2.4s
-	ADD $3360, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x6e22dc63 // fmul v3.4s, v3.4s, v2.4s
 	WORD $0x4eb4d5ef // fsub v15.4s, v15.4s, v20.4s
 	WORD $0x4ea0d610 // fsub v16.4s, v16.4s, v0.4s
@@ -2345,11 +2325,11 @@ loop:
 	WORD $0x4eb3d652 // fsub v18.4s, v18.4s, v19.4s
 	WORD $0x6e2edd13 // fmul v19.4s, v8.4s, v14.4s
 	WORD $0x6e27dd34 // fmul v20.4s, v9.4s, v7.4s
+	ADD $3424, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x4eb4d673 // fsub v19.4s, v19.4s, v20.4s
 	WORD $0x4e30d421 // fadd v1.4s, v1.4s, v16.4s
 	WORD $0x4e32d442 // fadd v2.4s, v2.4s, v18.4s
-	ADD $3424, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x4e33d463 // fadd v3.4s, v3.4s, v19.4s
 	WORD $0x6e27dd08 // fmul v8.4s, v8.4s, v7.4s
 	WORD $0x6e2edd29 // fmul v9.4s, v9.4s, v14.4s
@@ -2374,14 +2354,14 @@ loop:
 	FMOVQ F3, 1856(R10) // joints.FrameA.Z
 	WORD $0x6e25dc00 // fmul v0.4s, v0.4s, v5.4s
 	FMOVQ F0, 1888(R10) // joints.FrameA.W
+	ADD $3488, R10, R0
+	PRFM (R0), PLDL1KEEP
 	FMOVQ 2016(R10), F0
 	WORD $0x6e20dc81 // fmul v1.4s, v4.4s, v0.4s
 	WORD $0x6e20dec2 // fmul v2.4s, v22.4s, v0.4s
 	WORD $0x6e20dcc3 // fmul v3.4s, v6.4s, v0.4s
 	FMOVQ 1920(R10), F5
 	WORD $0x4e21d4a1 // fadd v1.4s, v5.4s, v1.4s
-	ADD $3488, R10, R0
-	PRFM (R0), PLDL1KEEP
 	FMOVQ 1952(R10), F7
 	WORD $0x4e22d4e2 // fadd v2.4s, v7.4s, v2.4s
 	FMOVQ 1984(R10), F8
@@ -2407,12 +2387,12 @@ loop:
 	WORD $0x6e21dc24 // fmul v4.4s, v1.4s, v1.4s
 	WORD $0x6e22dc45 // fmul v5.4s, v2.4s, v2.4s
 	WORD $0x6e23dc66 // fmul v6.4s, v3.4s, v3.4s
+	ADD $3552, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
 	WORD $0x4e26d484 // fadd v4.4s, v4.4s, v6.4s
 	WORD $0x6e20dc05 // fmul v5.4s, v0.4s, v0.4s
 	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
-	ADD $3552, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x6ea1f884 // fsqrt v4.4s, v4.4s
 	WORD $0x6e24fe24 // fdiv v4.4s, v17.4s, v4.4s
 	WORD $0x6e24dc21 // fmul v1.4s, v1.4s, v4.4s
@@ -2438,14 +2418,14 @@ loop:
 	FMOVQ 128(R10), F9
 	FMOVQ 416(R10), F14
 	WORD $0x4e2ed52f // fadd v15.4s, v9.4s, v14.4s
+	ADD $3616, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6e2fde2f // fmul v15.4s, v17.4s, v15.4s
 	FMOVQ 256(R10), F16
 	WORD $0x6e2ade12 // fmul v18.4s, v16.4s, v10.4s
 	FMOVQ 320(R10), F19
 	WORD $0x6e20de74 // fmul v20.4s, v19.4s, v0.4s
 	WORD $0x4e34d652 // fadd v18.4s, v18.4s, v20.4s
-	ADD $3616, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x6e2ade74 // fmul v20.4s, v19.4s, v10.4s
 	FMOVQ 288(R10), F21
 	WORD $0x6e20deb6 // fmul v22.4s, v21.4s, v0.4s
@@ -2478,14 +2458,14 @@ loop:
 	WORD $0x6e24dffa // fmul v26.4s, v31.4s, v4.4s
 	FMOVQ 352(R10), F23
 	WORD $0x6e2ddef9 // fmul v25.4s, v23.4s, v13.4s
+	ADD $3680, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x4e39d75a // fadd v26.4s, v26.4s, v25.4s
 	FMOVQ 384(R10), F25
 	WORD $0x6e24df3c // fmul v28.4s, v25.4s, v4.4s
 	WORD $0x6e2dde6e // fmul v14.4s, v19.4s, v13.4s
 	WORD $0x4e2ed79c // fadd v28.4s, v28.4s, v14.4s
 	WORD $0x6e24deee // fmul v14.4s, v23.4s, v4.4s
-	ADD $3680, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x6e2ddeb8 // fmul v24.4s, v21.4s, v13.4s
 	WORD $0x4e38d5ce // fadd v14.4s, v14.4s, v24.4s
 	FMOVQ 512(R10), F24
@@ -2512,14 +2492,14 @@ loop:
 	WORD $0x6e3ede3e // fmul v30.4s, v17.4s, v30.4s
 	WORD $0x6e3adc9a // fmul v26.4s, v4.4s, v26.4s
 	WORD $0x6e2eddae // fmul v14.4s, v13.4s, v14.4s
+	ADD $3744, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x4e2ed75a // fadd v26.4s, v26.4s, v14.4s
 	WORD $0x4e3ad7de // fadd v30.4s, v30.4s, v26.4s
 	WORD $0x6e29dca9 // fmul v9.4s, v5.4s, v9.4s
 	WORD $0x6e34dcd4 // fmul v20.4s, v6.4s, v20.4s
 	WORD $0x4e34d529 // fadd v9.4s, v9.4s, v20.4s
 	WORD $0x4e29d7de // fadd v30.4s, v30.4s, v9.4s
-	ADD $3744, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x6e32dfc9 // fmul v9.4s, v30.4s, v18.4s
 	FMOVQ 192(R10), F14
 	FMOVQ 480(R10), F15
@@ -2547,6 +2527,8 @@ loop:
 	FMOVQ F28, 80(R2)
 	WORD $0x6e28dfdc // fmul v28.4s, v30.4s, v8.4s
 	WORD $0x4e3cd529 // fadd v9.4s, v9.4s, v28.4s
+	ADD $3808, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6e3bdd5c // fmul v28.4s, v10.4s, v27.4s
 	WORD $0x6e2fdc1e // fmul v30.4s, v0.4s, v15.4s
 	WORD $0x4e3ed79c // fadd v28.4s, v28.4s, v30.4s
@@ -2554,8 +2536,6 @@ loop:
 	WORD $0x6e29dc76 // fmul v22.4s, v3.4s, v9.4s
 	WORD $0x4e36d7de // fadd v30.4s, v30.4s, v22.4s
 	WORD $0x4e3ed79c // fadd v28.4s, v28.4s, v30.4s
-	ADD $3808, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x6e3adc96 // fmul v22.4s, v4.4s, v26.4s
 	WORD $0x6e2fddaf // fmul v15.4s, v13.4s, v15.4s
 	WORD $0x4e2fd6d6 // fadd v22.4s, v22.4s, v15.4s
@@ -2576,6 +2556,8 @@ loop:
 	WORD $0x6e31dfee // fmul v14.4s, v31.4s, v17.4s
 	WORD $0x6e31df2f // fmul v15.4s, v25.4s, v17.4s
 	WORD $0x6e31defa // fmul v26.4s, v23.4s, v17.4s
+	ADD $3872, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6e31df1b // fmul v27.4s, v24.4s, v17.4s
 	WORD $0x6e31debd // fmul v29.4s, v21.4s, v17.4s
 	WORD $0x6e31dd7e // fmul v30.4s, v11.4s, v17.4s
@@ -2583,8 +2565,6 @@ loop:
 	WORD $0x6e3adc15 // fmul v21.4s, v0.4s, v26.4s
 	WORD $0x4e35d56b // fadd v11.4s, v11.4s, v21.4s
 	WORD $0x6e3ddc35 // fmul v21.4s, v1.4s, v29.4s
-	ADD $3872, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x6e3edc78 // fmul v24.4s, v3.4s, v30.4s
 	WORD $0x4e38d6b5 // fadd v21.4s, v21.4s, v24.4s
 	WORD $0x4e35d56b // fadd v11.4s, v11.4s, v21.4s
@@ -2605,6 +2585,8 @@ loop:
 	WORD $0x6e2ede2e // fmul v14.4s, v17.4s, v14.4s
 	WORD $0x6e3bde3b // fmul v27.4s, v17.4s, v27.4s
 	WORD $0x4e3bd5ce // fadd v14.4s, v14.4s, v27.4s
+	ADD $3936, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6e32ddd8 // fmul v24.4s, v14.4s, v18.4s
 	WORD $0x6e31de19 // fmul v25.4s, v16.4s, v17.4s
 	WORD $0x6e31de7b // fmul v27.4s, v19.4s, v17.4s
@@ -2615,8 +2597,6 @@ loop:
 	WORD $0x6e39dd53 // fmul v19.4s, v10.4s, v25.4s
 	FMOVQ F24, 96(R2)
 	WORD $0x6e3bdc18 // fmul v24.4s, v0.4s, v27.4s
-	ADD $3936, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x4e38d673 // fadd v19.4s, v19.4s, v24.4s
 	WORD $0x6e30dc38 // fmul v24.4s, v1.4s, v16.4s
 	FMOVQ F9, 112(R2)
@@ -2640,6 +2620,8 @@ loop:
 	WORD $0x4e36d718 // fadd v24.4s, v24.4s, v22.4s
 	WORD $0x4e38d694 // fadd v20.4s, v20.4s, v24.4s
 	WORD $0x6e2fde2f // fmul v15.4s, v17.4s, v15.4s
+	ADD $4000, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6e3dde3d // fmul v29.4s, v17.4s, v29.4s
 	WORD $0x4e3dd5ef // fadd v15.4s, v15.4s, v29.4s
 	WORD $0x6e39de39 // fmul v25.4s, v17.4s, v25.4s
@@ -2650,8 +2632,6 @@ loop:
 	WORD $0x6e31ded8 // fmul v24.4s, v22.4s, v17.4s
 	FMOVQ 576(R10), F29
 	WORD $0x6e31dfb6 // fmul v22.4s, v29.4s, v17.4s
-	ADD $4000, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x6e3bdd5d // fmul v29.4s, v10.4s, v27.4s
 	FMOVQ F10, 160(R2)
 	WORD $0x6e38dc0a // fmul v10.4s, v0.4s, v24.4s
@@ -2675,6 +2655,8 @@ loop:
 	WORD $0x6e3edc4a // fmul v10.4s, v2.4s, v30.4s
 	FMOVQ F2, 208(R2)
 	WORD $0x6e3fdd02 // fmul v2.4s, v8.4s, v31.4s
+	ADD $4064, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x4e22d54a // fadd v10.4s, v10.4s, v2.4s
 	WORD $0x4e2ad4a5 // fadd v5.4s, v5.4s, v10.4s
 	WORD $0x6e3ade3a // fmul v26.4s, v17.4s, v26.4s
@@ -2683,8 +2665,6 @@ loop:
 	WORD $0x6e3bde3b // fmul v27.4s, v17.4s, v27.4s
 	WORD $0x6e3fde3f // fmul v31.4s, v17.4s, v31.4s
 	WORD $0x4e3fd77b // fadd v27.4s, v27.4s, v31.4s
-	ADD $4064, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x6e38de38 // fmul v24.4s, v17.4s, v24.4s
 	WORD $0x6e36de36 // fmul v22.4s, v17.4s, v22.4s
 	WORD $0x4e36d718 // fadd v24.4s, v24.4s, v22.4s
@@ -2711,6 +2691,8 @@ loop:
 	WORD $0x4ea8d75a // fsub v26.4s, v26.4s, v8.4s
 	WORD $0x6e33dc48 // fmul v8.4s, v2.4s, v19.4s
 	WORD $0x4ea8d77b // fsub v27.4s, v27.4s, v8.4s
+	ADD $4128, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6e3ddc5d // fmul v29.4s, v2.4s, v29.4s
 	WORD $0x4ebdd71d // fsub v29.4s, v24.4s, v29.4s
 	WORD $0x6e3fde68 // fmul v8.4s, v19.4s, v31.4s
@@ -2721,8 +2703,6 @@ loop:
 	WORD $0x4eb8d694 // fsub v20.4s, v20.4s, v24.4s
 	WORD $0x6e2bdd18 // fmul v24.4s, v8.4s, v11.4s
 	WORD $0x4eb8d5ef // fsub v15.4s, v15.4s, v24.4s
-	ADD $4128, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x6e33dd13 // fmul v19.4s, v8.4s, v19.4s
 	WORD $0x4eb3d733 // fsub v19.4s, v25.4s, v19.4s
 	WORD $0x6e3fdd78 // fmul v24.4s, v11.4s, v31.4s
@@ -2749,6 +2729,8 @@ loop:
 	WORD $0x4eaad7ea // fsub v10.4s, v31.4s, v10.4s
 	FMOVQ 48(R2), F31
 	WORD $0x6ebfe55f // fcmgt v31.4s, v10.4s, v31.4s
+	ADD $4192, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6e761d5f // bsl v31.16b, v10.16b, v22.16b
 	WORD $0x6ebee7ea // fcmgt v10.4s, v31.4s, v30.4s
 	FMOVQ F8, 48(R2)
@@ -2760,8 +2742,6 @@ loop:
 	WORD $0x6e22dd1f // fmul v31.4s, v8.4s, v2.4s
 	WORD $0x4ebfd4a5 // fsub v5.4s, v5.4s, v31.4s
 	WORD $0x6e35dd1f // fmul v31.4s, v8.4s, v21.4s
-	ADD $4192, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x4ebfd75a // fsub v26.4s, v26.4s, v31.4s
 	WORD $0x6e29dd1f // fmul v31.4s, v8.4s, v9.4s
 	WORD $0x4ebfd77b // fsub v27.4s, v27.4s, v31.4s
@@ -2780,6 +2760,8 @@ loop:
 	WORD $0x6e35dd35 // fmul v21.4s, v9.4s, v21.4s
 	WORD $0x4eb5d56b // fsub v11.4s, v11.4s, v21.4s
 	WORD $0x6e2adc55 // fmul v21.4s, v2.4s, v10.4s
+	ADD $4256, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6e22dea2 // fmul v2.4s, v21.4s, v2.4s
 	WORD $0x4ea2d79c // fsub v28.4s, v28.4s, v2.4s
 	FMOVQ 112(R2), F2
@@ -2791,8 +2773,6 @@ loop:
 	WORD $0x6e3ffe3f // fdiv v31.4s, v17.4s, v31.4s
 	WORD $0x6e761ffc // bsl v28.16b, v31.16b, v22.16b
 	WORD $0x6e3cdca2 // fmul v2.4s, v5.4s, v28.4s
-	ADD $4256, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x6e37dc5f // fmul v31.4s, v2.4s, v23.4s
 	WORD $0x4ebfd75a // fsub v26.4s, v26.4s, v31.4s
 	WORD $0x6e34dc5f // fmul v31.4s, v2.4s, v20.4s
@@ -2813,6 +2793,8 @@ loop:
 	WORD $0x6ebee6eb // fcmgt v11.4s, v23.4s, v30.4s
 	WORD $0x6ebee6ff // fcmgt v31.4s, v23.4s, v30.4s
 	WORD $0x6e7e1eff // bsl v31.16b, v23.16b, v30.16b
+	ADD $4320, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6e3ffe3f // fdiv v31.4s, v17.4s, v31.4s
 	WORD $0x6e761feb // bsl v11.16b, v31.16b, v22.16b
 	WORD $0x6e2bdf57 // fmul v23.4s, v26.4s, v11.4s
@@ -2823,8 +2805,6 @@ loop:
 	WORD $0x6e2bddfa // fmul v26.4s, v15.4s, v11.4s
 	WORD $0x6e2fdf4f // fmul v15.4s, v26.4s, v15.4s
 	WORD $0x4eafd673 // fsub v19.4s, v19.4s, v15.4s
-	ADD $4320, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x6eb0e670 // fcmgt v16.4s, v19.4s, v16.4s
 	WORD $0x6e761e70 // bsl v16.16b, v19.16b, v22.16b
 	WORD $0x6ebee60f // fcmgt v15.4s, v16.4s, v30.4s
@@ -2865,23 +2845,25 @@ loop:
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
 	FMOVQ 0(R6), F27
+	FMOVQ 0(R7), F30
 	FMOVQ F18, 96(R2)
-	FMOVQ 0(R7), F18
-	WORD $0x4ed23b7e // zip1 v30.2d, v27.2d, v18.2d
-	WORD $0x4ed27b7b // zip2 v27.2d, v27.2d, v18.2d
-	FMOVQ 0(R8), F18
+	WORD $0x4ede3b72 // zip1 v18.2d, v27.2d, v30.2d
+	WORD $0x4ede7b7b // zip2 v27.2d, v27.2d, v30.2d
+	FMOVQ 0(R8), F30
 	FMOVQ F19, 112(R2)
 	FMOVQ 0(R9), F19
 	FMOVQ F15, 144(R2)
-	WORD $0x4ed33a4f // zip1 v15.2d, v18.2d, v19.2d
-	WORD $0x4ed37a52 // zip2 v18.2d, v18.2d, v19.2d
-	WORD $0x4e8f1bd3 // uzp1 v19.4s, v30.4s, v15.4s
-	WORD $0x4e8f5bde // uzp2 v30.4s, v30.4s, v15.4s
-	WORD $0x4e921b6f // uzp1 v15.4s, v27.4s, v18.4s
-	WORD $0x4e925b7b // uzp2 v27.4s, v27.4s, v18.4s
-	WORD $0x4eb3d7f2 // fsub v18.4s, v31.4s, v19.4s
+	WORD $0x4ed33bcf // zip1 v15.2d, v30.2d, v19.2d
+	WORD $0x4ed37bde // zip2 v30.2d, v30.2d, v19.2d
+	WORD $0x4e8f1a53 // uzp1 v19.4s, v18.4s, v15.4s
+	WORD $0x4e8f5a52 // uzp2 v18.4s, v18.4s, v15.4s
+	WORD $0x4e9e1b6f // uzp1 v15.4s, v27.4s, v30.4s
+	WORD $0x4e9e5b7b // uzp2 v27.4s, v27.4s, v30.4s
+	ADD $4384, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4eb3d7fe // fsub v30.4s, v31.4s, v19.4s
 	FMOVQ F31, 288(R2)
-	WORD $0x4ebed7bf // fsub v31.4s, v29.4s, v30.4s
+	WORD $0x4eb2d7bf // fsub v31.4s, v29.4s, v18.4s
 	FMOVQ F29, 304(R2)
 	WORD $0x4eafd6dd // fsub v29.4s, v22.4s, v15.4s
 	// Gather bytes 16 to 31 of joints.MotionA.
@@ -2893,115 +2875,113 @@ loop:
 	WORD $0x4edb3acf // zip1 v15.2d, v22.2d, v27.2d
 	WORD $0x4edb7ad6 // zip2 v22.2d, v22.2d, v27.2d
 	FMOVQ 16(R8), F27
-	FMOVQ F30, 368(R2)
-	FMOVQ 16(R9), F30
+	FMOVQ F18, 368(R2)
+	FMOVQ 16(R9), F18
 	FMOVQ F19, 384(R2)
-	WORD $0x4ede3b73 // zip1 v19.2d, v27.2d, v30.2d
-	WORD $0x4ede7b7b // zip2 v27.2d, v27.2d, v30.2d
-	WORD $0x4e9319fe // uzp1 v30.4s, v15.4s, v19.4s
+	WORD $0x4ed23b73 // zip1 v19.2d, v27.2d, v18.2d
+	WORD $0x4ed27b7b // zip2 v27.2d, v27.2d, v18.2d
+	WORD $0x4e9319f2 // uzp1 v18.4s, v15.4s, v19.4s
 	WORD $0x4e9359ef // uzp2 v15.4s, v15.4s, v19.4s
 	WORD $0x4e9b1ad3 // uzp1 v19.4s, v22.4s, v27.4s
 	WORD $0x4e9b5ad6 // uzp2 v22.4s, v22.4s, v27.4s
-	WORD $0x6ea0fbdb // fneg v27.4s, v30.4s
+	WORD $0x6ea0fa5b // fneg v27.4s, v18.4s
 	FMOVQ F22, 400(R2)
 	WORD $0x6ea0f9f6 // fneg v22.4s, v15.4s
 	FMOVQ F15, 416(R2)
 	WORD $0x6ea0fa6f // fneg v15.4s, v19.4s
-	WORD $0x6e32de32 // fmul v18.4s, v17.4s, v18.4s
+	WORD $0x6e3ede3e // fmul v30.4s, v17.4s, v30.4s
 	FMOVQ F19, 432(R2)
 	FMOVQ 160(R2), F19
-	FMOVQ F30, 448(R2)
-	WORD $0x6e36de7e // fmul v30.4s, v19.4s, v22.4s
+	FMOVQ F18, 448(R2)
+	WORD $0x6e36de72 // fmul v18.4s, v19.4s, v22.4s
 	WORD $0x6e2fdc13 // fmul v19.4s, v0.4s, v15.4s
-	ADD $4384, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x4e33d7de // fadd v30.4s, v30.4s, v19.4s
-	WORD $0x4e3ed652 // fadd v18.4s, v18.4s, v30.4s
+	WORD $0x4e33d652 // fadd v18.4s, v18.4s, v19.4s
+	WORD $0x4e32d7de // fadd v30.4s, v30.4s, v18.4s
 	// Gather bytes 16 to 31 of joints.MotionB.
 	ADD R5, R10, R0
 	ADD $64, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 16(R6), F19
-	FMOVQ 16(R7), F30
+	FMOVQ 16(R6), F18
+	FMOVQ 16(R7), F19
 	FMOVQ F0, 464(R2)
-	WORD $0x4ede3a60 // zip1 v0.2d, v19.2d, v30.2d
-	WORD $0x4ede7a73 // zip2 v19.2d, v19.2d, v30.2d
-	FMOVQ 16(R8), F30
+	WORD $0x4ed33a40 // zip1 v0.2d, v18.2d, v19.2d
+	WORD $0x4ed37a52 // zip2 v18.2d, v18.2d, v19.2d
+	FMOVQ 16(R8), F19
 	FMOVQ F16, 480(R2)
 	FMOVQ 16(R9), F16
 	FMOVQ F11, 496(R2)
-	WORD $0x4ed03bcb // zip1 v11.2d, v30.2d, v16.2d
-	WORD $0x4ed07bde // zip2 v30.2d, v30.2d, v16.2d
+	WORD $0x4ed03a6b // zip1 v11.2d, v19.2d, v16.2d
+	WORD $0x4ed07a73 // zip2 v19.2d, v19.2d, v16.2d
 	WORD $0x4e8b1810 // uzp1 v16.4s, v0.4s, v11.4s
 	WORD $0x4e8b5800 // uzp2 v0.4s, v0.4s, v11.4s
-	WORD $0x4e9e1a6b // uzp1 v11.4s, v19.4s, v30.4s
-	WORD $0x4e9e5a73 // uzp2 v19.4s, v19.4s, v30.4s
-	FMOVQ 176(R2), F30
-	FMOVQ F19, 512(R2)
-	WORD $0x6e20dfd3 // fmul v19.4s, v30.4s, v0.4s
-	WORD $0x6e2bdc7e // fmul v30.4s, v3.4s, v11.4s
-	WORD $0x4e3ed673 // fadd v19.4s, v19.4s, v30.4s
+	WORD $0x4e931a4b // uzp1 v11.4s, v18.4s, v19.4s
+	WORD $0x4e935a52 // uzp2 v18.4s, v18.4s, v19.4s
+	FMOVQ 176(R2), F19
+	FMOVQ F18, 512(R2)
+	WORD $0x6e20de72 // fmul v18.4s, v19.4s, v0.4s
+	WORD $0x6e2bdc73 // fmul v19.4s, v3.4s, v11.4s
 	WORD $0x4e33d652 // fadd v18.4s, v18.4s, v19.4s
+	WORD $0x4e32d7de // fadd v30.4s, v30.4s, v18.4s
 	WORD $0x6e3fde3f // fmul v31.4s, v17.4s, v31.4s
-	WORD $0x6e3bdc93 // fmul v19.4s, v4.4s, v27.4s
-	WORD $0x6e2fddbe // fmul v30.4s, v13.4s, v15.4s
-	WORD $0x4e3ed673 // fadd v19.4s, v19.4s, v30.4s
+	WORD $0x6e3bdc92 // fmul v18.4s, v4.4s, v27.4s
+	WORD $0x6e2fddb3 // fmul v19.4s, v13.4s, v15.4s
+	WORD $0x4e33d652 // fadd v18.4s, v18.4s, v19.4s
+	WORD $0x4e32d7ff // fadd v31.4s, v31.4s, v18.4s
+	FMOVQ 192(R2), F18
+	WORD $0x6e30de53 // fmul v19.4s, v18.4s, v16.4s
+	WORD $0x6e2bdcd2 // fmul v18.4s, v6.4s, v11.4s
+	WORD $0x4e32d673 // fadd v19.4s, v19.4s, v18.4s
 	WORD $0x4e33d7ff // fadd v31.4s, v31.4s, v19.4s
-	FMOVQ 192(R2), F19
-	WORD $0x6e30de7e // fmul v30.4s, v19.4s, v16.4s
-	WORD $0x6e2bdcd3 // fmul v19.4s, v6.4s, v11.4s
-	WORD $0x4e33d7de // fadd v30.4s, v30.4s, v19.4s
-	WORD $0x4e3ed7ff // fadd v31.4s, v31.4s, v30.4s
+	ADD $4448, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6e3dde3d // fmul v29.4s, v17.4s, v29.4s
-	WORD $0x6e3bdd93 // fmul v19.4s, v12.4s, v27.4s
-	WORD $0x6e36dcfe // fmul v30.4s, v7.4s, v22.4s
-	WORD $0x4e3ed673 // fadd v19.4s, v19.4s, v30.4s
-	WORD $0x4e33d7bd // fadd v29.4s, v29.4s, v19.4s
-	FMOVQ 208(R2), F19
-	WORD $0x6e30de7e // fmul v30.4s, v19.4s, v16.4s
-	FMOVQ 32(R2), F19
+	WORD $0x6e3bdd92 // fmul v18.4s, v12.4s, v27.4s
+	WORD $0x6e36dcf3 // fmul v19.4s, v7.4s, v22.4s
+	WORD $0x4e33d652 // fadd v18.4s, v18.4s, v19.4s
+	WORD $0x4e32d7bd // fadd v29.4s, v29.4s, v18.4s
+	FMOVQ 208(R2), F18
+	WORD $0x6e30de53 // fmul v19.4s, v18.4s, v16.4s
+	FMOVQ 32(R2), F18
 	FMOVQ F7, 528(R2)
-	WORD $0x6e20de67 // fmul v7.4s, v19.4s, v0.4s
-	WORD $0x4e27d7de // fadd v30.4s, v30.4s, v7.4s
-	WORD $0x4e3ed7bd // fadd v29.4s, v29.4s, v30.4s
+	WORD $0x6e20de47 // fmul v7.4s, v18.4s, v0.4s
+	WORD $0x4e27d673 // fadd v19.4s, v19.4s, v7.4s
+	WORD $0x4e33d7bd // fadd v29.4s, v29.4s, v19.4s
 	WORD $0x6e3bde3b // fmul v27.4s, v17.4s, v27.4s
 	WORD $0x6e30de27 // fmul v7.4s, v17.4s, v16.4s
 	WORD $0x4e27d77b // fadd v27.4s, v27.4s, v7.4s
-	ADD $4448, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x6e36de36 // fmul v22.4s, v17.4s, v22.4s
 	WORD $0x6e20de27 // fmul v7.4s, v17.4s, v0.4s
 	WORD $0x4e27d6d6 // fadd v22.4s, v22.4s, v7.4s
 	WORD $0x6e2fde2f // fmul v15.4s, v17.4s, v15.4s
 	WORD $0x6e2bde27 // fmul v7.4s, v17.4s, v11.4s
 	WORD $0x4e27d5ef // fadd v15.4s, v15.4s, v7.4s
-	WORD $0x6e32ddc7 // fmul v7.4s, v14.4s, v18.4s
+	WORD $0x6e3eddc7 // fmul v7.4s, v14.4s, v30.4s
 	WORD $0x4ea7d7ff // fsub v31.4s, v31.4s, v7.4s
-	WORD $0x6e32df27 // fmul v7.4s, v25.4s, v18.4s
+	WORD $0x6e3edf27 // fmul v7.4s, v25.4s, v30.4s
 	WORD $0x4ea7d7bd // fsub v29.4s, v29.4s, v7.4s
-	WORD $0x6e32df07 // fmul v7.4s, v24.4s, v18.4s
+	WORD $0x6e3edf07 // fmul v7.4s, v24.4s, v30.4s
 	WORD $0x4ea7d77b // fsub v27.4s, v27.4s, v7.4s
 	FMOVQ 48(R2), F7
-	WORD $0x6e32dcfe // fmul v30.4s, v7.4s, v18.4s
-	WORD $0x4ebed6d6 // fsub v22.4s, v22.4s, v30.4s
-	FMOVQ 272(R2), F30
-	WORD $0x6e32dfd3 // fmul v19.4s, v30.4s, v18.4s
-	WORD $0x4eb3d5ef // fsub v15.4s, v15.4s, v19.4s
-	FMOVQ 80(R2), F19
-	WORD $0x6e33de52 // fmul v18.4s, v18.4s, v19.4s
-	WORD $0x6e3fdeb3 // fmul v19.4s, v21.4s, v31.4s
-	WORD $0x4eb3d7bd // fsub v29.4s, v29.4s, v19.4s
-	WORD $0x6e3fdd33 // fmul v19.4s, v9.4s, v31.4s
-	WORD $0x4eb3d77b // fsub v27.4s, v27.4s, v19.4s
-	WORD $0x6e3fdc33 // fmul v19.4s, v1.4s, v31.4s
+	WORD $0x6e3edcf3 // fmul v19.4s, v7.4s, v30.4s
 	WORD $0x4eb3d6d6 // fsub v22.4s, v22.4s, v19.4s
-	WORD $0x6e3fdd13 // fmul v19.4s, v8.4s, v31.4s
-	WORD $0x4eb3d5ef // fsub v15.4s, v15.4s, v19.4s
-	WORD $0x6e2adfff // fmul v31.4s, v31.4s, v10.4s
-	WORD $0x6e3dde8a // fmul v10.4s, v20.4s, v29.4s
+	FMOVQ 272(R2), F19
+	WORD $0x6e3ede72 // fmul v18.4s, v19.4s, v30.4s
 	ADD $4512, R10, R0
 	PRFM (R0), PLDL1KEEP
+	WORD $0x4eb2d5ef // fsub v15.4s, v15.4s, v18.4s
+	FMOVQ 80(R2), F18
+	WORD $0x6e32dfde // fmul v30.4s, v30.4s, v18.4s
+	WORD $0x6e3fdeb2 // fmul v18.4s, v21.4s, v31.4s
+	WORD $0x4eb2d7bd // fsub v29.4s, v29.4s, v18.4s
+	WORD $0x6e3fdd32 // fmul v18.4s, v9.4s, v31.4s
+	WORD $0x4eb2d77b // fsub v27.4s, v27.4s, v18.4s
+	WORD $0x6e3fdc32 // fmul v18.4s, v1.4s, v31.4s
+	WORD $0x4eb2d6d6 // fsub v22.4s, v22.4s, v18.4s
+	WORD $0x6e3fdd12 // fmul v18.4s, v8.4s, v31.4s
+	WORD $0x4eb2d5ef // fsub v15.4s, v15.4s, v18.4s
+	WORD $0x6e2adfff // fmul v31.4s, v31.4s, v10.4s
+	WORD $0x6e3dde8a // fmul v10.4s, v20.4s, v29.4s
 	WORD $0x4eaad77b // fsub v27.4s, v27.4s, v10.4s
 	WORD $0x6e3ddcaa // fmul v10.4s, v5.4s, v29.4s
 	WORD $0x4eaad6d6 // fsub v22.4s, v22.4s, v10.4s
@@ -3015,12 +2995,14 @@ loop:
 	FMOVQ 496(R2), F10
 	WORD $0x6e2adf7b // fmul v27.4s, v27.4s, v10.4s
 	FMOVQ 480(R2), F10
-	WORD $0x6e36dd53 // fmul v19.4s, v10.4s, v22.4s
-	WORD $0x4eb3d5ef // fsub v15.4s, v15.4s, v19.4s
-	FMOVQ 144(R2), F19
-	WORD $0x6e33ded6 // fmul v22.4s, v22.4s, v19.4s
-	FMOVQ 112(R2), F19
-	WORD $0x6e33ddef // fmul v15.4s, v15.4s, v19.4s
+	WORD $0x6e36dd52 // fmul v18.4s, v10.4s, v22.4s
+	WORD $0x4eb2d5ef // fsub v15.4s, v15.4s, v18.4s
+	FMOVQ 144(R2), F18
+	WORD $0x6e32ded6 // fmul v22.4s, v22.4s, v18.4s
+	FMOVQ 112(R2), F18
+	WORD $0x6e32ddef // fmul v15.4s, v15.4s, v18.4s
+	ADD $4576, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6e2fdd4a // fmul v10.4s, v10.4s, v15.4s
 	WORD $0x4eaad6d6 // fsub v22.4s, v22.4s, v10.4s
 	WORD $0x6e36df5a // fmul v26.4s, v26.4s, v22.4s
@@ -3033,8 +3015,6 @@ loop:
 	WORD $0x4ea5d7bd // fsub v29.4s, v29.4s, v5.4s
 	WORD $0x6e2fdc42 // fmul v2.4s, v2.4s, v15.4s
 	WORD $0x4ea2d7bd // fsub v29.4s, v29.4s, v2.4s
-	ADD $4576, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x6e3ddeb5 // fmul v21.4s, v21.4s, v29.4s
 	WORD $0x4eb5d7ff // fsub v31.4s, v31.4s, v21.4s
 	WORD $0x6e3bdd29 // fmul v9.4s, v9.4s, v27.4s
@@ -3044,18 +3024,24 @@ loop:
 	WORD $0x6e2fdd08 // fmul v8.4s, v8.4s, v15.4s
 	WORD $0x4ea8d7ff // fsub v31.4s, v31.4s, v8.4s
 	WORD $0x6e3fddce // fmul v14.4s, v14.4s, v31.4s
-	WORD $0x4eaed652 // fsub v18.4s, v18.4s, v14.4s
+	WORD $0x4eaed7de // fsub v30.4s, v30.4s, v14.4s
 	WORD $0x6e3ddf39 // fmul v25.4s, v25.4s, v29.4s
-	WORD $0x4eb9d652 // fsub v18.4s, v18.4s, v25.4s
+	WORD $0x4eb9d7de // fsub v30.4s, v30.4s, v25.4s
 	WORD $0x6e3bdf18 // fmul v24.4s, v24.4s, v27.4s
-	WORD $0x4eb8d652 // fsub v18.4s, v18.4s, v24.4s
+	WORD $0x4eb8d7de // fsub v30.4s, v30.4s, v24.4s
 	WORD $0x6e36dce7 // fmul v7.4s, v7.4s, v22.4s
-	WORD $0x4ea7d652 // fsub v18.4s, v18.4s, v7.4s
-	WORD $0x6e2fdfde // fmul v30.4s, v30.4s, v15.4s
-	WORD $0x4ebed652 // fsub v18.4s, v18.4s, v30.4s
+	ADD $4640, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4ea7d7de // fsub v30.4s, v30.4s, v7.4s
+	WORD $0x6e2fde73 // fmul v19.4s, v19.4s, v15.4s
+	WORD $0x4eb3d7de // fsub v30.4s, v30.4s, v19.4s
 	FMOVQ 1568(R10), F1
-	WORD $0x4eb2d432 // fsub v18.4s, v1.4s, v18.4s
+	WORD $0x4ebed43e // fsub v30.4s, v1.4s, v30.4s
 	FMOVQ 16(R2), F2
+	FMOVQ 64(R2), F5
+	WORD $0x4e25d442 // fadd v2.4s, v2.4s, v5.4s
+	FMOVQ 128(R2), F5
+	WORD $0x4e25d442 // fadd v2.4s, v2.4s, v5.4s
 	FMOVQ 16(R3), F5
 	WORD $0x6ea5e447 // fcmgt v7.4s, v2.4s, v5.4s
 	WORD $0x6ea5e448 // fcmgt v8.4s, v2.4s, v5.4s
@@ -3064,293 +3050,267 @@ loop:
 	WORD $0x6e28fc48 // fdiv v8.4s, v2.4s, v8.4s
 	FMOVQ 0(R3), F9
 	WORD $0x6e691d07 // bsl v7.16b, v8.16b, v9.16b
-	WORD $0x6eb2e4e8 // fcmgt v8.4s, v7.4s, v18.4s
-	WORD $0x6e671e48 // bsl v8.16b, v18.16b, v7.16b
-	WORD $0x6ea0f8e7 // fneg v7.4s, v7.4s
-	WORD $0x6ea7e50a // fcmgt v10.4s, v8.4s, v7.4s
-	WORD $0x6e671d0a // bsl v10.16b, v8.16b, v7.16b
-	FMOVQ F10, 1568(R10) // joints.Held[0]
-	WORD $0x4ea1d541 // fsub v1.4s, v10.4s, v1.4s
-	ADD $4640, R10, R0
-	PRFM (R0), PLDL1KEEP
-	FMOVQ 1600(R10), F7
-	WORD $0x4ebfd4ff // fsub v31.4s, v7.4s, v31.4s
-	FMOVQ 64(R2), F8
-	WORD $0x6ea5e50e // fcmgt v14.4s, v8.4s, v5.4s
-	WORD $0x6ea5e512 // fcmgt v18.4s, v8.4s, v5.4s
-	WORD $0x6e651d12 // bsl v18.16b, v8.16b, v5.16b
-	WORD $0x6e32fc52 // fdiv v18.4s, v2.4s, v18.4s
-	WORD $0x6e691e4e // bsl v14.16b, v18.16b, v9.16b
-	WORD $0x6ebfe5c8 // fcmgt v8.4s, v14.4s, v31.4s
-	WORD $0x6e6e1fe8 // bsl v8.16b, v31.16b, v14.16b
-	WORD $0x6ea0f9ce // fneg v14.4s, v14.4s
-	WORD $0x6eaee512 // fcmgt v18.4s, v8.4s, v14.4s
-	WORD $0x6e6e1d12 // bsl v18.16b, v8.16b, v14.16b
-	FMOVQ F18, 1600(R10) // joints.Held[1]
-	WORD $0x4ea7d647 // fsub v7.4s, v18.4s, v7.4s
-	FMOVQ 1632(R10), F8
-	WORD $0x4ebdd51d // fsub v29.4s, v8.4s, v29.4s
-	FMOVQ 128(R2), F14
-	WORD $0x6ea5e5d3 // fcmgt v19.4s, v14.4s, v5.4s
-	WORD $0x6ea5e5d4 // fcmgt v20.4s, v14.4s, v5.4s
-	WORD $0x6e651dd4 // bsl v20.16b, v14.16b, v5.16b
-	WORD $0x6e34fc54 // fdiv v20.4s, v2.4s, v20.4s
-	WORD $0x6e691e93 // bsl v19.16b, v20.16b, v9.16b
-	WORD $0x6ebde66e // fcmgt v14.4s, v19.4s, v29.4s
-	WORD $0x6e731fae // bsl v14.16b, v29.16b, v19.16b
-	WORD $0x6ea0fa73 // fneg v19.4s, v19.4s
-	WORD $0x6eb3e5d4 // fcmgt v20.4s, v14.4s, v19.4s
-	WORD $0x6e731dd4 // bsl v20.16b, v14.16b, v19.16b
-	FMOVQ F20, 1632(R10) // joints.Held[2]
-	WORD $0x4ea8d688 // fsub v8.4s, v20.4s, v8.4s
-	FMOVQ 1664(R10), F14
-	WORD $0x4ebbd5db // fsub v27.4s, v14.4s, v27.4s
-	FMOVQ 256(R2), F19
-	WORD $0x6ea5e675 // fcmgt v21.4s, v19.4s, v5.4s
-	WORD $0x6ea5e677 // fcmgt v23.4s, v19.4s, v5.4s
-	WORD $0x6e651e77 // bsl v23.16b, v19.16b, v5.16b
-	WORD $0x6e37fc57 // fdiv v23.4s, v2.4s, v23.4s
-	WORD $0x6e691ef5 // bsl v21.16b, v23.16b, v9.16b
-	WORD $0x6ebbe6b3 // fcmgt v19.4s, v21.4s, v27.4s
-	WORD $0x6e751f73 // bsl v19.16b, v27.16b, v21.16b
-	WORD $0x6ea0fab5 // fneg v21.4s, v21.4s
+	WORD $0x6ebee4e8 // fcmgt v8.4s, v7.4s, v30.4s
+	WORD $0x6e671fc8 // bsl v8.16b, v30.16b, v7.16b
+	WORD $0x6ea0f8ea // fneg v10.4s, v7.4s
+	WORD $0x6eaae50e // fcmgt v14.4s, v8.4s, v10.4s
+	WORD $0x6e6a1d0e // bsl v14.16b, v8.16b, v10.16b
+	FMOVQ F14, 1568(R10) // joints.Held[0]
+	WORD $0x4ea1d5c1 // fsub v1.4s, v14.4s, v1.4s
+	FMOVQ 1600(R10), F8
+	WORD $0x4ebfd51f // fsub v31.4s, v8.4s, v31.4s
+	WORD $0x6ebfe4f2 // fcmgt v18.4s, v7.4s, v31.4s
+	WORD $0x6e671ff2 // bsl v18.16b, v31.16b, v7.16b
+	WORD $0x6eaae653 // fcmgt v19.4s, v18.4s, v10.4s
+	WORD $0x6e6a1e53 // bsl v19.16b, v18.16b, v10.16b
+	FMOVQ F19, 1600(R10) // joints.Held[1]
+	WORD $0x4ea8d668 // fsub v8.4s, v19.4s, v8.4s
+	FMOVQ 1632(R10), F18
+	WORD $0x4ebdd65d // fsub v29.4s, v18.4s, v29.4s
+	WORD $0x6ebde4f4 // fcmgt v20.4s, v7.4s, v29.4s
+	WORD $0x6e671fb4 // bsl v20.16b, v29.16b, v7.16b
+	WORD $0x6eaae687 // fcmgt v7.4s, v20.4s, v10.4s
+	WORD $0x6e6a1e87 // bsl v7.16b, v20.16b, v10.16b
+	FMOVQ F7, 1632(R10) // joints.Held[2]
+	WORD $0x4eb2d4f2 // fsub v18.4s, v7.4s, v18.4s
+	FMOVQ 1664(R10), F10
+	WORD $0x4ebbd55b // fsub v27.4s, v10.4s, v27.4s
+	FMOVQ 256(R2), F20
+	FMOVQ 240(R2), F21
+	WORD $0x4e35d694 // fadd v20.4s, v20.4s, v21.4s
 	ADD $4704, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6eb5e677 // fcmgt v23.4s, v19.4s, v21.4s
-	WORD $0x6e751e77 // bsl v23.16b, v19.16b, v21.16b
-	FMOVQ F23, 1664(R10) // joints.Held[3]
-	WORD $0x4eaed6ee // fsub v14.4s, v23.4s, v14.4s
-	FMOVQ 1696(R10), F19
-	WORD $0x4eb6d676 // fsub v22.4s, v19.4s, v22.4s
-	FMOVQ 240(R2), F21
-	WORD $0x6ea5e6b8 // fcmgt v24.4s, v21.4s, v5.4s
-	WORD $0x6ea5e6b9 // fcmgt v25.4s, v21.4s, v5.4s
-	WORD $0x6e651eb9 // bsl v25.16b, v21.16b, v5.16b
-	WORD $0x6e39fc59 // fdiv v25.4s, v2.4s, v25.4s
-	WORD $0x6e691f38 // bsl v24.16b, v25.16b, v9.16b
-	WORD $0x6eb6e715 // fcmgt v21.4s, v24.4s, v22.4s
-	WORD $0x6e781ed5 // bsl v21.16b, v22.16b, v24.16b
-	WORD $0x6ea0fb18 // fneg v24.4s, v24.4s
-	WORD $0x6eb8e6b6 // fcmgt v22.4s, v21.4s, v24.4s
-	WORD $0x6e781eb6 // bsl v22.16b, v21.16b, v24.16b
+	FMOVQ 224(R2), F21
+	WORD $0x4e35d694 // fadd v20.4s, v20.4s, v21.4s
+	WORD $0x6ea5e695 // fcmgt v21.4s, v20.4s, v5.4s
+	WORD $0x6ea5e697 // fcmgt v23.4s, v20.4s, v5.4s
+	WORD $0x6e651e97 // bsl v23.16b, v20.16b, v5.16b
+	WORD $0x6e37fc42 // fdiv v2.4s, v2.4s, v23.4s
+	WORD $0x6e691c55 // bsl v21.16b, v2.16b, v9.16b
+	WORD $0x6ebbe6a2 // fcmgt v2.4s, v21.4s, v27.4s
+	WORD $0x6e751f62 // bsl v2.16b, v27.16b, v21.16b
+	WORD $0x6ea0faa5 // fneg v5.4s, v21.4s
+	WORD $0x6ea5e449 // fcmgt v9.4s, v2.4s, v5.4s
+	WORD $0x6e651c49 // bsl v9.16b, v2.16b, v5.16b
+	FMOVQ F9, 1664(R10) // joints.Held[3]
+	WORD $0x4eaad52a // fsub v10.4s, v9.4s, v10.4s
+	FMOVQ 1696(R10), F2
+	WORD $0x4eb6d456 // fsub v22.4s, v2.4s, v22.4s
+	WORD $0x6eb6e6b4 // fcmgt v20.4s, v21.4s, v22.4s
+	WORD $0x6e751ed4 // bsl v20.16b, v22.16b, v21.16b
+	WORD $0x6ea5e696 // fcmgt v22.4s, v20.4s, v5.4s
+	WORD $0x6e651e96 // bsl v22.16b, v20.16b, v5.16b
 	FMOVQ F22, 1696(R10) // joints.Held[4]
-	WORD $0x4eb3d6d3 // fsub v19.4s, v22.4s, v19.4s
-	FMOVQ 1728(R10), F21
-	WORD $0x4eafd6af // fsub v15.4s, v21.4s, v15.4s
-	FMOVQ 224(R2), F24
-	WORD $0x6ea5e719 // fcmgt v25.4s, v24.4s, v5.4s
-	WORD $0x6ea5e71a // fcmgt v26.4s, v24.4s, v5.4s
-	WORD $0x6e651f1a // bsl v26.16b, v24.16b, v5.16b
-	WORD $0x6e3afc42 // fdiv v2.4s, v2.4s, v26.4s
-	WORD $0x6e691c59 // bsl v25.16b, v2.16b, v9.16b
-	WORD $0x6eafe722 // fcmgt v2.4s, v25.4s, v15.4s
-	WORD $0x6e791de2 // bsl v2.16b, v15.16b, v25.16b
-	WORD $0x6ea0fb39 // fneg v25.4s, v25.4s
-	WORD $0x6eb9e445 // fcmgt v5.4s, v2.4s, v25.4s
-	WORD $0x6e791c45 // bsl v5.16b, v2.16b, v25.16b
-	FMOVQ F5, 1728(R10) // joints.Held[5]
-	WORD $0x4eb5d4b5 // fsub v21.4s, v5.4s, v21.4s
-	WORD $0x6e21de22 // fmul v2.4s, v17.4s, v1.4s
-	FMOVQ 160(R2), F9
-	WORD $0x6e21dd29 // fmul v9.4s, v9.4s, v1.4s
-	FMOVQ 464(R2), F15
-	WORD $0x6e21ddef // fmul v15.4s, v15.4s, v1.4s
+	WORD $0x4ea2d6c2 // fsub v2.4s, v22.4s, v2.4s
+	FMOVQ 1728(R10), F20
+	WORD $0x4eafd68f // fsub v15.4s, v20.4s, v15.4s
+	WORD $0x6eafe6b7 // fcmgt v23.4s, v21.4s, v15.4s
+	WORD $0x6e751df7 // bsl v23.16b, v15.16b, v21.16b
+	WORD $0x6ea5e6ef // fcmgt v15.4s, v23.4s, v5.4s
+	WORD $0x6e651eef // bsl v15.16b, v23.16b, v5.16b
+	FMOVQ F15, 1728(R10) // joints.Held[5]
+	WORD $0x4eb4d5f4 // fsub v20.4s, v15.4s, v20.4s
+	WORD $0x6e21de25 // fmul v5.4s, v17.4s, v1.4s
+	FMOVQ 160(R2), F21
+	WORD $0x6e21deb5 // fmul v21.4s, v21.4s, v1.4s
+	FMOVQ 464(R2), F23
+	WORD $0x6e21def7 // fmul v23.4s, v23.4s, v1.4s
 	FMOVQ 176(R2), F24
 	WORD $0x6e21df19 // fmul v25.4s, v24.4s, v1.4s
 	WORD $0x6e21dc61 // fmul v1.4s, v3.4s, v1.4s
+	WORD $0x6e28de3a // fmul v26.4s, v17.4s, v8.4s
+	WORD $0x6e28dc84 // fmul v4.4s, v4.4s, v8.4s
 	ADD $4768, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e27de3a // fmul v26.4s, v17.4s, v7.4s
-	WORD $0x6e27dc84 // fmul v4.4s, v4.4s, v7.4s
-	WORD $0x6e27ddad // fmul v13.4s, v13.4s, v7.4s
-	FMOVQ 192(R2), F27
-	WORD $0x6e27df7c // fmul v28.4s, v27.4s, v7.4s
-	WORD $0x6e27dcc7 // fmul v7.4s, v6.4s, v7.4s
-	WORD $0x4e2dd5ef // fadd v15.4s, v15.4s, v13.4s
-	WORD $0x4e27d421 // fadd v1.4s, v1.4s, v7.4s
-	WORD $0x6e28de27 // fmul v7.4s, v17.4s, v8.4s
-	WORD $0x6e28dd8c // fmul v12.4s, v12.4s, v8.4s
-	FMOVQ 528(R2), F13
 	WORD $0x6e28ddad // fmul v13.4s, v13.4s, v8.4s
+	FMOVQ 192(R2), F27
+	WORD $0x6e28df7c // fmul v28.4s, v27.4s, v8.4s
+	WORD $0x6e28dcc8 // fmul v8.4s, v6.4s, v8.4s
+	WORD $0x4e2dd6f7 // fadd v23.4s, v23.4s, v13.4s
+	WORD $0x4e28d421 // fadd v1.4s, v1.4s, v8.4s
+	WORD $0x6e32de28 // fmul v8.4s, v17.4s, v18.4s
+	WORD $0x6e32dd8c // fmul v12.4s, v12.4s, v18.4s
+	FMOVQ 528(R2), F13
+	WORD $0x6e32ddad // fmul v13.4s, v13.4s, v18.4s
 	FMOVQ 208(R2), F29
-	WORD $0x6e28dfbe // fmul v30.4s, v29.4s, v8.4s
+	WORD $0x6e32dfbe // fmul v30.4s, v29.4s, v18.4s
 	FMOVQ 32(R2), F31
-	WORD $0x6e28dfe8 // fmul v8.4s, v31.4s, v8.4s
+	WORD $0x6e32dff2 // fmul v18.4s, v31.4s, v18.4s
 	WORD $0x4e2cd484 // fadd v4.4s, v4.4s, v12.4s
-	WORD $0x4e2dd529 // fadd v9.4s, v9.4s, v13.4s
+	WORD $0x4e2dd6b5 // fadd v21.4s, v21.4s, v13.4s
 	WORD $0x4e3ed79c // fadd v28.4s, v28.4s, v30.4s
-	WORD $0x4e28d739 // fadd v25.4s, v25.4s, v8.4s
-	WORD $0x6e2ede2e // fmul v14.4s, v17.4s, v14.4s
-	WORD $0x4e2ed484 // fadd v4.4s, v4.4s, v14.4s
-	WORD $0x4e2ed79c // fadd v28.4s, v28.4s, v14.4s
-	WORD $0x6e33de33 // fmul v19.4s, v17.4s, v19.4s
-	WORD $0x4e33d529 // fadd v9.4s, v9.4s, v19.4s
-	WORD $0x4e33d739 // fadd v25.4s, v25.4s, v19.4s
-	WORD $0x6e35de35 // fmul v21.4s, v17.4s, v21.4s
-	WORD $0x4e35d5ef // fadd v15.4s, v15.4s, v21.4s
-	WORD $0x4e35d421 // fadd v1.4s, v1.4s, v21.4s
-	FMOVQ 128(R10), F8
-	WORD $0x6e22dd08 // fmul v8.4s, v8.4s, v2.4s
-	FMOVQ 160(R10), F12
-	WORD $0x6e3add8c // fmul v12.4s, v12.4s, v26.4s
+	WORD $0x4e32d739 // fadd v25.4s, v25.4s, v18.4s
+	WORD $0x6e2ade2a // fmul v10.4s, v17.4s, v10.4s
+	WORD $0x4e2ad484 // fadd v4.4s, v4.4s, v10.4s
+	WORD $0x4e2ad79c // fadd v28.4s, v28.4s, v10.4s
+	WORD $0x6e22de22 // fmul v2.4s, v17.4s, v2.4s
+	WORD $0x4e22d6b5 // fadd v21.4s, v21.4s, v2.4s
+	WORD $0x4e22d739 // fadd v25.4s, v25.4s, v2.4s
+	WORD $0x6e34de34 // fmul v20.4s, v17.4s, v20.4s
+	WORD $0x4e34d6f7 // fadd v23.4s, v23.4s, v20.4s
+	WORD $0x4e34d421 // fadd v1.4s, v1.4s, v20.4s
+	FMOVQ 128(R10), F2
+	WORD $0x6e25dc42 // fmul v2.4s, v2.4s, v5.4s
+	FMOVQ 160(R10), F10
+	WORD $0x6e3add4a // fmul v10.4s, v10.4s, v26.4s
+	FMOVQ 192(R10), F12
+	WORD $0x6e28dd8c // fmul v12.4s, v12.4s, v8.4s
+	FMOVQ 384(R2), F13
+	WORD $0x4ea2d5ad // fsub v13.4s, v13.4s, v2.4s
 	ADD $4832, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ 192(R10), F13
-	WORD $0x6e27ddad // fmul v13.4s, v13.4s, v7.4s
-	FMOVQ 384(R2), F14
-	WORD $0x4ea8d5ce // fsub v14.4s, v14.4s, v8.4s
-	FMOVQ 368(R2), F8
-	WORD $0x4eacd508 // fsub v8.4s, v8.4s, v12.4s
-	FMOVQ 352(R2), F12
-	WORD $0x4eadd58c // fsub v12.4s, v12.4s, v13.4s
+	FMOVQ 368(R2), F2
+	WORD $0x4eaad442 // fsub v2.4s, v2.4s, v10.4s
+	FMOVQ 352(R2), F10
+	WORD $0x4eacd54a // fsub v10.4s, v10.4s, v12.4s
 	// Scatter bytes 0 to 15 of joints.MotionA.
-	WORD $0x4ec839cd // zip1 v13.2d, v14.2d, v8.2d
-	WORD $0x4ec879ce // zip2 v14.2d, v14.2d, v8.2d
-	FMOVQ 336(R2), F8
-	WORD $0x4ec83993 // zip1 v19.2d, v12.2d, v8.2d
-	WORD $0x4ec8798c // zip2 v12.2d, v12.2d, v8.2d
-	WORD $0x4e9319a8 // uzp1 v8.4s, v13.4s, v19.4s
+	WORD $0x4ec239ac // zip1 v12.2d, v13.2d, v2.2d
+	WORD $0x4ec279ad // zip2 v13.2d, v13.2d, v2.2d
+	FMOVQ 336(R2), F2
+	WORD $0x4ec23952 // zip1 v18.2d, v10.2d, v2.2d
+	WORD $0x4ec2794a // zip2 v10.2d, v10.2d, v2.2d
+	WORD $0x4e921982 // uzp1 v2.4s, v12.4s, v18.4s
 	ADD R5, R10, R0
 	ADD $0, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ F8, 0(R6)
-	WORD $0x4e9359ad // uzp2 v13.4s, v13.4s, v19.4s
-	FMOVQ F13, 0(R7)
-	WORD $0x4e8c19c8 // uzp1 v8.4s, v14.4s, v12.4s
-	FMOVQ F8, 0(R8)
-	WORD $0x4e8c59ce // uzp2 v14.4s, v14.4s, v12.4s
-	FMOVQ F14, 0(R9)
-	FMOVQ 224(R10), F8
-	WORD $0x6e24dd08 // fmul v8.4s, v8.4s, v4.4s
-	FMOVQ 384(R10), F12
-	WORD $0x6e29dd8d // fmul v13.4s, v12.4s, v9.4s
-	FMOVQ 352(R10), F14
-	WORD $0x6e2fddd3 // fmul v19.4s, v14.4s, v15.4s
-	WORD $0x4e2dd508 // fadd v8.4s, v8.4s, v13.4s
-	WORD $0x4e33d508 // fadd v8.4s, v8.4s, v19.4s
-	WORD $0x6e24dd8c // fmul v12.4s, v12.4s, v4.4s
-	FMOVQ 256(R10), F13
-	WORD $0x6e29ddad // fmul v13.4s, v13.4s, v9.4s
-	FMOVQ 320(R10), F19
-	WORD $0x6e2fde75 // fmul v21.4s, v19.4s, v15.4s
-	WORD $0x4e2dd58c // fadd v12.4s, v12.4s, v13.4s
-	WORD $0x4e35d58c // fadd v12.4s, v12.4s, v21.4s
-	WORD $0x6e24ddce // fmul v14.4s, v14.4s, v4.4s
-	WORD $0x6e29de73 // fmul v19.4s, v19.4s, v9.4s
-	FMOVQ 288(R10), F13
-	WORD $0x6e2fddad // fmul v13.4s, v13.4s, v15.4s
-	WORD $0x4e33d5ce // fadd v14.4s, v14.4s, v19.4s
-	WORD $0x4e2dd5ce // fadd v14.4s, v14.4s, v13.4s
-	FMOVQ 448(R2), F13
-	WORD $0x4ea8d5ad // fsub v13.4s, v13.4s, v8.4s
-	FMOVQ 416(R2), F8
-	WORD $0x4eacd508 // fsub v8.4s, v8.4s, v12.4s
-	FMOVQ 432(R2), F12
-	WORD $0x4eaed58c // fsub v12.4s, v12.4s, v14.4s
+	FMOVQ F2, 0(R6)
+	WORD $0x4e92598c // uzp2 v12.4s, v12.4s, v18.4s
+	FMOVQ F12, 0(R7)
+	WORD $0x4e8a19a2 // uzp1 v2.4s, v13.4s, v10.4s
+	FMOVQ F2, 0(R8)
+	WORD $0x4e8a59ad // uzp2 v13.4s, v13.4s, v10.4s
+	FMOVQ F13, 0(R9)
+	FMOVQ 224(R10), F2
+	WORD $0x6e24dc42 // fmul v2.4s, v2.4s, v4.4s
+	FMOVQ 384(R10), F10
+	WORD $0x6e35dd4c // fmul v12.4s, v10.4s, v21.4s
+	FMOVQ 352(R10), F13
+	WORD $0x6e37ddb2 // fmul v18.4s, v13.4s, v23.4s
+	WORD $0x4e2cd442 // fadd v2.4s, v2.4s, v12.4s
+	WORD $0x4e32d442 // fadd v2.4s, v2.4s, v18.4s
+	WORD $0x6e24dd4a // fmul v10.4s, v10.4s, v4.4s
+	FMOVQ 256(R10), F12
+	WORD $0x6e35dd8c // fmul v12.4s, v12.4s, v21.4s
+	FMOVQ 320(R10), F18
+	WORD $0x6e37de54 // fmul v20.4s, v18.4s, v23.4s
+	WORD $0x4e2cd54a // fadd v10.4s, v10.4s, v12.4s
+	WORD $0x4e34d54a // fadd v10.4s, v10.4s, v20.4s
+	WORD $0x6e24ddad // fmul v13.4s, v13.4s, v4.4s
+	WORD $0x6e35de52 // fmul v18.4s, v18.4s, v21.4s
+	FMOVQ 288(R10), F12
+	WORD $0x6e37dd8c // fmul v12.4s, v12.4s, v23.4s
+	WORD $0x4e32d5ad // fadd v13.4s, v13.4s, v18.4s
+	WORD $0x4e2cd5ad // fadd v13.4s, v13.4s, v12.4s
+	FMOVQ 448(R2), F12
+	WORD $0x4ea2d58c // fsub v12.4s, v12.4s, v2.4s
+	FMOVQ 416(R2), F2
+	WORD $0x4eaad442 // fsub v2.4s, v2.4s, v10.4s
+	FMOVQ 432(R2), F10
+	WORD $0x4eadd54a // fsub v10.4s, v10.4s, v13.4s
 	// Scatter bytes 16 to 31 of joints.MotionA.
-	WORD $0x4ec839ae // zip1 v14.2d, v13.2d, v8.2d
-	WORD $0x4ec879ad // zip2 v13.2d, v13.2d, v8.2d
-	FMOVQ 400(R2), F8
-	WORD $0x4ec83993 // zip1 v19.2d, v12.2d, v8.2d
-	WORD $0x4ec8798c // zip2 v12.2d, v12.2d, v8.2d
-	WORD $0x4e9319c8 // uzp1 v8.4s, v14.4s, v19.4s
-	FMOVQ F8, 16(R6)
-	WORD $0x4e9359ce // uzp2 v14.4s, v14.4s, v19.4s
-	FMOVQ F14, 16(R7)
-	WORD $0x4e8c19a8 // uzp1 v8.4s, v13.4s, v12.4s
-	FMOVQ F8, 16(R8)
-	WORD $0x4e8c59ad // uzp2 v13.4s, v13.4s, v12.4s
-	FMOVQ F13, 16(R9)
-	FMOVQ 416(R10), F8
-	WORD $0x6e22dd08 // fmul v8.4s, v8.4s, v2.4s
-	FMOVQ 448(R10), F12
-	WORD $0x6e3add8c // fmul v12.4s, v12.4s, v26.4s
-	FMOVQ 480(R10), F13
-	WORD $0x6e27ddad // fmul v13.4s, v13.4s, v7.4s
+	WORD $0x4ec2398d // zip1 v13.2d, v12.2d, v2.2d
+	WORD $0x4ec2798c // zip2 v12.2d, v12.2d, v2.2d
+	FMOVQ 400(R2), F2
+	WORD $0x4ec23952 // zip1 v18.2d, v10.2d, v2.2d
+	WORD $0x4ec2794a // zip2 v10.2d, v10.2d, v2.2d
+	WORD $0x4e9219a2 // uzp1 v2.4s, v13.4s, v18.4s
+	FMOVQ F2, 16(R6)
+	WORD $0x4e9259ad // uzp2 v13.4s, v13.4s, v18.4s
+	FMOVQ F13, 16(R7)
+	WORD $0x4e8a1982 // uzp1 v2.4s, v12.4s, v10.4s
+	FMOVQ F2, 16(R8)
+	WORD $0x4e8a598c // uzp2 v12.4s, v12.4s, v10.4s
+	FMOVQ F12, 16(R9)
+	FMOVQ 416(R10), F2
+	WORD $0x6e25dc42 // fmul v2.4s, v2.4s, v5.4s
+	FMOVQ 448(R10), F10
+	WORD $0x6e3add4a // fmul v10.4s, v10.4s, v26.4s
+	FMOVQ 480(R10), F12
+	WORD $0x6e28dd8c // fmul v12.4s, v12.4s, v8.4s
+	FMOVQ 288(R2), F13
+	WORD $0x4e22d5ad // fadd v13.4s, v13.4s, v2.4s
+	FMOVQ 304(R2), F2
+	WORD $0x4e2ad442 // fadd v2.4s, v2.4s, v10.4s
 	ADD $4896, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ 288(R2), F14
-	WORD $0x4e28d5ce // fadd v14.4s, v14.4s, v8.4s
-	FMOVQ 304(R2), F8
-	WORD $0x4e2cd508 // fadd v8.4s, v8.4s, v12.4s
-	FMOVQ 320(R2), F12
-	WORD $0x4e2dd58c // fadd v12.4s, v12.4s, v13.4s
+	FMOVQ 320(R2), F10
+	WORD $0x4e2cd54a // fadd v10.4s, v10.4s, v12.4s
 	// Scatter bytes 0 to 15 of joints.MotionB.
-	WORD $0x4ec839cd // zip1 v13.2d, v14.2d, v8.2d
-	WORD $0x4ec879ce // zip2 v14.2d, v14.2d, v8.2d
-	FMOVQ 96(R2), F8
-	WORD $0x4ec83993 // zip1 v19.2d, v12.2d, v8.2d
-	WORD $0x4ec8798c // zip2 v12.2d, v12.2d, v8.2d
-	WORD $0x4e9319a8 // uzp1 v8.4s, v13.4s, v19.4s
+	WORD $0x4ec239ac // zip1 v12.2d, v13.2d, v2.2d
+	WORD $0x4ec279ad // zip2 v13.2d, v13.2d, v2.2d
+	FMOVQ 96(R2), F2
+	WORD $0x4ec23952 // zip1 v18.2d, v10.2d, v2.2d
+	WORD $0x4ec2794a // zip2 v10.2d, v10.2d, v2.2d
+	WORD $0x4e921982 // uzp1 v2.4s, v12.4s, v18.4s
 	ADD R5, R10, R0
 	ADD $64, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ F8, 0(R6)
-	WORD $0x4e9359ad // uzp2 v13.4s, v13.4s, v19.4s
-	FMOVQ F13, 0(R7)
-	WORD $0x4e8c19c8 // uzp1 v8.4s, v14.4s, v12.4s
-	FMOVQ F8, 0(R8)
-	WORD $0x4e8c59ce // uzp2 v14.4s, v14.4s, v12.4s
-	FMOVQ F14, 0(R9)
-	FMOVQ 512(R10), F8
-	WORD $0x6e3cdd08 // fmul v8.4s, v8.4s, v28.4s
-	FMOVQ 672(R10), F12
-	WORD $0x6e39dd8d // fmul v13.4s, v12.4s, v25.4s
-	FMOVQ 640(R10), F14
-	WORD $0x6e21ddd3 // fmul v19.4s, v14.4s, v1.4s
-	WORD $0x4e2dd508 // fadd v8.4s, v8.4s, v13.4s
-	WORD $0x4e33d508 // fadd v8.4s, v8.4s, v19.4s
-	WORD $0x6e3cdd8c // fmul v12.4s, v12.4s, v28.4s
-	FMOVQ 544(R10), F13
-	WORD $0x6e39ddad // fmul v13.4s, v13.4s, v25.4s
-	FMOVQ 608(R10), F19
-	WORD $0x6e21de75 // fmul v21.4s, v19.4s, v1.4s
-	WORD $0x4e2dd58c // fadd v12.4s, v12.4s, v13.4s
-	WORD $0x4e35d58c // fadd v12.4s, v12.4s, v21.4s
-	WORD $0x6e3cddce // fmul v14.4s, v14.4s, v28.4s
-	WORD $0x6e39de73 // fmul v19.4s, v19.4s, v25.4s
-	FMOVQ 576(R10), F13
-	WORD $0x6e21ddad // fmul v13.4s, v13.4s, v1.4s
-	WORD $0x4e33d5ce // fadd v14.4s, v14.4s, v19.4s
-	WORD $0x4e2dd5ce // fadd v14.4s, v14.4s, v13.4s
-	WORD $0x4e28d610 // fadd v16.4s, v16.4s, v8.4s
-	WORD $0x4e2cd400 // fadd v0.4s, v0.4s, v12.4s
-	WORD $0x4e2ed56b // fadd v11.4s, v11.4s, v14.4s
+	FMOVQ F2, 0(R6)
+	WORD $0x4e92598c // uzp2 v12.4s, v12.4s, v18.4s
+	FMOVQ F12, 0(R7)
+	WORD $0x4e8a19a2 // uzp1 v2.4s, v13.4s, v10.4s
+	FMOVQ F2, 0(R8)
+	WORD $0x4e8a59ad // uzp2 v13.4s, v13.4s, v10.4s
+	FMOVQ F13, 0(R9)
+	FMOVQ 512(R10), F2
+	WORD $0x6e3cdc42 // fmul v2.4s, v2.4s, v28.4s
+	FMOVQ 672(R10), F10
+	WORD $0x6e39dd4c // fmul v12.4s, v10.4s, v25.4s
+	FMOVQ 640(R10), F13
+	WORD $0x6e21ddb2 // fmul v18.4s, v13.4s, v1.4s
+	WORD $0x4e2cd442 // fadd v2.4s, v2.4s, v12.4s
+	WORD $0x4e32d442 // fadd v2.4s, v2.4s, v18.4s
+	WORD $0x6e3cdd4a // fmul v10.4s, v10.4s, v28.4s
+	FMOVQ 544(R10), F12
+	WORD $0x6e39dd8c // fmul v12.4s, v12.4s, v25.4s
+	FMOVQ 608(R10), F18
+	WORD $0x6e21de54 // fmul v20.4s, v18.4s, v1.4s
+	WORD $0x4e2cd54a // fadd v10.4s, v10.4s, v12.4s
+	WORD $0x4e34d54a // fadd v10.4s, v10.4s, v20.4s
+	WORD $0x6e3cddad // fmul v13.4s, v13.4s, v28.4s
+	WORD $0x6e39de52 // fmul v18.4s, v18.4s, v25.4s
+	FMOVQ 576(R10), F12
+	WORD $0x6e21dd8c // fmul v12.4s, v12.4s, v1.4s
+	WORD $0x4e32d5ad // fadd v13.4s, v13.4s, v18.4s
+	WORD $0x4e2cd5ad // fadd v13.4s, v13.4s, v12.4s
+	WORD $0x4e22d610 // fadd v16.4s, v16.4s, v2.4s
+	WORD $0x4e2ad400 // fadd v0.4s, v0.4s, v10.4s
+	WORD $0x4e2dd56b // fadd v11.4s, v11.4s, v13.4s
 	// Scatter bytes 16 to 31 of joints.MotionB.
-	WORD $0x4ec03a08 // zip1 v8.2d, v16.2d, v0.2d
+	WORD $0x4ec03a02 // zip1 v2.2d, v16.2d, v0.2d
 	WORD $0x4ec07a10 // zip2 v16.2d, v16.2d, v0.2d
 	FMOVQ 512(R2), F0
-	WORD $0x4ec0396c // zip1 v12.2d, v11.2d, v0.2d
+	WORD $0x4ec0396a // zip1 v10.2d, v11.2d, v0.2d
 	WORD $0x4ec0796b // zip2 v11.2d, v11.2d, v0.2d
-	WORD $0x4e8c1900 // uzp1 v0.4s, v8.4s, v12.4s
+	WORD $0x4e8a1840 // uzp1 v0.4s, v2.4s, v10.4s
 	FMOVQ F0, 16(R6)
-	WORD $0x4e8c5908 // uzp2 v8.4s, v8.4s, v12.4s
-	FMOVQ F8, 16(R7)
+	WORD $0x4e8a5842 // uzp2 v2.4s, v2.4s, v10.4s
+	FMOVQ F2, 16(R7)
 	WORD $0x4e8b1a00 // uzp1 v0.4s, v16.4s, v11.4s
 	FMOVQ F0, 16(R8)
 	WORD $0x4e8b5a10 // uzp2 v16.4s, v16.4s, v11.4s
 	FMOVQ F16, 16(R9)
 	FMOVQ 1088(R10), F0
-	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
+	WORD $0x4e25d400 // fadd v0.4s, v0.4s, v5.4s
 	FMOVQ F0, 1088(R10) // joints.Applied.Force.X
 	FMOVQ 1120(R10), F2
 	WORD $0x4e3ad442 // fadd v2.4s, v2.4s, v26.4s
 	FMOVQ F2, 1120(R10) // joints.Applied.Force.Y
-	FMOVQ 1152(R10), F8
-	WORD $0x4e27d508 // fadd v8.4s, v8.4s, v7.4s
+	FMOVQ 1152(R10), F5
+	WORD $0x4e28d4a5 // fadd v5.4s, v5.4s, v8.4s
+	FMOVQ F5, 1152(R10) // joints.Applied.Force.Z
 	ADD $4960, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ F8, 1152(R10) // joints.Applied.Force.Z
-	FMOVQ 1184(R10), F7
-	WORD $0x4e24d4e7 // fadd v7.4s, v7.4s, v4.4s
-	FMOVQ F7, 1184(R10) // joints.Applied.TorqueA.X
+	FMOVQ 1184(R10), F8
+	WORD $0x4e24d508 // fadd v8.4s, v8.4s, v4.4s
+	FMOVQ F8, 1184(R10) // joints.Applied.TorqueA.X
 	FMOVQ 1216(R10), F4
-	WORD $0x4e29d484 // fadd v4.4s, v4.4s, v9.4s
+	WORD $0x4e35d484 // fadd v4.4s, v4.4s, v21.4s
 	FMOVQ F4, 1216(R10) // joints.Applied.TorqueA.Y
 	FMOVQ 1248(R10), F4
-	WORD $0x4e2fd484 // fadd v4.4s, v4.4s, v15.4s
+	WORD $0x4e37d484 // fadd v4.4s, v4.4s, v23.4s
 	FMOVQ F4, 1248(R10) // joints.Applied.TorqueA.Z
 	FMOVQ 1280(R10), F4
 	WORD $0x4e3cd484 // fadd v4.4s, v4.4s, v28.4s
@@ -3368,39 +3328,39 @@ loop:
 	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
 	FMOVQ F0, 1408(R10) // joints.Force.Y
 	FMOVQ 1440(R10), F0
-	WORD $0x4e28d400 // fadd v0.4s, v0.4s, v8.4s
+	WORD $0x4e25d400 // fadd v0.4s, v0.4s, v5.4s
 	FMOVQ F0, 1440(R10) // joints.Force.Z
-	WORD $0x6e2adf18 // fmul v24.4s, v24.4s, v10.4s
-	WORD $0x6e2adc63 // fmul v3.4s, v3.4s, v10.4s
-	WORD $0x6e32df7b // fmul v27.4s, v27.4s, v18.4s
-	WORD $0x6e32dcc6 // fmul v6.4s, v6.4s, v18.4s
+	WORD $0x6e2edf18 // fmul v24.4s, v24.4s, v14.4s
+	WORD $0x6e2edc63 // fmul v3.4s, v3.4s, v14.4s
+	WORD $0x6e33df7b // fmul v27.4s, v27.4s, v19.4s
+	WORD $0x6e33dcc6 // fmul v6.4s, v6.4s, v19.4s
 	WORD $0x4e26d463 // fadd v3.4s, v3.4s, v6.4s
-	WORD $0x6e34dfbd // fmul v29.4s, v29.4s, v20.4s
-	WORD $0x6e34dfff // fmul v31.4s, v31.4s, v20.4s
+	WORD $0x6e27dfbd // fmul v29.4s, v29.4s, v7.4s
+	WORD $0x6e27dfff // fmul v31.4s, v31.4s, v7.4s
 	WORD $0x4e3dd77b // fadd v27.4s, v27.4s, v29.4s
+	WORD $0x4e3fd718 // fadd v24.4s, v24.4s, v31.4s
 	ADD $4992, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e3fd718 // fadd v24.4s, v24.4s, v31.4s
-	WORD $0x6e37de37 // fmul v23.4s, v17.4s, v23.4s
-	WORD $0x4e37d77b // fadd v27.4s, v27.4s, v23.4s
+	WORD $0x6e29de29 // fmul v9.4s, v17.4s, v9.4s
+	WORD $0x4e29d77b // fadd v27.4s, v27.4s, v9.4s
 	WORD $0x6e36de36 // fmul v22.4s, v17.4s, v22.4s
 	WORD $0x4e36d718 // fadd v24.4s, v24.4s, v22.4s
-	WORD $0x6e25de25 // fmul v5.4s, v17.4s, v5.4s
-	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
-	WORD $0x6e2ade2a // fmul v10.4s, v17.4s, v10.4s
-	WORD $0x6e32de32 // fmul v18.4s, v17.4s, v18.4s
-	WORD $0x6e34de31 // fmul v17.4s, v17.4s, v20.4s
+	WORD $0x6e2fde2f // fmul v15.4s, v17.4s, v15.4s
+	WORD $0x4e2fd463 // fadd v3.4s, v3.4s, v15.4s
+	WORD $0x6e2ede2e // fmul v14.4s, v17.4s, v14.4s
+	WORD $0x6e33de33 // fmul v19.4s, v17.4s, v19.4s
+	WORD $0x6e27de31 // fmul v17.4s, v17.4s, v7.4s
 	FMOVQ 832(R10), F0
 	WORD $0x6e31dc01 // fmul v1.4s, v0.4s, v17.4s
 	FMOVQ 864(R10), F2
-	WORD $0x6e32dc44 // fmul v4.4s, v2.4s, v18.4s
+	WORD $0x6e33dc44 // fmul v4.4s, v2.4s, v19.4s
 	WORD $0x4ea4d421 // fsub v1.4s, v1.4s, v4.4s
-	WORD $0x6e2adc42 // fmul v2.4s, v2.4s, v10.4s
+	WORD $0x6e2edc42 // fmul v2.4s, v2.4s, v14.4s
 	FMOVQ 800(R10), F4
 	WORD $0x6e31dc91 // fmul v17.4s, v4.4s, v17.4s
 	WORD $0x4eb1d442 // fsub v2.4s, v2.4s, v17.4s
-	WORD $0x6e32dc84 // fmul v4.4s, v4.4s, v18.4s
-	WORD $0x6e2adc00 // fmul v0.4s, v0.4s, v10.4s
+	WORD $0x6e33dc84 // fmul v4.4s, v4.4s, v19.4s
+	WORD $0x6e2edc00 // fmul v0.4s, v0.4s, v14.4s
 	WORD $0x4ea0d484 // fsub v4.4s, v4.4s, v0.4s
 	WORD $0x4ea1d77b // fsub v27.4s, v27.4s, v1.4s
 	WORD $0x4ea2d718 // fsub v24.4s, v24.4s, v2.4s
@@ -3642,8 +3602,8 @@ DATA constants<>+48(SB)/8, $0x4040000040400000
 DATA constants<>+56(SB)/8, $0x4040000040400000
 DATA constants<>+64(SB)/8, $0x3f0000003f000000
 DATA constants<>+72(SB)/8, $0x3f0000003f000000
-DATA constants<>+80(SB)/8, $0x42c8000042c80000
-DATA constants<>+88(SB)/8, $0x42c8000042c80000
+DATA constants<>+80(SB)/8, $0x4348000043480000
+DATA constants<>+88(SB)/8, $0x4348000043480000
 DATA constants<>+96(SB)/8, $0x4000000040000000
 DATA constants<>+104(SB)/8, $0x4000000040000000
 DATA constants<>+112(SB)/8, $0x360637bd360637bd

@@ -1183,7 +1183,7 @@ func projectHingeJointsPortable(joints []kernel.JointBatch, tuning *kernel.Tunin
 	v0 := tuning.Joint.Scale
 	v1 := tuning.Joint.Bias
 	v2 := tuning.MaxMove
-	v3 := float32(100)
+	v3 := float32(200)
 	v4 := float32(v2 * v3)
 	for batchIndex := range joints {
 		batch0 := &joints[batchIndex]
@@ -2103,482 +2103,469 @@ func projectHingeJointsPortable(joints []kernel.JointBatch, tuning *kernel.Tunin
 			v867 := v865 - v866
 			v868 := v599 - v867
 			v869 := float32(v0 * v868)
-			v870 := v446 < v117
-			v871 := v446
-			if v117 > v446 {
-				v871 = v117
+			v870 := v117 + v163
+			v871 := v870 + v209
+			v872 := v446 < v871
+			v873 := v446
+			if v871 > v446 {
+				v873 = v871
 			}
-			v872 := float32(v4 / v871)
-			v873 := v444
-			if v870 {
-				v873 = v872
+			v874 := float32(v4 / v873)
+			v875 := v444
+			if v872 {
+				v875 = v874
 			}
-			v874 := v873
-			if v869 < v873 {
-				v874 = v869
-			}
-			v875 := -v873
 			v876 := v875
-			if v874 > v875 {
-				v876 = v874
+			if v869 < v875 {
+				v876 = v869
 			}
-			batch0.Held[0][laneIndex] = v876
-			v877 := v876 - v599
-			v878 := v606 - v859
-			v879 := float32(v0 * v878)
-			v880 := v446 < v163
-			v881 := v446
-			if v163 > v446 {
-				v881 = v163
+			v877 := -v875
+			v878 := v877
+			if v876 > v877 {
+				v878 = v876
 			}
-			v882 := float32(v4 / v881)
-			v883 := v444
-			if v880 {
+			batch0.Held[0][laneIndex] = v878
+			v879 := v878 - v599
+			v880 := v606 - v859
+			v881 := float32(v0 * v880)
+			v882 := v875
+			if v881 < v875 {
+				v882 = v881
+			}
+			v883 := v877
+			if v882 > v877 {
 				v883 = v882
 			}
-			v884 := v883
-			if v879 < v883 {
-				v884 = v879
+			batch0.Held[1][laneIndex] = v883
+			v884 := v883 - v606
+			v885 := v615 - v853
+			v886 := float32(v0 * v885)
+			v887 := v875
+			if v886 < v875 {
+				v887 = v886
 			}
-			v885 := -v883
-			v886 := v885
-			if v884 > v885 {
-				v886 = v884
+			v888 := v877
+			if v887 > v877 {
+				v888 = v887
 			}
-			batch0.Held[1][laneIndex] = v886
-			v887 := v886 - v606
-			v888 := v615 - v853
-			v889 := float32(v0 * v888)
-			v890 := v446 < v209
-			v891 := v446
-			if v209 > v446 {
-				v891 = v209
+			batch0.Held[2][laneIndex] = v888
+			v889 := v888 - v615
+			v890 := v626 - v849
+			v891 := float32(v0 * v890)
+			v892 := v272 + v354
+			v893 := v892 + v440
+			v894 := v446 < v893
+			v895 := v446
+			if v893 > v446 {
+				v895 = v893
 			}
-			v892 := float32(v4 / v891)
-			v893 := v444
-			if v890 {
-				v893 = v892
+			v896 := float32(v4 / v895)
+			v897 := v444
+			if v894 {
+				v897 = v896
 			}
-			v894 := v893
-			if v889 < v893 {
-				v894 = v889
+			v898 := v897
+			if v891 < v897 {
+				v898 = v891
 			}
-			v895 := -v893
-			v896 := v895
-			if v894 > v895 {
-				v896 = v894
+			v899 := -v897
+			v900 := v899
+			if v898 > v899 {
+				v900 = v898
 			}
-			batch0.Held[2][laneIndex] = v896
-			v897 := v896 - v615
-			v898 := v626 - v849
-			v899 := float32(v0 * v898)
-			v900 := v446 < v272
-			v901 := v446
-			if v272 > v446 {
-				v901 = v272
+			batch0.Held[3][laneIndex] = v900
+			v901 := v900 - v626
+			v902 := v637 - v847
+			v903 := float32(v0 * v902)
+			v904 := v897
+			if v903 < v897 {
+				v904 = v903
 			}
-			v902 := float32(v4 / v901)
-			v903 := v444
-			if v900 {
-				v903 = v902
+			v905 := v899
+			if v904 > v899 {
+				v905 = v904
 			}
-			v904 := v903
-			if v899 < v903 {
-				v904 = v899
-			}
-			v905 := -v903
-			v906 := v905
-			if v904 > v905 {
-				v906 = v904
-			}
-			batch0.Held[3][laneIndex] = v906
-			v907 := v906 - v626
-			v908 := v637 - v847
-			v909 := float32(v0 * v908)
-			v910 := v446 < v354
-			v911 := v446
-			if v354 > v446 {
-				v911 = v354
-			}
-			v912 := float32(v4 / v911)
-			v913 := v444
-			if v910 {
-				v913 = v912
-			}
-			v914 := v913
-			if v909 < v913 {
-				v914 = v909
-			}
-			v915 := -v913
-			v916 := v915
-			if v914 > v915 {
-				v916 = v914
-			}
-			batch0.Held[4][laneIndex] = v916
-			v917 := v916 - v637
-			v918 := float32(v393 * v877)
-			v919 := v800 + v918
-			v920 := float32(v400 * v887)
-			v921 := v919 + v920
-			v922 := float32(v407 * v897)
-			v923 := v921 + v922
-			v924 := float32(v418 * v907)
-			v925 := v923 + v924
-			v926 := float32(v429 * v917)
-			v927 := v925 + v926
-			v928 := v446 < v561
-			v929 := v446
+			batch0.Held[4][laneIndex] = v905
+			v906 := v905 - v637
+			v907 := float32(v393 * v879)
+			v908 := v800 + v907
+			v909 := float32(v400 * v884)
+			v910 := v908 + v909
+			v911 := float32(v407 * v889)
+			v912 := v910 + v911
+			v913 := float32(v418 * v901)
+			v914 := v912 + v913
+			v915 := float32(v429 * v906)
+			v916 := v914 + v915
+			v917 := v446 < v561
+			v918 := v446
 			if v561 > v446 {
-				v929 = v561
+				v918 = v561
 			}
-			v930 := float32(v6 / v929)
-			v931 := v444
-			if v928 {
-				v931 = v930
+			v919 := float32(v6 / v918)
+			v920 := v444
+			if v917 {
+				v920 = v919
 			}
-			v932 := batch0.Coordinate[laneIndex]
-			v933 := batch0.Drive.Target[laneIndex]
-			v934 := v932 - v933
-			v935 := batch0.Drive.Spring.Bias[laneIndex]
-			v936 := float32(v935 * v934)
-			v937 := v927 + v936
-			v938 := float32(v931 * v937)
-			v939 := v562 - v938
-			v940 := batch0.Drive.Spring.Scale[laneIndex]
-			v941 := float32(v940 * v939)
-			v942 := batch0.Drive.SpringForce[laneIndex]
-			v943 := v942
-			if v941 < v942 {
-				v943 = v941
+			v921 := batch0.Coordinate[laneIndex]
+			v922 := batch0.Drive.Target[laneIndex]
+			v923 := v921 - v922
+			v924 := batch0.Drive.Spring.Bias[laneIndex]
+			v925 := float32(v924 * v923)
+			v926 := v916 + v925
+			v927 := float32(v920 * v926)
+			v928 := v562 - v927
+			v929 := batch0.Drive.Spring.Scale[laneIndex]
+			v930 := float32(v929 * v928)
+			v931 := batch0.Drive.SpringForce[laneIndex]
+			v932 := v897
+			if v931 < v897 {
+				v932 = v931
 			}
-			v944 := -v942
-			v945 := v944
-			if v943 > v944 {
-				v945 = v943
+			v933 := v932
+			if v930 < v932 {
+				v933 = v930
 			}
-			batch0.Free.Spring.X[laneIndex] = v945
-			v946 := v945 - v562
-			v947 := float32(v561 * v946)
-			v948 := v927 + v947
-			v949 := batch0.Drive.Lower[laneIndex]
-			v950 := v932 - v949
-			v951 := float32(v950 * v1)
-			v952 := v951
-			if v950 > v951 {
-				v952 = v950
+			v934 := -v932
+			v935 := v934
+			if v933 > v934 {
+				v935 = v933
 			}
-			v953 := batch0.Drive.Upper[laneIndex]
-			v954 := v953 - v932
-			v955 := float32(v954 * v1)
+			batch0.Free.Spring.X[laneIndex] = v935
+			v936 := v935 - v562
+			v937 := float32(v561 * v936)
+			v938 := v916 + v937
+			v939 := batch0.Drive.Lower[laneIndex]
+			v940 := v921 - v939
+			v941 := float32(v940 * v1)
+			v942 := v941
+			if v940 > v941 {
+				v942 = v940
+			}
+			v943 := batch0.Drive.Upper[laneIndex]
+			v944 := v943 - v921
+			v945 := float32(v944 * v1)
+			v946 := v945
+			if v944 > v945 {
+				v946 = v944
+			}
+			v947 := -v942
+			v948 := batch0.Drive.MotorMove[laneIndex]
+			v949 := v947
+			if v948 > v947 {
+				v949 = v948
+			}
+			v950 := v946
+			if v949 < v946 {
+				v950 = v949
+			}
+			v951 := v938 - v950
+			v952 := float32(v920 * v951)
+			v953 := v563 - v952
+			v954 := batch0.Drive.MotorForce[laneIndex]
+			v955 := v897
+			if v954 < v897 {
+				v955 = v954
+			}
 			v956 := v955
-			if v954 > v955 {
-				v956 = v954
+			if v953 < v955 {
+				v956 = v953
 			}
-			v957 := -v952
-			v958 := batch0.Drive.MotorMove[laneIndex]
-			v959 := v957
-			if v958 > v957 {
-				v959 = v958
+			v957 := -v955
+			v958 := v957
+			if v956 > v957 {
+				v958 = v956
 			}
-			v960 := v956
-			if v959 < v956 {
-				v960 = v959
+			batch0.Free.Motor[laneIndex] = v958
+			v959 := v958 - v563
+			v960 := float32(v561 * v959)
+			v961 := v938 + v960
+			v962 := v936 + v959
+			v963 := float32(v920 * v961)
+			v964 := v565 - v963
+			v965 := batch0.Drive.Friction[laneIndex]
+			v966 := v965
+			if v964 < v965 {
+				v966 = v964
 			}
-			v961 := v948 - v960
-			v962 := float32(v931 * v961)
-			v963 := v563 - v962
-			v964 := batch0.Drive.MotorForce[laneIndex]
-			v965 := v964
-			if v963 < v964 {
-				v965 = v963
+			v967 := -v965
+			v968 := v967
+			if v966 > v967 {
+				v968 = v966
 			}
-			v966 := -v964
-			v967 := v966
-			if v965 > v966 {
-				v967 = v965
+			batch0.Free.Friction.X[laneIndex] = v968
+			v969 := v968 - v565
+			v970 := float32(v561 * v969)
+			v971 := v961 + v970
+			v972 := v962 + v969
+			v973 := v971 + v942
+			v974 := float32(v920 * v973)
+			v975 := v567 - v974
+			v976 := float32(v0 * v975)
+			v977 := v444
+			if v976 > v444 {
+				v977 = v976
 			}
-			batch0.Free.Motor[laneIndex] = v967
-			v968 := v967 - v563
-			v969 := float32(v561 * v968)
-			v970 := v948 + v969
-			v971 := v946 + v968
-			v972 := float32(v931 * v970)
-			v973 := v565 - v972
-			v974 := batch0.Drive.Friction[laneIndex]
-			v975 := v974
-			if v973 < v974 {
-				v975 = v973
+			v978 := -v567
+			v979 := -v971
+			v980 := v979 + v946
+			v981 := float32(v920 * v980)
+			v982 := v978 - v981
+			v983 := float32(v0 * v982)
+			v984 := v444
+			if v983 > v444 {
+				v984 = v983
 			}
-			v976 := -v974
-			v977 := v976
-			if v975 > v976 {
-				v977 = v975
-			}
-			batch0.Free.Friction.X[laneIndex] = v977
-			v978 := v977 - v565
-			v979 := float32(v561 * v978)
-			v980 := v970 + v979
-			v981 := v971 + v978
-			v982 := v980 + v952
-			v983 := float32(v931 * v982)
-			v984 := v567 - v983
-			v985 := float32(v0 * v984)
-			v986 := v444
-			if v985 > v444 {
+			v985 := v977 - v984
+			v986 := v897
+			if v985 < v897 {
 				v986 = v985
 			}
-			v987 := -v567
-			v988 := -v980
-			v989 := v988 + v956
-			v990 := float32(v931 * v989)
-			v991 := v987 - v990
-			v992 := float32(v0 * v991)
-			v993 := v444
-			if v992 > v444 {
-				v993 = v992
+			v987 := v899
+			if v986 > v899 {
+				v987 = v986
 			}
-			v994 := v986 - v993
-			batch0.Free.Limit[laneIndex] = v994
-			v995 := v994 - v567
-			v996 := v981 + v995
-			v997 := float32(v557 * v996)
-			v998 := -v997
-			v999 := float32(v548 * v998)
-			v1000 := -v999
-			v1001 := float32(v543 * v996)
-			v1002 := v1000 - v1001
-			v1003 := float32(v534 * v1002)
-			v1004 := -v1003
-			v1005 := float32(v529 * v998)
-			v1006 := v1004 - v1005
-			v1007 := float32(v522 * v996)
-			v1008 := v1006 - v1007
-			v1009 := float32(v513 * v1008)
-			v1010 := -v1009
-			v1011 := float32(v508 * v1002)
-			v1012 := v1010 - v1011
-			v1013 := float32(v501 * v998)
-			v1014 := v1012 - v1013
-			v1015 := float32(v492 * v996)
-			v1016 := v1014 - v1015
-			v1017 := float32(v483 * v1016)
-			v1018 := -v1017
-			v1019 := float32(v478 * v1008)
-			v1020 := v1018 - v1019
-			v1021 := float32(v471 * v1002)
-			v1022 := v1020 - v1021
-			v1023 := float32(v462 * v998)
-			v1024 := v1022 - v1023
-			v1025 := float32(v451 * v996)
-			v1026 := v1024 - v1025
-			v1027 := v1026 + v877
-			v1028 := float32(v6 * v1027)
-			v1029 := float32(v7 * v1027)
-			v1030 := float32(v10 * v1027)
-			v1031 := float32(v12 * v1027)
-			v1032 := float32(v15 * v1027)
-			v1033 := v1016 + v887
-			v1034 := float32(v6 * v1033)
-			v1035 := float32(v16 * v1033)
-			v1036 := float32(v18 * v1033)
-			v1037 := float32(v19 * v1033)
-			v1038 := float32(v21 * v1033)
-			v1039 := v1030 + v1036
-			v1040 := v1032 + v1038
-			v1041 := v1008 + v897
-			v1042 := float32(v6 * v1041)
-			v1043 := float32(v9 * v1041)
-			v1044 := float32(v22 * v1041)
-			v1045 := float32(v14 * v1041)
-			v1046 := float32(v23 * v1041)
-			v1047 := v1035 + v1043
-			v1048 := v1029 + v1044
-			v1049 := v1037 + v1045
-			v1050 := v1031 + v1046
-			v1051 := v1002 + v907
-			v1052 := float32(v44 * v1051)
-			v1053 := float32(v46 * v1051)
-			v1054 := float32(v47 * v1051)
-			v1055 := v1047 + v1052
-			v1056 := v1048 + v1053
-			v1057 := v1039 + v1054
-			v1058 := v1049 + v1052
-			v1059 := v1050 + v1053
-			v1060 := v1040 + v1054
-			v1061 := v998 + v917
-			v1062 := float32(v48 * v1061)
-			v1063 := float32(v49 * v1061)
-			v1064 := float32(v51 * v1061)
-			v1065 := v1055 + v1062
-			v1066 := v1056 + v1063
-			v1067 := v1057 + v1064
-			v1068 := v1058 + v1062
-			v1069 := v1059 + v1063
-			v1070 := v1060 + v1064
-			v1071 := float32(v41 * v996)
-			v1072 := float32(v42 * v996)
-			v1073 := float32(v43 * v996)
-			v1074 := v1065 + v1071
-			v1075 := v1066 + v1072
-			v1076 := v1067 + v1073
-			v1077 := v1068 + v1071
-			v1078 := v1069 + v1072
-			v1079 := v1070 + v1073
-			v1080 := float32(v87 * v1028)
-			v1081 := float32(v120 * v1034)
-			v1082 := float32(v165 * v1042)
-			v1083 := v679 - v1080
-			v1084 := v681 - v1081
-			v1085 := v683 - v1082
-			row0.Current.Move.X = v1083
-			row0.Current.Move.Y = v1084
-			row0.Current.Move.Z = v1085
-			v1086 := float32(v124 * v1074)
-			v1087 := float32(v129 * v1075)
-			v1088 := float32(v126 * v1076)
-			v1089 := v1086 + v1087
-			v1090 := v1089 + v1088
-			v1091 := float32(v129 * v1074)
-			v1092 := float32(v91 * v1075)
-			v1093 := float32(v93 * v1076)
-			v1094 := v1091 + v1092
-			v1095 := v1094 + v1093
-			v1096 := float32(v126 * v1074)
-			v1097 := float32(v93 * v1075)
-			v1098 := float32(v97 * v1076)
-			v1099 := v1096 + v1097
-			v1100 := v1099 + v1098
-			v1101 := v700 - v1090
-			v1102 := v702 - v1095
-			v1103 := v704 - v1100
-			row0.Current.Turn.X = v1101
-			row0.Current.Turn.Y = v1102
-			row0.Current.Turn.Z = v1103
-			v1104 := float32(v88 * v1028)
-			v1105 := float32(v121 * v1034)
-			v1106 := float32(v166 * v1042)
-			v1107 := v709 + v1104
-			v1108 := v711 + v1105
-			v1109 := v713 + v1106
-			row1.Current.Move.X = v1107
-			row1.Current.Move.Y = v1108
-			row1.Current.Move.Z = v1109
-			v1110 := float32(v136 * v1077)
-			v1111 := float32(v141 * v1078)
-			v1112 := float32(v138 * v1079)
-			v1113 := v1110 + v1111
-			v1114 := v1113 + v1112
-			v1115 := float32(v141 * v1077)
-			v1116 := float32(v100 * v1078)
-			v1117 := float32(v102 * v1079)
-			v1118 := v1115 + v1116
-			v1119 := v1118 + v1117
-			v1120 := float32(v138 * v1077)
-			v1121 := float32(v102 * v1078)
-			v1122 := float32(v106 * v1079)
-			v1123 := v1120 + v1121
-			v1124 := v1123 + v1122
-			v1125 := v730 + v1114
-			v1126 := v732 + v1119
-			v1127 := v734 + v1124
-			row1.Current.Turn.X = v1125
-			row1.Current.Turn.Y = v1126
-			row1.Current.Turn.Z = v1127
-			v1128 := v945 + v967
-			v1129 := v1128 + v977
-			v1130 := v1129 + v994
-			v1131 := float32(v557 * v1130)
-			v1132 := -v1131
-			v1133 := float32(v548 * v1132)
-			v1134 := -v1133
-			v1135 := float32(v543 * v1130)
-			v1136 := v1134 - v1135
-			v1137 := float32(v534 * v1136)
-			v1138 := -v1137
-			v1139 := float32(v529 * v1132)
-			v1140 := v1138 - v1139
-			v1141 := float32(v522 * v1130)
-			v1142 := v1140 - v1141
-			v1143 := float32(v513 * v1142)
-			v1144 := -v1143
-			v1145 := float32(v508 * v1136)
-			v1146 := v1144 - v1145
-			v1147 := float32(v501 * v1132)
-			v1148 := v1146 - v1147
-			v1149 := float32(v492 * v1130)
-			v1150 := v1148 - v1149
-			v1151 := float32(v483 * v1150)
-			v1152 := -v1151
-			v1153 := float32(v478 * v1142)
-			v1154 := v1152 - v1153
-			v1155 := float32(v471 * v1136)
-			v1156 := v1154 - v1155
-			v1157 := float32(v462 * v1132)
-			v1158 := v1156 - v1157
-			v1159 := float32(v451 * v1130)
-			v1160 := v1158 - v1159
-			v1161 := v1160 + v876
-			v1162 := float32(v6 * v1161)
-			batch0.Applied.Force.X[laneIndex] = v1162
-			v1163 := float32(v7 * v1161)
-			v1164 := float32(v10 * v1161)
-			v1165 := float32(v12 * v1161)
-			v1166 := float32(v15 * v1161)
-			v1167 := v1150 + v886
-			v1168 := float32(v6 * v1167)
-			batch0.Applied.Force.Y[laneIndex] = v1168
-			v1169 := float32(v16 * v1167)
-			v1170 := float32(v18 * v1167)
-			v1171 := float32(v19 * v1167)
-			v1172 := float32(v21 * v1167)
-			v1173 := v1164 + v1170
-			v1174 := v1166 + v1172
-			v1175 := v1142 + v896
-			v1176 := float32(v6 * v1175)
-			batch0.Applied.Force.Z[laneIndex] = v1176
-			v1177 := float32(v9 * v1175)
-			v1178 := float32(v22 * v1175)
-			v1179 := float32(v14 * v1175)
-			v1180 := float32(v23 * v1175)
-			v1181 := v1169 + v1177
-			v1182 := v1163 + v1178
-			v1183 := v1171 + v1179
-			v1184 := v1165 + v1180
-			v1185 := v1136 + v906
-			v1186 := float32(v44 * v1185)
-			v1187 := float32(v46 * v1185)
-			v1188 := float32(v47 * v1185)
-			v1189 := v1181 + v1186
-			v1190 := v1182 + v1187
-			v1191 := v1173 + v1188
-			v1192 := v1183 + v1186
-			v1193 := v1184 + v1187
-			v1194 := v1174 + v1188
-			v1195 := v1132 + v916
-			v1196 := float32(v48 * v1195)
-			v1197 := float32(v49 * v1195)
-			v1198 := float32(v51 * v1195)
-			v1199 := v1189 + v1196
-			v1200 := v1190 + v1197
-			v1201 := v1191 + v1198
-			v1202 := v1192 + v1196
-			v1203 := v1193 + v1197
-			v1204 := v1194 + v1198
-			v1205 := float32(v41 * v1130)
-			v1206 := float32(v42 * v1130)
-			v1207 := float32(v43 * v1130)
-			v1208 := v1199 + v1205
-			batch0.Applied.TorqueA.X[laneIndex] = v1208
-			v1209 := v1200 + v1206
-			batch0.Applied.TorqueA.Y[laneIndex] = v1209
-			v1210 := v1201 + v1207
-			batch0.Applied.TorqueA.Z[laneIndex] = v1210
-			v1211 := v1202 + v1205
-			batch0.Applied.TorqueB.X[laneIndex] = v1211
-			v1212 := v1203 + v1206
-			batch0.Applied.TorqueB.Y[laneIndex] = v1212
-			v1213 := v1204 + v1207
-			batch0.Applied.TorqueB.Z[laneIndex] = v1213
+			batch0.Free.Limit[laneIndex] = v987
+			v988 := v987 - v567
+			v989 := v972 + v988
+			v990 := float32(v557 * v989)
+			v991 := -v990
+			v992 := float32(v548 * v991)
+			v993 := -v992
+			v994 := float32(v543 * v989)
+			v995 := v993 - v994
+			v996 := float32(v534 * v995)
+			v997 := -v996
+			v998 := float32(v529 * v991)
+			v999 := v997 - v998
+			v1000 := float32(v522 * v989)
+			v1001 := v999 - v1000
+			v1002 := float32(v513 * v1001)
+			v1003 := -v1002
+			v1004 := float32(v508 * v995)
+			v1005 := v1003 - v1004
+			v1006 := float32(v501 * v991)
+			v1007 := v1005 - v1006
+			v1008 := float32(v492 * v989)
+			v1009 := v1007 - v1008
+			v1010 := float32(v483 * v1009)
+			v1011 := -v1010
+			v1012 := float32(v478 * v1001)
+			v1013 := v1011 - v1012
+			v1014 := float32(v471 * v995)
+			v1015 := v1013 - v1014
+			v1016 := float32(v462 * v991)
+			v1017 := v1015 - v1016
+			v1018 := float32(v451 * v989)
+			v1019 := v1017 - v1018
+			v1020 := v1019 + v879
+			v1021 := float32(v6 * v1020)
+			v1022 := float32(v7 * v1020)
+			v1023 := float32(v10 * v1020)
+			v1024 := float32(v12 * v1020)
+			v1025 := float32(v15 * v1020)
+			v1026 := v1009 + v884
+			v1027 := float32(v6 * v1026)
+			v1028 := float32(v16 * v1026)
+			v1029 := float32(v18 * v1026)
+			v1030 := float32(v19 * v1026)
+			v1031 := float32(v21 * v1026)
+			v1032 := v1023 + v1029
+			v1033 := v1025 + v1031
+			v1034 := v1001 + v889
+			v1035 := float32(v6 * v1034)
+			v1036 := float32(v9 * v1034)
+			v1037 := float32(v22 * v1034)
+			v1038 := float32(v14 * v1034)
+			v1039 := float32(v23 * v1034)
+			v1040 := v1028 + v1036
+			v1041 := v1022 + v1037
+			v1042 := v1030 + v1038
+			v1043 := v1024 + v1039
+			v1044 := v995 + v901
+			v1045 := float32(v44 * v1044)
+			v1046 := float32(v46 * v1044)
+			v1047 := float32(v47 * v1044)
+			v1048 := v1040 + v1045
+			v1049 := v1041 + v1046
+			v1050 := v1032 + v1047
+			v1051 := v1042 + v1045
+			v1052 := v1043 + v1046
+			v1053 := v1033 + v1047
+			v1054 := v991 + v906
+			v1055 := float32(v48 * v1054)
+			v1056 := float32(v49 * v1054)
+			v1057 := float32(v51 * v1054)
+			v1058 := v1048 + v1055
+			v1059 := v1049 + v1056
+			v1060 := v1050 + v1057
+			v1061 := v1051 + v1055
+			v1062 := v1052 + v1056
+			v1063 := v1053 + v1057
+			v1064 := float32(v41 * v989)
+			v1065 := float32(v42 * v989)
+			v1066 := float32(v43 * v989)
+			v1067 := v1058 + v1064
+			v1068 := v1059 + v1065
+			v1069 := v1060 + v1066
+			v1070 := v1061 + v1064
+			v1071 := v1062 + v1065
+			v1072 := v1063 + v1066
+			v1073 := float32(v87 * v1021)
+			v1074 := float32(v120 * v1027)
+			v1075 := float32(v165 * v1035)
+			v1076 := v679 - v1073
+			v1077 := v681 - v1074
+			v1078 := v683 - v1075
+			row0.Current.Move.X = v1076
+			row0.Current.Move.Y = v1077
+			row0.Current.Move.Z = v1078
+			v1079 := float32(v124 * v1067)
+			v1080 := float32(v129 * v1068)
+			v1081 := float32(v126 * v1069)
+			v1082 := v1079 + v1080
+			v1083 := v1082 + v1081
+			v1084 := float32(v129 * v1067)
+			v1085 := float32(v91 * v1068)
+			v1086 := float32(v93 * v1069)
+			v1087 := v1084 + v1085
+			v1088 := v1087 + v1086
+			v1089 := float32(v126 * v1067)
+			v1090 := float32(v93 * v1068)
+			v1091 := float32(v97 * v1069)
+			v1092 := v1089 + v1090
+			v1093 := v1092 + v1091
+			v1094 := v700 - v1083
+			v1095 := v702 - v1088
+			v1096 := v704 - v1093
+			row0.Current.Turn.X = v1094
+			row0.Current.Turn.Y = v1095
+			row0.Current.Turn.Z = v1096
+			v1097 := float32(v88 * v1021)
+			v1098 := float32(v121 * v1027)
+			v1099 := float32(v166 * v1035)
+			v1100 := v709 + v1097
+			v1101 := v711 + v1098
+			v1102 := v713 + v1099
+			row1.Current.Move.X = v1100
+			row1.Current.Move.Y = v1101
+			row1.Current.Move.Z = v1102
+			v1103 := float32(v136 * v1070)
+			v1104 := float32(v141 * v1071)
+			v1105 := float32(v138 * v1072)
+			v1106 := v1103 + v1104
+			v1107 := v1106 + v1105
+			v1108 := float32(v141 * v1070)
+			v1109 := float32(v100 * v1071)
+			v1110 := float32(v102 * v1072)
+			v1111 := v1108 + v1109
+			v1112 := v1111 + v1110
+			v1113 := float32(v138 * v1070)
+			v1114 := float32(v102 * v1071)
+			v1115 := float32(v106 * v1072)
+			v1116 := v1113 + v1114
+			v1117 := v1116 + v1115
+			v1118 := v730 + v1107
+			v1119 := v732 + v1112
+			v1120 := v734 + v1117
+			row1.Current.Turn.X = v1118
+			row1.Current.Turn.Y = v1119
+			row1.Current.Turn.Z = v1120
+			v1121 := v935 + v958
+			v1122 := v1121 + v968
+			v1123 := v1122 + v987
+			v1124 := float32(v557 * v1123)
+			v1125 := -v1124
+			v1126 := float32(v548 * v1125)
+			v1127 := -v1126
+			v1128 := float32(v543 * v1123)
+			v1129 := v1127 - v1128
+			v1130 := float32(v534 * v1129)
+			v1131 := -v1130
+			v1132 := float32(v529 * v1125)
+			v1133 := v1131 - v1132
+			v1134 := float32(v522 * v1123)
+			v1135 := v1133 - v1134
+			v1136 := float32(v513 * v1135)
+			v1137 := -v1136
+			v1138 := float32(v508 * v1129)
+			v1139 := v1137 - v1138
+			v1140 := float32(v501 * v1125)
+			v1141 := v1139 - v1140
+			v1142 := float32(v492 * v1123)
+			v1143 := v1141 - v1142
+			v1144 := float32(v483 * v1143)
+			v1145 := -v1144
+			v1146 := float32(v478 * v1135)
+			v1147 := v1145 - v1146
+			v1148 := float32(v471 * v1129)
+			v1149 := v1147 - v1148
+			v1150 := float32(v462 * v1125)
+			v1151 := v1149 - v1150
+			v1152 := float32(v451 * v1123)
+			v1153 := v1151 - v1152
+			v1154 := v1153 + v878
+			v1155 := float32(v6 * v1154)
+			batch0.Applied.Force.X[laneIndex] = v1155
+			v1156 := float32(v7 * v1154)
+			v1157 := float32(v10 * v1154)
+			v1158 := float32(v12 * v1154)
+			v1159 := float32(v15 * v1154)
+			v1160 := v1143 + v883
+			v1161 := float32(v6 * v1160)
+			batch0.Applied.Force.Y[laneIndex] = v1161
+			v1162 := float32(v16 * v1160)
+			v1163 := float32(v18 * v1160)
+			v1164 := float32(v19 * v1160)
+			v1165 := float32(v21 * v1160)
+			v1166 := v1157 + v1163
+			v1167 := v1159 + v1165
+			v1168 := v1135 + v888
+			v1169 := float32(v6 * v1168)
+			batch0.Applied.Force.Z[laneIndex] = v1169
+			v1170 := float32(v9 * v1168)
+			v1171 := float32(v22 * v1168)
+			v1172 := float32(v14 * v1168)
+			v1173 := float32(v23 * v1168)
+			v1174 := v1162 + v1170
+			v1175 := v1156 + v1171
+			v1176 := v1164 + v1172
+			v1177 := v1158 + v1173
+			v1178 := v1129 + v900
+			v1179 := float32(v44 * v1178)
+			v1180 := float32(v46 * v1178)
+			v1181 := float32(v47 * v1178)
+			v1182 := v1174 + v1179
+			v1183 := v1175 + v1180
+			v1184 := v1166 + v1181
+			v1185 := v1176 + v1179
+			v1186 := v1177 + v1180
+			v1187 := v1167 + v1181
+			v1188 := v1125 + v905
+			v1189 := float32(v48 * v1188)
+			v1190 := float32(v49 * v1188)
+			v1191 := float32(v51 * v1188)
+			v1192 := v1182 + v1189
+			v1193 := v1183 + v1190
+			v1194 := v1184 + v1191
+			v1195 := v1185 + v1189
+			v1196 := v1186 + v1190
+			v1197 := v1187 + v1191
+			v1198 := float32(v41 * v1123)
+			v1199 := float32(v42 * v1123)
+			v1200 := float32(v43 * v1123)
+			v1201 := v1192 + v1198
+			batch0.Applied.TorqueA.X[laneIndex] = v1201
+			v1202 := v1193 + v1199
+			batch0.Applied.TorqueA.Y[laneIndex] = v1202
+			v1203 := v1194 + v1200
+			batch0.Applied.TorqueA.Z[laneIndex] = v1203
+			v1204 := v1195 + v1198
+			batch0.Applied.TorqueB.X[laneIndex] = v1204
+			v1205 := v1196 + v1199
+			batch0.Applied.TorqueB.Y[laneIndex] = v1205
+			v1206 := v1197 + v1200
+			batch0.Applied.TorqueB.Z[laneIndex] = v1206
 		}
 	}
 }
@@ -2588,7 +2575,7 @@ func relaxHingeJointsPortable(joints []kernel.JointBatch, tuning *kernel.Tuning)
 		return
 	}
 	v0 := tuning.MaxMove
-	v1 := float32(100)
+	v1 := float32(200)
 	v2 := float32(v0 * v1)
 	for batchIndex := range joints {
 		batch0 := &joints[batchIndex]
@@ -3653,166 +3640,158 @@ func relaxHingeJointsPortable(joints []kernel.JointBatch, tuning *kernel.Tuning)
 			v971 := v969 - v970
 			v972 := batch0.Held[0][laneIndex]
 			v973 := v972 - v971
-			v974 := v298 < v406
-			v975 := v298
-			if v406 > v298 {
-				v975 = v406
+			v974 := v406 + v452
+			v975 := v974 + v498
+			v976 := v298 < v975
+			v977 := v298
+			if v975 > v298 {
+				v977 = v975
 			}
-			v976 := float32(v2 / v975)
-			v977 := v154
-			if v974 {
-				v977 = v976
+			v978 := float32(v2 / v977)
+			v979 := v154
+			if v976 {
+				v979 = v978
 			}
-			v978 := v977
-			if v973 < v977 {
-				v978 = v973
-			}
-			v979 := -v977
 			v980 := v979
-			if v978 > v979 {
-				v980 = v978
+			if v973 < v979 {
+				v980 = v973
 			}
-			batch0.Held[0][laneIndex] = v980
-			v981 := v980 - v972
-			v982 := batch0.Held[1][laneIndex]
-			v983 := v982 - v963
-			v984 := v298 < v452
-			v985 := v298
-			if v452 > v298 {
-				v985 = v452
+			v981 := -v979
+			v982 := v981
+			if v980 > v981 {
+				v982 = v980
 			}
-			v986 := float32(v2 / v985)
-			v987 := v154
-			if v984 {
+			batch0.Held[0][laneIndex] = v982
+			v983 := v982 - v972
+			v984 := batch0.Held[1][laneIndex]
+			v985 := v984 - v963
+			v986 := v979
+			if v985 < v979 {
+				v986 = v985
+			}
+			v987 := v981
+			if v986 > v981 {
 				v987 = v986
 			}
-			v988 := v987
-			if v983 < v987 {
-				v988 = v983
+			batch0.Held[1][laneIndex] = v987
+			v988 := v987 - v984
+			v989 := batch0.Held[2][laneIndex]
+			v990 := v989 - v957
+			v991 := v979
+			if v990 < v979 {
+				v991 = v990
 			}
-			v989 := -v987
-			v990 := v989
-			if v988 > v989 {
-				v990 = v988
+			v992 := v981
+			if v991 > v981 {
+				v992 = v991
 			}
-			batch0.Held[1][laneIndex] = v990
-			v991 := v990 - v982
-			v992 := batch0.Held[2][laneIndex]
-			v993 := v992 - v957
-			v994 := v298 < v498
-			v995 := v298
-			if v498 > v298 {
-				v995 = v498
+			batch0.Held[2][laneIndex] = v992
+			v993 := v992 - v989
+			v994 := batch0.Held[3][laneIndex]
+			v995 := v994 - v953
+			v996 := v561 + v643
+			v997 := v996 + v729
+			v998 := v298 < v997
+			v999 := v298
+			if v997 > v298 {
+				v999 = v997
 			}
-			v996 := float32(v2 / v995)
-			v997 := v154
-			if v994 {
-				v997 = v996
+			v1000 := float32(v2 / v999)
+			v1001 := v154
+			if v998 {
+				v1001 = v1000
 			}
-			v998 := v997
-			if v993 < v997 {
-				v998 = v993
+			v1002 := v1001
+			if v995 < v1001 {
+				v1002 = v995
 			}
-			v999 := -v997
-			v1000 := v999
-			if v998 > v999 {
-				v1000 = v998
+			v1003 := -v1001
+			v1004 := v1003
+			if v1002 > v1003 {
+				v1004 = v1002
 			}
-			batch0.Held[2][laneIndex] = v1000
-			v1001 := v1000 - v992
-			v1002 := batch0.Held[3][laneIndex]
-			v1003 := v1002 - v953
-			v1004 := v298 < v561
-			v1005 := v298
-			if v561 > v298 {
-				v1005 = v561
+			batch0.Held[3][laneIndex] = v1004
+			v1005 := v1004 - v994
+			v1006 := batch0.Held[4][laneIndex]
+			v1007 := v1006 - v951
+			v1008 := v1001
+			if v1007 < v1001 {
+				v1008 = v1007
 			}
-			v1006 := float32(v2 / v1005)
-			v1007 := v154
-			if v1004 {
-				v1007 = v1006
+			v1009 := v1003
+			if v1008 > v1003 {
+				v1009 = v1008
 			}
-			v1008 := v1007
-			if v1003 < v1007 {
-				v1008 = v1003
-			}
-			v1009 := -v1007
-			v1010 := v1009
-			if v1008 > v1009 {
-				v1010 = v1008
-			}
-			batch0.Held[3][laneIndex] = v1010
-			v1011 := v1010 - v1002
-			v1012 := batch0.Held[4][laneIndex]
-			v1013 := v1012 - v951
-			v1014 := v298 < v643
-			v1015 := v298
-			if v643 > v298 {
-				v1015 = v643
-			}
-			v1016 := float32(v2 / v1015)
-			v1017 := v154
-			if v1014 {
-				v1017 = v1016
-			}
-			v1018 := v1017
-			if v1013 < v1017 {
-				v1018 = v1013
-			}
-			v1019 := -v1017
-			v1020 := v1019
-			if v1018 > v1019 {
-				v1020 = v1018
-			}
-			batch0.Held[4][laneIndex] = v1020
-			v1021 := v1020 - v1012
-			v1022 := float32(v682 * v981)
-			v1023 := v926 + v1022
-			v1024 := float32(v689 * v991)
-			v1025 := v1023 + v1024
-			v1026 := float32(v696 * v1001)
-			v1027 := v1025 + v1026
-			v1028 := float32(v707 * v1011)
-			v1029 := v1027 + v1028
-			v1030 := float32(v718 * v1021)
-			v1031 := v1029 + v1030
-			v1032 := v298 < v848
-			v1033 := v298
+			batch0.Held[4][laneIndex] = v1009
+			v1010 := v1009 - v1006
+			v1011 := float32(v682 * v983)
+			v1012 := v926 + v1011
+			v1013 := float32(v689 * v988)
+			v1014 := v1012 + v1013
+			v1015 := float32(v696 * v993)
+			v1016 := v1014 + v1015
+			v1017 := float32(v707 * v1005)
+			v1018 := v1016 + v1017
+			v1019 := float32(v718 * v1010)
+			v1020 := v1018 + v1019
+			v1021 := v298 < v848
+			v1022 := v298
 			if v848 > v298 {
-				v1033 = v848
+				v1022 = v848
 			}
-			v1034 := float32(v50 / v1033)
-			v1035 := v154
-			if v1032 {
-				v1035 = v1034
+			v1023 := float32(v50 / v1022)
+			v1024 := v154
+			if v1021 {
+				v1024 = v1023
 			}
-			v1036 := batch0.Drive.Lower[laneIndex]
-			v1037 := v339 - v1036
-			v1038 := v154
-			if v1037 > v154 {
-				v1038 = v1037
+			v1025 := batch0.Drive.Lower[laneIndex]
+			v1026 := v339 - v1025
+			v1027 := v154
+			if v1026 > v154 {
+				v1027 = v1026
 			}
-			v1039 := batch0.Drive.Upper[laneIndex]
-			v1040 := v1039 - v339
-			v1041 := v154
-			if v1040 > v154 {
-				v1041 = v1040
+			v1028 := batch0.Drive.Upper[laneIndex]
+			v1029 := v1028 - v339
+			v1030 := v154
+			if v1029 > v154 {
+				v1030 = v1029
 			}
-			v1042 := -v1038
-			v1043 := batch0.Drive.MotorMove[laneIndex]
-			v1044 := v1042
-			if v1043 > v1042 {
-				v1044 = v1043
+			v1031 := -v1027
+			v1032 := batch0.Drive.MotorMove[laneIndex]
+			v1033 := v1031
+			if v1032 > v1031 {
+				v1033 = v1032
 			}
-			v1045 := v1041
-			if v1044 < v1041 {
-				v1045 = v1044
+			v1034 := v1030
+			if v1033 < v1030 {
+				v1034 = v1033
 			}
-			v1046 := v1031 - v1045
-			v1047 := float32(v1035 * v1046)
-			v1048 := batch0.Free.Motor[laneIndex]
+			v1035 := v1020 - v1034
+			v1036 := float32(v1024 * v1035)
+			v1037 := batch0.Free.Motor[laneIndex]
+			v1038 := v1037 - v1036
+			v1039 := batch0.Drive.MotorForce[laneIndex]
+			v1040 := v1001
+			if v1039 < v1001 {
+				v1040 = v1039
+			}
+			v1041 := v1040
+			if v1038 < v1040 {
+				v1041 = v1038
+			}
+			v1042 := -v1040
+			v1043 := v1042
+			if v1041 > v1042 {
+				v1043 = v1041
+			}
+			batch0.Free.Motor[laneIndex] = v1043
+			v1044 := v1043 - v1037
+			v1045 := float32(v848 * v1044)
+			v1046 := v1020 + v1045
+			v1047 := float32(v1024 * v1046)
+			v1048 := batch0.Free.Friction.X[laneIndex]
 			v1049 := v1048 - v1047
-			v1050 := batch0.Drive.MotorForce[laneIndex]
+			v1050 := batch0.Drive.Friction[laneIndex]
 			v1051 := v1050
 			if v1049 < v1050 {
 				v1051 = v1049
@@ -3822,318 +3801,309 @@ func relaxHingeJointsPortable(joints []kernel.JointBatch, tuning *kernel.Tuning)
 			if v1051 > v1052 {
 				v1053 = v1051
 			}
-			batch0.Free.Motor[laneIndex] = v1053
+			batch0.Free.Friction.X[laneIndex] = v1053
 			v1054 := v1053 - v1048
 			v1055 := float32(v848 * v1054)
-			v1056 := v1031 + v1055
-			v1057 := float32(v1035 * v1056)
-			v1058 := batch0.Free.Friction.X[laneIndex]
-			v1059 := v1058 - v1057
-			v1060 := batch0.Drive.Friction[laneIndex]
-			v1061 := v1060
-			if v1059 < v1060 {
-				v1061 = v1059
+			v1056 := v1046 + v1055
+			v1057 := v1044 + v1054
+			v1058 := v1056 + v1027
+			v1059 := float32(v1024 * v1058)
+			v1060 := batch0.Free.Limit[laneIndex]
+			v1061 := v1060 - v1059
+			v1062 := v154
+			if v1061 > v154 {
+				v1062 = v1061
 			}
-			v1062 := -v1060
-			v1063 := v1062
-			if v1061 > v1062 {
-				v1063 = v1061
+			v1063 := -v1060
+			v1064 := -v1056
+			v1065 := v1064 + v1030
+			v1066 := float32(v1024 * v1065)
+			v1067 := v1063 - v1066
+			v1068 := v154
+			if v1067 > v154 {
+				v1068 = v1067
 			}
-			batch0.Free.Friction.X[laneIndex] = v1063
-			v1064 := v1063 - v1058
-			v1065 := float32(v848 * v1064)
-			v1066 := v1056 + v1065
-			v1067 := v1054 + v1064
-			v1068 := v1066 + v1038
-			v1069 := float32(v1035 * v1068)
-			v1070 := batch0.Free.Limit[laneIndex]
-			v1071 := v1070 - v1069
-			v1072 := v154
-			if v1071 > v154 {
-				v1072 = v1071
+			v1069 := v1062 - v1068
+			v1070 := v1001
+			if v1069 < v1001 {
+				v1070 = v1069
 			}
-			v1073 := -v1070
-			v1074 := -v1066
-			v1075 := v1074 + v1041
-			v1076 := float32(v1035 * v1075)
-			v1077 := v1073 - v1076
-			v1078 := v154
-			if v1077 > v154 {
-				v1078 = v1077
+			v1071 := v1003
+			if v1070 > v1003 {
+				v1071 = v1070
 			}
-			v1079 := v1072 - v1078
-			batch0.Free.Limit[laneIndex] = v1079
-			v1080 := v1079 - v1070
-			v1081 := v1067 + v1080
-			v1082 := float32(v844 * v1081)
-			v1083 := -v1082
-			v1084 := float32(v835 * v1083)
-			v1085 := -v1084
-			v1086 := float32(v830 * v1081)
-			v1087 := v1085 - v1086
-			v1088 := float32(v821 * v1087)
-			v1089 := -v1088
-			v1090 := float32(v816 * v1083)
+			batch0.Free.Limit[laneIndex] = v1071
+			v1072 := v1071 - v1060
+			v1073 := v1057 + v1072
+			v1074 := float32(v844 * v1073)
+			v1075 := -v1074
+			v1076 := float32(v835 * v1075)
+			v1077 := -v1076
+			v1078 := float32(v830 * v1073)
+			v1079 := v1077 - v1078
+			v1080 := float32(v821 * v1079)
+			v1081 := -v1080
+			v1082 := float32(v816 * v1075)
+			v1083 := v1081 - v1082
+			v1084 := float32(v809 * v1073)
+			v1085 := v1083 - v1084
+			v1086 := float32(v800 * v1085)
+			v1087 := -v1086
+			v1088 := float32(v795 * v1079)
+			v1089 := v1087 - v1088
+			v1090 := float32(v788 * v1075)
 			v1091 := v1089 - v1090
-			v1092 := float32(v809 * v1081)
+			v1092 := float32(v779 * v1073)
 			v1093 := v1091 - v1092
-			v1094 := float32(v800 * v1093)
+			v1094 := float32(v770 * v1093)
 			v1095 := -v1094
-			v1096 := float32(v795 * v1087)
+			v1096 := float32(v765 * v1085)
 			v1097 := v1095 - v1096
-			v1098 := float32(v788 * v1083)
+			v1098 := float32(v758 * v1079)
 			v1099 := v1097 - v1098
-			v1100 := float32(v779 * v1081)
+			v1100 := float32(v749 * v1075)
 			v1101 := v1099 - v1100
-			v1102 := float32(v770 * v1101)
-			v1103 := -v1102
-			v1104 := float32(v765 * v1093)
-			v1105 := v1103 - v1104
-			v1106 := float32(v758 * v1087)
-			v1107 := v1105 - v1106
-			v1108 := float32(v749 * v1083)
-			v1109 := v1107 - v1108
-			v1110 := float32(v738 * v1081)
-			v1111 := v1109 - v1110
-			v1112 := v1111 + v981
-			v1113 := float32(v50 * v1112)
-			v1114 := float32(v340 * v1112)
-			v1115 := float32(v342 * v1112)
-			v1116 := float32(v343 * v1112)
-			v1117 := float32(v345 * v1112)
-			v1118 := v1101 + v991
+			v1102 := float32(v738 * v1073)
+			v1103 := v1101 - v1102
+			v1104 := v1103 + v983
+			v1105 := float32(v50 * v1104)
+			v1106 := float32(v340 * v1104)
+			v1107 := float32(v342 * v1104)
+			v1108 := float32(v343 * v1104)
+			v1109 := float32(v345 * v1104)
+			v1110 := v1093 + v988
+			v1111 := float32(v50 * v1110)
+			v1112 := float32(v346 * v1110)
+			v1113 := float32(v347 * v1110)
+			v1114 := float32(v348 * v1110)
+			v1115 := float32(v349 * v1110)
+			v1116 := v1107 + v1113
+			v1117 := v1109 + v1115
+			v1118 := v1085 + v993
 			v1119 := float32(v50 * v1118)
-			v1120 := float32(v346 * v1118)
-			v1121 := float32(v347 * v1118)
-			v1122 := float32(v348 * v1118)
-			v1123 := float32(v349 * v1118)
-			v1124 := v1115 + v1121
-			v1125 := v1117 + v1123
-			v1126 := v1093 + v1001
-			v1127 := float32(v50 * v1126)
-			v1128 := float32(v341 * v1126)
-			v1129 := float32(v350 * v1126)
-			v1130 := float32(v344 * v1126)
-			v1131 := float32(v351 * v1126)
-			v1132 := v1120 + v1128
-			v1133 := v1114 + v1129
-			v1134 := v1122 + v1130
-			v1135 := v1116 + v1131
-			v1136 := v1087 + v1011
-			v1137 := float32(v368 * v1136)
-			v1138 := float32(v370 * v1136)
-			v1139 := float32(v371 * v1136)
-			v1140 := v1132 + v1137
-			v1141 := v1133 + v1138
-			v1142 := v1124 + v1139
-			v1143 := v1134 + v1137
-			v1144 := v1135 + v1138
-			v1145 := v1125 + v1139
-			v1146 := v1083 + v1021
-			v1147 := float32(v372 * v1146)
-			v1148 := float32(v373 * v1146)
-			v1149 := float32(v375 * v1146)
-			v1150 := v1140 + v1147
-			v1151 := v1141 + v1148
-			v1152 := v1142 + v1149
-			v1153 := v1143 + v1147
-			v1154 := v1144 + v1148
-			v1155 := v1145 + v1149
-			v1156 := float32(v365 * v1081)
-			v1157 := float32(v366 * v1081)
-			v1158 := float32(v367 * v1081)
-			v1159 := v1150 + v1156
-			v1160 := v1151 + v1157
-			v1161 := v1152 + v1158
-			v1162 := v1153 + v1156
-			v1163 := v1154 + v1157
-			v1164 := v1155 + v1158
-			v1165 := float32(v376 * v1113)
-			v1166 := float32(v409 * v1119)
-			v1167 := float32(v454 * v1127)
-			v1168 := v850 - v1165
-			v1169 := v853 - v1166
-			v1170 := v856 - v1167
-			row0.Current.Move.X = v1168
-			row0.Current.Move.Y = v1169
-			row0.Current.Move.Z = v1170
-			v1171 := float32(v413 * v1159)
-			v1172 := float32(v418 * v1160)
-			v1173 := float32(v415 * v1161)
-			v1174 := v1171 + v1172
-			v1175 := v1174 + v1173
-			v1176 := float32(v418 * v1159)
-			v1177 := float32(v380 * v1160)
-			v1178 := float32(v382 * v1161)
-			v1179 := v1176 + v1177
-			v1180 := v1179 + v1178
-			v1181 := float32(v415 * v1159)
-			v1182 := float32(v382 * v1160)
-			v1183 := float32(v386 * v1161)
-			v1184 := v1181 + v1182
-			v1185 := v1184 + v1183
-			v1186 := v858 - v1175
-			v1187 := v860 - v1180
-			v1188 := v862 - v1185
-			row0.Current.Turn.X = v1186
-			row0.Current.Turn.Y = v1187
-			row0.Current.Turn.Z = v1188
-			v1189 := float32(v377 * v1113)
-			v1190 := float32(v410 * v1119)
-			v1191 := float32(v455 * v1127)
-			v1192 := v849 + v1189
-			v1193 := v852 + v1190
-			v1194 := v855 + v1191
-			row1.Current.Move.X = v1192
-			row1.Current.Move.Y = v1193
-			row1.Current.Move.Z = v1194
-			v1195 := float32(v425 * v1162)
-			v1196 := float32(v430 * v1163)
-			v1197 := float32(v427 * v1164)
-			v1198 := v1195 + v1196
-			v1199 := v1198 + v1197
-			v1200 := float32(v430 * v1162)
-			v1201 := float32(v389 * v1163)
-			v1202 := float32(v391 * v1164)
-			v1203 := v1200 + v1201
-			v1204 := v1203 + v1202
-			v1205 := float32(v427 * v1162)
-			v1206 := float32(v391 * v1163)
-			v1207 := float32(v395 * v1164)
-			v1208 := v1205 + v1206
-			v1209 := v1208 + v1207
-			v1210 := v880 + v1199
-			v1211 := v869 + v1204
-			v1212 := v871 + v1209
-			row1.Current.Turn.X = v1210
-			row1.Current.Turn.Y = v1211
-			row1.Current.Turn.Z = v1212
-			v1213 := batch0.Applied.Force.X[laneIndex]
-			v1214 := v1213 + v1113
-			batch0.Applied.Force.X[laneIndex] = v1214
-			v1215 := batch0.Applied.Force.Y[laneIndex]
-			v1216 := v1215 + v1119
-			batch0.Applied.Force.Y[laneIndex] = v1216
-			v1217 := batch0.Applied.Force.Z[laneIndex]
-			v1218 := v1217 + v1127
-			batch0.Applied.Force.Z[laneIndex] = v1218
-			v1219 := batch0.Applied.TorqueA.X[laneIndex]
-			v1220 := v1219 + v1159
-			batch0.Applied.TorqueA.X[laneIndex] = v1220
-			v1221 := batch0.Applied.TorqueA.Y[laneIndex]
-			v1222 := v1221 + v1160
-			batch0.Applied.TorqueA.Y[laneIndex] = v1222
-			v1223 := batch0.Applied.TorqueA.Z[laneIndex]
-			v1224 := v1223 + v1161
-			batch0.Applied.TorqueA.Z[laneIndex] = v1224
-			v1225 := batch0.Applied.TorqueB.X[laneIndex]
-			v1226 := v1225 + v1162
-			batch0.Applied.TorqueB.X[laneIndex] = v1226
-			v1227 := batch0.Applied.TorqueB.Y[laneIndex]
-			v1228 := v1227 + v1163
-			batch0.Applied.TorqueB.Y[laneIndex] = v1228
-			v1229 := batch0.Applied.TorqueB.Z[laneIndex]
-			v1230 := v1229 + v1164
-			batch0.Applied.TorqueB.Z[laneIndex] = v1230
-			v1231 := batch0.Force.X[laneIndex]
-			v1232 := v1231 + v1214
-			batch0.Force.X[laneIndex] = v1232
-			v1233 := batch0.Force.Y[laneIndex]
-			v1234 := v1233 + v1216
-			batch0.Force.Y[laneIndex] = v1234
-			v1235 := batch0.Force.Z[laneIndex]
-			v1236 := v1235 + v1218
-			batch0.Force.Z[laneIndex] = v1236
-			v1237 := batch0.Free.Spring.X[laneIndex]
-			v1238 := v1237 + v1053
-			v1239 := v1238 + v1063
-			v1240 := v1239 + v1079
-			v1241 := float32(v844 * v1240)
-			v1242 := -v1241
-			v1243 := float32(v835 * v1242)
-			v1244 := -v1243
-			v1245 := float32(v830 * v1240)
-			v1246 := v1244 - v1245
-			v1247 := float32(v821 * v1246)
-			v1248 := -v1247
-			v1249 := float32(v816 * v1242)
+			v1120 := float32(v341 * v1118)
+			v1121 := float32(v350 * v1118)
+			v1122 := float32(v344 * v1118)
+			v1123 := float32(v351 * v1118)
+			v1124 := v1112 + v1120
+			v1125 := v1106 + v1121
+			v1126 := v1114 + v1122
+			v1127 := v1108 + v1123
+			v1128 := v1079 + v1005
+			v1129 := float32(v368 * v1128)
+			v1130 := float32(v370 * v1128)
+			v1131 := float32(v371 * v1128)
+			v1132 := v1124 + v1129
+			v1133 := v1125 + v1130
+			v1134 := v1116 + v1131
+			v1135 := v1126 + v1129
+			v1136 := v1127 + v1130
+			v1137 := v1117 + v1131
+			v1138 := v1075 + v1010
+			v1139 := float32(v372 * v1138)
+			v1140 := float32(v373 * v1138)
+			v1141 := float32(v375 * v1138)
+			v1142 := v1132 + v1139
+			v1143 := v1133 + v1140
+			v1144 := v1134 + v1141
+			v1145 := v1135 + v1139
+			v1146 := v1136 + v1140
+			v1147 := v1137 + v1141
+			v1148 := float32(v365 * v1073)
+			v1149 := float32(v366 * v1073)
+			v1150 := float32(v367 * v1073)
+			v1151 := v1142 + v1148
+			v1152 := v1143 + v1149
+			v1153 := v1144 + v1150
+			v1154 := v1145 + v1148
+			v1155 := v1146 + v1149
+			v1156 := v1147 + v1150
+			v1157 := float32(v376 * v1105)
+			v1158 := float32(v409 * v1111)
+			v1159 := float32(v454 * v1119)
+			v1160 := v850 - v1157
+			v1161 := v853 - v1158
+			v1162 := v856 - v1159
+			row0.Current.Move.X = v1160
+			row0.Current.Move.Y = v1161
+			row0.Current.Move.Z = v1162
+			v1163 := float32(v413 * v1151)
+			v1164 := float32(v418 * v1152)
+			v1165 := float32(v415 * v1153)
+			v1166 := v1163 + v1164
+			v1167 := v1166 + v1165
+			v1168 := float32(v418 * v1151)
+			v1169 := float32(v380 * v1152)
+			v1170 := float32(v382 * v1153)
+			v1171 := v1168 + v1169
+			v1172 := v1171 + v1170
+			v1173 := float32(v415 * v1151)
+			v1174 := float32(v382 * v1152)
+			v1175 := float32(v386 * v1153)
+			v1176 := v1173 + v1174
+			v1177 := v1176 + v1175
+			v1178 := v858 - v1167
+			v1179 := v860 - v1172
+			v1180 := v862 - v1177
+			row0.Current.Turn.X = v1178
+			row0.Current.Turn.Y = v1179
+			row0.Current.Turn.Z = v1180
+			v1181 := float32(v377 * v1105)
+			v1182 := float32(v410 * v1111)
+			v1183 := float32(v455 * v1119)
+			v1184 := v849 + v1181
+			v1185 := v852 + v1182
+			v1186 := v855 + v1183
+			row1.Current.Move.X = v1184
+			row1.Current.Move.Y = v1185
+			row1.Current.Move.Z = v1186
+			v1187 := float32(v425 * v1154)
+			v1188 := float32(v430 * v1155)
+			v1189 := float32(v427 * v1156)
+			v1190 := v1187 + v1188
+			v1191 := v1190 + v1189
+			v1192 := float32(v430 * v1154)
+			v1193 := float32(v389 * v1155)
+			v1194 := float32(v391 * v1156)
+			v1195 := v1192 + v1193
+			v1196 := v1195 + v1194
+			v1197 := float32(v427 * v1154)
+			v1198 := float32(v391 * v1155)
+			v1199 := float32(v395 * v1156)
+			v1200 := v1197 + v1198
+			v1201 := v1200 + v1199
+			v1202 := v880 + v1191
+			v1203 := v869 + v1196
+			v1204 := v871 + v1201
+			row1.Current.Turn.X = v1202
+			row1.Current.Turn.Y = v1203
+			row1.Current.Turn.Z = v1204
+			v1205 := batch0.Applied.Force.X[laneIndex]
+			v1206 := v1205 + v1105
+			batch0.Applied.Force.X[laneIndex] = v1206
+			v1207 := batch0.Applied.Force.Y[laneIndex]
+			v1208 := v1207 + v1111
+			batch0.Applied.Force.Y[laneIndex] = v1208
+			v1209 := batch0.Applied.Force.Z[laneIndex]
+			v1210 := v1209 + v1119
+			batch0.Applied.Force.Z[laneIndex] = v1210
+			v1211 := batch0.Applied.TorqueA.X[laneIndex]
+			v1212 := v1211 + v1151
+			batch0.Applied.TorqueA.X[laneIndex] = v1212
+			v1213 := batch0.Applied.TorqueA.Y[laneIndex]
+			v1214 := v1213 + v1152
+			batch0.Applied.TorqueA.Y[laneIndex] = v1214
+			v1215 := batch0.Applied.TorqueA.Z[laneIndex]
+			v1216 := v1215 + v1153
+			batch0.Applied.TorqueA.Z[laneIndex] = v1216
+			v1217 := batch0.Applied.TorqueB.X[laneIndex]
+			v1218 := v1217 + v1154
+			batch0.Applied.TorqueB.X[laneIndex] = v1218
+			v1219 := batch0.Applied.TorqueB.Y[laneIndex]
+			v1220 := v1219 + v1155
+			batch0.Applied.TorqueB.Y[laneIndex] = v1220
+			v1221 := batch0.Applied.TorqueB.Z[laneIndex]
+			v1222 := v1221 + v1156
+			batch0.Applied.TorqueB.Z[laneIndex] = v1222
+			v1223 := batch0.Force.X[laneIndex]
+			v1224 := v1223 + v1206
+			batch0.Force.X[laneIndex] = v1224
+			v1225 := batch0.Force.Y[laneIndex]
+			v1226 := v1225 + v1208
+			batch0.Force.Y[laneIndex] = v1226
+			v1227 := batch0.Force.Z[laneIndex]
+			v1228 := v1227 + v1210
+			batch0.Force.Z[laneIndex] = v1228
+			v1229 := batch0.Free.Spring.X[laneIndex]
+			v1230 := v1229 + v1043
+			v1231 := v1230 + v1053
+			v1232 := v1231 + v1071
+			v1233 := float32(v844 * v1232)
+			v1234 := -v1233
+			v1235 := float32(v835 * v1234)
+			v1236 := -v1235
+			v1237 := float32(v830 * v1232)
+			v1238 := v1236 - v1237
+			v1239 := float32(v821 * v1238)
+			v1240 := -v1239
+			v1241 := float32(v816 * v1234)
+			v1242 := v1240 - v1241
+			v1243 := float32(v809 * v1232)
+			v1244 := v1242 - v1243
+			v1245 := float32(v800 * v1244)
+			v1246 := -v1245
+			v1247 := float32(v795 * v1238)
+			v1248 := v1246 - v1247
+			v1249 := float32(v788 * v1234)
 			v1250 := v1248 - v1249
-			v1251 := float32(v809 * v1240)
+			v1251 := float32(v779 * v1232)
 			v1252 := v1250 - v1251
-			v1253 := float32(v800 * v1252)
+			v1253 := float32(v770 * v1252)
 			v1254 := -v1253
-			v1255 := float32(v795 * v1246)
+			v1255 := float32(v765 * v1244)
 			v1256 := v1254 - v1255
-			v1257 := float32(v788 * v1242)
+			v1257 := float32(v758 * v1238)
 			v1258 := v1256 - v1257
-			v1259 := float32(v779 * v1240)
+			v1259 := float32(v749 * v1234)
 			v1260 := v1258 - v1259
-			v1261 := float32(v770 * v1260)
-			v1262 := -v1261
-			v1263 := float32(v765 * v1252)
-			v1264 := v1262 - v1263
-			v1265 := float32(v758 * v1246)
-			v1266 := v1264 - v1265
-			v1267 := float32(v749 * v1242)
-			v1268 := v1266 - v1267
-			v1269 := float32(v738 * v1240)
-			v1270 := v1268 - v1269
-			v1271 := v1270 + v980
-			v1272 := float32(v343 * v1271)
-			v1273 := float32(v345 * v1271)
-			v1274 := v1260 + v990
-			v1275 := float32(v348 * v1274)
-			v1276 := float32(v349 * v1274)
-			v1277 := v1273 + v1276
-			v1278 := v1252 + v1000
-			v1279 := float32(v344 * v1278)
-			v1280 := float32(v351 * v1278)
-			v1281 := v1275 + v1279
-			v1282 := v1272 + v1280
-			v1283 := v1246 + v1010
-			v1284 := float32(v368 * v1283)
-			v1285 := float32(v370 * v1283)
-			v1286 := float32(v371 * v1283)
-			v1287 := v1281 + v1284
-			v1288 := v1282 + v1285
-			v1289 := v1277 + v1286
-			v1290 := v1242 + v1020
-			v1291 := float32(v372 * v1290)
-			v1292 := float32(v373 * v1290)
-			v1293 := float32(v375 * v1290)
-			v1294 := v1287 + v1291
-			v1295 := v1288 + v1292
-			v1296 := v1289 + v1293
-			v1297 := float32(v365 * v1240)
-			v1298 := float32(v366 * v1240)
-			v1299 := float32(v367 * v1240)
-			v1300 := v1294 + v1297
-			v1301 := v1295 + v1298
-			v1302 := v1296 + v1299
-			v1303 := float32(v50 * v1271)
-			v1304 := float32(v50 * v1274)
-			v1305 := float32(v50 * v1278)
-			v1306 := float32(v110 * v1305)
-			v1307 := float32(v111 * v1304)
-			v1308 := v1306 - v1307
-			v1309 := float32(v111 * v1303)
-			v1310 := float32(v109 * v1305)
-			v1311 := v1309 - v1310
-			v1312 := float32(v109 * v1304)
-			v1313 := float32(v110 * v1303)
-			v1314 := v1312 - v1313
-			v1315 := v1300 - v1308
-			v1316 := v1301 - v1311
-			v1317 := v1302 - v1314
-			v1318 := batch0.Torque.X[laneIndex]
-			v1319 := v1318 + v1315
-			batch0.Torque.X[laneIndex] = v1319
-			v1320 := batch0.Torque.Y[laneIndex]
-			v1321 := v1320 + v1316
-			batch0.Torque.Y[laneIndex] = v1321
-			v1322 := batch0.Torque.Z[laneIndex]
-			v1323 := v1322 + v1317
-			batch0.Torque.Z[laneIndex] = v1323
+			v1261 := float32(v738 * v1232)
+			v1262 := v1260 - v1261
+			v1263 := v1262 + v982
+			v1264 := float32(v343 * v1263)
+			v1265 := float32(v345 * v1263)
+			v1266 := v1252 + v987
+			v1267 := float32(v348 * v1266)
+			v1268 := float32(v349 * v1266)
+			v1269 := v1265 + v1268
+			v1270 := v1244 + v992
+			v1271 := float32(v344 * v1270)
+			v1272 := float32(v351 * v1270)
+			v1273 := v1267 + v1271
+			v1274 := v1264 + v1272
+			v1275 := v1238 + v1004
+			v1276 := float32(v368 * v1275)
+			v1277 := float32(v370 * v1275)
+			v1278 := float32(v371 * v1275)
+			v1279 := v1273 + v1276
+			v1280 := v1274 + v1277
+			v1281 := v1269 + v1278
+			v1282 := v1234 + v1009
+			v1283 := float32(v372 * v1282)
+			v1284 := float32(v373 * v1282)
+			v1285 := float32(v375 * v1282)
+			v1286 := v1279 + v1283
+			v1287 := v1280 + v1284
+			v1288 := v1281 + v1285
+			v1289 := float32(v365 * v1232)
+			v1290 := float32(v366 * v1232)
+			v1291 := float32(v367 * v1232)
+			v1292 := v1286 + v1289
+			v1293 := v1287 + v1290
+			v1294 := v1288 + v1291
+			v1295 := float32(v50 * v1263)
+			v1296 := float32(v50 * v1266)
+			v1297 := float32(v50 * v1270)
+			v1298 := float32(v110 * v1297)
+			v1299 := float32(v111 * v1296)
+			v1300 := v1298 - v1299
+			v1301 := float32(v111 * v1295)
+			v1302 := float32(v109 * v1297)
+			v1303 := v1301 - v1302
+			v1304 := float32(v109 * v1296)
+			v1305 := float32(v110 * v1295)
+			v1306 := v1304 - v1305
+			v1307 := v1292 - v1300
+			v1308 := v1293 - v1303
+			v1309 := v1294 - v1306
+			v1310 := batch0.Torque.X[laneIndex]
+			v1311 := v1310 + v1307
+			batch0.Torque.X[laneIndex] = v1311
+			v1312 := batch0.Torque.Y[laneIndex]
+			v1313 := v1312 + v1308
+			batch0.Torque.Y[laneIndex] = v1313
+			v1314 := batch0.Torque.Z[laneIndex]
+			v1315 := v1314 + v1309
+			batch0.Torque.Z[laneIndex] = v1315
 		}
 	}
 }

@@ -1639,7 +1639,7 @@ done:
 	RET
 
 // func projectHingeJointsNEON(joints []kernel.JointBatch, tuning *kernel.Tuning)
-TEXT ·projectHingeJointsNEON(SB), 0, $880-32
+TEXT ·projectHingeJointsNEON(SB), 0, $896-32
 	MOVD joints_len+8(FP), R4
 	CBZ R4, done
 	ADD $16, RSP, R2
@@ -1737,9 +1737,9 @@ loop:
 	WORD $0x6e2edeee // fmul v14.4s, v23.4s, v14.4s
 	WORD $0x4eaed77b // fsub v27.4s, v27.4s, v14.4s
 	WORD $0x6e35de0e // fmul v14.4s, v16.4s, v21.4s
-	WORD $0x6e31de99 // fmul v25.4s, v20.4s, v17.4s
 	ADD $3104, R10, R0
 	PRFM (R0), PLDL1KEEP
+	WORD $0x6e31de99 // fmul v25.4s, v20.4s, v17.4s
 	WORD $0x6e32df7a // fmul v26.4s, v27.4s, v18.4s
 	WORD $0x4e39d5ce // fadd v14.4s, v14.4s, v25.4s
 	WORD $0x4e3ad5ce // fadd v14.4s, v14.4s, v26.4s
@@ -1828,9 +1828,9 @@ loop:
 	WORD $0x6e32dc92 // fmul v18.4s, v4.4s, v18.4s
 	WORD $0x6e39dcd0 // fmul v16.4s, v6.4s, v25.4s
 	WORD $0x4e30d652 // fadd v18.4s, v18.4s, v16.4s
-	WORD $0x4e32d6d6 // fadd v22.4s, v22.4s, v18.4s
 	ADD $3232, R10, R0
 	PRFM (R0), PLDL1KEEP
+	WORD $0x4e32d6d6 // fadd v22.4s, v22.4s, v18.4s
 	WORD $0x6e3edc3e // fmul v30.4s, v1.4s, v30.4s
 	WORD $0x6e37dcf7 // fmul v23.4s, v7.4s, v23.4s
 	WORD $0x6e33dd13 // fmul v19.4s, v8.4s, v19.4s
@@ -1866,10 +1866,10 @@ loop:
 	WORD $0x6e2cded8 // fmul v24.4s, v22.4s, v12.4s
 	WORD $0x4e38d7de // fadd v30.4s, v30.4s, v24.4s
 	WORD $0x6e25ddb8 // fmul v24.4s, v13.4s, v5.4s
-	FMOVQ 608(R10), F22
-	WORD $0x6e2cdecd // fmul v13.4s, v22.4s, v12.4s
 	ADD $3296, R10, R0
 	PRFM (R0), PLDL1KEEP
+	FMOVQ 608(R10), F22
+	WORD $0x6e2cdecd // fmul v13.4s, v22.4s, v12.4s
 	WORD $0x4e2dd718 // fadd v24.4s, v24.4s, v13.4s
 	WORD $0x6e3fdc0d // fmul v13.4s, v0.4s, v31.4s
 	WORD $0x6e33dc76 // fmul v22.4s, v3.4s, v19.4s
@@ -1900,9 +1900,9 @@ loop:
 	WORD $0x4e36d673 // fadd v19.4s, v19.4s, v22.4s
 	FMOVQ 208(R2), F22
 	WORD $0x6e36de98 // fmul v24.4s, v20.4s, v22.4s
-	WORD $0x4e38d673 // fadd v19.4s, v19.4s, v24.4s
 	ADD $3360, R10, R0
 	PRFM (R0), PLDL1KEEP
+	WORD $0x4e38d673 // fadd v19.4s, v19.4s, v24.4s
 	WORD $0x6e35df58 // fmul v24.4s, v26.4s, v21.4s
 	WORD $0x6e31df79 // fmul v25.4s, v27.4s, v17.4s
 	WORD $0x4e39d718 // fadd v24.4s, v24.4s, v25.4s
@@ -1941,9 +1941,9 @@ loop:
 	WORD $0x6e38dc0d // fmul v13.4s, v0.4s, v24.4s
 	WORD $0x6e39dc7d // fmul v29.4s, v3.4s, v25.4s
 	WORD $0x4e3dd5ad // fadd v13.4s, v13.4s, v29.4s
-	WORD $0x6e37dc9d // fmul v29.4s, v4.4s, v23.4s
 	ADD $3424, R10, R0
 	PRFM (R0), PLDL1KEEP
+	WORD $0x6e37dc9d // fmul v29.4s, v4.4s, v23.4s
 	WORD $0x6e21dcd4 // fmul v20.4s, v6.4s, v1.4s
 	WORD $0x4e34d7bd // fadd v29.4s, v29.4s, v20.4s
 	WORD $0x4e3dd5ad // fadd v13.4s, v13.4s, v29.4s
@@ -1974,10 +1974,10 @@ loop:
 	WORD $0x6e21dec1 // fmul v1.4s, v22.4s, v1.4s
 	WORD $0x4e21d7ff // fadd v31.4s, v31.4s, v1.4s
 	WORD $0x4e3fd673 // fadd v19.4s, v19.4s, v31.4s
-	WORD $0x6e2ede61 // fmul v1.4s, v19.4s, v14.4s
-	WORD $0x4e2fd794 // fadd v20.4s, v28.4s, v15.4s
 	ADD $3488, R10, R0
 	PRFM (R0), PLDL1KEEP
+	WORD $0x6e2ede61 // fmul v1.4s, v19.4s, v14.4s
+	WORD $0x4e2fd794 // fadd v20.4s, v28.4s, v15.4s
 	WORD $0x4e30d777 // fadd v23.4s, v27.4s, v16.4s
 	WORD $0x4e32d7d8 // fadd v24.4s, v30.4s, v18.4s
 	WORD $0x4e37d694 // fadd v20.4s, v20.4s, v23.4s
@@ -2017,9 +2017,9 @@ loop:
 	WORD $0x4e33d77b // fadd v27.4s, v27.4s, v19.4s
 	WORD $0x6e37ddf3 // fmul v19.4s, v15.4s, v23.4s
 	WORD $0x6e39de0f // fmul v15.4s, v16.4s, v25.4s
-	WORD $0x4e2fd673 // fadd v19.4s, v19.4s, v15.4s
 	ADD $3552, R10, R0
 	PRFM (R0), PLDL1KEEP
+	WORD $0x4e2fd673 // fadd v19.4s, v19.4s, v15.4s
 	FMOVQ 608(R10), F15
 	WORD $0x6e3fddf0 // fmul v16.4s, v15.4s, v31.4s
 	WORD $0x4e30d673 // fadd v19.4s, v19.4s, v16.4s
@@ -2051,10 +2051,10 @@ loop:
 	WORD $0x6e33dd8f // fmul v15.4s, v12.4s, v19.4s
 	WORD $0x4e2fd7de // fadd v30.4s, v30.4s, v15.4s
 	WORD $0x4e3ed652 // fadd v18.4s, v18.4s, v30.4s
-	WORD $0x6e38deaf // fmul v15.4s, v21.4s, v24.4s
-	WORD $0x6e21de3e // fmul v30.4s, v17.4s, v1.4s
 	ADD $3616, R10, R0
 	PRFM (R0), PLDL1KEEP
+	WORD $0x6e38deaf // fmul v15.4s, v21.4s, v24.4s
+	WORD $0x6e21de3e // fmul v30.4s, v17.4s, v1.4s
 	WORD $0x4e3ed5ef // fadd v15.4s, v15.4s, v30.4s
 	WORD $0x6e2ddede // fmul v30.4s, v22.4s, v13.4s
 	WORD $0x4e3ed5ef // fadd v15.4s, v15.4s, v30.4s
@@ -2086,11 +2086,11 @@ loop:
 	FMOVQ 80(R2), F19
 	WORD $0x6e33dfbb // fmul v27.4s, v29.4s, v19.4s
 	WORD $0x4e3bd610 // fadd v16.4s, v16.4s, v27.4s
+	ADD $3680, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6e2ddf5b // fmul v27.4s, v26.4s, v13.4s
 	FMOVQ 256(R10), F30
 	WORD $0x6e32dfda // fmul v26.4s, v30.4s, v18.4s
-	ADD $3680, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x4e3ad77b // fadd v27.4s, v27.4s, v26.4s
 	FMOVQ 320(R10), F26
 	WORD $0x6e33df5e // fmul v30.4s, v26.4s, v19.4s
@@ -2129,10 +2129,10 @@ loop:
 	WORD $0x6e21dc9c // fmul v28.4s, v4.4s, v1.4s
 	FMOVQ F4, 480(R2)
 	WORD $0x6e3adcc4 // fmul v4.4s, v6.4s, v26.4s
-	WORD $0x4e24d79c // fadd v28.4s, v28.4s, v4.4s
-	WORD $0x4e3cd5ce // fadd v14.4s, v14.4s, v28.4s
 	ADD $3744, R10, R0
 	PRFM (R0), PLDL1KEEP
+	WORD $0x4e24d79c // fadd v28.4s, v28.4s, v4.4s
+	WORD $0x4e3cd5ce // fadd v14.4s, v14.4s, v28.4s
 	WORD $0x6e30dce4 // fmul v4.4s, v7.4s, v16.4s
 	WORD $0x6e3edd1c // fmul v28.4s, v8.4s, v30.4s
 	WORD $0x4e3cd484 // fadd v4.4s, v4.4s, v28.4s
@@ -2163,11 +2163,11 @@ loop:
 	WORD $0x4e3cd4a5 // fadd v5.4s, v5.4s, v28.4s
 	WORD $0x6e30def5 // fmul v21.4s, v23.4s, v16.4s
 	WORD $0x6e3bdf3c // fmul v28.4s, v25.4s, v27.4s
+	ADD $3808, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x4e3cd6b5 // fadd v21.4s, v21.4s, v28.4s
 	WORD $0x6e3edffc // fmul v28.4s, v31.4s, v30.4s
 	WORD $0x4e3cd6b5 // fadd v21.4s, v21.4s, v28.4s
-	ADD $3808, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x6e3ddefc // fmul v28.4s, v23.4s, v29.4s
 	WORD $0x6e21df37 // fmul v23.4s, v25.4s, v1.4s
 	WORD $0x4e37d79c // fadd v28.4s, v28.4s, v23.4s
@@ -2203,12 +2203,12 @@ loop:
 	WORD $0x6e3cdddd // fmul v29.4s, v14.4s, v28.4s
 	FMOVQ 256(R2), F30
 	WORD $0x6e3edfb4 // fmul v20.4s, v29.4s, v30.4s
+	ADD $3872, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x4eb4d494 // fsub v20.4s, v4.4s, v20.4s
 	FMOVQ F4, 112(R2)
 	FMOVQ 320(R2), F4
 	WORD $0x6e24dfb3 // fmul v19.4s, v29.4s, v4.4s
-	ADD $3872, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x4eb3d533 // fsub v19.4s, v9.4s, v19.4s
 	FMOVQ F9, 544(R2)
 	FMOVQ 336(R2), F9
@@ -2220,29 +2220,30 @@ loop:
 	WORD $0x4eadd6ad // fsub v13.4s, v21.4s, v13.4s
 	FMOVQ F21, 576(R2)
 	WORD $0x6e2edfb5 // fmul v21.4s, v29.4s, v14.4s
-	WORD $0x4eb5d610 // fsub v16.4s, v16.4s, v21.4s
-	WORD $0x6e3cdcb5 // fmul v21.4s, v5.4s, v28.4s
+	WORD $0x4eb5d615 // fsub v21.4s, v16.4s, v21.4s
 	FMOVQ F14, 592(R2)
-	WORD $0x6e3edeae // fmul v14.4s, v21.4s, v30.4s
+	WORD $0x6e3cdcae // fmul v14.4s, v5.4s, v28.4s
+	FMOVQ F16, 608(R2)
+	WORD $0x6e3eddd0 // fmul v16.4s, v14.4s, v30.4s
 	FMOVQ 432(R2), F31
-	WORD $0x4eaed7ff // fsub v31.4s, v31.4s, v14.4s
-	WORD $0x6e24deae // fmul v14.4s, v21.4s, v4.4s
+	WORD $0x4eb0d7ff // fsub v31.4s, v31.4s, v16.4s
+	WORD $0x6e24ddd0 // fmul v16.4s, v14.4s, v4.4s
 	FMOVQ 448(R2), F25
-	WORD $0x4eaed739 // fsub v25.4s, v25.4s, v14.4s
-	WORD $0x6e29deae // fmul v14.4s, v21.4s, v9.4s
-	WORD $0x4eaed5ef // fsub v15.4s, v15.4s, v14.4s
-	WORD $0x6e25dea5 // fmul v5.4s, v21.4s, v5.4s
+	WORD $0x4eb0d739 // fsub v25.4s, v25.4s, v16.4s
+	WORD $0x6e29ddd0 // fmul v16.4s, v14.4s, v9.4s
+	WORD $0x4eb0d5ef // fsub v15.4s, v15.4s, v16.4s
+	WORD $0x6e25ddc5 // fmul v5.4s, v14.4s, v5.4s
 	WORD $0x4ea5d705 // fsub v5.4s, v24.4s, v5.4s
-	WORD $0x6e3cdd2e // fmul v14.4s, v9.4s, v28.4s
+	WORD $0x6e3cdd30 // fmul v16.4s, v9.4s, v28.4s
 	FMOVQ F24, 416(R2)
-	WORD $0x6e3eddd8 // fmul v24.4s, v14.4s, v30.4s
+	WORD $0x6e3ede18 // fmul v24.4s, v16.4s, v30.4s
 	FMOVQ 352(R2), F22
 	WORD $0x4eb8d6d6 // fsub v22.4s, v22.4s, v24.4s
-	WORD $0x6e24ddd8 // fmul v24.4s, v14.4s, v4.4s
+	WORD $0x6e24de18 // fmul v24.4s, v16.4s, v4.4s
 	FMOVQ F17, 352(R2)
 	FMOVQ 400(R2), F17
 	WORD $0x4eb8d631 // fsub v17.4s, v17.4s, v24.4s
-	WORD $0x6e29ddc9 // fmul v9.4s, v14.4s, v9.4s
+	WORD $0x6e29de09 // fmul v9.4s, v16.4s, v9.4s
 	FMOVQ 384(R2), F24
 	WORD $0x4ea9d709 // fsub v9.4s, v24.4s, v9.4s
 	WORD $0x6e3cdc98 // fmul v24.4s, v4.4s, v28.4s
@@ -2252,12 +2253,12 @@ loop:
 	FMOVQ 304(R2), F11
 	WORD $0x4eacd56b // fsub v11.4s, v11.4s, v12.4s
 	WORD $0x6e24df04 // fmul v4.4s, v24.4s, v4.4s
+	ADD $3936, R10, R0
+	PRFM (R0), PLDL1KEEP
 	FMOVQ 288(R2), F12
 	WORD $0x4ea4d584 // fsub v4.4s, v12.4s, v4.4s
 	WORD $0x6e3cdfcc // fmul v12.4s, v30.4s, v28.4s
 	WORD $0x6e3edd9e // fmul v30.4s, v12.4s, v30.4s
-	ADD $3936, R10, R0
-	PRFM (R0), PLDL1KEEP
 	FMOVQ F28, 256(R2)
 	FMOVQ 240(R2), F28
 	WORD $0x4ebed79e // fsub v30.4s, v28.4s, v30.4s
@@ -2278,7 +2279,7 @@ loop:
 	WORD $0x6e3fdc5c // fmul v28.4s, v2.4s, v31.4s
 	WORD $0x4ebcd5ad // fsub v13.4s, v13.4s, v28.4s
 	WORD $0x6e34dc54 // fmul v20.4s, v2.4s, v20.4s
-	WORD $0x4eb4d610 // fsub v16.4s, v16.4s, v20.4s
+	WORD $0x4eb4d6b5 // fsub v21.4s, v21.4s, v20.4s
 	WORD $0x6e3edff4 // fmul v20.4s, v31.4s, v30.4s
 	WORD $0x6e2bde9c // fmul v28.4s, v20.4s, v11.4s
 	WORD $0x4ebcd739 // fsub v25.4s, v25.4s, v28.4s
@@ -2289,11 +2290,11 @@ loop:
 	WORD $0x6e3ededc // fmul v28.4s, v22.4s, v30.4s
 	WORD $0x6e2bdf9f // fmul v31.4s, v28.4s, v11.4s
 	WORD $0x4ebfd631 // fsub v17.4s, v17.4s, v31.4s
+	ADD $4000, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6e36df96 // fmul v22.4s, v28.4s, v22.4s
 	WORD $0x4eb6d529 // fsub v9.4s, v9.4s, v22.4s
 	WORD $0x6e3edd76 // fmul v22.4s, v11.4s, v30.4s
-	ADD $4000, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x6e2bdecb // fmul v11.4s, v22.4s, v11.4s
 	WORD $0x4eabd484 // fsub v4.4s, v4.4s, v11.4s
 	FMOVQ 272(R2), F11
@@ -2310,7 +2311,7 @@ loop:
 	WORD $0x6e39dd7f // fmul v31.4s, v11.4s, v25.4s
 	WORD $0x4ebfd5ad // fsub v13.4s, v13.4s, v31.4s
 	WORD $0x6e33dd73 // fmul v19.4s, v11.4s, v19.4s
-	WORD $0x4eb3d610 // fsub v16.4s, v16.4s, v19.4s
+	WORD $0x4eb3d6b5 // fsub v21.4s, v21.4s, v19.4s
 	WORD $0x6e24df33 // fmul v19.4s, v25.4s, v4.4s
 	WORD $0x6e31de7f // fmul v31.4s, v19.4s, v17.4s
 	WORD $0x4ebfd5ef // fsub v15.4s, v15.4s, v31.4s
@@ -2325,15 +2326,15 @@ loop:
 	WORD $0x6ebbe629 // fcmgt v9.4s, v17.4s, v27.4s
 	WORD $0x6ebbe63f // fcmgt v31.4s, v17.4s, v27.4s
 	WORD $0x6e7b1e3f // bsl v31.16b, v17.16b, v27.16b
+	ADD $4064, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6e3ffeff // fdiv v31.4s, v23.4s, v31.4s
 	WORD $0x6e7a1fe9 // bsl v9.16b, v31.16b, v26.16b
 	WORD $0x6e29de51 // fmul v17.4s, v18.4s, v9.4s
-	ADD $4064, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x6e2fde3f // fmul v31.4s, v17.4s, v15.4s
 	WORD $0x4ebfd5ad // fsub v13.4s, v13.4s, v31.4s
 	WORD $0x6e32de32 // fmul v18.4s, v17.4s, v18.4s
-	WORD $0x4eb2d610 // fsub v16.4s, v16.4s, v18.4s
+	WORD $0x4eb2d6b5 // fsub v21.4s, v21.4s, v18.4s
 	WORD $0x6e29ddf2 // fmul v18.4s, v15.4s, v9.4s
 	WORD $0x6e2fde4f // fmul v15.4s, v18.4s, v15.4s
 	WORD $0x4eafd4a5 // fsub v5.4s, v5.4s, v15.4s
@@ -2347,27 +2348,27 @@ loop:
 	WORD $0x6e7a1fe5 // bsl v5.16b, v31.16b, v26.16b
 	WORD $0x6e25ddaf // fmul v15.4s, v13.4s, v5.4s
 	WORD $0x6e2ddded // fmul v13.4s, v15.4s, v13.4s
-	WORD $0x4eadd610 // fsub v16.4s, v16.4s, v13.4s
-	WORD $0x6ea1e601 // fcmgt v1.4s, v16.4s, v1.4s
-	WORD $0x6e7a1e01 // bsl v1.16b, v16.16b, v26.16b
+	WORD $0x4eadd6b5 // fsub v21.4s, v21.4s, v13.4s
+	WORD $0x6ea1e6a1 // fcmgt v1.4s, v21.4s, v1.4s
+	WORD $0x6e7a1ea1 // bsl v1.16b, v21.16b, v26.16b
 	FMOVQ 2592(R10), F13
-	FMOVQ 2688(R10), F16
-	WORD $0x4e30d5bf // fadd v31.4s, v13.4s, v16.4s
-	FMOVQ 2720(R10), F16
-	WORD $0x4e30d7ff // fadd v31.4s, v31.4s, v16.4s
-	FMOVQ 2816(R10), F16
-	WORD $0x4e30d7ff // fadd v31.4s, v31.4s, v16.4s
-	WORD $0x6e3fddf0 // fmul v16.4s, v15.4s, v31.4s
-	WORD $0x6ea0fa10 // fneg v16.4s, v16.4s
-	WORD $0x6e30de4d // fmul v13.4s, v18.4s, v16.4s
+	FMOVQ 2688(R10), F21
+	WORD $0x4e35d5bf // fadd v31.4s, v13.4s, v21.4s
+	FMOVQ 2720(R10), F21
+	WORD $0x4e35d7ff // fadd v31.4s, v31.4s, v21.4s
+	FMOVQ 2816(R10), F21
+	WORD $0x4e35d7ff // fadd v31.4s, v31.4s, v21.4s
+	WORD $0x6e3fddf5 // fmul v21.4s, v15.4s, v31.4s
+	WORD $0x6ea0fab5 // fneg v21.4s, v21.4s
+	WORD $0x6e35de4d // fmul v13.4s, v18.4s, v21.4s
 	WORD $0x6ea0f9ad // fneg v13.4s, v13.4s
 	WORD $0x6e3fde3a // fmul v26.4s, v17.4s, v31.4s
+	ADD $4128, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x4ebad5ad // fsub v13.4s, v13.4s, v26.4s
 	WORD $0x6e2ddf3a // fmul v26.4s, v25.4s, v13.4s
 	WORD $0x6ea0fb5a // fneg v26.4s, v26.4s
-	ADD $4128, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x6e30de7b // fmul v27.4s, v19.4s, v16.4s
+	WORD $0x6e35de7b // fmul v27.4s, v19.4s, v21.4s
 	WORD $0x4ebbd75a // fsub v26.4s, v26.4s, v27.4s
 	WORD $0x6e3fdd7b // fmul v27.4s, v11.4s, v31.4s
 	WORD $0x4ebbd75a // fsub v26.4s, v26.4s, v27.4s
@@ -2376,7 +2377,7 @@ loop:
 	FMOVQ F11, 464(R2)
 	WORD $0x6e2ddf8b // fmul v11.4s, v28.4s, v13.4s
 	WORD $0x4eabd77b // fsub v27.4s, v27.4s, v11.4s
-	WORD $0x6e30de8b // fmul v11.4s, v20.4s, v16.4s
+	WORD $0x6e35de8b // fmul v11.4s, v20.4s, v21.4s
 	WORD $0x4eabd77b // fsub v27.4s, v27.4s, v11.4s
 	WORD $0x6e3fdc4b // fmul v11.4s, v2.4s, v31.4s
 	WORD $0x4eabd77b // fsub v27.4s, v27.4s, v11.4s
@@ -2385,9 +2386,9 @@ loop:
 	FMOVQ F2, 368(R2)
 	WORD $0x6e3adf02 // fmul v2.4s, v24.4s, v26.4s
 	WORD $0x4ea2d56b // fsub v11.4s, v11.4s, v2.4s
-	WORD $0x6e2dddc2 // fmul v2.4s, v14.4s, v13.4s
+	WORD $0x6e2dde02 // fmul v2.4s, v16.4s, v13.4s
 	WORD $0x4ea2d56b // fsub v11.4s, v11.4s, v2.4s
-	WORD $0x6e30dea2 // fmul v2.4s, v21.4s, v16.4s
+	WORD $0x6e35ddc2 // fmul v2.4s, v14.4s, v21.4s
 	WORD $0x4ea2d56b // fsub v11.4s, v11.4s, v2.4s
 	WORD $0x6e3fdfa2 // fmul v2.4s, v29.4s, v31.4s
 	WORD $0x4ea2d56b // fsub v11.4s, v11.4s, v2.4s
@@ -2398,6 +2399,8 @@ loop:
 	WORD $0x6e2bdc1d // fmul v29.4s, v0.4s, v11.4s
 	FMOVQ F17, 320(R2)
 	WORD $0x6e2bdc71 // fmul v17.4s, v3.4s, v11.4s
+	ADD $4192, R10, R0
+	PRFM (R0), PLDL1KEEP
 	FMOVQ F15, 304(R2)
 	FMOVQ 480(R2), F15
 	FMOVQ F1, 448(R2)
@@ -2406,15 +2409,13 @@ loop:
 	FMOVQ 1600(R10), F15
 	WORD $0x4e2fd77b // fadd v27.4s, v27.4s, v15.4s
 	WORD $0x6e3bdeef // fmul v15.4s, v23.4s, v27.4s
-	ADD $4192, R10, R0
-	PRFM (R0), PLDL1KEEP
 	FMOVQ F5, 432(R2)
 	WORD $0x6e3bdce5 // fmul v5.4s, v7.4s, v27.4s
-	FMOVQ F9, 608(R2)
+	FMOVQ F9, 624(R2)
 	WORD $0x6e3bdd09 // fmul v9.4s, v8.4s, v27.4s
-	FMOVQ F18, 624(R2)
+	FMOVQ F18, 640(R2)
 	FMOVQ 496(R2), F18
-	FMOVQ F4, 640(R2)
+	FMOVQ F4, 656(R2)
 	WORD $0x6e3bde44 // fmul v4.4s, v18.4s, v27.4s
 	WORD $0x6e3bdd5b // fmul v27.4s, v10.4s, v27.4s
 	WORD $0x4e29d631 // fadd v17.4s, v17.4s, v9.4s
@@ -2427,7 +2428,7 @@ loop:
 	FMOVQ 400(R2), F9
 	WORD $0x6e3add37 // fmul v23.4s, v9.4s, v26.4s
 	FMOVQ 512(R2), F9
-	FMOVQ F19, 656(R2)
+	FMOVQ F19, 672(R2)
 	WORD $0x6e3add33 // fmul v19.4s, v9.4s, v26.4s
 	FMOVQ 336(R2), F9
 	WORD $0x6e3add3a // fmul v26.4s, v9.4s, v26.4s
@@ -2449,56 +2450,58 @@ loop:
 	WORD $0x4e37d484 // fadd v4.4s, v4.4s, v23.4s
 	WORD $0x4e32d421 // fadd v1.4s, v1.4s, v18.4s
 	WORD $0x4e2dd56b // fadd v11.4s, v11.4s, v13.4s
-	FMOVQ 1696(R10), F13
-	WORD $0x4e2dd610 // fadd v16.4s, v16.4s, v13.4s
-	FMOVQ 192(R2), F18
-	WORD $0x6e30de57 // fmul v23.4s, v18.4s, v16.4s
-	FMOVQ 176(R2), F13
-	WORD $0x6e30ddb2 // fmul v18.4s, v13.4s, v16.4s
 	ADD $4256, R10, R0
 	PRFM (R0), PLDL1KEEP
+	FMOVQ 1696(R10), F13
+	WORD $0x4e2dd6b5 // fadd v21.4s, v21.4s, v13.4s
+	FMOVQ 192(R2), F18
+	WORD $0x6e35de57 // fmul v23.4s, v18.4s, v21.4s
+	FMOVQ 176(R2), F13
+	WORD $0x6e35ddb2 // fmul v18.4s, v13.4s, v21.4s
 	FMOVQ 160(R2), F13
-	WORD $0x6e30ddb0 // fmul v16.4s, v13.4s, v16.4s
+	WORD $0x6e35ddb5 // fmul v21.4s, v13.4s, v21.4s
 	WORD $0x4e37d4a5 // fadd v5.4s, v5.4s, v23.4s
 	WORD $0x4e32d7bd // fadd v29.4s, v29.4s, v18.4s
-	WORD $0x4e30d631 // fadd v17.4s, v17.4s, v16.4s
+	WORD $0x4e35d631 // fadd v17.4s, v17.4s, v21.4s
 	WORD $0x4e37d484 // fadd v4.4s, v4.4s, v23.4s
 	WORD $0x4e32d421 // fadd v1.4s, v1.4s, v18.4s
-	WORD $0x4e30d56b // fadd v11.4s, v11.4s, v16.4s
-	FMOVQ 144(R2), F16
-	WORD $0x6e3fde12 // fmul v18.4s, v16.4s, v31.4s
+	WORD $0x4e35d56b // fadd v11.4s, v11.4s, v21.4s
+	FMOVQ 144(R2), F18
+	WORD $0x6e3fde55 // fmul v21.4s, v18.4s, v31.4s
 	FMOVQ 96(R2), F23
-	WORD $0x6e3fdef0 // fmul v16.4s, v23.4s, v31.4s
+	WORD $0x6e3fdef2 // fmul v18.4s, v23.4s, v31.4s
 	FMOVQ 80(R2), F23
 	WORD $0x6e3fdeff // fmul v31.4s, v23.4s, v31.4s
-	WORD $0x4e32d4a5 // fadd v5.4s, v5.4s, v18.4s
-	WORD $0x4e30d7bd // fadd v29.4s, v29.4s, v16.4s
+	WORD $0x4e35d4a5 // fadd v5.4s, v5.4s, v21.4s
+	WORD $0x4e32d7bd // fadd v29.4s, v29.4s, v18.4s
 	WORD $0x4e3fd631 // fadd v17.4s, v17.4s, v31.4s
-	WORD $0x4e32d484 // fadd v4.4s, v4.4s, v18.4s
-	WORD $0x4e30d421 // fadd v1.4s, v1.4s, v16.4s
+	WORD $0x4e35d484 // fadd v4.4s, v4.4s, v21.4s
+	WORD $0x4e32d421 // fadd v1.4s, v1.4s, v18.4s
 	WORD $0x4e3fd56b // fadd v11.4s, v11.4s, v31.4s
-	FMOVQ 1088(R10), F16
-	WORD $0x4eb0d442 // fsub v2.4s, v2.4s, v16.4s
-	FMOVQ 1120(R10), F16
-	WORD $0x4eb0d5ef // fsub v15.4s, v15.4s, v16.4s
-	FMOVQ 1152(R10), F16
-	WORD $0x4eb0d77b // fsub v27.4s, v27.4s, v16.4s
-	FMOVQ 1184(R10), F16
-	WORD $0x4eb0d4a5 // fsub v5.4s, v5.4s, v16.4s
-	FMOVQ 1216(R10), F16
-	WORD $0x4eb0d7bd // fsub v29.4s, v29.4s, v16.4s
-	FMOVQ 1248(R10), F16
-	WORD $0x4eb0d631 // fsub v17.4s, v17.4s, v16.4s
-	FMOVQ 1280(R10), F16
-	WORD $0x4eb0d484 // fsub v4.4s, v4.4s, v16.4s
-	FMOVQ 1312(R10), F16
-	WORD $0x4eb0d421 // fsub v1.4s, v1.4s, v16.4s
-	FMOVQ 1344(R10), F16
-	WORD $0x4eb0d56b // fsub v11.4s, v11.4s, v16.4s
-	FMOVQ 128(R10), F16
-	WORD $0x6e22de12 // fmul v18.4s, v16.4s, v2.4s
+	FMOVQ 1088(R10), F18
+	WORD $0x4eb2d442 // fsub v2.4s, v2.4s, v18.4s
+	FMOVQ 1120(R10), F18
+	WORD $0x4eb2d5ef // fsub v15.4s, v15.4s, v18.4s
+	FMOVQ 1152(R10), F18
+	WORD $0x4eb2d77b // fsub v27.4s, v27.4s, v18.4s
+	FMOVQ 1184(R10), F18
+	WORD $0x4eb2d4a5 // fsub v5.4s, v5.4s, v18.4s
+	FMOVQ 1216(R10), F18
+	WORD $0x4eb2d7bd // fsub v29.4s, v29.4s, v18.4s
+	FMOVQ 1248(R10), F18
+	WORD $0x4eb2d631 // fsub v17.4s, v17.4s, v18.4s
+	FMOVQ 1280(R10), F18
+	WORD $0x4eb2d484 // fsub v4.4s, v4.4s, v18.4s
+	FMOVQ 1312(R10), F18
+	WORD $0x4eb2d421 // fsub v1.4s, v1.4s, v18.4s
+	FMOVQ 1344(R10), F18
+	WORD $0x4eb2d56b // fsub v11.4s, v11.4s, v18.4s
+	FMOVQ 128(R10), F18
+	WORD $0x6e22de55 // fmul v21.4s, v18.4s, v2.4s
+	ADD $4320, R10, R0
+	PRFM (R0), PLDL1KEEP
 	FMOVQ 160(R10), F31
-	WORD $0x6e2fdff0 // fmul v16.4s, v31.4s, v15.4s
+	WORD $0x6e2fdff2 // fmul v18.4s, v31.4s, v15.4s
 	FMOVQ 192(R10), F31
 	WORD $0x6e3bdff7 // fmul v23.4s, v31.4s, v27.4s
 	// Gather bytes 0 to 15 of joints.MotionA.
@@ -2518,32 +2521,30 @@ loop:
 	WORD $0x4e895b5a // uzp2 v26.4s, v26.4s, v9.4s
 	WORD $0x4e8d1be9 // uzp1 v9.4s, v31.4s, v13.4s
 	WORD $0x4e8d5bff // uzp2 v31.4s, v31.4s, v13.4s
-	WORD $0x4eb2d673 // fsub v19.4s, v19.4s, v18.4s
-	ADD $4320, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x4eb0d75a // fsub v26.4s, v26.4s, v16.4s
+	WORD $0x4eb5d673 // fsub v19.4s, v19.4s, v21.4s
+	WORD $0x4eb2d75a // fsub v26.4s, v26.4s, v18.4s
 	WORD $0x4eb7d529 // fsub v9.4s, v9.4s, v23.4s
 	FMOVQ 224(R10), F13
-	WORD $0x6e25ddb0 // fmul v16.4s, v13.4s, v5.4s
-	FMOVQ 384(R10), F18
-	WORD $0x6e3dde57 // fmul v23.4s, v18.4s, v29.4s
+	WORD $0x6e25ddb2 // fmul v18.4s, v13.4s, v5.4s
+	FMOVQ 384(R10), F21
+	WORD $0x6e3ddeb7 // fmul v23.4s, v21.4s, v29.4s
 	FMOVQ 352(R10), F13
-	FMOVQ F31, 672(R2)
+	FMOVQ F31, 688(R2)
 	WORD $0x6e31ddbf // fmul v31.4s, v13.4s, v17.4s
-	WORD $0x4e37d610 // fadd v16.4s, v16.4s, v23.4s
-	WORD $0x4e3fd610 // fadd v16.4s, v16.4s, v31.4s
-	WORD $0x6e25de57 // fmul v23.4s, v18.4s, v5.4s
+	WORD $0x4e37d652 // fadd v18.4s, v18.4s, v23.4s
+	WORD $0x4e3fd652 // fadd v18.4s, v18.4s, v31.4s
+	WORD $0x6e25deb7 // fmul v23.4s, v21.4s, v5.4s
 	FMOVQ 256(R10), F31
-	WORD $0x6e3ddff2 // fmul v18.4s, v31.4s, v29.4s
+	WORD $0x6e3ddff5 // fmul v21.4s, v31.4s, v29.4s
 	FMOVQ 320(R10), F31
-	FMOVQ F25, 688(R2)
+	FMOVQ F25, 704(R2)
 	WORD $0x6e31dff9 // fmul v25.4s, v31.4s, v17.4s
-	WORD $0x4e32d6f7 // fadd v23.4s, v23.4s, v18.4s
+	WORD $0x4e35d6f7 // fadd v23.4s, v23.4s, v21.4s
 	WORD $0x4e39d6f7 // fadd v23.4s, v23.4s, v25.4s
 	WORD $0x6e25dda5 // fmul v5.4s, v13.4s, v5.4s
 	WORD $0x6e3ddffd // fmul v29.4s, v31.4s, v29.4s
-	FMOVQ 288(R10), F18
-	WORD $0x6e31de51 // fmul v17.4s, v18.4s, v17.4s
+	FMOVQ 288(R10), F21
+	WORD $0x6e31deb1 // fmul v17.4s, v21.4s, v17.4s
 	WORD $0x4e3dd4a5 // fadd v5.4s, v5.4s, v29.4s
 	WORD $0x4e31d4a5 // fadd v5.4s, v5.4s, v17.4s
 	// Gather bytes 16 to 31 of joints.MotionA.
@@ -2552,20 +2553,20 @@ loop:
 	WORD $0x4ed93a3d // zip1 v29.2d, v17.2d, v25.2d
 	WORD $0x4ed97a31 // zip2 v17.2d, v17.2d, v25.2d
 	FMOVQ 16(R8), F25
-	FMOVQ 16(R9), F18
-	WORD $0x4ed23b3f // zip1 v31.2d, v25.2d, v18.2d
-	WORD $0x4ed27b39 // zip2 v25.2d, v25.2d, v18.2d
-	WORD $0x4e9f1bb2 // uzp1 v18.4s, v29.4s, v31.4s
+	FMOVQ 16(R9), F21
+	WORD $0x4ed53b3f // zip1 v31.2d, v25.2d, v21.2d
+	WORD $0x4ed57b39 // zip2 v25.2d, v25.2d, v21.2d
+	WORD $0x4e9f1bb5 // uzp1 v21.4s, v29.4s, v31.4s
 	WORD $0x4e9f5bbd // uzp2 v29.4s, v29.4s, v31.4s
 	WORD $0x4e991a3f // uzp1 v31.4s, v17.4s, v25.4s
 	WORD $0x4e995a31 // uzp2 v17.4s, v17.4s, v25.4s
-	WORD $0x4eb0d652 // fsub v18.4s, v18.4s, v16.4s
+	WORD $0x4eb2d6b5 // fsub v21.4s, v21.4s, v18.4s
 	WORD $0x4eb7d7bd // fsub v29.4s, v29.4s, v23.4s
 	WORD $0x4ea5d7ff // fsub v31.4s, v31.4s, v5.4s
 	FMOVQ 416(R10), F5
 	WORD $0x6e22dca2 // fmul v2.4s, v5.4s, v2.4s
-	FMOVQ 448(R10), F16
-	WORD $0x6e2fde0f // fmul v15.4s, v16.4s, v15.4s
+	FMOVQ 448(R10), F18
+	WORD $0x6e2fde4f // fmul v15.4s, v18.4s, v15.4s
 	FMOVQ 480(R10), F23
 	WORD $0x6e3bdefb // fmul v27.4s, v23.4s, v27.4s
 	// Gather bytes 0 to 15 of joints.MotionB.
@@ -2575,27 +2576,27 @@ loop:
 	LDP 16(R0), (R8, R9)
 	FMOVQ 0(R6), F25
 	FMOVQ 0(R7), F23
-	WORD $0x4ed73b30 // zip1 v16.2d, v25.2d, v23.2d
+	WORD $0x4ed73b32 // zip1 v18.2d, v25.2d, v23.2d
 	WORD $0x4ed77b39 // zip2 v25.2d, v25.2d, v23.2d
 	FMOVQ 0(R8), F23
 	FMOVQ 0(R9), F5
 	WORD $0x4ec53aed // zip1 v13.2d, v23.2d, v5.2d
 	WORD $0x4ec57af7 // zip2 v23.2d, v23.2d, v5.2d
-	WORD $0x4e8d1a05 // uzp1 v5.4s, v16.4s, v13.4s
-	WORD $0x4e8d5a10 // uzp2 v16.4s, v16.4s, v13.4s
+	WORD $0x4e8d1a45 // uzp1 v5.4s, v18.4s, v13.4s
+	WORD $0x4e8d5a52 // uzp2 v18.4s, v18.4s, v13.4s
 	WORD $0x4e971b2d // uzp1 v13.4s, v25.4s, v23.4s
 	WORD $0x4e975b39 // uzp2 v25.4s, v25.4s, v23.4s
+	ADD $4544, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x4e22d4a5 // fadd v5.4s, v5.4s, v2.4s
-	WORD $0x4e2fd610 // fadd v16.4s, v16.4s, v15.4s
+	WORD $0x4e2fd652 // fadd v18.4s, v18.4s, v15.4s
 	WORD $0x4e3bd5ad // fadd v13.4s, v13.4s, v27.4s
 	FMOVQ 512(R10), F2
 	WORD $0x6e24dc4f // fmul v15.4s, v2.4s, v4.4s
-	ADD $4544, R10, R0
-	PRFM (R0), PLDL1KEEP
 	FMOVQ 672(R10), F23
 	WORD $0x6e21defb // fmul v27.4s, v23.4s, v1.4s
 	FMOVQ 640(R10), F2
-	FMOVQ F25, 704(R2)
+	FMOVQ F25, 720(R2)
 	WORD $0x6e2bdc59 // fmul v25.4s, v2.4s, v11.4s
 	WORD $0x4e3bd5ef // fadd v15.4s, v15.4s, v27.4s
 	WORD $0x4e39d5ef // fadd v15.4s, v15.4s, v25.4s
@@ -2603,7 +2604,7 @@ loop:
 	FMOVQ 544(R10), F27
 	WORD $0x6e21df77 // fmul v23.4s, v27.4s, v1.4s
 	FMOVQ 608(R10), F27
-	FMOVQ F17, 720(R2)
+	FMOVQ F17, 736(R2)
 	WORD $0x6e2bdf71 // fmul v17.4s, v27.4s, v11.4s
 	WORD $0x4e37d739 // fadd v25.4s, v25.4s, v23.4s
 	WORD $0x4e31d739 // fadd v25.4s, v25.4s, v17.4s
@@ -2630,85 +2631,85 @@ loop:
 	WORD $0x4e39d6f7 // fadd v23.4s, v23.4s, v25.4s
 	WORD $0x4e24d77b // fadd v27.4s, v27.4s, v4.4s
 	WORD $0x4eb3d4a4 // fsub v4.4s, v5.4s, v19.4s
-	WORD $0x4ebad60b // fsub v11.4s, v16.4s, v26.4s
+	WORD $0x4ebad64b // fsub v11.4s, v18.4s, v26.4s
 	WORD $0x4ea9d5af // fsub v15.4s, v13.4s, v9.4s
-	WORD $0x6ea0fa59 // fneg v25.4s, v18.4s
+	WORD $0x6ea0fab9 // fneg v25.4s, v21.4s
 	WORD $0x6ea0fba2 // fneg v2.4s, v29.4s
-	FMOVQ F1, 736(R2)
+	FMOVQ F1, 752(R2)
 	WORD $0x6ea0fbe1 // fneg v1.4s, v31.4s
-	FMOVQ F13, 752(R2)
+	FMOVQ F13, 768(R2)
 	FMOVQ 32(R3), F13
 	WORD $0x6e24dda4 // fmul v4.4s, v13.4s, v4.4s
-	FMOVQ F16, 768(R2)
-	WORD $0x6e22dc10 // fmul v16.4s, v0.4s, v2.4s
-	FMOVQ F5, 784(R2)
-	WORD $0x6e21dc65 // fmul v5.4s, v3.4s, v1.4s
-	WORD $0x4e25d610 // fadd v16.4s, v16.4s, v5.4s
-	WORD $0x4e30d484 // fadd v4.4s, v4.4s, v16.4s
-	FMOVQ 480(R2), F5
-	WORD $0x6e37dcb0 // fmul v16.4s, v5.4s, v23.4s
+	FMOVQ F18, 784(R2)
+	WORD $0x6e22dc12 // fmul v18.4s, v0.4s, v2.4s
 	ADD $4608, R10, R0
 	PRFM (R0), PLDL1KEEP
+	FMOVQ F5, 800(R2)
+	WORD $0x6e21dc65 // fmul v5.4s, v3.4s, v1.4s
+	WORD $0x4e25d652 // fadd v18.4s, v18.4s, v5.4s
+	WORD $0x4e32d484 // fadd v4.4s, v4.4s, v18.4s
+	FMOVQ 480(R2), F5
+	WORD $0x6e37dcb2 // fmul v18.4s, v5.4s, v23.4s
 	WORD $0x6e3bdcc5 // fmul v5.4s, v6.4s, v27.4s
-	WORD $0x4e25d610 // fadd v16.4s, v16.4s, v5.4s
-	WORD $0x4e30d484 // fadd v4.4s, v4.4s, v16.4s
+	WORD $0x4e25d652 // fadd v18.4s, v18.4s, v5.4s
+	WORD $0x4e32d484 // fadd v4.4s, v4.4s, v18.4s
 	WORD $0x6e2bddab // fmul v11.4s, v13.4s, v11.4s
 	WORD $0x6e39dce5 // fmul v5.4s, v7.4s, v25.4s
-	WORD $0x6e21dd10 // fmul v16.4s, v8.4s, v1.4s
-	WORD $0x4e30d4a5 // fadd v5.4s, v5.4s, v16.4s
+	WORD $0x6e21dd12 // fmul v18.4s, v8.4s, v1.4s
+	WORD $0x4e32d4a5 // fadd v5.4s, v5.4s, v18.4s
 	WORD $0x4e25d56b // fadd v11.4s, v11.4s, v5.4s
 	FMOVQ 496(R2), F5
-	WORD $0x6e31dcb0 // fmul v16.4s, v5.4s, v17.4s
+	WORD $0x6e31dcb2 // fmul v18.4s, v5.4s, v17.4s
 	WORD $0x6e3bdd45 // fmul v5.4s, v10.4s, v27.4s
-	WORD $0x4e25d610 // fadd v16.4s, v16.4s, v5.4s
-	WORD $0x4e30d56b // fadd v11.4s, v11.4s, v16.4s
+	WORD $0x4e25d652 // fadd v18.4s, v18.4s, v5.4s
+	WORD $0x4e32d56b // fadd v11.4s, v11.4s, v18.4s
 	WORD $0x6e2fddaf // fmul v15.4s, v13.4s, v15.4s
 	FMOVQ 224(R2), F5
-	WORD $0x6e39dcb0 // fmul v16.4s, v5.4s, v25.4s
+	WORD $0x6e39dcb2 // fmul v18.4s, v5.4s, v25.4s
 	FMOVQ 400(R2), F5
-	FMOVQ F31, 800(R2)
+	FMOVQ F31, 816(R2)
 	WORD $0x6e22dcbf // fmul v31.4s, v5.4s, v2.4s
-	WORD $0x4e3fd610 // fadd v16.4s, v16.4s, v31.4s
-	WORD $0x4e30d5ef // fadd v15.4s, v15.4s, v16.4s
-	FMOVQ 512(R2), F16
-	WORD $0x6e31de1f // fmul v31.4s, v16.4s, v17.4s
-	FMOVQ 336(R2), F16
-	WORD $0x6e37de05 // fmul v5.4s, v16.4s, v23.4s
+	WORD $0x4e3fd652 // fadd v18.4s, v18.4s, v31.4s
+	WORD $0x4e32d5ef // fadd v15.4s, v15.4s, v18.4s
+	FMOVQ 512(R2), F18
+	WORD $0x6e31de5f // fmul v31.4s, v18.4s, v17.4s
+	FMOVQ 336(R2), F18
+	WORD $0x6e37de45 // fmul v5.4s, v18.4s, v23.4s
 	WORD $0x4e25d7ff // fadd v31.4s, v31.4s, v5.4s
 	WORD $0x4e3fd5ef // fadd v15.4s, v15.4s, v31.4s
 	FMOVQ 528(R2), F5
 	WORD $0x6e39dcbf // fmul v31.4s, v5.4s, v25.4s
-	FMOVQ 352(R2), F16
-	FMOVQ F29, 816(R2)
-	WORD $0x6e22de1d // fmul v29.4s, v16.4s, v2.4s
+	FMOVQ 352(R2), F18
+	FMOVQ F29, 832(R2)
+	WORD $0x6e22de5d // fmul v29.4s, v18.4s, v2.4s
 	WORD $0x4e3dd7ff // fadd v31.4s, v31.4s, v29.4s
 	FMOVQ 208(R2), F29
-	FMOVQ F18, 832(R2)
-	WORD $0x6e21dfb2 // fmul v18.4s, v29.4s, v1.4s
-	WORD $0x4e32d7ff // fadd v31.4s, v31.4s, v18.4s
-	WORD $0x6e31dcb2 // fmul v18.4s, v5.4s, v17.4s
-	WORD $0x6e37de05 // fmul v5.4s, v16.4s, v23.4s
-	WORD $0x4e25d652 // fadd v18.4s, v18.4s, v5.4s
+	FMOVQ F21, 848(R2)
+	WORD $0x6e21dfb5 // fmul v21.4s, v29.4s, v1.4s
 	ADD $4672, R10, R0
 	PRFM (R0), PLDL1KEEP
+	WORD $0x4e35d7ff // fadd v31.4s, v31.4s, v21.4s
+	WORD $0x6e31dcb5 // fmul v21.4s, v5.4s, v17.4s
+	WORD $0x6e37de45 // fmul v5.4s, v18.4s, v23.4s
+	WORD $0x4e25d6b5 // fadd v21.4s, v21.4s, v5.4s
 	WORD $0x6e3bdfa5 // fmul v5.4s, v29.4s, v27.4s
-	WORD $0x4e25d652 // fadd v18.4s, v18.4s, v5.4s
-	WORD $0x4e32d7ff // fadd v31.4s, v31.4s, v18.4s
+	WORD $0x4e25d6b5 // fadd v21.4s, v21.4s, v5.4s
+	WORD $0x4e35d7ff // fadd v31.4s, v31.4s, v21.4s
 	FMOVQ 192(R2), F5
-	WORD $0x6e39dcb2 // fmul v18.4s, v5.4s, v25.4s
+	WORD $0x6e39dcb5 // fmul v21.4s, v5.4s, v25.4s
 	FMOVQ 176(R2), F29
-	WORD $0x6e22dfb0 // fmul v16.4s, v29.4s, v2.4s
-	WORD $0x4e30d652 // fadd v18.4s, v18.4s, v16.4s
-	FMOVQ 160(R2), F16
-	FMOVQ F9, 848(R2)
-	WORD $0x6e21de09 // fmul v9.4s, v16.4s, v1.4s
-	WORD $0x4e29d652 // fadd v18.4s, v18.4s, v9.4s
+	WORD $0x6e22dfb2 // fmul v18.4s, v29.4s, v2.4s
+	WORD $0x4e32d6b5 // fadd v21.4s, v21.4s, v18.4s
+	FMOVQ 160(R2), F18
+	FMOVQ F9, 864(R2)
+	WORD $0x6e21de49 // fmul v9.4s, v18.4s, v1.4s
+	WORD $0x4e29d6b5 // fadd v21.4s, v21.4s, v9.4s
 	WORD $0x6e31dca9 // fmul v9.4s, v5.4s, v17.4s
 	WORD $0x6e37dfa5 // fmul v5.4s, v29.4s, v23.4s
 	WORD $0x4e25d529 // fadd v9.4s, v9.4s, v5.4s
-	WORD $0x6e3bde05 // fmul v5.4s, v16.4s, v27.4s
+	WORD $0x6e3bde45 // fmul v5.4s, v18.4s, v27.4s
 	WORD $0x4e25d529 // fadd v9.4s, v9.4s, v5.4s
-	WORD $0x4e29d652 // fadd v18.4s, v18.4s, v9.4s
+	WORD $0x4e29d6b5 // fadd v21.4s, v21.4s, v9.4s
 	FMOVQ 144(R2), F5
 	WORD $0x6e39dcb9 // fmul v25.4s, v5.4s, v25.4s
 	FMOVQ 96(R2), F9
@@ -2723,6 +2724,8 @@ loop:
 	WORD $0x6e3bdc45 // fmul v5.4s, v2.4s, v27.4s
 	WORD $0x4e25d421 // fadd v1.4s, v1.4s, v5.4s
 	WORD $0x4e21d739 // fadd v25.4s, v25.4s, v1.4s
+	ADD $4768, R10, R0
+	PRFM (R0), PLDL1KEEP
 	FMOVQ 992(R10), F1
 	WORD $0x6e21dda1 // fmul v1.4s, v13.4s, v1.4s
 	WORD $0x4e21d484 // fadd v4.4s, v4.4s, v1.4s
@@ -2732,8 +2735,6 @@ loop:
 	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
 	FMOVQ 1024(R10), F5
 	WORD $0x6e25dda5 // fmul v5.4s, v13.4s, v5.4s
-	ADD $4768, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x4e25d56b // fadd v11.4s, v11.4s, v5.4s
 	FMOVQ 928(R10), F5
 	WORD $0x6e25dc25 // fmul v5.4s, v1.4s, v5.4s
@@ -2749,15 +2750,15 @@ loop:
 	WORD $0x4e25d7ff // fadd v31.4s, v31.4s, v5.4s
 	FMOVQ 48(R2), F5
 	WORD $0x6e25dc25 // fmul v5.4s, v1.4s, v5.4s
-	WORD $0x4e25d652 // fadd v18.4s, v18.4s, v5.4s
+	WORD $0x4e25d6b5 // fadd v21.4s, v21.4s, v5.4s
 	WORD $0x6e24dd85 // fmul v5.4s, v12.4s, v4.4s
 	WORD $0x4ea5d56b // fsub v11.4s, v11.4s, v5.4s
 	WORD $0x6e24df05 // fmul v5.4s, v24.4s, v4.4s
 	WORD $0x4ea5d5ef // fsub v15.4s, v15.4s, v5.4s
-	WORD $0x6e24ddc5 // fmul v5.4s, v14.4s, v4.4s
+	WORD $0x6e24de05 // fmul v5.4s, v16.4s, v4.4s
 	WORD $0x4ea5d7ff // fsub v31.4s, v31.4s, v5.4s
-	WORD $0x6e24dea5 // fmul v5.4s, v21.4s, v4.4s
-	WORD $0x4ea5d652 // fsub v18.4s, v18.4s, v5.4s
+	WORD $0x6e24ddc5 // fmul v5.4s, v14.4s, v4.4s
+	WORD $0x4ea5d6b5 // fsub v21.4s, v21.4s, v5.4s
 	FMOVQ 256(R2), F5
 	WORD $0x6e25dc84 // fmul v4.4s, v4.4s, v5.4s
 	WORD $0x6e2bdec5 // fmul v5.4s, v22.4s, v11.4s
@@ -2765,57 +2766,61 @@ loop:
 	WORD $0x6e2bdf85 // fmul v5.4s, v28.4s, v11.4s
 	WORD $0x4ea5d7ff // fsub v31.4s, v31.4s, v5.4s
 	WORD $0x6e2bde85 // fmul v5.4s, v20.4s, v11.4s
-	WORD $0x4ea5d652 // fsub v18.4s, v18.4s, v5.4s
-	WORD $0x6e3edd6b // fmul v11.4s, v11.4s, v30.4s
-	FMOVQ 688(R2), F5
-	WORD $0x6e2fdcbe // fmul v30.4s, v5.4s, v15.4s
-	WORD $0x4ebed7ff // fsub v31.4s, v31.4s, v30.4s
-	FMOVQ 656(R2), F30
-	WORD $0x6e2fdfc2 // fmul v2.4s, v30.4s, v15.4s
 	ADD $4832, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4ea2d652 // fsub v18.4s, v18.4s, v2.4s
-	FMOVQ 640(R2), F2
+	WORD $0x4ea5d6b5 // fsub v21.4s, v21.4s, v5.4s
+	WORD $0x6e3edd6b // fmul v11.4s, v11.4s, v30.4s
+	FMOVQ 704(R2), F5
+	WORD $0x6e2fdcbe // fmul v30.4s, v5.4s, v15.4s
+	WORD $0x4ebed7ff // fsub v31.4s, v31.4s, v30.4s
+	FMOVQ 672(R2), F30
+	WORD $0x6e2fdfc2 // fmul v2.4s, v30.4s, v15.4s
+	WORD $0x4ea2d6b5 // fsub v21.4s, v21.4s, v2.4s
+	FMOVQ 656(R2), F2
 	WORD $0x6e22ddef // fmul v15.4s, v15.4s, v2.4s
-	FMOVQ 624(R2), F2
+	FMOVQ 640(R2), F2
 	WORD $0x6e3fdc49 // fmul v9.4s, v2.4s, v31.4s
-	WORD $0x4ea9d652 // fsub v18.4s, v18.4s, v9.4s
-	FMOVQ 608(R2), F9
+	WORD $0x4ea9d6b5 // fsub v21.4s, v21.4s, v9.4s
+	FMOVQ 624(R2), F9
 	WORD $0x6e29dfff // fmul v31.4s, v31.4s, v9.4s
 	FMOVQ 432(R2), F9
-	WORD $0x6e29de52 // fmul v18.4s, v18.4s, v9.4s
-	WORD $0x6e32dc49 // fmul v9.4s, v2.4s, v18.4s
+	WORD $0x6e29deb5 // fmul v21.4s, v21.4s, v9.4s
+	WORD $0x6e35dc49 // fmul v9.4s, v2.4s, v21.4s
 	WORD $0x4ea9d7ff // fsub v31.4s, v31.4s, v9.4s
 	WORD $0x6e3fdca9 // fmul v9.4s, v5.4s, v31.4s
 	WORD $0x4ea9d5ef // fsub v15.4s, v15.4s, v9.4s
-	WORD $0x6e32dfc9 // fmul v9.4s, v30.4s, v18.4s
+	WORD $0x6e35dfc9 // fmul v9.4s, v30.4s, v21.4s
 	WORD $0x4ea9d5ef // fsub v15.4s, v15.4s, v9.4s
 	WORD $0x6e2fdec9 // fmul v9.4s, v22.4s, v15.4s
 	WORD $0x4ea9d56b // fsub v11.4s, v11.4s, v9.4s
 	WORD $0x6e3fdf89 // fmul v9.4s, v28.4s, v31.4s
 	WORD $0x4ea9d56b // fsub v11.4s, v11.4s, v9.4s
-	WORD $0x6e32de89 // fmul v9.4s, v20.4s, v18.4s
+	WORD $0x6e35de89 // fmul v9.4s, v20.4s, v21.4s
 	WORD $0x4ea9d56b // fsub v11.4s, v11.4s, v9.4s
 	WORD $0x6e2bdd89 // fmul v9.4s, v12.4s, v11.4s
 	WORD $0x4ea9d484 // fsub v4.4s, v4.4s, v9.4s
 	WORD $0x6e2fdf09 // fmul v9.4s, v24.4s, v15.4s
 	WORD $0x4ea9d484 // fsub v4.4s, v4.4s, v9.4s
-	WORD $0x6e3fddc9 // fmul v9.4s, v14.4s, v31.4s
+	WORD $0x6e3fde09 // fmul v9.4s, v16.4s, v31.4s
 	WORD $0x4ea9d484 // fsub v4.4s, v4.4s, v9.4s
-	WORD $0x6e32dea9 // fmul v9.4s, v21.4s, v18.4s
+	ADD $4896, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e35ddc9 // fmul v9.4s, v14.4s, v21.4s
 	WORD $0x4ea9d484 // fsub v4.4s, v4.4s, v9.4s
 	FMOVQ 1568(R10), F9
 	WORD $0x4ea4d524 // fsub v4.4s, v9.4s, v4.4s
-	FMOVQ 0(R2), F16
-	WORD $0x6e24de04 // fmul v4.4s, v16.4s, v4.4s
+	FMOVQ 0(R2), F18
+	WORD $0x6e24de44 // fmul v4.4s, v18.4s, v4.4s
 	FMOVQ 128(R2), F29
 	FMOVQ F27, 432(R2)
+	FMOVQ 240(R2), F27
+	WORD $0x4e3bd7bd // fadd v29.4s, v29.4s, v27.4s
+	FMOVQ 288(R2), F27
+	WORD $0x4e3bd7bd // fadd v29.4s, v29.4s, v27.4s
 	FMOVQ 16(R3), F27
-	FMOVQ F23, 608(R2)
+	FMOVQ F23, 288(R2)
 	WORD $0x6ebbe7b7 // fcmgt v23.4s, v29.4s, v27.4s
-	ADD $4896, R10, R0
-	PRFM (R0), PLDL1KEEP
-	FMOVQ F17, 640(R2)
+	FMOVQ F17, 240(R2)
 	WORD $0x6ebbe7b1 // fcmgt v17.4s, v29.4s, v27.4s
 	WORD $0x6e7b1fb1 // bsl v17.16b, v29.16b, v27.16b
 	FMOVQ 32(R2), F29
@@ -2824,574 +2829,568 @@ loop:
 	WORD $0x6e7e1e37 // bsl v23.16b, v17.16b, v30.16b
 	WORD $0x6ea4e6f1 // fcmgt v17.4s, v23.4s, v4.4s
 	WORD $0x6e771c91 // bsl v17.16b, v4.16b, v23.16b
-	WORD $0x6ea0faf7 // fneg v23.4s, v23.4s
-	WORD $0x6eb7e624 // fcmgt v4.4s, v17.4s, v23.4s
-	WORD $0x6e771e24 // bsl v4.16b, v17.16b, v23.16b
-	FMOVQ F4, 1568(R10) // joints.Held[0]
-	WORD $0x4ea9d489 // fsub v9.4s, v4.4s, v9.4s
+	WORD $0x6ea0fae4 // fneg v4.4s, v23.4s
+	WORD $0x6ea4e625 // fcmgt v5.4s, v17.4s, v4.4s
+	WORD $0x6e641e25 // bsl v5.16b, v17.16b, v4.16b
+	FMOVQ F5, 1568(R10) // joints.Held[0]
+	WORD $0x4ea9d4a9 // fsub v9.4s, v5.4s, v9.4s
 	FMOVQ 1600(R10), F17
 	WORD $0x4eabd62b // fsub v11.4s, v17.4s, v11.4s
-	WORD $0x6e2bde0b // fmul v11.4s, v16.4s, v11.4s
-	FMOVQ 240(R2), F23
-	WORD $0x6ebbe6e4 // fcmgt v4.4s, v23.4s, v27.4s
-	WORD $0x6ebbe6e5 // fcmgt v5.4s, v23.4s, v27.4s
-	WORD $0x6e7b1ee5 // bsl v5.16b, v23.16b, v27.16b
-	WORD $0x6e25ffa5 // fdiv v5.4s, v29.4s, v5.4s
-	WORD $0x6e7e1ca4 // bsl v4.16b, v5.16b, v30.16b
-	WORD $0x6eabe485 // fcmgt v5.4s, v4.4s, v11.4s
-	WORD $0x6e641d65 // bsl v5.16b, v11.16b, v4.16b
-	WORD $0x6ea0f884 // fneg v4.4s, v4.4s
+	WORD $0x6e2bde4b // fmul v11.4s, v18.4s, v11.4s
+	WORD $0x6eabe6e5 // fcmgt v5.4s, v23.4s, v11.4s
+	WORD $0x6e771d65 // bsl v5.16b, v11.16b, v23.16b
 	WORD $0x6ea4e4ab // fcmgt v11.4s, v5.4s, v4.4s
 	WORD $0x6e641cab // bsl v11.16b, v5.16b, v4.16b
 	FMOVQ F11, 1600(R10) // joints.Held[1]
 	WORD $0x4eb1d571 // fsub v17.4s, v11.4s, v17.4s
-	FMOVQ 1632(R10), F4
-	WORD $0x4eafd48f // fsub v15.4s, v4.4s, v15.4s
-	WORD $0x6e2fde0f // fmul v15.4s, v16.4s, v15.4s
-	FMOVQ 288(R2), F5
-	WORD $0x6ebbe4b7 // fcmgt v23.4s, v5.4s, v27.4s
-	WORD $0x6ebbe4ab // fcmgt v11.4s, v5.4s, v27.4s
-	WORD $0x6e7b1cab // bsl v11.16b, v5.16b, v27.16b
-	WORD $0x6e2bffab // fdiv v11.4s, v29.4s, v11.4s
-	WORD $0x6e7e1d77 // bsl v23.16b, v11.16b, v30.16b
-	WORD $0x6eafe6e5 // fcmgt v5.4s, v23.4s, v15.4s
-	WORD $0x6e771de5 // bsl v5.16b, v15.16b, v23.16b
-	WORD $0x6ea0faf7 // fneg v23.4s, v23.4s
-	WORD $0x6eb7e4ab // fcmgt v11.4s, v5.4s, v23.4s
-	WORD $0x6e771cab // bsl v11.16b, v5.16b, v23.16b
-	FMOVQ F11, 1632(R10) // joints.Held[2]
-	WORD $0x4ea4d564 // fsub v4.4s, v11.4s, v4.4s
+	FMOVQ 1632(R10), F5
+	WORD $0x4eafd4af // fsub v15.4s, v5.4s, v15.4s
+	WORD $0x6e2fde4f // fmul v15.4s, v18.4s, v15.4s
+	WORD $0x6eafe6eb // fcmgt v11.4s, v23.4s, v15.4s
+	WORD $0x6e771deb // bsl v11.16b, v15.16b, v23.16b
+	WORD $0x6ea4e56f // fcmgt v15.4s, v11.4s, v4.4s
+	WORD $0x6e641d6f // bsl v15.16b, v11.16b, v4.16b
+	FMOVQ F15, 1632(R10) // joints.Held[2]
+	WORD $0x4ea5d5e5 // fsub v5.4s, v15.4s, v5.4s
+	FMOVQ 1664(R10), F4
+	WORD $0x4ebfd49f // fsub v31.4s, v4.4s, v31.4s
+	WORD $0x6e3fde5f // fmul v31.4s, v18.4s, v31.4s
+	FMOVQ 384(R2), F11
+	FMOVQ 416(R2), F23
+	WORD $0x4e37d56b // fadd v11.4s, v11.4s, v23.4s
 	ADD $4960, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ 1664(R10), F5
-	WORD $0x4ebfd4bf // fsub v31.4s, v5.4s, v31.4s
-	WORD $0x6e3fde1f // fmul v31.4s, v16.4s, v31.4s
-	FMOVQ 384(R2), F15
-	WORD $0x6ebbe5f7 // fcmgt v23.4s, v15.4s, v27.4s
-	WORD $0x6ebbe5eb // fcmgt v11.4s, v15.4s, v27.4s
-	WORD $0x6e7b1deb // bsl v11.16b, v15.16b, v27.16b
-	WORD $0x6e2bffab // fdiv v11.4s, v29.4s, v11.4s
-	WORD $0x6e7e1d77 // bsl v23.16b, v11.16b, v30.16b
+	FMOVQ 608(R2), F23
+	WORD $0x4e37d56b // fadd v11.4s, v11.4s, v23.4s
+	WORD $0x6ebbe577 // fcmgt v23.4s, v11.4s, v27.4s
+	WORD $0x6ebbe56f // fcmgt v15.4s, v11.4s, v27.4s
+	WORD $0x6e7b1d6f // bsl v15.16b, v11.16b, v27.16b
+	WORD $0x6e2fffbd // fdiv v29.4s, v29.4s, v15.4s
+	WORD $0x6e7e1fb7 // bsl v23.16b, v29.16b, v30.16b
 	WORD $0x6ebfe6eb // fcmgt v11.4s, v23.4s, v31.4s
 	WORD $0x6e771feb // bsl v11.16b, v31.16b, v23.16b
-	WORD $0x6ea0faf7 // fneg v23.4s, v23.4s
-	WORD $0x6eb7e56f // fcmgt v15.4s, v11.4s, v23.4s
-	WORD $0x6e771d6f // bsl v15.16b, v11.16b, v23.16b
-	FMOVQ F15, 1664(R10) // joints.Held[3]
-	WORD $0x4ea5d5e5 // fsub v5.4s, v15.4s, v5.4s
+	WORD $0x6ea0faef // fneg v15.4s, v23.4s
+	WORD $0x6eafe57d // fcmgt v29.4s, v11.4s, v15.4s
+	WORD $0x6e6f1d7d // bsl v29.16b, v11.16b, v15.16b
+	FMOVQ F29, 1664(R10) // joints.Held[3]
+	WORD $0x4ea4d7a4 // fsub v4.4s, v29.4s, v4.4s
 	FMOVQ 1696(R10), F11
-	WORD $0x4eb2d572 // fsub v18.4s, v11.4s, v18.4s
-	WORD $0x6e32de12 // fmul v18.4s, v16.4s, v18.4s
-	FMOVQ 416(R2), F23
-	WORD $0x6ebbe6ff // fcmgt v31.4s, v23.4s, v27.4s
-	WORD $0x6ebbe6ef // fcmgt v15.4s, v23.4s, v27.4s
-	WORD $0x6e7b1eef // bsl v15.16b, v23.16b, v27.16b
-	WORD $0x6e2fffbd // fdiv v29.4s, v29.4s, v15.4s
-	WORD $0x6e7e1fbf // bsl v31.16b, v29.16b, v30.16b
-	WORD $0x6eb2e7ef // fcmgt v15.4s, v31.4s, v18.4s
-	WORD $0x6e7f1e4f // bsl v15.16b, v18.16b, v31.16b
-	WORD $0x6ea0fbff // fneg v31.4s, v31.4s
-	WORD $0x6ebfe5f2 // fcmgt v18.4s, v15.4s, v31.4s
-	WORD $0x6e7f1df2 // bsl v18.16b, v15.16b, v31.16b
-	FMOVQ F18, 1696(R10) // joints.Held[4]
-	WORD $0x4eabd64b // fsub v11.4s, v18.4s, v11.4s
-	FMOVQ 592(R2), F15
-	WORD $0x6e29ddef // fmul v15.4s, v15.4s, v9.4s
-	WORD $0x4e2fd739 // fadd v25.4s, v25.4s, v15.4s
-	FMOVQ 112(R2), F15
-	WORD $0x6e31ddef // fmul v15.4s, v15.4s, v17.4s
-	WORD $0x4e2fd739 // fadd v25.4s, v25.4s, v15.4s
-	FMOVQ 544(R2), F15
-	WORD $0x6e24ddef // fmul v15.4s, v15.4s, v4.4s
-	WORD $0x4e2fd739 // fadd v25.4s, v25.4s, v15.4s
-	FMOVQ 560(R2), F15
-	WORD $0x6e25ddef // fmul v15.4s, v15.4s, v5.4s
+	WORD $0x4eb5d575 // fsub v21.4s, v11.4s, v21.4s
+	WORD $0x6e35de55 // fmul v21.4s, v18.4s, v21.4s
+	WORD $0x6eb5e6ff // fcmgt v31.4s, v23.4s, v21.4s
+	WORD $0x6e771ebf // bsl v31.16b, v21.16b, v23.16b
+	WORD $0x6eafe7f5 // fcmgt v21.4s, v31.4s, v15.4s
+	WORD $0x6e6f1ff5 // bsl v21.16b, v31.16b, v15.16b
+	FMOVQ F21, 1696(R10) // joints.Held[4]
+	WORD $0x4eabd6ab // fsub v11.4s, v21.4s, v11.4s
+	FMOVQ 592(R2), F31
+	WORD $0x6e29dfff // fmul v31.4s, v31.4s, v9.4s
+	WORD $0x4e3fd739 // fadd v25.4s, v25.4s, v31.4s
+	FMOVQ 112(R2), F31
+	WORD $0x6e31dfff // fmul v31.4s, v31.4s, v17.4s
+	WORD $0x4e3fd739 // fadd v25.4s, v25.4s, v31.4s
+	FMOVQ 544(R2), F31
+	WORD $0x6e25dfff // fmul v31.4s, v31.4s, v5.4s
+	WORD $0x4e3fd739 // fadd v25.4s, v25.4s, v31.4s
+	FMOVQ 560(R2), F31
+	WORD $0x6e24dfff // fmul v31.4s, v31.4s, v4.4s
+	WORD $0x4e3fd739 // fadd v25.4s, v25.4s, v31.4s
+	FMOVQ 576(R2), F31
+	WORD $0x6e2bdfff // fmul v31.4s, v31.4s, v11.4s
+	WORD $0x4e3fd739 // fadd v25.4s, v25.4s, v31.4s
+	FMOVQ 448(R2), F31
+	WORD $0x6ebbe7f5 // fcmgt v21.4s, v31.4s, v27.4s
+	WORD $0x6ebbe7fd // fcmgt v29.4s, v31.4s, v27.4s
+	WORD $0x6e7b1ffd // bsl v29.16b, v31.16b, v27.16b
+	WORD $0x6e3dfdbd // fdiv v29.4s, v13.4s, v29.4s
 	ADD $5024, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e2fd739 // fadd v25.4s, v25.4s, v15.4s
-	FMOVQ 576(R2), F15
-	WORD $0x6e2bddef // fmul v15.4s, v15.4s, v11.4s
-	WORD $0x4e2fd739 // fadd v25.4s, v25.4s, v15.4s
-	FMOVQ 448(R2), F15
-	WORD $0x6ebbe5f7 // fcmgt v23.4s, v15.4s, v27.4s
-	WORD $0x6ebbe5fd // fcmgt v29.4s, v15.4s, v27.4s
-	WORD $0x6e7b1dfd // bsl v29.16b, v15.16b, v27.16b
-	WORD $0x6e3dfdbd // fdiv v29.4s, v13.4s, v29.4s
-	WORD $0x6e7e1fb7 // bsl v23.16b, v29.16b, v30.16b
+	WORD $0x6e7e1fb5 // bsl v21.16b, v29.16b, v30.16b
 	FMOVQ 2048(R10), F27
 	FMOVQ 2368(R10), F29
 	WORD $0x4ebdd77d // fsub v29.4s, v27.4s, v29.4s
-	FMOVQ 2272(R10), F31
-	WORD $0x6e3ddfff // fmul v31.4s, v31.4s, v29.4s
-	WORD $0x4e3fd73f // fadd v31.4s, v25.4s, v31.4s
-	WORD $0x6e3fdeff // fmul v31.4s, v23.4s, v31.4s
+	FMOVQ 2272(R10), F13
+	WORD $0x6e3dddad // fmul v13.4s, v13.4s, v29.4s
+	WORD $0x4e2dd72d // fadd v13.4s, v25.4s, v13.4s
+	WORD $0x6e2ddead // fmul v13.4s, v21.4s, v13.4s
 	FMOVQ 2592(R10), F29
-	WORD $0x4ebfd7bf // fsub v31.4s, v29.4s, v31.4s
-	FMOVQ 2304(R10), F18
-	WORD $0x6e3fde52 // fmul v18.4s, v18.4s, v31.4s
-	FMOVQ 2336(R10), F31
-	WORD $0x6eb2e7ed // fcmgt v13.4s, v31.4s, v18.4s
-	WORD $0x6e7f1e4d // bsl v13.16b, v18.16b, v31.16b
-	WORD $0x6ea0fbff // fneg v31.4s, v31.4s
-	WORD $0x6ebfe5b2 // fcmgt v18.4s, v13.4s, v31.4s
-	WORD $0x6e7f1db2 // bsl v18.16b, v13.16b, v31.16b
-	FMOVQ F18, 2592(R10) // joints.Free.Spring.X
-	WORD $0x4ebdd65d // fsub v29.4s, v18.4s, v29.4s
-	WORD $0x6e3ddded // fmul v13.4s, v15.4s, v29.4s
+	WORD $0x4eadd7ad // fsub v13.4s, v29.4s, v13.4s
+	FMOVQ F26, 576(R2)
+	FMOVQ 2304(R10), F26
+	WORD $0x6e2ddf5a // fmul v26.4s, v26.4s, v13.4s
+	FMOVQ 2336(R10), F13
+	FMOVQ F19, 560(R2)
+	WORD $0x6eade6f3 // fcmgt v19.4s, v23.4s, v13.4s
+	WORD $0x6e771db3 // bsl v19.16b, v13.16b, v23.16b
+	WORD $0x6ebae66d // fcmgt v13.4s, v19.4s, v26.4s
+	WORD $0x6e731f4d // bsl v13.16b, v26.16b, v19.16b
+	WORD $0x6ea0fa73 // fneg v19.4s, v19.4s
+	WORD $0x6eb3e5ba // fcmgt v26.4s, v13.4s, v19.4s
+	WORD $0x6e731dba // bsl v26.16b, v13.16b, v19.16b
+	FMOVQ F26, 2592(R10) // joints.Free.Spring.X
+	WORD $0x4ebdd75d // fsub v29.4s, v26.4s, v29.4s
+	WORD $0x6e3ddfed // fmul v13.4s, v31.4s, v29.4s
 	WORD $0x4e2dd739 // fadd v25.4s, v25.4s, v13.4s
 	FMOVQ 2080(R10), F13
 	WORD $0x4eadd76d // fsub v13.4s, v27.4s, v13.4s
-	WORD $0x6e21ddbf // fmul v31.4s, v13.4s, v1.4s
-	WORD $0x6ebfe5b2 // fcmgt v18.4s, v13.4s, v31.4s
-	WORD $0x6e7f1db2 // bsl v18.16b, v13.16b, v31.16b
+	WORD $0x6e21ddb3 // fmul v19.4s, v13.4s, v1.4s
+	WORD $0x6eb3e5ba // fcmgt v26.4s, v13.4s, v19.4s
+	WORD $0x6e731dba // bsl v26.16b, v13.16b, v19.16b
 	FMOVQ 2112(R10), F13
 	WORD $0x4ebbd5ad // fsub v13.4s, v13.4s, v27.4s
 	WORD $0x6e21dda1 // fmul v1.4s, v13.4s, v1.4s
+	WORD $0x6ea1e5b3 // fcmgt v19.4s, v13.4s, v1.4s
+	WORD $0x6e611db3 // bsl v19.16b, v13.16b, v1.16b
+	WORD $0x6ea0fb41 // fneg v1.4s, v26.4s
+	FMOVQ 2208(R10), F13
 	WORD $0x6ea1e5bb // fcmgt v27.4s, v13.4s, v1.4s
 	WORD $0x6e611dbb // bsl v27.16b, v13.16b, v1.16b
-	WORD $0x6ea0fa41 // fneg v1.4s, v18.4s
-	FMOVQ 2208(R10), F13
-	WORD $0x6ea1e5bf // fcmgt v31.4s, v13.4s, v1.4s
-	WORD $0x6e611dbf // bsl v31.16b, v13.16b, v1.16b
-	WORD $0x6ebfe761 // fcmgt v1.4s, v27.4s, v31.4s
-	WORD $0x6e7b1fe1 // bsl v1.16b, v31.16b, v27.16b
+	WORD $0x6ebbe661 // fcmgt v1.4s, v19.4s, v27.4s
+	WORD $0x6e731f61 // bsl v1.16b, v27.16b, v19.16b
 	WORD $0x4ea1d721 // fsub v1.4s, v25.4s, v1.4s
-	ADD $5088, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x6e21dee1 // fmul v1.4s, v23.4s, v1.4s
+	WORD $0x6e21dea1 // fmul v1.4s, v21.4s, v1.4s
 	FMOVQ 2688(R10), F13
 	WORD $0x4ea1d5a1 // fsub v1.4s, v13.4s, v1.4s
-	FMOVQ 2240(R10), F31
-	FMOVQ F26, 576(R2)
-	WORD $0x6ea1e7fa // fcmgt v26.4s, v31.4s, v1.4s
-	WORD $0x6e7f1c3a // bsl v26.16b, v1.16b, v31.16b
-	WORD $0x6ea0fbff // fneg v31.4s, v31.4s
-	WORD $0x6ebfe741 // fcmgt v1.4s, v26.4s, v31.4s
-	WORD $0x6e7f1f41 // bsl v1.16b, v26.16b, v31.16b
+	FMOVQ 2240(R10), F27
+	FMOVQ F11, 544(R2)
+	WORD $0x6ebbe6eb // fcmgt v11.4s, v23.4s, v27.4s
+	WORD $0x6e771f6b // bsl v11.16b, v27.16b, v23.16b
+	WORD $0x6ea1e57b // fcmgt v27.4s, v11.4s, v1.4s
+	WORD $0x6e6b1c3b // bsl v27.16b, v1.16b, v11.16b
+	ADD $5088, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6ea0f96b // fneg v11.4s, v11.4s
+	WORD $0x6eabe761 // fcmgt v1.4s, v27.4s, v11.4s
+	WORD $0x6e6b1f61 // bsl v1.16b, v27.16b, v11.16b
 	FMOVQ F1, 2688(R10) // joints.Free.Motor
 	WORD $0x4eadd42d // fsub v13.4s, v1.4s, v13.4s
-	WORD $0x6e2dddfa // fmul v26.4s, v15.4s, v13.4s
-	WORD $0x4e3ad739 // fadd v25.4s, v25.4s, v26.4s
+	WORD $0x6e2ddfeb // fmul v11.4s, v31.4s, v13.4s
+	WORD $0x4e2bd739 // fadd v25.4s, v25.4s, v11.4s
 	WORD $0x4e2dd7bd // fadd v29.4s, v29.4s, v13.4s
-	WORD $0x6e39deed // fmul v13.4s, v23.4s, v25.4s
-	FMOVQ 2720(R10), F26
-	WORD $0x4eadd74d // fsub v13.4s, v26.4s, v13.4s
-	FMOVQ 2176(R10), F31
-	WORD $0x6eade7e1 // fcmgt v1.4s, v31.4s, v13.4s
-	WORD $0x6e7f1da1 // bsl v1.16b, v13.16b, v31.16b
-	WORD $0x6ea0fbff // fneg v31.4s, v31.4s
-	WORD $0x6ebfe42d // fcmgt v13.4s, v1.4s, v31.4s
-	WORD $0x6e7f1c2d // bsl v13.16b, v1.16b, v31.16b
-	FMOVQ F13, 2720(R10) // joints.Free.Friction.X
-	WORD $0x4ebad5ba // fsub v26.4s, v13.4s, v26.4s
-	WORD $0x6e3addef // fmul v15.4s, v15.4s, v26.4s
-	WORD $0x4e2fd739 // fadd v25.4s, v25.4s, v15.4s
-	WORD $0x4e3ad7bd // fadd v29.4s, v29.4s, v26.4s
-	WORD $0x4e32d732 // fadd v18.4s, v25.4s, v18.4s
-	WORD $0x6e32def2 // fmul v18.4s, v23.4s, v18.4s
+	WORD $0x6e39deab // fmul v11.4s, v21.4s, v25.4s
+	FMOVQ 2720(R10), F13
+	WORD $0x4eabd5ab // fsub v11.4s, v13.4s, v11.4s
+	FMOVQ 2176(R10), F27
+	WORD $0x6eabe761 // fcmgt v1.4s, v27.4s, v11.4s
+	WORD $0x6e7b1d61 // bsl v1.16b, v11.16b, v27.16b
+	WORD $0x6ea0fb7b // fneg v27.4s, v27.4s
+	WORD $0x6ebbe42b // fcmgt v11.4s, v1.4s, v27.4s
+	WORD $0x6e7b1c2b // bsl v11.16b, v1.16b, v27.16b
+	FMOVQ F11, 2720(R10) // joints.Free.Friction.X
+	WORD $0x4eadd56d // fsub v13.4s, v11.4s, v13.4s
+	WORD $0x6e2ddfff // fmul v31.4s, v31.4s, v13.4s
+	WORD $0x4e3fd739 // fadd v25.4s, v25.4s, v31.4s
+	WORD $0x4e2dd7bd // fadd v29.4s, v29.4s, v13.4s
+	WORD $0x4e3ad73a // fadd v26.4s, v25.4s, v26.4s
+	WORD $0x6e3adeba // fmul v26.4s, v21.4s, v26.4s
 	FMOVQ 2816(R10), F1
-	WORD $0x4eb2d432 // fsub v18.4s, v1.4s, v18.4s
-	WORD $0x6e32de12 // fmul v18.4s, v16.4s, v18.4s
-	WORD $0x6ebee64f // fcmgt v15.4s, v18.4s, v30.4s
-	WORD $0x6e7e1e4f // bsl v15.16b, v18.16b, v30.16b
-	WORD $0x6ea0f832 // fneg v18.4s, v1.4s
+	WORD $0x4ebad43a // fsub v26.4s, v1.4s, v26.4s
+	WORD $0x6e3ade5a // fmul v26.4s, v18.4s, v26.4s
+	WORD $0x6ebee74d // fcmgt v13.4s, v26.4s, v30.4s
+	WORD $0x6e7e1f4d // bsl v13.16b, v26.16b, v30.16b
+	WORD $0x6ea0f83a // fneg v26.4s, v1.4s
 	WORD $0x6ea0fb39 // fneg v25.4s, v25.4s
-	WORD $0x4e3bd739 // fadd v25.4s, v25.4s, v27.4s
-	WORD $0x6e39def7 // fmul v23.4s, v23.4s, v25.4s
+	WORD $0x4e33d739 // fadd v25.4s, v25.4s, v19.4s
+	WORD $0x6e39deb5 // fmul v21.4s, v21.4s, v25.4s
+	WORD $0x4eb5d75a // fsub v26.4s, v26.4s, v21.4s
+	WORD $0x6e3ade52 // fmul v18.4s, v18.4s, v26.4s
+	WORD $0x6ebee653 // fcmgt v19.4s, v18.4s, v30.4s
+	WORD $0x6e7e1e53 // bsl v19.16b, v18.16b, v30.16b
+	WORD $0x4eb3d5ad // fsub v13.4s, v13.4s, v19.4s
 	ADD $5152, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4eb7d652 // fsub v18.4s, v18.4s, v23.4s
-	WORD $0x6e32de10 // fmul v16.4s, v16.4s, v18.4s
-	WORD $0x6ebee612 // fcmgt v18.4s, v16.4s, v30.4s
-	WORD $0x6e7e1e12 // bsl v18.16b, v16.16b, v30.16b
-	WORD $0x4eb2d5ef // fsub v15.4s, v15.4s, v18.4s
-	FMOVQ F15, 2816(R10) // joints.Free.Limit
-	WORD $0x4ea1d5e1 // fsub v1.4s, v15.4s, v1.4s
+	WORD $0x6eade6f2 // fcmgt v18.4s, v23.4s, v13.4s
+	WORD $0x6e771db2 // bsl v18.16b, v13.16b, v23.16b
+	WORD $0x6eafe64d // fcmgt v13.4s, v18.4s, v15.4s
+	WORD $0x6e6f1e4d // bsl v13.16b, v18.16b, v15.16b
+	FMOVQ F13, 2816(R10) // joints.Free.Limit
+	WORD $0x4ea1d5a1 // fsub v1.4s, v13.4s, v1.4s
 	WORD $0x4e21d7bd // fadd v29.4s, v29.4s, v1.4s
 	FMOVQ 304(R2), F1
-	WORD $0x6e3ddc30 // fmul v16.4s, v1.4s, v29.4s
-	WORD $0x6ea0fa10 // fneg v16.4s, v16.4s
-	WORD $0x6e30dc52 // fmul v18.4s, v2.4s, v16.4s
+	WORD $0x6e3ddc2f // fmul v15.4s, v1.4s, v29.4s
+	WORD $0x6ea0f9ef // fneg v15.4s, v15.4s
+	WORD $0x6e2fdc52 // fmul v18.4s, v2.4s, v15.4s
 	WORD $0x6ea0fa52 // fneg v18.4s, v18.4s
-	FMOVQ 320(R2), F23
-	WORD $0x6e3ddef9 // fmul v25.4s, v23.4s, v29.4s
-	WORD $0x4eb9d652 // fsub v18.4s, v18.4s, v25.4s
-	FMOVQ 688(R2), F25
-	WORD $0x6e32df3a // fmul v26.4s, v25.4s, v18.4s
-	WORD $0x6ea0fb5a // fneg v26.4s, v26.4s
-	FMOVQ 656(R2), F27
-	WORD $0x6e30df7e // fmul v30.4s, v27.4s, v16.4s
-	WORD $0x4ebed75a // fsub v26.4s, v26.4s, v30.4s
-	FMOVQ 464(R2), F30
-	WORD $0x6e3ddfdf // fmul v31.4s, v30.4s, v29.4s
-	WORD $0x4ebfd75a // fsub v26.4s, v26.4s, v31.4s
-	WORD $0x6e3adedf // fmul v31.4s, v22.4s, v26.4s
-	WORD $0x6ea0fbff // fneg v31.4s, v31.4s
-	WORD $0x6e32df9e // fmul v30.4s, v28.4s, v18.4s
-	WORD $0x4ebed7ff // fsub v31.4s, v31.4s, v30.4s
-	WORD $0x6e30de9e // fmul v30.4s, v20.4s, v16.4s
-	WORD $0x4ebed7ff // fsub v31.4s, v31.4s, v30.4s
-	FMOVQ 368(R2), F30
-	WORD $0x6e3ddfdb // fmul v27.4s, v30.4s, v29.4s
-	WORD $0x4ebbd7ff // fsub v31.4s, v31.4s, v27.4s
-	WORD $0x6e3fdd9b // fmul v27.4s, v12.4s, v31.4s
+	FMOVQ 320(R2), F19
+	WORD $0x6e3dde75 // fmul v21.4s, v19.4s, v29.4s
+	WORD $0x4eb5d652 // fsub v18.4s, v18.4s, v21.4s
+	FMOVQ 704(R2), F21
+	WORD $0x6e32deb7 // fmul v23.4s, v21.4s, v18.4s
+	WORD $0x6ea0faf7 // fneg v23.4s, v23.4s
+	FMOVQ 672(R2), F25
+	WORD $0x6e2fdf3a // fmul v26.4s, v25.4s, v15.4s
+	WORD $0x4ebad6f7 // fsub v23.4s, v23.4s, v26.4s
+	FMOVQ 464(R2), F26
+	WORD $0x6e3ddf5b // fmul v27.4s, v26.4s, v29.4s
+	WORD $0x4ebbd6f7 // fsub v23.4s, v23.4s, v27.4s
+	WORD $0x6e37dedb // fmul v27.4s, v22.4s, v23.4s
 	WORD $0x6ea0fb7b // fneg v27.4s, v27.4s
-	WORD $0x6e3adf1e // fmul v30.4s, v24.4s, v26.4s
+	WORD $0x6e32df9e // fmul v30.4s, v28.4s, v18.4s
+	WORD $0x4ebed77b // fsub v27.4s, v27.4s, v30.4s
+	WORD $0x6e2fde9e // fmul v30.4s, v20.4s, v15.4s
+	WORD $0x4ebed77b // fsub v27.4s, v27.4s, v30.4s
+	FMOVQ 368(R2), F30
+	WORD $0x6e3ddfdf // fmul v31.4s, v30.4s, v29.4s
+	WORD $0x4ebfd77b // fsub v27.4s, v27.4s, v31.4s
+	WORD $0x6e3bdd9f // fmul v31.4s, v12.4s, v27.4s
+	WORD $0x6ea0fbff // fneg v31.4s, v31.4s
+	WORD $0x6e37df1e // fmul v30.4s, v24.4s, v23.4s
+	WORD $0x4ebed7ff // fsub v31.4s, v31.4s, v30.4s
 	ADD $5216, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4ebed77b // fsub v27.4s, v27.4s, v30.4s
-	WORD $0x6e32ddde // fmul v30.4s, v14.4s, v18.4s
-	WORD $0x4ebed77b // fsub v27.4s, v27.4s, v30.4s
-	WORD $0x6e30debe // fmul v30.4s, v21.4s, v16.4s
-	WORD $0x4ebed77b // fsub v27.4s, v27.4s, v30.4s
+	WORD $0x6e32de1e // fmul v30.4s, v16.4s, v18.4s
+	WORD $0x4ebed7ff // fsub v31.4s, v31.4s, v30.4s
+	WORD $0x6e2fddde // fmul v30.4s, v14.4s, v15.4s
+	WORD $0x4ebed7ff // fsub v31.4s, v31.4s, v30.4s
 	FMOVQ 272(R2), F30
-	WORD $0x6e3ddfd9 // fmul v25.4s, v30.4s, v29.4s
-	WORD $0x4eb9d77b // fsub v27.4s, v27.4s, v25.4s
-	WORD $0x4e29d77b // fadd v27.4s, v27.4s, v9.4s
+	WORD $0x6e3ddfda // fmul v26.4s, v30.4s, v29.4s
+	WORD $0x4ebad7ff // fsub v31.4s, v31.4s, v26.4s
+	WORD $0x4e29d7ff // fadd v31.4s, v31.4s, v9.4s
 	FMOVQ 32(R3), F9
-	WORD $0x6e3bdd39 // fmul v25.4s, v9.4s, v27.4s
-	WORD $0x6e3bdc1e // fmul v30.4s, v0.4s, v27.4s
-	WORD $0x6e3bdc77 // fmul v23.4s, v3.4s, v27.4s
-	FMOVQ 480(R2), F2
-	WORD $0x6e3bdc41 // fmul v1.4s, v2.4s, v27.4s
-	WORD $0x6e3bdcdb // fmul v27.4s, v6.4s, v27.4s
-	WORD $0x4e31d7ff // fadd v31.4s, v31.4s, v17.4s
-	WORD $0x6e3fdd31 // fmul v17.4s, v9.4s, v31.4s
-	WORD $0x6e3fdce2 // fmul v2.4s, v7.4s, v31.4s
-	WORD $0x6e3fdd0f // fmul v15.4s, v8.4s, v31.4s
-	FMOVQ 496(R2), F13
-	FMOVQ F8, 448(R2)
-	WORD $0x6e3fdda8 // fmul v8.4s, v13.4s, v31.4s
-	WORD $0x6e3fdd5f // fmul v31.4s, v10.4s, v31.4s
-	WORD $0x4e2fd6f7 // fadd v23.4s, v23.4s, v15.4s
-	WORD $0x4e3fd77b // fadd v27.4s, v27.4s, v31.4s
-	WORD $0x4e24d75a // fadd v26.4s, v26.4s, v4.4s
-	WORD $0x6e3add24 // fmul v4.4s, v9.4s, v26.4s
-	FMOVQ 224(R2), F15
-	WORD $0x6e3addff // fmul v31.4s, v15.4s, v26.4s
-	FMOVQ 400(R2), F15
-	WORD $0x6e3added // fmul v13.4s, v15.4s, v26.4s
-	FMOVQ 512(R2), F15
-	WORD $0x6e3adde9 // fmul v9.4s, v15.4s, v26.4s
-	FMOVQ 336(R2), F15
-	WORD $0x6e3addfa // fmul v26.4s, v15.4s, v26.4s
-	WORD $0x4e3fd442 // fadd v2.4s, v2.4s, v31.4s
-	WORD $0x4e2dd7de // fadd v30.4s, v30.4s, v13.4s
+	WORD $0x6e3fdd3a // fmul v26.4s, v9.4s, v31.4s
+	WORD $0x6e3fdc1e // fmul v30.4s, v0.4s, v31.4s
+	WORD $0x6e3fdc79 // fmul v25.4s, v3.4s, v31.4s
+	FMOVQ 480(R2), F21
+	WORD $0x6e3fdeb3 // fmul v19.4s, v21.4s, v31.4s
+	WORD $0x6e3fdcdf // fmul v31.4s, v6.4s, v31.4s
+	WORD $0x4e31d77b // fadd v27.4s, v27.4s, v17.4s
+	WORD $0x6e3bdd31 // fmul v17.4s, v9.4s, v27.4s
+	WORD $0x6e3bdcf5 // fmul v21.4s, v7.4s, v27.4s
+	WORD $0x6e3bdd02 // fmul v2.4s, v8.4s, v27.4s
+	FMOVQ 496(R2), F1
+	WORD $0x6e3bdc2d // fmul v13.4s, v1.4s, v27.4s
+	WORD $0x6e3bdd5b // fmul v27.4s, v10.4s, v27.4s
+	WORD $0x4e22d739 // fadd v25.4s, v25.4s, v2.4s
+	WORD $0x4e3bd7ff // fadd v31.4s, v31.4s, v27.4s
+	WORD $0x4e25d6f7 // fadd v23.4s, v23.4s, v5.4s
+	WORD $0x6e37dd22 // fmul v2.4s, v9.4s, v23.4s
+	FMOVQ 224(R2), F5
+	WORD $0x6e37dcbb // fmul v27.4s, v5.4s, v23.4s
+	FMOVQ 400(R2), F5
+	WORD $0x6e37dca1 // fmul v1.4s, v5.4s, v23.4s
+	FMOVQ 512(R2), F5
+	WORD $0x6e37dca9 // fmul v9.4s, v5.4s, v23.4s
+	FMOVQ 336(R2), F5
+	WORD $0x6e37dcb7 // fmul v23.4s, v5.4s, v23.4s
+	WORD $0x4e3bd6b5 // fadd v21.4s, v21.4s, v27.4s
+	WORD $0x4e21d7de // fadd v30.4s, v30.4s, v1.4s
+	WORD $0x4e29d5ad // fadd v13.4s, v13.4s, v9.4s
 	ADD $5280, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e29d508 // fadd v8.4s, v8.4s, v9.4s
-	WORD $0x4e3ad421 // fadd v1.4s, v1.4s, v26.4s
-	WORD $0x4e25d652 // fadd v18.4s, v18.4s, v5.4s
-	FMOVQ 528(R2), F5
-	WORD $0x6e32dca9 // fmul v9.4s, v5.4s, v18.4s
-	FMOVQ 352(R2), F13
-	WORD $0x6e32ddba // fmul v26.4s, v13.4s, v18.4s
-	FMOVQ 208(R2), F31
-	WORD $0x6e32dff2 // fmul v18.4s, v31.4s, v18.4s
-	WORD $0x4e29d442 // fadd v2.4s, v2.4s, v9.4s
-	WORD $0x4e3ad7de // fadd v30.4s, v30.4s, v26.4s
-	WORD $0x4e32d6f7 // fadd v23.4s, v23.4s, v18.4s
-	WORD $0x4e29d508 // fadd v8.4s, v8.4s, v9.4s
-	WORD $0x4e3ad421 // fadd v1.4s, v1.4s, v26.4s
-	WORD $0x4e32d77b // fadd v27.4s, v27.4s, v18.4s
-	WORD $0x4e2bd610 // fadd v16.4s, v16.4s, v11.4s
-	FMOVQ 192(R2), F9
-	WORD $0x6e30dd2b // fmul v11.4s, v9.4s, v16.4s
-	FMOVQ 176(R2), F18
-	WORD $0x6e30de5a // fmul v26.4s, v18.4s, v16.4s
-	FMOVQ 160(R2), F18
-	WORD $0x6e30de50 // fmul v16.4s, v18.4s, v16.4s
-	WORD $0x4e2bd442 // fadd v2.4s, v2.4s, v11.4s
-	WORD $0x4e3ad7de // fadd v30.4s, v30.4s, v26.4s
-	WORD $0x4e30d6f7 // fadd v23.4s, v23.4s, v16.4s
-	WORD $0x4e2bd508 // fadd v8.4s, v8.4s, v11.4s
-	WORD $0x4e3ad421 // fadd v1.4s, v1.4s, v26.4s
-	WORD $0x4e30d77b // fadd v27.4s, v27.4s, v16.4s
-	FMOVQ 144(R2), F11
-	WORD $0x6e3ddd70 // fmul v16.4s, v11.4s, v29.4s
-	FMOVQ 96(R2), F26
-	WORD $0x6e3ddf4b // fmul v11.4s, v26.4s, v29.4s
-	FMOVQ 80(R2), F26
-	WORD $0x6e3ddf5d // fmul v29.4s, v26.4s, v29.4s
-	WORD $0x4e30d442 // fadd v2.4s, v2.4s, v16.4s
-	WORD $0x4e2bd7de // fadd v30.4s, v30.4s, v11.4s
-	WORD $0x4e3dd6f7 // fadd v23.4s, v23.4s, v29.4s
-	WORD $0x4e30d508 // fadd v8.4s, v8.4s, v16.4s
-	WORD $0x4e2bd421 // fadd v1.4s, v1.4s, v11.4s
+	WORD $0x4e37d673 // fadd v19.4s, v19.4s, v23.4s
+	WORD $0x4e24d652 // fadd v18.4s, v18.4s, v4.4s
+	FMOVQ 528(R2), F1
+	WORD $0x6e32dc24 // fmul v4.4s, v1.4s, v18.4s
+	FMOVQ 352(R2), F9
+	WORD $0x6e32dd37 // fmul v23.4s, v9.4s, v18.4s
+	FMOVQ 208(R2), F27
+	WORD $0x6e32df72 // fmul v18.4s, v27.4s, v18.4s
+	WORD $0x4e24d6b5 // fadd v21.4s, v21.4s, v4.4s
+	WORD $0x4e37d7de // fadd v30.4s, v30.4s, v23.4s
+	WORD $0x4e32d739 // fadd v25.4s, v25.4s, v18.4s
+	WORD $0x4e24d5ad // fadd v13.4s, v13.4s, v4.4s
+	WORD $0x4e37d673 // fadd v19.4s, v19.4s, v23.4s
+	WORD $0x4e32d7ff // fadd v31.4s, v31.4s, v18.4s
+	FMOVQ 544(R2), F4
+	WORD $0x4e24d5ef // fadd v15.4s, v15.4s, v4.4s
+	FMOVQ 192(R2), F4
+	WORD $0x6e2fdc92 // fmul v18.4s, v4.4s, v15.4s
+	FMOVQ 176(R2), F23
+	WORD $0x6e2fdee4 // fmul v4.4s, v23.4s, v15.4s
+	FMOVQ 160(R2), F23
+	WORD $0x6e2fdeef // fmul v15.4s, v23.4s, v15.4s
+	WORD $0x4e32d6b5 // fadd v21.4s, v21.4s, v18.4s
+	WORD $0x4e24d7de // fadd v30.4s, v30.4s, v4.4s
+	WORD $0x4e2fd739 // fadd v25.4s, v25.4s, v15.4s
+	WORD $0x4e32d5ad // fadd v13.4s, v13.4s, v18.4s
+	WORD $0x4e24d673 // fadd v19.4s, v19.4s, v4.4s
+	WORD $0x4e2fd7ff // fadd v31.4s, v31.4s, v15.4s
+	FMOVQ 144(R2), F4
+	WORD $0x6e3ddc8f // fmul v15.4s, v4.4s, v29.4s
+	FMOVQ 96(R2), F18
+	WORD $0x6e3dde44 // fmul v4.4s, v18.4s, v29.4s
+	FMOVQ 80(R2), F18
+	WORD $0x6e3dde5d // fmul v29.4s, v18.4s, v29.4s
+	WORD $0x4e2fd6b5 // fadd v21.4s, v21.4s, v15.4s
+	WORD $0x4e24d7de // fadd v30.4s, v30.4s, v4.4s
+	WORD $0x4e3dd739 // fadd v25.4s, v25.4s, v29.4s
+	WORD $0x4e2fd5ad // fadd v13.4s, v13.4s, v15.4s
+	WORD $0x4e24d673 // fadd v19.4s, v19.4s, v4.4s
+	WORD $0x4e3dd7ff // fadd v31.4s, v31.4s, v29.4s
 	ADD $5344, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e3dd77b // fadd v27.4s, v27.4s, v29.4s
-	FMOVQ 128(R10), F11
-	WORD $0x6e39dd6b // fmul v11.4s, v11.4s, v25.4s
-	FMOVQ 160(R10), F16
-	WORD $0x6e31de10 // fmul v16.4s, v16.4s, v17.4s
+	FMOVQ 128(R10), F4
+	WORD $0x6e3adc84 // fmul v4.4s, v4.4s, v26.4s
+	FMOVQ 160(R10), F15
+	WORD $0x6e31ddef // fmul v15.4s, v15.4s, v17.4s
 	FMOVQ 192(R10), F29
-	WORD $0x6e24dfbd // fmul v29.4s, v29.4s, v4.4s
-	WORD $0x4eabd673 // fsub v19.4s, v19.4s, v11.4s
-	FMOVQ 576(R2), F11
-	WORD $0x4eb0d56b // fsub v11.4s, v11.4s, v16.4s
-	FMOVQ 848(R2), F16
-	WORD $0x4ebdd610 // fsub v16.4s, v16.4s, v29.4s
+	WORD $0x6e22dfbd // fmul v29.4s, v29.4s, v2.4s
+	FMOVQ 560(R2), F18
+	WORD $0x4ea4d652 // fsub v18.4s, v18.4s, v4.4s
+	FMOVQ 576(R2), F4
+	WORD $0x4eafd484 // fsub v4.4s, v4.4s, v15.4s
+	FMOVQ 864(R2), F15
+	WORD $0x4ebdd5ef // fsub v15.4s, v15.4s, v29.4s
 	// Scatter bytes 0 to 15 of joints.MotionA.
-	WORD $0x4ecb3a7d // zip1 v29.2d, v19.2d, v11.2d
-	WORD $0x4ecb7a73 // zip2 v19.2d, v19.2d, v11.2d
-	FMOVQ 672(R2), F11
-	WORD $0x4ecb3a1a // zip1 v26.2d, v16.2d, v11.2d
-	WORD $0x4ecb7a10 // zip2 v16.2d, v16.2d, v11.2d
-	WORD $0x4e9a1bab // uzp1 v11.4s, v29.4s, v26.4s
+	WORD $0x4ec43a5d // zip1 v29.2d, v18.2d, v4.2d
+	WORD $0x4ec47a52 // zip2 v18.2d, v18.2d, v4.2d
+	FMOVQ 688(R2), F4
+	WORD $0x4ec439f7 // zip1 v23.2d, v15.2d, v4.2d
+	WORD $0x4ec479ef // zip2 v15.2d, v15.2d, v4.2d
+	WORD $0x4e971ba4 // uzp1 v4.4s, v29.4s, v23.4s
 	ADD R5, R10, R0
 	ADD $0, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ F11, 0(R6)
-	WORD $0x4e9a5bbd // uzp2 v29.4s, v29.4s, v26.4s
+	FMOVQ F4, 0(R6)
+	WORD $0x4e975bbd // uzp2 v29.4s, v29.4s, v23.4s
 	FMOVQ F29, 0(R7)
-	WORD $0x4e901a6b // uzp1 v11.4s, v19.4s, v16.4s
-	FMOVQ F11, 0(R8)
-	WORD $0x4e905a73 // uzp2 v19.4s, v19.4s, v16.4s
-	FMOVQ F19, 0(R9)
-	FMOVQ 224(R10), F11
-	WORD $0x6e22dd6b // fmul v11.4s, v11.4s, v2.4s
-	FMOVQ 384(R10), F16
-	WORD $0x6e3ede13 // fmul v19.4s, v16.4s, v30.4s
-	FMOVQ 352(R10), F26
-	WORD $0x6e37df5d // fmul v29.4s, v26.4s, v23.4s
-	WORD $0x4e33d56b // fadd v11.4s, v11.4s, v19.4s
-	WORD $0x4e3dd56b // fadd v11.4s, v11.4s, v29.4s
-	WORD $0x6e22de10 // fmul v16.4s, v16.4s, v2.4s
-	FMOVQ 256(R10), F19
-	WORD $0x6e3ede73 // fmul v19.4s, v19.4s, v30.4s
+	WORD $0x4e8f1a44 // uzp1 v4.4s, v18.4s, v15.4s
+	FMOVQ F4, 0(R8)
+	WORD $0x4e8f5a52 // uzp2 v18.4s, v18.4s, v15.4s
+	FMOVQ F18, 0(R9)
+	FMOVQ 224(R10), F4
+	WORD $0x6e35dc84 // fmul v4.4s, v4.4s, v21.4s
+	FMOVQ 384(R10), F15
+	WORD $0x6e3eddf2 // fmul v18.4s, v15.4s, v30.4s
+	FMOVQ 352(R10), F23
+	WORD $0x6e39defd // fmul v29.4s, v23.4s, v25.4s
+	WORD $0x4e32d484 // fadd v4.4s, v4.4s, v18.4s
+	WORD $0x4e3dd484 // fadd v4.4s, v4.4s, v29.4s
+	WORD $0x6e35ddef // fmul v15.4s, v15.4s, v21.4s
+	FMOVQ 256(R10), F18
+	WORD $0x6e3ede52 // fmul v18.4s, v18.4s, v30.4s
 	FMOVQ 320(R10), F29
-	WORD $0x6e37dfb2 // fmul v18.4s, v29.4s, v23.4s
-	WORD $0x4e33d610 // fadd v16.4s, v16.4s, v19.4s
-	WORD $0x4e32d610 // fadd v16.4s, v16.4s, v18.4s
-	WORD $0x6e22df5a // fmul v26.4s, v26.4s, v2.4s
+	WORD $0x6e39dfbb // fmul v27.4s, v29.4s, v25.4s
+	WORD $0x4e32d5ef // fadd v15.4s, v15.4s, v18.4s
+	WORD $0x4e3bd5ef // fadd v15.4s, v15.4s, v27.4s
+	WORD $0x6e35def7 // fmul v23.4s, v23.4s, v21.4s
 	WORD $0x6e3edfbd // fmul v29.4s, v29.4s, v30.4s
-	FMOVQ 288(R10), F2
-	WORD $0x6e37dc42 // fmul v2.4s, v2.4s, v23.4s
-	WORD $0x4e3dd75a // fadd v26.4s, v26.4s, v29.4s
-	WORD $0x4e22d75a // fadd v26.4s, v26.4s, v2.4s
-	FMOVQ 832(R2), F2
-	WORD $0x4eabd442 // fsub v2.4s, v2.4s, v11.4s
-	FMOVQ 816(R2), F11
-	WORD $0x4eb0d56b // fsub v11.4s, v11.4s, v16.4s
-	FMOVQ 800(R2), F16
-	WORD $0x4ebad610 // fsub v16.4s, v16.4s, v26.4s
+	FMOVQ 288(R10), F18
+	WORD $0x6e39de52 // fmul v18.4s, v18.4s, v25.4s
+	WORD $0x4e3dd6f7 // fadd v23.4s, v23.4s, v29.4s
+	WORD $0x4e32d6f7 // fadd v23.4s, v23.4s, v18.4s
+	FMOVQ 848(R2), F18
+	WORD $0x4ea4d652 // fsub v18.4s, v18.4s, v4.4s
+	FMOVQ 832(R2), F4
+	WORD $0x4eafd484 // fsub v4.4s, v4.4s, v15.4s
+	FMOVQ 816(R2), F15
+	WORD $0x4eb7d5ef // fsub v15.4s, v15.4s, v23.4s
 	// Scatter bytes 16 to 31 of joints.MotionA.
-	WORD $0x4ecb3852 // zip1 v18.2d, v2.2d, v11.2d
-	WORD $0x4ecb7842 // zip2 v2.2d, v2.2d, v11.2d
-	FMOVQ 720(R2), F11
-	WORD $0x4ecb3a13 // zip1 v19.2d, v16.2d, v11.2d
-	WORD $0x4ecb7a10 // zip2 v16.2d, v16.2d, v11.2d
-	WORD $0x4e931a4b // uzp1 v11.4s, v18.4s, v19.4s
-	FMOVQ F11, 16(R6)
-	WORD $0x4e935a52 // uzp2 v18.4s, v18.4s, v19.4s
-	FMOVQ F18, 16(R7)
-	WORD $0x4e90184b // uzp1 v11.4s, v2.4s, v16.4s
-	FMOVQ F11, 16(R8)
-	WORD $0x4e905842 // uzp2 v2.4s, v2.4s, v16.4s
-	FMOVQ F2, 16(R9)
-	FMOVQ 416(R10), F2
-	WORD $0x6e39dc42 // fmul v2.4s, v2.4s, v25.4s
-	FMOVQ 448(R10), F11
-	WORD $0x6e31dd6b // fmul v11.4s, v11.4s, v17.4s
+	WORD $0x4ec43a55 // zip1 v21.2d, v18.2d, v4.2d
+	WORD $0x4ec47a52 // zip2 v18.2d, v18.2d, v4.2d
+	FMOVQ 736(R2), F4
+	WORD $0x4ec439f7 // zip1 v23.2d, v15.2d, v4.2d
+	WORD $0x4ec479ef // zip2 v15.2d, v15.2d, v4.2d
+	WORD $0x4e971aa4 // uzp1 v4.4s, v21.4s, v23.4s
+	FMOVQ F4, 16(R6)
+	WORD $0x4e975ab5 // uzp2 v21.4s, v21.4s, v23.4s
+	FMOVQ F21, 16(R7)
+	WORD $0x4e8f1a44 // uzp1 v4.4s, v18.4s, v15.4s
+	FMOVQ F4, 16(R8)
+	WORD $0x4e8f5a52 // uzp2 v18.4s, v18.4s, v15.4s
+	FMOVQ F18, 16(R9)
+	FMOVQ 416(R10), F4
+	WORD $0x6e3adc84 // fmul v4.4s, v4.4s, v26.4s
+	FMOVQ 448(R10), F15
+	WORD $0x6e31ddef // fmul v15.4s, v15.4s, v17.4s
+	FMOVQ 480(R10), F17
+	WORD $0x6e22de31 // fmul v17.4s, v17.4s, v2.4s
 	ADD $5568, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ 480(R10), F16
-	WORD $0x6e24de10 // fmul v16.4s, v16.4s, v4.4s
+	FMOVQ 800(R2), F2
+	WORD $0x4e24d442 // fadd v2.4s, v2.4s, v4.4s
 	FMOVQ 784(R2), F4
-	WORD $0x4e22d484 // fadd v4.4s, v4.4s, v2.4s
-	FMOVQ 768(R2), F2
-	WORD $0x4e2bd442 // fadd v2.4s, v2.4s, v11.4s
-	FMOVQ 752(R2), F11
-	WORD $0x4e30d56b // fadd v11.4s, v11.4s, v16.4s
+	WORD $0x4e2fd484 // fadd v4.4s, v4.4s, v15.4s
+	FMOVQ 768(R2), F15
+	WORD $0x4e31d5ef // fadd v15.4s, v15.4s, v17.4s
 	// Scatter bytes 0 to 15 of joints.MotionB.
-	WORD $0x4ec23890 // zip1 v16.2d, v4.2d, v2.2d
-	WORD $0x4ec27884 // zip2 v4.2d, v4.2d, v2.2d
-	FMOVQ 704(R2), F2
-	WORD $0x4ec23971 // zip1 v17.2d, v11.2d, v2.2d
-	WORD $0x4ec2796b // zip2 v11.2d, v11.2d, v2.2d
-	WORD $0x4e911a02 // uzp1 v2.4s, v16.4s, v17.4s
+	WORD $0x4ec43851 // zip1 v17.2d, v2.2d, v4.2d
+	WORD $0x4ec47842 // zip2 v2.2d, v2.2d, v4.2d
+	FMOVQ 720(R2), F4
+	WORD $0x4ec439f2 // zip1 v18.2d, v15.2d, v4.2d
+	WORD $0x4ec479ef // zip2 v15.2d, v15.2d, v4.2d
+	WORD $0x4e921a24 // uzp1 v4.4s, v17.4s, v18.4s
 	ADD R5, R10, R0
 	ADD $64, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ F2, 0(R6)
-	WORD $0x4e915a10 // uzp2 v16.4s, v16.4s, v17.4s
-	FMOVQ F16, 0(R7)
-	WORD $0x4e8b1882 // uzp1 v2.4s, v4.4s, v11.4s
-	FMOVQ F2, 0(R8)
-	WORD $0x4e8b5884 // uzp2 v4.4s, v4.4s, v11.4s
-	FMOVQ F4, 0(R9)
+	FMOVQ F4, 0(R6)
+	WORD $0x4e925a31 // uzp2 v17.4s, v17.4s, v18.4s
+	FMOVQ F17, 0(R7)
+	WORD $0x4e8f1844 // uzp1 v4.4s, v2.4s, v15.4s
+	FMOVQ F4, 0(R8)
+	WORD $0x4e8f5842 // uzp2 v2.4s, v2.4s, v15.4s
+	FMOVQ F2, 0(R9)
 	FMOVQ 512(R10), F2
-	WORD $0x6e28dc42 // fmul v2.4s, v2.4s, v8.4s
+	WORD $0x6e2ddc42 // fmul v2.4s, v2.4s, v13.4s
 	FMOVQ 672(R10), F4
-	WORD $0x6e21dc8b // fmul v11.4s, v4.4s, v1.4s
-	FMOVQ 640(R10), F16
-	WORD $0x6e3bde11 // fmul v17.4s, v16.4s, v27.4s
-	WORD $0x4e2bd442 // fadd v2.4s, v2.4s, v11.4s
-	WORD $0x4e31d442 // fadd v2.4s, v2.4s, v17.4s
-	WORD $0x6e28dc84 // fmul v4.4s, v4.4s, v8.4s
-	FMOVQ 544(R10), F11
-	WORD $0x6e21dd6b // fmul v11.4s, v11.4s, v1.4s
-	FMOVQ 608(R10), F17
-	WORD $0x6e3bde32 // fmul v18.4s, v17.4s, v27.4s
-	WORD $0x4e2bd484 // fadd v4.4s, v4.4s, v11.4s
-	WORD $0x4e32d484 // fadd v4.4s, v4.4s, v18.4s
-	WORD $0x6e28de10 // fmul v16.4s, v16.4s, v8.4s
-	WORD $0x6e21de31 // fmul v17.4s, v17.4s, v1.4s
-	FMOVQ 576(R10), F1
-	WORD $0x6e3bdc21 // fmul v1.4s, v1.4s, v27.4s
-	WORD $0x4e31d610 // fadd v16.4s, v16.4s, v17.4s
-	WORD $0x4e21d610 // fadd v16.4s, v16.4s, v1.4s
-	FMOVQ 640(R2), F1
-	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
-	FMOVQ 608(R2), F2
+	WORD $0x6e33dc8f // fmul v15.4s, v4.4s, v19.4s
+	FMOVQ 640(R10), F17
+	WORD $0x6e3fde32 // fmul v18.4s, v17.4s, v31.4s
+	WORD $0x4e2fd442 // fadd v2.4s, v2.4s, v15.4s
+	WORD $0x4e32d442 // fadd v2.4s, v2.4s, v18.4s
+	WORD $0x6e2ddc84 // fmul v4.4s, v4.4s, v13.4s
+	FMOVQ 544(R10), F15
+	WORD $0x6e33ddef // fmul v15.4s, v15.4s, v19.4s
+	FMOVQ 608(R10), F18
+	WORD $0x6e3fde55 // fmul v21.4s, v18.4s, v31.4s
+	WORD $0x4e2fd484 // fadd v4.4s, v4.4s, v15.4s
+	WORD $0x4e35d484 // fadd v4.4s, v4.4s, v21.4s
+	WORD $0x6e2dde31 // fmul v17.4s, v17.4s, v13.4s
+	WORD $0x6e33de52 // fmul v18.4s, v18.4s, v19.4s
+	FMOVQ 576(R10), F13
+	WORD $0x6e3fddad // fmul v13.4s, v13.4s, v31.4s
+	WORD $0x4e32d631 // fadd v17.4s, v17.4s, v18.4s
+	WORD $0x4e2dd631 // fadd v17.4s, v17.4s, v13.4s
+	FMOVQ 240(R2), F13
+	WORD $0x4e22d5ad // fadd v13.4s, v13.4s, v2.4s
+	FMOVQ 288(R2), F2
 	WORD $0x4e24d442 // fadd v2.4s, v2.4s, v4.4s
 	FMOVQ 432(R2), F4
-	WORD $0x4e30d484 // fadd v4.4s, v4.4s, v16.4s
+	WORD $0x4e31d484 // fadd v4.4s, v4.4s, v17.4s
 	// Scatter bytes 16 to 31 of joints.MotionB.
-	WORD $0x4ec23828 // zip1 v8.2d, v1.2d, v2.2d
-	WORD $0x4ec27821 // zip2 v1.2d, v1.2d, v2.2d
-	FMOVQ 736(R2), F2
-	WORD $0x4ec2388b // zip1 v11.2d, v4.2d, v2.2d
+	WORD $0x4ec239af // zip1 v15.2d, v13.2d, v2.2d
+	WORD $0x4ec279ad // zip2 v13.2d, v13.2d, v2.2d
+	FMOVQ 752(R2), F2
+	WORD $0x4ec23891 // zip1 v17.2d, v4.2d, v2.2d
 	WORD $0x4ec27884 // zip2 v4.2d, v4.2d, v2.2d
-	WORD $0x4e8b1902 // uzp1 v2.4s, v8.4s, v11.4s
+	WORD $0x4e9119e2 // uzp1 v2.4s, v15.4s, v17.4s
 	FMOVQ F2, 16(R6)
-	WORD $0x4e8b5908 // uzp2 v8.4s, v8.4s, v11.4s
-	FMOVQ F8, 16(R7)
-	WORD $0x4e841822 // uzp1 v2.4s, v1.4s, v4.4s
+	WORD $0x4e9159ef // uzp2 v15.4s, v15.4s, v17.4s
+	FMOVQ F15, 16(R7)
+	WORD $0x4e8419a2 // uzp1 v2.4s, v13.4s, v4.4s
 	FMOVQ F2, 16(R8)
-	WORD $0x4e845821 // uzp2 v1.4s, v1.4s, v4.4s
-	FMOVQ F1, 16(R9)
-	FMOVQ 2592(R10), F1
-	FMOVQ 2688(R10), F2
-	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
-	FMOVQ 2720(R10), F2
-	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
-	FMOVQ 2816(R10), F2
-	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
-	FMOVQ 304(R2), F2
-	WORD $0x6e21dc42 // fmul v2.4s, v2.4s, v1.4s
-	WORD $0x6ea0f842 // fneg v2.4s, v2.4s
-	FMOVQ 624(R2), F4
+	WORD $0x4e8459ad // uzp2 v13.4s, v13.4s, v4.4s
+	FMOVQ F13, 16(R9)
+	FMOVQ 2592(R10), F2
+	FMOVQ 2688(R10), F4
+	WORD $0x4e24d442 // fadd v2.4s, v2.4s, v4.4s
+	WORD $0x4e2bd442 // fadd v2.4s, v2.4s, v11.4s
+	FMOVQ 2816(R10), F4
+	WORD $0x4e24d442 // fadd v2.4s, v2.4s, v4.4s
+	FMOVQ 304(R2), F4
 	WORD $0x6e22dc84 // fmul v4.4s, v4.4s, v2.4s
+	WORD $0x6ea0f884 // fneg v4.4s, v4.4s
+	FMOVQ 640(R2), F11
+	WORD $0x6e24dd6b // fmul v11.4s, v11.4s, v4.4s
 	ADD $5664, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6ea0f884 // fneg v4.4s, v4.4s
-	FMOVQ 320(R2), F8
-	WORD $0x6e21dd08 // fmul v8.4s, v8.4s, v1.4s
-	WORD $0x4ea8d484 // fsub v4.4s, v4.4s, v8.4s
-	FMOVQ 688(R2), F8
-	WORD $0x6e24dd08 // fmul v8.4s, v8.4s, v4.4s
-	WORD $0x6ea0f908 // fneg v8.4s, v8.4s
-	FMOVQ 656(R2), F11
-	WORD $0x6e22dd6b // fmul v11.4s, v11.4s, v2.4s
-	WORD $0x4eabd508 // fsub v8.4s, v8.4s, v11.4s
-	FMOVQ 464(R2), F11
-	WORD $0x6e21dd6b // fmul v11.4s, v11.4s, v1.4s
-	WORD $0x4eabd508 // fsub v8.4s, v8.4s, v11.4s
-	WORD $0x6e28ded6 // fmul v22.4s, v22.4s, v8.4s
+	WORD $0x6ea0f96b // fneg v11.4s, v11.4s
+	FMOVQ 320(R2), F13
+	WORD $0x6e22ddad // fmul v13.4s, v13.4s, v2.4s
+	WORD $0x4eadd56b // fsub v11.4s, v11.4s, v13.4s
+	FMOVQ 704(R2), F13
+	WORD $0x6e2bddad // fmul v13.4s, v13.4s, v11.4s
+	WORD $0x6ea0f9ad // fneg v13.4s, v13.4s
+	FMOVQ 672(R2), F15
+	WORD $0x6e24ddef // fmul v15.4s, v15.4s, v4.4s
+	WORD $0x4eafd5ad // fsub v13.4s, v13.4s, v15.4s
+	FMOVQ 464(R2), F15
+	WORD $0x6e22ddef // fmul v15.4s, v15.4s, v2.4s
+	WORD $0x4eafd5ad // fsub v13.4s, v13.4s, v15.4s
+	WORD $0x6e2dded6 // fmul v22.4s, v22.4s, v13.4s
 	WORD $0x6ea0fad6 // fneg v22.4s, v22.4s
-	WORD $0x6e24df9c // fmul v28.4s, v28.4s, v4.4s
+	WORD $0x6e2bdf9c // fmul v28.4s, v28.4s, v11.4s
 	WORD $0x4ebcd6d6 // fsub v22.4s, v22.4s, v28.4s
-	WORD $0x6e22de94 // fmul v20.4s, v20.4s, v2.4s
+	WORD $0x6e24de94 // fmul v20.4s, v20.4s, v4.4s
 	WORD $0x4eb4d6d6 // fsub v22.4s, v22.4s, v20.4s
-	FMOVQ 368(R2), F11
-	WORD $0x6e21dd6b // fmul v11.4s, v11.4s, v1.4s
-	WORD $0x4eabd6d6 // fsub v22.4s, v22.4s, v11.4s
+	FMOVQ 368(R2), F15
+	WORD $0x6e22ddef // fmul v15.4s, v15.4s, v2.4s
+	WORD $0x4eafd6d6 // fsub v22.4s, v22.4s, v15.4s
 	WORD $0x6e36dd8c // fmul v12.4s, v12.4s, v22.4s
 	WORD $0x6ea0f98c // fneg v12.4s, v12.4s
-	WORD $0x6e28df18 // fmul v24.4s, v24.4s, v8.4s
+	WORD $0x6e2ddf18 // fmul v24.4s, v24.4s, v13.4s
 	WORD $0x4eb8d58c // fsub v12.4s, v12.4s, v24.4s
+	WORD $0x6e2bde10 // fmul v16.4s, v16.4s, v11.4s
+	WORD $0x4eb0d58c // fsub v12.4s, v12.4s, v16.4s
 	WORD $0x6e24ddce // fmul v14.4s, v14.4s, v4.4s
 	WORD $0x4eaed58c // fsub v12.4s, v12.4s, v14.4s
-	WORD $0x6e22deb5 // fmul v21.4s, v21.4s, v2.4s
-	WORD $0x4eb5d58c // fsub v12.4s, v12.4s, v21.4s
-	FMOVQ 272(R2), F11
-	WORD $0x6e21dd6b // fmul v11.4s, v11.4s, v1.4s
-	WORD $0x4eabd58c // fsub v12.4s, v12.4s, v11.4s
-	FMOVQ 1568(R10), F11
-	WORD $0x4e2bd58c // fadd v12.4s, v12.4s, v11.4s
-	FMOVQ 32(R3), F11
-	WORD $0x6e2cdd6e // fmul v14.4s, v11.4s, v12.4s
+	FMOVQ 272(R2), F14
+	WORD $0x6e22ddce // fmul v14.4s, v14.4s, v2.4s
+	WORD $0x4eaed58c // fsub v12.4s, v12.4s, v14.4s
+	FMOVQ 1568(R10), F14
+	WORD $0x4e2ed58c // fadd v12.4s, v12.4s, v14.4s
+	FMOVQ 32(R3), F14
+	WORD $0x6e2cddcf // fmul v15.4s, v14.4s, v12.4s
+	FMOVQ F15, 1088(R10) // joints.Applied.Force.X
 	ADD $5696, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ F14, 1088(R10) // joints.Applied.Force.X
 	WORD $0x6e2cdc00 // fmul v0.4s, v0.4s, v12.4s
 	WORD $0x6e2cdc63 // fmul v3.4s, v3.4s, v12.4s
-	FMOVQ 480(R2), F14
-	WORD $0x6e2cddce // fmul v14.4s, v14.4s, v12.4s
+	FMOVQ 480(R2), F15
+	WORD $0x6e2cddef // fmul v15.4s, v15.4s, v12.4s
 	WORD $0x6e2cdcc6 // fmul v6.4s, v6.4s, v12.4s
 	FMOVQ 1600(R10), F12
 	WORD $0x4e2cd6d6 // fadd v22.4s, v22.4s, v12.4s
-	WORD $0x6e36dd6c // fmul v12.4s, v11.4s, v22.4s
+	WORD $0x6e36ddcc // fmul v12.4s, v14.4s, v22.4s
 	FMOVQ F12, 1120(R10) // joints.Applied.Force.Y
 	WORD $0x6e36dce7 // fmul v7.4s, v7.4s, v22.4s
-	FMOVQ 448(R2), F12
+	WORD $0x6e36dd08 // fmul v8.4s, v8.4s, v22.4s
+	FMOVQ 496(R2), F12
 	WORD $0x6e36dd8c // fmul v12.4s, v12.4s, v22.4s
-	FMOVQ 496(R2), F16
-	WORD $0x6e36de10 // fmul v16.4s, v16.4s, v22.4s
 	WORD $0x6e36dd4a // fmul v10.4s, v10.4s, v22.4s
-	WORD $0x4e2cd463 // fadd v3.4s, v3.4s, v12.4s
+	WORD $0x4e28d463 // fadd v3.4s, v3.4s, v8.4s
 	WORD $0x4e2ad4c6 // fadd v6.4s, v6.4s, v10.4s
-	FMOVQ 1632(R10), F10
-	WORD $0x4e2ad508 // fadd v8.4s, v8.4s, v10.4s
-	WORD $0x6e28dd6b // fmul v11.4s, v11.4s, v8.4s
-	FMOVQ F11, 1152(R10) // joints.Applied.Force.Z
-	FMOVQ 224(R2), F10
-	WORD $0x6e28dd4a // fmul v10.4s, v10.4s, v8.4s
-	FMOVQ 400(R2), F11
-	WORD $0x6e28dd6b // fmul v11.4s, v11.4s, v8.4s
-	FMOVQ 512(R2), F12
-	WORD $0x6e28dd8c // fmul v12.4s, v12.4s, v8.4s
-	WORD $0x6e28ddef // fmul v15.4s, v15.4s, v8.4s
-	WORD $0x4e2ad4e7 // fadd v7.4s, v7.4s, v10.4s
-	WORD $0x4e2bd400 // fadd v0.4s, v0.4s, v11.4s
-	WORD $0x4e2cd610 // fadd v16.4s, v16.4s, v12.4s
-	WORD $0x4e2fd5ce // fadd v14.4s, v14.4s, v15.4s
-	FMOVQ 1664(R10), F8
-	WORD $0x4e28d484 // fadd v4.4s, v4.4s, v8.4s
-	WORD $0x6e24dca5 // fmul v5.4s, v5.4s, v4.4s
-	WORD $0x6e24ddad // fmul v13.4s, v13.4s, v4.4s
-	WORD $0x6e24dfff // fmul v31.4s, v31.4s, v4.4s
-	WORD $0x4e25d4e7 // fadd v7.4s, v7.4s, v5.4s
+	FMOVQ 1632(R10), F8
+	WORD $0x4e28d5ad // fadd v13.4s, v13.4s, v8.4s
+	WORD $0x6e2dddce // fmul v14.4s, v14.4s, v13.4s
+	FMOVQ F14, 1152(R10) // joints.Applied.Force.Z
+	FMOVQ 224(R2), F8
+	WORD $0x6e2ddd08 // fmul v8.4s, v8.4s, v13.4s
+	FMOVQ 400(R2), F10
+	WORD $0x6e2ddd4a // fmul v10.4s, v10.4s, v13.4s
+	FMOVQ 512(R2), F14
+	WORD $0x6e2dddce // fmul v14.4s, v14.4s, v13.4s
+	WORD $0x6e2ddca5 // fmul v5.4s, v5.4s, v13.4s
+	WORD $0x4e28d4e7 // fadd v7.4s, v7.4s, v8.4s
+	WORD $0x4e2ad400 // fadd v0.4s, v0.4s, v10.4s
+	WORD $0x4e2ed58c // fadd v12.4s, v12.4s, v14.4s
+	WORD $0x4e25d5ef // fadd v15.4s, v15.4s, v5.4s
+	FMOVQ 1664(R10), F5
+	WORD $0x4e25d56b // fadd v11.4s, v11.4s, v5.4s
+	WORD $0x6e2bdc21 // fmul v1.4s, v1.4s, v11.4s
+	WORD $0x6e2bdd29 // fmul v9.4s, v9.4s, v11.4s
+	FMOVQ 208(R2), F5
+	WORD $0x6e2bdca5 // fmul v5.4s, v5.4s, v11.4s
+	WORD $0x4e21d4e7 // fadd v7.4s, v7.4s, v1.4s
 	ADD $5792, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e2dd400 // fadd v0.4s, v0.4s, v13.4s
-	WORD $0x4e3fd463 // fadd v3.4s, v3.4s, v31.4s
-	WORD $0x4e25d610 // fadd v16.4s, v16.4s, v5.4s
-	WORD $0x4e2dd5ce // fadd v14.4s, v14.4s, v13.4s
-	WORD $0x4e3fd4c6 // fadd v6.4s, v6.4s, v31.4s
-	FMOVQ 1696(R10), F4
-	WORD $0x4e24d442 // fadd v2.4s, v2.4s, v4.4s
-	WORD $0x6e22dd29 // fmul v9.4s, v9.4s, v2.4s
-	FMOVQ 176(R2), F4
-	WORD $0x6e22dc84 // fmul v4.4s, v4.4s, v2.4s
-	FMOVQ 160(R2), F5
-	WORD $0x6e22dca5 // fmul v5.4s, v5.4s, v2.4s
-	WORD $0x4e29d4e7 // fadd v7.4s, v7.4s, v9.4s
-	WORD $0x4e24d400 // fadd v0.4s, v0.4s, v4.4s
+	WORD $0x4e29d400 // fadd v0.4s, v0.4s, v9.4s
 	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
-	WORD $0x4e29d610 // fadd v16.4s, v16.4s, v9.4s
-	WORD $0x4e24d5ce // fadd v14.4s, v14.4s, v4.4s
+	WORD $0x4e21d58c // fadd v12.4s, v12.4s, v1.4s
+	WORD $0x4e29d5ef // fadd v15.4s, v15.4s, v9.4s
 	WORD $0x4e25d4c6 // fadd v6.4s, v6.4s, v5.4s
-	FMOVQ 144(R2), F2
-	WORD $0x6e21dc42 // fmul v2.4s, v2.4s, v1.4s
+	FMOVQ 1696(R10), F1
+	WORD $0x4e21d484 // fadd v4.4s, v4.4s, v1.4s
+	FMOVQ 192(R2), F1
+	WORD $0x6e24dc21 // fmul v1.4s, v1.4s, v4.4s
+	FMOVQ 176(R2), F5
+	WORD $0x6e24dca5 // fmul v5.4s, v5.4s, v4.4s
+	FMOVQ 160(R2), F8
+	WORD $0x6e24dd08 // fmul v8.4s, v8.4s, v4.4s
+	WORD $0x4e21d4e7 // fadd v7.4s, v7.4s, v1.4s
+	WORD $0x4e25d400 // fadd v0.4s, v0.4s, v5.4s
+	WORD $0x4e28d463 // fadd v3.4s, v3.4s, v8.4s
+	WORD $0x4e21d58c // fadd v12.4s, v12.4s, v1.4s
+	WORD $0x4e25d5ef // fadd v15.4s, v15.4s, v5.4s
+	WORD $0x4e28d4c6 // fadd v6.4s, v6.4s, v8.4s
+	FMOVQ 144(R2), F1
+	WORD $0x6e22dc21 // fmul v1.4s, v1.4s, v2.4s
 	FMOVQ 96(R2), F4
-	WORD $0x6e21dc84 // fmul v4.4s, v4.4s, v1.4s
+	WORD $0x6e22dc84 // fmul v4.4s, v4.4s, v2.4s
 	FMOVQ 80(R2), F5
-	WORD $0x6e21dca5 // fmul v5.4s, v5.4s, v1.4s
-	WORD $0x4e22d4e7 // fadd v7.4s, v7.4s, v2.4s
+	WORD $0x6e22dca5 // fmul v5.4s, v5.4s, v2.4s
+	WORD $0x4e21d4e7 // fadd v7.4s, v7.4s, v1.4s
 	FMOVQ F7, 1184(R10) // joints.Applied.TorqueA.X
 	WORD $0x4e24d400 // fadd v0.4s, v0.4s, v4.4s
 	FMOVQ F0, 1216(R10) // joints.Applied.TorqueA.Y
 	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
 	FMOVQ F3, 1248(R10) // joints.Applied.TorqueA.Z
-	WORD $0x4e22d610 // fadd v16.4s, v16.4s, v2.4s
-	FMOVQ F16, 1280(R10) // joints.Applied.TorqueB.X
-	WORD $0x4e24d5ce // fadd v14.4s, v14.4s, v4.4s
-	FMOVQ F14, 1312(R10) // joints.Applied.TorqueB.Y
+	WORD $0x4e21d58c // fadd v12.4s, v12.4s, v1.4s
+	FMOVQ F12, 1280(R10) // joints.Applied.TorqueB.X
+	WORD $0x4e24d5ef // fadd v15.4s, v15.4s, v4.4s
+	FMOVQ F15, 1312(R10) // joints.Applied.TorqueB.Y
 	WORD $0x4e25d4c6 // fadd v6.4s, v6.4s, v5.4s
 	FMOVQ F6, 1344(R10) // joints.Applied.TorqueB.Z
 
@@ -3406,7 +3405,7 @@ done:
 	RET
 
 // func relaxHingeJointsNEON(joints []kernel.JointBatch, tuning *kernel.Tuning)
-TEXT ·relaxHingeJointsNEON(SB), 0, $800-32
+TEXT ·relaxHingeJointsNEON(SB), 0, $816-32
 	MOVD joints_len+8(FP), R4
 	CBZ R4, done
 	ADD $16, RSP, R2
@@ -3562,9 +3561,9 @@ loop:
 	FMOVQ F12, 736(R10) // joints.ArmA.Y
 	WORD $0x4e2fd54a // fadd v10.4s, v10.4s, v15.4s
 	FMOVQ F10, 768(R10) // joints.ArmA.Z
-	WORD $0x4e38d75a // fadd v26.4s, v26.4s, v24.4s
 	ADD $3168, R10, R0
 	PRFM (R0), PLDL1KEEP
+	WORD $0x4e38d75a // fadd v26.4s, v26.4s, v24.4s
 	FMOVQ F26, 800(R10) // joints.ArmB.X
 	WORD $0x4e3bd739 // fadd v25.4s, v25.4s, v27.4s
 	FMOVQ F25, 832(R10) // joints.ArmB.Y
@@ -3661,9 +3660,9 @@ loop:
 	WORD $0x6e33dc73 // fmul v19.4s, v3.4s, v19.4s
 	WORD $0x4eb3d400 // fsub v0.4s, v0.4s, v19.4s
 	WORD $0x6e32dc63 // fmul v3.4s, v3.4s, v18.4s
-	WORD $0x6e2edc42 // fmul v2.4s, v2.4s, v14.4s
 	ADD $3296, R10, R0
 	PRFM (R0), PLDL1KEEP
+	WORD $0x6e2edc42 // fmul v2.4s, v2.4s, v14.4s
 	WORD $0x4ea2d463 // fsub v3.4s, v3.4s, v2.4s
 	WORD $0x6e27dc21 // fmul v1.4s, v1.4s, v7.4s
 	WORD $0x4ea1d621 // fsub v1.4s, v17.4s, v1.4s
@@ -3701,9 +3700,9 @@ loop:
 	WORD $0x6e2edd13 // fmul v19.4s, v8.4s, v14.4s
 	WORD $0x6e27dd34 // fmul v20.4s, v9.4s, v7.4s
 	WORD $0x4eb4d673 // fsub v19.4s, v19.4s, v20.4s
-	WORD $0x4e30d421 // fadd v1.4s, v1.4s, v16.4s
 	ADD $3360, R10, R0
 	PRFM (R0), PLDL1KEEP
+	WORD $0x4e30d421 // fadd v1.4s, v1.4s, v16.4s
 	WORD $0x4e32d442 // fadd v2.4s, v2.4s, v18.4s
 	WORD $0x4e33d463 // fadd v3.4s, v3.4s, v19.4s
 	WORD $0x6e27dd08 // fmul v8.4s, v8.4s, v7.4s
@@ -3737,10 +3736,10 @@ loop:
 	WORD $0x4e27d5c7 // fadd v7.4s, v14.4s, v7.4s
 	FMOVQ 1952(R10), F15
 	WORD $0x4e28d5e8 // fadd v8.4s, v15.4s, v8.4s
-	FMOVQ 1984(R10), F16
-	WORD $0x4e29d609 // fadd v9.4s, v16.4s, v9.4s
 	ADD $3424, R10, R0
 	PRFM (R0), PLDL1KEEP
+	FMOVQ 1984(R10), F16
+	WORD $0x4e29d609 // fadd v9.4s, v16.4s, v9.4s
 	WORD $0x6e30ded2 // fmul v18.4s, v22.4s, v16.4s
 	WORD $0x6e2fdcd3 // fmul v19.4s, v6.4s, v15.4s
 	WORD $0x4eb3d652 // fsub v18.4s, v18.4s, v19.4s
@@ -3772,9 +3771,9 @@ loop:
 	FMOVQ F7, 1920(R10) // joints.FrameB.X
 	WORD $0x6e24dd08 // fmul v8.4s, v8.4s, v4.4s
 	FMOVQ F8, 1952(R10) // joints.FrameB.Y
-	WORD $0x6e24dd29 // fmul v9.4s, v9.4s, v4.4s
 	ADD $3488, R10, R0
 	PRFM (R0), PLDL1KEEP
+	WORD $0x6e24dd29 // fmul v9.4s, v9.4s, v4.4s
 	FMOVQ F9, 1984(R10) // joints.FrameB.Z
 	WORD $0x6e24dca5 // fmul v5.4s, v5.4s, v4.4s
 	FMOVQ F5, 2016(R10) // joints.FrameB.W
@@ -3805,12 +3804,12 @@ loop:
 	WORD $0x4e27d4a5 // fadd v5.4s, v5.4s, v7.4s
 	WORD $0x6ea1f8a5 // fsqrt v5.4s, v5.4s
 	WORD $0x4e24d4a5 // fadd v5.4s, v5.4s, v4.4s
+	ADD $3552, R10, R0
+	PRFM (R0), PLDL1KEEP
 	FMOVQ 16(R3), F4
 	WORD $0x6ea4e4a7 // fcmgt v7.4s, v5.4s, v4.4s
 	WORD $0x6ea4e4a8 // fcmgt v8.4s, v5.4s, v4.4s
 	WORD $0x6e641ca8 // bsl v8.16b, v5.16b, v4.16b
-	ADD $3552, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x6e28fcc6 // fdiv v6.4s, v6.4s, v8.4s
 	WORD $0x6e6b1cc7 // bsl v7.16b, v6.16b, v11.16b
 	WORD $0x6e27dce5 // fmul v5.4s, v7.4s, v7.4s
@@ -3852,10 +3851,10 @@ loop:
 	WORD $0x4e25d4e7 // fadd v7.4s, v7.4s, v5.4s
 	FMOVQ F7, 2048(R10) // joints.Coordinate
 	WORD $0x6e31dd4a // fmul v10.4s, v10.4s, v17.4s
-	WORD $0x6e31dd8c // fmul v12.4s, v12.4s, v17.4s
-	WORD $0x6ea0f985 // fneg v5.4s, v12.4s
 	ADD $3616, R10, R0
 	PRFM (R0), PLDL1KEEP
+	WORD $0x6e31dd8c // fmul v12.4s, v12.4s, v17.4s
+	WORD $0x6ea0f985 // fneg v5.4s, v12.4s
 	WORD $0x6e31dee6 // fmul v6.4s, v23.4s, v17.4s
 	WORD $0x6e31df28 // fmul v8.4s, v25.4s, v17.4s
 	WORD $0x6ea0f909 // fneg v9.4s, v8.4s
@@ -3885,10 +3884,10 @@ loop:
 	WORD $0x4e23d703 // fadd v3.4s, v24.4s, v3.4s
 	WORD $0x4ea3d623 // fsub v3.4s, v17.4s, v3.4s
 	WORD $0x4e34d456 // fadd v22.4s, v2.4s, v20.4s
-	WORD $0x4e35d421 // fadd v1.4s, v1.4s, v21.4s
-	WORD $0x4eb4d442 // fsub v2.4s, v2.4s, v20.4s
 	ADD $3680, R10, R0
 	PRFM (R0), PLDL1KEEP
+	WORD $0x4e35d421 // fadd v1.4s, v1.4s, v21.4s
+	WORD $0x4eb4d442 // fsub v2.4s, v2.4s, v20.4s
 	WORD $0x4e3bd718 // fadd v24.4s, v24.4s, v27.4s
 	WORD $0x4eb8d638 // fsub v24.4s, v17.4s, v24.4s
 	FMOVQ 128(R10), F20
@@ -3936,12 +3935,12 @@ loop:
 	FMOVQ 352(R10), F11
 	FMOVQ F27, 64(R2)
 	WORD $0x6e2ddd7b // fmul v27.4s, v11.4s, v13.4s
+	ADD $3744, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x4e3bd739 // fadd v25.4s, v25.4s, v27.4s
 	FMOVQ 384(R10), F27
 	FMOVQ F0, 80(R2)
 	WORD $0x6e2edf60 // fmul v0.4s, v27.4s, v14.4s
-	ADD $3744, R10, R0
-	PRFM (R0), PLDL1KEEP
 	FMOVQ F24, 96(R2)
 	WORD $0x6e2ddef8 // fmul v24.4s, v23.4s, v13.4s
 	WORD $0x4e38d400 // fadd v0.4s, v0.4s, v24.4s
@@ -3978,13 +3977,13 @@ loop:
 	WORD $0x6e35ddf5 // fmul v21.4s, v15.4s, v21.4s
 	WORD $0x6e34de14 // fmul v20.4s, v16.4s, v20.4s
 	WORD $0x4e34d6b5 // fadd v21.4s, v21.4s, v20.4s
+	ADD $3808, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x4e35d7bd // fadd v29.4s, v29.4s, v21.4s
 	WORD $0x6e27dfa4 // fmul v4.4s, v29.4s, v7.4s
 	FMOVQ 192(R10), F20
 	FMOVQ 480(R10), F21
 	WORD $0x4e35d696 // fadd v22.4s, v20.4s, v21.4s
-	ADD $3808, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x6e36de36 // fmul v22.4s, v17.4s, v22.4s
 	WORD $0x6e2cdf58 // fmul v24.4s, v26.4s, v12.4s
 	WORD $0x6e32df79 // fmul v25.4s, v27.4s, v18.4s
@@ -4020,10 +4019,10 @@ loop:
 	WORD $0x6e38ddc0 // fmul v0.4s, v14.4s, v24.4s
 	WORD $0x6e35ddb5 // fmul v21.4s, v13.4s, v21.4s
 	WORD $0x4e35d400 // fadd v0.4s, v0.4s, v21.4s
-	WORD $0x6e34dde4 // fmul v4.4s, v15.4s, v20.4s
-	WORD $0x6e3ede1e // fmul v30.4s, v16.4s, v30.4s
 	ADD $3872, R10, R0
 	PRFM (R0), PLDL1KEEP
+	WORD $0x6e34dde4 // fmul v4.4s, v15.4s, v20.4s
+	WORD $0x6e3ede1e // fmul v30.4s, v16.4s, v30.4s
 	WORD $0x4e3ed484 // fadd v4.4s, v4.4s, v30.4s
 	WORD $0x4e24d400 // fadd v0.4s, v0.4s, v4.4s
 	WORD $0x6e36de36 // fmul v22.4s, v17.4s, v22.4s
@@ -4057,13 +4056,13 @@ loop:
 	FMOVQ 672(R10), F17
 	FMOVQ F4, 208(R2)
 	WORD $0x6e23de24 // fmul v4.4s, v17.4s, v3.4s
+	ADD $3936, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x4e24d7de // fadd v30.4s, v30.4s, v4.4s
 	FMOVQ 640(R10), F4
 	FMOVQ F22, 224(R2)
 	WORD $0x6e35dc96 // fmul v22.4s, v4.4s, v21.4s
 	WORD $0x4e36d7de // fadd v30.4s, v30.4s, v22.4s
-	ADD $3936, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x6e3cde36 // fmul v22.4s, v17.4s, v28.4s
 	FMOVQ F0, 240(R2)
 	FMOVQ 544(R10), F0
@@ -4100,11 +4099,11 @@ loop:
 	WORD $0x6e3edd17 // fmul v23.4s, v8.4s, v30.4s
 	FMOVQ F11, 288(R2)
 	WORD $0x6e36de6b // fmul v11.4s, v19.4s, v22.4s
+	ADD $4000, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x4e2bd6f7 // fadd v23.4s, v23.4s, v11.4s
 	WORD $0x4e37d421 // fadd v1.4s, v1.4s, v23.4s
 	WORD $0x6e34df94 // fmul v20.4s, v28.4s, v20.4s
-	ADD $4000, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x6e38dc78 // fmul v24.4s, v3.4s, v24.4s
 	WORD $0x4e38d694 // fadd v20.4s, v20.4s, v24.4s
 	WORD $0x6e39deb9 // fmul v25.4s, v21.4s, v25.4s
@@ -4142,11 +4141,11 @@ loop:
 	FMOVQ F1, 336(R2)
 	WORD $0x6e3ede81 // fmul v1.4s, v20.4s, v30.4s
 	WORD $0x4e21d56b // fadd v11.4s, v11.4s, v1.4s
+	ADD $4064, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6e36df21 // fmul v1.4s, v25.4s, v22.4s
 	WORD $0x6e38de9f // fmul v31.4s, v20.4s, v24.4s
 	WORD $0x4e3fd421 // fadd v1.4s, v1.4s, v31.4s
-	ADD $4064, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x6e3edfbf // fmul v31.4s, v29.4s, v30.4s
 	WORD $0x4e3fd421 // fadd v1.4s, v1.4s, v31.4s
 	WORD $0x6e36dc5f // fmul v31.4s, v2.4s, v22.4s
@@ -4180,11 +4179,11 @@ loop:
 	WORD $0x6e3fdde4 // fmul v4.4s, v15.4s, v31.4s
 	FMOVQ F29, 352(R2)
 	WORD $0x6e20de1d // fmul v29.4s, v16.4s, v0.4s
+	ADD $4128, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x4e3dd484 // fadd v4.4s, v4.4s, v29.4s
 	WORD $0x4e24d442 // fadd v2.4s, v2.4s, v4.4s
 	WORD $0x6e37dd84 // fmul v4.4s, v12.4s, v23.4s
-	ADD $4128, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x6e2bde5d // fmul v29.4s, v18.4s, v11.4s
 	WORD $0x4e3dd484 // fadd v4.4s, v4.4s, v29.4s
 	WORD $0x6e3fdd1d // fmul v29.4s, v8.4s, v31.4s
@@ -4215,14 +4214,14 @@ loop:
 	WORD $0x6e20dfc0 // fmul v0.4s, v30.4s, v0.4s
 	WORD $0x4e20d7ff // fadd v31.4s, v31.4s, v0.4s
 	WORD $0x4e3fd6f7 // fadd v23.4s, v23.4s, v31.4s
+	ADD $4192, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6e27dee0 // fmul v0.4s, v23.4s, v7.4s
 	WORD $0x4e31d400 // fadd v0.4s, v0.4s, v17.4s
 	FMOVQ 80(R2), F1
 	WORD $0x6e21df44 // fmul v4.4s, v26.4s, v1.4s
 	FMOVQ 32(R2), F11
 	WORD $0x6e2bdf74 // fmul v20.4s, v27.4s, v11.4s
-	ADD $4192, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x4e34d484 // fadd v4.4s, v4.4s, v20.4s
 	FMOVQ 16(R2), F20
 	WORD $0x6e34df3d // fmul v29.4s, v25.4s, v20.4s
@@ -4262,12 +4261,12 @@ loop:
 	FMOVQ 576(R10), F26
 	WORD $0x6e34df47 // fmul v7.4s, v26.4s, v20.4s
 	WORD $0x4e27d77b // fadd v27.4s, v27.4s, v7.4s
+	ADD $4256, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6e3ddd47 // fmul v7.4s, v10.4s, v29.4s
 	WORD $0x6e3fdcba // fmul v26.4s, v5.4s, v31.4s
 	WORD $0x4e3ad4e7 // fadd v7.4s, v7.4s, v26.4s
 	WORD $0x6e20dcda // fmul v26.4s, v6.4s, v0.4s
-	ADD $4256, R10, R0
-	PRFM (R0), PLDL1KEEP
 	FMOVQ F6, 416(R2)
 	WORD $0x6e3bdd26 // fmul v6.4s, v9.4s, v27.4s
 	WORD $0x4e26d75a // fadd v26.4s, v26.4s, v6.4s
@@ -4299,12 +4298,12 @@ loop:
 	WORD $0x4e3cd75a // fadd v26.4s, v26.4s, v28.4s
 	WORD $0x6e3bdebc // fmul v28.4s, v21.4s, v27.4s
 	WORD $0x4e3cd75a // fadd v26.4s, v26.4s, v28.4s
+	ADD $4320, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x4e3ad508 // fadd v8.4s, v8.4s, v26.4s
 	WORD $0x6e24deda // fmul v26.4s, v22.4s, v4.4s
 	WORD $0x6e3ddf1c // fmul v28.4s, v24.4s, v29.4s
 	WORD $0x4e3cd75a // fadd v26.4s, v26.4s, v28.4s
-	ADD $4320, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x6e3fdfdc // fmul v28.4s, v30.4s, v31.4s
 	WORD $0x4e3cd75a // fadd v26.4s, v26.4s, v28.4s
 	WORD $0x6e39dedc // fmul v28.4s, v22.4s, v25.4s
@@ -4340,14 +4339,14 @@ loop:
 	WORD $0x6e3dfedd // fdiv v29.4s, v22.4s, v29.4s
 	WORD $0x6e791fbc // bsl v28.16b, v29.16b, v25.16b
 	WORD $0x6e3cdcfd // fmul v29.4s, v7.4s, v28.4s
+	ADD $4384, R10, R0
+	PRFM (R0), PLDL1KEEP
 	FMOVQ 192(R2), F31
 	WORD $0x6e3fdfb1 // fmul v17.4s, v29.4s, v31.4s
 	WORD $0x4eb1d4d1 // fsub v17.4s, v6.4s, v17.4s
 	FMOVQ 256(R2), F20
 	WORD $0x6e34dfab // fmul v11.4s, v29.4s, v20.4s
 	WORD $0x4eabd5eb // fsub v11.4s, v15.4s, v11.4s
-	ADD $4384, R10, R0
-	PRFM (R0), PLDL1KEEP
 	FMOVQ 272(R2), F1
 	WORD $0x6e21dfbe // fmul v30.4s, v29.4s, v1.4s
 	WORD $0x4ebed51e // fsub v30.4s, v8.4s, v30.4s
@@ -4356,126 +4355,127 @@ loop:
 	WORD $0x4eb5d755 // fsub v21.4s, v26.4s, v21.4s
 	FMOVQ F26, 48(R2)
 	WORD $0x6e27dfba // fmul v26.4s, v29.4s, v7.4s
-	WORD $0x4ebad484 // fsub v4.4s, v4.4s, v26.4s
-	WORD $0x6e3cdf1a // fmul v26.4s, v24.4s, v28.4s
+	WORD $0x4ebad49a // fsub v26.4s, v4.4s, v26.4s
 	FMOVQ F29, 480(R2)
-	WORD $0x6e3fdf5d // fmul v29.4s, v26.4s, v31.4s
+	WORD $0x6e3cdf1d // fmul v29.4s, v24.4s, v28.4s
 	FMOVQ F8, 496(R2)
-	FMOVQ 368(R2), F8
-	WORD $0x4ebdd508 // fsub v8.4s, v8.4s, v29.4s
-	WORD $0x6e34df5d // fmul v29.4s, v26.4s, v20.4s
-	FMOVQ F15, 368(R2)
-	FMOVQ 384(R2), F15
-	WORD $0x4ebdd5ef // fsub v15.4s, v15.4s, v29.4s
-	WORD $0x6e21df5d // fmul v29.4s, v26.4s, v1.4s
-	WORD $0x4ebdd442 // fsub v2.4s, v2.4s, v29.4s
-	WORD $0x6e38df58 // fmul v24.4s, v26.4s, v24.4s
+	WORD $0x6e3fdfa8 // fmul v8.4s, v29.4s, v31.4s
+	FMOVQ F15, 512(R2)
+	FMOVQ 368(R2), F15
+	WORD $0x4ea8d5ef // fsub v15.4s, v15.4s, v8.4s
+	WORD $0x6e34dfa8 // fmul v8.4s, v29.4s, v20.4s
+	FMOVQ F6, 368(R2)
+	FMOVQ 384(R2), F6
+	WORD $0x4ea8d4c6 // fsub v6.4s, v6.4s, v8.4s
+	WORD $0x6e21dfa8 // fmul v8.4s, v29.4s, v1.4s
+	WORD $0x4ea8d442 // fsub v2.4s, v2.4s, v8.4s
+	WORD $0x6e38dfb8 // fmul v24.4s, v29.4s, v24.4s
 	WORD $0x4eb8d6f8 // fsub v24.4s, v23.4s, v24.4s
-	WORD $0x6e3cdc3d // fmul v29.4s, v1.4s, v28.4s
-	FMOVQ F6, 352(R2)
-	WORD $0x6e3fdfa6 // fmul v6.4s, v29.4s, v31.4s
-	FMOVQ F7, 384(R2)
-	FMOVQ 288(R2), F7
-	WORD $0x4ea6d4e7 // fsub v7.4s, v7.4s, v6.4s
-	WORD $0x6e34dfa6 // fmul v6.4s, v29.4s, v20.4s
+	WORD $0x6e3cdc28 // fmul v8.4s, v1.4s, v28.4s
+	FMOVQ F7, 352(R2)
+	WORD $0x6e3fdd07 // fmul v7.4s, v8.4s, v31.4s
+	FMOVQ F4, 384(R2)
+	FMOVQ 288(R2), F4
+	WORD $0x4ea7d484 // fsub v4.4s, v4.4s, v7.4s
+	WORD $0x6e34dd07 // fmul v7.4s, v8.4s, v20.4s
 	FMOVQ F23, 288(R2)
 	FMOVQ 336(R2), F23
-	WORD $0x4ea6d6f7 // fsub v23.4s, v23.4s, v6.4s
-	WORD $0x6e21dfa1 // fmul v1.4s, v29.4s, v1.4s
-	FMOVQ 320(R2), F6
-	WORD $0x4ea1d4c1 // fsub v1.4s, v6.4s, v1.4s
-	WORD $0x6e3cde86 // fmul v6.4s, v20.4s, v28.4s
-	FMOVQ F26, 272(R2)
-	WORD $0x6e3fdcda // fmul v26.4s, v6.4s, v31.4s
-	FMOVQ F29, 336(R2)
-	FMOVQ 240(R2), F29
-	WORD $0x4ebad7bd // fsub v29.4s, v29.4s, v26.4s
-	WORD $0x6e34dcd4 // fmul v20.4s, v6.4s, v20.4s
-	FMOVQ 224(R2), F26
-	WORD $0x4eb4d754 // fsub v20.4s, v26.4s, v20.4s
-	WORD $0x6e3cdffa // fmul v26.4s, v31.4s, v28.4s
-	WORD $0x6e3fdf5f // fmul v31.4s, v26.4s, v31.4s
+	WORD $0x4ea7d6f7 // fsub v23.4s, v23.4s, v7.4s
+	WORD $0x6e21dd01 // fmul v1.4s, v8.4s, v1.4s
+	FMOVQ 320(R2), F7
+	WORD $0x4ea1d4e1 // fsub v1.4s, v7.4s, v1.4s
+	WORD $0x6e3cde87 // fmul v7.4s, v20.4s, v28.4s
+	FMOVQ F29, 272(R2)
+	WORD $0x6e3fdcfd // fmul v29.4s, v7.4s, v31.4s
+	FMOVQ F8, 336(R2)
+	FMOVQ 240(R2), F8
+	WORD $0x4ebdd508 // fsub v8.4s, v8.4s, v29.4s
+	WORD $0x6e34dcf4 // fmul v20.4s, v7.4s, v20.4s
+	FMOVQ 224(R2), F29
+	WORD $0x4eb4d7b4 // fsub v20.4s, v29.4s, v20.4s
+	ADD $4448, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e3cdffd // fmul v29.4s, v31.4s, v28.4s
+	WORD $0x6e3fdfbf // fmul v31.4s, v29.4s, v31.4s
 	FMOVQ F28, 192(R2)
 	FMOVQ 176(R2), F28
 	WORD $0x4ebfd79f // fsub v31.4s, v28.4s, v31.4s
 	FMOVQ 160(R2), F28
 	WORD $0x6ebce7fc // fcmgt v28.4s, v31.4s, v28.4s
 	WORD $0x6e791ffc // bsl v28.16b, v31.16b, v25.16b
-	ADD $4448, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x6ebbe79f // fcmgt v31.4s, v28.4s, v27.4s
-	FMOVQ F6, 160(R2)
-	WORD $0x6ebbe786 // fcmgt v6.4s, v28.4s, v27.4s
-	WORD $0x6e7b1f86 // bsl v6.16b, v28.16b, v27.16b
-	WORD $0x6e26fec6 // fdiv v6.4s, v22.4s, v6.4s
-	WORD $0x6e791cdf // bsl v31.16b, v6.16b, v25.16b
-	WORD $0x6e3fde26 // fmul v6.4s, v17.4s, v31.4s
-	WORD $0x6e3ddcdc // fmul v28.4s, v6.4s, v29.4s
+	FMOVQ F7, 160(R2)
+	WORD $0x6ebbe787 // fcmgt v7.4s, v28.4s, v27.4s
+	WORD $0x6e7b1f87 // bsl v7.16b, v28.16b, v27.16b
+	WORD $0x6e27fec7 // fdiv v7.4s, v22.4s, v7.4s
+	WORD $0x6e791cff // bsl v31.16b, v7.16b, v25.16b
+	WORD $0x6e3fde27 // fmul v7.4s, v17.4s, v31.4s
+	WORD $0x6e28dcfc // fmul v28.4s, v7.4s, v8.4s
 	WORD $0x4ebcd56b // fsub v11.4s, v11.4s, v28.4s
-	WORD $0x6e27dcdc // fmul v28.4s, v6.4s, v7.4s
+	WORD $0x6e24dcfc // fmul v28.4s, v7.4s, v4.4s
 	WORD $0x4ebcd7de // fsub v30.4s, v30.4s, v28.4s
-	WORD $0x6e28dcdc // fmul v28.4s, v6.4s, v8.4s
+	WORD $0x6e2fdcfc // fmul v28.4s, v7.4s, v15.4s
 	WORD $0x4ebcd6b5 // fsub v21.4s, v21.4s, v28.4s
-	WORD $0x6e31dcd1 // fmul v17.4s, v6.4s, v17.4s
-	WORD $0x4eb1d484 // fsub v4.4s, v4.4s, v17.4s
-	WORD $0x6e3fdd11 // fmul v17.4s, v8.4s, v31.4s
-	WORD $0x6e3dde3c // fmul v28.4s, v17.4s, v29.4s
-	WORD $0x4ebcd5ef // fsub v15.4s, v15.4s, v28.4s
-	WORD $0x6e27de3c // fmul v28.4s, v17.4s, v7.4s
+	WORD $0x6e31dcf1 // fmul v17.4s, v7.4s, v17.4s
+	WORD $0x4eb1d75a // fsub v26.4s, v26.4s, v17.4s
+	WORD $0x6e3fddf1 // fmul v17.4s, v15.4s, v31.4s
+	WORD $0x6e28de3c // fmul v28.4s, v17.4s, v8.4s
+	WORD $0x4ebcd4c6 // fsub v6.4s, v6.4s, v28.4s
+	WORD $0x6e24de3c // fmul v28.4s, v17.4s, v4.4s
 	WORD $0x4ebcd442 // fsub v2.4s, v2.4s, v28.4s
-	WORD $0x6e28de28 // fmul v8.4s, v17.4s, v8.4s
-	WORD $0x4ea8d718 // fsub v24.4s, v24.4s, v8.4s
-	WORD $0x6e3fdce8 // fmul v8.4s, v7.4s, v31.4s
-	WORD $0x6e3ddd1c // fmul v28.4s, v8.4s, v29.4s
+	WORD $0x6e2fde2f // fmul v15.4s, v17.4s, v15.4s
+	WORD $0x4eafd718 // fsub v24.4s, v24.4s, v15.4s
+	WORD $0x6e3fdc8f // fmul v15.4s, v4.4s, v31.4s
+	WORD $0x6e28ddfc // fmul v28.4s, v15.4s, v8.4s
 	WORD $0x4ebcd6f7 // fsub v23.4s, v23.4s, v28.4s
-	WORD $0x6e27dd07 // fmul v7.4s, v8.4s, v7.4s
-	WORD $0x4ea7d421 // fsub v1.4s, v1.4s, v7.4s
-	WORD $0x6e3fdfa7 // fmul v7.4s, v29.4s, v31.4s
-	WORD $0x6e3ddcfd // fmul v29.4s, v7.4s, v29.4s
-	WORD $0x4ebdd694 // fsub v20.4s, v20.4s, v29.4s
-	FMOVQ 208(R2), F28
-	WORD $0x6ebce69c // fcmgt v28.4s, v20.4s, v28.4s
-	WORD $0x6e791e9c // bsl v28.16b, v20.16b, v25.16b
-	WORD $0x6ebbe794 // fcmgt v20.4s, v28.4s, v27.4s
+	WORD $0x6e24dde4 // fmul v4.4s, v15.4s, v4.4s
+	WORD $0x4ea4d421 // fsub v1.4s, v1.4s, v4.4s
+	WORD $0x6e3fdd04 // fmul v4.4s, v8.4s, v31.4s
+	WORD $0x6e28dc88 // fmul v8.4s, v4.4s, v8.4s
 	ADD $4512, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6ebbe79d // fcmgt v29.4s, v28.4s, v27.4s
-	WORD $0x6e7b1f9d // bsl v29.16b, v28.16b, v27.16b
-	WORD $0x6e3dfedd // fdiv v29.4s, v22.4s, v29.4s
-	WORD $0x6e791fb4 // bsl v20.16b, v29.16b, v25.16b
-	WORD $0x6e34dd7c // fmul v28.4s, v11.4s, v20.4s
-	WORD $0x6e37df9d // fmul v29.4s, v28.4s, v23.4s
-	WORD $0x4ebdd7de // fsub v30.4s, v30.4s, v29.4s
-	WORD $0x6e2fdf9d // fmul v29.4s, v28.4s, v15.4s
-	WORD $0x4ebdd6b5 // fsub v21.4s, v21.4s, v29.4s
-	WORD $0x6e2bdf8b // fmul v11.4s, v28.4s, v11.4s
-	WORD $0x4eabd484 // fsub v4.4s, v4.4s, v11.4s
-	WORD $0x6e34ddeb // fmul v11.4s, v15.4s, v20.4s
-	WORD $0x6e37dd7d // fmul v29.4s, v11.4s, v23.4s
-	WORD $0x4ebdd442 // fsub v2.4s, v2.4s, v29.4s
-	WORD $0x6e2fdd6f // fmul v15.4s, v11.4s, v15.4s
-	WORD $0x4eafd718 // fsub v24.4s, v24.4s, v15.4s
-	WORD $0x6e34deef // fmul v15.4s, v23.4s, v20.4s
-	WORD $0x6e37ddf7 // fmul v23.4s, v15.4s, v23.4s
+	WORD $0x4ea8d694 // fsub v20.4s, v20.4s, v8.4s
+	FMOVQ 208(R2), F8
+	WORD $0x6ea8e688 // fcmgt v8.4s, v20.4s, v8.4s
+	WORD $0x6e791e88 // bsl v8.16b, v20.16b, v25.16b
+	WORD $0x6ebbe514 // fcmgt v20.4s, v8.4s, v27.4s
+	WORD $0x6ebbe51c // fcmgt v28.4s, v8.4s, v27.4s
+	WORD $0x6e7b1d1c // bsl v28.16b, v8.16b, v27.16b
+	WORD $0x6e3cfedc // fdiv v28.4s, v22.4s, v28.4s
+	WORD $0x6e791f94 // bsl v20.16b, v28.16b, v25.16b
+	WORD $0x6e34dd68 // fmul v8.4s, v11.4s, v20.4s
+	WORD $0x6e37dd1c // fmul v28.4s, v8.4s, v23.4s
+	WORD $0x4ebcd7de // fsub v30.4s, v30.4s, v28.4s
+	WORD $0x6e26dd1c // fmul v28.4s, v8.4s, v6.4s
+	WORD $0x4ebcd6b5 // fsub v21.4s, v21.4s, v28.4s
+	WORD $0x6e2bdd0b // fmul v11.4s, v8.4s, v11.4s
+	WORD $0x4eabd75a // fsub v26.4s, v26.4s, v11.4s
+	WORD $0x6e34dccb // fmul v11.4s, v6.4s, v20.4s
+	WORD $0x6e37dd7c // fmul v28.4s, v11.4s, v23.4s
+	WORD $0x4ebcd442 // fsub v2.4s, v2.4s, v28.4s
+	WORD $0x6e26dd66 // fmul v6.4s, v11.4s, v6.4s
+	WORD $0x4ea6d718 // fsub v24.4s, v24.4s, v6.4s
+	WORD $0x6e34dee6 // fmul v6.4s, v23.4s, v20.4s
+	WORD $0x6e37dcd7 // fmul v23.4s, v6.4s, v23.4s
 	WORD $0x4eb7d421 // fsub v1.4s, v1.4s, v23.4s
 	FMOVQ 304(R2), F23
 	WORD $0x6eb7e437 // fcmgt v23.4s, v1.4s, v23.4s
 	WORD $0x6e791c37 // bsl v23.16b, v1.16b, v25.16b
 	WORD $0x6ebbe6e1 // fcmgt v1.4s, v23.4s, v27.4s
-	WORD $0x6ebbe6fd // fcmgt v29.4s, v23.4s, v27.4s
-	WORD $0x6e7b1efd // bsl v29.16b, v23.16b, v27.16b
-	WORD $0x6e3dfedd // fdiv v29.4s, v22.4s, v29.4s
-	WORD $0x6e791fa1 // bsl v1.16b, v29.16b, v25.16b
+	WORD $0x6ebbe6fc // fcmgt v28.4s, v23.4s, v27.4s
+	WORD $0x6e7b1efc // bsl v28.16b, v23.16b, v27.16b
+	WORD $0x6e3cfedc // fdiv v28.4s, v22.4s, v28.4s
+	WORD $0x6e791f81 // bsl v1.16b, v28.16b, v25.16b
 	WORD $0x6e21dfd7 // fmul v23.4s, v30.4s, v1.4s
-	WORD $0x6e22defd // fmul v29.4s, v23.4s, v2.4s
-	WORD $0x4ebdd6b5 // fsub v21.4s, v21.4s, v29.4s
-	WORD $0x6e3edefe // fmul v30.4s, v23.4s, v30.4s
-	WORD $0x4ebed484 // fsub v4.4s, v4.4s, v30.4s
-	WORD $0x6e21dc5d // fmul v29.4s, v2.4s, v1.4s
-	WORD $0x6e22dfa2 // fmul v2.4s, v29.4s, v2.4s
-	WORD $0x4ea2d718 // fsub v24.4s, v24.4s, v2.4s
+	WORD $0x6e22defc // fmul v28.4s, v23.4s, v2.4s
+	WORD $0x4ebcd6b5 // fsub v21.4s, v21.4s, v28.4s
 	ADD $4576, R10, R0
 	PRFM (R0), PLDL1KEEP
+	WORD $0x6e3edefe // fmul v30.4s, v23.4s, v30.4s
+	WORD $0x4ebed75a // fsub v26.4s, v26.4s, v30.4s
+	WORD $0x6e21dc5c // fmul v28.4s, v2.4s, v1.4s
+	WORD $0x6e22df82 // fmul v2.4s, v28.4s, v2.4s
+	WORD $0x4ea2d718 // fsub v24.4s, v24.4s, v2.4s
 	FMOVQ 400(R2), F2
 	WORD $0x6ea2e702 // fcmgt v2.4s, v24.4s, v2.4s
 	WORD $0x6e791f02 // bsl v2.16b, v24.16b, v25.16b
@@ -4486,232 +4486,236 @@ loop:
 	WORD $0x6e791fd8 // bsl v24.16b, v30.16b, v25.16b
 	WORD $0x6e38dea2 // fmul v2.4s, v21.4s, v24.4s
 	WORD $0x6e35dc55 // fmul v21.4s, v2.4s, v21.4s
-	WORD $0x4eb5d484 // fsub v4.4s, v4.4s, v21.4s
-	WORD $0x6ea0e480 // fcmgt v0.4s, v4.4s, v0.4s
-	WORD $0x6e791c80 // bsl v0.16b, v4.16b, v25.16b
+	WORD $0x4eb5d75a // fsub v26.4s, v26.4s, v21.4s
+	WORD $0x6ea0e740 // fcmgt v0.4s, v26.4s, v0.4s
+	WORD $0x6e791f40 // bsl v0.16b, v26.16b, v25.16b
 	// Gather bytes 0 to 15 of joints.MotionB.
 	ADD R5, R10, R0
 	ADD $64, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 0(R6), F4
-	FMOVQ 0(R7), F21
-	WORD $0x4ed5389e // zip1 v30.2d, v4.2d, v21.2d
-	WORD $0x4ed57884 // zip2 v4.2d, v4.2d, v21.2d
-	FMOVQ 0(R8), F21
+	FMOVQ 0(R6), F21
+	FMOVQ 0(R7), F26
+	WORD $0x4eda3abe // zip1 v30.2d, v21.2d, v26.2d
+	WORD $0x4eda7ab5 // zip2 v21.2d, v21.2d, v26.2d
+	FMOVQ 0(R8), F26
 	FMOVQ 0(R9), F25
-	WORD $0x4ed93abb // zip1 v27.2d, v21.2d, v25.2d
-	WORD $0x4ed97ab5 // zip2 v21.2d, v21.2d, v25.2d
+	WORD $0x4ed93b5b // zip1 v27.2d, v26.2d, v25.2d
+	WORD $0x4ed97b5a // zip2 v26.2d, v26.2d, v25.2d
 	WORD $0x4e9b1bd9 // uzp1 v25.4s, v30.4s, v27.4s
 	WORD $0x4e9b5bde // uzp2 v30.4s, v30.4s, v27.4s
-	WORD $0x4e95189b // uzp1 v27.4s, v4.4s, v21.4s
-	WORD $0x4e955884 // uzp2 v4.4s, v4.4s, v21.4s
+	WORD $0x4e9a1abb // uzp1 v27.4s, v21.4s, v26.4s
+	WORD $0x4e9a5ab5 // uzp2 v21.4s, v21.4s, v26.4s
 	// Gather bytes 0 to 15 of joints.MotionA.
 	ADD R5, R10, R0
 	ADD $0, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 0(R6), F21
-	FMOVQ F4, 400(R2)
-	FMOVQ 0(R7), F4
-	FMOVQ F6, 304(R2)
-	WORD $0x4ec43aa6 // zip1 v6.2d, v21.2d, v4.2d
-	WORD $0x4ec47ab5 // zip2 v21.2d, v21.2d, v4.2d
-	FMOVQ 0(R8), F4
-	FMOVQ F28, 208(R2)
-	FMOVQ 0(R9), F28
+	FMOVQ 0(R6), F26
+	FMOVQ F21, 400(R2)
+	FMOVQ 0(R7), F21
+	FMOVQ F7, 304(R2)
+	WORD $0x4ed53b47 // zip1 v7.2d, v26.2d, v21.2d
+	WORD $0x4ed57b5a // zip2 v26.2d, v26.2d, v21.2d
+	FMOVQ 0(R8), F21
+	FMOVQ F8, 208(R2)
+	FMOVQ 0(R9), F8
 	FMOVQ F23, 256(R2)
-	WORD $0x4edc3897 // zip1 v23.2d, v4.2d, v28.2d
-	WORD $0x4edc7884 // zip2 v4.2d, v4.2d, v28.2d
-	WORD $0x4e9718dc // uzp1 v28.4s, v6.4s, v23.4s
-	WORD $0x4e9758c6 // uzp2 v6.4s, v6.4s, v23.4s
-	WORD $0x4e841ab7 // uzp1 v23.4s, v21.4s, v4.4s
-	WORD $0x4e845ab5 // uzp2 v21.4s, v21.4s, v4.4s
-	WORD $0x4ebcd724 // fsub v4.4s, v25.4s, v28.4s
+	WORD $0x4ec83ab7 // zip1 v23.2d, v21.2d, v8.2d
+	WORD $0x4ec87ab5 // zip2 v21.2d, v21.2d, v8.2d
+	WORD $0x4e9718e8 // uzp1 v8.4s, v7.4s, v23.4s
+	WORD $0x4e9758e7 // uzp2 v7.4s, v7.4s, v23.4s
+	WORD $0x4e951b57 // uzp1 v23.4s, v26.4s, v21.4s
+	WORD $0x4e955b5a // uzp2 v26.4s, v26.4s, v21.4s
+	WORD $0x4ea8d735 // fsub v21.4s, v25.4s, v8.4s
 	FMOVQ F25, 240(R2)
-	WORD $0x4ea6d7d9 // fsub v25.4s, v30.4s, v6.4s
-	FMOVQ F30, 512(R2)
+	WORD $0x4ea7d7d9 // fsub v25.4s, v30.4s, v7.4s
+	FMOVQ F30, 528(R2)
 	WORD $0x4eb7d77e // fsub v30.4s, v27.4s, v23.4s
 	// Gather bytes 16 to 31 of joints.MotionA.
-	FMOVQ F27, 528(R2)
+	FMOVQ F27, 544(R2)
 	FMOVQ 16(R6), F27
-	FMOVQ F21, 544(R2)
-	FMOVQ 16(R7), F21
-	FMOVQ F23, 560(R2)
-	WORD $0x4ed53b77 // zip1 v23.2d, v27.2d, v21.2d
-	WORD $0x4ed57b7b // zip2 v27.2d, v27.2d, v21.2d
-	FMOVQ 16(R8), F21
-	FMOVQ F6, 576(R2)
-	FMOVQ 16(R9), F6
-	FMOVQ F28, 592(R2)
-	WORD $0x4ec63abc // zip1 v28.2d, v21.2d, v6.2d
-	WORD $0x4ec67ab5 // zip2 v21.2d, v21.2d, v6.2d
-	WORD $0x4e9c1ae6 // uzp1 v6.4s, v23.4s, v28.4s
-	WORD $0x4e9c5af7 // uzp2 v23.4s, v23.4s, v28.4s
-	WORD $0x4e951b7c // uzp1 v28.4s, v27.4s, v21.4s
-	WORD $0x4e955b7b // uzp2 v27.4s, v27.4s, v21.4s
-	WORD $0x6ea0f8d5 // fneg v21.4s, v6.4s
-	FMOVQ F27, 608(R2)
+	FMOVQ F26, 560(R2)
+	FMOVQ 16(R7), F26
+	FMOVQ F23, 576(R2)
+	WORD $0x4eda3b77 // zip1 v23.2d, v27.2d, v26.2d
+	WORD $0x4eda7b7b // zip2 v27.2d, v27.2d, v26.2d
+	FMOVQ 16(R8), F26
+	FMOVQ F7, 592(R2)
+	FMOVQ 16(R9), F7
+	FMOVQ F8, 608(R2)
+	WORD $0x4ec73b48 // zip1 v8.2d, v26.2d, v7.2d
+	WORD $0x4ec77b5a // zip2 v26.2d, v26.2d, v7.2d
+	WORD $0x4e881ae7 // uzp1 v7.4s, v23.4s, v8.4s
+	WORD $0x4e885af7 // uzp2 v23.4s, v23.4s, v8.4s
+	WORD $0x4e9a1b68 // uzp1 v8.4s, v27.4s, v26.4s
+	WORD $0x4e9a5b7b // uzp2 v27.4s, v27.4s, v26.4s
+	WORD $0x6ea0f8fa // fneg v26.4s, v7.4s
+	FMOVQ F27, 624(R2)
 	WORD $0x6ea0fafb // fneg v27.4s, v23.4s
-	FMOVQ F23, 624(R2)
-	WORD $0x6ea0fb97 // fneg v23.4s, v28.4s
-	WORD $0x6e24dec4 // fmul v4.4s, v22.4s, v4.4s
-	FMOVQ F28, 640(R2)
-	WORD $0x6e3bdd5c // fmul v28.4s, v10.4s, v27.4s
-	FMOVQ F6, 656(R2)
-	WORD $0x6e37dca6 // fmul v6.4s, v5.4s, v23.4s
-	WORD $0x4e26d79c // fadd v28.4s, v28.4s, v6.4s
-	WORD $0x4e3cd484 // fadd v4.4s, v4.4s, v28.4s
+	FMOVQ F23, 640(R2)
+	WORD $0x6ea0f917 // fneg v23.4s, v8.4s
+	WORD $0x6e35ded5 // fmul v21.4s, v22.4s, v21.4s
+	FMOVQ F8, 656(R2)
+	WORD $0x6e3bdd48 // fmul v8.4s, v10.4s, v27.4s
+	FMOVQ F7, 672(R2)
+	WORD $0x6e37dca7 // fmul v7.4s, v5.4s, v23.4s
+	WORD $0x4e27d508 // fadd v8.4s, v8.4s, v7.4s
+	WORD $0x4e28d6b5 // fadd v21.4s, v21.4s, v8.4s
 	// Gather bytes 16 to 31 of joints.MotionB.
 	ADD R5, R10, R0
 	ADD $64, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 16(R6), F6
-	FMOVQ 16(R7), F28
-	FMOVQ F5, 672(R2)
-	WORD $0x4edc38c5 // zip1 v5.2d, v6.2d, v28.2d
-	WORD $0x4edc78c6 // zip2 v6.2d, v6.2d, v28.2d
-	FMOVQ 16(R8), F28
-	FMOVQ F10, 688(R2)
+	FMOVQ 16(R6), F7
+	FMOVQ 16(R7), F8
+	FMOVQ F5, 688(R2)
+	WORD $0x4ec838e5 // zip1 v5.2d, v7.2d, v8.2d
+	WORD $0x4ec878e7 // zip2 v7.2d, v7.2d, v8.2d
+	FMOVQ 16(R8), F8
+	FMOVQ F10, 704(R2)
 	FMOVQ 16(R9), F10
-	FMOVQ F2, 704(R2)
-	WORD $0x4eca3b82 // zip1 v2.2d, v28.2d, v10.2d
-	WORD $0x4eca7b9c // zip2 v28.2d, v28.2d, v10.2d
+	FMOVQ F2, 720(R2)
+	WORD $0x4eca3902 // zip1 v2.2d, v8.2d, v10.2d
+	WORD $0x4eca7908 // zip2 v8.2d, v8.2d, v10.2d
 	WORD $0x4e8218aa // uzp1 v10.4s, v5.4s, v2.4s
 	WORD $0x4e8258a5 // uzp2 v5.4s, v5.4s, v2.4s
-	WORD $0x4e9c18c2 // uzp1 v2.4s, v6.4s, v28.4s
-	WORD $0x4e9c58c6 // uzp2 v6.4s, v6.4s, v28.4s
-	FMOVQ 416(R2), F28
-	FMOVQ F6, 720(R2)
-	WORD $0x6e25df86 // fmul v6.4s, v28.4s, v5.4s
-	WORD $0x6e22dd3c // fmul v28.4s, v9.4s, v2.4s
-	WORD $0x4e3cd4c6 // fadd v6.4s, v6.4s, v28.4s
-	WORD $0x4e26d484 // fadd v4.4s, v4.4s, v6.4s
-	WORD $0x6e39ded9 // fmul v25.4s, v22.4s, v25.4s
-	WORD $0x6e35ddc6 // fmul v6.4s, v14.4s, v21.4s
+	WORD $0x4e8818e2 // uzp1 v2.4s, v7.4s, v8.4s
+	WORD $0x4e8858e7 // uzp2 v7.4s, v7.4s, v8.4s
+	FMOVQ 416(R2), F8
+	FMOVQ F7, 736(R2)
+	WORD $0x6e25dd07 // fmul v7.4s, v8.4s, v5.4s
 	ADD $4640, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e37ddbc // fmul v28.4s, v13.4s, v23.4s
-	WORD $0x4e3cd4c6 // fadd v6.4s, v6.4s, v28.4s
-	WORD $0x4e26d739 // fadd v25.4s, v25.4s, v6.4s
-	FMOVQ 432(R2), F6
-	WORD $0x6e2adcdc // fmul v28.4s, v6.4s, v10.4s
-	WORD $0x6e22de06 // fmul v6.4s, v16.4s, v2.4s
-	WORD $0x4e26d79c // fadd v28.4s, v28.4s, v6.4s
-	WORD $0x4e3cd739 // fadd v25.4s, v25.4s, v28.4s
+	WORD $0x6e22dd28 // fmul v8.4s, v9.4s, v2.4s
+	WORD $0x4e28d4e7 // fadd v7.4s, v7.4s, v8.4s
+	WORD $0x4e27d6b5 // fadd v21.4s, v21.4s, v7.4s
+	WORD $0x6e39ded9 // fmul v25.4s, v22.4s, v25.4s
+	WORD $0x6e3addc7 // fmul v7.4s, v14.4s, v26.4s
+	WORD $0x6e37dda8 // fmul v8.4s, v13.4s, v23.4s
+	WORD $0x4e28d4e7 // fadd v7.4s, v7.4s, v8.4s
+	WORD $0x4e27d739 // fadd v25.4s, v25.4s, v7.4s
+	FMOVQ 432(R2), F7
+	WORD $0x6e2adce8 // fmul v8.4s, v7.4s, v10.4s
+	WORD $0x6e22de07 // fmul v7.4s, v16.4s, v2.4s
+	WORD $0x4e27d508 // fadd v8.4s, v8.4s, v7.4s
+	WORD $0x4e28d739 // fadd v25.4s, v25.4s, v8.4s
 	WORD $0x6e3edede // fmul v30.4s, v22.4s, v30.4s
-	WORD $0x6e35dd86 // fmul v6.4s, v12.4s, v21.4s
-	WORD $0x6e3bde5c // fmul v28.4s, v18.4s, v27.4s
-	WORD $0x4e3cd4c6 // fadd v6.4s, v6.4s, v28.4s
-	WORD $0x4e26d7de // fadd v30.4s, v30.4s, v6.4s
-	FMOVQ 448(R2), F6
-	WORD $0x6e2adcdc // fmul v28.4s, v6.4s, v10.4s
-	WORD $0x6e25de66 // fmul v6.4s, v19.4s, v5.4s
-	WORD $0x4e26d79c // fadd v28.4s, v28.4s, v6.4s
-	WORD $0x4e3cd7de // fadd v30.4s, v30.4s, v28.4s
-	FMOVQ 464(R2), F6
-	WORD $0x6e35dcdc // fmul v28.4s, v6.4s, v21.4s
+	WORD $0x6e3add87 // fmul v7.4s, v12.4s, v26.4s
+	WORD $0x6e3bde48 // fmul v8.4s, v18.4s, v27.4s
+	WORD $0x4e28d4e7 // fadd v7.4s, v7.4s, v8.4s
+	WORD $0x4e27d7de // fadd v30.4s, v30.4s, v7.4s
+	FMOVQ 448(R2), F7
+	WORD $0x6e2adce8 // fmul v8.4s, v7.4s, v10.4s
+	WORD $0x6e25de67 // fmul v7.4s, v19.4s, v5.4s
+	WORD $0x4e27d508 // fadd v8.4s, v8.4s, v7.4s
+	WORD $0x4e28d7de // fadd v30.4s, v30.4s, v8.4s
+	FMOVQ 464(R2), F7
+	WORD $0x6e3adce8 // fmul v8.4s, v7.4s, v26.4s
 	WORD $0x6e3bdc76 // fmul v22.4s, v3.4s, v27.4s
-	WORD $0x4e36d79c // fadd v28.4s, v28.4s, v22.4s
+	WORD $0x4e36d508 // fadd v8.4s, v8.4s, v22.4s
 	FMOVQ 144(R2), F22
-	FMOVQ F19, 736(R2)
+	FMOVQ F19, 752(R2)
 	WORD $0x6e37ded3 // fmul v19.4s, v22.4s, v23.4s
-	WORD $0x4e33d79c // fadd v28.4s, v28.4s, v19.4s
-	WORD $0x6e2adcd3 // fmul v19.4s, v6.4s, v10.4s
-	WORD $0x6e25dc66 // fmul v6.4s, v3.4s, v5.4s
-	WORD $0x4e26d673 // fadd v19.4s, v19.4s, v6.4s
-	WORD $0x6e22dec6 // fmul v6.4s, v22.4s, v2.4s
-	WORD $0x4e26d673 // fadd v19.4s, v19.4s, v6.4s
-	WORD $0x4e33d79c // fadd v28.4s, v28.4s, v19.4s
-	FMOVQ 128(R2), F6
-	WORD $0x6e35dcd3 // fmul v19.4s, v6.4s, v21.4s
+	WORD $0x4e33d508 // fadd v8.4s, v8.4s, v19.4s
+	WORD $0x6e2adcf3 // fmul v19.4s, v7.4s, v10.4s
+	WORD $0x6e25dc67 // fmul v7.4s, v3.4s, v5.4s
+	WORD $0x4e27d673 // fadd v19.4s, v19.4s, v7.4s
+	WORD $0x6e22dec7 // fmul v7.4s, v22.4s, v2.4s
+	WORD $0x4e27d673 // fadd v19.4s, v19.4s, v7.4s
+	ADD $4672, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4e33d508 // fadd v8.4s, v8.4s, v19.4s
+	FMOVQ 128(R2), F7
+	WORD $0x6e3adcf3 // fmul v19.4s, v7.4s, v26.4s
 	FMOVQ 112(R2), F22
-	FMOVQ F3, 752(R2)
+	FMOVQ F3, 768(R2)
 	WORD $0x6e3bdec3 // fmul v3.4s, v22.4s, v27.4s
 	WORD $0x4e23d673 // fadd v19.4s, v19.4s, v3.4s
 	FMOVQ 96(R2), F3
-	FMOVQ F18, 768(R2)
+	FMOVQ F18, 784(R2)
 	WORD $0x6e37dc72 // fmul v18.4s, v3.4s, v23.4s
-	ADD $4672, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x4e32d673 // fadd v19.4s, v19.4s, v18.4s
-	WORD $0x6e2adcd2 // fmul v18.4s, v6.4s, v10.4s
-	WORD $0x6e25dec6 // fmul v6.4s, v22.4s, v5.4s
-	WORD $0x4e26d652 // fadd v18.4s, v18.4s, v6.4s
-	WORD $0x6e22dc66 // fmul v6.4s, v3.4s, v2.4s
-	WORD $0x4e26d652 // fadd v18.4s, v18.4s, v6.4s
+	WORD $0x6e2adcf2 // fmul v18.4s, v7.4s, v10.4s
+	WORD $0x6e25dec7 // fmul v7.4s, v22.4s, v5.4s
+	WORD $0x4e27d652 // fadd v18.4s, v18.4s, v7.4s
+	WORD $0x6e22dc67 // fmul v7.4s, v3.4s, v2.4s
+	WORD $0x4e27d652 // fadd v18.4s, v18.4s, v7.4s
 	WORD $0x4e32d673 // fadd v19.4s, v19.4s, v18.4s
-	FMOVQ 80(R2), F6
-	WORD $0x6e35dcd5 // fmul v21.4s, v6.4s, v21.4s
+	FMOVQ 80(R2), F7
+	WORD $0x6e3adcfa // fmul v26.4s, v7.4s, v26.4s
 	FMOVQ 32(R2), F18
 	WORD $0x6e3bde5b // fmul v27.4s, v18.4s, v27.4s
-	WORD $0x4e3bd6b5 // fadd v21.4s, v21.4s, v27.4s
+	WORD $0x4e3bd75a // fadd v26.4s, v26.4s, v27.4s
 	FMOVQ 16(R2), F27
 	WORD $0x6e37df77 // fmul v23.4s, v27.4s, v23.4s
-	WORD $0x4e37d6b5 // fadd v21.4s, v21.4s, v23.4s
-	WORD $0x6e2adcd7 // fmul v23.4s, v6.4s, v10.4s
-	WORD $0x6e25de46 // fmul v6.4s, v18.4s, v5.4s
-	WORD $0x4e26d6f7 // fadd v23.4s, v23.4s, v6.4s
-	WORD $0x6e22df66 // fmul v6.4s, v27.4s, v2.4s
-	WORD $0x4e26d6f7 // fadd v23.4s, v23.4s, v6.4s
-	WORD $0x4e37d6b5 // fadd v21.4s, v21.4s, v23.4s
-	WORD $0x6e24df46 // fmul v6.4s, v26.4s, v4.4s
-	WORD $0x4ea6d739 // fsub v25.4s, v25.4s, v6.4s
-	FMOVQ 160(R2), F6
-	WORD $0x6e24dcd7 // fmul v23.4s, v6.4s, v4.4s
+	WORD $0x4e37d75a // fadd v26.4s, v26.4s, v23.4s
+	WORD $0x6e2adcf7 // fmul v23.4s, v7.4s, v10.4s
+	WORD $0x6e25de47 // fmul v7.4s, v18.4s, v5.4s
+	WORD $0x4e27d6f7 // fadd v23.4s, v23.4s, v7.4s
+	WORD $0x6e22df67 // fmul v7.4s, v27.4s, v2.4s
+	WORD $0x4e27d6f7 // fadd v23.4s, v23.4s, v7.4s
+	WORD $0x4e37d75a // fadd v26.4s, v26.4s, v23.4s
+	WORD $0x6e35dfa7 // fmul v7.4s, v29.4s, v21.4s
+	WORD $0x4ea7d739 // fsub v25.4s, v25.4s, v7.4s
+	FMOVQ 160(R2), F7
+	WORD $0x6e35dcf7 // fmul v23.4s, v7.4s, v21.4s
 	WORD $0x4eb7d7de // fsub v30.4s, v30.4s, v23.4s
 	FMOVQ 336(R2), F23
-	WORD $0x6e24defb // fmul v27.4s, v23.4s, v4.4s
-	WORD $0x4ebbd79c // fsub v28.4s, v28.4s, v27.4s
+	WORD $0x6e35defb // fmul v27.4s, v23.4s, v21.4s
+	WORD $0x4ebbd508 // fsub v8.4s, v8.4s, v27.4s
 	FMOVQ 272(R2), F27
-	WORD $0x6e24df72 // fmul v18.4s, v27.4s, v4.4s
+	WORD $0x6e35df72 // fmul v18.4s, v27.4s, v21.4s
 	WORD $0x4eb2d673 // fsub v19.4s, v19.4s, v18.4s
 	FMOVQ 192(R2), F18
-	WORD $0x6e32dc84 // fmul v4.4s, v4.4s, v18.4s
-	WORD $0x6e39dcf2 // fmul v18.4s, v7.4s, v25.4s
-	WORD $0x4eb2d7de // fsub v30.4s, v30.4s, v18.4s
-	WORD $0x6e39dd12 // fmul v18.4s, v8.4s, v25.4s
-	WORD $0x4eb2d79c // fsub v28.4s, v28.4s, v18.4s
-	WORD $0x6e39de32 // fmul v18.4s, v17.4s, v25.4s
+	WORD $0x6e32deb5 // fmul v21.4s, v21.4s, v18.4s
 	ADD $4768, R10, R0
 	PRFM (R0), PLDL1KEEP
+	WORD $0x6e39dc92 // fmul v18.4s, v4.4s, v25.4s
+	WORD $0x4eb2d7de // fsub v30.4s, v30.4s, v18.4s
+	WORD $0x6e39ddf2 // fmul v18.4s, v15.4s, v25.4s
+	WORD $0x4eb2d508 // fsub v8.4s, v8.4s, v18.4s
+	WORD $0x6e39de32 // fmul v18.4s, v17.4s, v25.4s
 	WORD $0x4eb2d673 // fsub v19.4s, v19.4s, v18.4s
 	WORD $0x6e3fdf39 // fmul v25.4s, v25.4s, v31.4s
-	WORD $0x6e3eddf2 // fmul v18.4s, v15.4s, v30.4s
-	WORD $0x4eb2d79c // fsub v28.4s, v28.4s, v18.4s
+	WORD $0x6e3edcd2 // fmul v18.4s, v6.4s, v30.4s
+	WORD $0x4eb2d508 // fsub v8.4s, v8.4s, v18.4s
 	WORD $0x6e3edd72 // fmul v18.4s, v11.4s, v30.4s
 	WORD $0x4eb2d673 // fsub v19.4s, v19.4s, v18.4s
 	WORD $0x6e34dfde // fmul v30.4s, v30.4s, v20.4s
-	WORD $0x6e3cdfb2 // fmul v18.4s, v29.4s, v28.4s
+	WORD $0x6e28df92 // fmul v18.4s, v28.4s, v8.4s
 	WORD $0x4eb2d673 // fsub v19.4s, v19.4s, v18.4s
-	WORD $0x6e21df9c // fmul v28.4s, v28.4s, v1.4s
+	WORD $0x6e21dd08 // fmul v8.4s, v8.4s, v1.4s
 	WORD $0x6e38de73 // fmul v19.4s, v19.4s, v24.4s
-	WORD $0x6e33dfa1 // fmul v1.4s, v29.4s, v19.4s
-	WORD $0x4ea1d79c // fsub v28.4s, v28.4s, v1.4s
-	WORD $0x6e3cdde1 // fmul v1.4s, v15.4s, v28.4s
+	WORD $0x6e33df81 // fmul v1.4s, v28.4s, v19.4s
+	WORD $0x4ea1d508 // fsub v8.4s, v8.4s, v1.4s
+	WORD $0x6e28dcc1 // fmul v1.4s, v6.4s, v8.4s
 	WORD $0x4ea1d7de // fsub v30.4s, v30.4s, v1.4s
 	WORD $0x6e33dd61 // fmul v1.4s, v11.4s, v19.4s
 	WORD $0x4ea1d7de // fsub v30.4s, v30.4s, v1.4s
-	WORD $0x6e3edce1 // fmul v1.4s, v7.4s, v30.4s
+	WORD $0x6e3edc81 // fmul v1.4s, v4.4s, v30.4s
 	WORD $0x4ea1d739 // fsub v25.4s, v25.4s, v1.4s
-	WORD $0x6e3cdd01 // fmul v1.4s, v8.4s, v28.4s
+	WORD $0x6e28dde1 // fmul v1.4s, v15.4s, v8.4s
 	WORD $0x4ea1d739 // fsub v25.4s, v25.4s, v1.4s
 	WORD $0x6e33de21 // fmul v1.4s, v17.4s, v19.4s
 	WORD $0x4ea1d739 // fsub v25.4s, v25.4s, v1.4s
-	WORD $0x6e39df41 // fmul v1.4s, v26.4s, v25.4s
-	WORD $0x4ea1d484 // fsub v4.4s, v4.4s, v1.4s
-	WORD $0x6e3edcc1 // fmul v1.4s, v6.4s, v30.4s
-	WORD $0x4ea1d484 // fsub v4.4s, v4.4s, v1.4s
-	WORD $0x6e3cdee1 // fmul v1.4s, v23.4s, v28.4s
-	WORD $0x4ea1d484 // fsub v4.4s, v4.4s, v1.4s
-	WORD $0x6e33df61 // fmul v1.4s, v27.4s, v19.4s
-	WORD $0x4ea1d484 // fsub v4.4s, v4.4s, v1.4s
-	FMOVQ 1568(R10), F1
-	WORD $0x4ea4d424 // fsub v4.4s, v1.4s, v4.4s
+	WORD $0x6e39dfa1 // fmul v1.4s, v29.4s, v25.4s
+	WORD $0x4ea1d6b5 // fsub v21.4s, v21.4s, v1.4s
+	WORD $0x6e3edce1 // fmul v1.4s, v7.4s, v30.4s
 	ADD $4832, R10, R0
 	PRFM (R0), PLDL1KEEP
+	WORD $0x4ea1d6b5 // fsub v21.4s, v21.4s, v1.4s
+	WORD $0x6e28dee1 // fmul v1.4s, v23.4s, v8.4s
+	WORD $0x4ea1d6b5 // fsub v21.4s, v21.4s, v1.4s
+	WORD $0x6e33df61 // fmul v1.4s, v27.4s, v19.4s
+	WORD $0x4ea1d6b5 // fsub v21.4s, v21.4s, v1.4s
+	FMOVQ 1568(R10), F1
+	WORD $0x4eb5d435 // fsub v21.4s, v1.4s, v21.4s
 	FMOVQ 64(R2), F18
+	FMOVQ 176(R2), F20
+	WORD $0x4e34d652 // fadd v18.4s, v18.4s, v20.4s
+	FMOVQ 224(R2), F20
+	WORD $0x4e34d652 // fadd v18.4s, v18.4s, v20.4s
 	FMOVQ 16(R3), F20
 	WORD $0x6eb4e658 // fcmgt v24.4s, v18.4s, v20.4s
 	WORD $0x6eb4e65f // fcmgt v31.4s, v18.4s, v20.4s
@@ -4720,570 +4724,561 @@ loop:
 	WORD $0x6e3ffe5f // fdiv v31.4s, v18.4s, v31.4s
 	FMOVQ 0(R3), F3
 	WORD $0x6e631ff8 // bsl v24.16b, v31.16b, v3.16b
-	WORD $0x6ea4e71f // fcmgt v31.4s, v24.4s, v4.4s
-	WORD $0x6e781c9f // bsl v31.16b, v4.16b, v24.16b
-	WORD $0x6ea0fb18 // fneg v24.4s, v24.4s
-	WORD $0x6eb8e7e4 // fcmgt v4.4s, v31.4s, v24.4s
-	WORD $0x6e781fe4 // bsl v4.16b, v31.16b, v24.16b
-	FMOVQ F4, 1568(R10) // joints.Held[0]
-	WORD $0x4ea1d481 // fsub v1.4s, v4.4s, v1.4s
-	FMOVQ 1600(R10), F24
-	WORD $0x4eb9d719 // fsub v25.4s, v24.4s, v25.4s
-	FMOVQ 176(R2), F31
-	WORD $0x6eb4e7e4 // fcmgt v4.4s, v31.4s, v20.4s
-	WORD $0x6eb4e7f6 // fcmgt v22.4s, v31.4s, v20.4s
-	WORD $0x6e741ff6 // bsl v22.16b, v31.16b, v20.16b
-	WORD $0x6e36fe56 // fdiv v22.4s, v18.4s, v22.4s
-	WORD $0x6e631ec4 // bsl v4.16b, v22.16b, v3.16b
-	WORD $0x6eb9e496 // fcmgt v22.4s, v4.4s, v25.4s
-	WORD $0x6e641f36 // bsl v22.16b, v25.16b, v4.16b
-	WORD $0x6ea0f884 // fneg v4.4s, v4.4s
-	WORD $0x6ea4e6d9 // fcmgt v25.4s, v22.4s, v4.4s
-	WORD $0x6e641ed9 // bsl v25.16b, v22.16b, v4.16b
+	WORD $0x6eb5e71f // fcmgt v31.4s, v24.4s, v21.4s
+	WORD $0x6e781ebf // bsl v31.16b, v21.16b, v24.16b
+	WORD $0x6ea0fb15 // fneg v21.4s, v24.4s
+	WORD $0x6eb5e7f6 // fcmgt v22.4s, v31.4s, v21.4s
+	WORD $0x6e751ff6 // bsl v22.16b, v31.16b, v21.16b
+	FMOVQ F22, 1568(R10) // joints.Held[0]
+	WORD $0x4ea1d6c1 // fsub v1.4s, v22.4s, v1.4s
+	FMOVQ 1600(R10), F31
+	WORD $0x4eb9d7f9 // fsub v25.4s, v31.4s, v25.4s
+	WORD $0x6eb9e716 // fcmgt v22.4s, v24.4s, v25.4s
+	WORD $0x6e781f36 // bsl v22.16b, v25.16b, v24.16b
+	WORD $0x6eb5e6d9 // fcmgt v25.4s, v22.4s, v21.4s
+	WORD $0x6e751ed9 // bsl v25.16b, v22.16b, v21.16b
 	FMOVQ F25, 1600(R10) // joints.Held[1]
-	WORD $0x4eb8d738 // fsub v24.4s, v25.4s, v24.4s
-	FMOVQ 1632(R10), F4
-	WORD $0x4ebed49e // fsub v30.4s, v4.4s, v30.4s
-	FMOVQ 224(R2), F22
-	WORD $0x6eb4e6df // fcmgt v31.4s, v22.4s, v20.4s
-	WORD $0x6eb4e6d9 // fcmgt v25.4s, v22.4s, v20.4s
-	WORD $0x6e741ed9 // bsl v25.16b, v22.16b, v20.16b
-	WORD $0x6e39fe59 // fdiv v25.4s, v18.4s, v25.4s
-	WORD $0x6e631f3f // bsl v31.16b, v25.16b, v3.16b
-	WORD $0x6ebee7f6 // fcmgt v22.4s, v31.4s, v30.4s
-	WORD $0x6e7f1fd6 // bsl v22.16b, v30.16b, v31.16b
-	WORD $0x6ea0fbff // fneg v31.4s, v31.4s
-	WORD $0x6ebfe6d9 // fcmgt v25.4s, v22.4s, v31.4s
-	WORD $0x6e7f1ed9 // bsl v25.16b, v22.16b, v31.16b
-	FMOVQ F25, 1632(R10) // joints.Held[2]
-	WORD $0x4ea4d724 // fsub v4.4s, v25.4s, v4.4s
-	FMOVQ 1664(R10), F22
-	WORD $0x4ebcd6dc // fsub v28.4s, v22.4s, v28.4s
-	FMOVQ 320(R2), F30
-	WORD $0x6eb4e7df // fcmgt v31.4s, v30.4s, v20.4s
-	WORD $0x6eb4e7d9 // fcmgt v25.4s, v30.4s, v20.4s
-	WORD $0x6e741fd9 // bsl v25.16b, v30.16b, v20.16b
+	WORD $0x4ebfd73f // fsub v31.4s, v25.4s, v31.4s
+	FMOVQ 1632(R10), F22
+	WORD $0x4ebed6de // fsub v30.4s, v22.4s, v30.4s
+	WORD $0x6ebee719 // fcmgt v25.4s, v24.4s, v30.4s
+	WORD $0x6e781fd9 // bsl v25.16b, v30.16b, v24.16b
+	WORD $0x6eb5e738 // fcmgt v24.4s, v25.4s, v21.4s
+	WORD $0x6e751f38 // bsl v24.16b, v25.16b, v21.16b
+	FMOVQ F24, 1632(R10) // joints.Held[2]
+	WORD $0x4eb6d716 // fsub v22.4s, v24.4s, v22.4s
+	FMOVQ 1664(R10), F21
+	WORD $0x4ea8d6a8 // fsub v8.4s, v21.4s, v8.4s
+	FMOVQ 320(R2), F25
+	FMOVQ 288(R2), F30
+	WORD $0x4e3ed739 // fadd v25.4s, v25.4s, v30.4s
+	FMOVQ 384(R2), F30
+	WORD $0x4e3ed739 // fadd v25.4s, v25.4s, v30.4s
+	WORD $0x6eb4e73e // fcmgt v30.4s, v25.4s, v20.4s
+	WORD $0x6eb4e738 // fcmgt v24.4s, v25.4s, v20.4s
+	WORD $0x6e741f38 // bsl v24.16b, v25.16b, v20.16b
 	ADD $4896, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e39fe59 // fdiv v25.4s, v18.4s, v25.4s
-	WORD $0x6e631f3f // bsl v31.16b, v25.16b, v3.16b
-	WORD $0x6ebce7f9 // fcmgt v25.4s, v31.4s, v28.4s
-	WORD $0x6e7f1f99 // bsl v25.16b, v28.16b, v31.16b
-	WORD $0x6ea0fbff // fneg v31.4s, v31.4s
-	WORD $0x6ebfe73c // fcmgt v28.4s, v25.4s, v31.4s
-	WORD $0x6e7f1f3c // bsl v28.16b, v25.16b, v31.16b
-	FMOVQ F28, 1664(R10) // joints.Held[3]
-	WORD $0x4eb6d796 // fsub v22.4s, v28.4s, v22.4s
-	FMOVQ 1696(R10), F25
-	WORD $0x4eb3d733 // fsub v19.4s, v25.4s, v19.4s
-	FMOVQ 288(R2), F30
-	WORD $0x6eb4e7df // fcmgt v31.4s, v30.4s, v20.4s
-	WORD $0x6eb4e7dc // fcmgt v28.4s, v30.4s, v20.4s
-	WORD $0x6e741fdc // bsl v28.16b, v30.16b, v20.16b
-	WORD $0x6e3cfe52 // fdiv v18.4s, v18.4s, v28.4s
-	WORD $0x6e631e5f // bsl v31.16b, v18.16b, v3.16b
-	WORD $0x6eb3e7f2 // fcmgt v18.4s, v31.4s, v19.4s
-	WORD $0x6e7f1e72 // bsl v18.16b, v19.16b, v31.16b
-	WORD $0x6ea0fbff // fneg v31.4s, v31.4s
-	WORD $0x6ebfe653 // fcmgt v19.4s, v18.4s, v31.4s
-	WORD $0x6e7f1e53 // bsl v19.16b, v18.16b, v31.16b
+	WORD $0x6e38fe52 // fdiv v18.4s, v18.4s, v24.4s
+	WORD $0x6e631e5e // bsl v30.16b, v18.16b, v3.16b
+	WORD $0x6ea8e7d2 // fcmgt v18.4s, v30.4s, v8.4s
+	WORD $0x6e7e1d12 // bsl v18.16b, v8.16b, v30.16b
+	WORD $0x6ea0fbc8 // fneg v8.4s, v30.4s
+	WORD $0x6ea8e658 // fcmgt v24.4s, v18.4s, v8.4s
+	WORD $0x6e681e58 // bsl v24.16b, v18.16b, v8.16b
+	FMOVQ F24, 1664(R10) // joints.Held[3]
+	WORD $0x4eb5d715 // fsub v21.4s, v24.4s, v21.4s
+	FMOVQ 1696(R10), F18
+	WORD $0x4eb3d653 // fsub v19.4s, v18.4s, v19.4s
+	WORD $0x6eb3e7d9 // fcmgt v25.4s, v30.4s, v19.4s
+	WORD $0x6e7e1e79 // bsl v25.16b, v19.16b, v30.16b
+	WORD $0x6ea8e733 // fcmgt v19.4s, v25.4s, v8.4s
+	WORD $0x6e681f33 // bsl v19.16b, v25.16b, v8.16b
 	FMOVQ F19, 1696(R10) // joints.Held[4]
-	WORD $0x4eb9d679 // fsub v25.4s, v19.4s, v25.4s
-	FMOVQ 384(R2), F18
-	WORD $0x6e21de52 // fmul v18.4s, v18.4s, v1.4s
-	WORD $0x4e32d6b5 // fadd v21.4s, v21.4s, v18.4s
-	FMOVQ 352(R2), F18
-	WORD $0x6e38de52 // fmul v18.4s, v18.4s, v24.4s
-	WORD $0x4e32d6b5 // fadd v21.4s, v21.4s, v18.4s
-	FMOVQ 368(R2), F18
-	WORD $0x6e24de52 // fmul v18.4s, v18.4s, v4.4s
-	WORD $0x4e32d6b5 // fadd v21.4s, v21.4s, v18.4s
-	FMOVQ 496(R2), F18
-	WORD $0x6e36de52 // fmul v18.4s, v18.4s, v22.4s
-	WORD $0x4e32d6b5 // fadd v21.4s, v21.4s, v18.4s
-	FMOVQ 48(R2), F18
-	WORD $0x6e39de52 // fmul v18.4s, v18.4s, v25.4s
-	WORD $0x4e32d6b5 // fadd v21.4s, v21.4s, v18.4s
-	WORD $0x6eb4e412 // fcmgt v18.4s, v0.4s, v20.4s
-	WORD $0x6eb4e41c // fcmgt v28.4s, v0.4s, v20.4s
-	WORD $0x6e741c1c // bsl v28.16b, v0.16b, v20.16b
+	WORD $0x4eb2d672 // fsub v18.4s, v19.4s, v18.4s
+	FMOVQ 352(R2), F25
+	WORD $0x6e21df39 // fmul v25.4s, v25.4s, v1.4s
+	WORD $0x4e39d75a // fadd v26.4s, v26.4s, v25.4s
+	FMOVQ 368(R2), F25
+	WORD $0x6e3fdf39 // fmul v25.4s, v25.4s, v31.4s
+	WORD $0x4e39d75a // fadd v26.4s, v26.4s, v25.4s
+	FMOVQ 512(R2), F25
+	WORD $0x6e36df39 // fmul v25.4s, v25.4s, v22.4s
+	WORD $0x4e39d75a // fadd v26.4s, v26.4s, v25.4s
+	FMOVQ 496(R2), F25
+	WORD $0x6e35df39 // fmul v25.4s, v25.4s, v21.4s
+	WORD $0x4e39d75a // fadd v26.4s, v26.4s, v25.4s
+	FMOVQ 48(R2), F25
+	WORD $0x6e32df39 // fmul v25.4s, v25.4s, v18.4s
+	WORD $0x4e39d75a // fadd v26.4s, v26.4s, v25.4s
+	WORD $0x6eb4e419 // fcmgt v25.4s, v0.4s, v20.4s
+	WORD $0x6eb4e413 // fcmgt v19.4s, v0.4s, v20.4s
+	WORD $0x6e741c13 // bsl v19.16b, v0.16b, v20.16b
 	FMOVQ 32(R3), F20
-	WORD $0x6e3cfe9c // fdiv v28.4s, v20.4s, v28.4s
-	WORD $0x6e631f92 // bsl v18.16b, v28.16b, v3.16b
+	WORD $0x6e33fe93 // fdiv v19.4s, v20.4s, v19.4s
+	WORD $0x6e631e79 // bsl v25.16b, v19.16b, v3.16b
+	FMOVQ 2048(R10), F19
+	FMOVQ 2080(R10), F24
+	WORD $0x4eb8d678 // fsub v24.4s, v19.4s, v24.4s
+	FMOVQ F2, 48(R2)
+	WORD $0x6ea3e702 // fcmgt v2.4s, v24.4s, v3.4s
+	WORD $0x6e631f02 // bsl v2.16b, v24.16b, v3.16b
+	FMOVQ 2112(R10), F24
+	WORD $0x4eb3d718 // fsub v24.4s, v24.4s, v19.4s
+	WORD $0x6ea3e713 // fcmgt v19.4s, v24.4s, v3.4s
+	WORD $0x6e631f13 // bsl v19.16b, v24.16b, v3.16b
+	WORD $0x6ea0f858 // fneg v24.4s, v2.4s
 	ADD $4960, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ 2048(R10), F28
-	FMOVQ 2080(R10), F30
-	WORD $0x4ebed79e // fsub v30.4s, v28.4s, v30.4s
-	WORD $0x6ea3e7df // fcmgt v31.4s, v30.4s, v3.4s
-	WORD $0x6e631fdf // bsl v31.16b, v30.16b, v3.16b
-	FMOVQ 2112(R10), F30
-	WORD $0x4ebcd7de // fsub v30.4s, v30.4s, v28.4s
-	WORD $0x6ea3e7dc // fcmgt v28.4s, v30.4s, v3.4s
-	WORD $0x6e631fdc // bsl v28.16b, v30.16b, v3.16b
-	WORD $0x6ea0fbfe // fneg v30.4s, v31.4s
-	FMOVQ 2208(R10), F19
-	FMOVQ F2, 48(R2)
-	WORD $0x6ebee662 // fcmgt v2.4s, v19.4s, v30.4s
-	WORD $0x6e7e1e62 // bsl v2.16b, v19.16b, v30.16b
-	WORD $0x6ea2e793 // fcmgt v19.4s, v28.4s, v2.4s
-	WORD $0x6e7c1c53 // bsl v19.16b, v2.16b, v28.16b
-	WORD $0x4eb3d6b3 // fsub v19.4s, v21.4s, v19.4s
-	WORD $0x6e33de53 // fmul v19.4s, v18.4s, v19.4s
-	FMOVQ 2688(R10), F2
-	WORD $0x4eb3d453 // fsub v19.4s, v2.4s, v19.4s
-	FMOVQ 2240(R10), F30
 	FMOVQ F5, 496(R2)
-	WORD $0x6eb3e7c5 // fcmgt v5.4s, v30.4s, v19.4s
-	WORD $0x6e7e1e65 // bsl v5.16b, v19.16b, v30.16b
-	WORD $0x6ea0fbde // fneg v30.4s, v30.4s
-	WORD $0x6ebee4b3 // fcmgt v19.4s, v5.4s, v30.4s
-	WORD $0x6e7e1cb3 // bsl v19.16b, v5.16b, v30.16b
-	FMOVQ F19, 2688(R10) // joints.Free.Motor
-	WORD $0x4ea2d662 // fsub v2.4s, v19.4s, v2.4s
-	WORD $0x6e22dc05 // fmul v5.4s, v0.4s, v2.4s
-	WORD $0x4e25d6b5 // fadd v21.4s, v21.4s, v5.4s
-	WORD $0x6e35de45 // fmul v5.4s, v18.4s, v21.4s
-	FMOVQ 2720(R10), F30
-	WORD $0x4ea5d7c5 // fsub v5.4s, v30.4s, v5.4s
-	FMOVQ 2176(R10), F19
-	FMOVQ F10, 368(R2)
-	WORD $0x6ea5e66a // fcmgt v10.4s, v19.4s, v5.4s
-	WORD $0x6e731caa // bsl v10.16b, v5.16b, v19.16b
-	WORD $0x6ea0fa73 // fneg v19.4s, v19.4s
-	WORD $0x6eb3e545 // fcmgt v5.4s, v10.4s, v19.4s
+	FMOVQ 2208(R10), F5
+	FMOVQ F10, 512(R2)
+	WORD $0x6eb8e4aa // fcmgt v10.4s, v5.4s, v24.4s
+	WORD $0x6e781caa // bsl v10.16b, v5.16b, v24.16b
+	WORD $0x6eaae665 // fcmgt v5.4s, v19.4s, v10.4s
 	WORD $0x6e731d45 // bsl v5.16b, v10.16b, v19.16b
-	FMOVQ F5, 2720(R10) // joints.Free.Friction.X
-	WORD $0x4ebed4be // fsub v30.4s, v5.4s, v30.4s
-	WORD $0x6e3edc00 // fmul v0.4s, v0.4s, v30.4s
-	WORD $0x4e20d6b5 // fadd v21.4s, v21.4s, v0.4s
-	WORD $0x4e3ed442 // fadd v2.4s, v2.4s, v30.4s
-	WORD $0x4e3fd6bf // fadd v31.4s, v21.4s, v31.4s
-	WORD $0x6e3fde5f // fmul v31.4s, v18.4s, v31.4s
+	WORD $0x4ea5d745 // fsub v5.4s, v26.4s, v5.4s
+	WORD $0x6e25df25 // fmul v5.4s, v25.4s, v5.4s
+	FMOVQ 2688(R10), F10
+	WORD $0x4ea5d545 // fsub v5.4s, v10.4s, v5.4s
+	FMOVQ 2240(R10), F24
+	WORD $0x6eb8e7d4 // fcmgt v20.4s, v30.4s, v24.4s
+	WORD $0x6e7e1f14 // bsl v20.16b, v24.16b, v30.16b
+	WORD $0x6ea5e698 // fcmgt v24.4s, v20.4s, v5.4s
+	WORD $0x6e741cb8 // bsl v24.16b, v5.16b, v20.16b
+	WORD $0x6ea0fa94 // fneg v20.4s, v20.4s
+	WORD $0x6eb4e705 // fcmgt v5.4s, v24.4s, v20.4s
+	WORD $0x6e741f05 // bsl v5.16b, v24.16b, v20.16b
+	FMOVQ F5, 2688(R10) // joints.Free.Motor
+	WORD $0x4eaad4aa // fsub v10.4s, v5.4s, v10.4s
+	WORD $0x6e2adc14 // fmul v20.4s, v0.4s, v10.4s
+	WORD $0x4e34d75a // fadd v26.4s, v26.4s, v20.4s
+	WORD $0x6e3adf34 // fmul v20.4s, v25.4s, v26.4s
+	FMOVQ 2720(R10), F24
+	WORD $0x4eb4d714 // fsub v20.4s, v24.4s, v20.4s
+	FMOVQ 2176(R10), F5
+	WORD $0x6eb4e4bb // fcmgt v27.4s, v5.4s, v20.4s
+	WORD $0x6e651e9b // bsl v27.16b, v20.16b, v5.16b
+	WORD $0x6ea0f8a5 // fneg v5.4s, v5.4s
+	WORD $0x6ea5e774 // fcmgt v20.4s, v27.4s, v5.4s
+	WORD $0x6e651f74 // bsl v20.16b, v27.16b, v5.16b
+	FMOVQ F20, 2720(R10) // joints.Free.Friction.X
+	WORD $0x4eb8d698 // fsub v24.4s, v20.4s, v24.4s
+	WORD $0x6e38dc00 // fmul v0.4s, v0.4s, v24.4s
+	WORD $0x4e20d75a // fadd v26.4s, v26.4s, v0.4s
+	WORD $0x4e38d54a // fadd v10.4s, v10.4s, v24.4s
+	WORD $0x4e22d742 // fadd v2.4s, v26.4s, v2.4s
+	WORD $0x6e22df22 // fmul v2.4s, v25.4s, v2.4s
 	FMOVQ 2816(R10), F0
-	WORD $0x4ebfd41f // fsub v31.4s, v0.4s, v31.4s
-	WORD $0x6ea3e7ea // fcmgt v10.4s, v31.4s, v3.4s
-	WORD $0x6e631fea // bsl v10.16b, v31.16b, v3.16b
-	WORD $0x6ea0f813 // fneg v19.4s, v0.4s
+	WORD $0x4ea2d402 // fsub v2.4s, v0.4s, v2.4s
+	WORD $0x6ea3e445 // fcmgt v5.4s, v2.4s, v3.4s
+	WORD $0x6e631c45 // bsl v5.16b, v2.16b, v3.16b
+	WORD $0x6ea0f802 // fneg v2.4s, v0.4s
+	WORD $0x6ea0fb5a // fneg v26.4s, v26.4s
+	WORD $0x4e33d75a // fadd v26.4s, v26.4s, v19.4s
+	WORD $0x6e3adf39 // fmul v25.4s, v25.4s, v26.4s
+	WORD $0x4eb9d442 // fsub v2.4s, v2.4s, v25.4s
 	ADD $5024, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6ea0fab5 // fneg v21.4s, v21.4s
-	WORD $0x4e3cd6b5 // fadd v21.4s, v21.4s, v28.4s
-	WORD $0x6e35de52 // fmul v18.4s, v18.4s, v21.4s
-	WORD $0x4eb2d673 // fsub v19.4s, v19.4s, v18.4s
-	WORD $0x6ea3e672 // fcmgt v18.4s, v19.4s, v3.4s
-	WORD $0x6e631e72 // bsl v18.16b, v19.16b, v3.16b
-	WORD $0x4eb2d54a // fsub v10.4s, v10.4s, v18.4s
-	FMOVQ F10, 2816(R10) // joints.Free.Limit
-	WORD $0x4ea0d540 // fsub v0.4s, v10.4s, v0.4s
-	WORD $0x4e20d442 // fadd v2.4s, v2.4s, v0.4s
-	FMOVQ 704(R2), F0
-	WORD $0x6e22dc03 // fmul v3.4s, v0.4s, v2.4s
-	WORD $0x6ea0f863 // fneg v3.4s, v3.4s
-	WORD $0x6e23dfb2 // fmul v18.4s, v29.4s, v3.4s
-	WORD $0x6ea0fa52 // fneg v18.4s, v18.4s
-	FMOVQ 256(R2), F19
-	WORD $0x6e22de75 // fmul v21.4s, v19.4s, v2.4s
-	WORD $0x4eb5d652 // fsub v18.4s, v18.4s, v21.4s
-	WORD $0x6e32ddf5 // fmul v21.4s, v15.4s, v18.4s
-	WORD $0x6ea0fab5 // fneg v21.4s, v21.4s
-	WORD $0x6e23dd7c // fmul v28.4s, v11.4s, v3.4s
-	WORD $0x4ebcd6b5 // fsub v21.4s, v21.4s, v28.4s
-	FMOVQ 208(R2), F28
-	WORD $0x6e22df9e // fmul v30.4s, v28.4s, v2.4s
-	WORD $0x4ebed6b5 // fsub v21.4s, v21.4s, v30.4s
-	WORD $0x6e35dcfe // fmul v30.4s, v7.4s, v21.4s
-	WORD $0x6ea0fbde // fneg v30.4s, v30.4s
-	WORD $0x6e32dd1f // fmul v31.4s, v8.4s, v18.4s
-	WORD $0x4ebfd7de // fsub v30.4s, v30.4s, v31.4s
-	WORD $0x6e23de3f // fmul v31.4s, v17.4s, v3.4s
-	WORD $0x4ebfd7de // fsub v30.4s, v30.4s, v31.4s
-	FMOVQ 304(R2), F31
-	WORD $0x6e22dffc // fmul v28.4s, v31.4s, v2.4s
-	WORD $0x4ebcd7de // fsub v30.4s, v30.4s, v28.4s
-	WORD $0x6e3edf5c // fmul v28.4s, v26.4s, v30.4s
-	WORD $0x6ea0fb9c // fneg v28.4s, v28.4s
-	WORD $0x6e35dcdf // fmul v31.4s, v6.4s, v21.4s
+	WORD $0x6ea3e453 // fcmgt v19.4s, v2.4s, v3.4s
+	WORD $0x6e631c53 // bsl v19.16b, v2.16b, v3.16b
+	WORD $0x4eb3d4a5 // fsub v5.4s, v5.4s, v19.4s
+	WORD $0x6ea5e7c2 // fcmgt v2.4s, v30.4s, v5.4s
+	WORD $0x6e7e1ca2 // bsl v2.16b, v5.16b, v30.16b
+	WORD $0x6ea8e443 // fcmgt v3.4s, v2.4s, v8.4s
+	WORD $0x6e681c43 // bsl v3.16b, v2.16b, v8.16b
+	FMOVQ F3, 2816(R10) // joints.Free.Limit
+	WORD $0x4ea0d460 // fsub v0.4s, v3.4s, v0.4s
+	WORD $0x4e20d54a // fadd v10.4s, v10.4s, v0.4s
+	FMOVQ 720(R2), F0
+	WORD $0x6e2adc02 // fmul v2.4s, v0.4s, v10.4s
+	WORD $0x6ea0f842 // fneg v2.4s, v2.4s
+	WORD $0x6e22df85 // fmul v5.4s, v28.4s, v2.4s
+	WORD $0x6ea0f8a5 // fneg v5.4s, v5.4s
+	FMOVQ 256(R2), F8
+	WORD $0x6e2add13 // fmul v19.4s, v8.4s, v10.4s
+	WORD $0x4eb3d4a5 // fsub v5.4s, v5.4s, v19.4s
+	WORD $0x6e25dcd3 // fmul v19.4s, v6.4s, v5.4s
+	WORD $0x6ea0fa73 // fneg v19.4s, v19.4s
+	WORD $0x6e22dd78 // fmul v24.4s, v11.4s, v2.4s
+	WORD $0x4eb8d673 // fsub v19.4s, v19.4s, v24.4s
+	FMOVQ 208(R2), F24
+	WORD $0x6e2adf19 // fmul v25.4s, v24.4s, v10.4s
+	WORD $0x4eb9d673 // fsub v19.4s, v19.4s, v25.4s
+	WORD $0x6e33dc99 // fmul v25.4s, v4.4s, v19.4s
+	WORD $0x6ea0fb39 // fneg v25.4s, v25.4s
+	WORD $0x6e25ddfa // fmul v26.4s, v15.4s, v5.4s
+	WORD $0x4ebad739 // fsub v25.4s, v25.4s, v26.4s
+	WORD $0x6e22de3a // fmul v26.4s, v17.4s, v2.4s
+	WORD $0x4ebad739 // fsub v25.4s, v25.4s, v26.4s
+	FMOVQ 304(R2), F26
+	WORD $0x6e2adf5b // fmul v27.4s, v26.4s, v10.4s
+	WORD $0x4ebbd739 // fsub v25.4s, v25.4s, v27.4s
+	WORD $0x6e39dfbb // fmul v27.4s, v29.4s, v25.4s
+	WORD $0x6ea0fb7b // fneg v27.4s, v27.4s
+	WORD $0x6e33dcfe // fmul v30.4s, v7.4s, v19.4s
+	WORD $0x4ebed77b // fsub v27.4s, v27.4s, v30.4s
 	ADD $5088, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4ebfd79c // fsub v28.4s, v28.4s, v31.4s
-	WORD $0x6e32deff // fmul v31.4s, v23.4s, v18.4s
-	WORD $0x4ebfd79c // fsub v28.4s, v28.4s, v31.4s
-	WORD $0x6e23df7f // fmul v31.4s, v27.4s, v3.4s
-	WORD $0x4ebfd79c // fsub v28.4s, v28.4s, v31.4s
-	FMOVQ 480(R2), F31
-	WORD $0x6e22dffb // fmul v27.4s, v31.4s, v2.4s
-	WORD $0x4ebbd79c // fsub v28.4s, v28.4s, v27.4s
-	WORD $0x4e21d79c // fadd v28.4s, v28.4s, v1.4s
-	WORD $0x6e3cde81 // fmul v1.4s, v20.4s, v28.4s
-	FMOVQ 688(R2), F27
-	WORD $0x6e3cdf7b // fmul v27.4s, v27.4s, v28.4s
-	FMOVQ 672(R2), F31
-	WORD $0x6e3cdfff // fmul v31.4s, v31.4s, v28.4s
-	FMOVQ 416(R2), F23
-	WORD $0x6e3cdee6 // fmul v6.4s, v23.4s, v28.4s
-	WORD $0x6e3cdd3c // fmul v28.4s, v9.4s, v28.4s
-	WORD $0x4e38d7de // fadd v30.4s, v30.4s, v24.4s
-	WORD $0x6e3ede98 // fmul v24.4s, v20.4s, v30.4s
-	WORD $0x6e3eddce // fmul v14.4s, v14.4s, v30.4s
-	WORD $0x6e3eddad // fmul v13.4s, v13.4s, v30.4s
-	FMOVQ 432(R2), F23
-	WORD $0x6e3edef3 // fmul v19.4s, v23.4s, v30.4s
-	WORD $0x6e3ede1e // fmul v30.4s, v16.4s, v30.4s
-	WORD $0x4e2dd7ff // fadd v31.4s, v31.4s, v13.4s
-	WORD $0x4e3ed79c // fadd v28.4s, v28.4s, v30.4s
-	WORD $0x4e24d6b5 // fadd v21.4s, v21.4s, v4.4s
-	WORD $0x6e35de84 // fmul v4.4s, v20.4s, v21.4s
-	WORD $0x6e35dd8c // fmul v12.4s, v12.4s, v21.4s
-	FMOVQ 768(R2), F13
-	WORD $0x6e35ddad // fmul v13.4s, v13.4s, v21.4s
-	FMOVQ 448(R2), F30
-	WORD $0x6e35dfd4 // fmul v20.4s, v30.4s, v21.4s
-	FMOVQ 736(R2), F30
-	WORD $0x6e35dfd5 // fmul v21.4s, v30.4s, v21.4s
+	WORD $0x6e25defe // fmul v30.4s, v23.4s, v5.4s
+	WORD $0x4ebed77b // fsub v27.4s, v27.4s, v30.4s
+	FMOVQ 272(R2), F30
+	WORD $0x6e22dfd7 // fmul v23.4s, v30.4s, v2.4s
+	WORD $0x4eb7d77b // fsub v27.4s, v27.4s, v23.4s
+	FMOVQ 480(R2), F23
+	WORD $0x6e2adefe // fmul v30.4s, v23.4s, v10.4s
+	WORD $0x4ebed77b // fsub v27.4s, v27.4s, v30.4s
+	WORD $0x4e21d77b // fadd v27.4s, v27.4s, v1.4s
+	FMOVQ 32(R3), F1
+	WORD $0x6e3bdc3e // fmul v30.4s, v1.4s, v27.4s
+	FMOVQ 704(R2), F23
+	WORD $0x6e3bdef7 // fmul v23.4s, v23.4s, v27.4s
+	FMOVQ 688(R2), F7
+	WORD $0x6e3bdce7 // fmul v7.4s, v7.4s, v27.4s
+	FMOVQ 416(R2), F26
+	WORD $0x6e3bdf58 // fmul v24.4s, v26.4s, v27.4s
+	WORD $0x6e3bdd3b // fmul v27.4s, v9.4s, v27.4s
+	WORD $0x4e3fd739 // fadd v25.4s, v25.4s, v31.4s
+	WORD $0x6e39dc3f // fmul v31.4s, v1.4s, v25.4s
+	WORD $0x6e39ddce // fmul v14.4s, v14.4s, v25.4s
+	WORD $0x6e39ddad // fmul v13.4s, v13.4s, v25.4s
+	FMOVQ 432(R2), F26
+	WORD $0x6e39df48 // fmul v8.4s, v26.4s, v25.4s
+	WORD $0x6e39de19 // fmul v25.4s, v16.4s, v25.4s
+	WORD $0x4e2dd4e7 // fadd v7.4s, v7.4s, v13.4s
+	WORD $0x4e39d77b // fadd v27.4s, v27.4s, v25.4s
+	WORD $0x4e36d673 // fadd v19.4s, v19.4s, v22.4s
+	WORD $0x6e33dc2d // fmul v13.4s, v1.4s, v19.4s
+	WORD $0x6e33dd8c // fmul v12.4s, v12.4s, v19.4s
+	FMOVQ 784(R2), F22
+	WORD $0x6e33ded6 // fmul v22.4s, v22.4s, v19.4s
+	FMOVQ 448(R2), F25
+	WORD $0x6e33df21 // fmul v1.4s, v25.4s, v19.4s
+	FMOVQ 752(R2), F25
+	WORD $0x6e33df33 // fmul v19.4s, v25.4s, v19.4s
 	WORD $0x4e2cd5ce // fadd v14.4s, v14.4s, v12.4s
-	WORD $0x4e2dd77b // fadd v27.4s, v27.4s, v13.4s
-	WORD $0x4e34d673 // fadd v19.4s, v19.4s, v20.4s
-	WORD $0x4e35d4c6 // fadd v6.4s, v6.4s, v21.4s
+	WORD $0x4e36d6f7 // fadd v23.4s, v23.4s, v22.4s
+	WORD $0x4e21d508 // fadd v8.4s, v8.4s, v1.4s
+	WORD $0x4e33d718 // fadd v24.4s, v24.4s, v19.4s
+	WORD $0x4e35d4a5 // fadd v5.4s, v5.4s, v21.4s
+	FMOVQ 464(R2), F1
+	WORD $0x6e25dc2c // fmul v12.4s, v1.4s, v5.4s
 	ADD $5152, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e36d652 // fadd v18.4s, v18.4s, v22.4s
-	FMOVQ 464(R2), F12
-	WORD $0x6e32dd8d // fmul v13.4s, v12.4s, v18.4s
-	FMOVQ 752(R2), F20
-	WORD $0x6e32de95 // fmul v21.4s, v20.4s, v18.4s
+	FMOVQ 768(R2), F19
+	WORD $0x6e25de75 // fmul v21.4s, v19.4s, v5.4s
 	FMOVQ 144(R2), F22
-	WORD $0x6e32ded2 // fmul v18.4s, v22.4s, v18.4s
-	WORD $0x4e2dd5ce // fadd v14.4s, v14.4s, v13.4s
-	WORD $0x4e35d77b // fadd v27.4s, v27.4s, v21.4s
-	WORD $0x4e32d7ff // fadd v31.4s, v31.4s, v18.4s
-	WORD $0x4e2dd673 // fadd v19.4s, v19.4s, v13.4s
-	WORD $0x4e35d4c6 // fadd v6.4s, v6.4s, v21.4s
-	WORD $0x4e32d79c // fadd v28.4s, v28.4s, v18.4s
-	WORD $0x4e39d463 // fadd v3.4s, v3.4s, v25.4s
-	FMOVQ 128(R2), F13
-	WORD $0x6e23ddb2 // fmul v18.4s, v13.4s, v3.4s
-	FMOVQ 112(R2), F21
-	WORD $0x6e23deb9 // fmul v25.4s, v21.4s, v3.4s
-	FMOVQ 96(R2), F21
-	WORD $0x6e23dea3 // fmul v3.4s, v21.4s, v3.4s
-	WORD $0x4e32d5ce // fadd v14.4s, v14.4s, v18.4s
-	WORD $0x4e39d77b // fadd v27.4s, v27.4s, v25.4s
-	WORD $0x4e23d7ff // fadd v31.4s, v31.4s, v3.4s
-	WORD $0x4e32d673 // fadd v19.4s, v19.4s, v18.4s
-	WORD $0x4e39d4c6 // fadd v6.4s, v6.4s, v25.4s
-	WORD $0x4e23d79c // fadd v28.4s, v28.4s, v3.4s
-	FMOVQ 80(R2), F3
-	WORD $0x6e22dc72 // fmul v18.4s, v3.4s, v2.4s
-	FMOVQ 32(R2), F25
-	WORD $0x6e22df23 // fmul v3.4s, v25.4s, v2.4s
-	FMOVQ 16(R2), F25
-	WORD $0x6e22df22 // fmul v2.4s, v25.4s, v2.4s
-	WORD $0x4e32d5ce // fadd v14.4s, v14.4s, v18.4s
-	WORD $0x4e23d77b // fadd v27.4s, v27.4s, v3.4s
-	WORD $0x4e22d7ff // fadd v31.4s, v31.4s, v2.4s
-	WORD $0x4e32d673 // fadd v19.4s, v19.4s, v18.4s
-	WORD $0x4e23d4c6 // fadd v6.4s, v6.4s, v3.4s
-	WORD $0x4e22d79c // fadd v28.4s, v28.4s, v2.4s
+	WORD $0x6e25dec5 // fmul v5.4s, v22.4s, v5.4s
+	WORD $0x4e2cd5ce // fadd v14.4s, v14.4s, v12.4s
+	WORD $0x4e35d6f7 // fadd v23.4s, v23.4s, v21.4s
+	WORD $0x4e25d4e7 // fadd v7.4s, v7.4s, v5.4s
+	WORD $0x4e2cd508 // fadd v8.4s, v8.4s, v12.4s
+	WORD $0x4e35d718 // fadd v24.4s, v24.4s, v21.4s
+	WORD $0x4e25d77b // fadd v27.4s, v27.4s, v5.4s
+	WORD $0x4e32d442 // fadd v2.4s, v2.4s, v18.4s
+	FMOVQ 128(R2), F5
+	WORD $0x6e22dcac // fmul v12.4s, v5.4s, v2.4s
+	FMOVQ 112(R2), F18
+	WORD $0x6e22de55 // fmul v21.4s, v18.4s, v2.4s
+	FMOVQ 96(R2), F18
+	WORD $0x6e22de42 // fmul v2.4s, v18.4s, v2.4s
+	WORD $0x4e2cd5ce // fadd v14.4s, v14.4s, v12.4s
+	WORD $0x4e35d6f7 // fadd v23.4s, v23.4s, v21.4s
+	WORD $0x4e22d4e7 // fadd v7.4s, v7.4s, v2.4s
+	WORD $0x4e2cd508 // fadd v8.4s, v8.4s, v12.4s
+	WORD $0x4e35d718 // fadd v24.4s, v24.4s, v21.4s
+	WORD $0x4e22d77b // fadd v27.4s, v27.4s, v2.4s
+	FMOVQ 80(R2), F2
+	WORD $0x6e2adc4c // fmul v12.4s, v2.4s, v10.4s
+	FMOVQ 32(R2), F21
+	WORD $0x6e2adea2 // fmul v2.4s, v21.4s, v10.4s
+	FMOVQ 16(R2), F21
+	WORD $0x6e2adeaa // fmul v10.4s, v21.4s, v10.4s
+	WORD $0x4e2cd5ce // fadd v14.4s, v14.4s, v12.4s
+	WORD $0x4e22d6f7 // fadd v23.4s, v23.4s, v2.4s
+	WORD $0x4e2ad4e7 // fadd v7.4s, v7.4s, v10.4s
+	WORD $0x4e2cd508 // fadd v8.4s, v8.4s, v12.4s
+	WORD $0x4e22d718 // fadd v24.4s, v24.4s, v2.4s
+	WORD $0x4e2ad77b // fadd v27.4s, v27.4s, v10.4s
 	FMOVQ 128(R10), F2
-	WORD $0x6e21dc42 // fmul v2.4s, v2.4s, v1.4s
-	FMOVQ 160(R10), F3
-	WORD $0x6e38dc63 // fmul v3.4s, v3.4s, v24.4s
-	FMOVQ 192(R10), F18
-	WORD $0x6e24de52 // fmul v18.4s, v18.4s, v4.4s
+	WORD $0x6e3edc42 // fmul v2.4s, v2.4s, v30.4s
+	FMOVQ 160(R10), F10
+	WORD $0x6e3fdd4a // fmul v10.4s, v10.4s, v31.4s
+	FMOVQ 192(R10), F12
+	WORD $0x6e2ddd8c // fmul v12.4s, v12.4s, v13.4s
+	FMOVQ 608(R2), F21
+	WORD $0x4ea2d6b5 // fsub v21.4s, v21.4s, v2.4s
 	ADD $5216, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ 592(R2), F25
-	WORD $0x4ea2d739 // fsub v25.4s, v25.4s, v2.4s
-	FMOVQ 576(R2), F2
-	WORD $0x4ea3d442 // fsub v2.4s, v2.4s, v3.4s
-	FMOVQ 560(R2), F3
-	WORD $0x4eb2d463 // fsub v3.4s, v3.4s, v18.4s
+	FMOVQ 592(R2), F2
+	WORD $0x4eaad442 // fsub v2.4s, v2.4s, v10.4s
+	FMOVQ 576(R2), F10
+	WORD $0x4eacd54a // fsub v10.4s, v10.4s, v12.4s
 	// Scatter bytes 0 to 15 of joints.MotionA.
-	WORD $0x4ec23b32 // zip1 v18.2d, v25.2d, v2.2d
-	WORD $0x4ec27b39 // zip2 v25.2d, v25.2d, v2.2d
-	FMOVQ 544(R2), F2
-	WORD $0x4ec23875 // zip1 v21.2d, v3.2d, v2.2d
-	WORD $0x4ec27863 // zip2 v3.2d, v3.2d, v2.2d
-	WORD $0x4e951a42 // uzp1 v2.4s, v18.4s, v21.4s
+	WORD $0x4ec23aac // zip1 v12.2d, v21.2d, v2.2d
+	WORD $0x4ec27ab5 // zip2 v21.2d, v21.2d, v2.2d
+	FMOVQ 560(R2), F2
+	WORD $0x4ec23952 // zip1 v18.2d, v10.2d, v2.2d
+	WORD $0x4ec2794a // zip2 v10.2d, v10.2d, v2.2d
+	WORD $0x4e921982 // uzp1 v2.4s, v12.4s, v18.4s
 	ADD R5, R10, R0
 	ADD $0, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
 	FMOVQ F2, 0(R6)
-	WORD $0x4e955a52 // uzp2 v18.4s, v18.4s, v21.4s
-	FMOVQ F18, 0(R7)
-	WORD $0x4e831b22 // uzp1 v2.4s, v25.4s, v3.4s
+	WORD $0x4e92598c // uzp2 v12.4s, v12.4s, v18.4s
+	FMOVQ F12, 0(R7)
+	WORD $0x4e8a1aa2 // uzp1 v2.4s, v21.4s, v10.4s
 	FMOVQ F2, 0(R8)
-	WORD $0x4e835b39 // uzp2 v25.4s, v25.4s, v3.4s
-	FMOVQ F25, 0(R9)
+	WORD $0x4e8a5ab5 // uzp2 v21.4s, v21.4s, v10.4s
+	FMOVQ F21, 0(R9)
 	FMOVQ 224(R10), F2
 	WORD $0x6e2edc42 // fmul v2.4s, v2.4s, v14.4s
-	FMOVQ 384(R10), F3
-	WORD $0x6e3bdc72 // fmul v18.4s, v3.4s, v27.4s
-	FMOVQ 352(R10), F21
-	WORD $0x6e3fdeb9 // fmul v25.4s, v21.4s, v31.4s
-	WORD $0x4e32d442 // fadd v2.4s, v2.4s, v18.4s
-	WORD $0x4e39d442 // fadd v2.4s, v2.4s, v25.4s
-	WORD $0x6e2edc63 // fmul v3.4s, v3.4s, v14.4s
-	FMOVQ 256(R10), F18
-	WORD $0x6e3bde52 // fmul v18.4s, v18.4s, v27.4s
-	FMOVQ 320(R10), F25
-	WORD $0x6e3fdf2d // fmul v13.4s, v25.4s, v31.4s
-	WORD $0x4e32d463 // fadd v3.4s, v3.4s, v18.4s
-	WORD $0x4e2dd463 // fadd v3.4s, v3.4s, v13.4s
-	WORD $0x6e2edeb5 // fmul v21.4s, v21.4s, v14.4s
-	WORD $0x6e3bdf39 // fmul v25.4s, v25.4s, v27.4s
-	FMOVQ 288(R10), F13
-	WORD $0x6e3fddad // fmul v13.4s, v13.4s, v31.4s
-	WORD $0x4e39d6b5 // fadd v21.4s, v21.4s, v25.4s
-	WORD $0x4e2dd6b5 // fadd v21.4s, v21.4s, v13.4s
-	FMOVQ 656(R2), F13
-	WORD $0x4ea2d5ad // fsub v13.4s, v13.4s, v2.4s
-	FMOVQ 624(R2), F2
-	WORD $0x4ea3d442 // fsub v2.4s, v2.4s, v3.4s
-	FMOVQ 640(R2), F3
-	WORD $0x4eb5d463 // fsub v3.4s, v3.4s, v21.4s
+	FMOVQ 384(R10), F10
+	WORD $0x6e37dd4c // fmul v12.4s, v10.4s, v23.4s
+	FMOVQ 352(R10), F18
+	WORD $0x6e27de55 // fmul v21.4s, v18.4s, v7.4s
+	WORD $0x4e2cd442 // fadd v2.4s, v2.4s, v12.4s
+	WORD $0x4e35d442 // fadd v2.4s, v2.4s, v21.4s
+	WORD $0x6e2edd4a // fmul v10.4s, v10.4s, v14.4s
+	FMOVQ 256(R10), F12
+	WORD $0x6e37dd8c // fmul v12.4s, v12.4s, v23.4s
+	FMOVQ 320(R10), F21
+	WORD $0x6e27dea5 // fmul v5.4s, v21.4s, v7.4s
+	WORD $0x4e2cd54a // fadd v10.4s, v10.4s, v12.4s
+	WORD $0x4e25d54a // fadd v10.4s, v10.4s, v5.4s
+	WORD $0x6e2ede52 // fmul v18.4s, v18.4s, v14.4s
+	WORD $0x6e37deb5 // fmul v21.4s, v21.4s, v23.4s
+	FMOVQ 288(R10), F5
+	WORD $0x6e27dca5 // fmul v5.4s, v5.4s, v7.4s
+	WORD $0x4e35d652 // fadd v18.4s, v18.4s, v21.4s
+	WORD $0x4e25d652 // fadd v18.4s, v18.4s, v5.4s
+	FMOVQ 672(R2), F5
+	WORD $0x4ea2d4a5 // fsub v5.4s, v5.4s, v2.4s
+	FMOVQ 640(R2), F2
+	WORD $0x4eaad442 // fsub v2.4s, v2.4s, v10.4s
+	FMOVQ 656(R2), F10
+	WORD $0x4eb2d54a // fsub v10.4s, v10.4s, v18.4s
 	// Scatter bytes 16 to 31 of joints.MotionA.
-	WORD $0x4ec239b2 // zip1 v18.2d, v13.2d, v2.2d
-	WORD $0x4ec279ad // zip2 v13.2d, v13.2d, v2.2d
-	FMOVQ 608(R2), F2
-	WORD $0x4ec23875 // zip1 v21.2d, v3.2d, v2.2d
-	WORD $0x4ec27863 // zip2 v3.2d, v3.2d, v2.2d
-	WORD $0x4e951a42 // uzp1 v2.4s, v18.4s, v21.4s
+	WORD $0x4ec238ac // zip1 v12.2d, v5.2d, v2.2d
+	WORD $0x4ec278a5 // zip2 v5.2d, v5.2d, v2.2d
+	FMOVQ 624(R2), F2
+	WORD $0x4ec23952 // zip1 v18.2d, v10.2d, v2.2d
+	WORD $0x4ec2794a // zip2 v10.2d, v10.2d, v2.2d
+	WORD $0x4e921982 // uzp1 v2.4s, v12.4s, v18.4s
 	FMOVQ F2, 16(R6)
-	WORD $0x4e955a52 // uzp2 v18.4s, v18.4s, v21.4s
-	FMOVQ F18, 16(R7)
-	WORD $0x4e8319a2 // uzp1 v2.4s, v13.4s, v3.4s
+	WORD $0x4e92598c // uzp2 v12.4s, v12.4s, v18.4s
+	FMOVQ F12, 16(R7)
+	WORD $0x4e8a18a2 // uzp1 v2.4s, v5.4s, v10.4s
 	FMOVQ F2, 16(R8)
-	WORD $0x4e8359ad // uzp2 v13.4s, v13.4s, v3.4s
-	FMOVQ F13, 16(R9)
+	WORD $0x4e8a58a5 // uzp2 v5.4s, v5.4s, v10.4s
+	FMOVQ F5, 16(R9)
 	FMOVQ 416(R10), F2
-	WORD $0x6e21dc42 // fmul v2.4s, v2.4s, v1.4s
-	FMOVQ 448(R10), F3
-	WORD $0x6e38dc63 // fmul v3.4s, v3.4s, v24.4s
-	FMOVQ 480(R10), F13
-	WORD $0x6e24ddad // fmul v13.4s, v13.4s, v4.4s
-	FMOVQ 240(R2), F18
-	WORD $0x4e22d652 // fadd v18.4s, v18.4s, v2.4s
-	FMOVQ 512(R2), F2
-	WORD $0x4e23d442 // fadd v2.4s, v2.4s, v3.4s
-	FMOVQ 528(R2), F3
-	WORD $0x4e2dd463 // fadd v3.4s, v3.4s, v13.4s
+	WORD $0x6e3edc42 // fmul v2.4s, v2.4s, v30.4s
+	FMOVQ 448(R10), F5
+	WORD $0x6e3fdca5 // fmul v5.4s, v5.4s, v31.4s
+	FMOVQ 480(R10), F10
+	WORD $0x6e2ddd4a // fmul v10.4s, v10.4s, v13.4s
+	FMOVQ 240(R2), F12
+	WORD $0x4e22d58c // fadd v12.4s, v12.4s, v2.4s
+	FMOVQ 528(R2), F2
+	WORD $0x4e25d442 // fadd v2.4s, v2.4s, v5.4s
+	FMOVQ 544(R2), F5
+	WORD $0x4e2ad4a5 // fadd v5.4s, v5.4s, v10.4s
 	// Scatter bytes 0 to 15 of joints.MotionB.
-	WORD $0x4ec23a4d // zip1 v13.2d, v18.2d, v2.2d
-	WORD $0x4ec27a52 // zip2 v18.2d, v18.2d, v2.2d
+	WORD $0x4ec2398a // zip1 v10.2d, v12.2d, v2.2d
+	WORD $0x4ec2798c // zip2 v12.2d, v12.2d, v2.2d
 	FMOVQ 400(R2), F2
-	WORD $0x4ec23875 // zip1 v21.2d, v3.2d, v2.2d
-	WORD $0x4ec27863 // zip2 v3.2d, v3.2d, v2.2d
-	WORD $0x4e9519a2 // uzp1 v2.4s, v13.4s, v21.4s
+	WORD $0x4ec238b2 // zip1 v18.2d, v5.2d, v2.2d
+	WORD $0x4ec278a5 // zip2 v5.2d, v5.2d, v2.2d
+	WORD $0x4e921942 // uzp1 v2.4s, v10.4s, v18.4s
 	ADD R5, R10, R0
 	ADD $64, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
 	FMOVQ F2, 0(R6)
-	WORD $0x4e9559ad // uzp2 v13.4s, v13.4s, v21.4s
-	FMOVQ F13, 0(R7)
-	WORD $0x4e831a42 // uzp1 v2.4s, v18.4s, v3.4s
+	WORD $0x4e92594a // uzp2 v10.4s, v10.4s, v18.4s
+	FMOVQ F10, 0(R7)
+	WORD $0x4e851982 // uzp1 v2.4s, v12.4s, v5.4s
 	FMOVQ F2, 0(R8)
-	WORD $0x4e835a52 // uzp2 v18.4s, v18.4s, v3.4s
-	FMOVQ F18, 0(R9)
+	WORD $0x4e85598c // uzp2 v12.4s, v12.4s, v5.4s
+	FMOVQ F12, 0(R9)
 	FMOVQ 512(R10), F2
-	WORD $0x6e33dc42 // fmul v2.4s, v2.4s, v19.4s
-	FMOVQ 672(R10), F3
-	WORD $0x6e26dc6d // fmul v13.4s, v3.4s, v6.4s
+	WORD $0x6e28dc42 // fmul v2.4s, v2.4s, v8.4s
+	FMOVQ 672(R10), F5
+	WORD $0x6e38dcaa // fmul v10.4s, v5.4s, v24.4s
+	FMOVQ 640(R10), F12
+	WORD $0x6e3bdd92 // fmul v18.4s, v12.4s, v27.4s
 	ADD $5568, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ 640(R10), F18
-	WORD $0x6e3cde55 // fmul v21.4s, v18.4s, v28.4s
-	WORD $0x4e2dd442 // fadd v2.4s, v2.4s, v13.4s
-	WORD $0x4e35d442 // fadd v2.4s, v2.4s, v21.4s
-	WORD $0x6e33dc63 // fmul v3.4s, v3.4s, v19.4s
-	FMOVQ 544(R10), F13
-	WORD $0x6e26ddad // fmul v13.4s, v13.4s, v6.4s
-	FMOVQ 608(R10), F21
-	WORD $0x6e3cdeb9 // fmul v25.4s, v21.4s, v28.4s
-	WORD $0x4e2dd463 // fadd v3.4s, v3.4s, v13.4s
-	WORD $0x4e39d463 // fadd v3.4s, v3.4s, v25.4s
-	WORD $0x6e33de52 // fmul v18.4s, v18.4s, v19.4s
-	WORD $0x6e26deb5 // fmul v21.4s, v21.4s, v6.4s
-	FMOVQ 576(R10), F13
-	WORD $0x6e3cddad // fmul v13.4s, v13.4s, v28.4s
-	WORD $0x4e35d652 // fadd v18.4s, v18.4s, v21.4s
-	WORD $0x4e2dd652 // fadd v18.4s, v18.4s, v13.4s
-	FMOVQ 368(R2), F13
-	WORD $0x4e22d5ad // fadd v13.4s, v13.4s, v2.4s
+	WORD $0x4e2ad442 // fadd v2.4s, v2.4s, v10.4s
+	WORD $0x4e32d442 // fadd v2.4s, v2.4s, v18.4s
+	WORD $0x6e28dca5 // fmul v5.4s, v5.4s, v8.4s
+	FMOVQ 544(R10), F10
+	WORD $0x6e38dd4a // fmul v10.4s, v10.4s, v24.4s
+	FMOVQ 608(R10), F18
+	WORD $0x6e3bde55 // fmul v21.4s, v18.4s, v27.4s
+	WORD $0x4e2ad4a5 // fadd v5.4s, v5.4s, v10.4s
+	WORD $0x4e35d4a5 // fadd v5.4s, v5.4s, v21.4s
+	WORD $0x6e28dd8c // fmul v12.4s, v12.4s, v8.4s
+	WORD $0x6e38de52 // fmul v18.4s, v18.4s, v24.4s
+	FMOVQ 576(R10), F10
+	WORD $0x6e3bdd4a // fmul v10.4s, v10.4s, v27.4s
+	WORD $0x4e32d58c // fadd v12.4s, v12.4s, v18.4s
+	WORD $0x4e2ad58c // fadd v12.4s, v12.4s, v10.4s
+	FMOVQ 512(R2), F10
+	WORD $0x4e22d54a // fadd v10.4s, v10.4s, v2.4s
 	FMOVQ 496(R2), F2
-	WORD $0x4e23d442 // fadd v2.4s, v2.4s, v3.4s
-	FMOVQ 48(R2), F3
-	WORD $0x4e32d463 // fadd v3.4s, v3.4s, v18.4s
+	WORD $0x4e25d442 // fadd v2.4s, v2.4s, v5.4s
+	FMOVQ 48(R2), F5
+	WORD $0x4e2cd4a5 // fadd v5.4s, v5.4s, v12.4s
 	// Scatter bytes 16 to 31 of joints.MotionB.
-	WORD $0x4ec239b2 // zip1 v18.2d, v13.2d, v2.2d
-	WORD $0x4ec279ad // zip2 v13.2d, v13.2d, v2.2d
-	FMOVQ 720(R2), F2
-	WORD $0x4ec23875 // zip1 v21.2d, v3.2d, v2.2d
-	WORD $0x4ec27863 // zip2 v3.2d, v3.2d, v2.2d
-	WORD $0x4e951a42 // uzp1 v2.4s, v18.4s, v21.4s
+	WORD $0x4ec2394c // zip1 v12.2d, v10.2d, v2.2d
+	WORD $0x4ec2794a // zip2 v10.2d, v10.2d, v2.2d
+	FMOVQ 736(R2), F2
+	WORD $0x4ec238b2 // zip1 v18.2d, v5.2d, v2.2d
+	WORD $0x4ec278a5 // zip2 v5.2d, v5.2d, v2.2d
+	WORD $0x4e921982 // uzp1 v2.4s, v12.4s, v18.4s
 	FMOVQ F2, 16(R6)
-	WORD $0x4e955a52 // uzp2 v18.4s, v18.4s, v21.4s
-	FMOVQ F18, 16(R7)
-	WORD $0x4e8319a2 // uzp1 v2.4s, v13.4s, v3.4s
+	WORD $0x4e92598c // uzp2 v12.4s, v12.4s, v18.4s
+	FMOVQ F12, 16(R7)
+	WORD $0x4e851942 // uzp1 v2.4s, v10.4s, v5.4s
 	FMOVQ F2, 16(R8)
-	WORD $0x4e8359ad // uzp2 v13.4s, v13.4s, v3.4s
-	FMOVQ F13, 16(R9)
+	WORD $0x4e85594a // uzp2 v10.4s, v10.4s, v5.4s
+	FMOVQ F10, 16(R9)
 	FMOVQ 1088(R10), F2
-	WORD $0x4e21d442 // fadd v2.4s, v2.4s, v1.4s
+	WORD $0x4e3ed442 // fadd v2.4s, v2.4s, v30.4s
 	FMOVQ F2, 1088(R10) // joints.Applied.Force.X
-	FMOVQ 1120(R10), F1
-	WORD $0x4e38d421 // fadd v1.4s, v1.4s, v24.4s
-	FMOVQ F1, 1120(R10) // joints.Applied.Force.Y
-	FMOVQ 1152(R10), F3
-	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
-	FMOVQ F3, 1152(R10) // joints.Applied.Force.Z
-	FMOVQ 1184(R10), F4
-	WORD $0x4e2ed484 // fadd v4.4s, v4.4s, v14.4s
-	FMOVQ F4, 1184(R10) // joints.Applied.TorqueA.X
-	FMOVQ 1216(R10), F4
-	WORD $0x4e3bd484 // fadd v4.4s, v4.4s, v27.4s
-	FMOVQ F4, 1216(R10) // joints.Applied.TorqueA.Y
-	FMOVQ 1248(R10), F4
-	WORD $0x4e3fd484 // fadd v4.4s, v4.4s, v31.4s
-	FMOVQ F4, 1248(R10) // joints.Applied.TorqueA.Z
-	FMOVQ 1280(R10), F4
-	WORD $0x4e33d484 // fadd v4.4s, v4.4s, v19.4s
-	FMOVQ F4, 1280(R10) // joints.Applied.TorqueB.X
+	FMOVQ 1120(R10), F5
+	WORD $0x4e3fd4a5 // fadd v5.4s, v5.4s, v31.4s
+	FMOVQ F5, 1120(R10) // joints.Applied.Force.Y
+	FMOVQ 1152(R10), F10
+	WORD $0x4e2dd54a // fadd v10.4s, v10.4s, v13.4s
+	FMOVQ F10, 1152(R10) // joints.Applied.Force.Z
+	FMOVQ 1184(R10), F12
+	WORD $0x4e2ed58c // fadd v12.4s, v12.4s, v14.4s
+	FMOVQ F12, 1184(R10) // joints.Applied.TorqueA.X
+	FMOVQ 1216(R10), F12
+	WORD $0x4e37d58c // fadd v12.4s, v12.4s, v23.4s
+	FMOVQ F12, 1216(R10) // joints.Applied.TorqueA.Y
+	FMOVQ 1248(R10), F12
+	WORD $0x4e27d58c // fadd v12.4s, v12.4s, v7.4s
+	FMOVQ F12, 1248(R10) // joints.Applied.TorqueA.Z
+	FMOVQ 1280(R10), F7
+	WORD $0x4e28d4e7 // fadd v7.4s, v7.4s, v8.4s
+	FMOVQ F7, 1280(R10) // joints.Applied.TorqueB.X
+	FMOVQ 1312(R10), F7
+	WORD $0x4e38d4e7 // fadd v7.4s, v7.4s, v24.4s
 	ADD $5664, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ 1312(R10), F4
-	WORD $0x4e26d484 // fadd v4.4s, v4.4s, v6.4s
-	FMOVQ F4, 1312(R10) // joints.Applied.TorqueB.Y
-	FMOVQ 1344(R10), F4
-	WORD $0x4e3cd484 // fadd v4.4s, v4.4s, v28.4s
-	FMOVQ F4, 1344(R10) // joints.Applied.TorqueB.Z
-	FMOVQ 1376(R10), F4
-	WORD $0x4e22d484 // fadd v4.4s, v4.4s, v2.4s
-	FMOVQ F4, 1376(R10) // joints.Force.X
+	FMOVQ F7, 1312(R10) // joints.Applied.TorqueB.Y
+	FMOVQ 1344(R10), F7
+	WORD $0x4e3bd4e7 // fadd v7.4s, v7.4s, v27.4s
+	FMOVQ F7, 1344(R10) // joints.Applied.TorqueB.Z
+	FMOVQ 1376(R10), F7
+	WORD $0x4e22d4e7 // fadd v7.4s, v7.4s, v2.4s
+	FMOVQ F7, 1376(R10) // joints.Force.X
 	FMOVQ 1408(R10), F2
-	WORD $0x4e21d442 // fadd v2.4s, v2.4s, v1.4s
+	WORD $0x4e25d442 // fadd v2.4s, v2.4s, v5.4s
 	FMOVQ F2, 1408(R10) // joints.Force.Y
-	FMOVQ 1440(R10), F1
-	WORD $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
-	FMOVQ F1, 1440(R10) // joints.Force.Z
-	FMOVQ 2592(R10), F1
-	FMOVQ 2688(R10), F2
-	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
-	WORD $0x4e25d421 // fadd v1.4s, v1.4s, v5.4s
-	WORD $0x4e2ad421 // fadd v1.4s, v1.4s, v10.4s
-	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
+	FMOVQ 1440(R10), F2
+	WORD $0x4e2ad442 // fadd v2.4s, v2.4s, v10.4s
+	FMOVQ F2, 1440(R10) // joints.Force.Z
+	FMOVQ 2592(R10), F2
+	FMOVQ 2688(R10), F5
+	WORD $0x4e25d442 // fadd v2.4s, v2.4s, v5.4s
+	WORD $0x4e34d442 // fadd v2.4s, v2.4s, v20.4s
+	WORD $0x4e23d442 // fadd v2.4s, v2.4s, v3.4s
+	WORD $0x6e22dc00 // fmul v0.4s, v0.4s, v2.4s
 	WORD $0x6ea0f800 // fneg v0.4s, v0.4s
-	WORD $0x6e20dfbd // fmul v29.4s, v29.4s, v0.4s
-	WORD $0x6ea0fbbd // fneg v29.4s, v29.4s
-	FMOVQ 256(R2), F2
-	WORD $0x6e21dc42 // fmul v2.4s, v2.4s, v1.4s
-	WORD $0x4ea2d7bd // fsub v29.4s, v29.4s, v2.4s
-	WORD $0x6e3dddef // fmul v15.4s, v15.4s, v29.4s
-	WORD $0x6ea0f9ef // fneg v15.4s, v15.4s
+	WORD $0x6e20df9c // fmul v28.4s, v28.4s, v0.4s
+	WORD $0x6ea0fb9c // fneg v28.4s, v28.4s
+	FMOVQ 256(R2), F3
+	WORD $0x6e22dc63 // fmul v3.4s, v3.4s, v2.4s
+	WORD $0x4ea3d79c // fsub v28.4s, v28.4s, v3.4s
+	WORD $0x6e3cdcc6 // fmul v6.4s, v6.4s, v28.4s
+	WORD $0x6ea0f8c6 // fneg v6.4s, v6.4s
 	WORD $0x6e20dd6b // fmul v11.4s, v11.4s, v0.4s
-	WORD $0x4eabd5ef // fsub v15.4s, v15.4s, v11.4s
-	FMOVQ 208(R2), F2
-	WORD $0x6e21dc42 // fmul v2.4s, v2.4s, v1.4s
-	WORD $0x4ea2d5ef // fsub v15.4s, v15.4s, v2.4s
-	WORD $0x6e2fdce7 // fmul v7.4s, v7.4s, v15.4s
-	WORD $0x6ea0f8e7 // fneg v7.4s, v7.4s
-	WORD $0x6e3ddd08 // fmul v8.4s, v8.4s, v29.4s
-	WORD $0x4ea8d4e7 // fsub v7.4s, v7.4s, v8.4s
+	WORD $0x4eabd4c6 // fsub v6.4s, v6.4s, v11.4s
+	FMOVQ 208(R2), F3
+	WORD $0x6e22dc63 // fmul v3.4s, v3.4s, v2.4s
+	WORD $0x4ea3d4c6 // fsub v6.4s, v6.4s, v3.4s
+	WORD $0x6e26dc84 // fmul v4.4s, v4.4s, v6.4s
+	WORD $0x6ea0f884 // fneg v4.4s, v4.4s
+	WORD $0x6e3cddef // fmul v15.4s, v15.4s, v28.4s
+	WORD $0x4eafd484 // fsub v4.4s, v4.4s, v15.4s
 	WORD $0x6e20de31 // fmul v17.4s, v17.4s, v0.4s
-	WORD $0x4eb1d4e7 // fsub v7.4s, v7.4s, v17.4s
-	FMOVQ 304(R2), F2
-	WORD $0x6e21dc42 // fmul v2.4s, v2.4s, v1.4s
+	WORD $0x4eb1d484 // fsub v4.4s, v4.4s, v17.4s
+	FMOVQ 304(R2), F3
+	WORD $0x6e22dc63 // fmul v3.4s, v3.4s, v2.4s
+	WORD $0x4ea3d484 // fsub v4.4s, v4.4s, v3.4s
 	ADD $5696, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4ea2d4e7 // fsub v7.4s, v7.4s, v2.4s
-	WORD $0x6e27df5a // fmul v26.4s, v26.4s, v7.4s
-	WORD $0x6ea0fb5a // fneg v26.4s, v26.4s
-	FMOVQ 160(R2), F2
-	WORD $0x6e2fdc42 // fmul v2.4s, v2.4s, v15.4s
-	WORD $0x4ea2d75a // fsub v26.4s, v26.4s, v2.4s
-	FMOVQ 336(R2), F2
-	WORD $0x6e3ddc42 // fmul v2.4s, v2.4s, v29.4s
-	WORD $0x4ea2d75a // fsub v26.4s, v26.4s, v2.4s
-	FMOVQ 272(R2), F2
-	WORD $0x6e20dc42 // fmul v2.4s, v2.4s, v0.4s
-	WORD $0x4ea2d75a // fsub v26.4s, v26.4s, v2.4s
-	FMOVQ 480(R2), F2
-	WORD $0x6e21dc42 // fmul v2.4s, v2.4s, v1.4s
-	WORD $0x4ea2d75a // fsub v26.4s, v26.4s, v2.4s
-	FMOVQ 1568(R10), F2
-	WORD $0x4e22d75a // fadd v26.4s, v26.4s, v2.4s
-	FMOVQ 416(R2), F2
-	WORD $0x6e3adc42 // fmul v2.4s, v2.4s, v26.4s
-	WORD $0x6e3add29 // fmul v9.4s, v9.4s, v26.4s
-	FMOVQ 1600(R10), F3
-	WORD $0x4e23d4e7 // fadd v7.4s, v7.4s, v3.4s
-	WORD $0x6e27def7 // fmul v23.4s, v23.4s, v7.4s
-	WORD $0x6e27de10 // fmul v16.4s, v16.4s, v7.4s
-	WORD $0x4e30d529 // fadd v9.4s, v9.4s, v16.4s
-	FMOVQ 1632(R10), F3
-	WORD $0x4e23d5ef // fadd v15.4s, v15.4s, v3.4s
-	FMOVQ 448(R2), F3
-	WORD $0x6e2fdc63 // fmul v3.4s, v3.4s, v15.4s
-	WORD $0x6e2fdfde // fmul v30.4s, v30.4s, v15.4s
-	WORD $0x4e23d6f7 // fadd v23.4s, v23.4s, v3.4s
-	WORD $0x4e3ed442 // fadd v2.4s, v2.4s, v30.4s
-	FMOVQ 1664(R10), F3
-	WORD $0x4e23d7bd // fadd v29.4s, v29.4s, v3.4s
-	WORD $0x6e3ddd8c // fmul v12.4s, v12.4s, v29.4s
-	WORD $0x6e3dde94 // fmul v20.4s, v20.4s, v29.4s
-	WORD $0x6e3dded6 // fmul v22.4s, v22.4s, v29.4s
-	WORD $0x4e2cd6f7 // fadd v23.4s, v23.4s, v12.4s
-	WORD $0x4e34d442 // fadd v2.4s, v2.4s, v20.4s
-	WORD $0x4e36d529 // fadd v9.4s, v9.4s, v22.4s
-	FMOVQ 1696(R10), F3
-	WORD $0x4e23d400 // fadd v0.4s, v0.4s, v3.4s
-	FMOVQ 128(R2), F3
+	WORD $0x6e24dfbd // fmul v29.4s, v29.4s, v4.4s
+	WORD $0x6ea0fbbd // fneg v29.4s, v29.4s
+	FMOVQ 160(R2), F3
+	WORD $0x6e26dc63 // fmul v3.4s, v3.4s, v6.4s
+	WORD $0x4ea3d7bd // fsub v29.4s, v29.4s, v3.4s
+	FMOVQ 336(R2), F3
+	WORD $0x6e3cdc63 // fmul v3.4s, v3.4s, v28.4s
+	WORD $0x4ea3d7bd // fsub v29.4s, v29.4s, v3.4s
+	FMOVQ 272(R2), F3
 	WORD $0x6e20dc63 // fmul v3.4s, v3.4s, v0.4s
+	WORD $0x4ea3d7bd // fsub v29.4s, v29.4s, v3.4s
+	FMOVQ 480(R2), F3
+	WORD $0x6e22dc63 // fmul v3.4s, v3.4s, v2.4s
+	WORD $0x4ea3d7bd // fsub v29.4s, v29.4s, v3.4s
+	FMOVQ 1568(R10), F3
+	WORD $0x4e23d7bd // fadd v29.4s, v29.4s, v3.4s
+	FMOVQ 416(R2), F3
+	WORD $0x6e3ddc63 // fmul v3.4s, v3.4s, v29.4s
+	WORD $0x6e3ddd29 // fmul v9.4s, v9.4s, v29.4s
+	FMOVQ 1600(R10), F5
+	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
+	WORD $0x6e24df5a // fmul v26.4s, v26.4s, v4.4s
+	WORD $0x6e24de10 // fmul v16.4s, v16.4s, v4.4s
+	WORD $0x4e30d529 // fadd v9.4s, v9.4s, v16.4s
+	FMOVQ 1632(R10), F5
+	WORD $0x4e25d4c6 // fadd v6.4s, v6.4s, v5.4s
+	FMOVQ 448(R2), F5
+	WORD $0x6e26dca5 // fmul v5.4s, v5.4s, v6.4s
+	WORD $0x6e26df39 // fmul v25.4s, v25.4s, v6.4s
+	WORD $0x4e25d75a // fadd v26.4s, v26.4s, v5.4s
+	WORD $0x4e39d463 // fadd v3.4s, v3.4s, v25.4s
+	FMOVQ 1664(R10), F5
+	WORD $0x4e25d79c // fadd v28.4s, v28.4s, v5.4s
+	WORD $0x6e3cdc21 // fmul v1.4s, v1.4s, v28.4s
+	WORD $0x6e3cde73 // fmul v19.4s, v19.4s, v28.4s
+	WORD $0x6e3cded6 // fmul v22.4s, v22.4s, v28.4s
+	WORD $0x4e21d75a // fadd v26.4s, v26.4s, v1.4s
+	WORD $0x4e33d463 // fadd v3.4s, v3.4s, v19.4s
+	WORD $0x4e36d529 // fadd v9.4s, v9.4s, v22.4s
+	FMOVQ 1696(R10), F1
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	FMOVQ 128(R2), F1
+	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
 	ADD $5792, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ 112(R2), F4
-	WORD $0x6e20dc84 // fmul v4.4s, v4.4s, v0.4s
-	FMOVQ 96(R2), F5
+	FMOVQ 112(R2), F5
 	WORD $0x6e20dca5 // fmul v5.4s, v5.4s, v0.4s
-	WORD $0x4e23d6f7 // fadd v23.4s, v23.4s, v3.4s
-	WORD $0x4e24d442 // fadd v2.4s, v2.4s, v4.4s
-	WORD $0x4e25d529 // fadd v9.4s, v9.4s, v5.4s
+	FMOVQ 96(R2), F7
+	WORD $0x6e20dce7 // fmul v7.4s, v7.4s, v0.4s
+	WORD $0x4e21d75a // fadd v26.4s, v26.4s, v1.4s
+	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
+	WORD $0x4e27d529 // fadd v9.4s, v9.4s, v7.4s
 	FMOVQ 80(R2), F0
-	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
-	FMOVQ 32(R2), F3
-	WORD $0x6e21dc63 // fmul v3.4s, v3.4s, v1.4s
-	FMOVQ 16(R2), F4
-	WORD $0x6e21dc84 // fmul v4.4s, v4.4s, v1.4s
-	WORD $0x4e20d6f7 // fadd v23.4s, v23.4s, v0.4s
-	WORD $0x4e23d442 // fadd v2.4s, v2.4s, v3.4s
-	WORD $0x4e24d529 // fadd v9.4s, v9.4s, v4.4s
+	WORD $0x6e22dc00 // fmul v0.4s, v0.4s, v2.4s
+	FMOVQ 32(R2), F1
+	WORD $0x6e22dc21 // fmul v1.4s, v1.4s, v2.4s
+	FMOVQ 16(R2), F5
+	WORD $0x6e22dca5 // fmul v5.4s, v5.4s, v2.4s
+	WORD $0x4e20d75a // fadd v26.4s, v26.4s, v0.4s
+	WORD $0x4e21d463 // fadd v3.4s, v3.4s, v1.4s
+	WORD $0x4e25d529 // fadd v9.4s, v9.4s, v5.4s
 	FMOVQ 32(R3), F0
-	WORD $0x6e3adc1a // fmul v26.4s, v0.4s, v26.4s
-	WORD $0x6e27dc07 // fmul v7.4s, v0.4s, v7.4s
-	WORD $0x6e2fdc00 // fmul v0.4s, v0.4s, v15.4s
+	WORD $0x6e3ddc1d // fmul v29.4s, v0.4s, v29.4s
+	WORD $0x6e24dc04 // fmul v4.4s, v0.4s, v4.4s
+	WORD $0x6e26dc00 // fmul v0.4s, v0.4s, v6.4s
 	FMOVQ 832(R10), F1
-	WORD $0x6e20dc23 // fmul v3.4s, v1.4s, v0.4s
-	FMOVQ 864(R10), F4
-	WORD $0x6e27dc85 // fmul v5.4s, v4.4s, v7.4s
+	WORD $0x6e20dc22 // fmul v2.4s, v1.4s, v0.4s
+	FMOVQ 864(R10), F5
+	WORD $0x6e24dca6 // fmul v6.4s, v5.4s, v4.4s
+	WORD $0x4ea6d442 // fsub v2.4s, v2.4s, v6.4s
+	WORD $0x6e3ddca5 // fmul v5.4s, v5.4s, v29.4s
+	FMOVQ 800(R10), F6
+	WORD $0x6e20dcc0 // fmul v0.4s, v6.4s, v0.4s
+	WORD $0x4ea0d4a5 // fsub v5.4s, v5.4s, v0.4s
+	WORD $0x6e24dcc6 // fmul v6.4s, v6.4s, v4.4s
+	WORD $0x6e3ddc21 // fmul v1.4s, v1.4s, v29.4s
+	WORD $0x4ea1d4c6 // fsub v6.4s, v6.4s, v1.4s
+	WORD $0x4ea2d75a // fsub v26.4s, v26.4s, v2.4s
 	WORD $0x4ea5d463 // fsub v3.4s, v3.4s, v5.4s
-	WORD $0x6e3adc84 // fmul v4.4s, v4.4s, v26.4s
-	FMOVQ 800(R10), F5
-	WORD $0x6e20dca0 // fmul v0.4s, v5.4s, v0.4s
-	WORD $0x4ea0d484 // fsub v4.4s, v4.4s, v0.4s
-	WORD $0x6e27dca5 // fmul v5.4s, v5.4s, v7.4s
-	WORD $0x6e3adc21 // fmul v1.4s, v1.4s, v26.4s
-	WORD $0x4ea1d4a5 // fsub v5.4s, v5.4s, v1.4s
-	WORD $0x4ea3d6f7 // fsub v23.4s, v23.4s, v3.4s
-	WORD $0x4ea4d442 // fsub v2.4s, v2.4s, v4.4s
-	WORD $0x4ea5d529 // fsub v9.4s, v9.4s, v5.4s
+	WORD $0x4ea6d529 // fsub v9.4s, v9.4s, v6.4s
 	FMOVQ 1472(R10), F0
-	WORD $0x4e37d400 // fadd v0.4s, v0.4s, v23.4s
+	WORD $0x4e3ad400 // fadd v0.4s, v0.4s, v26.4s
 	FMOVQ F0, 1472(R10) // joints.Torque.X
 	FMOVQ 1504(R10), F0
-	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
+	WORD $0x4e23d400 // fadd v0.4s, v0.4s, v3.4s
 	FMOVQ F0, 1504(R10) // joints.Torque.Y
 	FMOVQ 1536(R10), F0
 	WORD $0x4e29d400 // fadd v0.4s, v0.4s, v9.4s
@@ -5600,8 +5595,8 @@ DATA constants<>+240(SB)/8, $0x360637bd360637bd
 DATA constants<>+248(SB)/8, $0x360637bd360637bd
 DATA constants<>+256(SB)/8, $0x3089705f3089705f
 DATA constants<>+264(SB)/8, $0x3089705f3089705f
-DATA constants<>+272(SB)/8, $0x42c8000042c80000
-DATA constants<>+280(SB)/8, $0x42c8000042c80000
+DATA constants<>+272(SB)/8, $0x4348000043480000
+DATA constants<>+280(SB)/8, $0x4348000043480000
 DATA constants<>+288(SB)/8, $0x3b8888893b888889
 DATA constants<>+296(SB)/8, $0x3b8888893b888889
 DATA constants<>+304(SB)/8, $0x3d2aaaab3d2aaaab

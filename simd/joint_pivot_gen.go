@@ -416,7 +416,7 @@ func projectPivotJointsPortable(joints []kernel.JointBatch, tuning *kernel.Tunin
 	v0 := tuning.Joint.Scale
 	v1 := tuning.Joint.Bias
 	v2 := tuning.MaxMove
-	v3 := float32(100)
+	v3 := float32(200)
 	v4 := float32(v2 * v3)
 	for batchIndex := range joints {
 		batch0 := &joints[batchIndex]
@@ -794,184 +794,164 @@ func projectPivotJointsPortable(joints []kernel.JointBatch, tuning *kernel.Tunin
 			v346 := v344 - v345
 			v347 := v179 - v346
 			v348 := float32(v0 * v347)
-			v349 := v151 < v54
-			v350 := v151
-			if v54 > v151 {
-				v350 = v54
+			v349 := v54 + v100
+			v350 := v349 + v146
+			v351 := v151 < v350
+			v352 := v151
+			if v350 > v151 {
+				v352 = v350
 			}
-			v351 := float32(v4 / v350)
-			v352 := v149
-			if v349 {
-				v352 = v351
+			v353 := float32(v4 / v352)
+			v354 := v149
+			if v351 {
+				v354 = v353
 			}
-			v353 := v352
-			if v348 < v352 {
-				v353 = v348
-			}
-			v354 := -v352
 			v355 := v354
-			if v353 > v354 {
-				v355 = v353
+			if v348 < v354 {
+				v355 = v348
 			}
-			batch0.Held[0][laneIndex] = v355
-			v356 := v355 - v179
-			v357 := v185 - v342
-			v358 := float32(v0 * v357)
-			v359 := v151 < v100
-			v360 := v151
-			if v100 > v151 {
-				v360 = v100
+			v356 := -v354
+			v357 := v356
+			if v355 > v356 {
+				v357 = v355
 			}
-			v361 := float32(v4 / v360)
-			v362 := v149
-			if v359 {
+			batch0.Held[0][laneIndex] = v357
+			v358 := v357 - v179
+			v359 := v185 - v342
+			v360 := float32(v0 * v359)
+			v361 := v354
+			if v360 < v354 {
+				v361 = v360
+			}
+			v362 := v356
+			if v361 > v356 {
 				v362 = v361
 			}
-			v363 := v362
-			if v358 < v362 {
-				v363 = v358
+			batch0.Held[1][laneIndex] = v362
+			v363 := v362 - v185
+			v364 := v193 - v340
+			v365 := float32(v0 * v364)
+			v366 := v354
+			if v365 < v354 {
+				v366 = v365
 			}
-			v364 := -v362
-			v365 := v364
-			if v363 > v364 {
-				v365 = v363
+			v367 := v356
+			if v366 > v356 {
+				v367 = v366
 			}
-			batch0.Held[1][laneIndex] = v365
-			v366 := v365 - v185
-			v367 := v193 - v340
-			v368 := float32(v0 * v367)
-			v369 := v151 < v146
-			v370 := v151
-			if v146 > v151 {
-				v370 = v146
-			}
-			v371 := float32(v4 / v370)
-			v372 := v149
-			if v369 {
-				v372 = v371
-			}
-			v373 := v372
-			if v368 < v372 {
-				v373 = v368
-			}
-			v374 := -v372
-			v375 := v374
-			if v373 > v374 {
-				v375 = v373
-			}
-			batch0.Held[2][laneIndex] = v375
-			v376 := v375 - v193
-			v377 := float32(v6 * v356)
-			v378 := float32(v7 * v356)
-			v379 := float32(v10 * v356)
-			v380 := float32(v12 * v356)
-			v381 := float32(v15 * v356)
-			v382 := float32(v6 * v366)
-			v383 := float32(v16 * v366)
-			v384 := float32(v18 * v366)
-			v385 := float32(v19 * v366)
-			v386 := float32(v21 * v366)
-			v387 := v379 + v384
-			v388 := v381 + v386
-			v389 := float32(v6 * v376)
-			v390 := float32(v9 * v376)
-			v391 := float32(v22 * v376)
-			v392 := float32(v14 * v376)
-			v393 := float32(v23 * v376)
-			v394 := v383 + v390
-			v395 := v378 + v391
-			v396 := v385 + v392
-			v397 := v380 + v393
-			v398 := float32(v24 * v377)
-			v399 := float32(v57 * v382)
-			v400 := float32(v102 * v389)
-			v401 := v225 - v398
-			v402 := v227 - v399
-			v403 := v229 - v400
-			row0.Current.Move.X = v401
-			row0.Current.Move.Y = v402
-			row0.Current.Move.Z = v403
-			v404 := float32(v61 * v394)
-			v405 := float32(v66 * v395)
-			v406 := float32(v63 * v387)
-			v407 := v404 + v405
-			v408 := v407 + v406
-			v409 := float32(v66 * v394)
-			v410 := float32(v28 * v395)
-			v411 := float32(v30 * v387)
-			v412 := v409 + v410
-			v413 := v412 + v411
-			v414 := float32(v63 * v394)
-			v415 := float32(v30 * v395)
-			v416 := float32(v34 * v387)
-			v417 := v414 + v415
-			v418 := v417 + v416
-			v419 := v246 - v408
-			v420 := v248 - v413
-			v421 := v250 - v418
-			row0.Current.Turn.X = v419
-			row0.Current.Turn.Y = v420
-			row0.Current.Turn.Z = v421
-			v422 := float32(v25 * v377)
-			v423 := float32(v58 * v382)
-			v424 := float32(v103 * v389)
-			v425 := v255 + v422
-			v426 := v257 + v423
-			v427 := v259 + v424
-			row1.Current.Move.X = v425
-			row1.Current.Move.Y = v426
-			row1.Current.Move.Z = v427
-			v428 := float32(v73 * v396)
-			v429 := float32(v78 * v397)
+			batch0.Held[2][laneIndex] = v367
+			v368 := v367 - v193
+			v369 := float32(v6 * v358)
+			v370 := float32(v7 * v358)
+			v371 := float32(v10 * v358)
+			v372 := float32(v12 * v358)
+			v373 := float32(v15 * v358)
+			v374 := float32(v6 * v363)
+			v375 := float32(v16 * v363)
+			v376 := float32(v18 * v363)
+			v377 := float32(v19 * v363)
+			v378 := float32(v21 * v363)
+			v379 := v371 + v376
+			v380 := v373 + v378
+			v381 := float32(v6 * v368)
+			v382 := float32(v9 * v368)
+			v383 := float32(v22 * v368)
+			v384 := float32(v14 * v368)
+			v385 := float32(v23 * v368)
+			v386 := v375 + v382
+			v387 := v370 + v383
+			v388 := v377 + v384
+			v389 := v372 + v385
+			v390 := float32(v24 * v369)
+			v391 := float32(v57 * v374)
+			v392 := float32(v102 * v381)
+			v393 := v225 - v390
+			v394 := v227 - v391
+			v395 := v229 - v392
+			row0.Current.Move.X = v393
+			row0.Current.Move.Y = v394
+			row0.Current.Move.Z = v395
+			v396 := float32(v61 * v386)
+			v397 := float32(v66 * v387)
+			v398 := float32(v63 * v379)
+			v399 := v396 + v397
+			v400 := v399 + v398
+			v401 := float32(v66 * v386)
+			v402 := float32(v28 * v387)
+			v403 := float32(v30 * v379)
+			v404 := v401 + v402
+			v405 := v404 + v403
+			v406 := float32(v63 * v386)
+			v407 := float32(v30 * v387)
+			v408 := float32(v34 * v379)
+			v409 := v406 + v407
+			v410 := v409 + v408
+			v411 := v246 - v400
+			v412 := v248 - v405
+			v413 := v250 - v410
+			row0.Current.Turn.X = v411
+			row0.Current.Turn.Y = v412
+			row0.Current.Turn.Z = v413
+			v414 := float32(v25 * v369)
+			v415 := float32(v58 * v374)
+			v416 := float32(v103 * v381)
+			v417 := v255 + v414
+			v418 := v257 + v415
+			v419 := v259 + v416
+			row1.Current.Move.X = v417
+			row1.Current.Move.Y = v418
+			row1.Current.Move.Z = v419
+			v420 := float32(v73 * v388)
+			v421 := float32(v78 * v389)
+			v422 := float32(v75 * v380)
+			v423 := v420 + v421
+			v424 := v423 + v422
+			v425 := float32(v78 * v388)
+			v426 := float32(v37 * v389)
+			v427 := float32(v39 * v380)
+			v428 := v425 + v426
+			v429 := v428 + v427
 			v430 := float32(v75 * v388)
-			v431 := v428 + v429
-			v432 := v431 + v430
-			v433 := float32(v78 * v396)
-			v434 := float32(v37 * v397)
-			v435 := float32(v39 * v388)
-			v436 := v433 + v434
-			v437 := v436 + v435
-			v438 := float32(v75 * v396)
-			v439 := float32(v39 * v397)
-			v440 := float32(v43 * v388)
-			v441 := v438 + v439
-			v442 := v441 + v440
-			v443 := v276 + v432
-			v444 := v278 + v437
-			v445 := v280 + v442
-			row1.Current.Turn.X = v443
-			row1.Current.Turn.Y = v444
-			row1.Current.Turn.Z = v445
-			v446 := float32(v6 * v355)
-			batch0.Applied.Force.X[laneIndex] = v446
-			v447 := float32(v7 * v355)
-			v448 := float32(v10 * v355)
-			v449 := float32(v12 * v355)
-			v450 := float32(v15 * v355)
-			v451 := float32(v6 * v365)
-			batch0.Applied.Force.Y[laneIndex] = v451
-			v452 := float32(v16 * v365)
-			v453 := float32(v18 * v365)
-			v454 := float32(v19 * v365)
-			v455 := float32(v21 * v365)
-			v456 := v448 + v453
-			batch0.Applied.TorqueA.Z[laneIndex] = v456
-			v457 := v450 + v455
-			batch0.Applied.TorqueB.Z[laneIndex] = v457
-			v458 := float32(v6 * v375)
-			batch0.Applied.Force.Z[laneIndex] = v458
-			v459 := float32(v9 * v375)
-			v460 := float32(v22 * v375)
-			v461 := float32(v14 * v375)
-			v462 := float32(v23 * v375)
-			v463 := v452 + v459
-			batch0.Applied.TorqueA.X[laneIndex] = v463
-			v464 := v447 + v460
-			batch0.Applied.TorqueA.Y[laneIndex] = v464
-			v465 := v454 + v461
-			batch0.Applied.TorqueB.X[laneIndex] = v465
-			v466 := v449 + v462
-			batch0.Applied.TorqueB.Y[laneIndex] = v466
+			v431 := float32(v39 * v389)
+			v432 := float32(v43 * v380)
+			v433 := v430 + v431
+			v434 := v433 + v432
+			v435 := v276 + v424
+			v436 := v278 + v429
+			v437 := v280 + v434
+			row1.Current.Turn.X = v435
+			row1.Current.Turn.Y = v436
+			row1.Current.Turn.Z = v437
+			v438 := float32(v6 * v357)
+			batch0.Applied.Force.X[laneIndex] = v438
+			v439 := float32(v7 * v357)
+			v440 := float32(v10 * v357)
+			v441 := float32(v12 * v357)
+			v442 := float32(v15 * v357)
+			v443 := float32(v6 * v362)
+			batch0.Applied.Force.Y[laneIndex] = v443
+			v444 := float32(v16 * v362)
+			v445 := float32(v18 * v362)
+			v446 := float32(v19 * v362)
+			v447 := float32(v21 * v362)
+			v448 := v440 + v445
+			batch0.Applied.TorqueA.Z[laneIndex] = v448
+			v449 := v442 + v447
+			batch0.Applied.TorqueB.Z[laneIndex] = v449
+			v450 := float32(v6 * v367)
+			batch0.Applied.Force.Z[laneIndex] = v450
+			v451 := float32(v9 * v367)
+			v452 := float32(v22 * v367)
+			v453 := float32(v14 * v367)
+			v454 := float32(v23 * v367)
+			v455 := v444 + v451
+			batch0.Applied.TorqueA.X[laneIndex] = v455
+			v456 := v439 + v452
+			batch0.Applied.TorqueA.Y[laneIndex] = v456
+			v457 := v446 + v453
+			batch0.Applied.TorqueB.X[laneIndex] = v457
+			v458 := v441 + v454
+			batch0.Applied.TorqueB.Y[laneIndex] = v458
 		}
 	}
 }
@@ -981,7 +961,7 @@ func relaxPivotJointsPortable(joints []kernel.JointBatch, tuning *kernel.Tuning)
 		return
 	}
 	v0 := tuning.MaxMove
-	v1 := float32(100)
+	v1 := float32(200)
 	v2 := float32(v0 * v1)
 	for batchIndex := range joints {
 		batch0 := &joints[batchIndex]
@@ -1447,190 +1427,170 @@ func relaxPivotJointsPortable(joints []kernel.JointBatch, tuning *kernel.Tuning)
 			v414 := v412 - v413
 			v415 := batch0.Held[0][laneIndex]
 			v416 := v415 - v414
-			v417 := v327 < v231
-			v418 := v327
-			if v231 > v327 {
-				v418 = v231
+			v417 := v231 + v277
+			v418 := v417 + v323
+			v419 := v327 < v418
+			v420 := v327
+			if v418 > v327 {
+				v420 = v418
 			}
-			v419 := float32(v2 / v418)
-			v420 := v154
-			if v417 {
-				v420 = v419
+			v421 := float32(v2 / v420)
+			v422 := v154
+			if v419 {
+				v422 = v421
 			}
-			v421 := v420
-			if v416 < v420 {
-				v421 = v416
-			}
-			v422 := -v420
 			v423 := v422
-			if v421 > v422 {
-				v423 = v421
+			if v416 < v422 {
+				v423 = v416
 			}
-			batch0.Held[0][laneIndex] = v423
-			v424 := v423 - v415
-			v425 := batch0.Held[1][laneIndex]
-			v426 := v425 - v410
-			v427 := v327 < v277
-			v428 := v327
-			if v277 > v327 {
-				v428 = v277
+			v424 := -v422
+			v425 := v424
+			if v423 > v424 {
+				v425 = v423
 			}
-			v429 := float32(v2 / v428)
-			v430 := v154
-			if v427 {
+			batch0.Held[0][laneIndex] = v425
+			v426 := v425 - v415
+			v427 := batch0.Held[1][laneIndex]
+			v428 := v427 - v410
+			v429 := v422
+			if v428 < v422 {
+				v429 = v428
+			}
+			v430 := v424
+			if v429 > v424 {
 				v430 = v429
 			}
-			v431 := v430
-			if v426 < v430 {
-				v431 = v426
+			batch0.Held[1][laneIndex] = v430
+			v431 := v430 - v427
+			v432 := batch0.Held[2][laneIndex]
+			v433 := v432 - v408
+			v434 := v422
+			if v433 < v422 {
+				v434 = v433
 			}
-			v432 := -v430
-			v433 := v432
-			if v431 > v432 {
-				v433 = v431
+			v435 := v424
+			if v434 > v424 {
+				v435 = v434
 			}
-			batch0.Held[1][laneIndex] = v433
-			v434 := v433 - v425
-			v435 := batch0.Held[2][laneIndex]
-			v436 := v435 - v408
-			v437 := v327 < v323
-			v438 := v327
-			if v323 > v327 {
-				v438 = v323
-			}
-			v439 := float32(v2 / v438)
-			v440 := v154
-			if v437 {
-				v440 = v439
-			}
-			v441 := v440
-			if v436 < v440 {
-				v441 = v436
-			}
-			v442 := -v440
-			v443 := v442
-			if v441 > v442 {
-				v443 = v441
-			}
-			batch0.Held[2][laneIndex] = v443
-			v444 := v443 - v435
-			v445 := float32(v50 * v424)
-			v446 := float32(v189 * v424)
-			v447 := float32(v191 * v424)
-			v448 := float32(v192 * v424)
-			v449 := float32(v194 * v424)
-			v450 := float32(v50 * v434)
-			v451 := float32(v195 * v434)
-			v452 := float32(v196 * v434)
-			v453 := float32(v197 * v434)
-			v454 := float32(v198 * v434)
-			v455 := v447 + v452
-			v456 := v449 + v454
-			v457 := float32(v50 * v444)
-			v458 := float32(v190 * v444)
-			v459 := float32(v199 * v444)
-			v460 := float32(v193 * v444)
-			v461 := float32(v200 * v444)
-			v462 := v451 + v458
-			v463 := v446 + v459
-			v464 := v453 + v460
-			v465 := v448 + v461
-			v466 := float32(v201 * v445)
-			v467 := float32(v234 * v450)
-			v468 := float32(v279 * v457)
-			v469 := v356 - v466
-			v470 := v359 - v467
-			v471 := v362 - v468
-			row0.Current.Move.X = v469
-			row0.Current.Move.Y = v470
-			row0.Current.Move.Z = v471
-			v472 := float32(v238 * v462)
-			v473 := float32(v243 * v463)
-			v474 := float32(v240 * v455)
-			v475 := v472 + v473
-			v476 := v475 + v474
-			v477 := float32(v243 * v462)
-			v478 := float32(v205 * v463)
-			v479 := float32(v207 * v455)
-			v480 := v477 + v478
-			v481 := v480 + v479
-			v482 := float32(v240 * v462)
-			v483 := float32(v207 * v463)
-			v484 := float32(v211 * v455)
-			v485 := v482 + v483
-			v486 := v485 + v484
-			v487 := v364 - v476
-			v488 := v366 - v481
-			v489 := v368 - v486
-			row0.Current.Turn.X = v487
-			row0.Current.Turn.Y = v488
-			row0.Current.Turn.Z = v489
-			v490 := float32(v202 * v445)
-			v491 := float32(v235 * v450)
-			v492 := float32(v280 * v457)
-			v493 := v355 + v490
-			v494 := v358 + v491
-			v495 := v361 + v492
-			row1.Current.Move.X = v493
-			row1.Current.Move.Y = v494
-			row1.Current.Move.Z = v495
-			v496 := float32(v250 * v464)
-			v497 := float32(v255 * v465)
+			batch0.Held[2][laneIndex] = v435
+			v436 := v435 - v432
+			v437 := float32(v50 * v426)
+			v438 := float32(v189 * v426)
+			v439 := float32(v191 * v426)
+			v440 := float32(v192 * v426)
+			v441 := float32(v194 * v426)
+			v442 := float32(v50 * v431)
+			v443 := float32(v195 * v431)
+			v444 := float32(v196 * v431)
+			v445 := float32(v197 * v431)
+			v446 := float32(v198 * v431)
+			v447 := v439 + v444
+			v448 := v441 + v446
+			v449 := float32(v50 * v436)
+			v450 := float32(v190 * v436)
+			v451 := float32(v199 * v436)
+			v452 := float32(v193 * v436)
+			v453 := float32(v200 * v436)
+			v454 := v443 + v450
+			v455 := v438 + v451
+			v456 := v445 + v452
+			v457 := v440 + v453
+			v458 := float32(v201 * v437)
+			v459 := float32(v234 * v442)
+			v460 := float32(v279 * v449)
+			v461 := v356 - v458
+			v462 := v359 - v459
+			v463 := v362 - v460
+			row0.Current.Move.X = v461
+			row0.Current.Move.Y = v462
+			row0.Current.Move.Z = v463
+			v464 := float32(v238 * v454)
+			v465 := float32(v243 * v455)
+			v466 := float32(v240 * v447)
+			v467 := v464 + v465
+			v468 := v467 + v466
+			v469 := float32(v243 * v454)
+			v470 := float32(v205 * v455)
+			v471 := float32(v207 * v447)
+			v472 := v469 + v470
+			v473 := v472 + v471
+			v474 := float32(v240 * v454)
+			v475 := float32(v207 * v455)
+			v476 := float32(v211 * v447)
+			v477 := v474 + v475
+			v478 := v477 + v476
+			v479 := v364 - v468
+			v480 := v366 - v473
+			v481 := v368 - v478
+			row0.Current.Turn.X = v479
+			row0.Current.Turn.Y = v480
+			row0.Current.Turn.Z = v481
+			v482 := float32(v202 * v437)
+			v483 := float32(v235 * v442)
+			v484 := float32(v280 * v449)
+			v485 := v355 + v482
+			v486 := v358 + v483
+			v487 := v361 + v484
+			row1.Current.Move.X = v485
+			row1.Current.Move.Y = v486
+			row1.Current.Move.Z = v487
+			v488 := float32(v250 * v456)
+			v489 := float32(v255 * v457)
+			v490 := float32(v252 * v448)
+			v491 := v488 + v489
+			v492 := v491 + v490
+			v493 := float32(v255 * v456)
+			v494 := float32(v214 * v457)
+			v495 := float32(v216 * v448)
+			v496 := v493 + v494
+			v497 := v496 + v495
 			v498 := float32(v252 * v456)
-			v499 := v496 + v497
-			v500 := v499 + v498
-			v501 := float32(v255 * v464)
-			v502 := float32(v214 * v465)
-			v503 := float32(v216 * v456)
-			v504 := v501 + v502
-			v505 := v504 + v503
-			v506 := float32(v252 * v464)
-			v507 := float32(v216 * v465)
-			v508 := float32(v220 * v456)
-			v509 := v506 + v507
-			v510 := v509 + v508
-			v511 := v386 + v500
-			v512 := v375 + v505
-			v513 := v377 + v510
-			row1.Current.Turn.X = v511
-			row1.Current.Turn.Y = v512
-			row1.Current.Turn.Z = v513
-			v514 := batch0.Applied.Force.X[laneIndex]
-			v515 := v514 + v445
-			batch0.Applied.Force.X[laneIndex] = v515
-			v516 := batch0.Applied.Force.Y[laneIndex]
-			v517 := v516 + v450
-			batch0.Applied.Force.Y[laneIndex] = v517
-			v518 := batch0.Applied.Force.Z[laneIndex]
-			v519 := v518 + v457
-			batch0.Applied.Force.Z[laneIndex] = v519
-			v520 := batch0.Applied.TorqueA.X[laneIndex]
-			v521 := v520 + v462
-			batch0.Applied.TorqueA.X[laneIndex] = v521
-			v522 := batch0.Applied.TorqueA.Y[laneIndex]
-			v523 := v522 + v463
-			batch0.Applied.TorqueA.Y[laneIndex] = v523
-			v524 := batch0.Applied.TorqueA.Z[laneIndex]
-			v525 := v524 + v455
-			batch0.Applied.TorqueA.Z[laneIndex] = v525
-			v526 := batch0.Applied.TorqueB.X[laneIndex]
-			v527 := v526 + v464
-			batch0.Applied.TorqueB.X[laneIndex] = v527
-			v528 := batch0.Applied.TorqueB.Y[laneIndex]
-			v529 := v528 + v465
-			batch0.Applied.TorqueB.Y[laneIndex] = v529
-			v530 := batch0.Applied.TorqueB.Z[laneIndex]
-			v531 := v530 + v456
-			batch0.Applied.TorqueB.Z[laneIndex] = v531
-			v532 := batch0.Force.X[laneIndex]
-			v533 := v532 + v515
-			batch0.Force.X[laneIndex] = v533
-			v534 := batch0.Force.Y[laneIndex]
-			v535 := v534 + v517
-			batch0.Force.Y[laneIndex] = v535
-			v536 := batch0.Force.Z[laneIndex]
-			v537 := v536 + v519
-			batch0.Force.Z[laneIndex] = v537
+			v499 := float32(v216 * v457)
+			v500 := float32(v220 * v448)
+			v501 := v498 + v499
+			v502 := v501 + v500
+			v503 := v386 + v492
+			v504 := v375 + v497
+			v505 := v377 + v502
+			row1.Current.Turn.X = v503
+			row1.Current.Turn.Y = v504
+			row1.Current.Turn.Z = v505
+			v506 := batch0.Applied.Force.X[laneIndex]
+			v507 := v506 + v437
+			batch0.Applied.Force.X[laneIndex] = v507
+			v508 := batch0.Applied.Force.Y[laneIndex]
+			v509 := v508 + v442
+			batch0.Applied.Force.Y[laneIndex] = v509
+			v510 := batch0.Applied.Force.Z[laneIndex]
+			v511 := v510 + v449
+			batch0.Applied.Force.Z[laneIndex] = v511
+			v512 := batch0.Applied.TorqueA.X[laneIndex]
+			v513 := v512 + v454
+			batch0.Applied.TorqueA.X[laneIndex] = v513
+			v514 := batch0.Applied.TorqueA.Y[laneIndex]
+			v515 := v514 + v455
+			batch0.Applied.TorqueA.Y[laneIndex] = v515
+			v516 := batch0.Applied.TorqueA.Z[laneIndex]
+			v517 := v516 + v447
+			batch0.Applied.TorqueA.Z[laneIndex] = v517
+			v518 := batch0.Applied.TorqueB.X[laneIndex]
+			v519 := v518 + v456
+			batch0.Applied.TorqueB.X[laneIndex] = v519
+			v520 := batch0.Applied.TorqueB.Y[laneIndex]
+			v521 := v520 + v457
+			batch0.Applied.TorqueB.Y[laneIndex] = v521
+			v522 := batch0.Applied.TorqueB.Z[laneIndex]
+			v523 := v522 + v448
+			batch0.Applied.TorqueB.Z[laneIndex] = v523
+			v524 := batch0.Force.X[laneIndex]
+			v525 := v524 + v507
+			batch0.Force.X[laneIndex] = v525
+			v526 := batch0.Force.Y[laneIndex]
+			v527 := v526 + v509
+			batch0.Force.Y[laneIndex] = v527
+			v528 := batch0.Force.Z[laneIndex]
+			v529 := v528 + v511
+			batch0.Force.Z[laneIndex] = v529
 		}
 	}
 }

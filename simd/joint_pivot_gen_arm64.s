@@ -775,9 +775,9 @@ loop:
 	WORD $0x6e36dc96 // fmul v22.4s, v4.4s, v22.4s
 	WORD $0x6e38dcd8 // fmul v24.4s, v6.4s, v24.4s
 	WORD $0x4e38d6d6 // fadd v22.4s, v22.4s, v24.4s
-	WORD $0x4e36d5ef // fadd v15.4s, v15.4s, v22.4s
 	ADD $3104, R10, R0
 	PRFM (R0), PLDL1KEEP
+	WORD $0x4e36d5ef // fadd v15.4s, v15.4s, v22.4s
 	FMOVQ 96(R3), F17
 	WORD $0x6e31ddf3 // fmul v19.4s, v15.4s, v17.4s
 	FMOVQ 160(R10), F22
@@ -804,9 +804,9 @@ loop:
 	FMOVQ 672(R10), F13
 	WORD $0x6e29ddb5 // fmul v21.4s, v13.4s, v9.4s
 	WORD $0x6e2adeed // fmul v13.4s, v23.4s, v10.4s
-	WORD $0x4e2dd6b5 // fadd v21.4s, v21.4s, v13.4s
 	ADD $3168, R10, R0
 	PRFM (R0), PLDL1KEEP
+	WORD $0x4e2dd6b5 // fadd v21.4s, v21.4s, v13.4s
 	WORD $0x6e29decd // fmul v13.4s, v22.4s, v9.4s
 	WORD $0x6e2adf37 // fmul v23.4s, v25.4s, v10.4s
 	WORD $0x4e37d5ad // fadd v13.4s, v13.4s, v23.4s
@@ -823,9 +823,9 @@ loop:
 	WORD $0x4e38d79c // fadd v28.4s, v28.4s, v24.4s
 	WORD $0x4e3cd75a // fadd v26.4s, v26.4s, v28.4s
 	WORD $0x6e34dd34 // fmul v20.4s, v9.4s, v20.4s
-	WORD $0x6e2ddd4d // fmul v13.4s, v10.4s, v13.4s
 	ADD $3232, R10, R0
 	PRFM (R0), PLDL1KEEP
+	WORD $0x6e2ddd4d // fmul v13.4s, v10.4s, v13.4s
 	WORD $0x4e2dd694 // fadd v20.4s, v20.4s, v13.4s
 	WORD $0x4e34d75a // fadd v26.4s, v26.4s, v20.4s
 	WORD $0x6e31df4d // fmul v13.4s, v26.4s, v17.4s
@@ -845,10 +845,10 @@ loop:
 	WORD $0x6e25ddd5 // fmul v21.4s, v14.4s, v5.4s
 	FMOVQ 672(R10), F14
 	WORD $0x6e2cddd2 // fmul v18.4s, v14.4s, v12.4s
-	WORD $0x4e32d6b5 // fadd v21.4s, v21.4s, v18.4s
-	WORD $0x6e25ddd2 // fmul v18.4s, v14.4s, v5.4s
 	ADD $3296, R10, R0
 	PRFM (R0), PLDL1KEEP
+	WORD $0x4e32d6b5 // fadd v21.4s, v21.4s, v18.4s
+	WORD $0x6e25ddd2 // fmul v18.4s, v14.4s, v5.4s
 	FMOVQ 544(R10), F14
 	WORD $0x6e2cddd0 // fmul v16.4s, v14.4s, v12.4s
 	WORD $0x4e30d652 // fadd v18.4s, v18.4s, v16.4s
@@ -867,10 +867,10 @@ loop:
 	WORD $0x6e39dd19 // fmul v25.4s, v8.4s, v25.4s
 	WORD $0x4e39d5ce // fadd v14.4s, v14.4s, v25.4s
 	WORD $0x6e35dd39 // fmul v25.4s, v9.4s, v21.4s
-	WORD $0x6e30dd50 // fmul v16.4s, v10.4s, v16.4s
-	WORD $0x4e30d739 // fadd v25.4s, v25.4s, v16.4s
 	ADD $3360, R10, R0
 	PRFM (R0), PLDL1KEEP
+	WORD $0x6e30dd50 // fmul v16.4s, v10.4s, v16.4s
+	WORD $0x4e30d739 // fadd v25.4s, v25.4s, v16.4s
 	WORD $0x4e39d5ce // fadd v14.4s, v14.4s, v25.4s
 	WORD $0x6e37dc37 // fmul v23.4s, v1.4s, v23.4s
 	WORD $0x6e38dc58 // fmul v24.4s, v2.4s, v24.4s
@@ -889,10 +889,10 @@ loop:
 	WORD $0x6eb2e675 // fcmgt v21.4s, v19.4s, v18.4s
 	WORD $0x6eb2e678 // fcmgt v24.4s, v19.4s, v18.4s
 	WORD $0x6e721e78 // bsl v24.16b, v19.16b, v18.16b
-	WORD $0x6e38fc38 // fdiv v24.4s, v1.4s, v24.4s
-	WORD $0x6e701f15 // bsl v21.16b, v24.16b, v16.16b
 	ADD $3424, R10, R0
 	PRFM (R0), PLDL1KEEP
+	WORD $0x6e38fc38 // fdiv v24.4s, v1.4s, v24.4s
+	WORD $0x6e701f15 // bsl v21.16b, v24.16b, v16.16b
 	WORD $0x6e35ded3 // fmul v19.4s, v22.4s, v21.4s
 	WORD $0x6e3fde78 // fmul v24.4s, v19.4s, v31.4s
 	WORD $0x4eb8d5ce // fsub v14.4s, v14.4s, v24.4s
@@ -909,11 +909,11 @@ loop:
 	WORD $0x6e3cfc3c // fdiv v28.4s, v1.4s, v28.4s
 	WORD $0x6e701f99 // bsl v25.16b, v28.16b, v16.16b
 	WORD $0x6e39ddcd // fmul v13.4s, v14.4s, v25.4s
+	ADD $3488, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6e2eddae // fmul v14.4s, v13.4s, v14.4s
 	WORD $0x4eaed6d6 // fsub v22.4s, v22.4s, v14.4s
 	WORD $0x6eb1e6d1 // fcmgt v17.4s, v22.4s, v17.4s
-	ADD $3488, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x6e701ed1 // bsl v17.16b, v22.16b, v16.16b
 	WORD $0x6eb2e62e // fcmgt v14.4s, v17.4s, v18.4s
 	WORD $0x6eb2e636 // fcmgt v22.4s, v17.4s, v18.4s
@@ -930,18 +930,18 @@ loop:
 	WORD $0x6e32dc31 // fmul v17.4s, v1.4s, v18.4s
 	FMOVQ F23, 48(R2)
 	WORD $0x6e32dcf7 // fmul v23.4s, v7.4s, v18.4s
-	FMOVQ F26, 64(R2)
-	WORD $0x6e32dd1a // fmul v26.4s, v8.4s, v18.4s
-	FMOVQ F15, 80(R2)
-	WORD $0x6e32dd2f // fmul v15.4s, v9.4s, v18.4s
+	FMOVQ F15, 64(R2)
+	WORD $0x6e32dd0f // fmul v15.4s, v8.4s, v18.4s
+	FMOVQ F26, 80(R2)
+	WORD $0x6e32dd3a // fmul v26.4s, v9.4s, v18.4s
 	FMOVQ F14, 96(R2)
 	WORD $0x6e32dd4e // fmul v14.4s, v10.4s, v18.4s
-	WORD $0x4e3ad7bd // fadd v29.4s, v29.4s, v26.4s
-	WORD $0x4e2ed610 // fadd v16.4s, v16.4s, v14.4s
-	FMOVQ 1632(R10), F14
-	WORD $0x6e2edc3a // fmul v26.4s, v1.4s, v14.4s
 	ADD $3552, R10, R0
 	PRFM (R0), PLDL1KEEP
+	WORD $0x4e2fd7bd // fadd v29.4s, v29.4s, v15.4s
+	WORD $0x4e2ed610 // fadd v16.4s, v16.4s, v14.4s
+	FMOVQ 1632(R10), F14
+	WORD $0x6e2edc2f // fmul v15.4s, v1.4s, v14.4s
 	WORD $0x6e2edc52 // fmul v18.4s, v2.4s, v14.4s
 	WORD $0x6e2edd61 // fmul v1.4s, v11.4s, v14.4s
 	FMOVQ F25, 112(R2)
@@ -950,33 +950,33 @@ loop:
 	WORD $0x6e2edd8d // fmul v13.4s, v12.4s, v14.4s
 	WORD $0x4e32d6f7 // fadd v23.4s, v23.4s, v18.4s
 	WORD $0x4e21d79c // fadd v28.4s, v28.4s, v1.4s
-	WORD $0x4e39d5ef // fadd v15.4s, v15.4s, v25.4s
+	WORD $0x4e39d75a // fadd v26.4s, v26.4s, v25.4s
 	WORD $0x4e2dd7ff // fadd v31.4s, v31.4s, v13.4s
 	FMOVQ 1088(R10), F1
 	WORD $0x4ea1d6d6 // fsub v22.4s, v22.4s, v1.4s
 	FMOVQ 1120(R10), F1
 	WORD $0x4ea1d631 // fsub v17.4s, v17.4s, v1.4s
 	FMOVQ 1152(R10), F1
-	WORD $0x4ea1d75a // fsub v26.4s, v26.4s, v1.4s
+	WORD $0x4ea1d5ef // fsub v15.4s, v15.4s, v1.4s
 	FMOVQ 1184(R10), F1
 	WORD $0x4ea1d6f7 // fsub v23.4s, v23.4s, v1.4s
 	FMOVQ 1216(R10), F1
 	WORD $0x4ea1d79c // fsub v28.4s, v28.4s, v1.4s
 	FMOVQ 1248(R10), F1
 	WORD $0x4ea1d7bd // fsub v29.4s, v29.4s, v1.4s
+	ADD $3616, R10, R0
+	PRFM (R0), PLDL1KEEP
 	FMOVQ 1280(R10), F1
-	WORD $0x4ea1d5ef // fsub v15.4s, v15.4s, v1.4s
+	WORD $0x4ea1d75a // fsub v26.4s, v26.4s, v1.4s
 	FMOVQ 1312(R10), F1
 	WORD $0x4ea1d7ff // fsub v31.4s, v31.4s, v1.4s
 	FMOVQ 1344(R10), F1
 	WORD $0x4ea1d610 // fsub v16.4s, v16.4s, v1.4s
-	ADD $3616, R10, R0
-	PRFM (R0), PLDL1KEEP
 	FMOVQ 128(R10), F1
 	WORD $0x6e36dc2d // fmul v13.4s, v1.4s, v22.4s
 	FMOVQ 160(R10), F18
 	WORD $0x6e31de59 // fmul v25.4s, v18.4s, v17.4s
-	WORD $0x6e3ade92 // fmul v18.4s, v20.4s, v26.4s
+	WORD $0x6e2fde92 // fmul v18.4s, v20.4s, v15.4s
 	// Gather bytes 0 to 15 of joints.MotionA.
 	ADD R5, R10, R0
 	ADD $0, R0
@@ -1008,13 +1008,13 @@ loop:
 	WORD $0x6e37dfcd // fmul v13.4s, v30.4s, v23.4s
 	FMOVQ 256(R10), F25
 	WORD $0x6e3cdf3e // fmul v30.4s, v25.4s, v28.4s
+	ADD $3680, R10, R0
+	PRFM (R0), PLDL1KEEP
 	FMOVQ 320(R10), F25
 	WORD $0x6e3ddf3b // fmul v27.4s, v25.4s, v29.4s
 	WORD $0x4e3ed5ad // fadd v13.4s, v13.4s, v30.4s
 	WORD $0x4e3bd5ad // fadd v13.4s, v13.4s, v27.4s
 	WORD $0x6e37de57 // fmul v23.4s, v18.4s, v23.4s
-	ADD $3680, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x6e3cdf3c // fmul v28.4s, v25.4s, v28.4s
 	FMOVQ 288(R10), F27
 	WORD $0x6e3ddf7d // fmul v29.4s, v27.4s, v29.4s
@@ -1041,7 +1041,7 @@ loop:
 	FMOVQ 448(R10), F13
 	WORD $0x6e31ddb1 // fmul v17.4s, v13.4s, v17.4s
 	FMOVQ 480(R10), F23
-	WORD $0x6e3adefa // fmul v26.4s, v23.4s, v26.4s
+	WORD $0x6e2fdeef // fmul v15.4s, v23.4s, v15.4s
 	// Gather bytes 0 to 15 of joints.MotionB.
 	ADD R5, R10, R0
 	ADD $64, R0
@@ -1061,221 +1061,211 @@ loop:
 	WORD $0x4e975bbd // uzp2 v29.4s, v29.4s, v23.4s
 	WORD $0x4e36d421 // fadd v1.4s, v1.4s, v22.4s
 	WORD $0x4e31d5ad // fadd v13.4s, v13.4s, v17.4s
-	WORD $0x4e3ad652 // fadd v18.4s, v18.4s, v26.4s
-	FMOVQ 512(R10), F17
-	WORD $0x6e2fde36 // fmul v22.4s, v17.4s, v15.4s
-	FMOVQ 672(R10), F23
-	WORD $0x6e3fdefa // fmul v26.4s, v23.4s, v31.4s
-	FMOVQ 640(R10), F17
-	FMOVQ F29, 176(R2)
-	WORD $0x6e30de3d // fmul v29.4s, v17.4s, v16.4s
 	ADD $3744, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e3ad6d6 // fadd v22.4s, v22.4s, v26.4s
-	WORD $0x4e3dd6d6 // fadd v22.4s, v22.4s, v29.4s
-	WORD $0x6e2fdefa // fmul v26.4s, v23.4s, v15.4s
+	WORD $0x4e2fd652 // fadd v18.4s, v18.4s, v15.4s
+	FMOVQ 512(R10), F15
+	WORD $0x6e3addf1 // fmul v17.4s, v15.4s, v26.4s
+	FMOVQ 672(R10), F22
+	WORD $0x6e3fded7 // fmul v23.4s, v22.4s, v31.4s
+	FMOVQ 640(R10), F15
+	FMOVQ F29, 176(R2)
+	WORD $0x6e30ddfd // fmul v29.4s, v15.4s, v16.4s
+	WORD $0x4e37d631 // fadd v17.4s, v17.4s, v23.4s
+	WORD $0x4e3dd631 // fadd v17.4s, v17.4s, v29.4s
+	WORD $0x6e3aded7 // fmul v23.4s, v22.4s, v26.4s
 	FMOVQ 544(R10), F29
-	WORD $0x6e3fdfb7 // fmul v23.4s, v29.4s, v31.4s
+	WORD $0x6e3fdfb6 // fmul v22.4s, v29.4s, v31.4s
 	FMOVQ 608(R10), F29
 	FMOVQ F28, 192(R2)
 	WORD $0x6e30dfbc // fmul v28.4s, v29.4s, v16.4s
-	WORD $0x4e37d75a // fadd v26.4s, v26.4s, v23.4s
-	WORD $0x4e3cd75a // fadd v26.4s, v26.4s, v28.4s
-	WORD $0x6e2fde2f // fmul v15.4s, v17.4s, v15.4s
+	WORD $0x4e36d6f7 // fadd v23.4s, v23.4s, v22.4s
+	WORD $0x4e3cd6f7 // fadd v23.4s, v23.4s, v28.4s
+	WORD $0x6e3addfa // fmul v26.4s, v15.4s, v26.4s
 	WORD $0x6e3fdfbf // fmul v31.4s, v29.4s, v31.4s
-	FMOVQ 576(R10), F23
-	WORD $0x6e30def0 // fmul v16.4s, v23.4s, v16.4s
-	WORD $0x4e3fd5ef // fadd v15.4s, v15.4s, v31.4s
-	WORD $0x4e30d5ef // fadd v15.4s, v15.4s, v16.4s
+	FMOVQ 576(R10), F22
+	WORD $0x6e30ded0 // fmul v16.4s, v22.4s, v16.4s
+	WORD $0x4e3fd75a // fadd v26.4s, v26.4s, v31.4s
+	WORD $0x4e30d75a // fadd v26.4s, v26.4s, v16.4s
 	// Gather bytes 16 to 31 of joints.MotionB.
 	FMOVQ 16(R6), F16
 	FMOVQ 16(R7), F28
 	WORD $0x4edc3a1f // zip1 v31.2d, v16.2d, v28.2d
 	WORD $0x4edc7a10 // zip2 v16.2d, v16.2d, v28.2d
 	FMOVQ 16(R8), F28
-	FMOVQ 16(R9), F23
-	WORD $0x4ed73b9d // zip1 v29.2d, v28.2d, v23.2d
-	WORD $0x4ed77b9c // zip2 v28.2d, v28.2d, v23.2d
-	WORD $0x4e9d1bf7 // uzp1 v23.4s, v31.4s, v29.4s
+	FMOVQ 16(R9), F22
+	WORD $0x4ed63b9d // zip1 v29.2d, v28.2d, v22.2d
+	WORD $0x4ed67b9c // zip2 v28.2d, v28.2d, v22.2d
+	WORD $0x4e9d1bf6 // uzp1 v22.4s, v31.4s, v29.4s
 	WORD $0x4e9d5bff // uzp2 v31.4s, v31.4s, v29.4s
 	WORD $0x4e9c1a1d // uzp1 v29.4s, v16.4s, v28.4s
 	WORD $0x4e9c5a10 // uzp2 v16.4s, v16.4s, v28.4s
-	WORD $0x4e36d6f7 // fadd v23.4s, v23.4s, v22.4s
-	WORD $0x4e3ad7ff // fadd v31.4s, v31.4s, v26.4s
-	WORD $0x4e2fd7bd // fadd v29.4s, v29.4s, v15.4s
-	WORD $0x4eb5d42f // fsub v15.4s, v1.4s, v21.4s
 	ADD $3808, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4eaed5b6 // fsub v22.4s, v13.4s, v14.4s
+	WORD $0x4e31d6d6 // fadd v22.4s, v22.4s, v17.4s
+	WORD $0x4e37d7ff // fadd v31.4s, v31.4s, v23.4s
+	WORD $0x4e3ad7bd // fadd v29.4s, v29.4s, v26.4s
+	WORD $0x4eb5d431 // fsub v17.4s, v1.4s, v21.4s
+	WORD $0x4eaed5b7 // fsub v23.4s, v13.4s, v14.4s
 	WORD $0x4eb3d65a // fsub v26.4s, v18.4s, v19.4s
 	WORD $0x6ea0fb7c // fneg v28.4s, v27.4s
-	WORD $0x6ea0fbd1 // fneg v17.4s, v30.4s
+	WORD $0x6ea0fbcf // fneg v15.4s, v30.4s
 	FMOVQ F16, 208(R2)
 	WORD $0x6ea0fb30 // fneg v16.4s, v25.4s
 	FMOVQ F18, 224(R2)
 	FMOVQ 32(R3), F18
-	WORD $0x6e2fde4f // fmul v15.4s, v18.4s, v15.4s
+	WORD $0x6e31de51 // fmul v17.4s, v18.4s, v17.4s
 	FMOVQ F13, 240(R2)
-	WORD $0x6e31dc0d // fmul v13.4s, v0.4s, v17.4s
+	WORD $0x6e2fdc0d // fmul v13.4s, v0.4s, v15.4s
 	FMOVQ F1, 256(R2)
 	WORD $0x6e30dc61 // fmul v1.4s, v3.4s, v16.4s
 	WORD $0x4e21d5ad // fadd v13.4s, v13.4s, v1.4s
-	WORD $0x4e2dd5ef // fadd v15.4s, v15.4s, v13.4s
+	WORD $0x4e2dd631 // fadd v17.4s, v17.4s, v13.4s
 	WORD $0x6e3fdc81 // fmul v1.4s, v4.4s, v31.4s
 	WORD $0x6e3ddccd // fmul v13.4s, v6.4s, v29.4s
 	WORD $0x4e2dd421 // fadd v1.4s, v1.4s, v13.4s
-	WORD $0x4e21d5ef // fadd v15.4s, v15.4s, v1.4s
-	WORD $0x6e36de56 // fmul v22.4s, v18.4s, v22.4s
+	ADD $3872, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4e21d631 // fadd v17.4s, v17.4s, v1.4s
+	WORD $0x6e37de57 // fmul v23.4s, v18.4s, v23.4s
 	WORD $0x6e3cdce1 // fmul v1.4s, v7.4s, v28.4s
 	WORD $0x6e30dd10 // fmul v16.4s, v8.4s, v16.4s
 	WORD $0x4e30d421 // fadd v1.4s, v1.4s, v16.4s
-	ADD $3872, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x4e21d6d6 // fadd v22.4s, v22.4s, v1.4s
-	WORD $0x6e37dd21 // fmul v1.4s, v9.4s, v23.4s
+	WORD $0x4e21d6f7 // fadd v23.4s, v23.4s, v1.4s
+	WORD $0x6e36dd21 // fmul v1.4s, v9.4s, v22.4s
 	WORD $0x6e3ddd4d // fmul v13.4s, v10.4s, v29.4s
 	WORD $0x4e2dd421 // fadd v1.4s, v1.4s, v13.4s
-	WORD $0x4e21d6d6 // fadd v22.4s, v22.4s, v1.4s
+	WORD $0x4e21d6f7 // fadd v23.4s, v23.4s, v1.4s
 	WORD $0x6e3ade5a // fmul v26.4s, v18.4s, v26.4s
 	WORD $0x6e3cdc5c // fmul v28.4s, v2.4s, v28.4s
-	WORD $0x6e31dd71 // fmul v17.4s, v11.4s, v17.4s
-	WORD $0x4e31d79c // fadd v28.4s, v28.4s, v17.4s
+	WORD $0x6e2fdd6f // fmul v15.4s, v11.4s, v15.4s
+	WORD $0x4e2fd79c // fadd v28.4s, v28.4s, v15.4s
 	WORD $0x4e3cd75a // fadd v26.4s, v26.4s, v28.4s
-	WORD $0x6e37dca1 // fmul v1.4s, v5.4s, v23.4s
+	WORD $0x6e36dca1 // fmul v1.4s, v5.4s, v22.4s
 	WORD $0x6e3fdd8d // fmul v13.4s, v12.4s, v31.4s
 	WORD $0x4e2dd421 // fadd v1.4s, v1.4s, v13.4s
+	ADD $3936, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x4e21d75a // fadd v26.4s, v26.4s, v1.4s
 	FMOVQ 992(R10), F1
 	WORD $0x6e21de41 // fmul v1.4s, v18.4s, v1.4s
-	WORD $0x4e21d5ef // fadd v15.4s, v15.4s, v1.4s
+	WORD $0x4e21d631 // fadd v17.4s, v17.4s, v1.4s
 	FMOVQ 16(R2), F1
 	FMOVQ 896(R10), F13
 	WORD $0x6e2ddc2d // fmul v13.4s, v1.4s, v13.4s
-	WORD $0x4e2dd5ef // fadd v15.4s, v15.4s, v13.4s
-	ADD $3936, R10, R0
-	PRFM (R0), PLDL1KEEP
+	WORD $0x4e2dd631 // fadd v17.4s, v17.4s, v13.4s
 	FMOVQ 1024(R10), F13
 	WORD $0x6e2dde4d // fmul v13.4s, v18.4s, v13.4s
-	WORD $0x4e2dd6d6 // fadd v22.4s, v22.4s, v13.4s
+	WORD $0x4e2dd6f7 // fadd v23.4s, v23.4s, v13.4s
 	FMOVQ 928(R10), F13
 	WORD $0x6e2ddc2d // fmul v13.4s, v1.4s, v13.4s
-	WORD $0x4e2dd6d6 // fadd v22.4s, v22.4s, v13.4s
+	WORD $0x4e2dd6f7 // fadd v23.4s, v23.4s, v13.4s
 	FMOVQ 1056(R10), F13
 	WORD $0x6e2dde4d // fmul v13.4s, v18.4s, v13.4s
 	WORD $0x4e2dd75a // fadd v26.4s, v26.4s, v13.4s
 	FMOVQ 960(R10), F13
 	WORD $0x6e2ddc21 // fmul v1.4s, v1.4s, v13.4s
 	WORD $0x4e21d75a // fadd v26.4s, v26.4s, v1.4s
-	WORD $0x6e2fdf01 // fmul v1.4s, v24.4s, v15.4s
-	WORD $0x4ea1d6d6 // fsub v22.4s, v22.4s, v1.4s
+	WORD $0x6e31df01 // fmul v1.4s, v24.4s, v17.4s
+	WORD $0x4ea1d6f7 // fsub v23.4s, v23.4s, v1.4s
 	FMOVQ 160(R2), F1
-	WORD $0x6e2fdc2d // fmul v13.4s, v1.4s, v15.4s
+	WORD $0x6e31dc2d // fmul v13.4s, v1.4s, v17.4s
 	WORD $0x4eadd75a // fsub v26.4s, v26.4s, v13.4s
-	FMOVQ 144(R2), F13
-	WORD $0x6e2dddef // fmul v15.4s, v15.4s, v13.4s
-	FMOVQ 128(R2), F13
-	WORD $0x6e36ddb0 // fmul v16.4s, v13.4s, v22.4s
-	WORD $0x4eb0d75a // fsub v26.4s, v26.4s, v16.4s
-	FMOVQ 112(R2), F16
-	WORD $0x6e30ded6 // fmul v22.4s, v22.4s, v16.4s
-	FMOVQ 96(R2), F16
-	WORD $0x6e30df5a // fmul v26.4s, v26.4s, v16.4s
 	ADD $4000, R10, R0
 	PRFM (R0), PLDL1KEEP
+	FMOVQ 144(R2), F13
+	WORD $0x6e2dde31 // fmul v17.4s, v17.4s, v13.4s
+	FMOVQ 128(R2), F13
+	WORD $0x6e37ddaf // fmul v15.4s, v13.4s, v23.4s
+	WORD $0x4eafd75a // fsub v26.4s, v26.4s, v15.4s
+	FMOVQ 112(R2), F15
+	WORD $0x6e2fdef7 // fmul v23.4s, v23.4s, v15.4s
+	FMOVQ 96(R2), F15
+	WORD $0x6e2fdf5a // fmul v26.4s, v26.4s, v15.4s
 	WORD $0x6e3addad // fmul v13.4s, v13.4s, v26.4s
-	WORD $0x4eadd6d6 // fsub v22.4s, v22.4s, v13.4s
-	WORD $0x6e36df18 // fmul v24.4s, v24.4s, v22.4s
-	WORD $0x4eb8d5ef // fsub v15.4s, v15.4s, v24.4s
+	WORD $0x4eadd6f7 // fsub v23.4s, v23.4s, v13.4s
+	WORD $0x6e37df18 // fmul v24.4s, v24.4s, v23.4s
+	WORD $0x4eb8d631 // fsub v17.4s, v17.4s, v24.4s
 	WORD $0x6e3adc21 // fmul v1.4s, v1.4s, v26.4s
-	WORD $0x4ea1d5ef // fsub v15.4s, v15.4s, v1.4s
+	WORD $0x4ea1d631 // fsub v17.4s, v17.4s, v1.4s
 	FMOVQ 1568(R10), F1
-	WORD $0x4eafd42f // fsub v15.4s, v1.4s, v15.4s
+	WORD $0x4eb1d431 // fsub v17.4s, v1.4s, v17.4s
 	FMOVQ 0(R2), F13
-	WORD $0x6e2fddaf // fmul v15.4s, v13.4s, v15.4s
+	WORD $0x6e31ddb1 // fmul v17.4s, v13.4s, v17.4s
+	FMOVQ 64(R2), F15
 	FMOVQ 80(R2), F16
-	FMOVQ 16(R3), F17
-	WORD $0x6eb1e618 // fcmgt v24.4s, v16.4s, v17.4s
-	WORD $0x6eb1e61c // fcmgt v28.4s, v16.4s, v17.4s
-	WORD $0x6e711e1c // bsl v28.16b, v16.16b, v17.16b
-	FMOVQ 32(R2), F16
-	WORD $0x6e3cfe1c // fdiv v28.4s, v16.4s, v28.4s
-	FMOVQ F29, 80(R2)
-	FMOVQ 0(R3), F29
-	WORD $0x6e7d1f98 // bsl v24.16b, v28.16b, v29.16b
-	WORD $0x6eafe71c // fcmgt v28.4s, v24.4s, v15.4s
-	WORD $0x6e781dfc // bsl v28.16b, v15.16b, v24.16b
-	WORD $0x6ea0fb18 // fneg v24.4s, v24.4s
-	WORD $0x6eb8e78f // fcmgt v15.4s, v28.4s, v24.4s
-	WORD $0x6e781f8f // bsl v15.16b, v28.16b, v24.16b
-	FMOVQ F15, 1568(R10) // joints.Held[0]
-	WORD $0x4ea1d5e1 // fsub v1.4s, v15.4s, v1.4s
-	FMOVQ 1600(R10), F24
-	WORD $0x4eb6d716 // fsub v22.4s, v24.4s, v22.4s
+	WORD $0x4e30d5ef // fadd v15.4s, v15.4s, v16.4s
+	FMOVQ 48(R2), F16
+	WORD $0x4e30d5ef // fadd v15.4s, v15.4s, v16.4s
+	FMOVQ 16(R3), F16
+	WORD $0x6eb0e5f8 // fcmgt v24.4s, v15.4s, v16.4s
+	WORD $0x6eb0e5fc // fcmgt v28.4s, v15.4s, v16.4s
+	WORD $0x6e701dfc // bsl v28.16b, v15.16b, v16.16b
 	ADD $4064, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e36ddb6 // fmul v22.4s, v13.4s, v22.4s
-	FMOVQ 64(R2), F28
-	WORD $0x6eb1e78f // fcmgt v15.4s, v28.4s, v17.4s
-	FMOVQ F31, 160(R2)
-	WORD $0x6eb1e79f // fcmgt v31.4s, v28.4s, v17.4s
-	WORD $0x6e711f9f // bsl v31.16b, v28.16b, v17.16b
-	WORD $0x6e3ffe1f // fdiv v31.4s, v16.4s, v31.4s
-	WORD $0x6e7d1fef // bsl v15.16b, v31.16b, v29.16b
-	WORD $0x6eb6e5fc // fcmgt v28.4s, v15.4s, v22.4s
-	WORD $0x6e6f1edc // bsl v28.16b, v22.16b, v15.16b
-	WORD $0x6ea0f9ef // fneg v15.4s, v15.4s
-	WORD $0x6eafe796 // fcmgt v22.4s, v28.4s, v15.4s
-	WORD $0x6e6f1f96 // bsl v22.16b, v28.16b, v15.16b
-	FMOVQ F22, 1600(R10) // joints.Held[1]
-	WORD $0x4eb8d6d8 // fsub v24.4s, v22.4s, v24.4s
-	FMOVQ 1632(R10), F15
-	WORD $0x4ebad5fa // fsub v26.4s, v15.4s, v26.4s
+	FMOVQ 32(R2), F15
+	WORD $0x6e3cfdef // fdiv v15.4s, v15.4s, v28.4s
+	FMOVQ 0(R3), F16
+	WORD $0x6e701df8 // bsl v24.16b, v15.16b, v16.16b
+	WORD $0x6eb1e70f // fcmgt v15.4s, v24.4s, v17.4s
+	WORD $0x6e781e2f // bsl v15.16b, v17.16b, v24.16b
+	WORD $0x6ea0fb10 // fneg v16.4s, v24.4s
+	WORD $0x6eb0e5f1 // fcmgt v17.4s, v15.4s, v16.4s
+	WORD $0x6e701df1 // bsl v17.16b, v15.16b, v16.16b
+	FMOVQ F17, 1568(R10) // joints.Held[0]
+	WORD $0x4ea1d621 // fsub v1.4s, v17.4s, v1.4s
+	FMOVQ 1600(R10), F15
+	WORD $0x4eb7d5f7 // fsub v23.4s, v15.4s, v23.4s
+	WORD $0x6e37ddb7 // fmul v23.4s, v13.4s, v23.4s
+	WORD $0x6eb7e71c // fcmgt v28.4s, v24.4s, v23.4s
+	WORD $0x6e781efc // bsl v28.16b, v23.16b, v24.16b
+	WORD $0x6eb0e797 // fcmgt v23.4s, v28.4s, v16.4s
+	WORD $0x6e701f97 // bsl v23.16b, v28.16b, v16.16b
+	FMOVQ F23, 1600(R10) // joints.Held[1]
+	WORD $0x4eafd6ef // fsub v15.4s, v23.4s, v15.4s
+	FMOVQ 1632(R10), F28
+	WORD $0x4ebad79a // fsub v26.4s, v28.4s, v26.4s
 	WORD $0x6e3addad // fmul v13.4s, v13.4s, v26.4s
-	FMOVQ 48(R2), F26
-	WORD $0x6eb1e75c // fcmgt v28.4s, v26.4s, v17.4s
-	WORD $0x6eb1e75f // fcmgt v31.4s, v26.4s, v17.4s
-	WORD $0x6e711f5f // bsl v31.16b, v26.16b, v17.16b
-	WORD $0x6e3ffe10 // fdiv v16.4s, v16.4s, v31.4s
-	WORD $0x6e7d1e1c // bsl v28.16b, v16.16b, v29.16b
-	WORD $0x6eade790 // fcmgt v16.4s, v28.4s, v13.4s
-	WORD $0x6e7c1db0 // bsl v16.16b, v13.16b, v28.16b
-	WORD $0x6ea0fb9c // fneg v28.4s, v28.4s
+	WORD $0x6eade71a // fcmgt v26.4s, v24.4s, v13.4s
+	WORD $0x6e781dba // bsl v26.16b, v13.16b, v24.16b
+	WORD $0x6eb0e74d // fcmgt v13.4s, v26.4s, v16.4s
+	WORD $0x6e701f4d // bsl v13.16b, v26.16b, v16.16b
+	FMOVQ F13, 1632(R10) // joints.Held[2]
 	ADD $4128, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6ebce60d // fcmgt v13.4s, v16.4s, v28.4s
-	WORD $0x6e7c1e0d // bsl v13.16b, v16.16b, v28.16b
-	FMOVQ F13, 1632(R10) // joints.Held[2]
-	WORD $0x4eafd5af // fsub v15.4s, v13.4s, v15.4s
+	WORD $0x4ebcd5bc // fsub v28.4s, v13.4s, v28.4s
 	WORD $0x6e21de50 // fmul v16.4s, v18.4s, v1.4s
-	WORD $0x6e21dc11 // fmul v17.4s, v0.4s, v1.4s
+	WORD $0x6e21dc18 // fmul v24.4s, v0.4s, v1.4s
 	WORD $0x6e21dc7a // fmul v26.4s, v3.4s, v1.4s
-	WORD $0x6e21dc9c // fmul v28.4s, v4.4s, v1.4s
+	WORD $0x6e21dc8d // fmul v13.4s, v4.4s, v1.4s
 	WORD $0x6e21dcc1 // fmul v1.4s, v6.4s, v1.4s
-	WORD $0x6e38de5d // fmul v29.4s, v18.4s, v24.4s
-	WORD $0x6e38dcff // fmul v31.4s, v7.4s, v24.4s
-	WORD $0x6e38dd0d // fmul v13.4s, v8.4s, v24.4s
-	WORD $0x6e38dd36 // fmul v22.4s, v9.4s, v24.4s
-	WORD $0x6e38dd58 // fmul v24.4s, v10.4s, v24.4s
-	WORD $0x4e2dd75a // fadd v26.4s, v26.4s, v13.4s
-	WORD $0x4e38d421 // fadd v1.4s, v1.4s, v24.4s
-	WORD $0x6e2fde4d // fmul v13.4s, v18.4s, v15.4s
-	WORD $0x6e2fdc58 // fmul v24.4s, v2.4s, v15.4s
+	WORD $0x6e2fde57 // fmul v23.4s, v18.4s, v15.4s
+	WORD $0x6e2fdcf1 // fmul v17.4s, v7.4s, v15.4s
+	FMOVQ F7, 48(R2)
+	WORD $0x6e2fdd07 // fmul v7.4s, v8.4s, v15.4s
+	FMOVQ F8, 80(R2)
+	WORD $0x6e2fdd28 // fmul v8.4s, v9.4s, v15.4s
+	WORD $0x6e2fdd4f // fmul v15.4s, v10.4s, v15.4s
+	WORD $0x4e27d75a // fadd v26.4s, v26.4s, v7.4s
+	WORD $0x4e2fd421 // fadd v1.4s, v1.4s, v15.4s
+	WORD $0x6e3cde47 // fmul v7.4s, v18.4s, v28.4s
+	WORD $0x6e3cdc4f // fmul v15.4s, v2.4s, v28.4s
+	WORD $0x6e3cdd72 // fmul v18.4s, v11.4s, v28.4s
+	FMOVQ F11, 64(R2)
+	WORD $0x6e3cdcab // fmul v11.4s, v5.4s, v28.4s
 	ADD $4192, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e2fdd72 // fmul v18.4s, v11.4s, v15.4s
-	FMOVQ F11, 48(R2)
-	WORD $0x6e2fdcab // fmul v11.4s, v5.4s, v15.4s
-	WORD $0x6e2fdd8f // fmul v15.4s, v12.4s, v15.4s
-	WORD $0x4e38d7ff // fadd v31.4s, v31.4s, v24.4s
-	WORD $0x4e32d631 // fadd v17.4s, v17.4s, v18.4s
-	WORD $0x4e2bd6d6 // fadd v22.4s, v22.4s, v11.4s
-	WORD $0x4e2fd79c // fadd v28.4s, v28.4s, v15.4s
+	WORD $0x6e3cdd9c // fmul v28.4s, v12.4s, v28.4s
+	WORD $0x4e2fd631 // fadd v17.4s, v17.4s, v15.4s
+	WORD $0x4e32d718 // fadd v24.4s, v24.4s, v18.4s
+	WORD $0x4e2bd508 // fadd v8.4s, v8.4s, v11.4s
+	WORD $0x4e3cd5ad // fadd v13.4s, v13.4s, v28.4s
 	FMOVQ 128(R10), F11
 	WORD $0x6e30dd6b // fmul v11.4s, v11.4s, v16.4s
 	FMOVQ 160(R10), F15
-	WORD $0x6e3dddef // fmul v15.4s, v15.4s, v29.4s
+	WORD $0x6e37ddef // fmul v15.4s, v15.4s, v23.4s
 	FMOVQ 192(R10), F18
-	WORD $0x6e2dde52 // fmul v18.4s, v18.4s, v13.4s
+	WORD $0x6e27de52 // fmul v18.4s, v18.4s, v7.4s
 	WORD $0x4eabd6b5 // fsub v21.4s, v21.4s, v11.4s
 	WORD $0x4eafd5ce // fsub v14.4s, v14.4s, v15.4s
 	WORD $0x4eb2d673 // fsub v19.4s, v19.4s, v18.4s
@@ -1297,24 +1287,24 @@ loop:
 	WORD $0x4e935ab5 // uzp2 v21.4s, v21.4s, v19.4s
 	FMOVQ F21, 0(R9)
 	FMOVQ 224(R10), F11
-	WORD $0x6e3fdd6b // fmul v11.4s, v11.4s, v31.4s
+	WORD $0x6e31dd6b // fmul v11.4s, v11.4s, v17.4s
 	FMOVQ 384(R10), F14
-	WORD $0x6e31ddcf // fmul v15.4s, v14.4s, v17.4s
+	WORD $0x6e38ddcf // fmul v15.4s, v14.4s, v24.4s
 	FMOVQ 352(R10), F18
 	WORD $0x6e3ade53 // fmul v19.4s, v18.4s, v26.4s
 	WORD $0x4e2fd56b // fadd v11.4s, v11.4s, v15.4s
+	WORD $0x4e33d56b // fadd v11.4s, v11.4s, v19.4s
 	ADD $4256, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e33d56b // fadd v11.4s, v11.4s, v19.4s
-	WORD $0x6e3fddce // fmul v14.4s, v14.4s, v31.4s
+	WORD $0x6e31ddce // fmul v14.4s, v14.4s, v17.4s
 	FMOVQ 256(R10), F15
-	WORD $0x6e31ddef // fmul v15.4s, v15.4s, v17.4s
+	WORD $0x6e38ddef // fmul v15.4s, v15.4s, v24.4s
 	FMOVQ 320(R10), F19
 	WORD $0x6e3ade74 // fmul v20.4s, v19.4s, v26.4s
 	WORD $0x4e2fd5ce // fadd v14.4s, v14.4s, v15.4s
 	WORD $0x4e34d5ce // fadd v14.4s, v14.4s, v20.4s
-	WORD $0x6e3fde52 // fmul v18.4s, v18.4s, v31.4s
-	WORD $0x6e31de73 // fmul v19.4s, v19.4s, v17.4s
+	WORD $0x6e31de52 // fmul v18.4s, v18.4s, v17.4s
+	WORD $0x6e38de73 // fmul v19.4s, v19.4s, v24.4s
 	FMOVQ 288(R10), F15
 	WORD $0x6e3addef // fmul v15.4s, v15.4s, v26.4s
 	WORD $0x4e33d652 // fadd v18.4s, v18.4s, v19.4s
@@ -1339,20 +1329,20 @@ loop:
 	FMOVQ 416(R10), F11
 	WORD $0x6e30dd6b // fmul v11.4s, v11.4s, v16.4s
 	FMOVQ 448(R10), F14
-	WORD $0x6e3dddce // fmul v14.4s, v14.4s, v29.4s
+	WORD $0x6e37ddce // fmul v14.4s, v14.4s, v23.4s
 	FMOVQ 480(R10), F15
-	WORD $0x6e2dddef // fmul v15.4s, v15.4s, v13.4s
+	WORD $0x6e27ddef // fmul v15.4s, v15.4s, v7.4s
+	FMOVQ 256(R2), F7
+	WORD $0x4e2bd4e7 // fadd v7.4s, v7.4s, v11.4s
 	ADD $4320, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ 256(R2), F13
-	WORD $0x4e2bd5ad // fadd v13.4s, v13.4s, v11.4s
 	FMOVQ 240(R2), F11
 	WORD $0x4e2ed56b // fadd v11.4s, v11.4s, v14.4s
 	FMOVQ 224(R2), F14
 	WORD $0x4e2fd5ce // fadd v14.4s, v14.4s, v15.4s
 	// Scatter bytes 0 to 15 of joints.MotionB.
-	WORD $0x4ecb39af // zip1 v15.2d, v13.2d, v11.2d
-	WORD $0x4ecb79ad // zip2 v13.2d, v13.2d, v11.2d
+	WORD $0x4ecb38ef // zip1 v15.2d, v7.2d, v11.2d
+	WORD $0x4ecb78e7 // zip2 v7.2d, v7.2d, v11.2d
 	FMOVQ 176(R2), F11
 	WORD $0x4ecb39d0 // zip1 v16.2d, v14.2d, v11.2d
 	WORD $0x4ecb79ce // zip2 v14.2d, v14.2d, v11.2d
@@ -1364,70 +1354,70 @@ loop:
 	FMOVQ F11, 0(R6)
 	WORD $0x4e9059ef // uzp2 v15.4s, v15.4s, v16.4s
 	FMOVQ F15, 0(R7)
-	WORD $0x4e8e19ab // uzp1 v11.4s, v13.4s, v14.4s
+	WORD $0x4e8e18eb // uzp1 v11.4s, v7.4s, v14.4s
 	FMOVQ F11, 0(R8)
-	WORD $0x4e8e59ad // uzp2 v13.4s, v13.4s, v14.4s
-	FMOVQ F13, 0(R9)
-	FMOVQ 512(R10), F11
-	WORD $0x6e36dd6b // fmul v11.4s, v11.4s, v22.4s
-	FMOVQ 672(R10), F13
-	WORD $0x6e3cddae // fmul v14.4s, v13.4s, v28.4s
+	WORD $0x4e8e58e7 // uzp2 v7.4s, v7.4s, v14.4s
+	FMOVQ F7, 0(R9)
+	FMOVQ 512(R10), F7
+	WORD $0x6e28dce7 // fmul v7.4s, v7.4s, v8.4s
+	FMOVQ 672(R10), F11
+	WORD $0x6e2ddd6e // fmul v14.4s, v11.4s, v13.4s
 	FMOVQ 640(R10), F15
 	WORD $0x6e21ddf0 // fmul v16.4s, v15.4s, v1.4s
-	WORD $0x4e2ed56b // fadd v11.4s, v11.4s, v14.4s
-	WORD $0x4e30d56b // fadd v11.4s, v11.4s, v16.4s
-	WORD $0x6e36ddad // fmul v13.4s, v13.4s, v22.4s
+	WORD $0x4e2ed4e7 // fadd v7.4s, v7.4s, v14.4s
+	WORD $0x4e30d4e7 // fadd v7.4s, v7.4s, v16.4s
+	WORD $0x6e28dd6b // fmul v11.4s, v11.4s, v8.4s
 	FMOVQ 544(R10), F14
-	WORD $0x6e3cddce // fmul v14.4s, v14.4s, v28.4s
+	WORD $0x6e2dddce // fmul v14.4s, v14.4s, v13.4s
 	FMOVQ 608(R10), F16
 	WORD $0x6e21de11 // fmul v17.4s, v16.4s, v1.4s
-	WORD $0x4e2ed5ad // fadd v13.4s, v13.4s, v14.4s
-	WORD $0x4e31d5ad // fadd v13.4s, v13.4s, v17.4s
-	WORD $0x6e36ddef // fmul v15.4s, v15.4s, v22.4s
-	WORD $0x6e3cde10 // fmul v16.4s, v16.4s, v28.4s
-	FMOVQ 576(R10), F14
-	WORD $0x6e21ddce // fmul v14.4s, v14.4s, v1.4s
+	WORD $0x4e2ed56b // fadd v11.4s, v11.4s, v14.4s
+	WORD $0x4e31d56b // fadd v11.4s, v11.4s, v17.4s
+	WORD $0x6e28ddef // fmul v15.4s, v15.4s, v8.4s
+	WORD $0x6e2dde10 // fmul v16.4s, v16.4s, v13.4s
+	FMOVQ 576(R10), F8
+	WORD $0x6e21dd08 // fmul v8.4s, v8.4s, v1.4s
+	WORD $0x4e30d5ef // fadd v15.4s, v15.4s, v16.4s
 	ADD $4544, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e30d5ef // fadd v15.4s, v15.4s, v16.4s
-	WORD $0x4e2ed5ef // fadd v15.4s, v15.4s, v14.4s
-	WORD $0x4e2bd6f7 // fadd v23.4s, v23.4s, v11.4s
-	FMOVQ 160(R2), F1
-	WORD $0x4e2dd421 // fadd v1.4s, v1.4s, v13.4s
-	FMOVQ 80(R2), F11
-	WORD $0x4e2fd56b // fadd v11.4s, v11.4s, v15.4s
+	WORD $0x4e28d5ef // fadd v15.4s, v15.4s, v8.4s
+	WORD $0x4e27d6d6 // fadd v22.4s, v22.4s, v7.4s
+	WORD $0x4e2bd7ff // fadd v31.4s, v31.4s, v11.4s
+	WORD $0x4e2fd7bd // fadd v29.4s, v29.4s, v15.4s
 	// Scatter bytes 16 to 31 of joints.MotionB.
-	WORD $0x4ec13aed // zip1 v13.2d, v23.2d, v1.2d
-	WORD $0x4ec17af7 // zip2 v23.2d, v23.2d, v1.2d
-	FMOVQ 208(R2), F1
-	WORD $0x4ec1396e // zip1 v14.2d, v11.2d, v1.2d
-	WORD $0x4ec1796b // zip2 v11.2d, v11.2d, v1.2d
-	WORD $0x4e8e19a1 // uzp1 v1.4s, v13.4s, v14.4s
-	FMOVQ F1, 16(R6)
-	WORD $0x4e8e59ad // uzp2 v13.4s, v13.4s, v14.4s
-	FMOVQ F13, 16(R7)
-	WORD $0x4e8b1ae1 // uzp1 v1.4s, v23.4s, v11.4s
+	WORD $0x4edf3ac1 // zip1 v1.2d, v22.2d, v31.2d
+	WORD $0x4edf7ad6 // zip2 v22.2d, v22.2d, v31.2d
+	FMOVQ 208(R2), F7
+	WORD $0x4ec73ba8 // zip1 v8.2d, v29.2d, v7.2d
+	WORD $0x4ec77bbd // zip2 v29.2d, v29.2d, v7.2d
+	WORD $0x4e881827 // uzp1 v7.4s, v1.4s, v8.4s
+	FMOVQ F7, 16(R6)
+	WORD $0x4e885821 // uzp2 v1.4s, v1.4s, v8.4s
+	FMOVQ F1, 16(R7)
+	WORD $0x4e9d1ac1 // uzp1 v1.4s, v22.4s, v29.4s
 	FMOVQ F1, 16(R8)
-	WORD $0x4e8b5af7 // uzp2 v23.4s, v23.4s, v11.4s
-	FMOVQ F23, 16(R9)
+	WORD $0x4e9d5ad6 // uzp2 v22.4s, v22.4s, v29.4s
+	FMOVQ F22, 16(R9)
 	FMOVQ 32(R3), F1
-	FMOVQ 1568(R10), F11
-	WORD $0x6e2bdc2d // fmul v13.4s, v1.4s, v11.4s
-	FMOVQ F13, 1088(R10) // joints.Applied.Force.X
-	WORD $0x6e2bdc00 // fmul v0.4s, v0.4s, v11.4s
-	WORD $0x6e2bdc63 // fmul v3.4s, v3.4s, v11.4s
-	WORD $0x6e2bdc84 // fmul v4.4s, v4.4s, v11.4s
-	WORD $0x6e2bdcc6 // fmul v6.4s, v6.4s, v11.4s
-	FMOVQ 1600(R10), F11
-	WORD $0x6e2bdc2d // fmul v13.4s, v1.4s, v11.4s
-	FMOVQ F13, 1120(R10) // joints.Applied.Force.Y
-	WORD $0x6e2bdce7 // fmul v7.4s, v7.4s, v11.4s
-	WORD $0x6e2bdd08 // fmul v8.4s, v8.4s, v11.4s
-	WORD $0x6e2bdd29 // fmul v9.4s, v9.4s, v11.4s
-	WORD $0x6e2bdd4a // fmul v10.4s, v10.4s, v11.4s
+	FMOVQ 1568(R10), F7
+	WORD $0x6e27dc28 // fmul v8.4s, v1.4s, v7.4s
+	FMOVQ F8, 1088(R10) // joints.Applied.Force.X
+	WORD $0x6e27dc00 // fmul v0.4s, v0.4s, v7.4s
+	WORD $0x6e27dc63 // fmul v3.4s, v3.4s, v7.4s
+	WORD $0x6e27dc84 // fmul v4.4s, v4.4s, v7.4s
+	WORD $0x6e27dcc6 // fmul v6.4s, v6.4s, v7.4s
+	FMOVQ 1600(R10), F7
+	WORD $0x6e27dc28 // fmul v8.4s, v1.4s, v7.4s
+	FMOVQ F8, 1120(R10) // joints.Applied.Force.Y
+	FMOVQ 48(R2), F8
+	WORD $0x6e27dd08 // fmul v8.4s, v8.4s, v7.4s
+	FMOVQ 80(R2), F11
+	WORD $0x6e27dd6b // fmul v11.4s, v11.4s, v7.4s
+	WORD $0x6e27dd29 // fmul v9.4s, v9.4s, v7.4s
+	WORD $0x6e27dd4a // fmul v10.4s, v10.4s, v7.4s
 	ADD $4608, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e28d463 // fadd v3.4s, v3.4s, v8.4s
+	WORD $0x4e2bd463 // fadd v3.4s, v3.4s, v11.4s
 	FMOVQ F3, 1248(R10) // joints.Applied.TorqueA.Z
 	WORD $0x4e2ad4c6 // fadd v6.4s, v6.4s, v10.4s
 	FMOVQ F6, 1344(R10) // joints.Applied.TorqueB.Z
@@ -1435,12 +1425,12 @@ loop:
 	WORD $0x6e23dc21 // fmul v1.4s, v1.4s, v3.4s
 	FMOVQ F1, 1152(R10) // joints.Applied.Force.Z
 	WORD $0x6e23dc42 // fmul v2.4s, v2.4s, v3.4s
-	FMOVQ 48(R2), F1
+	FMOVQ 64(R2), F1
 	WORD $0x6e23dc21 // fmul v1.4s, v1.4s, v3.4s
 	WORD $0x6e23dca5 // fmul v5.4s, v5.4s, v3.4s
 	WORD $0x6e23dd8c // fmul v12.4s, v12.4s, v3.4s
-	WORD $0x4e22d4e7 // fadd v7.4s, v7.4s, v2.4s
-	FMOVQ F7, 1184(R10) // joints.Applied.TorqueA.X
+	WORD $0x4e22d508 // fadd v8.4s, v8.4s, v2.4s
+	FMOVQ F8, 1184(R10) // joints.Applied.TorqueA.X
 	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
 	FMOVQ F0, 1216(R10) // joints.Applied.TorqueA.Y
 	WORD $0x4e25d529 // fadd v9.4s, v9.4s, v5.4s
@@ -1515,9 +1505,9 @@ loop:
 	FMOVQ 704(R10), F13
 	WORD $0x6e2ddcae // fmul v14.4s, v5.4s, v13.4s
 	WORD $0x6e2add0f // fmul v15.4s, v8.4s, v10.4s
-	WORD $0x4eafd5ce // fsub v14.4s, v14.4s, v15.4s
 	ADD $3040, R10, R0
 	PRFM (R0), PLDL1KEEP
+	WORD $0x4eafd5ce // fsub v14.4s, v14.4s, v15.4s
 	WORD $0x6e2cdd0f // fmul v15.4s, v8.4s, v12.4s
 	WORD $0x6e2ddd30 // fmul v16.4s, v9.4s, v13.4s
 	WORD $0x4eb0d5ef // fsub v15.4s, v15.4s, v16.4s
@@ -1536,9 +1526,9 @@ loop:
 	WORD $0x6e28dd08 // fmul v8.4s, v8.4s, v8.4s
 	WORD $0x6e29dd29 // fmul v9.4s, v9.4s, v9.4s
 	WORD $0x6e25dca5 // fmul v5.4s, v5.4s, v5.4s
-	WORD $0x4e29d508 // fadd v8.4s, v8.4s, v9.4s
 	ADD $3104, R10, R0
 	PRFM (R0), PLDL1KEEP
+	WORD $0x4e29d508 // fadd v8.4s, v8.4s, v9.4s
 	WORD $0x4e25d508 // fadd v8.4s, v8.4s, v5.4s
 	FMOVQ 32(R3), F5
 	WORD $0x4e28d4a8 // fadd v8.4s, v5.4s, v8.4s
@@ -1574,9 +1564,9 @@ loop:
 	WORD $0x4e26d4e6 // fadd v6.4s, v7.4s, v6.4s
 	WORD $0x6e26de44 // fmul v4.4s, v18.4s, v6.4s
 	WORD $0x6e26de33 // fmul v19.4s, v17.4s, v6.4s
-	WORD $0x6e26dd06 // fmul v6.4s, v8.4s, v6.4s
 	ADD $3168, R10, R0
 	PRFM (R0), PLDL1KEEP
+	WORD $0x6e26dd06 // fmul v6.4s, v8.4s, v6.4s
 	FMOVQ 864(R10), F20
 	WORD $0x6e34de75 // fmul v21.4s, v19.4s, v20.4s
 	FMOVQ 832(R10), F22
@@ -1598,9 +1588,9 @@ loop:
 	WORD $0x6e38dc9c // fmul v28.4s, v4.4s, v24.4s
 	WORD $0x6e35de7d // fmul v29.4s, v19.4s, v21.4s
 	WORD $0x4ebdd79c // fsub v28.4s, v28.4s, v29.4s
-	WORD $0x4e3ad6b5 // fadd v21.4s, v21.4s, v26.4s
 	ADD $3232, R10, R0
 	PRFM (R0), PLDL1KEEP
+	WORD $0x4e3ad6b5 // fadd v21.4s, v21.4s, v26.4s
 	WORD $0x4e3bd718 // fadd v24.4s, v24.4s, v27.4s
 	WORD $0x4e3cd739 // fadd v25.4s, v25.4s, v28.4s
 	WORD $0x6e24dc84 // fmul v4.4s, v4.4s, v4.4s
@@ -1619,9 +1609,9 @@ loop:
 	FMOVQ F12, 736(R10) // joints.ArmA.Y
 	WORD $0x4e2fd54a // fadd v10.4s, v10.4s, v15.4s
 	FMOVQ F10, 768(R10) // joints.ArmA.Z
-	WORD $0x4e35d6f7 // fadd v23.4s, v23.4s, v21.4s
 	ADD $3296, R10, R0
 	PRFM (R0), PLDL1KEEP
+	WORD $0x4e35d6f7 // fadd v23.4s, v23.4s, v21.4s
 	FMOVQ F23, 800(R10) // joints.ArmB.X
 	WORD $0x4e38d6d6 // fadd v22.4s, v22.4s, v24.4s
 	FMOVQ F22, 832(R10) // joints.ArmB.Y
@@ -1667,11 +1657,11 @@ loop:
 	FMOVQ 896(R10), F6
 	WORD $0x4e33d4c6 // fadd v6.4s, v6.4s, v19.4s
 	FMOVQ F6, 896(R10) // joints.Gap.X
+	ADD $3360, R10, R0
+	PRFM (R0), PLDL1KEEP
 	FMOVQ 928(R10), F6
 	WORD $0x4e29d4c6 // fadd v6.4s, v6.4s, v9.4s
 	FMOVQ F6, 928(R10) // joints.Gap.Y
-	ADD $3360, R10, R0
-	PRFM (R0), PLDL1KEEP
 	FMOVQ 960(R10), F6
 	WORD $0x4e24d4c6 // fadd v6.4s, v6.4s, v4.4s
 	FMOVQ F6, 960(R10) // joints.Gap.Z
@@ -1690,10 +1680,10 @@ loop:
 	WORD $0x6e24dd08 // fmul v8.4s, v8.4s, v4.4s
 	WORD $0x6e29de49 // fmul v9.4s, v18.4s, v9.4s
 	WORD $0x4ea9d508 // fsub v8.4s, v8.4s, v9.4s
-	WORD $0x6e26de52 // fmul v18.4s, v18.4s, v6.4s
-	WORD $0x6e24de31 // fmul v17.4s, v17.4s, v4.4s
 	ADD $3424, R10, R0
 	PRFM (R0), PLDL1KEEP
+	WORD $0x6e26de52 // fmul v18.4s, v18.4s, v6.4s
+	WORD $0x6e24de31 // fmul v17.4s, v17.4s, v4.4s
 	WORD $0x4eb1d652 // fsub v18.4s, v18.4s, v17.4s
 	FMOVQ 48(R3), F4
 	WORD $0x6e24de10 // fmul v16.4s, v16.4s, v4.4s
@@ -1714,10 +1704,10 @@ loop:
 	WORD $0x6e2ddc50 // fmul v16.4s, v2.4s, v13.4s
 	WORD $0x4eb0d5ef // fsub v15.4s, v15.4s, v16.4s
 	WORD $0x6e2fdc50 // fmul v16.4s, v2.4s, v15.4s
-	WORD $0x6e2edc11 // fmul v17.4s, v0.4s, v14.4s
-	WORD $0x4eb1d610 // fsub v16.4s, v16.4s, v17.4s
 	ADD $3488, R10, R0
 	PRFM (R0), PLDL1KEEP
+	WORD $0x6e2edc11 // fmul v17.4s, v0.4s, v14.4s
+	WORD $0x4eb1d610 // fsub v16.4s, v16.4s, v17.4s
 	WORD $0x6e29dc00 // fmul v0.4s, v0.4s, v9.4s
 	WORD $0x6e2fdc6f // fmul v15.4s, v3.4s, v15.4s
 	WORD $0x4eafd400 // fsub v0.4s, v0.4s, v15.4s
@@ -1735,11 +1725,11 @@ loop:
 	WORD $0x4ea0d508 // fsub v8.4s, v8.4s, v0.4s
 	WORD $0x4ea3d652 // fsub v18.4s, v18.4s, v3.4s
 	WORD $0x6e27dd6b // fmul v11.4s, v11.4s, v7.4s
+	ADD $3552, R10, R0
+	PRFM (R0), PLDL1KEEP
 	FMOVQ F11, 992(R10) // joints.Bend.X
 	WORD $0x6e27dd08 // fmul v8.4s, v8.4s, v7.4s
 	FMOVQ F8, 1024(R10) // joints.Bend.Y
-	ADD $3552, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x6e27de52 // fmul v18.4s, v18.4s, v7.4s
 	FMOVQ F18, 1056(R10) // joints.Bend.Z
 	WORD $0x6e25dd4a // fmul v10.4s, v10.4s, v5.4s
@@ -1758,13 +1748,13 @@ loop:
 	FMOVQ 416(R10), F9
 	WORD $0x4e29d50b // fadd v11.4s, v8.4s, v9.4s
 	WORD $0x6e2bdcab // fmul v11.4s, v5.4s, v11.4s
+	ADD $3616, R10, R0
+	PRFM (R0), PLDL1KEEP
 	FMOVQ 256(R10), F14
 	WORD $0x6e2addcf // fmul v15.4s, v14.4s, v10.4s
 	FMOVQ 320(R10), F16
 	WORD $0x6e20de11 // fmul v17.4s, v16.4s, v0.4s
 	WORD $0x4e31d5ef // fadd v15.4s, v15.4s, v17.4s
-	ADD $3616, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x6e2ade11 // fmul v17.4s, v16.4s, v10.4s
 	FMOVQ 288(R10), F18
 	WORD $0x6e20de53 // fmul v19.4s, v18.4s, v0.4s
@@ -1785,6 +1775,8 @@ loop:
 	WORD $0x4e2fd56b // fadd v11.4s, v11.4s, v15.4s
 	WORD $0x6e35de95 // fmul v21.4s, v20.4s, v21.4s
 	WORD $0x6e39dc39 // fmul v25.4s, v1.4s, v25.4s
+	ADD $3680, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x4e39d6b5 // fadd v21.4s, v21.4s, v25.4s
 	WORD $0x4e35d56b // fadd v11.4s, v11.4s, v21.4s
 	FMOVQ 96(R3), F15
@@ -1792,8 +1784,6 @@ loop:
 	FMOVQ 160(R10), F21
 	FMOVQ 448(R10), F25
 	WORD $0x4e39d6bb // fadd v27.4s, v21.4s, v25.4s
-	ADD $3680, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x6e3bdcbb // fmul v27.4s, v5.4s, v27.4s
 	FMOVQ 224(R10), F28
 	WORD $0x6e22df9d // fmul v29.4s, v28.4s, v2.4s
@@ -1815,12 +1805,12 @@ loop:
 	FMOVQ 672(R10), F6
 	WORD $0x6e23dcd3 // fmul v19.4s, v6.4s, v3.4s
 	WORD $0x6e37df06 // fmul v6.4s, v24.4s, v23.4s
+	ADD $3744, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x4e26d673 // fadd v19.4s, v19.4s, v6.4s
 	WORD $0x6e23dd06 // fmul v6.4s, v8.4s, v3.4s
 	WORD $0x6e37df58 // fmul v24.4s, v26.4s, v23.4s
 	WORD $0x4e38d4c6 // fadd v6.4s, v6.4s, v24.4s
-	ADD $3744, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x6e39dd59 // fmul v25.4s, v10.4s, v25.4s
 	WORD $0x6e29dc18 // fmul v24.4s, v0.4s, v9.4s
 	WORD $0x4e38d739 // fadd v25.4s, v25.4s, v24.4s
@@ -1836,14 +1826,14 @@ loop:
 	WORD $0x6e32dc72 // fmul v18.4s, v3.4s, v18.4s
 	WORD $0x6e26dee6 // fmul v6.4s, v23.4s, v6.4s
 	WORD $0x4e26d652 // fadd v18.4s, v18.4s, v6.4s
+	ADD $3808, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x4e32d77b // fadd v27.4s, v27.4s, v18.4s
 	WORD $0x6e2fdf66 // fmul v6.4s, v27.4s, v15.4s
 	FMOVQ 192(R10), F9
 	FMOVQ 480(R10), F18
 	WORD $0x4e32d533 // fadd v19.4s, v9.4s, v18.4s
 	WORD $0x6e33dcb3 // fmul v19.4s, v5.4s, v19.4s
-	ADD $3808, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x6e2cdf98 // fmul v24.4s, v28.4s, v12.4s
 	WORD $0x6e24dffd // fmul v29.4s, v31.4s, v4.4s
 	WORD $0x4e3dd718 // fadd v24.4s, v24.4s, v29.4s
@@ -1861,13 +1851,13 @@ loop:
 	FMOVQ 544(R10), F21
 	WORD $0x6e27deae // fmul v14.4s, v21.4s, v7.4s
 	WORD $0x4e2ed610 // fadd v16.4s, v16.4s, v14.4s
+	ADD $3872, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6e36dd0e // fmul v14.4s, v8.4s, v22.4s
 	FMOVQ 608(R10), F21
 	WORD $0x6e27dea8 // fmul v8.4s, v21.4s, v7.4s
 	WORD $0x4e28d5ce // fadd v14.4s, v14.4s, v8.4s
 	WORD $0x6e3ddd48 // fmul v8.4s, v10.4s, v29.4s
-	ADD $3872, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x6e3adc15 // fmul v21.4s, v0.4s, v26.4s
 	WORD $0x4e35d508 // fadd v8.4s, v8.4s, v21.4s
 	WORD $0x6e30de95 // fmul v21.4s, v20.4s, v16.4s
@@ -1883,12 +1873,12 @@ loop:
 	WORD $0x4e3ad6b5 // fadd v21.4s, v21.4s, v26.4s
 	WORD $0x6e33dcb3 // fmul v19.4s, v5.4s, v19.4s
 	WORD $0x6e38dd98 // fmul v24.4s, v12.4s, v24.4s
+	ADD $3936, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6e3ddc9d // fmul v29.4s, v4.4s, v29.4s
 	WORD $0x4e3dd718 // fadd v24.4s, v24.4s, v29.4s
 	WORD $0x4e38d673 // fadd v19.4s, v19.4s, v24.4s
 	WORD $0x6e32ded2 // fmul v18.4s, v22.4s, v18.4s
-	ADD $3936, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x6e30dcf0 // fmul v16.4s, v7.4s, v16.4s
 	WORD $0x4e30d652 // fadd v18.4s, v18.4s, v16.4s
 	WORD $0x4e32d673 // fadd v19.4s, v19.4s, v18.4s
@@ -1907,13 +1897,13 @@ loop:
 	WORD $0x4eb8d6b5 // fsub v21.4s, v21.4s, v24.4s
 	WORD $0x6e28de28 // fmul v8.4s, v17.4s, v8.4s
 	WORD $0x4ea8d668 // fsub v8.4s, v19.4s, v8.4s
+	ADD $4000, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6e32df38 // fmul v24.4s, v25.4s, v18.4s
 	WORD $0x6e39df19 // fmul v25.4s, v24.4s, v25.4s
 	WORD $0x4eb9d779 // fsub v25.4s, v27.4s, v25.4s
 	WORD $0x6ea6e726 // fcmgt v6.4s, v25.4s, v6.4s
 	WORD $0x6e6e1f26 // bsl v6.16b, v25.16b, v14.16b
-	ADD $4000, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x6eb0e4d9 // fcmgt v25.4s, v6.4s, v16.4s
 	WORD $0x6eb0e4da // fcmgt v26.4s, v6.4s, v16.4s
 	WORD $0x6e701cda // bsl v26.16b, v6.16b, v16.16b
@@ -1946,6 +1936,8 @@ loop:
 	WORD $0x4e9e5b5a // uzp2 v26.4s, v26.4s, v30.4s
 	WORD $0x4e9519fe // uzp1 v30.4s, v15.4s, v21.4s
 	WORD $0x4e9559ef // uzp2 v15.4s, v15.4s, v21.4s
+	ADD $4064, R10, R0
+	PRFM (R0), PLDL1KEEP
 	// Gather bytes 0 to 15 of joints.MotionA.
 	ADD R5, R10, R0
 	ADD $0, R0
@@ -1985,8 +1977,6 @@ loop:
 	WORD $0x4e8e5bbd // uzp2 v29.4s, v29.4s, v14.4s
 	WORD $0x4e9a1bce // uzp1 v14.4s, v30.4s, v26.4s
 	WORD $0x4e9a5bde // uzp2 v30.4s, v30.4s, v26.4s
-	ADD $4064, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x6ea0faba // fneg v26.4s, v21.4s
 	FMOVQ F30, 112(R2)
 	WORD $0x6ea0fbbe // fneg v30.4s, v29.4s
@@ -2023,6 +2013,8 @@ loop:
 	WORD $0x6e29dc25 // fmul v5.4s, v1.4s, v9.4s
 	WORD $0x4e25d5ce // fadd v14.4s, v14.4s, v5.4s
 	WORD $0x4e2ed7ff // fadd v31.4s, v31.4s, v14.4s
+	ADD $4128, R10, R0
+	PRFM (R0), PLDL1KEEP
 	FMOVQ 32(R3), F5
 	WORD $0x6e30dcb0 // fmul v16.4s, v5.4s, v16.4s
 	WORD $0x6e3adc4e // fmul v14.4s, v2.4s, v26.4s
@@ -2030,8 +2022,6 @@ loop:
 	WORD $0x4e3dd5ce // fadd v14.4s, v14.4s, v29.4s
 	WORD $0x4e2ed610 // fadd v16.4s, v16.4s, v14.4s
 	WORD $0x6e3cdc6e // fmul v14.4s, v3.4s, v28.4s
-	ADD $4128, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x6e29defd // fmul v29.4s, v23.4s, v9.4s
 	WORD $0x4e3dd5ce // fadd v14.4s, v14.4s, v29.4s
 	WORD $0x4e2ed610 // fadd v16.4s, v16.4s, v14.4s
@@ -2045,14 +2035,14 @@ loop:
 	WORD $0x4e3ad5ce // fadd v14.4s, v14.4s, v26.4s
 	WORD $0x4e2ed5ef // fadd v15.4s, v15.4s, v14.4s
 	WORD $0x6e3fdf0e // fmul v14.4s, v24.4s, v31.4s
+	ADD $4192, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x4eaed610 // fsub v16.4s, v16.4s, v14.4s
 	WORD $0x6e3fde2e // fmul v14.4s, v17.4s, v31.4s
 	WORD $0x4eaed5ef // fsub v15.4s, v15.4s, v14.4s
 	WORD $0x6e32dfff // fmul v31.4s, v31.4s, v18.4s
 	WORD $0x6e30dcce // fmul v14.4s, v6.4s, v16.4s
 	WORD $0x4eaed5ef // fsub v15.4s, v15.4s, v14.4s
-	ADD $4192, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x6e39de10 // fmul v16.4s, v16.4s, v25.4s
 	WORD $0x6e28ddef // fmul v15.4s, v15.4s, v8.4s
 	WORD $0x6e2fdcc6 // fmul v6.4s, v6.4s, v15.4s
@@ -2063,58 +2053,48 @@ loop:
 	WORD $0x4eb1d7ff // fsub v31.4s, v31.4s, v17.4s
 	FMOVQ 1568(R10), F6
 	WORD $0x4ebfd4df // fsub v31.4s, v6.4s, v31.4s
+	WORD $0x4e3bd56b // fadd v11.4s, v11.4s, v27.4s
+	WORD $0x4e33d56b // fadd v11.4s, v11.4s, v19.4s
 	FMOVQ 16(R3), F8
 	WORD $0x6ea8e56e // fcmgt v14.4s, v11.4s, v8.4s
 	WORD $0x6ea8e571 // fcmgt v17.4s, v11.4s, v8.4s
 	WORD $0x6e681d71 // bsl v17.16b, v11.16b, v8.16b
-	FMOVQ 0(R2), F11
-	WORD $0x6e31fd71 // fdiv v17.4s, v11.4s, v17.4s
-	FMOVQ 0(R3), F18
-	WORD $0x6e721e2e // bsl v14.16b, v17.16b, v18.16b
-	WORD $0x6ebfe5d1 // fcmgt v17.4s, v14.4s, v31.4s
-	WORD $0x6e6e1ff1 // bsl v17.16b, v31.16b, v14.16b
-	WORD $0x6ea0f9ce // fneg v14.4s, v14.4s
-	WORD $0x6eaee638 // fcmgt v24.4s, v17.4s, v14.4s
-	WORD $0x6e6e1e38 // bsl v24.16b, v17.16b, v14.16b
-	FMOVQ F24, 1568(R10) // joints.Held[0]
-	WORD $0x4ea6d718 // fsub v24.4s, v24.4s, v6.4s
-	FMOVQ 1600(R10), F6
-	WORD $0x4eb0d4d0 // fsub v16.4s, v6.4s, v16.4s
 	ADD $4256, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6ea8e76e // fcmgt v14.4s, v27.4s, v8.4s
-	WORD $0x6ea8e771 // fcmgt v17.4s, v27.4s, v8.4s
-	WORD $0x6e681f71 // bsl v17.16b, v27.16b, v8.16b
-	WORD $0x6e31fd71 // fdiv v17.4s, v11.4s, v17.4s
-	WORD $0x6e721e2e // bsl v14.16b, v17.16b, v18.16b
-	WORD $0x6eb0e5d1 // fcmgt v17.4s, v14.4s, v16.4s
-	WORD $0x6e6e1e11 // bsl v17.16b, v16.16b, v14.16b
-	WORD $0x6ea0f9ce // fneg v14.4s, v14.4s
-	WORD $0x6eaee630 // fcmgt v16.4s, v17.4s, v14.4s
-	WORD $0x6e6e1e30 // bsl v16.16b, v17.16b, v14.16b
+	FMOVQ 0(R2), F8
+	WORD $0x6e31fd08 // fdiv v8.4s, v8.4s, v17.4s
+	FMOVQ 0(R3), F11
+	WORD $0x6e6b1d0e // bsl v14.16b, v8.16b, v11.16b
+	WORD $0x6ebfe5c8 // fcmgt v8.4s, v14.4s, v31.4s
+	WORD $0x6e6e1fe8 // bsl v8.16b, v31.16b, v14.16b
+	WORD $0x6ea0f9cb // fneg v11.4s, v14.4s
+	WORD $0x6eabe511 // fcmgt v17.4s, v8.4s, v11.4s
+	WORD $0x6e6b1d11 // bsl v17.16b, v8.16b, v11.16b
+	FMOVQ F17, 1568(R10) // joints.Held[0]
+	WORD $0x4ea6d631 // fsub v17.4s, v17.4s, v6.4s
+	FMOVQ 1600(R10), F6
+	WORD $0x4eb0d4d0 // fsub v16.4s, v6.4s, v16.4s
+	WORD $0x6eb0e5c8 // fcmgt v8.4s, v14.4s, v16.4s
+	WORD $0x6e6e1e08 // bsl v8.16b, v16.16b, v14.16b
+	WORD $0x6eabe510 // fcmgt v16.4s, v8.4s, v11.4s
+	WORD $0x6e6b1d10 // bsl v16.16b, v8.16b, v11.16b
 	FMOVQ F16, 1600(R10) // joints.Held[1]
 	WORD $0x4ea6d610 // fsub v16.4s, v16.4s, v6.4s
 	FMOVQ 1632(R10), F6
 	WORD $0x4eafd4cf // fsub v15.4s, v6.4s, v15.4s
-	WORD $0x6ea8e66e // fcmgt v14.4s, v19.4s, v8.4s
-	WORD $0x6ea8e671 // fcmgt v17.4s, v19.4s, v8.4s
-	WORD $0x6e681e71 // bsl v17.16b, v19.16b, v8.16b
-	WORD $0x6e31fd6b // fdiv v11.4s, v11.4s, v17.4s
-	WORD $0x6e721d6e // bsl v14.16b, v11.16b, v18.16b
 	WORD $0x6eafe5c8 // fcmgt v8.4s, v14.4s, v15.4s
 	WORD $0x6e6e1de8 // bsl v8.16b, v15.16b, v14.16b
-	WORD $0x6ea0f9ce // fneg v14.4s, v14.4s
-	WORD $0x6eaee50b // fcmgt v11.4s, v8.4s, v14.4s
-	WORD $0x6e6e1d0b // bsl v11.16b, v8.16b, v14.16b
-	FMOVQ F11, 1632(R10) // joints.Held[2]
-	WORD $0x4ea6d56b // fsub v11.4s, v11.4s, v6.4s
-	WORD $0x6e38dca6 // fmul v6.4s, v5.4s, v24.4s
+	WORD $0x6eabe50e // fcmgt v14.4s, v8.4s, v11.4s
+	WORD $0x6e6b1d0e // bsl v14.16b, v8.16b, v11.16b
+	FMOVQ F14, 1632(R10) // joints.Held[2]
+	WORD $0x4ea6d5ce // fsub v14.4s, v14.4s, v6.4s
+	WORD $0x6e31dca6 // fmul v6.4s, v5.4s, v17.4s
+	WORD $0x6e31dd4a // fmul v10.4s, v10.4s, v17.4s
 	ADD $4320, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e38dd4a // fmul v10.4s, v10.4s, v24.4s
-	WORD $0x6e38dc00 // fmul v0.4s, v0.4s, v24.4s
-	WORD $0x6e38de94 // fmul v20.4s, v20.4s, v24.4s
-	WORD $0x6e38dc21 // fmul v1.4s, v1.4s, v24.4s
+	WORD $0x6e31dc00 // fmul v0.4s, v0.4s, v17.4s
+	WORD $0x6e31de94 // fmul v20.4s, v20.4s, v17.4s
+	WORD $0x6e31dc21 // fmul v1.4s, v1.4s, v17.4s
 	WORD $0x6e30dca8 // fmul v8.4s, v5.4s, v16.4s
 	WORD $0x6e30dc42 // fmul v2.4s, v2.4s, v16.4s
 	WORD $0x6e30ddad // fmul v13.4s, v13.4s, v16.4s
@@ -2122,17 +2102,17 @@ loop:
 	WORD $0x6e30def7 // fmul v23.4s, v23.4s, v16.4s
 	WORD $0x4e2dd400 // fadd v0.4s, v0.4s, v13.4s
 	WORD $0x4e37d421 // fadd v1.4s, v1.4s, v23.4s
-	WORD $0x6e2bdca5 // fmul v5.4s, v5.4s, v11.4s
-	WORD $0x6e2bdd8c // fmul v12.4s, v12.4s, v11.4s
-	WORD $0x6e2bdc84 // fmul v4.4s, v4.4s, v11.4s
-	WORD $0x6e2bded6 // fmul v22.4s, v22.4s, v11.4s
-	WORD $0x6e2bdce7 // fmul v7.4s, v7.4s, v11.4s
+	WORD $0x6e2edca5 // fmul v5.4s, v5.4s, v14.4s
+	WORD $0x6e2edd8c // fmul v12.4s, v12.4s, v14.4s
+	WORD $0x6e2edc84 // fmul v4.4s, v4.4s, v14.4s
+	WORD $0x6e2eded6 // fmul v22.4s, v22.4s, v14.4s
+	WORD $0x6e2edce7 // fmul v7.4s, v7.4s, v14.4s
 	WORD $0x4e2cd442 // fadd v2.4s, v2.4s, v12.4s
 	WORD $0x4e24d54a // fadd v10.4s, v10.4s, v4.4s
 	WORD $0x4e36d463 // fadd v3.4s, v3.4s, v22.4s
+	WORD $0x4e27d694 // fadd v20.4s, v20.4s, v7.4s
 	ADD $4384, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e27d694 // fadd v20.4s, v20.4s, v7.4s
 	FMOVQ 128(R10), F4
 	WORD $0x6e26dc84 // fmul v4.4s, v4.4s, v6.4s
 	FMOVQ 160(R10), F7
@@ -2179,9 +2159,9 @@ loop:
 	WORD $0x4e2bd4e7 // fadd v7.4s, v7.4s, v11.4s
 	WORD $0x4e2ed4e7 // fadd v7.4s, v7.4s, v14.4s
 	WORD $0x6e22dd8c // fmul v12.4s, v12.4s, v2.4s
+	WORD $0x6e2addad // fmul v13.4s, v13.4s, v10.4s
 	ADD $4416, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e2addad // fmul v13.4s, v13.4s, v10.4s
 	FMOVQ 288(R10), F11
 	WORD $0x6e20dd6b // fmul v11.4s, v11.4s, v0.4s
 	WORD $0x4e2dd58c // fadd v12.4s, v12.4s, v13.4s
@@ -2243,9 +2223,9 @@ loop:
 	FMOVQ 640(R10), F12
 	WORD $0x6e21dd8d // fmul v13.4s, v12.4s, v1.4s
 	WORD $0x4e2bd484 // fadd v4.4s, v4.4s, v11.4s
+	WORD $0x4e2dd484 // fadd v4.4s, v4.4s, v13.4s
 	ADD $4544, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e2dd484 // fadd v4.4s, v4.4s, v13.4s
 	WORD $0x6e23dce7 // fmul v7.4s, v7.4s, v3.4s
 	FMOVQ 544(R10), F11
 	WORD $0x6e34dd6b // fmul v11.4s, v11.4s, v20.4s
@@ -2282,10 +2262,10 @@ loop:
 	FMOVQ 1120(R10), F6
 	WORD $0x4e28d4c6 // fadd v6.4s, v6.4s, v8.4s
 	FMOVQ F6, 1120(R10) // joints.Applied.Force.Y
-	ADD $4608, R10, R0
-	PRFM (R0), PLDL1KEEP
 	FMOVQ 1152(R10), F7
 	WORD $0x4e25d4e7 // fadd v7.4s, v7.4s, v5.4s
+	ADD $4608, R10, R0
+	PRFM (R0), PLDL1KEEP
 	FMOVQ F7, 1152(R10) // joints.Applied.Force.Z
 	FMOVQ 1184(R10), F5
 	WORD $0x4e22d4a5 // fadd v5.4s, v5.4s, v2.4s
@@ -2516,8 +2496,8 @@ DATA constants<>+48(SB)/8, $0x4040000040400000
 DATA constants<>+56(SB)/8, $0x4040000040400000
 DATA constants<>+64(SB)/8, $0x3f0000003f000000
 DATA constants<>+72(SB)/8, $0x3f0000003f000000
-DATA constants<>+80(SB)/8, $0x42c8000042c80000
-DATA constants<>+88(SB)/8, $0x42c8000042c80000
+DATA constants<>+80(SB)/8, $0x4348000043480000
+DATA constants<>+88(SB)/8, $0x4348000043480000
 DATA constants<>+96(SB)/8, $0x360637bd360637bd
 DATA constants<>+104(SB)/8, $0x360637bd360637bd
 DATA constants<>+112(SB)/8, $0x3b8888893b888889

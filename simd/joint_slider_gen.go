@@ -1090,7 +1090,7 @@ func projectSliderJointsPortable(joints []kernel.JointBatch, tuning *kernel.Tuni
 	v0 := tuning.Joint.Scale
 	v1 := tuning.Joint.Bias
 	v2 := tuning.MaxMove
-	v3 := float32(100)
+	v3 := float32(200)
 	v4 := float32(v2 * v3)
 	for batchIndex := range joints {
 		batch0 := &joints[batchIndex]
@@ -2040,494 +2040,481 @@ func projectSliderJointsPortable(joints []kernel.JointBatch, tuning *kernel.Tuni
 			v888 := v886 - v887
 			v889 := v605 - v888
 			v890 := float32(v0 * v889)
-			v891 := v452 < v163
-			v892 := v452
-			if v163 > v452 {
-				v892 = v163
+			v891 := v163 + v179
+			v892 := v891 + v201
+			v893 := v452 < v892
+			v894 := v452
+			if v892 > v452 {
+				v894 = v892
 			}
-			v893 := float32(v4 / v892)
-			v894 := v117
-			if v891 {
-				v894 = v893
+			v895 := float32(v4 / v894)
+			v896 := v117
+			if v893 {
+				v896 = v895
 			}
-			v895 := v894
-			if v890 < v894 {
-				v895 = v890
-			}
-			v896 := -v894
 			v897 := v896
-			if v895 > v896 {
-				v897 = v895
+			if v890 < v896 {
+				v897 = v890
 			}
-			batch0.Held[0][laneIndex] = v897
-			v898 := v897 - v605
-			v899 := v608 - v880
-			v900 := float32(v0 * v899)
-			v901 := v452 < v179
-			v902 := v452
-			if v179 > v452 {
-				v902 = v179
+			v898 := -v896
+			v899 := v898
+			if v897 > v898 {
+				v899 = v897
 			}
-			v903 := float32(v4 / v902)
-			v904 := v117
-			if v901 {
+			batch0.Held[0][laneIndex] = v899
+			v900 := v899 - v605
+			v901 := v608 - v880
+			v902 := float32(v0 * v901)
+			v903 := v896
+			if v902 < v896 {
+				v903 = v902
+			}
+			v904 := v898
+			if v903 > v898 {
 				v904 = v903
 			}
-			v905 := v904
-			if v900 < v904 {
-				v905 = v900
+			batch0.Held[1][laneIndex] = v904
+			v905 := v904 - v608
+			v906 := v611 - v874
+			v907 := float32(v0 * v906)
+			v908 := v896
+			if v907 < v896 {
+				v908 = v907
 			}
-			v906 := -v904
-			v907 := v906
-			if v905 > v906 {
-				v907 = v905
+			v909 := v898
+			if v908 > v898 {
+				v909 = v908
 			}
-			batch0.Held[1][laneIndex] = v907
-			v908 := v907 - v608
-			v909 := v611 - v874
-			v910 := float32(v0 * v909)
-			v911 := v452 < v201
-			v912 := v452
-			if v201 > v452 {
-				v912 = v201
+			batch0.Held[2][laneIndex] = v909
+			v910 := v909 - v611
+			v911 := v614 - v870
+			v912 := float32(v0 * v911)
+			v913 := v270 + v352
+			v914 := v913 + v447
+			v915 := v452 < v914
+			v916 := v452
+			if v914 > v452 {
+				v916 = v914
 			}
-			v913 := float32(v4 / v912)
-			v914 := v117
-			if v911 {
-				v914 = v913
+			v917 := float32(v4 / v916)
+			v918 := v117
+			if v915 {
+				v918 = v917
 			}
-			v915 := v914
-			if v910 < v914 {
-				v915 = v910
+			v919 := v918
+			if v912 < v918 {
+				v919 = v912
 			}
-			v916 := -v914
-			v917 := v916
-			if v915 > v916 {
-				v917 = v915
+			v920 := -v918
+			v921 := v920
+			if v919 > v920 {
+				v921 = v919
 			}
-			batch0.Held[2][laneIndex] = v917
-			v918 := v917 - v611
-			v919 := v614 - v870
-			v920 := float32(v0 * v919)
-			v921 := v452 < v270
-			v922 := v452
-			if v270 > v452 {
-				v922 = v270
+			batch0.Held[3][laneIndex] = v921
+			v922 := v921 - v614
+			v923 := v631 - v868
+			v924 := float32(v0 * v923)
+			v925 := v918
+			if v924 < v918 {
+				v925 = v924
 			}
-			v923 := float32(v4 / v922)
-			v924 := v117
-			if v921 {
-				v924 = v923
+			v926 := v920
+			if v925 > v920 {
+				v926 = v925
 			}
-			v925 := v924
-			if v920 < v924 {
-				v925 = v920
-			}
-			v926 := -v924
-			v927 := v926
-			if v925 > v926 {
-				v927 = v925
-			}
-			batch0.Held[3][laneIndex] = v927
-			v928 := v927 - v614
-			v929 := v631 - v868
-			v930 := float32(v0 * v929)
-			v931 := v452 < v352
-			v932 := v452
-			if v352 > v452 {
-				v932 = v352
-			}
-			v933 := float32(v4 / v932)
-			v934 := v117
-			if v931 {
-				v934 = v933
-			}
-			v935 := v934
-			if v930 < v934 {
-				v935 = v930
-			}
-			v936 := -v934
-			v937 := v936
-			if v935 > v936 {
-				v937 = v935
-			}
-			batch0.Held[4][laneIndex] = v937
-			v938 := v937 - v631
-			v939 := float32(v390 * v898)
-			v940 := v843 + v939
-			v941 := float32(v393 * v908)
-			v942 := v940 + v941
-			v943 := float32(v396 * v918)
-			v944 := v942 + v943
-			v945 := float32(v413 * v928)
-			v946 := v944 + v945
-			v947 := float32(v430 * v938)
-			v948 := v946 + v947
-			v949 := v452 < v567
-			v950 := v452
+			batch0.Held[4][laneIndex] = v926
+			v927 := v926 - v631
+			v928 := float32(v390 * v900)
+			v929 := v843 + v928
+			v930 := float32(v393 * v905)
+			v931 := v929 + v930
+			v932 := float32(v396 * v910)
+			v933 := v931 + v932
+			v934 := float32(v413 * v922)
+			v935 := v933 + v934
+			v936 := float32(v430 * v927)
+			v937 := v935 + v936
+			v938 := v452 < v567
+			v939 := v452
 			if v567 > v452 {
-				v950 = v567
+				v939 = v567
 			}
-			v951 := float32(v22 / v950)
-			v952 := v117
-			if v949 {
-				v952 = v951
+			v940 := float32(v22 / v939)
+			v941 := v117
+			if v938 {
+				v941 = v940
 			}
-			v953 := batch0.Coordinate[laneIndex]
-			v954 := batch0.Drive.Target[laneIndex]
-			v955 := v953 - v954
-			v956 := batch0.Drive.Spring.Bias[laneIndex]
-			v957 := float32(v956 * v955)
-			v958 := v948 + v957
-			v959 := float32(v952 * v958)
-			v960 := v568 - v959
-			v961 := batch0.Drive.Spring.Scale[laneIndex]
-			v962 := float32(v961 * v960)
-			v963 := batch0.Drive.SpringForce[laneIndex]
-			v964 := v963
-			if v962 < v963 {
-				v964 = v962
+			v942 := batch0.Coordinate[laneIndex]
+			v943 := batch0.Drive.Target[laneIndex]
+			v944 := v942 - v943
+			v945 := batch0.Drive.Spring.Bias[laneIndex]
+			v946 := float32(v945 * v944)
+			v947 := v937 + v946
+			v948 := float32(v941 * v947)
+			v949 := v568 - v948
+			v950 := batch0.Drive.Spring.Scale[laneIndex]
+			v951 := float32(v950 * v949)
+			v952 := batch0.Drive.SpringForce[laneIndex]
+			v953 := v918
+			if v952 < v918 {
+				v953 = v952
 			}
-			v965 := -v963
-			v966 := v965
-			if v964 > v965 {
-				v966 = v964
+			v954 := v953
+			if v951 < v953 {
+				v954 = v951
 			}
-			batch0.Free.Spring.X[laneIndex] = v966
-			v967 := v966 - v568
-			v968 := float32(v567 * v967)
-			v969 := v948 + v968
-			v970 := batch0.Drive.Lower[laneIndex]
-			v971 := v953 - v970
-			v972 := float32(v971 * v1)
-			v973 := v972
-			if v971 > v972 {
-				v973 = v971
+			v955 := -v953
+			v956 := v955
+			if v954 > v955 {
+				v956 = v954
 			}
-			v974 := batch0.Drive.Upper[laneIndex]
-			v975 := v974 - v953
-			v976 := float32(v975 * v1)
+			batch0.Free.Spring.X[laneIndex] = v956
+			v957 := v956 - v568
+			v958 := float32(v567 * v957)
+			v959 := v937 + v958
+			v960 := batch0.Drive.Lower[laneIndex]
+			v961 := v942 - v960
+			v962 := float32(v961 * v1)
+			v963 := v962
+			if v961 > v962 {
+				v963 = v961
+			}
+			v964 := batch0.Drive.Upper[laneIndex]
+			v965 := v964 - v942
+			v966 := float32(v965 * v1)
+			v967 := v966
+			if v965 > v966 {
+				v967 = v965
+			}
+			v968 := -v963
+			v969 := batch0.Drive.MotorMove[laneIndex]
+			v970 := v968
+			if v969 > v968 {
+				v970 = v969
+			}
+			v971 := v967
+			if v970 < v967 {
+				v971 = v970
+			}
+			v972 := v959 - v971
+			v973 := float32(v941 * v972)
+			v974 := v569 - v973
+			v975 := batch0.Drive.MotorForce[laneIndex]
+			v976 := v918
+			if v975 < v918 {
+				v976 = v975
+			}
 			v977 := v976
-			if v975 > v976 {
-				v977 = v975
+			if v974 < v976 {
+				v977 = v974
 			}
-			v978 := -v973
-			v979 := batch0.Drive.MotorMove[laneIndex]
-			v980 := v978
-			if v979 > v978 {
-				v980 = v979
+			v978 := -v976
+			v979 := v978
+			if v977 > v978 {
+				v979 = v977
 			}
-			v981 := v977
-			if v980 < v977 {
-				v981 = v980
+			batch0.Free.Motor[laneIndex] = v979
+			v980 := v979 - v569
+			v981 := float32(v567 * v980)
+			v982 := v959 + v981
+			v983 := v957 + v980
+			v984 := float32(v941 * v982)
+			v985 := v571 - v984
+			v986 := batch0.Drive.Friction[laneIndex]
+			v987 := v986
+			if v985 < v986 {
+				v987 = v985
 			}
-			v982 := v969 - v981
-			v983 := float32(v952 * v982)
-			v984 := v569 - v983
-			v985 := batch0.Drive.MotorForce[laneIndex]
-			v986 := v985
-			if v984 < v985 {
-				v986 = v984
+			v988 := -v986
+			v989 := v988
+			if v987 > v988 {
+				v989 = v987
 			}
-			v987 := -v985
-			v988 := v987
-			if v986 > v987 {
-				v988 = v986
+			batch0.Free.Friction.X[laneIndex] = v989
+			v990 := v989 - v571
+			v991 := float32(v567 * v990)
+			v992 := v982 + v991
+			v993 := v983 + v990
+			v994 := v992 + v963
+			v995 := float32(v941 * v994)
+			v996 := v573 - v995
+			v997 := float32(v0 * v996)
+			v998 := v117
+			if v997 > v117 {
+				v998 = v997
 			}
-			batch0.Free.Motor[laneIndex] = v988
-			v989 := v988 - v569
-			v990 := float32(v567 * v989)
-			v991 := v969 + v990
-			v992 := v967 + v989
-			v993 := float32(v952 * v991)
-			v994 := v571 - v993
-			v995 := batch0.Drive.Friction[laneIndex]
-			v996 := v995
-			if v994 < v995 {
-				v996 = v994
+			v999 := -v573
+			v1000 := -v992
+			v1001 := v1000 + v967
+			v1002 := float32(v941 * v1001)
+			v1003 := v999 - v1002
+			v1004 := float32(v0 * v1003)
+			v1005 := v117
+			if v1004 > v117 {
+				v1005 = v1004
 			}
-			v997 := -v995
-			v998 := v997
-			if v996 > v997 {
-				v998 = v996
-			}
-			batch0.Free.Friction.X[laneIndex] = v998
-			v999 := v998 - v571
-			v1000 := float32(v567 * v999)
-			v1001 := v991 + v1000
-			v1002 := v992 + v999
-			v1003 := v1001 + v973
-			v1004 := float32(v952 * v1003)
-			v1005 := v573 - v1004
-			v1006 := float32(v0 * v1005)
-			v1007 := v117
-			if v1006 > v117 {
+			v1006 := v998 - v1005
+			v1007 := v918
+			if v1006 < v918 {
 				v1007 = v1006
 			}
-			v1008 := -v573
-			v1009 := -v1001
-			v1010 := v1009 + v977
-			v1011 := float32(v952 * v1010)
-			v1012 := v1008 - v1011
-			v1013 := float32(v0 * v1012)
-			v1014 := v117
-			if v1013 > v117 {
-				v1014 = v1013
+			v1008 := v920
+			if v1007 > v920 {
+				v1008 = v1007
 			}
-			v1015 := v1007 - v1014
-			batch0.Free.Limit[laneIndex] = v1015
-			v1016 := v1015 - v573
-			v1017 := v1002 + v1016
-			v1018 := float32(v563 * v1017)
-			v1019 := -v1018
-			v1020 := float32(v554 * v1019)
-			v1021 := -v1020
-			v1022 := float32(v549 * v1017)
-			v1023 := v1021 - v1022
-			v1024 := float32(v540 * v1023)
-			v1025 := -v1024
-			v1026 := float32(v535 * v1019)
-			v1027 := v1025 - v1026
-			v1028 := float32(v528 * v1017)
-			v1029 := v1027 - v1028
-			v1030 := float32(v519 * v1029)
-			v1031 := -v1030
-			v1032 := float32(v514 * v1023)
-			v1033 := v1031 - v1032
-			v1034 := float32(v507 * v1019)
-			v1035 := v1033 - v1034
-			v1036 := float32(v498 * v1017)
-			v1037 := v1035 - v1036
-			v1038 := float32(v489 * v1037)
-			v1039 := -v1038
-			v1040 := float32(v484 * v1029)
-			v1041 := v1039 - v1040
-			v1042 := float32(v477 * v1023)
-			v1043 := v1041 - v1042
-			v1044 := float32(v468 * v1019)
-			v1045 := v1043 - v1044
-			v1046 := float32(v457 * v1017)
-			v1047 := v1045 - v1046
-			v1048 := v1047 + v898
-			v1049 := float32(v22 * v1048)
-			v1050 := v1037 + v908
-			v1051 := float32(v22 * v1050)
-			v1052 := v1029 + v918
-			v1053 := float32(v22 * v1052)
-			v1054 := v1023 + v928
-			v1055 := float32(v26 * v1054)
-			v1056 := float32(v28 * v1054)
-			v1057 := float32(v29 * v1054)
-			v1058 := float32(v45 * v1054)
-			v1059 := float32(v48 * v1054)
-			v1060 := float32(v51 * v1054)
-			v1061 := float32(v56 * v1054)
-			v1062 := float32(v60 * v1054)
-			v1063 := float32(v63 * v1054)
-			v1064 := v1049 + v1058
-			v1065 := v1051 + v1059
-			v1066 := v1053 + v1060
-			v1067 := v1049 + v1061
-			v1068 := v1051 + v1062
-			v1069 := v1053 + v1063
-			v1070 := v1019 + v938
-			v1071 := float32(v30 * v1070)
-			v1072 := float32(v31 * v1070)
-			v1073 := float32(v33 * v1070)
-			v1074 := float32(v66 * v1070)
-			v1075 := float32(v69 * v1070)
-			v1076 := float32(v72 * v1070)
-			v1077 := float32(v75 * v1070)
-			v1078 := float32(v78 * v1070)
-			v1079 := float32(v81 * v1070)
-			v1080 := v1055 + v1071
-			v1081 := v1056 + v1072
-			v1082 := v1057 + v1073
-			v1083 := v1064 + v1074
-			v1084 := v1065 + v1075
-			v1085 := v1066 + v1076
-			v1086 := v1067 + v1077
-			v1087 := v1068 + v1078
-			v1088 := v1069 + v1079
-			v1089 := float32(v23 * v1017)
-			v1090 := float32(v24 * v1017)
-			v1091 := float32(v25 * v1017)
-			v1092 := float32(v141 * v1017)
-			v1093 := float32(v144 * v1017)
-			v1094 := float32(v147 * v1017)
-			v1095 := float32(v150 * v1017)
-			v1096 := float32(v153 * v1017)
-			v1097 := float32(v156 * v1017)
+			batch0.Free.Limit[laneIndex] = v1008
+			v1009 := v1008 - v573
+			v1010 := v993 + v1009
+			v1011 := float32(v563 * v1010)
+			v1012 := -v1011
+			v1013 := float32(v554 * v1012)
+			v1014 := -v1013
+			v1015 := float32(v549 * v1010)
+			v1016 := v1014 - v1015
+			v1017 := float32(v540 * v1016)
+			v1018 := -v1017
+			v1019 := float32(v535 * v1012)
+			v1020 := v1018 - v1019
+			v1021 := float32(v528 * v1010)
+			v1022 := v1020 - v1021
+			v1023 := float32(v519 * v1022)
+			v1024 := -v1023
+			v1025 := float32(v514 * v1016)
+			v1026 := v1024 - v1025
+			v1027 := float32(v507 * v1012)
+			v1028 := v1026 - v1027
+			v1029 := float32(v498 * v1010)
+			v1030 := v1028 - v1029
+			v1031 := float32(v489 * v1030)
+			v1032 := -v1031
+			v1033 := float32(v484 * v1022)
+			v1034 := v1032 - v1033
+			v1035 := float32(v477 * v1016)
+			v1036 := v1034 - v1035
+			v1037 := float32(v468 * v1012)
+			v1038 := v1036 - v1037
+			v1039 := float32(v457 * v1010)
+			v1040 := v1038 - v1039
+			v1041 := v1040 + v900
+			v1042 := float32(v22 * v1041)
+			v1043 := v1030 + v905
+			v1044 := float32(v22 * v1043)
+			v1045 := v1022 + v910
+			v1046 := float32(v22 * v1045)
+			v1047 := v1016 + v922
+			v1048 := float32(v26 * v1047)
+			v1049 := float32(v28 * v1047)
+			v1050 := float32(v29 * v1047)
+			v1051 := float32(v45 * v1047)
+			v1052 := float32(v48 * v1047)
+			v1053 := float32(v51 * v1047)
+			v1054 := float32(v56 * v1047)
+			v1055 := float32(v60 * v1047)
+			v1056 := float32(v63 * v1047)
+			v1057 := v1042 + v1051
+			v1058 := v1044 + v1052
+			v1059 := v1046 + v1053
+			v1060 := v1042 + v1054
+			v1061 := v1044 + v1055
+			v1062 := v1046 + v1056
+			v1063 := v1012 + v927
+			v1064 := float32(v30 * v1063)
+			v1065 := float32(v31 * v1063)
+			v1066 := float32(v33 * v1063)
+			v1067 := float32(v66 * v1063)
+			v1068 := float32(v69 * v1063)
+			v1069 := float32(v72 * v1063)
+			v1070 := float32(v75 * v1063)
+			v1071 := float32(v78 * v1063)
+			v1072 := float32(v81 * v1063)
+			v1073 := v1048 + v1064
+			v1074 := v1049 + v1065
+			v1075 := v1050 + v1066
+			v1076 := v1057 + v1067
+			v1077 := v1058 + v1068
+			v1078 := v1059 + v1069
+			v1079 := v1060 + v1070
+			v1080 := v1061 + v1071
+			v1081 := v1062 + v1072
+			v1082 := float32(v23 * v1010)
+			v1083 := float32(v24 * v1010)
+			v1084 := float32(v25 * v1010)
+			v1085 := float32(v141 * v1010)
+			v1086 := float32(v144 * v1010)
+			v1087 := float32(v147 * v1010)
+			v1088 := float32(v150 * v1010)
+			v1089 := float32(v153 * v1010)
+			v1090 := float32(v156 * v1010)
+			v1091 := v1073 + v1082
+			v1092 := v1074 + v1083
+			v1093 := v1075 + v1084
+			v1094 := v1076 + v1085
+			v1095 := v1077 + v1086
+			v1096 := v1078 + v1087
+			v1097 := v1079 + v1088
 			v1098 := v1080 + v1089
 			v1099 := v1081 + v1090
-			v1100 := v1082 + v1091
-			v1101 := v1083 + v1092
-			v1102 := v1084 + v1093
-			v1103 := v1085 + v1094
-			v1104 := v1086 + v1095
-			v1105 := v1087 + v1096
-			v1106 := v1088 + v1097
-			v1107 := float32(v203 * v1098)
-			v1108 := float32(v206 * v1099)
-			v1109 := float32(v209 * v1100)
-			v1110 := v691 - v1107
-			v1111 := v693 - v1108
-			v1112 := v695 - v1109
-			row0.Current.Move.X = v1110
-			row0.Current.Move.Y = v1111
-			row0.Current.Move.Z = v1112
-			v1113 := float32(v157 * v1101)
-			v1114 := float32(v166 * v1102)
-			v1115 := float32(v181 * v1103)
-			v1116 := v1113 + v1114
-			v1117 := v1116 + v1115
-			v1118 := float32(v166 * v1101)
-			v1119 := float32(v168 * v1102)
-			v1120 := float32(v183 * v1103)
-			v1121 := v1118 + v1119
-			v1122 := v1121 + v1120
-			v1123 := float32(v181 * v1101)
-			v1124 := float32(v183 * v1102)
-			v1125 := float32(v185 * v1103)
-			v1126 := v1123 + v1124
-			v1127 := v1126 + v1125
-			v1128 := v712 - v1117
-			v1129 := v714 - v1122
-			v1130 := v716 - v1127
-			row0.Current.Turn.X = v1128
-			row0.Current.Turn.Y = v1129
-			row0.Current.Turn.Z = v1130
-			v1131 := float32(v204 * v1098)
-			v1132 := float32(v207 * v1099)
-			v1133 := float32(v210 * v1100)
-			v1134 := v721 + v1131
-			v1135 := v723 + v1132
-			v1136 := v725 + v1133
-			row1.Current.Move.X = v1134
-			row1.Current.Move.Y = v1135
-			row1.Current.Move.Z = v1136
-			v1137 := float32(v159 * v1104)
-			v1138 := float32(v170 * v1105)
-			v1139 := float32(v187 * v1106)
-			v1140 := v1137 + v1138
-			v1141 := v1140 + v1139
-			v1142 := float32(v170 * v1104)
-			v1143 := float32(v172 * v1105)
-			v1144 := float32(v189 * v1106)
-			v1145 := v1142 + v1143
-			v1146 := v1145 + v1144
-			v1147 := float32(v187 * v1104)
-			v1148 := float32(v189 * v1105)
-			v1149 := float32(v191 * v1106)
-			v1150 := v1147 + v1148
-			v1151 := v1150 + v1149
-			v1152 := v742 + v1141
-			v1153 := v744 + v1146
-			v1154 := v746 + v1151
-			row1.Current.Turn.X = v1152
-			row1.Current.Turn.Y = v1153
-			row1.Current.Turn.Z = v1154
-			v1155 := v966 + v988
-			v1156 := v1155 + v998
-			v1157 := v1156 + v1015
-			v1158 := float32(v563 * v1157)
-			v1159 := -v1158
-			v1160 := float32(v554 * v1159)
-			v1161 := -v1160
-			v1162 := float32(v549 * v1157)
-			v1163 := v1161 - v1162
-			v1164 := float32(v540 * v1163)
-			v1165 := -v1164
-			v1166 := float32(v535 * v1159)
-			v1167 := v1165 - v1166
-			v1168 := float32(v528 * v1157)
-			v1169 := v1167 - v1168
-			v1170 := float32(v519 * v1169)
-			v1171 := -v1170
-			v1172 := float32(v514 * v1163)
-			v1173 := v1171 - v1172
-			v1174 := float32(v507 * v1159)
-			v1175 := v1173 - v1174
-			v1176 := float32(v498 * v1157)
-			v1177 := v1175 - v1176
-			v1178 := float32(v489 * v1177)
-			v1179 := -v1178
-			v1180 := float32(v484 * v1169)
-			v1181 := v1179 - v1180
-			v1182 := float32(v477 * v1163)
-			v1183 := v1181 - v1182
-			v1184 := float32(v468 * v1159)
-			v1185 := v1183 - v1184
-			v1186 := float32(v457 * v1157)
-			v1187 := v1185 - v1186
-			v1188 := v1187 + v897
-			v1189 := float32(v22 * v1188)
-			v1190 := v1177 + v907
-			v1191 := float32(v22 * v1190)
-			v1192 := v1169 + v917
-			v1193 := float32(v22 * v1192)
-			v1194 := v1163 + v927
-			v1195 := float32(v26 * v1194)
-			v1196 := float32(v28 * v1194)
-			v1197 := float32(v29 * v1194)
-			v1198 := float32(v45 * v1194)
-			v1199 := float32(v48 * v1194)
-			v1200 := float32(v51 * v1194)
-			v1201 := float32(v56 * v1194)
-			v1202 := float32(v60 * v1194)
-			v1203 := float32(v63 * v1194)
-			v1204 := v1189 + v1198
-			v1205 := v1191 + v1199
-			v1206 := v1193 + v1200
-			v1207 := v1189 + v1201
-			v1208 := v1191 + v1202
-			v1209 := v1193 + v1203
-			v1210 := v1159 + v937
-			v1211 := float32(v30 * v1210)
-			v1212 := float32(v31 * v1210)
-			v1213 := float32(v33 * v1210)
-			v1214 := float32(v66 * v1210)
-			v1215 := float32(v69 * v1210)
-			v1216 := float32(v72 * v1210)
-			v1217 := float32(v75 * v1210)
-			v1218 := float32(v78 * v1210)
-			v1219 := float32(v81 * v1210)
-			v1220 := v1195 + v1211
-			v1221 := v1196 + v1212
-			v1222 := v1197 + v1213
-			v1223 := v1204 + v1214
-			v1224 := v1205 + v1215
-			v1225 := v1206 + v1216
-			v1226 := v1207 + v1217
-			v1227 := v1208 + v1218
-			v1228 := v1209 + v1219
-			v1229 := float32(v23 * v1157)
-			v1230 := float32(v24 * v1157)
-			v1231 := float32(v25 * v1157)
-			v1232 := float32(v141 * v1157)
-			v1233 := float32(v144 * v1157)
-			v1234 := float32(v147 * v1157)
-			v1235 := float32(v150 * v1157)
-			v1236 := float32(v153 * v1157)
-			v1237 := float32(v156 * v1157)
+			v1100 := float32(v203 * v1091)
+			v1101 := float32(v206 * v1092)
+			v1102 := float32(v209 * v1093)
+			v1103 := v691 - v1100
+			v1104 := v693 - v1101
+			v1105 := v695 - v1102
+			row0.Current.Move.X = v1103
+			row0.Current.Move.Y = v1104
+			row0.Current.Move.Z = v1105
+			v1106 := float32(v157 * v1094)
+			v1107 := float32(v166 * v1095)
+			v1108 := float32(v181 * v1096)
+			v1109 := v1106 + v1107
+			v1110 := v1109 + v1108
+			v1111 := float32(v166 * v1094)
+			v1112 := float32(v168 * v1095)
+			v1113 := float32(v183 * v1096)
+			v1114 := v1111 + v1112
+			v1115 := v1114 + v1113
+			v1116 := float32(v181 * v1094)
+			v1117 := float32(v183 * v1095)
+			v1118 := float32(v185 * v1096)
+			v1119 := v1116 + v1117
+			v1120 := v1119 + v1118
+			v1121 := v712 - v1110
+			v1122 := v714 - v1115
+			v1123 := v716 - v1120
+			row0.Current.Turn.X = v1121
+			row0.Current.Turn.Y = v1122
+			row0.Current.Turn.Z = v1123
+			v1124 := float32(v204 * v1091)
+			v1125 := float32(v207 * v1092)
+			v1126 := float32(v210 * v1093)
+			v1127 := v721 + v1124
+			v1128 := v723 + v1125
+			v1129 := v725 + v1126
+			row1.Current.Move.X = v1127
+			row1.Current.Move.Y = v1128
+			row1.Current.Move.Z = v1129
+			v1130 := float32(v159 * v1097)
+			v1131 := float32(v170 * v1098)
+			v1132 := float32(v187 * v1099)
+			v1133 := v1130 + v1131
+			v1134 := v1133 + v1132
+			v1135 := float32(v170 * v1097)
+			v1136 := float32(v172 * v1098)
+			v1137 := float32(v189 * v1099)
+			v1138 := v1135 + v1136
+			v1139 := v1138 + v1137
+			v1140 := float32(v187 * v1097)
+			v1141 := float32(v189 * v1098)
+			v1142 := float32(v191 * v1099)
+			v1143 := v1140 + v1141
+			v1144 := v1143 + v1142
+			v1145 := v742 + v1134
+			v1146 := v744 + v1139
+			v1147 := v746 + v1144
+			row1.Current.Turn.X = v1145
+			row1.Current.Turn.Y = v1146
+			row1.Current.Turn.Z = v1147
+			v1148 := v956 + v979
+			v1149 := v1148 + v989
+			v1150 := v1149 + v1008
+			v1151 := float32(v563 * v1150)
+			v1152 := -v1151
+			v1153 := float32(v554 * v1152)
+			v1154 := -v1153
+			v1155 := float32(v549 * v1150)
+			v1156 := v1154 - v1155
+			v1157 := float32(v540 * v1156)
+			v1158 := -v1157
+			v1159 := float32(v535 * v1152)
+			v1160 := v1158 - v1159
+			v1161 := float32(v528 * v1150)
+			v1162 := v1160 - v1161
+			v1163 := float32(v519 * v1162)
+			v1164 := -v1163
+			v1165 := float32(v514 * v1156)
+			v1166 := v1164 - v1165
+			v1167 := float32(v507 * v1152)
+			v1168 := v1166 - v1167
+			v1169 := float32(v498 * v1150)
+			v1170 := v1168 - v1169
+			v1171 := float32(v489 * v1170)
+			v1172 := -v1171
+			v1173 := float32(v484 * v1162)
+			v1174 := v1172 - v1173
+			v1175 := float32(v477 * v1156)
+			v1176 := v1174 - v1175
+			v1177 := float32(v468 * v1152)
+			v1178 := v1176 - v1177
+			v1179 := float32(v457 * v1150)
+			v1180 := v1178 - v1179
+			v1181 := v1180 + v899
+			v1182 := float32(v22 * v1181)
+			v1183 := v1170 + v904
+			v1184 := float32(v22 * v1183)
+			v1185 := v1162 + v909
+			v1186 := float32(v22 * v1185)
+			v1187 := v1156 + v921
+			v1188 := float32(v26 * v1187)
+			v1189 := float32(v28 * v1187)
+			v1190 := float32(v29 * v1187)
+			v1191 := float32(v45 * v1187)
+			v1192 := float32(v48 * v1187)
+			v1193 := float32(v51 * v1187)
+			v1194 := float32(v56 * v1187)
+			v1195 := float32(v60 * v1187)
+			v1196 := float32(v63 * v1187)
+			v1197 := v1182 + v1191
+			v1198 := v1184 + v1192
+			v1199 := v1186 + v1193
+			v1200 := v1182 + v1194
+			v1201 := v1184 + v1195
+			v1202 := v1186 + v1196
+			v1203 := v1152 + v926
+			v1204 := float32(v30 * v1203)
+			v1205 := float32(v31 * v1203)
+			v1206 := float32(v33 * v1203)
+			v1207 := float32(v66 * v1203)
+			v1208 := float32(v69 * v1203)
+			v1209 := float32(v72 * v1203)
+			v1210 := float32(v75 * v1203)
+			v1211 := float32(v78 * v1203)
+			v1212 := float32(v81 * v1203)
+			v1213 := v1188 + v1204
+			v1214 := v1189 + v1205
+			v1215 := v1190 + v1206
+			v1216 := v1197 + v1207
+			v1217 := v1198 + v1208
+			v1218 := v1199 + v1209
+			v1219 := v1200 + v1210
+			v1220 := v1201 + v1211
+			v1221 := v1202 + v1212
+			v1222 := float32(v23 * v1150)
+			v1223 := float32(v24 * v1150)
+			v1224 := float32(v25 * v1150)
+			v1225 := float32(v141 * v1150)
+			v1226 := float32(v144 * v1150)
+			v1227 := float32(v147 * v1150)
+			v1228 := float32(v150 * v1150)
+			v1229 := float32(v153 * v1150)
+			v1230 := float32(v156 * v1150)
+			v1231 := v1213 + v1222
+			batch0.Applied.Force.X[laneIndex] = v1231
+			v1232 := v1214 + v1223
+			batch0.Applied.Force.Y[laneIndex] = v1232
+			v1233 := v1215 + v1224
+			batch0.Applied.Force.Z[laneIndex] = v1233
+			v1234 := v1216 + v1225
+			batch0.Applied.TorqueA.X[laneIndex] = v1234
+			v1235 := v1217 + v1226
+			batch0.Applied.TorqueA.Y[laneIndex] = v1235
+			v1236 := v1218 + v1227
+			batch0.Applied.TorqueA.Z[laneIndex] = v1236
+			v1237 := v1219 + v1228
+			batch0.Applied.TorqueB.X[laneIndex] = v1237
 			v1238 := v1220 + v1229
-			batch0.Applied.Force.X[laneIndex] = v1238
+			batch0.Applied.TorqueB.Y[laneIndex] = v1238
 			v1239 := v1221 + v1230
-			batch0.Applied.Force.Y[laneIndex] = v1239
-			v1240 := v1222 + v1231
-			batch0.Applied.Force.Z[laneIndex] = v1240
-			v1241 := v1223 + v1232
-			batch0.Applied.TorqueA.X[laneIndex] = v1241
-			v1242 := v1224 + v1233
-			batch0.Applied.TorqueA.Y[laneIndex] = v1242
-			v1243 := v1225 + v1234
-			batch0.Applied.TorqueA.Z[laneIndex] = v1243
-			v1244 := v1226 + v1235
-			batch0.Applied.TorqueB.X[laneIndex] = v1244
-			v1245 := v1227 + v1236
-			batch0.Applied.TorqueB.Y[laneIndex] = v1245
-			v1246 := v1228 + v1237
-			batch0.Applied.TorqueB.Z[laneIndex] = v1246
+			batch0.Applied.TorqueB.Z[laneIndex] = v1239
 		}
 	}
 }
@@ -2537,7 +2524,7 @@ func relaxSliderJointsPortable(joints []kernel.JointBatch, tuning *kernel.Tuning
 		return
 	}
 	v0 := tuning.MaxMove
-	v1 := float32(100)
+	v1 := float32(200)
 	v2 := float32(v0 * v1)
 	for batchIndex := range joints {
 		batch0 := &joints[batchIndex]
@@ -3509,166 +3496,158 @@ func relaxSliderJointsPortable(joints []kernel.JointBatch, tuning *kernel.Tuning
 			v890 := v888 - v889
 			v891 := batch0.Held[0][laneIndex]
 			v892 := v891 - v890
-			v893 := v652 < v363
-			v894 := v652
-			if v363 > v652 {
-				v894 = v363
+			v893 := v363 + v379
+			v894 := v893 + v401
+			v895 := v652 < v894
+			v896 := v652
+			if v894 > v652 {
+				v896 = v894
 			}
-			v895 := float32(v2 / v894)
-			v896 := v154
-			if v893 {
-				v896 = v895
+			v897 := float32(v2 / v896)
+			v898 := v154
+			if v895 {
+				v898 = v897
 			}
-			v897 := v896
-			if v892 < v896 {
-				v897 = v892
-			}
-			v898 := -v896
 			v899 := v898
-			if v897 > v898 {
-				v899 = v897
+			if v892 < v898 {
+				v899 = v892
 			}
-			batch0.Held[0][laneIndex] = v899
-			v900 := v899 - v891
-			v901 := batch0.Held[1][laneIndex]
-			v902 := v901 - v882
-			v903 := v652 < v379
-			v904 := v652
-			if v379 > v652 {
-				v904 = v379
+			v900 := -v898
+			v901 := v900
+			if v899 > v900 {
+				v901 = v899
 			}
-			v905 := float32(v2 / v904)
-			v906 := v154
-			if v903 {
+			batch0.Held[0][laneIndex] = v901
+			v902 := v901 - v891
+			v903 := batch0.Held[1][laneIndex]
+			v904 := v903 - v882
+			v905 := v898
+			if v904 < v898 {
+				v905 = v904
+			}
+			v906 := v900
+			if v905 > v900 {
 				v906 = v905
 			}
-			v907 := v906
-			if v902 < v906 {
-				v907 = v902
+			batch0.Held[1][laneIndex] = v906
+			v907 := v906 - v903
+			v908 := batch0.Held[2][laneIndex]
+			v909 := v908 - v876
+			v910 := v898
+			if v909 < v898 {
+				v910 = v909
 			}
-			v908 := -v906
-			v909 := v908
-			if v907 > v908 {
-				v909 = v907
+			v911 := v900
+			if v910 > v900 {
+				v911 = v910
 			}
-			batch0.Held[1][laneIndex] = v909
-			v910 := v909 - v901
-			v911 := batch0.Held[2][laneIndex]
-			v912 := v911 - v876
-			v913 := v652 < v401
-			v914 := v652
-			if v401 > v652 {
-				v914 = v401
+			batch0.Held[2][laneIndex] = v911
+			v912 := v911 - v908
+			v913 := batch0.Held[3][laneIndex]
+			v914 := v913 - v872
+			v915 := v470 + v552
+			v916 := v915 + v647
+			v917 := v652 < v916
+			v918 := v652
+			if v916 > v652 {
+				v918 = v916
 			}
-			v915 := float32(v2 / v914)
-			v916 := v154
-			if v913 {
-				v916 = v915
+			v919 := float32(v2 / v918)
+			v920 := v154
+			if v917 {
+				v920 = v919
 			}
-			v917 := v916
-			if v912 < v916 {
-				v917 = v912
+			v921 := v920
+			if v914 < v920 {
+				v921 = v914
 			}
-			v918 := -v916
-			v919 := v918
-			if v917 > v918 {
-				v919 = v917
+			v922 := -v920
+			v923 := v922
+			if v921 > v922 {
+				v923 = v921
 			}
-			batch0.Held[2][laneIndex] = v919
-			v920 := v919 - v911
-			v921 := batch0.Held[3][laneIndex]
-			v922 := v921 - v872
-			v923 := v652 < v470
-			v924 := v652
-			if v470 > v652 {
-				v924 = v470
+			batch0.Held[3][laneIndex] = v923
+			v924 := v923 - v913
+			v925 := batch0.Held[4][laneIndex]
+			v926 := v925 - v870
+			v927 := v920
+			if v926 < v920 {
+				v927 = v926
 			}
-			v925 := float32(v2 / v924)
-			v926 := v154
-			if v923 {
-				v926 = v925
+			v928 := v922
+			if v927 > v922 {
+				v928 = v927
 			}
-			v927 := v926
-			if v922 < v926 {
-				v927 = v922
-			}
-			v928 := -v926
-			v929 := v928
-			if v927 > v928 {
-				v929 = v927
-			}
-			batch0.Held[3][laneIndex] = v929
-			v930 := v929 - v921
-			v931 := batch0.Held[4][laneIndex]
-			v932 := v931 - v870
-			v933 := v652 < v552
-			v934 := v652
-			if v552 > v652 {
-				v934 = v552
-			}
-			v935 := float32(v2 / v934)
-			v936 := v154
-			if v933 {
-				v936 = v935
-			}
-			v937 := v936
-			if v932 < v936 {
-				v937 = v932
-			}
-			v938 := -v936
-			v939 := v938
-			if v937 > v938 {
-				v939 = v937
-			}
-			batch0.Held[4][laneIndex] = v939
-			v940 := v939 - v931
-			v941 := float32(v590 * v900)
-			v942 := v845 + v941
-			v943 := float32(v593 * v910)
-			v944 := v942 + v943
-			v945 := float32(v596 * v920)
-			v946 := v944 + v945
-			v947 := float32(v613 * v930)
-			v948 := v946 + v947
-			v949 := float32(v630 * v940)
-			v950 := v948 + v949
-			v951 := v652 < v767
-			v952 := v652
+			batch0.Held[4][laneIndex] = v928
+			v929 := v928 - v925
+			v930 := float32(v590 * v902)
+			v931 := v845 + v930
+			v932 := float32(v593 * v907)
+			v933 := v931 + v932
+			v934 := float32(v596 * v912)
+			v935 := v933 + v934
+			v936 := float32(v613 * v924)
+			v937 := v935 + v936
+			v938 := float32(v630 * v929)
+			v939 := v937 + v938
+			v940 := v652 < v767
+			v941 := v652
 			if v767 > v652 {
-				v952 = v767
+				v941 = v767
 			}
-			v953 := float32(v50 / v952)
-			v954 := v154
-			if v951 {
-				v954 = v953
+			v942 := float32(v50 / v941)
+			v943 := v154
+			if v940 {
+				v943 = v942
 			}
-			v955 := batch0.Drive.Lower[laneIndex]
-			v956 := v287 - v955
-			v957 := v154
-			if v956 > v154 {
-				v957 = v956
+			v944 := batch0.Drive.Lower[laneIndex]
+			v945 := v287 - v944
+			v946 := v154
+			if v945 > v154 {
+				v946 = v945
 			}
-			v958 := batch0.Drive.Upper[laneIndex]
-			v959 := v958 - v287
-			v960 := v154
-			if v959 > v154 {
-				v960 = v959
+			v947 := batch0.Drive.Upper[laneIndex]
+			v948 := v947 - v287
+			v949 := v154
+			if v948 > v154 {
+				v949 = v948
 			}
-			v961 := -v957
-			v962 := batch0.Drive.MotorMove[laneIndex]
-			v963 := v961
-			if v962 > v961 {
-				v963 = v962
+			v950 := -v946
+			v951 := batch0.Drive.MotorMove[laneIndex]
+			v952 := v950
+			if v951 > v950 {
+				v952 = v951
 			}
-			v964 := v960
-			if v963 < v960 {
-				v964 = v963
+			v953 := v949
+			if v952 < v949 {
+				v953 = v952
 			}
-			v965 := v950 - v964
-			v966 := float32(v954 * v965)
-			v967 := batch0.Free.Motor[laneIndex]
+			v954 := v939 - v953
+			v955 := float32(v943 * v954)
+			v956 := batch0.Free.Motor[laneIndex]
+			v957 := v956 - v955
+			v958 := batch0.Drive.MotorForce[laneIndex]
+			v959 := v920
+			if v958 < v920 {
+				v959 = v958
+			}
+			v960 := v959
+			if v957 < v959 {
+				v960 = v957
+			}
+			v961 := -v959
+			v962 := v961
+			if v960 > v961 {
+				v962 = v960
+			}
+			batch0.Free.Motor[laneIndex] = v962
+			v963 := v962 - v956
+			v964 := float32(v767 * v963)
+			v965 := v939 + v964
+			v966 := float32(v943 * v965)
+			v967 := batch0.Free.Friction.X[laneIndex]
 			v968 := v967 - v966
-			v969 := batch0.Drive.MotorForce[laneIndex]
+			v969 := batch0.Drive.Friction[laneIndex]
 			v970 := v969
 			if v968 < v969 {
 				v970 = v968
@@ -3678,330 +3657,321 @@ func relaxSliderJointsPortable(joints []kernel.JointBatch, tuning *kernel.Tuning
 			if v970 > v971 {
 				v972 = v970
 			}
-			batch0.Free.Motor[laneIndex] = v972
+			batch0.Free.Friction.X[laneIndex] = v972
 			v973 := v972 - v967
 			v974 := float32(v767 * v973)
-			v975 := v950 + v974
-			v976 := float32(v954 * v975)
-			v977 := batch0.Free.Friction.X[laneIndex]
-			v978 := v977 - v976
-			v979 := batch0.Drive.Friction[laneIndex]
-			v980 := v979
-			if v978 < v979 {
-				v980 = v978
+			v975 := v965 + v974
+			v976 := v963 + v973
+			v977 := v975 + v946
+			v978 := float32(v943 * v977)
+			v979 := batch0.Free.Limit[laneIndex]
+			v980 := v979 - v978
+			v981 := v154
+			if v980 > v154 {
+				v981 = v980
 			}
-			v981 := -v979
-			v982 := v981
-			if v980 > v981 {
-				v982 = v980
+			v982 := -v979
+			v983 := -v975
+			v984 := v983 + v949
+			v985 := float32(v943 * v984)
+			v986 := v982 - v985
+			v987 := v154
+			if v986 > v154 {
+				v987 = v986
 			}
-			batch0.Free.Friction.X[laneIndex] = v982
-			v983 := v982 - v977
-			v984 := float32(v767 * v983)
-			v985 := v975 + v984
-			v986 := v973 + v983
-			v987 := v985 + v957
-			v988 := float32(v954 * v987)
-			v989 := batch0.Free.Limit[laneIndex]
-			v990 := v989 - v988
-			v991 := v154
-			if v990 > v154 {
-				v991 = v990
+			v988 := v981 - v987
+			v989 := v920
+			if v988 < v920 {
+				v989 = v988
 			}
-			v992 := -v989
-			v993 := -v985
-			v994 := v993 + v960
-			v995 := float32(v954 * v994)
-			v996 := v992 - v995
-			v997 := v154
-			if v996 > v154 {
-				v997 = v996
+			v990 := v922
+			if v989 > v922 {
+				v990 = v989
 			}
-			v998 := v991 - v997
-			batch0.Free.Limit[laneIndex] = v998
-			v999 := v998 - v989
-			v1000 := v986 + v999
-			v1001 := float32(v763 * v1000)
-			v1002 := -v1001
-			v1003 := float32(v754 * v1002)
-			v1004 := -v1003
-			v1005 := float32(v749 * v1000)
-			v1006 := v1004 - v1005
-			v1007 := float32(v740 * v1006)
-			v1008 := -v1007
-			v1009 := float32(v735 * v1002)
+			batch0.Free.Limit[laneIndex] = v990
+			v991 := v990 - v979
+			v992 := v976 + v991
+			v993 := float32(v763 * v992)
+			v994 := -v993
+			v995 := float32(v754 * v994)
+			v996 := -v995
+			v997 := float32(v749 * v992)
+			v998 := v996 - v997
+			v999 := float32(v740 * v998)
+			v1000 := -v999
+			v1001 := float32(v735 * v994)
+			v1002 := v1000 - v1001
+			v1003 := float32(v728 * v992)
+			v1004 := v1002 - v1003
+			v1005 := float32(v719 * v1004)
+			v1006 := -v1005
+			v1007 := float32(v714 * v998)
+			v1008 := v1006 - v1007
+			v1009 := float32(v707 * v994)
 			v1010 := v1008 - v1009
-			v1011 := float32(v728 * v1000)
+			v1011 := float32(v698 * v992)
 			v1012 := v1010 - v1011
-			v1013 := float32(v719 * v1012)
+			v1013 := float32(v689 * v1012)
 			v1014 := -v1013
-			v1015 := float32(v714 * v1006)
+			v1015 := float32(v684 * v1004)
 			v1016 := v1014 - v1015
-			v1017 := float32(v707 * v1002)
+			v1017 := float32(v677 * v998)
 			v1018 := v1016 - v1017
-			v1019 := float32(v698 * v1000)
+			v1019 := float32(v668 * v994)
 			v1020 := v1018 - v1019
-			v1021 := float32(v689 * v1020)
-			v1022 := -v1021
-			v1023 := float32(v684 * v1012)
-			v1024 := v1022 - v1023
-			v1025 := float32(v677 * v1006)
-			v1026 := v1024 - v1025
-			v1027 := float32(v668 * v1002)
-			v1028 := v1026 - v1027
-			v1029 := float32(v657 * v1000)
-			v1030 := v1028 - v1029
-			v1031 := v1030 + v900
-			v1032 := float32(v50 * v1031)
-			v1033 := v1020 + v910
-			v1034 := float32(v50 * v1033)
-			v1035 := v1012 + v920
-			v1036 := float32(v50 * v1035)
-			v1037 := v1006 + v930
-			v1038 := float32(v292 * v1037)
-			v1039 := float32(v294 * v1037)
-			v1040 := float32(v295 * v1037)
-			v1041 := float32(v305 * v1037)
-			v1042 := float32(v308 * v1037)
-			v1043 := float32(v311 * v1037)
-			v1044 := float32(v314 * v1037)
-			v1045 := float32(v317 * v1037)
-			v1046 := float32(v320 * v1037)
-			v1047 := v1032 + v1041
-			v1048 := v1034 + v1042
-			v1049 := v1036 + v1043
-			v1050 := v1032 + v1044
-			v1051 := v1034 + v1045
-			v1052 := v1036 + v1046
-			v1053 := v1002 + v940
-			v1054 := float32(v296 * v1053)
-			v1055 := float32(v297 * v1053)
-			v1056 := float32(v299 * v1053)
-			v1057 := float32(v323 * v1053)
-			v1058 := float32(v326 * v1053)
-			v1059 := float32(v329 * v1053)
-			v1060 := float32(v332 * v1053)
-			v1061 := float32(v335 * v1053)
-			v1062 := float32(v338 * v1053)
-			v1063 := v1038 + v1054
-			v1064 := v1039 + v1055
-			v1065 := v1040 + v1056
-			v1066 := v1047 + v1057
-			v1067 := v1048 + v1058
-			v1068 := v1049 + v1059
-			v1069 := v1050 + v1060
-			v1070 := v1051 + v1061
-			v1071 := v1052 + v1062
-			v1072 := float32(v280 * v1000)
-			v1073 := float32(v281 * v1000)
-			v1074 := float32(v282 * v1000)
-			v1075 := float32(v341 * v1000)
-			v1076 := float32(v344 * v1000)
-			v1077 := float32(v347 * v1000)
-			v1078 := float32(v350 * v1000)
-			v1079 := float32(v353 * v1000)
-			v1080 := float32(v356 * v1000)
+			v1021 := float32(v657 * v992)
+			v1022 := v1020 - v1021
+			v1023 := v1022 + v902
+			v1024 := float32(v50 * v1023)
+			v1025 := v1012 + v907
+			v1026 := float32(v50 * v1025)
+			v1027 := v1004 + v912
+			v1028 := float32(v50 * v1027)
+			v1029 := v998 + v924
+			v1030 := float32(v292 * v1029)
+			v1031 := float32(v294 * v1029)
+			v1032 := float32(v295 * v1029)
+			v1033 := float32(v305 * v1029)
+			v1034 := float32(v308 * v1029)
+			v1035 := float32(v311 * v1029)
+			v1036 := float32(v314 * v1029)
+			v1037 := float32(v317 * v1029)
+			v1038 := float32(v320 * v1029)
+			v1039 := v1024 + v1033
+			v1040 := v1026 + v1034
+			v1041 := v1028 + v1035
+			v1042 := v1024 + v1036
+			v1043 := v1026 + v1037
+			v1044 := v1028 + v1038
+			v1045 := v994 + v929
+			v1046 := float32(v296 * v1045)
+			v1047 := float32(v297 * v1045)
+			v1048 := float32(v299 * v1045)
+			v1049 := float32(v323 * v1045)
+			v1050 := float32(v326 * v1045)
+			v1051 := float32(v329 * v1045)
+			v1052 := float32(v332 * v1045)
+			v1053 := float32(v335 * v1045)
+			v1054 := float32(v338 * v1045)
+			v1055 := v1030 + v1046
+			v1056 := v1031 + v1047
+			v1057 := v1032 + v1048
+			v1058 := v1039 + v1049
+			v1059 := v1040 + v1050
+			v1060 := v1041 + v1051
+			v1061 := v1042 + v1052
+			v1062 := v1043 + v1053
+			v1063 := v1044 + v1054
+			v1064 := float32(v280 * v992)
+			v1065 := float32(v281 * v992)
+			v1066 := float32(v282 * v992)
+			v1067 := float32(v341 * v992)
+			v1068 := float32(v344 * v992)
+			v1069 := float32(v347 * v992)
+			v1070 := float32(v350 * v992)
+			v1071 := float32(v353 * v992)
+			v1072 := float32(v356 * v992)
+			v1073 := v1055 + v1064
+			v1074 := v1056 + v1065
+			v1075 := v1057 + v1066
+			v1076 := v1058 + v1067
+			v1077 := v1059 + v1068
+			v1078 := v1060 + v1069
+			v1079 := v1061 + v1070
+			v1080 := v1062 + v1071
 			v1081 := v1063 + v1072
-			v1082 := v1064 + v1073
-			v1083 := v1065 + v1074
-			v1084 := v1066 + v1075
-			v1085 := v1067 + v1076
-			v1086 := v1068 + v1077
-			v1087 := v1069 + v1078
-			v1088 := v1070 + v1079
-			v1089 := v1071 + v1080
-			v1090 := float32(v403 * v1081)
-			v1091 := float32(v406 * v1082)
-			v1092 := float32(v409 * v1083)
-			v1093 := v769 - v1090
-			v1094 := v772 - v1091
-			v1095 := v775 - v1092
-			row0.Current.Move.X = v1093
-			row0.Current.Move.Y = v1094
-			row0.Current.Move.Z = v1095
-			v1096 := float32(v357 * v1084)
-			v1097 := float32(v366 * v1085)
-			v1098 := float32(v381 * v1086)
-			v1099 := v1096 + v1097
-			v1100 := v1099 + v1098
-			v1101 := float32(v366 * v1084)
-			v1102 := float32(v368 * v1085)
-			v1103 := float32(v383 * v1086)
-			v1104 := v1101 + v1102
-			v1105 := v1104 + v1103
-			v1106 := float32(v381 * v1084)
-			v1107 := float32(v383 * v1085)
-			v1108 := float32(v385 * v1086)
-			v1109 := v1106 + v1107
-			v1110 := v1109 + v1108
-			v1111 := v777 - v1100
-			v1112 := v779 - v1105
-			v1113 := v781 - v1110
-			row0.Current.Turn.X = v1111
-			row0.Current.Turn.Y = v1112
-			row0.Current.Turn.Z = v1113
-			v1114 := float32(v404 * v1081)
-			v1115 := float32(v407 * v1082)
-			v1116 := float32(v410 * v1083)
-			v1117 := v768 + v1114
-			v1118 := v771 + v1115
-			v1119 := v774 + v1116
-			row1.Current.Move.X = v1117
-			row1.Current.Move.Y = v1118
-			row1.Current.Move.Z = v1119
-			v1120 := float32(v359 * v1087)
-			v1121 := float32(v370 * v1088)
-			v1122 := float32(v387 * v1089)
-			v1123 := v1120 + v1121
-			v1124 := v1123 + v1122
-			v1125 := float32(v370 * v1087)
-			v1126 := float32(v372 * v1088)
-			v1127 := float32(v389 * v1089)
-			v1128 := v1125 + v1126
-			v1129 := v1128 + v1127
-			v1130 := float32(v387 * v1087)
-			v1131 := float32(v389 * v1088)
-			v1132 := float32(v391 * v1089)
-			v1133 := v1130 + v1131
-			v1134 := v1133 + v1132
-			v1135 := v784 + v1124
-			v1136 := v788 + v1129
-			v1137 := v792 + v1134
-			row1.Current.Turn.X = v1135
-			row1.Current.Turn.Y = v1136
-			row1.Current.Turn.Z = v1137
-			v1138 := batch0.Applied.Force.X[laneIndex]
-			v1139 := v1138 + v1081
-			batch0.Applied.Force.X[laneIndex] = v1139
-			v1140 := batch0.Applied.Force.Y[laneIndex]
-			v1141 := v1140 + v1082
-			batch0.Applied.Force.Y[laneIndex] = v1141
-			v1142 := batch0.Applied.Force.Z[laneIndex]
-			v1143 := v1142 + v1083
-			batch0.Applied.Force.Z[laneIndex] = v1143
-			v1144 := batch0.Applied.TorqueA.X[laneIndex]
-			v1145 := v1144 + v1084
-			batch0.Applied.TorqueA.X[laneIndex] = v1145
-			v1146 := batch0.Applied.TorqueA.Y[laneIndex]
-			v1147 := v1146 + v1085
-			batch0.Applied.TorqueA.Y[laneIndex] = v1147
-			v1148 := batch0.Applied.TorqueA.Z[laneIndex]
-			v1149 := v1148 + v1086
-			batch0.Applied.TorqueA.Z[laneIndex] = v1149
-			v1150 := batch0.Applied.TorqueB.X[laneIndex]
-			v1151 := v1150 + v1087
-			batch0.Applied.TorqueB.X[laneIndex] = v1151
-			v1152 := batch0.Applied.TorqueB.Y[laneIndex]
-			v1153 := v1152 + v1088
-			batch0.Applied.TorqueB.Y[laneIndex] = v1153
-			v1154 := batch0.Applied.TorqueB.Z[laneIndex]
-			v1155 := v1154 + v1089
-			batch0.Applied.TorqueB.Z[laneIndex] = v1155
-			v1156 := batch0.Force.X[laneIndex]
-			v1157 := v1156 + v1139
-			batch0.Force.X[laneIndex] = v1157
-			v1158 := batch0.Force.Y[laneIndex]
-			v1159 := v1158 + v1141
-			batch0.Force.Y[laneIndex] = v1159
-			v1160 := batch0.Force.Z[laneIndex]
-			v1161 := v1160 + v1143
-			batch0.Force.Z[laneIndex] = v1161
-			v1162 := batch0.Free.Spring.X[laneIndex]
-			v1163 := v1162 + v972
-			v1164 := v1163 + v982
-			v1165 := v1164 + v998
-			v1166 := float32(v763 * v1165)
-			v1167 := -v1166
-			v1168 := float32(v754 * v1167)
-			v1169 := -v1168
-			v1170 := float32(v749 * v1165)
-			v1171 := v1169 - v1170
-			v1172 := float32(v740 * v1171)
-			v1173 := -v1172
-			v1174 := float32(v735 * v1167)
+			v1082 := float32(v403 * v1073)
+			v1083 := float32(v406 * v1074)
+			v1084 := float32(v409 * v1075)
+			v1085 := v769 - v1082
+			v1086 := v772 - v1083
+			v1087 := v775 - v1084
+			row0.Current.Move.X = v1085
+			row0.Current.Move.Y = v1086
+			row0.Current.Move.Z = v1087
+			v1088 := float32(v357 * v1076)
+			v1089 := float32(v366 * v1077)
+			v1090 := float32(v381 * v1078)
+			v1091 := v1088 + v1089
+			v1092 := v1091 + v1090
+			v1093 := float32(v366 * v1076)
+			v1094 := float32(v368 * v1077)
+			v1095 := float32(v383 * v1078)
+			v1096 := v1093 + v1094
+			v1097 := v1096 + v1095
+			v1098 := float32(v381 * v1076)
+			v1099 := float32(v383 * v1077)
+			v1100 := float32(v385 * v1078)
+			v1101 := v1098 + v1099
+			v1102 := v1101 + v1100
+			v1103 := v777 - v1092
+			v1104 := v779 - v1097
+			v1105 := v781 - v1102
+			row0.Current.Turn.X = v1103
+			row0.Current.Turn.Y = v1104
+			row0.Current.Turn.Z = v1105
+			v1106 := float32(v404 * v1073)
+			v1107 := float32(v407 * v1074)
+			v1108 := float32(v410 * v1075)
+			v1109 := v768 + v1106
+			v1110 := v771 + v1107
+			v1111 := v774 + v1108
+			row1.Current.Move.X = v1109
+			row1.Current.Move.Y = v1110
+			row1.Current.Move.Z = v1111
+			v1112 := float32(v359 * v1079)
+			v1113 := float32(v370 * v1080)
+			v1114 := float32(v387 * v1081)
+			v1115 := v1112 + v1113
+			v1116 := v1115 + v1114
+			v1117 := float32(v370 * v1079)
+			v1118 := float32(v372 * v1080)
+			v1119 := float32(v389 * v1081)
+			v1120 := v1117 + v1118
+			v1121 := v1120 + v1119
+			v1122 := float32(v387 * v1079)
+			v1123 := float32(v389 * v1080)
+			v1124 := float32(v391 * v1081)
+			v1125 := v1122 + v1123
+			v1126 := v1125 + v1124
+			v1127 := v784 + v1116
+			v1128 := v788 + v1121
+			v1129 := v792 + v1126
+			row1.Current.Turn.X = v1127
+			row1.Current.Turn.Y = v1128
+			row1.Current.Turn.Z = v1129
+			v1130 := batch0.Applied.Force.X[laneIndex]
+			v1131 := v1130 + v1073
+			batch0.Applied.Force.X[laneIndex] = v1131
+			v1132 := batch0.Applied.Force.Y[laneIndex]
+			v1133 := v1132 + v1074
+			batch0.Applied.Force.Y[laneIndex] = v1133
+			v1134 := batch0.Applied.Force.Z[laneIndex]
+			v1135 := v1134 + v1075
+			batch0.Applied.Force.Z[laneIndex] = v1135
+			v1136 := batch0.Applied.TorqueA.X[laneIndex]
+			v1137 := v1136 + v1076
+			batch0.Applied.TorqueA.X[laneIndex] = v1137
+			v1138 := batch0.Applied.TorqueA.Y[laneIndex]
+			v1139 := v1138 + v1077
+			batch0.Applied.TorqueA.Y[laneIndex] = v1139
+			v1140 := batch0.Applied.TorqueA.Z[laneIndex]
+			v1141 := v1140 + v1078
+			batch0.Applied.TorqueA.Z[laneIndex] = v1141
+			v1142 := batch0.Applied.TorqueB.X[laneIndex]
+			v1143 := v1142 + v1079
+			batch0.Applied.TorqueB.X[laneIndex] = v1143
+			v1144 := batch0.Applied.TorqueB.Y[laneIndex]
+			v1145 := v1144 + v1080
+			batch0.Applied.TorqueB.Y[laneIndex] = v1145
+			v1146 := batch0.Applied.TorqueB.Z[laneIndex]
+			v1147 := v1146 + v1081
+			batch0.Applied.TorqueB.Z[laneIndex] = v1147
+			v1148 := batch0.Force.X[laneIndex]
+			v1149 := v1148 + v1131
+			batch0.Force.X[laneIndex] = v1149
+			v1150 := batch0.Force.Y[laneIndex]
+			v1151 := v1150 + v1133
+			batch0.Force.Y[laneIndex] = v1151
+			v1152 := batch0.Force.Z[laneIndex]
+			v1153 := v1152 + v1135
+			batch0.Force.Z[laneIndex] = v1153
+			v1154 := batch0.Free.Spring.X[laneIndex]
+			v1155 := v1154 + v962
+			v1156 := v1155 + v972
+			v1157 := v1156 + v990
+			v1158 := float32(v763 * v1157)
+			v1159 := -v1158
+			v1160 := float32(v754 * v1159)
+			v1161 := -v1160
+			v1162 := float32(v749 * v1157)
+			v1163 := v1161 - v1162
+			v1164 := float32(v740 * v1163)
+			v1165 := -v1164
+			v1166 := float32(v735 * v1159)
+			v1167 := v1165 - v1166
+			v1168 := float32(v728 * v1157)
+			v1169 := v1167 - v1168
+			v1170 := float32(v719 * v1169)
+			v1171 := -v1170
+			v1172 := float32(v714 * v1163)
+			v1173 := v1171 - v1172
+			v1174 := float32(v707 * v1159)
 			v1175 := v1173 - v1174
-			v1176 := float32(v728 * v1165)
+			v1176 := float32(v698 * v1157)
 			v1177 := v1175 - v1176
-			v1178 := float32(v719 * v1177)
+			v1178 := float32(v689 * v1177)
 			v1179 := -v1178
-			v1180 := float32(v714 * v1171)
+			v1180 := float32(v684 * v1169)
 			v1181 := v1179 - v1180
-			v1182 := float32(v707 * v1167)
+			v1182 := float32(v677 * v1163)
 			v1183 := v1181 - v1182
-			v1184 := float32(v698 * v1165)
+			v1184 := float32(v668 * v1159)
 			v1185 := v1183 - v1184
-			v1186 := float32(v689 * v1185)
-			v1187 := -v1186
-			v1188 := float32(v684 * v1177)
-			v1189 := v1187 - v1188
-			v1190 := float32(v677 * v1171)
-			v1191 := v1189 - v1190
-			v1192 := float32(v668 * v1167)
-			v1193 := v1191 - v1192
-			v1194 := float32(v657 * v1165)
-			v1195 := v1193 - v1194
-			v1196 := v1195 + v899
-			v1197 := float32(v50 * v1196)
-			v1198 := v1185 + v909
-			v1199 := float32(v50 * v1198)
-			v1200 := v1177 + v919
-			v1201 := float32(v50 * v1200)
-			v1202 := v1171 + v929
-			v1203 := float32(v314 * v1202)
-			v1204 := float32(v317 * v1202)
-			v1205 := float32(v320 * v1202)
-			v1206 := v1197 + v1203
-			v1207 := v1199 + v1204
-			v1208 := v1201 + v1205
-			v1209 := v1167 + v939
-			v1210 := float32(v332 * v1209)
-			v1211 := float32(v335 * v1209)
-			v1212 := float32(v338 * v1209)
-			v1213 := v1206 + v1210
-			v1214 := v1207 + v1211
-			v1215 := v1208 + v1212
-			v1216 := float32(v350 * v1165)
-			v1217 := float32(v353 * v1165)
-			v1218 := float32(v356 * v1165)
-			v1219 := v1213 + v1216
+			v1186 := float32(v657 * v1157)
+			v1187 := v1185 - v1186
+			v1188 := v1187 + v901
+			v1189 := float32(v50 * v1188)
+			v1190 := v1177 + v906
+			v1191 := float32(v50 * v1190)
+			v1192 := v1169 + v911
+			v1193 := float32(v50 * v1192)
+			v1194 := v1163 + v923
+			v1195 := float32(v314 * v1194)
+			v1196 := float32(v317 * v1194)
+			v1197 := float32(v320 * v1194)
+			v1198 := v1189 + v1195
+			v1199 := v1191 + v1196
+			v1200 := v1193 + v1197
+			v1201 := v1159 + v928
+			v1202 := float32(v332 * v1201)
+			v1203 := float32(v335 * v1201)
+			v1204 := float32(v338 * v1201)
+			v1205 := v1198 + v1202
+			v1206 := v1199 + v1203
+			v1207 := v1200 + v1204
+			v1208 := float32(v350 * v1157)
+			v1209 := float32(v353 * v1157)
+			v1210 := float32(v356 * v1157)
+			v1211 := v1205 + v1208
+			v1212 := v1206 + v1209
+			v1213 := v1207 + v1210
+			v1214 := float32(v292 * v1194)
+			v1215 := float32(v294 * v1194)
+			v1216 := float32(v295 * v1194)
+			v1217 := float32(v296 * v1201)
+			v1218 := float32(v297 * v1201)
+			v1219 := float32(v299 * v1201)
 			v1220 := v1214 + v1217
 			v1221 := v1215 + v1218
-			v1222 := float32(v292 * v1202)
-			v1223 := float32(v294 * v1202)
-			v1224 := float32(v295 * v1202)
-			v1225 := float32(v296 * v1209)
-			v1226 := float32(v297 * v1209)
-			v1227 := float32(v299 * v1209)
+			v1222 := v1216 + v1219
+			v1223 := float32(v280 * v1157)
+			v1224 := float32(v281 * v1157)
+			v1225 := float32(v282 * v1157)
+			v1226 := v1220 + v1223
+			v1227 := v1221 + v1224
 			v1228 := v1222 + v1225
-			v1229 := v1223 + v1226
-			v1230 := v1224 + v1227
-			v1231 := float32(v280 * v1165)
-			v1232 := float32(v281 * v1165)
-			v1233 := float32(v282 * v1165)
-			v1234 := v1228 + v1231
-			v1235 := v1229 + v1232
-			v1236 := v1230 + v1233
-			v1237 := float32(v110 * v1236)
-			v1238 := float32(v111 * v1235)
-			v1239 := v1237 - v1238
-			v1240 := float32(v111 * v1234)
-			v1241 := float32(v109 * v1236)
-			v1242 := v1240 - v1241
-			v1243 := float32(v109 * v1235)
-			v1244 := float32(v110 * v1234)
-			v1245 := v1243 - v1244
-			v1246 := v1219 - v1239
-			v1247 := v1220 - v1242
-			v1248 := v1221 - v1245
-			v1249 := batch0.Torque.X[laneIndex]
-			v1250 := v1249 + v1246
-			batch0.Torque.X[laneIndex] = v1250
-			v1251 := batch0.Torque.Y[laneIndex]
-			v1252 := v1251 + v1247
-			batch0.Torque.Y[laneIndex] = v1252
-			v1253 := batch0.Torque.Z[laneIndex]
-			v1254 := v1253 + v1248
-			batch0.Torque.Z[laneIndex] = v1254
+			v1229 := float32(v110 * v1228)
+			v1230 := float32(v111 * v1227)
+			v1231 := v1229 - v1230
+			v1232 := float32(v111 * v1226)
+			v1233 := float32(v109 * v1228)
+			v1234 := v1232 - v1233
+			v1235 := float32(v109 * v1227)
+			v1236 := float32(v110 * v1226)
+			v1237 := v1235 - v1236
+			v1238 := v1211 - v1231
+			v1239 := v1212 - v1234
+			v1240 := v1213 - v1237
+			v1241 := batch0.Torque.X[laneIndex]
+			v1242 := v1241 + v1238
+			batch0.Torque.X[laneIndex] = v1242
+			v1243 := batch0.Torque.Y[laneIndex]
+			v1244 := v1243 + v1239
+			batch0.Torque.Y[laneIndex] = v1244
+			v1245 := batch0.Torque.Z[laneIndex]
+			v1246 := v1245 + v1240
+			batch0.Torque.Z[laneIndex] = v1246
 		}
 	}
 }

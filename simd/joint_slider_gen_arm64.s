@@ -1566,7 +1566,7 @@ done:
 	RET
 
 // func projectSliderJointsNEON(joints []kernel.JointBatch, tuning *kernel.Tuning)
-TEXT ·projectSliderJointsNEON(SB), 0, $1088-32
+TEXT ·projectSliderJointsNEON(SB), 0, $1104-32
 	MOVD joints_len+8(FP), R4
 	CBZ R4, done
 	ADD $16, RSP, R2
@@ -1711,9 +1711,9 @@ loop:
 	WORD $0x6e2cdfff // fmul v31.4s, v31.4s, v12.4s
 	WORD $0x6e20df9c // fmul v28.4s, v28.4s, v0.4s
 	WORD $0x6e22df18 // fmul v24.4s, v24.4s, v2.4s
-	WORD $0x6e24df39 // fmul v25.4s, v25.4s, v4.4s
 	ADD $3168, R10, R0
 	PRFM (R0), PLDL1KEEP
+	WORD $0x6e24df39 // fmul v25.4s, v25.4s, v4.4s
 	WORD $0x4e38d79c // fadd v28.4s, v28.4s, v24.4s
 	WORD $0x4e39d79c // fadd v28.4s, v28.4s, v25.4s
 	WORD $0x4ebcd7ff // fsub v31.4s, v31.4s, v28.4s
@@ -1745,9 +1745,9 @@ loop:
 	WORD $0x6e2dde52 // fmul v18.4s, v18.4s, v13.4s
 	WORD $0x6e30dc31 // fmul v17.4s, v1.4s, v16.4s
 	WORD $0x4eb1d652 // fsub v18.4s, v18.4s, v17.4s
-	WORD $0x6e2fdc21 // fmul v1.4s, v1.4s, v15.4s
 	ADD $3232, R10, R0
 	PRFM (R0), PLDL1KEEP
+	WORD $0x6e2fdc21 // fmul v1.4s, v1.4s, v15.4s
 	WORD $0x6e2ddce7 // fmul v7.4s, v7.4s, v13.4s
 	WORD $0x4ea7d421 // fsub v1.4s, v1.4s, v7.4s
 	FMOVQ 832(R10), F7
@@ -1794,12 +1794,12 @@ loop:
 	WORD $0x6e3adc62 // fmul v2.4s, v3.4s, v26.4s
 	FMOVQ 352(R10), F31
 	WORD $0x6e37dfe0 // fmul v0.4s, v31.4s, v23.4s
+	ADD $3296, R10, R0
+	PRFM (R0), PLDL1KEEP
 	FMOVQ F2, 288(R2)
 	FMOVQ 320(R10), F2
 	FMOVQ F3, 304(R2)
 	WORD $0x6e37dc43 // fmul v3.4s, v2.4s, v23.4s
-	ADD $3296, R10, R0
-	PRFM (R0), PLDL1KEEP
 	FMOVQ F29, 320(R2)
 	FMOVQ 288(R10), F29
 	FMOVQ F24, 336(R2)
@@ -1857,9 +1857,9 @@ loop:
 	WORD $0x4e2dd5ef // fadd v15.4s, v15.4s, v13.4s
 	WORD $0x6e30dc4d // fmul v13.4s, v2.4s, v16.4s
 	WORD $0x4e2dd5ef // fadd v15.4s, v15.4s, v13.4s
-	WORD $0x6e34dfed // fmul v13.4s, v31.4s, v20.4s
 	ADD $3360, R10, R0
 	PRFM (R0), PLDL1KEEP
+	WORD $0x6e34dfed // fmul v13.4s, v31.4s, v20.4s
 	WORD $0x6e35dc5e // fmul v30.4s, v2.4s, v21.4s
 	WORD $0x4e3ed5ad // fadd v13.4s, v13.4s, v30.4s
 	WORD $0x6e30dfbe // fmul v30.4s, v29.4s, v16.4s
@@ -1894,9 +1894,9 @@ loop:
 	WORD $0x6e2cdee1 // fmul v1.4s, v23.4s, v12.4s
 	WORD $0x4e21d484 // fadd v4.4s, v4.4s, v1.4s
 	WORD $0x6e36dd36 // fmul v22.4s, v9.4s, v22.4s
-	WORD $0x6e32dd12 // fmul v18.4s, v8.4s, v18.4s
 	ADD $3424, R10, R0
 	PRFM (R0), PLDL1KEEP
+	WORD $0x6e32dd12 // fmul v18.4s, v8.4s, v18.4s
 	WORD $0x4e32d6d6 // fadd v22.4s, v22.4s, v18.4s
 	WORD $0x6e20dca0 // fmul v0.4s, v5.4s, v0.4s
 	WORD $0x4e20d6d6 // fadd v22.4s, v22.4s, v0.4s
@@ -1933,11 +1933,11 @@ loop:
 	WORD $0x6e20dff6 // fmul v22.4s, v31.4s, v0.4s
 	WORD $0x4e36d652 // fadd v18.4s, v18.4s, v22.4s
 	WORD $0x6e2fdf96 // fmul v22.4s, v28.4s, v15.4s
+	ADD $3488, R10, R0
+	PRFM (R0), PLDL1KEEP
 	FMOVQ F4, 640(R2)
 	FMOVQ 256(R10), F4
 	WORD $0x6e3ddc9c // fmul v28.4s, v4.4s, v29.4s
-	ADD $3488, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x4e3cd6d6 // fadd v22.4s, v22.4s, v28.4s
 	FMOVQ 320(R10), F28
 	WORD $0x6e20df84 // fmul v4.4s, v28.4s, v0.4s
@@ -1977,11 +1977,11 @@ loop:
 	FMOVQ F19, 656(R2)
 	WORD $0x6e3ddef3 // fmul v19.4s, v23.4s, v29.4s
 	WORD $0x4e33d79c // fadd v28.4s, v28.4s, v19.4s
+	ADD $3552, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6e24def3 // fmul v19.4s, v23.4s, v4.4s
 	FMOVQ F28, 672(R2)
 	WORD $0x6e2fdefc // fmul v28.4s, v23.4s, v15.4s
-	ADD $3552, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x4e3cd673 // fadd v19.4s, v19.4s, v28.4s
 	WORD $0x6e2cdd3c // fmul v28.4s, v9.4s, v12.4s
 	FMOVQ F19, 688(R2)
@@ -2014,10 +2014,10 @@ loop:
 	FMOVQ 64(R2), F19
 	WORD $0x6e24de64 // fmul v4.4s, v19.4s, v4.4s
 	WORD $0x4e24d652 // fadd v18.4s, v18.4s, v4.4s
-	WORD $0x4e32d58c // fadd v12.4s, v12.4s, v18.4s
-	WORD $0x6e27dfe7 // fmul v7.4s, v31.4s, v7.4s
 	ADD $3616, R10, R0
 	PRFM (R0), PLDL1KEEP
+	WORD $0x4e32d58c // fadd v12.4s, v12.4s, v18.4s
+	WORD $0x6e27dfe7 // fmul v7.4s, v31.4s, v7.4s
 	WORD $0x6e3ddf5d // fmul v29.4s, v26.4s, v29.4s
 	WORD $0x4e3dd4e7 // fadd v7.4s, v7.4s, v29.4s
 	WORD $0x6e2fdc0f // fmul v15.4s, v0.4s, v15.4s
@@ -2064,12 +2064,12 @@ loop:
 	FMOVQ 384(R2), F4
 	WORD $0x6e24dc1d // fmul v29.4s, v0.4s, v4.4s
 	WORD $0x4e3dd652 // fadd v18.4s, v18.4s, v29.4s
+	ADD $3680, R10, R0
+	PRFM (R0), PLDL1KEEP
 	FMOVQ 368(R2), F29
 	FMOVQ F12, 720(R2)
 	WORD $0x6e3ddf6c // fmul v12.4s, v27.4s, v29.4s
 	WORD $0x4e2cd652 // fadd v18.4s, v18.4s, v12.4s
-	ADD $3680, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x6e36dc0c // fmul v12.4s, v0.4s, v22.4s
 	FMOVQ 544(R10), F0
 	FMOVQ F28, 736(R2)
@@ -2106,10 +2106,10 @@ loop:
 	WORD $0x4e34d529 // fadd v9.4s, v9.4s, v20.4s
 	WORD $0x6e37de14 // fmul v20.4s, v16.4s, v23.4s
 	WORD $0x4e34d529 // fadd v9.4s, v9.4s, v20.4s
-	WORD $0x4e29d6d6 // fadd v22.4s, v22.4s, v9.4s
-	WORD $0x6e32dfc9 // fmul v9.4s, v30.4s, v18.4s
 	ADD $3744, R10, R0
 	PRFM (R0), PLDL1KEEP
+	WORD $0x4e29d6d6 // fadd v22.4s, v22.4s, v9.4s
+	WORD $0x6e32dfc9 // fmul v9.4s, v30.4s, v18.4s
 	WORD $0x6e2cdf34 // fmul v20.4s, v25.4s, v12.4s
 	WORD $0x4e34d529 // fadd v9.4s, v9.4s, v20.4s
 	WORD $0x6e20dc54 // fmul v20.4s, v2.4s, v0.4s
@@ -2143,11 +2143,11 @@ loop:
 	WORD $0x4e23d631 // fadd v17.4s, v17.4s, v3.4s
 	FMOVQ 512(R2), F3
 	WORD $0x6e27dc67 // fmul v7.4s, v3.4s, v7.4s
+	ADD $3808, R10, R0
+	PRFM (R0), PLDL1KEEP
 	FMOVQ 432(R2), F3
 	WORD $0x6e2fdc6f // fmul v15.4s, v3.4s, v15.4s
 	WORD $0x4e2fd4e7 // fadd v7.4s, v7.4s, v15.4s
-	ADD $3808, R10, R0
-	PRFM (R0), PLDL1KEEP
 	FMOVQ 416(R2), F15
 	WORD $0x6e37ddf7 // fmul v23.4s, v15.4s, v23.4s
 	WORD $0x4e37d4e7 // fadd v7.4s, v7.4s, v23.4s
@@ -2193,31 +2193,32 @@ loop:
 	WORD $0x4ebad53a // fsub v26.4s, v9.4s, v26.4s
 	FMOVQ F9, 816(R2)
 	WORD $0x6e3bdce9 // fmul v9.4s, v7.4s, v27.4s
-	WORD $0x4ea9d631 // fsub v17.4s, v17.4s, v9.4s
-	WORD $0x6e37dec9 // fmul v9.4s, v22.4s, v23.4s
-	FMOVQ F27, 832(R2)
-	WORD $0x6e32dd3b // fmul v27.4s, v9.4s, v18.4s
-	FMOVQ 672(R2), F13
-	WORD $0x4ebbd5ad // fsub v13.4s, v13.4s, v27.4s
+	WORD $0x4ea9d629 // fsub v9.4s, v17.4s, v9.4s
 	ADD $3872, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e3ddd3b // fmul v27.4s, v9.4s, v29.4s
+	FMOVQ F27, 832(R2)
+	WORD $0x6e37dedb // fmul v27.4s, v22.4s, v23.4s
+	FMOVQ F17, 848(R2)
+	WORD $0x6e32df71 // fmul v17.4s, v27.4s, v18.4s
+	FMOVQ 672(R2), F13
+	WORD $0x4eb1d5ad // fsub v13.4s, v13.4s, v17.4s
+	WORD $0x6e3ddf71 // fmul v17.4s, v27.4s, v29.4s
 	FMOVQ 688(R2), F20
-	WORD $0x4ebbd694 // fsub v20.4s, v20.4s, v27.4s
-	WORD $0x6e24dd3b // fmul v27.4s, v9.4s, v4.4s
+	WORD $0x4eb1d694 // fsub v20.4s, v20.4s, v17.4s
+	WORD $0x6e24df71 // fmul v17.4s, v27.4s, v4.4s
 	FMOVQ 736(R2), F31
-	WORD $0x4ebbd7ff // fsub v31.4s, v31.4s, v27.4s
-	WORD $0x6e36dd36 // fmul v22.4s, v9.4s, v22.4s
-	FMOVQ 720(R2), F27
-	WORD $0x4eb6d776 // fsub v22.4s, v27.4s, v22.4s
-	WORD $0x6e37dc9b // fmul v27.4s, v4.4s, v23.4s
-	WORD $0x6e32df73 // fmul v19.4s, v27.4s, v18.4s
+	WORD $0x4eb1d7ff // fsub v31.4s, v31.4s, v17.4s
+	WORD $0x6e36df76 // fmul v22.4s, v27.4s, v22.4s
+	FMOVQ 720(R2), F17
+	WORD $0x4eb6d636 // fsub v22.4s, v17.4s, v22.4s
+	WORD $0x6e37dc91 // fmul v17.4s, v4.4s, v23.4s
+	WORD $0x6e32de33 // fmul v19.4s, v17.4s, v18.4s
 	FMOVQ 592(R2), F14
 	WORD $0x4eb3d5ce // fsub v14.4s, v14.4s, v19.4s
-	WORD $0x6e3ddf73 // fmul v19.4s, v27.4s, v29.4s
+	WORD $0x6e3dde33 // fmul v19.4s, v17.4s, v29.4s
 	FMOVQ 640(R2), F2
 	WORD $0x4eb3d442 // fsub v2.4s, v2.4s, v19.4s
-	WORD $0x6e24df64 // fmul v4.4s, v27.4s, v4.4s
+	WORD $0x6e24de24 // fmul v4.4s, v17.4s, v4.4s
 	FMOVQ 624(R2), F19
 	WORD $0x4ea4d664 // fsub v4.4s, v19.4s, v4.4s
 	WORD $0x6e37dfb3 // fmul v19.4s, v29.4s, v23.4s
@@ -2240,17 +2241,17 @@ loop:
 	WORD $0x6e611ef0 // bsl v16.16b, v23.16b, v1.16b
 	WORD $0x6e30ff90 // fdiv v16.4s, v28.4s, v16.4s
 	WORD $0x6e6c1e12 // bsl v18.16b, v16.16b, v12.16b
+	ADD $3936, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6e32ddf0 // fmul v16.4s, v15.4s, v18.4s
 	WORD $0x6e3ede17 // fmul v23.4s, v16.4s, v30.4s
 	WORD $0x4eb7d463 // fsub v3.4s, v3.4s, v23.4s
-	ADD $3936, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x6e2ede17 // fmul v23.4s, v16.4s, v14.4s
 	WORD $0x4eb7d718 // fsub v24.4s, v24.4s, v23.4s
 	WORD $0x6e2dde17 // fmul v23.4s, v16.4s, v13.4s
 	WORD $0x4eb7d75a // fsub v26.4s, v26.4s, v23.4s
 	WORD $0x6e2fde0f // fmul v15.4s, v16.4s, v15.4s
-	WORD $0x4eafd631 // fsub v17.4s, v17.4s, v15.4s
+	WORD $0x4eafd529 // fsub v9.4s, v9.4s, v15.4s
 	WORD $0x6e32ddaf // fmul v15.4s, v13.4s, v18.4s
 	WORD $0x6e3eddf7 // fmul v23.4s, v15.4s, v30.4s
 	WORD $0x4eb7d694 // fsub v20.4s, v20.4s, v23.4s
@@ -2274,15 +2275,15 @@ loop:
 	WORD $0x6e611efe // bsl v30.16b, v23.16b, v1.16b
 	WORD $0x6e3eff9e // fdiv v30.4s, v28.4s, v30.4s
 	WORD $0x6e6c1fdd // bsl v29.16b, v30.16b, v12.16b
+	ADD $4000, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6e3ddc77 // fmul v23.4s, v3.4s, v29.4s
 	WORD $0x6e22defe // fmul v30.4s, v23.4s, v2.4s
 	WORD $0x4ebed718 // fsub v24.4s, v24.4s, v30.4s
-	ADD $4000, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x6e34defe // fmul v30.4s, v23.4s, v20.4s
 	WORD $0x4ebed75a // fsub v26.4s, v26.4s, v30.4s
 	WORD $0x6e23dee3 // fmul v3.4s, v23.4s, v3.4s
-	WORD $0x4ea3d631 // fsub v17.4s, v17.4s, v3.4s
+	WORD $0x4ea3d529 // fsub v9.4s, v9.4s, v3.4s
 	WORD $0x6e3dde83 // fmul v3.4s, v20.4s, v29.4s
 	WORD $0x6e22dc7e // fmul v30.4s, v3.4s, v2.4s
 	WORD $0x4ebed7ff // fsub v31.4s, v31.4s, v30.4s
@@ -2303,39 +2304,39 @@ loop:
 	WORD $0x6e3fdc5e // fmul v30.4s, v2.4s, v31.4s
 	WORD $0x4ebed75a // fsub v26.4s, v26.4s, v30.4s
 	WORD $0x6e38dc58 // fmul v24.4s, v2.4s, v24.4s
-	WORD $0x4eb8d631 // fsub v17.4s, v17.4s, v24.4s
+	WORD $0x4eb8d529 // fsub v9.4s, v9.4s, v24.4s
 	WORD $0x6e24dff8 // fmul v24.4s, v31.4s, v4.4s
 	WORD $0x6e3fdf1f // fmul v31.4s, v24.4s, v31.4s
 	WORD $0x4ebfd6d6 // fsub v22.4s, v22.4s, v31.4s
 	FMOVQ 704(R2), F30
 	WORD $0x6ebee6de // fcmgt v30.4s, v22.4s, v30.4s
 	WORD $0x6e6c1ede // bsl v30.16b, v22.16b, v12.16b
+	ADD $4064, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6ea1e7d6 // fcmgt v22.4s, v30.4s, v1.4s
 	WORD $0x6ea1e7df // fcmgt v31.4s, v30.4s, v1.4s
 	WORD $0x6e611fdf // bsl v31.16b, v30.16b, v1.16b
 	WORD $0x6e3fff9f // fdiv v31.4s, v28.4s, v31.4s
-	ADD $4064, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x6e6c1ff6 // bsl v22.16b, v31.16b, v12.16b
 	WORD $0x6e36df5e // fmul v30.4s, v26.4s, v22.4s
 	WORD $0x6e3adfda // fmul v26.4s, v30.4s, v26.4s
-	WORD $0x4ebad631 // fsub v17.4s, v17.4s, v26.4s
-	WORD $0x6ea0e620 // fcmgt v0.4s, v17.4s, v0.4s
-	WORD $0x6e6c1e20 // bsl v0.16b, v17.16b, v12.16b
-	FMOVQ 2592(R10), F17
+	WORD $0x4ebad529 // fsub v9.4s, v9.4s, v26.4s
+	WORD $0x6ea0e520 // fcmgt v0.4s, v9.4s, v0.4s
+	WORD $0x6e6c1d20 // bsl v0.16b, v9.16b, v12.16b
+	FMOVQ 2592(R10), F9
 	FMOVQ 2688(R10), F26
-	WORD $0x4e3ad63f // fadd v31.4s, v17.4s, v26.4s
+	WORD $0x4e3ad53f // fadd v31.4s, v9.4s, v26.4s
 	FMOVQ 2720(R10), F26
 	WORD $0x4e3ad7ff // fadd v31.4s, v31.4s, v26.4s
 	FMOVQ 2816(R10), F26
 	WORD $0x4e3ad7ff // fadd v31.4s, v31.4s, v26.4s
 	WORD $0x6e3fdfda // fmul v26.4s, v30.4s, v31.4s
 	WORD $0x6ea0fb5a // fneg v26.4s, v26.4s
-	WORD $0x6e3adf11 // fmul v17.4s, v24.4s, v26.4s
-	WORD $0x6ea0fa31 // fneg v17.4s, v17.4s
+	WORD $0x6e3adf09 // fmul v9.4s, v24.4s, v26.4s
+	WORD $0x6ea0f929 // fneg v9.4s, v9.4s
 	WORD $0x6e3fdc4c // fmul v12.4s, v2.4s, v31.4s
-	WORD $0x4eacd631 // fsub v17.4s, v17.4s, v12.4s
-	WORD $0x6e31de8c // fmul v12.4s, v20.4s, v17.4s
+	WORD $0x4eacd529 // fsub v9.4s, v9.4s, v12.4s
+	WORD $0x6e29de8c // fmul v12.4s, v20.4s, v9.4s
 	WORD $0x6ea0f98c // fneg v12.4s, v12.4s
 	WORD $0x6e3adc61 // fmul v1.4s, v3.4s, v26.4s
 	WORD $0x4ea1d58c // fsub v12.4s, v12.4s, v1.4s
@@ -2344,22 +2345,22 @@ loop:
 	WORD $0x6e2cddc1 // fmul v1.4s, v14.4s, v12.4s
 	WORD $0x6ea0f821 // fneg v1.4s, v1.4s
 	FMOVQ F23, 704(R2)
-	WORD $0x6e31ddb7 // fmul v23.4s, v13.4s, v17.4s
+	WORD $0x6e29ddb7 // fmul v23.4s, v13.4s, v9.4s
 	WORD $0x4eb7d421 // fsub v1.4s, v1.4s, v23.4s
 	WORD $0x6e3addf7 // fmul v23.4s, v15.4s, v26.4s
 	WORD $0x4eb7d421 // fsub v1.4s, v1.4s, v23.4s
+	ADD $4128, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6e3fde17 // fmul v23.4s, v16.4s, v31.4s
 	WORD $0x4eb7d421 // fsub v1.4s, v1.4s, v23.4s
 	WORD $0x6e21df37 // fmul v23.4s, v25.4s, v1.4s
-	ADD $4128, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x6ea0faf7 // fneg v23.4s, v23.4s
 	FMOVQ F16, 608(R2)
 	WORD $0x6e2cde70 // fmul v16.4s, v19.4s, v12.4s
 	WORD $0x4eb0d6f7 // fsub v23.4s, v23.4s, v16.4s
-	WORD $0x6e31df70 // fmul v16.4s, v27.4s, v17.4s
+	WORD $0x6e29de30 // fmul v16.4s, v17.4s, v9.4s
 	WORD $0x4eb0d6f7 // fsub v23.4s, v23.4s, v16.4s
-	WORD $0x6e3add30 // fmul v16.4s, v9.4s, v26.4s
+	WORD $0x6e3adf70 // fmul v16.4s, v27.4s, v26.4s
 	WORD $0x4eb0d6f7 // fsub v23.4s, v23.4s, v16.4s
 	WORD $0x6e3fdcf0 // fmul v16.4s, v7.4s, v31.4s
 	WORD $0x4eb0d6f7 // fsub v23.4s, v23.4s, v16.4s
@@ -2373,40 +2374,40 @@ loop:
 	WORD $0x4e30d58c // fadd v12.4s, v12.4s, v16.4s
 	WORD $0x6e2cdf8c // fmul v12.4s, v28.4s, v12.4s
 	FMOVQ 1664(R10), F16
-	WORD $0x4e30d631 // fadd v17.4s, v17.4s, v16.4s
+	WORD $0x4e30d529 // fadd v9.4s, v9.4s, v16.4s
 	FMOVQ 752(R2), F16
 	FMOVQ F7, 448(R2)
-	WORD $0x6e31de07 // fmul v7.4s, v16.4s, v17.4s
+	WORD $0x6e29de07 // fmul v7.4s, v16.4s, v9.4s
 	FMOVQ F2, 288(R2)
-	WORD $0x6e31dd02 // fmul v2.4s, v8.4s, v17.4s
+	WORD $0x6e29dd02 // fmul v2.4s, v8.4s, v9.4s
 	FMOVQ F30, 496(R2)
-	WORD $0x6e31dcbe // fmul v30.4s, v5.4s, v17.4s
+	WORD $0x6e29dcbe // fmul v30.4s, v5.4s, v9.4s
 	FMOVQ F0, 480(R2)
 	FMOVQ 768(R2), F0
-	WORD $0x6e31dc10 // fmul v16.4s, v0.4s, v17.4s
-	WORD $0x6e31dea0 // fmul v0.4s, v21.4s, v17.4s
+	WORD $0x6e29dc10 // fmul v16.4s, v0.4s, v9.4s
+	WORD $0x6e29dea0 // fmul v0.4s, v21.4s, v9.4s
 	FMOVQ 192(R2), F28
 	FMOVQ F22, 576(R2)
-	WORD $0x6e31df96 // fmul v22.4s, v28.4s, v17.4s
+	WORD $0x6e29df96 // fmul v22.4s, v28.4s, v9.4s
 	FMOVQ 176(R2), F28
 	FMOVQ F4, 640(R2)
-	WORD $0x6e31df84 // fmul v4.4s, v28.4s, v17.4s
+	WORD $0x6e29df84 // fmul v4.4s, v28.4s, v9.4s
 	FMOVQ 160(R2), F28
 	FMOVQ F24, 592(R2)
-	WORD $0x6e31df98 // fmul v24.4s, v28.4s, v17.4s
+	WORD $0x6e29df98 // fmul v24.4s, v28.4s, v9.4s
 	FMOVQ 144(R2), F28
-	WORD $0x6e31df91 // fmul v17.4s, v28.4s, v17.4s
+	WORD $0x6e29df89 // fmul v9.4s, v28.4s, v9.4s
 	WORD $0x4e30d6f0 // fadd v16.4s, v23.4s, v16.4s
 	WORD $0x4e20d420 // fadd v0.4s, v1.4s, v0.4s
+	ADD $4192, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x4e36d596 // fadd v22.4s, v12.4s, v22.4s
 	WORD $0x4e24d6f7 // fadd v23.4s, v23.4s, v4.4s
 	WORD $0x4e38d421 // fadd v1.4s, v1.4s, v24.4s
-	ADD $4192, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x4e31d58c // fadd v12.4s, v12.4s, v17.4s
+	WORD $0x4e29d58c // fadd v12.4s, v12.4s, v9.4s
 	FMOVQ 1696(R10), F4
 	WORD $0x4e24d75a // fadd v26.4s, v26.4s, v4.4s
-	WORD $0x6e3add51 // fmul v17.4s, v10.4s, v26.4s
+	WORD $0x6e3add49 // fmul v9.4s, v10.4s, v26.4s
 	WORD $0x6e3add78 // fmul v24.4s, v11.4s, v26.4s
 	WORD $0x6e3adcc4 // fmul v4.4s, v6.4s, v26.4s
 	FMOVQ 128(R2), F28
@@ -2422,11 +2423,11 @@ loop:
 	FMOVQ F18, 672(R2)
 	WORD $0x6e3adf92 // fmul v18.4s, v28.4s, v26.4s
 	FMOVQ 96(R2), F28
-	FMOVQ F15, 848(R2)
+	FMOVQ F15, 864(R2)
 	WORD $0x6e3adf8f // fmul v15.4s, v28.4s, v26.4s
 	FMOVQ 112(R2), F28
 	WORD $0x6e3adf9a // fmul v26.4s, v28.4s, v26.4s
-	WORD $0x4e31d4e7 // fadd v7.4s, v7.4s, v17.4s
+	WORD $0x4e29d4e7 // fadd v7.4s, v7.4s, v9.4s
 	WORD $0x4e38d442 // fadd v2.4s, v2.4s, v24.4s
 	WORD $0x4e24d7de // fadd v30.4s, v30.4s, v4.4s
 	WORD $0x4e3dd610 // fadd v16.4s, v16.4s, v29.4s
@@ -2437,8 +2438,8 @@ loop:
 	WORD $0x4e3ad58c // fadd v12.4s, v12.4s, v26.4s
 	FMOVQ 560(R2), F3
 	WORD $0x6e3fdc64 // fmul v4.4s, v3.4s, v31.4s
-	FMOVQ 544(R2), F15
-	WORD $0x6e3fddf1 // fmul v17.4s, v15.4s, v31.4s
+	FMOVQ 544(R2), F9
+	WORD $0x6e3fdd2f // fmul v15.4s, v9.4s, v31.4s
 	FMOVQ 528(R2), F18
 	WORD $0x6e3fde54 // fmul v20.4s, v18.4s, v31.4s
 	FMOVQ 512(R2), F24
@@ -2448,20 +2449,20 @@ loop:
 	FMOVQ 416(R2), F29
 	WORD $0x6e3fdfb2 // fmul v18.4s, v29.4s, v31.4s
 	FMOVQ 400(R2), F29
-	WORD $0x6e3fdfaf // fmul v15.4s, v29.4s, v31.4s
+	WORD $0x6e3fdfa9 // fmul v9.4s, v29.4s, v31.4s
+	ADD $4256, R10, R0
+	PRFM (R0), PLDL1KEEP
 	FMOVQ 384(R2), F29
 	WORD $0x6e3fdfa3 // fmul v3.4s, v29.4s, v31.4s
 	FMOVQ 368(R2), F29
 	WORD $0x6e3fdfbf // fmul v31.4s, v29.4s, v31.4s
 	WORD $0x4e24d4e7 // fadd v7.4s, v7.4s, v4.4s
-	WORD $0x4e31d442 // fadd v2.4s, v2.4s, v17.4s
-	ADD $4256, R10, R0
-	PRFM (R0), PLDL1KEEP
+	WORD $0x4e2fd442 // fadd v2.4s, v2.4s, v15.4s
 	WORD $0x4e34d7de // fadd v30.4s, v30.4s, v20.4s
 	WORD $0x4e3ad610 // fadd v16.4s, v16.4s, v26.4s
 	WORD $0x4e38d400 // fadd v0.4s, v0.4s, v24.4s
 	WORD $0x4e32d6d6 // fadd v22.4s, v22.4s, v18.4s
-	WORD $0x4e2fd6f7 // fadd v23.4s, v23.4s, v15.4s
+	WORD $0x4e29d6f7 // fadd v23.4s, v23.4s, v9.4s
 	WORD $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
 	WORD $0x4e3fd58c // fadd v12.4s, v12.4s, v31.4s
 	FMOVQ 1088(R10), F3
@@ -2484,8 +2485,8 @@ loop:
 	WORD $0x4ea3d58c // fsub v12.4s, v12.4s, v3.4s
 	FMOVQ 128(R10), F3
 	WORD $0x6e27dc64 // fmul v4.4s, v3.4s, v7.4s
-	FMOVQ 160(R10), F15
-	WORD $0x6e22ddf1 // fmul v17.4s, v15.4s, v2.4s
+	FMOVQ 160(R10), F9
+	WORD $0x6e22dd2f // fmul v15.4s, v9.4s, v2.4s
 	FMOVQ 192(R10), F18
 	WORD $0x6e3ede54 // fmul v20.4s, v18.4s, v30.4s
 	// Gather bytes 0 to 15 of joints.MotionA.
@@ -2499,30 +2500,30 @@ loop:
 	WORD $0x4eda7b18 // zip2 v24.2d, v24.2d, v26.2d
 	FMOVQ 0(R8), F26
 	FMOVQ 0(R9), F18
-	WORD $0x4ed23b4f // zip1 v15.2d, v26.2d, v18.2d
+	WORD $0x4ed23b49 // zip1 v9.2d, v26.2d, v18.2d
 	WORD $0x4ed27b5a // zip2 v26.2d, v26.2d, v18.2d
-	WORD $0x4e8f1bf2 // uzp1 v18.4s, v31.4s, v15.4s
-	WORD $0x4e8f5bff // uzp2 v31.4s, v31.4s, v15.4s
-	WORD $0x4e9a1b0f // uzp1 v15.4s, v24.4s, v26.4s
+	WORD $0x4e891bf2 // uzp1 v18.4s, v31.4s, v9.4s
+	WORD $0x4e895bff // uzp2 v31.4s, v31.4s, v9.4s
+	WORD $0x4e9a1b09 // uzp1 v9.4s, v24.4s, v26.4s
 	WORD $0x4e9a5b18 // uzp2 v24.4s, v24.4s, v26.4s
 	WORD $0x4ea4d652 // fsub v18.4s, v18.4s, v4.4s
-	WORD $0x4eb1d7ff // fsub v31.4s, v31.4s, v17.4s
-	WORD $0x4eb4d5ef // fsub v15.4s, v15.4s, v20.4s
+	WORD $0x4eafd7ff // fsub v31.4s, v31.4s, v15.4s
+	WORD $0x4eb4d529 // fsub v9.4s, v9.4s, v20.4s
 	FMOVQ 224(R10), F4
-	WORD $0x6e30dc91 // fmul v17.4s, v4.4s, v16.4s
+	WORD $0x6e30dc8f // fmul v15.4s, v4.4s, v16.4s
 	FMOVQ 384(R10), F20
 	WORD $0x6e20de9a // fmul v26.4s, v20.4s, v0.4s
 	FMOVQ 352(R10), F4
 	WORD $0x6e36dc83 // fmul v3.4s, v4.4s, v22.4s
-	WORD $0x4e3ad631 // fadd v17.4s, v17.4s, v26.4s
-	WORD $0x4e23d631 // fadd v17.4s, v17.4s, v3.4s
+	ADD $4320, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4e3ad5ef // fadd v15.4s, v15.4s, v26.4s
+	WORD $0x4e23d5ef // fadd v15.4s, v15.4s, v3.4s
 	WORD $0x6e30de83 // fmul v3.4s, v20.4s, v16.4s
 	FMOVQ 256(R10), F26
 	WORD $0x6e20df54 // fmul v20.4s, v26.4s, v0.4s
-	ADD $4320, R10, R0
-	PRFM (R0), PLDL1KEEP
 	FMOVQ 320(R10), F26
-	FMOVQ F24, 864(R2)
+	FMOVQ F24, 880(R2)
 	WORD $0x6e36df58 // fmul v24.4s, v26.4s, v22.4s
 	WORD $0x4e34d463 // fadd v3.4s, v3.4s, v20.4s
 	WORD $0x4e38d463 // fadd v3.4s, v3.4s, v24.4s
@@ -2545,55 +2546,55 @@ loop:
 	WORD $0x4e9a5b18 // uzp2 v24.4s, v24.4s, v26.4s
 	WORD $0x4e96181a // uzp1 v26.4s, v0.4s, v22.4s
 	WORD $0x4e965800 // uzp2 v0.4s, v0.4s, v22.4s
-	WORD $0x4eb1d694 // fsub v20.4s, v20.4s, v17.4s
+	WORD $0x4eafd694 // fsub v20.4s, v20.4s, v15.4s
 	WORD $0x4ea3d718 // fsub v24.4s, v24.4s, v3.4s
 	WORD $0x4eb0d75a // fsub v26.4s, v26.4s, v16.4s
 	FMOVQ 416(R10), F3
 	WORD $0x6e27dc67 // fmul v7.4s, v3.4s, v7.4s
-	FMOVQ 448(R10), F16
-	WORD $0x6e22de02 // fmul v2.4s, v16.4s, v2.4s
-	FMOVQ 480(R10), F17
-	WORD $0x6e3ede3e // fmul v30.4s, v17.4s, v30.4s
+	FMOVQ 448(R10), F15
+	WORD $0x6e22dde2 // fmul v2.4s, v15.4s, v2.4s
+	FMOVQ 480(R10), F16
+	WORD $0x6e3ede1e // fmul v30.4s, v16.4s, v30.4s
 	// Gather bytes 0 to 15 of joints.MotionB.
 	ADD R5, R10, R0
 	ADD $64, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
 	FMOVQ 0(R6), F22
-	FMOVQ 0(R7), F17
-	WORD $0x4ed13ad0 // zip1 v16.2d, v22.2d, v17.2d
-	WORD $0x4ed17ad6 // zip2 v22.2d, v22.2d, v17.2d
-	FMOVQ 0(R8), F17
+	FMOVQ 0(R7), F16
+	WORD $0x4ed03acf // zip1 v15.2d, v22.2d, v16.2d
+	WORD $0x4ed07ad6 // zip2 v22.2d, v22.2d, v16.2d
+	FMOVQ 0(R8), F16
 	FMOVQ 0(R9), F3
-	WORD $0x4ec33a24 // zip1 v4.2d, v17.2d, v3.2d
-	WORD $0x4ec37a31 // zip2 v17.2d, v17.2d, v3.2d
-	WORD $0x4e841a03 // uzp1 v3.4s, v16.4s, v4.4s
-	WORD $0x4e845a10 // uzp2 v16.4s, v16.4s, v4.4s
-	WORD $0x4e911ac4 // uzp1 v4.4s, v22.4s, v17.4s
-	WORD $0x4e915ad6 // uzp2 v22.4s, v22.4s, v17.4s
+	WORD $0x4ec33a04 // zip1 v4.2d, v16.2d, v3.2d
+	WORD $0x4ec37a10 // zip2 v16.2d, v16.2d, v3.2d
+	WORD $0x4e8419e3 // uzp1 v3.4s, v15.4s, v4.4s
+	WORD $0x4e8459ef // uzp2 v15.4s, v15.4s, v4.4s
+	WORD $0x4e901ac4 // uzp1 v4.4s, v22.4s, v16.4s
+	WORD $0x4e905ad6 // uzp2 v22.4s, v22.4s, v16.4s
 	WORD $0x4e27d463 // fadd v3.4s, v3.4s, v7.4s
-	WORD $0x4e22d610 // fadd v16.4s, v16.4s, v2.4s
+	WORD $0x4e22d5ef // fadd v15.4s, v15.4s, v2.4s
 	WORD $0x4e3ed484 // fadd v4.4s, v4.4s, v30.4s
 	FMOVQ 512(R10), F2
 	WORD $0x6e37dc47 // fmul v7.4s, v2.4s, v23.4s
-	FMOVQ 672(R10), F17
-	WORD $0x6e21de3e // fmul v30.4s, v17.4s, v1.4s
+	FMOVQ 672(R10), F16
+	WORD $0x6e21de1e // fmul v30.4s, v16.4s, v1.4s
 	FMOVQ 640(R10), F2
-	FMOVQ F22, 880(R2)
+	FMOVQ F22, 896(R2)
 	WORD $0x6e2cdc56 // fmul v22.4s, v2.4s, v12.4s
 	WORD $0x4e3ed4e7 // fadd v7.4s, v7.4s, v30.4s
 	WORD $0x4e36d4e7 // fadd v7.4s, v7.4s, v22.4s
-	WORD $0x6e37de36 // fmul v22.4s, v17.4s, v23.4s
+	WORD $0x6e37de16 // fmul v22.4s, v16.4s, v23.4s
 	FMOVQ 544(R10), F30
-	WORD $0x6e21dfd1 // fmul v17.4s, v30.4s, v1.4s
-	FMOVQ 608(R10), F30
-	FMOVQ F0, 896(R2)
-	WORD $0x6e2cdfc0 // fmul v0.4s, v30.4s, v12.4s
-	WORD $0x4e31d6d6 // fadd v22.4s, v22.4s, v17.4s
-	WORD $0x4e20d6d6 // fadd v22.4s, v22.4s, v0.4s
-	WORD $0x6e37dc57 // fmul v23.4s, v2.4s, v23.4s
+	WORD $0x6e21dfd0 // fmul v16.4s, v30.4s, v1.4s
 	ADD $4544, R10, R0
 	PRFM (R0), PLDL1KEEP
+	FMOVQ 608(R10), F30
+	FMOVQ F0, 912(R2)
+	WORD $0x6e2cdfc0 // fmul v0.4s, v30.4s, v12.4s
+	WORD $0x4e30d6d6 // fadd v22.4s, v22.4s, v16.4s
+	WORD $0x4e20d6d6 // fadd v22.4s, v22.4s, v0.4s
+	WORD $0x6e37dc57 // fmul v23.4s, v2.4s, v23.4s
 	WORD $0x6e21dfc1 // fmul v1.4s, v30.4s, v1.4s
 	FMOVQ 576(R10), F0
 	WORD $0x6e2cdc0c // fmul v12.4s, v0.4s, v12.4s
@@ -2602,92 +2603,94 @@ loop:
 	// Gather bytes 16 to 31 of joints.MotionB.
 	FMOVQ 16(R6), F1
 	FMOVQ 16(R7), F12
-	WORD $0x4ecc3831 // zip1 v17.2d, v1.2d, v12.2d
+	WORD $0x4ecc3830 // zip1 v16.2d, v1.2d, v12.2d
 	WORD $0x4ecc7821 // zip2 v1.2d, v1.2d, v12.2d
 	FMOVQ 16(R8), F12
 	FMOVQ 16(R9), F0
 	WORD $0x4ec0399e // zip1 v30.2d, v12.2d, v0.2d
 	WORD $0x4ec0798c // zip2 v12.2d, v12.2d, v0.2d
-	WORD $0x4e9e1a20 // uzp1 v0.4s, v17.4s, v30.4s
-	WORD $0x4e9e5a31 // uzp2 v17.4s, v17.4s, v30.4s
+	WORD $0x4e9e1a00 // uzp1 v0.4s, v16.4s, v30.4s
+	WORD $0x4e9e5a10 // uzp2 v16.4s, v16.4s, v30.4s
 	WORD $0x4e8c183e // uzp1 v30.4s, v1.4s, v12.4s
 	WORD $0x4e8c5821 // uzp2 v1.4s, v1.4s, v12.4s
 	WORD $0x4e27d400 // fadd v0.4s, v0.4s, v7.4s
-	WORD $0x4e36d631 // fadd v17.4s, v17.4s, v22.4s
+	WORD $0x4e36d610 // fadd v16.4s, v16.4s, v22.4s
 	WORD $0x4e37d7de // fadd v30.4s, v30.4s, v23.4s
 	WORD $0x4eb2d467 // fsub v7.4s, v3.4s, v18.4s
-	WORD $0x4ebfd60c // fsub v12.4s, v16.4s, v31.4s
-	WORD $0x4eafd496 // fsub v22.4s, v4.4s, v15.4s
+	WORD $0x4ebfd5ec // fsub v12.4s, v15.4s, v31.4s
+	WORD $0x4ea9d496 // fsub v22.4s, v4.4s, v9.4s
 	WORD $0x6ea0fa97 // fneg v23.4s, v20.4s
 	WORD $0x6ea0fb02 // fneg v2.4s, v24.4s
-	FMOVQ F1, 912(R2)
+	FMOVQ F1, 928(R2)
 	WORD $0x6ea0fb41 // fneg v1.4s, v26.4s
-	FMOVQ F4, 928(R2)
+	FMOVQ F4, 944(R2)
 	FMOVQ 32(R3), F4
-	FMOVQ F16, 944(R2)
-	WORD $0x6e37dc90 // fmul v16.4s, v4.4s, v23.4s
-	FMOVQ F3, 960(R2)
+	FMOVQ F15, 960(R2)
+	WORD $0x6e37dc8f // fmul v15.4s, v4.4s, v23.4s
+	FMOVQ F3, 976(R2)
 	WORD $0x6e20dc83 // fmul v3.4s, v4.4s, v0.4s
-	WORD $0x4e23d610 // fadd v16.4s, v16.4s, v3.4s
+	WORD $0x4e23d5ef // fadd v15.4s, v15.4s, v3.4s
 	WORD $0x6e22dc83 // fmul v3.4s, v4.4s, v2.4s
-	FMOVQ F26, 976(R2)
-	WORD $0x6e31dc9a // fmul v26.4s, v4.4s, v17.4s
+	FMOVQ F26, 992(R2)
+	WORD $0x6e30dc9a // fmul v26.4s, v4.4s, v16.4s
 	WORD $0x4e3ad463 // fadd v3.4s, v3.4s, v26.4s
 	WORD $0x6e21dc9a // fmul v26.4s, v4.4s, v1.4s
-	FMOVQ F24, 992(R2)
+	FMOVQ F24, 1008(R2)
 	WORD $0x6e3edc98 // fmul v24.4s, v4.4s, v30.4s
 	WORD $0x4e38d75a // fadd v26.4s, v26.4s, v24.4s
 	FMOVQ 752(R2), F24
-	WORD $0x6e27df04 // fmul v4.4s, v24.4s, v7.4s
-	FMOVQ F20, 1008(R2)
-	WORD $0x6e2cdd14 // fmul v20.4s, v8.4s, v12.4s
-	WORD $0x4e34d484 // fadd v4.4s, v4.4s, v20.4s
-	WORD $0x6e36dcb4 // fmul v20.4s, v5.4s, v22.4s
-	WORD $0x4e34d484 // fadd v4.4s, v4.4s, v20.4s
-	FMOVQ 768(R2), F20
-	FMOVQ F15, 1024(R2)
-	WORD $0x6e37de8f // fmul v15.4s, v20.4s, v23.4s
-	WORD $0x6e22deb4 // fmul v20.4s, v21.4s, v2.4s
-	WORD $0x4e34d5ef // fadd v15.4s, v15.4s, v20.4s
+	FMOVQ F20, 1024(R2)
+	WORD $0x6e27df14 // fmul v20.4s, v24.4s, v7.4s
+	WORD $0x6e2cdd04 // fmul v4.4s, v8.4s, v12.4s
+	WORD $0x4e24d694 // fadd v20.4s, v20.4s, v4.4s
+	WORD $0x6e36dca4 // fmul v4.4s, v5.4s, v22.4s
 	ADD $4608, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ 192(R2), F20
-	FMOVQ F31, 1040(R2)
-	WORD $0x6e21de9f // fmul v31.4s, v20.4s, v1.4s
-	WORD $0x4e3fd5ef // fadd v15.4s, v15.4s, v31.4s
-	WORD $0x4e2fd484 // fadd v4.4s, v4.4s, v15.4s
-	FMOVQ 176(R2), F15
-	WORD $0x6e20ddff // fmul v31.4s, v15.4s, v0.4s
-	FMOVQ 160(R2), F15
-	WORD $0x6e31ddf4 // fmul v20.4s, v15.4s, v17.4s
-	WORD $0x4e34d7ff // fadd v31.4s, v31.4s, v20.4s
-	FMOVQ 144(R2), F20
-	WORD $0x6e3ede8f // fmul v15.4s, v20.4s, v30.4s
-	WORD $0x4e2fd7ff // fadd v31.4s, v31.4s, v15.4s
-	WORD $0x4e3fd484 // fadd v4.4s, v4.4s, v31.4s
-	WORD $0x6e27dd4f // fmul v15.4s, v10.4s, v7.4s
+	WORD $0x4e24d694 // fadd v20.4s, v20.4s, v4.4s
+	FMOVQ 768(R2), F4
+	FMOVQ F9, 1040(R2)
+	WORD $0x6e37dc89 // fmul v9.4s, v4.4s, v23.4s
+	WORD $0x6e22dea4 // fmul v4.4s, v21.4s, v2.4s
+	WORD $0x4e24d529 // fadd v9.4s, v9.4s, v4.4s
+	FMOVQ 192(R2), F4
+	FMOVQ F31, 1056(R2)
+	WORD $0x6e21dc9f // fmul v31.4s, v4.4s, v1.4s
+	WORD $0x4e3fd529 // fadd v9.4s, v9.4s, v31.4s
+	WORD $0x4e29d694 // fadd v20.4s, v20.4s, v9.4s
+	FMOVQ 176(R2), F9
+	WORD $0x6e20dd3f // fmul v31.4s, v9.4s, v0.4s
+	FMOVQ 160(R2), F9
+	WORD $0x6e30dd24 // fmul v4.4s, v9.4s, v16.4s
+	WORD $0x4e24d7ff // fadd v31.4s, v31.4s, v4.4s
+	FMOVQ 144(R2), F4
+	WORD $0x6e3edc89 // fmul v9.4s, v4.4s, v30.4s
+	WORD $0x4e29d7ff // fadd v31.4s, v31.4s, v9.4s
+	WORD $0x4e3fd694 // fadd v20.4s, v20.4s, v31.4s
+	WORD $0x6e27dd49 // fmul v9.4s, v10.4s, v7.4s
 	WORD $0x6e2cdd7f // fmul v31.4s, v11.4s, v12.4s
-	WORD $0x4e3fd5ef // fadd v15.4s, v15.4s, v31.4s
+	WORD $0x4e3fd529 // fadd v9.4s, v9.4s, v31.4s
 	WORD $0x6e36dcdf // fmul v31.4s, v6.4s, v22.4s
-	WORD $0x4e3fd5ef // fadd v15.4s, v15.4s, v31.4s
+	WORD $0x4e3fd529 // fadd v9.4s, v9.4s, v31.4s
 	FMOVQ 128(R2), F31
-	WORD $0x6e37dff4 // fmul v20.4s, v31.4s, v23.4s
+	WORD $0x6e37dfe4 // fmul v4.4s, v31.4s, v23.4s
 	FMOVQ 48(R2), F31
-	FMOVQ F18, 1056(R2)
+	FMOVQ F18, 1072(R2)
 	WORD $0x6e22dff2 // fmul v18.4s, v31.4s, v2.4s
-	WORD $0x4e32d694 // fadd v20.4s, v20.4s, v18.4s
+	WORD $0x4e32d484 // fadd v4.4s, v4.4s, v18.4s
 	FMOVQ 64(R2), F18
 	WORD $0x6e21de5f // fmul v31.4s, v18.4s, v1.4s
-	WORD $0x4e3fd694 // fadd v20.4s, v20.4s, v31.4s
-	WORD $0x4e34d5ef // fadd v15.4s, v15.4s, v20.4s
-	FMOVQ 80(R2), F20
-	WORD $0x6e20de9f // fmul v31.4s, v20.4s, v0.4s
-	FMOVQ 96(R2), F20
-	WORD $0x6e31de92 // fmul v18.4s, v20.4s, v17.4s
+	WORD $0x4e3fd484 // fadd v4.4s, v4.4s, v31.4s
+	WORD $0x4e24d529 // fadd v9.4s, v9.4s, v4.4s
+	FMOVQ 80(R2), F4
+	WORD $0x6e20dc9f // fmul v31.4s, v4.4s, v0.4s
+	FMOVQ 96(R2), F4
+	WORD $0x6e30dc92 // fmul v18.4s, v4.4s, v16.4s
 	WORD $0x4e32d7ff // fadd v31.4s, v31.4s, v18.4s
 	WORD $0x6e3edf92 // fmul v18.4s, v28.4s, v30.4s
 	WORD $0x4e32d7ff // fadd v31.4s, v31.4s, v18.4s
-	WORD $0x4e3fd5ef // fadd v15.4s, v15.4s, v31.4s
+	WORD $0x4e3fd529 // fadd v9.4s, v9.4s, v31.4s
+	ADD $4672, R10, R0
+	PRFM (R0), PLDL1KEEP
 	FMOVQ 560(R2), F18
 	WORD $0x6e27de47 // fmul v7.4s, v18.4s, v7.4s
 	FMOVQ 544(R2), F31
@@ -2695,8 +2698,6 @@ loop:
 	WORD $0x4e2cd4e7 // fadd v7.4s, v7.4s, v12.4s
 	FMOVQ 528(R2), F12
 	WORD $0x6e36dd96 // fmul v22.4s, v12.4s, v22.4s
-	ADD $4672, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x4e36d4e7 // fadd v7.4s, v7.4s, v22.4s
 	FMOVQ 512(R2), F22
 	WORD $0x6e37ded7 // fmul v23.4s, v22.4s, v23.4s
@@ -2710,7 +2711,7 @@ loop:
 	FMOVQ 400(R2), F1
 	WORD $0x6e20dc37 // fmul v23.4s, v1.4s, v0.4s
 	FMOVQ 384(R2), F1
-	WORD $0x6e31dc22 // fmul v2.4s, v1.4s, v17.4s
+	WORD $0x6e30dc22 // fmul v2.4s, v1.4s, v16.4s
 	WORD $0x4e22d6f7 // fadd v23.4s, v23.4s, v2.4s
 	WORD $0x6e3edfa2 // fmul v2.4s, v29.4s, v30.4s
 	WORD $0x4e22d6f7 // fadd v23.4s, v23.4s, v2.4s
@@ -2718,7 +2719,7 @@ loop:
 	FMOVQ 16(R2), F2
 	FMOVQ 272(R2), F23
 	WORD $0x6e37dc57 // fmul v23.4s, v2.4s, v23.4s
-	WORD $0x4e37d610 // fadd v16.4s, v16.4s, v23.4s
+	WORD $0x4e37d5ef // fadd v15.4s, v15.4s, v23.4s
 	FMOVQ 256(R2), F23
 	WORD $0x6e37dc57 // fmul v23.4s, v2.4s, v23.4s
 	WORD $0x4e37d463 // fadd v3.4s, v3.4s, v23.4s
@@ -2733,426 +2734,423 @@ loop:
 	FMOVQ 1056(R10), F22
 	WORD $0x6e36dcbc // fmul v28.4s, v5.4s, v22.4s
 	WORD $0x4e3cd7bd // fadd v29.4s, v29.4s, v28.4s
-	WORD $0x4e3dd484 // fadd v4.4s, v4.4s, v29.4s
+	WORD $0x4e3dd694 // fadd v20.4s, v20.4s, v29.4s
 	FMOVQ 224(R2), F28
 	WORD $0x6e3cdc5c // fmul v28.4s, v2.4s, v28.4s
-	WORD $0x4e3cd484 // fadd v4.4s, v4.4s, v28.4s
+	ADD $4768, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4e3cd694 // fadd v20.4s, v20.4s, v28.4s
 	WORD $0x6e37dd5c // fmul v28.4s, v10.4s, v23.4s
 	WORD $0x6e21dd7d // fmul v29.4s, v11.4s, v1.4s
 	WORD $0x4e3dd79c // fadd v28.4s, v28.4s, v29.4s
-	ADD $4768, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x6e36dcdd // fmul v29.4s, v6.4s, v22.4s
 	WORD $0x4e3dd79c // fadd v28.4s, v28.4s, v29.4s
-	WORD $0x4e3cd5ef // fadd v15.4s, v15.4s, v28.4s
+	WORD $0x4e3cd529 // fadd v9.4s, v9.4s, v28.4s
 	FMOVQ 208(R2), F28
 	WORD $0x6e3cdc5c // fmul v28.4s, v2.4s, v28.4s
-	WORD $0x4e3cd5ef // fadd v15.4s, v15.4s, v28.4s
+	WORD $0x4e3cd529 // fadd v9.4s, v9.4s, v28.4s
 	WORD $0x6e37de57 // fmul v23.4s, v18.4s, v23.4s
 	WORD $0x6e21dfe1 // fmul v1.4s, v31.4s, v1.4s
 	WORD $0x4e21d6f7 // fadd v23.4s, v23.4s, v1.4s
 	WORD $0x6e36dd96 // fmul v22.4s, v12.4s, v22.4s
 	WORD $0x4e36d6f7 // fadd v23.4s, v23.4s, v22.4s
 	WORD $0x4e37d4e7 // fadd v7.4s, v7.4s, v23.4s
-	WORD $0x6e30df21 // fmul v1.4s, v25.4s, v16.4s
+	WORD $0x6e2fdf21 // fmul v1.4s, v25.4s, v15.4s
 	WORD $0x4ea1d463 // fsub v3.4s, v3.4s, v1.4s
-	WORD $0x6e30de61 // fmul v1.4s, v19.4s, v16.4s
+	WORD $0x6e2fde61 // fmul v1.4s, v19.4s, v15.4s
 	WORD $0x4ea1d75a // fsub v26.4s, v26.4s, v1.4s
-	WORD $0x6e30df61 // fmul v1.4s, v27.4s, v16.4s
-	WORD $0x4ea1d484 // fsub v4.4s, v4.4s, v1.4s
-	WORD $0x6e30dd21 // fmul v1.4s, v9.4s, v16.4s
-	WORD $0x4ea1d5ef // fsub v15.4s, v15.4s, v1.4s
+	WORD $0x6e2fde21 // fmul v1.4s, v17.4s, v15.4s
+	WORD $0x4ea1d694 // fsub v20.4s, v20.4s, v1.4s
+	WORD $0x6e2fdf61 // fmul v1.4s, v27.4s, v15.4s
+	WORD $0x4ea1d529 // fsub v9.4s, v9.4s, v1.4s
 	FMOVQ 320(R2), F1
-	WORD $0x6e21de10 // fmul v16.4s, v16.4s, v1.4s
+	WORD $0x6e21ddef // fmul v15.4s, v15.4s, v1.4s
 	WORD $0x6e23ddc1 // fmul v1.4s, v14.4s, v3.4s
 	WORD $0x4ea1d75a // fsub v26.4s, v26.4s, v1.4s
 	WORD $0x6e23dda1 // fmul v1.4s, v13.4s, v3.4s
-	WORD $0x4ea1d484 // fsub v4.4s, v4.4s, v1.4s
-	FMOVQ 848(R2), F1
+	WORD $0x4ea1d694 // fsub v20.4s, v20.4s, v1.4s
+	FMOVQ 864(R2), F1
 	WORD $0x6e23dc36 // fmul v22.4s, v1.4s, v3.4s
-	WORD $0x4eb6d5ef // fsub v15.4s, v15.4s, v22.4s
+	WORD $0x4eb6d529 // fsub v9.4s, v9.4s, v22.4s
+	ADD $4832, R10, R0
+	PRFM (R0), PLDL1KEEP
 	FMOVQ 672(R2), F22
 	WORD $0x6e36dc63 // fmul v3.4s, v3.4s, v22.4s
 	FMOVQ 688(R2), F22
 	WORD $0x6e3aded7 // fmul v23.4s, v22.4s, v26.4s
-	WORD $0x4eb7d484 // fsub v4.4s, v4.4s, v23.4s
+	WORD $0x4eb7d694 // fsub v20.4s, v20.4s, v23.4s
 	FMOVQ 736(R2), F23
 	WORD $0x6e3adefc // fmul v28.4s, v23.4s, v26.4s
-	WORD $0x4ebcd5ef // fsub v15.4s, v15.4s, v28.4s
-	ADD $4832, R10, R0
-	PRFM (R0), PLDL1KEEP
+	WORD $0x4ebcd529 // fsub v9.4s, v9.4s, v28.4s
 	FMOVQ 656(R2), F28
 	WORD $0x6e3cdf5a // fmul v26.4s, v26.4s, v28.4s
 	FMOVQ 592(R2), F28
-	WORD $0x6e24df9d // fmul v29.4s, v28.4s, v4.4s
-	WORD $0x4ebdd5ef // fsub v15.4s, v15.4s, v29.4s
+	WORD $0x6e34df9d // fmul v29.4s, v28.4s, v20.4s
+	WORD $0x4ebdd529 // fsub v9.4s, v9.4s, v29.4s
 	FMOVQ 640(R2), F29
-	WORD $0x6e3ddc84 // fmul v4.4s, v4.4s, v29.4s
+	WORD $0x6e3dde94 // fmul v20.4s, v20.4s, v29.4s
 	FMOVQ 576(R2), F29
-	WORD $0x6e3dddef // fmul v15.4s, v15.4s, v29.4s
-	WORD $0x6e2fdf9d // fmul v29.4s, v28.4s, v15.4s
-	WORD $0x4ebdd484 // fsub v4.4s, v4.4s, v29.4s
-	WORD $0x6e24dedd // fmul v29.4s, v22.4s, v4.4s
+	WORD $0x6e3ddd29 // fmul v9.4s, v9.4s, v29.4s
+	WORD $0x6e29df9d // fmul v29.4s, v28.4s, v9.4s
+	WORD $0x4ebdd694 // fsub v20.4s, v20.4s, v29.4s
+	WORD $0x6e34dedd // fmul v29.4s, v22.4s, v20.4s
 	WORD $0x4ebdd75a // fsub v26.4s, v26.4s, v29.4s
-	WORD $0x6e2fdefd // fmul v29.4s, v23.4s, v15.4s
+	WORD $0x6e29defd // fmul v29.4s, v23.4s, v9.4s
 	WORD $0x4ebdd75a // fsub v26.4s, v26.4s, v29.4s
 	WORD $0x6e3adddd // fmul v29.4s, v14.4s, v26.4s
 	WORD $0x4ebdd463 // fsub v3.4s, v3.4s, v29.4s
-	WORD $0x6e24ddbd // fmul v29.4s, v13.4s, v4.4s
+	WORD $0x6e34ddbd // fmul v29.4s, v13.4s, v20.4s
 	WORD $0x4ebdd463 // fsub v3.4s, v3.4s, v29.4s
-	WORD $0x6e2fdc3d // fmul v29.4s, v1.4s, v15.4s
+	WORD $0x6e29dc3d // fmul v29.4s, v1.4s, v9.4s
 	WORD $0x4ebdd463 // fsub v3.4s, v3.4s, v29.4s
 	WORD $0x6e23df3d // fmul v29.4s, v25.4s, v3.4s
-	WORD $0x4ebdd610 // fsub v16.4s, v16.4s, v29.4s
+	WORD $0x4ebdd5ef // fsub v15.4s, v15.4s, v29.4s
 	WORD $0x6e3ade7d // fmul v29.4s, v19.4s, v26.4s
-	WORD $0x4ebdd610 // fsub v16.4s, v16.4s, v29.4s
-	WORD $0x6e24df7d // fmul v29.4s, v27.4s, v4.4s
-	WORD $0x4ebdd610 // fsub v16.4s, v16.4s, v29.4s
-	WORD $0x6e2fdd3d // fmul v29.4s, v9.4s, v15.4s
-	WORD $0x4ebdd610 // fsub v16.4s, v16.4s, v29.4s
+	WORD $0x4ebdd5ef // fsub v15.4s, v15.4s, v29.4s
+	WORD $0x6e34de3d // fmul v29.4s, v17.4s, v20.4s
+	WORD $0x4ebdd5ef // fsub v15.4s, v15.4s, v29.4s
+	WORD $0x6e29df7d // fmul v29.4s, v27.4s, v9.4s
+	WORD $0x4ebdd5ef // fsub v15.4s, v15.4s, v29.4s
+	ADD $4896, R10, R0
+	PRFM (R0), PLDL1KEEP
 	FMOVQ 1568(R10), F29
-	WORD $0x4eb0d7b0 // fsub v16.4s, v29.4s, v16.4s
+	WORD $0x4eafd7af // fsub v15.4s, v29.4s, v15.4s
 	FMOVQ 0(R2), F12
-	WORD $0x6e30dd90 // fmul v16.4s, v12.4s, v16.4s
+	WORD $0x6e2fdd8f // fmul v15.4s, v12.4s, v15.4s
 	FMOVQ 336(R2), F31
+	FMOVQ 304(R2), F18
+	WORD $0x4e32d7ff // fadd v31.4s, v31.4s, v18.4s
+	FMOVQ 464(R2), F18
+	WORD $0x4e32d7ff // fadd v31.4s, v31.4s, v18.4s
 	FMOVQ 16(R3), F18
-	WORD $0x6eb2e7f4 // fcmgt v20.4s, v31.4s, v18.4s
+	WORD $0x6eb2e7e4 // fcmgt v4.4s, v31.4s, v18.4s
 	WORD $0x6eb2e7f8 // fcmgt v24.4s, v31.4s, v18.4s
 	WORD $0x6e721ff8 // bsl v24.16b, v31.16b, v18.16b
 	FMOVQ 32(R2), F31
 	WORD $0x6e38fff8 // fdiv v24.4s, v31.4s, v24.4s
-	ADD $4896, R10, R0
-	PRFM (R0), PLDL1KEEP
-	FMOVQ 0(R3), F1
-	WORD $0x6e611f14 // bsl v20.16b, v24.16b, v1.16b
-	WORD $0x6eb0e698 // fcmgt v24.4s, v20.4s, v16.4s
-	WORD $0x6e741e18 // bsl v24.16b, v16.16b, v20.16b
-	WORD $0x6ea0fa94 // fneg v20.4s, v20.4s
-	WORD $0x6eb4e710 // fcmgt v16.4s, v24.4s, v20.4s
-	WORD $0x6e741f10 // bsl v16.16b, v24.16b, v20.16b
+	FMOVQ F30, 464(R2)
+	FMOVQ 0(R3), F30
+	WORD $0x6e7e1f04 // bsl v4.16b, v24.16b, v30.16b
+	WORD $0x6eafe498 // fcmgt v24.4s, v4.4s, v15.4s
+	WORD $0x6e641df8 // bsl v24.16b, v15.16b, v4.16b
+	WORD $0x6ea0f88f // fneg v15.4s, v4.4s
+	FMOVQ F16, 304(R2)
+	WORD $0x6eafe710 // fcmgt v16.4s, v24.4s, v15.4s
+	WORD $0x6e6f1f10 // bsl v16.16b, v24.16b, v15.16b
 	FMOVQ F16, 1568(R10) // joints.Held[0]
 	WORD $0x4ebdd61d // fsub v29.4s, v16.4s, v29.4s
-	FMOVQ 1600(R10), F20
-	WORD $0x4ea3d683 // fsub v3.4s, v20.4s, v3.4s
+	FMOVQ 1600(R10), F24
+	WORD $0x4ea3d703 // fsub v3.4s, v24.4s, v3.4s
 	WORD $0x6e23dd83 // fmul v3.4s, v12.4s, v3.4s
-	FMOVQ 304(R2), F24
-	WORD $0x6eb2e710 // fcmgt v16.4s, v24.4s, v18.4s
-	FMOVQ F30, 336(R2)
-	WORD $0x6eb2e71e // fcmgt v30.4s, v24.4s, v18.4s
-	WORD $0x6e721f1e // bsl v30.16b, v24.16b, v18.16b
-	WORD $0x6e3efffe // fdiv v30.4s, v31.4s, v30.4s
-	WORD $0x6e611fd0 // bsl v16.16b, v30.16b, v1.16b
-	WORD $0x6ea3e618 // fcmgt v24.4s, v16.4s, v3.4s
-	WORD $0x6e701c78 // bsl v24.16b, v3.16b, v16.16b
-	WORD $0x6ea0fa10 // fneg v16.4s, v16.4s
-	WORD $0x6eb0e703 // fcmgt v3.4s, v24.4s, v16.4s
-	WORD $0x6e701f03 // bsl v3.16b, v24.16b, v16.16b
+	WORD $0x6ea3e490 // fcmgt v16.4s, v4.4s, v3.4s
+	WORD $0x6e641c70 // bsl v16.16b, v3.16b, v4.16b
+	WORD $0x6eafe603 // fcmgt v3.4s, v16.4s, v15.4s
+	WORD $0x6e6f1e03 // bsl v3.16b, v16.16b, v15.16b
 	FMOVQ F3, 1600(R10) // joints.Held[1]
-	WORD $0x4eb4d474 // fsub v20.4s, v3.4s, v20.4s
+	WORD $0x4eb8d478 // fsub v24.4s, v3.4s, v24.4s
 	FMOVQ 1632(R10), F16
 	WORD $0x4ebad61a // fsub v26.4s, v16.4s, v26.4s
 	WORD $0x6e3add9a // fmul v26.4s, v12.4s, v26.4s
-	FMOVQ 464(R2), F24
-	WORD $0x6eb2e71e // fcmgt v30.4s, v24.4s, v18.4s
-	WORD $0x6eb2e703 // fcmgt v3.4s, v24.4s, v18.4s
-	WORD $0x6e721f03 // bsl v3.16b, v24.16b, v18.16b
-	WORD $0x6e23ffe3 // fdiv v3.4s, v31.4s, v3.4s
-	WORD $0x6e611c7e // bsl v30.16b, v3.16b, v1.16b
-	WORD $0x6ebae7c3 // fcmgt v3.4s, v30.4s, v26.4s
-	WORD $0x6e7e1f43 // bsl v3.16b, v26.16b, v30.16b
-	WORD $0x6ea0fbde // fneg v30.4s, v30.4s
-	WORD $0x6ebee478 // fcmgt v24.4s, v3.4s, v30.4s
-	WORD $0x6e7e1c78 // bsl v24.16b, v3.16b, v30.16b
-	FMOVQ F24, 1632(R10) // joints.Held[2]
-	WORD $0x4eb0d710 // fsub v16.4s, v24.4s, v16.4s
+	WORD $0x6ebae483 // fcmgt v3.4s, v4.4s, v26.4s
+	WORD $0x6e641f43 // bsl v3.16b, v26.16b, v4.16b
+	WORD $0x6eafe464 // fcmgt v4.4s, v3.4s, v15.4s
+	WORD $0x6e6f1c64 // bsl v4.16b, v3.16b, v15.16b
+	FMOVQ F4, 1632(R10) // joints.Held[2]
+	WORD $0x4eb0d490 // fsub v16.4s, v4.4s, v16.4s
 	FMOVQ 1664(R10), F3
-	WORD $0x4ea4d464 // fsub v4.4s, v3.4s, v4.4s
-	WORD $0x6e24dd84 // fmul v4.4s, v12.4s, v4.4s
-	FMOVQ 624(R2), F26
-	WORD $0x6eb2e75e // fcmgt v30.4s, v26.4s, v18.4s
+	WORD $0x4eb4d474 // fsub v20.4s, v3.4s, v20.4s
+	WORD $0x6e34dd94 // fmul v20.4s, v12.4s, v20.4s
+	FMOVQ 624(R2), F15
+	FMOVQ 720(R2), F26
+	WORD $0x4e3ad5ef // fadd v15.4s, v15.4s, v26.4s
+	FMOVQ 848(R2), F26
+	WORD $0x4e3ad5ef // fadd v15.4s, v15.4s, v26.4s
+	WORD $0x6eb2e5fa // fcmgt v26.4s, v15.4s, v18.4s
+	WORD $0x6eb2e5e4 // fcmgt v4.4s, v15.4s, v18.4s
+	WORD $0x6e721de4 // bsl v4.16b, v15.16b, v18.16b
 	ADD $4960, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6eb2e758 // fcmgt v24.4s, v26.4s, v18.4s
-	WORD $0x6e721f58 // bsl v24.16b, v26.16b, v18.16b
-	WORD $0x6e38fff8 // fdiv v24.4s, v31.4s, v24.4s
-	WORD $0x6e611f1e // bsl v30.16b, v24.16b, v1.16b
-	WORD $0x6ea4e7d8 // fcmgt v24.4s, v30.4s, v4.4s
-	WORD $0x6e7e1c98 // bsl v24.16b, v4.16b, v30.16b
-	WORD $0x6ea0fbde // fneg v30.4s, v30.4s
-	WORD $0x6ebee704 // fcmgt v4.4s, v24.4s, v30.4s
-	WORD $0x6e7e1f04 // bsl v4.16b, v24.16b, v30.16b
-	FMOVQ F4, 1664(R10) // joints.Held[3]
-	WORD $0x4ea3d483 // fsub v3.4s, v4.4s, v3.4s
-	FMOVQ 1696(R10), F24
-	WORD $0x4eafd70f // fsub v15.4s, v24.4s, v15.4s
-	WORD $0x6e2fdd8f // fmul v15.4s, v12.4s, v15.4s
-	FMOVQ 720(R2), F26
-	WORD $0x6eb2e75e // fcmgt v30.4s, v26.4s, v18.4s
-	WORD $0x6eb2e744 // fcmgt v4.4s, v26.4s, v18.4s
-	WORD $0x6e721f44 // bsl v4.16b, v26.16b, v18.16b
 	WORD $0x6e24ffff // fdiv v31.4s, v31.4s, v4.4s
-	WORD $0x6e611ffe // bsl v30.16b, v31.16b, v1.16b
-	WORD $0x6eafe7c4 // fcmgt v4.4s, v30.4s, v15.4s
-	WORD $0x6e7e1de4 // bsl v4.16b, v15.16b, v30.16b
-	WORD $0x6ea0fbde // fneg v30.4s, v30.4s
-	WORD $0x6ebee48f // fcmgt v15.4s, v4.4s, v30.4s
-	WORD $0x6e7e1c8f // bsl v15.16b, v4.16b, v30.16b
-	FMOVQ F15, 1696(R10) // joints.Held[4]
-	WORD $0x4eb8d5f8 // fsub v24.4s, v15.4s, v24.4s
-	FMOVQ 832(R2), F4
-	WORD $0x6e3ddc84 // fmul v4.4s, v4.4s, v29.4s
-	WORD $0x4e24d4e7 // fadd v7.4s, v7.4s, v4.4s
-	FMOVQ 352(R2), F4
-	WORD $0x6e34dc84 // fmul v4.4s, v4.4s, v20.4s
-	WORD $0x4e24d4e7 // fadd v7.4s, v7.4s, v4.4s
-	FMOVQ 784(R2), F4
-	WORD $0x6e30dc84 // fmul v4.4s, v4.4s, v16.4s
-	WORD $0x4e24d4e7 // fadd v7.4s, v7.4s, v4.4s
-	FMOVQ 800(R2), F4
-	WORD $0x6e23dc84 // fmul v4.4s, v4.4s, v3.4s
-	WORD $0x4e24d4e7 // fadd v7.4s, v7.4s, v4.4s
-	FMOVQ 816(R2), F4
-	WORD $0x6e38dc84 // fmul v4.4s, v4.4s, v24.4s
-	WORD $0x4e24d4e7 // fadd v7.4s, v7.4s, v4.4s
-	FMOVQ 480(R2), F4
-	WORD $0x6eb2e49a // fcmgt v26.4s, v4.4s, v18.4s
+	WORD $0x6e7e1ffa // bsl v26.16b, v31.16b, v30.16b
+	WORD $0x6eb4e744 // fcmgt v4.4s, v26.4s, v20.4s
+	WORD $0x6e7a1e84 // bsl v4.16b, v20.16b, v26.16b
+	WORD $0x6ea0fb4f // fneg v15.4s, v26.4s
+	WORD $0x6eafe494 // fcmgt v20.4s, v4.4s, v15.4s
+	WORD $0x6e6f1c94 // bsl v20.16b, v4.16b, v15.16b
+	FMOVQ F20, 1664(R10) // joints.Held[3]
+	WORD $0x4ea3d683 // fsub v3.4s, v20.4s, v3.4s
+	FMOVQ 1696(R10), F4
+	WORD $0x4ea9d489 // fsub v9.4s, v4.4s, v9.4s
+	WORD $0x6e29dd89 // fmul v9.4s, v12.4s, v9.4s
+	WORD $0x6ea9e75f // fcmgt v31.4s, v26.4s, v9.4s
+	WORD $0x6e7a1d3f // bsl v31.16b, v9.16b, v26.16b
+	WORD $0x6eafe7e9 // fcmgt v9.4s, v31.4s, v15.4s
+	WORD $0x6e6f1fe9 // bsl v9.16b, v31.16b, v15.16b
+	FMOVQ F9, 1696(R10) // joints.Held[4]
+	WORD $0x4ea4d524 // fsub v4.4s, v9.4s, v4.4s
+	FMOVQ 832(R2), F31
+	WORD $0x6e3ddfff // fmul v31.4s, v31.4s, v29.4s
+	WORD $0x4e3fd4e7 // fadd v7.4s, v7.4s, v31.4s
+	FMOVQ 352(R2), F31
+	WORD $0x6e38dfff // fmul v31.4s, v31.4s, v24.4s
+	WORD $0x4e3fd4e7 // fadd v7.4s, v7.4s, v31.4s
+	FMOVQ 784(R2), F31
+	WORD $0x6e30dfff // fmul v31.4s, v31.4s, v16.4s
+	WORD $0x4e3fd4e7 // fadd v7.4s, v7.4s, v31.4s
+	FMOVQ 800(R2), F31
+	WORD $0x6e23dfff // fmul v31.4s, v31.4s, v3.4s
+	WORD $0x4e3fd4e7 // fadd v7.4s, v7.4s, v31.4s
+	FMOVQ 816(R2), F31
+	WORD $0x6e24dfff // fmul v31.4s, v31.4s, v4.4s
+	WORD $0x4e3fd4e7 // fadd v7.4s, v7.4s, v31.4s
+	FMOVQ 480(R2), F31
+	WORD $0x6eb2e7e9 // fcmgt v9.4s, v31.4s, v18.4s
+	WORD $0x6eb2e7f4 // fcmgt v20.4s, v31.4s, v18.4s
+	WORD $0x6e721ff4 // bsl v20.16b, v31.16b, v18.16b
+	FMOVQ 32(R3), F18
+	WORD $0x6e34fe54 // fdiv v20.4s, v18.4s, v20.4s
+	WORD $0x6e7e1e89 // bsl v9.16b, v20.16b, v30.16b
+	FMOVQ 2048(R10), F20
+	FMOVQ F0, 816(R2)
+	FMOVQ 2368(R10), F0
+	WORD $0x4ea0d680 // fsub v0.4s, v20.4s, v0.4s
+	FMOVQ 2272(R10), F18
+	WORD $0x6e20de52 // fmul v18.4s, v18.4s, v0.4s
+	WORD $0x4e32d4f2 // fadd v18.4s, v7.4s, v18.4s
 	ADD $5024, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6eb2e49e // fcmgt v30.4s, v4.4s, v18.4s
-	WORD $0x6e721c9e // bsl v30.16b, v4.16b, v18.16b
-	FMOVQ 32(R3), F18
-	WORD $0x6e3efe5e // fdiv v30.4s, v18.4s, v30.4s
-	WORD $0x6e611fda // bsl v26.16b, v30.16b, v1.16b
-	FMOVQ 2048(R10), F30
-	FMOVQ 2368(R10), F31
-	WORD $0x4ebfd7df // fsub v31.4s, v30.4s, v31.4s
-	FMOVQ 2272(R10), F15
-	WORD $0x6e3fddef // fmul v15.4s, v15.4s, v31.4s
-	WORD $0x4e2fd4ef // fadd v15.4s, v7.4s, v15.4s
-	WORD $0x6e2fdf4f // fmul v15.4s, v26.4s, v15.4s
-	FMOVQ 2592(R10), F31
-	WORD $0x4eafd7ef // fsub v15.4s, v31.4s, v15.4s
-	FMOVQ F17, 816(R2)
-	FMOVQ 2304(R10), F17
-	WORD $0x6e2fde31 // fmul v17.4s, v17.4s, v15.4s
-	FMOVQ 2336(R10), F15
-	FMOVQ F0, 800(R2)
-	WORD $0x6eb1e5e0 // fcmgt v0.4s, v15.4s, v17.4s
-	WORD $0x6e6f1e20 // bsl v0.16b, v17.16b, v15.16b
-	WORD $0x6ea0f9ef // fneg v15.4s, v15.4s
-	WORD $0x6eafe411 // fcmgt v17.4s, v0.4s, v15.4s
-	WORD $0x6e6f1c11 // bsl v17.16b, v0.16b, v15.16b
-	FMOVQ F17, 2592(R10) // joints.Free.Spring.X
-	WORD $0x4ebfd63f // fsub v31.4s, v17.4s, v31.4s
-	WORD $0x6e3fdc80 // fmul v0.4s, v4.4s, v31.4s
-	WORD $0x4e20d4e7 // fadd v7.4s, v7.4s, v0.4s
-	FMOVQ 2080(R10), F0
-	WORD $0x4ea0d7c0 // fsub v0.4s, v30.4s, v0.4s
-	WORD $0x6e22dc0f // fmul v15.4s, v0.4s, v2.4s
-	WORD $0x6eafe411 // fcmgt v17.4s, v0.4s, v15.4s
-	WORD $0x6e6f1c11 // bsl v17.16b, v0.16b, v15.16b
-	FMOVQ 2112(R10), F0
-	WORD $0x4ebed400 // fsub v0.4s, v0.4s, v30.4s
-	WORD $0x6e22dc02 // fmul v2.4s, v0.4s, v2.4s
-	WORD $0x6ea2e40f // fcmgt v15.4s, v0.4s, v2.4s
-	WORD $0x6e621c0f // bsl v15.16b, v0.16b, v2.16b
-	WORD $0x6ea0fa20 // fneg v0.4s, v17.4s
-	FMOVQ 2208(R10), F2
-	WORD $0x6ea0e45e // fcmgt v30.4s, v2.4s, v0.4s
-	WORD $0x6e601c5e // bsl v30.16b, v2.16b, v0.16b
-	WORD $0x6ebee5e0 // fcmgt v0.4s, v15.4s, v30.4s
-	WORD $0x6e6f1fc0 // bsl v0.16b, v30.16b, v15.16b
-	WORD $0x4ea0d4e0 // fsub v0.4s, v7.4s, v0.4s
-	WORD $0x6e20df40 // fmul v0.4s, v26.4s, v0.4s
-	FMOVQ 2688(R10), F2
-	WORD $0x4ea0d440 // fsub v0.4s, v2.4s, v0.4s
-	FMOVQ 2240(R10), F30
-	WORD $0x6ea0e7d2 // fcmgt v18.4s, v30.4s, v0.4s
-	WORD $0x6e7e1c12 // bsl v18.16b, v0.16b, v30.16b
-	WORD $0x6ea0fbde // fneg v30.4s, v30.4s
+	WORD $0x6e32dd32 // fmul v18.4s, v9.4s, v18.4s
+	FMOVQ 2592(R10), F0
+	WORD $0x4eb2d412 // fsub v18.4s, v0.4s, v18.4s
+	FMOVQ 2304(R10), F1
+	WORD $0x6e32dc21 // fmul v1.4s, v1.4s, v18.4s
+	FMOVQ 2336(R10), F18
+	WORD $0x6eb2e757 // fcmgt v23.4s, v26.4s, v18.4s
+	WORD $0x6e7a1e57 // bsl v23.16b, v18.16b, v26.16b
+	WORD $0x6ea1e6f2 // fcmgt v18.4s, v23.4s, v1.4s
+	WORD $0x6e771c32 // bsl v18.16b, v1.16b, v23.16b
+	WORD $0x6ea0faf7 // fneg v23.4s, v23.4s
+	WORD $0x6eb7e641 // fcmgt v1.4s, v18.4s, v23.4s
+	WORD $0x6e771e41 // bsl v1.16b, v18.16b, v23.16b
+	FMOVQ F1, 2592(R10) // joints.Free.Spring.X
+	WORD $0x4ea0d420 // fsub v0.4s, v1.4s, v0.4s
+	WORD $0x6e20dff2 // fmul v18.4s, v31.4s, v0.4s
+	WORD $0x4e32d4e7 // fadd v7.4s, v7.4s, v18.4s
+	FMOVQ 2080(R10), F18
+	WORD $0x4eb2d692 // fsub v18.4s, v20.4s, v18.4s
+	WORD $0x6e22de57 // fmul v23.4s, v18.4s, v2.4s
+	WORD $0x6eb7e641 // fcmgt v1.4s, v18.4s, v23.4s
+	WORD $0x6e771e41 // bsl v1.16b, v18.16b, v23.16b
+	FMOVQ 2112(R10), F18
+	WORD $0x4eb4d652 // fsub v18.4s, v18.4s, v20.4s
+	WORD $0x6e22de42 // fmul v2.4s, v18.4s, v2.4s
+	WORD $0x6ea2e654 // fcmgt v20.4s, v18.4s, v2.4s
+	WORD $0x6e621e54 // bsl v20.16b, v18.16b, v2.16b
+	WORD $0x6ea0f822 // fneg v2.4s, v1.4s
+	FMOVQ 2208(R10), F18
+	WORD $0x6ea2e657 // fcmgt v23.4s, v18.4s, v2.4s
+	WORD $0x6e621e57 // bsl v23.16b, v18.16b, v2.16b
+	WORD $0x6eb7e682 // fcmgt v2.4s, v20.4s, v23.4s
+	WORD $0x6e741ee2 // bsl v2.16b, v23.16b, v20.16b
+	WORD $0x4ea2d4e2 // fsub v2.4s, v7.4s, v2.4s
+	WORD $0x6e22dd22 // fmul v2.4s, v9.4s, v2.4s
+	FMOVQ 2688(R10), F18
+	WORD $0x4ea2d642 // fsub v2.4s, v18.4s, v2.4s
+	FMOVQ 2240(R10), F23
+	WORD $0x6eb7e756 // fcmgt v22.4s, v26.4s, v23.4s
+	WORD $0x6e7a1ef6 // bsl v22.16b, v23.16b, v26.16b
+	WORD $0x6ea2e6d7 // fcmgt v23.4s, v22.4s, v2.4s
+	WORD $0x6e761c57 // bsl v23.16b, v2.16b, v22.16b
+	WORD $0x6ea0fad6 // fneg v22.4s, v22.4s
+	WORD $0x6eb6e6e2 // fcmgt v2.4s, v23.4s, v22.4s
+	WORD $0x6e761ee2 // bsl v2.16b, v23.16b, v22.16b
+	FMOVQ F2, 2688(R10) // joints.Free.Motor
+	WORD $0x4eb2d452 // fsub v18.4s, v2.4s, v18.4s
+	WORD $0x6e32dff6 // fmul v22.4s, v31.4s, v18.4s
 	ADD $5088, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6ebee640 // fcmgt v0.4s, v18.4s, v30.4s
-	WORD $0x6e7e1e40 // bsl v0.16b, v18.16b, v30.16b
-	FMOVQ F0, 2688(R10) // joints.Free.Motor
-	WORD $0x4ea2d402 // fsub v2.4s, v0.4s, v2.4s
-	WORD $0x6e22dc92 // fmul v18.4s, v4.4s, v2.4s
-	WORD $0x4e32d4e7 // fadd v7.4s, v7.4s, v18.4s
-	WORD $0x4e22d7ff // fadd v31.4s, v31.4s, v2.4s
-	WORD $0x6e27df42 // fmul v2.4s, v26.4s, v7.4s
-	FMOVQ 2720(R10), F18
-	WORD $0x4ea2d642 // fsub v2.4s, v18.4s, v2.4s
-	FMOVQ 2176(R10), F30
-	WORD $0x6ea2e7c0 // fcmgt v0.4s, v30.4s, v2.4s
-	WORD $0x6e7e1c40 // bsl v0.16b, v2.16b, v30.16b
-	WORD $0x6ea0fbde // fneg v30.4s, v30.4s
-	WORD $0x6ebee402 // fcmgt v2.4s, v0.4s, v30.4s
-	WORD $0x6e7e1c02 // bsl v2.16b, v0.16b, v30.16b
-	FMOVQ F2, 2720(R10) // joints.Free.Friction.X
-	WORD $0x4eb2d452 // fsub v18.4s, v2.4s, v18.4s
-	WORD $0x6e32dc84 // fmul v4.4s, v4.4s, v18.4s
-	WORD $0x4e24d4e7 // fadd v7.4s, v7.4s, v4.4s
-	WORD $0x4e32d7ff // fadd v31.4s, v31.4s, v18.4s
-	WORD $0x4e31d4f1 // fadd v17.4s, v7.4s, v17.4s
-	WORD $0x6e31df51 // fmul v17.4s, v26.4s, v17.4s
-	FMOVQ 2816(R10), F0
-	WORD $0x4eb1d411 // fsub v17.4s, v0.4s, v17.4s
-	WORD $0x6e31dd91 // fmul v17.4s, v12.4s, v17.4s
-	WORD $0x6ea1e624 // fcmgt v4.4s, v17.4s, v1.4s
-	WORD $0x6e611e24 // bsl v4.16b, v17.16b, v1.16b
-	WORD $0x6ea0f811 // fneg v17.4s, v0.4s
+	WORD $0x4e36d4e7 // fadd v7.4s, v7.4s, v22.4s
+	WORD $0x4e32d400 // fadd v0.4s, v0.4s, v18.4s
+	WORD $0x6e27dd32 // fmul v18.4s, v9.4s, v7.4s
+	FMOVQ 2720(R10), F22
+	WORD $0x4eb2d6d2 // fsub v18.4s, v22.4s, v18.4s
+	FMOVQ 2176(R10), F23
+	WORD $0x6eb2e6e2 // fcmgt v2.4s, v23.4s, v18.4s
+	WORD $0x6e771e42 // bsl v2.16b, v18.16b, v23.16b
+	WORD $0x6ea0faf7 // fneg v23.4s, v23.4s
+	WORD $0x6eb7e452 // fcmgt v18.4s, v2.4s, v23.4s
+	WORD $0x6e771c52 // bsl v18.16b, v2.16b, v23.16b
+	FMOVQ F18, 2720(R10) // joints.Free.Friction.X
+	WORD $0x4eb6d656 // fsub v22.4s, v18.4s, v22.4s
+	WORD $0x6e36dfff // fmul v31.4s, v31.4s, v22.4s
+	WORD $0x4e3fd4e7 // fadd v7.4s, v7.4s, v31.4s
+	WORD $0x4e36d400 // fadd v0.4s, v0.4s, v22.4s
+	WORD $0x4e21d4e1 // fadd v1.4s, v7.4s, v1.4s
+	WORD $0x6e21dd21 // fmul v1.4s, v9.4s, v1.4s
+	FMOVQ 2816(R10), F2
+	WORD $0x4ea1d441 // fsub v1.4s, v2.4s, v1.4s
+	WORD $0x6e21dd81 // fmul v1.4s, v12.4s, v1.4s
+	WORD $0x6ebee436 // fcmgt v22.4s, v1.4s, v30.4s
+	WORD $0x6e7e1c36 // bsl v22.16b, v1.16b, v30.16b
+	WORD $0x6ea0f841 // fneg v1.4s, v2.4s
 	WORD $0x6ea0f8e7 // fneg v7.4s, v7.4s
-	WORD $0x4e2fd4e7 // fadd v7.4s, v7.4s, v15.4s
-	WORD $0x6e27df5a // fmul v26.4s, v26.4s, v7.4s
-	WORD $0x4ebad631 // fsub v17.4s, v17.4s, v26.4s
-	WORD $0x6e31dd8c // fmul v12.4s, v12.4s, v17.4s
-	WORD $0x6ea1e587 // fcmgt v7.4s, v12.4s, v1.4s
-	WORD $0x6e611d87 // bsl v7.16b, v12.16b, v1.16b
-	WORD $0x4ea7d484 // fsub v4.4s, v4.4s, v7.4s
-	FMOVQ F4, 2816(R10) // joints.Free.Limit
-	WORD $0x4ea0d480 // fsub v0.4s, v4.4s, v0.4s
+	WORD $0x4e34d4e7 // fadd v7.4s, v7.4s, v20.4s
+	WORD $0x6e27dd29 // fmul v9.4s, v9.4s, v7.4s
+	WORD $0x4ea9d421 // fsub v1.4s, v1.4s, v9.4s
+	WORD $0x6e21dd8c // fmul v12.4s, v12.4s, v1.4s
+	WORD $0x6ebee581 // fcmgt v1.4s, v12.4s, v30.4s
+	WORD $0x6e7e1d81 // bsl v1.16b, v12.16b, v30.16b
+	WORD $0x4ea1d6d6 // fsub v22.4s, v22.4s, v1.4s
+	WORD $0x6eb6e741 // fcmgt v1.4s, v26.4s, v22.4s
+	WORD $0x6e7a1ec1 // bsl v1.16b, v22.16b, v26.16b
+	WORD $0x6eafe427 // fcmgt v7.4s, v1.4s, v15.4s
+	WORD $0x6e6f1c27 // bsl v7.16b, v1.16b, v15.16b
+	FMOVQ F7, 2816(R10) // joints.Free.Limit
+	WORD $0x4ea2d4e2 // fsub v2.4s, v7.4s, v2.4s
+	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
 	ADD $5152, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e20d7ff // fadd v31.4s, v31.4s, v0.4s
-	FMOVQ 496(R2), F0
-	WORD $0x6e3fdc01 // fmul v1.4s, v0.4s, v31.4s
-	WORD $0x6ea0f821 // fneg v1.4s, v1.4s
-	WORD $0x6e21df87 // fmul v7.4s, v28.4s, v1.4s
-	WORD $0x6ea0f8e7 // fneg v7.4s, v7.4s
+	FMOVQ 496(R2), F1
+	WORD $0x6e20dc22 // fmul v2.4s, v1.4s, v0.4s
+	WORD $0x6ea0f842 // fneg v2.4s, v2.4s
+	WORD $0x6e22df89 // fmul v9.4s, v28.4s, v2.4s
+	WORD $0x6ea0f929 // fneg v9.4s, v9.4s
 	FMOVQ 288(R2), F12
-	WORD $0x6e3fdd8f // fmul v15.4s, v12.4s, v31.4s
-	WORD $0x4eafd4e7 // fsub v7.4s, v7.4s, v15.4s
-	WORD $0x6e27decf // fmul v15.4s, v22.4s, v7.4s
-	WORD $0x6ea0f9ef // fneg v15.4s, v15.4s
-	WORD $0x6e21def1 // fmul v17.4s, v23.4s, v1.4s
-	WORD $0x4eb1d5ef // fsub v15.4s, v15.4s, v17.4s
-	FMOVQ 704(R2), F17
-	WORD $0x6e3fde32 // fmul v18.4s, v17.4s, v31.4s
-	WORD $0x4eb2d5ef // fsub v15.4s, v15.4s, v18.4s
-	WORD $0x6e2fddd2 // fmul v18.4s, v14.4s, v15.4s
-	WORD $0x6ea0fa52 // fneg v18.4s, v18.4s
-	WORD $0x6e27ddba // fmul v26.4s, v13.4s, v7.4s
-	WORD $0x4ebad652 // fsub v18.4s, v18.4s, v26.4s
-	FMOVQ 848(R2), F26
-	WORD $0x6e21df5e // fmul v30.4s, v26.4s, v1.4s
-	WORD $0x4ebed652 // fsub v18.4s, v18.4s, v30.4s
-	FMOVQ 608(R2), F30
-	WORD $0x6e3fdfda // fmul v26.4s, v30.4s, v31.4s
-	WORD $0x4ebad652 // fsub v18.4s, v18.4s, v26.4s
-	WORD $0x6e32df3a // fmul v26.4s, v25.4s, v18.4s
+	WORD $0x6e20dd8f // fmul v15.4s, v12.4s, v0.4s
+	WORD $0x4eafd529 // fsub v9.4s, v9.4s, v15.4s
+	FMOVQ 688(R2), F15
+	WORD $0x6e29ddf4 // fmul v20.4s, v15.4s, v9.4s
+	WORD $0x6ea0fa94 // fneg v20.4s, v20.4s
+	FMOVQ 736(R2), F22
+	WORD $0x6e22ded7 // fmul v23.4s, v22.4s, v2.4s
+	WORD $0x4eb7d694 // fsub v20.4s, v20.4s, v23.4s
+	FMOVQ 704(R2), F23
+	WORD $0x6e20defa // fmul v26.4s, v23.4s, v0.4s
+	WORD $0x4ebad694 // fsub v20.4s, v20.4s, v26.4s
+	WORD $0x6e34ddda // fmul v26.4s, v14.4s, v20.4s
 	WORD $0x6ea0fb5a // fneg v26.4s, v26.4s
-	WORD $0x6e2fde7e // fmul v30.4s, v19.4s, v15.4s
+	WORD $0x6e29ddbe // fmul v30.4s, v13.4s, v9.4s
 	WORD $0x4ebed75a // fsub v26.4s, v26.4s, v30.4s
-	WORD $0x6e27df7e // fmul v30.4s, v27.4s, v7.4s
+	FMOVQ 864(R2), F30
+	WORD $0x6e22dfdf // fmul v31.4s, v30.4s, v2.4s
+	WORD $0x4ebfd75a // fsub v26.4s, v26.4s, v31.4s
+	FMOVQ 608(R2), F31
+	WORD $0x6e20dffe // fmul v30.4s, v31.4s, v0.4s
 	WORD $0x4ebed75a // fsub v26.4s, v26.4s, v30.4s
-	WORD $0x6e21dd3e // fmul v30.4s, v9.4s, v1.4s
-	WORD $0x4ebed75a // fsub v26.4s, v26.4s, v30.4s
-	FMOVQ 448(R2), F30
-	WORD $0x6e3fdfd1 // fmul v17.4s, v30.4s, v31.4s
+	WORD $0x6e3adf3e // fmul v30.4s, v25.4s, v26.4s
+	WORD $0x6ea0fbde // fneg v30.4s, v30.4s
+	WORD $0x6e34de7f // fmul v31.4s, v19.4s, v20.4s
+	WORD $0x4ebfd7de // fsub v30.4s, v30.4s, v31.4s
+	WORD $0x6e29de3f // fmul v31.4s, v17.4s, v9.4s
+	WORD $0x4ebfd7de // fsub v30.4s, v30.4s, v31.4s
+	WORD $0x6e22df7f // fmul v31.4s, v27.4s, v2.4s
+	WORD $0x4ebfd7de // fsub v30.4s, v30.4s, v31.4s
+	FMOVQ 448(R2), F31
+	WORD $0x6e20dff7 // fmul v23.4s, v31.4s, v0.4s
+	WORD $0x4eb7d7de // fsub v30.4s, v30.4s, v23.4s
 	ADD $5216, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4eb1d75a // fsub v26.4s, v26.4s, v17.4s
-	WORD $0x4e3dd75a // fadd v26.4s, v26.4s, v29.4s
-	FMOVQ 32(R3), F17
-	WORD $0x6e3ade3a // fmul v26.4s, v17.4s, v26.4s
-	WORD $0x4e34d652 // fadd v18.4s, v18.4s, v20.4s
-	WORD $0x6e32de32 // fmul v18.4s, v17.4s, v18.4s
-	WORD $0x4e30d5ef // fadd v15.4s, v15.4s, v16.4s
-	WORD $0x6e2fde2f // fmul v15.4s, v17.4s, v15.4s
-	WORD $0x4e23d4e7 // fadd v7.4s, v7.4s, v3.4s
+	WORD $0x4e3dd7de // fadd v30.4s, v30.4s, v29.4s
+	FMOVQ 32(R3), F23
+	WORD $0x6e3edefe // fmul v30.4s, v23.4s, v30.4s
+	WORD $0x4e38d75a // fadd v26.4s, v26.4s, v24.4s
+	WORD $0x6e3adefa // fmul v26.4s, v23.4s, v26.4s
+	WORD $0x4e30d694 // fadd v20.4s, v20.4s, v16.4s
+	WORD $0x6e34def4 // fmul v20.4s, v23.4s, v20.4s
+	WORD $0x4e23d529 // fadd v9.4s, v9.4s, v3.4s
 	FMOVQ 752(R2), F3
-	WORD $0x6e27dc70 // fmul v16.4s, v3.4s, v7.4s
-	WORD $0x6e27dd14 // fmul v20.4s, v8.4s, v7.4s
-	WORD $0x6e27dcbd // fmul v29.4s, v5.4s, v7.4s
+	WORD $0x6e29dc70 // fmul v16.4s, v3.4s, v9.4s
+	WORD $0x6e29dd18 // fmul v24.4s, v8.4s, v9.4s
+	WORD $0x6e29dcbd // fmul v29.4s, v5.4s, v9.4s
 	FMOVQ 768(R2), F3
-	WORD $0x6e27dc71 // fmul v17.4s, v3.4s, v7.4s
-	WORD $0x6e27dea3 // fmul v3.4s, v21.4s, v7.4s
-	FMOVQ 192(R2), F30
-	WORD $0x6e27dfd7 // fmul v23.4s, v30.4s, v7.4s
-	FMOVQ 176(R2), F30
-	WORD $0x6e27dfd6 // fmul v22.4s, v30.4s, v7.4s
-	FMOVQ 160(R2), F30
-	WORD $0x6e27dfcc // fmul v12.4s, v30.4s, v7.4s
-	FMOVQ 144(R2), F30
-	WORD $0x6e27dfc7 // fmul v7.4s, v30.4s, v7.4s
-	WORD $0x4e31d751 // fadd v17.4s, v26.4s, v17.4s
-	WORD $0x4e23d643 // fadd v3.4s, v18.4s, v3.4s
-	WORD $0x4e37d5f7 // fadd v23.4s, v15.4s, v23.4s
-	WORD $0x4e36d75a // fadd v26.4s, v26.4s, v22.4s
-	WORD $0x4e2cd652 // fadd v18.4s, v18.4s, v12.4s
-	WORD $0x4e27d5ef // fadd v15.4s, v15.4s, v7.4s
-	WORD $0x4e38d421 // fadd v1.4s, v1.4s, v24.4s
-	WORD $0x6e21dd47 // fmul v7.4s, v10.4s, v1.4s
-	WORD $0x6e21dd6c // fmul v12.4s, v11.4s, v1.4s
-	WORD $0x6e21dcd6 // fmul v22.4s, v6.4s, v1.4s
-	FMOVQ 128(R2), F24
-	WORD $0x6e21df1e // fmul v30.4s, v24.4s, v1.4s
-	FMOVQ 48(R2), F24
-	WORD $0x6e21df1c // fmul v28.4s, v24.4s, v1.4s
-	FMOVQ 64(R2), F24
-	WORD $0x6e21df00 // fmul v0.4s, v24.4s, v1.4s
+	WORD $0x6e29dc77 // fmul v23.4s, v3.4s, v9.4s
+	WORD $0x6e29dea3 // fmul v3.4s, v21.4s, v9.4s
+	FMOVQ 192(R2), F31
+	WORD $0x6e29dff6 // fmul v22.4s, v31.4s, v9.4s
+	FMOVQ 176(R2), F31
+	WORD $0x6e29dfef // fmul v15.4s, v31.4s, v9.4s
+	FMOVQ 160(R2), F31
+	WORD $0x6e29dfec // fmul v12.4s, v31.4s, v9.4s
+	FMOVQ 144(R2), F31
+	WORD $0x6e29dfe9 // fmul v9.4s, v31.4s, v9.4s
+	WORD $0x4e37d7d7 // fadd v23.4s, v30.4s, v23.4s
+	WORD $0x4e23d743 // fadd v3.4s, v26.4s, v3.4s
+	WORD $0x4e36d696 // fadd v22.4s, v20.4s, v22.4s
+	WORD $0x4e2fd7de // fadd v30.4s, v30.4s, v15.4s
+	WORD $0x4e2cd75a // fadd v26.4s, v26.4s, v12.4s
+	WORD $0x4e29d694 // fadd v20.4s, v20.4s, v9.4s
+	WORD $0x4e24d442 // fadd v2.4s, v2.4s, v4.4s
+	WORD $0x6e22dd44 // fmul v4.4s, v10.4s, v2.4s
+	WORD $0x6e22dd69 // fmul v9.4s, v11.4s, v2.4s
+	WORD $0x6e22dccc // fmul v12.4s, v6.4s, v2.4s
+	FMOVQ 128(R2), F15
+	WORD $0x6e22ddff // fmul v31.4s, v15.4s, v2.4s
+	FMOVQ 48(R2), F15
+	WORD $0x6e22ddfc // fmul v28.4s, v15.4s, v2.4s
+	FMOVQ 64(R2), F15
+	WORD $0x6e22dde1 // fmul v1.4s, v15.4s, v2.4s
+	FMOVQ 80(R2), F15
+	WORD $0x6e22dde7 // fmul v7.4s, v15.4s, v2.4s
 	ADD $5280, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ 80(R2), F24
-	WORD $0x6e21df04 // fmul v4.4s, v24.4s, v1.4s
-	FMOVQ 96(R2), F24
-	WORD $0x6e21df02 // fmul v2.4s, v24.4s, v1.4s
-	FMOVQ 112(R2), F24
-	WORD $0x6e21df01 // fmul v1.4s, v24.4s, v1.4s
-	WORD $0x4e27d610 // fadd v16.4s, v16.4s, v7.4s
-	WORD $0x4e2cd694 // fadd v20.4s, v20.4s, v12.4s
-	WORD $0x4e36d7bd // fadd v29.4s, v29.4s, v22.4s
-	WORD $0x4e3ed631 // fadd v17.4s, v17.4s, v30.4s
-	WORD $0x4e3cd463 // fadd v3.4s, v3.4s, v28.4s
-	WORD $0x4e20d6f7 // fadd v23.4s, v23.4s, v0.4s
-	WORD $0x4e24d75a // fadd v26.4s, v26.4s, v4.4s
-	WORD $0x4e22d652 // fadd v18.4s, v18.4s, v2.4s
-	WORD $0x4e21d5ef // fadd v15.4s, v15.4s, v1.4s
-	FMOVQ 560(R2), F0
-	WORD $0x6e3fdc01 // fmul v1.4s, v0.4s, v31.4s
-	FMOVQ 544(R2), F2
-	WORD $0x6e3fdc44 // fmul v4.4s, v2.4s, v31.4s
-	FMOVQ 528(R2), F7
-	WORD $0x6e3fdcec // fmul v12.4s, v7.4s, v31.4s
-	FMOVQ 512(R2), F22
-	WORD $0x6e3fdedc // fmul v28.4s, v22.4s, v31.4s
-	FMOVQ 432(R2), F30
-	WORD $0x6e3fdfd6 // fmul v22.4s, v30.4s, v31.4s
-	FMOVQ 416(R2), F30
-	WORD $0x6e3fdfc7 // fmul v7.4s, v30.4s, v31.4s
-	FMOVQ 400(R2), F30
-	WORD $0x6e3fdfc2 // fmul v2.4s, v30.4s, v31.4s
-	FMOVQ 384(R2), F30
-	WORD $0x6e3fdfc0 // fmul v0.4s, v30.4s, v31.4s
-	FMOVQ 368(R2), F30
-	WORD $0x6e3fdfdf // fmul v31.4s, v30.4s, v31.4s
-	WORD $0x4e21d610 // fadd v16.4s, v16.4s, v1.4s
-	WORD $0x4e24d694 // fadd v20.4s, v20.4s, v4.4s
+	FMOVQ 96(R2), F15
+	WORD $0x6e22ddf2 // fmul v18.4s, v15.4s, v2.4s
+	FMOVQ 112(R2), F15
+	WORD $0x6e22dde2 // fmul v2.4s, v15.4s, v2.4s
+	WORD $0x4e24d610 // fadd v16.4s, v16.4s, v4.4s
+	WORD $0x4e29d718 // fadd v24.4s, v24.4s, v9.4s
 	WORD $0x4e2cd7bd // fadd v29.4s, v29.4s, v12.4s
-	WORD $0x4e3cd631 // fadd v17.4s, v17.4s, v28.4s
-	WORD $0x4e36d463 // fadd v3.4s, v3.4s, v22.4s
-	WORD $0x4e27d6f7 // fadd v23.4s, v23.4s, v7.4s
-	WORD $0x4e22d75a // fadd v26.4s, v26.4s, v2.4s
-	WORD $0x4e20d652 // fadd v18.4s, v18.4s, v0.4s
-	WORD $0x4e3fd5ef // fadd v15.4s, v15.4s, v31.4s
+	WORD $0x4e3fd6f7 // fadd v23.4s, v23.4s, v31.4s
+	WORD $0x4e3cd463 // fadd v3.4s, v3.4s, v28.4s
+	WORD $0x4e21d6d6 // fadd v22.4s, v22.4s, v1.4s
+	WORD $0x4e27d7de // fadd v30.4s, v30.4s, v7.4s
+	WORD $0x4e32d75a // fadd v26.4s, v26.4s, v18.4s
+	WORD $0x4e22d694 // fadd v20.4s, v20.4s, v2.4s
+	FMOVQ 560(R2), F1
+	WORD $0x6e20dc22 // fmul v2.4s, v1.4s, v0.4s
+	FMOVQ 544(R2), F4
+	WORD $0x6e20dc87 // fmul v7.4s, v4.4s, v0.4s
+	FMOVQ 528(R2), F9
+	WORD $0x6e20dd2c // fmul v12.4s, v9.4s, v0.4s
+	FMOVQ 512(R2), F18
+	WORD $0x6e20de5c // fmul v28.4s, v18.4s, v0.4s
+	FMOVQ 432(R2), F31
+	WORD $0x6e20dff2 // fmul v18.4s, v31.4s, v0.4s
+	FMOVQ 416(R2), F31
+	WORD $0x6e20dfe9 // fmul v9.4s, v31.4s, v0.4s
+	FMOVQ 400(R2), F31
+	WORD $0x6e20dfe4 // fmul v4.4s, v31.4s, v0.4s
+	FMOVQ 384(R2), F31
+	WORD $0x6e20dfe1 // fmul v1.4s, v31.4s, v0.4s
+	FMOVQ 368(R2), F31
+	WORD $0x6e20dfe0 // fmul v0.4s, v31.4s, v0.4s
+	WORD $0x4e22d610 // fadd v16.4s, v16.4s, v2.4s
+	WORD $0x4e27d718 // fadd v24.4s, v24.4s, v7.4s
+	WORD $0x4e2cd7bd // fadd v29.4s, v29.4s, v12.4s
+	WORD $0x4e3cd6f7 // fadd v23.4s, v23.4s, v28.4s
+	WORD $0x4e32d463 // fadd v3.4s, v3.4s, v18.4s
+	WORD $0x4e29d6d6 // fadd v22.4s, v22.4s, v9.4s
+	WORD $0x4e24d7de // fadd v30.4s, v30.4s, v4.4s
+	WORD $0x4e21d75a // fadd v26.4s, v26.4s, v1.4s
+	WORD $0x4e20d694 // fadd v20.4s, v20.4s, v0.4s
 	FMOVQ 128(R10), F0
 	WORD $0x6e30dc00 // fmul v0.4s, v0.4s, v16.4s
+	FMOVQ 160(R10), F1
+	WORD $0x6e38dc21 // fmul v1.4s, v1.4s, v24.4s
 	ADD $5344, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ 160(R10), F1
-	WORD $0x6e34dc21 // fmul v1.4s, v1.4s, v20.4s
 	FMOVQ 192(R10), F2
 	WORD $0x6e3ddc42 // fmul v2.4s, v2.4s, v29.4s
-	FMOVQ 1056(R2), F4
+	FMOVQ 1072(R2), F4
 	WORD $0x4ea0d484 // fsub v4.4s, v4.4s, v0.4s
-	FMOVQ 1040(R2), F0
+	FMOVQ 1056(R2), F0
 	WORD $0x4ea1d400 // fsub v0.4s, v0.4s, v1.4s
-	FMOVQ 1024(R2), F1
+	FMOVQ 1040(R2), F1
 	WORD $0x4ea2d421 // fsub v1.4s, v1.4s, v2.4s
 	// Scatter bytes 0 to 15 of joints.MotionA.
 	WORD $0x4ec03882 // zip1 v2.2d, v4.2d, v0.2d
 	WORD $0x4ec07884 // zip2 v4.2d, v4.2d, v0.2d
-	FMOVQ 864(R2), F0
+	FMOVQ 880(R2), F0
 	WORD $0x4ec03827 // zip1 v7.2d, v1.2d, v0.2d
 	WORD $0x4ec07821 // zip2 v1.2d, v1.2d, v0.2d
 	WORD $0x4e871840 // uzp1 v0.4s, v2.4s, v7.4s
@@ -3168,36 +3166,36 @@ loop:
 	WORD $0x4e815884 // uzp2 v4.4s, v4.4s, v1.4s
 	FMOVQ F4, 0(R9)
 	FMOVQ 224(R10), F0
-	WORD $0x6e31dc00 // fmul v0.4s, v0.4s, v17.4s
+	WORD $0x6e37dc00 // fmul v0.4s, v0.4s, v23.4s
 	FMOVQ 384(R10), F1
 	WORD $0x6e23dc22 // fmul v2.4s, v1.4s, v3.4s
 	FMOVQ 352(R10), F4
-	WORD $0x6e37dc87 // fmul v7.4s, v4.4s, v23.4s
+	WORD $0x6e36dc87 // fmul v7.4s, v4.4s, v22.4s
 	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
 	WORD $0x4e27d400 // fadd v0.4s, v0.4s, v7.4s
-	WORD $0x6e31dc21 // fmul v1.4s, v1.4s, v17.4s
+	WORD $0x6e37dc21 // fmul v1.4s, v1.4s, v23.4s
 	FMOVQ 256(R10), F2
 	WORD $0x6e23dc42 // fmul v2.4s, v2.4s, v3.4s
 	FMOVQ 320(R10), F7
-	WORD $0x6e37dcec // fmul v12.4s, v7.4s, v23.4s
+	WORD $0x6e36dce9 // fmul v9.4s, v7.4s, v22.4s
 	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
-	WORD $0x4e2cd421 // fadd v1.4s, v1.4s, v12.4s
-	WORD $0x6e31dc84 // fmul v4.4s, v4.4s, v17.4s
+	WORD $0x4e29d421 // fadd v1.4s, v1.4s, v9.4s
+	WORD $0x6e37dc84 // fmul v4.4s, v4.4s, v23.4s
 	WORD $0x6e23dce7 // fmul v7.4s, v7.4s, v3.4s
 	FMOVQ 288(R10), F2
-	WORD $0x6e37dc42 // fmul v2.4s, v2.4s, v23.4s
+	WORD $0x6e36dc42 // fmul v2.4s, v2.4s, v22.4s
 	WORD $0x4e27d484 // fadd v4.4s, v4.4s, v7.4s
 	WORD $0x4e22d484 // fadd v4.4s, v4.4s, v2.4s
-	FMOVQ 1008(R2), F2
+	FMOVQ 1024(R2), F2
 	WORD $0x4ea0d442 // fsub v2.4s, v2.4s, v0.4s
-	FMOVQ 992(R2), F0
+	FMOVQ 1008(R2), F0
 	WORD $0x4ea1d400 // fsub v0.4s, v0.4s, v1.4s
-	FMOVQ 976(R2), F1
+	FMOVQ 992(R2), F1
 	WORD $0x4ea4d421 // fsub v1.4s, v1.4s, v4.4s
 	// Scatter bytes 16 to 31 of joints.MotionA.
 	WORD $0x4ec03843 // zip1 v3.2d, v2.2d, v0.2d
 	WORD $0x4ec07842 // zip2 v2.2d, v2.2d, v0.2d
-	FMOVQ 896(R2), F0
+	FMOVQ 912(R2), F0
 	WORD $0x4ec03824 // zip1 v4.2d, v1.2d, v0.2d
 	WORD $0x4ec07821 // zip2 v1.2d, v1.2d, v0.2d
 	WORD $0x4e841860 // uzp1 v0.4s, v3.4s, v4.4s
@@ -3211,21 +3209,21 @@ loop:
 	FMOVQ 416(R10), F0
 	WORD $0x6e30dc00 // fmul v0.4s, v0.4s, v16.4s
 	FMOVQ 448(R10), F1
-	WORD $0x6e34dc21 // fmul v1.4s, v1.4s, v20.4s
+	WORD $0x6e38dc21 // fmul v1.4s, v1.4s, v24.4s
 	FMOVQ 480(R10), F2
 	WORD $0x6e3ddc42 // fmul v2.4s, v2.4s, v29.4s
-	FMOVQ 960(R2), F3
+	FMOVQ 976(R2), F3
 	WORD $0x4e20d463 // fadd v3.4s, v3.4s, v0.4s
-	FMOVQ 944(R2), F0
+	FMOVQ 960(R2), F0
 	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	FMOVQ 944(R2), F1
+	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
 	ADD $5568, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ 928(R2), F1
-	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
 	// Scatter bytes 0 to 15 of joints.MotionB.
 	WORD $0x4ec03862 // zip1 v2.2d, v3.2d, v0.2d
 	WORD $0x4ec07863 // zip2 v3.2d, v3.2d, v0.2d
-	FMOVQ 880(R2), F0
+	FMOVQ 896(R2), F0
 	WORD $0x4ec03824 // zip1 v4.2d, v1.2d, v0.2d
 	WORD $0x4ec07821 // zip2 v1.2d, v1.2d, v0.2d
 	WORD $0x4e841840 // uzp1 v0.4s, v2.4s, v4.4s
@@ -3241,36 +3239,36 @@ loop:
 	WORD $0x4e815863 // uzp2 v3.4s, v3.4s, v1.4s
 	FMOVQ F3, 0(R9)
 	FMOVQ 512(R10), F0
-	WORD $0x6e3adc00 // fmul v0.4s, v0.4s, v26.4s
+	WORD $0x6e3edc00 // fmul v0.4s, v0.4s, v30.4s
 	FMOVQ 672(R10), F1
-	WORD $0x6e32dc22 // fmul v2.4s, v1.4s, v18.4s
+	WORD $0x6e3adc22 // fmul v2.4s, v1.4s, v26.4s
 	FMOVQ 640(R10), F3
-	WORD $0x6e2fdc64 // fmul v4.4s, v3.4s, v15.4s
+	WORD $0x6e34dc64 // fmul v4.4s, v3.4s, v20.4s
 	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
 	WORD $0x4e24d400 // fadd v0.4s, v0.4s, v4.4s
-	WORD $0x6e3adc21 // fmul v1.4s, v1.4s, v26.4s
+	WORD $0x6e3edc21 // fmul v1.4s, v1.4s, v30.4s
 	FMOVQ 544(R10), F2
-	WORD $0x6e32dc42 // fmul v2.4s, v2.4s, v18.4s
+	WORD $0x6e3adc42 // fmul v2.4s, v2.4s, v26.4s
 	FMOVQ 608(R10), F4
-	WORD $0x6e2fdc87 // fmul v7.4s, v4.4s, v15.4s
+	WORD $0x6e34dc87 // fmul v7.4s, v4.4s, v20.4s
 	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
 	WORD $0x4e27d421 // fadd v1.4s, v1.4s, v7.4s
-	WORD $0x6e3adc63 // fmul v3.4s, v3.4s, v26.4s
-	WORD $0x6e32dc84 // fmul v4.4s, v4.4s, v18.4s
+	WORD $0x6e3edc63 // fmul v3.4s, v3.4s, v30.4s
+	WORD $0x6e3adc84 // fmul v4.4s, v4.4s, v26.4s
 	FMOVQ 576(R10), F2
-	WORD $0x6e2fdc42 // fmul v2.4s, v2.4s, v15.4s
+	WORD $0x6e34dc42 // fmul v2.4s, v2.4s, v20.4s
 	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
 	WORD $0x4e22d463 // fadd v3.4s, v3.4s, v2.4s
-	FMOVQ 800(R2), F2
+	FMOVQ 816(R2), F2
 	WORD $0x4e20d442 // fadd v2.4s, v2.4s, v0.4s
-	FMOVQ 816(R2), F0
+	FMOVQ 304(R2), F0
 	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
-	FMOVQ 336(R2), F1
+	FMOVQ 464(R2), F1
 	WORD $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
 	// Scatter bytes 16 to 31 of joints.MotionB.
 	WORD $0x4ec03843 // zip1 v3.2d, v2.2d, v0.2d
 	WORD $0x4ec07842 // zip2 v2.2d, v2.2d, v0.2d
-	FMOVQ 912(R2), F0
+	FMOVQ 928(R2), F0
 	WORD $0x4ec03824 // zip1 v4.2d, v1.2d, v0.2d
 	WORD $0x4ec07821 // zip2 v1.2d, v1.2d, v0.2d
 	WORD $0x4e841860 // uzp1 v0.4s, v3.4s, v4.4s
@@ -3297,10 +3295,10 @@ loop:
 	FMOVQ 288(R2), F3
 	WORD $0x6e20dc63 // fmul v3.4s, v3.4s, v0.4s
 	WORD $0x4ea3d442 // fsub v2.4s, v2.4s, v3.4s
-	ADD $5664, R10, R0
-	PRFM (R0), PLDL1KEEP
 	FMOVQ 688(R2), F3
 	WORD $0x6e22dc63 // fmul v3.4s, v3.4s, v2.4s
+	ADD $5664, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6ea0f863 // fneg v3.4s, v3.4s
 	FMOVQ 736(R2), F4
 	WORD $0x6e21dc84 // fmul v4.4s, v4.4s, v1.4s
@@ -3312,7 +3310,7 @@ loop:
 	WORD $0x6ea0f9ce // fneg v14.4s, v14.4s
 	WORD $0x6e22ddad // fmul v13.4s, v13.4s, v2.4s
 	WORD $0x4eadd5ce // fsub v14.4s, v14.4s, v13.4s
-	FMOVQ 848(R2), F4
+	FMOVQ 864(R2), F4
 	WORD $0x6e21dc84 // fmul v4.4s, v4.4s, v1.4s
 	WORD $0x4ea4d5ce // fsub v14.4s, v14.4s, v4.4s
 	FMOVQ 608(R2), F4
@@ -3322,10 +3320,10 @@ loop:
 	WORD $0x6ea0fb39 // fneg v25.4s, v25.4s
 	WORD $0x6e23de73 // fmul v19.4s, v19.4s, v3.4s
 	WORD $0x4eb3d739 // fsub v25.4s, v25.4s, v19.4s
-	WORD $0x6e22df7b // fmul v27.4s, v27.4s, v2.4s
+	WORD $0x6e22de31 // fmul v17.4s, v17.4s, v2.4s
+	WORD $0x4eb1d739 // fsub v25.4s, v25.4s, v17.4s
+	WORD $0x6e21df7b // fmul v27.4s, v27.4s, v1.4s
 	WORD $0x4ebbd739 // fsub v25.4s, v25.4s, v27.4s
-	WORD $0x6e21dd29 // fmul v9.4s, v9.4s, v1.4s
-	WORD $0x4ea9d739 // fsub v25.4s, v25.4s, v9.4s
 	FMOVQ 448(R2), F4
 	WORD $0x6e20dc84 // fmul v4.4s, v4.4s, v0.4s
 	WORD $0x4ea4d739 // fsub v25.4s, v25.4s, v4.4s
@@ -3356,14 +3354,14 @@ loop:
 	WORD $0x6e22dd8c // fmul v12.4s, v12.4s, v2.4s
 	FMOVQ 160(R2), F13
 	WORD $0x6e22ddad // fmul v13.4s, v13.4s, v2.4s
-	FMOVQ 144(R2), F15
-	WORD $0x6e22ddef // fmul v15.4s, v15.4s, v2.4s
+	FMOVQ 144(R2), F16
+	WORD $0x6e22de10 // fmul v16.4s, v16.4s, v2.4s
 	WORD $0x4e27d727 // fadd v7.4s, v25.4s, v7.4s
 	WORD $0x4e35d5d5 // fadd v21.4s, v14.4s, v21.4s
 	WORD $0x4e29d489 // fadd v9.4s, v4.4s, v9.4s
 	WORD $0x4e2cd739 // fadd v25.4s, v25.4s, v12.4s
 	WORD $0x4e2dd5ce // fadd v14.4s, v14.4s, v13.4s
-	WORD $0x4e2fd484 // fadd v4.4s, v4.4s, v15.4s
+	WORD $0x4e30d484 // fadd v4.4s, v4.4s, v16.4s
 	FMOVQ 1696(R10), F2
 	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
 	WORD $0x6e21dd4a // fmul v10.4s, v10.4s, v1.4s
@@ -3375,11 +3373,11 @@ loop:
 	WORD $0x6e21dd8c // fmul v12.4s, v12.4s, v1.4s
 	FMOVQ 64(R2), F13
 	WORD $0x6e21ddad // fmul v13.4s, v13.4s, v1.4s
-	FMOVQ 80(R2), F15
-	WORD $0x6e21ddef // fmul v15.4s, v15.4s, v1.4s
-	FMOVQ 96(R2), F16
+	FMOVQ 80(R2), F16
 	WORD $0x6e21de10 // fmul v16.4s, v16.4s, v1.4s
-	WORD $0x6e21df18 // fmul v24.4s, v24.4s, v1.4s
+	FMOVQ 96(R2), F17
+	WORD $0x6e21de31 // fmul v17.4s, v17.4s, v1.4s
+	WORD $0x6e21ddef // fmul v15.4s, v15.4s, v1.4s
 	WORD $0x4e2ad463 // fadd v3.4s, v3.4s, v10.4s
 	WORD $0x4e2bd508 // fadd v8.4s, v8.4s, v11.4s
 	WORD $0x4e26d4a5 // fadd v5.4s, v5.4s, v6.4s
@@ -3388,9 +3386,9 @@ loop:
 	ADD $5792, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x4e2dd529 // fadd v9.4s, v9.4s, v13.4s
-	WORD $0x4e2fd739 // fadd v25.4s, v25.4s, v15.4s
-	WORD $0x4e30d5ce // fadd v14.4s, v14.4s, v16.4s
-	WORD $0x4e38d484 // fadd v4.4s, v4.4s, v24.4s
+	WORD $0x4e30d739 // fadd v25.4s, v25.4s, v16.4s
+	WORD $0x4e31d5ce // fadd v14.4s, v14.4s, v17.4s
+	WORD $0x4e2fd484 // fadd v4.4s, v4.4s, v15.4s
 	FMOVQ 560(R2), F1
 	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
 	FMOVQ 544(R2), F2
@@ -3407,7 +3405,7 @@ loop:
 	WORD $0x6e20ddad // fmul v13.4s, v13.4s, v0.4s
 	FMOVQ 384(R2), F15
 	WORD $0x6e20ddef // fmul v15.4s, v15.4s, v0.4s
-	WORD $0x6e20dfde // fmul v30.4s, v30.4s, v0.4s
+	WORD $0x6e20dfff // fmul v31.4s, v31.4s, v0.4s
 	WORD $0x4e21d463 // fadd v3.4s, v3.4s, v1.4s
 	FMOVQ F3, 1088(R10) // joints.Applied.Force.X
 	WORD $0x4e22d508 // fadd v8.4s, v8.4s, v2.4s
@@ -3424,7 +3422,7 @@ loop:
 	FMOVQ F25, 1280(R10) // joints.Applied.TorqueB.X
 	WORD $0x4e2fd5ce // fadd v14.4s, v14.4s, v15.4s
 	FMOVQ F14, 1312(R10) // joints.Applied.TorqueB.Y
-	WORD $0x4e3ed484 // fadd v4.4s, v4.4s, v30.4s
+	WORD $0x4e3fd484 // fadd v4.4s, v4.4s, v31.4s
 	FMOVQ F4, 1344(R10) // joints.Applied.TorqueB.Z
 
 	ADD $16, R10
@@ -3438,7 +3436,7 @@ done:
 	RET
 
 // func relaxSliderJointsNEON(joints []kernel.JointBatch, tuning *kernel.Tuning)
-TEXT ·relaxSliderJointsNEON(SB), 0, $928-32
+TEXT ·relaxSliderJointsNEON(SB), 0, $944-32
 	MOVD joints_len+8(FP), R4
 	CBZ R4, done
 	ADD $16, RSP, R2
@@ -3651,9 +3649,9 @@ loop:
 	WORD $0x6e37de87 // fmul v7.4s, v20.4s, v23.4s
 	WORD $0x6e39de12 // fmul v18.4s, v16.4s, v25.4s
 	WORD $0x4eb2d4e7 // fsub v7.4s, v7.4s, v18.4s
-	WORD $0x6e3ade12 // fmul v18.4s, v16.4s, v26.4s
 	ADD $3232, R10, R0
 	PRFM (R0), PLDL1KEEP
+	WORD $0x6e3ade12 // fmul v18.4s, v16.4s, v26.4s
 	WORD $0x6e37deb8 // fmul v24.4s, v21.4s, v23.4s
 	WORD $0x4eb8d652 // fsub v18.4s, v18.4s, v24.4s
 	WORD $0x6e39deb8 // fmul v24.4s, v21.4s, v25.4s
@@ -3686,9 +3684,9 @@ loop:
 	WORD $0x6e2cdc78 // fmul v24.4s, v3.4s, v12.4s
 	WORD $0x6e2ddc5c // fmul v28.4s, v2.4s, v13.4s
 	WORD $0x4ebcd718 // fsub v24.4s, v24.4s, v28.4s
-	WORD $0x6e38dc5c // fmul v28.4s, v2.4s, v24.4s
 	ADD $3296, R10, R0
 	PRFM (R0), PLDL1KEEP
+	WORD $0x6e38dc5c // fmul v28.4s, v2.4s, v24.4s
 	WORD $0x6e34dc1d // fmul v29.4s, v0.4s, v20.4s
 	WORD $0x4ebdd79c // fsub v28.4s, v28.4s, v29.4s
 	WORD $0x6e33dc00 // fmul v0.4s, v0.4s, v19.4s
@@ -3724,9 +3722,9 @@ loop:
 	WORD $0x4e22d602 // fadd v2.4s, v16.4s, v2.4s
 	FMOVQ 1856(R10), F19
 	WORD $0x4e23d663 // fadd v3.4s, v19.4s, v3.4s
-	WORD $0x6e33dd34 // fmul v20.4s, v9.4s, v19.4s
 	ADD $3360, R10, R0
 	PRFM (R0), PLDL1KEEP
+	WORD $0x6e33dd34 // fmul v20.4s, v9.4s, v19.4s
 	WORD $0x6e30dcb5 // fmul v21.4s, v5.4s, v16.4s
 	WORD $0x4eb5d694 // fsub v20.4s, v20.4s, v21.4s
 	WORD $0x6e27dcb5 // fmul v21.4s, v5.4s, v7.4s
@@ -3756,9 +3754,9 @@ loop:
 	WORD $0x6e25dc21 // fmul v1.4s, v1.4s, v5.4s
 	FMOVQ F1, 1792(R10) // joints.FrameA.X
 	WORD $0x6e25dc42 // fmul v2.4s, v2.4s, v5.4s
-	FMOVQ F2, 1824(R10) // joints.FrameA.Y
 	ADD $3424, R10, R0
 	PRFM (R0), PLDL1KEEP
+	FMOVQ F2, 1824(R10) // joints.FrameA.Y
 	WORD $0x6e25dc63 // fmul v3.4s, v3.4s, v5.4s
 	FMOVQ F3, 1856(R10) // joints.FrameA.Z
 	WORD $0x6e25dc00 // fmul v0.4s, v0.4s, v5.4s
@@ -3792,10 +3790,10 @@ loop:
 	WORD $0x4e26d484 // fadd v4.4s, v4.4s, v6.4s
 	WORD $0x4ea4d4a5 // fsub v5.4s, v5.4s, v4.4s
 	WORD $0x6e27dce4 // fmul v4.4s, v7.4s, v7.4s
-	WORD $0x6e28dd06 // fmul v6.4s, v8.4s, v8.4s
-	WORD $0x6e29dd30 // fmul v16.4s, v9.4s, v9.4s
 	ADD $3488, R10, R0
 	PRFM (R0), PLDL1KEEP
+	WORD $0x6e28dd06 // fmul v6.4s, v8.4s, v8.4s
+	WORD $0x6e29dd30 // fmul v16.4s, v9.4s, v9.4s
 	WORD $0x4e26d484 // fadd v4.4s, v4.4s, v6.4s
 	WORD $0x4e30d484 // fadd v4.4s, v4.4s, v16.4s
 	WORD $0x6e25dca6 // fmul v6.4s, v5.4s, v5.4s
@@ -3824,10 +3822,10 @@ loop:
 	WORD $0x4ea4d514 // fsub v20.4s, v8.4s, v4.4s
 	WORD $0x6e30dd75 // fmul v21.4s, v11.4s, v16.4s
 	WORD $0x6e33ddd6 // fmul v22.4s, v14.4s, v19.4s
-	WORD $0x6e34ddf8 // fmul v24.4s, v15.4s, v20.4s
-	WORD $0x4e36d6b5 // fadd v21.4s, v21.4s, v22.4s
 	ADD $3552, R10, R0
 	PRFM (R0), PLDL1KEEP
+	WORD $0x6e34ddf8 // fmul v24.4s, v15.4s, v20.4s
+	WORD $0x4e36d6b5 // fadd v21.4s, v21.4s, v22.4s
 	WORD $0x4e38d6b5 // fadd v21.4s, v21.4s, v24.4s
 	FMOVQ F21, 2048(R10) // joints.Coordinate
 	WORD $0x4e21d436 // fadd v22.4s, v1.4s, v1.4s
@@ -3856,10 +3854,10 @@ loop:
 	WORD $0x4ea9d4c6 // fsub v6.4s, v6.4s, v9.4s
 	WORD $0x6e20df29 // fmul v9.4s, v25.4s, v0.4s
 	WORD $0x6e23deeb // fmul v11.4s, v23.4s, v3.4s
-	WORD $0x4eabd529 // fsub v9.4s, v9.4s, v11.4s
-	WORD $0x6e27deeb // fmul v11.4s, v23.4s, v7.4s
 	ADD $3616, R10, R0
 	PRFM (R0), PLDL1KEEP
+	WORD $0x4eabd529 // fsub v9.4s, v9.4s, v11.4s
+	WORD $0x6e27deeb // fmul v11.4s, v23.4s, v7.4s
 	WORD $0x6e20df4e // fmul v14.4s, v26.4s, v0.4s
 	WORD $0x4eaed56b // fsub v11.4s, v11.4s, v14.4s
 	WORD $0x6e23df4e // fmul v14.4s, v26.4s, v3.4s
@@ -3888,10 +3886,10 @@ loop:
 	WORD $0x4ebfd7de // fsub v30.4s, v30.4s, v31.4s
 	WORD $0x6e30dd4a // fmul v10.4s, v10.4s, v16.4s
 	WORD $0x6e34ddbf // fmul v31.4s, v13.4s, v20.4s
-	WORD $0x4ebfd54a // fsub v10.4s, v10.4s, v31.4s
-	WORD $0x6e33ddad // fmul v13.4s, v13.4s, v19.4s
 	ADD $3680, R10, R0
 	PRFM (R0), PLDL1KEEP
+	WORD $0x4ebfd54a // fsub v10.4s, v10.4s, v31.4s
+	WORD $0x6e33ddad // fmul v13.4s, v13.4s, v19.4s
 	WORD $0x6e30dd8c // fmul v12.4s, v12.4s, v16.4s
 	WORD $0x4eacd5ad // fsub v13.4s, v13.4s, v12.4s
 	WORD $0x6e34df2c // fmul v12.4s, v25.4s, v20.4s
@@ -3936,6 +3934,8 @@ loop:
 	WORD $0x6e34de34 // fmul v20.4s, v17.4s, v20.4s
 	WORD $0x4e34d58c // fadd v12.4s, v12.4s, v20.4s
 	WORD $0x6e32dd8a // fmul v10.4s, v12.4s, v18.4s
+	ADD $3744, R10, R0
+	PRFM (R0), PLDL1KEEP
 	FMOVQ 352(R10), F20
 	FMOVQ F10, 160(R2)
 	WORD $0x6e31de8a // fmul v10.4s, v20.4s, v17.4s
@@ -3947,8 +3947,6 @@ loop:
 	FMOVQ 288(R10), F19
 	FMOVQ F16, 224(R2)
 	WORD $0x6e31de70 // fmul v16.4s, v19.4s, v17.4s
-	ADD $3744, R10, R0
-	PRFM (R0), PLDL1KEEP
 	FMOVQ F29, 240(R2)
 	FMOVQ 640(R10), F29
 	FMOVQ F28, 256(R2)
@@ -3995,11 +3993,11 @@ loop:
 	WORD $0x6e24defa // fmul v26.4s, v23.4s, v4.4s
 	WORD $0x6e25dff7 // fmul v23.4s, v31.4s, v5.4s
 	WORD $0x4e37d75a // fadd v26.4s, v26.4s, v23.4s
+	ADD $3808, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6e26dd97 // fmul v23.4s, v12.4s, v6.4s
 	WORD $0x4e37d75a // fadd v26.4s, v26.4s, v23.4s
 	WORD $0x6e24de97 // fmul v23.4s, v20.4s, v4.4s
-	ADD $3808, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x6e25dd9f // fmul v31.4s, v12.4s, v5.4s
 	WORD $0x4e3fd6f7 // fadd v23.4s, v23.4s, v31.4s
 	WORD $0x6e26de7f // fmul v31.4s, v19.4s, v6.4s
@@ -4029,11 +4027,11 @@ loop:
 	WORD $0x6e37de3e // fmul v30.4s, v17.4s, v23.4s
 	FMOVQ F22, 416(R2)
 	WORD $0x6e2dde36 // fmul v22.4s, v17.4s, v13.4s
+	ADD $3872, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x4e36d7de // fadd v30.4s, v30.4s, v22.4s
 	WORD $0x6e3cdcfc // fmul v28.4s, v7.4s, v28.4s
 	WORD $0x6e38dc78 // fmul v24.4s, v3.4s, v24.4s
-	ADD $3872, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x4e38d79c // fadd v28.4s, v28.4s, v24.4s
 	WORD $0x6e2adc0a // fmul v10.4s, v0.4s, v10.4s
 	WORD $0x4e2ad79c // fadd v28.4s, v28.4s, v10.4s
@@ -4071,12 +4069,12 @@ loop:
 	WORD $0x4e3ed7ff // fadd v31.4s, v31.4s, v30.4s
 	FMOVQ 288(R2), F30
 	WORD $0x6e3ede98 // fmul v24.4s, v20.4s, v30.4s
+	ADD $3936, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x4e38d7ff // fadd v31.4s, v31.4s, v24.4s
 	WORD $0x6e3addb8 // fmul v24.4s, v13.4s, v26.4s
 	FMOVQ 256(R10), F13
 	WORD $0x6e3cddaa // fmul v10.4s, v13.4s, v28.4s
-	ADD $3936, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x4e2ad718 // fadd v24.4s, v24.4s, v10.4s
 	WORD $0x6e3edd8a // fmul v10.4s, v12.4s, v30.4s
 	WORD $0x4e2ad718 // fadd v24.4s, v24.4s, v10.4s
@@ -4111,14 +4109,14 @@ loop:
 	WORD $0x6e2cde2d // fmul v13.4s, v17.4s, v12.4s
 	WORD $0x4e2dd77b // fadd v27.4s, v27.4s, v13.4s
 	WORD $0x6e38de2d // fmul v13.4s, v17.4s, v24.4s
+	ADD $4000, R10, R0
+	PRFM (R0), PLDL1KEEP
 	FMOVQ F27, 480(R2)
 	WORD $0x6e3cde3b // fmul v27.4s, v17.4s, v28.4s
 	WORD $0x4e3bd5ad // fadd v13.4s, v13.4s, v27.4s
 	WORD $0x6e2ade3b // fmul v27.4s, v17.4s, v10.4s
 	FMOVQ F13, 496(R2)
 	WORD $0x6e3ade2d // fmul v13.4s, v17.4s, v26.4s
-	ADD $4000, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x4e2dd77b // fadd v27.4s, v27.4s, v13.4s
 	WORD $0x6e35dced // fmul v13.4s, v7.4s, v21.4s
 	FMOVQ F27, 512(R2)
@@ -4148,13 +4146,13 @@ loop:
 	FMOVQ 304(R2), F22
 	WORD $0x6e38ded8 // fmul v24.4s, v22.4s, v24.4s
 	WORD $0x4e38d7ff // fadd v31.4s, v31.4s, v24.4s
+	ADD $4064, R10, R0
+	PRFM (R0), PLDL1KEEP
 	FMOVQ 288(R2), F23
 	WORD $0x6e2adeea // fmul v10.4s, v23.4s, v10.4s
 	WORD $0x4e2ad7ff // fadd v31.4s, v31.4s, v10.4s
 	WORD $0x4e3fd6b5 // fadd v21.4s, v21.4s, v31.4s
 	WORD $0x6e2cde6c // fmul v12.4s, v19.4s, v12.4s
-	ADD $4064, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x6e3cde9c // fmul v28.4s, v20.4s, v28.4s
 	WORD $0x4e3cd58c // fadd v12.4s, v12.4s, v28.4s
 	WORD $0x6e3adfda // fmul v26.4s, v30.4s, v26.4s
@@ -4197,56 +4195,57 @@ loop:
 	FMOVQ 512(R10), F30
 	FMOVQ 80(R2), F27
 	WORD $0x6e3bdfda // fmul v26.4s, v30.4s, v27.4s
+	ADD $4128, R10, R0
+	PRFM (R0), PLDL1KEEP
 	FMOVQ 672(R10), F30
 	FMOVQ 64(R2), F10
 	WORD $0x6e2adfdf // fmul v31.4s, v30.4s, v10.4s
 	WORD $0x4e3fd75a // fadd v26.4s, v26.4s, v31.4s
 	FMOVQ 16(R2), F31
-	WORD $0x6e3fdfb4 // fmul v20.4s, v29.4s, v31.4s
-	WORD $0x4e34d75a // fadd v26.4s, v26.4s, v20.4s
-	ADD $4128, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x6e3bdfd4 // fmul v20.4s, v30.4s, v27.4s
-	FMOVQ 544(R10), F30
 	FMOVQ F21, 544(R2)
-	WORD $0x6e2adfd5 // fmul v21.4s, v30.4s, v10.4s
-	WORD $0x4e35d694 // fadd v20.4s, v20.4s, v21.4s
-	FMOVQ 608(R10), F21
-	WORD $0x6e3fdebe // fmul v30.4s, v21.4s, v31.4s
-	WORD $0x4e3ed694 // fadd v20.4s, v20.4s, v30.4s
+	WORD $0x6e3fdfb5 // fmul v21.4s, v29.4s, v31.4s
+	WORD $0x4e35d75a // fadd v26.4s, v26.4s, v21.4s
+	WORD $0x6e3bdfd5 // fmul v21.4s, v30.4s, v27.4s
+	FMOVQ 544(R10), F30
+	FMOVQ F13, 560(R2)
+	WORD $0x6e2adfcd // fmul v13.4s, v30.4s, v10.4s
+	WORD $0x4e2dd6b5 // fadd v21.4s, v21.4s, v13.4s
+	FMOVQ 608(R10), F13
+	WORD $0x6e3fddbe // fmul v30.4s, v13.4s, v31.4s
+	WORD $0x4e3ed6b5 // fadd v21.4s, v21.4s, v30.4s
 	WORD $0x6e3bdfbe // fmul v30.4s, v29.4s, v27.4s
-	WORD $0x6e2adebd // fmul v29.4s, v21.4s, v10.4s
+	WORD $0x6e2addbd // fmul v29.4s, v13.4s, v10.4s
 	WORD $0x4e3dd7de // fadd v30.4s, v30.4s, v29.4s
 	FMOVQ 576(R10), F29
-	WORD $0x6e3fdfb5 // fmul v21.4s, v29.4s, v31.4s
-	WORD $0x4e35d7de // fadd v30.4s, v30.4s, v21.4s
-	FMOVQ 32(R3), F21
-	WORD $0x6e2cdebd // fmul v29.4s, v21.4s, v12.4s
-	WORD $0x6e3adebf // fmul v31.4s, v21.4s, v26.4s
+	WORD $0x6e3fdfad // fmul v13.4s, v29.4s, v31.4s
+	WORD $0x4e2dd7de // fadd v30.4s, v30.4s, v13.4s
+	FMOVQ 32(R3), F13
+	WORD $0x6e2cddbd // fmul v29.4s, v13.4s, v12.4s
+	WORD $0x6e3addbf // fmul v31.4s, v13.4s, v26.4s
 	WORD $0x4e3fd7bd // fadd v29.4s, v29.4s, v31.4s
-	WORD $0x6e38debf // fmul v31.4s, v21.4s, v24.4s
-	WORD $0x6e34deaa // fmul v10.4s, v21.4s, v20.4s
+	WORD $0x6e38ddbf // fmul v31.4s, v13.4s, v24.4s
+	WORD $0x6e35ddaa // fmul v10.4s, v13.4s, v21.4s
 	WORD $0x4e2ad7ff // fadd v31.4s, v31.4s, v10.4s
-	WORD $0x6e3cdeaa // fmul v10.4s, v21.4s, v28.4s
-	WORD $0x6e3edebb // fmul v27.4s, v21.4s, v30.4s
+	WORD $0x6e3cddaa // fmul v10.4s, v13.4s, v28.4s
+	WORD $0x6e3eddbb // fmul v27.4s, v13.4s, v30.4s
 	WORD $0x4e3bd54a // fadd v10.4s, v10.4s, v27.4s
 	WORD $0x6e2fdcfb // fmul v27.4s, v7.4s, v15.4s
-	FMOVQ F7, 560(R2)
+	FMOVQ F7, 576(R2)
 	WORD $0x6e30dc67 // fmul v7.4s, v3.4s, v16.4s
 	WORD $0x4e27d77b // fadd v27.4s, v27.4s, v7.4s
 	WORD $0x6e39dc07 // fmul v7.4s, v0.4s, v25.4s
 	WORD $0x4e27d77b // fadd v27.4s, v27.4s, v7.4s
 	WORD $0x6e2cdc87 // fmul v7.4s, v4.4s, v12.4s
-	FMOVQ F4, 576(R2)
+	FMOVQ F4, 592(R2)
 	WORD $0x6e38dca4 // fmul v4.4s, v5.4s, v24.4s
+	ADD $4192, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x4e24d4e7 // fadd v7.4s, v7.4s, v4.4s
 	WORD $0x6e3cdcc4 // fmul v4.4s, v6.4s, v28.4s
 	WORD $0x4e24d4e7 // fadd v7.4s, v7.4s, v4.4s
 	WORD $0x4e27d77b // fadd v27.4s, v27.4s, v7.4s
-	ADD $4192, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x6e3add24 // fmul v4.4s, v9.4s, v26.4s
-	WORD $0x6e34dd67 // fmul v7.4s, v11.4s, v20.4s
+	WORD $0x6e35dd67 // fmul v7.4s, v11.4s, v21.4s
 	WORD $0x4e27d484 // fadd v4.4s, v4.4s, v7.4s
 	WORD $0x6e3eddc7 // fmul v7.4s, v14.4s, v30.4s
 	WORD $0x4e27d484 // fadd v4.4s, v4.4s, v7.4s
@@ -4263,28 +4262,27 @@ loop:
 	WORD $0x4e31d4e7 // fadd v7.4s, v7.4s, v17.4s
 	WORD $0x4e27d484 // fadd v4.4s, v4.4s, v7.4s
 	WORD $0x6e3ade67 // fmul v7.4s, v19.4s, v26.4s
-	FMOVQ 256(R2), F17
-	WORD $0x6e34de33 // fmul v19.4s, v17.4s, v20.4s
-	WORD $0x4e33d4e7 // fadd v7.4s, v7.4s, v19.4s
-	FMOVQ 240(R2), F19
-	WORD $0x6e3ede71 // fmul v17.4s, v19.4s, v30.4s
+	WORD $0x6e35de91 // fmul v17.4s, v20.4s, v21.4s
 	WORD $0x4e31d4e7 // fadd v7.4s, v7.4s, v17.4s
+	FMOVQ 240(R2), F17
+	WORD $0x6e3ede34 // fmul v20.4s, v17.4s, v30.4s
+	WORD $0x4e34d4e7 // fadd v7.4s, v7.4s, v20.4s
 	WORD $0x4e27d484 // fadd v4.4s, v4.4s, v7.4s
 	FMOVQ 224(R2), F7
 	WORD $0x6e2fdcef // fmul v15.4s, v7.4s, v15.4s
-	FMOVQ 208(R2), F17
-	WORD $0x6e30de30 // fmul v16.4s, v17.4s, v16.4s
+	FMOVQ 208(R2), F20
+	WORD $0x6e30de90 // fmul v16.4s, v20.4s, v16.4s
 	WORD $0x4e30d5ef // fadd v15.4s, v15.4s, v16.4s
 	FMOVQ 144(R2), F16
 	WORD $0x6e39de19 // fmul v25.4s, v16.4s, v25.4s
+	ADD $4256, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x4e39d5ef // fadd v15.4s, v15.4s, v25.4s
 	FMOVQ 128(R2), F25
 	WORD $0x6e2cdf2c // fmul v12.4s, v25.4s, v12.4s
 	FMOVQ 112(R2), F25
 	WORD $0x6e38df38 // fmul v24.4s, v25.4s, v24.4s
 	WORD $0x4e38d58c // fadd v12.4s, v12.4s, v24.4s
-	ADD $4256, R10, R0
-	PRFM (R0), PLDL1KEEP
 	FMOVQ 96(R2), F24
 	WORD $0x6e3cdf1c // fmul v28.4s, v24.4s, v28.4s
 	WORD $0x4e3cd58c // fadd v12.4s, v12.4s, v28.4s
@@ -4292,10 +4290,10 @@ loop:
 	FMOVQ 80(R2), F12
 	WORD $0x6e3add9a // fmul v26.4s, v12.4s, v26.4s
 	FMOVQ 64(R2), F28
-	WORD $0x6e34df94 // fmul v20.4s, v28.4s, v20.4s
-	WORD $0x4e34d75a // fadd v26.4s, v26.4s, v20.4s
-	FMOVQ 16(R2), F20
-	WORD $0x6e3ede9e // fmul v30.4s, v20.4s, v30.4s
+	WORD $0x6e35df95 // fmul v21.4s, v28.4s, v21.4s
+	WORD $0x4e35d75a // fadd v26.4s, v26.4s, v21.4s
+	FMOVQ 16(R2), F21
+	WORD $0x6e3edebe // fmul v30.4s, v21.4s, v30.4s
 	WORD $0x4e3ed75a // fadd v26.4s, v26.4s, v30.4s
 	WORD $0x4e3ad5ef // fadd v15.4s, v15.4s, v26.4s
 	FMOVQ 80(R3), F26
@@ -4304,14 +4302,14 @@ loop:
 	FMOVQ 48(R2), F18
 	FMOVQ 32(R2), F30
 	WORD $0x6ebee65e // fcmgt v30.4s, v18.4s, v30.4s
-	FMOVQ 0(R3), F20
-	WORD $0x6e741e5e // bsl v30.16b, v18.16b, v20.16b
+	FMOVQ 0(R3), F21
+	WORD $0x6e751e5e // bsl v30.16b, v18.16b, v21.16b
 	FMOVQ 16(R3), F18
 	WORD $0x6eb2e7dc // fcmgt v28.4s, v30.4s, v18.4s
 	WORD $0x6eb2e7cc // fcmgt v12.4s, v30.4s, v18.4s
 	WORD $0x6e721fcc // bsl v12.16b, v30.16b, v18.16b
-	WORD $0x6e2cfeac // fdiv v12.4s, v21.4s, v12.4s
-	WORD $0x6e741d9c // bsl v28.16b, v12.16b, v20.16b
+	WORD $0x6e2cfdac // fdiv v12.4s, v13.4s, v12.4s
+	WORD $0x6e751d9c // bsl v28.16b, v12.16b, v21.16b
 	WORD $0x6e3cdfac // fmul v12.4s, v29.4s, v28.4s
 	FMOVQ 192(R2), F30
 	WORD $0x6e3edd98 // fmul v24.4s, v12.4s, v30.4s
@@ -4319,822 +4317,819 @@ loop:
 	FMOVQ 384(R2), F25
 	WORD $0x6e39dd90 // fmul v16.4s, v12.4s, v25.4s
 	WORD $0x4eb0d550 // fsub v16.4s, v10.4s, v16.4s
-	FMOVQ 400(R2), F17
-	WORD $0x6e31dd87 // fmul v7.4s, v12.4s, v17.4s
+	FMOVQ 400(R2), F20
+	WORD $0x6e34dd87 // fmul v7.4s, v12.4s, v20.4s
 	WORD $0x4ea7d767 // fsub v7.4s, v27.4s, v7.4s
-	FMOVQ 480(R2), F19
-	WORD $0x6e33dd97 // fmul v23.4s, v12.4s, v19.4s
-	WORD $0x4eb7d497 // fsub v23.4s, v4.4s, v23.4s
-	WORD $0x6e3ddd96 // fmul v22.4s, v12.4s, v29.4s
-	WORD $0x4eb6d5ef // fsub v15.4s, v15.4s, v22.4s
-	WORD $0x6e3cde76 // fmul v22.4s, v19.4s, v28.4s
-	FMOVQ F12, 32(R2)
-	WORD $0x6e3edecc // fmul v12.4s, v22.4s, v30.4s
+	FMOVQ 480(R2), F17
+	WORD $0x6e31dd93 // fmul v19.4s, v12.4s, v17.4s
+	WORD $0x4eb3d493 // fsub v19.4s, v4.4s, v19.4s
 	ADD $4320, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ F4, 592(R2)
+	WORD $0x6e3ddd97 // fmul v23.4s, v12.4s, v29.4s
+	WORD $0x4eb7d5f7 // fsub v23.4s, v15.4s, v23.4s
+	FMOVQ F12, 32(R2)
+	WORD $0x6e3cde2c // fmul v12.4s, v17.4s, v28.4s
+	WORD $0x6e3edd96 // fmul v22.4s, v12.4s, v30.4s
+	FMOVQ F4, 608(R2)
 	FMOVQ 496(R2), F4
-	WORD $0x4eacd484 // fsub v4.4s, v4.4s, v12.4s
-	WORD $0x6e39decc // fmul v12.4s, v22.4s, v25.4s
+	WORD $0x4eb6d484 // fsub v4.4s, v4.4s, v22.4s
+	WORD $0x6e39dd96 // fmul v22.4s, v12.4s, v25.4s
 	FMOVQ F27, 496(R2)
 	FMOVQ 512(R2), F27
-	WORD $0x4eacd77b // fsub v27.4s, v27.4s, v12.4s
-	WORD $0x6e31decc // fmul v12.4s, v22.4s, v17.4s
-	WORD $0x4eacd5ad // fsub v13.4s, v13.4s, v12.4s
-	WORD $0x6e33ded3 // fmul v19.4s, v22.4s, v19.4s
-	FMOVQ 544(R2), F12
-	WORD $0x4eb3d593 // fsub v19.4s, v12.4s, v19.4s
-	WORD $0x6e3cde2c // fmul v12.4s, v17.4s, v28.4s
-	FMOVQ F10, 480(R2)
-	WORD $0x6e3edd8a // fmul v10.4s, v12.4s, v30.4s
-	FMOVQ F31, 512(R2)
-	FMOVQ 416(R2), F31
-	WORD $0x4eaad7ff // fsub v31.4s, v31.4s, v10.4s
-	WORD $0x6e39dd8a // fmul v10.4s, v12.4s, v25.4s
-	FMOVQ F29, 416(R2)
-	FMOVQ 464(R2), F29
-	WORD $0x4eaad7bd // fsub v29.4s, v29.4s, v10.4s
+	WORD $0x4eb6d77b // fsub v27.4s, v27.4s, v22.4s
+	WORD $0x6e34dd96 // fmul v22.4s, v12.4s, v20.4s
+	FMOVQ F10, 512(R2)
+	FMOVQ 560(R2), F10
+	WORD $0x4eb6d54a // fsub v10.4s, v10.4s, v22.4s
 	WORD $0x6e31dd91 // fmul v17.4s, v12.4s, v17.4s
-	FMOVQ 448(R2), F10
-	WORD $0x4eb1d551 // fsub v17.4s, v10.4s, v17.4s
-	WORD $0x6e3cdf2a // fmul v10.4s, v25.4s, v28.4s
-	FMOVQ F22, 400(R2)
-	WORD $0x6e3edd56 // fmul v22.4s, v10.4s, v30.4s
-	FMOVQ F12, 464(R2)
-	FMOVQ 368(R2), F12
-	WORD $0x4eb6d58c // fsub v12.4s, v12.4s, v22.4s
-	WORD $0x6e39dd59 // fmul v25.4s, v10.4s, v25.4s
-	FMOVQ 352(R2), F22
-	WORD $0x4eb9d6d9 // fsub v25.4s, v22.4s, v25.4s
-	WORD $0x6e3cdfd6 // fmul v22.4s, v30.4s, v28.4s
-	WORD $0x6e3edede // fmul v30.4s, v22.4s, v30.4s
+	FMOVQ 544(R2), F22
+	WORD $0x4eb1d6d1 // fsub v17.4s, v22.4s, v17.4s
+	WORD $0x6e3cde96 // fmul v22.4s, v20.4s, v28.4s
+	FMOVQ F31, 480(R2)
+	WORD $0x6e3ededf // fmul v31.4s, v22.4s, v30.4s
+	FMOVQ F29, 560(R2)
+	FMOVQ 416(R2), F29
+	WORD $0x4ebfd7bd // fsub v29.4s, v29.4s, v31.4s
+	WORD $0x6e39dedf // fmul v31.4s, v22.4s, v25.4s
+	FMOVQ F15, 416(R2)
+	FMOVQ 464(R2), F15
+	WORD $0x4ebfd5ef // fsub v15.4s, v15.4s, v31.4s
+	WORD $0x6e34ded4 // fmul v20.4s, v22.4s, v20.4s
+	FMOVQ 448(R2), F31
+	WORD $0x4eb4d7f4 // fsub v20.4s, v31.4s, v20.4s
+	WORD $0x6e3cdf3f // fmul v31.4s, v25.4s, v28.4s
+	FMOVQ F12, 400(R2)
+	WORD $0x6e3edfec // fmul v12.4s, v31.4s, v30.4s
+	FMOVQ F22, 464(R2)
+	FMOVQ 368(R2), F22
+	WORD $0x4eacd6d6 // fsub v22.4s, v22.4s, v12.4s
+	WORD $0x6e39dff9 // fmul v25.4s, v31.4s, v25.4s
+	FMOVQ 352(R2), F12
+	WORD $0x4eb9d599 // fsub v25.4s, v12.4s, v25.4s
+	WORD $0x6e3cdfcc // fmul v12.4s, v30.4s, v28.4s
+	WORD $0x6e3edd9e // fmul v30.4s, v12.4s, v30.4s
 	FMOVQ F28, 192(R2)
 	FMOVQ 176(R2), F28
 	WORD $0x4ebed79e // fsub v30.4s, v28.4s, v30.4s
 	FMOVQ 160(R2), F28
 	WORD $0x6ebce7dc // fcmgt v28.4s, v30.4s, v28.4s
-	WORD $0x6e741fdc // bsl v28.16b, v30.16b, v20.16b
+	WORD $0x6e751fdc // bsl v28.16b, v30.16b, v21.16b
 	WORD $0x6eb2e79e // fcmgt v30.4s, v28.4s, v18.4s
-	FMOVQ F10, 160(R2)
-	WORD $0x6eb2e78a // fcmgt v10.4s, v28.4s, v18.4s
-	WORD $0x6e721f8a // bsl v10.16b, v28.16b, v18.16b
-	WORD $0x6e2afeaa // fdiv v10.4s, v21.4s, v10.4s
-	WORD $0x6e741d5e // bsl v30.16b, v10.16b, v20.16b
-	WORD $0x6e3edf0a // fmul v10.4s, v24.4s, v30.4s
-	WORD $0x6e2cdd5c // fmul v28.4s, v10.4s, v12.4s
+	FMOVQ F31, 160(R2)
+	WORD $0x6eb2e79f // fcmgt v31.4s, v28.4s, v18.4s
+	WORD $0x6e721f9f // bsl v31.16b, v28.16b, v18.16b
 	ADD $4384, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4ebcd610 // fsub v16.4s, v16.4s, v28.4s
-	WORD $0x6e3fdd5c // fmul v28.4s, v10.4s, v31.4s
-	WORD $0x4ebcd4e7 // fsub v7.4s, v7.4s, v28.4s
-	WORD $0x6e24dd5c // fmul v28.4s, v10.4s, v4.4s
-	WORD $0x4ebcd6f7 // fsub v23.4s, v23.4s, v28.4s
-	WORD $0x6e38dd58 // fmul v24.4s, v10.4s, v24.4s
-	WORD $0x4eb8d5ef // fsub v15.4s, v15.4s, v24.4s
+	WORD $0x6e3ffdbf // fdiv v31.4s, v13.4s, v31.4s
+	WORD $0x6e751ffe // bsl v30.16b, v31.16b, v21.16b
+	WORD $0x6e3edf1c // fmul v28.4s, v24.4s, v30.4s
+	WORD $0x6e36df9f // fmul v31.4s, v28.4s, v22.4s
+	WORD $0x4ebfd610 // fsub v16.4s, v16.4s, v31.4s
+	WORD $0x6e3ddf9f // fmul v31.4s, v28.4s, v29.4s
+	WORD $0x4ebfd4e7 // fsub v7.4s, v7.4s, v31.4s
+	WORD $0x6e24df9f // fmul v31.4s, v28.4s, v4.4s
+	WORD $0x4ebfd673 // fsub v19.4s, v19.4s, v31.4s
+	WORD $0x6e38df98 // fmul v24.4s, v28.4s, v24.4s
+	WORD $0x4eb8d6f7 // fsub v23.4s, v23.4s, v24.4s
 	WORD $0x6e3edc98 // fmul v24.4s, v4.4s, v30.4s
-	WORD $0x6e2cdf1c // fmul v28.4s, v24.4s, v12.4s
-	WORD $0x4ebcd77b // fsub v27.4s, v27.4s, v28.4s
-	WORD $0x6e3fdf1c // fmul v28.4s, v24.4s, v31.4s
-	WORD $0x4ebcd5ad // fsub v13.4s, v13.4s, v28.4s
+	WORD $0x6e36df1f // fmul v31.4s, v24.4s, v22.4s
+	WORD $0x4ebfd77b // fsub v27.4s, v27.4s, v31.4s
+	WORD $0x6e3ddf1f // fmul v31.4s, v24.4s, v29.4s
+	WORD $0x4ebfd54a // fsub v10.4s, v10.4s, v31.4s
 	WORD $0x6e24df04 // fmul v4.4s, v24.4s, v4.4s
-	WORD $0x4ea4d673 // fsub v19.4s, v19.4s, v4.4s
-	WORD $0x6e3edfe4 // fmul v4.4s, v31.4s, v30.4s
-	WORD $0x6e2cdc9c // fmul v28.4s, v4.4s, v12.4s
-	WORD $0x4ebcd7bd // fsub v29.4s, v29.4s, v28.4s
-	WORD $0x6e3fdc9f // fmul v31.4s, v4.4s, v31.4s
-	WORD $0x4ebfd631 // fsub v17.4s, v17.4s, v31.4s
-	WORD $0x6e3edd9c // fmul v28.4s, v12.4s, v30.4s
-	WORD $0x6e2cdf8c // fmul v12.4s, v28.4s, v12.4s
-	WORD $0x4eacd739 // fsub v25.4s, v25.4s, v12.4s
-	FMOVQ 336(R2), F12
-	WORD $0x6eace72c // fcmgt v12.4s, v25.4s, v12.4s
-	WORD $0x6e741f2c // bsl v12.16b, v25.16b, v20.16b
-	WORD $0x6eb2e599 // fcmgt v25.4s, v12.4s, v18.4s
-	WORD $0x6eb2e59f // fcmgt v31.4s, v12.4s, v18.4s
-	WORD $0x6e721d9f // bsl v31.16b, v12.16b, v18.16b
-	WORD $0x6e3ffebf // fdiv v31.4s, v21.4s, v31.4s
-	WORD $0x6e741ff9 // bsl v25.16b, v31.16b, v20.16b
-	WORD $0x6e39de0c // fmul v12.4s, v16.4s, v25.4s
-	WORD $0x6e3ddd9f // fmul v31.4s, v12.4s, v29.4s
+	WORD $0x4ea4d631 // fsub v17.4s, v17.4s, v4.4s
+	WORD $0x6e3edfa4 // fmul v4.4s, v29.4s, v30.4s
+	WORD $0x6e36dc9f // fmul v31.4s, v4.4s, v22.4s
+	WORD $0x4ebfd5ef // fsub v15.4s, v15.4s, v31.4s
+	WORD $0x6e3ddc9d // fmul v29.4s, v4.4s, v29.4s
+	WORD $0x4ebdd694 // fsub v20.4s, v20.4s, v29.4s
+	WORD $0x6e3ededd // fmul v29.4s, v22.4s, v30.4s
+	WORD $0x6e36dfb6 // fmul v22.4s, v29.4s, v22.4s
+	WORD $0x4eb6d739 // fsub v25.4s, v25.4s, v22.4s
+	FMOVQ 336(R2), F22
+	WORD $0x6eb6e736 // fcmgt v22.4s, v25.4s, v22.4s
+	WORD $0x6e751f36 // bsl v22.16b, v25.16b, v21.16b
+	WORD $0x6eb2e6d9 // fcmgt v25.4s, v22.4s, v18.4s
+	WORD $0x6eb2e6df // fcmgt v31.4s, v22.4s, v18.4s
+	WORD $0x6e721edf // bsl v31.16b, v22.16b, v18.16b
 	ADD $4448, R10, R0
 	PRFM (R0), PLDL1KEEP
+	WORD $0x6e3ffdbf // fdiv v31.4s, v13.4s, v31.4s
+	WORD $0x6e751ff9 // bsl v25.16b, v31.16b, v21.16b
+	WORD $0x6e39de16 // fmul v22.4s, v16.4s, v25.4s
+	WORD $0x6e2fdedf // fmul v31.4s, v22.4s, v15.4s
 	WORD $0x4ebfd4e7 // fsub v7.4s, v7.4s, v31.4s
-	WORD $0x6e3bdd9f // fmul v31.4s, v12.4s, v27.4s
-	WORD $0x4ebfd6f7 // fsub v23.4s, v23.4s, v31.4s
-	WORD $0x6e30dd90 // fmul v16.4s, v12.4s, v16.4s
-	WORD $0x4eb0d5ef // fsub v15.4s, v15.4s, v16.4s
+	WORD $0x6e3bdedf // fmul v31.4s, v22.4s, v27.4s
+	WORD $0x4ebfd673 // fsub v19.4s, v19.4s, v31.4s
+	WORD $0x6e30ded0 // fmul v16.4s, v22.4s, v16.4s
+	WORD $0x4eb0d6f7 // fsub v23.4s, v23.4s, v16.4s
 	WORD $0x6e39df70 // fmul v16.4s, v27.4s, v25.4s
-	WORD $0x6e3dde1f // fmul v31.4s, v16.4s, v29.4s
-	WORD $0x4ebfd5ad // fsub v13.4s, v13.4s, v31.4s
+	WORD $0x6e2fde1f // fmul v31.4s, v16.4s, v15.4s
+	WORD $0x4ebfd54a // fsub v10.4s, v10.4s, v31.4s
 	WORD $0x6e3bde1b // fmul v27.4s, v16.4s, v27.4s
-	WORD $0x4ebbd673 // fsub v19.4s, v19.4s, v27.4s
-	WORD $0x6e39dfbb // fmul v27.4s, v29.4s, v25.4s
-	WORD $0x6e3ddf7d // fmul v29.4s, v27.4s, v29.4s
-	WORD $0x4ebdd631 // fsub v17.4s, v17.4s, v29.4s
-	FMOVQ 432(R2), F29
-	WORD $0x6ebde63d // fcmgt v29.4s, v17.4s, v29.4s
-	WORD $0x6e741e3d // bsl v29.16b, v17.16b, v20.16b
-	WORD $0x6eb2e7b1 // fcmgt v17.4s, v29.4s, v18.4s
-	WORD $0x6eb2e7bf // fcmgt v31.4s, v29.4s, v18.4s
-	WORD $0x6e721fbf // bsl v31.16b, v29.16b, v18.16b
-	WORD $0x6e3ffebf // fdiv v31.4s, v21.4s, v31.4s
-	WORD $0x6e741ff1 // bsl v17.16b, v31.16b, v20.16b
-	WORD $0x6e31dcfd // fmul v29.4s, v7.4s, v17.4s
-	WORD $0x6e2ddfbf // fmul v31.4s, v29.4s, v13.4s
-	WORD $0x4ebfd6f7 // fsub v23.4s, v23.4s, v31.4s
-	WORD $0x6e27dfa7 // fmul v7.4s, v29.4s, v7.4s
-	WORD $0x4ea7d5ef // fsub v15.4s, v15.4s, v7.4s
-	WORD $0x6e31dda7 // fmul v7.4s, v13.4s, v17.4s
-	WORD $0x6e2ddced // fmul v13.4s, v7.4s, v13.4s
-	WORD $0x4eadd673 // fsub v19.4s, v19.4s, v13.4s
-	FMOVQ 528(R2), F13
-	WORD $0x6eade66d // fcmgt v13.4s, v19.4s, v13.4s
-	WORD $0x6e741e6d // bsl v13.16b, v19.16b, v20.16b
-	WORD $0x6eb2e5b3 // fcmgt v19.4s, v13.4s, v18.4s
-	WORD $0x6eb2e5bf // fcmgt v31.4s, v13.4s, v18.4s
-	WORD $0x6e721dbf // bsl v31.16b, v13.16b, v18.16b
+	WORD $0x4ebbd631 // fsub v17.4s, v17.4s, v27.4s
+	WORD $0x6e39ddfb // fmul v27.4s, v15.4s, v25.4s
+	WORD $0x6e2fdf6f // fmul v15.4s, v27.4s, v15.4s
+	WORD $0x4eafd694 // fsub v20.4s, v20.4s, v15.4s
+	FMOVQ 432(R2), F15
+	WORD $0x6eafe68f // fcmgt v15.4s, v20.4s, v15.4s
+	WORD $0x6e751e8f // bsl v15.16b, v20.16b, v21.16b
+	WORD $0x6eb2e5f4 // fcmgt v20.4s, v15.4s, v18.4s
+	WORD $0x6eb2e5ff // fcmgt v31.4s, v15.4s, v18.4s
+	WORD $0x6e721dff // bsl v31.16b, v15.16b, v18.16b
+	WORD $0x6e3ffdbf // fdiv v31.4s, v13.4s, v31.4s
+	WORD $0x6e751ff4 // bsl v20.16b, v31.16b, v21.16b
+	WORD $0x6e34dcef // fmul v15.4s, v7.4s, v20.4s
+	WORD $0x6e2addff // fmul v31.4s, v15.4s, v10.4s
+	WORD $0x4ebfd673 // fsub v19.4s, v19.4s, v31.4s
+	WORD $0x6e27dde7 // fmul v7.4s, v15.4s, v7.4s
+	WORD $0x4ea7d6f7 // fsub v23.4s, v23.4s, v7.4s
+	WORD $0x6e34dd47 // fmul v7.4s, v10.4s, v20.4s
+	WORD $0x6e2adcea // fmul v10.4s, v7.4s, v10.4s
 	ADD $4512, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e3ffebf // fdiv v31.4s, v21.4s, v31.4s
-	WORD $0x6e741ff3 // bsl v19.16b, v31.16b, v20.16b
-	WORD $0x6e33deed // fmul v13.4s, v23.4s, v19.4s
-	WORD $0x6e37ddb7 // fmul v23.4s, v13.4s, v23.4s
-	WORD $0x4eb7d5ef // fsub v15.4s, v15.4s, v23.4s
-	WORD $0x6ebae5fa // fcmgt v26.4s, v15.4s, v26.4s
-	WORD $0x6e741dfa // bsl v26.16b, v15.16b, v20.16b
+	WORD $0x4eaad631 // fsub v17.4s, v17.4s, v10.4s
+	FMOVQ 528(R2), F10
+	WORD $0x6eaae62a // fcmgt v10.4s, v17.4s, v10.4s
+	WORD $0x6e751e2a // bsl v10.16b, v17.16b, v21.16b
+	WORD $0x6eb2e551 // fcmgt v17.4s, v10.4s, v18.4s
+	WORD $0x6eb2e55f // fcmgt v31.4s, v10.4s, v18.4s
+	WORD $0x6e721d5f // bsl v31.16b, v10.16b, v18.16b
+	WORD $0x6e3ffdbf // fdiv v31.4s, v13.4s, v31.4s
+	WORD $0x6e751ff1 // bsl v17.16b, v31.16b, v21.16b
+	WORD $0x6e31de6a // fmul v10.4s, v19.4s, v17.4s
+	WORD $0x6e33dd53 // fmul v19.4s, v10.4s, v19.4s
+	WORD $0x4eb3d6f7 // fsub v23.4s, v23.4s, v19.4s
+	WORD $0x6ebae6fa // fcmgt v26.4s, v23.4s, v26.4s
+	WORD $0x6e751efa // bsl v26.16b, v23.16b, v21.16b
 	// Gather bytes 0 to 15 of joints.MotionB.
 	ADD R5, R10, R0
 	ADD $64, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 0(R6), F15
+	FMOVQ 0(R6), F19
 	FMOVQ 0(R7), F23
-	WORD $0x4ed739ff // zip1 v31.2d, v15.2d, v23.2d
-	WORD $0x4ed779ef // zip2 v15.2d, v15.2d, v23.2d
+	WORD $0x4ed73a7f // zip1 v31.2d, v19.2d, v23.2d
+	WORD $0x4ed77a73 // zip2 v19.2d, v19.2d, v23.2d
 	FMOVQ 0(R8), F23
-	FMOVQ 0(R9), F20
-	WORD $0x4ed43af2 // zip1 v18.2d, v23.2d, v20.2d
-	WORD $0x4ed47af7 // zip2 v23.2d, v23.2d, v20.2d
-	WORD $0x4e921bf4 // uzp1 v20.4s, v31.4s, v18.4s
+	FMOVQ 0(R9), F21
+	WORD $0x4ed53af2 // zip1 v18.2d, v23.2d, v21.2d
+	WORD $0x4ed57af7 // zip2 v23.2d, v23.2d, v21.2d
+	WORD $0x4e921bf5 // uzp1 v21.4s, v31.4s, v18.4s
 	WORD $0x4e925bff // uzp2 v31.4s, v31.4s, v18.4s
-	WORD $0x4e9719f2 // uzp1 v18.4s, v15.4s, v23.4s
-	WORD $0x4e9759ef // uzp2 v15.4s, v15.4s, v23.4s
+	WORD $0x4e971a72 // uzp1 v18.4s, v19.4s, v23.4s
+	WORD $0x4e975a73 // uzp2 v19.4s, v19.4s, v23.4s
 	// Gather bytes 0 to 15 of joints.MotionA.
 	ADD R5, R10, R0
 	ADD $0, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
 	FMOVQ 0(R6), F23
-	FMOVQ F15, 528(R2)
-	FMOVQ 0(R7), F15
-	FMOVQ F10, 432(R2)
-	WORD $0x4ecf3aea // zip1 v10.2d, v23.2d, v15.2d
-	WORD $0x4ecf7af7 // zip2 v23.2d, v23.2d, v15.2d
-	FMOVQ 0(R8), F15
-	FMOVQ F12, 336(R2)
-	FMOVQ 0(R9), F12
-	FMOVQ F29, 384(R2)
-	WORD $0x4ecc39fd // zip1 v29.2d, v15.2d, v12.2d
-	WORD $0x4ecc79ef // zip2 v15.2d, v15.2d, v12.2d
-	WORD $0x4e9d194c // uzp1 v12.4s, v10.4s, v29.4s
-	WORD $0x4e9d594a // uzp2 v10.4s, v10.4s, v29.4s
-	WORD $0x4e8f1afd // uzp1 v29.4s, v23.4s, v15.4s
-	WORD $0x4e8f5af7 // uzp2 v23.4s, v23.4s, v15.4s
-	WORD $0x4eacd68f // fsub v15.4s, v20.4s, v12.4s
-	FMOVQ F20, 368(R2)
-	WORD $0x4eaad7f4 // fsub v20.4s, v31.4s, v10.4s
-	FMOVQ F31, 608(R2)
-	WORD $0x4ebdd65f // fsub v31.4s, v18.4s, v29.4s
+	FMOVQ F19, 528(R2)
+	FMOVQ 0(R7), F19
+	FMOVQ F28, 432(R2)
+	WORD $0x4ed33afc // zip1 v28.2d, v23.2d, v19.2d
+	WORD $0x4ed37af7 // zip2 v23.2d, v23.2d, v19.2d
+	FMOVQ 0(R8), F19
+	FMOVQ F22, 336(R2)
+	FMOVQ 0(R9), F22
+	FMOVQ F15, 384(R2)
+	WORD $0x4ed63a6f // zip1 v15.2d, v19.2d, v22.2d
+	WORD $0x4ed67a73 // zip2 v19.2d, v19.2d, v22.2d
+	WORD $0x4e8f1b96 // uzp1 v22.4s, v28.4s, v15.4s
+	WORD $0x4e8f5b9c // uzp2 v28.4s, v28.4s, v15.4s
+	WORD $0x4e931aef // uzp1 v15.4s, v23.4s, v19.4s
+	WORD $0x4e935af7 // uzp2 v23.4s, v23.4s, v19.4s
+	WORD $0x4eb6d6b3 // fsub v19.4s, v21.4s, v22.4s
+	FMOVQ F21, 368(R2)
+	WORD $0x4ebcd7f5 // fsub v21.4s, v31.4s, v28.4s
+	FMOVQ F31, 624(R2)
+	WORD $0x4eafd65f // fsub v31.4s, v18.4s, v15.4s
 	// Gather bytes 16 to 31 of joints.MotionA.
-	FMOVQ F18, 624(R2)
+	FMOVQ F18, 640(R2)
 	FMOVQ 16(R6), F18
-	FMOVQ F23, 640(R2)
+	FMOVQ F23, 656(R2)
 	FMOVQ 16(R7), F23
-	FMOVQ F29, 656(R2)
-	WORD $0x4ed73a5d // zip1 v29.2d, v18.2d, v23.2d
+	FMOVQ F15, 672(R2)
+	WORD $0x4ed73a4f // zip1 v15.2d, v18.2d, v23.2d
 	WORD $0x4ed77a52 // zip2 v18.2d, v18.2d, v23.2d
 	FMOVQ 16(R8), F23
-	FMOVQ F10, 672(R2)
-	FMOVQ 16(R9), F10
-	FMOVQ F12, 688(R2)
-	WORD $0x4eca3aec // zip1 v12.2d, v23.2d, v10.2d
-	WORD $0x4eca7af7 // zip2 v23.2d, v23.2d, v10.2d
-	WORD $0x4e8c1baa // uzp1 v10.4s, v29.4s, v12.4s
-	WORD $0x4e8c5bbd // uzp2 v29.4s, v29.4s, v12.4s
-	WORD $0x4e971a4c // uzp1 v12.4s, v18.4s, v23.4s
+	FMOVQ F28, 688(R2)
+	FMOVQ 16(R9), F28
+	FMOVQ F22, 704(R2)
+	WORD $0x4edc3af6 // zip1 v22.2d, v23.2d, v28.2d
+	WORD $0x4edc7af7 // zip2 v23.2d, v23.2d, v28.2d
+	WORD $0x4e9619fc // uzp1 v28.4s, v15.4s, v22.4s
+	WORD $0x4e9659ef // uzp2 v15.4s, v15.4s, v22.4s
+	WORD $0x4e971a56 // uzp1 v22.4s, v18.4s, v23.4s
 	WORD $0x4e975a52 // uzp2 v18.4s, v18.4s, v23.4s
-	WORD $0x6ea0f957 // fneg v23.4s, v10.4s
-	FMOVQ F18, 704(R2)
-	WORD $0x6ea0fbb2 // fneg v18.4s, v29.4s
-	FMOVQ F29, 720(R2)
-	WORD $0x6ea0f99d // fneg v29.4s, v12.4s
-	FMOVQ F12, 736(R2)
-	WORD $0x6e37deac // fmul v12.4s, v21.4s, v23.4s
+	WORD $0x6ea0fb97 // fneg v23.4s, v28.4s
+	FMOVQ F18, 720(R2)
+	WORD $0x6ea0f9f2 // fneg v18.4s, v15.4s
+	FMOVQ F15, 736(R2)
+	WORD $0x6ea0facf // fneg v15.4s, v22.4s
+	FMOVQ F22, 752(R2)
+	WORD $0x6e37ddb6 // fmul v22.4s, v13.4s, v23.4s
 	// Gather bytes 16 to 31 of joints.MotionB.
 	ADD R5, R10, R0
 	ADD $64, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ F10, 752(R2)
-	FMOVQ 16(R6), F10
-	FMOVQ F13, 768(R2)
-	FMOVQ 16(R7), F13
-	FMOVQ F26, 784(R2)
-	WORD $0x4ecd395a // zip1 v26.2d, v10.2d, v13.2d
-	WORD $0x4ecd794a // zip2 v10.2d, v10.2d, v13.2d
-	FMOVQ 16(R8), F13
-	FMOVQ F19, 800(R2)
-	FMOVQ 16(R9), F19
+	FMOVQ F28, 768(R2)
+	FMOVQ 16(R6), F28
+	FMOVQ F10, 784(R2)
+	FMOVQ 16(R7), F10
+	FMOVQ F26, 800(R2)
+	WORD $0x4eca3b9a // zip1 v26.2d, v28.2d, v10.2d
+	WORD $0x4eca7b9c // zip2 v28.2d, v28.2d, v10.2d
+	FMOVQ 16(R8), F10
 	FMOVQ F17, 816(R2)
-	WORD $0x4ed339b1 // zip1 v17.2d, v13.2d, v19.2d
-	WORD $0x4ed379ad // zip2 v13.2d, v13.2d, v19.2d
-	WORD $0x4e911b53 // uzp1 v19.4s, v26.4s, v17.4s
-	WORD $0x4e915b5a // uzp2 v26.4s, v26.4s, v17.4s
-	WORD $0x4e8d1951 // uzp1 v17.4s, v10.4s, v13.4s
-	WORD $0x4e8d594a // uzp2 v10.4s, v10.4s, v13.4s
-	WORD $0x6e33dead // fmul v13.4s, v21.4s, v19.4s
-	WORD $0x4e2dd58c // fadd v12.4s, v12.4s, v13.4s
-	WORD $0x6e32dead // fmul v13.4s, v21.4s, v18.4s
-	FMOVQ F10, 832(R2)
-	WORD $0x6e3adeaa // fmul v10.4s, v21.4s, v26.4s
-	WORD $0x4e2ad5ad // fadd v13.4s, v13.4s, v10.4s
-	WORD $0x6e3ddeaa // fmul v10.4s, v21.4s, v29.4s
-	FMOVQ F7, 848(R2)
-	WORD $0x6e31dea7 // fmul v7.4s, v21.4s, v17.4s
-	WORD $0x4e27d54a // fadd v10.4s, v10.4s, v7.4s
-	FMOVQ 560(R2), F7
-	WORD $0x6e2fdcf5 // fmul v21.4s, v7.4s, v15.4s
-	WORD $0x6e34dc67 // fmul v7.4s, v3.4s, v20.4s
-	WORD $0x4e27d6b5 // fadd v21.4s, v21.4s, v7.4s
-	WORD $0x6e3fdc07 // fmul v7.4s, v0.4s, v31.4s
+	FMOVQ 16(R9), F17
+	FMOVQ F20, 832(R2)
+	WORD $0x4ed13954 // zip1 v20.2d, v10.2d, v17.2d
+	WORD $0x4ed1794a // zip2 v10.2d, v10.2d, v17.2d
+	WORD $0x4e941b51 // uzp1 v17.4s, v26.4s, v20.4s
+	WORD $0x4e945b5a // uzp2 v26.4s, v26.4s, v20.4s
+	WORD $0x4e8a1b94 // uzp1 v20.4s, v28.4s, v10.4s
+	WORD $0x4e8a5b9c // uzp2 v28.4s, v28.4s, v10.4s
+	WORD $0x6e31ddaa // fmul v10.4s, v13.4s, v17.4s
+	WORD $0x4e2ad6d6 // fadd v22.4s, v22.4s, v10.4s
+	WORD $0x6e32ddaa // fmul v10.4s, v13.4s, v18.4s
+	FMOVQ F28, 848(R2)
+	WORD $0x6e3addbc // fmul v28.4s, v13.4s, v26.4s
+	WORD $0x4e3cd54a // fadd v10.4s, v10.4s, v28.4s
+	WORD $0x6e2fddbc // fmul v28.4s, v13.4s, v15.4s
+	FMOVQ F7, 864(R2)
+	WORD $0x6e34dda7 // fmul v7.4s, v13.4s, v20.4s
 	ADD $4576, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e27d6b5 // fadd v21.4s, v21.4s, v7.4s
+	WORD $0x4e27d79c // fadd v28.4s, v28.4s, v7.4s
 	FMOVQ 576(R2), F7
-	FMOVQ F0, 864(R2)
+	WORD $0x6e33dced // fmul v13.4s, v7.4s, v19.4s
+	WORD $0x6e35dc67 // fmul v7.4s, v3.4s, v21.4s
+	WORD $0x4e27d5ad // fadd v13.4s, v13.4s, v7.4s
+	WORD $0x6e3fdc07 // fmul v7.4s, v0.4s, v31.4s
+	WORD $0x4e27d5ad // fadd v13.4s, v13.4s, v7.4s
+	FMOVQ 592(R2), F7
+	FMOVQ F0, 880(R2)
 	WORD $0x6e37dce0 // fmul v0.4s, v7.4s, v23.4s
 	WORD $0x6e32dca7 // fmul v7.4s, v5.4s, v18.4s
 	WORD $0x4e27d400 // fadd v0.4s, v0.4s, v7.4s
-	WORD $0x6e3ddcc7 // fmul v7.4s, v6.4s, v29.4s
+	WORD $0x6e2fdcc7 // fmul v7.4s, v6.4s, v15.4s
 	WORD $0x4e27d400 // fadd v0.4s, v0.4s, v7.4s
-	WORD $0x4e20d6b5 // fadd v21.4s, v21.4s, v0.4s
-	WORD $0x6e33dd20 // fmul v0.4s, v9.4s, v19.4s
+	WORD $0x4e20d5ad // fadd v13.4s, v13.4s, v0.4s
+	WORD $0x6e31dd20 // fmul v0.4s, v9.4s, v17.4s
 	WORD $0x6e3add67 // fmul v7.4s, v11.4s, v26.4s
 	WORD $0x4e27d400 // fadd v0.4s, v0.4s, v7.4s
-	WORD $0x6e31ddc7 // fmul v7.4s, v14.4s, v17.4s
+	WORD $0x6e34ddc7 // fmul v7.4s, v14.4s, v20.4s
 	WORD $0x4e27d400 // fadd v0.4s, v0.4s, v7.4s
-	WORD $0x4e20d6b5 // fadd v21.4s, v21.4s, v0.4s
-	WORD $0x6e2fdd00 // fmul v0.4s, v8.4s, v15.4s
-	WORD $0x6e34dc47 // fmul v7.4s, v2.4s, v20.4s
+	WORD $0x4e20d5ad // fadd v13.4s, v13.4s, v0.4s
+	WORD $0x6e33dd00 // fmul v0.4s, v8.4s, v19.4s
+	WORD $0x6e35dc47 // fmul v7.4s, v2.4s, v21.4s
 	WORD $0x4e27d400 // fadd v0.4s, v0.4s, v7.4s
 	WORD $0x6e3fdc27 // fmul v7.4s, v1.4s, v31.4s
 	WORD $0x4e27d400 // fadd v0.4s, v0.4s, v7.4s
 	FMOVQ 320(R2), F7
-	FMOVQ F1, 880(R2)
+	FMOVQ F1, 896(R2)
 	WORD $0x6e37dce1 // fmul v1.4s, v7.4s, v23.4s
 	FMOVQ 304(R2), F7
-	FMOVQ F2, 896(R2)
+	FMOVQ F2, 912(R2)
 	WORD $0x6e32dce2 // fmul v2.4s, v7.4s, v18.4s
 	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
 	FMOVQ 288(R2), F2
-	WORD $0x6e3ddc47 // fmul v7.4s, v2.4s, v29.4s
+	WORD $0x6e2fdc47 // fmul v7.4s, v2.4s, v15.4s
 	WORD $0x4e27d421 // fadd v1.4s, v1.4s, v7.4s
 	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
 	FMOVQ 272(R2), F1
-	WORD $0x6e33dc27 // fmul v7.4s, v1.4s, v19.4s
+	WORD $0x6e31dc27 // fmul v7.4s, v1.4s, v17.4s
+	ADD $4640, R10, R0
+	PRFM (R0), PLDL1KEEP
 	FMOVQ 256(R2), F1
 	WORD $0x6e3adc22 // fmul v2.4s, v1.4s, v26.4s
 	WORD $0x4e22d4e7 // fadd v7.4s, v7.4s, v2.4s
 	FMOVQ 240(R2), F2
-	WORD $0x6e31dc41 // fmul v1.4s, v2.4s, v17.4s
+	WORD $0x6e34dc41 // fmul v1.4s, v2.4s, v20.4s
 	WORD $0x4e21d4e7 // fadd v7.4s, v7.4s, v1.4s
 	WORD $0x4e27d400 // fadd v0.4s, v0.4s, v7.4s
-	ADD $4640, R10, R0
-	PRFM (R0), PLDL1KEEP
 	FMOVQ 224(R2), F1
-	WORD $0x6e2fdc2f // fmul v15.4s, v1.4s, v15.4s
+	WORD $0x6e33dc33 // fmul v19.4s, v1.4s, v19.4s
 	FMOVQ 208(R2), F7
-	WORD $0x6e34dcf4 // fmul v20.4s, v7.4s, v20.4s
-	WORD $0x4e34d5ef // fadd v15.4s, v15.4s, v20.4s
-	FMOVQ 144(R2), F20
-	WORD $0x6e3fde9f // fmul v31.4s, v20.4s, v31.4s
-	WORD $0x4e3fd5ef // fadd v15.4s, v15.4s, v31.4s
+	WORD $0x6e35dcf5 // fmul v21.4s, v7.4s, v21.4s
+	WORD $0x4e35d673 // fadd v19.4s, v19.4s, v21.4s
+	FMOVQ 144(R2), F21
+	WORD $0x6e3fdebf // fmul v31.4s, v21.4s, v31.4s
+	WORD $0x4e3fd673 // fadd v19.4s, v19.4s, v31.4s
 	FMOVQ 128(R2), F31
 	WORD $0x6e37dff7 // fmul v23.4s, v31.4s, v23.4s
 	FMOVQ 112(R2), F31
 	WORD $0x6e32dff2 // fmul v18.4s, v31.4s, v18.4s
 	WORD $0x4e32d6f7 // fadd v23.4s, v23.4s, v18.4s
 	FMOVQ 96(R2), F18
-	WORD $0x6e3dde5d // fmul v29.4s, v18.4s, v29.4s
-	WORD $0x4e3dd6f7 // fadd v23.4s, v23.4s, v29.4s
-	WORD $0x4e37d5ef // fadd v15.4s, v15.4s, v23.4s
-	FMOVQ 80(R2), F23
-	WORD $0x6e33defd // fmul v29.4s, v23.4s, v19.4s
-	FMOVQ 64(R2), F23
-	WORD $0x6e3adef2 // fmul v18.4s, v23.4s, v26.4s
-	WORD $0x4e32d7bd // fadd v29.4s, v29.4s, v18.4s
+	WORD $0x6e2fde4f // fmul v15.4s, v18.4s, v15.4s
+	WORD $0x4e2fd6f7 // fadd v23.4s, v23.4s, v15.4s
+	WORD $0x4e37d673 // fadd v19.4s, v19.4s, v23.4s
+	FMOVQ 80(R2), F15
+	WORD $0x6e31ddf7 // fmul v23.4s, v15.4s, v17.4s
+	FMOVQ 64(R2), F15
+	WORD $0x6e3addf2 // fmul v18.4s, v15.4s, v26.4s
+	WORD $0x4e32d6f7 // fadd v23.4s, v23.4s, v18.4s
 	FMOVQ 16(R2), F18
-	WORD $0x6e31de57 // fmul v23.4s, v18.4s, v17.4s
-	WORD $0x4e37d7bd // fadd v29.4s, v29.4s, v23.4s
-	WORD $0x4e3dd5ef // fadd v15.4s, v15.4s, v29.4s
-	WORD $0x6e2cded7 // fmul v23.4s, v22.4s, v12.4s
-	WORD $0x4eb7d5ad // fsub v13.4s, v13.4s, v23.4s
-	FMOVQ 160(R2), F23
-	WORD $0x6e2cdefd // fmul v29.4s, v23.4s, v12.4s
-	WORD $0x4ebdd54a // fsub v10.4s, v10.4s, v29.4s
-	FMOVQ 464(R2), F29
-	WORD $0x6e2cdfb2 // fmul v18.4s, v29.4s, v12.4s
-	WORD $0x4eb2d6b5 // fsub v21.4s, v21.4s, v18.4s
+	WORD $0x6e34de4f // fmul v15.4s, v18.4s, v20.4s
+	WORD $0x4e2fd6f7 // fadd v23.4s, v23.4s, v15.4s
+	WORD $0x4e37d673 // fadd v19.4s, v19.4s, v23.4s
+	WORD $0x6e36dd8f // fmul v15.4s, v12.4s, v22.4s
+	WORD $0x4eafd54a // fsub v10.4s, v10.4s, v15.4s
+	FMOVQ 160(R2), F15
+	WORD $0x6e36ddf7 // fmul v23.4s, v15.4s, v22.4s
+	WORD $0x4eb7d79c // fsub v28.4s, v28.4s, v23.4s
+	FMOVQ 464(R2), F23
+	WORD $0x6e36def2 // fmul v18.4s, v23.4s, v22.4s
+	WORD $0x4eb2d5ad // fsub v13.4s, v13.4s, v18.4s
 	FMOVQ 400(R2), F18
-	WORD $0x6e2cde5f // fmul v31.4s, v18.4s, v12.4s
+	WORD $0x6e36de5f // fmul v31.4s, v18.4s, v22.4s
 	WORD $0x4ebfd400 // fsub v0.4s, v0.4s, v31.4s
-	FMOVQ 192(R2), F31
-	WORD $0x6e3fdd8c // fmul v12.4s, v12.4s, v31.4s
-	WORD $0x6e2ddf9f // fmul v31.4s, v28.4s, v13.4s
-	WORD $0x4ebfd54a // fsub v10.4s, v10.4s, v31.4s
-	WORD $0x6e2ddc9f // fmul v31.4s, v4.4s, v13.4s
-	WORD $0x4ebfd6b5 // fsub v21.4s, v21.4s, v31.4s
 	ADD $4672, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e2ddf1f // fmul v31.4s, v24.4s, v13.4s
+	FMOVQ 192(R2), F31
+	WORD $0x6e3fded6 // fmul v22.4s, v22.4s, v31.4s
+	WORD $0x6e2adfbf // fmul v31.4s, v29.4s, v10.4s
+	WORD $0x4ebfd79c // fsub v28.4s, v28.4s, v31.4s
+	WORD $0x6e2adc9f // fmul v31.4s, v4.4s, v10.4s
+	WORD $0x4ebfd5ad // fsub v13.4s, v13.4s, v31.4s
+	WORD $0x6e2adf1f // fmul v31.4s, v24.4s, v10.4s
 	WORD $0x4ebfd400 // fsub v0.4s, v0.4s, v31.4s
+	WORD $0x6e3edd4a // fmul v10.4s, v10.4s, v30.4s
+	WORD $0x6e3cdf7e // fmul v30.4s, v27.4s, v28.4s
+	WORD $0x4ebed5ad // fsub v13.4s, v13.4s, v30.4s
+	WORD $0x6e3cde1e // fmul v30.4s, v16.4s, v28.4s
+	WORD $0x4ebed400 // fsub v0.4s, v0.4s, v30.4s
+	WORD $0x6e39df9c // fmul v28.4s, v28.4s, v25.4s
+	FMOVQ 864(R2), F25
+	WORD $0x6e2ddf3e // fmul v30.4s, v25.4s, v13.4s
+	WORD $0x4ebed400 // fsub v0.4s, v0.4s, v30.4s
+	FMOVQ 832(R2), F30
 	WORD $0x6e3eddad // fmul v13.4s, v13.4s, v30.4s
-	WORD $0x6e2adf7e // fmul v30.4s, v27.4s, v10.4s
-	WORD $0x4ebed6b5 // fsub v21.4s, v21.4s, v30.4s
-	WORD $0x6e2ade1e // fmul v30.4s, v16.4s, v10.4s
-	WORD $0x4ebed400 // fsub v0.4s, v0.4s, v30.4s
-	WORD $0x6e39dd4a // fmul v10.4s, v10.4s, v25.4s
-	FMOVQ 848(R2), F25
-	WORD $0x6e35df3e // fmul v30.4s, v25.4s, v21.4s
-	WORD $0x4ebed400 // fsub v0.4s, v0.4s, v30.4s
 	FMOVQ 816(R2), F30
-	WORD $0x6e3edeb5 // fmul v21.4s, v21.4s, v30.4s
-	FMOVQ 800(R2), F30
 	WORD $0x6e3edc00 // fmul v0.4s, v0.4s, v30.4s
 	WORD $0x6e20df3e // fmul v30.4s, v25.4s, v0.4s
-	WORD $0x4ebed6b5 // fsub v21.4s, v21.4s, v30.4s
-	WORD $0x6e35df7e // fmul v30.4s, v27.4s, v21.4s
-	WORD $0x4ebed54a // fsub v10.4s, v10.4s, v30.4s
+	WORD $0x4ebed5ad // fsub v13.4s, v13.4s, v30.4s
+	WORD $0x6e2ddf7e // fmul v30.4s, v27.4s, v13.4s
+	WORD $0x4ebed79c // fsub v28.4s, v28.4s, v30.4s
 	WORD $0x6e20de1e // fmul v30.4s, v16.4s, v0.4s
+	WORD $0x4ebed79c // fsub v28.4s, v28.4s, v30.4s
+	WORD $0x6e3cdfbe // fmul v30.4s, v29.4s, v28.4s
 	WORD $0x4ebed54a // fsub v10.4s, v10.4s, v30.4s
-	WORD $0x6e2adf9e // fmul v30.4s, v28.4s, v10.4s
-	WORD $0x4ebed5ad // fsub v13.4s, v13.4s, v30.4s
-	WORD $0x6e35dc9e // fmul v30.4s, v4.4s, v21.4s
-	WORD $0x4ebed5ad // fsub v13.4s, v13.4s, v30.4s
+	WORD $0x6e2ddc9e // fmul v30.4s, v4.4s, v13.4s
+	WORD $0x4ebed54a // fsub v10.4s, v10.4s, v30.4s
 	WORD $0x6e20df1e // fmul v30.4s, v24.4s, v0.4s
-	WORD $0x4ebed5ad // fsub v13.4s, v13.4s, v30.4s
-	WORD $0x6e2ddede // fmul v30.4s, v22.4s, v13.4s
-	WORD $0x4ebed58c // fsub v12.4s, v12.4s, v30.4s
-	WORD $0x6e2adefe // fmul v30.4s, v23.4s, v10.4s
-	WORD $0x4ebed58c // fsub v12.4s, v12.4s, v30.4s
-	WORD $0x6e35dfbe // fmul v30.4s, v29.4s, v21.4s
-	WORD $0x4ebed58c // fsub v12.4s, v12.4s, v30.4s
-	WORD $0x6e20de5e // fmul v30.4s, v18.4s, v0.4s
+	WORD $0x4ebed54a // fsub v10.4s, v10.4s, v30.4s
+	WORD $0x6e2add9e // fmul v30.4s, v12.4s, v10.4s
 	ADD $4768, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4ebed58c // fsub v12.4s, v12.4s, v30.4s
+	WORD $0x4ebed6d6 // fsub v22.4s, v22.4s, v30.4s
+	WORD $0x6e3cddfe // fmul v30.4s, v15.4s, v28.4s
+	WORD $0x4ebed6d6 // fsub v22.4s, v22.4s, v30.4s
+	WORD $0x6e2ddefe // fmul v30.4s, v23.4s, v13.4s
+	WORD $0x4ebed6d6 // fsub v22.4s, v22.4s, v30.4s
+	WORD $0x6e20de5e // fmul v30.4s, v18.4s, v0.4s
+	WORD $0x4ebed6d6 // fsub v22.4s, v22.4s, v30.4s
 	FMOVQ 1568(R10), F30
-	WORD $0x4eacd7cc // fsub v12.4s, v30.4s, v12.4s
+	WORD $0x4eb6d7d6 // fsub v22.4s, v30.4s, v22.4s
 	FMOVQ 48(R2), F31
-	FMOVQ 16(R3), F20
-	WORD $0x6eb4e7e7 // fcmgt v7.4s, v31.4s, v20.4s
-	WORD $0x6eb4e7e1 // fcmgt v1.4s, v31.4s, v20.4s
-	WORD $0x6e741fe1 // bsl v1.16b, v31.16b, v20.16b
+	FMOVQ 176(R2), F21
+	WORD $0x4e35d7ff // fadd v31.4s, v31.4s, v21.4s
+	FMOVQ 352(R2), F21
+	WORD $0x4e35d7ff // fadd v31.4s, v31.4s, v21.4s
+	FMOVQ 16(R3), F21
+	WORD $0x6eb5e7e7 // fcmgt v7.4s, v31.4s, v21.4s
+	WORD $0x6eb5e7e1 // fcmgt v1.4s, v31.4s, v21.4s
+	WORD $0x6e751fe1 // bsl v1.16b, v31.16b, v21.16b
 	FMOVQ 0(R2), F31
 	WORD $0x6e21ffe1 // fdiv v1.4s, v31.4s, v1.4s
 	FMOVQ 0(R3), F2
 	WORD $0x6e621c27 // bsl v7.16b, v1.16b, v2.16b
-	WORD $0x6eace4e1 // fcmgt v1.4s, v7.4s, v12.4s
-	WORD $0x6e671d81 // bsl v1.16b, v12.16b, v7.16b
-	WORD $0x6ea0f8e7 // fneg v7.4s, v7.4s
-	WORD $0x6ea7e42c // fcmgt v12.4s, v1.4s, v7.4s
-	WORD $0x6e671c2c // bsl v12.16b, v1.16b, v7.16b
-	FMOVQ F12, 1568(R10) // joints.Held[0]
-	WORD $0x4ebed59e // fsub v30.4s, v12.4s, v30.4s
+	WORD $0x6eb6e4e1 // fcmgt v1.4s, v7.4s, v22.4s
+	WORD $0x6e671ec1 // bsl v1.16b, v22.16b, v7.16b
+	WORD $0x6ea0f8f6 // fneg v22.4s, v7.4s
+	FMOVQ F20, 352(R2)
+	WORD $0x6eb6e434 // fcmgt v20.4s, v1.4s, v22.4s
+	WORD $0x6e761c34 // bsl v20.16b, v1.16b, v22.16b
+	FMOVQ F20, 1568(R10) // joints.Held[0]
+	WORD $0x4ebed69e // fsub v30.4s, v20.4s, v30.4s
 	FMOVQ 1600(R10), F1
-	WORD $0x4eadd42d // fsub v13.4s, v1.4s, v13.4s
-	FMOVQ 176(R2), F7
-	WORD $0x6eb4e4ec // fcmgt v12.4s, v7.4s, v20.4s
-	FMOVQ F17, 48(R2)
-	WORD $0x6eb4e4f1 // fcmgt v17.4s, v7.4s, v20.4s
-	WORD $0x6e741cf1 // bsl v17.16b, v7.16b, v20.16b
-	WORD $0x6e31fff1 // fdiv v17.4s, v31.4s, v17.4s
-	WORD $0x6e621e2c // bsl v12.16b, v17.16b, v2.16b
-	WORD $0x6eade587 // fcmgt v7.4s, v12.4s, v13.4s
-	WORD $0x6e6c1da7 // bsl v7.16b, v13.16b, v12.16b
-	WORD $0x6ea0f98c // fneg v12.4s, v12.4s
-	WORD $0x6eace4ed // fcmgt v13.4s, v7.4s, v12.4s
-	WORD $0x6e6c1ced // bsl v13.16b, v7.16b, v12.16b
-	FMOVQ F13, 1600(R10) // joints.Held[1]
-	WORD $0x4ea1d5a1 // fsub v1.4s, v13.4s, v1.4s
-	FMOVQ 1632(R10), F7
-	WORD $0x4eaad4ea // fsub v10.4s, v7.4s, v10.4s
-	FMOVQ 352(R2), F12
-	WORD $0x6eb4e591 // fcmgt v17.4s, v12.4s, v20.4s
-	WORD $0x6eb4e58d // fcmgt v13.4s, v12.4s, v20.4s
-	WORD $0x6e741d8d // bsl v13.16b, v12.16b, v20.16b
-	WORD $0x6e2dffed // fdiv v13.4s, v31.4s, v13.4s
-	WORD $0x6e621db1 // bsl v17.16b, v13.16b, v2.16b
-	WORD $0x6eaae62c // fcmgt v12.4s, v17.4s, v10.4s
-	WORD $0x6e711d4c // bsl v12.16b, v10.16b, v17.16b
-	WORD $0x6ea0fa31 // fneg v17.4s, v17.4s
-	WORD $0x6eb1e58a // fcmgt v10.4s, v12.4s, v17.4s
-	WORD $0x6e711d8a // bsl v10.16b, v12.16b, v17.16b
-	FMOVQ F10, 1632(R10) // joints.Held[2]
+	WORD $0x4eaad42a // fsub v10.4s, v1.4s, v10.4s
+	WORD $0x6eaae4f4 // fcmgt v20.4s, v7.4s, v10.4s
+	WORD $0x6e671d54 // bsl v20.16b, v10.16b, v7.16b
+	WORD $0x6eb6e68a // fcmgt v10.4s, v20.4s, v22.4s
+	WORD $0x6e761e8a // bsl v10.16b, v20.16b, v22.16b
+	FMOVQ F10, 1600(R10) // joints.Held[1]
+	WORD $0x4ea1d541 // fsub v1.4s, v10.4s, v1.4s
+	FMOVQ 1632(R10), F20
+	WORD $0x4ebcd69c // fsub v28.4s, v20.4s, v28.4s
+	WORD $0x6ebce4ea // fcmgt v10.4s, v7.4s, v28.4s
+	WORD $0x6e671f8a // bsl v10.16b, v28.16b, v7.16b
+	WORD $0x6eb6e547 // fcmgt v7.4s, v10.4s, v22.4s
+	WORD $0x6e761d47 // bsl v7.16b, v10.16b, v22.16b
+	FMOVQ F7, 1632(R10) // joints.Held[2]
+	WORD $0x4eb4d4f4 // fsub v20.4s, v7.4s, v20.4s
+	FMOVQ 1664(R10), F10
+	WORD $0x4eadd54d // fsub v13.4s, v10.4s, v13.4s
 	ADD $4832, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4ea7d547 // fsub v7.4s, v10.4s, v7.4s
-	FMOVQ 1664(R10), F12
-	WORD $0x4eb5d595 // fsub v21.4s, v12.4s, v21.4s
-	FMOVQ 448(R2), F13
-	WORD $0x6eb4e5b1 // fcmgt v17.4s, v13.4s, v20.4s
-	WORD $0x6eb4e5aa // fcmgt v10.4s, v13.4s, v20.4s
-	WORD $0x6e741daa // bsl v10.16b, v13.16b, v20.16b
-	WORD $0x6e2affea // fdiv v10.4s, v31.4s, v10.4s
-	WORD $0x6e621d51 // bsl v17.16b, v10.16b, v2.16b
-	WORD $0x6eb5e62a // fcmgt v10.4s, v17.4s, v21.4s
-	WORD $0x6e711eaa // bsl v10.16b, v21.16b, v17.16b
-	WORD $0x6ea0fa31 // fneg v17.4s, v17.4s
-	WORD $0x6eb1e54d // fcmgt v13.4s, v10.4s, v17.4s
-	WORD $0x6e711d4d // bsl v13.16b, v10.16b, v17.16b
-	FMOVQ F13, 1664(R10) // joints.Held[3]
-	WORD $0x4eacd5ac // fsub v12.4s, v13.4s, v12.4s
-	FMOVQ 1696(R10), F10
-	WORD $0x4ea0d540 // fsub v0.4s, v10.4s, v0.4s
-	FMOVQ 544(R2), F17
-	WORD $0x6eb4e635 // fcmgt v21.4s, v17.4s, v20.4s
-	WORD $0x6eb4e62d // fcmgt v13.4s, v17.4s, v20.4s
-	WORD $0x6e741e2d // bsl v13.16b, v17.16b, v20.16b
-	WORD $0x6e2dffff // fdiv v31.4s, v31.4s, v13.4s
-	WORD $0x6e621ff5 // bsl v21.16b, v31.16b, v2.16b
-	WORD $0x6ea0e6ad // fcmgt v13.4s, v21.4s, v0.4s
-	WORD $0x6e751c0d // bsl v13.16b, v0.16b, v21.16b
-	WORD $0x6ea0fab5 // fneg v21.4s, v21.4s
-	WORD $0x6eb5e5a0 // fcmgt v0.4s, v13.4s, v21.4s
-	WORD $0x6e751da0 // bsl v0.16b, v13.16b, v21.16b
+	FMOVQ 448(R2), F22
+	FMOVQ 544(R2), F28
+	WORD $0x4e3cd6d6 // fadd v22.4s, v22.4s, v28.4s
+	FMOVQ 416(R2), F28
+	WORD $0x4e3cd6d6 // fadd v22.4s, v22.4s, v28.4s
+	WORD $0x6eb5e6dc // fcmgt v28.4s, v22.4s, v21.4s
+	WORD $0x6eb5e6c7 // fcmgt v7.4s, v22.4s, v21.4s
+	WORD $0x6e751ec7 // bsl v7.16b, v22.16b, v21.16b
+	WORD $0x6e27ffff // fdiv v31.4s, v31.4s, v7.4s
+	WORD $0x6e621ffc // bsl v28.16b, v31.16b, v2.16b
+	WORD $0x6eade787 // fcmgt v7.4s, v28.4s, v13.4s
+	WORD $0x6e7c1da7 // bsl v7.16b, v13.16b, v28.16b
+	WORD $0x6ea0fb8d // fneg v13.4s, v28.4s
+	WORD $0x6eade4f6 // fcmgt v22.4s, v7.4s, v13.4s
+	WORD $0x6e6d1cf6 // bsl v22.16b, v7.16b, v13.16b
+	FMOVQ F22, 1664(R10) // joints.Held[3]
+	WORD $0x4eaad6ca // fsub v10.4s, v22.4s, v10.4s
+	FMOVQ 1696(R10), F7
+	WORD $0x4ea0d4e0 // fsub v0.4s, v7.4s, v0.4s
+	WORD $0x6ea0e79f // fcmgt v31.4s, v28.4s, v0.4s
+	WORD $0x6e7c1c1f // bsl v31.16b, v0.16b, v28.16b
+	WORD $0x6eade7e0 // fcmgt v0.4s, v31.4s, v13.4s
+	WORD $0x6e6d1fe0 // bsl v0.16b, v31.16b, v13.16b
 	FMOVQ F0, 1696(R10) // joints.Held[4]
-	WORD $0x4eaad40a // fsub v10.4s, v0.4s, v10.4s
-	FMOVQ 416(R2), F13
-	WORD $0x6e3eddad // fmul v13.4s, v13.4s, v30.4s
-	WORD $0x4e2dd5ef // fadd v15.4s, v15.4s, v13.4s
-	FMOVQ 512(R2), F13
-	WORD $0x6e21ddad // fmul v13.4s, v13.4s, v1.4s
-	WORD $0x4e2dd5ef // fadd v15.4s, v15.4s, v13.4s
-	FMOVQ 480(R2), F13
-	WORD $0x6e27ddad // fmul v13.4s, v13.4s, v7.4s
-	WORD $0x4e2dd5ef // fadd v15.4s, v15.4s, v13.4s
-	FMOVQ 496(R2), F13
-	WORD $0x6e2cddad // fmul v13.4s, v13.4s, v12.4s
-	WORD $0x4e2dd5ef // fadd v15.4s, v15.4s, v13.4s
-	FMOVQ 592(R2), F13
-	WORD $0x6e2addad // fmul v13.4s, v13.4s, v10.4s
+	WORD $0x4ea7d407 // fsub v7.4s, v0.4s, v7.4s
+	FMOVQ 560(R2), F31
+	WORD $0x6e3edfff // fmul v31.4s, v31.4s, v30.4s
+	WORD $0x4e3fd673 // fadd v19.4s, v19.4s, v31.4s
+	FMOVQ 480(R2), F31
+	WORD $0x6e21dfff // fmul v31.4s, v31.4s, v1.4s
+	WORD $0x4e3fd673 // fadd v19.4s, v19.4s, v31.4s
+	FMOVQ 512(R2), F31
+	WORD $0x6e34dfff // fmul v31.4s, v31.4s, v20.4s
+	WORD $0x4e3fd673 // fadd v19.4s, v19.4s, v31.4s
+	FMOVQ 496(R2), F31
+	WORD $0x6e2adfff // fmul v31.4s, v31.4s, v10.4s
+	WORD $0x4e3fd673 // fadd v19.4s, v19.4s, v31.4s
+	FMOVQ 608(R2), F31
+	WORD $0x6e27dfff // fmul v31.4s, v31.4s, v7.4s
+	WORD $0x4e3fd673 // fadd v19.4s, v19.4s, v31.4s
+	FMOVQ 800(R2), F31
+	WORD $0x6eb5e7e0 // fcmgt v0.4s, v31.4s, v21.4s
+	WORD $0x6eb5e7f6 // fcmgt v22.4s, v31.4s, v21.4s
+	WORD $0x6e751ff6 // bsl v22.16b, v31.16b, v21.16b
+	FMOVQ 32(R3), F21
+	WORD $0x6e36feb6 // fdiv v22.4s, v21.4s, v22.4s
+	WORD $0x6e621ec0 // bsl v0.16b, v22.16b, v2.16b
 	ADD $4896, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e2dd5ef // fadd v15.4s, v15.4s, v13.4s
-	FMOVQ 784(R2), F13
-	WORD $0x6eb4e5b1 // fcmgt v17.4s, v13.4s, v20.4s
-	WORD $0x6eb4e5b5 // fcmgt v21.4s, v13.4s, v20.4s
-	WORD $0x6e741db5 // bsl v21.16b, v13.16b, v20.16b
-	FMOVQ 32(R3), F20
-	WORD $0x6e35fe95 // fdiv v21.4s, v20.4s, v21.4s
-	WORD $0x6e621eb1 // bsl v17.16b, v21.16b, v2.16b
-	FMOVQ 2048(R10), F21
-	FMOVQ 2080(R10), F31
-	WORD $0x4ebfd6bf // fsub v31.4s, v21.4s, v31.4s
-	WORD $0x6ea2e7e0 // fcmgt v0.4s, v31.4s, v2.4s
-	WORD $0x6e621fe0 // bsl v0.16b, v31.16b, v2.16b
-	FMOVQ 2112(R10), F31
-	WORD $0x4eb5d7ff // fsub v31.4s, v31.4s, v21.4s
-	WORD $0x6ea2e7f5 // fcmgt v21.4s, v31.4s, v2.4s
-	WORD $0x6e621ff5 // bsl v21.16b, v31.16b, v2.16b
-	WORD $0x6ea0f81f // fneg v31.4s, v0.4s
-	FMOVQ F26, 592(R2)
-	FMOVQ 2208(R10), F26
-	FMOVQ F19, 496(R2)
-	WORD $0x6ebfe753 // fcmgt v19.4s, v26.4s, v31.4s
-	WORD $0x6e7f1f53 // bsl v19.16b, v26.16b, v31.16b
-	WORD $0x6eb3e6ba // fcmgt v26.4s, v21.4s, v19.4s
-	WORD $0x6e751e7a // bsl v26.16b, v19.16b, v21.16b
-	WORD $0x4ebad5fa // fsub v26.4s, v15.4s, v26.4s
-	WORD $0x6e3ade3a // fmul v26.4s, v17.4s, v26.4s
-	FMOVQ 2688(R10), F19
-	WORD $0x4ebad67a // fsub v26.4s, v19.4s, v26.4s
-	FMOVQ 2240(R10), F31
-	WORD $0x6ebae7f4 // fcmgt v20.4s, v31.4s, v26.4s
-	WORD $0x6e7f1f54 // bsl v20.16b, v26.16b, v31.16b
-	WORD $0x6ea0fbff // fneg v31.4s, v31.4s
-	WORD $0x6ebfe69a // fcmgt v26.4s, v20.4s, v31.4s
-	WORD $0x6e7f1e9a // bsl v26.16b, v20.16b, v31.16b
-	FMOVQ F26, 2688(R10) // joints.Free.Motor
-	WORD $0x4eb3d753 // fsub v19.4s, v26.4s, v19.4s
-	WORD $0x6e33ddb4 // fmul v20.4s, v13.4s, v19.4s
-	WORD $0x4e34d5ef // fadd v15.4s, v15.4s, v20.4s
-	WORD $0x6e2fde34 // fmul v20.4s, v17.4s, v15.4s
-	FMOVQ 2720(R10), F31
-	WORD $0x4eb4d7f4 // fsub v20.4s, v31.4s, v20.4s
-	FMOVQ 2176(R10), F26
-	WORD $0x6eb4e752 // fcmgt v18.4s, v26.4s, v20.4s
-	WORD $0x6e7a1e92 // bsl v18.16b, v20.16b, v26.16b
-	WORD $0x6ea0fb5a // fneg v26.4s, v26.4s
-	WORD $0x6ebae654 // fcmgt v20.4s, v18.4s, v26.4s
-	WORD $0x6e7a1e54 // bsl v20.16b, v18.16b, v26.16b
-	FMOVQ F20, 2720(R10) // joints.Free.Friction.X
-	WORD $0x4ebfd69f // fsub v31.4s, v20.4s, v31.4s
-	WORD $0x6e3fddad // fmul v13.4s, v13.4s, v31.4s
+	FMOVQ 2048(R10), F22
+	FMOVQ F26, 608(R2)
+	FMOVQ 2080(R10), F26
+	WORD $0x4ebad6da // fsub v26.4s, v22.4s, v26.4s
+	FMOVQ F17, 496(R2)
+	WORD $0x6ea2e751 // fcmgt v17.4s, v26.4s, v2.4s
+	WORD $0x6e621f51 // bsl v17.16b, v26.16b, v2.16b
+	FMOVQ 2112(R10), F26
+	WORD $0x4eb6d75a // fsub v26.4s, v26.4s, v22.4s
+	WORD $0x6ea2e756 // fcmgt v22.4s, v26.4s, v2.4s
+	WORD $0x6e621f56 // bsl v22.16b, v26.16b, v2.16b
+	WORD $0x6ea0fa3a // fneg v26.4s, v17.4s
+	FMOVQ 2208(R10), F21
+	WORD $0x6ebae6b2 // fcmgt v18.4s, v21.4s, v26.4s
+	WORD $0x6e7a1eb2 // bsl v18.16b, v21.16b, v26.16b
+	WORD $0x6eb2e6d5 // fcmgt v21.4s, v22.4s, v18.4s
+	WORD $0x6e761e55 // bsl v21.16b, v18.16b, v22.16b
+	WORD $0x4eb5d675 // fsub v21.4s, v19.4s, v21.4s
+	WORD $0x6e35dc15 // fmul v21.4s, v0.4s, v21.4s
+	FMOVQ 2688(R10), F18
+	WORD $0x4eb5d655 // fsub v21.4s, v18.4s, v21.4s
+	FMOVQ 2240(R10), F26
+	WORD $0x6ebae797 // fcmgt v23.4s, v28.4s, v26.4s
+	WORD $0x6e7c1f57 // bsl v23.16b, v26.16b, v28.16b
+	WORD $0x6eb5e6fa // fcmgt v26.4s, v23.4s, v21.4s
+	WORD $0x6e771eba // bsl v26.16b, v21.16b, v23.16b
+	WORD $0x6ea0faf7 // fneg v23.4s, v23.4s
+	WORD $0x6eb7e755 // fcmgt v21.4s, v26.4s, v23.4s
+	WORD $0x6e771f55 // bsl v21.16b, v26.16b, v23.16b
+	FMOVQ F21, 2688(R10) // joints.Free.Motor
+	WORD $0x4eb2d6b2 // fsub v18.4s, v21.4s, v18.4s
+	WORD $0x6e32dff7 // fmul v23.4s, v31.4s, v18.4s
+	WORD $0x4e37d673 // fadd v19.4s, v19.4s, v23.4s
+	WORD $0x6e33dc17 // fmul v23.4s, v0.4s, v19.4s
+	FMOVQ 2720(R10), F26
+	WORD $0x4eb7d757 // fsub v23.4s, v26.4s, v23.4s
+	FMOVQ 2176(R10), F21
+	WORD $0x6eb7e6af // fcmgt v15.4s, v21.4s, v23.4s
+	WORD $0x6e751eef // bsl v15.16b, v23.16b, v21.16b
+	WORD $0x6ea0fab5 // fneg v21.4s, v21.4s
+	WORD $0x6eb5e5f7 // fcmgt v23.4s, v15.4s, v21.4s
+	WORD $0x6e751df7 // bsl v23.16b, v15.16b, v21.16b
+	FMOVQ F23, 2720(R10) // joints.Free.Friction.X
+	WORD $0x4ebad6fa // fsub v26.4s, v23.4s, v26.4s
+	WORD $0x6e3adfff // fmul v31.4s, v31.4s, v26.4s
+	WORD $0x4e3fd673 // fadd v19.4s, v19.4s, v31.4s
+	WORD $0x4e3ad652 // fadd v18.4s, v18.4s, v26.4s
+	WORD $0x4e31d671 // fadd v17.4s, v19.4s, v17.4s
+	WORD $0x6e31dc11 // fmul v17.4s, v0.4s, v17.4s
 	ADD $4960, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e2dd5ef // fadd v15.4s, v15.4s, v13.4s
-	WORD $0x4e3fd673 // fadd v19.4s, v19.4s, v31.4s
-	WORD $0x4e20d5e0 // fadd v0.4s, v15.4s, v0.4s
-	WORD $0x6e20de20 // fmul v0.4s, v17.4s, v0.4s
-	FMOVQ 2816(R10), F13
-	WORD $0x4ea0d5a0 // fsub v0.4s, v13.4s, v0.4s
-	WORD $0x6ea2e412 // fcmgt v18.4s, v0.4s, v2.4s
-	WORD $0x6e621c12 // bsl v18.16b, v0.16b, v2.16b
-	WORD $0x6ea0f9a0 // fneg v0.4s, v13.4s
-	WORD $0x6ea0f9ef // fneg v15.4s, v15.4s
-	WORD $0x4e35d5ef // fadd v15.4s, v15.4s, v21.4s
-	WORD $0x6e2fde31 // fmul v17.4s, v17.4s, v15.4s
-	WORD $0x4eb1d400 // fsub v0.4s, v0.4s, v17.4s
-	WORD $0x6ea2e40f // fcmgt v15.4s, v0.4s, v2.4s
-	WORD $0x6e621c0f // bsl v15.16b, v0.16b, v2.16b
-	WORD $0x4eafd652 // fsub v18.4s, v18.4s, v15.4s
-	FMOVQ F18, 2816(R10) // joints.Free.Limit
-	WORD $0x4eadd64d // fsub v13.4s, v18.4s, v13.4s
-	WORD $0x4e2dd673 // fadd v19.4s, v19.4s, v13.4s
-	FMOVQ 768(R2), F0
-	WORD $0x6e33dc02 // fmul v2.4s, v0.4s, v19.4s
-	WORD $0x6ea0f842 // fneg v2.4s, v2.4s
-	WORD $0x6e22df2d // fmul v13.4s, v25.4s, v2.4s
+	FMOVQ 2816(R10), F15
+	WORD $0x4eb1d5f1 // fsub v17.4s, v15.4s, v17.4s
+	WORD $0x6ea2e635 // fcmgt v21.4s, v17.4s, v2.4s
+	WORD $0x6e621e35 // bsl v21.16b, v17.16b, v2.16b
+	WORD $0x6ea0f9f1 // fneg v17.4s, v15.4s
+	WORD $0x6ea0fa73 // fneg v19.4s, v19.4s
+	WORD $0x4e36d673 // fadd v19.4s, v19.4s, v22.4s
+	WORD $0x6e33dc00 // fmul v0.4s, v0.4s, v19.4s
+	WORD $0x4ea0d631 // fsub v17.4s, v17.4s, v0.4s
+	WORD $0x6ea2e620 // fcmgt v0.4s, v17.4s, v2.4s
+	WORD $0x6e621e20 // bsl v0.16b, v17.16b, v2.16b
+	WORD $0x4ea0d6b5 // fsub v21.4s, v21.4s, v0.4s
+	WORD $0x6eb5e780 // fcmgt v0.4s, v28.4s, v21.4s
+	WORD $0x6e7c1ea0 // bsl v0.16b, v21.16b, v28.16b
+	WORD $0x6eade402 // fcmgt v2.4s, v0.4s, v13.4s
+	WORD $0x6e6d1c02 // bsl v2.16b, v0.16b, v13.16b
+	FMOVQ F2, 2816(R10) // joints.Free.Limit
+	WORD $0x4eafd44f // fsub v15.4s, v2.4s, v15.4s
+	WORD $0x4e2fd652 // fadd v18.4s, v18.4s, v15.4s
+	FMOVQ 784(R2), F0
+	WORD $0x6e32dc0d // fmul v13.4s, v0.4s, v18.4s
 	WORD $0x6ea0f9ad // fneg v13.4s, v13.4s
-	FMOVQ 384(R2), F15
-	WORD $0x6e33ddf1 // fmul v17.4s, v15.4s, v19.4s
-	WORD $0x4eb1d5ad // fsub v13.4s, v13.4s, v17.4s
-	WORD $0x6e2ddf71 // fmul v17.4s, v27.4s, v13.4s
-	WORD $0x6ea0fa31 // fneg v17.4s, v17.4s
-	WORD $0x6e22de15 // fmul v21.4s, v16.4s, v2.4s
-	WORD $0x4eb5d631 // fsub v17.4s, v17.4s, v21.4s
+	WORD $0x6e2ddf2f // fmul v15.4s, v25.4s, v13.4s
+	WORD $0x6ea0f9ef // fneg v15.4s, v15.4s
+	FMOVQ 384(R2), F17
+	WORD $0x6e32de33 // fmul v19.4s, v17.4s, v18.4s
+	WORD $0x4eb3d5ef // fsub v15.4s, v15.4s, v19.4s
+	WORD $0x6e2fdf73 // fmul v19.4s, v27.4s, v15.4s
+	WORD $0x6ea0fa73 // fneg v19.4s, v19.4s
+	WORD $0x6e2dde15 // fmul v21.4s, v16.4s, v13.4s
+	WORD $0x4eb5d673 // fsub v19.4s, v19.4s, v21.4s
 	FMOVQ 336(R2), F21
-	WORD $0x6e33deba // fmul v26.4s, v21.4s, v19.4s
-	WORD $0x4ebad631 // fsub v17.4s, v17.4s, v26.4s
-	WORD $0x6e31df9a // fmul v26.4s, v28.4s, v17.4s
-	WORD $0x6ea0fb5a // fneg v26.4s, v26.4s
-	WORD $0x6e2ddc9f // fmul v31.4s, v4.4s, v13.4s
+	WORD $0x6e32deb6 // fmul v22.4s, v21.4s, v18.4s
+	WORD $0x4eb6d673 // fsub v19.4s, v19.4s, v22.4s
+	WORD $0x6e33dfb6 // fmul v22.4s, v29.4s, v19.4s
+	WORD $0x6ea0fad6 // fneg v22.4s, v22.4s
+	WORD $0x6e2fdc9a // fmul v26.4s, v4.4s, v15.4s
+	WORD $0x4ebad6d6 // fsub v22.4s, v22.4s, v26.4s
 	ADD $5024, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4ebfd75a // fsub v26.4s, v26.4s, v31.4s
-	WORD $0x6e22df1f // fmul v31.4s, v24.4s, v2.4s
-	WORD $0x4ebfd75a // fsub v26.4s, v26.4s, v31.4s
-	FMOVQ 432(R2), F31
-	WORD $0x6e33dff5 // fmul v21.4s, v31.4s, v19.4s
-	WORD $0x4eb5d75a // fsub v26.4s, v26.4s, v21.4s
-	WORD $0x6e3aded5 // fmul v21.4s, v22.4s, v26.4s
-	WORD $0x6ea0fab5 // fneg v21.4s, v21.4s
-	WORD $0x6e31deff // fmul v31.4s, v23.4s, v17.4s
-	WORD $0x4ebfd6b5 // fsub v21.4s, v21.4s, v31.4s
-	WORD $0x6e2ddfbf // fmul v31.4s, v29.4s, v13.4s
-	WORD $0x4ebfd6b5 // fsub v21.4s, v21.4s, v31.4s
+	WORD $0x6e2ddf1a // fmul v26.4s, v24.4s, v13.4s
+	WORD $0x4ebad6d6 // fsub v22.4s, v22.4s, v26.4s
+	FMOVQ 432(R2), F26
+	WORD $0x6e32df5c // fmul v28.4s, v26.4s, v18.4s
+	WORD $0x4ebcd6d6 // fsub v22.4s, v22.4s, v28.4s
+	WORD $0x6e36dd9c // fmul v28.4s, v12.4s, v22.4s
+	WORD $0x6ea0fb9c // fneg v28.4s, v28.4s
+	FMOVQ 160(R2), F31
+	WORD $0x6e33dffa // fmul v26.4s, v31.4s, v19.4s
+	WORD $0x4ebad79c // fsub v28.4s, v28.4s, v26.4s
+	FMOVQ 464(R2), F26
+	WORD $0x6e2fdf5f // fmul v31.4s, v26.4s, v15.4s
+	WORD $0x4ebfd79c // fsub v28.4s, v28.4s, v31.4s
 	FMOVQ 400(R2), F31
-	WORD $0x6e22dffd // fmul v29.4s, v31.4s, v2.4s
-	WORD $0x4ebdd6b5 // fsub v21.4s, v21.4s, v29.4s
-	FMOVQ 32(R2), F29
-	WORD $0x6e33dfbf // fmul v31.4s, v29.4s, v19.4s
-	WORD $0x4ebfd6b5 // fsub v21.4s, v21.4s, v31.4s
-	WORD $0x4e3ed6b5 // fadd v21.4s, v21.4s, v30.4s
+	WORD $0x6e2ddffa // fmul v26.4s, v31.4s, v13.4s
+	WORD $0x4ebad79c // fsub v28.4s, v28.4s, v26.4s
+	FMOVQ 32(R2), F26
+	WORD $0x6e32df5f // fmul v31.4s, v26.4s, v18.4s
+	WORD $0x4ebfd79c // fsub v28.4s, v28.4s, v31.4s
+	WORD $0x4e3ed79c // fadd v28.4s, v28.4s, v30.4s
 	FMOVQ 32(R3), F30
-	WORD $0x6e35dfd5 // fmul v21.4s, v30.4s, v21.4s
-	WORD $0x4e21d75a // fadd v26.4s, v26.4s, v1.4s
-	WORD $0x6e3adfda // fmul v26.4s, v30.4s, v26.4s
-	WORD $0x4e27d631 // fadd v17.4s, v17.4s, v7.4s
-	WORD $0x6e31dfd1 // fmul v17.4s, v30.4s, v17.4s
-	WORD $0x4e2cd5ad // fadd v13.4s, v13.4s, v12.4s
-	FMOVQ 560(R2), F1
-	WORD $0x6e2ddc27 // fmul v7.4s, v1.4s, v13.4s
-	WORD $0x6e2ddc6c // fmul v12.4s, v3.4s, v13.4s
-	FMOVQ 864(R2), F31
-	WORD $0x6e2ddfe1 // fmul v1.4s, v31.4s, v13.4s
-	FMOVQ 576(R2), F31
-	WORD $0x6e2ddfff // fmul v31.4s, v31.4s, v13.4s
-	WORD $0x6e2ddca5 // fmul v5.4s, v5.4s, v13.4s
-	WORD $0x6e2ddcc6 // fmul v6.4s, v6.4s, v13.4s
-	WORD $0x6e2ddd3e // fmul v30.4s, v9.4s, v13.4s
-	WORD $0x6e2ddd7d // fmul v29.4s, v11.4s, v13.4s
+	WORD $0x6e3cdfdc // fmul v28.4s, v30.4s, v28.4s
+	WORD $0x4e21d6d6 // fadd v22.4s, v22.4s, v1.4s
+	WORD $0x6e36dfd6 // fmul v22.4s, v30.4s, v22.4s
+	WORD $0x4e34d673 // fadd v19.4s, v19.4s, v20.4s
+	WORD $0x6e33dfd3 // fmul v19.4s, v30.4s, v19.4s
+	WORD $0x4e2ad5ef // fadd v15.4s, v15.4s, v10.4s
+	FMOVQ 576(R2), F1
+	WORD $0x6e2fdc2a // fmul v10.4s, v1.4s, v15.4s
+	WORD $0x6e2fdc74 // fmul v20.4s, v3.4s, v15.4s
+	FMOVQ 880(R2), F31
+	WORD $0x6e2fdfe1 // fmul v1.4s, v31.4s, v15.4s
+	FMOVQ 592(R2), F31
+	WORD $0x6e2fdfff // fmul v31.4s, v31.4s, v15.4s
+	WORD $0x6e2fdca5 // fmul v5.4s, v5.4s, v15.4s
+	WORD $0x6e2fdcc6 // fmul v6.4s, v6.4s, v15.4s
+	WORD $0x6e2fdd3e // fmul v30.4s, v9.4s, v15.4s
+	WORD $0x6e2fdd7a // fmul v26.4s, v11.4s, v15.4s
+	WORD $0x6e2fddcf // fmul v15.4s, v14.4s, v15.4s
 	ADD $5088, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e2dddcd // fmul v13.4s, v14.4s, v13.4s
-	WORD $0x4e3fd6bf // fadd v31.4s, v21.4s, v31.4s
-	WORD $0x4e25d745 // fadd v5.4s, v26.4s, v5.4s
-	WORD $0x4e26d626 // fadd v6.4s, v17.4s, v6.4s
-	WORD $0x4e3ed6b5 // fadd v21.4s, v21.4s, v30.4s
-	WORD $0x4e3dd75a // fadd v26.4s, v26.4s, v29.4s
-	WORD $0x4e2dd631 // fadd v17.4s, v17.4s, v13.4s
-	WORD $0x4e2ad442 // fadd v2.4s, v2.4s, v10.4s
-	WORD $0x6e22dd0a // fmul v10.4s, v8.4s, v2.4s
-	FMOVQ 896(R2), F13
-	WORD $0x6e22ddbd // fmul v29.4s, v13.4s, v2.4s
-	FMOVQ 880(R2), F30
-	WORD $0x6e22dfcd // fmul v13.4s, v30.4s, v2.4s
+	WORD $0x4e3fd79f // fadd v31.4s, v28.4s, v31.4s
+	WORD $0x4e25d6c5 // fadd v5.4s, v22.4s, v5.4s
+	WORD $0x4e26d666 // fadd v6.4s, v19.4s, v6.4s
+	WORD $0x4e3ed79c // fadd v28.4s, v28.4s, v30.4s
+	WORD $0x4e3ad6d6 // fadd v22.4s, v22.4s, v26.4s
+	WORD $0x4e2fd673 // fadd v19.4s, v19.4s, v15.4s
+	WORD $0x4e27d5ad // fadd v13.4s, v13.4s, v7.4s
+	WORD $0x6e2ddd07 // fmul v7.4s, v8.4s, v13.4s
+	FMOVQ 912(R2), F15
+	WORD $0x6e2dddfa // fmul v26.4s, v15.4s, v13.4s
+	FMOVQ 896(R2), F30
+	WORD $0x6e2ddfcf // fmul v15.4s, v30.4s, v13.4s
 	FMOVQ 320(R2), F30
-	WORD $0x6e22dfde // fmul v30.4s, v30.4s, v2.4s
-	FMOVQ 304(R2), F23
-	WORD $0x6e22def7 // fmul v23.4s, v23.4s, v2.4s
-	FMOVQ 288(R2), F15
-	WORD $0x6e22ddef // fmul v15.4s, v15.4s, v2.4s
+	WORD $0x6e2ddfde // fmul v30.4s, v30.4s, v13.4s
+	FMOVQ 304(R2), F21
+	WORD $0x6e2ddeb5 // fmul v21.4s, v21.4s, v13.4s
+	FMOVQ 288(R2), F17
+	WORD $0x6e2dde31 // fmul v17.4s, v17.4s, v13.4s
 	FMOVQ 272(R2), F25
-	WORD $0x6e22df20 // fmul v0.4s, v25.4s, v2.4s
+	WORD $0x6e2ddf20 // fmul v0.4s, v25.4s, v13.4s
 	FMOVQ 256(R2), F25
-	WORD $0x6e22df32 // fmul v18.4s, v25.4s, v2.4s
+	WORD $0x6e2ddf22 // fmul v2.4s, v25.4s, v13.4s
 	FMOVQ 240(R2), F25
-	WORD $0x6e22df22 // fmul v2.4s, v25.4s, v2.4s
-	WORD $0x4e2ad4e7 // fadd v7.4s, v7.4s, v10.4s
-	WORD $0x4e3dd58c // fadd v12.4s, v12.4s, v29.4s
-	WORD $0x4e2dd421 // fadd v1.4s, v1.4s, v13.4s
+	WORD $0x6e2ddf2d // fmul v13.4s, v25.4s, v13.4s
+	WORD $0x4e27d54a // fadd v10.4s, v10.4s, v7.4s
+	WORD $0x4e3ad694 // fadd v20.4s, v20.4s, v26.4s
+	WORD $0x4e2fd421 // fadd v1.4s, v1.4s, v15.4s
 	WORD $0x4e3ed7ff // fadd v31.4s, v31.4s, v30.4s
-	WORD $0x4e37d4a5 // fadd v5.4s, v5.4s, v23.4s
-	WORD $0x4e2fd4c6 // fadd v6.4s, v6.4s, v15.4s
-	WORD $0x4e20d6b5 // fadd v21.4s, v21.4s, v0.4s
-	WORD $0x4e32d75a // fadd v26.4s, v26.4s, v18.4s
-	WORD $0x4e22d631 // fadd v17.4s, v17.4s, v2.4s
+	WORD $0x4e35d4a5 // fadd v5.4s, v5.4s, v21.4s
+	WORD $0x4e31d4c6 // fadd v6.4s, v6.4s, v17.4s
+	WORD $0x4e20d79c // fadd v28.4s, v28.4s, v0.4s
+	WORD $0x4e22d6d6 // fadd v22.4s, v22.4s, v2.4s
+	WORD $0x4e2dd673 // fadd v19.4s, v19.4s, v13.4s
 	FMOVQ 224(R2), F0
-	WORD $0x6e33dc02 // fmul v2.4s, v0.4s, v19.4s
-	FMOVQ 208(R2), F10
-	WORD $0x6e33dd4d // fmul v13.4s, v10.4s, v19.4s
+	WORD $0x6e32dc02 // fmul v2.4s, v0.4s, v18.4s
+	FMOVQ 208(R2), F7
+	WORD $0x6e32dced // fmul v13.4s, v7.4s, v18.4s
 	FMOVQ 144(R2), F15
-	WORD $0x6e33ddf2 // fmul v18.4s, v15.4s, v19.4s
-	FMOVQ 128(R2), F23
-	WORD $0x6e33def7 // fmul v23.4s, v23.4s, v19.4s
+	WORD $0x6e32ddf1 // fmul v17.4s, v15.4s, v18.4s
+	FMOVQ 128(R2), F21
+	WORD $0x6e32deb5 // fmul v21.4s, v21.4s, v18.4s
+	FMOVQ 112(R2), F26
+	WORD $0x6e32df5a // fmul v26.4s, v26.4s, v18.4s
 	ADD $5152, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ 112(R2), F29
-	WORD $0x6e33dfbd // fmul v29.4s, v29.4s, v19.4s
 	FMOVQ 96(R2), F30
-	WORD $0x6e33dfde // fmul v30.4s, v30.4s, v19.4s
+	WORD $0x6e32dfde // fmul v30.4s, v30.4s, v18.4s
 	FMOVQ 80(R2), F15
-	WORD $0x6e33ddea // fmul v10.4s, v15.4s, v19.4s
+	WORD $0x6e32dde7 // fmul v7.4s, v15.4s, v18.4s
 	FMOVQ 64(R2), F0
-	WORD $0x6e33dc0f // fmul v15.4s, v0.4s, v19.4s
+	WORD $0x6e32dc0f // fmul v15.4s, v0.4s, v18.4s
 	FMOVQ 16(R2), F0
-	WORD $0x6e33dc13 // fmul v19.4s, v0.4s, v19.4s
-	WORD $0x4e22d4e7 // fadd v7.4s, v7.4s, v2.4s
-	WORD $0x4e2dd58c // fadd v12.4s, v12.4s, v13.4s
-	WORD $0x4e32d421 // fadd v1.4s, v1.4s, v18.4s
-	WORD $0x4e37d7ff // fadd v31.4s, v31.4s, v23.4s
-	WORD $0x4e3dd4a5 // fadd v5.4s, v5.4s, v29.4s
+	WORD $0x6e32dc12 // fmul v18.4s, v0.4s, v18.4s
+	WORD $0x4e22d54a // fadd v10.4s, v10.4s, v2.4s
+	WORD $0x4e2dd694 // fadd v20.4s, v20.4s, v13.4s
+	WORD $0x4e31d421 // fadd v1.4s, v1.4s, v17.4s
+	WORD $0x4e35d7ff // fadd v31.4s, v31.4s, v21.4s
+	WORD $0x4e3ad4a5 // fadd v5.4s, v5.4s, v26.4s
 	WORD $0x4e3ed4c6 // fadd v6.4s, v6.4s, v30.4s
-	WORD $0x4e2ad6b5 // fadd v21.4s, v21.4s, v10.4s
-	WORD $0x4e2fd75a // fadd v26.4s, v26.4s, v15.4s
-	WORD $0x4e33d631 // fadd v17.4s, v17.4s, v19.4s
+	WORD $0x4e27d79c // fadd v28.4s, v28.4s, v7.4s
+	WORD $0x4e2fd6d6 // fadd v22.4s, v22.4s, v15.4s
+	WORD $0x4e32d673 // fadd v19.4s, v19.4s, v18.4s
 	FMOVQ 128(R10), F2
-	WORD $0x6e27dc42 // fmul v2.4s, v2.4s, v7.4s
-	FMOVQ 160(R10), F10
-	WORD $0x6e2cdd4a // fmul v10.4s, v10.4s, v12.4s
+	WORD $0x6e2adc42 // fmul v2.4s, v2.4s, v10.4s
+	FMOVQ 160(R10), F7
+	WORD $0x6e34dce7 // fmul v7.4s, v7.4s, v20.4s
 	FMOVQ 192(R10), F13
 	WORD $0x6e21ddad // fmul v13.4s, v13.4s, v1.4s
-	FMOVQ 688(R2), F15
+	FMOVQ 704(R2), F15
 	WORD $0x4ea2d5ef // fsub v15.4s, v15.4s, v2.4s
-	FMOVQ 672(R2), F2
-	WORD $0x4eaad442 // fsub v2.4s, v2.4s, v10.4s
-	FMOVQ 656(R2), F10
-	WORD $0x4eadd54a // fsub v10.4s, v10.4s, v13.4s
+	FMOVQ 688(R2), F2
+	WORD $0x4ea7d442 // fsub v2.4s, v2.4s, v7.4s
+	FMOVQ 672(R2), F7
+	WORD $0x4eadd4e7 // fsub v7.4s, v7.4s, v13.4s
 	// Scatter bytes 0 to 15 of joints.MotionA.
 	WORD $0x4ec239ed // zip1 v13.2d, v15.2d, v2.2d
 	WORD $0x4ec279ef // zip2 v15.2d, v15.2d, v2.2d
-	FMOVQ 640(R2), F2
-	WORD $0x4ec23952 // zip1 v18.2d, v10.2d, v2.2d
-	WORD $0x4ec2794a // zip2 v10.2d, v10.2d, v2.2d
-	WORD $0x4e9219a2 // uzp1 v2.4s, v13.4s, v18.4s
+	FMOVQ 656(R2), F2
+	WORD $0x4ec238f1 // zip1 v17.2d, v7.2d, v2.2d
+	WORD $0x4ec278e7 // zip2 v7.2d, v7.2d, v2.2d
+	WORD $0x4e9119a2 // uzp1 v2.4s, v13.4s, v17.4s
 	ADD R5, R10, R0
 	ADD $0, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
 	FMOVQ F2, 0(R6)
-	WORD $0x4e9259ad // uzp2 v13.4s, v13.4s, v18.4s
+	WORD $0x4e9159ad // uzp2 v13.4s, v13.4s, v17.4s
 	FMOVQ F13, 0(R7)
-	WORD $0x4e8a19e2 // uzp1 v2.4s, v15.4s, v10.4s
+	WORD $0x4e8719e2 // uzp1 v2.4s, v15.4s, v7.4s
 	FMOVQ F2, 0(R8)
-	WORD $0x4e8a59ef // uzp2 v15.4s, v15.4s, v10.4s
+	WORD $0x4e8759ef // uzp2 v15.4s, v15.4s, v7.4s
 	FMOVQ F15, 0(R9)
 	FMOVQ 224(R10), F2
 	WORD $0x6e3fdc42 // fmul v2.4s, v2.4s, v31.4s
-	FMOVQ 384(R10), F10
-	WORD $0x6e25dd4d // fmul v13.4s, v10.4s, v5.4s
+	FMOVQ 384(R10), F7
+	WORD $0x6e25dced // fmul v13.4s, v7.4s, v5.4s
 	FMOVQ 352(R10), F15
-	WORD $0x6e26ddf2 // fmul v18.4s, v15.4s, v6.4s
+	WORD $0x6e26ddf1 // fmul v17.4s, v15.4s, v6.4s
 	WORD $0x4e2dd442 // fadd v2.4s, v2.4s, v13.4s
-	WORD $0x4e32d442 // fadd v2.4s, v2.4s, v18.4s
-	WORD $0x6e3fdd4a // fmul v10.4s, v10.4s, v31.4s
+	WORD $0x4e31d442 // fadd v2.4s, v2.4s, v17.4s
+	WORD $0x6e3fdce7 // fmul v7.4s, v7.4s, v31.4s
 	FMOVQ 256(R10), F13
 	WORD $0x6e25ddad // fmul v13.4s, v13.4s, v5.4s
-	FMOVQ 320(R10), F18
-	WORD $0x6e26de53 // fmul v19.4s, v18.4s, v6.4s
-	WORD $0x4e2dd54a // fadd v10.4s, v10.4s, v13.4s
+	FMOVQ 320(R10), F17
+	WORD $0x6e26de32 // fmul v18.4s, v17.4s, v6.4s
+	WORD $0x4e2dd4e7 // fadd v7.4s, v7.4s, v13.4s
+	WORD $0x4e32d4e7 // fadd v7.4s, v7.4s, v18.4s
 	ADD $5216, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e33d54a // fadd v10.4s, v10.4s, v19.4s
 	WORD $0x6e3fddef // fmul v15.4s, v15.4s, v31.4s
-	WORD $0x6e25de52 // fmul v18.4s, v18.4s, v5.4s
+	WORD $0x6e25de31 // fmul v17.4s, v17.4s, v5.4s
 	FMOVQ 288(R10), F13
 	WORD $0x6e26ddad // fmul v13.4s, v13.4s, v6.4s
-	WORD $0x4e32d5ef // fadd v15.4s, v15.4s, v18.4s
+	WORD $0x4e31d5ef // fadd v15.4s, v15.4s, v17.4s
 	WORD $0x4e2dd5ef // fadd v15.4s, v15.4s, v13.4s
-	FMOVQ 752(R2), F13
+	FMOVQ 768(R2), F13
 	WORD $0x4ea2d5ad // fsub v13.4s, v13.4s, v2.4s
-	FMOVQ 720(R2), F2
-	WORD $0x4eaad442 // fsub v2.4s, v2.4s, v10.4s
-	FMOVQ 736(R2), F10
-	WORD $0x4eafd54a // fsub v10.4s, v10.4s, v15.4s
+	FMOVQ 736(R2), F2
+	WORD $0x4ea7d442 // fsub v2.4s, v2.4s, v7.4s
+	FMOVQ 752(R2), F7
+	WORD $0x4eafd4e7 // fsub v7.4s, v7.4s, v15.4s
 	// Scatter bytes 16 to 31 of joints.MotionA.
 	WORD $0x4ec239af // zip1 v15.2d, v13.2d, v2.2d
 	WORD $0x4ec279ad // zip2 v13.2d, v13.2d, v2.2d
-	FMOVQ 704(R2), F2
-	WORD $0x4ec23952 // zip1 v18.2d, v10.2d, v2.2d
-	WORD $0x4ec2794a // zip2 v10.2d, v10.2d, v2.2d
-	WORD $0x4e9219e2 // uzp1 v2.4s, v15.4s, v18.4s
+	FMOVQ 720(R2), F2
+	WORD $0x4ec238f1 // zip1 v17.2d, v7.2d, v2.2d
+	WORD $0x4ec278e7 // zip2 v7.2d, v7.2d, v2.2d
+	WORD $0x4e9119e2 // uzp1 v2.4s, v15.4s, v17.4s
 	FMOVQ F2, 16(R6)
-	WORD $0x4e9259ef // uzp2 v15.4s, v15.4s, v18.4s
+	WORD $0x4e9159ef // uzp2 v15.4s, v15.4s, v17.4s
 	FMOVQ F15, 16(R7)
-	WORD $0x4e8a19a2 // uzp1 v2.4s, v13.4s, v10.4s
+	WORD $0x4e8719a2 // uzp1 v2.4s, v13.4s, v7.4s
 	FMOVQ F2, 16(R8)
-	WORD $0x4e8a59ad // uzp2 v13.4s, v13.4s, v10.4s
+	WORD $0x4e8759ad // uzp2 v13.4s, v13.4s, v7.4s
 	FMOVQ F13, 16(R9)
 	FMOVQ 416(R10), F2
-	WORD $0x6e27dc42 // fmul v2.4s, v2.4s, v7.4s
-	FMOVQ 448(R10), F10
-	WORD $0x6e2cdd4a // fmul v10.4s, v10.4s, v12.4s
+	WORD $0x6e2adc42 // fmul v2.4s, v2.4s, v10.4s
+	FMOVQ 448(R10), F7
+	WORD $0x6e34dce7 // fmul v7.4s, v7.4s, v20.4s
 	FMOVQ 480(R10), F13
 	WORD $0x6e21ddad // fmul v13.4s, v13.4s, v1.4s
 	FMOVQ 368(R2), F15
 	WORD $0x4e22d5ef // fadd v15.4s, v15.4s, v2.4s
-	FMOVQ 608(R2), F2
-	WORD $0x4e2ad442 // fadd v2.4s, v2.4s, v10.4s
-	FMOVQ 624(R2), F10
-	WORD $0x4e2dd54a // fadd v10.4s, v10.4s, v13.4s
+	FMOVQ 624(R2), F2
+	WORD $0x4e27d442 // fadd v2.4s, v2.4s, v7.4s
+	FMOVQ 640(R2), F7
+	WORD $0x4e2dd4e7 // fadd v7.4s, v7.4s, v13.4s
 	// Scatter bytes 0 to 15 of joints.MotionB.
 	WORD $0x4ec239ed // zip1 v13.2d, v15.2d, v2.2d
 	WORD $0x4ec279ef // zip2 v15.2d, v15.2d, v2.2d
 	FMOVQ 528(R2), F2
-	WORD $0x4ec23952 // zip1 v18.2d, v10.2d, v2.2d
-	WORD $0x4ec2794a // zip2 v10.2d, v10.2d, v2.2d
-	WORD $0x4e9219a2 // uzp1 v2.4s, v13.4s, v18.4s
+	WORD $0x4ec238f1 // zip1 v17.2d, v7.2d, v2.2d
+	WORD $0x4ec278e7 // zip2 v7.2d, v7.2d, v2.2d
+	WORD $0x4e9119a2 // uzp1 v2.4s, v13.4s, v17.4s
 	ADD R5, R10, R0
 	ADD $64, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
 	FMOVQ F2, 0(R6)
-	WORD $0x4e9259ad // uzp2 v13.4s, v13.4s, v18.4s
+	WORD $0x4e9159ad // uzp2 v13.4s, v13.4s, v17.4s
 	FMOVQ F13, 0(R7)
-	WORD $0x4e8a19e2 // uzp1 v2.4s, v15.4s, v10.4s
+	WORD $0x4e8719e2 // uzp1 v2.4s, v15.4s, v7.4s
 	FMOVQ F2, 0(R8)
-	WORD $0x4e8a59ef // uzp2 v15.4s, v15.4s, v10.4s
+	WORD $0x4e8759ef // uzp2 v15.4s, v15.4s, v7.4s
 	FMOVQ F15, 0(R9)
 	FMOVQ 512(R10), F2
-	WORD $0x6e35dc42 // fmul v2.4s, v2.4s, v21.4s
-	FMOVQ 672(R10), F10
-	WORD $0x6e3add4d // fmul v13.4s, v10.4s, v26.4s
+	WORD $0x6e3cdc42 // fmul v2.4s, v2.4s, v28.4s
+	FMOVQ 672(R10), F7
+	WORD $0x6e36dced // fmul v13.4s, v7.4s, v22.4s
 	FMOVQ 640(R10), F15
-	WORD $0x6e31ddf2 // fmul v18.4s, v15.4s, v17.4s
+	WORD $0x6e33ddf1 // fmul v17.4s, v15.4s, v19.4s
 	WORD $0x4e2dd442 // fadd v2.4s, v2.4s, v13.4s
-	WORD $0x4e32d442 // fadd v2.4s, v2.4s, v18.4s
-	WORD $0x6e35dd4a // fmul v10.4s, v10.4s, v21.4s
+	WORD $0x4e31d442 // fadd v2.4s, v2.4s, v17.4s
+	WORD $0x6e3cdce7 // fmul v7.4s, v7.4s, v28.4s
 	FMOVQ 544(R10), F13
-	WORD $0x6e3addad // fmul v13.4s, v13.4s, v26.4s
-	FMOVQ 608(R10), F18
-	WORD $0x6e31de53 // fmul v19.4s, v18.4s, v17.4s
-	WORD $0x4e2dd54a // fadd v10.4s, v10.4s, v13.4s
-	WORD $0x4e33d54a // fadd v10.4s, v10.4s, v19.4s
-	WORD $0x6e35ddef // fmul v15.4s, v15.4s, v21.4s
-	WORD $0x6e3ade52 // fmul v18.4s, v18.4s, v26.4s
+	WORD $0x6e36ddad // fmul v13.4s, v13.4s, v22.4s
+	FMOVQ 608(R10), F17
+	WORD $0x6e33de32 // fmul v18.4s, v17.4s, v19.4s
+	WORD $0x4e2dd4e7 // fadd v7.4s, v7.4s, v13.4s
+	WORD $0x4e32d4e7 // fadd v7.4s, v7.4s, v18.4s
+	WORD $0x6e3cddef // fmul v15.4s, v15.4s, v28.4s
+	WORD $0x6e36de31 // fmul v17.4s, v17.4s, v22.4s
 	FMOVQ 576(R10), F13
-	WORD $0x6e31ddad // fmul v13.4s, v13.4s, v17.4s
-	WORD $0x4e32d5ef // fadd v15.4s, v15.4s, v18.4s
+	WORD $0x6e33ddad // fmul v13.4s, v13.4s, v19.4s
+	WORD $0x4e31d5ef // fadd v15.4s, v15.4s, v17.4s
 	ADD $5568, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x4e2dd5ef // fadd v15.4s, v15.4s, v13.4s
 	FMOVQ 496(R2), F13
 	WORD $0x4e22d5ad // fadd v13.4s, v13.4s, v2.4s
-	FMOVQ 592(R2), F2
-	WORD $0x4e2ad442 // fadd v2.4s, v2.4s, v10.4s
-	FMOVQ 48(R2), F10
-	WORD $0x4e2fd54a // fadd v10.4s, v10.4s, v15.4s
+	FMOVQ 608(R2), F2
+	WORD $0x4e27d442 // fadd v2.4s, v2.4s, v7.4s
+	FMOVQ 352(R2), F7
+	WORD $0x4e2fd4e7 // fadd v7.4s, v7.4s, v15.4s
 	// Scatter bytes 16 to 31 of joints.MotionB.
 	WORD $0x4ec239af // zip1 v15.2d, v13.2d, v2.2d
 	WORD $0x4ec279ad // zip2 v13.2d, v13.2d, v2.2d
-	FMOVQ 832(R2), F2
-	WORD $0x4ec23952 // zip1 v18.2d, v10.2d, v2.2d
-	WORD $0x4ec2794a // zip2 v10.2d, v10.2d, v2.2d
-	WORD $0x4e9219e2 // uzp1 v2.4s, v15.4s, v18.4s
+	FMOVQ 848(R2), F2
+	WORD $0x4ec238f1 // zip1 v17.2d, v7.2d, v2.2d
+	WORD $0x4ec278e7 // zip2 v7.2d, v7.2d, v2.2d
+	WORD $0x4e9119e2 // uzp1 v2.4s, v15.4s, v17.4s
 	FMOVQ F2, 16(R6)
-	WORD $0x4e9259ef // uzp2 v15.4s, v15.4s, v18.4s
+	WORD $0x4e9159ef // uzp2 v15.4s, v15.4s, v17.4s
 	FMOVQ F15, 16(R7)
-	WORD $0x4e8a19a2 // uzp1 v2.4s, v13.4s, v10.4s
+	WORD $0x4e8719a2 // uzp1 v2.4s, v13.4s, v7.4s
 	FMOVQ F2, 16(R8)
-	WORD $0x4e8a59ad // uzp2 v13.4s, v13.4s, v10.4s
+	WORD $0x4e8759ad // uzp2 v13.4s, v13.4s, v7.4s
 	FMOVQ F13, 16(R9)
 	FMOVQ 1088(R10), F2
-	WORD $0x4e27d442 // fadd v2.4s, v2.4s, v7.4s
+	WORD $0x4e2ad442 // fadd v2.4s, v2.4s, v10.4s
 	FMOVQ F2, 1088(R10) // joints.Applied.Force.X
 	FMOVQ 1120(R10), F7
-	WORD $0x4e2cd4e7 // fadd v7.4s, v7.4s, v12.4s
+	WORD $0x4e34d4e7 // fadd v7.4s, v7.4s, v20.4s
 	FMOVQ F7, 1120(R10) // joints.Applied.Force.Y
 	FMOVQ 1152(R10), F10
 	WORD $0x4e21d54a // fadd v10.4s, v10.4s, v1.4s
@@ -5149,13 +5144,13 @@ loop:
 	WORD $0x4e26d421 // fadd v1.4s, v1.4s, v6.4s
 	FMOVQ F1, 1248(R10) // joints.Applied.TorqueA.Z
 	FMOVQ 1280(R10), F1
-	WORD $0x4e35d421 // fadd v1.4s, v1.4s, v21.4s
+	WORD $0x4e3cd421 // fadd v1.4s, v1.4s, v28.4s
 	FMOVQ F1, 1280(R10) // joints.Applied.TorqueB.X
 	FMOVQ 1312(R10), F1
-	WORD $0x4e3ad421 // fadd v1.4s, v1.4s, v26.4s
+	WORD $0x4e36d421 // fadd v1.4s, v1.4s, v22.4s
 	FMOVQ F1, 1312(R10) // joints.Applied.TorqueB.Y
 	FMOVQ 1344(R10), F1
-	WORD $0x4e31d421 // fadd v1.4s, v1.4s, v17.4s
+	WORD $0x4e33d421 // fadd v1.4s, v1.4s, v19.4s
 	FMOVQ F1, 1344(R10) // joints.Applied.TorqueB.Z
 	FMOVQ 1376(R10), F1
 	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
@@ -5171,13 +5166,13 @@ loop:
 	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
 	ADD $5664, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e34d421 // fadd v1.4s, v1.4s, v20.4s
+	WORD $0x4e37d421 // fadd v1.4s, v1.4s, v23.4s
 	FMOVQ 2816(R10), F2
 	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
-	FMOVQ 768(R2), F2
+	FMOVQ 784(R2), F2
 	WORD $0x6e21dc42 // fmul v2.4s, v2.4s, v1.4s
 	WORD $0x6ea0f842 // fneg v2.4s, v2.4s
-	FMOVQ 848(R2), F5
+	FMOVQ 864(R2), F5
 	WORD $0x6e22dca5 // fmul v5.4s, v5.4s, v2.4s
 	WORD $0x6ea0f8a5 // fneg v5.4s, v5.4s
 	FMOVQ 384(R2), F6
@@ -5190,38 +5185,38 @@ loop:
 	FMOVQ 336(R2), F6
 	WORD $0x6e21dcc6 // fmul v6.4s, v6.4s, v1.4s
 	WORD $0x4ea6d77b // fsub v27.4s, v27.4s, v6.4s
-	WORD $0x6e3bdf9c // fmul v28.4s, v28.4s, v27.4s
-	WORD $0x6ea0fb9c // fneg v28.4s, v28.4s
+	WORD $0x6e3bdfbd // fmul v29.4s, v29.4s, v27.4s
+	WORD $0x6ea0fbbd // fneg v29.4s, v29.4s
 	WORD $0x6e25dc84 // fmul v4.4s, v4.4s, v5.4s
-	WORD $0x4ea4d79c // fsub v28.4s, v28.4s, v4.4s
+	WORD $0x4ea4d7bd // fsub v29.4s, v29.4s, v4.4s
 	WORD $0x6e22df18 // fmul v24.4s, v24.4s, v2.4s
-	WORD $0x4eb8d79c // fsub v28.4s, v28.4s, v24.4s
+	WORD $0x4eb8d7bd // fsub v29.4s, v29.4s, v24.4s
 	FMOVQ 432(R2), F4
 	WORD $0x6e21dc84 // fmul v4.4s, v4.4s, v1.4s
-	WORD $0x4ea4d79c // fsub v28.4s, v28.4s, v4.4s
-	WORD $0x6e3cded6 // fmul v22.4s, v22.4s, v28.4s
-	WORD $0x6ea0fad6 // fneg v22.4s, v22.4s
+	WORD $0x4ea4d7bd // fsub v29.4s, v29.4s, v4.4s
+	WORD $0x6e3ddd8c // fmul v12.4s, v12.4s, v29.4s
+	WORD $0x6ea0f98c // fneg v12.4s, v12.4s
 	FMOVQ 160(R2), F4
 	WORD $0x6e3bdc84 // fmul v4.4s, v4.4s, v27.4s
-	WORD $0x4ea4d6d6 // fsub v22.4s, v22.4s, v4.4s
+	WORD $0x4ea4d58c // fsub v12.4s, v12.4s, v4.4s
 	FMOVQ 464(R2), F4
 	WORD $0x6e25dc84 // fmul v4.4s, v4.4s, v5.4s
-	WORD $0x4ea4d6d6 // fsub v22.4s, v22.4s, v4.4s
+	WORD $0x4ea4d58c // fsub v12.4s, v12.4s, v4.4s
 	FMOVQ 400(R2), F4
 	WORD $0x6e22dc84 // fmul v4.4s, v4.4s, v2.4s
-	WORD $0x4ea4d6d6 // fsub v22.4s, v22.4s, v4.4s
+	WORD $0x4ea4d58c // fsub v12.4s, v12.4s, v4.4s
 	ADD $5696, R10, R0
 	PRFM (R0), PLDL1KEEP
 	FMOVQ 32(R2), F4
 	WORD $0x6e21dc84 // fmul v4.4s, v4.4s, v1.4s
-	WORD $0x4ea4d6d6 // fsub v22.4s, v22.4s, v4.4s
+	WORD $0x4ea4d58c // fsub v12.4s, v12.4s, v4.4s
 	FMOVQ 1568(R10), F4
-	WORD $0x4e24d6d6 // fadd v22.4s, v22.4s, v4.4s
+	WORD $0x4e24d58c // fadd v12.4s, v12.4s, v4.4s
 	FMOVQ 32(R3), F4
-	WORD $0x6e36dc96 // fmul v22.4s, v4.4s, v22.4s
+	WORD $0x6e2cdc8c // fmul v12.4s, v4.4s, v12.4s
 	FMOVQ 1600(R10), F6
-	WORD $0x4e26d79c // fadd v28.4s, v28.4s, v6.4s
-	WORD $0x6e3cdc9c // fmul v28.4s, v4.4s, v28.4s
+	WORD $0x4e26d7bd // fadd v29.4s, v29.4s, v6.4s
+	WORD $0x6e3ddc9d // fmul v29.4s, v4.4s, v29.4s
 	FMOVQ 1632(R10), F6
 	WORD $0x4e26d77b // fadd v27.4s, v27.4s, v6.4s
 	WORD $0x6e3bdc84 // fmul v4.4s, v4.4s, v27.4s
@@ -5230,8 +5225,8 @@ loop:
 	WORD $0x6e25dd29 // fmul v9.4s, v9.4s, v5.4s
 	WORD $0x6e25dd6b // fmul v11.4s, v11.4s, v5.4s
 	WORD $0x6e25ddce // fmul v14.4s, v14.4s, v5.4s
-	WORD $0x4e29d6d6 // fadd v22.4s, v22.4s, v9.4s
-	WORD $0x4e2bd79c // fadd v28.4s, v28.4s, v11.4s
+	WORD $0x4e29d58c // fadd v12.4s, v12.4s, v9.4s
+	WORD $0x4e2bd7bd // fadd v29.4s, v29.4s, v11.4s
 	WORD $0x4e2ed484 // fadd v4.4s, v4.4s, v14.4s
 	FMOVQ 1696(R10), F6
 	WORD $0x4e26d442 // fadd v2.4s, v2.4s, v6.4s
@@ -5240,28 +5235,28 @@ loop:
 	FMOVQ 256(R2), F7
 	WORD $0x6e22dce7 // fmul v7.4s, v7.4s, v2.4s
 	WORD $0x6e22df39 // fmul v25.4s, v25.4s, v2.4s
-	WORD $0x4e26d6d6 // fadd v22.4s, v22.4s, v6.4s
-	WORD $0x4e27d79c // fadd v28.4s, v28.4s, v7.4s
+	WORD $0x4e26d58c // fadd v12.4s, v12.4s, v6.4s
+	WORD $0x4e27d7bd // fadd v29.4s, v29.4s, v7.4s
 	WORD $0x4e39d484 // fadd v4.4s, v4.4s, v25.4s
 	FMOVQ 80(R2), F6
 	WORD $0x6e21dcc6 // fmul v6.4s, v6.4s, v1.4s
 	FMOVQ 64(R2), F7
 	WORD $0x6e21dce7 // fmul v7.4s, v7.4s, v1.4s
 	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
-	WORD $0x4e26d6d6 // fadd v22.4s, v22.4s, v6.4s
-	WORD $0x4e27d79c // fadd v28.4s, v28.4s, v7.4s
+	WORD $0x4e26d58c // fadd v12.4s, v12.4s, v6.4s
+	WORD $0x4e27d7bd // fadd v29.4s, v29.4s, v7.4s
 	WORD $0x4e20d484 // fadd v4.4s, v4.4s, v0.4s
-	FMOVQ 560(R2), F0
+	FMOVQ 576(R2), F0
 	WORD $0x6e25dc00 // fmul v0.4s, v0.4s, v5.4s
 	WORD $0x6e25dc63 // fmul v3.4s, v3.4s, v5.4s
 	ADD $5792, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ 864(R2), F6
+	FMOVQ 880(R2), F6
 	WORD $0x6e25dcc6 // fmul v6.4s, v6.4s, v5.4s
 	WORD $0x6e22dd08 // fmul v8.4s, v8.4s, v2.4s
-	FMOVQ 896(R2), F5
+	FMOVQ 912(R2), F5
 	WORD $0x6e22dca5 // fmul v5.4s, v5.4s, v2.4s
-	FMOVQ 880(R2), F7
+	FMOVQ 896(R2), F7
 	WORD $0x6e22dce7 // fmul v7.4s, v7.4s, v2.4s
 	WORD $0x4e28d400 // fadd v0.4s, v0.4s, v8.4s
 	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
@@ -5287,14 +5282,14 @@ loop:
 	WORD $0x6e23dce7 // fmul v7.4s, v7.4s, v3.4s
 	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
 	WORD $0x4ea1d4e7 // fsub v7.4s, v7.4s, v1.4s
-	WORD $0x4ea2d6d6 // fsub v22.4s, v22.4s, v2.4s
-	WORD $0x4ea5d79c // fsub v28.4s, v28.4s, v5.4s
+	WORD $0x4ea2d58c // fsub v12.4s, v12.4s, v2.4s
+	WORD $0x4ea5d7bd // fsub v29.4s, v29.4s, v5.4s
 	WORD $0x4ea7d484 // fsub v4.4s, v4.4s, v7.4s
 	FMOVQ 1472(R10), F0
-	WORD $0x4e36d400 // fadd v0.4s, v0.4s, v22.4s
+	WORD $0x4e2cd400 // fadd v0.4s, v0.4s, v12.4s
 	FMOVQ F0, 1472(R10) // joints.Torque.X
 	FMOVQ 1504(R10), F0
-	WORD $0x4e3cd400 // fadd v0.4s, v0.4s, v28.4s
+	WORD $0x4e3dd400 // fadd v0.4s, v0.4s, v29.4s
 	FMOVQ F0, 1504(R10) // joints.Torque.Y
 	FMOVQ 1536(R10), F0
 	WORD $0x4e24d400 // fadd v0.4s, v0.4s, v4.4s
@@ -5591,8 +5586,8 @@ DATA constants<>+80(SB)/8, $0x360637bd360637bd
 DATA constants<>+88(SB)/8, $0x360637bd360637bd
 DATA constants<>+96(SB)/8, $0x3089705f3089705f
 DATA constants<>+104(SB)/8, $0x3089705f3089705f
-DATA constants<>+112(SB)/8, $0x42c8000042c80000
-DATA constants<>+120(SB)/8, $0x42c8000042c80000
+DATA constants<>+112(SB)/8, $0x4348000043480000
+DATA constants<>+120(SB)/8, $0x4348000043480000
 DATA constants<>+128(SB)/8, $0x4000000040000000
 DATA constants<>+136(SB)/8, $0x4000000040000000
 DATA constants<>+144(SB)/8, $0x3b8888893b888889

@@ -67,6 +67,9 @@ func (s *narrowPhase) rebuild(w *collider, c *stalePair) {
 	flat := true
 	for i := range found {
 		m, f := &s.Pairs.Manifolds[int(p.First)+i], &found[i]
+		if f.Count == 1 && f.RadiusB == 0 {
+			f.RadiusB = s.rockingRadius(c, f.Normal)
+		}
 		label(m, f.Count, f.PartA, f.PartB, p.Touching)
 		c.store(m, f)
 		old = inherit(m, old, c.shapeB.InnerRadius())

@@ -112,7 +112,7 @@ func (class jointClass) project(k *Kernel) {
 	for i := range locked {
 		locked[i] = replace(&j.Held[i], t.Joint.Scale.Mul(j.Held[i].Sub(locked[i])).Clamp(s.strongest(i, t)))
 	}
-	j.push(s.wrench(locked, j.solveFree(s, s.freeAfter(residuals, locked), &t.Joint)))
+	j.push(s.wrench(locked, j.solveFree(s, s.freeAfter(residuals, locked), &t.Joint, t)))
 	j.Applied = j.total(s)
 }
 
@@ -139,7 +139,7 @@ func (class jointClass) relax(k *Kernel) {
 	for i := range locked {
 		locked[i] = replace(&j.Held[i], j.Held[i].Sub(locked[i]).Clamp(s.strongest(i, t)))
 	}
-	change := s.wrench(locked, j.solveFree(s, s.freeAfter(residuals, locked), nil))
+	change := s.wrench(locked, j.solveFree(s, s.freeAfter(residuals, locked), nil, t))
 	j.push(change)
 	j.Applied = j.Applied.zip(change, plus)
 	j.Force = j.Force.Add(j.Applied.Force)

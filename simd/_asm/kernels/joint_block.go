@@ -81,9 +81,18 @@ func (w Wrench) strayMobility(a, b InverseMass) Float {
 	return Float{}
 }
 
-// strongest bounds a locked row's multiplier, at about a million g. Rows that cannot all hold, such
-// as a joint against an axis lock, would otherwise wind each other up until they overflow.
-func (s block) strongest(row int, t *Tuning) Float { return t.MaxMove.Times(100).Over(s.diagonal[row]) }
+// strongest bounds a row's multiplier, at about a million g. Rows that cannot all hold, such as
+// a joint against an axis lock, would otherwise wind each other up until they overflow. It goes by
+// all the rows of the same unit, since a row that can hardly move is the one at risk.
+func (s block) strongest(row int, t *Tuning) Float {
+	var mobility Float
+	for i, other := range s.rows {
+		if (other.Force == Vec3{}) == (s.rows[row].Force == Vec3{}) {
+			mobility = plus(mobility, s.diagonal[i])
+		}
+	}
+	return t.MaxMove.Times(200).Over(mobility)
+}
 
 // measure returns Jδ of every row.
 func (s block) measure(a, b Displacement) []Float {

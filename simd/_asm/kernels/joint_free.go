@@ -17,19 +17,19 @@ func (j joint) freeTotal(s block) []Float {
 
 // solveFree runs the spring, motor, friction and limits on the free rows, whose Jδ is given, and
 // returns the change of their multipliers. soft is nil in the velocity pass.
-func (j joint) solveFree(s block, motion []Float, soft *Softness) []Float {
+func (j joint) solveFree(s block, motion []Float, soft *Softness, t *Tuning) []Float {
 	switch len(motion) {
 	case 1:
 		if s.locked == 0 && soft != nil {
 			motion[0] = motion[0].Add(j.sideways())
 		}
-		return []Float{j.solveAxis(s.mobility(0, 0), motion[0], soft)}
+		return []Float{j.solveAxis(s.mobility(0, 0), motion[0], s.strongest(s.locked, t), soft)}
 	case 3:
 		var rows Basis
 		for i := range rows {
 			rows[i] = Vec3{X: s.mobility(i, 0), Y: s.mobility(i, 1), Z: s.mobility(i, 2)}
 		}
-		return components(j.solveBall(symmetric(rows), Vec3{X: motion[0], Y: motion[1], Z: motion[2]}, soft))
+		return components(j.solveBall(symmetric(rows), Vec3{X: motion[0], Y: motion[1], Z: motion[2]}, s.strongest(s.locked, t), soft))
 	}
 	return nil
 }
@@ -43,7 +43,7 @@ func (j joint) sideways() Float {
 	return across.Dot(across).Mul(perLength).Min(across.Length()).Times(0.5)
 }
 
-func (j joint) solveAxis(mobility, motion Float, soft *Softness) (total Float) {
+func (j joint) solveAxis(mobility, motion, strongest Float, soft *Softness) (total Float) {
 	d, f, mass := j.Drive, &j.Free, mobility.Inverse()
 	set := func(multiplier *Float, value Float) {
 		change := replace(multiplier, value)
@@ -52,11 +52,11 @@ func (j joint) solveAxis(mobility, motion Float, soft *Softness) (total Float) {
 	// A spring is meant to be soft, so the velocity pass leaves it alone.
 	if soft != nil {
 		residual := motion.Add(d.Spring.Bias.Mul(j.Coordinate.Sub(d.Target)))
-		set(&f.Spring.X, d.Spring.Scale.Mul(f.Spring.X.Sub(mass.Mul(residual))).Clamp(d.SpringForce))
+		set(&f.Spring.X, d.Spring.Scale.Mul(f.Spring.X.Sub(mass.Mul(residual))).Clamp(d.SpringForce.Min(strongest)))
 	}
-	set(&f.Motor, f.Motor.Sub(mass.Mul(motion.Sub(j.motorMove(soft)))).Clamp(d.MotorForce))
+	set(&f.Motor, f.Motor.Sub(mass.Mul(motion.Sub(j.motorMove(soft)))).Clamp(d.MotorForce.Min(strongest)))
 	set(&f.Friction.X, f.Friction.X.Sub(mass.Mul(motion)).Clamp(d.Friction))
-	set(&f.Limit, j.limit(mass, motion, soft))
+	set(&f.Limit, j.limit(mass, motion, soft).Clamp(strongest))
 	return total
 }
 
@@ -107,7 +107,7 @@ func (j joint) twistAxis() Vec3 {
 	return a.Add(b).Scale(Const(1).Div(Const(1).Add(a.Dot(b)).Max(Const(nearlyOpposed))))
 }
 
-func (j joint) solveBall(mobility Symmetric, motion Vec3, soft *Softness) (total Vec3) {
+func (j joint) solveBall(mobility Symmetric, motion Vec3, strongest Float, soft *Softness) (total Vec3) {
 	d, f := j.Drive, &j.Free
 	apply := func(change Vec3) {
 		motion, total = motion.Add(mobility.times(change)), total.Zip(change, plus)
@@ -121,7 +121,7 @@ func (j joint) solveBall(mobility Symmetric, motion Vec3, soft *Softness) (total
 		off := j.FrameB.Mul(j.FrameA.Mul(d.TargetRotation).Inverse()).Shortest()
 		sin := off.Vec().Length()
 		residual := motion.AddScaled(off.Vec(), angleOf(sin, off.W).Over(sin).Mul(d.Spring.Bias))
-		set(&f.Spring, f.Spring.Sub(mass.times(residual)).Scale(d.Spring.Scale).Limit(d.SpringForce))
+		set(&f.Spring, f.Spring.Sub(mass.times(residual)).Scale(d.Spring.Scale).Limit(d.SpringForce.Min(strongest)))
 	}
 	// As with a contact, slipping friction needs one mass for all directions to oppose the slip.
 	stuck := f.Friction.Sub(mass.times(motion))
@@ -130,9 +130,9 @@ func (j joint) solveBall(mobility Symmetric, motion Vec3, soft *Softness) (total
 
 	massAbout := func(axis Vec3) Float { return mobility.times(axis).Dot(axis).Inverse() }
 	axis := j.twistAxis()
-	apply(axis.Scale(replace(&f.Limit, j.limit(massAbout(axis), motion.Dot(axis), soft))))
+	apply(axis.Scale(replace(&f.Limit, j.limit(massAbout(axis), motion.Dot(axis), soft).Clamp(strongest))))
 	angle, axis := j.cone()
-	apply(axis.Scale(replace(&f.SwingLimit, stop(f.SwingLimit, massAbout(axis), motion.Dot(axis), d.Swing.Sub(angle), soft))))
+	apply(axis.Scale(replace(&f.SwingLimit, stop(f.SwingLimit, massAbout(axis), motion.Dot(axis), d.Swing.Sub(angle), soft).Min(strongest))))
 	return total
 }
 
