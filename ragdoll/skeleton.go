@@ -71,7 +71,7 @@ func skeleton() [Parts]bone {
 			turn: [2]float32{-1, 1}, swing: 0.65, cone: geom.V(0, 1, 0.1), friction: 2},
 		LeftUpperArm: {parent: Chest, joint: geom.V(0.25, 1.45, 0), tip: geom.V(0.25, 1.13, 0), radius: 0.055, share: 0.035,
 			turn: [2]float32{-1, 1}, swing: 1.6, cone: geom.V(1, -0.4, 0.6), friction: 2},
-		LeftForearm: {parent: LeftUpperArm, joint: geom.V(0.25, 1.13, 0), tip: geom.V(0.25, 0.73, 0), radius: 0.045, share: 0.025,
+		LeftForearm: {parent: LeftUpperArm, joint: geom.V(0.25, 1.13, 0), tip: geom.V(0.25, 0.73, 0), radius: 0.05, share: 0.025,
 			turn: [2]float32{-2.4, 0}, friction: 1},
 		LeftThigh: {parent: Pelvis, joint: geom.V(0.1, 0.94, 0), tip: geom.V(0.1, 0.5, 0), radius: 0.075, share: 0.1,
 			turn: [2]float32{-0.6, 0.6}, swing: 1, cone: geom.V(0.3, -1, 0.8), friction: 8},
