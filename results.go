@@ -68,9 +68,9 @@ func (p *Physics) showBodies(j *job) {
 			if m.MovedAt != j.step+1 {
 				m.Previous, m.MovedAt = r.Transform, j.step+1
 			}
-			r.Transform = state.Transform
+			r.Transform = shownPose(j.step, state.Transform, r, m)
 			if transform != nil {
-				*transform = state.Transform
+				*transform = r.Transform
 			}
 		}
 		if j.step >= m.VelocityFrom && (velocity == nil || *velocity == m.Velocity) {
@@ -90,7 +90,7 @@ func (p *Physics) showCommand(j *job, c *sim.Command) {
 	switch c.Op {
 	case sim.Spawn:
 		p.newEntity(c.ID, &c.Body)
-	case sim.Teleport, sim.Configure:
+	case sim.Teleport, sim.Rotate, sim.Configure:
 		p.showEdit(j.step, c)
 	case sim.Walk:
 		p.showWalk(j.step, c)
@@ -115,7 +115,10 @@ func (p *Physics) showEdit(step uint64, c *sim.Command) {
 	p.view.Lock()
 	m := p.view.Motions.At(r.ID.Slot())
 	if c.Op == sim.Teleport && step >= m.PoseFrom {
-		r.Transform, m.MovedAt = components.Transform(sim.PoseOf(c.Body.Transform)), 0
+		r.Transform, m.MovedAt = shownPose(step, components.Transform(sim.PoseOf(c.Body.Transform)), r, m), 0
+	}
+	if c.Op == sim.Rotate && step >= max(m.PoseFrom, m.RotationFrom) {
+		r.Transform.Rotation = unitRotation(c.Body.Transform.Rotation)
 	}
 	if c.Op == sim.Configure && step >= m.PropertiesFrom {
 		r.Rigid, r.Collider = c.Body.Rigid, c.Body.Collider

@@ -60,7 +60,7 @@ func TestSnapshotsAndSavesKnowEveryField(t *testing.T) {
 		{new(components.JointDef), "Type Collide FrameA FrameB Limit Swing Motor Spring Friction BreakForce BreakTorque", ""},
 		{new(components.Character), "Walk MaxSlope StepHeight Strength Mass", ""},
 		{new(view.Record), "ID Entity Transform Rigid Collider Gone Asleep", "Block dirty inGrid"},
-		{new(view.Motion), "Velocity Previous MovedAt", "PoseFrom VelocityFrom PropertiesFrom"},
+		{new(view.Motion), "Velocity Previous MovedAt", "PoseFrom RotationFrom VelocityFrom PropertiesFrom"},
 		{new(jointRecord), "id entity state component gone", "from block"},
 		{new(characterRecord), "id component ground", "from block"},
 		{new(Event), "Kind Step A B BodyA BodyB Joint JointID Contact", ""},

@@ -155,7 +155,8 @@ func (p *Physics) syncLiveBody(e ecs.Entity) (*view.Record, error) {
 		Linear: written(def.Velocity.Linear, good.Velocity.Linear), Angular: written(def.Velocity.Angular, good.Velocity.Angular),
 	})
 	badProperties := p.checkProperties(def.Rigid, def.Collider)
-	if badTransform == nil {
+	moved := def.Transform.Position != good.Transform.Position
+	if badTransform == nil && moved {
 		good.Transform = def.Transform
 	}
 	if badVelocity == nil {
@@ -165,6 +166,9 @@ func (p *Physics) syncLiveBody(e ecs.Entity) (*view.Record, error) {
 		good.Rigid, good.Collider = def.Rigid, def.Collider
 	}
 	p.write(r, &good)
+	if rotation := unitRotation(def.Transform.Rotation); badTransform == nil && !moved && rotation != r.Transform.Rotation {
+		p.rotate(r, rotation)
+	}
 	return r, errors.Join(badTransform, badVelocity, badProperties)
 }
 

@@ -74,6 +74,8 @@ func (s *inputs) applyToBody(slot int32, c *sim.Command) {
 	case sim.Teleport:
 		s.applyToCharacter(slot, c)
 		s.Teleport(slot, sim.PoseOf(c.Body.Transform))
+	case sim.Rotate:
+		s.Teleport(slot, geom.Pose{Position: s.Transform(slot).Position, Rotation: sim.PoseOf(c.Body.Transform).Rotation})
 	case sim.SetVelocity:
 		s.Wake(slot)
 		s.Bodies.Slots[slot].Arriving = false

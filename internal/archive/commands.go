@@ -3,6 +3,7 @@ package archive
 import (
 	"fmt"
 
+	"github.com/archipelago-physics/archipelago/components"
 	"github.com/archipelago-physics/archipelago/internal/joint"
 	"github.com/archipelago-physics/archipelago/internal/sim"
 	"github.com/archipelago-physics/archipelago/internal/wire"
@@ -30,6 +31,9 @@ func codeCommand(c *wire.Coder, catalog *sim.Catalog, b *sim.Batch, command *sim
 		CodeBody(c, catalog, def)
 	case sim.Teleport, sim.Target:
 		codeTransform(c, &def.Transform)
+	case sim.Rotate:
+		c.Quat(&def.Transform.Rotation)
+		c.Fail(sim.CheckTransform(components.Transform{Rotation: def.Transform.Rotation}))
 	case sim.SetVelocity:
 		codeVelocity(c, &def.Velocity)
 	case sim.Configure:

@@ -33,6 +33,7 @@ const (
 	RemoveCharacter           //
 	Walk                      // Vector
 	Jump                      // Vector.Y, the speed
+	Rotate                    // Body.Transform.Rotation
 )
 
 // Body is everything that makes a body.

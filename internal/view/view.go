@@ -41,10 +41,9 @@ type Motion struct {
 	Velocity components.Velocity
 	// Previous is the Transform one step before, if MovedAt is the latest step.
 	Previous components.Transform
-	// MovedAt counts the steps done when the body last moved. PoseFrom, VelocityFrom and
-	// PropertiesFrom are the steps at which the game's latest writes apply; what the simulation
-	// says of earlier steps is out of date.
-	MovedAt, PoseFrom, VelocityFrom, PropertiesFrom uint64
+	// MovedAt counts the steps done when the body last moved. The others are the steps at which
+	// the game's latest writes apply; what the simulation says of earlier steps is out of date.
+	MovedAt, PoseFrom, RotationFrom, VelocityFrom, PropertiesFrom uint64
 }
 
 // View holds the records. Only the game's goroutine changes them, under the lock; it may read
