@@ -1416,7 +1416,7 @@ done:
 	RET
 
 // func projectBallJointsNEON(joints []kernel.JointBatch, tuning *kernel.Tuning)
-TEXT ·projectBallJointsNEON(SB), 0, $944-32
+TEXT ·projectBallJointsNEON(SB), 0, $992-32
 	MOVD joints_len+8(FP), R4
 	CBZ R4, done
 	ADD $16, RSP, R2
@@ -1484,10 +1484,10 @@ loop:
 	WORD $0x6e31dc11 // fmul v17.4s, v0.4s, v17.4s
 	WORD $0x6e33dc73 // fmul v19.4s, v3.4s, v19.4s
 	WORD $0x4e33d631 // fadd v17.4s, v17.4s, v19.4s
-	WORD $0x4e31d5ef // fadd v15.4s, v15.4s, v17.4s
-	WORD $0x6e36dc96 // fmul v22.4s, v4.4s, v22.4s
 	ADD $3040, R10, R0
 	PRFM (R0), PLDL1KEEP
+	WORD $0x4e31d5ef // fadd v15.4s, v15.4s, v17.4s
+	WORD $0x6e36dc96 // fmul v22.4s, v4.4s, v22.4s
 	WORD $0x6e38dcd8 // fmul v24.4s, v6.4s, v24.4s
 	WORD $0x4e38d6d6 // fadd v22.4s, v22.4s, v24.4s
 	WORD $0x4e36d5ef // fadd v15.4s, v15.4s, v22.4s
@@ -1512,39 +1512,39 @@ loop:
 	FMOVQ 512(R10), F14
 	WORD $0x6e29ddd6 // fmul v22.4s, v14.4s, v9.4s
 	FMOVQ 640(R10), F13
-	WORD $0x6e2addb4 // fmul v20.4s, v13.4s, v10.4s
-	WORD $0x4e34d6d6 // fadd v22.4s, v22.4s, v20.4s
-	FMOVQ 672(R10), F20
 	FMOVQ F15, 48(R2)
-	WORD $0x6e29de8f // fmul v15.4s, v20.4s, v9.4s
+	WORD $0x6e2addaf // fmul v15.4s, v13.4s, v10.4s
+	WORD $0x4e2fd6d6 // fadd v22.4s, v22.4s, v15.4s
+	FMOVQ 672(R10), F15
 	FMOVQ F19, 64(R2)
-	WORD $0x6e2adef3 // fmul v19.4s, v23.4s, v10.4s
-	WORD $0x4e33d5ef // fadd v15.4s, v15.4s, v19.4s
-	WORD $0x6e29ddb3 // fmul v19.4s, v13.4s, v9.4s
+	WORD $0x6e29ddf3 // fmul v19.4s, v15.4s, v9.4s
+	WORD $0x6e2adef4 // fmul v20.4s, v23.4s, v10.4s
+	WORD $0x4e34d673 // fadd v19.4s, v19.4s, v20.4s
+	WORD $0x6e29ddb4 // fmul v20.4s, v13.4s, v9.4s
 	WORD $0x6e2adf37 // fmul v23.4s, v25.4s, v10.4s
-	WORD $0x4e37d673 // fadd v19.4s, v19.4s, v23.4s
+	WORD $0x4e37d694 // fadd v20.4s, v20.4s, v23.4s
 	WORD $0x6e3fdc1f // fmul v31.4s, v0.4s, v31.4s
 	WORD $0x6e38dc77 // fmul v23.4s, v3.4s, v24.4s
 	WORD $0x4e37d7ff // fadd v31.4s, v31.4s, v23.4s
-	WORD $0x6e2fdc8f // fmul v15.4s, v4.4s, v15.4s
-	WORD $0x6e33dcd7 // fmul v23.4s, v6.4s, v19.4s
-	WORD $0x4e37d5ef // fadd v15.4s, v15.4s, v23.4s
-	WORD $0x4e2fd7ff // fadd v31.4s, v31.4s, v15.4s
-	WORD $0x6e3adc3a // fmul v26.4s, v1.4s, v26.4s
-	WORD $0x6e3cdcfc // fmul v28.4s, v7.4s, v28.4s
+	WORD $0x6e33dc93 // fmul v19.4s, v4.4s, v19.4s
+	WORD $0x6e34dcd7 // fmul v23.4s, v6.4s, v20.4s
 	ADD $3104, R10, R0
 	PRFM (R0), PLDL1KEEP
+	WORD $0x4e37d673 // fadd v19.4s, v19.4s, v23.4s
+	WORD $0x4e33d7ff // fadd v31.4s, v31.4s, v19.4s
+	WORD $0x6e3adc3a // fmul v26.4s, v1.4s, v26.4s
+	WORD $0x6e3cdcfc // fmul v28.4s, v7.4s, v28.4s
 	WORD $0x6e38dd18 // fmul v24.4s, v8.4s, v24.4s
 	WORD $0x4e38d79c // fadd v28.4s, v28.4s, v24.4s
 	WORD $0x4e3cd75a // fadd v26.4s, v26.4s, v28.4s
 	WORD $0x6e36dd36 // fmul v22.4s, v9.4s, v22.4s
-	WORD $0x6e33dd53 // fmul v19.4s, v10.4s, v19.4s
-	WORD $0x4e33d6d6 // fadd v22.4s, v22.4s, v19.4s
+	WORD $0x6e34dd54 // fmul v20.4s, v10.4s, v20.4s
+	WORD $0x4e34d6d6 // fadd v22.4s, v22.4s, v20.4s
 	WORD $0x4e36d75a // fadd v26.4s, v26.4s, v22.4s
-	WORD $0x6e31df4f // fmul v15.4s, v26.4s, v17.4s
-	FMOVQ 192(R10), F19
+	WORD $0x6e31df53 // fmul v19.4s, v26.4s, v17.4s
+	FMOVQ 192(R10), F20
 	FMOVQ 480(R10), F22
-	WORD $0x4e36d677 // fadd v23.4s, v19.4s, v22.4s
+	WORD $0x4e36d697 // fadd v23.4s, v20.4s, v22.4s
 	WORD $0x6e37dc37 // fmul v23.4s, v1.4s, v23.4s
 	WORD $0x6e22df78 // fmul v24.4s, v27.4s, v2.4s
 	WORD $0x6e2bdfdc // fmul v28.4s, v30.4s, v11.4s
@@ -1553,80 +1553,80 @@ loop:
 	WORD $0x6e2bde16 // fmul v22.4s, v16.4s, v11.4s
 	WORD $0x4e36d79c // fadd v28.4s, v28.4s, v22.4s
 	WORD $0x6e22dfb6 // fmul v22.4s, v29.4s, v2.4s
-	WORD $0x6e2bde53 // fmul v19.4s, v18.4s, v11.4s
-	WORD $0x4e33d6d6 // fadd v22.4s, v22.4s, v19.4s
-	WORD $0x6e25ddd3 // fmul v19.4s, v14.4s, v5.4s
-	WORD $0x6e2cde99 // fmul v25.4s, v20.4s, v12.4s
-	WORD $0x4e39d673 // fadd v19.4s, v19.4s, v25.4s
-	WORD $0x6e25de99 // fmul v25.4s, v20.4s, v5.4s
-	FMOVQ F15, 80(R2)
-	WORD $0x6e2cdeaf // fmul v15.4s, v21.4s, v12.4s
-	WORD $0x4e2fd739 // fadd v25.4s, v25.4s, v15.4s
-	WORD $0x6e25ddaf // fmul v15.4s, v13.4s, v5.4s
+	WORD $0x6e2bde54 // fmul v20.4s, v18.4s, v11.4s
+	WORD $0x4e34d6d6 // fadd v22.4s, v22.4s, v20.4s
+	WORD $0x6e25ddd4 // fmul v20.4s, v14.4s, v5.4s
+	FMOVQ F19, 80(R2)
+	WORD $0x6e2cddf3 // fmul v19.4s, v15.4s, v12.4s
+	WORD $0x4e33d694 // fadd v20.4s, v20.4s, v19.4s
+	WORD $0x6e25ddf3 // fmul v19.4s, v15.4s, v5.4s
 	FMOVQ F26, 96(R2)
-	FMOVQ 608(R10), F26
+	WORD $0x6e2cdeba // fmul v26.4s, v21.4s, v12.4s
+	WORD $0x4e3ad673 // fadd v19.4s, v19.4s, v26.4s
+	WORD $0x6e25ddba // fmul v26.4s, v13.4s, v5.4s
 	FMOVQ F31, 112(R2)
-	WORD $0x6e2cdf5f // fmul v31.4s, v26.4s, v12.4s
-	WORD $0x4e3fd5ef // fadd v15.4s, v15.4s, v31.4s
-	WORD $0x6e3cdc1f // fmul v31.4s, v0.4s, v28.4s
-	WORD $0x6e36dc7a // fmul v26.4s, v3.4s, v22.4s
-	WORD $0x4e3ad7ff // fadd v31.4s, v31.4s, v26.4s
-	WORD $0x6e39dc9a // fmul v26.4s, v4.4s, v25.4s
+	FMOVQ 608(R10), F31
+	WORD $0x6e2cdff9 // fmul v25.4s, v31.4s, v12.4s
 	ADD $3168, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e2fdcd5 // fmul v21.4s, v6.4s, v15.4s
-	WORD $0x4e35d75a // fadd v26.4s, v26.4s, v21.4s
-	WORD $0x4e3ad7ff // fadd v31.4s, v31.4s, v26.4s
+	WORD $0x4e39d75a // fadd v26.4s, v26.4s, v25.4s
+	WORD $0x6e3cdc19 // fmul v25.4s, v0.4s, v28.4s
+	WORD $0x6e36dc7f // fmul v31.4s, v3.4s, v22.4s
+	WORD $0x4e3fd739 // fadd v25.4s, v25.4s, v31.4s
+	WORD $0x6e33dc9f // fmul v31.4s, v4.4s, v19.4s
+	WORD $0x6e3adcd5 // fmul v21.4s, v6.4s, v26.4s
+	WORD $0x4e35d7ff // fadd v31.4s, v31.4s, v21.4s
+	WORD $0x4e3fd739 // fadd v25.4s, v25.4s, v31.4s
 	WORD $0x6e38dcf5 // fmul v21.4s, v7.4s, v24.4s
 	WORD $0x6e36dd16 // fmul v22.4s, v8.4s, v22.4s
 	WORD $0x4e36d6b5 // fadd v21.4s, v21.4s, v22.4s
-	WORD $0x6e33dd36 // fmul v22.4s, v9.4s, v19.4s
-	WORD $0x6e2fdd4f // fmul v15.4s, v10.4s, v15.4s
-	WORD $0x4e2fd6d6 // fadd v22.4s, v22.4s, v15.4s
+	WORD $0x6e34dd36 // fmul v22.4s, v9.4s, v20.4s
+	WORD $0x6e3add5a // fmul v26.4s, v10.4s, v26.4s
+	WORD $0x4e3ad6d6 // fadd v22.4s, v22.4s, v26.4s
 	WORD $0x4e36d6b5 // fadd v21.4s, v21.4s, v22.4s
 	WORD $0x6e37dc37 // fmul v23.4s, v1.4s, v23.4s
 	WORD $0x6e38dc58 // fmul v24.4s, v2.4s, v24.4s
 	WORD $0x6e3cdd7c // fmul v28.4s, v11.4s, v28.4s
 	WORD $0x4e3cd718 // fadd v24.4s, v24.4s, v28.4s
 	WORD $0x4e38d6f7 // fadd v23.4s, v23.4s, v24.4s
-	WORD $0x6e33dcb3 // fmul v19.4s, v5.4s, v19.4s
-	WORD $0x6e39dd99 // fmul v25.4s, v12.4s, v25.4s
-	WORD $0x4e39d673 // fadd v19.4s, v19.4s, v25.4s
-	WORD $0x4e33d6f7 // fadd v23.4s, v23.4s, v19.4s
-	WORD $0x6e31deef // fmul v15.4s, v23.4s, v17.4s
-	WORD $0x6e21df73 // fmul v19.4s, v27.4s, v1.4s
+	WORD $0x6e34dcb4 // fmul v20.4s, v5.4s, v20.4s
+	WORD $0x6e33dd93 // fmul v19.4s, v12.4s, v19.4s
+	WORD $0x4e33d694 // fadd v20.4s, v20.4s, v19.4s
+	WORD $0x4e34d6f7 // fadd v23.4s, v23.4s, v20.4s
+	WORD $0x6e31def3 // fmul v19.4s, v23.4s, v17.4s
+	WORD $0x6e21df74 // fmul v20.4s, v27.4s, v1.4s
 	WORD $0x6e21dfd6 // fmul v22.4s, v30.4s, v1.4s
 	WORD $0x6e21dfb8 // fmul v24.4s, v29.4s, v1.4s
-	WORD $0x6e21ddd9 // fmul v25.4s, v14.4s, v1.4s
-	WORD $0x6e21de9a // fmul v26.4s, v20.4s, v1.4s
-	WORD $0x6e21ddbc // fmul v28.4s, v13.4s, v1.4s
-	WORD $0x6e36dc0d // fmul v13.4s, v0.4s, v22.4s
-	WORD $0x6e38dc74 // fmul v20.4s, v3.4s, v24.4s
-	WORD $0x4e34d5ad // fadd v13.4s, v13.4s, v20.4s
-	WORD $0x6e3adc94 // fmul v20.4s, v4.4s, v26.4s
-	WORD $0x6e3cdcce // fmul v14.4s, v6.4s, v28.4s
-	WORD $0x4e2ed694 // fadd v20.4s, v20.4s, v14.4s
-	WORD $0x4e34d5ad // fadd v13.4s, v13.4s, v20.4s
+	WORD $0x6e21ddda // fmul v26.4s, v14.4s, v1.4s
+	WORD $0x6e21ddfc // fmul v28.4s, v15.4s, v1.4s
+	WORD $0x6e21ddbf // fmul v31.4s, v13.4s, v1.4s
 	ADD $3232, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e33dcee // fmul v14.4s, v7.4s, v19.4s
-	WORD $0x6e38dd14 // fmul v20.4s, v8.4s, v24.4s
-	WORD $0x4e34d5ce // fadd v14.4s, v14.4s, v20.4s
-	WORD $0x6e39dd34 // fmul v20.4s, v9.4s, v25.4s
-	WORD $0x6e3cdd5d // fmul v29.4s, v10.4s, v28.4s
-	WORD $0x4e3dd694 // fadd v20.4s, v20.4s, v29.4s
-	WORD $0x4e34d5ce // fadd v14.4s, v14.4s, v20.4s
-	WORD $0x6e33dc54 // fmul v20.4s, v2.4s, v19.4s
+	WORD $0x6e36dc0d // fmul v13.4s, v0.4s, v22.4s
+	WORD $0x6e38dc6f // fmul v15.4s, v3.4s, v24.4s
+	WORD $0x4e2fd5ad // fadd v13.4s, v13.4s, v15.4s
+	WORD $0x6e3cdc8f // fmul v15.4s, v4.4s, v28.4s
+	WORD $0x6e3fdcce // fmul v14.4s, v6.4s, v31.4s
+	WORD $0x4e2ed5ef // fadd v15.4s, v15.4s, v14.4s
+	WORD $0x4e2fd5ad // fadd v13.4s, v13.4s, v15.4s
+	WORD $0x6e34dcee // fmul v14.4s, v7.4s, v20.4s
+	WORD $0x6e38dd0f // fmul v15.4s, v8.4s, v24.4s
+	WORD $0x4e2fd5ce // fadd v14.4s, v14.4s, v15.4s
+	WORD $0x6e3add2f // fmul v15.4s, v9.4s, v26.4s
+	WORD $0x6e3fdd5d // fmul v29.4s, v10.4s, v31.4s
+	WORD $0x4e3dd5ef // fadd v15.4s, v15.4s, v29.4s
+	WORD $0x4e2fd5ce // fadd v14.4s, v14.4s, v15.4s
+	WORD $0x6e34dc4f // fmul v15.4s, v2.4s, v20.4s
 	WORD $0x6e36dd7d // fmul v29.4s, v11.4s, v22.4s
-	WORD $0x4e3dd694 // fadd v20.4s, v20.4s, v29.4s
-	WORD $0x6e39dcbd // fmul v29.4s, v5.4s, v25.4s
-	WORD $0x6e3add9e // fmul v30.4s, v12.4s, v26.4s
+	WORD $0x4e3dd5ef // fadd v15.4s, v15.4s, v29.4s
+	WORD $0x6e3adcbd // fmul v29.4s, v5.4s, v26.4s
+	WORD $0x6e3cdd9e // fmul v30.4s, v12.4s, v28.4s
 	WORD $0x4e3ed7bd // fadd v29.4s, v29.4s, v30.4s
-	WORD $0x4e3dd694 // fadd v20.4s, v20.4s, v29.4s
-	WORD $0x6e33dc33 // fmul v19.4s, v1.4s, v19.4s
-	WORD $0x6e39dc39 // fmul v25.4s, v1.4s, v25.4s
-	WORD $0x4e39d673 // fadd v19.4s, v19.4s, v25.4s
-	WORD $0x6e31de79 // fmul v25.4s, v19.4s, v17.4s
+	WORD $0x4e3dd5ef // fadd v15.4s, v15.4s, v29.4s
+	WORD $0x6e34dc34 // fmul v20.4s, v1.4s, v20.4s
+	WORD $0x6e3adc3a // fmul v26.4s, v1.4s, v26.4s
+	WORD $0x4e3ad694 // fadd v20.4s, v20.4s, v26.4s
+	WORD $0x6e31de9a // fmul v26.4s, v20.4s, v17.4s
 	WORD $0x6e21de1d // fmul v29.4s, v16.4s, v1.4s
 	WORD $0x6e21de5e // fmul v30.4s, v18.4s, v1.4s
 	FMOVQ 544(R10), F18
@@ -1634,291 +1634,291 @@ loop:
 	FMOVQ 608(R10), F18
 	WORD $0x6e21de5b // fmul v27.4s, v18.4s, v1.4s
 	WORD $0x6e3ddc12 // fmul v18.4s, v0.4s, v29.4s
-	FMOVQ F25, 128(R2)
-	WORD $0x6e3edc79 // fmul v25.4s, v3.4s, v30.4s
-	WORD $0x4e39d652 // fadd v18.4s, v18.4s, v25.4s
-	WORD $0x6e30dc99 // fmul v25.4s, v4.4s, v16.4s
-	FMOVQ F15, 144(R2)
-	WORD $0x6e3bdccf // fmul v15.4s, v6.4s, v27.4s
-	WORD $0x4e2fd739 // fadd v25.4s, v25.4s, v15.4s
-	WORD $0x4e39d652 // fadd v18.4s, v18.4s, v25.4s
-	WORD $0x6e36dcef // fmul v15.4s, v7.4s, v22.4s
-	WORD $0x6e3edd19 // fmul v25.4s, v8.4s, v30.4s
-	WORD $0x4e39d5ef // fadd v15.4s, v15.4s, v25.4s
-	WORD $0x6e3add39 // fmul v25.4s, v9.4s, v26.4s
+	FMOVQ F26, 128(R2)
+	WORD $0x6e3edc7a // fmul v26.4s, v3.4s, v30.4s
 	ADD $3296, R10, R0
 	PRFM (R0), PLDL1KEEP
+	WORD $0x4e3ad652 // fadd v18.4s, v18.4s, v26.4s
+	WORD $0x6e30dc9a // fmul v26.4s, v4.4s, v16.4s
+	FMOVQ F19, 144(R2)
+	WORD $0x6e3bdcd3 // fmul v19.4s, v6.4s, v27.4s
+	WORD $0x4e33d75a // fadd v26.4s, v26.4s, v19.4s
+	WORD $0x4e3ad652 // fadd v18.4s, v18.4s, v26.4s
+	WORD $0x6e36dcf3 // fmul v19.4s, v7.4s, v22.4s
+	WORD $0x6e3edd1a // fmul v26.4s, v8.4s, v30.4s
+	WORD $0x4e3ad673 // fadd v19.4s, v19.4s, v26.4s
+	WORD $0x6e3cdd3a // fmul v26.4s, v9.4s, v28.4s
 	FMOVQ F23, 160(R2)
 	WORD $0x6e3bdd57 // fmul v23.4s, v10.4s, v27.4s
-	WORD $0x4e37d739 // fadd v25.4s, v25.4s, v23.4s
-	WORD $0x4e39d5ef // fadd v15.4s, v15.4s, v25.4s
+	WORD $0x4e37d75a // fadd v26.4s, v26.4s, v23.4s
+	WORD $0x4e3ad673 // fadd v19.4s, v19.4s, v26.4s
 	WORD $0x6e36dc57 // fmul v23.4s, v2.4s, v22.4s
-	WORD $0x6e3ddd79 // fmul v25.4s, v11.4s, v29.4s
-	WORD $0x4e39d6f7 // fadd v23.4s, v23.4s, v25.4s
-	WORD $0x6e3adcb9 // fmul v25.4s, v5.4s, v26.4s
+	WORD $0x6e3ddd7a // fmul v26.4s, v11.4s, v29.4s
+	WORD $0x4e3ad6f7 // fadd v23.4s, v23.4s, v26.4s
+	WORD $0x6e3cdcba // fmul v26.4s, v5.4s, v28.4s
 	FMOVQ F21, 176(R2)
 	WORD $0x6e30dd95 // fmul v21.4s, v12.4s, v16.4s
-	WORD $0x4e35d739 // fadd v25.4s, v25.4s, v21.4s
-	WORD $0x4e39d6f7 // fadd v23.4s, v23.4s, v25.4s
+	WORD $0x4e35d75a // fadd v26.4s, v26.4s, v21.4s
+	WORD $0x4e3ad6f7 // fadd v23.4s, v23.4s, v26.4s
 	WORD $0x6e36dc36 // fmul v22.4s, v1.4s, v22.4s
-	WORD $0x6e3adc3a // fmul v26.4s, v1.4s, v26.4s
-	WORD $0x4e3ad6d6 // fadd v22.4s, v22.4s, v26.4s
+	WORD $0x6e3cdc3c // fmul v28.4s, v1.4s, v28.4s
+	WORD $0x4e3cd6d6 // fadd v22.4s, v22.4s, v28.4s
 	WORD $0x6e3ddc3d // fmul v29.4s, v1.4s, v29.4s
 	WORD $0x6e30dc30 // fmul v16.4s, v1.4s, v16.4s
 	WORD $0x4e30d7bd // fadd v29.4s, v29.4s, v16.4s
 	WORD $0x6e31dfb0 // fmul v16.4s, v29.4s, v17.4s
 	FMOVQ 288(R10), F21
-	WORD $0x6e21deb9 // fmul v25.4s, v21.4s, v1.4s
-	FMOVQ 576(R10), F26
-	WORD $0x6e21df55 // fmul v21.4s, v26.4s, v1.4s
-	WORD $0x6e3edc1a // fmul v26.4s, v0.4s, v30.4s
+	WORD $0x6e21deba // fmul v26.4s, v21.4s, v1.4s
+	FMOVQ 576(R10), F28
+	WORD $0x6e21df95 // fmul v21.4s, v28.4s, v1.4s
+	WORD $0x6e3edc1c // fmul v28.4s, v0.4s, v30.4s
 	FMOVQ F0, 192(R2)
-	WORD $0x6e39dc60 // fmul v0.4s, v3.4s, v25.4s
-	WORD $0x4e20d75a // fadd v26.4s, v26.4s, v0.4s
+	WORD $0x6e3adc60 // fmul v0.4s, v3.4s, v26.4s
+	ADD $3360, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4e20d79c // fadd v28.4s, v28.4s, v0.4s
 	WORD $0x6e3bdc80 // fmul v0.4s, v4.4s, v27.4s
 	FMOVQ F4, 208(R2)
 	WORD $0x6e35dcc4 // fmul v4.4s, v6.4s, v21.4s
 	WORD $0x4e24d400 // fadd v0.4s, v0.4s, v4.4s
-	WORD $0x4e20d75a // fadd v26.4s, v26.4s, v0.4s
+	WORD $0x4e20d79c // fadd v28.4s, v28.4s, v0.4s
 	WORD $0x6e38dce0 // fmul v0.4s, v7.4s, v24.4s
-	WORD $0x6e39dd04 // fmul v4.4s, v8.4s, v25.4s
+	WORD $0x6e3add04 // fmul v4.4s, v8.4s, v26.4s
 	WORD $0x4e24d400 // fadd v0.4s, v0.4s, v4.4s
-	WORD $0x6e3cdd24 // fmul v4.4s, v9.4s, v28.4s
+	WORD $0x6e3fdd24 // fmul v4.4s, v9.4s, v31.4s
 	FMOVQ F9, 224(R2)
 	WORD $0x6e35dd49 // fmul v9.4s, v10.4s, v21.4s
 	WORD $0x4e29d484 // fadd v4.4s, v4.4s, v9.4s
-	ADD $3360, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x4e24d400 // fadd v0.4s, v0.4s, v4.4s
 	WORD $0x6e38dc44 // fmul v4.4s, v2.4s, v24.4s
 	WORD $0x6e3edd69 // fmul v9.4s, v11.4s, v30.4s
 	WORD $0x4e29d484 // fadd v4.4s, v4.4s, v9.4s
-	WORD $0x6e3cdca9 // fmul v9.4s, v5.4s, v28.4s
+	WORD $0x6e3fdca9 // fmul v9.4s, v5.4s, v31.4s
 	FMOVQ F5, 240(R2)
 	WORD $0x6e3bdd85 // fmul v5.4s, v12.4s, v27.4s
 	WORD $0x4e25d529 // fadd v9.4s, v9.4s, v5.4s
 	WORD $0x4e29d484 // fadd v4.4s, v4.4s, v9.4s
 	WORD $0x6e38dc38 // fmul v24.4s, v1.4s, v24.4s
-	WORD $0x6e3cdc3c // fmul v28.4s, v1.4s, v28.4s
-	WORD $0x4e3cd718 // fadd v24.4s, v24.4s, v28.4s
+	WORD $0x6e3fdc3f // fmul v31.4s, v1.4s, v31.4s
+	WORD $0x4e3fd718 // fadd v24.4s, v24.4s, v31.4s
 	WORD $0x6e3edc3e // fmul v30.4s, v1.4s, v30.4s
 	WORD $0x6e3bdc3b // fmul v27.4s, v1.4s, v27.4s
 	WORD $0x4e3bd7de // fadd v30.4s, v30.4s, v27.4s
-	WORD $0x6e39dc39 // fmul v25.4s, v1.4s, v25.4s
+	WORD $0x6e3adc3a // fmul v26.4s, v1.4s, v26.4s
 	WORD $0x6e35dc35 // fmul v21.4s, v1.4s, v21.4s
-	WORD $0x4e35d739 // fadd v25.4s, v25.4s, v21.4s
-	WORD $0x6e31df31 // fmul v17.4s, v25.4s, v17.4s
+	WORD $0x4e35d75a // fadd v26.4s, v26.4s, v21.4s
+	WORD $0x6e31df51 // fmul v17.4s, v26.4s, v17.4s
 	FMOVQ 48(R2), F5
 	FMOVQ 64(R2), F9
 	WORD $0x6ea9e4a9 // fcmgt v9.4s, v5.4s, v9.4s
 	FMOVQ 0(R3), F21
 	WORD $0x6e751ca9 // bsl v9.16b, v5.16b, v21.16b
+	ADD $3424, R10, R0
+	PRFM (R0), PLDL1KEEP
 	FMOVQ 16(R3), F27
-	WORD $0x6ebbe53c // fcmgt v28.4s, v9.4s, v27.4s
+	WORD $0x6ebbe53f // fcmgt v31.4s, v9.4s, v27.4s
 	WORD $0x6ebbe525 // fcmgt v5.4s, v9.4s, v27.4s
 	WORD $0x6e7b1d25 // bsl v5.16b, v9.16b, v27.16b
 	WORD $0x6e25fc25 // fdiv v5.4s, v1.4s, v5.4s
-	WORD $0x6e751cbc // bsl v28.16b, v5.16b, v21.16b
-	WORD $0x6e3cdf45 // fmul v5.4s, v26.4s, v28.4s
+	WORD $0x6e751cbf // bsl v31.16b, v5.16b, v21.16b
+	WORD $0x6e3fdf85 // fmul v5.4s, v28.4s, v31.4s
 	FMOVQ 112(R2), F9
 	FMOVQ F12, 64(R2)
 	WORD $0x6e29dcac // fmul v12.4s, v5.4s, v9.4s
 	WORD $0x4eacd40c // fsub v12.4s, v0.4s, v12.4s
 	FMOVQ F0, 256(R2)
-	WORD $0x6e3fdca0 // fmul v0.4s, v5.4s, v31.4s
+	WORD $0x6e39dca0 // fmul v0.4s, v5.4s, v25.4s
 	WORD $0x4ea0d480 // fsub v0.4s, v4.4s, v0.4s
 	FMOVQ F4, 272(R2)
 	WORD $0x6e2ddca4 // fmul v4.4s, v5.4s, v13.4s
 	WORD $0x4ea4d718 // fsub v24.4s, v24.4s, v4.4s
 	WORD $0x6e32dca4 // fmul v4.4s, v5.4s, v18.4s
 	WORD $0x4ea4d7de // fsub v30.4s, v30.4s, v4.4s
-	ADD $3424, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x6e3adca4 // fmul v4.4s, v5.4s, v26.4s
-	WORD $0x4ea4d724 // fsub v4.4s, v25.4s, v4.4s
-	FMOVQ F25, 288(R2)
-	WORD $0x6e3cde59 // fmul v25.4s, v18.4s, v28.4s
-	FMOVQ F26, 304(R2)
-	WORD $0x6e29df3a // fmul v26.4s, v25.4s, v9.4s
-	WORD $0x4ebad5fa // fsub v26.4s, v15.4s, v26.4s
-	FMOVQ F15, 320(R2)
-	WORD $0x6e3fdf2f // fmul v15.4s, v25.4s, v31.4s
-	WORD $0x4eafd6ef // fsub v15.4s, v23.4s, v15.4s
+	WORD $0x6e3cdca4 // fmul v4.4s, v5.4s, v28.4s
+	WORD $0x4ea4d744 // fsub v4.4s, v26.4s, v4.4s
+	FMOVQ F26, 288(R2)
+	WORD $0x6e3fde5a // fmul v26.4s, v18.4s, v31.4s
+	FMOVQ F28, 304(R2)
+	WORD $0x6e29df5c // fmul v28.4s, v26.4s, v9.4s
+	WORD $0x4ebcd67c // fsub v28.4s, v19.4s, v28.4s
+	FMOVQ F19, 320(R2)
+	WORD $0x6e39df53 // fmul v19.4s, v26.4s, v25.4s
+	WORD $0x4eb3d6f3 // fsub v19.4s, v23.4s, v19.4s
 	FMOVQ F23, 336(R2)
-	WORD $0x6e2ddf37 // fmul v23.4s, v25.4s, v13.4s
+	WORD $0x6e2ddf57 // fmul v23.4s, v26.4s, v13.4s
 	WORD $0x4eb7d6d6 // fsub v22.4s, v22.4s, v23.4s
-	WORD $0x6e32df37 // fmul v23.4s, v25.4s, v18.4s
+	WORD $0x6e32df57 // fmul v23.4s, v26.4s, v18.4s
 	WORD $0x4eb7d7b7 // fsub v23.4s, v29.4s, v23.4s
 	FMOVQ F29, 352(R2)
-	WORD $0x6e3cddbd // fmul v29.4s, v13.4s, v28.4s
+	WORD $0x6e3fddbd // fmul v29.4s, v13.4s, v31.4s
 	FMOVQ F18, 368(R2)
 	WORD $0x6e29dfb2 // fmul v18.4s, v29.4s, v9.4s
 	WORD $0x4eb2d5d2 // fsub v18.4s, v14.4s, v18.4s
 	FMOVQ F14, 384(R2)
-	WORD $0x6e3fdfae // fmul v14.4s, v29.4s, v31.4s
-	WORD $0x4eaed68e // fsub v14.4s, v20.4s, v14.4s
-	FMOVQ F20, 400(R2)
-	WORD $0x6e2ddfb4 // fmul v20.4s, v29.4s, v13.4s
-	WORD $0x4eb4d674 // fsub v20.4s, v19.4s, v20.4s
-	FMOVQ F19, 416(R2)
-	WORD $0x6e3cdff3 // fmul v19.4s, v31.4s, v28.4s
+	WORD $0x6e39dfae // fmul v14.4s, v29.4s, v25.4s
+	WORD $0x4eaed5ee // fsub v14.4s, v15.4s, v14.4s
+	FMOVQ F15, 400(R2)
+	WORD $0x6e2ddfaf // fmul v15.4s, v29.4s, v13.4s
+	WORD $0x4eafd68f // fsub v15.4s, v20.4s, v15.4s
+	ADD $3488, R10, R0
+	PRFM (R0), PLDL1KEEP
+	FMOVQ F20, 416(R2)
+	WORD $0x6e3fdf34 // fmul v20.4s, v25.4s, v31.4s
 	FMOVQ F13, 432(R2)
-	WORD $0x6e29de6d // fmul v13.4s, v19.4s, v9.4s
+	WORD $0x6e29de8d // fmul v13.4s, v20.4s, v9.4s
 	FMOVQ F11, 448(R2)
 	FMOVQ 176(R2), F11
 	WORD $0x4eadd56b // fsub v11.4s, v11.4s, v13.4s
-	WORD $0x6e3fde7f // fmul v31.4s, v19.4s, v31.4s
+	WORD $0x6e39de99 // fmul v25.4s, v20.4s, v25.4s
 	FMOVQ 160(R2), F13
-	WORD $0x4ebfd5bf // fsub v31.4s, v13.4s, v31.4s
-	WORD $0x6e3cdd2d // fmul v13.4s, v9.4s, v28.4s
+	WORD $0x4eb9d5b9 // fsub v25.4s, v13.4s, v25.4s
+	WORD $0x6e3fdd2d // fmul v13.4s, v9.4s, v31.4s
 	WORD $0x6e29dda9 // fmul v9.4s, v13.4s, v9.4s
-	FMOVQ F28, 112(R2)
-	FMOVQ 96(R2), F28
-	WORD $0x4ea9d789 // fsub v9.4s, v28.4s, v9.4s
-	FMOVQ 80(R2), F28
-	WORD $0x6ebce53c // fcmgt v28.4s, v9.4s, v28.4s
-	WORD $0x6e751d3c // bsl v28.16b, v9.16b, v21.16b
-	WORD $0x6ebbe789 // fcmgt v9.4s, v28.4s, v27.4s
+	FMOVQ F31, 112(R2)
+	FMOVQ 96(R2), F31
+	WORD $0x4ea9d7e9 // fsub v9.4s, v31.4s, v9.4s
+	FMOVQ 80(R2), F31
+	WORD $0x6ebfe53f // fcmgt v31.4s, v9.4s, v31.4s
+	WORD $0x6e751d3f // bsl v31.16b, v9.16b, v21.16b
+	WORD $0x6ebbe7e9 // fcmgt v9.4s, v31.4s, v27.4s
 	FMOVQ F2, 80(R2)
-	WORD $0x6ebbe782 // fcmgt v2.4s, v28.4s, v27.4s
-	WORD $0x6e7b1f82 // bsl v2.16b, v28.16b, v27.16b
+	WORD $0x6ebbe7e2 // fcmgt v2.4s, v31.4s, v27.4s
+	WORD $0x6e7b1fe2 // bsl v2.16b, v31.16b, v27.16b
 	WORD $0x6e22fc22 // fdiv v2.4s, v1.4s, v2.4s
 	WORD $0x6e751c49 // bsl v9.16b, v2.16b, v21.16b
 	WORD $0x6e29dd82 // fmul v2.4s, v12.4s, v9.4s
-	ADD $3488, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x6e2bdc5c // fmul v28.4s, v2.4s, v11.4s
-	WORD $0x4ebcd400 // fsub v0.4s, v0.4s, v28.4s
-	WORD $0x6e32dc5c // fmul v28.4s, v2.4s, v18.4s
-	WORD $0x4ebcd718 // fsub v24.4s, v24.4s, v28.4s
-	WORD $0x6e3adc5c // fmul v28.4s, v2.4s, v26.4s
-	WORD $0x4ebcd7de // fsub v30.4s, v30.4s, v28.4s
+	WORD $0x6e2bdc5f // fmul v31.4s, v2.4s, v11.4s
+	WORD $0x4ebfd400 // fsub v0.4s, v0.4s, v31.4s
+	WORD $0x6e32dc5f // fmul v31.4s, v2.4s, v18.4s
+	WORD $0x4ebfd718 // fsub v24.4s, v24.4s, v31.4s
+	WORD $0x6e3cdc5f // fmul v31.4s, v2.4s, v28.4s
+	WORD $0x4ebfd7de // fsub v30.4s, v30.4s, v31.4s
 	WORD $0x6e2cdc4c // fmul v12.4s, v2.4s, v12.4s
 	WORD $0x4eacd484 // fsub v4.4s, v4.4s, v12.4s
-	WORD $0x6e29df4c // fmul v12.4s, v26.4s, v9.4s
-	WORD $0x6e2bdd9c // fmul v28.4s, v12.4s, v11.4s
-	WORD $0x4ebcd5ef // fsub v15.4s, v15.4s, v28.4s
-	WORD $0x6e32dd9c // fmul v28.4s, v12.4s, v18.4s
-	WORD $0x4ebcd6d6 // fsub v22.4s, v22.4s, v28.4s
-	WORD $0x6e3add9a // fmul v26.4s, v12.4s, v26.4s
-	WORD $0x4ebad6f7 // fsub v23.4s, v23.4s, v26.4s
-	WORD $0x6e29de5a // fmul v26.4s, v18.4s, v9.4s
-	WORD $0x6e2bdf5c // fmul v28.4s, v26.4s, v11.4s
-	WORD $0x4ebcd5ce // fsub v14.4s, v14.4s, v28.4s
-	WORD $0x6e32df52 // fmul v18.4s, v26.4s, v18.4s
-	WORD $0x4eb2d694 // fsub v20.4s, v20.4s, v18.4s
+	WORD $0x6e29df8c // fmul v12.4s, v28.4s, v9.4s
+	WORD $0x6e2bdd9f // fmul v31.4s, v12.4s, v11.4s
+	WORD $0x4ebfd673 // fsub v19.4s, v19.4s, v31.4s
+	WORD $0x6e32dd9f // fmul v31.4s, v12.4s, v18.4s
+	WORD $0x4ebfd6d6 // fsub v22.4s, v22.4s, v31.4s
+	WORD $0x6e3cdd9c // fmul v28.4s, v12.4s, v28.4s
+	WORD $0x4ebcd6f7 // fsub v23.4s, v23.4s, v28.4s
+	WORD $0x6e29de5c // fmul v28.4s, v18.4s, v9.4s
+	ADD $3552, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e2bdf9f // fmul v31.4s, v28.4s, v11.4s
+	WORD $0x4ebfd5ce // fsub v14.4s, v14.4s, v31.4s
+	WORD $0x6e32df92 // fmul v18.4s, v28.4s, v18.4s
+	WORD $0x4eb2d5ef // fsub v15.4s, v15.4s, v18.4s
 	WORD $0x6e29dd72 // fmul v18.4s, v11.4s, v9.4s
 	WORD $0x6e2bde4b // fmul v11.4s, v18.4s, v11.4s
-	WORD $0x4eabd7ff // fsub v31.4s, v31.4s, v11.4s
+	WORD $0x4eabd739 // fsub v25.4s, v25.4s, v11.4s
 	FMOVQ 144(R2), F11
-	WORD $0x6eabe7eb // fcmgt v11.4s, v31.4s, v11.4s
-	WORD $0x6e751feb // bsl v11.16b, v31.16b, v21.16b
-	WORD $0x6ebbe57c // fcmgt v28.4s, v11.4s, v27.4s
+	WORD $0x6eabe72b // fcmgt v11.4s, v25.4s, v11.4s
+	WORD $0x6e751f2b // bsl v11.16b, v25.16b, v21.16b
+	WORD $0x6ebbe579 // fcmgt v25.4s, v11.4s, v27.4s
 	WORD $0x6ebbe57f // fcmgt v31.4s, v11.4s, v27.4s
 	WORD $0x6e7b1d7f // bsl v31.16b, v11.16b, v27.16b
 	WORD $0x6e3ffc3f // fdiv v31.4s, v1.4s, v31.4s
-	WORD $0x6e751ffc // bsl v28.16b, v31.16b, v21.16b
-	WORD $0x6e3cdc0b // fmul v11.4s, v0.4s, v28.4s
+	WORD $0x6e751ff9 // bsl v25.16b, v31.16b, v21.16b
+	WORD $0x6e39dc0b // fmul v11.4s, v0.4s, v25.4s
 	WORD $0x6e2edd7f // fmul v31.4s, v11.4s, v14.4s
 	WORD $0x4ebfd718 // fsub v24.4s, v24.4s, v31.4s
-	ADD $3552, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x6e2fdd7f // fmul v31.4s, v11.4s, v15.4s
+	WORD $0x6e33dd7f // fmul v31.4s, v11.4s, v19.4s
 	WORD $0x4ebfd7de // fsub v30.4s, v30.4s, v31.4s
 	WORD $0x6e20dd60 // fmul v0.4s, v11.4s, v0.4s
 	WORD $0x4ea0d484 // fsub v4.4s, v4.4s, v0.4s
-	WORD $0x6e3cdde0 // fmul v0.4s, v15.4s, v28.4s
+	WORD $0x6e39de60 // fmul v0.4s, v19.4s, v25.4s
 	WORD $0x6e2edc1f // fmul v31.4s, v0.4s, v14.4s
 	WORD $0x4ebfd6d6 // fsub v22.4s, v22.4s, v31.4s
-	WORD $0x6e2fdc0f // fmul v15.4s, v0.4s, v15.4s
-	WORD $0x4eafd6f7 // fsub v23.4s, v23.4s, v15.4s
-	WORD $0x6e3cddcf // fmul v15.4s, v14.4s, v28.4s
-	WORD $0x6e2eddee // fmul v14.4s, v15.4s, v14.4s
-	WORD $0x4eaed694 // fsub v20.4s, v20.4s, v14.4s
+	WORD $0x6e33dc13 // fmul v19.4s, v0.4s, v19.4s
+	WORD $0x4eb3d6f7 // fsub v23.4s, v23.4s, v19.4s
+	WORD $0x6e39ddd3 // fmul v19.4s, v14.4s, v25.4s
+	WORD $0x6e2ede6e // fmul v14.4s, v19.4s, v14.4s
+	WORD $0x4eaed5ef // fsub v15.4s, v15.4s, v14.4s
 	FMOVQ 128(R2), F14
-	WORD $0x6eaee68e // fcmgt v14.4s, v20.4s, v14.4s
-	WORD $0x6e751e8e // bsl v14.16b, v20.16b, v21.16b
+	WORD $0x6eaee5ee // fcmgt v14.4s, v15.4s, v14.4s
+	WORD $0x6e751dee // bsl v14.16b, v15.16b, v21.16b
 	WORD $0x6eb0e6f0 // fcmgt v16.4s, v23.4s, v16.4s
+	ADD $3616, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6e751ef0 // bsl v16.16b, v23.16b, v21.16b
 	WORD $0x6eb1e491 // fcmgt v17.4s, v4.4s, v17.4s
 	WORD $0x6e751c91 // bsl v17.16b, v4.16b, v21.16b
 	FMOVQ 1952(R10), F4
-	WORD $0x4e24d494 // fadd v20.4s, v4.4s, v4.4s
+	WORD $0x4e24d48f // fadd v15.4s, v4.4s, v4.4s
 	FMOVQ 1984(R10), F23
 	WORD $0x4e37d6ff // fadd v31.4s, v23.4s, v23.4s
 	FMOVQ F22, 128(R2)
-	WORD $0x6e34dc96 // fmul v22.4s, v4.4s, v20.4s
+	WORD $0x6e2fdc96 // fmul v22.4s, v4.4s, v15.4s
 	WORD $0x6e3fdee4 // fmul v4.4s, v23.4s, v31.4s
 	FMOVQ 1920(R10), F23
 	FMOVQ F24, 144(R2)
-	WORD $0x6e34def8 // fmul v24.4s, v23.4s, v20.4s
+	WORD $0x6e2fdef8 // fmul v24.4s, v23.4s, v15.4s
 	FMOVQ F30, 176(R2)
 	WORD $0x6e3fdefe // fmul v30.4s, v23.4s, v31.4s
 	FMOVQ 2016(R10), F23
-	WORD $0x6e37de94 // fmul v20.4s, v20.4s, v23.4s
+	WORD $0x6e37ddef // fmul v15.4s, v15.4s, v23.4s
 	WORD $0x6e37dfff // fmul v31.4s, v31.4s, v23.4s
 	WORD $0x4e24d6d6 // fadd v22.4s, v22.4s, v4.4s
 	WORD $0x4eb6d436 // fsub v22.4s, v1.4s, v22.4s
 	WORD $0x4e3fd718 // fadd v24.4s, v24.4s, v31.4s
-	WORD $0x4eb4d7de // fsub v30.4s, v30.4s, v20.4s
+	WORD $0x4eafd7de // fsub v30.4s, v30.4s, v15.4s
 	FMOVQ 1824(R10), F4
-	WORD $0x4e24d494 // fadd v20.4s, v4.4s, v4.4s
+	WORD $0x4e24d48f // fadd v15.4s, v4.4s, v4.4s
 	FMOVQ 1856(R10), F31
 	WORD $0x4e3fd7f7 // fadd v23.4s, v31.4s, v31.4s
 	FMOVQ F17, 464(R2)
-	WORD $0x6e34dc91 // fmul v17.4s, v4.4s, v20.4s
-	ADD $3616, R10, R0
-	PRFM (R0), PLDL1KEEP
+	WORD $0x6e2fdc91 // fmul v17.4s, v4.4s, v15.4s
 	WORD $0x6e37dfe4 // fmul v4.4s, v31.4s, v23.4s
 	FMOVQ 1792(R10), F31
 	FMOVQ F14, 480(R2)
-	WORD $0x6e34dfee // fmul v14.4s, v31.4s, v20.4s
+	WORD $0x6e2fdfee // fmul v14.4s, v31.4s, v15.4s
 	FMOVQ F16, 496(R2)
 	WORD $0x6e37dff0 // fmul v16.4s, v31.4s, v23.4s
 	FMOVQ 1888(R10), F31
-	WORD $0x6e3fde94 // fmul v20.4s, v20.4s, v31.4s
+	WORD $0x6e3fddef // fmul v15.4s, v15.4s, v31.4s
 	WORD $0x6e3fdef7 // fmul v23.4s, v23.4s, v31.4s
 	WORD $0x4e24d631 // fadd v17.4s, v17.4s, v4.4s
 	WORD $0x4eb1d431 // fsub v17.4s, v1.4s, v17.4s
 	WORD $0x4e37d5ce // fadd v14.4s, v14.4s, v23.4s
-	WORD $0x4eb4d610 // fsub v16.4s, v16.4s, v20.4s
+	WORD $0x4eafd610 // fsub v16.4s, v16.4s, v15.4s
 	WORD $0x6e30df04 // fmul v4.4s, v24.4s, v16.4s
-	WORD $0x6e2edfd4 // fmul v20.4s, v30.4s, v14.4s
-	WORD $0x4eb4d484 // fsub v4.4s, v4.4s, v20.4s
-	WORD $0x6e31dfd4 // fmul v20.4s, v30.4s, v17.4s
+	WORD $0x6e2edfcf // fmul v15.4s, v30.4s, v14.4s
+	WORD $0x4eafd484 // fsub v4.4s, v4.4s, v15.4s
+	ADD $3680, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e31dfcf // fmul v15.4s, v30.4s, v17.4s
 	WORD $0x6e30ded7 // fmul v23.4s, v22.4s, v16.4s
-	WORD $0x4eb7d694 // fsub v20.4s, v20.4s, v23.4s
+	WORD $0x4eb7d5ef // fsub v15.4s, v15.4s, v23.4s
 	WORD $0x6e2eded7 // fmul v23.4s, v22.4s, v14.4s
 	WORD $0x6e31df1f // fmul v31.4s, v24.4s, v17.4s
 	WORD $0x4ebfd6f7 // fsub v23.4s, v23.4s, v31.4s
 	WORD $0x6e24dc9f // fmul v31.4s, v4.4s, v4.4s
-	FMOVQ F28, 512(R2)
-	WORD $0x6e34de9c // fmul v28.4s, v20.4s, v20.4s
+	FMOVQ F25, 512(R2)
+	WORD $0x6e2fddf9 // fmul v25.4s, v15.4s, v15.4s
 	FMOVQ F9, 528(R2)
 	WORD $0x6e37dee9 // fmul v9.4s, v23.4s, v23.4s
-	WORD $0x4e3cd7ff // fadd v31.4s, v31.4s, v28.4s
+	WORD $0x4e39d7ff // fadd v31.4s, v31.4s, v25.4s
 	WORD $0x4e29d7ff // fadd v31.4s, v31.4s, v9.4s
 	WORD $0x6ea1fbff // fsqrt v31.4s, v31.4s
 	WORD $0x6ebbe7e9 // fcmgt v9.4s, v31.4s, v27.4s
-	WORD $0x6ebbe7fc // fcmgt v28.4s, v31.4s, v27.4s
-	WORD $0x6e7b1ffc // bsl v28.16b, v31.16b, v27.16b
-	WORD $0x6e3cfc3c // fdiv v28.4s, v1.4s, v28.4s
-	WORD $0x6e751f89 // bsl v9.16b, v28.16b, v21.16b
+	WORD $0x6ebbe7f9 // fcmgt v25.4s, v31.4s, v27.4s
+	WORD $0x6e7b1ff9 // bsl v25.16b, v31.16b, v27.16b
+	WORD $0x6e39fc39 // fdiv v25.4s, v1.4s, v25.4s
+	WORD $0x6e751f29 // bsl v9.16b, v25.16b, v21.16b
 	WORD $0x6e29dc84 // fmul v4.4s, v4.4s, v9.4s
-	WORD $0x6e29de94 // fmul v20.4s, v20.4s, v9.4s
+	WORD $0x6e29ddef // fmul v15.4s, v15.4s, v9.4s
 	WORD $0x6e29def7 // fmul v23.4s, v23.4s, v9.4s
 	FMOVQ 2592(R10), F9
-	FMOVQ 2720(R10), F28
-	WORD $0x4e3cd53f // fadd v31.4s, v9.4s, v28.4s
-	ADD $3680, R10, R0
-	PRFM (R0), PLDL1KEEP
-	FMOVQ 2624(R10), F28
+	FMOVQ 2720(R10), F25
+	WORD $0x4e39d53f // fadd v31.4s, v9.4s, v25.4s
+	FMOVQ 2624(R10), F25
 	FMOVQ 2752(R10), F9
-	WORD $0x4e29d795 // fadd v21.4s, v28.4s, v9.4s
+	WORD $0x4e29d735 // fadd v21.4s, v25.4s, v9.4s
 	FMOVQ 2656(R10), F9
-	FMOVQ 2784(R10), F28
-	WORD $0x4e3cd53b // fadd v27.4s, v9.4s, v28.4s
-	WORD $0x4e36d63c // fadd v28.4s, v17.4s, v22.4s
+	FMOVQ 2784(R10), F25
+	WORD $0x4e39d53b // fadd v27.4s, v9.4s, v25.4s
+	WORD $0x4e36d639 // fadd v25.4s, v17.4s, v22.4s
 	WORD $0x4e38d5c9 // fadd v9.4s, v14.4s, v24.4s
 	FMOVQ F10, 544(R2)
 	WORD $0x4e3ed60a // fadd v10.4s, v16.4s, v30.4s
@@ -1928,15 +1928,17 @@ loop:
 	WORD $0x4e2ed631 // fadd v17.4s, v17.4s, v14.4s
 	WORD $0x4e30d631 // fadd v17.4s, v17.4s, v16.4s
 	WORD $0x4e31d431 // fadd v17.4s, v1.4s, v17.4s
+	ADD $3744, R10, R0
+	PRFM (R0), PLDL1KEEP
 	FMOVQ 256(R3), F14
 	WORD $0x6eaee630 // fcmgt v16.4s, v17.4s, v14.4s
 	WORD $0x6e6e1e30 // bsl v16.16b, v17.16b, v14.16b
 	WORD $0x6e30fc30 // fdiv v16.4s, v1.4s, v16.4s
-	WORD $0x6e30df9c // fmul v28.4s, v28.4s, v16.4s
+	WORD $0x6e30df39 // fmul v25.4s, v25.4s, v16.4s
 	WORD $0x6e30dd29 // fmul v9.4s, v9.4s, v16.4s
 	WORD $0x6e30dd4a // fmul v10.4s, v10.4s, v16.4s
 	FMOVQ 2816(R10), F14
-	WORD $0x6e2edf90 // fmul v16.4s, v28.4s, v14.4s
+	WORD $0x6e2edf30 // fmul v16.4s, v25.4s, v14.4s
 	WORD $0x6e2edd31 // fmul v17.4s, v9.4s, v14.4s
 	WORD $0x6e2edd56 // fmul v22.4s, v10.4s, v14.4s
 	WORD $0x4e30d7ff // fadd v31.4s, v31.4s, v16.4s
@@ -1944,186 +1946,188 @@ loop:
 	WORD $0x4e36d77b // fadd v27.4s, v27.4s, v22.4s
 	FMOVQ 2848(R10), F16
 	WORD $0x6e30dc91 // fmul v17.4s, v4.4s, v16.4s
-	WORD $0x6e30de96 // fmul v22.4s, v20.4s, v16.4s
+	WORD $0x6e30ddf6 // fmul v22.4s, v15.4s, v16.4s
 	WORD $0x6e30def8 // fmul v24.4s, v23.4s, v16.4s
 	WORD $0x4e31d7ff // fadd v31.4s, v31.4s, v17.4s
 	WORD $0x4e36d6b5 // fadd v21.4s, v21.4s, v22.4s
 	WORD $0x4e38d77b // fadd v27.4s, v27.4s, v24.4s
-	WORD $0x6e3fddf1 // fmul v17.4s, v15.4s, v31.4s
+	WORD $0x6e3fde71 // fmul v17.4s, v19.4s, v31.4s
 	WORD $0x6ea0fa31 // fneg v17.4s, v17.4s
 	WORD $0x6e35dc16 // fmul v22.4s, v0.4s, v21.4s
 	WORD $0x4eb6d631 // fsub v17.4s, v17.4s, v22.4s
 	WORD $0x6e3bdd76 // fmul v22.4s, v11.4s, v27.4s
-	ADD $3744, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x4eb6d631 // fsub v17.4s, v17.4s, v22.4s
 	WORD $0x6e31de56 // fmul v22.4s, v18.4s, v17.4s
 	WORD $0x6ea0fad6 // fneg v22.4s, v22.4s
-	WORD $0x6e3fdf58 // fmul v24.4s, v26.4s, v31.4s
+	WORD $0x6e3fdf98 // fmul v24.4s, v28.4s, v31.4s
 	WORD $0x4eb8d6d6 // fsub v22.4s, v22.4s, v24.4s
 	WORD $0x6e35dd98 // fmul v24.4s, v12.4s, v21.4s
 	WORD $0x4eb8d6d6 // fsub v22.4s, v22.4s, v24.4s
 	WORD $0x6e3bdc58 // fmul v24.4s, v2.4s, v27.4s
 	WORD $0x4eb8d6d6 // fsub v22.4s, v22.4s, v24.4s
+	ADD $3808, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6e36ddb8 // fmul v24.4s, v13.4s, v22.4s
 	WORD $0x6ea0fb18 // fneg v24.4s, v24.4s
-	WORD $0x6e31de7e // fmul v30.4s, v19.4s, v17.4s
+	WORD $0x6e31de9e // fmul v30.4s, v20.4s, v17.4s
 	WORD $0x4ebed718 // fsub v24.4s, v24.4s, v30.4s
 	WORD $0x6e3fdfbe // fmul v30.4s, v29.4s, v31.4s
 	WORD $0x4ebed718 // fsub v24.4s, v24.4s, v30.4s
-	WORD $0x6e35df3e // fmul v30.4s, v25.4s, v21.4s
+	WORD $0x6e35df5e // fmul v30.4s, v26.4s, v21.4s
 	WORD $0x4ebed718 // fsub v24.4s, v24.4s, v30.4s
 	WORD $0x6e3bdcbe // fmul v30.4s, v5.4s, v27.4s
 	WORD $0x4ebed718 // fsub v24.4s, v24.4s, v30.4s
 	FMOVQ 1568(R10), F30
 	WORD $0x4e3ed718 // fadd v24.4s, v24.4s, v30.4s
-	WORD $0x6e38dc30 // fmul v16.4s, v1.4s, v24.4s
-	FMOVQ 192(R2), F14
 	FMOVQ F5, 560(R2)
-	WORD $0x6e38ddc5 // fmul v5.4s, v14.4s, v24.4s
-	FMOVQ F25, 576(R2)
-	WORD $0x6e38dc79 // fmul v25.4s, v3.4s, v24.4s
+	WORD $0x6e38dc25 // fmul v5.4s, v1.4s, v24.4s
+	FMOVQ F26, 576(R2)
+	FMOVQ 192(R2), F26
 	FMOVQ F29, 592(R2)
-	FMOVQ 208(R2), F29
+	WORD $0x6e38df5d // fmul v29.4s, v26.4s, v24.4s
 	FMOVQ F2, 608(R2)
-	WORD $0x6e38dfa2 // fmul v2.4s, v29.4s, v24.4s
-	WORD $0x6e38dcd8 // fmul v24.4s, v6.4s, v24.4s
+	WORD $0x6e38dc62 // fmul v2.4s, v3.4s, v24.4s
 	FMOVQ F12, 624(R2)
-	FMOVQ 1600(R10), F12
-	WORD $0x4e2cd6d6 // fadd v22.4s, v22.4s, v12.4s
-	FMOVQ F26, 640(R2)
-	WORD $0x6e36dc3a // fmul v26.4s, v1.4s, v22.4s
+	FMOVQ 208(R2), F12
+	FMOVQ F28, 640(R2)
+	WORD $0x6e38dd9c // fmul v28.4s, v12.4s, v24.4s
+	WORD $0x6e38dcd8 // fmul v24.4s, v6.4s, v24.4s
 	FMOVQ F11, 656(R2)
-	WORD $0x6e36dceb // fmul v11.4s, v7.4s, v22.4s
+	FMOVQ 1600(R10), F11
+	WORD $0x4e2bd6d6 // fadd v22.4s, v22.4s, v11.4s
 	FMOVQ F0, 672(R2)
-	WORD $0x6e36dd00 // fmul v0.4s, v8.4s, v22.4s
-	FMOVQ F15, 688(R2)
-	FMOVQ 224(R2), F15
+	WORD $0x6e36dc20 // fmul v0.4s, v1.4s, v22.4s
+	FMOVQ F19, 688(R2)
+	WORD $0x6e36dcf3 // fmul v19.4s, v7.4s, v22.4s
+	WORD $0x6e36dd10 // fmul v16.4s, v8.4s, v22.4s
 	FMOVQ F23, 704(R2)
-	WORD $0x6e36ddf7 // fmul v23.4s, v15.4s, v22.4s
-	FMOVQ F20, 720(R2)
-	FMOVQ 544(R2), F20
-	WORD $0x6e36de96 // fmul v22.4s, v20.4s, v22.4s
-	WORD $0x4e20d739 // fadd v25.4s, v25.4s, v0.4s
-	WORD $0x4e36d718 // fadd v24.4s, v24.4s, v22.4s
-	ADD $3808, R10, R0
-	PRFM (R0), PLDL1KEEP
-	FMOVQ 1632(R10), F0
-	WORD $0x4e20d631 // fadd v17.4s, v17.4s, v0.4s
-	WORD $0x6e31dc36 // fmul v22.4s, v1.4s, v17.4s
+	FMOVQ 224(R2), F23
+	FMOVQ F15, 720(R2)
+	WORD $0x6e36deef // fmul v15.4s, v23.4s, v22.4s
 	FMOVQ F4, 736(R2)
-	FMOVQ 80(R2), F4
+	FMOVQ 544(R2), F4
+	WORD $0x6e36dc96 // fmul v22.4s, v4.4s, v22.4s
+	WORD $0x4e30d442 // fadd v2.4s, v2.4s, v16.4s
+	WORD $0x4e36d718 // fadd v24.4s, v24.4s, v22.4s
+	FMOVQ 1632(R10), F16
+	WORD $0x4e30d631 // fadd v17.4s, v17.4s, v16.4s
+	WORD $0x6e31dc36 // fmul v22.4s, v1.4s, v17.4s
+	FMOVQ 80(R2), F14
 	FMOVQ F10, 752(R2)
-	WORD $0x6e31dc8a // fmul v10.4s, v4.4s, v17.4s
+	WORD $0x6e31ddca // fmul v10.4s, v14.4s, v17.4s
 	FMOVQ F9, 768(R2)
 	FMOVQ 448(R2), F9
-	FMOVQ F28, 784(R2)
-	WORD $0x6e31dd3c // fmul v28.4s, v9.4s, v17.4s
-	FMOVQ 240(R2), F0
-	WORD $0x6e31dc0c // fmul v12.4s, v0.4s, v17.4s
+	FMOVQ F25, 784(R2)
+	WORD $0x6e31dd39 // fmul v25.4s, v9.4s, v17.4s
+	FMOVQ 240(R2), F16
+	WORD $0x6e31de0b // fmul v11.4s, v16.4s, v17.4s
 	FMOVQ 64(R2), F30
 	WORD $0x6e31dfd1 // fmul v17.4s, v30.4s, v17.4s
-	WORD $0x4e2ad56b // fadd v11.4s, v11.4s, v10.4s
-	WORD $0x4e3cd4a5 // fadd v5.4s, v5.4s, v28.4s
-	WORD $0x4e2cd6f7 // fadd v23.4s, v23.4s, v12.4s
-	WORD $0x4e31d442 // fadd v2.4s, v2.4s, v17.4s
+	WORD $0x4e2ad673 // fadd v19.4s, v19.4s, v10.4s
+	ADD $3872, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4e39d7bd // fadd v29.4s, v29.4s, v25.4s
+	WORD $0x4e2bd5ef // fadd v15.4s, v15.4s, v11.4s
+	WORD $0x4e31d79c // fadd v28.4s, v28.4s, v17.4s
 	WORD $0x6e3fdc3f // fmul v31.4s, v1.4s, v31.4s
-	WORD $0x4e3fd56b // fadd v11.4s, v11.4s, v31.4s
-	WORD $0x4e3fd6f7 // fadd v23.4s, v23.4s, v31.4s
+	WORD $0x4e3fd673 // fadd v19.4s, v19.4s, v31.4s
+	WORD $0x4e3fd5ef // fadd v15.4s, v15.4s, v31.4s
 	WORD $0x6e35dc35 // fmul v21.4s, v1.4s, v21.4s
-	WORD $0x4e35d4a5 // fadd v5.4s, v5.4s, v21.4s
-	WORD $0x4e35d442 // fadd v2.4s, v2.4s, v21.4s
+	WORD $0x4e35d7bd // fadd v29.4s, v29.4s, v21.4s
+	WORD $0x4e35d79c // fadd v28.4s, v28.4s, v21.4s
 	WORD $0x6e3bdc3b // fmul v27.4s, v1.4s, v27.4s
-	WORD $0x4e3bd739 // fadd v25.4s, v25.4s, v27.4s
+	WORD $0x4e3bd442 // fadd v2.4s, v2.4s, v27.4s
 	WORD $0x4e3bd718 // fadd v24.4s, v24.4s, v27.4s
 	FMOVQ 1088(R10), F10
-	WORD $0x4eaad610 // fsub v16.4s, v16.4s, v10.4s
+	WORD $0x4eaad4a5 // fsub v5.4s, v5.4s, v10.4s
 	FMOVQ 1120(R10), F10
-	WORD $0x4eaad75a // fsub v26.4s, v26.4s, v10.4s
+	WORD $0x4eaad400 // fsub v0.4s, v0.4s, v10.4s
 	FMOVQ 1152(R10), F10
 	WORD $0x4eaad6d6 // fsub v22.4s, v22.4s, v10.4s
 	FMOVQ 1184(R10), F10
-	WORD $0x4eaad56b // fsub v11.4s, v11.4s, v10.4s
+	WORD $0x4eaad673 // fsub v19.4s, v19.4s, v10.4s
 	FMOVQ 1216(R10), F10
-	WORD $0x4eaad4a5 // fsub v5.4s, v5.4s, v10.4s
+	WORD $0x4eaad7bd // fsub v29.4s, v29.4s, v10.4s
 	FMOVQ 1248(R10), F10
-	WORD $0x4eaad739 // fsub v25.4s, v25.4s, v10.4s
-	FMOVQ 1280(R10), F10
-	WORD $0x4eaad6f7 // fsub v23.4s, v23.4s, v10.4s
-	FMOVQ 1312(R10), F10
 	WORD $0x4eaad442 // fsub v2.4s, v2.4s, v10.4s
+	FMOVQ 1280(R10), F10
+	WORD $0x4eaad5ef // fsub v15.4s, v15.4s, v10.4s
+	FMOVQ 1312(R10), F10
+	WORD $0x4eaad79c // fsub v28.4s, v28.4s, v10.4s
 	FMOVQ 1344(R10), F10
 	WORD $0x4eaad718 // fsub v24.4s, v24.4s, v10.4s
 	FMOVQ 128(R10), F10
-	WORD $0x6e30dd4c // fmul v12.4s, v10.4s, v16.4s
+	WORD $0x6e25dd4b // fmul v11.4s, v10.4s, v5.4s
 	FMOVQ 160(R10), F17
-	WORD $0x6e3ade35 // fmul v21.4s, v17.4s, v26.4s
-	FMOVQ 192(R10), F27
-	WORD $0x6e36df7c // fmul v28.4s, v27.4s, v22.4s
+	WORD $0x6e20de35 // fmul v21.4s, v17.4s, v0.4s
+	FMOVQ 192(R10), F25
+	WORD $0x6e36df3b // fmul v27.4s, v25.4s, v22.4s
 	// Gather bytes 0 to 15 of joints.MotionA.
 	ADD R5, R10, R0
 	ADD $0, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
 	FMOVQ 0(R6), F31
-	FMOVQ 0(R7), F27
-	WORD $0x4edb3bf1 // zip1 v17.2d, v31.2d, v27.2d
-	WORD $0x4edb7bff // zip2 v31.2d, v31.2d, v27.2d
-	FMOVQ 0(R8), F27
+	FMOVQ 0(R7), F25
+	WORD $0x4ed93bf1 // zip1 v17.2d, v31.2d, v25.2d
+	WORD $0x4ed97bff // zip2 v31.2d, v31.2d, v25.2d
+	FMOVQ 0(R8), F25
 	FMOVQ 0(R9), F10
-	WORD $0x4eca3b7e // zip1 v30.2d, v27.2d, v10.2d
-	WORD $0x4eca7b7b // zip2 v27.2d, v27.2d, v10.2d
-	WORD $0x4e9e1a2a // uzp1 v10.4s, v17.4s, v30.4s
-	WORD $0x4e9e5a31 // uzp2 v17.4s, v17.4s, v30.4s
-	WORD $0x4e9b1bfe // uzp1 v30.4s, v31.4s, v27.4s
-	WORD $0x4e9b5bff // uzp2 v31.4s, v31.4s, v27.4s
-	ADD $3872, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x4eacd54a // fsub v10.4s, v10.4s, v12.4s
+	FMOVQ F18, 800(R2)
+	WORD $0x4eca3b32 // zip1 v18.2d, v25.2d, v10.2d
+	WORD $0x4eca7b39 // zip2 v25.2d, v25.2d, v10.2d
+	WORD $0x4e921a2a // uzp1 v10.4s, v17.4s, v18.4s
+	WORD $0x4e925a31 // uzp2 v17.4s, v17.4s, v18.4s
+	WORD $0x4e991bf2 // uzp1 v18.4s, v31.4s, v25.4s
+	WORD $0x4e995bff // uzp2 v31.4s, v31.4s, v25.4s
+	WORD $0x4eabd54a // fsub v10.4s, v10.4s, v11.4s
 	WORD $0x4eb5d631 // fsub v17.4s, v17.4s, v21.4s
-	WORD $0x4ebcd7de // fsub v30.4s, v30.4s, v28.4s
-	FMOVQ 224(R10), F12
-	WORD $0x6e2bdd95 // fmul v21.4s, v12.4s, v11.4s
-	FMOVQ 384(R10), F27
-	WORD $0x6e25df7c // fmul v28.4s, v27.4s, v5.4s
-	FMOVQ 352(R10), F12
-	FMOVQ F31, 800(R2)
-	WORD $0x6e39dd9f // fmul v31.4s, v12.4s, v25.4s
-	WORD $0x4e3cd6b5 // fadd v21.4s, v21.4s, v28.4s
+	WORD $0x4ebbd652 // fsub v18.4s, v18.4s, v27.4s
+	FMOVQ 224(R10), F11
+	WORD $0x6e33dd75 // fmul v21.4s, v11.4s, v19.4s
+	FMOVQ 384(R10), F25
+	WORD $0x6e3ddf3b // fmul v27.4s, v25.4s, v29.4s
+	FMOVQ 352(R10), F11
+	FMOVQ F31, 816(R2)
+	WORD $0x6e22dd7f // fmul v31.4s, v11.4s, v2.4s
+	ADD $3936, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4e3bd6b5 // fadd v21.4s, v21.4s, v27.4s
 	WORD $0x4e3fd6b5 // fadd v21.4s, v21.4s, v31.4s
-	WORD $0x6e2bdf7c // fmul v28.4s, v27.4s, v11.4s
+	WORD $0x6e33df3b // fmul v27.4s, v25.4s, v19.4s
 	FMOVQ 256(R10), F31
-	WORD $0x6e25dffb // fmul v27.4s, v31.4s, v5.4s
+	WORD $0x6e3ddff9 // fmul v25.4s, v31.4s, v29.4s
 	FMOVQ 320(R10), F31
-	WORD $0x6e39dfe0 // fmul v0.4s, v31.4s, v25.4s
-	WORD $0x4e3bd79c // fadd v28.4s, v28.4s, v27.4s
-	WORD $0x4e20d79c // fadd v28.4s, v28.4s, v0.4s
-	WORD $0x6e2bdd8b // fmul v11.4s, v12.4s, v11.4s
-	WORD $0x6e25dfe5 // fmul v5.4s, v31.4s, v5.4s
-	FMOVQ 288(R10), F0
-	WORD $0x6e39dc19 // fmul v25.4s, v0.4s, v25.4s
-	WORD $0x4e25d56b // fadd v11.4s, v11.4s, v5.4s
-	WORD $0x4e39d56b // fadd v11.4s, v11.4s, v25.4s
+	FMOVQ F20, 832(R2)
+	WORD $0x6e22dff4 // fmul v20.4s, v31.4s, v2.4s
+	WORD $0x4e39d77b // fadd v27.4s, v27.4s, v25.4s
+	WORD $0x4e34d77b // fadd v27.4s, v27.4s, v20.4s
+	WORD $0x6e33dd73 // fmul v19.4s, v11.4s, v19.4s
+	WORD $0x6e3ddffd // fmul v29.4s, v31.4s, v29.4s
+	FMOVQ 288(R10), F20
+	WORD $0x6e22de82 // fmul v2.4s, v20.4s, v2.4s
+	WORD $0x4e3dd673 // fadd v19.4s, v19.4s, v29.4s
+	WORD $0x4e22d673 // fadd v19.4s, v19.4s, v2.4s
 	// Gather bytes 16 to 31 of joints.MotionA.
-	FMOVQ 16(R6), F5
+	FMOVQ 16(R6), F2
 	FMOVQ 16(R7), F25
-	WORD $0x4ed938bb // zip1 v27.2d, v5.2d, v25.2d
-	WORD $0x4ed978a5 // zip2 v5.2d, v5.2d, v25.2d
+	WORD $0x4ed9385d // zip1 v29.2d, v2.2d, v25.2d
+	WORD $0x4ed97842 // zip2 v2.2d, v2.2d, v25.2d
 	FMOVQ 16(R8), F25
-	FMOVQ 16(R9), F0
-	WORD $0x4ec03b3f // zip1 v31.2d, v25.2d, v0.2d
-	WORD $0x4ec07b39 // zip2 v25.2d, v25.2d, v0.2d
-	WORD $0x4e9f1b60 // uzp1 v0.4s, v27.4s, v31.4s
-	WORD $0x4e9f5b7b // uzp2 v27.4s, v27.4s, v31.4s
-	WORD $0x4e9918bf // uzp1 v31.4s, v5.4s, v25.4s
-	WORD $0x4e9958a5 // uzp2 v5.4s, v5.4s, v25.4s
-	WORD $0x4eb5d400 // fsub v0.4s, v0.4s, v21.4s
-	WORD $0x4ebcd77b // fsub v27.4s, v27.4s, v28.4s
-	WORD $0x4eabd7ff // fsub v31.4s, v31.4s, v11.4s
-	FMOVQ 416(R10), F11
-	WORD $0x6e30dd70 // fmul v16.4s, v11.4s, v16.4s
+	FMOVQ 16(R9), F20
+	WORD $0x4ed43b3f // zip1 v31.2d, v25.2d, v20.2d
+	WORD $0x4ed47b39 // zip2 v25.2d, v25.2d, v20.2d
+	WORD $0x4e9f1bb4 // uzp1 v20.4s, v29.4s, v31.4s
+	WORD $0x4e9f5bbd // uzp2 v29.4s, v29.4s, v31.4s
+	WORD $0x4e99185f // uzp1 v31.4s, v2.4s, v25.4s
+	WORD $0x4e995842 // uzp2 v2.4s, v2.4s, v25.4s
+	WORD $0x4eb5d694 // fsub v20.4s, v20.4s, v21.4s
+	WORD $0x4ebbd7bd // fsub v29.4s, v29.4s, v27.4s
+	WORD $0x4eb3d7ff // fsub v31.4s, v31.4s, v19.4s
+	FMOVQ 416(R10), F19
+	WORD $0x6e25de65 // fmul v5.4s, v19.4s, v5.4s
 	FMOVQ 448(R10), F21
-	WORD $0x6e3adeba // fmul v26.4s, v21.4s, v26.4s
+	WORD $0x6e20dea0 // fmul v0.4s, v21.4s, v0.4s
 	FMOVQ 480(R10), F25
 	WORD $0x6e36df36 // fmul v22.4s, v25.4s, v22.4s
 	// Gather bytes 0 to 15 of joints.MotionB.
@@ -2131,1206 +2135,1121 @@ loop:
 	ADD $64, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 0(R6), F28
+	FMOVQ 0(R6), F27
 	FMOVQ 0(R7), F25
-	WORD $0x4ed93b95 // zip1 v21.2d, v28.2d, v25.2d
-	WORD $0x4ed97b9c // zip2 v28.2d, v28.2d, v25.2d
+	WORD $0x4ed93b75 // zip1 v21.2d, v27.2d, v25.2d
+	WORD $0x4ed97b7b // zip2 v27.2d, v27.2d, v25.2d
 	FMOVQ 0(R8), F25
-	FMOVQ 0(R9), F11
-	WORD $0x4ecb3b2c // zip1 v12.2d, v25.2d, v11.2d
-	WORD $0x4ecb7b39 // zip2 v25.2d, v25.2d, v11.2d
-	WORD $0x4e8c1aab // uzp1 v11.4s, v21.4s, v12.4s
-	WORD $0x4e8c5ab5 // uzp2 v21.4s, v21.4s, v12.4s
-	WORD $0x4e991b8c // uzp1 v12.4s, v28.4s, v25.4s
-	WORD $0x4e995b9c // uzp2 v28.4s, v28.4s, v25.4s
-	WORD $0x4e30d56b // fadd v11.4s, v11.4s, v16.4s
-	WORD $0x4e3ad6b5 // fadd v21.4s, v21.4s, v26.4s
-	WORD $0x4e36d58c // fadd v12.4s, v12.4s, v22.4s
-	FMOVQ 512(R10), F16
-	WORD $0x6e37de16 // fmul v22.4s, v16.4s, v23.4s
-	FMOVQ 672(R10), F25
-	WORD $0x6e22df3a // fmul v26.4s, v25.4s, v2.4s
-	FMOVQ 640(R10), F16
-	FMOVQ F28, 816(R2)
-	WORD $0x6e38de1c // fmul v28.4s, v16.4s, v24.4s
-	WORD $0x4e3ad6d6 // fadd v22.4s, v22.4s, v26.4s
-	ADD $3936, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x4e3cd6d6 // fadd v22.4s, v22.4s, v28.4s
-	WORD $0x6e37df3a // fmul v26.4s, v25.4s, v23.4s
-	FMOVQ 544(R10), F28
-	WORD $0x6e22df99 // fmul v25.4s, v28.4s, v2.4s
-	FMOVQ 608(R10), F28
-	FMOVQ F5, 832(R2)
-	WORD $0x6e38df85 // fmul v5.4s, v28.4s, v24.4s
-	WORD $0x4e39d75a // fadd v26.4s, v26.4s, v25.4s
-	WORD $0x4e25d75a // fadd v26.4s, v26.4s, v5.4s
-	WORD $0x6e37de17 // fmul v23.4s, v16.4s, v23.4s
-	WORD $0x6e22df82 // fmul v2.4s, v28.4s, v2.4s
-	FMOVQ 576(R10), F5
-	WORD $0x6e38dcb8 // fmul v24.4s, v5.4s, v24.4s
-	WORD $0x4e22d6f7 // fadd v23.4s, v23.4s, v2.4s
-	WORD $0x4e38d6f7 // fadd v23.4s, v23.4s, v24.4s
-	// Gather bytes 16 to 31 of joints.MotionB.
-	FMOVQ 16(R6), F2
-	FMOVQ 16(R7), F24
-	WORD $0x4ed83859 // zip1 v25.2d, v2.2d, v24.2d
-	WORD $0x4ed87842 // zip2 v2.2d, v2.2d, v24.2d
-	FMOVQ 16(R8), F24
-	FMOVQ 16(R9), F5
-	WORD $0x4ec53b1c // zip1 v28.2d, v24.2d, v5.2d
-	WORD $0x4ec57b18 // zip2 v24.2d, v24.2d, v5.2d
-	WORD $0x4e9c1b25 // uzp1 v5.4s, v25.4s, v28.4s
-	WORD $0x4e9c5b39 // uzp2 v25.4s, v25.4s, v28.4s
-	WORD $0x4e98185c // uzp1 v28.4s, v2.4s, v24.4s
-	WORD $0x4e985842 // uzp2 v2.4s, v2.4s, v24.4s
-	WORD $0x4e36d4a5 // fadd v5.4s, v5.4s, v22.4s
-	WORD $0x4e3ad739 // fadd v25.4s, v25.4s, v26.4s
-	WORD $0x4e37d79c // fadd v28.4s, v28.4s, v23.4s
-	WORD $0x4eaad576 // fsub v22.4s, v11.4s, v10.4s
-	WORD $0x4eb1d6b7 // fsub v23.4s, v21.4s, v17.4s
-	WORD $0x4ebed598 // fsub v24.4s, v12.4s, v30.4s
-	WORD $0x6ea0f81a // fneg v26.4s, v0.4s
-	WORD $0x6ea0fb70 // fneg v16.4s, v27.4s
+	FMOVQ 0(R9), F19
 	FMOVQ F2, 848(R2)
-	WORD $0x6ea0fbe2 // fneg v2.4s, v31.4s
-	WORD $0x6e36dc36 // fmul v22.4s, v1.4s, v22.4s
-	FMOVQ F12, 864(R2)
-	WORD $0x6e30ddcc // fmul v12.4s, v14.4s, v16.4s
-	WORD $0x6e22dc6e // fmul v14.4s, v3.4s, v2.4s
-	WORD $0x4e2ed58c // fadd v12.4s, v12.4s, v14.4s
-	WORD $0x4e2cd6d6 // fadd v22.4s, v22.4s, v12.4s
-	WORD $0x6e39dfac // fmul v12.4s, v29.4s, v25.4s
-	WORD $0x6e3cdcce // fmul v14.4s, v6.4s, v28.4s
-	WORD $0x4e2ed58c // fadd v12.4s, v12.4s, v14.4s
-	WORD $0x4e2cd6d6 // fadd v22.4s, v22.4s, v12.4s
-	WORD $0x6e37dc37 // fmul v23.4s, v1.4s, v23.4s
-	WORD $0x6e3adcec // fmul v12.4s, v7.4s, v26.4s
-	WORD $0x6e22dd0e // fmul v14.4s, v8.4s, v2.4s
+	WORD $0x4ed33b22 // zip1 v2.2d, v25.2d, v19.2d
+	WORD $0x4ed37b39 // zip2 v25.2d, v25.2d, v19.2d
+	WORD $0x4e821ab3 // uzp1 v19.4s, v21.4s, v2.4s
+	WORD $0x4e825ab5 // uzp2 v21.4s, v21.4s, v2.4s
+	WORD $0x4e991b62 // uzp1 v2.4s, v27.4s, v25.4s
+	WORD $0x4e995b7b // uzp2 v27.4s, v27.4s, v25.4s
+	WORD $0x4e25d673 // fadd v19.4s, v19.4s, v5.4s
+	WORD $0x4e20d6b5 // fadd v21.4s, v21.4s, v0.4s
+	WORD $0x4e36d442 // fadd v2.4s, v2.4s, v22.4s
+	FMOVQ 512(R10), F0
+	WORD $0x6e2fdc05 // fmul v5.4s, v0.4s, v15.4s
+	FMOVQ 672(R10), F22
+	WORD $0x6e3cded9 // fmul v25.4s, v22.4s, v28.4s
+	FMOVQ 640(R10), F0
+	FMOVQ F27, 864(R2)
+	WORD $0x6e38dc1b // fmul v27.4s, v0.4s, v24.4s
+	WORD $0x4e39d4a5 // fadd v5.4s, v5.4s, v25.4s
+	WORD $0x4e3bd4a5 // fadd v5.4s, v5.4s, v27.4s
+	WORD $0x6e2fded9 // fmul v25.4s, v22.4s, v15.4s
+	FMOVQ 544(R10), F27
+	WORD $0x6e3cdf76 // fmul v22.4s, v27.4s, v28.4s
 	ADD $4000, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e2ed58c // fadd v12.4s, v12.4s, v14.4s
-	WORD $0x4e2cd6f7 // fadd v23.4s, v23.4s, v12.4s
-	WORD $0x6e25ddec // fmul v12.4s, v15.4s, v5.4s
-	WORD $0x6e3cde8e // fmul v14.4s, v20.4s, v28.4s
-	WORD $0x4e2ed58c // fadd v12.4s, v12.4s, v14.4s
-	WORD $0x4e2cd6f7 // fadd v23.4s, v23.4s, v12.4s
-	WORD $0x6e38dc38 // fmul v24.4s, v1.4s, v24.4s
-	WORD $0x6e3adc8c // fmul v12.4s, v4.4s, v26.4s
-	WORD $0x6e30dd2e // fmul v14.4s, v9.4s, v16.4s
-	WORD $0x4e2ed58c // fadd v12.4s, v12.4s, v14.4s
-	WORD $0x4e2cd718 // fadd v24.4s, v24.4s, v12.4s
-	FMOVQ 240(R2), F12
-	WORD $0x6e25dd8e // fmul v14.4s, v12.4s, v5.4s
-	FMOVQ 64(R2), F12
-	WORD $0x6e39dd89 // fmul v9.4s, v12.4s, v25.4s
-	WORD $0x4e29d5ce // fadd v14.4s, v14.4s, v9.4s
-	WORD $0x4e2ed718 // fadd v24.4s, v24.4s, v14.4s
-	WORD $0x6e3adc3a // fmul v26.4s, v1.4s, v26.4s
-	WORD $0x6e25dc29 // fmul v9.4s, v1.4s, v5.4s
-	WORD $0x4e29d75a // fadd v26.4s, v26.4s, v9.4s
-	WORD $0x6e30dc30 // fmul v16.4s, v1.4s, v16.4s
-	WORD $0x6e39dc29 // fmul v9.4s, v1.4s, v25.4s
-	WORD $0x4e29d610 // fadd v16.4s, v16.4s, v9.4s
-	WORD $0x6e22dc22 // fmul v2.4s, v1.4s, v2.4s
-	WORD $0x6e3cdc29 // fmul v9.4s, v1.4s, v28.4s
-	WORD $0x4e29d442 // fadd v2.4s, v2.4s, v9.4s
-	FMOVQ 992(R10), F9
-	WORD $0x6e29dc29 // fmul v9.4s, v1.4s, v9.4s
-	WORD $0x4e29d6d6 // fadd v22.4s, v22.4s, v9.4s
-	FMOVQ 16(R2), F9
-	FMOVQ 896(R10), F14
-	WORD $0x6e2edd2e // fmul v14.4s, v9.4s, v14.4s
-	WORD $0x4e2ed6d6 // fadd v22.4s, v22.4s, v14.4s
-	FMOVQ 1024(R10), F14
-	WORD $0x6e2edc2e // fmul v14.4s, v1.4s, v14.4s
-	WORD $0x4e2ed6f7 // fadd v23.4s, v23.4s, v14.4s
-	FMOVQ 928(R10), F14
-	WORD $0x6e2edd2e // fmul v14.4s, v9.4s, v14.4s
-	WORD $0x4e2ed6f7 // fadd v23.4s, v23.4s, v14.4s
+	FMOVQ 608(R10), F27
+	WORD $0x6e38df6b // fmul v11.4s, v27.4s, v24.4s
+	WORD $0x4e36d739 // fadd v25.4s, v25.4s, v22.4s
+	WORD $0x4e2bd739 // fadd v25.4s, v25.4s, v11.4s
+	WORD $0x6e2fdc0f // fmul v15.4s, v0.4s, v15.4s
+	WORD $0x6e3cdf7c // fmul v28.4s, v27.4s, v28.4s
+	FMOVQ 576(R10), F11
+	WORD $0x6e38dd78 // fmul v24.4s, v11.4s, v24.4s
+	WORD $0x4e3cd5ef // fadd v15.4s, v15.4s, v28.4s
+	WORD $0x4e38d5ef // fadd v15.4s, v15.4s, v24.4s
+	// Gather bytes 16 to 31 of joints.MotionB.
+	FMOVQ 16(R6), F22
+	FMOVQ 16(R7), F24
+	WORD $0x4ed83adc // zip1 v28.2d, v22.2d, v24.2d
+	WORD $0x4ed87ad6 // zip2 v22.2d, v22.2d, v24.2d
+	FMOVQ 16(R8), F24
+	FMOVQ 16(R9), F11
+	WORD $0x4ecb3b1b // zip1 v27.2d, v24.2d, v11.2d
+	WORD $0x4ecb7b18 // zip2 v24.2d, v24.2d, v11.2d
+	WORD $0x4e9b1b8b // uzp1 v11.4s, v28.4s, v27.4s
+	WORD $0x4e9b5b9c // uzp2 v28.4s, v28.4s, v27.4s
+	WORD $0x4e981adb // uzp1 v27.4s, v22.4s, v24.4s
+	WORD $0x4e985ad6 // uzp2 v22.4s, v22.4s, v24.4s
+	WORD $0x4e25d56b // fadd v11.4s, v11.4s, v5.4s
+	WORD $0x4e39d79c // fadd v28.4s, v28.4s, v25.4s
+	WORD $0x4e2fd77b // fadd v27.4s, v27.4s, v15.4s
+	WORD $0x4eaad665 // fsub v5.4s, v19.4s, v10.4s
+	WORD $0x4eb1d6af // fsub v15.4s, v21.4s, v17.4s
+	WORD $0x4eb2d458 // fsub v24.4s, v2.4s, v18.4s
+	WORD $0x6ea0fa99 // fneg v25.4s, v20.4s
+	FMOVQ F22, 880(R2)
+	WORD $0x6ea0fbb6 // fneg v22.4s, v29.4s
+	WORD $0x6ea0fbe0 // fneg v0.4s, v31.4s
+	WORD $0x6e25dc25 // fmul v5.4s, v1.4s, v5.4s
+	FMOVQ F2, 896(R2)
+	WORD $0x6e36df42 // fmul v2.4s, v26.4s, v22.4s
+	FMOVQ F21, 912(R2)
+	WORD $0x6e20dc75 // fmul v21.4s, v3.4s, v0.4s
+	WORD $0x4e35d442 // fadd v2.4s, v2.4s, v21.4s
+	WORD $0x4e22d4a5 // fadd v5.4s, v5.4s, v2.4s
+	WORD $0x6e3cdd82 // fmul v2.4s, v12.4s, v28.4s
+	WORD $0x6e3bdcd5 // fmul v21.4s, v6.4s, v27.4s
+	WORD $0x4e35d442 // fadd v2.4s, v2.4s, v21.4s
+	WORD $0x4e22d4a5 // fadd v5.4s, v5.4s, v2.4s
+	WORD $0x6e2fdc2f // fmul v15.4s, v1.4s, v15.4s
+	WORD $0x6e39dce2 // fmul v2.4s, v7.4s, v25.4s
+	WORD $0x6e20dd15 // fmul v21.4s, v8.4s, v0.4s
+	WORD $0x4e35d442 // fadd v2.4s, v2.4s, v21.4s
 	ADD $4064, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ 1056(R10), F14
-	WORD $0x6e2edc2e // fmul v14.4s, v1.4s, v14.4s
-	WORD $0x4e2ed718 // fadd v24.4s, v24.4s, v14.4s
-	FMOVQ 960(R10), F14
-	WORD $0x6e2edd2e // fmul v14.4s, v9.4s, v14.4s
-	WORD $0x4e2ed718 // fadd v24.4s, v24.4s, v14.4s
-	WORD $0x6e36ddae // fmul v14.4s, v13.4s, v22.4s
-	WORD $0x4eaed6f7 // fsub v23.4s, v23.4s, v14.4s
-	WORD $0x6e36de6e // fmul v14.4s, v19.4s, v22.4s
-	WORD $0x4eaed718 // fsub v24.4s, v24.4s, v14.4s
-	FMOVQ 112(R2), F14
-	WORD $0x6e2eded6 // fmul v22.4s, v22.4s, v14.4s
-	WORD $0x6e37de4e // fmul v14.4s, v18.4s, v23.4s
-	WORD $0x4eaed718 // fsub v24.4s, v24.4s, v14.4s
-	FMOVQ 528(R2), F14
-	WORD $0x6e2edef7 // fmul v23.4s, v23.4s, v14.4s
-	FMOVQ 512(R2), F14
-	WORD $0x6e2edf18 // fmul v24.4s, v24.4s, v14.4s
-	WORD $0x6e38de4e // fmul v14.4s, v18.4s, v24.4s
-	WORD $0x4eaed6f7 // fsub v23.4s, v23.4s, v14.4s
-	WORD $0x6e37ddae // fmul v14.4s, v13.4s, v23.4s
-	WORD $0x4eaed6d6 // fsub v22.4s, v22.4s, v14.4s
-	WORD $0x6e38de6e // fmul v14.4s, v19.4s, v24.4s
-	WORD $0x4eaed6d6 // fsub v22.4s, v22.4s, v14.4s
-	FMOVQ 1568(R10), F14
-	WORD $0x4eb6d5d6 // fsub v22.4s, v14.4s, v22.4s
-	FMOVQ 0(R2), F12
-	WORD $0x6e36dd96 // fmul v22.4s, v12.4s, v22.4s
-	FMOVQ 48(R2), F4
-	FMOVQ 96(R2), F20
-	WORD $0x4e34d484 // fadd v4.4s, v4.4s, v20.4s
-	FMOVQ 160(R2), F20
-	WORD $0x4e34d484 // fadd v4.4s, v4.4s, v20.4s
-	FMOVQ 16(R3), F20
-	WORD $0x6eb4e48f // fcmgt v15.4s, v4.4s, v20.4s
-	WORD $0x6eb4e49d // fcmgt v29.4s, v4.4s, v20.4s
-	WORD $0x6e741c9d // bsl v29.16b, v4.16b, v20.16b
-	FMOVQ 32(R2), F4
-	WORD $0x6e3dfc9d // fdiv v29.4s, v4.4s, v29.4s
-	FMOVQ 0(R3), F9
-	WORD $0x6e691faf // bsl v15.16b, v29.16b, v9.16b
-	WORD $0x6eb6e5fd // fcmgt v29.4s, v15.4s, v22.4s
-	WORD $0x6e6f1edd // bsl v29.16b, v22.16b, v15.16b
-	WORD $0x6ea0f9f6 // fneg v22.4s, v15.4s
-	FMOVQ F28, 160(R2)
-	WORD $0x6eb6e7bc // fcmgt v28.4s, v29.4s, v22.4s
-	WORD $0x6e761fbc // bsl v28.16b, v29.16b, v22.16b
-	FMOVQ F28, 1568(R10) // joints.Held[0]
-	WORD $0x4eaed78e // fsub v14.4s, v28.4s, v14.4s
-	FMOVQ 1600(R10), F29
-	WORD $0x4eb7d7b7 // fsub v23.4s, v29.4s, v23.4s
+	WORD $0x4e22d5ef // fadd v15.4s, v15.4s, v2.4s
+	WORD $0x6e2bdee2 // fmul v2.4s, v23.4s, v11.4s
+	WORD $0x6e3bdc95 // fmul v21.4s, v4.4s, v27.4s
+	WORD $0x4e35d442 // fadd v2.4s, v2.4s, v21.4s
+	WORD $0x4e22d5ef // fadd v15.4s, v15.4s, v2.4s
+	WORD $0x6e38dc38 // fmul v24.4s, v1.4s, v24.4s
+	WORD $0x6e39ddc2 // fmul v2.4s, v14.4s, v25.4s
+	WORD $0x6e36dd35 // fmul v21.4s, v9.4s, v22.4s
+	WORD $0x4e35d442 // fadd v2.4s, v2.4s, v21.4s
+	WORD $0x4e22d718 // fadd v24.4s, v24.4s, v2.4s
+	WORD $0x6e2bde02 // fmul v2.4s, v16.4s, v11.4s
+	WORD $0x6e3cdfd5 // fmul v21.4s, v30.4s, v28.4s
+	WORD $0x4e35d442 // fadd v2.4s, v2.4s, v21.4s
+	WORD $0x4e22d718 // fadd v24.4s, v24.4s, v2.4s
+	WORD $0x6e39dc39 // fmul v25.4s, v1.4s, v25.4s
+	WORD $0x6e2bdc22 // fmul v2.4s, v1.4s, v11.4s
+	WORD $0x4e22d739 // fadd v25.4s, v25.4s, v2.4s
+	WORD $0x6e36dc36 // fmul v22.4s, v1.4s, v22.4s
+	WORD $0x6e3cdc22 // fmul v2.4s, v1.4s, v28.4s
+	WORD $0x4e22d6d6 // fadd v22.4s, v22.4s, v2.4s
+	WORD $0x6e20dc20 // fmul v0.4s, v1.4s, v0.4s
+	WORD $0x6e3bdc22 // fmul v2.4s, v1.4s, v27.4s
+	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
+	FMOVQ 992(R10), F2
+	WORD $0x6e22dc22 // fmul v2.4s, v1.4s, v2.4s
+	WORD $0x4e22d4a5 // fadd v5.4s, v5.4s, v2.4s
+	FMOVQ 16(R2), F2
+	FMOVQ 896(R10), F21
+	WORD $0x6e35dc55 // fmul v21.4s, v2.4s, v21.4s
+	WORD $0x4e35d4a5 // fadd v5.4s, v5.4s, v21.4s
+	FMOVQ 1024(R10), F21
+	WORD $0x6e35dc35 // fmul v21.4s, v1.4s, v21.4s
+	WORD $0x4e35d5ef // fadd v15.4s, v15.4s, v21.4s
+	FMOVQ 928(R10), F21
+	WORD $0x6e35dc55 // fmul v21.4s, v2.4s, v21.4s
+	WORD $0x4e35d5ef // fadd v15.4s, v15.4s, v21.4s
 	ADD $4128, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e37dd97 // fmul v23.4s, v12.4s, v23.4s
-	WORD $0x6eb7e5fc // fcmgt v28.4s, v15.4s, v23.4s
-	WORD $0x6e6f1efc // bsl v28.16b, v23.16b, v15.16b
-	WORD $0x6eb6e797 // fcmgt v23.4s, v28.4s, v22.4s
-	WORD $0x6e761f97 // bsl v23.16b, v28.16b, v22.16b
-	FMOVQ F23, 1600(R10) // joints.Held[1]
-	WORD $0x4ebdd6fd // fsub v29.4s, v23.4s, v29.4s
-	FMOVQ 1632(R10), F28
-	WORD $0x4eb8d798 // fsub v24.4s, v28.4s, v24.4s
-	WORD $0x6e38dd98 // fmul v24.4s, v12.4s, v24.4s
-	WORD $0x6eb8e5f7 // fcmgt v23.4s, v15.4s, v24.4s
-	WORD $0x6e6f1f17 // bsl v23.16b, v24.16b, v15.16b
-	WORD $0x6eb6e6ef // fcmgt v15.4s, v23.4s, v22.4s
-	WORD $0x6e761eef // bsl v15.16b, v23.16b, v22.16b
-	FMOVQ F15, 1632(R10) // joints.Held[2]
-	WORD $0x4ebcd5fc // fsub v28.4s, v15.4s, v28.4s
-	FMOVQ 432(R2), F22
-	WORD $0x6e2eded6 // fmul v22.4s, v22.4s, v14.4s
-	WORD $0x4e36d75a // fadd v26.4s, v26.4s, v22.4s
-	FMOVQ 384(R2), F22
-	WORD $0x6e3dded6 // fmul v22.4s, v22.4s, v29.4s
-	WORD $0x4e36d75a // fadd v26.4s, v26.4s, v22.4s
-	FMOVQ 400(R2), F22
-	WORD $0x6e3cded6 // fmul v22.4s, v22.4s, v28.4s
-	WORD $0x4e36d75a // fadd v26.4s, v26.4s, v22.4s
-	FMOVQ 368(R2), F22
-	WORD $0x6e2eded6 // fmul v22.4s, v22.4s, v14.4s
-	WORD $0x4e36d610 // fadd v16.4s, v16.4s, v22.4s
-	FMOVQ 320(R2), F22
-	WORD $0x6e3dded6 // fmul v22.4s, v22.4s, v29.4s
-	WORD $0x4e36d610 // fadd v16.4s, v16.4s, v22.4s
-	FMOVQ 336(R2), F22
-	WORD $0x6e3cded6 // fmul v22.4s, v22.4s, v28.4s
-	WORD $0x4e36d610 // fadd v16.4s, v16.4s, v22.4s
-	FMOVQ 304(R2), F22
-	WORD $0x6e2eded6 // fmul v22.4s, v22.4s, v14.4s
-	WORD $0x4e36d442 // fadd v2.4s, v2.4s, v22.4s
-	FMOVQ 256(R2), F22
-	WORD $0x6e3dded6 // fmul v22.4s, v22.4s, v29.4s
-	WORD $0x4e36d442 // fadd v2.4s, v2.4s, v22.4s
-	FMOVQ 272(R2), F22
-	WORD $0x6e3cded6 // fmul v22.4s, v22.4s, v28.4s
-	WORD $0x4e36d442 // fadd v2.4s, v2.4s, v22.4s
-	FMOVQ 416(R2), F22
-	FMOVQ 352(R2), F23
-	WORD $0x4e37d6d6 // fadd v22.4s, v22.4s, v23.4s
-	FMOVQ 288(R2), F23
-	WORD $0x4e37d6d6 // fadd v22.4s, v22.4s, v23.4s
-	WORD $0x6eb4e6d7 // fcmgt v23.4s, v22.4s, v20.4s
+	FMOVQ 1056(R10), F21
+	WORD $0x6e35dc35 // fmul v21.4s, v1.4s, v21.4s
+	WORD $0x4e35d718 // fadd v24.4s, v24.4s, v21.4s
+	FMOVQ 960(R10), F21
+	WORD $0x6e35dc55 // fmul v21.4s, v2.4s, v21.4s
+	WORD $0x4e35d718 // fadd v24.4s, v24.4s, v21.4s
+	WORD $0x6e25ddb5 // fmul v21.4s, v13.4s, v5.4s
+	WORD $0x4eb5d5ef // fsub v15.4s, v15.4s, v21.4s
+	FMOVQ 832(R2), F21
+	FMOVQ F27, 928(R2)
+	WORD $0x6e25debb // fmul v27.4s, v21.4s, v5.4s
+	WORD $0x4ebbd718 // fsub v24.4s, v24.4s, v27.4s
+	FMOVQ 112(R2), F27
+	WORD $0x6e3bdca5 // fmul v5.4s, v5.4s, v27.4s
+	FMOVQ 800(R2), F27
+	FMOVQ F28, 112(R2)
+	WORD $0x6e2fdf7c // fmul v28.4s, v27.4s, v15.4s
+	WORD $0x4ebcd718 // fsub v24.4s, v24.4s, v28.4s
+	FMOVQ 528(R2), F28
+	WORD $0x6e3cddef // fmul v15.4s, v15.4s, v28.4s
+	FMOVQ 512(R2), F28
+	WORD $0x6e3cdf18 // fmul v24.4s, v24.4s, v28.4s
+	WORD $0x6e38df7c // fmul v28.4s, v27.4s, v24.4s
+	WORD $0x4ebcd5ef // fsub v15.4s, v15.4s, v28.4s
+	WORD $0x6e2fddbc // fmul v28.4s, v13.4s, v15.4s
+	WORD $0x4ebcd4a5 // fsub v5.4s, v5.4s, v28.4s
+	WORD $0x6e38debc // fmul v28.4s, v21.4s, v24.4s
+	WORD $0x4ebcd4a5 // fsub v5.4s, v5.4s, v28.4s
+	FMOVQ 1568(R10), F28
+	WORD $0x4ea5d785 // fsub v5.4s, v28.4s, v5.4s
+	FMOVQ F11, 512(R2)
+	FMOVQ 0(R2), F11
+	WORD $0x6e25dd65 // fmul v5.4s, v11.4s, v5.4s
+	FMOVQ F19, 528(R2)
+	FMOVQ 48(R2), F19
+	FMOVQ F31, 944(R2)
+	FMOVQ 96(R2), F31
+	WORD $0x4e3fd673 // fadd v19.4s, v19.4s, v31.4s
+	FMOVQ 160(R2), F31
+	WORD $0x4e3fd673 // fadd v19.4s, v19.4s, v31.4s
+	FMOVQ 16(R3), F31
+	FMOVQ F29, 160(R2)
+	WORD $0x6ebfe67d // fcmgt v29.4s, v19.4s, v31.4s
+	FMOVQ F20, 96(R2)
+	WORD $0x6ebfe674 // fcmgt v20.4s, v19.4s, v31.4s
+	WORD $0x6e7f1e74 // bsl v20.16b, v19.16b, v31.16b
+	FMOVQ 32(R2), F19
+	WORD $0x6e34fe74 // fdiv v20.4s, v19.4s, v20.4s
+	FMOVQ F18, 48(R2)
+	FMOVQ 0(R3), F18
+	WORD $0x6e721e9d // bsl v29.16b, v20.16b, v18.16b
+	WORD $0x6ea5e7b4 // fcmgt v20.4s, v29.4s, v5.4s
+	WORD $0x6e7d1cb4 // bsl v20.16b, v5.16b, v29.16b
+	WORD $0x6ea0fba5 // fneg v5.4s, v29.4s
+	FMOVQ F17, 960(R2)
+	WORD $0x6ea5e691 // fcmgt v17.4s, v20.4s, v5.4s
+	WORD $0x6e651e91 // bsl v17.16b, v20.16b, v5.16b
+	FMOVQ F17, 1568(R10) // joints.Held[0]
 	ADD $4192, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6eb4e6d8 // fcmgt v24.4s, v22.4s, v20.4s
-	WORD $0x6e741ed8 // bsl v24.16b, v22.16b, v20.16b
-	WORD $0x6e38fc84 // fdiv v4.4s, v4.4s, v24.4s
-	WORD $0x6e691c97 // bsl v23.16b, v4.16b, v9.16b
-	FMOVQ 480(R2), F4
-	FMOVQ 496(R2), F22
-	WORD $0x4e36d498 // fadd v24.4s, v4.4s, v22.4s
-	FMOVQ 464(R2), F15
-	WORD $0x4e2fd718 // fadd v24.4s, v24.4s, v15.4s
-	WORD $0x6eb4e70c // fcmgt v12.4s, v24.4s, v20.4s
-	FMOVQ F25, 288(R2)
-	WORD $0x6eb4e719 // fcmgt v25.4s, v24.4s, v20.4s
-	WORD $0x6e741f19 // bsl v25.16b, v24.16b, v20.16b
-	WORD $0x6e39fc39 // fdiv v25.4s, v1.4s, v25.4s
-	WORD $0x6e691f2c // bsl v12.16b, v25.16b, v9.16b
-	WORD $0x6e2cdc98 // fmul v24.4s, v4.4s, v12.4s
-	WORD $0x6e2cded9 // fmul v25.4s, v22.4s, v12.4s
-	FMOVQ F5, 352(R2)
-	WORD $0x6e2cdde5 // fmul v5.4s, v15.4s, v12.4s
-	FMOVQ F21, 416(R2)
-	FMOVQ 288(R3), F21
-	WORD $0x4e35d718 // fadd v24.4s, v24.4s, v21.4s
-	WORD $0x4e35d739 // fadd v25.4s, v25.4s, v21.4s
-	WORD $0x4e35d4a5 // fadd v5.4s, v5.4s, v21.4s
-	FMOVQ 176(R2), F21
-	FMOVQ F11, 272(R2)
-	WORD $0x6e2cdeab // fmul v11.4s, v21.4s, v12.4s
-	FMOVQ F31, 256(R2)
-	FMOVQ 144(R2), F31
-	FMOVQ F27, 304(R2)
-	WORD $0x6e2cdffb // fmul v27.4s, v31.4s, v12.4s
-	FMOVQ F0, 336(R2)
-	FMOVQ 128(R2), F0
-	FMOVQ F30, 320(R2)
-	WORD $0x6e2cdc1e // fmul v30.4s, v0.4s, v12.4s
-	FMOVQ F17, 368(R2)
-	WORD $0x6e25df31 // fmul v17.4s, v25.4s, v5.4s
-	FMOVQ F10, 400(R2)
-	WORD $0x6e2bdd6a // fmul v10.4s, v11.4s, v11.4s
-	WORD $0x4eaad631 // fsub v17.4s, v17.4s, v10.4s
-	WORD $0x6e3bdd6a // fmul v10.4s, v11.4s, v27.4s
-	FMOVQ F28, 384(R2)
-	WORD $0x6e25dfdc // fmul v28.4s, v30.4s, v5.4s
-	WORD $0x4ebcd54a // fsub v10.4s, v10.4s, v28.4s
-	WORD $0x6e2bdfdc // fmul v28.4s, v30.4s, v11.4s
-	FMOVQ F8, 432(R2)
-	WORD $0x6e3bdf28 // fmul v8.4s, v25.4s, v27.4s
-	WORD $0x4ea8d79c // fsub v28.4s, v28.4s, v8.4s
-	WORD $0x6e38dca5 // fmul v5.4s, v5.4s, v24.4s
-	WORD $0x6e3bdf68 // fmul v8.4s, v27.4s, v27.4s
-	WORD $0x4ea8d4a5 // fsub v5.4s, v5.4s, v8.4s
-	WORD $0x6e3edf68 // fmul v8.4s, v27.4s, v30.4s
-	WORD $0x6e38dd6b // fmul v11.4s, v11.4s, v24.4s
-	WORD $0x4eabd508 // fsub v8.4s, v8.4s, v11.4s
+	WORD $0x4ebcd63c // fsub v28.4s, v17.4s, v28.4s
+	FMOVQ 1600(R10), F20
+	WORD $0x4eafd68f // fsub v15.4s, v20.4s, v15.4s
+	WORD $0x6e2fdd6f // fmul v15.4s, v11.4s, v15.4s
+	WORD $0x6eafe7b1 // fcmgt v17.4s, v29.4s, v15.4s
+	WORD $0x6e7d1df1 // bsl v17.16b, v15.16b, v29.16b
+	WORD $0x6ea5e62f // fcmgt v15.4s, v17.4s, v5.4s
+	WORD $0x6e651e2f // bsl v15.16b, v17.16b, v5.16b
+	FMOVQ F15, 1600(R10) // joints.Held[1]
+	WORD $0x4eb4d5f4 // fsub v20.4s, v15.4s, v20.4s
+	FMOVQ 1632(R10), F17
+	WORD $0x4eb8d638 // fsub v24.4s, v17.4s, v24.4s
+	WORD $0x6e38dd78 // fmul v24.4s, v11.4s, v24.4s
+	WORD $0x6eb8e7af // fcmgt v15.4s, v29.4s, v24.4s
+	WORD $0x6e7d1f0f // bsl v15.16b, v24.16b, v29.16b
+	WORD $0x6ea5e5f8 // fcmgt v24.4s, v15.4s, v5.4s
+	WORD $0x6e651df8 // bsl v24.16b, v15.16b, v5.16b
+	FMOVQ F24, 1632(R10) // joints.Held[2]
+	WORD $0x4eb1d711 // fsub v17.4s, v24.4s, v17.4s
+	FMOVQ 432(R2), F5
+	WORD $0x6e3cdca5 // fmul v5.4s, v5.4s, v28.4s
+	WORD $0x4e25d739 // fadd v25.4s, v25.4s, v5.4s
+	FMOVQ 384(R2), F5
+	WORD $0x6e34dca5 // fmul v5.4s, v5.4s, v20.4s
+	WORD $0x4e25d739 // fadd v25.4s, v25.4s, v5.4s
+	FMOVQ 400(R2), F5
+	WORD $0x6e31dca5 // fmul v5.4s, v5.4s, v17.4s
+	WORD $0x4e25d739 // fadd v25.4s, v25.4s, v5.4s
+	FMOVQ 368(R2), F5
+	WORD $0x6e3cdca5 // fmul v5.4s, v5.4s, v28.4s
+	WORD $0x4e25d6d6 // fadd v22.4s, v22.4s, v5.4s
+	FMOVQ 320(R2), F5
+	WORD $0x6e34dca5 // fmul v5.4s, v5.4s, v20.4s
+	WORD $0x4e25d6d6 // fadd v22.4s, v22.4s, v5.4s
+	FMOVQ 336(R2), F5
+	WORD $0x6e31dca5 // fmul v5.4s, v5.4s, v17.4s
+	WORD $0x4e25d6d6 // fadd v22.4s, v22.4s, v5.4s
+	FMOVQ 304(R2), F5
+	WORD $0x6e3cdca5 // fmul v5.4s, v5.4s, v28.4s
+	WORD $0x4e25d400 // fadd v0.4s, v0.4s, v5.4s
+	FMOVQ 256(R2), F5
+	WORD $0x6e34dca5 // fmul v5.4s, v5.4s, v20.4s
+	WORD $0x4e25d400 // fadd v0.4s, v0.4s, v5.4s
+	FMOVQ 272(R2), F5
+	WORD $0x6e31dca5 // fmul v5.4s, v5.4s, v17.4s
+	WORD $0x4e25d400 // fadd v0.4s, v0.4s, v5.4s
 	ADD $4256, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e39df19 // fmul v25.4s, v24.4s, v25.4s
-	WORD $0x6e3edfcb // fmul v11.4s, v30.4s, v30.4s
-	WORD $0x4eabd739 // fsub v25.4s, v25.4s, v11.4s
-	WORD $0x6e31df18 // fmul v24.4s, v24.4s, v17.4s
-	WORD $0x6e2adfde // fmul v30.4s, v30.4s, v10.4s
-	WORD $0x6e3cdf7b // fmul v27.4s, v27.4s, v28.4s
-	WORD $0x4e3ed718 // fadd v24.4s, v24.4s, v30.4s
-	WORD $0x4e3bd718 // fadd v24.4s, v24.4s, v27.4s
-	WORD $0x6eb4e70b // fcmgt v11.4s, v24.4s, v20.4s
-	WORD $0x6eb4e71b // fcmgt v27.4s, v24.4s, v20.4s
-	WORD $0x6e741f1b // bsl v27.16b, v24.16b, v20.16b
-	WORD $0x6e3bfd9b // fdiv v27.4s, v12.4s, v27.4s
-	WORD $0x6e691f6b // bsl v11.16b, v27.16b, v9.16b
-	WORD $0x6e2bde31 // fmul v17.4s, v17.4s, v11.4s
-	WORD $0x6e2bdca5 // fmul v5.4s, v5.4s, v11.4s
-	WORD $0x6e2bdf39 // fmul v25.4s, v25.4s, v11.4s
-	WORD $0x6e2bdd08 // fmul v8.4s, v8.4s, v11.4s
-	WORD $0x6e2bdf9c // fmul v28.4s, v28.4s, v11.4s
-	WORD $0x6e2bdd4a // fmul v10.4s, v10.4s, v11.4s
-	FMOVQ 2464(R10), F11
-	FMOVQ 1888(R10), F24
-	WORD $0x6e38dd7b // fmul v27.4s, v11.4s, v24.4s
-	FMOVQ 2496(R10), F30
-	FMOVQ F7, 96(R2)
-	WORD $0x6e38dfc7 // fmul v7.4s, v30.4s, v24.4s
-	FMOVQ F29, 48(R2)
-	FMOVQ 2528(R10), F29
-	FMOVQ F6, 512(R2)
-	WORD $0x6e38dfa6 // fmul v6.4s, v29.4s, v24.4s
-	FMOVQ F3, 528(R2)
-	FMOVQ 1792(R10), F3
-	FMOVQ F14, 112(R2)
-	FMOVQ 2560(R10), F14
-	FMOVQ F19, 880(R2)
-	WORD $0x6e2edc73 // fmul v19.4s, v3.4s, v14.4s
-	FMOVQ F13, 896(R2)
-	FMOVQ 1824(R10), F13
-	FMOVQ F18, 912(R2)
-	WORD $0x6e2eddb2 // fmul v18.4s, v13.4s, v14.4s
-	FMOVQ 1856(R10), F15
-	WORD $0x6e2eddf5 // fmul v21.4s, v15.4s, v14.4s
-	WORD $0x4e33d77b // fadd v27.4s, v27.4s, v19.4s
-	WORD $0x4e32d4e7 // fadd v7.4s, v7.4s, v18.4s
-	WORD $0x4e35d4c6 // fadd v6.4s, v6.4s, v21.4s
-	WORD $0x6e3dddb2 // fmul v18.4s, v13.4s, v29.4s
-	WORD $0x6e3eddf3 // fmul v19.4s, v15.4s, v30.4s
-	WORD $0x4eb3d652 // fsub v18.4s, v18.4s, v19.4s
-	WORD $0x6e2bddf3 // fmul v19.4s, v15.4s, v11.4s
-	WORD $0x6e3ddc75 // fmul v21.4s, v3.4s, v29.4s
-	WORD $0x4eb5d673 // fsub v19.4s, v19.4s, v21.4s
+	FMOVQ 416(R2), F5
+	FMOVQ 352(R2), F15
+	WORD $0x4e2fd4a5 // fadd v5.4s, v5.4s, v15.4s
+	FMOVQ 288(R2), F15
+	WORD $0x4e2fd4a5 // fadd v5.4s, v5.4s, v15.4s
+	WORD $0x6ebfe4af // fcmgt v15.4s, v5.4s, v31.4s
+	WORD $0x6ebfe4bd // fcmgt v29.4s, v5.4s, v31.4s
+	WORD $0x6e7f1cbd // bsl v29.16b, v5.16b, v31.16b
+	WORD $0x6e3dfe73 // fdiv v19.4s, v19.4s, v29.4s
+	WORD $0x6e721e6f // bsl v15.16b, v19.16b, v18.16b
+	FMOVQ 480(R2), F5
+	FMOVQ 496(R2), F19
+	WORD $0x4e33d4bd // fadd v29.4s, v5.4s, v19.4s
+	FMOVQ 464(R2), F24
+	WORD $0x4e38d7bd // fadd v29.4s, v29.4s, v24.4s
+	FMOVQ F10, 288(R2)
+	WORD $0x6ebfe7aa // fcmgt v10.4s, v29.4s, v31.4s
+	WORD $0x6ebfe7be // fcmgt v30.4s, v29.4s, v31.4s
+	WORD $0x6e7f1fbe // bsl v30.16b, v29.16b, v31.16b
+	WORD $0x6e3efc3e // fdiv v30.4s, v1.4s, v30.4s
+	WORD $0x6e721fca // bsl v10.16b, v30.16b, v18.16b
+	WORD $0x6e2adcbd // fmul v29.4s, v5.4s, v10.4s
+	WORD $0x6e2ade7e // fmul v30.4s, v19.4s, v10.4s
+	WORD $0x6e2adf10 // fmul v16.4s, v24.4s, v10.4s
+	FMOVQ 288(R3), F9
+	WORD $0x4e29d7bd // fadd v29.4s, v29.4s, v9.4s
+	WORD $0x4e29d7de // fadd v30.4s, v30.4s, v9.4s
+	WORD $0x4e29d610 // fadd v16.4s, v16.4s, v9.4s
+	FMOVQ 176(R2), F9
+	WORD $0x6e2add2e // fmul v14.4s, v9.4s, v10.4s
+	FMOVQ F17, 352(R2)
+	FMOVQ 144(R2), F17
+	WORD $0x6e2ade24 // fmul v4.4s, v17.4s, v10.4s
+	FMOVQ 128(R2), F23
+	FMOVQ F8, 416(R2)
+	WORD $0x6e2adee8 // fmul v8.4s, v23.4s, v10.4s
+	FMOVQ F7, 272(R2)
+	WORD $0x6e30dfc7 // fmul v7.4s, v30.4s, v16.4s
+	FMOVQ F20, 256(R2)
+	WORD $0x6e2eddd4 // fmul v20.4s, v14.4s, v14.4s
+	WORD $0x4eb4d4e7 // fsub v7.4s, v7.4s, v20.4s
+	WORD $0x6e24ddd4 // fmul v20.4s, v14.4s, v4.4s
+	FMOVQ F6, 304(R2)
+	WORD $0x6e30dd06 // fmul v6.4s, v8.4s, v16.4s
+	WORD $0x4ea6d694 // fsub v20.4s, v20.4s, v6.4s
+	WORD $0x6e2edd06 // fmul v6.4s, v8.4s, v14.4s
+	WORD $0x6e24dfcc // fmul v12.4s, v30.4s, v4.4s
+	WORD $0x4eacd4c6 // fsub v6.4s, v6.4s, v12.4s
 	ADD $4320, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e3edc75 // fmul v21.4s, v3.4s, v30.4s
-	WORD $0x6e2bddb6 // fmul v22.4s, v13.4s, v11.4s
-	WORD $0x4eb6d6b5 // fsub v21.4s, v21.4s, v22.4s
-	WORD $0x4e32d77b // fadd v27.4s, v27.4s, v18.4s
-	WORD $0x4e33d4e7 // fadd v7.4s, v7.4s, v19.4s
-	WORD $0x4e35d4c6 // fadd v6.4s, v6.4s, v21.4s
-	WORD $0x6e2edf0e // fmul v14.4s, v24.4s, v14.4s
-	WORD $0x6e2bdc6b // fmul v11.4s, v3.4s, v11.4s
-	WORD $0x6e3eddbe // fmul v30.4s, v13.4s, v30.4s
-	WORD $0x6e3dddfd // fmul v29.4s, v15.4s, v29.4s
-	WORD $0x4e3ed56b // fadd v11.4s, v11.4s, v30.4s
-	WORD $0x4e3dd56b // fadd v11.4s, v11.4s, v29.4s
-	WORD $0x4eabd5ce // fsub v14.4s, v14.4s, v11.4s
-	WORD $0x6ea0fb7b // fneg v27.4s, v27.4s
-	WORD $0x6ea0f8e7 // fneg v7.4s, v7.4s
-	WORD $0x6ea0f8c6 // fneg v6.4s, v6.4s
-	FMOVQ 2016(R10), F11
-	WORD $0x6e2bdf72 // fmul v18.4s, v27.4s, v11.4s
-	WORD $0x6e2bdcf3 // fmul v19.4s, v7.4s, v11.4s
-	WORD $0x6e2bdcd5 // fmul v21.4s, v6.4s, v11.4s
-	FMOVQ 1920(R10), F22
-	WORD $0x6e2ededd // fmul v29.4s, v22.4s, v14.4s
-	FMOVQ 1952(R10), F30
-	WORD $0x6e2edfd8 // fmul v24.4s, v30.4s, v14.4s
-	FMOVQ 1984(R10), F15
-	WORD $0x6e2edded // fmul v13.4s, v15.4s, v14.4s
-	WORD $0x4e3dd652 // fadd v18.4s, v18.4s, v29.4s
-	WORD $0x4e38d673 // fadd v19.4s, v19.4s, v24.4s
-	WORD $0x4e2dd6b5 // fadd v21.4s, v21.4s, v13.4s
-	WORD $0x6e26dfcd // fmul v13.4s, v30.4s, v6.4s
-	WORD $0x6e27ddf8 // fmul v24.4s, v15.4s, v7.4s
-	WORD $0x4eb8d5ad // fsub v13.4s, v13.4s, v24.4s
-	WORD $0x6e3bddf8 // fmul v24.4s, v15.4s, v27.4s
-	WORD $0x6e26dedd // fmul v29.4s, v22.4s, v6.4s
-	WORD $0x4ebdd718 // fsub v24.4s, v24.4s, v29.4s
-	WORD $0x6e27dedd // fmul v29.4s, v22.4s, v7.4s
+	WORD $0x6e3dde10 // fmul v16.4s, v16.4s, v29.4s
+	WORD $0x6e24dc8c // fmul v12.4s, v4.4s, v4.4s
+	WORD $0x4eacd610 // fsub v16.4s, v16.4s, v12.4s
+	WORD $0x6e28dc8c // fmul v12.4s, v4.4s, v8.4s
+	WORD $0x6e3dddce // fmul v14.4s, v14.4s, v29.4s
+	WORD $0x4eaed58c // fsub v12.4s, v12.4s, v14.4s
+	WORD $0x6e3edfbe // fmul v30.4s, v29.4s, v30.4s
+	WORD $0x6e28dd0e // fmul v14.4s, v8.4s, v8.4s
+	WORD $0x4eaed7de // fsub v30.4s, v30.4s, v14.4s
+	WORD $0x6e27dfbd // fmul v29.4s, v29.4s, v7.4s
+	WORD $0x6e34dd08 // fmul v8.4s, v8.4s, v20.4s
+	WORD $0x6e26dc84 // fmul v4.4s, v4.4s, v6.4s
+	WORD $0x4e28d7bd // fadd v29.4s, v29.4s, v8.4s
+	WORD $0x4e24d7bd // fadd v29.4s, v29.4s, v4.4s
+	WORD $0x6ebfe7a4 // fcmgt v4.4s, v29.4s, v31.4s
+	WORD $0x6ebfe7a8 // fcmgt v8.4s, v29.4s, v31.4s
+	WORD $0x6e7f1fa8 // bsl v8.16b, v29.16b, v31.16b
+	WORD $0x6e28fd4a // fdiv v10.4s, v10.4s, v8.4s
+	WORD $0x6e721d44 // bsl v4.16b, v10.16b, v18.16b
+	WORD $0x6e24dce7 // fmul v7.4s, v7.4s, v4.4s
+	WORD $0x6e24de10 // fmul v16.4s, v16.4s, v4.4s
+	WORD $0x6e24dfde // fmul v30.4s, v30.4s, v4.4s
+	WORD $0x6e24dd8c // fmul v12.4s, v12.4s, v4.4s
+	WORD $0x6e24dcc6 // fmul v6.4s, v6.4s, v4.4s
+	WORD $0x6e24de94 // fmul v20.4s, v20.4s, v4.4s
+	FMOVQ 2464(R10), F4
+	FMOVQ 1888(R10), F8
+	WORD $0x6e28dc8a // fmul v10.4s, v4.4s, v8.4s
+	FMOVQ 2496(R10), F14
+	WORD $0x6e28dddd // fmul v29.4s, v14.4s, v8.4s
+	FMOVQ F3, 336(R2)
+	FMOVQ 2528(R10), F3
+	WORD $0x6e28dc7a // fmul v26.4s, v3.4s, v8.4s
+	FMOVQ F28, 320(R2)
+	FMOVQ 1792(R10), F28
+	FMOVQ 2560(R10), F21
+	FMOVQ F13, 368(R2)
+	WORD $0x6e35df8d // fmul v13.4s, v28.4s, v21.4s
+	FMOVQ 1824(R10), F27
+	WORD $0x6e35df6b // fmul v11.4s, v27.4s, v21.4s
+	FMOVQ 1856(R10), F2
+	WORD $0x6e35dc58 // fmul v24.4s, v2.4s, v21.4s
+	WORD $0x4e2dd54a // fadd v10.4s, v10.4s, v13.4s
 	ADD $4544, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e3bdfc3 // fmul v3.4s, v30.4s, v27.4s
-	WORD $0x4ea3d7bd // fsub v29.4s, v29.4s, v3.4s
-	WORD $0x4e2dd652 // fadd v18.4s, v18.4s, v13.4s
-	WORD $0x4e38d673 // fadd v19.4s, v19.4s, v24.4s
-	WORD $0x4e3dd6b5 // fadd v21.4s, v21.4s, v29.4s
-	WORD $0x6e2edd6e // fmul v14.4s, v11.4s, v14.4s
-	WORD $0x6e3bdedb // fmul v27.4s, v22.4s, v27.4s
-	WORD $0x6e27dfc7 // fmul v7.4s, v30.4s, v7.4s
-	WORD $0x6e26dde6 // fmul v6.4s, v15.4s, v6.4s
-	WORD $0x4e27d77b // fadd v27.4s, v27.4s, v7.4s
-	WORD $0x4e26d77b // fadd v27.4s, v27.4s, v6.4s
-	WORD $0x4ebbd5ce // fsub v14.4s, v14.4s, v27.4s
-	WORD $0x6eaee523 // fcmgt v3.4s, v9.4s, v14.4s
-	WORD $0x6ea0fa46 // fneg v6.4s, v18.4s
-	WORD $0x6ea0fa67 // fneg v7.4s, v19.4s
-	WORD $0x6ea0faad // fneg v13.4s, v21.4s
-	WORD $0x6ea0f9d8 // fneg v24.4s, v14.4s
-	WORD $0x6ee31e46 // bif v6.16b, v18.16b, v3.16b
-	WORD $0x6ee31e67 // bif v7.16b, v19.16b, v3.16b
-	WORD $0x6ee31ead // bif v13.16b, v21.16b, v3.16b
-	WORD $0x6e6e1f03 // bsl v3.16b, v24.16b, v14.16b
-	WORD $0x6e26dcce // fmul v14.4s, v6.4s, v6.4s
-	WORD $0x6e27dcf2 // fmul v18.4s, v7.4s, v7.4s
-	WORD $0x6e2dddb3 // fmul v19.4s, v13.4s, v13.4s
-	WORD $0x4e32d5ce // fadd v14.4s, v14.4s, v18.4s
-	WORD $0x4e33d5ce // fadd v14.4s, v14.4s, v19.4s
-	WORD $0x6ea1f9ce // fsqrt v14.4s, v14.4s
-	WORD $0x6e2eddd2 // fmul v18.4s, v14.4s, v14.4s
-	WORD $0x6e23dc73 // fmul v19.4s, v3.4s, v3.4s
-	WORD $0x4e33d652 // fadd v18.4s, v18.4s, v19.4s
-	WORD $0x6ea1fa52 // fsqrt v18.4s, v18.4s
-	WORD $0x4e23d652 // fadd v18.4s, v18.4s, v3.4s
-	WORD $0x6eb4e643 // fcmgt v3.4s, v18.4s, v20.4s
+	WORD $0x4e2bd7bd // fadd v29.4s, v29.4s, v11.4s
+	WORD $0x4e38d75a // fadd v26.4s, v26.4s, v24.4s
+	WORD $0x6e23df6b // fmul v11.4s, v27.4s, v3.4s
+	WORD $0x6e2edc4d // fmul v13.4s, v2.4s, v14.4s
+	WORD $0x4eadd56b // fsub v11.4s, v11.4s, v13.4s
+	WORD $0x6e24dc4d // fmul v13.4s, v2.4s, v4.4s
+	WORD $0x6e23df98 // fmul v24.4s, v28.4s, v3.4s
+	WORD $0x4eb8d5ad // fsub v13.4s, v13.4s, v24.4s
+	WORD $0x6e2edf98 // fmul v24.4s, v28.4s, v14.4s
+	WORD $0x6e24df69 // fmul v9.4s, v27.4s, v4.4s
+	WORD $0x4ea9d718 // fsub v24.4s, v24.4s, v9.4s
+	WORD $0x4e2bd54a // fadd v10.4s, v10.4s, v11.4s
+	WORD $0x4e2dd7bd // fadd v29.4s, v29.4s, v13.4s
+	WORD $0x4e38d75a // fadd v26.4s, v26.4s, v24.4s
+	WORD $0x6e35dd15 // fmul v21.4s, v8.4s, v21.4s
+	WORD $0x6e24df84 // fmul v4.4s, v28.4s, v4.4s
+	WORD $0x6e2edf6e // fmul v14.4s, v27.4s, v14.4s
+	WORD $0x6e23dc43 // fmul v3.4s, v2.4s, v3.4s
+	WORD $0x4e2ed484 // fadd v4.4s, v4.4s, v14.4s
+	WORD $0x4e23d484 // fadd v4.4s, v4.4s, v3.4s
+	WORD $0x4ea4d6b5 // fsub v21.4s, v21.4s, v4.4s
+	WORD $0x6ea0f94a // fneg v10.4s, v10.4s
+	WORD $0x6ea0fbbd // fneg v29.4s, v29.4s
+	WORD $0x6ea0fb5a // fneg v26.4s, v26.4s
+	FMOVQ 2016(R10), F3
+	WORD $0x6e23dd44 // fmul v4.4s, v10.4s, v3.4s
+	WORD $0x6e23dfa9 // fmul v9.4s, v29.4s, v3.4s
+	WORD $0x6e23df4b // fmul v11.4s, v26.4s, v3.4s
+	FMOVQ 1920(R10), F13
+	WORD $0x6e35ddae // fmul v14.4s, v13.4s, v21.4s
+	FMOVQ 1952(R10), F24
+	WORD $0x6e35df08 // fmul v8.4s, v24.4s, v21.4s
+	FMOVQ 1984(R10), F2
+	WORD $0x6e35dc5b // fmul v27.4s, v2.4s, v21.4s
+	WORD $0x4e2ed484 // fadd v4.4s, v4.4s, v14.4s
 	ADD $4608, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6eb4e653 // fcmgt v19.4s, v18.4s, v20.4s
-	WORD $0x6e741e53 // bsl v19.16b, v18.16b, v20.16b
-	WORD $0x6e33fdd3 // fdiv v19.4s, v14.4s, v19.4s
-	WORD $0x6e691e63 // bsl v3.16b, v19.16b, v9.16b
-	WORD $0x6e23dc72 // fmul v18.4s, v3.4s, v3.4s
-	WORD $0x4e32d432 // fadd v18.4s, v1.4s, v18.4s
-	WORD $0x6ea1fa52 // fsqrt v18.4s, v18.4s
-	WORD $0x4e32d432 // fadd v18.4s, v1.4s, v18.4s
-	WORD $0x6e32fc63 // fdiv v3.4s, v3.4s, v18.4s
-	WORD $0x6e23dc72 // fmul v18.4s, v3.4s, v3.4s
-	FMOVQ 80(R3), F19
-	WORD $0x6e32de75 // fmul v21.4s, v19.4s, v18.4s
-	FMOVQ 96(R3), F24
-	WORD $0x4eb5d715 // fsub v21.4s, v24.4s, v21.4s
-	WORD $0x6e32deb5 // fmul v21.4s, v21.4s, v18.4s
-	FMOVQ 112(R3), F27
-	WORD $0x4eb5d775 // fsub v21.4s, v27.4s, v21.4s
-	WORD $0x6e32deb5 // fmul v21.4s, v21.4s, v18.4s
-	FMOVQ 128(R3), F29
-	WORD $0x4eb5d7b5 // fsub v21.4s, v29.4s, v21.4s
-	WORD $0x6e32deb5 // fmul v21.4s, v21.4s, v18.4s
-	FMOVQ 144(R3), F29
-	WORD $0x4eb5d7b5 // fsub v21.4s, v29.4s, v21.4s
-	WORD $0x6e32deb5 // fmul v21.4s, v21.4s, v18.4s
-	FMOVQ 160(R3), F29
-	WORD $0x4eb5d7b5 // fsub v21.4s, v29.4s, v21.4s
-	WORD $0x6e32deb5 // fmul v21.4s, v21.4s, v18.4s
-	WORD $0x4eb5d435 // fsub v21.4s, v1.4s, v21.4s
-	WORD $0x6e35dc63 // fmul v3.4s, v3.4s, v21.4s
-	FMOVQ 176(R3), F18
-	WORD $0x6e32dc63 // fmul v3.4s, v3.4s, v18.4s
-	WORD $0x6eb4e5d5 // fcmgt v21.4s, v14.4s, v20.4s
-	WORD $0x6eb4e5d2 // fcmgt v18.4s, v14.4s, v20.4s
-	WORD $0x6e741dd2 // bsl v18.16b, v14.16b, v20.16b
-	WORD $0x6e32fc63 // fdiv v3.4s, v3.4s, v18.4s
-	WORD $0x6e691c75 // bsl v21.16b, v3.16b, v9.16b
-	FMOVQ 2272(R10), F3
-	WORD $0x6e23deb5 // fmul v21.4s, v21.4s, v3.4s
-	WORD $0x6e35dcc6 // fmul v6.4s, v6.4s, v21.4s
-	WORD $0x6e35dce7 // fmul v7.4s, v7.4s, v21.4s
-	WORD $0x6e35ddad // fmul v13.4s, v13.4s, v21.4s
-	WORD $0x4e26d746 // fadd v6.4s, v26.4s, v6.4s
-	WORD $0x4e27d607 // fadd v7.4s, v16.4s, v7.4s
+	WORD $0x4e28d529 // fadd v9.4s, v9.4s, v8.4s
+	WORD $0x4e3bd56b // fadd v11.4s, v11.4s, v27.4s
+	WORD $0x6e3adf08 // fmul v8.4s, v24.4s, v26.4s
+	WORD $0x6e3ddc4e // fmul v14.4s, v2.4s, v29.4s
+	WORD $0x4eaed508 // fsub v8.4s, v8.4s, v14.4s
+	WORD $0x6e2adc4e // fmul v14.4s, v2.4s, v10.4s
+	WORD $0x6e3addbb // fmul v27.4s, v13.4s, v26.4s
+	WORD $0x4ebbd5ce // fsub v14.4s, v14.4s, v27.4s
+	WORD $0x6e3dddbb // fmul v27.4s, v13.4s, v29.4s
+	WORD $0x6e2adf1c // fmul v28.4s, v24.4s, v10.4s
+	WORD $0x4ebcd77b // fsub v27.4s, v27.4s, v28.4s
+	WORD $0x4e28d484 // fadd v4.4s, v4.4s, v8.4s
+	WORD $0x4e2ed529 // fadd v9.4s, v9.4s, v14.4s
+	WORD $0x4e3bd56b // fadd v11.4s, v11.4s, v27.4s
+	WORD $0x6e35dc75 // fmul v21.4s, v3.4s, v21.4s
+	WORD $0x6e2addaa // fmul v10.4s, v13.4s, v10.4s
+	WORD $0x6e3ddf1d // fmul v29.4s, v24.4s, v29.4s
+	WORD $0x6e3adc5a // fmul v26.4s, v2.4s, v26.4s
+	WORD $0x4e3dd54a // fadd v10.4s, v10.4s, v29.4s
+	WORD $0x4e3ad54a // fadd v10.4s, v10.4s, v26.4s
+	WORD $0x4eaad6b5 // fsub v21.4s, v21.4s, v10.4s
+	WORD $0x6eb5e648 // fcmgt v8.4s, v18.4s, v21.4s
+	WORD $0x6ea0f88a // fneg v10.4s, v4.4s
+	WORD $0x6ea0f92e // fneg v14.4s, v9.4s
+	WORD $0x6ea0f97a // fneg v26.4s, v11.4s
+	WORD $0x6ea0fabb // fneg v27.4s, v21.4s
+	WORD $0x6ee81c8a // bif v10.16b, v4.16b, v8.16b
+	WORD $0x6ee81d2e // bif v14.16b, v9.16b, v8.16b
+	WORD $0x6ee81d7a // bif v26.16b, v11.16b, v8.16b
+	WORD $0x6e751f68 // bsl v8.16b, v27.16b, v21.16b
+	WORD $0x6e2add44 // fmul v4.4s, v10.4s, v10.4s
 	ADD $4768, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e2dd44d // fadd v13.4s, v2.4s, v13.4s
-	WORD $0x6e26de23 // fmul v3.4s, v17.4s, v6.4s
-	WORD $0x6e27dd4e // fmul v14.4s, v10.4s, v7.4s
-	WORD $0x6e2ddf92 // fmul v18.4s, v28.4s, v13.4s
-	WORD $0x4e2ed463 // fadd v3.4s, v3.4s, v14.4s
-	WORD $0x4e32d463 // fadd v3.4s, v3.4s, v18.4s
-	WORD $0x6e26dd4e // fmul v14.4s, v10.4s, v6.4s
-	WORD $0x6e27dcb2 // fmul v18.4s, v5.4s, v7.4s
-	WORD $0x6e2ddd15 // fmul v21.4s, v8.4s, v13.4s
-	WORD $0x4e32d5ce // fadd v14.4s, v14.4s, v18.4s
-	WORD $0x4e35d5ce // fadd v14.4s, v14.4s, v21.4s
-	WORD $0x6e26df86 // fmul v6.4s, v28.4s, v6.4s
-	WORD $0x6e27dd07 // fmul v7.4s, v8.4s, v7.4s
-	WORD $0x6e2ddf2d // fmul v13.4s, v25.4s, v13.4s
-	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
-	WORD $0x4e2dd4c6 // fadd v6.4s, v6.4s, v13.4s
-	FMOVQ 2592(R10), F7
-	WORD $0x4ea3d4e3 // fsub v3.4s, v7.4s, v3.4s
-	FMOVQ 2624(R10), F13
-	WORD $0x4eaed5ae // fsub v14.4s, v13.4s, v14.4s
-	FMOVQ 2656(R10), F18
-	WORD $0x4ea6d646 // fsub v6.4s, v18.4s, v6.4s
-	FMOVQ 2304(R10), F21
-	WORD $0x6e35dc63 // fmul v3.4s, v3.4s, v21.4s
-	WORD $0x6e35ddce // fmul v14.4s, v14.4s, v21.4s
-	WORD $0x6e35dcc6 // fmul v6.4s, v6.4s, v21.4s
-	FMOVQ 2336(R10), F21
-	WORD $0x6eb5e6fd // fcmgt v29.4s, v23.4s, v21.4s
-	WORD $0x6e771ebd // bsl v29.16b, v21.16b, v23.16b
-	WORD $0x6e23dc75 // fmul v21.4s, v3.4s, v3.4s
-	WORD $0x6e2edddb // fmul v27.4s, v14.4s, v14.4s
-	WORD $0x6e26dcd8 // fmul v24.4s, v6.4s, v6.4s
-	WORD $0x4e3bd6b5 // fadd v21.4s, v21.4s, v27.4s
-	WORD $0x4e38d6b5 // fadd v21.4s, v21.4s, v24.4s
-	WORD $0x6eb4e6b8 // fcmgt v24.4s, v21.4s, v20.4s
-	WORD $0x6e741eb8 // bsl v24.16b, v21.16b, v20.16b
-	WORD $0x6ea1fb18 // fsqrt v24.4s, v24.4s
-	WORD $0x6e38ffbd // fdiv v29.4s, v29.4s, v24.4s
-	WORD $0x6ebde435 // fcmgt v21.4s, v1.4s, v29.4s
-	WORD $0x6e611fb5 // bsl v21.16b, v29.16b, v1.16b
+	WORD $0x6e2eddc9 // fmul v9.4s, v14.4s, v14.4s
+	WORD $0x6e3adf4b // fmul v11.4s, v26.4s, v26.4s
+	WORD $0x4e29d484 // fadd v4.4s, v4.4s, v9.4s
+	WORD $0x4e2bd484 // fadd v4.4s, v4.4s, v11.4s
+	WORD $0x6ea1f884 // fsqrt v4.4s, v4.4s
+	WORD $0x6e24dc89 // fmul v9.4s, v4.4s, v4.4s
+	WORD $0x6e28dd0b // fmul v11.4s, v8.4s, v8.4s
+	WORD $0x4e2bd529 // fadd v9.4s, v9.4s, v11.4s
+	WORD $0x6ea1f929 // fsqrt v9.4s, v9.4s
+	WORD $0x4e28d529 // fadd v9.4s, v9.4s, v8.4s
+	WORD $0x6ebfe528 // fcmgt v8.4s, v9.4s, v31.4s
+	WORD $0x6ebfe52b // fcmgt v11.4s, v9.4s, v31.4s
+	WORD $0x6e7f1d2b // bsl v11.16b, v9.16b, v31.16b
+	WORD $0x6e2bfc8b // fdiv v11.4s, v4.4s, v11.4s
+	WORD $0x6e721d68 // bsl v8.16b, v11.16b, v18.16b
+	WORD $0x6e28dd09 // fmul v9.4s, v8.4s, v8.4s
+	WORD $0x4e29d429 // fadd v9.4s, v1.4s, v9.4s
+	WORD $0x6ea1f929 // fsqrt v9.4s, v9.4s
+	WORD $0x4e29d429 // fadd v9.4s, v1.4s, v9.4s
+	WORD $0x6e29fd08 // fdiv v8.4s, v8.4s, v9.4s
+	WORD $0x6e28dd09 // fmul v9.4s, v8.4s, v8.4s
+	FMOVQ 80(R3), F11
+	WORD $0x6e29dd75 // fmul v21.4s, v11.4s, v9.4s
+	FMOVQ 96(R3), F27
+	WORD $0x4eb5d775 // fsub v21.4s, v27.4s, v21.4s
+	WORD $0x6e29deb5 // fmul v21.4s, v21.4s, v9.4s
+	FMOVQ 112(R3), F28
+	WORD $0x4eb5d795 // fsub v21.4s, v28.4s, v21.4s
+	WORD $0x6e29deb5 // fmul v21.4s, v21.4s, v9.4s
+	FMOVQ 128(R3), F29
+	WORD $0x4eb5d7b5 // fsub v21.4s, v29.4s, v21.4s
+	WORD $0x6e29deb5 // fmul v21.4s, v21.4s, v9.4s
+	FMOVQ 144(R3), F29
+	WORD $0x4eb5d7b5 // fsub v21.4s, v29.4s, v21.4s
+	WORD $0x6e29deb5 // fmul v21.4s, v21.4s, v9.4s
+	FMOVQ 160(R3), F29
+	WORD $0x4eb5d7b5 // fsub v21.4s, v29.4s, v21.4s
+	WORD $0x6e29deb5 // fmul v21.4s, v21.4s, v9.4s
 	ADD $4832, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e35dc63 // fmul v3.4s, v3.4s, v21.4s
-	FMOVQ F3, 2592(R10) // joints.Free.Spring.X
+	WORD $0x4eb5d435 // fsub v21.4s, v1.4s, v21.4s
+	WORD $0x6e35dd08 // fmul v8.4s, v8.4s, v21.4s
+	FMOVQ 176(R3), F9
+	WORD $0x6e29dd08 // fmul v8.4s, v8.4s, v9.4s
+	WORD $0x6ebfe495 // fcmgt v21.4s, v4.4s, v31.4s
+	WORD $0x6ebfe489 // fcmgt v9.4s, v4.4s, v31.4s
+	WORD $0x6e7f1c89 // bsl v9.16b, v4.16b, v31.16b
+	WORD $0x6e29fd08 // fdiv v8.4s, v8.4s, v9.4s
+	WORD $0x6e721d15 // bsl v21.16b, v8.16b, v18.16b
+	FMOVQ 2272(R10), F4
+	WORD $0x6e24deb5 // fmul v21.4s, v21.4s, v4.4s
+	WORD $0x6e35dd4a // fmul v10.4s, v10.4s, v21.4s
 	WORD $0x6e35ddce // fmul v14.4s, v14.4s, v21.4s
-	FMOVQ F14, 2624(R10) // joints.Free.Spring.Y
-	WORD $0x6e35dcc6 // fmul v6.4s, v6.4s, v21.4s
-	FMOVQ F6, 2656(R10) // joints.Free.Spring.Z
-	WORD $0x4ea7d467 // fsub v7.4s, v3.4s, v7.4s
-	WORD $0x4eadd5cd // fsub v13.4s, v14.4s, v13.4s
-	WORD $0x4eb2d4d2 // fsub v18.4s, v6.4s, v18.4s
-	WORD $0x6e27dc95 // fmul v21.4s, v4.4s, v7.4s
-	WORD $0x6e2ddc18 // fmul v24.4s, v0.4s, v13.4s
-	WORD $0x6e32dffb // fmul v27.4s, v31.4s, v18.4s
-	WORD $0x4e38d6b5 // fadd v21.4s, v21.4s, v24.4s
-	WORD $0x4e3bd6b5 // fadd v21.4s, v21.4s, v27.4s
-	WORD $0x6e27dc18 // fmul v24.4s, v0.4s, v7.4s
-	FMOVQ 496(R2), F27
-	WORD $0x6e2ddf7d // fmul v29.4s, v27.4s, v13.4s
-	FMOVQ 176(R2), F6
-	WORD $0x6e32dcce // fmul v14.4s, v6.4s, v18.4s
-	WORD $0x4e3dd718 // fadd v24.4s, v24.4s, v29.4s
-	WORD $0x4e2ed718 // fadd v24.4s, v24.4s, v14.4s
-	WORD $0x6e27dfee // fmul v14.4s, v31.4s, v7.4s
-	WORD $0x6e2ddcdd // fmul v29.4s, v6.4s, v13.4s
-	FMOVQ 464(R2), F3
-	WORD $0x6e32dc73 // fmul v19.4s, v3.4s, v18.4s
-	WORD $0x4e3dd5ce // fadd v14.4s, v14.4s, v29.4s
-	WORD $0x4e33d5ce // fadd v14.4s, v14.4s, v19.4s
-	WORD $0x4e35d75a // fadd v26.4s, v26.4s, v21.4s
-	WORD $0x4e38d610 // fadd v16.4s, v16.4s, v24.4s
-	WORD $0x4e2ed442 // fadd v2.4s, v2.4s, v14.4s
-	WORD $0x6e3ade31 // fmul v17.4s, v17.4s, v26.4s
-	WORD $0x6e30dd4e // fmul v14.4s, v10.4s, v16.4s
-	WORD $0x6e22df93 // fmul v19.4s, v28.4s, v2.4s
-	WORD $0x4e2ed631 // fadd v17.4s, v17.4s, v14.4s
-	WORD $0x4e33d631 // fadd v17.4s, v17.4s, v19.4s
-	WORD $0x6e3add4a // fmul v10.4s, v10.4s, v26.4s
+	WORD $0x6e35df5a // fmul v26.4s, v26.4s, v21.4s
+	WORD $0x4e2ad72a // fadd v10.4s, v25.4s, v10.4s
+	WORD $0x4e2ed6ce // fadd v14.4s, v22.4s, v14.4s
+	WORD $0x4e3ad41a // fadd v26.4s, v0.4s, v26.4s
+	WORD $0x6e2adce7 // fmul v7.4s, v7.4s, v10.4s
+	WORD $0x6e2ede84 // fmul v4.4s, v20.4s, v14.4s
+	WORD $0x6e3adcc8 // fmul v8.4s, v6.4s, v26.4s
+	WORD $0x4e24d4e7 // fadd v7.4s, v7.4s, v4.4s
+	WORD $0x4e28d4e7 // fadd v7.4s, v7.4s, v8.4s
+	WORD $0x6e2ade94 // fmul v20.4s, v20.4s, v10.4s
+	WORD $0x6e2ede10 // fmul v16.4s, v16.4s, v14.4s
+	WORD $0x6e3add84 // fmul v4.4s, v12.4s, v26.4s
+	WORD $0x4e30d694 // fadd v20.4s, v20.4s, v16.4s
+	WORD $0x4e24d694 // fadd v20.4s, v20.4s, v4.4s
+	WORD $0x6e2adcc6 // fmul v6.4s, v6.4s, v10.4s
+	WORD $0x6e2edd8c // fmul v12.4s, v12.4s, v14.4s
+	WORD $0x6e3adfde // fmul v30.4s, v30.4s, v26.4s
+	WORD $0x4e2cd4c6 // fadd v6.4s, v6.4s, v12.4s
+	WORD $0x4e3ed4c6 // fadd v6.4s, v6.4s, v30.4s
+	FMOVQ 2592(R10), F4
+	WORD $0x4ea7d487 // fsub v7.4s, v4.4s, v7.4s
 	ADD $4896, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e30dca5 // fmul v5.4s, v5.4s, v16.4s
-	WORD $0x6e22dd0e // fmul v14.4s, v8.4s, v2.4s
-	WORD $0x4e25d54a // fadd v10.4s, v10.4s, v5.4s
+	FMOVQ 2624(R10), F8
+	WORD $0x4eb4d514 // fsub v20.4s, v8.4s, v20.4s
+	FMOVQ 2656(R10), F9
+	WORD $0x4ea6d526 // fsub v6.4s, v9.4s, v6.4s
+	FMOVQ 2304(R10), F10
+	WORD $0x6e2adce7 // fmul v7.4s, v7.4s, v10.4s
+	WORD $0x6e2ade94 // fmul v20.4s, v20.4s, v10.4s
+	WORD $0x6e2adcc6 // fmul v6.4s, v6.4s, v10.4s
+	FMOVQ 2336(R10), F10
+	WORD $0x6eaae5ec // fcmgt v12.4s, v15.4s, v10.4s
+	WORD $0x6e6f1d4c // bsl v12.16b, v10.16b, v15.16b
+	WORD $0x6e27dcea // fmul v10.4s, v7.4s, v7.4s
+	WORD $0x6e34de8e // fmul v14.4s, v20.4s, v20.4s
+	WORD $0x6e26dcd0 // fmul v16.4s, v6.4s, v6.4s
 	WORD $0x4e2ed54a // fadd v10.4s, v10.4s, v14.4s
-	WORD $0x6e3adf9c // fmul v28.4s, v28.4s, v26.4s
-	WORD $0x6e30dd08 // fmul v8.4s, v8.4s, v16.4s
-	WORD $0x6e22df39 // fmul v25.4s, v25.4s, v2.4s
-	WORD $0x4e28d79c // fadd v28.4s, v28.4s, v8.4s
-	WORD $0x4e39d79c // fadd v28.4s, v28.4s, v25.4s
-	FMOVQ 2720(R10), F5
-	WORD $0x4eb1d4b1 // fsub v17.4s, v5.4s, v17.4s
-	FMOVQ 2752(R10), F8
-	WORD $0x4eaad50a // fsub v10.4s, v8.4s, v10.4s
-	FMOVQ 2784(R10), F14
-	WORD $0x4ebcd5dc // fsub v28.4s, v14.4s, v28.4s
-	WORD $0x6e2cdf53 // fmul v19.4s, v26.4s, v12.4s
-	WORD $0x6e2cde15 // fmul v21.4s, v16.4s, v12.4s
-	WORD $0x6e2cdc4c // fmul v12.4s, v2.4s, v12.4s
-	WORD $0x4eb3d4b3 // fsub v19.4s, v5.4s, v19.4s
-	WORD $0x4eb5d515 // fsub v21.4s, v8.4s, v21.4s
-	WORD $0x4eacd5cc // fsub v12.4s, v14.4s, v12.4s
-	WORD $0x6e33de78 // fmul v24.4s, v19.4s, v19.4s
-	WORD $0x6e35deb9 // fmul v25.4s, v21.4s, v21.4s
-	WORD $0x6e2cdd9d // fmul v29.4s, v12.4s, v12.4s
-	WORD $0x4e39d718 // fadd v24.4s, v24.4s, v25.4s
-	WORD $0x4e3dd718 // fadd v24.4s, v24.4s, v29.4s
-	WORD $0x6eb4e719 // fcmgt v25.4s, v24.4s, v20.4s
-	WORD $0x6e741f19 // bsl v25.16b, v24.16b, v20.16b
-	WORD $0x6ea1fb39 // fsqrt v25.4s, v25.4s
-	FMOVQ 2176(R10), F24
-	WORD $0x6e39ff19 // fdiv v25.4s, v24.4s, v25.4s
-	WORD $0x6eb9e43d // fcmgt v29.4s, v1.4s, v25.4s
-	WORD $0x6e611f3d // bsl v29.16b, v25.16b, v1.16b
-	WORD $0x6e3dde73 // fmul v19.4s, v19.4s, v29.4s
-	WORD $0x6e3ddeb5 // fmul v21.4s, v21.4s, v29.4s
-	WORD $0x6e3ddd8c // fmul v12.4s, v12.4s, v29.4s
-	WORD $0x6e31de39 // fmul v25.4s, v17.4s, v17.4s
-	WORD $0x6e2add5d // fmul v29.4s, v10.4s, v10.4s
+	WORD $0x4e30d54a // fadd v10.4s, v10.4s, v16.4s
+	WORD $0x6ebfe54e // fcmgt v14.4s, v10.4s, v31.4s
+	WORD $0x6e7f1d4e // bsl v14.16b, v10.16b, v31.16b
+	WORD $0x6ea1f9ce // fsqrt v14.4s, v14.4s
+	WORD $0x6e2efd8c // fdiv v12.4s, v12.4s, v14.4s
+	WORD $0x6eace42a // fcmgt v10.4s, v1.4s, v12.4s
+	WORD $0x6e611d8a // bsl v10.16b, v12.16b, v1.16b
+	WORD $0x6e2adce7 // fmul v7.4s, v7.4s, v10.4s
+	FMOVQ F7, 2592(R10) // joints.Free.Spring.X
+	WORD $0x6e2ade94 // fmul v20.4s, v20.4s, v10.4s
+	FMOVQ F20, 2624(R10) // joints.Free.Spring.Y
+	WORD $0x6e2adcc6 // fmul v6.4s, v6.4s, v10.4s
+	FMOVQ F6, 2656(R10) // joints.Free.Spring.Z
+	WORD $0x4ea4d4e4 // fsub v4.4s, v7.4s, v4.4s
+	WORD $0x4ea8d688 // fsub v8.4s, v20.4s, v8.4s
+	WORD $0x4ea9d4c9 // fsub v9.4s, v6.4s, v9.4s
+	WORD $0x6e24dcaa // fmul v10.4s, v5.4s, v4.4s
+	WORD $0x6e28deec // fmul v12.4s, v23.4s, v8.4s
+	WORD $0x6e29de2e // fmul v14.4s, v17.4s, v9.4s
+	WORD $0x4e2cd54a // fadd v10.4s, v10.4s, v12.4s
+	WORD $0x4e2ed54a // fadd v10.4s, v10.4s, v14.4s
+	WORD $0x6e24deec // fmul v12.4s, v23.4s, v4.4s
+	WORD $0x6e28de6e // fmul v14.4s, v19.4s, v8.4s
 	ADD $4960, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e3cdf8b // fmul v11.4s, v28.4s, v28.4s
-	WORD $0x4e3dd739 // fadd v25.4s, v25.4s, v29.4s
-	WORD $0x4e2bd739 // fadd v25.4s, v25.4s, v11.4s
-	WORD $0x6e38df18 // fmul v24.4s, v24.4s, v24.4s
-	WORD $0x6eb9e718 // fcmgt v24.4s, v24.4s, v25.4s
-	WORD $0x6ef81e71 // bif v17.16b, v19.16b, v24.16b
-	FMOVQ F17, 2720(R10) // joints.Free.Friction.X
-	WORD $0x6ef81eaa // bif v10.16b, v21.16b, v24.16b
-	FMOVQ F10, 2752(R10) // joints.Free.Friction.Y
-	WORD $0x6e6c1f98 // bsl v24.16b, v28.16b, v12.16b
-	FMOVQ F24, 2784(R10) // joints.Free.Friction.Z
-	WORD $0x4ea5d625 // fsub v5.4s, v17.4s, v5.4s
-	WORD $0x4ea8d548 // fsub v8.4s, v10.4s, v8.4s
-	WORD $0x4eaed70e // fsub v14.4s, v24.4s, v14.4s
-	WORD $0x6e25dc8b // fmul v11.4s, v4.4s, v5.4s
-	WORD $0x6e28dc0c // fmul v12.4s, v0.4s, v8.4s
-	WORD $0x6e2edff3 // fmul v19.4s, v31.4s, v14.4s
-	WORD $0x4e2cd56b // fadd v11.4s, v11.4s, v12.4s
-	WORD $0x4e33d56b // fadd v11.4s, v11.4s, v19.4s
-	WORD $0x6e25dc0c // fmul v12.4s, v0.4s, v5.4s
-	WORD $0x6e28df73 // fmul v19.4s, v27.4s, v8.4s
-	WORD $0x6e2edcd5 // fmul v21.4s, v6.4s, v14.4s
-	WORD $0x4e33d58c // fadd v12.4s, v12.4s, v19.4s
+	FMOVQ 176(R2), F16
+	WORD $0x6e29de15 // fmul v21.4s, v16.4s, v9.4s
+	WORD $0x4e2ed58c // fadd v12.4s, v12.4s, v14.4s
 	WORD $0x4e35d58c // fadd v12.4s, v12.4s, v21.4s
-	WORD $0x6e25dff3 // fmul v19.4s, v31.4s, v5.4s
-	WORD $0x6e28dcd5 // fmul v21.4s, v6.4s, v8.4s
-	WORD $0x6e2edc79 // fmul v25.4s, v3.4s, v14.4s
-	WORD $0x4e35d673 // fadd v19.4s, v19.4s, v21.4s
-	WORD $0x4e39d673 // fadd v19.4s, v19.4s, v25.4s
-	WORD $0x4e2bd75a // fadd v26.4s, v26.4s, v11.4s
-	WORD $0x4e2cd610 // fadd v16.4s, v16.4s, v12.4s
-	WORD $0x4e33d442 // fadd v2.4s, v2.4s, v19.4s
-	WORD $0x4e25d4e7 // fadd v7.4s, v7.4s, v5.4s
+	WORD $0x6e24de2e // fmul v14.4s, v17.4s, v4.4s
+	WORD $0x6e28de15 // fmul v21.4s, v16.4s, v8.4s
+	FMOVQ 464(R2), F26
+	WORD $0x6e29df5e // fmul v30.4s, v26.4s, v9.4s
+	WORD $0x4e35d5ce // fadd v14.4s, v14.4s, v21.4s
+	WORD $0x4e3ed5ce // fadd v14.4s, v14.4s, v30.4s
+	WORD $0x4e2ad739 // fadd v25.4s, v25.4s, v10.4s
+	WORD $0x4e2cd6d6 // fadd v22.4s, v22.4s, v12.4s
+	WORD $0x4e2ed400 // fadd v0.4s, v0.4s, v14.4s
+	FMOVQ 784(R2), F10
+	WORD $0x6e2adcac // fmul v12.4s, v5.4s, v10.4s
+	FMOVQ 768(R2), F14
+	WORD $0x6e2edef5 // fmul v21.4s, v23.4s, v14.4s
+	FMOVQ 752(R2), F30
+	WORD $0x6e3ede26 // fmul v6.4s, v17.4s, v30.4s
+	WORD $0x4e35d58c // fadd v12.4s, v12.4s, v21.4s
+	WORD $0x4e26d58c // fadd v12.4s, v12.4s, v6.4s
+	WORD $0x6e2adee6 // fmul v6.4s, v23.4s, v10.4s
+	WORD $0x6e2ede75 // fmul v21.4s, v19.4s, v14.4s
+	WORD $0x6e3ede14 // fmul v20.4s, v16.4s, v30.4s
+	WORD $0x4e35d4c6 // fadd v6.4s, v6.4s, v21.4s
+	WORD $0x4e34d4c6 // fadd v6.4s, v6.4s, v20.4s
+	WORD $0x6e2ade34 // fmul v20.4s, v17.4s, v10.4s
+	WORD $0x6e2ede15 // fmul v21.4s, v16.4s, v14.4s
+	WORD $0x6e3edf47 // fmul v7.4s, v26.4s, v30.4s
+	WORD $0x4e35d694 // fadd v20.4s, v20.4s, v21.4s
+	WORD $0x4e27d694 // fadd v20.4s, v20.4s, v7.4s
+	WORD $0x6e2add8c // fmul v12.4s, v12.4s, v10.4s
+	WORD $0x6e2edcc6 // fmul v6.4s, v6.4s, v14.4s
+	WORD $0x6e3ede94 // fmul v20.4s, v20.4s, v30.4s
+	WORD $0x4e26d58c // fadd v12.4s, v12.4s, v6.4s
+	WORD $0x4e34d58c // fadd v12.4s, v12.4s, v20.4s
 	ADD $5024, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e28d5ad // fadd v13.4s, v13.4s, v8.4s
-	WORD $0x4e2ed652 // fadd v18.4s, v18.4s, v14.4s
-	FMOVQ 784(R2), F5
-	WORD $0x6e25dc88 // fmul v8.4s, v4.4s, v5.4s
-	FMOVQ 768(R2), F11
-	WORD $0x6e2bdc0c // fmul v12.4s, v0.4s, v11.4s
-	FMOVQ 752(R2), F14
-	WORD $0x6e2edff3 // fmul v19.4s, v31.4s, v14.4s
-	WORD $0x4e2cd508 // fadd v8.4s, v8.4s, v12.4s
-	WORD $0x4e33d508 // fadd v8.4s, v8.4s, v19.4s
-	WORD $0x6e25dc0c // fmul v12.4s, v0.4s, v5.4s
-	WORD $0x6e2bdf73 // fmul v19.4s, v27.4s, v11.4s
-	WORD $0x6e2edcd5 // fmul v21.4s, v6.4s, v14.4s
-	WORD $0x4e33d58c // fadd v12.4s, v12.4s, v19.4s
-	WORD $0x4e35d58c // fadd v12.4s, v12.4s, v21.4s
-	WORD $0x6e25dff3 // fmul v19.4s, v31.4s, v5.4s
-	WORD $0x6e2bdcd5 // fmul v21.4s, v6.4s, v11.4s
-	WORD $0x6e2edc79 // fmul v25.4s, v3.4s, v14.4s
-	WORD $0x4e35d673 // fadd v19.4s, v19.4s, v21.4s
-	WORD $0x4e39d673 // fadd v19.4s, v19.4s, v25.4s
-	WORD $0x6e25dd08 // fmul v8.4s, v8.4s, v5.4s
-	WORD $0x6e2bdd8c // fmul v12.4s, v12.4s, v11.4s
-	WORD $0x6e2ede73 // fmul v19.4s, v19.4s, v14.4s
-	WORD $0x4e2cd508 // fadd v8.4s, v8.4s, v12.4s
-	WORD $0x4e33d508 // fadd v8.4s, v8.4s, v19.4s
-	WORD $0x6eb4e50c // fcmgt v12.4s, v8.4s, v20.4s
-	WORD $0x6eb4e513 // fcmgt v19.4s, v8.4s, v20.4s
-	WORD $0x6e741d13 // bsl v19.16b, v8.16b, v20.16b
-	WORD $0x6e33fc33 // fdiv v19.4s, v1.4s, v19.4s
-	WORD $0x6e691e6c // bsl v12.16b, v19.16b, v9.16b
-	WORD $0x6e25df48 // fmul v8.4s, v26.4s, v5.4s
-	WORD $0x6e2bde13 // fmul v19.4s, v16.4s, v11.4s
-	WORD $0x6e2edc55 // fmul v21.4s, v2.4s, v14.4s
-	WORD $0x4e33d508 // fadd v8.4s, v8.4s, v19.4s
-	WORD $0x4e35d508 // fadd v8.4s, v8.4s, v21.4s
-	FMOVQ 2048(R10), F19
-	FMOVQ 2080(R10), F21
-	WORD $0x4eb5d675 // fsub v21.4s, v19.4s, v21.4s
-	FMOVQ 16(R2), F25
-	WORD $0x6e39debc // fmul v28.4s, v21.4s, v25.4s
+	WORD $0x6ebfe586 // fcmgt v6.4s, v12.4s, v31.4s
+	WORD $0x6ebfe587 // fcmgt v7.4s, v12.4s, v31.4s
+	WORD $0x6e7f1d87 // bsl v7.16b, v12.16b, v31.16b
+	WORD $0x6e27fc27 // fdiv v7.4s, v1.4s, v7.4s
+	WORD $0x6e721ce6 // bsl v6.16b, v7.16b, v18.16b
+	WORD $0x6e2adf27 // fmul v7.4s, v25.4s, v10.4s
+	WORD $0x6e2edecc // fmul v12.4s, v22.4s, v14.4s
+	WORD $0x6e3edc14 // fmul v20.4s, v0.4s, v30.4s
+	WORD $0x4e2cd4e7 // fadd v7.4s, v7.4s, v12.4s
+	WORD $0x4e34d4e7 // fadd v7.4s, v7.4s, v20.4s
+	FMOVQ 2048(R10), F12
+	FMOVQ 2080(R10), F20
+	WORD $0x4eb4d594 // fsub v20.4s, v12.4s, v20.4s
+	FMOVQ 16(R2), F21
+	WORD $0x6e35de9d // fmul v29.4s, v20.4s, v21.4s
+	WORD $0x6ebde69c // fcmgt v28.4s, v20.4s, v29.4s
+	WORD $0x6e7d1e9c // bsl v28.16b, v20.16b, v29.16b
+	WORD $0x4e3cd4fc // fadd v28.4s, v7.4s, v28.4s
+	WORD $0x6e3cdcdc // fmul v28.4s, v6.4s, v28.4s
+	FMOVQ 2816(R10), F20
+	WORD $0x4ebcd69c // fsub v28.4s, v20.4s, v28.4s
+	FMOVQ 0(R2), F29
+	WORD $0x6e3cdfbc // fmul v28.4s, v29.4s, v28.4s
+	WORD $0x6eb2e79b // fcmgt v27.4s, v28.4s, v18.4s
+	WORD $0x6e721f9b // bsl v27.16b, v28.16b, v18.16b
+	WORD $0x6ea0fa9c // fneg v28.4s, v20.4s
+	WORD $0x6ea0f8e7 // fneg v7.4s, v7.4s
+	FMOVQ 2112(R10), F11
+	WORD $0x4eacd56b // fsub v11.4s, v11.4s, v12.4s
+	WORD $0x6e35dd6c // fmul v12.4s, v11.4s, v21.4s
+	WORD $0x6eace575 // fcmgt v21.4s, v11.4s, v12.4s
+	WORD $0x6e6c1d75 // bsl v21.16b, v11.16b, v12.16b
+	WORD $0x4e35d4e7 // fadd v7.4s, v7.4s, v21.4s
+	WORD $0x6e27dcc6 // fmul v6.4s, v6.4s, v7.4s
+	WORD $0x4ea6d79c // fsub v28.4s, v28.4s, v6.4s
+	WORD $0x6e3cdfbc // fmul v28.4s, v29.4s, v28.4s
+	WORD $0x6eb2e786 // fcmgt v6.4s, v28.4s, v18.4s
+	WORD $0x6e721f86 // bsl v6.16b, v28.16b, v18.16b
+	WORD $0x4ea6d77b // fsub v27.4s, v27.4s, v6.4s
+	WORD $0x6ebbe5e6 // fcmgt v6.4s, v15.4s, v27.4s
+	WORD $0x6e6f1f66 // bsl v6.16b, v27.16b, v15.16b
+	WORD $0x6ea0f9e7 // fneg v7.4s, v15.4s
+	WORD $0x6ea7e4cb // fcmgt v11.4s, v6.4s, v7.4s
+	WORD $0x6e671ccb // bsl v11.16b, v6.16b, v7.16b
 	ADD $5088, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6ebce6bd // fcmgt v29.4s, v21.4s, v28.4s
-	WORD $0x6e7c1ebd // bsl v29.16b, v21.16b, v28.16b
-	WORD $0x4e3dd51d // fadd v29.4s, v8.4s, v29.4s
-	WORD $0x6e3ddd9d // fmul v29.4s, v12.4s, v29.4s
-	FMOVQ 2816(R10), F21
-	WORD $0x4ebdd6bd // fsub v29.4s, v21.4s, v29.4s
-	FMOVQ 0(R2), F28
-	WORD $0x6e3ddf9d // fmul v29.4s, v28.4s, v29.4s
-	WORD $0x6ea9e7b8 // fcmgt v24.4s, v29.4s, v9.4s
-	WORD $0x6e691fb8 // bsl v24.16b, v29.16b, v9.16b
-	WORD $0x6ea0fabd // fneg v29.4s, v21.4s
-	WORD $0x6ea0f908 // fneg v8.4s, v8.4s
-	FMOVQ 2112(R10), F10
-	WORD $0x4eb3d54a // fsub v10.4s, v10.4s, v19.4s
-	WORD $0x6e39dd53 // fmul v19.4s, v10.4s, v25.4s
-	WORD $0x6eb3e551 // fcmgt v17.4s, v10.4s, v19.4s
-	WORD $0x6e731d51 // bsl v17.16b, v10.16b, v19.16b
-	WORD $0x4e31d508 // fadd v8.4s, v8.4s, v17.4s
-	WORD $0x6e28dd8c // fmul v12.4s, v12.4s, v8.4s
-	WORD $0x4eacd7bd // fsub v29.4s, v29.4s, v12.4s
-	WORD $0x6e3ddf9d // fmul v29.4s, v28.4s, v29.4s
-	WORD $0x6ea9e7a8 // fcmgt v8.4s, v29.4s, v9.4s
-	WORD $0x6e691fa8 // bsl v8.16b, v29.16b, v9.16b
-	WORD $0x4ea8d718 // fsub v24.4s, v24.4s, v8.4s
-	WORD $0x6eb8e6e8 // fcmgt v8.4s, v23.4s, v24.4s
-	WORD $0x6e771f08 // bsl v8.16b, v24.16b, v23.16b
-	WORD $0x6ea0faea // fneg v10.4s, v23.4s
-	WORD $0x6eaae50c // fcmgt v12.4s, v8.4s, v10.4s
-	WORD $0x6e6a1d0c // bsl v12.16b, v8.16b, v10.16b
-	FMOVQ F12, 2816(R10) // joints.Free.Limit
-	WORD $0x4eb5d595 // fsub v21.4s, v12.4s, v21.4s
-	WORD $0x6e35dca8 // fmul v8.4s, v5.4s, v21.4s
-	WORD $0x6e35dd6a // fmul v10.4s, v11.4s, v21.4s
-	WORD $0x6e35ddd5 // fmul v21.4s, v14.4s, v21.4s
-	WORD $0x6e28dc91 // fmul v17.4s, v4.4s, v8.4s
-	WORD $0x6e2adc13 // fmul v19.4s, v0.4s, v10.4s
-	WORD $0x6e35dff8 // fmul v24.4s, v31.4s, v21.4s
-	WORD $0x4e33d631 // fadd v17.4s, v17.4s, v19.4s
-	WORD $0x4e38d631 // fadd v17.4s, v17.4s, v24.4s
-	WORD $0x6e28dc13 // fmul v19.4s, v0.4s, v8.4s
-	WORD $0x6e2adf78 // fmul v24.4s, v27.4s, v10.4s
-	ADD $5152, R10, R0
+	FMOVQ F11, 2816(R10) // joints.Free.Limit
+	WORD $0x4eb4d574 // fsub v20.4s, v11.4s, v20.4s
+	WORD $0x6e34dd46 // fmul v6.4s, v10.4s, v20.4s
+	WORD $0x6e34ddc7 // fmul v7.4s, v14.4s, v20.4s
+	WORD $0x6e34dfd4 // fmul v20.4s, v30.4s, v20.4s
+	WORD $0x6e26dcac // fmul v12.4s, v5.4s, v6.4s
+	WORD $0x6e27def5 // fmul v21.4s, v23.4s, v7.4s
+	WORD $0x6e34de3b // fmul v27.4s, v17.4s, v20.4s
+	WORD $0x4e35d58c // fadd v12.4s, v12.4s, v21.4s
+	WORD $0x4e3bd58c // fadd v12.4s, v12.4s, v27.4s
+	WORD $0x6e26def5 // fmul v21.4s, v23.4s, v6.4s
+	WORD $0x6e27de7b // fmul v27.4s, v19.4s, v7.4s
+	WORD $0x6e34de1c // fmul v28.4s, v16.4s, v20.4s
+	WORD $0x4e3bd6b5 // fadd v21.4s, v21.4s, v27.4s
+	WORD $0x4e3cd6b5 // fadd v21.4s, v21.4s, v28.4s
+	WORD $0x6e26de3b // fmul v27.4s, v17.4s, v6.4s
+	WORD $0x6e27de1c // fmul v28.4s, v16.4s, v7.4s
+	WORD $0x6e34df5e // fmul v30.4s, v26.4s, v20.4s
+	WORD $0x4e3cd77b // fadd v27.4s, v27.4s, v28.4s
+	WORD $0x4e3ed77b // fadd v27.4s, v27.4s, v30.4s
+	WORD $0x4e2cd739 // fadd v25.4s, v25.4s, v12.4s
+	WORD $0x4e35d6d6 // fadd v22.4s, v22.4s, v21.4s
+	WORD $0x4e3bd400 // fadd v0.4s, v0.4s, v27.4s
+	WORD $0x4e26d484 // fadd v4.4s, v4.4s, v6.4s
+	WORD $0x4e27d508 // fadd v8.4s, v8.4s, v7.4s
+	WORD $0x4e34d529 // fadd v9.4s, v9.4s, v20.4s
+	FMOVQ 1792(R10), F6
+	WORD $0x6ea0f8c6 // fneg v6.4s, v6.4s
+	FMOVQ 1824(R10), F7
+	WORD $0x6ea0f8e7 // fneg v7.4s, v7.4s
+	FMOVQ 1856(R10), F12
+	WORD $0x6ea0f98c // fneg v12.4s, v12.4s
+	FMOVQ 1888(R10), F20
+	WORD $0x6e34ddb5 // fmul v21.4s, v13.4s, v20.4s
+	WORD $0x6e34df1b // fmul v27.4s, v24.4s, v20.4s
+	ADD $5120, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e35dcdd // fmul v29.4s, v6.4s, v21.4s
-	WORD $0x4e38d673 // fadd v19.4s, v19.4s, v24.4s
-	WORD $0x4e3dd673 // fadd v19.4s, v19.4s, v29.4s
-	WORD $0x6e28dff8 // fmul v24.4s, v31.4s, v8.4s
-	WORD $0x6e2adcdd // fmul v29.4s, v6.4s, v10.4s
-	WORD $0x6e35dc6e // fmul v14.4s, v3.4s, v21.4s
-	WORD $0x4e3dd718 // fadd v24.4s, v24.4s, v29.4s
-	WORD $0x4e2ed718 // fadd v24.4s, v24.4s, v14.4s
-	WORD $0x4e31d75a // fadd v26.4s, v26.4s, v17.4s
-	WORD $0x4e33d610 // fadd v16.4s, v16.4s, v19.4s
-	WORD $0x4e38d442 // fadd v2.4s, v2.4s, v24.4s
-	WORD $0x4e28d4e7 // fadd v7.4s, v7.4s, v8.4s
-	WORD $0x4e2ad5ad // fadd v13.4s, v13.4s, v10.4s
-	WORD $0x4e35d652 // fadd v18.4s, v18.4s, v21.4s
-	FMOVQ 1792(R10), F8
-	WORD $0x6ea0f908 // fneg v8.4s, v8.4s
-	FMOVQ 1824(R10), F10
-	WORD $0x6ea0f94a // fneg v10.4s, v10.4s
-	FMOVQ 1856(R10), F14
-	WORD $0x6ea0f9ce // fneg v14.4s, v14.4s
-	FMOVQ 1888(R10), F17
-	WORD $0x6e31ded3 // fmul v19.4s, v22.4s, v17.4s
-	WORD $0x6e31dfd5 // fmul v21.4s, v30.4s, v17.4s
-	WORD $0x6e31ddf8 // fmul v24.4s, v15.4s, v17.4s
-	FMOVQ 2016(R10), F29
-	WORD $0x6e3ddd0b // fmul v11.4s, v8.4s, v29.4s
-	WORD $0x6e3ddd45 // fmul v5.4s, v10.4s, v29.4s
-	WORD $0x6e3dddcc // fmul v12.4s, v14.4s, v29.4s
-	WORD $0x4e2bd673 // fadd v19.4s, v19.4s, v11.4s
-	WORD $0x4e25d6b5 // fadd v21.4s, v21.4s, v5.4s
-	WORD $0x4e2cd718 // fadd v24.4s, v24.4s, v12.4s
-	WORD $0x6e2fdd45 // fmul v5.4s, v10.4s, v15.4s
-	WORD $0x6e3eddcb // fmul v11.4s, v14.4s, v30.4s
-	WORD $0x4eabd4a5 // fsub v5.4s, v5.4s, v11.4s
-	WORD $0x6e36ddcb // fmul v11.4s, v14.4s, v22.4s
-	WORD $0x6e2fdd0c // fmul v12.4s, v8.4s, v15.4s
-	WORD $0x4eacd56b // fsub v11.4s, v11.4s, v12.4s
-	WORD $0x6e3edd0c // fmul v12.4s, v8.4s, v30.4s
+	WORD $0x6e34dc5c // fmul v28.4s, v2.4s, v20.4s
+	WORD $0x6e23dcde // fmul v30.4s, v6.4s, v3.4s
+	WORD $0x6e23dcee // fmul v14.4s, v7.4s, v3.4s
+	WORD $0x6e23dd8a // fmul v10.4s, v12.4s, v3.4s
+	WORD $0x4e3ed6b5 // fadd v21.4s, v21.4s, v30.4s
+	WORD $0x4e2ed77b // fadd v27.4s, v27.4s, v14.4s
+	WORD $0x4e2ad79c // fadd v28.4s, v28.4s, v10.4s
+	WORD $0x6e22dcea // fmul v10.4s, v7.4s, v2.4s
+	WORD $0x6e38dd8e // fmul v14.4s, v12.4s, v24.4s
+	WORD $0x4eaed54a // fsub v10.4s, v10.4s, v14.4s
+	WORD $0x6e2ddd8e // fmul v14.4s, v12.4s, v13.4s
+	WORD $0x6e22dcde // fmul v30.4s, v6.4s, v2.4s
+	WORD $0x4ebed5ce // fsub v14.4s, v14.4s, v30.4s
+	WORD $0x6e38dcde // fmul v30.4s, v6.4s, v24.4s
+	WORD $0x6e2ddceb // fmul v11.4s, v7.4s, v13.4s
+	WORD $0x4eabd7de // fsub v30.4s, v30.4s, v11.4s
+	WORD $0x4e2ad6b5 // fadd v21.4s, v21.4s, v10.4s
+	WORD $0x4e2ed77b // fadd v27.4s, v27.4s, v14.4s
+	WORD $0x4e3ed79c // fadd v28.4s, v28.4s, v30.4s
+	WORD $0x6e23de94 // fmul v20.4s, v20.4s, v3.4s
+	WORD $0x6e2ddcc6 // fmul v6.4s, v6.4s, v13.4s
+	WORD $0x6e38dce7 // fmul v7.4s, v7.4s, v24.4s
+	WORD $0x6e22dd8c // fmul v12.4s, v12.4s, v2.4s
+	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
+	WORD $0x4e2cd4c6 // fadd v6.4s, v6.4s, v12.4s
+	WORD $0x4ea6d694 // fsub v20.4s, v20.4s, v6.4s
+	WORD $0x6eb4e642 // fcmgt v2.4s, v18.4s, v20.4s
+	WORD $0x6ea0faa3 // fneg v3.4s, v21.4s
+	WORD $0x6ea0fb66 // fneg v6.4s, v27.4s
+	WORD $0x6ea0fb87 // fneg v7.4s, v28.4s
 	ADD $5248, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e36dd5c // fmul v28.4s, v10.4s, v22.4s
-	WORD $0x4ebcd58c // fsub v12.4s, v12.4s, v28.4s
-	WORD $0x4e25d673 // fadd v19.4s, v19.4s, v5.4s
-	WORD $0x4e2bd6b5 // fadd v21.4s, v21.4s, v11.4s
-	WORD $0x4e2cd718 // fadd v24.4s, v24.4s, v12.4s
-	WORD $0x6e3dde31 // fmul v17.4s, v17.4s, v29.4s
-	WORD $0x6e36dd08 // fmul v8.4s, v8.4s, v22.4s
-	WORD $0x6e3edd4a // fmul v10.4s, v10.4s, v30.4s
-	WORD $0x6e2fddce // fmul v14.4s, v14.4s, v15.4s
-	WORD $0x4e2ad508 // fadd v8.4s, v8.4s, v10.4s
-	WORD $0x4e2ed508 // fadd v8.4s, v8.4s, v14.4s
-	WORD $0x4ea8d631 // fsub v17.4s, v17.4s, v8.4s
-	WORD $0x6eb1e525 // fcmgt v5.4s, v9.4s, v17.4s
-	WORD $0x6ea0fa68 // fneg v8.4s, v19.4s
-	WORD $0x6ea0faaa // fneg v10.4s, v21.4s
-	WORD $0x6ea0fb0b // fneg v11.4s, v24.4s
-	WORD $0x6ea0fa2c // fneg v12.4s, v17.4s
-	WORD $0x6ee51e68 // bif v8.16b, v19.16b, v5.16b
-	WORD $0x6ee51eaa // bif v10.16b, v21.16b, v5.16b
-	WORD $0x6ee51f0b // bif v11.16b, v24.16b, v5.16b
-	WORD $0x6e711d85 // bsl v5.16b, v12.16b, v17.16b
-	WORD $0x6e2add4a // fmul v10.4s, v10.4s, v10.4s
-	WORD $0x6e2bdd6b // fmul v11.4s, v11.4s, v11.4s
-	WORD $0x4e2bd54a // fadd v10.4s, v10.4s, v11.4s
-	WORD $0x6ea1f94a // fsqrt v10.4s, v10.4s
-	WORD $0x6e28dd08 // fmul v8.4s, v8.4s, v8.4s
-	WORD $0x6e25dca5 // fmul v5.4s, v5.4s, v5.4s
-	WORD $0x4e25d508 // fadd v8.4s, v8.4s, v5.4s
-	WORD $0x6ea1f908 // fsqrt v8.4s, v8.4s
-	WORD $0x6e2add45 // fmul v5.4s, v10.4s, v10.4s
-	WORD $0x6e28dd0b // fmul v11.4s, v8.4s, v8.4s
-	WORD $0x4e2bd4a5 // fadd v5.4s, v5.4s, v11.4s
-	WORD $0x6ea1f8a5 // fsqrt v5.4s, v5.4s
+	WORD $0x6ea0fa8a // fneg v10.4s, v20.4s
+	WORD $0x6ee21ea3 // bif v3.16b, v21.16b, v2.16b
+	WORD $0x6ee21f66 // bif v6.16b, v27.16b, v2.16b
+	WORD $0x6ee21f87 // bif v7.16b, v28.16b, v2.16b
+	WORD $0x6e741d42 // bsl v2.16b, v10.16b, v20.16b
+	WORD $0x6e26dcc6 // fmul v6.4s, v6.4s, v6.4s
+	WORD $0x6e27dce7 // fmul v7.4s, v7.4s, v7.4s
+	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
+	WORD $0x6ea1f8c6 // fsqrt v6.4s, v6.4s
+	WORD $0x6e23dc63 // fmul v3.4s, v3.4s, v3.4s
+	WORD $0x6e22dc42 // fmul v2.4s, v2.4s, v2.4s
+	WORD $0x4e22d463 // fadd v3.4s, v3.4s, v2.4s
+	WORD $0x6ea1f863 // fsqrt v3.4s, v3.4s
+	WORD $0x6e26dcc2 // fmul v2.4s, v6.4s, v6.4s
+	WORD $0x6e23dc67 // fmul v7.4s, v3.4s, v3.4s
+	WORD $0x4e27d442 // fadd v2.4s, v2.4s, v7.4s
+	WORD $0x6ea1f842 // fsqrt v2.4s, v2.4s
+	WORD $0x4e23d442 // fadd v2.4s, v2.4s, v3.4s
+	WORD $0x6ebfe443 // fcmgt v3.4s, v2.4s, v31.4s
+	WORD $0x6ebfe447 // fcmgt v7.4s, v2.4s, v31.4s
+	WORD $0x6e7f1c47 // bsl v7.16b, v2.16b, v31.16b
+	WORD $0x6e27fcc6 // fdiv v6.4s, v6.4s, v7.4s
+	WORD $0x6e721cc3 // bsl v3.16b, v6.16b, v18.16b
+	WORD $0x6e23dc62 // fmul v2.4s, v3.4s, v3.4s
+	WORD $0x4e22d422 // fadd v2.4s, v1.4s, v2.4s
+	WORD $0x6ea1f842 // fsqrt v2.4s, v2.4s
+	WORD $0x4e22d422 // fadd v2.4s, v1.4s, v2.4s
+	WORD $0x6e22fc63 // fdiv v3.4s, v3.4s, v2.4s
+	WORD $0x6e23dc62 // fmul v2.4s, v3.4s, v3.4s
+	FMOVQ 80(R3), F6
+	WORD $0x6e22dcc6 // fmul v6.4s, v6.4s, v2.4s
+	FMOVQ 96(R3), F7
+	WORD $0x4ea6d4e7 // fsub v7.4s, v7.4s, v6.4s
+	WORD $0x6e22dce7 // fmul v7.4s, v7.4s, v2.4s
 	ADD $5312, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e28d4a5 // fadd v5.4s, v5.4s, v8.4s
-	WORD $0x6eb4e4a8 // fcmgt v8.4s, v5.4s, v20.4s
-	WORD $0x6eb4e4ab // fcmgt v11.4s, v5.4s, v20.4s
-	WORD $0x6e741cab // bsl v11.16b, v5.16b, v20.16b
-	WORD $0x6e2bfd4a // fdiv v10.4s, v10.4s, v11.4s
-	WORD $0x6e691d48 // bsl v8.16b, v10.16b, v9.16b
-	WORD $0x6e28dd05 // fmul v5.4s, v8.4s, v8.4s
-	WORD $0x4e25d425 // fadd v5.4s, v1.4s, v5.4s
-	WORD $0x6ea1f8a5 // fsqrt v5.4s, v5.4s
-	WORD $0x4e25d425 // fadd v5.4s, v1.4s, v5.4s
-	WORD $0x6e25fd08 // fdiv v8.4s, v8.4s, v5.4s
-	WORD $0x6e28dd05 // fmul v5.4s, v8.4s, v8.4s
-	FMOVQ 80(R3), F10
-	WORD $0x6e25dd4a // fmul v10.4s, v10.4s, v5.4s
-	FMOVQ 96(R3), F11
-	WORD $0x4eaad56b // fsub v11.4s, v11.4s, v10.4s
-	WORD $0x6e25dd6b // fmul v11.4s, v11.4s, v5.4s
-	FMOVQ 112(R3), F10
-	WORD $0x4eabd54a // fsub v10.4s, v10.4s, v11.4s
-	WORD $0x6e25dd4a // fmul v10.4s, v10.4s, v5.4s
-	FMOVQ 128(R3), F11
-	WORD $0x4eaad56b // fsub v11.4s, v11.4s, v10.4s
-	WORD $0x6e25dd6b // fmul v11.4s, v11.4s, v5.4s
-	FMOVQ 144(R3), F10
-	WORD $0x4eabd54a // fsub v10.4s, v10.4s, v11.4s
-	WORD $0x6e25dd4a // fmul v10.4s, v10.4s, v5.4s
-	FMOVQ 160(R3), F11
-	WORD $0x4eaad56b // fsub v11.4s, v11.4s, v10.4s
-	WORD $0x6e25dd6b // fmul v11.4s, v11.4s, v5.4s
-	WORD $0x4eabd42b // fsub v11.4s, v1.4s, v11.4s
-	WORD $0x6e2bdd08 // fmul v8.4s, v8.4s, v11.4s
-	FMOVQ 176(R3), F5
-	WORD $0x6e25dd08 // fmul v8.4s, v8.4s, v5.4s
-	FMOVQ 736(R2), F5
-	WORD $0x6e25dc84 // fmul v4.4s, v4.4s, v5.4s
-	FMOVQ 720(R2), F10
-	WORD $0x6e2adc0b // fmul v11.4s, v0.4s, v10.4s
-	FMOVQ 704(R2), F12
-	WORD $0x6e2cdfee // fmul v14.4s, v31.4s, v12.4s
-	WORD $0x4e2bd484 // fadd v4.4s, v4.4s, v11.4s
-	WORD $0x4e2ed484 // fadd v4.4s, v4.4s, v14.4s
-	WORD $0x6e25dc00 // fmul v0.4s, v0.4s, v5.4s
-	WORD $0x6e2adf7b // fmul v27.4s, v27.4s, v10.4s
+	FMOVQ 112(R3), F6
+	WORD $0x4ea7d4c6 // fsub v6.4s, v6.4s, v7.4s
+	WORD $0x6e22dcc6 // fmul v6.4s, v6.4s, v2.4s
+	FMOVQ 128(R3), F7
+	WORD $0x4ea6d4e7 // fsub v7.4s, v7.4s, v6.4s
+	WORD $0x6e22dce7 // fmul v7.4s, v7.4s, v2.4s
+	FMOVQ 144(R3), F6
+	WORD $0x4ea7d4c6 // fsub v6.4s, v6.4s, v7.4s
+	WORD $0x6e22dcc6 // fmul v6.4s, v6.4s, v2.4s
+	FMOVQ 160(R3), F7
+	WORD $0x4ea6d4e7 // fsub v7.4s, v7.4s, v6.4s
+	WORD $0x6e22dce7 // fmul v7.4s, v7.4s, v2.4s
+	WORD $0x4ea7d427 // fsub v7.4s, v1.4s, v7.4s
+	WORD $0x6e27dc63 // fmul v3.4s, v3.4s, v7.4s
+	FMOVQ 176(R3), F2
+	WORD $0x6e22dc63 // fmul v3.4s, v3.4s, v2.4s
+	FMOVQ 736(R2), F2
+	WORD $0x6e22dca5 // fmul v5.4s, v5.4s, v2.4s
+	FMOVQ 720(R2), F6
+	WORD $0x6e26dee7 // fmul v7.4s, v23.4s, v6.4s
+	FMOVQ 704(R2), F10
+	WORD $0x6e2ade2b // fmul v11.4s, v17.4s, v10.4s
+	WORD $0x4e27d4a5 // fadd v5.4s, v5.4s, v7.4s
+	WORD $0x4e2bd4a5 // fadd v5.4s, v5.4s, v11.4s
+	WORD $0x6e22def7 // fmul v23.4s, v23.4s, v2.4s
+	WORD $0x6e26de73 // fmul v19.4s, v19.4s, v6.4s
+	WORD $0x6e2ade07 // fmul v7.4s, v16.4s, v10.4s
+	WORD $0x4e33d6f7 // fadd v23.4s, v23.4s, v19.4s
+	WORD $0x4e27d6f7 // fadd v23.4s, v23.4s, v7.4s
+	WORD $0x6e22de31 // fmul v17.4s, v17.4s, v2.4s
+	WORD $0x6e26de10 // fmul v16.4s, v16.4s, v6.4s
+	WORD $0x6e2adf5a // fmul v26.4s, v26.4s, v10.4s
+	WORD $0x4e30d631 // fadd v17.4s, v17.4s, v16.4s
+	WORD $0x4e3ad631 // fadd v17.4s, v17.4s, v26.4s
+	WORD $0x6e22dca5 // fmul v5.4s, v5.4s, v2.4s
+	WORD $0x6e26def7 // fmul v23.4s, v23.4s, v6.4s
+	WORD $0x6e2ade31 // fmul v17.4s, v17.4s, v10.4s
+	WORD $0x4e37d4a5 // fadd v5.4s, v5.4s, v23.4s
+	WORD $0x4e31d4a5 // fadd v5.4s, v5.4s, v17.4s
 	ADD $5440, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e2cdccb // fmul v11.4s, v6.4s, v12.4s
-	WORD $0x4e3bd400 // fadd v0.4s, v0.4s, v27.4s
-	WORD $0x4e2bd400 // fadd v0.4s, v0.4s, v11.4s
-	WORD $0x6e25dfff // fmul v31.4s, v31.4s, v5.4s
-	WORD $0x6e2adcc6 // fmul v6.4s, v6.4s, v10.4s
-	WORD $0x6e2cdc63 // fmul v3.4s, v3.4s, v12.4s
-	WORD $0x4e26d7ff // fadd v31.4s, v31.4s, v6.4s
-	WORD $0x4e23d7ff // fadd v31.4s, v31.4s, v3.4s
-	WORD $0x6e25dc84 // fmul v4.4s, v4.4s, v5.4s
+	WORD $0x6ebfe4a7 // fcmgt v7.4s, v5.4s, v31.4s
+	WORD $0x6ebfe4ab // fcmgt v11.4s, v5.4s, v31.4s
+	WORD $0x6e7f1cab // bsl v11.16b, v5.16b, v31.16b
+	WORD $0x6e2bfc2b // fdiv v11.4s, v1.4s, v11.4s
+	WORD $0x6e721d67 // bsl v7.16b, v11.16b, v18.16b
+	WORD $0x6e22df39 // fmul v25.4s, v25.4s, v2.4s
+	WORD $0x6e26ded6 // fmul v22.4s, v22.4s, v6.4s
 	WORD $0x6e2adc00 // fmul v0.4s, v0.4s, v10.4s
-	WORD $0x6e2cdfff // fmul v31.4s, v31.4s, v12.4s
-	WORD $0x4e20d484 // fadd v4.4s, v4.4s, v0.4s
-	WORD $0x4e3fd484 // fadd v4.4s, v4.4s, v31.4s
-	WORD $0x6eb4e480 // fcmgt v0.4s, v4.4s, v20.4s
-	WORD $0x6eb4e483 // fcmgt v3.4s, v4.4s, v20.4s
-	WORD $0x6e741c83 // bsl v3.16b, v4.16b, v20.16b
-	WORD $0x6e23fc23 // fdiv v3.4s, v1.4s, v3.4s
-	WORD $0x6e691c60 // bsl v0.16b, v3.16b, v9.16b
-	WORD $0x6e25df5a // fmul v26.4s, v26.4s, v5.4s
-	WORD $0x6e2ade10 // fmul v16.4s, v16.4s, v10.4s
-	WORD $0x6e2cdc42 // fmul v2.4s, v2.4s, v12.4s
-	WORD $0x4e30d75a // fadd v26.4s, v26.4s, v16.4s
-	WORD $0x4e22d75a // fadd v26.4s, v26.4s, v2.4s
-	FMOVQ 2144(R10), F2
-	WORD $0x4ea8d442 // fsub v2.4s, v2.4s, v8.4s
-	WORD $0x6e39dc59 // fmul v25.4s, v2.4s, v25.4s
-	WORD $0x6eb9e443 // fcmgt v3.4s, v2.4s, v25.4s
-	WORD $0x6e791c43 // bsl v3.16b, v2.16b, v25.16b
-	WORD $0x4e23d75a // fadd v26.4s, v26.4s, v3.4s
-	WORD $0x6e3adc00 // fmul v0.4s, v0.4s, v26.4s
-	FMOVQ 2848(R10), F2
-	WORD $0x4ea0d440 // fsub v0.4s, v2.4s, v0.4s
-	FMOVQ 0(R2), F3
-	WORD $0x6e20dc63 // fmul v3.4s, v3.4s, v0.4s
-	WORD $0x6ea9e460 // fcmgt v0.4s, v3.4s, v9.4s
-	WORD $0x6e691c60 // bsl v0.16b, v3.16b, v9.16b
-	WORD $0x6ea0e6e3 // fcmgt v3.4s, v23.4s, v0.4s
-	WORD $0x6e771c03 // bsl v3.16b, v0.16b, v23.16b
-	FMOVQ F3, 2848(R10) // joints.Free.SwingLimit
-	WORD $0x4ea2d462 // fsub v2.4s, v3.4s, v2.4s
+	WORD $0x4e36d739 // fadd v25.4s, v25.4s, v22.4s
+	WORD $0x4e20d739 // fadd v25.4s, v25.4s, v0.4s
+	FMOVQ 2144(R10), F0
+	WORD $0x4ea3d400 // fsub v0.4s, v0.4s, v3.4s
+	FMOVQ 16(R2), F3
+	WORD $0x6e23dc03 // fmul v3.4s, v0.4s, v3.4s
+	WORD $0x6ea3e405 // fcmgt v5.4s, v0.4s, v3.4s
+	WORD $0x6e631c05 // bsl v5.16b, v0.16b, v3.16b
+	WORD $0x4e25d739 // fadd v25.4s, v25.4s, v5.4s
+	WORD $0x6e39dce7 // fmul v7.4s, v7.4s, v25.4s
+	FMOVQ 2848(R10), F0
+	WORD $0x4ea7d407 // fsub v7.4s, v0.4s, v7.4s
+	WORD $0x6e27dfbd // fmul v29.4s, v29.4s, v7.4s
+	WORD $0x6eb2e7a3 // fcmgt v3.4s, v29.4s, v18.4s
+	WORD $0x6e721fa3 // bsl v3.16b, v29.16b, v18.16b
+	WORD $0x6ea3e5e5 // fcmgt v5.4s, v15.4s, v3.4s
+	WORD $0x6e6f1c65 // bsl v5.16b, v3.16b, v15.16b
+	FMOVQ F5, 2848(R10) // joints.Free.SwingLimit
+	WORD $0x4ea0d4a0 // fsub v0.4s, v5.4s, v0.4s
+	WORD $0x6e20dc43 // fmul v3.4s, v2.4s, v0.4s
+	WORD $0x6e20dcc7 // fmul v7.4s, v6.4s, v0.4s
+	WORD $0x6e20dd40 // fmul v0.4s, v10.4s, v0.4s
+	WORD $0x4e23d484 // fadd v4.4s, v4.4s, v3.4s
+	WORD $0x4e27d508 // fadd v8.4s, v8.4s, v7.4s
+	WORD $0x4e20d529 // fadd v9.4s, v9.4s, v0.4s
+	FMOVQ 688(R2), F0
+	WORD $0x6e24dc03 // fmul v3.4s, v0.4s, v4.4s
+	WORD $0x6ea0f863 // fneg v3.4s, v3.4s
+	FMOVQ 672(R2), F7
+	WORD $0x6e28dceb // fmul v11.4s, v7.4s, v8.4s
+	WORD $0x4eabd463 // fsub v3.4s, v3.4s, v11.4s
+	FMOVQ 656(R2), F11
+	WORD $0x6e29dd6c // fmul v12.4s, v11.4s, v9.4s
 	ADD $5504, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e22dca0 // fmul v0.4s, v5.4s, v2.4s
-	WORD $0x6e22dd44 // fmul v4.4s, v10.4s, v2.4s
-	WORD $0x6e22dd82 // fmul v2.4s, v12.4s, v2.4s
-	WORD $0x4e20d4e7 // fadd v7.4s, v7.4s, v0.4s
-	WORD $0x4e24d5ad // fadd v13.4s, v13.4s, v4.4s
-	WORD $0x4e22d652 // fadd v18.4s, v18.4s, v2.4s
-	FMOVQ 688(R2), F0
-	WORD $0x6e27dc02 // fmul v2.4s, v0.4s, v7.4s
-	WORD $0x6ea0f842 // fneg v2.4s, v2.4s
-	FMOVQ 672(R2), F4
-	WORD $0x6e2ddc86 // fmul v6.4s, v4.4s, v13.4s
-	WORD $0x4ea6d442 // fsub v2.4s, v2.4s, v6.4s
-	FMOVQ 656(R2), F6
-	WORD $0x6e32dcc8 // fmul v8.4s, v6.4s, v18.4s
-	WORD $0x4ea8d442 // fsub v2.4s, v2.4s, v8.4s
-	FMOVQ 912(R2), F8
-	WORD $0x6e22dd09 // fmul v9.4s, v8.4s, v2.4s
-	WORD $0x6ea0f929 // fneg v9.4s, v9.4s
-	FMOVQ 640(R2), F11
-	WORD $0x6e27dd6e // fmul v14.4s, v11.4s, v7.4s
-	WORD $0x4eaed529 // fsub v9.4s, v9.4s, v14.4s
-	FMOVQ 624(R2), F14
-	WORD $0x6e2dddcf // fmul v15.4s, v14.4s, v13.4s
-	WORD $0x4eafd529 // fsub v9.4s, v9.4s, v15.4s
-	FMOVQ 608(R2), F15
-	WORD $0x6e32ddf0 // fmul v16.4s, v15.4s, v18.4s
-	WORD $0x4eb0d529 // fsub v9.4s, v9.4s, v16.4s
-	FMOVQ 896(R2), F16
+	WORD $0x4eacd463 // fsub v3.4s, v3.4s, v12.4s
+	FMOVQ 800(R2), F12
+	WORD $0x6e23dd8d // fmul v13.4s, v12.4s, v3.4s
+	WORD $0x6ea0f9ad // fneg v13.4s, v13.4s
+	FMOVQ 640(R2), F14
+	WORD $0x6e24ddcf // fmul v15.4s, v14.4s, v4.4s
+	WORD $0x4eafd5ad // fsub v13.4s, v13.4s, v15.4s
+	FMOVQ 624(R2), F15
+	WORD $0x6e28ddf0 // fmul v16.4s, v15.4s, v8.4s
+	WORD $0x4eb0d5ad // fsub v13.4s, v13.4s, v16.4s
+	FMOVQ 608(R2), F16
 	WORD $0x6e29de11 // fmul v17.4s, v16.4s, v9.4s
-	WORD $0x6ea0fa31 // fneg v17.4s, v17.4s
-	FMOVQ 880(R2), F19
-	WORD $0x6e22de74 // fmul v20.4s, v19.4s, v2.4s
-	WORD $0x4eb4d631 // fsub v17.4s, v17.4s, v20.4s
+	WORD $0x4eb1d5ad // fsub v13.4s, v13.4s, v17.4s
+	FMOVQ 368(R2), F17
+	WORD $0x6e2dde32 // fmul v18.4s, v17.4s, v13.4s
+	WORD $0x6ea0fa52 // fneg v18.4s, v18.4s
+	FMOVQ 832(R2), F19
+	WORD $0x6e23de74 // fmul v20.4s, v19.4s, v3.4s
+	WORD $0x4eb4d652 // fsub v18.4s, v18.4s, v20.4s
 	FMOVQ 592(R2), F20
-	WORD $0x6e27de95 // fmul v21.4s, v20.4s, v7.4s
-	WORD $0x4eb5d631 // fsub v17.4s, v17.4s, v21.4s
+	WORD $0x6e24de95 // fmul v21.4s, v20.4s, v4.4s
+	WORD $0x4eb5d652 // fsub v18.4s, v18.4s, v21.4s
 	FMOVQ 576(R2), F21
-	WORD $0x6e2ddeb6 // fmul v22.4s, v21.4s, v13.4s
-	WORD $0x4eb6d631 // fsub v17.4s, v17.4s, v22.4s
+	WORD $0x6e28deb6 // fmul v22.4s, v21.4s, v8.4s
+	WORD $0x4eb6d652 // fsub v18.4s, v18.4s, v22.4s
 	FMOVQ 560(R2), F22
-	WORD $0x6e32ded7 // fmul v23.4s, v22.4s, v18.4s
-	WORD $0x4eb7d631 // fsub v17.4s, v17.4s, v23.4s
-	FMOVQ 112(R2), F23
-	WORD $0x4e37d631 // fadd v17.4s, v17.4s, v23.4s
-	WORD $0x6e31dc37 // fmul v23.4s, v1.4s, v17.4s
+	WORD $0x6e29ded7 // fmul v23.4s, v22.4s, v9.4s
+	WORD $0x4eb7d652 // fsub v18.4s, v18.4s, v23.4s
+	FMOVQ 320(R2), F23
+	WORD $0x4e37d652 // fadd v18.4s, v18.4s, v23.4s
+	WORD $0x6e32dc37 // fmul v23.4s, v1.4s, v18.4s
+	FMOVQ 192(R2), F24
+	WORD $0x6e32df19 // fmul v25.4s, v24.4s, v18.4s
+	FMOVQ 336(R2), F26
+	WORD $0x6e32df5b // fmul v27.4s, v26.4s, v18.4s
+	FMOVQ 208(R2), F28
+	WORD $0x6e32df9d // fmul v29.4s, v28.4s, v18.4s
+	FMOVQ 304(R2), F30
+	WORD $0x6e32dfd2 // fmul v18.4s, v30.4s, v18.4s
+	FMOVQ 256(R2), F31
+	WORD $0x4e3fd5ad // fadd v13.4s, v13.4s, v31.4s
+	WORD $0x6e2ddc3f // fmul v31.4s, v1.4s, v13.4s
+	FMOVQ 272(R2), F30
+	WORD $0x6e2ddfdc // fmul v28.4s, v30.4s, v13.4s
+	FMOVQ 416(R2), F30
+	WORD $0x6e2ddfda // fmul v26.4s, v30.4s, v13.4s
+	FMOVQ 224(R2), F30
+	WORD $0x6e2ddfd8 // fmul v24.4s, v30.4s, v13.4s
+	FMOVQ 544(R2), F30
+	WORD $0x6e2ddfcd // fmul v13.4s, v30.4s, v13.4s
 	ADD $5568, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ 192(R2), F24
-	WORD $0x6e31df19 // fmul v25.4s, v24.4s, v17.4s
-	FMOVQ 528(R2), F26
-	WORD $0x6e31df5b // fmul v27.4s, v26.4s, v17.4s
-	FMOVQ 208(R2), F28
-	WORD $0x6e31df9d // fmul v29.4s, v28.4s, v17.4s
-	FMOVQ 512(R2), F30
-	WORD $0x6e31dfd1 // fmul v17.4s, v30.4s, v17.4s
-	FMOVQ 48(R2), F31
-	WORD $0x4e3fd529 // fadd v9.4s, v9.4s, v31.4s
-	WORD $0x6e29dc3f // fmul v31.4s, v1.4s, v9.4s
-	FMOVQ 96(R2), F30
-	WORD $0x6e29dfdc // fmul v28.4s, v30.4s, v9.4s
-	FMOVQ 432(R2), F30
-	WORD $0x6e29dfda // fmul v26.4s, v30.4s, v9.4s
-	FMOVQ 224(R2), F30
-	WORD $0x6e29dfd8 // fmul v24.4s, v30.4s, v9.4s
-	FMOVQ 544(R2), F30
-	WORD $0x6e29dfc9 // fmul v9.4s, v30.4s, v9.4s
 	WORD $0x4e3ad77b // fadd v27.4s, v27.4s, v26.4s
-	WORD $0x4e29d631 // fadd v17.4s, v17.4s, v9.4s
-	FMOVQ 384(R2), F9
-	WORD $0x4e29d442 // fadd v2.4s, v2.4s, v9.4s
-	WORD $0x6e22dc29 // fmul v9.4s, v1.4s, v2.4s
+	WORD $0x4e2dd652 // fadd v18.4s, v18.4s, v13.4s
+	FMOVQ 352(R2), F13
+	WORD $0x4e2dd463 // fadd v3.4s, v3.4s, v13.4s
+	WORD $0x6e23dc2d // fmul v13.4s, v1.4s, v3.4s
 	FMOVQ 80(R2), F26
-	WORD $0x6e22df5e // fmul v30.4s, v26.4s, v2.4s
+	WORD $0x6e23df5e // fmul v30.4s, v26.4s, v3.4s
 	FMOVQ 448(R2), F26
-	WORD $0x6e22df56 // fmul v22.4s, v26.4s, v2.4s
+	WORD $0x6e23df56 // fmul v22.4s, v26.4s, v3.4s
 	FMOVQ 240(R2), F26
-	WORD $0x6e22df55 // fmul v21.4s, v26.4s, v2.4s
+	WORD $0x6e23df55 // fmul v21.4s, v26.4s, v3.4s
 	FMOVQ 64(R2), F26
-	WORD $0x6e22df42 // fmul v2.4s, v26.4s, v2.4s
+	WORD $0x6e23df43 // fmul v3.4s, v26.4s, v3.4s
 	WORD $0x4e3ed79c // fadd v28.4s, v28.4s, v30.4s
 	WORD $0x4e36d739 // fadd v25.4s, v25.4s, v22.4s
 	WORD $0x4e35d718 // fadd v24.4s, v24.4s, v21.4s
-	WORD $0x4e22d7bd // fadd v29.4s, v29.4s, v2.4s
-	WORD $0x6e27dc27 // fmul v7.4s, v1.4s, v7.4s
-	WORD $0x4e27d79c // fadd v28.4s, v28.4s, v7.4s
-	WORD $0x4e27d718 // fadd v24.4s, v24.4s, v7.4s
-	WORD $0x6e2ddc2d // fmul v13.4s, v1.4s, v13.4s
-	WORD $0x4e2dd739 // fadd v25.4s, v25.4s, v13.4s
-	WORD $0x4e2dd7bd // fadd v29.4s, v29.4s, v13.4s
-	WORD $0x6e32dc32 // fmul v18.4s, v1.4s, v18.4s
-	WORD $0x4e32d77b // fadd v27.4s, v27.4s, v18.4s
-	WORD $0x4e32d631 // fadd v17.4s, v17.4s, v18.4s
-	FMOVQ 128(R10), F2
-	WORD $0x6e37dc42 // fmul v2.4s, v2.4s, v23.4s
-	FMOVQ 160(R10), F7
-	WORD $0x6e3fdce7 // fmul v7.4s, v7.4s, v31.4s
-	ADD $5632, R10, R0
-	PRFM (R0), PLDL1KEEP
-	FMOVQ 192(R10), F13
-	WORD $0x6e29ddad // fmul v13.4s, v13.4s, v9.4s
-	FMOVQ 400(R2), F18
-	WORD $0x4ea2d652 // fsub v18.4s, v18.4s, v2.4s
-	FMOVQ 368(R2), F2
-	WORD $0x4ea7d442 // fsub v2.4s, v2.4s, v7.4s
-	FMOVQ 320(R2), F7
-	WORD $0x4eadd4e7 // fsub v7.4s, v7.4s, v13.4s
+	WORD $0x4e23d7bd // fadd v29.4s, v29.4s, v3.4s
+	WORD $0x6e24dc24 // fmul v4.4s, v1.4s, v4.4s
+	WORD $0x4e24d79c // fadd v28.4s, v28.4s, v4.4s
+	WORD $0x4e24d718 // fadd v24.4s, v24.4s, v4.4s
+	WORD $0x6e28dc28 // fmul v8.4s, v1.4s, v8.4s
+	WORD $0x4e28d739 // fadd v25.4s, v25.4s, v8.4s
+	WORD $0x4e28d7bd // fadd v29.4s, v29.4s, v8.4s
+	WORD $0x6e29dc29 // fmul v9.4s, v1.4s, v9.4s
+	WORD $0x4e29d77b // fadd v27.4s, v27.4s, v9.4s
+	WORD $0x4e29d652 // fadd v18.4s, v18.4s, v9.4s
+	FMOVQ 128(R10), F3
+	WORD $0x6e37dc63 // fmul v3.4s, v3.4s, v23.4s
+	FMOVQ 160(R10), F4
+	WORD $0x6e3fdc84 // fmul v4.4s, v4.4s, v31.4s
+	FMOVQ 192(R10), F8
+	WORD $0x6e2ddd08 // fmul v8.4s, v8.4s, v13.4s
+	FMOVQ 288(R2), F9
+	WORD $0x4ea3d529 // fsub v9.4s, v9.4s, v3.4s
+	FMOVQ 960(R2), F3
+	WORD $0x4ea4d463 // fsub v3.4s, v3.4s, v4.4s
+	FMOVQ 48(R2), F4
+	WORD $0x4ea8d484 // fsub v4.4s, v4.4s, v8.4s
 	// Scatter bytes 0 to 15 of joints.MotionA.
-	WORD $0x4ec23a4d // zip1 v13.2d, v18.2d, v2.2d
-	WORD $0x4ec27a52 // zip2 v18.2d, v18.2d, v2.2d
-	FMOVQ 800(R2), F2
-	WORD $0x4ec238f5 // zip1 v21.2d, v7.2d, v2.2d
-	WORD $0x4ec278e7 // zip2 v7.2d, v7.2d, v2.2d
-	WORD $0x4e9519a2 // uzp1 v2.4s, v13.4s, v21.4s
+	WORD $0x4ec33928 // zip1 v8.2d, v9.2d, v3.2d
+	WORD $0x4ec37929 // zip2 v9.2d, v9.2d, v3.2d
+	FMOVQ 816(R2), F3
+	WORD $0x4ec33895 // zip1 v21.2d, v4.2d, v3.2d
+	WORD $0x4ec37884 // zip2 v4.2d, v4.2d, v3.2d
+	WORD $0x4e951903 // uzp1 v3.4s, v8.4s, v21.4s
 	ADD R5, R10, R0
 	ADD $0, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ F2, 0(R6)
-	WORD $0x4e9559ad // uzp2 v13.4s, v13.4s, v21.4s
-	FMOVQ F13, 0(R7)
-	WORD $0x4e871a42 // uzp1 v2.4s, v18.4s, v7.4s
-	FMOVQ F2, 0(R8)
-	WORD $0x4e875a52 // uzp2 v18.4s, v18.4s, v7.4s
-	FMOVQ F18, 0(R9)
-	FMOVQ 224(R10), F2
-	WORD $0x6e3cdc42 // fmul v2.4s, v2.4s, v28.4s
-	FMOVQ 384(R10), F7
-	WORD $0x6e39dced // fmul v13.4s, v7.4s, v25.4s
-	FMOVQ 352(R10), F18
-	WORD $0x6e3bde55 // fmul v21.4s, v18.4s, v27.4s
-	WORD $0x4e2dd442 // fadd v2.4s, v2.4s, v13.4s
-	WORD $0x4e35d442 // fadd v2.4s, v2.4s, v21.4s
-	WORD $0x6e3cdce7 // fmul v7.4s, v7.4s, v28.4s
-	FMOVQ 256(R10), F13
-	WORD $0x6e39ddad // fmul v13.4s, v13.4s, v25.4s
+	FMOVQ F3, 0(R6)
+	WORD $0x4e955908 // uzp2 v8.4s, v8.4s, v21.4s
+	FMOVQ F8, 0(R7)
+	WORD $0x4e841923 // uzp1 v3.4s, v9.4s, v4.4s
+	FMOVQ F3, 0(R8)
+	WORD $0x4e845929 // uzp2 v9.4s, v9.4s, v4.4s
+	FMOVQ F9, 0(R9)
+	FMOVQ 224(R10), F3
+	WORD $0x6e3cdc63 // fmul v3.4s, v3.4s, v28.4s
+	FMOVQ 384(R10), F4
+	WORD $0x6e39dc88 // fmul v8.4s, v4.4s, v25.4s
+	ADD $5632, R10, R0
+	PRFM (R0), PLDL1KEEP
+	FMOVQ 352(R10), F9
+	WORD $0x6e3bdd35 // fmul v21.4s, v9.4s, v27.4s
+	WORD $0x4e28d463 // fadd v3.4s, v3.4s, v8.4s
+	WORD $0x4e35d463 // fadd v3.4s, v3.4s, v21.4s
+	WORD $0x6e3cdc84 // fmul v4.4s, v4.4s, v28.4s
+	FMOVQ 256(R10), F8
+	WORD $0x6e39dd08 // fmul v8.4s, v8.4s, v25.4s
 	FMOVQ 320(R10), F21
 	WORD $0x6e3bdeb6 // fmul v22.4s, v21.4s, v27.4s
-	WORD $0x4e2dd4e7 // fadd v7.4s, v7.4s, v13.4s
-	WORD $0x4e36d4e7 // fadd v7.4s, v7.4s, v22.4s
-	WORD $0x6e3cde52 // fmul v18.4s, v18.4s, v28.4s
+	WORD $0x4e28d484 // fadd v4.4s, v4.4s, v8.4s
+	WORD $0x4e36d484 // fadd v4.4s, v4.4s, v22.4s
+	WORD $0x6e3cdd29 // fmul v9.4s, v9.4s, v28.4s
 	WORD $0x6e39deb5 // fmul v21.4s, v21.4s, v25.4s
-	FMOVQ 288(R10), F13
-	WORD $0x6e3bddad // fmul v13.4s, v13.4s, v27.4s
-	WORD $0x4e35d652 // fadd v18.4s, v18.4s, v21.4s
-	WORD $0x4e2dd652 // fadd v18.4s, v18.4s, v13.4s
-	FMOVQ 336(R2), F13
-	WORD $0x4ea2d5ad // fsub v13.4s, v13.4s, v2.4s
-	FMOVQ 304(R2), F2
-	WORD $0x4ea7d442 // fsub v2.4s, v2.4s, v7.4s
-	FMOVQ 256(R2), F7
-	WORD $0x4eb2d4e7 // fsub v7.4s, v7.4s, v18.4s
+	FMOVQ 288(R10), F8
+	WORD $0x6e3bdd08 // fmul v8.4s, v8.4s, v27.4s
+	WORD $0x4e35d529 // fadd v9.4s, v9.4s, v21.4s
+	WORD $0x4e28d529 // fadd v9.4s, v9.4s, v8.4s
+	FMOVQ 96(R2), F8
+	WORD $0x4ea3d508 // fsub v8.4s, v8.4s, v3.4s
+	FMOVQ 160(R2), F3
+	WORD $0x4ea4d463 // fsub v3.4s, v3.4s, v4.4s
+	FMOVQ 944(R2), F4
+	WORD $0x4ea9d484 // fsub v4.4s, v4.4s, v9.4s
 	// Scatter bytes 16 to 31 of joints.MotionA.
-	WORD $0x4ec239b2 // zip1 v18.2d, v13.2d, v2.2d
-	WORD $0x4ec279ad // zip2 v13.2d, v13.2d, v2.2d
-	FMOVQ 832(R2), F2
-	WORD $0x4ec238f5 // zip1 v21.2d, v7.2d, v2.2d
-	WORD $0x4ec278e7 // zip2 v7.2d, v7.2d, v2.2d
-	WORD $0x4e951a42 // uzp1 v2.4s, v18.4s, v21.4s
-	FMOVQ F2, 16(R6)
-	WORD $0x4e955a52 // uzp2 v18.4s, v18.4s, v21.4s
-	FMOVQ F18, 16(R7)
-	WORD $0x4e8719a2 // uzp1 v2.4s, v13.4s, v7.4s
-	FMOVQ F2, 16(R8)
-	WORD $0x4e8759ad // uzp2 v13.4s, v13.4s, v7.4s
-	FMOVQ F13, 16(R9)
-	FMOVQ 416(R10), F2
-	WORD $0x6e37dc42 // fmul v2.4s, v2.4s, v23.4s
-	FMOVQ 448(R10), F7
-	WORD $0x6e3fdce7 // fmul v7.4s, v7.4s, v31.4s
-	FMOVQ 480(R10), F13
-	WORD $0x6e29ddad // fmul v13.4s, v13.4s, v9.4s
-	FMOVQ 272(R2), F9
-	WORD $0x4e22d529 // fadd v9.4s, v9.4s, v2.4s
-	FMOVQ 416(R2), F2
-	WORD $0x4e27d442 // fadd v2.4s, v2.4s, v7.4s
-	FMOVQ 864(R2), F7
-	WORD $0x4e2dd4e7 // fadd v7.4s, v7.4s, v13.4s
+	WORD $0x4ec33909 // zip1 v9.2d, v8.2d, v3.2d
+	WORD $0x4ec37908 // zip2 v8.2d, v8.2d, v3.2d
+	FMOVQ 848(R2), F3
+	WORD $0x4ec33895 // zip1 v21.2d, v4.2d, v3.2d
+	WORD $0x4ec37884 // zip2 v4.2d, v4.2d, v3.2d
+	WORD $0x4e951923 // uzp1 v3.4s, v9.4s, v21.4s
+	FMOVQ F3, 16(R6)
+	WORD $0x4e955929 // uzp2 v9.4s, v9.4s, v21.4s
+	FMOVQ F9, 16(R7)
+	WORD $0x4e841903 // uzp1 v3.4s, v8.4s, v4.4s
+	FMOVQ F3, 16(R8)
+	WORD $0x4e845908 // uzp2 v8.4s, v8.4s, v4.4s
+	FMOVQ F8, 16(R9)
+	FMOVQ 416(R10), F3
+	WORD $0x6e37dc63 // fmul v3.4s, v3.4s, v23.4s
+	FMOVQ 448(R10), F4
+	WORD $0x6e3fdc84 // fmul v4.4s, v4.4s, v31.4s
+	FMOVQ 480(R10), F8
+	WORD $0x6e2ddd08 // fmul v8.4s, v8.4s, v13.4s
+	FMOVQ 528(R2), F9
+	WORD $0x4e23d529 // fadd v9.4s, v9.4s, v3.4s
+	FMOVQ 912(R2), F3
+	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
+	FMOVQ 896(R2), F4
+	WORD $0x4e28d484 // fadd v4.4s, v4.4s, v8.4s
 	// Scatter bytes 0 to 15 of joints.MotionB.
-	WORD $0x4ec2392d // zip1 v13.2d, v9.2d, v2.2d
-	WORD $0x4ec27929 // zip2 v9.2d, v9.2d, v2.2d
-	FMOVQ 816(R2), F2
-	WORD $0x4ec238f2 // zip1 v18.2d, v7.2d, v2.2d
-	WORD $0x4ec278e7 // zip2 v7.2d, v7.2d, v2.2d
-	WORD $0x4e9219a2 // uzp1 v2.4s, v13.4s, v18.4s
+	WORD $0x4ec33928 // zip1 v8.2d, v9.2d, v3.2d
+	WORD $0x4ec37929 // zip2 v9.2d, v9.2d, v3.2d
+	FMOVQ 864(R2), F3
+	WORD $0x4ec3388d // zip1 v13.2d, v4.2d, v3.2d
+	WORD $0x4ec37884 // zip2 v4.2d, v4.2d, v3.2d
+	WORD $0x4e8d1903 // uzp1 v3.4s, v8.4s, v13.4s
 	ADD R5, R10, R0
 	ADD $64, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ F2, 0(R6)
-	WORD $0x4e9259ad // uzp2 v13.4s, v13.4s, v18.4s
-	FMOVQ F13, 0(R7)
-	WORD $0x4e871922 // uzp1 v2.4s, v9.4s, v7.4s
-	FMOVQ F2, 0(R8)
-	WORD $0x4e875929 // uzp2 v9.4s, v9.4s, v7.4s
+	FMOVQ F3, 0(R6)
+	WORD $0x4e8d5908 // uzp2 v8.4s, v8.4s, v13.4s
+	FMOVQ F8, 0(R7)
+	WORD $0x4e841923 // uzp1 v3.4s, v9.4s, v4.4s
+	FMOVQ F3, 0(R8)
+	WORD $0x4e845929 // uzp2 v9.4s, v9.4s, v4.4s
 	FMOVQ F9, 0(R9)
-	FMOVQ 512(R10), F2
-	WORD $0x6e38dc42 // fmul v2.4s, v2.4s, v24.4s
-	FMOVQ 672(R10), F7
-	WORD $0x6e3ddce9 // fmul v9.4s, v7.4s, v29.4s
+	FMOVQ 512(R10), F3
+	WORD $0x6e38dc63 // fmul v3.4s, v3.4s, v24.4s
+	FMOVQ 672(R10), F4
+	WORD $0x6e3ddc88 // fmul v8.4s, v4.4s, v29.4s
+	FMOVQ 640(R10), F9
+	WORD $0x6e32dd2d // fmul v13.4s, v9.4s, v18.4s
+	WORD $0x4e28d463 // fadd v3.4s, v3.4s, v8.4s
+	WORD $0x4e2dd463 // fadd v3.4s, v3.4s, v13.4s
+	WORD $0x6e38dc84 // fmul v4.4s, v4.4s, v24.4s
+	FMOVQ 544(R10), F8
+	WORD $0x6e3ddd08 // fmul v8.4s, v8.4s, v29.4s
 	ADD $5696, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ 640(R10), F13
-	WORD $0x6e31ddb2 // fmul v18.4s, v13.4s, v17.4s
-	WORD $0x4e29d442 // fadd v2.4s, v2.4s, v9.4s
-	WORD $0x4e32d442 // fadd v2.4s, v2.4s, v18.4s
-	WORD $0x6e38dce7 // fmul v7.4s, v7.4s, v24.4s
-	FMOVQ 544(R10), F9
-	WORD $0x6e3ddd29 // fmul v9.4s, v9.4s, v29.4s
-	FMOVQ 608(R10), F18
-	WORD $0x6e31de55 // fmul v21.4s, v18.4s, v17.4s
-	WORD $0x4e29d4e7 // fadd v7.4s, v7.4s, v9.4s
-	WORD $0x4e35d4e7 // fadd v7.4s, v7.4s, v21.4s
-	WORD $0x6e38ddad // fmul v13.4s, v13.4s, v24.4s
-	WORD $0x6e3dde52 // fmul v18.4s, v18.4s, v29.4s
-	FMOVQ 576(R10), F9
-	WORD $0x6e31dd29 // fmul v9.4s, v9.4s, v17.4s
-	WORD $0x4e32d5ad // fadd v13.4s, v13.4s, v18.4s
-	WORD $0x4e29d5ad // fadd v13.4s, v13.4s, v9.4s
-	FMOVQ 352(R2), F9
-	WORD $0x4e22d529 // fadd v9.4s, v9.4s, v2.4s
-	FMOVQ 288(R2), F2
-	WORD $0x4e27d442 // fadd v2.4s, v2.4s, v7.4s
-	FMOVQ 160(R2), F7
-	WORD $0x4e2dd4e7 // fadd v7.4s, v7.4s, v13.4s
-	// Scatter bytes 16 to 31 of joints.MotionB.
-	WORD $0x4ec2392d // zip1 v13.2d, v9.2d, v2.2d
-	WORD $0x4ec27929 // zip2 v9.2d, v9.2d, v2.2d
-	FMOVQ 848(R2), F2
-	WORD $0x4ec238f1 // zip1 v17.2d, v7.2d, v2.2d
-	WORD $0x4ec278e7 // zip2 v7.2d, v7.2d, v2.2d
-	WORD $0x4e9119a2 // uzp1 v2.4s, v13.4s, v17.4s
-	FMOVQ F2, 16(R6)
-	WORD $0x4e9159ad // uzp2 v13.4s, v13.4s, v17.4s
-	FMOVQ F13, 16(R7)
-	WORD $0x4e871922 // uzp1 v2.4s, v9.4s, v7.4s
-	FMOVQ F2, 16(R8)
-	WORD $0x4e875929 // uzp2 v9.4s, v9.4s, v7.4s
-	FMOVQ F9, 16(R9)
-	FMOVQ 2592(R10), F2
-	FMOVQ 2720(R10), F7
-	WORD $0x4e27d442 // fadd v2.4s, v2.4s, v7.4s
-	FMOVQ 2624(R10), F7
-	FMOVQ 2752(R10), F9
-	WORD $0x4e29d4e7 // fadd v7.4s, v7.4s, v9.4s
-	FMOVQ 2656(R10), F9
-	FMOVQ 2784(R10), F13
+	FMOVQ 608(R10), F13
+	WORD $0x6e32ddb5 // fmul v21.4s, v13.4s, v18.4s
+	WORD $0x4e28d484 // fadd v4.4s, v4.4s, v8.4s
+	WORD $0x4e35d484 // fadd v4.4s, v4.4s, v21.4s
+	WORD $0x6e38dd29 // fmul v9.4s, v9.4s, v24.4s
+	WORD $0x6e3dddad // fmul v13.4s, v13.4s, v29.4s
+	FMOVQ 576(R10), F8
+	WORD $0x6e32dd08 // fmul v8.4s, v8.4s, v18.4s
 	WORD $0x4e2dd529 // fadd v9.4s, v9.4s, v13.4s
-	FMOVQ 784(R2), F13
-	FMOVQ 2816(R10), F17
-	WORD $0x6e31ddad // fmul v13.4s, v13.4s, v17.4s
+	WORD $0x4e28d529 // fadd v9.4s, v9.4s, v8.4s
+	FMOVQ 512(R2), F8
+	WORD $0x4e23d508 // fadd v8.4s, v8.4s, v3.4s
+	FMOVQ 112(R2), F3
+	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
+	FMOVQ 928(R2), F4
+	WORD $0x4e29d484 // fadd v4.4s, v4.4s, v9.4s
+	// Scatter bytes 16 to 31 of joints.MotionB.
+	WORD $0x4ec33909 // zip1 v9.2d, v8.2d, v3.2d
+	WORD $0x4ec37908 // zip2 v8.2d, v8.2d, v3.2d
+	FMOVQ 880(R2), F3
+	WORD $0x4ec3388d // zip1 v13.2d, v4.2d, v3.2d
+	WORD $0x4ec37884 // zip2 v4.2d, v4.2d, v3.2d
+	WORD $0x4e8d1923 // uzp1 v3.4s, v9.4s, v13.4s
+	FMOVQ F3, 16(R6)
+	WORD $0x4e8d5929 // uzp2 v9.4s, v9.4s, v13.4s
+	FMOVQ F9, 16(R7)
+	WORD $0x4e841903 // uzp1 v3.4s, v8.4s, v4.4s
+	FMOVQ F3, 16(R8)
+	WORD $0x4e845908 // uzp2 v8.4s, v8.4s, v4.4s
+	FMOVQ F8, 16(R9)
+	FMOVQ 2592(R10), F3
+	FMOVQ 2720(R10), F4
+	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
+	FMOVQ 2624(R10), F4
+	FMOVQ 2752(R10), F8
+	WORD $0x4e28d484 // fadd v4.4s, v4.4s, v8.4s
+	FMOVQ 2656(R10), F8
+	FMOVQ 2784(R10), F9
+	WORD $0x4e29d508 // fadd v8.4s, v8.4s, v9.4s
+	FMOVQ 784(R2), F9
+	FMOVQ 2816(R10), F13
+	WORD $0x6e2ddd29 // fmul v9.4s, v9.4s, v13.4s
 	FMOVQ 768(R2), F18
-	WORD $0x6e31de52 // fmul v18.4s, v18.4s, v17.4s
+	WORD $0x6e2dde52 // fmul v18.4s, v18.4s, v13.4s
 	FMOVQ 752(R2), F21
-	WORD $0x6e31deb5 // fmul v21.4s, v21.4s, v17.4s
-	WORD $0x4e2dd442 // fadd v2.4s, v2.4s, v13.4s
-	WORD $0x4e32d4e7 // fadd v7.4s, v7.4s, v18.4s
-	WORD $0x4e35d529 // fadd v9.4s, v9.4s, v21.4s
-	WORD $0x6e23dca5 // fmul v5.4s, v5.4s, v3.4s
-	WORD $0x6e23dd4a // fmul v10.4s, v10.4s, v3.4s
-	WORD $0x6e23dd8c // fmul v12.4s, v12.4s, v3.4s
-	WORD $0x4e25d442 // fadd v2.4s, v2.4s, v5.4s
-	WORD $0x4e2ad4e7 // fadd v7.4s, v7.4s, v10.4s
-	WORD $0x4e2cd529 // fadd v9.4s, v9.4s, v12.4s
+	WORD $0x6e2ddeb5 // fmul v21.4s, v21.4s, v13.4s
+	WORD $0x4e29d463 // fadd v3.4s, v3.4s, v9.4s
+	WORD $0x4e32d484 // fadd v4.4s, v4.4s, v18.4s
+	WORD $0x4e35d508 // fadd v8.4s, v8.4s, v21.4s
+	WORD $0x6e25dc42 // fmul v2.4s, v2.4s, v5.4s
+	WORD $0x6e25dcc6 // fmul v6.4s, v6.4s, v5.4s
+	WORD $0x6e25dd4a // fmul v10.4s, v10.4s, v5.4s
+	WORD $0x4e22d463 // fadd v3.4s, v3.4s, v2.4s
+	WORD $0x4e26d484 // fadd v4.4s, v4.4s, v6.4s
+	WORD $0x4e2ad508 // fadd v8.4s, v8.4s, v10.4s
+	WORD $0x6e23dc00 // fmul v0.4s, v0.4s, v3.4s
+	WORD $0x6ea0f800 // fneg v0.4s, v0.4s
+	WORD $0x6e24dce7 // fmul v7.4s, v7.4s, v4.4s
+	WORD $0x4ea7d400 // fsub v0.4s, v0.4s, v7.4s
 	ADD $5760, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e22dc00 // fmul v0.4s, v0.4s, v2.4s
-	WORD $0x6ea0f800 // fneg v0.4s, v0.4s
-	WORD $0x6e27dc84 // fmul v4.4s, v4.4s, v7.4s
-	WORD $0x4ea4d400 // fsub v0.4s, v0.4s, v4.4s
-	WORD $0x6e29dcc6 // fmul v6.4s, v6.4s, v9.4s
-	WORD $0x4ea6d400 // fsub v0.4s, v0.4s, v6.4s
-	WORD $0x6e20dd08 // fmul v8.4s, v8.4s, v0.4s
-	WORD $0x6ea0f908 // fneg v8.4s, v8.4s
-	WORD $0x6e22dd6b // fmul v11.4s, v11.4s, v2.4s
-	WORD $0x4eabd508 // fsub v8.4s, v8.4s, v11.4s
-	WORD $0x6e27ddce // fmul v14.4s, v14.4s, v7.4s
-	WORD $0x4eaed508 // fsub v8.4s, v8.4s, v14.4s
-	WORD $0x6e29ddef // fmul v15.4s, v15.4s, v9.4s
-	WORD $0x4eafd508 // fsub v8.4s, v8.4s, v15.4s
+	WORD $0x6e28dd6b // fmul v11.4s, v11.4s, v8.4s
+	WORD $0x4eabd400 // fsub v0.4s, v0.4s, v11.4s
+	WORD $0x6e20dd8c // fmul v12.4s, v12.4s, v0.4s
+	WORD $0x6ea0f98c // fneg v12.4s, v12.4s
+	WORD $0x6e23ddce // fmul v14.4s, v14.4s, v3.4s
+	WORD $0x4eaed58c // fsub v12.4s, v12.4s, v14.4s
+	WORD $0x6e24ddef // fmul v15.4s, v15.4s, v4.4s
+	WORD $0x4eafd58c // fsub v12.4s, v12.4s, v15.4s
 	WORD $0x6e28de10 // fmul v16.4s, v16.4s, v8.4s
-	WORD $0x6ea0fa10 // fneg v16.4s, v16.4s
+	WORD $0x4eb0d58c // fsub v12.4s, v12.4s, v16.4s
+	WORD $0x6e2cde31 // fmul v17.4s, v17.4s, v12.4s
+	WORD $0x6ea0fa31 // fneg v17.4s, v17.4s
 	WORD $0x6e20de73 // fmul v19.4s, v19.4s, v0.4s
-	WORD $0x4eb3d610 // fsub v16.4s, v16.4s, v19.4s
-	WORD $0x6e22de94 // fmul v20.4s, v20.4s, v2.4s
-	WORD $0x4eb4d610 // fsub v16.4s, v16.4s, v20.4s
-	FMOVQ 576(R2), F3
-	WORD $0x6e27dc63 // fmul v3.4s, v3.4s, v7.4s
-	WORD $0x4ea3d610 // fsub v16.4s, v16.4s, v3.4s
-	FMOVQ 560(R2), F3
-	WORD $0x6e29dc63 // fmul v3.4s, v3.4s, v9.4s
-	WORD $0x4ea3d610 // fsub v16.4s, v16.4s, v3.4s
-	FMOVQ 1568(R10), F3
-	WORD $0x4e23d610 // fadd v16.4s, v16.4s, v3.4s
-	WORD $0x6e30dc23 // fmul v3.4s, v1.4s, v16.4s
-	FMOVQ F3, 1088(R10) // joints.Applied.Force.X
-	FMOVQ 192(R2), F3
-	WORD $0x6e30dc63 // fmul v3.4s, v3.4s, v16.4s
-	FMOVQ 528(R2), F4
-	WORD $0x6e30dc84 // fmul v4.4s, v4.4s, v16.4s
-	FMOVQ 208(R2), F5
-	WORD $0x6e30dca5 // fmul v5.4s, v5.4s, v16.4s
-	FMOVQ 512(R2), F6
-	WORD $0x6e30dcc6 // fmul v6.4s, v6.4s, v16.4s
-	FMOVQ 1600(R10), F10
-	WORD $0x4e2ad508 // fadd v8.4s, v8.4s, v10.4s
-	WORD $0x6e28dc2a // fmul v10.4s, v1.4s, v8.4s
+	WORD $0x4eb3d631 // fsub v17.4s, v17.4s, v19.4s
+	WORD $0x6e23de94 // fmul v20.4s, v20.4s, v3.4s
+	WORD $0x4eb4d631 // fsub v17.4s, v17.4s, v20.4s
+	FMOVQ 576(R2), F2
+	WORD $0x6e24dc42 // fmul v2.4s, v2.4s, v4.4s
+	WORD $0x4ea2d631 // fsub v17.4s, v17.4s, v2.4s
+	FMOVQ 560(R2), F2
+	WORD $0x6e28dc42 // fmul v2.4s, v2.4s, v8.4s
+	WORD $0x4ea2d631 // fsub v17.4s, v17.4s, v2.4s
+	FMOVQ 1568(R10), F2
+	WORD $0x4e22d631 // fadd v17.4s, v17.4s, v2.4s
+	WORD $0x6e31dc22 // fmul v2.4s, v1.4s, v17.4s
+	FMOVQ F2, 1088(R10) // joints.Applied.Force.X
+	FMOVQ 192(R2), F2
+	WORD $0x6e31dc42 // fmul v2.4s, v2.4s, v17.4s
+	FMOVQ 336(R2), F5
+	WORD $0x6e31dca5 // fmul v5.4s, v5.4s, v17.4s
+	FMOVQ 208(R2), F6
+	WORD $0x6e31dcc6 // fmul v6.4s, v6.4s, v17.4s
+	FMOVQ 304(R2), F7
+	WORD $0x6e31dce7 // fmul v7.4s, v7.4s, v17.4s
+	FMOVQ 1600(R10), F9
+	WORD $0x4e29d58c // fadd v12.4s, v12.4s, v9.4s
+	WORD $0x6e2cdc29 // fmul v9.4s, v1.4s, v12.4s
+	FMOVQ F9, 1120(R10) // joints.Applied.Force.Y
+	FMOVQ 272(R2), F9
+	WORD $0x6e2cdd29 // fmul v9.4s, v9.4s, v12.4s
 	ADD $5824, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ F10, 1120(R10) // joints.Applied.Force.Y
-	FMOVQ 96(R2), F10
-	WORD $0x6e28dd4a // fmul v10.4s, v10.4s, v8.4s
-	FMOVQ 432(R2), F11
-	WORD $0x6e28dd6b // fmul v11.4s, v11.4s, v8.4s
-	FMOVQ 224(R2), F12
-	WORD $0x6e28dd8c // fmul v12.4s, v12.4s, v8.4s
+	FMOVQ 416(R2), F10
+	WORD $0x6e2cdd4a // fmul v10.4s, v10.4s, v12.4s
+	FMOVQ 224(R2), F11
+	WORD $0x6e2cdd6b // fmul v11.4s, v11.4s, v12.4s
 	FMOVQ 544(R2), F13
-	WORD $0x6e28ddad // fmul v13.4s, v13.4s, v8.4s
-	WORD $0x4e2bd484 // fadd v4.4s, v4.4s, v11.4s
-	WORD $0x4e2dd4c6 // fadd v6.4s, v6.4s, v13.4s
-	FMOVQ 1632(R10), F8
-	WORD $0x4e28d400 // fadd v0.4s, v0.4s, v8.4s
-	WORD $0x6e20dc28 // fmul v8.4s, v1.4s, v0.4s
-	FMOVQ F8, 1152(R10) // joints.Applied.Force.Z
-	FMOVQ 80(R2), F8
-	WORD $0x6e20dd08 // fmul v8.4s, v8.4s, v0.4s
-	FMOVQ 448(R2), F11
-	WORD $0x6e20dd6b // fmul v11.4s, v11.4s, v0.4s
+	WORD $0x6e2cddad // fmul v13.4s, v13.4s, v12.4s
+	WORD $0x4e2ad4a5 // fadd v5.4s, v5.4s, v10.4s
+	WORD $0x4e2dd4e7 // fadd v7.4s, v7.4s, v13.4s
+	FMOVQ 1632(R10), F10
+	WORD $0x4e2ad400 // fadd v0.4s, v0.4s, v10.4s
+	WORD $0x6e20dc2a // fmul v10.4s, v1.4s, v0.4s
+	FMOVQ F10, 1152(R10) // joints.Applied.Force.Z
+	FMOVQ 80(R2), F10
+	WORD $0x6e20dd4a // fmul v10.4s, v10.4s, v0.4s
+	FMOVQ 448(R2), F12
+	WORD $0x6e20dd8c // fmul v12.4s, v12.4s, v0.4s
 	FMOVQ 240(R2), F13
 	WORD $0x6e20ddad // fmul v13.4s, v13.4s, v0.4s
 	WORD $0x6e20df5a // fmul v26.4s, v26.4s, v0.4s
-	WORD $0x4e28d54a // fadd v10.4s, v10.4s, v8.4s
-	WORD $0x4e2bd463 // fadd v3.4s, v3.4s, v11.4s
-	WORD $0x4e2dd58c // fadd v12.4s, v12.4s, v13.4s
-	WORD $0x4e3ad4a5 // fadd v5.4s, v5.4s, v26.4s
-	WORD $0x6e22dc22 // fmul v2.4s, v1.4s, v2.4s
-	WORD $0x4e22d54a // fadd v10.4s, v10.4s, v2.4s
-	FMOVQ F10, 1184(R10) // joints.Applied.TorqueA.X
-	WORD $0x4e22d58c // fadd v12.4s, v12.4s, v2.4s
-	FMOVQ F12, 1280(R10) // joints.Applied.TorqueB.X
-	WORD $0x6e27dc27 // fmul v7.4s, v1.4s, v7.4s
-	WORD $0x4e27d463 // fadd v3.4s, v3.4s, v7.4s
-	FMOVQ F3, 1216(R10) // joints.Applied.TorqueA.Y
-	WORD $0x4e27d4a5 // fadd v5.4s, v5.4s, v7.4s
-	FMOVQ F5, 1312(R10) // joints.Applied.TorqueB.Y
-	WORD $0x6e29dc21 // fmul v1.4s, v1.4s, v9.4s
-	WORD $0x4e21d484 // fadd v4.4s, v4.4s, v1.4s
-	FMOVQ F4, 1248(R10) // joints.Applied.TorqueA.Z
-	WORD $0x4e21d4c6 // fadd v6.4s, v6.4s, v1.4s
-	FMOVQ F6, 1344(R10) // joints.Applied.TorqueB.Z
+	WORD $0x4e2ad529 // fadd v9.4s, v9.4s, v10.4s
+	WORD $0x4e2cd442 // fadd v2.4s, v2.4s, v12.4s
+	WORD $0x4e2dd56b // fadd v11.4s, v11.4s, v13.4s
+	WORD $0x4e3ad4c6 // fadd v6.4s, v6.4s, v26.4s
+	WORD $0x6e23dc23 // fmul v3.4s, v1.4s, v3.4s
+	WORD $0x4e23d529 // fadd v9.4s, v9.4s, v3.4s
+	FMOVQ F9, 1184(R10) // joints.Applied.TorqueA.X
+	WORD $0x4e23d56b // fadd v11.4s, v11.4s, v3.4s
+	FMOVQ F11, 1280(R10) // joints.Applied.TorqueB.X
+	WORD $0x6e24dc24 // fmul v4.4s, v1.4s, v4.4s
+	WORD $0x4e24d442 // fadd v2.4s, v2.4s, v4.4s
+	FMOVQ F2, 1216(R10) // joints.Applied.TorqueA.Y
+	WORD $0x4e24d4c6 // fadd v6.4s, v6.4s, v4.4s
+	FMOVQ F6, 1312(R10) // joints.Applied.TorqueB.Y
+	WORD $0x6e28dc21 // fmul v1.4s, v1.4s, v8.4s
+	WORD $0x4e21d4a5 // fadd v5.4s, v5.4s, v1.4s
+	FMOVQ F5, 1248(R10) // joints.Applied.TorqueA.Z
+	WORD $0x4e21d4e7 // fadd v7.4s, v7.4s, v1.4s
+	FMOVQ F7, 1344(R10) // joints.Applied.TorqueB.Z
 
 	ADD $16, R10
 	EOR $16, R5

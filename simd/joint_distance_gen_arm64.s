@@ -856,9 +856,9 @@ loop:
 	FMOVQ 0(R3), F7
 	WORD $0x6e671cc5 // bsl v5.16b, v6.16b, v7.16b
 	WORD $0x6e25dc00 // fmul v0.4s, v0.4s, v5.4s
-	WORD $0x6e25dc42 // fmul v2.4s, v2.4s, v5.4s
 	ADD $3040, R10, R0
 	PRFM (R0), PLDL1KEEP
+	WORD $0x6e25dc42 // fmul v2.4s, v2.4s, v5.4s
 	WORD $0x6e25dc84 // fmul v4.4s, v4.4s, v5.4s
 	FMOVQ 736(R10), F6
 	WORD $0x6e24dcc8 // fmul v8.4s, v6.4s, v4.4s
@@ -874,10 +874,10 @@ loop:
 	WORD $0x4eadd58c // fsub v12.4s, v12.4s, v13.4s
 	FMOVQ 832(R10), F13
 	WORD $0x6e24ddae // fmul v14.4s, v13.4s, v4.4s
-	FMOVQ 864(R10), F15
-	WORD $0x6e22ddf0 // fmul v16.4s, v15.4s, v2.4s
 	ADD $3104, R10, R0
 	PRFM (R0), PLDL1KEEP
+	FMOVQ 864(R10), F15
+	WORD $0x6e22ddf0 // fmul v16.4s, v15.4s, v2.4s
 	WORD $0x4eb0d5ce // fsub v14.4s, v14.4s, v16.4s
 	WORD $0x6e20ddf0 // fmul v16.4s, v15.4s, v0.4s
 	FMOVQ 800(R10), F17
@@ -896,9 +896,9 @@ loop:
 	FMOVQ 480(R10), F26
 	WORD $0x4e3ad73b // fadd v27.4s, v25.4s, v26.4s
 	WORD $0x6e35dc1c // fmul v28.4s, v0.4s, v21.4s
-	WORD $0x6e38dc5d // fmul v29.4s, v2.4s, v24.4s
 	ADD $3168, R10, R0
 	PRFM (R0), PLDL1KEEP
+	WORD $0x6e38dc5d // fmul v29.4s, v2.4s, v24.4s
 	WORD $0x6e3bdc9e // fmul v30.4s, v4.4s, v27.4s
 	FMOVQ 224(R10), F31
 	WORD $0x6e28dfe1 // fmul v1.4s, v31.4s, v8.4s
@@ -915,10 +915,10 @@ loop:
 	FMOVQ 320(R10), F17
 	WORD $0x6e2cde2d // fmul v13.4s, v17.4s, v12.4s
 	WORD $0x4e2dd4c6 // fadd v6.4s, v6.4s, v13.4s
-	WORD $0x6e28dd6d // fmul v13.4s, v11.4s, v8.4s
-	WORD $0x6e2ade2f // fmul v15.4s, v17.4s, v10.4s
 	ADD $3232, R10, R0
 	PRFM (R0), PLDL1KEEP
+	WORD $0x6e28dd6d // fmul v13.4s, v11.4s, v8.4s
+	WORD $0x6e2ade2f // fmul v15.4s, v17.4s, v10.4s
 	WORD $0x4e2fd5ad // fadd v13.4s, v13.4s, v15.4s
 	FMOVQ 288(R10), F15
 	WORD $0x6e2cddfa // fmul v26.4s, v15.4s, v12.4s
@@ -934,11 +934,11 @@ loop:
 	WORD $0x6e2edf4f // fmul v15.4s, v26.4s, v14.4s
 	FMOVQ 544(R10), F26
 	WORD $0x6e30df51 // fmul v17.4s, v26.4s, v16.4s
+	ADD $3296, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x4e31d5ef // fadd v15.4s, v15.4s, v17.4s
 	FMOVQ 608(R10), F17
 	WORD $0x6e32de3a // fmul v26.4s, v17.4s, v18.4s
-	ADD $3296, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x4e3ad5ef // fadd v15.4s, v15.4s, v26.4s
 	WORD $0x6e2ede9a // fmul v26.4s, v20.4s, v14.4s
 	WORD $0x6e30de34 // fmul v20.4s, v17.4s, v16.4s
@@ -950,10 +950,10 @@ loop:
 	WORD $0x6e3ddc5d // fmul v29.4s, v2.4s, v29.4s
 	WORD $0x4e3dd79c // fadd v28.4s, v28.4s, v29.4s
 	WORD $0x6e3edc9e // fmul v30.4s, v4.4s, v30.4s
-	WORD $0x4e3ed79c // fadd v28.4s, v28.4s, v30.4s
-	WORD $0x6e21dd01 // fmul v1.4s, v8.4s, v1.4s
 	ADD $3360, R10, R0
 	PRFM (R0), PLDL1KEEP
+	WORD $0x4e3ed79c // fadd v28.4s, v28.4s, v30.4s
+	WORD $0x6e21dd01 // fmul v1.4s, v8.4s, v1.4s
 	WORD $0x6e26dd46 // fmul v6.4s, v10.4s, v6.4s
 	WORD $0x4e26d421 // fadd v1.4s, v1.4s, v6.4s
 	WORD $0x6e2ddd8d // fmul v13.4s, v12.4s, v13.4s
@@ -964,11 +964,11 @@ loop:
 	WORD $0x4e2fd6f7 // fadd v23.4s, v23.4s, v15.4s
 	WORD $0x6e3ade5a // fmul v26.4s, v18.4s, v26.4s
 	WORD $0x4e3ad6f7 // fadd v23.4s, v23.4s, v26.4s
+	ADD $3424, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x4e37d79c // fadd v28.4s, v28.4s, v23.4s
 	FMOVQ 96(R3), F1
 	WORD $0x6e21df81 // fmul v1.4s, v28.4s, v1.4s
-	ADD $3424, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x4e38d6b5 // fadd v21.4s, v21.4s, v24.4s
 	WORD $0x4e3bd6b5 // fadd v21.4s, v21.4s, v27.4s
 	FMOVQ 112(R3), F6
@@ -984,15 +984,15 @@ loop:
 	FMOVQ 2816(R10), F21
 	WORD $0x4e35d5ef // fadd v15.4s, v15.4s, v21.4s
 	WORD $0x6e2fdc17 // fmul v23.4s, v0.4s, v15.4s
+	ADD $3488, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6e2fdc58 // fmul v24.4s, v2.4s, v15.4s
 	WORD $0x6e2fdc9a // fmul v26.4s, v4.4s, v15.4s
 	WORD $0x6e2fdd1b // fmul v27.4s, v8.4s, v15.4s
-	ADD $3488, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x6e2fdd5d // fmul v29.4s, v10.4s, v15.4s
 	WORD $0x6e2fdd9e // fmul v30.4s, v12.4s, v15.4s
-	WORD $0x6e2fddd5 // fmul v21.4s, v14.4s, v15.4s
-	WORD $0x6e2fde11 // fmul v17.4s, v16.4s, v15.4s
+	WORD $0x6e2fddd1 // fmul v17.4s, v14.4s, v15.4s
+	WORD $0x6e2fde15 // fmul v21.4s, v16.4s, v15.4s
 	WORD $0x6e2fde4f // fmul v15.4s, v18.4s, v15.4s
 	FMOVQ 1088(R10), F13
 	WORD $0x4eadd6f7 // fsub v23.4s, v23.4s, v13.4s
@@ -1002,16 +1002,16 @@ loop:
 	WORD $0x4eadd75a // fsub v26.4s, v26.4s, v13.4s
 	FMOVQ 1184(R10), F13
 	WORD $0x4eadd77b // fsub v27.4s, v27.4s, v13.4s
+	ADD $3552, R10, R0
+	PRFM (R0), PLDL1KEEP
 	FMOVQ 1216(R10), F13
 	WORD $0x4eadd7bd // fsub v29.4s, v29.4s, v13.4s
 	FMOVQ 1248(R10), F13
 	WORD $0x4eadd7de // fsub v30.4s, v30.4s, v13.4s
 	FMOVQ 1280(R10), F13
-	WORD $0x4eadd6b5 // fsub v21.4s, v21.4s, v13.4s
-	ADD $3552, R10, R0
-	PRFM (R0), PLDL1KEEP
-	FMOVQ 1312(R10), F13
 	WORD $0x4eadd631 // fsub v17.4s, v17.4s, v13.4s
+	FMOVQ 1312(R10), F13
+	WORD $0x4eadd6b5 // fsub v21.4s, v21.4s, v13.4s
 	FMOVQ 1344(R10), F13
 	WORD $0x4eadd5ef // fsub v15.4s, v15.4s, v13.4s
 	WORD $0x6e37de6d // fmul v13.4s, v19.4s, v23.4s
@@ -1037,11 +1037,11 @@ loop:
 	WORD $0x4eadd694 // fsub v20.4s, v20.4s, v13.4s
 	WORD $0x4eb3d4e7 // fsub v7.4s, v7.4s, v19.4s
 	WORD $0x4eb6d529 // fsub v9.4s, v9.4s, v22.4s
+	ADD $3616, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6e3bdfe6 // fmul v6.4s, v31.4s, v27.4s
 	WORD $0x6e3ddc6d // fmul v13.4s, v3.4s, v29.4s
 	WORD $0x6e3edd73 // fmul v19.4s, v11.4s, v30.4s
-	ADD $3616, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x4e2dd4c6 // fadd v6.4s, v6.4s, v13.4s
 	WORD $0x4e33d4c6 // fadd v6.4s, v6.4s, v19.4s
 	WORD $0x6e3bdc6d // fmul v13.4s, v3.4s, v27.4s
@@ -1053,6 +1053,8 @@ loop:
 	WORD $0x4e23d5ad // fadd v13.4s, v13.4s, v3.4s
 	WORD $0x6e3bdd7b // fmul v27.4s, v11.4s, v27.4s
 	WORD $0x6e3dde7d // fmul v29.4s, v19.4s, v29.4s
+	ADD $3680, R10, R0
+	PRFM (R0), PLDL1KEEP
 	FMOVQ 288(R10), F3
 	WORD $0x6e3edc7e // fmul v30.4s, v3.4s, v30.4s
 	WORD $0x4e3dd77b // fadd v27.4s, v27.4s, v29.4s
@@ -1070,8 +1072,6 @@ loop:
 	WORD $0x4e935bde // uzp2 v30.4s, v30.4s, v19.4s
 	WORD $0x4e9d1ad3 // uzp1 v19.4s, v22.4s, v29.4s
 	WORD $0x4e9d5ad6 // uzp2 v22.4s, v22.4s, v29.4s
-	ADD $3680, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x4ea6d463 // fsub v3.4s, v3.4s, v6.4s
 	WORD $0x4eadd7de // fsub v30.4s, v30.4s, v13.4s
 	WORD $0x4ebbd673 // fsub v19.4s, v19.4s, v27.4s
@@ -1099,60 +1099,60 @@ loop:
 	WORD $0x4e9b1bab // uzp1 v11.4s, v29.4s, v27.4s
 	WORD $0x4e9b5bbd // uzp2 v29.4s, v29.4s, v27.4s
 	WORD $0x4e37d4c6 // fadd v6.4s, v6.4s, v23.4s
+	ADD $3744, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x4e38d5ad // fadd v13.4s, v13.4s, v24.4s
 	WORD $0x4e3ad56b // fadd v11.4s, v11.4s, v26.4s
 	FMOVQ 512(R10), F23
-	WORD $0x6e35def8 // fmul v24.4s, v23.4s, v21.4s
+	WORD $0x6e31def8 // fmul v24.4s, v23.4s, v17.4s
 	FMOVQ 672(R10), F26
-	WORD $0x6e31df5b // fmul v27.4s, v26.4s, v17.4s
-	ADD $3744, R10, R0
-	PRFM (R0), PLDL1KEEP
+	WORD $0x6e35df5b // fmul v27.4s, v26.4s, v21.4s
 	FMOVQ 640(R10), F23
 	WORD $0x6e2fdeff // fmul v31.4s, v23.4s, v15.4s
 	WORD $0x4e3bd718 // fadd v24.4s, v24.4s, v27.4s
 	WORD $0x4e3fd718 // fadd v24.4s, v24.4s, v31.4s
-	WORD $0x6e35df5b // fmul v27.4s, v26.4s, v21.4s
+	WORD $0x6e31df5b // fmul v27.4s, v26.4s, v17.4s
 	FMOVQ 544(R10), F31
-	WORD $0x6e31dffa // fmul v26.4s, v31.4s, v17.4s
+	WORD $0x6e35dffa // fmul v26.4s, v31.4s, v21.4s
 	FMOVQ 608(R10), F31
 	FMOVQ F29, 48(R2)
 	WORD $0x6e2fdffd // fmul v29.4s, v31.4s, v15.4s
 	WORD $0x4e3ad77b // fadd v27.4s, v27.4s, v26.4s
 	WORD $0x4e3dd77b // fadd v27.4s, v27.4s, v29.4s
-	WORD $0x6e35def5 // fmul v21.4s, v23.4s, v21.4s
-	WORD $0x6e31dff1 // fmul v17.4s, v31.4s, v17.4s
-	FMOVQ 576(R10), F26
-	WORD $0x6e2fdf4f // fmul v15.4s, v26.4s, v15.4s
-	WORD $0x4e31d6b5 // fadd v21.4s, v21.4s, v17.4s
 	ADD $3808, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e2fd6b5 // fadd v21.4s, v21.4s, v15.4s
+	WORD $0x6e31def1 // fmul v17.4s, v23.4s, v17.4s
+	WORD $0x6e35dff5 // fmul v21.4s, v31.4s, v21.4s
+	FMOVQ 576(R10), F26
+	WORD $0x6e2fdf4f // fmul v15.4s, v26.4s, v15.4s
+	WORD $0x4e35d631 // fadd v17.4s, v17.4s, v21.4s
+	WORD $0x4e2fd631 // fadd v17.4s, v17.4s, v15.4s
 	// Gather bytes 16 to 31 of joints.MotionB.
 	FMOVQ 16(R6), F15
-	FMOVQ 16(R7), F17
-	WORD $0x4ed139fd // zip1 v29.2d, v15.2d, v17.2d
-	WORD $0x4ed179ef // zip2 v15.2d, v15.2d, v17.2d
-	FMOVQ 16(R8), F17
+	FMOVQ 16(R7), F21
+	WORD $0x4ed539fd // zip1 v29.2d, v15.2d, v21.2d
+	WORD $0x4ed579ef // zip2 v15.2d, v15.2d, v21.2d
+	FMOVQ 16(R8), F21
 	FMOVQ 16(R9), F26
-	WORD $0x4eda3a3f // zip1 v31.2d, v17.2d, v26.2d
-	WORD $0x4eda7a31 // zip2 v17.2d, v17.2d, v26.2d
+	WORD $0x4eda3abf // zip1 v31.2d, v21.2d, v26.2d
+	WORD $0x4eda7ab5 // zip2 v21.2d, v21.2d, v26.2d
 	WORD $0x4e9f1bba // uzp1 v26.4s, v29.4s, v31.4s
 	WORD $0x4e9f5bbd // uzp2 v29.4s, v29.4s, v31.4s
-	WORD $0x4e9119ff // uzp1 v31.4s, v15.4s, v17.4s
-	WORD $0x4e9159ef // uzp2 v15.4s, v15.4s, v17.4s
+	WORD $0x4e9519ff // uzp1 v31.4s, v15.4s, v21.4s
+	WORD $0x4e9559ef // uzp2 v15.4s, v15.4s, v21.4s
 	WORD $0x4e38d75a // fadd v26.4s, v26.4s, v24.4s
 	WORD $0x4e3bd7bd // fadd v29.4s, v29.4s, v27.4s
-	WORD $0x4e35d7ff // fadd v31.4s, v31.4s, v21.4s
+	WORD $0x4e31d7ff // fadd v31.4s, v31.4s, v17.4s
 	WORD $0x4eb4d4d1 // fsub v17.4s, v6.4s, v20.4s
 	WORD $0x4ea7d5b5 // fsub v21.4s, v13.4s, v7.4s
 	WORD $0x4ea9d578 // fsub v24.4s, v11.4s, v9.4s
+	ADD $3872, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6ea0f87b // fneg v27.4s, v3.4s
 	WORD $0x6ea0fbd7 // fneg v23.4s, v30.4s
 	FMOVQ F15, 64(R2)
 	WORD $0x6ea0fa6f // fneg v15.4s, v19.4s
 	WORD $0x6e31dc11 // fmul v17.4s, v0.4s, v17.4s
-	ADD $3872, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x6e35dc55 // fmul v21.4s, v2.4s, v21.4s
 	WORD $0x4e35d631 // fadd v17.4s, v17.4s, v21.4s
 	WORD $0x6e38dc98 // fmul v24.4s, v4.4s, v24.4s
@@ -1161,13 +1161,13 @@ loop:
 	WORD $0x6e37dd57 // fmul v23.4s, v10.4s, v23.4s
 	WORD $0x4e37d77b // fadd v27.4s, v27.4s, v23.4s
 	WORD $0x6e2fdd8f // fmul v15.4s, v12.4s, v15.4s
+	ADD $3936, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x4e2fd77b // fadd v27.4s, v27.4s, v15.4s
 	WORD $0x4e3bd631 // fadd v17.4s, v17.4s, v27.4s
 	WORD $0x6e3addcf // fmul v15.4s, v14.4s, v26.4s
 	WORD $0x6e3dde15 // fmul v21.4s, v16.4s, v29.4s
 	WORD $0x4e35d5ef // fadd v15.4s, v15.4s, v21.4s
-	ADD $3936, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x6e3fde55 // fmul v21.4s, v18.4s, v31.4s
 	WORD $0x4e35d5ef // fadd v15.4s, v15.4s, v21.4s
 	WORD $0x4e2fd631 // fadd v17.4s, v17.4s, v15.4s
@@ -1178,6 +1178,8 @@ loop:
 	WORD $0x4e35d5ef // fadd v15.4s, v15.4s, v21.4s
 	FMOVQ 1056(R10), F21
 	WORD $0x6e35dc95 // fmul v21.4s, v4.4s, v21.4s
+	ADD $4000, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x4e35d5ef // fadd v15.4s, v15.4s, v21.4s
 	WORD $0x4e2fd631 // fadd v17.4s, v17.4s, v15.4s
 	FMOVQ 864(R10), F15
@@ -1185,8 +1187,6 @@ loop:
 	FMOVQ 832(R10), F23
 	WORD $0x6e37dff8 // fmul v24.4s, v31.4s, v23.4s
 	WORD $0x4eb8d6b5 // fsub v21.4s, v21.4s, v24.4s
-	ADD $4000, R10, R0
-	PRFM (R0), PLDL1KEEP
 	FMOVQ 800(R10), F24
 	WORD $0x6e38dffb // fmul v27.4s, v31.4s, v24.4s
 	WORD $0x6e2fdf4f // fmul v15.4s, v26.4s, v15.4s
@@ -1195,6 +1195,8 @@ loop:
 	WORD $0x6e38dfb8 // fmul v24.4s, v29.4s, v24.4s
 	WORD $0x4eb8d6f7 // fsub v23.4s, v23.4s, v24.4s
 	WORD $0x4e35d4d5 // fadd v21.4s, v6.4s, v21.4s
+	ADD $4064, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x4e3bd5bb // fadd v27.4s, v13.4s, v27.4s
 	WORD $0x4e37d577 // fadd v23.4s, v11.4s, v23.4s
 	FMOVQ 768(R10), F15
@@ -1204,8 +1206,6 @@ loop:
 	FMOVQ F29, 96(R2)
 	WORD $0x6e3fde7d // fmul v29.4s, v19.4s, v31.4s
 	WORD $0x4ebdd718 // fsub v24.4s, v24.4s, v29.4s
-	ADD $4064, R10, R0
-	PRFM (R0), PLDL1KEEP
 	FMOVQ 704(R10), F29
 	FMOVQ F26, 112(R2)
 	WORD $0x6e3dde7a // fmul v26.4s, v19.4s, v29.4s
@@ -1215,28 +1215,28 @@ loop:
 	WORD $0x6e3ddfdd // fmul v29.4s, v30.4s, v29.4s
 	WORD $0x4ebdd7ff // fsub v31.4s, v31.4s, v29.4s
 	WORD $0x4e38d698 // fadd v24.4s, v20.4s, v24.4s
+	ADD $4128, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x4e3ad4fa // fadd v26.4s, v7.4s, v26.4s
 	WORD $0x4e3fd53f // fadd v31.4s, v9.4s, v31.4s
 	WORD $0x4eb8d6b5 // fsub v21.4s, v21.4s, v24.4s
 	WORD $0x4ebad77b // fsub v27.4s, v27.4s, v26.4s
 	WORD $0x4ebfd6f7 // fsub v23.4s, v23.4s, v31.4s
 	WORD $0x6e24df6f // fmul v15.4s, v27.4s, v4.4s
-	ADD $4128, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x6e22def8 // fmul v24.4s, v23.4s, v2.4s
 	WORD $0x4eb8d5ef // fsub v15.4s, v15.4s, v24.4s
 	WORD $0x6e20def7 // fmul v23.4s, v23.4s, v0.4s
 	WORD $0x6e24deb8 // fmul v24.4s, v21.4s, v4.4s
 	WORD $0x4eb8d6f7 // fsub v23.4s, v23.4s, v24.4s
 	WORD $0x6e22deb5 // fmul v21.4s, v21.4s, v2.4s
+	ADD $4192, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6e20df7b // fmul v27.4s, v27.4s, v0.4s
 	WORD $0x4ebbd6b5 // fsub v21.4s, v21.4s, v27.4s
 	WORD $0x6e2fddef // fmul v15.4s, v15.4s, v15.4s
 	WORD $0x6e37def7 // fmul v23.4s, v23.4s, v23.4s
 	WORD $0x6e35deb5 // fmul v21.4s, v21.4s, v21.4s
 	WORD $0x4e37d5ef // fadd v15.4s, v15.4s, v23.4s
-	ADD $4192, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x4e35d5ef // fadd v15.4s, v15.4s, v21.4s
 	WORD $0x6e25dde5 // fmul v5.4s, v15.4s, v5.4s
 	WORD $0x6ea1f9ef // fsqrt v15.4s, v15.4s
@@ -1245,6 +1245,8 @@ loop:
 	FMOVQ 64(R3), F5
 	WORD $0x6e25deb5 // fmul v21.4s, v21.4s, v5.4s
 	WORD $0x4e35d631 // fadd v17.4s, v17.4s, v21.4s
+	ADD $4256, R10, R0
+	PRFM (R0), PLDL1KEEP
 	FMOVQ 16(R3), F5
 	WORD $0x6ea5e78f // fcmgt v15.4s, v28.4s, v5.4s
 	WORD $0x6ea5e795 // fcmgt v21.4s, v28.4s, v5.4s
@@ -1256,8 +1258,6 @@ loop:
 	WORD $0x6ea5e437 // fcmgt v23.4s, v1.4s, v5.4s
 	WORD $0x6ea5e438 // fcmgt v24.4s, v1.4s, v5.4s
 	WORD $0x6e651c38 // bsl v24.16b, v1.16b, v5.16b
-	ADD $4256, R10, R0
-	PRFM (R0), PLDL1KEEP
 	FMOVQ 32(R3), F5
 	WORD $0x6e38fca5 // fdiv v5.4s, v5.4s, v24.4s
 	WORD $0x6e751cb7 // bsl v23.16b, v5.16b, v21.16b
@@ -1268,6 +1268,8 @@ loop:
 	WORD $0x6e38df5a // fmul v26.4s, v26.4s, v24.4s
 	WORD $0x4e3ad63a // fadd v26.4s, v17.4s, v26.4s
 	WORD $0x6e3adefa // fmul v26.4s, v23.4s, v26.4s
+	ADD $4320, R10, R0
+	PRFM (R0), PLDL1KEEP
 	FMOVQ 2592(R10), F24
 	WORD $0x4ebad71a // fsub v26.4s, v24.4s, v26.4s
 	FMOVQ 2304(R10), F27
@@ -1280,8 +1282,6 @@ loop:
 	WORD $0x6ea0fb9c // fneg v28.4s, v28.4s
 	WORD $0x6ebce75b // fcmgt v27.4s, v26.4s, v28.4s
 	WORD $0x6e7c1f5b // bsl v27.16b, v26.16b, v28.16b
-	ADD $4320, R10, R0
-	PRFM (R0), PLDL1KEEP
 	FMOVQ F27, 2592(R10) // joints.Free.Spring.X
 	WORD $0x4eb8d778 // fsub v24.4s, v27.4s, v24.4s
 	WORD $0x6e38dc3a // fmul v26.4s, v1.4s, v24.4s
@@ -1290,6 +1290,8 @@ loop:
 	WORD $0x4ebad4ba // fsub v26.4s, v5.4s, v26.4s
 	FMOVQ 0(R2), F28
 	WORD $0x6e3cdf5d // fmul v29.4s, v26.4s, v28.4s
+	ADD $5024, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6ebde75f // fcmgt v31.4s, v26.4s, v29.4s
 	WORD $0x6e7d1f5f // bsl v31.16b, v26.16b, v29.16b
 	FMOVQ 2112(R10), F26
@@ -1303,8 +1305,6 @@ loop:
 	WORD $0x6e7a1f9d // bsl v29.16b, v28.16b, v26.16b
 	WORD $0x6ebde4ba // fcmgt v26.4s, v5.4s, v29.4s
 	WORD $0x6e651fba // bsl v26.16b, v29.16b, v5.16b
-	ADD $5024, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x4ebad63a // fsub v26.4s, v17.4s, v26.4s
 	WORD $0x6e3adefa // fmul v26.4s, v23.4s, v26.4s
 	FMOVQ 2688(R10), F28
@@ -1314,57 +1314,43 @@ loop:
 	WORD $0x6e6f1fbb // bsl v27.16b, v29.16b, v15.16b
 	WORD $0x6ebae77d // fcmgt v29.4s, v27.4s, v26.4s
 	WORD $0x6e7b1f5d // bsl v29.16b, v26.16b, v27.16b
+	ADD $5088, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6ea0fb7b // fneg v27.4s, v27.4s
 	WORD $0x6ebbe7ba // fcmgt v26.4s, v29.4s, v27.4s
 	WORD $0x6e7b1fba // bsl v26.16b, v29.16b, v27.16b
 	FMOVQ F26, 2688(R10) // joints.Free.Motor
 	WORD $0x4ebcd75c // fsub v28.4s, v26.4s, v28.4s
-	WORD $0x6e3cdc3b // fmul v27.4s, v1.4s, v28.4s
-	WORD $0x4e3bd631 // fadd v17.4s, v17.4s, v27.4s
-	WORD $0x4e3cd718 // fadd v24.4s, v24.4s, v28.4s
-	ADD $5088, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x6e31defb // fmul v27.4s, v23.4s, v17.4s
-	FMOVQ 2720(R10), F28
-	WORD $0x4ebbd79b // fsub v27.4s, v28.4s, v27.4s
-	FMOVQ 2176(R10), F29
-	WORD $0x6ebbe7ba // fcmgt v26.4s, v29.4s, v27.4s
-	WORD $0x6e7d1f7a // bsl v26.16b, v27.16b, v29.16b
-	WORD $0x6ea0fbbd // fneg v29.4s, v29.4s
-	WORD $0x6ebde75b // fcmgt v27.4s, v26.4s, v29.4s
-	WORD $0x6e7d1f5b // bsl v27.16b, v26.16b, v29.16b
-	FMOVQ F27, 2720(R10) // joints.Free.Friction.X
-	WORD $0x4ebcd77c // fsub v28.4s, v27.4s, v28.4s
 	WORD $0x6e3cdc21 // fmul v1.4s, v1.4s, v28.4s
 	WORD $0x4e21d631 // fadd v17.4s, v17.4s, v1.4s
 	WORD $0x4e3cd718 // fadd v24.4s, v24.4s, v28.4s
 	WORD $0x4e3fd63f // fadd v31.4s, v17.4s, v31.4s
 	WORD $0x6e3fdeff // fmul v31.4s, v23.4s, v31.4s
-	ADD $5152, R10, R0
-	PRFM (R0), PLDL1KEEP
 	FMOVQ 2816(R10), F1
 	WORD $0x4ebfd43f // fsub v31.4s, v1.4s, v31.4s
-	FMOVQ 16(R2), F26
-	WORD $0x6e3fdf5f // fmul v31.4s, v26.4s, v31.4s
+	FMOVQ 16(R2), F27
+	WORD $0x6e3fdf7f // fmul v31.4s, v27.4s, v31.4s
 	WORD $0x6eb5e7fc // fcmgt v28.4s, v31.4s, v21.4s
 	WORD $0x6e751ffc // bsl v28.16b, v31.16b, v21.16b
+	ADD $5184, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6ea0f83d // fneg v29.4s, v1.4s
 	WORD $0x6ea0fa31 // fneg v17.4s, v17.4s
 	WORD $0x4e25d631 // fadd v17.4s, v17.4s, v5.4s
 	WORD $0x6e31def7 // fmul v23.4s, v23.4s, v17.4s
 	WORD $0x4eb7d7bd // fsub v29.4s, v29.4s, v23.4s
-	WORD $0x6e3ddf5a // fmul v26.4s, v26.4s, v29.4s
-	WORD $0x6eb5e745 // fcmgt v5.4s, v26.4s, v21.4s
-	WORD $0x6e751f45 // bsl v5.16b, v26.16b, v21.16b
+	WORD $0x6e3ddf7b // fmul v27.4s, v27.4s, v29.4s
+	WORD $0x6eb5e765 // fcmgt v5.4s, v27.4s, v21.4s
+	WORD $0x6e751f65 // bsl v5.16b, v27.16b, v21.16b
 	WORD $0x4ea5d79c // fsub v28.4s, v28.4s, v5.4s
 	WORD $0x6ebce5e5 // fcmgt v5.4s, v15.4s, v28.4s
 	WORD $0x6e6f1f85 // bsl v5.16b, v28.16b, v15.16b
 	WORD $0x6ea0f9ef // fneg v15.4s, v15.4s
-	ADD $5216, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x6eafe4b1 // fcmgt v17.4s, v5.4s, v15.4s
 	WORD $0x6e6f1cb1 // bsl v17.16b, v5.16b, v15.16b
 	FMOVQ F17, 2816(R10) // joints.Free.Limit
+	ADD $5248, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x4ea1d621 // fsub v1.4s, v17.4s, v1.4s
 	WORD $0x4e21d718 // fadd v24.4s, v24.4s, v1.4s
 	WORD $0x6e38dc01 // fmul v1.4s, v0.4s, v24.4s
@@ -1372,21 +1358,21 @@ loop:
 	WORD $0x6e38dc8f // fmul v15.4s, v4.4s, v24.4s
 	WORD $0x6e38dd15 // fmul v21.4s, v8.4s, v24.4s
 	WORD $0x6e38dd57 // fmul v23.4s, v10.4s, v24.4s
-	WORD $0x6e38dd9a // fmul v26.4s, v12.4s, v24.4s
+	WORD $0x6e38dd9b // fmul v27.4s, v12.4s, v24.4s
 	WORD $0x6e38dddc // fmul v28.4s, v14.4s, v24.4s
 	WORD $0x6e38de1d // fmul v29.4s, v16.4s, v24.4s
-	ADD $5280, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x6e38de58 // fmul v24.4s, v18.4s, v24.4s
 	FMOVQ 128(R10), F31
 	WORD $0x6e21dfff // fmul v31.4s, v31.4s, v1.4s
+	ADD $5312, R10, R0
+	PRFM (R0), PLDL1KEEP
 	FMOVQ 160(R10), F17
 	WORD $0x6e25de31 // fmul v17.4s, v17.4s, v5.4s
-	FMOVQ 192(R10), F27
-	WORD $0x6e2fdf7b // fmul v27.4s, v27.4s, v15.4s
+	FMOVQ 192(R10), F26
+	WORD $0x6e2fdf5a // fmul v26.4s, v26.4s, v15.4s
 	WORD $0x4ebfd694 // fsub v20.4s, v20.4s, v31.4s
 	WORD $0x4eb1d4e7 // fsub v7.4s, v7.4s, v17.4s
-	WORD $0x4ebbd529 // fsub v9.4s, v9.4s, v27.4s
+	WORD $0x4ebad529 // fsub v9.4s, v9.4s, v26.4s
 	// Scatter bytes 0 to 15 of joints.MotionA.
 	WORD $0x4ec73a91 // zip1 v17.2d, v20.2d, v7.2d
 	WORD $0x4ec77a94 // zip2 v20.2d, v20.2d, v7.2d
@@ -1409,29 +1395,29 @@ loop:
 	FMOVQ 384(R10), F9
 	WORD $0x6e37dd31 // fmul v17.4s, v9.4s, v23.4s
 	FMOVQ 352(R10), F20
-	WORD $0x6e3ade99 // fmul v25.4s, v20.4s, v26.4s
+	WORD $0x6e3bde99 // fmul v25.4s, v20.4s, v27.4s
 	WORD $0x4e31d4e7 // fadd v7.4s, v7.4s, v17.4s
-	ADD $5344, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x4e39d4e7 // fadd v7.4s, v7.4s, v25.4s
 	WORD $0x6e35dd29 // fmul v9.4s, v9.4s, v21.4s
+	ADD $5344, R10, R0
+	PRFM (R0), PLDL1KEEP
 	FMOVQ 256(R10), F17
 	WORD $0x6e37de31 // fmul v17.4s, v17.4s, v23.4s
 	FMOVQ 320(R10), F25
-	WORD $0x6e3adf3b // fmul v27.4s, v25.4s, v26.4s
+	WORD $0x6e3bdf3a // fmul v26.4s, v25.4s, v27.4s
 	WORD $0x4e31d529 // fadd v9.4s, v9.4s, v17.4s
-	WORD $0x4e3bd529 // fadd v9.4s, v9.4s, v27.4s
+	WORD $0x4e3ad529 // fadd v9.4s, v9.4s, v26.4s
 	WORD $0x6e35de94 // fmul v20.4s, v20.4s, v21.4s
 	WORD $0x6e37df39 // fmul v25.4s, v25.4s, v23.4s
 	FMOVQ 288(R10), F17
-	WORD $0x6e3ade31 // fmul v17.4s, v17.4s, v26.4s
+	WORD $0x6e3bde31 // fmul v17.4s, v17.4s, v27.4s
 	WORD $0x4e39d694 // fadd v20.4s, v20.4s, v25.4s
 	WORD $0x4e31d694 // fadd v20.4s, v20.4s, v17.4s
 	WORD $0x4ea7d463 // fsub v3.4s, v3.4s, v7.4s
-	ADD $5568, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x4ea9d7de // fsub v30.4s, v30.4s, v9.4s
 	WORD $0x4eb4d673 // fsub v19.4s, v19.4s, v20.4s
+	ADD $5568, R10, R0
+	PRFM (R0), PLDL1KEEP
 	// Scatter bytes 16 to 31 of joints.MotionA.
 	WORD $0x4ede3867 // zip1 v7.2d, v3.2d, v30.2d
 	WORD $0x4ede7863 // zip2 v3.2d, v3.2d, v30.2d
@@ -1478,9 +1464,9 @@ loop:
 	WORD $0x6e3ddc65 // fmul v5.4s, v3.4s, v29.4s
 	FMOVQ 640(R10), F6
 	WORD $0x6e38dcc7 // fmul v7.4s, v6.4s, v24.4s
+	WORD $0x4e25d421 // fadd v1.4s, v1.4s, v5.4s
 	ADD $5664, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e25d421 // fadd v1.4s, v1.4s, v5.4s
 	WORD $0x4e27d421 // fadd v1.4s, v1.4s, v7.4s
 	WORD $0x6e3cdc63 // fmul v3.4s, v3.4s, v28.4s
 	FMOVQ 544(R10), F5
@@ -1495,10 +1481,10 @@ loop:
 	WORD $0x6e38dca5 // fmul v5.4s, v5.4s, v24.4s
 	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
 	WORD $0x4e25d4c6 // fadd v6.4s, v6.4s, v5.4s
-	ADD $5696, R10, R0
-	PRFM (R0), PLDL1KEEP
 	FMOVQ 112(R2), F5
 	WORD $0x4e21d4a5 // fadd v5.4s, v5.4s, v1.4s
+	ADD $5696, R10, R0
+	PRFM (R0), PLDL1KEEP
 	FMOVQ 96(R2), F1
 	WORD $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
 	FMOVQ 80(R2), F3
@@ -1529,9 +1515,9 @@ loop:
 	WORD $0x6e21dc42 // fmul v2.4s, v2.4s, v1.4s
 	FMOVQ F2, 1120(R10) // joints.Applied.Force.Y
 	WORD $0x6e21dc84 // fmul v4.4s, v4.4s, v1.4s
+	FMOVQ F4, 1152(R10) // joints.Applied.Force.Z
 	ADD $5792, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ F4, 1152(R10) // joints.Applied.Force.Z
 	WORD $0x6e21dd08 // fmul v8.4s, v8.4s, v1.4s
 	FMOVQ F8, 1184(R10) // joints.Applied.TorqueA.X
 	WORD $0x6e21dd4a // fmul v10.4s, v10.4s, v1.4s

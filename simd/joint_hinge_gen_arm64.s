@@ -1780,9 +1780,9 @@ loop:
 	WORD $0x4e3ed79c // fadd v28.4s, v28.4s, v30.4s
 	WORD $0x4e3cd75a // fadd v26.4s, v26.4s, v28.4s
 	WORD $0x6e34dc94 // fmul v20.4s, v4.4s, v20.4s
-	WORD $0x6e2edcce // fmul v14.4s, v6.4s, v14.4s
 	ADD $3168, R10, R0
 	PRFM (R0), PLDL1KEEP
+	WORD $0x6e2edcce // fmul v14.4s, v6.4s, v14.4s
 	WORD $0x4e2ed694 // fadd v20.4s, v20.4s, v14.4s
 	WORD $0x4e34d75a // fadd v26.4s, v26.4s, v20.4s
 	FMOVQ 240(R3), F14
@@ -1827,9 +1827,9 @@ loop:
 	WORD $0x4e30d6d6 // fadd v22.4s, v22.4s, v16.4s
 	WORD $0x6e32dc92 // fmul v18.4s, v4.4s, v18.4s
 	WORD $0x6e39dcd0 // fmul v16.4s, v6.4s, v25.4s
-	WORD $0x4e30d652 // fadd v18.4s, v18.4s, v16.4s
 	ADD $3232, R10, R0
 	PRFM (R0), PLDL1KEEP
+	WORD $0x4e30d652 // fadd v18.4s, v18.4s, v16.4s
 	WORD $0x4e32d6d6 // fadd v22.4s, v22.4s, v18.4s
 	WORD $0x6e3edc3e // fmul v30.4s, v1.4s, v30.4s
 	WORD $0x6e37dcf7 // fmul v23.4s, v7.4s, v23.4s
@@ -1865,9 +1865,9 @@ loop:
 	FMOVQ 544(R10), F22
 	WORD $0x6e2cded8 // fmul v24.4s, v22.4s, v12.4s
 	WORD $0x4e38d7de // fadd v30.4s, v30.4s, v24.4s
-	WORD $0x6e25ddb8 // fmul v24.4s, v13.4s, v5.4s
 	ADD $3296, R10, R0
 	PRFM (R0), PLDL1KEEP
+	WORD $0x6e25ddb8 // fmul v24.4s, v13.4s, v5.4s
 	FMOVQ 608(R10), F22
 	WORD $0x6e2cdecd // fmul v13.4s, v22.4s, v12.4s
 	WORD $0x4e2dd718 // fadd v24.4s, v24.4s, v13.4s
@@ -1897,11 +1897,11 @@ loop:
 	WORD $0x6e2edef2 // fmul v18.4s, v23.4s, v14.4s
 	WORD $0x6e35df93 // fmul v19.4s, v28.4s, v21.4s
 	WORD $0x6e31df56 // fmul v22.4s, v26.4s, v17.4s
+	ADD $3360, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x4e36d673 // fadd v19.4s, v19.4s, v22.4s
 	FMOVQ 208(R2), F22
 	WORD $0x6e36de98 // fmul v24.4s, v20.4s, v22.4s
-	ADD $3360, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x4e38d673 // fadd v19.4s, v19.4s, v24.4s
 	WORD $0x6e35df58 // fmul v24.4s, v26.4s, v21.4s
 	WORD $0x6e31df79 // fmul v25.4s, v27.4s, v17.4s
@@ -1939,10 +1939,10 @@ loop:
 	WORD $0x6e36de4d // fmul v13.4s, v18.4s, v22.4s
 	WORD $0x4e2dd421 // fadd v1.4s, v1.4s, v13.4s
 	WORD $0x6e38dc0d // fmul v13.4s, v0.4s, v24.4s
-	WORD $0x6e39dc7d // fmul v29.4s, v3.4s, v25.4s
-	WORD $0x4e3dd5ad // fadd v13.4s, v13.4s, v29.4s
 	ADD $3424, R10, R0
 	PRFM (R0), PLDL1KEEP
+	WORD $0x6e39dc7d // fmul v29.4s, v3.4s, v25.4s
+	WORD $0x4e3dd5ad // fadd v13.4s, v13.4s, v29.4s
 	WORD $0x6e37dc9d // fmul v29.4s, v4.4s, v23.4s
 	WORD $0x6e21dcd4 // fmul v20.4s, v6.4s, v1.4s
 	WORD $0x4e34d7bd // fadd v29.4s, v29.4s, v20.4s
@@ -1972,10 +1972,10 @@ loop:
 	WORD $0x6e37de37 // fmul v23.4s, v17.4s, v23.4s
 	WORD $0x4e37d7ff // fadd v31.4s, v31.4s, v23.4s
 	WORD $0x6e21dec1 // fmul v1.4s, v22.4s, v1.4s
-	WORD $0x4e21d7ff // fadd v31.4s, v31.4s, v1.4s
-	WORD $0x4e3fd673 // fadd v19.4s, v19.4s, v31.4s
 	ADD $3488, R10, R0
 	PRFM (R0), PLDL1KEEP
+	WORD $0x4e21d7ff // fadd v31.4s, v31.4s, v1.4s
+	WORD $0x4e3fd673 // fadd v19.4s, v19.4s, v31.4s
 	WORD $0x6e2ede61 // fmul v1.4s, v19.4s, v14.4s
 	WORD $0x4e2fd794 // fadd v20.4s, v28.4s, v15.4s
 	WORD $0x4e30d777 // fadd v23.4s, v27.4s, v16.4s
@@ -2014,11 +2014,11 @@ loop:
 	WORD $0x4e3ed77b // fadd v27.4s, v27.4s, v30.4s
 	FMOVQ 640(R10), F30
 	WORD $0x6e3fdfd3 // fmul v19.4s, v30.4s, v31.4s
+	ADD $3552, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x4e33d77b // fadd v27.4s, v27.4s, v19.4s
 	WORD $0x6e37ddf3 // fmul v19.4s, v15.4s, v23.4s
 	WORD $0x6e39de0f // fmul v15.4s, v16.4s, v25.4s
-	ADD $3552, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x4e2fd673 // fadd v19.4s, v19.4s, v15.4s
 	FMOVQ 608(R10), F15
 	WORD $0x6e3fddf0 // fmul v16.4s, v15.4s, v31.4s
@@ -2049,10 +2049,10 @@ loop:
 	WORD $0x6e3bdcbe // fmul v30.4s, v5.4s, v27.4s
 	FMOVQ F15, 432(R2)
 	WORD $0x6e33dd8f // fmul v15.4s, v12.4s, v19.4s
-	WORD $0x4e2fd7de // fadd v30.4s, v30.4s, v15.4s
-	WORD $0x4e3ed652 // fadd v18.4s, v18.4s, v30.4s
 	ADD $3616, R10, R0
 	PRFM (R0), PLDL1KEEP
+	WORD $0x4e2fd7de // fadd v30.4s, v30.4s, v15.4s
+	WORD $0x4e3ed652 // fadd v18.4s, v18.4s, v30.4s
 	WORD $0x6e38deaf // fmul v15.4s, v21.4s, v24.4s
 	WORD $0x6e21de3e // fmul v30.4s, v17.4s, v1.4s
 	WORD $0x4e3ed5ef // fadd v15.4s, v15.4s, v30.4s
@@ -2083,11 +2083,11 @@ loop:
 	FMOVQ 96(R2), F18
 	WORD $0x6e32df53 // fmul v19.4s, v26.4s, v18.4s
 	WORD $0x4e33d610 // fadd v16.4s, v16.4s, v19.4s
+	ADD $3680, R10, R0
+	PRFM (R0), PLDL1KEEP
 	FMOVQ 80(R2), F19
 	WORD $0x6e33dfbb // fmul v27.4s, v29.4s, v19.4s
 	WORD $0x4e3bd610 // fadd v16.4s, v16.4s, v27.4s
-	ADD $3680, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x6e2ddf5b // fmul v27.4s, v26.4s, v13.4s
 	FMOVQ 256(R10), F30
 	WORD $0x6e32dfda // fmul v26.4s, v30.4s, v18.4s
@@ -2125,12 +2125,12 @@ loop:
 	WORD $0x4e2ed75a // fadd v26.4s, v26.4s, v14.4s
 	WORD $0x6e3bdc0e // fmul v14.4s, v0.4s, v27.4s
 	WORD $0x6e3edc7c // fmul v28.4s, v3.4s, v30.4s
+	ADD $3744, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x4e3cd5ce // fadd v14.4s, v14.4s, v28.4s
 	WORD $0x6e21dc9c // fmul v28.4s, v4.4s, v1.4s
 	FMOVQ F4, 480(R2)
 	WORD $0x6e3adcc4 // fmul v4.4s, v6.4s, v26.4s
-	ADD $3744, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x4e24d79c // fadd v28.4s, v28.4s, v4.4s
 	WORD $0x4e3cd5ce // fadd v14.4s, v14.4s, v28.4s
 	WORD $0x6e30dce4 // fmul v4.4s, v7.4s, v16.4s
@@ -2160,11 +2160,11 @@ loop:
 	WORD $0x4e35d79c // fadd v28.4s, v28.4s, v21.4s
 	WORD $0x6e3aded5 // fmul v21.4s, v22.4s, v26.4s
 	WORD $0x4e35d79c // fadd v28.4s, v28.4s, v21.4s
+	ADD $3808, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x4e3cd4a5 // fadd v5.4s, v5.4s, v28.4s
 	WORD $0x6e30def5 // fmul v21.4s, v23.4s, v16.4s
 	WORD $0x6e3bdf3c // fmul v28.4s, v25.4s, v27.4s
-	ADD $3808, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x4e3cd6b5 // fadd v21.4s, v21.4s, v28.4s
 	WORD $0x6e3edffc // fmul v28.4s, v31.4s, v30.4s
 	WORD $0x4e3cd6b5 // fadd v21.4s, v21.4s, v28.4s
@@ -2197,14 +2197,14 @@ loop:
 	WORD $0x6ebbe6fc // fcmgt v28.4s, v23.4s, v27.4s
 	WORD $0x6ebbe6fd // fcmgt v29.4s, v23.4s, v27.4s
 	WORD $0x6e7b1efd // bsl v29.16b, v23.16b, v27.16b
+	ADD $3872, R10, R0
+	PRFM (R0), PLDL1KEEP
 	FMOVQ 32(R3), F23
 	WORD $0x6e3dfefd // fdiv v29.4s, v23.4s, v29.4s
 	WORD $0x6e7a1fbc // bsl v28.16b, v29.16b, v26.16b
 	WORD $0x6e3cdddd // fmul v29.4s, v14.4s, v28.4s
 	FMOVQ 256(R2), F30
 	WORD $0x6e3edfb4 // fmul v20.4s, v29.4s, v30.4s
-	ADD $3872, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x4eb4d494 // fsub v20.4s, v4.4s, v20.4s
 	FMOVQ F4, 112(R2)
 	FMOVQ 320(R2), F4
@@ -2246,6 +2246,8 @@ loop:
 	WORD $0x6e29de09 // fmul v9.4s, v16.4s, v9.4s
 	FMOVQ 384(R2), F24
 	WORD $0x4ea9d709 // fsub v9.4s, v24.4s, v9.4s
+	ADD $3936, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6e3cdc98 // fmul v24.4s, v4.4s, v28.4s
 	FMOVQ F12, 336(R2)
 	WORD $0x6e3edf0c // fmul v12.4s, v24.4s, v30.4s
@@ -2253,8 +2255,6 @@ loop:
 	FMOVQ 304(R2), F11
 	WORD $0x4eacd56b // fsub v11.4s, v11.4s, v12.4s
 	WORD $0x6e24df04 // fmul v4.4s, v24.4s, v4.4s
-	ADD $3936, R10, R0
-	PRFM (R0), PLDL1KEEP
 	FMOVQ 288(R2), F12
 	WORD $0x4ea4d584 // fsub v4.4s, v12.4s, v4.4s
 	WORD $0x6e3cdfcc // fmul v12.4s, v30.4s, v28.4s
@@ -2286,12 +2286,12 @@ loop:
 	WORD $0x6e36de9c // fmul v28.4s, v20.4s, v22.4s
 	WORD $0x4ebcd5ef // fsub v15.4s, v15.4s, v28.4s
 	WORD $0x6e3fde9f // fmul v31.4s, v20.4s, v31.4s
+	ADD $4000, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x4ebfd4a5 // fsub v5.4s, v5.4s, v31.4s
 	WORD $0x6e3ededc // fmul v28.4s, v22.4s, v30.4s
 	WORD $0x6e2bdf9f // fmul v31.4s, v28.4s, v11.4s
 	WORD $0x4ebfd631 // fsub v17.4s, v17.4s, v31.4s
-	ADD $4000, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x6e36df96 // fmul v22.4s, v28.4s, v22.4s
 	WORD $0x4eb6d529 // fsub v9.4s, v9.4s, v22.4s
 	WORD $0x6e3edd76 // fmul v22.4s, v11.4s, v30.4s
@@ -2319,6 +2319,8 @@ loop:
 	WORD $0x4eb9d4a5 // fsub v5.4s, v5.4s, v25.4s
 	WORD $0x6e24de39 // fmul v25.4s, v17.4s, v4.4s
 	WORD $0x6e31df31 // fmul v17.4s, v25.4s, v17.4s
+	ADD $4064, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x4eb1d529 // fsub v9.4s, v9.4s, v17.4s
 	FMOVQ 368(R2), F17
 	WORD $0x6eb1e531 // fcmgt v17.4s, v9.4s, v17.4s
@@ -2326,8 +2328,6 @@ loop:
 	WORD $0x6ebbe629 // fcmgt v9.4s, v17.4s, v27.4s
 	WORD $0x6ebbe63f // fcmgt v31.4s, v17.4s, v27.4s
 	WORD $0x6e7b1e3f // bsl v31.16b, v17.16b, v27.16b
-	ADD $4064, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x6e3ffeff // fdiv v31.4s, v23.4s, v31.4s
 	WORD $0x6e7a1fe9 // bsl v9.16b, v31.16b, v26.16b
 	WORD $0x6e29de51 // fmul v17.4s, v18.4s, v9.4s
@@ -2358,13 +2358,13 @@ loop:
 	WORD $0x4e35d7ff // fadd v31.4s, v31.4s, v21.4s
 	FMOVQ 2816(R10), F21
 	WORD $0x4e35d7ff // fadd v31.4s, v31.4s, v21.4s
+	ADD $4128, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6e3fddf5 // fmul v21.4s, v15.4s, v31.4s
 	WORD $0x6ea0fab5 // fneg v21.4s, v21.4s
 	WORD $0x6e35de4d // fmul v13.4s, v18.4s, v21.4s
 	WORD $0x6ea0f9ad // fneg v13.4s, v13.4s
 	WORD $0x6e3fde3a // fmul v26.4s, v17.4s, v31.4s
-	ADD $4128, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x4ebad5ad // fsub v13.4s, v13.4s, v26.4s
 	WORD $0x6e2ddf3a // fmul v26.4s, v25.4s, v13.4s
 	WORD $0x6ea0fb5a // fneg v26.4s, v26.4s
@@ -2391,6 +2391,8 @@ loop:
 	WORD $0x6e35ddc2 // fmul v2.4s, v14.4s, v21.4s
 	WORD $0x4ea2d56b // fsub v11.4s, v11.4s, v2.4s
 	WORD $0x6e3fdfa2 // fmul v2.4s, v29.4s, v31.4s
+	ADD $4192, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x4ea2d56b // fsub v11.4s, v11.4s, v2.4s
 	FMOVQ 1568(R10), F2
 	WORD $0x4e22d56b // fadd v11.4s, v11.4s, v2.4s
@@ -2399,8 +2401,6 @@ loop:
 	WORD $0x6e2bdc1d // fmul v29.4s, v0.4s, v11.4s
 	FMOVQ F17, 320(R2)
 	WORD $0x6e2bdc71 // fmul v17.4s, v3.4s, v11.4s
-	ADD $4192, R10, R0
-	PRFM (R0), PLDL1KEEP
 	FMOVQ F15, 304(R2)
 	FMOVQ 480(R2), F15
 	FMOVQ F1, 448(R2)
@@ -2445,13 +2445,13 @@ loop:
 	FMOVQ 208(R2), F26
 	WORD $0x6e2ddf4d // fmul v13.4s, v26.4s, v13.4s
 	WORD $0x4e37d4a5 // fadd v5.4s, v5.4s, v23.4s
+	ADD $4256, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x4e32d7bd // fadd v29.4s, v29.4s, v18.4s
 	WORD $0x4e2dd631 // fadd v17.4s, v17.4s, v13.4s
 	WORD $0x4e37d484 // fadd v4.4s, v4.4s, v23.4s
 	WORD $0x4e32d421 // fadd v1.4s, v1.4s, v18.4s
 	WORD $0x4e2dd56b // fadd v11.4s, v11.4s, v13.4s
-	ADD $4256, R10, R0
-	PRFM (R0), PLDL1KEEP
 	FMOVQ 1696(R10), F13
 	WORD $0x4e2dd6b5 // fadd v21.4s, v21.4s, v13.4s
 	FMOVQ 192(R2), F18
@@ -2488,6 +2488,8 @@ loop:
 	WORD $0x4eb2d4a5 // fsub v5.4s, v5.4s, v18.4s
 	FMOVQ 1216(R10), F18
 	WORD $0x4eb2d7bd // fsub v29.4s, v29.4s, v18.4s
+	ADD $4320, R10, R0
+	PRFM (R0), PLDL1KEEP
 	FMOVQ 1248(R10), F18
 	WORD $0x4eb2d631 // fsub v17.4s, v17.4s, v18.4s
 	FMOVQ 1280(R10), F18
@@ -2498,8 +2500,6 @@ loop:
 	WORD $0x4eb2d56b // fsub v11.4s, v11.4s, v18.4s
 	FMOVQ 128(R10), F18
 	WORD $0x6e22de55 // fmul v21.4s, v18.4s, v2.4s
-	ADD $4320, R10, R0
-	PRFM (R0), PLDL1KEEP
 	FMOVQ 160(R10), F31
 	WORD $0x6e2fdff2 // fmul v18.4s, v31.4s, v15.4s
 	FMOVQ 192(R10), F31
@@ -2562,6 +2562,8 @@ loop:
 	WORD $0x4e995a31 // uzp2 v17.4s, v17.4s, v25.4s
 	WORD $0x4eb2d6b5 // fsub v21.4s, v21.4s, v18.4s
 	WORD $0x4eb7d7bd // fsub v29.4s, v29.4s, v23.4s
+	ADD $4544, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x4ea5d7ff // fsub v31.4s, v31.4s, v5.4s
 	FMOVQ 416(R10), F5
 	WORD $0x6e22dca2 // fmul v2.4s, v5.4s, v2.4s
@@ -2586,8 +2588,6 @@ loop:
 	WORD $0x4e8d5a52 // uzp2 v18.4s, v18.4s, v13.4s
 	WORD $0x4e971b2d // uzp1 v13.4s, v25.4s, v23.4s
 	WORD $0x4e975b39 // uzp2 v25.4s, v25.4s, v23.4s
-	ADD $4544, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x4e22d4a5 // fadd v5.4s, v5.4s, v2.4s
 	WORD $0x4e2fd652 // fadd v18.4s, v18.4s, v15.4s
 	WORD $0x4e3bd5ad // fadd v13.4s, v13.4s, v27.4s
@@ -2632,6 +2632,8 @@ loop:
 	WORD $0x4e24d77b // fadd v27.4s, v27.4s, v4.4s
 	WORD $0x4eb3d4a4 // fsub v4.4s, v5.4s, v19.4s
 	WORD $0x4ebad64b // fsub v11.4s, v18.4s, v26.4s
+	ADD $4608, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x4ea9d5af // fsub v15.4s, v13.4s, v9.4s
 	WORD $0x6ea0fab9 // fneg v25.4s, v21.4s
 	WORD $0x6ea0fba2 // fneg v2.4s, v29.4s
@@ -2642,8 +2644,6 @@ loop:
 	WORD $0x6e24dda4 // fmul v4.4s, v13.4s, v4.4s
 	FMOVQ F18, 784(R2)
 	WORD $0x6e22dc12 // fmul v18.4s, v0.4s, v2.4s
-	ADD $4608, R10, R0
-	PRFM (R0), PLDL1KEEP
 	FMOVQ F5, 800(R2)
 	WORD $0x6e21dc65 // fmul v5.4s, v3.4s, v1.4s
 	WORD $0x4e25d652 // fadd v18.4s, v18.4s, v5.4s
@@ -2675,6 +2675,8 @@ loop:
 	WORD $0x6e31de5f // fmul v31.4s, v18.4s, v17.4s
 	FMOVQ 336(R2), F18
 	WORD $0x6e37de45 // fmul v5.4s, v18.4s, v23.4s
+	ADD $4672, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x4e25d7ff // fadd v31.4s, v31.4s, v5.4s
 	WORD $0x4e3fd5ef // fadd v15.4s, v15.4s, v31.4s
 	FMOVQ 528(R2), F5
@@ -2686,8 +2688,6 @@ loop:
 	FMOVQ 208(R2), F29
 	FMOVQ F21, 848(R2)
 	WORD $0x6e21dfb5 // fmul v21.4s, v29.4s, v1.4s
-	ADD $4672, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x4e35d7ff // fadd v31.4s, v31.4s, v21.4s
 	WORD $0x6e31dcb5 // fmul v21.4s, v5.4s, v17.4s
 	WORD $0x6e37de45 // fmul v5.4s, v18.4s, v23.4s
@@ -2718,14 +2718,14 @@ loop:
 	FMOVQ 80(R2), F2
 	WORD $0x6e21dc41 // fmul v1.4s, v2.4s, v1.4s
 	WORD $0x4e21d739 // fadd v25.4s, v25.4s, v1.4s
+	ADD $4768, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6e31dca1 // fmul v1.4s, v5.4s, v17.4s
 	WORD $0x6e37dd25 // fmul v5.4s, v9.4s, v23.4s
 	WORD $0x4e25d421 // fadd v1.4s, v1.4s, v5.4s
 	WORD $0x6e3bdc45 // fmul v5.4s, v2.4s, v27.4s
 	WORD $0x4e25d421 // fadd v1.4s, v1.4s, v5.4s
 	WORD $0x4e21d739 // fadd v25.4s, v25.4s, v1.4s
-	ADD $4768, R10, R0
-	PRFM (R0), PLDL1KEEP
 	FMOVQ 992(R10), F1
 	WORD $0x6e21dda1 // fmul v1.4s, v13.4s, v1.4s
 	WORD $0x4e21d484 // fadd v4.4s, v4.4s, v1.4s
@@ -2758,6 +2758,8 @@ loop:
 	WORD $0x6e24de05 // fmul v5.4s, v16.4s, v4.4s
 	WORD $0x4ea5d7ff // fsub v31.4s, v31.4s, v5.4s
 	WORD $0x6e24ddc5 // fmul v5.4s, v14.4s, v4.4s
+	ADD $4832, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x4ea5d6b5 // fsub v21.4s, v21.4s, v5.4s
 	FMOVQ 256(R2), F5
 	WORD $0x6e25dc84 // fmul v4.4s, v4.4s, v5.4s
@@ -2766,8 +2768,6 @@ loop:
 	WORD $0x6e2bdf85 // fmul v5.4s, v28.4s, v11.4s
 	WORD $0x4ea5d7ff // fsub v31.4s, v31.4s, v5.4s
 	WORD $0x6e2bde85 // fmul v5.4s, v20.4s, v11.4s
-	ADD $4832, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x4ea5d6b5 // fsub v21.4s, v21.4s, v5.4s
 	WORD $0x6e3edd6b // fmul v11.4s, v11.4s, v30.4s
 	FMOVQ 704(R2), F5
@@ -2796,6 +2796,8 @@ loop:
 	WORD $0x6e3fdf89 // fmul v9.4s, v28.4s, v31.4s
 	WORD $0x4ea9d56b // fsub v11.4s, v11.4s, v9.4s
 	WORD $0x6e35de89 // fmul v9.4s, v20.4s, v21.4s
+	ADD $4896, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x4ea9d56b // fsub v11.4s, v11.4s, v9.4s
 	WORD $0x6e2bdd89 // fmul v9.4s, v12.4s, v11.4s
 	WORD $0x4ea9d484 // fsub v4.4s, v4.4s, v9.4s
@@ -2803,8 +2805,6 @@ loop:
 	WORD $0x4ea9d484 // fsub v4.4s, v4.4s, v9.4s
 	WORD $0x6e3fde09 // fmul v9.4s, v16.4s, v31.4s
 	WORD $0x4ea9d484 // fsub v4.4s, v4.4s, v9.4s
-	ADD $4896, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x6e35ddc9 // fmul v9.4s, v14.4s, v21.4s
 	WORD $0x4ea9d484 // fsub v4.4s, v4.4s, v9.4s
 	FMOVQ 1568(R10), F9
@@ -2845,6 +2845,8 @@ loop:
 	WORD $0x4eb1d571 // fsub v17.4s, v11.4s, v17.4s
 	FMOVQ 1632(R10), F5
 	WORD $0x4eafd4af // fsub v15.4s, v5.4s, v15.4s
+	ADD $4960, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6e2fde4f // fmul v15.4s, v18.4s, v15.4s
 	WORD $0x6eafe6eb // fcmgt v11.4s, v23.4s, v15.4s
 	WORD $0x6e771deb // bsl v11.16b, v15.16b, v23.16b
@@ -2858,8 +2860,6 @@ loop:
 	FMOVQ 384(R2), F11
 	FMOVQ 416(R2), F23
 	WORD $0x4e37d56b // fadd v11.4s, v11.4s, v23.4s
-	ADD $4960, R10, R0
-	PRFM (R0), PLDL1KEEP
 	FMOVQ 608(R2), F23
 	WORD $0x4e37d56b // fadd v11.4s, v11.4s, v23.4s
 	WORD $0x6ebbe577 // fcmgt v23.4s, v11.4s, v27.4s
@@ -2891,6 +2891,8 @@ loop:
 	WORD $0x4e3fd739 // fadd v25.4s, v25.4s, v31.4s
 	FMOVQ 544(R2), F31
 	WORD $0x6e25dfff // fmul v31.4s, v31.4s, v5.4s
+	ADD $5024, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x4e3fd739 // fadd v25.4s, v25.4s, v31.4s
 	FMOVQ 560(R2), F31
 	WORD $0x6e24dfff // fmul v31.4s, v31.4s, v4.4s
@@ -2903,8 +2905,6 @@ loop:
 	WORD $0x6ebbe7fd // fcmgt v29.4s, v31.4s, v27.4s
 	WORD $0x6e7b1ffd // bsl v29.16b, v31.16b, v27.16b
 	WORD $0x6e3dfdbd // fdiv v29.4s, v13.4s, v29.4s
-	ADD $5024, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x6e7e1fb5 // bsl v21.16b, v29.16b, v30.16b
 	FMOVQ 2048(R10), F27
 	FMOVQ 2368(R10), F29
@@ -2942,6 +2942,8 @@ loop:
 	WORD $0x6ea1e5b3 // fcmgt v19.4s, v13.4s, v1.4s
 	WORD $0x6e611db3 // bsl v19.16b, v13.16b, v1.16b
 	WORD $0x6ea0fb41 // fneg v1.4s, v26.4s
+	ADD $5088, R10, R0
+	PRFM (R0), PLDL1KEEP
 	FMOVQ 2208(R10), F13
 	WORD $0x6ea1e5bb // fcmgt v27.4s, v13.4s, v1.4s
 	WORD $0x6e611dbb // bsl v27.16b, v13.16b, v1.16b
@@ -2957,38 +2959,22 @@ loop:
 	WORD $0x6e771f6b // bsl v11.16b, v27.16b, v23.16b
 	WORD $0x6ea1e57b // fcmgt v27.4s, v11.4s, v1.4s
 	WORD $0x6e6b1c3b // bsl v27.16b, v1.16b, v11.16b
-	ADD $5088, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x6ea0f96b // fneg v11.4s, v11.4s
 	WORD $0x6eabe761 // fcmgt v1.4s, v27.4s, v11.4s
 	WORD $0x6e6b1f61 // bsl v1.16b, v27.16b, v11.16b
 	FMOVQ F1, 2688(R10) // joints.Free.Motor
 	WORD $0x4eadd42d // fsub v13.4s, v1.4s, v13.4s
-	WORD $0x6e2ddfeb // fmul v11.4s, v31.4s, v13.4s
-	WORD $0x4e2bd739 // fadd v25.4s, v25.4s, v11.4s
-	WORD $0x4e2dd7bd // fadd v29.4s, v29.4s, v13.4s
-	WORD $0x6e39deab // fmul v11.4s, v21.4s, v25.4s
-	FMOVQ 2720(R10), F13
-	WORD $0x4eabd5ab // fsub v11.4s, v13.4s, v11.4s
-	FMOVQ 2176(R10), F27
-	WORD $0x6eabe761 // fcmgt v1.4s, v27.4s, v11.4s
-	WORD $0x6e7b1d61 // bsl v1.16b, v11.16b, v27.16b
-	WORD $0x6ea0fb7b // fneg v27.4s, v27.4s
-	WORD $0x6ebbe42b // fcmgt v11.4s, v1.4s, v27.4s
-	WORD $0x6e7b1c2b // bsl v11.16b, v1.16b, v27.16b
-	FMOVQ F11, 2720(R10) // joints.Free.Friction.X
-	WORD $0x4eadd56d // fsub v13.4s, v11.4s, v13.4s
 	WORD $0x6e2ddfff // fmul v31.4s, v31.4s, v13.4s
 	WORD $0x4e3fd739 // fadd v25.4s, v25.4s, v31.4s
 	WORD $0x4e2dd7bd // fadd v29.4s, v29.4s, v13.4s
 	WORD $0x4e3ad73a // fadd v26.4s, v25.4s, v26.4s
 	WORD $0x6e3adeba // fmul v26.4s, v21.4s, v26.4s
-	FMOVQ 2816(R10), F1
-	WORD $0x4ebad43a // fsub v26.4s, v1.4s, v26.4s
+	FMOVQ 2816(R10), F11
+	WORD $0x4ebad57a // fsub v26.4s, v11.4s, v26.4s
 	WORD $0x6e3ade5a // fmul v26.4s, v18.4s, v26.4s
 	WORD $0x6ebee74d // fcmgt v13.4s, v26.4s, v30.4s
 	WORD $0x6e7e1f4d // bsl v13.16b, v26.16b, v30.16b
-	WORD $0x6ea0f83a // fneg v26.4s, v1.4s
+	WORD $0x6ea0f97a // fneg v26.4s, v11.4s
 	WORD $0x6ea0fb39 // fneg v25.4s, v25.4s
 	WORD $0x4e33d739 // fadd v25.4s, v25.4s, v19.4s
 	WORD $0x6e39deb5 // fmul v21.4s, v21.4s, v25.4s
@@ -2997,17 +2983,17 @@ loop:
 	WORD $0x6ebee653 // fcmgt v19.4s, v18.4s, v30.4s
 	WORD $0x6e7e1e53 // bsl v19.16b, v18.16b, v30.16b
 	WORD $0x4eb3d5ad // fsub v13.4s, v13.4s, v19.4s
-	ADD $5152, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x6eade6f2 // fcmgt v18.4s, v23.4s, v13.4s
 	WORD $0x6e771db2 // bsl v18.16b, v13.16b, v23.16b
 	WORD $0x6eafe64d // fcmgt v13.4s, v18.4s, v15.4s
 	WORD $0x6e6f1e4d // bsl v13.16b, v18.16b, v15.16b
+	ADD $5184, R10, R0
+	PRFM (R0), PLDL1KEEP
 	FMOVQ F13, 2816(R10) // joints.Free.Limit
-	WORD $0x4ea1d5a1 // fsub v1.4s, v13.4s, v1.4s
-	WORD $0x4e21d7bd // fadd v29.4s, v29.4s, v1.4s
-	FMOVQ 304(R2), F1
-	WORD $0x6e3ddc2f // fmul v15.4s, v1.4s, v29.4s
+	WORD $0x4eabd5ab // fsub v11.4s, v13.4s, v11.4s
+	WORD $0x4e2bd7bd // fadd v29.4s, v29.4s, v11.4s
+	FMOVQ 304(R2), F11
+	WORD $0x6e3ddd6f // fmul v15.4s, v11.4s, v29.4s
 	WORD $0x6ea0f9ef // fneg v15.4s, v15.4s
 	WORD $0x6e2fdc52 // fmul v18.4s, v2.4s, v15.4s
 	WORD $0x6ea0fa52 // fneg v18.4s, v18.4s
@@ -3036,10 +3022,10 @@ loop:
 	WORD $0x6ea0fbff // fneg v31.4s, v31.4s
 	WORD $0x6e37df1e // fmul v30.4s, v24.4s, v23.4s
 	WORD $0x4ebed7ff // fsub v31.4s, v31.4s, v30.4s
-	ADD $5216, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x6e32de1e // fmul v30.4s, v16.4s, v18.4s
 	WORD $0x4ebed7ff // fsub v31.4s, v31.4s, v30.4s
+	ADD $5248, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6e2fddde // fmul v30.4s, v14.4s, v15.4s
 	WORD $0x4ebed7ff // fsub v31.4s, v31.4s, v30.4s
 	FMOVQ 272(R2), F30
@@ -3057,8 +3043,8 @@ loop:
 	WORD $0x6e3bdd31 // fmul v17.4s, v9.4s, v27.4s
 	WORD $0x6e3bdcf5 // fmul v21.4s, v7.4s, v27.4s
 	WORD $0x6e3bdd02 // fmul v2.4s, v8.4s, v27.4s
-	FMOVQ 496(R2), F1
-	WORD $0x6e3bdc2d // fmul v13.4s, v1.4s, v27.4s
+	FMOVQ 496(R2), F11
+	WORD $0x6e3bdd6d // fmul v13.4s, v11.4s, v27.4s
 	WORD $0x6e3bdd5b // fmul v27.4s, v10.4s, v27.4s
 	WORD $0x4e22d739 // fadd v25.4s, v25.4s, v2.4s
 	WORD $0x4e3bd7ff // fadd v31.4s, v31.4s, v27.4s
@@ -3067,96 +3053,96 @@ loop:
 	FMOVQ 224(R2), F5
 	WORD $0x6e37dcbb // fmul v27.4s, v5.4s, v23.4s
 	FMOVQ 400(R2), F5
-	WORD $0x6e37dca1 // fmul v1.4s, v5.4s, v23.4s
+	WORD $0x6e37dcab // fmul v11.4s, v5.4s, v23.4s
 	FMOVQ 512(R2), F5
 	WORD $0x6e37dca9 // fmul v9.4s, v5.4s, v23.4s
 	FMOVQ 336(R2), F5
 	WORD $0x6e37dcb7 // fmul v23.4s, v5.4s, v23.4s
 	WORD $0x4e3bd6b5 // fadd v21.4s, v21.4s, v27.4s
-	WORD $0x4e21d7de // fadd v30.4s, v30.4s, v1.4s
+	WORD $0x4e2bd7de // fadd v30.4s, v30.4s, v11.4s
 	WORD $0x4e29d5ad // fadd v13.4s, v13.4s, v9.4s
-	ADD $5280, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x4e37d673 // fadd v19.4s, v19.4s, v23.4s
 	WORD $0x4e24d652 // fadd v18.4s, v18.4s, v4.4s
-	FMOVQ 528(R2), F1
-	WORD $0x6e32dc24 // fmul v4.4s, v1.4s, v18.4s
-	FMOVQ 352(R2), F9
-	WORD $0x6e32dd37 // fmul v23.4s, v9.4s, v18.4s
+	ADD $5312, R10, R0
+	PRFM (R0), PLDL1KEEP
+	FMOVQ 528(R2), F4
+	WORD $0x6e32dc89 // fmul v9.4s, v4.4s, v18.4s
+	FMOVQ 352(R2), F11
+	WORD $0x6e32dd77 // fmul v23.4s, v11.4s, v18.4s
 	FMOVQ 208(R2), F27
 	WORD $0x6e32df72 // fmul v18.4s, v27.4s, v18.4s
-	WORD $0x4e24d6b5 // fadd v21.4s, v21.4s, v4.4s
+	WORD $0x4e29d6b5 // fadd v21.4s, v21.4s, v9.4s
 	WORD $0x4e37d7de // fadd v30.4s, v30.4s, v23.4s
 	WORD $0x4e32d739 // fadd v25.4s, v25.4s, v18.4s
-	WORD $0x4e24d5ad // fadd v13.4s, v13.4s, v4.4s
+	WORD $0x4e29d5ad // fadd v13.4s, v13.4s, v9.4s
 	WORD $0x4e37d673 // fadd v19.4s, v19.4s, v23.4s
 	WORD $0x4e32d7ff // fadd v31.4s, v31.4s, v18.4s
-	FMOVQ 544(R2), F4
-	WORD $0x4e24d5ef // fadd v15.4s, v15.4s, v4.4s
-	FMOVQ 192(R2), F4
-	WORD $0x6e2fdc92 // fmul v18.4s, v4.4s, v15.4s
+	FMOVQ 544(R2), F9
+	WORD $0x4e29d5ef // fadd v15.4s, v15.4s, v9.4s
+	FMOVQ 192(R2), F9
+	WORD $0x6e2fdd32 // fmul v18.4s, v9.4s, v15.4s
 	FMOVQ 176(R2), F23
-	WORD $0x6e2fdee4 // fmul v4.4s, v23.4s, v15.4s
+	WORD $0x6e2fdee9 // fmul v9.4s, v23.4s, v15.4s
 	FMOVQ 160(R2), F23
 	WORD $0x6e2fdeef // fmul v15.4s, v23.4s, v15.4s
 	WORD $0x4e32d6b5 // fadd v21.4s, v21.4s, v18.4s
-	WORD $0x4e24d7de // fadd v30.4s, v30.4s, v4.4s
+	WORD $0x4e29d7de // fadd v30.4s, v30.4s, v9.4s
 	WORD $0x4e2fd739 // fadd v25.4s, v25.4s, v15.4s
 	WORD $0x4e32d5ad // fadd v13.4s, v13.4s, v18.4s
-	WORD $0x4e24d673 // fadd v19.4s, v19.4s, v4.4s
+	WORD $0x4e29d673 // fadd v19.4s, v19.4s, v9.4s
 	WORD $0x4e2fd7ff // fadd v31.4s, v31.4s, v15.4s
-	FMOVQ 144(R2), F4
-	WORD $0x6e3ddc8f // fmul v15.4s, v4.4s, v29.4s
+	FMOVQ 144(R2), F9
+	WORD $0x6e3ddd2f // fmul v15.4s, v9.4s, v29.4s
 	FMOVQ 96(R2), F18
-	WORD $0x6e3dde44 // fmul v4.4s, v18.4s, v29.4s
+	WORD $0x6e3dde49 // fmul v9.4s, v18.4s, v29.4s
 	FMOVQ 80(R2), F18
 	WORD $0x6e3dde5d // fmul v29.4s, v18.4s, v29.4s
 	WORD $0x4e2fd6b5 // fadd v21.4s, v21.4s, v15.4s
-	WORD $0x4e24d7de // fadd v30.4s, v30.4s, v4.4s
+	WORD $0x4e29d7de // fadd v30.4s, v30.4s, v9.4s
 	WORD $0x4e3dd739 // fadd v25.4s, v25.4s, v29.4s
 	WORD $0x4e2fd5ad // fadd v13.4s, v13.4s, v15.4s
-	WORD $0x4e24d673 // fadd v19.4s, v19.4s, v4.4s
+	WORD $0x4e29d673 // fadd v19.4s, v19.4s, v9.4s
 	WORD $0x4e3dd7ff // fadd v31.4s, v31.4s, v29.4s
+	FMOVQ 128(R10), F9
+	WORD $0x6e3add29 // fmul v9.4s, v9.4s, v26.4s
 	ADD $5344, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ 128(R10), F4
-	WORD $0x6e3adc84 // fmul v4.4s, v4.4s, v26.4s
 	FMOVQ 160(R10), F15
 	WORD $0x6e31ddef // fmul v15.4s, v15.4s, v17.4s
 	FMOVQ 192(R10), F29
 	WORD $0x6e22dfbd // fmul v29.4s, v29.4s, v2.4s
 	FMOVQ 560(R2), F18
-	WORD $0x4ea4d652 // fsub v18.4s, v18.4s, v4.4s
-	FMOVQ 576(R2), F4
-	WORD $0x4eafd484 // fsub v4.4s, v4.4s, v15.4s
+	WORD $0x4ea9d652 // fsub v18.4s, v18.4s, v9.4s
+	FMOVQ 576(R2), F9
+	WORD $0x4eafd529 // fsub v9.4s, v9.4s, v15.4s
 	FMOVQ 864(R2), F15
 	WORD $0x4ebdd5ef // fsub v15.4s, v15.4s, v29.4s
 	// Scatter bytes 0 to 15 of joints.MotionA.
-	WORD $0x4ec43a5d // zip1 v29.2d, v18.2d, v4.2d
-	WORD $0x4ec47a52 // zip2 v18.2d, v18.2d, v4.2d
-	FMOVQ 688(R2), F4
-	WORD $0x4ec439f7 // zip1 v23.2d, v15.2d, v4.2d
-	WORD $0x4ec479ef // zip2 v15.2d, v15.2d, v4.2d
-	WORD $0x4e971ba4 // uzp1 v4.4s, v29.4s, v23.4s
+	WORD $0x4ec93a5d // zip1 v29.2d, v18.2d, v9.2d
+	WORD $0x4ec97a52 // zip2 v18.2d, v18.2d, v9.2d
+	FMOVQ 688(R2), F9
+	WORD $0x4ec939f7 // zip1 v23.2d, v15.2d, v9.2d
+	WORD $0x4ec979ef // zip2 v15.2d, v15.2d, v9.2d
+	WORD $0x4e971ba9 // uzp1 v9.4s, v29.4s, v23.4s
 	ADD R5, R10, R0
 	ADD $0, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ F4, 0(R6)
+	FMOVQ F9, 0(R6)
 	WORD $0x4e975bbd // uzp2 v29.4s, v29.4s, v23.4s
 	FMOVQ F29, 0(R7)
-	WORD $0x4e8f1a44 // uzp1 v4.4s, v18.4s, v15.4s
-	FMOVQ F4, 0(R8)
+	WORD $0x4e8f1a49 // uzp1 v9.4s, v18.4s, v15.4s
+	FMOVQ F9, 0(R8)
 	WORD $0x4e8f5a52 // uzp2 v18.4s, v18.4s, v15.4s
 	FMOVQ F18, 0(R9)
-	FMOVQ 224(R10), F4
-	WORD $0x6e35dc84 // fmul v4.4s, v4.4s, v21.4s
+	FMOVQ 224(R10), F9
+	WORD $0x6e35dd29 // fmul v9.4s, v9.4s, v21.4s
 	FMOVQ 384(R10), F15
 	WORD $0x6e3eddf2 // fmul v18.4s, v15.4s, v30.4s
 	FMOVQ 352(R10), F23
 	WORD $0x6e39defd // fmul v29.4s, v23.4s, v25.4s
-	WORD $0x4e32d484 // fadd v4.4s, v4.4s, v18.4s
-	WORD $0x4e3dd484 // fadd v4.4s, v4.4s, v29.4s
+	WORD $0x4e32d529 // fadd v9.4s, v9.4s, v18.4s
+	WORD $0x4e3dd529 // fadd v9.4s, v9.4s, v29.4s
 	WORD $0x6e35ddef // fmul v15.4s, v15.4s, v21.4s
 	FMOVQ 256(R10), F18
 	WORD $0x6e3ede52 // fmul v18.4s, v18.4s, v30.4s
@@ -3171,72 +3157,72 @@ loop:
 	WORD $0x4e3dd6f7 // fadd v23.4s, v23.4s, v29.4s
 	WORD $0x4e32d6f7 // fadd v23.4s, v23.4s, v18.4s
 	FMOVQ 848(R2), F18
-	WORD $0x4ea4d652 // fsub v18.4s, v18.4s, v4.4s
-	FMOVQ 832(R2), F4
-	WORD $0x4eafd484 // fsub v4.4s, v4.4s, v15.4s
+	WORD $0x4ea9d652 // fsub v18.4s, v18.4s, v9.4s
+	FMOVQ 832(R2), F9
+	WORD $0x4eafd529 // fsub v9.4s, v9.4s, v15.4s
 	FMOVQ 816(R2), F15
 	WORD $0x4eb7d5ef // fsub v15.4s, v15.4s, v23.4s
 	// Scatter bytes 16 to 31 of joints.MotionA.
-	WORD $0x4ec43a55 // zip1 v21.2d, v18.2d, v4.2d
-	WORD $0x4ec47a52 // zip2 v18.2d, v18.2d, v4.2d
-	FMOVQ 736(R2), F4
-	WORD $0x4ec439f7 // zip1 v23.2d, v15.2d, v4.2d
-	WORD $0x4ec479ef // zip2 v15.2d, v15.2d, v4.2d
-	WORD $0x4e971aa4 // uzp1 v4.4s, v21.4s, v23.4s
-	FMOVQ F4, 16(R6)
+	WORD $0x4ec93a55 // zip1 v21.2d, v18.2d, v9.2d
+	WORD $0x4ec97a52 // zip2 v18.2d, v18.2d, v9.2d
+	FMOVQ 736(R2), F9
+	WORD $0x4ec939f7 // zip1 v23.2d, v15.2d, v9.2d
+	WORD $0x4ec979ef // zip2 v15.2d, v15.2d, v9.2d
+	WORD $0x4e971aa9 // uzp1 v9.4s, v21.4s, v23.4s
+	FMOVQ F9, 16(R6)
 	WORD $0x4e975ab5 // uzp2 v21.4s, v21.4s, v23.4s
 	FMOVQ F21, 16(R7)
-	WORD $0x4e8f1a44 // uzp1 v4.4s, v18.4s, v15.4s
-	FMOVQ F4, 16(R8)
+	WORD $0x4e8f1a49 // uzp1 v9.4s, v18.4s, v15.4s
+	FMOVQ F9, 16(R8)
 	WORD $0x4e8f5a52 // uzp2 v18.4s, v18.4s, v15.4s
 	FMOVQ F18, 16(R9)
-	FMOVQ 416(R10), F4
-	WORD $0x6e3adc84 // fmul v4.4s, v4.4s, v26.4s
+	FMOVQ 416(R10), F9
+	WORD $0x6e3add29 // fmul v9.4s, v9.4s, v26.4s
 	FMOVQ 448(R10), F15
 	WORD $0x6e31ddef // fmul v15.4s, v15.4s, v17.4s
 	FMOVQ 480(R10), F17
 	WORD $0x6e22de31 // fmul v17.4s, v17.4s, v2.4s
+	FMOVQ 800(R2), F2
+	WORD $0x4e29d442 // fadd v2.4s, v2.4s, v9.4s
 	ADD $5568, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ 800(R2), F2
-	WORD $0x4e24d442 // fadd v2.4s, v2.4s, v4.4s
-	FMOVQ 784(R2), F4
-	WORD $0x4e2fd484 // fadd v4.4s, v4.4s, v15.4s
+	FMOVQ 784(R2), F9
+	WORD $0x4e2fd529 // fadd v9.4s, v9.4s, v15.4s
 	FMOVQ 768(R2), F15
 	WORD $0x4e31d5ef // fadd v15.4s, v15.4s, v17.4s
 	// Scatter bytes 0 to 15 of joints.MotionB.
-	WORD $0x4ec43851 // zip1 v17.2d, v2.2d, v4.2d
-	WORD $0x4ec47842 // zip2 v2.2d, v2.2d, v4.2d
-	FMOVQ 720(R2), F4
-	WORD $0x4ec439f2 // zip1 v18.2d, v15.2d, v4.2d
-	WORD $0x4ec479ef // zip2 v15.2d, v15.2d, v4.2d
-	WORD $0x4e921a24 // uzp1 v4.4s, v17.4s, v18.4s
+	WORD $0x4ec93851 // zip1 v17.2d, v2.2d, v9.2d
+	WORD $0x4ec97842 // zip2 v2.2d, v2.2d, v9.2d
+	FMOVQ 720(R2), F9
+	WORD $0x4ec939f2 // zip1 v18.2d, v15.2d, v9.2d
+	WORD $0x4ec979ef // zip2 v15.2d, v15.2d, v9.2d
+	WORD $0x4e921a29 // uzp1 v9.4s, v17.4s, v18.4s
 	ADD R5, R10, R0
 	ADD $64, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ F4, 0(R6)
+	FMOVQ F9, 0(R6)
 	WORD $0x4e925a31 // uzp2 v17.4s, v17.4s, v18.4s
 	FMOVQ F17, 0(R7)
-	WORD $0x4e8f1844 // uzp1 v4.4s, v2.4s, v15.4s
-	FMOVQ F4, 0(R8)
+	WORD $0x4e8f1849 // uzp1 v9.4s, v2.4s, v15.4s
+	FMOVQ F9, 0(R8)
 	WORD $0x4e8f5842 // uzp2 v2.4s, v2.4s, v15.4s
 	FMOVQ F2, 0(R9)
 	FMOVQ 512(R10), F2
 	WORD $0x6e2ddc42 // fmul v2.4s, v2.4s, v13.4s
-	FMOVQ 672(R10), F4
-	WORD $0x6e33dc8f // fmul v15.4s, v4.4s, v19.4s
+	FMOVQ 672(R10), F9
+	WORD $0x6e33dd2f // fmul v15.4s, v9.4s, v19.4s
 	FMOVQ 640(R10), F17
 	WORD $0x6e3fde32 // fmul v18.4s, v17.4s, v31.4s
 	WORD $0x4e2fd442 // fadd v2.4s, v2.4s, v15.4s
 	WORD $0x4e32d442 // fadd v2.4s, v2.4s, v18.4s
-	WORD $0x6e2ddc84 // fmul v4.4s, v4.4s, v13.4s
+	WORD $0x6e2ddd29 // fmul v9.4s, v9.4s, v13.4s
 	FMOVQ 544(R10), F15
 	WORD $0x6e33ddef // fmul v15.4s, v15.4s, v19.4s
 	FMOVQ 608(R10), F18
 	WORD $0x6e3fde55 // fmul v21.4s, v18.4s, v31.4s
-	WORD $0x4e2fd484 // fadd v4.4s, v4.4s, v15.4s
-	WORD $0x4e35d484 // fadd v4.4s, v4.4s, v21.4s
+	WORD $0x4e2fd529 // fadd v9.4s, v9.4s, v15.4s
+	WORD $0x4e35d529 // fadd v9.4s, v9.4s, v21.4s
 	WORD $0x6e2dde31 // fmul v17.4s, v17.4s, v13.4s
 	WORD $0x6e33de52 // fmul v18.4s, v18.4s, v19.4s
 	FMOVQ 576(R10), F13
@@ -3246,54 +3232,54 @@ loop:
 	FMOVQ 240(R2), F13
 	WORD $0x4e22d5ad // fadd v13.4s, v13.4s, v2.4s
 	FMOVQ 288(R2), F2
-	WORD $0x4e24d442 // fadd v2.4s, v2.4s, v4.4s
-	FMOVQ 432(R2), F4
-	WORD $0x4e31d484 // fadd v4.4s, v4.4s, v17.4s
+	WORD $0x4e29d442 // fadd v2.4s, v2.4s, v9.4s
+	FMOVQ 432(R2), F9
+	WORD $0x4e31d529 // fadd v9.4s, v9.4s, v17.4s
 	// Scatter bytes 16 to 31 of joints.MotionB.
 	WORD $0x4ec239af // zip1 v15.2d, v13.2d, v2.2d
 	WORD $0x4ec279ad // zip2 v13.2d, v13.2d, v2.2d
 	FMOVQ 752(R2), F2
-	WORD $0x4ec23891 // zip1 v17.2d, v4.2d, v2.2d
-	WORD $0x4ec27884 // zip2 v4.2d, v4.2d, v2.2d
+	WORD $0x4ec23931 // zip1 v17.2d, v9.2d, v2.2d
+	WORD $0x4ec27929 // zip2 v9.2d, v9.2d, v2.2d
 	WORD $0x4e9119e2 // uzp1 v2.4s, v15.4s, v17.4s
 	FMOVQ F2, 16(R6)
 	WORD $0x4e9159ef // uzp2 v15.4s, v15.4s, v17.4s
 	FMOVQ F15, 16(R7)
-	WORD $0x4e8419a2 // uzp1 v2.4s, v13.4s, v4.4s
+	WORD $0x4e8919a2 // uzp1 v2.4s, v13.4s, v9.4s
 	FMOVQ F2, 16(R8)
-	WORD $0x4e8459ad // uzp2 v13.4s, v13.4s, v4.4s
+	WORD $0x4e8959ad // uzp2 v13.4s, v13.4s, v9.4s
 	FMOVQ F13, 16(R9)
 	FMOVQ 2592(R10), F2
-	FMOVQ 2688(R10), F4
-	WORD $0x4e24d442 // fadd v2.4s, v2.4s, v4.4s
-	WORD $0x4e2bd442 // fadd v2.4s, v2.4s, v11.4s
-	FMOVQ 2816(R10), F4
-	WORD $0x4e24d442 // fadd v2.4s, v2.4s, v4.4s
-	FMOVQ 304(R2), F4
-	WORD $0x6e22dc84 // fmul v4.4s, v4.4s, v2.4s
-	WORD $0x6ea0f884 // fneg v4.4s, v4.4s
-	FMOVQ 640(R2), F11
-	WORD $0x6e24dd6b // fmul v11.4s, v11.4s, v4.4s
+	WORD $0x4e21d442 // fadd v2.4s, v2.4s, v1.4s
+	FMOVQ 2720(R10), F1
+	WORD $0x4e21d442 // fadd v2.4s, v2.4s, v1.4s
+	FMOVQ 2816(R10), F1
+	WORD $0x4e21d442 // fadd v2.4s, v2.4s, v1.4s
+	FMOVQ 304(R2), F1
+	WORD $0x6e22dc21 // fmul v1.4s, v1.4s, v2.4s
+	WORD $0x6ea0f821 // fneg v1.4s, v1.4s
+	FMOVQ 640(R2), F9
+	WORD $0x6e21dd29 // fmul v9.4s, v9.4s, v1.4s
+	WORD $0x6ea0f929 // fneg v9.4s, v9.4s
 	ADD $5664, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6ea0f96b // fneg v11.4s, v11.4s
 	FMOVQ 320(R2), F13
 	WORD $0x6e22ddad // fmul v13.4s, v13.4s, v2.4s
-	WORD $0x4eadd56b // fsub v11.4s, v11.4s, v13.4s
+	WORD $0x4eadd529 // fsub v9.4s, v9.4s, v13.4s
 	FMOVQ 704(R2), F13
-	WORD $0x6e2bddad // fmul v13.4s, v13.4s, v11.4s
+	WORD $0x6e29ddad // fmul v13.4s, v13.4s, v9.4s
 	WORD $0x6ea0f9ad // fneg v13.4s, v13.4s
 	FMOVQ 672(R2), F15
-	WORD $0x6e24ddef // fmul v15.4s, v15.4s, v4.4s
+	WORD $0x6e21ddef // fmul v15.4s, v15.4s, v1.4s
 	WORD $0x4eafd5ad // fsub v13.4s, v13.4s, v15.4s
 	FMOVQ 464(R2), F15
 	WORD $0x6e22ddef // fmul v15.4s, v15.4s, v2.4s
 	WORD $0x4eafd5ad // fsub v13.4s, v13.4s, v15.4s
 	WORD $0x6e2dded6 // fmul v22.4s, v22.4s, v13.4s
 	WORD $0x6ea0fad6 // fneg v22.4s, v22.4s
-	WORD $0x6e2bdf9c // fmul v28.4s, v28.4s, v11.4s
+	WORD $0x6e29df9c // fmul v28.4s, v28.4s, v9.4s
 	WORD $0x4ebcd6d6 // fsub v22.4s, v22.4s, v28.4s
-	WORD $0x6e24de94 // fmul v20.4s, v20.4s, v4.4s
+	WORD $0x6e21de94 // fmul v20.4s, v20.4s, v1.4s
 	WORD $0x4eb4d6d6 // fsub v22.4s, v22.4s, v20.4s
 	FMOVQ 368(R2), F15
 	WORD $0x6e22ddef // fmul v15.4s, v15.4s, v2.4s
@@ -3302,9 +3288,9 @@ loop:
 	WORD $0x6ea0f98c // fneg v12.4s, v12.4s
 	WORD $0x6e2ddf18 // fmul v24.4s, v24.4s, v13.4s
 	WORD $0x4eb8d58c // fsub v12.4s, v12.4s, v24.4s
-	WORD $0x6e2bde10 // fmul v16.4s, v16.4s, v11.4s
+	WORD $0x6e29de10 // fmul v16.4s, v16.4s, v9.4s
 	WORD $0x4eb0d58c // fsub v12.4s, v12.4s, v16.4s
-	WORD $0x6e24ddce // fmul v14.4s, v14.4s, v4.4s
+	WORD $0x6e21ddce // fmul v14.4s, v14.4s, v1.4s
 	WORD $0x4eaed58c // fsub v12.4s, v12.4s, v14.4s
 	FMOVQ 272(R2), F14
 	WORD $0x6e22ddce // fmul v14.4s, v14.4s, v2.4s
@@ -3348,31 +3334,31 @@ loop:
 	WORD $0x4e2ed58c // fadd v12.4s, v12.4s, v14.4s
 	WORD $0x4e25d5ef // fadd v15.4s, v15.4s, v5.4s
 	FMOVQ 1664(R10), F5
-	WORD $0x4e25d56b // fadd v11.4s, v11.4s, v5.4s
-	WORD $0x6e2bdc21 // fmul v1.4s, v1.4s, v11.4s
-	WORD $0x6e2bdd29 // fmul v9.4s, v9.4s, v11.4s
+	WORD $0x4e25d529 // fadd v9.4s, v9.4s, v5.4s
+	WORD $0x6e29dc84 // fmul v4.4s, v4.4s, v9.4s
+	WORD $0x6e29dd6b // fmul v11.4s, v11.4s, v9.4s
 	FMOVQ 208(R2), F5
-	WORD $0x6e2bdca5 // fmul v5.4s, v5.4s, v11.4s
-	WORD $0x4e21d4e7 // fadd v7.4s, v7.4s, v1.4s
+	WORD $0x6e29dca5 // fmul v5.4s, v5.4s, v9.4s
+	WORD $0x4e24d4e7 // fadd v7.4s, v7.4s, v4.4s
 	ADD $5792, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e29d400 // fadd v0.4s, v0.4s, v9.4s
+	WORD $0x4e2bd400 // fadd v0.4s, v0.4s, v11.4s
 	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
-	WORD $0x4e21d58c // fadd v12.4s, v12.4s, v1.4s
-	WORD $0x4e29d5ef // fadd v15.4s, v15.4s, v9.4s
+	WORD $0x4e24d58c // fadd v12.4s, v12.4s, v4.4s
+	WORD $0x4e2bd5ef // fadd v15.4s, v15.4s, v11.4s
 	WORD $0x4e25d4c6 // fadd v6.4s, v6.4s, v5.4s
-	FMOVQ 1696(R10), F1
-	WORD $0x4e21d484 // fadd v4.4s, v4.4s, v1.4s
-	FMOVQ 192(R2), F1
-	WORD $0x6e24dc21 // fmul v1.4s, v1.4s, v4.4s
+	FMOVQ 1696(R10), F4
+	WORD $0x4e24d421 // fadd v1.4s, v1.4s, v4.4s
+	FMOVQ 192(R2), F4
+	WORD $0x6e21dc84 // fmul v4.4s, v4.4s, v1.4s
 	FMOVQ 176(R2), F5
-	WORD $0x6e24dca5 // fmul v5.4s, v5.4s, v4.4s
+	WORD $0x6e21dca5 // fmul v5.4s, v5.4s, v1.4s
 	FMOVQ 160(R2), F8
-	WORD $0x6e24dd08 // fmul v8.4s, v8.4s, v4.4s
-	WORD $0x4e21d4e7 // fadd v7.4s, v7.4s, v1.4s
+	WORD $0x6e21dd08 // fmul v8.4s, v8.4s, v1.4s
+	WORD $0x4e24d4e7 // fadd v7.4s, v7.4s, v4.4s
 	WORD $0x4e25d400 // fadd v0.4s, v0.4s, v5.4s
 	WORD $0x4e28d463 // fadd v3.4s, v3.4s, v8.4s
-	WORD $0x4e21d58c // fadd v12.4s, v12.4s, v1.4s
+	WORD $0x4e24d58c // fadd v12.4s, v12.4s, v4.4s
 	WORD $0x4e25d5ef // fadd v15.4s, v15.4s, v5.4s
 	WORD $0x4e28d4c6 // fadd v6.4s, v6.4s, v8.4s
 	FMOVQ 144(R2), F1

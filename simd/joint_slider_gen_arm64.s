@@ -1629,9 +1629,9 @@ loop:
 	WORD $0x4e33d652 // fadd v18.4s, v18.4s, v19.4s
 	WORD $0x6e25dcf4 // fmul v20.4s, v7.4s, v5.4s
 	WORD $0x6e28de55 // fmul v21.4s, v18.4s, v8.4s
-	WORD $0x4eb5d694 // fsub v20.4s, v20.4s, v21.4s
 	ADD $3040, R10, R0
 	PRFM (R0), PLDL1KEEP
+	WORD $0x4eb5d694 // fsub v20.4s, v20.4s, v21.4s
 	WORD $0x6e29de55 // fmul v21.4s, v18.4s, v9.4s
 	WORD $0x6e25dc36 // fmul v22.4s, v1.4s, v5.4s
 	WORD $0x4eb6d6b5 // fsub v21.4s, v21.4s, v22.4s
@@ -1667,9 +1667,9 @@ loop:
 	WORD $0x6e2adf3f // fmul v31.4s, v25.4s, v10.4s
 	FMOVQ F30, 80(R2)
 	WORD $0x6e26df7e // fmul v30.4s, v27.4s, v6.4s
-	WORD $0x4ebed7ff // fsub v31.4s, v31.4s, v30.4s
 	ADD $3104, R10, R0
 	PRFM (R0), PLDL1KEEP
+	WORD $0x4ebed7ff // fsub v31.4s, v31.4s, v30.4s
 	WORD $0x6e2bdf7e // fmul v30.4s, v27.4s, v11.4s
 	FMOVQ F31, 96(R2)
 	WORD $0x6e2adeff // fmul v31.4s, v23.4s, v10.4s
@@ -1710,9 +1710,9 @@ loop:
 	WORD $0x4e3bd5ce // fadd v14.4s, v14.4s, v27.4s
 	WORD $0x6e2cdfff // fmul v31.4s, v31.4s, v12.4s
 	WORD $0x6e20df9c // fmul v28.4s, v28.4s, v0.4s
-	WORD $0x6e22df18 // fmul v24.4s, v24.4s, v2.4s
 	ADD $3168, R10, R0
 	PRFM (R0), PLDL1KEEP
+	WORD $0x6e22df18 // fmul v24.4s, v24.4s, v2.4s
 	WORD $0x6e24df39 // fmul v25.4s, v25.4s, v4.4s
 	WORD $0x4e38d79c // fadd v28.4s, v28.4s, v24.4s
 	WORD $0x4e39d79c // fadd v28.4s, v28.4s, v25.4s
@@ -1744,9 +1744,9 @@ loop:
 	WORD $0x4eb1d5ce // fsub v14.4s, v14.4s, v17.4s
 	WORD $0x6e2dde52 // fmul v18.4s, v18.4s, v13.4s
 	WORD $0x6e30dc31 // fmul v17.4s, v1.4s, v16.4s
-	WORD $0x4eb1d652 // fsub v18.4s, v18.4s, v17.4s
 	ADD $3232, R10, R0
 	PRFM (R0), PLDL1KEEP
+	WORD $0x4eb1d652 // fsub v18.4s, v18.4s, v17.4s
 	WORD $0x6e2fdc21 // fmul v1.4s, v1.4s, v15.4s
 	WORD $0x6e2ddce7 // fmul v7.4s, v7.4s, v13.4s
 	WORD $0x4ea7d421 // fsub v1.4s, v1.4s, v7.4s
@@ -1792,10 +1792,10 @@ loop:
 	WORD $0x6e22dee2 // fmul v2.4s, v23.4s, v2.4s
 	WORD $0x4e22d463 // fadd v3.4s, v3.4s, v2.4s
 	WORD $0x6e3adc62 // fmul v2.4s, v3.4s, v26.4s
-	FMOVQ 352(R10), F31
-	WORD $0x6e37dfe0 // fmul v0.4s, v31.4s, v23.4s
 	ADD $3296, R10, R0
 	PRFM (R0), PLDL1KEEP
+	FMOVQ 352(R10), F31
+	WORD $0x6e37dfe0 // fmul v0.4s, v31.4s, v23.4s
 	FMOVQ F2, 288(R2)
 	FMOVQ 320(R10), F2
 	FMOVQ F3, 304(R2)
@@ -1855,10 +1855,10 @@ loop:
 	FMOVQ F13, 560(R2)
 	WORD $0x6e35dfcd // fmul v13.4s, v30.4s, v21.4s
 	WORD $0x4e2dd5ef // fadd v15.4s, v15.4s, v13.4s
-	WORD $0x6e30dc4d // fmul v13.4s, v2.4s, v16.4s
-	WORD $0x4e2dd5ef // fadd v15.4s, v15.4s, v13.4s
 	ADD $3360, R10, R0
 	PRFM (R0), PLDL1KEEP
+	WORD $0x6e30dc4d // fmul v13.4s, v2.4s, v16.4s
+	WORD $0x4e2dd5ef // fadd v15.4s, v15.4s, v13.4s
 	WORD $0x6e34dfed // fmul v13.4s, v31.4s, v20.4s
 	WORD $0x6e35dc5e // fmul v30.4s, v2.4s, v21.4s
 	WORD $0x4e3ed5ad // fadd v13.4s, v13.4s, v30.4s
@@ -1892,10 +1892,10 @@ loop:
 	WORD $0x6e2ddee4 // fmul v4.4s, v23.4s, v13.4s
 	FMOVQ F1, 592(R2)
 	WORD $0x6e2cdee1 // fmul v1.4s, v23.4s, v12.4s
-	WORD $0x4e21d484 // fadd v4.4s, v4.4s, v1.4s
-	WORD $0x6e36dd36 // fmul v22.4s, v9.4s, v22.4s
 	ADD $3424, R10, R0
 	PRFM (R0), PLDL1KEEP
+	WORD $0x4e21d484 // fadd v4.4s, v4.4s, v1.4s
+	WORD $0x6e36dd36 // fmul v22.4s, v9.4s, v22.4s
 	WORD $0x6e32dd12 // fmul v18.4s, v8.4s, v18.4s
 	WORD $0x4e32d6d6 // fadd v22.4s, v22.4s, v18.4s
 	WORD $0x6e20dca0 // fmul v0.4s, v5.4s, v0.4s
@@ -1931,10 +1931,10 @@ loop:
 	FMOVQ 64(R2), F0
 	FMOVQ F22, 624(R2)
 	WORD $0x6e20dff6 // fmul v22.4s, v31.4s, v0.4s
-	WORD $0x4e36d652 // fadd v18.4s, v18.4s, v22.4s
-	WORD $0x6e2fdf96 // fmul v22.4s, v28.4s, v15.4s
 	ADD $3488, R10, R0
 	PRFM (R0), PLDL1KEEP
+	WORD $0x4e36d652 // fadd v18.4s, v18.4s, v22.4s
+	WORD $0x6e2fdf96 // fmul v22.4s, v28.4s, v15.4s
 	FMOVQ F4, 640(R2)
 	FMOVQ 256(R10), F4
 	WORD $0x6e3ddc9c // fmul v28.4s, v4.4s, v29.4s
@@ -1974,11 +1974,11 @@ loop:
 	WORD $0x6e27defc // fmul v28.4s, v23.4s, v7.4s
 	WORD $0x4e3cd673 // fadd v19.4s, v19.4s, v28.4s
 	WORD $0x6e36defc // fmul v28.4s, v23.4s, v22.4s
+	ADD $3552, R10, R0
+	PRFM (R0), PLDL1KEEP
 	FMOVQ F19, 656(R2)
 	WORD $0x6e3ddef3 // fmul v19.4s, v23.4s, v29.4s
 	WORD $0x4e33d79c // fadd v28.4s, v28.4s, v19.4s
-	ADD $3552, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x6e24def3 // fmul v19.4s, v23.4s, v4.4s
 	FMOVQ F28, 672(R2)
 	WORD $0x6e2fdefc // fmul v28.4s, v23.4s, v15.4s
@@ -2011,11 +2011,11 @@ loop:
 	FMOVQ 48(R2), F14
 	WORD $0x6e36ddd6 // fmul v22.4s, v14.4s, v22.4s
 	WORD $0x4e36d652 // fadd v18.4s, v18.4s, v22.4s
+	ADD $3616, R10, R0
+	PRFM (R0), PLDL1KEEP
 	FMOVQ 64(R2), F19
 	WORD $0x6e24de64 // fmul v4.4s, v19.4s, v4.4s
 	WORD $0x4e24d652 // fadd v18.4s, v18.4s, v4.4s
-	ADD $3616, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x4e32d58c // fadd v12.4s, v12.4s, v18.4s
 	WORD $0x6e27dfe7 // fmul v7.4s, v31.4s, v7.4s
 	WORD $0x6e3ddf5d // fmul v29.4s, v26.4s, v29.4s
@@ -2060,12 +2060,12 @@ loop:
 	FMOVQ 512(R10), F0
 	FMOVQ 400(R2), F22
 	WORD $0x6e36dc12 // fmul v18.4s, v0.4s, v22.4s
+	ADD $3680, R10, R0
+	PRFM (R0), PLDL1KEEP
 	FMOVQ 672(R10), F0
 	FMOVQ 384(R2), F4
 	WORD $0x6e24dc1d // fmul v29.4s, v0.4s, v4.4s
 	WORD $0x4e3dd652 // fadd v18.4s, v18.4s, v29.4s
-	ADD $3680, R10, R0
-	PRFM (R0), PLDL1KEEP
 	FMOVQ 368(R2), F29
 	FMOVQ F12, 720(R2)
 	WORD $0x6e3ddf6c // fmul v12.4s, v27.4s, v29.4s
@@ -2103,11 +2103,11 @@ loop:
 	WORD $0x6e27de89 // fmul v9.4s, v20.4s, v7.4s
 	FMOVQ F20, 768(R2)
 	WORD $0x6e2fdeb4 // fmul v20.4s, v21.4s, v15.4s
+	ADD $3744, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x4e34d529 // fadd v9.4s, v9.4s, v20.4s
 	WORD $0x6e37de14 // fmul v20.4s, v16.4s, v23.4s
 	WORD $0x4e34d529 // fadd v9.4s, v9.4s, v20.4s
-	ADD $3744, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x4e29d6d6 // fadd v22.4s, v22.4s, v9.4s
 	WORD $0x6e32dfc9 // fmul v9.4s, v30.4s, v18.4s
 	WORD $0x6e2cdf34 // fmul v20.4s, v25.4s, v12.4s
@@ -2138,13 +2138,13 @@ loop:
 	FMOVQ 544(R2), F26
 	WORD $0x6e38df58 // fmul v24.4s, v26.4s, v24.4s
 	WORD $0x4e38d631 // fadd v17.4s, v17.4s, v24.4s
+	ADD $3808, R10, R0
+	PRFM (R0), PLDL1KEEP
 	FMOVQ 528(R2), F24
 	WORD $0x6e23df03 // fmul v3.4s, v24.4s, v3.4s
 	WORD $0x4e23d631 // fadd v17.4s, v17.4s, v3.4s
 	FMOVQ 512(R2), F3
 	WORD $0x6e27dc67 // fmul v7.4s, v3.4s, v7.4s
-	ADD $3808, R10, R0
-	PRFM (R0), PLDL1KEEP
 	FMOVQ 432(R2), F3
 	WORD $0x6e2fdc6f // fmul v15.4s, v3.4s, v15.4s
 	WORD $0x4e2fd4e7 // fadd v7.4s, v7.4s, v15.4s
@@ -2187,6 +2187,8 @@ loop:
 	FMOVQ 576(R2), F4
 	WORD $0x6e24dcf8 // fmul v24.4s, v7.4s, v4.4s
 	WORD $0x4eb8d6d8 // fsub v24.4s, v22.4s, v24.4s
+	ADD $3872, R10, R0
+	PRFM (R0), PLDL1KEEP
 	FMOVQ F22, 800(R2)
 	FMOVQ 656(R2), F22
 	WORD $0x6e36dcfa // fmul v26.4s, v7.4s, v22.4s
@@ -2194,8 +2196,6 @@ loop:
 	FMOVQ F9, 816(R2)
 	WORD $0x6e3bdce9 // fmul v9.4s, v7.4s, v27.4s
 	WORD $0x4ea9d629 // fsub v9.4s, v17.4s, v9.4s
-	ADD $3872, R10, R0
-	PRFM (R0), PLDL1KEEP
 	FMOVQ F27, 832(R2)
 	WORD $0x6e37dedb // fmul v27.4s, v22.4s, v23.4s
 	FMOVQ F17, 848(R2)
@@ -2236,13 +2236,13 @@ loop:
 	FMOVQ 288(R2), F23
 	WORD $0x6eb7e657 // fcmgt v23.4s, v18.4s, v23.4s
 	WORD $0x6e6c1e57 // bsl v23.16b, v18.16b, v12.16b
+	ADD $3936, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6ea1e6f2 // fcmgt v18.4s, v23.4s, v1.4s
 	WORD $0x6ea1e6f0 // fcmgt v16.4s, v23.4s, v1.4s
 	WORD $0x6e611ef0 // bsl v16.16b, v23.16b, v1.16b
 	WORD $0x6e30ff90 // fdiv v16.4s, v28.4s, v16.4s
 	WORD $0x6e6c1e12 // bsl v18.16b, v16.16b, v12.16b
-	ADD $3936, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x6e32ddf0 // fmul v16.4s, v15.4s, v18.4s
 	WORD $0x6e3ede17 // fmul v23.4s, v16.4s, v30.4s
 	WORD $0x4eb7d463 // fsub v3.4s, v3.4s, v23.4s
@@ -2270,13 +2270,13 @@ loop:
 	FMOVQ 448(R2), F23
 	WORD $0x6eb7e7b7 // fcmgt v23.4s, v29.4s, v23.4s
 	WORD $0x6e6c1fb7 // bsl v23.16b, v29.16b, v12.16b
+	ADD $4000, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6ea1e6fd // fcmgt v29.4s, v23.4s, v1.4s
 	WORD $0x6ea1e6fe // fcmgt v30.4s, v23.4s, v1.4s
 	WORD $0x6e611efe // bsl v30.16b, v23.16b, v1.16b
 	WORD $0x6e3eff9e // fdiv v30.4s, v28.4s, v30.4s
 	WORD $0x6e6c1fdd // bsl v29.16b, v30.16b, v12.16b
-	ADD $4000, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x6e3ddc77 // fmul v23.4s, v3.4s, v29.4s
 	WORD $0x6e22defe // fmul v30.4s, v23.4s, v2.4s
 	WORD $0x4ebed718 // fsub v24.4s, v24.4s, v30.4s
@@ -2305,14 +2305,14 @@ loop:
 	WORD $0x4ebed75a // fsub v26.4s, v26.4s, v30.4s
 	WORD $0x6e38dc58 // fmul v24.4s, v2.4s, v24.4s
 	WORD $0x4eb8d529 // fsub v9.4s, v9.4s, v24.4s
+	ADD $4064, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6e24dff8 // fmul v24.4s, v31.4s, v4.4s
 	WORD $0x6e3fdf1f // fmul v31.4s, v24.4s, v31.4s
 	WORD $0x4ebfd6d6 // fsub v22.4s, v22.4s, v31.4s
 	FMOVQ 704(R2), F30
 	WORD $0x6ebee6de // fcmgt v30.4s, v22.4s, v30.4s
 	WORD $0x6e6c1ede // bsl v30.16b, v22.16b, v12.16b
-	ADD $4064, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x6ea1e7d6 // fcmgt v22.4s, v30.4s, v1.4s
 	WORD $0x6ea1e7df // fcmgt v31.4s, v30.4s, v1.4s
 	WORD $0x6e611fdf // bsl v31.16b, v30.16b, v1.16b
@@ -2343,14 +2343,14 @@ loop:
 	WORD $0x6e3fdee1 // fmul v1.4s, v23.4s, v31.4s
 	WORD $0x4ea1d58c // fsub v12.4s, v12.4s, v1.4s
 	WORD $0x6e2cddc1 // fmul v1.4s, v14.4s, v12.4s
+	ADD $4128, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6ea0f821 // fneg v1.4s, v1.4s
 	FMOVQ F23, 704(R2)
 	WORD $0x6e29ddb7 // fmul v23.4s, v13.4s, v9.4s
 	WORD $0x4eb7d421 // fsub v1.4s, v1.4s, v23.4s
 	WORD $0x6e3addf7 // fmul v23.4s, v15.4s, v26.4s
 	WORD $0x4eb7d421 // fsub v1.4s, v1.4s, v23.4s
-	ADD $4128, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x6e3fde17 // fmul v23.4s, v16.4s, v31.4s
 	WORD $0x4eb7d421 // fsub v1.4s, v1.4s, v23.4s
 	WORD $0x6e21df37 // fmul v23.4s, v25.4s, v1.4s
@@ -2389,6 +2389,8 @@ loop:
 	FMOVQ 192(R2), F28
 	FMOVQ F22, 576(R2)
 	WORD $0x6e29df96 // fmul v22.4s, v28.4s, v9.4s
+	ADD $4192, R10, R0
+	PRFM (R0), PLDL1KEEP
 	FMOVQ 176(R2), F28
 	FMOVQ F4, 640(R2)
 	WORD $0x6e29df84 // fmul v4.4s, v28.4s, v9.4s
@@ -2399,8 +2401,6 @@ loop:
 	WORD $0x6e29df89 // fmul v9.4s, v28.4s, v9.4s
 	WORD $0x4e30d6f0 // fadd v16.4s, v23.4s, v16.4s
 	WORD $0x4e20d420 // fadd v0.4s, v1.4s, v0.4s
-	ADD $4192, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x4e36d596 // fadd v22.4s, v12.4s, v22.4s
 	WORD $0x4e24d6f7 // fadd v23.4s, v23.4s, v4.4s
 	WORD $0x4e38d421 // fadd v1.4s, v1.4s, v24.4s
@@ -2440,6 +2440,8 @@ loop:
 	WORD $0x6e3fdc64 // fmul v4.4s, v3.4s, v31.4s
 	FMOVQ 544(R2), F9
 	WORD $0x6e3fdd2f // fmul v15.4s, v9.4s, v31.4s
+	ADD $4256, R10, R0
+	PRFM (R0), PLDL1KEEP
 	FMOVQ 528(R2), F18
 	WORD $0x6e3fde54 // fmul v20.4s, v18.4s, v31.4s
 	FMOVQ 512(R2), F24
@@ -2450,8 +2452,6 @@ loop:
 	WORD $0x6e3fdfb2 // fmul v18.4s, v29.4s, v31.4s
 	FMOVQ 400(R2), F29
 	WORD $0x6e3fdfa9 // fmul v9.4s, v29.4s, v31.4s
-	ADD $4256, R10, R0
-	PRFM (R0), PLDL1KEEP
 	FMOVQ 384(R2), F29
 	WORD $0x6e3fdfa3 // fmul v3.4s, v29.4s, v31.4s
 	FMOVQ 368(R2), F29
@@ -2507,6 +2507,8 @@ loop:
 	WORD $0x4e9a1b09 // uzp1 v9.4s, v24.4s, v26.4s
 	WORD $0x4e9a5b18 // uzp2 v24.4s, v24.4s, v26.4s
 	WORD $0x4ea4d652 // fsub v18.4s, v18.4s, v4.4s
+	ADD $4320, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x4eafd7ff // fsub v31.4s, v31.4s, v15.4s
 	WORD $0x4eb4d529 // fsub v9.4s, v9.4s, v20.4s
 	FMOVQ 224(R10), F4
@@ -2515,8 +2517,6 @@ loop:
 	WORD $0x6e20de9a // fmul v26.4s, v20.4s, v0.4s
 	FMOVQ 352(R10), F4
 	WORD $0x6e36dc83 // fmul v3.4s, v4.4s, v22.4s
-	ADD $4320, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x4e3ad5ef // fadd v15.4s, v15.4s, v26.4s
 	WORD $0x4e23d5ef // fadd v15.4s, v15.4s, v3.4s
 	WORD $0x6e30de83 // fmul v3.4s, v20.4s, v16.4s
@@ -2579,6 +2579,8 @@ loop:
 	WORD $0x6e37dc47 // fmul v7.4s, v2.4s, v23.4s
 	FMOVQ 672(R10), F16
 	WORD $0x6e21de1e // fmul v30.4s, v16.4s, v1.4s
+	ADD $4544, R10, R0
+	PRFM (R0), PLDL1KEEP
 	FMOVQ 640(R10), F2
 	FMOVQ F22, 896(R2)
 	WORD $0x6e2cdc56 // fmul v22.4s, v2.4s, v12.4s
@@ -2587,8 +2589,6 @@ loop:
 	WORD $0x6e37de16 // fmul v22.4s, v16.4s, v23.4s
 	FMOVQ 544(R10), F30
 	WORD $0x6e21dfd0 // fmul v16.4s, v30.4s, v1.4s
-	ADD $4544, R10, R0
-	PRFM (R0), PLDL1KEEP
 	FMOVQ 608(R10), F30
 	FMOVQ F0, 912(R2)
 	WORD $0x6e2cdfc0 // fmul v0.4s, v30.4s, v12.4s
@@ -2635,62 +2635,62 @@ loop:
 	WORD $0x6e30dc9a // fmul v26.4s, v4.4s, v16.4s
 	WORD $0x4e3ad463 // fadd v3.4s, v3.4s, v26.4s
 	WORD $0x6e21dc9a // fmul v26.4s, v4.4s, v1.4s
+	ADD $4608, R10, R0
+	PRFM (R0), PLDL1KEEP
 	FMOVQ F24, 1008(R2)
 	WORD $0x6e3edc98 // fmul v24.4s, v4.4s, v30.4s
 	WORD $0x4e38d75a // fadd v26.4s, v26.4s, v24.4s
 	FMOVQ 752(R2), F24
+	WORD $0x6e27df04 // fmul v4.4s, v24.4s, v7.4s
 	FMOVQ F20, 1024(R2)
-	WORD $0x6e27df14 // fmul v20.4s, v24.4s, v7.4s
-	WORD $0x6e2cdd04 // fmul v4.4s, v8.4s, v12.4s
-	WORD $0x4e24d694 // fadd v20.4s, v20.4s, v4.4s
-	WORD $0x6e36dca4 // fmul v4.4s, v5.4s, v22.4s
-	ADD $4608, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x4e24d694 // fadd v20.4s, v20.4s, v4.4s
-	FMOVQ 768(R2), F4
+	WORD $0x6e2cdd14 // fmul v20.4s, v8.4s, v12.4s
+	WORD $0x4e34d484 // fadd v4.4s, v4.4s, v20.4s
+	WORD $0x6e36dcb4 // fmul v20.4s, v5.4s, v22.4s
+	WORD $0x4e34d484 // fadd v4.4s, v4.4s, v20.4s
+	FMOVQ 768(R2), F20
 	FMOVQ F9, 1040(R2)
-	WORD $0x6e37dc89 // fmul v9.4s, v4.4s, v23.4s
-	WORD $0x6e22dea4 // fmul v4.4s, v21.4s, v2.4s
-	WORD $0x4e24d529 // fadd v9.4s, v9.4s, v4.4s
-	FMOVQ 192(R2), F4
+	WORD $0x6e37de89 // fmul v9.4s, v20.4s, v23.4s
+	WORD $0x6e22deb4 // fmul v20.4s, v21.4s, v2.4s
+	WORD $0x4e34d529 // fadd v9.4s, v9.4s, v20.4s
+	FMOVQ 192(R2), F20
 	FMOVQ F31, 1056(R2)
-	WORD $0x6e21dc9f // fmul v31.4s, v4.4s, v1.4s
+	WORD $0x6e21de9f // fmul v31.4s, v20.4s, v1.4s
 	WORD $0x4e3fd529 // fadd v9.4s, v9.4s, v31.4s
-	WORD $0x4e29d694 // fadd v20.4s, v20.4s, v9.4s
+	WORD $0x4e29d484 // fadd v4.4s, v4.4s, v9.4s
 	FMOVQ 176(R2), F9
 	WORD $0x6e20dd3f // fmul v31.4s, v9.4s, v0.4s
 	FMOVQ 160(R2), F9
-	WORD $0x6e30dd24 // fmul v4.4s, v9.4s, v16.4s
-	WORD $0x4e24d7ff // fadd v31.4s, v31.4s, v4.4s
-	FMOVQ 144(R2), F4
-	WORD $0x6e3edc89 // fmul v9.4s, v4.4s, v30.4s
+	WORD $0x6e30dd34 // fmul v20.4s, v9.4s, v16.4s
+	WORD $0x4e34d7ff // fadd v31.4s, v31.4s, v20.4s
+	FMOVQ 144(R2), F20
+	WORD $0x6e3ede89 // fmul v9.4s, v20.4s, v30.4s
 	WORD $0x4e29d7ff // fadd v31.4s, v31.4s, v9.4s
-	WORD $0x4e3fd694 // fadd v20.4s, v20.4s, v31.4s
+	WORD $0x4e3fd484 // fadd v4.4s, v4.4s, v31.4s
 	WORD $0x6e27dd49 // fmul v9.4s, v10.4s, v7.4s
 	WORD $0x6e2cdd7f // fmul v31.4s, v11.4s, v12.4s
 	WORD $0x4e3fd529 // fadd v9.4s, v9.4s, v31.4s
 	WORD $0x6e36dcdf // fmul v31.4s, v6.4s, v22.4s
 	WORD $0x4e3fd529 // fadd v9.4s, v9.4s, v31.4s
 	FMOVQ 128(R2), F31
-	WORD $0x6e37dfe4 // fmul v4.4s, v31.4s, v23.4s
+	WORD $0x6e37dff4 // fmul v20.4s, v31.4s, v23.4s
 	FMOVQ 48(R2), F31
 	FMOVQ F18, 1072(R2)
 	WORD $0x6e22dff2 // fmul v18.4s, v31.4s, v2.4s
-	WORD $0x4e32d484 // fadd v4.4s, v4.4s, v18.4s
+	WORD $0x4e32d694 // fadd v20.4s, v20.4s, v18.4s
 	FMOVQ 64(R2), F18
 	WORD $0x6e21de5f // fmul v31.4s, v18.4s, v1.4s
-	WORD $0x4e3fd484 // fadd v4.4s, v4.4s, v31.4s
-	WORD $0x4e24d529 // fadd v9.4s, v9.4s, v4.4s
-	FMOVQ 80(R2), F4
-	WORD $0x6e20dc9f // fmul v31.4s, v4.4s, v0.4s
-	FMOVQ 96(R2), F4
-	WORD $0x6e30dc92 // fmul v18.4s, v4.4s, v16.4s
+	WORD $0x4e3fd694 // fadd v20.4s, v20.4s, v31.4s
+	WORD $0x4e34d529 // fadd v9.4s, v9.4s, v20.4s
+	ADD $4672, R10, R0
+	PRFM (R0), PLDL1KEEP
+	FMOVQ 80(R2), F20
+	WORD $0x6e20de9f // fmul v31.4s, v20.4s, v0.4s
+	FMOVQ 96(R2), F20
+	WORD $0x6e30de92 // fmul v18.4s, v20.4s, v16.4s
 	WORD $0x4e32d7ff // fadd v31.4s, v31.4s, v18.4s
 	WORD $0x6e3edf92 // fmul v18.4s, v28.4s, v30.4s
 	WORD $0x4e32d7ff // fadd v31.4s, v31.4s, v18.4s
 	WORD $0x4e3fd529 // fadd v9.4s, v9.4s, v31.4s
-	ADD $4672, R10, R0
-	PRFM (R0), PLDL1KEEP
 	FMOVQ 560(R2), F18
 	WORD $0x6e27de47 // fmul v7.4s, v18.4s, v7.4s
 	FMOVQ 544(R2), F31
@@ -2728,18 +2728,18 @@ loop:
 	WORD $0x4e37d75a // fadd v26.4s, v26.4s, v23.4s
 	FMOVQ 992(R10), F23
 	WORD $0x6e37df1d // fmul v29.4s, v24.4s, v23.4s
+	ADD $4768, R10, R0
+	PRFM (R0), PLDL1KEEP
 	FMOVQ 1024(R10), F1
 	WORD $0x6e21dd16 // fmul v22.4s, v8.4s, v1.4s
 	WORD $0x4e36d7bd // fadd v29.4s, v29.4s, v22.4s
 	FMOVQ 1056(R10), F22
 	WORD $0x6e36dcbc // fmul v28.4s, v5.4s, v22.4s
 	WORD $0x4e3cd7bd // fadd v29.4s, v29.4s, v28.4s
-	WORD $0x4e3dd694 // fadd v20.4s, v20.4s, v29.4s
+	WORD $0x4e3dd484 // fadd v4.4s, v4.4s, v29.4s
 	FMOVQ 224(R2), F28
 	WORD $0x6e3cdc5c // fmul v28.4s, v2.4s, v28.4s
-	ADD $4768, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x4e3cd694 // fadd v20.4s, v20.4s, v28.4s
+	WORD $0x4e3cd484 // fadd v4.4s, v4.4s, v28.4s
 	WORD $0x6e37dd5c // fmul v28.4s, v10.4s, v23.4s
 	WORD $0x6e21dd7d // fmul v29.4s, v11.4s, v1.4s
 	WORD $0x4e3dd79c // fadd v28.4s, v28.4s, v29.4s
@@ -2760,59 +2760,59 @@ loop:
 	WORD $0x6e2fde61 // fmul v1.4s, v19.4s, v15.4s
 	WORD $0x4ea1d75a // fsub v26.4s, v26.4s, v1.4s
 	WORD $0x6e2fde21 // fmul v1.4s, v17.4s, v15.4s
-	WORD $0x4ea1d694 // fsub v20.4s, v20.4s, v1.4s
+	WORD $0x4ea1d484 // fsub v4.4s, v4.4s, v1.4s
 	WORD $0x6e2fdf61 // fmul v1.4s, v27.4s, v15.4s
 	WORD $0x4ea1d529 // fsub v9.4s, v9.4s, v1.4s
 	FMOVQ 320(R2), F1
 	WORD $0x6e21ddef // fmul v15.4s, v15.4s, v1.4s
+	ADD $4832, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6e23ddc1 // fmul v1.4s, v14.4s, v3.4s
 	WORD $0x4ea1d75a // fsub v26.4s, v26.4s, v1.4s
 	WORD $0x6e23dda1 // fmul v1.4s, v13.4s, v3.4s
-	WORD $0x4ea1d694 // fsub v20.4s, v20.4s, v1.4s
+	WORD $0x4ea1d484 // fsub v4.4s, v4.4s, v1.4s
 	FMOVQ 864(R2), F1
 	WORD $0x6e23dc36 // fmul v22.4s, v1.4s, v3.4s
 	WORD $0x4eb6d529 // fsub v9.4s, v9.4s, v22.4s
-	ADD $4832, R10, R0
-	PRFM (R0), PLDL1KEEP
 	FMOVQ 672(R2), F22
 	WORD $0x6e36dc63 // fmul v3.4s, v3.4s, v22.4s
 	FMOVQ 688(R2), F22
 	WORD $0x6e3aded7 // fmul v23.4s, v22.4s, v26.4s
-	WORD $0x4eb7d694 // fsub v20.4s, v20.4s, v23.4s
+	WORD $0x4eb7d484 // fsub v4.4s, v4.4s, v23.4s
 	FMOVQ 736(R2), F23
 	WORD $0x6e3adefc // fmul v28.4s, v23.4s, v26.4s
 	WORD $0x4ebcd529 // fsub v9.4s, v9.4s, v28.4s
 	FMOVQ 656(R2), F28
 	WORD $0x6e3cdf5a // fmul v26.4s, v26.4s, v28.4s
 	FMOVQ 592(R2), F28
-	WORD $0x6e34df9d // fmul v29.4s, v28.4s, v20.4s
+	WORD $0x6e24df9d // fmul v29.4s, v28.4s, v4.4s
 	WORD $0x4ebdd529 // fsub v9.4s, v9.4s, v29.4s
 	FMOVQ 640(R2), F29
-	WORD $0x6e3dde94 // fmul v20.4s, v20.4s, v29.4s
+	WORD $0x6e3ddc84 // fmul v4.4s, v4.4s, v29.4s
 	FMOVQ 576(R2), F29
 	WORD $0x6e3ddd29 // fmul v9.4s, v9.4s, v29.4s
 	WORD $0x6e29df9d // fmul v29.4s, v28.4s, v9.4s
-	WORD $0x4ebdd694 // fsub v20.4s, v20.4s, v29.4s
-	WORD $0x6e34dedd // fmul v29.4s, v22.4s, v20.4s
+	WORD $0x4ebdd484 // fsub v4.4s, v4.4s, v29.4s
+	WORD $0x6e24dedd // fmul v29.4s, v22.4s, v4.4s
 	WORD $0x4ebdd75a // fsub v26.4s, v26.4s, v29.4s
 	WORD $0x6e29defd // fmul v29.4s, v23.4s, v9.4s
 	WORD $0x4ebdd75a // fsub v26.4s, v26.4s, v29.4s
 	WORD $0x6e3adddd // fmul v29.4s, v14.4s, v26.4s
 	WORD $0x4ebdd463 // fsub v3.4s, v3.4s, v29.4s
-	WORD $0x6e34ddbd // fmul v29.4s, v13.4s, v20.4s
+	WORD $0x6e24ddbd // fmul v29.4s, v13.4s, v4.4s
 	WORD $0x4ebdd463 // fsub v3.4s, v3.4s, v29.4s
 	WORD $0x6e29dc3d // fmul v29.4s, v1.4s, v9.4s
 	WORD $0x4ebdd463 // fsub v3.4s, v3.4s, v29.4s
 	WORD $0x6e23df3d // fmul v29.4s, v25.4s, v3.4s
+	ADD $4896, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x4ebdd5ef // fsub v15.4s, v15.4s, v29.4s
 	WORD $0x6e3ade7d // fmul v29.4s, v19.4s, v26.4s
 	WORD $0x4ebdd5ef // fsub v15.4s, v15.4s, v29.4s
-	WORD $0x6e34de3d // fmul v29.4s, v17.4s, v20.4s
+	WORD $0x6e24de3d // fmul v29.4s, v17.4s, v4.4s
 	WORD $0x4ebdd5ef // fsub v15.4s, v15.4s, v29.4s
 	WORD $0x6e29df7d // fmul v29.4s, v27.4s, v9.4s
 	WORD $0x4ebdd5ef // fsub v15.4s, v15.4s, v29.4s
-	ADD $4896, R10, R0
-	PRFM (R0), PLDL1KEEP
 	FMOVQ 1568(R10), F29
 	WORD $0x4eafd7af // fsub v15.4s, v29.4s, v15.4s
 	FMOVQ 0(R2), F12
@@ -2823,17 +2823,17 @@ loop:
 	FMOVQ 464(R2), F18
 	WORD $0x4e32d7ff // fadd v31.4s, v31.4s, v18.4s
 	FMOVQ 16(R3), F18
-	WORD $0x6eb2e7e4 // fcmgt v4.4s, v31.4s, v18.4s
+	WORD $0x6eb2e7f4 // fcmgt v20.4s, v31.4s, v18.4s
 	WORD $0x6eb2e7f8 // fcmgt v24.4s, v31.4s, v18.4s
 	WORD $0x6e721ff8 // bsl v24.16b, v31.16b, v18.16b
 	FMOVQ 32(R2), F31
 	WORD $0x6e38fff8 // fdiv v24.4s, v31.4s, v24.4s
 	FMOVQ F30, 464(R2)
 	FMOVQ 0(R3), F30
-	WORD $0x6e7e1f04 // bsl v4.16b, v24.16b, v30.16b
-	WORD $0x6eafe498 // fcmgt v24.4s, v4.4s, v15.4s
-	WORD $0x6e641df8 // bsl v24.16b, v15.16b, v4.16b
-	WORD $0x6ea0f88f // fneg v15.4s, v4.4s
+	WORD $0x6e7e1f14 // bsl v20.16b, v24.16b, v30.16b
+	WORD $0x6eafe698 // fcmgt v24.4s, v20.4s, v15.4s
+	WORD $0x6e741df8 // bsl v24.16b, v15.16b, v20.16b
+	WORD $0x6ea0fa8f // fneg v15.4s, v20.4s
 	FMOVQ F16, 304(R2)
 	WORD $0x6eafe710 // fcmgt v16.4s, v24.4s, v15.4s
 	WORD $0x6e6f1f10 // bsl v16.16b, v24.16b, v15.16b
@@ -2842,8 +2842,8 @@ loop:
 	FMOVQ 1600(R10), F24
 	WORD $0x4ea3d703 // fsub v3.4s, v24.4s, v3.4s
 	WORD $0x6e23dd83 // fmul v3.4s, v12.4s, v3.4s
-	WORD $0x6ea3e490 // fcmgt v16.4s, v4.4s, v3.4s
-	WORD $0x6e641c70 // bsl v16.16b, v3.16b, v4.16b
+	WORD $0x6ea3e690 // fcmgt v16.4s, v20.4s, v3.4s
+	WORD $0x6e741c70 // bsl v16.16b, v3.16b, v20.16b
 	WORD $0x6eafe603 // fcmgt v3.4s, v16.4s, v15.4s
 	WORD $0x6e6f1e03 // bsl v3.16b, v16.16b, v15.16b
 	FMOVQ F3, 1600(R10) // joints.Held[1]
@@ -2851,43 +2851,43 @@ loop:
 	FMOVQ 1632(R10), F16
 	WORD $0x4ebad61a // fsub v26.4s, v16.4s, v26.4s
 	WORD $0x6e3add9a // fmul v26.4s, v12.4s, v26.4s
-	WORD $0x6ebae483 // fcmgt v3.4s, v4.4s, v26.4s
-	WORD $0x6e641f43 // bsl v3.16b, v26.16b, v4.16b
-	WORD $0x6eafe464 // fcmgt v4.4s, v3.4s, v15.4s
-	WORD $0x6e6f1c64 // bsl v4.16b, v3.16b, v15.16b
-	FMOVQ F4, 1632(R10) // joints.Held[2]
-	WORD $0x4eb0d490 // fsub v16.4s, v4.4s, v16.4s
+	WORD $0x6ebae683 // fcmgt v3.4s, v20.4s, v26.4s
+	WORD $0x6e741f43 // bsl v3.16b, v26.16b, v20.16b
+	WORD $0x6eafe474 // fcmgt v20.4s, v3.4s, v15.4s
+	WORD $0x6e6f1c74 // bsl v20.16b, v3.16b, v15.16b
+	ADD $4960, R10, R0
+	PRFM (R0), PLDL1KEEP
+	FMOVQ F20, 1632(R10) // joints.Held[2]
+	WORD $0x4eb0d690 // fsub v16.4s, v20.4s, v16.4s
 	FMOVQ 1664(R10), F3
-	WORD $0x4eb4d474 // fsub v20.4s, v3.4s, v20.4s
-	WORD $0x6e34dd94 // fmul v20.4s, v12.4s, v20.4s
+	WORD $0x4ea4d464 // fsub v4.4s, v3.4s, v4.4s
+	WORD $0x6e24dd84 // fmul v4.4s, v12.4s, v4.4s
 	FMOVQ 624(R2), F15
 	FMOVQ 720(R2), F26
 	WORD $0x4e3ad5ef // fadd v15.4s, v15.4s, v26.4s
 	FMOVQ 848(R2), F26
 	WORD $0x4e3ad5ef // fadd v15.4s, v15.4s, v26.4s
 	WORD $0x6eb2e5fa // fcmgt v26.4s, v15.4s, v18.4s
-	WORD $0x6eb2e5e4 // fcmgt v4.4s, v15.4s, v18.4s
-	WORD $0x6e721de4 // bsl v4.16b, v15.16b, v18.16b
-	ADD $4960, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x6e24ffff // fdiv v31.4s, v31.4s, v4.4s
+	WORD $0x6eb2e5f4 // fcmgt v20.4s, v15.4s, v18.4s
+	WORD $0x6e721df4 // bsl v20.16b, v15.16b, v18.16b
+	WORD $0x6e34ffff // fdiv v31.4s, v31.4s, v20.4s
 	WORD $0x6e7e1ffa // bsl v26.16b, v31.16b, v30.16b
-	WORD $0x6eb4e744 // fcmgt v4.4s, v26.4s, v20.4s
-	WORD $0x6e7a1e84 // bsl v4.16b, v20.16b, v26.16b
-	WORD $0x6ea0fb4f // fneg v15.4s, v26.4s
-	WORD $0x6eafe494 // fcmgt v20.4s, v4.4s, v15.4s
-	WORD $0x6e6f1c94 // bsl v20.16b, v4.16b, v15.16b
+	WORD $0x6ea4e74f // fcmgt v15.4s, v26.4s, v4.4s
+	WORD $0x6e7a1c8f // bsl v15.16b, v4.16b, v26.16b
+	WORD $0x6ea0fb44 // fneg v4.4s, v26.4s
+	WORD $0x6ea4e5f4 // fcmgt v20.4s, v15.4s, v4.4s
+	WORD $0x6e641df4 // bsl v20.16b, v15.16b, v4.16b
 	FMOVQ F20, 1664(R10) // joints.Held[3]
 	WORD $0x4ea3d683 // fsub v3.4s, v20.4s, v3.4s
-	FMOVQ 1696(R10), F4
-	WORD $0x4ea9d489 // fsub v9.4s, v4.4s, v9.4s
+	FMOVQ 1696(R10), F15
+	WORD $0x4ea9d5e9 // fsub v9.4s, v15.4s, v9.4s
 	WORD $0x6e29dd89 // fmul v9.4s, v12.4s, v9.4s
 	WORD $0x6ea9e75f // fcmgt v31.4s, v26.4s, v9.4s
 	WORD $0x6e7a1d3f // bsl v31.16b, v9.16b, v26.16b
-	WORD $0x6eafe7e9 // fcmgt v9.4s, v31.4s, v15.4s
-	WORD $0x6e6f1fe9 // bsl v9.16b, v31.16b, v15.16b
+	WORD $0x6ea4e7e9 // fcmgt v9.4s, v31.4s, v4.4s
+	WORD $0x6e641fe9 // bsl v9.16b, v31.16b, v4.16b
 	FMOVQ F9, 1696(R10) // joints.Held[4]
-	WORD $0x4ea4d524 // fsub v4.4s, v9.4s, v4.4s
+	WORD $0x4eafd52f // fsub v15.4s, v9.4s, v15.4s
 	FMOVQ 832(R2), F31
 	WORD $0x6e3ddfff // fmul v31.4s, v31.4s, v29.4s
 	WORD $0x4e3fd4e7 // fadd v7.4s, v7.4s, v31.4s
@@ -2901,7 +2901,9 @@ loop:
 	WORD $0x6e23dfff // fmul v31.4s, v31.4s, v3.4s
 	WORD $0x4e3fd4e7 // fadd v7.4s, v7.4s, v31.4s
 	FMOVQ 816(R2), F31
-	WORD $0x6e24dfff // fmul v31.4s, v31.4s, v4.4s
+	WORD $0x6e2fdfff // fmul v31.4s, v31.4s, v15.4s
+	ADD $5024, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x4e3fd4e7 // fadd v7.4s, v7.4s, v31.4s
 	FMOVQ 480(R2), F31
 	WORD $0x6eb2e7e9 // fcmgt v9.4s, v31.4s, v18.4s
@@ -2917,8 +2919,6 @@ loop:
 	FMOVQ 2272(R10), F18
 	WORD $0x6e20de52 // fmul v18.4s, v18.4s, v0.4s
 	WORD $0x4e32d4f2 // fadd v18.4s, v7.4s, v18.4s
-	ADD $5024, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x6e32dd32 // fmul v18.4s, v9.4s, v18.4s
 	FMOVQ 2592(R10), F0
 	WORD $0x4eb2d412 // fsub v18.4s, v0.4s, v18.4s
@@ -2954,45 +2954,32 @@ loop:
 	WORD $0x6e741ee2 // bsl v2.16b, v23.16b, v20.16b
 	WORD $0x4ea2d4e2 // fsub v2.4s, v7.4s, v2.4s
 	WORD $0x6e22dd22 // fmul v2.4s, v9.4s, v2.4s
+	ADD $5088, R10, R0
+	PRFM (R0), PLDL1KEEP
 	FMOVQ 2688(R10), F18
 	WORD $0x4ea2d642 // fsub v2.4s, v18.4s, v2.4s
 	FMOVQ 2240(R10), F23
-	WORD $0x6eb7e756 // fcmgt v22.4s, v26.4s, v23.4s
-	WORD $0x6e7a1ef6 // bsl v22.16b, v23.16b, v26.16b
-	WORD $0x6ea2e6d7 // fcmgt v23.4s, v22.4s, v2.4s
-	WORD $0x6e761c57 // bsl v23.16b, v2.16b, v22.16b
-	WORD $0x6ea0fad6 // fneg v22.4s, v22.4s
-	WORD $0x6eb6e6e2 // fcmgt v2.4s, v23.4s, v22.4s
-	WORD $0x6e761ee2 // bsl v2.16b, v23.16b, v22.16b
+	FMOVQ F6, 800(R2)
+	WORD $0x6eb7e746 // fcmgt v6.4s, v26.4s, v23.4s
+	WORD $0x6e7a1ee6 // bsl v6.16b, v23.16b, v26.16b
+	WORD $0x6ea2e4d7 // fcmgt v23.4s, v6.4s, v2.4s
+	WORD $0x6e661c57 // bsl v23.16b, v2.16b, v6.16b
+	WORD $0x6ea0f8c6 // fneg v6.4s, v6.4s
+	WORD $0x6ea6e6e2 // fcmgt v2.4s, v23.4s, v6.4s
+	WORD $0x6e661ee2 // bsl v2.16b, v23.16b, v6.16b
 	FMOVQ F2, 2688(R10) // joints.Free.Motor
 	WORD $0x4eb2d452 // fsub v18.4s, v2.4s, v18.4s
-	WORD $0x6e32dff6 // fmul v22.4s, v31.4s, v18.4s
-	ADD $5088, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x4e36d4e7 // fadd v7.4s, v7.4s, v22.4s
-	WORD $0x4e32d400 // fadd v0.4s, v0.4s, v18.4s
-	WORD $0x6e27dd32 // fmul v18.4s, v9.4s, v7.4s
-	FMOVQ 2720(R10), F22
-	WORD $0x4eb2d6d2 // fsub v18.4s, v22.4s, v18.4s
-	FMOVQ 2176(R10), F23
-	WORD $0x6eb2e6e2 // fcmgt v2.4s, v23.4s, v18.4s
-	WORD $0x6e771e42 // bsl v2.16b, v18.16b, v23.16b
-	WORD $0x6ea0faf7 // fneg v23.4s, v23.4s
-	WORD $0x6eb7e452 // fcmgt v18.4s, v2.4s, v23.4s
-	WORD $0x6e771c52 // bsl v18.16b, v2.16b, v23.16b
-	FMOVQ F18, 2720(R10) // joints.Free.Friction.X
-	WORD $0x4eb6d656 // fsub v22.4s, v18.4s, v22.4s
-	WORD $0x6e36dfff // fmul v31.4s, v31.4s, v22.4s
+	WORD $0x6e32dfff // fmul v31.4s, v31.4s, v18.4s
 	WORD $0x4e3fd4e7 // fadd v7.4s, v7.4s, v31.4s
-	WORD $0x4e36d400 // fadd v0.4s, v0.4s, v22.4s
+	WORD $0x4e32d400 // fadd v0.4s, v0.4s, v18.4s
 	WORD $0x4e21d4e1 // fadd v1.4s, v7.4s, v1.4s
 	WORD $0x6e21dd21 // fmul v1.4s, v9.4s, v1.4s
-	FMOVQ 2816(R10), F2
-	WORD $0x4ea1d441 // fsub v1.4s, v2.4s, v1.4s
+	FMOVQ 2816(R10), F6
+	WORD $0x4ea1d4c1 // fsub v1.4s, v6.4s, v1.4s
 	WORD $0x6e21dd81 // fmul v1.4s, v12.4s, v1.4s
-	WORD $0x6ebee436 // fcmgt v22.4s, v1.4s, v30.4s
-	WORD $0x6e7e1c36 // bsl v22.16b, v1.16b, v30.16b
-	WORD $0x6ea0f841 // fneg v1.4s, v2.4s
+	WORD $0x6ebee432 // fcmgt v18.4s, v1.4s, v30.4s
+	WORD $0x6e7e1c32 // bsl v18.16b, v1.16b, v30.16b
+	WORD $0x6ea0f8c1 // fneg v1.4s, v6.4s
 	WORD $0x6ea0f8e7 // fneg v7.4s, v7.4s
 	WORD $0x4e34d4e7 // fadd v7.4s, v7.4s, v20.4s
 	WORD $0x6e27dd29 // fmul v9.4s, v9.4s, v7.4s
@@ -3000,288 +2987,287 @@ loop:
 	WORD $0x6e21dd8c // fmul v12.4s, v12.4s, v1.4s
 	WORD $0x6ebee581 // fcmgt v1.4s, v12.4s, v30.4s
 	WORD $0x6e7e1d81 // bsl v1.16b, v12.16b, v30.16b
-	WORD $0x4ea1d6d6 // fsub v22.4s, v22.4s, v1.4s
-	WORD $0x6eb6e741 // fcmgt v1.4s, v26.4s, v22.4s
-	WORD $0x6e7a1ec1 // bsl v1.16b, v22.16b, v26.16b
-	WORD $0x6eafe427 // fcmgt v7.4s, v1.4s, v15.4s
-	WORD $0x6e6f1c27 // bsl v7.16b, v1.16b, v15.16b
+	WORD $0x4ea1d652 // fsub v18.4s, v18.4s, v1.4s
+	WORD $0x6eb2e741 // fcmgt v1.4s, v26.4s, v18.4s
+	WORD $0x6e7a1e41 // bsl v1.16b, v18.16b, v26.16b
+	WORD $0x6ea4e427 // fcmgt v7.4s, v1.4s, v4.4s
+	WORD $0x6e641c27 // bsl v7.16b, v1.16b, v4.16b
 	FMOVQ F7, 2816(R10) // joints.Free.Limit
-	WORD $0x4ea2d4e2 // fsub v2.4s, v7.4s, v2.4s
-	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
-	ADD $5152, R10, R0
-	PRFM (R0), PLDL1KEEP
+	WORD $0x4ea6d4e6 // fsub v6.4s, v7.4s, v6.4s
+	WORD $0x4e26d400 // fadd v0.4s, v0.4s, v6.4s
 	FMOVQ 496(R2), F1
-	WORD $0x6e20dc22 // fmul v2.4s, v1.4s, v0.4s
-	WORD $0x6ea0f842 // fneg v2.4s, v2.4s
-	WORD $0x6e22df89 // fmul v9.4s, v28.4s, v2.4s
-	WORD $0x6ea0f929 // fneg v9.4s, v9.4s
-	FMOVQ 288(R2), F12
-	WORD $0x6e20dd8f // fmul v15.4s, v12.4s, v0.4s
-	WORD $0x4eafd529 // fsub v9.4s, v9.4s, v15.4s
-	FMOVQ 688(R2), F15
-	WORD $0x6e29ddf4 // fmul v20.4s, v15.4s, v9.4s
-	WORD $0x6ea0fa94 // fneg v20.4s, v20.4s
-	FMOVQ 736(R2), F22
-	WORD $0x6e22ded7 // fmul v23.4s, v22.4s, v2.4s
-	WORD $0x4eb7d694 // fsub v20.4s, v20.4s, v23.4s
-	FMOVQ 704(R2), F23
-	WORD $0x6e20defa // fmul v26.4s, v23.4s, v0.4s
-	WORD $0x4ebad694 // fsub v20.4s, v20.4s, v26.4s
-	WORD $0x6e34ddda // fmul v26.4s, v14.4s, v20.4s
-	WORD $0x6ea0fb5a // fneg v26.4s, v26.4s
-	WORD $0x6e29ddbe // fmul v30.4s, v13.4s, v9.4s
-	WORD $0x4ebed75a // fsub v26.4s, v26.4s, v30.4s
-	FMOVQ 864(R2), F30
-	WORD $0x6e22dfdf // fmul v31.4s, v30.4s, v2.4s
-	WORD $0x4ebfd75a // fsub v26.4s, v26.4s, v31.4s
-	FMOVQ 608(R2), F31
-	WORD $0x6e20dffe // fmul v30.4s, v31.4s, v0.4s
-	WORD $0x4ebed75a // fsub v26.4s, v26.4s, v30.4s
-	WORD $0x6e3adf3e // fmul v30.4s, v25.4s, v26.4s
-	WORD $0x6ea0fbde // fneg v30.4s, v30.4s
-	WORD $0x6e34de7f // fmul v31.4s, v19.4s, v20.4s
-	WORD $0x4ebfd7de // fsub v30.4s, v30.4s, v31.4s
-	WORD $0x6e29de3f // fmul v31.4s, v17.4s, v9.4s
-	WORD $0x4ebfd7de // fsub v30.4s, v30.4s, v31.4s
-	WORD $0x6e22df7f // fmul v31.4s, v27.4s, v2.4s
-	WORD $0x4ebfd7de // fsub v30.4s, v30.4s, v31.4s
-	FMOVQ 448(R2), F31
-	WORD $0x6e20dff7 // fmul v23.4s, v31.4s, v0.4s
-	WORD $0x4eb7d7de // fsub v30.4s, v30.4s, v23.4s
-	ADD $5216, R10, R0
+	WORD $0x6e20dc24 // fmul v4.4s, v1.4s, v0.4s
+	WORD $0x6ea0f884 // fneg v4.4s, v4.4s
+	ADD $5184, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e3dd7de // fadd v30.4s, v30.4s, v29.4s
-	FMOVQ 32(R3), F23
-	WORD $0x6e3edefe // fmul v30.4s, v23.4s, v30.4s
-	WORD $0x4e38d75a // fadd v26.4s, v26.4s, v24.4s
-	WORD $0x6e3adefa // fmul v26.4s, v23.4s, v26.4s
-	WORD $0x4e30d694 // fadd v20.4s, v20.4s, v16.4s
-	WORD $0x6e34def4 // fmul v20.4s, v23.4s, v20.4s
-	WORD $0x4e23d529 // fadd v9.4s, v9.4s, v3.4s
-	FMOVQ 752(R2), F3
-	WORD $0x6e29dc70 // fmul v16.4s, v3.4s, v9.4s
-	WORD $0x6e29dd18 // fmul v24.4s, v8.4s, v9.4s
-	WORD $0x6e29dcbd // fmul v29.4s, v5.4s, v9.4s
-	FMOVQ 768(R2), F3
-	WORD $0x6e29dc77 // fmul v23.4s, v3.4s, v9.4s
-	WORD $0x6e29dea3 // fmul v3.4s, v21.4s, v9.4s
-	FMOVQ 192(R2), F31
-	WORD $0x6e29dff6 // fmul v22.4s, v31.4s, v9.4s
-	FMOVQ 176(R2), F31
-	WORD $0x6e29dfef // fmul v15.4s, v31.4s, v9.4s
-	FMOVQ 160(R2), F31
-	WORD $0x6e29dfec // fmul v12.4s, v31.4s, v9.4s
-	FMOVQ 144(R2), F31
-	WORD $0x6e29dfe9 // fmul v9.4s, v31.4s, v9.4s
-	WORD $0x4e37d7d7 // fadd v23.4s, v30.4s, v23.4s
-	WORD $0x4e23d743 // fadd v3.4s, v26.4s, v3.4s
-	WORD $0x4e36d696 // fadd v22.4s, v20.4s, v22.4s
-	WORD $0x4e2fd7de // fadd v30.4s, v30.4s, v15.4s
-	WORD $0x4e2cd75a // fadd v26.4s, v26.4s, v12.4s
-	WORD $0x4e29d694 // fadd v20.4s, v20.4s, v9.4s
-	WORD $0x4e24d442 // fadd v2.4s, v2.4s, v4.4s
-	WORD $0x6e22dd44 // fmul v4.4s, v10.4s, v2.4s
-	WORD $0x6e22dd69 // fmul v9.4s, v11.4s, v2.4s
-	WORD $0x6e22dccc // fmul v12.4s, v6.4s, v2.4s
-	FMOVQ 128(R2), F15
-	WORD $0x6e22ddff // fmul v31.4s, v15.4s, v2.4s
-	FMOVQ 48(R2), F15
-	WORD $0x6e22ddfc // fmul v28.4s, v15.4s, v2.4s
-	FMOVQ 64(R2), F15
-	WORD $0x6e22dde1 // fmul v1.4s, v15.4s, v2.4s
-	FMOVQ 80(R2), F15
-	WORD $0x6e22dde7 // fmul v7.4s, v15.4s, v2.4s
-	ADD $5280, R10, R0
-	PRFM (R0), PLDL1KEEP
-	FMOVQ 96(R2), F15
-	WORD $0x6e22ddf2 // fmul v18.4s, v15.4s, v2.4s
-	FMOVQ 112(R2), F15
-	WORD $0x6e22dde2 // fmul v2.4s, v15.4s, v2.4s
-	WORD $0x4e24d610 // fadd v16.4s, v16.4s, v4.4s
-	WORD $0x4e29d718 // fadd v24.4s, v24.4s, v9.4s
-	WORD $0x4e2cd7bd // fadd v29.4s, v29.4s, v12.4s
-	WORD $0x4e3fd6f7 // fadd v23.4s, v23.4s, v31.4s
-	WORD $0x4e3cd463 // fadd v3.4s, v3.4s, v28.4s
-	WORD $0x4e21d6d6 // fadd v22.4s, v22.4s, v1.4s
-	WORD $0x4e27d7de // fadd v30.4s, v30.4s, v7.4s
-	WORD $0x4e32d75a // fadd v26.4s, v26.4s, v18.4s
-	WORD $0x4e22d694 // fadd v20.4s, v20.4s, v2.4s
-	FMOVQ 560(R2), F1
-	WORD $0x6e20dc22 // fmul v2.4s, v1.4s, v0.4s
-	FMOVQ 544(R2), F4
-	WORD $0x6e20dc87 // fmul v7.4s, v4.4s, v0.4s
-	FMOVQ 528(R2), F9
+	WORD $0x6e24df86 // fmul v6.4s, v28.4s, v4.4s
+	WORD $0x6ea0f8c6 // fneg v6.4s, v6.4s
+	FMOVQ 288(R2), F9
 	WORD $0x6e20dd2c // fmul v12.4s, v9.4s, v0.4s
-	FMOVQ 512(R2), F18
-	WORD $0x6e20de5c // fmul v28.4s, v18.4s, v0.4s
-	FMOVQ 432(R2), F31
-	WORD $0x6e20dff2 // fmul v18.4s, v31.4s, v0.4s
-	FMOVQ 416(R2), F31
-	WORD $0x6e20dfe9 // fmul v9.4s, v31.4s, v0.4s
-	FMOVQ 400(R2), F31
-	WORD $0x6e20dfe4 // fmul v4.4s, v31.4s, v0.4s
-	FMOVQ 384(R2), F31
-	WORD $0x6e20dfe1 // fmul v1.4s, v31.4s, v0.4s
-	FMOVQ 368(R2), F31
-	WORD $0x6e20dfe0 // fmul v0.4s, v31.4s, v0.4s
-	WORD $0x4e22d610 // fadd v16.4s, v16.4s, v2.4s
+	WORD $0x4eacd4c6 // fsub v6.4s, v6.4s, v12.4s
+	WORD $0x6e26decc // fmul v12.4s, v22.4s, v6.4s
+	WORD $0x6ea0f98c // fneg v12.4s, v12.4s
+	FMOVQ 736(R2), F18
+	WORD $0x6e24de54 // fmul v20.4s, v18.4s, v4.4s
+	WORD $0x4eb4d58c // fsub v12.4s, v12.4s, v20.4s
+	FMOVQ 704(R2), F20
+	WORD $0x6e20de97 // fmul v23.4s, v20.4s, v0.4s
+	WORD $0x4eb7d58c // fsub v12.4s, v12.4s, v23.4s
+	WORD $0x6e2cddd7 // fmul v23.4s, v14.4s, v12.4s
+	WORD $0x6ea0faf7 // fneg v23.4s, v23.4s
+	WORD $0x6e26ddba // fmul v26.4s, v13.4s, v6.4s
+	WORD $0x4ebad6f7 // fsub v23.4s, v23.4s, v26.4s
+	FMOVQ 864(R2), F26
+	WORD $0x6e24df5e // fmul v30.4s, v26.4s, v4.4s
+	WORD $0x4ebed6f7 // fsub v23.4s, v23.4s, v30.4s
+	FMOVQ 608(R2), F30
+	WORD $0x6e20dfdf // fmul v31.4s, v30.4s, v0.4s
+	WORD $0x4ebfd6f7 // fsub v23.4s, v23.4s, v31.4s
+	WORD $0x6e37df3f // fmul v31.4s, v25.4s, v23.4s
+	WORD $0x6ea0fbff // fneg v31.4s, v31.4s
+	WORD $0x6e2cde7e // fmul v30.4s, v19.4s, v12.4s
+	WORD $0x4ebed7ff // fsub v31.4s, v31.4s, v30.4s
+	WORD $0x6e26de3e // fmul v30.4s, v17.4s, v6.4s
+	WORD $0x4ebed7ff // fsub v31.4s, v31.4s, v30.4s
+	WORD $0x6e24df7e // fmul v30.4s, v27.4s, v4.4s
+	WORD $0x4ebed7ff // fsub v31.4s, v31.4s, v30.4s
+	FMOVQ 448(R2), F30
+	WORD $0x6e20dfda // fmul v26.4s, v30.4s, v0.4s
+	WORD $0x4ebad7ff // fsub v31.4s, v31.4s, v26.4s
+	WORD $0x4e3dd7ff // fadd v31.4s, v31.4s, v29.4s
+	FMOVQ 32(R3), F26
+	WORD $0x6e3fdf5f // fmul v31.4s, v26.4s, v31.4s
+	ADD $5248, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4e38d6f7 // fadd v23.4s, v23.4s, v24.4s
+	WORD $0x6e37df57 // fmul v23.4s, v26.4s, v23.4s
+	WORD $0x4e30d58c // fadd v12.4s, v12.4s, v16.4s
+	WORD $0x6e2cdf4c // fmul v12.4s, v26.4s, v12.4s
+	WORD $0x4e23d4c6 // fadd v6.4s, v6.4s, v3.4s
+	FMOVQ 752(R2), F3
+	WORD $0x6e26dc70 // fmul v16.4s, v3.4s, v6.4s
+	WORD $0x6e26dd18 // fmul v24.4s, v8.4s, v6.4s
+	WORD $0x6e26dcbd // fmul v29.4s, v5.4s, v6.4s
+	FMOVQ 768(R2), F3
+	WORD $0x6e26dc7a // fmul v26.4s, v3.4s, v6.4s
+	WORD $0x6e26dea3 // fmul v3.4s, v21.4s, v6.4s
+	FMOVQ 192(R2), F30
+	WORD $0x6e26dfd4 // fmul v20.4s, v30.4s, v6.4s
+	FMOVQ 176(R2), F30
+	WORD $0x6e26dfd2 // fmul v18.4s, v30.4s, v6.4s
+	FMOVQ 160(R2), F30
+	WORD $0x6e26dfd6 // fmul v22.4s, v30.4s, v6.4s
+	FMOVQ 144(R2), F30
+	WORD $0x6e26dfc6 // fmul v6.4s, v30.4s, v6.4s
+	WORD $0x4e3ad7fa // fadd v26.4s, v31.4s, v26.4s
+	WORD $0x4e23d6e3 // fadd v3.4s, v23.4s, v3.4s
+	WORD $0x4e34d594 // fadd v20.4s, v12.4s, v20.4s
+	WORD $0x4e32d7ff // fadd v31.4s, v31.4s, v18.4s
+	WORD $0x4e36d6f7 // fadd v23.4s, v23.4s, v22.4s
+	WORD $0x4e26d58c // fadd v12.4s, v12.4s, v6.4s
+	WORD $0x4e2fd484 // fadd v4.4s, v4.4s, v15.4s
+	WORD $0x6e24dd46 // fmul v6.4s, v10.4s, v4.4s
+	WORD $0x6e24dd6f // fmul v15.4s, v11.4s, v4.4s
+	FMOVQ 800(R2), F18
+	WORD $0x6e24de56 // fmul v22.4s, v18.4s, v4.4s
+	FMOVQ 128(R2), F18
+	WORD $0x6e24de5e // fmul v30.4s, v18.4s, v4.4s
+	FMOVQ 48(R2), F18
+	WORD $0x6e24de49 // fmul v9.4s, v18.4s, v4.4s
+	FMOVQ 64(R2), F18
+	WORD $0x6e24de5c // fmul v28.4s, v18.4s, v4.4s
+	FMOVQ 80(R2), F18
+	WORD $0x6e24de41 // fmul v1.4s, v18.4s, v4.4s
+	FMOVQ 96(R2), F18
+	WORD $0x6e24de47 // fmul v7.4s, v18.4s, v4.4s
+	FMOVQ 112(R2), F18
+	WORD $0x6e24de44 // fmul v4.4s, v18.4s, v4.4s
+	ADD $5312, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4e26d610 // fadd v16.4s, v16.4s, v6.4s
+	WORD $0x4e2fd718 // fadd v24.4s, v24.4s, v15.4s
+	WORD $0x4e36d7bd // fadd v29.4s, v29.4s, v22.4s
+	WORD $0x4e3ed75a // fadd v26.4s, v26.4s, v30.4s
+	WORD $0x4e29d463 // fadd v3.4s, v3.4s, v9.4s
+	WORD $0x4e3cd694 // fadd v20.4s, v20.4s, v28.4s
+	WORD $0x4e21d7ff // fadd v31.4s, v31.4s, v1.4s
+	WORD $0x4e27d6f7 // fadd v23.4s, v23.4s, v7.4s
+	WORD $0x4e24d58c // fadd v12.4s, v12.4s, v4.4s
+	FMOVQ 560(R2), F1
+	WORD $0x6e20dc24 // fmul v4.4s, v1.4s, v0.4s
+	FMOVQ 544(R2), F6
+	WORD $0x6e20dcc7 // fmul v7.4s, v6.4s, v0.4s
+	FMOVQ 528(R2), F9
+	WORD $0x6e20dd2f // fmul v15.4s, v9.4s, v0.4s
+	FMOVQ 512(R2), F22
+	WORD $0x6e20dedc // fmul v28.4s, v22.4s, v0.4s
+	FMOVQ 432(R2), F30
+	WORD $0x6e20dfd6 // fmul v22.4s, v30.4s, v0.4s
+	FMOVQ 416(R2), F30
+	WORD $0x6e20dfc9 // fmul v9.4s, v30.4s, v0.4s
+	FMOVQ 400(R2), F30
+	WORD $0x6e20dfc6 // fmul v6.4s, v30.4s, v0.4s
+	FMOVQ 384(R2), F30
+	WORD $0x6e20dfc1 // fmul v1.4s, v30.4s, v0.4s
+	FMOVQ 368(R2), F30
+	WORD $0x6e20dfc0 // fmul v0.4s, v30.4s, v0.4s
+	WORD $0x4e24d610 // fadd v16.4s, v16.4s, v4.4s
 	WORD $0x4e27d718 // fadd v24.4s, v24.4s, v7.4s
-	WORD $0x4e2cd7bd // fadd v29.4s, v29.4s, v12.4s
-	WORD $0x4e3cd6f7 // fadd v23.4s, v23.4s, v28.4s
-	WORD $0x4e32d463 // fadd v3.4s, v3.4s, v18.4s
-	WORD $0x4e29d6d6 // fadd v22.4s, v22.4s, v9.4s
-	WORD $0x4e24d7de // fadd v30.4s, v30.4s, v4.4s
-	WORD $0x4e21d75a // fadd v26.4s, v26.4s, v1.4s
-	WORD $0x4e20d694 // fadd v20.4s, v20.4s, v0.4s
+	WORD $0x4e2fd7bd // fadd v29.4s, v29.4s, v15.4s
+	WORD $0x4e3cd75a // fadd v26.4s, v26.4s, v28.4s
+	WORD $0x4e36d463 // fadd v3.4s, v3.4s, v22.4s
+	WORD $0x4e29d694 // fadd v20.4s, v20.4s, v9.4s
+	WORD $0x4e26d7ff // fadd v31.4s, v31.4s, v6.4s
+	WORD $0x4e21d6f7 // fadd v23.4s, v23.4s, v1.4s
+	WORD $0x4e20d58c // fadd v12.4s, v12.4s, v0.4s
 	FMOVQ 128(R10), F0
 	WORD $0x6e30dc00 // fmul v0.4s, v0.4s, v16.4s
 	FMOVQ 160(R10), F1
 	WORD $0x6e38dc21 // fmul v1.4s, v1.4s, v24.4s
+	FMOVQ 192(R10), F4
+	WORD $0x6e3ddc84 // fmul v4.4s, v4.4s, v29.4s
 	ADD $5344, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ 192(R10), F2
-	WORD $0x6e3ddc42 // fmul v2.4s, v2.4s, v29.4s
-	FMOVQ 1072(R2), F4
-	WORD $0x4ea0d484 // fsub v4.4s, v4.4s, v0.4s
+	FMOVQ 1072(R2), F6
+	WORD $0x4ea0d4c6 // fsub v6.4s, v6.4s, v0.4s
 	FMOVQ 1056(R2), F0
 	WORD $0x4ea1d400 // fsub v0.4s, v0.4s, v1.4s
 	FMOVQ 1040(R2), F1
-	WORD $0x4ea2d421 // fsub v1.4s, v1.4s, v2.4s
+	WORD $0x4ea4d421 // fsub v1.4s, v1.4s, v4.4s
 	// Scatter bytes 0 to 15 of joints.MotionA.
-	WORD $0x4ec03882 // zip1 v2.2d, v4.2d, v0.2d
-	WORD $0x4ec07884 // zip2 v4.2d, v4.2d, v0.2d
+	WORD $0x4ec038c4 // zip1 v4.2d, v6.2d, v0.2d
+	WORD $0x4ec078c6 // zip2 v6.2d, v6.2d, v0.2d
 	FMOVQ 880(R2), F0
 	WORD $0x4ec03827 // zip1 v7.2d, v1.2d, v0.2d
 	WORD $0x4ec07821 // zip2 v1.2d, v1.2d, v0.2d
-	WORD $0x4e871840 // uzp1 v0.4s, v2.4s, v7.4s
+	WORD $0x4e871880 // uzp1 v0.4s, v4.4s, v7.4s
 	ADD R5, R10, R0
 	ADD $0, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
 	FMOVQ F0, 0(R6)
-	WORD $0x4e875842 // uzp2 v2.4s, v2.4s, v7.4s
-	FMOVQ F2, 0(R7)
-	WORD $0x4e811880 // uzp1 v0.4s, v4.4s, v1.4s
+	WORD $0x4e875884 // uzp2 v4.4s, v4.4s, v7.4s
+	FMOVQ F4, 0(R7)
+	WORD $0x4e8118c0 // uzp1 v0.4s, v6.4s, v1.4s
 	FMOVQ F0, 0(R8)
-	WORD $0x4e815884 // uzp2 v4.4s, v4.4s, v1.4s
-	FMOVQ F4, 0(R9)
+	WORD $0x4e8158c6 // uzp2 v6.4s, v6.4s, v1.4s
+	FMOVQ F6, 0(R9)
 	FMOVQ 224(R10), F0
-	WORD $0x6e37dc00 // fmul v0.4s, v0.4s, v23.4s
+	WORD $0x6e3adc00 // fmul v0.4s, v0.4s, v26.4s
 	FMOVQ 384(R10), F1
-	WORD $0x6e23dc22 // fmul v2.4s, v1.4s, v3.4s
-	FMOVQ 352(R10), F4
-	WORD $0x6e36dc87 // fmul v7.4s, v4.4s, v22.4s
-	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
+	WORD $0x6e23dc24 // fmul v4.4s, v1.4s, v3.4s
+	FMOVQ 352(R10), F6
+	WORD $0x6e34dcc7 // fmul v7.4s, v6.4s, v20.4s
+	WORD $0x4e24d400 // fadd v0.4s, v0.4s, v4.4s
 	WORD $0x4e27d400 // fadd v0.4s, v0.4s, v7.4s
-	WORD $0x6e37dc21 // fmul v1.4s, v1.4s, v23.4s
-	FMOVQ 256(R10), F2
-	WORD $0x6e23dc42 // fmul v2.4s, v2.4s, v3.4s
+	WORD $0x6e3adc21 // fmul v1.4s, v1.4s, v26.4s
+	FMOVQ 256(R10), F4
+	WORD $0x6e23dc84 // fmul v4.4s, v4.4s, v3.4s
 	FMOVQ 320(R10), F7
-	WORD $0x6e36dce9 // fmul v9.4s, v7.4s, v22.4s
-	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
+	WORD $0x6e34dce9 // fmul v9.4s, v7.4s, v20.4s
+	WORD $0x4e24d421 // fadd v1.4s, v1.4s, v4.4s
 	WORD $0x4e29d421 // fadd v1.4s, v1.4s, v9.4s
-	WORD $0x6e37dc84 // fmul v4.4s, v4.4s, v23.4s
+	WORD $0x6e3adcc6 // fmul v6.4s, v6.4s, v26.4s
 	WORD $0x6e23dce7 // fmul v7.4s, v7.4s, v3.4s
-	FMOVQ 288(R10), F2
-	WORD $0x6e36dc42 // fmul v2.4s, v2.4s, v22.4s
-	WORD $0x4e27d484 // fadd v4.4s, v4.4s, v7.4s
-	WORD $0x4e22d484 // fadd v4.4s, v4.4s, v2.4s
-	FMOVQ 1024(R2), F2
-	WORD $0x4ea0d442 // fsub v2.4s, v2.4s, v0.4s
+	FMOVQ 288(R10), F3
+	WORD $0x6e34dc63 // fmul v3.4s, v3.4s, v20.4s
+	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
+	WORD $0x4e23d4c6 // fadd v6.4s, v6.4s, v3.4s
+	FMOVQ 1024(R2), F3
+	WORD $0x4ea0d463 // fsub v3.4s, v3.4s, v0.4s
 	FMOVQ 1008(R2), F0
 	WORD $0x4ea1d400 // fsub v0.4s, v0.4s, v1.4s
 	FMOVQ 992(R2), F1
-	WORD $0x4ea4d421 // fsub v1.4s, v1.4s, v4.4s
+	WORD $0x4ea6d421 // fsub v1.4s, v1.4s, v6.4s
 	// Scatter bytes 16 to 31 of joints.MotionA.
-	WORD $0x4ec03843 // zip1 v3.2d, v2.2d, v0.2d
-	WORD $0x4ec07842 // zip2 v2.2d, v2.2d, v0.2d
+	WORD $0x4ec03864 // zip1 v4.2d, v3.2d, v0.2d
+	WORD $0x4ec07863 // zip2 v3.2d, v3.2d, v0.2d
 	FMOVQ 912(R2), F0
-	WORD $0x4ec03824 // zip1 v4.2d, v1.2d, v0.2d
+	WORD $0x4ec03826 // zip1 v6.2d, v1.2d, v0.2d
 	WORD $0x4ec07821 // zip2 v1.2d, v1.2d, v0.2d
-	WORD $0x4e841860 // uzp1 v0.4s, v3.4s, v4.4s
+	WORD $0x4e861880 // uzp1 v0.4s, v4.4s, v6.4s
 	FMOVQ F0, 16(R6)
-	WORD $0x4e845863 // uzp2 v3.4s, v3.4s, v4.4s
-	FMOVQ F3, 16(R7)
-	WORD $0x4e811840 // uzp1 v0.4s, v2.4s, v1.4s
+	WORD $0x4e865884 // uzp2 v4.4s, v4.4s, v6.4s
+	FMOVQ F4, 16(R7)
+	WORD $0x4e811860 // uzp1 v0.4s, v3.4s, v1.4s
 	FMOVQ F0, 16(R8)
-	WORD $0x4e815842 // uzp2 v2.4s, v2.4s, v1.4s
-	FMOVQ F2, 16(R9)
+	WORD $0x4e815863 // uzp2 v3.4s, v3.4s, v1.4s
+	FMOVQ F3, 16(R9)
 	FMOVQ 416(R10), F0
 	WORD $0x6e30dc00 // fmul v0.4s, v0.4s, v16.4s
 	FMOVQ 448(R10), F1
 	WORD $0x6e38dc21 // fmul v1.4s, v1.4s, v24.4s
-	FMOVQ 480(R10), F2
-	WORD $0x6e3ddc42 // fmul v2.4s, v2.4s, v29.4s
-	FMOVQ 976(R2), F3
-	WORD $0x4e20d463 // fadd v3.4s, v3.4s, v0.4s
+	FMOVQ 480(R10), F3
+	WORD $0x6e3ddc63 // fmul v3.4s, v3.4s, v29.4s
+	FMOVQ 976(R2), F4
+	WORD $0x4e20d484 // fadd v4.4s, v4.4s, v0.4s
 	FMOVQ 960(R2), F0
 	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
 	FMOVQ 944(R2), F1
-	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
-	ADD $5568, R10, R0
-	PRFM (R0), PLDL1KEEP
+	WORD $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
 	// Scatter bytes 0 to 15 of joints.MotionB.
-	WORD $0x4ec03862 // zip1 v2.2d, v3.2d, v0.2d
-	WORD $0x4ec07863 // zip2 v3.2d, v3.2d, v0.2d
+	WORD $0x4ec03883 // zip1 v3.2d, v4.2d, v0.2d
+	WORD $0x4ec07884 // zip2 v4.2d, v4.2d, v0.2d
 	FMOVQ 896(R2), F0
-	WORD $0x4ec03824 // zip1 v4.2d, v1.2d, v0.2d
+	WORD $0x4ec03826 // zip1 v6.2d, v1.2d, v0.2d
 	WORD $0x4ec07821 // zip2 v1.2d, v1.2d, v0.2d
-	WORD $0x4e841840 // uzp1 v0.4s, v2.4s, v4.4s
+	WORD $0x4e861860 // uzp1 v0.4s, v3.4s, v6.4s
 	ADD R5, R10, R0
 	ADD $64, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
 	FMOVQ F0, 0(R6)
-	WORD $0x4e845842 // uzp2 v2.4s, v2.4s, v4.4s
-	FMOVQ F2, 0(R7)
-	WORD $0x4e811860 // uzp1 v0.4s, v3.4s, v1.4s
+	WORD $0x4e865863 // uzp2 v3.4s, v3.4s, v6.4s
+	FMOVQ F3, 0(R7)
+	WORD $0x4e811880 // uzp1 v0.4s, v4.4s, v1.4s
 	FMOVQ F0, 0(R8)
-	WORD $0x4e815863 // uzp2 v3.4s, v3.4s, v1.4s
-	FMOVQ F3, 0(R9)
+	WORD $0x4e815884 // uzp2 v4.4s, v4.4s, v1.4s
+	FMOVQ F4, 0(R9)
+	ADD $5568, R10, R0
+	PRFM (R0), PLDL1KEEP
 	FMOVQ 512(R10), F0
-	WORD $0x6e3edc00 // fmul v0.4s, v0.4s, v30.4s
+	WORD $0x6e3fdc00 // fmul v0.4s, v0.4s, v31.4s
 	FMOVQ 672(R10), F1
-	WORD $0x6e3adc22 // fmul v2.4s, v1.4s, v26.4s
-	FMOVQ 640(R10), F3
-	WORD $0x6e34dc64 // fmul v4.4s, v3.4s, v20.4s
-	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
-	WORD $0x4e24d400 // fadd v0.4s, v0.4s, v4.4s
-	WORD $0x6e3edc21 // fmul v1.4s, v1.4s, v30.4s
-	FMOVQ 544(R10), F2
-	WORD $0x6e3adc42 // fmul v2.4s, v2.4s, v26.4s
-	FMOVQ 608(R10), F4
-	WORD $0x6e34dc87 // fmul v7.4s, v4.4s, v20.4s
-	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
+	WORD $0x6e37dc23 // fmul v3.4s, v1.4s, v23.4s
+	FMOVQ 640(R10), F4
+	WORD $0x6e2cdc86 // fmul v6.4s, v4.4s, v12.4s
+	WORD $0x4e23d400 // fadd v0.4s, v0.4s, v3.4s
+	WORD $0x4e26d400 // fadd v0.4s, v0.4s, v6.4s
+	WORD $0x6e3fdc21 // fmul v1.4s, v1.4s, v31.4s
+	FMOVQ 544(R10), F3
+	WORD $0x6e37dc63 // fmul v3.4s, v3.4s, v23.4s
+	FMOVQ 608(R10), F6
+	WORD $0x6e2cdcc7 // fmul v7.4s, v6.4s, v12.4s
+	WORD $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
 	WORD $0x4e27d421 // fadd v1.4s, v1.4s, v7.4s
-	WORD $0x6e3edc63 // fmul v3.4s, v3.4s, v30.4s
-	WORD $0x6e3adc84 // fmul v4.4s, v4.4s, v26.4s
-	FMOVQ 576(R10), F2
-	WORD $0x6e34dc42 // fmul v2.4s, v2.4s, v20.4s
-	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
-	WORD $0x4e22d463 // fadd v3.4s, v3.4s, v2.4s
-	FMOVQ 816(R2), F2
-	WORD $0x4e20d442 // fadd v2.4s, v2.4s, v0.4s
+	WORD $0x6e3fdc84 // fmul v4.4s, v4.4s, v31.4s
+	WORD $0x6e37dcc6 // fmul v6.4s, v6.4s, v23.4s
+	FMOVQ 576(R10), F3
+	WORD $0x6e2cdc63 // fmul v3.4s, v3.4s, v12.4s
+	WORD $0x4e26d484 // fadd v4.4s, v4.4s, v6.4s
+	WORD $0x4e23d484 // fadd v4.4s, v4.4s, v3.4s
+	FMOVQ 816(R2), F3
+	WORD $0x4e20d463 // fadd v3.4s, v3.4s, v0.4s
 	FMOVQ 304(R2), F0
 	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
 	FMOVQ 464(R2), F1
-	WORD $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
+	WORD $0x4e24d421 // fadd v1.4s, v1.4s, v4.4s
 	// Scatter bytes 16 to 31 of joints.MotionB.
-	WORD $0x4ec03843 // zip1 v3.2d, v2.2d, v0.2d
-	WORD $0x4ec07842 // zip2 v2.2d, v2.2d, v0.2d
+	WORD $0x4ec03864 // zip1 v4.2d, v3.2d, v0.2d
+	WORD $0x4ec07863 // zip2 v3.2d, v3.2d, v0.2d
 	FMOVQ 928(R2), F0
-	WORD $0x4ec03824 // zip1 v4.2d, v1.2d, v0.2d
+	WORD $0x4ec03826 // zip1 v6.2d, v1.2d, v0.2d
 	WORD $0x4ec07821 // zip2 v1.2d, v1.2d, v0.2d
-	WORD $0x4e841860 // uzp1 v0.4s, v3.4s, v4.4s
+	WORD $0x4e861880 // uzp1 v0.4s, v4.4s, v6.4s
 	FMOVQ F0, 16(R6)
-	WORD $0x4e845863 // uzp2 v3.4s, v3.4s, v4.4s
-	FMOVQ F3, 16(R7)
-	WORD $0x4e811840 // uzp1 v0.4s, v2.4s, v1.4s
+	WORD $0x4e865884 // uzp2 v4.4s, v4.4s, v6.4s
+	FMOVQ F4, 16(R7)
+	WORD $0x4e811860 // uzp1 v0.4s, v3.4s, v1.4s
 	FMOVQ F0, 16(R8)
-	WORD $0x4e815842 // uzp2 v2.4s, v2.4s, v1.4s
-	FMOVQ F2, 16(R9)
+	WORD $0x4e815863 // uzp2 v3.4s, v3.4s, v1.4s
+	FMOVQ F3, 16(R9)
 	FMOVQ 2592(R10), F0
-	FMOVQ 2688(R10), F1
-	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
 	FMOVQ 2720(R10), F1
 	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
 	FMOVQ 2816(R10), F1
@@ -3297,9 +3283,9 @@ loop:
 	WORD $0x4ea3d442 // fsub v2.4s, v2.4s, v3.4s
 	FMOVQ 688(R2), F3
 	WORD $0x6e22dc63 // fmul v3.4s, v3.4s, v2.4s
+	WORD $0x6ea0f863 // fneg v3.4s, v3.4s
 	ADD $5664, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6ea0f863 // fneg v3.4s, v3.4s
 	FMOVQ 736(R2), F4
 	WORD $0x6e21dc84 // fmul v4.4s, v4.4s, v1.4s
 	WORD $0x4ea4d463 // fsub v3.4s, v3.4s, v4.4s
@@ -3331,70 +3317,71 @@ loop:
 	WORD $0x4e24d739 // fadd v25.4s, v25.4s, v4.4s
 	FMOVQ 32(R3), F4
 	WORD $0x6e39dc99 // fmul v25.4s, v4.4s, v25.4s
-	FMOVQ 1600(R10), F7
-	WORD $0x4e27d5ce // fadd v14.4s, v14.4s, v7.4s
+	FMOVQ 1600(R10), F6
+	WORD $0x4e26d5ce // fadd v14.4s, v14.4s, v6.4s
 	WORD $0x6e2edc8e // fmul v14.4s, v4.4s, v14.4s
-	FMOVQ 1632(R10), F7
-	WORD $0x4e27d463 // fadd v3.4s, v3.4s, v7.4s
+	FMOVQ 1632(R10), F6
+	WORD $0x4e26d463 // fadd v3.4s, v3.4s, v6.4s
 	WORD $0x6e23dc84 // fmul v4.4s, v4.4s, v3.4s
 	FMOVQ 1664(R10), F3
 	WORD $0x4e23d442 // fadd v2.4s, v2.4s, v3.4s
-	ADD $5696, R10, R0
-	PRFM (R0), PLDL1KEEP
 	FMOVQ 752(R2), F3
 	WORD $0x6e22dc63 // fmul v3.4s, v3.4s, v2.4s
+	ADD $5696, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6e22dd08 // fmul v8.4s, v8.4s, v2.4s
 	WORD $0x6e22dca5 // fmul v5.4s, v5.4s, v2.4s
-	FMOVQ 768(R2), F7
-	WORD $0x6e22dce7 // fmul v7.4s, v7.4s, v2.4s
+	FMOVQ 768(R2), F6
+	WORD $0x6e22dcc6 // fmul v6.4s, v6.4s, v2.4s
 	WORD $0x6e22deb5 // fmul v21.4s, v21.4s, v2.4s
-	FMOVQ 192(R2), F9
+	FMOVQ 192(R2), F7
+	WORD $0x6e22dce7 // fmul v7.4s, v7.4s, v2.4s
+	FMOVQ 176(R2), F9
 	WORD $0x6e22dd29 // fmul v9.4s, v9.4s, v2.4s
-	FMOVQ 176(R2), F12
+	FMOVQ 160(R2), F12
 	WORD $0x6e22dd8c // fmul v12.4s, v12.4s, v2.4s
-	FMOVQ 160(R2), F13
+	FMOVQ 144(R2), F13
 	WORD $0x6e22ddad // fmul v13.4s, v13.4s, v2.4s
-	FMOVQ 144(R2), F16
-	WORD $0x6e22de10 // fmul v16.4s, v16.4s, v2.4s
-	WORD $0x4e27d727 // fadd v7.4s, v25.4s, v7.4s
+	WORD $0x4e26d726 // fadd v6.4s, v25.4s, v6.4s
 	WORD $0x4e35d5d5 // fadd v21.4s, v14.4s, v21.4s
-	WORD $0x4e29d489 // fadd v9.4s, v4.4s, v9.4s
-	WORD $0x4e2cd739 // fadd v25.4s, v25.4s, v12.4s
-	WORD $0x4e2dd5ce // fadd v14.4s, v14.4s, v13.4s
-	WORD $0x4e30d484 // fadd v4.4s, v4.4s, v16.4s
+	WORD $0x4e27d487 // fadd v7.4s, v4.4s, v7.4s
+	WORD $0x4e29d739 // fadd v25.4s, v25.4s, v9.4s
+	WORD $0x4e2cd5ce // fadd v14.4s, v14.4s, v12.4s
+	WORD $0x4e2dd484 // fadd v4.4s, v4.4s, v13.4s
 	FMOVQ 1696(R10), F2
 	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
 	WORD $0x6e21dd4a // fmul v10.4s, v10.4s, v1.4s
 	WORD $0x6e21dd6b // fmul v11.4s, v11.4s, v1.4s
-	WORD $0x6e21dcc6 // fmul v6.4s, v6.4s, v1.4s
-	FMOVQ 128(R2), F2
+	FMOVQ 800(R2), F2
 	WORD $0x6e21dc42 // fmul v2.4s, v2.4s, v1.4s
+	FMOVQ 128(R2), F9
+	WORD $0x6e21dd29 // fmul v9.4s, v9.4s, v1.4s
 	FMOVQ 48(R2), F12
 	WORD $0x6e21dd8c // fmul v12.4s, v12.4s, v1.4s
 	FMOVQ 64(R2), F13
 	WORD $0x6e21ddad // fmul v13.4s, v13.4s, v1.4s
-	FMOVQ 80(R2), F16
-	WORD $0x6e21de10 // fmul v16.4s, v16.4s, v1.4s
-	FMOVQ 96(R2), F17
-	WORD $0x6e21de31 // fmul v17.4s, v17.4s, v1.4s
+	FMOVQ 80(R2), F15
 	WORD $0x6e21ddef // fmul v15.4s, v15.4s, v1.4s
+	FMOVQ 96(R2), F16
+	WORD $0x6e21de10 // fmul v16.4s, v16.4s, v1.4s
+	WORD $0x6e21de52 // fmul v18.4s, v18.4s, v1.4s
 	WORD $0x4e2ad463 // fadd v3.4s, v3.4s, v10.4s
 	WORD $0x4e2bd508 // fadd v8.4s, v8.4s, v11.4s
-	WORD $0x4e26d4a5 // fadd v5.4s, v5.4s, v6.4s
-	WORD $0x4e22d4e7 // fadd v7.4s, v7.4s, v2.4s
+	WORD $0x4e22d4a5 // fadd v5.4s, v5.4s, v2.4s
+	WORD $0x4e29d4c6 // fadd v6.4s, v6.4s, v9.4s
 	WORD $0x4e2cd6b5 // fadd v21.4s, v21.4s, v12.4s
+	WORD $0x4e2dd4e7 // fadd v7.4s, v7.4s, v13.4s
 	ADD $5792, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e2dd529 // fadd v9.4s, v9.4s, v13.4s
-	WORD $0x4e30d739 // fadd v25.4s, v25.4s, v16.4s
-	WORD $0x4e31d5ce // fadd v14.4s, v14.4s, v17.4s
-	WORD $0x4e2fd484 // fadd v4.4s, v4.4s, v15.4s
+	WORD $0x4e2fd739 // fadd v25.4s, v25.4s, v15.4s
+	WORD $0x4e30d5ce // fadd v14.4s, v14.4s, v16.4s
+	WORD $0x4e32d484 // fadd v4.4s, v4.4s, v18.4s
 	FMOVQ 560(R2), F1
 	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
 	FMOVQ 544(R2), F2
 	WORD $0x6e20dc42 // fmul v2.4s, v2.4s, v0.4s
-	FMOVQ 528(R2), F6
-	WORD $0x6e20dcc6 // fmul v6.4s, v6.4s, v0.4s
+	FMOVQ 528(R2), F9
+	WORD $0x6e20dd29 // fmul v9.4s, v9.4s, v0.4s
 	FMOVQ 512(R2), F10
 	WORD $0x6e20dd4a // fmul v10.4s, v10.4s, v0.4s
 	FMOVQ 432(R2), F11
@@ -3405,24 +3392,24 @@ loop:
 	WORD $0x6e20ddad // fmul v13.4s, v13.4s, v0.4s
 	FMOVQ 384(R2), F15
 	WORD $0x6e20ddef // fmul v15.4s, v15.4s, v0.4s
-	WORD $0x6e20dfff // fmul v31.4s, v31.4s, v0.4s
+	WORD $0x6e20dfde // fmul v30.4s, v30.4s, v0.4s
 	WORD $0x4e21d463 // fadd v3.4s, v3.4s, v1.4s
 	FMOVQ F3, 1088(R10) // joints.Applied.Force.X
 	WORD $0x4e22d508 // fadd v8.4s, v8.4s, v2.4s
 	FMOVQ F8, 1120(R10) // joints.Applied.Force.Y
-	WORD $0x4e26d4a5 // fadd v5.4s, v5.4s, v6.4s
+	WORD $0x4e29d4a5 // fadd v5.4s, v5.4s, v9.4s
 	FMOVQ F5, 1152(R10) // joints.Applied.Force.Z
-	WORD $0x4e2ad4e7 // fadd v7.4s, v7.4s, v10.4s
-	FMOVQ F7, 1184(R10) // joints.Applied.TorqueA.X
+	WORD $0x4e2ad4c6 // fadd v6.4s, v6.4s, v10.4s
+	FMOVQ F6, 1184(R10) // joints.Applied.TorqueA.X
 	WORD $0x4e2bd6b5 // fadd v21.4s, v21.4s, v11.4s
 	FMOVQ F21, 1216(R10) // joints.Applied.TorqueA.Y
-	WORD $0x4e2cd529 // fadd v9.4s, v9.4s, v12.4s
-	FMOVQ F9, 1248(R10) // joints.Applied.TorqueA.Z
+	WORD $0x4e2cd4e7 // fadd v7.4s, v7.4s, v12.4s
+	FMOVQ F7, 1248(R10) // joints.Applied.TorqueA.Z
 	WORD $0x4e2dd739 // fadd v25.4s, v25.4s, v13.4s
 	FMOVQ F25, 1280(R10) // joints.Applied.TorqueB.X
 	WORD $0x4e2fd5ce // fadd v14.4s, v14.4s, v15.4s
 	FMOVQ F14, 1312(R10) // joints.Applied.TorqueB.Y
-	WORD $0x4e3fd484 // fadd v4.4s, v4.4s, v31.4s
+	WORD $0x4e3ed484 // fadd v4.4s, v4.4s, v30.4s
 	FMOVQ F4, 1344(R10) // joints.Applied.TorqueB.Z
 
 	ADD $16, R10

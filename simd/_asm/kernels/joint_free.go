@@ -55,7 +55,10 @@ func (j joint) solveAxis(mobility, motion, strongest Float, soft *Softness) (tot
 		set(&f.Spring.X, d.Spring.Scale.Mul(f.Spring.X.Sub(mass.Mul(residual))).Clamp(d.SpringForce.Min(strongest)))
 	}
 	set(&f.Motor, f.Motor.Sub(mass.Mul(motion.Sub(j.motorMove(soft)))).Clamp(d.MotorForce.Min(strongest)))
-	set(&f.Friction.X, f.Friction.X.Sub(mass.Mul(motion)).Clamp(d.Friction))
+	// Friction belongs to the velocity pass. Against the position pass it makes ragdolls hum.
+	if soft == nil {
+		set(&f.Friction.X, f.Friction.X.Sub(mass.Mul(motion)).Clamp(d.Friction))
+	}
 	set(&f.Limit, j.limit(mass, motion, soft).Clamp(strongest))
 	return total
 }
@@ -122,11 +125,12 @@ func (j joint) solveBall(mobility Symmetric, motion Vec3, strongest Float, soft 
 		sin := off.Vec().Length()
 		residual := motion.AddScaled(off.Vec(), angleOf(sin, off.W).Over(sin).Mul(d.Spring.Bias))
 		set(&f.Spring, f.Spring.Sub(mass.times(residual)).Scale(d.Spring.Scale).Limit(d.SpringForce.Min(strongest)))
+	} else {
+		// As with a contact, slipping friction needs one mass for all directions to oppose the slip.
+		stuck := f.Friction.Sub(mass.times(motion))
+		slipping := f.Friction.Sub(motion.Scale(Sum(components(mobility.Diagonal)...).Inverse())).Limit(d.Friction)
+		set(&f.Friction, stuck.Dot(stuck).Less(d.Friction.Square()).SelectVec(stuck, slipping))
 	}
-	// As with a contact, slipping friction needs one mass for all directions to oppose the slip.
-	stuck := f.Friction.Sub(mass.times(motion))
-	slipping := f.Friction.Sub(motion.Scale(Sum(components(mobility.Diagonal)...).Inverse())).Limit(d.Friction)
-	set(&f.Friction, stuck.Dot(stuck).Less(d.Friction.Square()).SelectVec(stuck, slipping))
 
 	massAbout := func(axis Vec3) Float { return mobility.times(axis).Dot(axis).Inverse() }
 	axis := j.twistAxis()
