@@ -17,13 +17,14 @@ import (
 type jointTracker struct {
 	tracker
 	records buffer.Paged[jointRecord]
+	// states lie apart from the records, because every step writes them.
+	states buffer.Paged[JointState]
 }
 
 // jointRecord is a joint as the game last saw or set it.
 type jointRecord struct {
 	id        body.ID
 	entity    ecs.Entity
-	state     JointState
 	component components.Joint
 	// from is the step at which the game's latest write applies.
 	from  uint64
@@ -90,7 +91,7 @@ func (p *Physics) trackJoint(id body.ID, e ecs.Entity, j *components.Joint) *joi
 	}
 	p.joints.tie(e, id)
 	record := p.joints.records.At(id.Slot())
-	*record = jointRecord{id: id, entity: e, component: *j}
+	*record, *p.joints.states.At(id.Slot()) = jointRecord{id: id, entity: e, component: *j}, JointState{}
 	return record
 }
 

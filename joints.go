@@ -64,7 +64,7 @@ func (p *Physics) JointState(e ecs.Entity) (JointState, error) {
 	if err != nil {
 		return JointState{}, err
 	}
-	return j.state, nil
+	return *p.joints.states.At(j.id.Slot()), nil
 }
 
 // JointID returns the name of an entity's joint for [Commands].

@@ -27,7 +27,7 @@ func (p *Physics) take(j *job) {
 	p.showBodies(j)
 	p.showGrounds(j.result.Characters)
 	for _, state := range j.result.Joints {
-		p.joints.records.At(state.Slot).state = JointState{state.Coordinate, state.Force, state.Torque}
+		*p.joints.states.At(state.Slot) = JointState{state.Coordinate, state.Force, state.Torque}
 	}
 	for i := range j.result.Events {
 		p.takeEvent(j.step, &j.result.Events[i])

@@ -29,7 +29,7 @@ func (g *savedGame) code(c *wire.Coder, catalog *sim.Catalog) {
 		c.Flags(&r.Gone, &r.Asleep)
 		archive.CodeBody(c, catalog, &r.Body)
 	})
-	wire.List(c, "joint", &g.joints, func(c *wire.Coder, j *jointRecord) {
+	wire.List(c, "joint", &g.joints, func(c *wire.Coder, j *jointImage) {
 		archive.CodeID(c, &j.id)
 		codeEntities(c, &j.entity, &j.component.A, &j.component.B)
 		c.Flags(&j.gone)

@@ -33,7 +33,7 @@ type moment struct {
 
 // gameState is the part of the game's side that a snapshot and a save hold in the same form.
 type gameState struct {
-	joints                []jointRecord
+	joints                []jointImage
 	characters            []characterRecord
 	bodyOrder, jointOrder body.Order
 	pending               sim.Batch
@@ -111,7 +111,9 @@ func (p *Physics) settle() error {
 // captureGame needs the queue locked.
 func (p *Physics) captureGame(g *gameState) {
 	g.joints = g.joints[:0]
-	p.eachJointRecord(func(j *jointRecord) { g.joints = append(g.joints, *j) })
+	p.eachJointRecord(func(j *jointRecord) {
+		g.joints = append(g.joints, jointImage{*j, *p.joints.states.At(j.id.Slot())})
+	})
 	p.captureCharacters(&g.characters)
 	p.bodies.ids.CaptureOrder(&g.bodyOrder)
 	p.joints.ids.CaptureOrder(&g.jointOrder)
@@ -146,6 +148,12 @@ func (q *queue) unlock() {
 }
 
 // eachJointRecord visits every joint's record, gone or not.
+// jointImage is all that the game knows of a joint.
+type jointImage struct {
+	jointRecord
+	state JointState
+}
+
 func (p *Physics) eachJointRecord(visit func(*jointRecord)) {
 	for slot := range p.joints.records.Len() {
 		if j := p.joints.records.Peek(slot); j != nil && j.id != 0 {

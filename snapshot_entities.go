@@ -81,7 +81,7 @@ func (p *Physics) rehouse(m *moment) {
 			p.houseJoint(saved.entity, h.jointHomes[i], func(e ecs.Entity) {
 				component := h.currentJoint(saved.component)
 				j := p.trackJoint(saved.id, e, &component)
-				j.state = saved.state
+				*p.joints.states.At(saved.id.Slot()) = saved.state
 				p.showJoint(j)
 			})
 		}

@@ -61,7 +61,7 @@ func TestSnapshotsAndSavesKnowEveryField(t *testing.T) {
 		{new(components.Character), "Walk MaxSlope StepHeight Strength Mass", ""},
 		{new(view.Record), "ID Entity Transform Rigid Collider Gone Asleep", "Block dirty inGrid"},
 		{new(view.Motion), "Velocity Previous MovedAt", "PoseFrom RotationFrom VelocityFrom PropertiesFrom"},
-		{new(jointRecord), "id entity state component gone", "from block"},
+		{new(jointRecord), "id entity component gone", "from block"},
 		{new(characterRecord), "id component ground", "from block"},
 		{new(Event), "Kind Step A B BodyA BodyB Joint JointID Contact", ""},
 	} {

@@ -198,7 +198,8 @@ func (p *Physics) restoreJointRecords(m *moment) {
 	})
 	for i := range m.joints {
 		saved := &m.joints[i]
-		*p.joints.records.At(saved.id.Slot()) = jointRecord{id: saved.id, entity: h.jointHomes[i], state: saved.state, gone: true}
+		*p.joints.records.At(saved.id.Slot()) = jointRecord{id: saved.id, entity: h.jointHomes[i], gone: true}
+		*p.joints.states.At(saved.id.Slot()) = saved.state
 		p.joints.ids.SetTenant(saved.id.Slot(), saved.id)
 	}
 	p.joints.scanner.ForgetAll()

@@ -31,7 +31,7 @@ func (t *Tick) Body(id BodyID) (Body, bool) {
 	c, row := s.Bodies.At(slot)
 	b := Body{Transform: components.Transform(s.Transform(slot)), RigidBody: c.Rigid[row], Collider: c.Collider[row]}
 	if b.RigidBody.Type != components.Static {
-		b.Velocity = s.StateOf(c, int(row)).Velocity
+		b.Velocity = components.Velocity{Linear: c.Velocity[row].Linear, Angular: c.Velocity[row].Angular}
 	}
 	return b, true
 }

@@ -1,5 +1,7 @@
 package broadphase
 
+import "github.com/archipelago-physics/archipelago/internal/prefetch"
+
 // PairSet maps pairs of ids to numbers. The pair (a, b) is the same as (b, a). The zero value is
 // empty and ready to use. It allocates only when it holds more pairs than ever before, and does not
 // slow down with use.
@@ -17,6 +19,14 @@ func (s *PairSet) Put(a, b, value int32) {
 
 // Get returns the value of a pair, and whether it has one.
 func (s *PairSet) Get(a, b int32) (int32, bool) { return s.table.get(pairKey(a, b)) }
+
+// Prefetch starts to bring a pair's place into the cache. In a large set, calling it for a number
+// of pairs before using any of them lets the waits for memory overlap.
+func (s *PairSet) Prefetch(a, b int32) {
+	if s.table.count > 0 {
+		prefetch.Row(&s.table.buckets[s.table.home(pairKey(a, b))])
+	}
+}
 
 // Delete forgets a pair. It does nothing if the pair is absent.
 func (s *PairSet) Delete(a, b int32) { s.table.delete(pairKey(a, b)) }

@@ -5,6 +5,8 @@
 package ecs
 
 import (
+	"math/bits"
+	"slices"
 	"unsafe"
 
 	arche "github.com/mlange-42/arche/ecs"
@@ -28,6 +30,8 @@ type Store struct {
 	world arche.World
 	// ids holds each archetype's components: the columns in the order of body.Columns, then the tag.
 	ids [body.Kinds][]arche.ID
+	// room is how many rows each archetype is known to have memory for.
+	room [body.Kinds]int
 }
 
 const staticColumns, movingColumns = 5, 10
@@ -56,6 +60,29 @@ func (s *Store) Add(id body.ID, serial uint32, kind body.Kind) {
 	s.table.Slots = buffer.Extend(s.table.Slots, int(slot)+1)
 	s.table.Slots[slot] = body.Slot{ID: id, Serial: serial}
 	s.entered(slot, kind, s.world.NewEntity(s.ids[kind]...))
+}
+
+// Reserve makes room in an archetype for n bodies in all. arche has no call for that, but it
+// keeps the memory of entities that are removed.
+func (s *Store) Reserve(kind body.Kind, n int) {
+	if n <= s.room[kind] {
+		return
+	}
+	// arche's capacities are powers of two, so one row into the upper half gets all of it.
+	s.room[kind] = 1 << bits.Len(uint(n-1))
+	c := &s.table.Of[kind]
+	rows := len(c.Identity)
+	fillers := make([]arche.Entity, max(s.room[kind]/2+1-rows, 0))
+	for i := range fillers {
+		fillers[i] = s.world.NewEntity(s.ids[kind]...)
+	}
+	for _, e := range slices.Backward(fillers) {
+		s.world.RemoveEntity(e)
+	}
+	if rows > 0 {
+		s.locate(kind, c.Identity[0].Entity)
+		resize(c, rows)
+	}
 }
 
 // Remove empties a slot.

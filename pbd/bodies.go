@@ -14,17 +14,18 @@ func (r *run) bodySpan(span int) (batches []kernel.BodyBatch, first int) {
 
 // linkBodies points the worker's links at the columns of the bodies from first on.
 func (r *run) linkBodies(w *worker, first, batches int) []kernel.BodyLinks {
-	c, rows, pad := &r.graph.Bodies.Of[r.group.kind], r.group.rows, &w.padding
-	for i := range batches * lanes {
-		l, lane := &w.bodyLinks[i/lanes], i%lanes
-		if first+i >= len(rows) {
+	c, pad := &r.graph.Bodies.Of[r.group.kind], &w.padding
+	for i := range batches {
+		l, at := &w.bodyLinks[i], first+i*lanes
+		rows := r.group.rows[at:min(at+lanes, len(r.group.rows))]
+		for lane, row := range rows {
+			l.Pose[lane], l.Velocity[lane], l.Load[lane] = &c.Pose[row], &c.Velocity[row], &c.Load[row]
+			l.Mass[lane], l.Travel[lane], l.Response[lane] = &c.Mass[row], &c.Travel[row], &r.responses[at+lane]
+		}
+		for lane := len(rows); lane < lanes; lane++ {
 			l.Pose[lane], l.Velocity[lane], l.Load[lane] = &pad.pose, &pad.velocity, &pad.load
 			l.Mass[lane], l.Travel[lane], l.Response[lane] = &pad.mass, &pad.travel, &pad.response
-			continue
 		}
-		row := rows[first+i]
-		l.Pose[lane], l.Velocity[lane], l.Load[lane] = &c.Pose[row], &c.Velocity[row], &c.Load[row]
-		l.Mass[lane], l.Travel[lane], l.Response[lane] = &c.Mass[row], &c.Travel[row], &r.responses[first+i]
 	}
 	return w.bodyLinks[:batches]
 }

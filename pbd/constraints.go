@@ -5,6 +5,7 @@ import (
 	"github.com/archipelago-physics/archipelago/internal/buffer"
 	"github.com/archipelago-physics/archipelago/internal/graph"
 	"github.com/archipelago-physics/archipelago/internal/kernel"
+	"github.com/archipelago-physics/archipelago/internal/prefetch"
 )
 
 // Kernels write both ends of an edge, and no two workers may write one row. So every span has
@@ -52,60 +53,96 @@ func (r *run) outsider(w *worker, s *span, slot int32, spare *int32) end {
 	return end{motion, &c.Pose[row], &w.unyielding}
 }
 
+// side is where a batch and its links take the rows of one end of eight edges.
+type side struct {
+	motions   *[lanes]*kernel.Motion
+	poses     *[lanes]*kernel.Pose
+	responses *[lanes]*kernel.Response
+}
+
 func (r *run) prepare(w *worker, span int) {
 	s := &r.group.spans[span]
 	clear(r.motions[s.spare : s.spare+spareMotions])
-	edges, poses, spare := r.edgesOf(s), r.graph.Bodies.Of[body.Awake].Pose, int32(spareMotions)
-	unused := end{&r.motions[s.spare+1], &w.origin, &w.unyielding}
-	member := func(i int32) end { return end{&r.motions[i], &poses[r.group.rows[i]], &r.responses[i]} }
-
-	for i := range bodyMotions(len(edges)) {
-		a, b := unused, unused
-		if i < len(edges) {
-			switch e := edges[i]; {
-			case e.a < 0:
-				a, b = r.outsider(w, s, r.graph.Edges[e.index].A, &spare), member(e.b)
-			case e.b < 0:
-				a, b = member(e.a), r.outsider(w, s, r.graph.Edges[e.index].B, &spare)
-			default:
-				a, b = member(e.a), member(e.b)
-			}
+	edges, spare := r.edgesOf(s), int32(spareMotions)
+	if s.class.IsJoint() {
+		batches := r.jointsOf(s)
+		for i := range batches {
+			prefetch.Row(&batches[i].MotionA)
+			prefetch.Row(&batches[i].MotionB)
 		}
-		if batch, lane := int(s.batch)+i/lanes, i%lanes; s.class.IsJoint() {
-			j, l := &r.jointBatches[batch], &w.jointLinks[i/lanes]
-			j.MotionA[lane], l.PoseA[lane], l.ResponseA[lane] = a.motion, a.pose, a.response
-			j.MotionB[lane], l.PoseB[lane], l.ResponseB[lane] = b.motion, b.pose, b.response
+		links := r.linkJoints(w, edges)
+		for i := range batches {
+			j, l := &batches[i], &links[i]
+			r.linkEnds(w, s, edges[i*lanes:], &spare, side{&j.MotionA, &l.PoseA, &l.ResponseA}, side{&j.MotionB, &l.PoseB, &l.ResponseB})
+		}
+		r.jointKernels(s.class).prepare(batches, links, &r.graph.Tuning)
+		return
+	}
+	batches := r.contactsOf(s)
+	for i := range batches {
+		prefetch.Row(&batches[i].MotionA)
+		prefetch.Row(&batches[i].MotionB)
+	}
+	links := r.linkManifolds(w, edges)
+	for i := range batches {
+		c, l := &batches[i], &links[i]
+		r.linkEnds(w, s, edges[i*lanes:], &spare, side{&c.MotionA, &l.PoseA, &l.ResponseA}, side{&c.MotionB, &l.PoseB, &l.ResponseB})
+	}
+	r.contacts[s.class].prepare(batches, links, &r.graph.Tuning)
+}
+
+// linkEnds points one batch at the bodies of the first eight edges.
+func (r *run) linkEnds(w *worker, s *span, edges []edge, spare *int32, a, b side) {
+	rows, poses := r.group.rows, r.graph.Bodies.Of[body.Awake].Pose
+	motions, responses := r.motions[:len(rows)], r.responses[:len(rows)]
+	edges = edges[:min(lanes, len(edges))]
+	for lane := range edges {
+		e := &edges[lane]
+		if i := e.a; i >= 0 {
+			a.motions[lane], a.poses[lane], a.responses[lane] = &motions[i], &poses[rows[i]], &responses[i]
 		} else {
-			c, l := &r.contactBatches[batch], &w.contactLinks[i/lanes]
-			c.MotionA[lane], l.PoseA[lane], l.ResponseA[lane] = a.motion, a.pose, a.response
-			c.MotionB[lane], l.PoseB[lane], l.ResponseB[lane] = b.motion, b.pose, b.response
+			a.set(lane, r.outsider(w, s, r.graph.Edges[e.index].A, spare))
+		}
+		if i := e.b; i >= 0 {
+			b.motions[lane], b.poses[lane], b.responses[lane] = &motions[i], &poses[rows[i]], &responses[i]
+		} else {
+			b.set(lane, r.outsider(w, s, r.graph.Edges[e.index].B, spare))
 		}
 	}
-	if s.class.IsJoint() {
-		r.jointKernels(s.class).prepare(r.jointsOf(s), r.linkJoints(w, edges), &r.graph.Tuning)
-	} else {
-		r.contacts[s.class].prepare(r.contactsOf(s), r.linkManifolds(w, edges), &r.graph.Tuning)
+	for lane := len(edges); lane < lanes; lane++ {
+		unused := end{&r.motions[s.spare+1], &w.origin, &w.unyielding}
+		a.set(lane, unused)
+		b.set(lane, unused)
 	}
 }
 
+func (s side) set(lane int, e end) {
+	s.motions[lane], s.poses[lane], s.responses[lane] = e.motion, e.pose, e.response
+}
+
 func (r *run) linkManifolds(w *worker, edges []edge) []kernel.ContactLinks {
-	for i, e := range edges {
-		w.contactLinks[i/lanes].Manifold[i%lanes] = &r.graph.Manifolds[e.row]
-	}
-	for i := len(edges); i%lanes != 0; i++ {
-		w.contactLinks[i/lanes].Manifold[i%lanes] = &w.padding.manifold
+	for i := range buffer.Blocks(len(edges), lanes) {
+		linkRows(&w.contactLinks[i].Manifold, r.graph.Manifolds, edges[i*lanes:], &w.padding.manifold)
 	}
 	return w.contactLinks[:]
 }
 
 func (r *run) linkJoints(w *worker, edges []edge) []kernel.JointLinks {
-	for i, e := range edges {
-		w.jointLinks[i/lanes].Joint[i%lanes] = &r.graph.Joints[e.row]
-	}
-	for i := len(edges); i%lanes != 0; i++ {
-		w.jointLinks[i/lanes].Joint[i%lanes] = &w.padding.joint
+	for i := range buffer.Blocks(len(edges), lanes) {
+		linkRows(&w.jointLinks[i].Joint, r.graph.Joints, edges[i*lanes:], &w.padding.joint)
 	}
 	return w.jointLinks[:]
+}
+
+// linkRows points lanes at the rows of the first eight edges.
+func linkRows[T any](to *[lanes]*T, rows []T, edges []edge, padding *T) {
+	for lane := range to {
+		if lane < len(edges) {
+			to[lane] = &rows[edges[lane].row]
+		} else {
+			to[lane] = padding
+		}
+	}
 }
 
 func (r *run) project(_ *worker, span int) {

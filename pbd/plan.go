@@ -29,7 +29,8 @@ type plan struct {
 
 	// groupOfIsland holds group numbers from 1, and is all zero between packings.
 	groupOfIsland []int32
-	// places runs parallel to the awake bodies' rows.
+	// islands and places run parallel to the awake bodies' rows.
+	islands         []int32
 	places          []place
 	movingKinematic group
 }
@@ -82,14 +83,14 @@ func (p *plan) pack(g *graph.Graph) {
 func (p *plan) packBodies(g *graph.Graph) {
 	awake := g.Bodies.Of[body.Awake].Identity
 	p.groupOfIsland = buffer.Extend(p.groupOfIsland, len(g.Islands.All))
-	p.places = buffer.Resize(p.places, len(awake))
+	p.places, p.islands = buffer.Resize(p.places, len(awake)), buffer.Resize(p.islands, len(awake))
 	p.groups = buffer.Reserve(p.groups[:0], len(awake)/groupBodies+1)
 	g.Shape.Islands, g.Shape.LargestIsland = 0, 0
 
 	open := -1
-	for _, identity := range awake {
+	for row, identity := range awake {
 		island := g.Islands.Of(identity.Slot)
-		if p.groupOfIsland[island] != 0 {
+		if p.islands[row] = island; p.groupOfIsland[island] != 0 {
 			continue
 		}
 		size := int(g.Islands.All[island].Size)
@@ -113,14 +114,14 @@ func (p *plan) packBodies(g *graph.Graph) {
 		group := &p.groups[i]
 		group.rows, rest = rest[:0], rest[group.needs.bodies:]
 	}
-	for row, identity := range awake {
-		into := p.groupOfIsland[g.Islands.Of(identity.Slot)] - 1
+	for row, island := range p.islands {
+		into := p.groupOfIsland[island] - 1
 		group := &p.groups[into]
 		p.places[row] = place{into, int32(len(group.rows))}
 		group.rows = append(group.rows, int32(row))
 	}
-	for _, identity := range awake {
-		p.groupOfIsland[g.Islands.Of(identity.Slot)] = 0
+	for _, island := range p.islands {
+		p.groupOfIsland[island] = 0
 	}
 }
 

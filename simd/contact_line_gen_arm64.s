@@ -31,6 +31,8 @@ TEXT ·prepareLineContactsNEON(SB), 0, $416-56
 	FMOVQ F1, 48(R2)
 
 loop:
+	ADD $2656, R10, R0
+	PRFM (R0), PLDL1KEEP
 	FMOVQ 16(R3), F0
 	FMOVQ F0, 1952(R10) // contacts.Pushed
 	// Gather bytes 16 to 31 of links.PoseA.
@@ -124,6 +126,8 @@ loop:
 	WORD $0x6e21dd8f // fmul v15.4s, v12.4s, v1.4s
 	WORD $0x6e21ddb0 // fmul v16.4s, v13.4s, v1.4s
 	WORD $0x4e2ed56b // fadd v11.4s, v11.4s, v14.4s
+	ADD $2720, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x4e2fd54a // fadd v10.4s, v10.4s, v15.4s
 	WORD $0x4e30d508 // fadd v8.4s, v8.4s, v16.4s
 	WORD $0x6e2ddcce // fmul v14.4s, v6.4s, v13.4s
@@ -168,6 +172,8 @@ loop:
 	WORD $0x6e2ddcf3 // fmul v19.4s, v7.4s, v13.4s
 	WORD $0x4eb3d652 // fsub v18.4s, v18.4s, v19.4s
 	WORD $0x6e2edcf3 // fmul v19.4s, v7.4s, v14.4s
+	ADD $2784, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6e2fdc54 // fmul v20.4s, v2.4s, v15.4s
 	WORD $0x4eb4d673 // fsub v19.4s, v19.4s, v20.4s
 	WORD $0x6e2ddc54 // fmul v20.4s, v2.4s, v13.4s
@@ -196,6 +202,8 @@ loop:
 	WORD $0x6e29ddce // fmul v14.4s, v14.4s, v9.4s
 	WORD $0x6e29ddef // fmul v15.4s, v15.4s, v9.4s
 	WORD $0x4e31d669 // fadd v9.4s, v19.4s, v17.4s
+	ADD $2848, R10, R0
+	PRFM (R0), PLDL1KEEP
 	FMOVQ 32(R3), F21
 	WORD $0x4ea9d6a9 // fsub v9.4s, v21.4s, v9.4s
 	WORD $0x4e2fd696 // fadd v22.4s, v20.4s, v15.4s
@@ -253,6 +261,8 @@ loop:
 	WORD $0x4e9d5b7b // uzp2 v27.4s, v27.4s, v29.4s
 	WORD $0x4e991a7d // uzp1 v29.4s, v19.4s, v25.4s
 	WORD $0x4e995a73 // uzp2 v19.4s, v19.4s, v25.4s
+	ADD $2912, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6e2edf99 // fmul v25.4s, v28.4s, v14.4s
 	WORD $0x6e3adf7e // fmul v30.4s, v27.4s, v26.4s
 	WORD $0x6e38dfbf // fmul v31.4s, v29.4s, v24.4s
@@ -296,6 +306,8 @@ loop:
 	WORD $0x6e2bde52 // fmul v18.4s, v18.4s, v11.4s
 	WORD $0x4e2cd529 // fadd v9.4s, v9.4s, v12.4s
 	WORD $0x4e30d6d6 // fadd v22.4s, v22.4s, v16.4s
+	ADD $2976, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x4e32d6f7 // fadd v23.4s, v23.4s, v18.4s
 	WORD $0x6e29df88 // fmul v8.4s, v28.4s, v9.4s
 	WORD $0x6e36df6b // fmul v11.4s, v27.4s, v22.4s
@@ -337,6 +349,8 @@ loop:
 	WORD $0x6ea0e50a // fcmgt v10.4s, v8.4s, v0.4s
 	WORD $0x6e601d0a // bsl v10.16b, v8.16b, v0.16b
 	WORD $0x6e2ddd4a // fmul v10.4s, v10.4s, v13.4s
+	ADD $3040, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x4e2ad5ea // fadd v10.4s, v15.4s, v10.4s
 	WORD $0x6e2add28 // fmul v8.4s, v9.4s, v10.4s
 	WORD $0x6e2adecb // fmul v11.4s, v22.4s, v10.4s
@@ -379,6 +393,8 @@ loop:
 	WORD $0x6e39dcc8 // fmul v8.4s, v6.4s, v25.4s
 	WORD $0x6e2cdcef // fmul v15.4s, v7.4s, v12.4s
 	WORD $0x4eafd508 // fsub v8.4s, v8.4s, v15.4s
+	ADD $3104, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6e2ddce7 // fmul v7.4s, v7.4s, v13.4s
 	WORD $0x6e39dc4f // fmul v15.4s, v2.4s, v25.4s
 	WORD $0x4eafd4e7 // fsub v7.4s, v7.4s, v15.4s
@@ -419,6 +435,8 @@ loop:
 	WORD $0x6eabe4c6 // fcmgt v6.4s, v6.4s, v11.4s
 	WORD $0x4e261c42 // and v2.16b, v2.16b, v6.16b
 	WORD $0x6ee21c8d // bif v13.16b, v4.16b, v2.16b
+	ADD $3168, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6ee21c6c // bif v12.16b, v3.16b, v2.16b
 	WORD $0x6ee21cb9 // bif v25.16b, v5.16b, v2.16b
 	WORD $0x6e611d42 // bsl v2.16b, v10.16b, v1.16b
@@ -459,6 +477,8 @@ loop:
 	WORD $0x4ea1d58c // fsub v12.4s, v12.4s, v1.4s
 	WORD $0x4e26d4a5 // fadd v5.4s, v5.4s, v6.4s
 	WORD $0x4ea5d6a5 // fsub v5.4s, v21.4s, v5.4s
+	ADD $3232, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6ebde401 // fcmgt v1.4s, v0.4s, v29.4s
 	FMOVQ 80(R3), F3
 	WORD $0x6e751c61 // bsl v1.16b, v3.16b, v21.16b
@@ -490,6 +510,8 @@ loop:
 	WORD $0x4e36d7ff // fadd v31.4s, v31.4s, v22.4s
 	WORD $0x4e29d6b5 // fadd v21.4s, v21.4s, v9.4s
 	WORD $0x6e3ddda9 // fmul v9.4s, v13.4s, v29.4s
+	ADD $3296, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6e3ddd96 // fmul v22.4s, v12.4s, v29.4s
 	WORD $0x6e3ddcb7 // fmul v23.4s, v5.4s, v29.4s
 	WORD $0x4e29d7de // fadd v30.4s, v30.4s, v9.4s
@@ -518,6 +540,8 @@ loop:
 	FMOVQ F23, 864(R10) // contacts.S.Z
 	WORD $0x6e33df9c // fmul v28.4s, v28.4s, v19.4s
 	WORD $0x6e33df7b // fmul v27.4s, v27.4s, v19.4s
+	ADD $3360, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6e33dfbd // fmul v29.4s, v29.4s, v19.4s
 	WORD $0x4ebcd61c // fsub v28.4s, v16.4s, v28.4s
 	WORD $0x4ebbd65b // fsub v27.4s, v18.4s, v27.4s
@@ -565,6 +589,8 @@ loop:
 	WORD $0x6e3bdf7d // fmul v29.4s, v27.4s, v27.4s
 	FMOVQ F31, 192(R2)
 	WORD $0x6e33de7f // fmul v31.4s, v19.4s, v19.4s
+	ADD $3424, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x4e3dd529 // fadd v9.4s, v9.4s, v29.4s
 	WORD $0x4e3fd529 // fadd v9.4s, v9.4s, v31.4s
 	FMOVQ 64(R3), F29
@@ -599,6 +625,8 @@ loop:
 	WORD $0x6e3dde76 // fmul v22.4s, v19.4s, v29.4s
 	WORD $0x4eb6d631 // fsub v17.4s, v17.4s, v22.4s
 	WORD $0x6e29de73 // fmul v19.4s, v19.4s, v9.4s
+	ADD $3488, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6e3fdc1f // fmul v31.4s, v0.4s, v31.4s
 	WORD $0x4ebfd673 // fsub v19.4s, v19.4s, v31.4s
 	WORD $0x6e3ddc00 // fmul v0.4s, v0.4s, v29.4s
@@ -630,6 +658,8 @@ loop:
 	WORD $0x4e33d400 // fadd v0.4s, v0.4s, v19.4s
 	WORD $0x4e29d6a9 // fadd v9.4s, v21.4s, v9.4s
 	FMOVQ F9, 896(R10) // contacts.ArmA.X
+	ADD $3552, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x4e31d7d1 // fadd v17.4s, v30.4s, v17.4s
 	FMOVQ F17, 928(R10) // contacts.ArmA.Y
 	WORD $0x4e20d780 // fadd v0.4s, v28.4s, v0.4s
@@ -662,6 +692,8 @@ loop:
 	WORD $0x6e26df18 // fmul v24.4s, v24.4s, v6.4s
 	WORD $0x6e21df7b // fmul v27.4s, v27.4s, v1.4s
 	WORD $0x6e23dfff // fmul v31.4s, v31.4s, v3.4s
+	ADD $3616, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x4e3bd718 // fadd v24.4s, v24.4s, v27.4s
 	WORD $0x4e3fd718 // fadd v24.4s, v24.4s, v31.4s
 	FMOVQ F24, 1536(R10) // contacts.Points[1].ArmS
@@ -756,6 +788,8 @@ loop:
 	WORD $0x4e8c596b // uzp2 v11.4s, v11.4s, v12.4s
 	WORD $0x4e861aec // uzp1 v12.4s, v23.4s, v6.4s
 	WORD $0x4e865af7 // uzp2 v23.4s, v23.4s, v6.4s
+	ADD $3680, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x4e25d6c6 // fadd v6.4s, v22.4s, v5.4s
 	FMOVQ F22, 256(R10) // contacts.InverseA.Angular.Diagonal.Y
 	FMOVQ F20, 288(R10) // contacts.InverseA.Angular.Diagonal.Z
@@ -838,6 +872,8 @@ loop:
 	WORD $0x4eb8d4c6 // fsub v6.4s, v6.4s, v24.4s
 	WORD $0x6e2ede38 // fmul v24.4s, v17.4s, v14.4s
 	WORD $0x6e2adc13 // fmul v19.4s, v0.4s, v10.4s
+	ADD $3744, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x4eb3d718 // fsub v24.4s, v24.4s, v19.4s
 	WORD $0x6e24dc13 // fmul v19.4s, v0.4s, v4.4s
 	WORD $0x6e2edd20 // fmul v0.4s, v9.4s, v14.4s
@@ -866,6 +902,8 @@ loop:
 	WORD $0x6e24df96 // fmul v22.4s, v28.4s, v4.4s
 	WORD $0x6e2edebc // fmul v28.4s, v21.4s, v14.4s
 	WORD $0x4ebcd6d6 // fsub v22.4s, v22.4s, v28.4s
+	ADD $3936, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6e2adebc // fmul v28.4s, v21.4s, v10.4s
 	WORD $0x6e24dfd5 // fmul v21.4s, v30.4s, v4.4s
 	WORD $0x4eb5d79c // fsub v28.4s, v28.4s, v21.4s
@@ -895,6 +933,8 @@ loop:
 	WORD $0x6e2ade94 // fmul v20.4s, v20.4s, v10.4s
 	WORD $0x6e2edfff // fmul v31.4s, v31.4s, v14.4s
 	WORD $0x4e34d508 // fadd v8.4s, v8.4s, v20.4s
+	ADD $4000, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x4e3fd508 // fadd v8.4s, v8.4s, v31.4s
 	WORD $0x6e38dd29 // fmul v9.4s, v9.4s, v24.4s
 	WORD $0x6e33dc21 // fmul v1.4s, v1.4s, v19.4s
@@ -924,6 +964,8 @@ loop:
 	WORD $0x6e21dce9 // fmul v9.4s, v7.4s, v1.4s
 	WORD $0x6e25df2c // fmul v12.4s, v25.4s, v5.4s
 	WORD $0x4e29d463 // fadd v3.4s, v3.4s, v9.4s
+	ADD $4064, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x4e2cd463 // fadd v3.4s, v3.4s, v12.4s
 	WORD $0x6e2bdce9 // fmul v9.4s, v7.4s, v11.4s
 	FMOVQ 384(R2), F12
@@ -955,6 +997,8 @@ loop:
 	WORD $0x4e35d529 // fadd v9.4s, v9.4s, v21.4s
 	WORD $0x6e30dcef // fmul v15.4s, v7.4s, v16.4s
 	WORD $0x6e2ddd95 // fmul v21.4s, v12.4s, v13.4s
+	ADD $4128, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6e26de36 // fmul v22.4s, v17.4s, v6.4s
 	WORD $0x4e35d5ef // fadd v15.4s, v15.4s, v21.4s
 	WORD $0x4e36d5ef // fadd v15.4s, v15.4s, v22.4s
@@ -985,6 +1029,8 @@ loop:
 	WORD $0x6e36ddf6 // fmul v22.4s, v15.4s, v22.4s
 	WORD $0x6e38df98 // fmul v24.4s, v28.4s, v24.4s
 	WORD $0x4e36d6b5 // fadd v21.4s, v21.4s, v22.4s
+	ADD $4192, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x4e38d6b5 // fadd v21.4s, v21.4s, v24.4s
 	FMOVQ 64(R3), F2
 	WORD $0x6ea2e6b6 // fcmgt v22.4s, v21.4s, v2.4s
@@ -1020,6 +1066,8 @@ loop:
 	WORD $0x6e7e1ee9 // bsl v9.16b, v23.16b, v30.16b
 	FMOVQ F9, 1440(R10) // contacts.Points[1].Mass
 	WORD $0x6e20dde0 // fmul v0.4s, v15.4s, v0.4s
+	ADD $4224, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6e3fdf9f // fmul v31.4s, v28.4s, v31.4s
 	WORD $0x4e20d508 // fadd v8.4s, v8.4s, v0.4s
 	WORD $0x4e3fd508 // fadd v8.4s, v8.4s, v31.4s
@@ -1049,6 +1097,8 @@ loop:
 	WORD $0x6e621fa3 // bsl v3.16b, v29.16b, v2.16b
 	WORD $0x6e23fea3 // fdiv v3.4s, v21.4s, v3.4s
 	WORD $0x6e7e1c60 // bsl v0.16b, v3.16b, v30.16b
+	ADD $4576, R10, R0
+	PRFM (R0), PLDL1KEEP
 	FMOVQ F0, 2208(R10) // contacts.TwistMass
 	WORD $0x6e2bde40 // fmul v0.4s, v18.4s, v11.4s
 	WORD $0x6e21df43 // fmul v3.4s, v26.4s, v1.4s
@@ -1085,6 +1135,8 @@ loop:
 	WORD $0x6e38ddca // fmul v10.4s, v14.4s, v24.4s
 	WORD $0x4e2fd673 // fadd v19.4s, v19.4s, v15.4s
 	WORD $0x4e2ad673 // fadd v19.4s, v19.4s, v10.4s
+	ADD $4640, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6e2cdeca // fmul v10.4s, v22.4s, v12.4s
 	WORD $0x6e34ddcf // fmul v15.4s, v14.4s, v20.4s
 	FMOVQ 288(R10), F4
@@ -1122,6 +1174,8 @@ loop:
 	FMOVQ 608(R10), F24
 	WORD $0x6e22df0f // fmul v15.4s, v24.4s, v2.4s
 	WORD $0x4e2bd4a5 // fadd v5.4s, v5.4s, v11.4s
+	ADD $4704, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x4e2fd4a5 // fadd v5.4s, v5.4s, v15.4s
 	WORD $0x6e34deab // fmul v11.4s, v21.4s, v20.4s
 	WORD $0x6e3edf0f // fmul v15.4s, v24.4s, v30.4s
@@ -1151,6 +1205,8 @@ loop:
 	WORD $0x6e26deef // fmul v15.4s, v23.4s, v6.4s
 	WORD $0x4eafd58c // fsub v12.4s, v12.4s, v15.4s
 	WORD $0x6e2ddeef // fmul v15.4s, v23.4s, v13.4s
+	ADD $4768, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6e30dd34 // fmul v20.4s, v9.4s, v16.4s
 	WORD $0x4eb4d5ef // fsub v15.4s, v15.4s, v20.4s
 	WORD $0x6e22df34 // fmul v20.4s, v25.4s, v2.4s
@@ -1182,6 +1238,8 @@ loop:
 	FMOVQ 992(R10), F4
 	WORD $0x6e26dc8e // fmul v14.4s, v4.4s, v6.4s
 	WORD $0x4eaed7de // fsub v30.4s, v30.4s, v14.4s
+	ADD $4832, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6e2ddc8e // fmul v14.4s, v4.4s, v13.4s
 	WORD $0x6e30debc // fmul v28.4s, v21.4s, v16.4s
 	WORD $0x4ebcd5ce // fsub v14.4s, v14.4s, v28.4s
@@ -1214,6 +1272,8 @@ loop:
 	WORD $0x4e36d652 // fadd v18.4s, v18.4s, v22.4s
 	WORD $0x6e30dc00 // fmul v0.4s, v0.4s, v16.4s
 	WORD $0x6e2ddc63 // fmul v3.4s, v3.4s, v13.4s
+	ADD $4896, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6e26dce7 // fmul v7.4s, v7.4s, v6.4s
 	WORD $0x4e23d400 // fadd v0.4s, v0.4s, v3.4s
 	WORD $0x4e27d400 // fadd v0.4s, v0.4s, v7.4s
@@ -1247,6 +1307,8 @@ loop:
 	FMOVQ 16(R3), F2
 	WORD $0x6e621c23 // bsl v3.16b, v1.16b, v2.16b
 	FMOVQ F3, 2144(R10) // contacts.SlipMass
+	ADD $4960, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6e23dd08 // fmul v8.4s, v8.4s, v3.4s
 	FMOVQ 112(R3), F1
 	WORD $0x4e21d508 // fadd v8.4s, v8.4s, v1.4s
@@ -1302,6 +1364,8 @@ loop:
 	WORD $0x4e891843 // uzp1 v3.4s, v2.4s, v9.4s
 	WORD $0x4e895842 // uzp2 v2.4s, v2.4s, v9.4s
 	WORD $0x4e811800 // uzp1 v0.4s, v0.4s, v1.4s
+	ADD $5024, R10, R0
+	PRFM (R0), PLDL1KEEP
 	FMOVQ 192(R2), F1
 	WORD $0x4ea3d429 // fsub v9.4s, v1.4s, v3.4s
 	FMOVQ 176(R2), F10
@@ -1365,6 +1429,8 @@ loop:
 	WORD $0x4e921842 // uzp1 v2.4s, v2.4s, v18.4s
 	WORD $0x4e21d6f7 // fadd v23.4s, v23.4s, v1.4s
 	WORD $0x4e20d6d6 // fadd v22.4s, v22.4s, v0.4s
+	ADD $320, R11, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x4e23d442 // fadd v2.4s, v2.4s, v3.4s
 	WORD $0x4eb7d694 // fsub v20.4s, v20.4s, v23.4s
 	WORD $0x4eb6d673 // fsub v19.4s, v19.4s, v22.4s
@@ -1402,6 +1468,8 @@ loop:
 	WORD $0x4e2ed463 // fadd v3.4s, v3.4s, v14.4s
 	FMOVQ 1568(R10), F14
 	WORD $0x6e2edd6b // fmul v11.4s, v11.4s, v14.4s
+	ADD $384, R11, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x4e2bd529 // fadd v9.4s, v9.4s, v11.4s
 	WORD $0x6e23dc0b // fmul v11.4s, v0.4s, v3.4s
 	WORD $0x6e23dc4e // fmul v14.4s, v2.4s, v3.4s
@@ -1455,6 +1523,8 @@ loop:
 	FMOVQ 208(R2), F30
 	WORD $0x6e3adfde // fmul v30.4s, v30.4s, v26.4s
 	WORD $0x4e36d694 // fadd v20.4s, v20.4s, v22.4s
+	ADD $448, R11, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x4e37d79c // fadd v28.4s, v28.4s, v23.4s
 	WORD $0x4e3ed7bd // fadd v29.4s, v29.4s, v30.4s
 	WORD $0x6e20de96 // fmul v22.4s, v20.4s, v0.4s
@@ -1483,6 +1553,8 @@ loop:
 	WORD $0x4e2ad421 // fadd v1.4s, v1.4s, v10.4s
 	WORD $0x6e34de10 // fmul v16.4s, v16.4s, v20.4s
 	WORD $0x6e34ddad // fmul v13.4s, v13.4s, v20.4s
+	ADD $512, R11, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6e34dcc6 // fmul v6.4s, v6.4s, v20.4s
 	WORD $0x4e30d529 // fadd v9.4s, v9.4s, v16.4s
 	WORD $0x4e2dd652 // fadd v18.4s, v18.4s, v13.4s
@@ -1511,6 +1583,8 @@ loop:
 	WORD $0x4e2bd442 // fadd v2.4s, v2.4s, v11.4s
 	WORD $0x4e2ed77b // fadd v27.4s, v27.4s, v14.4s
 	WORD $0x4e23d484 // fadd v4.4s, v4.4s, v3.4s
+	ADD $576, R11, R0
+	PRFM (R0), PLDL1KEEP
 	FMOVQ 128(R10), F3
 	WORD $0x6e29dc63 // fmul v3.4s, v3.4s, v9.4s
 	FMOVQ 160(R10), F5
@@ -1600,6 +1674,8 @@ loop:
 	FMOVQ F0, 16(R8)
 	WORD $0x4e8b594a // uzp2 v10.4s, v10.4s, v11.4s
 	FMOVQ F10, 16(R9)
+	ADD $608, R11, R0
+	PRFM (R0), PLDL1KEEP
 	FMOVQ 416(R10), F0
 	WORD $0x6e29dc00 // fmul v0.4s, v0.4s, v9.4s
 	FMOVQ 448(R10), F3

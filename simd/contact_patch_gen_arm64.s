@@ -26,6 +26,8 @@ TEXT ·preparePatchContactsNEON(SB), 0, $336-56
 	FMOVQ F0, 32(R2)
 
 loop:
+	ADD $2656, R10, R0
+	PRFM (R0), PLDL1KEEP
 	FMOVQ 0(R3), F0
 	FMOVQ F0, 1952(R10) // contacts.Pushed
 	// Gather bytes 16 to 31 of links.PoseA.
@@ -123,6 +125,8 @@ loop:
 	WORD $0x6e21dd8f // fmul v15.4s, v12.4s, v1.4s
 	WORD $0x6e21ddb0 // fmul v16.4s, v13.4s, v1.4s
 	WORD $0x4e2ed56b // fadd v11.4s, v11.4s, v14.4s
+	ADD $2720, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x4e2fd54a // fadd v10.4s, v10.4s, v15.4s
 	WORD $0x4e30d508 // fadd v8.4s, v8.4s, v16.4s
 	WORD $0x6e2ddcce // fmul v14.4s, v6.4s, v13.4s
@@ -166,6 +170,8 @@ loop:
 	WORD $0x6e2fdcd2 // fmul v18.4s, v6.4s, v15.4s
 	WORD $0x6e2ddcf3 // fmul v19.4s, v7.4s, v13.4s
 	WORD $0x4eb3d652 // fsub v18.4s, v18.4s, v19.4s
+	ADD $2784, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6e2edcf3 // fmul v19.4s, v7.4s, v14.4s
 	WORD $0x6e2fdc54 // fmul v20.4s, v2.4s, v15.4s
 	WORD $0x4eb4d673 // fsub v19.4s, v19.4s, v20.4s
@@ -194,6 +200,8 @@ loop:
 	WORD $0x6e29ddad // fmul v13.4s, v13.4s, v9.4s
 	WORD $0x6e29ddce // fmul v14.4s, v14.4s, v9.4s
 	WORD $0x6e29ddef // fmul v15.4s, v15.4s, v9.4s
+	ADD $2848, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x4e31d669 // fadd v9.4s, v19.4s, v17.4s
 	FMOVQ 16(R3), F21
 	WORD $0x4ea9d6a9 // fsub v9.4s, v21.4s, v9.4s
@@ -238,6 +246,8 @@ loop:
 	WORD $0x6e39de59 // fmul v25.4s, v18.4s, v25.4s
 	WORD $0x4e33d5ce // fadd v14.4s, v14.4s, v19.4s
 	WORD $0x4e3bd75a // fadd v26.4s, v26.4s, v27.4s
+	ADD $2912, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x4e39d718 // fadd v24.4s, v24.4s, v25.4s
 	// Gather bytes 0 to 15 of links.Manifold.
 	FMOVQ 0(R6), F19
@@ -294,6 +304,8 @@ loop:
 	WORD $0x6e2bdd80 // fmul v0.4s, v12.4s, v11.4s
 	WORD $0x6e2bde15 // fmul v21.4s, v16.4s, v11.4s
 	WORD $0x6e2bde4b // fmul v11.4s, v18.4s, v11.4s
+	ADD $2976, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x4e20d5ad // fadd v13.4s, v13.4s, v0.4s
 	WORD $0x4e35d673 // fadd v19.4s, v19.4s, v21.4s
 	WORD $0x4e2bd508 // fadd v8.4s, v8.4s, v11.4s
@@ -336,6 +348,8 @@ loop:
 	WORD $0x4e20d56b // fadd v11.4s, v11.4s, v0.4s
 	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
 	WORD $0x4e25d7ff // fadd v31.4s, v31.4s, v5.4s
+	ADD $3040, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6e2bdf80 // fmul v0.4s, v28.4s, v11.4s
 	WORD $0x6e23df64 // fmul v4.4s, v27.4s, v3.4s
 	WORD $0x6e3fdfa5 // fmul v5.4s, v29.4s, v31.4s
@@ -377,6 +391,8 @@ loop:
 	WORD $0x6e36df67 // fmul v7.4s, v27.4s, v22.4s
 	WORD $0x6e37dfaa // fmul v10.4s, v29.4s, v23.4s
 	WORD $0x4e27d4a5 // fadd v5.4s, v5.4s, v7.4s
+	ADD $3104, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x4e2ad4a5 // fadd v5.4s, v5.4s, v10.4s
 	WORD $0x4ea4d7de // fsub v30.4s, v30.4s, v4.4s
 	WORD $0x4e3ed4a5 // fadd v5.4s, v5.4s, v30.4s
@@ -428,6 +444,8 @@ loop:
 	WORD $0x6eafe498 // fcmgt v24.4s, v4.4s, v15.4s
 	WORD $0x6e6f1c98 // bsl v24.16b, v4.16b, v15.16b
 	WORD $0x6e31df18 // fmul v24.4s, v24.4s, v17.4s
+	ADD $3168, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x4e38d6b8 // fadd v24.4s, v21.4s, v24.4s
 	WORD $0x6e38dda4 // fmul v4.4s, v13.4s, v24.4s
 	WORD $0x6e38de75 // fmul v21.4s, v19.4s, v24.4s
@@ -458,6 +476,8 @@ loop:
 	WORD $0x6e6f1ca0 // bsl v0.16b, v5.16b, v15.16b
 	WORD $0x6e31dc00 // fmul v0.4s, v0.4s, v17.4s
 	WORD $0x4e20d640 // fadd v0.4s, v18.4s, v0.4s
+	ADD $3232, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6e20dd24 // fmul v4.4s, v9.4s, v0.4s
 	WORD $0x6e20dec5 // fmul v5.4s, v22.4s, v0.4s
 	WORD $0x6e20dee7 // fmul v7.4s, v23.4s, v0.4s
@@ -501,6 +521,8 @@ loop:
 	WORD $0x6e27de58 // fmul v24.4s, v18.4s, v7.4s
 	WORD $0x4eb8d6b5 // fsub v21.4s, v21.4s, v24.4s
 	WORD $0x6e2ade52 // fmul v18.4s, v18.4s, v10.4s
+	ADD $3296, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6e30dc58 // fmul v24.4s, v2.4s, v16.4s
 	WORD $0x4eb8d652 // fsub v18.4s, v18.4s, v24.4s
 	WORD $0x6e27dc42 // fmul v2.4s, v2.4s, v7.4s
@@ -541,6 +563,8 @@ loop:
 	WORD $0x4e261c42 // and v2.16b, v2.16b, v6.16b
 	FMOVQ 144(R2), F5
 	WORD $0x6ee21caa // bif v10.16b, v5.16b, v2.16b
+	ADD $3360, R10, R0
+	PRFM (R0), PLDL1KEEP
 	FMOVQ 128(R2), F5
 	WORD $0x6ee21ca7 // bif v7.16b, v5.16b, v2.16b
 	FMOVQ 112(R2), F5
@@ -583,6 +607,8 @@ loop:
 	WORD $0x4ea1d4e7 // fsub v7.4s, v7.4s, v1.4s
 	WORD $0x4e31d4c6 // fadd v6.4s, v6.4s, v17.4s
 	WORD $0x4ea6d586 // fsub v6.4s, v12.4s, v6.4s
+	ADD $3424, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6ebde5e1 // fcmgt v1.4s, v15.4s, v29.4s
 	FMOVQ 64(R3), F4
 	WORD $0x6e6c1c81 // bsl v1.16b, v4.16b, v12.16b
@@ -615,6 +641,8 @@ loop:
 	WORD $0x4e29d400 // fadd v0.4s, v0.4s, v9.4s
 	WORD $0x4e3fd6f7 // fadd v23.4s, v23.4s, v31.4s
 	WORD $0x6e3ddd49 // fmul v9.4s, v10.4s, v29.4s
+	ADD $3488, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6e3ddcf6 // fmul v22.4s, v7.4s, v29.4s
 	WORD $0x6e3ddcdf // fmul v31.4s, v6.4s, v29.4s
 	WORD $0x4e29d58c // fadd v12.4s, v12.4s, v9.4s
@@ -644,6 +672,8 @@ loop:
 	FMOVQ 96(R2), F0
 	WORD $0x6e20df9c // fmul v28.4s, v28.4s, v0.4s
 	WORD $0x6e20df7b // fmul v27.4s, v27.4s, v0.4s
+	ADD $3552, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6e20dfbd // fmul v29.4s, v29.4s, v0.4s
 	WORD $0x4ebcd69c // fsub v28.4s, v20.4s, v28.4s
 	WORD $0x4ebbd73b // fsub v27.4s, v25.4s, v27.4s
@@ -675,6 +705,8 @@ loop:
 	WORD $0x6e3dde55 // fmul v21.4s, v18.4s, v29.4s
 	FMOVQ F18, 96(R2)
 	WORD $0x6e3dde12 // fmul v18.4s, v16.4s, v29.4s
+	ADD $3616, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6e3ddcbd // fmul v29.4s, v5.4s, v29.4s
 	WORD $0x4e35d6f7 // fadd v23.4s, v23.4s, v21.4s
 	WORD $0x4e32d77b // fadd v27.4s, v27.4s, v18.4s
@@ -707,6 +739,8 @@ loop:
 	FMOVQ F18, 1376(R10) // contacts.Points[0].ArmS
 	WORD $0x4eaed68e // fsub v14.4s, v20.4s, v14.4s
 	WORD $0x4eb5d735 // fsub v21.4s, v25.4s, v21.4s
+	ADD $3680, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x4ea6d746 // fsub v6.4s, v26.4s, v6.4s
 	WORD $0x6e38ddce // fmul v14.4s, v14.4s, v24.4s
 	WORD $0x6e3edeb5 // fmul v21.4s, v21.4s, v30.4s
@@ -737,6 +771,8 @@ loop:
 	WORD $0x4eb9d468 // fsub v8.4s, v3.4s, v25.4s
 	FMOVQ 160(R2), F21
 	WORD $0x4ebad6bd // fsub v29.4s, v21.4s, v26.4s
+	ADD $3744, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6e31dce7 // fmul v7.4s, v7.4s, v17.4s
 	WORD $0x6e21dd08 // fmul v8.4s, v8.4s, v1.4s
 	WORD $0x6e24dfbd // fmul v29.4s, v29.4s, v4.4s
@@ -767,6 +803,8 @@ loop:
 	WORD $0x4ea3d694 // fsub v20.4s, v20.4s, v3.4s
 	WORD $0x4eb5d739 // fsub v25.4s, v25.4s, v21.4s
 	WORD $0x4eabd75a // fsub v26.4s, v26.4s, v11.4s
+	ADD $3808, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6e38de94 // fmul v20.4s, v20.4s, v24.4s
 	WORD $0x6e3edf39 // fmul v25.4s, v25.4s, v30.4s
 	WORD $0x6e2fdf5a // fmul v26.4s, v26.4s, v15.4s
@@ -859,6 +897,8 @@ loop:
 	FMOVQ F11, 320(R10) // contacts.InverseA.Angular.Off.X
 	FMOVQ F30, 352(R10) // contacts.InverseA.Angular.Off.Y
 	FMOVQ F20, 544(R10) // contacts.InverseB.Angular.Diagonal.Y
+	ADD $3872, R10, R0
+	PRFM (R0), PLDL1KEEP
 	FMOVQ F7, 576(R10) // contacts.InverseB.Angular.Diagonal.Z
 	FMOVQ F8, 608(R10) // contacts.InverseB.Angular.Off.X
 	FMOVQ F24, 640(R10) // contacts.InverseB.Angular.Off.Y
@@ -933,6 +973,8 @@ loop:
 	WORD $0x6e2edee9 // fmul v9.4s, v23.4s, v14.4s
 	WORD $0x4ea9d6d6 // fsub v22.4s, v22.4s, v9.4s
 	WORD $0x6e22dee9 // fmul v9.4s, v23.4s, v2.4s
+	ADD $3936, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6e34df77 // fmul v23.4s, v27.4s, v20.4s
 	WORD $0x4eb7d529 // fsub v9.4s, v9.4s, v23.4s
 	WORD $0x6e3fdc37 // fmul v23.4s, v1.4s, v31.4s
@@ -961,6 +1003,8 @@ loop:
 	WORD $0x4ea0d79c // fsub v28.4s, v28.4s, v0.4s
 	WORD $0x6e2bdc60 // fmul v0.4s, v3.4s, v11.4s
 	WORD $0x6e3bdda3 // fmul v3.4s, v13.4s, v27.4s
+	ADD $4000, R10, R0
+	PRFM (R0), PLDL1KEEP
 	FMOVQ 640(R10), F12
 	WORD $0x6e3cdd91 // fmul v17.4s, v12.4s, v28.4s
 	WORD $0x4e23d400 // fadd v0.4s, v0.4s, v3.4s
@@ -994,6 +1038,8 @@ loop:
 	WORD $0x6e3fdef7 // fmul v23.4s, v23.4s, v31.4s
 	WORD $0x6e36dc21 // fmul v1.4s, v1.4s, v22.4s
 	WORD $0x6e29deb5 // fmul v21.4s, v21.4s, v9.4s
+	ADD $4064, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x4e21d6f7 // fadd v23.4s, v23.4s, v1.4s
 	WORD $0x4e35d6f7 // fadd v23.4s, v23.4s, v21.4s
 	WORD $0x6e2bdc00 // fmul v0.4s, v0.4s, v11.4s
@@ -1023,6 +1069,8 @@ loop:
 	WORD $0x6e27de6b // fmul v11.4s, v19.4s, v7.4s
 	WORD $0x6e21dc8d // fmul v13.4s, v4.4s, v1.4s
 	WORD $0x6e29dcaf // fmul v15.4s, v5.4s, v9.4s
+	ADD $4128, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x4e2dd56b // fadd v11.4s, v11.4s, v13.4s
 	WORD $0x4e2fd56b // fadd v11.4s, v11.4s, v15.4s
 	WORD $0x6e27de0d // fmul v13.4s, v16.4s, v7.4s
@@ -1051,6 +1099,8 @@ loop:
 	WORD $0x4e31d5ad // fadd v13.4s, v13.4s, v17.4s
 	WORD $0x4e35d5ad // fadd v13.4s, v13.4s, v21.4s
 	WORD $0x6e32de11 // fmul v17.4s, v16.4s, v18.4s
+	ADD $4192, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6e28dcb5 // fmul v21.4s, v5.4s, v8.4s
 	WORD $0x6e38dd56 // fmul v22.4s, v10.4s, v24.4s
 	WORD $0x4e35d631 // fadd v17.4s, v17.4s, v21.4s
@@ -1082,6 +1132,8 @@ loop:
 	WORD $0x6eb5e636 // fcmgt v22.4s, v17.4s, v21.4s
 	WORD $0x6eb5e639 // fcmgt v25.4s, v17.4s, v21.4s
 	WORD $0x6e751e39 // bsl v25.16b, v17.16b, v21.16b
+	ADD $4256, R10, R0
+	PRFM (R0), PLDL1KEEP
 	FMOVQ 16(R3), F17
 	WORD $0x6e39fe39 // fdiv v25.4s, v17.4s, v25.4s
 	FMOVQ 0(R3), F27
@@ -1115,6 +1167,8 @@ loop:
 	WORD $0x6e3edefe // fmul v30.4s, v23.4s, v30.4s
 	WORD $0x4e3cd739 // fadd v25.4s, v25.4s, v28.4s
 	WORD $0x4e3ed739 // fadd v25.4s, v25.4s, v30.4s
+	ADD $4320, R10, R0
+	PRFM (R0), PLDL1KEEP
 	FMOVQ F25, 1088(R10) // contacts.Coupling[0]
 	FMOVQ 1696(R10), F1
 	WORD $0x6e21dc07 // fmul v7.4s, v0.4s, v1.4s
@@ -1145,6 +1199,8 @@ loop:
 	WORD $0x4e22d4e2 // fadd v2.4s, v7.4s, v2.4s
 	WORD $0x4e2ed442 // fadd v2.4s, v2.4s, v14.4s
 	FMOVQ F2, 1120(R10) // contacts.Coupling[1]
+	ADD $4384, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6e29dec9 // fmul v9.4s, v22.4s, v9.4s
 	WORD $0x6e39dff9 // fmul v25.4s, v31.4s, v25.4s
 	WORD $0x4e29d4e7 // fadd v7.4s, v7.4s, v9.4s
@@ -1176,6 +1232,8 @@ loop:
 	FMOVQ F11, 1760(R10) // contacts.Points[3].Mass
 	WORD $0x6e20dda3 // fmul v3.4s, v13.4s, v0.4s
 	WORD $0x6e29deeb // fmul v11.4s, v23.4s, v9.4s
+	ADD $4448, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x4e23d4c3 // fadd v3.4s, v6.4s, v3.4s
 	WORD $0x4e2bd463 // fadd v3.4s, v3.4s, v11.4s
 	FMOVQ F3, 1184(R10) // contacts.Coupling[3]
@@ -1205,6 +1263,8 @@ loop:
 	WORD $0x6e20dca5 // fmul v5.4s, v5.4s, v0.4s
 	WORD $0x6e26dd4a // fmul v10.4s, v10.4s, v6.4s
 	WORD $0x4e25d610 // fadd v16.4s, v16.4s, v5.4s
+	ADD $4512, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x4e2ad610 // fadd v16.4s, v16.4s, v10.4s
 	WORD $0x6e34dfbd // fmul v29.4s, v29.4s, v20.4s
 	WORD $0x6e20de73 // fmul v19.4s, v19.4s, v0.4s
@@ -1241,6 +1301,8 @@ loop:
 	WORD $0x4ea7d7bd // fsub v29.4s, v29.4s, v7.4s
 	WORD $0x6e2adfc7 // fmul v7.4s, v30.4s, v10.4s
 	WORD $0x6e24de02 // fmul v2.4s, v16.4s, v4.4s
+	ADD $4576, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x4ea2d4e7 // fsub v7.4s, v7.4s, v2.4s
 	FMOVQ 224(R10), F2
 	WORD $0x6e33dc5c // fmul v28.4s, v2.4s, v19.4s
@@ -1278,6 +1340,8 @@ loop:
 	WORD $0x6e2cde35 // fmul v21.4s, v17.4s, v12.4s
 	WORD $0x4eb5d7bd // fsub v29.4s, v29.4s, v21.4s
 	WORD $0x6e2ade35 // fmul v21.4s, v17.4s, v10.4s
+	ADD $4640, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6e24dcec // fmul v12.4s, v7.4s, v4.4s
 	WORD $0x4eacd6b5 // fsub v21.4s, v21.4s, v12.4s
 	FMOVQ 512(R10), F12
@@ -1311,6 +1375,8 @@ loop:
 	WORD $0x6e32dc63 // fmul v3.4s, v3.4s, v18.4s
 	WORD $0x6e28dd29 // fmul v9.4s, v9.4s, v8.4s
 	WORD $0x6e38df5a // fmul v26.4s, v26.4s, v24.4s
+	ADD $4704, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6e32dc63 // fmul v3.4s, v3.4s, v18.4s
 	WORD $0x6e28dd29 // fmul v9.4s, v9.4s, v8.4s
 	WORD $0x6e38df5a // fmul v26.4s, v26.4s, v24.4s
@@ -1339,6 +1405,8 @@ loop:
 	WORD $0x6e29dcda // fmul v26.4s, v6.4s, v9.4s
 	WORD $0x6e2dde9d // fmul v29.4s, v20.4s, v13.4s
 	WORD $0x4e3ad6b5 // fadd v21.4s, v21.4s, v26.4s
+	ADD $4768, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x4e3dd6b5 // fadd v21.4s, v21.4s, v29.4s
 	WORD $0x6e27de31 // fmul v17.4s, v17.4s, v7.4s
 	WORD $0x6e29de73 // fmul v19.4s, v19.4s, v9.4s
@@ -1374,6 +1442,8 @@ loop:
 	WORD $0x4e30d421 // fadd v1.4s, v1.4s, v16.4s
 	WORD $0x6e35dc50 // fmul v16.4s, v2.4s, v21.4s
 	WORD $0x6e3ddfdf // fmul v31.4s, v30.4s, v29.4s
+	ADD $4832, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6e26df7e // fmul v30.4s, v27.4s, v6.4s
 	WORD $0x4e3fd610 // fadd v16.4s, v16.4s, v31.4s
 	WORD $0x4e3ed610 // fadd v16.4s, v16.4s, v30.4s
@@ -1402,6 +1472,8 @@ loop:
 	WORD $0x4e3cd4a5 // fadd v5.4s, v5.4s, v28.4s
 	WORD $0x4e2ad4a5 // fadd v5.4s, v5.4s, v10.4s
 	WORD $0x4e23d5e0 // fadd v0.4s, v15.4s, v3.4s
+	ADD $4896, R10, R0
+	PRFM (R0), PLDL1KEEP
 	FMOVQ 80(R3), F1
 	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
 	WORD $0x4ea0d5e1 // fsub v1.4s, v15.4s, v0.4s
@@ -1436,6 +1508,8 @@ loop:
 	FMOVQ F3, 2048(R10) // contacts.GripMass.X
 	WORD $0x6e24ddef // fmul v15.4s, v15.4s, v4.4s
 	FMOVQ F15, 2080(R10) // contacts.GripMass.Y
+	ADD $4960, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6e24dc00 // fmul v0.4s, v0.4s, v4.4s
 	FMOVQ F0, 2112(R10) // contacts.GripMass.Z
 	FMOVQ 224(R2), F0
@@ -1518,6 +1592,8 @@ loop:
 	WORD $0x4e951a11 // uzp1 v17.4s, v16.4s, v21.4s
 	WORD $0x4e955a10 // uzp2 v16.4s, v16.4s, v21.4s
 	WORD $0x4e8f1863 // uzp1 v3.4s, v3.4s, v15.4s
+	ADD $5024, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x4e2ed631 // fadd v17.4s, v17.4s, v14.4s
 	WORD $0x4e20d610 // fadd v16.4s, v16.4s, v0.4s
 	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
@@ -1566,6 +1642,8 @@ loop:
 	WORD $0x6e23dd8a // fmul v10.4s, v12.4s, v3.4s
 	FMOVQ 864(R10), F11
 	WORD $0x6e2bddaf // fmul v15.4s, v13.4s, v11.4s
+	ADD $320, R11, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x4e2ad421 // fadd v1.4s, v1.4s, v10.4s
 	WORD $0x4e2fd421 // fadd v1.4s, v1.4s, v15.4s
 	FMOVQ F1, 2272(R10) // contacts.Approach.TiltS
@@ -1605,6 +1683,8 @@ loop:
 	WORD $0x6e2ddd8c // fmul v12.4s, v12.4s, v13.4s
 	WORD $0x4e2cd54a // fadd v10.4s, v10.4s, v12.4s
 	WORD $0x6e29dc0c // fmul v12.4s, v0.4s, v9.4s
+	ADD $384, R11, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6e29dc6d // fmul v13.4s, v3.4s, v9.4s
 	WORD $0x6e29dd69 // fmul v9.4s, v11.4s, v9.4s
 	WORD $0x6e2ade4f // fmul v15.4s, v18.4s, v10.4s
@@ -1658,6 +1738,8 @@ loop:
 	WORD $0x4e35d631 // fadd v17.4s, v17.4s, v21.4s
 	WORD $0x4e36d79c // fadd v28.4s, v28.4s, v22.4s
 	WORD $0x4e3ed7bd // fadd v29.4s, v29.4s, v30.4s
+	ADD $448, R11, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6e20de35 // fmul v21.4s, v17.4s, v0.4s
 	WORD $0x6e23df96 // fmul v22.4s, v28.4s, v3.4s
 	WORD $0x6e2bdfb7 // fmul v23.4s, v29.4s, v11.4s
@@ -1685,6 +1767,8 @@ loop:
 	WORD $0x6e31de52 // fmul v18.4s, v18.4s, v17.4s
 	WORD $0x6e31dd08 // fmul v8.4s, v8.4s, v17.4s
 	WORD $0x6e31df18 // fmul v24.4s, v24.4s, v17.4s
+	ADD $512, R11, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x4e32d54a // fadd v10.4s, v10.4s, v18.4s
 	WORD $0x4e28d5ef // fadd v15.4s, v15.4s, v8.4s
 	WORD $0x4e38d421 // fadd v1.4s, v1.4s, v24.4s
@@ -1714,6 +1798,8 @@ loop:
 	WORD $0x4e29d694 // fadd v20.4s, v20.4s, v9.4s
 	FMOVQ 128(R10), F4
 	WORD $0x6e2adc84 // fmul v4.4s, v4.4s, v10.4s
+	ADD $576, R11, R0
+	PRFM (R0), PLDL1KEEP
 	FMOVQ 160(R10), F5
 	WORD $0x6e2fdca5 // fmul v5.4s, v5.4s, v15.4s
 	FMOVQ 192(R10), F6
@@ -1801,6 +1887,8 @@ loop:
 	FMOVQ F0, 16(R8)
 	WORD $0x4e8b5929 // uzp2 v9.4s, v9.4s, v11.4s
 	FMOVQ F9, 16(R9)
+	ADD $608, R11, R0
+	PRFM (R0), PLDL1KEEP
 	FMOVQ 416(R10), F0
 	WORD $0x6e2adc00 // fmul v0.4s, v0.4s, v10.4s
 	FMOVQ 448(R10), F4

@@ -28,6 +28,8 @@ TEXT ·preparePointContactsNEON(SB), 0, $480-56
 	FMOVQ F1, 32(R2)
 
 loop:
+	ADD $2656, R10, R0
+	PRFM (R0), PLDL1KEEP
 	FMOVQ 16(R3), F0
 	FMOVQ F0, 1952(R10) // contacts.Pushed
 	// Gather bytes 16 to 31 of links.PoseA.
@@ -117,6 +119,8 @@ loop:
 	WORD $0x4e29d529 // fadd v9.4s, v9.4s, v9.4s
 	WORD $0x4e2cd58c // fadd v12.4s, v12.4s, v12.4s
 	WORD $0x4e2dd5ad // fadd v13.4s, v13.4s, v13.4s
+	ADD $2720, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6e21dd2e // fmul v14.4s, v9.4s, v1.4s
 	WORD $0x6e21dd8f // fmul v15.4s, v12.4s, v1.4s
 	WORD $0x6e21ddb0 // fmul v16.4s, v13.4s, v1.4s
@@ -156,6 +160,8 @@ loop:
 	WORD $0x6e21ddb0 // fmul v16.4s, v13.4s, v1.4s
 	WORD $0x6e21ddf1 // fmul v17.4s, v15.4s, v1.4s
 	WORD $0x6e29dc52 // fmul v18.4s, v2.4s, v9.4s
+	ADD $2784, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6e29dcd3 // fmul v19.4s, v6.4s, v9.4s
 	WORD $0x6e29dcf4 // fmul v20.4s, v7.4s, v9.4s
 	WORD $0x4e32d58c // fadd v12.4s, v12.4s, v18.4s
@@ -179,6 +185,8 @@ loop:
 	WORD $0x6e2fdcef // fmul v15.4s, v7.4s, v15.4s
 	WORD $0x4e2dd5ce // fadd v14.4s, v14.4s, v13.4s
 	WORD $0x4e2fd5ce // fadd v14.4s, v14.4s, v15.4s
+	ADD $2848, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x4eaed529 // fsub v9.4s, v9.4s, v14.4s
 	WORD $0x4e2cd58d // fadd v13.4s, v12.4s, v12.4s
 	WORD $0x4e30d60e // fadd v14.4s, v16.4s, v16.4s
@@ -203,6 +211,8 @@ loop:
 	WORD $0x4e2dd60f // fadd v15.4s, v16.4s, v13.4s
 	WORD $0x4e2ed58c // fadd v12.4s, v12.4s, v14.4s
 	WORD $0x4eadd610 // fsub v16.4s, v16.4s, v13.4s
+	ADD $2912, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x4e33d652 // fadd v18.4s, v18.4s, v19.4s
 	WORD $0x4eb2d6b2 // fsub v18.4s, v21.4s, v18.4s
 	// Gather bytes 96 to 111 of links.Manifold.
@@ -255,6 +265,8 @@ loop:
 	WORD $0x6e37de33 // fmul v19.4s, v17.4s, v23.4s
 	WORD $0x4e32d5ce // fadd v14.4s, v14.4s, v18.4s
 	WORD $0x4e33d5ce // fadd v14.4s, v14.4s, v19.4s
+	ADD $2976, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6e2bde12 // fmul v18.4s, v16.4s, v11.4s
 	WORD $0x6e2addf3 // fmul v19.4s, v15.4s, v10.4s
 	WORD $0x6e28de34 // fmul v20.4s, v17.4s, v8.4s
@@ -290,6 +302,8 @@ loop:
 	WORD $0x6e32dcfb // fmul v27.4s, v7.4s, v18.4s
 	WORD $0x4ebbd75a // fsub v26.4s, v26.4s, v27.4s
 	WORD $0x6e33dce7 // fmul v7.4s, v7.4s, v19.4s
+	ADD $3040, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6e34dc5b // fmul v27.4s, v2.4s, v20.4s
 	WORD $0x4ebbd4e7 // fsub v7.4s, v7.4s, v27.4s
 	WORD $0x6e32dc42 // fmul v2.4s, v2.4s, v18.4s
@@ -324,6 +338,8 @@ loop:
 	WORD $0x6e31df39 // fmul v25.4s, v25.4s, v17.4s
 	WORD $0x4e38d5ce // fadd v14.4s, v14.4s, v24.4s
 	WORD $0x4e39d5ce // fadd v14.4s, v14.4s, v25.4s
+	ADD $3104, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x4ea0f9ce // fabs v14.4s, v14.4s
 	FMOVQ 0(R2), F6
 	WORD $0x6eaee4c6 // fcmgt v6.4s, v6.4s, v14.4s
@@ -360,6 +376,8 @@ loop:
 	WORD $0x4e34d4c2 // fadd v2.4s, v6.4s, v20.4s
 	WORD $0x4ea2d6a2 // fsub v2.4s, v21.4s, v2.4s
 	WORD $0x4e24d4ed // fadd v13.4s, v7.4s, v4.4s
+	ADD $3168, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x4ea3d66e // fsub v14.4s, v19.4s, v3.4s
 	WORD $0x4ea4d4e7 // fsub v7.4s, v7.4s, v4.4s
 	WORD $0x4e34d4b4 // fadd v20.4s, v5.4s, v20.4s
@@ -385,6 +403,8 @@ loop:
 	WORD $0x6ea0f821 // fneg v1.4s, v1.4s
 	WORD $0x6e30dc43 // fmul v3.4s, v2.4s, v16.4s
 	WORD $0x6e30ddb9 // fmul v25.4s, v13.4s, v16.4s
+	ADD $3232, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6e30ddda // fmul v26.4s, v14.4s, v16.4s
 	WORD $0x6e2fdcfb // fmul v27.4s, v7.4s, v15.4s
 	WORD $0x6e2fde9c // fmul v28.4s, v20.4s, v15.4s
@@ -408,6 +428,8 @@ loop:
 	WORD $0x6e26de9e // fmul v30.4s, v20.4s, v6.4s
 	WORD $0x6e26dc86 // fmul v6.4s, v4.4s, v6.4s
 	WORD $0x4e3dd77b // fadd v27.4s, v27.4s, v29.4s
+	ADD $3296, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x4e3ed79c // fadd v28.4s, v28.4s, v30.4s
 	WORD $0x4e26d718 // fadd v24.4s, v24.4s, v6.4s
 	WORD $0x6e21de66 // fmul v6.4s, v19.4s, v1.4s
@@ -431,6 +453,8 @@ loop:
 	WORD $0x6e2fdcfd // fmul v29.4s, v7.4s, v15.4s
 	WORD $0x6e2fde9e // fmul v30.4s, v20.4s, v15.4s
 	WORD $0x6e2fdc8f // fmul v15.4s, v4.4s, v15.4s
+	ADD $3360, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x4e3dd421 // fadd v1.4s, v1.4s, v29.4s
 	WORD $0x4e3ed4c6 // fadd v6.4s, v6.4s, v30.4s
 	WORD $0x4e2fd610 // fadd v16.4s, v16.4s, v15.4s
@@ -476,6 +500,8 @@ loop:
 	WORD $0x6ea1fbbd // fsqrt v29.4s, v29.4s
 	FMOVQ 80(R3), F30
 	WORD $0x6e3dffde // fdiv v30.4s, v30.4s, v29.4s
+	ADD $3424, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6ebee6bd // fcmgt v29.4s, v21.4s, v30.4s
 	WORD $0x6e751fdd // bsl v29.16b, v30.16b, v21.16b
 	WORD $0x6e3dde31 // fmul v17.4s, v17.4s, v29.4s
@@ -501,6 +527,8 @@ loop:
 	WORD $0x4eb5d400 // fsub v0.4s, v0.4s, v21.4s
 	WORD $0x6e3ddd8c // fmul v12.4s, v12.4s, v29.4s
 	WORD $0x6e29de29 // fmul v9.4s, v17.4s, v9.4s
+	ADD $3488, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x4ea9d58c // fsub v12.4s, v12.4s, v9.4s
 	WORD $0x6e3ede31 // fmul v17.4s, v17.4s, v30.4s
 	WORD $0x6e3ddfff // fmul v31.4s, v31.4s, v29.4s
@@ -524,6 +552,8 @@ loop:
 	WORD $0x6e28de4c // fmul v12.4s, v18.4s, v8.4s
 	WORD $0x6e28dca8 // fmul v8.4s, v5.4s, v8.4s
 	WORD $0x4e2ad400 // fadd v0.4s, v0.4s, v10.4s
+	ADD $3552, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x4e2cd529 // fadd v9.4s, v9.4s, v12.4s
 	WORD $0x4e28d56b // fadd v11.4s, v11.4s, v8.4s
 	WORD $0x4e20d420 // fadd v0.4s, v1.4s, v0.4s
@@ -579,6 +609,8 @@ loop:
 	WORD $0x4e3ed6b7 // fadd v23.4s, v21.4s, v30.4s
 	WORD $0x6e38df3e // fmul v30.4s, v25.4s, v24.4s
 	WORD $0x6e3cdf5d // fmul v29.4s, v26.4s, v28.4s
+	ADD $3616, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x4ebdd7de // fsub v30.4s, v30.4s, v29.4s
 	WORD $0x6e3bdf5d // fmul v29.4s, v26.4s, v27.4s
 	WORD $0x6e38dc75 // fmul v21.4s, v3.4s, v24.4s
@@ -605,6 +637,8 @@ loop:
 	WORD $0x6e39dc12 // fmul v18.4s, v0.4s, v25.4s
 	FMOVQ F19, 128(R2)
 	WORD $0x6e23dd33 // fmul v19.4s, v9.4s, v3.4s
+	ADD $3680, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x4eb3d652 // fsub v18.4s, v18.4s, v19.4s
 	WORD $0x6e25dd13 // fmul v19.4s, v8.4s, v5.4s
 	// Gather bytes 32 to 47 of links.ResponseA.
@@ -669,6 +703,8 @@ loop:
 	WORD $0x4e3dd694 // fadd v20.4s, v20.4s, v29.4s
 	WORD $0x4e3ed694 // fadd v20.4s, v20.4s, v30.4s
 	WORD $0x6e25de73 // fmul v19.4s, v19.4s, v5.4s
+	ADD $3712, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6e31dc84 // fmul v4.4s, v4.4s, v17.4s
 	WORD $0x6e32de94 // fmul v20.4s, v20.4s, v18.4s
 	WORD $0x4e24d673 // fadd v19.4s, v19.4s, v4.4s
@@ -723,6 +759,8 @@ loop:
 	FMOVQ F25, 576(R10) // contacts.InverseB.Angular.Diagonal.Z
 	FMOVQ F10, 608(R10) // contacts.InverseB.Angular.Off.X
 	FMOVQ F3, 640(R10) // contacts.InverseB.Angular.Off.Y
+	ADD $3936, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x4e3dd652 // fadd v18.4s, v18.4s, v29.4s
 	WORD $0x4e34d652 // fadd v18.4s, v18.4s, v20.4s
 	WORD $0x6e24df54 // fmul v20.4s, v26.4s, v4.4s
@@ -749,6 +787,8 @@ loop:
 	WORD $0x6e25fd45 // fdiv v5.4s, v10.4s, v5.4s
 	FMOVQ 16(R3), F12
 	WORD $0x6e6c1ca4 // bsl v4.16b, v5.16b, v12.16b
+	ADD $4000, R10, R0
+	PRFM (R0), PLDL1KEEP
 	FMOVQ F4, 1280(R10) // contacts.Points[0].Mass
 	WORD $0x6e3bdec4 // fmul v4.4s, v22.4s, v27.4s
 	WORD $0x6e3cdfe5 // fmul v5.4s, v31.4s, v28.4s
@@ -772,6 +812,8 @@ loop:
 	WORD $0x6e3ddc4a // fmul v10.4s, v2.4s, v29.4s
 	WORD $0x4e2cd7de // fadd v30.4s, v30.4s, v12.4s
 	WORD $0x4e2ad7de // fadd v30.4s, v30.4s, v10.4s
+	ADD $4576, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6e33ddca // fmul v10.4s, v14.4s, v19.4s
 	WORD $0x6e34dcec // fmul v12.4s, v7.4s, v20.4s
 	WORD $0x6e3ddeaf // fmul v15.4s, v21.4s, v29.4s
@@ -796,6 +838,8 @@ loop:
 	WORD $0x4eb4d631 // fsub v17.4s, v17.4s, v20.4s
 	WORD $0x6e3cdc34 // fmul v20.4s, v1.4s, v28.4s
 	WORD $0x6e3bdcdd // fmul v29.4s, v6.4s, v27.4s
+	ADD $4640, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x4ebdd694 // fsub v20.4s, v20.4s, v29.4s
 	FMOVQ 512(R10), F29
 	WORD $0x6e2fdfb8 // fmul v24.4s, v29.4s, v15.4s
@@ -828,6 +872,8 @@ loop:
 	WORD $0x4e2fd652 // fadd v18.4s, v18.4s, v15.4s
 	FMOVQ 320(R2), F5
 	WORD $0x6e25ded6 // fmul v22.4s, v22.4s, v5.4s
+	ADD $4704, R10, R0
+	PRFM (R0), PLDL1KEEP
 	FMOVQ 304(R2), F15
 	WORD $0x6e2fdfff // fmul v31.4s, v31.4s, v15.4s
 	FMOVQ 288(R2), F17
@@ -853,6 +899,8 @@ loop:
 	WORD $0x4e28d7de // fadd v30.4s, v30.4s, v8.4s
 	WORD $0x6e33ddc8 // fmul v8.4s, v14.4s, v19.4s
 	WORD $0x6e34dcff // fmul v31.4s, v7.4s, v20.4s
+	ADD $4768, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6e37dea7 // fmul v7.4s, v21.4s, v23.4s
 	WORD $0x4e3fd508 // fadd v8.4s, v8.4s, v31.4s
 	WORD $0x4e27d508 // fadd v8.4s, v8.4s, v7.4s
@@ -876,6 +924,8 @@ loop:
 	WORD $0x6e25dcdf // fmul v31.4s, v6.4s, v5.4s
 	WORD $0x4ebfd6b5 // fsub v21.4s, v21.4s, v31.4s
 	WORD $0x6e27dfbf // fmul v31.4s, v29.4s, v7.4s
+	ADD $4800, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6e28df5d // fmul v29.4s, v26.4s, v8.4s
 	WORD $0x6e35dc6d // fmul v13.4s, v3.4s, v21.4s
 	WORD $0x4e3dd7ff // fadd v31.4s, v31.4s, v29.4s
@@ -900,6 +950,8 @@ loop:
 	WORD $0x6e25dc84 // fmul v4.4s, v4.4s, v5.4s
 	FMOVQ 448(R2), F10
 	WORD $0x6e2fdd4a // fmul v10.4s, v10.4s, v15.4s
+	ADD $4896, R10, R0
+	PRFM (R0), PLDL1KEEP
 	FMOVQ 384(R2), F13
 	WORD $0x6e31ddad // fmul v13.4s, v13.4s, v17.4s
 	WORD $0x4e2ad484 // fadd v4.4s, v4.4s, v10.4s
@@ -930,6 +982,8 @@ loop:
 	WORD $0x4e28d4e7 // fadd v7.4s, v7.4s, v8.4s
 	FMOVQ 64(R3), F8
 	WORD $0x6ea8e4ea // fcmgt v10.4s, v7.4s, v8.4s
+	ADD $4992, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6ea8e4ec // fcmgt v12.4s, v7.4s, v8.4s
 	WORD $0x6e681cec // bsl v12.16b, v7.16b, v8.16b
 	FMOVQ 32(R3), F7
@@ -962,6 +1016,8 @@ loop:
 	FMOVQ 256(R2), F7
 	FMOVQ 352(R2), F10
 	WORD $0x4eaad4e7 // fsub v7.4s, v7.4s, v10.4s
+	ADD $5024, R10, R0
+	PRFM (R0), PLDL1KEEP
 	FMOVQ 240(R2), F10
 	FMOVQ 336(R2), F12
 	WORD $0x4eacd54a // fsub v10.4s, v10.4s, v12.4s
@@ -1024,6 +1080,8 @@ loop:
 	WORD $0x4e96594a // uzp2 v10.4s, v10.4s, v22.4s
 	WORD $0x4e8818e7 // uzp1 v7.4s, v7.4s, v8.4s
 	WORD $0x6e2bdd48 // fmul v8.4s, v10.4s, v11.4s
+	ADD $320, R11, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6e29dcf6 // fmul v22.4s, v7.4s, v9.4s
 	WORD $0x4eb6d508 // fsub v8.4s, v8.4s, v22.4s
 	WORD $0x6e20dce7 // fmul v7.4s, v7.4s, v0.4s
@@ -1069,6 +1127,8 @@ loop:
 	WORD $0x4ec838e7 // zip1 v7.2d, v7.2d, v8.2d
 	WORD $0x4e871884 // uzp1 v4.4s, v4.4s, v7.4s
 	WORD $0x6e24dd8c // fmul v12.4s, v12.4s, v4.4s
+	ADD $384, R11, R0
+	PRFM (R0), PLDL1KEEP
 	FMOVQ F4, 1344(R10) // contacts.Points[0].Push
 	WORD $0x6e24ddad // fmul v13.4s, v13.4s, v4.4s
 	WORD $0x6e24de52 // fmul v18.4s, v18.4s, v4.4s
@@ -1116,6 +1176,8 @@ loop:
 	WORD $0x6e36de97 // fmul v23.4s, v20.4s, v22.4s
 	WORD $0x4e35d508 // fadd v8.4s, v8.4s, v21.4s
 	WORD $0x4e37d508 // fadd v8.4s, v8.4s, v23.4s
+	ADD $448, R11, R0
+	PRFM (R0), PLDL1KEEP
 	FMOVQ F8, 1984(R10) // contacts.GripS
 	WORD $0x6e25dce7 // fmul v7.4s, v7.4s, v5.4s
 	WORD $0x6e2fde73 // fmul v19.4s, v19.4s, v15.4s
@@ -1139,6 +1201,8 @@ loop:
 	WORD $0x6e2ddd65 // fmul v5.4s, v11.4s, v13.4s
 	WORD $0x4ea5d484 // fsub v4.4s, v4.4s, v5.4s
 	WORD $0x6e2cdd6b // fmul v11.4s, v11.4s, v12.4s
+	ADD $512, R11, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6e32dc05 // fmul v5.4s, v0.4s, v18.4s
 	WORD $0x4ea5d56b // fsub v11.4s, v11.4s, v5.4s
 	WORD $0x6e2ddc00 // fmul v0.4s, v0.4s, v13.4s
@@ -1194,6 +1258,8 @@ loop:
 	FMOVQ F17, 0(R9)
 	FMOVQ 224(R10), F6
 	WORD $0x6e24dcc6 // fmul v6.4s, v6.4s, v4.4s
+	ADD $576, R11, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6e2bddc7 // fmul v7.4s, v14.4s, v11.4s
 	WORD $0x6e20dc48 // fmul v8.4s, v2.4s, v0.4s
 	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
@@ -1263,6 +1329,8 @@ loop:
 	WORD $0x4e8a5908 // uzp2 v8.4s, v8.4s, v10.4s
 	WORD $0x4e8718ca // uzp1 v10.4s, v6.4s, v7.4s
 	WORD $0x4e8758c6 // uzp2 v6.4s, v6.4s, v7.4s
+	ADD $608, R11, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x4e20d529 // fadd v9.4s, v9.4s, v0.4s
 	WORD $0x4e22d508 // fadd v8.4s, v8.4s, v2.4s
 	WORD $0x4e24d54a // fadd v10.4s, v10.4s, v4.4s

@@ -26,6 +26,8 @@ TEXT ·prepareRichContactsNEON(SB), 0, $336-56
 	FMOVQ F0, 32(R2)
 
 loop:
+	ADD $2656, R10, R0
+	PRFM (R0), PLDL1KEEP
 	FMOVQ 0(R3), F0
 	FMOVQ F0, 1952(R10) // contacts.Pushed
 	// Gather bytes 16 to 31 of links.PoseA.
@@ -122,6 +124,8 @@ loop:
 	WORD $0x6e21dd2e // fmul v14.4s, v9.4s, v1.4s
 	WORD $0x6e21dd8f // fmul v15.4s, v12.4s, v1.4s
 	WORD $0x6e21ddb0 // fmul v16.4s, v13.4s, v1.4s
+	ADD $2720, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x4e2ed56b // fadd v11.4s, v11.4s, v14.4s
 	WORD $0x4e2fd54a // fadd v10.4s, v10.4s, v15.4s
 	WORD $0x4e30d508 // fadd v8.4s, v8.4s, v16.4s
@@ -164,6 +168,8 @@ loop:
 	WORD $0x4e33d610 // fadd v16.4s, v16.4s, v19.4s
 	WORD $0x4e34d631 // fadd v17.4s, v17.4s, v20.4s
 	WORD $0x6e2fdcd2 // fmul v18.4s, v6.4s, v15.4s
+	ADD $2784, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6e2ddcf3 // fmul v19.4s, v7.4s, v13.4s
 	WORD $0x4eb3d652 // fsub v18.4s, v18.4s, v19.4s
 	WORD $0x6e2edcf3 // fmul v19.4s, v7.4s, v14.4s
@@ -191,6 +197,8 @@ loop:
 	WORD $0x6e2edd94 // fmul v20.4s, v12.4s, v14.4s
 	WORD $0x6e2fdd8c // fmul v12.4s, v12.4s, v15.4s
 	WORD $0x6e2fde10 // fmul v16.4s, v16.4s, v15.4s
+	ADD $2848, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6e29ddad // fmul v13.4s, v13.4s, v9.4s
 	WORD $0x6e29ddce // fmul v14.4s, v14.4s, v9.4s
 	WORD $0x6e29ddef // fmul v15.4s, v15.4s, v9.4s
@@ -234,6 +242,8 @@ loop:
 	WORD $0x4e3cd75a // fadd v26.4s, v26.4s, v28.4s
 	WORD $0x4e33d718 // fadd v24.4s, v24.4s, v19.4s
 	WORD $0x6e39dd93 // fmul v19.4s, v12.4s, v25.4s
+	ADD $2912, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6e39de1b // fmul v27.4s, v16.4s, v25.4s
 	WORD $0x6e39de59 // fmul v25.4s, v18.4s, v25.4s
 	WORD $0x4e33d5ce // fadd v14.4s, v14.4s, v19.4s
@@ -288,6 +298,8 @@ loop:
 	WORD $0x6e3fde80 // fmul v0.4s, v20.4s, v31.4s
 	WORD $0x6e3fde35 // fmul v21.4s, v17.4s, v31.4s
 	WORD $0x6e3fddff // fmul v31.4s, v15.4s, v31.4s
+	ADD $2976, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x4e20d5ad // fadd v13.4s, v13.4s, v0.4s
 	WORD $0x4e35d673 // fadd v19.4s, v19.4s, v21.4s
 	WORD $0x4e3fd508 // fadd v8.4s, v8.4s, v31.4s
@@ -330,6 +342,8 @@ loop:
 	WORD $0x4e24d56b // fadd v11.4s, v11.4s, v4.4s
 	WORD $0x4e20d463 // fadd v3.4s, v3.4s, v0.4s
 	WORD $0x4e35d7ff // fadd v31.4s, v31.4s, v21.4s
+	ADD $3040, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6e25dd80 // fmul v0.4s, v12.4s, v5.4s
 	WORD $0x6e25de04 // fmul v4.4s, v16.4s, v5.4s
 	WORD $0x6e25de45 // fmul v5.4s, v18.4s, v5.4s
@@ -369,6 +383,8 @@ loop:
 	WORD $0x4e2fd6f7 // fadd v23.4s, v23.4s, v15.4s
 	WORD $0x6e27dd8c // fmul v12.4s, v12.4s, v7.4s
 	WORD $0x6e27de10 // fmul v16.4s, v16.4s, v7.4s
+	ADD $3104, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6e27de52 // fmul v18.4s, v18.4s, v7.4s
 	WORD $0x4e2cd529 // fadd v9.4s, v9.4s, v12.4s
 	WORD $0x4e30d6d6 // fadd v22.4s, v22.4s, v16.4s
@@ -416,6 +432,8 @@ loop:
 	FMOVQ F25, 1344(R10) // contacts.Points[0].Push
 	FMOVQ F21, 1504(R10) // contacts.Points[1].Push
 	FMOVQ F30, 1664(R10) // contacts.Points[2].Push
+	ADD $3168, R10, R0
+	PRFM (R0), PLDL1KEEP
 	FMOVQ F18, 1824(R10) // contacts.Points[3].Push
 	WORD $0x6e30ddd4 // fmul v20.4s, v14.4s, v16.4s
 	WORD $0x6e30df59 // fmul v25.4s, v26.4s, v16.4s
@@ -448,6 +466,8 @@ loop:
 	WORD $0x6e24dc73 // fmul v19.4s, v3.4s, v4.4s
 	WORD $0x6e24dff5 // fmul v21.4s, v31.4s, v4.4s
 	WORD $0x4e20d694 // fadd v20.4s, v20.4s, v0.4s
+	ADD $3232, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x4e33d739 // fadd v25.4s, v25.4s, v19.4s
 	WORD $0x4e35d75a // fadd v26.4s, v26.4s, v21.4s
 	WORD $0x4e24d610 // fadd v16.4s, v16.4s, v4.4s
@@ -489,6 +509,8 @@ loop:
 	WORD $0x4e855884 // uzp2 v4.4s, v4.4s, v5.4s
 	WORD $0x6e21dd45 // fmul v5.4s, v10.4s, v1.4s
 	WORD $0x6e21dcf1 // fmul v17.4s, v7.4s, v1.4s
+	ADD $3296, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6e21de13 // fmul v19.4s, v16.4s, v1.4s
 	WORD $0x6e24dc55 // fmul v21.4s, v2.4s, v4.4s
 	WORD $0x6e24dcd8 // fmul v24.4s, v6.4s, v4.4s
@@ -527,6 +549,8 @@ loop:
 	WORD $0x6e25dca6 // fmul v6.4s, v5.4s, v5.4s
 	WORD $0x6e31de32 // fmul v18.4s, v17.4s, v17.4s
 	WORD $0x6e33de75 // fmul v21.4s, v19.4s, v19.4s
+	ADD $3360, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x4e32d4c6 // fadd v6.4s, v6.4s, v18.4s
 	WORD $0x4e35d4c6 // fadd v6.4s, v6.4s, v21.4s
 	FMOVQ 32(R2), F18
@@ -571,6 +595,8 @@ loop:
 	WORD $0x6e25dd4a // fmul v10.4s, v10.4s, v5.4s
 	WORD $0x6e25dce7 // fmul v7.4s, v7.4s, v5.4s
 	WORD $0x6e22dc21 // fmul v1.4s, v1.4s, v2.4s
+	ADD $3424, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6e22dc84 // fmul v4.4s, v4.4s, v2.4s
 	WORD $0x6e22dca5 // fmul v5.4s, v5.4s, v2.4s
 	WORD $0x4e30d622 // fadd v2.4s, v17.4s, v16.4s
@@ -598,6 +624,8 @@ loop:
 	WORD $0x4e38d598 // fadd v24.4s, v12.4s, v24.4s
 	WORD $0x6e31dc3e // fmul v30.4s, v1.4s, v17.4s
 	WORD $0x6e3cdc2f // fmul v15.4s, v1.4s, v28.4s
+	ADD $3488, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6ea0f9ef // fneg v15.4s, v15.4s
 	WORD $0x6e3bdf6c // fmul v12.4s, v27.4s, v27.4s
 	WORD $0x6e24dd8c // fmul v12.4s, v12.4s, v4.4s
@@ -628,6 +656,8 @@ loop:
 	WORD $0x6e38dc49 // fmul v9.4s, v2.4s, v24.4s
 	WORD $0x6e38de76 // fmul v22.4s, v19.4s, v24.4s
 	WORD $0x6e38debf // fmul v31.4s, v21.4s, v24.4s
+	ADD $3552, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6e3ede4c // fmul v12.4s, v18.4s, v30.4s
 	WORD $0x6e3ede17 // fmul v23.4s, v16.4s, v30.4s
 	WORD $0x6e3edca0 // fmul v0.4s, v5.4s, v30.4s
@@ -656,6 +686,8 @@ loop:
 	WORD $0x6e3bde57 // fmul v23.4s, v18.4s, v27.4s
 	WORD $0x6e3bde09 // fmul v9.4s, v16.4s, v27.4s
 	WORD $0x6e3bdcbb // fmul v27.4s, v5.4s, v27.4s
+	ADD $3616, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x4e37d400 // fadd v0.4s, v0.4s, v23.4s
 	WORD $0x4e29d58c // fadd v12.4s, v12.4s, v9.4s
 	WORD $0x4e3bd79c // fadd v28.4s, v28.4s, v27.4s
@@ -687,6 +719,8 @@ loop:
 	WORD $0x6e32dcd2 // fmul v18.4s, v6.4s, v18.4s
 	WORD $0x4e35d6f7 // fadd v23.4s, v23.4s, v21.4s
 	WORD $0x4e3dd77b // fadd v27.4s, v27.4s, v29.4s
+	ADD $3680, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x4e32d529 // fadd v9.4s, v9.4s, v18.4s
 	WORD $0x4e37d417 // fadd v23.4s, v0.4s, v23.4s
 	FMOVQ F23, 896(R10) // contacts.ArmA.X
@@ -719,6 +753,8 @@ loop:
 	WORD $0x4eb4d5a6 // fsub v6.4s, v13.4s, v20.4s
 	FMOVQ 208(R2), F7
 	WORD $0x4eb9d4f5 // fsub v21.4s, v7.4s, v25.4s
+	ADD $3744, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x4ebad51d // fsub v29.4s, v8.4s, v26.4s
 	WORD $0x6e31dcc6 // fmul v6.4s, v6.4s, v17.4s
 	WORD $0x6e21deb5 // fmul v21.4s, v21.4s, v1.4s
@@ -746,6 +782,8 @@ loop:
 	WORD $0x4e3dd4e7 // fadd v7.4s, v7.4s, v29.4s
 	FMOVQ F7, 1696(R10) // contacts.Points[2].ArmS
 	WORD $0x4eabd68b // fsub v11.4s, v20.4s, v11.4s
+	ADD $3808, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x4ea3d723 // fsub v3.4s, v25.4s, v3.4s
 	WORD $0x4eb5d755 // fsub v21.4s, v26.4s, v21.4s
 	WORD $0x6e38dd6b // fmul v11.4s, v11.4s, v24.4s
@@ -775,6 +813,8 @@ loop:
 	WORD $0x4e39d694 // fadd v20.4s, v20.4s, v25.4s
 	WORD $0x4e3ad694 // fadd v20.4s, v20.4s, v26.4s
 	FMOVQ F20, 1888(R10) // contacts.Points[3].ArmT
+	ADD $3872, R10, R0
+	PRFM (R0), PLDL1KEEP
 	// Gather bytes 0 to 15 of links.ResponseA.
 	ADD R5, R11, R0
 	ADD $192, R0
@@ -868,6 +908,8 @@ loop:
 	WORD $0x4e27d62a // fadd v10.4s, v17.4s, v7.4s
 	FMOVQ F5, 128(R2)
 	WORD $0x4e28d565 // fadd v5.4s, v11.4s, v8.4s
+	ADD $3936, R10, R0
+	PRFM (R0), PLDL1KEEP
 	FMOVQ F16, 144(R2)
 	WORD $0x4e38d7d0 // fadd v16.4s, v30.4s, v24.4s
 	// Gather bytes 32 to 47 of links.ResponseA.
@@ -939,6 +981,8 @@ loop:
 	WORD $0x4eb7d529 // fsub v9.4s, v9.4s, v23.4s
 	WORD $0x6e3fdc37 // fmul v23.4s, v1.4s, v31.4s
 	WORD $0x6e36dcc1 // fmul v1.4s, v6.4s, v22.4s
+	ADD $4000, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6e29dfdb // fmul v27.4s, v30.4s, v9.4s
 	WORD $0x4e21d6f7 // fadd v23.4s, v23.4s, v1.4s
 	WORD $0x4e3bd6f7 // fadd v23.4s, v23.4s, v27.4s
@@ -966,6 +1010,8 @@ loop:
 	FMOVQ 640(R10), F12
 	WORD $0x6e3cdd91 // fmul v17.4s, v12.4s, v28.4s
 	WORD $0x4e23d400 // fadd v0.4s, v0.4s, v3.4s
+	ADD $4064, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x4e31d400 // fadd v0.4s, v0.4s, v17.4s
 	WORD $0x6e2bdda3 // fmul v3.4s, v13.4s, v11.4s
 	FMOVQ 544(R10), F17
@@ -998,6 +1044,8 @@ loop:
 	WORD $0x6e29deb5 // fmul v21.4s, v21.4s, v9.4s
 	WORD $0x4e21d6f7 // fadd v23.4s, v23.4s, v1.4s
 	WORD $0x4e35d6f7 // fadd v23.4s, v23.4s, v21.4s
+	ADD $4128, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6e2bdc00 // fmul v0.4s, v0.4s, v11.4s
 	WORD $0x6e3bdc63 // fmul v3.4s, v3.4s, v27.4s
 	WORD $0x6e3cddad // fmul v13.4s, v13.4s, v28.4s
@@ -1026,6 +1074,8 @@ loop:
 	WORD $0x6e21dc8d // fmul v13.4s, v4.4s, v1.4s
 	WORD $0x6e29dcaf // fmul v15.4s, v5.4s, v9.4s
 	WORD $0x4e2dd56b // fadd v11.4s, v11.4s, v13.4s
+	ADD $4192, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x4e2fd56b // fadd v11.4s, v11.4s, v15.4s
 	WORD $0x6e27de0d // fmul v13.4s, v16.4s, v7.4s
 	WORD $0x6e21dcaf // fmul v15.4s, v5.4s, v1.4s
@@ -1052,6 +1102,8 @@ loop:
 	WORD $0x6e38dcb5 // fmul v21.4s, v5.4s, v24.4s
 	WORD $0x4e31d5ad // fadd v13.4s, v13.4s, v17.4s
 	WORD $0x4e35d5ad // fadd v13.4s, v13.4s, v21.4s
+	ADD $4256, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6e32de11 // fmul v17.4s, v16.4s, v18.4s
 	WORD $0x6e28dcb5 // fmul v21.4s, v5.4s, v8.4s
 	WORD $0x6e38dd56 // fmul v22.4s, v10.4s, v24.4s
@@ -1082,6 +1134,8 @@ loop:
 	WORD $0x4e36d631 // fadd v17.4s, v17.4s, v22.4s
 	FMOVQ 48(R3), F21
 	WORD $0x6eb5e636 // fcmgt v22.4s, v17.4s, v21.4s
+	ADD $4320, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6eb5e639 // fcmgt v25.4s, v17.4s, v21.4s
 	WORD $0x6e751e39 // bsl v25.16b, v17.16b, v21.16b
 	FMOVQ 16(R3), F17
@@ -1114,6 +1168,8 @@ loop:
 	WORD $0x6e7b1d27 // bsl v7.16b, v9.16b, v27.16b
 	FMOVQ F7, 1440(R10) // contacts.Points[1].Mass
 	WORD $0x6e3cddbc // fmul v28.4s, v13.4s, v28.4s
+	ADD $4384, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6e3edefe // fmul v30.4s, v23.4s, v30.4s
 	WORD $0x4e3cd739 // fadd v25.4s, v25.4s, v28.4s
 	WORD $0x4e3ed739 // fadd v25.4s, v25.4s, v30.4s
@@ -1143,6 +1199,8 @@ loop:
 	WORD $0x6e7b1fce // bsl v14.16b, v30.16b, v27.16b
 	FMOVQ F14, 1600(R10) // contacts.Points[2].Mass
 	WORD $0x6e29dda2 // fmul v2.4s, v13.4s, v9.4s
+	ADD $4448, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6e39deee // fmul v14.4s, v23.4s, v25.4s
 	WORD $0x4e22d4e2 // fadd v2.4s, v7.4s, v2.4s
 	WORD $0x4e2ed442 // fadd v2.4s, v2.4s, v14.4s
@@ -1173,6 +1231,8 @@ loop:
 	WORD $0x6eb5e46b // fcmgt v11.4s, v3.4s, v21.4s
 	WORD $0x6eb5e46c // fcmgt v12.4s, v3.4s, v21.4s
 	WORD $0x6e751c6c // bsl v12.16b, v3.16b, v21.16b
+	ADD $4512, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6e2cfe2c // fdiv v12.4s, v17.4s, v12.4s
 	WORD $0x6e7b1d8b // bsl v11.16b, v12.16b, v27.16b
 	FMOVQ F11, 1760(R10) // contacts.Points[3].Mass
@@ -1201,6 +1261,8 @@ loop:
 	WORD $0x6e34de73 // fmul v19.4s, v19.4s, v20.4s
 	WORD $0x6e23dc86 // fmul v6.4s, v4.4s, v3.4s
 	WORD $0x6e29dcab // fmul v11.4s, v5.4s, v9.4s
+	ADD $4576, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x4e26d673 // fadd v19.4s, v19.4s, v6.4s
 	WORD $0x4e2bd673 // fadd v19.4s, v19.4s, v11.4s
 	WORD $0x6e34de10 // fmul v16.4s, v16.4s, v20.4s
@@ -1235,6 +1297,8 @@ loop:
 	FMOVQ 304(R2), F6
 	FMOVQ 832(R10), F10
 	WORD $0x6e2adccb // fmul v11.4s, v6.4s, v10.4s
+	ADD $4640, R10, R0
+	PRFM (R0), PLDL1KEEP
 	FMOVQ 864(R10), F12
 	WORD $0x6e2cdf4e // fmul v14.4s, v26.4s, v12.4s
 	WORD $0x6e24dcaf // fmul v15.4s, v5.4s, v4.4s
@@ -1271,6 +1335,8 @@ loop:
 	WORD $0x4e23d6f7 // fadd v23.4s, v23.4s, v3.4s
 	WORD $0x6e33dec3 // fmul v3.4s, v22.4s, v19.4s
 	WORD $0x6e3ddd2d // fmul v13.4s, v9.4s, v29.4s
+	ADD $4704, R10, R0
+	PRFM (R0), PLDL1KEEP
 	FMOVQ 288(R10), F20
 	WORD $0x6e27de9b // fmul v27.4s, v20.4s, v7.4s
 	WORD $0x4e2dd463 // fadd v3.4s, v3.4s, v13.4s
@@ -1306,6 +1372,8 @@ loop:
 	FMOVQ 608(R10), F27
 	WORD $0x6e35df67 // fmul v7.4s, v27.4s, v21.4s
 	WORD $0x4e24d58c // fadd v12.4s, v12.4s, v4.4s
+	ADD $4768, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x4e27d58c // fadd v12.4s, v12.4s, v7.4s
 	WORD $0x6e2dde24 // fmul v4.4s, v17.4s, v13.4s
 	WORD $0x6e3ddf67 // fmul v7.4s, v27.4s, v29.4s
@@ -1334,6 +1402,8 @@ loop:
 	WORD $0x6e32df27 // fmul v7.4s, v25.4s, v18.4s
 	WORD $0x6e38dfcd // fmul v13.4s, v30.4s, v24.4s
 	WORD $0x4eadd4e7 // fsub v7.4s, v7.4s, v13.4s
+	ADD $4832, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6e28dfcd // fmul v13.4s, v30.4s, v8.4s
 	WORD $0x6e32de11 // fmul v17.4s, v16.4s, v18.4s
 	WORD $0x4eb1d5ad // fsub v13.4s, v13.4s, v17.4s
@@ -1362,6 +1432,8 @@ loop:
 	FMOVQ 1056(R10), F26
 	WORD $0x6e28df5d // fmul v29.4s, v26.4s, v8.4s
 	WORD $0x4ebdd6b5 // fsub v21.4s, v21.4s, v29.4s
+	ADD $4896, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6e32df5d // fmul v29.4s, v26.4s, v18.4s
 	FMOVQ 992(R10), F20
 	WORD $0x6e38de89 // fmul v9.4s, v20.4s, v24.4s
@@ -1394,6 +1466,8 @@ loop:
 	WORD $0x6e29de10 // fmul v16.4s, v16.4s, v9.4s
 	WORD $0x4e21d6d6 // fadd v22.4s, v22.4s, v1.4s
 	WORD $0x4e30d6d6 // fadd v22.4s, v22.4s, v16.4s
+	ADD $4960, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x4e31d400 // fadd v0.4s, v0.4s, v17.4s
 	WORD $0x4e36d400 // fadd v0.4s, v0.4s, v22.4s
 	WORD $0x6e32dca5 // fmul v5.4s, v5.4s, v18.4s
@@ -1422,6 +1496,8 @@ loop:
 	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
 	WORD $0x6ea1f863 // fsqrt v3.4s, v3.4s
 	WORD $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
+	ADD $5024, R10, R0
+	PRFM (R0), PLDL1KEEP
 	FMOVQ 48(R3), F3
 	WORD $0x6ea3e424 // fcmgt v4.4s, v1.4s, v3.4s
 	WORD $0x6ea3e426 // fcmgt v6.4s, v1.4s, v3.4s
@@ -1461,6 +1537,8 @@ loop:
 	WORD $0x4ea5d484 // fsub v4.4s, v4.4s, v5.4s
 	FMOVQ 704(R10), F5
 	WORD $0x6e25dc00 // fmul v0.4s, v0.4s, v5.4s
+	ADD $5088, R10, R0
+	PRFM (R0), PLDL1KEEP
 	FMOVQ 736(R10), F6
 	WORD $0x6e26dc21 // fmul v1.4s, v1.4s, v6.4s
 	FMOVQ 768(R10), F7
@@ -1536,6 +1614,8 @@ loop:
 	WORD $0x6e39dd40 // fmul v0.4s, v10.4s, v25.4s
 	FMOVQ 928(R10), F4
 	WORD $0x6e24dc2e // fmul v14.4s, v1.4s, v4.4s
+	ADD $5152, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x4eaed400 // fsub v0.4s, v0.4s, v14.4s
 	FMOVQ 896(R10), F14
 	WORD $0x6e2edc21 // fmul v1.4s, v1.4s, v14.4s
@@ -1582,6 +1662,8 @@ loop:
 	WORD $0x4e2fd421 // fadd v1.4s, v1.4s, v15.4s
 	FMOVQ F1, 2272(R10) // contacts.Approach.TiltS
 	WORD $0x6e32dd29 // fmul v9.4s, v9.4s, v18.4s
+	ADD $5216, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6e28dd8c // fmul v12.4s, v12.4s, v8.4s
 	WORD $0x6e38ddad // fmul v13.4s, v13.4s, v24.4s
 	WORD $0x4e2cd529 // fadd v9.4s, v9.4s, v12.4s
@@ -1620,6 +1702,8 @@ loop:
 	WORD $0x6e29dc6d // fmul v13.4s, v3.4s, v9.4s
 	WORD $0x6e29dd69 // fmul v9.4s, v11.4s, v9.4s
 	WORD $0x6e2ade4f // fmul v15.4s, v18.4s, v10.4s
+	ADD $5280, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6e2add10 // fmul v16.4s, v8.4s, v10.4s
 	WORD $0x6e2adf0a // fmul v10.4s, v24.4s, v10.4s
 	WORD $0x4e2fd58c // fadd v12.4s, v12.4s, v15.4s
@@ -1671,6 +1755,8 @@ loop:
 	WORD $0x4e2ed7de // fadd v30.4s, v30.4s, v14.4s
 	WORD $0x4e37d6d6 // fadd v22.4s, v22.4s, v23.4s
 	WORD $0x6e20df8e // fmul v14.4s, v28.4s, v0.4s
+	ADD $320, R11, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6e23dfd5 // fmul v21.4s, v30.4s, v3.4s
 	WORD $0x6e2bded7 // fmul v23.4s, v22.4s, v11.4s
 	WORD $0x4e35d5ce // fadd v14.4s, v14.4s, v21.4s
@@ -1709,6 +1795,8 @@ loop:
 	WORD $0x4e36d4c6 // fadd v6.4s, v6.4s, v22.4s
 	WORD $0x4e37d6b5 // fadd v21.4s, v21.4s, v23.4s
 	WORD $0x4e27d610 // fadd v16.4s, v16.4s, v7.4s
+	ADD $384, R11, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6e25dc47 // fmul v7.4s, v2.4s, v5.4s
 	WORD $0x6e25df56 // fmul v22.4s, v26.4s, v5.4s
 	WORD $0x6e25df25 // fmul v5.4s, v25.4s, v5.4s
@@ -1746,6 +1834,8 @@ loop:
 	WORD $0x6e27de94 // fmul v20.4s, v20.4s, v7.4s
 	WORD $0x6e27de73 // fmul v19.4s, v19.4s, v7.4s
 	WORD $0x4e3bd631 // fadd v17.4s, v17.4s, v27.4s
+	ADD $448, R11, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x4e34d7bd // fadd v29.4s, v29.4s, v20.4s
 	WORD $0x4e33d7ff // fadd v31.4s, v31.4s, v19.4s
 	WORD $0x6e25dc42 // fmul v2.4s, v2.4s, v5.4s
@@ -1772,6 +1862,8 @@ loop:
 	WORD $0x4e32d54a // fadd v10.4s, v10.4s, v18.4s
 	WORD $0x4e28d5ef // fadd v15.4s, v15.4s, v8.4s
 	WORD $0x4e38d421 // fadd v1.4s, v1.4s, v24.4s
+	ADD $512, R11, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6e21dc80 // fmul v0.4s, v4.4s, v1.4s
 	FMOVQ 960(R10), F2
 	WORD $0x6e2fdc43 // fmul v3.4s, v2.4s, v15.4s
@@ -1807,6 +1899,8 @@ loop:
 	WORD $0x6e2fdd08 // fmul v8.4s, v8.4s, v15.4s
 	FMOVQ 192(R10), F9
 	WORD $0x6e21dd29 // fmul v9.4s, v9.4s, v1.4s
+	ADD $576, R11, R0
+	PRFM (R0), PLDL1KEEP
 	// Gather bytes 0 to 15 of contacts.MotionA.
 	ADD R5, R10, R0
 	ADD $0, R0
@@ -1892,6 +1986,8 @@ loop:
 	FMOVQ F9, 16(R9)
 	FMOVQ 416(R10), F0
 	WORD $0x6e2adc00 // fmul v0.4s, v0.4s, v10.4s
+	ADD $608, R11, R0
+	PRFM (R0), PLDL1KEEP
 	FMOVQ 448(R10), F2
 	WORD $0x6e2fdc42 // fmul v2.4s, v2.4s, v15.4s
 	FMOVQ 480(R10), F3

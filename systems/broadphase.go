@@ -1,12 +1,13 @@
 package systems
 
 import (
-	"cmp"
+	"math"
 	"math/bits"
 	"slices"
 
 	"github.com/archipelago-physics/archipelago/internal/body"
 	"github.com/archipelago-physics/archipelago/internal/buffer"
+	"github.com/archipelago-physics/archipelago/internal/radix"
 	"github.com/archipelago-physics/archipelago/internal/sim"
 )
 
@@ -18,17 +19,12 @@ type broadPhase struct {
 	task    func(worker, block int)
 }
 
-// candidate is a pair that does not exist yet.
-type candidate struct {
-	key  uint64
-	a, b int32
-}
-
 // searcher is one worker's memory.
 type searcher struct {
 	overlaps []int32
-	found    []candidate
-	_        [64]byte // keeps neighbours off one cache line
+	// found holds the keys and bodies of pairs that do not exist yet.
+	found []radix.Item
+	_     [64]byte // keeps neighbours off one cache line
 }
 
 const (
@@ -81,17 +77,27 @@ func (s *broadPhase) update() {
 		all.found = append(all.found, w.found...)
 	}
 	// Only one of a pair's bodies reports it, so the keys are distinct.
-	slices.SortFunc(all.found, func(a, b candidate) int { return cmp.Compare(a.key, b.key) })
-	for _, c := range all.found {
-		s.AddPair(c.a, c.b)
-	}
-	if len(all.found) == s.Pairs.Len() && len(all.found) > level {
-		all.found = make([]candidate, level/4)
+	radix.Sort(all.found)
+	for i, c := range all.found {
+		const lead = 8
+		ahead := all.found[min(i+lead, len(all.found)-1)]
+		s.Pairs.Prefetch(ahead.A, ahead.B)
+		s.AddPair(c.A, c.B)
 	}
 	s.Pairs.Merge()
+	if len(all.found) == s.Pairs.Len() && len(all.found) > level {
+		all.found = make([]radix.Item, level/4)
+		s.Pairs.Trim()
+	}
+	if s.Settings.Sleep {
+		s.Pairs.ExpectWaking()
+	}
 }
 
 func (s *broadPhase) search(w *searcher, slot int32) {
+	if s.Bodies.Collider(slot).Ignore == math.MaxUint32 {
+		return
+	}
 	box, me := s.Bodies.FatBounds(slot), &s.Bodies.Slots[slot]
 	w.overlaps = s.Tree.AppendOverlaps(w.overlaps[:0], box)
 	if len(w.overlaps) > crowd && me.Kind != body.Static {
@@ -100,13 +106,17 @@ func (s *broadPhase) search(w *searcher, slot int32) {
 	if me.Kind != body.Static {
 		w.overlaps = s.Statics.Grid.AppendOverlaps(w.overlaps, box)
 	}
+	others := w.overlaps[:0]
 	for _, other := range w.overlaps {
 		// Of two bodies that both search, the younger one makes the pair.
-		if it := &s.Bodies.Slots[other]; it.Searching && it.Serial >= me.Serial {
-			continue
+		if it := &s.Bodies.Slots[other]; !it.Searching || it.Serial < me.Serial {
+			others = append(others, other)
+			s.Pairs.Prefetch(slot, other)
 		}
+	}
+	for _, other := range others {
 		if _, exists := s.Pairs.Find(slot, other); !exists && s.MayPair(slot, other) {
-			w.found = append(w.found, candidate{s.Bodies.Key(slot, other), slot, other})
+			w.found = append(w.found, radix.Item{Key: s.Bodies.Key(slot, other), A: slot, B: other})
 		}
 	}
 }

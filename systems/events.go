@@ -5,6 +5,7 @@ import (
 	"github.com/archipelago-physics/archipelago/internal/graph"
 	"github.com/archipelago-physics/archipelago/internal/kernel"
 	"github.com/archipelago-physics/archipelago/internal/pair"
+	"github.com/archipelago-physics/archipelago/internal/prefetch"
 	"github.com/archipelago-physics/archipelago/internal/sim"
 )
 
@@ -61,11 +62,11 @@ func (s *update) reportJoints(_, block int) {
 	toForce := t.PerSubstep * t.PerSubstep / t.Substeps
 	first, end := buffer.Block(len(s.Out.Joints), stateBlock, block)
 	for i := first; i < end; i++ {
-		slot := s.Joints.Active[i]
+		const lead = 16
+		prefetch.Row(&s.Joints.Rows[s.Joints.Active[min(i+lead, len(s.Joints.Active)-1)]].Coordinate)
+		slot, state := s.Joints.Active[i], &s.Out.Joints[i]
 		row := &s.Joints.Rows[slot]
-		s.Out.Joints[i] = sim.JointState{
-			Slot: slot, Coordinate: row.Coordinate,
-			Force: row.Force.Scale(toForce), Torque: row.Torque.Scale(toForce),
-		}
+		state.Slot, state.Coordinate = slot, row.Coordinate
+		state.Force, state.Torque = row.Force.Scale(toForce), row.Torque.Scale(toForce)
 	}
 }

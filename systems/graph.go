@@ -1,7 +1,6 @@
 package systems
 
 import (
-	"cmp"
 	"math/bits"
 	"slices"
 
@@ -9,6 +8,7 @@ import (
 	"github.com/archipelago-physics/archipelago/internal/buffer"
 	"github.com/archipelago-physics/archipelago/internal/pair"
 	"github.com/archipelago-physics/archipelago/internal/probe"
+	"github.com/archipelago-physics/archipelago/internal/radix"
 	"github.com/archipelago-physics/archipelago/internal/sim"
 )
 
@@ -22,6 +22,7 @@ type constraintGraph struct {
 	// firstEdge holds where the edges of each block of the active list begin.
 	firstEdge            []int
 	countTask, writeTask func(worker, block int)
+	byAge                []radix.Item
 	nearby               []int32
 	probe                probe.Workspace
 }
@@ -113,14 +114,17 @@ func (s *constraintGraph) apply(e *pair.Entry) {
 }
 
 func (s *constraintGraph) announceWoken() {
-	first := len(s.Out.Events)
+	s.byAge = buffer.Reserve(s.byAge[:0], cap(s.Woken))
 	for _, id := range s.Woken {
 		if slot, ok := s.Bodies.Find(id); ok {
-			s.Emit(sim.Woke, slot, body.World)
+			s.byAge = append(s.byAge, radix.Item{Key: uint64(s.Bodies.Slots[slot].Serial), A: slot})
 		}
 	}
 	s.Woken = s.Woken[:0]
-	s.SortEvents(first)
+	radix.Sort(s.byAge)
+	for _, woken := range s.byAge {
+		s.Emit(sim.Woke, woken.A, body.World)
+	}
 }
 
 func (s *constraintGraph) isAwake(slot int32) bool {
@@ -129,15 +133,18 @@ func (s *constraintGraph) isAwake(slot int32) bool {
 
 func (s *constraintGraph) listJoints() {
 	joints := &s.Joints
-	joints.Active = buffer.Reserve(joints.Active[:0], len(joints.All))
+	joints.Active, s.byAge = buffer.Reserve(joints.Active[:0], len(joints.All)), buffer.Reserve(s.byAge[:0], len(joints.All))
 	for _, identity := range s.Bodies.Of[body.Awake].Identity {
 		for slot := range joints.Of.At(identity.Slot).Edges {
 			j := &joints.All[slot]
 			if _, holds := j.Class(); holds && (j.B == identity.Slot || !s.isAwake(j.B)) {
-				joints.Active = append(joints.Active, slot)
+				s.byAge = append(s.byAge, radix.Item{Key: uint64(j.Serial), A: slot})
 			}
 		}
 	}
-	slices.SortFunc(joints.Active, func(a, b int32) int { return cmp.Compare(joints.All[a].Serial, joints.All[b].Serial) })
+	radix.Sort(s.byAge)
+	for _, j := range s.byAge {
+		joints.Active = append(joints.Active, j.A)
+	}
 	joints.Stale, s.Graph.Rewired = false, true
 }

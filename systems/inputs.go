@@ -27,6 +27,9 @@ func (s *inputs) update() {
 		s.SortEvents(events)
 	}
 	s.Restate()
+	if s.Settings.Sleep {
+		s.ExpectSleep()
+	}
 }
 
 // apply reports false if what the command names is gone.

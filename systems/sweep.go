@@ -8,6 +8,7 @@ import (
 	"github.com/archipelago-physics/archipelago/internal/body"
 	"github.com/archipelago-physics/archipelago/internal/buffer"
 	"github.com/archipelago-physics/archipelago/internal/probe"
+	"github.com/archipelago-physics/archipelago/internal/radix"
 	"github.com/archipelago-physics/archipelago/internal/sim"
 )
 
@@ -43,7 +44,7 @@ type sweeper struct {
 	probe      probe.Workspace
 	candidates []int32
 	// crossed holds the sensors that flights passed right through.
-	crossed []candidate
+	crossed []radix.Item
 }
 
 const flightBlock = 8
@@ -51,7 +52,7 @@ const flightBlock = 8
 func newSweep(s *sim.State) *sweep {
 	w := &sweep{State: s}
 	for range s.Pool.Workers() {
-		w.workers = append(w.workers, &sweeper{candidates: make([]int32, 0, 1024), crossed: make([]candidate, 0, 256)})
+		w.workers = append(w.workers, &sweeper{candidates: make([]int32, 0, 1024), crossed: make([]radix.Item, 0, 256)})
 	}
 	w.staticTask, w.sensorTask, w.movers.task = w.eachFlight(w.stopAtStatics), w.eachFlight(w.findSensors), w.eachFlight(w.findMover)
 	return w

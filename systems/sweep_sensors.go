@@ -1,10 +1,8 @@
 package systems
 
 import (
-	"cmp"
-	"slices"
-
 	"github.com/archipelago-physics/archipelago/geom"
+	"github.com/archipelago-physics/archipelago/internal/radix"
 	"github.com/archipelago-physics/archipelago/internal/sim"
 )
 
@@ -29,7 +27,7 @@ func (s *sweep) findSensors(w *sweeper, f *flight) {
 		start = s.Transform(other).Relative(start)
 		move := s.Transform(other).Rotation.Unrotate(f.path.Move)
 		if _, hit := w.probe.Cast(sensor.Shape, f.path.Shape, start, move.Normalize(), move.Length()); hit {
-			w.crossed = append(w.crossed, candidate{s.Bodies.Key(other, f.slot), other, f.slot})
+			w.crossed = append(w.crossed, radix.Item{Key: s.Bodies.Key(other, f.slot), A: other, B: f.slot})
 		}
 	}
 }
@@ -39,10 +37,10 @@ func (s *sweep) tripSensors() {
 	for _, w := range s.workers[1:] {
 		all.crossed, w.crossed = append(all.crossed, w.crossed...), w.crossed[:0]
 	}
-	slices.SortFunc(all.crossed, func(a, b candidate) int { return cmp.Compare(a.key, b.key) })
+	radix.Sort(all.crossed)
 	for _, c := range all.crossed {
-		s.Emit(sim.Enter, c.a, c.b)
-		s.Emit(sim.Exit, c.a, c.b)
+		s.Emit(sim.Enter, c.A, c.B)
+		s.Emit(sim.Exit, c.A, c.B)
 	}
 	all.crossed = all.crossed[:0]
 }

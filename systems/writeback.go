@@ -21,7 +21,7 @@ func newWriteBack(s *sim.State) *writeBack {
 	w.task = func(_, block int) {
 		first, end := buffer.Block(len(w.states), stateBlock, block)
 		for row := first; row < end; row++ {
-			w.states[row] = s.StateOf(&s.Bodies.Of[body.Awake], row)
+			s.Describe(&w.states[row], &s.Bodies.Of[body.Awake], row)
 		}
 	}
 	return w

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/archipelago-physics/archipelago/internal/buffer"
+	"github.com/archipelago-physics/archipelago/internal/radix"
 	"github.com/archipelago-physics/archipelago/tasks"
 )
 
@@ -21,7 +22,7 @@ type merge struct {
 
 type start struct{ into, incoming int }
 
-const mergeBlock, burst = 1024, 4096
+const mergeBlock = 1024
 
 // UsePool must be called before the first Merge. labels points at the profiler labels of the moment.
 func (s *Store) UsePool(pool *tasks.Pool, labels *context.Context) {
@@ -32,9 +33,15 @@ func (s *Store) UsePool(pool *tasks.Pool, labels *context.Context) {
 func (s *Store) List(id int32, key uint64) {
 	if p := &s.All[id]; !p.Listed {
 		p.Listed = true
-		s.incoming = append(s.incoming, Entry{Key: key, Pair: id})
+		s.incoming = append(s.incoming, radix.Item{Key: key, A: id})
 	}
 }
+
+// ExpectWaking makes room for all pairs to be listed at once.
+func (s *Store) ExpectWaking() { s.incoming = buffer.Reserve(s.incoming, cap(s.All)) }
+
+// Trim gives up the room that the pairs of a whole level took to be listed. It follows a Merge.
+func (s *Store) Trim() { s.incoming = make([]radix.Item, 0, cap(s.All)/8) }
 
 // HasIncoming reports whether a pair has been listed since the last Merge.
 func (s *Store) HasIncoming() bool { return len(s.incoming) > 0 }
@@ -44,8 +51,8 @@ func (s *Store) Merge() {
 	if len(s.incoming)+len(s.retired) == 0 {
 		return
 	}
-	s.incoming = slices.DeleteFunc(s.incoming, func(e Entry) bool { return s.retiredBit(e.Pair) != 0 })
-	slices.SortFunc(s.incoming, func(a, b Entry) int { return cmp.Compare(a.Key, b.Key) })
+	s.incoming = slices.DeleteFunc(s.incoming, func(e radix.Item) bool { return s.retiredBit(e.A) != 0 })
+	radix.Sort(s.incoming)
 
 	m, blocks := &s.merge, max(1, buffer.Blocks(len(s.Active), mergeBlock))
 	m.starts = buffer.Reserve(m.starts[:0], cap(s.All)/mergeBlock+2)[:blocks+1]
@@ -59,9 +66,6 @@ func (s *Store) Merge() {
 	m.into = buffer.Reserve(m.into[:0], cap(s.All))[:m.starts[blocks].into]
 	m.pool.ForLabelled(*m.labels, blocks, m.copyTask)
 	s.Active, m.into, s.incoming = m.into, s.Active, s.incoming[:0]
-	if len(m.into) == 0 && len(s.Active) > burst {
-		s.incoming = make([]Entry, 0, cap(s.All)/8) // a level was loaded
-	}
 
 	for _, id := range s.retired {
 		unused := s.unusedWith(s.All[id].Room)
@@ -90,7 +94,7 @@ func (s *Store) countBlock(_, block int) {
 		}
 	}
 	if block > 0 {
-		at.incoming, _ = slices.BinarySearchFunc(s.incoming, entries[0].Key, func(e Entry, key uint64) int { return cmp.Compare(e.Key, key) })
+		at.incoming, _ = slices.BinarySearchFunc(s.incoming, entries[0].Key, func(e radix.Item, key uint64) int { return cmp.Compare(e.Key, key) })
 	}
 	s.merge.starts[block] = at
 }
@@ -106,9 +110,9 @@ func (s *Store) copyBlock(_, block int) {
 			into[i], old = old[0], old[1:]
 			continue
 		}
-		e, p := incoming[0], &s.All[incoming[0].Pair]
-		e.A, e.B, e.First, e.Classes, e.Count = p.A, p.B, p.First, p.Classes, p.Count
-		into[i], incoming = e, incoming[1:]
+		p := &s.All[incoming[0].A]
+		into[i] = Entry{Key: incoming[0].Key, Pair: incoming[0].A, A: p.A, B: p.B, First: p.First, Classes: p.Classes, Count: p.Count}
+		incoming = incoming[1:]
 	}
 }
 

@@ -3,6 +3,7 @@ package pair
 import (
 	"github.com/archipelago-physics/archipelago/internal/buffer"
 	"github.com/archipelago-physics/archipelago/internal/kernel"
+	"github.com/archipelago-physics/archipelago/internal/radix"
 	"github.com/archipelago-physics/archipelago/tasks"
 )
 
@@ -11,11 +12,12 @@ const imageParts = 16
 
 // Image is a copy of a Store, without what can be made again: the index and the bodies' lists.
 type Image struct {
-	all              []Pair
-	keep             []kernel.Keep
-	active, incoming []Entry
-	unused           [2][]int32
-	retired          []int32
+	all      []Pair
+	keep     []kernel.Keep
+	active   []Entry
+	incoming []radix.Item
+	unused   [2][]int32
+	retired  []int32
 	// room is the length of Store.Manifolds.
 	room  int
 	parts [imageParts]imagePart

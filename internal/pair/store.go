@@ -8,6 +8,7 @@ import (
 	"github.com/archipelago-physics/archipelago/internal/graph"
 	"github.com/archipelago-physics/archipelago/internal/kernel"
 	"github.com/archipelago-physics/archipelago/internal/manifold"
+	"github.com/archipelago-physics/archipelago/internal/radix"
 )
 
 // Pair is two bodies that may touch.
@@ -65,8 +66,9 @@ type Store struct {
 	// removed pairs, whose Count is then 0.
 	Active []Entry
 
-	index    broadphase.PairSet
-	incoming []Entry
+	index broadphase.PairSet
+	// incoming holds the keys of the pairs due to enter Active, with their numbers as A.
+	incoming []radix.Item
 	// unused holds the free pair numbers: those with room for one manifold, and for the most.
 	unused [2][]int32
 	// retired pairs were removed, and become unused once Merge has dropped their entries.
@@ -81,6 +83,9 @@ func (s *Store) Len() int { return s.index.Len() }
 
 // Find returns the number of the pair of two bodies.
 func (s *Store) Find(a, b int32) (int32, bool) { return s.index.Get(a, b) }
+
+// Prefetch starts to fetch what a Find or an Add of two bodies will read.
+func (s *Store) Prefetch(a, b int32) { s.index.Prefetch(a, b) }
 
 // Reserve makes room for n pairs.
 func (s *Store) Reserve(n int) {

@@ -5,6 +5,7 @@ import (
 
 	"github.com/archipelago-physics/archipelago/geom"
 	"github.com/archipelago-physics/archipelago/internal/body"
+	"github.com/archipelago-physics/archipelago/internal/buffer"
 )
 
 // Link notes that a contact or a joint now connects two bodies, of which none sleeps.
@@ -70,9 +71,18 @@ func (s *State) Disturb(slot int32) {
 	}
 }
 
+// ExpectSleep makes room for every dynamic body to fall asleep, and to wake again.
+func (s *State) ExpectSleep() {
+	dynamic := len(s.Bodies.Of[body.Awake].Identity) + len(s.Bodies.Of[body.Asleep].Identity)
+	s.Store.Reserve(body.Awake, dynamic)
+	s.Store.Reserve(body.Asleep, dynamic)
+	s.Woken, s.members = buffer.Reserve(s.Woken, dynamic), buffer.Reserve(s.members, dynamic)
+}
+
 // Sleep puts an awake body's island to sleep. Its manifolds and multipliers stay as they are.
 func (s *State) Sleep(slot int32) {
-	for _, member := range s.islandOf(slot) {
+	// Backwards, so that waking tends to take the last row, which leaves no hole to fill.
+	for _, member := range slices.Backward(s.islandOf(slot)) {
 		c, row := s.Bodies.At(member)
 		v := &c.Velocity[row]
 		v.Linear, v.Angular, v.RestTime = geom.Vec3{}, geom.Vec3{}, 0

@@ -4,6 +4,7 @@ import . "github.com/archipelago-physics/archipelago/simd/_asm/lanes"
 
 func (class contactClass) prepare(k *Kernel) {
 	c, links, t := class.load(k), Batch[ContactLinks](k, "links"), Uniform[Tuning](k, "tuning")
+	k.PrefetchBatches()
 	m := links.Manifold.Gather()
 	links.Manifold.Prefetch()
 	axes := c.place(m, links.PoseA.Gather(), links.PoseB.Gather(), t)
