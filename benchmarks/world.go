@@ -26,11 +26,13 @@ func largeWorld() Scene {
 
 		sphere := b.body(shape.Sphere(0.5))
 		apart := float32(8*side) / 10
+		var offset float32
 		if side >= 25 {
-			apart = float32(side / 25 * 20) // so that, whatever the size, the spheres land where four tiles meet
+			// Whatever the size, the spheres land where four tiles meet.
+			apart, offset = float32(side/25*20), float32(side%2*5)
 		}
 		spacing := geom.V(1, 0, 1).Scale(apart)
-		first := geom.V(0, 1.5, 0).AddScaled(spacing, -4.5)
+		first := geom.V(offset, 1.5, offset).AddScaled(spacing, -4.5)
 		spheres := make([]ecs.Entity, 0, drops)
 		return Script{
 			BeforeStep: func(step int) error {

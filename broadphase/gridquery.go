@@ -135,8 +135,8 @@ func (g *Grid) Walk(visit func(box geom.AABB, depth int)) {
 		}
 		visit(bounds, depth)
 	}
-	for index, at := range g.overflow.slots {
-		if at != noSlot {
+	for index := range g.overflow.slots.Len() {
+		if g.overflow.find(index) != noSlot {
 			visit(g.members[index].box, len(g.levels))
 		}
 	}

@@ -4,7 +4,6 @@ import "github.com/archipelago-physics/archipelago/geom"
 
 // insert adds an absent id to the leaf that suits it best.
 func (t *Tree) insert(id int32, box *geom.AABB, wear int64) {
-	t.slots = extend(t.slots, int(id)+1)
 	t.count++
 	t.changes++
 	if t.root == 0 {

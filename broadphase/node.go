@@ -162,7 +162,7 @@ func (t *Tree) place(index int32, lane int, entry int32, box *geom.AABB) {
 	n.entries[lane] = entry
 	n.used |= only(lane)
 	if n.height == 0 {
-		t.slots[entry] = slotOf(index, lane)
+		*t.slots.At(entry) = slotOf(index, lane)
 		return
 	}
 	child := &t.nodes[entry]

@@ -34,7 +34,7 @@ func checkTree(t *testing.T, tree *Tree) {
 		for lanes := n.used; lanes != 0; lanes = lanes.rest() {
 			lane := lanes.first()
 			if n.height == 0 {
-				if count++; tree.slots[n.entries[lane]] != slotOf(index, lane) {
+				if count++; tree.find(n.entries[lane]) != slotOf(index, lane) {
 					t.Fatalf("id %d does not know its slot", n.entries[lane])
 				}
 				continue

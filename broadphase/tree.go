@@ -1,6 +1,9 @@
 package broadphase
 
-import "github.com/archipelago-physics/archipelago/geom"
+import (
+	"github.com/archipelago-physics/archipelago/geom"
+	"github.com/archipelago-physics/archipelago/internal/buffer"
+)
 
 // Tree holds boxes that move. Use it in rounds: [Tree.Set] the boxes that moved, [Tree.Optimize],
 // then query. The zero value is empty and ready to use.
@@ -8,9 +11,9 @@ import "github.com/archipelago-physics/archipelago/geom"
 // It is an R-tree: all leaves are equally deep, whatever the boxes and their order.
 type Tree struct {
 	nodes []node
-	free  []int32 // unused nodes
-	slots []slot  // by id
-	root  int32   // 0 while empty
+	free  []int32            // unused nodes
+	slots buffer.Paged[slot] // by id; paged, so that a high id costs no more than a low one
+	root  int32              // 0 while empty
 	count int
 
 	changes   int    // since the last Optimize
@@ -75,7 +78,7 @@ func (t *Tree) roll() bool {
 
 // enlarge makes the box of a stored id hold another. Its ancestors grow too, so no lane goes stale.
 func (t *Tree) enlarge(id int32, box *geom.AABB) {
-	for at := t.slots[id]; at != noSlot; {
+	for at := t.find(id); at != noSlot; {
 		n := &t.nodes[at.node()]
 		if !n.grow(at.lane(), box) {
 			return
@@ -90,7 +93,7 @@ func (t *Tree) Remove(id int32) {
 	if at == noSlot {
 		return
 	}
-	t.slots[id] = noSlot
+	*t.slots.At(id) = noSlot
 	t.count--
 	t.changes++
 	n := &t.nodes[at.node()]
@@ -123,12 +126,13 @@ func (t *Tree) Len() int { return t.count }
 
 // Clear removes every box and keeps the memory.
 func (t *Tree) Clear() {
-	*t = Tree{nodes: t.nodes[:0], free: t.free[:0], slots: t.slots[:0], builder: t.builder}
+	t.slots.Clear()
+	*t = Tree{nodes: t.nodes[:0], free: t.free[:0], slots: t.slots, builder: t.builder}
 }
 
 func (t *Tree) find(id int32) slot {
-	if uint(id) >= uint(len(t.slots)) {
-		return noSlot
+	if at := t.slots.Peek(id); at != nil {
+		return *at
 	}
-	return t.slots[id]
+	return noSlot
 }

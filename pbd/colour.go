@@ -35,11 +35,8 @@ type colourer struct {
 	counts   []int32
 }
 
-func (c *colourer) reserve(p *plan) {
-	for i := range p.groups {
-		c.palettes = buffer.Reserve(c.palettes[:0], len(p.groups[i].rows))
-		c.buckets = buffer.Reserve(c.buckets[:0], len(p.groups[i].edges))
-	}
+func (c *colourer) reserve(bodies, edges int) {
+	c.palettes, c.buckets = buffer.Reserve(c.palettes[:0], bodies), buffer.Reserve(c.buckets[:0], edges)
 	c.counts = buffer.Reserve(c.counts[:0], 65*int(graph.Classes))
 }
 

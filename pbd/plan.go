@@ -75,6 +75,12 @@ func (n *needs) include(m needs) {
 	}
 }
 
+// roomFor estimates the needs of a group without joints or kinematic neighbours.
+func roomFor(bodies, contacts int) needs {
+	contacts = max(contacts, 0)
+	return needs{bodies: bodies, motions: bodyMotions(bodies) + spareMotions*contacts/spanLength, contactBatches: contacts / lanes}
+}
+
 func (p *plan) pack(g *graph.Graph) {
 	p.packBodies(g)
 	p.packEdges(g)
@@ -144,8 +150,8 @@ func (p *plan) packEdges(g *graph.Graph) {
 		p.groups[p.places[slots[end].Row].group].edgeCount++
 	}
 
-	n := len(g.Edges)
-	p.edges, p.coloured = buffer.Resize(p.edges, n), buffer.Resize(p.coloured, n)
+	n := cap(g.Edges)
+	p.edges, p.coloured = buffer.Reserve(p.edges[:0], n)[:n], buffer.Reserve(p.coloured[:0], n)[:n]
 	p.spans = buffer.Resize(p.spans, n/spanLength+len(p.groups)*spareSpans)
 	first, spans := 0, p.spans
 	for i := range p.groups {

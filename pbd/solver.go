@@ -50,12 +50,12 @@ func (s *Solver) Plan() {
 	}
 	g.Rewired = false
 	awake := len(g.Bodies.Of[body.Awake].Identity)
-	g.Outcomes = buffer.Resize(g.Outcomes, len(g.Edges))
+	g.Outcomes = buffer.Reserve(g.Outcomes[:0], cap(g.Edges))[:len(g.Edges)]
 	g.Haste, g.Drowsy = buffer.Resize(g.Haste, awake), buffer.Resize(g.Drowsy, awake)
 
 	s.plan.pack(g)
 	for _, w := range s.workers {
-		w.reserve(&s.plan)
+		w.reserve(awake, cap(g.Edges))
 	}
 	s.pool.ForLabelled(g.Labels, len(s.plan.groups), s.colourTask)
 
@@ -71,6 +71,15 @@ func (s *Solver) Plan() {
 		}
 		g.Shape.Colours = max(g.Shape.Colours, group.colours)
 		g.Shape.Batches += group.needs.contactBatches + group.needs.jointBatches
+	}
+	// Islands grow as bodies land. The room for edges follows the pairs, which come before the touch.
+	contacts := cap(g.Edges) - len(g.Joints)
+	if large.bodies > 0 {
+		large.include(roomFor(awake, contacts))
+	}
+	if small.bodies > 0 {
+		const most, contactsPerBody = groupBodies + largeIsland, 3
+		small.include(roomFor(min(awake, most), min(contacts, contactsPerBody*most)))
 	}
 	s.shared.reserve(large)
 	for _, w := range s.workers {

@@ -1,6 +1,7 @@
 package systems
 
 import (
+	"github.com/archipelago-physics/archipelago/internal/body"
 	"github.com/archipelago-physics/archipelago/internal/buffer"
 	"github.com/archipelago-physics/archipelago/internal/graph"
 	"github.com/archipelago-physics/archipelago/internal/pair"
@@ -17,7 +18,9 @@ func (s *constraintGraph) listEdges() {
 	for block, count := range s.firstEdge {
 		s.firstEdge[block], total = total, total+count
 	}
-	room := max(total, len(s.Joints.Active)+cap(s.Pairs.All)/2)
+	// Room for the pairs that may come to touch: a stack's worth, or half of them.
+	likely := max(min(s.Pairs.Len(), pairsPerBody*len(s.Bodies.Of[body.Awake].Identity)), cap(s.Pairs.All)/2)
+	room := max(total, len(s.Joints.Active)+likely)
 	s.Graph.Edges, s.owners = buffer.Reserve(s.Graph.Edges[:0], room)[:total], buffer.Reserve(s.owners[:0], room)[:total]
 	parallel(s.State, blocks, s.writeTask)
 	for i, slot := range s.Joints.Active {

@@ -81,7 +81,9 @@ func (q *pairQueue) drain() []uint16 {
 func newNarrowPhase(s *sim.State) *narrowPhase {
 	n := &narrowPhase{State: s, limits: manifold.Tolerances(sim.Margin, unseen)}
 	for range s.Pool.Workers() {
-		n.workers = append(n.workers, &collider{})
+		w := &collider{}
+		w.workspace.Reserve()
+		n.workers = append(n.workers, w)
 	}
 	n.task = func(worker, run int) {
 		first, end := buffer.Block(len(s.Pairs.Active), n.run, run)

@@ -47,13 +47,18 @@ func (s *update) countDrowsy() (some bool) {
 
 // splitIslands finds the true connected parts of the frayed islands that are due.
 func (s *update) splitIslands(jointBroke bool) {
+	// The first split may come late, when the step is warm, so its room is made now.
+	if awake := len(s.Bodies.Of[body.Awake].Identity); awake > cap(s.slots) {
+		s.slots = buffer.Reserve(s.slots[:0], awake)
+		s.sets.Reset(cap(s.slots))
+	}
 	all := jointBroke || s.Steps%splitPeriod == 0
 	if anyDrowsy := s.Settings.Sleep && s.countDrowsy(); !anyDrowsy && !all {
 		return
 	}
 	s.drowsy, s.splitting = buffer.Extend(s.drowsy, len(s.Islands.All)), buffer.Extend(s.splitting, len(s.Islands.All))
 	awake := s.Bodies.Of[body.Awake].Identity
-	s.slots = buffer.Reserve(s.slots[:0], len(awake))
+	s.slots = s.slots[:0]
 	for _, identity := range awake {
 		id := s.Islands.Of(identity.Slot)
 		island, drowsy := &s.Islands.All[id], s.drowsy[id]

@@ -54,6 +54,9 @@ func newSweep(s *sim.State) *sweep {
 	for range s.Pool.Workers() {
 		w.workers = append(w.workers, &sweeper{candidates: make([]int32, 0, 1024), crossed: make([]radix.Item, 0, 256)})
 	}
+	for _, worker := range w.workers {
+		worker.probe.Reserve()
+	}
 	w.staticTask, w.sensorTask, w.movers.task = w.eachFlight(w.stopAtStatics), w.eachFlight(w.findSensors), w.eachFlight(w.findMover)
 	return w
 }

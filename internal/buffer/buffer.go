@@ -1,7 +1,17 @@
 // Package buffer grows the slices that a step reuses.
 package buffer
 
-import "math/bits"
+import (
+	"math/bits"
+	"unsafe"
+)
+
+// least is the room that a slice starts with, so that a small scene never outgrows it.
+func least[T any]() int {
+	const elements, bytes = 512, 32 << 10
+	var element T
+	return min(elements, bytes/int(unsafe.Sizeof(element)))
+}
 
 // Resize returns s with length n. It keeps the contents only if it can do so in place. A slice
 // that has to grow a second time gets room for as many again, so that a growing scene seldom
@@ -11,7 +21,7 @@ func Resize[T any](s []T, n int) []T {
 	case n <= cap(s):
 		return s[:n]
 	case cap(s) == 0:
-		return make([]T, n, n+n/64+8)
+		return make([]T, n, max(n+n/64+8, least[T]()))
 	}
 	return make([]T, n, 2*n)
 }
@@ -31,14 +41,14 @@ func Extend[T any](s []T, n int) []T {
 	return s
 }
 
-// Reserve returns s with room for n elements in all. The first allocation is exact. Later ones
-// are a power of two, so two slices that each reserve the other's capacity settle.
+// Reserve returns s with room for n elements in all. A large first allocation is exact. Later
+// ones are a power of two, so two slices that each reserve the other's capacity settle.
 func Reserve[T any](s []T, n int) []T {
 	switch {
 	case n <= cap(s):
 		return s
 	case cap(s) == 0:
-		return make([]T, 0, n)
+		return make([]T, 0, max(n, least[T]()))
 	}
 	return append(make([]T, 0, 1<<bits.Len(uint(n-1))), s...)
 }

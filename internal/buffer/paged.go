@@ -24,5 +24,14 @@ func (p *Paged[T]) Peek(i int32) *T {
 	return nil
 }
 
+// Clear zeroes every element and keeps the memory.
+func (p *Paged[T]) Clear() {
+	for _, page := range p.pages {
+		if page != nil {
+			clear(page[:])
+		}
+	}
+}
+
 // Len returns an index above every element that is in use.
 func (p *Paged[T]) Len() int32 { return int32(len(p.pages) * pageSize) }

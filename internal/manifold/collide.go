@@ -1,6 +1,8 @@
 package manifold
 
 import (
+	"slices"
+
 	"github.com/archipelago-physics/archipelago/epa"
 	"github.com/archipelago-physics/archipelago/geom"
 	"github.com/archipelago-physics/archipelago/internal/solid"
@@ -24,6 +26,13 @@ type Workspace struct {
 	contacts         []contact
 	planes           []plane
 	points           []Point
+}
+
+// Reserve makes the room that all but the busiest pairs need, so that a rare one does not allocate.
+func (w *Workspace) Reserve() {
+	const pieces = 32
+	w.piecesA, w.piecesB = slices.Grow(w.piecesA, pieces), slices.Grow(w.piecesB, pieces)
+	w.contacts, w.planes, w.points = slices.Grow(w.contacts, pieces), slices.Grow(w.planes, pieces), slices.Grow(w.points, 4*pieces)
 }
 
 // Collide finds the contact between two shapes.

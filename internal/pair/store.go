@@ -97,7 +97,7 @@ func (s *Store) Reserve(n int) {
 	s.isRetired = buffer.Extend(s.isRetired, n/64+1)
 	s.Keep, s.Manifolds = buffer.Reserve(s.Keep, n), buffer.Reserve(s.Manifolds, n)
 	s.Active, s.incoming = buffer.Reserve(s.Active, n), buffer.Reserve(s.incoming, n/8)
-	s.unused[0], s.retired = buffer.Reserve(s.unused[0], n), buffer.Reserve(s.retired, n)
+	s.unused[0], s.retired = buffer.Reserve(s.unused[0], n), buffer.Reserve(s.retired, n/4)
 	s.merge.into = buffer.Reserve(s.merge.into[:0], n)
 	s.Of.Reserve(n)
 	s.index.Reserve(n)

@@ -1,6 +1,8 @@
 package probe
 
 import (
+	"slices"
+
 	"github.com/archipelago-physics/archipelago/geom"
 	"github.com/archipelago-physics/archipelago/internal/solid"
 	"github.com/archipelago-physics/archipelago/internal/vec64"
@@ -35,6 +37,13 @@ type Workspace struct {
 	motion motion
 	first  encounter   // the earliest impact so far
 	grazes []encounter // pairs that came near without an impact
+}
+
+// Reserve makes the room that all but the busiest queries need, so that a rare one does not allocate.
+func (w *Workspace) Reserve() {
+	const pieces = 32
+	w.movers, w.targets = slices.Grow(w.movers, pieces), slices.Grow(w.targets, pieces)
+	w.rests, w.grazes = slices.Grow(w.rests, pieces), slices.Grow(w.grazes, pieces)
 }
 
 // piecesOf returns all the pieces of a solid shape.
