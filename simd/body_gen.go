@@ -90,394 +90,394 @@ func prepareBodiesPortable(bodies []kernel.BodyBatch, links []kernel.BodyLinks, 
 			v58 := v50 + v51
 			v59 := v6 - v58
 			v60 := v52 + v57
-			v61 := v53 - v56
-			v62 := v52 - v57
-			v63 := v49 + v51
-			v64 := v6 - v63
-			v65 := v54 + v55
-			v66 := v53 + v56
-			v67 := v54 - v55
-			v68 := v49 + v50
-			v69 := v6 - v68
-			v70 := row0.InverseInertia.X
-			v71 := float32(v59 * v70)
-			v72 := row0.LinearDecay
-			batch0.LinearDecay[laneIndex] = v72
-			v73 := float32(v60 * v70)
-			v74 := float32(v61 * v70)
-			v75 := float32(v59 * v71)
-			v76 := float32(v60 * v71)
-			v77 := float32(v61 * v71)
-			v78 := float32(v60 * v73)
-			v79 := float32(v61 * v73)
-			v80 := float32(v61 * v74)
-			v81 := row0.InverseInertia.Y
-			v82 := float32(v62 * v81)
-			v83 := float32(v64 * v81)
-			v84 := float32(v65 * v81)
-			v85 := float32(v62 * v82)
-			v86 := float32(v64 * v82)
-			v87 := float32(v65 * v82)
-			v88 := float32(v64 * v83)
-			v89 := float32(v65 * v83)
-			v90 := float32(v65 * v84)
-			v91 := v75 + v85
-			v92 := v78 + v88
-			v93 := v80 + v90
-			v94 := v79 + v89
-			v95 := v77 + v87
-			v96 := v76 + v86
-			v97 := row0.InverseInertia.Z
-			v98 := float32(v66 * v97)
-			v99 := float32(v67 * v97)
-			v100 := float32(v69 * v97)
-			v101 := float32(v66 * v98)
-			v102 := float32(v67 * v98)
-			v103 := float32(v69 * v98)
-			v104 := float32(v67 * v99)
-			v105 := float32(v69 * v99)
-			v106 := float32(v69 * v100)
-			v107 := v91 + v101
-			v108 := v92 + v104
-			v109 := v93 + v106
-			v110 := v94 + v105
-			v111 := v95 + v103
-			v112 := v96 + v102
-			v113 := float32(1e-30)
-			v114 := v113 < v107
-			v115 := v113
-			if v107 > v113 {
-				v115 = v107
+			v61 := v52 - v57
+			v62 := v53 + v56
+			v63 := v53 - v56
+			v64 := v49 + v51
+			v65 := v6 - v64
+			v66 := row0.InverseInertia.Y
+			v67 := float32(v61 * v66)
+			v68 := row0.LinearDecay
+			batch0.LinearDecay[laneIndex] = v68
+			v69 := row0.InverseInertia.X
+			v70 := float32(v59 * v69)
+			v71 := row0.InverseInertia.Z
+			v72 := float32(v62 * v71)
+			v73 := v54 + v55
+			v74 := v54 - v55
+			v75 := v49 + v50
+			v76 := v6 - v75
+			v77 := float32(v60 * v69)
+			v78 := float32(v61 * v67)
+			v79 := float32(v62 * v72)
+			v80 := float32(v59 * v70)
+			v81 := float32(v63 * v69)
+			v82 := float32(v60 * v70)
+			v83 := float32(v63 * v70)
+			v84 := float32(v60 * v77)
+			v85 := float32(v63 * v77)
+			v86 := float32(v63 * v81)
+			v87 := float32(v65 * v66)
+			v88 := float32(v73 * v66)
+			v89 := float32(v65 * v67)
+			v90 := v80 + v78
+			v91 := float32(v73 * v67)
+			v92 := float32(v65 * v87)
+			v93 := float32(v73 * v87)
+			v94 := float32(v73 * v88)
+			v95 := v84 + v92
+			v96 := v86 + v94
+			v97 := v85 + v93
+			v98 := v90 + v79
+			v99 := v83 + v91
+			v100 := v82 + v89
+			v101 := float32(v74 * v71)
+			v102 := float32(v76 * v71)
+			v103 := float32(v74 * v72)
+			v104 := float32(v76 * v72)
+			v105 := float32(v74 * v101)
+			v106 := float32(v76 * v101)
+			v107 := float32(1e-30)
+			v108 := v107
+			if v98 > v107 {
+				v108 = v98
 			}
-			v116 := float32(v6 / v115)
-			v117 := v9
-			if v114 {
-				v117 = v116
+			v109 := float32(v76 * v102)
+			v110 := v95 + v105
+			v111 := float32(v6 / v108)
+			v112 := v96 + v109
+			v113 := v97 + v106
+			v114 := v99 + v104
+			v115 := v100 + v103
+			v116 := v107 < v98
+			v117 := row0.Turnable.X
+			v118 := v117 - v6
+			v119 := row0.AngularDecay
+			batch0.AngularDecay[laneIndex] = v119
+			v120 := row0.Turnable.Y
+			v121 := v120 - v6
+			v122 := row0.Turnable.Z
+			v123 := v122 - v6
+			v124 := float32(v117 * v6)
+			v125 := float32(v120 * v6)
+			v126 := float32(v122 * v6)
+			v127 := float32(v117 * v124)
+			v128 := float32(v120 * v124)
+			v129 := float32(v122 * v124)
+			v130 := float32(v120 * v125)
+			v131 := float32(v122 * v125)
+			v132 := float32(v122 * v126)
+			row2 := batch1.Velocity[laneIndex]
+			v133 := row2.Angular.X
+			v134 := float32(v133 * v0)
+			v135 := row2.Angular.Y
+			v136 := float32(v135 * v0)
+			v137 := row2.Angular.Z
+			v138 := float32(v137 * v0)
+			row3 := batch0.Motion[laneIndex]
+			row3.Committed.Turn.X = v134
+			row3.Committed.Turn.Y = v136
+			row3.Committed.Turn.Z = v138
+			v139 := float32(v134 * v119)
+			v140 := float32(v136 * v119)
+			v141 := float32(v138 * v119)
+			v142 := row0.InverseMass.X
+			v143 := v9 < v142
+			v144 := row0.GravityScale
+			v145 := v9
+			if v143 {
+				v145 = v144
 			}
-			v118 := row0.Turnable.X
-			v119 := v118 - v6
-			v120 := row0.AngularDecay
-			batch0.AngularDecay[laneIndex] = v120
-			v121 := float32(v117 * v119)
-			v122 := float32(v107 * v121)
-			v123 := float32(v112 * v121)
-			v124 := float32(v111 * v121)
-			v125 := float32(v107 * v122)
-			v126 := float32(v112 * v122)
-			v127 := float32(v111 * v122)
-			v128 := float32(v112 * v123)
-			v129 := float32(v111 * v123)
-			v130 := float32(v111 * v124)
-			v131 := v107 + v125
-			v132 := v108 + v128
-			v133 := v109 + v130
-			v134 := v110 + v129
-			v135 := v111 + v127
-			v136 := v112 + v126
-			v137 := v113 < v132
-			v138 := v113
-			if v132 > v113 {
-				v138 = v132
+			v146 := row0.InverseMass.Y
+			v147 := v9 < v146
+			v148 := v9
+			if v147 {
+				v148 = v144
 			}
-			v139 := float32(v6 / v138)
-			v140 := v9
-			if v137 {
-				v140 = v139
+			v149 := row0.InverseMass.Z
+			v150 := v9 < v149
+			v151 := v9
+			if v150 {
+				v151 = v144
 			}
-			v141 := row0.Turnable.Y
-			v142 := v141 - v6
-			v143 := float32(v140 * v142)
-			v144 := float32(v136 * v143)
-			v145 := float32(v132 * v143)
-			v146 := float32(v134 * v143)
-			v147 := float32(v136 * v144)
-			v148 := float32(v132 * v144)
-			v149 := float32(v134 * v144)
-			v150 := float32(v132 * v145)
-			v151 := float32(v134 * v145)
-			v152 := float32(v134 * v146)
-			v153 := v131 + v147
-			v154 := v132 + v150
-			v155 := v133 + v152
-			v156 := v134 + v151
-			v157 := v135 + v149
-			v158 := v136 + v148
-			v159 := v113 < v155
-			v160 := v113
-			if v155 > v113 {
-				v160 = v155
+			v152 := float32(v1 * v145)
+			v153 := float32(v3 * v148)
+			v154 := float32(v4 * v151)
+			row4 := batch1.Load[laneIndex]
+			v155 := row4.Force.X
+			v156 := float32(v155 * v142)
+			v157 := row4.Force.Y
+			v158 := float32(v157 * v146)
+			v159 := row4.Force.Z
+			v160 := float32(v159 * v149)
+			v161 := v9
+			if v116 {
+				v161 = v111
 			}
-			v161 := float32(v6 / v160)
-			v162 := v9
-			if v159 {
-				v162 = v161
-			}
-			v163 := row0.Turnable.Z
-			v164 := v163 - v6
-			v165 := float32(v162 * v164)
-			v166 := float32(v157 * v165)
-			v167 := float32(v156 * v165)
-			v168 := float32(v155 * v165)
-			v169 := float32(v157 * v166)
-			v170 := float32(v156 * v166)
-			v171 := float32(v155 * v166)
-			v172 := float32(v156 * v167)
-			v173 := float32(v155 * v167)
-			v174 := float32(v155 * v168)
-			v175 := v153 + v169
-			v176 := v154 + v172
-			v177 := v155 + v174
-			v178 := v156 + v173
-			v179 := v157 + v171
-			v180 := v158 + v170
-			v181 := float32(v118 * v6)
-			v182 := float32(v141 * v6)
-			v183 := float32(v163 * v6)
-			v184 := float32(v118 * v181)
-			v185 := float32(v141 * v181)
-			v186 := float32(v163 * v181)
-			v187 := float32(v141 * v182)
-			v188 := float32(v163 * v182)
-			v189 := float32(v163 * v183)
-			v190 := float32(v175 * v184)
-			v191 := float32(v176 * v187)
-			v192 := float32(v177 * v189)
-			v193 := float32(v178 * v188)
-			v194 := float32(v179 * v186)
-			row2 := batch1.Response[laneIndex]
-			row2.Inverse.Angular.Diagonal.Y = v191
-			row2.Inverse.Angular.Diagonal.Z = v192
-			row2.Inverse.Angular.Off.X = v193
-			row2.Inverse.Angular.Off.Y = v194
-			v195 := float32(v180 * v185)
-			v196 := row0.InverseMass.X
-			v197 := v9 < v196
-			row2.Inverse.Linear.X = v196
-			v198 := row0.InverseMass.Y
-			row2.Inverse.Linear.Y = v198
-			v199 := row0.InverseMass.Z
-			row2.Inverse.Linear.Z = v199
-			row2.Inverse.Angular.Diagonal.X = v190
-			v200 := row0.GravityScale
-			v201 := v9
-			if v197 {
+			v162 := float32(v156 * v8)
+			v163 := float32(v158 * v8)
+			v164 := float32(v161 * v118)
+			v165 := float32(v160 * v8)
+			v166 := v152 + v162
+			batch0.Fall.X[laneIndex] = v166
+			v167 := v153 + v163
+			batch0.Fall.Y[laneIndex] = v167
+			v168 := v154 + v165
+			batch0.Fall.Z[laneIndex] = v168
+			v169 := row2.Linear.X
+			v170 := float32(v169 * v0)
+			v171 := row2.Linear.Y
+			v172 := float32(v171 * v0)
+			v173 := row2.Linear.Z
+			v174 := float32(v173 * v0)
+			row3.Committed.Move.X = v170
+			row3.Committed.Move.Y = v172
+			row3.Committed.Move.Z = v174
+			v175 := float32(v170 * v68)
+			v176 := float32(v115 * v164)
+			v177 := float32(v98 * v164)
+			v178 := float32(v114 * v164)
+			v179 := float32(v172 * v68)
+			v180 := float32(v174 * v68)
+			v181 := v175 + v166
+			v182 := v179 + v167
+			v183 := v180 + v168
+			v184 := float32(v181 * v181)
+			v185 := float32(v115 * v176)
+			v186 := float32(v98 * v177)
+			v187 := float32(v115 * v177)
+			v188 := float32(v114 * v177)
+			v189 := float32(v114 * v176)
+			v190 := float32(v114 * v178)
+			v191 := float32(v182 * v182)
+			v192 := float32(v183 * v183)
+			v193 := v184 + v191
+			v194 := v110 + v185
+			v195 := v98 + v186
+			v196 := v112 + v190
+			v197 := v113 + v189
+			v198 := v114 + v188
+			v199 := v115 + v187
+			v200 := v193 + v192
+			v201 := v107
+			if v200 > v107 {
 				v201 = v200
 			}
-			v202 := v9 < v198
-			v203 := v9
-			if v202 {
-				v203 = v200
+			v202 := float32(math.Sqrt(float64(v201)))
+			v203 := v107 < v194
+			v204 := v107
+			if v194 > v107 {
+				v204 = v194
 			}
-			v204 := v9 < v199
-			v205 := v9
-			if v204 {
-				v205 = v200
+			v205 := row0.Euler.X
+			v206 := float32(-0.5)
+			v207 := float32(v205 * v206)
+			batch0.Euler.X[laneIndex] = v205
+			v208 := row0.Euler.Y
+			batch0.Euler.Y[laneIndex] = v208
+			v209 := row0.Euler.Z
+			batch0.Euler.Z[laneIndex] = v209
+			v210 := float32(v6 / v204)
+			v211 := float32(v208 * v206)
+			v212 := float32(v209 * v206)
+			v213 := v9
+			if v203 {
+				v213 = v210
 			}
-			v206 := float32(v1 * v201)
-			v207 := float32(v3 * v203)
-			v208 := float32(v4 * v205)
-			row3 := batch1.Load[laneIndex]
-			v209 := row3.Force.X
-			v210 := float32(v209 * v196)
-			v211 := row3.Force.Y
-			v212 := float32(v211 * v198)
-			v213 := row3.Force.Z
-			v214 := float32(v213 * v199)
-			v215 := float32(v210 * v8)
-			v216 := float32(v212 * v8)
-			v217 := float32(v214 * v8)
-			v218 := v206 + v215
-			batch0.Fall.X[laneIndex] = v218
-			v219 := v207 + v216
-			batch0.Fall.Y[laneIndex] = v219
-			v220 := v208 + v217
-			batch0.Fall.Z[laneIndex] = v220
-			row2.Inverse.Angular.Off.Z = v195
-			row2.Fall.X = v218
-			row2.Fall.Y = v219
-			row2.Fall.Z = v220
-			v221 := row3.Torque.X
-			v222 := float32(v190 * v221)
-			v223 := row3.Torque.Y
-			v224 := float32(v195 * v223)
-			v225 := row3.Torque.Z
-			v226 := float32(v194 * v225)
-			v227 := v222 + v224
-			v228 := v227 + v226
-			v229 := float32(v195 * v221)
-			v230 := float32(v191 * v223)
-			v231 := float32(v193 * v225)
-			v232 := v229 + v230
-			v233 := v232 + v231
-			v234 := float32(v194 * v221)
-			v235 := float32(v193 * v223)
-			v236 := float32(v192 * v225)
-			v237 := v234 + v235
-			v238 := v237 + v236
-			v239 := float32(v228 * v8)
-			batch0.Spin.X[laneIndex] = v239
-			v240 := float32(v233 * v8)
-			batch0.Spin.Y[laneIndex] = v240
-			v241 := float32(v238 * v8)
-			batch0.Spin.Z[laneIndex] = v241
-			row4 := batch1.Velocity[laneIndex]
-			v242 := row4.Linear.X
-			v243 := float32(v242 * v0)
-			v244 := row4.Linear.Y
-			v245 := float32(v244 * v0)
-			v246 := row4.Linear.Z
-			v247 := float32(v246 * v0)
-			row5 := batch0.Motion[laneIndex]
-			row5.Committed.Move.X = v243
-			row5.Committed.Move.Y = v245
-			row5.Committed.Move.Z = v247
-			v248 := row4.Angular.X
-			v249 := float32(v248 * v0)
-			v250 := row4.Angular.Y
-			v251 := float32(v250 * v0)
-			v252 := row4.Angular.Z
-			v253 := float32(v252 * v0)
-			row5.Committed.Turn.X = v249
-			row5.Committed.Turn.Y = v251
-			row5.Committed.Turn.Z = v253
-			v254 := float32(v243 * v72)
-			v255 := float32(v245 * v72)
-			v256 := float32(v247 * v72)
-			v257 := v254 + v218
-			v258 := v255 + v219
-			v259 := v256 + v220
-			v260 := float32(v257 * v257)
-			v261 := float32(v258 * v258)
-			v262 := float32(v259 * v259)
-			v263 := v260 + v261
-			v264 := v263 + v262
-			v265 := v113
-			if v264 > v113 {
-				v265 = v264
+			v214 := float32(v213 * v121)
+			v215 := float32(v2 / v202)
+			v216 := float32(v199 * v214)
+			v217 := float32(v194 * v214)
+			v218 := float32(v197 * v214)
+			v219 := float32(v199 * v216)
+			v220 := float32(v194 * v216)
+			v221 := float32(v197 * v216)
+			v222 := float32(v194 * v217)
+			v223 := float32(v197 * v217)
+			v224 := float32(v197 * v218)
+			v225 := v195 + v219
+			v226 := v194 + v222
+			v227 := v196 + v224
+			v228 := v197 + v223
+			v229 := v198 + v221
+			v230 := v199 + v220
+			v231 := v107 < v227
+			v232 := v107
+			if v227 > v107 {
+				v232 = v227
 			}
-			v266 := float32(math.Sqrt(float64(v265)))
-			v267 := float32(v2 / v266)
-			v268 := v6
-			if v267 < v6 {
-				v268 = v267
+			v233 := v6
+			if v215 < v6 {
+				v233 = v215
 			}
-			v269 := float32(v257 * v268)
-			batch0.PredictedMove.X[laneIndex] = v269
-			v270 := float32(v258 * v268)
-			batch0.PredictedMove.Y[laneIndex] = v270
-			v271 := float32(v259 * v268)
-			batch0.PredictedMove.Z[laneIndex] = v271
-			row5.Current.Move.X = v269
-			row5.Current.Move.Y = v270
-			row5.Current.Move.Z = v271
-			v272 := float32(v249 * v120)
-			v273 := float32(v251 * v120)
-			v274 := float32(v253 * v120)
-			v275 := v272 + v239
-			v276 := v273 + v240
-			v277 := v274 + v241
-			v278 := float32(v275 * v275)
-			v279 := float32(v276 * v276)
-			v280 := float32(v277 * v277)
-			v281 := v278 + v279
-			v282 := v281 + v280
-			v283 := v113
-			if v282 > v113 {
-				v283 = v282
+			v234 := float32(v6 / v232)
+			v235 := float32(v181 * v233)
+			batch0.PredictedMove.X[laneIndex] = v235
+			v236 := float32(v182 * v233)
+			batch0.PredictedMove.Y[laneIndex] = v236
+			v237 := float32(v183 * v233)
+			batch0.PredictedMove.Z[laneIndex] = v237
+			row3.Current.Move.X = v235
+			row3.Current.Move.Y = v236
+			row3.Current.Move.Z = v237
+			v238 := v9
+			if v231 {
+				v238 = v234
 			}
-			v284 := float32(math.Sqrt(float64(v283)))
-			v285 := float32(v5 / v284)
-			v286 := v6
-			if v285 < v6 {
-				v286 = v285
+			v239 := float32(v238 * v123)
+			v240 := float32(v229 * v239)
+			v241 := float32(v228 * v239)
+			v242 := float32(v227 * v239)
+			v243 := float32(v229 * v240)
+			v244 := float32(v228 * v240)
+			v245 := float32(v227 * v240)
+			v246 := float32(v228 * v241)
+			v247 := float32(v227 * v241)
+			v248 := float32(v227 * v242)
+			v249 := v225 + v243
+			v250 := v226 + v246
+			v251 := v227 + v248
+			v252 := v228 + v247
+			v253 := v229 + v245
+			v254 := v230 + v244
+			v255 := float32(v249 * v127)
+			row5 := batch1.Response[laneIndex]
+			row5.Inverse.Linear.X = v142
+			row5.Inverse.Linear.Y = v146
+			row5.Inverse.Linear.Z = v149
+			row5.Inverse.Angular.Diagonal.X = v255
+			v256 := float32(v250 * v130)
+			v257 := float32(v251 * v132)
+			v258 := float32(v252 * v131)
+			v259 := float32(v253 * v129)
+			row5.Inverse.Angular.Diagonal.Y = v256
+			row5.Inverse.Angular.Diagonal.Z = v257
+			row5.Inverse.Angular.Off.X = v258
+			row5.Inverse.Angular.Off.Y = v259
+			v260 := float32(v254 * v128)
+			row5.Inverse.Angular.Off.Z = v260
+			row5.Fall.X = v166
+			row5.Fall.Y = v167
+			row5.Fall.Z = v168
+			v261 := row4.Torque.X
+			v262 := float32(v255 * v261)
+			v263 := row4.Torque.Y
+			v264 := float32(v260 * v263)
+			v265 := row4.Torque.Z
+			v266 := float32(v259 * v265)
+			v267 := float32(v260 * v261)
+			v268 := float32(v256 * v263)
+			v269 := float32(v258 * v265)
+			v270 := float32(v259 * v261)
+			v271 := float32(v258 * v263)
+			v272 := float32(v257 * v265)
+			v273 := v262 + v264
+			v274 := v267 + v268
+			v275 := v270 + v271
+			v276 := v273 + v266
+			v277 := v274 + v269
+			v278 := v275 + v272
+			v279 := float32(v276 * v8)
+			batch0.Spin.X[laneIndex] = v279
+			v280 := float32(v277 * v8)
+			batch0.Spin.Y[laneIndex] = v280
+			v281 := float32(v278 * v8)
+			batch0.Spin.Z[laneIndex] = v281
+			v282 := v139 + v279
+			v283 := v140 + v280
+			v284 := v141 + v281
+			v285 := float32(v282 * v282)
+			v286 := float32(v283 * v283)
+			v287 := float32(v284 * v284)
+			v288 := v285 + v286
+			v289 := v288 + v287
+			v290 := v107
+			if v289 > v107 {
+				v290 = v289
 			}
-			v287 := float32(v275 * v286)
-			v288 := float32(v276 * v286)
-			v289 := float32(v277 * v286)
-			v290 := float32(v59 * v287)
-			v291 := float32(v60 * v288)
-			v292 := float32(v61 * v289)
-			v293 := v290 + v291
-			v294 := v293 + v292
-			v295 := float32(v62 * v287)
-			v296 := float32(v64 * v288)
-			v297 := float32(v65 * v289)
-			v298 := v295 + v296
-			v299 := v298 + v297
-			v300 := float32(v66 * v287)
-			v301 := float32(v67 * v288)
-			v302 := float32(v69 * v289)
-			v303 := v300 + v301
-			v304 := v303 + v302
-			v305 := float32(v299 * v304)
-			v306 := float32(v304 * v294)
-			v307 := float32(v294 * v299)
-			v308 := row0.Euler.X
-			v309 := float32(v308 * v305)
-			batch0.Euler.X[laneIndex] = v308
-			v310 := row0.Euler.Y
-			batch0.Euler.Y[laneIndex] = v310
-			v311 := row0.Euler.Z
-			batch0.Euler.Z[laneIndex] = v311
-			v312 := float32(v310 * v306)
-			v313 := float32(v311 * v307)
-			v314 := float32(-0.5)
-			v315 := float32(v308 * v314)
-			v316 := float32(v310 * v314)
-			v317 := float32(v311 * v314)
-			v318 := float32(v315 * v304)
-			v319 := float32(v315 * v299)
-			v320 := float32(v316 * v304)
-			v321 := float32(v316 * v294)
-			v322 := float32(v317 * v299)
-			v323 := float32(v317 * v294)
-			v324 := float32(v321 * v323)
-			v325 := v7 - v324
-			v326 := float32(v321 * v322)
-			v327 := float32(v320 * v6)
-			v328 := v326 - v327
-			v329 := float32(v320 * v323)
-			v330 := float32(v6 * v322)
-			v331 := v329 - v330
-			v332 := float32(v323 * v319)
-			v333 := float32(v6 * v318)
-			v334 := v332 - v333
-			v335 := float32(v322 * v319)
+			v291 := float32(math.Sqrt(float64(v290)))
+			v292 := float32(v5 / v291)
+			v293 := v6
+			if v292 < v6 {
+				v293 = v292
+			}
+			v294 := float32(v282 * v293)
+			v295 := float32(v283 * v293)
+			v296 := float32(v284 * v293)
+			v297 := float32(v59 * v294)
+			v298 := float32(v60 * v295)
+			v299 := float32(v63 * v296)
+			v300 := float32(v61 * v294)
+			v301 := float32(v65 * v295)
+			v302 := float32(v73 * v296)
+			v303 := float32(v62 * v294)
+			v304 := float32(v74 * v295)
+			v305 := float32(v76 * v296)
+			v306 := v297 + v298
+			v307 := v300 + v301
+			v308 := v303 + v304
+			v309 := v306 + v299
+			v310 := v307 + v302
+			v311 := v308 + v305
+			v312 := float32(v310 * v311)
+			v313 := float32(v311 * v309)
+			v314 := float32(v309 * v310)
+			v315 := float32(v207 * v311)
+			v316 := float32(v207 * v310)
+			v317 := float32(v211 * v311)
+			v318 := float32(v211 * v309)
+			v319 := float32(v212 * v310)
+			v320 := float32(v212 * v309)
+			v321 := float32(v205 * v312)
+			v322 := float32(v208 * v313)
+			v323 := float32(v209 * v314)
+			v324 := float32(v318 * v320)
+			v325 := float32(v318 * v319)
+			v326 := float32(v317 * v6)
+			v327 := float32(v317 * v320)
+			v328 := float32(v6 * v319)
+			v329 := float32(v320 * v316)
+			v330 := v7 - v324
+			v331 := v325 - v326
+			v332 := v327 - v328
+			v333 := float32(v6 * v315)
+			v334 := v329 - v333
+			v335 := float32(v319 * v316)
 			v336 := v7 - v335
-			v337 := float32(v322 * v318)
-			v338 := float32(v323 * v6)
+			v337 := float32(v319 * v315)
+			v338 := float32(v320 * v6)
 			v339 := v337 - v338
-			v340 := float32(v318 * v321)
-			v341 := float32(v319 * v6)
+			v340 := float32(v315 * v318)
+			v341 := float32(v316 * v6)
 			v342 := v340 - v341
-			v343 := float32(v319 * v320)
-			v344 := float32(v6 * v321)
+			v343 := float32(v316 * v317)
+			v344 := float32(v6 * v318)
 			v345 := v343 - v344
-			v346 := float32(v318 * v320)
+			v346 := float32(v315 * v317)
 			v347 := v7 - v346
-			v348 := float32(v325 * v309)
-			v349 := float32(v328 * v309)
-			v350 := float32(v331 * v309)
-			v351 := float32(v334 * v312)
-			v352 := float32(v336 * v312)
-			v353 := float32(v339 * v312)
+			v348 := float32(v330 * v321)
+			v349 := float32(v331 * v321)
+			v350 := float32(v332 * v321)
+			v351 := float32(v334 * v322)
+			v352 := float32(v336 * v322)
+			v353 := float32(v339 * v322)
 			v354 := v348 + v351
 			v355 := v349 + v352
 			v356 := v350 + v353
-			v357 := float32(v342 * v313)
-			v358 := float32(v345 * v313)
-			v359 := float32(v347 * v313)
+			v357 := float32(v342 * v323)
+			v358 := float32(v345 * v323)
+			v359 := float32(v347 * v323)
 			v360 := v354 + v357
 			v361 := v355 + v358
 			v362 := v356 + v359
-			v363 := float32(v6 * v325)
-			v364 := float32(v318 * v328)
-			v365 := float32(v319 * v331)
+			v363 := float32(v6 * v330)
+			v364 := float32(v315 * v331)
+			v365 := float32(v316 * v332)
 			v366 := v363 + v364
 			v367 := v366 + v365
-			v368 := v113 < v367
-			v369 := v113
-			if v367 > v113 {
+			v368 := v107 < v367
+			v369 := v107
+			if v367 > v107 {
 				v369 = v367
 			}
 			v370 := float32(v6 / v369)
@@ -490,28 +490,28 @@ func prepareBodiesPortable(bodies []kernel.BodyBatch, links []kernel.BodyLinks, 
 			v374 := float32(v362 * v371)
 			v375 := float32(v59 * v372)
 			v376 := float32(v60 * v372)
-			v377 := float32(v61 * v372)
-			v378 := float32(v62 * v373)
-			v379 := float32(v64 * v373)
-			v380 := float32(v65 * v373)
-			v381 := v375 + v378
-			v382 := v376 + v379
-			v383 := v377 + v380
-			v384 := float32(v66 * v374)
-			v385 := float32(v67 * v374)
-			v386 := float32(v69 * v374)
-			v387 := v381 + v384
-			v388 := v382 + v385
-			v389 := v383 + v386
-			v390 := v287 + v387
+			v377 := float32(v63 * v372)
+			v378 := float32(v61 * v373)
+			v379 := float32(v65 * v373)
+			v380 := float32(v73 * v373)
+			v381 := float32(v62 * v374)
+			v382 := float32(v74 * v374)
+			v383 := float32(v76 * v374)
+			v384 := v375 + v378
+			v385 := v376 + v379
+			v386 := v377 + v380
+			v387 := v384 + v381
+			v388 := v385 + v382
+			v389 := v386 + v383
+			v390 := v294 + v387
 			batch0.PredictedTurn.X[laneIndex] = v390
-			v391 := v288 + v388
+			v391 := v295 + v388
 			batch0.PredictedTurn.Y[laneIndex] = v391
-			v392 := v289 + v389
+			v392 := v296 + v389
 			batch0.PredictedTurn.Z[laneIndex] = v392
-			row5.Current.Turn.X = v390
-			row5.Current.Turn.Y = v391
-			row5.Current.Turn.Z = v392
+			row3.Current.Turn.X = v390
+			row3.Current.Turn.Y = v391
+			row3.Current.Turn.Z = v392
 		}
 	}
 }
@@ -528,234 +528,234 @@ func predictBodiesPortable(bodies []kernel.BodyBatch, tuning *kernel.Tuning) {
 		batch0 := &bodies[batchIndex]
 		for laneIndex := range kernel.Width {
 			row0 := batch0.Motion[laneIndex]
-			v4 := row0.Current.Move.X
-			v5 := batch0.PredictedMove.X[laneIndex]
-			v6 := v4 - v5
-			v7 := row0.Current.Move.Y
-			v8 := batch0.PredictedMove.Y[laneIndex]
-			v9 := v7 - v8
-			v10 := row0.Current.Move.Z
-			v11 := batch0.PredictedMove.Z[laneIndex]
-			v12 := v10 - v11
-			v13 := row0.Current.Turn.X
-			v14 := batch0.PredictedTurn.X[laneIndex]
-			v15 := v13 - v14
-			v16 := row0.Current.Turn.Y
-			v17 := batch0.PredictedTurn.Y[laneIndex]
-			v18 := v16 - v17
-			v19 := row0.Current.Turn.Z
-			v20 := batch0.PredictedTurn.Z[laneIndex]
-			v21 := v19 - v20
-			v22 := batch0.LinearDecay[laneIndex]
-			v23 := float32(v4 * v22)
-			v24 := float32(v7 * v22)
-			v25 := float32(v10 * v22)
-			v26 := batch0.Fall.X[laneIndex]
-			v27 := v23 + v26
-			v28 := batch0.Fall.Y[laneIndex]
-			v29 := v24 + v28
-			v30 := batch0.Fall.Z[laneIndex]
-			v31 := v25 + v30
-			v32 := float32(v27 * v27)
-			v33 := float32(v29 * v29)
-			v34 := float32(v31 * v31)
-			v35 := v32 + v33
-			v36 := v35 + v34
-			v37 := float32(1e-30)
-			v38 := v37
-			if v36 > v37 {
-				v38 = v36
+			v4 := row0.Current.Turn.X
+			v5 := batch0.AngularDecay[laneIndex]
+			v6 := float32(v4 * v5)
+			v7 := row0.Current.Turn.Y
+			v8 := float32(v7 * v5)
+			v9 := row0.Current.Turn.Z
+			v10 := float32(v9 * v5)
+			v11 := batch0.Spin.X[laneIndex]
+			v12 := v6 + v11
+			v13 := batch0.Spin.Y[laneIndex]
+			v14 := v8 + v13
+			v15 := batch0.Spin.Z[laneIndex]
+			v16 := v10 + v15
+			v17 := float32(v12 * v12)
+			v18 := float32(v14 * v14)
+			v19 := float32(v16 * v16)
+			v20 := v17 + v18
+			v21 := v20 + v19
+			v22 := row0.Current.Move.X
+			v23 := batch0.LinearDecay[laneIndex]
+			v24 := float32(v22 * v23)
+			v25 := row0.Current.Move.Y
+			v26 := float32(v25 * v23)
+			v27 := row0.Current.Move.Z
+			v28 := float32(v27 * v23)
+			v29 := batch0.Fall.X[laneIndex]
+			v30 := v24 + v29
+			v31 := batch0.Fall.Y[laneIndex]
+			v32 := v26 + v31
+			v33 := float32(1e-30)
+			v34 := v33
+			if v21 > v33 {
+				v34 = v21
 			}
-			v39 := float32(math.Sqrt(float64(v38)))
-			v40 := float32(v0 / v39)
-			v41 := v2
-			if v40 < v2 {
-				v41 = v40
+			v35 := batch0.Fall.Z[laneIndex]
+			v36 := v28 + v35
+			v37 := float32(v30 * v30)
+			v38 := float32(math.Sqrt(float64(v34)))
+			v39 := float32(v32 * v32)
+			v40 := float32(v36 * v36)
+			v41 := v37 + v39
+			v42 := batch0.Principal.X[laneIndex]
+			v43 := v42 + v42
+			v44 := batch0.Principal.Y[laneIndex]
+			v45 := v44 + v44
+			v46 := batch0.Principal.Z[laneIndex]
+			v47 := v46 + v46
+			v48 := float32(v42 * v43)
+			v49 := float32(v44 * v45)
+			v50 := float32(v46 * v47)
+			v51 := float32(v42 * v45)
+			v52 := float32(v42 * v47)
+			v53 := float32(v44 * v47)
+			v54 := batch0.Principal.W[laneIndex]
+			v55 := float32(v43 * v54)
+			v56 := float32(v45 * v54)
+			v57 := float32(v47 * v54)
+			v58 := v49 + v50
+			v59 := v2 - v58
+			v60 := v51 + v57
+			v61 := v52 - v56
+			v62 := v51 - v57
+			v63 := v48 + v50
+			v64 := v2 - v63
+			v65 := v53 + v55
+			v66 := v52 + v56
+			v67 := v53 - v55
+			v68 := v48 + v49
+			v69 := v2 - v68
+			v70 := batch0.Euler.X[laneIndex]
+			v71 := float32(-0.5)
+			v72 := float32(v70 * v71)
+			v73 := batch0.Euler.Y[laneIndex]
+			v74 := float32(v73 * v71)
+			v75 := batch0.Euler.Z[laneIndex]
+			v76 := float32(v75 * v71)
+			v77 := batch0.PredictedMove.X[laneIndex]
+			v78 := v22 - v77
+			v79 := batch0.PredictedMove.Y[laneIndex]
+			v80 := v25 - v79
+			v81 := batch0.PredictedMove.Z[laneIndex]
+			v82 := v27 - v81
+			v83 := batch0.PredictedTurn.X[laneIndex]
+			v84 := v4 - v83
+			v85 := batch0.PredictedTurn.Y[laneIndex]
+			v86 := v7 - v85
+			v87 := batch0.PredictedTurn.Z[laneIndex]
+			v88 := v9 - v87
+			v89 := v41 + v40
+			v90 := v33
+			if v89 > v33 {
+				v90 = v89
 			}
-			v42 := float32(v27 * v41)
-			batch0.PredictedMove.X[laneIndex] = v42
-			v43 := float32(v29 * v41)
-			batch0.PredictedMove.Y[laneIndex] = v43
-			v44 := float32(v31 * v41)
-			batch0.PredictedMove.Z[laneIndex] = v44
-			v45 := batch0.AngularDecay[laneIndex]
-			v46 := float32(v13 * v45)
-			v47 := float32(v16 * v45)
-			v48 := float32(v19 * v45)
-			v49 := batch0.Spin.X[laneIndex]
-			v50 := v46 + v49
-			v51 := batch0.Spin.Y[laneIndex]
-			v52 := v47 + v51
-			v53 := batch0.Spin.Z[laneIndex]
-			v54 := v48 + v53
-			v55 := float32(v50 * v50)
-			v56 := float32(v52 * v52)
-			v57 := float32(v54 * v54)
-			v58 := v55 + v56
-			v59 := v58 + v57
-			v60 := v37
-			if v59 > v37 {
-				v60 = v59
+			v91 := float32(math.Sqrt(float64(v90)))
+			v92 := float32(v1 / v38)
+			v93 := float32(v0 / v91)
+			v94 := v2
+			if v92 < v2 {
+				v94 = v92
 			}
-			v61 := float32(math.Sqrt(float64(v60)))
-			v62 := float32(v1 / v61)
-			v63 := v2
-			if v62 < v2 {
-				v63 = v62
+			v95 := float32(v12 * v94)
+			v96 := float32(v14 * v94)
+			v97 := float32(v16 * v94)
+			v98 := float32(v59 * v95)
+			v99 := float32(v60 * v96)
+			v100 := float32(v61 * v97)
+			v101 := float32(v62 * v95)
+			v102 := float32(v64 * v96)
+			v103 := float32(v65 * v97)
+			v104 := float32(v66 * v95)
+			v105 := float32(v67 * v96)
+			v106 := float32(v69 * v97)
+			v107 := v98 + v99
+			v108 := v101 + v102
+			v109 := v104 + v105
+			v110 := v2
+			if v93 < v2 {
+				v110 = v93
 			}
-			v64 := float32(v50 * v63)
-			v65 := float32(v52 * v63)
-			v66 := float32(v54 * v63)
-			v67 := batch0.Principal.X[laneIndex]
-			v68 := v67 + v67
-			v69 := batch0.Principal.Y[laneIndex]
-			v70 := v69 + v69
-			v71 := batch0.Principal.Z[laneIndex]
-			v72 := v71 + v71
-			v73 := float32(v67 * v68)
-			v74 := float32(v69 * v70)
-			v75 := float32(v71 * v72)
-			v76 := float32(v67 * v70)
-			v77 := float32(v67 * v72)
-			v78 := float32(v69 * v72)
-			v79 := batch0.Principal.W[laneIndex]
-			v80 := float32(v68 * v79)
-			v81 := float32(v70 * v79)
-			v82 := float32(v72 * v79)
-			v83 := v74 + v75
-			v84 := v2 - v83
-			v85 := v76 + v82
-			v86 := v77 - v81
-			v87 := v76 - v82
-			v88 := v73 + v75
-			v89 := v2 - v88
-			v90 := v78 + v80
-			v91 := v77 + v81
-			v92 := v78 - v80
-			v93 := v73 + v74
-			v94 := v2 - v93
-			v95 := float32(v84 * v64)
-			v96 := float32(v85 * v65)
-			v97 := float32(v86 * v66)
-			v98 := v95 + v96
-			v99 := v98 + v97
-			v100 := float32(v87 * v64)
-			v101 := float32(v89 * v65)
-			v102 := float32(v90 * v66)
-			v103 := v100 + v101
-			v104 := v103 + v102
-			v105 := float32(v91 * v64)
-			v106 := float32(v92 * v65)
-			v107 := float32(v94 * v66)
-			v108 := v105 + v106
-			v109 := v108 + v107
-			v110 := float32(v104 * v109)
-			v111 := float32(v109 * v99)
-			v112 := float32(v99 * v104)
-			v113 := batch0.Euler.X[laneIndex]
-			v114 := float32(v113 * v110)
-			v115 := batch0.Euler.Y[laneIndex]
-			v116 := float32(v115 * v111)
-			v117 := batch0.Euler.Z[laneIndex]
-			v118 := float32(v117 * v112)
-			v119 := float32(-0.5)
-			v120 := float32(v113 * v119)
-			v121 := float32(v115 * v119)
-			v122 := float32(v117 * v119)
-			v123 := float32(v120 * v109)
-			v124 := float32(v120 * v104)
-			v125 := float32(v121 * v109)
-			v126 := float32(v121 * v99)
-			v127 := float32(v122 * v104)
-			v128 := float32(v122 * v99)
-			v129 := float32(v126 * v128)
-			v130 := v3 - v129
-			v131 := float32(v126 * v127)
-			v132 := float32(v125 * v2)
-			v133 := v131 - v132
-			v134 := float32(v125 * v128)
-			v135 := float32(v2 * v127)
-			v136 := v134 - v135
+			v111 := float32(v30 * v110)
+			batch0.PredictedMove.X[laneIndex] = v111
+			v112 := float32(v32 * v110)
+			batch0.PredictedMove.Y[laneIndex] = v112
+			v113 := float32(v36 * v110)
+			batch0.PredictedMove.Z[laneIndex] = v113
+			v114 := v107 + v100
+			v115 := v108 + v103
+			v116 := v109 + v106
+			v117 := v111 + v78
+			v118 := v112 + v80
+			v119 := v113 + v82
+			row0.Current.Move.X = v117
+			row0.Current.Move.Y = v118
+			row0.Current.Move.Z = v119
+			v120 := float32(v115 * v116)
+			v121 := float32(v116 * v114)
+			v122 := float32(v114 * v115)
+			v123 := float32(v72 * v116)
+			v124 := float32(v72 * v115)
+			v125 := float32(v74 * v116)
+			v126 := float32(v74 * v114)
+			v127 := float32(v76 * v115)
+			v128 := float32(v76 * v114)
+			v129 := float32(v70 * v120)
+			v130 := float32(v73 * v121)
+			v131 := float32(v75 * v122)
+			v132 := float32(v126 * v128)
+			v133 := float32(v126 * v127)
+			v134 := float32(v125 * v2)
+			v135 := float32(v125 * v128)
+			v136 := float32(v2 * v127)
 			v137 := float32(v128 * v124)
-			v138 := float32(v2 * v123)
-			v139 := v137 - v138
-			v140 := float32(v127 * v124)
-			v141 := v3 - v140
-			v142 := float32(v127 * v123)
-			v143 := float32(v128 * v2)
-			v144 := v142 - v143
-			v145 := float32(v123 * v126)
-			v146 := float32(v124 * v2)
+			v138 := v3 - v132
+			v139 := v133 - v134
+			v140 := v135 - v136
+			v141 := float32(v2 * v123)
+			v142 := v137 - v141
+			v143 := float32(v127 * v124)
+			v144 := v3 - v143
+			v145 := float32(v127 * v123)
+			v146 := float32(v128 * v2)
 			v147 := v145 - v146
-			v148 := float32(v124 * v125)
-			v149 := float32(v2 * v126)
+			v148 := float32(v123 * v126)
+			v149 := float32(v124 * v2)
 			v150 := v148 - v149
-			v151 := float32(v123 * v125)
-			v152 := v3 - v151
-			v153 := float32(v130 * v114)
-			v154 := float32(v133 * v114)
-			v155 := float32(v136 * v114)
-			v156 := float32(v139 * v116)
-			v157 := float32(v141 * v116)
-			v158 := float32(v144 * v116)
-			v159 := v153 + v156
-			v160 := v154 + v157
-			v161 := v155 + v158
-			v162 := float32(v147 * v118)
-			v163 := float32(v150 * v118)
-			v164 := float32(v152 * v118)
-			v165 := v159 + v162
-			v166 := v160 + v163
-			v167 := v161 + v164
-			v168 := float32(v2 * v130)
-			v169 := float32(v123 * v133)
-			v170 := float32(v124 * v136)
-			v171 := v168 + v169
-			v172 := v171 + v170
-			v173 := v37 < v172
-			v174 := v37
-			if v172 > v37 {
-				v174 = v172
-			}
-			v175 := float32(v2 / v174)
-			v176 := float32(0)
-			v177 := v176
-			if v173 {
+			v151 := float32(v124 * v125)
+			v152 := float32(v2 * v126)
+			v153 := v151 - v152
+			v154 := float32(v123 * v125)
+			v155 := v3 - v154
+			v156 := float32(v138 * v129)
+			v157 := float32(v139 * v129)
+			v158 := float32(v140 * v129)
+			v159 := float32(v142 * v130)
+			v160 := float32(v144 * v130)
+			v161 := float32(v147 * v130)
+			v162 := v156 + v159
+			v163 := v157 + v160
+			v164 := v158 + v161
+			v165 := float32(v150 * v131)
+			v166 := float32(v153 * v131)
+			v167 := float32(v155 * v131)
+			v168 := v162 + v165
+			v169 := v163 + v166
+			v170 := v164 + v167
+			v171 := float32(v2 * v138)
+			v172 := float32(v123 * v139)
+			v173 := float32(v124 * v140)
+			v174 := v171 + v172
+			v175 := v174 + v173
+			v176 := v33 < v175
+			v177 := v33
+			if v175 > v33 {
 				v177 = v175
 			}
-			v178 := float32(v165 * v177)
-			v179 := float32(v166 * v177)
-			v180 := float32(v167 * v177)
-			v181 := float32(v84 * v178)
-			v182 := float32(v85 * v178)
-			v183 := float32(v86 * v178)
-			v184 := float32(v87 * v179)
-			v185 := float32(v89 * v179)
-			v186 := float32(v90 * v179)
-			v187 := v181 + v184
-			v188 := v182 + v185
-			v189 := v183 + v186
-			v190 := float32(v91 * v180)
-			v191 := float32(v92 * v180)
-			v192 := float32(v94 * v180)
-			v193 := v187 + v190
-			v194 := v188 + v191
-			v195 := v189 + v192
-			v196 := v64 + v193
-			batch0.PredictedTurn.X[laneIndex] = v196
-			v197 := v65 + v194
-			batch0.PredictedTurn.Y[laneIndex] = v197
-			v198 := v66 + v195
-			batch0.PredictedTurn.Z[laneIndex] = v198
-			v199 := v42 + v6
-			v200 := v43 + v9
-			v201 := v44 + v12
-			row0.Current.Move.X = v199
-			row0.Current.Move.Y = v200
-			row0.Current.Move.Z = v201
-			v202 := v196 + v15
-			v203 := v197 + v18
-			v204 := v198 + v21
+			v178 := float32(v2 / v177)
+			v179 := float32(0)
+			v180 := v179
+			if v176 {
+				v180 = v178
+			}
+			v181 := float32(v168 * v180)
+			v182 := float32(v169 * v180)
+			v183 := float32(v170 * v180)
+			v184 := float32(v59 * v181)
+			v185 := float32(v60 * v181)
+			v186 := float32(v61 * v181)
+			v187 := float32(v62 * v182)
+			v188 := float32(v64 * v182)
+			v189 := float32(v65 * v182)
+			v190 := float32(v66 * v183)
+			v191 := float32(v67 * v183)
+			v192 := float32(v69 * v183)
+			v193 := v184 + v187
+			v194 := v185 + v188
+			v195 := v186 + v189
+			v196 := v193 + v190
+			v197 := v194 + v191
+			v198 := v195 + v192
+			v199 := v95 + v196
+			batch0.PredictedTurn.X[laneIndex] = v199
+			v200 := v96 + v197
+			batch0.PredictedTurn.Y[laneIndex] = v200
+			v201 := v97 + v198
+			batch0.PredictedTurn.Z[laneIndex] = v201
+			v202 := v199 + v84
+			v203 := v200 + v86
+			v204 := v201 + v88
 			row0.Current.Turn.X = v202
 			row0.Current.Turn.Y = v203
 			row0.Current.Turn.Z = v204
@@ -774,7 +774,7 @@ func commitBodiesPortable(bodies []kernel.BodyBatch, tuning *kernel.Tuning) {
 		batch0 := &bodies[batchIndex]
 		for laneIndex := range kernel.Width {
 			row0 := batch0.Motion[laneIndex]
-			v3 := row0.Current.Move.X
+			v3 := row0.Current.Turn.X
 			v4 := math.Float32frombits(math.Float32bits(v3) &^ (1 << 31))
 			v5 := v4 < v0
 			v6 := float32(0)
@@ -782,14 +782,14 @@ func commitBodiesPortable(bodies []kernel.BodyBatch, tuning *kernel.Tuning) {
 			if v5 {
 				v7 = v6
 			}
-			v8 := row0.Current.Move.Y
+			v8 := row0.Current.Turn.Y
 			v9 := math.Float32frombits(math.Float32bits(v8) &^ (1 << 31))
 			v10 := v9 < v0
 			v11 := v8
 			if v10 {
 				v11 = v6
 			}
-			v12 := row0.Current.Move.Z
+			v12 := row0.Current.Turn.Z
 			v13 := math.Float32frombits(math.Float32bits(v12) &^ (1 << 31))
 			v14 := v13 < v0
 			v15 := v12
@@ -807,135 +807,135 @@ func commitBodiesPortable(bodies []kernel.BodyBatch, tuning *kernel.Tuning) {
 				v22 = v20
 			}
 			v23 := float32(math.Sqrt(float64(v22)))
-			v24 := float32(v1 / v23)
-			v25 := float32(1)
-			v26 := v25
-			if v24 < v25 {
-				v26 = v24
+			v24 := row0.Current.Move.X
+			v25 := math.Float32frombits(math.Float32bits(v24) &^ (1 << 31))
+			v26 := v25 < v0
+			v27 := v24
+			if v26 {
+				v27 = v6
 			}
-			v27 := float32(v7 * v26)
-			v28 := float32(v11 * v26)
-			v29 := float32(v15 * v26)
-			row0.Committed.Move.X = v27
-			row0.Committed.Move.Y = v28
-			row0.Committed.Move.Z = v29
-			v30 := row0.Current.Turn.X
-			v31 := math.Float32frombits(math.Float32bits(v30) &^ (1 << 31))
-			v32 := v31 < v0
-			v33 := v30
-			if v32 {
-				v33 = v6
+			v28 := row0.Current.Move.Y
+			v29 := math.Float32frombits(math.Float32bits(v28) &^ (1 << 31))
+			v30 := v29 < v0
+			v31 := v28
+			if v30 {
+				v31 = v6
 			}
-			v34 := row0.Current.Turn.Y
-			v35 := math.Float32frombits(math.Float32bits(v34) &^ (1 << 31))
-			v36 := v35 < v0
-			v37 := v34
-			if v36 {
-				v37 = v6
+			v32 := row0.Current.Move.Z
+			v33 := math.Float32frombits(math.Float32bits(v32) &^ (1 << 31))
+			v34 := v33 < v0
+			v35 := v32
+			if v34 {
+				v35 = v6
 			}
-			v38 := row0.Current.Turn.Z
-			v39 := math.Float32frombits(math.Float32bits(v38) &^ (1 << 31))
-			v40 := v39 < v0
-			v41 := v38
-			if v40 {
-				v41 = v6
+			v36 := float32(v27 * v27)
+			v37 := float32(v31 * v31)
+			v38 := float32(v35 * v35)
+			v39 := v36 + v37
+			v40 := v39 + v38
+			v41 := v21
+			if v40 > v21 {
+				v41 = v40
 			}
-			v42 := float32(v33 * v33)
-			v43 := float32(v37 * v37)
-			v44 := float32(v41 * v41)
-			v45 := v42 + v43
-			v46 := v45 + v44
-			v47 := v21
-			if v46 > v21 {
-				v47 = v46
+			v42 := float32(math.Sqrt(float64(v41)))
+			v43 := float32(v2 / v23)
+			v44 := float32(v1 / v42)
+			v45 := float32(1)
+			v46 := v45
+			if v43 < v45 {
+				v46 = v43
 			}
-			v48 := float32(math.Sqrt(float64(v47)))
-			v49 := float32(v2 / v48)
-			v50 := v25
-			if v49 < v25 {
-				v50 = v49
+			v47 := float32(v7 * v46)
+			v48 := float32(v11 * v46)
+			v49 := float32(v15 * v46)
+			row0.Committed.Turn.X = v47
+			row0.Committed.Turn.Y = v48
+			row0.Committed.Turn.Z = v49
+			v50 := float32(v47 * v47)
+			v51 := float32(v48 * v48)
+			v52 := float32(v49 * v49)
+			v53 := batch0.Turn.X[laneIndex]
+			v54 := v53 + v47
+			batch0.Turn.X[laneIndex] = v54
+			v55 := v45
+			if v44 < v45 {
+				v55 = v44
 			}
-			v51 := float32(v33 * v50)
-			v52 := float32(v37 * v50)
-			v53 := float32(v41 * v50)
-			row0.Committed.Turn.X = v51
-			row0.Committed.Turn.Y = v52
-			row0.Committed.Turn.Z = v53
-			v54 := batch0.Move.X[laneIndex]
-			v55 := v54 + v27
-			batch0.Move.X[laneIndex] = v55
-			v56 := batch0.Move.Y[laneIndex]
-			v57 := v56 + v28
-			batch0.Move.Y[laneIndex] = v57
-			v58 := batch0.Move.Z[laneIndex]
-			v59 := v58 + v29
-			batch0.Move.Z[laneIndex] = v59
-			v60 := batch0.Turn.X[laneIndex]
-			v61 := v60 + v51
-			batch0.Turn.X[laneIndex] = v61
-			v62 := batch0.Turn.Y[laneIndex]
-			v63 := v62 + v52
-			batch0.Turn.Y[laneIndex] = v63
-			v64 := batch0.Turn.Z[laneIndex]
-			v65 := v64 + v53
-			batch0.Turn.Z[laneIndex] = v65
-			v66 := float32(v51 * v51)
-			v67 := float32(v52 * v52)
-			v68 := float32(v53 * v53)
-			v69 := v66 + v67
-			v70 := v69 + v68
+			v56 := batch0.Turn.Y[laneIndex]
+			v57 := v56 + v48
+			batch0.Turn.Y[laneIndex] = v57
+			v58 := batch0.Turn.Z[laneIndex]
+			v59 := v58 + v49
+			batch0.Turn.Z[laneIndex] = v59
+			v60 := float32(v27 * v55)
+			v61 := float32(v31 * v55)
+			v62 := v50 + v51
+			v63 := float32(v35 * v55)
+			row0.Committed.Move.X = v60
+			row0.Committed.Move.Y = v61
+			row0.Committed.Move.Z = v63
+			v64 := batch0.Move.X[laneIndex]
+			v65 := v64 + v60
+			batch0.Move.X[laneIndex] = v65
+			v66 := batch0.Move.Y[laneIndex]
+			v67 := v66 + v61
+			batch0.Move.Y[laneIndex] = v67
+			v68 := v62 + v52
+			v69 := batch0.Move.Z[laneIndex]
+			v70 := v69 + v63
+			batch0.Move.Z[laneIndex] = v70
 			v71 := float32(0.004166667)
-			v72 := float32(v70 * v71)
+			v72 := float32(v68 * v71)
 			v73 := float32(0.041666668)
 			v74 := v73 + v72
-			v75 := float32(v70 * v74)
+			v75 := float32(v68 * v74)
 			v76 := float32(0.5)
 			v77 := v76 + v75
-			v78 := float32(v51 * v77)
-			v79 := float32(v52 * v77)
-			v80 := float32(v53 * v77)
+			v78 := float32(v47 * v77)
+			v79 := float32(v48 * v77)
+			v80 := float32(v49 * v77)
 			v81 := batch0.Principal.W[laneIndex]
 			v82 := float32(v78 * v81)
 			v83 := float32(v79 * v81)
 			v84 := float32(v80 * v81)
-			v85 := batch0.Principal.X[laneIndex]
-			v86 := v85 + v82
+			v85 := batch0.Principal.Z[laneIndex]
+			v86 := float32(v79 * v85)
 			v87 := batch0.Principal.Y[laneIndex]
-			v88 := v87 + v83
-			v89 := batch0.Principal.Z[laneIndex]
-			v90 := v89 + v84
-			v91 := float32(v79 * v89)
-			v92 := float32(v80 * v87)
-			v93 := v91 - v92
-			v94 := float32(v80 * v85)
-			v95 := float32(v78 * v89)
-			v96 := v94 - v95
-			v97 := float32(v78 * v87)
-			v98 := float32(v79 * v85)
-			v99 := v97 - v98
-			v100 := v86 + v93
-			v101 := v88 + v96
-			v102 := v90 + v99
-			v103 := float32(v78 * v85)
-			v104 := float32(v79 * v87)
-			v105 := float32(v80 * v89)
-			v106 := v103 + v104
-			v107 := v106 + v105
+			v88 := float32(v80 * v87)
+			v89 := batch0.Principal.X[laneIndex]
+			v90 := float32(v80 * v89)
+			v91 := float32(v78 * v85)
+			v92 := float32(v78 * v87)
+			v93 := float32(v79 * v89)
+			v94 := v89 + v82
+			v95 := v87 + v83
+			v96 := v85 + v84
+			v97 := v86 - v88
+			v98 := v90 - v91
+			v99 := v92 - v93
+			v100 := float32(v78 * v89)
+			v101 := float32(v79 * v87)
+			v102 := float32(v80 * v85)
+			v103 := v94 + v97
+			v104 := v95 + v98
+			v105 := v96 + v99
+			v106 := v100 + v101
+			v107 := v106 + v102
 			v108 := v81 - v107
-			v109 := float32(v100 * v100)
-			v110 := float32(v101 * v101)
-			v111 := float32(v102 * v102)
+			v109 := float32(v103 * v103)
+			v110 := float32(v104 * v104)
+			v111 := float32(v105 * v105)
 			v112 := v109 + v110
-			v113 := v112 + v111
-			v114 := float32(v108 * v108)
-			v115 := v113 + v114
+			v113 := float32(v108 * v108)
+			v114 := v112 + v111
+			v115 := v114 + v113
 			v116 := float32(math.Sqrt(float64(v115)))
-			v117 := float32(v25 / v116)
-			v118 := float32(v100 * v117)
+			v117 := float32(v45 / v116)
+			v118 := float32(v103 * v117)
 			batch0.Principal.X[laneIndex] = v118
-			v119 := float32(v101 * v117)
+			v119 := float32(v104 * v117)
 			batch0.Principal.Y[laneIndex] = v119
-			v120 := float32(v102 * v117)
+			v120 := float32(v105 * v117)
 			batch0.Principal.Z[laneIndex] = v120
 			v121 := float32(v108 * v117)
 			batch0.Principal.W[laneIndex] = v121
@@ -982,290 +982,290 @@ func finishBodiesPortable(bodies []kernel.BodyBatch, links []kernel.BodyLinks, t
 			row1.Torque.X = v15
 			row1.Torque.Y = v15
 			row1.Torque.Z = v15
-			row2 := batch1.Velocity[laneIndex]
-			v16 := row2.Carry.X
-			v17 := v9 + v16
-			v18 := row2.Carry.Y
-			v19 := v10 + v18
-			v20 := row2.Carry.Z
-			v21 := v11 + v20
-			row3 := batch1.Pose[laneIndex]
-			v22 := row3.Position.X
-			v23 := v22 + v17
-			v24 := row3.Position.Y
-			v25 := v24 + v19
-			v26 := row3.Position.Z
-			v27 := v26 + v21
-			row3.Position.X = v23
-			row3.Position.Y = v25
-			row3.Position.Z = v27
-			v28 := v23 - v22
-			v29 := v25 - v24
-			v30 := v27 - v26
-			v31 := v17 - v28
-			v32 := v19 - v29
-			v33 := v21 - v30
-			row2.Carry.X = v31
-			row2.Carry.Y = v32
-			row2.Carry.Z = v33
-			row4 := batch1.Mass[laneIndex]
-			v34 := row4.Axes.X
-			v35 := -v34
-			v36 := row4.Axes.Y
-			v37 := -v36
-			v38 := row4.Axes.Z
-			v39 := -v38
-			v40 := batch0.Principal.W[laneIndex]
-			v41 := float32(v35 * v40)
-			v42 := float32(v37 * v40)
-			v43 := float32(v39 * v40)
-			v44 := batch0.Principal.X[laneIndex]
-			v45 := row4.Axes.W
-			v46 := float32(v44 * v45)
-			v47 := batch0.Principal.Y[laneIndex]
-			v48 := float32(v47 * v45)
-			v49 := batch0.Principal.Z[laneIndex]
-			v50 := float32(v49 * v45)
-			v51 := v41 + v46
-			v52 := v42 + v48
-			v53 := v43 + v50
-			v54 := float32(v47 * v39)
-			v55 := float32(v49 * v37)
-			v56 := v54 - v55
-			v57 := float32(v49 * v35)
-			v58 := float32(v44 * v39)
-			v59 := v57 - v58
-			v60 := float32(v44 * v37)
-			v61 := float32(v47 * v35)
-			v62 := v60 - v61
-			v63 := v51 + v56
-			v64 := v52 + v59
-			v65 := v53 + v62
-			v66 := float32(v40 * v45)
-			v67 := float32(v44 * v35)
-			v68 := float32(v47 * v37)
-			v69 := float32(v49 * v39)
-			v70 := v67 + v68
-			v71 := v70 + v69
-			v72 := v66 - v71
-			v73 := float32(v63 * v63)
-			v74 := float32(v64 * v64)
-			v75 := float32(v65 * v65)
-			v76 := v73 + v74
-			v77 := v76 + v75
-			v78 := float32(v72 * v72)
-			v79 := v77 + v78
-			v80 := float32(math.Sqrt(float64(v79)))
-			v81 := float32(1)
-			v82 := float32(v81 / v80)
-			v83 := float32(v63 * v82)
-			v84 := float32(v64 * v82)
-			v85 := float32(v65 * v82)
-			v86 := float32(v72 * v82)
-			v87 := math.Float32frombits(math.Float32bits(v83) &^ (1 << 31))
+			row2 := batch1.Mass[laneIndex]
+			v16 := row2.Axes.X
+			v17 := -v16
+			v18 := row2.Axes.Y
+			v19 := -v18
+			v20 := row2.Axes.Z
+			v21 := -v20
+			v22 := batch0.Principal.W[laneIndex]
+			v23 := float32(v17 * v22)
+			v24 := float32(v19 * v22)
+			v25 := float32(v21 * v22)
+			v26 := batch0.Principal.X[laneIndex]
+			v27 := row2.Axes.W
+			v28 := float32(v26 * v27)
+			v29 := batch0.Principal.Y[laneIndex]
+			v30 := float32(v29 * v27)
+			v31 := batch0.Principal.Z[laneIndex]
+			v32 := float32(v31 * v27)
+			v33 := v23 + v28
+			v34 := v24 + v30
+			v35 := v25 + v32
+			v36 := float32(v29 * v21)
+			v37 := float32(v31 * v19)
+			v38 := v36 - v37
+			v39 := float32(v31 * v17)
+			v40 := float32(v26 * v21)
+			v41 := v39 - v40
+			v42 := float32(v26 * v19)
+			v43 := float32(v29 * v17)
+			v44 := v42 - v43
+			v45 := v33 + v38
+			v46 := v34 + v41
+			v47 := v35 + v44
+			v48 := float32(v22 * v27)
+			v49 := float32(v26 * v17)
+			v50 := float32(v29 * v19)
+			v51 := float32(v31 * v21)
+			v52 := v49 + v50
+			v53 := v52 + v51
+			v54 := float32(v45 * v45)
+			v55 := float32(v46 * v46)
+			v56 := float32(v12 * v12)
+			v57 := float32(v13 * v13)
+			row3 := batch0.Motion[laneIndex]
+			v58 := row3.Current.Move.X
+			v59 := math.Float32frombits(math.Float32bits(v58) &^ (1 << 31))
+			v60 := v59 < v0
+			v61 := v58
+			if v60 {
+				v61 = v15
+			}
+			v62 := row3.Current.Move.Y
+			v63 := math.Float32frombits(math.Float32bits(v62) &^ (1 << 31))
+			v64 := v63 < v0
+			v65 := v62
+			if v64 {
+				v65 = v15
+			}
+			v66 := row3.Current.Move.Z
+			v67 := math.Float32frombits(math.Float32bits(v66) &^ (1 << 31))
+			v68 := v67 < v0
+			v69 := v66
+			if v68 {
+				v69 = v15
+			}
+			v70 := float32(v61 * v61)
+			v71 := float32(v65 * v65)
+			v72 := float32(v69 * v69)
+			v73 := v70 + v71
+			v74 := v73 + v72
+			v75 := float32(1e-30)
+			v76 := v75
+			if v74 > v75 {
+				v76 = v74
+			}
+			v77 := float32(math.Sqrt(float64(v76)))
+			v78 := row3.Current.Turn.X
+			v79 := math.Float32frombits(math.Float32bits(v78) &^ (1 << 31))
+			v80 := v79 < v0
+			v81 := v78
+			if v80 {
+				v81 = v15
+			}
+			v82 := row3.Current.Turn.Y
+			v83 := math.Float32frombits(math.Float32bits(v82) &^ (1 << 31))
+			v84 := v83 < v0
+			v85 := v82
+			if v84 {
+				v85 = v15
+			}
+			v86 := row3.Current.Turn.Z
+			v87 := math.Float32frombits(math.Float32bits(v86) &^ (1 << 31))
 			v88 := v87 < v0
-			v89 := v83
+			v89 := v86
 			if v88 {
 				v89 = v15
 			}
-			v90 := math.Float32frombits(math.Float32bits(v84) &^ (1 << 31))
-			v91 := v90 < v0
-			v92 := v84
-			if v91 {
-				v92 = v15
+			v90 := float32(v81 * v81)
+			v91 := float32(v85 * v85)
+			v92 := float32(v89 * v89)
+			v93 := v90 + v91
+			v94 := v93 + v92
+			v95 := v75
+			if v94 > v75 {
+				v95 = v94
 			}
-			v93 := math.Float32frombits(math.Float32bits(v85) &^ (1 << 31))
-			v94 := v93 < v0
-			v95 := v85
-			if v94 {
-				v95 = v15
+			v96 := float32(math.Sqrt(float64(v95)))
+			row4 := batch1.Velocity[laneIndex]
+			v97 := row4.Carry.X
+			v98 := v9 + v97
+			v99 := row4.Carry.Y
+			v100 := v10 + v99
+			v101 := row4.Carry.Z
+			v102 := v11 + v101
+			v103 := v48 - v53
+			v104 := float32(v47 * v47)
+			v105 := v54 + v55
+			v106 := float32(v14 * v14)
+			v107 := v56 + v57
+			v108 := float32(v9 * v9)
+			v109 := float32(v10 * v10)
+			row5 := batch1.Pose[laneIndex]
+			v110 := row5.Position.X
+			v111 := v110 + v98
+			v112 := row5.Position.Y
+			v113 := v112 + v100
+			v114 := row5.Position.Z
+			v115 := v114 + v102
+			row5.Position.X = v111
+			row5.Position.Y = v113
+			row5.Position.Z = v115
+			v116 := v105 + v104
+			v117 := float32(v103 * v103)
+			v118 := v107 + v106
+			v119 := float32(v11 * v11)
+			v120 := v108 + v109
+			v121 := v111 - v110
+			v122 := v113 - v112
+			v123 := v115 - v114
+			v124 := v116 + v117
+			v125 := v120 + v119
+			v126 := float32(math.Sqrt(float64(v118)))
+			v127 := v98 - v121
+			v128 := float32(v1 / v77)
+			v129 := v100 - v122
+			v130 := v102 - v123
+			row4.Carry.X = v127
+			row4.Carry.Y = v129
+			row4.Carry.Z = v130
+			v131 := float32(math.Sqrt(float64(v124)))
+			v132 := v15 < v118
+			v133 := float32(math.Sqrt(float64(v125)))
+			v134 := row4.RestTime
+			v135 := v134 + v7
+			v136 := v6
+			if v135 < v6 {
+				v136 = v135
 			}
-			v96 := float32(v12 * v12)
-			v97 := float32(v13 * v13)
-			v98 := float32(v14 * v14)
-			v99 := v96 + v97
-			v100 := v99 + v98
-			v101 := v15 < v100
-			v102 := row3.Rotation.X
-			v103 := v102
-			if v101 {
-				v103 = v89
+			v137 := float32(v126 / v2)
+			v138 := float32(v3 / v96)
+			v139 := row5.Reach
+			v140 := float32(v126 * v139)
+			v141 := float32(1)
+			v142 := float32(v141 / v131)
+			v143 := float32(v133 / v2)
+			v144 := v133 + v140
+			v145 := row2.PerSafeMove
+			v146 := float32(v144 * v145)
+			batch0.Haste[laneIndex] = v146
+			v147 := v141
+			if v128 < v141 {
+				v147 = v128
 			}
-			row0.From.X = v102
-			v104 := row3.Rotation.Y
-			row0.From.Y = v104
-			v105 := row3.Rotation.Z
-			row0.From.Z = v105
-			v106 := row3.Rotation.W
-			row0.From.W = v106
-			v107 := v104
-			if v101 {
-				v107 = v92
+			v148 := float32(v61 * v147)
+			v149 := float32(v65 * v147)
+			v150 := float32(v69 * v147)
+			v151 := float32(v148 * v8)
+			v152 := float32(v149 * v8)
+			v153 := float32(v150 * v8)
+			v154 := float32(v148 * v148)
+			v155 := v141
+			if v138 < v141 {
+				v155 = v138
 			}
-			v108 := v105
-			if v101 {
-				v108 = v95
+			v156 := float32(v149 * v149)
+			v157 := float32(v150 * v150)
+			v158 := float32(v81 * v155)
+			v159 := float32(v85 * v155)
+			v160 := float32(v89 * v155)
+			v161 := float32(v45 * v142)
+			v162 := float32(v46 * v142)
+			v163 := float32(v47 * v142)
+			v164 := float32(v103 * v142)
+			v165 := v154 + v156
+			v166 := float32(v158 * v8)
+			v167 := float32(v159 * v8)
+			v168 := float32(v160 * v8)
+			row4.Angular.X = v166
+			row4.Angular.Y = v167
+			row4.Angular.Z = v168
+			v169 := math.Float32frombits(math.Float32bits(v161) &^ (1 << 31))
+			v170 := math.Float32frombits(math.Float32bits(v162) &^ (1 << 31))
+			v171 := math.Float32frombits(math.Float32bits(v163) &^ (1 << 31))
+			v172 := v169 < v0
+			v173 := v170 < v0
+			v174 := v171 < v0
+			v175 := v161
+			if v172 {
+				v175 = v15
 			}
-			v109 := v106
-			if v101 {
-				v109 = v86
+			v176 := v162
+			if v173 {
+				v176 = v15
 			}
-			row3.Rotation.X = v103
-			row3.Rotation.Y = v107
-			row3.Rotation.Z = v108
-			row3.Rotation.W = v109
-			row5 := batch0.Motion[laneIndex]
-			v110 := row5.Current.Move.X
-			v111 := math.Float32frombits(math.Float32bits(v110) &^ (1 << 31))
-			v112 := v111 < v0
-			v113 := v110
-			if v112 {
-				v113 = v15
+			v177 := v163
+			if v174 {
+				v177 = v15
 			}
-			v114 := row5.Current.Move.Y
-			v115 := math.Float32frombits(math.Float32bits(v114) &^ (1 << 31))
-			v116 := v115 < v0
-			v117 := v114
-			if v116 {
-				v117 = v15
-			}
-			v118 := row5.Current.Move.Z
-			v119 := math.Float32frombits(math.Float32bits(v118) &^ (1 << 31))
-			v120 := v119 < v0
-			v121 := v118
-			if v120 {
-				v121 = v15
-			}
-			v122 := float32(v113 * v113)
-			v123 := float32(v117 * v117)
-			v124 := float32(v121 * v121)
-			v125 := v122 + v123
-			v126 := v125 + v124
-			v127 := float32(1e-30)
-			v128 := v127
-			if v126 > v127 {
-				v128 = v126
-			}
-			v129 := float32(math.Sqrt(float64(v128)))
-			v130 := float32(v1 / v129)
-			v131 := v81
-			if v130 < v81 {
-				v131 = v130
-			}
-			v132 := float32(v113 * v131)
-			v133 := float32(v117 * v131)
-			v134 := float32(v121 * v131)
-			v135 := row5.Current.Turn.X
-			v136 := math.Float32frombits(math.Float32bits(v135) &^ (1 << 31))
-			v137 := v136 < v0
-			v138 := v135
-			if v137 {
-				v138 = v15
-			}
-			v139 := row5.Current.Turn.Y
-			v140 := math.Float32frombits(math.Float32bits(v139) &^ (1 << 31))
-			v141 := v140 < v0
-			v142 := v139
-			if v141 {
-				v142 = v15
-			}
-			v143 := row5.Current.Turn.Z
-			v144 := math.Float32frombits(math.Float32bits(v143) &^ (1 << 31))
-			v145 := v144 < v0
-			v146 := v143
-			if v145 {
-				v146 = v15
-			}
-			v147 := float32(v138 * v138)
-			v148 := float32(v142 * v142)
-			v149 := float32(v146 * v146)
-			v150 := v147 + v148
-			v151 := v150 + v149
-			v152 := v127
-			if v151 > v127 {
-				v152 = v151
-			}
-			v153 := float32(math.Sqrt(float64(v152)))
-			v154 := float32(v3 / v153)
-			v155 := v81
-			if v154 < v81 {
-				v155 = v154
-			}
-			v156 := float32(v138 * v155)
-			v157 := float32(v142 * v155)
-			v158 := float32(v146 * v155)
-			v159 := float32(v132 * v8)
-			v160 := float32(v133 * v8)
-			v161 := float32(v134 * v8)
-			v162 := float32(v156 * v8)
-			v163 := float32(v157 * v8)
-			v164 := float32(v158 * v8)
-			row2.Angular.X = v162
-			row2.Angular.Y = v163
-			row2.Angular.Z = v164
-			v165 := float32(v9 * v9)
-			v166 := float32(v10 * v10)
-			v167 := float32(v11 * v11)
-			v168 := v165 + v166
-			v169 := v168 + v167
-			v170 := float32(math.Sqrt(float64(v169)))
-			v171 := float32(math.Sqrt(float64(v100)))
-			v172 := float32(v132 * v132)
-			v173 := float32(v133 * v133)
-			v174 := float32(v134 * v134)
-			v175 := v172 + v173
-			v176 := v175 + v174
-			v177 := float32(math.Sqrt(float64(v176)))
-			v178 := float32(v170 / v2)
+			v178 := row5.Rotation.X
 			v179 := v178
-			if v177 > v178 {
-				v179 = v177
+			if v132 {
+				v179 = v175
 			}
-			v180 := float32(v156 * v156)
-			v181 := float32(v157 * v157)
-			v182 := float32(v158 * v158)
-			v183 := v180 + v181
-			v184 := v183 + v182
-			v185 := float32(math.Sqrt(float64(v184)))
-			v186 := float32(v171 / v2)
-			v187 := v186
-			if v185 > v186 {
-				v187 = v185
+			row0.From.X = v178
+			v180 := row5.Rotation.Y
+			row0.From.Y = v180
+			v181 := row5.Rotation.Z
+			row0.From.Z = v181
+			v182 := row5.Rotation.W
+			row0.From.W = v182
+			v183 := v180
+			if v132 {
+				v183 = v176
 			}
-			v188 := row3.Reach
-			v189 := float32(v187 * v188)
-			v190 := v189
-			if v179 > v189 {
-				v190 = v179
+			v184 := v181
+			if v132 {
+				v184 = v177
 			}
-			v191 := v190 < v4
-			v192 := v187 < v5
-			v193 := v191 && v192
-			v194 := row2.RestTime
-			v195 := v194 + v7
-			v196 := v6
-			if v195 < v6 {
-				v196 = v195
+			v185 := v182
+			if v132 {
+				v185 = v164
 			}
-			v197 := v15
-			if v193 {
-				v197 = v196
+			row5.Rotation.X = v179
+			row5.Rotation.Y = v183
+			row5.Rotation.Z = v184
+			row5.Rotation.W = v185
+			v186 := v165 + v157
+			v187 := float32(math.Sqrt(float64(v186)))
+			v188 := float32(v158 * v158)
+			v189 := float32(v159 * v159)
+			v190 := float32(v160 * v160)
+			v191 := v188 + v189
+			v192 := v191 + v190
+			v193 := float32(math.Sqrt(float64(v192)))
+			v194 := v143
+			if v187 > v143 {
+				v194 = v187
 			}
-			row2.Linear.X = v159
-			row2.Linear.Y = v160
-			row2.Linear.Z = v161
-			row2.RestTime = v197
-			v198 := v6 <= v197
-			v199 := v193 && v198
+			v195 := v137
+			if v193 > v137 {
+				v195 = v193
+			}
+			v196 := float32(v195 * v139)
+			v197 := v195 < v5
+			v198 := v196
+			if v194 > v196 {
+				v198 = v194
+			}
+			v199 := v198 < v4
+			v200 := v199 && v197
+			v201 := v15
+			if v200 {
+				v201 = v136
+			}
+			row4.Linear.X = v151
+			row4.Linear.Y = v152
+			row4.Linear.Z = v153
+			row4.RestTime = v201
+			v202 := v6 <= v201
+			v203 := v200 && v202
 			batch0.Drowsy &^= 1 << laneIndex
-			if v199 {
+			if v203 {
 				batch0.Drowsy |= 1 << laneIndex
 			}
-			v200 := float32(v171 * v188)
-			v201 := v170 + v200
-			v202 := row4.PerSafeMove
-			v203 := float32(v201 * v202)
-			batch0.Haste[laneIndex] = v203
 		}
 	}
 }
@@ -1365,181 +1365,181 @@ func refreshBoundsPortable(bodies []kernel.BoundsBatch, tuning *kernel.Tuning) {
 			v83 := v49 - v80
 			v84 := row1.Radius
 			v85 := -v84
-			v86 := v85
+			row2 := batch0.Velocity[laneIndex]
+			v86 := row2.Linear.X
+			v87 := float32(v86 * v1)
+			v88 := row2.Linear.Y
+			v89 := float32(v88 * v1)
+			v90 := v85
 			if v81 > v85 {
-				v86 = v81
+				v90 = v81
 			}
-			v87 := v85
+			v91 := v85
 			if v82 > v85 {
-				v87 = v82
+				v91 = v82
 			}
-			v88 := v85
+			v92 := v85
 			if v83 > v85 {
-				v88 = v83
+				v92 = v83
 			}
-			v89 := v86 - v0
-			v90 := v87 - v0
-			v91 := v88 - v0
-			v92 := row0.Position.X
-			v93 := v92 + v89
-			v94 := row0.Position.Y
-			v95 := v94 + v90
-			v96 := row0.Position.Z
-			v97 := v96 + v91
-			v98 := v47 + v78
-			v99 := v48 + v79
-			v100 := v49 + v80
-			v101 := v84
-			if v98 < v84 {
-				v101 = v98
+			v93 := v90 - v0
+			v94 := v91 - v0
+			v95 := v92 - v0
+			v96 := row2.Linear.Z
+			v97 := float32(v96 * v1)
+			v98 := float32(v87 * v87)
+			v99 := float32(v89 * v89)
+			v100 := row0.Position.X
+			v101 := v100 + v93
+			v102 := row0.Position.Y
+			v103 := v102 + v94
+			v104 := row0.Position.Z
+			v105 := v104 + v95
+			v106 := v47 + v78
+			v107 := v48 + v79
+			v108 := v49 + v80
+			v109 := v84
+			if v106 < v84 {
+				v109 = v106
 			}
-			v102 := v84
-			if v99 < v84 {
-				v102 = v99
+			v110 := v84
+			if v107 < v84 {
+				v110 = v107
 			}
-			v103 := v84
-			if v100 < v84 {
-				v103 = v100
+			v111 := v84
+			if v108 < v84 {
+				v111 = v108
 			}
-			v104 := v101 + v0
-			v105 := v102 + v0
-			v106 := v103 + v0
-			v107 := v92 + v104
-			v108 := v94 + v105
-			v109 := v96 + v106
-			row2 := batch0.Fat[laneIndex]
-			v110 := row2.Min.X
-			v111 := v110 - v93
-			v112 := row2.Min.Y
-			v113 := v112 - v95
-			v114 := row2.Min.Z
-			v115 := v114 - v97
-			v116 := row2.Max.X
-			v117 := v107 - v116
-			v118 := row2.Max.Y
-			v119 := v108 - v118
-			v120 := row2.Max.Z
-			v121 := v109 - v120
-			v122 := v117
-			if v111 > v117 {
-				v122 = v111
+			v112 := v109 + v0
+			v113 := v110 + v0
+			v114 := v111 + v0
+			v115 := v100 + v112
+			v116 := v102 + v113
+			v117 := v104 + v114
+			v118 := float32(v97 * v97)
+			v119 := v98 + v99
+			row3 := batch0.Fat[laneIndex]
+			v120 := row3.Min.X
+			v121 := v120 - v101
+			v122 := row3.Min.Y
+			v123 := v122 - v103
+			v124 := row3.Min.Z
+			v125 := v124 - v105
+			v126 := row3.Max.X
+			v127 := v115 - v126
+			v128 := row3.Max.Y
+			v129 := v116 - v128
+			v130 := row3.Max.Z
+			v131 := v117 - v130
+			v132 := v119 + v118
+			v133 := v127
+			if v121 > v127 {
+				v133 = v121
 			}
-			v123 := v119
-			if v113 > v119 {
-				v123 = v113
+			v134 := v129
+			if v123 > v129 {
+				v134 = v123
 			}
-			v124 := v121
-			if v115 > v121 {
-				v124 = v115
+			v135 := v131
+			if v125 > v131 {
+				v135 = v125
 			}
-			v125 := v123
-			if v122 > v123 {
-				v125 = v122
+			v136 := v134
+			if v133 > v134 {
+				v136 = v133
 			}
-			v126 := v124
-			if v125 > v124 {
-				v126 = v125
+			v137 := float32(1e-30)
+			v138 := v137
+			if v132 > v137 {
+				v138 = v132
 			}
-			v127 := float32(0)
-			v128 := v127 < v126
+			v139 := v135
+			if v136 > v135 {
+				v139 = v136
+			}
+			v140 := float32(math.Sqrt(float64(v138)))
+			v141 := float32(0)
+			v142 := v141 < v139
 			batch0.Renewed &^= 1 << laneIndex
-			if v128 {
+			if v142 {
 				batch0.Renewed |= 1 << laneIndex
 			}
-			row3 := batch0.Velocity[laneIndex]
-			v129 := row3.Linear.X
-			v130 := float32(v129 * v1)
-			v131 := row3.Linear.Y
-			v132 := float32(v131 * v1)
-			v133 := row3.Linear.Z
-			v134 := float32(v133 * v1)
-			v135 := row2.Padding
-			v136 := float32(v135 * v2)
-			v137 := float32(v130 * v130)
-			v138 := float32(v132 * v132)
-			v139 := float32(v134 * v134)
-			v140 := v137 + v138
-			v141 := v140 + v139
-			v142 := float32(1e-30)
-			v143 := v142
-			if v141 > v142 {
-				v143 = v141
+			v143 := row3.Padding
+			v144 := float32(v143 * v2)
+			v145 := v101 - v143
+			v146 := v103 - v143
+			v147 := v105 - v143
+			v148 := v115 + v143
+			v149 := v116 + v143
+			v150 := v117 + v143
+			v151 := float32(v144 / v140)
+			v152 := v20
+			if v151 < v20 {
+				v152 = v151
 			}
-			v144 := float32(math.Sqrt(float64(v143)))
-			v145 := float32(v136 / v144)
-			v146 := v20
-			if v145 < v20 {
-				v146 = v145
+			v153 := float32(v87 * v152)
+			v154 := float32(v89 * v152)
+			v155 := float32(v97 * v152)
+			v156 := v141
+			if v153 < v141 {
+				v156 = v153
 			}
-			v147 := float32(v130 * v146)
-			v148 := float32(v132 * v146)
-			v149 := float32(v134 * v146)
-			v150 := v93 - v135
-			v151 := v95 - v135
-			v152 := v97 - v135
-			v153 := v127
-			if v147 < v127 {
-				v153 = v147
+			v157 := v141
+			if v154 < v141 {
+				v157 = v154
 			}
-			v154 := v127
-			if v148 < v127 {
-				v154 = v148
+			v158 := v141
+			if v155 < v141 {
+				v158 = v155
 			}
-			v155 := v127
-			if v149 < v127 {
-				v155 = v149
+			v159 := v145 + v156
+			v160 := v146 + v157
+			v161 := v147 + v158
+			v162 := v141
+			if v153 > v141 {
+				v162 = v153
 			}
-			v156 := v150 + v153
-			v157 := v151 + v154
-			v158 := v152 + v155
-			v159 := v110
-			if v128 {
-				v159 = v156
+			v163 := v141
+			if v154 > v141 {
+				v163 = v154
 			}
-			v160 := v112
-			if v128 {
-				v160 = v157
+			v164 := v141
+			if v155 > v141 {
+				v164 = v155
 			}
-			v161 := v114
-			if v128 {
-				v161 = v158
+			v165 := v148 + v162
+			v166 := v149 + v163
+			v167 := v150 + v164
+			v168 := v120
+			if v142 {
+				v168 = v159
 			}
-			row2.Min.X = v159
-			row2.Min.Y = v160
-			row2.Min.Z = v161
-			v162 := v107 + v135
-			v163 := v108 + v135
-			v164 := v109 + v135
-			v165 := v127
-			if v147 > v127 {
-				v165 = v147
+			v169 := v122
+			if v142 {
+				v169 = v160
 			}
-			v166 := v127
-			if v148 > v127 {
-				v166 = v148
+			v170 := v124
+			if v142 {
+				v170 = v161
 			}
-			v167 := v127
-			if v149 > v127 {
-				v167 = v149
+			row3.Min.X = v168
+			row3.Min.Y = v169
+			row3.Min.Z = v170
+			v171 := v126
+			if v142 {
+				v171 = v165
 			}
-			v168 := v162 + v165
-			v169 := v163 + v166
-			v170 := v164 + v167
-			v171 := v116
-			if v128 {
-				v171 = v168
+			v172 := v128
+			if v142 {
+				v172 = v166
 			}
-			v172 := v118
-			if v128 {
-				v172 = v169
+			v173 := v130
+			if v142 {
+				v173 = v167
 			}
-			v173 := v120
-			if v128 {
-				v173 = v170
-			}
-			row2.Max.X = v171
-			row2.Max.Y = v172
-			row2.Max.Z = v173
+			row3.Max.X = v171
+			row3.Max.Y = v172
+			row3.Max.Z = v173
 		}
 	}
 }

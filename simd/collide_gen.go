@@ -83,2738 +83,2738 @@ func collideBoxesPortable(pairs []kernel.CollideBatch, limits *kernel.Tolerances
 			if v42 < v47 {
 				v48 = v42
 			}
-			v49 := float32(v4 * v48)
+			v49 := float32(v1 * v48)
 			v50 := v49
-			if v3 < v49 {
-				v50 = v3
+			if v0 < v49 {
+				v50 = v0
 			}
-			v51 := float32(v1 * v48)
-			v52 := v51
-			if v0 < v51 {
-				v52 = v0
-			}
-			v53 := row0.Position.X
+			v51 := row0.Position.X
+			v52 := math.Float32frombits(math.Float32bits(v51) &^ (1 << 31))
+			v53 := row0.Position.Y
 			v54 := math.Float32frombits(math.Float32bits(v53) &^ (1 << 31))
-			v55 := row0.Position.Y
+			v55 := row0.Position.Z
 			v56 := math.Float32frombits(math.Float32bits(v55) &^ (1 << 31))
-			v57 := row0.Position.Z
-			v58 := math.Float32frombits(math.Float32bits(v57) &^ (1 << 31))
-			v59 := v54 - v38
-			v60 := v56 - v39
-			v61 := v58 - v41
-			v62 := math.Float32frombits(math.Float32bits(v27) &^ (1 << 31))
-			v63 := math.Float32frombits(math.Float32bits(v28) &^ (1 << 31))
-			v64 := math.Float32frombits(math.Float32bits(v29) &^ (1 << 31))
-			v65 := math.Float32frombits(math.Float32bits(v30) &^ (1 << 31))
-			v66 := math.Float32frombits(math.Float32bits(v32) &^ (1 << 31))
-			v67 := math.Float32frombits(math.Float32bits(v33) &^ (1 << 31))
-			v68 := math.Float32frombits(math.Float32bits(v34) &^ (1 << 31))
-			v69 := math.Float32frombits(math.Float32bits(v35) &^ (1 << 31))
-			v70 := math.Float32frombits(math.Float32bits(v37) &^ (1 << 31))
+			v57 := v52 - v38
+			v58 := v54 - v39
+			v59 := v56 - v41
+			v60 := math.Float32frombits(math.Float32bits(v27) &^ (1 << 31))
+			v61 := math.Float32frombits(math.Float32bits(v28) &^ (1 << 31))
+			v62 := math.Float32frombits(math.Float32bits(v29) &^ (1 << 31))
+			v63 := math.Float32frombits(math.Float32bits(v30) &^ (1 << 31))
+			v64 := math.Float32frombits(math.Float32bits(v32) &^ (1 << 31))
+			v65 := math.Float32frombits(math.Float32bits(v33) &^ (1 << 31))
+			v66 := math.Float32frombits(math.Float32bits(v34) &^ (1 << 31))
+			v67 := math.Float32frombits(math.Float32bits(v35) &^ (1 << 31))
+			v68 := math.Float32frombits(math.Float32bits(v37) &^ (1 << 31))
+			v69 := float32(v60 * v43)
+			v70 := float32(v61 * v43)
 			v71 := float32(v62 * v43)
-			v72 := float32(v63 * v43)
-			v73 := float32(v64 * v43)
+			v72 := float32(v63 * v44)
+			v73 := float32(v64 * v44)
 			v74 := float32(v65 * v44)
-			v75 := float32(v66 * v44)
-			v76 := float32(v67 * v44)
+			v75 := v69 + v72
+			v76 := v70 + v73
 			v77 := v71 + v74
-			v78 := v72 + v75
-			v79 := v73 + v76
+			v78 := float32(v66 * v46)
+			v79 := float32(v67 * v46)
 			v80 := float32(v68 * v46)
-			v81 := float32(v69 * v46)
-			v82 := float32(v70 * v46)
+			v81 := v75 + v78
+			v82 := v76 + v79
 			v83 := v77 + v80
-			v84 := v78 + v81
-			v85 := v79 + v82
+			v84 := v57 - v81
+			v85 := v58 - v82
 			v86 := v59 - v83
-			v87 := v60 - v84
-			v88 := v61 - v85
-			v89 := float32(v27 * v53)
-			v90 := float32(v28 * v55)
-			v91 := float32(v29 * v57)
-			v92 := v89 + v90
-			v93 := v92 + v91
-			v94 := float32(v30 * v53)
-			v95 := float32(v32 * v55)
-			v96 := float32(v33 * v57)
-			v97 := v94 + v95
-			v98 := v97 + v96
-			v99 := float32(v34 * v53)
-			v100 := float32(v35 * v55)
-			v101 := float32(v37 * v57)
-			v102 := v99 + v100
-			v103 := v102 + v101
-			v104 := math.Float32frombits(math.Float32bits(v93) &^ (1 << 31))
-			v105 := math.Float32frombits(math.Float32bits(v98) &^ (1 << 31))
-			v106 := math.Float32frombits(math.Float32bits(v103) &^ (1 << 31))
-			v107 := v104 - v43
-			v108 := v105 - v44
-			v109 := v106 - v46
-			v110 := float32(v62 * v38)
-			v111 := float32(v63 * v39)
-			v112 := float32(v64 * v41)
-			v113 := v110 + v111
-			v114 := v113 + v112
-			v115 := float32(v65 * v38)
-			v116 := float32(v66 * v39)
-			v117 := float32(v67 * v41)
-			v118 := v115 + v116
-			v119 := v118 + v117
-			v120 := float32(v68 * v38)
-			v121 := float32(v69 * v39)
-			v122 := float32(v70 * v41)
-			v123 := v120 + v121
-			v124 := v123 + v122
-			v125 := v107 - v114
-			v126 := v108 - v119
-			v127 := v109 - v124
-			v128 := v87
-			if v86 > v87 {
-				v128 = v86
+			v87 := float32(v27 * v51)
+			v88 := float32(v28 * v53)
+			v89 := float32(v29 * v55)
+			v90 := v87 + v88
+			v91 := v90 + v89
+			v92 := float32(v30 * v51)
+			v93 := float32(v32 * v53)
+			v94 := float32(v33 * v55)
+			v95 := v92 + v93
+			v96 := v95 + v94
+			v97 := float32(v34 * v51)
+			v98 := float32(v35 * v53)
+			v99 := float32(v37 * v55)
+			v100 := v97 + v98
+			v101 := v100 + v99
+			v102 := math.Float32frombits(math.Float32bits(v91) &^ (1 << 31))
+			v103 := math.Float32frombits(math.Float32bits(v96) &^ (1 << 31))
+			v104 := math.Float32frombits(math.Float32bits(v101) &^ (1 << 31))
+			v105 := v102 - v43
+			v106 := v103 - v44
+			v107 := v104 - v46
+			v108 := float32(v60 * v38)
+			v109 := float32(v61 * v39)
+			v110 := float32(v62 * v41)
+			v111 := v108 + v109
+			v112 := v111 + v110
+			v113 := float32(v63 * v38)
+			v114 := float32(v64 * v39)
+			v115 := float32(v65 * v41)
+			v116 := v113 + v114
+			v117 := v116 + v115
+			v118 := float32(v66 * v38)
+			v119 := float32(v67 * v39)
+			v120 := float32(v68 * v41)
+			v121 := v118 + v119
+			v122 := v121 + v120
+			v123 := v105 - v112
+			v124 := v106 - v117
+			v125 := v107 - v122
+			v126 := v85
+			if v84 > v85 {
+				v126 = v84
 			}
-			v129 := v88
-			if v128 > v88 {
+			v127 := v86
+			if v126 > v86 {
+				v127 = v126
+			}
+			v128 := v124
+			if v123 > v124 {
+				v128 = v123
+			}
+			v129 := v125
+			if v128 > v125 {
 				v129 = v128
 			}
-			v130 := v126
-			if v125 > v126 {
-				v130 = v125
+			v130 := v129
+			if v127 > v129 {
+				v130 = v127
 			}
-			v131 := v127
-			if v130 > v127 {
-				v131 = v130
+			v131 := v130 + v50
+			v132 := float32(v28 * v55)
+			v133 := float32(v29 * v53)
+			v134 := v132 - v133
+			v135 := float32(v29 * v51)
+			v136 := float32(v27 * v55)
+			v137 := v135 - v136
+			v138 := float32(v27 * v53)
+			v139 := float32(v28 * v51)
+			v140 := v138 - v139
+			v141 := float32(v63 * v46)
+			v142 := float32(v64 * v46)
+			v143 := float32(v65 * v46)
+			v144 := float32(v66 * v44)
+			v145 := float32(v67 * v44)
+			v146 := float32(v68 * v44)
+			v147 := v141 + v144
+			v148 := v142 + v145
+			v149 := v143 + v146
+			v150 := float32(v39 * v62)
+			v151 := float32(v41 * v61)
+			v152 := v150 + v151
+			v153 := float32(v28 * v28)
+			v154 := float32(v29 * v29)
+			v155 := v153 + v154
+			v156 := math.Float32frombits(math.Float32bits(v134) &^ (1 << 31))
+			v157 := v156 - v152
+			v158 := float32(math.Sqrt(float64(v155)))
+			v159 := float32(v41 * v60)
+			v160 := float32(v38 * v62)
+			v161 := v159 + v160
+			v162 := float32(v27 * v27)
+			v163 := v154 + v162
+			v164 := float32(math.Sqrt(float64(v163)))
+			v165 := float32(v38 * v61)
+			v166 := float32(v39 * v60)
+			v167 := v162 + v153
+			v168 := float32(math.Sqrt(float64(v167)))
+			v169 := float32(v32 * v32)
+			v170 := float32(v33 * v33)
+			v171 := v169 + v170
+			v172 := float32(math.Sqrt(float64(v171)))
+			v173 := float32(v30 * v30)
+			v174 := v170 + v173
+			v175 := -v29
+			v176 := v157 - v147
+			v177 := float32(1e-05)
+			v178 := v177 < v155
+			v179 := math.Float32frombits(math.Float32bits(v137) &^ (1 << 31))
+			v180 := v179 - v161
+			v181 := v165 + v166
+			v182 := math.Float32frombits(math.Float32bits(v140) &^ (1 << 31))
+			v183 := float32(v32 * v55)
+			v184 := float32(v33 * v53)
+			v185 := v183 - v184
+			v186 := float32(v33 * v51)
+			v187 := float32(v30 * v55)
+			v188 := float32(v176 / v158)
+			v189 := float32(v39 * v65)
+			v190 := float32(v41 * v64)
+			v191 := float32(math.Sqrt(float64(v174)))
+			v192 := v173 + v169
+			v193 := float32(v35 * v35)
+			v194 := float32(v37 * v37)
+			v195 := -v27
+			v196 := v180 - v148
+			v197 := float32(v196 / v164)
+			v198 := v177 < v163
+			v199 := -v28
+			v200 := v182 - v181
+			v201 := v200 - v149
+			v202 := float32(v201 / v168)
+			v203 := v177 < v167
+			v204 := v186 - v187
+			v205 := float32(v30 * v53)
+			v206 := float32(v32 * v51)
+			v207 := v205 - v206
+			v208 := float32(v66 * v43)
+			v209 := float32(v67 * v43)
+			v210 := float32(v68 * v43)
+			v211 := float32(v60 * v46)
+			v212 := float32(v61 * v46)
+			v213 := float32(v62 * v46)
+			v214 := v208 + v211
+			v215 := v209 + v212
+			v216 := v210 + v213
+			v217 := -v33
+			v218 := v189 + v190
+			v219 := math.Float32frombits(math.Float32bits(v185) &^ (1 << 31))
+			v220 := v219 - v218
+			v221 := v220 - v214
+			v222 := float32(v221 / v172)
+			v223 := v177 < v171
+			v224 := v131 < v188
+			v225 := float32(v41 * v63)
+			v226 := float32(v38 * v65)
+			v227 := v178 && v224
+			v228 := float32(math.Sqrt(float64(v192)))
+			v229 := v193 + v194
+			v230 := v131
+			if v227 {
+				v230 = v188
 			}
-			v132 := v129 + v52
-			v133 := v132 < v131
-			v134 := v86
-			if v133 {
-				v134 = v125
+			v231 := v8
+			if v227 {
+				v231 = v8
 			}
-			v135 := v87
-			if v133 {
-				v135 = v126
+			v232 := v26
+			if v227 {
+				v232 = v175
 			}
-			v136 := v88
-			if v133 {
-				v136 = v127
+			v233 := v8
+			if v227 {
+				v233 = v28
 			}
-			v137 := v136 <= v134
-			v138 := v136
-			if v134 > v136 {
-				v138 = v134
+			v234 := v230 < v197
+			v235 := float32(v34 * v34)
+			v236 := v198 && v234
+			v237 := -v30
+			v238 := v225 + v226
+			v239 := v230
+			if v236 {
+				v239 = v197
 			}
-			v139 := v138 <= v135
-			v140 := v8
-			if v137 {
-				v140 = v26
+			v240 := v231
+			if v236 {
+				v240 = v29
 			}
-			v141 := v140
-			if v139 {
-				v141 = v8
+			v241 := v232
+			if v236 {
+				v241 = v8
 			}
-			v142 := v8
-			if v137 {
-				v142 = v8
+			v242 := v233
+			if v236 {
+				v242 = v195
 			}
-			v143 := v142
-			if v139 {
-				v143 = v26
+			v243 := v239 < v202
+			v244 := math.Float32frombits(math.Float32bits(v204) &^ (1 << 31))
+			v245 := v203 && v243
+			v246 := v244 - v238
+			v247 := v246 - v215
+			v248 := v239
+			if v245 {
+				v248 = v202
 			}
-			v144 := v26
-			if v137 {
-				v144 = v8
+			v249 := v240
+			if v245 {
+				v249 = v199
 			}
-			v145 := v144
-			if v139 {
-				v145 = v8
+			v250 := v241
+			if v245 {
+				v250 = v27
 			}
-			v146 := v131
-			if v129 > v131 {
-				v146 = v129
+			v251 := v242
+			if v245 {
+				v251 = v8
 			}
-			v147 := v146 + v52
-			v148 := float32(v28 * v57)
-			v149 := float32(v29 * v55)
-			v150 := v148 - v149
-			v151 := float32(v29 * v53)
-			v152 := float32(v27 * v57)
-			v153 := v151 - v152
-			v154 := float32(v27 * v55)
-			v155 := float32(v28 * v53)
-			v156 := v154 - v155
-			v157 := float32(v65 * v46)
-			v158 := float32(v66 * v46)
-			v159 := float32(v67 * v46)
-			v160 := float32(v68 * v44)
-			v161 := float32(v69 * v44)
-			v162 := float32(v70 * v44)
-			v163 := v157 + v160
-			v164 := v158 + v161
-			v165 := v159 + v162
-			v166 := -v29
-			v167 := float32(v39 * v64)
-			v168 := float32(v41 * v63)
-			v169 := v167 + v168
-			v170 := float32(v28 * v28)
-			v171 := float32(v29 * v29)
-			v172 := v170 + v171
-			v173 := math.Float32frombits(math.Float32bits(v150) &^ (1 << 31))
-			v174 := v173 - v169
-			v175 := v174 - v163
-			v176 := float32(math.Sqrt(float64(v172)))
-			v177 := float32(v175 / v176)
-			v178 := float32(1e-05)
-			v179 := v178 < v172
-			v180 := v147 < v177
-			v181 := v179 && v180
-			v182 := v147
-			if v181 {
-				v182 = v177
+			v252 := v248 < v222
+			v253 := float32(v247 / v191)
+			v254 := v223 && v252
+			v255 := v177 < v174
+			v256 := -v32
+			v257 := v248
+			if v254 {
+				v257 = v222
 			}
-			v183 := v8
-			if v181 {
-				v183 = v8
+			v258 := v249
+			if v254 {
+				v258 = v8
 			}
-			v184 := v26
-			if v181 {
-				v184 = v166
+			v259 := v250
+			if v254 {
+				v259 = v217
 			}
-			v185 := v8
-			if v181 {
-				v185 = v28
+			v260 := v251
+			if v254 {
+				v260 = v32
 			}
-			v186 := -v27
-			v187 := float32(v41 * v62)
-			v188 := float32(v38 * v64)
-			v189 := v187 + v188
-			v190 := float32(v27 * v27)
-			v191 := v171 + v190
-			v192 := math.Float32frombits(math.Float32bits(v153) &^ (1 << 31))
-			v193 := v192 - v189
-			v194 := v193 - v164
-			v195 := float32(math.Sqrt(float64(v191)))
-			v196 := float32(v194 / v195)
-			v197 := v178 < v191
-			v198 := v182 < v196
-			v199 := v197 && v198
-			v200 := v182
-			if v199 {
-				v200 = v196
+			v261 := float32(v38 * v64)
+			v262 := float32(v39 * v63)
+			v263 := v261 + v262
+			v264 := math.Float32frombits(math.Float32bits(v207) &^ (1 << 31))
+			v265 := v264 - v263
+			v266 := v265 - v216
+			v267 := v177 < v192
+			v268 := float32(v266 / v228)
+			v269 := float32(v35 * v55)
+			v270 := float32(v37 * v53)
+			v271 := v257 < v253
+			v272 := v269 - v270
+			v273 := float32(v37 * v51)
+			v274 := v255 && v271
+			v275 := float32(v34 * v55)
+			v276 := v273 - v275
+			v277 := v257
+			if v274 {
+				v277 = v253
 			}
-			v201 := v183
-			if v199 {
-				v201 = v29
+			v278 := v258
+			if v274 {
+				v278 = v33
 			}
-			v202 := v184
-			if v199 {
-				v202 = v8
+			v279 := v259
+			if v274 {
+				v279 = v8
 			}
-			v203 := v185
-			if v199 {
-				v203 = v186
+			v280 := float32(math.Sqrt(float64(v229)))
+			v281 := v194 + v235
+			v282 := v260
+			if v274 {
+				v282 = v237
 			}
-			v204 := -v28
-			v205 := float32(v38 * v63)
-			v206 := float32(v39 * v62)
-			v207 := v205 + v206
-			v208 := v190 + v170
-			v209 := math.Float32frombits(math.Float32bits(v156) &^ (1 << 31))
-			v210 := v209 - v207
-			v211 := v210 - v165
-			v212 := float32(math.Sqrt(float64(v208)))
-			v213 := float32(v211 / v212)
-			v214 := v178 < v208
-			v215 := v200 < v213
-			v216 := v214 && v215
-			v217 := v200
-			if v216 {
-				v217 = v213
+			v283 := float32(v34 * v53)
+			v284 := float32(v35 * v51)
+			v285 := v283 - v284
+			v286 := float32(v60 * v44)
+			v287 := float32(v61 * v44)
+			v288 := float32(v62 * v44)
+			v289 := float32(v63 * v43)
+			v290 := float32(v64 * v43)
+			v291 := float32(v65 * v43)
+			v292 := v286 + v289
+			v293 := v287 + v290
+			v294 := v288 + v291
+			v295 := -v37
+			v296 := float32(v39 * v68)
+			v297 := float32(v41 * v67)
+			v298 := v296 + v297
+			v299 := math.Float32frombits(math.Float32bits(v272) &^ (1 << 31))
+			v300 := v299 - v298
+			v301 := v300 - v292
+			v302 := v177 < v229
+			v303 := float32(v301 / v280)
+			v304 := v277 < v268
+			v305 := -v34
+			v306 := float32(v41 * v66)
+			v307 := v267 && v304
+			v308 := float32(v38 * v68)
+			v309 := v306 + v308
+			v310 := v277
+			if v307 {
+				v310 = v268
 			}
-			v218 := v201
-			if v216 {
-				v218 = v204
+			v311 := v278
+			if v307 {
+				v311 = v256
 			}
-			v219 := v202
-			if v216 {
-				v219 = v27
+			v312 := v279
+			if v307 {
+				v312 = v30
 			}
-			v220 := v203
-			if v216 {
-				v220 = v8
+			v313 := v282
+			if v307 {
+				v313 = v8
 			}
-			v221 := float32(v32 * v57)
-			v222 := float32(v33 * v55)
-			v223 := v221 - v222
-			v224 := float32(v33 * v53)
-			v225 := float32(v30 * v57)
-			v226 := v224 - v225
-			v227 := float32(v30 * v55)
-			v228 := float32(v32 * v53)
-			v229 := v227 - v228
-			v230 := float32(v68 * v43)
-			v231 := float32(v69 * v43)
-			v232 := float32(v70 * v43)
-			v233 := float32(v62 * v46)
-			v234 := float32(v63 * v46)
-			v235 := float32(v64 * v46)
-			v236 := v230 + v233
-			v237 := v231 + v234
-			v238 := v232 + v235
-			v239 := -v33
-			v240 := float32(v39 * v67)
-			v241 := float32(v41 * v66)
-			v242 := v240 + v241
-			v243 := float32(v32 * v32)
-			v244 := float32(v33 * v33)
-			v245 := v243 + v244
-			v246 := math.Float32frombits(math.Float32bits(v223) &^ (1 << 31))
-			v247 := v246 - v242
-			v248 := v247 - v236
-			v249 := float32(math.Sqrt(float64(v245)))
-			v250 := float32(v248 / v249)
-			v251 := v178 < v245
-			v252 := v217 < v250
-			v253 := v251 && v252
-			v254 := v217
-			if v253 {
-				v254 = v250
+			v314 := math.Float32frombits(math.Float32bits(v276) &^ (1 << 31))
+			v315 := v314 - v309
+			v316 := v315 - v293
+			v317 := float32(math.Sqrt(float64(v281)))
+			v318 := v177 < v281
+			v319 := -v35
+			v320 := float32(v38 * v67)
+			v321 := float32(v39 * v66)
+			v322 := v320 + v321
+			v323 := v235 + v193
+			v324 := math.Float32frombits(math.Float32bits(v285) &^ (1 << 31))
+			v325 := v324 - v322
+			v326 := v325 - v294
+			v327 := float32(math.Sqrt(float64(v323)))
+			v328 := v177 < v323
+			v329 := v127 + v50
+			v330 := v329 < v129
+			v331 := v84
+			if v330 {
+				v331 = v123
 			}
-			v255 := v218
-			if v253 {
-				v255 = v8
+			v332 := float32(v316 / v317)
+			v333 := v85
+			if v330 {
+				v333 = v124
 			}
-			v256 := v219
-			if v253 {
-				v256 = v239
+			v334 := v86
+			if v330 {
+				v334 = v125
 			}
-			v257 := v220
-			if v253 {
-				v257 = v32
+			v335 := v334 <= v331
+			v336 := v334
+			if v331 > v334 {
+				v336 = v331
 			}
-			v258 := -v30
-			v259 := float32(v41 * v65)
-			v260 := float32(v38 * v67)
-			v261 := v259 + v260
-			v262 := float32(v30 * v30)
-			v263 := v244 + v262
-			v264 := math.Float32frombits(math.Float32bits(v226) &^ (1 << 31))
-			v265 := v264 - v261
-			v266 := v265 - v237
-			v267 := float32(math.Sqrt(float64(v263)))
-			v268 := float32(v266 / v267)
-			v269 := v178 < v263
-			v270 := v254 < v268
-			v271 := v269 && v270
-			v272 := v254
-			if v271 {
-				v272 = v268
+			v337 := v336 <= v333
+			v338 := v8
+			if v335 {
+				v338 = v26
 			}
-			v273 := v255
-			if v271 {
-				v273 = v33
+			v339 := v310 < v303
+			v340 := v338
+			if v337 {
+				v340 = v8
 			}
-			v274 := v256
-			if v271 {
-				v274 = v8
+			v341 := v8
+			if v335 {
+				v341 = v8
 			}
-			v275 := v257
-			if v271 {
-				v275 = v258
+			v342 := v302 && v339
+			v343 := v341
+			if v337 {
+				v343 = v26
 			}
-			v276 := -v32
-			v277 := float32(v38 * v66)
-			v278 := float32(v39 * v65)
-			v279 := v277 + v278
-			v280 := v262 + v243
-			v281 := math.Float32frombits(math.Float32bits(v229) &^ (1 << 31))
-			v282 := v281 - v279
-			v283 := v282 - v238
-			v284 := float32(math.Sqrt(float64(v280)))
-			v285 := float32(v283 / v284)
-			v286 := v178 < v280
-			v287 := v272 < v285
-			v288 := v286 && v287
-			v289 := v272
-			if v288 {
-				v289 = v285
+			v344 := v26
+			if v335 {
+				v344 = v8
 			}
-			v290 := v273
-			if v288 {
-				v290 = v276
+			v345 := v310
+			if v342 {
+				v345 = v303
 			}
-			v291 := v274
-			if v288 {
-				v291 = v30
-			}
-			v292 := v275
-			if v288 {
-				v292 = v8
-			}
-			v293 := float32(v35 * v57)
-			v294 := float32(v37 * v55)
-			v295 := v293 - v294
-			v296 := float32(v37 * v53)
-			v297 := float32(v34 * v57)
-			v298 := v296 - v297
-			v299 := float32(v34 * v55)
-			v300 := float32(v35 * v53)
-			v301 := v299 - v300
-			v302 := float32(v62 * v44)
-			v303 := float32(v63 * v44)
-			v304 := float32(v64 * v44)
-			v305 := float32(v65 * v43)
-			v306 := float32(v66 * v43)
-			v307 := float32(v67 * v43)
-			v308 := v302 + v305
-			v309 := v303 + v306
-			v310 := v304 + v307
-			v311 := -v37
-			v312 := float32(v39 * v70)
-			v313 := float32(v41 * v69)
-			v314 := v312 + v313
-			v315 := float32(v35 * v35)
-			v316 := float32(v37 * v37)
-			v317 := v315 + v316
-			v318 := math.Float32frombits(math.Float32bits(v295) &^ (1 << 31))
-			v319 := v318 - v314
-			v320 := v319 - v308
-			v321 := float32(math.Sqrt(float64(v317)))
-			v322 := float32(v320 / v321)
-			v323 := v178 < v317
-			v324 := v289 < v322
-			v325 := v323 && v324
-			v326 := v289
-			if v325 {
-				v326 = v322
-			}
-			v327 := v290
-			if v325 {
-				v327 = v8
-			}
-			v328 := v291
-			if v325 {
-				v328 = v311
-			}
-			v329 := v292
-			if v325 {
-				v329 = v35
-			}
-			v330 := -v34
-			v331 := float32(v41 * v68)
-			v332 := float32(v38 * v70)
-			v333 := v331 + v332
-			v334 := float32(v34 * v34)
-			v335 := v316 + v334
-			v336 := math.Float32frombits(math.Float32bits(v298) &^ (1 << 31))
-			v337 := v336 - v333
-			v338 := v337 - v309
-			v339 := float32(math.Sqrt(float64(v335)))
-			v340 := float32(v338 / v339)
-			v341 := v178 < v335
-			v342 := v326 < v340
-			v343 := v341 && v342
-			v344 := v326
-			if v343 {
-				v344 = v340
-			}
-			v345 := v327
-			if v343 {
-				v345 = v37
-			}
-			v346 := v328
-			if v343 {
+			v346 := v311
+			if v342 {
 				v346 = v8
 			}
-			v347 := v329
-			if v343 {
-				v347 = v330
+			v347 := v312
+			if v342 {
+				v347 = v295
 			}
-			v348 := -v35
-			v349 := float32(v38 * v69)
-			v350 := float32(v39 * v68)
-			v351 := v349 + v350
-			v352 := v334 + v315
-			v353 := math.Float32frombits(math.Float32bits(v301) &^ (1 << 31))
-			v354 := v353 - v351
-			v355 := v354 - v310
-			v356 := float32(math.Sqrt(float64(v352)))
-			v357 := float32(v355 / v356)
-			v358 := v178 < v352
-			v359 := v344 < v357
-			v360 := v358 && v359
-			v361 := v344
-			if v360 {
-				v361 = v357
+			v348 := v313
+			if v342 {
+				v348 = v35
 			}
-			v362 := v345
-			if v360 {
-				v362 = v348
+			v349 := float32(v326 / v327)
+			v350 := v344
+			if v337 {
+				v350 = v8
 			}
-			v363 := v346
-			if v360 {
-				v363 = v34
+			v351 := -v91
+			v352 := -v96
+			v353 := -v101
+			v354 := float32(v4 * v48)
+			v355 := v354
+			if v3 < v354 {
+				v355 = v3
 			}
-			v364 := v347
-			if v360 {
-				v364 = v8
+			v356 := v345 < v332
+			v357 := v318 && v356
+			v358 := v345
+			if v357 {
+				v358 = v332
 			}
-			v365 := v147 < v361
-			v366 := float32(v362 * v362)
-			v367 := float32(v363 * v363)
-			v368 := float32(v364 * v364)
-			v369 := v366 + v367
-			v370 := v369 + v368
-			v371 := float32(math.Sqrt(float64(v370)))
-			v372 := float32(v26 / v371)
-			v373 := float32(v362 * v372)
-			v374 := float32(v363 * v372)
-			v375 := float32(v364 * v372)
-			v376 := float32(v27 * v373)
-			v377 := float32(v28 * v374)
-			v378 := float32(v29 * v375)
-			v379 := v376 + v377
-			v380 := v379 + v378
-			v381 := float32(v30 * v373)
-			v382 := float32(v32 * v374)
-			v383 := float32(v33 * v375)
-			v384 := v381 + v382
-			v385 := v384 + v383
-			v386 := float32(v34 * v373)
-			v387 := float32(v35 * v374)
-			v388 := float32(v37 * v375)
-			v389 := v386 + v387
-			v390 := v389 + v388
-			v391 := math.Float32frombits(math.Float32bits(v373) &^ (1 << 31))
-			v392 := math.Float32frombits(math.Float32bits(v374) &^ (1 << 31))
-			v393 := math.Float32frombits(math.Float32bits(v375) &^ (1 << 31))
-			v394 := v392
-			if v391 > v392 {
-				v394 = v391
+			v359 := v346
+			if v357 {
+				v359 = v37
 			}
-			v395 := v393
-			if v394 > v393 {
-				v395 = v394
+			v360 := v347
+			if v357 {
+				v360 = v8
 			}
-			v396 := math.Float32frombits(math.Float32bits(v380) &^ (1 << 31))
-			v397 := math.Float32frombits(math.Float32bits(v385) &^ (1 << 31))
-			v398 := math.Float32frombits(math.Float32bits(v390) &^ (1 << 31))
+			v361 := v348
+			if v357 {
+				v361 = v305
+			}
+			v362 := v358 < v349
+			v363 := v328 && v362
+			v364 := v359
+			if v363 {
+				v364 = v319
+			}
+			v365 := v360
+			if v363 {
+				v365 = v34
+			}
+			v366 := v361
+			if v363 {
+				v366 = v8
+			}
+			v367 := float32(v364 * v364)
+			v368 := float32(v365 * v365)
+			v369 := float32(v366 * v366)
+			v370 := v358
+			if v363 {
+				v370 = v349
+			}
+			v371 := v131 < v370
+			v372 := v330 && !v371
+			v373 := v130
+			if v371 {
+				v373 = v370
+			}
+			batch0.Gap[laneIndex] = v373
+			v374 := v367 + v368
+			v375 := v374 + v369
+			v376 := float32(math.Sqrt(float64(v375)))
+			v377 := v26 - v375
+			v378 := v377 < v7
+			v379 := float32(v26 / v376)
+			v380 := float32(v364 * v379)
+			v381 := float32(v365 * v379)
+			v382 := float32(v366 * v379)
+			v383 := float32(v27 * v380)
+			v384 := float32(v28 * v381)
+			v385 := float32(v29 * v382)
+			v386 := float32(v30 * v380)
+			v387 := float32(v32 * v381)
+			v388 := float32(v33 * v382)
+			v389 := float32(v34 * v380)
+			v390 := float32(v35 * v381)
+			v391 := float32(v37 * v382)
+			v392 := v383 + v384
+			v393 := v386 + v387
+			v394 := v389 + v390
+			v395 := math.Float32frombits(math.Float32bits(v380) &^ (1 << 31))
+			v396 := math.Float32frombits(math.Float32bits(v381) &^ (1 << 31))
+			v397 := math.Float32frombits(math.Float32bits(v382) &^ (1 << 31))
+			v398 := v396
+			if v395 > v396 {
+				v398 = v395
+			}
 			v399 := v397
-			if v396 > v397 {
-				v399 = v396
+			if v398 > v397 {
+				v399 = v398
 			}
-			v400 := v398
-			if v399 > v398 {
-				v400 = v399
+			v400 := v399 < v2
+			v401 := v392 + v385
+			v402 := v393 + v388
+			v403 := v394 + v391
+			v404 := math.Float32frombits(math.Float32bits(v401) &^ (1 << 31))
+			v405 := math.Float32frombits(math.Float32bits(v402) &^ (1 << 31))
+			v406 := math.Float32frombits(math.Float32bits(v403) &^ (1 << 31))
+			v407 := v405
+			if v404 > v405 {
+				v407 = v404
 			}
-			v401 := v395 < v2
-			v402 := v395 < v400
-			v403 := v401 && v402
-			v404 := v400
-			if v395 > v400 {
-				v404 = v395
+			v408 := v406
+			if v407 > v406 {
+				v408 = v407
 			}
-			v405 := v146
-			if v365 {
-				v405 = v361
+			v409 := v399 < v408
+			v410 := v408
+			if v399 > v408 {
+				v410 = v399
 			}
-			batch0.Gap[laneIndex] = v405
-			v406 := v365 && v403
-			v407 := v133 && !v365
-			v408 := v406 || v407
-			v409 := v373
-			if v403 {
-				v409 = v380
+			v411 := v400 && v409
+			v412 := v410 < v2
+			v413 := v410 < v6
+			v414 := v371 && v411
+			v415 := v380
+			if v411 {
+				v415 = v401
 			}
-			v410 := v374
-			if v403 {
-				v410 = v385
+			v416 := v381
+			if v411 {
+				v416 = v402
 			}
-			v411 := v375
-			if v403 {
-				v411 = v390
+			v417 := v414 || v372
+			v418 := v382
+			if v411 {
+				v418 = v403
 			}
-			v412 := v141
-			if v365 {
-				v412 = v409
+			v419 := v340
+			if v371 {
+				v419 = v415
 			}
-			v413 := v143
-			if v365 {
-				v413 = v410
+			v420 := v343
+			if v371 {
+				v420 = v416
 			}
-			v414 := v145
-			if v365 {
-				v414 = v411
+			v421 := v350
+			if v371 {
+				v421 = v418
 			}
-			v415 := v404 < v2
-			v416 := v365 && v415
-			v417 := !v416
-			batch0.Flat &^= 1 << laneIndex
-			if v417 {
-				batch0.Flat |= 1 << laneIndex
-			}
-			v418 := v404 < v6
-			v419 := v365 && v418
-			v420 := v26 - v370
-			v421 := v420 < v7
-			v422 := v419 && v421
-			v423 := math.Float32frombits(math.Float32bits(v412) &^ (1 << 31))
-			v424 := math.Float32frombits(math.Float32bits(v413) &^ (1 << 31))
-			v425 := math.Float32frombits(math.Float32bits(v414) &^ (1 << 31))
+			v422 := v371 && v412
+			v423 := math.Float32frombits(math.Float32bits(v419) &^ (1 << 31))
+			v424 := math.Float32frombits(math.Float32bits(v420) &^ (1 << 31))
+			v425 := math.Float32frombits(math.Float32bits(v421) &^ (1 << 31))
 			v426 := v425 <= v423
 			v427 := v425
 			if v423 > v425 {
 				v427 = v423
 			}
 			v428 := v427 <= v424
-			v429 := -v93
-			v430 := -v98
-			v431 := -v103
-			v432 := v53
-			if v408 {
-				v432 = v429
+			v429 := v51
+			if v417 {
+				v429 = v351
 			}
-			v433 := v55
-			if v408 {
-				v433 = v430
+			v430 := v53
+			if v417 {
+				v430 = v352
 			}
-			v434 := v57
-			if v408 {
+			v431 := v55
+			if v417 {
+				v431 = v353
+			}
+			v432 := v429
+			if v426 {
+				v432 = v430
+			}
+			v433 := v432
+			if v428 {
+				v433 = v431
+			}
+			v434 := v430
+			if v426 {
 				v434 = v431
 			}
-			v435 := v432
-			if v426 {
-				v435 = v433
-			}
-			v436 := v435
+			v435 := v434
 			if v428 {
-				v436 = v434
+				v435 = v429
 			}
-			v437 := v433
+			v436 := v431
 			if v426 {
-				v437 = v434
+				v436 = v429
 			}
-			v438 := v437
+			v437 := v436
 			if v428 {
-				v438 = v432
+				v437 = v430
 			}
-			v439 := v434
+			v438 := v419
 			if v426 {
-				v439 = v432
+				v438 = v420
 			}
-			v440 := v439
+			v439 := v438
 			if v428 {
-				v440 = v433
+				v439 = v421
 			}
-			v441 := v412
+			v440 := v420
 			if v426 {
-				v441 = v413
+				v440 = v421
 			}
-			v442 := v441
+			v441 := v440
 			if v428 {
-				v442 = v414
+				v441 = v419
 			}
-			v443 := v413
+			v442 := v421
 			if v426 {
-				v443 = v414
+				v442 = v419
 			}
-			v444 := v443
+			v443 := v442
 			if v428 {
-				v444 = v412
+				v443 = v420
 			}
-			v445 := v414
+			v444 := float32(v439 * v433)
+			v445 := float32(v441 * v435)
+			v446 := float32(v443 * v437)
+			v447 := v444 + v445
+			v448 := v38
+			if v417 {
+				v448 = v43
+			}
+			v449 := v39
+			if v417 {
+				v449 = v44
+			}
+			v450 := v447 + v446
+			v451 := v41
+			if v417 {
+				v451 = v46
+			}
+			v452 := v451
 			if v426 {
-				v445 = v412
+				v452 = v448
 			}
-			v446 := v445
+			v453 := v452
 			if v428 {
-				v446 = v413
+				v453 = v449
 			}
-			v447 := float32(v442 * v436)
-			v448 := float32(v444 * v438)
-			v449 := float32(v446 * v440)
-			v450 := v447 + v448
-			v451 := v450 + v449
-			v452 := v451 < v8
-			v453 := float32(-1)
-			v454 := v26
-			if v452 {
-				v454 = v453
+			v454 := v27
+			if v417 {
+				v454 = v27
 			}
-			v455 := float32(v442 * v454)
-			v456 := float32(v444 * v454)
-			v457 := float32(v446 * v454)
-			v458 := v457 < v8
-			v459 := v26
-			if v458 {
-				v459 = v453
+			v455 := v28
+			if v417 {
+				v455 = v30
 			}
-			v460 := v8
-			if v416 {
-				v460 = v455
+			v456 := v29
+			if v417 {
+				v456 = v34
 			}
-			v461 := v8
-			if v416 {
-				v461 = v456
+			v457 := v30
+			if v417 {
+				v457 = v28
 			}
-			v462 := v459
-			if v416 {
-				v462 = v457
+			v458 := v32
+			if v417 {
+				v458 = v32
 			}
-			v463 := v38
-			if v408 {
-				v463 = v43
+			v459 := v450 < v8
+			v460 := v33
+			if v417 {
+				v460 = v35
 			}
-			v464 := v39
-			if v408 {
-				v464 = v44
+			v461 := v34
+			if v417 {
+				v461 = v29
 			}
-			v465 := v41
-			if v408 {
-				v465 = v46
+			v462 := float32(-1)
+			v463 := v26
+			if v459 {
+				v463 = v462
 			}
-			v466 := v463
+			v464 := v35
+			if v417 {
+				v464 = v33
+			}
+			v465 := v37
+			if v417 {
+				v465 = v37
+			}
+			v466 := float32(v439 * v463)
+			v467 := float32(v441 * v463)
+			v468 := float32(v443 * v463)
+			v469 := v454
 			if v426 {
-				v466 = v464
+				v469 = v455
 			}
-			v467 := v466
+			v470 := v469
 			if v428 {
-				v467 = v465
+				v470 = v456
 			}
-			v468 := v464
+			v471 := v455
 			if v426 {
-				v468 = v465
+				v471 = v456
 			}
-			v469 := v468
+			v472 := v471
 			if v428 {
-				v469 = v463
+				v472 = v454
 			}
-			v470 := v465
+			v473 := v456
 			if v426 {
-				v470 = v463
+				v473 = v454
 			}
-			v471 := v470
+			v474 := v473
 			if v428 {
-				v471 = v464
+				v474 = v455
 			}
-			v472 := float32(v459 * v471)
-			v473 := v27
-			if v408 {
-				v473 = v27
+			v475 := v468 < v8
+			v476 := v8
+			if v422 {
+				v476 = v466
 			}
-			v474 := v28
-			if v408 {
-				v474 = v30
+			v477 := v8
+			if v422 {
+				v477 = v467
 			}
-			v475 := v29
-			if v408 {
-				v475 = v34
+			v478 := v26
+			if v475 {
+				v478 = v462
 			}
-			v476 := v30
-			if v408 {
-				v476 = v28
-			}
-			v477 := v32
-			if v408 {
-				v477 = v32
-			}
-			v478 := v33
-			if v408 {
-				v478 = v35
-			}
-			v479 := v34
-			if v408 {
-				v479 = v29
-			}
-			v480 := v35
-			if v408 {
-				v480 = v33
-			}
-			v481 := v37
-			if v408 {
-				v481 = v37
-			}
-			v482 := v473
+			v479 := v457
 			if v426 {
-				v482 = v474
+				v479 = v458
 			}
-			v483 := v482
+			v480 := v479
 			if v428 {
-				v483 = v475
+				v480 = v460
 			}
-			v484 := v474
+			v481 := v478
+			if v422 {
+				v481 = v468
+			}
+			v482 := float32(v478 * v453)
+			v483 := v458
 			if v426 {
-				v484 = v475
+				v483 = v460
 			}
-			v485 := v484
+			v484 := v483
 			if v428 {
-				v485 = v473
+				v484 = v457
 			}
-			v486 := v475
+			v485 := v460
 			if v426 {
-				v486 = v473
+				v485 = v457
 			}
-			v487 := v486
+			v486 := v485
 			if v428 {
-				v487 = v474
+				v486 = v458
 			}
-			v488 := v476
+			v487 := v461
 			if v426 {
-				v488 = v477
+				v487 = v464
 			}
-			v489 := v488
+			v488 := v487
 			if v428 {
-				v489 = v478
+				v488 = v465
 			}
-			v490 := v477
+			v489 := v464
 			if v426 {
-				v490 = v478
+				v489 = v465
 			}
-			v491 := v490
+			v490 := v489
 			if v428 {
-				v491 = v476
+				v490 = v461
 			}
-			v492 := v478
+			v491 := v465
 			if v426 {
-				v492 = v476
+				v491 = v461
 			}
-			v493 := v492
+			v492 := v491
 			if v428 {
-				v493 = v477
+				v492 = v464
 			}
-			v494 := v479
-			if v426 {
-				v494 = v480
+			v493 := float32(v470 * v476)
+			v494 := float32(v472 * v477)
+			v495 := float32(v474 * v481)
+			v496 := v493 + v494
+			v497 := v496 + v495
+			v498 := float32(v480 * v476)
+			v499 := float32(v484 * v477)
+			v500 := float32(v486 * v481)
+			v501 := v498 + v499
+			v502 := v501 + v500
+			v503 := float32(v488 * v476)
+			v504 := float32(v490 * v477)
+			v505 := float32(v492 * v481)
+			v506 := v503 + v504
+			v507 := v506 + v505
+			v508 := math.Float32frombits(math.Float32bits(v497) &^ (1 << 31))
+			v509 := math.Float32frombits(math.Float32bits(v502) &^ (1 << 31))
+			v510 := math.Float32frombits(math.Float32bits(v507) &^ (1 << 31))
+			v511 := v510 <= v508
+			v512 := v510
+			if v508 > v510 {
+				v512 = v508
 			}
-			v495 := v494
-			if v428 {
-				v495 = v481
+			v513 := v512 <= v509
+			v514 := v488
+			if v511 {
+				v514 = v470
 			}
-			v496 := v480
-			if v426 {
-				v496 = v481
+			v515 := v514
+			if v513 {
+				v515 = v480
 			}
-			v497 := v496
-			if v428 {
-				v497 = v479
+			v516 := v490
+			if v511 {
+				v516 = v472
 			}
-			v498 := v481
-			if v426 {
-				v498 = v479
+			v517 := v516
+			if v513 {
+				v517 = v484
 			}
-			v499 := v498
-			if v428 {
-				v499 = v480
+			v518 := v474
+			if v511 {
+				v518 = v486
 			}
-			v500 := float32(v483 * v460)
-			v501 := float32(v485 * v461)
-			v502 := float32(v487 * v462)
-			v503 := v500 + v501
-			v504 := v503 + v502
-			v505 := float32(v489 * v460)
-			v506 := float32(v491 * v461)
-			v507 := float32(v493 * v462)
-			v508 := v505 + v506
-			v509 := v508 + v507
-			v510 := float32(v495 * v460)
-			v511 := float32(v497 * v461)
-			v512 := float32(v499 * v462)
-			v513 := v510 + v511
-			v514 := v513 + v512
-			v515 := math.Float32frombits(math.Float32bits(v504) &^ (1 << 31))
-			v516 := math.Float32frombits(math.Float32bits(v509) &^ (1 << 31))
-			v517 := math.Float32frombits(math.Float32bits(v514) &^ (1 << 31))
-			v518 := v517 <= v515
-			v519 := v517
-			if v515 > v517 {
-				v519 = v515
+			v519 := v518
+			if v513 {
+				v519 = v492
 			}
-			v520 := v519 <= v516
-			v521 := v483
-			if v518 {
-				v521 = v489
+			v520 := v486
+			if v511 {
+				v520 = v492
+			}
+			v521 := v492
+			if v511 {
+				v521 = v474
 			}
 			v522 := v521
-			if v520 {
-				v522 = v495
+			if v513 {
+				v522 = v486
 			}
-			v523 := v489
-			if v518 {
-				v523 = v495
+			v523 := v43
+			if v417 {
+				v523 = v38
 			}
-			v524 := v523
-			if v520 {
-				v524 = v483
+			v524 := v44
+			if v417 {
+				v524 = v39
 			}
-			v525 := v495
-			if v518 {
-				v525 = v483
+			v525 := v46
+			if v417 {
+				v525 = v41
 			}
-			v526 := v525
-			if v520 {
-				v526 = v489
+			v526 := v523
+			if v511 {
+				v526 = v524
 			}
-			v527 := v485
-			if v518 {
-				v527 = v491
+			v527 := v526
+			if v513 {
+				v527 = v525
 			}
-			v528 := v527
-			if v520 {
-				v528 = v497
+			v528 := v524
+			if v511 {
+				v528 = v525
 			}
-			v529 := v491
-			if v518 {
-				v529 = v497
+			v529 := v525
+			if v511 {
+				v529 = v523
 			}
 			v530 := v529
-			if v520 {
-				v530 = v485
+			if v513 {
+				v530 = v524
 			}
-			v531 := v497
-			if v518 {
-				v531 = v485
+			v531 := float32(v515 * v476)
+			v532 := float32(v517 * v477)
+			v533 := float32(v522 * v481)
+			v534 := v531 + v532
+			v535 := v534 + v533
+			v536 := float32(v26 / v481)
+			v537 := float32(v519 * v527)
+			v538 := v448
+			if v426 {
+				v538 = v449
 			}
-			v532 := v531
-			if v520 {
-				v532 = v491
+			v539 := v520
+			if v513 {
+				v539 = v474
 			}
-			v533 := v487
-			if v518 {
-				v533 = v493
+			v540 := v528
+			if v513 {
+				v540 = v523
 			}
-			v534 := v533
-			if v520 {
-				v534 = v499
+			v541 := v538
+			if v428 {
+				v541 = v451
 			}
-			v535 := v493
-			if v518 {
-				v535 = v499
+			v542 := float32(v537 * v536)
+			v543 := float32(v539 * v540)
+			v544 := v535 < v8
+			v545 := v449
+			if v426 {
+				v545 = v451
 			}
-			v536 := v535
-			if v520 {
-				v536 = v487
+			v546 := v470
+			if v511 {
+				v546 = v480
 			}
-			v537 := v499
-			if v518 {
-				v537 = v487
+			v547 := v26
+			if v544 {
+				v547 = v462
 			}
-			v538 := v537
-			if v520 {
-				v538 = v493
+			v548 := v545
+			if v428 {
+				v548 = v448
 			}
-			v539 := v43
-			if v408 {
-				v539 = v38
+			v549 := v546
+			if v513 {
+				v549 = v488
 			}
-			v540 := v44
-			if v408 {
-				v540 = v39
+			v550 := v480
+			if v511 {
+				v550 = v488
 			}
-			v541 := v46
-			if v408 {
-				v541 = v41
+			v551 := v550
+			if v513 {
+				v551 = v470
 			}
-			v542 := v539
-			if v518 {
-				v542 = v540
+			v552 := v472
+			if v511 {
+				v552 = v484
 			}
-			v543 := v542
-			if v520 {
-				v543 = v541
+			v553 := v552
+			if v513 {
+				v553 = v490
 			}
-			v544 := v540
-			if v518 {
-				v544 = v541
+			v554 := v484
+			if v511 {
+				v554 = v490
 			}
-			v545 := v544
-			if v520 {
-				v545 = v539
+			v555 := v554
+			if v513 {
+				v555 = v472
 			}
-			v546 := v541
-			if v518 {
-				v546 = v539
+			v556 := float32(v530 * v547)
+			v557 := float32(v549 * v527)
+			v558 := float32(v553 * v527)
+			v559 := float32(v515 * v556)
+			v560 := float32(v517 * v556)
+			v561 := float32(v522 * v556)
+			v562 := float32(v476 * v542)
+			v563 := v557 - v562
+			v564 := float32(v477 * v542)
+			v565 := v558 - v564
+			v566 := float32(v551 * v540)
+			v567 := float32(v555 * v540)
+			v568 := v433 - v559
+			v569 := v435 - v560
+			v570 := v437 - v561
+			v571 := float32(v543 * v536)
+			v572 := float32(v476 * v571)
+			v573 := v566 - v572
+			v574 := float32(v477 * v571)
+			v575 := v567 - v574
+			v576 := v541 + v355
+			v577 := v570 - v482
+			v578 := -v541
+			v579 := -v576
+			v580 := v548 + v355
+			v581 := -v548
+			v582 := -v580
+			v583 := !v422
+			batch0.Flat &^= 1 << laneIndex
+			if v583 {
+				batch0.Flat |= 1 << laneIndex
 			}
-			v547 := v546
-			if v520 {
-				v547 = v540
-			}
-			v548 := float32(v526 * v460)
-			v549 := float32(v532 * v461)
-			v550 := float32(v538 * v462)
-			v551 := v548 + v549
-			v552 := v551 + v550
-			v553 := v552 < v8
-			v554 := v26
-			if v553 {
-				v554 = v453
-			}
-			v555 := float32(v547 * v554)
-			v556 := float32(v526 * v555)
-			v557 := float32(v532 * v555)
-			v558 := float32(v538 * v555)
-			v559 := v436 - v556
-			v560 := v438 - v557
-			v561 := v440 - v558
-			v562 := v561 - v472
-			v563 := float32(v26 / v462)
-			v564 := float32(v562 * v563)
-			v565 := float32(v460 * v564)
-			v566 := v559 - v565
-			v567 := float32(v461 * v564)
-			v568 := v560 - v567
-			v569 := float32(v522 * v543)
-			v570 := float32(v528 * v543)
-			v571 := float32(v534 * v543)
-			v572 := float32(v571 * v563)
-			v573 := float32(v460 * v572)
-			v574 := v569 - v573
-			v575 := float32(v461 * v572)
-			v576 := v570 - v575
-			v577 := float32(v524 * v545)
-			v578 := float32(v530 * v545)
-			v579 := float32(v536 * v545)
-			v580 := float32(v579 * v563)
-			v581 := float32(v460 * v580)
-			v582 := v577 - v581
-			v583 := float32(v461 * v580)
-			v584 := v578 - v583
-			v585 := v26
-			if v408 {
-				v585 = v27
-			}
-			v586 := v8
-			if v408 {
-				v586 = v28
-			}
-			v587 := v8
-			if v408 {
-				v587 = v29
+			v584 := v371 && v413
+			v585 := v584 && v378
+			v586 := float32(v577 * v536)
+			v587 := v26
+			if v417 {
+				v587 = v27
 			}
 			v588 := v8
-			if v408 {
-				v588 = v30
+			if v417 {
+				v588 = v28
 			}
-			v589 := v26
-			if v408 {
-				v589 = v32
+			v589 := v8
+			if v417 {
+				v589 = v29
 			}
 			v590 := v8
-			if v408 {
-				v590 = v33
+			if v417 {
+				v590 = v30
 			}
-			v591 := v8
-			if v408 {
-				v591 = v34
+			v591 := v26
+			if v417 {
+				v591 = v32
 			}
 			v592 := v8
-			if v408 {
-				v592 = v35
+			if v417 {
+				v592 = v33
 			}
-			v593 := v26
-			if v408 {
-				v593 = v37
+			v593 := v8
+			if v417 {
+				v593 = v34
 			}
-			v594 := v585
+			v594 := v8
+			if v417 {
+				v594 = v35
+			}
+			v595 := float32(v476 * v586)
+			v596 := float32(v477 * v586)
+			v597 := v586 + v542
+			v598 := v586 - v542
+			v599 := v26
+			if v417 {
+				v599 = v37
+			}
+			v600 := v587
 			if v426 {
-				v594 = v588
-			}
-			v595 := v594
-			if v428 {
-				v595 = v591
-			}
-			v596 := v588
-			if v426 {
-				v596 = v591
-			}
-			v597 := v596
-			if v428 {
-				v597 = v585
-			}
-			v598 := v591
-			if v426 {
-				v598 = v585
-			}
-			v599 := v598
-			if v428 {
-				v599 = v588
-			}
-			v600 := v586
-			if v426 {
-				v600 = v589
+				v600 = v590
 			}
 			v601 := v600
 			if v428 {
-				v601 = v592
+				v601 = v593
 			}
-			v602 := v589
+			v602 := float32(v563 * v575)
+			v603 := float32(v565 * v573)
+			v604 := v568 - v595
+			v605 := v569 - v596
+			v606 := v597 + v571
+			v607 := v598 + v571
+			v608 := v598 - v571
+			v609 := v597 - v571
+			v610 := v602 - v603
+			v611 := float32(v26 / v610)
+			v612 := v590
 			if v426 {
-				v602 = v592
+				v612 = v593
 			}
-			v603 := v602
-			if v428 {
-				v603 = v586
-			}
-			v604 := v592
-			if v426 {
-				v604 = v586
-			}
-			v605 := v604
-			if v428 {
-				v605 = v589
-			}
-			v606 := v587
-			if v426 {
-				v606 = v590
-			}
-			v607 := v606
-			if v428 {
-				v607 = v593
-			}
-			v608 := v590
-			if v426 {
-				v608 = v593
-			}
-			v609 := v608
-			if v428 {
-				v609 = v587
-			}
-			v610 := v593
-			if v426 {
-				v610 = v587
-			}
-			v611 := v610
-			if v428 {
-				v611 = v590
-			}
-			v612 := v8
-			if v408 {
-				v612 = v53
-			}
-			v613 := v8
-			if v408 {
-				v613 = v55
-			}
-			v614 := v8
-			if v408 {
-				v614 = v57
-			}
-			v615 := float32(v599 * v472)
-			v616 := float32(v605 * v472)
-			v617 := float32(v611 * v472)
-			v618 := v612 + v615
-			v619 := v613 + v616
-			v620 := v614 + v617
-			v621 := v566 + v574
-			v622 := v568 + v576
-			v623 := v564 + v572
-			v624 := v566 - v574
-			v625 := v568 - v576
-			v626 := v564 - v572
-			v627 := v621 + v582
-			v628 := v622 + v584
-			v629 := v623 + v580
-			v630 := v624 + v582
-			v631 := v625 + v584
-			v632 := v626 + v580
-			v633 := v624 - v582
-			v634 := v625 - v584
-			v635 := v626 - v580
-			v636 := v621 - v582
-			v637 := v622 - v584
-			v638 := v623 - v580
-			v639 := v627 - v636
-			v640 := v639 < v8
-			v641 := v26
+			v613 := v604 + v563
+			v614 := v605 + v565
+			v615 := v604 - v563
+			v616 := v605 - v565
+			v617 := v606 - v609
+			v618 := v607 - v606
+			v619 := v608 - v607
+			v620 := v609 - v608
+			v621 := v541 - v604
+			v622 := v613 + v573
+			v623 := v614 + v575
+			v624 := v615 + v573
+			v625 := v616 + v575
+			v626 := v615 - v573
+			v627 := v616 - v575
+			v628 := v613 - v573
+			v629 := v614 - v575
+			v630 := v548 - v605
+			v631 := v622 - v628
+			v632 := v623 - v629
+			v633 := v624 - v622
+			v634 := v625 - v623
+			v635 := v626 - v624
+			v636 := v627 - v625
+			v637 := v628 - v626
+			v638 := v629 - v627
+			v639 := float32(v621 * v575)
+			v640 := v631 < v8
+			v641 := v632 < v8
+			v642 := v633 < v8
+			v643 := v26
 			if v640 {
-				v641 = v453
+				v643 = v462
 			}
-			v642 := float32(v636 * v641)
-			v643 := float32(v627 * v641)
-			v644 := v467 + v50
-			v645 := v643 - v642
-			v646 := float32(v26 / v645)
-			v647 := -v467
-			v648 := v647 - v642
-			v649 := float32(v648 * v646)
-			v650 := v467 - v642
-			v651 := float32(v650 * v646)
-			v652 := -v644
-			v653 := v642 < v652
-			v654 := v26
-			if v649 < v26 {
-				v654 = v649
+			v644 := v26
+			if v641 {
+				v644 = v462
 			}
-			v655 := v8
-			if v654 > v8 {
-				v655 = v654
+			v645 := v26
+			if v642 {
+				v645 = v462
 			}
-			v656 := v8
-			if v653 {
-				v656 = v655
+			v646 := float32(v628 * v643)
+			v647 := float32(v622 * v643)
+			v648 := float32(v629 * v644)
+			v649 := float32(v623 * v644)
+			v650 := float32(v622 * v645)
+			v651 := float32(v624 * v645)
+			v652 := v634 < v8
+			v653 := v26
+			if v652 {
+				v653 = v462
 			}
-			v657 := v644 < v643
-			v658 := v8
-			if v651 > v8 {
-				v658 = v651
+			v654 := float32(v623 * v653)
+			v655 := v647 - v646
+			v656 := v578 - v646
+			v657 := v541 - v646
+			v658 := v646 < v579
+			v659 := v576 < v647
+			v660 := -v647
+			v661 := v660
+			if v646 > v660 {
+				v661 = v646
 			}
-			v659 := v26
-			if v658 < v26 {
-				v659 = v658
+			v662 := v576 < v661
+			v663 := v649 - v648
+			v664 := float32(v26 / v655)
+			v665 := float32(v26 / v663)
+			v666 := v581 - v648
+			v667 := v548 - v648
+			v668 := v648 < v582
+			v669 := v580 < v649
+			v670 := -v649
+			v671 := v670
+			if v648 > v670 {
+				v671 = v648
 			}
-			v660 := v26
-			if v657 {
-				v660 = v659
+			v672 := v580 < v671
+			v673 := v662 || v672
+			v674 := v651 - v650
+			v675 := float32(v26 / v674)
+			v676 := v578 - v650
+			v677 := v541 - v650
+			v678 := v650 < v579
+			v679 := v576 < v651
+			v680 := -v651
+			v681 := v680
+			if v650 > v680 {
+				v681 = v650
 			}
-			v661 := -v643
-			v662 := v661
-			if v642 > v661 {
-				v662 = v642
+			v682 := v576 < v681
+			v683 := float32(v625 * v653)
+			v684 := v683 - v654
+			v685 := float32(v26 / v684)
+			v686 := v581 - v654
+			v687 := v548 - v654
+			v688 := v654 < v582
+			v689 := v580 < v683
+			v690 := -v683
+			v691 := v690
+			if v654 > v690 {
+				v691 = v654
 			}
-			v663 := v644 < v662
-			v664 := v628 - v637
-			v665 := v664 < v8
-			v666 := v26
-			if v665 {
-				v666 = v453
+			v692 := v580 < v691
+			v693 := v635 < v8
+			v694 := v682 || v692
+			v695 := v26
+			if v693 {
+				v695 = v462
 			}
-			v667 := float32(v637 * v666)
-			v668 := float32(v628 * v666)
-			v669 := v469 + v50
-			v670 := v668 - v667
-			v671 := float32(v26 / v670)
-			v672 := -v469
-			v673 := v672 - v667
-			v674 := float32(v673 * v671)
-			v675 := v469 - v667
-			v676 := float32(v675 * v671)
-			v677 := -v669
-			v678 := v667 < v677
-			v679 := v26
-			if v674 < v26 {
-				v679 = v674
+			v696 := float32(v624 * v695)
+			v697 := float32(v626 * v695)
+			v698 := v697 - v696
+			v699 := float32(v26 / v698)
+			v700 := float32(v656 * v664)
+			v701 := float32(v657 * v664)
+			v702 := float32(v666 * v665)
+			v703 := float32(v667 * v665)
+			v704 := float32(v676 * v675)
+			v705 := float32(v677 * v675)
+			v706 := v578 - v696
+			v707 := float32(v686 * v685)
+			v708 := float32(v687 * v685)
+			v709 := v26
+			if v700 < v26 {
+				v709 = v700
 			}
-			v680 := v656
-			if v679 > v656 {
-				v680 = v679
+			v710 := v8
+			if v701 > v8 {
+				v710 = v701
 			}
-			v681 := v656
-			if v678 {
-				v681 = v680
+			v711 := v26
+			if v702 < v26 {
+				v711 = v702
 			}
-			v682 := v669 < v668
-			v683 := v8
-			if v676 > v8 {
-				v683 = v676
+			v712 := v8
+			if v709 > v8 {
+				v712 = v709
 			}
-			v684 := v660
-			if v683 < v660 {
-				v684 = v683
+			v713 := v26
+			if v710 < v26 {
+				v713 = v710
 			}
-			v685 := v660
-			if v682 {
-				v685 = v684
+			v714 := v8
+			if v703 > v8 {
+				v714 = v703
 			}
-			v686 := -v668
-			v687 := v686
-			if v667 > v686 {
-				v687 = v667
+			v715 := v8
+			if v658 {
+				v715 = v712
 			}
-			v688 := v669 < v687
-			v689 := v663 || v688
-			v690 := v685 < v681
-			v691 := v689 || v690
-			v692 := v629 - v638
-			v693 := float32(v639 * v681)
-			v694 := float32(v664 * v681)
-			v695 := float32(v692 * v681)
-			v696 := v636 + v693
-			v697 := v637 + v694
-			v698 := v638 + v695
-			v699 := float32(v639 * v685)
-			v700 := float32(v664 * v685)
-			v701 := float32(v692 * v685)
-			v702 := v636 + v699
-			v703 := v637 + v700
-			v704 := v638 + v701
-			v705 := v8 < v681
-			v706 := v705 && !v691
-			v707 := float32(1e+30)
-			v708 := v707
-			if v706 {
-				v708 = v698
+			v716 := v26
+			if v659 {
+				v716 = v713
 			}
-			v709 := v704
-			if v691 {
-				v709 = v707
+			v717 := v26
+			if v704 < v26 {
+				v717 = v704
 			}
-			v710 := v630 - v627
-			v711 := v710 < v8
-			v712 := v26
-			if v711 {
-				v712 = v453
+			v718 := v715
+			if v711 > v715 {
+				v718 = v711
 			}
-			v713 := float32(v627 * v712)
-			v714 := float32(v630 * v712)
-			v715 := v714 - v713
-			v716 := float32(v26 / v715)
-			v717 := v647 - v713
-			v718 := float32(v717 * v716)
-			v719 := v467 - v713
-			v720 := float32(v719 * v716)
-			v721 := v713 < v652
-			v722 := v26
-			if v718 < v26 {
-				v722 = v718
+			v719 := v716
+			if v714 < v716 {
+				v719 = v714
+			}
+			v720 := v8
+			if v717 > v8 {
+				v720 = v717
+			}
+			v721 := v715
+			if v668 {
+				v721 = v718
+			}
+			v722 := v716
+			if v669 {
+				v722 = v719
 			}
 			v723 := v8
-			if v722 > v8 {
-				v723 = v722
+			if v678 {
+				v723 = v720
 			}
-			v724 := v8
-			if v721 {
-				v724 = v723
+			v724 := v722 < v721
+			v725 := float32(v631 * v721)
+			v726 := float32(v632 * v721)
+			v727 := v673 || v724
+			v728 := float32(v617 * v721)
+			v729 := float32(v631 * v722)
+			v730 := float32(v632 * v722)
+			v731 := float32(v617 * v722)
+			v732 := v8 < v721
+			v733 := v628 + v725
+			v734 := v629 + v726
+			v735 := v609 + v728
+			v736 := v628 + v729
+			v737 := v629 + v730
+			v738 := v609 + v731
+			v739 := v732 && !v727
+			v740 := v8
+			if v705 > v8 {
+				v740 = v705
 			}
-			v725 := v644 < v714
-			v726 := v8
-			if v720 > v8 {
-				v726 = v720
-			}
-			v727 := v26
-			if v726 < v26 {
-				v727 = v726
-			}
-			v728 := v26
-			if v725 {
-				v728 = v727
-			}
-			v729 := -v714
-			v730 := v729
-			if v713 > v729 {
-				v730 = v713
-			}
-			v731 := v644 < v730
-			v732 := v631 - v628
-			v733 := v732 < v8
-			v734 := v26
-			if v733 {
-				v734 = v453
-			}
-			v735 := float32(v628 * v734)
-			v736 := float32(v631 * v734)
-			v737 := v736 - v735
-			v738 := float32(v26 / v737)
-			v739 := v672 - v735
-			v740 := float32(v739 * v738)
-			v741 := v469 - v735
-			v742 := float32(v741 * v738)
-			v743 := v735 < v677
-			v744 := v26
+			v741 := v26
 			if v740 < v26 {
-				v744 = v740
+				v741 = v740
 			}
-			v745 := v724
-			if v744 > v724 {
-				v745 = v744
+			v742 := v636 < v8
+			v743 := v637 < v8
+			v744 := float32(1e+30)
+			v745 := v744
+			if v739 {
+				v745 = v735
 			}
-			v746 := v724
-			if v743 {
-				v746 = v745
+			v746 := v738
+			if v727 {
+				v746 = v744
 			}
-			v747 := v669 < v736
-			v748 := v8
-			if v742 > v8 {
-				v748 = v742
+			v747 := v26
+			if v679 {
+				v747 = v741
 			}
-			v749 := v728
-			if v748 < v728 {
+			v748 := v26
+			if v707 < v26 {
+				v748 = v707
+			}
+			v749 := v723
+			if v748 > v723 {
 				v749 = v748
 			}
-			v750 := v728
-			if v747 {
+			v750 := v723
+			if v688 {
 				v750 = v749
 			}
-			v751 := -v736
-			v752 := v751
-			if v735 > v751 {
-				v752 = v735
+			v751 := v8
+			if v708 > v8 {
+				v751 = v708
 			}
-			v753 := v669 < v752
-			v754 := v731 || v753
-			v755 := v750 < v746
-			v756 := v754 || v755
-			v757 := v632 - v629
-			v758 := float32(v710 * v746)
-			v759 := float32(v732 * v746)
-			v760 := float32(v757 * v746)
-			v761 := v627 + v758
-			v762 := v628 + v759
-			v763 := v629 + v760
-			v764 := float32(v710 * v750)
-			v765 := float32(v732 * v750)
-			v766 := float32(v757 * v750)
-			v767 := v627 + v764
-			v768 := v628 + v765
-			v769 := v629 + v766
-			v770 := v8 < v746
-			v771 := v770 && !v756
-			v772 := v707
-			if v771 {
-				v772 = v763
+			v752 := v747
+			if v751 < v747 {
+				v752 = v751
 			}
-			v773 := v769
-			if v756 {
-				v773 = v707
+			v753 := v747
+			if v689 {
+				v753 = v752
 			}
-			v774 := v633 - v630
-			v775 := v774 < v8
-			v776 := v26
-			if v775 {
-				v776 = v453
+			v754 := v753 < v750
+			v755 := v694 || v754
+			v756 := float32(v633 * v750)
+			v757 := float32(v634 * v750)
+			v758 := float32(v618 * v750)
+			v759 := v622 + v756
+			v760 := v623 + v757
+			v761 := v606 + v758
+			v762 := float32(v633 * v753)
+			v763 := float32(v634 * v753)
+			v764 := float32(v618 * v753)
+			v765 := v622 + v762
+			v766 := v623 + v763
+			v767 := v606 + v764
+			v768 := v8 < v750
+			v769 := v768 && !v755
+			v770 := v26
+			if v742 {
+				v770 = v462
 			}
-			v777 := float32(v630 * v776)
-			v778 := float32(v633 * v776)
-			v779 := v778 - v777
-			v780 := float32(v26 / v779)
-			v781 := v647 - v777
-			v782 := float32(v781 * v780)
-			v783 := v467 - v777
-			v784 := float32(v783 * v780)
-			v785 := v777 < v652
-			v786 := v26
-			if v782 < v26 {
-				v786 = v782
+			v771 := v26
+			if v743 {
+				v771 = v462
 			}
+			v772 := v744
+			if v769 {
+				v772 = v761
+			}
+			v773 := float32(v625 * v770)
+			v774 := float32(v627 * v770)
+			v775 := float32(v626 * v771)
+			v776 := float32(v628 * v771)
+			v777 := v638 < v8
+			v778 := v767
+			if v755 {
+				v778 = v744
+			}
+			v779 := float32(v706 * v699)
+			v780 := v541 - v696
+			v781 := float32(v780 * v699)
+			v782 := v696 < v579
+			v783 := v26
+			if v779 < v26 {
+				v783 = v779
+			}
+			v784 := v8
+			if v783 > v8 {
+				v784 = v783
+			}
+			v785 := v8
+			if v782 {
+				v785 = v784
+			}
+			v786 := v576 < v697
 			v787 := v8
-			if v786 > v8 {
-				v787 = v786
+			if v781 > v8 {
+				v787 = v781
 			}
-			v788 := v8
-			if v785 {
+			v788 := v26
+			if v787 < v26 {
 				v788 = v787
 			}
-			v789 := v644 < v778
-			v790 := v8
-			if v784 > v8 {
-				v790 = v784
+			v789 := v26
+			if v786 {
+				v789 = v788
 			}
-			v791 := v26
-			if v790 < v26 {
-				v791 = v790
+			v790 := -v697
+			v791 := v790
+			if v696 > v790 {
+				v791 = v696
 			}
-			v792 := v26
-			if v789 {
-				v792 = v791
+			v792 := v576 < v791
+			v793 := v774 - v773
+			v794 := float32(v26 / v793)
+			v795 := v581 - v773
+			v796 := v548 - v773
+			v797 := v773 < v582
+			v798 := v580 < v774
+			v799 := -v774
+			v800 := v799
+			if v773 > v799 {
+				v800 = v773
 			}
-			v793 := -v778
-			v794 := v793
-			if v777 > v793 {
-				v794 = v777
+			v801 := v580 < v800
+			v802 := v792 || v801
+			v803 := v776 - v775
+			v804 := float32(v26 / v803)
+			v805 := v578 - v775
+			v806 := v541 - v775
+			v807 := v775 < v579
+			v808 := float32(v795 * v794)
+			v809 := float32(v796 * v794)
+			v810 := v576 < v776
+			v811 := -v776
+			v812 := v811
+			if v775 > v811 {
+				v812 = v775
 			}
-			v795 := v644 < v794
-			v796 := v634 - v631
-			v797 := v796 < v8
-			v798 := v26
+			v813 := v576 < v812
+			v814 := v26
+			if v777 {
+				v814 = v462
+			}
+			v815 := float32(v627 * v814)
+			v816 := float32(v629 * v814)
+			v817 := v26
+			if v808 < v26 {
+				v817 = v808
+			}
+			v818 := v8
+			if v809 > v8 {
+				v818 = v809
+			}
+			v819 := float32(v805 * v804)
+			v820 := v785
+			if v817 > v785 {
+				v820 = v817
+			}
+			v821 := v789
+			if v818 < v789 {
+				v821 = v818
+			}
+			v822 := float32(v806 * v804)
+			v823 := v785
 			if v797 {
-				v798 = v453
+				v823 = v820
 			}
-			v799 := float32(v631 * v798)
-			v800 := float32(v634 * v798)
-			v801 := v800 - v799
-			v802 := float32(v26 / v801)
-			v803 := v672 - v799
-			v804 := float32(v803 * v802)
-			v805 := v469 - v799
-			v806 := float32(v805 * v802)
-			v807 := v799 < v677
-			v808 := v26
-			if v804 < v26 {
-				v808 = v804
+			v824 := v789
+			if v798 {
+				v824 = v821
 			}
-			v809 := v788
-			if v808 > v788 {
-				v809 = v808
+			v825 := v816 - v815
+			v826 := v824 < v823
+			v827 := float32(v635 * v823)
+			v828 := float32(v636 * v823)
+			v829 := v802 || v826
+			v830 := float32(v619 * v823)
+			v831 := float32(v635 * v824)
+			v832 := float32(v636 * v824)
+			v833 := float32(v619 * v824)
+			v834 := v8 < v823
+			v835 := v624 + v827
+			v836 := v625 + v828
+			v837 := v607 + v830
+			v838 := v624 + v831
+			v839 := v625 + v832
+			v840 := v607 + v833
+			v841 := v834 && !v829
+			v842 := v26
+			if v819 < v26 {
+				v842 = v819
 			}
-			v810 := v788
+			v843 := v8
+			if v842 > v8 {
+				v843 = v842
+			}
+			v844 := v744
+			if v841 {
+				v844 = v837
+			}
+			v845 := v840
+			if v829 {
+				v845 = v744
+			}
+			v846 := v8
 			if v807 {
-				v810 = v809
+				v846 = v843
 			}
-			v811 := v669 < v800
-			v812 := v8
-			if v806 > v8 {
-				v812 = v806
+			v847 := v8
+			if v822 > v8 {
+				v847 = v822
 			}
-			v813 := v792
-			if v812 < v792 {
-				v813 = v812
+			v848 := v26
+			if v847 < v26 {
+				v848 = v847
 			}
-			v814 := v792
-			if v811 {
-				v814 = v813
+			v849 := v26
+			if v810 {
+				v849 = v848
 			}
-			v815 := -v800
-			v816 := v815
-			if v799 > v815 {
-				v816 = v799
+			v850 := float32(v26 / v825)
+			v851 := v581 - v815
+			v852 := v548 - v815
+			v853 := v815 < v582
+			v854 := v580 < v816
+			v855 := -v816
+			v856 := float32(v851 * v850)
+			v857 := float32(v852 * v850)
+			v858 := v855
+			if v815 > v855 {
+				v858 = v815
 			}
-			v817 := v669 < v816
-			v818 := v795 || v817
-			v819 := v814 < v810
-			v820 := v818 || v819
-			v821 := v635 - v632
-			v822 := float32(v774 * v810)
-			v823 := float32(v796 * v810)
-			v824 := float32(v821 * v810)
-			v825 := v630 + v822
-			v826 := v631 + v823
-			v827 := v632 + v824
-			v828 := float32(v774 * v814)
-			v829 := float32(v796 * v814)
-			v830 := float32(v821 * v814)
-			v831 := v630 + v828
-			v832 := v631 + v829
-			v833 := v632 + v830
-			v834 := v8 < v810
-			v835 := v834 && !v820
-			v836 := v707
-			if v835 {
-				v836 = v827
+			v859 := v580 < v858
+			v860 := v813 || v859
+			v861 := float32(v630 * v573)
+			v862 := v639 - v861
+			v863 := float32(v862 * v611)
+			v864 := float32(v563 * v630)
+			v865 := v26
+			if v856 < v26 {
+				v865 = v856
 			}
-			v837 := v833
-			if v820 {
-				v837 = v707
+			v866 := v8
+			if v857 > v8 {
+				v866 = v857
 			}
-			v838 := v636 - v633
-			v839 := v838 < v8
-			v840 := v26
-			if v839 {
-				v840 = v453
+			v867 := float32(v565 * v621)
+			v868 := v846
+			if v865 > v846 {
+				v868 = v865
 			}
-			v841 := float32(v633 * v840)
-			v842 := float32(v636 * v840)
-			v843 := v842 - v841
-			v844 := float32(v26 / v843)
-			v845 := v647 - v841
-			v846 := float32(v845 * v844)
-			v847 := v467 - v841
-			v848 := float32(v847 * v844)
-			v849 := v841 < v652
-			v850 := v26
-			if v846 < v26 {
-				v850 = v846
+			v869 := v849
+			if v866 < v849 {
+				v869 = v866
 			}
-			v851 := v8
-			if v850 > v8 {
-				v851 = v850
-			}
-			v852 := v8
-			if v849 {
-				v852 = v851
-			}
-			v853 := v644 < v842
-			v854 := v8
-			if v848 > v8 {
-				v854 = v848
-			}
-			v855 := v26
-			if v854 < v26 {
-				v855 = v854
-			}
-			v856 := v26
+			v870 := v864 - v867
+			v871 := v846
 			if v853 {
-				v856 = v855
+				v871 = v868
 			}
-			v857 := -v842
-			v858 := v857
-			if v841 > v857 {
-				v858 = v841
+			v872 := v849
+			if v854 {
+				v872 = v869
 			}
-			v859 := v644 < v858
-			v860 := v637 - v634
-			v861 := v860 < v8
-			v862 := v26
-			if v861 {
-				v862 = v453
+			v873 := float32(v870 * v611)
+			v874 := v872 < v871
+			v875 := float32(v637 * v871)
+			v876 := float32(v638 * v871)
+			v877 := v860 || v874
+			v878 := float32(v620 * v871)
+			v879 := float32(v637 * v872)
+			v880 := float32(v638 * v872)
+			v881 := float32(v620 * v872)
+			v882 := v8 < v871
+			v883 := v626 + v875
+			v884 := v627 + v876
+			v885 := v608 + v878
+			v886 := v626 + v879
+			v887 := v627 + v880
+			v888 := v608 + v881
+			v889 := v882 && !v877
+			v890 := float32(v542 * v863)
+			v891 := float32(v571 * v873)
+			v892 := v744
+			if v889 {
+				v892 = v885
 			}
-			v863 := float32(v634 * v862)
-			v864 := float32(v637 * v862)
-			v865 := v864 - v863
-			v866 := float32(v26 / v865)
-			v867 := v672 - v863
-			v868 := float32(v867 * v866)
-			v869 := v469 - v863
-			v870 := float32(v869 * v866)
-			v871 := v863 < v677
-			v872 := v26
-			if v868 < v26 {
-				v872 = v868
+			v893 := v888
+			if v877 {
+				v893 = v744
 			}
-			v873 := v852
-			if v872 > v852 {
-				v873 = v872
+			v894 := v586 + v890
+			v895 := v894 + v891
+			v896 := math.Float32frombits(math.Float32bits(v863) &^ (1 << 31))
+			v897 := math.Float32frombits(math.Float32bits(v873) &^ (1 << 31))
+			v898 := v897
+			if v896 > v897 {
+				v898 = v896
 			}
-			v874 := v852
-			if v871 {
-				v874 = v873
+			v899 := float32(1.0001)
+			v900 := v898 <= v899
+			v901 := v744
+			if v900 {
+				v901 = v895
 			}
-			v875 := v669 < v864
-			v876 := v8
-			if v870 > v8 {
-				v876 = v870
+			v902 := v578 - v604
+			v903 := float32(v902 * v575)
+			v904 := v903 - v861
+			v905 := float32(v904 * v611)
+			v906 := float32(v565 * v902)
+			v907 := v864 - v906
+			v908 := float32(v907 * v611)
+			v909 := float32(v542 * v905)
+			v910 := float32(v571 * v908)
+			v911 := math.Float32frombits(math.Float32bits(v905) &^ (1 << 31))
+			v912 := math.Float32frombits(math.Float32bits(v908) &^ (1 << 31))
+			v913 := v912
+			if v911 > v912 {
+				v913 = v911
 			}
-			v877 := v856
-			if v876 < v856 {
-				v877 = v876
+			v914 := v913 <= v899
+			v915 := v581 - v605
+			v916 := float32(v915 * v573)
+			v917 := v586 + v909
+			v918 := v903 - v916
+			v919 := float32(v918 * v611)
+			v920 := float32(v563 * v915)
+			v921 := v920 - v906
+			v922 := float32(v921 * v611)
+			v923 := float32(v542 * v919)
+			v924 := float32(v571 * v922)
+			v925 := math.Float32frombits(math.Float32bits(v919) &^ (1 << 31))
+			v926 := v917 + v910
+			v927 := math.Float32frombits(math.Float32bits(v922) &^ (1 << 31))
+			v928 := v927
+			if v925 > v927 {
+				v928 = v925
 			}
-			v878 := v856
-			if v875 {
-				v878 = v877
+			v929 := v928 <= v899
+			v930 := v586 + v923
+			v931 := v639 - v916
+			v932 := float32(v931 * v611)
+			v933 := v920 - v867
+			v934 := float32(v933 * v611)
+			v935 := v744
+			if v914 {
+				v935 = v926
 			}
-			v879 := -v864
-			v880 := v879
-			if v863 > v879 {
-				v880 = v863
+			v936 := float32(v542 * v932)
+			v937 := float32(v571 * v934)
+			v938 := v586 + v936
+			v939 := v930 + v924
+			v940 := v938 + v937
+			v941 := math.Float32frombits(math.Float32bits(v932) &^ (1 << 31))
+			v942 := math.Float32frombits(math.Float32bits(v934) &^ (1 << 31))
+			v943 := v942
+			if v941 > v942 {
+				v943 = v941
 			}
-			v881 := v669 < v880
-			v882 := v859 || v881
-			v883 := v878 < v874
-			v884 := v882 || v883
-			v885 := v638 - v635
-			v886 := float32(v838 * v874)
-			v887 := float32(v860 * v874)
-			v888 := float32(v885 * v874)
-			v889 := v633 + v886
-			v890 := v634 + v887
-			v891 := v635 + v888
-			v892 := float32(v838 * v878)
-			v893 := float32(v860 * v878)
-			v894 := float32(v885 * v878)
-			v895 := v633 + v892
-			v896 := v634 + v893
-			v897 := v635 + v894
-			v898 := v8 < v874
-			v899 := v898 && !v884
-			v900 := v707
-			if v899 {
-				v900 = v891
+			v944 := v943 <= v899
+			v945 := float32(3.1e-05)
+			v946 := float32(v733 * v945)
+			v947 := float32(1.9e-05)
+			v948 := float32(v734 * v947)
+			v949 := v946 + v948
+			v950 := v744
+			if v929 {
+				v950 = v939
 			}
-			v901 := v897
-			if v884 {
-				v901 = v707
+			v951 := v744
+			if v944 {
+				v951 = v940
 			}
-			v902 := float32(v574 * v584)
-			v903 := float32(v576 * v582)
-			v904 := v902 - v903
-			v905 := float32(v26 / v904)
-			v906 := v467 - v566
-			v907 := v469 - v568
-			v908 := float32(v906 * v584)
-			v909 := float32(v907 * v582)
-			v910 := v908 - v909
-			v911 := float32(v910 * v905)
-			v912 := float32(v574 * v907)
-			v913 := float32(v576 * v906)
-			v914 := v912 - v913
-			v915 := float32(v914 * v905)
-			v916 := float32(v572 * v911)
-			v917 := float32(v580 * v915)
-			v918 := v564 + v916
-			v919 := v918 + v917
-			v920 := math.Float32frombits(math.Float32bits(v911) &^ (1 << 31))
-			v921 := math.Float32frombits(math.Float32bits(v915) &^ (1 << 31))
-			v922 := v921
-			if v920 > v921 {
-				v922 = v920
+			v952 := v949 - v745
+			v953 := float32(v736 * v945)
+			v954 := float32(v737 * v947)
+			v955 := v953 + v954
+			v956 := v955 - v746
+			v957 := v952 < v956
+			v958 := v733
+			if v957 {
+				v958 = v736
 			}
-			v923 := float32(1.0001)
-			v924 := v922 <= v923
-			v925 := v707
-			if v924 {
-				v925 = v919
+			v959 := v734
+			if v957 {
+				v959 = v737
 			}
-			v926 := v647 - v566
-			v927 := float32(v926 * v584)
-			v928 := v927 - v909
-			v929 := float32(v928 * v905)
-			v930 := float32(v576 * v926)
-			v931 := v912 - v930
-			v932 := float32(v931 * v905)
-			v933 := float32(v572 * v929)
-			v934 := float32(v580 * v932)
-			v935 := v564 + v933
-			v936 := v935 + v934
-			v937 := math.Float32frombits(math.Float32bits(v929) &^ (1 << 31))
-			v938 := math.Float32frombits(math.Float32bits(v932) &^ (1 << 31))
-			v939 := v938
-			if v937 > v938 {
-				v939 = v937
+			v960 := v952
+			if v956 > v952 {
+				v960 = v956
 			}
-			v940 := v939 <= v923
-			v941 := v707
-			if v940 {
-				v941 = v936
+			v961 := float32(v759 * v945)
+			v962 := float32(v760 * v947)
+			v963 := v961 + v962
+			v964 := v963 - v772
+			v965 := v960 < v964
+			v966 := v958
+			if v965 {
+				v966 = v759
 			}
-			v942 := v672 - v568
-			v943 := float32(v942 * v582)
-			v944 := v927 - v943
-			v945 := float32(v944 * v905)
-			v946 := float32(v574 * v942)
-			v947 := v946 - v930
-			v948 := float32(v947 * v905)
-			v949 := float32(v572 * v945)
-			v950 := float32(v580 * v948)
-			v951 := v564 + v949
-			v952 := v951 + v950
-			v953 := math.Float32frombits(math.Float32bits(v945) &^ (1 << 31))
-			v954 := math.Float32frombits(math.Float32bits(v948) &^ (1 << 31))
-			v955 := v954
-			if v953 > v954 {
-				v955 = v953
+			v967 := v959
+			if v965 {
+				v967 = v760
 			}
-			v956 := v955 <= v923
-			v957 := v707
-			if v956 {
-				v957 = v952
+			v968 := v960
+			if v964 > v960 {
+				v968 = v964
 			}
-			v958 := v908 - v943
-			v959 := float32(v958 * v905)
-			v960 := v946 - v913
-			v961 := float32(v960 * v905)
-			v962 := float32(v572 * v959)
-			v963 := float32(v580 * v961)
-			v964 := v564 + v962
-			v965 := v964 + v963
-			v966 := math.Float32frombits(math.Float32bits(v959) &^ (1 << 31))
-			v967 := math.Float32frombits(math.Float32bits(v961) &^ (1 << 31))
-			v968 := v967
-			if v966 > v967 {
-				v968 = v966
+			v969 := float32(v765 * v945)
+			v970 := float32(v766 * v947)
+			v971 := v969 + v970
+			v972 := v971 - v778
+			v973 := v968 < v972
+			v974 := v966
+			if v973 {
+				v974 = v765
 			}
-			v969 := v968 <= v923
-			v970 := v707
-			if v969 {
-				v970 = v965
+			v975 := v967
+			if v973 {
+				v975 = v766
 			}
-			v971 := float32(3.1e-05)
-			v972 := float32(v696 * v971)
-			v973 := float32(1.9e-05)
-			v974 := float32(v697 * v973)
-			v975 := v972 + v974
-			v976 := v975 - v708
-			v977 := float32(v702 * v971)
-			v978 := float32(v703 * v973)
+			v976 := v968
+			if v972 > v968 {
+				v976 = v972
+			}
+			v977 := float32(v835 * v945)
+			v978 := float32(v836 * v947)
 			v979 := v977 + v978
-			v980 := v979 - v709
+			v980 := v979 - v844
 			v981 := v976 < v980
-			v982 := v696
+			v982 := v974
 			if v981 {
-				v982 = v702
+				v982 = v835
 			}
-			v983 := v697
+			v983 := v975
 			if v981 {
-				v983 = v703
+				v983 = v836
 			}
-			v984 := v708
-			if v981 {
-				v984 = v709
-			}
-			v985 := v8
-			if v981 {
-				v985 = v26
-			}
-			v986 := v976
+			v984 := v976
 			if v980 > v976 {
-				v986 = v980
+				v984 = v980
 			}
-			v987 := float32(v761 * v971)
-			v988 := float32(v762 * v973)
-			v989 := v987 + v988
-			v990 := v989 - v772
-			v991 := v986 < v990
-			v992 := v982
-			if v991 {
-				v992 = v761
+			v985 := float32(v838 * v945)
+			v986 := float32(v839 * v947)
+			v987 := v985 + v986
+			v988 := v987 - v845
+			v989 := v984 < v988
+			v990 := v982
+			if v989 {
+				v990 = v838
 			}
-			v993 := v983
-			if v991 {
-				v993 = v762
+			v991 := v983
+			if v989 {
+				v991 = v839
 			}
-			v994 := v984
-			if v991 {
-				v994 = v772
+			v992 := v984
+			if v988 > v984 {
+				v992 = v988
 			}
-			v995 := float32(2)
-			v996 := v985
-			if v991 {
-				v996 = v995
+			v993 := float32(v883 * v945)
+			v994 := float32(v884 * v947)
+			v995 := v993 + v994
+			v996 := v995 - v892
+			v997 := v992 < v996
+			v998 := v990
+			if v997 {
+				v998 = v883
 			}
-			v997 := v986
-			if v990 > v986 {
-				v997 = v990
+			v999 := v991
+			if v997 {
+				v999 = v884
 			}
-			v998 := float32(v767 * v971)
-			v999 := float32(v768 * v973)
-			v1000 := v998 + v999
-			v1001 := v1000 - v773
-			v1002 := v997 < v1001
-			v1003 := v992
-			if v1002 {
-				v1003 = v767
+			v1000 := v992
+			if v996 > v992 {
+				v1000 = v996
 			}
-			v1004 := v993
-			if v1002 {
-				v1004 = v768
+			v1001 := float32(v886 * v945)
+			v1002 := float32(v887 * v947)
+			v1003 := v1001 + v1002
+			v1004 := v1003 - v893
+			v1005 := v1000 < v1004
+			v1006 := v998
+			if v1005 {
+				v1006 = v886
 			}
-			v1005 := v994
-			if v1002 {
-				v1005 = v773
+			v1007 := v999
+			if v1005 {
+				v1007 = v887
 			}
-			v1006 := float32(3)
-			v1007 := v996
-			if v1002 {
-				v1007 = v1006
+			v1008 := v1000
+			if v1004 > v1000 {
+				v1008 = v1004
 			}
-			v1008 := v997
-			if v1001 > v997 {
-				v1008 = v1001
-			}
-			v1009 := float32(v825 * v971)
-			v1010 := float32(v826 * v973)
+			v1009 := float32(v541 * v945)
+			v1010 := float32(v548 * v947)
 			v1011 := v1009 + v1010
-			v1012 := v1011 - v836
+			v1012 := v1011 - v901
 			v1013 := v1008 < v1012
-			v1014 := v1003
+			v1014 := v1006
 			if v1013 {
-				v1014 = v825
+				v1014 = v541
 			}
-			v1015 := v1004
+			v1015 := v1007
 			if v1013 {
-				v1015 = v826
+				v1015 = v548
 			}
-			v1016 := v1005
-			if v1013 {
-				v1016 = v836
-			}
-			v1017 := float32(4)
-			v1018 := v1007
-			if v1013 {
-				v1018 = v1017
-			}
-			v1019 := v1008
+			v1016 := v1008
 			if v1012 > v1008 {
-				v1019 = v1012
+				v1016 = v1012
 			}
-			v1020 := float32(v831 * v971)
-			v1021 := float32(v832 * v973)
-			v1022 := v1020 + v1021
-			v1023 := v1022 - v837
-			v1024 := v1019 < v1023
-			v1025 := v1014
-			if v1024 {
-				v1025 = v831
+			v1017 := float32(v578 * v945)
+			v1018 := v1017 + v1010
+			v1019 := v1018 - v935
+			v1020 := v1016 < v1019
+			v1021 := v1014
+			if v1020 {
+				v1021 = v578
 			}
-			v1026 := v1015
-			if v1024 {
-				v1026 = v832
+			v1022 := v1015
+			if v1020 {
+				v1022 = v548
 			}
-			v1027 := v1016
-			if v1024 {
-				v1027 = v837
+			v1023 := v1016
+			if v1019 > v1016 {
+				v1023 = v1019
 			}
-			v1028 := float32(5)
-			v1029 := v1018
-			if v1024 {
-				v1029 = v1028
+			v1024 := float32(v581 * v947)
+			v1025 := v1017 + v1024
+			v1026 := v1025 - v950
+			v1027 := v1023 < v1026
+			v1028 := v1021
+			if v1027 {
+				v1028 = v578
 			}
-			v1030 := v1019
-			if v1023 > v1019 {
-				v1030 = v1023
+			v1029 := v1022
+			if v1027 {
+				v1029 = v581
 			}
-			v1031 := float32(v889 * v971)
-			v1032 := float32(v890 * v973)
-			v1033 := v1031 + v1032
-			v1034 := v1033 - v900
-			v1035 := v1030 < v1034
-			v1036 := v1025
-			if v1035 {
-				v1036 = v889
+			v1030 := v1023
+			if v1026 > v1023 {
+				v1030 = v1026
 			}
-			v1037 := v1026
-			if v1035 {
-				v1037 = v890
+			v1031 := v1009 + v1024
+			v1032 := v1031 - v951
+			v1033 := v1030 < v1032
+			v1034 := v1028
+			if v1033 {
+				v1034 = v541
 			}
-			v1038 := v1027
-			if v1035 {
-				v1038 = v900
+			v1035 := v1029
+			if v1033 {
+				v1035 = v581
 			}
-			v1039 := float32(6)
-			v1040 := v1029
-			if v1035 {
-				v1040 = v1039
+			v1036 := v745 < v5
+			v1037 := v733 - v1034
+			v1038 := v734 - v1035
+			v1039 := v8
+			if v1036 {
+				v1039 = v1037
 			}
-			v1041 := v1030
-			if v1034 > v1030 {
-				v1041 = v1034
+			v1040 := v8
+			if v1036 {
+				v1040 = v1038
 			}
-			v1042 := float32(v895 * v971)
-			v1043 := float32(v896 * v973)
-			v1044 := v1042 + v1043
-			v1045 := v1044 - v901
-			v1046 := v1041 < v1045
-			v1047 := v1036
+			v1041 := v746 < v5
+			v1042 := v736 - v1034
+			v1043 := v8
+			if v1041 {
+				v1043 = v1042
+			}
+			v1044 := v737 - v1035
+			v1045 := v8
+			if v1041 {
+				v1045 = v1044
+			}
+			v1046 := v772 < v5
+			v1047 := v759 - v1034
+			v1048 := v8
 			if v1046 {
-				v1047 = v895
+				v1048 = v1047
 			}
-			v1048 := v1037
+			v1049 := v760 - v1035
+			v1050 := v8
 			if v1046 {
-				v1048 = v896
+				v1050 = v1049
 			}
-			v1049 := v1038
-			if v1046 {
-				v1049 = v901
+			v1051 := v778 < v5
+			v1052 := v765 - v1034
+			v1053 := v8
+			if v1051 {
+				v1053 = v1052
 			}
-			v1050 := float32(7)
-			v1051 := v1040
-			if v1046 {
-				v1051 = v1050
+			v1054 := v766 - v1035
+			v1055 := v8
+			if v1051 {
+				v1055 = v1054
 			}
-			v1052 := v1041
-			if v1045 > v1041 {
-				v1052 = v1045
+			v1056 := v844 < v5
+			v1057 := v835 - v1034
+			v1058 := v8
+			if v1056 {
+				v1058 = v1057
 			}
-			v1053 := float32(v467 * v971)
-			v1054 := float32(v469 * v973)
-			v1055 := v1053 + v1054
-			v1056 := v1055 - v925
-			v1057 := v1052 < v1056
-			v1058 := v1047
-			if v1057 {
-				v1058 = v467
+			v1059 := v836 - v1035
+			v1060 := v8
+			if v1056 {
+				v1060 = v1059
 			}
-			v1059 := v1048
-			if v1057 {
-				v1059 = v469
+			v1061 := v845 < v5
+			v1062 := v838 - v1034
+			v1063 := v8
+			if v1061 {
+				v1063 = v1062
 			}
-			v1060 := v1049
-			if v1057 {
-				v1060 = v925
+			v1064 := v839 - v1035
+			v1065 := v8
+			if v1061 {
+				v1065 = v1064
 			}
-			v1061 := float32(8)
-			v1062 := v1051
-			if v1057 {
-				v1062 = v1061
+			v1066 := v892 < v5
+			v1067 := v883 - v1034
+			v1068 := v8
+			if v1066 {
+				v1068 = v1067
 			}
-			v1063 := v1052
-			if v1056 > v1052 {
-				v1063 = v1056
+			v1069 := v884 - v1035
+			v1070 := v8
+			if v1066 {
+				v1070 = v1069
 			}
-			v1064 := float32(v647 * v971)
-			v1065 := v1064 + v1054
-			v1066 := v1065 - v941
-			v1067 := v1063 < v1066
-			v1068 := v1058
-			if v1067 {
-				v1068 = v647
+			v1071 := v893 < v5
+			v1072 := v886 - v1034
+			v1073 := v8
+			if v1071 {
+				v1073 = v1072
 			}
-			v1069 := v1059
-			if v1067 {
-				v1069 = v469
+			v1074 := v887 - v1035
+			v1075 := v8
+			if v1071 {
+				v1075 = v1074
 			}
-			v1070 := v1060
-			if v1067 {
-				v1070 = v941
+			v1076 := v901 < v5
+			v1077 := v541 - v1034
+			v1078 := v8
+			if v1076 {
+				v1078 = v1077
 			}
-			v1071 := float32(9)
-			v1072 := v1062
-			if v1067 {
-				v1072 = v1071
+			v1079 := v548 - v1035
+			v1080 := v8
+			if v1076 {
+				v1080 = v1079
 			}
-			v1073 := v1063
-			if v1066 > v1063 {
-				v1073 = v1066
+			v1081 := v935 < v5
+			v1082 := v578 - v1034
+			v1083 := v8
+			if v1081 {
+				v1083 = v1082
 			}
-			v1074 := float32(v672 * v973)
-			v1075 := v1064 + v1074
-			v1076 := v1075 - v957
-			v1077 := v1073 < v1076
-			v1078 := v1068
-			if v1077 {
-				v1078 = v647
+			v1084 := v8
+			if v1081 {
+				v1084 = v1079
 			}
-			v1079 := v1069
-			if v1077 {
-				v1079 = v672
+			v1085 := v950 < v5
+			v1086 := v8
+			if v1085 {
+				v1086 = v1082
 			}
-			v1080 := v1070
-			if v1077 {
-				v1080 = v957
+			v1087 := v581 - v1035
+			v1088 := v8
+			if v1085 {
+				v1088 = v1087
 			}
-			v1081 := float32(10)
-			v1082 := v1072
-			if v1077 {
-				v1082 = v1081
+			v1089 := v951 < v5
+			v1090 := v8
+			if v1089 {
+				v1090 = v1077
 			}
-			v1083 := v1073
-			if v1076 > v1073 {
-				v1083 = v1076
+			v1091 := v8
+			if v1089 {
+				v1091 = v1087
 			}
-			v1084 := v1053 + v1074
-			v1085 := v1084 - v970
-			v1086 := v1083 < v1085
-			v1087 := v1078
-			if v1086 {
-				v1087 = v467
+			v1092 := float32(v1039 * v1039)
+			v1093 := float32(v1040 * v1040)
+			v1094 := v1092 + v1093
+			v1095 := float32(v1043 * v1043)
+			v1096 := float32(v1045 * v1045)
+			v1097 := v1095 + v1096
+			v1098 := v1094 < v1097
+			v1099 := v1039
+			if v1098 {
+				v1099 = v1043
 			}
-			v1088 := v1079
-			if v1086 {
-				v1088 = v672
+			v1100 := v1040
+			if v1098 {
+				v1100 = v1045
 			}
-			v1089 := v1080
-			if v1086 {
-				v1089 = v970
+			v1101 := v1094
+			if v1097 > v1094 {
+				v1101 = v1097
 			}
-			v1090 := float32(11)
-			v1091 := v1082
-			if v1086 {
-				v1091 = v1090
+			v1102 := float32(v1048 * v1048)
+			v1103 := float32(v1050 * v1050)
+			v1104 := v1102 + v1103
+			v1105 := v1101 < v1104
+			v1106 := v1099
+			if v1105 {
+				v1106 = v1048
 			}
-			v1092 := v708 < v5
-			v1093 := v696 - v1087
-			v1094 := v8
-			if v1092 {
-				v1094 = v1093
+			v1107 := v1100
+			if v1105 {
+				v1107 = v1050
 			}
-			v1095 := v697 - v1088
-			v1096 := v8
-			if v1092 {
-				v1096 = v1095
+			v1108 := v1101
+			if v1104 > v1101 {
+				v1108 = v1104
 			}
-			v1097 := v709 < v5
-			v1098 := v702 - v1087
-			v1099 := v8
-			if v1097 {
-				v1099 = v1098
-			}
-			v1100 := v703 - v1088
-			v1101 := v8
-			if v1097 {
-				v1101 = v1100
-			}
-			v1102 := v772 < v5
-			v1103 := v761 - v1087
-			v1104 := v8
-			if v1102 {
-				v1104 = v1103
-			}
-			v1105 := v762 - v1088
-			v1106 := v8
-			if v1102 {
-				v1106 = v1105
-			}
-			v1107 := v773 < v5
-			v1108 := v767 - v1087
-			v1109 := v8
-			if v1107 {
-				v1109 = v1108
-			}
-			v1110 := v768 - v1088
-			v1111 := v8
-			if v1107 {
-				v1111 = v1110
-			}
-			v1112 := v836 < v5
-			v1113 := v825 - v1087
-			v1114 := v8
+			v1109 := float32(v1053 * v1053)
+			v1110 := float32(v1055 * v1055)
+			v1111 := v1109 + v1110
+			v1112 := v1108 < v1111
+			v1113 := v1106
 			if v1112 {
-				v1114 = v1113
+				v1113 = v1053
 			}
-			v1115 := v826 - v1088
-			v1116 := v8
+			v1114 := v1107
 			if v1112 {
-				v1116 = v1115
+				v1114 = v1055
 			}
-			v1117 := v837 < v5
-			v1118 := v831 - v1087
-			v1119 := v8
-			if v1117 {
-				v1119 = v1118
+			v1115 := v1108
+			if v1111 > v1108 {
+				v1115 = v1111
 			}
-			v1120 := v832 - v1088
-			v1121 := v8
-			if v1117 {
-				v1121 = v1120
+			v1116 := float32(v1058 * v1058)
+			v1117 := float32(v1060 * v1060)
+			v1118 := v1116 + v1117
+			v1119 := v1115 < v1118
+			v1120 := v1113
+			if v1119 {
+				v1120 = v1058
 			}
-			v1122 := v900 < v5
-			v1123 := v889 - v1087
-			v1124 := v8
-			if v1122 {
-				v1124 = v1123
+			v1121 := v1114
+			if v1119 {
+				v1121 = v1060
 			}
-			v1125 := v890 - v1088
-			v1126 := v8
-			if v1122 {
-				v1126 = v1125
+			v1122 := v1115
+			if v1118 > v1115 {
+				v1122 = v1118
 			}
-			v1127 := v901 < v5
-			v1128 := v895 - v1087
-			v1129 := v8
-			if v1127 {
-				v1129 = v1128
+			v1123 := float32(v1063 * v1063)
+			v1124 := float32(v1065 * v1065)
+			v1125 := v1123 + v1124
+			v1126 := v1122 < v1125
+			v1127 := v1120
+			if v1126 {
+				v1127 = v1063
 			}
-			v1130 := v896 - v1088
-			v1131 := v8
-			if v1127 {
-				v1131 = v1130
+			v1128 := v1121
+			if v1126 {
+				v1128 = v1065
 			}
-			v1132 := v925 < v5
-			v1133 := v467 - v1087
-			v1134 := v8
-			if v1132 {
-				v1134 = v1133
+			v1129 := v1122
+			if v1125 > v1122 {
+				v1129 = v1125
 			}
-			v1135 := v469 - v1088
-			v1136 := v8
-			if v1132 {
-				v1136 = v1135
+			v1130 := float32(v1068 * v1068)
+			v1131 := float32(v1070 * v1070)
+			v1132 := v1130 + v1131
+			v1133 := v1129 < v1132
+			v1134 := v1127
+			if v1133 {
+				v1134 = v1068
 			}
-			v1137 := v941 < v5
-			v1138 := v647 - v1087
-			v1139 := v8
-			if v1137 {
-				v1139 = v1138
+			v1135 := v1128
+			if v1133 {
+				v1135 = v1070
 			}
-			v1140 := v8
-			if v1137 {
-				v1140 = v1135
+			v1136 := v1129
+			if v1132 > v1129 {
+				v1136 = v1132
 			}
-			v1141 := v957 < v5
-			v1142 := v8
-			if v1141 {
-				v1142 = v1138
+			v1137 := float32(v1073 * v1073)
+			v1138 := float32(v1075 * v1075)
+			v1139 := v1137 + v1138
+			v1140 := v1136 < v1139
+			v1141 := v1134
+			if v1140 {
+				v1141 = v1073
 			}
-			v1143 := v672 - v1088
-			v1144 := v8
-			if v1141 {
-				v1144 = v1143
+			v1142 := v1135
+			if v1140 {
+				v1142 = v1075
 			}
-			v1145 := v970 < v5
-			v1146 := v8
-			if v1145 {
-				v1146 = v1133
+			v1143 := v1136
+			if v1139 > v1136 {
+				v1143 = v1139
 			}
-			v1147 := v8
-			if v1145 {
-				v1147 = v1143
+			v1144 := float32(v1078 * v1078)
+			v1145 := float32(v1080 * v1080)
+			v1146 := v1144 + v1145
+			v1147 := v1143 < v1146
+			v1148 := v1141
+			if v1147 {
+				v1148 = v1078
 			}
-			v1148 := float32(v1094 * v1094)
-			v1149 := float32(v1096 * v1096)
-			v1150 := v1148 + v1149
-			v1151 := float32(v1099 * v1099)
-			v1152 := float32(v1101 * v1101)
+			v1149 := v1142
+			if v1147 {
+				v1149 = v1080
+			}
+			v1150 := v1143
+			if v1146 > v1143 {
+				v1150 = v1146
+			}
+			v1151 := float32(v1083 * v1083)
+			v1152 := float32(v1084 * v1084)
 			v1153 := v1151 + v1152
 			v1154 := v1150 < v1153
-			v1155 := v1094
+			v1155 := v1148
 			if v1154 {
-				v1155 = v1099
+				v1155 = v1083
 			}
-			v1156 := v1096
+			v1156 := v1149
 			if v1154 {
-				v1156 = v1101
+				v1156 = v1084
 			}
-			v1157 := v708
-			if v1154 {
-				v1157 = v709
-			}
-			v1158 := v8
-			if v1154 {
-				v1158 = v26
-			}
-			v1159 := v1150
+			v1157 := v1150
 			if v1153 > v1150 {
-				v1159 = v1153
+				v1157 = v1153
 			}
-			v1160 := float32(v1104 * v1104)
-			v1161 := float32(v1106 * v1106)
-			v1162 := v1160 + v1161
-			v1163 := v1159 < v1162
-			v1164 := v1155
-			if v1163 {
-				v1164 = v1104
+			v1158 := float32(v1086 * v1086)
+			v1159 := float32(v1088 * v1088)
+			v1160 := v1158 + v1159
+			v1161 := v1157 < v1160
+			v1162 := v1155
+			if v1161 {
+				v1162 = v1086
 			}
-			v1165 := v1156
-			if v1163 {
-				v1165 = v1106
+			v1163 := v1156
+			if v1161 {
+				v1163 = v1088
 			}
-			v1166 := v1157
-			if v1163 {
-				v1166 = v772
+			v1164 := v1157
+			if v1160 > v1157 {
+				v1164 = v1160
 			}
-			v1167 := v1158
-			if v1163 {
-				v1167 = v995
+			v1165 := float32(v1090 * v1090)
+			v1166 := float32(v1091 * v1091)
+			v1167 := v1165 + v1166
+			v1168 := v1164 < v1167
+			v1169 := v1162
+			if v1168 {
+				v1169 = v1090
 			}
-			v1168 := v1159
-			if v1162 > v1159 {
-				v1168 = v1162
+			v1170 := v1163
+			if v1168 {
+				v1170 = v1091
 			}
-			v1169 := float32(v1109 * v1109)
-			v1170 := float32(v1111 * v1111)
-			v1171 := v1169 + v1170
-			v1172 := v1168 < v1171
-			v1173 := v1164
-			if v1172 {
-				v1173 = v1109
+			v1171 := float32(v1169 * v1040)
+			v1172 := float32(v1170 * v1039)
+			v1173 := v1171 - v1172
+			v1174 := float32(v1169 * v1045)
+			v1175 := float32(v1170 * v1043)
+			v1176 := v1174 - v1175
+			v1177 := float32(v1169 * v1050)
+			v1178 := math.Float32frombits(math.Float32bits(v1173) &^ (1 << 31))
+			v1179 := math.Float32frombits(math.Float32bits(v1176) &^ (1 << 31))
+			v1180 := float32(v1170 * v1048)
+			v1181 := v1178 < v1179
+			v1182 := v1178
+			if v1179 > v1178 {
+				v1182 = v1179
 			}
-			v1174 := v1165
-			if v1172 {
-				v1174 = v1111
-			}
-			v1175 := v1166
-			if v1172 {
-				v1175 = v773
-			}
-			v1176 := v1167
-			if v1172 {
-				v1176 = v1006
-			}
-			v1177 := v1168
-			if v1171 > v1168 {
-				v1177 = v1171
-			}
-			v1178 := float32(v1114 * v1114)
-			v1179 := float32(v1116 * v1116)
-			v1180 := v1178 + v1179
-			v1181 := v1177 < v1180
-			v1182 := v1173
+			v1183 := v1177 - v1180
+			v1184 := v1039
 			if v1181 {
-				v1182 = v1114
+				v1184 = v1043
 			}
-			v1183 := v1174
+			v1185 := v1040
 			if v1181 {
-				v1183 = v1116
+				v1185 = v1045
 			}
-			v1184 := v1175
+			v1186 := math.Float32frombits(math.Float32bits(v1183) &^ (1 << 31))
+			v1187 := v1182 < v1186
+			v1188 := v1184
+			if v1187 {
+				v1188 = v1048
+			}
+			v1189 := v1185
+			if v1187 {
+				v1189 = v1050
+			}
+			v1190 := v1182
+			if v1186 > v1182 {
+				v1190 = v1186
+			}
+			v1191 := float32(v1169 * v1055)
+			v1192 := float32(v1170 * v1053)
+			v1193 := v1191 - v1192
+			v1194 := math.Float32frombits(math.Float32bits(v1193) &^ (1 << 31))
+			v1195 := v1190 < v1194
+			v1196 := v1188
+			if v1195 {
+				v1196 = v1053
+			}
+			v1197 := v1189
+			if v1195 {
+				v1197 = v1055
+			}
+			v1198 := v1190
+			if v1194 > v1190 {
+				v1198 = v1194
+			}
+			v1199 := float32(v1169 * v1060)
+			v1200 := float32(v1170 * v1058)
+			v1201 := v1199 - v1200
+			v1202 := math.Float32frombits(math.Float32bits(v1201) &^ (1 << 31))
+			v1203 := v1198 < v1202
+			v1204 := v1196
+			if v1203 {
+				v1204 = v1058
+			}
+			v1205 := v1197
+			if v1203 {
+				v1205 = v1060
+			}
+			v1206 := v1198
+			if v1202 > v1198 {
+				v1206 = v1202
+			}
+			v1207 := float32(v1169 * v1065)
+			v1208 := float32(v1170 * v1063)
+			v1209 := v1207 - v1208
+			v1210 := math.Float32frombits(math.Float32bits(v1209) &^ (1 << 31))
+			v1211 := v1206 < v1210
+			v1212 := v1204
+			if v1211 {
+				v1212 = v1063
+			}
+			v1213 := v1205
+			if v1211 {
+				v1213 = v1065
+			}
+			v1214 := v1206
+			if v1210 > v1206 {
+				v1214 = v1210
+			}
+			v1215 := float32(v1169 * v1070)
+			v1216 := float32(v1170 * v1068)
+			v1217 := v1215 - v1216
+			v1218 := math.Float32frombits(math.Float32bits(v1217) &^ (1 << 31))
+			v1219 := v1214 < v1218
+			v1220 := v1212
+			if v1219 {
+				v1220 = v1068
+			}
+			v1221 := v1213
+			if v1219 {
+				v1221 = v1070
+			}
+			v1222 := v1214
+			if v1218 > v1214 {
+				v1222 = v1218
+			}
+			v1223 := float32(v1169 * v1075)
+			v1224 := float32(v1170 * v1073)
+			v1225 := v1223 - v1224
+			v1226 := math.Float32frombits(math.Float32bits(v1225) &^ (1 << 31))
+			v1227 := v1222 < v1226
+			v1228 := v1220
+			if v1227 {
+				v1228 = v1073
+			}
+			v1229 := v1221
+			if v1227 {
+				v1229 = v1075
+			}
+			v1230 := v1222
+			if v1226 > v1222 {
+				v1230 = v1226
+			}
+			v1231 := float32(v1169 * v1080)
+			v1232 := float32(v1170 * v1078)
+			v1233 := v1231 - v1232
+			v1234 := math.Float32frombits(math.Float32bits(v1233) &^ (1 << 31))
+			v1235 := v1230 < v1234
+			v1236 := v1228
+			if v1235 {
+				v1236 = v1078
+			}
+			v1237 := v1229
+			if v1235 {
+				v1237 = v1080
+			}
+			v1238 := v1230
+			if v1234 > v1230 {
+				v1238 = v1234
+			}
+			v1239 := float32(v1169 * v1084)
+			v1240 := float32(v1170 * v1083)
+			v1241 := v1239 - v1240
+			v1242 := math.Float32frombits(math.Float32bits(v1241) &^ (1 << 31))
+			v1243 := v1238 < v1242
+			v1244 := v1236
+			if v1243 {
+				v1244 = v1083
+			}
+			v1245 := v1237
+			if v1243 {
+				v1245 = v1084
+			}
+			v1246 := v1238
+			if v1242 > v1238 {
+				v1246 = v1242
+			}
+			v1247 := float32(v1169 * v1088)
+			v1248 := float32(v1170 * v1086)
+			v1249 := v1247 - v1248
+			v1250 := math.Float32frombits(math.Float32bits(v1249) &^ (1 << 31))
+			v1251 := v1246 < v1250
+			v1252 := v1244
+			if v1251 {
+				v1252 = v1086
+			}
+			v1253 := v1245
+			if v1251 {
+				v1253 = v1088
+			}
+			v1254 := v1246
+			if v1250 > v1246 {
+				v1254 = v1250
+			}
+			v1255 := float32(v1169 * v1091)
+			v1256 := float32(v1170 * v1090)
+			v1257 := v1255 - v1256
+			v1258 := math.Float32frombits(math.Float32bits(v1257) &^ (1 << 31))
+			v1259 := v1254 < v1258
+			v1260 := v1252
+			if v1259 {
+				v1260 = v1090
+			}
+			v1261 := v1253
+			if v1259 {
+				v1261 = v1091
+			}
+			v1262 := float32(v1260 * v1170)
+			v1263 := float32(v1261 * v1169)
+			v1264 := v612
+			if v428 {
+				v1264 = v587
+			}
+			v1265 := v593
+			if v426 {
+				v1265 = v587
+			}
+			v1266 := v1262 - v1263
+			v1267 := v1265
+			if v428 {
+				v1267 = v590
+			}
+			v1268 := v588
+			if v426 {
+				v1268 = v591
+			}
+			v1269 := v1268
+			if v428 {
+				v1269 = v594
+			}
+			v1270 := v591
+			if v426 {
+				v1270 = v594
+			}
+			v1271 := v1270
+			if v428 {
+				v1271 = v588
+			}
+			v1272 := v594
+			if v426 {
+				v1272 = v588
+			}
+			v1273 := v1272
+			if v428 {
+				v1273 = v591
+			}
+			v1274 := v589
+			if v426 {
+				v1274 = v592
+			}
+			v1275 := v1274
+			if v428 {
+				v1275 = v599
+			}
+			v1276 := v592
+			if v426 {
+				v1276 = v599
+			}
+			v1277 := v1276
+			if v428 {
+				v1277 = v589
+			}
+			v1278 := v599
+			if v426 {
+				v1278 = v589
+			}
+			v1279 := v1278
+			if v428 {
+				v1279 = v592
+			}
+			v1280 := v1266 < v8
+			v1281 := v1260 - v1169
+			v1282 := v1261 - v1170
+			v1283 := v8
+			if v417 {
+				v1283 = v51
+			}
+			v1284 := v8
+			if v417 {
+				v1284 = v53
+			}
+			v1285 := v8
+			if v417 {
+				v1285 = v55
+			}
+			v1286 := float32(v1267 * v482)
+			v1287 := float32(v1273 * v482)
+			v1288 := float32(v1279 * v482)
+			v1289 := v26
+			if v1280 {
+				v1289 = v462
+			}
+			v1290 := v1283 + v1286
+			v1291 := v1284 + v1287
+			v1292 := v1285 + v1288
+			v1293 := v745
+			if v957 {
+				v1293 = v746
+			}
+			v1294 := v8
+			if v957 {
+				v1294 = v26
+			}
+			v1295 := v1293
+			if v965 {
+				v1295 = v772
+			}
+			v1296 := float32(2)
+			v1297 := v1294
+			if v965 {
+				v1297 = v1296
+			}
+			v1298 := v1295
+			if v973 {
+				v1298 = v778
+			}
+			v1299 := float32(3)
+			v1300 := v1297
+			if v973 {
+				v1300 = v1299
+			}
+			v1301 := v1298
+			if v981 {
+				v1301 = v844
+			}
+			v1302 := float32(4)
+			v1303 := v1300
+			if v981 {
+				v1303 = v1302
+			}
+			v1304 := v1301
+			if v989 {
+				v1304 = v845
+			}
+			v1305 := float32(5)
+			v1306 := v1303
+			if v989 {
+				v1306 = v1305
+			}
+			v1307 := v1304
+			if v997 {
+				v1307 = v892
+			}
+			v1308 := float32(6)
+			v1309 := v1306
+			if v997 {
+				v1309 = v1308
+			}
+			v1310 := v1307
+			if v1005 {
+				v1310 = v893
+			}
+			v1311 := float32(7)
+			v1312 := v1309
+			if v1005 {
+				v1312 = v1311
+			}
+			v1313 := v1310
+			if v1013 {
+				v1313 = v901
+			}
+			v1314 := float32(8)
+			v1315 := v1312
+			if v1013 {
+				v1315 = v1314
+			}
+			v1316 := v1313
+			if v1020 {
+				v1316 = v935
+			}
+			v1317 := float32(9)
+			v1318 := v1315
+			if v1020 {
+				v1318 = v1317
+			}
+			v1319 := v1316
+			if v1027 {
+				v1319 = v950
+			}
+			v1320 := float32(10)
+			v1321 := v1318
+			if v1027 {
+				v1321 = v1320
+			}
+			v1322 := v1319
+			if v1033 {
+				v1322 = v951
+			}
+			v1323 := float32(11)
+			v1324 := v1321
+			if v1033 {
+				v1324 = v1323
+			}
+			v1325 := v745
+			if v1098 {
+				v1325 = v746
+			}
+			v1326 := v8
+			if v1098 {
+				v1326 = v26
+			}
+			v1327 := v1325
+			if v1105 {
+				v1327 = v772
+			}
+			v1328 := v1326
+			if v1105 {
+				v1328 = v1296
+			}
+			v1329 := v1327
+			if v1112 {
+				v1329 = v778
+			}
+			v1330 := v1328
+			if v1112 {
+				v1330 = v1299
+			}
+			v1331 := v1329
+			if v1119 {
+				v1331 = v844
+			}
+			v1332 := v1330
+			if v1119 {
+				v1332 = v1302
+			}
+			v1333 := v1331
+			if v1126 {
+				v1333 = v845
+			}
+			v1334 := v1332
+			if v1126 {
+				v1334 = v1305
+			}
+			v1335 := v1333
+			if v1133 {
+				v1335 = v892
+			}
+			v1336 := v1334
+			if v1133 {
+				v1336 = v1308
+			}
+			v1337 := v1335
+			if v1140 {
+				v1337 = v893
+			}
+			v1338 := v1336
+			if v1140 {
+				v1338 = v1311
+			}
+			v1339 := v1337
+			if v1147 {
+				v1339 = v901
+			}
+			v1340 := v1338
+			if v1147 {
+				v1340 = v1314
+			}
+			v1341 := v1339
+			if v1154 {
+				v1341 = v935
+			}
+			v1342 := v1340
+			if v1154 {
+				v1342 = v1317
+			}
+			v1343 := float32(v1281 * v1289)
+			v1344 := float32(v1282 * v1289)
+			v1345 := v1341
+			if v1161 {
+				v1345 = v950
+			}
+			v1346 := v1342
+			if v1161 {
+				v1346 = v1320
+			}
+			v1347 := -v1289
+			v1348 := v1345
+			if v1168 {
+				v1348 = v951
+			}
+			v1349 := v1346
+			if v1168 {
+				v1349 = v1323
+			}
+			v1350 := v1164
+			if v1167 > v1164 {
+				v1350 = v1167
+			}
+			v1351 := v745
 			if v1181 {
-				v1184 = v836
+				v1351 = v746
 			}
-			v1185 := v1176
+			v1352 := v8
 			if v1181 {
-				v1185 = v1017
+				v1352 = v26
 			}
-			v1186 := v1177
-			if v1180 > v1177 {
-				v1186 = v1180
+			v1353 := v1351
+			if v1187 {
+				v1353 = v772
 			}
-			v1187 := float32(v1119 * v1119)
-			v1188 := float32(v1121 * v1121)
-			v1189 := v1187 + v1188
-			v1190 := v1186 < v1189
-			v1191 := v1182
-			if v1190 {
-				v1191 = v1119
+			v1354 := v1352
+			if v1187 {
+				v1354 = v1296
 			}
-			v1192 := v1183
-			if v1190 {
-				v1192 = v1121
+			v1355 := v1353
+			if v1195 {
+				v1355 = v778
 			}
-			v1193 := v1184
-			if v1190 {
-				v1193 = v837
+			v1356 := v1354
+			if v1195 {
+				v1356 = v1299
 			}
-			v1194 := v1185
-			if v1190 {
-				v1194 = v1028
+			v1357 := v1355
+			if v1203 {
+				v1357 = v844
 			}
-			v1195 := v1186
-			if v1189 > v1186 {
-				v1195 = v1189
+			v1358 := v1356
+			if v1203 {
+				v1358 = v1302
 			}
-			v1196 := float32(v1124 * v1124)
-			v1197 := float32(v1126 * v1126)
-			v1198 := v1196 + v1197
-			v1199 := v1195 < v1198
-			v1200 := v1191
-			if v1199 {
-				v1200 = v1124
+			v1359 := v1357
+			if v1211 {
+				v1359 = v845
 			}
-			v1201 := v1192
-			if v1199 {
-				v1201 = v1126
+			v1360 := v1358
+			if v1211 {
+				v1360 = v1305
 			}
-			v1202 := v1193
-			if v1199 {
-				v1202 = v900
+			v1361 := v1359
+			if v1219 {
+				v1361 = v892
 			}
-			v1203 := v1194
-			if v1199 {
-				v1203 = v1039
+			v1362 := v1360
+			if v1219 {
+				v1362 = v1308
 			}
-			v1204 := v1195
-			if v1198 > v1195 {
-				v1204 = v1198
+			v1363 := v1361
+			if v1227 {
+				v1363 = v893
 			}
-			v1205 := float32(v1129 * v1129)
-			v1206 := float32(v1131 * v1131)
-			v1207 := v1205 + v1206
-			v1208 := v1204 < v1207
-			v1209 := v1200
-			if v1208 {
-				v1209 = v1129
+			v1364 := v1362
+			if v1227 {
+				v1364 = v1311
 			}
-			v1210 := v1201
-			if v1208 {
-				v1210 = v1131
-			}
-			v1211 := v1202
-			if v1208 {
-				v1211 = v901
-			}
-			v1212 := v1203
-			if v1208 {
-				v1212 = v1050
-			}
-			v1213 := v1204
-			if v1207 > v1204 {
-				v1213 = v1207
-			}
-			v1214 := float32(v1134 * v1134)
-			v1215 := float32(v1136 * v1136)
-			v1216 := v1214 + v1215
-			v1217 := v1213 < v1216
-			v1218 := v1209
-			if v1217 {
-				v1218 = v1134
-			}
-			v1219 := v1210
-			if v1217 {
-				v1219 = v1136
-			}
-			v1220 := v1211
-			if v1217 {
-				v1220 = v925
-			}
-			v1221 := v1212
-			if v1217 {
-				v1221 = v1061
-			}
-			v1222 := v1213
-			if v1216 > v1213 {
-				v1222 = v1216
-			}
-			v1223 := float32(v1139 * v1139)
-			v1224 := float32(v1140 * v1140)
-			v1225 := v1223 + v1224
-			v1226 := v1222 < v1225
-			v1227 := v1218
-			if v1226 {
-				v1227 = v1139
-			}
-			v1228 := v1219
-			if v1226 {
-				v1228 = v1140
-			}
-			v1229 := v1220
-			if v1226 {
-				v1229 = v941
-			}
-			v1230 := v1221
-			if v1226 {
-				v1230 = v1071
-			}
-			v1231 := v1222
-			if v1225 > v1222 {
-				v1231 = v1225
-			}
-			v1232 := float32(v1142 * v1142)
-			v1233 := float32(v1144 * v1144)
-			v1234 := v1232 + v1233
-			v1235 := v1231 < v1234
-			v1236 := v1227
+			v1365 := v1363
 			if v1235 {
-				v1236 = v1142
+				v1365 = v901
 			}
-			v1237 := v1228
+			v1366 := v1364
 			if v1235 {
-				v1237 = v1144
-			}
-			v1238 := v1229
-			if v1235 {
-				v1238 = v957
-			}
-			v1239 := v1230
-			if v1235 {
-				v1239 = v1081
-			}
-			v1240 := v1231
-			if v1234 > v1231 {
-				v1240 = v1234
-			}
-			v1241 := float32(v1146 * v1146)
-			v1242 := float32(v1147 * v1147)
-			v1243 := v1241 + v1242
-			v1244 := v1240 < v1243
-			v1245 := v1236
-			if v1244 {
-				v1245 = v1146
-			}
-			v1246 := v1237
-			if v1244 {
-				v1246 = v1147
-			}
-			v1247 := v1238
-			if v1244 {
-				v1247 = v970
-			}
-			v1248 := v1239
-			if v1244 {
-				v1248 = v1090
-			}
-			v1249 := v1240
-			if v1243 > v1240 {
-				v1249 = v1243
-			}
-			v1250 := float32(v1245 * v1096)
-			v1251 := float32(v1246 * v1094)
-			v1252 := v1250 - v1251
-			v1253 := math.Float32frombits(math.Float32bits(v1252) &^ (1 << 31))
-			v1254 := float32(v1245 * v1101)
-			v1255 := float32(v1246 * v1099)
-			v1256 := v1254 - v1255
-			v1257 := math.Float32frombits(math.Float32bits(v1256) &^ (1 << 31))
-			v1258 := v1253 < v1257
-			v1259 := v1094
-			if v1258 {
-				v1259 = v1099
-			}
-			v1260 := v1096
-			if v1258 {
-				v1260 = v1101
-			}
-			v1261 := v708
-			if v1258 {
-				v1261 = v709
-			}
-			v1262 := v8
-			if v1258 {
-				v1262 = v26
-			}
-			v1263 := v1253
-			if v1257 > v1253 {
-				v1263 = v1257
-			}
-			v1264 := float32(v1245 * v1106)
-			v1265 := float32(v1246 * v1104)
-			v1266 := v1264 - v1265
-			v1267 := math.Float32frombits(math.Float32bits(v1266) &^ (1 << 31))
-			v1268 := v1263 < v1267
-			v1269 := v1259
-			if v1268 {
-				v1269 = v1104
-			}
-			v1270 := v1260
-			if v1268 {
-				v1270 = v1106
-			}
-			v1271 := v1261
-			if v1268 {
-				v1271 = v772
-			}
-			v1272 := v1262
-			if v1268 {
-				v1272 = v995
-			}
-			v1273 := v1263
-			if v1267 > v1263 {
-				v1273 = v1267
-			}
-			v1274 := float32(v1245 * v1111)
-			v1275 := float32(v1246 * v1109)
-			v1276 := v1274 - v1275
-			v1277 := math.Float32frombits(math.Float32bits(v1276) &^ (1 << 31))
-			v1278 := v1273 < v1277
-			v1279 := v1269
-			if v1278 {
-				v1279 = v1109
-			}
-			v1280 := v1270
-			if v1278 {
-				v1280 = v1111
-			}
-			v1281 := v1271
-			if v1278 {
-				v1281 = v773
-			}
-			v1282 := v1272
-			if v1278 {
-				v1282 = v1006
-			}
-			v1283 := v1273
-			if v1277 > v1273 {
-				v1283 = v1277
-			}
-			v1284 := float32(v1245 * v1116)
-			v1285 := float32(v1246 * v1114)
-			v1286 := v1284 - v1285
-			v1287 := math.Float32frombits(math.Float32bits(v1286) &^ (1 << 31))
-			v1288 := v1283 < v1287
-			v1289 := v1279
-			if v1288 {
-				v1289 = v1114
-			}
-			v1290 := v1280
-			if v1288 {
-				v1290 = v1116
-			}
-			v1291 := v1281
-			if v1288 {
-				v1291 = v836
-			}
-			v1292 := v1282
-			if v1288 {
-				v1292 = v1017
-			}
-			v1293 := v1283
-			if v1287 > v1283 {
-				v1293 = v1287
-			}
-			v1294 := float32(v1245 * v1121)
-			v1295 := float32(v1246 * v1119)
-			v1296 := v1294 - v1295
-			v1297 := math.Float32frombits(math.Float32bits(v1296) &^ (1 << 31))
-			v1298 := v1293 < v1297
-			v1299 := v1289
-			if v1298 {
-				v1299 = v1119
-			}
-			v1300 := v1290
-			if v1298 {
-				v1300 = v1121
-			}
-			v1301 := v1291
-			if v1298 {
-				v1301 = v837
-			}
-			v1302 := v1292
-			if v1298 {
-				v1302 = v1028
-			}
-			v1303 := v1293
-			if v1297 > v1293 {
-				v1303 = v1297
-			}
-			v1304 := float32(v1245 * v1126)
-			v1305 := float32(v1246 * v1124)
-			v1306 := v1304 - v1305
-			v1307 := math.Float32frombits(math.Float32bits(v1306) &^ (1 << 31))
-			v1308 := v1303 < v1307
-			v1309 := v1299
-			if v1308 {
-				v1309 = v1124
-			}
-			v1310 := v1300
-			if v1308 {
-				v1310 = v1126
-			}
-			v1311 := v1301
-			if v1308 {
-				v1311 = v900
-			}
-			v1312 := v1302
-			if v1308 {
-				v1312 = v1039
-			}
-			v1313 := v1303
-			if v1307 > v1303 {
-				v1313 = v1307
-			}
-			v1314 := float32(v1245 * v1131)
-			v1315 := float32(v1246 * v1129)
-			v1316 := v1314 - v1315
-			v1317 := math.Float32frombits(math.Float32bits(v1316) &^ (1 << 31))
-			v1318 := v1313 < v1317
-			v1319 := v1309
-			if v1318 {
-				v1319 = v1129
-			}
-			v1320 := v1310
-			if v1318 {
-				v1320 = v1131
-			}
-			v1321 := v1311
-			if v1318 {
-				v1321 = v901
-			}
-			v1322 := v1312
-			if v1318 {
-				v1322 = v1050
-			}
-			v1323 := v1313
-			if v1317 > v1313 {
-				v1323 = v1317
-			}
-			v1324 := float32(v1245 * v1136)
-			v1325 := float32(v1246 * v1134)
-			v1326 := v1324 - v1325
-			v1327 := math.Float32frombits(math.Float32bits(v1326) &^ (1 << 31))
-			v1328 := v1323 < v1327
-			v1329 := v1319
-			if v1328 {
-				v1329 = v1134
-			}
-			v1330 := v1320
-			if v1328 {
-				v1330 = v1136
-			}
-			v1331 := v1321
-			if v1328 {
-				v1331 = v925
-			}
-			v1332 := v1322
-			if v1328 {
-				v1332 = v1061
-			}
-			v1333 := v1323
-			if v1327 > v1323 {
-				v1333 = v1327
-			}
-			v1334 := float32(v1245 * v1140)
-			v1335 := float32(v1246 * v1139)
-			v1336 := v1334 - v1335
-			v1337 := math.Float32frombits(math.Float32bits(v1336) &^ (1 << 31))
-			v1338 := v1333 < v1337
-			v1339 := v1329
-			if v1338 {
-				v1339 = v1139
-			}
-			v1340 := v1330
-			if v1338 {
-				v1340 = v1140
-			}
-			v1341 := v1331
-			if v1338 {
-				v1341 = v941
-			}
-			v1342 := v1332
-			if v1338 {
-				v1342 = v1071
-			}
-			v1343 := v1333
-			if v1337 > v1333 {
-				v1343 = v1337
-			}
-			v1344 := float32(v1245 * v1144)
-			v1345 := float32(v1246 * v1142)
-			v1346 := v1344 - v1345
-			v1347 := math.Float32frombits(math.Float32bits(v1346) &^ (1 << 31))
-			v1348 := v1343 < v1347
-			v1349 := v1339
-			if v1348 {
-				v1349 = v1142
-			}
-			v1350 := v1340
-			if v1348 {
-				v1350 = v1144
-			}
-			v1351 := v1341
-			if v1348 {
-				v1351 = v957
-			}
-			v1352 := v1342
-			if v1348 {
-				v1352 = v1081
-			}
-			v1353 := v1343
-			if v1347 > v1343 {
-				v1353 = v1347
-			}
-			v1354 := float32(v1245 * v1147)
-			v1355 := float32(v1246 * v1146)
-			v1356 := v1354 - v1355
-			v1357 := math.Float32frombits(math.Float32bits(v1356) &^ (1 << 31))
-			v1358 := v1353 < v1357
-			v1359 := v1349
-			if v1358 {
-				v1359 = v1146
-			}
-			v1360 := v1350
-			if v1358 {
-				v1360 = v1147
-			}
-			v1361 := v1351
-			if v1358 {
-				v1361 = v970
-			}
-			v1362 := v1352
-			if v1358 {
-				v1362 = v1090
-			}
-			v1363 := v1353
-			if v1357 > v1353 {
-				v1363 = v1357
-			}
-			v1364 := float32(v1359 * v1246)
-			v1365 := float32(v1360 * v1245)
-			v1366 := v1364 - v1365
-			v1367 := v1366 < v8
-			v1368 := v26
-			if v1367 {
-				v1368 = v453
-			}
-			v1369 := float32(v1245 * v1368)
-			v1370 := float32(v1246 * v1368)
-			v1371 := v1359 - v1245
-			v1372 := v1360 - v1246
-			v1373 := float32(v1371 * v1368)
-			v1374 := float32(v1372 * v1368)
-			v1375 := -v1368
-			v1376 := float32(v1359 * v1375)
-			v1377 := float32(v1360 * v1375)
-			v1378 := float32(v1369 * v1096)
-			v1379 := float32(v1370 * v1094)
+				v1366 = v1314
+			}
+			v1367 := v1365
+			if v1243 {
+				v1367 = v935
+			}
+			v1368 := v1366
+			if v1243 {
+				v1368 = v1317
+			}
+			v1369 := v1367
+			if v1251 {
+				v1369 = v950
+			}
+			v1370 := v1368
+			if v1251 {
+				v1370 = v1320
+			}
+			v1371 := v1369
+			if v1259 {
+				v1371 = v951
+			}
+			v1372 := v1370
+			if v1259 {
+				v1372 = v1323
+			}
+			v1373 := v1254
+			if v1258 > v1254 {
+				v1373 = v1258
+			}
+			v1374 := float32(v1169 * v1289)
+			v1375 := float32(v1170 * v1289)
+			v1376 := float32(v1260 * v1347)
+			v1377 := float32(v1261 * v1347)
+			v1378 := float32(v1374 * v1040)
+			v1379 := float32(v1375 * v1039)
 			v1380 := v1378 - v1379
-			v1381 := float32(v1376 * v1096)
-			v1382 := float32(v1377 * v1094)
+			v1381 := float32(v1376 * v1040)
+			v1382 := float32(v1377 * v1039)
 			v1383 := v1381 - v1382
 			v1384 := v1383
 			if v1380 > v1383 {
 				v1384 = v1380
 			}
-			v1385 := float32(v1373 * v1096)
-			v1386 := float32(v1374 * v1094)
+			v1385 := float32(v1343 * v1040)
+			v1386 := float32(v1344 * v1039)
 			v1387 := v1385 - v1386
-			v1388 := v1387 - v1363
+			v1388 := v1387 - v1373
 			v1389 := v1388
 			if v1384 > v1388 {
 				v1389 = v1384
 			}
-			v1390 := float32(v1369 * v1101)
-			v1391 := float32(v1370 * v1099)
+			v1390 := float32(v1374 * v1045)
+			v1391 := float32(v1375 * v1043)
 			v1392 := v1390 - v1391
-			v1393 := float32(v1376 * v1101)
-			v1394 := float32(v1377 * v1099)
+			v1393 := float32(v1376 * v1045)
+			v1394 := float32(v1377 * v1043)
 			v1395 := v1393 - v1394
 			v1396 := v1395
 			if v1392 > v1395 {
 				v1396 = v1392
 			}
-			v1397 := float32(v1373 * v1101)
-			v1398 := float32(v1374 * v1099)
+			v1397 := float32(v1343 * v1045)
+			v1398 := float32(v1344 * v1043)
 			v1399 := v1397 - v1398
-			v1400 := v1399 - v1363
+			v1400 := v1399 - v1373
 			v1401 := v1400
 			if v1396 > v1400 {
 				v1401 = v1396
 			}
 			v1402 := v1389 < v1401
-			v1403 := v1094
+			v1403 := v1039
 			if v1402 {
-				v1403 = v1099
+				v1403 = v1043
 			}
-			v1404 := v1096
+			v1404 := v1040
 			if v1402 {
-				v1404 = v1101
+				v1404 = v1045
 			}
-			v1405 := v708
+			v1405 := v745
 			if v1402 {
-				v1405 = v709
+				v1405 = v746
 			}
 			v1406 := v8
 			if v1402 {
@@ -2824,20 +2824,20 @@ func collideBoxesPortable(pairs []kernel.CollideBatch, limits *kernel.Tolerances
 			if v1401 > v1389 {
 				v1407 = v1401
 			}
-			v1408 := float32(v1369 * v1106)
-			v1409 := float32(v1370 * v1104)
+			v1408 := float32(v1374 * v1050)
+			v1409 := float32(v1375 * v1048)
 			v1410 := v1408 - v1409
-			v1411 := float32(v1376 * v1106)
-			v1412 := float32(v1377 * v1104)
+			v1411 := float32(v1376 * v1050)
+			v1412 := float32(v1377 * v1048)
 			v1413 := v1411 - v1412
 			v1414 := v1413
 			if v1410 > v1413 {
 				v1414 = v1410
 			}
-			v1415 := float32(v1373 * v1106)
-			v1416 := float32(v1374 * v1104)
+			v1415 := float32(v1343 * v1050)
+			v1416 := float32(v1344 * v1048)
 			v1417 := v1415 - v1416
-			v1418 := v1417 - v1363
+			v1418 := v1417 - v1373
 			v1419 := v1418
 			if v1414 > v1418 {
 				v1419 = v1414
@@ -2845,11 +2845,11 @@ func collideBoxesPortable(pairs []kernel.CollideBatch, limits *kernel.Tolerances
 			v1420 := v1407 < v1419
 			v1421 := v1403
 			if v1420 {
-				v1421 = v1104
+				v1421 = v1048
 			}
 			v1422 := v1404
 			if v1420 {
-				v1422 = v1106
+				v1422 = v1050
 			}
 			v1423 := v1405
 			if v1420 {
@@ -2857,26 +2857,26 @@ func collideBoxesPortable(pairs []kernel.CollideBatch, limits *kernel.Tolerances
 			}
 			v1424 := v1406
 			if v1420 {
-				v1424 = v995
+				v1424 = v1296
 			}
 			v1425 := v1407
 			if v1419 > v1407 {
 				v1425 = v1419
 			}
-			v1426 := float32(v1369 * v1111)
-			v1427 := float32(v1370 * v1109)
+			v1426 := float32(v1374 * v1055)
+			v1427 := float32(v1375 * v1053)
 			v1428 := v1426 - v1427
-			v1429 := float32(v1376 * v1111)
-			v1430 := float32(v1377 * v1109)
+			v1429 := float32(v1376 * v1055)
+			v1430 := float32(v1377 * v1053)
 			v1431 := v1429 - v1430
 			v1432 := v1431
 			if v1428 > v1431 {
 				v1432 = v1428
 			}
-			v1433 := float32(v1373 * v1111)
-			v1434 := float32(v1374 * v1109)
+			v1433 := float32(v1343 * v1055)
+			v1434 := float32(v1344 * v1053)
 			v1435 := v1433 - v1434
-			v1436 := v1435 - v1363
+			v1436 := v1435 - v1373
 			v1437 := v1436
 			if v1432 > v1436 {
 				v1437 = v1432
@@ -2884,38 +2884,38 @@ func collideBoxesPortable(pairs []kernel.CollideBatch, limits *kernel.Tolerances
 			v1438 := v1425 < v1437
 			v1439 := v1421
 			if v1438 {
-				v1439 = v1109
+				v1439 = v1053
 			}
 			v1440 := v1422
 			if v1438 {
-				v1440 = v1111
+				v1440 = v1055
 			}
 			v1441 := v1423
 			if v1438 {
-				v1441 = v773
+				v1441 = v778
 			}
 			v1442 := v1424
 			if v1438 {
-				v1442 = v1006
+				v1442 = v1299
 			}
 			v1443 := v1425
 			if v1437 > v1425 {
 				v1443 = v1437
 			}
-			v1444 := float32(v1369 * v1116)
-			v1445 := float32(v1370 * v1114)
+			v1444 := float32(v1374 * v1060)
+			v1445 := float32(v1375 * v1058)
 			v1446 := v1444 - v1445
-			v1447 := float32(v1376 * v1116)
-			v1448 := float32(v1377 * v1114)
+			v1447 := float32(v1376 * v1060)
+			v1448 := float32(v1377 * v1058)
 			v1449 := v1447 - v1448
 			v1450 := v1449
 			if v1446 > v1449 {
 				v1450 = v1446
 			}
-			v1451 := float32(v1373 * v1116)
-			v1452 := float32(v1374 * v1114)
+			v1451 := float32(v1343 * v1060)
+			v1452 := float32(v1344 * v1058)
 			v1453 := v1451 - v1452
-			v1454 := v1453 - v1363
+			v1454 := v1453 - v1373
 			v1455 := v1454
 			if v1450 > v1454 {
 				v1455 = v1450
@@ -2923,38 +2923,38 @@ func collideBoxesPortable(pairs []kernel.CollideBatch, limits *kernel.Tolerances
 			v1456 := v1443 < v1455
 			v1457 := v1439
 			if v1456 {
-				v1457 = v1114
+				v1457 = v1058
 			}
 			v1458 := v1440
 			if v1456 {
-				v1458 = v1116
+				v1458 = v1060
 			}
 			v1459 := v1441
 			if v1456 {
-				v1459 = v836
+				v1459 = v844
 			}
 			v1460 := v1442
 			if v1456 {
-				v1460 = v1017
+				v1460 = v1302
 			}
 			v1461 := v1443
 			if v1455 > v1443 {
 				v1461 = v1455
 			}
-			v1462 := float32(v1369 * v1121)
-			v1463 := float32(v1370 * v1119)
+			v1462 := float32(v1374 * v1065)
+			v1463 := float32(v1375 * v1063)
 			v1464 := v1462 - v1463
-			v1465 := float32(v1376 * v1121)
-			v1466 := float32(v1377 * v1119)
+			v1465 := float32(v1376 * v1065)
+			v1466 := float32(v1377 * v1063)
 			v1467 := v1465 - v1466
 			v1468 := v1467
 			if v1464 > v1467 {
 				v1468 = v1464
 			}
-			v1469 := float32(v1373 * v1121)
-			v1470 := float32(v1374 * v1119)
+			v1469 := float32(v1343 * v1065)
+			v1470 := float32(v1344 * v1063)
 			v1471 := v1469 - v1470
-			v1472 := v1471 - v1363
+			v1472 := v1471 - v1373
 			v1473 := v1472
 			if v1468 > v1472 {
 				v1473 = v1468
@@ -2962,38 +2962,38 @@ func collideBoxesPortable(pairs []kernel.CollideBatch, limits *kernel.Tolerances
 			v1474 := v1461 < v1473
 			v1475 := v1457
 			if v1474 {
-				v1475 = v1119
+				v1475 = v1063
 			}
 			v1476 := v1458
 			if v1474 {
-				v1476 = v1121
+				v1476 = v1065
 			}
 			v1477 := v1459
 			if v1474 {
-				v1477 = v837
+				v1477 = v845
 			}
 			v1478 := v1460
 			if v1474 {
-				v1478 = v1028
+				v1478 = v1305
 			}
 			v1479 := v1461
 			if v1473 > v1461 {
 				v1479 = v1473
 			}
-			v1480 := float32(v1369 * v1126)
-			v1481 := float32(v1370 * v1124)
+			v1480 := float32(v1374 * v1070)
+			v1481 := float32(v1375 * v1068)
 			v1482 := v1480 - v1481
-			v1483 := float32(v1376 * v1126)
-			v1484 := float32(v1377 * v1124)
+			v1483 := float32(v1376 * v1070)
+			v1484 := float32(v1377 * v1068)
 			v1485 := v1483 - v1484
 			v1486 := v1485
 			if v1482 > v1485 {
 				v1486 = v1482
 			}
-			v1487 := float32(v1373 * v1126)
-			v1488 := float32(v1374 * v1124)
+			v1487 := float32(v1343 * v1070)
+			v1488 := float32(v1344 * v1068)
 			v1489 := v1487 - v1488
-			v1490 := v1489 - v1363
+			v1490 := v1489 - v1373
 			v1491 := v1490
 			if v1486 > v1490 {
 				v1491 = v1486
@@ -3001,38 +3001,38 @@ func collideBoxesPortable(pairs []kernel.CollideBatch, limits *kernel.Tolerances
 			v1492 := v1479 < v1491
 			v1493 := v1475
 			if v1492 {
-				v1493 = v1124
+				v1493 = v1068
 			}
 			v1494 := v1476
 			if v1492 {
-				v1494 = v1126
+				v1494 = v1070
 			}
 			v1495 := v1477
 			if v1492 {
-				v1495 = v900
+				v1495 = v892
 			}
 			v1496 := v1478
 			if v1492 {
-				v1496 = v1039
+				v1496 = v1308
 			}
 			v1497 := v1479
 			if v1491 > v1479 {
 				v1497 = v1491
 			}
-			v1498 := float32(v1369 * v1131)
-			v1499 := float32(v1370 * v1129)
+			v1498 := float32(v1374 * v1075)
+			v1499 := float32(v1375 * v1073)
 			v1500 := v1498 - v1499
-			v1501 := float32(v1376 * v1131)
-			v1502 := float32(v1377 * v1129)
+			v1501 := float32(v1376 * v1075)
+			v1502 := float32(v1377 * v1073)
 			v1503 := v1501 - v1502
 			v1504 := v1503
 			if v1500 > v1503 {
 				v1504 = v1500
 			}
-			v1505 := float32(v1373 * v1131)
-			v1506 := float32(v1374 * v1129)
+			v1505 := float32(v1343 * v1075)
+			v1506 := float32(v1344 * v1073)
 			v1507 := v1505 - v1506
-			v1508 := v1507 - v1363
+			v1508 := v1507 - v1373
 			v1509 := v1508
 			if v1504 > v1508 {
 				v1509 = v1504
@@ -3040,38 +3040,38 @@ func collideBoxesPortable(pairs []kernel.CollideBatch, limits *kernel.Tolerances
 			v1510 := v1497 < v1509
 			v1511 := v1493
 			if v1510 {
-				v1511 = v1129
+				v1511 = v1073
 			}
 			v1512 := v1494
 			if v1510 {
-				v1512 = v1131
+				v1512 = v1075
 			}
 			v1513 := v1495
 			if v1510 {
-				v1513 = v901
+				v1513 = v893
 			}
 			v1514 := v1496
 			if v1510 {
-				v1514 = v1050
+				v1514 = v1311
 			}
 			v1515 := v1497
 			if v1509 > v1497 {
 				v1515 = v1509
 			}
-			v1516 := float32(v1369 * v1136)
-			v1517 := float32(v1370 * v1134)
+			v1516 := float32(v1374 * v1080)
+			v1517 := float32(v1375 * v1078)
 			v1518 := v1516 - v1517
-			v1519 := float32(v1376 * v1136)
-			v1520 := float32(v1377 * v1134)
+			v1519 := float32(v1376 * v1080)
+			v1520 := float32(v1377 * v1078)
 			v1521 := v1519 - v1520
 			v1522 := v1521
 			if v1518 > v1521 {
 				v1522 = v1518
 			}
-			v1523 := float32(v1373 * v1136)
-			v1524 := float32(v1374 * v1134)
+			v1523 := float32(v1343 * v1080)
+			v1524 := float32(v1344 * v1078)
 			v1525 := v1523 - v1524
-			v1526 := v1525 - v1363
+			v1526 := v1525 - v1373
 			v1527 := v1526
 			if v1522 > v1526 {
 				v1527 = v1522
@@ -3079,38 +3079,38 @@ func collideBoxesPortable(pairs []kernel.CollideBatch, limits *kernel.Tolerances
 			v1528 := v1515 < v1527
 			v1529 := v1511
 			if v1528 {
-				v1529 = v1134
+				v1529 = v1078
 			}
 			v1530 := v1512
 			if v1528 {
-				v1530 = v1136
+				v1530 = v1080
 			}
 			v1531 := v1513
 			if v1528 {
-				v1531 = v925
+				v1531 = v901
 			}
 			v1532 := v1514
 			if v1528 {
-				v1532 = v1061
+				v1532 = v1314
 			}
 			v1533 := v1515
 			if v1527 > v1515 {
 				v1533 = v1527
 			}
-			v1534 := float32(v1369 * v1140)
-			v1535 := float32(v1370 * v1139)
+			v1534 := float32(v1374 * v1084)
+			v1535 := float32(v1375 * v1083)
 			v1536 := v1534 - v1535
-			v1537 := float32(v1376 * v1140)
-			v1538 := float32(v1377 * v1139)
+			v1537 := float32(v1376 * v1084)
+			v1538 := float32(v1377 * v1083)
 			v1539 := v1537 - v1538
 			v1540 := v1539
 			if v1536 > v1539 {
 				v1540 = v1536
 			}
-			v1541 := float32(v1373 * v1140)
-			v1542 := float32(v1374 * v1139)
+			v1541 := float32(v1343 * v1084)
+			v1542 := float32(v1344 * v1083)
 			v1543 := v1541 - v1542
-			v1544 := v1543 - v1363
+			v1544 := v1543 - v1373
 			v1545 := v1544
 			if v1540 > v1544 {
 				v1545 = v1540
@@ -3118,38 +3118,38 @@ func collideBoxesPortable(pairs []kernel.CollideBatch, limits *kernel.Tolerances
 			v1546 := v1533 < v1545
 			v1547 := v1529
 			if v1546 {
-				v1547 = v1139
+				v1547 = v1083
 			}
 			v1548 := v1530
 			if v1546 {
-				v1548 = v1140
+				v1548 = v1084
 			}
 			v1549 := v1531
 			if v1546 {
-				v1549 = v941
+				v1549 = v935
 			}
 			v1550 := v1532
 			if v1546 {
-				v1550 = v1071
+				v1550 = v1317
 			}
 			v1551 := v1533
 			if v1545 > v1533 {
 				v1551 = v1545
 			}
-			v1552 := float32(v1369 * v1144)
-			v1553 := float32(v1370 * v1142)
+			v1552 := float32(v1374 * v1088)
+			v1553 := float32(v1375 * v1086)
 			v1554 := v1552 - v1553
-			v1555 := float32(v1376 * v1144)
-			v1556 := float32(v1377 * v1142)
+			v1555 := float32(v1376 * v1088)
+			v1556 := float32(v1377 * v1086)
 			v1557 := v1555 - v1556
 			v1558 := v1557
 			if v1554 > v1557 {
 				v1558 = v1554
 			}
-			v1559 := float32(v1373 * v1144)
-			v1560 := float32(v1374 * v1142)
+			v1559 := float32(v1343 * v1088)
+			v1560 := float32(v1344 * v1086)
 			v1561 := v1559 - v1560
-			v1562 := v1561 - v1363
+			v1562 := v1561 - v1373
 			v1563 := v1562
 			if v1558 > v1562 {
 				v1563 = v1558
@@ -3157,38 +3157,38 @@ func collideBoxesPortable(pairs []kernel.CollideBatch, limits *kernel.Tolerances
 			v1564 := v1551 < v1563
 			v1565 := v1547
 			if v1564 {
-				v1565 = v1142
+				v1565 = v1086
 			}
 			v1566 := v1548
 			if v1564 {
-				v1566 = v1144
+				v1566 = v1088
 			}
 			v1567 := v1549
 			if v1564 {
-				v1567 = v957
+				v1567 = v950
 			}
 			v1568 := v1550
 			if v1564 {
-				v1568 = v1081
+				v1568 = v1320
 			}
 			v1569 := v1551
 			if v1563 > v1551 {
 				v1569 = v1563
 			}
-			v1570 := float32(v1369 * v1147)
-			v1571 := float32(v1370 * v1146)
+			v1570 := float32(v1374 * v1091)
+			v1571 := float32(v1375 * v1090)
 			v1572 := v1570 - v1571
-			v1573 := float32(v1376 * v1147)
-			v1574 := float32(v1377 * v1146)
+			v1573 := float32(v1376 * v1091)
+			v1574 := float32(v1377 * v1090)
 			v1575 := v1573 - v1574
 			v1576 := v1575
 			if v1572 > v1575 {
 				v1576 = v1572
 			}
-			v1577 := float32(v1373 * v1147)
-			v1578 := float32(v1374 * v1146)
+			v1577 := float32(v1343 * v1091)
+			v1578 := float32(v1344 * v1090)
 			v1579 := v1577 - v1578
-			v1580 := v1579 - v1363
+			v1580 := v1579 - v1373
 			v1581 := v1580
 			if v1576 > v1580 {
 				v1581 = v1576
@@ -3196,251 +3196,251 @@ func collideBoxesPortable(pairs []kernel.CollideBatch, limits *kernel.Tolerances
 			v1582 := v1569 < v1581
 			v1583 := v1565
 			if v1582 {
-				v1583 = v1146
+				v1583 = v1090
 			}
 			v1584 := v1566
 			if v1582 {
-				v1584 = v1147
+				v1584 = v1091
 			}
 			v1585 := v1567
 			if v1582 {
-				v1585 = v970
+				v1585 = v951
 			}
 			v1586 := v1568
 			if v1582 {
-				v1586 = v1090
+				v1586 = v1323
 			}
 			v1587 := v1569
 			if v1581 > v1569 {
 				v1587 = v1581
 			}
-			v1588 := float32(math.Sqrt(float64(v1249)))
-			v1589 := float32(v50 * v1588)
-			v1590 := v1089 < v5
-			v1591 := v8
-			if v1590 {
-				v1591 = v26
+			v1588 := float32(math.Sqrt(float64(v1350)))
+			v1589 := v1322 < v5
+			v1590 := v8
+			if v1589 {
+				v1590 = v26
 			}
-			v1592 := float32(v50 * v1017)
-			v1593 := float32(v1592 * v1592)
-			v1594 := v1593 < v1249
-			v1595 := v1594 && !v422
-			v1596 := v1589 < v1363
-			v1597 := v1589 < v1587
-			v1598 := v1590 && v1595
-			v1599 := v1591
-			if v1598 {
-				v1599 = v995
+			v1591 := float32(v355 * v1302)
+			v1592 := float32(v1591 * v1591)
+			v1593 := v1592 < v1350
+			v1594 := v1593 && !v585
+			v1595 := v1589 && v1594
+			v1596 := v1590
+			if v1595 {
+				v1596 = v1296
 			}
-			v1600 := v1245 + v1087
-			v1601 := v1246 + v1088
-			v1602 := v707
-			if v1598 {
-				v1602 = v1248
+			v1597 := v1169 + v1034
+			v1598 := v1170 + v1035
+			v1599 := v744
+			if v1595 {
+				v1599 = v1349
 			}
-			v1603 := v1598 && v1596
-			v1604 := v1599
-			if v1603 {
-				v1604 = v1006
+			v1600 := v1260 + v1034
+			v1601 := v1261 + v1035
+			v1602 := v1583 + v1034
+			v1603 := float32(v355 * v1588)
+			v1604 := v1584 + v1035
+			v1605 := v1599 < v1324
+			v1606 := v1034
+			if v1605 {
+				v1606 = v1597
 			}
-			v1605 := v1359 + v1087
-			v1606 := v1360 + v1088
-			v1607 := v707
-			if v1603 {
-				v1607 = v1362
+			v1607 := v1035
+			if v1605 {
+				v1607 = v1598
 			}
-			v1608 := v1603 && v1597
-			v1609 := v1604
-			if v1608 {
-				v1609 = v1017
+			v1608 := v1322
+			if v1605 {
+				v1608 = v1348
 			}
-			batch0.Count[laneIndex] = v1609
-			v1610 := v1583 + v1087
-			v1611 := v1584 + v1088
-			v1612 := v707
-			if v1608 {
-				v1612 = v1586
+			v1609 := v1324
+			if v1605 {
+				v1609 = v1599
 			}
-			v1613 := v1602 < v1091
-			v1614 := v1087
-			if v1613 {
-				v1614 = v1600
+			v1610 := v1597
+			if v1605 {
+				v1610 = v1034
 			}
-			v1615 := v1088
-			if v1613 {
-				v1615 = v1601
+			v1611 := v1598
+			if v1605 {
+				v1611 = v1035
 			}
-			v1616 := v1089
-			if v1613 {
-				v1616 = v1247
+			v1612 := v1603 < v1373
+			v1613 := v1603 < v1587
+			v1614 := v1348
+			if v1605 {
+				v1614 = v1322
 			}
-			v1617 := v1091
-			if v1613 {
-				v1617 = v1602
+			v1615 := v1595 && v1612
+			v1616 := v1599
+			if v1605 {
+				v1616 = v1324
 			}
-			v1618 := v1600
-			if v1613 {
-				v1618 = v1087
+			v1617 := float32(v50 * v1302)
+			v1618 := v1596
+			if v1615 {
+				v1618 = v1299
 			}
-			v1619 := v1601
-			if v1613 {
-				v1619 = v1088
+			v1619 := v744
+			if v1615 {
+				v1619 = v1372
 			}
-			v1620 := v1247
-			if v1613 {
-				v1620 = v1089
+			v1620 := v1615 && v1613
+			v1621 := v1618
+			if v1620 {
+				v1621 = v1302
 			}
-			v1621 := v1602
-			if v1613 {
-				v1621 = v1091
+			batch0.Count[laneIndex] = v1621
+			v1622 := v744
+			if v1620 {
+				v1622 = v1586
 			}
-			v1622 := v1612 < v1607
-			v1623 := v1605
-			if v1622 {
-				v1623 = v1610
+			v1623 := v1617
+			if v422 {
+				v1623 = v50
 			}
-			v1624 := v1606
-			if v1622 {
-				v1624 = v1611
+			v1624 := v1622 < v1619
+			v1625 := v373 < v5
+			v1626 := v8 < v1621
+			v1627 := v1600
+			if v1624 {
+				v1627 = v1602
 			}
-			v1625 := v1361
-			if v1622 {
-				v1625 = v1585
+			v1628 := v1601
+			if v1624 {
+				v1628 = v1604
 			}
-			v1626 := v1607
-			if v1622 {
-				v1626 = v1612
+			v1629 := v1371
+			if v1624 {
+				v1629 = v1585
 			}
-			v1627 := v1610
-			if v1622 {
-				v1627 = v1605
+			v1630 := v1619
+			if v1624 {
+				v1630 = v1622
 			}
-			v1628 := v1611
-			if v1622 {
-				v1628 = v1606
+			v1631 := v1602
+			if v1624 {
+				v1631 = v1600
 			}
-			v1629 := v1585
-			if v1622 {
-				v1629 = v1361
+			v1632 := v1604
+			if v1624 {
+				v1632 = v1601
 			}
-			v1630 := v1612
-			if v1622 {
-				v1630 = v1607
+			v1633 := v1585
+			if v1624 {
+				v1633 = v1371
 			}
-			v1631 := v1626 < v1617
-			v1632 := v1614
-			if v1631 {
-				v1632 = v1623
+			v1634 := v1622
+			if v1624 {
+				v1634 = v1619
 			}
-			v1633 := v1615
-			if v1631 {
-				v1633 = v1624
+			v1635 := v1630 < v1609
+			v1636 := v1606
+			if v1635 {
+				v1636 = v1627
 			}
-			v1634 := v1616
-			if v1631 {
-				v1634 = v1625
+			v1637 := v1607
+			if v1635 {
+				v1637 = v1628
 			}
-			batch0.Points[0].Separation[laneIndex] = v1634
-			v1635 := v1623
-			if v1631 {
-				v1635 = v1614
+			v1638 := v1608
+			if v1635 {
+				v1638 = v1629
 			}
-			v1636 := v1624
-			if v1631 {
-				v1636 = v1615
+			batch0.Points[0].Separation[laneIndex] = v1638
+			v1639 := v1627
+			if v1635 {
+				v1639 = v1606
 			}
-			v1637 := v1625
-			if v1631 {
-				v1637 = v1616
+			v1640 := v1628
+			if v1635 {
+				v1640 = v1607
 			}
-			v1638 := v1626
-			if v1631 {
-				v1638 = v1617
+			v1641 := v1629
+			if v1635 {
+				v1641 = v1608
 			}
-			v1639 := v1630 < v1621
-			v1640 := v1618
-			if v1639 {
-				v1640 = v1627
+			v1642 := v1630
+			if v1635 {
+				v1642 = v1609
 			}
-			v1641 := v1619
-			if v1639 {
-				v1641 = v1628
+			v1643 := v1634 < v1616
+			v1644 := v1610
+			if v1643 {
+				v1644 = v1631
 			}
-			v1642 := v1620
-			if v1639 {
-				v1642 = v1629
+			v1645 := v1611
+			if v1643 {
+				v1645 = v1632
 			}
-			v1643 := v1621
-			if v1639 {
-				v1643 = v1630
+			v1646 := v1614
+			if v1643 {
+				v1646 = v1633
 			}
-			v1644 := v1627
-			if v1639 {
-				v1644 = v1618
+			v1647 := v1616
+			if v1643 {
+				v1647 = v1634
 			}
-			v1645 := v1628
-			if v1639 {
-				v1645 = v1619
+			v1648 := v1631
+			if v1643 {
+				v1648 = v1610
 			}
-			v1646 := v1629
-			if v1639 {
-				v1646 = v1620
+			v1649 := v1632
+			if v1643 {
+				v1649 = v1611
 			}
-			batch0.Points[3].Separation[laneIndex] = v1646
-			v1647 := v1638 < v1643
-			v1648 := v1640
-			if v1647 {
-				v1648 = v1635
+			v1650 := v1633
+			if v1643 {
+				v1650 = v1614
 			}
-			v1649 := v1641
-			if v1647 {
-				v1649 = v1636
+			batch0.Points[3].Separation[laneIndex] = v1650
+			v1651 := v1642 < v1647
+			v1652 := v1644
+			if v1651 {
+				v1652 = v1639
 			}
-			v1650 := v1642
-			if v1647 {
-				v1650 = v1637
+			v1653 := v1645
+			if v1651 {
+				v1653 = v1640
 			}
-			batch0.Points[1].Separation[laneIndex] = v1650
-			v1651 := v1635
-			if v1647 {
-				v1651 = v1640
+			v1654 := v1646
+			if v1651 {
+				v1654 = v1641
 			}
-			v1652 := v1636
-			if v1647 {
-				v1652 = v1641
+			batch0.Points[1].Separation[laneIndex] = v1654
+			v1655 := v1639
+			if v1651 {
+				v1655 = v1644
 			}
-			v1653 := v1637
-			if v1647 {
-				v1653 = v1642
+			v1656 := v1640
+			if v1651 {
+				v1656 = v1645
 			}
-			batch0.Points[2].Separation[laneIndex] = v1653
-			v1654 := float32(v52 * v1017)
-			v1655 := v1654
-			if v416 {
-				v1655 = v52
+			v1657 := v1641
+			if v1651 {
+				v1657 = v1646
 			}
-			v1656 := v405 < v5
-			v1657 := v8 < v1609
-			v1658 := v1656 && v1657
-			v1659 := v405 + v1655
-			v1660 := v1089 <= v1659
+			batch0.Points[2].Separation[laneIndex] = v1657
+			v1658 := v1625 && v1626
+			v1659 := v373 + v1623
+			v1660 := v1322 <= v1659
 			v1661 := v1658 && v1660
 			batch0.Sure &^= 1 << laneIndex
 			if v1661 {
 				batch0.Sure |= 1 << laneIndex
 			}
-			v1662 := float32(v595 * v460)
-			v1663 := float32(v601 * v460)
-			v1664 := float32(v607 * v460)
-			v1665 := float32(v597 * v461)
-			v1666 := float32(v603 * v461)
-			v1667 := float32(v609 * v461)
+			v1662 := float32(v601 * v476)
+			v1663 := float32(v1269 * v476)
+			v1664 := float32(v1275 * v476)
+			v1665 := float32(v1264 * v477)
+			v1666 := float32(v1271 * v477)
+			v1667 := float32(v1277 * v477)
 			v1668 := v1662 + v1665
 			v1669 := v1663 + v1666
 			v1670 := v1664 + v1667
-			v1671 := float32(v599 * v462)
-			v1672 := float32(v605 * v462)
-			v1673 := float32(v611 * v462)
+			v1671 := float32(v1267 * v481)
+			v1672 := float32(v1273 * v481)
+			v1673 := float32(v1279 * v481)
 			v1674 := v1668 + v1671
 			v1675 := v1669 + v1672
 			v1676 := v1670 + v1673
@@ -3448,110 +3448,110 @@ func collideBoxesPortable(pairs []kernel.CollideBatch, limits *kernel.Tolerances
 			v1678 := -v1675
 			v1679 := -v1676
 			v1680 := v1674
-			if v408 {
+			if v417 {
 				v1680 = v1677
 			}
 			batch0.Normal.X[laneIndex] = v1680
 			v1681 := v1675
-			if v408 {
+			if v417 {
 				v1681 = v1678
 			}
 			batch0.Normal.Y[laneIndex] = v1681
 			v1682 := v1676
-			if v408 {
+			if v417 {
 				v1682 = v1679
 			}
 			batch0.Normal.Z[laneIndex] = v1682
 			v1683 := v1674
-			if v408 {
+			if v417 {
 				v1683 = v8
 			}
 			v1684 := v1675
-			if v408 {
+			if v417 {
 				v1684 = v8
 			}
 			v1685 := v1676
-			if v408 {
+			if v417 {
 				v1685 = v8
 			}
-			v1686 := float32(v595 * v1632)
-			v1687 := float32(v601 * v1632)
-			v1688 := float32(v607 * v1632)
-			v1689 := v618 + v1686
-			v1690 := v619 + v1687
-			v1691 := v620 + v1688
-			v1692 := float32(v597 * v1633)
-			v1693 := float32(v603 * v1633)
-			v1694 := float32(v609 * v1633)
+			v1686 := float32(v601 * v1636)
+			v1687 := float32(v1269 * v1636)
+			v1688 := float32(v1275 * v1636)
+			v1689 := v1290 + v1686
+			v1690 := v1291 + v1687
+			v1691 := v1292 + v1688
+			v1692 := float32(v1264 * v1637)
+			v1693 := float32(v1271 * v1637)
+			v1694 := float32(v1277 * v1637)
 			v1695 := v1689 + v1692
 			v1696 := v1690 + v1693
 			v1697 := v1691 + v1694
-			v1698 := float32(v1683 * v1634)
-			v1699 := float32(v1684 * v1634)
-			v1700 := float32(v1685 * v1634)
+			v1698 := float32(v1683 * v1638)
+			v1699 := float32(v1684 * v1638)
+			v1700 := float32(v1685 * v1638)
 			v1701 := v1695 + v1698
 			batch0.Points[0].Position.X[laneIndex] = v1701
 			v1702 := v1696 + v1699
 			batch0.Points[0].Position.Y[laneIndex] = v1702
 			v1703 := v1697 + v1700
 			batch0.Points[0].Position.Z[laneIndex] = v1703
-			v1704 := float32(v595 * v1648)
-			v1705 := float32(v601 * v1648)
-			v1706 := float32(v607 * v1648)
-			v1707 := v618 + v1704
-			v1708 := v619 + v1705
-			v1709 := v620 + v1706
-			v1710 := float32(v597 * v1649)
-			v1711 := float32(v603 * v1649)
-			v1712 := float32(v609 * v1649)
+			v1704 := float32(v601 * v1652)
+			v1705 := float32(v1269 * v1652)
+			v1706 := float32(v1275 * v1652)
+			v1707 := v1290 + v1704
+			v1708 := v1291 + v1705
+			v1709 := v1292 + v1706
+			v1710 := float32(v1264 * v1653)
+			v1711 := float32(v1271 * v1653)
+			v1712 := float32(v1277 * v1653)
 			v1713 := v1707 + v1710
 			v1714 := v1708 + v1711
 			v1715 := v1709 + v1712
-			v1716 := float32(v1683 * v1650)
-			v1717 := float32(v1684 * v1650)
-			v1718 := float32(v1685 * v1650)
+			v1716 := float32(v1683 * v1654)
+			v1717 := float32(v1684 * v1654)
+			v1718 := float32(v1685 * v1654)
 			v1719 := v1713 + v1716
 			batch0.Points[1].Position.X[laneIndex] = v1719
 			v1720 := v1714 + v1717
 			batch0.Points[1].Position.Y[laneIndex] = v1720
 			v1721 := v1715 + v1718
 			batch0.Points[1].Position.Z[laneIndex] = v1721
-			v1722 := float32(v595 * v1651)
-			v1723 := float32(v601 * v1651)
-			v1724 := float32(v607 * v1651)
-			v1725 := v618 + v1722
-			v1726 := v619 + v1723
-			v1727 := v620 + v1724
-			v1728 := float32(v597 * v1652)
-			v1729 := float32(v603 * v1652)
-			v1730 := float32(v609 * v1652)
+			v1722 := float32(v601 * v1655)
+			v1723 := float32(v1269 * v1655)
+			v1724 := float32(v1275 * v1655)
+			v1725 := v1290 + v1722
+			v1726 := v1291 + v1723
+			v1727 := v1292 + v1724
+			v1728 := float32(v1264 * v1656)
+			v1729 := float32(v1271 * v1656)
+			v1730 := float32(v1277 * v1656)
 			v1731 := v1725 + v1728
 			v1732 := v1726 + v1729
 			v1733 := v1727 + v1730
-			v1734 := float32(v1683 * v1653)
-			v1735 := float32(v1684 * v1653)
-			v1736 := float32(v1685 * v1653)
+			v1734 := float32(v1683 * v1657)
+			v1735 := float32(v1684 * v1657)
+			v1736 := float32(v1685 * v1657)
 			v1737 := v1731 + v1734
 			batch0.Points[2].Position.X[laneIndex] = v1737
 			v1738 := v1732 + v1735
 			batch0.Points[2].Position.Y[laneIndex] = v1738
 			v1739 := v1733 + v1736
 			batch0.Points[2].Position.Z[laneIndex] = v1739
-			v1740 := float32(v595 * v1644)
-			v1741 := float32(v601 * v1644)
-			v1742 := float32(v607 * v1644)
-			v1743 := v618 + v1740
-			v1744 := v619 + v1741
-			v1745 := v620 + v1742
-			v1746 := float32(v597 * v1645)
-			v1747 := float32(v603 * v1645)
-			v1748 := float32(v609 * v1645)
+			v1740 := float32(v601 * v1648)
+			v1741 := float32(v1269 * v1648)
+			v1742 := float32(v1275 * v1648)
+			v1743 := v1290 + v1740
+			v1744 := v1291 + v1741
+			v1745 := v1292 + v1742
+			v1746 := float32(v1264 * v1649)
+			v1747 := float32(v1271 * v1649)
+			v1748 := float32(v1277 * v1649)
 			v1749 := v1743 + v1746
 			v1750 := v1744 + v1747
 			v1751 := v1745 + v1748
-			v1752 := float32(v1683 * v1646)
-			v1753 := float32(v1684 * v1646)
-			v1754 := float32(v1685 * v1646)
+			v1752 := float32(v1683 * v1650)
+			v1753 := float32(v1684 * v1650)
+			v1754 := float32(v1685 * v1650)
 			v1755 := v1749 + v1752
 			batch0.Points[3].Position.X[laneIndex] = v1755
 			v1756 := v1750 + v1753
@@ -3613,131 +3613,131 @@ func collideRoundPortable(pairs []kernel.CollideBatch, limits *kernel.Tolerances
 				v34 = v25
 			}
 			v35 := float32(v31 / v34)
-			v36 := float32(0)
-			v37 := v36
-			if v33 {
-				v37 = v35
-			}
 			row1 := batch0.ExtentB[laneIndex]
-			v38 := row1.Half.Y
-			v39 := v38
-			if v37 < v38 {
-				v39 = v37
-			}
-			v40 := -v38
-			v41 := v40
-			if v39 > v40 {
-				v41 = v39
-			}
-			v42 := float32(v21 * v41)
-			v43 := row0.Position.Y
-			v44 := v43 + v42
+			v36 := row1.Half.Y
+			v37 := -v36
 			row2 := batch0.ExtentA[laneIndex]
-			v45 := row2.Half.Y
-			v46 := v45
-			if v44 < v45 {
-				v46 = v44
+			v38 := row2.Half.Y
+			v39 := -v38
+			v40 := row0.Position.Y
+			v41 := float32(v21 * v40)
+			v42 := v27 + v41
+			v43 := v42 + v29
+			v44 := v36
+			if v38 < v36 {
+				v44 = v38
 			}
-			v47 := -v45
-			v48 := v47
-			if v46 > v47 {
-				v48 = v46
+			v45 := float32(0)
+			v46 := v45 < v44
+			v47 := math.Float32frombits(math.Float32bits(v21) &^ (1 << 31))
+			v48 := v3 < v47
+			v49 := v46 && v48
+			v50 := row2.Rounding
+			v51 := row1.Rounding
+			v52 := v51
+			if v50 < v51 {
+				v52 = v50
 			}
-			v49 := float32(v21 * v48)
-			v50 := float32(v21 * v43)
-			v51 := v27 + v50
-			v52 := v51 + v29
-			v53 := v49 - v52
-			v54 := v38
-			if v53 < v38 {
-				v54 = v53
+			batch0.Radius[laneIndex] = v51
+			v53 := float32(v2 * v52)
+			v54 := v53
+			if v1 < v53 {
+				v54 = v1
 			}
-			v55 := v40
-			if v54 > v40 {
-				v55 = v54
+			v55 := v45
+			if v33 {
+				v55 = v35
 			}
-			v56 := float32(v18 * v55)
-			v57 := float32(v21 * v55)
-			v58 := float32(v22 * v55)
-			v59 := v26 + v56
-			v60 := v43 + v57
-			v61 := v28 + v58
-			v62 := v45
-			if v60 < v45 {
-				v62 = v60
+			v56 := v36
+			if v55 < v36 {
+				v56 = v55
 			}
-			v63 := v47
-			if v62 > v47 {
-				v63 = v62
+			v57 := v37
+			if v56 > v37 {
+				v57 = v56
 			}
-			v64 := v60 - v63
-			v65 := float32(v59 * v59)
-			v66 := float32(v64 * v64)
-			v67 := float32(v61 * v61)
-			v68 := v65 + v66
-			v69 := v68 + v67
-			v70 := float32(math.Sqrt(float64(v69)))
-			v71 := v32 < v70
-			v72 := v32
-			if v70 > v32 {
+			v58 := float32(v21 * v57)
+			v59 := v40 + v58
+			v60 := v38
+			if v59 < v38 {
+				v60 = v59
+			}
+			v61 := v39
+			if v60 > v39 {
+				v61 = v60
+			}
+			v62 := float32(v21 * v61)
+			v63 := v62 - v43
+			v64 := v36
+			if v63 < v36 {
+				v64 = v63
+			}
+			v65 := v37
+			if v64 > v37 {
+				v65 = v64
+			}
+			v66 := float32(v18 * v65)
+			v67 := float32(v21 * v65)
+			v68 := float32(v22 * v65)
+			v69 := v26 + v66
+			v70 := v40 + v67
+			v71 := v28 + v68
+			v72 := v38
+			if v70 < v38 {
 				v72 = v70
 			}
-			v73 := float32(v20 / v72)
-			v74 := v36
-			if v71 {
-				v74 = v73
+			v73 := float32(v69 * v69)
+			v74 := float32(v71 * v71)
+			v75 := v39
+			if v72 > v39 {
+				v75 = v72
 			}
-			v75 := float32(v59 * v74)
-			batch0.Normal.X[laneIndex] = v75
-			v76 := float32(v64 * v74)
-			batch0.Normal.Y[laneIndex] = v76
-			v77 := float32(v61 * v74)
-			batch0.Normal.Z[laneIndex] = v77
-			v78 := row2.Rounding
-			v79 := v70 - v78
-			v80 := row1.Rounding
-			v81 := v79 - v80
-			batch0.Radius[laneIndex] = v80
-			batch0.Points[0].Separation[laneIndex] = v81
-			batch0.Gap[laneIndex] = v81
-			v82 := v81 < v0
-			v83 := v36
-			if v82 {
-				v83 = v20
+			v76 := v70 - v75
+			v77 := float32(v76 * v76)
+			v78 := v73 + v77
+			v79 := v78 + v74
+			v80 := float32(math.Sqrt(float64(v79)))
+			v81 := v32 < v80
+			v82 := v32
+			if v80 > v32 {
+				v82 = v80
 			}
-			batch0.Count[laneIndex] = v83
-			v84 := float32(v75 * v80)
-			v85 := float32(v76 * v80)
-			v86 := float32(v77 * v80)
-			v87 := v59 - v84
-			batch0.Points[0].Position.X[laneIndex] = v87
-			v88 := v60 - v85
-			batch0.Points[0].Position.Y[laneIndex] = v88
-			v89 := v61 - v86
-			batch0.Points[0].Position.Z[laneIndex] = v89
-			v90 := v38
-			if v45 < v38 {
-				v90 = v45
-			}
-			v91 := v36 < v90
-			v92 := math.Float32frombits(math.Float32bits(v21) &^ (1 << 31))
-			v93 := v3 < v92
-			v94 := v91 && v93
-			v95 := v80
-			if v78 < v80 {
-				v95 = v78
-			}
-			v96 := float32(v2 * v95)
-			v97 := v96
-			if v1 < v96 {
-				v97 = v1
-			}
-			v98 := v97 < v70
-			v99 := v98 && !v94
+			v83 := v80 - v50
+			v84 := float32(v20 / v82)
+			v85 := v54 < v80
+			v86 := v85 && !v49
 			batch0.Sure &^= 1 << laneIndex
-			if v99 {
+			if v86 {
 				batch0.Sure |= 1 << laneIndex
 			}
+			v87 := v83 - v51
+			batch0.Points[0].Separation[laneIndex] = v87
+			batch0.Gap[laneIndex] = v87
+			v88 := v87 < v0
+			v89 := v45
+			if v88 {
+				v89 = v20
+			}
+			batch0.Count[laneIndex] = v89
+			v90 := v45
+			if v81 {
+				v90 = v84
+			}
+			v91 := float32(v69 * v90)
+			batch0.Normal.X[laneIndex] = v91
+			v92 := float32(v76 * v90)
+			batch0.Normal.Y[laneIndex] = v92
+			v93 := float32(v71 * v90)
+			batch0.Normal.Z[laneIndex] = v93
+			v94 := float32(v91 * v51)
+			v95 := float32(v92 * v51)
+			v96 := float32(v93 * v51)
+			v97 := v69 - v94
+			batch0.Points[0].Position.X[laneIndex] = v97
+			v98 := v70 - v95
+			batch0.Points[0].Position.Y[laneIndex] = v98
+			v99 := v71 - v96
+			batch0.Points[0].Position.Z[laneIndex] = v99
 		}
 	}
 }
@@ -3759,176 +3759,176 @@ func collideBoxBallPortable(pairs []kernel.CollideBatch, limits *kernel.Toleranc
 			}
 			row0 := batch0.Keep[laneIndex]
 			v4 := row0.Position.X
-			v5 := math.Float32frombits(math.Float32bits(v4) &^ (1 << 31))
-			v6 := row0.Position.Y
-			v7 := math.Float32frombits(math.Float32bits(v6) &^ (1 << 31))
-			v8 := row0.Position.Z
-			v9 := math.Float32frombits(math.Float32bits(v8) &^ (1 << 31))
 			row1 := batch0.ExtentA[laneIndex]
-			v10 := row1.Half.X
-			v11 := v5 - v10
-			v12 := row1.Half.Y
-			v13 := v7 - v12
-			v14 := row1.Half.Z
-			v15 := v9 - v14
-			v16 := v13
-			if v11 > v13 {
-				v16 = v11
+			v5 := row1.Half.X
+			v6 := v5
+			if v4 < v5 {
+				v6 = v4
 			}
-			v17 := v15
-			if v16 > v15 {
-				v17 = v16
+			v7 := -v5
+			v8 := v7
+			if v6 > v7 {
+				v8 = v6
 			}
-			v18 := v15 <= v11
-			v19 := v15
-			if v11 > v15 {
-				v19 = v11
+			v9 := row0.Position.Y
+			v10 := row1.Half.Y
+			v11 := v10
+			if v9 < v10 {
+				v11 = v9
 			}
-			v20 := v19 <= v13
-			v21 := float32(1)
-			v22 := float32(0)
-			v23 := v22
-			if v18 {
-				v23 = v21
+			v12 := -v10
+			v13 := v12
+			if v11 > v12 {
+				v13 = v11
 			}
-			v24 := v23
-			if v20 {
-				v24 = v22
+			v14 := v4 - v8
+			v15 := v9 - v13
+			v16 := math.Float32frombits(math.Float32bits(v4) &^ (1 << 31))
+			v17 := row0.Position.Z
+			v18 := row1.Half.Z
+			v19 := v18
+			if v17 < v18 {
+				v19 = v17
 			}
-			v25 := v22
-			if v18 {
-				v25 = v22
+			v20 := -v18
+			v21 := math.Float32frombits(math.Float32bits(v9) &^ (1 << 31))
+			v22 := math.Float32frombits(math.Float32bits(v17) &^ (1 << 31))
+			v23 := v16 - v5
+			v24 := v20
+			if v19 > v20 {
+				v24 = v19
 			}
-			v26 := v25
-			if v20 {
-				v26 = v21
+			v25 := v21 - v10
+			v26 := v22 - v18
+			v27 := v17 - v24
+			v28 := float32(v14 * v14)
+			v29 := float32(v15 * v15)
+			v30 := float32(v27 * v27)
+			v31 := v28 + v29
+			v32 := v25
+			if v23 > v25 {
+				v32 = v23
 			}
-			v27 := v21
-			if v18 {
-				v27 = v22
+			v33 := v26
+			if v32 > v26 {
+				v33 = v32
 			}
-			v28 := v27
-			if v20 {
-				v28 = v22
+			v34 := v26 <= v23
+			v35 := v26
+			if v23 > v26 {
+				v35 = v23
 			}
-			v29 := v4 < v22
-			v30 := float32(-1)
-			v31 := v21
-			if v29 {
-				v31 = v30
-			}
-			v32 := v6 < v22
-			v33 := v21
-			if v32 {
-				v33 = v30
-			}
-			v34 := v8 < v22
-			v35 := v21
+			v36 := v35 <= v25
+			v37 := float32(1)
+			v38 := float32(0)
+			v39 := v38
 			if v34 {
-				v35 = v30
+				v39 = v37
 			}
-			v36 := float32(v24 * v31)
-			v37 := float32(v26 * v33)
-			v38 := float32(v28 * v35)
-			v39 := v10
-			if v4 < v10 {
-				v39 = v4
+			v40 := v39
+			if v36 {
+				v40 = v38
 			}
-			v40 := -v10
-			v41 := v40
-			if v39 > v40 {
-				v41 = v39
+			v41 := v38
+			if v34 {
+				v41 = v38
 			}
-			v42 := v12
-			if v6 < v12 {
-				v42 = v6
+			v42 := v41
+			if v36 {
+				v42 = v37
 			}
-			v43 := -v12
+			v43 := v37
+			if v34 {
+				v43 = v38
+			}
 			v44 := v43
-			if v42 > v43 {
-				v44 = v42
+			if v36 {
+				v44 = v38
 			}
-			v45 := v14
-			if v8 < v14 {
-				v45 = v8
+			v45 := v4 < v38
+			v46 := float32(-1)
+			v47 := v37
+			if v45 {
+				v47 = v46
 			}
-			v46 := -v14
-			v47 := v46
-			if v45 > v46 {
-				v47 = v45
+			v48 := v9 < v38
+			v49 := v37
+			if v48 {
+				v49 = v46
 			}
-			v48 := v4 - v41
-			v49 := v6 - v44
-			v50 := v8 - v47
-			v51 := float32(v48 * v48)
-			v52 := float32(v49 * v49)
-			v53 := float32(v50 * v50)
-			v54 := v51 + v52
-			v55 := v54 + v53
+			v50 := v17 < v38
+			v51 := v37
+			if v50 {
+				v51 = v46
+			}
+			v52 := float32(v40 * v47)
+			v53 := float32(v42 * v49)
+			v54 := float32(v44 * v51)
+			v55 := v31 + v30
 			v56 := float32(math.Sqrt(float64(v55)))
-			v57 := v22 < v17
+			v57 := v38 < v33
 			v58 := float32(v0 * v56)
-			v59 := v17 < v58
-			v60 := v57 && v59
-			v61 := v17
+			v59 := v33
 			if v57 {
-				v61 = v56
+				v59 = v56
 			}
+			v60 := float32(1e-30)
+			v61 := v60 < v56
 			row2 := batch0.ExtentB[laneIndex]
 			v62 := row2.Rounding
-			v63 := v61 - v62
+			v63 := v59 - v62
 			batch0.Radius[laneIndex] = v62
 			batch0.Points[0].Separation[laneIndex] = v63
 			batch0.Gap[laneIndex] = v63
-			v64 := float32(1e-30)
-			v65 := v64 < v56
-			v66 := v64
-			if v56 > v64 {
-				v66 = v56
+			v64 := v60
+			if v56 > v60 {
+				v64 = v56
 			}
-			v67 := float32(v21 / v66)
-			v68 := v22
-			if v65 {
-				v68 = v67
+			v65 := float32(v37 / v64)
+			v66 := v33 < v58
+			v67 := v57 && v66
+			v68 := v63 < v1
+			v69 := v38
+			if v68 {
+				v69 = v37
 			}
-			v69 := float32(v48 * v68)
-			v70 := float32(v49 * v68)
-			v71 := float32(v50 * v68)
-			v72 := v36
-			if v60 {
-				v72 = v69
-			}
-			batch0.Normal.X[laneIndex] = v72
-			v73 := v37
-			if v60 {
-				v73 = v70
-			}
-			batch0.Normal.Y[laneIndex] = v73
-			v74 := v38
-			if v60 {
-				v74 = v71
-			}
-			batch0.Normal.Z[laneIndex] = v74
-			v75 := v63 < v1
-			v76 := v22
-			if v75 {
-				v76 = v21
-			}
-			batch0.Count[laneIndex] = v76
-			v77 := float32(v72 * v62)
-			v78 := float32(v73 * v62)
-			v79 := float32(v74 * v62)
-			v80 := v4 - v77
-			batch0.Points[0].Position.X[laneIndex] = v80
-			v81 := v6 - v78
-			batch0.Points[0].Position.Y[laneIndex] = v81
-			v82 := v8 - v79
-			batch0.Points[0].Position.Z[laneIndex] = v82
-			v83 := !v60
+			batch0.Count[laneIndex] = v69
+			v70 := !v67
 			batch0.Flat &^= 1 << laneIndex
-			if v83 {
+			if v70 {
 				batch0.Flat |= 1 << laneIndex
 			}
+			v71 := v38
+			if v61 {
+				v71 = v65
+			}
+			v72 := float32(v14 * v71)
+			v73 := float32(v15 * v71)
+			v74 := float32(v27 * v71)
+			v75 := v52
+			if v67 {
+				v75 = v72
+			}
+			batch0.Normal.X[laneIndex] = v75
+			v76 := v53
+			if v67 {
+				v76 = v73
+			}
+			batch0.Normal.Y[laneIndex] = v76
+			v77 := v54
+			if v67 {
+				v77 = v74
+			}
+			batch0.Normal.Z[laneIndex] = v77
+			v78 := float32(v75 * v62)
+			v79 := float32(v76 * v62)
+			v80 := float32(v77 * v62)
+			v81 := v4 - v78
+			batch0.Points[0].Position.X[laneIndex] = v81
+			v82 := v9 - v79
+			batch0.Points[0].Position.Y[laneIndex] = v82
+			v83 := v17 - v80
+			batch0.Points[0].Position.Z[laneIndex] = v83
 		}
 	}
 }

@@ -5,7 +5,7 @@
 #include "textflag.h"
 
 // func collideBoxesNEON(pairs []kernel.CollideBatch, limits *kernel.Tolerances)
-TEXT ·collideBoxesNEON(SB), 0, $1008-32
+TEXT ·collideBoxesNEON(SB), 0, $1504-32
 	MOVD pairs_len+8(FP), R4
 	CBZ R4, done
 	ADD $16, RSP, R2
@@ -124,36 +124,31 @@ loop:
 	WORD $0x6e661e13 // bsl v19.16b, v16.16b, v6.16b
 	WORD $0x6eafe670 // fcmgt v16.4s, v19.4s, v15.4s
 	WORD $0x6e731df0 // bsl v16.16b, v15.16b, v19.16b
-	FMOVQ 64(R2), F15
-	WORD $0x6e30ddef // fmul v15.4s, v15.4s, v16.4s
-	FMOVQ 48(R2), F19
-	WORD $0x6eb3e5f4 // fcmgt v20.4s, v15.4s, v19.4s
-	WORD $0x6e6f1e74 // bsl v20.16b, v19.16b, v15.16b
 	FMOVQ 16(R2), F15
 	WORD $0x6e30ddef // fmul v15.4s, v15.4s, v16.4s
-	FMOVQ 0(R2), F16
-	WORD $0x6eb0e5f3 // fcmgt v19.4s, v15.4s, v16.4s
-	WORD $0x6e6f1e13 // bsl v19.16b, v16.16b, v15.16b
+	FMOVQ 0(R2), F19
+	WORD $0x6eb3e5f4 // fcmgt v20.4s, v15.4s, v19.4s
+	WORD $0x6e6f1e74 // bsl v20.16b, v19.16b, v15.16b
 	// Gather bytes 0 to 15 of pairs.Keep.
 	ADD R5, R10, R0
 	ADD $0, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
 	FMOVQ 0(R6), F15
-	FMOVQ 0(R7), F16
-	WORD $0x4ed039f5 // zip1 v21.2d, v15.2d, v16.2d
-	WORD $0x4ed079ef // zip2 v15.2d, v15.2d, v16.2d
-	FMOVQ 0(R8), F16
+	FMOVQ 0(R7), F19
+	WORD $0x4ed339f5 // zip1 v21.2d, v15.2d, v19.2d
+	WORD $0x4ed379ef // zip2 v15.2d, v15.2d, v19.2d
+	FMOVQ 0(R8), F19
 	FMOVQ 0(R9), F22
-	WORD $0x4ed63a17 // zip1 v23.2d, v16.2d, v22.2d
-	WORD $0x4ed67a10 // zip2 v16.2d, v16.2d, v22.2d
+	WORD $0x4ed63a77 // zip1 v23.2d, v19.2d, v22.2d
+	WORD $0x4ed67a73 // zip2 v19.2d, v19.2d, v22.2d
 	WORD $0x4e971ab6 // uzp1 v22.4s, v21.4s, v23.4s
 	WORD $0x4e975ab5 // uzp2 v21.4s, v21.4s, v23.4s
-	WORD $0x4e9019ef // uzp1 v15.4s, v15.4s, v16.4s
-	WORD $0x4ea0fad0 // fabs v16.4s, v22.4s
+	WORD $0x4e9319ef // uzp1 v15.4s, v15.4s, v19.4s
+	WORD $0x4ea0fad3 // fabs v19.4s, v22.4s
 	WORD $0x4ea0fab7 // fabs v23.4s, v21.4s
 	WORD $0x4ea0f9f8 // fabs v24.4s, v15.4s
-	WORD $0x4eaed610 // fsub v16.4s, v16.4s, v14.4s
+	WORD $0x4eaed673 // fsub v19.4s, v19.4s, v14.4s
 	WORD $0x4ea9d6f7 // fsub v23.4s, v23.4s, v9.4s
 	WORD $0x4ea2d718 // fsub v24.4s, v24.4s, v2.4s
 	WORD $0x4ea0f839 // fabs v25.4s, v1.4s
@@ -163,12 +158,12 @@ loop:
 	WORD $0x4ea0f8bd // fabs v29.4s, v5.4s
 	WORD $0x4ea0f8fe // fabs v30.4s, v7.4s
 	WORD $0x4ea0f89f // fabs v31.4s, v4.4s
-	FMOVQ F20, 128(R2)
-	WORD $0x4ea0f874 // fabs v20.4s, v3.4s
+	WORD $0x4ea0f86b // fabs v11.4s, v3.4s
 	WORD $0x4ea0f900 // fabs v0.4s, v8.4s
-	WORD $0x6e32df2b // fmul v11.4s, v25.4s, v18.4s
-	FMOVQ F19, 144(R2)
-	WORD $0x6e32df53 // fmul v19.4s, v26.4s, v18.4s
+	FMOVQ F16, 128(R2)
+	WORD $0x6e32df30 // fmul v16.4s, v25.4s, v18.4s
+	FMOVQ F20, 144(R2)
+	WORD $0x6e32df54 // fmul v20.4s, v26.4s, v18.4s
 	FMOVQ F2, 160(R2)
 	WORD $0x6e32df62 // fmul v2.4s, v27.4s, v18.4s
 	FMOVQ F27, 176(R2)
@@ -177,2227 +172,2440 @@ loop:
 	WORD $0x6e31dfbc // fmul v28.4s, v29.4s, v17.4s
 	FMOVQ F29, 208(R2)
 	WORD $0x6e31dfdd // fmul v29.4s, v30.4s, v17.4s
-	WORD $0x4e3bd56b // fadd v11.4s, v11.4s, v27.4s
-	WORD $0x4e3cd673 // fadd v19.4s, v19.4s, v28.4s
+	WORD $0x4e3bd610 // fadd v16.4s, v16.4s, v27.4s
+	WORD $0x4e3cd694 // fadd v20.4s, v20.4s, v28.4s
 	WORD $0x4e3dd442 // fadd v2.4s, v2.4s, v29.4s
 	WORD $0x6e26dffb // fmul v27.4s, v31.4s, v6.4s
-	WORD $0x6e26de9c // fmul v28.4s, v20.4s, v6.4s
+	WORD $0x6e26dd7c // fmul v28.4s, v11.4s, v6.4s
 	WORD $0x6e26dc1d // fmul v29.4s, v0.4s, v6.4s
-	WORD $0x4e3bd56b // fadd v11.4s, v11.4s, v27.4s
-	WORD $0x4e3cd673 // fadd v19.4s, v19.4s, v28.4s
+	WORD $0x4e3bd610 // fadd v16.4s, v16.4s, v27.4s
+	WORD $0x4e3cd694 // fadd v20.4s, v20.4s, v28.4s
 	WORD $0x4e3dd442 // fadd v2.4s, v2.4s, v29.4s
-	WORD $0x4eabd610 // fsub v16.4s, v16.4s, v11.4s
-	WORD $0x4eb3d6f7 // fsub v23.4s, v23.4s, v19.4s
+	WORD $0x4eb0d673 // fsub v19.4s, v19.4s, v16.4s
+	WORD $0x4eb4d6f7 // fsub v23.4s, v23.4s, v20.4s
 	WORD $0x4ea2d718 // fsub v24.4s, v24.4s, v2.4s
 	WORD $0x6e36dc22 // fmul v2.4s, v1.4s, v22.4s
-	WORD $0x6e35dd8b // fmul v11.4s, v12.4s, v21.4s
-	WORD $0x6e2fddb3 // fmul v19.4s, v13.4s, v15.4s
-	WORD $0x4e2bd442 // fadd v2.4s, v2.4s, v11.4s
-	WORD $0x4e33d442 // fadd v2.4s, v2.4s, v19.4s
-	WORD $0x6e36dd4b // fmul v11.4s, v10.4s, v22.4s
-	WORD $0x6e35dcb3 // fmul v19.4s, v5.4s, v21.4s
+	WORD $0x6e35dd90 // fmul v16.4s, v12.4s, v21.4s
+	WORD $0x6e2fddb4 // fmul v20.4s, v13.4s, v15.4s
+	WORD $0x4e30d442 // fadd v2.4s, v2.4s, v16.4s
+	WORD $0x4e34d442 // fadd v2.4s, v2.4s, v20.4s
+	WORD $0x6e36dd50 // fmul v16.4s, v10.4s, v22.4s
+	WORD $0x6e35dcb4 // fmul v20.4s, v5.4s, v21.4s
 	WORD $0x6e2fdcfb // fmul v27.4s, v7.4s, v15.4s
-	WORD $0x4e33d56b // fadd v11.4s, v11.4s, v19.4s
-	WORD $0x4e3bd56b // fadd v11.4s, v11.4s, v27.4s
-	WORD $0x6e36dc93 // fmul v19.4s, v4.4s, v22.4s
+	WORD $0x4e34d610 // fadd v16.4s, v16.4s, v20.4s
+	WORD $0x4e3bd610 // fadd v16.4s, v16.4s, v27.4s
+	WORD $0x6e36dc94 // fmul v20.4s, v4.4s, v22.4s
 	WORD $0x6e35dc7b // fmul v27.4s, v3.4s, v21.4s
 	WORD $0x6e2fdd1c // fmul v28.4s, v8.4s, v15.4s
-	WORD $0x4e3bd673 // fadd v19.4s, v19.4s, v27.4s
-	WORD $0x4e3cd673 // fadd v19.4s, v19.4s, v28.4s
+	WORD $0x4e3bd694 // fadd v20.4s, v20.4s, v27.4s
+	WORD $0x4e3cd694 // fadd v20.4s, v20.4s, v28.4s
 	WORD $0x4ea0f85b // fabs v27.4s, v2.4s
-	WORD $0x4ea0f97c // fabs v28.4s, v11.4s
-	WORD $0x4ea0fa7d // fabs v29.4s, v19.4s
+	WORD $0x4ea0fa1c // fabs v28.4s, v16.4s
+	WORD $0x4ea0fa9d // fabs v29.4s, v20.4s
 	WORD $0x4eb2d77b // fsub v27.4s, v27.4s, v18.4s
 	WORD $0x4eb1d79c // fsub v28.4s, v28.4s, v17.4s
 	WORD $0x4ea6d7bd // fsub v29.4s, v29.4s, v6.4s
-	FMOVQ F19, 224(R2)
-	WORD $0x6e2edf33 // fmul v19.4s, v25.4s, v14.4s
-	FMOVQ F11, 240(R2)
-	WORD $0x6e29df4b // fmul v11.4s, v26.4s, v9.4s
+	FMOVQ F20, 224(R2)
+	WORD $0x6e2edf34 // fmul v20.4s, v25.4s, v14.4s
+	FMOVQ F16, 240(R2)
+	WORD $0x6e29df50 // fmul v16.4s, v26.4s, v9.4s
 	FMOVQ F2, 256(R2)
 	FMOVQ 176(R2), F2
 	FMOVQ F4, 272(R2)
 	FMOVQ 160(R2), F4
-	FMOVQ F8, 288(R2)
-	WORD $0x6e24dc48 // fmul v8.4s, v2.4s, v4.4s
-	WORD $0x4e2bd673 // fadd v19.4s, v19.4s, v11.4s
-	WORD $0x4e28d673 // fadd v19.4s, v19.4s, v8.4s
-	FMOVQ 192(R2), F8
-	WORD $0x6e2edd0b // fmul v11.4s, v8.4s, v14.4s
-	FMOVQ F3, 304(R2)
-	FMOVQ 208(R2), F3
-	FMOVQ F18, 320(R2)
-	WORD $0x6e29dc72 // fmul v18.4s, v3.4s, v9.4s
+	FMOVQ F18, 288(R2)
+	WORD $0x6e24dc52 // fmul v18.4s, v2.4s, v4.4s
+	WORD $0x4e30d694 // fadd v20.4s, v20.4s, v16.4s
+	WORD $0x4e32d694 // fadd v20.4s, v20.4s, v18.4s
+	FMOVQ 192(R2), F16
+	WORD $0x6e2ede12 // fmul v18.4s, v16.4s, v14.4s
+	FMOVQ F8, 304(R2)
+	FMOVQ 208(R2), F8
+	FMOVQ F3, 320(R2)
+	WORD $0x6e29dd03 // fmul v3.4s, v8.4s, v9.4s
+	WORD $0x6e24dfc2 // fmul v2.4s, v30.4s, v4.4s
+	WORD $0x4e23d652 // fadd v18.4s, v18.4s, v3.4s
+	WORD $0x4e22d652 // fadd v18.4s, v18.4s, v2.4s
+	WORD $0x6e2edfe2 // fmul v2.4s, v31.4s, v14.4s
+	WORD $0x6e29dd63 // fmul v3.4s, v11.4s, v9.4s
 	FMOVQ F10, 336(R2)
-	WORD $0x6e24dfca // fmul v10.4s, v30.4s, v4.4s
-	WORD $0x4e32d56b // fadd v11.4s, v11.4s, v18.4s
-	WORD $0x4e2ad56b // fadd v11.4s, v11.4s, v10.4s
-	WORD $0x6e2edfea // fmul v10.4s, v31.4s, v14.4s
-	WORD $0x6e29de92 // fmul v18.4s, v20.4s, v9.4s
-	FMOVQ F7, 352(R2)
-	WORD $0x6e24dc07 // fmul v7.4s, v0.4s, v4.4s
-	WORD $0x4e32d54a // fadd v10.4s, v10.4s, v18.4s
-	WORD $0x4e27d54a // fadd v10.4s, v10.4s, v7.4s
-	WORD $0x4eb3d77b // fsub v27.4s, v27.4s, v19.4s
-	WORD $0x4eabd79c // fsub v28.4s, v28.4s, v11.4s
-	WORD $0x4eaad7bd // fsub v29.4s, v29.4s, v10.4s
-	WORD $0x6eb7e607 // fcmgt v7.4s, v16.4s, v23.4s
-	WORD $0x6e771e07 // bsl v7.16b, v16.16b, v23.16b
-	WORD $0x6eb8e4ea // fcmgt v10.4s, v7.4s, v24.4s
-	WORD $0x6e781cea // bsl v10.16b, v7.16b, v24.16b
-	WORD $0x6ebce767 // fcmgt v7.4s, v27.4s, v28.4s
-	WORD $0x6e7c1f67 // bsl v7.16b, v27.16b, v28.16b
-	WORD $0x6ebde4eb // fcmgt v11.4s, v7.4s, v29.4s
-	WORD $0x6e7d1ceb // bsl v11.16b, v7.16b, v29.16b
-	FMOVQ 144(R2), F7
-	WORD $0x4e27d552 // fadd v18.4s, v10.4s, v7.4s
-	WORD $0x6eb2e572 // fcmgt v18.4s, v11.4s, v18.4s
-	WORD $0x6ef21e1b // bif v27.16b, v16.16b, v18.16b
-	WORD $0x6ef21efc // bif v28.16b, v23.16b, v18.16b
-	WORD $0x6ef21f1d // bif v29.16b, v24.16b, v18.16b
-	WORD $0x6e3de770 // fcmge v16.4s, v27.4s, v29.4s
-	WORD $0x6ebde773 // fcmgt v19.4s, v27.4s, v29.4s
-	WORD $0x6e7d1f73 // bsl v19.16b, v27.16b, v29.16b
-	WORD $0x6e33e79c // fcmge v28.4s, v28.4s, v19.4s
-	FMOVQ 16(R3), F19
-	FMOVQ 0(R3), F23
-	VMOV V16.B16, V24.B16
-	WORD $0x6e771e78 // bsl v24.16b, v19.16b, v23.16b
-	WORD $0x6ebc1ef8 // bit v24.16b, v23.16b, v28.16b
-	VMOV V16.B16, V27.B16
-	WORD $0x6e771efb // bsl v27.16b, v23.16b, v23.16b
-	WORD $0x6ebc1e7b // bit v27.16b, v19.16b, v28.16b
-	WORD $0x6e731ef0 // bsl v16.16b, v23.16b, v19.16b
-	WORD $0x6e701efc // bsl v28.16b, v23.16b, v16.16b
-	WORD $0x6eabe550 // fcmgt v16.4s, v10.4s, v11.4s
-	WORD $0x6e6b1d50 // bsl v16.16b, v10.16b, v11.16b
-	WORD $0x4e27d60a // fadd v10.4s, v16.4s, v7.4s
-	WORD $0x6e2fdd8b // fmul v11.4s, v12.4s, v15.4s
-	WORD $0x6e35ddbd // fmul v29.4s, v13.4s, v21.4s
-	WORD $0x4ebdd56b // fsub v11.4s, v11.4s, v29.4s
-	WORD $0x6e36ddbd // fmul v29.4s, v13.4s, v22.4s
-	WORD $0x6e2fdc27 // fmul v7.4s, v1.4s, v15.4s
-	WORD $0x4ea7d7bd // fsub v29.4s, v29.4s, v7.4s
-	WORD $0x6e35dc27 // fmul v7.4s, v1.4s, v21.4s
-	FMOVQ F28, 368(R2)
-	WORD $0x6e36dd9c // fmul v28.4s, v12.4s, v22.4s
-	WORD $0x4ebcd4e7 // fsub v7.4s, v7.4s, v28.4s
-	WORD $0x6e26dd1c // fmul v28.4s, v8.4s, v6.4s
-	FMOVQ F27, 384(R2)
-	WORD $0x6e26dc7b // fmul v27.4s, v3.4s, v6.4s
-	FMOVQ F24, 400(R2)
-	WORD $0x6e26dfd8 // fmul v24.4s, v30.4s, v6.4s
-	FMOVQ F18, 416(R2)
-	WORD $0x6e31dff2 // fmul v18.4s, v31.4s, v17.4s
-	FMOVQ F16, 432(R2)
-	WORD $0x6e31de90 // fmul v16.4s, v20.4s, v17.4s
-	WORD $0x6e31dc08 // fmul v8.4s, v0.4s, v17.4s
-	WORD $0x4e32d79c // fadd v28.4s, v28.4s, v18.4s
-	WORD $0x4e30d77b // fadd v27.4s, v27.4s, v16.4s
-	WORD $0x4e28d718 // fadd v24.4s, v24.4s, v8.4s
-	WORD $0x6ea0f9a8 // fneg v8.4s, v13.4s
-	WORD $0x6e22dd30 // fmul v16.4s, v9.4s, v2.4s
-	WORD $0x6e3adc92 // fmul v18.4s, v4.4s, v26.4s
-	WORD $0x4e32d610 // fadd v16.4s, v16.4s, v18.4s
-	WORD $0x6e2cdd92 // fmul v18.4s, v12.4s, v12.4s
-	WORD $0x6e2ddda3 // fmul v3.4s, v13.4s, v13.4s
-	FMOVQ F17, 448(R2)
-	WORD $0x4e23d651 // fadd v17.4s, v18.4s, v3.4s
-	WORD $0x4ea0f96b // fabs v11.4s, v11.4s
-	WORD $0x4eb0d56b // fsub v11.4s, v11.4s, v16.4s
-	WORD $0x4ebcd56b // fsub v11.4s, v11.4s, v28.4s
-	WORD $0x6ea1fa30 // fsqrt v16.4s, v17.4s
-	WORD $0x6e30fd6b // fdiv v11.4s, v11.4s, v16.4s
-	FMOVQ 32(R3), F16
-	WORD $0x6eb0e631 // fcmgt v17.4s, v17.4s, v16.4s
-	WORD $0x6eaae57c // fcmgt v28.4s, v11.4s, v10.4s
-	WORD $0x4e3c1e31 // and v17.16b, v17.16b, v28.16b
-	WORD $0x6ef11d4b // bif v11.16b, v10.16b, v17.16b
-	VMOV V17.B16, V28.B16
-	WORD $0x6e771efc // bsl v28.16b, v23.16b, v23.16b
-	WORD $0x6ef11e68 // bif v8.16b, v19.16b, v17.16b
-	WORD $0x6e771d91 // bsl v17.16b, v12.16b, v23.16b
-	WORD $0x6ea0f833 // fneg v19.4s, v1.4s
+	WORD $0x6e24dc0a // fmul v10.4s, v0.4s, v4.4s
+	WORD $0x4e23d442 // fadd v2.4s, v2.4s, v3.4s
+	WORD $0x4e2ad442 // fadd v2.4s, v2.4s, v10.4s
+	WORD $0x4eb4d77b // fsub v27.4s, v27.4s, v20.4s
+	WORD $0x4eb2d79c // fsub v28.4s, v28.4s, v18.4s
+	WORD $0x4ea2d7bd // fsub v29.4s, v29.4s, v2.4s
+	WORD $0x6eb7e662 // fcmgt v2.4s, v19.4s, v23.4s
+	WORD $0x6e771e62 // bsl v2.16b, v19.16b, v23.16b
+	WORD $0x6eb8e443 // fcmgt v3.4s, v2.4s, v24.4s
+	WORD $0x6e781c43 // bsl v3.16b, v2.16b, v24.16b
+	WORD $0x6ebce762 // fcmgt v2.4s, v27.4s, v28.4s
+	WORD $0x6e7c1f62 // bsl v2.16b, v27.16b, v28.16b
+	WORD $0x6ebde44a // fcmgt v10.4s, v2.4s, v29.4s
+	WORD $0x6e7d1c4a // bsl v10.16b, v2.16b, v29.16b
+	WORD $0x6eaae462 // fcmgt v2.4s, v3.4s, v10.4s
+	WORD $0x6e6a1c62 // bsl v2.16b, v3.16b, v10.16b
+	FMOVQ 144(R2), F18
+	WORD $0x4e32d454 // fadd v20.4s, v2.4s, v18.4s
+	WORD $0x6e2fdd92 // fmul v18.4s, v12.4s, v15.4s
+	FMOVQ F2, 352(R2)
+	WORD $0x6e35dda2 // fmul v2.4s, v13.4s, v21.4s
+	WORD $0x4ea2d652 // fsub v18.4s, v18.4s, v2.4s
+	WORD $0x6e36dda2 // fmul v2.4s, v13.4s, v22.4s
+	FMOVQ F24, 368(R2)
+	WORD $0x6e2fdc38 // fmul v24.4s, v1.4s, v15.4s
+	WORD $0x4eb8d442 // fsub v2.4s, v2.4s, v24.4s
+	WORD $0x6e35dc38 // fmul v24.4s, v1.4s, v21.4s
+	FMOVQ F29, 384(R2)
+	WORD $0x6e36dd9d // fmul v29.4s, v12.4s, v22.4s
+	WORD $0x4ebdd718 // fsub v24.4s, v24.4s, v29.4s
+	WORD $0x6e26de1d // fmul v29.4s, v16.4s, v6.4s
+	FMOVQ F23, 400(R2)
+	WORD $0x6e26dd17 // fmul v23.4s, v8.4s, v6.4s
+	FMOVQ F28, 416(R2)
+	WORD $0x6e26dfdc // fmul v28.4s, v30.4s, v6.4s
+	FMOVQ F19, 432(R2)
+	WORD $0x6e31dff3 // fmul v19.4s, v31.4s, v17.4s
+	FMOVQ F27, 448(R2)
+	WORD $0x6e31dd7b // fmul v27.4s, v11.4s, v17.4s
 	FMOVQ F10, 464(R2)
-	WORD $0x6e39dc8a // fmul v10.4s, v4.4s, v25.4s
-	WORD $0x6e22ddc4 // fmul v4.4s, v14.4s, v2.4s
-	WORD $0x4e24d54a // fadd v10.4s, v10.4s, v4.4s
-	WORD $0x6e21dc24 // fmul v4.4s, v1.4s, v1.4s
-	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
-	WORD $0x4ea0fbbd // fabs v29.4s, v29.4s
-	WORD $0x4eaad7bd // fsub v29.4s, v29.4s, v10.4s
-	WORD $0x4ebbd7bd // fsub v29.4s, v29.4s, v27.4s
+	WORD $0x6e31dc0a // fmul v10.4s, v0.4s, v17.4s
+	WORD $0x4e33d7bd // fadd v29.4s, v29.4s, v19.4s
+	WORD $0x4e3bd6f7 // fadd v23.4s, v23.4s, v27.4s
+	WORD $0x4e2ad79c // fadd v28.4s, v28.4s, v10.4s
+	FMOVQ 176(R2), F10
+	WORD $0x6e2add33 // fmul v19.4s, v9.4s, v10.4s
+	WORD $0x6e3adc9b // fmul v27.4s, v4.4s, v26.4s
+	WORD $0x4e3bd673 // fadd v19.4s, v19.4s, v27.4s
+	WORD $0x6e2cdd9b // fmul v27.4s, v12.4s, v12.4s
+	FMOVQ F3, 480(R2)
+	WORD $0x6e2ddda3 // fmul v3.4s, v13.4s, v13.4s
+	WORD $0x4e23d770 // fadd v16.4s, v27.4s, v3.4s
+	WORD $0x4ea0fa52 // fabs v18.4s, v18.4s
+	WORD $0x4eb3d652 // fsub v18.4s, v18.4s, v19.4s
+	WORD $0x6ea1fa13 // fsqrt v19.4s, v16.4s
+	FMOVQ F17, 496(R2)
+	WORD $0x6e39dc91 // fmul v17.4s, v4.4s, v25.4s
+	FMOVQ F20, 512(R2)
+	WORD $0x6e2addd4 // fmul v20.4s, v14.4s, v10.4s
+	WORD $0x4e34d631 // fadd v17.4s, v17.4s, v20.4s
+	WORD $0x6e21dc34 // fmul v20.4s, v1.4s, v1.4s
+	WORD $0x4e34d463 // fadd v3.4s, v3.4s, v20.4s
 	WORD $0x6ea1f86a // fsqrt v10.4s, v3.4s
-	WORD $0x6e2affbd // fdiv v29.4s, v29.4s, v10.4s
-	WORD $0x6eb0e463 // fcmgt v3.4s, v3.4s, v16.4s
-	WORD $0x6eabe7aa // fcmgt v10.4s, v29.4s, v11.4s
-	WORD $0x4e2a1c63 // and v3.16b, v3.16b, v10.16b
-	WORD $0x6ee31d7d // bif v29.16b, v11.16b, v3.16b
-	WORD $0x6ea31dbc // bit v28.16b, v13.16b, v3.16b
-	WORD $0x6ea31ee8 // bit v8.16b, v23.16b, v3.16b
-	WORD $0x6e711e63 // bsl v3.16b, v19.16b, v17.16b
-	WORD $0x6ea0f98a // fneg v10.4s, v12.4s
-	WORD $0x6e3addcb // fmul v11.4s, v14.4s, v26.4s
-	WORD $0x6e39dd31 // fmul v17.4s, v9.4s, v25.4s
-	WORD $0x4e31d56b // fadd v11.4s, v11.4s, v17.4s
-	WORD $0x4e32d484 // fadd v4.4s, v4.4s, v18.4s
-	WORD $0x4ea0f8e7 // fabs v7.4s, v7.4s
-	WORD $0x4eabd4e7 // fsub v7.4s, v7.4s, v11.4s
-	WORD $0x4eb8d4e7 // fsub v7.4s, v7.4s, v24.4s
-	WORD $0x6ea1f88b // fsqrt v11.4s, v4.4s
-	WORD $0x6e2bfce7 // fdiv v7.4s, v7.4s, v11.4s
-	WORD $0x6eb0e484 // fcmgt v4.4s, v4.4s, v16.4s
-	WORD $0x6ebde4eb // fcmgt v11.4s, v7.4s, v29.4s
-	WORD $0x4e2b1c84 // and v4.16b, v4.16b, v11.16b
-	WORD $0x6ee41fa7 // bif v7.16b, v29.16b, v4.16b
-	WORD $0x6ee41f8a // bif v10.16b, v28.16b, v4.16b
-	WORD $0x6ea41c28 // bit v8.16b, v1.16b, v4.16b
-	WORD $0x6e631ee4 // bsl v4.16b, v23.16b, v3.16b
-	WORD $0x6e2fdca3 // fmul v3.4s, v5.4s, v15.4s
-	FMOVQ 352(R2), F11
-	WORD $0x6e35dd71 // fmul v17.4s, v11.4s, v21.4s
-	WORD $0x4eb1d463 // fsub v3.4s, v3.4s, v17.4s
-	WORD $0x6e36dd71 // fmul v17.4s, v11.4s, v22.4s
-	FMOVQ 336(R2), F18
-	WORD $0x6e2fde53 // fmul v19.4s, v18.4s, v15.4s
-	WORD $0x4eb3d631 // fsub v17.4s, v17.4s, v19.4s
-	WORD $0x6e35de53 // fmul v19.4s, v18.4s, v21.4s
-	WORD $0x6e36dcb8 // fmul v24.4s, v5.4s, v22.4s
-	WORD $0x4eb8d673 // fsub v19.4s, v19.4s, v24.4s
-	FMOVQ 320(R2), F24
-	WORD $0x6e38dffb // fmul v27.4s, v31.4s, v24.4s
-	WORD $0x6e38de9c // fmul v28.4s, v20.4s, v24.4s
-	WORD $0x6e38dc1d // fmul v29.4s, v0.4s, v24.4s
-	FMOVQ F13, 480(R2)
-	WORD $0x6e26df2d // fmul v13.4s, v25.4s, v6.4s
-	FMOVQ F12, 496(R2)
-	WORD $0x6e26df4c // fmul v12.4s, v26.4s, v6.4s
-	FMOVQ F1, 512(R2)
-	WORD $0x6e26dc41 // fmul v1.4s, v2.4s, v6.4s
-	WORD $0x4e2dd77b // fadd v27.4s, v27.4s, v13.4s
-	WORD $0x4e2cd79c // fadd v28.4s, v28.4s, v12.4s
-	WORD $0x4e21d7bd // fadd v29.4s, v29.4s, v1.4s
-	WORD $0x6ea0f961 // fneg v1.4s, v11.4s
-	WORD $0x6e3edd2c // fmul v12.4s, v9.4s, v30.4s
-	FMOVQ 160(R2), F13
-	FMOVQ F6, 528(R2)
-	FMOVQ 208(R2), F6
-	WORD $0x6e26ddb8 // fmul v24.4s, v13.4s, v6.4s
-	WORD $0x4e38d58c // fadd v12.4s, v12.4s, v24.4s
-	WORD $0x6e25dcb8 // fmul v24.4s, v5.4s, v5.4s
-	WORD $0x6e2bdd62 // fmul v2.4s, v11.4s, v11.4s
-	FMOVQ F31, 544(R2)
-	WORD $0x4e22d71f // fadd v31.4s, v24.4s, v2.4s
-	WORD $0x4ea0f863 // fabs v3.4s, v3.4s
-	WORD $0x4eacd463 // fsub v3.4s, v3.4s, v12.4s
-	WORD $0x4ebbd463 // fsub v3.4s, v3.4s, v27.4s
-	WORD $0x6ea1fbec // fsqrt v12.4s, v31.4s
-	WORD $0x6e2cfc63 // fdiv v3.4s, v3.4s, v12.4s
-	WORD $0x6eb0e7ff // fcmgt v31.4s, v31.4s, v16.4s
-	WORD $0x6ea7e46c // fcmgt v12.4s, v3.4s, v7.4s
-	WORD $0x4e2c1fff // and v31.16b, v31.16b, v12.16b
-	WORD $0x6eff1ce3 // bif v3.16b, v7.16b, v31.16b
-	WORD $0x6ebf1eea // bit v10.16b, v23.16b, v31.16b
-	WORD $0x6eff1d01 // bif v1.16b, v8.16b, v31.16b
-	WORD $0x6e641cbf // bsl v31.16b, v5.16b, v4.16b
-	WORD $0x6ea0fa44 // fneg v4.4s, v18.4s
-	FMOVQ 192(R2), F7
-	WORD $0x6e27dda8 // fmul v8.4s, v13.4s, v7.4s
-	WORD $0x6e3eddcc // fmul v12.4s, v14.4s, v30.4s
-	WORD $0x4e2cd508 // fadd v8.4s, v8.4s, v12.4s
-	WORD $0x6e32de4c // fmul v12.4s, v18.4s, v18.4s
-	WORD $0x4e2cd442 // fadd v2.4s, v2.4s, v12.4s
-	WORD $0x4ea0fa31 // fabs v17.4s, v17.4s
-	WORD $0x4ea8d631 // fsub v17.4s, v17.4s, v8.4s
-	WORD $0x4ebcd631 // fsub v17.4s, v17.4s, v28.4s
-	WORD $0x6ea1f848 // fsqrt v8.4s, v2.4s
-	WORD $0x6e28fe31 // fdiv v17.4s, v17.4s, v8.4s
-	WORD $0x6eb0e442 // fcmgt v2.4s, v2.4s, v16.4s
-	WORD $0x6ea3e628 // fcmgt v8.4s, v17.4s, v3.4s
-	WORD $0x4e281c42 // and v2.16b, v2.16b, v8.16b
-	WORD $0x6ee21c71 // bif v17.16b, v3.16b, v2.16b
-	WORD $0x6ea21d6a // bit v10.16b, v11.16b, v2.16b
-	WORD $0x6ea21ee1 // bit v1.16b, v23.16b, v2.16b
-	WORD $0x6e7f1c82 // bsl v2.16b, v4.16b, v31.16b
-	WORD $0x6ea0f8a3 // fneg v3.4s, v5.4s
-	WORD $0x6e26ddc4 // fmul v4.4s, v14.4s, v6.4s
-	WORD $0x6e27dd28 // fmul v8.4s, v9.4s, v7.4s
-	WORD $0x4e28d484 // fadd v4.4s, v4.4s, v8.4s
-	WORD $0x4e38d58c // fadd v12.4s, v12.4s, v24.4s
-	WORD $0x4ea0fa73 // fabs v19.4s, v19.4s
-	WORD $0x4ea4d673 // fsub v19.4s, v19.4s, v4.4s
-	WORD $0x4ebdd673 // fsub v19.4s, v19.4s, v29.4s
-	WORD $0x6ea1f984 // fsqrt v4.4s, v12.4s
-	WORD $0x6e24fe73 // fdiv v19.4s, v19.4s, v4.4s
-	WORD $0x6eb0e58c // fcmgt v12.4s, v12.4s, v16.4s
-	WORD $0x6eb1e664 // fcmgt v4.4s, v19.4s, v17.4s
-	WORD $0x4e241d8c // and v12.16b, v12.16b, v4.16b
-	WORD $0x6eec1e33 // bif v19.16b, v17.16b, v12.16b
-	WORD $0x6eec1d43 // bif v3.16b, v10.16b, v12.16b
-	WORD $0x6eac1e41 // bit v1.16b, v18.16b, v12.16b
-	WORD $0x6e621eec // bsl v12.16b, v23.16b, v2.16b
-	FMOVQ 304(R2), F2
-	WORD $0x6e2fdc44 // fmul v4.4s, v2.4s, v15.4s
-	FMOVQ 288(R2), F8
-	WORD $0x6e35dd0a // fmul v10.4s, v8.4s, v21.4s
-	WORD $0x4eaad484 // fsub v4.4s, v4.4s, v10.4s
-	WORD $0x6e36dd0a // fmul v10.4s, v8.4s, v22.4s
-	FMOVQ 272(R2), F17
-	WORD $0x6e2fde38 // fmul v24.4s, v17.4s, v15.4s
-	WORD $0x4eb8d54a // fsub v10.4s, v10.4s, v24.4s
-	WORD $0x6e35de38 // fmul v24.4s, v17.4s, v21.4s
-	WORD $0x6e36dc5b // fmul v27.4s, v2.4s, v22.4s
-	WORD $0x4ebbd718 // fsub v24.4s, v24.4s, v27.4s
-	FMOVQ 448(R2), F27
-	WORD $0x6e3bdf39 // fmul v25.4s, v25.4s, v27.4s
-	WORD $0x6e3bdf5a // fmul v26.4s, v26.4s, v27.4s
-	FMOVQ 176(R2), F28
-	WORD $0x6e3bdf9c // fmul v28.4s, v28.4s, v27.4s
-	FMOVQ 320(R2), F29
-	WORD $0x6e3ddce7 // fmul v7.4s, v7.4s, v29.4s
-	WORD $0x6e3ddcc6 // fmul v6.4s, v6.4s, v29.4s
-	WORD $0x6e3ddfde // fmul v30.4s, v30.4s, v29.4s
-	WORD $0x4e27d739 // fadd v25.4s, v25.4s, v7.4s
-	WORD $0x4e26d75a // fadd v26.4s, v26.4s, v6.4s
-	WORD $0x4e3ed79c // fadd v28.4s, v28.4s, v30.4s
-	WORD $0x6ea0f906 // fneg v6.4s, v8.4s
-	WORD $0x6e20dd27 // fmul v7.4s, v9.4s, v0.4s
-	WORD $0x6e34ddbe // fmul v30.4s, v13.4s, v20.4s
-	WORD $0x4e3ed4e7 // fadd v7.4s, v7.4s, v30.4s
-	WORD $0x6e22dc5e // fmul v30.4s, v2.4s, v2.4s
-	WORD $0x6e28dd1f // fmul v31.4s, v8.4s, v8.4s
-	WORD $0x4e3fd7db // fadd v27.4s, v30.4s, v31.4s
-	WORD $0x4ea0f884 // fabs v4.4s, v4.4s
-	WORD $0x4ea7d484 // fsub v4.4s, v4.4s, v7.4s
-	WORD $0x4eb9d484 // fsub v4.4s, v4.4s, v25.4s
-	WORD $0x6ea1fb67 // fsqrt v7.4s, v27.4s
-	WORD $0x6e27fc84 // fdiv v4.4s, v4.4s, v7.4s
-	WORD $0x6eb0e77b // fcmgt v27.4s, v27.4s, v16.4s
-	WORD $0x6eb3e487 // fcmgt v7.4s, v4.4s, v19.4s
-	WORD $0x4e271f7b // and v27.16b, v27.16b, v7.16b
-	WORD $0x6efb1e64 // bif v4.16b, v19.16b, v27.16b
-	WORD $0x6ebb1ee3 // bit v3.16b, v23.16b, v27.16b
-	WORD $0x6efb1c26 // bif v6.16b, v1.16b, v27.16b
-	WORD $0x6e6c1c5b // bsl v27.16b, v2.16b, v12.16b
-	WORD $0x6ea0fa21 // fneg v1.4s, v17.4s
-	FMOVQ 544(R2), F7
-	WORD $0x6e27ddac // fmul v12.4s, v13.4s, v7.4s
-	WORD $0x6e20ddc0 // fmul v0.4s, v14.4s, v0.4s
-	WORD $0x4e20d58c // fadd v12.4s, v12.4s, v0.4s
-	WORD $0x6e31de20 // fmul v0.4s, v17.4s, v17.4s
-	WORD $0x4e20d7ff // fadd v31.4s, v31.4s, v0.4s
-	WORD $0x4ea0f94a // fabs v10.4s, v10.4s
-	WORD $0x4eacd54a // fsub v10.4s, v10.4s, v12.4s
-	WORD $0x4ebad54a // fsub v10.4s, v10.4s, v26.4s
-	WORD $0x6ea1fbec // fsqrt v12.4s, v31.4s
-	WORD $0x6e2cfd4a // fdiv v10.4s, v10.4s, v12.4s
-	WORD $0x6eb0e7ff // fcmgt v31.4s, v31.4s, v16.4s
-	WORD $0x6ea4e54c // fcmgt v12.4s, v10.4s, v4.4s
-	WORD $0x4e2c1fff // and v31.16b, v31.16b, v12.16b
-	WORD $0x6eff1c8a // bif v10.16b, v4.16b, v31.16b
-	WORD $0x6ebf1d03 // bit v3.16b, v8.16b, v31.16b
-	WORD $0x6ebf1ee6 // bit v6.16b, v23.16b, v31.16b
-	WORD $0x6e7b1c3f // bsl v31.16b, v1.16b, v27.16b
-	WORD $0x6ea0f841 // fneg v1.4s, v2.4s
-	WORD $0x6e34ddd4 // fmul v20.4s, v14.4s, v20.4s
-	WORD $0x6e27dd27 // fmul v7.4s, v9.4s, v7.4s
-	WORD $0x4e27d694 // fadd v20.4s, v20.4s, v7.4s
-	WORD $0x4e3ed400 // fadd v0.4s, v0.4s, v30.4s
+	WORD $0x6e3addc4 // fmul v4.4s, v14.4s, v26.4s
+	FMOVQ F14, 528(R2)
+	WORD $0x6e39dd2e // fmul v14.4s, v9.4s, v25.4s
+	WORD $0x4e3bd694 // fadd v20.4s, v20.4s, v27.4s
+	WORD $0x6ea1fa9b // fsqrt v27.4s, v20.4s
+	FMOVQ F26, 544(R2)
+	WORD $0x6e25dcba // fmul v26.4s, v5.4s, v5.4s
+	FMOVQ F6, 560(R2)
+	WORD $0x6e27dce6 // fmul v6.4s, v7.4s, v7.4s
+	FMOVQ F25, 576(R2)
+	WORD $0x4e26d759 // fadd v25.4s, v26.4s, v6.4s
+	FMOVQ F0, 592(R2)
+	WORD $0x6ea1fb20 // fsqrt v0.4s, v25.4s
+	FMOVQ F25, 608(R2)
+	FMOVQ 336(R2), F25
+	FMOVQ F0, 624(R2)
+	WORD $0x6e39df20 // fmul v0.4s, v25.4s, v25.4s
+	WORD $0x4e20d4c6 // fadd v6.4s, v6.4s, v0.4s
+	FMOVQ F11, 640(R2)
+	WORD $0x6ea0f9ab // fneg v11.4s, v13.4s
+	WORD $0x4ebdd652 // fsub v18.4s, v18.4s, v29.4s
+	FMOVQ 32(R3), F29
+	WORD $0x6ebde610 // fcmgt v16.4s, v16.4s, v29.4s
+	WORD $0x4ea0f842 // fabs v2.4s, v2.4s
+	WORD $0x4eb1d442 // fsub v2.4s, v2.4s, v17.4s
+	WORD $0x4e2ed484 // fadd v4.4s, v4.4s, v14.4s
 	WORD $0x4ea0fb18 // fabs v24.4s, v24.4s
-	WORD $0x4eb4d718 // fsub v24.4s, v24.4s, v20.4s
+	WORD $0x6e2fdcae // fmul v14.4s, v5.4s, v15.4s
+	WORD $0x6e35dcf1 // fmul v17.4s, v7.4s, v21.4s
+	WORD $0x4eb1d5ce // fsub v14.4s, v14.4s, v17.4s
+	WORD $0x6e36dcf1 // fmul v17.4s, v7.4s, v22.4s
+	FMOVQ F13, 656(R2)
+	WORD $0x6e2fdf2d // fmul v13.4s, v25.4s, v15.4s
+	WORD $0x6e33fe52 // fdiv v18.4s, v18.4s, v19.4s
+	WORD $0x6e3edd33 // fmul v19.4s, v9.4s, v30.4s
+	FMOVQ F15, 672(R2)
+	FMOVQ 160(R2), F15
+	FMOVQ F9, 688(R2)
+	WORD $0x6e28dde9 // fmul v9.4s, v15.4s, v8.4s
+	WORD $0x6ea1f8c8 // fsqrt v8.4s, v6.4s
+	WORD $0x4e3ad400 // fadd v0.4s, v0.4s, v26.4s
+	FMOVQ 320(R2), F26
+	WORD $0x6e3adf4f // fmul v15.4s, v26.4s, v26.4s
+	FMOVQ 304(R2), F26
+	FMOVQ F6, 704(R2)
+	WORD $0x6e3adf46 // fmul v6.4s, v26.4s, v26.4s
+	WORD $0x6ea0f83a // fneg v26.4s, v1.4s
+	WORD $0x4eb7d442 // fsub v2.4s, v2.4s, v23.4s
+	WORD $0x6e2afc42 // fdiv v2.4s, v2.4s, v10.4s
+	WORD $0x6ebde463 // fcmgt v3.4s, v3.4s, v29.4s
+	WORD $0x6ea0f98a // fneg v10.4s, v12.4s
+	WORD $0x4ea4d718 // fsub v24.4s, v24.4s, v4.4s
 	WORD $0x4ebcd718 // fsub v24.4s, v24.4s, v28.4s
-	WORD $0x6ea1f804 // fsqrt v4.4s, v0.4s
-	WORD $0x6e24ff18 // fdiv v24.4s, v24.4s, v4.4s
-	WORD $0x6eb0e400 // fcmgt v0.4s, v0.4s, v16.4s
-	WORD $0x6eaae704 // fcmgt v4.4s, v24.4s, v10.4s
-	WORD $0x4e241c00 // and v0.16b, v0.16b, v4.16b
-	WORD $0x6ee01d58 // bif v24.16b, v10.16b, v0.16b
-	WORD $0x6ee01c61 // bif v1.16b, v3.16b, v0.16b
-	WORD $0x6ea01e26 // bit v6.16b, v17.16b, v0.16b
-	WORD $0x6e7f1ee0 // bsl v0.16b, v23.16b, v31.16b
-	FMOVQ 464(R2), F3
-	WORD $0x6ea3e703 // fcmgt v3.4s, v24.4s, v3.4s
-	WORD $0x6e21dc24 // fmul v4.4s, v1.4s, v1.4s
-	WORD $0x6e26dcc7 // fmul v7.4s, v6.4s, v6.4s
-	WORD $0x6e20dc0a // fmul v10.4s, v0.4s, v0.4s
-	WORD $0x4e27d484 // fadd v4.4s, v4.4s, v7.4s
-	WORD $0x4e2ad484 // fadd v4.4s, v4.4s, v10.4s
-	WORD $0x6ea1f887 // fsqrt v7.4s, v4.4s
-	FMOVQ 16(R3), F10
-	WORD $0x6e27fd47 // fdiv v7.4s, v10.4s, v7.4s
-	WORD $0x6e27dc21 // fmul v1.4s, v1.4s, v7.4s
-	WORD $0x6e27dcc6 // fmul v6.4s, v6.4s, v7.4s
-	WORD $0x6e27dc00 // fmul v0.4s, v0.4s, v7.4s
-	FMOVQ 512(R2), F7
-	WORD $0x6e21dcec // fmul v12.4s, v7.4s, v1.4s
-	FMOVQ 496(R2), F16
-	WORD $0x6e26de13 // fmul v19.4s, v16.4s, v6.4s
-	FMOVQ 480(R2), F20
-	WORD $0x6e20de99 // fmul v25.4s, v20.4s, v0.4s
-	WORD $0x4e33d58c // fadd v12.4s, v12.4s, v19.4s
-	WORD $0x4e39d58c // fadd v12.4s, v12.4s, v25.4s
-	WORD $0x6e21de53 // fmul v19.4s, v18.4s, v1.4s
-	WORD $0x6e26dcb9 // fmul v25.4s, v5.4s, v6.4s
-	WORD $0x6e20dd7a // fmul v26.4s, v11.4s, v0.4s
-	WORD $0x4e39d673 // fadd v19.4s, v19.4s, v25.4s
-	WORD $0x4e3ad673 // fadd v19.4s, v19.4s, v26.4s
-	WORD $0x6e21de39 // fmul v25.4s, v17.4s, v1.4s
-	WORD $0x6e26dc5a // fmul v26.4s, v2.4s, v6.4s
-	WORD $0x6e20dd1b // fmul v27.4s, v8.4s, v0.4s
-	WORD $0x4e3ad739 // fadd v25.4s, v25.4s, v26.4s
-	WORD $0x4e3bd739 // fadd v25.4s, v25.4s, v27.4s
-	WORD $0x4ea0f83a // fabs v26.4s, v1.4s
-	WORD $0x4ea0f8db // fabs v27.4s, v6.4s
-	WORD $0x4ea0f81c // fabs v28.4s, v0.4s
-	WORD $0x6ebbe75e // fcmgt v30.4s, v26.4s, v27.4s
-	WORD $0x6e7b1f5e // bsl v30.16b, v26.16b, v27.16b
-	WORD $0x6ebce7da // fcmgt v26.4s, v30.4s, v28.4s
-	WORD $0x6e7c1fda // bsl v26.16b, v30.16b, v28.16b
-	WORD $0x4ea0f99b // fabs v27.4s, v12.4s
-	WORD $0x4ea0fa7c // fabs v28.4s, v19.4s
-	WORD $0x4ea0fb3e // fabs v30.4s, v25.4s
-	WORD $0x6ebce77f // fcmgt v31.4s, v27.4s, v28.4s
-	WORD $0x6e7c1f7f // bsl v31.16b, v27.16b, v28.16b
-	WORD $0x6ebee7fb // fcmgt v27.4s, v31.4s, v30.4s
-	WORD $0x6e7e1ffb // bsl v27.16b, v31.16b, v30.16b
-	FMOVQ 32(R2), F28
-	WORD $0x6ebae79e // fcmgt v30.4s, v28.4s, v26.4s
-	WORD $0x6ebae77f // fcmgt v31.4s, v27.4s, v26.4s
-	WORD $0x4e3f1fde // and v30.16b, v30.16b, v31.16b
-	WORD $0x6ebbe75f // fcmgt v31.4s, v26.4s, v27.4s
-	WORD $0x6e7b1f5f // bsl v31.16b, v26.16b, v27.16b
+	WORD $0x6e3bff18 // fdiv v24.4s, v24.4s, v27.4s
+	WORD $0x6ebde694 // fcmgt v20.4s, v20.4s, v29.4s
+	WORD $0x4eadd631 // fsub v17.4s, v17.4s, v13.4s
+	WORD $0x6e35df24 // fmul v4.4s, v25.4s, v21.4s
+	WORD $0x6e36dcad // fmul v13.4s, v5.4s, v22.4s
+	WORD $0x4eadd484 // fsub v4.4s, v4.4s, v13.4s
+	FMOVQ 288(R2), F13
+	WORD $0x6e2ddff7 // fmul v23.4s, v31.4s, v13.4s
+	FMOVQ 640(R2), F27
+	WORD $0x6e2ddf7c // fmul v28.4s, v27.4s, v13.4s
+	FMOVQ 592(R2), F27
+	FMOVQ F31, 720(R2)
+	WORD $0x6e2ddf7f // fmul v31.4s, v27.4s, v13.4s
+	FMOVQ 576(R2), F27
+	FMOVQ 560(R2), F13
+	FMOVQ F22, 736(R2)
+	WORD $0x6e2ddf76 // fmul v22.4s, v27.4s, v13.4s
+	FMOVQ 544(R2), F27
+	FMOVQ F21, 752(R2)
+	WORD $0x6e2ddf75 // fmul v21.4s, v27.4s, v13.4s
+	FMOVQ 176(R2), F27
+	FMOVQ F4, 768(R2)
+	WORD $0x6e2ddf64 // fmul v4.4s, v27.4s, v13.4s
+	WORD $0x4e36d6f7 // fadd v23.4s, v23.4s, v22.4s
+	WORD $0x4e35d79c // fadd v28.4s, v28.4s, v21.4s
+	WORD $0x4e24d7ff // fadd v31.4s, v31.4s, v4.4s
+	WORD $0x6ea0f8e4 // fneg v4.4s, v7.4s
+	WORD $0x4e29d673 // fadd v19.4s, v19.4s, v9.4s
+	WORD $0x4ea0f9ce // fabs v14.4s, v14.4s
+	WORD $0x4eb3d5ce // fsub v14.4s, v14.4s, v19.4s
+	WORD $0x4eb7d5ce // fsub v14.4s, v14.4s, v23.4s
+	FMOVQ 624(R2), F9
+	WORD $0x6e29fdce // fdiv v14.4s, v14.4s, v9.4s
+	FMOVQ 608(R2), F9
+	WORD $0x6ebde529 // fcmgt v9.4s, v9.4s, v29.4s
+	FMOVQ 512(R2), F19
+	WORD $0x6eb3e655 // fcmgt v21.4s, v18.4s, v19.4s
+	FMOVQ 160(R2), F22
+	FMOVQ 192(R2), F23
+	WORD $0x6e37decd // fmul v13.4s, v22.4s, v23.4s
+	FMOVQ 528(R2), F22
+	WORD $0x6e3ededb // fmul v27.4s, v22.4s, v30.4s
+	WORD $0x4e351e10 // and v16.16b, v16.16b, v21.16b
+	WORD $0x6ea1f815 // fsqrt v21.4s, v0.4s
+	WORD $0x4e26d5f7 // fadd v23.4s, v15.4s, v6.4s
+	WORD $0x6ef01e72 // bif v18.16b, v19.16b, v16.16b
+	FMOVQ 0(R3), F19
+	FMOVQ F15, 608(R2)
+	VMOV V16.B16, V15.B16
+	WORD $0x6e731e6f // bsl v15.16b, v19.16b, v19.16b
+	FMOVQ F30, 624(R2)
+	FMOVQ 16(R3), F30
+	WORD $0x6ef01fcb // bif v11.16b, v30.16b, v16.16b
+	WORD $0x6e731d90 // bsl v16.16b, v12.16b, v19.16b
+	WORD $0x6eb2e45e // fcmgt v30.4s, v2.4s, v18.4s
+	FMOVQ F12, 784(R2)
+	FMOVQ 272(R2), F12
+	WORD $0x6e2cdd96 // fmul v22.4s, v12.4s, v12.4s
+	WORD $0x4e3e1c63 // and v3.16b, v3.16b, v30.16b
+	WORD $0x6ea0fb3e // fneg v30.4s, v25.4s
+	WORD $0x4e3bd5ad // fadd v13.4s, v13.4s, v27.4s
+	WORD $0x6ee31e42 // bif v2.16b, v18.16b, v3.16b
+	FMOVQ 656(R2), F18
+	WORD $0x6ea31e4f // bit v15.16b, v18.16b, v3.16b
+	WORD $0x6ea31e6b // bit v11.16b, v19.16b, v3.16b
+	WORD $0x6e701f43 // bsl v3.16b, v26.16b, v16.16b
+	WORD $0x6ea2e710 // fcmgt v16.4s, v24.4s, v2.4s
+	WORD $0x4ea0fa31 // fabs v17.4s, v17.4s
+	WORD $0x4e301e94 // and v20.16b, v20.16b, v16.16b
+	WORD $0x4eadd631 // fsub v17.4s, v17.4s, v13.4s
+	WORD $0x4ebcd631 // fsub v17.4s, v17.4s, v28.4s
+	WORD $0x6ef41c58 // bif v24.16b, v2.16b, v20.16b
+	WORD $0x6ef41dea // bif v10.16b, v15.16b, v20.16b
+	WORD $0x6eb41c2b // bit v11.16b, v1.16b, v20.16b
+	WORD $0x6e631e74 // bsl v20.16b, v19.16b, v3.16b
+	WORD $0x6eb8e5c2 // fcmgt v2.4s, v14.4s, v24.4s
+	WORD $0x6e28fe31 // fdiv v17.4s, v17.4s, v8.4s
+	WORD $0x4e221d29 // and v9.16b, v9.16b, v2.16b
+	FMOVQ 704(R2), F2
+	WORD $0x6ebde442 // fcmgt v2.4s, v2.4s, v29.4s
+	WORD $0x6ea0f8a3 // fneg v3.4s, v5.4s
+	WORD $0x6ee91f0e // bif v14.16b, v24.16b, v9.16b
+	WORD $0x6ea91e6a // bit v10.16b, v19.16b, v9.16b
+	WORD $0x6ee91d64 // bif v4.16b, v11.16b, v9.16b
+	WORD $0x6e741ca9 // bsl v9.16b, v5.16b, v20.16b
+	FMOVQ 528(R2), F8
+	FMOVQ 208(R2), F11
+	WORD $0x6e2bdd0d // fmul v13.4s, v8.4s, v11.4s
+	FMOVQ 688(R2), F15
+	FMOVQ 192(R2), F16
+	WORD $0x6e30ddf4 // fmul v20.4s, v15.4s, v16.4s
+	WORD $0x4e34d5ad // fadd v13.4s, v13.4s, v20.4s
+	FMOVQ 768(R2), F20
+	WORD $0x4ea0fa94 // fabs v20.4s, v20.4s
+	WORD $0x4eadd694 // fsub v20.4s, v20.4s, v13.4s
+	WORD $0x4ebfd694 // fsub v20.4s, v20.4s, v31.4s
+	WORD $0x6ebde400 // fcmgt v0.4s, v0.4s, v29.4s
+	WORD $0x6e35fe94 // fdiv v20.4s, v20.4s, v21.4s
+	FMOVQ 320(R2), F13
+	FMOVQ 672(R2), F21
+	WORD $0x6e35ddb8 // fmul v24.4s, v13.4s, v21.4s
+	FMOVQ 304(R2), F26
+	FMOVQ 752(R2), F27
+	WORD $0x6e3bdf5c // fmul v28.4s, v26.4s, v27.4s
+	WORD $0x6eaee63f // fcmgt v31.4s, v17.4s, v14.4s
+	WORD $0x4ebcd718 // fsub v24.4s, v24.4s, v28.4s
+	FMOVQ 736(R2), F28
+	WORD $0x6e3cdf52 // fmul v18.4s, v26.4s, v28.4s
+	WORD $0x4e3f1c42 // and v2.16b, v2.16b, v31.16b
+	WORD $0x6e35dd9f // fmul v31.4s, v12.4s, v21.4s
+	WORD $0x4ebfd652 // fsub v18.4s, v18.4s, v31.4s
+	WORD $0x6ee21dd1 // bif v17.16b, v14.16b, v2.16b
+	WORD $0x6ea21cea // bit v10.16b, v7.16b, v2.16b
+	WORD $0x6ea21e64 // bit v4.16b, v19.16b, v2.16b
+	WORD $0x6ea1faee // fsqrt v14.4s, v23.4s
+	WORD $0x4e36d4c6 // fadd v6.4s, v6.4s, v22.4s
+	WORD $0x6e691fc2 // bsl v2.16b, v30.16b, v9.16b
+	WORD $0x6e3bdd89 // fmul v9.4s, v12.4s, v27.4s
+	WORD $0x6e3cddbe // fmul v30.4s, v13.4s, v28.4s
+	WORD $0x4ebed529 // fsub v9.4s, v9.4s, v30.4s
+	FMOVQ 576(R2), F30
+	FMOVQ 496(R2), F31
+	WORD $0x6e3fdfde // fmul v30.4s, v30.4s, v31.4s
+	FMOVQ 544(R2), F21
+	WORD $0x6e3fdeb5 // fmul v21.4s, v21.4s, v31.4s
+	FMOVQ 176(R2), F27
+	WORD $0x6e3fdf7b // fmul v27.4s, v27.4s, v31.4s
+	FMOVQ 288(R2), F31
+	WORD $0x6e3fde10 // fmul v16.4s, v16.4s, v31.4s
+	WORD $0x6e3fdd6b // fmul v11.4s, v11.4s, v31.4s
+	FMOVQ 624(R2), F28
+	WORD $0x6e3fdf9c // fmul v28.4s, v28.4s, v31.4s
+	WORD $0x4e30d7de // fadd v30.4s, v30.4s, v16.4s
+	WORD $0x4e2bd6b5 // fadd v21.4s, v21.4s, v11.4s
+	WORD $0x4e3cd77b // fadd v27.4s, v27.4s, v28.4s
+	WORD $0x6ea0fb4b // fneg v11.4s, v26.4s
+	FMOVQ 592(R2), F16
+	WORD $0x6e30ddfc // fmul v28.4s, v15.4s, v16.4s
+	FMOVQ 160(R2), F31
+	FMOVQ 640(R2), F26
+	FMOVQ F7, 624(R2)
+	WORD $0x6e3adfe7 // fmul v7.4s, v31.4s, v26.4s
+	WORD $0x4e27d79c // fadd v28.4s, v28.4s, v7.4s
+	WORD $0x4ea0fb18 // fabs v24.4s, v24.4s
+	WORD $0x4ebcd718 // fsub v24.4s, v24.4s, v28.4s
+	WORD $0x4ebed718 // fsub v24.4s, v24.4s, v30.4s
+	WORD $0x6ebde6f7 // fcmgt v23.4s, v23.4s, v29.4s
+	WORD $0x6e2eff18 // fdiv v24.4s, v24.4s, v14.4s
+	WORD $0x6eb1e687 // fcmgt v7.4s, v20.4s, v17.4s
+	WORD $0x6ea0f98e // fneg v14.4s, v12.4s
+	FMOVQ 720(R2), F28
+	WORD $0x6e3cdffe // fmul v30.4s, v31.4s, v28.4s
+	WORD $0x4e271c00 // and v0.16b, v0.16b, v7.16b
+	WORD $0x6e30dd10 // fmul v16.4s, v8.4s, v16.4s
+	WORD $0x4e30d7de // fadd v30.4s, v30.4s, v16.4s
+	WORD $0x6ee01e34 // bif v20.16b, v17.16b, v0.16b
+	WORD $0x6ee01d43 // bif v3.16b, v10.16b, v0.16b
+	WORD $0x6ea01f24 // bit v4.16b, v25.16b, v0.16b
+	WORD $0x6e621e60 // bsl v0.16b, v19.16b, v2.16b
+	WORD $0x4ea0fa52 // fabs v18.4s, v18.4s
+	WORD $0x4ebed652 // fsub v18.4s, v18.4s, v30.4s
+	WORD $0x4eb5d652 // fsub v18.4s, v18.4s, v21.4s
+	WORD $0x6ea1f8c2 // fsqrt v2.4s, v6.4s
+	WORD $0x6ebde4c6 // fcmgt v6.4s, v6.4s, v29.4s
+	WORD $0x6ea0f9a7 // fneg v7.4s, v13.4s
+	WORD $0x6e3add1a // fmul v26.4s, v8.4s, v26.4s
+	WORD $0x6e3cddfc // fmul v28.4s, v15.4s, v28.4s
+	WORD $0x4e3cd75a // fadd v26.4s, v26.4s, v28.4s
+	FMOVQ 608(R2), F10
+	WORD $0x4e2ad6d6 // fadd v22.4s, v22.4s, v10.4s
+	WORD $0x4ea0f929 // fabs v9.4s, v9.4s
+	WORD $0x4ebad529 // fsub v9.4s, v9.4s, v26.4s
+	WORD $0x4ebbd529 // fsub v9.4s, v9.4s, v27.4s
+	WORD $0x6ea1faca // fsqrt v10.4s, v22.4s
+	WORD $0x6ebde6d6 // fcmgt v22.4s, v22.4s, v29.4s
+	FMOVQ 480(R2), F16
+	FMOVQ 144(R2), F17
+	WORD $0x4e31d610 // fadd v16.4s, v16.4s, v17.4s
+	FMOVQ 464(R2), F21
+	WORD $0x6eb0e6b5 // fcmgt v21.4s, v21.4s, v16.4s
+	FMOVQ 448(R2), F16
 	FMOVQ 432(R2), F26
-	WORD $0x6ee31f58 // bif v24.16b, v26.16b, v3.16b
-	FMOVQ F24, 864(R10) // pairs.Gap
-	WORD $0x4e3e1c7a // and v26.16b, v3.16b, v30.16b
-	FMOVQ 416(R2), F27
-	WORD $0x4e631f7b // bic v27.16b, v27.16b, v3.16b
-	WORD $0x4ebb1f5a // orr v26.16b, v26.16b, v27.16b
-	WORD $0x6efe1c2c // bif v12.16b, v1.16b, v30.16b
-	WORD $0x6efe1cd3 // bif v19.16b, v6.16b, v30.16b
-	WORD $0x6e601f3e // bsl v30.16b, v25.16b, v0.16b
-	FMOVQ 400(R2), F0
-	WORD $0x6ee31c0c // bif v12.16b, v0.16b, v3.16b
-	FMOVQ 384(R2), F0
-	WORD $0x6ee31c13 // bif v19.16b, v0.16b, v3.16b
-	FMOVQ 368(R2), F0
-	WORD $0x6ee31c1e // bif v30.16b, v0.16b, v3.16b
-	WORD $0x6ebfe79c // fcmgt v28.4s, v28.4s, v31.4s
-	WORD $0x4e3c1c7c // and v28.16b, v3.16b, v28.16b
-	WORD $0x6e205b80 // mvn v0.16b, v28.16b
-	FMOVQ 48(R3), F1
-	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
-	VADDV V0.S4, V0
-	VMOV V0.S[0], R1
+	WORD $0x6ef51f50 // bif v16.16b, v26.16b, v21.16b
+	WORD $0x6e22fe52 // fdiv v18.4s, v18.4s, v2.4s
+	FMOVQ 416(R2), F2
+	FMOVQ 400(R2), F26
+	WORD $0x6ef51f42 // bif v2.16b, v26.16b, v21.16b
+	FMOVQ 384(R2), F26
+	FMOVQ 368(R2), F27
+	WORD $0x6ef51f7a // bif v26.16b, v27.16b, v21.16b
+	WORD $0x6e3ae61b // fcmge v27.4s, v16.4s, v26.4s
+	WORD $0x6ebae61c // fcmgt v28.4s, v16.4s, v26.4s
+	WORD $0x6e7a1e1c // bsl v28.16b, v16.16b, v26.16b
+	WORD $0x6e3ce442 // fcmge v2.4s, v2.4s, v28.4s
+	FMOVQ 16(R3), F16
+	VMOV V27.B16, V26.B16
+	WORD $0x6e731e1a // bsl v26.16b, v16.16b, v19.16b
+	WORD $0x6eb4e71c // fcmgt v28.4s, v24.4s, v20.4s
+	WORD $0x6ea21e7a // bit v26.16b, v19.16b, v2.16b
+	VMOV V27.B16, V29.B16
+	WORD $0x6e731e7d // bsl v29.16b, v19.16b, v19.16b
+	WORD $0x4e3c1ef7 // and v23.16b, v23.16b, v28.16b
+	WORD $0x6ea21e1d // bit v29.16b, v16.16b, v2.16b
+	WORD $0x6e701e7b // bsl v27.16b, v19.16b, v16.16b
+	WORD $0x6ef71e98 // bif v24.16b, v20.16b, v23.16b
+	WORD $0x6eb71e63 // bit v3.16b, v19.16b, v23.16b
+	WORD $0x6ef71c8b // bif v11.16b, v4.16b, v23.16b
+	WORD $0x6e601db7 // bsl v23.16b, v13.16b, v0.16b
+	WORD $0x6e2afd29 // fdiv v9.4s, v9.4s, v10.4s
+	WORD $0x6e7b1e62 // bsl v2.16b, v19.16b, v27.16b
+	FMOVQ 256(R2), F0
+	WORD $0x6ea0f800 // fneg v0.4s, v0.4s
+	FMOVQ 240(R2), F4
+	WORD $0x6ea0f884 // fneg v4.4s, v4.4s
+	FMOVQ 224(R2), F10
+	WORD $0x6ea0f94a // fneg v10.4s, v10.4s
+	FMOVQ 64(R2), F20
+	FMOVQ 128(R2), F27
+	WORD $0x6e3bde94 // fmul v20.4s, v20.4s, v27.4s
+	FMOVQ 48(R2), F27
+	WORD $0x6ebbe69c // fcmgt v28.4s, v20.4s, v27.4s
+	WORD $0x6e741f7c // bsl v28.16b, v27.16b, v20.16b
+	WORD $0x6eb8e654 // fcmgt v20.4s, v18.4s, v24.4s
+	WORD $0x4e341cc6 // and v6.16b, v6.16b, v20.16b
+	WORD $0x6ee61f12 // bif v18.16b, v24.16b, v6.16b
+	FMOVQ 304(R2), F20
+	WORD $0x6ea61e83 // bit v3.16b, v20.16b, v6.16b
+	WORD $0x6ea61e6b // bit v11.16b, v19.16b, v6.16b
+	WORD $0x6e771dc6 // bsl v6.16b, v14.16b, v23.16b
+	WORD $0x6eb2e52e // fcmgt v14.4s, v9.4s, v18.4s
+	WORD $0x4e2e1ed6 // and v22.16b, v22.16b, v14.16b
+	WORD $0x6ef61c67 // bif v7.16b, v3.16b, v22.16b
+	WORD $0x6eb61d8b // bit v11.16b, v12.16b, v22.16b
+	WORD $0x6eb61e66 // bit v6.16b, v19.16b, v22.16b
+	WORD $0x6e27dce3 // fmul v3.4s, v7.4s, v7.4s
+	WORD $0x6e2bdd6e // fmul v14.4s, v11.4s, v11.4s
+	WORD $0x6e26dcd7 // fmul v23.4s, v6.4s, v6.4s
+	WORD $0x6e721d36 // bsl v22.16b, v9.16b, v18.16b
+	FMOVQ 512(R2), F9
+	WORD $0x6ea9e6c9 // fcmgt v9.4s, v22.4s, v9.4s
+	WORD $0x4e691eb5 // bic v21.16b, v21.16b, v9.16b
+	FMOVQ 352(R2), F18
+	WORD $0x6ee91e56 // bif v22.16b, v18.16b, v9.16b
+	FMOVQ F22, 864(R10) // pairs.Gap
+	WORD $0x4e2ed463 // fadd v3.4s, v3.4s, v14.4s
+	WORD $0x4e37d463 // fadd v3.4s, v3.4s, v23.4s
+	WORD $0x6ea1f86e // fsqrt v14.4s, v3.4s
+	WORD $0x4ea3d603 // fsub v3.4s, v16.4s, v3.4s
+	FMOVQ 112(R2), F18
+	WORD $0x6ea3e652 // fcmgt v18.4s, v18.4s, v3.4s
+	WORD $0x6e2efe0e // fdiv v14.4s, v16.4s, v14.4s
+	WORD $0x6e2edce7 // fmul v7.4s, v7.4s, v14.4s
+	WORD $0x6e2edd6b // fmul v11.4s, v11.4s, v14.4s
+	WORD $0x6e2edcc6 // fmul v6.4s, v6.4s, v14.4s
+	WORD $0x6e27dc23 // fmul v3.4s, v1.4s, v7.4s
+	FMOVQ 784(R2), F14
+	WORD $0x6e2bddd7 // fmul v23.4s, v14.4s, v11.4s
+	FMOVQ 656(R2), F24
+	WORD $0x6e26df1b // fmul v27.4s, v24.4s, v6.4s
+	WORD $0x6e27df3e // fmul v30.4s, v25.4s, v7.4s
+	WORD $0x6e2bdcb6 // fmul v22.4s, v5.4s, v11.4s
+	FMOVQ 624(R2), F17
+	FMOVQ F18, 352(R2)
+	WORD $0x6e26de32 // fmul v18.4s, v17.4s, v6.4s
+	FMOVQ F28, 512(R2)
+	WORD $0x6e27dd9c // fmul v28.4s, v12.4s, v7.4s
+	WORD $0x6e2bddb0 // fmul v16.4s, v13.4s, v11.4s
+	WORD $0x6e26de8d // fmul v13.4s, v20.4s, v6.4s
+	WORD $0x4e37d463 // fadd v3.4s, v3.4s, v23.4s
+	WORD $0x4e36d7de // fadd v30.4s, v30.4s, v22.4s
+	WORD $0x4e30d79c // fadd v28.4s, v28.4s, v16.4s
+	WORD $0x4ea0f8f0 // fabs v16.4s, v7.4s
+	WORD $0x4ea0f976 // fabs v22.4s, v11.4s
+	WORD $0x4ea0f8d7 // fabs v23.4s, v6.4s
+	WORD $0x6eb6e614 // fcmgt v20.4s, v16.4s, v22.4s
+	WORD $0x6e761e14 // bsl v20.16b, v16.16b, v22.16b
+	WORD $0x6eb7e690 // fcmgt v16.4s, v20.4s, v23.4s
+	WORD $0x6e771e90 // bsl v16.16b, v20.16b, v23.16b
+	FMOVQ 32(R2), F20
+	WORD $0x6eb0e696 // fcmgt v22.4s, v20.4s, v16.4s
+	WORD $0x4e3bd463 // fadd v3.4s, v3.4s, v27.4s
+	WORD $0x4e32d7de // fadd v30.4s, v30.4s, v18.4s
+	WORD $0x4e2dd79c // fadd v28.4s, v28.4s, v13.4s
+	WORD $0x4ea0f86d // fabs v13.4s, v3.4s
+	WORD $0x4ea0fbd2 // fabs v18.4s, v30.4s
+	WORD $0x4ea0fb97 // fabs v23.4s, v28.4s
+	WORD $0x6eb2e5bb // fcmgt v27.4s, v13.4s, v18.4s
+	WORD $0x6e721dbb // bsl v27.16b, v13.16b, v18.16b
+	WORD $0x6eb7e76d // fcmgt v13.4s, v27.4s, v23.4s
+	WORD $0x6e771f6d // bsl v13.16b, v27.16b, v23.16b
+	WORD $0x6eb0e5b2 // fcmgt v18.4s, v13.4s, v16.4s
+	WORD $0x6eade617 // fcmgt v23.4s, v16.4s, v13.4s
+	WORD $0x6e6d1e17 // bsl v23.16b, v16.16b, v13.16b
+	WORD $0x4e321ed6 // and v22.16b, v22.16b, v18.16b
+	WORD $0x6eb7e694 // fcmgt v20.4s, v20.4s, v23.4s
+	FMOVQ 96(R2), F13
+	WORD $0x6eb7e5ad // fcmgt v13.4s, v13.4s, v23.4s
+	WORD $0x4e361d30 // and v16.16b, v9.16b, v22.16b
+	WORD $0x6ef61ce3 // bif v3.16b, v7.16b, v22.16b
+	WORD $0x6ef61d7e // bif v30.16b, v11.16b, v22.16b
+	WORD $0x4eb51e10 // orr v16.16b, v16.16b, v21.16b
+	WORD $0x6e661f96 // bsl v22.16b, v28.16b, v6.16b
+	WORD $0x6ee91f43 // bif v3.16b, v26.16b, v9.16b
+	WORD $0x6ee91fbe // bif v30.16b, v29.16b, v9.16b
+	WORD $0x6ee91c56 // bif v22.16b, v2.16b, v9.16b
+	WORD $0x4e341d34 // and v20.16b, v9.16b, v20.16b
+	WORD $0x4ea0f862 // fabs v2.4s, v3.4s
+	WORD $0x4ea0fbc6 // fabs v6.4s, v30.4s
+	WORD $0x4ea0fac7 // fabs v7.4s, v22.4s
+	WORD $0x6e27e44b // fcmge v11.4s, v2.4s, v7.4s
+	WORD $0x6ea7e452 // fcmgt v18.4s, v2.4s, v7.4s
+	WORD $0x6e671c52 // bsl v18.16b, v2.16b, v7.16b
+	WORD $0x6e32e4c6 // fcmge v6.4s, v6.4s, v18.4s
+	FMOVQ 736(R2), F2
+	WORD $0x6ef01c40 // bif v0.16b, v2.16b, v16.16b
+	FMOVQ 752(R2), F7
+	WORD $0x6ef01ce4 // bif v4.16b, v7.16b, v16.16b
+	FMOVQ 672(R2), F18
+	WORD $0x6ef01e4a // bif v10.16b, v18.16b, v16.16b
+	VMOV V11.B16, V21.B16
+	WORD $0x6e601c95 // bsl v21.16b, v4.16b, v0.16b
+	WORD $0x6ea61d55 // bit v21.16b, v10.16b, v6.16b
+	VMOV V11.B16, V23.B16
+	WORD $0x6e641d57 // bsl v23.16b, v10.16b, v4.16b
+	WORD $0x6ea61c17 // bit v23.16b, v0.16b, v6.16b
+	WORD $0x6eeb1d40 // bif v0.16b, v10.16b, v11.16b
+	WORD $0x6ee61c04 // bif v4.16b, v0.16b, v6.16b
+	VMOV V11.B16, V0.B16
+	WORD $0x6e631fc0 // bsl v0.16b, v30.16b, v3.16b
+	WORD $0x6ea61ec0 // bit v0.16b, v22.16b, v6.16b
+	VMOV V11.B16, V10.B16
+	WORD $0x6e7e1eca // bsl v10.16b, v22.16b, v30.16b
+	WORD $0x6ea61c6a // bit v10.16b, v3.16b, v6.16b
+	WORD $0x6eeb1ec3 // bif v3.16b, v22.16b, v11.16b
+	WORD $0x6ee61c7e // bif v30.16b, v3.16b, v6.16b
+	WORD $0x6e35dc03 // fmul v3.4s, v0.4s, v21.4s
+	WORD $0x6e37dd56 // fmul v22.4s, v10.4s, v23.4s
+	WORD $0x6e24dfda // fmul v26.4s, v30.4s, v4.4s
+	WORD $0x4e36d463 // fadd v3.4s, v3.4s, v22.4s
+	FMOVQ 288(R2), F22
+	VMOV V16.B16, V27.B16
+	WORD $0x6e681edb // bsl v27.16b, v22.16b, v8.16b
+	FMOVQ 496(R2), F28
+	VMOV V16.B16, V29.B16
+	WORD $0x6e6f1f9d // bsl v29.16b, v28.16b, v15.16b
+	WORD $0x4e3ad463 // fadd v3.4s, v3.4s, v26.4s
+	FMOVQ 560(R2), F26
+	VMOV V16.B16, V18.B16
+	WORD $0x6e7f1f52 // bsl v18.16b, v26.16b, v31.16b
+	VMOV V11.B16, V7.B16
+	WORD $0x6e721f67 // bsl v7.16b, v27.16b, v18.16b
+	WORD $0x6ea61fa7 // bit v7.16b, v29.16b, v6.16b
+	VMOV V16.B16, V2.B16
+	WORD $0x6e611c22 // bsl v2.16b, v1.16b, v1.16b
+	VMOV V16.B16, V26.B16
+	WORD $0x6e6e1f3a // bsl v26.16b, v25.16b, v14.16b
+	VMOV V16.B16, V31.B16
+	WORD $0x6e781d9f // bsl v31.16b, v12.16b, v24.16b
+	FMOVQ F1, 128(R2)
+	VMOV V16.B16, V1.B16
+	WORD $0x6e791dc1 // bsl v1.16b, v14.16b, v25.16b
+	VMOV V16.B16, V25.B16
+	WORD $0x6e651cb9 // bsl v25.16b, v5.16b, v5.16b
+	WORD $0x6ea3e663 // fcmgt v3.4s, v19.4s, v3.4s
+	FMOVQ 320(R2), F14
+	FMOVQ F5, 224(R2)
+	VMOV V16.B16, V5.B16
+	WORD $0x6e711dc5 // bsl v5.16b, v14.16b, v17.16b
+	FMOVQ F9, 240(R2)
+	VMOV V16.B16, V9.B16
+	WORD $0x6e6c1f09 // bsl v9.16b, v24.16b, v12.16b
+	FMOVQ 48(R3), F12
+	FMOVQ 16(R3), F24
+	WORD $0x6e781d83 // bsl v3.16b, v12.16b, v24.16b
+	FMOVQ F13, 256(R2)
+	VMOV V16.B16, V13.B16
+	WORD $0x6e6e1e2d // bsl v13.16b, v17.16b, v14.16b
+	FMOVQ 304(R2), F14
+	VMOV V16.B16, V17.B16
+	WORD $0x6e6e1dd1 // bsl v17.16b, v14.16b, v14.16b
+	WORD $0x6e23dc00 // fmul v0.4s, v0.4s, v3.4s
+	WORD $0x6e23dd4a // fmul v10.4s, v10.4s, v3.4s
+	WORD $0x6e23dfde // fmul v30.4s, v30.4s, v3.4s
+	VMOV V11.B16, V3.B16
+	WORD $0x6e621f43 // bsl v3.16b, v26.16b, v2.16b
+	WORD $0x6ea61fe3 // bit v3.16b, v31.16b, v6.16b
+	VMOV V11.B16, V14.B16
+	WORD $0x6e7a1fee // bsl v14.16b, v31.16b, v26.16b
+	WORD $0x6ea61c4e // bit v14.16b, v2.16b, v6.16b
+	WORD $0x6eeb1fe2 // bif v2.16b, v31.16b, v11.16b
+	WORD $0x6ee61c5a // bif v26.16b, v2.16b, v6.16b
+	WORD $0x6ebee662 // fcmgt v2.4s, v19.4s, v30.4s
+	WORD $0x6ef41e60 // bif v0.16b, v19.16b, v20.16b
+	WORD $0x6ef41e6a // bif v10.16b, v19.16b, v20.16b
+	WORD $0x6e781d82 // bsl v2.16b, v12.16b, v24.16b
+	VMOV V11.B16, V31.B16
+	WORD $0x6e611f3f // bsl v31.16b, v25.16b, v1.16b
+	WORD $0x6ea61cbf // bit v31.16b, v5.16b, v6.16b
+	WORD $0x6ef41c5e // bif v30.16b, v2.16b, v20.16b
+	WORD $0x6e27dc42 // fmul v2.4s, v2.4s, v7.4s
+	VMOV V11.B16, V7.B16
+	WORD $0x6e791ca7 // bsl v7.16b, v5.16b, v25.16b
+	WORD $0x6ea61c27 // bit v7.16b, v1.16b, v6.16b
+	WORD $0x6eeb1ca1 // bif v1.16b, v5.16b, v11.16b
+	WORD $0x6ee61c39 // bif v25.16b, v1.16b, v6.16b
+	VMOV V11.B16, V1.B16
+	WORD $0x6e691da1 // bsl v1.16b, v13.16b, v9.16b
+	WORD $0x6ea61e21 // bit v1.16b, v17.16b, v6.16b
+	VMOV V11.B16, V5.B16
+	WORD $0x6e6d1e25 // bsl v5.16b, v17.16b, v13.16b
+	WORD $0x6ea61d25 // bit v5.16b, v9.16b, v6.16b
+	WORD $0x6eeb1e29 // bif v9.16b, v17.16b, v11.16b
+	WORD $0x6ee61d2d // bif v13.16b, v9.16b, v6.16b
+	WORD $0x6e20dc69 // fmul v9.4s, v3.4s, v0.4s
+	WORD $0x6e2addd1 // fmul v17.4s, v14.4s, v10.4s
+	WORD $0x6e3edf4c // fmul v12.4s, v26.4s, v30.4s
+	WORD $0x4e31d529 // fadd v9.4s, v9.4s, v17.4s
+	WORD $0x4e2cd529 // fadd v9.4s, v9.4s, v12.4s
+	WORD $0x6e20dfec // fmul v12.4s, v31.4s, v0.4s
+	WORD $0x6e2adcf1 // fmul v17.4s, v7.4s, v10.4s
+	WORD $0x6e3edf33 // fmul v19.4s, v25.4s, v30.4s
+	WORD $0x4e31d58c // fadd v12.4s, v12.4s, v17.4s
+	WORD $0x4e33d58c // fadd v12.4s, v12.4s, v19.4s
+	WORD $0x6e20dc31 // fmul v17.4s, v1.4s, v0.4s
+	WORD $0x6e2adcb3 // fmul v19.4s, v5.4s, v10.4s
+	FMOVQ F20, 368(R2)
+	WORD $0x6e3eddb4 // fmul v20.4s, v13.4s, v30.4s
+	WORD $0x4e33d631 // fadd v17.4s, v17.4s, v19.4s
+	WORD $0x4e34d631 // fadd v17.4s, v17.4s, v20.4s
+	WORD $0x4ea0f929 // fabs v9.4s, v9.4s
+	WORD $0x4ea0f98c // fabs v12.4s, v12.4s
+	WORD $0x4ea0fa31 // fabs v17.4s, v17.4s
+	WORD $0x6e31e533 // fcmge v19.4s, v9.4s, v17.4s
+	WORD $0x6eb1e534 // fcmgt v20.4s, v9.4s, v17.4s
+	WORD $0x6e711d34 // bsl v20.16b, v9.16b, v17.16b
+	WORD $0x6e34e58c // fcmge v12.4s, v12.4s, v20.4s
+	VMOV V19.B16, V9.B16
+	WORD $0x6e611c69 // bsl v9.16b, v3.16b, v1.16b
+	WORD $0x6eac1fe9 // bit v9.16b, v31.16b, v12.16b
+	VMOV V19.B16, V17.B16
+	WORD $0x6e651dd1 // bsl v17.16b, v14.16b, v5.16b
+	WORD $0x6eac1cf1 // bit v17.16b, v7.16b, v12.16b
+	VMOV V19.B16, V20.B16
+	WORD $0x6e7a1f34 // bsl v20.16b, v25.16b, v26.16b
+	WORD $0x6eac1db4 // bit v20.16b, v13.16b, v12.16b
+	FMOVQ F2, 384(R2)
+	VMOV V19.B16, V2.B16
+	WORD $0x6e791da2 // bsl v2.16b, v13.16b, v25.16b
+	WORD $0x6eb31f4d // bit v13.16b, v26.16b, v19.16b
+	WORD $0x6eec1db9 // bif v25.16b, v13.16b, v12.16b
+	WORD $0x6ef01ec8 // bif v8.16b, v22.16b, v16.16b
+	WORD $0x6ef01f8f // bif v15.16b, v28.16b, v16.16b
+	FMOVQ 160(R2), F13
+	FMOVQ 560(R2), F22
+	WORD $0x6ef01ecd // bif v13.16b, v22.16b, v16.16b
+	VMOV V19.B16, V22.B16
+	WORD $0x6e681df6 // bsl v22.16b, v15.16b, v8.16b
+	WORD $0x6eac1db6 // bit v22.16b, v13.16b, v12.16b
+	VMOV V19.B16, V28.B16
+	WORD $0x6e6f1dbc // bsl v28.16b, v13.16b, v15.16b
+	WORD $0x6eb31d0d // bit v13.16b, v8.16b, v19.16b
+	WORD $0x6eec1daf // bif v15.16b, v13.16b, v12.16b
+	WORD $0x6e20dd2d // fmul v13.4s, v9.4s, v0.4s
+	FMOVQ F16, 560(R2)
+	WORD $0x6e2ade30 // fmul v16.4s, v17.4s, v10.4s
+	FMOVQ F4, 160(R2)
+	WORD $0x6e3edf24 // fmul v4.4s, v25.4s, v30.4s
+	WORD $0x4e30d5ad // fadd v13.4s, v13.4s, v16.4s
+	WORD $0x4e24d5ad // fadd v13.4s, v13.4s, v4.4s
+	WORD $0x6e3eff04 // fdiv v4.4s, v24.4s, v30.4s
+	WORD $0x6e36de94 // fmul v20.4s, v20.4s, v22.4s
+	VMOV V11.B16, V16.B16
+	WORD $0x6e7b1fb0 // bsl v16.16b, v29.16b, v27.16b
+	WORD $0x6eec1c5a // bif v26.16b, v2.16b, v12.16b
+	WORD $0x6eec1f88 // bif v8.16b, v28.16b, v12.16b
+	WORD $0x6ea61e50 // bit v16.16b, v18.16b, v6.16b
+	WORD $0x6e24de94 // fmul v20.4s, v20.4s, v4.4s
+	WORD $0x6e28df5a // fmul v26.4s, v26.4s, v8.4s
+	FMOVQ 0(R3), F2
+	WORD $0x6eade44d // fcmgt v13.4s, v2.4s, v13.4s
+	WORD $0x6eeb1fb2 // bif v18.16b, v29.16b, v11.16b
+	VMOV V19.B16, V28.B16
+	WORD $0x6e631ffc // bsl v28.16b, v31.16b, v3.16b
+	FMOVQ 48(R3), F29
+	WORD $0x6e781fad // bsl v13.16b, v29.16b, v24.16b
+	WORD $0x6ee61e5b // bif v27.16b, v18.16b, v6.16b
+	WORD $0x6eac1c3c // bit v28.16b, v1.16b, v12.16b
+	WORD $0x6ef31fe1 // bif v1.16b, v31.16b, v19.16b
+	WORD $0x6eec1c23 // bif v3.16b, v1.16b, v12.16b
+	VMOV V19.B16, V1.B16
+	WORD $0x6e6e1ce1 // bsl v1.16b, v7.16b, v14.16b
+	WORD $0x6eac1ca1 // bit v1.16b, v5.16b, v12.16b
+	WORD $0x6e671cb3 // bsl v19.16b, v5.16b, v7.16b
+	WORD $0x6e731dcc // bsl v12.16b, v14.16b, v19.16b
+	WORD $0x6e2dddef // fmul v15.4s, v15.4s, v13.4s
+	WORD $0x6e36df9c // fmul v28.4s, v28.4s, v22.4s
+	WORD $0x6e36dc21 // fmul v1.4s, v1.4s, v22.4s
+	WORD $0x6e2fdd29 // fmul v9.4s, v9.4s, v15.4s
+	WORD $0x6e2fde31 // fmul v17.4s, v17.4s, v15.4s
+	WORD $0x6e2fdf39 // fmul v25.4s, v25.4s, v15.4s
+	WORD $0x6e34dc05 // fmul v5.4s, v0.4s, v20.4s
+	WORD $0x4ea5d79c // fsub v28.4s, v28.4s, v5.4s
+	WORD $0x6e34dd45 // fmul v5.4s, v10.4s, v20.4s
+	WORD $0x4ea5d421 // fsub v1.4s, v1.4s, v5.4s
+	WORD $0x6e28dc63 // fmul v3.4s, v3.4s, v8.4s
+	WORD $0x6e28dd8c // fmul v12.4s, v12.4s, v8.4s
+	WORD $0x4ea9d6b5 // fsub v21.4s, v21.4s, v9.4s
+	WORD $0x4eb1d6f7 // fsub v23.4s, v23.4s, v17.4s
+	FMOVQ 160(R2), F5
+	WORD $0x4eb9d4a5 // fsub v5.4s, v5.4s, v25.4s
+	WORD $0x6e24df5a // fmul v26.4s, v26.4s, v4.4s
+	WORD $0x6e3adc07 // fmul v7.4s, v0.4s, v26.4s
+	WORD $0x4ea7d463 // fsub v3.4s, v3.4s, v7.4s
+	WORD $0x6e3add47 // fmul v7.4s, v10.4s, v26.4s
+	WORD $0x4ea7d58c // fsub v12.4s, v12.4s, v7.4s
+	FMOVQ 512(R2), F7
+	WORD $0x4e27d608 // fadd v8.4s, v16.4s, v7.4s
+	FMOVQ 384(R2), F9
+	WORD $0x4ea9d4a5 // fsub v5.4s, v5.4s, v9.4s
+	WORD $0x6ea0fa0d // fneg v13.4s, v16.4s
+	WORD $0x6ea0f90e // fneg v14.4s, v8.4s
+	WORD $0x4e27d76f // fadd v15.4s, v27.4s, v7.4s
+	WORD $0x6ea0fb71 // fneg v17.4s, v27.4s
+	WORD $0x6ea0f9f2 // fneg v18.4s, v15.4s
+	FMOVQ 368(R2), F19
+	WORD $0x6e205a76 // mvn v22.16b, v19.16b
+	FMOVQ 64(R3), F25
+	WORD $0x4e391ed6 // and v22.16b, v22.16b, v25.16b
+	VADDV V22.S4, V22
+	VMOV V22.S[0], R1
 	SUB R5, R10, R0
 	MOVBU 896(R0), R0
 	ORR R0>>4, R1, R1
 	SUB R5, R10, R0
 	MOVB R1, 896(R0) // pairs.Flat
-	FMOVQ 96(R2), F0
-	WORD $0x6ebfe400 // fcmgt v0.4s, v0.4s, v31.4s
-	WORD $0x4e201c63 // and v3.16b, v3.16b, v0.16b
-	WORD $0x4ea4d544 // fsub v4.4s, v10.4s, v4.4s
-	FMOVQ 112(R2), F0
-	WORD $0x6ea4e400 // fcmgt v0.4s, v0.4s, v4.4s
-	WORD $0x4e201c63 // and v3.16b, v3.16b, v0.16b
-	WORD $0x4ea0f980 // fabs v0.4s, v12.4s
-	WORD $0x4ea0fa61 // fabs v1.4s, v19.4s
-	WORD $0x4ea0fbc4 // fabs v4.4s, v30.4s
-	WORD $0x6e24e406 // fcmge v6.4s, v0.4s, v4.4s
-	WORD $0x6ea4e419 // fcmgt v25.4s, v0.4s, v4.4s
-	WORD $0x6e641c19 // bsl v25.16b, v0.16b, v4.16b
-	WORD $0x6e39e421 // fcmge v1.4s, v1.4s, v25.4s
-	FMOVQ 256(R2), F0
-	WORD $0x6ea0f800 // fneg v0.4s, v0.4s
-	FMOVQ 240(R2), F4
-	WORD $0x6ea0f884 // fneg v4.4s, v4.4s
-	FMOVQ 224(R2), F25
-	WORD $0x6ea0fb39 // fneg v25.4s, v25.4s
-	WORD $0x6efa1ec0 // bif v0.16b, v22.16b, v26.16b
-	WORD $0x6efa1ea4 // bif v4.16b, v21.16b, v26.16b
-	WORD $0x6efa1df9 // bif v25.16b, v15.16b, v26.16b
-	VMOV V6.B16, V27.B16
-	WORD $0x6e601c9b // bsl v27.16b, v4.16b, v0.16b
-	WORD $0x6ea11f3b // bit v27.16b, v25.16b, v1.16b
-	VMOV V6.B16, V31.B16
-	WORD $0x6e641f3f // bsl v31.16b, v25.16b, v4.16b
-	WORD $0x6ea11c1f // bit v31.16b, v0.16b, v1.16b
-	WORD $0x6ee61f20 // bif v0.16b, v25.16b, v6.16b
-	WORD $0x6ee11c04 // bif v4.16b, v0.16b, v1.16b
-	VMOV V6.B16, V0.B16
-	WORD $0x6e6c1e60 // bsl v0.16b, v19.16b, v12.16b
-	WORD $0x6ea11fc0 // bit v0.16b, v30.16b, v1.16b
-	VMOV V6.B16, V25.B16
-	WORD $0x6e731fd9 // bsl v25.16b, v30.16b, v19.16b
-	WORD $0x6ea11d99 // bit v25.16b, v12.16b, v1.16b
-	WORD $0x6ee61fcc // bif v12.16b, v30.16b, v6.16b
-	WORD $0x6ee11d93 // bif v19.16b, v12.16b, v1.16b
-	WORD $0x6e3bdc0c // fmul v12.4s, v0.4s, v27.4s
-	WORD $0x6e3fdf3e // fmul v30.4s, v25.4s, v31.4s
-	WORD $0x6e24de78 // fmul v24.4s, v19.4s, v4.4s
-	WORD $0x4e3ed58c // fadd v12.4s, v12.4s, v30.4s
-	WORD $0x4e38d58c // fadd v12.4s, v12.4s, v24.4s
-	WORD $0x6eace6ec // fcmgt v12.4s, v23.4s, v12.4s
-	FMOVQ 64(R3), F24
-	WORD $0x6e6a1f0c // bsl v12.16b, v24.16b, v10.16b
-	WORD $0x6e2cdc00 // fmul v0.4s, v0.4s, v12.4s
-	WORD $0x6e2cdf39 // fmul v25.4s, v25.4s, v12.4s
-	WORD $0x6e2cde73 // fmul v19.4s, v19.4s, v12.4s
-	WORD $0x6eb3e6ec // fcmgt v12.4s, v23.4s, v19.4s
-	WORD $0x6e6a1f0c // bsl v12.16b, v24.16b, v10.16b
-	WORD $0x6efc1ee0 // bif v0.16b, v23.16b, v28.16b
-	WORD $0x6efc1ef9 // bif v25.16b, v23.16b, v28.16b
-	WORD $0x6efc1d93 // bif v19.16b, v12.16b, v28.16b
-	VMOV V26.B16, V30.B16
-	WORD $0x6e6e1fbe // bsl v30.16b, v29.16b, v14.16b
-	FMOVQ F28, 224(R2)
-	FMOVQ 448(R2), F28
-	FMOVQ F3, 240(R2)
-	VMOV V26.B16, V3.B16
-	WORD $0x6e691f83 // bsl v3.16b, v28.16b, v9.16b
-	FMOVQ 528(R2), F10
-	VMOV V26.B16, V24.B16
-	WORD $0x6e6d1d58 // bsl v24.16b, v10.16b, v13.16b
-	VMOV V6.B16, V23.B16
-	WORD $0x6e7e1c77 // bsl v23.16b, v3.16b, v30.16b
-	WORD $0x6ea11f17 // bit v23.16b, v24.16b, v1.16b
-	FMOVQ F23, 256(R2)
-	VMOV V6.B16, V23.B16
-	WORD $0x6e631f17 // bsl v23.16b, v24.16b, v3.16b
-	WORD $0x6ea11fd7 // bit v23.16b, v30.16b, v1.16b
-	WORD $0x6ee61f1e // bif v30.16b, v24.16b, v6.16b
-	WORD $0x6ee11fc3 // bif v3.16b, v30.16b, v1.16b
-	WORD $0x6e23dd8c // fmul v12.4s, v12.4s, v3.4s
-	VMOV V26.B16, V3.B16
-	WORD $0x6e671ce3 // bsl v3.16b, v7.16b, v7.16b
-	VMOV V26.B16, V24.B16
-	WORD $0x6e701e58 // bsl v24.16b, v18.16b, v16.16b
-	VMOV V26.B16, V30.B16
-	WORD $0x6e741e3e // bsl v30.16b, v17.16b, v20.16b
-	VMOV V26.B16, V7.B16
-	WORD $0x6e721e07 // bsl v7.16b, v16.16b, v18.16b
-	VMOV V26.B16, V18.B16
-	WORD $0x6e651cb2 // bsl v18.16b, v5.16b, v5.16b
-	VMOV V26.B16, V16.B16
-	WORD $0x6e6b1c50 // bsl v16.16b, v2.16b, v11.16b
-	FMOVQ F23, 368(R2)
-	VMOV V26.B16, V23.B16
-	WORD $0x6e711e97 // bsl v23.16b, v20.16b, v17.16b
-	VMOV V26.B16, V17.B16
-	WORD $0x6e621d71 // bsl v17.16b, v11.16b, v2.16b
-	VMOV V26.B16, V2.B16
-	WORD $0x6e681d02 // bsl v2.16b, v8.16b, v8.16b
-	VMOV V6.B16, V8.B16
-	WORD $0x6e631f08 // bsl v8.16b, v24.16b, v3.16b
-	WORD $0x6ea11fc8 // bit v8.16b, v30.16b, v1.16b
-	VMOV V6.B16, V11.B16
-	WORD $0x6e781fcb // bsl v11.16b, v30.16b, v24.16b
-	WORD $0x6ea11c6b // bit v11.16b, v3.16b, v1.16b
-	WORD $0x6ee61fc3 // bif v3.16b, v30.16b, v6.16b
-	WORD $0x6ee11c78 // bif v24.16b, v3.16b, v1.16b
-	VMOV V6.B16, V3.B16
-	WORD $0x6e671e43 // bsl v3.16b, v18.16b, v7.16b
-	WORD $0x6ea11e03 // bit v3.16b, v16.16b, v1.16b
-	VMOV V6.B16, V30.B16
-	WORD $0x6e721e1e // bsl v30.16b, v16.16b, v18.16b
-	WORD $0x6ea11cfe // bit v30.16b, v7.16b, v1.16b
-	WORD $0x6ee61e07 // bif v7.16b, v16.16b, v6.16b
-	WORD $0x6ee11cf2 // bif v18.16b, v7.16b, v1.16b
-	VMOV V6.B16, V7.B16
-	WORD $0x6e771e27 // bsl v7.16b, v17.16b, v23.16b
-	WORD $0x6ea11c47 // bit v7.16b, v2.16b, v1.16b
-	VMOV V6.B16, V16.B16
-	WORD $0x6e711c50 // bsl v16.16b, v2.16b, v17.16b
-	WORD $0x6ea11ef0 // bit v16.16b, v23.16b, v1.16b
-	WORD $0x6ee61c57 // bif v23.16b, v2.16b, v6.16b
-	WORD $0x6ee11ef1 // bif v17.16b, v23.16b, v1.16b
-	WORD $0x6e20dd02 // fmul v2.4s, v8.4s, v0.4s
-	WORD $0x6e39dd77 // fmul v23.4s, v11.4s, v25.4s
-	WORD $0x6e33df14 // fmul v20.4s, v24.4s, v19.4s
-	WORD $0x4e37d442 // fadd v2.4s, v2.4s, v23.4s
-	WORD $0x4e34d442 // fadd v2.4s, v2.4s, v20.4s
-	WORD $0x6e20dc74 // fmul v20.4s, v3.4s, v0.4s
-	WORD $0x6e39dfd7 // fmul v23.4s, v30.4s, v25.4s
-	FMOVQ F15, 384(R2)
-	WORD $0x6e33de4f // fmul v15.4s, v18.4s, v19.4s
-	WORD $0x4e37d694 // fadd v20.4s, v20.4s, v23.4s
-	WORD $0x4e2fd694 // fadd v20.4s, v20.4s, v15.4s
-	WORD $0x6e20dcef // fmul v15.4s, v7.4s, v0.4s
-	WORD $0x6e39de17 // fmul v23.4s, v16.4s, v25.4s
-	FMOVQ F21, 400(R2)
-	WORD $0x6e33de35 // fmul v21.4s, v17.4s, v19.4s
-	WORD $0x4e37d5ef // fadd v15.4s, v15.4s, v23.4s
-	WORD $0x4e35d5ef // fadd v15.4s, v15.4s, v21.4s
-	WORD $0x4ea0f842 // fabs v2.4s, v2.4s
-	WORD $0x4ea0fa94 // fabs v20.4s, v20.4s
-	WORD $0x4ea0f9ef // fabs v15.4s, v15.4s
-	WORD $0x6e2fe455 // fcmge v21.4s, v2.4s, v15.4s
-	WORD $0x6eafe457 // fcmgt v23.4s, v2.4s, v15.4s
-	WORD $0x6e6f1c57 // bsl v23.16b, v2.16b, v15.16b
-	WORD $0x6e37e694 // fcmge v20.4s, v20.4s, v23.4s
-	VMOV V21.B16, V2.B16
-	WORD $0x6e681c62 // bsl v2.16b, v3.16b, v8.16b
-	WORD $0x6eb41ce2 // bit v2.16b, v7.16b, v20.16b
-	VMOV V21.B16, V15.B16
-	WORD $0x6e631cef // bsl v15.16b, v7.16b, v3.16b
-	WORD $0x6eb41d0f // bit v15.16b, v8.16b, v20.16b
-	WORD $0x6ef51ce8 // bif v8.16b, v7.16b, v21.16b
-	WORD $0x6ef41d03 // bif v3.16b, v8.16b, v20.16b
-	VMOV V21.B16, V7.B16
-	WORD $0x6e6b1fc7 // bsl v7.16b, v30.16b, v11.16b
-	WORD $0x6eb41e07 // bit v7.16b, v16.16b, v20.16b
-	VMOV V21.B16, V8.B16
-	WORD $0x6e7e1e08 // bsl v8.16b, v16.16b, v30.16b
-	WORD $0x6eb41d68 // bit v8.16b, v11.16b, v20.16b
-	WORD $0x6ef51e0b // bif v11.16b, v16.16b, v21.16b
-	WORD $0x6ef41d7e // bif v30.16b, v11.16b, v20.16b
-	VMOV V21.B16, V11.B16
-	WORD $0x6e781e4b // bsl v11.16b, v18.16b, v24.16b
-	WORD $0x6eb41e2b // bit v11.16b, v17.16b, v20.16b
-	VMOV V21.B16, V16.B16
-	WORD $0x6e721e30 // bsl v16.16b, v17.16b, v18.16b
-	WORD $0x6eb41f10 // bit v16.16b, v24.16b, v20.16b
-	WORD $0x6ef51e38 // bif v24.16b, v17.16b, v21.16b
-	WORD $0x6ef41f12 // bif v18.16b, v24.16b, v20.16b
-	WORD $0x6efa1fae // bif v14.16b, v29.16b, v26.16b
-	WORD $0x6efa1f89 // bif v9.16b, v28.16b, v26.16b
-	WORD $0x6efa1d4d // bif v13.16b, v10.16b, v26.16b
-	VMOV V21.B16, V10.B16
-	WORD $0x6e6e1d2a // bsl v10.16b, v9.16b, v14.16b
-	WORD $0x6eb41daa // bit v10.16b, v13.16b, v20.16b
-	VMOV V21.B16, V17.B16
-	WORD $0x6e691db1 // bsl v17.16b, v13.16b, v9.16b
-	WORD $0x6eb41dd1 // bit v17.16b, v14.16b, v20.16b
-	WORD $0x6e6d1dd5 // bsl v21.16b, v14.16b, v13.16b
-	WORD $0x6e751d34 // bsl v20.16b, v9.16b, v21.16b
-	WORD $0x6e20dc69 // fmul v9.4s, v3.4s, v0.4s
-	WORD $0x6e39dfcd // fmul v13.4s, v30.4s, v25.4s
-	WORD $0x6e33de4e // fmul v14.4s, v18.4s, v19.4s
-	WORD $0x4e2dd529 // fadd v9.4s, v9.4s, v13.4s
-	WORD $0x4e2ed529 // fadd v9.4s, v9.4s, v14.4s
-	FMOVQ 0(R3), F13
-	WORD $0x6ea9e5a9 // fcmgt v9.4s, v13.4s, v9.4s
-	FMOVQ 64(R3), F14
-	FMOVQ 16(R3), F21
-	WORD $0x6e751dc9 // bsl v9.16b, v14.16b, v21.16b
-	WORD $0x6e29de94 // fmul v20.4s, v20.4s, v9.4s
-	WORD $0x6e34dc63 // fmul v3.4s, v3.4s, v20.4s
-	WORD $0x6e34dfde // fmul v30.4s, v30.4s, v20.4s
-	WORD $0x6e34de52 // fmul v18.4s, v18.4s, v20.4s
-	WORD $0x4ea3d77b // fsub v27.4s, v27.4s, v3.4s
-	WORD $0x4ebed7ff // fsub v31.4s, v31.4s, v30.4s
-	WORD $0x4eb2d484 // fsub v4.4s, v4.4s, v18.4s
-	WORD $0x4eacd484 // fsub v4.4s, v4.4s, v12.4s
-	WORD $0x6e33fea3 // fdiv v3.4s, v21.4s, v19.4s
-	WORD $0x6e23dc84 // fmul v4.4s, v4.4s, v3.4s
-	WORD $0x6e24dc09 // fmul v9.4s, v0.4s, v4.4s
-	WORD $0x4ea9d77b // fsub v27.4s, v27.4s, v9.4s
-	WORD $0x6e24df29 // fmul v9.4s, v25.4s, v4.4s
-	WORD $0x4ea9d7ff // fsub v31.4s, v31.4s, v9.4s
-	WORD $0x6e2adc42 // fmul v2.4s, v2.4s, v10.4s
-	WORD $0x6e2adce7 // fmul v7.4s, v7.4s, v10.4s
-	WORD $0x6e2add6b // fmul v11.4s, v11.4s, v10.4s
-	WORD $0x6e23dd6b // fmul v11.4s, v11.4s, v3.4s
-	WORD $0x6e2bdc09 // fmul v9.4s, v0.4s, v11.4s
-	WORD $0x4ea9d442 // fsub v2.4s, v2.4s, v9.4s
-	WORD $0x6e2bdf29 // fmul v9.4s, v25.4s, v11.4s
-	WORD $0x4ea9d4e7 // fsub v7.4s, v7.4s, v9.4s
-	WORD $0x6e31ddef // fmul v15.4s, v15.4s, v17.4s
-	WORD $0x6e31dd08 // fmul v8.4s, v8.4s, v17.4s
-	WORD $0x6e31de10 // fmul v16.4s, v16.4s, v17.4s
-	WORD $0x6e23de10 // fmul v16.4s, v16.4s, v3.4s
-	WORD $0x6e30dc03 // fmul v3.4s, v0.4s, v16.4s
-	WORD $0x4ea3d5ef // fsub v15.4s, v15.4s, v3.4s
-	WORD $0x6e30df23 // fmul v3.4s, v25.4s, v16.4s
-	WORD $0x4ea3d508 // fsub v8.4s, v8.4s, v3.4s
-	FMOVQ 512(R2), F3
-	WORD $0x6efa1ea3 // bif v3.16b, v21.16b, v26.16b
-	FMOVQ 496(R2), F9
-	WORD $0x6efa1da9 // bif v9.16b, v13.16b, v26.16b
-	FMOVQ 480(R2), F10
-	WORD $0x6efa1daa // bif v10.16b, v13.16b, v26.16b
-	FMOVQ 336(R2), F17
-	WORD $0x6efa1db1 // bif v17.16b, v13.16b, v26.16b
-	WORD $0x6efa1ea5 // bif v5.16b, v21.16b, v26.16b
-	FMOVQ 352(R2), F18
-	WORD $0x6efa1db2 // bif v18.16b, v13.16b, v26.16b
-	FMOVQ 272(R2), F20
-	WORD $0x6efa1db4 // bif v20.16b, v13.16b, v26.16b
-	FMOVQ 304(R2), F23
-	WORD $0x6efa1db7 // bif v23.16b, v13.16b, v26.16b
-	FMOVQ 288(R2), F24
-	WORD $0x6efa1eb8 // bif v24.16b, v21.16b, v26.16b
-	VMOV V6.B16, V28.B16
-	WORD $0x6e631e3c // bsl v28.16b, v17.16b, v3.16b
-	WORD $0x6ea11e9c // bit v28.16b, v20.16b, v1.16b
-	VMOV V6.B16, V29.B16
-	WORD $0x6e711e9d // bsl v29.16b, v20.16b, v17.16b
-	WORD $0x6ea11c7d // bit v29.16b, v3.16b, v1.16b
-	WORD $0x6ee61e83 // bif v3.16b, v20.16b, v6.16b
-	WORD $0x6ee11c71 // bif v17.16b, v3.16b, v1.16b
-	VMOV V6.B16, V3.B16
-	WORD $0x6e691ca3 // bsl v3.16b, v5.16b, v9.16b
-	WORD $0x6ea11ee3 // bit v3.16b, v23.16b, v1.16b
-	VMOV V6.B16, V20.B16
-	WORD $0x6e651ef4 // bsl v20.16b, v23.16b, v5.16b
-	WORD $0x6ea11d34 // bit v20.16b, v9.16b, v1.16b
-	WORD $0x6ee61ee9 // bif v9.16b, v23.16b, v6.16b
-	WORD $0x6ee11d25 // bif v5.16b, v9.16b, v1.16b
-	VMOV V6.B16, V9.B16
-	WORD $0x6e6a1e49 // bsl v9.16b, v18.16b, v10.16b
-	WORD $0x6ea11f09 // bit v9.16b, v24.16b, v1.16b
-	VMOV V6.B16, V23.B16
-	WORD $0x6e721f17 // bsl v23.16b, v24.16b, v18.16b
-	WORD $0x6ea11d57 // bit v23.16b, v10.16b, v1.16b
-	WORD $0x6e781d46 // bsl v6.16b, v10.16b, v24.16b
-	WORD $0x6e661e41 // bsl v1.16b, v18.16b, v6.16b
-	WORD $0x6efa1db6 // bif v22.16b, v13.16b, v26.16b
-	FMOVQ 400(R2), F6
-	WORD $0x6efa1da6 // bif v6.16b, v13.16b, v26.16b
-	FMOVQ 384(R2), F10
-	WORD $0x6efa1daa // bif v10.16b, v13.16b, v26.16b
-	WORD $0x6e2cde32 // fmul v18.4s, v17.4s, v12.4s
-	WORD $0x6e2cdcb8 // fmul v24.4s, v5.4s, v12.4s
-	WORD $0x6e2cdc2c // fmul v12.4s, v1.4s, v12.4s
-	WORD $0x4e32d6d6 // fadd v22.4s, v22.4s, v18.4s
-	WORD $0x4e38d4c6 // fadd v6.4s, v6.4s, v24.4s
-	WORD $0x4e2cd54a // fadd v10.4s, v10.4s, v12.4s
-	WORD $0x4e22d76c // fadd v12.4s, v27.4s, v2.4s
-	WORD $0x4e27d7f2 // fadd v18.4s, v31.4s, v7.4s
-	WORD $0x4e2bd498 // fadd v24.4s, v4.4s, v11.4s
-	WORD $0x4ea2d77e // fsub v30.4s, v27.4s, v2.4s
-	FMOVQ F10, 384(R2)
-	WORD $0x4ea7d7ea // fsub v10.4s, v31.4s, v7.4s
-	FMOVQ F6, 400(R2)
-	WORD $0x4eabd486 // fsub v6.4s, v4.4s, v11.4s
-	FMOVQ F22, 288(R2)
-	WORD $0x4e2fd596 // fadd v22.4s, v12.4s, v15.4s
-	FMOVQ F26, 304(R2)
-	WORD $0x4e28d65a // fadd v26.4s, v18.4s, v8.4s
-	FMOVQ F1, 272(R2)
-	WORD $0x4e30d701 // fadd v1.4s, v24.4s, v16.4s
-	FMOVQ F5, 352(R2)
-	WORD $0x4e2fd7c5 // fadd v5.4s, v30.4s, v15.4s
-	FMOVQ F17, 336(R2)
-	WORD $0x4e28d551 // fadd v17.4s, v10.4s, v8.4s
-	FMOVQ F19, 480(R2)
-	WORD $0x4e30d4d3 // fadd v19.4s, v6.4s, v16.4s
-	WORD $0x4eafd7de // fsub v30.4s, v30.4s, v15.4s
-	WORD $0x4ea8d54a // fsub v10.4s, v10.4s, v8.4s
-	WORD $0x4eb0d4c6 // fsub v6.4s, v6.4s, v16.4s
-	WORD $0x4eafd58c // fsub v12.4s, v12.4s, v15.4s
-	WORD $0x4ea8d652 // fsub v18.4s, v18.4s, v8.4s
-	WORD $0x4eb0d718 // fsub v24.4s, v24.4s, v16.4s
-	FMOVQ F23, 496(R2)
-	WORD $0x4eacd6d7 // fsub v23.4s, v22.4s, v12.4s
-	FMOVQ F20, 512(R2)
-	WORD $0x6eb7e5b4 // fcmgt v20.4s, v13.4s, v23.4s
-	WORD $0x6e751dd4 // bsl v20.16b, v14.16b, v21.16b
-	FMOVQ F25, 528(R2)
-	WORD $0x6e34dd99 // fmul v25.4s, v12.4s, v20.4s
-	WORD $0x6e34ded4 // fmul v20.4s, v22.4s, v20.4s
-	FMOVQ F29, 160(R2)
-	FMOVQ 256(R2), F29
-	FMOVQ F9, 448(R2)
-	FMOVQ 128(R2), F9
-	FMOVQ F3, 320(R2)
-	WORD $0x4e29d7a3 // fadd v3.4s, v29.4s, v9.4s
-	FMOVQ F0, 416(R2)
-	WORD $0x4eb9d680 // fsub v0.4s, v20.4s, v25.4s
-	WORD $0x6e20fea0 // fdiv v0.4s, v21.4s, v0.4s
-	FMOVQ F28, 432(R2)
-	WORD $0x6ea0fbbc // fneg v28.4s, v29.4s
-	FMOVQ F4, 464(R2)
-	WORD $0x4eb9d784 // fsub v4.4s, v28.4s, v25.4s
-	WORD $0x6e20dc84 // fmul v4.4s, v4.4s, v0.4s
-	FMOVQ F16, 544(R2)
-	WORD $0x4eb9d7b0 // fsub v16.4s, v29.4s, v25.4s
-	WORD $0x6e20de10 // fmul v16.4s, v16.4s, v0.4s
-	WORD $0x6ea0f860 // fneg v0.4s, v3.4s
-	FMOVQ F11, 208(R2)
-	WORD $0x6eb9e40b // fcmgt v11.4s, v0.4s, v25.4s
-	FMOVQ F31, 192(R2)
-	WORD $0x6ea4e6bf // fcmgt v31.4s, v21.4s, v4.4s
-	WORD $0x6e751c9f // bsl v31.16b, v4.16b, v21.16b
-	WORD $0x6eade7e4 // fcmgt v4.4s, v31.4s, v13.4s
-	WORD $0x6e6d1fe4 // bsl v4.16b, v31.16b, v13.16b
-	WORD $0x6e6d1c8b // bsl v11.16b, v4.16b, v13.16b
-	WORD $0x6ea3e684 // fcmgt v4.4s, v20.4s, v3.4s
-	WORD $0x6eade61f // fcmgt v31.4s, v16.4s, v13.4s
-	WORD $0x6e6d1e1f // bsl v31.16b, v16.16b, v13.16b
-	WORD $0x6ebfe6b0 // fcmgt v16.4s, v21.4s, v31.4s
-	WORD $0x6e751ff0 // bsl v16.16b, v31.16b, v21.16b
-	WORD $0x6e751e04 // bsl v4.16b, v16.16b, v21.16b
-	WORD $0x6ea0fa94 // fneg v20.4s, v20.4s
-	WORD $0x6eb4e730 // fcmgt v16.4s, v25.4s, v20.4s
-	WORD $0x6e741f30 // bsl v16.16b, v25.16b, v20.16b
-	WORD $0x6ea3e610 // fcmgt v16.4s, v16.4s, v3.4s
-	WORD $0x4eb2d754 // fsub v20.4s, v26.4s, v18.4s
-	WORD $0x6eb4e5b9 // fcmgt v25.4s, v13.4s, v20.4s
-	WORD $0x6e751dd9 // bsl v25.16b, v14.16b, v21.16b
-	WORD $0x6e39de5f // fmul v31.4s, v18.4s, v25.4s
-	WORD $0x6e39df59 // fmul v25.4s, v26.4s, v25.4s
-	FMOVQ F27, 176(R2)
-	FMOVQ 368(R2), F27
-	FMOVQ F7, 560(R2)
-	WORD $0x4e29d767 // fadd v7.4s, v27.4s, v9.4s
-	WORD $0x4ebfd729 // fsub v9.4s, v25.4s, v31.4s
-	WORD $0x6e29fea9 // fdiv v9.4s, v21.4s, v9.4s
-	FMOVQ F15, 576(R2)
-	WORD $0x6ea0fb6f // fneg v15.4s, v27.4s
-	FMOVQ F2, 592(R2)
-	WORD $0x4ebfd5e2 // fsub v2.4s, v15.4s, v31.4s
-	WORD $0x6e29dc42 // fmul v2.4s, v2.4s, v9.4s
-	FMOVQ F8, 608(R2)
-	WORD $0x4ebfd768 // fsub v8.4s, v27.4s, v31.4s
-	WORD $0x6e29dd08 // fmul v8.4s, v8.4s, v9.4s
-	WORD $0x6ea0f8e9 // fneg v9.4s, v7.4s
-	FMOVQ F6, 624(R2)
-	WORD $0x6ebfe526 // fcmgt v6.4s, v9.4s, v31.4s
-	WORD $0x6ea2e6bb // fcmgt v27.4s, v21.4s, v2.4s
-	WORD $0x6e751c5b // bsl v27.16b, v2.16b, v21.16b
-	WORD $0x6eabe762 // fcmgt v2.4s, v27.4s, v11.4s
-	WORD $0x6e6b1f62 // bsl v2.16b, v27.16b, v11.16b
-	WORD $0x6e6b1c46 // bsl v6.16b, v2.16b, v11.16b
-	WORD $0x6ea7e722 // fcmgt v2.4s, v25.4s, v7.4s
-	WORD $0x6eade50b // fcmgt v11.4s, v8.4s, v13.4s
-	WORD $0x6e6d1d0b // bsl v11.16b, v8.16b, v13.16b
-	WORD $0x6eabe488 // fcmgt v8.4s, v4.4s, v11.4s
-	WORD $0x6e641d68 // bsl v8.16b, v11.16b, v4.16b
-	WORD $0x6e641d02 // bsl v2.16b, v8.16b, v4.16b
-	WORD $0x6ea0fb39 // fneg v25.4s, v25.4s
-	WORD $0x6eb9e7e4 // fcmgt v4.4s, v31.4s, v25.4s
-	WORD $0x6e791fe4 // bsl v4.16b, v31.16b, v25.16b
-	WORD $0x6ea7e484 // fcmgt v4.4s, v4.4s, v7.4s
-	WORD $0x4ea41e10 // orr v16.16b, v16.16b, v4.16b
-	WORD $0x6ea2e4c4 // fcmgt v4.4s, v6.4s, v2.4s
-	WORD $0x4ea41e10 // orr v16.16b, v16.16b, v4.16b
-	WORD $0x4eb8d424 // fsub v4.4s, v1.4s, v24.4s
-	WORD $0x6e26dee8 // fmul v8.4s, v23.4s, v6.4s
-	WORD $0x6e26de8b // fmul v11.4s, v20.4s, v6.4s
-	WORD $0x6e26dc99 // fmul v25.4s, v4.4s, v6.4s
-	WORD $0x4e28d588 // fadd v8.4s, v12.4s, v8.4s
-	WORD $0x4e2bd64b // fadd v11.4s, v18.4s, v11.4s
-	WORD $0x4e39d719 // fadd v25.4s, v24.4s, v25.4s
-	WORD $0x6e22def7 // fmul v23.4s, v23.4s, v2.4s
-	WORD $0x6e22de94 // fmul v20.4s, v20.4s, v2.4s
-	WORD $0x6e22dc84 // fmul v4.4s, v4.4s, v2.4s
-	WORD $0x4e37d597 // fadd v23.4s, v12.4s, v23.4s
-	WORD $0x4e34d654 // fadd v20.4s, v18.4s, v20.4s
-	WORD $0x4e24d704 // fadd v4.4s, v24.4s, v4.4s
-	WORD $0x6eade4c6 // fcmgt v6.4s, v6.4s, v13.4s
-	WORD $0x4e701cc6 // bic v6.16b, v6.16b, v16.16b
-	FMOVQ 80(R3), F2
-	WORD $0x6e621f26 // bsl v6.16b, v25.16b, v2.16b
-	WORD $0x6e641c50 // bsl v16.16b, v2.16b, v4.16b
-	WORD $0x4eb6d4a4 // fsub v4.4s, v5.4s, v22.4s
-	WORD $0x6ea4e5b9 // fcmgt v25.4s, v13.4s, v4.4s
-	WORD $0x6e751dd9 // bsl v25.16b, v14.16b, v21.16b
-	WORD $0x6e39dedb // fmul v27.4s, v22.4s, v25.4s
-	WORD $0x6e39dcb9 // fmul v25.4s, v5.4s, v25.4s
-	WORD $0x4ebbd73f // fsub v31.4s, v25.4s, v27.4s
-	WORD $0x6e3ffebf // fdiv v31.4s, v21.4s, v31.4s
-	FMOVQ F16, 640(R2)
-	WORD $0x4ebbd790 // fsub v16.4s, v28.4s, v27.4s
-	WORD $0x6e3fde10 // fmul v16.4s, v16.4s, v31.4s
-	FMOVQ F20, 656(R2)
-	WORD $0x4ebbd7b4 // fsub v20.4s, v29.4s, v27.4s
-	WORD $0x6e3fde94 // fmul v20.4s, v20.4s, v31.4s
-	WORD $0x6ebbe41f // fcmgt v31.4s, v0.4s, v27.4s
-	FMOVQ F23, 672(R2)
-	WORD $0x6eb0e6b7 // fcmgt v23.4s, v21.4s, v16.4s
-	WORD $0x6e751e17 // bsl v23.16b, v16.16b, v21.16b
-	WORD $0x6eade6f0 // fcmgt v16.4s, v23.4s, v13.4s
-	WORD $0x6e6d1ef0 // bsl v16.16b, v23.16b, v13.16b
-	WORD $0x6e6d1e1f // bsl v31.16b, v16.16b, v13.16b
-	WORD $0x6ea3e730 // fcmgt v16.4s, v25.4s, v3.4s
-	WORD $0x6eade697 // fcmgt v23.4s, v20.4s, v13.4s
-	WORD $0x6e6d1e97 // bsl v23.16b, v20.16b, v13.16b
-	WORD $0x6eb7e6b4 // fcmgt v20.4s, v21.4s, v23.4s
-	WORD $0x6e751ef4 // bsl v20.16b, v23.16b, v21.16b
-	WORD $0x6e751e90 // bsl v16.16b, v20.16b, v21.16b
-	WORD $0x6ea0fb39 // fneg v25.4s, v25.4s
-	WORD $0x6eb9e774 // fcmgt v20.4s, v27.4s, v25.4s
-	WORD $0x6e791f74 // bsl v20.16b, v27.16b, v25.16b
-	WORD $0x6ea3e694 // fcmgt v20.4s, v20.4s, v3.4s
-	WORD $0x4ebad637 // fsub v23.4s, v17.4s, v26.4s
-	WORD $0x6eb7e5b9 // fcmgt v25.4s, v13.4s, v23.4s
-	WORD $0x6e751dd9 // bsl v25.16b, v14.16b, v21.16b
-	WORD $0x6e39df5b // fmul v27.4s, v26.4s, v25.4s
-	WORD $0x6e39de39 // fmul v25.4s, v17.4s, v25.4s
-	FMOVQ F6, 688(R2)
-	WORD $0x4ebbd726 // fsub v6.4s, v25.4s, v27.4s
-	WORD $0x6e26fea6 // fdiv v6.4s, v21.4s, v6.4s
-	FMOVQ F11, 704(R2)
-	WORD $0x4ebbd5eb // fsub v11.4s, v15.4s, v27.4s
-	WORD $0x6e26dd6b // fmul v11.4s, v11.4s, v6.4s
-	FMOVQ F8, 720(R2)
-	FMOVQ 368(R2), F8
-	FMOVQ F24, 736(R2)
-	WORD $0x4ebbd518 // fsub v24.4s, v8.4s, v27.4s
-	WORD $0x6e26df18 // fmul v24.4s, v24.4s, v6.4s
-	WORD $0x6ebbe526 // fcmgt v6.4s, v9.4s, v27.4s
-	WORD $0x6eabe6a8 // fcmgt v8.4s, v21.4s, v11.4s
-	WORD $0x6e751d68 // bsl v8.16b, v11.16b, v21.16b
-	WORD $0x6ebfe50b // fcmgt v11.4s, v8.4s, v31.4s
-	WORD $0x6e7f1d0b // bsl v11.16b, v8.16b, v31.16b
-	WORD $0x6e7f1d66 // bsl v6.16b, v11.16b, v31.16b
-	WORD $0x6ea7e728 // fcmgt v8.4s, v25.4s, v7.4s
-	WORD $0x6eade70b // fcmgt v11.4s, v24.4s, v13.4s
-	WORD $0x6e6d1f0b // bsl v11.16b, v24.16b, v13.16b
-	WORD $0x6eabe618 // fcmgt v24.4s, v16.4s, v11.4s
-	WORD $0x6e701d78 // bsl v24.16b, v11.16b, v16.16b
-	WORD $0x6e701f08 // bsl v8.16b, v24.16b, v16.16b
-	WORD $0x6ea0fb39 // fneg v25.4s, v25.4s
-	WORD $0x6eb9e76b // fcmgt v11.4s, v27.4s, v25.4s
-	WORD $0x6e791f6b // bsl v11.16b, v27.16b, v25.16b
-	WORD $0x6ea7e56b // fcmgt v11.4s, v11.4s, v7.4s
-	WORD $0x4eab1e94 // orr v20.16b, v20.16b, v11.16b
-	WORD $0x6ea8e4cb // fcmgt v11.4s, v6.4s, v8.4s
-	WORD $0x4eab1e94 // orr v20.16b, v20.16b, v11.16b
-	WORD $0x4ea1d66b // fsub v11.4s, v19.4s, v1.4s
-	WORD $0x6e26dc90 // fmul v16.4s, v4.4s, v6.4s
-	WORD $0x6e26def8 // fmul v24.4s, v23.4s, v6.4s
-	WORD $0x6e26dd79 // fmul v25.4s, v11.4s, v6.4s
-	WORD $0x4e30d6d0 // fadd v16.4s, v22.4s, v16.4s
-	WORD $0x4e38d758 // fadd v24.4s, v26.4s, v24.4s
-	WORD $0x4e39d439 // fadd v25.4s, v1.4s, v25.4s
-	WORD $0x6e28dc84 // fmul v4.4s, v4.4s, v8.4s
-	WORD $0x6e28def7 // fmul v23.4s, v23.4s, v8.4s
-	WORD $0x6e28dd6b // fmul v11.4s, v11.4s, v8.4s
-	WORD $0x4e24d6d6 // fadd v22.4s, v22.4s, v4.4s
-	WORD $0x4e37d75a // fadd v26.4s, v26.4s, v23.4s
-	WORD $0x4e2bd421 // fadd v1.4s, v1.4s, v11.4s
-	WORD $0x6eade4c6 // fcmgt v6.4s, v6.4s, v13.4s
-	WORD $0x4e741cc6 // bic v6.16b, v6.16b, v20.16b
-	WORD $0x6e621f26 // bsl v6.16b, v25.16b, v2.16b
-	WORD $0x6e611c54 // bsl v20.16b, v2.16b, v1.16b
-	WORD $0x4ea5d7c1 // fsub v1.4s, v30.4s, v5.4s
-	WORD $0x6ea1e5a4 // fcmgt v4.4s, v13.4s, v1.4s
-	WORD $0x6e751dc4 // bsl v4.16b, v14.16b, v21.16b
-	WORD $0x6e24dca8 // fmul v8.4s, v5.4s, v4.4s
-	WORD $0x6e24dfc4 // fmul v4.4s, v30.4s, v4.4s
-	WORD $0x4ea8d48b // fsub v11.4s, v4.4s, v8.4s
-	WORD $0x6e2bfeab // fdiv v11.4s, v21.4s, v11.4s
-	WORD $0x4ea8d797 // fsub v23.4s, v28.4s, v8.4s
-	WORD $0x6e2bdef7 // fmul v23.4s, v23.4s, v11.4s
-	WORD $0x4ea8d7b9 // fsub v25.4s, v29.4s, v8.4s
-	WORD $0x6e2bdf39 // fmul v25.4s, v25.4s, v11.4s
-	WORD $0x6ea8e40b // fcmgt v11.4s, v0.4s, v8.4s
-	WORD $0x6eb7e6bb // fcmgt v27.4s, v21.4s, v23.4s
-	WORD $0x6e751efb // bsl v27.16b, v23.16b, v21.16b
-	WORD $0x6eade777 // fcmgt v23.4s, v27.4s, v13.4s
-	WORD $0x6e6d1f77 // bsl v23.16b, v27.16b, v13.16b
-	WORD $0x6e6d1eeb // bsl v11.16b, v23.16b, v13.16b
-	WORD $0x6ea3e497 // fcmgt v23.4s, v4.4s, v3.4s
-	WORD $0x6eade73b // fcmgt v27.4s, v25.4s, v13.4s
-	WORD $0x6e6d1f3b // bsl v27.16b, v25.16b, v13.16b
-	WORD $0x6ebbe6b9 // fcmgt v25.4s, v21.4s, v27.4s
-	WORD $0x6e751f79 // bsl v25.16b, v27.16b, v21.16b
-	WORD $0x6e751f37 // bsl v23.16b, v25.16b, v21.16b
-	WORD $0x6ea0f884 // fneg v4.4s, v4.4s
-	WORD $0x6ea4e519 // fcmgt v25.4s, v8.4s, v4.4s
-	WORD $0x6e641d19 // bsl v25.16b, v8.16b, v4.16b
-	WORD $0x6ea3e739 // fcmgt v25.4s, v25.4s, v3.4s
-	WORD $0x4eb1d544 // fsub v4.4s, v10.4s, v17.4s
-	WORD $0x6ea4e5a8 // fcmgt v8.4s, v13.4s, v4.4s
-	WORD $0x6e751dc8 // bsl v8.16b, v14.16b, v21.16b
-	WORD $0x6e28de3b // fmul v27.4s, v17.4s, v8.4s
-	WORD $0x6e28dd48 // fmul v8.4s, v10.4s, v8.4s
-	WORD $0x4ebbd51f // fsub v31.4s, v8.4s, v27.4s
-	WORD $0x6e3ffebf // fdiv v31.4s, v21.4s, v31.4s
-	FMOVQ F20, 752(R2)
-	WORD $0x4ebbd5f4 // fsub v20.4s, v15.4s, v27.4s
-	WORD $0x6e3fde94 // fmul v20.4s, v20.4s, v31.4s
-	FMOVQ F26, 768(R2)
-	FMOVQ 368(R2), F26
-	FMOVQ F22, 784(R2)
-	WORD $0x4ebbd756 // fsub v22.4s, v26.4s, v27.4s
-	WORD $0x6e3fded6 // fmul v22.4s, v22.4s, v31.4s
-	WORD $0x6ebbe53f // fcmgt v31.4s, v9.4s, v27.4s
-	FMOVQ F6, 800(R2)
-	WORD $0x6eb4e6a6 // fcmgt v6.4s, v21.4s, v20.4s
-	WORD $0x6e751e86 // bsl v6.16b, v20.16b, v21.16b
-	WORD $0x6eabe4d4 // fcmgt v20.4s, v6.4s, v11.4s
-	WORD $0x6e6b1cd4 // bsl v20.16b, v6.16b, v11.16b
-	WORD $0x6e6b1e9f // bsl v31.16b, v20.16b, v11.16b
-	WORD $0x6ea7e506 // fcmgt v6.4s, v8.4s, v7.4s
-	WORD $0x6eade6cb // fcmgt v11.4s, v22.4s, v13.4s
-	WORD $0x6e6d1ecb // bsl v11.16b, v22.16b, v13.16b
-	WORD $0x6eabe6f4 // fcmgt v20.4s, v23.4s, v11.4s
-	WORD $0x6e771d74 // bsl v20.16b, v11.16b, v23.16b
-	WORD $0x6e771e86 // bsl v6.16b, v20.16b, v23.16b
-	WORD $0x6ea0f908 // fneg v8.4s, v8.4s
-	WORD $0x6ea8e76b // fcmgt v11.4s, v27.4s, v8.4s
-	WORD $0x6e681f6b // bsl v11.16b, v27.16b, v8.16b
-	WORD $0x6ea7e56b // fcmgt v11.4s, v11.4s, v7.4s
-	WORD $0x4eab1f39 // orr v25.16b, v25.16b, v11.16b
-	WORD $0x6ea6e7e8 // fcmgt v8.4s, v31.4s, v6.4s
-	WORD $0x4ea81f39 // orr v25.16b, v25.16b, v8.16b
-	FMOVQ 624(R2), F8
-	WORD $0x4eb3d50b // fsub v11.4s, v8.4s, v19.4s
-	WORD $0x6e3fdc34 // fmul v20.4s, v1.4s, v31.4s
-	WORD $0x6e3fdc96 // fmul v22.4s, v4.4s, v31.4s
-	WORD $0x6e3fdd77 // fmul v23.4s, v11.4s, v31.4s
-	WORD $0x4e34d4b4 // fadd v20.4s, v5.4s, v20.4s
-	WORD $0x4e36d636 // fadd v22.4s, v17.4s, v22.4s
-	WORD $0x4e37d677 // fadd v23.4s, v19.4s, v23.4s
-	WORD $0x6e26dc21 // fmul v1.4s, v1.4s, v6.4s
-	WORD $0x6e26dc84 // fmul v4.4s, v4.4s, v6.4s
-	WORD $0x6e26dd6b // fmul v11.4s, v11.4s, v6.4s
-	WORD $0x4e21d4a5 // fadd v5.4s, v5.4s, v1.4s
-	WORD $0x4e24d631 // fadd v17.4s, v17.4s, v4.4s
-	WORD $0x4e2bd673 // fadd v19.4s, v19.4s, v11.4s
-	WORD $0x6eade7ff // fcmgt v31.4s, v31.4s, v13.4s
-	WORD $0x4e791fff // bic v31.16b, v31.16b, v25.16b
-	WORD $0x6e621eff // bsl v31.16b, v23.16b, v2.16b
-	WORD $0x6e731c59 // bsl v25.16b, v2.16b, v19.16b
-	WORD $0x4ebed581 // fsub v1.4s, v12.4s, v30.4s
-	WORD $0x6ea1e5a4 // fcmgt v4.4s, v13.4s, v1.4s
-	WORD $0x6e751dc4 // bsl v4.16b, v14.16b, v21.16b
-	WORD $0x6e24dfc6 // fmul v6.4s, v30.4s, v4.4s
-	WORD $0x6e24dd8c // fmul v12.4s, v12.4s, v4.4s
-	WORD $0x4ea6d584 // fsub v4.4s, v12.4s, v6.4s
-	WORD $0x6e24fea4 // fdiv v4.4s, v21.4s, v4.4s
-	WORD $0x4ea6d78b // fsub v11.4s, v28.4s, v6.4s
-	WORD $0x6e24dd6b // fmul v11.4s, v11.4s, v4.4s
-	WORD $0x4ea6d7b3 // fsub v19.4s, v29.4s, v6.4s
-	WORD $0x6e24de73 // fmul v19.4s, v19.4s, v4.4s
-	WORD $0x6ea6e400 // fcmgt v0.4s, v0.4s, v6.4s
-	WORD $0x6eabe6a4 // fcmgt v4.4s, v21.4s, v11.4s
-	WORD $0x6e751d64 // bsl v4.16b, v11.16b, v21.16b
-	WORD $0x6eade48b // fcmgt v11.4s, v4.4s, v13.4s
-	WORD $0x6e6d1c8b // bsl v11.16b, v4.16b, v13.16b
-	WORD $0x6e6d1d60 // bsl v0.16b, v11.16b, v13.16b
-	WORD $0x6ea3e584 // fcmgt v4.4s, v12.4s, v3.4s
-	WORD $0x6eade66b // fcmgt v11.4s, v19.4s, v13.4s
-	WORD $0x6e6d1e6b // bsl v11.16b, v19.16b, v13.16b
-	WORD $0x6eabe6b3 // fcmgt v19.4s, v21.4s, v11.4s
-	WORD $0x6e751d73 // bsl v19.16b, v11.16b, v21.16b
-	WORD $0x6e751e64 // bsl v4.16b, v19.16b, v21.16b
-	WORD $0x6ea0f98c // fneg v12.4s, v12.4s
-	WORD $0x6eace4cb // fcmgt v11.4s, v6.4s, v12.4s
-	WORD $0x6e6c1ccb // bsl v11.16b, v6.16b, v12.16b
-	WORD $0x6ea3e56b // fcmgt v11.4s, v11.4s, v3.4s
-	WORD $0x4eaad643 // fsub v3.4s, v18.4s, v10.4s
-	WORD $0x6ea3e5a6 // fcmgt v6.4s, v13.4s, v3.4s
-	WORD $0x6e751dc6 // bsl v6.16b, v14.16b, v21.16b
-	WORD $0x6e26dd4c // fmul v12.4s, v10.4s, v6.4s
-	WORD $0x6e26de52 // fmul v18.4s, v18.4s, v6.4s
-	WORD $0x4eacd646 // fsub v6.4s, v18.4s, v12.4s
-	WORD $0x6e26fea6 // fdiv v6.4s, v21.4s, v6.4s
-	WORD $0x4eacd5f3 // fsub v19.4s, v15.4s, v12.4s
-	WORD $0x6e26de73 // fmul v19.4s, v19.4s, v6.4s
-	WORD $0x4eacd757 // fsub v23.4s, v26.4s, v12.4s
-	WORD $0x6e26def7 // fmul v23.4s, v23.4s, v6.4s
-	WORD $0x6eace529 // fcmgt v9.4s, v9.4s, v12.4s
-	WORD $0x6eb3e6a6 // fcmgt v6.4s, v21.4s, v19.4s
-	WORD $0x6e751e66 // bsl v6.16b, v19.16b, v21.16b
-	WORD $0x6ea0e4d3 // fcmgt v19.4s, v6.4s, v0.4s
-	WORD $0x6e601cd3 // bsl v19.16b, v6.16b, v0.16b
-	WORD $0x6e601e69 // bsl v9.16b, v19.16b, v0.16b
-	WORD $0x6ea7e640 // fcmgt v0.4s, v18.4s, v7.4s
-	WORD $0x6eade6e6 // fcmgt v6.4s, v23.4s, v13.4s
-	WORD $0x6e6d1ee6 // bsl v6.16b, v23.16b, v13.16b
-	WORD $0x6ea6e493 // fcmgt v19.4s, v4.4s, v6.4s
-	WORD $0x6e641cd3 // bsl v19.16b, v6.16b, v4.16b
-	WORD $0x6e641e60 // bsl v0.16b, v19.16b, v4.16b
-	WORD $0x6ea0fa52 // fneg v18.4s, v18.4s
-	WORD $0x6eb2e584 // fcmgt v4.4s, v12.4s, v18.4s
-	WORD $0x6e721d84 // bsl v4.16b, v12.16b, v18.16b
-	WORD $0x6ea7e484 // fcmgt v4.4s, v4.4s, v7.4s
-	WORD $0x4ea41d6b // orr v11.16b, v11.16b, v4.16b
-	WORD $0x6ea0e524 // fcmgt v4.4s, v9.4s, v0.4s
-	WORD $0x4ea41d6b // orr v11.16b, v11.16b, v4.16b
-	FMOVQ 736(R2), F4
-	WORD $0x4ea8d484 // fsub v4.4s, v4.4s, v8.4s
-	WORD $0x6e29dc26 // fmul v6.4s, v1.4s, v9.4s
-	WORD $0x6e29dc67 // fmul v7.4s, v3.4s, v9.4s
-	WORD $0x6e29dc8c // fmul v12.4s, v4.4s, v9.4s
-	WORD $0x4e26d7c6 // fadd v6.4s, v30.4s, v6.4s
-	WORD $0x4e27d547 // fadd v7.4s, v10.4s, v7.4s
-	WORD $0x4e2cd50c // fadd v12.4s, v8.4s, v12.4s
-	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
-	WORD $0x6e20dc63 // fmul v3.4s, v3.4s, v0.4s
-	WORD $0x6e20dc84 // fmul v4.4s, v4.4s, v0.4s
-	WORD $0x4e21d7de // fadd v30.4s, v30.4s, v1.4s
-	WORD $0x4e23d54a // fadd v10.4s, v10.4s, v3.4s
-	WORD $0x4e24d508 // fadd v8.4s, v8.4s, v4.4s
-	WORD $0x6eade529 // fcmgt v9.4s, v9.4s, v13.4s
-	WORD $0x4e6b1d29 // bic v9.16b, v9.16b, v11.16b
-	WORD $0x6e621d89 // bsl v9.16b, v12.16b, v2.16b
-	WORD $0x6e681c4b // bsl v11.16b, v2.16b, v8.16b
-	FMOVQ 592(R2), F0
-	FMOVQ 608(R2), F1
-	WORD $0x6e21dc03 // fmul v3.4s, v0.4s, v1.4s
+	FMOVQ 240(R2), F22
+	FMOVQ 256(R2), F25
+	WORD $0x4e391ed6 // and v22.16b, v22.16b, v25.16b
+	FMOVQ 352(R2), F25
+	WORD $0x4e391ed6 // and v22.16b, v22.16b, v25.16b
+	WORD $0x6e24dca5 // fmul v5.4s, v5.4s, v4.4s
 	FMOVQ 560(R2), F4
-	FMOVQ 576(R2), F8
-	WORD $0x6e28dc8c // fmul v12.4s, v4.4s, v8.4s
-	WORD $0x4eacd463 // fsub v3.4s, v3.4s, v12.4s
-	WORD $0x6e23fea3 // fdiv v3.4s, v21.4s, v3.4s
-	FMOVQ 176(R2), F12
-	WORD $0x4eacd7b2 // fsub v18.4s, v29.4s, v12.4s
-	FMOVQ 192(R2), F19
-	WORD $0x4eb3d757 // fsub v23.4s, v26.4s, v19.4s
-	WORD $0x6e21de5b // fmul v27.4s, v18.4s, v1.4s
-	WORD $0x6e28deee // fmul v14.4s, v23.4s, v8.4s
-	WORD $0x4eaed77a // fsub v26.4s, v27.4s, v14.4s
-	WORD $0x6e23df5a // fmul v26.4s, v26.4s, v3.4s
-	WORD $0x6e37dc17 // fmul v23.4s, v0.4s, v23.4s
-	WORD $0x6e32dc92 // fmul v18.4s, v4.4s, v18.4s
-	WORD $0x4eb2d6fd // fsub v29.4s, v23.4s, v18.4s
-	WORD $0x6e23dfbd // fmul v29.4s, v29.4s, v3.4s
-	FMOVQ 208(R2), F13
-	WORD $0x6e3addb5 // fmul v21.4s, v13.4s, v26.4s
-	FMOVQ F11, 624(R2)
-	FMOVQ 544(R2), F11
-	FMOVQ F10, 736(R2)
-	WORD $0x6e3ddd6a // fmul v10.4s, v11.4s, v29.4s
-	FMOVQ F30, 816(R2)
-	FMOVQ 464(R2), F30
-	WORD $0x4e35d7d5 // fadd v21.4s, v30.4s, v21.4s
-	WORD $0x4e2ad6b5 // fadd v21.4s, v21.4s, v10.4s
-	WORD $0x4ea0fb5a // fabs v26.4s, v26.4s
-	WORD $0x4ea0fbbd // fabs v29.4s, v29.4s
-	WORD $0x6ebde74a // fcmgt v10.4s, v26.4s, v29.4s
-	WORD $0x6e7d1f4a // bsl v10.16b, v26.16b, v29.16b
-	FMOVQ 96(R3), F26
-	WORD $0x6e2ae74a // fcmge v10.4s, v26.4s, v10.4s
-	WORD $0x6e621eaa // bsl v10.16b, v21.16b, v2.16b
-	WORD $0x4eacd78c // fsub v12.4s, v28.4s, v12.4s
-	WORD $0x6e21dd81 // fmul v1.4s, v12.4s, v1.4s
-	WORD $0x4eaed42e // fsub v14.4s, v1.4s, v14.4s
-	WORD $0x6e23ddce // fmul v14.4s, v14.4s, v3.4s
-	WORD $0x6e2cdc84 // fmul v4.4s, v4.4s, v12.4s
-	WORD $0x4ea4d6f7 // fsub v23.4s, v23.4s, v4.4s
-	WORD $0x6e23def7 // fmul v23.4s, v23.4s, v3.4s
-	WORD $0x6e2eddac // fmul v12.4s, v13.4s, v14.4s
-	WORD $0x6e37dd75 // fmul v21.4s, v11.4s, v23.4s
-	WORD $0x4e2cd7cc // fadd v12.4s, v30.4s, v12.4s
-	WORD $0x4e35d58c // fadd v12.4s, v12.4s, v21.4s
-	WORD $0x4ea0f9ce // fabs v14.4s, v14.4s
+	FMOVQ 128(R2), F25
+	WORD $0x6ee41f19 // bif v25.16b, v24.16b, v4.16b
+	FMOVQ 784(R2), F31
+	WORD $0x6ee41c5f // bif v31.16b, v2.16b, v4.16b
+	FMOVQ 656(R2), F19
+	WORD $0x6ee41c53 // bif v19.16b, v2.16b, v4.16b
+	FMOVQ 336(R2), F7
+	WORD $0x6ee41c47 // bif v7.16b, v2.16b, v4.16b
+	FMOVQ 224(R2), F9
+	WORD $0x6ee41f09 // bif v9.16b, v24.16b, v4.16b
+	FMOVQ F30, 224(R2)
+	FMOVQ 624(R2), F30
+	WORD $0x6ee41c5e // bif v30.16b, v2.16b, v4.16b
+	FMOVQ F22, 624(R2)
+	FMOVQ 272(R2), F22
+	WORD $0x6ee41c56 // bif v22.16b, v2.16b, v4.16b
+	FMOVQ F19, 272(R2)
+	FMOVQ 320(R2), F19
+	WORD $0x6ee41c53 // bif v19.16b, v2.16b, v4.16b
+	FMOVQ F30, 320(R2)
+	WORD $0x6e25dc1e // fmul v30.4s, v0.4s, v5.4s
+	FMOVQ F0, 336(R2)
+	WORD $0x6e25dd40 // fmul v0.4s, v10.4s, v5.4s
+	FMOVQ F10, 656(R2)
+	WORD $0x4e34d4aa // fadd v10.4s, v5.4s, v20.4s
+	FMOVQ F19, 784(R2)
+	WORD $0x4eb4d4b3 // fsub v19.4s, v5.4s, v20.4s
+	FMOVQ F9, 128(R2)
+	FMOVQ 304(R2), F9
+	WORD $0x6ee41f09 // bif v9.16b, v24.16b, v4.16b
+	VMOV V11.B16, V4.B16
+	WORD $0x6e791ce4 // bsl v4.16b, v7.16b, v25.16b
+	WORD $0x6ea61ec4 // bit v4.16b, v22.16b, v6.16b
+	FMOVQ F4, 304(R2)
+	WORD $0x6e2cdf84 // fmul v4.4s, v28.4s, v12.4s
+	FMOVQ F9, 352(R2)
+	WORD $0x6e23dc29 // fmul v9.4s, v1.4s, v3.4s
+	WORD $0x4ebed6b5 // fsub v21.4s, v21.4s, v30.4s
+	WORD $0x4ea0d6f7 // fsub v23.4s, v23.4s, v0.4s
+	WORD $0x4e3ad540 // fadd v0.4s, v10.4s, v26.4s
+	WORD $0x4e3ad67e // fadd v30.4s, v19.4s, v26.4s
+	WORD $0x4ebad673 // fsub v19.4s, v19.4s, v26.4s
+	WORD $0x4ebad54a // fsub v10.4s, v10.4s, v26.4s
+	WORD $0x4ea9d484 // fsub v4.4s, v4.4s, v9.4s
+	WORD $0x6e24ff04 // fdiv v4.4s, v24.4s, v4.4s
+	VMOV V11.B16, V9.B16
+	WORD $0x6e671ec9 // bsl v9.16b, v22.16b, v7.16b
+	FMOVQ F31, 256(R2)
+	WORD $0x4e3cd6bf // fadd v31.4s, v21.4s, v28.4s
+	FMOVQ F7, 240(R2)
+	WORD $0x4e21d6e7 // fadd v7.4s, v23.4s, v1.4s
+	FMOVQ F11, 160(R2)
+	WORD $0x4ebcd6ab // fsub v11.4s, v21.4s, v28.4s
+	FMOVQ F22, 496(R2)
+	WORD $0x4ea1d6f6 // fsub v22.4s, v23.4s, v1.4s
+	FMOVQ F6, 688(R2)
+	WORD $0x4eaad406 // fsub v6.4s, v0.4s, v10.4s
+	FMOVQ F9, 288(R2)
+	WORD $0x4ea0d7c9 // fsub v9.4s, v30.4s, v0.4s
+	FMOVQ F25, 528(R2)
+	WORD $0x4ebed679 // fsub v25.4s, v19.4s, v30.4s
+	FMOVQ F5, 400(R2)
+	WORD $0x4eb3d545 // fsub v5.4s, v10.4s, v19.4s
+	FMOVQ F26, 416(R2)
+	WORD $0x4eb5d61a // fsub v26.4s, v16.4s, v21.4s
+	FMOVQ F21, 432(R2)
+	WORD $0x4e23d7f5 // fadd v21.4s, v31.4s, v3.4s
+	FMOVQ F20, 448(R2)
+	WORD $0x4e2cd4f4 // fadd v20.4s, v7.4s, v12.4s
+	FMOVQ F19, 464(R2)
+	WORD $0x4e23d573 // fadd v19.4s, v11.4s, v3.4s
+	FMOVQ F5, 480(R2)
+	WORD $0x4e2cd6c5 // fadd v5.4s, v22.4s, v12.4s
+	WORD $0x4ea3d56b // fsub v11.4s, v11.4s, v3.4s
+	WORD $0x4eacd6d6 // fsub v22.4s, v22.4s, v12.4s
+	WORD $0x4ea3d7ff // fsub v31.4s, v31.4s, v3.4s
+	WORD $0x4eacd4e7 // fsub v7.4s, v7.4s, v12.4s
+	FMOVQ F1, 608(R2)
+	WORD $0x4eb7d761 // fsub v1.4s, v27.4s, v23.4s
+	FMOVQ F23, 720(R2)
+	WORD $0x4ebfd6b7 // fsub v23.4s, v21.4s, v31.4s
+	FMOVQ F28, 640(R2)
+	WORD $0x4ea7d69c // fsub v28.4s, v20.4s, v7.4s
+	FMOVQ F4, 592(R2)
+	WORD $0x4eb5d664 // fsub v4.4s, v19.4s, v21.4s
+	FMOVQ F1, 208(R2)
+	WORD $0x4eb4d4a1 // fsub v1.4s, v5.4s, v20.4s
+	FMOVQ F3, 192(R2)
+	WORD $0x4eb3d563 // fsub v3.4s, v11.4s, v19.4s
+	FMOVQ F30, 176(R2)
+	WORD $0x4ea5d6de // fsub v30.4s, v22.4s, v5.4s
+	FMOVQ F25, 544(R2)
+	WORD $0x4eabd7f9 // fsub v25.4s, v31.4s, v11.4s
+	FMOVQ F0, 576(R2)
+	WORD $0x4eb6d4e0 // fsub v0.4s, v7.4s, v22.4s
+	FMOVQ F0, 768(R2)
+	WORD $0x6e2cdf40 // fmul v0.4s, v26.4s, v12.4s
+	FMOVQ F12, 704(R2)
+	WORD $0x6eb7e44c // fcmgt v12.4s, v2.4s, v23.4s
+	FMOVQ F26, 800(R2)
+	WORD $0x6ebce45a // fcmgt v26.4s, v2.4s, v28.4s
+	FMOVQ F0, 816(R2)
+	WORD $0x6ea4e440 // fcmgt v0.4s, v2.4s, v4.4s
+	WORD $0x6e781fac // bsl v12.16b, v29.16b, v24.16b
+	WORD $0x6e781fba // bsl v26.16b, v29.16b, v24.16b
+	WORD $0x6e781fa0 // bsl v0.16b, v29.16b, v24.16b
+	FMOVQ F22, 832(R2)
+	WORD $0x6e2cdff6 // fmul v22.4s, v31.4s, v12.4s
+	WORD $0x6e2cdeac // fmul v12.4s, v21.4s, v12.4s
+	FMOVQ F9, 848(R2)
+	WORD $0x6e3adce9 // fmul v9.4s, v7.4s, v26.4s
+	WORD $0x6e3ade9a // fmul v26.4s, v20.4s, v26.4s
+	FMOVQ F4, 864(R2)
+	WORD $0x6e20dea4 // fmul v4.4s, v21.4s, v0.4s
+	WORD $0x6e20de60 // fmul v0.4s, v19.4s, v0.4s
+	FMOVQ F21, 880(R2)
+	WORD $0x6ea1e455 // fcmgt v21.4s, v2.4s, v1.4s
+	WORD $0x6e781fb5 // bsl v21.16b, v29.16b, v24.16b
+	FMOVQ F1, 896(R2)
+	WORD $0x6e35de81 // fmul v1.4s, v20.4s, v21.4s
+	FMOVQ F20, 912(R2)
+	WORD $0x4eb6d594 // fsub v20.4s, v12.4s, v22.4s
+	FMOVQ F25, 928(R2)
+	WORD $0x4eb6d5b9 // fsub v25.4s, v13.4s, v22.4s
+	FMOVQ F30, 944(R2)
+	WORD $0x4eb6d61e // fsub v30.4s, v16.4s, v22.4s
+	FMOVQ F10, 960(R2)
+	WORD $0x6eb6e5ca // fcmgt v10.4s, v14.4s, v22.4s
+	FMOVQ F7, 976(R2)
+	WORD $0x6ea8e587 // fcmgt v7.4s, v12.4s, v8.4s
+	WORD $0x6ea0f98c // fneg v12.4s, v12.4s
+	FMOVQ F31, 992(R2)
+	WORD $0x6eace6df // fcmgt v31.4s, v22.4s, v12.4s
+	WORD $0x6e6c1edf // bsl v31.16b, v22.16b, v12.16b
+	WORD $0x6ea8e7ff // fcmgt v31.4s, v31.4s, v8.4s
+	WORD $0x4ea9d74c // fsub v12.4s, v26.4s, v9.4s
+	WORD $0x6e34ff14 // fdiv v20.4s, v24.4s, v20.4s
+	WORD $0x6e2cff0c // fdiv v12.4s, v24.4s, v12.4s
+	WORD $0x4ea9d636 // fsub v22.4s, v17.4s, v9.4s
+	FMOVQ F6, 1008(R2)
+	WORD $0x4ea9d766 // fsub v6.4s, v27.4s, v9.4s
+	FMOVQ F28, 1024(R2)
+	WORD $0x6ea9e65c // fcmgt v28.4s, v18.4s, v9.4s
+	FMOVQ F23, 1040(R2)
+	WORD $0x6eafe757 // fcmgt v23.4s, v26.4s, v15.4s
+	WORD $0x6ea0fb5a // fneg v26.4s, v26.4s
+	FMOVQ F23, 1056(R2)
+	WORD $0x6ebae537 // fcmgt v23.4s, v9.4s, v26.4s
+	WORD $0x6e7a1d37 // bsl v23.16b, v9.16b, v26.16b
+	WORD $0x6eafe6f7 // fcmgt v23.4s, v23.4s, v15.4s
+	WORD $0x4eb71fff // orr v31.16b, v31.16b, v23.16b
+	WORD $0x4ea4d409 // fsub v9.4s, v0.4s, v4.4s
+	WORD $0x6e29ff09 // fdiv v9.4s, v24.4s, v9.4s
+	WORD $0x4ea4d5b7 // fsub v23.4s, v13.4s, v4.4s
+	WORD $0x4ea4d61a // fsub v26.4s, v16.4s, v4.4s
+	FMOVQ F16, 1072(R2)
+	WORD $0x6ea4e5d0 // fcmgt v16.4s, v14.4s, v4.4s
+	FMOVQ F14, 1088(R2)
+	WORD $0x6ea8e40e // fcmgt v14.4s, v0.4s, v8.4s
+	WORD $0x6ea0f800 // fneg v0.4s, v0.4s
+	FMOVQ F14, 1104(R2)
+	WORD $0x6ea0e48e // fcmgt v14.4s, v4.4s, v0.4s
+	WORD $0x6e601c8e // bsl v14.16b, v4.16b, v0.16b
+	WORD $0x6ea8e5ce // fcmgt v14.4s, v14.4s, v8.4s
+	WORD $0x6e35dcb5 // fmul v21.4s, v5.4s, v21.4s
+	WORD $0x4ea1d6a0 // fsub v0.4s, v21.4s, v1.4s
+	WORD $0x6e20ff00 // fdiv v0.4s, v24.4s, v0.4s
+	WORD $0x4ea1d624 // fsub v4.4s, v17.4s, v1.4s
+	FMOVQ F17, 1120(R2)
+	WORD $0x4ea1d771 // fsub v17.4s, v27.4s, v1.4s
+	FMOVQ F27, 1136(R2)
+	WORD $0x6ea1e65b // fcmgt v27.4s, v18.4s, v1.4s
+	FMOVQ F18, 1152(R2)
+	WORD $0x6eafe6b2 // fcmgt v18.4s, v21.4s, v15.4s
+	WORD $0x6ea0fab5 // fneg v21.4s, v21.4s
+	FMOVQ F8, 1168(R2)
+	WORD $0x6eb5e428 // fcmgt v8.4s, v1.4s, v21.4s
+	WORD $0x6e751c28 // bsl v8.16b, v1.16b, v21.16b
+	WORD $0x6eafe508 // fcmgt v8.4s, v8.4s, v15.4s
+	WORD $0x6ea3e441 // fcmgt v1.4s, v2.4s, v3.4s
+	WORD $0x4ea81dce // orr v14.16b, v14.16b, v8.16b
+	WORD $0x6e781fa1 // bsl v1.16b, v29.16b, v24.16b
+	WORD $0x6e21de68 // fmul v8.4s, v19.4s, v1.4s
+	WORD $0x6e21dd61 // fmul v1.4s, v11.4s, v1.4s
+	WORD $0x4ea8d435 // fsub v21.4s, v1.4s, v8.4s
+	WORD $0x6e35ff15 // fdiv v21.4s, v24.4s, v21.4s
+	WORD $0x6e34df39 // fmul v25.4s, v25.4s, v20.4s
+	WORD $0x6e34dfde // fmul v30.4s, v30.4s, v20.4s
+	WORD $0x6e2cded6 // fmul v22.4s, v22.4s, v12.4s
+	WORD $0x6e2cdcc6 // fmul v6.4s, v6.4s, v12.4s
+	WORD $0x6e29def7 // fmul v23.4s, v23.4s, v9.4s
+	WORD $0x6e29df5a // fmul v26.4s, v26.4s, v9.4s
+	WORD $0x4ea8d5a9 // fsub v9.4s, v13.4s, v8.4s
+	WORD $0x6e20dc84 // fmul v4.4s, v4.4s, v0.4s
+	WORD $0x6e20de31 // fmul v17.4s, v17.4s, v0.4s
+	WORD $0x6eb9e700 // fcmgt v0.4s, v24.4s, v25.4s
+	WORD $0x6e781f20 // bsl v0.16b, v25.16b, v24.16b
+	WORD $0x6ea2e7cc // fcmgt v12.4s, v30.4s, v2.4s
+	WORD $0x6e621fcc // bsl v12.16b, v30.16b, v2.16b
+	WORD $0x6eb6e714 // fcmgt v20.4s, v24.4s, v22.4s
+	WORD $0x6e781ed4 // bsl v20.16b, v22.16b, v24.16b
+	WORD $0x6ea2e416 // fcmgt v22.4s, v0.4s, v2.4s
+	WORD $0x6e621c16 // bsl v22.16b, v0.16b, v2.16b
+	WORD $0x6eace700 // fcmgt v0.4s, v24.4s, v12.4s
+	WORD $0x6e781d80 // bsl v0.16b, v12.16b, v24.16b
+	WORD $0x6ea2e4cc // fcmgt v12.4s, v6.4s, v2.4s
+	WORD $0x6e621ccc // bsl v12.16b, v6.16b, v2.16b
+	WORD $0x6e621eca // bsl v10.16b, v22.16b, v2.16b
+	WORD $0x6e781c07 // bsl v7.16b, v0.16b, v24.16b
+	WORD $0x6eb7e700 // fcmgt v0.4s, v24.4s, v23.4s
+	WORD $0x6e781ee0 // bsl v0.16b, v23.16b, v24.16b
+	WORD $0x6eaae686 // fcmgt v6.4s, v20.4s, v10.4s
+	WORD $0x6e6a1e86 // bsl v6.16b, v20.16b, v10.16b
+	WORD $0x6eace4f4 // fcmgt v20.4s, v7.4s, v12.4s
+	WORD $0x6e671d94 // bsl v20.16b, v12.16b, v7.16b
+	WORD $0x6ea2e40c // fcmgt v12.4s, v0.4s, v2.4s
+	WORD $0x6e621c0c // bsl v12.16b, v0.16b, v2.16b
+	WORD $0x6e6a1cdc // bsl v28.16b, v6.16b, v10.16b
+	FMOVQ 1056(R2), F0
+	WORD $0x6e671e80 // bsl v0.16b, v20.16b, v7.16b
+	WORD $0x6e621d90 // bsl v16.16b, v12.16b, v2.16b
+	WORD $0x6ea0e786 // fcmgt v6.4s, v28.4s, v0.4s
+	FMOVQ 1040(R2), F7
+	WORD $0x6e3cdcea // fmul v10.4s, v7.4s, v28.4s
+	FMOVQ 1024(R2), F12
+	WORD $0x6e3cdd94 // fmul v20.4s, v12.4s, v28.4s
+	WORD $0x4ea61fff // orr v31.16b, v31.16b, v6.16b
+	FMOVQ 1008(R2), F6
+	WORD $0x6e3cdcd6 // fmul v22.4s, v6.4s, v28.4s
+	WORD $0x6e20dce7 // fmul v7.4s, v7.4s, v0.4s
+	WORD $0x6e20dd8c // fmul v12.4s, v12.4s, v0.4s
+	WORD $0x6e20dcc6 // fmul v6.4s, v6.4s, v0.4s
+	WORD $0x6ea2e79c // fcmgt v28.4s, v28.4s, v2.4s
+	FMOVQ 992(R2), F0
+	WORD $0x4e2ad40a // fadd v10.4s, v0.4s, v10.4s
+	FMOVQ 976(R2), F23
+	WORD $0x4e34d6f4 // fadd v20.4s, v23.4s, v20.4s
+	FMOVQ 960(R2), F25
+	WORD $0x4e36d736 // fadd v22.4s, v25.4s, v22.4s
+	WORD $0x4e27d407 // fadd v7.4s, v0.4s, v7.4s
+	WORD $0x4e2cd6ec // fadd v12.4s, v23.4s, v12.4s
+	WORD $0x4e26d739 // fadd v25.4s, v25.4s, v6.4s
+	WORD $0x4e7f1f9c // bic v28.16b, v28.16b, v31.16b
+	WORD $0x6ea2e746 // fcmgt v6.4s, v26.4s, v2.4s
+	WORD $0x6e621f46 // bsl v6.16b, v26.16b, v2.16b
+	WORD $0x6ea6e71a // fcmgt v26.4s, v24.4s, v6.4s
+	WORD $0x6e781cda // bsl v26.16b, v6.16b, v24.16b
+	FMOVQ 944(R2), F6
+	WORD $0x6ea6e45e // fcmgt v30.4s, v2.4s, v6.4s
+	FMOVQ F12, 960(R2)
+	FMOVQ 928(R2), F12
+	FMOVQ F7, 1008(R2)
+	WORD $0x6eace447 // fcmgt v7.4s, v2.4s, v12.4s
+	FMOVQ 80(R3), F12
+	WORD $0x6e6c1edc // bsl v28.16b, v22.16b, v12.16b
+	WORD $0x6e791d9f // bsl v31.16b, v12.16b, v25.16b
+	FMOVQ 1104(R2), F22
+	WORD $0x6e781f56 // bsl v22.16b, v26.16b, v24.16b
+	WORD $0x6ea4e719 // fcmgt v25.4s, v24.4s, v4.4s
+	WORD $0x6e781c99 // bsl v25.16b, v4.16b, v24.16b
+	WORD $0x6eb0e724 // fcmgt v4.4s, v25.4s, v16.4s
+	WORD $0x6e701f24 // bsl v4.16b, v25.16b, v16.16b
+	WORD $0x6e701c9b // bsl v27.16b, v4.16b, v16.16b
+	WORD $0x6ea2e624 // fcmgt v4.4s, v17.4s, v2.4s
+	WORD $0x6e621e24 // bsl v4.16b, v17.16b, v2.16b
+	WORD $0x6ea4e6d0 // fcmgt v16.4s, v22.4s, v4.4s
+	WORD $0x6e761c90 // bsl v16.16b, v4.16b, v22.16b
+	WORD $0x6e761e12 // bsl v18.16b, v16.16b, v22.16b
+	WORD $0x6eb2e764 // fcmgt v4.4s, v27.4s, v18.4s
+	WORD $0x4ea41dce // orr v14.16b, v14.16b, v4.16b
+	FMOVQ 864(R2), F4
+	WORD $0x6e3bdc90 // fmul v16.4s, v4.4s, v27.4s
+	FMOVQ 896(R2), F17
+	WORD $0x6e3bde36 // fmul v22.4s, v17.4s, v27.4s
+	FMOVQ 848(R2), F25
+	WORD $0x6e3bdf3a // fmul v26.4s, v25.4s, v27.4s
+	FMOVQ F31, 1104(R2)
+	FMOVQ 880(R2), F31
+	WORD $0x4e30d7f0 // fadd v16.4s, v31.4s, v16.4s
+	FMOVQ F16, 1024(R2)
+	FMOVQ 912(R2), F16
+	WORD $0x4e36d616 // fadd v22.4s, v16.4s, v22.4s
+	FMOVQ F22, 1040(R2)
+	FMOVQ 576(R2), F22
+	WORD $0x4e3ad6da // fadd v26.4s, v22.4s, v26.4s
+	WORD $0x6e32dc84 // fmul v4.4s, v4.4s, v18.4s
+	WORD $0x6e32de31 // fmul v17.4s, v17.4s, v18.4s
+	WORD $0x6e32df39 // fmul v25.4s, v25.4s, v18.4s
+	WORD $0x4e24d7ff // fadd v31.4s, v31.4s, v4.4s
+	WORD $0x4e31d610 // fadd v16.4s, v16.4s, v17.4s
+	WORD $0x4e39d6d6 // fadd v22.4s, v22.4s, v25.4s
+	WORD $0x6ea2e77b // fcmgt v27.4s, v27.4s, v2.4s
+	WORD $0x4e6e1f7b // bic v27.16b, v27.16b, v14.16b
+	WORD $0x6e781fbe // bsl v30.16b, v29.16b, v24.16b
+	WORD $0x6e781fa7 // bsl v7.16b, v29.16b, v24.16b
+	WORD $0x6e6c1f5b // bsl v27.16b, v26.16b, v12.16b
+	WORD $0x6e3edca4 // fmul v4.4s, v5.4s, v30.4s
+	FMOVQ 832(R2), F17
+	WORD $0x6e3ede3e // fmul v30.4s, v17.4s, v30.4s
+	WORD $0x6e27dd72 // fmul v18.4s, v11.4s, v7.4s
+	WORD $0x6e27dc00 // fmul v0.4s, v0.4s, v7.4s
+	FMOVQ 768(R2), F7
+	WORD $0x6ea7e459 // fcmgt v25.4s, v2.4s, v7.4s
+	WORD $0x6e761d8e // bsl v14.16b, v12.16b, v22.16b
+	WORD $0x6e35dd29 // fmul v9.4s, v9.4s, v21.4s
+	FMOVQ 1072(R2), F22
+	WORD $0x4ea8d6da // fsub v26.4s, v22.4s, v8.4s
+	WORD $0x6e35df5a // fmul v26.4s, v26.4s, v21.4s
+	FMOVQ 1088(R2), F21
+	WORD $0x6ea8e6a7 // fcmgt v7.4s, v21.4s, v8.4s
+	FMOVQ F14, 992(R2)
+	WORD $0x6ea9e70e // fcmgt v14.4s, v24.4s, v9.4s
+	WORD $0x6e781d2e // bsl v14.16b, v9.16b, v24.16b
+	WORD $0x6ea2e5c9 // fcmgt v9.4s, v14.4s, v2.4s
+	WORD $0x6e621dc9 // bsl v9.16b, v14.16b, v2.16b
+	WORD $0x6e621d27 // bsl v7.16b, v9.16b, v2.16b
+	FMOVQ 1168(R2), F9
+	WORD $0x6ea9e42e // fcmgt v14.4s, v1.4s, v9.4s
+	FMOVQ F16, 576(R2)
+	WORD $0x6ea2e750 // fcmgt v16.4s, v26.4s, v2.4s
+	WORD $0x6e621f50 // bsl v16.16b, v26.16b, v2.16b
+	WORD $0x6eb0e71a // fcmgt v26.4s, v24.4s, v16.4s
+	WORD $0x6e781e1a // bsl v26.16b, v16.16b, v24.16b
+	WORD $0x6e781f4e // bsl v14.16b, v26.16b, v24.16b
+	WORD $0x6ea0f821 // fneg v1.4s, v1.4s
+	WORD $0x6ea1e510 // fcmgt v16.4s, v8.4s, v1.4s
+	WORD $0x6e611d10 // bsl v16.16b, v8.16b, v1.16b
+	WORD $0x6ea9e610 // fcmgt v16.4s, v16.4s, v9.4s
+	WORD $0x4ea4d7c1 // fsub v1.4s, v30.4s, v4.4s
+	WORD $0x6e21ff01 // fdiv v1.4s, v24.4s, v1.4s
+	FMOVQ 1120(R2), F8
+	WORD $0x4ea4d51a // fsub v26.4s, v8.4s, v4.4s
+	FMOVQ F31, 912(R2)
+	FMOVQ 1136(R2), F31
+	FMOVQ F27, 880(R2)
+	WORD $0x4ea4d7fb // fsub v27.4s, v31.4s, v4.4s
+	FMOVQ F28, 848(R2)
+	FMOVQ 1152(R2), F28
+	FMOVQ F20, 896(R2)
+	WORD $0x6ea4e794 // fcmgt v20.4s, v28.4s, v4.4s
+	FMOVQ F10, 864(R2)
+	WORD $0x6eafe7ca // fcmgt v10.4s, v30.4s, v15.4s
+	WORD $0x6ea0fbde // fneg v30.4s, v30.4s
+	WORD $0x6ebee49c // fcmgt v28.4s, v4.4s, v30.4s
+	WORD $0x6e7e1c9c // bsl v28.16b, v4.16b, v30.16b
+	WORD $0x6eafe79c // fcmgt v28.4s, v28.4s, v15.4s
+	WORD $0x4ebc1e10 // orr v16.16b, v16.16b, v28.16b
+	WORD $0x4eb2d404 // fsub v4.4s, v0.4s, v18.4s
+	WORD $0x6e24ff04 // fdiv v4.4s, v24.4s, v4.4s
+	WORD $0x4eb2d5bc // fsub v28.4s, v13.4s, v18.4s
+	WORD $0x4eb2d6de // fsub v30.4s, v22.4s, v18.4s
+	WORD $0x6eb2e6b5 // fcmgt v21.4s, v21.4s, v18.4s
+	WORD $0x6e21df5a // fmul v26.4s, v26.4s, v1.4s
+	WORD $0x6e21df7b // fmul v27.4s, v27.4s, v1.4s
+	WORD $0x6ea9e401 // fcmgt v1.4s, v0.4s, v9.4s
+	WORD $0x6ea0f800 // fneg v0.4s, v0.4s
+	WORD $0x6ea0e656 // fcmgt v22.4s, v18.4s, v0.4s
+	WORD $0x6e601e56 // bsl v22.16b, v18.16b, v0.16b
+	WORD $0x6ea9e6d6 // fcmgt v22.4s, v22.4s, v9.4s
+	WORD $0x6e781fb9 // bsl v25.16b, v29.16b, v24.16b
+	WORD $0x6e39de20 // fmul v0.4s, v17.4s, v25.4s
+	WORD $0x6e39def7 // fmul v23.4s, v23.4s, v25.4s
+	WORD $0x6ebae709 // fcmgt v9.4s, v24.4s, v26.4s
+	WORD $0x6e781f49 // bsl v9.16b, v26.16b, v24.16b
+	WORD $0x6ea2e772 // fcmgt v18.4s, v27.4s, v2.4s
+	WORD $0x6e621f72 // bsl v18.16b, v27.16b, v2.16b
+	WORD $0x6e24df9c // fmul v28.4s, v28.4s, v4.4s
+	WORD $0x6ea7e539 // fcmgt v25.4s, v9.4s, v7.4s
+	WORD $0x6e671d39 // bsl v25.16b, v9.16b, v7.16b
+	WORD $0x6eb2e5c9 // fcmgt v9.4s, v14.4s, v18.4s
+	WORD $0x6e6e1e49 // bsl v9.16b, v18.16b, v14.16b
+	WORD $0x6e24dfde // fmul v30.4s, v30.4s, v4.4s
+	WORD $0x6e671f34 // bsl v20.16b, v25.16b, v7.16b
+	WORD $0x6e6e1d2a // bsl v10.16b, v9.16b, v14.16b
+	WORD $0x4ea0d6e4 // fsub v4.4s, v23.4s, v0.4s
+	WORD $0x6eaae687 // fcmgt v7.4s, v20.4s, v10.4s
+	WORD $0x6e34dc69 // fmul v9.4s, v3.4s, v20.4s
+	WORD $0x6e34dcce // fmul v14.4s, v6.4s, v20.4s
+	WORD $0x4ea71e10 // orr v16.16b, v16.16b, v7.16b
+	FMOVQ 544(R2), F7
+	WORD $0x6e34dcf2 // fmul v18.4s, v7.4s, v20.4s
+	WORD $0x6e2adc63 // fmul v3.4s, v3.4s, v10.4s
+	WORD $0x6e2adcc6 // fmul v6.4s, v6.4s, v10.4s
+	WORD $0x6e2adce7 // fmul v7.4s, v7.4s, v10.4s
+	WORD $0x6ea2e694 // fcmgt v20.4s, v20.4s, v2.4s
+	WORD $0x4e29d669 // fadd v9.4s, v19.4s, v9.4s
+	WORD $0x4e2ed4ae // fadd v14.4s, v5.4s, v14.4s
+	FMOVQ 176(R2), F10
+	WORD $0x4e32d552 // fadd v18.4s, v10.4s, v18.4s
+	WORD $0x4e23d673 // fadd v19.4s, v19.4s, v3.4s
+	WORD $0x4e26d4a5 // fadd v5.4s, v5.4s, v6.4s
+	WORD $0x4e27d54a // fadd v10.4s, v10.4s, v7.4s
+	WORD $0x4e701e94 // bic v20.16b, v20.16b, v16.16b
+	WORD $0x6ebce703 // fcmgt v3.4s, v24.4s, v28.4s
+	WORD $0x6e781f83 // bsl v3.16b, v28.16b, v24.16b
+	WORD $0x6ea2e466 // fcmgt v6.4s, v3.4s, v2.4s
+	WORD $0x6e621c66 // bsl v6.16b, v3.16b, v2.16b
+	WORD $0x6e6c1e54 // bsl v20.16b, v18.16b, v12.16b
+	WORD $0x6e6a1d90 // bsl v16.16b, v12.16b, v10.16b
+	WORD $0x6e621cd5 // bsl v21.16b, v6.16b, v2.16b
+	WORD $0x6ea2e7c3 // fcmgt v3.4s, v30.4s, v2.4s
+	WORD $0x6e621fc3 // bsl v3.16b, v30.16b, v2.16b
+	WORD $0x6ea3e706 // fcmgt v6.4s, v24.4s, v3.4s
+	WORD $0x6e781c66 // bsl v6.16b, v3.16b, v24.16b
+	WORD $0x6e781cc1 // bsl v1.16b, v6.16b, v24.16b
+	WORD $0x6e24ff04 // fdiv v4.4s, v24.4s, v4.4s
+	WORD $0x4ea0d503 // fsub v3.4s, v8.4s, v0.4s
+	WORD $0x4ea0d7e6 // fsub v6.4s, v31.4s, v0.4s
+	FMOVQ 1152(R2), F7
+	WORD $0x6ea0e4e7 // fcmgt v7.4s, v7.4s, v0.4s
+	WORD $0x6eafe6ea // fcmgt v10.4s, v23.4s, v15.4s
+	WORD $0x6ea0faf7 // fneg v23.4s, v23.4s
+	WORD $0x6e24dc63 // fmul v3.4s, v3.4s, v4.4s
+	WORD $0x6e24dcc6 // fmul v6.4s, v6.4s, v4.4s
+	WORD $0x6eb7e404 // fcmgt v4.4s, v0.4s, v23.4s
+	WORD $0x6e771c04 // bsl v4.16b, v0.16b, v23.16b
+	WORD $0x6eafe484 // fcmgt v4.4s, v4.4s, v15.4s
+	WORD $0x4ea41ed6 // orr v22.16b, v22.16b, v4.16b
+	FMOVQ 208(R2), F0
+	FMOVQ 192(R2), F4
+	WORD $0x6e24dc0f // fmul v15.4s, v0.4s, v4.4s
+	FMOVQ 816(R2), F18
+	WORD $0x4eafd657 // fsub v23.4s, v18.4s, v15.4s
+	FMOVQ 592(R2), F25
+	WORD $0x6e39def7 // fmul v23.4s, v23.4s, v25.4s
+	FMOVQ 640(R2), F26
+	WORD $0x6e20df40 // fmul v0.4s, v26.4s, v0.4s
+	WORD $0x6ea3e71b // fcmgt v27.4s, v24.4s, v3.4s
+	WORD $0x6e781c7b // bsl v27.16b, v3.16b, v24.16b
+	WORD $0x6ea2e4c3 // fcmgt v3.4s, v6.4s, v2.4s
+	WORD $0x6e621cc3 // bsl v3.16b, v6.16b, v2.16b
+	FMOVQ 608(R2), F6
+	FMOVQ 800(R2), F28
+	WORD $0x6e3cdcdc // fmul v28.4s, v6.4s, v28.4s
+	WORD $0x6eb5e77e // fcmgt v30.4s, v27.4s, v21.4s
+	WORD $0x6e751f7e // bsl v30.16b, v27.16b, v21.16b
+	WORD $0x6ea3e43b // fcmgt v27.4s, v1.4s, v3.4s
+	WORD $0x6e611c7b // bsl v27.16b, v3.16b, v1.16b
+	WORD $0x4ebcd403 // fsub v3.4s, v0.4s, v28.4s
+	WORD $0x6e751fc7 // bsl v7.16b, v30.16b, v21.16b
+	WORD $0x6e611f6a // bsl v10.16b, v27.16b, v1.16b
+	WORD $0x6e39dc63 // fmul v3.4s, v3.4s, v25.4s
+	WORD $0x6eaae4e1 // fcmgt v1.4s, v7.4s, v10.4s
+	FMOVQ 928(R2), F21
+	WORD $0x6e27debb // fmul v27.4s, v21.4s, v7.4s
+	FMOVQ 768(R2), F30
+	WORD $0x6e27dfd8 // fmul v24.4s, v30.4s, v7.4s
+	WORD $0x4ea11ed6 // orr v22.16b, v22.16b, v1.16b
+	FMOVQ 480(R2), F1
+	WORD $0x6e27dc3d // fmul v29.4s, v1.4s, v7.4s
+	WORD $0x6e2adeb5 // fmul v21.4s, v21.4s, v10.4s
+	WORD $0x6e2adfde // fmul v30.4s, v30.4s, v10.4s
+	WORD $0x6e2adc21 // fmul v1.4s, v1.4s, v10.4s
+	WORD $0x6ea2e4e7 // fcmgt v7.4s, v7.4s, v2.4s
+	WORD $0x4e3bd57b // fadd v27.4s, v11.4s, v27.4s
+	WORD $0x4e38d638 // fadd v24.4s, v17.4s, v24.4s
+	FMOVQ 464(R2), F10
+	WORD $0x4e3dd55d // fadd v29.4s, v10.4s, v29.4s
+	WORD $0x4e35d56b // fadd v11.4s, v11.4s, v21.4s
+	WORD $0x4e3ed631 // fadd v17.4s, v17.4s, v30.4s
+	WORD $0x4e21d54a // fadd v10.4s, v10.4s, v1.4s
+	WORD $0x4e761ce7 // bic v7.16b, v7.16b, v22.16b
+	FMOVQ 448(R2), F1
+	WORD $0x6e37dc35 // fmul v21.4s, v1.4s, v23.4s
+	FMOVQ 416(R2), F30
+	WORD $0x6e23dfc2 // fmul v2.4s, v30.4s, v3.4s
+	WORD $0x6e6c1fa7 // bsl v7.16b, v29.16b, v12.16b
+	WORD $0x6e6a1d96 // bsl v22.16b, v12.16b, v10.16b
+	FMOVQ 400(R2), F10
+	WORD $0x4e35d555 // fadd v21.4s, v10.4s, v21.4s
+	WORD $0x4e22d6b5 // fadd v21.4s, v21.4s, v2.4s
 	WORD $0x4ea0faf7 // fabs v23.4s, v23.4s
-	WORD $0x6eb7e5d5 // fcmgt v21.4s, v14.4s, v23.4s
-	WORD $0x6e771dd5 // bsl v21.16b, v14.16b, v23.16b
-	WORD $0x6e35e755 // fcmge v21.4s, v26.4s, v21.4s
-	WORD $0x6e621d95 // bsl v21.16b, v12.16b, v2.16b
-	WORD $0x4eb3d5f3 // fsub v19.4s, v15.4s, v19.4s
-	WORD $0x6e28de68 // fmul v8.4s, v19.4s, v8.4s
-	WORD $0x4ea8d421 // fsub v1.4s, v1.4s, v8.4s
-	WORD $0x6e23dc21 // fmul v1.4s, v1.4s, v3.4s
-	WORD $0x6e33dc00 // fmul v0.4s, v0.4s, v19.4s
-	WORD $0x4ea4d404 // fsub v4.4s, v0.4s, v4.4s
-	WORD $0x6e23dc84 // fmul v4.4s, v4.4s, v3.4s
-	WORD $0x6e21ddac // fmul v12.4s, v13.4s, v1.4s
-	WORD $0x6e24dd6e // fmul v14.4s, v11.4s, v4.4s
-	WORD $0x4e2cd7cc // fadd v12.4s, v30.4s, v12.4s
-	WORD $0x4e2ed58c // fadd v12.4s, v12.4s, v14.4s
-	WORD $0x4ea0f821 // fabs v1.4s, v1.4s
-	WORD $0x4ea0f884 // fabs v4.4s, v4.4s
-	WORD $0x6ea4e42e // fcmgt v14.4s, v1.4s, v4.4s
-	WORD $0x6e641c2e // bsl v14.16b, v1.16b, v4.16b
-	WORD $0x6e2ee74e // fcmge v14.4s, v26.4s, v14.4s
-	WORD $0x6e621d8e // bsl v14.16b, v12.16b, v2.16b
-	WORD $0x4ea8d77b // fsub v27.4s, v27.4s, v8.4s
-	WORD $0x6e23df7b // fmul v27.4s, v27.4s, v3.4s
-	WORD $0x4eb2d400 // fsub v0.4s, v0.4s, v18.4s
-	WORD $0x6e23dc00 // fmul v0.4s, v0.4s, v3.4s
-	WORD $0x6e3bddad // fmul v13.4s, v13.4s, v27.4s
-	WORD $0x6e20dd6b // fmul v11.4s, v11.4s, v0.4s
-	WORD $0x4e2dd7de // fadd v30.4s, v30.4s, v13.4s
-	WORD $0x4e2bd7de // fadd v30.4s, v30.4s, v11.4s
-	WORD $0x4ea0fb7b // fabs v27.4s, v27.4s
+	WORD $0x4ea0f863 // fabs v3.4s, v3.4s
+	WORD $0x6ea3e6e2 // fcmgt v2.4s, v23.4s, v3.4s
+	WORD $0x6e631ee2 // bsl v2.16b, v23.16b, v3.16b
+	FMOVQ 96(R3), F3
+	WORD $0x6e22e462 // fcmge v2.4s, v3.4s, v2.4s
+	WORD $0x6e6c1ea2 // bsl v2.16b, v21.16b, v12.16b
+	FMOVQ 432(R2), F21
+	WORD $0x4eb5d5b5 // fsub v21.4s, v13.4s, v21.4s
+	FMOVQ 704(R2), F23
+	WORD $0x6e37deb7 // fmul v23.4s, v21.4s, v23.4s
+	WORD $0x4eafd6ef // fsub v15.4s, v23.4s, v15.4s
+	WORD $0x6e39ddef // fmul v15.4s, v15.4s, v25.4s
+	WORD $0x6e35dcc6 // fmul v6.4s, v6.4s, v21.4s
+	WORD $0x4ea6d400 // fsub v0.4s, v0.4s, v6.4s
+	WORD $0x6e39dc00 // fmul v0.4s, v0.4s, v25.4s
+	WORD $0x6e2fdc35 // fmul v21.4s, v1.4s, v15.4s
+	WORD $0x6e20dfdd // fmul v29.4s, v30.4s, v0.4s
+	WORD $0x4ea0f9ef // fabs v15.4s, v15.4s
 	WORD $0x4ea0f800 // fabs v0.4s, v0.4s
-	WORD $0x6ea0e761 // fcmgt v1.4s, v27.4s, v0.4s
-	WORD $0x6e601f61 // bsl v1.16b, v27.16b, v0.16b
-	WORD $0x6e21e75a // fcmge v26.4s, v26.4s, v1.4s
-	WORD $0x6e621fda // bsl v26.16b, v30.16b, v2.16b
+	WORD $0x6ea0e5ff // fcmgt v31.4s, v15.4s, v0.4s
+	WORD $0x6e601dff // bsl v31.16b, v15.16b, v0.16b
+	WORD $0x6e3fe47f // fcmge v31.4s, v3.4s, v31.4s
 	FMOVQ 720(R2), F0
-	FMOVQ 112(R3), F1
-	WORD $0x6e21dc03 // fmul v3.4s, v0.4s, v1.4s
-	FMOVQ 704(R2), F4
-	FMOVQ 128(R3), F8
-	WORD $0x6e28dc8b // fmul v11.4s, v4.4s, v8.4s
-	WORD $0x4e2bd463 // fadd v3.4s, v3.4s, v11.4s
-	FMOVQ 688(R2), F11
-	WORD $0x4eabd463 // fsub v3.4s, v3.4s, v11.4s
-	FMOVQ 672(R2), F12
-	WORD $0x6e21dd8d // fmul v13.4s, v12.4s, v1.4s
-	FMOVQ 656(R2), F18
-	WORD $0x6e28de53 // fmul v19.4s, v18.4s, v8.4s
-	WORD $0x4e33d5ad // fadd v13.4s, v13.4s, v19.4s
-	FMOVQ 640(R2), F19
-	WORD $0x4eb3d5ad // fsub v13.4s, v13.4s, v19.4s
-	WORD $0x6ea3e5b7 // fcmgt v23.4s, v13.4s, v3.4s
-	VMOV V23.B16, V27.B16
-	WORD $0x6e601d9b // bsl v27.16b, v12.16b, v0.16b
-	VMOV V23.B16, V29.B16
-	WORD $0x6e641e5d // bsl v29.16b, v18.16b, v4.16b
-	VMOV V23.B16, V30.B16
-	WORD $0x6e6b1e7e // bsl v30.16b, v19.16b, v11.16b
-	FMOVQ 16(R3), F2
-	FMOVQ 0(R3), F18
-	WORD $0x6e721c57 // bsl v23.16b, v2.16b, v18.16b
-	WORD $0x6ea3e5a2 // fcmgt v2.4s, v13.4s, v3.4s
-	WORD $0x6e631da2 // bsl v2.16b, v13.16b, v3.16b
-	WORD $0x6e21de03 // fmul v3.4s, v16.4s, v1.4s
-	WORD $0x6e28df0d // fmul v13.4s, v24.4s, v8.4s
-	WORD $0x4e2dd463 // fadd v3.4s, v3.4s, v13.4s
-	FMOVQ 800(R2), F13
-	WORD $0x4eadd463 // fsub v3.4s, v3.4s, v13.4s
-	WORD $0x6ea2e46c // fcmgt v12.4s, v3.4s, v2.4s
-	WORD $0x6eac1e1b // bit v27.16b, v16.16b, v12.16b
-	WORD $0x6eac1f1d // bit v29.16b, v24.16b, v12.16b
-	WORD $0x6eac1dbe // bit v30.16b, v13.16b, v12.16b
-	FMOVQ 144(R3), F13
-	WORD $0x6e771dac // bsl v12.16b, v13.16b, v23.16b
-	WORD $0x6ea2e477 // fcmgt v23.4s, v3.4s, v2.4s
-	WORD $0x6e621c77 // bsl v23.16b, v3.16b, v2.16b
-	FMOVQ 784(R2), F2
-	WORD $0x6e21dc43 // fmul v3.4s, v2.4s, v1.4s
-	FMOVQ 768(R2), F13
-	WORD $0x6e28ddb3 // fmul v19.4s, v13.4s, v8.4s
-	WORD $0x4e33d463 // fadd v3.4s, v3.4s, v19.4s
-	FMOVQ 752(R2), F19
-	WORD $0x4eb3d463 // fsub v3.4s, v3.4s, v19.4s
-	WORD $0x6eb7e464 // fcmgt v4.4s, v3.4s, v23.4s
-	WORD $0x6ea41c5b // bit v27.16b, v2.16b, v4.16b
-	WORD $0x6ea41dbd // bit v29.16b, v13.16b, v4.16b
-	WORD $0x6ea41e7e // bit v30.16b, v19.16b, v4.16b
-	FMOVQ 160(R3), F13
-	WORD $0x6e6c1da4 // bsl v4.16b, v13.16b, v12.16b
-	WORD $0x6eb7e46c // fcmgt v12.4s, v3.4s, v23.4s
-	WORD $0x6e771c6c // bsl v12.16b, v3.16b, v23.16b
-	WORD $0x6e21de83 // fmul v3.4s, v20.4s, v1.4s
-	WORD $0x6e28ded7 // fmul v23.4s, v22.4s, v8.4s
-	WORD $0x4e37d463 // fadd v3.4s, v3.4s, v23.4s
-	WORD $0x4ebfd463 // fsub v3.4s, v3.4s, v31.4s
-	WORD $0x6eace477 // fcmgt v23.4s, v3.4s, v12.4s
-	WORD $0x6eb71e9b // bit v27.16b, v20.16b, v23.16b
-	WORD $0x6eb71edd // bit v29.16b, v22.16b, v23.16b
-	WORD $0x6eb71ffe // bit v30.16b, v31.16b, v23.16b
-	FMOVQ 176(R3), F13
-	WORD $0x6e641db7 // bsl v23.16b, v13.16b, v4.16b
-	WORD $0x6eace464 // fcmgt v4.4s, v3.4s, v12.4s
-	WORD $0x6e6c1c64 // bsl v4.16b, v3.16b, v12.16b
-	WORD $0x6e21dca3 // fmul v3.4s, v5.4s, v1.4s
-	WORD $0x6e28de2c // fmul v12.4s, v17.4s, v8.4s
-	WORD $0x4e2cd463 // fadd v3.4s, v3.4s, v12.4s
-	WORD $0x4eb9d463 // fsub v3.4s, v3.4s, v25.4s
-	WORD $0x6ea4e46c // fcmgt v12.4s, v3.4s, v4.4s
-	WORD $0x6eac1cbb // bit v27.16b, v5.16b, v12.16b
-	WORD $0x6eac1e3d // bit v29.16b, v17.16b, v12.16b
-	WORD $0x6eac1f3e // bit v30.16b, v25.16b, v12.16b
-	FMOVQ 192(R3), F13
-	WORD $0x6e771dac // bsl v12.16b, v13.16b, v23.16b
-	WORD $0x6ea4e477 // fcmgt v23.4s, v3.4s, v4.4s
-	WORD $0x6e641c77 // bsl v23.16b, v3.16b, v4.16b
-	WORD $0x6e21dcc3 // fmul v3.4s, v6.4s, v1.4s
-	WORD $0x6e28dce4 // fmul v4.4s, v7.4s, v8.4s
-	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
-	WORD $0x4ea9d463 // fsub v3.4s, v3.4s, v9.4s
-	WORD $0x6eb7e464 // fcmgt v4.4s, v3.4s, v23.4s
-	WORD $0x6ea41cdb // bit v27.16b, v6.16b, v4.16b
-	WORD $0x6ea41cfd // bit v29.16b, v7.16b, v4.16b
-	WORD $0x6ea41d3e // bit v30.16b, v9.16b, v4.16b
-	FMOVQ 208(R3), F13
-	WORD $0x6e6c1da4 // bsl v4.16b, v13.16b, v12.16b
-	WORD $0x6eb7e46c // fcmgt v12.4s, v3.4s, v23.4s
-	WORD $0x6e771c6c // bsl v12.16b, v3.16b, v23.16b
-	FMOVQ 816(R2), F3
-	WORD $0x6e21dc77 // fmul v23.4s, v3.4s, v1.4s
-	FMOVQ 736(R2), F13
-	WORD $0x6e28dda2 // fmul v2.4s, v13.4s, v8.4s
-	WORD $0x4e22d6f7 // fadd v23.4s, v23.4s, v2.4s
-	FMOVQ 624(R2), F2
-	WORD $0x4ea2d6f7 // fsub v23.4s, v23.4s, v2.4s
-	WORD $0x6eace6f3 // fcmgt v19.4s, v23.4s, v12.4s
-	WORD $0x6eb31c7b // bit v27.16b, v3.16b, v19.16b
-	WORD $0x6eb31dbd // bit v29.16b, v13.16b, v19.16b
-	WORD $0x6eb31c5e // bit v30.16b, v2.16b, v19.16b
-	FMOVQ 224(R3), F13
-	WORD $0x6e641db3 // bsl v19.16b, v13.16b, v4.16b
-	WORD $0x6eace6e4 // fcmgt v4.4s, v23.4s, v12.4s
-	WORD $0x6e6c1ee4 // bsl v4.16b, v23.16b, v12.16b
-	FMOVQ 256(R2), F12
-	WORD $0x6e21dd97 // fmul v23.4s, v12.4s, v1.4s
-	FMOVQ 368(R2), F13
-	WORD $0x6e28dda3 // fmul v3.4s, v13.4s, v8.4s
-	WORD $0x4e23d6e2 // fadd v2.4s, v23.4s, v3.4s
-	WORD $0x4eaad442 // fsub v2.4s, v2.4s, v10.4s
-	WORD $0x6ea4e452 // fcmgt v18.4s, v2.4s, v4.4s
-	WORD $0x6eb21d9b // bit v27.16b, v12.16b, v18.16b
-	WORD $0x6eb21dbd // bit v29.16b, v13.16b, v18.16b
-	WORD $0x6eb21d5e // bit v30.16b, v10.16b, v18.16b
-	FMOVQ F10, 464(R2)
-	FMOVQ 240(R3), F10
-	WORD $0x6e731d52 // bsl v18.16b, v10.16b, v19.16b
-	WORD $0x6ea4e453 // fcmgt v19.4s, v2.4s, v4.4s
-	WORD $0x6e641c53 // bsl v19.16b, v2.16b, v4.16b
-	WORD $0x6e21df81 // fmul v1.4s, v28.4s, v1.4s
-	WORD $0x4e23d423 // fadd v3.4s, v1.4s, v3.4s
-	WORD $0x4eb5d463 // fsub v3.4s, v3.4s, v21.4s
-	WORD $0x6eb3e462 // fcmgt v2.4s, v3.4s, v19.4s
-	WORD $0x6ea21f9b // bit v27.16b, v28.16b, v2.16b
-	WORD $0x6ea21dbd // bit v29.16b, v13.16b, v2.16b
-	WORD $0x6ea21ebe // bit v30.16b, v21.16b, v2.16b
-	FMOVQ 256(R3), F4
-	WORD $0x6e721c82 // bsl v2.16b, v4.16b, v18.16b
-	WORD $0x6eb3e472 // fcmgt v18.4s, v3.4s, v19.4s
-	WORD $0x6e731c72 // bsl v18.16b, v3.16b, v19.16b
-	WORD $0x6e28dde8 // fmul v8.4s, v15.4s, v8.4s
-	WORD $0x4e28d421 // fadd v1.4s, v1.4s, v8.4s
-	WORD $0x4eaed421 // fsub v1.4s, v1.4s, v14.4s
-	WORD $0x6eb2e423 // fcmgt v3.4s, v1.4s, v18.4s
-	WORD $0x6ea31f9b // bit v27.16b, v28.16b, v3.16b
-	WORD $0x6ea31dfd // bit v29.16b, v15.16b, v3.16b
-	WORD $0x6ea31dde // bit v30.16b, v14.16b, v3.16b
-	FMOVQ 272(R3), F19
-	WORD $0x6e621e63 // bsl v3.16b, v19.16b, v2.16b
-	WORD $0x6eb2e422 // fcmgt v2.4s, v1.4s, v18.4s
-	WORD $0x6e721c22 // bsl v2.16b, v1.16b, v18.16b
-	WORD $0x4e28d6f7 // fadd v23.4s, v23.4s, v8.4s
-	WORD $0x4ebad6f7 // fsub v23.4s, v23.4s, v26.4s
-	WORD $0x6ea2e6f7 // fcmgt v23.4s, v23.4s, v2.4s
-	WORD $0x6eb71d9b // bit v27.16b, v12.16b, v23.16b
-	WORD $0x6eb71dfd // bit v29.16b, v15.16b, v23.16b
-	WORD $0x6eb71f5e // bit v30.16b, v26.16b, v23.16b
-	FMOVQ 288(R3), F1
-	WORD $0x6e631c37 // bsl v23.16b, v1.16b, v3.16b
-	FMOVQ 80(R2), F2
-	WORD $0x6eabe443 // fcmgt v3.4s, v2.4s, v11.4s
-	WORD $0x4ebbd400 // fsub v0.4s, v0.4s, v27.4s
-	FMOVQ 0(R3), F8
-	WORD $0x6ee31d00 // bif v0.16b, v8.16b, v3.16b
-	FMOVQ 704(R2), F18
-	WORD $0x4ebdd652 // fsub v18.4s, v18.4s, v29.4s
-	WORD $0x6e681e43 // bsl v3.16b, v18.16b, v8.16b
-	FMOVQ 640(R2), F18
-	FMOVQ F23, 704(R2)
-	WORD $0x6eb2e457 // fcmgt v23.4s, v2.4s, v18.4s
-	FMOVQ F30, 720(R2)
-	FMOVQ 672(R2), F30
-	WORD $0x4ebbd7de // fsub v30.4s, v30.4s, v27.4s
-	WORD $0x6ef71d1e // bif v30.16b, v8.16b, v23.16b
-	FMOVQ 656(R2), F1
-	WORD $0x4ebdd421 // fsub v1.4s, v1.4s, v29.4s
-	WORD $0x6e681c37 // bsl v23.16b, v1.16b, v8.16b
-	FMOVQ 800(R2), F1
-	WORD $0x6ea1e453 // fcmgt v19.4s, v2.4s, v1.4s
-	WORD $0x4ebbd610 // fsub v16.4s, v16.4s, v27.4s
-	WORD $0x6ef31d10 // bif v16.16b, v8.16b, v19.16b
-	WORD $0x4ebdd718 // fsub v24.4s, v24.4s, v29.4s
-	WORD $0x6e681f13 // bsl v19.16b, v24.16b, v8.16b
-	FMOVQ 752(R2), F24
-	WORD $0x6eb8e444 // fcmgt v4.4s, v2.4s, v24.4s
-	FMOVQ 784(R2), F10
-	WORD $0x4ebbd54a // fsub v10.4s, v10.4s, v27.4s
-	WORD $0x6ee41d0a // bif v10.16b, v8.16b, v4.16b
-	FMOVQ 768(R2), F24
-	WORD $0x4ebdd718 // fsub v24.4s, v24.4s, v29.4s
-	WORD $0x6e681f04 // bsl v4.16b, v24.16b, v8.16b
-	WORD $0x6ebfe458 // fcmgt v24.4s, v2.4s, v31.4s
-	WORD $0x4ebbd694 // fsub v20.4s, v20.4s, v27.4s
-	WORD $0x6ef81d14 // bif v20.16b, v8.16b, v24.16b
-	WORD $0x4ebdd6d6 // fsub v22.4s, v22.4s, v29.4s
-	WORD $0x6e681ed8 // bsl v24.16b, v22.16b, v8.16b
-	WORD $0x6eb9e456 // fcmgt v22.4s, v2.4s, v25.4s
-	WORD $0x4ebbd4a5 // fsub v5.4s, v5.4s, v27.4s
-	WORD $0x6ef61d05 // bif v5.16b, v8.16b, v22.16b
-	WORD $0x4ebdd631 // fsub v17.4s, v17.4s, v29.4s
-	WORD $0x6e681e36 // bsl v22.16b, v17.16b, v8.16b
-	WORD $0x6ea9e451 // fcmgt v17.4s, v2.4s, v9.4s
-	WORD $0x4ebbd4c6 // fsub v6.4s, v6.4s, v27.4s
-	WORD $0x6ef11d06 // bif v6.16b, v8.16b, v17.16b
-	WORD $0x4ebdd4e7 // fsub v7.4s, v7.4s, v29.4s
-	WORD $0x6e681cf1 // bsl v17.16b, v7.16b, v8.16b
-	FMOVQ 624(R2), F7
-	WORD $0x6ea7e441 // fcmgt v1.4s, v2.4s, v7.4s
-	FMOVQ 816(R2), F7
-	WORD $0x4ebbd4e7 // fsub v7.4s, v7.4s, v27.4s
-	WORD $0x6ee11d07 // bif v7.16b, v8.16b, v1.16b
-	FMOVQ F7, 816(R2)
-	FMOVQ 736(R2), F7
-	WORD $0x4ebdd4e7 // fsub v7.4s, v7.4s, v29.4s
-	WORD $0x6e681ce1 // bsl v1.16b, v7.16b, v8.16b
-	FMOVQ 464(R2), F7
-	FMOVQ F1, 736(R2)
-	WORD $0x6ea7e441 // fcmgt v1.4s, v2.4s, v7.4s
-	WORD $0x4ebbd58c // fsub v12.4s, v12.4s, v27.4s
-	VMOV V1.B16, V7.B16
-	WORD $0x6e681d87 // bsl v7.16b, v12.16b, v8.16b
-	WORD $0x4ebdd5ad // fsub v13.4s, v13.4s, v29.4s
-	WORD $0x6e681da1 // bsl v1.16b, v13.16b, v8.16b
-	FMOVQ F1, 368(R2)
-	WORD $0x6eb5e441 // fcmgt v1.4s, v2.4s, v21.4s
-	WORD $0x4ebbd79c // fsub v28.4s, v28.4s, v27.4s
-	FMOVQ F27, 256(R2)
-	VMOV V1.B16, V27.B16
-	WORD $0x6e681f9b // bsl v27.16b, v28.16b, v8.16b
-	WORD $0x6e681da1 // bsl v1.16b, v13.16b, v8.16b
-	WORD $0x6eaee44d // fcmgt v13.4s, v2.4s, v14.4s
-	WORD $0x6eed1d1c // bif v28.16b, v8.16b, v13.16b
-	WORD $0x4ebdd5ef // fsub v15.4s, v15.4s, v29.4s
-	WORD $0x6e681ded // bsl v13.16b, v15.16b, v8.16b
-	FMOVQ F29, 768(R2)
-	WORD $0x6ebae45d // fcmgt v29.4s, v2.4s, v26.4s
-	WORD $0x6efd1d0c // bif v12.16b, v8.16b, v29.16b
-	WORD $0x6e681dfd // bsl v29.16b, v15.16b, v8.16b
-	WORD $0x6e20dc0f // fmul v15.4s, v0.4s, v0.4s
-	WORD $0x6e23dc62 // fmul v2.4s, v3.4s, v3.4s
-	WORD $0x4e22d5ef // fadd v15.4s, v15.4s, v2.4s
-	WORD $0x6e3edfc2 // fmul v2.4s, v30.4s, v30.4s
-	FMOVQ F26, 784(R2)
-	WORD $0x6e37defa // fmul v26.4s, v23.4s, v23.4s
-	WORD $0x4e3ad442 // fadd v2.4s, v2.4s, v26.4s
-	WORD $0x6eafe45a // fcmgt v26.4s, v2.4s, v15.4s
-	FMOVQ F29, 656(R2)
-	VMOV V26.B16, V29.B16
-	WORD $0x6e601fdd // bsl v29.16b, v30.16b, v0.16b
-	FMOVQ F30, 672(R2)
-	VMOV V26.B16, V30.B16
-	WORD $0x6e631efe // bsl v30.16b, v23.16b, v3.16b
-	FMOVQ F23, 544(R2)
-	VMOV V26.B16, V23.B16
-	WORD $0x6e6b1e57 // bsl v23.16b, v18.16b, v11.16b
-	FMOVQ 16(R3), F11
-	WORD $0x6e681d7a // bsl v26.16b, v11.16b, v8.16b
-	WORD $0x6eafe448 // fcmgt v8.4s, v2.4s, v15.4s
-	WORD $0x6e6f1c48 // bsl v8.16b, v2.16b, v15.16b
-	WORD $0x6e30de02 // fmul v2.4s, v16.4s, v16.4s
-	WORD $0x6e33de6f // fmul v15.4s, v19.4s, v19.4s
-	WORD $0x4e2fd442 // fadd v2.4s, v2.4s, v15.4s
-	WORD $0x6ea8e44f // fcmgt v15.4s, v2.4s, v8.4s
-	WORD $0x6eaf1e1d // bit v29.16b, v16.16b, v15.16b
-	WORD $0x6eaf1e7e // bit v30.16b, v19.16b, v15.16b
-	FMOVQ 800(R2), F11
-	WORD $0x6eaf1d77 // bit v23.16b, v11.16b, v15.16b
-	FMOVQ 144(R3), F11
-	WORD $0x6e7a1d6f // bsl v15.16b, v11.16b, v26.16b
-	WORD $0x6ea8e45a // fcmgt v26.4s, v2.4s, v8.4s
-	WORD $0x6e681c5a // bsl v26.16b, v2.16b, v8.16b
-	WORD $0x6e2add42 // fmul v2.4s, v10.4s, v10.4s
-	WORD $0x6e24dc88 // fmul v8.4s, v4.4s, v4.4s
-	WORD $0x4e28d442 // fadd v2.4s, v2.4s, v8.4s
-	WORD $0x6ebae448 // fcmgt v8.4s, v2.4s, v26.4s
-	WORD $0x6ea81d5d // bit v29.16b, v10.16b, v8.16b
-	WORD $0x6ea81c9e // bit v30.16b, v4.16b, v8.16b
-	FMOVQ 752(R2), F11
-	WORD $0x6ea81d77 // bit v23.16b, v11.16b, v8.16b
-	FMOVQ 160(R3), F11
-	WORD $0x6e6f1d68 // bsl v8.16b, v11.16b, v15.16b
-	WORD $0x6ebae44f // fcmgt v15.4s, v2.4s, v26.4s
-	WORD $0x6e7a1c4f // bsl v15.16b, v2.16b, v26.16b
-	WORD $0x6e34de82 // fmul v2.4s, v20.4s, v20.4s
-	WORD $0x6e38df1a // fmul v26.4s, v24.4s, v24.4s
-	WORD $0x4e3ad442 // fadd v2.4s, v2.4s, v26.4s
-	WORD $0x6eafe45a // fcmgt v26.4s, v2.4s, v15.4s
-	WORD $0x6eba1e9d // bit v29.16b, v20.16b, v26.16b
-	WORD $0x6eba1f1e // bit v30.16b, v24.16b, v26.16b
-	WORD $0x6eba1ff7 // bit v23.16b, v31.16b, v26.16b
-	FMOVQ 176(R3), F11
-	WORD $0x6e681d7a // bsl v26.16b, v11.16b, v8.16b
-	WORD $0x6eafe448 // fcmgt v8.4s, v2.4s, v15.4s
-	WORD $0x6e6f1c48 // bsl v8.16b, v2.16b, v15.16b
-	WORD $0x6e25dca2 // fmul v2.4s, v5.4s, v5.4s
-	WORD $0x6e36decf // fmul v15.4s, v22.4s, v22.4s
-	WORD $0x4e2fd442 // fadd v2.4s, v2.4s, v15.4s
-	WORD $0x6ea8e44f // fcmgt v15.4s, v2.4s, v8.4s
-	WORD $0x6eaf1cbd // bit v29.16b, v5.16b, v15.16b
-	WORD $0x6eaf1ede // bit v30.16b, v22.16b, v15.16b
-	WORD $0x6eaf1f37 // bit v23.16b, v25.16b, v15.16b
-	FMOVQ 192(R3), F11
-	WORD $0x6e7a1d6f // bsl v15.16b, v11.16b, v26.16b
-	WORD $0x6ea8e45a // fcmgt v26.4s, v2.4s, v8.4s
-	WORD $0x6e681c5a // bsl v26.16b, v2.16b, v8.16b
-	WORD $0x6e26dcc2 // fmul v2.4s, v6.4s, v6.4s
-	WORD $0x6e31de28 // fmul v8.4s, v17.4s, v17.4s
-	WORD $0x4e28d442 // fadd v2.4s, v2.4s, v8.4s
-	WORD $0x6ebae448 // fcmgt v8.4s, v2.4s, v26.4s
-	WORD $0x6ea81cdd // bit v29.16b, v6.16b, v8.16b
-	WORD $0x6ea81e3e // bit v30.16b, v17.16b, v8.16b
-	WORD $0x6ea81d37 // bit v23.16b, v9.16b, v8.16b
-	FMOVQ 208(R3), F11
-	WORD $0x6e6f1d68 // bsl v8.16b, v11.16b, v15.16b
-	WORD $0x6ebae44f // fcmgt v15.4s, v2.4s, v26.4s
-	WORD $0x6e7a1c4f // bsl v15.16b, v2.16b, v26.16b
-	FMOVQ 816(R2), F2
-	WORD $0x6e22dc5a // fmul v26.4s, v2.4s, v2.4s
-	FMOVQ 736(R2), F11
-	WORD $0x6e2bdd72 // fmul v18.4s, v11.4s, v11.4s
-	WORD $0x4e32d75a // fadd v26.4s, v26.4s, v18.4s
-	WORD $0x6eafe752 // fcmgt v18.4s, v26.4s, v15.4s
-	WORD $0x6eb21c5d // bit v29.16b, v2.16b, v18.16b
-	WORD $0x6eb21d7e // bit v30.16b, v11.16b, v18.16b
-	FMOVQ 624(R2), F2
-	WORD $0x6eb21c57 // bit v23.16b, v2.16b, v18.16b
-	FMOVQ 224(R3), F2
-	WORD $0x6e681c52 // bsl v18.16b, v2.16b, v8.16b
-	WORD $0x6eafe748 // fcmgt v8.4s, v26.4s, v15.4s
-	WORD $0x6e6f1f48 // bsl v8.16b, v26.16b, v15.16b
-	WORD $0x6e27dcef // fmul v15.4s, v7.4s, v7.4s
-	FMOVQ 368(R2), F26
-	WORD $0x6e3adf42 // fmul v2.4s, v26.4s, v26.4s
-	WORD $0x4e22d5ef // fadd v15.4s, v15.4s, v2.4s
-	WORD $0x6ea8e5e2 // fcmgt v2.4s, v15.4s, v8.4s
-	WORD $0x6ea21cfd // bit v29.16b, v7.16b, v2.16b
-	WORD $0x6ea21f5e // bit v30.16b, v26.16b, v2.16b
-	FMOVQ 464(R2), F26
-	WORD $0x6ea21f57 // bit v23.16b, v26.16b, v2.16b
-	FMOVQ 240(R3), F26
-	WORD $0x6e721f42 // bsl v2.16b, v26.16b, v18.16b
-	WORD $0x6ea8e5f2 // fcmgt v18.4s, v15.4s, v8.4s
-	WORD $0x6e681df2 // bsl v18.16b, v15.16b, v8.16b
-	WORD $0x6e3bdf68 // fmul v8.4s, v27.4s, v27.4s
-	WORD $0x6e21dc2f // fmul v15.4s, v1.4s, v1.4s
-	WORD $0x4e2fd508 // fadd v8.4s, v8.4s, v15.4s
-	WORD $0x6eb2e50f // fcmgt v15.4s, v8.4s, v18.4s
-	WORD $0x6eaf1f7d // bit v29.16b, v27.16b, v15.16b
-	WORD $0x6eaf1c3e // bit v30.16b, v1.16b, v15.16b
-	WORD $0x6eaf1eb7 // bit v23.16b, v21.16b, v15.16b
-	FMOVQ 256(R3), F26
-	WORD $0x6e621f4f // bsl v15.16b, v26.16b, v2.16b
-	WORD $0x6eb2e502 // fcmgt v2.4s, v8.4s, v18.4s
-	WORD $0x6e721d02 // bsl v2.16b, v8.16b, v18.16b
-	WORD $0x6e3cdf88 // fmul v8.4s, v28.4s, v28.4s
-	WORD $0x6e2dddb2 // fmul v18.4s, v13.4s, v13.4s
-	WORD $0x4e32d508 // fadd v8.4s, v8.4s, v18.4s
-	WORD $0x6ea2e512 // fcmgt v18.4s, v8.4s, v2.4s
-	WORD $0x6eb21f9d // bit v29.16b, v28.16b, v18.16b
-	WORD $0x6eb21dbe // bit v30.16b, v13.16b, v18.16b
-	WORD $0x6eb21dd7 // bit v23.16b, v14.16b, v18.16b
-	FMOVQ 272(R3), F26
-	WORD $0x6e6f1f52 // bsl v18.16b, v26.16b, v15.16b
-	WORD $0x6ea2e50f // fcmgt v15.4s, v8.4s, v2.4s
-	WORD $0x6e621d0f // bsl v15.16b, v8.16b, v2.16b
-	WORD $0x6e2cdd82 // fmul v2.4s, v12.4s, v12.4s
-	FMOVQ 656(R2), F8
-	WORD $0x6e28dd1a // fmul v26.4s, v8.4s, v8.4s
-	WORD $0x4e3ad442 // fadd v2.4s, v2.4s, v26.4s
-	WORD $0x6eafe45a // fcmgt v26.4s, v2.4s, v15.4s
-	WORD $0x6eba1d9d // bit v29.16b, v12.16b, v26.16b
-	WORD $0x6eba1d1e // bit v30.16b, v8.16b, v26.16b
-	FMOVQ 784(R2), F8
-	WORD $0x6eba1d17 // bit v23.16b, v8.16b, v26.16b
-	FMOVQ F23, 208(R2)
-	FMOVQ 288(R3), F23
-	WORD $0x6e721efa // bsl v26.16b, v23.16b, v18.16b
-	WORD $0x6eafe452 // fcmgt v18.4s, v2.4s, v15.4s
-	WORD $0x6e6f1c52 // bsl v18.16b, v2.16b, v15.16b
-	WORD $0x6e23dfa2 // fmul v2.4s, v29.4s, v3.4s
-	WORD $0x6e20dfcf // fmul v15.4s, v30.4s, v0.4s
-	WORD $0x4eafd442 // fsub v2.4s, v2.4s, v15.4s
-	WORD $0x4ea0f842 // fabs v2.4s, v2.4s
-	FMOVQ 544(R2), F15
-	FMOVQ F26, 592(R2)
-	WORD $0x6e2fdfba // fmul v26.4s, v29.4s, v15.4s
-	FMOVQ F18, 576(R2)
-	FMOVQ 672(R2), F18
-	WORD $0x6e32dfd7 // fmul v23.4s, v30.4s, v18.4s
-	WORD $0x4eb7d75a // fsub v26.4s, v26.4s, v23.4s
+	WORD $0x4ea0d500 // fsub v0.4s, v8.4s, v0.4s
+	WORD $0x6e24dc04 // fmul v4.4s, v0.4s, v4.4s
+	WORD $0x4e35d555 // fadd v21.4s, v10.4s, v21.4s
+	WORD $0x4ea4d6f7 // fsub v23.4s, v23.4s, v4.4s
+	WORD $0x6e39def7 // fmul v23.4s, v23.4s, v25.4s
+	WORD $0x6e20df5a // fmul v26.4s, v26.4s, v0.4s
+	WORD $0x4ea6d746 // fsub v6.4s, v26.4s, v6.4s
+	WORD $0x6e39dcc6 // fmul v6.4s, v6.4s, v25.4s
+	WORD $0x6e37dc20 // fmul v0.4s, v1.4s, v23.4s
+	WORD $0x6e26dfcf // fmul v15.4s, v30.4s, v6.4s
+	WORD $0x4ea0faf7 // fabs v23.4s, v23.4s
+	WORD $0x4e3dd6b5 // fadd v21.4s, v21.4s, v29.4s
+	WORD $0x4ea0f8c6 // fabs v6.4s, v6.4s
+	WORD $0x6ea6e6fd // fcmgt v29.4s, v23.4s, v6.4s
+	WORD $0x6e661efd // bsl v29.16b, v23.16b, v6.16b
+	WORD $0x6e3de47d // fcmge v29.4s, v3.4s, v29.4s
+	WORD $0x4e20d540 // fadd v0.4s, v10.4s, v0.4s
+	WORD $0x4ea4d652 // fsub v18.4s, v18.4s, v4.4s
+	WORD $0x6e39de52 // fmul v18.4s, v18.4s, v25.4s
+	WORD $0x4ebcd75a // fsub v26.4s, v26.4s, v28.4s
+	WORD $0x6e39df5a // fmul v26.4s, v26.4s, v25.4s
+	WORD $0x6e6c1ebf // bsl v31.16b, v21.16b, v12.16b
+	WORD $0x6e32dc21 // fmul v1.4s, v1.4s, v18.4s
+	WORD $0x6e3adfde // fmul v30.4s, v30.4s, v26.4s
+	WORD $0x4e21d54a // fadd v10.4s, v10.4s, v1.4s
+	WORD $0x4e2fd400 // fadd v0.4s, v0.4s, v15.4s
+	WORD $0x4e3ed54a // fadd v10.4s, v10.4s, v30.4s
+	WORD $0x4ea0fa52 // fabs v18.4s, v18.4s
 	WORD $0x4ea0fb5a // fabs v26.4s, v26.4s
-	WORD $0x6ea2e757 // fcmgt v23.4s, v26.4s, v2.4s
-	VMOV V23.B16, V8.B16
-	WORD $0x6e601e48 // bsl v8.16b, v18.16b, v0.16b
-	VMOV V23.B16, V18.B16
-	WORD $0x6e631df2 // bsl v18.16b, v15.16b, v3.16b
-	FMOVQ 640(R2), F15
-	FMOVQ F0, 192(R2)
-	FMOVQ 688(R2), F0
-	FMOVQ F3, 560(R2)
-	VMOV V23.B16, V3.B16
-	WORD $0x6e601de3 // bsl v3.16b, v15.16b, v0.16b
-	FMOVQ 16(R3), F0
-	FMOVQ 0(R3), F15
-	WORD $0x6e6f1c17 // bsl v23.16b, v0.16b, v15.16b
-	WORD $0x6ea2e740 // fcmgt v0.4s, v26.4s, v2.4s
-	WORD $0x6e621f40 // bsl v0.16b, v26.16b, v2.16b
-	WORD $0x6e33dfa2 // fmul v2.4s, v29.4s, v19.4s
-	WORD $0x6e30dfda // fmul v26.4s, v30.4s, v16.4s
-	WORD $0x4ebad442 // fsub v2.4s, v2.4s, v26.4s
-	WORD $0x4ea0f842 // fabs v2.4s, v2.4s
-	WORD $0x6ea0e45a // fcmgt v26.4s, v2.4s, v0.4s
-	WORD $0x6eba1e08 // bit v8.16b, v16.16b, v26.16b
-	WORD $0x6eba1e72 // bit v18.16b, v19.16b, v26.16b
-	FMOVQ 800(R2), F15
-	WORD $0x6eba1de3 // bit v3.16b, v15.16b, v26.16b
-	FMOVQ 144(R3), F15
-	WORD $0x6e771dfa // bsl v26.16b, v15.16b, v23.16b
-	WORD $0x6ea0e457 // fcmgt v23.4s, v2.4s, v0.4s
-	WORD $0x6e601c57 // bsl v23.16b, v2.16b, v0.16b
-	WORD $0x6e24dfa0 // fmul v0.4s, v29.4s, v4.4s
-	WORD $0x6e2adfc2 // fmul v2.4s, v30.4s, v10.4s
-	WORD $0x4ea2d400 // fsub v0.4s, v0.4s, v2.4s
+	WORD $0x6ebae641 // fcmgt v1.4s, v18.4s, v26.4s
+	WORD $0x6e7a1e41 // bsl v1.16b, v18.16b, v26.16b
+	WORD $0x6e21e463 // fcmge v3.4s, v3.4s, v1.4s
+	FMOVQ 864(R2), F1
+	FMOVQ 112(R3), F4
+	WORD $0x6e24dc26 // fmul v6.4s, v1.4s, v4.4s
+	FMOVQ 896(R2), F15
+	FMOVQ 128(R3), F18
+	WORD $0x6e32ddf5 // fmul v21.4s, v15.4s, v18.4s
+	WORD $0x4e35d4c6 // fadd v6.4s, v6.4s, v21.4s
+	WORD $0x6e6c1c1d // bsl v29.16b, v0.16b, v12.16b
+	WORD $0x6e6c1d43 // bsl v3.16b, v10.16b, v12.16b
+	FMOVQ 848(R2), F0
+	WORD $0x4ea0d4c6 // fsub v6.4s, v6.4s, v0.4s
+	FMOVQ 1008(R2), F10
+	WORD $0x6e24dd55 // fmul v21.4s, v10.4s, v4.4s
+	FMOVQ 960(R2), F23
+	WORD $0x6e32def9 // fmul v25.4s, v23.4s, v18.4s
+	WORD $0x4e39d6b5 // fadd v21.4s, v21.4s, v25.4s
+	FMOVQ 1104(R2), F25
+	WORD $0x4eb9d6b5 // fsub v21.4s, v21.4s, v25.4s
+	WORD $0x6ea6e6ba // fcmgt v26.4s, v21.4s, v6.4s
+	VMOV V26.B16, V28.B16
+	WORD $0x6e611d5c // bsl v28.16b, v10.16b, v1.16b
+	VMOV V26.B16, V30.B16
+	WORD $0x6e6f1efe // bsl v30.16b, v23.16b, v15.16b
+	WORD $0x6ea6e6ac // fcmgt v12.4s, v21.4s, v6.4s
+	WORD $0x6e661eac // bsl v12.16b, v21.16b, v6.16b
+	FMOVQ 1024(R2), F6
+	WORD $0x6e24dcd5 // fmul v21.4s, v6.4s, v4.4s
+	FMOVQ F26, 400(R2)
+	FMOVQ 1040(R2), F26
+	WORD $0x6e32df57 // fmul v23.4s, v26.4s, v18.4s
+	WORD $0x4e37d6b5 // fadd v21.4s, v21.4s, v23.4s
+	FMOVQ 880(R2), F23
+	WORD $0x4eb7d6b5 // fsub v21.4s, v21.4s, v23.4s
+	WORD $0x6eace6b7 // fcmgt v23.4s, v21.4s, v12.4s
+	WORD $0x6eb71cdc // bit v28.16b, v6.16b, v23.16b
+	WORD $0x6eb71f5e // bit v30.16b, v26.16b, v23.16b
+	FMOVQ F23, 416(R2)
+	WORD $0x6eace6b7 // fcmgt v23.4s, v21.4s, v12.4s
+	WORD $0x6e6c1eb7 // bsl v23.16b, v21.16b, v12.16b
+	FMOVQ 912(R2), F12
+	WORD $0x6e24dd95 // fmul v21.4s, v12.4s, v4.4s
+	FMOVQ 576(R2), F26
+	WORD $0x6e32df46 // fmul v6.4s, v26.4s, v18.4s
+	WORD $0x4e26d6b5 // fadd v21.4s, v21.4s, v6.4s
+	FMOVQ 992(R2), F6
+	WORD $0x4ea6d6b5 // fsub v21.4s, v21.4s, v6.4s
+	WORD $0x6eb7e6a6 // fcmgt v6.4s, v21.4s, v23.4s
+	WORD $0x6ea61d9c // bit v28.16b, v12.16b, v6.16b
+	WORD $0x6ea61f5e // bit v30.16b, v26.16b, v6.16b
+	FMOVQ F6, 448(R2)
+	WORD $0x6eb7e6a6 // fcmgt v6.4s, v21.4s, v23.4s
+	WORD $0x6e771ea6 // bsl v6.16b, v21.16b, v23.16b
+	WORD $0x6e24dd35 // fmul v21.4s, v9.4s, v4.4s
+	WORD $0x6e32ddd7 // fmul v23.4s, v14.4s, v18.4s
+	WORD $0x4e37d6b5 // fadd v21.4s, v21.4s, v23.4s
+	WORD $0x4eb4d6b5 // fsub v21.4s, v21.4s, v20.4s
+	WORD $0x6ea6e6b7 // fcmgt v23.4s, v21.4s, v6.4s
+	WORD $0x6eb71d3c // bit v28.16b, v9.16b, v23.16b
+	WORD $0x6eb71dde // bit v30.16b, v14.16b, v23.16b
+	FMOVQ F23, 592(R2)
+	WORD $0x6ea6e6b7 // fcmgt v23.4s, v21.4s, v6.4s
+	WORD $0x6e661eb7 // bsl v23.16b, v21.16b, v6.16b
+	WORD $0x6e24de66 // fmul v6.4s, v19.4s, v4.4s
+	WORD $0x6e32dcb5 // fmul v21.4s, v5.4s, v18.4s
+	WORD $0x4e35d4c6 // fadd v6.4s, v6.4s, v21.4s
+	WORD $0x4eb0d4c6 // fsub v6.4s, v6.4s, v16.4s
+	WORD $0x6eb7e4d5 // fcmgt v21.4s, v6.4s, v23.4s
+	WORD $0x6eb51e7c // bit v28.16b, v19.16b, v21.16b
+	WORD $0x6eb51cbe // bit v30.16b, v5.16b, v21.16b
+	FMOVQ F21, 816(R2)
+	WORD $0x6eb7e4d5 // fcmgt v21.4s, v6.4s, v23.4s
+	WORD $0x6e771cd5 // bsl v21.16b, v6.16b, v23.16b
+	WORD $0x6e24df66 // fmul v6.4s, v27.4s, v4.4s
+	WORD $0x6e32df17 // fmul v23.4s, v24.4s, v18.4s
+	WORD $0x4e37d4c6 // fadd v6.4s, v6.4s, v23.4s
+	WORD $0x4ea7d4c6 // fsub v6.4s, v6.4s, v7.4s
+	WORD $0x6eb5e4d7 // fcmgt v23.4s, v6.4s, v21.4s
+	WORD $0x6eb71f7c // bit v28.16b, v27.16b, v23.16b
+	WORD $0x6eb71f1e // bit v30.16b, v24.16b, v23.16b
+	FMOVQ F23, 640(R2)
+	WORD $0x6eb5e4d7 // fcmgt v23.4s, v6.4s, v21.4s
+	WORD $0x6e751cd7 // bsl v23.16b, v6.16b, v21.16b
+	WORD $0x6e24dd66 // fmul v6.4s, v11.4s, v4.4s
+	WORD $0x6e32de35 // fmul v21.4s, v17.4s, v18.4s
+	WORD $0x4e35d4c6 // fadd v6.4s, v6.4s, v21.4s
+	WORD $0x4eb6d4c6 // fsub v6.4s, v6.4s, v22.4s
+	WORD $0x6eb7e4d5 // fcmgt v21.4s, v6.4s, v23.4s
+	WORD $0x6eb51d7c // bit v28.16b, v11.16b, v21.16b
+	WORD $0x6eb51e3e // bit v30.16b, v17.16b, v21.16b
+	FMOVQ F21, 192(R2)
+	WORD $0x6eb7e4d5 // fcmgt v21.4s, v6.4s, v23.4s
+	WORD $0x6e771cd5 // bsl v21.16b, v6.16b, v23.16b
+	FMOVQ 1072(R2), F6
+	WORD $0x6e24dcd7 // fmul v23.4s, v6.4s, v4.4s
+	FMOVQ 1136(R2), F26
+	WORD $0x6e32df4c // fmul v12.4s, v26.4s, v18.4s
+	WORD $0x4e2cd6ea // fadd v10.4s, v23.4s, v12.4s
+	WORD $0x4ea2d54a // fsub v10.4s, v10.4s, v2.4s
+	FMOVQ F2, 720(R2)
+	WORD $0x6eb5e542 // fcmgt v2.4s, v10.4s, v21.4s
+	WORD $0x6ea21cdc // bit v28.16b, v6.16b, v2.16b
+	WORD $0x6ea21f5e // bit v30.16b, v26.16b, v2.16b
+	FMOVQ F2, 608(R2)
+	WORD $0x6eb5e542 // fcmgt v2.4s, v10.4s, v21.4s
+	WORD $0x6e751d42 // bsl v2.16b, v10.16b, v21.16b
+	WORD $0x6e24dda4 // fmul v4.4s, v13.4s, v4.4s
+	WORD $0x4e2cd48c // fadd v12.4s, v4.4s, v12.4s
+	WORD $0x4ebfd58c // fsub v12.4s, v12.4s, v31.4s
+	WORD $0x6ea2e58a // fcmgt v10.4s, v12.4s, v2.4s
+	WORD $0x6eaa1dbc // bit v28.16b, v13.16b, v10.16b
+	WORD $0x6eaa1f5e // bit v30.16b, v26.16b, v10.16b
+	WORD $0x6ea2e595 // fcmgt v21.4s, v12.4s, v2.4s
+	WORD $0x6e621d95 // bsl v21.16b, v12.16b, v2.16b
+	WORD $0x6e32dd12 // fmul v18.4s, v8.4s, v18.4s
+	WORD $0x4e32d484 // fadd v4.4s, v4.4s, v18.4s
+	WORD $0x4ebdd484 // fsub v4.4s, v4.4s, v29.4s
+	WORD $0x6eb5e482 // fcmgt v2.4s, v4.4s, v21.4s
+	WORD $0x6ea21dbc // bit v28.16b, v13.16b, v2.16b
+	WORD $0x6ea21d1e // bit v30.16b, v8.16b, v2.16b
+	WORD $0x6eb5e48c // fcmgt v12.4s, v4.4s, v21.4s
+	WORD $0x6e751c8c // bsl v12.16b, v4.16b, v21.16b
+	WORD $0x4e32d6f7 // fadd v23.4s, v23.4s, v18.4s
+	WORD $0x4ea3d6f7 // fsub v23.4s, v23.4s, v3.4s
+	WORD $0x6eace6f7 // fcmgt v23.4s, v23.4s, v12.4s
+	WORD $0x6eb71cdc // bit v28.16b, v6.16b, v23.16b
+	WORD $0x6eb71d1e // bit v30.16b, v8.16b, v23.16b
+	FMOVQ 80(R2), F4
+	WORD $0x6ea0e48c // fcmgt v12.4s, v4.4s, v0.4s
+	WORD $0x4ebcd421 // fsub v1.4s, v1.4s, v28.4s
+	WORD $0x4ebed5ef // fsub v15.4s, v15.4s, v30.4s
+	FMOVQ 0(R3), F18
+	WORD $0x6eec1e41 // bif v1.16b, v18.16b, v12.16b
+	WORD $0x6e721dec // bsl v12.16b, v15.16b, v18.16b
+	WORD $0x6eb9e48f // fcmgt v15.4s, v4.4s, v25.4s
+	FMOVQ 1008(R2), F21
+	WORD $0x4ebcd6b5 // fsub v21.4s, v21.4s, v28.4s
+	WORD $0x6eef1e55 // bif v21.16b, v18.16b, v15.16b
+	FMOVQ 960(R2), F0
+	WORD $0x4ebed400 // fsub v0.4s, v0.4s, v30.4s
+	WORD $0x6e721c0f // bsl v15.16b, v0.16b, v18.16b
+	FMOVQ 880(R2), F0
+	WORD $0x6ea0e499 // fcmgt v25.4s, v4.4s, v0.4s
+	FMOVQ 1024(R2), F0
+	WORD $0x4ebcd400 // fsub v0.4s, v0.4s, v28.4s
+	WORD $0x6ef91e40 // bif v0.16b, v18.16b, v25.16b
+	FMOVQ F23, 1024(R2)
+	FMOVQ 1040(R2), F23
+	WORD $0x4ebed6f7 // fsub v23.4s, v23.4s, v30.4s
+	WORD $0x6e721ef9 // bsl v25.16b, v23.16b, v18.16b
+	FMOVQ 992(R2), F23
+	FMOVQ F2, 1040(R2)
+	WORD $0x6eb7e482 // fcmgt v2.4s, v4.4s, v23.4s
+	FMOVQ 912(R2), F23
+	WORD $0x4ebcd6f7 // fsub v23.4s, v23.4s, v28.4s
+	WORD $0x6ee21e57 // bif v23.16b, v18.16b, v2.16b
+	FMOVQ F10, 912(R2)
+	FMOVQ 576(R2), F10
+	WORD $0x4ebed54a // fsub v10.4s, v10.4s, v30.4s
+	WORD $0x6e721d42 // bsl v2.16b, v10.16b, v18.16b
+	WORD $0x6eb4e48a // fcmgt v10.4s, v4.4s, v20.4s
+	WORD $0x4ebcd529 // fsub v9.4s, v9.4s, v28.4s
+	WORD $0x6eea1e49 // bif v9.16b, v18.16b, v10.16b
+	WORD $0x4ebed5ce // fsub v14.4s, v14.4s, v30.4s
+	WORD $0x6e721dca // bsl v10.16b, v14.16b, v18.16b
+	WORD $0x6eb0e48e // fcmgt v14.4s, v4.4s, v16.4s
+	WORD $0x4ebcd673 // fsub v19.4s, v19.4s, v28.4s
+	WORD $0x6eee1e53 // bif v19.16b, v18.16b, v14.16b
+	WORD $0x4ebed4a5 // fsub v5.4s, v5.4s, v30.4s
+	WORD $0x6e721cae // bsl v14.16b, v5.16b, v18.16b
+	WORD $0x6ea7e485 // fcmgt v5.4s, v4.4s, v7.4s
+	WORD $0x4ebcd77b // fsub v27.4s, v27.4s, v28.4s
+	WORD $0x6ee51e5b // bif v27.16b, v18.16b, v5.16b
+	WORD $0x4ebed718 // fsub v24.4s, v24.4s, v30.4s
+	WORD $0x6e721f05 // bsl v5.16b, v24.16b, v18.16b
+	WORD $0x6eb6e498 // fcmgt v24.4s, v4.4s, v22.4s
+	WORD $0x4ebcd56b // fsub v11.4s, v11.4s, v28.4s
+	WORD $0x6ef81e4b // bif v11.16b, v18.16b, v24.16b
+	WORD $0x4ebed631 // fsub v17.4s, v17.4s, v30.4s
+	WORD $0x6e721e38 // bsl v24.16b, v17.16b, v18.16b
+	FMOVQ 720(R2), F17
+	FMOVQ F22, 576(R2)
+	WORD $0x6eb1e496 // fcmgt v22.4s, v4.4s, v17.4s
+	WORD $0x4ebcd4c6 // fsub v6.4s, v6.4s, v28.4s
+	VMOV V22.B16, V17.B16
+	WORD $0x6e721cd1 // bsl v17.16b, v6.16b, v18.16b
+	WORD $0x4ebed75a // fsub v26.4s, v26.4s, v30.4s
+	WORD $0x6e721f56 // bsl v22.16b, v26.16b, v18.16b
+	FMOVQ F7, 1136(R2)
+	WORD $0x6ebfe487 // fcmgt v7.4s, v4.4s, v31.4s
+	WORD $0x4ebcd5ad // fsub v13.4s, v13.4s, v28.4s
+	FMOVQ F28, 1072(R2)
+	VMOV V7.B16, V28.B16
+	WORD $0x6e721dbc // bsl v28.16b, v13.16b, v18.16b
+	WORD $0x6e721f47 // bsl v7.16b, v26.16b, v18.16b
+	WORD $0x6ebde49a // fcmgt v26.4s, v4.4s, v29.4s
+	WORD $0x6efa1e4d // bif v13.16b, v18.16b, v26.16b
+	WORD $0x4ebed508 // fsub v8.4s, v8.4s, v30.4s
+	WORD $0x6e721d1a // bsl v26.16b, v8.16b, v18.16b
+	FMOVQ F30, 1120(R2)
+	WORD $0x6ea3e49e // fcmgt v30.4s, v4.4s, v3.4s
+	WORD $0x6efe1e46 // bif v6.16b, v18.16b, v30.16b
+	WORD $0x6e721d1e // bsl v30.16b, v8.16b, v18.16b
+	WORD $0x6e21dc28 // fmul v8.4s, v1.4s, v1.4s
+	WORD $0x6e2cdd84 // fmul v4.4s, v12.4s, v12.4s
+	WORD $0x4e24d508 // fadd v8.4s, v8.4s, v4.4s
+	WORD $0x6e35dea4 // fmul v4.4s, v21.4s, v21.4s
+	WORD $0x6e2fddf2 // fmul v18.4s, v15.4s, v15.4s
+	WORD $0x4e32d484 // fadd v4.4s, v4.4s, v18.4s
+	WORD $0x6ea8e492 // fcmgt v18.4s, v4.4s, v8.4s
+	FMOVQ F3, 960(R2)
+	VMOV V18.B16, V3.B16
+	WORD $0x6e611ea3 // bsl v3.16b, v21.16b, v1.16b
+	FMOVQ F29, 1008(R2)
+	VMOV V18.B16, V29.B16
+	WORD $0x6e6c1dfd // bsl v29.16b, v15.16b, v12.16b
+	FMOVQ F18, 896(R2)
+	WORD $0x6ea8e492 // fcmgt v18.4s, v4.4s, v8.4s
+	WORD $0x6e681c92 // bsl v18.16b, v4.16b, v8.16b
+	WORD $0x6e20dc04 // fmul v4.4s, v0.4s, v0.4s
+	WORD $0x6e39df28 // fmul v8.4s, v25.4s, v25.4s
+	WORD $0x4e28d484 // fadd v4.4s, v4.4s, v8.4s
+	WORD $0x6eb2e488 // fcmgt v8.4s, v4.4s, v18.4s
+	WORD $0x6ea81c03 // bit v3.16b, v0.16b, v8.16b
+	WORD $0x6ea81f3d // bit v29.16b, v25.16b, v8.16b
+	FMOVQ F8, 864(R2)
+	WORD $0x6eb2e488 // fcmgt v8.4s, v4.4s, v18.4s
+	WORD $0x6e721c88 // bsl v8.16b, v4.16b, v18.16b
+	WORD $0x6e37dee4 // fmul v4.4s, v23.4s, v23.4s
+	WORD $0x6e22dc52 // fmul v18.4s, v2.4s, v2.4s
+	WORD $0x4e32d484 // fadd v4.4s, v4.4s, v18.4s
+	WORD $0x6ea8e492 // fcmgt v18.4s, v4.4s, v8.4s
+	WORD $0x6eb21ee3 // bit v3.16b, v23.16b, v18.16b
+	WORD $0x6eb21c5d // bit v29.16b, v2.16b, v18.16b
+	FMOVQ F18, 704(R2)
+	WORD $0x6ea8e492 // fcmgt v18.4s, v4.4s, v8.4s
+	WORD $0x6e681c92 // bsl v18.16b, v4.16b, v8.16b
+	WORD $0x6e29dd24 // fmul v4.4s, v9.4s, v9.4s
+	WORD $0x6e2add48 // fmul v8.4s, v10.4s, v10.4s
+	WORD $0x4e28d484 // fadd v4.4s, v4.4s, v8.4s
+	WORD $0x6eb2e488 // fcmgt v8.4s, v4.4s, v18.4s
+	WORD $0x6ea81d23 // bit v3.16b, v9.16b, v8.16b
+	WORD $0x6ea81d5d // bit v29.16b, v10.16b, v8.16b
+	FMOVQ F8, 432(R2)
+	WORD $0x6eb2e488 // fcmgt v8.4s, v4.4s, v18.4s
+	WORD $0x6e721c88 // bsl v8.16b, v4.16b, v18.16b
+	WORD $0x6e33de64 // fmul v4.4s, v19.4s, v19.4s
+	WORD $0x6e2eddd2 // fmul v18.4s, v14.4s, v14.4s
+	WORD $0x4e32d484 // fadd v4.4s, v4.4s, v18.4s
+	WORD $0x6ea8e492 // fcmgt v18.4s, v4.4s, v8.4s
+	WORD $0x6eb21e63 // bit v3.16b, v19.16b, v18.16b
+	WORD $0x6eb21ddd // bit v29.16b, v14.16b, v18.16b
+	FMOVQ F18, 464(R2)
+	WORD $0x6ea8e492 // fcmgt v18.4s, v4.4s, v8.4s
+	WORD $0x6e681c92 // bsl v18.16b, v4.16b, v8.16b
+	WORD $0x6e3bdf64 // fmul v4.4s, v27.4s, v27.4s
+	WORD $0x6e25dca8 // fmul v8.4s, v5.4s, v5.4s
+	WORD $0x4e28d484 // fadd v4.4s, v4.4s, v8.4s
+	WORD $0x6eb2e488 // fcmgt v8.4s, v4.4s, v18.4s
+	WORD $0x6ea81f63 // bit v3.16b, v27.16b, v8.16b
+	WORD $0x6ea81cbd // bit v29.16b, v5.16b, v8.16b
+	FMOVQ F8, 832(R2)
+	WORD $0x6eb2e488 // fcmgt v8.4s, v4.4s, v18.4s
+	WORD $0x6e721c88 // bsl v8.16b, v4.16b, v18.16b
+	WORD $0x6e2bdd64 // fmul v4.4s, v11.4s, v11.4s
+	WORD $0x6e38df12 // fmul v18.4s, v24.4s, v24.4s
+	WORD $0x4e32d484 // fadd v4.4s, v4.4s, v18.4s
+	WORD $0x6ea8e492 // fcmgt v18.4s, v4.4s, v8.4s
+	WORD $0x6eb21d63 // bit v3.16b, v11.16b, v18.16b
+	WORD $0x6eb21f1d // bit v29.16b, v24.16b, v18.16b
+	FMOVQ F18, 480(R2)
+	WORD $0x6ea8e492 // fcmgt v18.4s, v4.4s, v8.4s
+	WORD $0x6e681c92 // bsl v18.16b, v4.16b, v8.16b
+	WORD $0x6e31de24 // fmul v4.4s, v17.4s, v17.4s
+	WORD $0x6e36dec8 // fmul v8.4s, v22.4s, v22.4s
+	WORD $0x4e28d484 // fadd v4.4s, v4.4s, v8.4s
+	WORD $0x6eb2e488 // fcmgt v8.4s, v4.4s, v18.4s
+	WORD $0x6ea81e23 // bit v3.16b, v17.16b, v8.16b
+	WORD $0x6ea81edd // bit v29.16b, v22.16b, v8.16b
+	FMOVQ F8, 768(R2)
+	WORD $0x6eb2e488 // fcmgt v8.4s, v4.4s, v18.4s
+	WORD $0x6e721c88 // bsl v8.16b, v4.16b, v18.16b
+	WORD $0x6e3cdf84 // fmul v4.4s, v28.4s, v28.4s
+	WORD $0x6e27dcf2 // fmul v18.4s, v7.4s, v7.4s
+	WORD $0x4e32d484 // fadd v4.4s, v4.4s, v18.4s
+	WORD $0x6ea8e492 // fcmgt v18.4s, v4.4s, v8.4s
+	WORD $0x6eb21f83 // bit v3.16b, v28.16b, v18.16b
+	WORD $0x6eb21cfd // bit v29.16b, v7.16b, v18.16b
+	FMOVQ F18, 928(R2)
+	WORD $0x6ea8e492 // fcmgt v18.4s, v4.4s, v8.4s
+	WORD $0x6e681c92 // bsl v18.16b, v4.16b, v8.16b
+	WORD $0x6e2ddda4 // fmul v4.4s, v13.4s, v13.4s
+	WORD $0x6e3adf48 // fmul v8.4s, v26.4s, v26.4s
+	WORD $0x4e28d484 // fadd v4.4s, v4.4s, v8.4s
+	WORD $0x6eb2e488 // fcmgt v8.4s, v4.4s, v18.4s
+	WORD $0x6ea81da3 // bit v3.16b, v13.16b, v8.16b
+	WORD $0x6ea81f5d // bit v29.16b, v26.16b, v8.16b
+	FMOVQ F8, 800(R2)
+	WORD $0x6eb2e488 // fcmgt v8.4s, v4.4s, v18.4s
+	WORD $0x6e721c88 // bsl v8.16b, v4.16b, v18.16b
+	WORD $0x6e26dcc4 // fmul v4.4s, v6.4s, v6.4s
+	WORD $0x6e3edfd2 // fmul v18.4s, v30.4s, v30.4s
+	WORD $0x4e32d484 // fadd v4.4s, v4.4s, v18.4s
+	WORD $0x6ea8e492 // fcmgt v18.4s, v4.4s, v8.4s
+	WORD $0x6eb21cc3 // bit v3.16b, v6.16b, v18.16b
+	WORD $0x6eb21fdd // bit v29.16b, v30.16b, v18.16b
+	FMOVQ F4, 208(R2)
+	WORD $0x6e2cdc64 // fmul v4.4s, v3.4s, v12.4s
+	FMOVQ F8, 1152(R2)
+	WORD $0x6e21dfa8 // fmul v8.4s, v29.4s, v1.4s
+	WORD $0x4ea8d484 // fsub v4.4s, v4.4s, v8.4s
+	WORD $0x6e2fdc68 // fmul v8.4s, v3.4s, v15.4s
+	FMOVQ F18, 176(R2)
+	WORD $0x6e35dfb2 // fmul v18.4s, v29.4s, v21.4s
+	WORD $0x4eb2d508 // fsub v8.4s, v8.4s, v18.4s
+	WORD $0x6e39dc72 // fmul v18.4s, v3.4s, v25.4s
+	WORD $0x4ea0f884 // fabs v4.4s, v4.4s
+	WORD $0x4ea0f908 // fabs v8.4s, v8.4s
+	FMOVQ F31, 544(R2)
+	WORD $0x6e20dfbf // fmul v31.4s, v29.4s, v0.4s
+	FMOVQ F16, 944(R2)
+	WORD $0x6ea4e510 // fcmgt v16.4s, v8.4s, v4.4s
+	FMOVQ F20, 976(R2)
+	WORD $0x6ea4e514 // fcmgt v20.4s, v8.4s, v4.4s
+	WORD $0x6e641d14 // bsl v20.16b, v8.16b, v4.16b
+	WORD $0x4ebfd652 // fsub v18.4s, v18.4s, v31.4s
+	VMOV V16.B16, V4.B16
+	WORD $0x6e611ea4 // bsl v4.16b, v21.16b, v1.16b
+	VMOV V16.B16, V8.B16
+	WORD $0x6e6c1de8 // bsl v8.16b, v15.16b, v12.16b
+	WORD $0x4ea0fa52 // fabs v18.4s, v18.4s
+	WORD $0x6eb4e65f // fcmgt v31.4s, v18.4s, v20.4s
+	WORD $0x6ebf1c04 // bit v4.16b, v0.16b, v31.16b
+	WORD $0x6ebf1f28 // bit v8.16b, v25.16b, v31.16b
+	FMOVQ F0, 1168(R2)
+	WORD $0x6eb4e640 // fcmgt v0.4s, v18.4s, v20.4s
+	WORD $0x6e741e40 // bsl v0.16b, v18.16b, v20.16b
+	WORD $0x6e22dc72 // fmul v18.4s, v3.4s, v2.4s
+	WORD $0x6e37dfb4 // fmul v20.4s, v29.4s, v23.4s
+	WORD $0x4eb4d652 // fsub v18.4s, v18.4s, v20.4s
+	WORD $0x4ea0fa52 // fabs v18.4s, v18.4s
+	WORD $0x6ea0e654 // fcmgt v20.4s, v18.4s, v0.4s
+	WORD $0x6eb41ee4 // bit v4.16b, v23.16b, v20.16b
+	WORD $0x6eb41c48 // bit v8.16b, v2.16b, v20.16b
+	FMOVQ F23, 1088(R2)
+	WORD $0x6ea0e657 // fcmgt v23.4s, v18.4s, v0.4s
+	WORD $0x6e601e57 // bsl v23.16b, v18.16b, v0.16b
+	WORD $0x6e2adc60 // fmul v0.4s, v3.4s, v10.4s
+	WORD $0x6e29dfb2 // fmul v18.4s, v29.4s, v9.4s
+	WORD $0x4eb2d400 // fsub v0.4s, v0.4s, v18.4s
 	WORD $0x4ea0f800 // fabs v0.4s, v0.4s
-	WORD $0x6eb7e402 // fcmgt v2.4s, v0.4s, v23.4s
-	WORD $0x6ea21d48 // bit v8.16b, v10.16b, v2.16b
-	WORD $0x6ea21c92 // bit v18.16b, v4.16b, v2.16b
-	FMOVQ 752(R2), F15
-	WORD $0x6ea21de3 // bit v3.16b, v15.16b, v2.16b
-	FMOVQ 160(R3), F15
-	WORD $0x6e7a1de2 // bsl v2.16b, v15.16b, v26.16b
-	WORD $0x6eb7e41a // fcmgt v26.4s, v0.4s, v23.4s
-	WORD $0x6e771c1a // bsl v26.16b, v0.16b, v23.16b
-	WORD $0x6e38dfa0 // fmul v0.4s, v29.4s, v24.4s
-	WORD $0x6e34dfd7 // fmul v23.4s, v30.4s, v20.4s
+	WORD $0x6eb7e412 // fcmgt v18.4s, v0.4s, v23.4s
+	WORD $0x6eb21d24 // bit v4.16b, v9.16b, v18.16b
+	WORD $0x6eb21d48 // bit v8.16b, v10.16b, v18.16b
+	FMOVQ F9, 1056(R2)
+	WORD $0x6eb7e409 // fcmgt v9.4s, v0.4s, v23.4s
+	WORD $0x6e771c09 // bsl v9.16b, v0.16b, v23.16b
+	WORD $0x6e2edc60 // fmul v0.4s, v3.4s, v14.4s
+	WORD $0x6e33dfb7 // fmul v23.4s, v29.4s, v19.4s
 	WORD $0x4eb7d400 // fsub v0.4s, v0.4s, v23.4s
 	WORD $0x4ea0f800 // fabs v0.4s, v0.4s
-	WORD $0x6ebae417 // fcmgt v23.4s, v0.4s, v26.4s
-	WORD $0x6eb71e88 // bit v8.16b, v20.16b, v23.16b
-	WORD $0x6eb71f12 // bit v18.16b, v24.16b, v23.16b
-	WORD $0x6eb71fe3 // bit v3.16b, v31.16b, v23.16b
-	FMOVQ 176(R3), F15
-	WORD $0x6e621df7 // bsl v23.16b, v15.16b, v2.16b
-	WORD $0x6ebae402 // fcmgt v2.4s, v0.4s, v26.4s
-	WORD $0x6e7a1c02 // bsl v2.16b, v0.16b, v26.16b
-	WORD $0x6e36dfa0 // fmul v0.4s, v29.4s, v22.4s
-	WORD $0x6e25dfda // fmul v26.4s, v30.4s, v5.4s
-	WORD $0x4ebad400 // fsub v0.4s, v0.4s, v26.4s
+	WORD $0x6ea9e417 // fcmgt v23.4s, v0.4s, v9.4s
+	WORD $0x6eb71e64 // bit v4.16b, v19.16b, v23.16b
+	WORD $0x6eb71dc8 // bit v8.16b, v14.16b, v23.16b
+	FMOVQ F19, 1184(R2)
+	WORD $0x6ea9e413 // fcmgt v19.4s, v0.4s, v9.4s
+	WORD $0x6e691c13 // bsl v19.16b, v0.16b, v9.16b
+	WORD $0x6e25dc60 // fmul v0.4s, v3.4s, v5.4s
+	WORD $0x6e3bdfa9 // fmul v9.4s, v29.4s, v27.4s
+	WORD $0x4ea9d400 // fsub v0.4s, v0.4s, v9.4s
 	WORD $0x4ea0f800 // fabs v0.4s, v0.4s
-	WORD $0x6ea2e41a // fcmgt v26.4s, v0.4s, v2.4s
-	WORD $0x6eba1ca8 // bit v8.16b, v5.16b, v26.16b
-	WORD $0x6eba1ed2 // bit v18.16b, v22.16b, v26.16b
-	WORD $0x6eba1f23 // bit v3.16b, v25.16b, v26.16b
-	FMOVQ 192(R3), F15
-	WORD $0x6e771dfa // bsl v26.16b, v15.16b, v23.16b
-	WORD $0x6ea2e417 // fcmgt v23.4s, v0.4s, v2.4s
-	WORD $0x6e621c17 // bsl v23.16b, v0.16b, v2.16b
-	WORD $0x6e31dfa0 // fmul v0.4s, v29.4s, v17.4s
-	WORD $0x6e26dfc2 // fmul v2.4s, v30.4s, v6.4s
-	WORD $0x4ea2d400 // fsub v0.4s, v0.4s, v2.4s
+	WORD $0x6eb3e409 // fcmgt v9.4s, v0.4s, v19.4s
+	WORD $0x6ea91f64 // bit v4.16b, v27.16b, v9.16b
+	WORD $0x6ea91ca8 // bit v8.16b, v5.16b, v9.16b
+	FMOVQ F27, 1200(R2)
+	WORD $0x6eb3e41b // fcmgt v27.4s, v0.4s, v19.4s
+	WORD $0x6e731c1b // bsl v27.16b, v0.16b, v19.16b
+	WORD $0x6e38dc60 // fmul v0.4s, v3.4s, v24.4s
+	WORD $0x6e2bdfb3 // fmul v19.4s, v29.4s, v11.4s
+	WORD $0x4eb3d400 // fsub v0.4s, v0.4s, v19.4s
 	WORD $0x4ea0f800 // fabs v0.4s, v0.4s
-	WORD $0x6eb7e402 // fcmgt v2.4s, v0.4s, v23.4s
-	WORD $0x6ea21cc8 // bit v8.16b, v6.16b, v2.16b
-	WORD $0x6ea21e32 // bit v18.16b, v17.16b, v2.16b
-	WORD $0x6ea21d23 // bit v3.16b, v9.16b, v2.16b
-	FMOVQ 208(R3), F15
-	WORD $0x6e7a1de2 // bsl v2.16b, v15.16b, v26.16b
-	WORD $0x6eb7e41a // fcmgt v26.4s, v0.4s, v23.4s
-	WORD $0x6e771c1a // bsl v26.16b, v0.16b, v23.16b
-	WORD $0x6e2bdfa0 // fmul v0.4s, v29.4s, v11.4s
-	FMOVQ 816(R2), F23
-	WORD $0x6e37dfcf // fmul v15.4s, v30.4s, v23.4s
-	WORD $0x4eafd400 // fsub v0.4s, v0.4s, v15.4s
+	WORD $0x6ebbe413 // fcmgt v19.4s, v0.4s, v27.4s
+	WORD $0x6eb31d64 // bit v4.16b, v11.16b, v19.16b
+	WORD $0x6eb31f08 // bit v8.16b, v24.16b, v19.16b
+	FMOVQ F11, 1216(R2)
+	WORD $0x6ebbe40b // fcmgt v11.4s, v0.4s, v27.4s
+	WORD $0x6e7b1c0b // bsl v11.16b, v0.16b, v27.16b
+	WORD $0x6e36dc60 // fmul v0.4s, v3.4s, v22.4s
+	WORD $0x6e31dfbb // fmul v27.4s, v29.4s, v17.4s
+	WORD $0x4ebbd400 // fsub v0.4s, v0.4s, v27.4s
 	WORD $0x4ea0f800 // fabs v0.4s, v0.4s
-	WORD $0x6ebae40f // fcmgt v15.4s, v0.4s, v26.4s
-	WORD $0x6eaf1ee8 // bit v8.16b, v23.16b, v15.16b
-	WORD $0x6eaf1d72 // bit v18.16b, v11.16b, v15.16b
-	FMOVQ 624(R2), F23
-	WORD $0x6eaf1ee3 // bit v3.16b, v23.16b, v15.16b
-	FMOVQ 224(R3), F23
-	WORD $0x6e621eef // bsl v15.16b, v23.16b, v2.16b
-	WORD $0x6ebae402 // fcmgt v2.4s, v0.4s, v26.4s
-	WORD $0x6e7a1c02 // bsl v2.16b, v0.16b, v26.16b
-	FMOVQ 368(R2), F0
-	WORD $0x6e20dfba // fmul v26.4s, v29.4s, v0.4s
-	WORD $0x6e27dfd7 // fmul v23.4s, v30.4s, v7.4s
-	WORD $0x4eb7d75a // fsub v26.4s, v26.4s, v23.4s
-	WORD $0x4ea0fb5a // fabs v26.4s, v26.4s
-	WORD $0x6ea2e757 // fcmgt v23.4s, v26.4s, v2.4s
-	WORD $0x6eb71ce8 // bit v8.16b, v7.16b, v23.16b
-	WORD $0x6eb71c12 // bit v18.16b, v0.16b, v23.16b
-	FMOVQ 464(R2), F0
-	WORD $0x6eb71c03 // bit v3.16b, v0.16b, v23.16b
-	FMOVQ 240(R3), F0
-	WORD $0x6e6f1c17 // bsl v23.16b, v0.16b, v15.16b
-	WORD $0x6ea2e74f // fcmgt v15.4s, v26.4s, v2.4s
-	WORD $0x6e621f4f // bsl v15.16b, v26.16b, v2.16b
-	WORD $0x6e21dfa2 // fmul v2.4s, v29.4s, v1.4s
-	WORD $0x6e3bdfda // fmul v26.4s, v30.4s, v27.4s
-	WORD $0x4ebad442 // fsub v2.4s, v2.4s, v26.4s
-	WORD $0x4ea0f842 // fabs v2.4s, v2.4s
-	WORD $0x6eafe45a // fcmgt v26.4s, v2.4s, v15.4s
-	WORD $0x6eba1f68 // bit v8.16b, v27.16b, v26.16b
-	WORD $0x6eba1c32 // bit v18.16b, v1.16b, v26.16b
-	WORD $0x6eba1ea3 // bit v3.16b, v21.16b, v26.16b
-	FMOVQ 256(R3), F0
-	WORD $0x6e771c1a // bsl v26.16b, v0.16b, v23.16b
-	WORD $0x6eafe457 // fcmgt v23.4s, v2.4s, v15.4s
-	WORD $0x6e6f1c57 // bsl v23.16b, v2.16b, v15.16b
-	WORD $0x6e2ddfa2 // fmul v2.4s, v29.4s, v13.4s
-	WORD $0x6e3cdfcf // fmul v15.4s, v30.4s, v28.4s
-	WORD $0x4eafd442 // fsub v2.4s, v2.4s, v15.4s
-	WORD $0x4ea0f842 // fabs v2.4s, v2.4s
-	WORD $0x6eb7e44f // fcmgt v15.4s, v2.4s, v23.4s
-	WORD $0x6eaf1f88 // bit v8.16b, v28.16b, v15.16b
-	WORD $0x6eaf1db2 // bit v18.16b, v13.16b, v15.16b
-	WORD $0x6eaf1dc3 // bit v3.16b, v14.16b, v15.16b
-	FMOVQ 272(R3), F0
-	WORD $0x6e7a1c0f // bsl v15.16b, v0.16b, v26.16b
-	WORD $0x6eb7e45a // fcmgt v26.4s, v2.4s, v23.4s
-	WORD $0x6e771c5a // bsl v26.16b, v2.16b, v23.16b
-	FMOVQ 656(R2), F2
-	WORD $0x6e22dfb7 // fmul v23.4s, v29.4s, v2.4s
-	WORD $0x6e2cdfc0 // fmul v0.4s, v30.4s, v12.4s
-	WORD $0x4ea0d6f7 // fsub v23.4s, v23.4s, v0.4s
-	WORD $0x4ea0faf7 // fabs v23.4s, v23.4s
-	WORD $0x6ebae6e0 // fcmgt v0.4s, v23.4s, v26.4s
-	WORD $0x6ea01d88 // bit v8.16b, v12.16b, v0.16b
-	WORD $0x6ea01c52 // bit v18.16b, v2.16b, v0.16b
-	FMOVQ 784(R2), F2
-	WORD $0x6ea01c43 // bit v3.16b, v2.16b, v0.16b
-	FMOVQ 288(R3), F2
-	WORD $0x6e6f1c40 // bsl v0.16b, v2.16b, v15.16b
-	WORD $0x6ebae6ef // fcmgt v15.4s, v23.4s, v26.4s
-	WORD $0x6e7a1eef // bsl v15.16b, v23.16b, v26.16b
-	WORD $0x6e3edd17 // fmul v23.4s, v8.4s, v30.4s
-	WORD $0x6e3dde5a // fmul v26.4s, v18.4s, v29.4s
-	WORD $0x4ebad6f7 // fsub v23.4s, v23.4s, v26.4s
-	FMOVQ 0(R3), F26
-	WORD $0x6eb7e757 // fcmgt v23.4s, v26.4s, v23.4s
-	FMOVQ 64(R3), F2
-	FMOVQ 16(R3), F11
-	WORD $0x6e6b1c57 // bsl v23.16b, v2.16b, v11.16b
-	WORD $0x6e37dfa2 // fmul v2.4s, v29.4s, v23.4s
-	FMOVQ F3, 608(R2)
-	WORD $0x6e37dfc3 // fmul v3.4s, v30.4s, v23.4s
-	FMOVQ F0, 176(R2)
-	WORD $0x4ebdd500 // fsub v0.4s, v8.4s, v29.4s
-	FMOVQ F29, 832(R2)
-	WORD $0x4ebed65d // fsub v29.4s, v18.4s, v30.4s
-	WORD $0x6e37dc00 // fmul v0.4s, v0.4s, v23.4s
-	WORD $0x6e37dfbd // fmul v29.4s, v29.4s, v23.4s
-	WORD $0x6ea0faf7 // fneg v23.4s, v23.4s
-	FMOVQ F30, 848(R2)
-	WORD $0x6e37dd1e // fmul v30.4s, v8.4s, v23.4s
-	WORD $0x6e37de57 // fmul v23.4s, v18.4s, v23.4s
-	FMOVQ F18, 864(R2)
-	FMOVQ 560(R2), F18
-	FMOVQ F8, 880(R2)
-	WORD $0x6e32dc48 // fmul v8.4s, v2.4s, v18.4s
-	FMOVQ F12, 896(R2)
-	FMOVQ 192(R2), F12
-	FMOVQ F14, 912(R2)
-	WORD $0x6e2cdc6e // fmul v14.4s, v3.4s, v12.4s
-	WORD $0x4eaed508 // fsub v8.4s, v8.4s, v14.4s
-	WORD $0x6e32dfce // fmul v14.4s, v30.4s, v18.4s
-	FMOVQ F28, 928(R2)
-	WORD $0x6e2cdefc // fmul v28.4s, v23.4s, v12.4s
-	WORD $0x4ebcd5ce // fsub v14.4s, v14.4s, v28.4s
-	WORD $0x6eaee51c // fcmgt v28.4s, v8.4s, v14.4s
-	WORD $0x6e6e1d1c // bsl v28.16b, v8.16b, v14.16b
-	WORD $0x6e32dc08 // fmul v8.4s, v0.4s, v18.4s
-	WORD $0x6e2cdfae // fmul v14.4s, v29.4s, v12.4s
-	WORD $0x4eaed508 // fsub v8.4s, v8.4s, v14.4s
-	WORD $0x4eafd508 // fsub v8.4s, v8.4s, v15.4s
-	WORD $0x6ea8e78e // fcmgt v14.4s, v28.4s, v8.4s
-	WORD $0x6e681f8e // bsl v14.16b, v28.16b, v8.16b
-	FMOVQ 544(R2), F8
-	WORD $0x6e28dc5c // fmul v28.4s, v2.4s, v8.4s
-	FMOVQ F13, 944(R2)
-	FMOVQ 672(R2), F13
-	FMOVQ F21, 960(R2)
-	WORD $0x6e2ddc75 // fmul v21.4s, v3.4s, v13.4s
-	WORD $0x4eb5d79c // fsub v28.4s, v28.4s, v21.4s
-	WORD $0x6e28dfd5 // fmul v21.4s, v30.4s, v8.4s
-	FMOVQ F27, 976(R2)
-	WORD $0x6e2ddefb // fmul v27.4s, v23.4s, v13.4s
-	WORD $0x4ebbd6b5 // fsub v21.4s, v21.4s, v27.4s
-	WORD $0x6eb5e79b // fcmgt v27.4s, v28.4s, v21.4s
-	WORD $0x6e751f9b // bsl v27.16b, v28.16b, v21.16b
-	WORD $0x6e28dc15 // fmul v21.4s, v0.4s, v8.4s
-	WORD $0x6e2ddfbc // fmul v28.4s, v29.4s, v13.4s
-	WORD $0x4ebcd6b5 // fsub v21.4s, v21.4s, v28.4s
-	WORD $0x4eafd6b5 // fsub v21.4s, v21.4s, v15.4s
-	WORD $0x6eb5e77c // fcmgt v28.4s, v27.4s, v21.4s
-	WORD $0x6e751f7c // bsl v28.16b, v27.16b, v21.16b
-	WORD $0x6eaee795 // fcmgt v21.4s, v28.4s, v14.4s
-	WORD $0x6ef51d8d // bif v13.16b, v12.16b, v21.16b
-	WORD $0x6ef51e48 // bif v8.16b, v18.16b, v21.16b
-	FMOVQ 640(R2), F12
-	FMOVQ 688(R2), F18
-	WORD $0x6ef51e4c // bif v12.16b, v18.16b, v21.16b
-	WORD $0x6e7a1d75 // bsl v21.16b, v11.16b, v26.16b
-	WORD $0x6eaee792 // fcmgt v18.4s, v28.4s, v14.4s
-	WORD $0x6e6e1f92 // bsl v18.16b, v28.16b, v14.16b
-	WORD $0x6e33dc4e // fmul v14.4s, v2.4s, v19.4s
-	WORD $0x6e30dc7b // fmul v27.4s, v3.4s, v16.4s
-	WORD $0x4ebbd5ce // fsub v14.4s, v14.4s, v27.4s
-	WORD $0x6e33dfdb // fmul v27.4s, v30.4s, v19.4s
-	WORD $0x6e30defc // fmul v28.4s, v23.4s, v16.4s
-	WORD $0x4ebcd77b // fsub v27.4s, v27.4s, v28.4s
-	WORD $0x6ebbe5dc // fcmgt v28.4s, v14.4s, v27.4s
-	WORD $0x6e7b1ddc // bsl v28.16b, v14.16b, v27.16b
-	WORD $0x6e33dc0e // fmul v14.4s, v0.4s, v19.4s
-	WORD $0x6e30dfbb // fmul v27.4s, v29.4s, v16.4s
-	WORD $0x4ebbd5ce // fsub v14.4s, v14.4s, v27.4s
-	WORD $0x4eafd5ce // fsub v14.4s, v14.4s, v15.4s
-	WORD $0x6eaee79b // fcmgt v27.4s, v28.4s, v14.4s
-	WORD $0x6e6e1f9b // bsl v27.16b, v28.16b, v14.16b
-	WORD $0x6eb2e76e // fcmgt v14.4s, v27.4s, v18.4s
-	WORD $0x6eee1db0 // bif v16.16b, v13.16b, v14.16b
-	WORD $0x6eee1d13 // bif v19.16b, v8.16b, v14.16b
-	FMOVQ 800(R2), F8
-	WORD $0x6eee1d88 // bif v8.16b, v12.16b, v14.16b
-	FMOVQ 144(R3), F12
-	WORD $0x6e751d8e // bsl v14.16b, v12.16b, v21.16b
-	WORD $0x6eb2e76d // fcmgt v13.4s, v27.4s, v18.4s
-	WORD $0x6e721f6d // bsl v13.16b, v27.16b, v18.16b
-	WORD $0x6e24dc52 // fmul v18.4s, v2.4s, v4.4s
-	WORD $0x6e2adc75 // fmul v21.4s, v3.4s, v10.4s
-	WORD $0x4eb5d652 // fsub v18.4s, v18.4s, v21.4s
-	WORD $0x6e24dfd5 // fmul v21.4s, v30.4s, v4.4s
-	WORD $0x6e2adefb // fmul v27.4s, v23.4s, v10.4s
-	WORD $0x4ebbd6b5 // fsub v21.4s, v21.4s, v27.4s
-	WORD $0x6eb5e65b // fcmgt v27.4s, v18.4s, v21.4s
-	WORD $0x6e751e5b // bsl v27.16b, v18.16b, v21.16b
-	WORD $0x6e24dc12 // fmul v18.4s, v0.4s, v4.4s
-	WORD $0x6e2adfb5 // fmul v21.4s, v29.4s, v10.4s
-	WORD $0x4eb5d652 // fsub v18.4s, v18.4s, v21.4s
-	WORD $0x4eafd652 // fsub v18.4s, v18.4s, v15.4s
-	WORD $0x6eb2e775 // fcmgt v21.4s, v27.4s, v18.4s
-	WORD $0x6e721f75 // bsl v21.16b, v27.16b, v18.16b
-	WORD $0x6eade6b2 // fcmgt v18.4s, v21.4s, v13.4s
-	WORD $0x6ef21e0a // bif v10.16b, v16.16b, v18.16b
-	WORD $0x6ef21e64 // bif v4.16b, v19.16b, v18.16b
-	FMOVQ 752(R2), F16
-	WORD $0x6ef21d10 // bif v16.16b, v8.16b, v18.16b
-	FMOVQ 160(R3), F8
-	WORD $0x6e6e1d12 // bsl v18.16b, v8.16b, v14.16b
-	WORD $0x6eade6ae // fcmgt v14.4s, v21.4s, v13.4s
-	WORD $0x6e6d1eae // bsl v14.16b, v21.16b, v13.16b
-	WORD $0x6e38dc4d // fmul v13.4s, v2.4s, v24.4s
-	WORD $0x6e34dc73 // fmul v19.4s, v3.4s, v20.4s
-	WORD $0x4eb3d5ad // fsub v13.4s, v13.4s, v19.4s
-	WORD $0x6e38dfd3 // fmul v19.4s, v30.4s, v24.4s
-	WORD $0x6e34def5 // fmul v21.4s, v23.4s, v20.4s
-	WORD $0x4eb5d673 // fsub v19.4s, v19.4s, v21.4s
-	WORD $0x6eb3e5b5 // fcmgt v21.4s, v13.4s, v19.4s
-	WORD $0x6e731db5 // bsl v21.16b, v13.16b, v19.16b
-	WORD $0x6e38dc0d // fmul v13.4s, v0.4s, v24.4s
-	WORD $0x6e34dfb3 // fmul v19.4s, v29.4s, v20.4s
-	WORD $0x4eb3d5ad // fsub v13.4s, v13.4s, v19.4s
-	WORD $0x4eafd5ad // fsub v13.4s, v13.4s, v15.4s
-	WORD $0x6eade6b3 // fcmgt v19.4s, v21.4s, v13.4s
-	WORD $0x6e6d1eb3 // bsl v19.16b, v21.16b, v13.16b
-	WORD $0x6eaee66d // fcmgt v13.4s, v19.4s, v14.4s
-	WORD $0x6eed1d54 // bif v20.16b, v10.16b, v13.16b
-	WORD $0x6eed1c98 // bif v24.16b, v4.16b, v13.16b
-	WORD $0x6eed1e1f // bif v31.16b, v16.16b, v13.16b
-	FMOVQ 176(R3), F4
-	WORD $0x6e721c8d // bsl v13.16b, v4.16b, v18.16b
-	WORD $0x6eaee66a // fcmgt v10.4s, v19.4s, v14.4s
-	WORD $0x6e6e1e6a // bsl v10.16b, v19.16b, v14.16b
-	WORD $0x6e36dc4e // fmul v14.4s, v2.4s, v22.4s
-	WORD $0x6e25dc70 // fmul v16.4s, v3.4s, v5.4s
-	WORD $0x4eb0d5ce // fsub v14.4s, v14.4s, v16.4s
-	WORD $0x6e36dfd0 // fmul v16.4s, v30.4s, v22.4s
-	WORD $0x6e25def2 // fmul v18.4s, v23.4s, v5.4s
-	WORD $0x4eb2d610 // fsub v16.4s, v16.4s, v18.4s
-	WORD $0x6eb0e5d2 // fcmgt v18.4s, v14.4s, v16.4s
-	WORD $0x6e701dd2 // bsl v18.16b, v14.16b, v16.16b
-	WORD $0x6e36dc0e // fmul v14.4s, v0.4s, v22.4s
-	WORD $0x6e25dfb0 // fmul v16.4s, v29.4s, v5.4s
-	WORD $0x4eb0d5ce // fsub v14.4s, v14.4s, v16.4s
-	WORD $0x4eafd5ce // fsub v14.4s, v14.4s, v15.4s
-	WORD $0x6eaee650 // fcmgt v16.4s, v18.4s, v14.4s
-	WORD $0x6e6e1e50 // bsl v16.16b, v18.16b, v14.16b
-	WORD $0x6eaae60e // fcmgt v14.4s, v16.4s, v10.4s
-	WORD $0x6eee1e85 // bif v5.16b, v20.16b, v14.16b
-	WORD $0x6eee1f16 // bif v22.16b, v24.16b, v14.16b
-	WORD $0x6eee1ff9 // bif v25.16b, v31.16b, v14.16b
-	FMOVQ 192(R3), F18
-	WORD $0x6e6d1e4e // bsl v14.16b, v18.16b, v13.16b
-	WORD $0x6eaae60d // fcmgt v13.4s, v16.4s, v10.4s
-	WORD $0x6e6a1e0d // bsl v13.16b, v16.16b, v10.16b
-	WORD $0x6e31dc4a // fmul v10.4s, v2.4s, v17.4s
-	WORD $0x6e26dc70 // fmul v16.4s, v3.4s, v6.4s
-	WORD $0x4eb0d54a // fsub v10.4s, v10.4s, v16.4s
-	WORD $0x6e31dfd0 // fmul v16.4s, v30.4s, v17.4s
-	WORD $0x6e26def2 // fmul v18.4s, v23.4s, v6.4s
-	WORD $0x4eb2d610 // fsub v16.4s, v16.4s, v18.4s
-	WORD $0x6eb0e552 // fcmgt v18.4s, v10.4s, v16.4s
-	WORD $0x6e701d52 // bsl v18.16b, v10.16b, v16.16b
-	WORD $0x6e31dc0a // fmul v10.4s, v0.4s, v17.4s
-	WORD $0x6e26dfb0 // fmul v16.4s, v29.4s, v6.4s
-	WORD $0x4eb0d54a // fsub v10.4s, v10.4s, v16.4s
-	WORD $0x4eafd54a // fsub v10.4s, v10.4s, v15.4s
-	WORD $0x6eaae650 // fcmgt v16.4s, v18.4s, v10.4s
-	WORD $0x6e6a1e50 // bsl v16.16b, v18.16b, v10.16b
-	WORD $0x6eade60a // fcmgt v10.4s, v16.4s, v13.4s
-	WORD $0x6eea1ca6 // bif v6.16b, v5.16b, v10.16b
-	WORD $0x6eea1ed1 // bif v17.16b, v22.16b, v10.16b
-	WORD $0x6eea1f29 // bif v9.16b, v25.16b, v10.16b
-	FMOVQ 208(R3), F5
-	WORD $0x6e6e1caa // bsl v10.16b, v5.16b, v14.16b
-	WORD $0x6eade605 // fcmgt v5.4s, v16.4s, v13.4s
-	WORD $0x6e6d1e05 // bsl v5.16b, v16.16b, v13.16b
-	FMOVQ 736(R2), F13
-	WORD $0x6e2ddc4e // fmul v14.4s, v2.4s, v13.4s
-	FMOVQ 816(R2), F16
-	WORD $0x6e30dc72 // fmul v18.4s, v3.4s, v16.4s
-	WORD $0x4eb2d5ce // fsub v14.4s, v14.4s, v18.4s
-	WORD $0x6e2ddfd2 // fmul v18.4s, v30.4s, v13.4s
-	WORD $0x6e30def3 // fmul v19.4s, v23.4s, v16.4s
+	WORD $0x6eabe41b // fcmgt v27.4s, v0.4s, v11.4s
+	WORD $0x6ebb1e24 // bit v4.16b, v17.16b, v27.16b
+	WORD $0x6ebb1ec8 // bit v8.16b, v22.16b, v27.16b
+	FMOVQ F17, 1232(R2)
+	WORD $0x6eabe411 // fcmgt v17.4s, v0.4s, v11.4s
+	WORD $0x6e6b1c11 // bsl v17.16b, v0.16b, v11.16b
+	WORD $0x6e27dc60 // fmul v0.4s, v3.4s, v7.4s
+	WORD $0x6e3cdfab // fmul v11.4s, v29.4s, v28.4s
+	WORD $0x4eabd400 // fsub v0.4s, v0.4s, v11.4s
+	WORD $0x4ea0f800 // fabs v0.4s, v0.4s
+	WORD $0x6eb1e40b // fcmgt v11.4s, v0.4s, v17.4s
+	WORD $0x6eab1f84 // bit v4.16b, v28.16b, v11.16b
+	WORD $0x6eab1ce8 // bit v8.16b, v7.16b, v11.16b
+	FMOVQ F28, 1248(R2)
+	WORD $0x6eb1e41c // fcmgt v28.4s, v0.4s, v17.4s
+	WORD $0x6e711c1c // bsl v28.16b, v0.16b, v17.16b
+	WORD $0x6e3adc60 // fmul v0.4s, v3.4s, v26.4s
+	WORD $0x6e2ddfb1 // fmul v17.4s, v29.4s, v13.4s
+	WORD $0x4eb1d400 // fsub v0.4s, v0.4s, v17.4s
+	WORD $0x4ea0f800 // fabs v0.4s, v0.4s
+	WORD $0x6ebce411 // fcmgt v17.4s, v0.4s, v28.4s
+	WORD $0x6eb11da4 // bit v4.16b, v13.16b, v17.16b
+	WORD $0x6eb11f48 // bit v8.16b, v26.16b, v17.16b
+	FMOVQ F13, 1264(R2)
+	WORD $0x6ebce40d // fcmgt v13.4s, v0.4s, v28.4s
+	WORD $0x6e7c1c0d // bsl v13.16b, v0.16b, v28.16b
+	WORD $0x6e3edc60 // fmul v0.4s, v3.4s, v30.4s
+	WORD $0x6e26dfbc // fmul v28.4s, v29.4s, v6.4s
+	WORD $0x4ebcd400 // fsub v0.4s, v0.4s, v28.4s
+	WORD $0x4ea0f800 // fabs v0.4s, v0.4s
+	WORD $0x6eade41c // fcmgt v28.4s, v0.4s, v13.4s
+	WORD $0x6ebc1cc4 // bit v4.16b, v6.16b, v28.16b
+	WORD $0x6ebc1fc8 // bit v8.16b, v30.16b, v28.16b
+	FMOVQ F6, 1280(R2)
+	WORD $0x6e3ddc86 // fmul v6.4s, v4.4s, v29.4s
+	FMOVQ F30, 1296(R2)
+	WORD $0x6e23dd1e // fmul v30.4s, v8.4s, v3.4s
+	FMOVQ F26, 1312(R2)
+	FMOVQ 688(R2), F26
+	FMOVQ F7, 1328(R2)
+	FMOVQ 528(R2), F7
+	FMOVQ F22, 1344(R2)
+	FMOVQ 288(R2), F22
+	WORD $0x6eba1cf6 // bit v22.16b, v7.16b, v26.16b
+	FMOVQ F22, 288(R2)
+	FMOVQ 160(R2), F22
+	FMOVQ F24, 1360(R2)
+	FMOVQ 496(R2), F24
+	WORD $0x6ef61f07 // bif v7.16b, v24.16b, v22.16b
+	WORD $0x4ebed4c6 // fsub v6.4s, v6.4s, v30.4s
+	FMOVQ 240(R2), F24
+	WORD $0x6efa1cf8 // bif v24.16b, v7.16b, v26.16b
+	FMOVQ 128(R2), F7
+	FMOVQ 256(R2), F30
+	FMOVQ F5, 240(R2)
+	VMOV V22.B16, V5.B16
+	WORD $0x6e7e1ce5 // bsl v5.16b, v7.16b, v30.16b
+	FMOVQ F14, 496(R2)
+	FMOVQ 784(R2), F14
+	WORD $0x6eba1dc5 // bit v5.16b, v14.16b, v26.16b
+	FMOVQ F5, 528(R2)
+	VMOV V22.B16, V5.B16
+	WORD $0x6e671dc5 // bsl v5.16b, v14.16b, v7.16b
+	WORD $0x6eba1fc5 // bit v5.16b, v30.16b, v26.16b
+	WORD $0x6ef61dde // bif v30.16b, v14.16b, v22.16b
+	WORD $0x6efa1fc7 // bif v7.16b, v30.16b, v26.16b
+	FMOVQ 320(R2), F14
+	FMOVQ 272(R2), F30
+	FMOVQ F5, 128(R2)
+	VMOV V22.B16, V5.B16
+	WORD $0x6e7e1dc5 // bsl v5.16b, v14.16b, v30.16b
+	FMOVQ F10, 784(R2)
+	FMOVQ 352(R2), F10
+	WORD $0x6eba1d45 // bit v5.16b, v10.16b, v26.16b
+	FMOVQ F5, 256(R2)
+	VMOV V22.B16, V5.B16
+	WORD $0x6e6e1d45 // bsl v5.16b, v10.16b, v14.16b
+	WORD $0x6eba1fc5 // bit v5.16b, v30.16b, v26.16b
+	WORD $0x6e6a1fd6 // bsl v22.16b, v30.16b, v10.16b
+	WORD $0x6e761dda // bsl v26.16b, v14.16b, v22.16b
+	FMOVQ 0(R3), F10
+	WORD $0x6ea6e546 // fcmgt v6.4s, v10.4s, v6.4s
+	WORD $0x4ea3d48e // fsub v14.4s, v4.4s, v3.4s
+	WORD $0x4ebdd516 // fsub v22.4s, v8.4s, v29.4s
+	FMOVQ 560(R2), F30
+	FMOVQ F5, 320(R2)
+	FMOVQ 736(R2), F5
+	WORD $0x6efe1d45 // bif v5.16b, v10.16b, v30.16b
+	FMOVQ F2, 736(R2)
+	FMOVQ 752(R2), F2
+	WORD $0x6efe1d42 // bif v2.16b, v10.16b, v30.16b
+	FMOVQ F25, 752(R2)
+	FMOVQ 672(R2), F25
+	WORD $0x6efe1d59 // bif v25.16b, v10.16b, v30.16b
+	FMOVQ 384(R2), F30
+	FMOVQ F21, 672(R2)
+	WORD $0x6e3edf15 // fmul v21.4s, v24.4s, v30.4s
+	FMOVQ F24, 688(R2)
+	WORD $0x6e3edcf8 // fmul v24.4s, v7.4s, v30.4s
+	WORD $0x6e3edf5e // fmul v30.4s, v26.4s, v30.4s
+	FMOVQ F26, 384(R2)
+	FMOVQ 48(R3), F26
+	FMOVQ F7, 352(R2)
+	FMOVQ 16(R3), F7
+	WORD $0x6e671f46 // bsl v6.16b, v26.16b, v7.16b
+	WORD $0x4e35d4a5 // fadd v5.4s, v5.4s, v21.4s
+	WORD $0x4e38d442 // fadd v2.4s, v2.4s, v24.4s
+	WORD $0x4e3ed739 // fadd v25.4s, v25.4s, v30.4s
+	FMOVQ 400(R2), F21
+	FMOVQ 1104(R2), F24
+	FMOVQ 848(R2), F26
+	VMOV V21.B16, V30.B16
+	WORD $0x6e7a1f1e // bsl v30.16b, v24.16b, v26.16b
+	WORD $0x6e6a1cf5 // bsl v21.16b, v7.16b, v10.16b
+	FMOVQ F25, 400(R2)
+	FMOVQ 416(R2), F25
+	FMOVQ F2, 272(R2)
+	FMOVQ 880(R2), F2
+	WORD $0x6eb91c5e // bit v30.16b, v2.16b, v25.16b
+	FMOVQ F5, 160(R2)
+	FMOVQ 144(R3), F5
+	WORD $0x6e751cb9 // bsl v25.16b, v5.16b, v21.16b
+	FMOVQ 448(R2), F21
+	FMOVQ F15, 416(R2)
+	FMOVQ 992(R2), F15
+	WORD $0x6eb51dfe // bit v30.16b, v15.16b, v21.16b
+	FMOVQ F1, 1376(R2)
+	FMOVQ 160(R3), F1
+	WORD $0x6e791c35 // bsl v21.16b, v1.16b, v25.16b
+	FMOVQ 592(R2), F25
+	FMOVQ F12, 448(R2)
+	FMOVQ 976(R2), F12
+	WORD $0x6eb91d9e // bit v30.16b, v12.16b, v25.16b
+	FMOVQ F8, 1392(R2)
+	FMOVQ 176(R3), F8
+	WORD $0x6e751d19 // bsl v25.16b, v8.16b, v21.16b
+	FMOVQ 816(R2), F21
+	FMOVQ F4, 592(R2)
+	FMOVQ 944(R2), F4
+	WORD $0x6eb51c9e // bit v30.16b, v4.16b, v21.16b
+	FMOVQ F29, 1408(R2)
+	FMOVQ 192(R3), F29
+	WORD $0x6e791fb5 // bsl v21.16b, v29.16b, v25.16b
+	FMOVQ 640(R2), F25
+	FMOVQ F3, 816(R2)
+	FMOVQ 1136(R2), F3
+	WORD $0x6eb91c7e // bit v30.16b, v3.16b, v25.16b
+	FMOVQ F0, 1424(R2)
+	FMOVQ 208(R3), F0
+	WORD $0x6e751c19 // bsl v25.16b, v0.16b, v21.16b
+	FMOVQ 192(R2), F21
+	FMOVQ F13, 640(R2)
+	FMOVQ 576(R2), F13
+	WORD $0x6eb51dbe // bit v30.16b, v13.16b, v21.16b
+	FMOVQ F28, 1440(R2)
+	FMOVQ 224(R3), F28
+	WORD $0x6e791f95 // bsl v21.16b, v28.16b, v25.16b
+	FMOVQ 608(R2), F25
+	FMOVQ F17, 192(R2)
+	FMOVQ 720(R2), F17
+	WORD $0x6eb91e3e // bit v30.16b, v17.16b, v25.16b
+	FMOVQ F11, 1456(R2)
+	FMOVQ 240(R3), F11
+	WORD $0x6e751d79 // bsl v25.16b, v11.16b, v21.16b
+	FMOVQ 912(R2), F21
+	FMOVQ F27, 608(R2)
+	FMOVQ 544(R2), F27
+	WORD $0x6eb51f7e // bit v30.16b, v27.16b, v21.16b
+	FMOVQ F19, 1472(R2)
+	FMOVQ 256(R3), F19
+	WORD $0x6e791e75 // bsl v21.16b, v19.16b, v25.16b
+	FMOVQ 1040(R2), F25
+	FMOVQ 1008(R2), F19
+	WORD $0x6eb91e7e // bit v30.16b, v19.16b, v25.16b
+	FMOVQ 272(R3), F19
+	WORD $0x6e751e79 // bsl v25.16b, v19.16b, v21.16b
+	FMOVQ 1024(R2), F21
+	FMOVQ 960(R2), F19
+	WORD $0x6eb51e7e // bit v30.16b, v19.16b, v21.16b
+	FMOVQ F30, 1040(R2)
+	FMOVQ 288(R3), F30
+	WORD $0x6e791fd5 // bsl v21.16b, v30.16b, v25.16b
+	FMOVQ 896(R2), F25
+	FMOVQ F21, 1024(R2)
+	VMOV V25.B16, V21.B16
+	WORD $0x6e7a1f15 // bsl v21.16b, v24.16b, v26.16b
+	WORD $0x6e6a1cf9 // bsl v25.16b, v7.16b, v10.16b
+	FMOVQ 864(R2), F7
+	WORD $0x6ea71c55 // bit v21.16b, v2.16b, v7.16b
+	WORD $0x6e791ca7 // bsl v7.16b, v5.16b, v25.16b
+	FMOVQ 704(R2), F25
+	WORD $0x6eb91df5 // bit v21.16b, v15.16b, v25.16b
+	WORD $0x6e671c39 // bsl v25.16b, v1.16b, v7.16b
+	FMOVQ 432(R2), F7
+	WORD $0x6ea71d95 // bit v21.16b, v12.16b, v7.16b
+	WORD $0x6e791d07 // bsl v7.16b, v8.16b, v25.16b
+	FMOVQ 464(R2), F25
+	WORD $0x6eb91c95 // bit v21.16b, v4.16b, v25.16b
+	WORD $0x6e671fb9 // bsl v25.16b, v29.16b, v7.16b
+	FMOVQ 832(R2), F7
+	WORD $0x6ea71c75 // bit v21.16b, v3.16b, v7.16b
+	WORD $0x6e791c07 // bsl v7.16b, v0.16b, v25.16b
+	FMOVQ 480(R2), F25
+	WORD $0x6eb91db5 // bit v21.16b, v13.16b, v25.16b
+	WORD $0x6e671f99 // bsl v25.16b, v28.16b, v7.16b
+	FMOVQ 768(R2), F7
+	WORD $0x6ea71e35 // bit v21.16b, v17.16b, v7.16b
+	WORD $0x6e791d67 // bsl v7.16b, v11.16b, v25.16b
+	FMOVQ 928(R2), F25
+	WORD $0x6eb91f75 // bit v21.16b, v27.16b, v25.16b
+	FMOVQ 256(R3), F27
+	WORD $0x6e671f79 // bsl v25.16b, v27.16b, v7.16b
+	WORD $0x6e26ddce // fmul v14.4s, v14.4s, v6.4s
+	WORD $0x6e26ded6 // fmul v22.4s, v22.4s, v6.4s
+	FMOVQ 800(R2), F7
+	FMOVQ 1008(R2), F27
+	WORD $0x6ea71f75 // bit v21.16b, v27.16b, v7.16b
+	FMOVQ 272(R3), F27
+	WORD $0x6e791f67 // bsl v7.16b, v27.16b, v25.16b
+	WORD $0x6ea0f8d9 // fneg v25.4s, v6.4s
+	FMOVQ 176(R2), F27
+	WORD $0x6ebb1e75 // bit v21.16b, v19.16b, v27.16b
+	WORD $0x6e671fdb // bsl v27.16b, v30.16b, v7.16b
+	FMOVQ 208(R2), F7
+	FMOVQ F21, 176(R2)
+	FMOVQ 1152(R2), F21
+	FMOVQ F27, 800(R2)
+	WORD $0x6eb5e4fb // fcmgt v27.4s, v7.4s, v21.4s
+	WORD $0x6e751cfb // bsl v27.16b, v7.16b, v21.16b
+	VMOV V16.B16, V7.B16
+	WORD $0x6e7a1f07 // bsl v7.16b, v24.16b, v26.16b
+	FMOVQ 16(R3), F21
+	WORD $0x6e6a1eb0 // bsl v16.16b, v21.16b, v10.16b
+	WORD $0x6ebf1c47 // bit v7.16b, v2.16b, v31.16b
+	WORD $0x6e701cbf // bsl v31.16b, v5.16b, v16.16b
+	WORD $0x6eb41de7 // bit v7.16b, v15.16b, v20.16b
+	WORD $0x6e7f1c34 // bsl v20.16b, v1.16b, v31.16b
+	WORD $0x6eb21d87 // bit v7.16b, v12.16b, v18.16b
+	WORD $0x6e741d12 // bsl v18.16b, v8.16b, v20.16b
+	WORD $0x6eb71c87 // bit v7.16b, v4.16b, v23.16b
+	WORD $0x6e721fb7 // bsl v23.16b, v29.16b, v18.16b
+	WORD $0x6ea91c67 // bit v7.16b, v3.16b, v9.16b
+	WORD $0x6e771c09 // bsl v9.16b, v0.16b, v23.16b
+	FMOVQ 1472(R2), F16
+	WORD $0x6eb01da7 // bit v7.16b, v13.16b, v16.16b
+	WORD $0x6e691f90 // bsl v16.16b, v28.16b, v9.16b
+	FMOVQ 608(R2), F9
+	WORD $0x6ea91e27 // bit v7.16b, v17.16b, v9.16b
+	WORD $0x6e701d69 // bsl v9.16b, v11.16b, v16.16b
+	FMOVQ 1456(R2), F16
+	FMOVQ 544(R2), F18
+	WORD $0x6eb01e47 // bit v7.16b, v18.16b, v16.16b
+	FMOVQ 256(R3), F20
+	WORD $0x6e691e90 // bsl v16.16b, v20.16b, v9.16b
+	FMOVQ 192(R2), F9
+	FMOVQ 1008(R2), F23
+	WORD $0x6ea91ee7 // bit v7.16b, v23.16b, v9.16b
+	FMOVQ 272(R3), F31
+	WORD $0x6e701fe9 // bsl v9.16b, v31.16b, v16.16b
+	FMOVQ 1440(R2), F16
+	WORD $0x6eb01e67 // bit v7.16b, v19.16b, v16.16b
+	WORD $0x6e691fd0 // bsl v16.16b, v30.16b, v9.16b
+	FMOVQ 1424(R2), F9
+	FMOVQ 640(R2), F30
+	WORD $0x6ebee533 // fcmgt v19.4s, v9.4s, v30.4s
+	WORD $0x6e7e1d33 // bsl v19.16b, v9.16b, v30.16b
+	FMOVQ 816(R2), F9
+	WORD $0x6e26dd3e // fmul v30.4s, v9.4s, v6.4s
+	FMOVQ 1408(R2), F9
+	WORD $0x6e26dd26 // fmul v6.4s, v9.4s, v6.4s
+	FMOVQ 592(R2), F9
+	WORD $0x6e39dd3f // fmul v31.4s, v9.4s, v25.4s
+	FMOVQ 1392(R2), F9
+	WORD $0x6e39dd39 // fmul v25.4s, v9.4s, v25.4s
+	FMOVQ 448(R2), F9
+	WORD $0x6e29dfd7 // fmul v23.4s, v30.4s, v9.4s
+	FMOVQ 1376(R2), F20
+	WORD $0x6e34dcd2 // fmul v18.4s, v6.4s, v20.4s
+	WORD $0x4eb2d6f7 // fsub v23.4s, v23.4s, v18.4s
+	WORD $0x6e29dff2 // fmul v18.4s, v31.4s, v9.4s
+	WORD $0x6e34df2b // fmul v11.4s, v25.4s, v20.4s
+	WORD $0x4eabd652 // fsub v18.4s, v18.4s, v11.4s
+	WORD $0x6eb2e6eb // fcmgt v11.4s, v23.4s, v18.4s
+	WORD $0x6e721eeb // bsl v11.16b, v23.16b, v18.16b
+	WORD $0x6e29ddd2 // fmul v18.4s, v14.4s, v9.4s
+	WORD $0x6e34ded7 // fmul v23.4s, v22.4s, v20.4s
+	WORD $0x4eb7d652 // fsub v18.4s, v18.4s, v23.4s
 	WORD $0x4eb3d652 // fsub v18.4s, v18.4s, v19.4s
-	WORD $0x6eb2e5d3 // fcmgt v19.4s, v14.4s, v18.4s
-	WORD $0x6e721dd3 // bsl v19.16b, v14.16b, v18.16b
-	WORD $0x6e2ddc0e // fmul v14.4s, v0.4s, v13.4s
-	WORD $0x6e30dfb2 // fmul v18.4s, v29.4s, v16.4s
-	WORD $0x4eb2d5ce // fsub v14.4s, v14.4s, v18.4s
-	WORD $0x4eafd5ce // fsub v14.4s, v14.4s, v15.4s
-	WORD $0x6eaee672 // fcmgt v18.4s, v19.4s, v14.4s
-	WORD $0x6e6e1e72 // bsl v18.16b, v19.16b, v14.16b
-	WORD $0x6ea5e64e // fcmgt v14.4s, v18.4s, v5.4s
-	WORD $0x6eee1cd0 // bif v16.16b, v6.16b, v14.16b
-	WORD $0x6eee1e2d // bif v13.16b, v17.16b, v14.16b
-	FMOVQ 624(R2), F6
-	WORD $0x6eee1d26 // bif v6.16b, v9.16b, v14.16b
-	FMOVQ 224(R3), F9
-	WORD $0x6e6a1d2e // bsl v14.16b, v9.16b, v10.16b
-	WORD $0x6ea5e649 // fcmgt v9.4s, v18.4s, v5.4s
-	WORD $0x6e651e49 // bsl v9.16b, v18.16b, v5.16b
-	FMOVQ 368(R2), F5
-	WORD $0x6e25dc4a // fmul v10.4s, v2.4s, v5.4s
-	WORD $0x6e27dc71 // fmul v17.4s, v3.4s, v7.4s
-	WORD $0x4eb1d54a // fsub v10.4s, v10.4s, v17.4s
-	WORD $0x6e25dfd1 // fmul v17.4s, v30.4s, v5.4s
-	WORD $0x6e27def2 // fmul v18.4s, v23.4s, v7.4s
-	WORD $0x4eb2d631 // fsub v17.4s, v17.4s, v18.4s
-	WORD $0x6eb1e552 // fcmgt v18.4s, v10.4s, v17.4s
-	WORD $0x6e711d52 // bsl v18.16b, v10.16b, v17.16b
-	WORD $0x6e25dc0a // fmul v10.4s, v0.4s, v5.4s
-	WORD $0x6e27dfb1 // fmul v17.4s, v29.4s, v7.4s
-	WORD $0x4eb1d54a // fsub v10.4s, v10.4s, v17.4s
-	WORD $0x4eafd54a // fsub v10.4s, v10.4s, v15.4s
-	WORD $0x6eaae651 // fcmgt v17.4s, v18.4s, v10.4s
-	WORD $0x6e6a1e51 // bsl v17.16b, v18.16b, v10.16b
-	WORD $0x6ea9e62a // fcmgt v10.4s, v17.4s, v9.4s
-	WORD $0x6eea1e07 // bif v7.16b, v16.16b, v10.16b
-	WORD $0x6eea1da5 // bif v5.16b, v13.16b, v10.16b
-	FMOVQ 464(R2), F13
-	WORD $0x6eea1ccd // bif v13.16b, v6.16b, v10.16b
-	FMOVQ 240(R3), F6
-	WORD $0x6e6e1cca // bsl v10.16b, v6.16b, v14.16b
-	WORD $0x6ea9e626 // fcmgt v6.4s, v17.4s, v9.4s
-	WORD $0x6e691e26 // bsl v6.16b, v17.16b, v9.16b
-	WORD $0x6e21dc49 // fmul v9.4s, v2.4s, v1.4s
-	FMOVQ 976(R2), F14
-	WORD $0x6e2edc70 // fmul v16.4s, v3.4s, v14.4s
-	WORD $0x4eb0d529 // fsub v9.4s, v9.4s, v16.4s
-	WORD $0x6e21dfd0 // fmul v16.4s, v30.4s, v1.4s
-	WORD $0x6e2edef1 // fmul v17.4s, v23.4s, v14.4s
-	WORD $0x4eb1d610 // fsub v16.4s, v16.4s, v17.4s
-	WORD $0x6eb0e531 // fcmgt v17.4s, v9.4s, v16.4s
-	WORD $0x6e701d31 // bsl v17.16b, v9.16b, v16.16b
-	WORD $0x6e21dc09 // fmul v9.4s, v0.4s, v1.4s
-	WORD $0x6e2edfb0 // fmul v16.4s, v29.4s, v14.4s
-	WORD $0x4eb0d529 // fsub v9.4s, v9.4s, v16.4s
+	WORD $0x6eb2e577 // fcmgt v23.4s, v11.4s, v18.4s
+	WORD $0x6e721d77 // bsl v23.16b, v11.16b, v18.16b
+	FMOVQ 416(R2), F11
+	WORD $0x6e2bdfd2 // fmul v18.4s, v30.4s, v11.4s
+	FMOVQ 672(R2), F17
+	WORD $0x6e31dcdc // fmul v28.4s, v6.4s, v17.4s
+	WORD $0x4ebcd652 // fsub v18.4s, v18.4s, v28.4s
+	WORD $0x6e2bdffc // fmul v28.4s, v31.4s, v11.4s
+	WORD $0x6e31df2d // fmul v13.4s, v25.4s, v17.4s
+	WORD $0x4eadd79c // fsub v28.4s, v28.4s, v13.4s
+	WORD $0x6ebce64d // fcmgt v13.4s, v18.4s, v28.4s
+	WORD $0x6e7c1e4d // bsl v13.16b, v18.16b, v28.16b
+	WORD $0x6e2bddd2 // fmul v18.4s, v14.4s, v11.4s
+	WORD $0x6e31dedc // fmul v28.4s, v22.4s, v17.4s
+	WORD $0x4ebcd652 // fsub v18.4s, v18.4s, v28.4s
+	WORD $0x4eb3d652 // fsub v18.4s, v18.4s, v19.4s
+	WORD $0x6eb2e5bc // fcmgt v28.4s, v13.4s, v18.4s
+	WORD $0x6e721dbc // bsl v28.16b, v13.16b, v18.16b
+	WORD $0x6eb7e78d // fcmgt v13.4s, v28.4s, v23.4s
+	WORD $0x6eed1e91 // bif v17.16b, v20.16b, v13.16b
+	WORD $0x6eed1d2b // bif v11.16b, v9.16b, v13.16b
+	WORD $0x6eed1f58 // bif v24.16b, v26.16b, v13.16b
+	WORD $0x6e6a1ead // bsl v13.16b, v21.16b, v10.16b
+	WORD $0x6eb7e789 // fcmgt v9.4s, v28.4s, v23.4s
+	WORD $0x6e771f89 // bsl v9.16b, v28.16b, v23.16b
+	FMOVQ 752(R2), F18
+	WORD $0x6e32dfd4 // fmul v20.4s, v30.4s, v18.4s
+	FMOVQ 1168(R2), F23
+	WORD $0x6e37dcda // fmul v26.4s, v6.4s, v23.4s
+	WORD $0x4ebad694 // fsub v20.4s, v20.4s, v26.4s
+	WORD $0x6e32dffa // fmul v26.4s, v31.4s, v18.4s
+	WORD $0x6e37df3c // fmul v28.4s, v25.4s, v23.4s
+	WORD $0x4ebcd75a // fsub v26.4s, v26.4s, v28.4s
+	WORD $0x6ebae69c // fcmgt v28.4s, v20.4s, v26.4s
+	WORD $0x6e7a1e9c // bsl v28.16b, v20.16b, v26.16b
+	WORD $0x6e32ddd4 // fmul v20.4s, v14.4s, v18.4s
+	WORD $0x6e37deda // fmul v26.4s, v22.4s, v23.4s
+	WORD $0x4ebad694 // fsub v20.4s, v20.4s, v26.4s
+	WORD $0x4eb3d694 // fsub v20.4s, v20.4s, v19.4s
+	WORD $0x6eb4e79a // fcmgt v26.4s, v28.4s, v20.4s
+	WORD $0x6e741f9a // bsl v26.16b, v28.16b, v20.16b
+	WORD $0x6ea9e754 // fcmgt v20.4s, v26.4s, v9.4s
+	WORD $0x6ef41e37 // bif v23.16b, v17.16b, v20.16b
+	WORD $0x6ef41d72 // bif v18.16b, v11.16b, v20.16b
+	WORD $0x6ef41f02 // bif v2.16b, v24.16b, v20.16b
+	WORD $0x6e6d1cb4 // bsl v20.16b, v5.16b, v13.16b
+	WORD $0x6ea9e74b // fcmgt v11.4s, v26.4s, v9.4s
+	WORD $0x6e691f4b // bsl v11.16b, v26.16b, v9.16b
+	FMOVQ 736(R2), F9
+	WORD $0x6e29dfcd // fmul v13.4s, v30.4s, v9.4s
+	FMOVQ 1088(R2), F17
+	WORD $0x6e31dcd8 // fmul v24.4s, v6.4s, v17.4s
+	WORD $0x4eb8d5ad // fsub v13.4s, v13.4s, v24.4s
+	WORD $0x6e29dff8 // fmul v24.4s, v31.4s, v9.4s
+	WORD $0x6e31df3a // fmul v26.4s, v25.4s, v17.4s
+	WORD $0x4ebad718 // fsub v24.4s, v24.4s, v26.4s
+	WORD $0x6eb8e5ba // fcmgt v26.4s, v13.4s, v24.4s
+	WORD $0x6e781dba // bsl v26.16b, v13.16b, v24.16b
+	WORD $0x6e29ddcd // fmul v13.4s, v14.4s, v9.4s
+	WORD $0x6e31ded8 // fmul v24.4s, v22.4s, v17.4s
+	WORD $0x4eb8d5ad // fsub v13.4s, v13.4s, v24.4s
+	WORD $0x4eb3d5ad // fsub v13.4s, v13.4s, v19.4s
+	WORD $0x6eade758 // fcmgt v24.4s, v26.4s, v13.4s
+	WORD $0x6e6d1f58 // bsl v24.16b, v26.16b, v13.16b
+	WORD $0x6eabe70d // fcmgt v13.4s, v24.4s, v11.4s
+	WORD $0x6eed1ef1 // bif v17.16b, v23.16b, v13.16b
+	WORD $0x6eed1e49 // bif v9.16b, v18.16b, v13.16b
+	WORD $0x6eed1c4f // bif v15.16b, v2.16b, v13.16b
+	WORD $0x6e741c2d // bsl v13.16b, v1.16b, v20.16b
+	WORD $0x6eabe702 // fcmgt v2.4s, v24.4s, v11.4s
+	WORD $0x6e6b1f02 // bsl v2.16b, v24.16b, v11.16b
+	FMOVQ 784(R2), F11
+	WORD $0x6e2bdfd2 // fmul v18.4s, v30.4s, v11.4s
+	FMOVQ 1056(R2), F20
+	WORD $0x6e34dcd7 // fmul v23.4s, v6.4s, v20.4s
+	WORD $0x4eb7d652 // fsub v18.4s, v18.4s, v23.4s
+	WORD $0x6e2bdff7 // fmul v23.4s, v31.4s, v11.4s
+	WORD $0x6e34df38 // fmul v24.4s, v25.4s, v20.4s
+	WORD $0x4eb8d6f7 // fsub v23.4s, v23.4s, v24.4s
+	WORD $0x6eb7e658 // fcmgt v24.4s, v18.4s, v23.4s
+	WORD $0x6e771e58 // bsl v24.16b, v18.16b, v23.16b
+	WORD $0x6e2bddd2 // fmul v18.4s, v14.4s, v11.4s
+	WORD $0x6e34ded7 // fmul v23.4s, v22.4s, v20.4s
+	WORD $0x4eb7d652 // fsub v18.4s, v18.4s, v23.4s
+	WORD $0x4eb3d652 // fsub v18.4s, v18.4s, v19.4s
+	WORD $0x6eb2e717 // fcmgt v23.4s, v24.4s, v18.4s
+	WORD $0x6e721f17 // bsl v23.16b, v24.16b, v18.16b
+	WORD $0x6ea2e6f2 // fcmgt v18.4s, v23.4s, v2.4s
+	WORD $0x6ef21e34 // bif v20.16b, v17.16b, v18.16b
+	WORD $0x6ef21d2b // bif v11.16b, v9.16b, v18.16b
+	WORD $0x6ef21dec // bif v12.16b, v15.16b, v18.16b
+	WORD $0x6e6d1d12 // bsl v18.16b, v8.16b, v13.16b
+	WORD $0x6ea2e6e9 // fcmgt v9.4s, v23.4s, v2.4s
+	WORD $0x6e621ee9 // bsl v9.16b, v23.16b, v2.16b
+	FMOVQ 496(R2), F2
+	WORD $0x6e22dfcd // fmul v13.4s, v30.4s, v2.4s
+	FMOVQ 1184(R2), F15
+	WORD $0x6e2fdcd1 // fmul v17.4s, v6.4s, v15.4s
+	WORD $0x4eb1d5ad // fsub v13.4s, v13.4s, v17.4s
+	WORD $0x6e22dff1 // fmul v17.4s, v31.4s, v2.4s
+	WORD $0x6e2fdf37 // fmul v23.4s, v25.4s, v15.4s
+	WORD $0x4eb7d631 // fsub v17.4s, v17.4s, v23.4s
+	WORD $0x6eb1e5b7 // fcmgt v23.4s, v13.4s, v17.4s
+	WORD $0x6e711db7 // bsl v23.16b, v13.16b, v17.16b
+	WORD $0x6e22ddcd // fmul v13.4s, v14.4s, v2.4s
+	WORD $0x6e2fded1 // fmul v17.4s, v22.4s, v15.4s
+	WORD $0x4eb1d5ad // fsub v13.4s, v13.4s, v17.4s
+	WORD $0x4eb3d5ad // fsub v13.4s, v13.4s, v19.4s
+	WORD $0x6eade6f1 // fcmgt v17.4s, v23.4s, v13.4s
+	WORD $0x6e6d1ef1 // bsl v17.16b, v23.16b, v13.16b
+	WORD $0x6ea9e62d // fcmgt v13.4s, v17.4s, v9.4s
+	WORD $0x6eed1e8f // bif v15.16b, v20.16b, v13.16b
+	WORD $0x6eed1d62 // bif v2.16b, v11.16b, v13.16b
+	WORD $0x6eed1d84 // bif v4.16b, v12.16b, v13.16b
+	WORD $0x6e721fad // bsl v13.16b, v29.16b, v18.16b
+	WORD $0x6ea9e62b // fcmgt v11.4s, v17.4s, v9.4s
+	WORD $0x6e691e2b // bsl v11.16b, v17.16b, v9.16b
+	FMOVQ 240(R2), F9
+	WORD $0x6e29dfcc // fmul v12.4s, v30.4s, v9.4s
+	FMOVQ 1200(R2), F17
+	WORD $0x6e31dcd2 // fmul v18.4s, v6.4s, v17.4s
+	WORD $0x4eb2d58c // fsub v12.4s, v12.4s, v18.4s
+	WORD $0x6e29dff2 // fmul v18.4s, v31.4s, v9.4s
+	WORD $0x6e31df34 // fmul v20.4s, v25.4s, v17.4s
+	WORD $0x4eb4d652 // fsub v18.4s, v18.4s, v20.4s
+	WORD $0x6eb2e594 // fcmgt v20.4s, v12.4s, v18.4s
+	WORD $0x6e721d94 // bsl v20.16b, v12.16b, v18.16b
+	WORD $0x6e29ddcc // fmul v12.4s, v14.4s, v9.4s
+	WORD $0x6e31ded2 // fmul v18.4s, v22.4s, v17.4s
+	WORD $0x4eb2d58c // fsub v12.4s, v12.4s, v18.4s
+	WORD $0x4eb3d58c // fsub v12.4s, v12.4s, v19.4s
+	WORD $0x6eace692 // fcmgt v18.4s, v20.4s, v12.4s
+	WORD $0x6e6c1e92 // bsl v18.16b, v20.16b, v12.16b
+	WORD $0x6eabe64c // fcmgt v12.4s, v18.4s, v11.4s
+	WORD $0x6eec1df1 // bif v17.16b, v15.16b, v12.16b
+	WORD $0x6eec1c49 // bif v9.16b, v2.16b, v12.16b
+	WORD $0x6eec1c83 // bif v3.16b, v4.16b, v12.16b
+	WORD $0x6e6d1c0c // bsl v12.16b, v0.16b, v13.16b
+	WORD $0x6eabe640 // fcmgt v0.4s, v18.4s, v11.4s
+	WORD $0x6e6b1e40 // bsl v0.16b, v18.16b, v11.16b
+	FMOVQ 1360(R2), F2
+	WORD $0x6e22dfc4 // fmul v4.4s, v30.4s, v2.4s
+	FMOVQ 1216(R2), F11
+	WORD $0x6e2bdccd // fmul v13.4s, v6.4s, v11.4s
+	WORD $0x4eadd484 // fsub v4.4s, v4.4s, v13.4s
+	WORD $0x6e22dfed // fmul v13.4s, v31.4s, v2.4s
+	WORD $0x6e2bdf2f // fmul v15.4s, v25.4s, v11.4s
+	WORD $0x4eafd5ad // fsub v13.4s, v13.4s, v15.4s
+	WORD $0x6eade48f // fcmgt v15.4s, v4.4s, v13.4s
+	WORD $0x6e6d1c8f // bsl v15.16b, v4.16b, v13.16b
+	WORD $0x6e22ddc4 // fmul v4.4s, v14.4s, v2.4s
+	WORD $0x6e2bdecd // fmul v13.4s, v22.4s, v11.4s
+	WORD $0x4eadd484 // fsub v4.4s, v4.4s, v13.4s
+	WORD $0x4eb3d484 // fsub v4.4s, v4.4s, v19.4s
+	WORD $0x6ea4e5ed // fcmgt v13.4s, v15.4s, v4.4s
+	WORD $0x6e641ded // bsl v13.16b, v15.16b, v4.16b
+	WORD $0x6ea0e5a4 // fcmgt v4.4s, v13.4s, v0.4s
+	WORD $0x6ee41e2b // bif v11.16b, v17.16b, v4.16b
+	WORD $0x6ee41d22 // bif v2.16b, v9.16b, v4.16b
+	FMOVQ 576(R2), F9
+	WORD $0x6ee41c69 // bif v9.16b, v3.16b, v4.16b
+	FMOVQ 224(R3), F3
+	WORD $0x6e6c1c64 // bsl v4.16b, v3.16b, v12.16b
+	WORD $0x6ea0e5a3 // fcmgt v3.4s, v13.4s, v0.4s
+	WORD $0x6e601da3 // bsl v3.16b, v13.16b, v0.16b
+	FMOVQ 1344(R2), F0
+	WORD $0x6e20dfcc // fmul v12.4s, v30.4s, v0.4s
+	FMOVQ 1232(R2), F13
+	WORD $0x6e2ddccf // fmul v15.4s, v6.4s, v13.4s
+	WORD $0x4eafd58c // fsub v12.4s, v12.4s, v15.4s
+	WORD $0x6e20dfef // fmul v15.4s, v31.4s, v0.4s
+	WORD $0x6e2ddf31 // fmul v17.4s, v25.4s, v13.4s
+	WORD $0x4eb1d5ef // fsub v15.4s, v15.4s, v17.4s
+	WORD $0x6eafe591 // fcmgt v17.4s, v12.4s, v15.4s
+	WORD $0x6e6f1d91 // bsl v17.16b, v12.16b, v15.16b
+	WORD $0x6e20ddcc // fmul v12.4s, v14.4s, v0.4s
+	WORD $0x6e2ddecf // fmul v15.4s, v22.4s, v13.4s
+	WORD $0x4eafd58c // fsub v12.4s, v12.4s, v15.4s
+	WORD $0x4eb3d58c // fsub v12.4s, v12.4s, v19.4s
+	WORD $0x6eace62f // fcmgt v15.4s, v17.4s, v12.4s
+	WORD $0x6e6c1e2f // bsl v15.16b, v17.16b, v12.16b
+	WORD $0x6ea3e5ec // fcmgt v12.4s, v15.4s, v3.4s
+	WORD $0x6eec1d6d // bif v13.16b, v11.16b, v12.16b
+	WORD $0x6eec1c40 // bif v0.16b, v2.16b, v12.16b
+	FMOVQ 720(R2), F2
+	WORD $0x6eec1d22 // bif v2.16b, v9.16b, v12.16b
+	FMOVQ 240(R3), F9
+	WORD $0x6e641d2c // bsl v12.16b, v9.16b, v4.16b
+	WORD $0x6ea3e5e4 // fcmgt v4.4s, v15.4s, v3.4s
+	WORD $0x6e631de4 // bsl v4.16b, v15.16b, v3.16b
+	FMOVQ 1328(R2), F3
+	WORD $0x6e23dfc9 // fmul v9.4s, v30.4s, v3.4s
+	FMOVQ 1248(R2), F11
+	WORD $0x6e2bdccf // fmul v15.4s, v6.4s, v11.4s
 	WORD $0x4eafd529 // fsub v9.4s, v9.4s, v15.4s
-	WORD $0x6ea9e630 // fcmgt v16.4s, v17.4s, v9.4s
-	WORD $0x6e691e30 // bsl v16.16b, v17.16b, v9.16b
-	WORD $0x6ea6e609 // fcmgt v9.4s, v16.4s, v6.4s
-	WORD $0x6ee91cee // bif v14.16b, v7.16b, v9.16b
-	WORD $0x6ee91ca1 // bif v1.16b, v5.16b, v9.16b
-	FMOVQ 960(R2), F5
-	WORD $0x6ee91da5 // bif v5.16b, v13.16b, v9.16b
-	FMOVQ 256(R3), F7
-	WORD $0x6e6a1ce9 // bsl v9.16b, v7.16b, v10.16b
-	WORD $0x6ea6e607 // fcmgt v7.4s, v16.4s, v6.4s
-	WORD $0x6e661e07 // bsl v7.16b, v16.16b, v6.16b
-	FMOVQ 944(R2), F6
-	WORD $0x6e26dc4a // fmul v10.4s, v2.4s, v6.4s
-	FMOVQ 928(R2), F13
-	WORD $0x6e2ddc70 // fmul v16.4s, v3.4s, v13.4s
-	WORD $0x4eb0d54a // fsub v10.4s, v10.4s, v16.4s
-	WORD $0x6e26dfd0 // fmul v16.4s, v30.4s, v6.4s
-	WORD $0x6e2ddef1 // fmul v17.4s, v23.4s, v13.4s
-	WORD $0x4eb1d610 // fsub v16.4s, v16.4s, v17.4s
-	WORD $0x6eb0e551 // fcmgt v17.4s, v10.4s, v16.4s
-	WORD $0x6e701d51 // bsl v17.16b, v10.16b, v16.16b
-	WORD $0x6e26dc0a // fmul v10.4s, v0.4s, v6.4s
-	WORD $0x6e2ddfb0 // fmul v16.4s, v29.4s, v13.4s
-	WORD $0x4eb0d54a // fsub v10.4s, v10.4s, v16.4s
-	WORD $0x4eafd54a // fsub v10.4s, v10.4s, v15.4s
-	WORD $0x6eaae630 // fcmgt v16.4s, v17.4s, v10.4s
-	WORD $0x6e6a1e30 // bsl v16.16b, v17.16b, v10.16b
-	WORD $0x6ea7e60a // fcmgt v10.4s, v16.4s, v7.4s
-	WORD $0x6eea1dcd // bif v13.16b, v14.16b, v10.16b
-	WORD $0x6eea1c26 // bif v6.16b, v1.16b, v10.16b
-	FMOVQ 912(R2), F1
-	WORD $0x6eea1ca1 // bif v1.16b, v5.16b, v10.16b
-	FMOVQ 272(R3), F5
-	WORD $0x6e691caa // bsl v10.16b, v5.16b, v9.16b
-	WORD $0x6ea7e605 // fcmgt v5.4s, v16.4s, v7.4s
-	WORD $0x6e671e05 // bsl v5.16b, v16.16b, v7.16b
-	FMOVQ 656(R2), F7
-	WORD $0x6e27dc42 // fmul v2.4s, v2.4s, v7.4s
-	FMOVQ 896(R2), F9
-	WORD $0x6e29dc63 // fmul v3.4s, v3.4s, v9.4s
-	WORD $0x4ea3d442 // fsub v2.4s, v2.4s, v3.4s
-	WORD $0x6e27dfde // fmul v30.4s, v30.4s, v7.4s
-	WORD $0x6e29def7 // fmul v23.4s, v23.4s, v9.4s
-	WORD $0x4eb7d7de // fsub v30.4s, v30.4s, v23.4s
-	WORD $0x6ebee443 // fcmgt v3.4s, v2.4s, v30.4s
-	WORD $0x6e7e1c43 // bsl v3.16b, v2.16b, v30.16b
-	WORD $0x6e27dc00 // fmul v0.4s, v0.4s, v7.4s
-	WORD $0x6e29dfbd // fmul v29.4s, v29.4s, v9.4s
-	WORD $0x4ebdd400 // fsub v0.4s, v0.4s, v29.4s
-	WORD $0x4eafd400 // fsub v0.4s, v0.4s, v15.4s
-	WORD $0x6ea0e462 // fcmgt v2.4s, v3.4s, v0.4s
-	WORD $0x6e601c62 // bsl v2.16b, v3.16b, v0.16b
-	WORD $0x6ea5e440 // fcmgt v0.4s, v2.4s, v5.4s
-	WORD $0x6ee01da9 // bif v9.16b, v13.16b, v0.16b
-	WORD $0x6ee01cc7 // bif v7.16b, v6.16b, v0.16b
-	FMOVQ 784(R2), F3
-	WORD $0x6ee01c23 // bif v3.16b, v1.16b, v0.16b
-	FMOVQ 288(R3), F1
-	WORD $0x6e6a1c20 // bsl v0.16b, v1.16b, v10.16b
-	WORD $0x6ea5e441 // fcmgt v1.4s, v2.4s, v5.4s
-	WORD $0x6e651c41 // bsl v1.16b, v2.16b, v5.16b
-	FMOVQ 576(R2), F2
-	WORD $0x6ea1f845 // fsqrt v5.4s, v2.4s
-	FMOVQ 128(R2), F6
-	WORD $0x6e25dcc5 // fmul v5.4s, v6.4s, v5.4s
-	FMOVQ 80(R2), F10
-	FMOVQ 720(R2), F13
-	WORD $0x6eade54e // fcmgt v14.4s, v10.4s, v13.4s
-	WORD $0x6eee1f4b // bif v11.16b, v26.16b, v14.16b
-	WORD $0x6e24dcc6 // fmul v6.4s, v6.4s, v4.4s
-	WORD $0x6e26dcc6 // fmul v6.4s, v6.4s, v6.4s
-	WORD $0x6ea6e442 // fcmgt v2.4s, v2.4s, v6.4s
-	FMOVQ 240(R2), F6
-	WORD $0x4e661c42 // bic v2.16b, v2.16b, v6.16b
-	WORD $0x6ea5e5ef // fcmgt v15.4s, v15.4s, v5.4s
-	WORD $0x6ea5e421 // fcmgt v1.4s, v1.4s, v5.4s
-	WORD $0x4e221dce // and v14.16b, v14.16b, v2.16b
-	WORD $0x6eee1d6c // bif v12.16b, v11.16b, v14.16b
-	FMOVQ 832(R2), F2
-	FMOVQ 256(R2), F5
-	WORD $0x4e25d442 // fadd v2.4s, v2.4s, v5.4s
-	FMOVQ 848(R2), F6
-	FMOVQ 768(R2), F11
-	WORD $0x4e2bd4c6 // fadd v6.4s, v6.4s, v11.4s
-	FMOVQ 592(R2), F16
-	FMOVQ 80(R3), F17
-	WORD $0x6eee1e30 // bif v16.16b, v17.16b, v14.16b
-	WORD $0x4e2f1dce // and v14.16b, v14.16b, v15.16b
-	WORD $0x6eee1d88 // bif v8.16b, v12.16b, v14.16b
-	FMOVQ 880(R2), F12
-	WORD $0x4e25d58c // fadd v12.4s, v12.4s, v5.4s
-	FMOVQ 864(R2), F15
-	WORD $0x4e2bd5ef // fadd v15.4s, v15.4s, v11.4s
-	FMOVQ 176(R2), F18
-	WORD $0x6eee1e32 // bif v18.16b, v17.16b, v14.16b
-	WORD $0x4e211dce // and v14.16b, v14.16b, v1.16b
-	WORD $0x6eae1c88 // bit v8.16b, v4.16b, v14.16b
+	WORD $0x6e23dfef // fmul v15.4s, v31.4s, v3.4s
+	WORD $0x6e2bdf31 // fmul v17.4s, v25.4s, v11.4s
+	WORD $0x4eb1d5ef // fsub v15.4s, v15.4s, v17.4s
+	WORD $0x6eafe531 // fcmgt v17.4s, v9.4s, v15.4s
+	WORD $0x6e6f1d31 // bsl v17.16b, v9.16b, v15.16b
+	WORD $0x6e23ddc9 // fmul v9.4s, v14.4s, v3.4s
+	WORD $0x6e2bdecf // fmul v15.4s, v22.4s, v11.4s
+	WORD $0x4eafd529 // fsub v9.4s, v9.4s, v15.4s
+	WORD $0x4eb3d529 // fsub v9.4s, v9.4s, v19.4s
+	WORD $0x6ea9e62f // fcmgt v15.4s, v17.4s, v9.4s
+	WORD $0x6e691e2f // bsl v15.16b, v17.16b, v9.16b
+	WORD $0x6ea4e5e9 // fcmgt v9.4s, v15.4s, v4.4s
+	WORD $0x6ee91dab // bif v11.16b, v13.16b, v9.16b
+	WORD $0x6ee91c03 // bif v3.16b, v0.16b, v9.16b
+	FMOVQ 544(R2), F0
+	WORD $0x6ee91c40 // bif v0.16b, v2.16b, v9.16b
+	FMOVQ 256(R3), F2
+	WORD $0x6e6c1c49 // bsl v9.16b, v2.16b, v12.16b
+	WORD $0x6ea4e5e2 // fcmgt v2.4s, v15.4s, v4.4s
+	WORD $0x6e641de2 // bsl v2.16b, v15.16b, v4.16b
+	FMOVQ 1312(R2), F4
+	WORD $0x6e24dfcc // fmul v12.4s, v30.4s, v4.4s
+	FMOVQ 1264(R2), F13
+	WORD $0x6e2ddccf // fmul v15.4s, v6.4s, v13.4s
+	WORD $0x4eafd58c // fsub v12.4s, v12.4s, v15.4s
+	WORD $0x6e24dfef // fmul v15.4s, v31.4s, v4.4s
+	WORD $0x6e2ddf31 // fmul v17.4s, v25.4s, v13.4s
+	WORD $0x4eb1d5ef // fsub v15.4s, v15.4s, v17.4s
+	WORD $0x6eafe591 // fcmgt v17.4s, v12.4s, v15.4s
+	WORD $0x6e6f1d91 // bsl v17.16b, v12.16b, v15.16b
+	WORD $0x6e24ddcc // fmul v12.4s, v14.4s, v4.4s
+	WORD $0x6e2ddecf // fmul v15.4s, v22.4s, v13.4s
+	WORD $0x4eafd58c // fsub v12.4s, v12.4s, v15.4s
+	WORD $0x4eb3d58c // fsub v12.4s, v12.4s, v19.4s
+	WORD $0x6eace62f // fcmgt v15.4s, v17.4s, v12.4s
+	WORD $0x6e6c1e2f // bsl v15.16b, v17.16b, v12.16b
+	WORD $0x6ea2e5ec // fcmgt v12.4s, v15.4s, v2.4s
+	WORD $0x6eec1d6d // bif v13.16b, v11.16b, v12.16b
+	WORD $0x6eec1c64 // bif v4.16b, v3.16b, v12.16b
+	FMOVQ 1008(R2), F3
+	WORD $0x6eec1c03 // bif v3.16b, v0.16b, v12.16b
+	FMOVQ 272(R3), F0
+	WORD $0x6e691c0c // bsl v12.16b, v0.16b, v9.16b
+	WORD $0x6ea2e5e0 // fcmgt v0.4s, v15.4s, v2.4s
+	WORD $0x6e621de0 // bsl v0.16b, v15.16b, v2.16b
+	FMOVQ 1296(R2), F2
+	WORD $0x6e22dfde // fmul v30.4s, v30.4s, v2.4s
+	FMOVQ 1280(R2), F9
+	WORD $0x6e29dcc6 // fmul v6.4s, v6.4s, v9.4s
+	WORD $0x4ea6d7de // fsub v30.4s, v30.4s, v6.4s
+	WORD $0x6e22dfff // fmul v31.4s, v31.4s, v2.4s
+	WORD $0x6e29df39 // fmul v25.4s, v25.4s, v9.4s
+	WORD $0x4eb9d7ff // fsub v31.4s, v31.4s, v25.4s
+	WORD $0x6ebfe7c6 // fcmgt v6.4s, v30.4s, v31.4s
+	WORD $0x6e7f1fc6 // bsl v6.16b, v30.16b, v31.16b
+	WORD $0x6e22ddce // fmul v14.4s, v14.4s, v2.4s
+	WORD $0x6e29ded6 // fmul v22.4s, v22.4s, v9.4s
+	WORD $0x4eb6d5ce // fsub v14.4s, v14.4s, v22.4s
+	WORD $0x4eb3d5ce // fsub v14.4s, v14.4s, v19.4s
+	WORD $0x6eaee4cb // fcmgt v11.4s, v6.4s, v14.4s
+	WORD $0x6e6e1ccb // bsl v11.16b, v6.16b, v14.16b
+	WORD $0x6ea0e566 // fcmgt v6.4s, v11.4s, v0.4s
+	WORD $0x6ee61da9 // bif v9.16b, v13.16b, v6.16b
+	WORD $0x6ee61c82 // bif v2.16b, v4.16b, v6.16b
+	FMOVQ 960(R2), F4
+	WORD $0x6ee61c64 // bif v4.16b, v3.16b, v6.16b
+	FMOVQ 288(R3), F3
+	WORD $0x6e6c1c66 // bsl v6.16b, v3.16b, v12.16b
+	WORD $0x6ea0e563 // fcmgt v3.4s, v11.4s, v0.4s
+	WORD $0x6e601d63 // bsl v3.16b, v11.16b, v0.16b
+	WORD $0x6ea1fb60 // fsqrt v0.4s, v27.4s
+	FMOVQ 80(R2), F11
+	FMOVQ 1040(R2), F12
+	WORD $0x6eace56d // fcmgt v13.4s, v11.4s, v12.4s
+	WORD $0x6eed1d55 // bif v21.16b, v10.16b, v13.16b
+	FMOVQ 512(R2), F14
+	WORD $0x6e28ddcf // fmul v15.4s, v14.4s, v8.4s
+	WORD $0x6e2fddef // fmul v15.4s, v15.4s, v15.4s
+	WORD $0x6eafe77b // fcmgt v27.4s, v27.4s, v15.4s
+	FMOVQ 624(R2), F15
+	WORD $0x4e6f1f7b // bic v27.16b, v27.16b, v15.16b
+	WORD $0x4e3b1dad // and v13.16b, v13.16b, v27.16b
+	WORD $0x6eed1ea5 // bif v5.16b, v21.16b, v13.16b
+	FMOVQ 816(R2), F15
+	FMOVQ 1072(R2), F17
+	WORD $0x4e31d5ef // fadd v15.4s, v15.4s, v17.4s
+	FMOVQ 1408(R2), F18
+	FMOVQ 1120(R2), F20
+	WORD $0x4e34d652 // fadd v18.4s, v18.4s, v20.4s
+	FMOVQ 800(R2), F21
+	FMOVQ 80(R3), F22
+	WORD $0x6eed1ed5 // bif v21.16b, v22.16b, v13.16b
+	FMOVQ 592(R2), F23
+	WORD $0x4e31d6f7 // fadd v23.4s, v23.4s, v17.4s
+	FMOVQ 1392(R2), F24
+	WORD $0x4e34d718 // fadd v24.4s, v24.4s, v20.4s
+	WORD $0x4e31d529 // fadd v9.4s, v9.4s, v17.4s
+	WORD $0x6e20ddce // fmul v14.4s, v14.4s, v0.4s
+	WORD $0x4e34d442 // fadd v2.4s, v2.4s, v20.4s
+	FMOVQ 1024(R2), F0
+	WORD $0x6eb5e419 // fcmgt v25.4s, v0.4s, v21.4s
+	VMOV V25.B16, V26.B16
+	WORD $0x6e711dfa // bsl v26.16b, v15.16b, v17.16b
+	VMOV V25.B16, V27.B16
+	WORD $0x6e741e5b // bsl v27.16b, v18.16b, v20.16b
+	FMOVQ 176(R2), F28
+	VMOV V25.B16, V29.B16
+	WORD $0x6e6c1f9d // bsl v29.16b, v28.16b, v12.16b
+	VMOV V25.B16, V30.B16
+	WORD $0x6e601ebe // bsl v30.16b, v21.16b, v0.16b
+	WORD $0x6ef91df1 // bif v17.16b, v15.16b, v25.16b
+	WORD $0x6ef91e54 // bif v20.16b, v18.16b, v25.16b
+	WORD $0x6eaee673 // fcmgt v19.4s, v19.4s, v14.4s
+	WORD $0x6eaee463 // fcmgt v3.4s, v3.4s, v14.4s
+	WORD $0x6eb91d9c // bit v28.16b, v12.16b, v25.16b
+	WORD $0x4e331dad // and v13.16b, v13.16b, v19.16b
+	WORD $0x6e751c19 // bsl v25.16b, v0.16b, v21.16b
+	FMOVQ 144(R2), F0
+	WORD $0x6e28dc0e // fmul v14.4s, v0.4s, v8.4s
+	WORD $0x6eed1ca1 // bif v1.16b, v5.16b, v13.16b
+	WORD $0x6eed1ed0 // bif v16.16b, v22.16b, v13.16b
+	WORD $0x4e231dad // and v13.16b, v13.16b, v3.16b
+	WORD $0x6eed1c28 // bif v8.16b, v1.16b, v13.16b
 	FMOVQ F8, 832(R10) // pairs.Count
-	WORD $0x4e25d529 // fadd v9.4s, v9.4s, v5.4s
-	WORD $0x4e2bd4e7 // fadd v7.4s, v7.4s, v11.4s
-	WORD $0x6e711c0e // bsl v14.16b, v0.16b, v17.16b
-	FMOVQ 704(R2), F0
-	WORD $0x6eb0e401 // fcmgt v1.4s, v0.4s, v16.4s
-	VMOV V1.B16, V17.B16
-	WORD $0x6e651c51 // bsl v17.16b, v2.16b, v5.16b
-	VMOV V1.B16, V19.B16
-	WORD $0x6e6b1cd3 // bsl v19.16b, v6.16b, v11.16b
-	FMOVQ 208(R2), F20
-	VMOV V1.B16, V21.B16
-	WORD $0x6e6d1e95 // bsl v21.16b, v20.16b, v13.16b
-	VMOV V1.B16, V22.B16
-	WORD $0x6e601e16 // bsl v22.16b, v16.16b, v0.16b
-	WORD $0x6ee11c45 // bif v5.16b, v2.16b, v1.16b
-	WORD $0x6ee11ccb // bif v11.16b, v6.16b, v1.16b
-	WORD $0x6ea11db4 // bit v20.16b, v13.16b, v1.16b
-	WORD $0x6e701c01 // bsl v1.16b, v0.16b, v16.16b
-	WORD $0x6eaee640 // fcmgt v0.4s, v18.4s, v14.4s
-	VMOV V0.B16, V2.B16
-	WORD $0x6e6c1d22 // bsl v2.16b, v9.16b, v12.16b
+	WORD $0x6e761ccd // bsl v13.16b, v6.16b, v22.16b
+	FMOVQ 368(R2), F1
+	WORD $0x6e6e1c01 // bsl v1.16b, v0.16b, v14.16b
+	WORD $0x6eade600 // fcmgt v0.4s, v16.4s, v13.4s
+	FMOVQ 864(R10), F3
+	WORD $0x6ea3e56b // fcmgt v11.4s, v11.4s, v3.4s
+	WORD $0x6eaae508 // fcmgt v8.4s, v8.4s, v10.4s
+	VMOV V0.B16, V5.B16
+	WORD $0x6e771d25 // bsl v5.16b, v9.16b, v23.16b
 	VMOV V0.B16, V6.B16
-	WORD $0x6e6f1ce6 // bsl v6.16b, v7.16b, v15.16b
-	FMOVQ 608(R2), F16
-	VMOV V0.B16, V23.B16
-	WORD $0x6e701c77 // bsl v23.16b, v3.16b, v16.16b
-	VMOV V0.B16, V24.B16
-	WORD $0x6e721dd8 // bsl v24.16b, v14.16b, v18.16b
-	WORD $0x6ee01d2c // bif v12.16b, v9.16b, v0.16b
-	WORD $0x6ee01cef // bif v15.16b, v7.16b, v0.16b
-	WORD $0x6ee01c70 // bif v16.16b, v3.16b, v0.16b
-	WORD $0x6e6e1e40 // bsl v0.16b, v18.16b, v14.16b
-	WORD $0x6eb8e6c3 // fcmgt v3.4s, v22.4s, v24.4s
-	VMOV V3.B16, V7.B16
-	WORD $0x6e711c47 // bsl v7.16b, v2.16b, v17.16b
-	VMOV V3.B16, V9.B16
-	WORD $0x6e731cc9 // bsl v9.16b, v6.16b, v19.16b
-	VMOV V3.B16, V14.B16
-	WORD $0x6e751eee // bsl v14.16b, v23.16b, v21.16b
-	FMOVQ F14, 416(R10) // pairs.Points[0].Separation
-	WORD $0x6ee31c51 // bif v17.16b, v2.16b, v3.16b
-	WORD $0x6ee31cd3 // bif v19.16b, v6.16b, v3.16b
-	WORD $0x6ee31ef5 // bif v21.16b, v23.16b, v3.16b
-	WORD $0x6e781ec3 // bsl v3.16b, v22.16b, v24.16b
-	WORD $0x6ea0e422 // fcmgt v2.4s, v1.4s, v0.4s
-	VMOV V2.B16, V6.B16
-	WORD $0x6e651d86 // bsl v6.16b, v12.16b, v5.16b
-	VMOV V2.B16, V18.B16
-	WORD $0x6e6b1df2 // bsl v18.16b, v15.16b, v11.16b
-	VMOV V2.B16, V22.B16
-	WORD $0x6e741e16 // bsl v22.16b, v16.16b, v20.16b
-	WORD $0x6ee21c20 // bif v0.16b, v1.16b, v2.16b
-	WORD $0x6ee21d85 // bif v5.16b, v12.16b, v2.16b
-	WORD $0x6ee21deb // bif v11.16b, v15.16b, v2.16b
-	WORD $0x6e701e82 // bsl v2.16b, v20.16b, v16.16b
-	FMOVQ F2, 800(R10) // pairs.Points[3].Separation
-	WORD $0x6ea3e400 // fcmgt v0.4s, v0.4s, v3.4s
-	VMOV V0.B16, V1.B16
-	WORD $0x6e661e21 // bsl v1.16b, v17.16b, v6.16b
-	VMOV V0.B16, V3.B16
-	WORD $0x6e721e63 // bsl v3.16b, v19.16b, v18.16b
-	VMOV V0.B16, V12.B16
-	WORD $0x6e761eac // bsl v12.16b, v21.16b, v22.16b
-	FMOVQ F12, 544(R10) // pairs.Points[1].Separation
-	WORD $0x6ee01e26 // bif v6.16b, v17.16b, v0.16b
-	WORD $0x6ee01e72 // bif v18.16b, v19.16b, v0.16b
-	WORD $0x6e751ec0 // bsl v0.16b, v22.16b, v21.16b
+	WORD $0x6e781c46 // bsl v6.16b, v2.16b, v24.16b
+	VMOV V0.B16, V14.B16
+	WORD $0x6e671c8e // bsl v14.16b, v4.16b, v7.16b
+	VMOV V0.B16, V15.B16
+	WORD $0x6e701daf // bsl v15.16b, v13.16b, v16.16b
+	WORD $0x6ee01d37 // bif v23.16b, v9.16b, v0.16b
+	WORD $0x6ee01c58 // bif v24.16b, v2.16b, v0.16b
+	WORD $0x6ee01c87 // bif v7.16b, v4.16b, v0.16b
+	WORD $0x6e6d1e00 // bsl v0.16b, v16.16b, v13.16b
+	WORD $0x6eafe7c2 // fcmgt v2.4s, v30.4s, v15.4s
+	VMOV V2.B16, V4.B16
+	WORD $0x6e7a1ca4 // bsl v4.16b, v5.16b, v26.16b
+	VMOV V2.B16, V9.B16
+	WORD $0x6e7b1cc9 // bsl v9.16b, v6.16b, v27.16b
+	VMOV V2.B16, V13.B16
+	WORD $0x6e7d1dcd // bsl v13.16b, v14.16b, v29.16b
+	FMOVQ F13, 416(R10) // pairs.Points[0].Separation
+	WORD $0x6ee21cba // bif v26.16b, v5.16b, v2.16b
+	WORD $0x6ee21cdb // bif v27.16b, v6.16b, v2.16b
+	WORD $0x6ee21ddd // bif v29.16b, v14.16b, v2.16b
+	WORD $0x6e6f1fc2 // bsl v2.16b, v30.16b, v15.16b
+	WORD $0x6ea0e725 // fcmgt v5.4s, v25.4s, v0.4s
+	VMOV V5.B16, V6.B16
+	WORD $0x6e711ee6 // bsl v6.16b, v23.16b, v17.16b
+	VMOV V5.B16, V14.B16
+	WORD $0x6e741f0e // bsl v14.16b, v24.16b, v20.16b
+	VMOV V5.B16, V15.B16
+	WORD $0x6e7c1cef // bsl v15.16b, v7.16b, v28.16b
+	WORD $0x6ee51f20 // bif v0.16b, v25.16b, v5.16b
+	WORD $0x6ee51ef1 // bif v17.16b, v23.16b, v5.16b
+	WORD $0x6ee51f14 // bif v20.16b, v24.16b, v5.16b
+	WORD $0x6e671f85 // bsl v5.16b, v28.16b, v7.16b
+	FMOVQ F5, 800(R10) // pairs.Points[3].Separation
+	WORD $0x6ea2e400 // fcmgt v0.4s, v0.4s, v2.4s
+	VMOV V0.B16, V2.B16
+	WORD $0x6e661f42 // bsl v2.16b, v26.16b, v6.16b
+	VMOV V0.B16, V7.B16
+	WORD $0x6e6e1f67 // bsl v7.16b, v27.16b, v14.16b
+	VMOV V0.B16, V16.B16
+	WORD $0x6e6f1fb0 // bsl v16.16b, v29.16b, v15.16b
+	FMOVQ F16, 544(R10) // pairs.Points[1].Separation
+	WORD $0x6ee01f46 // bif v6.16b, v26.16b, v0.16b
+	WORD $0x6ee01f6e // bif v14.16b, v27.16b, v0.16b
+	WORD $0x6e7d1de0 // bsl v0.16b, v15.16b, v29.16b
 	FMOVQ F0, 672(R10) // pairs.Points[2].Separation
-	FMOVQ 144(R2), F15
-	WORD $0x6e24dde4 // fmul v4.4s, v15.4s, v4.4s
-	FMOVQ 224(R2), F16
-	WORD $0x6e641df0 // bsl v16.16b, v15.16b, v4.16b
-	FMOVQ 864(R10), F4
-	WORD $0x6ea4e54a // fcmgt v10.4s, v10.4s, v4.4s
-	WORD $0x6ebae508 // fcmgt v8.4s, v8.4s, v26.4s
-	WORD $0x4e281d4a // and v10.16b, v10.16b, v8.16b
-	WORD $0x4e30d484 // fadd v4.4s, v4.4s, v16.4s
-	WORD $0x6e2de484 // fcmge v4.4s, v4.4s, v13.4s
-	WORD $0x4e241d4a // and v10.16b, v10.16b, v4.16b
-	FMOVQ 48(R3), F4
-	WORD $0x4e241d4a // and v10.16b, v10.16b, v4.16b
-	VADDV V10.S4, V10
-	VMOV V10.S[0], R1
+	WORD $0x4e281d6b // and v11.16b, v11.16b, v8.16b
+	WORD $0x4e21d463 // fadd v3.4s, v3.4s, v1.4s
+	WORD $0x6e2ce463 // fcmge v3.4s, v3.4s, v12.4s
+	WORD $0x4e231d6b // and v11.16b, v11.16b, v3.16b
+	FMOVQ 64(R3), F1
+	WORD $0x4e211d6b // and v11.16b, v11.16b, v1.16b
+	VADDV V11.S4, V11
+	VMOV V11.S[0], R1
 	SUB R5, R10, R0
 	MOVBU 897(R0), R0
 	ORR R0>>4, R1, R1
 	SUB R5, R10, R0
 	MOVB R1, 897(R0) // pairs.Sure
-	FMOVQ 432(R2), F4
-	FMOVQ 416(R2), F8
-	WORD $0x6e28dc8a // fmul v10.4s, v4.4s, v8.4s
-	FMOVQ 320(R2), F13
-	WORD $0x6e28ddaf // fmul v15.4s, v13.4s, v8.4s
-	FMOVQ 448(R2), F16
-	WORD $0x6e28de08 // fmul v8.4s, v16.4s, v8.4s
-	FMOVQ 160(R2), F17
-	FMOVQ 528(R2), F19
-	WORD $0x6e33de34 // fmul v20.4s, v17.4s, v19.4s
-	FMOVQ 512(R2), F21
-	WORD $0x6e33deb6 // fmul v22.4s, v21.4s, v19.4s
-	FMOVQ 496(R2), F23
-	WORD $0x6e33def3 // fmul v19.4s, v23.4s, v19.4s
-	WORD $0x4e34d54a // fadd v10.4s, v10.4s, v20.4s
-	WORD $0x4e36d5ef // fadd v15.4s, v15.4s, v22.4s
-	WORD $0x4e33d508 // fadd v8.4s, v8.4s, v19.4s
-	FMOVQ 336(R2), F19
-	FMOVQ 480(R2), F20
-	WORD $0x6e34de73 // fmul v19.4s, v19.4s, v20.4s
-	FMOVQ 352(R2), F22
-	WORD $0x6e34ded6 // fmul v22.4s, v22.4s, v20.4s
-	FMOVQ 272(R2), F24
-	WORD $0x6e34df18 // fmul v24.4s, v24.4s, v20.4s
-	WORD $0x4e33d54a // fadd v10.4s, v10.4s, v19.4s
-	WORD $0x4e36d5ef // fadd v15.4s, v15.4s, v22.4s
-	WORD $0x4e38d508 // fadd v8.4s, v8.4s, v24.4s
-	WORD $0x6ea0f953 // fneg v19.4s, v10.4s
-	WORD $0x6ea0f9f4 // fneg v20.4s, v15.4s
-	WORD $0x6ea0f916 // fneg v22.4s, v8.4s
-	FMOVQ 304(R2), F24
-	WORD $0x6ef81d53 // bif v19.16b, v10.16b, v24.16b
-	FMOVQ F19, 192(R10) // pairs.Normal.X
-	WORD $0x6ef81df4 // bif v20.16b, v15.16b, v24.16b
-	FMOVQ F20, 224(R10) // pairs.Normal.Y
-	WORD $0x6ef81d16 // bif v22.16b, v8.16b, v24.16b
-	FMOVQ F22, 256(R10) // pairs.Normal.Z
-	WORD $0x6eb81f4a // bit v10.16b, v26.16b, v24.16b
-	WORD $0x6eb81f4f // bit v15.16b, v26.16b, v24.16b
-	WORD $0x6e681f58 // bsl v24.16b, v26.16b, v8.16b
-	WORD $0x6e27dc88 // fmul v8.4s, v4.4s, v7.4s
-	WORD $0x6e27ddb3 // fmul v19.4s, v13.4s, v7.4s
-	WORD $0x6e27de07 // fmul v7.4s, v16.4s, v7.4s
-	FMOVQ 288(R2), F20
-	WORD $0x4e28d688 // fadd v8.4s, v20.4s, v8.4s
-	FMOVQ 400(R2), F22
-	WORD $0x4e33d6d3 // fadd v19.4s, v22.4s, v19.4s
+	FMOVQ 304(R2), F1
+	FMOVQ 336(R2), F3
+	WORD $0x6e23dc28 // fmul v8.4s, v1.4s, v3.4s
+	FMOVQ 528(R2), F11
+	WORD $0x6e23dd6c // fmul v12.4s, v11.4s, v3.4s
+	FMOVQ 256(R2), F15
+	WORD $0x6e23dde3 // fmul v3.4s, v15.4s, v3.4s
+	FMOVQ 288(R2), F18
+	FMOVQ 656(R2), F19
+	WORD $0x6e33de55 // fmul v21.4s, v18.4s, v19.4s
+	FMOVQ 128(R2), F22
+	WORD $0x6e33ded7 // fmul v23.4s, v22.4s, v19.4s
+	FMOVQ 320(R2), F24
+	WORD $0x6e33df13 // fmul v19.4s, v24.4s, v19.4s
+	WORD $0x4e35d508 // fadd v8.4s, v8.4s, v21.4s
+	WORD $0x4e37d58c // fadd v12.4s, v12.4s, v23.4s
+	WORD $0x4e33d463 // fadd v3.4s, v3.4s, v19.4s
+	FMOVQ 688(R2), F19
+	FMOVQ 224(R2), F21
+	WORD $0x6e35de73 // fmul v19.4s, v19.4s, v21.4s
+	FMOVQ 352(R2), F23
+	WORD $0x6e35def7 // fmul v23.4s, v23.4s, v21.4s
 	FMOVQ 384(R2), F25
-	WORD $0x4e27d727 // fadd v7.4s, v25.4s, v7.4s
-	WORD $0x6e29de3a // fmul v26.4s, v17.4s, v9.4s
-	WORD $0x6e29debb // fmul v27.4s, v21.4s, v9.4s
-	WORD $0x6e29dee9 // fmul v9.4s, v23.4s, v9.4s
-	WORD $0x4e3ad508 // fadd v8.4s, v8.4s, v26.4s
-	WORD $0x4e3bd673 // fadd v19.4s, v19.4s, v27.4s
-	WORD $0x4e29d4e7 // fadd v7.4s, v7.4s, v9.4s
-	WORD $0x6e2edd49 // fmul v9.4s, v10.4s, v14.4s
-	WORD $0x6e2eddfa // fmul v26.4s, v15.4s, v14.4s
+	WORD $0x6e35df39 // fmul v25.4s, v25.4s, v21.4s
+	WORD $0x4e33d508 // fadd v8.4s, v8.4s, v19.4s
+	WORD $0x4e37d58c // fadd v12.4s, v12.4s, v23.4s
+	WORD $0x4e39d463 // fadd v3.4s, v3.4s, v25.4s
+	WORD $0x6ea0f913 // fneg v19.4s, v8.4s
+	WORD $0x6ea0f995 // fneg v21.4s, v12.4s
+	WORD $0x6ea0f877 // fneg v23.4s, v3.4s
+	FMOVQ 560(R2), F25
+	WORD $0x6ef91d13 // bif v19.16b, v8.16b, v25.16b
+	FMOVQ F19, 192(R10) // pairs.Normal.X
+	WORD $0x6ef91d95 // bif v21.16b, v12.16b, v25.16b
+	FMOVQ F21, 224(R10) // pairs.Normal.Y
+	WORD $0x6ef91c77 // bif v23.16b, v3.16b, v25.16b
+	FMOVQ F23, 256(R10) // pairs.Normal.Z
+	WORD $0x6eb91d48 // bit v8.16b, v10.16b, v25.16b
+	WORD $0x6eb91d4c // bit v12.16b, v10.16b, v25.16b
+	WORD $0x6e631d59 // bsl v25.16b, v10.16b, v3.16b
+	WORD $0x6e24dc23 // fmul v3.4s, v1.4s, v4.4s
+	WORD $0x6e24dd6a // fmul v10.4s, v11.4s, v4.4s
+	WORD $0x6e24dde4 // fmul v4.4s, v15.4s, v4.4s
+	FMOVQ 160(R2), F19
+	WORD $0x4e23d663 // fadd v3.4s, v19.4s, v3.4s
+	FMOVQ 272(R2), F21
+	WORD $0x4e2ad6aa // fadd v10.4s, v21.4s, v10.4s
+	FMOVQ 400(R2), F23
+	WORD $0x4e24d6e4 // fadd v4.4s, v23.4s, v4.4s
+	WORD $0x6e29de5a // fmul v26.4s, v18.4s, v9.4s
+	WORD $0x6e29dedb // fmul v27.4s, v22.4s, v9.4s
+	WORD $0x6e29df09 // fmul v9.4s, v24.4s, v9.4s
+	WORD $0x4e3ad463 // fadd v3.4s, v3.4s, v26.4s
+	WORD $0x4e3bd54a // fadd v10.4s, v10.4s, v27.4s
+	WORD $0x4e29d484 // fadd v4.4s, v4.4s, v9.4s
+	WORD $0x6e2ddd09 // fmul v9.4s, v8.4s, v13.4s
+	WORD $0x6e2ddd9a // fmul v26.4s, v12.4s, v13.4s
+	WORD $0x6e2ddf2d // fmul v13.4s, v25.4s, v13.4s
+	WORD $0x4e29d463 // fadd v3.4s, v3.4s, v9.4s
+	FMOVQ F3, 320(R10) // pairs.Points[0].Position.X
+	WORD $0x4e3ad54a // fadd v10.4s, v10.4s, v26.4s
+	FMOVQ F10, 352(R10) // pairs.Points[0].Position.Y
+	WORD $0x4e2dd484 // fadd v4.4s, v4.4s, v13.4s
+	FMOVQ F4, 384(R10) // pairs.Points[0].Position.Z
+	WORD $0x6e22dc23 // fmul v3.4s, v1.4s, v2.4s
+	WORD $0x6e22dd64 // fmul v4.4s, v11.4s, v2.4s
+	WORD $0x6e22dde2 // fmul v2.4s, v15.4s, v2.4s
+	WORD $0x4e23d663 // fadd v3.4s, v19.4s, v3.4s
+	WORD $0x4e24d6a4 // fadd v4.4s, v21.4s, v4.4s
+	WORD $0x4e22d6e2 // fadd v2.4s, v23.4s, v2.4s
+	WORD $0x6e27de49 // fmul v9.4s, v18.4s, v7.4s
+	WORD $0x6e27deca // fmul v10.4s, v22.4s, v7.4s
+	WORD $0x6e27df07 // fmul v7.4s, v24.4s, v7.4s
+	WORD $0x4e29d463 // fadd v3.4s, v3.4s, v9.4s
+	WORD $0x4e2ad484 // fadd v4.4s, v4.4s, v10.4s
+	WORD $0x4e27d442 // fadd v2.4s, v2.4s, v7.4s
+	WORD $0x6e30dd07 // fmul v7.4s, v8.4s, v16.4s
+	WORD $0x6e30dd89 // fmul v9.4s, v12.4s, v16.4s
+	WORD $0x6e30df30 // fmul v16.4s, v25.4s, v16.4s
+	WORD $0x4e27d463 // fadd v3.4s, v3.4s, v7.4s
+	FMOVQ F3, 448(R10) // pairs.Points[1].Position.X
+	WORD $0x4e29d484 // fadd v4.4s, v4.4s, v9.4s
+	FMOVQ F4, 480(R10) // pairs.Points[1].Position.Y
+	WORD $0x4e30d442 // fadd v2.4s, v2.4s, v16.4s
+	FMOVQ F2, 512(R10) // pairs.Points[1].Position.Z
+	WORD $0x6e26dc22 // fmul v2.4s, v1.4s, v6.4s
+	WORD $0x6e26dd63 // fmul v3.4s, v11.4s, v6.4s
+	WORD $0x6e26dde6 // fmul v6.4s, v15.4s, v6.4s
+	WORD $0x4e22d662 // fadd v2.4s, v19.4s, v2.4s
+	WORD $0x4e23d6a3 // fadd v3.4s, v21.4s, v3.4s
+	WORD $0x4e26d6e6 // fadd v6.4s, v23.4s, v6.4s
+	WORD $0x6e2ede44 // fmul v4.4s, v18.4s, v14.4s
+	WORD $0x6e2edec7 // fmul v7.4s, v22.4s, v14.4s
 	WORD $0x6e2edf0e // fmul v14.4s, v24.4s, v14.4s
-	WORD $0x4e29d508 // fadd v8.4s, v8.4s, v9.4s
-	FMOVQ F8, 320(R10) // pairs.Points[0].Position.X
-	WORD $0x4e3ad673 // fadd v19.4s, v19.4s, v26.4s
-	FMOVQ F19, 352(R10) // pairs.Points[0].Position.Y
-	WORD $0x4e2ed4e7 // fadd v7.4s, v7.4s, v14.4s
-	FMOVQ F7, 384(R10) // pairs.Points[0].Position.Z
-	WORD $0x6e21dc87 // fmul v7.4s, v4.4s, v1.4s
-	WORD $0x6e21dda8 // fmul v8.4s, v13.4s, v1.4s
-	WORD $0x6e21de01 // fmul v1.4s, v16.4s, v1.4s
-	WORD $0x4e27d687 // fadd v7.4s, v20.4s, v7.4s
-	WORD $0x4e28d6c8 // fadd v8.4s, v22.4s, v8.4s
-	WORD $0x4e21d721 // fadd v1.4s, v25.4s, v1.4s
-	WORD $0x6e23de29 // fmul v9.4s, v17.4s, v3.4s
-	WORD $0x6e23deae // fmul v14.4s, v21.4s, v3.4s
-	WORD $0x6e23dee3 // fmul v3.4s, v23.4s, v3.4s
-	WORD $0x4e29d4e7 // fadd v7.4s, v7.4s, v9.4s
-	WORD $0x4e2ed508 // fadd v8.4s, v8.4s, v14.4s
-	WORD $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
-	WORD $0x6e2cdd43 // fmul v3.4s, v10.4s, v12.4s
-	WORD $0x6e2cdde9 // fmul v9.4s, v15.4s, v12.4s
-	WORD $0x6e2cdf0c // fmul v12.4s, v24.4s, v12.4s
-	WORD $0x4e23d4e7 // fadd v7.4s, v7.4s, v3.4s
-	FMOVQ F7, 448(R10) // pairs.Points[1].Position.X
-	WORD $0x4e29d508 // fadd v8.4s, v8.4s, v9.4s
-	FMOVQ F8, 480(R10) // pairs.Points[1].Position.Y
-	WORD $0x4e2cd421 // fadd v1.4s, v1.4s, v12.4s
-	FMOVQ F1, 512(R10) // pairs.Points[1].Position.Z
-	WORD $0x6e26dc81 // fmul v1.4s, v4.4s, v6.4s
-	WORD $0x6e26dda3 // fmul v3.4s, v13.4s, v6.4s
-	WORD $0x6e26de06 // fmul v6.4s, v16.4s, v6.4s
-	WORD $0x4e21d681 // fadd v1.4s, v20.4s, v1.4s
-	WORD $0x4e23d6c3 // fadd v3.4s, v22.4s, v3.4s
-	WORD $0x4e26d726 // fadd v6.4s, v25.4s, v6.4s
-	WORD $0x6e32de27 // fmul v7.4s, v17.4s, v18.4s
-	WORD $0x6e32dea8 // fmul v8.4s, v21.4s, v18.4s
-	WORD $0x6e32def2 // fmul v18.4s, v23.4s, v18.4s
-	WORD $0x4e27d421 // fadd v1.4s, v1.4s, v7.4s
-	WORD $0x4e28d463 // fadd v3.4s, v3.4s, v8.4s
-	WORD $0x4e32d4c6 // fadd v6.4s, v6.4s, v18.4s
-	WORD $0x6e20dd47 // fmul v7.4s, v10.4s, v0.4s
-	WORD $0x6e20dde8 // fmul v8.4s, v15.4s, v0.4s
-	WORD $0x6e20df00 // fmul v0.4s, v24.4s, v0.4s
-	WORD $0x4e27d421 // fadd v1.4s, v1.4s, v7.4s
-	FMOVQ F1, 576(R10) // pairs.Points[2].Position.X
-	WORD $0x4e28d463 // fadd v3.4s, v3.4s, v8.4s
+	WORD $0x4e24d442 // fadd v2.4s, v2.4s, v4.4s
+	WORD $0x4e27d463 // fadd v3.4s, v3.4s, v7.4s
+	WORD $0x4e2ed4c6 // fadd v6.4s, v6.4s, v14.4s
+	WORD $0x6e20dd04 // fmul v4.4s, v8.4s, v0.4s
+	WORD $0x6e20dd87 // fmul v7.4s, v12.4s, v0.4s
+	WORD $0x6e20df20 // fmul v0.4s, v25.4s, v0.4s
+	WORD $0x4e24d442 // fadd v2.4s, v2.4s, v4.4s
+	FMOVQ F2, 576(R10) // pairs.Points[2].Position.X
+	WORD $0x4e27d463 // fadd v3.4s, v3.4s, v7.4s
 	FMOVQ F3, 608(R10) // pairs.Points[2].Position.Y
 	WORD $0x4e20d4c6 // fadd v6.4s, v6.4s, v0.4s
 	FMOVQ F6, 640(R10) // pairs.Points[2].Position.Z
-	WORD $0x6e25dc84 // fmul v4.4s, v4.4s, v5.4s
-	WORD $0x6e25ddad // fmul v13.4s, v13.4s, v5.4s
-	WORD $0x6e25de10 // fmul v16.4s, v16.4s, v5.4s
-	WORD $0x4e24d694 // fadd v20.4s, v20.4s, v4.4s
-	WORD $0x4e2dd6d6 // fadd v22.4s, v22.4s, v13.4s
-	WORD $0x4e30d739 // fadd v25.4s, v25.4s, v16.4s
-	WORD $0x6e2bde31 // fmul v17.4s, v17.4s, v11.4s
-	WORD $0x6e2bdeb5 // fmul v21.4s, v21.4s, v11.4s
-	WORD $0x6e2bdef7 // fmul v23.4s, v23.4s, v11.4s
-	WORD $0x4e31d694 // fadd v20.4s, v20.4s, v17.4s
-	WORD $0x4e35d6d6 // fadd v22.4s, v22.4s, v21.4s
-	WORD $0x4e37d739 // fadd v25.4s, v25.4s, v23.4s
-	WORD $0x6e22dd4a // fmul v10.4s, v10.4s, v2.4s
-	WORD $0x6e22ddef // fmul v15.4s, v15.4s, v2.4s
-	WORD $0x6e22df18 // fmul v24.4s, v24.4s, v2.4s
-	WORD $0x4e2ad694 // fadd v20.4s, v20.4s, v10.4s
-	FMOVQ F20, 704(R10) // pairs.Points[3].Position.X
-	WORD $0x4e2fd6d6 // fadd v22.4s, v22.4s, v15.4s
-	FMOVQ F22, 736(R10) // pairs.Points[3].Position.Y
-	WORD $0x4e38d739 // fadd v25.4s, v25.4s, v24.4s
-	FMOVQ F25, 768(R10) // pairs.Points[3].Position.Z
+	WORD $0x6e31dc21 // fmul v1.4s, v1.4s, v17.4s
+	WORD $0x6e31dd6b // fmul v11.4s, v11.4s, v17.4s
+	WORD $0x6e31ddef // fmul v15.4s, v15.4s, v17.4s
+	WORD $0x4e21d673 // fadd v19.4s, v19.4s, v1.4s
+	WORD $0x4e2bd6b5 // fadd v21.4s, v21.4s, v11.4s
+	WORD $0x4e2fd6f7 // fadd v23.4s, v23.4s, v15.4s
+	WORD $0x6e34de52 // fmul v18.4s, v18.4s, v20.4s
+	WORD $0x6e34ded6 // fmul v22.4s, v22.4s, v20.4s
+	WORD $0x6e34df18 // fmul v24.4s, v24.4s, v20.4s
+	WORD $0x4e32d673 // fadd v19.4s, v19.4s, v18.4s
+	WORD $0x4e36d6b5 // fadd v21.4s, v21.4s, v22.4s
+	WORD $0x4e38d6f7 // fadd v23.4s, v23.4s, v24.4s
+	WORD $0x6e25dd08 // fmul v8.4s, v8.4s, v5.4s
+	WORD $0x6e25dd8c // fmul v12.4s, v12.4s, v5.4s
+	WORD $0x6e25df39 // fmul v25.4s, v25.4s, v5.4s
+	WORD $0x4e28d673 // fadd v19.4s, v19.4s, v8.4s
+	FMOVQ F19, 704(R10) // pairs.Points[3].Position.X
+	WORD $0x4e2cd6b5 // fadd v21.4s, v21.4s, v12.4s
+	FMOVQ F21, 736(R10) // pairs.Points[3].Position.Y
+	WORD $0x4e39d6f7 // fadd v23.4s, v23.4s, v25.4s
+	FMOVQ F23, 768(R10) // pairs.Points[3].Position.Z
 
 	ADD $16, R10
 	EOR $16, R5
@@ -2433,7 +2641,7 @@ TEXT ·collideRoundNEON(SB), 0, $80-32
 
 loop:
 	FMOVQ 0(R3), F0
-	FMOVQ 48(R3), F1
+	FMOVQ 64(R3), F1
 	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
 	VADDV V0.S4, V0
 	VMOV V0.S[0], R1
@@ -2497,137 +2705,114 @@ loop:
 	WORD $0x6eabe42d // fcmgt v13.4s, v1.4s, v11.4s
 	WORD $0x6e6b1c2d // bsl v13.16b, v1.16b, v11.16b
 	WORD $0x6e2dfd4a // fdiv v10.4s, v10.4s, v13.4s
-	FMOVQ 0(R3), F1
-	WORD $0x6e611d4c // bsl v12.16b, v10.16b, v1.16b
 	// Gather bytes 16 to 31 of pairs.ExtentB.
 	ADD R5, R10, R0
 	ADD $128, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 16(R6), F10
+	FMOVQ 16(R6), F1
 	FMOVQ 16(R7), F13
-	WORD $0x4ecd394a // zip1 v10.2d, v10.2d, v13.2d
+	WORD $0x4ecd3821 // zip1 v1.2d, v1.2d, v13.2d
 	FMOVQ 16(R8), F13
 	FMOVQ 16(R9), F14
 	WORD $0x4ece39ad // zip1 v13.2d, v13.2d, v14.2d
-	WORD $0x4e8d594a // uzp2 v10.4s, v10.4s, v13.4s
-	WORD $0x6eace54d // fcmgt v13.4s, v10.4s, v12.4s
-	WORD $0x6e6a1d8d // bsl v13.16b, v12.16b, v10.16b
-	WORD $0x6ea0f94c // fneg v12.4s, v10.4s
-	WORD $0x6eace5ae // fcmgt v14.4s, v13.4s, v12.4s
-	WORD $0x6e6c1dae // bsl v14.16b, v13.16b, v12.16b
-	WORD $0x6e2edcee // fmul v14.4s, v7.4s, v14.4s
-	WORD $0x4e2ed4ce // fadd v14.4s, v6.4s, v14.4s
+	WORD $0x4e8d5821 // uzp2 v1.4s, v1.4s, v13.4s
+	WORD $0x6ea0f82d // fneg v13.4s, v1.4s
 	// Gather bytes 16 to 31 of pairs.ExtentA.
 	ADD R5, R10, R0
 	ADD $64, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 16(R6), F13
+	FMOVQ 16(R6), F14
 	FMOVQ 16(R7), F15
-	WORD $0x4ecf39ad // zip1 v13.2d, v13.2d, v15.2d
+	WORD $0x4ecf39ce // zip1 v14.2d, v14.2d, v15.2d
 	FMOVQ 16(R8), F15
 	FMOVQ 16(R9), F16
 	WORD $0x4ed039ef // zip1 v15.2d, v15.2d, v16.2d
-	WORD $0x4e8f59ad // uzp2 v13.4s, v13.4s, v15.4s
-	WORD $0x6eaee5af // fcmgt v15.4s, v13.4s, v14.4s
-	WORD $0x6e6d1dcf // bsl v15.16b, v14.16b, v13.16b
-	WORD $0x6ea0f9ae // fneg v14.4s, v13.4s
-	WORD $0x6eaee5f0 // fcmgt v16.4s, v15.4s, v14.4s
-	WORD $0x6e6e1df0 // bsl v16.16b, v15.16b, v14.16b
-	WORD $0x6e30dcf0 // fmul v16.4s, v7.4s, v16.4s
-	WORD $0x6e26dcef // fmul v15.4s, v7.4s, v6.4s
-	WORD $0x4e2fd4a5 // fadd v5.4s, v5.4s, v15.4s
+	WORD $0x4e8f59ce // uzp2 v14.4s, v14.4s, v15.4s
+	WORD $0x6ea0f9cf // fneg v15.4s, v14.4s
+	WORD $0x6e26dcf0 // fmul v16.4s, v7.4s, v6.4s
+	WORD $0x4e30d4a5 // fadd v5.4s, v5.4s, v16.4s
 	WORD $0x4e29d4a5 // fadd v5.4s, v5.4s, v9.4s
-	WORD $0x4ea5d610 // fsub v16.4s, v16.4s, v5.4s
-	WORD $0x6eb0e545 // fcmgt v5.4s, v10.4s, v16.4s
-	WORD $0x6e6a1e05 // bsl v5.16b, v16.16b, v10.16b
-	WORD $0x6eace4a9 // fcmgt v9.4s, v5.4s, v12.4s
-	WORD $0x6e6c1ca9 // bsl v9.16b, v5.16b, v12.16b
-	WORD $0x6e29dc63 // fmul v3.4s, v3.4s, v9.4s
-	WORD $0x6e29dce5 // fmul v5.4s, v7.4s, v9.4s
-	WORD $0x6e29dc42 // fmul v2.4s, v2.4s, v9.4s
-	WORD $0x4e23d508 // fadd v8.4s, v8.4s, v3.4s
-	WORD $0x4e25d4c6 // fadd v6.4s, v6.4s, v5.4s
-	WORD $0x4e22d484 // fadd v4.4s, v4.4s, v2.4s
-	WORD $0x6ea6e5a2 // fcmgt v2.4s, v13.4s, v6.4s
-	WORD $0x6e6d1cc2 // bsl v2.16b, v6.16b, v13.16b
-	WORD $0x6eaee443 // fcmgt v3.4s, v2.4s, v14.4s
-	WORD $0x6e6e1c43 // bsl v3.16b, v2.16b, v14.16b
-	WORD $0x4ea3d4c3 // fsub v3.4s, v6.4s, v3.4s
-	WORD $0x6e28dd02 // fmul v2.4s, v8.4s, v8.4s
-	WORD $0x6e23dc65 // fmul v5.4s, v3.4s, v3.4s
-	WORD $0x6e24dc89 // fmul v9.4s, v4.4s, v4.4s
-	WORD $0x4e25d442 // fadd v2.4s, v2.4s, v5.4s
-	WORD $0x4e29d442 // fadd v2.4s, v2.4s, v9.4s
-	WORD $0x6ea1f842 // fsqrt v2.4s, v2.4s
-	WORD $0x6eabe445 // fcmgt v5.4s, v2.4s, v11.4s
-	WORD $0x6eabe449 // fcmgt v9.4s, v2.4s, v11.4s
-	WORD $0x6e6b1c49 // bsl v9.16b, v2.16b, v11.16b
-	WORD $0x6e29fc09 // fdiv v9.4s, v0.4s, v9.4s
-	WORD $0x6e611d25 // bsl v5.16b, v9.16b, v1.16b
-	WORD $0x6e25dd09 // fmul v9.4s, v8.4s, v5.4s
-	FMOVQ F9, 192(R10) // pairs.Normal.X
-	WORD $0x6e25dc63 // fmul v3.4s, v3.4s, v5.4s
-	FMOVQ F3, 224(R10) // pairs.Normal.Y
-	WORD $0x6e25dc85 // fmul v5.4s, v4.4s, v5.4s
-	FMOVQ F5, 256(R10) // pairs.Normal.Z
+	WORD $0x6eaee429 // fcmgt v9.4s, v1.4s, v14.4s
+	WORD $0x6e611dc9 // bsl v9.16b, v14.16b, v1.16b
+	FMOVQ 0(R3), F16
+	WORD $0x6eb0e529 // fcmgt v9.4s, v9.4s, v16.4s
+	WORD $0x4ea0f8f1 // fabs v17.4s, v7.4s
+	FMOVQ 48(R2), F18
+	WORD $0x6eb2e631 // fcmgt v17.4s, v17.4s, v18.4s
+	WORD $0x4e311d29 // and v9.16b, v9.16b, v17.16b
 	// Gather bytes 0 to 15 of pairs.ExtentA.
-	FMOVQ 0(R6), F11
-	FMOVQ 0(R7), F12
-	WORD $0x4ecc796b // zip2 v11.2d, v11.2d, v12.2d
-	FMOVQ 0(R8), F12
-	FMOVQ 0(R9), F14
-	WORD $0x4ece798c // zip2 v12.2d, v12.2d, v14.2d
-	WORD $0x4e8c596b // uzp2 v11.4s, v11.4s, v12.4s
-	WORD $0x4eabd44c // fsub v12.4s, v2.4s, v11.4s
+	FMOVQ 0(R6), F17
+	FMOVQ 0(R7), F18
+	WORD $0x4ed27a31 // zip2 v17.2d, v17.2d, v18.2d
+	FMOVQ 0(R8), F18
+	FMOVQ 0(R9), F19
+	WORD $0x4ed37a52 // zip2 v18.2d, v18.2d, v19.2d
+	WORD $0x4e925a31 // uzp2 v17.4s, v17.4s, v18.4s
 	// Gather bytes 0 to 15 of pairs.ExtentB.
 	ADD R5, R10, R0
 	ADD $128, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 0(R6), F14
-	FMOVQ 0(R7), F15
-	WORD $0x4ecf79ce // zip2 v14.2d, v14.2d, v15.2d
-	FMOVQ 0(R8), F15
-	FMOVQ 0(R9), F16
-	WORD $0x4ed079ef // zip2 v15.2d, v15.2d, v16.2d
-	WORD $0x4e8f59ce // uzp2 v14.4s, v14.4s, v15.4s
-	WORD $0x4eaed58c // fsub v12.4s, v12.4s, v14.4s
-	FMOVQ F14, 288(R10) // pairs.Radius
-	FMOVQ F12, 416(R10) // pairs.Points[0].Separation
-	FMOVQ F12, 864(R10) // pairs.Gap
-	FMOVQ 0(R2), F15
-	WORD $0x6eace5ef // fcmgt v15.4s, v15.4s, v12.4s
-	WORD $0x6e611c0f // bsl v15.16b, v0.16b, v1.16b
-	FMOVQ F15, 832(R10) // pairs.Count
-	WORD $0x6e2edd29 // fmul v9.4s, v9.4s, v14.4s
-	WORD $0x6e2edc63 // fmul v3.4s, v3.4s, v14.4s
-	WORD $0x6e2edca5 // fmul v5.4s, v5.4s, v14.4s
-	WORD $0x4ea9d508 // fsub v8.4s, v8.4s, v9.4s
-	FMOVQ F8, 320(R10) // pairs.Points[0].Position.X
-	WORD $0x4ea3d4c6 // fsub v6.4s, v6.4s, v3.4s
-	FMOVQ F6, 352(R10) // pairs.Points[0].Position.Y
-	WORD $0x4ea5d484 // fsub v4.4s, v4.4s, v5.4s
-	FMOVQ F4, 384(R10) // pairs.Points[0].Position.Z
-	WORD $0x6eade540 // fcmgt v0.4s, v10.4s, v13.4s
-	WORD $0x6e6a1da0 // bsl v0.16b, v13.16b, v10.16b
-	WORD $0x6ea1e400 // fcmgt v0.4s, v0.4s, v1.4s
-	WORD $0x4ea0f8e7 // fabs v7.4s, v7.4s
-	FMOVQ 48(R2), F1
-	WORD $0x6ea1e4e7 // fcmgt v7.4s, v7.4s, v1.4s
-	WORD $0x4e271c00 // and v0.16b, v0.16b, v7.16b
-	WORD $0x6eabe5c1 // fcmgt v1.4s, v14.4s, v11.4s
-	WORD $0x6e6e1d61 // bsl v1.16b, v11.16b, v14.16b
-	FMOVQ 32(R2), F3
+	FMOVQ 0(R6), F18
+	FMOVQ 0(R7), F19
+	WORD $0x4ed37a52 // zip2 v18.2d, v18.2d, v19.2d
+	FMOVQ 0(R8), F19
+	FMOVQ 0(R9), F20
+	WORD $0x4ed47a73 // zip2 v19.2d, v19.2d, v20.2d
+	WORD $0x4e935a52 // uzp2 v18.4s, v18.4s, v19.4s
+	WORD $0x6eb1e653 // fcmgt v19.4s, v18.4s, v17.4s
+	WORD $0x6e721e33 // bsl v19.16b, v17.16b, v18.16b
+	FMOVQ F18, 288(R10) // pairs.Radius
+	FMOVQ 32(R2), F20
+	WORD $0x6e33de94 // fmul v20.4s, v20.4s, v19.4s
+	FMOVQ 16(R2), F19
+	WORD $0x6eb3e695 // fcmgt v21.4s, v20.4s, v19.4s
+	WORD $0x6e741e75 // bsl v21.16b, v19.16b, v20.16b
+	WORD $0x6e701d4c // bsl v12.16b, v10.16b, v16.16b
+	WORD $0x6eace42a // fcmgt v10.4s, v1.4s, v12.4s
+	WORD $0x6e611d8a // bsl v10.16b, v12.16b, v1.16b
+	WORD $0x6eade54c // fcmgt v12.4s, v10.4s, v13.4s
+	WORD $0x6e6d1d4c // bsl v12.16b, v10.16b, v13.16b
+	WORD $0x6e2cdcec // fmul v12.4s, v7.4s, v12.4s
+	WORD $0x4e2cd4cc // fadd v12.4s, v6.4s, v12.4s
+	WORD $0x6eace5ca // fcmgt v10.4s, v14.4s, v12.4s
+	WORD $0x6e6e1d8a // bsl v10.16b, v12.16b, v14.16b
+	WORD $0x6eafe54c // fcmgt v12.4s, v10.4s, v15.4s
+	WORD $0x6e6f1d4c // bsl v12.16b, v10.16b, v15.16b
+	WORD $0x6e2cdcec // fmul v12.4s, v7.4s, v12.4s
+	WORD $0x4ea5d58c // fsub v12.4s, v12.4s, v5.4s
+	WORD $0x6eace425 // fcmgt v5.4s, v1.4s, v12.4s
+	WORD $0x6e611d85 // bsl v5.16b, v12.16b, v1.16b
+	WORD $0x6eade4a1 // fcmgt v1.4s, v5.4s, v13.4s
+	WORD $0x6e6d1ca1 // bsl v1.16b, v5.16b, v13.16b
 	WORD $0x6e21dc63 // fmul v3.4s, v3.4s, v1.4s
-	FMOVQ 16(R2), F1
-	WORD $0x6ea1e464 // fcmgt v4.4s, v3.4s, v1.4s
-	WORD $0x6e631c24 // bsl v4.16b, v1.16b, v3.16b
-	WORD $0x6ea4e442 // fcmgt v2.4s, v2.4s, v4.4s
-	WORD $0x4e601c42 // bic v2.16b, v2.16b, v0.16b
-	FMOVQ 48(R3), F0
-	WORD $0x4e201c42 // and v2.16b, v2.16b, v0.16b
+	WORD $0x6e21dce7 // fmul v7.4s, v7.4s, v1.4s
+	WORD $0x6e21dc42 // fmul v2.4s, v2.4s, v1.4s
+	WORD $0x4e23d508 // fadd v8.4s, v8.4s, v3.4s
+	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
+	WORD $0x4e22d484 // fadd v4.4s, v4.4s, v2.4s
+	WORD $0x6ea6e5c1 // fcmgt v1.4s, v14.4s, v6.4s
+	WORD $0x6e6e1cc1 // bsl v1.16b, v6.16b, v14.16b
+	WORD $0x6e28dd02 // fmul v2.4s, v8.4s, v8.4s
+	WORD $0x6e24dc83 // fmul v3.4s, v4.4s, v4.4s
+	WORD $0x6eafe425 // fcmgt v5.4s, v1.4s, v15.4s
+	WORD $0x6e6f1c25 // bsl v5.16b, v1.16b, v15.16b
+	WORD $0x4ea5d4c5 // fsub v5.4s, v6.4s, v5.4s
+	WORD $0x6e25dca1 // fmul v1.4s, v5.4s, v5.4s
+	WORD $0x4e21d442 // fadd v2.4s, v2.4s, v1.4s
+	WORD $0x4e23d442 // fadd v2.4s, v2.4s, v3.4s
+	WORD $0x6ea1f842 // fsqrt v2.4s, v2.4s
+	WORD $0x6eabe441 // fcmgt v1.4s, v2.4s, v11.4s
+	WORD $0x6eabe443 // fcmgt v3.4s, v2.4s, v11.4s
+	WORD $0x6e6b1c43 // bsl v3.16b, v2.16b, v11.16b
+	WORD $0x4eb1d451 // fsub v17.4s, v2.4s, v17.4s
+	WORD $0x6e23fc03 // fdiv v3.4s, v0.4s, v3.4s
+	WORD $0x6eb5e442 // fcmgt v2.4s, v2.4s, v21.4s
+	WORD $0x4e691c42 // bic v2.16b, v2.16b, v9.16b
+	FMOVQ 64(R3), F7
+	WORD $0x4e271c42 // and v2.16b, v2.16b, v7.16b
 	VADDV V2.S4, V2
 	VMOV V2.S[0], R1
 	SUB R5, R10, R0
@@ -2635,6 +2820,29 @@ loop:
 	ORR R0>>4, R1, R1
 	SUB R5, R10, R0
 	MOVB R1, 897(R0) // pairs.Sure
+	WORD $0x4eb2d631 // fsub v17.4s, v17.4s, v18.4s
+	FMOVQ F17, 416(R10) // pairs.Points[0].Separation
+	FMOVQ F17, 864(R10) // pairs.Gap
+	FMOVQ 0(R2), F2
+	WORD $0x6eb1e442 // fcmgt v2.4s, v2.4s, v17.4s
+	WORD $0x6e701c02 // bsl v2.16b, v0.16b, v16.16b
+	FMOVQ F2, 832(R10) // pairs.Count
+	WORD $0x6e701c61 // bsl v1.16b, v3.16b, v16.16b
+	WORD $0x6e21dd00 // fmul v0.4s, v8.4s, v1.4s
+	FMOVQ F0, 192(R10) // pairs.Normal.X
+	WORD $0x6e21dca5 // fmul v5.4s, v5.4s, v1.4s
+	FMOVQ F5, 224(R10) // pairs.Normal.Y
+	WORD $0x6e21dc81 // fmul v1.4s, v4.4s, v1.4s
+	FMOVQ F1, 256(R10) // pairs.Normal.Z
+	WORD $0x6e32dc00 // fmul v0.4s, v0.4s, v18.4s
+	WORD $0x6e32dca5 // fmul v5.4s, v5.4s, v18.4s
+	WORD $0x6e32dc21 // fmul v1.4s, v1.4s, v18.4s
+	WORD $0x4ea0d508 // fsub v8.4s, v8.4s, v0.4s
+	FMOVQ F8, 320(R10) // pairs.Points[0].Position.X
+	WORD $0x4ea5d4c6 // fsub v6.4s, v6.4s, v5.4s
+	FMOVQ F6, 352(R10) // pairs.Points[0].Position.Y
+	WORD $0x4ea1d484 // fsub v4.4s, v4.4s, v1.4s
+	FMOVQ F4, 384(R10) // pairs.Points[0].Position.Z
 
 	ADD $16, R10
 	EOR $16, R5
@@ -2667,7 +2875,7 @@ TEXT ·collideBoxBallNEON(SB), 0, $64-32
 
 loop:
 	FMOVQ 32(R2), F0
-	FMOVQ 48(R3), F1
+	FMOVQ 64(R3), F1
 	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
 	VADDV V0.S4, V0
 	VMOV V0.S[0], R1
@@ -2692,140 +2900,141 @@ loop:
 	WORD $0x4e841843 // uzp1 v3.4s, v2.4s, v4.4s
 	WORD $0x4e845842 // uzp2 v2.4s, v2.4s, v4.4s
 	WORD $0x4e811800 // uzp1 v0.4s, v0.4s, v1.4s
-	WORD $0x4ea0f861 // fabs v1.4s, v3.4s
-	WORD $0x4ea0f844 // fabs v4.4s, v2.4s
-	WORD $0x4ea0f805 // fabs v5.4s, v0.4s
 	// Gather bytes 16 to 31 of pairs.ExtentA.
 	ADD R5, R10, R0
 	ADD $64, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 16(R6), F6
-	FMOVQ 16(R7), F7
-	WORD $0x4ec738c8 // zip1 v8.2d, v6.2d, v7.2d
-	WORD $0x4ec778c6 // zip2 v6.2d, v6.2d, v7.2d
-	FMOVQ 16(R8), F7
-	FMOVQ 16(R9), F9
-	WORD $0x4ec938ea // zip1 v10.2d, v7.2d, v9.2d
-	WORD $0x4ec978e7 // zip2 v7.2d, v7.2d, v9.2d
-	WORD $0x4e8a1909 // uzp1 v9.4s, v8.4s, v10.4s
-	WORD $0x4e8a5908 // uzp2 v8.4s, v8.4s, v10.4s
-	WORD $0x4e8718c6 // uzp1 v6.4s, v6.4s, v7.4s
-	WORD $0x4ea9d421 // fsub v1.4s, v1.4s, v9.4s
-	WORD $0x4ea8d484 // fsub v4.4s, v4.4s, v8.4s
-	WORD $0x4ea6d4a5 // fsub v5.4s, v5.4s, v6.4s
-	WORD $0x6ea4e427 // fcmgt v7.4s, v1.4s, v4.4s
-	WORD $0x6e641c27 // bsl v7.16b, v1.16b, v4.16b
-	WORD $0x6ea5e4ea // fcmgt v10.4s, v7.4s, v5.4s
-	WORD $0x6e651cea // bsl v10.16b, v7.16b, v5.16b
-	WORD $0x6e25e427 // fcmge v7.4s, v1.4s, v5.4s
-	WORD $0x6ea5e42b // fcmgt v11.4s, v1.4s, v5.4s
-	WORD $0x6e651c2b // bsl v11.16b, v1.16b, v5.16b
-	WORD $0x6e2be484 // fcmge v4.4s, v4.4s, v11.4s
-	FMOVQ 16(R3), F1
-	FMOVQ 0(R3), F5
-	VMOV V7.B16, V11.B16
-	WORD $0x6e651c2b // bsl v11.16b, v1.16b, v5.16b
-	WORD $0x6ea41cab // bit v11.16b, v5.16b, v4.16b
-	VMOV V7.B16, V12.B16
-	WORD $0x6e651cac // bsl v12.16b, v5.16b, v5.16b
-	WORD $0x6ea41c2c // bit v12.16b, v1.16b, v4.16b
-	WORD $0x6e611ca7 // bsl v7.16b, v5.16b, v1.16b
-	WORD $0x6e671ca4 // bsl v4.16b, v5.16b, v7.16b
-	WORD $0x6ea3e4a7 // fcmgt v7.4s, v5.4s, v3.4s
-	FMOVQ 64(R3), F13
-	WORD $0x6e611da7 // bsl v7.16b, v13.16b, v1.16b
-	WORD $0x6ea2e4ae // fcmgt v14.4s, v5.4s, v2.4s
-	WORD $0x6e611dae // bsl v14.16b, v13.16b, v1.16b
-	WORD $0x6ea0e4af // fcmgt v15.4s, v5.4s, v0.4s
-	WORD $0x6e611daf // bsl v15.16b, v13.16b, v1.16b
-	WORD $0x6e27dd6b // fmul v11.4s, v11.4s, v7.4s
-	WORD $0x6e2edd8c // fmul v12.4s, v12.4s, v14.4s
-	WORD $0x6e2fdc84 // fmul v4.4s, v4.4s, v15.4s
-	WORD $0x6ea3e527 // fcmgt v7.4s, v9.4s, v3.4s
-	WORD $0x6e691c67 // bsl v7.16b, v3.16b, v9.16b
-	WORD $0x6ea0f929 // fneg v9.4s, v9.4s
-	WORD $0x6ea9e4ed // fcmgt v13.4s, v7.4s, v9.4s
-	WORD $0x6e691ced // bsl v13.16b, v7.16b, v9.16b
-	WORD $0x6ea2e507 // fcmgt v7.4s, v8.4s, v2.4s
-	WORD $0x6e681c47 // bsl v7.16b, v2.16b, v8.16b
-	WORD $0x6ea0f908 // fneg v8.4s, v8.4s
-	WORD $0x6ea8e4e9 // fcmgt v9.4s, v7.4s, v8.4s
-	WORD $0x6e681ce9 // bsl v9.16b, v7.16b, v8.16b
-	WORD $0x6ea0e4c7 // fcmgt v7.4s, v6.4s, v0.4s
-	WORD $0x6e661c07 // bsl v7.16b, v0.16b, v6.16b
-	WORD $0x6ea0f8c6 // fneg v6.4s, v6.4s
-	WORD $0x6ea6e4e8 // fcmgt v8.4s, v7.4s, v6.4s
-	WORD $0x6e661ce8 // bsl v8.16b, v7.16b, v6.16b
-	WORD $0x4eadd46d // fsub v13.4s, v3.4s, v13.4s
+	FMOVQ 16(R6), F1
+	FMOVQ 16(R7), F4
+	WORD $0x4ec43825 // zip1 v5.2d, v1.2d, v4.2d
+	WORD $0x4ec47821 // zip2 v1.2d, v1.2d, v4.2d
+	FMOVQ 16(R8), F4
+	FMOVQ 16(R9), F6
+	WORD $0x4ec63887 // zip1 v7.2d, v4.2d, v6.2d
+	WORD $0x4ec67884 // zip2 v4.2d, v4.2d, v6.2d
+	WORD $0x4e8718a6 // uzp1 v6.4s, v5.4s, v7.4s
+	WORD $0x4e8758a5 // uzp2 v5.4s, v5.4s, v7.4s
+	WORD $0x4e841821 // uzp1 v1.4s, v1.4s, v4.4s
+	WORD $0x6ea3e4c4 // fcmgt v4.4s, v6.4s, v3.4s
+	WORD $0x6e661c64 // bsl v4.16b, v3.16b, v6.16b
+	WORD $0x6ea0f8c7 // fneg v7.4s, v6.4s
+	WORD $0x6ea7e488 // fcmgt v8.4s, v4.4s, v7.4s
+	WORD $0x6e671c88 // bsl v8.16b, v4.16b, v7.16b
+	WORD $0x6ea2e4a4 // fcmgt v4.4s, v5.4s, v2.4s
+	WORD $0x6e651c44 // bsl v4.16b, v2.16b, v5.16b
+	WORD $0x6ea0f8a7 // fneg v7.4s, v5.4s
+	WORD $0x6ea7e489 // fcmgt v9.4s, v4.4s, v7.4s
+	WORD $0x6e671c89 // bsl v9.16b, v4.16b, v7.16b
+	WORD $0x4ea8d468 // fsub v8.4s, v3.4s, v8.4s
 	WORD $0x4ea9d449 // fsub v9.4s, v2.4s, v9.4s
-	WORD $0x4ea8d408 // fsub v8.4s, v0.4s, v8.4s
-	WORD $0x6e2ddda6 // fmul v6.4s, v13.4s, v13.4s
-	WORD $0x6e29dd27 // fmul v7.4s, v9.4s, v9.4s
-	WORD $0x6e28dd0e // fmul v14.4s, v8.4s, v8.4s
-	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
-	WORD $0x4e2ed4c6 // fadd v6.4s, v6.4s, v14.4s
-	WORD $0x6ea1f8c6 // fsqrt v6.4s, v6.4s
-	WORD $0x6ea5e547 // fcmgt v7.4s, v10.4s, v5.4s
-	FMOVQ 0(R2), F14
-	WORD $0x6e26ddce // fmul v14.4s, v14.4s, v6.4s
-	WORD $0x6eaae5ce // fcmgt v14.4s, v14.4s, v10.4s
-	WORD $0x4e2e1cee // and v14.16b, v7.16b, v14.16b
-	WORD $0x6e6a1cc7 // bsl v7.16b, v6.16b, v10.16b
+	WORD $0x4ea0f864 // fabs v4.4s, v3.4s
+	WORD $0x6ea0e427 // fcmgt v7.4s, v1.4s, v0.4s
+	WORD $0x6e611c07 // bsl v7.16b, v0.16b, v1.16b
+	WORD $0x6ea0f82a // fneg v10.4s, v1.4s
+	WORD $0x4ea0f84b // fabs v11.4s, v2.4s
+	WORD $0x4ea0f80c // fabs v12.4s, v0.4s
+	WORD $0x4ea6d484 // fsub v4.4s, v4.4s, v6.4s
+	WORD $0x6eaae4e6 // fcmgt v6.4s, v7.4s, v10.4s
+	WORD $0x6e6a1ce6 // bsl v6.16b, v7.16b, v10.16b
+	WORD $0x4ea5d56b // fsub v11.4s, v11.4s, v5.4s
+	WORD $0x4ea1d58c // fsub v12.4s, v12.4s, v1.4s
+	WORD $0x4ea6d406 // fsub v6.4s, v0.4s, v6.4s
+	WORD $0x6e28dd01 // fmul v1.4s, v8.4s, v8.4s
+	WORD $0x6e29dd25 // fmul v5.4s, v9.4s, v9.4s
+	WORD $0x6e26dcc7 // fmul v7.4s, v6.4s, v6.4s
+	WORD $0x4e25d421 // fadd v1.4s, v1.4s, v5.4s
+	WORD $0x6eabe485 // fcmgt v5.4s, v4.4s, v11.4s
+	WORD $0x6e6b1c85 // bsl v5.16b, v4.16b, v11.16b
+	WORD $0x6eace4aa // fcmgt v10.4s, v5.4s, v12.4s
+	WORD $0x6e6c1caa // bsl v10.16b, v5.16b, v12.16b
+	WORD $0x6e2ce485 // fcmge v5.4s, v4.4s, v12.4s
+	WORD $0x6eace48d // fcmgt v13.4s, v4.4s, v12.4s
+	WORD $0x6e6c1c8d // bsl v13.16b, v4.16b, v12.16b
+	WORD $0x6e2de56b // fcmge v11.4s, v11.4s, v13.4s
+	FMOVQ 16(R3), F4
+	FMOVQ 0(R3), F12
+	VMOV V5.B16, V13.B16
+	WORD $0x6e6c1c8d // bsl v13.16b, v4.16b, v12.16b
+	WORD $0x6eab1d8d // bit v13.16b, v12.16b, v11.16b
+	VMOV V5.B16, V14.B16
+	WORD $0x6e6c1d8e // bsl v14.16b, v12.16b, v12.16b
+	WORD $0x6eab1c8e // bit v14.16b, v4.16b, v11.16b
+	WORD $0x6e641d85 // bsl v5.16b, v12.16b, v4.16b
+	WORD $0x6e651d8b // bsl v11.16b, v12.16b, v5.16b
+	WORD $0x6ea3e585 // fcmgt v5.4s, v12.4s, v3.4s
+	FMOVQ 48(R3), F15
+	WORD $0x6e641de5 // bsl v5.16b, v15.16b, v4.16b
+	WORD $0x6ea2e590 // fcmgt v16.4s, v12.4s, v2.4s
+	WORD $0x6e641df0 // bsl v16.16b, v15.16b, v4.16b
+	WORD $0x6ea0e591 // fcmgt v17.4s, v12.4s, v0.4s
+	WORD $0x6e641df1 // bsl v17.16b, v15.16b, v4.16b
+	WORD $0x6e25ddad // fmul v13.4s, v13.4s, v5.4s
+	WORD $0x6e30ddce // fmul v14.4s, v14.4s, v16.4s
+	WORD $0x6e31dd6b // fmul v11.4s, v11.4s, v17.4s
+	WORD $0x4e27d421 // fadd v1.4s, v1.4s, v7.4s
+	WORD $0x6ea1f821 // fsqrt v1.4s, v1.4s
+	WORD $0x6eace545 // fcmgt v5.4s, v10.4s, v12.4s
+	FMOVQ 0(R2), F7
+	WORD $0x6e21dce7 // fmul v7.4s, v7.4s, v1.4s
+	VMOV V5.B16, V15.B16
+	WORD $0x6e6a1c2f // bsl v15.16b, v1.16b, v10.16b
+	FMOVQ 304(R3), F16
+	WORD $0x6eb0e431 // fcmgt v17.4s, v1.4s, v16.4s
 	// Gather bytes 0 to 15 of pairs.ExtentB.
 	ADD R5, R10, R0
 	ADD $128, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 0(R6), F10
-	FMOVQ 0(R7), F15
-	WORD $0x4ecf794a // zip2 v10.2d, v10.2d, v15.2d
-	FMOVQ 0(R8), F15
-	FMOVQ 0(R9), F16
-	WORD $0x4ed079ef // zip2 v15.2d, v15.2d, v16.2d
-	WORD $0x4e8f594a // uzp2 v10.4s, v10.4s, v15.4s
-	WORD $0x4eaad4e7 // fsub v7.4s, v7.4s, v10.4s
-	FMOVQ F10, 288(R10) // pairs.Radius
-	FMOVQ F7, 416(R10) // pairs.Points[0].Separation
-	FMOVQ F7, 864(R10) // pairs.Gap
-	FMOVQ 304(R3), F15
-	WORD $0x6eafe4d0 // fcmgt v16.4s, v6.4s, v15.4s
-	WORD $0x6eafe4d1 // fcmgt v17.4s, v6.4s, v15.4s
-	WORD $0x6e6f1cd1 // bsl v17.16b, v6.16b, v15.16b
-	WORD $0x6e31fc31 // fdiv v17.4s, v1.4s, v17.4s
-	WORD $0x6e651e30 // bsl v16.16b, v17.16b, v5.16b
-	WORD $0x6e30ddad // fmul v13.4s, v13.4s, v16.4s
-	WORD $0x6e30dd29 // fmul v9.4s, v9.4s, v16.4s
-	WORD $0x6e30dd08 // fmul v8.4s, v8.4s, v16.4s
-	WORD $0x6eee1d6d // bif v13.16b, v11.16b, v14.16b
-	FMOVQ F13, 192(R10) // pairs.Normal.X
-	WORD $0x6eee1d89 // bif v9.16b, v12.16b, v14.16b
-	FMOVQ F9, 224(R10) // pairs.Normal.Y
-	WORD $0x6eee1c88 // bif v8.16b, v4.16b, v14.16b
-	FMOVQ F8, 256(R10) // pairs.Normal.Z
-	FMOVQ 16(R2), F4
-	WORD $0x6ea7e484 // fcmgt v4.4s, v4.4s, v7.4s
-	WORD $0x6e651c24 // bsl v4.16b, v1.16b, v5.16b
-	FMOVQ F4, 832(R10) // pairs.Count
-	WORD $0x6e2addad // fmul v13.4s, v13.4s, v10.4s
-	WORD $0x6e2add29 // fmul v9.4s, v9.4s, v10.4s
-	WORD $0x6e2add08 // fmul v8.4s, v8.4s, v10.4s
-	WORD $0x4eadd463 // fsub v3.4s, v3.4s, v13.4s
-	FMOVQ F3, 320(R10) // pairs.Points[0].Position.X
-	WORD $0x4ea9d442 // fsub v2.4s, v2.4s, v9.4s
-	FMOVQ F2, 352(R10) // pairs.Points[0].Position.Y
-	WORD $0x4ea8d400 // fsub v0.4s, v0.4s, v8.4s
-	FMOVQ F0, 384(R10) // pairs.Points[0].Position.Z
-	WORD $0x6e2059ce // mvn v14.16b, v14.16b
-	FMOVQ 48(R3), F0
-	WORD $0x4e201dce // and v14.16b, v14.16b, v0.16b
-	VADDV V14.S4, V14
-	VMOV V14.S[0], R1
+	FMOVQ 0(R6), F18
+	FMOVQ 0(R7), F19
+	WORD $0x4ed37a52 // zip2 v18.2d, v18.2d, v19.2d
+	FMOVQ 0(R8), F19
+	FMOVQ 0(R9), F20
+	WORD $0x4ed47a73 // zip2 v19.2d, v19.2d, v20.2d
+	WORD $0x4e935a52 // uzp2 v18.4s, v18.4s, v19.4s
+	WORD $0x4eb2d5ef // fsub v15.4s, v15.4s, v18.4s
+	FMOVQ F18, 288(R10) // pairs.Radius
+	FMOVQ F15, 416(R10) // pairs.Points[0].Separation
+	FMOVQ F15, 864(R10) // pairs.Gap
+	WORD $0x6eb0e433 // fcmgt v19.4s, v1.4s, v16.4s
+	WORD $0x6e701c33 // bsl v19.16b, v1.16b, v16.16b
+	WORD $0x6e33fc93 // fdiv v19.4s, v4.4s, v19.4s
+	WORD $0x6eaae4e7 // fcmgt v7.4s, v7.4s, v10.4s
+	WORD $0x4e271ca5 // and v5.16b, v5.16b, v7.16b
+	FMOVQ 16(R2), F1
+	WORD $0x6eafe421 // fcmgt v1.4s, v1.4s, v15.4s
+	WORD $0x6e6c1c81 // bsl v1.16b, v4.16b, v12.16b
+	FMOVQ F1, 832(R10) // pairs.Count
+	WORD $0x6e2058a1 // mvn v1.16b, v5.16b
+	FMOVQ 64(R3), F4
+	WORD $0x4e241c21 // and v1.16b, v1.16b, v4.16b
+	VADDV V1.S4, V1
+	VMOV V1.S[0], R1
 	SUB R5, R10, R0
 	MOVBU 896(R0), R0
 	ORR R0>>4, R1, R1
 	SUB R5, R10, R0
 	MOVB R1, 896(R0) // pairs.Flat
+	WORD $0x6e6c1e71 // bsl v17.16b, v19.16b, v12.16b
+	WORD $0x6e31dd08 // fmul v8.4s, v8.4s, v17.4s
+	WORD $0x6e31dd29 // fmul v9.4s, v9.4s, v17.4s
+	WORD $0x6e31dcc6 // fmul v6.4s, v6.4s, v17.4s
+	WORD $0x6ee51da8 // bif v8.16b, v13.16b, v5.16b
+	FMOVQ F8, 192(R10) // pairs.Normal.X
+	WORD $0x6ee51dc9 // bif v9.16b, v14.16b, v5.16b
+	FMOVQ F9, 224(R10) // pairs.Normal.Y
+	WORD $0x6e6b1cc5 // bsl v5.16b, v6.16b, v11.16b
+	FMOVQ F5, 256(R10) // pairs.Normal.Z
+	WORD $0x6e32dd08 // fmul v8.4s, v8.4s, v18.4s
+	WORD $0x6e32dd29 // fmul v9.4s, v9.4s, v18.4s
+	WORD $0x6e32dca5 // fmul v5.4s, v5.4s, v18.4s
+	WORD $0x4ea8d463 // fsub v3.4s, v3.4s, v8.4s
+	FMOVQ F3, 320(R10) // pairs.Points[0].Position.X
+	WORD $0x4ea9d442 // fsub v2.4s, v2.4s, v9.4s
+	FMOVQ F2, 352(R10) // pairs.Points[0].Position.Y
+	WORD $0x4ea5d400 // fsub v0.4s, v0.4s, v5.4s
+	FMOVQ F0, 384(R10) // pairs.Points[0].Position.Z
 
 	ADD $16, R10
 	EOR $16, R5
@@ -2843,10 +3052,10 @@ DATA constants<>+16(SB)/8, $0x3f8000003f800000
 DATA constants<>+24(SB)/8, $0x3f8000003f800000
 DATA constants<>+32(SB)/8, $0x3727c5ac3727c5ac
 DATA constants<>+40(SB)/8, $0x3727c5ac3727c5ac
-DATA constants<>+48(SB)/8, $0x0000002000000010
-DATA constants<>+56(SB)/8, $0x0000008000000040
-DATA constants<>+64(SB)/8, $0xbf800000bf800000
-DATA constants<>+72(SB)/8, $0xbf800000bf800000
+DATA constants<>+48(SB)/8, $0xbf800000bf800000
+DATA constants<>+56(SB)/8, $0xbf800000bf800000
+DATA constants<>+64(SB)/8, $0x0000002000000010
+DATA constants<>+72(SB)/8, $0x0000008000000040
 DATA constants<>+80(SB)/8, $0x7149f2ca7149f2ca
 DATA constants<>+88(SB)/8, $0x7149f2ca7149f2ca
 DATA constants<>+96(SB)/8, $0x3f8003473f800347

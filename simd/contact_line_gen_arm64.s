@@ -5,7 +5,7 @@
 #include "textflag.h"
 
 // func prepareLineContactsNEON(contacts []kernel.ContactBatch, links []kernel.ContactLinks, tuning *kernel.Tuning)
-TEXT ·prepareLineContactsNEON(SB), 0, $416-56
+TEXT ·prepareLineContactsNEON(SB), 0, $736-56
 	MOVD contacts_len+8(FP), R4
 	CBZ R4, done
 	ADD $16, RSP, R2
@@ -245,1495 +245,1535 @@ loop:
 	WORD $0x6e39dd93 // fmul v19.4s, v12.4s, v25.4s
 	WORD $0x6e39de1b // fmul v27.4s, v16.4s, v25.4s
 	WORD $0x6e39de59 // fmul v25.4s, v18.4s, v25.4s
-	WORD $0x4e33d5ce // fadd v14.4s, v14.4s, v19.4s
-	WORD $0x4e3bd75a // fadd v26.4s, v26.4s, v27.4s
-	WORD $0x4e39d718 // fadd v24.4s, v24.4s, v25.4s
 	// Gather bytes 0 to 15 of links.Manifold.
-	FMOVQ 0(R6), F19
-	FMOVQ 0(R7), F25
-	WORD $0x4ed93a7b // zip1 v27.2d, v19.2d, v25.2d
-	WORD $0x4ed97a73 // zip2 v19.2d, v19.2d, v25.2d
-	FMOVQ 0(R8), F25
-	FMOVQ 0(R9), F28
-	WORD $0x4edc3b3d // zip1 v29.2d, v25.2d, v28.2d
-	WORD $0x4edc7b39 // zip2 v25.2d, v25.2d, v28.2d
-	WORD $0x4e9d1b7c // uzp1 v28.4s, v27.4s, v29.4s
-	WORD $0x4e9d5b7b // uzp2 v27.4s, v27.4s, v29.4s
-	WORD $0x4e991a7d // uzp1 v29.4s, v19.4s, v25.4s
-	WORD $0x4e995a73 // uzp2 v19.4s, v19.4s, v25.4s
+	FMOVQ 0(R6), F28
+	FMOVQ 0(R7), F29
+	WORD $0x4edd3b9e // zip1 v30.2d, v28.2d, v29.2d
+	WORD $0x4edd7b9c // zip2 v28.2d, v28.2d, v29.2d
+	FMOVQ 0(R8), F29
+	FMOVQ 0(R9), F31
+	WORD $0x4edf3bb5 // zip1 v21.2d, v29.2d, v31.2d
+	WORD $0x4edf7bbd // zip2 v29.2d, v29.2d, v31.2d
+	WORD $0x4e951bdf // uzp1 v31.4s, v30.4s, v21.4s
+	WORD $0x4e955bde // uzp2 v30.4s, v30.4s, v21.4s
+	WORD $0x4e9d1b95 // uzp1 v21.4s, v28.4s, v29.4s
+	WORD $0x4e9d5b9c // uzp2 v28.4s, v28.4s, v29.4s
+	WORD $0x6e2bdffd // fmul v29.4s, v31.4s, v11.4s
+	WORD $0x4e39d718 // fadd v24.4s, v24.4s, v25.4s
+	WORD $0x6e2adfd9 // fmul v25.4s, v30.4s, v10.4s
 	ADD $2912, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e2edf99 // fmul v25.4s, v28.4s, v14.4s
-	WORD $0x6e3adf7e // fmul v30.4s, v27.4s, v26.4s
-	WORD $0x6e38dfbf // fmul v31.4s, v29.4s, v24.4s
-	WORD $0x4e3ed739 // fadd v25.4s, v25.4s, v30.4s
-	WORD $0x4e3fd739 // fadd v25.4s, v25.4s, v31.4s
-	WORD $0x6e2bdf9e // fmul v30.4s, v28.4s, v11.4s
-	WORD $0x6e2adf7f // fmul v31.4s, v27.4s, v10.4s
-	FMOVQ F10, 64(R2)
-	WORD $0x6e28dfaa // fmul v10.4s, v29.4s, v8.4s
-	WORD $0x4e3fd7de // fadd v30.4s, v30.4s, v31.4s
-	WORD $0x4e2ad7de // fadd v30.4s, v30.4s, v10.4s
-	WORD $0x4eadd7cd // fsub v13.4s, v30.4s, v13.4s
-	WORD $0x4e2dd739 // fadd v25.4s, v25.4s, v13.4s
-	FMOVQ F25, 1312(R10) // contacts.Points[0].Separation
+	WORD $0x4e33d5ce // fadd v14.4s, v14.4s, v19.4s
+	WORD $0x4e3bd75a // fadd v26.4s, v26.4s, v27.4s
+	WORD $0x6e28deb3 // fmul v19.4s, v21.4s, v8.4s
+	WORD $0x4e39d7bd // fadd v29.4s, v29.4s, v25.4s
+	WORD $0x4e33d7bd // fadd v29.4s, v29.4s, v19.4s
+	WORD $0x4eadd7ad // fsub v13.4s, v29.4s, v13.4s
 	// Gather bytes 112 to 127 of links.Manifold.
-	FMOVQ 112(R6), F10
-	FMOVQ 112(R7), F13
-	WORD $0x4ecd395f // zip1 v31.2d, v10.2d, v13.2d
-	WORD $0x4ecd794a // zip2 v10.2d, v10.2d, v13.2d
-	FMOVQ 112(R8), F13
-	FMOVQ F8, 80(R2)
+	FMOVQ 112(R6), F19
+	FMOVQ 112(R7), F25
+	WORD $0x4ed93a7b // zip1 v27.2d, v19.2d, v25.2d
+	WORD $0x4ed97a73 // zip2 v19.2d, v19.2d, v25.2d
+	FMOVQ 112(R8), F25
+	FMOVQ F8, 64(R2)
 	FMOVQ 112(R9), F8
-	FMOVQ F11, 96(R2)
-	WORD $0x4ec839ab // zip1 v11.2d, v13.2d, v8.2d
-	WORD $0x4ec879ad // zip2 v13.2d, v13.2d, v8.2d
-	WORD $0x4e8b1be8 // uzp1 v8.4s, v31.4s, v11.4s
-	WORD $0x4e8b5bff // uzp2 v31.4s, v31.4s, v11.4s
-	WORD $0x4e8d194b // uzp1 v11.4s, v10.4s, v13.4s
-	WORD $0x4e8d594a // uzp2 v10.4s, v10.4s, v13.4s
+	FMOVQ F10, 80(R2)
+	WORD $0x4ec83b2a // zip1 v10.2d, v25.2d, v8.2d
+	WORD $0x4ec87b39 // zip2 v25.2d, v25.2d, v8.2d
+	WORD $0x4e8a1b68 // uzp1 v8.4s, v27.4s, v10.4s
+	WORD $0x4e8a5b7b // uzp2 v27.4s, v27.4s, v10.4s
+	WORD $0x4e991a6a // uzp1 v10.4s, v19.4s, v25.4s
+	WORD $0x4e995a73 // uzp2 v19.4s, v19.4s, v25.4s
 	WORD $0x6e28dd29 // fmul v9.4s, v9.4s, v8.4s
+	WORD $0x6e38deb9 // fmul v25.4s, v21.4s, v24.4s
 	WORD $0x6e28ded6 // fmul v22.4s, v22.4s, v8.4s
+	FMOVQ F11, 96(R2)
+	WORD $0x6e2edfeb // fmul v11.4s, v31.4s, v14.4s
+	FMOVQ F24, 112(R2)
+	WORD $0x6e3adfd8 // fmul v24.4s, v30.4s, v26.4s
 	WORD $0x6e28def7 // fmul v23.4s, v23.4s, v8.4s
-	WORD $0x6e3fde94 // fmul v20.4s, v20.4s, v31.4s
-	WORD $0x6e3fde31 // fmul v17.4s, v17.4s, v31.4s
-	WORD $0x6e3fddef // fmul v15.4s, v15.4s, v31.4s
+	WORD $0x6e3bde94 // fmul v20.4s, v20.4s, v27.4s
+	WORD $0x6e3bde31 // fmul v17.4s, v17.4s, v27.4s
+	WORD $0x6e3bddef // fmul v15.4s, v15.4s, v27.4s
 	WORD $0x4e34d529 // fadd v9.4s, v9.4s, v20.4s
 	WORD $0x4e31d6d6 // fadd v22.4s, v22.4s, v17.4s
 	WORD $0x4e2fd6f7 // fadd v23.4s, v23.4s, v15.4s
-	WORD $0x6e2bdd8c // fmul v12.4s, v12.4s, v11.4s
-	WORD $0x6e2bde10 // fmul v16.4s, v16.4s, v11.4s
-	WORD $0x6e2bde52 // fmul v18.4s, v18.4s, v11.4s
-	WORD $0x4e2cd529 // fadd v9.4s, v9.4s, v12.4s
-	WORD $0x4e30d6d6 // fadd v22.4s, v22.4s, v16.4s
-	ADD $2976, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x4e32d6f7 // fadd v23.4s, v23.4s, v18.4s
-	WORD $0x6e29df88 // fmul v8.4s, v28.4s, v9.4s
-	WORD $0x6e36df6b // fmul v11.4s, v27.4s, v22.4s
-	WORD $0x6e37dfac // fmul v12.4s, v29.4s, v23.4s
-	WORD $0x4e2bd508 // fadd v8.4s, v8.4s, v11.4s
-	WORD $0x4e2cd508 // fadd v8.4s, v8.4s, v12.4s
-	WORD $0x4eaad7de // fsub v30.4s, v30.4s, v10.4s
-	WORD $0x4e3ed508 // fadd v8.4s, v8.4s, v30.4s
-	FMOVQ F8, 1472(R10) // contacts.Points[1].Separation
-	WORD $0x6eb9e50a // fcmgt v10.4s, v8.4s, v25.4s
-	WORD $0x6e681f2a // bsl v10.16b, v25.16b, v8.16b
-	FMOVQ F10, 2336(R10) // contacts.Start
-	WORD $0x4eaad739 // fsub v25.4s, v25.4s, v10.4s
-	FMOVQ 16(R2), F11
-	WORD $0x6e2bff39 // fdiv v25.4s, v25.4s, v11.4s
-	WORD $0x4eb9d6b9 // fsub v25.4s, v21.4s, v25.4s
-	WORD $0x6ea0e72c // fcmgt v12.4s, v25.4s, v0.4s
-	WORD $0x6e601f2c // bsl v12.16b, v25.16b, v0.16b
-	FMOVQ 48(R3), F13
-	WORD $0x6e2ddd8c // fmul v12.4s, v12.4s, v13.4s
-	// Gather bytes 80 to 95 of links.Manifold.
-	FMOVQ 80(R6), F15
-	FMOVQ 80(R7), F16
-	WORD $0x4ed039ef // zip1 v15.2d, v15.2d, v16.2d
-	FMOVQ 80(R8), F16
-	FMOVQ 80(R9), F17
-	WORD $0x4ed13a10 // zip1 v16.2d, v16.2d, v17.2d
-	WORD $0x4e9019f1 // uzp1 v17.4s, v15.4s, v16.4s
-	WORD $0x4e9059ef // uzp2 v15.4s, v15.4s, v16.4s
-	WORD $0x4e2cd62c // fadd v12.4s, v17.4s, v12.4s
-	FMOVQ F17, 1344(R10) // contacts.Points[0].Push
-	FMOVQ F15, 1504(R10) // contacts.Points[1].Push
-	WORD $0x6e2cddd0 // fmul v16.4s, v14.4s, v12.4s
-	WORD $0x6e2cdf52 // fmul v18.4s, v26.4s, v12.4s
-	WORD $0x6e2cdf14 // fmul v20.4s, v24.4s, v12.4s
-	WORD $0x4eaad508 // fsub v8.4s, v8.4s, v10.4s
-	WORD $0x6e2bfd08 // fdiv v8.4s, v8.4s, v11.4s
-	WORD $0x4ea8d6a8 // fsub v8.4s, v21.4s, v8.4s
-	WORD $0x6ea0e50a // fcmgt v10.4s, v8.4s, v0.4s
-	WORD $0x6e601d0a // bsl v10.16b, v8.16b, v0.16b
-	WORD $0x6e2ddd4a // fmul v10.4s, v10.4s, v13.4s
-	ADD $3040, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x4e2ad5ea // fadd v10.4s, v15.4s, v10.4s
-	WORD $0x6e2add28 // fmul v8.4s, v9.4s, v10.4s
-	WORD $0x6e2adecb // fmul v11.4s, v22.4s, v10.4s
-	WORD $0x6e2adeed // fmul v13.4s, v23.4s, v10.4s
-	WORD $0x4e28d610 // fadd v16.4s, v16.4s, v8.4s
-	WORD $0x4e2bd652 // fadd v18.4s, v18.4s, v11.4s
-	WORD $0x4e2dd694 // fadd v20.4s, v20.4s, v13.4s
-	WORD $0x4e2ad58c // fadd v12.4s, v12.4s, v10.4s
-	FMOVQ 64(R3), F8
-	WORD $0x6ea8e58a // fcmgt v10.4s, v12.4s, v8.4s
-	WORD $0x6ea8e58b // fcmgt v11.4s, v12.4s, v8.4s
-	WORD $0x6e681d8b // bsl v11.16b, v12.16b, v8.16b
-	WORD $0x6e2bfeab // fdiv v11.4s, v21.4s, v11.4s
-	WORD $0x6e601d6a // bsl v10.16b, v11.16b, v0.16b
+	WORD $0x4e38d56b // fadd v11.4s, v11.4s, v24.4s
+	WORD $0x6e2add8c // fmul v12.4s, v12.4s, v10.4s
 	WORD $0x6e2ade10 // fmul v16.4s, v16.4s, v10.4s
 	WORD $0x6e2ade52 // fmul v18.4s, v18.4s, v10.4s
-	WORD $0x6e2ade94 // fmul v20.4s, v20.4s, v10.4s
+	WORD $0x4e2cd529 // fadd v9.4s, v9.4s, v12.4s
+	WORD $0x4e30d6d6 // fadd v22.4s, v22.4s, v16.4s
+	WORD $0x4e32d6f7 // fadd v23.4s, v23.4s, v18.4s
+	WORD $0x6e29dfe8 // fmul v8.4s, v31.4s, v9.4s
+	WORD $0x6e36dfca // fmul v10.4s, v30.4s, v22.4s
+	ADD $2976, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4e39d56b // fadd v11.4s, v11.4s, v25.4s
+	WORD $0x6e37deac // fmul v12.4s, v21.4s, v23.4s
+	WORD $0x4e2ad508 // fadd v8.4s, v8.4s, v10.4s
+	WORD $0x4e2cd508 // fadd v8.4s, v8.4s, v12.4s
+	WORD $0x4eb3d7bd // fsub v29.4s, v29.4s, v19.4s
 	// Gather bytes 16 to 31 of links.Manifold.
 	FMOVQ 16(R6), F10
-	FMOVQ 16(R7), F11
-	WORD $0x4ecb394c // zip1 v12.2d, v10.2d, v11.2d
-	WORD $0x4ecb794a // zip2 v10.2d, v10.2d, v11.2d
-	FMOVQ 16(R8), F11
-	FMOVQ 16(R9), F13
-	WORD $0x4ecd3979 // zip1 v25.2d, v11.2d, v13.2d
-	WORD $0x4ecd796b // zip2 v11.2d, v11.2d, v13.2d
-	WORD $0x4e99198d // uzp1 v13.4s, v12.4s, v25.4s
-	WORD $0x4e99598c // uzp2 v12.4s, v12.4s, v25.4s
-	WORD $0x4e8b1959 // uzp1 v25.4s, v10.4s, v11.4s
-	WORD $0x4e8b594a // uzp2 v10.4s, v10.4s, v11.4s
-	WORD $0x6e21ddab // fmul v11.4s, v13.4s, v1.4s
-	WORD $0x6e21dd9e // fmul v30.4s, v12.4s, v1.4s
-	WORD $0x6e21df3f // fmul v31.4s, v25.4s, v1.4s
-	WORD $0x6e2adc4f // fmul v15.4s, v2.4s, v10.4s
-	WORD $0x6e2adcd1 // fmul v17.4s, v6.4s, v10.4s
-	WORD $0x6e2adce8 // fmul v8.4s, v7.4s, v10.4s
-	WORD $0x4e2fd56b // fadd v11.4s, v11.4s, v15.4s
-	WORD $0x4e31d7de // fadd v30.4s, v30.4s, v17.4s
-	WORD $0x4e28d7ff // fadd v31.4s, v31.4s, v8.4s
-	WORD $0x6e39dcc8 // fmul v8.4s, v6.4s, v25.4s
-	WORD $0x6e2cdcef // fmul v15.4s, v7.4s, v12.4s
-	WORD $0x4eafd508 // fsub v8.4s, v8.4s, v15.4s
-	ADD $3104, R10, R0
+	FMOVQ 16(R7), F12
+	WORD $0x4ecc394f // zip1 v15.2d, v10.2d, v12.2d
+	WORD $0x4ecc794a // zip2 v10.2d, v10.2d, v12.2d
+	FMOVQ 16(R8), F12
+	FMOVQ 16(R9), F16
+	WORD $0x4ed03991 // zip1 v17.2d, v12.2d, v16.2d
+	WORD $0x4ed0798c // zip2 v12.2d, v12.2d, v16.2d
+	WORD $0x4e9119f0 // uzp1 v16.4s, v15.4s, v17.4s
+	WORD $0x4e9159ef // uzp2 v15.4s, v15.4s, v17.4s
+	WORD $0x4e8c1951 // uzp1 v17.4s, v10.4s, v12.4s
+	WORD $0x4e8c594a // uzp2 v10.4s, v10.4s, v12.4s
+	WORD $0x6e21de0c // fmul v12.4s, v16.4s, v1.4s
+	WORD $0x6e21ddf2 // fmul v18.4s, v15.4s, v1.4s
+	WORD $0x6e21de33 // fmul v19.4s, v17.4s, v1.4s
+	WORD $0x6e2adc54 // fmul v20.4s, v2.4s, v10.4s
+	WORD $0x4e2dd56b // fadd v11.4s, v11.4s, v13.4s
+	FMOVQ F11, 1312(R10) // contacts.Points[0].Separation
+	WORD $0x4e3dd508 // fadd v8.4s, v8.4s, v29.4s
+	FMOVQ F8, 1472(R10) // contacts.Points[1].Separation
+	WORD $0x6e2adccd // fmul v13.4s, v6.4s, v10.4s
+	WORD $0x6e2adcf8 // fmul v24.4s, v7.4s, v10.4s
+	WORD $0x4e34d58c // fadd v12.4s, v12.4s, v20.4s
+	WORD $0x4e2dd652 // fadd v18.4s, v18.4s, v13.4s
+	WORD $0x4e38d673 // fadd v19.4s, v19.4s, v24.4s
+	WORD $0x6e31dccd // fmul v13.4s, v6.4s, v17.4s
+	WORD $0x6e2fdcf4 // fmul v20.4s, v7.4s, v15.4s
+	WORD $0x4eb4d5ad // fsub v13.4s, v13.4s, v20.4s
+	WORD $0x6eabe514 // fcmgt v20.4s, v8.4s, v11.4s
+	WORD $0x6e681d74 // bsl v20.16b, v11.16b, v8.16b
+	FMOVQ F20, 2336(R10) // contacts.Start
+	WORD $0x6e30dce7 // fmul v7.4s, v7.4s, v16.4s
+	WORD $0x6e31dc58 // fmul v24.4s, v2.4s, v17.4s
+	WORD $0x4eb4d56b // fsub v11.4s, v11.4s, v20.4s
+	WORD $0x4eb4d508 // fsub v8.4s, v8.4s, v20.4s
+	ADD $3040, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e2ddce7 // fmul v7.4s, v7.4s, v13.4s
-	WORD $0x6e39dc4f // fmul v15.4s, v2.4s, v25.4s
-	WORD $0x4eafd4e7 // fsub v7.4s, v7.4s, v15.4s
-	WORD $0x6e2cdc42 // fmul v2.4s, v2.4s, v12.4s
-	WORD $0x6e2ddcc6 // fmul v6.4s, v6.4s, v13.4s
+	WORD $0x4eb8d4e7 // fsub v7.4s, v7.4s, v24.4s
+	WORD $0x6e2fdc42 // fmul v2.4s, v2.4s, v15.4s
+	WORD $0x6e30dcc6 // fmul v6.4s, v6.4s, v16.4s
 	WORD $0x4ea6d442 // fsub v2.4s, v2.4s, v6.4s
-	WORD $0x4e28d56b // fadd v11.4s, v11.4s, v8.4s
-	WORD $0x4e27d7de // fadd v30.4s, v30.4s, v7.4s
-	WORD $0x4e22d7ff // fadd v31.4s, v31.4s, v2.4s
+	WORD $0x4e2dd58c // fadd v12.4s, v12.4s, v13.4s
+	WORD $0x4e27d652 // fadd v18.4s, v18.4s, v7.4s
+	WORD $0x4e22d673 // fadd v19.4s, v19.4s, v2.4s
+	FMOVQ 16(R2), F2
+	WORD $0x6e22fd6b // fdiv v11.4s, v11.4s, v2.4s
+	WORD $0x6e22fd08 // fdiv v8.4s, v8.4s, v2.4s
 	// Gather bytes 32 to 47 of links.Manifold.
 	FMOVQ 32(R6), F2
 	FMOVQ 32(R7), F6
 	WORD $0x4ec63847 // zip1 v7.2d, v2.2d, v6.2d
 	WORD $0x4ec67842 // zip2 v2.2d, v2.2d, v6.2d
 	FMOVQ 32(R8), F6
-	FMOVQ 32(R9), F8
-	WORD $0x4ec838cf // zip1 v15.2d, v6.2d, v8.2d
-	WORD $0x4ec878c6 // zip2 v6.2d, v6.2d, v8.2d
-	WORD $0x4e8f18e7 // uzp1 v7.4s, v7.4s, v15.4s
+	FMOVQ 32(R9), F13
+	WORD $0x4ecd38d4 // zip1 v20.2d, v6.2d, v13.2d
+	WORD $0x4ecd78c6 // zip2 v6.2d, v6.2d, v13.2d
+	WORD $0x4e9418e7 // uzp1 v7.4s, v7.4s, v20.4s
 	WORD $0x4e865842 // uzp2 v2.4s, v2.4s, v6.4s
 	WORD $0x6ea0e442 // fcmgt v2.4s, v2.4s, v0.4s
 	FMOVQ F7, 1920(R10) // contacts.Friction
-	WORD $0x6e2bdd66 // fmul v6.4s, v11.4s, v11.4s
-	WORD $0x6e3edfc7 // fmul v7.4s, v30.4s, v30.4s
-	WORD $0x6e3fdfe8 // fmul v8.4s, v31.4s, v31.4s
+	WORD $0x6e2cdd86 // fmul v6.4s, v12.4s, v12.4s
+	WORD $0x6e32de47 // fmul v7.4s, v18.4s, v18.4s
+	WORD $0x6e33de6d // fmul v13.4s, v19.4s, v19.4s
 	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
-	WORD $0x4e28d4c6 // fadd v6.4s, v6.4s, v8.4s
-	FMOVQ 32(R2), F7
-	WORD $0x6ea6e4e7 // fcmgt v7.4s, v7.4s, v6.4s
-	WORD $0x4e271c42 // and v2.16b, v2.16b, v7.16b
-	WORD $0x6e3cdd6b // fmul v11.4s, v11.4s, v28.4s
-	WORD $0x6e3bdfde // fmul v30.4s, v30.4s, v27.4s
-	WORD $0x6e3ddfff // fmul v31.4s, v31.4s, v29.4s
-	WORD $0x4e3ed56b // fadd v11.4s, v11.4s, v30.4s
-	WORD $0x4e3fd56b // fadd v11.4s, v11.4s, v31.4s
-	WORD $0x4ea0f96b // fabs v11.4s, v11.4s
-	FMOVQ 0(R2), F6
-	WORD $0x6eabe4c6 // fcmgt v6.4s, v6.4s, v11.4s
-	WORD $0x4e261c42 // and v2.16b, v2.16b, v6.16b
-	WORD $0x6ee21c8d // bif v13.16b, v4.16b, v2.16b
-	ADD $3168, R10, R0
+	WORD $0x4e2dd4c6 // fadd v6.4s, v6.4s, v13.4s
+	WORD $0x6e3fdd8c // fmul v12.4s, v12.4s, v31.4s
+	WORD $0x6e3ede52 // fmul v18.4s, v18.4s, v30.4s
+	WORD $0x6e35de73 // fmul v19.4s, v19.4s, v21.4s
+	WORD $0x4e32d58c // fadd v12.4s, v12.4s, v18.4s
+	WORD $0x4e33d58c // fadd v12.4s, v12.4s, v19.4s
+	WORD $0x6eb5e407 // fcmgt v7.4s, v0.4s, v21.4s
+	FMOVQ 32(R2), F13
+	WORD $0x6ea6e5ad // fcmgt v13.4s, v13.4s, v6.4s
+	WORD $0x4ea0f98c // fabs v12.4s, v12.4s
+	FMOVQ 48(R3), F6
+	FMOVQ 32(R3), F18
+	WORD $0x6e721cc7 // bsl v7.16b, v6.16b, v18.16b
+	WORD $0x4e2d1c42 // and v2.16b, v2.16b, v13.16b
+	FMOVQ 0(R2), F13
+	WORD $0x6eace5ad // fcmgt v13.4s, v13.4s, v12.4s
+	ADD $3104, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6ee21c6c // bif v12.16b, v3.16b, v2.16b
-	WORD $0x6ee21cb9 // bif v25.16b, v5.16b, v2.16b
+	WORD $0x4e35d4ec // fadd v12.4s, v7.4s, v21.4s
+	WORD $0x4e2d1c42 // and v2.16b, v2.16b, v13.16b
+	WORD $0x6e2cfcc6 // fdiv v6.4s, v6.4s, v12.4s
+	WORD $0x6ea0e78c // fcmgt v12.4s, v28.4s, v0.4s
+	WORD $0x6ee21c90 // bif v16.16b, v4.16b, v2.16b
+	WORD $0x6ee21c6f // bif v15.16b, v3.16b, v2.16b
+	WORD $0x6ee21cb1 // bif v17.16b, v5.16b, v2.16b
 	WORD $0x6e611d42 // bsl v2.16b, v10.16b, v1.16b
 	// Scatter bytes 16 to 31 of links.Manifold.
-	WORD $0x4ecc39a1 // zip1 v1.2d, v13.2d, v12.2d
-	WORD $0x4ecc79a3 // zip2 v3.2d, v13.2d, v12.2d
-	WORD $0x4ec23b24 // zip1 v4.2d, v25.2d, v2.2d
-	WORD $0x4ec27b25 // zip2 v5.2d, v25.2d, v2.2d
-	WORD $0x4e841826 // uzp1 v6.4s, v1.4s, v4.4s
-	FMOVQ F6, 16(R6)
+	WORD $0x4ecf3a01 // zip1 v1.2d, v16.2d, v15.2d
+	WORD $0x4ecf7a03 // zip2 v3.2d, v16.2d, v15.2d
+	WORD $0x4ec23a24 // zip1 v4.2d, v17.2d, v2.2d
+	WORD $0x4ec27a25 // zip2 v5.2d, v17.2d, v2.2d
+	WORD $0x4e84182a // uzp1 v10.4s, v1.4s, v4.4s
+	FMOVQ F10, 16(R6)
 	WORD $0x4e845821 // uzp2 v1.4s, v1.4s, v4.4s
 	FMOVQ F1, 16(R7)
 	WORD $0x4e851861 // uzp1 v1.4s, v3.4s, v5.4s
 	FMOVQ F1, 16(R8)
 	WORD $0x4e855863 // uzp2 v3.4s, v3.4s, v5.4s
 	FMOVQ F3, 16(R9)
-	WORD $0x4e2dd5a1 // fadd v1.4s, v13.4s, v13.4s
-	WORD $0x4e2cd583 // fadd v3.4s, v12.4s, v12.4s
-	WORD $0x4e39d724 // fadd v4.4s, v25.4s, v25.4s
-	WORD $0x6e21dda5 // fmul v5.4s, v13.4s, v1.4s
-	WORD $0x6e23dd86 // fmul v6.4s, v12.4s, v3.4s
-	WORD $0x6e24df39 // fmul v25.4s, v25.4s, v4.4s
-	WORD $0x6e23dda7 // fmul v7.4s, v13.4s, v3.4s
-	WORD $0x6e24ddad // fmul v13.4s, v13.4s, v4.4s
-	WORD $0x6e24dd8c // fmul v12.4s, v12.4s, v4.4s
-	WORD $0x6e22dc21 // fmul v1.4s, v1.4s, v2.4s
-	WORD $0x6e22dc63 // fmul v3.4s, v3.4s, v2.4s
-	WORD $0x6e22dc84 // fmul v4.4s, v4.4s, v2.4s
-	WORD $0x4e39d4c2 // fadd v2.4s, v6.4s, v25.4s
-	WORD $0x4ea2d6a2 // fsub v2.4s, v21.4s, v2.4s
-	WORD $0x4e24d4e8 // fadd v8.4s, v7.4s, v4.4s
-	WORD $0x4ea3d5aa // fsub v10.4s, v13.4s, v3.4s
-	WORD $0x4ea4d4e7 // fsub v7.4s, v7.4s, v4.4s
-	WORD $0x4e39d4b9 // fadd v25.4s, v5.4s, v25.4s
-	WORD $0x4eb9d6b9 // fsub v25.4s, v21.4s, v25.4s
-	WORD $0x4e21d584 // fadd v4.4s, v12.4s, v1.4s
-	WORD $0x4e23d5ad // fadd v13.4s, v13.4s, v3.4s
-	WORD $0x4ea1d58c // fsub v12.4s, v12.4s, v1.4s
-	WORD $0x4e26d4a5 // fadd v5.4s, v5.4s, v6.4s
-	WORD $0x4ea5d6a5 // fsub v5.4s, v21.4s, v5.4s
-	ADD $3232, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x6ebde401 // fcmgt v1.4s, v0.4s, v29.4s
-	FMOVQ 80(R3), F3
-	WORD $0x6e751c61 // bsl v1.16b, v3.16b, v21.16b
-	WORD $0x4e3dd426 // fadd v6.4s, v1.4s, v29.4s
-	WORD $0x6e26fc63 // fdiv v3.4s, v3.4s, v6.4s
-	WORD $0x6e3bdf86 // fmul v6.4s, v28.4s, v27.4s
-	WORD $0x6e23dcc6 // fmul v6.4s, v6.4s, v3.4s
-	WORD $0x6e3cdf8b // fmul v11.4s, v28.4s, v28.4s
-	WORD $0x6e23dd6b // fmul v11.4s, v11.4s, v3.4s
-	WORD $0x6e2bdc2b // fmul v11.4s, v1.4s, v11.4s
-	WORD $0x4e2bd6ab // fadd v11.4s, v21.4s, v11.4s
-	WORD $0x6e26dc2f // fmul v15.4s, v1.4s, v6.4s
-	WORD $0x6e3cdc31 // fmul v17.4s, v1.4s, v28.4s
-	WORD $0x6ea0fa31 // fneg v17.4s, v17.4s
-	WORD $0x6e3bdf7e // fmul v30.4s, v27.4s, v27.4s
-	WORD $0x6e23dfde // fmul v30.4s, v30.4s, v3.4s
-	WORD $0x4e3ed421 // fadd v1.4s, v1.4s, v30.4s
-	WORD $0x6ea0fb63 // fneg v3.4s, v27.4s
-	WORD $0x6e3cdc5e // fmul v30.4s, v2.4s, v28.4s
-	WORD $0x6e3cdd1f // fmul v31.4s, v8.4s, v28.4s
-	WORD $0x6e3cdd55 // fmul v21.4s, v10.4s, v28.4s
-	FMOVQ F23, 112(R2)
-	WORD $0x6e3bdcf7 // fmul v23.4s, v7.4s, v27.4s
-	FMOVQ F22, 128(R2)
-	WORD $0x6e3bdf36 // fmul v22.4s, v25.4s, v27.4s
-	FMOVQ F9, 144(R2)
-	WORD $0x6e3bdc89 // fmul v9.4s, v4.4s, v27.4s
-	WORD $0x4e37d7de // fadd v30.4s, v30.4s, v23.4s
-	WORD $0x4e36d7ff // fadd v31.4s, v31.4s, v22.4s
-	WORD $0x4e29d6b5 // fadd v21.4s, v21.4s, v9.4s
-	WORD $0x6e3ddda9 // fmul v9.4s, v13.4s, v29.4s
-	ADD $3296, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x6e3ddd96 // fmul v22.4s, v12.4s, v29.4s
-	WORD $0x6e3ddcb7 // fmul v23.4s, v5.4s, v29.4s
-	WORD $0x4e29d7de // fadd v30.4s, v30.4s, v9.4s
-	FMOVQ F30, 704(R10) // contacts.Normal.X
-	WORD $0x4e36d7ff // fadd v31.4s, v31.4s, v22.4s
-	FMOVQ F31, 736(R10) // contacts.Normal.Y
-	WORD $0x4e37d6b5 // fadd v21.4s, v21.4s, v23.4s
-	FMOVQ F21, 768(R10) // contacts.Normal.Z
-	WORD $0x6e2bdc49 // fmul v9.4s, v2.4s, v11.4s
-	WORD $0x6e2bdd16 // fmul v22.4s, v8.4s, v11.4s
-	WORD $0x6e2bdd57 // fmul v23.4s, v10.4s, v11.4s
-	WORD $0x6e2fdcfe // fmul v30.4s, v7.4s, v15.4s
-	WORD $0x6e2fdf35 // fmul v21.4s, v25.4s, v15.4s
-	WORD $0x6e2fdc9f // fmul v31.4s, v4.4s, v15.4s
-	WORD $0x4e3ed529 // fadd v9.4s, v9.4s, v30.4s
-	WORD $0x4e35d6d6 // fadd v22.4s, v22.4s, v21.4s
-	WORD $0x4e3fd6f7 // fadd v23.4s, v23.4s, v31.4s
-	WORD $0x6e31ddb5 // fmul v21.4s, v13.4s, v17.4s
-	WORD $0x6e31dd9e // fmul v30.4s, v12.4s, v17.4s
-	WORD $0x6e31dcbf // fmul v31.4s, v5.4s, v17.4s
-	WORD $0x4e35d529 // fadd v9.4s, v9.4s, v21.4s
-	FMOVQ F9, 800(R10) // contacts.S.X
-	WORD $0x4e3ed6d6 // fadd v22.4s, v22.4s, v30.4s
-	FMOVQ F22, 832(R10) // contacts.S.Y
-	WORD $0x4e3fd6f7 // fadd v23.4s, v23.4s, v31.4s
-	FMOVQ F23, 864(R10) // contacts.S.Z
-	WORD $0x6e33df9c // fmul v28.4s, v28.4s, v19.4s
-	WORD $0x6e33df7b // fmul v27.4s, v27.4s, v19.4s
-	ADD $3360, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x6e33dfbd // fmul v29.4s, v29.4s, v19.4s
-	WORD $0x4ebcd61c // fsub v28.4s, v16.4s, v28.4s
-	WORD $0x4ebbd65b // fsub v27.4s, v18.4s, v27.4s
-	WORD $0x4ebdd69d // fsub v29.4s, v20.4s, v29.4s
-	WORD $0x6e3cdc55 // fmul v21.4s, v2.4s, v28.4s
-	WORD $0x6e3cdd1e // fmul v30.4s, v8.4s, v28.4s
-	WORD $0x6e3cdd5c // fmul v28.4s, v10.4s, v28.4s
-	WORD $0x6e3bdcff // fmul v31.4s, v7.4s, v27.4s
-	WORD $0x6e3bdf29 // fmul v9.4s, v25.4s, v27.4s
-	WORD $0x6e3bdc9b // fmul v27.4s, v4.4s, v27.4s
-	WORD $0x4e3fd6b5 // fadd v21.4s, v21.4s, v31.4s
-	WORD $0x4e29d7de // fadd v30.4s, v30.4s, v9.4s
-	WORD $0x4e3bd79c // fadd v28.4s, v28.4s, v27.4s
-	WORD $0x6e3ddda9 // fmul v9.4s, v13.4s, v29.4s
-	WORD $0x6e3ddd9b // fmul v27.4s, v12.4s, v29.4s
-	WORD $0x6e3ddcbd // fmul v29.4s, v5.4s, v29.4s
-	WORD $0x4e29d6b5 // fadd v21.4s, v21.4s, v9.4s
-	WORD $0x4e3bd7de // fadd v30.4s, v30.4s, v27.4s
-	WORD $0x4e3dd79c // fadd v28.4s, v28.4s, v29.4s
-	WORD $0x6ea0e673 // fcmgt v19.4s, v19.4s, v0.4s
-	FMOVQ 48(R2), F9
-	WORD $0x6e601d33 // bsl v19.16b, v9.16b, v0.16b
+	WORD $0x4e30d601 // fadd v1.4s, v16.4s, v16.4s
+	WORD $0x4e2fd5e3 // fadd v3.4s, v15.4s, v15.4s
+	WORD $0x4e31d624 // fadd v4.4s, v17.4s, v17.4s
+	WORD $0x6e3edfe5 // fmul v5.4s, v31.4s, v30.4s
+	WORD $0x6e3fdfea // fmul v10.4s, v31.4s, v31.4s
+	FMOVQ 48(R2), F13
+	WORD $0x6e601dac // bsl v12.16b, v13.16b, v0.16b
 	// Gather bytes 48 to 63 of contacts.MotionB.
 	ADD R5, R10, R0
 	ADD $64, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 48(R6), F9
-	FMOVQ 48(R7), F27
-	WORD $0x4edb393d // zip1 v29.2d, v9.2d, v27.2d
-	WORD $0x4edb7929 // zip2 v9.2d, v9.2d, v27.2d
-	FMOVQ 48(R8), F27
-	FMOVQ 48(R9), F31
-	WORD $0x4edf3b60 // zip1 v0.2d, v27.2d, v31.2d
-	WORD $0x4edf7b7b // zip2 v27.2d, v27.2d, v31.2d
-	WORD $0x4e801bbf // uzp1 v31.4s, v29.4s, v0.4s
-	WORD $0x4e805bbd // uzp2 v29.4s, v29.4s, v0.4s
-	WORD $0x4e9b1929 // uzp1 v9.4s, v9.4s, v27.4s
-	WORD $0x6e33dfe0 // fmul v0.4s, v31.4s, v19.4s
-	WORD $0x6e33dfbb // fmul v27.4s, v29.4s, v19.4s
-	WORD $0x6e33dd33 // fmul v19.4s, v9.4s, v19.4s
-	FMOVQ F9, 160(R2)
-	WORD $0x6e20dc09 // fmul v9.4s, v0.4s, v0.4s
-	FMOVQ F29, 176(R2)
-	WORD $0x6e3bdf7d // fmul v29.4s, v27.4s, v27.4s
-	FMOVQ F31, 192(R2)
-	WORD $0x6e33de7f // fmul v31.4s, v19.4s, v19.4s
+	FMOVQ 48(R6), F13
+	FMOVQ 48(R7), F19
+	WORD $0x4ed339b4 // zip1 v20.2d, v13.2d, v19.2d
+	WORD $0x4ed379ad // zip2 v13.2d, v13.2d, v19.2d
+	FMOVQ 48(R8), F19
+	FMOVQ 48(R9), F24
+	WORD $0x4ed83a79 // zip1 v25.2d, v19.2d, v24.2d
+	WORD $0x4ed87a73 // zip2 v19.2d, v19.2d, v24.2d
+	WORD $0x4e991a98 // uzp1 v24.4s, v20.4s, v25.4s
+	WORD $0x4e995a94 // uzp2 v20.4s, v20.4s, v25.4s
+	WORD $0x4e9319ad // uzp1 v13.4s, v13.4s, v19.4s
+	WORD $0x6e2cdf13 // fmul v19.4s, v24.4s, v12.4s
+	WORD $0x6e2cde99 // fmul v25.4s, v20.4s, v12.4s
+	WORD $0x6e21de1b // fmul v27.4s, v16.4s, v1.4s
+	WORD $0x4eabd64b // fsub v11.4s, v18.4s, v11.4s
+	WORD $0x4ea8d648 // fsub v8.4s, v18.4s, v8.4s
+	WORD $0x6e23ddfd // fmul v29.4s, v15.4s, v3.4s
+	WORD $0x6e24de31 // fmul v17.4s, v17.4s, v4.4s
+	FMOVQ F20, 128(R2)
+	WORD $0x6e23de14 // fmul v20.4s, v16.4s, v3.4s
+	WORD $0x6e24de10 // fmul v16.4s, v16.4s, v4.4s
+	WORD $0x6e24ddef // fmul v15.4s, v15.4s, v4.4s
+	WORD $0x6e22dc21 // fmul v1.4s, v1.4s, v2.4s
+	WORD $0x6e22dc63 // fmul v3.4s, v3.4s, v2.4s
+	ADD $3168, R10, R0
+	PRFM (R0), PLDL1KEEP
+	FMOVQ F24, 144(R2)
+	WORD $0x6ea0e578 // fcmgt v24.4s, v11.4s, v0.4s
+	WORD $0x6e601d78 // bsl v24.16b, v11.16b, v0.16b
+	WORD $0x6ea0e50b // fcmgt v11.4s, v8.4s, v0.4s
+	WORD $0x6e601d0b // bsl v11.16b, v8.16b, v0.16b
+	WORD $0x6e22dc84 // fmul v4.4s, v4.4s, v2.4s
+	FMOVQ 64(R3), F2
+	WORD $0x6e22df18 // fmul v24.4s, v24.4s, v2.4s
+	WORD $0x6e22dd6b // fmul v11.4s, v11.4s, v2.4s
+	WORD $0x4e31d7a2 // fadd v2.4s, v29.4s, v17.4s
+	WORD $0x4e24d688 // fadd v8.4s, v20.4s, v4.4s
+	WORD $0x4ea3d600 // fsub v0.4s, v16.4s, v3.4s
+	WORD $0x4ea2d642 // fsub v2.4s, v18.4s, v2.4s
+	WORD $0x4ea4d694 // fsub v20.4s, v20.4s, v4.4s
+	WORD $0x4e31d771 // fadd v17.4s, v27.4s, v17.4s
+	WORD $0x4eb1d651 // fsub v17.4s, v18.4s, v17.4s
+	// Gather bytes 80 to 95 of links.Manifold.
+	ADD R5, R11, R0
+	ADD $0, R0
+	LDP (R0), (R6, R7)
+	LDP 16(R0), (R8, R9)
+	FMOVQ 80(R6), F4
+	FMOVQ F28, 160(R2)
+	FMOVQ 80(R7), F28
+	WORD $0x4edc3884 // zip1 v4.2d, v4.2d, v28.2d
+	FMOVQ 80(R8), F28
+	FMOVQ F21, 176(R2)
+	FMOVQ 80(R9), F21
+	WORD $0x4ed53b9c // zip1 v28.2d, v28.2d, v21.2d
+	WORD $0x4e9c1895 // uzp1 v21.4s, v4.4s, v28.4s
+	WORD $0x4e9c5884 // uzp2 v4.4s, v4.4s, v28.4s
+	WORD $0x4e38d6b8 // fadd v24.4s, v21.4s, v24.4s
+	FMOVQ F21, 1344(R10) // contacts.Points[0].Push
+	FMOVQ F4, 1504(R10) // contacts.Points[1].Push
+	WORD $0x4e2bd48b // fadd v11.4s, v4.4s, v11.4s
+	WORD $0x4e21d5fc // fadd v28.4s, v15.4s, v1.4s
+	WORD $0x4e23d610 // fadd v16.4s, v16.4s, v3.4s
+	WORD $0x4ea1d5ef // fsub v15.4s, v15.4s, v1.4s
+	WORD $0x4e3dd77b // fadd v27.4s, v27.4s, v29.4s
+	WORD $0x4ebbd65b // fsub v27.4s, v18.4s, v27.4s
+	WORD $0x6e26dca5 // fmul v5.4s, v5.4s, v6.4s
+	WORD $0x6e26dd4a // fmul v10.4s, v10.4s, v6.4s
+	WORD $0x6e38ddc1 // fmul v1.4s, v14.4s, v24.4s
+	WORD $0x6e38df43 // fmul v3.4s, v26.4s, v24.4s
+	FMOVQ 112(R2), F29
+	WORD $0x6e38dfa4 // fmul v4.4s, v29.4s, v24.4s
+	WORD $0x6e2bdd35 // fmul v21.4s, v9.4s, v11.4s
+	ADD $3232, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e2bdedd // fmul v29.4s, v22.4s, v11.4s
+	FMOVQ F22, 192(R2)
+	WORD $0x6e2bdef6 // fmul v22.4s, v23.4s, v11.4s
+	WORD $0x4e2bd718 // fadd v24.4s, v24.4s, v11.4s
+	WORD $0x6e2adcea // fmul v10.4s, v7.4s, v10.4s
+	WORD $0x6e2cddac // fmul v12.4s, v13.4s, v12.4s
+	WORD $0x4e35d421 // fadd v1.4s, v1.4s, v21.4s
+	WORD $0x4e3dd463 // fadd v3.4s, v3.4s, v29.4s
+	WORD $0x4e36d484 // fadd v4.4s, v4.4s, v22.4s
+	FMOVQ 80(R3), F11
+	WORD $0x6eabe715 // fcmgt v21.4s, v24.4s, v11.4s
+	WORD $0x6eabe716 // fcmgt v22.4s, v24.4s, v11.4s
+	WORD $0x6e6b1f16 // bsl v22.16b, v24.16b, v11.16b
+	WORD $0x6e36fe56 // fdiv v22.4s, v18.4s, v22.4s
+	WORD $0x6e33de78 // fmul v24.4s, v19.4s, v19.4s
+	WORD $0x6e39df3d // fmul v29.4s, v25.4s, v25.4s
+	WORD $0x4e2ad64a // fadd v10.4s, v18.4s, v10.4s
+	FMOVQ F13, 208(R2)
+	WORD $0x6e25dced // fmul v13.4s, v7.4s, v5.4s
+	FMOVQ F23, 224(R2)
+	WORD $0x6e2cdd97 // fmul v23.4s, v12.4s, v12.4s
+	WORD $0x4e3dd718 // fadd v24.4s, v24.4s, v29.4s
+	WORD $0x6e3fdcfd // fmul v29.4s, v7.4s, v31.4s
+	WORD $0x4e37d718 // fadd v24.4s, v24.4s, v23.4s
+	WORD $0x6ea0fbbd // fneg v29.4s, v29.4s
+	WORD $0x6e3fdc57 // fmul v23.4s, v2.4s, v31.4s
+	FMOVQ F9, 240(R2)
+	WORD $0x6e3fdd09 // fmul v9.4s, v8.4s, v31.4s
+	FMOVQ F5, 256(R2)
+	WORD $0x6e3fdc05 // fmul v5.4s, v0.4s, v31.4s
+	FMOVQ F26, 272(R2)
+	WORD $0x6e3ede9a // fmul v26.4s, v20.4s, v30.4s
+	FMOVQ F14, 288(R2)
+	WORD $0x6e3ede2e // fmul v14.4s, v17.4s, v30.4s
+	FMOVQ F7, 304(R2)
+	WORD $0x6e3edf87 // fmul v7.4s, v28.4s, v30.4s
+	WORD $0x4e3ad6f7 // fadd v23.4s, v23.4s, v26.4s
+	ADD $3296, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4e2ed529 // fadd v9.4s, v9.4s, v14.4s
+	WORD $0x4e27d4a5 // fadd v5.4s, v5.4s, v7.4s
+	FMOVQ 176(R2), F7
+	WORD $0x6e27de0e // fmul v14.4s, v16.4s, v7.4s
+	WORD $0x6e27ddfa // fmul v26.4s, v15.4s, v7.4s
+	FMOVQ F6, 320(R2)
+	WORD $0x6e27df66 // fmul v6.4s, v27.4s, v7.4s
+	WORD $0x6eabe712 // fcmgt v18.4s, v24.4s, v11.4s
+	WORD $0x6e6b1f12 // bsl v18.16b, v24.16b, v11.16b
+	WORD $0x6ea1fa52 // fsqrt v18.4s, v18.4s
+	WORD $0x4e2ed6f7 // fadd v23.4s, v23.4s, v14.4s
+	FMOVQ F23, 704(R10) // contacts.Normal.X
+	WORD $0x4e3ad529 // fadd v9.4s, v9.4s, v26.4s
+	FMOVQ F9, 736(R10) // contacts.Normal.Y
+	WORD $0x4e26d4a5 // fadd v5.4s, v5.4s, v6.4s
+	FMOVQ F5, 768(R10) // contacts.Normal.Z
+	WORD $0x6e2adc46 // fmul v6.4s, v2.4s, v10.4s
+	WORD $0x6e2add0e // fmul v14.4s, v8.4s, v10.4s
+	WORD $0x6e2adc18 // fmul v24.4s, v0.4s, v10.4s
+	WORD $0x6e2dde9a // fmul v26.4s, v20.4s, v13.4s
+	WORD $0x6e2dde2b // fmul v11.4s, v17.4s, v13.4s
+	FMOVQ F10, 336(R2)
+	WORD $0x6e2ddf8a // fmul v10.4s, v28.4s, v13.4s
+	WORD $0x4e3ad4c6 // fadd v6.4s, v6.4s, v26.4s
+	FMOVQ 16(R3), F26
+	WORD $0x6e7a1ed5 // bsl v21.16b, v22.16b, v26.16b
+	WORD $0x4e2bd5ce // fadd v14.4s, v14.4s, v11.4s
+	WORD $0x4e2ad718 // fadd v24.4s, v24.4s, v10.4s
+	WORD $0x6e35dc21 // fmul v1.4s, v1.4s, v21.4s
+	WORD $0x6e35dc63 // fmul v3.4s, v3.4s, v21.4s
+	WORD $0x6e35dc84 // fmul v4.4s, v4.4s, v21.4s
+	WORD $0x6e3dde0a // fmul v10.4s, v16.4s, v29.4s
+	WORD $0x6e3dddeb // fmul v11.4s, v15.4s, v29.4s
+	ADD $3360, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e3ddf75 // fmul v21.4s, v27.4s, v29.4s
+	WORD $0x4e2ad4c6 // fadd v6.4s, v6.4s, v10.4s
+	FMOVQ F6, 800(R10) // contacts.S.X
+	WORD $0x4e2bd5ce // fadd v14.4s, v14.4s, v11.4s
+	FMOVQ F14, 832(R10) // contacts.S.Y
+	WORD $0x4e35d718 // fadd v24.4s, v24.4s, v21.4s
+	FMOVQ F24, 864(R10) // contacts.S.Z
+	FMOVQ 160(R2), F10
+	WORD $0x6e2adfff // fmul v31.4s, v31.4s, v10.4s
+	WORD $0x6e2adfcb // fmul v11.4s, v30.4s, v10.4s
+	WORD $0x6e2adce7 // fmul v7.4s, v7.4s, v10.4s
+	WORD $0x4ebfd43f // fsub v31.4s, v1.4s, v31.4s
+	WORD $0x4eabd46b // fsub v11.4s, v3.4s, v11.4s
+	WORD $0x4ea7d487 // fsub v7.4s, v4.4s, v7.4s
+	FMOVQ 96(R3), F10
+	WORD $0x6e32fd4a // fdiv v10.4s, v10.4s, v18.4s
+	WORD $0x6e21dc52 // fmul v18.4s, v2.4s, v1.4s
+	WORD $0x6e21dd15 // fmul v21.4s, v8.4s, v1.4s
+	WORD $0x6e3fdc56 // fmul v22.4s, v2.4s, v31.4s
+	WORD $0x6e3fdd1a // fmul v26.4s, v8.4s, v31.4s
+	WORD $0x6e3fdc1f // fmul v31.4s, v0.4s, v31.4s
+	FMOVQ F29, 160(R2)
+	WORD $0x6e2bde9d // fmul v29.4s, v20.4s, v11.4s
+	FMOVQ F13, 176(R2)
+	WORD $0x6e2bde2d // fmul v13.4s, v17.4s, v11.4s
+	WORD $0x6e2bdf8b // fmul v11.4s, v28.4s, v11.4s
+	FMOVQ F30, 352(R2)
+	WORD $0x6e27de1e // fmul v30.4s, v16.4s, v7.4s
+	WORD $0x6e27ddf7 // fmul v23.4s, v15.4s, v7.4s
+	WORD $0x6e27df67 // fmul v7.4s, v27.4s, v7.4s
+	WORD $0x4e3dd6d6 // fadd v22.4s, v22.4s, v29.4s
+	WORD $0x4e2dd75a // fadd v26.4s, v26.4s, v13.4s
+	WORD $0x4e2bd7ff // fadd v31.4s, v31.4s, v11.4s
 	ADD $3424, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e3dd529 // fadd v9.4s, v9.4s, v29.4s
-	WORD $0x4e3fd529 // fadd v9.4s, v9.4s, v31.4s
-	FMOVQ 64(R3), F29
-	WORD $0x6ebde53f // fcmgt v31.4s, v9.4s, v29.4s
-	WORD $0x6e7d1d3f // bsl v31.16b, v9.16b, v29.16b
-	WORD $0x6ea1fbff // fsqrt v31.4s, v31.4s
-	FMOVQ 96(R3), F9
-	WORD $0x6e3ffd29 // fdiv v9.4s, v9.4s, v31.4s
-	FMOVQ 32(R3), F31
-	WORD $0x6ea9e7fd // fcmgt v29.4s, v31.4s, v9.4s
-	WORD $0x6e7f1d3d // bsl v29.16b, v9.16b, v31.16b
-	WORD $0x6e3ddc00 // fmul v0.4s, v0.4s, v29.4s
-	WORD $0x6e3ddf7b // fmul v27.4s, v27.4s, v29.4s
-	WORD $0x6e3dde73 // fmul v19.4s, v19.4s, v29.4s
-	WORD $0x6e30dc49 // fmul v9.4s, v2.4s, v16.4s
-	WORD $0x6e30dd1d // fmul v29.4s, v8.4s, v16.4s
-	WORD $0x6e30dd5f // fmul v31.4s, v10.4s, v16.4s
-	WORD $0x6e32dcf6 // fmul v22.4s, v7.4s, v18.4s
-	WORD $0x6e32df37 // fmul v23.4s, v25.4s, v18.4s
-	FMOVQ F17, 208(R2)
-	WORD $0x6e32dc91 // fmul v17.4s, v4.4s, v18.4s
-	WORD $0x4e36d529 // fadd v9.4s, v9.4s, v22.4s
-	WORD $0x4e37d7bd // fadd v29.4s, v29.4s, v23.4s
-	WORD $0x4e31d7ff // fadd v31.4s, v31.4s, v17.4s
-	WORD $0x6e34ddb1 // fmul v17.4s, v13.4s, v20.4s
-	WORD $0x6e34dd96 // fmul v22.4s, v12.4s, v20.4s
-	WORD $0x6e34dcb7 // fmul v23.4s, v5.4s, v20.4s
-	WORD $0x4e31d529 // fadd v9.4s, v9.4s, v17.4s
-	WORD $0x4e36d7bd // fadd v29.4s, v29.4s, v22.4s
-	WORD $0x4e37d7ff // fadd v31.4s, v31.4s, v23.4s
-	WORD $0x6e3fdf71 // fmul v17.4s, v27.4s, v31.4s
-	WORD $0x6e3dde76 // fmul v22.4s, v19.4s, v29.4s
-	WORD $0x4eb6d631 // fsub v17.4s, v17.4s, v22.4s
-	WORD $0x6e29de73 // fmul v19.4s, v19.4s, v9.4s
+	WORD $0x6e21dc0b // fmul v11.4s, v0.4s, v1.4s
+	WORD $0x6e23de8d // fmul v13.4s, v20.4s, v3.4s
+	WORD $0x6e23de3d // fmul v29.4s, v17.4s, v3.4s
+	FMOVQ F1, 368(R2)
+	WORD $0x6e23df81 // fmul v1.4s, v28.4s, v3.4s
+	WORD $0x4e2dd652 // fadd v18.4s, v18.4s, v13.4s
+	WORD $0x4e3dd6b5 // fadd v21.4s, v21.4s, v29.4s
+	WORD $0x4e3ed6d6 // fadd v22.4s, v22.4s, v30.4s
+	WORD $0x4e37d75a // fadd v26.4s, v26.4s, v23.4s
+	WORD $0x4e27d7ff // fadd v31.4s, v31.4s, v7.4s
+	WORD $0x4e21d56b // fadd v11.4s, v11.4s, v1.4s
+	WORD $0x6e24de01 // fmul v1.4s, v16.4s, v4.4s
+	WORD $0x6e24dde7 // fmul v7.4s, v15.4s, v4.4s
+	WORD $0x6e24df6d // fmul v13.4s, v27.4s, v4.4s
+	WORD $0x4e21d652 // fadd v18.4s, v18.4s, v1.4s
+	WORD $0x4e27d6b5 // fadd v21.4s, v21.4s, v7.4s
+	WORD $0x4e2dd56b // fadd v11.4s, v11.4s, v13.4s
+	FMOVQ 32(R3), F1
+	WORD $0x6eaae427 // fcmgt v7.4s, v1.4s, v10.4s
+	WORD $0x6e611d47 // bsl v7.16b, v10.16b, v1.16b
+	FMOVQ 96(R2), F10
+	WORD $0x6e2adc4d // fmul v13.4s, v2.4s, v10.4s
+	WORD $0x6e2add17 // fmul v23.4s, v8.4s, v10.4s
+	WORD $0x6e27de73 // fmul v19.4s, v19.4s, v7.4s
+	WORD $0x6e27df39 // fmul v25.4s, v25.4s, v7.4s
+	WORD $0x6e27dd8c // fmul v12.4s, v12.4s, v7.4s
+	WORD $0x6e2adc0a // fmul v10.4s, v0.4s, v10.4s
+	FMOVQ 80(R2), F7
+	WORD $0x6e27de9d // fmul v29.4s, v20.4s, v7.4s
+	WORD $0x6e27de3e // fmul v30.4s, v17.4s, v7.4s
+	WORD $0x6e27df87 // fmul v7.4s, v28.4s, v7.4s
+	WORD $0x4e3dd5ad // fadd v13.4s, v13.4s, v29.4s
+	WORD $0x4e3ed6f7 // fadd v23.4s, v23.4s, v30.4s
 	ADD $3488, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e3fdc1f // fmul v31.4s, v0.4s, v31.4s
-	WORD $0x4ebfd673 // fsub v19.4s, v19.4s, v31.4s
-	WORD $0x6e3ddc00 // fmul v0.4s, v0.4s, v29.4s
-	WORD $0x6e29df7b // fmul v27.4s, v27.4s, v9.4s
-	WORD $0x4ebbd400 // fsub v0.4s, v0.4s, v27.4s
-	WORD $0x4e31d6b5 // fadd v21.4s, v21.4s, v17.4s
-	FMOVQ F21, 992(R10) // contacts.ArmB.X
-	WORD $0x4e33d7de // fadd v30.4s, v30.4s, v19.4s
-	FMOVQ F30, 1024(R10) // contacts.ArmB.Y
-	WORD $0x4e20d79c // fadd v28.4s, v28.4s, v0.4s
-	FMOVQ F28, 1056(R10) // contacts.ArmB.Z
-	FMOVQ 96(R2), F0
-	WORD $0x6e20dc49 // fmul v9.4s, v2.4s, v0.4s
-	WORD $0x6e20dd11 // fmul v17.4s, v8.4s, v0.4s
-	WORD $0x6e20dd40 // fmul v0.4s, v10.4s, v0.4s
-	FMOVQ 64(R2), F19
-	WORD $0x6e33dcf6 // fmul v22.4s, v7.4s, v19.4s
-	WORD $0x6e33df37 // fmul v23.4s, v25.4s, v19.4s
-	WORD $0x6e33dc93 // fmul v19.4s, v4.4s, v19.4s
-	WORD $0x4e36d529 // fadd v9.4s, v9.4s, v22.4s
-	WORD $0x4e37d631 // fadd v17.4s, v17.4s, v23.4s
-	WORD $0x4e33d400 // fadd v0.4s, v0.4s, v19.4s
-	FMOVQ 80(R2), F19
-	WORD $0x6e33ddb6 // fmul v22.4s, v13.4s, v19.4s
-	WORD $0x6e33dd97 // fmul v23.4s, v12.4s, v19.4s
-	WORD $0x6e33dcb3 // fmul v19.4s, v5.4s, v19.4s
-	WORD $0x4e36d529 // fadd v9.4s, v9.4s, v22.4s
-	WORD $0x4e37d631 // fadd v17.4s, v17.4s, v23.4s
-	WORD $0x4e33d400 // fadd v0.4s, v0.4s, v19.4s
-	WORD $0x4e29d6a9 // fadd v9.4s, v21.4s, v9.4s
-	FMOVQ F9, 896(R10) // contacts.ArmA.X
-	ADD $3552, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x4e31d7d1 // fadd v17.4s, v30.4s, v17.4s
-	FMOVQ F17, 928(R10) // contacts.ArmA.Y
-	WORD $0x4e20d780 // fadd v0.4s, v28.4s, v0.4s
-	FMOVQ F0, 960(R10) // contacts.ArmA.Z
-	WORD $0x4eb0d5d3 // fsub v19.4s, v14.4s, v16.4s
-	WORD $0x4eb2d756 // fsub v22.4s, v26.4s, v18.4s
-	WORD $0x4eb4d717 // fsub v23.4s, v24.4s, v20.4s
-	WORD $0x6e26de73 // fmul v19.4s, v19.4s, v6.4s
-	WORD $0x6e21ded6 // fmul v22.4s, v22.4s, v1.4s
-	WORD $0x6e23def7 // fmul v23.4s, v23.4s, v3.4s
-	WORD $0x4e36d673 // fadd v19.4s, v19.4s, v22.4s
-	WORD $0x4e37d673 // fadd v19.4s, v19.4s, v23.4s
-	FMOVQ F19, 1376(R10) // contacts.Points[0].ArmS
-	WORD $0x4eaed60e // fsub v14.4s, v16.4s, v14.4s
-	WORD $0x4ebad65a // fsub v26.4s, v18.4s, v26.4s
-	WORD $0x4eb8d698 // fsub v24.4s, v20.4s, v24.4s
-	WORD $0x6e2bddce // fmul v14.4s, v14.4s, v11.4s
-	WORD $0x6e2fdf5a // fmul v26.4s, v26.4s, v15.4s
-	FMOVQ 208(R2), F22
-	WORD $0x6e36df18 // fmul v24.4s, v24.4s, v22.4s
-	WORD $0x4e3ad5ce // fadd v14.4s, v14.4s, v26.4s
-	WORD $0x4e38d5ce // fadd v14.4s, v14.4s, v24.4s
-	FMOVQ F14, 1408(R10) // contacts.Points[0].ArmT
-	FMOVQ 144(R2), F23
-	WORD $0x4eb0d6f8 // fsub v24.4s, v23.4s, v16.4s
-	FMOVQ 128(R2), F26
-	WORD $0x4eb2d75b // fsub v27.4s, v26.4s, v18.4s
-	FMOVQ 112(R2), F29
-	WORD $0x4eb4d7bf // fsub v31.4s, v29.4s, v20.4s
-	WORD $0x6e26df18 // fmul v24.4s, v24.4s, v6.4s
-	WORD $0x6e21df7b // fmul v27.4s, v27.4s, v1.4s
-	WORD $0x6e23dfff // fmul v31.4s, v31.4s, v3.4s
-	ADD $3616, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x4e3bd718 // fadd v24.4s, v24.4s, v27.4s
-	WORD $0x4e3fd718 // fadd v24.4s, v24.4s, v31.4s
-	FMOVQ F24, 1536(R10) // contacts.Points[1].ArmS
-	WORD $0x4eb7d610 // fsub v16.4s, v16.4s, v23.4s
-	WORD $0x4ebad652 // fsub v18.4s, v18.4s, v26.4s
-	WORD $0x4ebdd694 // fsub v20.4s, v20.4s, v29.4s
-	WORD $0x6e2bde10 // fmul v16.4s, v16.4s, v11.4s
-	WORD $0x6e2fde52 // fmul v18.4s, v18.4s, v15.4s
-	WORD $0x6e36de94 // fmul v20.4s, v20.4s, v22.4s
-	WORD $0x4e32d610 // fadd v16.4s, v16.4s, v18.4s
-	WORD $0x4e34d610 // fadd v16.4s, v16.4s, v20.4s
-	FMOVQ F16, 1568(R10) // contacts.Points[1].ArmT
+	WORD $0x6e2bdf3d // fmul v29.4s, v25.4s, v11.4s
+	WORD $0x6e35dd9e // fmul v30.4s, v12.4s, v21.4s
+	WORD $0x6e32dd8c // fmul v12.4s, v12.4s, v18.4s
+	WORD $0x6e2bde6b // fmul v11.4s, v19.4s, v11.4s
+	WORD $0x6e35de73 // fmul v19.4s, v19.4s, v21.4s
+	WORD $0x6e32df39 // fmul v25.4s, v25.4s, v18.4s
+	WORD $0x4e27d54a // fadd v10.4s, v10.4s, v7.4s
+	FMOVQ 64(R2), F7
+	WORD $0x6e27de12 // fmul v18.4s, v16.4s, v7.4s
+	WORD $0x6e27ddf5 // fmul v21.4s, v15.4s, v7.4s
+	WORD $0x4ebed7bd // fsub v29.4s, v29.4s, v30.4s
+	WORD $0x4eabd58c // fsub v12.4s, v12.4s, v11.4s
+	WORD $0x4eb9d673 // fsub v19.4s, v19.4s, v25.4s
+	WORD $0x6e27df67 // fmul v7.4s, v27.4s, v7.4s
+	WORD $0x4e32d5ad // fadd v13.4s, v13.4s, v18.4s
+	WORD $0x4e35d6f7 // fadd v23.4s, v23.4s, v21.4s
+	WORD $0x4e27d54a // fadd v10.4s, v10.4s, v7.4s
 	// Gather bytes 0 to 15 of links.ResponseA.
 	ADD R5, R11, R0
 	ADD $192, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 0(R6), F1
-	FMOVQ 0(R7), F3
-	WORD $0x4ec33826 // zip1 v6.2d, v1.2d, v3.2d
-	WORD $0x4ec37821 // zip2 v1.2d, v1.2d, v3.2d
-	FMOVQ 0(R8), F3
-	FMOVQ 0(R9), F11
-	WORD $0x4ecb386f // zip1 v15.2d, v3.2d, v11.2d
-	WORD $0x4ecb7863 // zip2 v3.2d, v3.2d, v11.2d
-	WORD $0x4e8f18cb // uzp1 v11.4s, v6.4s, v15.4s
-	WORD $0x4e8f58c6 // uzp2 v6.4s, v6.4s, v15.4s
-	WORD $0x4e83182f // uzp1 v15.4s, v1.4s, v3.4s
-	WORD $0x4e835821 // uzp2 v1.4s, v1.4s, v3.4s
+	FMOVQ 0(R6), F7
+	FMOVQ 0(R7), F11
+	WORD $0x4ecb38f2 // zip1 v18.2d, v7.2d, v11.2d
+	WORD $0x4ecb78e7 // zip2 v7.2d, v7.2d, v11.2d
+	FMOVQ 0(R8), F11
+	FMOVQ 0(R9), F21
+	WORD $0x4ed53979 // zip1 v25.2d, v11.2d, v21.2d
+	WORD $0x4ed5796b // zip2 v11.2d, v11.2d, v21.2d
+	WORD $0x4e991a55 // uzp1 v21.4s, v18.4s, v25.4s
+	WORD $0x4e995a52 // uzp2 v18.4s, v18.4s, v25.4s
+	WORD $0x4e8b18f9 // uzp1 v25.4s, v7.4s, v11.4s
+	WORD $0x4e8b58e7 // uzp2 v7.4s, v7.4s, v11.4s
 	// Gather bytes 0 to 15 of links.ResponseB.
 	ADD R5, R11, R0
 	ADD $256, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 0(R6), F3
-	FMOVQ 0(R7), F18
-	WORD $0x4ed23874 // zip1 v20.2d, v3.2d, v18.2d
-	WORD $0x4ed27863 // zip2 v3.2d, v3.2d, v18.2d
-	FMOVQ 0(R8), F18
-	FMOVQ 0(R9), F22
-	WORD $0x4ed63a57 // zip1 v23.2d, v18.2d, v22.2d
-	WORD $0x4ed67a52 // zip2 v18.2d, v18.2d, v22.2d
-	WORD $0x4e971a96 // uzp1 v22.4s, v20.4s, v23.4s
-	WORD $0x4e975a94 // uzp2 v20.4s, v20.4s, v23.4s
-	WORD $0x4e921877 // uzp1 v23.4s, v3.4s, v18.4s
-	WORD $0x4e925863 // uzp2 v3.4s, v3.4s, v18.4s
-	WORD $0x4e36d572 // fadd v18.4s, v11.4s, v22.4s
-	FMOVQ F11, 128(R10) // contacts.InverseA.Linear.X
-	FMOVQ F6, 160(R10) // contacts.InverseA.Linear.Y
-	FMOVQ F15, 192(R10) // contacts.InverseA.Linear.Z
-	FMOVQ F1, 224(R10) // contacts.InverseA.Angular.Diagonal.X
-	FMOVQ F22, 416(R10) // contacts.InverseB.Linear.X
-	FMOVQ F20, 448(R10) // contacts.InverseB.Linear.Y
-	FMOVQ F23, 480(R10) // contacts.InverseB.Linear.Z
-	FMOVQ F3, 512(R10) // contacts.InverseB.Angular.Diagonal.X
-	WORD $0x4e34d4da // fadd v26.4s, v6.4s, v20.4s
-	WORD $0x4e37d5fb // fadd v27.4s, v15.4s, v23.4s
-	WORD $0x4e23d43d // fadd v29.4s, v1.4s, v3.4s
-	// Gather bytes 16 to 31 of links.ResponseA.
-	ADD R5, R11, R0
-	ADD $192, R0
-	LDP (R0), (R6, R7)
-	LDP 16(R0), (R8, R9)
-	FMOVQ 16(R6), F31
-	FMOVQ 16(R7), F23
-	WORD $0x4ed73bf4 // zip1 v20.2d, v31.2d, v23.2d
-	WORD $0x4ed77bff // zip2 v31.2d, v31.2d, v23.2d
-	FMOVQ 16(R8), F23
-	FMOVQ 16(R9), F22
-	WORD $0x4ed63aef // zip1 v15.2d, v23.2d, v22.2d
-	WORD $0x4ed67af7 // zip2 v23.2d, v23.2d, v22.2d
-	WORD $0x4e8f1a96 // uzp1 v22.4s, v20.4s, v15.4s
-	WORD $0x4e8f5a94 // uzp2 v20.4s, v20.4s, v15.4s
-	WORD $0x4e971bef // uzp1 v15.4s, v31.4s, v23.4s
-	WORD $0x4e975bff // uzp2 v31.4s, v31.4s, v23.4s
-	// Gather bytes 16 to 31 of links.ResponseB.
-	ADD R5, R11, R0
-	ADD $256, R0
-	LDP (R0), (R6, R7)
-	LDP 16(R0), (R8, R9)
-	FMOVQ 16(R6), F23
-	FMOVQ 16(R7), F6
-	WORD $0x4ec63aeb // zip1 v11.2d, v23.2d, v6.2d
-	WORD $0x4ec67af7 // zip2 v23.2d, v23.2d, v6.2d
-	FMOVQ 16(R8), F6
-	FMOVQ F5, 208(R2)
-	FMOVQ 16(R9), F5
-	FMOVQ F12, 112(R2)
-	WORD $0x4ec538cc // zip1 v12.2d, v6.2d, v5.2d
-	WORD $0x4ec578c6 // zip2 v6.2d, v6.2d, v5.2d
-	WORD $0x4e8c1965 // uzp1 v5.4s, v11.4s, v12.4s
-	WORD $0x4e8c596b // uzp2 v11.4s, v11.4s, v12.4s
-	WORD $0x4e861aec // uzp1 v12.4s, v23.4s, v6.4s
-	WORD $0x4e865af7 // uzp2 v23.4s, v23.4s, v6.4s
-	ADD $3680, R10, R0
+	FMOVQ 0(R6), F11
+	FMOVQ 0(R7), F30
+	WORD $0x4ede3961 // zip1 v1.2d, v11.2d, v30.2d
+	WORD $0x4ede796b // zip2 v11.2d, v11.2d, v30.2d
+	FMOVQ 0(R8), F30
+	FMOVQ F27, 64(R2)
+	FMOVQ 0(R9), F27
+	FMOVQ F15, 80(R2)
+	WORD $0x4edb3bcf // zip1 v15.2d, v30.2d, v27.2d
+	WORD $0x4edb7bde // zip2 v30.2d, v30.2d, v27.2d
+	WORD $0x4e8f183b // uzp1 v27.4s, v1.4s, v15.4s
+	WORD $0x4e8f5821 // uzp2 v1.4s, v1.4s, v15.4s
+	WORD $0x4e9e196f // uzp1 v15.4s, v11.4s, v30.4s
+	WORD $0x4e9e596b // uzp2 v11.4s, v11.4s, v30.4s
+	WORD $0x4e3bd6be // fadd v30.4s, v21.4s, v27.4s
+	FMOVQ F21, 128(R10) // contacts.InverseA.Linear.X
+	FMOVQ F18, 160(R10) // contacts.InverseA.Linear.Y
+	FMOVQ F25, 192(R10) // contacts.InverseA.Linear.Z
+	FMOVQ F7, 224(R10) // contacts.InverseA.Angular.Diagonal.X
+	FMOVQ F27, 416(R10) // contacts.InverseB.Linear.X
+	FMOVQ F1, 448(R10) // contacts.InverseB.Linear.Y
+	FMOVQ F15, 480(R10) // contacts.InverseB.Linear.Z
+	FMOVQ F11, 512(R10) // contacts.InverseB.Angular.Diagonal.X
+	WORD $0x4e21d65b // fadd v27.4s, v18.4s, v1.4s
+	ADD $3552, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e25d6c6 // fadd v6.4s, v22.4s, v5.4s
-	FMOVQ F22, 256(R10) // contacts.InverseA.Angular.Diagonal.Y
-	FMOVQ F20, 288(R10) // contacts.InverseA.Angular.Diagonal.Z
-	FMOVQ F15, 320(R10) // contacts.InverseA.Angular.Off.X
-	FMOVQ F31, 352(R10) // contacts.InverseA.Angular.Off.Y
-	FMOVQ F5, 544(R10) // contacts.InverseB.Angular.Diagonal.Y
-	FMOVQ F11, 576(R10) // contacts.InverseB.Angular.Diagonal.Z
-	FMOVQ F12, 608(R10) // contacts.InverseB.Angular.Off.X
-	FMOVQ F23, 640(R10) // contacts.InverseB.Angular.Off.Y
-	FMOVQ F13, 128(R2)
-	WORD $0x4e2bd68d // fadd v13.4s, v20.4s, v11.4s
-	FMOVQ F4, 144(R2)
-	WORD $0x4e2cd5e4 // fadd v4.4s, v15.4s, v12.4s
-	FMOVQ F25, 80(R2)
-	WORD $0x4e37d7f9 // fadd v25.4s, v31.4s, v23.4s
+	WORD $0x4e3dd6d6 // fadd v22.4s, v22.4s, v29.4s
+	FMOVQ F22, 992(R10) // contacts.ArmB.X
+	WORD $0x4e2cd75a // fadd v26.4s, v26.4s, v12.4s
+	FMOVQ F26, 1024(R10) // contacts.ArmB.Y
+	WORD $0x4e33d7ff // fadd v31.4s, v31.4s, v19.4s
+	FMOVQ F31, 1056(R10) // contacts.ArmB.Z
+	WORD $0x4e2fd72c // fadd v12.4s, v25.4s, v15.4s
+	WORD $0x6e38dd33 // fmul v19.4s, v9.4s, v24.4s
+	WORD $0x6e2edcbd // fmul v29.4s, v5.4s, v14.4s
+	WORD $0x4ebdd673 // fsub v19.4s, v19.4s, v29.4s
+	WORD $0x6e26dcbd // fmul v29.4s, v5.4s, v6.4s
+	FMOVQ 704(R10), F15
+	WORD $0x6e38dde1 // fmul v1.4s, v15.4s, v24.4s
+	WORD $0x4e2dd6cd // fadd v13.4s, v22.4s, v13.4s
+	FMOVQ F13, 896(R10) // contacts.ArmA.X
+	WORD $0x4e37d757 // fadd v23.4s, v26.4s, v23.4s
+	FMOVQ F23, 928(R10) // contacts.ArmA.Y
+	WORD $0x4e2ad7ea // fadd v10.4s, v31.4s, v10.4s
+	FMOVQ F10, 960(R10) // contacts.ArmA.Z
+	WORD $0x4ea1d7bd // fsub v29.4s, v29.4s, v1.4s
+	WORD $0x6e2edde1 // fmul v1.4s, v15.4s, v14.4s
+	WORD $0x6e26dd39 // fmul v25.4s, v9.4s, v6.4s
+	WORD $0x4eb9d421 // fsub v1.4s, v1.4s, v25.4s
+	WORD $0x6e26dfd9 // fmul v25.4s, v30.4s, v6.4s
+	WORD $0x6e2edf72 // fmul v18.4s, v27.4s, v14.4s
+	WORD $0x6e38dd95 // fmul v21.4s, v12.4s, v24.4s
+	WORD $0x6e26df2f // fmul v15.4s, v25.4s, v6.4s
+	WORD $0x6e2ede49 // fmul v9.4s, v18.4s, v14.4s
+	WORD $0x6e38dea5 // fmul v5.4s, v21.4s, v24.4s
+	ADD $3616, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4e29d5ef // fadd v15.4s, v15.4s, v9.4s
+	WORD $0x6e38dee9 // fmul v9.4s, v23.4s, v24.4s
+	FMOVQ F16, 96(R2)
+	WORD $0x6e2edd50 // fmul v16.4s, v10.4s, v14.4s
+	FMOVQ F28, 384(R2)
+	WORD $0x6e26dd5c // fmul v28.4s, v10.4s, v6.4s
+	FMOVQ F17, 400(R2)
+	WORD $0x6e38ddb1 // fmul v17.4s, v13.4s, v24.4s
+	WORD $0x4eb0d529 // fsub v9.4s, v9.4s, v16.4s
+	WORD $0x4eb1d79c // fsub v28.4s, v28.4s, v17.4s
+	WORD $0x6e2eddb0 // fmul v16.4s, v13.4s, v14.4s
+	WORD $0x6e26def1 // fmul v17.4s, v23.4s, v6.4s
+	WORD $0x4eb1d610 // fsub v16.4s, v16.4s, v17.4s
+	WORD $0x6e38df51 // fmul v17.4s, v26.4s, v24.4s
+	FMOVQ F20, 416(R2)
+	WORD $0x6e2edff4 // fmul v20.4s, v31.4s, v14.4s
+	WORD $0x4eb4d631 // fsub v17.4s, v17.4s, v20.4s
+	WORD $0x6e26dff4 // fmul v20.4s, v31.4s, v6.4s
+	FMOVQ F0, 432(R2)
+	WORD $0x6e29dce0 // fmul v0.4s, v7.4s, v9.4s
 	// Gather bytes 32 to 47 of links.ResponseA.
 	ADD R5, R11, R0
 	ADD $192, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ F7, 64(R2)
-	FMOVQ 32(R6), F7
-	FMOVQ F10, 96(R2)
-	FMOVQ 32(R7), F10
-	FMOVQ F8, 224(R2)
-	WORD $0x4eca38e8 // zip1 v8.2d, v7.2d, v10.2d
-	WORD $0x4eca78e7 // zip2 v7.2d, v7.2d, v10.2d
-	FMOVQ 32(R8), F10
-	FMOVQ F2, 240(R2)
-	FMOVQ 32(R9), F2
-	WORD $0x4ec23950 // zip1 v16.2d, v10.2d, v2.2d
-	WORD $0x4ec2794a // zip2 v10.2d, v10.2d, v2.2d
-	WORD $0x4e901902 // uzp1 v2.4s, v8.4s, v16.4s
-	WORD $0x4e905908 // uzp2 v8.4s, v8.4s, v16.4s
-	WORD $0x4e8a18f0 // uzp1 v16.4s, v7.4s, v10.4s
-	WORD $0x4e8a58e7 // uzp2 v7.4s, v7.4s, v10.4s
+	FMOVQ F8, 448(R2)
+	FMOVQ 32(R6), F8
+	FMOVQ F2, 464(R2)
+	FMOVQ 32(R7), F2
+	WORD $0x4ec2391f // zip1 v31.2d, v8.2d, v2.2d
+	WORD $0x4ec27908 // zip2 v8.2d, v8.2d, v2.2d
+	FMOVQ 32(R8), F2
+	FMOVQ 32(R9), F7
+	WORD $0x4ec7384d // zip1 v13.2d, v2.2d, v7.2d
+	WORD $0x4ec77842 // zip2 v2.2d, v2.2d, v7.2d
+	WORD $0x4e8d1be7 // uzp1 v7.4s, v31.4s, v13.4s
+	WORD $0x4e8d5bff // uzp2 v31.4s, v31.4s, v13.4s
+	WORD $0x4e82190d // uzp1 v13.4s, v8.4s, v2.4s
+	WORD $0x4e825908 // uzp2 v8.4s, v8.4s, v2.4s
+	WORD $0x6e3cdce2 // fmul v2.4s, v7.4s, v28.4s
+	FMOVQ F7, 384(R10) // contacts.InverseA.Angular.Off.Z
+	// Gather bytes 16 to 31 of links.ResponseA.
+	FMOVQ F8, 480(R2)
+	FMOVQ 16(R6), F8
+	FMOVQ F13, 496(R2)
+	FMOVQ 16(R7), F13
+	FMOVQ F31, 512(R2)
+	WORD $0x4ecd391f // zip1 v31.2d, v8.2d, v13.2d
+	WORD $0x4ecd7908 // zip2 v8.2d, v8.2d, v13.2d
+	FMOVQ 16(R8), F13
+	FMOVQ 16(R9), F10
+	FMOVQ F4, 528(R2)
+	WORD $0x4eca39a4 // zip1 v4.2d, v13.2d, v10.2d
+	WORD $0x4eca79ad // zip2 v13.2d, v13.2d, v10.2d
+	WORD $0x4e841bea // uzp1 v10.4s, v31.4s, v4.4s
+	WORD $0x4e845bff // uzp2 v31.4s, v31.4s, v4.4s
+	WORD $0x4e8d1904 // uzp1 v4.4s, v8.4s, v13.4s
+	WORD $0x4e8d5908 // uzp2 v8.4s, v8.4s, v13.4s
+	WORD $0x6e30dd0d // fmul v13.4s, v8.4s, v16.4s
+	FMOVQ F10, 256(R10) // contacts.InverseA.Angular.Diagonal.Y
+	FMOVQ F31, 288(R10) // contacts.InverseA.Angular.Diagonal.Z
+	FMOVQ F4, 320(R10) // contacts.InverseA.Angular.Off.X
+	FMOVQ F8, 352(R10) // contacts.InverseA.Angular.Off.Y
+	FMOVQ F3, 544(R2)
+	WORD $0x6e29dce3 // fmul v3.4s, v7.4s, v9.4s
+	WORD $0x6e3cdd47 // fmul v7.4s, v10.4s, v28.4s
+	WORD $0x6e30dc8a // fmul v10.4s, v4.4s, v16.4s
+	FMOVQ F21, 560(R2)
+	WORD $0x6e29dd15 // fmul v21.4s, v8.4s, v9.4s
+	ADD $3680, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e3cdc88 // fmul v8.4s, v4.4s, v28.4s
+	WORD $0x6e30dfe4 // fmul v4.4s, v31.4s, v16.4s
+	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
+	WORD $0x4e27d463 // fadd v3.4s, v3.4s, v7.4s
+	WORD $0x4e28d6b5 // fadd v21.4s, v21.4s, v8.4s
+	WORD $0x6e38dec2 // fmul v2.4s, v22.4s, v24.4s
+	WORD $0x4ea2d694 // fsub v20.4s, v20.4s, v2.4s
+	WORD $0x6e2edec2 // fmul v2.4s, v22.4s, v14.4s
+	WORD $0x6e26df47 // fmul v7.4s, v26.4s, v6.4s
+	WORD $0x4ea7d442 // fsub v2.4s, v2.4s, v7.4s
+	WORD $0x6e31dd67 // fmul v7.4s, v11.4s, v17.4s
+	WORD $0x4e2dd400 // fadd v0.4s, v0.4s, v13.4s
+	WORD $0x4e2ad463 // fadd v3.4s, v3.4s, v10.4s
+	WORD $0x4e24d6b5 // fadd v21.4s, v21.4s, v4.4s
 	// Gather bytes 32 to 47 of links.ResponseB.
 	ADD R5, R11, R0
 	ADD $256, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 32(R6), F10
-	FMOVQ F7, 256(R2)
-	FMOVQ 32(R7), F7
-	FMOVQ F16, 272(R2)
-	WORD $0x4ec73950 // zip1 v16.2d, v10.2d, v7.2d
-	WORD $0x4ec7794a // zip2 v10.2d, v10.2d, v7.2d
-	FMOVQ 32(R8), F7
-	FMOVQ F8, 288(R2)
-	FMOVQ 32(R9), F8
-	WORD $0x4ec838f8 // zip1 v24.2d, v7.2d, v8.2d
-	WORD $0x4ec878e7 // zip2 v7.2d, v7.2d, v8.2d
-	WORD $0x4e981a08 // uzp1 v8.4s, v16.4s, v24.4s
-	WORD $0x4e985a10 // uzp2 v16.4s, v16.4s, v24.4s
-	WORD $0x4e871958 // uzp1 v24.4s, v10.4s, v7.4s
-	WORD $0x4e87594a // uzp2 v10.4s, v10.4s, v7.4s
-	WORD $0x4e28d447 // fadd v7.4s, v2.4s, v8.4s
-	FMOVQ F2, 384(R10) // contacts.InverseA.Angular.Off.Z
-	FMOVQ F8, 672(R10) // contacts.InverseB.Angular.Off.Z
-	FMOVQ F10, 304(R2)
-	FMOVQ 736(R10), F10
-	FMOVQ F24, 320(R2)
-	FMOVQ 864(R10), F24
-	FMOVQ F16, 336(R2)
-	WORD $0x6e38dd50 // fmul v16.4s, v10.4s, v24.4s
-	FMOVQ 768(R10), F14
-	FMOVQ 832(R10), F19
-	WORD $0x6e33ddcb // fmul v11.4s, v14.4s, v19.4s
-	WORD $0x4eabd610 // fsub v16.4s, v16.4s, v11.4s
-	FMOVQ 800(R10), F11
-	FMOVQ F13, 352(R2)
-	WORD $0x6e2bddcd // fmul v13.4s, v14.4s, v11.4s
-	FMOVQ F4, 368(R2)
-	FMOVQ 704(R10), F4
-	FMOVQ F6, 384(R2)
-	WORD $0x6e38dc86 // fmul v6.4s, v4.4s, v24.4s
-	WORD $0x4ea6d5ad // fsub v13.4s, v13.4s, v6.4s
-	WORD $0x6e33dc86 // fmul v6.4s, v4.4s, v19.4s
-	WORD $0x6e2bdd58 // fmul v24.4s, v10.4s, v11.4s
-	WORD $0x4eb8d4c6 // fsub v6.4s, v6.4s, v24.4s
-	WORD $0x6e2ede38 // fmul v24.4s, v17.4s, v14.4s
-	WORD $0x6e2adc13 // fmul v19.4s, v0.4s, v10.4s
+	FMOVQ 32(R6), F4
+	FMOVQ 32(R7), F8
+	WORD $0x4ec8388a // zip1 v10.2d, v4.2d, v8.2d
+	WORD $0x4ec87884 // zip2 v4.2d, v4.2d, v8.2d
+	FMOVQ 32(R8), F8
+	FMOVQ 32(R9), F13
+	WORD $0x4ecd3918 // zip1 v24.2d, v8.2d, v13.2d
+	WORD $0x4ecd7908 // zip2 v8.2d, v8.2d, v13.2d
+	WORD $0x4e98194d // uzp1 v13.4s, v10.4s, v24.4s
+	WORD $0x4e98594a // uzp2 v10.4s, v10.4s, v24.4s
+	WORD $0x4e881898 // uzp1 v24.4s, v4.4s, v8.4s
+	WORD $0x4e885884 // uzp2 v4.4s, v4.4s, v8.4s
+	WORD $0x6e34dda8 // fmul v8.4s, v13.4s, v20.4s
+	FMOVQ F13, 672(R10) // contacts.InverseB.Angular.Off.Z
+	// Gather bytes 16 to 31 of links.ResponseB.
+	FMOVQ 16(R6), F14
+	FMOVQ 16(R7), F6
+	FMOVQ F4, 576(R2)
+	WORD $0x4ec639c4 // zip1 v4.2d, v14.2d, v6.2d
+	WORD $0x4ec679ce // zip2 v14.2d, v14.2d, v6.2d
+	FMOVQ 16(R8), F6
+	FMOVQ F24, 592(R2)
+	FMOVQ 16(R9), F24
+	FMOVQ F10, 608(R2)
+	WORD $0x4ed838ca // zip1 v10.2d, v6.2d, v24.2d
+	WORD $0x4ed878c6 // zip2 v6.2d, v6.2d, v24.2d
+	WORD $0x4e8a1898 // uzp1 v24.4s, v4.4s, v10.4s
+	WORD $0x4e8a5884 // uzp2 v4.4s, v4.4s, v10.4s
+	WORD $0x4e8619ca // uzp1 v10.4s, v14.4s, v6.4s
+	WORD $0x4e8659ce // uzp2 v14.4s, v14.4s, v6.4s
+	WORD $0x6e22ddc6 // fmul v6.4s, v14.4s, v2.4s
+	FMOVQ F24, 544(R10) // contacts.InverseB.Angular.Diagonal.Y
+	FMOVQ F4, 576(R10) // contacts.InverseB.Angular.Diagonal.Z
+	FMOVQ F10, 608(R10) // contacts.InverseB.Angular.Off.X
+	FMOVQ F14, 640(R10) // contacts.InverseB.Angular.Off.Y
+	WORD $0x4e28d4e7 // fadd v7.4s, v7.4s, v8.4s
+	WORD $0x4e26d4e7 // fadd v7.4s, v7.4s, v6.4s
+	WORD $0x6e31dda6 // fmul v6.4s, v13.4s, v17.4s
+	WORD $0x6e34df08 // fmul v8.4s, v24.4s, v20.4s
+	WORD $0x6e29dc09 // fmul v9.4s, v0.4s, v9.4s
 	ADD $3744, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4eb3d718 // fsub v24.4s, v24.4s, v19.4s
-	WORD $0x6e24dc13 // fmul v19.4s, v0.4s, v4.4s
-	WORD $0x6e2edd20 // fmul v0.4s, v9.4s, v14.4s
-	WORD $0x4ea0d673 // fsub v19.4s, v19.4s, v0.4s
-	WORD $0x6e2add20 // fmul v0.4s, v9.4s, v10.4s
-	WORD $0x6e24de29 // fmul v9.4s, v17.4s, v4.4s
-	WORD $0x4ea9d400 // fsub v0.4s, v0.4s, v9.4s
-	WORD $0x6e38dc29 // fmul v9.4s, v1.4s, v24.4s
-	WORD $0x6e33dc41 // fmul v1.4s, v2.4s, v19.4s
-	WORD $0x6e20dff1 // fmul v17.4s, v31.4s, v0.4s
-	WORD $0x4e21d529 // fadd v9.4s, v9.4s, v1.4s
-	WORD $0x4e31d529 // fadd v9.4s, v9.4s, v17.4s
-	WORD $0x6e38dc41 // fmul v1.4s, v2.4s, v24.4s
-	WORD $0x6e33ded1 // fmul v17.4s, v22.4s, v19.4s
-	WORD $0x6e20ddf6 // fmul v22.4s, v15.4s, v0.4s
-	WORD $0x4e31d421 // fadd v1.4s, v1.4s, v17.4s
-	WORD $0x4e36d421 // fadd v1.4s, v1.4s, v22.4s
-	WORD $0x6e38dff1 // fmul v17.4s, v31.4s, v24.4s
-	WORD $0x6e33ddf6 // fmul v22.4s, v15.4s, v19.4s
-	WORD $0x6e20de8f // fmul v15.4s, v20.4s, v0.4s
-	WORD $0x4e36d631 // fadd v17.4s, v17.4s, v22.4s
-	WORD $0x4e2fd631 // fadd v17.4s, v17.4s, v15.4s
-	WORD $0x6e2edfcf // fmul v15.4s, v30.4s, v14.4s
-	WORD $0x6e2adf96 // fmul v22.4s, v28.4s, v10.4s
-	WORD $0x4eb6d5ef // fsub v15.4s, v15.4s, v22.4s
-	WORD $0x6e24df96 // fmul v22.4s, v28.4s, v4.4s
-	WORD $0x6e2edebc // fmul v28.4s, v21.4s, v14.4s
-	WORD $0x4ebcd6d6 // fsub v22.4s, v22.4s, v28.4s
+	WORD $0x6e3cdc7c // fmul v28.4s, v3.4s, v28.4s
+	WORD $0x6e30deb0 // fmul v16.4s, v21.4s, v16.4s
+	WORD $0x6e22dd58 // fmul v24.4s, v10.4s, v2.4s
+	WORD $0x4e28d4c6 // fadd v6.4s, v6.4s, v8.4s
+	WORD $0x4e38d4c6 // fadd v6.4s, v6.4s, v24.4s
+	WORD $0x6e31ddc8 // fmul v8.4s, v14.4s, v17.4s
+	WORD $0x6e34dd58 // fmul v24.4s, v10.4s, v20.4s
+	WORD $0x6e22dc8a // fmul v10.4s, v4.4s, v2.4s
+	WORD $0x4e3cd529 // fadd v9.4s, v9.4s, v28.4s
+	WORD $0x4e38d508 // fadd v8.4s, v8.4s, v24.4s
+	WORD $0x4e2ad508 // fadd v8.4s, v8.4s, v10.4s
+	WORD $0x6e31dcf1 // fmul v17.4s, v7.4s, v17.4s
+	WORD $0x6e34dcd4 // fmul v20.4s, v6.4s, v20.4s
+	WORD $0x6e33dfca // fmul v10.4s, v30.4s, v19.4s
+	WORD $0x6e3ddf78 // fmul v24.4s, v27.4s, v29.4s
+	WORD $0x6e21dd9c // fmul v28.4s, v12.4s, v1.4s
+	WORD $0x6e33dd4a // fmul v10.4s, v10.4s, v19.4s
+	WORD $0x6e3ddf18 // fmul v24.4s, v24.4s, v29.4s
+	WORD $0x6e21df9c // fmul v28.4s, v28.4s, v1.4s
+	WORD $0x4e38d54a // fadd v10.4s, v10.4s, v24.4s
+	WORD $0x6e21def8 // fmul v24.4s, v23.4s, v1.4s
+	FMOVQ F12, 624(R2)
+	FMOVQ 960(R10), F12
+	FMOVQ F27, 640(R2)
+	WORD $0x6e3ddd9b // fmul v27.4s, v12.4s, v29.4s
+	WORD $0x4ebbd718 // fsub v24.4s, v24.4s, v27.4s
+	WORD $0x6e33dd9b // fmul v27.4s, v12.4s, v19.4s
+	FMOVQ 896(R10), F12
+	FMOVQ F30, 656(R2)
+	WORD $0x6e21dd9e // fmul v30.4s, v12.4s, v1.4s
+	WORD $0x4ebed77b // fsub v27.4s, v27.4s, v30.4s
+	WORD $0x6e3ddd9e // fmul v30.4s, v12.4s, v29.4s
+	WORD $0x6e33deec // fmul v12.4s, v23.4s, v19.4s
 	ADD $3936, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e2adebc // fmul v28.4s, v21.4s, v10.4s
-	WORD $0x6e24dfd5 // fmul v21.4s, v30.4s, v4.4s
-	WORD $0x4eb5d79c // fsub v28.4s, v28.4s, v21.4s
-	WORD $0x6e2fdc75 // fmul v21.4s, v3.4s, v15.4s
-	WORD $0x6e36dd03 // fmul v3.4s, v8.4s, v22.4s
-	WORD $0x6e3cdefe // fmul v30.4s, v23.4s, v28.4s
-	WORD $0x4e23d6b5 // fadd v21.4s, v21.4s, v3.4s
-	WORD $0x4e3ed6b5 // fadd v21.4s, v21.4s, v30.4s
-	WORD $0x6e2fdd03 // fmul v3.4s, v8.4s, v15.4s
-	WORD $0x6e36dcbe // fmul v30.4s, v5.4s, v22.4s
-	WORD $0x6e3cdd85 // fmul v5.4s, v12.4s, v28.4s
-	WORD $0x4e3ed463 // fadd v3.4s, v3.4s, v30.4s
-	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
-	WORD $0x6e2fdee5 // fmul v5.4s, v23.4s, v15.4s
-	WORD $0x6e36dd9e // fmul v30.4s, v12.4s, v22.4s
-	FMOVQ 576(R10), F12
-	WORD $0x6e3cdd97 // fmul v23.4s, v12.4s, v28.4s
-	WORD $0x4e3ed4a5 // fadd v5.4s, v5.4s, v30.4s
-	WORD $0x4e37d4a5 // fadd v5.4s, v5.4s, v23.4s
-	WORD $0x4e35d537 // fadd v23.4s, v9.4s, v21.4s
-	WORD $0x4e23d43e // fadd v30.4s, v1.4s, v3.4s
-	WORD $0x4e25d62c // fadd v12.4s, v17.4s, v5.4s
-	WORD $0x6e24de48 // fmul v8.4s, v18.4s, v4.4s
-	WORD $0x6e2adf54 // fmul v20.4s, v26.4s, v10.4s
-	WORD $0x6e2edf7f // fmul v31.4s, v27.4s, v14.4s
-	WORD $0x6e24dd08 // fmul v8.4s, v8.4s, v4.4s
-	WORD $0x6e2ade94 // fmul v20.4s, v20.4s, v10.4s
-	WORD $0x6e2edfff // fmul v31.4s, v31.4s, v14.4s
-	WORD $0x4e34d508 // fadd v8.4s, v8.4s, v20.4s
+	WORD $0x4eacd7de // fsub v30.4s, v30.4s, v12.4s
+	FMOVQ 224(R10), F12
+	WORD $0x6e38dd97 // fmul v23.4s, v12.4s, v24.4s
+	FMOVQ 384(R10), F12
+	WORD $0x6e3bdd84 // fmul v4.4s, v12.4s, v27.4s
+	FMOVQ F6, 672(R2)
+	FMOVQ 352(R10), F6
+	FMOVQ F7, 688(R2)
+	WORD $0x6e3edcc7 // fmul v7.4s, v6.4s, v30.4s
+	WORD $0x4e24d6f7 // fadd v23.4s, v23.4s, v4.4s
+	WORD $0x4e27d6f7 // fadd v23.4s, v23.4s, v7.4s
+	WORD $0x6e38dd84 // fmul v4.4s, v12.4s, v24.4s
+	FMOVQ 256(R10), F7
+	WORD $0x6e3bdcec // fmul v12.4s, v7.4s, v27.4s
+	FMOVQ 320(R10), F7
+	FMOVQ F21, 704(R2)
+	WORD $0x6e3edcf5 // fmul v21.4s, v7.4s, v30.4s
+	WORD $0x4e2cd484 // fadd v4.4s, v4.4s, v12.4s
+	WORD $0x4e35d484 // fadd v4.4s, v4.4s, v21.4s
+	WORD $0x6e38dccc // fmul v12.4s, v6.4s, v24.4s
+	WORD $0x6e3bdcf5 // fmul v21.4s, v7.4s, v27.4s
+	WORD $0x6e3edfe6 // fmul v6.4s, v31.4s, v30.4s
+	WORD $0x4e35d58c // fadd v12.4s, v12.4s, v21.4s
+	WORD $0x4e26d58c // fadd v12.4s, v12.4s, v6.4s
+	WORD $0x6e38def7 // fmul v23.4s, v23.4s, v24.4s
+	WORD $0x6e3bdc84 // fmul v4.4s, v4.4s, v27.4s
+	WORD $0x6e3edd8c // fmul v12.4s, v12.4s, v30.4s
+	WORD $0x6e21df46 // fmul v6.4s, v26.4s, v1.4s
+	WORD $0x4e24d6f7 // fadd v23.4s, v23.4s, v4.4s
+	FMOVQ 1056(R10), F4
+	WORD $0x6e3ddc95 // fmul v21.4s, v4.4s, v29.4s
+	WORD $0x4eb5d4c6 // fsub v6.4s, v6.4s, v21.4s
+	WORD $0x6e33dc95 // fmul v21.4s, v4.4s, v19.4s
+	WORD $0x6e21dec4 // fmul v4.4s, v22.4s, v1.4s
+	WORD $0x4ea4d6b5 // fsub v21.4s, v21.4s, v4.4s
+	WORD $0x6e3ddec4 // fmul v4.4s, v22.4s, v29.4s
+	WORD $0x6e33df56 // fmul v22.4s, v26.4s, v19.4s
 	ADD $4000, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e3fd508 // fadd v8.4s, v8.4s, v31.4s
-	WORD $0x6e38dd29 // fmul v9.4s, v9.4s, v24.4s
-	WORD $0x6e33dc21 // fmul v1.4s, v1.4s, v19.4s
-	WORD $0x6e20de31 // fmul v17.4s, v17.4s, v0.4s
-	WORD $0x4e21d529 // fadd v9.4s, v9.4s, v1.4s
-	WORD $0x4e31d529 // fadd v9.4s, v9.4s, v17.4s
-	WORD $0x6e2fdeb5 // fmul v21.4s, v21.4s, v15.4s
-	WORD $0x6e36dc63 // fmul v3.4s, v3.4s, v22.4s
-	WORD $0x6e3cdca5 // fmul v5.4s, v5.4s, v28.4s
-	WORD $0x4e23d6b5 // fadd v21.4s, v21.4s, v3.4s
-	WORD $0x4e25d6b5 // fadd v21.4s, v21.4s, v5.4s
-	WORD $0x4e29d508 // fadd v8.4s, v8.4s, v9.4s
-	WORD $0x4e35d508 // fadd v8.4s, v8.4s, v21.4s
-	WORD $0x6e2bdee0 // fmul v0.4s, v23.4s, v11.4s
-	FMOVQ 832(R10), F1
-	WORD $0x6e21dfc3 // fmul v3.4s, v30.4s, v1.4s
-	FMOVQ 864(R10), F5
-	WORD $0x6e25dd89 // fmul v9.4s, v12.4s, v5.4s
-	WORD $0x4e23d400 // fadd v0.4s, v0.4s, v3.4s
-	WORD $0x4e29d400 // fadd v0.4s, v0.4s, v9.4s
-	WORD $0x6e30def7 // fmul v23.4s, v23.4s, v16.4s
-	WORD $0x6e2ddfde // fmul v30.4s, v30.4s, v13.4s
-	WORD $0x6e26dd8c // fmul v12.4s, v12.4s, v6.4s
-	WORD $0x4e3ed6f7 // fadd v23.4s, v23.4s, v30.4s
+	WORD $0x4eb6d484 // fsub v4.4s, v4.4s, v22.4s
+	WORD $0x6e26dd76 // fmul v22.4s, v11.4s, v6.4s
+	WORD $0x6e35ddba // fmul v26.4s, v13.4s, v21.4s
+	WORD $0x6e24ddc7 // fmul v7.4s, v14.4s, v4.4s
+	WORD $0x4e3ad6d6 // fadd v22.4s, v22.4s, v26.4s
+	WORD $0x4e27d6d6 // fadd v22.4s, v22.4s, v7.4s
+	WORD $0x6e26dda7 // fmul v7.4s, v13.4s, v6.4s
+	FMOVQ 544(R10), F26
+	WORD $0x6e35df4d // fmul v13.4s, v26.4s, v21.4s
+	FMOVQ 608(R10), F31
+	WORD $0x6e24dffa // fmul v26.4s, v31.4s, v4.4s
+	WORD $0x4e2dd4e7 // fadd v7.4s, v7.4s, v13.4s
+	WORD $0x4e3ad4e7 // fadd v7.4s, v7.4s, v26.4s
+	WORD $0x6e26ddcd // fmul v13.4s, v14.4s, v6.4s
+	WORD $0x6e35dffa // fmul v26.4s, v31.4s, v21.4s
+	FMOVQ 576(R10), F14
+	WORD $0x6e24dddf // fmul v31.4s, v14.4s, v4.4s
+	WORD $0x4e3ad5ad // fadd v13.4s, v13.4s, v26.4s
+	WORD $0x4e3fd5ad // fadd v13.4s, v13.4s, v31.4s
+	WORD $0x6e26ded6 // fmul v22.4s, v22.4s, v6.4s
+	WORD $0x6e35dce7 // fmul v7.4s, v7.4s, v21.4s
+	FMOVQ 352(R2), F26
+	WORD $0x6e3adf5f // fmul v31.4s, v26.4s, v26.4s
+	WORD $0x4e25d5ef // fadd v15.4s, v15.4s, v5.4s
+	WORD $0x4e30d529 // fadd v9.4s, v9.4s, v16.4s
+	WORD $0x6e22dd02 // fmul v2.4s, v8.4s, v2.4s
+	WORD $0x4e34d631 // fadd v17.4s, v17.4s, v20.4s
+	WORD $0x4e3cd54a // fadd v10.4s, v10.4s, v28.4s
 	WORD $0x4e2cd6f7 // fadd v23.4s, v23.4s, v12.4s
-	WORD $0x6e2bdfa3 // fmul v3.4s, v29.4s, v11.4s
-	WORD $0x6e21dce9 // fmul v9.4s, v7.4s, v1.4s
-	WORD $0x6e25df2c // fmul v12.4s, v25.4s, v5.4s
-	WORD $0x4e29d463 // fadd v3.4s, v3.4s, v9.4s
+	WORD $0x6e24ddad // fmul v13.4s, v13.4s, v4.4s
+	WORD $0x4e27d6d6 // fadd v22.4s, v22.4s, v7.4s
 	ADD $4064, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e2cd463 // fadd v3.4s, v3.4s, v12.4s
-	WORD $0x6e2bdce9 // fmul v9.4s, v7.4s, v11.4s
-	FMOVQ 384(R2), F12
-	WORD $0x6e21dd8f // fmul v15.4s, v12.4s, v1.4s
-	FMOVQ 368(R2), F17
-	WORD $0x6e25de33 // fmul v19.4s, v17.4s, v5.4s
-	WORD $0x4e2fd529 // fadd v9.4s, v9.4s, v15.4s
-	WORD $0x4e33d529 // fadd v9.4s, v9.4s, v19.4s
-	WORD $0x6e2bdf2f // fmul v15.4s, v25.4s, v11.4s
-	WORD $0x6e21de33 // fmul v19.4s, v17.4s, v1.4s
-	FMOVQ 352(R2), F20
-	WORD $0x6e25de95 // fmul v21.4s, v20.4s, v5.4s
-	WORD $0x4e33d5ef // fadd v15.4s, v15.4s, v19.4s
-	WORD $0x4e35d5ef // fadd v15.4s, v15.4s, v21.4s
-	WORD $0x6e2bdc73 // fmul v19.4s, v3.4s, v11.4s
-	WORD $0x6e21dd35 // fmul v21.4s, v9.4s, v1.4s
-	WORD $0x6e25ddf6 // fmul v22.4s, v15.4s, v5.4s
-	WORD $0x4e35d673 // fadd v19.4s, v19.4s, v21.4s
-	WORD $0x4e36d673 // fadd v19.4s, v19.4s, v22.4s
-	WORD $0x6e30dc63 // fmul v3.4s, v3.4s, v16.4s
-	WORD $0x6e2ddd29 // fmul v9.4s, v9.4s, v13.4s
-	WORD $0x6e26ddef // fmul v15.4s, v15.4s, v6.4s
-	WORD $0x4e29d463 // fadd v3.4s, v3.4s, v9.4s
-	WORD $0x4e2fd463 // fadd v3.4s, v3.4s, v15.4s
-	WORD $0x6e30dfa9 // fmul v9.4s, v29.4s, v16.4s
-	WORD $0x6e2ddcef // fmul v15.4s, v7.4s, v13.4s
-	WORD $0x6e26df35 // fmul v21.4s, v25.4s, v6.4s
-	WORD $0x4e2fd529 // fadd v9.4s, v9.4s, v15.4s
-	WORD $0x4e35d529 // fadd v9.4s, v9.4s, v21.4s
-	WORD $0x6e30dcef // fmul v15.4s, v7.4s, v16.4s
-	WORD $0x6e2ddd95 // fmul v21.4s, v12.4s, v13.4s
+	FMOVQ 320(R2), F5
+	WORD $0x6e25dfff // fmul v31.4s, v31.4s, v5.4s
+	WORD $0x4e22d631 // fadd v17.4s, v17.4s, v2.4s
+	WORD $0x4e29d5ef // fadd v15.4s, v15.4s, v9.4s
+	WORD $0x4e2dd6d6 // fadd v22.4s, v22.4s, v13.4s
+	WORD $0x4e37d54a // fadd v10.4s, v10.4s, v23.4s
+	WORD $0x6e33df39 // fmul v25.4s, v25.4s, v19.4s
+	WORD $0x6e3dde52 // fmul v18.4s, v18.4s, v29.4s
+	WORD $0x6e38dc00 // fmul v0.4s, v0.4s, v24.4s
+	WORD $0x6e3bdc63 // fmul v3.4s, v3.4s, v27.4s
+	FMOVQ 304(R2), F2
+	WORD $0x4e3fd442 // fadd v2.4s, v2.4s, v31.4s
+	WORD $0x4e31d5ef // fadd v15.4s, v15.4s, v17.4s
+	WORD $0x4e36d54a // fadd v10.4s, v10.4s, v22.4s
+	FMOVQ 560(R2), F5
+	WORD $0x6e21dca5 // fmul v5.4s, v5.4s, v1.4s
+	WORD $0x4e32d739 // fadd v25.4s, v25.4s, v18.4s
+	WORD $0x4e25d739 // fadd v25.4s, v25.4s, v5.4s
+	FMOVQ 704(R2), F5
+	WORD $0x6e3edca5 // fmul v5.4s, v5.4s, v30.4s
+	WORD $0x4e23d400 // fadd v0.4s, v0.4s, v3.4s
+	WORD $0x4e25d400 // fadd v0.4s, v0.4s, v5.4s
+	FMOVQ 688(R2), F3
+	WORD $0x6e26dc63 // fmul v3.4s, v3.4s, v6.4s
+	FMOVQ 672(R2), F5
+	WORD $0x6e35dca5 // fmul v5.4s, v5.4s, v21.4s
+	WORD $0x6e24dd08 // fmul v8.4s, v8.4s, v4.4s
+	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
+	WORD $0x4e2ad5e4 // fadd v4.4s, v15.4s, v10.4s
+	WORD $0x6ea0fb5a // fneg v26.4s, v26.4s
+	FMOVQ 288(R2), F5
+	FMOVQ 368(R2), F6
+	WORD $0x4ea6d4a7 // fsub v7.4s, v5.4s, v6.4s
+	FMOVQ 272(R2), F9
+	FMOVQ 544(R2), F12
+	WORD $0x4eacd52d // fsub v13.4s, v9.4s, v12.4s
+	FMOVQ 112(R2), F16
+	FMOVQ 528(R2), F17
+	WORD $0x4eb1d612 // fsub v18.4s, v16.4s, v17.4s
+	FMOVQ 256(R2), F20
+	WORD $0x6e34dce7 // fmul v7.4s, v7.4s, v20.4s
 	ADD $4128, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e26de36 // fmul v22.4s, v17.4s, v6.4s
-	WORD $0x4e35d5ef // fadd v15.4s, v15.4s, v21.4s
-	WORD $0x4e36d5ef // fadd v15.4s, v15.4s, v22.4s
-	WORD $0x6e30df35 // fmul v21.4s, v25.4s, v16.4s
-	WORD $0x6e2dde36 // fmul v22.4s, v17.4s, v13.4s
-	WORD $0x6e26de98 // fmul v24.4s, v20.4s, v6.4s
-	WORD $0x4e36d6b5 // fadd v21.4s, v21.4s, v22.4s
-	WORD $0x4e38d6b5 // fadd v21.4s, v21.4s, v24.4s
-	WORD $0x6e30dd29 // fmul v9.4s, v9.4s, v16.4s
-	WORD $0x6e2dddef // fmul v15.4s, v15.4s, v13.4s
-	WORD $0x6e26deb5 // fmul v21.4s, v21.4s, v6.4s
-	WORD $0x4e2fd529 // fadd v9.4s, v9.4s, v15.4s
-	WORD $0x4e35d529 // fadd v9.4s, v9.4s, v21.4s
-	FMOVQ 1376(R10), F15
-	WORD $0x6e2fdc15 // fmul v21.4s, v0.4s, v15.4s
-	WORD $0x6e2fde76 // fmul v22.4s, v19.4s, v15.4s
-	WORD $0x6e2fdc78 // fmul v24.4s, v3.4s, v15.4s
-	WORD $0x4e35d515 // fadd v21.4s, v8.4s, v21.4s
-	WORD $0x4e36d416 // fadd v22.4s, v0.4s, v22.4s
-	WORD $0x4e38d6f8 // fadd v24.4s, v23.4s, v24.4s
-	FMOVQ 1408(R10), F28
-	WORD $0x6e3cdefe // fmul v30.4s, v23.4s, v28.4s
-	WORD $0x6e3cdc7f // fmul v31.4s, v3.4s, v28.4s
-	WORD $0x6e3cdd22 // fmul v2.4s, v9.4s, v28.4s
-	WORD $0x4e3ed6b5 // fadd v21.4s, v21.4s, v30.4s
-	WORD $0x4e3fd6d6 // fadd v22.4s, v22.4s, v31.4s
-	WORD $0x4e22d718 // fadd v24.4s, v24.4s, v2.4s
-	WORD $0x6e36ddf6 // fmul v22.4s, v15.4s, v22.4s
-	WORD $0x6e38df98 // fmul v24.4s, v28.4s, v24.4s
-	WORD $0x4e36d6b5 // fadd v21.4s, v21.4s, v22.4s
+	WORD $0x6e22ddad // fmul v13.4s, v13.4s, v2.4s
+	WORD $0x6e3ade52 // fmul v18.4s, v18.4s, v26.4s
+	WORD $0x4e2dd4e7 // fadd v7.4s, v7.4s, v13.4s
+	WORD $0x4e28d463 // fadd v3.4s, v3.4s, v8.4s
+	WORD $0x4e20d739 // fadd v25.4s, v25.4s, v0.4s
+	FMOVQ 0(R3), F0
+	WORD $0x6e20dc84 // fmul v4.4s, v4.4s, v0.4s
+	WORD $0x4e32d4e7 // fadd v7.4s, v7.4s, v18.4s
+	FMOVQ F7, 1376(R10) // contacts.Points[0].ArmS
+	WORD $0x4ea5d4c5 // fsub v5.4s, v6.4s, v5.4s
+	WORD $0x4ea9d589 // fsub v9.4s, v12.4s, v9.4s
+	WORD $0x4eb0d630 // fsub v16.4s, v17.4s, v16.4s
+	FMOVQ 336(R2), F0
+	WORD $0x6e20dca5 // fmul v5.4s, v5.4s, v0.4s
+	FMOVQ 176(R2), F8
+	WORD $0x6e28dd29 // fmul v9.4s, v9.4s, v8.4s
+	FMOVQ 160(R2), F13
+	WORD $0x6e2dde10 // fmul v16.4s, v16.4s, v13.4s
+	WORD $0x4e29d4a5 // fadd v5.4s, v5.4s, v9.4s
+	WORD $0x4e23d739 // fadd v25.4s, v25.4s, v3.4s
+	WORD $0x4ea4d5e3 // fsub v3.4s, v15.4s, v4.4s
+	WORD $0x4e30d4a5 // fadd v5.4s, v5.4s, v16.4s
+	FMOVQ F5, 1408(R10) // contacts.Points[0].ArmT
+	FMOVQ 240(R2), F9
+	WORD $0x4ea6d530 // fsub v16.4s, v9.4s, v6.4s
+	FMOVQ 192(R2), F18
+	WORD $0x4eacd655 // fsub v21.4s, v18.4s, v12.4s
+	FMOVQ 224(R2), F22
+	WORD $0x4eb1d6d7 // fsub v23.4s, v22.4s, v17.4s
+	WORD $0x6e34de10 // fmul v16.4s, v16.4s, v20.4s
+	WORD $0x6e22deb5 // fmul v21.4s, v21.4s, v2.4s
+	WORD $0x6e3adef7 // fmul v23.4s, v23.4s, v26.4s
+	WORD $0x4e35d610 // fadd v16.4s, v16.4s, v21.4s
+	WORD $0x4e37d610 // fadd v16.4s, v16.4s, v23.4s
+	FMOVQ F16, 1536(R10) // contacts.Points[1].ArmS
 	ADD $4192, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e38d6b5 // fadd v21.4s, v21.4s, v24.4s
-	FMOVQ 64(R3), F2
-	WORD $0x6ea2e6b6 // fcmgt v22.4s, v21.4s, v2.4s
-	WORD $0x6ea2e6b8 // fcmgt v24.4s, v21.4s, v2.4s
-	WORD $0x6e621eb8 // bsl v24.16b, v21.16b, v2.16b
-	FMOVQ 32(R3), F21
-	WORD $0x6e38feb8 // fdiv v24.4s, v21.4s, v24.4s
-	FMOVQ 16(R3), F30
-	WORD $0x6e7e1f16 // bsl v22.16b, v24.16b, v30.16b
-	FMOVQ F22, 1280(R10) // contacts.Points[0].Mass
-	FMOVQ 1536(R10), F22
-	WORD $0x6e36dc18 // fmul v24.4s, v0.4s, v22.4s
-	WORD $0x6e36de73 // fmul v19.4s, v19.4s, v22.4s
-	WORD $0x6e36dc7f // fmul v31.4s, v3.4s, v22.4s
-	WORD $0x4e38d508 // fadd v8.4s, v8.4s, v24.4s
-	WORD $0x4e33d400 // fadd v0.4s, v0.4s, v19.4s
-	WORD $0x4e3fd6ff // fadd v31.4s, v23.4s, v31.4s
-	FMOVQ 1568(R10), F19
-	WORD $0x6e33def7 // fmul v23.4s, v23.4s, v19.4s
-	WORD $0x6e33dc63 // fmul v3.4s, v3.4s, v19.4s
-	WORD $0x6e33dd29 // fmul v9.4s, v9.4s, v19.4s
-	WORD $0x4e37d508 // fadd v8.4s, v8.4s, v23.4s
-	WORD $0x4e23d400 // fadd v0.4s, v0.4s, v3.4s
-	WORD $0x4e29d7ff // fadd v31.4s, v31.4s, v9.4s
-	WORD $0x6e20dec3 // fmul v3.4s, v22.4s, v0.4s
-	WORD $0x6e3fde69 // fmul v9.4s, v19.4s, v31.4s
-	WORD $0x4e23d503 // fadd v3.4s, v8.4s, v3.4s
-	WORD $0x4e29d463 // fadd v3.4s, v3.4s, v9.4s
-	WORD $0x6ea2e469 // fcmgt v9.4s, v3.4s, v2.4s
-	WORD $0x6ea2e477 // fcmgt v23.4s, v3.4s, v2.4s
-	WORD $0x6e621c77 // bsl v23.16b, v3.16b, v2.16b
-	WORD $0x6e37feb7 // fdiv v23.4s, v21.4s, v23.4s
-	WORD $0x6e7e1ee9 // bsl v9.16b, v23.16b, v30.16b
-	FMOVQ F9, 1440(R10) // contacts.Points[1].Mass
-	WORD $0x6e20dde0 // fmul v0.4s, v15.4s, v0.4s
+	WORD $0x4ea9d4c6 // fsub v6.4s, v6.4s, v9.4s
+	WORD $0x4eb2d58c // fsub v12.4s, v12.4s, v18.4s
+	WORD $0x4eb6d631 // fsub v17.4s, v17.4s, v22.4s
+	WORD $0x6e20dcc6 // fmul v6.4s, v6.4s, v0.4s
+	WORD $0x6e28dd8c // fmul v12.4s, v12.4s, v8.4s
+	WORD $0x6e2dde31 // fmul v17.4s, v17.4s, v13.4s
+	WORD $0x4e2cd4c6 // fadd v6.4s, v6.4s, v12.4s
+	WORD $0x4e31d4c6 // fadd v6.4s, v6.4s, v17.4s
+	FMOVQ F6, 1568(R10) // contacts.Points[1].ArmT
+	FMOVQ 224(R10), F0
+	WORD $0x4e2bd402 // fadd v2.4s, v0.4s, v11.4s
+	FMOVQ 256(R10), F8
+	FMOVQ 544(R10), F9
+	WORD $0x4e29d50c // fadd v12.4s, v8.4s, v9.4s
+	FMOVQ 288(R10), F13
+	WORD $0x4e2ed5b1 // fadd v17.4s, v13.4s, v14.4s
+	FMOVQ 320(R10), F18
+	FMOVQ 608(R10), F20
+	WORD $0x4e34d655 // fadd v21.4s, v18.4s, v20.4s
+	FMOVQ 352(R10), F22
+	FMOVQ 640(R10), F23
+	WORD $0x4e37d6d8 // fadd v24.4s, v22.4s, v23.4s
+	FMOVQ 384(R10), F26
+	FMOVQ 672(R10), F27
+	WORD $0x4e3bd75c // fadd v28.4s, v26.4s, v27.4s
+	FMOVQ 928(R10), F30
+	FMOVQ 768(R10), F31
+	WORD $0x6e3fdfc6 // fmul v6.4s, v30.4s, v31.4s
+	FMOVQ 960(R10), F16
+	FMOVQ 736(R10), F5
+	WORD $0x6e25de07 // fmul v7.4s, v16.4s, v5.4s
+	WORD $0x4ea7d4c6 // fsub v6.4s, v6.4s, v7.4s
+	FMOVQ 704(R10), F7
+	FMOVQ F10, 160(R2)
+	WORD $0x6e27de0a // fmul v10.4s, v16.4s, v7.4s
+	FMOVQ 896(R10), F16
+	FMOVQ F15, 176(R2)
+	WORD $0x6e3fde0f // fmul v15.4s, v16.4s, v31.4s
+	WORD $0x4eafd54a // fsub v10.4s, v10.4s, v15.4s
+	WORD $0x6e25de0f // fmul v15.4s, v16.4s, v5.4s
+	WORD $0x6e27dfd0 // fmul v16.4s, v30.4s, v7.4s
+	WORD $0x4eb0d5ef // fsub v15.4s, v15.4s, v16.4s
+	WORD $0x6e26dc10 // fmul v16.4s, v0.4s, v6.4s
+	WORD $0x6e2adf40 // fmul v0.4s, v26.4s, v10.4s
+	WORD $0x6e2fdede // fmul v30.4s, v22.4s, v15.4s
+	WORD $0x4e20d610 // fadd v16.4s, v16.4s, v0.4s
 	ADD $4224, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e3fdf9f // fmul v31.4s, v28.4s, v31.4s
-	WORD $0x4e20d508 // fadd v8.4s, v8.4s, v0.4s
-	WORD $0x4e3fd508 // fadd v8.4s, v8.4s, v31.4s
-	FMOVQ F8, 1088(R10) // contacts.Coupling[0]
-	WORD $0x6e24dfbd // fmul v29.4s, v29.4s, v4.4s
-	WORD $0x6e2adce0 // fmul v0.4s, v7.4s, v10.4s
-	WORD $0x6e2edf23 // fmul v3.4s, v25.4s, v14.4s
-	WORD $0x4e20d7bd // fadd v29.4s, v29.4s, v0.4s
-	WORD $0x4e23d7bd // fadd v29.4s, v29.4s, v3.4s
-	WORD $0x6e24dce7 // fmul v7.4s, v7.4s, v4.4s
-	WORD $0x6e2add8c // fmul v12.4s, v12.4s, v10.4s
-	WORD $0x6e2ede20 // fmul v0.4s, v17.4s, v14.4s
-	WORD $0x4e2cd4e7 // fadd v7.4s, v7.4s, v12.4s
-	WORD $0x4e20d4e7 // fadd v7.4s, v7.4s, v0.4s
-	WORD $0x6e24df39 // fmul v25.4s, v25.4s, v4.4s
-	WORD $0x6e2ade31 // fmul v17.4s, v17.4s, v10.4s
-	WORD $0x6e2ede94 // fmul v20.4s, v20.4s, v14.4s
-	WORD $0x4e31d739 // fadd v25.4s, v25.4s, v17.4s
-	WORD $0x4e34d739 // fadd v25.4s, v25.4s, v20.4s
-	WORD $0x6e24dfbd // fmul v29.4s, v29.4s, v4.4s
-	WORD $0x6e2adce7 // fmul v7.4s, v7.4s, v10.4s
-	WORD $0x6e2edf39 // fmul v25.4s, v25.4s, v14.4s
-	WORD $0x4e27d7bd // fadd v29.4s, v29.4s, v7.4s
-	WORD $0x4e39d7bd // fadd v29.4s, v29.4s, v25.4s
-	WORD $0x6ea2e7a0 // fcmgt v0.4s, v29.4s, v2.4s
-	WORD $0x6ea2e7a3 // fcmgt v3.4s, v29.4s, v2.4s
-	WORD $0x6e621fa3 // bsl v3.16b, v29.16b, v2.16b
-	WORD $0x6e23fea3 // fdiv v3.4s, v21.4s, v3.4s
-	WORD $0x6e7e1c60 // bsl v0.16b, v3.16b, v30.16b
+	WORD $0x4e3ed610 // fadd v16.4s, v16.4s, v30.4s
+	WORD $0x6e26df40 // fmul v0.4s, v26.4s, v6.4s
+	WORD $0x6e2add1e // fmul v30.4s, v8.4s, v10.4s
+	WORD $0x6e2fde48 // fmul v8.4s, v18.4s, v15.4s
+	WORD $0x4e3ed400 // fadd v0.4s, v0.4s, v30.4s
+	WORD $0x4e28d400 // fadd v0.4s, v0.4s, v8.4s
+	WORD $0x6e26dec8 // fmul v8.4s, v22.4s, v6.4s
+	WORD $0x6e2ade5e // fmul v30.4s, v18.4s, v10.4s
+	WORD $0x6e2fddb2 // fmul v18.4s, v13.4s, v15.4s
+	WORD $0x4e3ed508 // fadd v8.4s, v8.4s, v30.4s
+	WORD $0x4e32d508 // fadd v8.4s, v8.4s, v18.4s
+	FMOVQ 1024(R10), F18
+	WORD $0x6e3fde5e // fmul v30.4s, v18.4s, v31.4s
+	FMOVQ 1056(R10), F13
+	WORD $0x6e25ddb6 // fmul v22.4s, v13.4s, v5.4s
+	WORD $0x4eb6d7de // fsub v30.4s, v30.4s, v22.4s
+	WORD $0x6e27ddb6 // fmul v22.4s, v13.4s, v7.4s
+	FMOVQ 992(R10), F26
+	WORD $0x6e3fdf4d // fmul v13.4s, v26.4s, v31.4s
+	WORD $0x4eadd6d6 // fsub v22.4s, v22.4s, v13.4s
+	WORD $0x6e25df4d // fmul v13.4s, v26.4s, v5.4s
+	WORD $0x6e27de5a // fmul v26.4s, v18.4s, v7.4s
+	WORD $0x4ebad5ad // fsub v13.4s, v13.4s, v26.4s
+	WORD $0x6e3edd7a // fmul v26.4s, v11.4s, v30.4s
+	WORD $0x6e36df6b // fmul v11.4s, v27.4s, v22.4s
+	WORD $0x6e2ddef2 // fmul v18.4s, v23.4s, v13.4s
+	WORD $0x4e2bd75a // fadd v26.4s, v26.4s, v11.4s
+	WORD $0x4e32d75a // fadd v26.4s, v26.4s, v18.4s
+	WORD $0x6e3edf6b // fmul v11.4s, v27.4s, v30.4s
+	WORD $0x6e36dd32 // fmul v18.4s, v9.4s, v22.4s
+	WORD $0x6e2dde89 // fmul v9.4s, v20.4s, v13.4s
 	ADD $4576, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ F0, 2208(R10) // contacts.TwistMass
-	WORD $0x6e2bde40 // fmul v0.4s, v18.4s, v11.4s
-	WORD $0x6e21df43 // fmul v3.4s, v26.4s, v1.4s
-	WORD $0x6e25df67 // fmul v7.4s, v27.4s, v5.4s
-	WORD $0x6e2bdc08 // fmul v8.4s, v0.4s, v11.4s
-	WORD $0x6e21dc69 // fmul v9.4s, v3.4s, v1.4s
-	WORD $0x6e25dcec // fmul v12.4s, v7.4s, v5.4s
-	WORD $0x4e29d508 // fadd v8.4s, v8.4s, v9.4s
-	WORD $0x4e2cd508 // fadd v8.4s, v8.4s, v12.4s
-	FMOVQ 928(R10), F9
-	WORD $0x6e25dd2c // fmul v12.4s, v9.4s, v5.4s
-	FMOVQ 960(R10), F17
-	WORD $0x6e21de34 // fmul v20.4s, v17.4s, v1.4s
-	WORD $0x4eb4d58c // fsub v12.4s, v12.4s, v20.4s
-	WORD $0x6e2bde34 // fmul v20.4s, v17.4s, v11.4s
-	FMOVQ 896(R10), F23
-	WORD $0x6e25def8 // fmul v24.4s, v23.4s, v5.4s
-	WORD $0x4eb8d694 // fsub v20.4s, v20.4s, v24.4s
-	WORD $0x6e21def8 // fmul v24.4s, v23.4s, v1.4s
-	WORD $0x6e2bdd39 // fmul v25.4s, v9.4s, v11.4s
-	WORD $0x4eb9d718 // fsub v24.4s, v24.4s, v25.4s
-	FMOVQ 224(R10), F25
-	WORD $0x6e2cdf3d // fmul v29.4s, v25.4s, v12.4s
-	FMOVQ 384(R10), F31
-	WORD $0x6e34dff3 // fmul v19.4s, v31.4s, v20.4s
-	FMOVQ 352(R10), F22
-	WORD $0x6e38dedc // fmul v28.4s, v22.4s, v24.4s
-	WORD $0x4e33d7bd // fadd v29.4s, v29.4s, v19.4s
-	WORD $0x4e3cd7bd // fadd v29.4s, v29.4s, v28.4s
-	WORD $0x6e2cdff3 // fmul v19.4s, v31.4s, v12.4s
-	FMOVQ 256(R10), F28
-	WORD $0x6e34df8f // fmul v15.4s, v28.4s, v20.4s
-	FMOVQ 320(R10), F14
-	WORD $0x6e38ddca // fmul v10.4s, v14.4s, v24.4s
-	WORD $0x4e2fd673 // fadd v19.4s, v19.4s, v15.4s
-	WORD $0x4e2ad673 // fadd v19.4s, v19.4s, v10.4s
+	WORD $0x4e32d56b // fadd v11.4s, v11.4s, v18.4s
+	WORD $0x4e29d56b // fadd v11.4s, v11.4s, v9.4s
+	WORD $0x6e3edee9 // fmul v9.4s, v23.4s, v30.4s
+	WORD $0x6e36de92 // fmul v18.4s, v20.4s, v22.4s
+	WORD $0x6e2dddd4 // fmul v20.4s, v14.4s, v13.4s
+	WORD $0x4e32d529 // fadd v9.4s, v9.4s, v18.4s
+	WORD $0x4e34d529 // fadd v9.4s, v9.4s, v20.4s
+	WORD $0x4e3ad612 // fadd v18.4s, v16.4s, v26.4s
+	WORD $0x4e2bd414 // fadd v20.4s, v0.4s, v11.4s
+	WORD $0x4e29d50e // fadd v14.4s, v8.4s, v9.4s
+	FMOVQ 656(R2), F23
+	WORD $0x6e27def7 // fmul v23.4s, v23.4s, v7.4s
+	FMOVQ 640(R2), F27
+	WORD $0x6e25df7b // fmul v27.4s, v27.4s, v5.4s
+	FMOVQ F4, 640(R2)
+	FMOVQ 624(R2), F4
+	WORD $0x6e3fdc84 // fmul v4.4s, v4.4s, v31.4s
+	WORD $0x6e27def7 // fmul v23.4s, v23.4s, v7.4s
+	WORD $0x6e25df7b // fmul v27.4s, v27.4s, v5.4s
+	WORD $0x6e3fdc84 // fmul v4.4s, v4.4s, v31.4s
+	WORD $0x4e3bd6f7 // fadd v23.4s, v23.4s, v27.4s
+	WORD $0x4e24d6f7 // fadd v23.4s, v23.4s, v4.4s
+	WORD $0x6e26de10 // fmul v16.4s, v16.4s, v6.4s
+	WORD $0x6e2adc00 // fmul v0.4s, v0.4s, v10.4s
+	WORD $0x6e2fdd08 // fmul v8.4s, v8.4s, v15.4s
+	WORD $0x4e20d610 // fadd v16.4s, v16.4s, v0.4s
+	WORD $0x4e28d610 // fadd v16.4s, v16.4s, v8.4s
+	WORD $0x6e3edf5a // fmul v26.4s, v26.4s, v30.4s
+	WORD $0x6e36dd6b // fmul v11.4s, v11.4s, v22.4s
+	WORD $0x6e2ddd29 // fmul v9.4s, v9.4s, v13.4s
+	WORD $0x4e2bd75a // fadd v26.4s, v26.4s, v11.4s
+	WORD $0x4e29d75a // fadd v26.4s, v26.4s, v9.4s
 	ADD $4640, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e2cdeca // fmul v10.4s, v22.4s, v12.4s
-	WORD $0x6e34ddcf // fmul v15.4s, v14.4s, v20.4s
-	FMOVQ 288(R10), F4
-	WORD $0x6e38dc9e // fmul v30.4s, v4.4s, v24.4s
-	WORD $0x4e2fd54a // fadd v10.4s, v10.4s, v15.4s
-	WORD $0x4e3ed54a // fadd v10.4s, v10.4s, v30.4s
-	WORD $0x6e2cdfac // fmul v12.4s, v29.4s, v12.4s
-	WORD $0x6e34de74 // fmul v20.4s, v19.4s, v20.4s
-	WORD $0x6e38dd58 // fmul v24.4s, v10.4s, v24.4s
-	WORD $0x4e34d58c // fadd v12.4s, v12.4s, v20.4s
-	WORD $0x4e38d58c // fadd v12.4s, v12.4s, v24.4s
-	FMOVQ 1024(R10), F15
-	WORD $0x6e25ddf4 // fmul v20.4s, v15.4s, v5.4s
-	FMOVQ 1056(R10), F24
-	WORD $0x6e21df1e // fmul v30.4s, v24.4s, v1.4s
-	WORD $0x4ebed694 // fsub v20.4s, v20.4s, v30.4s
-	WORD $0x6e2bdf1e // fmul v30.4s, v24.4s, v11.4s
-	FMOVQ 992(R10), F21
-	WORD $0x6e25dea2 // fmul v2.4s, v21.4s, v5.4s
-	WORD $0x4ea2d7de // fsub v30.4s, v30.4s, v2.4s
-	WORD $0x6e21dea2 // fmul v2.4s, v21.4s, v1.4s
-	WORD $0x6e2bdde5 // fmul v5.4s, v15.4s, v11.4s
-	WORD $0x4ea5d442 // fsub v2.4s, v2.4s, v5.4s
-	FMOVQ 512(R10), F5
-	WORD $0x6e34dca1 // fmul v1.4s, v5.4s, v20.4s
-	FMOVQ 672(R10), F11
-	WORD $0x6e3edd65 // fmul v5.4s, v11.4s, v30.4s
-	FMOVQ 640(R10), F21
-	WORD $0x6e22deb8 // fmul v24.4s, v21.4s, v2.4s
-	WORD $0x4e25d421 // fadd v1.4s, v1.4s, v5.4s
-	WORD $0x4e38d421 // fadd v1.4s, v1.4s, v24.4s
-	WORD $0x6e34dd65 // fmul v5.4s, v11.4s, v20.4s
-	FMOVQ 544(R10), F24
-	WORD $0x6e3edf0b // fmul v11.4s, v24.4s, v30.4s
-	FMOVQ 608(R10), F24
-	WORD $0x6e22df0f // fmul v15.4s, v24.4s, v2.4s
-	WORD $0x4e2bd4a5 // fadd v5.4s, v5.4s, v11.4s
+	WORD $0x4e30d6f7 // fadd v23.4s, v23.4s, v16.4s
+	WORD $0x6e23dc63 // fmul v3.4s, v3.4s, v3.4s
+	WORD $0x6e39df20 // fmul v0.4s, v25.4s, v25.4s
+	WORD $0x4e3ad6f7 // fadd v23.4s, v23.4s, v26.4s
+	FMOVQ 800(R10), F4
+	WORD $0x6e24de46 // fmul v6.4s, v18.4s, v4.4s
+	FMOVQ 832(R10), F8
+	WORD $0x6e28de89 // fmul v9.4s, v20.4s, v8.4s
+	FMOVQ 864(R10), F10
+	WORD $0x6e2addcb // fmul v11.4s, v14.4s, v10.4s
+	WORD $0x4e29d4c6 // fadd v6.4s, v6.4s, v9.4s
+	WORD $0x4e2bd4c6 // fadd v6.4s, v6.4s, v11.4s
+	WORD $0x6e33de52 // fmul v18.4s, v18.4s, v19.4s
+	WORD $0x6e3dde94 // fmul v20.4s, v20.4s, v29.4s
+	WORD $0x6e21ddce // fmul v14.4s, v14.4s, v1.4s
+	WORD $0x4e34d652 // fadd v18.4s, v18.4s, v20.4s
+	WORD $0x4e2ed652 // fadd v18.4s, v18.4s, v14.4s
+	WORD $0x6e24dc49 // fmul v9.4s, v2.4s, v4.4s
+	WORD $0x6e28df8b // fmul v11.4s, v28.4s, v8.4s
+	WORD $0x6e2adf0d // fmul v13.4s, v24.4s, v10.4s
+	WORD $0x4e2bd529 // fadd v9.4s, v9.4s, v11.4s
+	WORD $0x4e2dd529 // fadd v9.4s, v9.4s, v13.4s
+	WORD $0x6e24df8b // fmul v11.4s, v28.4s, v4.4s
+	WORD $0x6e28dd8d // fmul v13.4s, v12.4s, v8.4s
+	WORD $0x6e2adeae // fmul v14.4s, v21.4s, v10.4s
+	WORD $0x4e2dd56b // fadd v11.4s, v11.4s, v13.4s
+	WORD $0x4e2ed56b // fadd v11.4s, v11.4s, v14.4s
+	WORD $0x6e24df0d // fmul v13.4s, v24.4s, v4.4s
+	WORD $0x6e28deae // fmul v14.4s, v21.4s, v8.4s
+	WORD $0x6e2ade2f // fmul v15.4s, v17.4s, v10.4s
+	WORD $0x4e2ed5ad // fadd v13.4s, v13.4s, v14.4s
 	ADD $4704, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e2fd4a5 // fadd v5.4s, v5.4s, v15.4s
-	WORD $0x6e34deab // fmul v11.4s, v21.4s, v20.4s
-	WORD $0x6e3edf0f // fmul v15.4s, v24.4s, v30.4s
-	FMOVQ 576(R10), F24
-	WORD $0x6e22df15 // fmul v21.4s, v24.4s, v2.4s
+	WORD $0x4e2fd5ad // fadd v13.4s, v13.4s, v15.4s
+	WORD $0x6e24dd2e // fmul v14.4s, v9.4s, v4.4s
+	WORD $0x6e28dd6f // fmul v15.4s, v11.4s, v8.4s
+	WORD $0x6e2addb0 // fmul v16.4s, v13.4s, v10.4s
+	WORD $0x4e2fd5ce // fadd v14.4s, v14.4s, v15.4s
+	WORD $0x6e33dd29 // fmul v9.4s, v9.4s, v19.4s
+	WORD $0x6e3ddd6b // fmul v11.4s, v11.4s, v29.4s
+	WORD $0x4e30d5ce // fadd v14.4s, v14.4s, v16.4s
+	WORD $0x6e21ddad // fmul v13.4s, v13.4s, v1.4s
+	WORD $0x4e2bd529 // fadd v9.4s, v9.4s, v11.4s
+	WORD $0x4e2dd529 // fadd v9.4s, v9.4s, v13.4s
+	WORD $0x6e33dc4b // fmul v11.4s, v2.4s, v19.4s
+	WORD $0x6e3ddf8d // fmul v13.4s, v28.4s, v29.4s
+	WORD $0x6e21df0f // fmul v15.4s, v24.4s, v1.4s
+	WORD $0x4e2dd56b // fadd v11.4s, v11.4s, v13.4s
 	WORD $0x4e2fd56b // fadd v11.4s, v11.4s, v15.4s
-	WORD $0x4e35d56b // fadd v11.4s, v11.4s, v21.4s
-	WORD $0x6e34dc34 // fmul v20.4s, v1.4s, v20.4s
-	WORD $0x6e3edcbe // fmul v30.4s, v5.4s, v30.4s
-	WORD $0x6e22dd62 // fmul v2.4s, v11.4s, v2.4s
-	WORD $0x4e3ed694 // fadd v20.4s, v20.4s, v30.4s
-	WORD $0x4e22d694 // fadd v20.4s, v20.4s, v2.4s
-	WORD $0x4e2cd508 // fadd v8.4s, v8.4s, v12.4s
-	WORD $0x4e34d508 // fadd v8.4s, v8.4s, v20.4s
-	WORD $0x6e30de52 // fmul v18.4s, v18.4s, v16.4s
-	WORD $0x6e2ddf5a // fmul v26.4s, v26.4s, v13.4s
-	WORD $0x6e26df7b // fmul v27.4s, v27.4s, v6.4s
-	WORD $0x6e30de52 // fmul v18.4s, v18.4s, v16.4s
-	WORD $0x6e2ddf5a // fmul v26.4s, v26.4s, v13.4s
-	WORD $0x6e26df7b // fmul v27.4s, v27.4s, v6.4s
-	WORD $0x4e3ad652 // fadd v18.4s, v18.4s, v26.4s
-	WORD $0x4e3bd652 // fadd v18.4s, v18.4s, v27.4s
-	WORD $0x6e26dd22 // fmul v2.4s, v9.4s, v6.4s
-	WORD $0x6e2dde2c // fmul v12.4s, v17.4s, v13.4s
-	WORD $0x4eacd442 // fsub v2.4s, v2.4s, v12.4s
-	WORD $0x6e30de2c // fmul v12.4s, v17.4s, v16.4s
-	WORD $0x6e26deef // fmul v15.4s, v23.4s, v6.4s
-	WORD $0x4eafd58c // fsub v12.4s, v12.4s, v15.4s
-	WORD $0x6e2ddeef // fmul v15.4s, v23.4s, v13.4s
+	WORD $0x6e33df8d // fmul v13.4s, v28.4s, v19.4s
+	WORD $0x6e3ddd8f // fmul v15.4s, v12.4s, v29.4s
+	WORD $0x6e21deb0 // fmul v16.4s, v21.4s, v1.4s
+	WORD $0x4e2fd5ad // fadd v13.4s, v13.4s, v15.4s
+	WORD $0x4e30d5ad // fadd v13.4s, v13.4s, v16.4s
+	WORD $0x6e33df0f // fmul v15.4s, v24.4s, v19.4s
+	WORD $0x6e3ddeb0 // fmul v16.4s, v21.4s, v29.4s
+	WORD $0x6e21de34 // fmul v20.4s, v17.4s, v1.4s
+	WORD $0x4e30d5ef // fadd v15.4s, v15.4s, v16.4s
+	WORD $0x4e34d5ef // fadd v15.4s, v15.4s, v20.4s
+	WORD $0x6e33dd6b // fmul v11.4s, v11.4s, v19.4s
+	WORD $0x6e3dddad // fmul v13.4s, v13.4s, v29.4s
 	ADD $4768, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e30dd34 // fmul v20.4s, v9.4s, v16.4s
-	WORD $0x4eb4d5ef // fsub v15.4s, v15.4s, v20.4s
-	WORD $0x6e22df34 // fmul v20.4s, v25.4s, v2.4s
-	WORD $0x6e2cdff5 // fmul v21.4s, v31.4s, v12.4s
-	WORD $0x6e2fdeda // fmul v26.4s, v22.4s, v15.4s
-	WORD $0x4e35d694 // fadd v20.4s, v20.4s, v21.4s
+	WORD $0x6e21ddef // fmul v15.4s, v15.4s, v1.4s
+	WORD $0x4e2dd56b // fadd v11.4s, v11.4s, v13.4s
+	FMOVQ 1376(R10), F13
+	WORD $0x6e2ddcd0 // fmul v16.4s, v6.4s, v13.4s
+	WORD $0x6e2dddd4 // fmul v20.4s, v14.4s, v13.4s
+	WORD $0x4e2fd56b // fadd v11.4s, v11.4s, v15.4s
+	WORD $0x6e2ddd2f // fmul v15.4s, v9.4s, v13.4s
+	WORD $0x4e20d463 // fadd v3.4s, v3.4s, v0.4s
+	WORD $0x4e30d6f0 // fadd v16.4s, v23.4s, v16.4s
+	WORD $0x4e34d4d4 // fadd v20.4s, v6.4s, v20.4s
+	WORD $0x4e2fd64f // fadd v15.4s, v18.4s, v15.4s
+	FMOVQ 1408(R10), F0
+	WORD $0x6e20de56 // fmul v22.4s, v18.4s, v0.4s
+	WORD $0x6e20dd3a // fmul v26.4s, v9.4s, v0.4s
+	WORD $0x6ea1f863 // fsqrt v3.4s, v3.4s
+	WORD $0x6e20dd7b // fmul v27.4s, v11.4s, v0.4s
+	WORD $0x4e36d610 // fadd v16.4s, v16.4s, v22.4s
 	WORD $0x4e3ad694 // fadd v20.4s, v20.4s, v26.4s
-	WORD $0x6e22dff5 // fmul v21.4s, v31.4s, v2.4s
-	WORD $0x6e2cdf9a // fmul v26.4s, v28.4s, v12.4s
-	WORD $0x6e2fdddb // fmul v27.4s, v14.4s, v15.4s
-	WORD $0x4e3ad6b5 // fadd v21.4s, v21.4s, v26.4s
-	WORD $0x4e3bd6b5 // fadd v21.4s, v21.4s, v27.4s
-	WORD $0x6e22deda // fmul v26.4s, v22.4s, v2.4s
-	WORD $0x6e2cdddb // fmul v27.4s, v14.4s, v12.4s
-	WORD $0x6e2fdc9e // fmul v30.4s, v4.4s, v15.4s
-	WORD $0x4e3bd75a // fadd v26.4s, v26.4s, v27.4s
-	WORD $0x4e3ed75a // fadd v26.4s, v26.4s, v30.4s
-	WORD $0x6e22de94 // fmul v20.4s, v20.4s, v2.4s
-	WORD $0x6e2cdeb5 // fmul v21.4s, v21.4s, v12.4s
-	WORD $0x6e2fdf5a // fmul v26.4s, v26.4s, v15.4s
-	WORD $0x4e35d694 // fadd v20.4s, v20.4s, v21.4s
-	WORD $0x4e3ad694 // fadd v20.4s, v20.4s, v26.4s
-	FMOVQ 1024(R10), F21
-	WORD $0x6e26deba // fmul v26.4s, v21.4s, v6.4s
-	FMOVQ 1056(R10), F27
-	WORD $0x6e2ddf7e // fmul v30.4s, v27.4s, v13.4s
-	WORD $0x4ebed75a // fsub v26.4s, v26.4s, v30.4s
-	WORD $0x6e30df7e // fmul v30.4s, v27.4s, v16.4s
-	FMOVQ 992(R10), F4
-	WORD $0x6e26dc8e // fmul v14.4s, v4.4s, v6.4s
-	WORD $0x4eaed7de // fsub v30.4s, v30.4s, v14.4s
+	WORD $0x6e34ddb4 // fmul v20.4s, v13.4s, v20.4s
+	FMOVQ 1536(R10), F22
+	WORD $0x6e36dcda // fmul v26.4s, v6.4s, v22.4s
+	WORD $0x6e36ddce // fmul v14.4s, v14.4s, v22.4s
+	WORD $0x6e36dd3e // fmul v30.4s, v9.4s, v22.4s
+	WORD $0x4e3ad6f7 // fadd v23.4s, v23.4s, v26.4s
+	WORD $0x4e2ed4c6 // fadd v6.4s, v6.4s, v14.4s
+	WORD $0x4e3bd5ef // fadd v15.4s, v15.4s, v27.4s
+	WORD $0x4e3ed65e // fadd v30.4s, v18.4s, v30.4s
+	WORD $0x4e34d610 // fadd v16.4s, v16.4s, v20.4s
+	FMOVQ 1568(R10), F14
+	WORD $0x6e2ede52 // fmul v18.4s, v18.4s, v14.4s
+	WORD $0x6e2edd29 // fmul v9.4s, v9.4s, v14.4s
+	WORD $0x6e2edd6b // fmul v11.4s, v11.4s, v14.4s
 	ADD $4832, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e2ddc8e // fmul v14.4s, v4.4s, v13.4s
-	WORD $0x6e30debc // fmul v28.4s, v21.4s, v16.4s
-	WORD $0x4ebcd5ce // fsub v14.4s, v14.4s, v28.4s
-	FMOVQ 512(R10), F28
-	WORD $0x6e3adf96 // fmul v22.4s, v28.4s, v26.4s
-	FMOVQ 672(R10), F28
-	WORD $0x6e3edf9f // fmul v31.4s, v28.4s, v30.4s
-	FMOVQ 640(R10), F25
-	WORD $0x6e2edf37 // fmul v23.4s, v25.4s, v14.4s
-	WORD $0x4e3fd6d6 // fadd v22.4s, v22.4s, v31.4s
-	WORD $0x4e37d6d6 // fadd v22.4s, v22.4s, v23.4s
-	WORD $0x6e3adf97 // fmul v23.4s, v28.4s, v26.4s
-	FMOVQ 544(R10), F31
-	WORD $0x6e3edffc // fmul v28.4s, v31.4s, v30.4s
-	FMOVQ 608(R10), F31
-	WORD $0x6e2edfe9 // fmul v9.4s, v31.4s, v14.4s
-	WORD $0x4e3cd6f7 // fadd v23.4s, v23.4s, v28.4s
-	WORD $0x4e29d6f7 // fadd v23.4s, v23.4s, v9.4s
-	WORD $0x6e3adf29 // fmul v9.4s, v25.4s, v26.4s
-	WORD $0x6e3edffc // fmul v28.4s, v31.4s, v30.4s
-	WORD $0x6e2edf1f // fmul v31.4s, v24.4s, v14.4s
-	WORD $0x4e3cd529 // fadd v9.4s, v9.4s, v28.4s
-	WORD $0x4e3fd529 // fadd v9.4s, v9.4s, v31.4s
-	WORD $0x6e3aded6 // fmul v22.4s, v22.4s, v26.4s
-	WORD $0x6e3edef7 // fmul v23.4s, v23.4s, v30.4s
-	WORD $0x6e2edd29 // fmul v9.4s, v9.4s, v14.4s
-	WORD $0x4e37d6d6 // fadd v22.4s, v22.4s, v23.4s
-	WORD $0x4e29d6d6 // fadd v22.4s, v22.4s, v9.4s
-	WORD $0x4e34d652 // fadd v18.4s, v18.4s, v20.4s
-	WORD $0x4e36d652 // fadd v18.4s, v18.4s, v22.4s
-	WORD $0x6e30dc00 // fmul v0.4s, v0.4s, v16.4s
-	WORD $0x6e2ddc63 // fmul v3.4s, v3.4s, v13.4s
-	ADD $4896, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x6e26dce7 // fmul v7.4s, v7.4s, v6.4s
-	WORD $0x4e23d400 // fadd v0.4s, v0.4s, v3.4s
-	WORD $0x4e27d400 // fadd v0.4s, v0.4s, v7.4s
-	WORD $0x6e22dfbd // fmul v29.4s, v29.4s, v2.4s
-	WORD $0x6e2cde73 // fmul v19.4s, v19.4s, v12.4s
-	WORD $0x6e2fdd4a // fmul v10.4s, v10.4s, v15.4s
-	WORD $0x4e33d7bd // fadd v29.4s, v29.4s, v19.4s
-	WORD $0x4e2ad7bd // fadd v29.4s, v29.4s, v10.4s
-	WORD $0x6e3adc21 // fmul v1.4s, v1.4s, v26.4s
-	WORD $0x6e3edca5 // fmul v5.4s, v5.4s, v30.4s
-	WORD $0x6e2edd6b // fmul v11.4s, v11.4s, v14.4s
-	WORD $0x4e25d421 // fadd v1.4s, v1.4s, v5.4s
-	WORD $0x4e2bd421 // fadd v1.4s, v1.4s, v11.4s
-	WORD $0x4e3dd400 // fadd v0.4s, v0.4s, v29.4s
-	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
-	WORD $0x4e32d501 // fadd v1.4s, v8.4s, v18.4s
-	FMOVQ 0(R3), F2
-	WORD $0x6e22dc21 // fmul v1.4s, v1.4s, v2.4s
-	WORD $0x4ea1d502 // fsub v2.4s, v8.4s, v1.4s
-	WORD $0x6e22dc42 // fmul v2.4s, v2.4s, v2.4s
-	WORD $0x6e20dc03 // fmul v3.4s, v0.4s, v0.4s
-	WORD $0x4e23d442 // fadd v2.4s, v2.4s, v3.4s
-	WORD $0x6ea1f842 // fsqrt v2.4s, v2.4s
-	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
-	FMOVQ 64(R3), F2
-	WORD $0x6ea2e423 // fcmgt v3.4s, v1.4s, v2.4s
-	WORD $0x6ea2e425 // fcmgt v5.4s, v1.4s, v2.4s
-	WORD $0x6e621c25 // bsl v5.16b, v1.16b, v2.16b
-	FMOVQ 32(R3), F1
-	WORD $0x6e25fc21 // fdiv v1.4s, v1.4s, v5.4s
-	FMOVQ 16(R3), F2
-	WORD $0x6e621c23 // bsl v3.16b, v1.16b, v2.16b
-	FMOVQ F3, 2144(R10) // contacts.SlipMass
-	ADD $4960, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x6e23dd08 // fmul v8.4s, v8.4s, v3.4s
-	FMOVQ 112(R3), F1
-	WORD $0x4e21d508 // fadd v8.4s, v8.4s, v1.4s
-	WORD $0x6e23de52 // fmul v18.4s, v18.4s, v3.4s
-	WORD $0x4e21d652 // fadd v18.4s, v18.4s, v1.4s
-	WORD $0x6e23dc00 // fmul v0.4s, v0.4s, v3.4s
-	WORD $0x6ea0f801 // fneg v1.4s, v0.4s
-	FMOVQ 128(R3), F5
-	WORD $0x6e25dc63 // fmul v3.4s, v3.4s, v5.4s
-	WORD $0x6e32dd05 // fmul v5.4s, v8.4s, v18.4s
-	WORD $0x6e20dc00 // fmul v0.4s, v0.4s, v0.4s
-	WORD $0x4ea0d4a5 // fsub v5.4s, v5.4s, v0.4s
-	WORD $0x6e25fc63 // fdiv v3.4s, v3.4s, v5.4s
-	WORD $0x6e23de52 // fmul v18.4s, v18.4s, v3.4s
-	FMOVQ F18, 2048(R10) // contacts.GripMass.X
-	WORD $0x6e23dd08 // fmul v8.4s, v8.4s, v3.4s
-	FMOVQ F8, 2080(R10) // contacts.GripMass.Y
-	WORD $0x6e23dc21 // fmul v1.4s, v1.4s, v3.4s
-	FMOVQ F1, 2112(R10) // contacts.GripMass.Z
-	FMOVQ 288(R2), F0
-	FMOVQ 336(R2), F1
-	WORD $0x4ea1d400 // fsub v0.4s, v0.4s, v1.4s
-	FMOVQ 272(R2), F1
-	FMOVQ 320(R2), F3
-	WORD $0x4ea3d421 // fsub v1.4s, v1.4s, v3.4s
-	FMOVQ 256(R2), F3
-	FMOVQ 304(R2), F5
-	WORD $0x4ea5d463 // fsub v3.4s, v3.4s, v5.4s
-	FMOVQ 704(R10), F5
-	WORD $0x6e25dc00 // fmul v0.4s, v0.4s, v5.4s
-	FMOVQ 736(R10), F7
-	WORD $0x6e27dc21 // fmul v1.4s, v1.4s, v7.4s
-	FMOVQ 768(R10), F8
-	WORD $0x6e28dc63 // fmul v3.4s, v3.4s, v8.4s
-	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
-	WORD $0x4e23d400 // fadd v0.4s, v0.4s, v3.4s
-	WORD $0x6ea2e401 // fcmgt v1.4s, v0.4s, v2.4s
-	WORD $0x6e621c01 // bsl v1.16b, v0.16b, v2.16b
-	FMOVQ F1, 2368(R10) // contacts.Closing
-	// Gather bytes 48 to 63 of contacts.MotionA.
-	ADD R5, R10, R0
-	ADD $0, R0
-	LDP (R0), (R6, R7)
-	LDP 16(R0), (R8, R9)
-	FMOVQ 48(R6), F0
-	FMOVQ 48(R7), F1
-	WORD $0x4ec13802 // zip1 v2.2d, v0.2d, v1.2d
-	WORD $0x4ec17800 // zip2 v0.2d, v0.2d, v1.2d
-	FMOVQ 48(R8), F1
-	FMOVQ 48(R9), F3
-	WORD $0x4ec33829 // zip1 v9.2d, v1.2d, v3.2d
-	WORD $0x4ec37821 // zip2 v1.2d, v1.2d, v3.2d
-	WORD $0x4e891843 // uzp1 v3.4s, v2.4s, v9.4s
-	WORD $0x4e895842 // uzp2 v2.4s, v2.4s, v9.4s
-	WORD $0x4e811800 // uzp1 v0.4s, v0.4s, v1.4s
-	ADD $5024, R10, R0
-	PRFM (R0), PLDL1KEEP
-	FMOVQ 192(R2), F1
-	WORD $0x4ea3d429 // fsub v9.4s, v1.4s, v3.4s
-	FMOVQ 176(R2), F10
-	WORD $0x4ea2d54b // fsub v11.4s, v10.4s, v2.4s
-	FMOVQ 160(R2), F12
-	WORD $0x4ea0d58e // fsub v14.4s, v12.4s, v0.4s
-	WORD $0x6e3bdd4f // fmul v15.4s, v10.4s, v27.4s
-	WORD $0x6e35dd92 // fmul v18.4s, v12.4s, v21.4s
-	WORD $0x4eb2d5ef // fsub v15.4s, v15.4s, v18.4s
-	WORD $0x6e24dd8c // fmul v12.4s, v12.4s, v4.4s
-	WORD $0x6e3bdc32 // fmul v18.4s, v1.4s, v27.4s
-	WORD $0x4eb2d58c // fsub v12.4s, v12.4s, v18.4s
-	WORD $0x6e35dc21 // fmul v1.4s, v1.4s, v21.4s
-	WORD $0x6e24dd4a // fmul v10.4s, v10.4s, v4.4s
-	WORD $0x4eaad421 // fsub v1.4s, v1.4s, v10.4s
-	// Gather bytes 32 to 47 of contacts.MotionB.
-	ADD R5, R10, R0
-	ADD $64, R0
-	LDP (R0), (R6, R7)
-	LDP 16(R0), (R8, R9)
-	FMOVQ 32(R6), F10
-	FMOVQ 32(R7), F18
-	WORD $0x4ed23953 // zip1 v19.2d, v10.2d, v18.2d
-	WORD $0x4ed2794a // zip2 v10.2d, v10.2d, v18.2d
-	FMOVQ 32(R8), F18
-	FMOVQ 32(R9), F20
-	WORD $0x4ed43a56 // zip1 v22.2d, v18.2d, v20.2d
-	WORD $0x4ed47a52 // zip2 v18.2d, v18.2d, v20.2d
-	WORD $0x4e961a74 // uzp1 v20.4s, v19.4s, v22.4s
-	WORD $0x4e965a73 // uzp2 v19.4s, v19.4s, v22.4s
-	WORD $0x4e92194a // uzp1 v10.4s, v10.4s, v18.4s
-	WORD $0x4e2fd694 // fadd v20.4s, v20.4s, v15.4s
-	WORD $0x4e2cd673 // fadd v19.4s, v19.4s, v12.4s
-	WORD $0x4e21d54a // fadd v10.4s, v10.4s, v1.4s
-	WORD $0x6e31dc41 // fmul v1.4s, v2.4s, v17.4s
-	FMOVQ 928(R10), F12
-	WORD $0x6e2cdc0f // fmul v15.4s, v0.4s, v12.4s
-	WORD $0x4eafd421 // fsub v1.4s, v1.4s, v15.4s
-	FMOVQ 896(R10), F15
-	WORD $0x6e2fdc00 // fmul v0.4s, v0.4s, v15.4s
-	WORD $0x6e31dc72 // fmul v18.4s, v3.4s, v17.4s
-	WORD $0x4eb2d400 // fsub v0.4s, v0.4s, v18.4s
-	WORD $0x6e2cdc63 // fmul v3.4s, v3.4s, v12.4s
-	WORD $0x6e2fdc42 // fmul v2.4s, v2.4s, v15.4s
-	WORD $0x4ea2d463 // fsub v3.4s, v3.4s, v2.4s
-	// Gather bytes 32 to 47 of contacts.MotionA.
-	ADD R5, R10, R0
-	ADD $0, R0
-	LDP (R0), (R6, R7)
-	LDP 16(R0), (R8, R9)
-	FMOVQ 32(R6), F2
-	FMOVQ 32(R7), F18
-	WORD $0x4ed23856 // zip1 v22.2d, v2.2d, v18.2d
-	WORD $0x4ed27842 // zip2 v2.2d, v2.2d, v18.2d
-	FMOVQ 32(R8), F18
-	FMOVQ 32(R9), F23
-	WORD $0x4ed73a5a // zip1 v26.2d, v18.2d, v23.2d
-	WORD $0x4ed77a52 // zip2 v18.2d, v18.2d, v23.2d
-	WORD $0x4e9a1ad7 // uzp1 v23.4s, v22.4s, v26.4s
-	WORD $0x4e9a5ad6 // uzp2 v22.4s, v22.4s, v26.4s
-	WORD $0x4e921842 // uzp1 v2.4s, v2.4s, v18.4s
-	WORD $0x4e21d6f7 // fadd v23.4s, v23.4s, v1.4s
-	WORD $0x4e20d6d6 // fadd v22.4s, v22.4s, v0.4s
-	ADD $320, R11, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x4e23d442 // fadd v2.4s, v2.4s, v3.4s
-	WORD $0x4eb7d694 // fsub v20.4s, v20.4s, v23.4s
-	WORD $0x4eb6d673 // fsub v19.4s, v19.4s, v22.4s
-	WORD $0x4ea2d54a // fsub v10.4s, v10.4s, v2.4s
-	WORD $0x6e25de94 // fmul v20.4s, v20.4s, v5.4s
-	WORD $0x6e27de73 // fmul v19.4s, v19.4s, v7.4s
-	WORD $0x6e28dd4a // fmul v10.4s, v10.4s, v8.4s
-	WORD $0x4e33d694 // fadd v20.4s, v20.4s, v19.4s
-	WORD $0x4e2ad694 // fadd v20.4s, v20.4s, v10.4s
-	FMOVQ F20, 2240(R10) // contacts.Approach.Lift
-	FMOVQ 800(R10), F0
-	WORD $0x6e20dd21 // fmul v1.4s, v9.4s, v0.4s
-	FMOVQ 832(R10), F2
-	WORD $0x6e22dd63 // fmul v3.4s, v11.4s, v2.4s
-	FMOVQ 864(R10), F10
-	WORD $0x6e2addd2 // fmul v18.4s, v14.4s, v10.4s
-	WORD $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
-	WORD $0x4e32d421 // fadd v1.4s, v1.4s, v18.4s
-	FMOVQ F1, 2272(R10) // contacts.Approach.TiltS
-	WORD $0x6e30dd29 // fmul v9.4s, v9.4s, v16.4s
-	WORD $0x6e2ddd6b // fmul v11.4s, v11.4s, v13.4s
-	WORD $0x6e26ddce // fmul v14.4s, v14.4s, v6.4s
-	WORD $0x4e2bd529 // fadd v9.4s, v9.4s, v11.4s
-	WORD $0x4e2ed529 // fadd v9.4s, v9.4s, v14.4s
-	FMOVQ F9, 2304(R10) // contacts.Approach.TiltT
-	FMOVQ 1344(R10), F1
-	FMOVQ 1376(R10), F3
-	WORD $0x6e23dc23 // fmul v3.4s, v1.4s, v3.4s
-	FMOVQ 1408(R10), F9
-	WORD $0x6e29dc29 // fmul v9.4s, v1.4s, v9.4s
-	FMOVQ 1504(R10), F11
-	WORD $0x4e2bd421 // fadd v1.4s, v1.4s, v11.4s
-	FMOVQ 1536(R10), F14
-	WORD $0x6e2edd6e // fmul v14.4s, v11.4s, v14.4s
-	WORD $0x4e2ed463 // fadd v3.4s, v3.4s, v14.4s
-	FMOVQ 1568(R10), F14
-	WORD $0x6e2edd6b // fmul v11.4s, v11.4s, v14.4s
-	ADD $384, R11, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x4e2bd529 // fadd v9.4s, v9.4s, v11.4s
-	WORD $0x6e23dc0b // fmul v11.4s, v0.4s, v3.4s
-	WORD $0x6e23dc4e // fmul v14.4s, v2.4s, v3.4s
-	WORD $0x6e23dd43 // fmul v3.4s, v10.4s, v3.4s
-	WORD $0x6e29de12 // fmul v18.4s, v16.4s, v9.4s
-	WORD $0x6e29ddb3 // fmul v19.4s, v13.4s, v9.4s
-	WORD $0x6e29dcc9 // fmul v9.4s, v6.4s, v9.4s
-	WORD $0x4e32d56b // fadd v11.4s, v11.4s, v18.4s
-	WORD $0x4e33d5ce // fadd v14.4s, v14.4s, v19.4s
-	WORD $0x4e29d463 // fadd v3.4s, v3.4s, v9.4s
-	WORD $0x6e21dca9 // fmul v9.4s, v5.4s, v1.4s
-	WORD $0x6e21dcf2 // fmul v18.4s, v7.4s, v1.4s
-	WORD $0x6e21dd01 // fmul v1.4s, v8.4s, v1.4s
+	WORD $0x4e32d6f7 // fadd v23.4s, v23.4s, v18.4s
+	WORD $0x4e29d4c6 // fadd v6.4s, v6.4s, v9.4s
+	WORD $0x4e2bd7de // fadd v30.4s, v30.4s, v11.4s
+	WORD $0x6e2fdc0f // fmul v15.4s, v0.4s, v15.4s
+	WORD $0x6e26dec9 // fmul v9.4s, v22.4s, v6.4s
+	WORD $0x6e3eddcb // fmul v11.4s, v14.4s, v30.4s
+	WORD $0x4e29d6e9 // fadd v9.4s, v23.4s, v9.4s
+	FMOVQ 640(R2), F18
+	WORD $0x4e23d652 // fadd v18.4s, v18.4s, v3.4s
 	// Gather bytes 64 to 79 of links.Manifold.
 	ADD R5, R11, R0
 	ADD $0, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 64(R6), F19
+	FMOVQ 64(R6), F3
 	FMOVQ 64(R7), F20
-	WORD $0x4ed43a76 // zip1 v22.2d, v19.2d, v20.2d
-	WORD $0x4ed47a73 // zip2 v19.2d, v19.2d, v20.2d
+	WORD $0x4ed4387a // zip1 v26.2d, v3.2d, v20.2d
+	WORD $0x4ed47863 // zip2 v3.2d, v3.2d, v20.2d
 	FMOVQ 64(R8), F20
-	FMOVQ 64(R9), F23
-	WORD $0x4ed73a9a // zip1 v26.2d, v20.2d, v23.2d
-	WORD $0x4ed77a94 // zip2 v20.2d, v20.2d, v23.2d
-	WORD $0x4e9a1ad7 // uzp1 v23.4s, v22.4s, v26.4s
-	WORD $0x4e9a5ad6 // uzp2 v22.4s, v22.4s, v26.4s
-	WORD $0x4e941a7a // uzp1 v26.4s, v19.4s, v20.4s
-	WORD $0x4e945a73 // uzp2 v19.4s, v19.4s, v20.4s
-	FMOVQ 240(R2), F20
-	WORD $0x6e37de94 // fmul v20.4s, v20.4s, v23.4s
-	FMOVQ F19, 2176(R10) // contacts.Twist
-	FMOVQ 224(R2), F28
-	WORD $0x6e37df9c // fmul v28.4s, v28.4s, v23.4s
-	FMOVQ 96(R2), F29
-	WORD $0x6e37dfbd // fmul v29.4s, v29.4s, v23.4s
-	FMOVQ 64(R2), F23
-	WORD $0x6e36def7 // fmul v23.4s, v23.4s, v22.4s
-	FMOVQ 80(R2), F30
-	WORD $0x6e36dfde // fmul v30.4s, v30.4s, v22.4s
-	FMOVQ 144(R2), F31
-	WORD $0x6e36dfff // fmul v31.4s, v31.4s, v22.4s
-	WORD $0x4e37d694 // fadd v20.4s, v20.4s, v23.4s
-	WORD $0x4e3ed79c // fadd v28.4s, v28.4s, v30.4s
-	WORD $0x4e3fd7bd // fadd v29.4s, v29.4s, v31.4s
-	FMOVQ 128(R2), F22
-	WORD $0x6e3aded6 // fmul v22.4s, v22.4s, v26.4s
-	FMOVQ 112(R2), F23
-	WORD $0x6e3adef7 // fmul v23.4s, v23.4s, v26.4s
-	FMOVQ 208(R2), F30
-	WORD $0x6e3adfde // fmul v30.4s, v30.4s, v26.4s
-	WORD $0x4e36d694 // fadd v20.4s, v20.4s, v22.4s
-	ADD $448, R11, R0
+	FMOVQ 64(R9), F27
+	WORD $0x4edb3a8e // zip1 v14.2d, v20.2d, v27.2d
+	WORD $0x4edb7a94 // zip2 v20.2d, v20.2d, v27.2d
+	WORD $0x4e8e1b5b // uzp1 v27.4s, v26.4s, v14.4s
+	WORD $0x4e8e5b5a // uzp2 v26.4s, v26.4s, v14.4s
+	WORD $0x4e94186e // uzp1 v14.4s, v3.4s, v20.4s
+	WORD $0x4e945863 // uzp2 v3.4s, v3.4s, v20.4s
+	FMOVQ 464(R2), F20
+	WORD $0x6e3bde94 // fmul v20.4s, v20.4s, v27.4s
+	FMOVQ F3, 2176(R10) // contacts.Twist
+	FMOVQ 448(R2), F3
+	WORD $0x6e3bdc63 // fmul v3.4s, v3.4s, v27.4s
+	FMOVQ 432(R2), F22
+	WORD $0x6e3bded6 // fmul v22.4s, v22.4s, v27.4s
+	FMOVQ 416(R2), F27
+	WORD $0x6e3adf7b // fmul v27.4s, v27.4s, v26.4s
+	WORD $0x4e2fd610 // fadd v16.4s, v16.4s, v15.4s
+	WORD $0x4e2bd529 // fadd v9.4s, v9.4s, v11.4s
+	FMOVQ 400(R2), F11
+	WORD $0x6e3add6b // fmul v11.4s, v11.4s, v26.4s
+	FMOVQ 384(R2), F15
+	WORD $0x6e3addef // fmul v15.4s, v15.4s, v26.4s
+	WORD $0x4e3bd694 // fadd v20.4s, v20.4s, v27.4s
+	WORD $0x4e2bd463 // fadd v3.4s, v3.4s, v11.4s
+	FMOVQ 96(R2), F11
+	WORD $0x6e2edd6b // fmul v11.4s, v11.4s, v14.4s
+	FMOVQ 80(R2), F26
+	WORD $0x6e2edf5a // fmul v26.4s, v26.4s, v14.4s
+	WORD $0x6e26dda6 // fmul v6.4s, v13.4s, v6.4s
+	FMOVQ 80(R3), F27
+	WORD $0x6ebbe64d // fcmgt v13.4s, v18.4s, v27.4s
+	WORD $0x6e7b1e4d // bsl v13.16b, v18.16b, v27.16b
+	FMOVQ F1, 80(R2)
+	FMOVQ 32(R3), F1
+	WORD $0x6e2dfc2d // fdiv v13.4s, v1.4s, v13.4s
+	WORD $0x4e2fd6d6 // fadd v22.4s, v22.4s, v15.4s
+	FMOVQ 64(R2), F15
+	WORD $0x6e2eddef // fmul v15.4s, v15.4s, v14.4s
+	ADD $4896, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e37d79c // fadd v28.4s, v28.4s, v23.4s
-	WORD $0x4e3ed7bd // fadd v29.4s, v29.4s, v30.4s
-	WORD $0x6e20de96 // fmul v22.4s, v20.4s, v0.4s
-	WORD $0x6e22df97 // fmul v23.4s, v28.4s, v2.4s
-	WORD $0x6e2adfba // fmul v26.4s, v29.4s, v10.4s
-	WORD $0x4e37d6d6 // fadd v22.4s, v22.4s, v23.4s
-	WORD $0x4e3ad6d6 // fadd v22.4s, v22.4s, v26.4s
-	FMOVQ F22, 1984(R10) // contacts.GripS
-	WORD $0x6e30de94 // fmul v20.4s, v20.4s, v16.4s
-	WORD $0x6e2ddf9c // fmul v28.4s, v28.4s, v13.4s
-	WORD $0x6e26dfbd // fmul v29.4s, v29.4s, v6.4s
-	WORD $0x4e3cd694 // fadd v20.4s, v20.4s, v28.4s
-	WORD $0x4e3dd694 // fadd v20.4s, v20.4s, v29.4s
-	FMOVQ F20, 2016(R10) // contacts.GripT
-	WORD $0x6e33dca5 // fmul v5.4s, v5.4s, v19.4s
-	WORD $0x6e33dce7 // fmul v7.4s, v7.4s, v19.4s
-	WORD $0x6e33dd08 // fmul v8.4s, v8.4s, v19.4s
-	WORD $0x4e25d56b // fadd v11.4s, v11.4s, v5.4s
-	WORD $0x4e27d5ce // fadd v14.4s, v14.4s, v7.4s
-	WORD $0x4e28d463 // fadd v3.4s, v3.4s, v8.4s
-	WORD $0x6e36dc00 // fmul v0.4s, v0.4s, v22.4s
-	WORD $0x6e36dc42 // fmul v2.4s, v2.4s, v22.4s
-	WORD $0x6e36dd4a // fmul v10.4s, v10.4s, v22.4s
-	WORD $0x4e20d529 // fadd v9.4s, v9.4s, v0.4s
-	WORD $0x4e22d652 // fadd v18.4s, v18.4s, v2.4s
-	WORD $0x4e2ad421 // fadd v1.4s, v1.4s, v10.4s
-	WORD $0x6e34de10 // fmul v16.4s, v16.4s, v20.4s
-	WORD $0x6e34ddad // fmul v13.4s, v13.4s, v20.4s
-	ADD $512, R11, R0
+	WORD $0x4e2bd694 // fadd v20.4s, v20.4s, v11.4s
+	WORD $0x4e3ad463 // fadd v3.4s, v3.4s, v26.4s
+	WORD $0x4e2fd6d6 // fadd v22.4s, v22.4s, v15.4s
+	WORD $0x6e24de8b // fmul v11.4s, v20.4s, v4.4s
+	WORD $0x6e28dc6e // fmul v14.4s, v3.4s, v8.4s
+	WORD $0x6e2adecf // fmul v15.4s, v22.4s, v10.4s
+	WORD $0x4e2ed56b // fadd v11.4s, v11.4s, v14.4s
+	WORD $0x6e33de94 // fmul v20.4s, v20.4s, v19.4s
+	WORD $0x6e3ddc63 // fmul v3.4s, v3.4s, v29.4s
+	WORD $0x6ebbe60e // fcmgt v14.4s, v16.4s, v27.4s
+	WORD $0x6ebbe61a // fcmgt v26.4s, v16.4s, v27.4s
+	WORD $0x6e7b1e1a // bsl v26.16b, v16.16b, v27.16b
+	WORD $0x6e3afc3a // fdiv v26.4s, v1.4s, v26.4s
+	WORD $0x6ebbe530 // fcmgt v16.4s, v9.4s, v27.4s
+	WORD $0x6ebbe52a // fcmgt v10.4s, v9.4s, v27.4s
+	WORD $0x6e7b1d2a // bsl v10.16b, v9.16b, v27.16b
+	WORD $0x6e2afc2a // fdiv v10.4s, v1.4s, v10.4s
+	WORD $0x6e3edc1e // fmul v30.4s, v0.4s, v30.4s
+	WORD $0x4e26d6f7 // fadd v23.4s, v23.4s, v6.4s
+	WORD $0x4e3ed6f7 // fadd v23.4s, v23.4s, v30.4s
+	FMOVQ F23, 1088(R10) // contacts.Coupling[0]
+	WORD $0x6e27dc42 // fmul v2.4s, v2.4s, v7.4s
+	WORD $0x6e25df86 // fmul v6.4s, v28.4s, v5.4s
+	WORD $0x6e3fdf09 // fmul v9.4s, v24.4s, v31.4s
+	WORD $0x4e26d442 // fadd v2.4s, v2.4s, v6.4s
+	WORD $0x4e29d442 // fadd v2.4s, v2.4s, v9.4s
+	WORD $0x6e27df9c // fmul v28.4s, v28.4s, v7.4s
+	WORD $0x6e25dd8c // fmul v12.4s, v12.4s, v5.4s
+	WORD $0x6e3fdea6 // fmul v6.4s, v21.4s, v31.4s
+	WORD $0x4e2cd79c // fadd v28.4s, v28.4s, v12.4s
+	ADD $4960, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e34dcc6 // fmul v6.4s, v6.4s, v20.4s
-	WORD $0x4e30d529 // fadd v9.4s, v9.4s, v16.4s
-	WORD $0x4e2dd652 // fadd v18.4s, v18.4s, v13.4s
-	WORD $0x4e26d421 // fadd v1.4s, v1.4s, v6.4s
-	WORD $0x6e21dd80 // fmul v0.4s, v12.4s, v1.4s
-	WORD $0x6e32de22 // fmul v2.4s, v17.4s, v18.4s
-	WORD $0x4ea2d400 // fsub v0.4s, v0.4s, v2.4s
-	WORD $0x6e29de31 // fmul v17.4s, v17.4s, v9.4s
-	WORD $0x6e21dde2 // fmul v2.4s, v15.4s, v1.4s
-	WORD $0x4ea2d631 // fsub v17.4s, v17.4s, v2.4s
-	WORD $0x6e32ddef // fmul v15.4s, v15.4s, v18.4s
-	WORD $0x6e29dd8c // fmul v12.4s, v12.4s, v9.4s
-	WORD $0x4eacd5ef // fsub v15.4s, v15.4s, v12.4s
-	WORD $0x4e2bd400 // fadd v0.4s, v0.4s, v11.4s
-	WORD $0x4e2ed631 // fadd v17.4s, v17.4s, v14.4s
-	WORD $0x4e23d5ef // fadd v15.4s, v15.4s, v3.4s
-	WORD $0x6e21dea2 // fmul v2.4s, v21.4s, v1.4s
-	WORD $0x6e32df65 // fmul v5.4s, v27.4s, v18.4s
-	WORD $0x4ea5d442 // fsub v2.4s, v2.4s, v5.4s
-	WORD $0x6e29df7b // fmul v27.4s, v27.4s, v9.4s
-	WORD $0x6e21dc85 // fmul v5.4s, v4.4s, v1.4s
-	WORD $0x4ea5d77b // fsub v27.4s, v27.4s, v5.4s
-	WORD $0x6e32dc84 // fmul v4.4s, v4.4s, v18.4s
-	WORD $0x6e29deb5 // fmul v21.4s, v21.4s, v9.4s
-	WORD $0x4eb5d484 // fsub v4.4s, v4.4s, v21.4s
-	WORD $0x4e2bd442 // fadd v2.4s, v2.4s, v11.4s
-	WORD $0x4e2ed77b // fadd v27.4s, v27.4s, v14.4s
-	WORD $0x4e23d484 // fadd v4.4s, v4.4s, v3.4s
-	ADD $576, R11, R0
+	WORD $0x4e26d79c // fadd v28.4s, v28.4s, v6.4s
+	WORD $0x6e27df18 // fmul v24.4s, v24.4s, v7.4s
+	WORD $0x6e25deb5 // fmul v21.4s, v21.4s, v5.4s
+	WORD $0x6e3fde31 // fmul v17.4s, v17.4s, v31.4s
+	WORD $0x4e35d718 // fadd v24.4s, v24.4s, v21.4s
+	WORD $0x4e31d718 // fadd v24.4s, v24.4s, v17.4s
+	WORD $0x6e27dc42 // fmul v2.4s, v2.4s, v7.4s
+	WORD $0x6e25df9c // fmul v28.4s, v28.4s, v5.4s
+	FMOVQ 16(R3), F6
+	WORD $0x6e661f4e // bsl v14.16b, v26.16b, v6.16b
+	FMOVQ F14, 1280(R10) // contacts.Points[0].Mass
+	WORD $0x6e661d50 // bsl v16.16b, v10.16b, v6.16b
+	FMOVQ F16, 1440(R10) // contacts.Points[1].Mass
+	WORD $0x6e3fdf18 // fmul v24.4s, v24.4s, v31.4s
+	WORD $0x4e3cd442 // fadd v2.4s, v2.4s, v28.4s
+	WORD $0x4e38d442 // fadd v2.4s, v2.4s, v24.4s
+	WORD $0x6ebbe652 // fcmgt v18.4s, v18.4s, v27.4s
+	WORD $0x6e661db2 // bsl v18.16b, v13.16b, v6.16b
+	FMOVQ F18, 2144(R10) // contacts.SlipMass
+	FMOVQ 176(R2), F9
+	WORD $0x6e32dd29 // fmul v9.4s, v9.4s, v18.4s
+	FMOVQ 112(R3), F10
+	WORD $0x4e2ad529 // fadd v9.4s, v9.4s, v10.4s
+	FMOVQ 160(R2), F12
+	WORD $0x6e32dd8c // fmul v12.4s, v12.4s, v18.4s
+	WORD $0x4e2ad58c // fadd v12.4s, v12.4s, v10.4s
+	WORD $0x6e32df39 // fmul v25.4s, v25.4s, v18.4s
+	WORD $0x6ea0fb2a // fneg v10.4s, v25.4s
+	WORD $0x6ebbe44d // fcmgt v13.4s, v2.4s, v27.4s
+	WORD $0x6ebbe44e // fcmgt v14.4s, v2.4s, v27.4s
+	WORD $0x6e7b1c4e // bsl v14.16b, v2.16b, v27.16b
+	FMOVQ 128(R3), F2
+	WORD $0x6e22de52 // fmul v18.4s, v18.4s, v2.4s
+	WORD $0x6e2efc21 // fdiv v1.4s, v1.4s, v14.4s
+	ADD $5024, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ 128(R10), F3
-	WORD $0x6e29dc63 // fmul v3.4s, v3.4s, v9.4s
-	FMOVQ 160(R10), F5
-	WORD $0x6e32dca5 // fmul v5.4s, v5.4s, v18.4s
-	FMOVQ 192(R10), F6
-	WORD $0x6e21dcc6 // fmul v6.4s, v6.4s, v1.4s
-	// Gather bytes 0 to 15 of contacts.MotionA.
+	WORD $0x6e2cdd22 // fmul v2.4s, v9.4s, v12.4s
+	WORD $0x6e39df39 // fmul v25.4s, v25.4s, v25.4s
+	FMOVQ 512(R2), F14
+	FMOVQ 608(R2), F16
+	WORD $0x4eb0d5ce // fsub v14.4s, v14.4s, v16.4s
+	WORD $0x4eb9d442 // fsub v2.4s, v2.4s, v25.4s
+	FMOVQ 496(R2), F16
+	FMOVQ 592(R2), F17
+	WORD $0x4eb1d610 // fsub v16.4s, v16.4s, v17.4s
+	FMOVQ 480(R2), F17
+	FMOVQ 576(R2), F21
+	WORD $0x4eb5d631 // fsub v17.4s, v17.4s, v21.4s
+	WORD $0x6e27ddce // fmul v14.4s, v14.4s, v7.4s
+	WORD $0x6e25de10 // fmul v16.4s, v16.4s, v5.4s
+	WORD $0x6e3fde31 // fmul v17.4s, v17.4s, v31.4s
+	WORD $0x4e30d5ce // fadd v14.4s, v14.4s, v16.4s
+	WORD $0x4e31d5ce // fadd v14.4s, v14.4s, v17.4s
+	WORD $0x6ea6e5d0 // fcmgt v16.4s, v14.4s, v6.4s
+	WORD $0x6e661dd0 // bsl v16.16b, v14.16b, v6.16b
+	FMOVQ F16, 2368(R10) // contacts.Closing
+	WORD $0x6e22fe52 // fdiv v18.4s, v18.4s, v2.4s
+	// Gather bytes 48 to 63 of contacts.MotionA.
 	ADD R5, R10, R0
 	ADD $0, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 0(R6), F7
-	FMOVQ 0(R7), F8
-	WORD $0x4ec838ea // zip1 v10.2d, v7.2d, v8.2d
-	WORD $0x4ec878e7 // zip2 v7.2d, v7.2d, v8.2d
-	FMOVQ 0(R8), F8
-	FMOVQ 0(R9), F11
-	WORD $0x4ecb390c // zip1 v12.2d, v8.2d, v11.2d
-	WORD $0x4ecb7908 // zip2 v8.2d, v8.2d, v11.2d
-	WORD $0x4e8c194b // uzp1 v11.4s, v10.4s, v12.4s
-	WORD $0x4e8c594a // uzp2 v10.4s, v10.4s, v12.4s
-	WORD $0x4e8818ec // uzp1 v12.4s, v7.4s, v8.4s
-	WORD $0x4e8858e7 // uzp2 v7.4s, v7.4s, v8.4s
-	WORD $0x4ea3d56b // fsub v11.4s, v11.4s, v3.4s
-	WORD $0x4ea5d54a // fsub v10.4s, v10.4s, v5.4s
-	WORD $0x4ea6d58c // fsub v12.4s, v12.4s, v6.4s
+	FMOVQ 48(R6), F2
+	FMOVQ 48(R7), F14
+	WORD $0x4ece3850 // zip1 v16.2d, v2.2d, v14.2d
+	WORD $0x4ece7842 // zip2 v2.2d, v2.2d, v14.2d
+	FMOVQ 48(R8), F14
+	FMOVQ 48(R9), F17
+	WORD $0x4ed139d5 // zip1 v21.2d, v14.2d, v17.2d
+	WORD $0x4ed179ce // zip2 v14.2d, v14.2d, v17.2d
+	WORD $0x4e951a11 // uzp1 v17.4s, v16.4s, v21.4s
+	WORD $0x4e955a10 // uzp2 v16.4s, v16.4s, v21.4s
+	WORD $0x4e8e1842 // uzp1 v2.4s, v2.4s, v14.4s
+	FMOVQ 144(R2), F14
+	WORD $0x4eb1d5d5 // fsub v21.4s, v14.4s, v17.4s
+	FMOVQ 128(R2), F23
+	WORD $0x4eb0d6f8 // fsub v24.4s, v23.4s, v16.4s
+	FMOVQ 208(R2), F25
+	WORD $0x4ea2d73a // fsub v26.4s, v25.4s, v2.4s
+	FMOVQ 1056(R10), F27
+	WORD $0x6e3bdefc // fmul v28.4s, v23.4s, v27.4s
+	FMOVQ 1024(R10), F30
+	WORD $0x6e3edf20 // fmul v0.4s, v25.4s, v30.4s
+	WORD $0x4ea0d79c // fsub v28.4s, v28.4s, v0.4s
+	FMOVQ 992(R10), F0
+	WORD $0x6e20df39 // fmul v25.4s, v25.4s, v0.4s
+	WORD $0x6e3bddc8 // fmul v8.4s, v14.4s, v27.4s
+	WORD $0x4ea8d739 // fsub v25.4s, v25.4s, v8.4s
+	WORD $0x6e3eddce // fmul v14.4s, v14.4s, v30.4s
+	WORD $0x6e20def7 // fmul v23.4s, v23.4s, v0.4s
+	WORD $0x4eb7d5ce // fsub v14.4s, v14.4s, v23.4s
+	// Gather bytes 32 to 47 of contacts.MotionB.
+	ADD R5, R10, R0
+	ADD $64, R0
+	LDP (R0), (R6, R7)
+	LDP 16(R0), (R8, R9)
+	FMOVQ 32(R6), F8
+	FMOVQ 32(R7), F23
+	WORD $0x4ed73900 // zip1 v0.2d, v8.2d, v23.2d
+	WORD $0x4ed77908 // zip2 v8.2d, v8.2d, v23.2d
+	FMOVQ 32(R8), F23
+	FMOVQ 32(R9), F27
+	WORD $0x4edb3afe // zip1 v30.2d, v23.2d, v27.2d
+	WORD $0x4edb7af7 // zip2 v23.2d, v23.2d, v27.2d
+	WORD $0x4e9e181b // uzp1 v27.4s, v0.4s, v30.4s
+	WORD $0x4e9e5800 // uzp2 v0.4s, v0.4s, v30.4s
+	WORD $0x4e971908 // uzp1 v8.4s, v8.4s, v23.4s
+	ADD $320, R11, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4e3cd77b // fadd v27.4s, v27.4s, v28.4s
+	WORD $0x4e39d400 // fadd v0.4s, v0.4s, v25.4s
+	WORD $0x4e2ed508 // fadd v8.4s, v8.4s, v14.4s
+	FMOVQ 960(R10), F14
+	WORD $0x6e2ede17 // fmul v23.4s, v16.4s, v14.4s
+	FMOVQ 928(R10), F25
+	WORD $0x6e39dc5c // fmul v28.4s, v2.4s, v25.4s
+	WORD $0x4ebcd6f7 // fsub v23.4s, v23.4s, v28.4s
+	FMOVQ 896(R10), F28
+	WORD $0x6e3cdc42 // fmul v2.4s, v2.4s, v28.4s
+	WORD $0x6e2ede3e // fmul v30.4s, v17.4s, v14.4s
+	WORD $0x4ebed442 // fsub v2.4s, v2.4s, v30.4s
+	WORD $0x6e39de31 // fmul v17.4s, v17.4s, v25.4s
+	WORD $0x6e661c2d // bsl v13.16b, v1.16b, v6.16b
+	FMOVQ F13, 2208(R10) // contacts.TwistMass
+	WORD $0x6e3cde10 // fmul v16.4s, v16.4s, v28.4s
+	WORD $0x4eb0d631 // fsub v17.4s, v17.4s, v16.4s
+	// Gather bytes 32 to 47 of contacts.MotionA.
+	ADD R5, R10, R0
+	ADD $0, R0
+	LDP (R0), (R6, R7)
+	LDP 16(R0), (R8, R9)
+	FMOVQ 32(R6), F1
+	FMOVQ 32(R7), F6
+	WORD $0x4ec6382d // zip1 v13.2d, v1.2d, v6.2d
+	WORD $0x4ec67821 // zip2 v1.2d, v1.2d, v6.2d
+	FMOVQ 32(R8), F6
+	FMOVQ 32(R9), F16
+	WORD $0x4ed038de // zip1 v30.2d, v6.2d, v16.2d
+	WORD $0x4ed078c6 // zip2 v6.2d, v6.2d, v16.2d
+	WORD $0x4e9e19b0 // uzp1 v16.4s, v13.4s, v30.4s
+	WORD $0x4e9e59ad // uzp2 v13.4s, v13.4s, v30.4s
+	WORD $0x4e861821 // uzp1 v1.4s, v1.4s, v6.4s
+	WORD $0x4e37d610 // fadd v16.4s, v16.4s, v23.4s
+	WORD $0x4e22d5ad // fadd v13.4s, v13.4s, v2.4s
+	WORD $0x4e31d421 // fadd v1.4s, v1.4s, v17.4s
+	WORD $0x4eb0d77b // fsub v27.4s, v27.4s, v16.4s
+	WORD $0x4eadd400 // fsub v0.4s, v0.4s, v13.4s
+	WORD $0x4ea1d508 // fsub v8.4s, v8.4s, v1.4s
+	WORD $0x6e27df7b // fmul v27.4s, v27.4s, v7.4s
+	WORD $0x6e25dc00 // fmul v0.4s, v0.4s, v5.4s
+	WORD $0x6e3fdd08 // fmul v8.4s, v8.4s, v31.4s
+	WORD $0x4e20d77b // fadd v27.4s, v27.4s, v0.4s
+	WORD $0x6e32dd8c // fmul v12.4s, v12.4s, v18.4s
+	FMOVQ F12, 2048(R10) // contacts.GripMass.X
+	WORD $0x6e32dd29 // fmul v9.4s, v9.4s, v18.4s
+	ADD $384, R11, R0
+	PRFM (R0), PLDL1KEEP
+	FMOVQ F9, 2080(R10) // contacts.GripMass.Y
+	WORD $0x6e32dd4a // fmul v10.4s, v10.4s, v18.4s
+	FMOVQ F10, 2112(R10) // contacts.GripMass.Z
+	WORD $0x6e24dea0 // fmul v0.4s, v21.4s, v4.4s
+	FMOVQ 832(R10), F1
+	WORD $0x6e21df02 // fmul v2.4s, v24.4s, v1.4s
+	FMOVQ 864(R10), F6
+	WORD $0x6e26df49 // fmul v9.4s, v26.4s, v6.4s
+	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
+	WORD $0x4e29d400 // fadd v0.4s, v0.4s, v9.4s
+	FMOVQ F0, 2272(R10) // contacts.Approach.TiltS
+	WORD $0x4e28d77b // fadd v27.4s, v27.4s, v8.4s
+	FMOVQ F27, 2240(R10) // contacts.Approach.Lift
+	WORD $0x6e33deb5 // fmul v21.4s, v21.4s, v19.4s
+	WORD $0x6e3ddf18 // fmul v24.4s, v24.4s, v29.4s
+	FMOVQ 80(R2), F0
+	WORD $0x6e20df5a // fmul v26.4s, v26.4s, v0.4s
+	WORD $0x4e38d6b5 // fadd v21.4s, v21.4s, v24.4s
+	WORD $0x4e3ad6b5 // fadd v21.4s, v21.4s, v26.4s
+	FMOVQ F21, 2304(R10) // contacts.Approach.TiltT
+	FMOVQ 1344(R10), F2
+	FMOVQ 1376(R10), F8
+	WORD $0x6e28dc48 // fmul v8.4s, v2.4s, v8.4s
+	FMOVQ 1408(R10), F9
+	WORD $0x6e29dc49 // fmul v9.4s, v2.4s, v9.4s
+	FMOVQ 1504(R10), F10
+	WORD $0x4e2ad442 // fadd v2.4s, v2.4s, v10.4s
+	FMOVQ 1536(R10), F12
+	WORD $0x6e2cdd4c // fmul v12.4s, v10.4s, v12.4s
+	WORD $0x4e2cd508 // fadd v8.4s, v8.4s, v12.4s
+	FMOVQ 1568(R10), F12
+	WORD $0x6e2cdd4a // fmul v10.4s, v10.4s, v12.4s
+	WORD $0x4e2ad529 // fadd v9.4s, v9.4s, v10.4s
+	WORD $0x6e28dc8a // fmul v10.4s, v4.4s, v8.4s
+	WORD $0x6e28dc2c // fmul v12.4s, v1.4s, v8.4s
+	WORD $0x6e28dcc8 // fmul v8.4s, v6.4s, v8.4s
+	WORD $0x6e29de6d // fmul v13.4s, v19.4s, v9.4s
+	ADD $448, R11, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e29dfb0 // fmul v16.4s, v29.4s, v9.4s
+	WORD $0x6e29dc09 // fmul v9.4s, v0.4s, v9.4s
+	WORD $0x4e2dd54a // fadd v10.4s, v10.4s, v13.4s
+	WORD $0x4e30d58c // fadd v12.4s, v12.4s, v16.4s
+	WORD $0x4e29d508 // fadd v8.4s, v8.4s, v9.4s
+	WORD $0x6e22dce9 // fmul v9.4s, v7.4s, v2.4s
+	WORD $0x6e22dcad // fmul v13.4s, v5.4s, v2.4s
+	WORD $0x6e22dfe2 // fmul v2.4s, v31.4s, v2.4s
+	WORD $0x4e2fd56b // fadd v11.4s, v11.4s, v15.4s
+	FMOVQ F11, 1984(R10) // contacts.GripS
+	WORD $0x6e20ded6 // fmul v22.4s, v22.4s, v0.4s
+	WORD $0x4e23d694 // fadd v20.4s, v20.4s, v3.4s
+	WORD $0x4e36d694 // fadd v20.4s, v20.4s, v22.4s
+	FMOVQ F20, 2016(R10) // contacts.GripT
+	FMOVQ 2176(R10), F3
+	WORD $0x6e23dce7 // fmul v7.4s, v7.4s, v3.4s
+	WORD $0x6e23dca5 // fmul v5.4s, v5.4s, v3.4s
+	WORD $0x6e23dfff // fmul v31.4s, v31.4s, v3.4s
+	WORD $0x4e27d54a // fadd v10.4s, v10.4s, v7.4s
+	WORD $0x4e25d58c // fadd v12.4s, v12.4s, v5.4s
+	WORD $0x4e3fd508 // fadd v8.4s, v8.4s, v31.4s
+	WORD $0x6e2bdc84 // fmul v4.4s, v4.4s, v11.4s
+	WORD $0x6e2bdc21 // fmul v1.4s, v1.4s, v11.4s
+	WORD $0x6e2bdcc6 // fmul v6.4s, v6.4s, v11.4s
+	WORD $0x4e24d529 // fadd v9.4s, v9.4s, v4.4s
+	WORD $0x4e21d5ad // fadd v13.4s, v13.4s, v1.4s
+	WORD $0x4e26d442 // fadd v2.4s, v2.4s, v6.4s
+	WORD $0x6e34de73 // fmul v19.4s, v19.4s, v20.4s
+	WORD $0x6e34dfbd // fmul v29.4s, v29.4s, v20.4s
+	ADD $512, R11, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e34dc00 // fmul v0.4s, v0.4s, v20.4s
+	WORD $0x4e33d529 // fadd v9.4s, v9.4s, v19.4s
+	WORD $0x4e3dd5ad // fadd v13.4s, v13.4s, v29.4s
+	WORD $0x4e20d442 // fadd v2.4s, v2.4s, v0.4s
+	WORD $0x6e22df20 // fmul v0.4s, v25.4s, v2.4s
+	WORD $0x6e2dddc1 // fmul v1.4s, v14.4s, v13.4s
+	WORD $0x4ea1d400 // fsub v0.4s, v0.4s, v1.4s
+	WORD $0x6e29ddce // fmul v14.4s, v14.4s, v9.4s
+	WORD $0x6e22df81 // fmul v1.4s, v28.4s, v2.4s
+	WORD $0x4ea1d5ce // fsub v14.4s, v14.4s, v1.4s
+	WORD $0x6e2ddf9c // fmul v28.4s, v28.4s, v13.4s
+	WORD $0x6e29df39 // fmul v25.4s, v25.4s, v9.4s
+	WORD $0x4eb9d79c // fsub v28.4s, v28.4s, v25.4s
+	WORD $0x4e2ad400 // fadd v0.4s, v0.4s, v10.4s
+	WORD $0x4e2cd5ce // fadd v14.4s, v14.4s, v12.4s
+	WORD $0x4e28d79c // fadd v28.4s, v28.4s, v8.4s
+	FMOVQ 1024(R10), F1
+	WORD $0x6e22dc23 // fmul v3.4s, v1.4s, v2.4s
+	FMOVQ 1056(R10), F4
+	WORD $0x6e2ddc85 // fmul v5.4s, v4.4s, v13.4s
+	WORD $0x4ea5d463 // fsub v3.4s, v3.4s, v5.4s
+	WORD $0x6e29dc84 // fmul v4.4s, v4.4s, v9.4s
+	FMOVQ 992(R10), F5
+	WORD $0x6e22dca6 // fmul v6.4s, v5.4s, v2.4s
+	WORD $0x4ea6d484 // fsub v4.4s, v4.4s, v6.4s
+	WORD $0x6e2ddca5 // fmul v5.4s, v5.4s, v13.4s
+	WORD $0x6e29dc21 // fmul v1.4s, v1.4s, v9.4s
+	WORD $0x4ea1d4a5 // fsub v5.4s, v5.4s, v1.4s
+	WORD $0x4e2ad463 // fadd v3.4s, v3.4s, v10.4s
+	WORD $0x4e2cd484 // fadd v4.4s, v4.4s, v12.4s
+	WORD $0x4e28d4a5 // fadd v5.4s, v5.4s, v8.4s
+	ADD $576, R11, R0
+	PRFM (R0), PLDL1KEEP
+	FMOVQ 128(R10), F1
+	WORD $0x6e29dc21 // fmul v1.4s, v1.4s, v9.4s
+	FMOVQ 160(R10), F6
+	WORD $0x6e2ddcc6 // fmul v6.4s, v6.4s, v13.4s
+	FMOVQ 192(R10), F7
+	WORD $0x6e22dce7 // fmul v7.4s, v7.4s, v2.4s
+	// Gather bytes 0 to 15 of contacts.MotionA.
+	FMOVQ 0(R6), F8
+	FMOVQ 0(R7), F10
+	WORD $0x4eca390b // zip1 v11.2d, v8.2d, v10.2d
+	WORD $0x4eca7908 // zip2 v8.2d, v8.2d, v10.2d
+	FMOVQ 0(R8), F10
+	FMOVQ 0(R9), F12
+	WORD $0x4ecc394f // zip1 v15.2d, v10.2d, v12.2d
+	WORD $0x4ecc794a // zip2 v10.2d, v10.2d, v12.2d
+	WORD $0x4e8f196c // uzp1 v12.4s, v11.4s, v15.4s
+	WORD $0x4e8f596b // uzp2 v11.4s, v11.4s, v15.4s
+	WORD $0x4e8a190f // uzp1 v15.4s, v8.4s, v10.4s
+	WORD $0x4e8a5908 // uzp2 v8.4s, v8.4s, v10.4s
+	WORD $0x4ea1d58c // fsub v12.4s, v12.4s, v1.4s
+	WORD $0x4ea6d56b // fsub v11.4s, v11.4s, v6.4s
+	WORD $0x4ea7d5ef // fsub v15.4s, v15.4s, v7.4s
 	// Scatter bytes 0 to 15 of contacts.MotionA.
-	WORD $0x4eca3963 // zip1 v3.2d, v11.2d, v10.2d
-	WORD $0x4eca796b // zip2 v11.2d, v11.2d, v10.2d
-	WORD $0x4ec73985 // zip1 v5.2d, v12.2d, v7.2d
-	WORD $0x4ec7798c // zip2 v12.2d, v12.2d, v7.2d
-	WORD $0x4e851866 // uzp1 v6.4s, v3.4s, v5.4s
-	FMOVQ F6, 0(R6)
-	WORD $0x4e855863 // uzp2 v3.4s, v3.4s, v5.4s
-	FMOVQ F3, 0(R7)
-	WORD $0x4e8c1963 // uzp1 v3.4s, v11.4s, v12.4s
-	FMOVQ F3, 0(R8)
-	WORD $0x4e8c596b // uzp2 v11.4s, v11.4s, v12.4s
-	FMOVQ F11, 0(R9)
-	FMOVQ 224(R10), F3
-	WORD $0x6e20dc63 // fmul v3.4s, v3.4s, v0.4s
-	FMOVQ 384(R10), F5
-	WORD $0x6e31dca6 // fmul v6.4s, v5.4s, v17.4s
-	FMOVQ 352(R10), F7
-	WORD $0x6e2fdce8 // fmul v8.4s, v7.4s, v15.4s
-	WORD $0x4e26d463 // fadd v3.4s, v3.4s, v6.4s
-	WORD $0x4e28d463 // fadd v3.4s, v3.4s, v8.4s
-	WORD $0x6e20dca5 // fmul v5.4s, v5.4s, v0.4s
-	FMOVQ 256(R10), F6
-	WORD $0x6e31dcc6 // fmul v6.4s, v6.4s, v17.4s
-	FMOVQ 320(R10), F8
-	WORD $0x6e2fdd0a // fmul v10.4s, v8.4s, v15.4s
-	WORD $0x4e26d4a5 // fadd v5.4s, v5.4s, v6.4s
-	WORD $0x4e2ad4a5 // fadd v5.4s, v5.4s, v10.4s
-	WORD $0x6e20dce7 // fmul v7.4s, v7.4s, v0.4s
-	WORD $0x6e31dd08 // fmul v8.4s, v8.4s, v17.4s
+	WORD $0x4ecb3981 // zip1 v1.2d, v12.2d, v11.2d
+	WORD $0x4ecb798c // zip2 v12.2d, v12.2d, v11.2d
+	WORD $0x4ec839e6 // zip1 v6.2d, v15.2d, v8.2d
+	WORD $0x4ec879ef // zip2 v15.2d, v15.2d, v8.2d
+	WORD $0x4e861827 // uzp1 v7.4s, v1.4s, v6.4s
+	FMOVQ F7, 0(R6)
+	WORD $0x4e865821 // uzp2 v1.4s, v1.4s, v6.4s
+	FMOVQ F1, 0(R7)
+	WORD $0x4e8f1981 // uzp1 v1.4s, v12.4s, v15.4s
+	FMOVQ F1, 0(R8)
+	WORD $0x4e8f598c // uzp2 v12.4s, v12.4s, v15.4s
+	FMOVQ F12, 0(R9)
+	FMOVQ 224(R10), F1
+	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
+	FMOVQ 384(R10), F6
+	WORD $0x6e2edcc7 // fmul v7.4s, v6.4s, v14.4s
+	FMOVQ 352(R10), F8
+	WORD $0x6e3cdd0a // fmul v10.4s, v8.4s, v28.4s
+	WORD $0x4e27d421 // fadd v1.4s, v1.4s, v7.4s
+	WORD $0x4e2ad421 // fadd v1.4s, v1.4s, v10.4s
+	WORD $0x6e20dcc6 // fmul v6.4s, v6.4s, v0.4s
+	FMOVQ 256(R10), F7
+	WORD $0x6e2edce7 // fmul v7.4s, v7.4s, v14.4s
+	FMOVQ 320(R10), F10
+	WORD $0x6e3cdd4b // fmul v11.4s, v10.4s, v28.4s
+	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
+	WORD $0x4e2bd4c6 // fadd v6.4s, v6.4s, v11.4s
+	WORD $0x6e20dd08 // fmul v8.4s, v8.4s, v0.4s
+	WORD $0x6e2edd4a // fmul v10.4s, v10.4s, v14.4s
 	FMOVQ 288(R10), F0
-	WORD $0x6e2fdc00 // fmul v0.4s, v0.4s, v15.4s
-	WORD $0x4e28d4e7 // fadd v7.4s, v7.4s, v8.4s
-	WORD $0x4e20d4e7 // fadd v7.4s, v7.4s, v0.4s
+	WORD $0x6e3cdc00 // fmul v0.4s, v0.4s, v28.4s
+	WORD $0x4e2ad508 // fadd v8.4s, v8.4s, v10.4s
+	WORD $0x4e20d508 // fadd v8.4s, v8.4s, v0.4s
 	// Gather bytes 16 to 31 of contacts.MotionA.
 	FMOVQ 16(R6), F0
-	FMOVQ 16(R7), F6
-	WORD $0x4ec63808 // zip1 v8.2d, v0.2d, v6.2d
-	WORD $0x4ec67800 // zip2 v0.2d, v0.2d, v6.2d
-	FMOVQ 16(R8), F6
-	FMOVQ 16(R9), F10
-	WORD $0x4eca38cb // zip1 v11.2d, v6.2d, v10.2d
-	WORD $0x4eca78c6 // zip2 v6.2d, v6.2d, v10.2d
-	WORD $0x4e8b190a // uzp1 v10.4s, v8.4s, v11.4s
-	WORD $0x4e8b5908 // uzp2 v8.4s, v8.4s, v11.4s
-	WORD $0x4e86180b // uzp1 v11.4s, v0.4s, v6.4s
-	WORD $0x4e865800 // uzp2 v0.4s, v0.4s, v6.4s
-	WORD $0x4ea3d54a // fsub v10.4s, v10.4s, v3.4s
-	WORD $0x4ea5d508 // fsub v8.4s, v8.4s, v5.4s
-	WORD $0x4ea7d56b // fsub v11.4s, v11.4s, v7.4s
+	FMOVQ 16(R7), F7
+	WORD $0x4ec7380a // zip1 v10.2d, v0.2d, v7.2d
+	WORD $0x4ec77800 // zip2 v0.2d, v0.2d, v7.2d
+	FMOVQ 16(R8), F7
+	FMOVQ 16(R9), F11
+	WORD $0x4ecb38ec // zip1 v12.2d, v7.2d, v11.2d
+	WORD $0x4ecb78e7 // zip2 v7.2d, v7.2d, v11.2d
+	WORD $0x4e8c194b // uzp1 v11.4s, v10.4s, v12.4s
+	WORD $0x4e8c594a // uzp2 v10.4s, v10.4s, v12.4s
+	WORD $0x4e87180c // uzp1 v12.4s, v0.4s, v7.4s
+	WORD $0x4e875800 // uzp2 v0.4s, v0.4s, v7.4s
+	WORD $0x4ea1d56b // fsub v11.4s, v11.4s, v1.4s
+	WORD $0x4ea6d54a // fsub v10.4s, v10.4s, v6.4s
+	WORD $0x4ea8d58c // fsub v12.4s, v12.4s, v8.4s
 	// Scatter bytes 16 to 31 of contacts.MotionA.
-	WORD $0x4ec83943 // zip1 v3.2d, v10.2d, v8.2d
-	WORD $0x4ec8794a // zip2 v10.2d, v10.2d, v8.2d
-	WORD $0x4ec03965 // zip1 v5.2d, v11.2d, v0.2d
-	WORD $0x4ec0796b // zip2 v11.2d, v11.2d, v0.2d
-	WORD $0x4e851860 // uzp1 v0.4s, v3.4s, v5.4s
+	WORD $0x4eca3961 // zip1 v1.2d, v11.2d, v10.2d
+	WORD $0x4eca796b // zip2 v11.2d, v11.2d, v10.2d
+	WORD $0x4ec03986 // zip1 v6.2d, v12.2d, v0.2d
+	WORD $0x4ec0798c // zip2 v12.2d, v12.2d, v0.2d
+	WORD $0x4e861820 // uzp1 v0.4s, v1.4s, v6.4s
 	FMOVQ F0, 16(R6)
-	WORD $0x4e855863 // uzp2 v3.4s, v3.4s, v5.4s
-	FMOVQ F3, 16(R7)
-	WORD $0x4e8b1940 // uzp1 v0.4s, v10.4s, v11.4s
+	WORD $0x4e865821 // uzp2 v1.4s, v1.4s, v6.4s
+	FMOVQ F1, 16(R7)
+	WORD $0x4e8c1960 // uzp1 v0.4s, v11.4s, v12.4s
 	FMOVQ F0, 16(R8)
-	WORD $0x4e8b594a // uzp2 v10.4s, v10.4s, v11.4s
-	FMOVQ F10, 16(R9)
+	WORD $0x4e8c596b // uzp2 v11.4s, v11.4s, v12.4s
+	FMOVQ F11, 16(R9)
 	ADD $608, R11, R0
 	PRFM (R0), PLDL1KEEP
 	FMOVQ 416(R10), F0
 	WORD $0x6e29dc00 // fmul v0.4s, v0.4s, v9.4s
-	FMOVQ 448(R10), F3
-	WORD $0x6e32dc63 // fmul v3.4s, v3.4s, v18.4s
-	FMOVQ 480(R10), F5
-	WORD $0x6e21dca5 // fmul v5.4s, v5.4s, v1.4s
+	FMOVQ 448(R10), F1
+	WORD $0x6e2ddc21 // fmul v1.4s, v1.4s, v13.4s
+	FMOVQ 480(R10), F6
+	WORD $0x6e22dcc6 // fmul v6.4s, v6.4s, v2.4s
 	// Gather bytes 0 to 15 of contacts.MotionB.
 	ADD R5, R10, R0
 	ADD $64, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 0(R6), F1
-	FMOVQ 0(R7), F6
-	WORD $0x4ec63827 // zip1 v7.2d, v1.2d, v6.2d
-	WORD $0x4ec67821 // zip2 v1.2d, v1.2d, v6.2d
-	FMOVQ 0(R8), F6
-	FMOVQ 0(R9), F8
-	WORD $0x4ec838c9 // zip1 v9.2d, v6.2d, v8.2d
-	WORD $0x4ec878c6 // zip2 v6.2d, v6.2d, v8.2d
-	WORD $0x4e8918e8 // uzp1 v8.4s, v7.4s, v9.4s
-	WORD $0x4e8958e7 // uzp2 v7.4s, v7.4s, v9.4s
-	WORD $0x4e861829 // uzp1 v9.4s, v1.4s, v6.4s
-	WORD $0x4e865821 // uzp2 v1.4s, v1.4s, v6.4s
-	WORD $0x4e20d508 // fadd v8.4s, v8.4s, v0.4s
-	WORD $0x4e23d4e7 // fadd v7.4s, v7.4s, v3.4s
-	WORD $0x4e25d529 // fadd v9.4s, v9.4s, v5.4s
+	FMOVQ 0(R6), F2
+	FMOVQ 0(R7), F7
+	WORD $0x4ec73848 // zip1 v8.2d, v2.2d, v7.2d
+	WORD $0x4ec77842 // zip2 v2.2d, v2.2d, v7.2d
+	FMOVQ 0(R8), F7
+	FMOVQ 0(R9), F9
+	WORD $0x4ec938ea // zip1 v10.2d, v7.2d, v9.2d
+	WORD $0x4ec978e7 // zip2 v7.2d, v7.2d, v9.2d
+	WORD $0x4e8a1909 // uzp1 v9.4s, v8.4s, v10.4s
+	WORD $0x4e8a5908 // uzp2 v8.4s, v8.4s, v10.4s
+	WORD $0x4e87184a // uzp1 v10.4s, v2.4s, v7.4s
+	WORD $0x4e875842 // uzp2 v2.4s, v2.4s, v7.4s
+	WORD $0x4e20d529 // fadd v9.4s, v9.4s, v0.4s
+	WORD $0x4e21d508 // fadd v8.4s, v8.4s, v1.4s
+	WORD $0x4e26d54a // fadd v10.4s, v10.4s, v6.4s
 	// Scatter bytes 0 to 15 of contacts.MotionB.
-	WORD $0x4ec73900 // zip1 v0.2d, v8.2d, v7.2d
-	WORD $0x4ec77908 // zip2 v8.2d, v8.2d, v7.2d
-	WORD $0x4ec13923 // zip1 v3.2d, v9.2d, v1.2d
-	WORD $0x4ec17929 // zip2 v9.2d, v9.2d, v1.2d
-	WORD $0x4e831801 // uzp1 v1.4s, v0.4s, v3.4s
-	FMOVQ F1, 0(R6)
-	WORD $0x4e835800 // uzp2 v0.4s, v0.4s, v3.4s
+	WORD $0x4ec83920 // zip1 v0.2d, v9.2d, v8.2d
+	WORD $0x4ec87929 // zip2 v9.2d, v9.2d, v8.2d
+	WORD $0x4ec23941 // zip1 v1.2d, v10.2d, v2.2d
+	WORD $0x4ec2794a // zip2 v10.2d, v10.2d, v2.2d
+	WORD $0x4e811802 // uzp1 v2.4s, v0.4s, v1.4s
+	FMOVQ F2, 0(R6)
+	WORD $0x4e815800 // uzp2 v0.4s, v0.4s, v1.4s
 	FMOVQ F0, 0(R7)
-	WORD $0x4e891900 // uzp1 v0.4s, v8.4s, v9.4s
+	WORD $0x4e8a1920 // uzp1 v0.4s, v9.4s, v10.4s
 	FMOVQ F0, 0(R8)
-	WORD $0x4e895908 // uzp2 v8.4s, v8.4s, v9.4s
-	FMOVQ F8, 0(R9)
+	WORD $0x4e8a5929 // uzp2 v9.4s, v9.4s, v10.4s
+	FMOVQ F9, 0(R9)
 	FMOVQ 512(R10), F0
-	WORD $0x6e22dc00 // fmul v0.4s, v0.4s, v2.4s
+	WORD $0x6e23dc00 // fmul v0.4s, v0.4s, v3.4s
 	FMOVQ 672(R10), F1
-	WORD $0x6e3bdc23 // fmul v3.4s, v1.4s, v27.4s
-	WORD $0x6e24df25 // fmul v5.4s, v25.4s, v4.4s
-	WORD $0x4e23d400 // fadd v0.4s, v0.4s, v3.4s
-	WORD $0x4e25d400 // fadd v0.4s, v0.4s, v5.4s
-	WORD $0x6e22dc21 // fmul v1.4s, v1.4s, v2.4s
-	FMOVQ 544(R10), F3
-	WORD $0x6e3bdc63 // fmul v3.4s, v3.4s, v27.4s
-	FMOVQ 608(R10), F5
-	WORD $0x6e24dca6 // fmul v6.4s, v5.4s, v4.4s
-	WORD $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
-	WORD $0x4e26d421 // fadd v1.4s, v1.4s, v6.4s
-	WORD $0x6e22df39 // fmul v25.4s, v25.4s, v2.4s
-	WORD $0x6e3bdca5 // fmul v5.4s, v5.4s, v27.4s
-	WORD $0x6e24df18 // fmul v24.4s, v24.4s, v4.4s
-	WORD $0x4e25d739 // fadd v25.4s, v25.4s, v5.4s
-	WORD $0x4e38d739 // fadd v25.4s, v25.4s, v24.4s
+	WORD $0x6e24dc22 // fmul v2.4s, v1.4s, v4.4s
+	FMOVQ 640(R10), F6
+	WORD $0x6e25dcc7 // fmul v7.4s, v6.4s, v5.4s
+	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
+	WORD $0x4e27d400 // fadd v0.4s, v0.4s, v7.4s
+	WORD $0x6e23dc21 // fmul v1.4s, v1.4s, v3.4s
+	FMOVQ 544(R10), F2
+	WORD $0x6e24dc42 // fmul v2.4s, v2.4s, v4.4s
+	FMOVQ 608(R10), F7
+	WORD $0x6e25dce8 // fmul v8.4s, v7.4s, v5.4s
+	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
+	WORD $0x4e28d421 // fadd v1.4s, v1.4s, v8.4s
+	WORD $0x6e23dcc6 // fmul v6.4s, v6.4s, v3.4s
+	WORD $0x6e24dce7 // fmul v7.4s, v7.4s, v4.4s
+	FMOVQ 576(R10), F2
+	WORD $0x6e25dc42 // fmul v2.4s, v2.4s, v5.4s
+	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
+	WORD $0x4e22d4c6 // fadd v6.4s, v6.4s, v2.4s
 	// Gather bytes 16 to 31 of contacts.MotionB.
 	FMOVQ 16(R6), F2
 	FMOVQ 16(R7), F3
@@ -1741,27 +1781,27 @@ loop:
 	WORD $0x4ec37842 // zip2 v2.2d, v2.2d, v3.2d
 	FMOVQ 16(R8), F3
 	FMOVQ 16(R9), F5
-	WORD $0x4ec53866 // zip1 v6.2d, v3.2d, v5.2d
+	WORD $0x4ec53867 // zip1 v7.2d, v3.2d, v5.2d
 	WORD $0x4ec57863 // zip2 v3.2d, v3.2d, v5.2d
-	WORD $0x4e861885 // uzp1 v5.4s, v4.4s, v6.4s
-	WORD $0x4e865884 // uzp2 v4.4s, v4.4s, v6.4s
-	WORD $0x4e831846 // uzp1 v6.4s, v2.4s, v3.4s
+	WORD $0x4e871885 // uzp1 v5.4s, v4.4s, v7.4s
+	WORD $0x4e875884 // uzp2 v4.4s, v4.4s, v7.4s
+	WORD $0x4e831847 // uzp1 v7.4s, v2.4s, v3.4s
 	WORD $0x4e835842 // uzp2 v2.4s, v2.4s, v3.4s
 	WORD $0x4e20d4a5 // fadd v5.4s, v5.4s, v0.4s
 	WORD $0x4e21d484 // fadd v4.4s, v4.4s, v1.4s
-	WORD $0x4e39d4c6 // fadd v6.4s, v6.4s, v25.4s
+	WORD $0x4e26d4e7 // fadd v7.4s, v7.4s, v6.4s
 	// Scatter bytes 16 to 31 of contacts.MotionB.
 	WORD $0x4ec438a0 // zip1 v0.2d, v5.2d, v4.2d
 	WORD $0x4ec478a5 // zip2 v5.2d, v5.2d, v4.2d
-	WORD $0x4ec238c1 // zip1 v1.2d, v6.2d, v2.2d
-	WORD $0x4ec278c6 // zip2 v6.2d, v6.2d, v2.2d
+	WORD $0x4ec238e1 // zip1 v1.2d, v7.2d, v2.2d
+	WORD $0x4ec278e7 // zip2 v7.2d, v7.2d, v2.2d
 	WORD $0x4e811802 // uzp1 v2.4s, v0.4s, v1.4s
 	FMOVQ F2, 16(R6)
 	WORD $0x4e815800 // uzp2 v0.4s, v0.4s, v1.4s
 	FMOVQ F0, 16(R7)
-	WORD $0x4e8618a0 // uzp1 v0.4s, v5.4s, v6.4s
+	WORD $0x4e8718a0 // uzp1 v0.4s, v5.4s, v7.4s
 	FMOVQ F0, 16(R8)
-	WORD $0x4e8658a5 // uzp2 v5.4s, v5.4s, v6.4s
+	WORD $0x4e8758a5 // uzp2 v5.4s, v5.4s, v7.4s
 	FMOVQ F5, 16(R9)
 
 	ADD $16, R10
@@ -1917,223 +1957,226 @@ loop:
 	WORD $0x6e39ddef // fmul v15.4s, v15.4s, v25.4s
 	FMOVQ 768(R10), F26
 	WORD $0x6e3ade10 // fmul v16.4s, v16.4s, v26.4s
+	FMOVQ 800(R10), F28
+	WORD $0x6e3cdcae // fmul v14.4s, v5.4s, v28.4s
 	WORD $0x4e2fd58c // fadd v12.4s, v12.4s, v15.4s
-	WORD $0x4e30d58c // fadd v12.4s, v12.4s, v16.4s
 	ADD $2976, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ 800(R10), F15
-	WORD $0x6e2fdcb0 // fmul v16.4s, v5.4s, v15.4s
-	FMOVQ 832(R10), F28
-	WORD $0x6e3cdd2e // fmul v14.4s, v9.4s, v28.4s
-	FMOVQ 864(R10), F11
-	WORD $0x6e2bdd4d // fmul v13.4s, v10.4s, v11.4s
-	WORD $0x4e2ed610 // fadd v16.4s, v16.4s, v14.4s
-	WORD $0x4e2dd610 // fadd v16.4s, v16.4s, v13.4s
-	WORD $0x6e2bdf2d // fmul v13.4s, v25.4s, v11.4s
-	WORD $0x6e3cdf4e // fmul v14.4s, v26.4s, v28.4s
-	WORD $0x4eaed5ad // fsub v13.4s, v13.4s, v14.4s
+	FMOVQ 832(R10), F15
+	WORD $0x6e2fdd2b // fmul v11.4s, v9.4s, v15.4s
+	FMOVQ 864(R10), F13
+	WORD $0x6e2ddd58 // fmul v24.4s, v10.4s, v13.4s
+	WORD $0x4e2bd5ce // fadd v14.4s, v14.4s, v11.4s
+	WORD $0x4e38d5ce // fadd v14.4s, v14.4s, v24.4s
+	WORD $0x6e2ddf2b // fmul v11.4s, v25.4s, v13.4s
+	WORD $0x6e2fdf58 // fmul v24.4s, v26.4s, v15.4s
+	WORD $0x4eb8d56b // fsub v11.4s, v11.4s, v24.4s
+	WORD $0x6e3cdf58 // fmul v24.4s, v26.4s, v28.4s
 	ADD $3040, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e2fdf4e // fmul v14.4s, v26.4s, v15.4s
-	WORD $0x6e2bded8 // fmul v24.4s, v22.4s, v11.4s
-	WORD $0x4eb8d5ce // fsub v14.4s, v14.4s, v24.4s
-	WORD $0x6e3cded8 // fmul v24.4s, v22.4s, v28.4s
-	WORD $0x6e2fdf32 // fmul v18.4s, v25.4s, v15.4s
-	WORD $0x4eb2d718 // fsub v24.4s, v24.4s, v18.4s
-	WORD $0x6e2ddca5 // fmul v5.4s, v5.4s, v13.4s
-	WORD $0x6e2edd29 // fmul v9.4s, v9.4s, v14.4s
+	WORD $0x4e30d58c // fadd v12.4s, v12.4s, v16.4s
+	WORD $0x6e2dded0 // fmul v16.4s, v22.4s, v13.4s
+	WORD $0x4eb0d718 // fsub v24.4s, v24.4s, v16.4s
+	WORD $0x6e2fded0 // fmul v16.4s, v22.4s, v15.4s
+	WORD $0x6e3cdf32 // fmul v18.4s, v25.4s, v28.4s
+	WORD $0x4eb2d610 // fsub v16.4s, v16.4s, v18.4s
+	WORD $0x6e2bdca5 // fmul v5.4s, v5.4s, v11.4s
+	WORD $0x6e38dd29 // fmul v9.4s, v9.4s, v24.4s
 	ADD $3104, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e38dd4a // fmul v10.4s, v10.4s, v24.4s
+	WORD $0x6e30dd4a // fmul v10.4s, v10.4s, v16.4s
 	WORD $0x4e29d4a5 // fadd v5.4s, v5.4s, v9.4s
 	WORD $0x4e2ad4a5 // fadd v5.4s, v5.4s, v10.4s
 	FMOVQ 1376(R10), F9
-	WORD $0x6e30dd2a // fmul v10.4s, v9.4s, v16.4s
-	FMOVQ 1408(R10), F18
-	WORD $0x6e25de57 // fmul v23.4s, v18.4s, v5.4s
+	WORD $0x6e2edd2a // fmul v10.4s, v9.4s, v14.4s
 	WORD $0x4e2ad58a // fadd v10.4s, v12.4s, v10.4s
-	WORD $0x4e37d54a // fadd v10.4s, v10.4s, v23.4s
-	FMOVQ 1312(R10), F23
-	FMOVQ 16(R2), F26
-	WORD $0x6e3adef9 // fmul v25.4s, v23.4s, v26.4s
+	FMOVQ 1312(R10), F18
+	FMOVQ 16(R2), F23
+	WORD $0x6e37de4d // fmul v13.4s, v18.4s, v23.4s
+	WORD $0x6eade64f // fcmgt v15.4s, v18.4s, v13.4s
+	WORD $0x6e6d1e4f // bsl v15.16b, v18.16b, v13.16b
+	FMOVQ 32(R2), F13
+	WORD $0x6eade5f2 // fcmgt v18.4s, v15.4s, v13.4s
+	WORD $0x6e6d1df2 // bsl v18.16b, v15.16b, v13.16b
 	ADD $3168, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6eb9e6f6 // fcmgt v22.4s, v23.4s, v25.4s
-	WORD $0x6e791ef6 // bsl v22.16b, v23.16b, v25.16b
-	FMOVQ 32(R2), F23
-	WORD $0x6eb7e6d9 // fcmgt v25.4s, v22.4s, v23.4s
-	WORD $0x6e771ed9 // bsl v25.16b, v22.16b, v23.16b
-	WORD $0x4e39d54a // fadd v10.4s, v10.4s, v25.4s
-	FMOVQ 1280(R10), F22
-	WORD $0x6e2adeca // fmul v10.4s, v22.4s, v10.4s
-	FMOVQ 1344(R10), F25
-	WORD $0x4eaad72a // fsub v10.4s, v25.4s, v10.4s
-	FMOVQ 0(R2), F11
-	WORD $0x6e2add6a // fmul v10.4s, v11.4s, v10.4s
-	WORD $0x6e36dd76 // fmul v22.4s, v11.4s, v22.4s
-	FMOVQ 1536(R10), F28
-	WORD $0x6e30df90 // fmul v16.4s, v28.4s, v16.4s
+	FMOVQ 1408(R10), F15
+	WORD $0x6e25ddfc // fmul v28.4s, v15.4s, v5.4s
+	FMOVQ 0(R2), F26
+	FMOVQ 1280(R10), F25
+	WORD $0x6e39df56 // fmul v22.4s, v26.4s, v25.4s
+	FMOVQ 1536(R10), F15
+	WORD $0x6e2eddee // fmul v14.4s, v15.4s, v14.4s
+	FMOVQ 1568(R10), F9
+	WORD $0x6e25dd25 // fmul v5.4s, v9.4s, v5.4s
+	WORD $0x4e2ed58c // fadd v12.4s, v12.4s, v14.4s
+	FMOVQ 1472(R10), F14
+	WORD $0x6e37ddd7 // fmul v23.4s, v14.4s, v23.4s
+	WORD $0x6eb7e5c9 // fcmgt v9.4s, v14.4s, v23.4s
+	WORD $0x6e771dc9 // bsl v9.16b, v14.16b, v23.16b
+	WORD $0x6eade52e // fcmgt v14.4s, v9.4s, v13.4s
+	WORD $0x6e6d1d2e // bsl v14.16b, v9.16b, v13.16b
 	ADD $3232, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ 1568(R10), F15
-	WORD $0x6e25dde5 // fmul v5.4s, v15.4s, v5.4s
-	WORD $0x4e30d58c // fadd v12.4s, v12.4s, v16.4s
+	FMOVQ 1440(R10), F9
+	WORD $0x6e29df4d // fmul v13.4s, v26.4s, v9.4s
+	WORD $0x4e3cd54a // fadd v10.4s, v10.4s, v28.4s
 	WORD $0x4e25d58c // fadd v12.4s, v12.4s, v5.4s
-	FMOVQ 1472(R10), F5
-	WORD $0x6e3adcba // fmul v26.4s, v5.4s, v26.4s
-	WORD $0x6ebae4b0 // fcmgt v16.4s, v5.4s, v26.4s
-	WORD $0x6e7a1cb0 // bsl v16.16b, v5.16b, v26.16b
-	WORD $0x6eb7e605 // fcmgt v5.4s, v16.4s, v23.4s
-	WORD $0x6e771e05 // bsl v5.16b, v16.16b, v23.16b
-	WORD $0x4e25d58c // fadd v12.4s, v12.4s, v5.4s
-	FMOVQ 1440(R10), F5
-	WORD $0x6e2cdcac // fmul v12.4s, v5.4s, v12.4s
+	FMOVQ 1088(R10), F5
+	WORD $0x6e25ddad // fmul v13.4s, v13.4s, v5.4s
+	WORD $0x6e25ded6 // fmul v22.4s, v22.4s, v5.4s
+	WORD $0x4e32d54a // fadd v10.4s, v10.4s, v18.4s
+	WORD $0x4e2ed58c // fadd v12.4s, v12.4s, v14.4s
+	WORD $0x6e2adf39 // fmul v25.4s, v25.4s, v10.4s
 	ADD $3296, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ 1504(R10), F16
-	WORD $0x4eacd60c // fsub v12.4s, v16.4s, v12.4s
-	WORD $0x6e2cdd6c // fmul v12.4s, v11.4s, v12.4s
-	WORD $0x6e25dd6b // fmul v11.4s, v11.4s, v5.4s
-	FMOVQ 16(R3), F5
-	WORD $0x6ea5e557 // fcmgt v23.4s, v10.4s, v5.4s
-	WORD $0x6e651d57 // bsl v23.16b, v10.16b, v5.16b
-	WORD $0x4eb9d6f7 // fsub v23.4s, v23.4s, v25.4s
-	FMOVQ 1088(R10), F26
-	WORD $0x6e3add6b // fmul v11.4s, v11.4s, v26.4s
-	WORD $0x6e37dd6b // fmul v11.4s, v11.4s, v23.4s
-	WORD $0x4eabd58c // fsub v12.4s, v12.4s, v11.4s
+	WORD $0x6e2cdd29 // fmul v9.4s, v9.4s, v12.4s
+	FMOVQ 1344(R10), F5
+	WORD $0x4eb9d4b9 // fsub v25.4s, v5.4s, v25.4s
+	FMOVQ 1504(R10), F10
+	WORD $0x4ea9d549 // fsub v9.4s, v10.4s, v9.4s
+	WORD $0x6e39df59 // fmul v25.4s, v26.4s, v25.4s
+	WORD $0x6e29df5a // fmul v26.4s, v26.4s, v9.4s
+	FMOVQ 16(R3), F9
+	WORD $0x6ea9e72c // fcmgt v12.4s, v25.4s, v9.4s
+	WORD $0x6e691f2c // bsl v12.16b, v25.16b, v9.16b
+	WORD $0x4ea5d58c // fsub v12.4s, v12.4s, v5.4s
+	WORD $0x6e2cddad // fmul v13.4s, v13.4s, v12.4s
 	ADD $3360, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6ea5e58b // fcmgt v11.4s, v12.4s, v5.4s
-	WORD $0x6e651d8b // bsl v11.16b, v12.16b, v5.16b
-	FMOVQ F11, 1504(R10) // contacts.Points[1].Push
-	WORD $0x4eb0d56b // fsub v11.4s, v11.4s, v16.4s
-	WORD $0x6e3aded6 // fmul v22.4s, v22.4s, v26.4s
-	WORD $0x6e2bded6 // fmul v22.4s, v22.4s, v11.4s
-	WORD $0x4eb6d54a // fsub v10.4s, v10.4s, v22.4s
-	WORD $0x6ea5e54c // fcmgt v12.4s, v10.4s, v5.4s
-	WORD $0x6e651d4c // bsl v12.16b, v10.16b, v5.16b
-	FMOVQ F12, 1344(R10) // contacts.Points[0].Push
+	WORD $0x4eadd75a // fsub v26.4s, v26.4s, v13.4s
+	WORD $0x6ea9e74c // fcmgt v12.4s, v26.4s, v9.4s
+	WORD $0x6e691f4c // bsl v12.16b, v26.16b, v9.16b
+	FMOVQ F12, 1504(R10) // contacts.Points[1].Push
+	WORD $0x4eaad58c // fsub v12.4s, v12.4s, v10.4s
+	WORD $0x6e2cded6 // fmul v22.4s, v22.4s, v12.4s
+	WORD $0x6e2fdd8f // fmul v15.4s, v12.4s, v15.4s
+	FMOVQ 1568(R10), F10
+	WORD $0x6e2add8a // fmul v10.4s, v12.4s, v10.4s
+	WORD $0x4eb6d739 // fsub v25.4s, v25.4s, v22.4s
 	ADD $3424, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4eb9d58c // fsub v12.4s, v12.4s, v25.4s
-	WORD $0x6e29dd89 // fmul v9.4s, v12.4s, v9.4s
-	WORD $0x6e32dd92 // fmul v18.4s, v12.4s, v18.4s
-	WORD $0x4e2bd58c // fadd v12.4s, v12.4s, v11.4s
-	WORD $0x6e3cdd7c // fmul v28.4s, v11.4s, v28.4s
-	WORD $0x4e3cd529 // fadd v9.4s, v9.4s, v28.4s
-	WORD $0x6e2fdd6b // fmul v11.4s, v11.4s, v15.4s
-	WORD $0x4e2bd652 // fadd v18.4s, v18.4s, v11.4s
+	WORD $0x6ea9e72d // fcmgt v13.4s, v25.4s, v9.4s
+	WORD $0x6e691f2d // bsl v13.16b, v25.16b, v9.16b
+	FMOVQ F13, 1344(R10) // contacts.Points[0].Push
+	WORD $0x4ea5d5ad // fsub v13.4s, v13.4s, v5.4s
+	FMOVQ 1376(R10), F5
+	WORD $0x6e25dda5 // fmul v5.4s, v13.4s, v5.4s
+	FMOVQ 1408(R10), F9
+	WORD $0x6e29dda9 // fmul v9.4s, v13.4s, v9.4s
+	WORD $0x4e2cd5ad // fadd v13.4s, v13.4s, v12.4s
+	WORD $0x4e2fd4a5 // fadd v5.4s, v5.4s, v15.4s
+	WORD $0x4e2ad529 // fadd v9.4s, v9.4s, v10.4s
 	ADD $3488, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ 800(R10), F5
-	WORD $0x6e29dca5 // fmul v5.4s, v5.4s, v9.4s
-	FMOVQ 832(R10), F10
-	WORD $0x6e29dd4a // fmul v10.4s, v10.4s, v9.4s
-	FMOVQ 864(R10), F11
+	FMOVQ 704(R10), F10
+	WORD $0x6e2ddd4a // fmul v10.4s, v10.4s, v13.4s
+	FMOVQ 736(R10), F12
+	WORD $0x6e2ddd8c // fmul v12.4s, v12.4s, v13.4s
+	FMOVQ 768(R10), F14
+	WORD $0x6e2dddce // fmul v14.4s, v14.4s, v13.4s
+	FMOVQ 800(R10), F13
+	WORD $0x6e25ddad // fmul v13.4s, v13.4s, v5.4s
+	FMOVQ 832(R10), F15
+	WORD $0x6e25ddef // fmul v15.4s, v15.4s, v5.4s
+	FMOVQ 864(R10), F18
+	WORD $0x6e25de52 // fmul v18.4s, v18.4s, v5.4s
 	WORD $0x6e29dd6b // fmul v11.4s, v11.4s, v9.4s
-	WORD $0x6e32ddad // fmul v13.4s, v13.4s, v18.4s
-	WORD $0x6e32ddce // fmul v14.4s, v14.4s, v18.4s
-	WORD $0x6e32df18 // fmul v24.4s, v24.4s, v18.4s
-	WORD $0x4e2dd4a5 // fadd v5.4s, v5.4s, v13.4s
-	WORD $0x4e2ed54a // fadd v10.4s, v10.4s, v14.4s
+	WORD $0x6e29df18 // fmul v24.4s, v24.4s, v9.4s
 	ADD $3552, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e38d56b // fadd v11.4s, v11.4s, v24.4s
-	FMOVQ 704(R10), F9
-	WORD $0x6e2cdd29 // fmul v9.4s, v9.4s, v12.4s
-	FMOVQ 736(R10), F13
-	WORD $0x6e2cddad // fmul v13.4s, v13.4s, v12.4s
-	FMOVQ 768(R10), F14
-	WORD $0x6e2cddce // fmul v14.4s, v14.4s, v12.4s
-	FMOVQ 928(R10), F12
-	WORD $0x6e2edd8f // fmul v15.4s, v12.4s, v14.4s
-	FMOVQ 960(R10), F16
-	WORD $0x6e2dde12 // fmul v18.4s, v16.4s, v13.4s
-	WORD $0x4eb2d5ef // fsub v15.4s, v15.4s, v18.4s
 	WORD $0x6e29de10 // fmul v16.4s, v16.4s, v9.4s
+	FMOVQ 928(R10), F5
+	WORD $0x6e2edca9 // fmul v9.4s, v5.4s, v14.4s
+	FMOVQ 960(R10), F22
+	WORD $0x6e2cded7 // fmul v23.4s, v22.4s, v12.4s
+	WORD $0x6e2aded6 // fmul v22.4s, v22.4s, v10.4s
+	WORD $0x4e2bd5ad // fadd v13.4s, v13.4s, v11.4s
+	WORD $0x4e38d5ef // fadd v15.4s, v15.4s, v24.4s
+	WORD $0x4e30d652 // fadd v18.4s, v18.4s, v16.4s
+	WORD $0x4eb7d529 // fsub v9.4s, v9.4s, v23.4s
 	ADD $3616, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ 896(R10), F18
-	WORD $0x6e2ede56 // fmul v22.4s, v18.4s, v14.4s
-	WORD $0x4eb6d610 // fsub v16.4s, v16.4s, v22.4s
-	WORD $0x6e2dde52 // fmul v18.4s, v18.4s, v13.4s
-	WORD $0x6e29dd8c // fmul v12.4s, v12.4s, v9.4s
-	WORD $0x4eacd652 // fsub v18.4s, v18.4s, v12.4s
-	WORD $0x4e25d5ef // fadd v15.4s, v15.4s, v5.4s
-	WORD $0x4e2ad610 // fadd v16.4s, v16.4s, v10.4s
-	WORD $0x4e2bd652 // fadd v18.4s, v18.4s, v11.4s
+	FMOVQ 896(R10), F11
+	WORD $0x6e2edd70 // fmul v16.4s, v11.4s, v14.4s
+	WORD $0x4eb0d6d6 // fsub v22.4s, v22.4s, v16.4s
+	WORD $0x6e2cdd6b // fmul v11.4s, v11.4s, v12.4s
+	WORD $0x6e2adca5 // fmul v5.4s, v5.4s, v10.4s
+	WORD $0x4ea5d56b // fsub v11.4s, v11.4s, v5.4s
+	WORD $0x4e2dd529 // fadd v9.4s, v9.4s, v13.4s
+	WORD $0x4e2fd6d6 // fadd v22.4s, v22.4s, v15.4s
+	WORD $0x4e32d56b // fadd v11.4s, v11.4s, v18.4s
 	ADD $3680, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ 1024(R10), F12
-	WORD $0x6e2edd96 // fmul v22.4s, v12.4s, v14.4s
+	FMOVQ 1024(R10), F5
+	WORD $0x6e2edcb0 // fmul v16.4s, v5.4s, v14.4s
 	FMOVQ 1056(R10), F23
-	WORD $0x6e2ddef8 // fmul v24.4s, v23.4s, v13.4s
-	WORD $0x4eb8d6d6 // fsub v22.4s, v22.4s, v24.4s
-	WORD $0x6e29def7 // fmul v23.4s, v23.4s, v9.4s
+	WORD $0x6e2cdef8 // fmul v24.4s, v23.4s, v12.4s
+	WORD $0x4eb8d610 // fsub v16.4s, v16.4s, v24.4s
+	WORD $0x6e2adef7 // fmul v23.4s, v23.4s, v10.4s
 	FMOVQ 992(R10), F24
 	WORD $0x6e2edf19 // fmul v25.4s, v24.4s, v14.4s
 	WORD $0x4eb9d6f7 // fsub v23.4s, v23.4s, v25.4s
-	WORD $0x6e2ddf18 // fmul v24.4s, v24.4s, v13.4s
-	WORD $0x6e29dd8c // fmul v12.4s, v12.4s, v9.4s
+	WORD $0x6e2cdf18 // fmul v24.4s, v24.4s, v12.4s
+	WORD $0x6e2adca5 // fmul v5.4s, v5.4s, v10.4s
 	ADD $3744, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4eacd718 // fsub v24.4s, v24.4s, v12.4s
-	WORD $0x4e25d6d6 // fadd v22.4s, v22.4s, v5.4s
-	WORD $0x4e2ad6f7 // fadd v23.4s, v23.4s, v10.4s
-	WORD $0x4e2bd718 // fadd v24.4s, v24.4s, v11.4s
+	WORD $0x4ea5d718 // fsub v24.4s, v24.4s, v5.4s
+	WORD $0x4e2dd610 // fadd v16.4s, v16.4s, v13.4s
+	WORD $0x4e2fd6f7 // fadd v23.4s, v23.4s, v15.4s
+	WORD $0x4e32d718 // fadd v24.4s, v24.4s, v18.4s
 	FMOVQ 128(R10), F5
-	WORD $0x6e29dca5 // fmul v5.4s, v5.4s, v9.4s
-	FMOVQ 160(R10), F10
-	WORD $0x6e2ddd4a // fmul v10.4s, v10.4s, v13.4s
-	FMOVQ 192(R10), F11
-	WORD $0x6e2edd6b // fmul v11.4s, v11.4s, v14.4s
+	WORD $0x6e2adca5 // fmul v5.4s, v5.4s, v10.4s
+	FMOVQ 160(R10), F13
+	WORD $0x6e2cddad // fmul v13.4s, v13.4s, v12.4s
+	FMOVQ 192(R10), F15
+	WORD $0x6e2eddef // fmul v15.4s, v15.4s, v14.4s
 	WORD $0x4ea5d7de // fsub v30.4s, v30.4s, v5.4s
 	ADD $3936, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4eaad7bd // fsub v29.4s, v29.4s, v10.4s
-	WORD $0x4eabd7ff // fsub v31.4s, v31.4s, v11.4s
+	WORD $0x4eadd7bd // fsub v29.4s, v29.4s, v13.4s
+	WORD $0x4eafd7ff // fsub v31.4s, v31.4s, v15.4s
 	// Scatter bytes 0 to 15 of contacts.MotionA.
 	WORD $0x4edd3bc5 // zip1 v5.2d, v30.2d, v29.2d
 	WORD $0x4edd7bde // zip2 v30.2d, v30.2d, v29.2d
-	WORD $0x4edb3bea // zip1 v10.2d, v31.2d, v27.2d
+	WORD $0x4edb3bed // zip1 v13.2d, v31.2d, v27.2d
 	WORD $0x4edb7bff // zip2 v31.2d, v31.2d, v27.2d
-	WORD $0x4e8a18ab // uzp1 v11.4s, v5.4s, v10.4s
-	FMOVQ F11, 0(R6)
-	WORD $0x4e8a58a5 // uzp2 v5.4s, v5.4s, v10.4s
+	WORD $0x4e8d18af // uzp1 v15.4s, v5.4s, v13.4s
+	FMOVQ F15, 0(R6)
+	WORD $0x4e8d58a5 // uzp2 v5.4s, v5.4s, v13.4s
 	FMOVQ F5, 0(R7)
 	WORD $0x4e9f1bc5 // uzp1 v5.4s, v30.4s, v31.4s
 	FMOVQ F5, 0(R8)
 	WORD $0x4e9f5bde // uzp2 v30.4s, v30.4s, v31.4s
 	FMOVQ F30, 0(R9)
 	FMOVQ 224(R10), F5
-	WORD $0x6e2fdca5 // fmul v5.4s, v5.4s, v15.4s
-	FMOVQ 384(R10), F10
-	WORD $0x6e30dd4b // fmul v11.4s, v10.4s, v16.4s
-	FMOVQ 352(R10), F12
-	WORD $0x6e32dd99 // fmul v25.4s, v12.4s, v18.4s
-	WORD $0x4e2bd4a5 // fadd v5.4s, v5.4s, v11.4s
-	WORD $0x4e39d4a5 // fadd v5.4s, v5.4s, v25.4s
+	WORD $0x6e29dca5 // fmul v5.4s, v5.4s, v9.4s
+	FMOVQ 384(R10), F13
+	WORD $0x6e36ddaf // fmul v15.4s, v13.4s, v22.4s
+	FMOVQ 352(R10), F18
+	WORD $0x6e2bde59 // fmul v25.4s, v18.4s, v11.4s
+	WORD $0x4e2fd4a5 // fadd v5.4s, v5.4s, v15.4s
+	WORD $0x6e29ddad // fmul v13.4s, v13.4s, v9.4s
 	ADD $4000, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e2fdd4a // fmul v10.4s, v10.4s, v15.4s
-	FMOVQ 256(R10), F11
-	WORD $0x6e30dd6b // fmul v11.4s, v11.4s, v16.4s
+	FMOVQ 256(R10), F15
+	WORD $0x6e36ddef // fmul v15.4s, v15.4s, v22.4s
+	WORD $0x4e39d4a5 // fadd v5.4s, v5.4s, v25.4s
 	FMOVQ 320(R10), F25
-	WORD $0x6e32df3a // fmul v26.4s, v25.4s, v18.4s
-	WORD $0x4e2bd54a // fadd v10.4s, v10.4s, v11.4s
-	WORD $0x4e3ad54a // fadd v10.4s, v10.4s, v26.4s
-	WORD $0x6e2fdd8c // fmul v12.4s, v12.4s, v15.4s
-	WORD $0x6e30df39 // fmul v25.4s, v25.4s, v16.4s
-	FMOVQ 288(R10), F11
-	WORD $0x6e32dd6b // fmul v11.4s, v11.4s, v18.4s
+	WORD $0x6e2bdf3a // fmul v26.4s, v25.4s, v11.4s
+	WORD $0x4e2fd5ad // fadd v13.4s, v13.4s, v15.4s
+	WORD $0x4e3ad5ad // fadd v13.4s, v13.4s, v26.4s
+	WORD $0x6e29de52 // fmul v18.4s, v18.4s, v9.4s
+	WORD $0x6e36df39 // fmul v25.4s, v25.4s, v22.4s
+	FMOVQ 288(R10), F9
+	WORD $0x6e2bdd29 // fmul v9.4s, v9.4s, v11.4s
 	ADD $4064, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e39d58c // fadd v12.4s, v12.4s, v25.4s
-	WORD $0x4e2bd58c // fadd v12.4s, v12.4s, v11.4s
+	WORD $0x4e39d652 // fadd v18.4s, v18.4s, v25.4s
+	WORD $0x4e29d652 // fadd v18.4s, v18.4s, v9.4s
 	WORD $0x4ea5d4e7 // fsub v7.4s, v7.4s, v5.4s
-	WORD $0x4eaad4c6 // fsub v6.4s, v6.4s, v10.4s
-	WORD $0x4eacd508 // fsub v8.4s, v8.4s, v12.4s
+	WORD $0x4eadd4c6 // fsub v6.4s, v6.4s, v13.4s
+	WORD $0x4eb2d508 // fsub v8.4s, v8.4s, v18.4s
 	// Scatter bytes 16 to 31 of contacts.MotionA.
 	WORD $0x4ec638e5 // zip1 v5.2d, v7.2d, v6.2d
 	WORD $0x4ec678e7 // zip2 v7.2d, v7.2d, v6.2d
@@ -2148,9 +2191,9 @@ loop:
 	WORD $0x4e8858e7 // uzp2 v7.4s, v7.4s, v8.4s
 	FMOVQ F7, 16(R9)
 	FMOVQ 416(R10), F1
-	WORD $0x6e29dc21 // fmul v1.4s, v1.4s, v9.4s
+	WORD $0x6e2adc21 // fmul v1.4s, v1.4s, v10.4s
 	FMOVQ 448(R10), F5
-	WORD $0x6e2ddca5 // fmul v5.4s, v5.4s, v13.4s
+	WORD $0x6e2cdca5 // fmul v5.4s, v5.4s, v12.4s
 	ADD $4128, R10, R0
 	PRFM (R0), PLDL1KEEP
 	FMOVQ 480(R10), F6
@@ -2176,7 +2219,7 @@ loop:
 	WORD $0x4e955a94 // uzp2 v20.4s, v20.4s, v21.4s
 	FMOVQ F20, 0(R9)
 	FMOVQ 512(R10), F1
-	WORD $0x6e36dc21 // fmul v1.4s, v1.4s, v22.4s
+	WORD $0x6e30dc21 // fmul v1.4s, v1.4s, v16.4s
 	FMOVQ 672(R10), F5
 	WORD $0x6e37dca6 // fmul v6.4s, v5.4s, v23.4s
 	FMOVQ 640(R10), F7
@@ -2185,14 +2228,14 @@ loop:
 	PRFM (R0), PLDL1KEEP
 	WORD $0x4e26d421 // fadd v1.4s, v1.4s, v6.4s
 	WORD $0x4e28d421 // fadd v1.4s, v1.4s, v8.4s
-	WORD $0x6e36dca5 // fmul v5.4s, v5.4s, v22.4s
+	WORD $0x6e30dca5 // fmul v5.4s, v5.4s, v16.4s
 	FMOVQ 544(R10), F6
 	WORD $0x6e37dcc6 // fmul v6.4s, v6.4s, v23.4s
 	FMOVQ 608(R10), F8
 	WORD $0x6e38dd09 // fmul v9.4s, v8.4s, v24.4s
 	WORD $0x4e26d4a5 // fadd v5.4s, v5.4s, v6.4s
 	WORD $0x4e29d4a5 // fadd v5.4s, v5.4s, v9.4s
-	WORD $0x6e36dce7 // fmul v7.4s, v7.4s, v22.4s
+	WORD $0x6e30dce7 // fmul v7.4s, v7.4s, v16.4s
 	ADD $4224, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x6e37dd08 // fmul v8.4s, v8.4s, v23.4s
@@ -2228,7 +2271,7 @@ done:
 	RET
 
 // func relaxLineContactsNEON(contacts []kernel.ContactBatch, tuning *kernel.Tuning)
-TEXT ·relaxLineContactsNEON(SB), 0, $112-32
+TEXT ·relaxLineContactsNEON(SB), 0, $128-32
 	MOVD contacts_len+8(FP), R4
 	CBZ R4, done
 	ADD $16, RSP, R2
@@ -2349,134 +2392,135 @@ loop:
 	WORD $0x6e23ddce // fmul v14.4s, v14.4s, v3.4s
 	FMOVQ 768(R10), F5
 	WORD $0x6e25dc42 // fmul v2.4s, v2.4s, v5.4s
+	FMOVQ 800(R10), F6
+	WORD $0x6e26dc90 // fmul v16.4s, v4.4s, v6.4s
 	WORD $0x4e2ed5ef // fadd v15.4s, v15.4s, v14.4s
-	WORD $0x4e22d5ef // fadd v15.4s, v15.4s, v2.4s
-	FMOVQ 800(R10), F2
-	WORD $0x6e22dc86 // fmul v6.4s, v4.4s, v2.4s
 	FMOVQ 832(R10), F14
-	WORD $0x6e2edcf0 // fmul v16.4s, v7.4s, v14.4s
-	FMOVQ 864(R10), F17
-	WORD $0x6e31dd12 // fmul v18.4s, v8.4s, v17.4s
+	WORD $0x6e2edcf1 // fmul v17.4s, v7.4s, v14.4s
+	FMOVQ 864(R10), F18
+	WORD $0x6e32dd13 // fmul v19.4s, v8.4s, v18.4s
+	WORD $0x4e31d610 // fadd v16.4s, v16.4s, v17.4s
 	ADD $2848, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e30d4c6 // fadd v6.4s, v6.4s, v16.4s
-	WORD $0x4e32d4c6 // fadd v6.4s, v6.4s, v18.4s
-	WORD $0x6e31dc70 // fmul v16.4s, v3.4s, v17.4s
-	WORD $0x6e2edcb2 // fmul v18.4s, v5.4s, v14.4s
-	WORD $0x4eb2d610 // fsub v16.4s, v16.4s, v18.4s
-	WORD $0x6e22dcb2 // fmul v18.4s, v5.4s, v2.4s
-	WORD $0x6e31dc33 // fmul v19.4s, v1.4s, v17.4s
-	WORD $0x4eb3d652 // fsub v18.4s, v18.4s, v19.4s
-	WORD $0x6e2edc33 // fmul v19.4s, v1.4s, v14.4s
-	WORD $0x6e22dc74 // fmul v20.4s, v3.4s, v2.4s
-	WORD $0x4eb4d673 // fsub v19.4s, v19.4s, v20.4s
-	WORD $0x6e30dc84 // fmul v4.4s, v4.4s, v16.4s
-	WORD $0x6e32dce7 // fmul v7.4s, v7.4s, v18.4s
-	WORD $0x6e33dd08 // fmul v8.4s, v8.4s, v19.4s
+	WORD $0x4e33d610 // fadd v16.4s, v16.4s, v19.4s
+	WORD $0x6e32dc71 // fmul v17.4s, v3.4s, v18.4s
+	WORD $0x6e2edcb3 // fmul v19.4s, v5.4s, v14.4s
+	WORD $0x4eb3d631 // fsub v17.4s, v17.4s, v19.4s
+	WORD $0x6e26dcb3 // fmul v19.4s, v5.4s, v6.4s
+	WORD $0x4e22d5ef // fadd v15.4s, v15.4s, v2.4s
+	WORD $0x6e32dc22 // fmul v2.4s, v1.4s, v18.4s
+	WORD $0x4ea2d673 // fsub v19.4s, v19.4s, v2.4s
+	WORD $0x6e2edc22 // fmul v2.4s, v1.4s, v14.4s
+	WORD $0x6e26dc74 // fmul v20.4s, v3.4s, v6.4s
+	WORD $0x4eb4d442 // fsub v2.4s, v2.4s, v20.4s
+	WORD $0x6e31dc84 // fmul v4.4s, v4.4s, v17.4s
+	WORD $0x6e33dce7 // fmul v7.4s, v7.4s, v19.4s
+	WORD $0x6e22dd08 // fmul v8.4s, v8.4s, v2.4s
 	WORD $0x4e27d484 // fadd v4.4s, v4.4s, v7.4s
 	ADD $2912, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x4e28d484 // fadd v4.4s, v4.4s, v8.4s
 	FMOVQ 1376(R10), F7
-	WORD $0x6e26dce8 // fmul v8.4s, v7.4s, v6.4s
-	FMOVQ 1408(R10), F20
-	WORD $0x6e24de95 // fmul v21.4s, v20.4s, v4.4s
+	WORD $0x6e30dce8 // fmul v8.4s, v7.4s, v16.4s
 	WORD $0x4e28d5e8 // fadd v8.4s, v15.4s, v8.4s
-	WORD $0x4e35d508 // fadd v8.4s, v8.4s, v21.4s
-	FMOVQ 1312(R10), F21
-	WORD $0x4e28d6b5 // fadd v21.4s, v21.4s, v8.4s
-	FMOVQ F21, 1312(R10) // contacts.Points[0].Separation
-	FMOVQ 1536(R10), F8
-	WORD $0x6e26dd06 // fmul v6.4s, v8.4s, v6.4s
-	FMOVQ 1568(R10), F22
-	WORD $0x6e24dec4 // fmul v4.4s, v22.4s, v4.4s
-	WORD $0x4e26d5ef // fadd v15.4s, v15.4s, v6.4s
-	WORD $0x4e24d5ef // fadd v15.4s, v15.4s, v4.4s
-	FMOVQ 1472(R10), F4
-	WORD $0x4e2fd484 // fadd v4.4s, v4.4s, v15.4s
-	FMOVQ F4, 1472(R10) // contacts.Points[1].Separation
+	FMOVQ 1536(R10), F20
+	WORD $0x6e30de90 // fmul v16.4s, v20.4s, v16.4s
+	WORD $0x4e30d5ef // fadd v15.4s, v15.4s, v16.4s
 	// Gather bytes 16 to 31 of contacts.MotionB.
 	ADD R5, R10, R0
 	ADD $64, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 16(R6), F6
-	FMOVQ 16(R7), F15
-	WORD $0x4ecf38d7 // zip1 v23.2d, v6.2d, v15.2d
-	WORD $0x4ecf78c6 // zip2 v6.2d, v6.2d, v15.2d
-	FMOVQ 16(R8), F15
-	FMOVQ 16(R9), F24
-	WORD $0x4ed839f9 // zip1 v25.2d, v15.2d, v24.2d
-	WORD $0x4ed879ef // zip2 v15.2d, v15.2d, v24.2d
-	WORD $0x4e991af8 // uzp1 v24.4s, v23.4s, v25.4s
-	WORD $0x4e995af7 // uzp2 v23.4s, v23.4s, v25.4s
-	WORD $0x4e8f18d9 // uzp1 v25.4s, v6.4s, v15.4s
-	WORD $0x4e8f58c6 // uzp2 v6.4s, v6.4s, v15.4s
-	ADD $2976, R10, R0
-	PRFM (R0), PLDL1KEEP
+	FMOVQ 16(R6), F16
+	FMOVQ 16(R7), F21
+	WORD $0x4ed53a16 // zip1 v22.2d, v16.2d, v21.2d
+	WORD $0x4ed57a10 // zip2 v16.2d, v16.2d, v21.2d
+	FMOVQ 16(R8), F21
+	FMOVQ 16(R9), F23
+	WORD $0x4ed73ab8 // zip1 v24.2d, v21.2d, v23.2d
+	WORD $0x4ed77ab5 // zip2 v21.2d, v21.2d, v23.2d
+	WORD $0x4e981ad7 // uzp1 v23.4s, v22.4s, v24.4s
+	WORD $0x4e985ad6 // uzp2 v22.4s, v22.4s, v24.4s
+	WORD $0x4e951a18 // uzp1 v24.4s, v16.4s, v21.4s
+	WORD $0x4e955a10 // uzp2 v16.4s, v16.4s, v21.4s
 	// Gather bytes 16 to 31 of contacts.MotionA.
 	ADD R5, R10, R0
 	ADD $0, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 16(R6), F15
-	FMOVQ 16(R7), F26
-	WORD $0x4eda39fb // zip1 v27.2d, v15.2d, v26.2d
-	WORD $0x4eda79ef // zip2 v15.2d, v15.2d, v26.2d
-	FMOVQ 16(R8), F26
-	FMOVQ 16(R9), F28
-	WORD $0x4edc3b5d // zip1 v29.2d, v26.2d, v28.2d
-	WORD $0x4edc7b5a // zip2 v26.2d, v26.2d, v28.2d
-	WORD $0x4e9d1b7c // uzp1 v28.4s, v27.4s, v29.4s
-	WORD $0x4e9d5b7b // uzp2 v27.4s, v27.4s, v29.4s
-	WORD $0x4e9a19fd // uzp1 v29.4s, v15.4s, v26.4s
-	WORD $0x4e9a59ef // uzp2 v15.4s, v15.4s, v26.4s
-	WORD $0x4ebcd71a // fsub v26.4s, v24.4s, v28.4s
-	WORD $0x4ebbd6fe // fsub v30.4s, v23.4s, v27.4s
-	WORD $0x4ebdd73f // fsub v31.4s, v25.4s, v29.4s
-	FMOVQ F6, 0(R2)
-	WORD $0x6e29dee6 // fmul v6.4s, v23.4s, v9.4s
-	WORD $0x6e2bdf24 // fmul v4.4s, v25.4s, v11.4s
-	WORD $0x4ea4d4c6 // fsub v6.4s, v6.4s, v4.4s
-	WORD $0x6e2cdf24 // fmul v4.4s, v25.4s, v12.4s
-	WORD $0x6e29df16 // fmul v22.4s, v24.4s, v9.4s
-	WORD $0x4eb6d484 // fsub v4.4s, v4.4s, v22.4s
-	WORD $0x6e2bdf16 // fmul v22.4s, v24.4s, v11.4s
-	WORD $0x6e2cdee9 // fmul v9.4s, v23.4s, v12.4s
-	WORD $0x4ea9d6d6 // fsub v22.4s, v22.4s, v9.4s
+	FMOVQ 16(R6), F21
+	FMOVQ 16(R7), F25
+	WORD $0x4ed93aba // zip1 v26.2d, v21.2d, v25.2d
+	WORD $0x4ed97ab5 // zip2 v21.2d, v21.2d, v25.2d
+	FMOVQ 16(R8), F25
+	FMOVQ 16(R9), F27
+	WORD $0x4edb3b3c // zip1 v28.2d, v25.2d, v27.2d
+	WORD $0x4edb7b39 // zip2 v25.2d, v25.2d, v27.2d
+	WORD $0x4e9c1b5b // uzp1 v27.4s, v26.4s, v28.4s
+	WORD $0x4e9c5b5a // uzp2 v26.4s, v26.4s, v28.4s
+	WORD $0x4e991abc // uzp1 v28.4s, v21.4s, v25.4s
+	WORD $0x4e995ab5 // uzp2 v21.4s, v21.4s, v25.4s
+	WORD $0x4ebbd6f9 // fsub v25.4s, v23.4s, v27.4s
+	FMOVQ 1408(R10), F29
+	WORD $0x6e24dfbe // fmul v30.4s, v29.4s, v4.4s
+	FMOVQ 1568(R10), F31
+	WORD $0x6e24dfe4 // fmul v4.4s, v31.4s, v4.4s
+	FMOVQ F16, 0(R2)
+	WORD $0x4ebad6d0 // fsub v16.4s, v22.4s, v26.4s
+	FMOVQ F21, 16(R2)
+	WORD $0x4ebcd715 // fsub v21.4s, v24.4s, v28.4s
+	WORD $0x6e29dedf // fmul v31.4s, v22.4s, v9.4s
+	WORD $0x6e2bdf14 // fmul v20.4s, v24.4s, v11.4s
+	ADD $2976, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4eb4d7ff // fsub v31.4s, v31.4s, v20.4s
+	WORD $0x6e2cdf14 // fmul v20.4s, v24.4s, v12.4s
+	WORD $0x6e29defd // fmul v29.4s, v23.4s, v9.4s
+	WORD $0x4e3ed508 // fadd v8.4s, v8.4s, v30.4s
+	WORD $0x4e24d5ef // fadd v15.4s, v15.4s, v4.4s
+	WORD $0x4ebdd694 // fsub v20.4s, v20.4s, v29.4s
+	WORD $0x6e2bdee4 // fmul v4.4s, v23.4s, v11.4s
+	WORD $0x6e2cdedd // fmul v29.4s, v22.4s, v12.4s
+	WORD $0x4ebdd484 // fsub v4.4s, v4.4s, v29.4s
 	// Gather bytes 0 to 15 of contacts.MotionB.
 	ADD R5, R10, R0
 	ADD $64, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 0(R6), F9
-	FMOVQ 0(R7), F12
-	WORD $0x4ecc392b // zip1 v11.2d, v9.2d, v12.2d
-	WORD $0x4ecc7929 // zip2 v9.2d, v9.2d, v12.2d
-	FMOVQ 0(R8), F12
-	FMOVQ F15, 16(R2)
-	FMOVQ 0(R9), F15
-	WORD $0x4ecf3988 // zip1 v8.2d, v12.2d, v15.2d
-	WORD $0x4ecf798c // zip2 v12.2d, v12.2d, v15.2d
-	WORD $0x4e88196f // uzp1 v15.4s, v11.4s, v8.4s
-	WORD $0x4e88596b // uzp2 v11.4s, v11.4s, v8.4s
-	WORD $0x4e8c1928 // uzp1 v8.4s, v9.4s, v12.4s
-	WORD $0x4e8c5929 // uzp2 v9.4s, v9.4s, v12.4s
+	FMOVQ 0(R6), F29
+	FMOVQ 0(R7), F30
+	WORD $0x4ede3bac // zip1 v12.2d, v29.2d, v30.2d
+	WORD $0x4ede7bbd // zip2 v29.2d, v29.2d, v30.2d
+	FMOVQ 0(R8), F30
+	FMOVQ 0(R9), F9
+	WORD $0x4ec93bcb // zip1 v11.2d, v30.2d, v9.2d
+	WORD $0x4ec97bde // zip2 v30.2d, v30.2d, v9.2d
+	WORD $0x4e8b1989 // uzp1 v9.4s, v12.4s, v11.4s
+	WORD $0x4e8b598c // uzp2 v12.4s, v12.4s, v11.4s
+	WORD $0x4e9e1bab // uzp1 v11.4s, v29.4s, v30.4s
+	WORD $0x4e9e5bbd // uzp2 v29.4s, v29.4s, v30.4s
+	WORD $0x4e3fd53f // fadd v31.4s, v9.4s, v31.4s
+	WORD $0x4e34d594 // fadd v20.4s, v12.4s, v20.4s
+	WORD $0x4e24d564 // fadd v4.4s, v11.4s, v4.4s
+	FMOVQ 1312(R10), F30
+	WORD $0x4e28d7de // fadd v30.4s, v30.4s, v8.4s
 	ADD $3040, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e26d5e6 // fadd v6.4s, v15.4s, v6.4s
-	WORD $0x4e24d564 // fadd v4.4s, v11.4s, v4.4s
-	WORD $0x4e36d516 // fadd v22.4s, v8.4s, v22.4s
-	WORD $0x6e20df6c // fmul v12.4s, v27.4s, v0.4s
-	FMOVQ F9, 32(R2)
-	WORD $0x6e2adfa9 // fmul v9.4s, v29.4s, v10.4s
-	WORD $0x4ea9d58c // fsub v12.4s, v12.4s, v9.4s
-	WORD $0x6e2ddfa9 // fmul v9.4s, v29.4s, v13.4s
-	WORD $0x6e20df95 // fmul v21.4s, v28.4s, v0.4s
-	WORD $0x4eb5d529 // fsub v9.4s, v9.4s, v21.4s
-	WORD $0x6e2adf95 // fmul v21.4s, v28.4s, v10.4s
-	WORD $0x6e2ddf60 // fmul v0.4s, v27.4s, v13.4s
-	WORD $0x4ea0d6b5 // fsub v21.4s, v21.4s, v0.4s
+	FMOVQ F30, 1312(R10) // contacts.Points[0].Separation
+	FMOVQ 1472(R10), F8
+	WORD $0x4e2fd508 // fadd v8.4s, v8.4s, v15.4s
+	FMOVQ F8, 1472(R10) // contacts.Points[1].Separation
+	WORD $0x6e20df4f // fmul v15.4s, v26.4s, v0.4s
+	FMOVQ F29, 32(R2)
+	WORD $0x6e2adf9d // fmul v29.4s, v28.4s, v10.4s
+	WORD $0x4ebdd5ef // fsub v15.4s, v15.4s, v29.4s
+	WORD $0x6e2ddf9d // fmul v29.4s, v28.4s, v13.4s
+	FMOVQ F24, 48(R2)
+	WORD $0x6e20df78 // fmul v24.4s, v27.4s, v0.4s
+	WORD $0x4eb8d7bd // fsub v29.4s, v29.4s, v24.4s
+	WORD $0x6e2adf78 // fmul v24.4s, v27.4s, v10.4s
+	WORD $0x6e2ddf40 // fmul v0.4s, v26.4s, v13.4s
+	WORD $0x4ea0d718 // fsub v24.4s, v24.4s, v0.4s
 	// Gather bytes 0 to 15 of contacts.MotionA.
 	ADD R5, R10, R0
 	ADD $0, R0
@@ -2487,545 +2531,553 @@ loop:
 	WORD $0x4ecd380a // zip1 v10.2d, v0.2d, v13.2d
 	WORD $0x4ecd7800 // zip2 v0.2d, v0.2d, v13.2d
 	FMOVQ 0(R8), F13
-	FMOVQ F25, 48(R2)
-	FMOVQ 0(R9), F25
-	FMOVQ F23, 64(R2)
-	WORD $0x4ed939b7 // zip1 v23.2d, v13.2d, v25.2d
-	WORD $0x4ed979ad // zip2 v13.2d, v13.2d, v25.2d
-	WORD $0x4e971959 // uzp1 v25.4s, v10.4s, v23.4s
+	FMOVQ F22, 64(R2)
+	FMOVQ 0(R9), F22
+	FMOVQ F23, 80(R2)
+	WORD $0x4ed639b7 // zip1 v23.2d, v13.2d, v22.2d
+	WORD $0x4ed679ad // zip2 v13.2d, v13.2d, v22.2d
+	WORD $0x4e971956 // uzp1 v22.4s, v10.4s, v23.4s
 	WORD $0x4e97594a // uzp2 v10.4s, v10.4s, v23.4s
 	WORD $0x4e8d1817 // uzp1 v23.4s, v0.4s, v13.4s
 	WORD $0x4e8d5800 // uzp2 v0.4s, v0.4s, v13.4s
-	WORD $0x4e2cd72c // fadd v12.4s, v25.4s, v12.4s
+	WORD $0x4e2fd6cf // fadd v15.4s, v22.4s, v15.4s
 	ADD $3104, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e29d549 // fadd v9.4s, v10.4s, v9.4s
-	WORD $0x4e35d6f5 // fadd v21.4s, v23.4s, v21.4s
-	WORD $0x4eacd4c6 // fsub v6.4s, v6.4s, v12.4s
-	WORD $0x4ea9d484 // fsub v4.4s, v4.4s, v9.4s
-	WORD $0x4eb5d6d6 // fsub v22.4s, v22.4s, v21.4s
-	WORD $0x6e21dcc6 // fmul v6.4s, v6.4s, v1.4s
-	WORD $0x6e23dc84 // fmul v4.4s, v4.4s, v3.4s
-	WORD $0x6e25ded6 // fmul v22.4s, v22.4s, v5.4s
-	WORD $0x4e24d4c6 // fadd v6.4s, v6.4s, v4.4s
-	WORD $0x4e36d4c6 // fadd v6.4s, v6.4s, v22.4s
-	WORD $0x6e22df44 // fmul v4.4s, v26.4s, v2.4s
-	WORD $0x6e2edfc9 // fmul v9.4s, v30.4s, v14.4s
-	WORD $0x6e31dfec // fmul v12.4s, v31.4s, v17.4s
-	WORD $0x4e29d484 // fadd v4.4s, v4.4s, v9.4s
-	WORD $0x4e2cd484 // fadd v4.4s, v4.4s, v12.4s
+	WORD $0x4e3dd55d // fadd v29.4s, v10.4s, v29.4s
+	WORD $0x4e38d6f8 // fadd v24.4s, v23.4s, v24.4s
+	WORD $0x4eafd7ff // fsub v31.4s, v31.4s, v15.4s
+	WORD $0x4ebdd694 // fsub v20.4s, v20.4s, v29.4s
+	WORD $0x4eb8d484 // fsub v4.4s, v4.4s, v24.4s
+	WORD $0x6e21dfff // fmul v31.4s, v31.4s, v1.4s
+	WORD $0x6e23de94 // fmul v20.4s, v20.4s, v3.4s
+	WORD $0x6e25dc84 // fmul v4.4s, v4.4s, v5.4s
+	WORD $0x6e26df2d // fmul v13.4s, v25.4s, v6.4s
+	WORD $0x4e34d7ff // fadd v31.4s, v31.4s, v20.4s
+	WORD $0x6e2ede0f // fmul v15.4s, v16.4s, v14.4s
+	WORD $0x6e32deb4 // fmul v20.4s, v21.4s, v18.4s
+	WORD $0x4e2fd5ad // fadd v13.4s, v13.4s, v15.4s
+	WORD $0x4e34d5ad // fadd v13.4s, v13.4s, v20.4s
+	WORD $0x6e31df39 // fmul v25.4s, v25.4s, v17.4s
 	ADD $3168, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e30df5a // fmul v26.4s, v26.4s, v16.4s
-	WORD $0x6e32dfde // fmul v30.4s, v30.4s, v18.4s
-	WORD $0x6e33dfff // fmul v31.4s, v31.4s, v19.4s
-	WORD $0x4e3ed75a // fadd v26.4s, v26.4s, v30.4s
-	WORD $0x4e3fd75a // fadd v26.4s, v26.4s, v31.4s
-	WORD $0x6e24dce9 // fmul v9.4s, v7.4s, v4.4s
-	WORD $0x6e3ade8c // fmul v12.4s, v20.4s, v26.4s
-	WORD $0x4e29d4c9 // fadd v9.4s, v6.4s, v9.4s
-	WORD $0x4e2cd529 // fadd v9.4s, v9.4s, v12.4s
-	FMOVQ 1312(R10), F12
-	FMOVQ 16(R3), F13
-	WORD $0x6eade595 // fcmgt v21.4s, v12.4s, v13.4s
-	WORD $0x6e6d1d95 // bsl v21.16b, v12.16b, v13.16b
-	WORD $0x4e35d529 // fadd v9.4s, v9.4s, v21.4s
-	FMOVQ 1280(R10), F12
-	WORD $0x6e29dd89 // fmul v9.4s, v12.4s, v9.4s
-	FMOVQ 1344(R10), F21
-	WORD $0x4ea9d6a9 // fsub v9.4s, v21.4s, v9.4s
-	FMOVQ 1536(R10), F22
-	WORD $0x6e24dec4 // fmul v4.4s, v22.4s, v4.4s
+	WORD $0x6e33de10 // fmul v16.4s, v16.4s, v19.4s
+	WORD $0x6e22deb5 // fmul v21.4s, v21.4s, v2.4s
+	WORD $0x4e30d739 // fadd v25.4s, v25.4s, v16.4s
+	WORD $0x4e24d7ff // fadd v31.4s, v31.4s, v4.4s
+	WORD $0x4e35d739 // fadd v25.4s, v25.4s, v21.4s
+	WORD $0x6e2ddce4 // fmul v4.4s, v7.4s, v13.4s
+	FMOVQ 1408(R10), F15
+	WORD $0x6e39ddf0 // fmul v16.4s, v15.4s, v25.4s
+	FMOVQ 16(R3), F20
+	WORD $0x6eb4e7d5 // fcmgt v21.4s, v30.4s, v20.4s
+	WORD $0x6e741fd5 // bsl v21.16b, v30.16b, v20.16b
+	FMOVQ 1536(R10), F24
+	WORD $0x6e2ddf0d // fmul v13.4s, v24.4s, v13.4s
+	FMOVQ 1568(R10), F29
+	WORD $0x6e39dfb9 // fmul v25.4s, v29.4s, v25.4s
+	WORD $0x6eb4e51e // fcmgt v30.4s, v8.4s, v20.4s
+	WORD $0x6e741d1e // bsl v30.16b, v8.16b, v20.16b
+	FMOVQ 1440(R10), F8
+	FMOVQ F0, 96(R2)
+	FMOVQ 1088(R10), F0
+	WORD $0x6e20dd12 // fmul v18.4s, v8.4s, v0.4s
+	WORD $0x4e24d7e4 // fadd v4.4s, v31.4s, v4.4s
+	WORD $0x4e2dd7ff // fadd v31.4s, v31.4s, v13.4s
 	ADD $3232, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ 1568(R10), F30
-	WORD $0x6e3adfda // fmul v26.4s, v30.4s, v26.4s
-	WORD $0x4e24d4c6 // fadd v6.4s, v6.4s, v4.4s
-	WORD $0x4e3ad4c6 // fadd v6.4s, v6.4s, v26.4s
-	FMOVQ 1472(R10), F4
-	WORD $0x6eade49a // fcmgt v26.4s, v4.4s, v13.4s
-	WORD $0x6e6d1c9a // bsl v26.16b, v4.16b, v13.16b
-	WORD $0x4e3ad4c6 // fadd v6.4s, v6.4s, v26.4s
-	FMOVQ 1440(R10), F4
-	WORD $0x6e26dc86 // fmul v6.4s, v4.4s, v6.4s
-	FMOVQ 1504(R10), F26
-	WORD $0x4ea6d746 // fsub v6.4s, v26.4s, v6.4s
-	WORD $0x6eade53f // fcmgt v31.4s, v9.4s, v13.4s
-	WORD $0x6e6d1d3f // bsl v31.16b, v9.16b, v13.16b
-	WORD $0x4eb5d7ff // fsub v31.4s, v31.4s, v21.4s
-	FMOVQ F0, 80(R2)
-	FMOVQ 1088(R10), F0
-	WORD $0x6e20dc84 // fmul v4.4s, v4.4s, v0.4s
-	WORD $0x6e3fdc84 // fmul v4.4s, v4.4s, v31.4s
-	WORD $0x4ea4d4c6 // fsub v6.4s, v6.4s, v4.4s
-	WORD $0x6eade4c4 // fcmgt v4.4s, v6.4s, v13.4s
-	WORD $0x6e6d1cc4 // bsl v4.16b, v6.16b, v13.16b
-	FMOVQ F4, 1504(R10) // contacts.Points[1].Push
+	FMOVQ 1280(R10), F13
+	WORD $0x6e20dda0 // fmul v0.4s, v13.4s, v0.4s
+	WORD $0x6e27dcee // fmul v14.4s, v7.4s, v7.4s
+	WORD $0x6e2fdde6 // fmul v6.4s, v15.4s, v15.4s
+	WORD $0x4e26d5ce // fadd v14.4s, v14.4s, v6.4s
+	WORD $0x6ea1f9ce // fsqrt v14.4s, v14.4s
+	WORD $0x6e38df06 // fmul v6.4s, v24.4s, v24.4s
+	WORD $0x6e3ddfa5 // fmul v5.4s, v29.4s, v29.4s
+	WORD $0x4e30d484 // fadd v4.4s, v4.4s, v16.4s
+	WORD $0x4e39d7ff // fadd v31.4s, v31.4s, v25.4s
+	WORD $0x4e25d4c6 // fadd v6.4s, v6.4s, v5.4s
+	WORD $0x6ea1f8c6 // fsqrt v6.4s, v6.4s
+	WORD $0x4e35d484 // fadd v4.4s, v4.4s, v21.4s
+	WORD $0x4e3ed7ff // fadd v31.4s, v31.4s, v30.4s
+	WORD $0x6e24ddad // fmul v13.4s, v13.4s, v4.4s
 	ADD $3296, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4ebad49a // fsub v26.4s, v4.4s, v26.4s
-	WORD $0x6e20dd8c // fmul v12.4s, v12.4s, v0.4s
-	WORD $0x6e3add8c // fmul v12.4s, v12.4s, v26.4s
-	WORD $0x4eacd529 // fsub v9.4s, v9.4s, v12.4s
-	WORD $0x6eade520 // fcmgt v0.4s, v9.4s, v13.4s
-	WORD $0x6e6d1d20 // bsl v0.16b, v9.16b, v13.16b
-	FMOVQ F0, 1344(R10) // contacts.Points[0].Push
-	WORD $0x4eb5d415 // fsub v21.4s, v0.4s, v21.4s
-	WORD $0x6e27dea6 // fmul v6.4s, v21.4s, v7.4s
-	WORD $0x6e34dea9 // fmul v9.4s, v21.4s, v20.4s
-	WORD $0x4e3ad6b5 // fadd v21.4s, v21.4s, v26.4s
-	WORD $0x6e36df4c // fmul v12.4s, v26.4s, v22.4s
-	WORD $0x4e2cd4c6 // fadd v6.4s, v6.4s, v12.4s
-	WORD $0x6e3edf5a // fmul v26.4s, v26.4s, v30.4s
-	WORD $0x4e3ad529 // fadd v9.4s, v9.4s, v26.4s
+	WORD $0x6e3fdd08 // fmul v8.4s, v8.4s, v31.4s
+	FMOVQ 1344(R10), F4
+	WORD $0x4eadd48d // fsub v13.4s, v4.4s, v13.4s
+	FMOVQ 1504(R10), F5
+	WORD $0x4ea8d4a8 // fsub v8.4s, v5.4s, v8.4s
+	WORD $0x6eb4e5b0 // fcmgt v16.4s, v13.4s, v20.4s
+	WORD $0x6e741db0 // bsl v16.16b, v13.16b, v20.16b
+	WORD $0x4ea4d610 // fsub v16.4s, v16.4s, v4.4s
+	WORD $0x6e30de52 // fmul v18.4s, v18.4s, v16.4s
+	WORD $0x4eb2d508 // fsub v8.4s, v8.4s, v18.4s
+	WORD $0x6eb4e510 // fcmgt v16.4s, v8.4s, v20.4s
+	WORD $0x6e741d10 // bsl v16.16b, v8.16b, v20.16b
+	FMOVQ F16, 1504(R10) // contacts.Points[1].Push
+	WORD $0x4ea5d605 // fsub v5.4s, v16.4s, v5.4s
+	WORD $0x6e26de06 // fmul v6.4s, v16.4s, v6.4s
+	WORD $0x6e25dc00 // fmul v0.4s, v0.4s, v5.4s
+	WORD $0x6e38dcb8 // fmul v24.4s, v5.4s, v24.4s
+	WORD $0x6e3ddcbd // fmul v29.4s, v5.4s, v29.4s
 	ADD $3360, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e26dc4c // fmul v12.4s, v2.4s, v6.4s
-	WORD $0x6e26ddcd // fmul v13.4s, v14.4s, v6.4s
-	WORD $0x6e26de26 // fmul v6.4s, v17.4s, v6.4s
-	WORD $0x6e29de1a // fmul v26.4s, v16.4s, v9.4s
-	WORD $0x6e29de5f // fmul v31.4s, v18.4s, v9.4s
-	WORD $0x6e29de69 // fmul v9.4s, v19.4s, v9.4s
-	WORD $0x4e3ad58c // fadd v12.4s, v12.4s, v26.4s
-	WORD $0x4e3fd5ad // fadd v13.4s, v13.4s, v31.4s
-	WORD $0x4e29d4c6 // fadd v6.4s, v6.4s, v9.4s
-	WORD $0x6e35dc29 // fmul v9.4s, v1.4s, v21.4s
-	WORD $0x6e35dc7a // fmul v26.4s, v3.4s, v21.4s
-	WORD $0x6e35dcb5 // fmul v21.4s, v5.4s, v21.4s
-	FMOVQ 928(R10), F31
-	WORD $0x6e35dff1 // fmul v17.4s, v31.4s, v21.4s
-	FMOVQ 960(R10), F14
-	WORD $0x6e3addc2 // fmul v2.4s, v14.4s, v26.4s
-	WORD $0x4ea2d631 // fsub v17.4s, v17.4s, v2.4s
+	WORD $0x4ea0d5ad // fsub v13.4s, v13.4s, v0.4s
+	WORD $0x6eb4e5a0 // fcmgt v0.4s, v13.4s, v20.4s
+	WORD $0x6e741da0 // bsl v0.16b, v13.16b, v20.16b
+	FMOVQ F0, 1344(R10) // contacts.Points[0].Push
+	WORD $0x4ea4d404 // fsub v4.4s, v0.4s, v4.4s
+	WORD $0x6e2edc0e // fmul v14.4s, v0.4s, v14.4s
+	WORD $0x4e30d400 // fadd v0.4s, v0.4s, v16.4s
+	WORD $0x6e27dc87 // fmul v7.4s, v4.4s, v7.4s
+	WORD $0x6e2fdc8f // fmul v15.4s, v4.4s, v15.4s
+	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
+	FMOVQ 1920(R10), F5
+	WORD $0x6e20dca8 // fmul v8.4s, v5.4s, v0.4s
+	FMOVQ 1952(R10), F13
+	WORD $0x4e20d5ad // fadd v13.4s, v13.4s, v0.4s
+	FMOVQ F13, 1952(R10) // contacts.Pushed
+	WORD $0x4e26d5ce // fadd v14.4s, v14.4s, v6.4s
+	WORD $0x4e38d4e7 // fadd v7.4s, v7.4s, v24.4s
+	WORD $0x4e3dd5ef // fadd v15.4s, v15.4s, v29.4s
 	ADD $3424, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e29ddc2 // fmul v2.4s, v14.4s, v9.4s
-	FMOVQ 896(R10), F14
-	WORD $0x6e35ddc5 // fmul v5.4s, v14.4s, v21.4s
-	WORD $0x4ea5d442 // fsub v2.4s, v2.4s, v5.4s
-	WORD $0x6e3addc5 // fmul v5.4s, v14.4s, v26.4s
-	WORD $0x6e29dfee // fmul v14.4s, v31.4s, v9.4s
-	WORD $0x4eaed4a5 // fsub v5.4s, v5.4s, v14.4s
-	WORD $0x4e2cd631 // fadd v17.4s, v17.4s, v12.4s
-	WORD $0x4e2dd442 // fadd v2.4s, v2.4s, v13.4s
-	WORD $0x4e26d4a5 // fadd v5.4s, v5.4s, v6.4s
-	FMOVQ 1024(R10), F14
-	WORD $0x6e35dddf // fmul v31.4s, v14.4s, v21.4s
-	FMOVQ 1056(R10), F3
-	WORD $0x6e3adc61 // fmul v1.4s, v3.4s, v26.4s
-	WORD $0x4ea1d7ff // fsub v31.4s, v31.4s, v1.4s
-	WORD $0x6e29dc61 // fmul v1.4s, v3.4s, v9.4s
-	FMOVQ 992(R10), F3
-	WORD $0x6e35dc64 // fmul v4.4s, v3.4s, v21.4s
+	WORD $0x6e24dc20 // fmul v0.4s, v1.4s, v4.4s
+	WORD $0x6e24dc66 // fmul v6.4s, v3.4s, v4.4s
+	FMOVQ 768(R10), F13
+	WORD $0x6e24dda4 // fmul v4.4s, v13.4s, v4.4s
+	WORD $0x6e2edca5 // fmul v5.4s, v5.4s, v14.4s
+	WORD $0x6e28dd0e // fmul v14.4s, v8.4s, v8.4s
+	FMOVQ 800(R10), F16
+	WORD $0x6e27de12 // fmul v18.4s, v16.4s, v7.4s
+	FMOVQ 832(R10), F20
+	WORD $0x6e27de95 // fmul v21.4s, v20.4s, v7.4s
+	FMOVQ 864(R10), F24
+	WORD $0x6e27df07 // fmul v7.4s, v24.4s, v7.4s
+	WORD $0x6e2fde39 // fmul v25.4s, v17.4s, v15.4s
+	WORD $0x6e2fde7d // fmul v29.4s, v19.4s, v15.4s
+	WORD $0x6e2fdc4f // fmul v15.4s, v2.4s, v15.4s
+	FMOVQ 928(R10), F30
+	WORD $0x6e24dfdf // fmul v31.4s, v30.4s, v4.4s
+	FMOVQ 960(R10), F20
+	WORD $0x6e26de90 // fmul v16.4s, v20.4s, v6.4s
+	WORD $0x6e20de8d // fmul v13.4s, v20.4s, v0.4s
 	ADD $3488, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4ea4d421 // fsub v1.4s, v1.4s, v4.4s
-	WORD $0x6e3adc64 // fmul v4.4s, v3.4s, v26.4s
-	WORD $0x6e29ddc3 // fmul v3.4s, v14.4s, v9.4s
-	WORD $0x4ea3d484 // fsub v4.4s, v4.4s, v3.4s
-	WORD $0x4e2cd7ff // fadd v31.4s, v31.4s, v12.4s
-	WORD $0x4e2dd421 // fadd v1.4s, v1.4s, v13.4s
-	WORD $0x4e26d484 // fadd v4.4s, v4.4s, v6.4s
-	FMOVQ 128(R10), F3
-	WORD $0x6e29dc66 // fmul v6.4s, v3.4s, v9.4s
-	FMOVQ 160(R10), F12
-	WORD $0x6e3add8d // fmul v13.4s, v12.4s, v26.4s
-	FMOVQ 192(R10), F12
-	WORD $0x6e35dd83 // fmul v3.4s, v12.4s, v21.4s
-	WORD $0x4ea6d739 // fsub v25.4s, v25.4s, v6.4s
-	WORD $0x4eadd54a // fsub v10.4s, v10.4s, v13.4s
-	WORD $0x4ea3d6f7 // fsub v23.4s, v23.4s, v3.4s
-	FMOVQ 224(R10), F3
-	WORD $0x6e31dc66 // fmul v6.4s, v3.4s, v17.4s
+	WORD $0x4e39d652 // fadd v18.4s, v18.4s, v25.4s
+	WORD $0x4e3dd6b5 // fadd v21.4s, v21.4s, v29.4s
+	WORD $0x4e2fd4e7 // fadd v7.4s, v7.4s, v15.4s
+	WORD $0x4eb0d7ff // fsub v31.4s, v31.4s, v16.4s
+	FMOVQ 896(R10), F15
+	WORD $0x6e24ddf0 // fmul v16.4s, v15.4s, v4.4s
+	WORD $0x4eb0d5ad // fsub v13.4s, v13.4s, v16.4s
+	WORD $0x6e26ddf0 // fmul v16.4s, v15.4s, v6.4s
+	WORD $0x6e20dfd9 // fmul v25.4s, v30.4s, v0.4s
+	WORD $0x4eb9d610 // fsub v16.4s, v16.4s, v25.4s
+	WORD $0x4e32d7ff // fadd v31.4s, v31.4s, v18.4s
+	WORD $0x4e35d5ad // fadd v13.4s, v13.4s, v21.4s
+	WORD $0x4e27d610 // fadd v16.4s, v16.4s, v7.4s
+	FMOVQ 1024(R10), F25
+	WORD $0x6e24df3d // fmul v29.4s, v25.4s, v4.4s
+	FMOVQ 1056(R10), F3
+	WORD $0x6e26dc61 // fmul v1.4s, v3.4s, v6.4s
 	ADD $3552, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ 384(R10), F13
-	WORD $0x6e22dda3 // fmul v3.4s, v13.4s, v2.4s
-	FMOVQ 352(R10), F12
-	WORD $0x6e25dd8e // fmul v14.4s, v12.4s, v5.4s
-	WORD $0x4e23d4c6 // fadd v6.4s, v6.4s, v3.4s
-	WORD $0x4e2ed4c6 // fadd v6.4s, v6.4s, v14.4s
-	WORD $0x6e31dda3 // fmul v3.4s, v13.4s, v17.4s
-	FMOVQ 256(R10), F14
-	WORD $0x6e22ddcd // fmul v13.4s, v14.4s, v2.4s
-	FMOVQ 320(R10), F14
-	WORD $0x6e25ddde // fmul v30.4s, v14.4s, v5.4s
-	WORD $0x4e2dd463 // fadd v3.4s, v3.4s, v13.4s
-	WORD $0x4e3ed463 // fadd v3.4s, v3.4s, v30.4s
-	WORD $0x6e31dd91 // fmul v17.4s, v12.4s, v17.4s
-	WORD $0x6e22ddc2 // fmul v2.4s, v14.4s, v2.4s
-	FMOVQ 288(R10), F13
-	WORD $0x6e25dda5 // fmul v5.4s, v13.4s, v5.4s
-	WORD $0x4e22d631 // fadd v17.4s, v17.4s, v2.4s
-	WORD $0x4e25d631 // fadd v17.4s, v17.4s, v5.4s
-	WORD $0x4ea6d79c // fsub v28.4s, v28.4s, v6.4s
+	WORD $0x4ea1d7bd // fsub v29.4s, v29.4s, v1.4s
+	WORD $0x6e20dc61 // fmul v1.4s, v3.4s, v0.4s
+	FMOVQ 992(R10), F24
+	WORD $0x6e24df0f // fmul v15.4s, v24.4s, v4.4s
+	WORD $0x4eafd421 // fsub v1.4s, v1.4s, v15.4s
+	WORD $0x6e26df0f // fmul v15.4s, v24.4s, v6.4s
+	WORD $0x6e20df3e // fmul v30.4s, v25.4s, v0.4s
+	WORD $0x4ebed5ef // fsub v15.4s, v15.4s, v30.4s
+	WORD $0x4e32d7bd // fadd v29.4s, v29.4s, v18.4s
+	WORD $0x4e35d421 // fadd v1.4s, v1.4s, v21.4s
+	WORD $0x4e27d5ef // fadd v15.4s, v15.4s, v7.4s
+	FMOVQ 128(R10), F7
+	WORD $0x6e20dcf2 // fmul v18.4s, v7.4s, v0.4s
+	FMOVQ 160(R10), F21
+	WORD $0x6e26debe // fmul v30.4s, v21.4s, v6.4s
+	FMOVQ 192(R10), F21
+	WORD $0x6e24dea7 // fmul v7.4s, v21.4s, v4.4s
+	WORD $0x4eb2d6d6 // fsub v22.4s, v22.4s, v18.4s
+	WORD $0x4ebed54a // fsub v10.4s, v10.4s, v30.4s
 	ADD $3616, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4ea3d77b // fsub v27.4s, v27.4s, v3.4s
-	WORD $0x4eb1d7bd // fsub v29.4s, v29.4s, v17.4s
-	FMOVQ 416(R10), F2
-	WORD $0x6e29dc49 // fmul v9.4s, v2.4s, v9.4s
-	FMOVQ 448(R10), F3
-	WORD $0x6e3adc7a // fmul v26.4s, v3.4s, v26.4s
-	FMOVQ 480(R10), F5
-	WORD $0x6e35dcb5 // fmul v21.4s, v5.4s, v21.4s
-	WORD $0x4e29d5ef // fadd v15.4s, v15.4s, v9.4s
-	WORD $0x4e3ad56b // fadd v11.4s, v11.4s, v26.4s
-	WORD $0x4e35d508 // fadd v8.4s, v8.4s, v21.4s
-	FMOVQ 512(R10), F6
-	WORD $0x6e3fdcc9 // fmul v9.4s, v6.4s, v31.4s
-	FMOVQ 672(R10), F17
-	WORD $0x6e21de35 // fmul v21.4s, v17.4s, v1.4s
-	FMOVQ 640(R10), F26
-	WORD $0x6e24df5e // fmul v30.4s, v26.4s, v4.4s
-	WORD $0x4e35d529 // fadd v9.4s, v9.4s, v21.4s
-	WORD $0x4e3ed529 // fadd v9.4s, v9.4s, v30.4s
-	WORD $0x6e3fde35 // fmul v21.4s, v17.4s, v31.4s
+	WORD $0x4ea7d6f7 // fsub v23.4s, v23.4s, v7.4s
+	FMOVQ 224(R10), F7
+	WORD $0x6e3fdcf2 // fmul v18.4s, v7.4s, v31.4s
+	FMOVQ 384(R10), F30
+	WORD $0x6e2ddfc7 // fmul v7.4s, v30.4s, v13.4s
+	FMOVQ 352(R10), F21
+	WORD $0x6e30deb4 // fmul v20.4s, v21.4s, v16.4s
+	WORD $0x4e27d652 // fadd v18.4s, v18.4s, v7.4s
+	WORD $0x6e3fdfc7 // fmul v7.4s, v30.4s, v31.4s
+	FMOVQ 256(R10), F30
+	WORD $0x6e2ddfd8 // fmul v24.4s, v30.4s, v13.4s
+	WORD $0x4e34d652 // fadd v18.4s, v18.4s, v20.4s
+	FMOVQ 320(R10), F20
+	WORD $0x6e30de9e // fmul v30.4s, v20.4s, v16.4s
+	WORD $0x4e38d4e7 // fadd v7.4s, v7.4s, v24.4s
+	WORD $0x4e3ed4e7 // fadd v7.4s, v7.4s, v30.4s
+	WORD $0x6e3fdebf // fmul v31.4s, v21.4s, v31.4s
+	WORD $0x6e2dde8d // fmul v13.4s, v20.4s, v13.4s
+	FMOVQ 288(R10), F24
+	WORD $0x6e30df10 // fmul v16.4s, v24.4s, v16.4s
 	ADD $3680, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ 544(R10), F30
-	WORD $0x6e21dfd1 // fmul v17.4s, v30.4s, v1.4s
-	FMOVQ 608(R10), F30
-	WORD $0x6e24dfc6 // fmul v6.4s, v30.4s, v4.4s
-	WORD $0x4e31d6b5 // fadd v21.4s, v21.4s, v17.4s
-	WORD $0x4e26d6b5 // fadd v21.4s, v21.4s, v6.4s
-	WORD $0x6e3fdf5f // fmul v31.4s, v26.4s, v31.4s
-	WORD $0x6e21dfc1 // fmul v1.4s, v30.4s, v1.4s
-	FMOVQ 576(R10), F6
-	WORD $0x6e24dcc4 // fmul v4.4s, v6.4s, v4.4s
-	WORD $0x4e21d7ff // fadd v31.4s, v31.4s, v1.4s
-	WORD $0x4e24d7ff // fadd v31.4s, v31.4s, v4.4s
-	WORD $0x4e29d718 // fadd v24.4s, v24.4s, v9.4s
-	FMOVQ 64(R2), F1
-	WORD $0x4e35d421 // fadd v1.4s, v1.4s, v21.4s
-	FMOVQ 48(R2), F4
-	WORD $0x4e3fd484 // fadd v4.4s, v4.4s, v31.4s
-	WORD $0x6e27dce7 // fmul v7.4s, v7.4s, v7.4s
-	WORD $0x6e34de94 // fmul v20.4s, v20.4s, v20.4s
+	WORD $0x4e2dd7ff // fadd v31.4s, v31.4s, v13.4s
+	WORD $0x4e30d7ff // fadd v31.4s, v31.4s, v16.4s
+	WORD $0x4eb2d77b // fsub v27.4s, v27.4s, v18.4s
+	WORD $0x4ea7d75a // fsub v26.4s, v26.4s, v7.4s
+	WORD $0x4ebfd79c // fsub v28.4s, v28.4s, v31.4s
+	FMOVQ 416(R10), F7
+	WORD $0x6e20dce0 // fmul v0.4s, v7.4s, v0.4s
+	FMOVQ 448(R10), F13
+	WORD $0x6e26dda6 // fmul v6.4s, v13.4s, v6.4s
+	FMOVQ 480(R10), F16
+	WORD $0x6e24de04 // fmul v4.4s, v16.4s, v4.4s
+	WORD $0x4e20d529 // fadd v9.4s, v9.4s, v0.4s
+	WORD $0x4e26d58c // fadd v12.4s, v12.4s, v6.4s
+	WORD $0x4e24d56b // fadd v11.4s, v11.4s, v4.4s
+	FMOVQ 512(R10), F0
+	WORD $0x6e3ddc04 // fmul v4.4s, v0.4s, v29.4s
+	FMOVQ 672(R10), F6
+	WORD $0x6e21dcd2 // fmul v18.4s, v6.4s, v1.4s
+	FMOVQ 640(R10), F30
+	WORD $0x6e2fdfdf // fmul v31.4s, v30.4s, v15.4s
 	ADD $3744, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e34d4e7 // fadd v7.4s, v7.4s, v20.4s
-	WORD $0x6ea1f8e7 // fsqrt v7.4s, v7.4s
-	WORD $0x6e27dc07 // fmul v7.4s, v0.4s, v7.4s
-	WORD $0x6e36ded6 // fmul v22.4s, v22.4s, v22.4s
-	FMOVQ 1568(R10), F9
-	WORD $0x6e29dd29 // fmul v9.4s, v9.4s, v9.4s
-	WORD $0x4e29d6d6 // fadd v22.4s, v22.4s, v9.4s
-	WORD $0x6ea1fad6 // fsqrt v22.4s, v22.4s
-	FMOVQ 1504(R10), F9
-	WORD $0x6e36dd36 // fmul v22.4s, v9.4s, v22.4s
-	WORD $0x4e29d400 // fadd v0.4s, v0.4s, v9.4s
-	FMOVQ 1952(R10), F9
-	WORD $0x4e20d529 // fadd v9.4s, v9.4s, v0.4s
-	FMOVQ F9, 1952(R10) // contacts.Pushed
-	WORD $0x4e36d4e7 // fadd v7.4s, v7.4s, v22.4s
-	FMOVQ 1920(R10), F9
-	WORD $0x6e27dd27 // fmul v7.4s, v9.4s, v7.4s
-	WORD $0x4ebcd711 // fsub v17.4s, v24.4s, v28.4s
+	WORD $0x4e32d484 // fadd v4.4s, v4.4s, v18.4s
+	WORD $0x4e3fd484 // fadd v4.4s, v4.4s, v31.4s
+	WORD $0x6e3ddcd2 // fmul v18.4s, v6.4s, v29.4s
+	FMOVQ 544(R10), F31
+	WORD $0x6e21dfe6 // fmul v6.4s, v31.4s, v1.4s
+	FMOVQ 608(R10), F31
+	WORD $0x6e2fdfe0 // fmul v0.4s, v31.4s, v15.4s
+	WORD $0x4e26d652 // fadd v18.4s, v18.4s, v6.4s
+	WORD $0x4e20d652 // fadd v18.4s, v18.4s, v0.4s
+	WORD $0x6e3ddfdd // fmul v29.4s, v30.4s, v29.4s
+	WORD $0x6e21dfe1 // fmul v1.4s, v31.4s, v1.4s
+	FMOVQ 576(R10), F0
+	WORD $0x6e2fdc0f // fmul v15.4s, v0.4s, v15.4s
+	WORD $0x4e21d7bd // fadd v29.4s, v29.4s, v1.4s
+	WORD $0x4e2fd7bd // fadd v29.4s, v29.4s, v15.4s
+	FMOVQ 80(R2), F1
+	WORD $0x4e24d421 // fadd v1.4s, v1.4s, v4.4s
+	FMOVQ 64(R2), F4
+	WORD $0x4e32d484 // fadd v4.4s, v4.4s, v18.4s
 	ADD $3936, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4ebbd434 // fsub v20.4s, v1.4s, v27.4s
-	WORD $0x4ebdd495 // fsub v21.4s, v4.4s, v29.4s
-	FMOVQ 704(R10), F22
-	WORD $0x6e36de31 // fmul v17.4s, v17.4s, v22.4s
-	FMOVQ 736(R10), F31
-	WORD $0x6e3fde94 // fmul v20.4s, v20.4s, v31.4s
-	FMOVQ 768(R10), F6
-	WORD $0x6e26deb5 // fmul v21.4s, v21.4s, v6.4s
-	WORD $0x4e34d631 // fadd v17.4s, v17.4s, v20.4s
-	WORD $0x4e35d631 // fadd v17.4s, v17.4s, v21.4s
-	FMOVQ 2208(R10), F20
-	WORD $0x6e31de94 // fmul v20.4s, v20.4s, v17.4s
-	FMOVQ 2176(R10), F17
-	WORD $0x4eb4d634 // fsub v20.4s, v17.4s, v20.4s
-	WORD $0x6eb4e4f5 // fcmgt v21.4s, v7.4s, v20.4s
-	WORD $0x6e671e95 // bsl v21.16b, v20.16b, v7.16b
-	WORD $0x6ea0f8e7 // fneg v7.4s, v7.4s
-	WORD $0x6ea7e6b4 // fcmgt v20.4s, v21.4s, v7.4s
-	WORD $0x6e671eb4 // bsl v20.16b, v21.16b, v7.16b
-	FMOVQ F20, 2176(R10) // contacts.Twist
-	WORD $0x4eb1d694 // fsub v20.4s, v20.4s, v17.4s
-	WORD $0x6e34ded6 // fmul v22.4s, v22.4s, v20.4s
+	FMOVQ 48(R2), F6
+	WORD $0x4e3dd4c6 // fadd v6.4s, v6.4s, v29.4s
+	WORD $0x6e23dc8f // fmul v15.4s, v4.4s, v3.4s
+	WORD $0x6e39dcd2 // fmul v18.4s, v6.4s, v25.4s
+	FMOVQ 992(R10), F29
+	WORD $0x6e3ddcc0 // fmul v0.4s, v6.4s, v29.4s
+	WORD $0x6e23dc3f // fmul v31.4s, v1.4s, v3.4s
+	WORD $0x6e39dc3e // fmul v30.4s, v1.4s, v25.4s
+	WORD $0x6e3ddc90 // fmul v16.4s, v4.4s, v29.4s
+	WORD $0x4eb0d7de // fsub v30.4s, v30.4s, v16.4s
+	FMOVQ 960(R10), F16
+	WORD $0x6e30df4d // fmul v13.4s, v26.4s, v16.4s
+	WORD $0x4eb2d5ef // fsub v15.4s, v15.4s, v18.4s
+	WORD $0x4ebfd400 // fsub v0.4s, v0.4s, v31.4s
+	FMOVQ 928(R10), F18
+	WORD $0x6e32df9f // fmul v31.4s, v28.4s, v18.4s
+	WORD $0x4ebfd5ad // fsub v13.4s, v13.4s, v31.4s
+	WORD $0x4e3ed57e // fadd v30.4s, v11.4s, v30.4s
+	FMOVQ 896(R10), F31
+	WORD $0x6e3fdf87 // fmul v7.4s, v28.4s, v31.4s
 	ADD $4000, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e34dfff // fmul v31.4s, v31.4s, v20.4s
-	WORD $0x6e34dcc6 // fmul v6.4s, v6.4s, v20.4s
-	WORD $0x6e20dd29 // fmul v9.4s, v9.4s, v0.4s
-	FMOVQ 1056(R10), F0
-	WORD $0x6e20dc27 // fmul v7.4s, v1.4s, v0.4s
-	FMOVQ 1024(R10), F17
-	WORD $0x6e31dc94 // fmul v20.4s, v4.4s, v17.4s
-	WORD $0x4eb4d4e7 // fsub v7.4s, v7.4s, v20.4s
-	FMOVQ 992(R10), F20
-	WORD $0x6e34dc95 // fmul v21.4s, v4.4s, v20.4s
-	WORD $0x6e20df1e // fmul v30.4s, v24.4s, v0.4s
-	WORD $0x4ebed6b5 // fsub v21.4s, v21.4s, v30.4s
-	WORD $0x6e31df1e // fmul v30.4s, v24.4s, v17.4s
-	WORD $0x6e34dc3a // fmul v26.4s, v1.4s, v20.4s
-	WORD $0x4ebad7de // fsub v30.4s, v30.4s, v26.4s
-	WORD $0x4e27d5e7 // fadd v7.4s, v15.4s, v7.4s
-	WORD $0x4e35d575 // fadd v21.4s, v11.4s, v21.4s
+	WORD $0x6e30df78 // fmul v24.4s, v27.4s, v16.4s
+	WORD $0x4eb8d4e7 // fsub v7.4s, v7.4s, v24.4s
+	WORD $0x6e32df78 // fmul v24.4s, v27.4s, v18.4s
+	WORD $0x4e2fd52f // fadd v15.4s, v9.4s, v15.4s
+	WORD $0x4e20d580 // fadd v0.4s, v12.4s, v0.4s
+	WORD $0x6e3fdf54 // fmul v20.4s, v26.4s, v31.4s
+	WORD $0x4eb4d718 // fsub v24.4s, v24.4s, v20.4s
+	WORD $0x4e2dd6cd // fadd v13.4s, v22.4s, v13.4s
+	WORD $0x4e27d547 // fadd v7.4s, v10.4s, v7.4s
+	WORD $0x4e38d6f8 // fadd v24.4s, v23.4s, v24.4s
+	WORD $0x4eb8d7de // fsub v30.4s, v30.4s, v24.4s
+	WORD $0x4ebbd434 // fsub v20.4s, v1.4s, v27.4s
+	WORD $0x4eadd5ef // fsub v15.4s, v15.4s, v13.4s
+	WORD $0x4ea7d400 // fsub v0.4s, v0.4s, v7.4s
 	ADD $4064, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e3ed51e // fadd v30.4s, v8.4s, v30.4s
-	FMOVQ 960(R10), F26
-	WORD $0x6e3adf65 // fmul v5.4s, v27.4s, v26.4s
-	FMOVQ 928(R10), F3
-	WORD $0x6e23dfa2 // fmul v2.4s, v29.4s, v3.4s
-	WORD $0x4ea2d4a5 // fsub v5.4s, v5.4s, v2.4s
-	FMOVQ 896(R10), F2
-	WORD $0x6e22dfad // fmul v13.4s, v29.4s, v2.4s
-	WORD $0x6e3adf8e // fmul v14.4s, v28.4s, v26.4s
-	WORD $0x4eaed5ad // fsub v13.4s, v13.4s, v14.4s
-	WORD $0x6e23df8e // fmul v14.4s, v28.4s, v3.4s
-	WORD $0x6e22df6c // fmul v12.4s, v27.4s, v2.4s
-	WORD $0x4eacd5ce // fsub v14.4s, v14.4s, v12.4s
-	WORD $0x4e25d725 // fadd v5.4s, v25.4s, v5.4s
-	WORD $0x4e2dd54d // fadd v13.4s, v10.4s, v13.4s
-	WORD $0x4e2ed6ee // fadd v14.4s, v23.4s, v14.4s
-	WORD $0x4ea5d4e7 // fsub v7.4s, v7.4s, v5.4s
+	WORD $0x4ebad487 // fsub v7.4s, v4.4s, v26.4s
+	WORD $0x4ebcd4cd // fsub v13.4s, v6.4s, v28.4s
+	FMOVQ 864(R10), F24
+	WORD $0x6e38dfd5 // fmul v21.4s, v30.4s, v24.4s
+	WORD $0x6e22dfde // fmul v30.4s, v30.4s, v2.4s
+	FMOVQ 704(R10), F29
+	WORD $0x6e3dde94 // fmul v20.4s, v20.4s, v29.4s
+	FMOVQ 736(R10), F3
+	WORD $0x6e23dce7 // fmul v7.4s, v7.4s, v3.4s
+	FMOVQ 768(R10), F25
+	WORD $0x6e39ddad // fmul v13.4s, v13.4s, v25.4s
+	FMOVQ 800(R10), F31
+	WORD $0x6e3fddf0 // fmul v16.4s, v15.4s, v31.4s
+	FMOVQ 832(R10), F18
+	FMOVQ F6, 48(R2)
+	WORD $0x6e32dc06 // fmul v6.4s, v0.4s, v18.4s
+	WORD $0x6e31ddef // fmul v15.4s, v15.4s, v17.4s
+	WORD $0x6e33dc00 // fmul v0.4s, v0.4s, v19.4s
+	WORD $0x4e27d694 // fadd v20.4s, v20.4s, v7.4s
+	WORD $0x4e2dd694 // fadd v20.4s, v20.4s, v13.4s
+	FMOVQ 2208(R10), F7
+	WORD $0x6e34dce7 // fmul v7.4s, v7.4s, v20.4s
 	ADD $4128, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4eadd6b5 // fsub v21.4s, v21.4s, v13.4s
-	WORD $0x4eaed7de // fsub v30.4s, v30.4s, v14.4s
-	FMOVQ 800(R10), F5
-	WORD $0x6e25dcec // fmul v12.4s, v7.4s, v5.4s
-	FMOVQ 832(R10), F13
-	WORD $0x6e2ddeae // fmul v14.4s, v21.4s, v13.4s
-	FMOVQ 864(R10), F20
-	WORD $0x6e34dfc0 // fmul v0.4s, v30.4s, v20.4s
-	WORD $0x4e2ed58c // fadd v12.4s, v12.4s, v14.4s
-	WORD $0x4e20d58c // fadd v12.4s, v12.4s, v0.4s
-	WORD $0x6e30dce7 // fmul v7.4s, v7.4s, v16.4s
-	WORD $0x6e32deb5 // fmul v21.4s, v21.4s, v18.4s
-	WORD $0x6e33dfde // fmul v30.4s, v30.4s, v19.4s
-	WORD $0x4e35d4e7 // fadd v7.4s, v7.4s, v21.4s
-	WORD $0x4e3ed4e7 // fadd v7.4s, v7.4s, v30.4s
+	WORD $0x6ea0f8ad // fneg v13.4s, v5.4s
+	FMOVQ 2176(R10), F20
+	WORD $0x4ea7d687 // fsub v7.4s, v20.4s, v7.4s
+	WORD $0x4e26d610 // fadd v16.4s, v16.4s, v6.4s
+	WORD $0x4e20d5ef // fadd v15.4s, v15.4s, v0.4s
+	WORD $0x6ea7e4a0 // fcmgt v0.4s, v5.4s, v7.4s
+	WORD $0x6e651ce0 // bsl v0.16b, v7.16b, v5.16b
+	WORD $0x4e35d610 // fadd v16.4s, v16.4s, v21.4s
+	WORD $0x4e3ed5ef // fadd v15.4s, v15.4s, v30.4s
+	WORD $0x6eade405 // fcmgt v5.4s, v0.4s, v13.4s
+	WORD $0x6e6d1c05 // bsl v5.16b, v0.16b, v13.16b
+	FMOVQ F5, 2176(R10) // contacts.Twist
+	WORD $0x4eb4d4a5 // fsub v5.4s, v5.4s, v20.4s
 	FMOVQ 2048(R10), F0
-	WORD $0x6e2cdc00 // fmul v0.4s, v0.4s, v12.4s
-	FMOVQ 2112(R10), F14
-	WORD $0x6e27ddd5 // fmul v21.4s, v14.4s, v7.4s
+	WORD $0x6e30dc00 // fmul v0.4s, v0.4s, v16.4s
+	FMOVQ 2112(R10), F6
+	WORD $0x6e2fdcc7 // fmul v7.4s, v6.4s, v15.4s
+	WORD $0x6e30dcc6 // fmul v6.4s, v6.4s, v16.4s
+	FMOVQ 2080(R10), F13
+	WORD $0x6e2fddad // fmul v13.4s, v13.4s, v15.4s
 	ADD $4192, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e35d400 // fadd v0.4s, v0.4s, v21.4s
-	FMOVQ 1984(R10), F21
-	WORD $0x4ea0d6a0 // fsub v0.4s, v21.4s, v0.4s
-	WORD $0x6e2cddce // fmul v14.4s, v14.4s, v12.4s
-	FMOVQ 2080(R10), F30
-	WORD $0x6e27dfde // fmul v30.4s, v30.4s, v7.4s
-	WORD $0x4e3ed5ce // fadd v14.4s, v14.4s, v30.4s
-	FMOVQ 2016(R10), F30
-	WORD $0x4eaed7ce // fsub v14.4s, v30.4s, v14.4s
-	WORD $0x6e20dc11 // fmul v17.4s, v0.4s, v0.4s
-	WORD $0x6e2eddc2 // fmul v2.4s, v14.4s, v14.4s
-	WORD $0x4e22d631 // fadd v17.4s, v17.4s, v2.4s
-	WORD $0x6e29dd22 // fmul v2.4s, v9.4s, v9.4s
-	WORD $0x6e31e442 // fcmge v2.4s, v2.4s, v17.4s
-	FMOVQ 2144(R10), F17
-	WORD $0x6e2cde2c // fmul v12.4s, v17.4s, v12.4s
-	WORD $0x4eacd6ac // fsub v12.4s, v21.4s, v12.4s
-	WORD $0x6e27de31 // fmul v17.4s, v17.4s, v7.4s
-	WORD $0x4eb1d7d1 // fsub v17.4s, v30.4s, v17.4s
+	FMOVQ 2144(R10), F20
+	WORD $0x6e30de90 // fmul v16.4s, v20.4s, v16.4s
+	WORD $0x6e2fde94 // fmul v20.4s, v20.4s, v15.4s
+	WORD $0x6e25dfbd // fmul v29.4s, v29.4s, v5.4s
+	WORD $0x6e25dc63 // fmul v3.4s, v3.4s, v5.4s
+	WORD $0x6e25df39 // fmul v25.4s, v25.4s, v5.4s
+	WORD $0x4e27d400 // fadd v0.4s, v0.4s, v7.4s
+	WORD $0x4e2dd4c6 // fadd v6.4s, v6.4s, v13.4s
+	FMOVQ 1984(R10), F5
+	WORD $0x4eb0d4b0 // fsub v16.4s, v5.4s, v16.4s
+	FMOVQ 2016(R10), F7
+	WORD $0x4eb4d4f4 // fsub v20.4s, v7.4s, v20.4s
+	WORD $0x4ea0d4a0 // fsub v0.4s, v5.4s, v0.4s
+	WORD $0x4ea6d4e6 // fsub v6.4s, v7.4s, v6.4s
+	WORD $0x6e30de0d // fmul v13.4s, v16.4s, v16.4s
+	WORD $0x6e34de8f // fmul v15.4s, v20.4s, v20.4s
+	WORD $0x6e20dc15 // fmul v21.4s, v0.4s, v0.4s
+	WORD $0x6e26dcde // fmul v30.4s, v6.4s, v6.4s
 	ADD $4224, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e2cdd87 // fmul v7.4s, v12.4s, v12.4s
-	FMOVQ F4, 48(R2)
-	WORD $0x6e31de24 // fmul v4.4s, v17.4s, v17.4s
-	WORD $0x4e24d4e7 // fadd v7.4s, v7.4s, v4.4s
-	FMOVQ 64(R3), F4
-	FMOVQ F1, 64(R2)
-	WORD $0x6ea4e4e1 // fcmgt v1.4s, v7.4s, v4.4s
-	WORD $0x6e641ce1 // bsl v1.16b, v7.16b, v4.16b
-	WORD $0x6ea1f821 // fsqrt v1.4s, v1.4s
-	WORD $0x6e21fd29 // fdiv v9.4s, v9.4s, v1.4s
-	FMOVQ 32(R3), F1
-	WORD $0x6ea9e424 // fcmgt v4.4s, v1.4s, v9.4s
-	WORD $0x6e611d24 // bsl v4.16b, v9.16b, v1.16b
-	WORD $0x6e24dd8c // fmul v12.4s, v12.4s, v4.4s
-	WORD $0x6ee21d80 // bif v0.16b, v12.16b, v2.16b
+	WORD $0x4e2fd5ad // fadd v13.4s, v13.4s, v15.4s
+	WORD $0x4e3ed6b5 // fadd v21.4s, v21.4s, v30.4s
+	FMOVQ 80(R3), F15
+	WORD $0x6eafe5be // fcmgt v30.4s, v13.4s, v15.4s
+	WORD $0x6e6f1dbe // bsl v30.16b, v13.16b, v15.16b
+	WORD $0x6ea1fbde // fsqrt v30.4s, v30.4s
+	WORD $0x6e35e5ce // fcmge v14.4s, v14.4s, v21.4s
+	WORD $0x6e3efd08 // fdiv v8.4s, v8.4s, v30.4s
+	FMOVQ 32(R3), F13
+	WORD $0x6ea8e5af // fcmgt v15.4s, v13.4s, v8.4s
+	WORD $0x6e6d1d0f // bsl v15.16b, v8.16b, v13.16b
+	WORD $0x6e2fde10 // fmul v16.4s, v16.4s, v15.4s
+	WORD $0x6e2fde94 // fmul v20.4s, v20.4s, v15.4s
+	WORD $0x6eee1e00 // bif v0.16b, v16.16b, v14.16b
 	FMOVQ F0, 1984(R10) // contacts.GripS
-	WORD $0x4eb5d400 // fsub v0.4s, v0.4s, v21.4s
-	WORD $0x6e24de31 // fmul v17.4s, v17.4s, v4.4s
-	WORD $0x6e711dc2 // bsl v2.16b, v14.16b, v17.16b
-	FMOVQ F2, 2016(R10) // contacts.GripT
+	WORD $0x6e741cce // bsl v14.16b, v6.16b, v20.16b
+	FMOVQ F14, 2016(R10) // contacts.GripT
+	WORD $0x4ea5d400 // fsub v0.4s, v0.4s, v5.4s
 	ADD $4576, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4ebed442 // fsub v2.4s, v2.4s, v30.4s
-	WORD $0x6e20dca5 // fmul v5.4s, v5.4s, v0.4s
-	WORD $0x6e20ddad // fmul v13.4s, v13.4s, v0.4s
-	WORD $0x6e20de94 // fmul v20.4s, v20.4s, v0.4s
-	WORD $0x6e22de10 // fmul v16.4s, v16.4s, v2.4s
-	WORD $0x6e22de52 // fmul v18.4s, v18.4s, v2.4s
-	WORD $0x6e22de73 // fmul v19.4s, v19.4s, v2.4s
-	WORD $0x4e30d4a5 // fadd v5.4s, v5.4s, v16.4s
-	WORD $0x4e32d5ad // fadd v13.4s, v13.4s, v18.4s
-	WORD $0x4e33d694 // fadd v20.4s, v20.4s, v19.4s
-	WORD $0x6e34dc60 // fmul v0.4s, v3.4s, v20.4s
-	WORD $0x6e2ddf41 // fmul v1.4s, v26.4s, v13.4s
-	WORD $0x4ea1d400 // fsub v0.4s, v0.4s, v1.4s
-	WORD $0x6e25df5a // fmul v26.4s, v26.4s, v5.4s
+	WORD $0x4ea7d5ce // fsub v14.4s, v14.4s, v7.4s
+	WORD $0x6e20dfff // fmul v31.4s, v31.4s, v0.4s
+	WORD $0x6e20de52 // fmul v18.4s, v18.4s, v0.4s
+	WORD $0x6e20df18 // fmul v24.4s, v24.4s, v0.4s
+	WORD $0x6e2ede31 // fmul v17.4s, v17.4s, v14.4s
+	WORD $0x6e2ede73 // fmul v19.4s, v19.4s, v14.4s
+	WORD $0x6e2edc42 // fmul v2.4s, v2.4s, v14.4s
+	WORD $0x4e31d7ff // fadd v31.4s, v31.4s, v17.4s
+	WORD $0x4e33d652 // fadd v18.4s, v18.4s, v19.4s
+	WORD $0x4e22d718 // fadd v24.4s, v24.4s, v2.4s
+	FMOVQ 928(R10), F0
+	WORD $0x6e38dc02 // fmul v2.4s, v0.4s, v24.4s
+	FMOVQ 960(R10), F5
+	WORD $0x6e32dca6 // fmul v6.4s, v5.4s, v18.4s
+	WORD $0x6e3fdca5 // fmul v5.4s, v5.4s, v31.4s
+	FMOVQ 896(R10), F7
+	WORD $0x6e38dce8 // fmul v8.4s, v7.4s, v24.4s
 	ADD $4640, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ 896(R10), F1
-	WORD $0x6e34dc22 // fmul v2.4s, v1.4s, v20.4s
-	WORD $0x4ea2d75a // fsub v26.4s, v26.4s, v2.4s
-	WORD $0x6e2ddc21 // fmul v1.4s, v1.4s, v13.4s
-	WORD $0x6e25dc63 // fmul v3.4s, v3.4s, v5.4s
-	WORD $0x4ea3d421 // fsub v1.4s, v1.4s, v3.4s
-	WORD $0x4e36d400 // fadd v0.4s, v0.4s, v22.4s
-	WORD $0x4e3fd75a // fadd v26.4s, v26.4s, v31.4s
-	WORD $0x4e26d421 // fadd v1.4s, v1.4s, v6.4s
-	FMOVQ 1024(R10), F2
-	WORD $0x6e34dc43 // fmul v3.4s, v2.4s, v20.4s
-	FMOVQ 1056(R10), F4
-	WORD $0x6e2ddc87 // fmul v7.4s, v4.4s, v13.4s
-	WORD $0x4ea7d463 // fsub v3.4s, v3.4s, v7.4s
-	WORD $0x6e25dc84 // fmul v4.4s, v4.4s, v5.4s
-	FMOVQ 992(R10), F7
-	WORD $0x6e34dce9 // fmul v9.4s, v7.4s, v20.4s
-	WORD $0x4ea9d484 // fsub v4.4s, v4.4s, v9.4s
+	WORD $0x6e32dce7 // fmul v7.4s, v7.4s, v18.4s
+	WORD $0x6e3fdc00 // fmul v0.4s, v0.4s, v31.4s
+	FMOVQ 1024(R10), F13
+	WORD $0x6e38ddae // fmul v14.4s, v13.4s, v24.4s
+	FMOVQ 1056(R10), F15
+	WORD $0x6e32ddf0 // fmul v16.4s, v15.4s, v18.4s
+	WORD $0x6e3fddef // fmul v15.4s, v15.4s, v31.4s
+	WORD $0x4ea6d442 // fsub v2.4s, v2.4s, v6.4s
+	WORD $0x4ea8d4a5 // fsub v5.4s, v5.4s, v8.4s
+	WORD $0x4ea0d4e7 // fsub v7.4s, v7.4s, v0.4s
+	WORD $0x4eb0d5ce // fsub v14.4s, v14.4s, v16.4s
+	FMOVQ 992(R10), F0
+	WORD $0x6e38dc06 // fmul v6.4s, v0.4s, v24.4s
+	WORD $0x4ea6d5ef // fsub v15.4s, v15.4s, v6.4s
+	WORD $0x6e32dc00 // fmul v0.4s, v0.4s, v18.4s
+	WORD $0x6e3fddad // fmul v13.4s, v13.4s, v31.4s
+	WORD $0x4eadd400 // fsub v0.4s, v0.4s, v13.4s
 	ADD $4704, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e2ddce7 // fmul v7.4s, v7.4s, v13.4s
-	WORD $0x6e25dc42 // fmul v2.4s, v2.4s, v5.4s
-	WORD $0x4ea2d4e7 // fsub v7.4s, v7.4s, v2.4s
-	WORD $0x4e36d463 // fadd v3.4s, v3.4s, v22.4s
-	WORD $0x4e3fd484 // fadd v4.4s, v4.4s, v31.4s
-	WORD $0x4e26d4e7 // fadd v7.4s, v7.4s, v6.4s
-	FMOVQ 128(R10), F2
-	WORD $0x6e25dc42 // fmul v2.4s, v2.4s, v5.4s
+	WORD $0x4e3dd442 // fadd v2.4s, v2.4s, v29.4s
+	WORD $0x4e23d4a5 // fadd v5.4s, v5.4s, v3.4s
+	WORD $0x4e39d4e7 // fadd v7.4s, v7.4s, v25.4s
+	WORD $0x4e3dd5ce // fadd v14.4s, v14.4s, v29.4s
+	WORD $0x4e23d5ef // fadd v15.4s, v15.4s, v3.4s
+	WORD $0x4e39d400 // fadd v0.4s, v0.4s, v25.4s
+	FMOVQ 128(R10), F3
+	WORD $0x6e3fdc63 // fmul v3.4s, v3.4s, v31.4s
 	FMOVQ 160(R10), F6
-	WORD $0x6e2ddcc6 // fmul v6.4s, v6.4s, v13.4s
-	FMOVQ 192(R10), F9
-	WORD $0x6e34dd29 // fmul v9.4s, v9.4s, v20.4s
-	WORD $0x4ea2d739 // fsub v25.4s, v25.4s, v2.4s
+	WORD $0x6e32dcc6 // fmul v6.4s, v6.4s, v18.4s
+	FMOVQ 192(R10), F8
+	WORD $0x6e38dd08 // fmul v8.4s, v8.4s, v24.4s
+	WORD $0x4ea3d6d6 // fsub v22.4s, v22.4s, v3.4s
 	WORD $0x4ea6d54a // fsub v10.4s, v10.4s, v6.4s
-	WORD $0x4ea9d6f7 // fsub v23.4s, v23.4s, v9.4s
+	WORD $0x4ea8d6f7 // fsub v23.4s, v23.4s, v8.4s
 	// Scatter bytes 0 to 15 of contacts.MotionA.
-	WORD $0x4eca3b22 // zip1 v2.2d, v25.2d, v10.2d
-	WORD $0x4eca7b39 // zip2 v25.2d, v25.2d, v10.2d
-	FMOVQ 80(R2), F6
-	WORD $0x4ec63ae9 // zip1 v9.2d, v23.2d, v6.2d
+	WORD $0x4eca3ac3 // zip1 v3.2d, v22.2d, v10.2d
+	WORD $0x4eca7ad6 // zip2 v22.2d, v22.2d, v10.2d
+	FMOVQ 96(R2), F6
+	WORD $0x4ec63ae8 // zip1 v8.2d, v23.2d, v6.2d
 	WORD $0x4ec67af7 // zip2 v23.2d, v23.2d, v6.2d
-	WORD $0x4e891846 // uzp1 v6.4s, v2.4s, v9.4s
+	WORD $0x4e881866 // uzp1 v6.4s, v3.4s, v8.4s
 	FMOVQ F6, 0(R6)
-	WORD $0x4e895842 // uzp2 v2.4s, v2.4s, v9.4s
-	FMOVQ F2, 0(R7)
-	WORD $0x4e971b22 // uzp1 v2.4s, v25.4s, v23.4s
-	FMOVQ F2, 0(R8)
-	WORD $0x4e975b39 // uzp2 v25.4s, v25.4s, v23.4s
-	FMOVQ F25, 0(R9)
-	FMOVQ 224(R10), F2
-	WORD $0x6e20dc42 // fmul v2.4s, v2.4s, v0.4s
+	WORD $0x4e885863 // uzp2 v3.4s, v3.4s, v8.4s
+	FMOVQ F3, 0(R7)
+	WORD $0x4e971ac3 // uzp1 v3.4s, v22.4s, v23.4s
+	FMOVQ F3, 0(R8)
+	WORD $0x4e975ad6 // uzp2 v22.4s, v22.4s, v23.4s
+	FMOVQ F22, 0(R9)
+	FMOVQ 224(R10), F3
+	WORD $0x6e22dc63 // fmul v3.4s, v3.4s, v2.4s
 	FMOVQ 384(R10), F6
-	WORD $0x6e3adcc9 // fmul v9.4s, v6.4s, v26.4s
+	WORD $0x6e25dcc8 // fmul v8.4s, v6.4s, v5.4s
 	ADD $4768, R10, R0
 	PRFM (R0), PLDL1KEEP
 	FMOVQ 352(R10), F10
-	WORD $0x6e21dd4c // fmul v12.4s, v10.4s, v1.4s
-	WORD $0x4e29d442 // fadd v2.4s, v2.4s, v9.4s
-	WORD $0x4e2cd442 // fadd v2.4s, v2.4s, v12.4s
-	WORD $0x6e20dcc6 // fmul v6.4s, v6.4s, v0.4s
-	FMOVQ 256(R10), F9
-	WORD $0x6e3add29 // fmul v9.4s, v9.4s, v26.4s
-	FMOVQ 320(R10), F12
-	WORD $0x6e21dd8e // fmul v14.4s, v12.4s, v1.4s
-	WORD $0x4e29d4c6 // fadd v6.4s, v6.4s, v9.4s
-	WORD $0x4e2ed4c6 // fadd v6.4s, v6.4s, v14.4s
-	WORD $0x6e20dd4a // fmul v10.4s, v10.4s, v0.4s
-	WORD $0x6e3add8c // fmul v12.4s, v12.4s, v26.4s
-	FMOVQ 288(R10), F0
-	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
-	WORD $0x4e2cd54a // fadd v10.4s, v10.4s, v12.4s
-	WORD $0x4e20d54a // fadd v10.4s, v10.4s, v0.4s
-	WORD $0x4ea2d79c // fsub v28.4s, v28.4s, v2.4s
+	WORD $0x6e27dd4d // fmul v13.4s, v10.4s, v7.4s
+	WORD $0x6e22dcc6 // fmul v6.4s, v6.4s, v2.4s
+	FMOVQ 256(R10), F16
+	WORD $0x6e25de10 // fmul v16.4s, v16.4s, v5.4s
+	FMOVQ 320(R10), F17
+	WORD $0x6e27de33 // fmul v19.4s, v17.4s, v7.4s
+	WORD $0x4e28d463 // fadd v3.4s, v3.4s, v8.4s
+	WORD $0x4e30d4c6 // fadd v6.4s, v6.4s, v16.4s
+	WORD $0x6e22dd4a // fmul v10.4s, v10.4s, v2.4s
+	WORD $0x6e25de31 // fmul v17.4s, v17.4s, v5.4s
+	FMOVQ 288(R10), F2
+	WORD $0x6e27dc42 // fmul v2.4s, v2.4s, v7.4s
+	WORD $0x4e31d54a // fadd v10.4s, v10.4s, v17.4s
+	FMOVQ 416(R10), F5
+	WORD $0x6e3fdca5 // fmul v5.4s, v5.4s, v31.4s
+	FMOVQ 448(R10), F7
+	WORD $0x6e32dce7 // fmul v7.4s, v7.4s, v18.4s
+	FMOVQ 480(R10), F8
+	WORD $0x6e38dd08 // fmul v8.4s, v8.4s, v24.4s
+	WORD $0x4e2dd463 // fadd v3.4s, v3.4s, v13.4s
 	ADD $4832, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4ea6d77b // fsub v27.4s, v27.4s, v6.4s
-	WORD $0x4eaad7bd // fsub v29.4s, v29.4s, v10.4s
-	// Scatter bytes 16 to 31 of contacts.MotionA.
-	WORD $0x4edb3b80 // zip1 v0.2d, v28.2d, v27.2d
-	WORD $0x4edb7b9c // zip2 v28.2d, v28.2d, v27.2d
-	FMOVQ 16(R2), F1
-	WORD $0x4ec13ba2 // zip1 v2.2d, v29.2d, v1.2d
-	WORD $0x4ec17bbd // zip2 v29.2d, v29.2d, v1.2d
-	WORD $0x4e821801 // uzp1 v1.4s, v0.4s, v2.4s
-	FMOVQ F1, 16(R6)
-	WORD $0x4e825800 // uzp2 v0.4s, v0.4s, v2.4s
-	FMOVQ F0, 16(R7)
-	WORD $0x4e9d1b80 // uzp1 v0.4s, v28.4s, v29.4s
-	FMOVQ F0, 16(R8)
-	WORD $0x4e9d5b9c // uzp2 v28.4s, v28.4s, v29.4s
-	FMOVQ F28, 16(R9)
-	FMOVQ 416(R10), F0
-	WORD $0x6e25dc00 // fmul v0.4s, v0.4s, v5.4s
-	FMOVQ 448(R10), F1
-	WORD $0x6e2ddc21 // fmul v1.4s, v1.4s, v13.4s
-	FMOVQ 480(R10), F2
-	WORD $0x6e34dc42 // fmul v2.4s, v2.4s, v20.4s
-	WORD $0x4e20d5ef // fadd v15.4s, v15.4s, v0.4s
-	WORD $0x4e21d56b // fadd v11.4s, v11.4s, v1.4s
-	WORD $0x4e22d508 // fadd v8.4s, v8.4s, v2.4s
+	WORD $0x4e33d4c6 // fadd v6.4s, v6.4s, v19.4s
+	WORD $0x4e22d54a // fadd v10.4s, v10.4s, v2.4s
+	WORD $0x4e25d529 // fadd v9.4s, v9.4s, v5.4s
+	WORD $0x4e27d58c // fadd v12.4s, v12.4s, v7.4s
+	WORD $0x4e28d56b // fadd v11.4s, v11.4s, v8.4s
 	// Scatter bytes 0 to 15 of contacts.MotionB.
-	WORD $0x4ecb39e0 // zip1 v0.2d, v15.2d, v11.2d
-	WORD $0x4ecb79ef // zip2 v15.2d, v15.2d, v11.2d
-	FMOVQ 32(R2), F1
-	WORD $0x4ec13902 // zip1 v2.2d, v8.2d, v1.2d
-	WORD $0x4ec17908 // zip2 v8.2d, v8.2d, v1.2d
-	WORD $0x4e821801 // uzp1 v1.4s, v0.4s, v2.4s
+	WORD $0x4ecc3922 // zip1 v2.2d, v9.2d, v12.2d
+	WORD $0x4ecc7929 // zip2 v9.2d, v9.2d, v12.2d
+	FMOVQ 32(R2), F5
+	WORD $0x4ec53967 // zip1 v7.2d, v11.2d, v5.2d
+	WORD $0x4ec5796b // zip2 v11.2d, v11.2d, v5.2d
+	WORD $0x4e871845 // uzp1 v5.4s, v2.4s, v7.4s
 	ADD R5, R10, R0
 	ADD $64, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ F1, 0(R6)
-	WORD $0x4e825800 // uzp2 v0.4s, v0.4s, v2.4s
-	FMOVQ F0, 0(R7)
-	WORD $0x4e8819e0 // uzp1 v0.4s, v15.4s, v8.4s
-	FMOVQ F0, 0(R8)
-	WORD $0x4e8859ef // uzp2 v15.4s, v15.4s, v8.4s
-	FMOVQ F15, 0(R9)
-	FMOVQ 512(R10), F0
-	WORD $0x6e23dc00 // fmul v0.4s, v0.4s, v3.4s
-	FMOVQ 672(R10), F1
-	WORD $0x6e24dc22 // fmul v2.4s, v1.4s, v4.4s
-	FMOVQ 640(R10), F5
-	WORD $0x6e27dca6 // fmul v6.4s, v5.4s, v7.4s
-	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
+	FMOVQ F5, 0(R6)
+	WORD $0x4e875842 // uzp2 v2.4s, v2.4s, v7.4s
+	FMOVQ F2, 0(R7)
+	WORD $0x4e8b1922 // uzp1 v2.4s, v9.4s, v11.4s
+	FMOVQ F2, 0(R8)
+	WORD $0x4e8b5929 // uzp2 v9.4s, v9.4s, v11.4s
+	FMOVQ F9, 0(R9)
+	FMOVQ 512(R10), F2
+	WORD $0x6e2edc42 // fmul v2.4s, v2.4s, v14.4s
+	FMOVQ 672(R10), F5
+	WORD $0x6e2fdca7 // fmul v7.4s, v5.4s, v15.4s
+	FMOVQ 640(R10), F8
+	WORD $0x6e20dd09 // fmul v9.4s, v8.4s, v0.4s
+	WORD $0x4ea3d77b // fsub v27.4s, v27.4s, v3.4s
+	WORD $0x4ea6d75a // fsub v26.4s, v26.4s, v6.4s
+	WORD $0x4eaad79c // fsub v28.4s, v28.4s, v10.4s
+	// Scatter bytes 16 to 31 of contacts.MotionA.
+	WORD $0x4eda3b63 // zip1 v3.2d, v27.2d, v26.2d
+	WORD $0x4eda7b7b // zip2 v27.2d, v27.2d, v26.2d
+	FMOVQ 16(R2), F6
+	WORD $0x4ec63b8a // zip1 v10.2d, v28.2d, v6.2d
+	WORD $0x4ec67b9c // zip2 v28.2d, v28.2d, v6.2d
+	WORD $0x4e8a1866 // uzp1 v6.4s, v3.4s, v10.4s
+	ADD R5, R10, R0
+	ADD $0, R0
+	LDP (R0), (R6, R7)
+	LDP 16(R0), (R8, R9)
+	FMOVQ F6, 16(R6)
+	WORD $0x4e8a5863 // uzp2 v3.4s, v3.4s, v10.4s
+	FMOVQ F3, 16(R7)
+	WORD $0x4e9c1b63 // uzp1 v3.4s, v27.4s, v28.4s
+	FMOVQ F3, 16(R8)
+	WORD $0x4e9c5b7b // uzp2 v27.4s, v27.4s, v28.4s
+	FMOVQ F27, 16(R9)
+	WORD $0x4e27d442 // fadd v2.4s, v2.4s, v7.4s
 	ADD $4864, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e26d400 // fadd v0.4s, v0.4s, v6.4s
-	WORD $0x6e23dc21 // fmul v1.4s, v1.4s, v3.4s
-	FMOVQ 544(R10), F2
-	WORD $0x6e24dc42 // fmul v2.4s, v2.4s, v4.4s
+	WORD $0x4e29d442 // fadd v2.4s, v2.4s, v9.4s
+	WORD $0x6e2edca5 // fmul v5.4s, v5.4s, v14.4s
+	FMOVQ 544(R10), F3
+	WORD $0x6e2fdc63 // fmul v3.4s, v3.4s, v15.4s
 	FMOVQ 608(R10), F6
-	WORD $0x6e27dcc8 // fmul v8.4s, v6.4s, v7.4s
+	WORD $0x6e20dcc7 // fmul v7.4s, v6.4s, v0.4s
+	WORD $0x4e23d4a5 // fadd v5.4s, v5.4s, v3.4s
+	WORD $0x4e27d4a5 // fadd v5.4s, v5.4s, v7.4s
+	WORD $0x6e2edd08 // fmul v8.4s, v8.4s, v14.4s
+	WORD $0x6e2fdcc6 // fmul v6.4s, v6.4s, v15.4s
+	FMOVQ 576(R10), F3
+	WORD $0x6e20dc63 // fmul v3.4s, v3.4s, v0.4s
+	WORD $0x4e26d508 // fadd v8.4s, v8.4s, v6.4s
+	WORD $0x4e23d508 // fadd v8.4s, v8.4s, v3.4s
 	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
-	WORD $0x4e28d421 // fadd v1.4s, v1.4s, v8.4s
-	WORD $0x6e23dca5 // fmul v5.4s, v5.4s, v3.4s
-	WORD $0x6e24dcc6 // fmul v6.4s, v6.4s, v4.4s
-	FMOVQ 576(R10), F2
-	WORD $0x6e27dc42 // fmul v2.4s, v2.4s, v7.4s
-	WORD $0x4e26d4a5 // fadd v5.4s, v5.4s, v6.4s
-	WORD $0x4e22d4a5 // fadd v5.4s, v5.4s, v2.4s
-	WORD $0x4e20d718 // fadd v24.4s, v24.4s, v0.4s
-	FMOVQ 64(R2), F0
-	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
-	FMOVQ 48(R2), F1
-	WORD $0x4e25d421 // fadd v1.4s, v1.4s, v5.4s
+	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
+	FMOVQ 48(R2), F0
+	WORD $0x4e28d400 // fadd v0.4s, v0.4s, v8.4s
 	// Scatter bytes 16 to 31 of contacts.MotionB.
-	WORD $0x4ec03b02 // zip1 v2.2d, v24.2d, v0.2d
-	WORD $0x4ec07b18 // zip2 v24.2d, v24.2d, v0.2d
-	FMOVQ 0(R2), F0
-	WORD $0x4ec03823 // zip1 v3.2d, v1.2d, v0.2d
-	WORD $0x4ec07821 // zip2 v1.2d, v1.2d, v0.2d
-	WORD $0x4e831840 // uzp1 v0.4s, v2.4s, v3.4s
-	FMOVQ F0, 16(R6)
-	WORD $0x4e835842 // uzp2 v2.4s, v2.4s, v3.4s
+	WORD $0x4ec43822 // zip1 v2.2d, v1.2d, v4.2d
+	WORD $0x4ec47821 // zip2 v1.2d, v1.2d, v4.2d
+	FMOVQ 0(R2), F3
+	WORD $0x4ec33804 // zip1 v4.2d, v0.2d, v3.2d
+	WORD $0x4ec37800 // zip2 v0.2d, v0.2d, v3.2d
+	WORD $0x4e841843 // uzp1 v3.4s, v2.4s, v4.4s
+	ADD R5, R10, R0
+	ADD $64, R0
+	LDP (R0), (R6, R7)
+	LDP 16(R0), (R8, R9)
+	FMOVQ F3, 16(R6)
+	WORD $0x4e845842 // uzp2 v2.4s, v2.4s, v4.4s
 	FMOVQ F2, 16(R7)
-	WORD $0x4e811b00 // uzp1 v0.4s, v24.4s, v1.4s
-	FMOVQ F0, 16(R8)
-	WORD $0x4e815b18 // uzp2 v24.4s, v24.4s, v1.4s
-	FMOVQ F24, 16(R9)
+	WORD $0x4e801822 // uzp1 v2.4s, v1.4s, v0.4s
+	FMOVQ F2, 16(R8)
+	WORD $0x4e805821 // uzp2 v1.4s, v1.4s, v0.4s
+	FMOVQ F1, 16(R9)
 
 	ADD $16, R10
 	EOR $16, R5
@@ -3141,126 +3193,126 @@ loop:
 	WORD $0x4e2ed4c6 // fadd v6.4s, v6.4s, v14.4s
 	WORD $0x6e26dc62 // fmul v2.4s, v3.4s, v6.4s
 	WORD $0x6e29dca8 // fmul v8.4s, v5.4s, v9.4s
+	WORD $0x6e27dcaa // fmul v10.4s, v5.4s, v7.4s
+	WORD $0x6e26dc8b // fmul v11.4s, v4.4s, v6.4s
+	WORD $0x6e29dc8c // fmul v12.4s, v4.4s, v9.4s
+	WORD $0x6e27dc6d // fmul v13.4s, v3.4s, v7.4s
+	WORD $0x4eadd58c // fsub v12.4s, v12.4s, v13.4s
 	WORD $0x4ea8d442 // fsub v2.4s, v2.4s, v8.4s
-	WORD $0x6e27dca8 // fmul v8.4s, v5.4s, v7.4s
-	WORD $0x6e26dc8a // fmul v10.4s, v4.4s, v6.4s
-	WORD $0x4eaad508 // fsub v8.4s, v8.4s, v10.4s
-	WORD $0x6e29dc8a // fmul v10.4s, v4.4s, v9.4s
-	WORD $0x6e27dc6b // fmul v11.4s, v3.4s, v7.4s
 	WORD $0x4eabd54a // fsub v10.4s, v10.4s, v11.4s
-	WORD $0x4e22d442 // fadd v2.4s, v2.4s, v2.4s
-	WORD $0x4e28d508 // fadd v8.4s, v8.4s, v8.4s
-	WORD $0x4e2ad54a // fadd v10.4s, v10.4s, v10.4s
-	WORD $0x6e20dc4b // fmul v11.4s, v2.4s, v0.4s
-	WORD $0x6e20dd0c // fmul v12.4s, v8.4s, v0.4s
-	WORD $0x6e20dd40 // fmul v0.4s, v10.4s, v0.4s
-	WORD $0x4e2bd4e7 // fadd v7.4s, v7.4s, v11.4s
-	WORD $0x4e2cd529 // fadd v9.4s, v9.4s, v12.4s
-	WORD $0x4e20d4c6 // fadd v6.4s, v6.4s, v0.4s
-	WORD $0x6e2adc60 // fmul v0.4s, v3.4s, v10.4s
-	WORD $0x6e28dcab // fmul v11.4s, v5.4s, v8.4s
-	WORD $0x4eabd400 // fsub v0.4s, v0.4s, v11.4s
-	WORD $0x6e22dca5 // fmul v5.4s, v5.4s, v2.4s
-	WORD $0x6e2adc8a // fmul v10.4s, v4.4s, v10.4s
-	WORD $0x4eaad4a5 // fsub v5.4s, v5.4s, v10.4s
-	WORD $0x6e28dc84 // fmul v4.4s, v4.4s, v8.4s
-	WORD $0x6e22dc63 // fmul v3.4s, v3.4s, v2.4s
-	WORD $0x4ea3d484 // fsub v4.4s, v4.4s, v3.4s
-	WORD $0x4e20d4e7 // fadd v7.4s, v7.4s, v0.4s
-	WORD $0x4e25d529 // fadd v9.4s, v9.4s, v5.4s
-	WORD $0x4e24d4c6 // fadd v6.4s, v6.4s, v4.4s
-	FMOVQ 2144(R10), F0
-	FMOVQ 48(R2), F2
-	WORD $0x6e22dc00 // fmul v0.4s, v0.4s, v2.4s
-	WORD $0x4ea0f8e3 // fabs v3.4s, v7.4s
-	WORD $0x6ea3e403 // fcmgt v3.4s, v0.4s, v3.4s
-	WORD $0x6e671c23 // bsl v3.16b, v1.16b, v7.16b
-	WORD $0x4ea0f924 // fabs v4.4s, v9.4s
-	WORD $0x6ea4e404 // fcmgt v4.4s, v0.4s, v4.4s
-	WORD $0x6e691c24 // bsl v4.16b, v1.16b, v9.16b
-	WORD $0x4ea0f8c5 // fabs v5.4s, v6.4s
-	WORD $0x6ea5e400 // fcmgt v0.4s, v0.4s, v5.4s
-	WORD $0x6e661c20 // bsl v0.16b, v1.16b, v6.16b
-	FMOVQ 2208(R10), F5
-	WORD $0x6e22dca5 // fmul v5.4s, v5.4s, v2.4s
-	FMOVQ 2176(R10), F2
-	WORD $0x4ea0f846 // fabs v6.4s, v2.4s
-	WORD $0x6ea6e4a5 // fcmgt v5.4s, v5.4s, v6.4s
-	WORD $0x6e621c25 // bsl v5.16b, v1.16b, v2.16b
-	// Scatter bytes 64 to 79 of links.Manifold.
-	WORD $0x4ec43862 // zip1 v2.2d, v3.2d, v4.2d
-	WORD $0x4ec47863 // zip2 v3.2d, v3.2d, v4.2d
-	WORD $0x4ec53804 // zip1 v4.2d, v0.2d, v5.2d
-	WORD $0x4ec57800 // zip2 v0.2d, v0.2d, v5.2d
-	WORD $0x4e841845 // uzp1 v5.4s, v2.4s, v4.4s
+	FMOVQ 2144(R10), F8
+	FMOVQ 48(R2), F11
+	WORD $0x6e2bdd08 // fmul v8.4s, v8.4s, v11.4s
+	FMOVQ 2208(R10), F13
+	WORD $0x6e2bddad // fmul v13.4s, v13.4s, v11.4s
+	FMOVQ 2176(R10), F11
+	WORD $0x4ea0f96e // fabs v14.4s, v11.4s
+	WORD $0x6eaee5ad // fcmgt v13.4s, v13.4s, v14.4s
+	WORD $0x4e2cd58c // fadd v12.4s, v12.4s, v12.4s
+	WORD $0x6e6b1c2d // bsl v13.16b, v1.16b, v11.16b
+	// Gather bytes 48 to 63 of links.Manifold.
 	ADD R5, R11, R0
 	ADD $0, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ F5, 64(R6)
-	WORD $0x4e845842 // uzp2 v2.4s, v2.4s, v4.4s
-	FMOVQ F2, 64(R7)
-	WORD $0x4e801862 // uzp1 v2.4s, v3.4s, v0.4s
-	FMOVQ F2, 64(R8)
-	WORD $0x4e805863 // uzp2 v3.4s, v3.4s, v0.4s
-	FMOVQ F3, 64(R9)
-	// Gather bytes 48 to 63 of links.Manifold.
-	FMOVQ 48(R6), F0
-	FMOVQ 48(R7), F2
-	WORD $0x4ec27800 // zip2 v0.2d, v0.2d, v2.2d
-	FMOVQ 48(R8), F2
-	FMOVQ 48(R9), F3
-	WORD $0x4ec37842 // zip2 v2.2d, v2.2d, v3.2d
-	WORD $0x4e825800 // uzp2 v0.4s, v0.4s, v2.4s
-	WORD $0x6ea1e400 // fcmgt v0.4s, v0.4s, v1.4s
-	FMOVQ 1952(R10), F2
-	WORD $0x6ea1e443 // fcmgt v3.4s, v2.4s, v1.4s
-	FMOVQ 1472(R10), F4
-	FMOVQ 1312(R10), F5
-	WORD $0x6ea5e486 // fcmgt v6.4s, v4.4s, v5.4s
-	WORD $0x6e641ca6 // bsl v6.16b, v5.16b, v4.16b
-	FMOVQ 16(R2), F4
-	WORD $0x6ee01c24 // bif v4.16b, v1.16b, v0.16b
-	WORD $0x6e26e484 // fcmge v4.4s, v4.4s, v6.4s
-	WORD $0x4ea41c64 // orr v4.16b, v3.16b, v4.16b
-	FMOVQ 1376(R10), F5
-	FMOVQ 2272(R10), F7
-	WORD $0x6e27dca5 // fmul v5.4s, v5.4s, v7.4s
-	FMOVQ 1408(R10), F8
-	FMOVQ 2304(R10), F9
-	WORD $0x6e29dd08 // fmul v8.4s, v8.4s, v9.4s
-	FMOVQ 2240(R10), F10
-	WORD $0x4e25d545 // fadd v5.4s, v10.4s, v5.4s
-	WORD $0x4e28d4a5 // fadd v5.4s, v5.4s, v8.4s
-	FMOVQ 1536(R10), F8
-	WORD $0x6e27dd08 // fmul v8.4s, v8.4s, v7.4s
-	FMOVQ 1568(R10), F7
-	WORD $0x6e29dce7 // fmul v7.4s, v7.4s, v9.4s
-	WORD $0x4e28d54a // fadd v10.4s, v10.4s, v8.4s
-	WORD $0x4e27d54a // fadd v10.4s, v10.4s, v7.4s
-	WORD $0x6ea5e547 // fcmgt v7.4s, v10.4s, v5.4s
-	WORD $0x6e6a1ca7 // bsl v7.16b, v5.16b, v10.16b
-	WORD $0x6ea0f8e7 // fneg v7.4s, v7.4s
-	FMOVQ 32(R3), F5
-	WORD $0x6ee41c25 // bif v5.16b, v1.16b, v4.16b
+	FMOVQ 48(R6), F11
+	FMOVQ 48(R7), F14
+	WORD $0x4ece796b // zip2 v11.2d, v11.2d, v14.2d
+	FMOVQ 48(R8), F14
+	FMOVQ 48(R9), F15
+	WORD $0x4ecf79ce // zip2 v14.2d, v14.2d, v15.2d
+	WORD $0x4e8e596b // uzp2 v11.4s, v11.4s, v14.4s
+	WORD $0x6ea1e56b // fcmgt v11.4s, v11.4s, v1.4s
+	WORD $0x4e22d442 // fadd v2.4s, v2.4s, v2.4s
+	WORD $0x4e2ad54a // fadd v10.4s, v10.4s, v10.4s
+	FMOVQ 1952(R10), F14
+	WORD $0x6ea1e5cf // fcmgt v15.4s, v14.4s, v1.4s
+	FMOVQ 1472(R10), F16
+	FMOVQ 1312(R10), F17
+	WORD $0x6eb1e612 // fcmgt v18.4s, v16.4s, v17.4s
+	WORD $0x6e701e32 // bsl v18.16b, v17.16b, v16.16b
+	FMOVQ 16(R2), F16
+	WORD $0x6eeb1c30 // bif v16.16b, v1.16b, v11.16b
+	WORD $0x6e32e610 // fcmge v16.4s, v16.4s, v18.4s
+	WORD $0x6e20dd91 // fmul v17.4s, v12.4s, v0.4s
+	WORD $0x6e2cdc73 // fmul v19.4s, v3.4s, v12.4s
+	WORD $0x6e2cdc8c // fmul v12.4s, v4.4s, v12.4s
+	WORD $0x6e20dc54 // fmul v20.4s, v2.4s, v0.4s
+	WORD $0x6e20dd40 // fmul v0.4s, v10.4s, v0.4s
+	WORD $0x6e2adcb5 // fmul v21.4s, v5.4s, v10.4s
+	WORD $0x6e22dca5 // fmul v5.4s, v5.4s, v2.4s
+	WORD $0x6e2adc84 // fmul v4.4s, v4.4s, v10.4s
+	WORD $0x6e22dc63 // fmul v3.4s, v3.4s, v2.4s
+	WORD $0x4e31d4c6 // fadd v6.4s, v6.4s, v17.4s
+	WORD $0x4eb01df0 // orr v16.16b, v15.16b, v16.16b
+	FMOVQ 1376(R10), F2
+	FMOVQ 2272(R10), F10
+	WORD $0x6e2adc42 // fmul v2.4s, v2.4s, v10.4s
+	WORD $0x4e34d4e7 // fadd v7.4s, v7.4s, v20.4s
+	WORD $0x4e20d529 // fadd v9.4s, v9.4s, v0.4s
+	WORD $0x4eb5d673 // fsub v19.4s, v19.4s, v21.4s
+	WORD $0x4eacd4a5 // fsub v5.4s, v5.4s, v12.4s
+	WORD $0x4ea3d484 // fsub v4.4s, v4.4s, v3.4s
+	FMOVQ 1408(R10), F0
+	FMOVQ 2304(R10), F3
+	WORD $0x6e23dc00 // fmul v0.4s, v0.4s, v3.4s
+	FMOVQ 2240(R10), F12
+	WORD $0x4e22d582 // fadd v2.4s, v12.4s, v2.4s
+	WORD $0x4e20d442 // fadd v2.4s, v2.4s, v0.4s
+	FMOVQ 1536(R10), F0
+	WORD $0x6e2adc00 // fmul v0.4s, v0.4s, v10.4s
+	WORD $0x4e33d4e7 // fadd v7.4s, v7.4s, v19.4s
+	WORD $0x4e25d529 // fadd v9.4s, v9.4s, v5.4s
+	WORD $0x4e24d4c6 // fadd v6.4s, v6.4s, v4.4s
+	FMOVQ 1568(R10), F4
+	WORD $0x6e23dc84 // fmul v4.4s, v4.4s, v3.4s
+	WORD $0x4e20d58c // fadd v12.4s, v12.4s, v0.4s
+	WORD $0x4e24d58c // fadd v12.4s, v12.4s, v4.4s
+	WORD $0x6ea2e580 // fcmgt v0.4s, v12.4s, v2.4s
+	WORD $0x6e6c1c40 // bsl v0.16b, v2.16b, v12.16b
+	WORD $0x6ea0f800 // fneg v0.4s, v0.4s
+	FMOVQ 32(R3), F2
+	WORD $0x6ef01c22 // bif v2.16b, v1.16b, v16.16b
 	// Scatter bytes 48 to 63 of links.Manifold.
-	WORD $0x4ec73848 // zip1 v8.2d, v2.2d, v7.2d
-	WORD $0x4ec77842 // zip2 v2.2d, v2.2d, v7.2d
-	WORD $0x4ec538c9 // zip1 v9.2d, v6.2d, v5.2d
-	WORD $0x4ec578c6 // zip2 v6.2d, v6.2d, v5.2d
-	WORD $0x4e891905 // uzp1 v5.4s, v8.4s, v9.4s
-	FMOVQ F5, 48(R6)
-	WORD $0x4e895908 // uzp2 v8.4s, v8.4s, v9.4s
-	FMOVQ F8, 48(R7)
-	WORD $0x4e861845 // uzp1 v5.4s, v2.4s, v6.4s
-	FMOVQ F5, 48(R8)
-	WORD $0x4e865842 // uzp2 v2.4s, v2.4s, v6.4s
-	FMOVQ F2, 48(R9)
-	WORD $0x4e601c82 // bic v2.16b, v4.16b, v0.16b
-	WORD $0x4e641c00 // bic v0.16b, v0.16b, v4.16b
-	WORD $0x4ea01c42 // orr v2.16b, v2.16b, v0.16b
-	FMOVQ 144(R3), F0
-	WORD $0x4e201c42 // and v2.16b, v2.16b, v0.16b
+	WORD $0x4ec039c3 // zip1 v3.2d, v14.2d, v0.2d
+	WORD $0x4ec079ce // zip2 v14.2d, v14.2d, v0.2d
+	WORD $0x4ec23a44 // zip1 v4.2d, v18.2d, v2.2d
+	WORD $0x4ec27a52 // zip2 v18.2d, v18.2d, v2.2d
+	WORD $0x4e841862 // uzp1 v2.4s, v3.4s, v4.4s
+	FMOVQ F2, 48(R6)
+	WORD $0x4e845863 // uzp2 v3.4s, v3.4s, v4.4s
+	FMOVQ F3, 48(R7)
+	WORD $0x4e9219c2 // uzp1 v2.4s, v14.4s, v18.4s
+	FMOVQ F2, 48(R8)
+	WORD $0x4e9259ce // uzp2 v14.4s, v14.4s, v18.4s
+	FMOVQ F14, 48(R9)
+	WORD $0x4ea0f8e2 // fabs v2.4s, v7.4s
+	WORD $0x4ea0f923 // fabs v3.4s, v9.4s
+	WORD $0x4ea0f8c4 // fabs v4.4s, v6.4s
+	WORD $0x6ea2e502 // fcmgt v2.4s, v8.4s, v2.4s
+	WORD $0x6ea3e503 // fcmgt v3.4s, v8.4s, v3.4s
+	WORD $0x6ea4e508 // fcmgt v8.4s, v8.4s, v4.4s
+	WORD $0x6e671c22 // bsl v2.16b, v1.16b, v7.16b
+	WORD $0x6e691c23 // bsl v3.16b, v1.16b, v9.16b
+	WORD $0x6e661c28 // bsl v8.16b, v1.16b, v6.16b
+	// Scatter bytes 64 to 79 of links.Manifold.
+	WORD $0x4ec33844 // zip1 v4.2d, v2.2d, v3.2d
+	WORD $0x4ec37842 // zip2 v2.2d, v2.2d, v3.2d
+	WORD $0x4ecd3903 // zip1 v3.2d, v8.2d, v13.2d
+	WORD $0x4ecd7908 // zip2 v8.2d, v8.2d, v13.2d
+	WORD $0x4e831885 // uzp1 v5.4s, v4.4s, v3.4s
+	FMOVQ F5, 64(R6)
+	WORD $0x4e835884 // uzp2 v4.4s, v4.4s, v3.4s
+	FMOVQ F4, 64(R7)
+	WORD $0x4e881843 // uzp1 v3.4s, v2.4s, v8.4s
+	FMOVQ F3, 64(R8)
+	WORD $0x4e885842 // uzp2 v2.4s, v2.4s, v8.4s
+	FMOVQ F2, 64(R9)
+	WORD $0x4e6b1e02 // bic v2.16b, v16.16b, v11.16b
+	WORD $0x4e701d6b // bic v11.16b, v11.16b, v16.16b
+	WORD $0x4eab1c42 // orr v2.16b, v2.16b, v11.16b
+	FMOVQ 144(R3), F3
+	WORD $0x4e231c42 // and v2.16b, v2.16b, v3.16b
 	VADDV V2.S4, V2
 	VMOV V2.S[0], R1
 	SUB R5, R10, R0
@@ -3268,35 +3320,35 @@ loop:
 	ORR R0>>4, R1, R1
 	SUB R5, R10, R0
 	MOVB R1, 2401(R0) // contacts.Changed
-	FMOVQ 32(R2), F0
-	WORD $0x6ea0e4e0 // fcmgt v0.4s, v7.4s, v0.4s
-	WORD $0x4e201c60 // and v0.16b, v3.16b, v0.16b
-	FMOVQ 144(R3), F2
-	WORD $0x4e221c00 // and v0.16b, v0.16b, v2.16b
-	VADDV V0.S4, V0
-	VMOV V0.S[0], R1
+	FMOVQ 32(R2), F2
+	WORD $0x6ea2e402 // fcmgt v2.4s, v0.4s, v2.4s
+	WORD $0x4e221de2 // and v2.16b, v15.16b, v2.16b
+	FMOVQ 144(R3), F3
+	WORD $0x4e231c42 // and v2.16b, v2.16b, v3.16b
+	VADDV V2.S4, V2
+	VMOV V2.S[0], R1
 	SUB R5, R10, R0
 	MOVBU 2402(R0), R0
 	ORR R0>>4, R1, R1
 	SUB R5, R10, R0
 	MOVB R1, 2402(R0) // contacts.Hit
 	// Gather bytes 32 to 47 of links.Manifold.
-	FMOVQ 32(R6), F0
-	FMOVQ 32(R7), F2
-	WORD $0x4ec23800 // zip1 v0.2d, v0.2d, v2.2d
-	FMOVQ 32(R8), F2
+	FMOVQ 32(R6), F2
+	FMOVQ 32(R7), F3
+	WORD $0x4ec33842 // zip1 v2.2d, v2.2d, v3.2d
+	FMOVQ 32(R8), F3
 	FMOVQ 32(R9), F4
-	WORD $0x4ec43842 // zip1 v2.2d, v2.2d, v4.2d
-	WORD $0x4e825800 // uzp2 v0.4s, v0.4s, v2.4s
-	WORD $0x6ea1e400 // fcmgt v0.4s, v0.4s, v1.4s
-	WORD $0x4e231c00 // and v0.16b, v0.16b, v3.16b
+	WORD $0x4ec43863 // zip1 v3.2d, v3.2d, v4.2d
+	WORD $0x4e835842 // uzp2 v2.4s, v2.4s, v3.4s
+	WORD $0x6ea1e442 // fcmgt v2.4s, v2.4s, v1.4s
+	WORD $0x4e2f1c42 // and v2.16b, v2.16b, v15.16b
 	FMOVQ 0(R2), F1
-	WORD $0x6ea1e4e7 // fcmgt v7.4s, v7.4s, v1.4s
-	WORD $0x4e271c00 // and v0.16b, v0.16b, v7.16b
-	FMOVQ 144(R3), F1
-	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
-	VADDV V0.S4, V0
-	VMOV V0.S[0], R1
+	WORD $0x6ea1e400 // fcmgt v0.4s, v0.4s, v1.4s
+	WORD $0x4e201c42 // and v2.16b, v2.16b, v0.16b
+	FMOVQ 144(R3), F0
+	WORD $0x4e201c42 // and v2.16b, v2.16b, v0.16b
+	VADDV V2.S4, V2
+	VMOV V2.S[0], R1
 	SUB R5, R10, R0
 	MOVBU 2400(R0), R0
 	ORR R0>>4, R1, R1
@@ -3316,7 +3368,7 @@ done:
 	RET
 
 // func bounceLineContactsNEON(contacts []kernel.ContactBatch, links []kernel.ContactLinks, tuning *kernel.Tuning)
-TEXT ·bounceLineContactsNEON(SB), 0, $128-56
+TEXT ·bounceLineContactsNEON(SB), 0, $176-56
 	MOVD contacts_len+8(FP), R4
 	CBZ R4, done
 	ADD $16, RSP, R2
@@ -3333,47 +3385,41 @@ TEXT ·bounceLineContactsNEON(SB), 0, $128-56
 	FMOVQ F0, 16(R2)
 
 loop:
-	// Gather bytes 32 to 47 of links.Manifold.
-	ADD R5, R11, R0
-	ADD $0, R0
-	LDP (R0), (R6, R7)
-	LDP 16(R0), (R8, R9)
-	FMOVQ 32(R6), F0
-	FMOVQ 32(R7), F1
-	WORD $0x4ec13800 // zip1 v0.2d, v0.2d, v1.2d
-	FMOVQ 32(R8), F1
-	FMOVQ 32(R9), F2
-	WORD $0x4ec23821 // zip1 v1.2d, v1.2d, v2.2d
-	WORD $0x4e815800 // uzp2 v0.4s, v0.4s, v1.4s
-	FMOVQ 16(R3), F1
-	WORD $0x6ea1e402 // fcmgt v2.4s, v0.4s, v1.4s
-	FMOVQ 1952(R10), F3
-	WORD $0x6ea1e463 // fcmgt v3.4s, v3.4s, v1.4s
-	WORD $0x4e231c42 // and v2.16b, v2.16b, v3.16b
-	FMOVQ 1376(R10), F3
-	FMOVQ 2272(R10), F4
+	FMOVQ 1376(R10), F0
+	FMOVQ 2272(R10), F1
+	WORD $0x6e21dc02 // fmul v2.4s, v0.4s, v1.4s
+	FMOVQ 1408(R10), F3
+	FMOVQ 2304(R10), F4
 	WORD $0x6e24dc65 // fmul v5.4s, v3.4s, v4.4s
-	FMOVQ 1408(R10), F6
-	FMOVQ 2304(R10), F7
-	WORD $0x6e27dcc8 // fmul v8.4s, v6.4s, v7.4s
-	FMOVQ 2240(R10), F9
-	WORD $0x4e25d525 // fadd v5.4s, v9.4s, v5.4s
-	WORD $0x4e28d4a5 // fadd v5.4s, v5.4s, v8.4s
-	FMOVQ 1536(R10), F8
-	WORD $0x6e24dd04 // fmul v4.4s, v8.4s, v4.4s
-	FMOVQ 1568(R10), F10
-	WORD $0x6e27dd47 // fmul v7.4s, v10.4s, v7.4s
-	WORD $0x4e24d529 // fadd v9.4s, v9.4s, v4.4s
-	WORD $0x4e27d529 // fadd v9.4s, v9.4s, v7.4s
-	WORD $0x6ea5e524 // fcmgt v4.4s, v9.4s, v5.4s
-	WORD $0x6e691ca4 // bsl v4.16b, v5.16b, v9.16b
-	WORD $0x6ea0f884 // fneg v4.4s, v4.4s
-	FMOVQ 0(R2), F7
-	WORD $0x6ea7e484 // fcmgt v4.4s, v4.4s, v7.4s
-	WORD $0x4e241c42 // and v2.16b, v2.16b, v4.16b
+	FMOVQ 2240(R10), F6
+	WORD $0x4e22d4c2 // fadd v2.4s, v6.4s, v2.4s
+	WORD $0x4e25d442 // fadd v2.4s, v2.4s, v5.4s
+	FMOVQ 1536(R10), F5
+	WORD $0x6e21dca1 // fmul v1.4s, v5.4s, v1.4s
+	FMOVQ 1568(R10), F7
+	WORD $0x6e24dce4 // fmul v4.4s, v7.4s, v4.4s
+	WORD $0x4e21d4c6 // fadd v6.4s, v6.4s, v1.4s
+	WORD $0x4e24d4c6 // fadd v6.4s, v6.4s, v4.4s
 	// Gather bytes 16 to 31 of contacts.MotionB.
 	ADD R5, R10, R0
 	ADD $64, R0
+	LDP (R0), (R6, R7)
+	LDP 16(R0), (R8, R9)
+	FMOVQ 16(R6), F1
+	FMOVQ 16(R7), F4
+	WORD $0x4ec43828 // zip1 v8.2d, v1.2d, v4.2d
+	WORD $0x4ec47821 // zip2 v1.2d, v1.2d, v4.2d
+	FMOVQ 16(R8), F4
+	FMOVQ 16(R9), F9
+	WORD $0x4ec9388a // zip1 v10.2d, v4.2d, v9.2d
+	WORD $0x4ec97884 // zip2 v4.2d, v4.2d, v9.2d
+	WORD $0x4e8a1909 // uzp1 v9.4s, v8.4s, v10.4s
+	WORD $0x4e8a5908 // uzp2 v8.4s, v8.4s, v10.4s
+	WORD $0x4e84182a // uzp1 v10.4s, v1.4s, v4.4s
+	WORD $0x4e845821 // uzp2 v1.4s, v1.4s, v4.4s
+	// Gather bytes 16 to 31 of contacts.MotionA.
+	ADD R5, R10, R0
+	ADD $0, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
 	FMOVQ 16(R6), F4
@@ -3388,458 +3434,474 @@ loop:
 	WORD $0x4e8e598c // uzp2 v12.4s, v12.4s, v14.4s
 	WORD $0x4e8b188e // uzp1 v14.4s, v4.4s, v11.4s
 	WORD $0x4e8b5884 // uzp2 v4.4s, v4.4s, v11.4s
-	// Gather bytes 16 to 31 of contacts.MotionA.
-	ADD R5, R10, R0
-	ADD $0, R0
-	LDP (R0), (R6, R7)
-	LDP 16(R0), (R8, R9)
-	FMOVQ 16(R6), F11
-	FMOVQ 16(R7), F15
-	WORD $0x4ecf3970 // zip1 v16.2d, v11.2d, v15.2d
-	WORD $0x4ecf796b // zip2 v11.2d, v11.2d, v15.2d
-	FMOVQ 16(R8), F15
-	FMOVQ 16(R9), F17
-	WORD $0x4ed139f2 // zip1 v18.2d, v15.2d, v17.2d
-	WORD $0x4ed179ef // zip2 v15.2d, v15.2d, v17.2d
-	WORD $0x4e921a11 // uzp1 v17.4s, v16.4s, v18.4s
-	WORD $0x4e925a10 // uzp2 v16.4s, v16.4s, v18.4s
-	WORD $0x4e8f1972 // uzp1 v18.4s, v11.4s, v15.4s
-	WORD $0x4e8f596b // uzp2 v11.4s, v11.4s, v15.4s
-	WORD $0x4eb1d5af // fsub v15.4s, v13.4s, v17.4s
-	WORD $0x4eb0d593 // fsub v19.4s, v12.4s, v16.4s
-	WORD $0x4eb2d5d4 // fsub v20.4s, v14.4s, v18.4s
-	FMOVQ 1056(R10), F21
-	WORD $0x6e35dd96 // fmul v22.4s, v12.4s, v21.4s
-	FMOVQ 1024(R10), F23
-	WORD $0x6e37ddd8 // fmul v24.4s, v14.4s, v23.4s
-	WORD $0x4eb8d6d6 // fsub v22.4s, v22.4s, v24.4s
-	FMOVQ 992(R10), F24
-	WORD $0x6e38ddd9 // fmul v25.4s, v14.4s, v24.4s
-	WORD $0x6e35ddba // fmul v26.4s, v13.4s, v21.4s
-	WORD $0x4ebad739 // fsub v25.4s, v25.4s, v26.4s
-	WORD $0x6e37ddba // fmul v26.4s, v13.4s, v23.4s
-	WORD $0x6e38dd9b // fmul v27.4s, v12.4s, v24.4s
-	WORD $0x4ebbd75a // fsub v26.4s, v26.4s, v27.4s
+	WORD $0x4eadd52b // fsub v11.4s, v9.4s, v13.4s
+	WORD $0x4eacd50f // fsub v15.4s, v8.4s, v12.4s
+	WORD $0x4eaed550 // fsub v16.4s, v10.4s, v14.4s
+	FMOVQ 1056(R10), F17
+	WORD $0x6e31dd12 // fmul v18.4s, v8.4s, v17.4s
+	FMOVQ 1024(R10), F19
+	WORD $0x6e33dd54 // fmul v20.4s, v10.4s, v19.4s
+	WORD $0x4eb4d652 // fsub v18.4s, v18.4s, v20.4s
+	FMOVQ 992(R10), F20
+	WORD $0x6e34dd55 // fmul v21.4s, v10.4s, v20.4s
+	WORD $0x6e31dd36 // fmul v22.4s, v9.4s, v17.4s
+	WORD $0x4eb6d6b5 // fsub v21.4s, v21.4s, v22.4s
+	WORD $0x6e33dd36 // fmul v22.4s, v9.4s, v19.4s
+	WORD $0x6e34dd17 // fmul v23.4s, v8.4s, v20.4s
+	WORD $0x4eb7d6d6 // fsub v22.4s, v22.4s, v23.4s
 	// Gather bytes 0 to 15 of contacts.MotionB.
 	ADD R5, R10, R0
 	ADD $64, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 0(R6), F27
-	FMOVQ 0(R7), F28
-	WORD $0x4edc3b7d // zip1 v29.2d, v27.2d, v28.2d
-	WORD $0x4edc7b7b // zip2 v27.2d, v27.2d, v28.2d
-	FMOVQ 0(R8), F28
-	FMOVQ 0(R9), F30
-	WORD $0x4ede3b9f // zip1 v31.2d, v28.2d, v30.2d
-	WORD $0x4ede7b9c // zip2 v28.2d, v28.2d, v30.2d
-	WORD $0x4e9f1bbe // uzp1 v30.4s, v29.4s, v31.4s
-	WORD $0x4e9f5bbd // uzp2 v29.4s, v29.4s, v31.4s
-	WORD $0x4e9c1b7f // uzp1 v31.4s, v27.4s, v28.4s
-	WORD $0x4e9c5b7b // uzp2 v27.4s, v27.4s, v28.4s
-	WORD $0x4e36d7d6 // fadd v22.4s, v30.4s, v22.4s
-	WORD $0x4e39d7b9 // fadd v25.4s, v29.4s, v25.4s
-	WORD $0x4e3ad7fa // fadd v26.4s, v31.4s, v26.4s
-	FMOVQ 960(R10), F28
-	WORD $0x6e3cde18 // fmul v24.4s, v16.4s, v28.4s
-	FMOVQ 928(R10), F21
-	WORD $0x6e35de57 // fmul v23.4s, v18.4s, v21.4s
-	WORD $0x4eb7d718 // fsub v24.4s, v24.4s, v23.4s
-	FMOVQ 896(R10), F23
-	WORD $0x6e37de4a // fmul v10.4s, v18.4s, v23.4s
-	WORD $0x6e3cde28 // fmul v8.4s, v17.4s, v28.4s
-	WORD $0x4ea8d54a // fsub v10.4s, v10.4s, v8.4s
-	WORD $0x6e35de28 // fmul v8.4s, v17.4s, v21.4s
-	WORD $0x6e37de1c // fmul v28.4s, v16.4s, v23.4s
-	WORD $0x4ebcd508 // fsub v8.4s, v8.4s, v28.4s
+	FMOVQ 0(R6), F23
+	FMOVQ 0(R7), F24
+	WORD $0x4ed83af9 // zip1 v25.2d, v23.2d, v24.2d
+	WORD $0x4ed87af7 // zip2 v23.2d, v23.2d, v24.2d
+	FMOVQ 0(R8), F24
+	FMOVQ 0(R9), F26
+	WORD $0x4eda3b1b // zip1 v27.2d, v24.2d, v26.2d
+	WORD $0x4eda7b18 // zip2 v24.2d, v24.2d, v26.2d
+	WORD $0x4e9b1b3a // uzp1 v26.4s, v25.4s, v27.4s
+	WORD $0x4e9b5b39 // uzp2 v25.4s, v25.4s, v27.4s
+	WORD $0x4e981afb // uzp1 v27.4s, v23.4s, v24.4s
+	WORD $0x4e985af7 // uzp2 v23.4s, v23.4s, v24.4s
+	WORD $0x4e32d752 // fadd v18.4s, v26.4s, v18.4s
+	WORD $0x4e35d735 // fadd v21.4s, v25.4s, v21.4s
+	WORD $0x4e36d776 // fadd v22.4s, v27.4s, v22.4s
+	FMOVQ 960(R10), F24
+	WORD $0x6e38dd9c // fmul v28.4s, v12.4s, v24.4s
+	FMOVQ 928(R10), F29
+	WORD $0x6e3dddde // fmul v30.4s, v14.4s, v29.4s
+	WORD $0x4ebed79c // fsub v28.4s, v28.4s, v30.4s
+	FMOVQ 896(R10), F30
+	WORD $0x6e3edddf // fmul v31.4s, v14.4s, v30.4s
+	WORD $0x6e38ddb4 // fmul v20.4s, v13.4s, v24.4s
+	WORD $0x4eb4d7ff // fsub v31.4s, v31.4s, v20.4s
+	WORD $0x6e3dddb4 // fmul v20.4s, v13.4s, v29.4s
+	WORD $0x6e3edd91 // fmul v17.4s, v12.4s, v30.4s
+	WORD $0x4eb1d694 // fsub v20.4s, v20.4s, v17.4s
 	// Gather bytes 0 to 15 of contacts.MotionA.
 	ADD R5, R10, R0
 	ADD $0, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 0(R6), F28
-	FMOVQ 0(R7), F23
-	WORD $0x4ed73b95 // zip1 v21.2d, v28.2d, v23.2d
-	WORD $0x4ed77b9c // zip2 v28.2d, v28.2d, v23.2d
-	FMOVQ 0(R8), F23
-	FMOVQ F4, 32(R2)
-	FMOVQ 0(R9), F4
-	FMOVQ F27, 48(R2)
-	WORD $0x4ec43afb // zip1 v27.2d, v23.2d, v4.2d
-	WORD $0x4ec47af7 // zip2 v23.2d, v23.2d, v4.2d
-	WORD $0x4e9b1aa4 // uzp1 v4.4s, v21.4s, v27.4s
-	WORD $0x4e9b5ab5 // uzp2 v21.4s, v21.4s, v27.4s
-	WORD $0x4e971b9b // uzp1 v27.4s, v28.4s, v23.4s
-	WORD $0x4e975b9c // uzp2 v28.4s, v28.4s, v23.4s
-	WORD $0x4e38d498 // fadd v24.4s, v4.4s, v24.4s
-	WORD $0x4e2ad6aa // fadd v10.4s, v21.4s, v10.4s
-	WORD $0x4e28d768 // fadd v8.4s, v27.4s, v8.4s
-	WORD $0x4eb8d6d6 // fsub v22.4s, v22.4s, v24.4s
-	WORD $0x4eaad739 // fsub v25.4s, v25.4s, v10.4s
-	WORD $0x4ea8d75a // fsub v26.4s, v26.4s, v8.4s
-	FMOVQ 704(R10), F8
-	WORD $0x6e28ded6 // fmul v22.4s, v22.4s, v8.4s
-	FMOVQ 736(R10), F10
-	WORD $0x6e2adf39 // fmul v25.4s, v25.4s, v10.4s
-	FMOVQ 768(R10), F23
-	WORD $0x6e37df5a // fmul v26.4s, v26.4s, v23.4s
-	WORD $0x4e39d6d6 // fadd v22.4s, v22.4s, v25.4s
-	WORD $0x4e3ad6d6 // fadd v22.4s, v22.4s, v26.4s
-	FMOVQ 800(R10), F24
-	WORD $0x6e38ddf9 // fmul v25.4s, v15.4s, v24.4s
-	FMOVQ 832(R10), F26
-	FMOVQ F11, 64(R2)
-	WORD $0x6e3ade6b // fmul v11.4s, v19.4s, v26.4s
-	FMOVQ F28, 80(R2)
-	FMOVQ 864(R10), F28
-	FMOVQ F2, 96(R2)
-	WORD $0x6e3cde82 // fmul v2.4s, v20.4s, v28.4s
-	WORD $0x4e2bd739 // fadd v25.4s, v25.4s, v11.4s
-	WORD $0x4e22d739 // fadd v25.4s, v25.4s, v2.4s
-	WORD $0x6e3cdd42 // fmul v2.4s, v10.4s, v28.4s
-	WORD $0x6e3adeeb // fmul v11.4s, v23.4s, v26.4s
-	WORD $0x4eabd442 // fsub v2.4s, v2.4s, v11.4s
-	WORD $0x6e38deeb // fmul v11.4s, v23.4s, v24.4s
-	WORD $0x6e3cdd17 // fmul v23.4s, v8.4s, v28.4s
-	WORD $0x4eb7d56b // fsub v11.4s, v11.4s, v23.4s
-	WORD $0x6e3add17 // fmul v23.4s, v8.4s, v26.4s
-	WORD $0x6e38dd48 // fmul v8.4s, v10.4s, v24.4s
-	WORD $0x4ea8d6f7 // fsub v23.4s, v23.4s, v8.4s
-	WORD $0x6e22ddef // fmul v15.4s, v15.4s, v2.4s
-	WORD $0x6e2bde73 // fmul v19.4s, v19.4s, v11.4s
-	WORD $0x6e37de94 // fmul v20.4s, v20.4s, v23.4s
-	WORD $0x4e33d5ef // fadd v15.4s, v15.4s, v19.4s
-	WORD $0x4e34d5ef // fadd v15.4s, v15.4s, v20.4s
-	WORD $0x6e39dc68 // fmul v8.4s, v3.4s, v25.4s
-	WORD $0x6e2fdcd3 // fmul v19.4s, v6.4s, v15.4s
-	WORD $0x4e28d6c8 // fadd v8.4s, v22.4s, v8.4s
-	WORD $0x4e33d508 // fadd v8.4s, v8.4s, v19.4s
-	WORD $0x6ea0f8a5 // fneg v5.4s, v5.4s
-	WORD $0x6ea7e4b3 // fcmgt v19.4s, v5.4s, v7.4s
-	FMOVQ 1472(R10), F20
-	FMOVQ 1312(R10), F10
-	WORD $0x6eaae69c // fcmgt v28.4s, v20.4s, v10.4s
-	WORD $0x6e741d5c // bsl v28.16b, v10.16b, v20.16b
-	FMOVQ 16(R2), F26
-	WORD $0x4e3ad79a // fadd v26.4s, v28.4s, v26.4s
-	WORD $0x6eaae74a // fcmgt v10.4s, v26.4s, v10.4s
-	WORD $0x4e2a1e73 // and v19.16b, v19.16b, v10.16b
-	FMOVQ 1280(R10), F10
-	WORD $0x6e611d53 // bsl v19.16b, v10.16b, v1.16b
-	FMOVQ 2368(R10), F10
-	FMOVQ 0(R3), F24
-	WORD $0x6e38dd58 // fmul v24.4s, v10.4s, v24.4s
-	WORD $0x4e38d4a5 // fadd v5.4s, v5.4s, v24.4s
-	WORD $0x6e25dca5 // fmul v5.4s, v5.4s, v5.4s
-	WORD $0x4e2ad54a // fadd v10.4s, v10.4s, v10.4s
-	FMOVQ 2336(R10), F6
-	WORD $0x6e26dd46 // fmul v6.4s, v10.4s, v6.4s
-	WORD $0x4e26d4a5 // fadd v5.4s, v5.4s, v6.4s
-	WORD $0x6e20dc00 // fmul v0.4s, v0.4s, v0.4s
-	WORD $0x6e25dc05 // fmul v5.4s, v0.4s, v5.4s
-	WORD $0x6e3cdd4a // fmul v10.4s, v10.4s, v28.4s
-	WORD $0x4eaad4a5 // fsub v5.4s, v5.4s, v10.4s
-	WORD $0x6ea1e4bc // fcmgt v28.4s, v5.4s, v1.4s
-	WORD $0x6e611cbc // bsl v28.16b, v5.16b, v1.16b
-	WORD $0x6ea1fb9c // fsqrt v28.4s, v28.4s
-	WORD $0x4e38d79c // fadd v28.4s, v28.4s, v24.4s
-	WORD $0x4ea8d79c // fsub v28.4s, v28.4s, v8.4s
-	WORD $0x6e3cde7c // fmul v28.4s, v19.4s, v28.4s
-	FMOVQ 1536(R10), F5
-	WORD $0x6e39dcb9 // fmul v25.4s, v5.4s, v25.4s
-	FMOVQ 1568(R10), F8
-	WORD $0x6e2fdd0f // fmul v15.4s, v8.4s, v15.4s
-	WORD $0x4e39d6d6 // fadd v22.4s, v22.4s, v25.4s
-	WORD $0x4e2fd6d6 // fadd v22.4s, v22.4s, v15.4s
-	WORD $0x6ea0f929 // fneg v9.4s, v9.4s
-	WORD $0x6ea7e527 // fcmgt v7.4s, v9.4s, v7.4s
-	WORD $0x6eb4e75a // fcmgt v26.4s, v26.4s, v20.4s
-	WORD $0x4e3a1ce7 // and v7.16b, v7.16b, v26.16b
-	FMOVQ 1440(R10), F15
-	WORD $0x6e611de7 // bsl v7.16b, v15.16b, v1.16b
-	WORD $0x4e38d529 // fadd v9.4s, v9.4s, v24.4s
-	WORD $0x6e29dd29 // fmul v9.4s, v9.4s, v9.4s
-	WORD $0x4e26d529 // fadd v9.4s, v9.4s, v6.4s
-	WORD $0x6e29dc00 // fmul v0.4s, v0.4s, v9.4s
-	WORD $0x4eaad400 // fsub v0.4s, v0.4s, v10.4s
-	WORD $0x6ea1e406 // fcmgt v6.4s, v0.4s, v1.4s
-	WORD $0x6e611c06 // bsl v6.16b, v0.16b, v1.16b
-	WORD $0x6ea1f8c6 // fsqrt v6.4s, v6.4s
-	WORD $0x4e38d4c6 // fadd v6.4s, v6.4s, v24.4s
-	WORD $0x4eb6d4c6 // fsub v6.4s, v6.4s, v22.4s
-	WORD $0x6e26dce6 // fmul v6.4s, v7.4s, v6.4s
-	WORD $0x6ea1e780 // fcmgt v0.4s, v28.4s, v1.4s
-	WORD $0x6e611f80 // bsl v0.16b, v28.16b, v1.16b
-	WORD $0x4ea1d409 // fsub v9.4s, v0.4s, v1.4s
-	FMOVQ 1088(R10), F10
-	WORD $0x6e2adce7 // fmul v7.4s, v7.4s, v10.4s
-	WORD $0x6e29dce9 // fmul v9.4s, v7.4s, v9.4s
-	WORD $0x4ea9d4c6 // fsub v6.4s, v6.4s, v9.4s
-	WORD $0x6ea1e4c9 // fcmgt v9.4s, v6.4s, v1.4s
-	WORD $0x6e611cc9 // bsl v9.16b, v6.16b, v1.16b
-	WORD $0x4ea1d52f // fsub v15.4s, v9.4s, v1.4s
-	WORD $0x6e2ade73 // fmul v19.4s, v19.4s, v10.4s
-	WORD $0x6e2fde6f // fmul v15.4s, v19.4s, v15.4s
-	WORD $0x4eafd79c // fsub v28.4s, v28.4s, v15.4s
-	WORD $0x6ea1e78a // fcmgt v10.4s, v28.4s, v1.4s
-	WORD $0x6e611f8a // bsl v10.16b, v28.16b, v1.16b
-	WORD $0x4ea0d540 // fsub v0.4s, v10.4s, v0.4s
-	WORD $0x6e20dce0 // fmul v0.4s, v7.4s, v0.4s
-	WORD $0x4ea0d4c6 // fsub v6.4s, v6.4s, v0.4s
-	WORD $0x6ea1e4c0 // fcmgt v0.4s, v6.4s, v1.4s
-	WORD $0x6e611cc0 // bsl v0.16b, v6.16b, v1.16b
-	WORD $0x4ea9d409 // fsub v9.4s, v0.4s, v9.4s
-	WORD $0x6e29de69 // fmul v9.4s, v19.4s, v9.4s
-	WORD $0x4ea9d79c // fsub v28.4s, v28.4s, v9.4s
-	WORD $0x6ea1e789 // fcmgt v9.4s, v28.4s, v1.4s
-	WORD $0x6e611f89 // bsl v9.16b, v28.16b, v1.16b
-	WORD $0x4eaad52a // fsub v10.4s, v9.4s, v10.4s
-	WORD $0x6e2adcea // fmul v10.4s, v7.4s, v10.4s
-	WORD $0x4eaad4c6 // fsub v6.4s, v6.4s, v10.4s
-	WORD $0x6ea1e4ca // fcmgt v10.4s, v6.4s, v1.4s
-	WORD $0x6e611cca // bsl v10.16b, v6.16b, v1.16b
-	WORD $0x4ea0d540 // fsub v0.4s, v10.4s, v0.4s
-	WORD $0x6e20de60 // fmul v0.4s, v19.4s, v0.4s
-	WORD $0x4ea0d79c // fsub v28.4s, v28.4s, v0.4s
-	WORD $0x6ea1e780 // fcmgt v0.4s, v28.4s, v1.4s
-	WORD $0x6e611f80 // bsl v0.16b, v28.16b, v1.16b
-	WORD $0x4ea9d400 // fsub v0.4s, v0.4s, v9.4s
-	WORD $0x6e20dce7 // fmul v7.4s, v7.4s, v0.4s
-	WORD $0x4ea7d4c6 // fsub v6.4s, v6.4s, v7.4s
-	WORD $0x6ea1e4c0 // fcmgt v0.4s, v6.4s, v1.4s
-	WORD $0x6e611cc0 // bsl v0.16b, v6.16b, v1.16b
-	WORD $0x4eaad40a // fsub v10.4s, v0.4s, v10.4s
-	WORD $0x6e2ade73 // fmul v19.4s, v19.4s, v10.4s
-	WORD $0x4eb3d79c // fsub v28.4s, v28.4s, v19.4s
-	WORD $0x6ea1e786 // fcmgt v6.4s, v28.4s, v1.4s
-	WORD $0x6e611f86 // bsl v6.16b, v28.16b, v1.16b
-	WORD $0x6e23dcc3 // fmul v3.4s, v6.4s, v3.4s
-	FMOVQ 1408(R10), F1
-	WORD $0x6e21dcc1 // fmul v1.4s, v6.4s, v1.4s
-	WORD $0x4e20d4c6 // fadd v6.4s, v6.4s, v0.4s
-	WORD $0x6e25dc05 // fmul v5.4s, v0.4s, v5.4s
-	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
-	WORD $0x6e28dc00 // fmul v0.4s, v0.4s, v8.4s
-	WORD $0x4e20d421 // fadd v1.4s, v1.4s, v0.4s
-	FMOVQ 800(R10), F0
-	WORD $0x6e23dc00 // fmul v0.4s, v0.4s, v3.4s
-	FMOVQ 832(R10), F5
-	WORD $0x6e23dca5 // fmul v5.4s, v5.4s, v3.4s
-	FMOVQ 864(R10), F7
-	WORD $0x6e23dce7 // fmul v7.4s, v7.4s, v3.4s
-	WORD $0x6e21dc42 // fmul v2.4s, v2.4s, v1.4s
-	WORD $0x6e21dd6b // fmul v11.4s, v11.4s, v1.4s
-	WORD $0x6e21def7 // fmul v23.4s, v23.4s, v1.4s
-	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
-	WORD $0x4e2bd4a5 // fadd v5.4s, v5.4s, v11.4s
-	WORD $0x4e37d4e7 // fadd v7.4s, v7.4s, v23.4s
-	FMOVQ 704(R10), F1
-	WORD $0x6e26dc21 // fmul v1.4s, v1.4s, v6.4s
-	FMOVQ 736(R10), F2
-	WORD $0x6e26dc42 // fmul v2.4s, v2.4s, v6.4s
-	FMOVQ 768(R10), F3
-	WORD $0x6e26dc63 // fmul v3.4s, v3.4s, v6.4s
-	FMOVQ 928(R10), F8
-	WORD $0x6e23dd09 // fmul v9.4s, v8.4s, v3.4s
-	FMOVQ 960(R10), F10
-	WORD $0x6e22dd4b // fmul v11.4s, v10.4s, v2.4s
-	WORD $0x4eabd529 // fsub v9.4s, v9.4s, v11.4s
-	WORD $0x6e21dd4a // fmul v10.4s, v10.4s, v1.4s
-	FMOVQ 896(R10), F11
-	WORD $0x6e23dd6f // fmul v15.4s, v11.4s, v3.4s
-	WORD $0x4eafd54a // fsub v10.4s, v10.4s, v15.4s
-	WORD $0x6e22dd6b // fmul v11.4s, v11.4s, v2.4s
-	WORD $0x6e21dd08 // fmul v8.4s, v8.4s, v1.4s
-	WORD $0x4ea8d56b // fsub v11.4s, v11.4s, v8.4s
-	WORD $0x4e20d529 // fadd v9.4s, v9.4s, v0.4s
-	WORD $0x4e25d54a // fadd v10.4s, v10.4s, v5.4s
-	WORD $0x4e27d56b // fadd v11.4s, v11.4s, v7.4s
-	FMOVQ 1024(R10), F8
-	WORD $0x6e23dd0f // fmul v15.4s, v8.4s, v3.4s
-	FMOVQ 1056(R10), F19
-	WORD $0x6e22de74 // fmul v20.4s, v19.4s, v2.4s
-	WORD $0x4eb4d5ef // fsub v15.4s, v15.4s, v20.4s
-	WORD $0x6e21de73 // fmul v19.4s, v19.4s, v1.4s
-	FMOVQ 992(R10), F20
-	WORD $0x6e23de96 // fmul v22.4s, v20.4s, v3.4s
-	WORD $0x4eb6d673 // fsub v19.4s, v19.4s, v22.4s
-	WORD $0x6e22de94 // fmul v20.4s, v20.4s, v2.4s
-	WORD $0x6e21dd08 // fmul v8.4s, v8.4s, v1.4s
-	WORD $0x4ea8d694 // fsub v20.4s, v20.4s, v8.4s
-	WORD $0x4e20d5ef // fadd v15.4s, v15.4s, v0.4s
-	WORD $0x4e25d673 // fadd v19.4s, v19.4s, v5.4s
-	WORD $0x4e27d694 // fadd v20.4s, v20.4s, v7.4s
-	FMOVQ 128(R10), F0
-	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
-	FMOVQ 160(R10), F5
-	WORD $0x6e22dca5 // fmul v5.4s, v5.4s, v2.4s
-	FMOVQ 192(R10), F7
-	WORD $0x6e23dce7 // fmul v7.4s, v7.4s, v3.4s
-	WORD $0x4ea0d480 // fsub v0.4s, v4.4s, v0.4s
-	WORD $0x4ea5d6a5 // fsub v5.4s, v21.4s, v5.4s
-	WORD $0x4ea7d767 // fsub v7.4s, v27.4s, v7.4s
-	FMOVQ 224(R10), F8
-	WORD $0x6e29dd08 // fmul v8.4s, v8.4s, v9.4s
-	FMOVQ 384(R10), F22
-	WORD $0x6e2aded7 // fmul v23.4s, v22.4s, v10.4s
-	FMOVQ 352(R10), F24
-	WORD $0x6e2bdf19 // fmul v25.4s, v24.4s, v11.4s
-	WORD $0x4e37d508 // fadd v8.4s, v8.4s, v23.4s
-	WORD $0x4e39d508 // fadd v8.4s, v8.4s, v25.4s
-	WORD $0x6e29ded6 // fmul v22.4s, v22.4s, v9.4s
-	FMOVQ 256(R10), F23
-	WORD $0x6e2adef7 // fmul v23.4s, v23.4s, v10.4s
-	FMOVQ 320(R10), F25
-	WORD $0x6e2bdf3a // fmul v26.4s, v25.4s, v11.4s
-	WORD $0x4e37d6d6 // fadd v22.4s, v22.4s, v23.4s
-	WORD $0x4e3ad6d6 // fadd v22.4s, v22.4s, v26.4s
-	WORD $0x6e29df18 // fmul v24.4s, v24.4s, v9.4s
-	WORD $0x6e2adf39 // fmul v25.4s, v25.4s, v10.4s
-	FMOVQ 288(R10), F9
-	WORD $0x6e2bdd29 // fmul v9.4s, v9.4s, v11.4s
-	WORD $0x4e39d718 // fadd v24.4s, v24.4s, v25.4s
-	WORD $0x4e29d718 // fadd v24.4s, v24.4s, v9.4s
-	WORD $0x4ea8d628 // fsub v8.4s, v17.4s, v8.4s
-	WORD $0x4eb6d616 // fsub v22.4s, v16.4s, v22.4s
-	WORD $0x4eb8d658 // fsub v24.4s, v18.4s, v24.4s
-	FMOVQ 416(R10), F9
-	WORD $0x6e21dd29 // fmul v9.4s, v9.4s, v1.4s
-	FMOVQ 448(R10), F1
-	WORD $0x6e22dc21 // fmul v1.4s, v1.4s, v2.4s
-	FMOVQ 480(R10), F2
-	WORD $0x6e23dc42 // fmul v2.4s, v2.4s, v3.4s
-	WORD $0x4e29d7c9 // fadd v9.4s, v30.4s, v9.4s
-	WORD $0x4e21d7a1 // fadd v1.4s, v29.4s, v1.4s
-	WORD $0x4e22d7e2 // fadd v2.4s, v31.4s, v2.4s
-	FMOVQ 512(R10), F3
-	WORD $0x6e2fdc63 // fmul v3.4s, v3.4s, v15.4s
-	FMOVQ 672(R10), F10
-	WORD $0x6e33dd4b // fmul v11.4s, v10.4s, v19.4s
-	FMOVQ 640(R10), F23
-	WORD $0x6e34def9 // fmul v25.4s, v23.4s, v20.4s
-	WORD $0x4e2bd463 // fadd v3.4s, v3.4s, v11.4s
-	WORD $0x4e39d463 // fadd v3.4s, v3.4s, v25.4s
-	WORD $0x6e2fdd4a // fmul v10.4s, v10.4s, v15.4s
-	FMOVQ 544(R10), F11
-	WORD $0x6e33dd6b // fmul v11.4s, v11.4s, v19.4s
-	FMOVQ 608(R10), F25
-	WORD $0x6e34df3a // fmul v26.4s, v25.4s, v20.4s
-	WORD $0x4e2bd54a // fadd v10.4s, v10.4s, v11.4s
-	WORD $0x4e3ad54a // fadd v10.4s, v10.4s, v26.4s
-	WORD $0x6e2fdef7 // fmul v23.4s, v23.4s, v15.4s
-	WORD $0x6e33df39 // fmul v25.4s, v25.4s, v19.4s
-	FMOVQ 576(R10), F11
-	WORD $0x6e34dd6b // fmul v11.4s, v11.4s, v20.4s
-	WORD $0x4e39d6f7 // fadd v23.4s, v23.4s, v25.4s
-	WORD $0x4e2bd6f7 // fadd v23.4s, v23.4s, v11.4s
-	WORD $0x4e23d5a3 // fadd v3.4s, v13.4s, v3.4s
-	WORD $0x4e2ad58a // fadd v10.4s, v12.4s, v10.4s
-	WORD $0x4e37d5d7 // fadd v23.4s, v14.4s, v23.4s
-	FMOVQ 96(R2), F11
-	WORD $0x6eeb1c80 // bif v0.16b, v4.16b, v11.16b
-	WORD $0x6eeb1ea5 // bif v5.16b, v21.16b, v11.16b
-	WORD $0x6eeb1f67 // bif v7.16b, v27.16b, v11.16b
-	// Scatter bytes 0 to 15 of contacts.MotionA.
-	WORD $0x4ec53804 // zip1 v4.2d, v0.2d, v5.2d
-	WORD $0x4ec57800 // zip2 v0.2d, v0.2d, v5.2d
-	FMOVQ 80(R2), F5
-	WORD $0x4ec538ef // zip1 v15.2d, v7.2d, v5.2d
-	WORD $0x4ec578e7 // zip2 v7.2d, v7.2d, v5.2d
-	WORD $0x4e8f1885 // uzp1 v5.4s, v4.4s, v15.4s
-	FMOVQ F5, 0(R6)
-	WORD $0x4e8f5884 // uzp2 v4.4s, v4.4s, v15.4s
-	FMOVQ F4, 0(R7)
-	WORD $0x4e871804 // uzp1 v4.4s, v0.4s, v7.4s
-	FMOVQ F4, 0(R8)
-	WORD $0x4e875800 // uzp2 v0.4s, v0.4s, v7.4s
-	FMOVQ F0, 0(R9)
-	WORD $0x6eeb1e28 // bif v8.16b, v17.16b, v11.16b
-	WORD $0x6eeb1e16 // bif v22.16b, v16.16b, v11.16b
-	WORD $0x6eeb1e58 // bif v24.16b, v18.16b, v11.16b
-	// Scatter bytes 16 to 31 of contacts.MotionA.
-	WORD $0x4ed63900 // zip1 v0.2d, v8.2d, v22.2d
-	WORD $0x4ed67908 // zip2 v8.2d, v8.2d, v22.2d
-	FMOVQ 64(R2), F4
-	WORD $0x4ec43b05 // zip1 v5.2d, v24.2d, v4.2d
-	WORD $0x4ec47b18 // zip2 v24.2d, v24.2d, v4.2d
-	WORD $0x4e851804 // uzp1 v4.4s, v0.4s, v5.4s
-	FMOVQ F4, 16(R6)
-	WORD $0x4e855800 // uzp2 v0.4s, v0.4s, v5.4s
-	FMOVQ F0, 16(R7)
-	WORD $0x4e981900 // uzp1 v0.4s, v8.4s, v24.4s
-	FMOVQ F0, 16(R8)
-	WORD $0x4e985908 // uzp2 v8.4s, v8.4s, v24.4s
-	FMOVQ F8, 16(R9)
-	WORD $0x6eeb1fc9 // bif v9.16b, v30.16b, v11.16b
-	WORD $0x6eeb1fa1 // bif v1.16b, v29.16b, v11.16b
-	WORD $0x6eeb1fe2 // bif v2.16b, v31.16b, v11.16b
-	// Scatter bytes 0 to 15 of contacts.MotionB.
-	WORD $0x4ec13920 // zip1 v0.2d, v9.2d, v1.2d
-	WORD $0x4ec17929 // zip2 v9.2d, v9.2d, v1.2d
-	FMOVQ 48(R2), F1
-	WORD $0x4ec13844 // zip1 v4.2d, v2.2d, v1.2d
-	WORD $0x4ec17842 // zip2 v2.2d, v2.2d, v1.2d
-	WORD $0x4e841801 // uzp1 v1.4s, v0.4s, v4.4s
-	ADD R5, R10, R0
-	ADD $64, R0
-	LDP (R0), (R6, R7)
-	LDP 16(R0), (R8, R9)
-	FMOVQ F1, 0(R6)
-	WORD $0x4e845800 // uzp2 v0.4s, v0.4s, v4.4s
-	FMOVQ F0, 0(R7)
-	WORD $0x4e821920 // uzp1 v0.4s, v9.4s, v2.4s
-	FMOVQ F0, 0(R8)
-	WORD $0x4e825929 // uzp2 v9.4s, v9.4s, v2.4s
-	FMOVQ F9, 0(R9)
-	WORD $0x6eeb1da3 // bif v3.16b, v13.16b, v11.16b
-	WORD $0x6eeb1d8a // bif v10.16b, v12.16b, v11.16b
-	WORD $0x6eeb1dd7 // bif v23.16b, v14.16b, v11.16b
-	// Scatter bytes 16 to 31 of contacts.MotionB.
-	WORD $0x4eca3860 // zip1 v0.2d, v3.2d, v10.2d
-	WORD $0x4eca7863 // zip2 v3.2d, v3.2d, v10.2d
-	FMOVQ 32(R2), F1
-	WORD $0x4ec13ae2 // zip1 v2.2d, v23.2d, v1.2d
-	WORD $0x4ec17af7 // zip2 v23.2d, v23.2d, v1.2d
-	WORD $0x4e821801 // uzp1 v1.4s, v0.4s, v2.4s
-	FMOVQ F1, 16(R6)
-	WORD $0x4e825800 // uzp2 v0.4s, v0.4s, v2.4s
-	FMOVQ F0, 16(R7)
-	WORD $0x4e971860 // uzp1 v0.4s, v3.4s, v23.4s
-	FMOVQ F0, 16(R8)
-	WORD $0x4e975863 // uzp2 v3.4s, v3.4s, v23.4s
-	FMOVQ F3, 16(R9)
-	// Gather bytes 48 to 63 of links.Manifold.
+	FMOVQ 0(R6), F17
+	FMOVQ 0(R7), F19
+	WORD $0x4ed33a3e // zip1 v30.2d, v17.2d, v19.2d
+	WORD $0x4ed37a31 // zip2 v17.2d, v17.2d, v19.2d
+	FMOVQ 0(R8), F19
+	FMOVQ 0(R9), F24
+	WORD $0x4ed83a7d // zip1 v29.2d, v19.2d, v24.2d
+	WORD $0x4ed87a73 // zip2 v19.2d, v19.2d, v24.2d
+	WORD $0x4e9d1bd8 // uzp1 v24.4s, v30.4s, v29.4s
+	WORD $0x4e9d5bde // uzp2 v30.4s, v30.4s, v29.4s
+	WORD $0x4e931a3d // uzp1 v29.4s, v17.4s, v19.4s
+	WORD $0x4e935a31 // uzp2 v17.4s, v17.4s, v19.4s
+	WORD $0x4e3cd71c // fadd v28.4s, v24.4s, v28.4s
+	WORD $0x4e3fd7df // fadd v31.4s, v30.4s, v31.4s
+	WORD $0x4e34d7b4 // fadd v20.4s, v29.4s, v20.4s
+	WORD $0x4ebcd652 // fsub v18.4s, v18.4s, v28.4s
+	WORD $0x4ebfd6b5 // fsub v21.4s, v21.4s, v31.4s
+	WORD $0x4eb4d6d6 // fsub v22.4s, v22.4s, v20.4s
+	FMOVQ 704(R10), F19
+	WORD $0x6e33de52 // fmul v18.4s, v18.4s, v19.4s
+	FMOVQ 736(R10), F20
+	WORD $0x6e34deb5 // fmul v21.4s, v21.4s, v20.4s
+	FMOVQ 768(R10), F28
+	WORD $0x6e3cded6 // fmul v22.4s, v22.4s, v28.4s
+	FMOVQ 800(R10), F31
+	FMOVQ F1, 32(R2)
+	WORD $0x6e3fdd61 // fmul v1.4s, v11.4s, v31.4s
+	WORD $0x4e35d652 // fadd v18.4s, v18.4s, v21.4s
+	FMOVQ 832(R10), F21
+	FMOVQ F23, 48(R2)
+	WORD $0x6e35ddf7 // fmul v23.4s, v15.4s, v21.4s
+	FMOVQ F4, 64(R2)
+	FMOVQ 864(R10), F4
+	FMOVQ F17, 80(R2)
+	WORD $0x6e24de11 // fmul v17.4s, v16.4s, v4.4s
+	WORD $0x4e37d421 // fadd v1.4s, v1.4s, v23.4s
+	WORD $0x4e31d421 // fadd v1.4s, v1.4s, v17.4s
+	WORD $0x6e24de91 // fmul v17.4s, v20.4s, v4.4s
+	WORD $0x6e35df97 // fmul v23.4s, v28.4s, v21.4s
+	WORD $0x4eb7d631 // fsub v17.4s, v17.4s, v23.4s
+	WORD $0x6e3fdf97 // fmul v23.4s, v28.4s, v31.4s
+	WORD $0x4e36d652 // fadd v18.4s, v18.4s, v22.4s
+	WORD $0x6e24de76 // fmul v22.4s, v19.4s, v4.4s
+	WORD $0x4eb6d6f7 // fsub v23.4s, v23.4s, v22.4s
+	WORD $0x6e35de76 // fmul v22.4s, v19.4s, v21.4s
+	WORD $0x6e3fde84 // fmul v4.4s, v20.4s, v31.4s
+	WORD $0x4ea4d6d6 // fsub v22.4s, v22.4s, v4.4s
+	WORD $0x6e31dd6b // fmul v11.4s, v11.4s, v17.4s
+	WORD $0x6e37ddef // fmul v15.4s, v15.4s, v23.4s
+	WORD $0x6e36de10 // fmul v16.4s, v16.4s, v22.4s
+	WORD $0x4e2fd56b // fadd v11.4s, v11.4s, v15.4s
+	WORD $0x4e30d56b // fadd v11.4s, v11.4s, v16.4s
+	WORD $0x6e21dc04 // fmul v4.4s, v0.4s, v1.4s
+	WORD $0x4e24d644 // fadd v4.4s, v18.4s, v4.4s
+	WORD $0x6ea0f84f // fneg v15.4s, v2.4s
+	FMOVQ 2368(R10), F16
+	FMOVQ 0(R3), F21
+	WORD $0x6e35de15 // fmul v21.4s, v16.4s, v21.4s
+	WORD $0x4e35d5ff // fadd v31.4s, v15.4s, v21.4s
+	WORD $0x6e2bdc7c // fmul v28.4s, v3.4s, v11.4s
+	WORD $0x4e30d610 // fadd v16.4s, v16.4s, v16.4s
+	FMOVQ 0(R2), F20
+	WORD $0x6eb4e5ef // fcmgt v15.4s, v15.4s, v20.4s
+	FMOVQ 1472(R10), F19
+	FMOVQ 1312(R10), F3
+	WORD $0x6ea3e660 // fcmgt v0.4s, v19.4s, v3.4s
+	WORD $0x6e731c60 // bsl v0.16b, v3.16b, v19.16b
+	FMOVQ F10, 96(R2)
+	FMOVQ 16(R2), F10
+	WORD $0x4e2ad40a // fadd v10.4s, v0.4s, v10.4s
+	WORD $0x6ea3e543 // fcmgt v3.4s, v10.4s, v3.4s
+	WORD $0x4e231def // and v15.16b, v15.16b, v3.16b
+	FMOVQ 1280(R10), F3
+	FMOVQ F8, 112(R2)
+	FMOVQ 16(R3), F8
+	WORD $0x6e681c6f // bsl v15.16b, v3.16b, v8.16b
+	WORD $0x6e3fdfff // fmul v31.4s, v31.4s, v31.4s
+	WORD $0x4e3cd484 // fadd v4.4s, v4.4s, v28.4s
+	FMOVQ 2336(R10), F3
+	WORD $0x6e23de03 // fmul v3.4s, v16.4s, v3.4s
+	WORD $0x4e23d7ff // fadd v31.4s, v31.4s, v3.4s
+	// Gather bytes 32 to 47 of links.Manifold.
 	ADD R5, R11, R0
 	ADD $0, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 48(R6), F0
-	FMOVQ 48(R7), F1
-	WORD $0x4ec13802 // zip1 v2.2d, v0.2d, v1.2d
-	WORD $0x4ec17800 // zip2 v0.2d, v0.2d, v1.2d
-	FMOVQ 48(R8), F1
-	FMOVQ 48(R9), F3
-	WORD $0x4ec33824 // zip1 v4.2d, v1.2d, v3.2d
-	WORD $0x4ec37821 // zip2 v1.2d, v1.2d, v3.2d
-	WORD $0x4e841843 // uzp1 v3.4s, v2.4s, v4.4s
-	WORD $0x4e845842 // uzp2 v2.4s, v2.4s, v4.4s
-	WORD $0x4e811804 // uzp1 v4.4s, v0.4s, v1.4s
-	WORD $0x4e815800 // uzp2 v0.4s, v0.4s, v1.4s
-	WORD $0x4e26d466 // fadd v6.4s, v3.4s, v6.4s
-	WORD $0x6e631ccb // bsl v11.16b, v6.16b, v3.16b
+	FMOVQ 32(R6), F28
+	FMOVQ F9, 128(R2)
+	FMOVQ 32(R7), F9
+	WORD $0x4ec93b9c // zip1 v28.2d, v28.2d, v9.2d
+	FMOVQ 32(R8), F9
+	FMOVQ F27, 144(R2)
+	FMOVQ 32(R9), F27
+	WORD $0x4edb3929 // zip1 v9.2d, v9.2d, v27.2d
+	WORD $0x4e895b9c // uzp2 v28.4s, v28.4s, v9.4s
+	WORD $0x6e3cdf89 // fmul v9.4s, v28.4s, v28.4s
+	WORD $0x6e3fdd3f // fmul v31.4s, v9.4s, v31.4s
+	WORD $0x6e20de10 // fmul v16.4s, v16.4s, v0.4s
+	WORD $0x4eb0d7ff // fsub v31.4s, v31.4s, v16.4s
+	WORD $0x6e21dca1 // fmul v1.4s, v5.4s, v1.4s
+	WORD $0x6e2bdceb // fmul v11.4s, v7.4s, v11.4s
+	WORD $0x4e21d652 // fadd v18.4s, v18.4s, v1.4s
+	WORD $0x4e2bd652 // fadd v18.4s, v18.4s, v11.4s
+	WORD $0x6ea0f8c0 // fneg v0.4s, v6.4s
+	WORD $0x6eb4e401 // fcmgt v1.4s, v0.4s, v20.4s
+	WORD $0x6ea8e7eb // fcmgt v11.4s, v31.4s, v8.4s
+	WORD $0x6e681feb // bsl v11.16b, v31.16b, v8.16b
+	WORD $0x6eb3e54a // fcmgt v10.4s, v10.4s, v19.4s
+	WORD $0x4e2a1c21 // and v1.16b, v1.16b, v10.16b
+	WORD $0x6ea1f96b // fsqrt v11.4s, v11.4s
+	FMOVQ 1440(R10), F10
+	WORD $0x6e681d41 // bsl v1.16b, v10.16b, v8.16b
+	WORD $0x4e35d400 // fadd v0.4s, v0.4s, v21.4s
+	WORD $0x6e20dc00 // fmul v0.4s, v0.4s, v0.4s
+	WORD $0x4e23d400 // fadd v0.4s, v0.4s, v3.4s
+	WORD $0x6e20dd29 // fmul v9.4s, v9.4s, v0.4s
+	FMOVQ 1088(R10), F0
+	WORD $0x6e20dc23 // fmul v3.4s, v1.4s, v0.4s
+	WORD $0x6e20dde0 // fmul v0.4s, v15.4s, v0.4s
+	WORD $0x4eb0d529 // fsub v9.4s, v9.4s, v16.4s
+	WORD $0x6ea8e79c // fcmgt v28.4s, v28.4s, v8.4s
+	FMOVQ 1952(R10), F10
+	WORD $0x6ea8e54a // fcmgt v10.4s, v10.4s, v8.4s
+	WORD $0x4e2a1f9c // and v28.16b, v28.16b, v10.16b
+	WORD $0x6ea2e4ca // fcmgt v10.4s, v6.4s, v2.4s
+	WORD $0x6e661c4a // bsl v10.16b, v2.16b, v6.16b
+	WORD $0x6ea0f94a // fneg v10.4s, v10.4s
+	WORD $0x6eb4e54a // fcmgt v10.4s, v10.4s, v20.4s
+	WORD $0x4e2a1f9c // and v28.16b, v28.16b, v10.16b
+	WORD $0x6ea8e522 // fcmgt v2.4s, v9.4s, v8.4s
+	WORD $0x6e681d22 // bsl v2.16b, v9.16b, v8.16b
+	WORD $0x6ea1f842 // fsqrt v2.4s, v2.4s
+	WORD $0x4e35d56b // fadd v11.4s, v11.4s, v21.4s
+	WORD $0x4ea4d56b // fsub v11.4s, v11.4s, v4.4s
+	WORD $0x6e2bddef // fmul v15.4s, v15.4s, v11.4s
+	WORD $0x4e35d442 // fadd v2.4s, v2.4s, v21.4s
+	WORD $0x6ea8e5e4 // fcmgt v4.4s, v15.4s, v8.4s
+	WORD $0x6e681de4 // bsl v4.16b, v15.16b, v8.16b
+	WORD $0x4eb2d442 // fsub v2.4s, v2.4s, v18.4s
+	WORD $0x4ea8d486 // fsub v6.4s, v4.4s, v8.4s
+	WORD $0x6e22dc21 // fmul v1.4s, v1.4s, v2.4s
+	WORD $0x6e26dc66 // fmul v6.4s, v3.4s, v6.4s
+	WORD $0x4ea6d421 // fsub v1.4s, v1.4s, v6.4s
+	WORD $0x6ea8e422 // fcmgt v2.4s, v1.4s, v8.4s
+	WORD $0x6e681c22 // bsl v2.16b, v1.16b, v8.16b
+	WORD $0x4ea8d446 // fsub v6.4s, v2.4s, v8.4s
+	WORD $0x6e26dc06 // fmul v6.4s, v0.4s, v6.4s
+	WORD $0x4ea6d5ef // fsub v15.4s, v15.4s, v6.4s
+	WORD $0x6ea8e5e6 // fcmgt v6.4s, v15.4s, v8.4s
+	WORD $0x6e681de6 // bsl v6.16b, v15.16b, v8.16b
+	WORD $0x4ea4d4c4 // fsub v4.4s, v6.4s, v4.4s
+	WORD $0x6e24dc64 // fmul v4.4s, v3.4s, v4.4s
+	WORD $0x4ea4d421 // fsub v1.4s, v1.4s, v4.4s
+	WORD $0x6ea8e424 // fcmgt v4.4s, v1.4s, v8.4s
+	WORD $0x6e681c24 // bsl v4.16b, v1.16b, v8.16b
+	WORD $0x4ea2d482 // fsub v2.4s, v4.4s, v2.4s
+	WORD $0x6e22dc02 // fmul v2.4s, v0.4s, v2.4s
+	WORD $0x4ea2d5ef // fsub v15.4s, v15.4s, v2.4s
+	WORD $0x6ea8e5e2 // fcmgt v2.4s, v15.4s, v8.4s
+	WORD $0x6e681de2 // bsl v2.16b, v15.16b, v8.16b
+	WORD $0x4ea6d446 // fsub v6.4s, v2.4s, v6.4s
+	WORD $0x6e26dc66 // fmul v6.4s, v3.4s, v6.4s
+	WORD $0x4ea6d421 // fsub v1.4s, v1.4s, v6.4s
+	WORD $0x6ea8e426 // fcmgt v6.4s, v1.4s, v8.4s
+	WORD $0x6e681c26 // bsl v6.16b, v1.16b, v8.16b
+	WORD $0x4ea4d4c4 // fsub v4.4s, v6.4s, v4.4s
+	WORD $0x6e24dc04 // fmul v4.4s, v0.4s, v4.4s
+	WORD $0x4ea4d5ef // fsub v15.4s, v15.4s, v4.4s
+	WORD $0x6ea8e5e4 // fcmgt v4.4s, v15.4s, v8.4s
+	WORD $0x6e681de4 // bsl v4.16b, v15.16b, v8.16b
+	WORD $0x4ea2d484 // fsub v4.4s, v4.4s, v2.4s
+	WORD $0x6e24dc63 // fmul v3.4s, v3.4s, v4.4s
+	WORD $0x4ea3d421 // fsub v1.4s, v1.4s, v3.4s
+	WORD $0x6ea8e422 // fcmgt v2.4s, v1.4s, v8.4s
+	WORD $0x6e681c22 // bsl v2.16b, v1.16b, v8.16b
+	WORD $0x4ea6d446 // fsub v6.4s, v2.4s, v6.4s
+	WORD $0x6e25dc45 // fmul v5.4s, v2.4s, v5.4s
+	WORD $0x6e27dc47 // fmul v7.4s, v2.4s, v7.4s
+	WORD $0x6e26dc00 // fmul v0.4s, v0.4s, v6.4s
+	WORD $0x4ea0d5ef // fsub v15.4s, v15.4s, v0.4s
+	WORD $0x6ea8e5e0 // fcmgt v0.4s, v15.4s, v8.4s
+	WORD $0x6e681de0 // bsl v0.16b, v15.16b, v8.16b
+	FMOVQ 1376(R10), F1
+	WORD $0x6e21dc01 // fmul v1.4s, v0.4s, v1.4s
+	FMOVQ 1408(R10), F3
+	WORD $0x6e23dc03 // fmul v3.4s, v0.4s, v3.4s
+	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
+	WORD $0x4e25d421 // fadd v1.4s, v1.4s, v5.4s
+	WORD $0x4e27d463 // fadd v3.4s, v3.4s, v7.4s
+	FMOVQ 704(R10), F2
+	WORD $0x6e20dc42 // fmul v2.4s, v2.4s, v0.4s
+	FMOVQ 736(R10), F4
+	WORD $0x6e20dc84 // fmul v4.4s, v4.4s, v0.4s
+	FMOVQ 768(R10), F5
+	WORD $0x6e20dca5 // fmul v5.4s, v5.4s, v0.4s
+	// Gather bytes 48 to 63 of links.Manifold.
+	FMOVQ 48(R6), F6
+	FMOVQ 48(R7), F7
+	WORD $0x4ec738c8 // zip1 v8.2d, v6.2d, v7.2d
+	WORD $0x4ec778c6 // zip2 v6.2d, v6.2d, v7.2d
+	FMOVQ 48(R8), F7
+	FMOVQ 48(R9), F9
+	WORD $0x4ec938ea // zip1 v10.2d, v7.2d, v9.2d
+	WORD $0x4ec978e7 // zip2 v7.2d, v7.2d, v9.2d
+	WORD $0x4e8a1909 // uzp1 v9.4s, v8.4s, v10.4s
+	WORD $0x4e8a5908 // uzp2 v8.4s, v8.4s, v10.4s
+	WORD $0x4e8718ca // uzp1 v10.4s, v6.4s, v7.4s
+	WORD $0x4e8758c6 // uzp2 v6.4s, v6.4s, v7.4s
+	WORD $0x4e20d520 // fadd v0.4s, v9.4s, v0.4s
+	FMOVQ 800(R10), F7
+	WORD $0x6e21dce7 // fmul v7.4s, v7.4s, v1.4s
+	FMOVQ 832(R10), F11
+	WORD $0x6e21dd6b // fmul v11.4s, v11.4s, v1.4s
+	FMOVQ 864(R10), F15
+	WORD $0x6e21ddef // fmul v15.4s, v15.4s, v1.4s
+	WORD $0x6e23de31 // fmul v17.4s, v17.4s, v3.4s
+	WORD $0x6e23def7 // fmul v23.4s, v23.4s, v3.4s
+	WORD $0x6e23ded6 // fmul v22.4s, v22.4s, v3.4s
+	FMOVQ 928(R10), F1
+	WORD $0x6e25dc23 // fmul v3.4s, v1.4s, v5.4s
+	FMOVQ 960(R10), F16
+	WORD $0x6e24de12 // fmul v18.4s, v16.4s, v4.4s
+	WORD $0x6e22de10 // fmul v16.4s, v16.4s, v2.4s
+	WORD $0x4e31d4e7 // fadd v7.4s, v7.4s, v17.4s
+	WORD $0x4e37d56b // fadd v11.4s, v11.4s, v23.4s
+	WORD $0x4e36d5ef // fadd v15.4s, v15.4s, v22.4s
+	WORD $0x4eb2d463 // fsub v3.4s, v3.4s, v18.4s
+	FMOVQ 896(R10), F17
+	WORD $0x6e25de32 // fmul v18.4s, v17.4s, v5.4s
+	WORD $0x4eb2d610 // fsub v16.4s, v16.4s, v18.4s
+	WORD $0x6e24de31 // fmul v17.4s, v17.4s, v4.4s
+	WORD $0x6e22dc21 // fmul v1.4s, v1.4s, v2.4s
+	WORD $0x4ea1d631 // fsub v17.4s, v17.4s, v1.4s
+	WORD $0x4e27d463 // fadd v3.4s, v3.4s, v7.4s
+	WORD $0x4e2bd610 // fadd v16.4s, v16.4s, v11.4s
+	WORD $0x4e2fd631 // fadd v17.4s, v17.4s, v15.4s
+	FMOVQ 1024(R10), F1
+	WORD $0x6e25dc32 // fmul v18.4s, v1.4s, v5.4s
+	FMOVQ 1056(R10), F19
+	WORD $0x6e24de74 // fmul v20.4s, v19.4s, v4.4s
+	WORD $0x4eb4d652 // fsub v18.4s, v18.4s, v20.4s
+	WORD $0x6e22de73 // fmul v19.4s, v19.4s, v2.4s
+	FMOVQ 992(R10), F20
+	WORD $0x6e25de95 // fmul v21.4s, v20.4s, v5.4s
+	WORD $0x4eb5d673 // fsub v19.4s, v19.4s, v21.4s
+	WORD $0x6e24de94 // fmul v20.4s, v20.4s, v4.4s
+	WORD $0x6e22dc21 // fmul v1.4s, v1.4s, v2.4s
+	WORD $0x4ea1d694 // fsub v20.4s, v20.4s, v1.4s
+	WORD $0x4e27d652 // fadd v18.4s, v18.4s, v7.4s
+	WORD $0x4e2bd673 // fadd v19.4s, v19.4s, v11.4s
+	WORD $0x4e2fd694 // fadd v20.4s, v20.4s, v15.4s
+	FMOVQ 128(R10), F1
+	WORD $0x6e22dc21 // fmul v1.4s, v1.4s, v2.4s
+	FMOVQ 160(R10), F7
+	WORD $0x6e24dce7 // fmul v7.4s, v7.4s, v4.4s
+	FMOVQ 192(R10), F11
+	WORD $0x6e25dd6b // fmul v11.4s, v11.4s, v5.4s
+	WORD $0x4ea1d701 // fsub v1.4s, v24.4s, v1.4s
+	WORD $0x4ea7d7c7 // fsub v7.4s, v30.4s, v7.4s
+	WORD $0x4eabd7ab // fsub v11.4s, v29.4s, v11.4s
+	FMOVQ 224(R10), F15
+	WORD $0x6e23ddef // fmul v15.4s, v15.4s, v3.4s
+	FMOVQ 384(R10), F21
+	WORD $0x6e30deb6 // fmul v22.4s, v21.4s, v16.4s
+	FMOVQ 352(R10), F23
+	WORD $0x6e31defb // fmul v27.4s, v23.4s, v17.4s
+	WORD $0x4e36d5ef // fadd v15.4s, v15.4s, v22.4s
+	WORD $0x6e23deb5 // fmul v21.4s, v21.4s, v3.4s
+	FMOVQ 256(R10), F22
+	WORD $0x6e30ded6 // fmul v22.4s, v22.4s, v16.4s
+	WORD $0x4e3bd5ef // fadd v15.4s, v15.4s, v27.4s
+	FMOVQ 320(R10), F27
+	WORD $0x6e31df7f // fmul v31.4s, v27.4s, v17.4s
+	WORD $0x4e36d6b5 // fadd v21.4s, v21.4s, v22.4s
+	WORD $0x4e3fd6b5 // fadd v21.4s, v21.4s, v31.4s
+	WORD $0x6e23def7 // fmul v23.4s, v23.4s, v3.4s
+	WORD $0x6e30df7b // fmul v27.4s, v27.4s, v16.4s
+	FMOVQ 288(R10), F3
+	WORD $0x6e31dc63 // fmul v3.4s, v3.4s, v17.4s
+	WORD $0x4e3bd6f7 // fadd v23.4s, v23.4s, v27.4s
+	WORD $0x4e23d6f7 // fadd v23.4s, v23.4s, v3.4s
+	WORD $0x4eafd5af // fsub v15.4s, v13.4s, v15.4s
+	WORD $0x4eb5d595 // fsub v21.4s, v12.4s, v21.4s
+	WORD $0x4eb7d5d7 // fsub v23.4s, v14.4s, v23.4s
+	FMOVQ 416(R10), F3
+	WORD $0x6e22dc63 // fmul v3.4s, v3.4s, v2.4s
+	FMOVQ 448(R10), F2
+	WORD $0x6e24dc42 // fmul v2.4s, v2.4s, v4.4s
+	FMOVQ 480(R10), F4
+	WORD $0x6e25dc84 // fmul v4.4s, v4.4s, v5.4s
+	WORD $0x4e23d743 // fadd v3.4s, v26.4s, v3.4s
+	WORD $0x4e22d722 // fadd v2.4s, v25.4s, v2.4s
+	FMOVQ 144(R2), F5
+	WORD $0x4e24d4a4 // fadd v4.4s, v5.4s, v4.4s
+	FMOVQ 512(R10), F16
+	WORD $0x6e32de10 // fmul v16.4s, v16.4s, v18.4s
+	FMOVQ 672(R10), F17
+	WORD $0x6e33de36 // fmul v22.4s, v17.4s, v19.4s
+	FMOVQ 640(R10), F27
+	WORD $0x6e34df7f // fmul v31.4s, v27.4s, v20.4s
+	WORD $0x4e36d610 // fadd v16.4s, v16.4s, v22.4s
+	WORD $0x4e3fd610 // fadd v16.4s, v16.4s, v31.4s
+	WORD $0x6e32de31 // fmul v17.4s, v17.4s, v18.4s
+	FMOVQ 544(R10), F22
+	WORD $0x6e33ded6 // fmul v22.4s, v22.4s, v19.4s
+	FMOVQ 608(R10), F31
+	WORD $0x6e34dfe5 // fmul v5.4s, v31.4s, v20.4s
+	WORD $0x4e36d631 // fadd v17.4s, v17.4s, v22.4s
+	WORD $0x4e25d631 // fadd v17.4s, v17.4s, v5.4s
+	WORD $0x6e32df7b // fmul v27.4s, v27.4s, v18.4s
+	WORD $0x6e33dfff // fmul v31.4s, v31.4s, v19.4s
+	FMOVQ 576(R10), F5
+	WORD $0x6e34dca5 // fmul v5.4s, v5.4s, v20.4s
+	WORD $0x4e3fd77b // fadd v27.4s, v27.4s, v31.4s
+	WORD $0x4e25d77b // fadd v27.4s, v27.4s, v5.4s
+	FMOVQ 128(R2), F5
+	WORD $0x4e30d4b0 // fadd v16.4s, v5.4s, v16.4s
+	FMOVQ 112(R2), F18
+	WORD $0x4e31d651 // fadd v17.4s, v18.4s, v17.4s
+	FMOVQ 96(R2), F19
+	WORD $0x4e3bd67b // fadd v27.4s, v19.4s, v27.4s
+	WORD $0x6efc1f01 // bif v1.16b, v24.16b, v28.16b
+	WORD $0x6efc1fc7 // bif v7.16b, v30.16b, v28.16b
+	WORD $0x6efc1fab // bif v11.16b, v29.16b, v28.16b
+	// Scatter bytes 0 to 15 of contacts.MotionA.
+	WORD $0x4ec73834 // zip1 v20.2d, v1.2d, v7.2d
+	WORD $0x4ec77821 // zip2 v1.2d, v1.2d, v7.2d
+	FMOVQ 80(R2), F7
+	WORD $0x4ec73976 // zip1 v22.2d, v11.2d, v7.2d
+	WORD $0x4ec7796b // zip2 v11.2d, v11.2d, v7.2d
+	WORD $0x4e961a87 // uzp1 v7.4s, v20.4s, v22.4s
+	ADD R5, R10, R0
+	ADD $0, R0
+	LDP (R0), (R6, R7)
+	LDP 16(R0), (R8, R9)
+	FMOVQ F7, 0(R6)
+	WORD $0x4e965a94 // uzp2 v20.4s, v20.4s, v22.4s
+	FMOVQ F20, 0(R7)
+	WORD $0x4e8b1827 // uzp1 v7.4s, v1.4s, v11.4s
+	FMOVQ F7, 0(R8)
+	WORD $0x4e8b5821 // uzp2 v1.4s, v1.4s, v11.4s
+	FMOVQ F1, 0(R9)
+	WORD $0x6efc1daf // bif v15.16b, v13.16b, v28.16b
+	WORD $0x6efc1d95 // bif v21.16b, v12.16b, v28.16b
+	WORD $0x6efc1dd7 // bif v23.16b, v14.16b, v28.16b
+	// Scatter bytes 16 to 31 of contacts.MotionA.
+	WORD $0x4ed539e1 // zip1 v1.2d, v15.2d, v21.2d
+	WORD $0x4ed579ef // zip2 v15.2d, v15.2d, v21.2d
+	FMOVQ 64(R2), F7
+	WORD $0x4ec73aeb // zip1 v11.2d, v23.2d, v7.2d
+	WORD $0x4ec77af7 // zip2 v23.2d, v23.2d, v7.2d
+	WORD $0x4e8b1827 // uzp1 v7.4s, v1.4s, v11.4s
+	FMOVQ F7, 16(R6)
+	WORD $0x4e8b5821 // uzp2 v1.4s, v1.4s, v11.4s
+	FMOVQ F1, 16(R7)
+	WORD $0x4e9719e1 // uzp1 v1.4s, v15.4s, v23.4s
+	FMOVQ F1, 16(R8)
+	WORD $0x4e9759ef // uzp2 v15.4s, v15.4s, v23.4s
+	FMOVQ F15, 16(R9)
+	WORD $0x6efc1f43 // bif v3.16b, v26.16b, v28.16b
+	WORD $0x6efc1f22 // bif v2.16b, v25.16b, v28.16b
+	FMOVQ 144(R2), F1
+	WORD $0x6efc1c24 // bif v4.16b, v1.16b, v28.16b
+	// Scatter bytes 0 to 15 of contacts.MotionB.
+	WORD $0x4ec23861 // zip1 v1.2d, v3.2d, v2.2d
+	WORD $0x4ec27863 // zip2 v3.2d, v3.2d, v2.2d
+	FMOVQ 48(R2), F2
+	WORD $0x4ec23887 // zip1 v7.2d, v4.2d, v2.2d
+	WORD $0x4ec27884 // zip2 v4.2d, v4.2d, v2.2d
+	WORD $0x4e871822 // uzp1 v2.4s, v1.4s, v7.4s
+	ADD R5, R10, R0
+	ADD $64, R0
+	LDP (R0), (R6, R7)
+	LDP 16(R0), (R8, R9)
+	FMOVQ F2, 0(R6)
+	WORD $0x4e875821 // uzp2 v1.4s, v1.4s, v7.4s
+	FMOVQ F1, 0(R7)
+	WORD $0x4e841861 // uzp1 v1.4s, v3.4s, v4.4s
+	FMOVQ F1, 0(R8)
+	WORD $0x4e845863 // uzp2 v3.4s, v3.4s, v4.4s
+	FMOVQ F3, 0(R9)
+	WORD $0x6efc1cb0 // bif v16.16b, v5.16b, v28.16b
+	WORD $0x6efc1e51 // bif v17.16b, v18.16b, v28.16b
+	WORD $0x6efc1e7b // bif v27.16b, v19.16b, v28.16b
+	// Scatter bytes 16 to 31 of contacts.MotionB.
+	WORD $0x4ed13a01 // zip1 v1.2d, v16.2d, v17.2d
+	WORD $0x4ed17a10 // zip2 v16.2d, v16.2d, v17.2d
+	FMOVQ 32(R2), F2
+	WORD $0x4ec23b63 // zip1 v3.2d, v27.2d, v2.2d
+	WORD $0x4ec27b7b // zip2 v27.2d, v27.2d, v2.2d
+	WORD $0x4e831822 // uzp1 v2.4s, v1.4s, v3.4s
+	FMOVQ F2, 16(R6)
+	WORD $0x4e835821 // uzp2 v1.4s, v1.4s, v3.4s
+	FMOVQ F1, 16(R7)
+	WORD $0x4e9b1a01 // uzp1 v1.4s, v16.4s, v27.4s
+	FMOVQ F1, 16(R8)
+	WORD $0x4e9b5a10 // uzp2 v16.4s, v16.4s, v27.4s
+	FMOVQ F16, 16(R9)
+	WORD $0x6e691c1c // bsl v28.16b, v0.16b, v9.16b
 	// Scatter bytes 48 to 63 of links.Manifold.
-	WORD $0x4ec23961 // zip1 v1.2d, v11.2d, v2.2d
-	WORD $0x4ec2796b // zip2 v11.2d, v11.2d, v2.2d
-	WORD $0x4ec03882 // zip1 v2.2d, v4.2d, v0.2d
-	WORD $0x4ec07884 // zip2 v4.2d, v4.2d, v0.2d
-	WORD $0x4e821820 // uzp1 v0.4s, v1.4s, v2.4s
-	FMOVQ F0, 48(R6)
-	WORD $0x4e825821 // uzp2 v1.4s, v1.4s, v2.4s
-	FMOVQ F1, 48(R7)
-	WORD $0x4e841960 // uzp1 v0.4s, v11.4s, v4.4s
+	WORD $0x4ec83b80 // zip1 v0.2d, v28.2d, v8.2d
+	WORD $0x4ec87b9c // zip2 v28.2d, v28.2d, v8.2d
+	WORD $0x4ec63941 // zip1 v1.2d, v10.2d, v6.2d
+	WORD $0x4ec6794a // zip2 v10.2d, v10.2d, v6.2d
+	WORD $0x4e811802 // uzp1 v2.4s, v0.4s, v1.4s
+	ADD R5, R11, R0
+	ADD $0, R0
+	LDP (R0), (R6, R7)
+	LDP 16(R0), (R8, R9)
+	FMOVQ F2, 48(R6)
+	WORD $0x4e815800 // uzp2 v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 48(R7)
+	WORD $0x4e8a1b80 // uzp1 v0.4s, v28.4s, v10.4s
 	FMOVQ F0, 48(R8)
-	WORD $0x4e84596b // uzp2 v11.4s, v11.4s, v4.4s
-	FMOVQ F11, 48(R9)
+	WORD $0x4e8a5b9c // uzp2 v28.4s, v28.4s, v10.4s
+	FMOVQ F28, 48(R9)
 
 	ADD $16, R10
 	ADD $16, R11
@@ -3859,12 +3921,12 @@ DATA constants<>+16(SB)/8, $0x0000000000000000
 DATA constants<>+24(SB)/8, $0x0000000000000000
 DATA constants<>+32(SB)/8, $0x3f8000003f800000
 DATA constants<>+40(SB)/8, $0x3f8000003f800000
-DATA constants<>+48(SB)/8, $0x2b8cbccc2b8cbccc
-DATA constants<>+56(SB)/8, $0x2b8cbccc2b8cbccc
-DATA constants<>+64(SB)/8, $0x0da242600da24260
-DATA constants<>+72(SB)/8, $0x0da242600da24260
-DATA constants<>+80(SB)/8, $0xbf800000bf800000
-DATA constants<>+88(SB)/8, $0xbf800000bf800000
+DATA constants<>+48(SB)/8, $0xbf800000bf800000
+DATA constants<>+56(SB)/8, $0xbf800000bf800000
+DATA constants<>+64(SB)/8, $0x2b8cbccc2b8cbccc
+DATA constants<>+72(SB)/8, $0x2b8cbccc2b8cbccc
+DATA constants<>+80(SB)/8, $0x0da242600da24260
+DATA constants<>+88(SB)/8, $0x0da242600da24260
 DATA constants<>+96(SB)/8, $0x3e8000003e800000
 DATA constants<>+104(SB)/8, $0x3e8000003e800000
 DATA constants<>+112(SB)/8, $0x3a83126f3a83126f

@@ -5,7 +5,7 @@
 #include "textflag.h"
 
 // func prepareBallJointsNEON(joints []kernel.JointBatch, links []kernel.JointLinks, tuning *kernel.Tuning)
-TEXT ·prepareBallJointsNEON(SB), 0, $208-56
+TEXT ·prepareBallJointsNEON(SB), 0, $608-56
 	MOVD joints_len+8(FP), R4
 	CBZ R4, done
 	ADD $16, RSP, R2
@@ -114,301 +114,119 @@ loop:
 	WORD $0x6e29dc89 // fmul v9.4s, v4.4s, v9.4s
 	WORD $0x6e26dc66 // fmul v6.4s, v3.4s, v6.4s
 	WORD $0x4ea6d529 // fsub v9.4s, v9.4s, v6.4s
-	WORD $0x4e2bd508 // fadd v8.4s, v8.4s, v11.4s
-	FMOVQ F8, 704(R10) // joints.ArmA.X
-	WORD $0x4e2cd4e7 // fadd v7.4s, v7.4s, v12.4s
-	FMOVQ F7, 736(R10) // joints.ArmA.Y
-	WORD $0x4e29d442 // fadd v2.4s, v2.4s, v9.4s
-	FMOVQ F2, 768(R10) // joints.ArmA.Z
 	// Gather bytes 16 to 31 of links.PoseB.
 	ADD R5, R11, R0
 	ADD $128, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
 	FMOVQ 16(R6), F6
-	FMOVQ 16(R7), F9
-	WORD $0x4ec938ca // zip1 v10.2d, v6.2d, v9.2d
-	WORD $0x4ec978c6 // zip2 v6.2d, v6.2d, v9.2d
-	FMOVQ 16(R8), F9
-	FMOVQ 16(R9), F11
-	WORD $0x4ecb392c // zip1 v12.2d, v9.2d, v11.2d
-	WORD $0x4ecb7929 // zip2 v9.2d, v9.2d, v11.2d
-	WORD $0x4e8c194b // uzp1 v11.4s, v10.4s, v12.4s
-	WORD $0x4e8c594a // uzp2 v10.4s, v10.4s, v12.4s
-	WORD $0x4e8918cc // uzp1 v12.4s, v6.4s, v9.4s
-	WORD $0x4e8958c6 // uzp2 v6.4s, v6.4s, v9.4s
+	FMOVQ 16(R7), F10
+	WORD $0x4eca38cd // zip1 v13.2d, v6.2d, v10.2d
+	WORD $0x4eca78c6 // zip2 v6.2d, v6.2d, v10.2d
+	FMOVQ 16(R8), F10
+	FMOVQ 16(R9), F14
+	WORD $0x4ece394f // zip1 v15.2d, v10.2d, v14.2d
+	WORD $0x4ece794a // zip2 v10.2d, v10.2d, v14.2d
+	WORD $0x4e8f19ae // uzp1 v14.4s, v13.4s, v15.4s
+	WORD $0x4e8f59ad // uzp2 v13.4s, v13.4s, v15.4s
+	WORD $0x4e8a18cf // uzp1 v15.4s, v6.4s, v10.4s
+	WORD $0x4e8a58c6 // uzp2 v6.4s, v6.4s, v10.4s
 	// Gather bytes 16 to 31 of links.Joint.
 	ADD R5, R11, R0
 	ADD $0, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 16(R6), F9
-	FMOVQ 16(R7), F13
-	WORD $0x4ecd392e // zip1 v14.2d, v9.2d, v13.2d
-	WORD $0x4ecd7929 // zip2 v9.2d, v9.2d, v13.2d
-	FMOVQ 16(R8), F13
-	FMOVQ 16(R9), F15
-	WORD $0x4ecf39b0 // zip1 v16.2d, v13.2d, v15.2d
-	WORD $0x4ecf79ad // zip2 v13.2d, v13.2d, v15.2d
-	WORD $0x4e9019cf // uzp1 v15.4s, v14.4s, v16.4s
-	WORD $0x4e9059ce // uzp2 v14.4s, v14.4s, v16.4s
-	WORD $0x4e8d1929 // uzp1 v9.4s, v9.4s, v13.4s
-	WORD $0x6e29dd4d // fmul v13.4s, v10.4s, v9.4s
-	WORD $0x6e2edd90 // fmul v16.4s, v12.4s, v14.4s
-	WORD $0x4eb0d5ad // fsub v13.4s, v13.4s, v16.4s
-	WORD $0x6e2fdd90 // fmul v16.4s, v12.4s, v15.4s
-	WORD $0x6e29dd71 // fmul v17.4s, v11.4s, v9.4s
-	WORD $0x4eb1d610 // fsub v16.4s, v16.4s, v17.4s
-	WORD $0x6e2edd71 // fmul v17.4s, v11.4s, v14.4s
-	WORD $0x6e2fdd52 // fmul v18.4s, v10.4s, v15.4s
-	WORD $0x4eb2d631 // fsub v17.4s, v17.4s, v18.4s
-	WORD $0x4e2dd5ad // fadd v13.4s, v13.4s, v13.4s
-	WORD $0x4e30d610 // fadd v16.4s, v16.4s, v16.4s
-	WORD $0x4e31d631 // fadd v17.4s, v17.4s, v17.4s
-	WORD $0x6e26ddb2 // fmul v18.4s, v13.4s, v6.4s
-	WORD $0x6e26de13 // fmul v19.4s, v16.4s, v6.4s
-	WORD $0x6e26de34 // fmul v20.4s, v17.4s, v6.4s
-	WORD $0x4e32d5ef // fadd v15.4s, v15.4s, v18.4s
-	WORD $0x4e33d5ce // fadd v14.4s, v14.4s, v19.4s
-	WORD $0x4e34d529 // fadd v9.4s, v9.4s, v20.4s
-	WORD $0x6e31dd52 // fmul v18.4s, v10.4s, v17.4s
-	WORD $0x6e30dd93 // fmul v19.4s, v12.4s, v16.4s
-	WORD $0x4eb3d652 // fsub v18.4s, v18.4s, v19.4s
-	WORD $0x6e2ddd93 // fmul v19.4s, v12.4s, v13.4s
-	WORD $0x6e31dd71 // fmul v17.4s, v11.4s, v17.4s
-	WORD $0x4eb1d673 // fsub v19.4s, v19.4s, v17.4s
-	WORD $0x6e30dd70 // fmul v16.4s, v11.4s, v16.4s
-	WORD $0x6e2ddd4d // fmul v13.4s, v10.4s, v13.4s
-	WORD $0x4eadd610 // fsub v16.4s, v16.4s, v13.4s
-	WORD $0x4e32d5ef // fadd v15.4s, v15.4s, v18.4s
-	FMOVQ F15, 800(R10) // joints.ArmB.X
-	WORD $0x4e33d5ce // fadd v14.4s, v14.4s, v19.4s
-	FMOVQ F14, 832(R10) // joints.ArmB.Y
-	WORD $0x4e30d529 // fadd v9.4s, v9.4s, v16.4s
-	FMOVQ F9, 864(R10) // joints.ArmB.Z
-	// Gather bytes 0 to 15 of links.PoseB.
-	ADD R5, R11, R0
-	ADD $128, R0
-	LDP (R0), (R6, R7)
-	LDP 16(R0), (R8, R9)
-	FMOVQ 0(R6), F13
-	FMOVQ 0(R7), F16
-	WORD $0x4ed039b1 // zip1 v17.2d, v13.2d, v16.2d
-	WORD $0x4ed079ad // zip2 v13.2d, v13.2d, v16.2d
-	FMOVQ 0(R8), F16
-	FMOVQ 0(R9), F18
+	FMOVQ 16(R6), F10
+	FMOVQ 16(R7), F16
+	WORD $0x4ed03951 // zip1 v17.2d, v10.2d, v16.2d
+	WORD $0x4ed0794a // zip2 v10.2d, v10.2d, v16.2d
+	FMOVQ 16(R8), F16
+	FMOVQ 16(R9), F18
 	WORD $0x4ed23a13 // zip1 v19.2d, v16.2d, v18.2d
 	WORD $0x4ed27a10 // zip2 v16.2d, v16.2d, v18.2d
 	WORD $0x4e931a32 // uzp1 v18.4s, v17.4s, v19.4s
 	WORD $0x4e935a31 // uzp2 v17.4s, v17.4s, v19.4s
-	WORD $0x4e9019ad // uzp1 v13.4s, v13.4s, v16.4s
-	// Gather bytes 0 to 15 of links.PoseA.
-	ADD R5, R11, R0
-	ADD $64, R0
-	LDP (R0), (R6, R7)
-	LDP 16(R0), (R8, R9)
-	FMOVQ 0(R6), F16
-	FMOVQ 0(R7), F19
-	WORD $0x4ed33a14 // zip1 v20.2d, v16.2d, v19.2d
-	WORD $0x4ed37a10 // zip2 v16.2d, v16.2d, v19.2d
-	FMOVQ 0(R8), F19
-	FMOVQ 0(R9), F21
-	WORD $0x4ed53a76 // zip1 v22.2d, v19.2d, v21.2d
-	WORD $0x4ed57a73 // zip2 v19.2d, v19.2d, v21.2d
-	WORD $0x4e961a95 // uzp1 v21.4s, v20.4s, v22.4s
-	WORD $0x4e965a94 // uzp2 v20.4s, v20.4s, v22.4s
-	WORD $0x4e931a10 // uzp1 v16.4s, v16.4s, v19.4s
-	WORD $0x4eb5d652 // fsub v18.4s, v18.4s, v21.4s
-	WORD $0x4eb4d631 // fsub v17.4s, v17.4s, v20.4s
-	WORD $0x4eb0d5ad // fsub v13.4s, v13.4s, v16.4s
-	WORD $0x4ea8d5f0 // fsub v16.4s, v15.4s, v8.4s
-	WORD $0x4ea7d5d3 // fsub v19.4s, v14.4s, v7.4s
-	WORD $0x4ea2d534 // fsub v20.4s, v9.4s, v2.4s
-	WORD $0x4e30d652 // fadd v18.4s, v18.4s, v16.4s
-	FMOVQ F18, 896(R10) // joints.Gap.X
-	WORD $0x4e33d631 // fadd v17.4s, v17.4s, v19.4s
-	FMOVQ F17, 928(R10) // joints.Gap.Y
-	WORD $0x4e34d5ad // fadd v13.4s, v13.4s, v20.4s
-	FMOVQ F13, 960(R10) // joints.Gap.Z
-	// Gather bytes 48 to 63 of joints.MotionA.
-	ADD R5, R10, R0
-	ADD $0, R0
-	LDP (R0), (R6, R7)
-	LDP 16(R0), (R8, R9)
-	FMOVQ 48(R6), F13
-	FMOVQ 48(R7), F16
-	WORD $0x4ed039b1 // zip1 v17.2d, v13.2d, v16.2d
-	WORD $0x4ed079ad // zip2 v13.2d, v13.2d, v16.2d
-	FMOVQ 48(R8), F16
-	FMOVQ 48(R9), F18
-	WORD $0x4ed23a13 // zip1 v19.2d, v16.2d, v18.2d
-	WORD $0x4ed27a10 // zip2 v16.2d, v16.2d, v18.2d
-	WORD $0x4e931a32 // uzp1 v18.4s, v17.4s, v19.4s
-	WORD $0x4e935a31 // uzp2 v17.4s, v17.4s, v19.4s
-	WORD $0x4e9019ad // uzp1 v13.4s, v13.4s, v16.4s
-	WORD $0x6e32de50 // fmul v16.4s, v18.4s, v18.4s
-	WORD $0x6e31de33 // fmul v19.4s, v17.4s, v17.4s
-	WORD $0x6e2dddb4 // fmul v20.4s, v13.4s, v13.4s
-	WORD $0x4e33d610 // fadd v16.4s, v16.4s, v19.4s
-	WORD $0x4e34d610 // fadd v16.4s, v16.4s, v20.4s
-	FMOVQ 16(R3), F19
-	WORD $0x6eb3e614 // fcmgt v20.4s, v16.4s, v19.4s
-	WORD $0x6e731e14 // bsl v20.16b, v16.16b, v19.16b
-	WORD $0x6ea1fa94 // fsqrt v20.4s, v20.4s
-	FMOVQ 0(R2), F16
-	WORD $0x6e34fe14 // fdiv v20.4s, v16.4s, v20.4s
-	FMOVQ 32(R3), F21
-	WORD $0x6eb4e6b6 // fcmgt v22.4s, v21.4s, v20.4s
-	WORD $0x6e751e96 // bsl v22.16b, v20.16b, v21.16b
-	WORD $0x6e36de52 // fmul v18.4s, v18.4s, v22.4s
-	WORD $0x6e36de31 // fmul v17.4s, v17.4s, v22.4s
-	WORD $0x6e36ddad // fmul v13.4s, v13.4s, v22.4s
-	// Gather bytes 48 to 63 of joints.MotionB.
-	ADD R5, R10, R0
-	ADD $64, R0
-	LDP (R0), (R6, R7)
-	LDP 16(R0), (R8, R9)
-	FMOVQ 48(R6), F20
-	FMOVQ 48(R7), F22
-	WORD $0x4ed63a97 // zip1 v23.2d, v20.2d, v22.2d
-	WORD $0x4ed67a94 // zip2 v20.2d, v20.2d, v22.2d
-	FMOVQ 48(R8), F22
-	FMOVQ 48(R9), F24
-	WORD $0x4ed83ad9 // zip1 v25.2d, v22.2d, v24.2d
-	WORD $0x4ed87ad6 // zip2 v22.2d, v22.2d, v24.2d
-	WORD $0x4e991af8 // uzp1 v24.4s, v23.4s, v25.4s
-	WORD $0x4e995af7 // uzp2 v23.4s, v23.4s, v25.4s
-	WORD $0x4e961a94 // uzp1 v20.4s, v20.4s, v22.4s
-	WORD $0x6e38df16 // fmul v22.4s, v24.4s, v24.4s
-	WORD $0x6e37def9 // fmul v25.4s, v23.4s, v23.4s
-	WORD $0x6e34de9a // fmul v26.4s, v20.4s, v20.4s
-	WORD $0x4e39d6d6 // fadd v22.4s, v22.4s, v25.4s
-	WORD $0x4e3ad6d6 // fadd v22.4s, v22.4s, v26.4s
-	WORD $0x6eb3e6d9 // fcmgt v25.4s, v22.4s, v19.4s
-	WORD $0x6e731ed9 // bsl v25.16b, v22.16b, v19.16b
-	WORD $0x6ea1fb39 // fsqrt v25.4s, v25.4s
-	WORD $0x6e39fe10 // fdiv v16.4s, v16.4s, v25.4s
-	WORD $0x6eb0e6b6 // fcmgt v22.4s, v21.4s, v16.4s
-	WORD $0x6e751e16 // bsl v22.16b, v16.16b, v21.16b
-	WORD $0x6e36df18 // fmul v24.4s, v24.4s, v22.4s
-	WORD $0x6e36def7 // fmul v23.4s, v23.4s, v22.4s
-	WORD $0x6e36de94 // fmul v20.4s, v20.4s, v22.4s
-	WORD $0x6e29def0 // fmul v16.4s, v23.4s, v9.4s
-	WORD $0x6e2ede96 // fmul v22.4s, v20.4s, v14.4s
-	WORD $0x4eb6d610 // fsub v16.4s, v16.4s, v22.4s
-	WORD $0x6e2fde96 // fmul v22.4s, v20.4s, v15.4s
-	WORD $0x6e29df19 // fmul v25.4s, v24.4s, v9.4s
-	WORD $0x4eb9d6d6 // fsub v22.4s, v22.4s, v25.4s
-	WORD $0x6e2edf19 // fmul v25.4s, v24.4s, v14.4s
-	WORD $0x6e2fdefa // fmul v26.4s, v23.4s, v15.4s
-	WORD $0x4ebad739 // fsub v25.4s, v25.4s, v26.4s
-	WORD $0x6e39defa // fmul v26.4s, v23.4s, v25.4s
-	WORD $0x6e36de9b // fmul v27.4s, v20.4s, v22.4s
-	WORD $0x4ebbd75a // fsub v26.4s, v26.4s, v27.4s
-	WORD $0x6e30de9b // fmul v27.4s, v20.4s, v16.4s
-	WORD $0x6e39df19 // fmul v25.4s, v24.4s, v25.4s
-	WORD $0x4eb9d77b // fsub v27.4s, v27.4s, v25.4s
-	WORD $0x6e36df16 // fmul v22.4s, v24.4s, v22.4s
-	WORD $0x6e30def0 // fmul v16.4s, v23.4s, v16.4s
-	WORD $0x4eb0d6d6 // fsub v22.4s, v22.4s, v16.4s
-	WORD $0x6e38df18 // fmul v24.4s, v24.4s, v24.4s
-	WORD $0x6e37def7 // fmul v23.4s, v23.4s, v23.4s
-	WORD $0x6e34de94 // fmul v20.4s, v20.4s, v20.4s
-	WORD $0x4e37d718 // fadd v24.4s, v24.4s, v23.4s
-	WORD $0x4e34d718 // fadd v24.4s, v24.4s, v20.4s
-	FMOVQ 48(R3), F16
-	WORD $0x6e30df18 // fmul v24.4s, v24.4s, v16.4s
-	WORD $0x4eb8d6b8 // fsub v24.4s, v21.4s, v24.4s
-	WORD $0x6ea0e714 // fcmgt v20.4s, v24.4s, v0.4s
-	WORD $0x6e601f14 // bsl v20.16b, v24.16b, v0.16b
-	WORD $0x6e34df5a // fmul v26.4s, v26.4s, v20.4s
-	WORD $0x6e34df7b // fmul v27.4s, v27.4s, v20.4s
-	WORD $0x6e34ded6 // fmul v22.4s, v22.4s, v20.4s
-	WORD $0x6e22de34 // fmul v20.4s, v17.4s, v2.4s
-	WORD $0x6e27ddb7 // fmul v23.4s, v13.4s, v7.4s
-	WORD $0x4eb7d694 // fsub v20.4s, v20.4s, v23.4s
-	WORD $0x6e28ddb7 // fmul v23.4s, v13.4s, v8.4s
-	WORD $0x6e22de58 // fmul v24.4s, v18.4s, v2.4s
-	WORD $0x4eb8d6f7 // fsub v23.4s, v23.4s, v24.4s
-	WORD $0x6e27de58 // fmul v24.4s, v18.4s, v7.4s
-	WORD $0x6e28de39 // fmul v25.4s, v17.4s, v8.4s
-	WORD $0x4eb9d718 // fsub v24.4s, v24.4s, v25.4s
-	WORD $0x6e38de39 // fmul v25.4s, v17.4s, v24.4s
-	WORD $0x6e37ddbc // fmul v28.4s, v13.4s, v23.4s
-	WORD $0x4ebcd739 // fsub v25.4s, v25.4s, v28.4s
-	WORD $0x6e34ddbc // fmul v28.4s, v13.4s, v20.4s
-	WORD $0x6e38de58 // fmul v24.4s, v18.4s, v24.4s
-	WORD $0x4eb8d79c // fsub v28.4s, v28.4s, v24.4s
-	WORD $0x6e37de57 // fmul v23.4s, v18.4s, v23.4s
-	WORD $0x6e34de34 // fmul v20.4s, v17.4s, v20.4s
-	WORD $0x4eb4d6f7 // fsub v23.4s, v23.4s, v20.4s
-	WORD $0x6e32de52 // fmul v18.4s, v18.4s, v18.4s
-	WORD $0x6e31de31 // fmul v17.4s, v17.4s, v17.4s
-	WORD $0x6e2dddad // fmul v13.4s, v13.4s, v13.4s
-	WORD $0x4e31d652 // fadd v18.4s, v18.4s, v17.4s
-	WORD $0x4e2dd652 // fadd v18.4s, v18.4s, v13.4s
-	WORD $0x6e30de52 // fmul v18.4s, v18.4s, v16.4s
-	WORD $0x4eb2d6b2 // fsub v18.4s, v21.4s, v18.4s
-	WORD $0x6ea0e64d // fcmgt v13.4s, v18.4s, v0.4s
-	WORD $0x6e601e4d // bsl v13.16b, v18.16b, v0.16b
-	WORD $0x6e2ddf39 // fmul v25.4s, v25.4s, v13.4s
-	WORD $0x6e2ddf9c // fmul v28.4s, v28.4s, v13.4s
-	WORD $0x6e2ddef7 // fmul v23.4s, v23.4s, v13.4s
-	WORD $0x4eb9d75a // fsub v26.4s, v26.4s, v25.4s
-	WORD $0x4ebcd77b // fsub v27.4s, v27.4s, v28.4s
+	WORD $0x4e90194a // uzp1 v10.4s, v10.4s, v16.4s
+	WORD $0x6e2addb0 // fmul v16.4s, v13.4s, v10.4s
+	WORD $0x6e31ddf3 // fmul v19.4s, v15.4s, v17.4s
+	WORD $0x6e32ddf4 // fmul v20.4s, v15.4s, v18.4s
+	WORD $0x6e2addd5 // fmul v21.4s, v14.4s, v10.4s
+	WORD $0x6e31ddd6 // fmul v22.4s, v14.4s, v17.4s
+	WORD $0x6e32ddb7 // fmul v23.4s, v13.4s, v18.4s
+	WORD $0x4e2bd508 // fadd v8.4s, v8.4s, v11.4s
+	FMOVQ F8, 704(R10) // joints.ArmA.X
+	WORD $0x4e2cd4e7 // fadd v7.4s, v7.4s, v12.4s
+	FMOVQ F7, 736(R10) // joints.ArmA.Y
+	WORD $0x4e29d442 // fadd v2.4s, v2.4s, v9.4s
+	FMOVQ F2, 768(R10) // joints.ArmA.Z
+	WORD $0x4eb3d610 // fsub v16.4s, v16.4s, v19.4s
+	WORD $0x4eb5d694 // fsub v20.4s, v20.4s, v21.4s
 	WORD $0x4eb7d6d6 // fsub v22.4s, v22.4s, v23.4s
-	FMOVQ 64(R3), F13
-	WORD $0x6e2ddf5a // fmul v26.4s, v26.4s, v13.4s
-	FMOVQ F26, 992(R10) // joints.Bend.X
-	WORD $0x6e2ddf7b // fmul v27.4s, v27.4s, v13.4s
-	FMOVQ F27, 1024(R10) // joints.Bend.Y
-	WORD $0x6e2dded6 // fmul v22.4s, v22.4s, v13.4s
-	FMOVQ F22, 1056(R10) // joints.Bend.Z
+	WORD $0x4e30d610 // fadd v16.4s, v16.4s, v16.4s
+	WORD $0x4e34d694 // fadd v20.4s, v20.4s, v20.4s
+	WORD $0x4e36d6d6 // fadd v22.4s, v22.4s, v22.4s
+	WORD $0x6e26de09 // fmul v9.4s, v16.4s, v6.4s
+	WORD $0x6e26de8b // fmul v11.4s, v20.4s, v6.4s
+	WORD $0x6e26decc // fmul v12.4s, v22.4s, v6.4s
+	WORD $0x4e29d652 // fadd v18.4s, v18.4s, v9.4s
+	WORD $0x4e2bd631 // fadd v17.4s, v17.4s, v11.4s
+	WORD $0x4e2cd54a // fadd v10.4s, v10.4s, v12.4s
+	WORD $0x6e36dda9 // fmul v9.4s, v13.4s, v22.4s
+	WORD $0x6e34ddeb // fmul v11.4s, v15.4s, v20.4s
+	WORD $0x4eabd529 // fsub v9.4s, v9.4s, v11.4s
+	WORD $0x6e30ddeb // fmul v11.4s, v15.4s, v16.4s
+	WORD $0x6e36ddd6 // fmul v22.4s, v14.4s, v22.4s
+	WORD $0x4eb6d56b // fsub v11.4s, v11.4s, v22.4s
+	WORD $0x6e34ddd4 // fmul v20.4s, v14.4s, v20.4s
+	WORD $0x6e30ddb0 // fmul v16.4s, v13.4s, v16.4s
+	WORD $0x4eb0d694 // fsub v20.4s, v20.4s, v16.4s
+	WORD $0x4e29d652 // fadd v18.4s, v18.4s, v9.4s
+	FMOVQ F18, 800(R10) // joints.ArmB.X
+	WORD $0x4e2bd631 // fadd v17.4s, v17.4s, v11.4s
+	FMOVQ F17, 832(R10) // joints.ArmB.Y
+	WORD $0x4e34d54a // fadd v10.4s, v10.4s, v20.4s
+	FMOVQ F10, 864(R10) // joints.ArmB.Z
 	// Gather bytes 32 to 47 of links.Joint.
-	ADD R5, R11, R0
-	ADD $0, R0
-	LDP (R0), (R6, R7)
-	LDP 16(R0), (R8, R9)
-	FMOVQ 32(R6), F13
-	FMOVQ 32(R7), F16
-	WORD $0x4ed039b1 // zip1 v17.2d, v13.2d, v16.2d
-	WORD $0x4ed079ad // zip2 v13.2d, v13.2d, v16.2d
-	FMOVQ 32(R8), F16
-	FMOVQ 32(R9), F18
-	WORD $0x4ed23a14 // zip1 v20.2d, v16.2d, v18.2d
-	WORD $0x4ed27a10 // zip2 v16.2d, v16.2d, v18.2d
-	WORD $0x4e941a32 // uzp1 v18.4s, v17.4s, v20.4s
-	WORD $0x4e945a31 // uzp2 v17.4s, v17.4s, v20.4s
-	WORD $0x4e9019b4 // uzp1 v20.4s, v13.4s, v16.4s
-	WORD $0x4e9059ad // uzp2 v13.4s, v13.4s, v16.4s
-	WORD $0x6e21de50 // fmul v16.4s, v18.4s, v1.4s
-	WORD $0x6e21de36 // fmul v22.4s, v17.4s, v1.4s
-	WORD $0x6e21de97 // fmul v23.4s, v20.4s, v1.4s
-	WORD $0x6e2ddc98 // fmul v24.4s, v4.4s, v13.4s
-	WORD $0x6e2ddc79 // fmul v25.4s, v3.4s, v13.4s
-	WORD $0x6e2ddcba // fmul v26.4s, v5.4s, v13.4s
-	WORD $0x4e38d610 // fadd v16.4s, v16.4s, v24.4s
-	WORD $0x4e39d6d6 // fadd v22.4s, v22.4s, v25.4s
-	WORD $0x4e3ad6f7 // fadd v23.4s, v23.4s, v26.4s
-	WORD $0x6e34dc78 // fmul v24.4s, v3.4s, v20.4s
-	WORD $0x6e31dcb9 // fmul v25.4s, v5.4s, v17.4s
+	FMOVQ 32(R6), F9
+	FMOVQ 32(R7), F11
+	WORD $0x4ecb392c // zip1 v12.2d, v9.2d, v11.2d
+	WORD $0x4ecb7929 // zip2 v9.2d, v9.2d, v11.2d
+	FMOVQ 32(R8), F11
+	FMOVQ 32(R9), F16
+	WORD $0x4ed03973 // zip1 v19.2d, v11.2d, v16.2d
+	WORD $0x4ed0796b // zip2 v11.2d, v11.2d, v16.2d
+	WORD $0x4e931990 // uzp1 v16.4s, v12.4s, v19.4s
+	WORD $0x4e93598c // uzp2 v12.4s, v12.4s, v19.4s
+	WORD $0x4e8b1933 // uzp1 v19.4s, v9.4s, v11.4s
+	WORD $0x4e8b5929 // uzp2 v9.4s, v9.4s, v11.4s
+	WORD $0x6e21de0b // fmul v11.4s, v16.4s, v1.4s
+	WORD $0x6e21dd94 // fmul v20.4s, v12.4s, v1.4s
+	WORD $0x6e21de75 // fmul v21.4s, v19.4s, v1.4s
+	WORD $0x6e29dc96 // fmul v22.4s, v4.4s, v9.4s
+	WORD $0x6e29dc77 // fmul v23.4s, v3.4s, v9.4s
+	WORD $0x6e29dcb8 // fmul v24.4s, v5.4s, v9.4s
+	WORD $0x4e36d56b // fadd v11.4s, v11.4s, v22.4s
+	WORD $0x4e37d694 // fadd v20.4s, v20.4s, v23.4s
+	WORD $0x4e38d6b5 // fadd v21.4s, v21.4s, v24.4s
+	WORD $0x6e33dc76 // fmul v22.4s, v3.4s, v19.4s
+	WORD $0x6e2cdcb7 // fmul v23.4s, v5.4s, v12.4s
+	WORD $0x4eb7d6d6 // fsub v22.4s, v22.4s, v23.4s
+	WORD $0x6e30dcb7 // fmul v23.4s, v5.4s, v16.4s
+	WORD $0x6e33dc98 // fmul v24.4s, v4.4s, v19.4s
+	WORD $0x4eb8d6f7 // fsub v23.4s, v23.4s, v24.4s
+	WORD $0x6e2cdc98 // fmul v24.4s, v4.4s, v12.4s
+	WORD $0x6e30dc79 // fmul v25.4s, v3.4s, v16.4s
 	WORD $0x4eb9d718 // fsub v24.4s, v24.4s, v25.4s
-	WORD $0x6e32dcb9 // fmul v25.4s, v5.4s, v18.4s
-	WORD $0x6e34dc9a // fmul v26.4s, v4.4s, v20.4s
-	WORD $0x4ebad739 // fsub v25.4s, v25.4s, v26.4s
-	WORD $0x6e31dc9a // fmul v26.4s, v4.4s, v17.4s
-	WORD $0x6e32dc7b // fmul v27.4s, v3.4s, v18.4s
-	WORD $0x4ebbd75a // fsub v26.4s, v26.4s, v27.4s
-	WORD $0x4e38d610 // fadd v16.4s, v16.4s, v24.4s
-	FMOVQ F16, 1792(R10) // joints.FrameA.X
-	WORD $0x4e39d6d6 // fadd v22.4s, v22.4s, v25.4s
-	FMOVQ F22, 1824(R10) // joints.FrameA.Y
-	WORD $0x4e3ad6f7 // fadd v23.4s, v23.4s, v26.4s
-	FMOVQ F23, 1856(R10) // joints.FrameA.Z
-	WORD $0x6e2ddc21 // fmul v1.4s, v1.4s, v13.4s
-	WORD $0x6e32dc84 // fmul v4.4s, v4.4s, v18.4s
-	WORD $0x6e31dc63 // fmul v3.4s, v3.4s, v17.4s
-	WORD $0x6e34dca5 // fmul v5.4s, v5.4s, v20.4s
+	WORD $0x4e36d56b // fadd v11.4s, v11.4s, v22.4s
+	FMOVQ F11, 1792(R10) // joints.FrameA.X
+	WORD $0x4e37d694 // fadd v20.4s, v20.4s, v23.4s
+	FMOVQ F20, 1824(R10) // joints.FrameA.Y
+	WORD $0x4e38d6b5 // fadd v21.4s, v21.4s, v24.4s
+	FMOVQ F21, 1856(R10) // joints.FrameA.Z
+	WORD $0x6e29dc21 // fmul v1.4s, v1.4s, v9.4s
+	WORD $0x6e30dc84 // fmul v4.4s, v4.4s, v16.4s
+	WORD $0x6e2cdc63 // fmul v3.4s, v3.4s, v12.4s
+	WORD $0x6e33dca5 // fmul v5.4s, v5.4s, v19.4s
 	WORD $0x4e23d484 // fadd v4.4s, v4.4s, v3.4s
 	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
 	WORD $0x4ea4d421 // fsub v1.4s, v1.4s, v4.4s
@@ -419,909 +237,1177 @@ loop:
 	WORD $0x4ec43865 // zip1 v5.2d, v3.2d, v4.2d
 	WORD $0x4ec47863 // zip2 v3.2d, v3.2d, v4.2d
 	FMOVQ 48(R8), F4
-	FMOVQ 48(R9), F13
-	WORD $0x4ecd3891 // zip1 v17.2d, v4.2d, v13.2d
-	WORD $0x4ecd7884 // zip2 v4.2d, v4.2d, v13.2d
-	WORD $0x4e9118ad // uzp1 v13.4s, v5.4s, v17.4s
-	WORD $0x4e9158a5 // uzp2 v5.4s, v5.4s, v17.4s
-	WORD $0x4e841871 // uzp1 v17.4s, v3.4s, v4.4s
+	FMOVQ 48(R9), F9
+	WORD $0x4ec9388c // zip1 v12.2d, v4.2d, v9.2d
+	WORD $0x4ec97884 // zip2 v4.2d, v4.2d, v9.2d
+	WORD $0x4e8c18a9 // uzp1 v9.4s, v5.4s, v12.4s
+	WORD $0x4e8c58a5 // uzp2 v5.4s, v5.4s, v12.4s
+	WORD $0x4e84186c // uzp1 v12.4s, v3.4s, v4.4s
 	WORD $0x4e845863 // uzp2 v3.4s, v3.4s, v4.4s
-	WORD $0x6e26dda4 // fmul v4.4s, v13.4s, v6.4s
-	WORD $0x6e26dcb2 // fmul v18.4s, v5.4s, v6.4s
-	WORD $0x6e26de34 // fmul v20.4s, v17.4s, v6.4s
-	WORD $0x6e23dd78 // fmul v24.4s, v11.4s, v3.4s
-	WORD $0x6e23dd59 // fmul v25.4s, v10.4s, v3.4s
-	WORD $0x6e23dd9a // fmul v26.4s, v12.4s, v3.4s
-	WORD $0x4e38d484 // fadd v4.4s, v4.4s, v24.4s
-	WORD $0x4e39d652 // fadd v18.4s, v18.4s, v25.4s
-	WORD $0x4e3ad694 // fadd v20.4s, v20.4s, v26.4s
-	WORD $0x6e31dd58 // fmul v24.4s, v10.4s, v17.4s
-	WORD $0x6e25dd99 // fmul v25.4s, v12.4s, v5.4s
+	WORD $0x6e26dd24 // fmul v4.4s, v9.4s, v6.4s
+	WORD $0x6e26dcb0 // fmul v16.4s, v5.4s, v6.4s
+	WORD $0x6e26dd93 // fmul v19.4s, v12.4s, v6.4s
+	WORD $0x6e23ddd6 // fmul v22.4s, v14.4s, v3.4s
+	WORD $0x6e23ddb7 // fmul v23.4s, v13.4s, v3.4s
+	WORD $0x6e23ddf8 // fmul v24.4s, v15.4s, v3.4s
+	WORD $0x4e36d484 // fadd v4.4s, v4.4s, v22.4s
+	WORD $0x4e37d610 // fadd v16.4s, v16.4s, v23.4s
+	WORD $0x4e38d673 // fadd v19.4s, v19.4s, v24.4s
+	WORD $0x6e2cddb6 // fmul v22.4s, v13.4s, v12.4s
+	WORD $0x6e25ddf7 // fmul v23.4s, v15.4s, v5.4s
+	WORD $0x4eb7d6d6 // fsub v22.4s, v22.4s, v23.4s
+	WORD $0x6e29ddf7 // fmul v23.4s, v15.4s, v9.4s
+	WORD $0x6e2cddd8 // fmul v24.4s, v14.4s, v12.4s
+	WORD $0x4eb8d6f7 // fsub v23.4s, v23.4s, v24.4s
+	WORD $0x6e25ddd8 // fmul v24.4s, v14.4s, v5.4s
+	WORD $0x6e29ddb9 // fmul v25.4s, v13.4s, v9.4s
 	WORD $0x4eb9d718 // fsub v24.4s, v24.4s, v25.4s
-	WORD $0x6e2ddd99 // fmul v25.4s, v12.4s, v13.4s
-	WORD $0x6e31dd7a // fmul v26.4s, v11.4s, v17.4s
-	WORD $0x4ebad739 // fsub v25.4s, v25.4s, v26.4s
-	WORD $0x6e25dd7a // fmul v26.4s, v11.4s, v5.4s
-	WORD $0x6e2ddd5b // fmul v27.4s, v10.4s, v13.4s
-	WORD $0x4ebbd75a // fsub v26.4s, v26.4s, v27.4s
-	WORD $0x4e38d484 // fadd v4.4s, v4.4s, v24.4s
+	WORD $0x4e36d484 // fadd v4.4s, v4.4s, v22.4s
 	FMOVQ F4, 1920(R10) // joints.FrameB.X
-	WORD $0x4e39d652 // fadd v18.4s, v18.4s, v25.4s
-	FMOVQ F18, 1952(R10) // joints.FrameB.Y
-	WORD $0x4e3ad694 // fadd v20.4s, v20.4s, v26.4s
-	FMOVQ F20, 1984(R10) // joints.FrameB.Z
+	WORD $0x4e37d610 // fadd v16.4s, v16.4s, v23.4s
+	FMOVQ F16, 1952(R10) // joints.FrameB.Y
+	WORD $0x4e38d673 // fadd v19.4s, v19.4s, v24.4s
+	FMOVQ F19, 1984(R10) // joints.FrameB.Z
 	WORD $0x6e23dcc6 // fmul v6.4s, v6.4s, v3.4s
-	WORD $0x6e2ddd6b // fmul v11.4s, v11.4s, v13.4s
-	WORD $0x6e25dd4a // fmul v10.4s, v10.4s, v5.4s
-	WORD $0x6e31dd8c // fmul v12.4s, v12.4s, v17.4s
-	WORD $0x4e2ad56b // fadd v11.4s, v11.4s, v10.4s
-	WORD $0x4e2cd56b // fadd v11.4s, v11.4s, v12.4s
-	WORD $0x4eabd4c6 // fsub v6.4s, v6.4s, v11.4s
+	WORD $0x6e29ddce // fmul v14.4s, v14.4s, v9.4s
+	WORD $0x6e25ddad // fmul v13.4s, v13.4s, v5.4s
+	WORD $0x6e2cddef // fmul v15.4s, v15.4s, v12.4s
+	WORD $0x4e2dd5ce // fadd v14.4s, v14.4s, v13.4s
+	WORD $0x4e2fd5ce // fadd v14.4s, v14.4s, v15.4s
+	WORD $0x4eaed4c6 // fsub v6.4s, v6.4s, v14.4s
 	FMOVQ F6, 2016(R10) // joints.FrameB.W
-	WORD $0x6ea0fa03 // fneg v3.4s, v16.4s
-	WORD $0x6ea0fac5 // fneg v5.4s, v22.4s
-	WORD $0x6ea0faea // fneg v10.4s, v23.4s
-	WORD $0x6e21dc8b // fmul v11.4s, v4.4s, v1.4s
-	WORD $0x6e26dc6c // fmul v12.4s, v3.4s, v6.4s
-	WORD $0x4e2cd56b // fadd v11.4s, v11.4s, v12.4s
-	WORD $0x6e34dcac // fmul v12.4s, v5.4s, v20.4s
-	WORD $0x6e32dd4d // fmul v13.4s, v10.4s, v18.4s
-	WORD $0x4eadd58c // fsub v12.4s, v12.4s, v13.4s
-	WORD $0x4e2cd56b // fadd v11.4s, v11.4s, v12.4s
-	WORD $0x6e26dc2c // fmul v12.4s, v1.4s, v6.4s
+	WORD $0x6ea0f963 // fneg v3.4s, v11.4s
+	WORD $0x6ea0fa85 // fneg v5.4s, v20.4s
+	WORD $0x6ea0faa9 // fneg v9.4s, v21.4s
+	WORD $0x6e21dc8c // fmul v12.4s, v4.4s, v1.4s
+	WORD $0x6e26dc6d // fmul v13.4s, v3.4s, v6.4s
+	WORD $0x6e33dcae // fmul v14.4s, v5.4s, v19.4s
+	WORD $0x6e30dd2f // fmul v15.4s, v9.4s, v16.4s
+	WORD $0x4eafd5ce // fsub v14.4s, v14.4s, v15.4s
+	WORD $0x6e26dc2f // fmul v15.4s, v1.4s, v6.4s
 	WORD $0x6e24dc63 // fmul v3.4s, v3.4s, v4.4s
-	WORD $0x6e32dca5 // fmul v5.4s, v5.4s, v18.4s
-	WORD $0x6e34dd4a // fmul v10.4s, v10.4s, v20.4s
+	WORD $0x4e2dd58c // fadd v12.4s, v12.4s, v13.4s
+	WORD $0x6e30dca5 // fmul v5.4s, v5.4s, v16.4s
+	WORD $0x6e33dd29 // fmul v9.4s, v9.4s, v19.4s
 	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
-	WORD $0x4e2ad463 // fadd v3.4s, v3.4s, v10.4s
-	WORD $0x4ea3d58c // fsub v12.4s, v12.4s, v3.4s
-	WORD $0x6eace403 // fcmgt v3.4s, v0.4s, v12.4s
-	WORD $0x6ea0f965 // fneg v5.4s, v11.4s
-	WORD $0x6ea0f98a // fneg v10.4s, v12.4s
-	WORD $0x6ee31d65 // bif v5.16b, v11.16b, v3.16b
-	WORD $0x6e6c1d43 // bsl v3.16b, v10.16b, v12.16b
-	WORD $0x6e25dcaa // fmul v10.4s, v5.4s, v5.4s
-	WORD $0x6e23dc6b // fmul v11.4s, v3.4s, v3.4s
-	WORD $0x4e2bd54a // fadd v10.4s, v10.4s, v11.4s
-	WORD $0x6ea1f94a // fsqrt v10.4s, v10.4s
-	WORD $0x4e23d54a // fadd v10.4s, v10.4s, v3.4s
-	WORD $0x6eb3e543 // fcmgt v3.4s, v10.4s, v19.4s
-	WORD $0x6eb3e54b // fcmgt v11.4s, v10.4s, v19.4s
-	WORD $0x6e731d4b // bsl v11.16b, v10.16b, v19.16b
-	WORD $0x6e2bfca5 // fdiv v5.4s, v5.4s, v11.4s
-	WORD $0x6e601ca3 // bsl v3.16b, v5.16b, v0.16b
-	WORD $0x6e23dc65 // fmul v5.4s, v3.4s, v3.4s
-	WORD $0x4e25d6a5 // fadd v5.4s, v21.4s, v5.4s
-	WORD $0x6ea1f8a5 // fsqrt v5.4s, v5.4s
-	WORD $0x4e25d6a5 // fadd v5.4s, v21.4s, v5.4s
-	WORD $0x6e25fc63 // fdiv v3.4s, v3.4s, v5.4s
-	WORD $0x6e23dc65 // fmul v5.4s, v3.4s, v3.4s
-	FMOVQ 80(R3), F10
-	WORD $0x6e25dd4a // fmul v10.4s, v10.4s, v5.4s
-	FMOVQ 96(R3), F11
-	WORD $0x4eaad56b // fsub v11.4s, v11.4s, v10.4s
-	WORD $0x6e25dd6b // fmul v11.4s, v11.4s, v5.4s
-	FMOVQ 112(R3), F10
-	WORD $0x4eabd54a // fsub v10.4s, v10.4s, v11.4s
-	WORD $0x6e25dd4a // fmul v10.4s, v10.4s, v5.4s
-	FMOVQ 128(R3), F11
-	WORD $0x4eaad56b // fsub v11.4s, v11.4s, v10.4s
-	WORD $0x6e25dd6b // fmul v11.4s, v11.4s, v5.4s
-	FMOVQ 144(R3), F10
-	WORD $0x4eabd54a // fsub v10.4s, v10.4s, v11.4s
-	WORD $0x6e25dd4a // fmul v10.4s, v10.4s, v5.4s
-	FMOVQ 160(R3), F11
-	WORD $0x4eaad56b // fsub v11.4s, v11.4s, v10.4s
-	WORD $0x6e25dd6b // fmul v11.4s, v11.4s, v5.4s
-	WORD $0x4eabd6ab // fsub v11.4s, v21.4s, v11.4s
-	WORD $0x6e2bdc63 // fmul v3.4s, v3.4s, v11.4s
-	FMOVQ 176(R3), F5
-	WORD $0x6e25dc63 // fmul v3.4s, v3.4s, v5.4s
-	// Gather bytes 64 to 79 of links.Joint.
-	FMOVQ 64(R6), F5
-	FMOVQ 64(R7), F10
-	WORD $0x4eca78a5 // zip2 v5.2d, v5.2d, v10.2d
-	FMOVQ 64(R8), F10
-	FMOVQ 64(R9), F11
-	WORD $0x4ecb794a // zip2 v10.2d, v10.2d, v11.2d
-	WORD $0x4e8a58a5 // uzp2 v5.4s, v5.4s, v10.4s
-	WORD $0x4ea3d4a5 // fsub v5.4s, v5.4s, v3.4s
-	FMOVQ 192(R3), F10
-	WORD $0x6e2adca5 // fmul v5.4s, v5.4s, v10.4s
-	FMOVQ 208(R3), F10
-	WORD $0x4e2ad4a5 // fadd v5.4s, v5.4s, v10.4s
-	WORD $0x4eaad4a5 // fsub v5.4s, v5.4s, v10.4s
-	FMOVQ 224(R3), F10
-	WORD $0x6e2adca5 // fmul v5.4s, v5.4s, v10.4s
-	WORD $0x4e25d465 // fadd v5.4s, v3.4s, v5.4s
-	// Gather bytes 128 to 143 of links.Joint.
-	FMOVQ 128(R6), F10
-	FMOVQ 128(R7), F11
-	WORD $0x4ecb394c // zip1 v12.2d, v10.2d, v11.2d
-	WORD $0x4ecb794a // zip2 v10.2d, v10.2d, v11.2d
-	FMOVQ 128(R8), F11
-	FMOVQ 128(R9), F13
-	WORD $0x4ecd3971 // zip1 v17.2d, v11.2d, v13.2d
-	WORD $0x4ecd796b // zip2 v11.2d, v11.2d, v13.2d
-	WORD $0x4e91198d // uzp1 v13.4s, v12.4s, v17.4s
-	WORD $0x4e91598c // uzp2 v12.4s, v12.4s, v17.4s
-	WORD $0x4e8b1951 // uzp1 v17.4s, v10.4s, v11.4s
-	WORD $0x4e8b594a // uzp2 v10.4s, v10.4s, v11.4s
-	WORD $0x4eacd4ab // fsub v11.4s, v5.4s, v12.4s
-	FMOVQ F13, 2080(R10) // joints.Drive.Lower
-	FMOVQ F12, 2112(R10) // joints.Drive.Upper
-	FMOVQ F17, 2144(R10) // joints.Drive.Swing
-	FMOVQ F10, 2176(R10) // joints.Drive.Friction
-	WORD $0x4ea5d5ad // fsub v13.4s, v13.4s, v5.4s
-	WORD $0x6eade56a // fcmgt v10.4s, v11.4s, v13.4s
-	WORD $0x6e6d1d6a // bsl v10.16b, v11.16b, v13.16b
-	WORD $0x6eaae6aa // fcmgt v10.4s, v21.4s, v10.4s
-	WORD $0x6e631caa // bsl v10.16b, v5.16b, v3.16b
-	FMOVQ F10, 2048(R10) // joints.Coordinate
-	WORD $0x6e35dc42 // fmul v2.4s, v2.4s, v21.4s
-	WORD $0x6e35dce7 // fmul v7.4s, v7.4s, v21.4s
-	WORD $0x6ea0f8e3 // fneg v3.4s, v7.4s
-	WORD $0x6e35dd29 // fmul v9.4s, v9.4s, v21.4s
-	WORD $0x6e35ddce // fmul v14.4s, v14.4s, v21.4s
-	WORD $0x6ea0f9c5 // fneg v5.4s, v14.4s
-	WORD $0x6ea0f84a // fneg v10.4s, v2.4s
-	WORD $0x6e35dd08 // fmul v8.4s, v8.4s, v21.4s
-	WORD $0x6ea0f92b // fneg v11.4s, v9.4s
-	WORD $0x6e35ddef // fmul v15.4s, v15.4s, v21.4s
-	WORD $0x6ea0f90c // fneg v12.4s, v8.4s
-	WORD $0x6ea0f9ed // fneg v13.4s, v15.4s
+	WORD $0x4e29d463 // fadd v3.4s, v3.4s, v9.4s
+	WORD $0x4ea3d5ef // fsub v15.4s, v15.4s, v3.4s
+	FMOVQ 16(R3), F3
+	WORD $0x6e23dc45 // fmul v5.4s, v2.4s, v3.4s
+	WORD $0x6e23dce9 // fmul v9.4s, v7.4s, v3.4s
+	WORD $0x6ea0f92d // fneg v13.4s, v9.4s
+	WORD $0x4e2ed58c // fadd v12.4s, v12.4s, v14.4s
+	WORD $0x6eafe40e // fcmgt v14.4s, v0.4s, v15.4s
+	WORD $0x6ea0f9f6 // fneg v22.4s, v15.4s
+	WORD $0x6eee1df6 // bif v22.16b, v15.16b, v14.16b
+	WORD $0x6e23dd4f // fmul v15.4s, v10.4s, v3.4s
+	WORD $0x6e23de37 // fmul v23.4s, v17.4s, v3.4s
+	WORD $0x6e36ded8 // fmul v24.4s, v22.4s, v22.4s
+	WORD $0x6ea0faf9 // fneg v25.4s, v23.4s
+	WORD $0x6ea0f8ba // fneg v26.4s, v5.4s
+	WORD $0x6ea0f99b // fneg v27.4s, v12.4s
+	WORD $0x6e23dd1c // fmul v28.4s, v8.4s, v3.4s
+	WORD $0x6ea0f9fd // fneg v29.4s, v15.4s
+	WORD $0x6e6c1f6e // bsl v14.16b, v27.16b, v12.16b
+	WORD $0x6e23de4c // fmul v12.4s, v18.4s, v3.4s
 	// Gather bytes 0 to 15 of links.ResponseA.
 	ADD R5, R11, R0
 	ADD $192, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 0(R6), F17
-	FMOVQ 0(R7), F24
-	WORD $0x4ed83a39 // zip1 v25.2d, v17.2d, v24.2d
-	WORD $0x4ed87a31 // zip2 v17.2d, v17.2d, v24.2d
-	FMOVQ 0(R8), F24
-	FMOVQ 0(R9), F26
-	WORD $0x4eda3b1b // zip1 v27.2d, v24.2d, v26.2d
-	WORD $0x4eda7b18 // zip2 v24.2d, v24.2d, v26.2d
-	WORD $0x4e9b1b3a // uzp1 v26.4s, v25.4s, v27.4s
-	WORD $0x4e9b5b39 // uzp2 v25.4s, v25.4s, v27.4s
-	WORD $0x4e981a3b // uzp1 v27.4s, v17.4s, v24.4s
-	WORD $0x4e985a31 // uzp2 v17.4s, v17.4s, v24.4s
+	FMOVQ 0(R6), F27
+	FMOVQ 0(R7), F30
+	WORD $0x4ede3b7f // zip1 v31.2d, v27.2d, v30.2d
+	WORD $0x4ede7b7b // zip2 v27.2d, v27.2d, v30.2d
+	FMOVQ 0(R8), F30
+	FMOVQ 0(R9), F2
+	WORD $0x4ec23bca // zip1 v10.2d, v30.2d, v2.2d
+	WORD $0x4ec27bde // zip2 v30.2d, v30.2d, v2.2d
+	WORD $0x4e8a1be2 // uzp1 v2.4s, v31.4s, v10.4s
+	WORD $0x4e8a5bff // uzp2 v31.4s, v31.4s, v10.4s
+	WORD $0x4e9e1b6a // uzp1 v10.4s, v27.4s, v30.4s
+	WORD $0x4e9e5b7b // uzp2 v27.4s, v27.4s, v30.4s
 	// Gather bytes 0 to 15 of links.ResponseB.
 	ADD R5, R11, R0
 	ADD $256, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 0(R6), F24
-	FMOVQ 0(R7), F28
-	WORD $0x4edc3b1d // zip1 v29.2d, v24.2d, v28.2d
-	WORD $0x4edc7b18 // zip2 v24.2d, v24.2d, v28.2d
-	FMOVQ 0(R8), F28
-	FMOVQ 0(R9), F30
-	WORD $0x4ede3b9f // zip1 v31.2d, v28.2d, v30.2d
-	WORD $0x4ede7b9c // zip2 v28.2d, v28.2d, v30.2d
-	WORD $0x4e9f1bbe // uzp1 v30.4s, v29.4s, v31.4s
-	WORD $0x4e9f5bbd // uzp2 v29.4s, v29.4s, v31.4s
-	WORD $0x4e9c1b1f // uzp1 v31.4s, v24.4s, v28.4s
-	WORD $0x4e9c5b18 // uzp2 v24.4s, v24.4s, v28.4s
-	WORD $0x4e3ed75c // fadd v28.4s, v26.4s, v30.4s
-	FMOVQ F26, 128(R10) // joints.InverseA.Linear.X
-	FMOVQ F25, 160(R10) // joints.InverseA.Linear.Y
-	FMOVQ F27, 192(R10) // joints.InverseA.Linear.Z
-	FMOVQ F17, 224(R10) // joints.InverseA.Angular.Diagonal.X
-	FMOVQ F30, 416(R10) // joints.InverseB.Linear.X
-	FMOVQ F29, 448(R10) // joints.InverseB.Linear.Y
-	FMOVQ F31, 480(R10) // joints.InverseB.Linear.Z
-	FMOVQ F24, 512(R10) // joints.InverseB.Angular.Diagonal.X
-	WORD $0x6e3cdebc // fmul v28.4s, v21.4s, v28.4s
+	FMOVQ 0(R6), F30
+	FMOVQ 0(R7), F7
+	WORD $0x4ec73bd1 // zip1 v17.2d, v30.2d, v7.2d
+	WORD $0x4ec77bde // zip2 v30.2d, v30.2d, v7.2d
+	FMOVQ 0(R8), F7
+	FMOVQ 0(R9), F8
+	WORD $0x4ec838f2 // zip1 v18.2d, v7.2d, v8.2d
+	WORD $0x4ec878e7 // zip2 v7.2d, v7.2d, v8.2d
+	WORD $0x4e921a28 // uzp1 v8.4s, v17.4s, v18.4s
+	WORD $0x4e925a31 // uzp2 v17.4s, v17.4s, v18.4s
+	WORD $0x4e871bd2 // uzp1 v18.4s, v30.4s, v7.4s
+	WORD $0x4e875bde // uzp2 v30.4s, v30.4s, v7.4s
+	WORD $0x4e28d447 // fadd v7.4s, v2.4s, v8.4s
+	FMOVQ F2, 128(R10) // joints.InverseA.Linear.X
+	FMOVQ F31, 160(R10) // joints.InverseA.Linear.Y
+	FMOVQ F10, 192(R10) // joints.InverseA.Linear.Z
+	FMOVQ F27, 224(R10) // joints.InverseA.Angular.Diagonal.X
+	FMOVQ F8, 416(R10) // joints.InverseB.Linear.X
+	FMOVQ F17, 448(R10) // joints.InverseB.Linear.Y
+	FMOVQ F18, 480(R10) // joints.InverseB.Linear.Z
+	FMOVQ F30, 512(R10) // joints.InverseB.Angular.Diagonal.X
+	WORD $0x6e2eddc8 // fmul v8.4s, v14.4s, v14.4s
 	// Gather bytes 16 to 31 of links.ResponseA.
 	ADD R5, R11, R0
 	ADD $192, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 16(R6), F30
-	FMOVQ 16(R7), F26
-	WORD $0x4eda3bc1 // zip1 v1.2d, v30.2d, v26.2d
-	WORD $0x4eda7bde // zip2 v30.2d, v30.2d, v26.2d
-	FMOVQ 16(R8), F26
-	FMOVQ 16(R9), F16
-	WORD $0x4ed03b57 // zip1 v23.2d, v26.2d, v16.2d
-	WORD $0x4ed07b5a // zip2 v26.2d, v26.2d, v16.2d
-	WORD $0x4e971830 // uzp1 v16.4s, v1.4s, v23.4s
-	WORD $0x4e975821 // uzp2 v1.4s, v1.4s, v23.4s
-	WORD $0x4e9a1bd7 // uzp1 v23.4s, v30.4s, v26.4s
-	WORD $0x4e9a5bde // uzp2 v30.4s, v30.4s, v26.4s
-	WORD $0x6e22de1a // fmul v26.4s, v16.4s, v2.4s
-	FMOVQ F16, 256(R10) // joints.InverseA.Angular.Diagonal.Y
-	FMOVQ F1, 288(R10) // joints.InverseA.Angular.Diagonal.Z
-	FMOVQ F23, 320(R10) // joints.InverseA.Angular.Off.X
-	FMOVQ F30, 352(R10) // joints.InverseA.Angular.Off.Y
-	WORD $0x6e23def6 // fmul v22.4s, v23.4s, v3.4s
-	WORD $0x4e36d75a // fadd v26.4s, v26.4s, v22.4s
-	WORD $0x6e22def6 // fmul v22.4s, v23.4s, v2.4s
-	WORD $0x6e23dc26 // fmul v6.4s, v1.4s, v3.4s
-	WORD $0x4e26d6d6 // fadd v22.4s, v22.4s, v6.4s
+	FMOVQ 16(R6), F2
+	FMOVQ 16(R7), F1
+	WORD $0x4ec1384b // zip1 v11.2d, v2.2d, v1.2d
+	WORD $0x4ec17842 // zip2 v2.2d, v2.2d, v1.2d
+	FMOVQ 16(R8), F1
+	FMOVQ 16(R9), F21
+	WORD $0x4ed53834 // zip1 v20.2d, v1.2d, v21.2d
+	WORD $0x4ed57821 // zip2 v1.2d, v1.2d, v21.2d
+	WORD $0x4e941975 // uzp1 v21.4s, v11.4s, v20.4s
+	WORD $0x4e94596b // uzp2 v11.4s, v11.4s, v20.4s
+	WORD $0x4e811854 // uzp1 v20.4s, v2.4s, v1.4s
+	WORD $0x4e815842 // uzp2 v2.4s, v2.4s, v1.4s
+	WORD $0x6e25dea1 // fmul v1.4s, v21.4s, v5.4s
+	FMOVQ F21, 256(R10) // joints.InverseA.Angular.Diagonal.Y
+	FMOVQ F11, 288(R10) // joints.InverseA.Angular.Diagonal.Z
+	FMOVQ F20, 320(R10) // joints.InverseA.Angular.Off.X
+	FMOVQ F2, 352(R10) // joints.InverseA.Angular.Off.Y
+	WORD $0x6e2dde86 // fmul v6.4s, v20.4s, v13.4s
+	WORD $0x4e26d421 // fadd v1.4s, v1.4s, v6.4s
+	WORD $0x6e25de86 // fmul v6.4s, v20.4s, v5.4s
+	WORD $0x6e2ddd64 // fmul v4.4s, v11.4s, v13.4s
+	WORD $0x4e24d4c6 // fadd v6.4s, v6.4s, v4.4s
 	// Gather bytes 16 to 31 of links.ResponseB.
 	ADD R5, R11, R0
 	ADD $256, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 16(R6), F6
-	FMOVQ 16(R7), F4
-	WORD $0x4ec438d4 // zip1 v20.2d, v6.2d, v4.2d
-	WORD $0x4ec478c6 // zip2 v6.2d, v6.2d, v4.2d
-	FMOVQ 16(R8), F4
-	FMOVQ 16(R9), F18
-	WORD $0x4ed23893 // zip1 v19.2d, v4.2d, v18.2d
-	WORD $0x4ed27884 // zip2 v4.2d, v4.2d, v18.2d
-	WORD $0x4e931a92 // uzp1 v18.4s, v20.4s, v19.4s
-	WORD $0x4e935a94 // uzp2 v20.4s, v20.4s, v19.4s
-	WORD $0x4e8418d3 // uzp1 v19.4s, v6.4s, v4.4s
-	WORD $0x4e8458c6 // uzp2 v6.4s, v6.4s, v4.4s
-	WORD $0x6e29de44 // fmul v4.4s, v18.4s, v9.4s
-	FMOVQ F18, 544(R10) // joints.InverseB.Angular.Diagonal.Y
-	FMOVQ F20, 576(R10) // joints.InverseB.Angular.Diagonal.Z
-	FMOVQ F19, 608(R10) // joints.InverseB.Angular.Off.X
-	FMOVQ F6, 640(R10) // joints.InverseB.Angular.Off.Y
-	WORD $0x6e25de60 // fmul v0.4s, v19.4s, v5.4s
-	WORD $0x4e20d484 // fadd v4.4s, v4.4s, v0.4s
-	WORD $0x6e29de60 // fmul v0.4s, v19.4s, v9.4s
-	WORD $0x6e25de92 // fmul v18.4s, v20.4s, v5.4s
-	WORD $0x4e32d400 // fadd v0.4s, v0.4s, v18.4s
-	WORD $0x6e3cdebc // fmul v28.4s, v21.4s, v28.4s
-	WORD $0x6e3adc5a // fmul v26.4s, v2.4s, v26.4s
-	WORD $0x6e36dc76 // fmul v22.4s, v3.4s, v22.4s
-	WORD $0x4e36d75a // fadd v26.4s, v26.4s, v22.4s
-	WORD $0x4e3ad79c // fadd v28.4s, v28.4s, v26.4s
-	WORD $0x6e24dd24 // fmul v4.4s, v9.4s, v4.4s
-	WORD $0x6e20dca0 // fmul v0.4s, v5.4s, v0.4s
-	WORD $0x4e20d484 // fadd v4.4s, v4.4s, v0.4s
-	WORD $0x4e24d79c // fadd v28.4s, v28.4s, v4.4s
-	FMOVQ 240(R3), F0
-	WORD $0x6e20df84 // fmul v4.4s, v28.4s, v0.4s
-	WORD $0x4e3dd732 // fadd v18.4s, v25.4s, v29.4s
-	WORD $0x6e32deb2 // fmul v18.4s, v21.4s, v18.4s
-	WORD $0x6e2ade36 // fmul v22.4s, v17.4s, v10.4s
-	WORD $0x6e28dfda // fmul v26.4s, v30.4s, v8.4s
-	WORD $0x4e3ad6d6 // fadd v22.4s, v22.4s, v26.4s
+	FMOVQ 16(R6), F4
+	FMOVQ 16(R7), F19
+	WORD $0x4ed33890 // zip1 v16.2d, v4.2d, v19.2d
+	WORD $0x4ed37884 // zip2 v4.2d, v4.2d, v19.2d
+	FMOVQ 16(R8), F19
+	FMOVQ 16(R9), F0
+	WORD $0x4ec03a75 // zip1 v21.2d, v19.2d, v0.2d
+	WORD $0x4ec07a73 // zip2 v19.2d, v19.2d, v0.2d
+	WORD $0x4e951a00 // uzp1 v0.4s, v16.4s, v21.4s
+	WORD $0x4e955a10 // uzp2 v16.4s, v16.4s, v21.4s
+	WORD $0x4e931895 // uzp1 v21.4s, v4.4s, v19.4s
+	WORD $0x4e935884 // uzp2 v4.4s, v4.4s, v19.4s
+	WORD $0x6e2fdc13 // fmul v19.4s, v0.4s, v15.4s
+	FMOVQ F0, 544(R10) // joints.InverseB.Angular.Diagonal.Y
+	FMOVQ F16, 576(R10) // joints.InverseB.Angular.Diagonal.Z
+	FMOVQ F21, 608(R10) // joints.InverseB.Angular.Off.X
+	FMOVQ F4, 640(R10) // joints.InverseB.Angular.Off.Y
+	WORD $0x6e39dea0 // fmul v0.4s, v21.4s, v25.4s
+	WORD $0x4e38d508 // fadd v8.4s, v8.4s, v24.4s
+	WORD $0x6e2fdeb8 // fmul v24.4s, v21.4s, v15.4s
+	WORD $0x6e39de0a // fmul v10.4s, v16.4s, v25.4s
+	WORD $0x6ea0fb92 // fneg v18.4s, v28.4s
+	WORD $0x6ea0f990 // fneg v16.4s, v12.4s
+	WORD $0x6e27dc67 // fmul v7.4s, v3.4s, v7.4s
+	WORD $0x4e20d673 // fadd v19.4s, v19.4s, v0.4s
+	WORD $0x4e2ad718 // fadd v24.4s, v24.4s, v10.4s
+	WORD $0x6e27dc67 // fmul v7.4s, v3.4s, v7.4s
+	WORD $0x6ea1f908 // fsqrt v8.4s, v8.4s
+	WORD $0x6e21dca1 // fmul v1.4s, v5.4s, v1.4s
+	WORD $0x6e26dda6 // fmul v6.4s, v13.4s, v6.4s
+	WORD $0x4e26d421 // fadd v1.4s, v1.4s, v6.4s
+	WORD $0x4e21d4e7 // fadd v7.4s, v7.4s, v1.4s
+	WORD $0x6e33ddf3 // fmul v19.4s, v15.4s, v19.4s
+	WORD $0x6e38df38 // fmul v24.4s, v25.4s, v24.4s
+	WORD $0x4e38d673 // fadd v19.4s, v19.4s, v24.4s
+	WORD $0x4e33d4e7 // fadd v7.4s, v7.4s, v19.4s
+	WORD $0x4e31d7e0 // fadd v0.4s, v31.4s, v17.4s
+	WORD $0x6e20dc60 // fmul v0.4s, v3.4s, v0.4s
+	FMOVQ 32(R3), F1
+	WORD $0x6e21dce6 // fmul v6.4s, v7.4s, v1.4s
+	WORD $0x6e3adf6a // fmul v10.4s, v27.4s, v26.4s
+	WORD $0x6e3cdc53 // fmul v19.4s, v2.4s, v28.4s
+	WORD $0x4e33d54a // fadd v10.4s, v10.4s, v19.4s
 	// Gather bytes 32 to 47 of links.ResponseA.
 	ADD R5, R11, R0
 	ADD $192, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 32(R6), F26
-	FMOVQ 32(R7), F29
-	WORD $0x4edd3b5a // zip1 v26.2d, v26.2d, v29.2d
-	FMOVQ 32(R8), F29
-	FMOVQ 32(R9), F25
-	WORD $0x4ed93bbd // zip1 v29.2d, v29.2d, v25.2d
-	WORD $0x4e9d1b5a // uzp1 v26.4s, v26.4s, v29.4s
-	WORD $0x6e2adf59 // fmul v25.4s, v26.4s, v10.4s
-	FMOVQ F26, 384(R10) // joints.InverseA.Angular.Off.Z
-	WORD $0x6e28defd // fmul v29.4s, v23.4s, v8.4s
-	WORD $0x4e3dd739 // fadd v25.4s, v25.4s, v29.4s
-	WORD $0x6e2adfdd // fmul v29.4s, v30.4s, v10.4s
-	FMOVQ F4, 16(R2)
-	WORD $0x6e28dc24 // fmul v4.4s, v1.4s, v8.4s
-	WORD $0x4e24d7bd // fadd v29.4s, v29.4s, v4.4s
-	WORD $0x6e2bdf04 // fmul v4.4s, v24.4s, v11.4s
-	FMOVQ F28, 32(R2)
-	WORD $0x6e2fdcdc // fmul v28.4s, v6.4s, v15.4s
-	WORD $0x4e3cd484 // fadd v4.4s, v4.4s, v28.4s
+	FMOVQ 32(R6), F19
+	FMOVQ 32(R7), F24
+	WORD $0x4ed83a73 // zip1 v19.2d, v19.2d, v24.2d
+	FMOVQ 32(R8), F24
+	FMOVQ 32(R9), F17
+	WORD $0x4ed13b18 // zip1 v24.2d, v24.2d, v17.2d
+	WORD $0x4e981a73 // uzp1 v19.4s, v19.4s, v24.4s
+	WORD $0x6e3ade71 // fmul v17.4s, v19.4s, v26.4s
+	FMOVQ F19, 384(R10) // joints.InverseA.Angular.Off.Z
+	WORD $0x6e3cde98 // fmul v24.4s, v20.4s, v28.4s
+	WORD $0x4e38d631 // fadd v17.4s, v17.4s, v24.4s
+	WORD $0x6e3adc58 // fmul v24.4s, v2.4s, v26.4s
+	WORD $0x6e3cdd7f // fmul v31.4s, v11.4s, v28.4s
+	WORD $0x4e3fd718 // fadd v24.4s, v24.4s, v31.4s
+	WORD $0x6e3ddfdf // fmul v31.4s, v30.4s, v29.4s
+	WORD $0x6e2cdc8b // fmul v11.4s, v4.4s, v12.4s
+	WORD $0x4e2bd7ff // fadd v31.4s, v31.4s, v11.4s
 	// Gather bytes 32 to 47 of links.ResponseB.
 	ADD R5, R11, R0
 	ADD $256, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 32(R6), F28
-	FMOVQ 32(R7), F1
-	WORD $0x4ec13b9c // zip1 v28.2d, v28.2d, v1.2d
-	FMOVQ 32(R8), F1
-	FMOVQ F13, 48(R2)
-	FMOVQ 32(R9), F13
-	WORD $0x4ecd3821 // zip1 v1.2d, v1.2d, v13.2d
-	WORD $0x4e811b9c // uzp1 v28.4s, v28.4s, v1.4s
-	WORD $0x6e2bdf81 // fmul v1.4s, v28.4s, v11.4s
-	FMOVQ F28, 672(R10) // joints.InverseB.Angular.Off.Z
-	WORD $0x6e2fde6d // fmul v13.4s, v19.4s, v15.4s
-	WORD $0x4e2dd421 // fadd v1.4s, v1.4s, v13.4s
-	WORD $0x6e2bdccd // fmul v13.4s, v6.4s, v11.4s
-	WORD $0x6e2fde93 // fmul v19.4s, v20.4s, v15.4s
-	WORD $0x4e33d5ad // fadd v13.4s, v13.4s, v19.4s
-	WORD $0x6e39dc59 // fmul v25.4s, v2.4s, v25.4s
-	WORD $0x6e3ddc73 // fmul v19.4s, v3.4s, v29.4s
-	WORD $0x4e33d739 // fadd v25.4s, v25.4s, v19.4s
-	WORD $0x6e21dd21 // fmul v1.4s, v9.4s, v1.4s
-	WORD $0x6e2ddcb3 // fmul v19.4s, v5.4s, v13.4s
-	WORD $0x4e33d421 // fadd v1.4s, v1.4s, v19.4s
-	WORD $0x4e21d739 // fadd v25.4s, v25.4s, v1.4s
-	WORD $0x6e32deb2 // fmul v18.4s, v21.4s, v18.4s
-	WORD $0x6e36dd56 // fmul v22.4s, v10.4s, v22.4s
-	WORD $0x6e3ddd1d // fmul v29.4s, v8.4s, v29.4s
-	WORD $0x4e3dd6d6 // fadd v22.4s, v22.4s, v29.4s
-	WORD $0x4e36d652 // fadd v18.4s, v18.4s, v22.4s
-	WORD $0x6e24dd64 // fmul v4.4s, v11.4s, v4.4s
-	WORD $0x6e2ddded // fmul v13.4s, v15.4s, v13.4s
-	WORD $0x4e2dd484 // fadd v4.4s, v4.4s, v13.4s
-	WORD $0x4e24d652 // fadd v18.4s, v18.4s, v4.4s
-	WORD $0x6e20de41 // fmul v1.4s, v18.4s, v0.4s
-	WORD $0x4e3fd764 // fadd v4.4s, v27.4s, v31.4s
-	WORD $0x6e24dea4 // fmul v4.4s, v21.4s, v4.4s
-	WORD $0x6e27de2d // fmul v13.4s, v17.4s, v7.4s
-	WORD $0x6e2cdf53 // fmul v19.4s, v26.4s, v12.4s
-	WORD $0x4e33d5ad // fadd v13.4s, v13.4s, v19.4s
-	WORD $0x6e27df53 // fmul v19.4s, v26.4s, v7.4s
-	WORD $0x6e2cde16 // fmul v22.4s, v16.4s, v12.4s
-	WORD $0x4e36d673 // fadd v19.4s, v19.4s, v22.4s
-	WORD $0x6e27dfd6 // fmul v22.4s, v30.4s, v7.4s
-	WORD $0x6e2cdefd // fmul v29.4s, v23.4s, v12.4s
-	WORD $0x4e3dd6d6 // fadd v22.4s, v22.4s, v29.4s
-	WORD $0x6e2edf1d // fmul v29.4s, v24.4s, v14.4s
-	FMOVQ 48(R2), F31
-	WORD $0x6e3fdf9b // fmul v27.4s, v28.4s, v31.4s
-	WORD $0x4e3bd7bd // fadd v29.4s, v29.4s, v27.4s
-	WORD $0x6e2edf9b // fmul v27.4s, v28.4s, v14.4s
-	FMOVQ F1, 64(R2)
-	FMOVQ 544(R10), F1
-	FMOVQ F18, 80(R2)
-	WORD $0x6e3fdc32 // fmul v18.4s, v1.4s, v31.4s
-	WORD $0x4e32d77b // fadd v27.4s, v27.4s, v18.4s
-	WORD $0x6e2edcd2 // fmul v18.4s, v6.4s, v14.4s
-	FMOVQ F25, 96(R2)
-	FMOVQ 608(R10), F25
-	WORD $0x6e3fdf34 // fmul v20.4s, v25.4s, v31.4s
-	WORD $0x4e34d652 // fadd v18.4s, v18.4s, v20.4s
-	WORD $0x6e33dc54 // fmul v20.4s, v2.4s, v19.4s
-	WORD $0x6e36dc79 // fmul v25.4s, v3.4s, v22.4s
-	WORD $0x4e39d694 // fadd v20.4s, v20.4s, v25.4s
-	WORD $0x6e3bdd39 // fmul v25.4s, v9.4s, v27.4s
-	WORD $0x6e32dca1 // fmul v1.4s, v5.4s, v18.4s
-	WORD $0x4e21d739 // fadd v25.4s, v25.4s, v1.4s
-	WORD $0x4e39d694 // fadd v20.4s, v20.4s, v25.4s
-	WORD $0x6e2ddd41 // fmul v1.4s, v10.4s, v13.4s
-	WORD $0x6e36dd16 // fmul v22.4s, v8.4s, v22.4s
-	WORD $0x4e36d421 // fadd v1.4s, v1.4s, v22.4s
-	WORD $0x6e3ddd76 // fmul v22.4s, v11.4s, v29.4s
-	WORD $0x6e32ddf2 // fmul v18.4s, v15.4s, v18.4s
-	WORD $0x4e32d6d6 // fadd v22.4s, v22.4s, v18.4s
-	WORD $0x4e36d421 // fadd v1.4s, v1.4s, v22.4s
-	WORD $0x6e24dea4 // fmul v4.4s, v21.4s, v4.4s
-	WORD $0x6e2ddced // fmul v13.4s, v7.4s, v13.4s
-	WORD $0x6e33dd93 // fmul v19.4s, v12.4s, v19.4s
-	WORD $0x4e33d5ad // fadd v13.4s, v13.4s, v19.4s
-	WORD $0x4e2dd484 // fadd v4.4s, v4.4s, v13.4s
-	WORD $0x6e3ddddd // fmul v29.4s, v14.4s, v29.4s
-	WORD $0x6e3bdffb // fmul v27.4s, v31.4s, v27.4s
-	WORD $0x4e3bd7bd // fadd v29.4s, v29.4s, v27.4s
-	WORD $0x4e3dd484 // fadd v4.4s, v4.4s, v29.4s
-	WORD $0x6e20dc80 // fmul v0.4s, v4.4s, v0.4s
-	WORD $0x6e35de2d // fmul v13.4s, v17.4s, v21.4s
-	WORD $0x6e35df52 // fmul v18.4s, v26.4s, v21.4s
-	WORD $0x6e35dfd3 // fmul v19.4s, v30.4s, v21.4s
-	WORD $0x6e35df16 // fmul v22.4s, v24.4s, v21.4s
-	WORD $0x6e35df99 // fmul v25.4s, v28.4s, v21.4s
-	WORD $0x6e35dcdb // fmul v27.4s, v6.4s, v21.4s
-	WORD $0x6e32dc5d // fmul v29.4s, v2.4s, v18.4s
-	WORD $0x6e33dc66 // fmul v6.4s, v3.4s, v19.4s
-	WORD $0x4e26d7bd // fadd v29.4s, v29.4s, v6.4s
-	WORD $0x6e39dd26 // fmul v6.4s, v9.4s, v25.4s
-	WORD $0x6e3bdcbc // fmul v28.4s, v5.4s, v27.4s
-	WORD $0x4e3cd4c6 // fadd v6.4s, v6.4s, v28.4s
-	WORD $0x4e26d7bd // fadd v29.4s, v29.4s, v6.4s
-	WORD $0x6e2ddd46 // fmul v6.4s, v10.4s, v13.4s
-	WORD $0x6e33dd1c // fmul v28.4s, v8.4s, v19.4s
-	WORD $0x4e3cd4c6 // fadd v6.4s, v6.4s, v28.4s
-	WORD $0x6e36dd7c // fmul v28.4s, v11.4s, v22.4s
-	WORD $0x6e3bddf8 // fmul v24.4s, v15.4s, v27.4s
-	WORD $0x4e38d79c // fadd v28.4s, v28.4s, v24.4s
-	WORD $0x4e3cd4c6 // fadd v6.4s, v6.4s, v28.4s
-	WORD $0x6e2ddced // fmul v13.4s, v7.4s, v13.4s
-	WORD $0x6e32dd98 // fmul v24.4s, v12.4s, v18.4s
-	WORD $0x4e38d5ad // fadd v13.4s, v13.4s, v24.4s
-	WORD $0x6e36ddd6 // fmul v22.4s, v14.4s, v22.4s
-	WORD $0x6e39dff8 // fmul v24.4s, v31.4s, v25.4s
-	WORD $0x4e38d6d6 // fadd v22.4s, v22.4s, v24.4s
-	WORD $0x4e36d5ad // fadd v13.4s, v13.4s, v22.4s
-	WORD $0x6e35de16 // fmul v22.4s, v16.4s, v21.4s
-	WORD $0x6e35def8 // fmul v24.4s, v23.4s, v21.4s
-	FMOVQ 544(R10), F28
-	WORD $0x6e35df97 // fmul v23.4s, v28.4s, v21.4s
-	FMOVQ 608(R10), F28
-	WORD $0x6e35df90 // fmul v16.4s, v28.4s, v21.4s
-	WORD $0x6e36dc5c // fmul v28.4s, v2.4s, v22.4s
-	WORD $0x6e38dc7e // fmul v30.4s, v3.4s, v24.4s
-	WORD $0x4e3ed79c // fadd v28.4s, v28.4s, v30.4s
-	WORD $0x6e37dd3e // fmul v30.4s, v9.4s, v23.4s
-	WORD $0x6e30dcba // fmul v26.4s, v5.4s, v16.4s
-	WORD $0x4e3ad7de // fadd v30.4s, v30.4s, v26.4s
-	WORD $0x4e3ed79c // fadd v28.4s, v28.4s, v30.4s
-	WORD $0x6e32dd5a // fmul v26.4s, v10.4s, v18.4s
-	WORD $0x6e38dd1e // fmul v30.4s, v8.4s, v24.4s
-	WORD $0x4e3ed75a // fadd v26.4s, v26.4s, v30.4s
-	WORD $0x6e39dd7e // fmul v30.4s, v11.4s, v25.4s
-	WORD $0x6e30ddf1 // fmul v17.4s, v15.4s, v16.4s
-	WORD $0x4e31d7de // fadd v30.4s, v30.4s, v17.4s
-	WORD $0x4e3ed75a // fadd v26.4s, v26.4s, v30.4s
-	WORD $0x6e32dcf2 // fmul v18.4s, v7.4s, v18.4s
-	WORD $0x6e36dd96 // fmul v22.4s, v12.4s, v22.4s
-	WORD $0x4e36d652 // fadd v18.4s, v18.4s, v22.4s
-	WORD $0x6e39ddd9 // fmul v25.4s, v14.4s, v25.4s
-	WORD $0x6e37dff7 // fmul v23.4s, v31.4s, v23.4s
-	WORD $0x4e37d739 // fadd v25.4s, v25.4s, v23.4s
-	WORD $0x4e39d652 // fadd v18.4s, v18.4s, v25.4s
-	FMOVQ 288(R10), F17
-	WORD $0x6e35de36 // fmul v22.4s, v17.4s, v21.4s
-	FMOVQ 576(R10), F23
-	WORD $0x6e35def9 // fmul v25.4s, v23.4s, v21.4s
-	WORD $0x6e38dc5e // fmul v30.4s, v2.4s, v24.4s
-	WORD $0x6e36dc77 // fmul v23.4s, v3.4s, v22.4s
-	WORD $0x4e37d7de // fadd v30.4s, v30.4s, v23.4s
-	WORD $0x6e30dd37 // fmul v23.4s, v9.4s, v16.4s
-	WORD $0x6e39dcb1 // fmul v17.4s, v5.4s, v25.4s
-	WORD $0x4e31d6f7 // fadd v23.4s, v23.4s, v17.4s
-	WORD $0x4e37d7de // fadd v30.4s, v30.4s, v23.4s
-	WORD $0x6e33dd51 // fmul v17.4s, v10.4s, v19.4s
-	WORD $0x6e36dd16 // fmul v22.4s, v8.4s, v22.4s
-	WORD $0x4e36d631 // fadd v17.4s, v17.4s, v22.4s
-	WORD $0x6e3bdd76 // fmul v22.4s, v11.4s, v27.4s
-	WORD $0x6e39ddf9 // fmul v25.4s, v15.4s, v25.4s
-	WORD $0x4e39d6d6 // fadd v22.4s, v22.4s, v25.4s
-	WORD $0x4e36d631 // fadd v17.4s, v17.4s, v22.4s
-	WORD $0x6e33dcf3 // fmul v19.4s, v7.4s, v19.4s
-	WORD $0x6e38dd98 // fmul v24.4s, v12.4s, v24.4s
-	WORD $0x4e38d673 // fadd v19.4s, v19.4s, v24.4s
-	WORD $0x6e3bdddb // fmul v27.4s, v14.4s, v27.4s
-	WORD $0x6e30dff0 // fmul v16.4s, v31.4s, v16.4s
-	WORD $0x4e30d77b // fadd v27.4s, v27.4s, v16.4s
-	WORD $0x4e3bd673 // fadd v19.4s, v19.4s, v27.4s
-	FMOVQ 32(R2), F16
-	FMOVQ 16(R2), F22
-	WORD $0x6eb6e616 // fcmgt v22.4s, v16.4s, v22.4s
-	FMOVQ 0(R3), F23
-	WORD $0x6e771e16 // bsl v22.16b, v16.16b, v23.16b
-	FMOVQ 16(R3), F16
-	WORD $0x6eb0e6d8 // fcmgt v24.4s, v22.4s, v16.4s
-	WORD $0x6eb0e6d9 // fcmgt v25.4s, v22.4s, v16.4s
-	WORD $0x6e701ed9 // bsl v25.16b, v22.16b, v16.16b
-	WORD $0x6e39feb9 // fdiv v25.4s, v21.4s, v25.4s
-	WORD $0x6e771f38 // bsl v24.16b, v25.16b, v23.16b
-	WORD $0x6e38dfde // fmul v30.4s, v30.4s, v24.4s
-	FMOVQ 96(R2), F22
-	WORD $0x6e36dfd9 // fmul v25.4s, v30.4s, v22.4s
-	WORD $0x4eb9d631 // fsub v17.4s, v17.4s, v25.4s
-	WORD $0x6e34dfd9 // fmul v25.4s, v30.4s, v20.4s
-	WORD $0x4eb9d673 // fsub v19.4s, v19.4s, v25.4s
-	WORD $0x6e38df9c // fmul v28.4s, v28.4s, v24.4s
-	WORD $0x6e36df99 // fmul v25.4s, v28.4s, v22.4s
-	WORD $0x4eb9d75a // fsub v26.4s, v26.4s, v25.4s
-	WORD $0x6e34df99 // fmul v25.4s, v28.4s, v20.4s
-	WORD $0x4eb9d652 // fsub v18.4s, v18.4s, v25.4s
-	WORD $0x6e38dfbd // fmul v29.4s, v29.4s, v24.4s
-	WORD $0x6e36dfb9 // fmul v25.4s, v29.4s, v22.4s
-	WORD $0x4eb9d4c6 // fsub v6.4s, v6.4s, v25.4s
-	WORD $0x6e34dfb9 // fmul v25.4s, v29.4s, v20.4s
-	WORD $0x4eb9d5ad // fsub v13.4s, v13.4s, v25.4s
-	WORD $0x6e38de99 // fmul v25.4s, v20.4s, v24.4s
-	WORD $0x6e36df3b // fmul v27.4s, v25.4s, v22.4s
-	WORD $0x4ebbd421 // fsub v1.4s, v1.4s, v27.4s
-	WORD $0x6e34df34 // fmul v20.4s, v25.4s, v20.4s
-	WORD $0x4eb4d484 // fsub v4.4s, v4.4s, v20.4s
-	WORD $0x6e38ded8 // fmul v24.4s, v22.4s, v24.4s
-	WORD $0x6e36df16 // fmul v22.4s, v24.4s, v22.4s
-	FMOVQ 80(R2), F20
-	WORD $0x4eb6d694 // fsub v20.4s, v20.4s, v22.4s
-	FMOVQ 64(R2), F22
-	WORD $0x6eb6e696 // fcmgt v22.4s, v20.4s, v22.4s
-	WORD $0x6e771e96 // bsl v22.16b, v20.16b, v23.16b
-	WORD $0x6eb0e6d4 // fcmgt v20.4s, v22.4s, v16.4s
-	WORD $0x6eb0e6db // fcmgt v27.4s, v22.4s, v16.4s
-	WORD $0x6e701edb // bsl v27.16b, v22.16b, v16.16b
-	WORD $0x6e3bfebb // fdiv v27.4s, v21.4s, v27.4s
-	WORD $0x6e771f74 // bsl v20.16b, v27.16b, v23.16b
-	WORD $0x6e34de31 // fmul v17.4s, v17.4s, v20.4s
-	WORD $0x6e21de36 // fmul v22.4s, v17.4s, v1.4s
-	WORD $0x4eb6d673 // fsub v19.4s, v19.4s, v22.4s
-	WORD $0x6e34df5a // fmul v26.4s, v26.4s, v20.4s
-	WORD $0x6e21df56 // fmul v22.4s, v26.4s, v1.4s
-	WORD $0x4eb6d652 // fsub v18.4s, v18.4s, v22.4s
-	WORD $0x6e34dcc6 // fmul v6.4s, v6.4s, v20.4s
-	WORD $0x6e21dcd6 // fmul v22.4s, v6.4s, v1.4s
-	WORD $0x4eb6d5ad // fsub v13.4s, v13.4s, v22.4s
-	WORD $0x6e34dc34 // fmul v20.4s, v1.4s, v20.4s
-	WORD $0x6e21de81 // fmul v1.4s, v20.4s, v1.4s
-	WORD $0x4ea1d484 // fsub v4.4s, v4.4s, v1.4s
-	WORD $0x6ea0e480 // fcmgt v0.4s, v4.4s, v0.4s
-	WORD $0x6e771c80 // bsl v0.16b, v4.16b, v23.16b
-	WORD $0x6eb0e401 // fcmgt v1.4s, v0.4s, v16.4s
-	WORD $0x6eb0e404 // fcmgt v4.4s, v0.4s, v16.4s
-	WORD $0x6e701c04 // bsl v4.16b, v0.16b, v16.16b
-	WORD $0x6e24fea4 // fdiv v4.4s, v21.4s, v4.4s
-	WORD $0x6e771c81 // bsl v1.16b, v4.16b, v23.16b
-	WORD $0x6e21de73 // fmul v19.4s, v19.4s, v1.4s
-	WORD $0x6e21de52 // fmul v18.4s, v18.4s, v1.4s
-	WORD $0x6e21ddad // fmul v13.4s, v13.4s, v1.4s
-	FMOVQ 1952(R10), F0
-	WORD $0x4e20d401 // fadd v1.4s, v0.4s, v0.4s
-	FMOVQ 1984(R10), F4
-	WORD $0x4e24d496 // fadd v22.4s, v4.4s, v4.4s
-	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
-	WORD $0x6e36dc84 // fmul v4.4s, v4.4s, v22.4s
-	FMOVQ 1920(R10), F27
-	WORD $0x6e21df7f // fmul v31.4s, v27.4s, v1.4s
-	WORD $0x6e36df7b // fmul v27.4s, v27.4s, v22.4s
-	FMOVQ F14, 64(R2)
-	FMOVQ 2016(R10), F14
-	WORD $0x6e2edc21 // fmul v1.4s, v1.4s, v14.4s
-	WORD $0x6e2eded6 // fmul v22.4s, v22.4s, v14.4s
-	WORD $0x4e24d400 // fadd v0.4s, v0.4s, v4.4s
-	WORD $0x4ea0d6a0 // fsub v0.4s, v21.4s, v0.4s
-	WORD $0x4e36d7ff // fadd v31.4s, v31.4s, v22.4s
-	WORD $0x4ea1d77b // fsub v27.4s, v27.4s, v1.4s
-	FMOVQ 1824(R10), F1
-	WORD $0x4e21d424 // fadd v4.4s, v1.4s, v1.4s
-	FMOVQ 1856(R10), F14
-	WORD $0x4e2ed5d6 // fadd v22.4s, v14.4s, v14.4s
-	WORD $0x6e24dc21 // fmul v1.4s, v1.4s, v4.4s
-	WORD $0x6e36ddce // fmul v14.4s, v14.4s, v22.4s
-	FMOVQ F12, 80(R2)
-	FMOVQ 1792(R10), F12
+	FMOVQ 32(R6), F11
+	FMOVQ 32(R7), F30
+	WORD $0x4ede396b // zip1 v11.2d, v11.2d, v30.2d
+	FMOVQ 32(R8), F30
+	FMOVQ 32(R9), F20
+	WORD $0x4ed43bde // zip1 v30.2d, v30.2d, v20.2d
+	WORD $0x4e9e196b // uzp1 v11.4s, v11.4s, v30.4s
+	WORD $0x6e3ddd74 // fmul v20.4s, v11.4s, v29.4s
+	FMOVQ F11, 672(R10) // joints.InverseB.Angular.Off.Z
+	WORD $0x6e2cdebe // fmul v30.4s, v21.4s, v12.4s
+	WORD $0x4e3ed694 // fadd v20.4s, v20.4s, v30.4s
+	WORD $0x6e3ddc9e // fmul v30.4s, v4.4s, v29.4s
+	FMOVQ 576(R10), F21
+	WORD $0x6e2cdea4 // fmul v4.4s, v21.4s, v12.4s
+	WORD $0x4e24d7de // fadd v30.4s, v30.4s, v4.4s
+	WORD $0x6e31dcb1 // fmul v17.4s, v5.4s, v17.4s
+	WORD $0x6e38dda4 // fmul v4.4s, v13.4s, v24.4s
+	WORD $0x4e24d631 // fadd v17.4s, v17.4s, v4.4s
+	WORD $0x6e34ddf4 // fmul v20.4s, v15.4s, v20.4s
+	WORD $0x6e3edf24 // fmul v4.4s, v25.4s, v30.4s
+	WORD $0x4e24d694 // fadd v20.4s, v20.4s, v4.4s
+	WORD $0x4e34d631 // fadd v17.4s, v17.4s, v20.4s
+	WORD $0x6e20dc60 // fmul v0.4s, v3.4s, v0.4s
+	WORD $0x6e2adf4a // fmul v10.4s, v26.4s, v10.4s
+	WORD $0x6e38df98 // fmul v24.4s, v28.4s, v24.4s
+	WORD $0x4e38d54a // fadd v10.4s, v10.4s, v24.4s
+	WORD $0x4e2ad400 // fadd v0.4s, v0.4s, v10.4s
+	WORD $0x6e3fdfbf // fmul v31.4s, v29.4s, v31.4s
+	WORD $0x6e3edd9e // fmul v30.4s, v12.4s, v30.4s
+	WORD $0x4e3ed7ff // fadd v31.4s, v31.4s, v30.4s
+	WORD $0x4e36d508 // fadd v8.4s, v8.4s, v22.4s
+	WORD $0x4e3fd400 // fadd v0.4s, v0.4s, v31.4s
+	WORD $0x6e21dc04 // fmul v4.4s, v0.4s, v1.4s
+	FMOVQ 192(R10), F10
+	FMOVQ 480(R10), F20
+	WORD $0x4e34d556 // fadd v22.4s, v10.4s, v20.4s
+	WORD $0x6e36dc76 // fmul v22.4s, v3.4s, v22.4s
+	WORD $0x6e29df78 // fmul v24.4s, v27.4s, v9.4s
+	WORD $0x6e32de7e // fmul v30.4s, v19.4s, v18.4s
+	WORD $0x4e3ed718 // fadd v24.4s, v24.4s, v30.4s
+	WORD $0x6e29de7e // fmul v30.4s, v19.4s, v9.4s
+	FMOVQ 48(R3), F31
+	WORD $0x6ebfe514 // fcmgt v20.4s, v8.4s, v31.4s
+	WORD $0x6ebfe50a // fcmgt v10.4s, v8.4s, v31.4s
+	WORD $0x6e7f1d0a // bsl v10.16b, v8.16b, v31.16b
+	FMOVQ 256(R10), F8
+	WORD $0x6e32dd01 // fmul v1.4s, v8.4s, v18.4s
+	WORD $0x6e2afdce // fdiv v14.4s, v14.4s, v10.4s
+	WORD $0x4e21d7de // fadd v30.4s, v30.4s, v1.4s
+	WORD $0x6e29dc41 // fmul v1.4s, v2.4s, v9.4s
+	FMOVQ 320(R10), F10
+	WORD $0x6e32dd5b // fmul v27.4s, v10.4s, v18.4s
+	WORD $0x4e3bd421 // fadd v1.4s, v1.4s, v27.4s
+	FMOVQ 512(R10), F27
+	WORD $0x6e37df75 // fmul v21.4s, v27.4s, v23.4s
+	WORD $0x6e30dd7b // fmul v27.4s, v11.4s, v16.4s
+	WORD $0x4e3bd6b5 // fadd v21.4s, v21.4s, v27.4s
+	WORD $0x6e37dd7b // fmul v27.4s, v11.4s, v23.4s
+	FMOVQ 544(R10), F10
+	WORD $0x6e30dd48 // fmul v8.4s, v10.4s, v16.4s
+	WORD $0x4e28d77b // fadd v27.4s, v27.4s, v8.4s
+	FMOVQ 640(R10), F8
+	WORD $0x6e37dd0a // fmul v10.4s, v8.4s, v23.4s
+	FMOVQ 608(R10), F8
+	WORD $0x6e30dd0b // fmul v11.4s, v8.4s, v16.4s
+	WORD $0x4e2bd54a // fadd v10.4s, v10.4s, v11.4s
+	WORD $0x6e3edcab // fmul v11.4s, v5.4s, v30.4s
+	WORD $0x6e21dda8 // fmul v8.4s, v13.4s, v1.4s
+	WORD $0x4e28d56b // fadd v11.4s, v11.4s, v8.4s
+	WORD $0x6e3bdde8 // fmul v8.4s, v15.4s, v27.4s
+	WORD $0x6e2adf22 // fmul v2.4s, v25.4s, v10.4s
+	WORD $0x4e22d508 // fadd v8.4s, v8.4s, v2.4s
+	WORD $0x4e28d56b // fadd v11.4s, v11.4s, v8.4s
+	WORD $0x6e38df42 // fmul v2.4s, v26.4s, v24.4s
+	WORD $0x6e21df81 // fmul v1.4s, v28.4s, v1.4s
+	WORD $0x4e21d442 // fadd v2.4s, v2.4s, v1.4s
+	WORD $0x6e35dfa1 // fmul v1.4s, v29.4s, v21.4s
+	WORD $0x6e2add8a // fmul v10.4s, v12.4s, v10.4s
+	WORD $0x4e2ad421 // fadd v1.4s, v1.4s, v10.4s
+	WORD $0x6e38dd38 // fmul v24.4s, v9.4s, v24.4s
+	WORD $0x6e3ede5e // fmul v30.4s, v18.4s, v30.4s
+	WORD $0x6ea6e4e6 // fcmgt v6.4s, v7.4s, v6.4s
+	FMOVQ 0(R3), F8
+	WORD $0x6e681ce6 // bsl v6.16b, v7.16b, v8.16b
+	WORD $0x6ebfe4c7 // fcmgt v7.4s, v6.4s, v31.4s
+	WORD $0x6ebfe4ca // fcmgt v10.4s, v6.4s, v31.4s
+	WORD $0x6e7f1cca // bsl v10.16b, v6.16b, v31.16b
+	WORD $0x6e2afc6a // fdiv v10.4s, v3.4s, v10.4s
+	FMOVQ 1952(R10), F6
+	WORD $0x4e26d4d3 // fadd v19.4s, v6.4s, v6.4s
+	FMOVQ F18, 16(R2)
+	FMOVQ 1984(R10), F18
+	FMOVQ F9, 32(R2)
+	WORD $0x4e32d649 // fadd v9.4s, v18.4s, v18.4s
+	WORD $0x6e681dd4 // bsl v20.16b, v14.16b, v8.16b
+	WORD $0x6e33dcc6 // fmul v6.4s, v6.4s, v19.4s
+	WORD $0x6e29de52 // fmul v18.4s, v18.4s, v9.4s
+	WORD $0x6e34de8e // fmul v14.4s, v20.4s, v20.4s
+	FMOVQ F12, 48(R2)
+	FMOVQ 1920(R10), F12
+	FMOVQ F29, 64(R2)
+	WORD $0x6e33dd9d // fmul v29.4s, v12.4s, v19.4s
+	WORD $0x6e29dd8c // fmul v12.4s, v12.4s, v9.4s
+	FMOVQ F28, 80(R2)
+	FMOVQ 2016(R10), F28
+	WORD $0x6e3cde73 // fmul v19.4s, v19.4s, v28.4s
+	WORD $0x6e3cdd29 // fmul v9.4s, v9.4s, v28.4s
+	WORD $0x6e681d47 // bsl v7.16b, v10.16b, v8.16b
+	WORD $0x4e32d4c6 // fadd v6.4s, v6.4s, v18.4s
+	WORD $0x4ea6d466 // fsub v6.4s, v3.4s, v6.4s
+	WORD $0x6e27dd6a // fmul v10.4s, v11.4s, v7.4s
+	WORD $0x4e2ed46e // fadd v14.4s, v3.4s, v14.4s
+	WORD $0x6e27de32 // fmul v18.4s, v17.4s, v7.4s
+	WORD $0x4e29d7bd // fadd v29.4s, v29.4s, v9.4s
+	WORD $0x4eb3d58c // fsub v12.4s, v12.4s, v19.4s
+	FMOVQ 1824(R10), F9
+	WORD $0x4e29d533 // fadd v19.4s, v9.4s, v9.4s
+	FMOVQ 1856(R10), F28
 	FMOVQ F7, 96(R2)
-	WORD $0x6e24dd87 // fmul v7.4s, v12.4s, v4.4s
-	WORD $0x6e36dd8c // fmul v12.4s, v12.4s, v22.4s
-	FMOVQ F15, 32(R2)
-	FMOVQ 1888(R10), F15
-	WORD $0x6e2fdc84 // fmul v4.4s, v4.4s, v15.4s
-	WORD $0x6e2fded6 // fmul v22.4s, v22.4s, v15.4s
-	WORD $0x4e2ed421 // fadd v1.4s, v1.4s, v14.4s
-	WORD $0x4ea1d6a1 // fsub v1.4s, v21.4s, v1.4s
-	WORD $0x4e36d4e7 // fadd v7.4s, v7.4s, v22.4s
-	WORD $0x4ea4d58c // fsub v12.4s, v12.4s, v4.4s
-	WORD $0x6e2cdfe4 // fmul v4.4s, v31.4s, v12.4s
-	WORD $0x6e27df6e // fmul v14.4s, v27.4s, v7.4s
-	WORD $0x4eaed484 // fsub v4.4s, v4.4s, v14.4s
-	WORD $0x6e21df6e // fmul v14.4s, v27.4s, v1.4s
-	WORD $0x6e2cdc0f // fmul v15.4s, v0.4s, v12.4s
-	WORD $0x4eafd5ce // fsub v14.4s, v14.4s, v15.4s
-	WORD $0x6e27dc0f // fmul v15.4s, v0.4s, v7.4s
-	WORD $0x6e21dff6 // fmul v22.4s, v31.4s, v1.4s
-	WORD $0x4eb6d5ef // fsub v15.4s, v15.4s, v22.4s
-	WORD $0x6e24dc96 // fmul v22.4s, v4.4s, v4.4s
-	FMOVQ F11, 16(R2)
-	WORD $0x6e2eddcb // fmul v11.4s, v14.4s, v14.4s
-	FMOVQ F8, 112(R2)
-	WORD $0x6e2fdde8 // fmul v8.4s, v15.4s, v15.4s
-	WORD $0x4e2bd6d6 // fadd v22.4s, v22.4s, v11.4s
-	WORD $0x4e28d6d6 // fadd v22.4s, v22.4s, v8.4s
-	WORD $0x6ea1fad6 // fsqrt v22.4s, v22.4s
-	WORD $0x6eb0e6c8 // fcmgt v8.4s, v22.4s, v16.4s
-	WORD $0x6eb0e6cb // fcmgt v11.4s, v22.4s, v16.4s
-	WORD $0x6e701ecb // bsl v11.16b, v22.16b, v16.16b
-	WORD $0x6e2bfeab // fdiv v11.4s, v21.4s, v11.4s
-	WORD $0x6e771d68 // bsl v8.16b, v11.16b, v23.16b
-	WORD $0x6e28dc84 // fmul v4.4s, v4.4s, v8.4s
-	WORD $0x6e28ddce // fmul v14.4s, v14.4s, v8.4s
-	WORD $0x6e28ddef // fmul v15.4s, v15.4s, v8.4s
+	WORD $0x4e3cd787 // fadd v7.4s, v28.4s, v28.4s
+	WORD $0x6e33dd29 // fmul v9.4s, v9.4s, v19.4s
+	WORD $0x6e27df9c // fmul v28.4s, v28.4s, v7.4s
+	FMOVQ F26, 112(R2)
+	WORD $0x6e31de5a // fmul v26.4s, v18.4s, v17.4s
+	FMOVQ F18, 128(R2)
+	FMOVQ 1792(R10), F18
+	FMOVQ F20, 144(R2)
+	WORD $0x6e33de54 // fmul v20.4s, v18.4s, v19.4s
+	WORD $0x6e27de52 // fmul v18.4s, v18.4s, v7.4s
+	FMOVQ F11, 160(R2)
+	FMOVQ 1888(R10), F11
+	WORD $0x6e2bde73 // fmul v19.4s, v19.4s, v11.4s
+	WORD $0x6e2bdce7 // fmul v7.4s, v7.4s, v11.4s
+	WORD $0x4e3cd529 // fadd v9.4s, v9.4s, v28.4s
+	WORD $0x4ea9d469 // fsub v9.4s, v3.4s, v9.4s
+	WORD $0x4e27d694 // fadd v20.4s, v20.4s, v7.4s
+	WORD $0x4eb3d652 // fsub v18.4s, v18.4s, v19.4s
+	WORD $0x4ebad400 // fsub v0.4s, v0.4s, v26.4s
+	WORD $0x6e32dfa7 // fmul v7.4s, v29.4s, v18.4s
+	WORD $0x6e34dd8b // fmul v11.4s, v12.4s, v20.4s
+	WORD $0x4eabd4e7 // fsub v7.4s, v7.4s, v11.4s
+	WORD $0x6e29dd8b // fmul v11.4s, v12.4s, v9.4s
+	WORD $0x6e32dcd3 // fmul v19.4s, v6.4s, v18.4s
+	WORD $0x4eb3d56b // fsub v11.4s, v11.4s, v19.4s
+	WORD $0x6e34dcd3 // fmul v19.4s, v6.4s, v20.4s
+	WORD $0x6e29dfba // fmul v26.4s, v29.4s, v9.4s
+	WORD $0x6ea4e404 // fcmgt v4.4s, v0.4s, v4.4s
+	WORD $0x4ebad673 // fsub v19.4s, v19.4s, v26.4s
+	WORD $0x6e27dcfa // fmul v26.4s, v7.4s, v7.4s
+	WORD $0x6e681c04 // bsl v4.16b, v0.16b, v8.16b
+	WORD $0x6e2bdd60 // fmul v0.4s, v11.4s, v11.4s
+	WORD $0x6e33de7c // fmul v28.4s, v19.4s, v19.4s
+	FMOVQ F19, 176(R2)
+	WORD $0x6ebfe493 // fcmgt v19.4s, v4.4s, v31.4s
+	WORD $0x6e7f1c93 // bsl v19.16b, v4.16b, v31.16b
+	FMOVQ F11, 192(R2)
+	WORD $0x6e26dd2b // fmul v11.4s, v9.4s, v6.4s
+	FMOVQ F7, 208(R2)
+	WORD $0x6e3dde87 // fmul v7.4s, v20.4s, v29.4s
+	WORD $0x6e33fc73 // fdiv v19.4s, v3.4s, v19.4s
+	// Gather bytes 48 to 63 of joints.MotionA.
+	ADD R5, R10, R0
+	ADD $0, R0
+	LDP (R0), (R6, R7)
+	LDP 16(R0), (R8, R9)
+	FMOVQ F20, 224(R2)
+	FMOVQ 48(R6), F20
+	FMOVQ F29, 240(R2)
+	FMOVQ 48(R7), F29
+	FMOVQ F6, 256(R2)
+	WORD $0x4edd3a86 // zip1 v6.2d, v20.2d, v29.2d
+	WORD $0x4edd7a94 // zip2 v20.2d, v20.2d, v29.2d
+	FMOVQ 48(R8), F29
+	FMOVQ F9, 272(R2)
+	FMOVQ 48(R9), F9
+	WORD $0x4ec93ba8 // zip1 v8.2d, v29.2d, v9.2d
+	WORD $0x4ec97bbd // zip2 v29.2d, v29.2d, v9.2d
+	WORD $0x4e8818c9 // uzp1 v9.4s, v6.4s, v8.4s
+	WORD $0x4e8858c6 // uzp2 v6.4s, v6.4s, v8.4s
+	WORD $0x4e9d1a94 // uzp1 v20.4s, v20.4s, v29.4s
+	WORD $0x6e29dd28 // fmul v8.4s, v9.4s, v9.4s
+	WORD $0x6e26dcdd // fmul v29.4s, v6.4s, v6.4s
+	WORD $0x6ea1f9ce // fsqrt v14.4s, v14.4s
+	WORD $0x4e21d442 // fadd v2.4s, v2.4s, v1.4s
+	WORD $0x6e36dc76 // fmul v22.4s, v3.4s, v22.4s
+	WORD $0x4e3ed718 // fadd v24.4s, v24.4s, v30.4s
+	WORD $0x6e35def5 // fmul v21.4s, v23.4s, v21.4s
+	WORD $0x6e3bde1b // fmul v27.4s, v16.4s, v27.4s
+	WORD $0x6e31dd41 // fmul v1.4s, v10.4s, v17.4s
+	WORD $0x4e20d75a // fadd v26.4s, v26.4s, v0.4s
+	WORD $0x6e2cde40 // fmul v0.4s, v18.4s, v12.4s
+	WORD $0x4e3cd75a // fadd v26.4s, v26.4s, v28.4s
+	WORD $0x4e27d56b // fadd v11.4s, v11.4s, v7.4s
+	WORD $0x6e34de87 // fmul v7.4s, v20.4s, v20.4s
+	WORD $0x4e3dd508 // fadd v8.4s, v8.4s, v29.4s
+	WORD $0x4e38d6d6 // fadd v22.4s, v22.4s, v24.4s
+	WORD $0x4e3bd6b5 // fadd v21.4s, v21.4s, v27.4s
+	FMOVQ 384(R10), F24
+	WORD $0x6e23df1b // fmul v27.4s, v24.4s, v3.4s
+	FMOVQ 352(R10), F28
+	WORD $0x6e23df9d // fmul v29.4s, v28.4s, v3.4s
+	FMOVQ 672(R10), F30
+	WORD $0x6e23dfdc // fmul v28.4s, v30.4s, v3.4s
+	FMOVQ 640(R10), F30
+	WORD $0x6e23dfd8 // fmul v24.4s, v30.4s, v3.4s
+	FMOVQ 256(R10), F30
+	FMOVQ F20, 288(R2)
+	WORD $0x6e23dfd4 // fmul v20.4s, v30.4s, v3.4s
+	FMOVQ 320(R10), F30
+	FMOVQ F6, 304(R2)
+	WORD $0x6e23dfc6 // fmul v6.4s, v30.4s, v3.4s
+	FMOVQ 544(R10), F30
+	FMOVQ F9, 320(R2)
+	WORD $0x6e23dfc9 // fmul v9.4s, v30.4s, v3.4s
+	FMOVQ 608(R10), F30
+	FMOVQ F12, 336(R2)
+	WORD $0x6e23dfcc // fmul v12.4s, v30.4s, v3.4s
+	WORD $0x4ea1d442 // fsub v2.4s, v2.4s, v1.4s
+	WORD $0x6ea1fb5a // fsqrt v26.4s, v26.4s
+	WORD $0x4e20d56b // fadd v11.4s, v11.4s, v0.4s
+	WORD $0x4e27d508 // fadd v8.4s, v8.4s, v7.4s
+	WORD $0x4e35d6d6 // fadd v22.4s, v22.4s, v21.4s
+	WORD $0x6e3bdca0 // fmul v0.4s, v5.4s, v27.4s
+	WORD $0x6e3ddda1 // fmul v1.4s, v13.4s, v29.4s
+	WORD $0x6e3cdde7 // fmul v7.4s, v15.4s, v28.4s
+	WORD $0x6e38df35 // fmul v21.4s, v25.4s, v24.4s
+	WORD $0x6e34dcbe // fmul v30.4s, v5.4s, v20.4s
+	FMOVQ F18, 352(R2)
+	WORD $0x6e26ddb2 // fmul v18.4s, v13.4s, v6.4s
+	FMOVQ F26, 368(R2)
+	WORD $0x6e29ddfa // fmul v26.4s, v15.4s, v9.4s
+	FMOVQ F17, 384(R2)
+	WORD $0x6e2cdf31 // fmul v17.4s, v25.4s, v12.4s
+	FMOVQ F25, 400(R2)
+	FMOVQ 288(R10), F25
+	FMOVQ F15, 416(R2)
+	WORD $0x6e23df2f // fmul v15.4s, v25.4s, v3.4s
+	FMOVQ 576(R10), F25
+	FMOVQ F13, 432(R2)
+	WORD $0x6e23df2d // fmul v13.4s, v25.4s, v3.4s
+	FMOVQ 160(R2), F25
+	FMOVQ F13, 448(R2)
+	WORD $0x6e39dd4d // fmul v13.4s, v10.4s, v25.4s
+	WORD $0x6ebfe484 // fcmgt v4.4s, v4.4s, v31.4s
+	FMOVQ F10, 464(R2)
+	FMOVQ 0(R3), F10
+	WORD $0x6e6a1e64 // bsl v4.16b, v19.16b, v10.16b
+	WORD $0x6e24dc53 // fmul v19.4s, v2.4s, v4.4s
+	WORD $0x4e2bd46b // fadd v11.4s, v3.4s, v11.4s
+	WORD $0x6ebfe50a // fcmgt v10.4s, v8.4s, v31.4s
+	WORD $0x6e7f1d0a // bsl v10.16b, v8.16b, v31.16b
+	FMOVQ 224(R10), F8
+	WORD $0x6e23dd19 // fmul v25.4s, v8.4s, v3.4s
+	FMOVQ 512(R10), F8
+	FMOVQ F11, 480(R2)
+	WORD $0x6e23dd0b // fmul v11.4s, v8.4s, v3.4s
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	WORD $0x4e35d4e7 // fadd v7.4s, v7.4s, v21.4s
+	WORD $0x6ea1f94a // fsqrt v10.4s, v10.4s
+	// Gather bytes 48 to 63 of joints.MotionB.
+	ADD R5, R10, R0
+	ADD $64, R0
+	LDP (R0), (R6, R7)
+	LDP 16(R0), (R8, R9)
+	FMOVQ 48(R6), F1
+	FMOVQ 48(R7), F21
+	WORD $0x4ed53828 // zip1 v8.2d, v1.2d, v21.2d
+	WORD $0x4ed57821 // zip2 v1.2d, v1.2d, v21.2d
+	FMOVQ 48(R8), F21
+	FMOVQ F10, 496(R2)
+	FMOVQ 48(R9), F10
+	FMOVQ F2, 512(R2)
+	WORD $0x4eca3aa2 // zip1 v2.2d, v21.2d, v10.2d
+	WORD $0x4eca7ab5 // zip2 v21.2d, v21.2d, v10.2d
+	WORD $0x4e82190a // uzp1 v10.4s, v8.4s, v2.4s
+	WORD $0x4e825908 // uzp2 v8.4s, v8.4s, v2.4s
+	WORD $0x4e951821 // uzp1 v1.4s, v1.4s, v21.4s
+	WORD $0x6e2add42 // fmul v2.4s, v10.4s, v10.4s
+	WORD $0x6e28dd15 // fmul v21.4s, v8.4s, v8.4s
+	FMOVQ F8, 528(R2)
+	WORD $0x6e21dc28 // fmul v8.4s, v1.4s, v1.4s
+	WORD $0x4e35d442 // fadd v2.4s, v2.4s, v21.4s
+	WORD $0x4e28d442 // fadd v2.4s, v2.4s, v8.4s
+	WORD $0x6ebfe448 // fcmgt v8.4s, v2.4s, v31.4s
+	WORD $0x6e7f1c48 // bsl v8.16b, v2.16b, v31.16b
+	WORD $0x6ea1f908 // fsqrt v8.4s, v8.4s
+	WORD $0x4e2ed46e // fadd v14.4s, v3.4s, v14.4s
+	FMOVQ 144(R2), F2
+	WORD $0x6e2efc42 // fdiv v2.4s, v2.4s, v14.4s
+	FMOVQ 32(R3), F14
+	WORD $0x6e2edece // fmul v14.4s, v22.4s, v14.4s
+	WORD $0x4e27d400 // fadd v0.4s, v0.4s, v7.4s
+	FMOVQ 112(R2), F7
+	WORD $0x6e39dcf5 // fmul v21.4s, v7.4s, v25.4s
+	FMOVQ F1, 144(R2)
+	FMOVQ 80(R2), F1
+	FMOVQ F10, 544(R2)
+	WORD $0x6e3ddc2a // fmul v10.4s, v1.4s, v29.4s
+	WORD $0x4e2ad6b5 // fadd v21.4s, v21.4s, v10.4s
+	FMOVQ 64(R2), F10
+	WORD $0x6e2bdd43 // fmul v3.4s, v10.4s, v11.4s
+	FMOVQ 48(R2), F31
+	FMOVQ F2, 560(R2)
+	WORD $0x6e38dfe2 // fmul v2.4s, v31.4s, v24.4s
+	WORD $0x4e22d463 // fadd v3.4s, v3.4s, v2.4s
+	WORD $0x4e23d6b5 // fadd v21.4s, v21.4s, v3.4s
+	FMOVQ 32(R2), F2
+	WORD $0x6e39dc59 // fmul v25.4s, v2.4s, v25.4s
+	FMOVQ 16(R2), F3
+	FMOVQ F8, 576(R2)
+	WORD $0x6e3bdc68 // fmul v8.4s, v3.4s, v27.4s
+	WORD $0x4e28d739 // fadd v25.4s, v25.4s, v8.4s
+	WORD $0x6e2bdeeb // fmul v11.4s, v23.4s, v11.4s
+	WORD $0x6e3cde08 // fmul v8.4s, v16.4s, v28.4s
+	WORD $0x4e28d56b // fadd v11.4s, v11.4s, v8.4s
+	WORD $0x4e2bd739 // fadd v25.4s, v25.4s, v11.4s
+	WORD $0x4e32d7de // fadd v30.4s, v30.4s, v18.4s
+	WORD $0x4e31d75a // fadd v26.4s, v26.4s, v17.4s
+	WORD $0x4e3ad7de // fadd v30.4s, v30.4s, v26.4s
+	WORD $0x6e3bdce8 // fmul v8.4s, v7.4s, v27.4s
+	WORD $0x6e26dc2b // fmul v11.4s, v1.4s, v6.4s
+	WORD $0x4e2bd508 // fadd v8.4s, v8.4s, v11.4s
+	WORD $0x6e3cdd4b // fmul v11.4s, v10.4s, v28.4s
+	WORD $0x6e2cdff1 // fmul v17.4s, v31.4s, v12.4s
+	WORD $0x4e31d56b // fadd v11.4s, v11.4s, v17.4s
+	WORD $0x4e2bd508 // fadd v8.4s, v8.4s, v11.4s
+	WORD $0x6e3bdc5b // fmul v27.4s, v2.4s, v27.4s
+	WORD $0x6e34dc74 // fmul v20.4s, v3.4s, v20.4s
+	WORD $0x4e34d77b // fadd v27.4s, v27.4s, v20.4s
+	WORD $0x6e3cdefc // fmul v28.4s, v23.4s, v28.4s
+	WORD $0x6e29de09 // fmul v9.4s, v16.4s, v9.4s
+	WORD $0x4e29d79c // fadd v28.4s, v28.4s, v9.4s
+	WORD $0x6e26dca9 // fmul v9.4s, v5.4s, v6.4s
+	FMOVQ 432(R2), F11
+	WORD $0x6e2fdd71 // fmul v17.4s, v11.4s, v15.4s
+	WORD $0x4e31d529 // fadd v9.4s, v9.4s, v17.4s
+	FMOVQ 416(R2), F17
+	WORD $0x6e2cde32 // fmul v18.4s, v17.4s, v12.4s
+	FMOVQ 400(R2), F20
+	FMOVQ 448(R2), F26
+	WORD $0x6e3ade91 // fmul v17.4s, v20.4s, v26.4s
+	WORD $0x4e31d652 // fadd v18.4s, v18.4s, v17.4s
+	WORD $0x4e32d529 // fadd v9.4s, v9.4s, v18.4s
+	WORD $0x6e3ddcf1 // fmul v17.4s, v7.4s, v29.4s
+	WORD $0x6e2fdc2f // fmul v15.4s, v1.4s, v15.4s
+	WORD $0x4e2fd631 // fadd v17.4s, v17.4s, v15.4s
+	WORD $0x6e38dd4f // fmul v15.4s, v10.4s, v24.4s
+	WORD $0x6e3adffa // fmul v26.4s, v31.4s, v26.4s
+	WORD $0x4e3ad5ef // fadd v15.4s, v15.4s, v26.4s
+	WORD $0x4e2fd631 // fadd v17.4s, v17.4s, v15.4s
+	WORD $0x6e3ddc5d // fmul v29.4s, v2.4s, v29.4s
+	WORD $0x6e26dc66 // fmul v6.4s, v3.4s, v6.4s
+	WORD $0x6e38def8 // fmul v24.4s, v23.4s, v24.4s
+	WORD $0x6e2cde0c // fmul v12.4s, v16.4s, v12.4s
+	FMOVQ 96(R2), F15
+	WORD $0x6e2fdd29 // fmul v9.4s, v9.4s, v15.4s
+	FMOVQ 384(R2), F18
+	WORD $0x6e32dd3a // fmul v26.4s, v9.4s, v18.4s
+	WORD $0x6e2fdfde // fmul v30.4s, v30.4s, v15.4s
+	WORD $0x6e32dfc3 // fmul v3.4s, v30.4s, v18.4s
+	WORD $0x4ea3d508 // fsub v8.4s, v8.4s, v3.4s
+	WORD $0x6e2fdc00 // fmul v0.4s, v0.4s, v15.4s
+	WORD $0x6e32dc12 // fmul v18.4s, v0.4s, v18.4s
+	WORD $0x4eb2d6b5 // fsub v21.4s, v21.4s, v18.4s
+	FMOVQ 160(R2), F3
+	WORD $0x6e23dc0f // fmul v15.4s, v0.4s, v3.4s
+	WORD $0x4eadd6d6 // fsub v22.4s, v22.4s, v13.4s
+	WORD $0x6e24deb5 // fmul v21.4s, v21.4s, v4.4s
+	FMOVQ 512(R2), F13
+	WORD $0x6e2dde72 // fmul v18.4s, v19.4s, v13.4s
+	WORD $0x4eb2d6d6 // fsub v22.4s, v22.4s, v18.4s
+	WORD $0x6eaee6ce // fcmgt v14.4s, v22.4s, v14.4s
+	FMOVQ 0(R3), F18
+	WORD $0x6e721ece // bsl v14.16b, v22.16b, v18.16b
+	FMOVQ 48(R3), F22
+	WORD $0x6eb6e5c2 // fcmgt v2.4s, v14.4s, v22.4s
+	WORD $0x6e761dc2 // bsl v2.16b, v14.16b, v22.16b
+	FMOVQ 16(R3), F31
+	WORD $0x6e22ffe2 // fdiv v2.4s, v31.4s, v2.4s
+	FMOVQ 368(R2), F20
+	WORD $0x6eb6e68b // fcmgt v11.4s, v20.4s, v22.4s
+	WORD $0x6e761e8b // bsl v11.16b, v20.16b, v22.16b
+	WORD $0x6e2bffeb // fdiv v11.4s, v31.4s, v11.4s
+	FMOVQ 272(R2), F10
+	FMOVQ 256(R2), F1
+	WORD $0x4e21d54a // fadd v10.4s, v10.4s, v1.4s
+	FMOVQ 224(R2), F1
+	FMOVQ 240(R2), F7
+	WORD $0x4e27d421 // fadd v1.4s, v1.4s, v7.4s
+	FMOVQ 480(R2), F7
+	FMOVQ F16, 240(R2)
+	FMOVQ 64(R3), F16
+	FMOVQ F23, 224(R2)
+	WORD $0x6eb0e4f7 // fcmgt v23.4s, v7.4s, v16.4s
+	WORD $0x6e701cf7 // bsl v23.16b, v7.16b, v16.16b
+	WORD $0x6e37fff7 // fdiv v23.4s, v31.4s, v23.4s
+	FMOVQ 0(R2), F7
+	FMOVQ 496(R2), F16
+	WORD $0x6e30fcf0 // fdiv v16.4s, v7.4s, v16.4s
+	FMOVQ 576(R2), F31
+	WORD $0x6e3ffce7 // fdiv v7.4s, v7.4s, v31.4s
+	FMOVQ 560(R2), F31
+	FMOVQ F5, 576(R2)
+	WORD $0x6e3fdfe5 // fmul v5.4s, v31.4s, v31.4s
+	FMOVQ 80(R3), F31
+	WORD $0x6e25dfff // fmul v31.4s, v31.4s, v5.4s
+	FMOVQ F0, 496(R2)
+	FMOVQ 96(R3), F0
+	WORD $0x4ebfd400 // fsub v0.4s, v0.4s, v31.4s
+	WORD $0x6e25dc00 // fmul v0.4s, v0.4s, v5.4s
+	WORD $0x4e3cd77b // fadd v27.4s, v27.4s, v28.4s
+	WORD $0x4e26d7bd // fadd v29.4s, v29.4s, v6.4s
+	FMOVQ 112(R3), F6
+	WORD $0x4ea0d4c6 // fsub v6.4s, v6.4s, v0.4s
+	WORD $0x4e2cd718 // fadd v24.4s, v24.4s, v12.4s
+	WORD $0x4e38d7bd // fadd v29.4s, v29.4s, v24.4s
+	WORD $0x4ebad631 // fsub v17.4s, v17.4s, v26.4s
+	WORD $0x6e23dd20 // fmul v0.4s, v9.4s, v3.4s
+	WORD $0x4ea0d7bd // fsub v29.4s, v29.4s, v0.4s
+	WORD $0x6e23dfc3 // fmul v3.4s, v30.4s, v3.4s
+	WORD $0x4ea3d77b // fsub v27.4s, v27.4s, v3.4s
+	WORD $0x4eafd739 // fsub v25.4s, v25.4s, v15.4s
+	WORD $0x6e25dcc6 // fmul v6.4s, v6.4s, v5.4s
+	WORD $0x6e24de31 // fmul v17.4s, v17.4s, v4.4s
+	WORD $0x6e2dde20 // fmul v0.4s, v17.4s, v13.4s
+	WORD $0x4ea0d7bd // fsub v29.4s, v29.4s, v0.4s
+	WORD $0x6e24dd08 // fmul v8.4s, v8.4s, v4.4s
+	WORD $0x6e2ddd00 // fmul v0.4s, v8.4s, v13.4s
+	WORD $0x4ea0d77b // fsub v27.4s, v27.4s, v0.4s
+	WORD $0x6e2ddead // fmul v13.4s, v21.4s, v13.4s
+	WORD $0x4eadd739 // fsub v25.4s, v25.4s, v13.4s
+	FMOVQ 128(R3), F0
+	WORD $0x4ea6d400 // fsub v0.4s, v0.4s, v6.4s
+	WORD $0x6eb6e5ce // fcmgt v14.4s, v14.4s, v22.4s
+	WORD $0x6e721c4e // bsl v14.16b, v2.16b, v18.16b
+	WORD $0x6e2edfbd // fmul v29.4s, v29.4s, v14.4s
+	WORD $0x6e2edf7b // fmul v27.4s, v27.4s, v14.4s
+	WORD $0x6e2edf39 // fmul v25.4s, v25.4s, v14.4s
+	WORD $0x6eb6e694 // fcmgt v20.4s, v20.4s, v22.4s
+	WORD $0x6e721d74 // bsl v20.16b, v11.16b, v18.16b
+	FMOVQ 208(R2), F2
+	WORD $0x6e34dc42 // fmul v2.4s, v2.4s, v20.4s
+	WORD $0x6e25dc00 // fmul v0.4s, v0.4s, v5.4s
+	FMOVQ 192(R2), F3
+	WORD $0x6e34dc63 // fmul v3.4s, v3.4s, v20.4s
+	FMOVQ 176(R2), F4
+	WORD $0x6e34dc84 // fmul v4.4s, v4.4s, v20.4s
 	// Gather bytes 192 to 207 of links.Joint.
 	ADD R5, R11, R0
 	ADD $0, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 192(R6), F8
+	FMOVQ 192(R6), F6
 	FMOVQ 192(R7), F11
-	WORD $0x4ecb3910 // zip1 v16.2d, v8.2d, v11.2d
-	WORD $0x4ecb7908 // zip2 v8.2d, v8.2d, v11.2d
+	WORD $0x4ecb38cc // zip1 v12.2d, v6.2d, v11.2d
+	WORD $0x4ecb78c6 // zip2 v6.2d, v6.2d, v11.2d
 	FMOVQ 192(R8), F11
-	FMOVQ 192(R9), F22
-	WORD $0x4ed63977 // zip1 v23.2d, v11.2d, v22.2d
-	WORD $0x4ed6796b // zip2 v11.2d, v11.2d, v22.2d
-	WORD $0x4e971a16 // uzp1 v22.4s, v16.4s, v23.4s
-	WORD $0x4e975a10 // uzp2 v16.4s, v16.4s, v23.4s
-	WORD $0x4e8b1917 // uzp1 v23.4s, v8.4s, v11.4s
-	WORD $0x4e8b5908 // uzp2 v8.4s, v8.4s, v11.4s
+	FMOVQ 192(R9), F13
+	WORD $0x4ecd396e // zip1 v14.2d, v11.2d, v13.2d
+	WORD $0x4ecd796b // zip2 v11.2d, v11.2d, v13.2d
+	WORD $0x4e8e198d // uzp1 v13.4s, v12.4s, v14.4s
+	WORD $0x4e8e598c // uzp2 v12.4s, v12.4s, v14.4s
+	WORD $0x4e8b18ce // uzp1 v14.4s, v6.4s, v11.4s
+	WORD $0x4e8b58c6 // uzp2 v6.4s, v6.4s, v11.4s
 	// Gather bytes 208 to 223 of links.Joint.
 	FMOVQ 208(R6), F11
-	FMOVQ F10, 128(R2)
-	FMOVQ 208(R7), F10
-	FMOVQ F5, 144(R2)
-	WORD $0x4eca3965 // zip1 v5.2d, v11.2d, v10.2d
-	WORD $0x4eca796b // zip2 v11.2d, v11.2d, v10.2d
-	FMOVQ 208(R8), F10
-	FMOVQ F9, 160(R2)
-	FMOVQ 208(R9), F9
-	FMOVQ F3, 176(R2)
-	WORD $0x4ec93943 // zip1 v3.2d, v10.2d, v9.2d
-	WORD $0x4ec9794a // zip2 v10.2d, v10.2d, v9.2d
-	WORD $0x4e8318a9 // uzp1 v9.4s, v5.4s, v3.4s
-	WORD $0x4e8358a5 // uzp2 v5.4s, v5.4s, v3.4s
-	WORD $0x4e8a1963 // uzp1 v3.4s, v11.4s, v10.4s
-	WORD $0x4e8a596b // uzp2 v11.4s, v11.4s, v10.4s
-	WORD $0x4e29d6ca // fadd v10.4s, v22.4s, v9.4s
-	FMOVQ F22, 2592(R10) // joints.Free.Spring.X
-	FMOVQ F16, 2624(R10) // joints.Free.Spring.Y
-	FMOVQ F23, 2656(R10) // joints.Free.Spring.Z
-	FMOVQ F8, 2688(R10) // joints.Free.Motor
-	FMOVQ F9, 2720(R10) // joints.Free.Friction.X
-	FMOVQ F5, 2752(R10) // joints.Free.Friction.Y
-	FMOVQ F3, 2784(R10) // joints.Free.Friction.Z
+	FMOVQ 208(R7), F15
+	WORD $0x4ecf3974 // zip1 v20.2d, v11.2d, v15.2d
+	WORD $0x4ecf796b // zip2 v11.2d, v11.2d, v15.2d
+	FMOVQ 208(R8), F15
+	FMOVQ 208(R9), F22
+	WORD $0x4ed639f8 // zip1 v24.2d, v15.2d, v22.2d
+	WORD $0x4ed679ef // zip2 v15.2d, v15.2d, v22.2d
+	WORD $0x4e981a96 // uzp1 v22.4s, v20.4s, v24.4s
+	WORD $0x4e985a94 // uzp2 v20.4s, v20.4s, v24.4s
+	WORD $0x4e8f1978 // uzp1 v24.4s, v11.4s, v15.4s
+	WORD $0x4e8f596b // uzp2 v11.4s, v11.4s, v15.4s
+	WORD $0x4e36d5af // fadd v15.4s, v13.4s, v22.4s
+	FMOVQ F13, 2592(R10) // joints.Free.Spring.X
+	FMOVQ F12, 2624(R10) // joints.Free.Spring.Y
+	FMOVQ F14, 2656(R10) // joints.Free.Spring.Z
+	FMOVQ F6, 2688(R10) // joints.Free.Motor
+	FMOVQ F22, 2720(R10) // joints.Free.Friction.X
+	FMOVQ F20, 2752(R10) // joints.Free.Friction.Y
+	FMOVQ F24, 2784(R10) // joints.Free.Friction.Z
 	FMOVQ F11, 2816(R10) // joints.Free.Limit
-	WORD $0x4e25d610 // fadd v16.4s, v16.4s, v5.4s
-	WORD $0x4e23d6f7 // fadd v23.4s, v23.4s, v3.4s
-	WORD $0x4e20d423 // fadd v3.4s, v1.4s, v0.4s
-	WORD $0x4e3fd4e5 // fadd v5.4s, v7.4s, v31.4s
-	WORD $0x4e3bd588 // fadd v8.4s, v12.4s, v27.4s
-	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
-	WORD $0x6e3fdce7 // fmul v7.4s, v7.4s, v31.4s
-	WORD $0x6e3bdd8c // fmul v12.4s, v12.4s, v27.4s
-	WORD $0x4e27d421 // fadd v1.4s, v1.4s, v7.4s
-	WORD $0x4e2cd421 // fadd v1.4s, v1.4s, v12.4s
-	WORD $0x4e21d6a1 // fadd v1.4s, v21.4s, v1.4s
-	FMOVQ 256(R3), F0
-	WORD $0x6ea0e427 // fcmgt v7.4s, v1.4s, v0.4s
-	WORD $0x6e601c27 // bsl v7.16b, v1.16b, v0.16b
-	WORD $0x6e27fea7 // fdiv v7.4s, v21.4s, v7.4s
-	WORD $0x6e27dc63 // fmul v3.4s, v3.4s, v7.4s
-	WORD $0x6e27dca5 // fmul v5.4s, v5.4s, v7.4s
-	WORD $0x6e27dd08 // fmul v8.4s, v8.4s, v7.4s
-	WORD $0x6e2bdc63 // fmul v3.4s, v3.4s, v11.4s
-	WORD $0x6e2bdca5 // fmul v5.4s, v5.4s, v11.4s
-	WORD $0x6e2bdd08 // fmul v8.4s, v8.4s, v11.4s
-	WORD $0x4e23d54a // fadd v10.4s, v10.4s, v3.4s
-	WORD $0x4e25d610 // fadd v16.4s, v16.4s, v5.4s
-	WORD $0x4e28d6f7 // fadd v23.4s, v23.4s, v8.4s
+	WORD $0x4e34d58c // fadd v12.4s, v12.4s, v20.4s
+	WORD $0x4e38d5ce // fadd v14.4s, v14.4s, v24.4s
+	FMOVQ 352(R2), F6
+	FMOVQ 336(R2), F13
+	WORD $0x4e2dd4c6 // fadd v6.4s, v6.4s, v13.4s
+	WORD $0x6e37dd4a // fmul v10.4s, v10.4s, v23.4s
+	WORD $0x6e37dc21 // fmul v1.4s, v1.4s, v23.4s
+	FMOVQ 144(R3), F13
+	WORD $0x4ea0d5ad // fsub v13.4s, v13.4s, v0.4s
+	WORD $0x6e37dcc6 // fmul v6.4s, v6.4s, v23.4s
+	WORD $0x6e2bdd4a // fmul v10.4s, v10.4s, v11.4s
+	WORD $0x6e2bdc21 // fmul v1.4s, v1.4s, v11.4s
+	WORD $0x6e2bdcc6 // fmul v6.4s, v6.4s, v11.4s
+	WORD $0x4e2ad5ef // fadd v15.4s, v15.4s, v10.4s
+	WORD $0x4e21d58c // fadd v12.4s, v12.4s, v1.4s
+	WORD $0x4e26d5ce // fadd v14.4s, v14.4s, v6.4s
 	// Gather bytes 224 to 239 of links.Joint.
 	FMOVQ 224(R6), F0
 	FMOVQ 224(R7), F1
 	WORD $0x4ec13800 // zip1 v0.2d, v0.2d, v1.2d
 	FMOVQ 224(R8), F1
-	FMOVQ 224(R9), F3
-	WORD $0x4ec33821 // zip1 v1.2d, v1.2d, v3.2d
+	FMOVQ 224(R9), F6
+	WORD $0x4ec63821 // zip1 v1.2d, v1.2d, v6.2d
 	WORD $0x4e811800 // uzp1 v0.4s, v0.4s, v1.4s
-	WORD $0x6e20dc84 // fmul v4.4s, v4.4s, v0.4s
+	WORD $0x6e20dc42 // fmul v2.4s, v2.4s, v0.4s
 	FMOVQ F0, 2848(R10) // joints.Free.SwingLimit
-	WORD $0x6e20ddce // fmul v14.4s, v14.4s, v0.4s
-	WORD $0x6e20ddef // fmul v15.4s, v15.4s, v0.4s
-	WORD $0x4e24d54a // fadd v10.4s, v10.4s, v4.4s
-	WORD $0x4e2ed610 // fadd v16.4s, v16.4s, v14.4s
-	WORD $0x4e2fd6f7 // fadd v23.4s, v23.4s, v15.4s
-	WORD $0x6e2addad // fmul v13.4s, v13.4s, v10.4s
-	WORD $0x6ea0f9ad // fneg v13.4s, v13.4s
-	WORD $0x6e30de52 // fmul v18.4s, v18.4s, v16.4s
-	WORD $0x4eb2d5ad // fsub v13.4s, v13.4s, v18.4s
-	WORD $0x6e37de73 // fmul v19.4s, v19.4s, v23.4s
-	WORD $0x4eb3d5ad // fsub v13.4s, v13.4s, v19.4s
-	WORD $0x6e2dde94 // fmul v20.4s, v20.4s, v13.4s
-	WORD $0x6ea0fa94 // fneg v20.4s, v20.4s
-	WORD $0x6e2adcc6 // fmul v6.4s, v6.4s, v10.4s
-	WORD $0x4ea6d694 // fsub v20.4s, v20.4s, v6.4s
-	WORD $0x6e30df5a // fmul v26.4s, v26.4s, v16.4s
-	WORD $0x4ebad694 // fsub v20.4s, v20.4s, v26.4s
-	WORD $0x6e37de31 // fmul v17.4s, v17.4s, v23.4s
-	WORD $0x4eb1d694 // fsub v20.4s, v20.4s, v17.4s
-	WORD $0x6e34df18 // fmul v24.4s, v24.4s, v20.4s
-	WORD $0x6ea0fb18 // fneg v24.4s, v24.4s
-	WORD $0x6e2ddf39 // fmul v25.4s, v25.4s, v13.4s
-	WORD $0x4eb9d718 // fsub v24.4s, v24.4s, v25.4s
-	WORD $0x6e2adfbd // fmul v29.4s, v29.4s, v10.4s
-	WORD $0x4ebdd718 // fsub v24.4s, v24.4s, v29.4s
-	WORD $0x6e30df9c // fmul v28.4s, v28.4s, v16.4s
-	WORD $0x4ebcd718 // fsub v24.4s, v24.4s, v28.4s
-	WORD $0x6e37dfde // fmul v30.4s, v30.4s, v23.4s
-	WORD $0x4ebed718 // fsub v24.4s, v24.4s, v30.4s
-	// Gather bytes 96 to 111 of links.Joint.
-	FMOVQ 96(R6), F0
-	FMOVQ 96(R7), F1
-	WORD $0x4ec13803 // zip1 v3.2d, v0.2d, v1.2d
+	WORD $0x6e25ddad // fmul v13.4s, v13.4s, v5.4s
+	WORD $0x6e20dc63 // fmul v3.4s, v3.4s, v0.4s
+	WORD $0x6e20dc84 // fmul v4.4s, v4.4s, v0.4s
+	WORD $0x4e22d5ef // fadd v15.4s, v15.4s, v2.4s
+	WORD $0x4e23d58c // fadd v12.4s, v12.4s, v3.4s
+	WORD $0x4e24d5ce // fadd v14.4s, v14.4s, v4.4s
+	WORD $0x6e2fdf39 // fmul v25.4s, v25.4s, v15.4s
+	WORD $0x6ea0fb39 // fneg v25.4s, v25.4s
+	WORD $0x6e2cdf7b // fmul v27.4s, v27.4s, v12.4s
+	WORD $0x4ebbd739 // fsub v25.4s, v25.4s, v27.4s
+	WORD $0x6e2edfbd // fmul v29.4s, v29.4s, v14.4s
+	WORD $0x6e2fdeb5 // fmul v21.4s, v21.4s, v15.4s
+	WORD $0x6e2cdd08 // fmul v8.4s, v8.4s, v12.4s
+	WORD $0x6e2ede31 // fmul v17.4s, v17.4s, v14.4s
+	// Gather bytes 0 to 15 of links.PoseB.
+	ADD R5, R11, R0
+	ADD $128, R0
+	LDP (R0), (R6, R7)
+	LDP 16(R0), (R8, R9)
+	FMOVQ 0(R6), F0
+	FMOVQ 0(R7), F1
+	WORD $0x4ec13802 // zip1 v2.2d, v0.2d, v1.2d
 	WORD $0x4ec17800 // zip2 v0.2d, v0.2d, v1.2d
-	FMOVQ 96(R8), F1
-	FMOVQ 96(R9), F4
-	WORD $0x4ec43825 // zip1 v5.2d, v1.2d, v4.2d
-	WORD $0x4ec47821 // zip2 v1.2d, v1.2d, v4.2d
-	WORD $0x4e851864 // uzp1 v4.4s, v3.4s, v5.4s
-	WORD $0x4e855863 // uzp2 v3.4s, v3.4s, v5.4s
+	FMOVQ 0(R8), F1
+	FMOVQ 0(R9), F3
+	WORD $0x4ec33824 // zip1 v4.2d, v1.2d, v3.2d
+	WORD $0x4ec37821 // zip2 v1.2d, v1.2d, v3.2d
+	WORD $0x4e841843 // uzp1 v3.4s, v2.4s, v4.4s
+	WORD $0x4e845842 // uzp2 v2.4s, v2.4s, v4.4s
 	WORD $0x4e811800 // uzp1 v0.4s, v0.4s, v1.4s
-	WORD $0x4e24d718 // fadd v24.4s, v24.4s, v4.4s
-	FMOVQ F4, 1568(R10) // joints.Held[0]
-	FMOVQ F3, 1600(R10) // joints.Held[1]
-	FMOVQ F0, 1632(R10) // joints.Held[2]
-	WORD $0x6e38dea1 // fmul v1.4s, v21.4s, v24.4s
-	FMOVQ F1, 1088(R10) // joints.Applied.Force.X
-	WORD $0x6e38dc42 // fmul v2.4s, v2.4s, v24.4s
-	FMOVQ 176(R2), F4
-	WORD $0x6e38dc84 // fmul v4.4s, v4.4s, v24.4s
-	FMOVQ 160(R2), F5
-	WORD $0x6e38dca5 // fmul v5.4s, v5.4s, v24.4s
-	FMOVQ 144(R2), F6
-	WORD $0x6e38dcc6 // fmul v6.4s, v6.4s, v24.4s
-	WORD $0x4e23d694 // fadd v20.4s, v20.4s, v3.4s
-	WORD $0x6e34dea3 // fmul v3.4s, v21.4s, v20.4s
-	FMOVQ F3, 1120(R10) // joints.Applied.Force.Y
-	FMOVQ 128(R2), F7
-	WORD $0x6e34dce7 // fmul v7.4s, v7.4s, v20.4s
-	FMOVQ 112(R2), F8
-	WORD $0x6e34dd08 // fmul v8.4s, v8.4s, v20.4s
-	FMOVQ 16(R2), F9
-	WORD $0x6e34dd29 // fmul v9.4s, v9.4s, v20.4s
-	FMOVQ 32(R2), F11
-	WORD $0x6e34dd6b // fmul v11.4s, v11.4s, v20.4s
-	WORD $0x4e28d484 // fadd v4.4s, v4.4s, v8.4s
-	WORD $0x4e2bd4c6 // fadd v6.4s, v6.4s, v11.4s
-	WORD $0x4e20d5ad // fadd v13.4s, v13.4s, v0.4s
-	WORD $0x6e2ddea0 // fmul v0.4s, v21.4s, v13.4s
-	FMOVQ F0, 1152(R10) // joints.Applied.Force.Z
-	FMOVQ 96(R2), F8
+	// Gather bytes 0 to 15 of links.PoseA.
+	ADD R5, R11, R0
+	ADD $64, R0
+	LDP (R0), (R6, R7)
+	LDP 16(R0), (R8, R9)
+	FMOVQ 0(R6), F1
+	FMOVQ 0(R7), F4
+	WORD $0x4ec43826 // zip1 v6.2d, v1.2d, v4.2d
+	WORD $0x4ec47821 // zip2 v1.2d, v1.2d, v4.2d
+	FMOVQ 0(R8), F4
+	FMOVQ 0(R9), F10
+	WORD $0x4eca388b // zip1 v11.2d, v4.2d, v10.2d
+	WORD $0x4eca7884 // zip2 v4.2d, v4.2d, v10.2d
+	WORD $0x4e8b18ca // uzp1 v10.4s, v6.4s, v11.4s
+	WORD $0x4e8b58c6 // uzp2 v6.4s, v6.4s, v11.4s
+	WORD $0x4e841821 // uzp1 v1.4s, v1.4s, v4.4s
+	WORD $0x4eaad463 // fsub v3.4s, v3.4s, v10.4s
+	WORD $0x4ea6d442 // fsub v2.4s, v2.4s, v6.4s
+	WORD $0x4ebdd739 // fsub v25.4s, v25.4s, v29.4s
+	WORD $0x4ea1d400 // fsub v0.4s, v0.4s, v1.4s
+	FMOVQ 800(R10), F1
+	FMOVQ 704(R10), F4
+	WORD $0x4ea4d426 // fsub v6.4s, v1.4s, v4.4s
+	FMOVQ 832(R10), F10
+	FMOVQ 736(R10), F11
+	WORD $0x4eabd554 // fsub v20.4s, v10.4s, v11.4s
+	FMOVQ 864(R10), F22
+	FMOVQ 768(R10), F23
+	WORD $0x4eb7d6d8 // fsub v24.4s, v22.4s, v23.4s
+	FMOVQ 160(R3), F26
+	WORD $0x4eadd75a // fsub v26.4s, v26.4s, v13.4s
+	WORD $0x4e26d463 // fadd v3.4s, v3.4s, v6.4s
+	FMOVQ F3, 896(R10) // joints.Gap.X
+	WORD $0x4e34d442 // fadd v2.4s, v2.4s, v20.4s
+	FMOVQ F2, 928(R10) // joints.Gap.Y
+	WORD $0x4e38d400 // fadd v0.4s, v0.4s, v24.4s
+	FMOVQ F0, 960(R10) // joints.Gap.Z
+	FMOVQ 16(R3), F0
+	WORD $0x6eb0e402 // fcmgt v2.4s, v0.4s, v16.4s
+	WORD $0x6e601e02 // bsl v2.16b, v16.16b, v0.16b
+	FMOVQ 320(R2), F3
+	WORD $0x6e22dc63 // fmul v3.4s, v3.4s, v2.4s
+	FMOVQ 304(R2), F6
+	WORD $0x6e22dcc6 // fmul v6.4s, v6.4s, v2.4s
+	FMOVQ 288(R2), F13
+	WORD $0x6e22ddad // fmul v13.4s, v13.4s, v2.4s
+	WORD $0x6ea7e402 // fcmgt v2.4s, v0.4s, v7.4s
+	WORD $0x6e601ce2 // bsl v2.16b, v7.16b, v0.16b
+	FMOVQ 544(R2), F7
+	WORD $0x6e22dce7 // fmul v7.4s, v7.4s, v2.4s
+	FMOVQ 528(R2), F16
+	WORD $0x6e22de10 // fmul v16.4s, v16.4s, v2.4s
+	FMOVQ 144(R2), F20
+	WORD $0x6e22de94 // fmul v20.4s, v20.4s, v2.4s
+	WORD $0x6e36de02 // fmul v2.4s, v16.4s, v22.4s
+	WORD $0x6e2ade98 // fmul v24.4s, v20.4s, v10.4s
+	WORD $0x6e39de73 // fmul v19.4s, v19.4s, v25.4s
+	WORD $0x4eb8d442 // fsub v2.4s, v2.4s, v24.4s
+	WORD $0x6e21de98 // fmul v24.4s, v20.4s, v1.4s
+	WORD $0x6e36dcf6 // fmul v22.4s, v7.4s, v22.4s
+	WORD $0x4eb6d718 // fsub v24.4s, v24.4s, v22.4s
+	WORD $0x6e2adcea // fmul v10.4s, v7.4s, v10.4s
+	WORD $0x6e21de01 // fmul v1.4s, v16.4s, v1.4s
+	WORD $0x4ea1d54a // fsub v10.4s, v10.4s, v1.4s
+	WORD $0x6ea0fa73 // fneg v19.4s, v19.4s
+	WORD $0x4eb5d673 // fsub v19.4s, v19.4s, v21.4s
+	WORD $0x6e2ade01 // fmul v1.4s, v16.4s, v10.4s
+	WORD $0x6e38de95 // fmul v21.4s, v20.4s, v24.4s
+	WORD $0x4ea8d673 // fsub v19.4s, v19.4s, v8.4s
+	WORD $0x4eb5d421 // fsub v1.4s, v1.4s, v21.4s
+	WORD $0x6e22de88 // fmul v8.4s, v20.4s, v2.4s
+	WORD $0x6e2adcea // fmul v10.4s, v7.4s, v10.4s
+	WORD $0x4eaad508 // fsub v8.4s, v8.4s, v10.4s
+	WORD $0x6e38dcf8 // fmul v24.4s, v7.4s, v24.4s
+	WORD $0x6e22de02 // fmul v2.4s, v16.4s, v2.4s
+	WORD $0x4ea2d718 // fsub v24.4s, v24.4s, v2.4s
+	WORD $0x6e27dce7 // fmul v7.4s, v7.4s, v7.4s
+	WORD $0x6e30de10 // fmul v16.4s, v16.4s, v16.4s
+	WORD $0x6e34de94 // fmul v20.4s, v20.4s, v20.4s
+	WORD $0x4e30d4e7 // fadd v7.4s, v7.4s, v16.4s
+	WORD $0x4e34d4e7 // fadd v7.4s, v7.4s, v20.4s
+	FMOVQ 176(R3), F2
+	WORD $0x6e22dce7 // fmul v7.4s, v7.4s, v2.4s
+	WORD $0x6e37dcca // fmul v10.4s, v6.4s, v23.4s
+	WORD $0x4ea7d407 // fsub v7.4s, v0.4s, v7.4s
+	WORD $0x6e2bddb0 // fmul v16.4s, v13.4s, v11.4s
+	WORD $0x4eb0d54a // fsub v10.4s, v10.4s, v16.4s
+	WORD $0x6e24ddb0 // fmul v16.4s, v13.4s, v4.4s
+	WORD $0x6e37dc77 // fmul v23.4s, v3.4s, v23.4s
+	WORD $0x4eb7d610 // fsub v16.4s, v16.4s, v23.4s
+	WORD $0x6e2bdc6b // fmul v11.4s, v3.4s, v11.4s
+	WORD $0x6e24dcc4 // fmul v4.4s, v6.4s, v4.4s
+	WORD $0x4ea4d56b // fsub v11.4s, v11.4s, v4.4s
+	WORD $0x6eb2e4e4 // fcmgt v4.4s, v7.4s, v18.4s
+	WORD $0x6e721ce4 // bsl v4.16b, v7.16b, v18.16b
+	WORD $0x6e2bdcc7 // fmul v7.4s, v6.4s, v11.4s
+	WORD $0x6e30ddb4 // fmul v20.4s, v13.4s, v16.4s
+	WORD $0x4eb1d673 // fsub v19.4s, v19.4s, v17.4s
+	WORD $0x6e24dc21 // fmul v1.4s, v1.4s, v4.4s
+	WORD $0x6e24dd08 // fmul v8.4s, v8.4s, v4.4s
+	WORD $0x6e24df18 // fmul v24.4s, v24.4s, v4.4s
+	WORD $0x4eb4d4e7 // fsub v7.4s, v7.4s, v20.4s
+	WORD $0x6e2adda4 // fmul v4.4s, v13.4s, v10.4s
+	WORD $0x6e2bdc6b // fmul v11.4s, v3.4s, v11.4s
+	WORD $0x4eabd484 // fsub v4.4s, v4.4s, v11.4s
+	WORD $0x6e30dc70 // fmul v16.4s, v3.4s, v16.4s
+	WORD $0x6e2adcca // fmul v10.4s, v6.4s, v10.4s
+	WORD $0x4eaad610 // fsub v16.4s, v16.4s, v10.4s
+	WORD $0x6e23dc63 // fmul v3.4s, v3.4s, v3.4s
+	WORD $0x6e26dcc6 // fmul v6.4s, v6.4s, v6.4s
+	WORD $0x6e2dddad // fmul v13.4s, v13.4s, v13.4s
+	WORD $0x4e26d463 // fadd v3.4s, v3.4s, v6.4s
+	WORD $0x4e2dd463 // fadd v3.4s, v3.4s, v13.4s
+	WORD $0x6e22dc63 // fmul v3.4s, v3.4s, v2.4s
+	WORD $0x6e25df5a // fmul v26.4s, v26.4s, v5.4s
+	WORD $0x4ea3d403 // fsub v3.4s, v0.4s, v3.4s
+	WORD $0x4ebad41a // fsub v26.4s, v0.4s, v26.4s
+	FMOVQ 560(R2), F2
+	WORD $0x6e3adc42 // fmul v2.4s, v2.4s, v26.4s
+	FMOVQ 192(R3), F5
+	WORD $0x6e25dc42 // fmul v2.4s, v2.4s, v5.4s
+	FMOVQ 128(R2), F5
+	WORD $0x6e33dca5 // fmul v5.4s, v5.4s, v19.4s
+	// Gather bytes 64 to 79 of links.Joint.
+	ADD R5, R11, R0
+	ADD $0, R0
+	LDP (R0), (R6, R7)
+	LDP 16(R0), (R8, R9)
+	FMOVQ 64(R6), F6
+	FMOVQ 64(R7), F10
+	WORD $0x4eca78c6 // zip2 v6.2d, v6.2d, v10.2d
+	FMOVQ 64(R8), F10
+	FMOVQ 64(R9), F11
+	WORD $0x4ecb794a // zip2 v10.2d, v10.2d, v11.2d
+	WORD $0x4e8a58c6 // uzp2 v6.4s, v6.4s, v10.4s
+	WORD $0x4ea2d4c6 // fsub v6.4s, v6.4s, v2.4s
+	WORD $0x6ea0f8a5 // fneg v5.4s, v5.4s
+	FMOVQ 464(R2), F10
+	WORD $0x6e39dd4a // fmul v10.4s, v10.4s, v25.4s
+	WORD $0x4eaad4a5 // fsub v5.4s, v5.4s, v10.4s
+	WORD $0x6eb2e46a // fcmgt v10.4s, v3.4s, v18.4s
+	WORD $0x6e721c6a // bsl v10.16b, v3.16b, v18.16b
+	FMOVQ 496(R2), F3
+	WORD $0x6e2fdc63 // fmul v3.4s, v3.4s, v15.4s
+	WORD $0x4ea3d4a5 // fsub v5.4s, v5.4s, v3.4s
+	WORD $0x6e2adce7 // fmul v7.4s, v7.4s, v10.4s
+	WORD $0x6e2adc84 // fmul v4.4s, v4.4s, v10.4s
+	WORD $0x6e2ade10 // fmul v16.4s, v16.4s, v10.4s
+	FMOVQ 208(R3), F3
+	WORD $0x6e23dcc6 // fmul v6.4s, v6.4s, v3.4s
+	WORD $0x6e2cdfde // fmul v30.4s, v30.4s, v12.4s
+	WORD $0x4ebed4a5 // fsub v5.4s, v5.4s, v30.4s
+	WORD $0x6e2edd29 // fmul v9.4s, v9.4s, v14.4s
+	WORD $0x4ea9d4a5 // fsub v5.4s, v5.4s, v9.4s
+	// Gather bytes 96 to 111 of links.Joint.
+	FMOVQ 96(R6), F3
+	FMOVQ 96(R7), F9
+	WORD $0x4ec9386a // zip1 v10.2d, v3.2d, v9.2d
+	WORD $0x4ec97863 // zip2 v3.2d, v3.2d, v9.2d
+	FMOVQ 96(R8), F9
+	FMOVQ 96(R9), F11
+	WORD $0x4ecb392d // zip1 v13.2d, v9.2d, v11.2d
+	WORD $0x4ecb7929 // zip2 v9.2d, v9.2d, v11.2d
+	WORD $0x4e8d194b // uzp1 v11.4s, v10.4s, v13.4s
+	WORD $0x4e8d594a // uzp2 v10.4s, v10.4s, v13.4s
+	WORD $0x4e891863 // uzp1 v3.4s, v3.4s, v9.4s
+	WORD $0x4e2ad673 // fadd v19.4s, v19.4s, v10.4s
+	FMOVQ F11, 1568(R10) // joints.Held[0]
+	FMOVQ F10, 1600(R10) // joints.Held[1]
+	FMOVQ F3, 1632(R10) // joints.Held[2]
+	WORD $0x4ea7d421 // fsub v1.4s, v1.4s, v7.4s
+	WORD $0x4ea4d508 // fsub v8.4s, v8.4s, v4.4s
+	WORD $0x4eb0d718 // fsub v24.4s, v24.4s, v16.4s
+	FMOVQ 224(R3), F4
+	WORD $0x4e24d4c6 // fadd v6.4s, v6.4s, v4.4s
+	WORD $0x4e2bd4a5 // fadd v5.4s, v5.4s, v11.4s
+	WORD $0x6e33dc07 // fmul v7.4s, v0.4s, v19.4s
+	FMOVQ F7, 1120(R10) // joints.Applied.Force.Y
+	FMOVQ 112(R2), F9
+	WORD $0x6e33dd29 // fmul v9.4s, v9.4s, v19.4s
+	FMOVQ 80(R2), F10
+	WORD $0x6e33dd4a // fmul v10.4s, v10.4s, v19.4s
+	FMOVQ 64(R2), F11
+	WORD $0x6e33dd6b // fmul v11.4s, v11.4s, v19.4s
+	FMOVQ 240(R3), F13
+	WORD $0x6e2ddc21 // fmul v1.4s, v1.4s, v13.4s
+	FMOVQ F1, 992(R10) // joints.Bend.X
 	WORD $0x6e2ddd08 // fmul v8.4s, v8.4s, v13.4s
-	FMOVQ 80(R2), F11
-	WORD $0x6e2ddd6b // fmul v11.4s, v11.4s, v13.4s
-	FMOVQ 64(R2), F12
-	WORD $0x6e2ddd8c // fmul v12.4s, v12.4s, v13.4s
-	FMOVQ 48(R2), F14
-	WORD $0x6e2dddce // fmul v14.4s, v14.4s, v13.4s
-	WORD $0x4e28d4e7 // fadd v7.4s, v7.4s, v8.4s
-	WORD $0x4e2bd442 // fadd v2.4s, v2.4s, v11.4s
-	WORD $0x4e2cd529 // fadd v9.4s, v9.4s, v12.4s
-	WORD $0x4e2ed4a5 // fadd v5.4s, v5.4s, v14.4s
-	WORD $0x6e2adeaa // fmul v10.4s, v21.4s, v10.4s
-	WORD $0x4e2ad4e7 // fadd v7.4s, v7.4s, v10.4s
-	FMOVQ F7, 1184(R10) // joints.Applied.TorqueA.X
-	WORD $0x4e2ad529 // fadd v9.4s, v9.4s, v10.4s
-	FMOVQ F9, 1280(R10) // joints.Applied.TorqueB.X
-	WORD $0x6e30deb0 // fmul v16.4s, v21.4s, v16.4s
-	WORD $0x4e30d442 // fadd v2.4s, v2.4s, v16.4s
-	FMOVQ F2, 1216(R10) // joints.Applied.TorqueA.Y
-	WORD $0x4e30d4a5 // fadd v5.4s, v5.4s, v16.4s
-	FMOVQ F5, 1312(R10) // joints.Applied.TorqueB.Y
-	WORD $0x6e37deb5 // fmul v21.4s, v21.4s, v23.4s
-	WORD $0x4e35d484 // fadd v4.4s, v4.4s, v21.4s
-	FMOVQ F4, 1248(R10) // joints.Applied.TorqueA.Z
-	WORD $0x4e35d4c6 // fadd v6.4s, v6.4s, v21.4s
-	FMOVQ F6, 1344(R10) // joints.Applied.TorqueB.Z
-	FMOVQ 128(R10), F8
-	WORD $0x6e21dd08 // fmul v8.4s, v8.4s, v1.4s
-	FMOVQ 160(R10), F10
-	WORD $0x6e23dd4a // fmul v10.4s, v10.4s, v3.4s
-	FMOVQ 192(R10), F11
-	WORD $0x6e20dd6b // fmul v11.4s, v11.4s, v0.4s
+	FMOVQ F8, 1024(R10) // joints.Bend.Y
+	WORD $0x6e2ddf18 // fmul v24.4s, v24.4s, v13.4s
+	FMOVQ F24, 1056(R10) // joints.Bend.Z
+	WORD $0x4ea4d4c6 // fsub v6.4s, v6.4s, v4.4s
+	WORD $0x6e25dc01 // fmul v1.4s, v0.4s, v5.4s
+	FMOVQ F1, 1088(R10) // joints.Applied.Force.X
+	FMOVQ 576(R2), F4
+	WORD $0x6e25dc84 // fmul v4.4s, v4.4s, v5.4s
+	FMOVQ 432(R2), F8
+	WORD $0x6e25dd08 // fmul v8.4s, v8.4s, v5.4s
+	FMOVQ 416(R2), F13
+	WORD $0x6e25ddad // fmul v13.4s, v13.4s, v5.4s
+	FMOVQ 400(R2), F16
+	WORD $0x6e25de10 // fmul v16.4s, v16.4s, v5.4s
+	FMOVQ 48(R2), F5
+	WORD $0x6e33dca5 // fmul v5.4s, v5.4s, v19.4s
+	WORD $0x4e2ad508 // fadd v8.4s, v8.4s, v10.4s
+	FMOVQ 256(R3), F10
+	WORD $0x6e2adcc6 // fmul v6.4s, v6.4s, v10.4s
+	WORD $0x4e25d610 // fadd v16.4s, v16.4s, v5.4s
+	WORD $0x4e23d739 // fadd v25.4s, v25.4s, v3.4s
+	WORD $0x6e39dc03 // fmul v3.4s, v0.4s, v25.4s
+	FMOVQ F3, 1152(R10) // joints.Applied.Force.Z
+	FMOVQ 32(R2), F5
+	WORD $0x6e39dca5 // fmul v5.4s, v5.4s, v25.4s
+	FMOVQ 16(R2), F10
+	WORD $0x6e39dd4a // fmul v10.4s, v10.4s, v25.4s
+	FMOVQ 224(R2), F17
+	WORD $0x6e39de31 // fmul v17.4s, v17.4s, v25.4s
+	FMOVQ 240(R2), F18
+	WORD $0x6e39de52 // fmul v18.4s, v18.4s, v25.4s
+	WORD $0x4e25d529 // fadd v9.4s, v9.4s, v5.4s
+	WORD $0x4e26d446 // fadd v6.4s, v2.4s, v6.4s
+	WORD $0x4e2ad484 // fadd v4.4s, v4.4s, v10.4s
+	WORD $0x4e31d56b // fadd v11.4s, v11.4s, v17.4s
+	WORD $0x4e32d5ad // fadd v13.4s, v13.4s, v18.4s
+	WORD $0x6e2fdc0f // fmul v15.4s, v0.4s, v15.4s
+	WORD $0x4e2fd529 // fadd v9.4s, v9.4s, v15.4s
+	FMOVQ F9, 1184(R10) // joints.Applied.TorqueA.X
+	WORD $0x4e2fd56b // fadd v11.4s, v11.4s, v15.4s
+	FMOVQ F11, 1280(R10) // joints.Applied.TorqueB.X
+	WORD $0x6e2cdc0c // fmul v12.4s, v0.4s, v12.4s
+	WORD $0x4e2cd484 // fadd v4.4s, v4.4s, v12.4s
+	FMOVQ F4, 1216(R10) // joints.Applied.TorqueA.Y
+	// Gather bytes 128 to 143 of links.Joint.
+	FMOVQ 128(R6), F5
+	FMOVQ 128(R7), F10
+	WORD $0x4eca38af // zip1 v15.2d, v5.2d, v10.2d
+	WORD $0x4eca78a5 // zip2 v5.2d, v5.2d, v10.2d
+	FMOVQ 128(R8), F10
+	FMOVQ 128(R9), F17
+	WORD $0x4ed13952 // zip1 v18.2d, v10.2d, v17.2d
+	WORD $0x4ed1794a // zip2 v10.2d, v10.2d, v17.2d
+	WORD $0x4e9219f1 // uzp1 v17.4s, v15.4s, v18.4s
+	WORD $0x4e9259ef // uzp2 v15.4s, v15.4s, v18.4s
+	WORD $0x4e8a18b2 // uzp1 v18.4s, v5.4s, v10.4s
+	WORD $0x4e8a58a5 // uzp2 v5.4s, v5.4s, v10.4s
+	WORD $0x4eafd4ca // fsub v10.4s, v6.4s, v15.4s
+	FMOVQ F17, 2080(R10) // joints.Drive.Lower
+	FMOVQ F15, 2112(R10) // joints.Drive.Upper
+	FMOVQ F18, 2144(R10) // joints.Drive.Swing
+	FMOVQ F5, 2176(R10) // joints.Drive.Friction
+	WORD $0x4ea6d631 // fsub v17.4s, v17.4s, v6.4s
+	WORD $0x4e2cd5ad // fadd v13.4s, v13.4s, v12.4s
+	FMOVQ F13, 1312(R10) // joints.Applied.TorqueB.Y
+	WORD $0x6e2edc0e // fmul v14.4s, v0.4s, v14.4s
+	WORD $0x4e2ed508 // fadd v8.4s, v8.4s, v14.4s
+	FMOVQ F8, 1248(R10) // joints.Applied.TorqueA.Z
+	WORD $0x4e2ed610 // fadd v16.4s, v16.4s, v14.4s
+	FMOVQ F16, 1344(R10) // joints.Applied.TorqueB.Z
+	FMOVQ 128(R10), F5
+	WORD $0x6e21dca5 // fmul v5.4s, v5.4s, v1.4s
+	FMOVQ 160(R10), F12
+	WORD $0x6e27dd8c // fmul v12.4s, v12.4s, v7.4s
+	FMOVQ 192(R10), F14
+	WORD $0x6e23ddce // fmul v14.4s, v14.4s, v3.4s
+	WORD $0x6eb1e54f // fcmgt v15.4s, v10.4s, v17.4s
+	WORD $0x6e711d4f // bsl v15.16b, v10.16b, v17.16b
 	// Gather bytes 0 to 15 of joints.MotionA.
 	ADD R5, R10, R0
 	ADD $0, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 0(R6), F12
-	FMOVQ 0(R7), F13
-	WORD $0x4ecd398e // zip1 v14.2d, v12.2d, v13.2d
-	WORD $0x4ecd798c // zip2 v12.2d, v12.2d, v13.2d
-	FMOVQ 0(R8), F13
-	FMOVQ 0(R9), F15
-	WORD $0x4ecf39b0 // zip1 v16.2d, v13.2d, v15.2d
-	WORD $0x4ecf79ad // zip2 v13.2d, v13.2d, v15.2d
-	WORD $0x4e9019cf // uzp1 v15.4s, v14.4s, v16.4s
-	WORD $0x4e9059ce // uzp2 v14.4s, v14.4s, v16.4s
-	WORD $0x4e8d1990 // uzp1 v16.4s, v12.4s, v13.4s
-	WORD $0x4e8d598c // uzp2 v12.4s, v12.4s, v13.4s
-	WORD $0x4ea8d5ef // fsub v15.4s, v15.4s, v8.4s
-	WORD $0x4eaad5ce // fsub v14.4s, v14.4s, v10.4s
-	WORD $0x4eabd610 // fsub v16.4s, v16.4s, v11.4s
+	FMOVQ 0(R6), F10
+	FMOVQ 0(R7), F17
+	WORD $0x4ed13952 // zip1 v18.2d, v10.2d, v17.2d
+	WORD $0x4ed1794a // zip2 v10.2d, v10.2d, v17.2d
+	FMOVQ 0(R8), F17
+	FMOVQ 0(R9), F19
+	WORD $0x4ed33a34 // zip1 v20.2d, v17.2d, v19.2d
+	WORD $0x4ed37a31 // zip2 v17.2d, v17.2d, v19.2d
+	WORD $0x4e941a53 // uzp1 v19.4s, v18.4s, v20.4s
+	WORD $0x4e945a52 // uzp2 v18.4s, v18.4s, v20.4s
+	WORD $0x4e911954 // uzp1 v20.4s, v10.4s, v17.4s
+	WORD $0x4e91594a // uzp2 v10.4s, v10.4s, v17.4s
+	WORD $0x4ea5d673 // fsub v19.4s, v19.4s, v5.4s
+	WORD $0x4eacd652 // fsub v18.4s, v18.4s, v12.4s
+	WORD $0x6eafe400 // fcmgt v0.4s, v0.4s, v15.4s
+	WORD $0x4eaed694 // fsub v20.4s, v20.4s, v14.4s
 	// Scatter bytes 0 to 15 of joints.MotionA.
-	WORD $0x4ece39e8 // zip1 v8.2d, v15.2d, v14.2d
-	WORD $0x4ece79ef // zip2 v15.2d, v15.2d, v14.2d
-	WORD $0x4ecc3a0a // zip1 v10.2d, v16.2d, v12.2d
-	WORD $0x4ecc7a10 // zip2 v16.2d, v16.2d, v12.2d
-	WORD $0x4e8a190b // uzp1 v11.4s, v8.4s, v10.4s
-	FMOVQ F11, 0(R6)
-	WORD $0x4e8a5908 // uzp2 v8.4s, v8.4s, v10.4s
-	FMOVQ F8, 0(R7)
-	WORD $0x4e9019e8 // uzp1 v8.4s, v15.4s, v16.4s
-	FMOVQ F8, 0(R8)
-	WORD $0x4e9059ef // uzp2 v15.4s, v15.4s, v16.4s
-	FMOVQ F15, 0(R9)
-	FMOVQ 224(R10), F8
-	WORD $0x6e27dd08 // fmul v8.4s, v8.4s, v7.4s
-	FMOVQ 384(R10), F10
-	WORD $0x6e22dd4b // fmul v11.4s, v10.4s, v2.4s
-	FMOVQ 352(R10), F12
-	WORD $0x6e24dd8d // fmul v13.4s, v12.4s, v4.4s
-	WORD $0x4e2bd508 // fadd v8.4s, v8.4s, v11.4s
-	WORD $0x4e2dd508 // fadd v8.4s, v8.4s, v13.4s
-	WORD $0x6e27dd4a // fmul v10.4s, v10.4s, v7.4s
-	FMOVQ 256(R10), F11
-	WORD $0x6e22dd6b // fmul v11.4s, v11.4s, v2.4s
-	FMOVQ 320(R10), F13
-	WORD $0x6e24ddae // fmul v14.4s, v13.4s, v4.4s
-	WORD $0x4e2bd54a // fadd v10.4s, v10.4s, v11.4s
-	WORD $0x4e2ed54a // fadd v10.4s, v10.4s, v14.4s
-	WORD $0x6e27dd8c // fmul v12.4s, v12.4s, v7.4s
-	WORD $0x6e22ddad // fmul v13.4s, v13.4s, v2.4s
-	FMOVQ 288(R10), F2
+	WORD $0x4ed23a65 // zip1 v5.2d, v19.2d, v18.2d
+	WORD $0x4ed27a73 // zip2 v19.2d, v19.2d, v18.2d
+	WORD $0x4eca3a8c // zip1 v12.2d, v20.2d, v10.2d
+	WORD $0x4eca7a94 // zip2 v20.2d, v20.2d, v10.2d
+	WORD $0x4e8c18aa // uzp1 v10.4s, v5.4s, v12.4s
+	FMOVQ F10, 0(R6)
+	WORD $0x4e8c58a5 // uzp2 v5.4s, v5.4s, v12.4s
+	FMOVQ F5, 0(R7)
+	WORD $0x4e941a65 // uzp1 v5.4s, v19.4s, v20.4s
+	FMOVQ F5, 0(R8)
+	WORD $0x4e945a73 // uzp2 v19.4s, v19.4s, v20.4s
+	FMOVQ F19, 0(R9)
+	FMOVQ 224(R10), F5
+	WORD $0x6e29dca5 // fmul v5.4s, v5.4s, v9.4s
+	WORD $0x6e621cc0 // bsl v0.16b, v6.16b, v2.16b
+	FMOVQ F0, 2048(R10) // joints.Coordinate
+	FMOVQ 384(R10), F0
+	WORD $0x6e24dc02 // fmul v2.4s, v0.4s, v4.4s
+	FMOVQ 352(R10), F6
+	WORD $0x6e28dcca // fmul v10.4s, v6.4s, v8.4s
+	WORD $0x4e22d4a5 // fadd v5.4s, v5.4s, v2.4s
+	WORD $0x4e2ad4a5 // fadd v5.4s, v5.4s, v10.4s
+	WORD $0x6e29dc00 // fmul v0.4s, v0.4s, v9.4s
+	FMOVQ 256(R10), F2
 	WORD $0x6e24dc42 // fmul v2.4s, v2.4s, v4.4s
-	WORD $0x4e2dd58c // fadd v12.4s, v12.4s, v13.4s
-	WORD $0x4e22d58c // fadd v12.4s, v12.4s, v2.4s
+	FMOVQ 320(R10), F10
+	WORD $0x6e28dd4c // fmul v12.4s, v10.4s, v8.4s
+	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
+	WORD $0x4e2cd400 // fadd v0.4s, v0.4s, v12.4s
+	WORD $0x6e29dcc6 // fmul v6.4s, v6.4s, v9.4s
+	WORD $0x6e24dd4a // fmul v10.4s, v10.4s, v4.4s
+	FMOVQ 288(R10), F2
+	WORD $0x6e28dc42 // fmul v2.4s, v2.4s, v8.4s
+	WORD $0x4e2ad4c6 // fadd v6.4s, v6.4s, v10.4s
+	WORD $0x4e22d4c6 // fadd v6.4s, v6.4s, v2.4s
 	// Gather bytes 16 to 31 of joints.MotionA.
 	FMOVQ 16(R6), F2
 	FMOVQ 16(R7), F4
-	WORD $0x4ec43847 // zip1 v7.2d, v2.2d, v4.2d
+	WORD $0x4ec43848 // zip1 v8.2d, v2.2d, v4.2d
 	WORD $0x4ec47842 // zip2 v2.2d, v2.2d, v4.2d
 	FMOVQ 16(R8), F4
-	FMOVQ 16(R9), F11
-	WORD $0x4ecb388d // zip1 v13.2d, v4.2d, v11.2d
-	WORD $0x4ecb7884 // zip2 v4.2d, v4.2d, v11.2d
-	WORD $0x4e8d18eb // uzp1 v11.4s, v7.4s, v13.4s
-	WORD $0x4e8d58e7 // uzp2 v7.4s, v7.4s, v13.4s
-	WORD $0x4e84184d // uzp1 v13.4s, v2.4s, v4.4s
+	FMOVQ 16(R9), F9
+	WORD $0x4ec9388a // zip1 v10.2d, v4.2d, v9.2d
+	WORD $0x4ec97884 // zip2 v4.2d, v4.2d, v9.2d
+	WORD $0x4e8a1909 // uzp1 v9.4s, v8.4s, v10.4s
+	WORD $0x4e8a5908 // uzp2 v8.4s, v8.4s, v10.4s
+	WORD $0x4e84184a // uzp1 v10.4s, v2.4s, v4.4s
 	WORD $0x4e845842 // uzp2 v2.4s, v2.4s, v4.4s
-	WORD $0x4ea8d56b // fsub v11.4s, v11.4s, v8.4s
-	WORD $0x4eaad4e7 // fsub v7.4s, v7.4s, v10.4s
-	WORD $0x4eacd5ad // fsub v13.4s, v13.4s, v12.4s
+	WORD $0x4ea5d529 // fsub v9.4s, v9.4s, v5.4s
+	WORD $0x4ea0d508 // fsub v8.4s, v8.4s, v0.4s
+	WORD $0x4ea6d54a // fsub v10.4s, v10.4s, v6.4s
 	// Scatter bytes 16 to 31 of joints.MotionA.
-	WORD $0x4ec73964 // zip1 v4.2d, v11.2d, v7.2d
-	WORD $0x4ec7796b // zip2 v11.2d, v11.2d, v7.2d
-	WORD $0x4ec239a7 // zip1 v7.2d, v13.2d, v2.2d
-	WORD $0x4ec279ad // zip2 v13.2d, v13.2d, v2.2d
-	WORD $0x4e871882 // uzp1 v2.4s, v4.4s, v7.4s
+	WORD $0x4ec83920 // zip1 v0.2d, v9.2d, v8.2d
+	WORD $0x4ec87929 // zip2 v9.2d, v9.2d, v8.2d
+	WORD $0x4ec23944 // zip1 v4.2d, v10.2d, v2.2d
+	WORD $0x4ec2794a // zip2 v10.2d, v10.2d, v2.2d
+	WORD $0x4e841802 // uzp1 v2.4s, v0.4s, v4.4s
 	FMOVQ F2, 16(R6)
-	WORD $0x4e875884 // uzp2 v4.4s, v4.4s, v7.4s
-	FMOVQ F4, 16(R7)
-	WORD $0x4e8d1962 // uzp1 v2.4s, v11.4s, v13.4s
-	FMOVQ F2, 16(R8)
-	WORD $0x4e8d596b // uzp2 v11.4s, v11.4s, v13.4s
-	FMOVQ F11, 16(R9)
-	FMOVQ 416(R10), F2
-	WORD $0x6e21dc42 // fmul v2.4s, v2.4s, v1.4s
+	WORD $0x4e845800 // uzp2 v0.4s, v0.4s, v4.4s
+	FMOVQ F0, 16(R7)
+	WORD $0x4e8a1920 // uzp1 v0.4s, v9.4s, v10.4s
+	FMOVQ F0, 16(R8)
+	WORD $0x4e8a5929 // uzp2 v9.4s, v9.4s, v10.4s
+	FMOVQ F9, 16(R9)
+	FMOVQ 416(R10), F0
+	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
 	FMOVQ 448(R10), F1
-	WORD $0x6e23dc21 // fmul v1.4s, v1.4s, v3.4s
-	FMOVQ 480(R10), F3
-	WORD $0x6e20dc63 // fmul v3.4s, v3.4s, v0.4s
+	WORD $0x6e27dc21 // fmul v1.4s, v1.4s, v7.4s
+	FMOVQ 480(R10), F2
+	WORD $0x6e23dc42 // fmul v2.4s, v2.4s, v3.4s
 	// Gather bytes 0 to 15 of joints.MotionB.
 	ADD R5, R10, R0
 	ADD $64, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 0(R6), F0
+	FMOVQ 0(R6), F3
 	FMOVQ 0(R7), F4
-	WORD $0x4ec43807 // zip1 v7.2d, v0.2d, v4.2d
-	WORD $0x4ec47800 // zip2 v0.2d, v0.2d, v4.2d
+	WORD $0x4ec43865 // zip1 v5.2d, v3.2d, v4.2d
+	WORD $0x4ec47863 // zip2 v3.2d, v3.2d, v4.2d
 	FMOVQ 0(R8), F4
-	FMOVQ 0(R9), F8
-	WORD $0x4ec8388a // zip1 v10.2d, v4.2d, v8.2d
-	WORD $0x4ec87884 // zip2 v4.2d, v4.2d, v8.2d
-	WORD $0x4e8a18e8 // uzp1 v8.4s, v7.4s, v10.4s
-	WORD $0x4e8a58e7 // uzp2 v7.4s, v7.4s, v10.4s
-	WORD $0x4e84180a // uzp1 v10.4s, v0.4s, v4.4s
-	WORD $0x4e845800 // uzp2 v0.4s, v0.4s, v4.4s
-	WORD $0x4e22d508 // fadd v8.4s, v8.4s, v2.4s
-	WORD $0x4e21d4e7 // fadd v7.4s, v7.4s, v1.4s
-	WORD $0x4e23d54a // fadd v10.4s, v10.4s, v3.4s
+	FMOVQ 0(R9), F6
+	WORD $0x4ec63887 // zip1 v7.2d, v4.2d, v6.2d
+	WORD $0x4ec67884 // zip2 v4.2d, v4.2d, v6.2d
+	WORD $0x4e8718a6 // uzp1 v6.4s, v5.4s, v7.4s
+	WORD $0x4e8758a5 // uzp2 v5.4s, v5.4s, v7.4s
+	WORD $0x4e841867 // uzp1 v7.4s, v3.4s, v4.4s
+	WORD $0x4e845863 // uzp2 v3.4s, v3.4s, v4.4s
+	WORD $0x4e20d4c6 // fadd v6.4s, v6.4s, v0.4s
+	WORD $0x4e21d4a5 // fadd v5.4s, v5.4s, v1.4s
+	WORD $0x4e22d4e7 // fadd v7.4s, v7.4s, v2.4s
 	// Scatter bytes 0 to 15 of joints.MotionB.
-	WORD $0x4ec73901 // zip1 v1.2d, v8.2d, v7.2d
-	WORD $0x4ec77908 // zip2 v8.2d, v8.2d, v7.2d
-	WORD $0x4ec03942 // zip1 v2.2d, v10.2d, v0.2d
-	WORD $0x4ec0794a // zip2 v10.2d, v10.2d, v0.2d
-	WORD $0x4e821820 // uzp1 v0.4s, v1.4s, v2.4s
-	FMOVQ F0, 0(R6)
-	WORD $0x4e825821 // uzp2 v1.4s, v1.4s, v2.4s
-	FMOVQ F1, 0(R7)
-	WORD $0x4e8a1900 // uzp1 v0.4s, v8.4s, v10.4s
+	WORD $0x4ec538c0 // zip1 v0.2d, v6.2d, v5.2d
+	WORD $0x4ec578c6 // zip2 v6.2d, v6.2d, v5.2d
+	WORD $0x4ec338e1 // zip1 v1.2d, v7.2d, v3.2d
+	WORD $0x4ec378e7 // zip2 v7.2d, v7.2d, v3.2d
+	WORD $0x4e811802 // uzp1 v2.4s, v0.4s, v1.4s
+	FMOVQ F2, 0(R6)
+	WORD $0x4e815800 // uzp2 v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 0(R7)
+	WORD $0x4e8718c0 // uzp1 v0.4s, v6.4s, v7.4s
 	FMOVQ F0, 0(R8)
-	WORD $0x4e8a5908 // uzp2 v8.4s, v8.4s, v10.4s
-	FMOVQ F8, 0(R9)
+	WORD $0x4e8758c6 // uzp2 v6.4s, v6.4s, v7.4s
+	FMOVQ F6, 0(R9)
 	FMOVQ 512(R10), F0
-	WORD $0x6e29dc00 // fmul v0.4s, v0.4s, v9.4s
+	WORD $0x6e2bdc00 // fmul v0.4s, v0.4s, v11.4s
 	FMOVQ 672(R10), F1
-	WORD $0x6e25dc22 // fmul v2.4s, v1.4s, v5.4s
+	WORD $0x6e2ddc22 // fmul v2.4s, v1.4s, v13.4s
 	FMOVQ 640(R10), F3
-	WORD $0x6e26dc64 // fmul v4.4s, v3.4s, v6.4s
+	WORD $0x6e30dc64 // fmul v4.4s, v3.4s, v16.4s
 	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
 	WORD $0x4e24d400 // fadd v0.4s, v0.4s, v4.4s
-	WORD $0x6e29dc21 // fmul v1.4s, v1.4s, v9.4s
+	WORD $0x6e2bdc21 // fmul v1.4s, v1.4s, v11.4s
 	FMOVQ 544(R10), F2
-	WORD $0x6e25dc42 // fmul v2.4s, v2.4s, v5.4s
+	WORD $0x6e2ddc42 // fmul v2.4s, v2.4s, v13.4s
 	FMOVQ 608(R10), F4
-	WORD $0x6e26dc87 // fmul v7.4s, v4.4s, v6.4s
+	WORD $0x6e30dc85 // fmul v5.4s, v4.4s, v16.4s
 	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
-	WORD $0x4e27d421 // fadd v1.4s, v1.4s, v7.4s
-	WORD $0x6e29dc63 // fmul v3.4s, v3.4s, v9.4s
-	WORD $0x6e25dc84 // fmul v4.4s, v4.4s, v5.4s
+	WORD $0x4e25d421 // fadd v1.4s, v1.4s, v5.4s
+	WORD $0x6e2bdc63 // fmul v3.4s, v3.4s, v11.4s
+	WORD $0x6e2ddc84 // fmul v4.4s, v4.4s, v13.4s
 	FMOVQ 576(R10), F2
-	WORD $0x6e26dc42 // fmul v2.4s, v2.4s, v6.4s
+	WORD $0x6e30dc42 // fmul v2.4s, v2.4s, v16.4s
 	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
 	WORD $0x4e22d463 // fadd v3.4s, v3.4s, v2.4s
 	// Gather bytes 16 to 31 of joints.MotionB.
@@ -1416,7 +1502,7 @@ done:
 	RET
 
 // func projectBallJointsNEON(joints []kernel.JointBatch, tuning *kernel.Tuning)
-TEXT ·projectBallJointsNEON(SB), 0, $992-32
+TEXT ·projectBallJointsNEON(SB), 0, $1312-32
 	MOVD joints_len+8(FP), R4
 	CBZ R4, done
 	ADD $16, RSP, R2
@@ -1440,7 +1526,7 @@ loop:
 	ADD $2976, R10, R0
 	PRFM (R0), PLDL1KEEP
 	FMOVQ 768(R10), F0
-	FMOVQ 32(R3), F1
+	FMOVQ 16(R3), F1
 	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
 	FMOVQ 736(R10), F2
 	WORD $0x6e21dc42 // fmul v2.4s, v2.4s, v1.4s
@@ -1456,1800 +1542,1961 @@ loop:
 	WORD $0x6ea0f889 // fneg v9.4s, v4.4s
 	FMOVQ 800(R10), F10
 	WORD $0x6e21dd4a // fmul v10.4s, v10.4s, v1.4s
-	WORD $0x6ea0f90b // fneg v11.4s, v8.4s
-	WORD $0x6ea0f94c // fneg v12.4s, v10.4s
-	FMOVQ 128(R10), F13
-	FMOVQ 416(R10), F14
-	WORD $0x4e2ed5af // fadd v15.4s, v13.4s, v14.4s
-	WORD $0x6e2fdc2f // fmul v15.4s, v1.4s, v15.4s
-	FMOVQ 256(R10), F16
+	FMOVQ 128(R10), F11
+	FMOVQ 416(R10), F12
+	WORD $0x4e2cd56d // fadd v13.4s, v11.4s, v12.4s
+	FMOVQ 256(R10), F14
+	WORD $0x6e20ddcf // fmul v15.4s, v14.4s, v0.4s
+	FMOVQ 320(R10), F16
+	WORD $0x6e23de11 // fmul v17.4s, v16.4s, v3.4s
+	WORD $0x4e31d5ef // fadd v15.4s, v15.4s, v17.4s
 	WORD $0x6e20de11 // fmul v17.4s, v16.4s, v0.4s
-	FMOVQ 320(R10), F18
+	FMOVQ 288(R10), F18
 	WORD $0x6e23de53 // fmul v19.4s, v18.4s, v3.4s
 	WORD $0x4e33d631 // fadd v17.4s, v17.4s, v19.4s
-	WORD $0x6e20de53 // fmul v19.4s, v18.4s, v0.4s
-	FMOVQ 288(R10), F20
-	WORD $0x6e23de95 // fmul v21.4s, v20.4s, v3.4s
-	WORD $0x4e35d673 // fadd v19.4s, v19.4s, v21.4s
-	FMOVQ 544(R10), F21
-	WORD $0x6e24deb6 // fmul v22.4s, v21.4s, v4.4s
-	FMOVQ 608(R10), F23
-	WORD $0x6e26def8 // fmul v24.4s, v23.4s, v6.4s
-	WORD $0x4e38d6d6 // fadd v22.4s, v22.4s, v24.4s
-	WORD $0x6e24def8 // fmul v24.4s, v23.4s, v4.4s
-	FMOVQ 576(R10), F25
-	WORD $0x6e26df3a // fmul v26.4s, v25.4s, v6.4s
-	WORD $0x4e3ad718 // fadd v24.4s, v24.4s, v26.4s
-	WORD $0x6e2fdc2f // fmul v15.4s, v1.4s, v15.4s
-	WORD $0x6e31dc11 // fmul v17.4s, v0.4s, v17.4s
-	WORD $0x6e33dc73 // fmul v19.4s, v3.4s, v19.4s
-	WORD $0x4e33d631 // fadd v17.4s, v17.4s, v19.4s
+	FMOVQ 544(R10), F19
+	WORD $0x6e24de74 // fmul v20.4s, v19.4s, v4.4s
+	FMOVQ 608(R10), F21
+	WORD $0x6e26deb6 // fmul v22.4s, v21.4s, v6.4s
+	WORD $0x6e24deb7 // fmul v23.4s, v21.4s, v4.4s
+	FMOVQ 576(R10), F24
+	WORD $0x6e26df19 // fmul v25.4s, v24.4s, v6.4s
+	WORD $0x6ea0f91a // fneg v26.4s, v8.4s
+	WORD $0x6ea0f95b // fneg v27.4s, v10.4s
+	WORD $0x6e2ddc2d // fmul v13.4s, v1.4s, v13.4s
+	WORD $0x4e36d694 // fadd v20.4s, v20.4s, v22.4s
+	WORD $0x4e39d6f7 // fadd v23.4s, v23.4s, v25.4s
+	WORD $0x6e2ddc2d // fmul v13.4s, v1.4s, v13.4s
+	WORD $0x6e2fdc0f // fmul v15.4s, v0.4s, v15.4s
+	WORD $0x6e31dc71 // fmul v17.4s, v3.4s, v17.4s
+	WORD $0x4e31d5ef // fadd v15.4s, v15.4s, v17.4s
 	ADD $3040, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e31d5ef // fadd v15.4s, v15.4s, v17.4s
-	WORD $0x6e36dc96 // fmul v22.4s, v4.4s, v22.4s
-	WORD $0x6e38dcd8 // fmul v24.4s, v6.4s, v24.4s
-	WORD $0x4e38d6d6 // fadd v22.4s, v22.4s, v24.4s
-	WORD $0x4e36d5ef // fadd v15.4s, v15.4s, v22.4s
-	FMOVQ 240(R3), F17
-	WORD $0x6e31ddf3 // fmul v19.4s, v15.4s, v17.4s
-	FMOVQ 160(R10), F22
-	FMOVQ 448(R10), F24
-	WORD $0x4e38d6da // fadd v26.4s, v22.4s, v24.4s
-	WORD $0x6e3adc3a // fmul v26.4s, v1.4s, v26.4s
-	FMOVQ 224(R10), F27
-	WORD $0x6e27df7c // fmul v28.4s, v27.4s, v7.4s
-	FMOVQ 352(R10), F29
-	WORD $0x6e28dfbe // fmul v30.4s, v29.4s, v8.4s
-	WORD $0x4e3ed79c // fadd v28.4s, v28.4s, v30.4s
-	FMOVQ 384(R10), F30
-	WORD $0x6e27dfdf // fmul v31.4s, v30.4s, v7.4s
-	WORD $0x6e28de58 // fmul v24.4s, v18.4s, v8.4s
-	WORD $0x4e38d7ff // fadd v31.4s, v31.4s, v24.4s
-	WORD $0x6e27dfb8 // fmul v24.4s, v29.4s, v7.4s
-	WORD $0x6e28de8e // fmul v14.4s, v20.4s, v8.4s
-	WORD $0x4e2ed718 // fadd v24.4s, v24.4s, v14.4s
-	FMOVQ 512(R10), F14
-	WORD $0x6e29ddd6 // fmul v22.4s, v14.4s, v9.4s
-	FMOVQ 640(R10), F13
-	FMOVQ F15, 48(R2)
-	WORD $0x6e2addaf // fmul v15.4s, v13.4s, v10.4s
-	WORD $0x4e2fd6d6 // fadd v22.4s, v22.4s, v15.4s
-	FMOVQ 672(R10), F15
-	FMOVQ F19, 64(R2)
-	WORD $0x6e29ddf3 // fmul v19.4s, v15.4s, v9.4s
-	WORD $0x6e2adef4 // fmul v20.4s, v23.4s, v10.4s
-	WORD $0x4e34d673 // fadd v19.4s, v19.4s, v20.4s
-	WORD $0x6e29ddb4 // fmul v20.4s, v13.4s, v9.4s
-	WORD $0x6e2adf37 // fmul v23.4s, v25.4s, v10.4s
+	WORD $0x4e2fd5ad // fadd v13.4s, v13.4s, v15.4s
+	WORD $0x6e34dc94 // fmul v20.4s, v4.4s, v20.4s
+	WORD $0x6e37dcd7 // fmul v23.4s, v6.4s, v23.4s
 	WORD $0x4e37d694 // fadd v20.4s, v20.4s, v23.4s
+	WORD $0x4e34d5ad // fadd v13.4s, v13.4s, v20.4s
+	FMOVQ 160(R10), F15
+	FMOVQ 448(R10), F17
+	WORD $0x4e31d5f4 // fadd v20.4s, v15.4s, v17.4s
+	WORD $0x6e34dc34 // fmul v20.4s, v1.4s, v20.4s
+	FMOVQ 224(R10), F22
+	WORD $0x6e27ded7 // fmul v23.4s, v22.4s, v7.4s
+	FMOVQ 352(R10), F25
+	WORD $0x6e28df3c // fmul v28.4s, v25.4s, v8.4s
+	FMOVQ 32(R3), F29
+	WORD $0x6e3dddbe // fmul v30.4s, v13.4s, v29.4s
+	WORD $0x4e3cd6f7 // fadd v23.4s, v23.4s, v28.4s
+	FMOVQ 384(R10), F28
+	WORD $0x6e27df9f // fmul v31.4s, v28.4s, v7.4s
+	WORD $0x6e28de0c // fmul v12.4s, v16.4s, v8.4s
+	WORD $0x4e2cd7ff // fadd v31.4s, v31.4s, v12.4s
+	WORD $0x6e27df2c // fmul v12.4s, v25.4s, v7.4s
+	WORD $0x6e28de4b // fmul v11.4s, v18.4s, v8.4s
+	WORD $0x4e2bd58c // fadd v12.4s, v12.4s, v11.4s
+	FMOVQ 512(R10), F11
+	WORD $0x6e29dd71 // fmul v17.4s, v11.4s, v9.4s
+	FMOVQ 640(R10), F15
+	WORD $0x6e2addf2 // fmul v18.4s, v15.4s, v10.4s
+	WORD $0x4e32d631 // fadd v17.4s, v17.4s, v18.4s
+	FMOVQ 672(R10), F18
+	WORD $0x6e29de53 // fmul v19.4s, v18.4s, v9.4s
+	WORD $0x6e2adeb2 // fmul v18.4s, v21.4s, v10.4s
+	WORD $0x4e32d673 // fadd v19.4s, v19.4s, v18.4s
+	WORD $0x6e29ddf2 // fmul v18.4s, v15.4s, v9.4s
+	WORD $0x6e2adf15 // fmul v21.4s, v24.4s, v10.4s
+	WORD $0x4e35d652 // fadd v18.4s, v18.4s, v21.4s
 	WORD $0x6e3fdc1f // fmul v31.4s, v0.4s, v31.4s
-	WORD $0x6e38dc77 // fmul v23.4s, v3.4s, v24.4s
-	WORD $0x4e37d7ff // fadd v31.4s, v31.4s, v23.4s
+	WORD $0x6e2cdc75 // fmul v21.4s, v3.4s, v12.4s
+	WORD $0x4e35d7ff // fadd v31.4s, v31.4s, v21.4s
 	WORD $0x6e33dc93 // fmul v19.4s, v4.4s, v19.4s
-	WORD $0x6e34dcd7 // fmul v23.4s, v6.4s, v20.4s
+	WORD $0x6e32dcd5 // fmul v21.4s, v6.4s, v18.4s
 	ADD $3104, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e37d673 // fadd v19.4s, v19.4s, v23.4s
+	WORD $0x4e35d673 // fadd v19.4s, v19.4s, v21.4s
 	WORD $0x4e33d7ff // fadd v31.4s, v31.4s, v19.4s
-	WORD $0x6e3adc3a // fmul v26.4s, v1.4s, v26.4s
-	WORD $0x6e3cdcfc // fmul v28.4s, v7.4s, v28.4s
-	WORD $0x6e38dd18 // fmul v24.4s, v8.4s, v24.4s
-	WORD $0x4e38d79c // fadd v28.4s, v28.4s, v24.4s
-	WORD $0x4e3cd75a // fadd v26.4s, v26.4s, v28.4s
-	WORD $0x6e36dd36 // fmul v22.4s, v9.4s, v22.4s
-	WORD $0x6e34dd54 // fmul v20.4s, v10.4s, v20.4s
-	WORD $0x4e34d6d6 // fadd v22.4s, v22.4s, v20.4s
-	WORD $0x4e36d75a // fadd v26.4s, v26.4s, v22.4s
-	WORD $0x6e31df53 // fmul v19.4s, v26.4s, v17.4s
-	FMOVQ 192(R10), F20
-	FMOVQ 480(R10), F22
-	WORD $0x4e36d697 // fadd v23.4s, v20.4s, v22.4s
-	WORD $0x6e37dc37 // fmul v23.4s, v1.4s, v23.4s
-	WORD $0x6e22df78 // fmul v24.4s, v27.4s, v2.4s
-	WORD $0x6e2bdfdc // fmul v28.4s, v30.4s, v11.4s
-	WORD $0x4e3cd718 // fadd v24.4s, v24.4s, v28.4s
-	WORD $0x6e22dfdc // fmul v28.4s, v30.4s, v2.4s
-	WORD $0x6e2bde16 // fmul v22.4s, v16.4s, v11.4s
-	WORD $0x4e36d79c // fadd v28.4s, v28.4s, v22.4s
-	WORD $0x6e22dfb6 // fmul v22.4s, v29.4s, v2.4s
-	WORD $0x6e2bde54 // fmul v20.4s, v18.4s, v11.4s
-	WORD $0x4e34d6d6 // fadd v22.4s, v22.4s, v20.4s
-	WORD $0x6e25ddd4 // fmul v20.4s, v14.4s, v5.4s
-	FMOVQ F19, 80(R2)
-	WORD $0x6e2cddf3 // fmul v19.4s, v15.4s, v12.4s
-	WORD $0x4e33d694 // fadd v20.4s, v20.4s, v19.4s
-	WORD $0x6e25ddf3 // fmul v19.4s, v15.4s, v5.4s
-	FMOVQ F26, 96(R2)
-	WORD $0x6e2cdeba // fmul v26.4s, v21.4s, v12.4s
-	WORD $0x4e3ad673 // fadd v19.4s, v19.4s, v26.4s
-	WORD $0x6e25ddba // fmul v26.4s, v13.4s, v5.4s
-	FMOVQ F31, 112(R2)
-	FMOVQ 608(R10), F31
-	WORD $0x6e2cdff9 // fmul v25.4s, v31.4s, v12.4s
+	WORD $0x6e34dc34 // fmul v20.4s, v1.4s, v20.4s
+	WORD $0x6e37dcf7 // fmul v23.4s, v7.4s, v23.4s
+	WORD $0x6e2cdd0c // fmul v12.4s, v8.4s, v12.4s
+	WORD $0x4e2cd6f7 // fadd v23.4s, v23.4s, v12.4s
+	WORD $0x4e37d694 // fadd v20.4s, v20.4s, v23.4s
+	WORD $0x6e31dd31 // fmul v17.4s, v9.4s, v17.4s
+	WORD $0x6e32dd52 // fmul v18.4s, v10.4s, v18.4s
+	WORD $0x4e32d631 // fadd v17.4s, v17.4s, v18.4s
+	WORD $0x4e31d694 // fadd v20.4s, v20.4s, v17.4s
+	WORD $0x6e3dde8c // fmul v12.4s, v20.4s, v29.4s
+	FMOVQ 192(R10), F17
+	FMOVQ 480(R10), F18
+	WORD $0x4e32d633 // fadd v19.4s, v17.4s, v18.4s
+	WORD $0x6e33dc33 // fmul v19.4s, v1.4s, v19.4s
+	WORD $0x6e22ded5 // fmul v21.4s, v22.4s, v2.4s
+	WORD $0x6e3adf97 // fmul v23.4s, v28.4s, v26.4s
+	WORD $0x4e37d6b5 // fadd v21.4s, v21.4s, v23.4s
+	WORD $0x6e22df97 // fmul v23.4s, v28.4s, v2.4s
+	WORD $0x6e3addd2 // fmul v18.4s, v14.4s, v26.4s
+	WORD $0x4e32d6f7 // fadd v23.4s, v23.4s, v18.4s
+	WORD $0x6e22df32 // fmul v18.4s, v25.4s, v2.4s
+	WORD $0x6e3ade11 // fmul v17.4s, v16.4s, v26.4s
+	WORD $0x4e31d652 // fadd v18.4s, v18.4s, v17.4s
+	WORD $0x6e25dd71 // fmul v17.4s, v11.4s, v5.4s
+	FMOVQ 672(R10), F24
+	WORD $0x6e3bdf10 // fmul v16.4s, v24.4s, v27.4s
+	WORD $0x4e30d631 // fadd v17.4s, v17.4s, v16.4s
+	WORD $0x6e25df10 // fmul v16.4s, v24.4s, v5.4s
+	FMOVQ 544(R10), F14
+	FMOVQ F12, 48(R2)
+	WORD $0x6e3bddcc // fmul v12.4s, v14.4s, v27.4s
+	WORD $0x4e2cd610 // fadd v16.4s, v16.4s, v12.4s
+	WORD $0x6e25ddec // fmul v12.4s, v15.4s, v5.4s
+	FMOVQ 608(R10), F14
+	WORD $0x6e3bddcf // fmul v15.4s, v14.4s, v27.4s
 	ADD $3168, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e39d75a // fadd v26.4s, v26.4s, v25.4s
-	WORD $0x6e3cdc19 // fmul v25.4s, v0.4s, v28.4s
-	WORD $0x6e36dc7f // fmul v31.4s, v3.4s, v22.4s
-	WORD $0x4e3fd739 // fadd v25.4s, v25.4s, v31.4s
-	WORD $0x6e33dc9f // fmul v31.4s, v4.4s, v19.4s
-	WORD $0x6e3adcd5 // fmul v21.4s, v6.4s, v26.4s
-	WORD $0x4e35d7ff // fadd v31.4s, v31.4s, v21.4s
-	WORD $0x4e3fd739 // fadd v25.4s, v25.4s, v31.4s
-	WORD $0x6e38dcf5 // fmul v21.4s, v7.4s, v24.4s
-	WORD $0x6e36dd16 // fmul v22.4s, v8.4s, v22.4s
-	WORD $0x4e36d6b5 // fadd v21.4s, v21.4s, v22.4s
-	WORD $0x6e34dd36 // fmul v22.4s, v9.4s, v20.4s
-	WORD $0x6e3add5a // fmul v26.4s, v10.4s, v26.4s
-	WORD $0x4e3ad6d6 // fadd v22.4s, v22.4s, v26.4s
-	WORD $0x4e36d6b5 // fadd v21.4s, v21.4s, v22.4s
-	WORD $0x6e37dc37 // fmul v23.4s, v1.4s, v23.4s
-	WORD $0x6e38dc58 // fmul v24.4s, v2.4s, v24.4s
-	WORD $0x6e3cdd7c // fmul v28.4s, v11.4s, v28.4s
-	WORD $0x4e3cd718 // fadd v24.4s, v24.4s, v28.4s
-	WORD $0x4e38d6f7 // fadd v23.4s, v23.4s, v24.4s
-	WORD $0x6e34dcb4 // fmul v20.4s, v5.4s, v20.4s
-	WORD $0x6e33dd93 // fmul v19.4s, v12.4s, v19.4s
-	WORD $0x4e33d694 // fadd v20.4s, v20.4s, v19.4s
-	WORD $0x4e34d6f7 // fadd v23.4s, v23.4s, v20.4s
-	WORD $0x6e31def3 // fmul v19.4s, v23.4s, v17.4s
-	WORD $0x6e21df74 // fmul v20.4s, v27.4s, v1.4s
-	WORD $0x6e21dfd6 // fmul v22.4s, v30.4s, v1.4s
-	WORD $0x6e21dfb8 // fmul v24.4s, v29.4s, v1.4s
-	WORD $0x6e21ddda // fmul v26.4s, v14.4s, v1.4s
-	WORD $0x6e21ddfc // fmul v28.4s, v15.4s, v1.4s
-	WORD $0x6e21ddbf // fmul v31.4s, v13.4s, v1.4s
+	WORD $0x4e2fd58c // fadd v12.4s, v12.4s, v15.4s
+	WORD $0x6e37dc0f // fmul v15.4s, v0.4s, v23.4s
+	WORD $0x6e32dc6e // fmul v14.4s, v3.4s, v18.4s
+	WORD $0x4e2ed5ef // fadd v15.4s, v15.4s, v14.4s
+	WORD $0x6e30dc8e // fmul v14.4s, v4.4s, v16.4s
+	WORD $0x6e2cdcd8 // fmul v24.4s, v6.4s, v12.4s
+	WORD $0x4e38d5ce // fadd v14.4s, v14.4s, v24.4s
+	WORD $0x4e2ed5ef // fadd v15.4s, v15.4s, v14.4s
+	WORD $0x6e35dcee // fmul v14.4s, v7.4s, v21.4s
+	WORD $0x6e32dd12 // fmul v18.4s, v8.4s, v18.4s
+	WORD $0x4e32d5ce // fadd v14.4s, v14.4s, v18.4s
+	WORD $0x6e31dd32 // fmul v18.4s, v9.4s, v17.4s
+	WORD $0x6e2cdd4c // fmul v12.4s, v10.4s, v12.4s
+	WORD $0x4e2cd652 // fadd v18.4s, v18.4s, v12.4s
+	WORD $0x6ebee5be // fcmgt v30.4s, v13.4s, v30.4s
+	FMOVQ 0(R3), F12
+	WORD $0x6e6c1dbe // bsl v30.16b, v13.16b, v12.16b
+	WORD $0x4e32d5ce // fadd v14.4s, v14.4s, v18.4s
+	WORD $0x6e33dc33 // fmul v19.4s, v1.4s, v19.4s
+	WORD $0x6e35dc55 // fmul v21.4s, v2.4s, v21.4s
+	WORD $0x6e37df57 // fmul v23.4s, v26.4s, v23.4s
+	WORD $0x4e37d6b5 // fadd v21.4s, v21.4s, v23.4s
+	FMOVQ 48(R3), F18
+	WORD $0x6eb2e7d7 // fcmgt v23.4s, v30.4s, v18.4s
+	WORD $0x6e721fd7 // bsl v23.16b, v30.16b, v18.16b
+	WORD $0x6e37fc37 // fdiv v23.4s, v1.4s, v23.4s
+	FMOVQ 1952(R10), F24
+	FMOVQ F13, 64(R2)
+	WORD $0x4e38d70d // fadd v13.4s, v24.4s, v24.4s
+	FMOVQ F14, 80(R2)
+	FMOVQ 1984(R10), F14
+	FMOVQ F15, 96(R2)
+	WORD $0x4e2ed5cf // fadd v15.4s, v14.4s, v14.4s
+	FMOVQ 1824(R10), F12
+	WORD $0x4e2cd592 // fadd v18.4s, v12.4s, v12.4s
+	FMOVQ F20, 112(R2)
+	FMOVQ 1856(R10), F20
+	WORD $0x4e34d68b // fadd v11.4s, v20.4s, v20.4s
+	WORD $0x4e35d673 // fadd v19.4s, v19.4s, v21.4s
+	WORD $0x6e31dcb1 // fmul v17.4s, v5.4s, v17.4s
+	WORD $0x6e30df70 // fmul v16.4s, v27.4s, v16.4s
+	WORD $0x4e30d631 // fadd v17.4s, v17.4s, v16.4s
 	ADD $3232, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e36dc0d // fmul v13.4s, v0.4s, v22.4s
-	WORD $0x6e38dc6f // fmul v15.4s, v3.4s, v24.4s
-	WORD $0x4e2fd5ad // fadd v13.4s, v13.4s, v15.4s
-	WORD $0x6e3cdc8f // fmul v15.4s, v4.4s, v28.4s
-	WORD $0x6e3fdcce // fmul v14.4s, v6.4s, v31.4s
-	WORD $0x4e2ed5ef // fadd v15.4s, v15.4s, v14.4s
-	WORD $0x4e2fd5ad // fadd v13.4s, v13.4s, v15.4s
-	WORD $0x6e34dcee // fmul v14.4s, v7.4s, v20.4s
-	WORD $0x6e38dd0f // fmul v15.4s, v8.4s, v24.4s
-	WORD $0x4e2fd5ce // fadd v14.4s, v14.4s, v15.4s
-	WORD $0x6e3add2f // fmul v15.4s, v9.4s, v26.4s
-	WORD $0x6e3fdd5d // fmul v29.4s, v10.4s, v31.4s
-	WORD $0x4e3dd5ef // fadd v15.4s, v15.4s, v29.4s
-	WORD $0x4e2fd5ce // fadd v14.4s, v14.4s, v15.4s
-	WORD $0x6e34dc4f // fmul v15.4s, v2.4s, v20.4s
-	WORD $0x6e36dd7d // fmul v29.4s, v11.4s, v22.4s
-	WORD $0x4e3dd5ef // fadd v15.4s, v15.4s, v29.4s
-	WORD $0x6e3adcbd // fmul v29.4s, v5.4s, v26.4s
-	WORD $0x6e3cdd9e // fmul v30.4s, v12.4s, v28.4s
-	WORD $0x4e3ed7bd // fadd v29.4s, v29.4s, v30.4s
-	WORD $0x4e3dd5ef // fadd v15.4s, v15.4s, v29.4s
-	WORD $0x6e34dc34 // fmul v20.4s, v1.4s, v20.4s
-	WORD $0x6e3adc3a // fmul v26.4s, v1.4s, v26.4s
-	WORD $0x4e3ad694 // fadd v20.4s, v20.4s, v26.4s
-	WORD $0x6e31de9a // fmul v26.4s, v20.4s, v17.4s
-	WORD $0x6e21de1d // fmul v29.4s, v16.4s, v1.4s
-	WORD $0x6e21de5e // fmul v30.4s, v18.4s, v1.4s
-	FMOVQ 544(R10), F18
-	WORD $0x6e21de50 // fmul v16.4s, v18.4s, v1.4s
-	FMOVQ 608(R10), F18
-	WORD $0x6e21de5b // fmul v27.4s, v18.4s, v1.4s
-	WORD $0x6e3ddc12 // fmul v18.4s, v0.4s, v29.4s
-	FMOVQ F26, 128(R2)
-	WORD $0x6e3edc7a // fmul v26.4s, v3.4s, v30.4s
+	WORD $0x6e2ddf10 // fmul v16.4s, v24.4s, v13.4s
+	WORD $0x6e2fddd5 // fmul v21.4s, v14.4s, v15.4s
+	WORD $0x6e32dd8e // fmul v14.4s, v12.4s, v18.4s
+	WORD $0x6e2bde98 // fmul v24.4s, v20.4s, v11.4s
+	WORD $0x4e31d673 // fadd v19.4s, v19.4s, v17.4s
+	FMOVQ 1920(R10), F17
+	WORD $0x6e2dde34 // fmul v20.4s, v17.4s, v13.4s
+	WORD $0x6e2fde2c // fmul v12.4s, v17.4s, v15.4s
+	FMOVQ 2016(R10), F17
+	WORD $0x6e31ddad // fmul v13.4s, v13.4s, v17.4s
+	WORD $0x6e31ddef // fmul v15.4s, v15.4s, v17.4s
+	WORD $0x4e35d610 // fadd v16.4s, v16.4s, v21.4s
+	WORD $0x4eb0d430 // fsub v16.4s, v1.4s, v16.4s
+	WORD $0x4e2fd694 // fadd v20.4s, v20.4s, v15.4s
+	WORD $0x4eadd58c // fsub v12.4s, v12.4s, v13.4s
+	FMOVQ 1792(R10), F13
+	WORD $0x6e32ddaf // fmul v15.4s, v13.4s, v18.4s
+	WORD $0x6e2bddb5 // fmul v21.4s, v13.4s, v11.4s
+	FMOVQ 1888(R10), F17
+	WORD $0x6e31de52 // fmul v18.4s, v18.4s, v17.4s
+	WORD $0x6e31dd6b // fmul v11.4s, v11.4s, v17.4s
+	WORD $0x4e38d5ce // fadd v14.4s, v14.4s, v24.4s
+	WORD $0x4eaed42e // fsub v14.4s, v1.4s, v14.4s
+	WORD $0x4e2bd5ef // fadd v15.4s, v15.4s, v11.4s
+	WORD $0x4eb2d6b5 // fsub v21.4s, v21.4s, v18.4s
+	WORD $0x6e3dde6b // fmul v11.4s, v19.4s, v29.4s
+	WORD $0x6e21ded2 // fmul v18.4s, v22.4s, v1.4s
+	WORD $0x6e21df98 // fmul v24.4s, v28.4s, v1.4s
+	WORD $0x6e21df3c // fmul v28.4s, v25.4s, v1.4s
+	FMOVQ 512(R10), F25
+	WORD $0x6e21df36 // fmul v22.4s, v25.4s, v1.4s
+	FMOVQ 672(R10), F25
+	WORD $0x6e21df2d // fmul v13.4s, v25.4s, v1.4s
+	FMOVQ 640(R10), F25
+	WORD $0x6e21df31 // fmul v17.4s, v25.4s, v1.4s
+	WORD $0x6e38dc19 // fmul v25.4s, v0.4s, v24.4s
+	WORD $0x6e3cdc7d // fmul v29.4s, v3.4s, v28.4s
+	WORD $0x4e3dd739 // fadd v25.4s, v25.4s, v29.4s
 	ADD $3296, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e3ad652 // fadd v18.4s, v18.4s, v26.4s
-	WORD $0x6e30dc9a // fmul v26.4s, v4.4s, v16.4s
+	WORD $0x6e2ddc9d // fmul v29.4s, v4.4s, v13.4s
+	FMOVQ F11, 128(R2)
+	WORD $0x6e31dccb // fmul v11.4s, v6.4s, v17.4s
+	WORD $0x4e2bd7bd // fadd v29.4s, v29.4s, v11.4s
+	WORD $0x4e3dd739 // fadd v25.4s, v25.4s, v29.4s
+	WORD $0x6e32dceb // fmul v11.4s, v7.4s, v18.4s
+	WORD $0x6e3cdd1d // fmul v29.4s, v8.4s, v28.4s
 	FMOVQ F19, 144(R2)
-	WORD $0x6e3bdcd3 // fmul v19.4s, v6.4s, v27.4s
-	WORD $0x4e33d75a // fadd v26.4s, v26.4s, v19.4s
-	WORD $0x4e3ad652 // fadd v18.4s, v18.4s, v26.4s
-	WORD $0x6e36dcf3 // fmul v19.4s, v7.4s, v22.4s
-	WORD $0x6e3edd1a // fmul v26.4s, v8.4s, v30.4s
-	WORD $0x4e3ad673 // fadd v19.4s, v19.4s, v26.4s
-	WORD $0x6e3cdd3a // fmul v26.4s, v9.4s, v28.4s
-	FMOVQ F23, 160(R2)
-	WORD $0x6e3bdd57 // fmul v23.4s, v10.4s, v27.4s
-	WORD $0x4e37d75a // fadd v26.4s, v26.4s, v23.4s
-	WORD $0x4e3ad673 // fadd v19.4s, v19.4s, v26.4s
-	WORD $0x6e36dc57 // fmul v23.4s, v2.4s, v22.4s
-	WORD $0x6e3ddd7a // fmul v26.4s, v11.4s, v29.4s
-	WORD $0x4e3ad6f7 // fadd v23.4s, v23.4s, v26.4s
-	WORD $0x6e3cdcba // fmul v26.4s, v5.4s, v28.4s
-	FMOVQ F21, 176(R2)
-	WORD $0x6e30dd95 // fmul v21.4s, v12.4s, v16.4s
-	WORD $0x4e35d75a // fadd v26.4s, v26.4s, v21.4s
-	WORD $0x4e3ad6f7 // fadd v23.4s, v23.4s, v26.4s
-	WORD $0x6e36dc36 // fmul v22.4s, v1.4s, v22.4s
-	WORD $0x6e3cdc3c // fmul v28.4s, v1.4s, v28.4s
-	WORD $0x4e3cd6d6 // fadd v22.4s, v22.4s, v28.4s
-	WORD $0x6e3ddc3d // fmul v29.4s, v1.4s, v29.4s
-	WORD $0x6e30dc30 // fmul v16.4s, v1.4s, v16.4s
-	WORD $0x4e30d7bd // fadd v29.4s, v29.4s, v16.4s
-	WORD $0x6e31dfb0 // fmul v16.4s, v29.4s, v17.4s
-	FMOVQ 288(R10), F21
-	WORD $0x6e21deba // fmul v26.4s, v21.4s, v1.4s
-	FMOVQ 576(R10), F28
-	WORD $0x6e21df95 // fmul v21.4s, v28.4s, v1.4s
-	WORD $0x6e3edc1c // fmul v28.4s, v0.4s, v30.4s
-	FMOVQ F0, 192(R2)
-	WORD $0x6e3adc60 // fmul v0.4s, v3.4s, v26.4s
+	FMOVQ 48(R3), F19
+	WORD $0x6eb3e7de // fcmgt v30.4s, v30.4s, v19.4s
+	WORD $0x4e3dd56b // fadd v11.4s, v11.4s, v29.4s
+	WORD $0x6e36dd3d // fmul v29.4s, v9.4s, v22.4s
+	WORD $0x6e31dd53 // fmul v19.4s, v10.4s, v17.4s
+	WORD $0x4e33d7bd // fadd v29.4s, v29.4s, v19.4s
+	FMOVQ 0(R3), F19
+	WORD $0x6e731efe // bsl v30.16b, v23.16b, v19.16b
+	WORD $0x6e3edff7 // fmul v23.4s, v31.4s, v30.4s
+	WORD $0x6e35de93 // fmul v19.4s, v20.4s, v21.4s
+	FMOVQ F25, 160(R2)
+	WORD $0x6e2fdd99 // fmul v25.4s, v12.4s, v15.4s
+	FMOVQ F30, 176(R2)
+	WORD $0x6e2edd9e // fmul v30.4s, v12.4s, v14.4s
+	FMOVQ F12, 192(R2)
+	WORD $0x6e35de0c // fmul v12.4s, v16.4s, v21.4s
+	WORD $0x4e3dd56b // fadd v11.4s, v11.4s, v29.4s
+	WORD $0x6e32dc5d // fmul v29.4s, v2.4s, v18.4s
+	FMOVQ F18, 208(R2)
+	WORD $0x6e38df52 // fmul v18.4s, v26.4s, v24.4s
+	FMOVQ F21, 224(R2)
+	WORD $0x6e3fdef5 // fmul v21.4s, v23.4s, v31.4s
+	WORD $0x4eb9d673 // fsub v19.4s, v19.4s, v25.4s
+	WORD $0x4eacd7de // fsub v30.4s, v30.4s, v12.4s
+	WORD $0x6e2fde0c // fmul v12.4s, v16.4s, v15.4s
+	WORD $0x6e2ede99 // fmul v25.4s, v20.4s, v14.4s
+	WORD $0x4e32d7bd // fadd v29.4s, v29.4s, v18.4s
+	WORD $0x6e36dcb2 // fmul v18.4s, v5.4s, v22.4s
+	FMOVQ F23, 240(R2)
+	WORD $0x6e2ddf77 // fmul v23.4s, v27.4s, v13.4s
+	WORD $0x4e37d652 // fadd v18.4s, v18.4s, v23.4s
+	FMOVQ 112(R2), F23
+	WORD $0x4eb5d6f5 // fsub v21.4s, v23.4s, v21.4s
 	ADD $3360, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e20d79c // fadd v28.4s, v28.4s, v0.4s
-	WORD $0x6e3bdc80 // fmul v0.4s, v4.4s, v27.4s
-	FMOVQ F4, 208(R2)
-	WORD $0x6e35dcc4 // fmul v4.4s, v6.4s, v21.4s
-	WORD $0x4e24d400 // fadd v0.4s, v0.4s, v4.4s
-	WORD $0x4e20d79c // fadd v28.4s, v28.4s, v0.4s
-	WORD $0x6e38dce0 // fmul v0.4s, v7.4s, v24.4s
-	WORD $0x6e3add04 // fmul v4.4s, v8.4s, v26.4s
-	WORD $0x4e24d400 // fadd v0.4s, v0.4s, v4.4s
-	WORD $0x6e3fdd24 // fmul v4.4s, v9.4s, v31.4s
-	FMOVQ F9, 224(R2)
-	WORD $0x6e35dd49 // fmul v9.4s, v10.4s, v21.4s
-	WORD $0x4e29d484 // fadd v4.4s, v4.4s, v9.4s
-	WORD $0x4e24d400 // fadd v0.4s, v0.4s, v4.4s
-	WORD $0x6e38dc44 // fmul v4.4s, v2.4s, v24.4s
-	WORD $0x6e3edd69 // fmul v9.4s, v11.4s, v30.4s
-	WORD $0x4e29d484 // fadd v4.4s, v4.4s, v9.4s
-	WORD $0x6e3fdca9 // fmul v9.4s, v5.4s, v31.4s
-	FMOVQ F5, 240(R2)
-	WORD $0x6e3bdd85 // fmul v5.4s, v12.4s, v27.4s
-	WORD $0x4e25d529 // fadd v9.4s, v9.4s, v5.4s
-	WORD $0x4e29d484 // fadd v4.4s, v4.4s, v9.4s
-	WORD $0x6e38dc38 // fmul v24.4s, v1.4s, v24.4s
-	WORD $0x6e3fdc3f // fmul v31.4s, v1.4s, v31.4s
-	WORD $0x4e3fd718 // fadd v24.4s, v24.4s, v31.4s
-	WORD $0x6e3edc3e // fmul v30.4s, v1.4s, v30.4s
-	WORD $0x6e3bdc3b // fmul v27.4s, v1.4s, v27.4s
-	WORD $0x4e3bd7de // fadd v30.4s, v30.4s, v27.4s
-	WORD $0x6e3adc3a // fmul v26.4s, v1.4s, v26.4s
-	WORD $0x6e35dc35 // fmul v21.4s, v1.4s, v21.4s
-	WORD $0x4e35d75a // fadd v26.4s, v26.4s, v21.4s
-	WORD $0x6e31df51 // fmul v17.4s, v26.4s, v17.4s
-	FMOVQ 48(R2), F5
-	FMOVQ 64(R2), F9
-	WORD $0x6ea9e4a9 // fcmgt v9.4s, v5.4s, v9.4s
-	FMOVQ 0(R3), F21
-	WORD $0x6e751ca9 // bsl v9.16b, v5.16b, v21.16b
+	WORD $0x4eb9d58c // fsub v12.4s, v12.4s, v25.4s
+	WORD $0x6e33de79 // fmul v25.4s, v19.4s, v19.4s
+	WORD $0x6e3edfd7 // fmul v23.4s, v30.4s, v30.4s
+	WORD $0x4e32d7bd // fadd v29.4s, v29.4s, v18.4s
+	FMOVQ 256(R10), F18
+	FMOVQ F30, 256(R2)
+	WORD $0x6e21de5e // fmul v30.4s, v18.4s, v1.4s
+	FMOVQ 320(R10), F18
+	FMOVQ F19, 272(R2)
+	WORD $0x6e21de53 // fmul v19.4s, v18.4s, v1.4s
+	FMOVQ 544(R10), F18
+	FMOVQ F22, 288(R2)
+	WORD $0x6e21de56 // fmul v22.4s, v18.4s, v1.4s
+	FMOVQ 608(R10), F18
+	FMOVQ F15, 304(R2)
+	WORD $0x6e21de4f // fmul v15.4s, v18.4s, v1.4s
+	WORD $0x6e3edc12 // fmul v18.4s, v0.4s, v30.4s
+	FMOVQ F20, 320(R2)
+	WORD $0x6e33dc74 // fmul v20.4s, v3.4s, v19.4s
+	WORD $0x4e34d652 // fadd v18.4s, v18.4s, v20.4s
+	WORD $0x6e36dc94 // fmul v20.4s, v4.4s, v22.4s
+	FMOVQ F14, 336(R2)
+	WORD $0x6e2fdcce // fmul v14.4s, v6.4s, v15.4s
+	WORD $0x4e2ed694 // fadd v20.4s, v20.4s, v14.4s
+	WORD $0x4e34d652 // fadd v18.4s, v18.4s, v20.4s
+	WORD $0x6e38dcee // fmul v14.4s, v7.4s, v24.4s
+	WORD $0x6e33dd14 // fmul v20.4s, v8.4s, v19.4s
+	WORD $0x4e34d5ce // fadd v14.4s, v14.4s, v20.4s
+	WORD $0x6e2ddd34 // fmul v20.4s, v9.4s, v13.4s
+	FMOVQ F16, 352(R2)
+	WORD $0x6e2fdd50 // fmul v16.4s, v10.4s, v15.4s
+	WORD $0x4e30d694 // fadd v20.4s, v20.4s, v16.4s
+	WORD $0x4e34d5ce // fadd v14.4s, v14.4s, v20.4s
+	WORD $0x6e38dc50 // fmul v16.4s, v2.4s, v24.4s
+	WORD $0x6e3edf54 // fmul v20.4s, v26.4s, v30.4s
+	WORD $0x4e34d610 // fadd v16.4s, v16.4s, v20.4s
+	WORD $0x6e2ddcb4 // fmul v20.4s, v5.4s, v13.4s
+	FMOVQ F30, 368(R2)
+	WORD $0x6e36df7e // fmul v30.4s, v27.4s, v22.4s
+	WORD $0x4e3ed694 // fadd v20.4s, v20.4s, v30.4s
+	WORD $0x4e34d610 // fadd v16.4s, v16.4s, v20.4s
+	FMOVQ 288(R10), F20
+	WORD $0x6e21de9e // fmul v30.4s, v20.4s, v1.4s
+	FMOVQ 576(R10), F20
+	FMOVQ F22, 384(R2)
+	WORD $0x6e21de96 // fmul v22.4s, v20.4s, v1.4s
 	ADD $3424, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ 16(R3), F27
-	WORD $0x6ebbe53f // fcmgt v31.4s, v9.4s, v27.4s
-	WORD $0x6ebbe525 // fcmgt v5.4s, v9.4s, v27.4s
-	WORD $0x6e7b1d25 // bsl v5.16b, v9.16b, v27.16b
+	WORD $0x6e33dc14 // fmul v20.4s, v0.4s, v19.4s
+	FMOVQ F0, 400(R2)
+	WORD $0x6e3edc60 // fmul v0.4s, v3.4s, v30.4s
+	WORD $0x4e20d694 // fadd v20.4s, v20.4s, v0.4s
+	WORD $0x6e2fdc80 // fmul v0.4s, v4.4s, v15.4s
+	FMOVQ F4, 416(R2)
+	WORD $0x6e36dcc4 // fmul v4.4s, v6.4s, v22.4s
+	WORD $0x4e24d400 // fadd v0.4s, v0.4s, v4.4s
+	WORD $0x4e20d694 // fadd v20.4s, v20.4s, v0.4s
+	WORD $0x6e3cdce0 // fmul v0.4s, v7.4s, v28.4s
+	WORD $0x6e3edd04 // fmul v4.4s, v8.4s, v30.4s
+	WORD $0x4e24d400 // fadd v0.4s, v0.4s, v4.4s
+	WORD $0x6e31dd24 // fmul v4.4s, v9.4s, v17.4s
+	FMOVQ F6, 432(R2)
+	WORD $0x6e36dd46 // fmul v6.4s, v10.4s, v22.4s
+	WORD $0x4e26d484 // fadd v4.4s, v4.4s, v6.4s
+	WORD $0x4e24d400 // fadd v0.4s, v0.4s, v4.4s
+	WORD $0x6e3cdc44 // fmul v4.4s, v2.4s, v28.4s
+	WORD $0x6e33df46 // fmul v6.4s, v26.4s, v19.4s
+	WORD $0x4e26d484 // fadd v4.4s, v4.4s, v6.4s
+	WORD $0x6e31dca6 // fmul v6.4s, v5.4s, v17.4s
+	FMOVQ F3, 448(R2)
+	WORD $0x6e2fdf63 // fmul v3.4s, v27.4s, v15.4s
+	WORD $0x4e23d4c6 // fadd v6.4s, v6.4s, v3.4s
+	FMOVQ 48(R2), F3
+	WORD $0x6ea3e6a3 // fcmgt v3.4s, v21.4s, v3.4s
+	FMOVQ F27, 48(R2)
+	FMOVQ 0(R3), F27
+	WORD $0x6e7b1ea3 // bsl v3.16b, v21.16b, v27.16b
+	FMOVQ 48(R3), F21
+	FMOVQ F5, 464(R2)
+	WORD $0x6eb5e465 // fcmgt v5.4s, v3.4s, v21.4s
+	WORD $0x6e751c65 // bsl v5.16b, v3.16b, v21.16b
+	FMOVQ F26, 480(R2)
+	WORD $0x6e2cdd9a // fmul v26.4s, v12.4s, v12.4s
+	WORD $0x4e37d739 // fadd v25.4s, v25.4s, v23.4s
+	WORD $0x4e26d484 // fadd v4.4s, v4.4s, v6.4s
+	FMOVQ 176(R2), F6
+	WORD $0x6e26de97 // fmul v23.4s, v20.4s, v6.4s
+	FMOVQ F2, 496(R2)
+	WORD $0x6e3fdee2 // fmul v2.4s, v23.4s, v31.4s
+	WORD $0x4ea2d402 // fsub v2.4s, v0.4s, v2.4s
+	FMOVQ F0, 512(R2)
+	FMOVQ 96(R2), F0
+	FMOVQ F10, 528(R2)
+	WORD $0x6e20deea // fmul v10.4s, v23.4s, v0.4s
 	WORD $0x6e25fc25 // fdiv v5.4s, v1.4s, v5.4s
-	WORD $0x6e751cbf // bsl v31.16b, v5.16b, v21.16b
-	WORD $0x6e3fdf85 // fmul v5.4s, v28.4s, v31.4s
-	FMOVQ 112(R2), F9
-	FMOVQ F12, 64(R2)
-	WORD $0x6e29dcac // fmul v12.4s, v5.4s, v9.4s
-	WORD $0x4eacd40c // fsub v12.4s, v0.4s, v12.4s
-	FMOVQ F0, 256(R2)
-	WORD $0x6e39dca0 // fmul v0.4s, v5.4s, v25.4s
-	WORD $0x4ea0d480 // fsub v0.4s, v4.4s, v0.4s
-	FMOVQ F4, 272(R2)
-	WORD $0x6e2ddca4 // fmul v4.4s, v5.4s, v13.4s
-	WORD $0x4ea4d718 // fsub v24.4s, v24.4s, v4.4s
-	WORD $0x6e32dca4 // fmul v4.4s, v5.4s, v18.4s
-	WORD $0x4ea4d7de // fsub v30.4s, v30.4s, v4.4s
-	WORD $0x6e3cdca4 // fmul v4.4s, v5.4s, v28.4s
-	WORD $0x4ea4d744 // fsub v4.4s, v26.4s, v4.4s
-	FMOVQ F26, 288(R2)
-	WORD $0x6e3fde5a // fmul v26.4s, v18.4s, v31.4s
-	FMOVQ F28, 304(R2)
-	WORD $0x6e29df5c // fmul v28.4s, v26.4s, v9.4s
-	WORD $0x4ebcd67c // fsub v28.4s, v19.4s, v28.4s
-	FMOVQ F19, 320(R2)
-	WORD $0x6e39df53 // fmul v19.4s, v26.4s, v25.4s
-	WORD $0x4eb3d6f3 // fsub v19.4s, v23.4s, v19.4s
-	FMOVQ F23, 336(R2)
-	WORD $0x6e2ddf57 // fmul v23.4s, v26.4s, v13.4s
-	WORD $0x4eb7d6d6 // fsub v22.4s, v22.4s, v23.4s
-	WORD $0x6e32df57 // fmul v23.4s, v26.4s, v18.4s
-	WORD $0x4eb7d7b7 // fsub v23.4s, v29.4s, v23.4s
-	FMOVQ F29, 352(R2)
-	WORD $0x6e3fddbd // fmul v29.4s, v13.4s, v31.4s
-	FMOVQ F18, 368(R2)
-	WORD $0x6e29dfb2 // fmul v18.4s, v29.4s, v9.4s
-	WORD $0x4eb2d5d2 // fsub v18.4s, v14.4s, v18.4s
-	FMOVQ F14, 384(R2)
-	WORD $0x6e39dfae // fmul v14.4s, v29.4s, v25.4s
-	WORD $0x4eaed5ee // fsub v14.4s, v15.4s, v14.4s
-	FMOVQ F15, 400(R2)
-	WORD $0x6e2ddfaf // fmul v15.4s, v29.4s, v13.4s
-	WORD $0x4eafd68f // fsub v15.4s, v20.4s, v15.4s
 	ADD $3488, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ F20, 416(R2)
-	WORD $0x6e3fdf34 // fmul v20.4s, v25.4s, v31.4s
-	FMOVQ F13, 432(R2)
-	WORD $0x6e29de8d // fmul v13.4s, v20.4s, v9.4s
-	FMOVQ F11, 448(R2)
-	FMOVQ 176(R2), F11
-	WORD $0x4eadd56b // fsub v11.4s, v11.4s, v13.4s
-	WORD $0x6e39de99 // fmul v25.4s, v20.4s, v25.4s
-	FMOVQ 160(R2), F13
-	WORD $0x4eb9d5b9 // fsub v25.4s, v13.4s, v25.4s
-	WORD $0x6e3fdd2d // fmul v13.4s, v9.4s, v31.4s
-	WORD $0x6e29dda9 // fmul v9.4s, v13.4s, v9.4s
-	FMOVQ F31, 112(R2)
-	FMOVQ 96(R2), F31
-	WORD $0x4ea9d7e9 // fsub v9.4s, v31.4s, v9.4s
-	FMOVQ 80(R2), F31
-	WORD $0x6ebfe53f // fcmgt v31.4s, v9.4s, v31.4s
-	WORD $0x6e751d3f // bsl v31.16b, v9.16b, v21.16b
-	WORD $0x6ebbe7e9 // fcmgt v9.4s, v31.4s, v27.4s
-	FMOVQ F2, 80(R2)
-	WORD $0x6ebbe7e2 // fcmgt v2.4s, v31.4s, v27.4s
-	WORD $0x6e7b1fe2 // bsl v2.16b, v31.16b, v27.16b
-	WORD $0x6e22fc22 // fdiv v2.4s, v1.4s, v2.4s
-	WORD $0x6e751c49 // bsl v9.16b, v2.16b, v21.16b
-	WORD $0x6e29dd82 // fmul v2.4s, v12.4s, v9.4s
-	WORD $0x6e2bdc5f // fmul v31.4s, v2.4s, v11.4s
-	WORD $0x4ebfd400 // fsub v0.4s, v0.4s, v31.4s
-	WORD $0x6e32dc5f // fmul v31.4s, v2.4s, v18.4s
-	WORD $0x4ebfd718 // fsub v24.4s, v24.4s, v31.4s
-	WORD $0x6e3cdc5f // fmul v31.4s, v2.4s, v28.4s
-	WORD $0x4ebfd7de // fsub v30.4s, v30.4s, v31.4s
-	WORD $0x6e2cdc4c // fmul v12.4s, v2.4s, v12.4s
-	WORD $0x4eacd484 // fsub v4.4s, v4.4s, v12.4s
-	WORD $0x6e29df8c // fmul v12.4s, v28.4s, v9.4s
-	WORD $0x6e2bdd9f // fmul v31.4s, v12.4s, v11.4s
-	WORD $0x4ebfd673 // fsub v19.4s, v19.4s, v31.4s
-	WORD $0x6e32dd9f // fmul v31.4s, v12.4s, v18.4s
-	WORD $0x4ebfd6d6 // fsub v22.4s, v22.4s, v31.4s
-	WORD $0x6e3cdd9c // fmul v28.4s, v12.4s, v28.4s
-	WORD $0x4ebcd6f7 // fsub v23.4s, v23.4s, v28.4s
-	WORD $0x6e29de5c // fmul v28.4s, v18.4s, v9.4s
+	WORD $0x4e3ad739 // fadd v25.4s, v25.4s, v26.4s
+	WORD $0x4eaad48a // fsub v10.4s, v4.4s, v10.4s
+	WORD $0x6e26de5a // fmul v26.4s, v18.4s, v6.4s
+	FMOVQ F4, 544(R2)
+	WORD $0x6e3fdf44 // fmul v4.4s, v26.4s, v31.4s
+	WORD $0x4ea4d5c4 // fsub v4.4s, v14.4s, v4.4s
+	FMOVQ F14, 560(R2)
+	WORD $0x6e20df4e // fmul v14.4s, v26.4s, v0.4s
+	WORD $0x4eaed60e // fsub v14.4s, v16.4s, v14.4s
+	FMOVQ F16, 576(R2)
+	FMOVQ 160(R2), F16
+	FMOVQ F9, 592(R2)
+	WORD $0x6e26de09 // fmul v9.4s, v16.4s, v6.4s
+	FMOVQ F8, 608(R2)
+	WORD $0x6e3fdd28 // fmul v8.4s, v9.4s, v31.4s
+	WORD $0x4ea8d568 // fsub v8.4s, v11.4s, v8.4s
+	FMOVQ F11, 624(R2)
+	WORD $0x6e20dd2b // fmul v11.4s, v9.4s, v0.4s
+	WORD $0x4eabd7ab // fsub v11.4s, v29.4s, v11.4s
+	FMOVQ F29, 640(R2)
+	WORD $0x6e26dc1d // fmul v29.4s, v0.4s, v6.4s
+	WORD $0x6e3fdfbf // fmul v31.4s, v29.4s, v31.4s
+	FMOVQ 80(R2), F6
+	WORD $0x4ebfd4c6 // fsub v6.4s, v6.4s, v31.4s
+	WORD $0x6e20dfa0 // fmul v0.4s, v29.4s, v0.4s
+	FMOVQ 144(R2), F31
+	WORD $0x4ea0d7e0 // fsub v0.4s, v31.4s, v0.4s
+	WORD $0x6eb5e463 // fcmgt v3.4s, v3.4s, v21.4s
+	WORD $0x6e7b1ca3 // bsl v3.16b, v5.16b, v27.16b
+	WORD $0x6e23dc45 // fmul v5.4s, v2.4s, v3.4s
+	WORD $0x6e26dcbf // fmul v31.4s, v5.4s, v6.4s
+	FMOVQ F7, 96(R2)
+	WORD $0x6e23dc87 // fmul v7.4s, v4.4s, v3.4s
+	FMOVQ F29, 80(R2)
+	WORD $0x6e26dcfd // fmul v29.4s, v7.4s, v6.4s
+	WORD $0x6e23dd10 // fmul v16.4s, v8.4s, v3.4s
+	FMOVQ F7, 656(R2)
+	WORD $0x6e26de07 // fmul v7.4s, v16.4s, v6.4s
+	FMOVQ F16, 672(R2)
+	WORD $0x6e23dcd0 // fmul v16.4s, v6.4s, v3.4s
+	WORD $0x6ea1fb39 // fsqrt v25.4s, v25.4s
+	FMOVQ F3, 688(R2)
+	FMOVQ 336(R2), F3
+	FMOVQ F2, 704(R2)
+	FMOVQ 352(R2), F2
+	FMOVQ F4, 720(R2)
+	WORD $0x6e22dc64 // fmul v4.4s, v3.4s, v2.4s
+	FMOVQ F5, 736(R2)
+	FMOVQ 304(R2), F5
+	FMOVQ F8, 752(R2)
+	FMOVQ 320(R2), F8
+	FMOVQ F9, 768(R2)
+	WORD $0x6e28dca9 // fmul v9.4s, v5.4s, v8.4s
+	WORD $0x4ebfd54a // fsub v10.4s, v10.4s, v31.4s
+	WORD $0x4ebdd5ce // fsub v14.4s, v14.4s, v29.4s
 	ADD $3552, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e2bdf9f // fmul v31.4s, v28.4s, v11.4s
-	WORD $0x4ebfd5ce // fsub v14.4s, v14.4s, v31.4s
-	WORD $0x6e32df92 // fmul v18.4s, v28.4s, v18.4s
-	WORD $0x4eb2d5ef // fsub v15.4s, v15.4s, v18.4s
-	WORD $0x6e29dd72 // fmul v18.4s, v11.4s, v9.4s
-	WORD $0x6e2bde4b // fmul v11.4s, v18.4s, v11.4s
-	WORD $0x4eabd739 // fsub v25.4s, v25.4s, v11.4s
-	FMOVQ 144(R2), F11
-	WORD $0x6eabe72b // fcmgt v11.4s, v25.4s, v11.4s
-	WORD $0x6e751f2b // bsl v11.16b, v25.16b, v21.16b
-	WORD $0x6ebbe579 // fcmgt v25.4s, v11.4s, v27.4s
-	WORD $0x6ebbe57f // fcmgt v31.4s, v11.4s, v27.4s
-	WORD $0x6e7b1d7f // bsl v31.16b, v11.16b, v27.16b
-	WORD $0x6e3ffc3f // fdiv v31.4s, v1.4s, v31.4s
-	WORD $0x6e751ff9 // bsl v25.16b, v31.16b, v21.16b
-	WORD $0x6e39dc0b // fmul v11.4s, v0.4s, v25.4s
-	WORD $0x6e2edd7f // fmul v31.4s, v11.4s, v14.4s
-	WORD $0x4ebfd718 // fsub v24.4s, v24.4s, v31.4s
-	WORD $0x6e33dd7f // fmul v31.4s, v11.4s, v19.4s
-	WORD $0x4ebfd7de // fsub v30.4s, v30.4s, v31.4s
-	WORD $0x6e20dd60 // fmul v0.4s, v11.4s, v0.4s
-	WORD $0x4ea0d484 // fsub v4.4s, v4.4s, v0.4s
-	WORD $0x6e39de60 // fmul v0.4s, v19.4s, v25.4s
-	WORD $0x6e2edc1f // fmul v31.4s, v0.4s, v14.4s
-	WORD $0x4ebfd6d6 // fsub v22.4s, v22.4s, v31.4s
-	WORD $0x6e33dc13 // fmul v19.4s, v0.4s, v19.4s
-	WORD $0x4eb3d6f7 // fsub v23.4s, v23.4s, v19.4s
-	WORD $0x6e39ddd3 // fmul v19.4s, v14.4s, v25.4s
-	WORD $0x6e2ede6e // fmul v14.4s, v19.4s, v14.4s
-	WORD $0x4eaed5ef // fsub v15.4s, v15.4s, v14.4s
-	FMOVQ 128(R2), F14
-	WORD $0x6eaee5ee // fcmgt v14.4s, v15.4s, v14.4s
-	WORD $0x6e751dee // bsl v14.16b, v15.16b, v21.16b
-	WORD $0x6eb0e6f0 // fcmgt v16.4s, v23.4s, v16.4s
+	WORD $0x4ea7d56b // fsub v11.4s, v11.4s, v7.4s
+	WORD $0x6e26de06 // fmul v6.4s, v16.4s, v6.4s
+	WORD $0x4ea6d400 // fsub v0.4s, v0.4s, v6.4s
+	FMOVQ 2592(R10), F6
+	FMOVQ 2720(R10), F7
+	WORD $0x4e27d4dd // fadd v29.4s, v6.4s, v7.4s
+	FMOVQ 2624(R10), F31
+	FMOVQ 2752(R10), F7
+	WORD $0x4e27d7e6 // fadd v6.4s, v31.4s, v7.4s
+	FMOVQ 128(R2), F7
+	WORD $0x6ea7e407 // fcmgt v7.4s, v0.4s, v7.4s
+	FMOVQ 2656(R10), F31
+	FMOVQ F16, 128(R2)
+	FMOVQ 2784(R10), F16
+	FMOVQ F6, 784(R2)
+	WORD $0x4e30d7e6 // fadd v6.4s, v31.4s, v16.4s
+	WORD $0x4e22d463 // fadd v3.4s, v3.4s, v2.4s
+	WORD $0x6e7b1c07 // bsl v7.16b, v0.16b, v27.16b
+	WORD $0x4e28d4a5 // fadd v5.4s, v5.4s, v8.4s
+	WORD $0x6eb5e720 // fcmgt v0.4s, v25.4s, v21.4s
+	WORD $0x6eb5e4e2 // fcmgt v2.4s, v7.4s, v21.4s
+	WORD $0x6eb5e4e8 // fcmgt v8.4s, v7.4s, v21.4s
+	WORD $0x6e751ce8 // bsl v8.16b, v7.16b, v21.16b
+	WORD $0x6eb5e727 // fcmgt v7.4s, v25.4s, v21.4s
+	WORD $0x6e751f27 // bsl v7.16b, v25.16b, v21.16b
+	WORD $0x6e28fc28 // fdiv v8.4s, v1.4s, v8.4s
+	WORD $0x6e27fc27 // fdiv v7.4s, v1.4s, v7.4s
+	FMOVQ 224(R2), F25
+	FMOVQ 192(R2), F16
+	WORD $0x4e30d73f // fadd v31.4s, v25.4s, v16.4s
+	WORD $0x6e30df39 // fmul v25.4s, v25.4s, v16.4s
+	WORD $0x4e29d484 // fadd v4.4s, v4.4s, v9.4s
+	WORD $0x4e39d484 // fadd v4.4s, v4.4s, v25.4s
+	WORD $0x4e24d424 // fadd v4.4s, v1.4s, v4.4s
+	FMOVQ 64(R3), F9
+	WORD $0x6ea9e490 // fcmgt v16.4s, v4.4s, v9.4s
+	WORD $0x6e691c90 // bsl v16.16b, v4.16b, v9.16b
+	WORD $0x6e30fc30 // fdiv v16.4s, v1.4s, v16.4s
+	FMOVQ 208(R2), F4
+	WORD $0x6e24dc24 // fmul v4.4s, v1.4s, v4.4s
+	FMOVQ 288(R2), F9
+	WORD $0x6e29dc29 // fmul v9.4s, v1.4s, v9.4s
+	WORD $0x4e29d484 // fadd v4.4s, v4.4s, v9.4s
+	FMOVQ 32(R3), F9
+	WORD $0x6e29dc99 // fmul v25.4s, v4.4s, v9.4s
+	WORD $0x6e38dc38 // fmul v24.4s, v1.4s, v24.4s
+	WORD $0x6e2ddc2d // fmul v13.4s, v1.4s, v13.4s
+	WORD $0x4e2dd718 // fadd v24.4s, v24.4s, v13.4s
+	FMOVQ 368(R2), F13
+	WORD $0x6e2ddc2d // fmul v13.4s, v1.4s, v13.4s
 	ADD $3616, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e751ef0 // bsl v16.16b, v23.16b, v21.16b
-	WORD $0x6eb1e491 // fcmgt v17.4s, v4.4s, v17.4s
-	WORD $0x6e751c91 // bsl v17.16b, v4.16b, v21.16b
-	FMOVQ 1952(R10), F4
-	WORD $0x4e24d48f // fadd v15.4s, v4.4s, v4.4s
-	FMOVQ 1984(R10), F23
-	WORD $0x4e37d6ff // fadd v31.4s, v23.4s, v23.4s
-	FMOVQ F22, 128(R2)
-	WORD $0x6e2fdc96 // fmul v22.4s, v4.4s, v15.4s
-	WORD $0x6e3fdee4 // fmul v4.4s, v23.4s, v31.4s
-	FMOVQ 1920(R10), F23
-	FMOVQ F24, 144(R2)
-	WORD $0x6e2fdef8 // fmul v24.4s, v23.4s, v15.4s
-	FMOVQ F30, 176(R2)
-	WORD $0x6e3fdefe // fmul v30.4s, v23.4s, v31.4s
-	FMOVQ 2016(R10), F23
-	WORD $0x6e37ddef // fmul v15.4s, v15.4s, v23.4s
-	WORD $0x6e37dfff // fmul v31.4s, v31.4s, v23.4s
-	WORD $0x4e24d6d6 // fadd v22.4s, v22.4s, v4.4s
-	WORD $0x4eb6d436 // fsub v22.4s, v1.4s, v22.4s
-	WORD $0x4e3fd718 // fadd v24.4s, v24.4s, v31.4s
-	WORD $0x4eafd7de // fsub v30.4s, v30.4s, v15.4s
-	FMOVQ 1824(R10), F4
-	WORD $0x4e24d48f // fadd v15.4s, v4.4s, v4.4s
-	FMOVQ 1856(R10), F31
-	WORD $0x4e3fd7f7 // fadd v23.4s, v31.4s, v31.4s
-	FMOVQ F17, 464(R2)
-	WORD $0x6e2fdc91 // fmul v17.4s, v4.4s, v15.4s
-	WORD $0x6e37dfe4 // fmul v4.4s, v31.4s, v23.4s
-	FMOVQ 1792(R10), F31
-	FMOVQ F14, 480(R2)
-	WORD $0x6e2fdfee // fmul v14.4s, v31.4s, v15.4s
-	FMOVQ F16, 496(R2)
-	WORD $0x6e37dff0 // fmul v16.4s, v31.4s, v23.4s
-	FMOVQ 1888(R10), F31
-	WORD $0x6e3fddef // fmul v15.4s, v15.4s, v31.4s
-	WORD $0x6e3fdef7 // fmul v23.4s, v23.4s, v31.4s
-	WORD $0x4e24d631 // fadd v17.4s, v17.4s, v4.4s
-	WORD $0x4eb1d431 // fsub v17.4s, v1.4s, v17.4s
-	WORD $0x4e37d5ce // fadd v14.4s, v14.4s, v23.4s
-	WORD $0x4eafd610 // fsub v16.4s, v16.4s, v15.4s
-	WORD $0x6e30df04 // fmul v4.4s, v24.4s, v16.4s
-	WORD $0x6e2edfcf // fmul v15.4s, v30.4s, v14.4s
-	WORD $0x4eafd484 // fsub v4.4s, v4.4s, v15.4s
+	FMOVQ 384(R2), F21
+	WORD $0x6e35dc35 // fmul v21.4s, v1.4s, v21.4s
+	WORD $0x4e35d5ad // fadd v13.4s, v13.4s, v21.4s
+	WORD $0x6e29ddb5 // fmul v21.4s, v13.4s, v9.4s
+	WORD $0x6e3cdc3c // fmul v28.4s, v1.4s, v28.4s
+	WORD $0x6e31dc31 // fmul v17.4s, v1.4s, v17.4s
+	WORD $0x4e31d79c // fadd v28.4s, v28.4s, v17.4s
+	WORD $0x6e33dc33 // fmul v19.4s, v1.4s, v19.4s
+	WORD $0x6e2fdc2f // fmul v15.4s, v1.4s, v15.4s
+	WORD $0x4e2fd673 // fadd v19.4s, v19.4s, v15.4s
+	WORD $0x6e3edc3e // fmul v30.4s, v1.4s, v30.4s
+	WORD $0x6e36dc36 // fmul v22.4s, v1.4s, v22.4s
+	WORD $0x4e36d7de // fadd v30.4s, v30.4s, v22.4s
+	WORD $0x6e29dfc9 // fmul v9.4s, v30.4s, v9.4s
+	FMOVQ 160(R2), F15
+	WORD $0x6e2fdef1 // fmul v17.4s, v23.4s, v15.4s
+	WORD $0x4eb1d79c // fsub v28.4s, v28.4s, v17.4s
+	WORD $0x6e32def1 // fmul v17.4s, v23.4s, v18.4s
+	WORD $0x4eb1d673 // fsub v19.4s, v19.4s, v17.4s
+	WORD $0x6e34def1 // fmul v17.4s, v23.4s, v20.4s
+	WORD $0x6e7b1ce0 // bsl v0.16b, v7.16b, v27.16b
+	WORD $0x6e7b1d02 // bsl v2.16b, v8.16b, v27.16b
+	WORD $0x4eb1d7d1 // fsub v17.4s, v30.4s, v17.4s
+	FMOVQ 272(R2), F7
+	WORD $0x6e20dce7 // fmul v7.4s, v7.4s, v0.4s
+	WORD $0x6e22dd48 // fmul v8.4s, v10.4s, v2.4s
+	WORD $0x6e22ddd6 // fmul v22.4s, v14.4s, v2.4s
+	FMOVQ F30, 272(R2)
+	WORD $0x6e22dd7e // fmul v30.4s, v11.4s, v2.4s
+	FMOVQ F20, 384(R2)
+	FMOVQ 256(R2), F20
+	WORD $0x6e20de94 // fmul v20.4s, v20.4s, v0.4s
+	WORD $0x6e20dd8c // fmul v12.4s, v12.4s, v0.4s
+	WORD $0x6e30dc63 // fmul v3.4s, v3.4s, v16.4s
+	WORD $0x6e30dca5 // fmul v5.4s, v5.4s, v16.4s
+	WORD $0x6e30dfff // fmul v31.4s, v31.4s, v16.4s
 	ADD $3680, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e31dfcf // fmul v15.4s, v30.4s, v17.4s
-	WORD $0x6e30ded7 // fmul v23.4s, v22.4s, v16.4s
-	WORD $0x4eb7d5ef // fsub v15.4s, v15.4s, v23.4s
-	WORD $0x6e2eded7 // fmul v23.4s, v22.4s, v14.4s
-	WORD $0x6e31df1f // fmul v31.4s, v24.4s, v17.4s
-	WORD $0x4ebfd6f7 // fsub v23.4s, v23.4s, v31.4s
-	WORD $0x6e24dc9f // fmul v31.4s, v4.4s, v4.4s
-	FMOVQ F25, 512(R2)
-	WORD $0x6e2fddf9 // fmul v25.4s, v15.4s, v15.4s
-	FMOVQ F9, 528(R2)
-	WORD $0x6e37dee9 // fmul v9.4s, v23.4s, v23.4s
-	WORD $0x4e39d7ff // fadd v31.4s, v31.4s, v25.4s
-	WORD $0x4e29d7ff // fadd v31.4s, v31.4s, v9.4s
-	WORD $0x6ea1fbff // fsqrt v31.4s, v31.4s
-	WORD $0x6ebbe7e9 // fcmgt v9.4s, v31.4s, v27.4s
-	WORD $0x6ebbe7f9 // fcmgt v25.4s, v31.4s, v27.4s
-	WORD $0x6e7b1ff9 // bsl v25.16b, v31.16b, v27.16b
-	WORD $0x6e39fc39 // fdiv v25.4s, v1.4s, v25.4s
-	WORD $0x6e751f29 // bsl v9.16b, v25.16b, v21.16b
-	WORD $0x6e29dc84 // fmul v4.4s, v4.4s, v9.4s
-	WORD $0x6e29ddef // fmul v15.4s, v15.4s, v9.4s
-	WORD $0x6e29def7 // fmul v23.4s, v23.4s, v9.4s
-	FMOVQ 2592(R10), F9
-	FMOVQ 2720(R10), F25
-	WORD $0x4e39d53f // fadd v31.4s, v9.4s, v25.4s
-	FMOVQ 2624(R10), F25
-	FMOVQ 2752(R10), F9
-	WORD $0x4e29d735 // fadd v21.4s, v25.4s, v9.4s
-	FMOVQ 2656(R10), F9
-	FMOVQ 2784(R10), F25
-	WORD $0x4e39d53b // fadd v27.4s, v9.4s, v25.4s
-	WORD $0x4e36d639 // fadd v25.4s, v17.4s, v22.4s
-	WORD $0x4e38d5c9 // fadd v9.4s, v14.4s, v24.4s
-	FMOVQ F10, 544(R2)
-	WORD $0x4e3ed60a // fadd v10.4s, v16.4s, v30.4s
-	WORD $0x6e36de31 // fmul v17.4s, v17.4s, v22.4s
-	WORD $0x6e38ddce // fmul v14.4s, v14.4s, v24.4s
-	WORD $0x6e3ede10 // fmul v16.4s, v16.4s, v30.4s
-	WORD $0x4e2ed631 // fadd v17.4s, v17.4s, v14.4s
-	WORD $0x4e30d631 // fadd v17.4s, v17.4s, v16.4s
-	WORD $0x4e31d431 // fadd v17.4s, v1.4s, v17.4s
+	FMOVQ 2848(R10), F0
+	WORD $0x6e20dcf0 // fmul v16.4s, v7.4s, v0.4s
+	FMOVQ F7, 256(R2)
+	WORD $0x6e20de87 // fmul v7.4s, v20.4s, v0.4s
+	FMOVQ F20, 368(R2)
+	FMOVQ 2816(R10), F20
+	FMOVQ F2, 288(R2)
+	WORD $0x6e34dc62 // fmul v2.4s, v3.4s, v20.4s
+	FMOVQ F3, 208(R2)
+	WORD $0x6e34dca3 // fmul v3.4s, v5.4s, v20.4s
+	FMOVQ F5, 192(R2)
+	WORD $0x6e34dfe5 // fmul v5.4s, v31.4s, v20.4s
+	WORD $0x6e20dd94 // fmul v20.4s, v12.4s, v0.4s
+	WORD $0x6e2fdf40 // fmul v0.4s, v26.4s, v15.4s
+	WORD $0x4ea0d718 // fsub v24.4s, v24.4s, v0.4s
+	WORD $0x6e32df40 // fmul v0.4s, v26.4s, v18.4s
+	WORD $0x4ea0d5a0 // fsub v0.4s, v13.4s, v0.4s
+	FMOVQ F12, 224(R2)
+	FMOVQ 768(R2), F12
+	FMOVQ F31, 320(R2)
+	WORD $0x6e2fdd9f // fmul v31.4s, v12.4s, v15.4s
+	WORD $0x4e22d7bd // fadd v29.4s, v29.4s, v2.4s
+	FMOVQ 784(R2), F2
+	WORD $0x4e23d442 // fadd v2.4s, v2.4s, v3.4s
+	WORD $0x4e25d4c6 // fadd v6.4s, v6.4s, v5.4s
+	WORD $0x4ebfd49f // fsub v31.4s, v4.4s, v31.4s
+	FMOVQ 736(R2), F3
+	FMOVQ 752(R2), F5
+	WORD $0x6e25dc6f // fmul v15.4s, v3.4s, v5.4s
+	WORD $0x4eafd79c // fsub v28.4s, v28.4s, v15.4s
+	FMOVQ 720(R2), F15
+	FMOVQ F4, 784(R2)
+	WORD $0x6e2fdc64 // fmul v4.4s, v3.4s, v15.4s
+	WORD $0x4ea4d673 // fsub v19.4s, v19.4s, v4.4s
+	FMOVQ 704(R2), F4
+	WORD $0x6e24dc64 // fmul v4.4s, v3.4s, v4.4s
+	WORD $0x4e30d7bd // fadd v29.4s, v29.4s, v16.4s
+	WORD $0x4e27d442 // fadd v2.4s, v2.4s, v7.4s
+	WORD $0x4e34d4c6 // fadd v6.4s, v6.4s, v20.4s
+	WORD $0x4ea4d631 // fsub v17.4s, v17.4s, v4.4s
+	FMOVQ 656(R2), F4
+	WORD $0x6e25dc87 // fmul v7.4s, v4.4s, v5.4s
+	WORD $0x4ea7d718 // fsub v24.4s, v24.4s, v7.4s
+	FMOVQ 2464(R10), F7
+	FMOVQ 1888(R10), F16
+	WORD $0x6e30dcf4 // fmul v20.4s, v7.4s, v16.4s
+	FMOVQ F13, 704(R2)
+	FMOVQ 2496(R10), F13
+	FMOVQ F18, 304(R2)
+	WORD $0x6e30ddb2 // fmul v18.4s, v13.4s, v16.4s
+	FMOVQ 2528(R10), F1
+	WORD $0x6e30dc25 // fmul v5.4s, v1.4s, v16.4s
+	FMOVQ F9, 352(R2)
+	FMOVQ 1792(R10), F9
+	FMOVQ F21, 336(R2)
+	FMOVQ 2560(R10), F21
+	FMOVQ F25, 800(R2)
+	WORD $0x6e35dd39 // fmul v25.4s, v9.4s, v21.4s
+	FMOVQ F24, 816(R2)
+	FMOVQ 1824(R10), F24
+	WORD $0x6e35df0f // fmul v15.4s, v24.4s, v21.4s
 	ADD $3744, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ 256(R3), F14
-	WORD $0x6eaee630 // fcmgt v16.4s, v17.4s, v14.4s
-	WORD $0x6e6e1e30 // bsl v16.16b, v17.16b, v14.16b
-	WORD $0x6e30fc30 // fdiv v16.4s, v1.4s, v16.4s
-	WORD $0x6e30df39 // fmul v25.4s, v25.4s, v16.4s
-	WORD $0x6e30dd29 // fmul v9.4s, v9.4s, v16.4s
-	WORD $0x6e30dd4a // fmul v10.4s, v10.4s, v16.4s
-	FMOVQ 2816(R10), F14
-	WORD $0x6e2edf30 // fmul v16.4s, v25.4s, v14.4s
-	WORD $0x6e2edd31 // fmul v17.4s, v9.4s, v14.4s
-	WORD $0x6e2edd56 // fmul v22.4s, v10.4s, v14.4s
-	WORD $0x4e30d7ff // fadd v31.4s, v31.4s, v16.4s
-	WORD $0x4e31d6b5 // fadd v21.4s, v21.4s, v17.4s
-	WORD $0x4e36d77b // fadd v27.4s, v27.4s, v22.4s
-	FMOVQ 2848(R10), F16
-	WORD $0x6e30dc91 // fmul v17.4s, v4.4s, v16.4s
-	WORD $0x6e30ddf6 // fmul v22.4s, v15.4s, v16.4s
-	WORD $0x6e30def8 // fmul v24.4s, v23.4s, v16.4s
-	WORD $0x4e31d7ff // fadd v31.4s, v31.4s, v17.4s
-	WORD $0x4e36d6b5 // fadd v21.4s, v21.4s, v22.4s
-	WORD $0x4e38d77b // fadd v27.4s, v27.4s, v24.4s
-	WORD $0x6e3fde71 // fmul v17.4s, v19.4s, v31.4s
-	WORD $0x6ea0fa31 // fneg v17.4s, v17.4s
-	WORD $0x6e35dc16 // fmul v22.4s, v0.4s, v21.4s
-	WORD $0x4eb6d631 // fsub v17.4s, v17.4s, v22.4s
-	WORD $0x6e3bdd76 // fmul v22.4s, v11.4s, v27.4s
-	WORD $0x4eb6d631 // fsub v17.4s, v17.4s, v22.4s
-	WORD $0x6e31de56 // fmul v22.4s, v18.4s, v17.4s
-	WORD $0x6ea0fad6 // fneg v22.4s, v22.4s
-	WORD $0x6e3fdf98 // fmul v24.4s, v28.4s, v31.4s
-	WORD $0x4eb8d6d6 // fsub v22.4s, v22.4s, v24.4s
-	WORD $0x6e35dd98 // fmul v24.4s, v12.4s, v21.4s
-	WORD $0x4eb8d6d6 // fsub v22.4s, v22.4s, v24.4s
-	WORD $0x6e3bdc58 // fmul v24.4s, v2.4s, v27.4s
-	WORD $0x4eb8d6d6 // fsub v22.4s, v22.4s, v24.4s
+	FMOVQ F17, 832(R2)
+	FMOVQ 1856(R10), F17
+	FMOVQ F10, 848(R2)
+	WORD $0x6e35de2a // fmul v10.4s, v17.4s, v21.4s
+	WORD $0x4e39d694 // fadd v20.4s, v20.4s, v25.4s
+	WORD $0x4e2fd652 // fadd v18.4s, v18.4s, v15.4s
+	WORD $0x4e2ad4a5 // fadd v5.4s, v5.4s, v10.4s
+	WORD $0x6e21df0a // fmul v10.4s, v24.4s, v1.4s
+	WORD $0x6e2dde2f // fmul v15.4s, v17.4s, v13.4s
+	WORD $0x4eafd54a // fsub v10.4s, v10.4s, v15.4s
+	WORD $0x6e27de2f // fmul v15.4s, v17.4s, v7.4s
+	WORD $0x6e21dd39 // fmul v25.4s, v9.4s, v1.4s
+	WORD $0x4eb9d5ef // fsub v15.4s, v15.4s, v25.4s
+	WORD $0x6e2ddd39 // fmul v25.4s, v9.4s, v13.4s
+	FMOVQ F19, 864(R2)
+	WORD $0x6e27df13 // fmul v19.4s, v24.4s, v7.4s
+	WORD $0x4eb3d739 // fsub v25.4s, v25.4s, v19.4s
+	WORD $0x4e2ad694 // fadd v20.4s, v20.4s, v10.4s
+	WORD $0x4e2fd652 // fadd v18.4s, v18.4s, v15.4s
+	WORD $0x4e39d4a5 // fadd v5.4s, v5.4s, v25.4s
+	WORD $0x6e35de15 // fmul v21.4s, v16.4s, v21.4s
+	WORD $0x6e27dd27 // fmul v7.4s, v9.4s, v7.4s
+	WORD $0x6e2ddf0d // fmul v13.4s, v24.4s, v13.4s
+	WORD $0x6e21de21 // fmul v1.4s, v17.4s, v1.4s
+	WORD $0x4e2dd4e7 // fadd v7.4s, v7.4s, v13.4s
+	WORD $0x4e21d4e7 // fadd v7.4s, v7.4s, v1.4s
+	WORD $0x4ea7d6b5 // fsub v21.4s, v21.4s, v7.4s
+	WORD $0x6ea0fa94 // fneg v20.4s, v20.4s
+	WORD $0x6ea0fa52 // fneg v18.4s, v18.4s
+	WORD $0x6ea0f8a5 // fneg v5.4s, v5.4s
+	FMOVQ 2016(R10), F1
+	WORD $0x6e21de87 // fmul v7.4s, v20.4s, v1.4s
+	WORD $0x6e21de4a // fmul v10.4s, v18.4s, v1.4s
+	WORD $0x6e3ddfcd // fmul v13.4s, v30.4s, v29.4s
+	WORD $0x6e21dcaf // fmul v15.4s, v5.4s, v1.4s
+	FMOVQ 1920(R10), F19
+	WORD $0x6e35de79 // fmul v25.4s, v19.4s, v21.4s
 	ADD $3808, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e36ddb8 // fmul v24.4s, v13.4s, v22.4s
-	WORD $0x6ea0fb18 // fneg v24.4s, v24.4s
-	WORD $0x6e31de9e // fmul v30.4s, v20.4s, v17.4s
-	WORD $0x4ebed718 // fsub v24.4s, v24.4s, v30.4s
-	WORD $0x6e3fdfbe // fmul v30.4s, v29.4s, v31.4s
-	WORD $0x4ebed718 // fsub v24.4s, v24.4s, v30.4s
-	WORD $0x6e35df5e // fmul v30.4s, v26.4s, v21.4s
-	WORD $0x4ebed718 // fsub v24.4s, v24.4s, v30.4s
-	WORD $0x6e3bdcbe // fmul v30.4s, v5.4s, v27.4s
-	WORD $0x4ebed718 // fsub v24.4s, v24.4s, v30.4s
-	FMOVQ 1568(R10), F30
-	WORD $0x4e3ed718 // fadd v24.4s, v24.4s, v30.4s
-	FMOVQ F5, 560(R2)
-	WORD $0x6e38dc25 // fmul v5.4s, v1.4s, v24.4s
-	FMOVQ F26, 576(R2)
-	FMOVQ 192(R2), F26
-	FMOVQ F29, 592(R2)
-	WORD $0x6e38df5d // fmul v29.4s, v26.4s, v24.4s
-	FMOVQ F2, 608(R2)
-	WORD $0x6e38dc62 // fmul v2.4s, v3.4s, v24.4s
-	FMOVQ F12, 624(R2)
-	FMOVQ 208(R2), F12
-	FMOVQ F28, 640(R2)
-	WORD $0x6e38dd9c // fmul v28.4s, v12.4s, v24.4s
-	WORD $0x6e38dcd8 // fmul v24.4s, v6.4s, v24.4s
-	FMOVQ F11, 656(R2)
-	FMOVQ 1600(R10), F11
-	WORD $0x4e2bd6d6 // fadd v22.4s, v22.4s, v11.4s
-	FMOVQ F0, 672(R2)
-	WORD $0x6e36dc20 // fmul v0.4s, v1.4s, v22.4s
-	FMOVQ F19, 688(R2)
-	WORD $0x6e36dcf3 // fmul v19.4s, v7.4s, v22.4s
-	WORD $0x6e36dd10 // fmul v16.4s, v8.4s, v22.4s
-	FMOVQ F23, 704(R2)
-	FMOVQ 224(R2), F23
-	FMOVQ F15, 720(R2)
-	WORD $0x6e36deef // fmul v15.4s, v23.4s, v22.4s
-	FMOVQ F4, 736(R2)
-	FMOVQ 544(R2), F4
-	WORD $0x6e36dc96 // fmul v22.4s, v4.4s, v22.4s
-	WORD $0x4e30d442 // fadd v2.4s, v2.4s, v16.4s
-	WORD $0x4e36d718 // fadd v24.4s, v24.4s, v22.4s
-	FMOVQ 1632(R10), F16
-	WORD $0x4e30d631 // fadd v17.4s, v17.4s, v16.4s
-	WORD $0x6e31dc36 // fmul v22.4s, v1.4s, v17.4s
-	FMOVQ 80(R2), F14
-	FMOVQ F10, 752(R2)
-	WORD $0x6e31ddca // fmul v10.4s, v14.4s, v17.4s
-	FMOVQ F9, 768(R2)
-	FMOVQ 448(R2), F9
-	FMOVQ F25, 784(R2)
-	WORD $0x6e31dd39 // fmul v25.4s, v9.4s, v17.4s
-	FMOVQ 240(R2), F16
-	WORD $0x6e31de0b // fmul v11.4s, v16.4s, v17.4s
-	FMOVQ 64(R2), F30
-	WORD $0x6e31dfd1 // fmul v17.4s, v30.4s, v17.4s
-	WORD $0x4e2ad673 // fadd v19.4s, v19.4s, v10.4s
+	FMOVQ 1952(R10), F16
+	WORD $0x6e35de11 // fmul v17.4s, v16.4s, v21.4s
+	FMOVQ 1984(R10), F24
+	WORD $0x6e35df09 // fmul v9.4s, v24.4s, v21.4s
+	WORD $0x4e39d4e7 // fadd v7.4s, v7.4s, v25.4s
+	WORD $0x4e31d54a // fadd v10.4s, v10.4s, v17.4s
+	WORD $0x6e25de11 // fmul v17.4s, v16.4s, v5.4s
+	WORD $0x6e32df19 // fmul v25.4s, v24.4s, v18.4s
+	WORD $0x4eb9d631 // fsub v17.4s, v17.4s, v25.4s
+	WORD $0x6e34df19 // fmul v25.4s, v24.4s, v20.4s
+	FMOVQ F30, 880(R2)
+	WORD $0x6e25de7e // fmul v30.4s, v19.4s, v5.4s
+	WORD $0x4ebed739 // fsub v25.4s, v25.4s, v30.4s
+	WORD $0x6e32de7e // fmul v30.4s, v19.4s, v18.4s
+	FMOVQ F14, 896(R2)
+	WORD $0x6e34de0e // fmul v14.4s, v16.4s, v20.4s
+	WORD $0x6ea0f9ad // fneg v13.4s, v13.4s
+	FMOVQ F28, 912(R2)
+	WORD $0x6e22dedc // fmul v28.4s, v22.4s, v2.4s
+	WORD $0x4ebcd5ad // fsub v13.4s, v13.4s, v28.4s
+	WORD $0x6e26dd1c // fmul v28.4s, v8.4s, v6.4s
+	WORD $0x4e29d5ef // fadd v15.4s, v15.4s, v9.4s
+	WORD $0x4eaed7de // fsub v30.4s, v30.4s, v14.4s
+	WORD $0x4e31d4e7 // fadd v7.4s, v7.4s, v17.4s
+	WORD $0x4e39d54a // fadd v10.4s, v10.4s, v25.4s
+	WORD $0x6e35dc35 // fmul v21.4s, v1.4s, v21.4s
+	WORD $0x6e34de74 // fmul v20.4s, v19.4s, v20.4s
+	WORD $0x6e32de12 // fmul v18.4s, v16.4s, v18.4s
+	WORD $0x6e25df05 // fmul v5.4s, v24.4s, v5.4s
+	WORD $0x4e32d694 // fadd v20.4s, v20.4s, v18.4s
+	WORD $0x4e25d694 // fadd v20.4s, v20.4s, v5.4s
+	WORD $0x4eb4d6b5 // fsub v21.4s, v21.4s, v20.4s
+	WORD $0x4ebcd5ad // fsub v13.4s, v13.4s, v28.4s
+	WORD $0x4e3ed5ef // fadd v15.4s, v15.4s, v30.4s
+	WORD $0x6eb5e765 // fcmgt v5.4s, v27.4s, v21.4s
+	WORD $0x6ea0f8e9 // fneg v9.4s, v7.4s
 	ADD $3872, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e39d7bd // fadd v29.4s, v29.4s, v25.4s
-	WORD $0x4e2bd5ef // fadd v15.4s, v15.4s, v11.4s
-	WORD $0x4e31d79c // fadd v28.4s, v28.4s, v17.4s
-	WORD $0x6e3fdc3f // fmul v31.4s, v1.4s, v31.4s
-	WORD $0x4e3fd673 // fadd v19.4s, v19.4s, v31.4s
-	WORD $0x4e3fd5ef // fadd v15.4s, v15.4s, v31.4s
-	WORD $0x6e35dc35 // fmul v21.4s, v1.4s, v21.4s
-	WORD $0x4e35d7bd // fadd v29.4s, v29.4s, v21.4s
-	WORD $0x4e35d79c // fadd v28.4s, v28.4s, v21.4s
-	WORD $0x6e3bdc3b // fmul v27.4s, v1.4s, v27.4s
-	WORD $0x4e3bd442 // fadd v2.4s, v2.4s, v27.4s
-	WORD $0x4e3bd718 // fadd v24.4s, v24.4s, v27.4s
-	FMOVQ 1088(R10), F10
-	WORD $0x4eaad4a5 // fsub v5.4s, v5.4s, v10.4s
-	FMOVQ 1120(R10), F10
-	WORD $0x4eaad400 // fsub v0.4s, v0.4s, v10.4s
-	FMOVQ 1152(R10), F10
-	WORD $0x4eaad6d6 // fsub v22.4s, v22.4s, v10.4s
-	FMOVQ 1184(R10), F10
-	WORD $0x4eaad673 // fsub v19.4s, v19.4s, v10.4s
-	FMOVQ 1216(R10), F10
-	WORD $0x4eaad7bd // fsub v29.4s, v29.4s, v10.4s
-	FMOVQ 1248(R10), F10
-	WORD $0x4eaad442 // fsub v2.4s, v2.4s, v10.4s
-	FMOVQ 1280(R10), F10
-	WORD $0x4eaad5ef // fsub v15.4s, v15.4s, v10.4s
-	FMOVQ 1312(R10), F10
-	WORD $0x4eaad79c // fsub v28.4s, v28.4s, v10.4s
-	FMOVQ 1344(R10), F10
-	WORD $0x4eaad718 // fsub v24.4s, v24.4s, v10.4s
-	FMOVQ 128(R10), F10
-	WORD $0x6e25dd4b // fmul v11.4s, v10.4s, v5.4s
-	FMOVQ 160(R10), F17
-	WORD $0x6e20de35 // fmul v21.4s, v17.4s, v0.4s
-	FMOVQ 192(R10), F25
-	WORD $0x6e36df3b // fmul v27.4s, v25.4s, v22.4s
+	WORD $0x6ea0f94e // fneg v14.4s, v10.4s
+	WORD $0x6ee51ce9 // bif v9.16b, v7.16b, v5.16b
+	WORD $0x6ee51d4e // bif v14.16b, v10.16b, v5.16b
+	WORD $0x6e29dd27 // fmul v7.4s, v9.4s, v9.4s
+	WORD $0x6e2eddca // fmul v10.4s, v14.4s, v14.4s
+	FMOVQ 128(R2), F17
+	WORD $0x6e2dde32 // fmul v18.4s, v17.4s, v13.4s
+	WORD $0x6ea0f9f4 // fneg v20.4s, v15.4s
+	WORD $0x6ee51df4 // bif v20.16b, v15.16b, v5.16b
+	WORD $0x6e34de8f // fmul v15.4s, v20.4s, v20.4s
+	WORD $0x6ea0fa52 // fneg v18.4s, v18.4s
+	FMOVQ 672(R2), F25
+	WORD $0x6e3ddf3c // fmul v28.4s, v25.4s, v29.4s
+	WORD $0x4ebcd652 // fsub v18.4s, v18.4s, v28.4s
+	WORD $0x4e2ad4e7 // fadd v7.4s, v7.4s, v10.4s
+	WORD $0x6e22dc8a // fmul v10.4s, v4.4s, v2.4s
+	WORD $0x4eaad652 // fsub v18.4s, v18.4s, v10.4s
+	WORD $0x6e26dc6a // fmul v10.4s, v3.4s, v6.4s
+	WORD $0x4eaad652 // fsub v18.4s, v18.4s, v10.4s
+	FMOVQ 80(R2), F10
+	WORD $0x6e2ddd5c // fmul v28.4s, v10.4s, v13.4s
+	FMOVQ 240(R2), F30
+	WORD $0x6e32dfc3 // fmul v3.4s, v30.4s, v18.4s
+	WORD $0x6e3ddd81 // fmul v1.4s, v12.4s, v29.4s
+	WORD $0x6e22df4c // fmul v12.4s, v26.4s, v2.4s
+	FMOVQ F26, 928(R2)
+	WORD $0x6ea0faba // fneg v26.4s, v21.4s
+	WORD $0x6e751f45 // bsl v5.16b, v26.16b, v21.16b
+	WORD $0x4e2fd4e7 // fadd v7.4s, v7.4s, v15.4s
+	WORD $0x6e26deef // fmul v15.4s, v23.4s, v6.4s
+	WORD $0x6e25dcb5 // fmul v21.4s, v5.4s, v5.4s
+	FMOVQ 720(R2), F26
+	WORD $0x6e3adc9a // fmul v26.4s, v4.4s, v26.4s
+	WORD $0x6ea0f863 // fneg v3.4s, v3.4s
+	FMOVQ 1600(R10), F4
+	WORD $0x4e24d652 // fadd v18.4s, v18.4s, v4.4s
+	FMOVQ F23, 720(R2)
+	FMOVQ 1632(R10), F23
+	WORD $0x4e37d5ad // fadd v13.4s, v13.4s, v23.4s
+	WORD $0x6ea1f8e7 // fsqrt v7.4s, v7.4s
+	ADD $3936, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4ebcd463 // fsub v3.4s, v3.4s, v28.4s
+	WORD $0x4ebad400 // fsub v0.4s, v0.4s, v26.4s
+	FMOVQ 752(R2), F26
+	WORD $0x6e3adf3a // fmul v26.4s, v25.4s, v26.4s
+	WORD $0x4ebad7ff // fsub v31.4s, v31.4s, v26.4s
+	FMOVQ 16(R3), F26
+	WORD $0x6e32df5c // fmul v28.4s, v26.4s, v18.4s
+	FMOVQ 96(R2), F25
+	WORD $0x6e32df24 // fmul v4.4s, v25.4s, v18.4s
+	FMOVQ 608(R2), F24
+	WORD $0x6e32df10 // fmul v16.4s, v24.4s, v18.4s
+	FMOVQ 592(R2), F23
+	WORD $0x6e32def3 // fmul v19.4s, v23.4s, v18.4s
+	WORD $0x4ea1d463 // fsub v3.4s, v3.4s, v1.4s
+	FMOVQ 528(R2), F1
+	WORD $0x6e32dc32 // fmul v18.4s, v1.4s, v18.4s
+	FMOVQ F20, 752(R2)
+	WORD $0x6e2ddf54 // fmul v20.4s, v26.4s, v13.4s
+	FMOVQ F14, 944(R2)
+	FMOVQ 496(R2), F14
+	FMOVQ F9, 960(R2)
+	WORD $0x6e2dddc9 // fmul v9.4s, v14.4s, v13.4s
+	FMOVQ 480(R2), F17
+	WORD $0x6e2dde2a // fmul v10.4s, v17.4s, v13.4s
+	FMOVQ 464(R2), F30
+	WORD $0x6e2ddfd1 // fmul v17.4s, v30.4s, v13.4s
+	FMOVQ 48(R2), F30
+	WORD $0x6e2ddfcd // fmul v13.4s, v30.4s, v13.4s
+	WORD $0x4e29d484 // fadd v4.4s, v4.4s, v9.4s
+	WORD $0x4e31d673 // fadd v19.4s, v19.4s, v17.4s
+	WORD $0x4eacd463 // fsub v3.4s, v3.4s, v12.4s
+	WORD $0x6e3ddf5d // fmul v29.4s, v26.4s, v29.4s
+	WORD $0x4e3dd484 // fadd v4.4s, v4.4s, v29.4s
+	WORD $0x4e3dd673 // fadd v19.4s, v19.4s, v29.4s
+	WORD $0x6e22df42 // fmul v2.4s, v26.4s, v2.4s
+	WORD $0x6e26df46 // fmul v6.4s, v26.4s, v6.4s
+	FMOVQ 1120(R10), F9
+	WORD $0x4ea9d79c // fsub v28.4s, v28.4s, v9.4s
+	FMOVQ 1152(R10), F9
+	WORD $0x4ea9d694 // fsub v20.4s, v20.4s, v9.4s
+	FMOVQ 1184(R10), F9
+	WORD $0x4ea9d484 // fsub v4.4s, v4.4s, v9.4s
+	WORD $0x4eafd463 // fsub v3.4s, v3.4s, v15.4s
+	FMOVQ 1280(R10), F9
+	WORD $0x4ea9d673 // fsub v19.4s, v19.4s, v9.4s
+	FMOVQ 160(R10), F9
+	WORD $0x6e3cdd2c // fmul v12.4s, v9.4s, v28.4s
+	FMOVQ 448(R10), F15
+	WORD $0x6e3cddfc // fmul v28.4s, v15.4s, v28.4s
+	ADD $4000, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e2bdd11 // fmul v17.4s, v8.4s, v11.4s
+	FMOVQ 192(R10), F29
+	WORD $0x6e34dfaf // fmul v15.4s, v29.4s, v20.4s
 	// Gather bytes 0 to 15 of joints.MotionA.
 	ADD R5, R10, R0
 	ADD $0, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 0(R6), F31
-	FMOVQ 0(R7), F25
-	WORD $0x4ed93bf1 // zip1 v17.2d, v31.2d, v25.2d
-	WORD $0x4ed97bff // zip2 v31.2d, v31.2d, v25.2d
-	FMOVQ 0(R8), F25
-	FMOVQ 0(R9), F10
-	FMOVQ F18, 800(R2)
-	WORD $0x4eca3b32 // zip1 v18.2d, v25.2d, v10.2d
-	WORD $0x4eca7b39 // zip2 v25.2d, v25.2d, v10.2d
-	WORD $0x4e921a2a // uzp1 v10.4s, v17.4s, v18.4s
-	WORD $0x4e925a31 // uzp2 v17.4s, v17.4s, v18.4s
-	WORD $0x4e991bf2 // uzp1 v18.4s, v31.4s, v25.4s
-	WORD $0x4e995bff // uzp2 v31.4s, v31.4s, v25.4s
-	WORD $0x4eabd54a // fsub v10.4s, v10.4s, v11.4s
-	WORD $0x4eb5d631 // fsub v17.4s, v17.4s, v21.4s
-	WORD $0x4ebbd652 // fsub v18.4s, v18.4s, v27.4s
-	FMOVQ 224(R10), F11
-	WORD $0x6e33dd75 // fmul v21.4s, v11.4s, v19.4s
-	FMOVQ 384(R10), F25
-	WORD $0x6e3ddf3b // fmul v27.4s, v25.4s, v29.4s
-	FMOVQ 352(R10), F11
-	FMOVQ F31, 816(R2)
-	WORD $0x6e22dd7f // fmul v31.4s, v11.4s, v2.4s
-	ADD $3936, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x4e3bd6b5 // fadd v21.4s, v21.4s, v27.4s
-	WORD $0x4e3fd6b5 // fadd v21.4s, v21.4s, v31.4s
-	WORD $0x6e33df3b // fmul v27.4s, v25.4s, v19.4s
-	FMOVQ 256(R10), F31
-	WORD $0x6e3ddff9 // fmul v25.4s, v31.4s, v29.4s
-	FMOVQ 320(R10), F31
-	FMOVQ F20, 832(R2)
-	WORD $0x6e22dff4 // fmul v20.4s, v31.4s, v2.4s
-	WORD $0x4e39d77b // fadd v27.4s, v27.4s, v25.4s
-	WORD $0x4e34d77b // fadd v27.4s, v27.4s, v20.4s
-	WORD $0x6e33dd73 // fmul v19.4s, v11.4s, v19.4s
-	WORD $0x6e3ddffd // fmul v29.4s, v31.4s, v29.4s
-	FMOVQ 288(R10), F20
-	WORD $0x6e22de82 // fmul v2.4s, v20.4s, v2.4s
-	WORD $0x4e3dd673 // fadd v19.4s, v19.4s, v29.4s
-	WORD $0x4e22d673 // fadd v19.4s, v19.4s, v2.4s
-	// Gather bytes 16 to 31 of joints.MotionA.
-	FMOVQ 16(R6), F2
-	FMOVQ 16(R7), F25
-	WORD $0x4ed9385d // zip1 v29.2d, v2.2d, v25.2d
-	WORD $0x4ed97842 // zip2 v2.2d, v2.2d, v25.2d
-	FMOVQ 16(R8), F25
-	FMOVQ 16(R9), F20
-	WORD $0x4ed43b3f // zip1 v31.2d, v25.2d, v20.2d
-	WORD $0x4ed47b39 // zip2 v25.2d, v25.2d, v20.2d
-	WORD $0x4e9f1bb4 // uzp1 v20.4s, v29.4s, v31.4s
-	WORD $0x4e9f5bbd // uzp2 v29.4s, v29.4s, v31.4s
-	WORD $0x4e99185f // uzp1 v31.4s, v2.4s, v25.4s
-	WORD $0x4e995842 // uzp2 v2.4s, v2.4s, v25.4s
-	WORD $0x4eb5d694 // fsub v20.4s, v20.4s, v21.4s
-	WORD $0x4ebbd7bd // fsub v29.4s, v29.4s, v27.4s
-	WORD $0x4eb3d7ff // fsub v31.4s, v31.4s, v19.4s
-	FMOVQ 416(R10), F19
-	WORD $0x6e25de65 // fmul v5.4s, v19.4s, v5.4s
-	FMOVQ 448(R10), F21
-	WORD $0x6e20dea0 // fmul v0.4s, v21.4s, v0.4s
-	FMOVQ 480(R10), F25
-	WORD $0x6e36df36 // fmul v22.4s, v25.4s, v22.4s
+	FMOVQ 0(R6), F9
+	FMOVQ 0(R7), F29
+	WORD $0x4edd393e // zip1 v30.2d, v9.2d, v29.2d
+	WORD $0x4edd7929 // zip2 v9.2d, v9.2d, v29.2d
+	FMOVQ 0(R8), F29
+	FMOVQ 0(R9), F14
+	WORD $0x4ece3ba1 // zip1 v1.2d, v29.2d, v14.2d
+	WORD $0x4ece7bbd // zip2 v29.2d, v29.2d, v14.2d
+	WORD $0x4e811bce // uzp1 v14.4s, v30.4s, v1.4s
+	WORD $0x4e815bde // uzp2 v30.4s, v30.4s, v1.4s
+	WORD $0x4e9d1921 // uzp1 v1.4s, v9.4s, v29.4s
+	WORD $0x4e9d5929 // uzp2 v9.4s, v9.4s, v29.4s
+	WORD $0x4eacd7de // fsub v30.4s, v30.4s, v12.4s
+	FMOVQ 224(R10), F12
+	WORD $0x6e24dd9d // fmul v29.4s, v12.4s, v4.4s
+	FMOVQ 384(R10), F12
+	FMOVQ F9, 976(R2)
+	WORD $0x6e24dd89 // fmul v9.4s, v12.4s, v4.4s
+	FMOVQ 1568(R10), F23
+	WORD $0x4e37d463 // fadd v3.4s, v3.4s, v23.4s
+	FMOVQ 352(R10), F23
+	WORD $0x6e24dee4 // fmul v4.4s, v23.4s, v4.4s
+	FMOVQ 480(R10), F24
+	WORD $0x6e34df14 // fmul v20.4s, v24.4s, v20.4s
 	// Gather bytes 0 to 15 of joints.MotionB.
 	ADD R5, R10, R0
 	ADD $64, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 0(R6), F27
+	FMOVQ 0(R6), F24
 	FMOVQ 0(R7), F25
-	WORD $0x4ed93b75 // zip1 v21.2d, v27.2d, v25.2d
-	WORD $0x4ed97b7b // zip2 v27.2d, v27.2d, v25.2d
+	FMOVQ F30, 992(R2)
+	WORD $0x4ed93b1e // zip1 v30.2d, v24.2d, v25.2d
+	WORD $0x4ed97b18 // zip2 v24.2d, v24.2d, v25.2d
 	FMOVQ 0(R8), F25
-	FMOVQ 0(R9), F19
-	FMOVQ F2, 848(R2)
-	WORD $0x4ed33b22 // zip1 v2.2d, v25.2d, v19.2d
-	WORD $0x4ed37b39 // zip2 v25.2d, v25.2d, v19.2d
-	WORD $0x4e821ab3 // uzp1 v19.4s, v21.4s, v2.4s
-	WORD $0x4e825ab5 // uzp2 v21.4s, v21.4s, v2.4s
-	WORD $0x4e991b62 // uzp1 v2.4s, v27.4s, v25.4s
-	WORD $0x4e995b7b // uzp2 v27.4s, v27.4s, v25.4s
-	WORD $0x4e25d673 // fadd v19.4s, v19.4s, v5.4s
-	WORD $0x4e20d6b5 // fadd v21.4s, v21.4s, v0.4s
-	WORD $0x4e36d442 // fadd v2.4s, v2.4s, v22.4s
-	FMOVQ 512(R10), F0
-	WORD $0x6e2fdc05 // fmul v5.4s, v0.4s, v15.4s
-	FMOVQ 672(R10), F22
-	WORD $0x6e3cded9 // fmul v25.4s, v22.4s, v28.4s
-	FMOVQ 640(R10), F0
-	FMOVQ F27, 864(R2)
-	WORD $0x6e38dc1b // fmul v27.4s, v0.4s, v24.4s
-	WORD $0x4e39d4a5 // fadd v5.4s, v5.4s, v25.4s
-	WORD $0x4e3bd4a5 // fadd v5.4s, v5.4s, v27.4s
-	WORD $0x6e2fded9 // fmul v25.4s, v22.4s, v15.4s
-	FMOVQ 544(R10), F27
-	WORD $0x6e3cdf76 // fmul v22.4s, v27.4s, v28.4s
-	ADD $4000, R10, R0
-	PRFM (R0), PLDL1KEEP
-	FMOVQ 608(R10), F27
-	WORD $0x6e38df6b // fmul v11.4s, v27.4s, v24.4s
-	WORD $0x4e36d739 // fadd v25.4s, v25.4s, v22.4s
-	WORD $0x4e2bd739 // fadd v25.4s, v25.4s, v11.4s
-	WORD $0x6e2fdc0f // fmul v15.4s, v0.4s, v15.4s
-	WORD $0x6e3cdf7c // fmul v28.4s, v27.4s, v28.4s
-	FMOVQ 576(R10), F11
-	WORD $0x6e38dd78 // fmul v24.4s, v11.4s, v24.4s
-	WORD $0x4e3cd5ef // fadd v15.4s, v15.4s, v28.4s
-	WORD $0x4e38d5ef // fadd v15.4s, v15.4s, v24.4s
-	// Gather bytes 16 to 31 of joints.MotionB.
-	FMOVQ 16(R6), F22
-	FMOVQ 16(R7), F24
-	WORD $0x4ed83adc // zip1 v28.2d, v22.2d, v24.2d
-	WORD $0x4ed87ad6 // zip2 v22.2d, v22.2d, v24.2d
-	FMOVQ 16(R8), F24
-	FMOVQ 16(R9), F11
-	WORD $0x4ecb3b1b // zip1 v27.2d, v24.2d, v11.2d
-	WORD $0x4ecb7b18 // zip2 v24.2d, v24.2d, v11.2d
-	WORD $0x4e9b1b8b // uzp1 v11.4s, v28.4s, v27.4s
-	WORD $0x4e9b5b9c // uzp2 v28.4s, v28.4s, v27.4s
-	WORD $0x4e981adb // uzp1 v27.4s, v22.4s, v24.4s
-	WORD $0x4e985ad6 // uzp2 v22.4s, v22.4s, v24.4s
-	WORD $0x4e25d56b // fadd v11.4s, v11.4s, v5.4s
-	WORD $0x4e39d79c // fadd v28.4s, v28.4s, v25.4s
-	WORD $0x4e2fd77b // fadd v27.4s, v27.4s, v15.4s
-	WORD $0x4eaad665 // fsub v5.4s, v19.4s, v10.4s
-	WORD $0x4eb1d6af // fsub v15.4s, v21.4s, v17.4s
-	WORD $0x4eb2d458 // fsub v24.4s, v2.4s, v18.4s
-	WORD $0x6ea0fa99 // fneg v25.4s, v20.4s
-	FMOVQ F22, 880(R2)
-	WORD $0x6ea0fbb6 // fneg v22.4s, v29.4s
-	WORD $0x6ea0fbe0 // fneg v0.4s, v31.4s
-	WORD $0x6e25dc25 // fmul v5.4s, v1.4s, v5.4s
-	FMOVQ F2, 896(R2)
-	WORD $0x6e36df42 // fmul v2.4s, v26.4s, v22.4s
-	FMOVQ F21, 912(R2)
-	WORD $0x6e20dc75 // fmul v21.4s, v3.4s, v0.4s
-	WORD $0x4e35d442 // fadd v2.4s, v2.4s, v21.4s
-	WORD $0x4e22d4a5 // fadd v5.4s, v5.4s, v2.4s
-	WORD $0x6e3cdd82 // fmul v2.4s, v12.4s, v28.4s
-	WORD $0x6e3bdcd5 // fmul v21.4s, v6.4s, v27.4s
-	WORD $0x4e35d442 // fadd v2.4s, v2.4s, v21.4s
-	WORD $0x4e22d4a5 // fadd v5.4s, v5.4s, v2.4s
-	WORD $0x6e2fdc2f // fmul v15.4s, v1.4s, v15.4s
-	WORD $0x6e39dce2 // fmul v2.4s, v7.4s, v25.4s
-	WORD $0x6e20dd15 // fmul v21.4s, v8.4s, v0.4s
-	WORD $0x4e35d442 // fadd v2.4s, v2.4s, v21.4s
+	FMOVQ 0(R9), F23
+	WORD $0x4ed73b2c // zip1 v12.2d, v25.2d, v23.2d
+	WORD $0x4ed77b39 // zip2 v25.2d, v25.2d, v23.2d
+	WORD $0x4e8c1bd7 // uzp1 v23.4s, v30.4s, v12.4s
+	WORD $0x4e8c5bde // uzp2 v30.4s, v30.4s, v12.4s
+	WORD $0x4e991b0c // uzp1 v12.4s, v24.4s, v25.4s
+	WORD $0x4e995b18 // uzp2 v24.4s, v24.4s, v25.4s
+	WORD $0x4e3cd7de // fadd v30.4s, v30.4s, v28.4s
+	FMOVQ 512(R10), F25
+	WORD $0x6e33df3c // fmul v28.4s, v25.4s, v19.4s
+	FMOVQ 672(R10), F25
+	FMOVQ F24, 1008(R2)
+	WORD $0x6e33df38 // fmul v24.4s, v25.4s, v19.4s
+	FMOVQ F30, 1024(R2)
+	FMOVQ 640(R10), F30
+	WORD $0x6e33dfd3 // fmul v19.4s, v30.4s, v19.4s
+	FMOVQ 912(R2), F30
+	WORD $0x4eb1d7de // fsub v30.4s, v30.4s, v17.4s
+	FMOVQ 896(R2), F17
+	FMOVQ F30, 912(R2)
+	WORD $0x6e31dd1e // fmul v30.4s, v8.4s, v17.4s
+	WORD $0x6e27dcf9 // fmul v25.4s, v7.4s, v7.4s
+	FMOVQ F7, 1040(R2)
+	WORD $0x6e23df47 // fmul v7.4s, v26.4s, v3.4s
+	FMOVQ 400(R2), F26
+	FMOVQ F19, 1056(R2)
+	WORD $0x6e23df53 // fmul v19.4s, v26.4s, v3.4s
+	FMOVQ 448(R2), F26
+	FMOVQ F5, 1072(R2)
+	WORD $0x6e23df45 // fmul v5.4s, v26.4s, v3.4s
+	FMOVQ 416(R2), F26
+	FMOVQ F24, 1088(R2)
+	WORD $0x6e23df58 // fmul v24.4s, v26.4s, v3.4s
+	FMOVQ 432(R2), F26
+	WORD $0x6e23df43 // fmul v3.4s, v26.4s, v3.4s
+	FMOVQ 864(R2), F26
+	WORD $0x4ebed75a // fsub v26.4s, v26.4s, v30.4s
+	FMOVQ 848(R2), F30
+	WORD $0x6e3edd1e // fmul v30.4s, v8.4s, v30.4s
+	FMOVQ F8, 848(R2)
+	FMOVQ 832(R2), F8
+	WORD $0x4ebed508 // fsub v8.4s, v8.4s, v30.4s
+	WORD $0x4e35d739 // fadd v25.4s, v25.4s, v21.4s
+	WORD $0x4e30d4a5 // fadd v5.4s, v5.4s, v16.4s
+	WORD $0x4e32d463 // fadd v3.4s, v3.4s, v18.4s
+	WORD $0x4e2ad673 // fadd v19.4s, v19.4s, v10.4s
+	WORD $0x4e2dd718 // fadd v24.4s, v24.4s, v13.4s
+	FMOVQ 1088(R10), F10
+	WORD $0x4eaad4e7 // fsub v7.4s, v7.4s, v10.4s
 	ADD $4064, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e22d5ef // fadd v15.4s, v15.4s, v2.4s
-	WORD $0x6e2bdee2 // fmul v2.4s, v23.4s, v11.4s
-	WORD $0x6e3bdc95 // fmul v21.4s, v4.4s, v27.4s
-	WORD $0x4e35d442 // fadd v2.4s, v2.4s, v21.4s
-	WORD $0x4e22d5ef // fadd v15.4s, v15.4s, v2.4s
-	WORD $0x6e38dc38 // fmul v24.4s, v1.4s, v24.4s
-	WORD $0x6e39ddc2 // fmul v2.4s, v14.4s, v25.4s
-	WORD $0x6e36dd35 // fmul v21.4s, v9.4s, v22.4s
-	WORD $0x4e35d442 // fadd v2.4s, v2.4s, v21.4s
+	WORD $0x6e2bdeca // fmul v10.4s, v22.4s, v11.4s
+	FMOVQ 816(R2), F13
+	WORD $0x4eaad5ad // fsub v13.4s, v13.4s, v10.4s
+	WORD $0x6e31ded1 // fmul v17.4s, v22.4s, v17.4s
+	WORD $0x6ea1fb39 // fsqrt v25.4s, v25.4s
+	WORD $0x4eb1d400 // fsub v0.4s, v0.4s, v17.4s
+	FMOVQ 880(R2), F10
+	WORD $0x6e2bdd4b // fmul v11.4s, v10.4s, v11.4s
+	WORD $0x4eabd7ff // fsub v31.4s, v31.4s, v11.4s
+	FMOVQ 800(R2), F11
+	WORD $0x6eabe7eb // fcmgt v11.4s, v31.4s, v11.4s
+	WORD $0x4e22d673 // fadd v19.4s, v19.4s, v2.4s
+	WORD $0x6e7b1feb // bsl v11.16b, v31.16b, v27.16b
+	FMOVQ 336(R2), F16
+	WORD $0x6eb0e410 // fcmgt v16.4s, v0.4s, v16.4s
+	WORD $0x6e7b1c10 // bsl v16.16b, v0.16b, v27.16b
+	FMOVQ 352(R2), F0
+	WORD $0x6ea0e500 // fcmgt v0.4s, v8.4s, v0.4s
+	WORD $0x4e26d4a5 // fadd v5.4s, v5.4s, v6.4s
+	FMOVQ 1216(R10), F17
+	WORD $0x4eb1d673 // fsub v19.4s, v19.4s, v17.4s
+	WORD $0x6e7b1d00 // bsl v0.16b, v8.16b, v27.16b
 	WORD $0x4e22d718 // fadd v24.4s, v24.4s, v2.4s
-	WORD $0x6e2bde02 // fmul v2.4s, v16.4s, v11.4s
-	WORD $0x6e3cdfd5 // fmul v21.4s, v30.4s, v28.4s
-	WORD $0x4e35d442 // fadd v2.4s, v2.4s, v21.4s
-	WORD $0x4e22d718 // fadd v24.4s, v24.4s, v2.4s
-	WORD $0x6e39dc39 // fmul v25.4s, v1.4s, v25.4s
-	WORD $0x6e2bdc22 // fmul v2.4s, v1.4s, v11.4s
-	WORD $0x4e22d739 // fadd v25.4s, v25.4s, v2.4s
-	WORD $0x6e36dc36 // fmul v22.4s, v1.4s, v22.4s
-	WORD $0x6e3cdc22 // fmul v2.4s, v1.4s, v28.4s
-	WORD $0x4e22d6d6 // fadd v22.4s, v22.4s, v2.4s
-	WORD $0x6e20dc20 // fmul v0.4s, v1.4s, v0.4s
-	WORD $0x6e3bdc22 // fmul v2.4s, v1.4s, v27.4s
-	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
-	FMOVQ 992(R10), F2
-	WORD $0x6e22dc22 // fmul v2.4s, v1.4s, v2.4s
-	WORD $0x4e22d4a5 // fadd v5.4s, v5.4s, v2.4s
-	FMOVQ 16(R2), F2
-	FMOVQ 896(R10), F21
-	WORD $0x6e35dc55 // fmul v21.4s, v2.4s, v21.4s
-	WORD $0x4e35d4a5 // fadd v5.4s, v5.4s, v21.4s
-	FMOVQ 1024(R10), F21
-	WORD $0x6e35dc35 // fmul v21.4s, v1.4s, v21.4s
-	WORD $0x4e35d5ef // fadd v15.4s, v15.4s, v21.4s
-	FMOVQ 928(R10), F21
-	WORD $0x6e35dc55 // fmul v21.4s, v2.4s, v21.4s
-	WORD $0x4e35d5ef // fadd v15.4s, v15.4s, v21.4s
+	WORD $0x4e26d463 // fadd v3.4s, v3.4s, v6.4s
+	FMOVQ 1248(R10), F2
+	WORD $0x4ea2d4a5 // fsub v5.4s, v5.4s, v2.4s
+	FMOVQ 1312(R10), F2
+	WORD $0x4ea2d718 // fsub v24.4s, v24.4s, v2.4s
+	FMOVQ 1344(R10), F2
+	WORD $0x4ea2d463 // fsub v3.4s, v3.4s, v2.4s
+	FMOVQ 128(R10), F2
+	WORD $0x6e27dc46 // fmul v6.4s, v2.4s, v7.4s
+	WORD $0x4ea6d5ce // fsub v14.4s, v14.4s, v6.4s
+	WORD $0x4eafd421 // fsub v1.4s, v1.4s, v15.4s
+	FMOVQ 384(R10), F6
+	WORD $0x6e33dcc8 // fmul v8.4s, v6.4s, v19.4s
+	FMOVQ 352(R10), F15
+	WORD $0x6e25ddf1 // fmul v17.4s, v15.4s, v5.4s
+	FMOVQ 256(R10), F18
+	WORD $0x6e33de55 // fmul v21.4s, v18.4s, v19.4s
+	FMOVQ 320(R10), F30
+	WORD $0x6e25dfdf // fmul v31.4s, v30.4s, v5.4s
+	WORD $0x6e33dfd3 // fmul v19.4s, v30.4s, v19.4s
+	FMOVQ 288(R10), F30
+	WORD $0x6e25dfc5 // fmul v5.4s, v30.4s, v5.4s
+	WORD $0x4e28d7bd // fadd v29.4s, v29.4s, v8.4s
 	ADD $4128, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ 1056(R10), F21
-	WORD $0x6e35dc35 // fmul v21.4s, v1.4s, v21.4s
-	WORD $0x4e35d718 // fadd v24.4s, v24.4s, v21.4s
-	FMOVQ 960(R10), F21
-	WORD $0x6e35dc55 // fmul v21.4s, v2.4s, v21.4s
-	WORD $0x4e35d718 // fadd v24.4s, v24.4s, v21.4s
-	WORD $0x6e25ddb5 // fmul v21.4s, v13.4s, v5.4s
-	WORD $0x4eb5d5ef // fsub v15.4s, v15.4s, v21.4s
-	FMOVQ 832(R2), F21
-	FMOVQ F27, 928(R2)
-	WORD $0x6e25debb // fmul v27.4s, v21.4s, v5.4s
-	WORD $0x4ebbd718 // fsub v24.4s, v24.4s, v27.4s
-	FMOVQ 112(R2), F27
-	WORD $0x6e3bdca5 // fmul v5.4s, v5.4s, v27.4s
-	FMOVQ 800(R2), F27
-	FMOVQ F28, 112(R2)
-	WORD $0x6e2fdf7c // fmul v28.4s, v27.4s, v15.4s
-	WORD $0x4ebcd718 // fsub v24.4s, v24.4s, v28.4s
-	FMOVQ 528(R2), F28
-	WORD $0x6e3cddef // fmul v15.4s, v15.4s, v28.4s
-	FMOVQ 512(R2), F28
-	WORD $0x6e3cdf18 // fmul v24.4s, v24.4s, v28.4s
-	WORD $0x6e38df7c // fmul v28.4s, v27.4s, v24.4s
-	WORD $0x4ebcd5ef // fsub v15.4s, v15.4s, v28.4s
-	WORD $0x6e2fddbc // fmul v28.4s, v13.4s, v15.4s
-	WORD $0x4ebcd4a5 // fsub v5.4s, v5.4s, v28.4s
-	WORD $0x6e38debc // fmul v28.4s, v21.4s, v24.4s
-	WORD $0x4ebcd4a5 // fsub v5.4s, v5.4s, v28.4s
-	FMOVQ 1568(R10), F28
-	WORD $0x4ea5d785 // fsub v5.4s, v28.4s, v5.4s
-	FMOVQ F11, 512(R2)
-	FMOVQ 0(R2), F11
-	WORD $0x6e25dd65 // fmul v5.4s, v11.4s, v5.4s
-	FMOVQ F19, 528(R2)
-	FMOVQ 48(R2), F19
-	FMOVQ F31, 944(R2)
-	FMOVQ 96(R2), F31
-	WORD $0x4e3fd673 // fadd v19.4s, v19.4s, v31.4s
-	FMOVQ 160(R2), F31
-	WORD $0x4e3fd673 // fadd v19.4s, v19.4s, v31.4s
-	FMOVQ 16(R3), F31
-	FMOVQ F29, 160(R2)
-	WORD $0x6ebfe67d // fcmgt v29.4s, v19.4s, v31.4s
-	FMOVQ F20, 96(R2)
-	WORD $0x6ebfe674 // fcmgt v20.4s, v19.4s, v31.4s
-	WORD $0x6e7f1e74 // bsl v20.16b, v19.16b, v31.16b
-	FMOVQ 32(R2), F19
-	WORD $0x6e34fe74 // fdiv v20.4s, v19.4s, v20.4s
-	FMOVQ F18, 48(R2)
-	FMOVQ 0(R3), F18
-	WORD $0x6e721e9d // bsl v29.16b, v20.16b, v18.16b
-	WORD $0x6ea5e7b4 // fcmgt v20.4s, v29.4s, v5.4s
-	WORD $0x6e7d1cb4 // bsl v20.16b, v5.16b, v29.16b
-	WORD $0x6ea0fba5 // fneg v5.4s, v29.4s
-	FMOVQ F17, 960(R2)
-	WORD $0x6ea5e691 // fcmgt v17.4s, v20.4s, v5.4s
-	WORD $0x6e651e91 // bsl v17.16b, v20.16b, v5.16b
-	FMOVQ F17, 1568(R10) // joints.Held[0]
-	ADD $4192, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x4ebcd63c // fsub v28.4s, v17.4s, v28.4s
-	FMOVQ 1600(R10), F20
-	WORD $0x4eafd68f // fsub v15.4s, v20.4s, v15.4s
-	WORD $0x6e2fdd6f // fmul v15.4s, v11.4s, v15.4s
-	WORD $0x6eafe7b1 // fcmgt v17.4s, v29.4s, v15.4s
-	WORD $0x6e7d1df1 // bsl v17.16b, v15.16b, v29.16b
-	WORD $0x6ea5e62f // fcmgt v15.4s, v17.4s, v5.4s
-	WORD $0x6e651e2f // bsl v15.16b, v17.16b, v5.16b
-	FMOVQ F15, 1600(R10) // joints.Held[1]
-	WORD $0x4eb4d5f4 // fsub v20.4s, v15.4s, v20.4s
-	FMOVQ 1632(R10), F17
-	WORD $0x4eb8d638 // fsub v24.4s, v17.4s, v24.4s
-	WORD $0x6e38dd78 // fmul v24.4s, v11.4s, v24.4s
-	WORD $0x6eb8e7af // fcmgt v15.4s, v29.4s, v24.4s
-	WORD $0x6e7d1f0f // bsl v15.16b, v24.16b, v29.16b
-	WORD $0x6ea5e5f8 // fcmgt v24.4s, v15.4s, v5.4s
-	WORD $0x6e651df8 // bsl v24.16b, v15.16b, v5.16b
-	FMOVQ F24, 1632(R10) // joints.Held[2]
-	WORD $0x4eb1d711 // fsub v17.4s, v24.4s, v17.4s
-	FMOVQ 432(R2), F5
-	WORD $0x6e3cdca5 // fmul v5.4s, v5.4s, v28.4s
-	WORD $0x4e25d739 // fadd v25.4s, v25.4s, v5.4s
-	FMOVQ 384(R2), F5
-	WORD $0x6e34dca5 // fmul v5.4s, v5.4s, v20.4s
-	WORD $0x4e25d739 // fadd v25.4s, v25.4s, v5.4s
-	FMOVQ 400(R2), F5
-	WORD $0x6e31dca5 // fmul v5.4s, v5.4s, v17.4s
-	WORD $0x4e25d739 // fadd v25.4s, v25.4s, v5.4s
-	FMOVQ 368(R2), F5
-	WORD $0x6e3cdca5 // fmul v5.4s, v5.4s, v28.4s
-	WORD $0x4e25d6d6 // fadd v22.4s, v22.4s, v5.4s
-	FMOVQ 320(R2), F5
-	WORD $0x6e34dca5 // fmul v5.4s, v5.4s, v20.4s
-	WORD $0x4e25d6d6 // fadd v22.4s, v22.4s, v5.4s
-	FMOVQ 336(R2), F5
-	WORD $0x6e31dca5 // fmul v5.4s, v5.4s, v17.4s
-	WORD $0x4e25d6d6 // fadd v22.4s, v22.4s, v5.4s
-	FMOVQ 304(R2), F5
-	WORD $0x6e3cdca5 // fmul v5.4s, v5.4s, v28.4s
-	WORD $0x4e25d400 // fadd v0.4s, v0.4s, v5.4s
-	FMOVQ 256(R2), F5
-	WORD $0x6e34dca5 // fmul v5.4s, v5.4s, v20.4s
-	WORD $0x4e25d400 // fadd v0.4s, v0.4s, v5.4s
-	FMOVQ 272(R2), F5
-	WORD $0x6e31dca5 // fmul v5.4s, v5.4s, v17.4s
-	WORD $0x4e25d400 // fadd v0.4s, v0.4s, v5.4s
-	ADD $4256, R10, R0
-	PRFM (R0), PLDL1KEEP
-	FMOVQ 416(R2), F5
-	FMOVQ 352(R2), F15
-	WORD $0x4e2fd4a5 // fadd v5.4s, v5.4s, v15.4s
-	FMOVQ 288(R2), F15
-	WORD $0x4e2fd4a5 // fadd v5.4s, v5.4s, v15.4s
-	WORD $0x6ebfe4af // fcmgt v15.4s, v5.4s, v31.4s
-	WORD $0x6ebfe4bd // fcmgt v29.4s, v5.4s, v31.4s
-	WORD $0x6e7f1cbd // bsl v29.16b, v5.16b, v31.16b
-	WORD $0x6e3dfe73 // fdiv v19.4s, v19.4s, v29.4s
-	WORD $0x6e721e6f // bsl v15.16b, v19.16b, v18.16b
-	FMOVQ 480(R2), F5
-	FMOVQ 496(R2), F19
-	WORD $0x4e33d4bd // fadd v29.4s, v5.4s, v19.4s
-	FMOVQ 464(R2), F24
-	WORD $0x4e38d7bd // fadd v29.4s, v29.4s, v24.4s
-	FMOVQ F10, 288(R2)
-	WORD $0x6ebfe7aa // fcmgt v10.4s, v29.4s, v31.4s
-	WORD $0x6ebfe7be // fcmgt v30.4s, v29.4s, v31.4s
-	WORD $0x6e7f1fbe // bsl v30.16b, v29.16b, v31.16b
-	WORD $0x6e3efc3e // fdiv v30.4s, v1.4s, v30.4s
-	WORD $0x6e721fca // bsl v10.16b, v30.16b, v18.16b
-	WORD $0x6e2adcbd // fmul v29.4s, v5.4s, v10.4s
-	WORD $0x6e2ade7e // fmul v30.4s, v19.4s, v10.4s
-	WORD $0x6e2adf10 // fmul v16.4s, v24.4s, v10.4s
-	FMOVQ 288(R3), F9
-	WORD $0x4e29d7bd // fadd v29.4s, v29.4s, v9.4s
-	WORD $0x4e29d7de // fadd v30.4s, v30.4s, v9.4s
-	WORD $0x4e29d610 // fadd v16.4s, v16.4s, v9.4s
-	FMOVQ 176(R2), F9
-	WORD $0x6e2add2e // fmul v14.4s, v9.4s, v10.4s
-	FMOVQ F17, 352(R2)
-	FMOVQ 144(R2), F17
-	WORD $0x6e2ade24 // fmul v4.4s, v17.4s, v10.4s
-	FMOVQ 128(R2), F23
-	FMOVQ F8, 416(R2)
-	WORD $0x6e2adee8 // fmul v8.4s, v23.4s, v10.4s
-	FMOVQ F7, 272(R2)
-	WORD $0x6e30dfc7 // fmul v7.4s, v30.4s, v16.4s
-	FMOVQ F20, 256(R2)
-	WORD $0x6e2eddd4 // fmul v20.4s, v14.4s, v14.4s
-	WORD $0x4eb4d4e7 // fsub v7.4s, v7.4s, v20.4s
-	WORD $0x6e24ddd4 // fmul v20.4s, v14.4s, v4.4s
-	FMOVQ F6, 304(R2)
-	WORD $0x6e30dd06 // fmul v6.4s, v8.4s, v16.4s
-	WORD $0x4ea6d694 // fsub v20.4s, v20.4s, v6.4s
-	WORD $0x6e2edd06 // fmul v6.4s, v8.4s, v14.4s
-	WORD $0x6e24dfcc // fmul v12.4s, v30.4s, v4.4s
-	WORD $0x4eacd4c6 // fsub v6.4s, v6.4s, v12.4s
-	ADD $4320, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x6e3dde10 // fmul v16.4s, v16.4s, v29.4s
-	WORD $0x6e24dc8c // fmul v12.4s, v4.4s, v4.4s
-	WORD $0x4eacd610 // fsub v16.4s, v16.4s, v12.4s
-	WORD $0x6e28dc8c // fmul v12.4s, v4.4s, v8.4s
-	WORD $0x6e3dddce // fmul v14.4s, v14.4s, v29.4s
-	WORD $0x4eaed58c // fsub v12.4s, v12.4s, v14.4s
-	WORD $0x6e3edfbe // fmul v30.4s, v29.4s, v30.4s
-	WORD $0x6e28dd0e // fmul v14.4s, v8.4s, v8.4s
-	WORD $0x4eaed7de // fsub v30.4s, v30.4s, v14.4s
-	WORD $0x6e27dfbd // fmul v29.4s, v29.4s, v7.4s
-	WORD $0x6e34dd08 // fmul v8.4s, v8.4s, v20.4s
-	WORD $0x6e26dc84 // fmul v4.4s, v4.4s, v6.4s
-	WORD $0x4e28d7bd // fadd v29.4s, v29.4s, v8.4s
-	WORD $0x4e24d7bd // fadd v29.4s, v29.4s, v4.4s
-	WORD $0x6ebfe7a4 // fcmgt v4.4s, v29.4s, v31.4s
-	WORD $0x6ebfe7a8 // fcmgt v8.4s, v29.4s, v31.4s
-	WORD $0x6e7f1fa8 // bsl v8.16b, v29.16b, v31.16b
-	WORD $0x6e28fd4a // fdiv v10.4s, v10.4s, v8.4s
-	WORD $0x6e721d44 // bsl v4.16b, v10.16b, v18.16b
-	WORD $0x6e24dce7 // fmul v7.4s, v7.4s, v4.4s
-	WORD $0x6e24de10 // fmul v16.4s, v16.4s, v4.4s
-	WORD $0x6e24dfde // fmul v30.4s, v30.4s, v4.4s
-	WORD $0x6e24dd8c // fmul v12.4s, v12.4s, v4.4s
-	WORD $0x6e24dcc6 // fmul v6.4s, v6.4s, v4.4s
-	WORD $0x6e24de94 // fmul v20.4s, v20.4s, v4.4s
-	FMOVQ 2464(R10), F4
-	FMOVQ 1888(R10), F8
-	WORD $0x6e28dc8a // fmul v10.4s, v4.4s, v8.4s
-	FMOVQ 2496(R10), F14
-	WORD $0x6e28dddd // fmul v29.4s, v14.4s, v8.4s
-	FMOVQ F3, 336(R2)
-	FMOVQ 2528(R10), F3
-	WORD $0x6e28dc7a // fmul v26.4s, v3.4s, v8.4s
-	FMOVQ F28, 320(R2)
-	FMOVQ 1792(R10), F28
-	FMOVQ 2560(R10), F21
-	FMOVQ F13, 368(R2)
-	WORD $0x6e35df8d // fmul v13.4s, v28.4s, v21.4s
-	FMOVQ 1824(R10), F27
-	WORD $0x6e35df6b // fmul v11.4s, v27.4s, v21.4s
-	FMOVQ 1856(R10), F2
-	WORD $0x6e35dc58 // fmul v24.4s, v2.4s, v21.4s
-	WORD $0x4e2dd54a // fadd v10.4s, v10.4s, v13.4s
-	ADD $4544, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x4e2bd7bd // fadd v29.4s, v29.4s, v11.4s
-	WORD $0x4e38d75a // fadd v26.4s, v26.4s, v24.4s
-	WORD $0x6e23df6b // fmul v11.4s, v27.4s, v3.4s
-	WORD $0x6e2edc4d // fmul v13.4s, v2.4s, v14.4s
-	WORD $0x4eadd56b // fsub v11.4s, v11.4s, v13.4s
-	WORD $0x6e24dc4d // fmul v13.4s, v2.4s, v4.4s
-	WORD $0x6e23df98 // fmul v24.4s, v28.4s, v3.4s
-	WORD $0x4eb8d5ad // fsub v13.4s, v13.4s, v24.4s
-	WORD $0x6e2edf98 // fmul v24.4s, v28.4s, v14.4s
-	WORD $0x6e24df69 // fmul v9.4s, v27.4s, v4.4s
-	WORD $0x4ea9d718 // fsub v24.4s, v24.4s, v9.4s
-	WORD $0x4e2bd54a // fadd v10.4s, v10.4s, v11.4s
-	WORD $0x4e2dd7bd // fadd v29.4s, v29.4s, v13.4s
-	WORD $0x4e38d75a // fadd v26.4s, v26.4s, v24.4s
-	WORD $0x6e35dd15 // fmul v21.4s, v8.4s, v21.4s
-	WORD $0x6e24df84 // fmul v4.4s, v28.4s, v4.4s
-	WORD $0x6e2edf6e // fmul v14.4s, v27.4s, v14.4s
-	WORD $0x6e23dc43 // fmul v3.4s, v2.4s, v3.4s
-	WORD $0x4e2ed484 // fadd v4.4s, v4.4s, v14.4s
-	WORD $0x4e23d484 // fadd v4.4s, v4.4s, v3.4s
-	WORD $0x4ea4d6b5 // fsub v21.4s, v21.4s, v4.4s
-	WORD $0x6ea0f94a // fneg v10.4s, v10.4s
-	WORD $0x6ea0fbbd // fneg v29.4s, v29.4s
-	WORD $0x6ea0fb5a // fneg v26.4s, v26.4s
-	FMOVQ 2016(R10), F3
-	WORD $0x6e23dd44 // fmul v4.4s, v10.4s, v3.4s
-	WORD $0x6e23dfa9 // fmul v9.4s, v29.4s, v3.4s
-	WORD $0x6e23df4b // fmul v11.4s, v26.4s, v3.4s
-	FMOVQ 1920(R10), F13
-	WORD $0x6e35ddae // fmul v14.4s, v13.4s, v21.4s
-	FMOVQ 1952(R10), F24
-	WORD $0x6e35df08 // fmul v8.4s, v24.4s, v21.4s
-	FMOVQ 1984(R10), F2
-	WORD $0x6e35dc5b // fmul v27.4s, v2.4s, v21.4s
-	WORD $0x4e2ed484 // fadd v4.4s, v4.4s, v14.4s
-	ADD $4608, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x4e28d529 // fadd v9.4s, v9.4s, v8.4s
-	WORD $0x4e3bd56b // fadd v11.4s, v11.4s, v27.4s
-	WORD $0x6e3adf08 // fmul v8.4s, v24.4s, v26.4s
-	WORD $0x6e3ddc4e // fmul v14.4s, v2.4s, v29.4s
-	WORD $0x4eaed508 // fsub v8.4s, v8.4s, v14.4s
-	WORD $0x6e2adc4e // fmul v14.4s, v2.4s, v10.4s
-	WORD $0x6e3addbb // fmul v27.4s, v13.4s, v26.4s
-	WORD $0x4ebbd5ce // fsub v14.4s, v14.4s, v27.4s
-	WORD $0x6e3dddbb // fmul v27.4s, v13.4s, v29.4s
-	WORD $0x6e2adf1c // fmul v28.4s, v24.4s, v10.4s
-	WORD $0x4ebcd77b // fsub v27.4s, v27.4s, v28.4s
-	WORD $0x4e28d484 // fadd v4.4s, v4.4s, v8.4s
-	WORD $0x4e2ed529 // fadd v9.4s, v9.4s, v14.4s
-	WORD $0x4e3bd56b // fadd v11.4s, v11.4s, v27.4s
-	WORD $0x6e35dc75 // fmul v21.4s, v3.4s, v21.4s
-	WORD $0x6e2addaa // fmul v10.4s, v13.4s, v10.4s
-	WORD $0x6e3ddf1d // fmul v29.4s, v24.4s, v29.4s
-	WORD $0x6e3adc5a // fmul v26.4s, v2.4s, v26.4s
-	WORD $0x4e3dd54a // fadd v10.4s, v10.4s, v29.4s
-	WORD $0x4e3ad54a // fadd v10.4s, v10.4s, v26.4s
-	WORD $0x4eaad6b5 // fsub v21.4s, v21.4s, v10.4s
-	WORD $0x6eb5e648 // fcmgt v8.4s, v18.4s, v21.4s
-	WORD $0x6ea0f88a // fneg v10.4s, v4.4s
-	WORD $0x6ea0f92e // fneg v14.4s, v9.4s
-	WORD $0x6ea0f97a // fneg v26.4s, v11.4s
-	WORD $0x6ea0fabb // fneg v27.4s, v21.4s
-	WORD $0x6ee81c8a // bif v10.16b, v4.16b, v8.16b
-	WORD $0x6ee81d2e // bif v14.16b, v9.16b, v8.16b
-	WORD $0x6ee81d7a // bif v26.16b, v11.16b, v8.16b
-	WORD $0x6e751f68 // bsl v8.16b, v27.16b, v21.16b
-	WORD $0x6e2add44 // fmul v4.4s, v10.4s, v10.4s
-	ADD $4768, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x6e2eddc9 // fmul v9.4s, v14.4s, v14.4s
-	WORD $0x6e3adf4b // fmul v11.4s, v26.4s, v26.4s
-	WORD $0x4e29d484 // fadd v4.4s, v4.4s, v9.4s
-	WORD $0x4e2bd484 // fadd v4.4s, v4.4s, v11.4s
-	WORD $0x6ea1f884 // fsqrt v4.4s, v4.4s
-	WORD $0x6e24dc89 // fmul v9.4s, v4.4s, v4.4s
-	WORD $0x6e28dd0b // fmul v11.4s, v8.4s, v8.4s
-	WORD $0x4e2bd529 // fadd v9.4s, v9.4s, v11.4s
-	WORD $0x6ea1f929 // fsqrt v9.4s, v9.4s
-	WORD $0x4e28d529 // fadd v9.4s, v9.4s, v8.4s
-	WORD $0x6ebfe528 // fcmgt v8.4s, v9.4s, v31.4s
-	WORD $0x6ebfe52b // fcmgt v11.4s, v9.4s, v31.4s
-	WORD $0x6e7f1d2b // bsl v11.16b, v9.16b, v31.16b
-	WORD $0x6e2bfc8b // fdiv v11.4s, v4.4s, v11.4s
-	WORD $0x6e721d68 // bsl v8.16b, v11.16b, v18.16b
-	WORD $0x6e28dd09 // fmul v9.4s, v8.4s, v8.4s
-	WORD $0x4e29d429 // fadd v9.4s, v1.4s, v9.4s
-	WORD $0x6ea1f929 // fsqrt v9.4s, v9.4s
-	WORD $0x4e29d429 // fadd v9.4s, v1.4s, v9.4s
-	WORD $0x6e29fd08 // fdiv v8.4s, v8.4s, v9.4s
-	WORD $0x6e28dd09 // fmul v9.4s, v8.4s, v8.4s
-	FMOVQ 80(R3), F11
-	WORD $0x6e29dd75 // fmul v21.4s, v11.4s, v9.4s
-	FMOVQ 96(R3), F27
-	WORD $0x4eb5d775 // fsub v21.4s, v27.4s, v21.4s
-	WORD $0x6e29deb5 // fmul v21.4s, v21.4s, v9.4s
-	FMOVQ 112(R3), F28
-	WORD $0x4eb5d795 // fsub v21.4s, v28.4s, v21.4s
-	WORD $0x6e29deb5 // fmul v21.4s, v21.4s, v9.4s
-	FMOVQ 128(R3), F29
-	WORD $0x4eb5d7b5 // fsub v21.4s, v29.4s, v21.4s
-	WORD $0x6e29deb5 // fmul v21.4s, v21.4s, v9.4s
-	FMOVQ 144(R3), F29
-	WORD $0x4eb5d7b5 // fsub v21.4s, v29.4s, v21.4s
-	WORD $0x6e29deb5 // fmul v21.4s, v21.4s, v9.4s
-	FMOVQ 160(R3), F29
-	WORD $0x4eb5d7b5 // fsub v21.4s, v29.4s, v21.4s
-	WORD $0x6e29deb5 // fmul v21.4s, v21.4s, v9.4s
-	ADD $4832, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x4eb5d435 // fsub v21.4s, v1.4s, v21.4s
-	WORD $0x6e35dd08 // fmul v8.4s, v8.4s, v21.4s
-	FMOVQ 176(R3), F9
-	WORD $0x6e29dd08 // fmul v8.4s, v8.4s, v9.4s
-	WORD $0x6ebfe495 // fcmgt v21.4s, v4.4s, v31.4s
-	WORD $0x6ebfe489 // fcmgt v9.4s, v4.4s, v31.4s
-	WORD $0x6e7f1c89 // bsl v9.16b, v4.16b, v31.16b
-	WORD $0x6e29fd08 // fdiv v8.4s, v8.4s, v9.4s
-	WORD $0x6e721d15 // bsl v21.16b, v8.16b, v18.16b
-	FMOVQ 2272(R10), F4
-	WORD $0x6e24deb5 // fmul v21.4s, v21.4s, v4.4s
-	WORD $0x6e35dd4a // fmul v10.4s, v10.4s, v21.4s
-	WORD $0x6e35ddce // fmul v14.4s, v14.4s, v21.4s
-	WORD $0x6e35df5a // fmul v26.4s, v26.4s, v21.4s
-	WORD $0x4e2ad72a // fadd v10.4s, v25.4s, v10.4s
-	WORD $0x4e2ed6ce // fadd v14.4s, v22.4s, v14.4s
-	WORD $0x4e3ad41a // fadd v26.4s, v0.4s, v26.4s
-	WORD $0x6e2adce7 // fmul v7.4s, v7.4s, v10.4s
-	WORD $0x6e2ede84 // fmul v4.4s, v20.4s, v14.4s
-	WORD $0x6e3adcc8 // fmul v8.4s, v6.4s, v26.4s
-	WORD $0x4e24d4e7 // fadd v7.4s, v7.4s, v4.4s
-	WORD $0x4e28d4e7 // fadd v7.4s, v7.4s, v8.4s
-	WORD $0x6e2ade94 // fmul v20.4s, v20.4s, v10.4s
-	WORD $0x6e2ede10 // fmul v16.4s, v16.4s, v14.4s
-	WORD $0x6e3add84 // fmul v4.4s, v12.4s, v26.4s
-	WORD $0x4e30d694 // fadd v20.4s, v20.4s, v16.4s
-	WORD $0x4e24d694 // fadd v20.4s, v20.4s, v4.4s
-	WORD $0x6e2adcc6 // fmul v6.4s, v6.4s, v10.4s
-	WORD $0x6e2edd8c // fmul v12.4s, v12.4s, v14.4s
-	WORD $0x6e3adfde // fmul v30.4s, v30.4s, v26.4s
-	WORD $0x4e2cd4c6 // fadd v6.4s, v6.4s, v12.4s
-	WORD $0x4e3ed4c6 // fadd v6.4s, v6.4s, v30.4s
-	FMOVQ 2592(R10), F4
-	WORD $0x4ea7d487 // fsub v7.4s, v4.4s, v7.4s
-	ADD $4896, R10, R0
-	PRFM (R0), PLDL1KEEP
-	FMOVQ 2624(R10), F8
-	WORD $0x4eb4d514 // fsub v20.4s, v8.4s, v20.4s
-	FMOVQ 2656(R10), F9
-	WORD $0x4ea6d526 // fsub v6.4s, v9.4s, v6.4s
-	FMOVQ 2304(R10), F10
-	WORD $0x6e2adce7 // fmul v7.4s, v7.4s, v10.4s
-	WORD $0x6e2ade94 // fmul v20.4s, v20.4s, v10.4s
-	WORD $0x6e2adcc6 // fmul v6.4s, v6.4s, v10.4s
-	FMOVQ 2336(R10), F10
-	WORD $0x6eaae5ec // fcmgt v12.4s, v15.4s, v10.4s
-	WORD $0x6e6f1d4c // bsl v12.16b, v10.16b, v15.16b
-	WORD $0x6e27dcea // fmul v10.4s, v7.4s, v7.4s
-	WORD $0x6e34de8e // fmul v14.4s, v20.4s, v20.4s
-	WORD $0x6e26dcd0 // fmul v16.4s, v6.4s, v6.4s
-	WORD $0x4e2ed54a // fadd v10.4s, v10.4s, v14.4s
-	WORD $0x4e30d54a // fadd v10.4s, v10.4s, v16.4s
-	WORD $0x6ebfe54e // fcmgt v14.4s, v10.4s, v31.4s
-	WORD $0x6e7f1d4e // bsl v14.16b, v10.16b, v31.16b
-	WORD $0x6ea1f9ce // fsqrt v14.4s, v14.4s
-	WORD $0x6e2efd8c // fdiv v12.4s, v12.4s, v14.4s
-	WORD $0x6eace42a // fcmgt v10.4s, v1.4s, v12.4s
-	WORD $0x6e611d8a // bsl v10.16b, v12.16b, v1.16b
-	WORD $0x6e2adce7 // fmul v7.4s, v7.4s, v10.4s
-	FMOVQ F7, 2592(R10) // joints.Free.Spring.X
-	WORD $0x6e2ade94 // fmul v20.4s, v20.4s, v10.4s
-	FMOVQ F20, 2624(R10) // joints.Free.Spring.Y
-	WORD $0x6e2adcc6 // fmul v6.4s, v6.4s, v10.4s
-	FMOVQ F6, 2656(R10) // joints.Free.Spring.Z
-	WORD $0x4ea4d4e4 // fsub v4.4s, v7.4s, v4.4s
-	WORD $0x4ea8d688 // fsub v8.4s, v20.4s, v8.4s
-	WORD $0x4ea9d4c9 // fsub v9.4s, v6.4s, v9.4s
-	WORD $0x6e24dcaa // fmul v10.4s, v5.4s, v4.4s
-	WORD $0x6e28deec // fmul v12.4s, v23.4s, v8.4s
-	WORD $0x6e29de2e // fmul v14.4s, v17.4s, v9.4s
-	WORD $0x4e2cd54a // fadd v10.4s, v10.4s, v12.4s
-	WORD $0x4e2ed54a // fadd v10.4s, v10.4s, v14.4s
-	WORD $0x6e24deec // fmul v12.4s, v23.4s, v4.4s
-	WORD $0x6e28de6e // fmul v14.4s, v19.4s, v8.4s
-	ADD $4960, R10, R0
-	PRFM (R0), PLDL1KEEP
-	FMOVQ 176(R2), F16
-	WORD $0x6e29de15 // fmul v21.4s, v16.4s, v9.4s
-	WORD $0x4e2ed58c // fadd v12.4s, v12.4s, v14.4s
-	WORD $0x4e35d58c // fadd v12.4s, v12.4s, v21.4s
-	WORD $0x6e24de2e // fmul v14.4s, v17.4s, v4.4s
-	WORD $0x6e28de15 // fmul v21.4s, v16.4s, v8.4s
-	FMOVQ 464(R2), F26
-	WORD $0x6e29df5e // fmul v30.4s, v26.4s, v9.4s
-	WORD $0x4e35d5ce // fadd v14.4s, v14.4s, v21.4s
-	WORD $0x4e3ed5ce // fadd v14.4s, v14.4s, v30.4s
-	WORD $0x4e2ad739 // fadd v25.4s, v25.4s, v10.4s
-	WORD $0x4e2cd6d6 // fadd v22.4s, v22.4s, v12.4s
-	WORD $0x4e2ed400 // fadd v0.4s, v0.4s, v14.4s
-	FMOVQ 784(R2), F10
-	WORD $0x6e2adcac // fmul v12.4s, v5.4s, v10.4s
-	FMOVQ 768(R2), F14
-	WORD $0x6e2edef5 // fmul v21.4s, v23.4s, v14.4s
-	FMOVQ 752(R2), F30
-	WORD $0x6e3ede26 // fmul v6.4s, v17.4s, v30.4s
-	WORD $0x4e35d58c // fadd v12.4s, v12.4s, v21.4s
-	WORD $0x4e26d58c // fadd v12.4s, v12.4s, v6.4s
-	WORD $0x6e2adee6 // fmul v6.4s, v23.4s, v10.4s
-	WORD $0x6e2ede75 // fmul v21.4s, v19.4s, v14.4s
-	WORD $0x6e3ede14 // fmul v20.4s, v16.4s, v30.4s
-	WORD $0x4e35d4c6 // fadd v6.4s, v6.4s, v21.4s
-	WORD $0x4e34d4c6 // fadd v6.4s, v6.4s, v20.4s
-	WORD $0x6e2ade34 // fmul v20.4s, v17.4s, v10.4s
-	WORD $0x6e2ede15 // fmul v21.4s, v16.4s, v14.4s
-	WORD $0x6e3edf47 // fmul v7.4s, v26.4s, v30.4s
-	WORD $0x4e35d694 // fadd v20.4s, v20.4s, v21.4s
-	WORD $0x4e27d694 // fadd v20.4s, v20.4s, v7.4s
-	WORD $0x6e2add8c // fmul v12.4s, v12.4s, v10.4s
-	WORD $0x6e2edcc6 // fmul v6.4s, v6.4s, v14.4s
-	WORD $0x6e3ede94 // fmul v20.4s, v20.4s, v30.4s
-	WORD $0x4e26d58c // fadd v12.4s, v12.4s, v6.4s
-	WORD $0x4e34d58c // fadd v12.4s, v12.4s, v20.4s
-	ADD $5024, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x6ebfe586 // fcmgt v6.4s, v12.4s, v31.4s
-	WORD $0x6ebfe587 // fcmgt v7.4s, v12.4s, v31.4s
-	WORD $0x6e7f1d87 // bsl v7.16b, v12.16b, v31.16b
-	WORD $0x6e27fc27 // fdiv v7.4s, v1.4s, v7.4s
-	WORD $0x6e721ce6 // bsl v6.16b, v7.16b, v18.16b
-	WORD $0x6e2adf27 // fmul v7.4s, v25.4s, v10.4s
-	WORD $0x6e2edecc // fmul v12.4s, v22.4s, v14.4s
-	WORD $0x6e3edc14 // fmul v20.4s, v0.4s, v30.4s
-	WORD $0x4e2cd4e7 // fadd v7.4s, v7.4s, v12.4s
-	WORD $0x4e34d4e7 // fadd v7.4s, v7.4s, v20.4s
-	FMOVQ 2048(R10), F12
-	FMOVQ 2080(R10), F20
-	WORD $0x4eb4d594 // fsub v20.4s, v12.4s, v20.4s
-	FMOVQ 16(R2), F21
-	WORD $0x6e35de9d // fmul v29.4s, v20.4s, v21.4s
-	WORD $0x6ebde69c // fcmgt v28.4s, v20.4s, v29.4s
-	WORD $0x6e7d1e9c // bsl v28.16b, v20.16b, v29.16b
-	WORD $0x4e3cd4fc // fadd v28.4s, v7.4s, v28.4s
-	WORD $0x6e3cdcdc // fmul v28.4s, v6.4s, v28.4s
-	FMOVQ 2816(R10), F20
-	WORD $0x4ebcd69c // fsub v28.4s, v20.4s, v28.4s
-	FMOVQ 0(R2), F29
-	WORD $0x6e3cdfbc // fmul v28.4s, v29.4s, v28.4s
-	WORD $0x6eb2e79b // fcmgt v27.4s, v28.4s, v18.4s
-	WORD $0x6e721f9b // bsl v27.16b, v28.16b, v18.16b
-	WORD $0x6ea0fa9c // fneg v28.4s, v20.4s
-	WORD $0x6ea0f8e7 // fneg v7.4s, v7.4s
-	FMOVQ 2112(R10), F11
-	WORD $0x4eacd56b // fsub v11.4s, v11.4s, v12.4s
-	WORD $0x6e35dd6c // fmul v12.4s, v11.4s, v21.4s
-	WORD $0x6eace575 // fcmgt v21.4s, v11.4s, v12.4s
-	WORD $0x6e6c1d75 // bsl v21.16b, v11.16b, v12.16b
-	WORD $0x4e35d4e7 // fadd v7.4s, v7.4s, v21.4s
-	WORD $0x6e27dcc6 // fmul v6.4s, v6.4s, v7.4s
-	WORD $0x4ea6d79c // fsub v28.4s, v28.4s, v6.4s
-	WORD $0x6e3cdfbc // fmul v28.4s, v29.4s, v28.4s
-	WORD $0x6eb2e786 // fcmgt v6.4s, v28.4s, v18.4s
-	WORD $0x6e721f86 // bsl v6.16b, v28.16b, v18.16b
-	WORD $0x4ea6d77b // fsub v27.4s, v27.4s, v6.4s
-	WORD $0x6ebbe5e6 // fcmgt v6.4s, v15.4s, v27.4s
-	WORD $0x6e6f1f66 // bsl v6.16b, v27.16b, v15.16b
-	WORD $0x6ea0f9e7 // fneg v7.4s, v15.4s
-	WORD $0x6ea7e4cb // fcmgt v11.4s, v6.4s, v7.4s
-	WORD $0x6e671ccb // bsl v11.16b, v6.16b, v7.16b
-	ADD $5088, R10, R0
-	PRFM (R0), PLDL1KEEP
-	FMOVQ F11, 2816(R10) // joints.Free.Limit
-	WORD $0x4eb4d574 // fsub v20.4s, v11.4s, v20.4s
-	WORD $0x6e34dd46 // fmul v6.4s, v10.4s, v20.4s
-	WORD $0x6e34ddc7 // fmul v7.4s, v14.4s, v20.4s
-	WORD $0x6e34dfd4 // fmul v20.4s, v30.4s, v20.4s
-	WORD $0x6e26dcac // fmul v12.4s, v5.4s, v6.4s
-	WORD $0x6e27def5 // fmul v21.4s, v23.4s, v7.4s
-	WORD $0x6e34de3b // fmul v27.4s, v17.4s, v20.4s
-	WORD $0x4e35d58c // fadd v12.4s, v12.4s, v21.4s
-	WORD $0x4e3bd58c // fadd v12.4s, v12.4s, v27.4s
-	WORD $0x6e26def5 // fmul v21.4s, v23.4s, v6.4s
-	WORD $0x6e27de7b // fmul v27.4s, v19.4s, v7.4s
-	WORD $0x6e34de1c // fmul v28.4s, v16.4s, v20.4s
-	WORD $0x4e3bd6b5 // fadd v21.4s, v21.4s, v27.4s
-	WORD $0x4e3cd6b5 // fadd v21.4s, v21.4s, v28.4s
-	WORD $0x6e26de3b // fmul v27.4s, v17.4s, v6.4s
-	WORD $0x6e27de1c // fmul v28.4s, v16.4s, v7.4s
-	WORD $0x6e34df5e // fmul v30.4s, v26.4s, v20.4s
-	WORD $0x4e3cd77b // fadd v27.4s, v27.4s, v28.4s
-	WORD $0x4e3ed77b // fadd v27.4s, v27.4s, v30.4s
-	WORD $0x4e2cd739 // fadd v25.4s, v25.4s, v12.4s
-	WORD $0x4e35d6d6 // fadd v22.4s, v22.4s, v21.4s
-	WORD $0x4e3bd400 // fadd v0.4s, v0.4s, v27.4s
-	WORD $0x4e26d484 // fadd v4.4s, v4.4s, v6.4s
-	WORD $0x4e27d508 // fadd v8.4s, v8.4s, v7.4s
-	WORD $0x4e34d529 // fadd v9.4s, v9.4s, v20.4s
-	FMOVQ 1792(R10), F6
-	WORD $0x6ea0f8c6 // fneg v6.4s, v6.4s
-	FMOVQ 1824(R10), F7
-	WORD $0x6ea0f8e7 // fneg v7.4s, v7.4s
-	FMOVQ 1856(R10), F12
-	WORD $0x6ea0f98c // fneg v12.4s, v12.4s
-	FMOVQ 1888(R10), F20
-	WORD $0x6e34ddb5 // fmul v21.4s, v13.4s, v20.4s
-	WORD $0x6e34df1b // fmul v27.4s, v24.4s, v20.4s
-	ADD $5120, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x6e34dc5c // fmul v28.4s, v2.4s, v20.4s
-	WORD $0x6e23dcde // fmul v30.4s, v6.4s, v3.4s
-	WORD $0x6e23dcee // fmul v14.4s, v7.4s, v3.4s
-	WORD $0x6e23dd8a // fmul v10.4s, v12.4s, v3.4s
-	WORD $0x4e3ed6b5 // fadd v21.4s, v21.4s, v30.4s
-	WORD $0x4e2ed77b // fadd v27.4s, v27.4s, v14.4s
-	WORD $0x4e2ad79c // fadd v28.4s, v28.4s, v10.4s
-	WORD $0x6e22dcea // fmul v10.4s, v7.4s, v2.4s
-	WORD $0x6e38dd8e // fmul v14.4s, v12.4s, v24.4s
-	WORD $0x4eaed54a // fsub v10.4s, v10.4s, v14.4s
-	WORD $0x6e2ddd8e // fmul v14.4s, v12.4s, v13.4s
-	WORD $0x6e22dcde // fmul v30.4s, v6.4s, v2.4s
-	WORD $0x4ebed5ce // fsub v14.4s, v14.4s, v30.4s
-	WORD $0x6e38dcde // fmul v30.4s, v6.4s, v24.4s
-	WORD $0x6e2ddceb // fmul v11.4s, v7.4s, v13.4s
-	WORD $0x4eabd7de // fsub v30.4s, v30.4s, v11.4s
-	WORD $0x4e2ad6b5 // fadd v21.4s, v21.4s, v10.4s
-	WORD $0x4e2ed77b // fadd v27.4s, v27.4s, v14.4s
-	WORD $0x4e3ed79c // fadd v28.4s, v28.4s, v30.4s
-	WORD $0x6e23de94 // fmul v20.4s, v20.4s, v3.4s
-	WORD $0x6e2ddcc6 // fmul v6.4s, v6.4s, v13.4s
-	WORD $0x6e38dce7 // fmul v7.4s, v7.4s, v24.4s
-	WORD $0x6e22dd8c // fmul v12.4s, v12.4s, v2.4s
-	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
-	WORD $0x4e2cd4c6 // fadd v6.4s, v6.4s, v12.4s
-	WORD $0x4ea6d694 // fsub v20.4s, v20.4s, v6.4s
-	WORD $0x6eb4e642 // fcmgt v2.4s, v18.4s, v20.4s
-	WORD $0x6ea0faa3 // fneg v3.4s, v21.4s
-	WORD $0x6ea0fb66 // fneg v6.4s, v27.4s
-	WORD $0x6ea0fb87 // fneg v7.4s, v28.4s
-	ADD $5248, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x6ea0fa8a // fneg v10.4s, v20.4s
-	WORD $0x6ee21ea3 // bif v3.16b, v21.16b, v2.16b
-	WORD $0x6ee21f66 // bif v6.16b, v27.16b, v2.16b
-	WORD $0x6ee21f87 // bif v7.16b, v28.16b, v2.16b
-	WORD $0x6e741d42 // bsl v2.16b, v10.16b, v20.16b
-	WORD $0x6e26dcc6 // fmul v6.4s, v6.4s, v6.4s
-	WORD $0x6e27dce7 // fmul v7.4s, v7.4s, v7.4s
-	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
-	WORD $0x6ea1f8c6 // fsqrt v6.4s, v6.4s
-	WORD $0x6e23dc63 // fmul v3.4s, v3.4s, v3.4s
-	WORD $0x6e22dc42 // fmul v2.4s, v2.4s, v2.4s
-	WORD $0x4e22d463 // fadd v3.4s, v3.4s, v2.4s
-	WORD $0x6ea1f863 // fsqrt v3.4s, v3.4s
-	WORD $0x6e26dcc2 // fmul v2.4s, v6.4s, v6.4s
-	WORD $0x6e23dc67 // fmul v7.4s, v3.4s, v3.4s
-	WORD $0x4e27d442 // fadd v2.4s, v2.4s, v7.4s
-	WORD $0x6ea1f842 // fsqrt v2.4s, v2.4s
-	WORD $0x4e23d442 // fadd v2.4s, v2.4s, v3.4s
-	WORD $0x6ebfe443 // fcmgt v3.4s, v2.4s, v31.4s
-	WORD $0x6ebfe447 // fcmgt v7.4s, v2.4s, v31.4s
-	WORD $0x6e7f1c47 // bsl v7.16b, v2.16b, v31.16b
-	WORD $0x6e27fcc6 // fdiv v6.4s, v6.4s, v7.4s
-	WORD $0x6e721cc3 // bsl v3.16b, v6.16b, v18.16b
-	WORD $0x6e23dc62 // fmul v2.4s, v3.4s, v3.4s
-	WORD $0x4e22d422 // fadd v2.4s, v1.4s, v2.4s
-	WORD $0x6ea1f842 // fsqrt v2.4s, v2.4s
-	WORD $0x4e22d422 // fadd v2.4s, v1.4s, v2.4s
-	WORD $0x6e22fc63 // fdiv v3.4s, v3.4s, v2.4s
-	WORD $0x6e23dc62 // fmul v2.4s, v3.4s, v3.4s
-	FMOVQ 80(R3), F6
-	WORD $0x6e22dcc6 // fmul v6.4s, v6.4s, v2.4s
-	FMOVQ 96(R3), F7
-	WORD $0x4ea6d4e7 // fsub v7.4s, v7.4s, v6.4s
-	WORD $0x6e22dce7 // fmul v7.4s, v7.4s, v2.4s
-	ADD $5312, R10, R0
-	PRFM (R0), PLDL1KEEP
-	FMOVQ 112(R3), F6
-	WORD $0x4ea7d4c6 // fsub v6.4s, v6.4s, v7.4s
-	WORD $0x6e22dcc6 // fmul v6.4s, v6.4s, v2.4s
-	FMOVQ 128(R3), F7
-	WORD $0x4ea6d4e7 // fsub v7.4s, v7.4s, v6.4s
-	WORD $0x6e22dce7 // fmul v7.4s, v7.4s, v2.4s
-	FMOVQ 144(R3), F6
-	WORD $0x4ea7d4c6 // fsub v6.4s, v6.4s, v7.4s
-	WORD $0x6e22dcc6 // fmul v6.4s, v6.4s, v2.4s
-	FMOVQ 160(R3), F7
-	WORD $0x4ea6d4e7 // fsub v7.4s, v7.4s, v6.4s
-	WORD $0x6e22dce7 // fmul v7.4s, v7.4s, v2.4s
-	WORD $0x4ea7d427 // fsub v7.4s, v1.4s, v7.4s
-	WORD $0x6e27dc63 // fmul v3.4s, v3.4s, v7.4s
-	FMOVQ 176(R3), F2
-	WORD $0x6e22dc63 // fmul v3.4s, v3.4s, v2.4s
-	FMOVQ 736(R2), F2
-	WORD $0x6e22dca5 // fmul v5.4s, v5.4s, v2.4s
-	FMOVQ 720(R2), F6
-	WORD $0x6e26dee7 // fmul v7.4s, v23.4s, v6.4s
-	FMOVQ 704(R2), F10
-	WORD $0x6e2ade2b // fmul v11.4s, v17.4s, v10.4s
-	WORD $0x4e27d4a5 // fadd v5.4s, v5.4s, v7.4s
-	WORD $0x4e2bd4a5 // fadd v5.4s, v5.4s, v11.4s
-	WORD $0x6e22def7 // fmul v23.4s, v23.4s, v2.4s
-	WORD $0x6e26de73 // fmul v19.4s, v19.4s, v6.4s
-	WORD $0x6e2ade07 // fmul v7.4s, v16.4s, v10.4s
-	WORD $0x4e33d6f7 // fadd v23.4s, v23.4s, v19.4s
+	WORD $0x4e35d529 // fadd v9.4s, v9.4s, v21.4s
+	WORD $0x4e33d484 // fadd v4.4s, v4.4s, v19.4s
+	FMOVQ 416(R10), F8
+	WORD $0x6e27dd07 // fmul v7.4s, v8.4s, v7.4s
 	WORD $0x4e27d6f7 // fadd v23.4s, v23.4s, v7.4s
-	WORD $0x6e22de31 // fmul v17.4s, v17.4s, v2.4s
-	WORD $0x6e26de10 // fmul v16.4s, v16.4s, v6.4s
-	WORD $0x6e2adf5a // fmul v26.4s, v26.4s, v10.4s
-	WORD $0x4e30d631 // fadd v17.4s, v17.4s, v16.4s
-	WORD $0x4e3ad631 // fadd v17.4s, v17.4s, v26.4s
-	WORD $0x6e22dca5 // fmul v5.4s, v5.4s, v2.4s
-	WORD $0x6e26def7 // fmul v23.4s, v23.4s, v6.4s
-	WORD $0x6e2ade31 // fmul v17.4s, v17.4s, v10.4s
-	WORD $0x4e37d4a5 // fadd v5.4s, v5.4s, v23.4s
-	WORD $0x4e31d4a5 // fadd v5.4s, v5.4s, v17.4s
-	ADD $5440, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x6ebfe4a7 // fcmgt v7.4s, v5.4s, v31.4s
-	WORD $0x6ebfe4ab // fcmgt v11.4s, v5.4s, v31.4s
-	WORD $0x6e7f1cab // bsl v11.16b, v5.16b, v31.16b
-	WORD $0x6e2bfc2b // fdiv v11.4s, v1.4s, v11.4s
-	WORD $0x6e721d67 // bsl v7.16b, v11.16b, v18.16b
-	WORD $0x6e22df39 // fmul v25.4s, v25.4s, v2.4s
-	WORD $0x6e26ded6 // fmul v22.4s, v22.4s, v6.4s
-	WORD $0x6e2adc00 // fmul v0.4s, v0.4s, v10.4s
-	WORD $0x4e36d739 // fadd v25.4s, v25.4s, v22.4s
-	WORD $0x4e20d739 // fadd v25.4s, v25.4s, v0.4s
-	FMOVQ 2144(R10), F0
-	WORD $0x4ea3d400 // fsub v0.4s, v0.4s, v3.4s
-	FMOVQ 16(R2), F3
-	WORD $0x6e23dc03 // fmul v3.4s, v0.4s, v3.4s
-	WORD $0x6ea3e405 // fcmgt v5.4s, v0.4s, v3.4s
-	WORD $0x6e631c05 // bsl v5.16b, v0.16b, v3.16b
-	WORD $0x4e25d739 // fadd v25.4s, v25.4s, v5.4s
-	WORD $0x6e39dce7 // fmul v7.4s, v7.4s, v25.4s
-	FMOVQ 2848(R10), F0
-	WORD $0x4ea7d407 // fsub v7.4s, v0.4s, v7.4s
-	WORD $0x6e27dfbd // fmul v29.4s, v29.4s, v7.4s
-	WORD $0x6eb2e7a3 // fcmgt v3.4s, v29.4s, v18.4s
-	WORD $0x6e721fa3 // bsl v3.16b, v29.16b, v18.16b
-	WORD $0x6ea3e5e5 // fcmgt v5.4s, v15.4s, v3.4s
-	WORD $0x6e6f1c65 // bsl v5.16b, v3.16b, v15.16b
-	FMOVQ F5, 2848(R10) // joints.Free.SwingLimit
-	WORD $0x4ea0d4a0 // fsub v0.4s, v5.4s, v0.4s
-	WORD $0x6e20dc43 // fmul v3.4s, v2.4s, v0.4s
-	WORD $0x6e20dcc7 // fmul v7.4s, v6.4s, v0.4s
-	WORD $0x6e20dd40 // fmul v0.4s, v10.4s, v0.4s
-	WORD $0x4e23d484 // fadd v4.4s, v4.4s, v3.4s
-	WORD $0x4e27d508 // fadd v8.4s, v8.4s, v7.4s
-	WORD $0x4e20d529 // fadd v9.4s, v9.4s, v0.4s
-	FMOVQ 688(R2), F0
-	WORD $0x6e24dc03 // fmul v3.4s, v0.4s, v4.4s
-	WORD $0x6ea0f863 // fneg v3.4s, v3.4s
-	FMOVQ 672(R2), F7
-	WORD $0x6e28dceb // fmul v11.4s, v7.4s, v8.4s
-	WORD $0x4eabd463 // fsub v3.4s, v3.4s, v11.4s
-	FMOVQ 656(R2), F11
-	WORD $0x6e29dd6c // fmul v12.4s, v11.4s, v9.4s
-	ADD $5504, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x4eacd463 // fsub v3.4s, v3.4s, v12.4s
-	FMOVQ 800(R2), F12
-	WORD $0x6e23dd8d // fmul v13.4s, v12.4s, v3.4s
-	WORD $0x6ea0f9ad // fneg v13.4s, v13.4s
-	FMOVQ 640(R2), F14
-	WORD $0x6e24ddcf // fmul v15.4s, v14.4s, v4.4s
-	WORD $0x4eafd5ad // fsub v13.4s, v13.4s, v15.4s
-	FMOVQ 624(R2), F15
-	WORD $0x6e28ddf0 // fmul v16.4s, v15.4s, v8.4s
-	WORD $0x4eb0d5ad // fsub v13.4s, v13.4s, v16.4s
-	FMOVQ 608(R2), F16
-	WORD $0x6e29de11 // fmul v17.4s, v16.4s, v9.4s
-	WORD $0x4eb1d5ad // fsub v13.4s, v13.4s, v17.4s
-	FMOVQ 368(R2), F17
-	WORD $0x6e2dde32 // fmul v18.4s, v17.4s, v13.4s
-	WORD $0x6ea0fa52 // fneg v18.4s, v18.4s
-	FMOVQ 832(R2), F19
-	WORD $0x6e23de74 // fmul v20.4s, v19.4s, v3.4s
-	WORD $0x4eb4d652 // fsub v18.4s, v18.4s, v20.4s
-	FMOVQ 592(R2), F20
-	WORD $0x6e24de95 // fmul v21.4s, v20.4s, v4.4s
-	WORD $0x4eb5d652 // fsub v18.4s, v18.4s, v21.4s
-	FMOVQ 576(R2), F21
-	WORD $0x6e28deb6 // fmul v22.4s, v21.4s, v8.4s
-	WORD $0x4eb6d652 // fsub v18.4s, v18.4s, v22.4s
-	FMOVQ 560(R2), F22
-	WORD $0x6e29ded7 // fmul v23.4s, v22.4s, v9.4s
-	WORD $0x4eb7d652 // fsub v18.4s, v18.4s, v23.4s
-	FMOVQ 320(R2), F23
-	WORD $0x4e37d652 // fadd v18.4s, v18.4s, v23.4s
-	WORD $0x6e32dc37 // fmul v23.4s, v1.4s, v18.4s
-	FMOVQ 192(R2), F24
-	WORD $0x6e32df19 // fmul v25.4s, v24.4s, v18.4s
-	FMOVQ 336(R2), F26
-	WORD $0x6e32df5b // fmul v27.4s, v26.4s, v18.4s
-	FMOVQ 208(R2), F28
-	WORD $0x6e32df9d // fmul v29.4s, v28.4s, v18.4s
-	FMOVQ 304(R2), F30
-	WORD $0x6e32dfd2 // fmul v18.4s, v30.4s, v18.4s
-	FMOVQ 256(R2), F31
-	WORD $0x4e3fd5ad // fadd v13.4s, v13.4s, v31.4s
-	WORD $0x6e2ddc3f // fmul v31.4s, v1.4s, v13.4s
-	FMOVQ 272(R2), F30
-	WORD $0x6e2ddfdc // fmul v28.4s, v30.4s, v13.4s
-	FMOVQ 416(R2), F30
-	WORD $0x6e2ddfda // fmul v26.4s, v30.4s, v13.4s
-	FMOVQ 224(R2), F30
-	WORD $0x6e2ddfd8 // fmul v24.4s, v30.4s, v13.4s
-	FMOVQ 544(R2), F30
-	WORD $0x6e2ddfcd // fmul v13.4s, v30.4s, v13.4s
-	ADD $5568, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x4e3ad77b // fadd v27.4s, v27.4s, v26.4s
-	WORD $0x4e2dd652 // fadd v18.4s, v18.4s, v13.4s
-	FMOVQ 352(R2), F13
-	WORD $0x4e2dd463 // fadd v3.4s, v3.4s, v13.4s
-	WORD $0x6e23dc2d // fmul v13.4s, v1.4s, v3.4s
-	FMOVQ 80(R2), F26
-	WORD $0x6e23df5e // fmul v30.4s, v26.4s, v3.4s
-	FMOVQ 448(R2), F26
-	WORD $0x6e23df56 // fmul v22.4s, v26.4s, v3.4s
-	FMOVQ 240(R2), F26
-	WORD $0x6e23df55 // fmul v21.4s, v26.4s, v3.4s
-	FMOVQ 64(R2), F26
-	WORD $0x6e23df43 // fmul v3.4s, v26.4s, v3.4s
-	WORD $0x4e3ed79c // fadd v28.4s, v28.4s, v30.4s
-	WORD $0x4e36d739 // fadd v25.4s, v25.4s, v22.4s
-	WORD $0x4e35d718 // fadd v24.4s, v24.4s, v21.4s
-	WORD $0x4e23d7bd // fadd v29.4s, v29.4s, v3.4s
-	WORD $0x6e24dc24 // fmul v4.4s, v1.4s, v4.4s
-	WORD $0x4e24d79c // fadd v28.4s, v28.4s, v4.4s
-	WORD $0x4e24d718 // fadd v24.4s, v24.4s, v4.4s
-	WORD $0x6e28dc28 // fmul v8.4s, v1.4s, v8.4s
-	WORD $0x4e28d739 // fadd v25.4s, v25.4s, v8.4s
-	WORD $0x4e28d7bd // fadd v29.4s, v29.4s, v8.4s
-	WORD $0x6e29dc29 // fmul v9.4s, v1.4s, v9.4s
-	WORD $0x4e29d77b // fadd v27.4s, v27.4s, v9.4s
-	WORD $0x4e29d652 // fadd v18.4s, v18.4s, v9.4s
-	FMOVQ 128(R10), F3
-	WORD $0x6e37dc63 // fmul v3.4s, v3.4s, v23.4s
-	FMOVQ 160(R10), F4
-	WORD $0x6e3fdc84 // fmul v4.4s, v4.4s, v31.4s
-	FMOVQ 192(R10), F8
-	WORD $0x6e2ddd08 // fmul v8.4s, v8.4s, v13.4s
-	FMOVQ 288(R2), F9
-	WORD $0x4ea3d529 // fsub v9.4s, v9.4s, v3.4s
-	FMOVQ 960(R2), F3
-	WORD $0x4ea4d463 // fsub v3.4s, v3.4s, v4.4s
-	FMOVQ 48(R2), F4
-	WORD $0x4ea8d484 // fsub v4.4s, v4.4s, v8.4s
-	// Scatter bytes 0 to 15 of joints.MotionA.
-	WORD $0x4ec33928 // zip1 v8.2d, v9.2d, v3.2d
-	WORD $0x4ec37929 // zip2 v9.2d, v9.2d, v3.2d
-	FMOVQ 816(R2), F3
-	WORD $0x4ec33895 // zip1 v21.2d, v4.2d, v3.2d
-	WORD $0x4ec37884 // zip2 v4.2d, v4.2d, v3.2d
-	WORD $0x4e951903 // uzp1 v3.4s, v8.4s, v21.4s
+	WORD $0x4e34d58c // fadd v12.4s, v12.4s, v20.4s
+	FMOVQ 672(R10), F7
+	WORD $0x6e38dcf3 // fmul v19.4s, v7.4s, v24.4s
+	FMOVQ 640(R10), F20
+	WORD $0x6e23de95 // fmul v21.4s, v20.4s, v3.4s
+	WORD $0x4e33d79c // fadd v28.4s, v28.4s, v19.4s
+	WORD $0x4e31d7bd // fadd v29.4s, v29.4s, v17.4s
+	WORD $0x4e3fd529 // fadd v9.4s, v9.4s, v31.4s
+	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
+	WORD $0x4e35d79c // fadd v28.4s, v28.4s, v21.4s
+	FMOVQ 544(R10), F5
+	WORD $0x6e38dcb1 // fmul v17.4s, v5.4s, v24.4s
+	FMOVQ 608(R10), F19
+	WORD $0x6e23de75 // fmul v21.4s, v19.4s, v3.4s
+	FMOVQ 1088(R2), F31
+	WORD $0x4e31d7ff // fadd v31.4s, v31.4s, v17.4s
+	WORD $0x4e35d7ff // fadd v31.4s, v31.4s, v21.4s
+	WORD $0x6e38de78 // fmul v24.4s, v19.4s, v24.4s
+	FMOVQ 1072(R2), F17
+	WORD $0x4e31d739 // fadd v25.4s, v25.4s, v17.4s
+	// Gather bytes 16 to 31 of joints.MotionA.
 	ADD R5, R10, R0
 	ADD $0, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ F3, 0(R6)
-	WORD $0x4e955908 // uzp2 v8.4s, v8.4s, v21.4s
-	FMOVQ F8, 0(R7)
-	WORD $0x4e841923 // uzp1 v3.4s, v9.4s, v4.4s
-	FMOVQ F3, 0(R8)
-	WORD $0x4e845929 // uzp2 v9.4s, v9.4s, v4.4s
-	FMOVQ F9, 0(R9)
-	FMOVQ 224(R10), F3
-	WORD $0x6e3cdc63 // fmul v3.4s, v3.4s, v28.4s
-	FMOVQ 384(R10), F4
-	WORD $0x6e39dc88 // fmul v8.4s, v4.4s, v25.4s
-	ADD $5632, R10, R0
-	PRFM (R0), PLDL1KEEP
-	FMOVQ 352(R10), F9
-	WORD $0x6e3bdd35 // fmul v21.4s, v9.4s, v27.4s
-	WORD $0x4e28d463 // fadd v3.4s, v3.4s, v8.4s
-	WORD $0x4e35d463 // fadd v3.4s, v3.4s, v21.4s
-	WORD $0x6e3cdc84 // fmul v4.4s, v4.4s, v28.4s
-	FMOVQ 256(R10), F8
-	WORD $0x6e39dd08 // fmul v8.4s, v8.4s, v25.4s
-	FMOVQ 320(R10), F21
-	WORD $0x6e3bdeb6 // fmul v22.4s, v21.4s, v27.4s
-	WORD $0x4e28d484 // fadd v4.4s, v4.4s, v8.4s
-	WORD $0x4e36d484 // fadd v4.4s, v4.4s, v22.4s
-	WORD $0x6e3cdd29 // fmul v9.4s, v9.4s, v28.4s
-	WORD $0x6e39deb5 // fmul v21.4s, v21.4s, v25.4s
-	FMOVQ 288(R10), F8
-	WORD $0x6e3bdd08 // fmul v8.4s, v8.4s, v27.4s
-	WORD $0x4e35d529 // fadd v9.4s, v9.4s, v21.4s
-	WORD $0x4e28d529 // fadd v9.4s, v9.4s, v8.4s
-	FMOVQ 96(R2), F8
-	WORD $0x4ea3d508 // fsub v8.4s, v8.4s, v3.4s
-	FMOVQ 160(R2), F3
-	WORD $0x4ea4d463 // fsub v3.4s, v3.4s, v4.4s
-	FMOVQ 944(R2), F4
-	WORD $0x4ea9d484 // fsub v4.4s, v4.4s, v9.4s
-	// Scatter bytes 16 to 31 of joints.MotionA.
-	WORD $0x4ec33909 // zip1 v9.2d, v8.2d, v3.2d
-	WORD $0x4ec37908 // zip2 v8.2d, v8.2d, v3.2d
-	FMOVQ 848(R2), F3
-	WORD $0x4ec33895 // zip1 v21.2d, v4.2d, v3.2d
-	WORD $0x4ec37884 // zip2 v4.2d, v4.2d, v3.2d
-	WORD $0x4e951923 // uzp1 v3.4s, v9.4s, v21.4s
-	FMOVQ F3, 16(R6)
-	WORD $0x4e955929 // uzp2 v9.4s, v9.4s, v21.4s
-	FMOVQ F9, 16(R7)
-	WORD $0x4e841903 // uzp1 v3.4s, v8.4s, v4.4s
-	FMOVQ F3, 16(R8)
-	WORD $0x4e845908 // uzp2 v8.4s, v8.4s, v4.4s
-	FMOVQ F8, 16(R9)
-	FMOVQ 416(R10), F3
-	WORD $0x6e37dc63 // fmul v3.4s, v3.4s, v23.4s
-	FMOVQ 448(R10), F4
-	WORD $0x6e3fdc84 // fmul v4.4s, v4.4s, v31.4s
-	FMOVQ 480(R10), F8
-	WORD $0x6e2ddd08 // fmul v8.4s, v8.4s, v13.4s
-	FMOVQ 528(R2), F9
+	FMOVQ 16(R6), F17
+	FMOVQ 16(R7), F21
+	WORD $0x4ed53a33 // zip1 v19.2d, v17.2d, v21.2d
+	WORD $0x4ed57a31 // zip2 v17.2d, v17.2d, v21.2d
+	FMOVQ 16(R8), F21
+	FMOVQ 16(R9), F5
+	WORD $0x4ec53abe // zip1 v30.2d, v21.2d, v5.2d
+	WORD $0x4ec57ab5 // zip2 v21.2d, v21.2d, v5.2d
+	WORD $0x4e9e1a65 // uzp1 v5.4s, v19.4s, v30.4s
+	WORD $0x4e9e5a73 // uzp2 v19.4s, v19.4s, v30.4s
+	WORD $0x4e951a3e // uzp1 v30.4s, v17.4s, v21.4s
+	WORD $0x4e955a31 // uzp2 v17.4s, v17.4s, v21.4s
+	WORD $0x4ebdd4a5 // fsub v5.4s, v5.4s, v29.4s
+	WORD $0x4ea9d673 // fsub v19.4s, v19.4s, v9.4s
+	WORD $0x4ea4d7de // fsub v30.4s, v30.4s, v4.4s
+	FMOVQ 576(R10), F4
+	WORD $0x6e23dc83 // fmul v3.4s, v4.4s, v3.4s
+	FMOVQ 1056(R2), F9
+	WORD $0x4e38d529 // fadd v9.4s, v9.4s, v24.4s
 	WORD $0x4e23d529 // fadd v9.4s, v9.4s, v3.4s
-	FMOVQ 912(R2), F3
-	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
-	FMOVQ 896(R2), F4
-	WORD $0x4e28d484 // fadd v4.4s, v4.4s, v8.4s
-	// Scatter bytes 0 to 15 of joints.MotionB.
-	WORD $0x4ec33928 // zip1 v8.2d, v9.2d, v3.2d
-	WORD $0x4ec37929 // zip2 v9.2d, v9.2d, v3.2d
-	FMOVQ 864(R2), F3
-	WORD $0x4ec3388d // zip1 v13.2d, v4.2d, v3.2d
-	WORD $0x4ec37884 // zip2 v4.2d, v4.2d, v3.2d
-	WORD $0x4e8d1903 // uzp1 v3.4s, v8.4s, v13.4s
+	// Gather bytes 16 to 31 of joints.MotionB.
 	ADD R5, R10, R0
 	ADD $64, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ F3, 0(R6)
-	WORD $0x4e8d5908 // uzp2 v8.4s, v8.4s, v13.4s
-	FMOVQ F8, 0(R7)
-	WORD $0x4e841923 // uzp1 v3.4s, v9.4s, v4.4s
-	FMOVQ F3, 0(R8)
-	WORD $0x4e845929 // uzp2 v9.4s, v9.4s, v4.4s
-	FMOVQ F9, 0(R9)
-	FMOVQ 512(R10), F3
-	WORD $0x6e38dc63 // fmul v3.4s, v3.4s, v24.4s
-	FMOVQ 672(R10), F4
-	WORD $0x6e3ddc88 // fmul v8.4s, v4.4s, v29.4s
-	FMOVQ 640(R10), F9
-	WORD $0x6e32dd2d // fmul v13.4s, v9.4s, v18.4s
-	WORD $0x4e28d463 // fadd v3.4s, v3.4s, v8.4s
-	WORD $0x4e2dd463 // fadd v3.4s, v3.4s, v13.4s
-	WORD $0x6e38dc84 // fmul v4.4s, v4.4s, v24.4s
-	FMOVQ 544(R10), F8
-	WORD $0x6e3ddd08 // fmul v8.4s, v8.4s, v29.4s
+	FMOVQ 16(R6), F3
+	FMOVQ 16(R7), F21
+	WORD $0x4ed53878 // zip1 v24.2d, v3.2d, v21.2d
+	WORD $0x4ed57863 // zip2 v3.2d, v3.2d, v21.2d
+	FMOVQ 16(R8), F21
+	FMOVQ 16(R9), F29
+	WORD $0x4edd3aa4 // zip1 v4.2d, v21.2d, v29.2d
+	WORD $0x4edd7ab5 // zip2 v21.2d, v21.2d, v29.2d
+	WORD $0x4e841b1d // uzp1 v29.4s, v24.4s, v4.4s
+	WORD $0x4e845b18 // uzp2 v24.4s, v24.4s, v4.4s
+	WORD $0x4e951864 // uzp1 v4.4s, v3.4s, v21.4s
+	WORD $0x4e955863 // uzp2 v3.4s, v3.4s, v21.4s
+	WORD $0x4e3cd7bd // fadd v29.4s, v29.4s, v28.4s
+	WORD $0x4e3fd718 // fadd v24.4s, v24.4s, v31.4s
+	FMOVQ 48(R3), F21
+	WORD $0x6eb5e73c // fcmgt v28.4s, v25.4s, v21.4s
+	WORD $0x6e751f3c // bsl v28.16b, v25.16b, v21.16b
+	WORD $0x4e29d484 // fadd v4.4s, v4.4s, v9.4s
+	WORD $0x4eaed6e9 // fsub v9.4s, v23.4s, v14.4s
+	ADD $4192, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6eb5e739 // fcmgt v25.4s, v25.4s, v21.4s
+	FMOVQ 1040(R2), F31
+	WORD $0x6e3cfffc // fdiv v28.4s, v31.4s, v28.4s
+	FMOVQ 1024(R2), F18
+	FMOVQ 992(R2), F8
+	WORD $0x4ea8d642 // fsub v2.4s, v18.4s, v8.4s
+	WORD $0x4ea1d594 // fsub v20.4s, v12.4s, v1.4s
+	WORD $0x6ea0f8a7 // fneg v7.4s, v5.4s
+	WORD $0x6ea0fa6f // fneg v15.4s, v19.4s
+	WORD $0x6ea0fbc6 // fneg v6.4s, v30.4s
+	FMOVQ 16(R3), F18
+	WORD $0x6e29de49 // fmul v9.4s, v18.4s, v9.4s
+	FMOVQ 400(R2), F8
+	WORD $0x6e2fdd0a // fmul v10.4s, v8.4s, v15.4s
+	FMOVQ 448(R2), F8
+	FMOVQ F3, 1056(R2)
+	WORD $0x6e26dd03 // fmul v3.4s, v8.4s, v6.4s
+	WORD $0x4e23d54a // fadd v10.4s, v10.4s, v3.4s
+	FMOVQ 416(R2), F3
+	WORD $0x6e38dc68 // fmul v8.4s, v3.4s, v24.4s
+	FMOVQ 432(R2), F3
+	FMOVQ F17, 1072(R2)
+	WORD $0x6e24dc71 // fmul v17.4s, v3.4s, v4.4s
+	WORD $0x4e31d508 // fadd v8.4s, v8.4s, v17.4s
+	WORD $0x6e22de42 // fmul v2.4s, v18.4s, v2.4s
+	FMOVQ 96(R2), F17
+	WORD $0x6e27de23 // fmul v3.4s, v17.4s, v7.4s
+	FMOVQ 608(R2), F17
+	FMOVQ F30, 1088(R2)
+	WORD $0x6e26de3e // fmul v30.4s, v17.4s, v6.4s
+	WORD $0x4e3ed463 // fadd v3.4s, v3.4s, v30.4s
+	WORD $0x4e2ad529 // fadd v9.4s, v9.4s, v10.4s
+	WORD $0x4e23d442 // fadd v2.4s, v2.4s, v3.4s
+	FMOVQ 592(R2), F3
+	WORD $0x6e3ddc6a // fmul v10.4s, v3.4s, v29.4s
+	FMOVQ 528(R2), F30
+	WORD $0x6e24dfc3 // fmul v3.4s, v30.4s, v4.4s
+	WORD $0x4e23d54a // fadd v10.4s, v10.4s, v3.4s
+	WORD $0x6e34de54 // fmul v20.4s, v18.4s, v20.4s
+	FMOVQ 496(R2), F3
+	WORD $0x6e27dc7e // fmul v30.4s, v3.4s, v7.4s
+	FMOVQ 480(R2), F17
+	WORD $0x6e2fde23 // fmul v3.4s, v17.4s, v15.4s
+	WORD $0x4e23d7de // fadd v30.4s, v30.4s, v3.4s
+	WORD $0x4e28d529 // fadd v9.4s, v9.4s, v8.4s
+	WORD $0x4e2ad442 // fadd v2.4s, v2.4s, v10.4s
+	WORD $0x4e3ed694 // fadd v20.4s, v20.4s, v30.4s
+	FMOVQ 464(R2), F3
+	WORD $0x6e3ddc68 // fmul v8.4s, v3.4s, v29.4s
+	ADD $4256, R10, R0
+	PRFM (R0), PLDL1KEEP
+	FMOVQ 48(R2), F10
+	WORD $0x6e38dd5e // fmul v30.4s, v10.4s, v24.4s
+	WORD $0x4e3ed508 // fadd v8.4s, v8.4s, v30.4s
+	WORD $0x4e28d694 // fadd v20.4s, v20.4s, v8.4s
+	FMOVQ 992(R10), F8
+	WORD $0x6e28de48 // fmul v8.4s, v18.4s, v8.4s
+	FMOVQ 16(R2), F30
+	FMOVQ 896(R10), F10
+	WORD $0x6e2adfca // fmul v10.4s, v30.4s, v10.4s
+	WORD $0x6e7b1f99 // bsl v25.16b, v28.16b, v27.16b
+	WORD $0x4e28d529 // fadd v9.4s, v9.4s, v8.4s
+	FMOVQ 1024(R10), F8
+	WORD $0x6e28de48 // fmul v8.4s, v18.4s, v8.4s
+	WORD $0x6e39df3c // fmul v28.4s, v25.4s, v25.4s
+	WORD $0x4e28d442 // fadd v2.4s, v2.4s, v8.4s
+	FMOVQ 928(R10), F8
+	WORD $0x6e28dfc8 // fmul v8.4s, v30.4s, v8.4s
+	FMOVQ 1056(R10), F3
+	WORD $0x6e23de43 // fmul v3.4s, v18.4s, v3.4s
+	WORD $0x4e23d694 // fadd v20.4s, v20.4s, v3.4s
+	FMOVQ 960(R10), F3
+	WORD $0x6e23dfc3 // fmul v3.4s, v30.4s, v3.4s
+	WORD $0x4e2ad529 // fadd v9.4s, v9.4s, v10.4s
+	WORD $0x4e28d442 // fadd v2.4s, v2.4s, v8.4s
+	WORD $0x4e23d694 // fadd v20.4s, v20.4s, v3.4s
+	WORD $0x4e3cd65c // fadd v28.4s, v18.4s, v28.4s
+	WORD $0x4e30d563 // fadd v3.4s, v11.4s, v16.4s
+	WORD $0x4e20d463 // fadd v3.4s, v3.4s, v0.4s
+	WORD $0x6eb5e468 // fcmgt v8.4s, v3.4s, v21.4s
+	WORD $0x6e751c68 // bsl v8.16b, v3.16b, v21.16b
+	WORD $0x6e27de47 // fmul v7.4s, v18.4s, v7.4s
+	WORD $0x6e3dde4a // fmul v10.4s, v18.4s, v29.4s
+	FMOVQ 240(R2), F17
+	FMOVQ F29, 352(R2)
+	WORD $0x6e29de3d // fmul v29.4s, v17.4s, v9.4s
+	FMOVQ F19, 336(R2)
+	FMOVQ 80(R2), F19
+	FMOVQ F5, 800(R2)
+	WORD $0x6e29de65 // fmul v5.4s, v19.4s, v9.4s
+	WORD $0x6e28fe48 // fdiv v8.4s, v18.4s, v8.4s
+	WORD $0x6ea1fb9c // fsqrt v28.4s, v28.4s
+	WORD $0x4e2ad4e7 // fadd v7.4s, v7.4s, v10.4s
+	WORD $0x6e2fde4f // fmul v15.4s, v18.4s, v15.4s
+	WORD $0x6e38de4a // fmul v10.4s, v18.4s, v24.4s
+	ADD $4320, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4e2ad5ef // fadd v15.4s, v15.4s, v10.4s
+	WORD $0x6e26de46 // fmul v6.4s, v18.4s, v6.4s
+	WORD $0x4ebdd442 // fsub v2.4s, v2.4s, v29.4s
+	WORD $0x4ea5d694 // fsub v20.4s, v20.4s, v5.4s
+	WORD $0x6e24de45 // fmul v5.4s, v18.4s, v4.4s
+	WORD $0x4e25d4c6 // fadd v6.4s, v6.4s, v5.4s
+	FMOVQ 176(R2), F5
+	WORD $0x6e25dd29 // fmul v9.4s, v9.4s, v5.4s
+	FMOVQ 64(R2), F5
+	FMOVQ 112(R2), F10
+	WORD $0x4e2ad4a5 // fadd v5.4s, v5.4s, v10.4s
+	FMOVQ 144(R2), F10
+	WORD $0x4e2ad4a5 // fadd v5.4s, v5.4s, v10.4s
+	WORD $0x6eb5e4aa // fcmgt v10.4s, v5.4s, v21.4s
+	WORD $0x6eb5e4bd // fcmgt v29.4s, v5.4s, v21.4s
+	WORD $0x6e751cbd // bsl v29.16b, v5.16b, v21.16b
+	FMOVQ 128(R2), F5
+	FMOVQ F4, 144(R2)
+	WORD $0x6e22dca4 // fmul v4.4s, v5.4s, v2.4s
+	FMOVQ F24, 112(R2)
+	FMOVQ 688(R2), F24
+	WORD $0x6e38dc42 // fmul v2.4s, v2.4s, v24.4s
+	FMOVQ 32(R2), F24
+	WORD $0x6e3dff1d // fdiv v29.4s, v24.4s, v29.4s
+	WORD $0x6eb5e463 // fcmgt v3.4s, v3.4s, v21.4s
+	WORD $0x6e7b1d03 // bsl v3.16b, v8.16b, v27.16b
+	WORD $0x6eb5e7e8 // fcmgt v8.4s, v31.4s, v21.4s
+	WORD $0x6e751fe8 // bsl v8.16b, v31.16b, v21.16b
+	FMOVQ F23, 688(R2)
+	FMOVQ 1792(R10), F23
+	WORD $0x6ea0faf7 // fneg v23.4s, v23.4s
+	FMOVQ F14, 64(R2)
+	WORD $0x6e23dd6e // fmul v14.4s, v11.4s, v3.4s
+	FMOVQ F12, 176(R2)
+	WORD $0x6e23de0c // fmul v12.4s, v16.4s, v3.4s
+	WORD $0x4ea4d694 // fsub v20.4s, v20.4s, v4.4s
+	WORD $0x6e23dc04 // fmul v4.4s, v0.4s, v3.4s
+	FMOVQ F1, 896(R2)
+	WORD $0x6e23df41 // fmul v1.4s, v26.4s, v3.4s
+	FMOVQ F22, 816(R2)
+	FMOVQ 912(R2), F22
+	WORD $0x6e23dede // fmul v30.4s, v22.4s, v3.4s
+	WORD $0x6e23ddb6 // fmul v22.4s, v13.4s, v3.4s
+	FMOVQ 1824(R10), F24
+	WORD $0x6ea0fb18 // fneg v24.4s, v24.4s
+	FMOVQ 1856(R10), F31
+	WORD $0x6ea0fbff // fneg v31.4s, v31.4s
+	FMOVQ F8, 832(R2)
+	FMOVQ 288(R3), F8
+	WORD $0x4e28d5ce // fadd v14.4s, v14.4s, v8.4s
+	WORD $0x4e28d58c // fadd v12.4s, v12.4s, v8.4s
+	FMOVQ F0, 864(R2)
+	FMOVQ 288(R2), F0
+	WORD $0x6e20de94 // fmul v20.4s, v20.4s, v0.4s
+	WORD $0x4e28d484 // fadd v4.4s, v4.4s, v8.4s
+	ADD $4544, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e21dc20 // fmul v0.4s, v1.4s, v1.4s
+	WORD $0x6e3edc28 // fmul v8.4s, v1.4s, v30.4s
+	FMOVQ F26, 288(R2)
+	WORD $0x6e21deda // fmul v26.4s, v22.4s, v1.4s
+	WORD $0x6e7b1faa // bsl v10.16b, v29.16b, v27.16b
+	FMOVQ 1920(R10), F29
+	FMOVQ 1888(R10), F27
+	FMOVQ F16, 1104(R2)
+	WORD $0x6e3bdfb0 // fmul v16.4s, v29.4s, v27.4s
+	FMOVQ F13, 1120(R2)
+	WORD $0x6e24dd8d // fmul v13.4s, v12.4s, v4.4s
+	FMOVQ F11, 1136(R2)
+	WORD $0x6ea0f94b // fneg v11.4s, v10.4s
+	FMOVQ F1, 1152(R2)
+	WORD $0x6e34dca1 // fmul v1.4s, v5.4s, v20.4s
+	WORD $0x6e34de65 // fmul v5.4s, v19.4s, v20.4s
+	FMOVQ 1632(R10), F19
+	WORD $0x4eb4d674 // fsub v20.4s, v19.4s, v20.4s
+	WORD $0x4e3cd65c // fadd v28.4s, v18.4s, v28.4s
+	WORD $0x6e24ded2 // fmul v18.4s, v22.4s, v4.4s
+	FMOVQ F4, 1168(R2)
+	WORD $0x6e3edd84 // fmul v4.4s, v12.4s, v30.4s
+	FMOVQ F12, 1184(R2)
+	FMOVQ 1952(R10), F12
+	FMOVQ F6, 1200(R2)
+	WORD $0x6e3bdd86 // fmul v6.4s, v12.4s, v27.4s
+	WORD $0x4ea0d5ad // fsub v13.4s, v13.4s, v0.4s
+	WORD $0x4eb2d508 // fsub v8.4s, v8.4s, v18.4s
+	WORD $0x4ea1d442 // fsub v2.4s, v2.4s, v1.4s
+	FMOVQ 0(R2), F0
+	WORD $0x6e34dc14 // fmul v20.4s, v0.4s, v20.4s
+	WORD $0x4ea4d75a // fsub v26.4s, v26.4s, v4.4s
+	WORD $0x6e3cff39 // fdiv v25.4s, v25.4s, v28.4s
+	FMOVQ 1984(R10), F1
+	WORD $0x6e3bdc24 // fmul v4.4s, v1.4s, v27.4s
+	FMOVQ 2016(R10), F18
+	WORD $0x6e32defc // fmul v28.4s, v23.4s, v18.4s
+	WORD $0x6e32df1b // fmul v27.4s, v24.4s, v18.4s
+	FMOVQ F15, 1216(R2)
+	WORD $0x6e2dddcf // fmul v15.4s, v14.4s, v13.4s
+	FMOVQ F13, 1232(R2)
+	WORD $0x6e28decd // fmul v13.4s, v22.4s, v8.4s
+	FMOVQ F8, 1248(R2)
+	WORD $0x6e22de28 // fmul v8.4s, v17.4s, v2.4s
+	FMOVQ 1600(R10), F17
+	WORD $0x4ea2d622 // fsub v2.4s, v17.4s, v2.4s
+	FMOVQ F22, 1264(R2)
+	WORD $0x6eb4e556 // fcmgt v22.4s, v10.4s, v20.4s
+	WORD $0x6e6a1e96 // bsl v22.16b, v20.16b, v10.16b
+	WORD $0x6eabe6d4 // fcmgt v20.4s, v22.4s, v11.4s
+	WORD $0x6e6b1ed4 // bsl v20.16b, v22.16b, v11.16b
+	FMOVQ F20, 1632(R10) // joints.Held[2]
+	WORD $0x6e3adfd6 // fmul v22.4s, v30.4s, v26.4s
+	ADD $4608, R10, R0
+	PRFM (R0), PLDL1KEEP
+	FMOVQ F26, 1280(R2)
+	WORD $0x6e32dffa // fmul v26.4s, v31.4s, v18.4s
+	WORD $0x4eb3d693 // fsub v19.4s, v20.4s, v19.4s
+	WORD $0x4e2dd5ef // fadd v15.4s, v15.4s, v13.4s
+	WORD $0x4e3cd610 // fadd v16.4s, v16.4s, v28.4s
+	WORD $0x4ea8d529 // fsub v9.4s, v9.4s, v8.4s
+	WORD $0x6e22dc02 // fmul v2.4s, v0.4s, v2.4s
+	WORD $0x4e3bd4c6 // fadd v6.4s, v6.4s, v27.4s
+	WORD $0x4e3ad484 // fadd v4.4s, v4.4s, v26.4s
+	WORD $0x6e21df08 // fmul v8.4s, v24.4s, v1.4s
+	WORD $0x6e2cdfed // fmul v13.4s, v31.4s, v12.4s
+	FMOVQ 640(R2), F26
+	WORD $0x6e33df5a // fmul v26.4s, v26.4s, v19.4s
+	FMOVQ 576(R2), F27
+	WORD $0x6e33df7b // fmul v27.4s, v27.4s, v19.4s
+	FMOVQ 544(R2), F28
+	WORD $0x6e33df9c // fmul v28.4s, v28.4s, v19.4s
+	WORD $0x4ea5d529 // fsub v9.4s, v9.4s, v5.4s
+	WORD $0x6ea2e545 // fcmgt v5.4s, v10.4s, v2.4s
+	WORD $0x6e6a1c45 // bsl v5.16b, v2.16b, v10.16b
+	WORD $0x4e36d5ef // fadd v15.4s, v15.4s, v22.4s
+	WORD $0x6eabe4a2 // fcmgt v2.4s, v5.4s, v11.4s
+	WORD $0x6e6b1ca2 // bsl v2.16b, v5.16b, v11.16b
+	FMOVQ F2, 1600(R10) // joints.Held[1]
+	WORD $0x4eadd508 // fsub v8.4s, v8.4s, v13.4s
+	WORD $0x6e3ddfe5 // fmul v5.4s, v31.4s, v29.4s
+	WORD $0x4eb1d451 // fsub v17.4s, v2.4s, v17.4s
+	WORD $0x6eb5e5ed // fcmgt v13.4s, v15.4s, v21.4s
+	WORD $0x6e751ded // bsl v13.16b, v15.16b, v21.16b
+	WORD $0x6e21def6 // fmul v22.4s, v23.4s, v1.4s
+	FMOVQ 1568(R10), F2
+	WORD $0x4ea9d449 // fsub v9.4s, v2.4s, v9.4s
+	WORD $0x6e2dfc63 // fdiv v3.4s, v3.4s, v13.4s
+	WORD $0x4eb6d4a5 // fsub v5.4s, v5.4s, v22.4s
+	WORD $0x6e39df2d // fmul v13.4s, v25.4s, v25.4s
+	WORD $0x6e2cdef6 // fmul v22.4s, v23.4s, v12.4s
+	WORD $0x6e3ddf14 // fmul v20.4s, v24.4s, v29.4s
+	FMOVQ F19, 544(R2)
+	FMOVQ 624(R2), F19
+	WORD $0x6e31de73 // fmul v19.4s, v19.4s, v17.4s
+	FMOVQ 560(R2), F21
+	WORD $0x6e31deb5 // fmul v21.4s, v21.4s, v17.4s
+	ADD $4768, R10, R0
+	PRFM (R0), PLDL1KEEP
+	FMOVQ F25, 560(R2)
+	FMOVQ 512(R2), F25
+	WORD $0x6e31df39 // fmul v25.4s, v25.4s, v17.4s
+	WORD $0x6e29dc09 // fmul v9.4s, v0.4s, v9.4s
+	WORD $0x4eb4d6d6 // fsub v22.4s, v22.4s, v20.4s
+	WORD $0x4e28d610 // fadd v16.4s, v16.4s, v8.4s
+	FMOVQ 80(R3), F8
+	WORD $0x6e2ddd14 // fmul v20.4s, v8.4s, v13.4s
+	WORD $0x4e25d4c6 // fadd v6.4s, v6.4s, v5.4s
+	WORD $0x4e36d484 // fadd v4.4s, v4.4s, v22.4s
+	FMOVQ 1888(R10), F5
+	WORD $0x6e32dca5 // fmul v5.4s, v5.4s, v18.4s
+	WORD $0x6e3ddef7 // fmul v23.4s, v23.4s, v29.4s
+	WORD $0x6e2cdf18 // fmul v24.4s, v24.4s, v12.4s
+	WORD $0x6ea9e54c // fcmgt v12.4s, v10.4s, v9.4s
+	WORD $0x6e6a1d2c // bsl v12.16b, v9.16b, v10.16b
+	WORD $0x6e21dfff // fmul v31.4s, v31.4s, v1.4s
+	WORD $0x4e38d6f7 // fadd v23.4s, v23.4s, v24.4s
+	FMOVQ 96(R3), F1
+	WORD $0x4eb4d434 // fsub v20.4s, v1.4s, v20.4s
+	WORD $0x6eabe589 // fcmgt v9.4s, v12.4s, v11.4s
+	WORD $0x6e6b1d89 // bsl v9.16b, v12.16b, v11.16b
+	FMOVQ F9, 1568(R10) // joints.Held[0]
+	WORD $0x4e3fd6f7 // fadd v23.4s, v23.4s, v31.4s
+	WORD $0x4ea2d522 // fsub v2.4s, v9.4s, v2.4s
+	WORD $0x4eb7d4a5 // fsub v5.4s, v5.4s, v23.4s
+	FMOVQ 0(R3), F10
+	WORD $0x6ea5e54b // fcmgt v11.4s, v10.4s, v5.4s
+	WORD $0x6ea0fa0c // fneg v12.4s, v16.4s
+	WORD $0x6ea0f8d2 // fneg v18.4s, v6.4s
+	WORD $0x6ea0f896 // fneg v22.4s, v4.4s
+	WORD $0x6e2dde94 // fmul v20.4s, v20.4s, v13.4s
+	WORD $0x6ea0f8b7 // fneg v23.4s, v5.4s
+	WORD $0x6eeb1e0c // bif v12.16b, v16.16b, v11.16b
+	FMOVQ 160(R2), F16
+	WORD $0x6e22de10 // fmul v16.4s, v16.4s, v2.4s
+	FMOVQ 304(R2), F24
+	WORD $0x6e22df18 // fmul v24.4s, v24.4s, v2.4s
+	FMOVQ 384(R2), F29
+	WORD $0x6e22dfbd // fmul v29.4s, v29.4s, v2.4s
+	WORD $0x6eeb1cd2 // bif v18.16b, v6.16b, v11.16b
+	WORD $0x6eeb1c96 // bif v22.16b, v4.16b, v11.16b
+	ADD $4832, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e651eeb // bsl v11.16b, v23.16b, v5.16b
+	FMOVQ 112(R3), F4
+	WORD $0x4eb4d494 // fsub v20.4s, v4.4s, v20.4s
+	WORD $0x6e32de52 // fmul v18.4s, v18.4s, v18.4s
+	WORD $0x6e36ded6 // fmul v22.4s, v22.4s, v22.4s
+	WORD $0x4e30d4e7 // fadd v7.4s, v7.4s, v16.4s
+	FMOVQ 1216(R2), F5
+	WORD $0x4e38d4a5 // fadd v5.4s, v5.4s, v24.4s
+	FMOVQ 1200(R2), F6
+	WORD $0x4e3dd4c6 // fadd v6.4s, v6.4s, v29.4s
+	WORD $0x4e36d652 // fadd v18.4s, v18.4s, v22.4s
+	WORD $0x6e2cdd8c // fmul v12.4s, v12.4s, v12.4s
+	WORD $0x6ea1fa52 // fsqrt v18.4s, v18.4s
+	WORD $0x6e2dde94 // fmul v20.4s, v20.4s, v13.4s
+	WORD $0x6e2bdd6b // fmul v11.4s, v11.4s, v11.4s
+	WORD $0x4e2bd58c // fadd v12.4s, v12.4s, v11.4s
+	WORD $0x4e33d4e7 // fadd v7.4s, v7.4s, v19.4s
+	WORD $0x4e35d4a5 // fadd v5.4s, v5.4s, v21.4s
+	WORD $0x4e39d4c6 // fadd v6.4s, v6.4s, v25.4s
+	WORD $0x6ea1f98c // fsqrt v12.4s, v12.4s
+	FMOVQ 784(R2), F11
+	FMOVQ 704(R2), F16
+	WORD $0x4e30d56b // fadd v11.4s, v11.4s, v16.4s
+	FMOVQ 272(R2), F16
+	WORD $0x4e30d56b // fadd v11.4s, v11.4s, v16.4s
+	FMOVQ 128(R3), F16
+	WORD $0x4eb4d614 // fsub v20.4s, v16.4s, v20.4s
+	FMOVQ 1168(R2), F19
+	WORD $0x6e2ede73 // fmul v19.4s, v19.4s, v14.4s
+	WORD $0x6e3edfd5 // fmul v21.4s, v30.4s, v30.4s
+	WORD $0x4e3ad4e7 // fadd v7.4s, v7.4s, v26.4s
+	WORD $0x4e3bd4a5 // fadd v5.4s, v5.4s, v27.4s
+	WORD $0x4e3cd4c6 // fadd v6.4s, v6.4s, v28.4s
+	WORD $0x4eb5d673 // fsub v19.4s, v19.4s, v21.4s
+	FMOVQ 1264(R2), F21
+	WORD $0x6e35dfde // fmul v30.4s, v30.4s, v21.4s
+	FMOVQ 1152(R2), F22
+	WORD $0x6e2eded6 // fmul v22.4s, v22.4s, v14.4s
+	WORD $0x6e2dde94 // fmul v20.4s, v20.4s, v13.4s
+	WORD $0x4eb6d7de // fsub v30.4s, v30.4s, v22.4s
+	ADD $4896, R10, R0
+	PRFM (R0), PLDL1KEEP
+	FMOVQ 1184(R2), F22
+	WORD $0x6e36ddce // fmul v14.4s, v14.4s, v22.4s
+	WORD $0x6e35deb5 // fmul v21.4s, v21.4s, v21.4s
+	WORD $0x4eb5d5ce // fsub v14.4s, v14.4s, v21.4s
+	FMOVQ 48(R3), F21
+	WORD $0x6eb5e5ef // fcmgt v15.4s, v15.4s, v21.4s
+	WORD $0x6e6a1c6f // bsl v15.16b, v3.16b, v10.16b
+	FMOVQ 1232(R2), F3
+	WORD $0x6e2fdc63 // fmul v3.4s, v3.4s, v15.4s
+	WORD $0x6e2fde73 // fmul v19.4s, v19.4s, v15.4s
+	FMOVQ 144(R3), F22
+	WORD $0x4eb4d6d4 // fsub v20.4s, v22.4s, v20.4s
+	WORD $0x6e2fddce // fmul v14.4s, v14.4s, v15.4s
+	WORD $0x6e2fdfde // fmul v30.4s, v30.4s, v15.4s
+	FMOVQ 1280(R2), F23
+	WORD $0x6e2fdef7 // fmul v23.4s, v23.4s, v15.4s
+	FMOVQ 1248(R2), F24
+	WORD $0x6e2fdf18 // fmul v24.4s, v24.4s, v15.4s
+	FMOVQ 1040(R2), F15
+	WORD $0x6eb5e5ef // fcmgt v15.4s, v15.4s, v21.4s
+	WORD $0x6eb5e579 // fcmgt v25.4s, v11.4s, v21.4s
+	WORD $0x6eb5e57a // fcmgt v26.4s, v11.4s, v21.4s
+	WORD $0x6e751d7a // bsl v26.16b, v11.16b, v21.16b
+	FMOVQ 32(R2), F11
+	WORD $0x6e3afd6b // fdiv v11.4s, v11.4s, v26.4s
+	WORD $0x6e2dde94 // fmul v20.4s, v20.4s, v13.4s
+	FMOVQ 1136(R2), F26
+	FMOVQ 208(R2), F27
+	WORD $0x6e3bdf5c // fmul v28.4s, v26.4s, v27.4s
+	FMOVQ 1120(R2), F29
+	FMOVQ 192(R2), F31
+	WORD $0x6e3fdfa9 // fmul v9.4s, v29.4s, v31.4s
+	FMOVQ 912(R2), F0
+	FMOVQ F2, 1040(R2)
+	FMOVQ 320(R2), F2
+	FMOVQ F17, 1248(R2)
+	WORD $0x6e22dc11 // fmul v17.4s, v0.4s, v2.4s
+	WORD $0x4e29d79c // fadd v28.4s, v28.4s, v9.4s
+	WORD $0x4e31d79c // fadd v28.4s, v28.4s, v17.4s
+	WORD $0x6e3bdfa9 // fmul v9.4s, v29.4s, v27.4s
+	WORD $0x6e6a1d79 // bsl v25.16b, v11.16b, v10.16b
+	WORD $0x6e32de4b // fmul v11.4s, v18.4s, v18.4s
+	FMOVQ 160(R3), F17
+	WORD $0x4eb4d634 // fsub v20.4s, v17.4s, v20.4s
+	WORD $0x6e2cdd91 // fmul v17.4s, v12.4s, v12.4s
+	FMOVQ 2336(R10), F22
+	WORD $0x6eb6e730 // fcmgt v16.4s, v25.4s, v22.4s
+	WORD $0x6e791ed0 // bsl v16.16b, v22.16b, v25.16b
+	FMOVQ 1104(R2), F22
+	WORD $0x6e3fdec4 // fmul v4.4s, v22.4s, v31.4s
+	FMOVQ 288(R2), F1
+	WORD $0x6e22dc28 // fmul v8.4s, v1.4s, v2.4s
+	WORD $0x4e24d529 // fadd v9.4s, v9.4s, v4.4s
+	ADD $4960, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4e28d529 // fadd v9.4s, v9.4s, v8.4s
+	WORD $0x6e3bdc04 // fmul v4.4s, v0.4s, v27.4s
+	WORD $0x4e31d56b // fadd v11.4s, v11.4s, v17.4s
+	WORD $0x6e2dde94 // fmul v20.4s, v20.4s, v13.4s
+	WORD $0x6e3fdc28 // fmul v8.4s, v1.4s, v31.4s
+	FMOVQ 864(R2), F13
+	WORD $0x6e22ddb1 // fmul v17.4s, v13.4s, v2.4s
+	WORD $0x4e28d484 // fadd v4.4s, v4.4s, v8.4s
+	WORD $0x4e31d484 // fadd v4.4s, v4.4s, v17.4s
+	WORD $0x6e3bdf9c // fmul v28.4s, v28.4s, v27.4s
+	WORD $0x6e3fdd29 // fmul v9.4s, v9.4s, v31.4s
+	WORD $0x6e22dc84 // fmul v4.4s, v4.4s, v2.4s
+	WORD $0x6ea1f96b // fsqrt v11.4s, v11.4s
+	FMOVQ 16(R3), F8
+	WORD $0x4eb4d514 // fsub v20.4s, v8.4s, v20.4s
+	WORD $0x4e29d79c // fadd v28.4s, v28.4s, v9.4s
+	WORD $0x4e24d79c // fadd v28.4s, v28.4s, v4.4s
+	FMOVQ 2048(R10), F4
+	FMOVQ 2080(R10), F9
+	WORD $0x4ea9d489 // fsub v9.4s, v4.4s, v9.4s
+	FMOVQ 16(R2), F17
+	WORD $0x6e31dd22 // fmul v2.4s, v9.4s, v17.4s
+	WORD $0x6ea2e53f // fcmgt v31.4s, v9.4s, v2.4s
+	WORD $0x6e621d3f // bsl v31.16b, v9.16b, v2.16b
+	FMOVQ 2816(R10), F2
+	WORD $0x6ea0f849 // fneg v9.4s, v2.4s
+	FMOVQ 2112(R10), F2
+	WORD $0x4ea4d442 // fsub v2.4s, v2.4s, v4.4s
+	WORD $0x6e31dc44 // fmul v4.4s, v2.4s, v17.4s
+	FMOVQ 560(R2), F17
+	WORD $0x6e34de31 // fmul v17.4s, v17.4s, v20.4s
+	WORD $0x6eb5e794 // fcmgt v20.4s, v28.4s, v21.4s
+	WORD $0x6eb5e79b // fcmgt v27.4s, v28.4s, v21.4s
+	WORD $0x6e751f9b // bsl v27.16b, v28.16b, v21.16b
+	WORD $0x6e3bfd1b // fdiv v27.4s, v8.4s, v27.4s
+	WORD $0x6ea4e45c // fcmgt v28.4s, v2.4s, v4.4s
+	WORD $0x6e641c5c // bsl v28.16b, v2.16b, v4.16b
+	WORD $0x6ea0fb22 // fneg v2.4s, v25.4s
+	FMOVQ 256(R2), F4
+	FMOVQ F2, 560(R2)
+	WORD $0x6e24df42 // fmul v2.4s, v26.4s, v4.4s
+	FMOVQ 368(R2), F26
+	FMOVQ F25, 1280(R2)
+	WORD $0x6e3adfb9 // fmul v25.4s, v29.4s, v26.4s
+	FMOVQ F9, 1232(R2)
+	FMOVQ 224(R2), F9
+	FMOVQ F28, 1264(R2)
+	WORD $0x6e29dc1c // fmul v28.4s, v0.4s, v9.4s
+	FMOVQ F31, 1184(R2)
+	FMOVQ 192(R3), F31
+	WORD $0x6e3fde31 // fmul v17.4s, v17.4s, v31.4s
+	ADD $5024, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4e39d442 // fadd v2.4s, v2.4s, v25.4s
+	WORD $0x4e3cd442 // fadd v2.4s, v2.4s, v28.4s
+	WORD $0x6e24dfb9 // fmul v25.4s, v29.4s, v4.4s
+	WORD $0x6e3adedc // fmul v28.4s, v22.4s, v26.4s
+	WORD $0x6e29dc3f // fmul v31.4s, v1.4s, v9.4s
+	WORD $0x4e3cd739 // fadd v25.4s, v25.4s, v28.4s
+	WORD $0x4e3fd739 // fadd v25.4s, v25.4s, v31.4s
+	WORD $0x6e24dc1c // fmul v28.4s, v0.4s, v4.4s
+	FMOVQ 832(R2), F31
+	WORD $0x6e3ffe31 // fdiv v17.4s, v17.4s, v31.4s
+	WORD $0x6e3adc3f // fmul v31.4s, v1.4s, v26.4s
+	WORD $0x6e29dda1 // fmul v1.4s, v13.4s, v9.4s
+	WORD $0x4e3fd79c // fadd v28.4s, v28.4s, v31.4s
+	WORD $0x4e21d79c // fadd v28.4s, v28.4s, v1.4s
+	WORD $0x6e24dc42 // fmul v2.4s, v2.4s, v4.4s
+	WORD $0x6e3adf39 // fmul v25.4s, v25.4s, v26.4s
+	WORD $0x6e29df9c // fmul v28.4s, v28.4s, v9.4s
+	WORD $0x4e39d442 // fadd v2.4s, v2.4s, v25.4s
+	WORD $0x4e3cd442 // fadd v2.4s, v2.4s, v28.4s
+	WORD $0x4e2cd56b // fadd v11.4s, v11.4s, v12.4s
+	WORD $0x6eb5e441 // fcmgt v1.4s, v2.4s, v21.4s
+	WORD $0x6eb5e44c // fcmgt v12.4s, v2.4s, v21.4s
+	WORD $0x6e751c4c // bsl v12.16b, v2.16b, v21.16b
+	WORD $0x6e6a1f74 // bsl v20.16b, v27.16b, v10.16b
+	WORD $0x6e2cfd0c // fdiv v12.4s, v8.4s, v12.4s
+	WORD $0x6eb5e562 // fcmgt v2.4s, v11.4s, v21.4s
+	WORD $0x6eb5e579 // fcmgt v25.4s, v11.4s, v21.4s
+	WORD $0x6e751d79 // bsl v25.16b, v11.16b, v21.16b
+	WORD $0x6e39fe52 // fdiv v18.4s, v18.4s, v25.4s
+	WORD $0x6e6a1e2f // bsl v15.16b, v17.16b, v10.16b
+	FMOVQ 2272(R10), F11
+	WORD $0x6e2bddef // fmul v15.4s, v15.4s, v11.4s
+	FMOVQ 960(R2), F11
+	WORD $0x6e2fdd6b // fmul v11.4s, v11.4s, v15.4s
+	FMOVQ 944(R2), F17
+	WORD $0x6e2fde31 // fmul v17.4s, v17.4s, v15.4s
+	FMOVQ 752(R2), F25
+	WORD $0x6e2fdf39 // fmul v25.4s, v25.4s, v15.4s
+	ADD $5088, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4e2bd4eb // fadd v11.4s, v7.4s, v11.4s
+	WORD $0x4e31d4b1 // fadd v17.4s, v5.4s, v17.4s
+	WORD $0x4e39d4d9 // fadd v25.4s, v6.4s, v25.4s
+	WORD $0x6e6a1d81 // bsl v1.16b, v12.16b, v10.16b
+	WORD $0x6e6a1e42 // bsl v2.16b, v18.16b, v10.16b
+	WORD $0x6e2bdc63 // fmul v3.4s, v3.4s, v11.4s
+	WORD $0x6e31df0c // fmul v12.4s, v24.4s, v17.4s
+	WORD $0x6e39deef // fmul v15.4s, v23.4s, v25.4s
+	WORD $0x6e2bdf18 // fmul v24.4s, v24.4s, v11.4s
+	WORD $0x6e31de73 // fmul v19.4s, v19.4s, v17.4s
+	WORD $0x6e39dfd2 // fmul v18.4s, v30.4s, v25.4s
+	WORD $0x6e2bdef7 // fmul v23.4s, v23.4s, v11.4s
+	WORD $0x6e31dfde // fmul v30.4s, v30.4s, v17.4s
+	WORD $0x6e39ddce // fmul v14.4s, v14.4s, v25.4s
+	WORD $0x4e2cd463 // fadd v3.4s, v3.4s, v12.4s
+	WORD $0x4e33d718 // fadd v24.4s, v24.4s, v19.4s
+	WORD $0x4e3ed6f7 // fadd v23.4s, v23.4s, v30.4s
+	WORD $0x6e22dc4b // fmul v11.4s, v2.4s, v2.4s
+	WORD $0x4e2bd50b // fadd v11.4s, v8.4s, v11.4s
+	WORD $0x4e2fd463 // fadd v3.4s, v3.4s, v15.4s
+	WORD $0x4e32d718 // fadd v24.4s, v24.4s, v18.4s
+	WORD $0x4e2ed6f7 // fadd v23.4s, v23.4s, v14.4s
+	WORD $0x6ea1f96b // fsqrt v11.4s, v11.4s
+	FMOVQ 2592(R10), F12
+	WORD $0x4ea3d583 // fsub v3.4s, v12.4s, v3.4s
+	FMOVQ 2624(R10), F14
+	WORD $0x4eb8d5d8 // fsub v24.4s, v14.4s, v24.4s
+	FMOVQ 2656(R10), F15
+	WORD $0x4eb7d5f7 // fsub v23.4s, v15.4s, v23.4s
+	FMOVQ 2304(R10), F17
+	WORD $0x6e31dc63 // fmul v3.4s, v3.4s, v17.4s
+	WORD $0x6e31df18 // fmul v24.4s, v24.4s, v17.4s
+	WORD $0x6e31def7 // fmul v23.4s, v23.4s, v17.4s
+	WORD $0x6e23dc71 // fmul v17.4s, v3.4s, v3.4s
+	WORD $0x6e38df12 // fmul v18.4s, v24.4s, v24.4s
+	ADD $5120, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e37def3 // fmul v19.4s, v23.4s, v23.4s
+	WORD $0x4e32d631 // fadd v17.4s, v17.4s, v18.4s
+	WORD $0x4e33d631 // fadd v17.4s, v17.4s, v19.4s
+	WORD $0x4e2bd50b // fadd v11.4s, v8.4s, v11.4s
+	WORD $0x6eb5e632 // fcmgt v18.4s, v17.4s, v21.4s
+	WORD $0x6e751e32 // bsl v18.16b, v17.16b, v21.16b
+	WORD $0x6e2bfc42 // fdiv v2.4s, v2.4s, v11.4s
+	WORD $0x6ea1fa52 // fsqrt v18.4s, v18.4s
+	WORD $0x6e22dc4b // fmul v11.4s, v2.4s, v2.4s
+	FMOVQ 80(R3), F17
+	WORD $0x6e2bde31 // fmul v17.4s, v17.4s, v11.4s
+	WORD $0x6e32fe10 // fdiv v16.4s, v16.4s, v18.4s
+	FMOVQ 96(R3), F18
+	WORD $0x4eb1d652 // fsub v18.4s, v18.4s, v17.4s
+	WORD $0x6e2bde52 // fmul v18.4s, v18.4s, v11.4s
+	FMOVQ 112(R3), F17
+	WORD $0x4eb2d631 // fsub v17.4s, v17.4s, v18.4s
+	WORD $0x6e2bde31 // fmul v17.4s, v17.4s, v11.4s
+	WORD $0x6eb0e512 // fcmgt v18.4s, v8.4s, v16.4s
+	WORD $0x6e681e12 // bsl v18.16b, v16.16b, v8.16b
+	WORD $0x6e32dc63 // fmul v3.4s, v3.4s, v18.4s
+	FMOVQ F3, 2592(R10) // joints.Free.Spring.X
+	WORD $0x6e32df18 // fmul v24.4s, v24.4s, v18.4s
+	FMOVQ F24, 2624(R10) // joints.Free.Spring.Y
+	WORD $0x6e32def7 // fmul v23.4s, v23.4s, v18.4s
+	FMOVQ F23, 2656(R10) // joints.Free.Spring.Z
+	FMOVQ 128(R3), F16
+	WORD $0x4eb1d610 // fsub v16.4s, v16.4s, v17.4s
+	WORD $0x4eacd46c // fsub v12.4s, v3.4s, v12.4s
+	WORD $0x4eaed70e // fsub v14.4s, v24.4s, v14.4s
+	WORD $0x4eafd6ef // fsub v15.4s, v23.4s, v15.4s
+	FMOVQ 2720(R10), F17
+	WORD $0x4e31d463 // fadd v3.4s, v3.4s, v17.4s
+	FMOVQ 2752(R10), F17
+	WORD $0x4e31d718 // fadd v24.4s, v24.4s, v17.4s
+	WORD $0x6e2bde10 // fmul v16.4s, v16.4s, v11.4s
+	FMOVQ 2784(R10), F17
+	WORD $0x4e31d6f7 // fadd v23.4s, v23.4s, v17.4s
+	FMOVQ 1136(R2), F17
+	WORD $0x6e2cde32 // fmul v18.4s, v17.4s, v12.4s
+	ADD $5248, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e2edfb3 // fmul v19.4s, v29.4s, v14.4s
+	WORD $0x6e2fdc15 // fmul v21.4s, v0.4s, v15.4s
+	WORD $0x6e2cdfb9 // fmul v25.4s, v29.4s, v12.4s
+	WORD $0x6e2ededb // fmul v27.4s, v22.4s, v14.4s
+	FMOVQ 288(R2), F28
+	WORD $0x6e2fdf9e // fmul v30.4s, v28.4s, v15.4s
+	WORD $0x6e2cdc1f // fmul v31.4s, v0.4s, v12.4s
+	WORD $0x6e2edf89 // fmul v9.4s, v28.4s, v14.4s
+	WORD $0x6e2fddba // fmul v26.4s, v13.4s, v15.4s
+	WORD $0x4e33d652 // fadd v18.4s, v18.4s, v19.4s
+	WORD $0x4e3bd739 // fadd v25.4s, v25.4s, v27.4s
+	WORD $0x4e29d7ff // fadd v31.4s, v31.4s, v9.4s
+	FMOVQ 144(R3), F9
+	WORD $0x4eb0d529 // fsub v9.4s, v9.4s, v16.4s
+	WORD $0x6e2bdd29 // fmul v9.4s, v9.4s, v11.4s
+	WORD $0x4e35d652 // fadd v18.4s, v18.4s, v21.4s
+	WORD $0x4e3ed739 // fadd v25.4s, v25.4s, v30.4s
+	WORD $0x4e3ad7ff // fadd v31.4s, v31.4s, v26.4s
+	FMOVQ 160(R3), F16
+	WORD $0x4ea9d610 // fsub v16.4s, v16.4s, v9.4s
+	WORD $0x4e32d4e7 // fadd v7.4s, v7.4s, v18.4s
+	WORD $0x4e39d4a5 // fadd v5.4s, v5.4s, v25.4s
+	WORD $0x4e3fd4c6 // fadd v6.4s, v6.4s, v31.4s
+	WORD $0x6e2bde10 // fmul v16.4s, v16.4s, v11.4s
+	FMOVQ 208(R2), F9
+	WORD $0x6e29dceb // fmul v11.4s, v7.4s, v9.4s
+	FMOVQ 192(R2), F18
+	WORD $0x6e32dcb3 // fmul v19.4s, v5.4s, v18.4s
+	FMOVQ 320(R2), F21
+	WORD $0x6e35dcd9 // fmul v25.4s, v6.4s, v21.4s
+	WORD $0x4eb0d510 // fsub v16.4s, v8.4s, v16.4s
+	WORD $0x4e33d56b // fadd v11.4s, v11.4s, v19.4s
+	WORD $0x6e30dc42 // fmul v2.4s, v2.4s, v16.4s
+	WORD $0x4e39d56b // fadd v11.4s, v11.4s, v25.4s
+	FMOVQ 192(R3), F16
+	WORD $0x6e30dc42 // fmul v2.4s, v2.4s, v16.4s
+	FMOVQ 1184(R2), F16
+	WORD $0x4e30d570 // fadd v16.4s, v11.4s, v16.4s
+	WORD $0x6ea0f96b // fneg v11.4s, v11.4s
+	ADD $5312, R10, R0
+	PRFM (R0), PLDL1KEEP
+	FMOVQ 1264(R2), F19
+	WORD $0x4e33d56b // fadd v11.4s, v11.4s, v19.4s
+	FMOVQ 2144(R10), F19
+	WORD $0x4ea2d673 // fsub v19.4s, v19.4s, v2.4s
+	WORD $0x6e30de90 // fmul v16.4s, v20.4s, v16.4s
+	WORD $0x6e2bde94 // fmul v20.4s, v20.4s, v11.4s
+	FMOVQ 16(R2), F2
+	WORD $0x6e22de62 // fmul v2.4s, v19.4s, v2.4s
+	FMOVQ 2816(R10), F11
+	WORD $0x4eb0d570 // fsub v16.4s, v11.4s, v16.4s
+	FMOVQ 1232(R2), F25
+	WORD $0x4eb4d739 // fsub v25.4s, v25.4s, v20.4s
+	WORD $0x6ea2e674 // fcmgt v20.4s, v19.4s, v2.4s
+	WORD $0x6e621e74 // bsl v20.16b, v19.16b, v2.16b
+	FMOVQ 0(R2), F2
+	WORD $0x6e30dc50 // fmul v16.4s, v2.4s, v16.4s
+	WORD $0x6e39dc59 // fmul v25.4s, v2.4s, v25.4s
+	WORD $0x6eaae613 // fcmgt v19.4s, v16.4s, v10.4s
+	WORD $0x6e6a1e13 // bsl v19.16b, v16.16b, v10.16b
+	WORD $0x6eaae730 // fcmgt v16.4s, v25.4s, v10.4s
+	WORD $0x6e6a1f30 // bsl v16.16b, v25.16b, v10.16b
+	WORD $0x4eb0d673 // fsub v19.4s, v19.4s, v16.4s
+	FMOVQ 1280(R2), F16
+	WORD $0x6eb3e619 // fcmgt v25.4s, v16.4s, v19.4s
+	WORD $0x6e701e79 // bsl v25.16b, v19.16b, v16.16b
+	FMOVQ 560(R2), F19
+	WORD $0x6eb3e73a // fcmgt v26.4s, v25.4s, v19.4s
+	WORD $0x6e731f3a // bsl v26.16b, v25.16b, v19.16b
+	FMOVQ F26, 2816(R10) // joints.Free.Limit
+	WORD $0x4eabd74b // fsub v11.4s, v26.4s, v11.4s
+	WORD $0x6e3add33 // fmul v19.4s, v9.4s, v26.4s
+	WORD $0x6e3ade59 // fmul v25.4s, v18.4s, v26.4s
+	WORD $0x6e3adeba // fmul v26.4s, v21.4s, v26.4s
+	WORD $0x6e2bdd29 // fmul v9.4s, v9.4s, v11.4s
+	WORD $0x6e2bde52 // fmul v18.4s, v18.4s, v11.4s
+	WORD $0x6e2bdeb5 // fmul v21.4s, v21.4s, v11.4s
+	WORD $0x4e33d463 // fadd v3.4s, v3.4s, v19.4s
+	WORD $0x4e39d718 // fadd v24.4s, v24.4s, v25.4s
+	WORD $0x4e3ad6f7 // fadd v23.4s, v23.4s, v26.4s
+	WORD $0x6e29de31 // fmul v17.4s, v17.4s, v9.4s
+	WORD $0x6e32dfab // fmul v11.4s, v29.4s, v18.4s
+	WORD $0x6e35dc13 // fmul v19.4s, v0.4s, v21.4s
+	WORD $0x6e29dfbd // fmul v29.4s, v29.4s, v9.4s
+	WORD $0x6e32ded6 // fmul v22.4s, v22.4s, v18.4s
+	ADD $5440, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e35df99 // fmul v25.4s, v28.4s, v21.4s
+	WORD $0x6e29dc00 // fmul v0.4s, v0.4s, v9.4s
+	WORD $0x6e32df9c // fmul v28.4s, v28.4s, v18.4s
+	WORD $0x6e35ddad // fmul v13.4s, v13.4s, v21.4s
+	WORD $0x4e2bd631 // fadd v17.4s, v17.4s, v11.4s
+	WORD $0x4e36d7bd // fadd v29.4s, v29.4s, v22.4s
+	WORD $0x4e3cd400 // fadd v0.4s, v0.4s, v28.4s
+	WORD $0x4e29d58c // fadd v12.4s, v12.4s, v9.4s
+	WORD $0x4e32d5ce // fadd v14.4s, v14.4s, v18.4s
+	WORD $0x4e35d5ef // fadd v15.4s, v15.4s, v21.4s
+	WORD $0x4e33d631 // fadd v17.4s, v17.4s, v19.4s
+	WORD $0x4e39d7bd // fadd v29.4s, v29.4s, v25.4s
+	WORD $0x4e2dd400 // fadd v0.4s, v0.4s, v13.4s
+	WORD $0x4e31d4e7 // fadd v7.4s, v7.4s, v17.4s
+	WORD $0x4e3dd4a5 // fadd v5.4s, v5.4s, v29.4s
+	WORD $0x4e20d4c6 // fadd v6.4s, v6.4s, v0.4s
+	WORD $0x6e24dce7 // fmul v7.4s, v7.4s, v4.4s
+	FMOVQ 368(R2), F0
+	WORD $0x6e20dca5 // fmul v5.4s, v5.4s, v0.4s
+	FMOVQ 224(R2), F9
+	WORD $0x6e29dcc6 // fmul v6.4s, v6.4s, v9.4s
+	WORD $0x4e25d4e7 // fadd v7.4s, v7.4s, v5.4s
+	WORD $0x4e26d4e7 // fadd v7.4s, v7.4s, v6.4s
+	WORD $0x4e34d4e7 // fadd v7.4s, v7.4s, v20.4s
+	WORD $0x6e27dc21 // fmul v1.4s, v1.4s, v7.4s
+	FMOVQ 2848(R10), F5
+	WORD $0x4ea1d4a1 // fsub v1.4s, v5.4s, v1.4s
+	WORD $0x6e21dc42 // fmul v2.4s, v2.4s, v1.4s
+	WORD $0x6eaae441 // fcmgt v1.4s, v2.4s, v10.4s
+	WORD $0x6e6a1c41 // bsl v1.16b, v2.16b, v10.16b
+	WORD $0x6ea1e602 // fcmgt v2.4s, v16.4s, v1.4s
+	WORD $0x6e701c22 // bsl v2.16b, v1.16b, v16.16b
+	FMOVQ F2, 2848(R10) // joints.Free.SwingLimit
+	WORD $0x4ea5d445 // fsub v5.4s, v2.4s, v5.4s
+	WORD $0x6e22dc81 // fmul v1.4s, v4.4s, v2.4s
+	WORD $0x6e22dc06 // fmul v6.4s, v0.4s, v2.4s
+	ADD $5504, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e22dd22 // fmul v2.4s, v9.4s, v2.4s
+	WORD $0x6e25dc84 // fmul v4.4s, v4.4s, v5.4s
+	WORD $0x6e25dc00 // fmul v0.4s, v0.4s, v5.4s
+	WORD $0x6e25dd29 // fmul v9.4s, v9.4s, v5.4s
+	WORD $0x4e21d463 // fadd v3.4s, v3.4s, v1.4s
+	WORD $0x4e26d718 // fadd v24.4s, v24.4s, v6.4s
+	WORD $0x4e22d6f7 // fadd v23.4s, v23.4s, v2.4s
+	WORD $0x4e24d58c // fadd v12.4s, v12.4s, v4.4s
+	WORD $0x4e20d5ce // fadd v14.4s, v14.4s, v0.4s
+	WORD $0x4e29d5ef // fadd v15.4s, v15.4s, v9.4s
+	FMOVQ 880(R2), F0
+	WORD $0x6e23dc01 // fmul v1.4s, v0.4s, v3.4s
+	FMOVQ 816(R2), F2
+	WORD $0x6e38dc44 // fmul v4.4s, v2.4s, v24.4s
+	FMOVQ 848(R2), F5
+	WORD $0x6e37dca6 // fmul v6.4s, v5.4s, v23.4s
+	FMOVQ 672(R2), F7
+	WORD $0x6e23dce9 // fmul v9.4s, v7.4s, v3.4s
+	FMOVQ 656(R2), F10
+	WORD $0x6e38dd4b // fmul v11.4s, v10.4s, v24.4s
+	FMOVQ 736(R2), F13
+	WORD $0x6e37ddb0 // fmul v16.4s, v13.4s, v23.4s
+	WORD $0x6e2cdc00 // fmul v0.4s, v0.4s, v12.4s
+	WORD $0x6e2edc42 // fmul v2.4s, v2.4s, v14.4s
+	WORD $0x6e2fdca5 // fmul v5.4s, v5.4s, v15.4s
+	WORD $0x6e2cdce7 // fmul v7.4s, v7.4s, v12.4s
+	WORD $0x6e2edd4a // fmul v10.4s, v10.4s, v14.4s
+	WORD $0x6e2fddad // fmul v13.4s, v13.4s, v15.4s
+	FMOVQ 768(R2), F17
+	WORD $0x6e2cde32 // fmul v18.4s, v17.4s, v12.4s
+	FMOVQ 928(R2), F19
+	WORD $0x6e2ede74 // fmul v20.4s, v19.4s, v14.4s
+	FMOVQ 720(R2), F21
+	WORD $0x6e2fdeb6 // fmul v22.4s, v21.4s, v15.4s
+	WORD $0x6ea0f800 // fneg v0.4s, v0.4s
+	WORD $0x6e2cdd0c // fmul v12.4s, v8.4s, v12.4s
+	WORD $0x6e2edd0e // fmul v14.4s, v8.4s, v14.4s
+	WORD $0x4ea2d400 // fsub v0.4s, v0.4s, v2.4s
+	WORD $0x6e2fdd0f // fmul v15.4s, v8.4s, v15.4s
+	WORD $0x6ea0f821 // fneg v1.4s, v1.4s
+	ADD $5568, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4ea4d421 // fsub v1.4s, v1.4s, v4.4s
+	WORD $0x4ea6d421 // fsub v1.4s, v1.4s, v6.4s
+	WORD $0x6e23de31 // fmul v17.4s, v17.4s, v3.4s
+	WORD $0x6e38de73 // fmul v19.4s, v19.4s, v24.4s
+	WORD $0x6e37deb5 // fmul v21.4s, v21.4s, v23.4s
+	WORD $0x6e23dd03 // fmul v3.4s, v8.4s, v3.4s
+	WORD $0x4ea5d400 // fsub v0.4s, v0.4s, v5.4s
+	FMOVQ 128(R2), F2
+	WORD $0x6e21dc44 // fmul v4.4s, v2.4s, v1.4s
+	FMOVQ 80(R2), F5
+	WORD $0x6e21dca6 // fmul v6.4s, v5.4s, v1.4s
+	FMOVQ 1632(R10), F25
+	WORD $0x4e39d421 // fadd v1.4s, v1.4s, v25.4s
+	WORD $0x6e38dd18 // fmul v24.4s, v8.4s, v24.4s
+	WORD $0x6e37dd17 // fmul v23.4s, v8.4s, v23.4s
+	WORD $0x6e20dc42 // fmul v2.4s, v2.4s, v0.4s
+	WORD $0x6e20dca5 // fmul v5.4s, v5.4s, v0.4s
+	FMOVQ 544(R2), F25
+	WORD $0x4e39d400 // fadd v0.4s, v0.4s, v25.4s
+	WORD $0x6ea0f884 // fneg v4.4s, v4.4s
+	WORD $0x4ea9d484 // fsub v4.4s, v4.4s, v9.4s
+	WORD $0x6e21dd09 // fmul v9.4s, v8.4s, v1.4s
+	FMOVQ F9, 1152(R10) // joints.Applied.Force.Z
+	FMOVQ 496(R2), F9
+	WORD $0x6e21dd39 // fmul v25.4s, v9.4s, v1.4s
+	FMOVQ 480(R2), F26
+	WORD $0x6e21df5b // fmul v27.4s, v26.4s, v1.4s
+	FMOVQ 464(R2), F28
+	WORD $0x6e21df9d // fmul v29.4s, v28.4s, v1.4s
+	WORD $0x6ea0f842 // fneg v2.4s, v2.4s
+	WORD $0x6e20dd1e // fmul v30.4s, v8.4s, v0.4s
+	WORD $0x6e20dd29 // fmul v9.4s, v9.4s, v0.4s
+	WORD $0x4ea7d442 // fsub v2.4s, v2.4s, v7.4s
+	WORD $0x6e20df5a // fmul v26.4s, v26.4s, v0.4s
+	WORD $0x6e20df9c // fmul v28.4s, v28.4s, v0.4s
+	FMOVQ 48(R2), F7
+	WORD $0x6e20dce0 // fmul v0.4s, v7.4s, v0.4s
+	WORD $0x4eabd484 // fsub v4.4s, v4.4s, v11.4s
+	ADD $5632, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e21dce7 // fmul v7.4s, v7.4s, v1.4s
+	FMOVQ 192(R10), F1
+	WORD $0x6e3edc21 // fmul v1.4s, v1.4s, v30.4s
+	FMOVQ 480(R10), F11
+	WORD $0x6e3edd6b // fmul v11.4s, v11.4s, v30.4s
+	WORD $0x4eaad442 // fsub v2.4s, v2.4s, v10.4s
+	WORD $0x4eb0d484 // fsub v4.4s, v4.4s, v16.4s
+	FMOVQ 896(R2), F10
+	WORD $0x4ea1d54a // fsub v10.4s, v10.4s, v1.4s
+	FMOVQ 176(R2), F1
+	WORD $0x4e2bd421 // fadd v1.4s, v1.4s, v11.4s
+	WORD $0x4eadd442 // fsub v2.4s, v2.4s, v13.4s
+	FMOVQ 240(R2), F11
+	WORD $0x6e24dd6d // fmul v13.4s, v11.4s, v4.4s
+	FMOVQ 1600(R10), F16
+	WORD $0x4e30d484 // fadd v4.4s, v4.4s, v16.4s
+	WORD $0x6e22dd6b // fmul v11.4s, v11.4s, v2.4s
+	FMOVQ 1248(R2), F16
+	WORD $0x4e30d442 // fadd v2.4s, v2.4s, v16.4s
+	WORD $0x6ea0f9ad // fneg v13.4s, v13.4s
+	WORD $0x4ea6d5ad // fsub v13.4s, v13.4s, v6.4s
+	WORD $0x6e24dd06 // fmul v6.4s, v8.4s, v4.4s
+	FMOVQ F6, 1120(R10) // joints.Applied.Force.Y
+	FMOVQ 96(R2), F6
+	WORD $0x6e24dcd0 // fmul v16.4s, v6.4s, v4.4s
+	FMOVQ 608(R2), F30
+	WORD $0x6e24dfdf // fmul v31.4s, v30.4s, v4.4s
+	FMOVQ F1, 1248(R2)
+	FMOVQ 592(R2), F1
+	FMOVQ F10, 240(R2)
+	WORD $0x6e24dc2a // fmul v10.4s, v1.4s, v4.4s
+	FMOVQ F15, 176(R2)
+	FMOVQ 528(R2), F15
+	WORD $0x6e24dde4 // fmul v4.4s, v15.4s, v4.4s
+	WORD $0x6ea0f96b // fneg v11.4s, v11.4s
+	FMOVQ F14, 896(R2)
+	WORD $0x6e22dd0e // fmul v14.4s, v8.4s, v2.4s
+	WORD $0x6e22dcc6 // fmul v6.4s, v6.4s, v2.4s
+	WORD $0x4ea5d56b // fsub v11.4s, v11.4s, v5.4s
+	WORD $0x6e22dfde // fmul v30.4s, v30.4s, v2.4s
+	WORD $0x6e22dc21 // fmul v1.4s, v1.4s, v2.4s
+	WORD $0x6e22ddef // fmul v15.4s, v15.4s, v2.4s
+	WORD $0x4eb1d5ad // fsub v13.4s, v13.4s, v17.4s
+	WORD $0x4e39d610 // fadd v16.4s, v16.4s, v25.4s
+	WORD $0x4e29d4c6 // fadd v6.4s, v6.4s, v9.4s
+	WORD $0x4e3cd421 // fadd v1.4s, v1.4s, v28.4s
 	ADD $5696, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ 608(R10), F13
-	WORD $0x6e32ddb5 // fmul v21.4s, v13.4s, v18.4s
-	WORD $0x4e28d484 // fadd v4.4s, v4.4s, v8.4s
-	WORD $0x4e35d484 // fadd v4.4s, v4.4s, v21.4s
-	WORD $0x6e38dd29 // fmul v9.4s, v9.4s, v24.4s
-	WORD $0x6e3dddad // fmul v13.4s, v13.4s, v29.4s
-	FMOVQ 576(R10), F8
-	WORD $0x6e32dd08 // fmul v8.4s, v8.4s, v18.4s
-	WORD $0x4e2dd529 // fadd v9.4s, v9.4s, v13.4s
-	WORD $0x4e28d529 // fadd v9.4s, v9.4s, v8.4s
-	FMOVQ 512(R2), F8
-	WORD $0x4e23d508 // fadd v8.4s, v8.4s, v3.4s
-	FMOVQ 112(R2), F3
-	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
-	FMOVQ 928(R2), F4
-	WORD $0x4e29d484 // fadd v4.4s, v4.4s, v9.4s
-	// Scatter bytes 16 to 31 of joints.MotionB.
-	WORD $0x4ec33909 // zip1 v9.2d, v8.2d, v3.2d
-	WORD $0x4ec37908 // zip2 v8.2d, v8.2d, v3.2d
-	FMOVQ 880(R2), F3
-	WORD $0x4ec3388d // zip1 v13.2d, v4.2d, v3.2d
-	WORD $0x4ec37884 // zip2 v4.2d, v4.2d, v3.2d
-	WORD $0x4e8d1923 // uzp1 v3.4s, v9.4s, v13.4s
-	FMOVQ F3, 16(R6)
-	WORD $0x4e8d5929 // uzp2 v9.4s, v9.4s, v13.4s
-	FMOVQ F9, 16(R7)
-	WORD $0x4e841903 // uzp1 v3.4s, v8.4s, v4.4s
-	FMOVQ F3, 16(R8)
-	WORD $0x4e845908 // uzp2 v8.4s, v8.4s, v4.4s
-	FMOVQ F8, 16(R9)
-	FMOVQ 2592(R10), F3
-	FMOVQ 2720(R10), F4
-	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
-	FMOVQ 2624(R10), F4
-	FMOVQ 2752(R10), F8
-	WORD $0x4e28d484 // fadd v4.4s, v4.4s, v8.4s
-	FMOVQ 2656(R10), F8
-	FMOVQ 2784(R10), F9
-	WORD $0x4e29d508 // fadd v8.4s, v8.4s, v9.4s
-	FMOVQ 784(R2), F9
-	FMOVQ 2816(R10), F13
-	WORD $0x6e2ddd29 // fmul v9.4s, v9.4s, v13.4s
-	FMOVQ 768(R2), F18
-	WORD $0x6e2dde52 // fmul v18.4s, v18.4s, v13.4s
-	FMOVQ 752(R2), F21
-	WORD $0x6e2ddeb5 // fmul v21.4s, v21.4s, v13.4s
-	WORD $0x4e29d463 // fadd v3.4s, v3.4s, v9.4s
-	WORD $0x4e32d484 // fadd v4.4s, v4.4s, v18.4s
-	WORD $0x4e35d508 // fadd v8.4s, v8.4s, v21.4s
-	WORD $0x6e25dc42 // fmul v2.4s, v2.4s, v5.4s
-	WORD $0x6e25dcc6 // fmul v6.4s, v6.4s, v5.4s
-	WORD $0x6e25dd4a // fmul v10.4s, v10.4s, v5.4s
-	WORD $0x4e22d463 // fadd v3.4s, v3.4s, v2.4s
-	WORD $0x4e26d484 // fadd v4.4s, v4.4s, v6.4s
-	WORD $0x4e2ad508 // fadd v8.4s, v8.4s, v10.4s
-	WORD $0x6e23dc00 // fmul v0.4s, v0.4s, v3.4s
-	WORD $0x6ea0f800 // fneg v0.4s, v0.4s
-	WORD $0x6e24dce7 // fmul v7.4s, v7.4s, v4.4s
-	WORD $0x4ea7d400 // fsub v0.4s, v0.4s, v7.4s
+	FMOVQ 160(R10), F2
+	WORD $0x6e2edc42 // fmul v2.4s, v2.4s, v14.4s
+	WORD $0x4eb2d56b // fsub v11.4s, v11.4s, v18.4s
+	FMOVQ 448(R10), F5
+	WORD $0x6e2edca5 // fmul v5.4s, v5.4s, v14.4s
+	WORD $0x4eb3d5ad // fsub v13.4s, v13.4s, v19.4s
+	WORD $0x4e3dd54a // fadd v10.4s, v10.4s, v29.4s
+	WORD $0x4e23d610 // fadd v16.4s, v16.4s, v3.4s
+	FMOVQ F16, 1184(R10) // joints.Applied.TorqueA.X
+	WORD $0x4e23d54a // fadd v10.4s, v10.4s, v3.4s
+	FMOVQ F10, 1280(R10) // joints.Applied.TorqueB.X
+	WORD $0x4e2cd4c6 // fadd v6.4s, v6.4s, v12.4s
+	WORD $0x4e2cd421 // fadd v1.4s, v1.4s, v12.4s
+	FMOVQ 992(R2), F3
+	WORD $0x4ea2d463 // fsub v3.4s, v3.4s, v2.4s
+	WORD $0x4eb4d56b // fsub v11.4s, v11.4s, v20.4s
+	FMOVQ 1024(R2), F2
+	WORD $0x4e25d442 // fadd v2.4s, v2.4s, v5.4s
+	WORD $0x4eb5d5ad // fsub v13.4s, v13.4s, v21.4s
+	FMOVQ 224(R10), F5
+	WORD $0x6e26dca5 // fmul v5.4s, v5.4s, v6.4s
+	FMOVQ 384(R10), F9
+	WORD $0x6e26dd2a // fmul v10.4s, v9.4s, v6.4s
+	FMOVQ 352(R10), F12
+	WORD $0x6e26dd86 // fmul v6.4s, v12.4s, v6.4s
+	WORD $0x4eb6d56b // fsub v11.4s, v11.4s, v22.4s
+	FMOVQ 512(R10), F14
+	WORD $0x6e21ddce // fmul v14.4s, v14.4s, v1.4s
+	FMOVQ 672(R10), F16
+	WORD $0x6e21de11 // fmul v17.4s, v16.4s, v1.4s
+	FMOVQ 640(R10), F18
+	WORD $0x6e21de41 // fmul v1.4s, v18.4s, v1.4s
+	FMOVQ 1568(R10), F19
+	WORD $0x4e33d5ad // fadd v13.4s, v13.4s, v19.4s
+	FMOVQ 1040(R2), F19
+	WORD $0x4e33d56b // fadd v11.4s, v11.4s, v19.4s
+	WORD $0x6e2ddd13 // fmul v19.4s, v8.4s, v13.4s
+	FMOVQ F19, 1088(R10) // joints.Applied.Force.X
+	FMOVQ 400(R2), F19
+	WORD $0x6e2dde74 // fmul v20.4s, v19.4s, v13.4s
+	FMOVQ 448(R2), F21
+	WORD $0x6e2ddeb6 // fmul v22.4s, v21.4s, v13.4s
+	FMOVQ 416(R2), F25
+	WORD $0x6e2ddf3c // fmul v28.4s, v25.4s, v13.4s
+	FMOVQ 432(R2), F29
+	WORD $0x6e2ddfad // fmul v13.4s, v29.4s, v13.4s
+	WORD $0x6e2bdd08 // fmul v8.4s, v8.4s, v11.4s
 	ADD $5760, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e28dd6b // fmul v11.4s, v11.4s, v8.4s
-	WORD $0x4eabd400 // fsub v0.4s, v0.4s, v11.4s
-	WORD $0x6e20dd8c // fmul v12.4s, v12.4s, v0.4s
-	WORD $0x6ea0f98c // fneg v12.4s, v12.4s
-	WORD $0x6e23ddce // fmul v14.4s, v14.4s, v3.4s
-	WORD $0x4eaed58c // fsub v12.4s, v12.4s, v14.4s
-	WORD $0x6e24ddef // fmul v15.4s, v15.4s, v4.4s
-	WORD $0x4eafd58c // fsub v12.4s, v12.4s, v15.4s
-	WORD $0x6e28de10 // fmul v16.4s, v16.4s, v8.4s
-	WORD $0x4eb0d58c // fsub v12.4s, v12.4s, v16.4s
-	WORD $0x6e2cde31 // fmul v17.4s, v17.4s, v12.4s
-	WORD $0x6ea0fa31 // fneg v17.4s, v17.4s
-	WORD $0x6e20de73 // fmul v19.4s, v19.4s, v0.4s
-	WORD $0x4eb3d631 // fsub v17.4s, v17.4s, v19.4s
-	WORD $0x6e23de94 // fmul v20.4s, v20.4s, v3.4s
-	WORD $0x4eb4d631 // fsub v17.4s, v17.4s, v20.4s
-	FMOVQ 576(R2), F2
-	WORD $0x6e24dc42 // fmul v2.4s, v2.4s, v4.4s
-	WORD $0x4ea2d631 // fsub v17.4s, v17.4s, v2.4s
-	FMOVQ 560(R2), F2
-	WORD $0x6e28dc42 // fmul v2.4s, v2.4s, v8.4s
-	WORD $0x4ea2d631 // fsub v17.4s, v17.4s, v2.4s
-	FMOVQ 1568(R10), F2
-	WORD $0x4e22d631 // fadd v17.4s, v17.4s, v2.4s
-	WORD $0x6e31dc22 // fmul v2.4s, v1.4s, v17.4s
-	FMOVQ F2, 1088(R10) // joints.Applied.Force.X
-	FMOVQ 192(R2), F2
-	WORD $0x6e31dc42 // fmul v2.4s, v2.4s, v17.4s
-	FMOVQ 336(R2), F5
-	WORD $0x6e31dca5 // fmul v5.4s, v5.4s, v17.4s
-	FMOVQ 208(R2), F6
-	WORD $0x6e31dcc6 // fmul v6.4s, v6.4s, v17.4s
-	FMOVQ 304(R2), F7
-	WORD $0x6e31dce7 // fmul v7.4s, v7.4s, v17.4s
-	FMOVQ 1600(R10), F9
-	WORD $0x4e29d58c // fadd v12.4s, v12.4s, v9.4s
-	WORD $0x6e2cdc29 // fmul v9.4s, v1.4s, v12.4s
-	FMOVQ F9, 1120(R10) // joints.Applied.Force.Y
-	FMOVQ 272(R2), F9
-	WORD $0x6e2cdd29 // fmul v9.4s, v9.4s, v12.4s
+	WORD $0x6e2bde73 // fmul v19.4s, v19.4s, v11.4s
+	WORD $0x6e2bdeb5 // fmul v21.4s, v21.4s, v11.4s
+	WORD $0x6e2bdf39 // fmul v25.4s, v25.4s, v11.4s
+	WORD $0x6e2bdfbd // fmul v29.4s, v29.4s, v11.4s
+	WORD $0x4e3fd6d6 // fadd v22.4s, v22.4s, v31.4s
+	WORD $0x4e24d5ad // fadd v13.4s, v13.4s, v4.4s
+	WORD $0x4e3bd694 // fadd v20.4s, v20.4s, v27.4s
+	WORD $0x4e27d79c // fadd v28.4s, v28.4s, v7.4s
+	WORD $0x4e3ed6b5 // fadd v21.4s, v21.4s, v30.4s
+	WORD $0x4e2fd7bd // fadd v29.4s, v29.4s, v15.4s
+	WORD $0x4e3ad673 // fadd v19.4s, v19.4s, v26.4s
+	WORD $0x4e20d739 // fadd v25.4s, v25.4s, v0.4s
+	FMOVQ 128(R10), F0
+	WORD $0x6e28dc00 // fmul v0.4s, v0.4s, v8.4s
+	FMOVQ 416(R10), F4
+	WORD $0x6e28dc84 // fmul v4.4s, v4.4s, v8.4s
+	WORD $0x4e38d694 // fadd v20.4s, v20.4s, v24.4s
+	FMOVQ F20, 1216(R10) // joints.Applied.TorqueA.Y
+	WORD $0x4e38d79c // fadd v28.4s, v28.4s, v24.4s
+	FMOVQ F28, 1312(R10) // joints.Applied.TorqueB.Y
+	WORD $0x4e37d6d6 // fadd v22.4s, v22.4s, v23.4s
+	FMOVQ F22, 1248(R10) // joints.Applied.TorqueA.Z
+	FMOVQ 896(R2), F7
+	WORD $0x4e27d673 // fadd v19.4s, v19.4s, v7.4s
+	WORD $0x4e27d739 // fadd v25.4s, v25.4s, v7.4s
+	FMOVQ 176(R2), F7
+	WORD $0x4e27d6b5 // fadd v21.4s, v21.4s, v7.4s
+	WORD $0x4e27d7bd // fadd v29.4s, v29.4s, v7.4s
+	FMOVQ 64(R2), F7
+	WORD $0x4ea0d4e7 // fsub v7.4s, v7.4s, v0.4s
+	// Scatter bytes 0 to 15 of joints.MotionA.
+	WORD $0x4ec338e0 // zip1 v0.2d, v7.2d, v3.2d
+	WORD $0x4ec378e7 // zip2 v7.2d, v7.2d, v3.2d
+	FMOVQ 240(R2), F3
+	FMOVQ 976(R2), F8
+	WORD $0x4ec8386b // zip1 v11.2d, v3.2d, v8.2d
+	WORD $0x4ec87863 // zip2 v3.2d, v3.2d, v8.2d
+	WORD $0x4e8b1808 // uzp1 v8.4s, v0.4s, v11.4s
+	ADD R5, R10, R0
+	ADD $0, R0
+	LDP (R0), (R6, R7)
+	LDP 16(R0), (R8, R9)
+	FMOVQ F8, 0(R6)
+	WORD $0x4e8b5800 // uzp2 v0.4s, v0.4s, v11.4s
+	FMOVQ F0, 0(R7)
+	WORD $0x4e8318e0 // uzp1 v0.4s, v7.4s, v3.4s
+	FMOVQ F0, 0(R8)
+	WORD $0x4e8358e7 // uzp2 v7.4s, v7.4s, v3.4s
+	FMOVQ F7, 0(R9)
+	FMOVQ 688(R2), F0
+	WORD $0x4e24d400 // fadd v0.4s, v0.4s, v4.4s
+	// Scatter bytes 0 to 15 of joints.MotionB.
+	WORD $0x4ec23803 // zip1 v3.2d, v0.2d, v2.2d
+	WORD $0x4ec27800 // zip2 v0.2d, v0.2d, v2.2d
+	FMOVQ 1248(R2), F2
+	FMOVQ 1008(R2), F4
+	WORD $0x4ec43847 // zip1 v7.2d, v2.2d, v4.2d
+	WORD $0x4ec47842 // zip2 v2.2d, v2.2d, v4.2d
+	WORD $0x4e871864 // uzp1 v4.4s, v3.4s, v7.4s
+	ADD R5, R10, R0
+	ADD $64, R0
+	LDP (R0), (R6, R7)
+	LDP 16(R0), (R8, R9)
+	FMOVQ F4, 0(R6)
+	WORD $0x4e875863 // uzp2 v3.4s, v3.4s, v7.4s
+	FMOVQ F3, 0(R7)
+	WORD $0x4e821803 // uzp1 v3.4s, v0.4s, v2.4s
+	FMOVQ F3, 0(R8)
+	WORD $0x4e825800 // uzp2 v0.4s, v0.4s, v2.4s
+	FMOVQ F0, 0(R9)
+	WORD $0x4e37d5ad // fadd v13.4s, v13.4s, v23.4s
+	FMOVQ F13, 1344(R10) // joints.Applied.TorqueB.Z
+	WORD $0x6e33dd29 // fmul v9.4s, v9.4s, v19.4s
 	ADD $5824, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ 416(R2), F10
-	WORD $0x6e2cdd4a // fmul v10.4s, v10.4s, v12.4s
-	FMOVQ 224(R2), F11
-	WORD $0x6e2cdd6b // fmul v11.4s, v11.4s, v12.4s
-	FMOVQ 544(R2), F13
-	WORD $0x6e2cddad // fmul v13.4s, v13.4s, v12.4s
-	WORD $0x4e2ad4a5 // fadd v5.4s, v5.4s, v10.4s
-	WORD $0x4e2dd4e7 // fadd v7.4s, v7.4s, v13.4s
-	FMOVQ 1632(R10), F10
-	WORD $0x4e2ad400 // fadd v0.4s, v0.4s, v10.4s
-	WORD $0x6e20dc2a // fmul v10.4s, v1.4s, v0.4s
-	FMOVQ F10, 1152(R10) // joints.Applied.Force.Z
-	FMOVQ 80(R2), F10
-	WORD $0x6e20dd4a // fmul v10.4s, v10.4s, v0.4s
-	FMOVQ 448(R2), F12
-	WORD $0x6e20dd8c // fmul v12.4s, v12.4s, v0.4s
-	FMOVQ 240(R2), F13
-	WORD $0x6e20ddad // fmul v13.4s, v13.4s, v0.4s
-	WORD $0x6e20df5a // fmul v26.4s, v26.4s, v0.4s
-	WORD $0x4e2ad529 // fadd v9.4s, v9.4s, v10.4s
-	WORD $0x4e2cd442 // fadd v2.4s, v2.4s, v12.4s
-	WORD $0x4e2dd56b // fadd v11.4s, v11.4s, v13.4s
-	WORD $0x4e3ad4c6 // fadd v6.4s, v6.4s, v26.4s
-	WORD $0x6e23dc23 // fmul v3.4s, v1.4s, v3.4s
-	WORD $0x4e23d529 // fadd v9.4s, v9.4s, v3.4s
-	FMOVQ F9, 1184(R10) // joints.Applied.TorqueA.X
-	WORD $0x4e23d56b // fadd v11.4s, v11.4s, v3.4s
-	FMOVQ F11, 1280(R10) // joints.Applied.TorqueB.X
-	WORD $0x6e24dc24 // fmul v4.4s, v1.4s, v4.4s
-	WORD $0x4e24d442 // fadd v2.4s, v2.4s, v4.4s
-	FMOVQ F2, 1216(R10) // joints.Applied.TorqueA.Y
+	WORD $0x6e35dd8c // fmul v12.4s, v12.4s, v21.4s
+	FMOVQ 256(R10), F0
+	WORD $0x6e33dc00 // fmul v0.4s, v0.4s, v19.4s
+	FMOVQ 320(R10), F2
+	WORD $0x6e35dc43 // fmul v3.4s, v2.4s, v21.4s
+	WORD $0x6e33dc42 // fmul v2.4s, v2.4s, v19.4s
+	FMOVQ 288(R10), F4
+	WORD $0x6e35dc84 // fmul v4.4s, v4.4s, v21.4s
+	WORD $0x6e39de10 // fmul v16.4s, v16.4s, v25.4s
+	WORD $0x6e3dde52 // fmul v18.4s, v18.4s, v29.4s
+	FMOVQ 544(R10), F7
+	WORD $0x6e39dce7 // fmul v7.4s, v7.4s, v25.4s
+	WORD $0x4e29d4a5 // fadd v5.4s, v5.4s, v9.4s
+	WORD $0x4e20d54a // fadd v10.4s, v10.4s, v0.4s
+	WORD $0x4e22d4c6 // fadd v6.4s, v6.4s, v2.4s
+	WORD $0x4e30d5ce // fadd v14.4s, v14.4s, v16.4s
+	FMOVQ 608(R10), F0
+	WORD $0x6e3ddc02 // fmul v2.4s, v0.4s, v29.4s
+	WORD $0x4e27d631 // fadd v17.4s, v17.4s, v7.4s
+	WORD $0x6e39dc00 // fmul v0.4s, v0.4s, v25.4s
+	FMOVQ 576(R10), F7
+	WORD $0x6e3ddce7 // fmul v7.4s, v7.4s, v29.4s
+	WORD $0x4e20d421 // fadd v1.4s, v1.4s, v0.4s
+	WORD $0x4e2cd4a5 // fadd v5.4s, v5.4s, v12.4s
+	WORD $0x4e23d54a // fadd v10.4s, v10.4s, v3.4s
 	WORD $0x4e24d4c6 // fadd v6.4s, v6.4s, v4.4s
-	FMOVQ F6, 1312(R10) // joints.Applied.TorqueB.Y
-	WORD $0x6e28dc21 // fmul v1.4s, v1.4s, v8.4s
-	WORD $0x4e21d4a5 // fadd v5.4s, v5.4s, v1.4s
-	FMOVQ F5, 1248(R10) // joints.Applied.TorqueA.Z
-	WORD $0x4e21d4e7 // fadd v7.4s, v7.4s, v1.4s
-	FMOVQ F7, 1344(R10) // joints.Applied.TorqueB.Z
+	WORD $0x4e32d5ce // fadd v14.4s, v14.4s, v18.4s
+	WORD $0x4e22d631 // fadd v17.4s, v17.4s, v2.4s
+	WORD $0x4e27d421 // fadd v1.4s, v1.4s, v7.4s
+	FMOVQ 800(R2), F0
+	WORD $0x4ea5d400 // fsub v0.4s, v0.4s, v5.4s
+	FMOVQ 336(R2), F2
+	WORD $0x4eaad442 // fsub v2.4s, v2.4s, v10.4s
+	FMOVQ 1088(R2), F3
+	WORD $0x4ea6d463 // fsub v3.4s, v3.4s, v6.4s
+	// Scatter bytes 16 to 31 of joints.MotionA.
+	WORD $0x4ec23804 // zip1 v4.2d, v0.2d, v2.2d
+	WORD $0x4ec27800 // zip2 v0.2d, v0.2d, v2.2d
+	FMOVQ 1072(R2), F2
+	WORD $0x4ec23865 // zip1 v5.2d, v3.2d, v2.2d
+	WORD $0x4ec27863 // zip2 v3.2d, v3.2d, v2.2d
+	WORD $0x4e851882 // uzp1 v2.4s, v4.4s, v5.4s
+	ADD R5, R10, R0
+	ADD $0, R0
+	LDP (R0), (R6, R7)
+	LDP 16(R0), (R8, R9)
+	FMOVQ F2, 16(R6)
+	WORD $0x4e855884 // uzp2 v4.4s, v4.4s, v5.4s
+	FMOVQ F4, 16(R7)
+	WORD $0x4e831802 // uzp1 v2.4s, v0.4s, v3.4s
+	FMOVQ F2, 16(R8)
+	WORD $0x4e835800 // uzp2 v0.4s, v0.4s, v3.4s
+	FMOVQ F0, 16(R9)
+	FMOVQ 352(R2), F0
+	WORD $0x4e2ed400 // fadd v0.4s, v0.4s, v14.4s
+	FMOVQ 112(R2), F2
+	WORD $0x4e31d442 // fadd v2.4s, v2.4s, v17.4s
+	FMOVQ 144(R2), F3
+	WORD $0x4e21d463 // fadd v3.4s, v3.4s, v1.4s
+	// Scatter bytes 16 to 31 of joints.MotionB.
+	WORD $0x4ec23801 // zip1 v1.2d, v0.2d, v2.2d
+	WORD $0x4ec27800 // zip2 v0.2d, v0.2d, v2.2d
+	FMOVQ 1056(R2), F2
+	WORD $0x4ec23864 // zip1 v4.2d, v3.2d, v2.2d
+	WORD $0x4ec27863 // zip2 v3.2d, v3.2d, v2.2d
+	WORD $0x4e841822 // uzp1 v2.4s, v1.4s, v4.4s
+	ADD R5, R10, R0
+	ADD $64, R0
+	LDP (R0), (R6, R7)
+	LDP 16(R0), (R8, R9)
+	FMOVQ F2, 16(R6)
+	WORD $0x4e845821 // uzp2 v1.4s, v1.4s, v4.4s
+	FMOVQ F1, 16(R7)
+	WORD $0x4e831801 // uzp1 v1.4s, v0.4s, v3.4s
+	FMOVQ F1, 16(R8)
+	WORD $0x4e835800 // uzp2 v0.4s, v0.4s, v3.4s
+	FMOVQ F0, 16(R9)
 
 	ADD $16, R10
 	EOR $16, R5
@@ -3262,7 +3509,7 @@ done:
 	RET
 
 // func relaxBallJointsNEON(joints []kernel.JointBatch, tuning *kernel.Tuning)
-TEXT ·relaxBallJointsNEON(SB), 0, $816-32
+TEXT ·relaxBallJointsNEON(SB), 0, $1264-32
 	MOVD joints_len+8(FP), R4
 	CBZ R4, done
 	ADD $16, RSP, R2
@@ -3302,1861 +3549,2043 @@ loop:
 	WORD $0x4e25d421 // fadd v1.4s, v1.4s, v5.4s
 	FMOVQ 304(R3), F4
 	WORD $0x6e24dc25 // fmul v5.4s, v1.4s, v4.4s
-	FMOVQ 320(R3), F6
-	WORD $0x4e25d4c5 // fadd v5.4s, v6.4s, v5.4s
-	WORD $0x6e25dc25 // fmul v5.4s, v1.4s, v5.4s
-	FMOVQ 64(R3), F7
-	WORD $0x4e25d4e5 // fadd v5.4s, v7.4s, v5.4s
-	WORD $0x6e25dc68 // fmul v8.4s, v3.4s, v5.4s
-	WORD $0x6e25dc49 // fmul v9.4s, v2.4s, v5.4s
-	WORD $0x6e25dc05 // fmul v5.4s, v0.4s, v5.4s
-	FMOVQ 768(R10), F10
-	WORD $0x6e2add2b // fmul v11.4s, v9.4s, v10.4s
-	FMOVQ 736(R10), F12
-	WORD $0x6e2cdcad // fmul v13.4s, v5.4s, v12.4s
-	WORD $0x4eadd56b // fsub v11.4s, v11.4s, v13.4s
-	FMOVQ 704(R10), F13
-	WORD $0x6e2ddcae // fmul v14.4s, v5.4s, v13.4s
-	WORD $0x6e2add0f // fmul v15.4s, v8.4s, v10.4s
-	WORD $0x4eafd5ce // fsub v14.4s, v14.4s, v15.4s
-	WORD $0x6e2cdd0f // fmul v15.4s, v8.4s, v12.4s
-	WORD $0x6e2ddd30 // fmul v16.4s, v9.4s, v13.4s
-	WORD $0x4eb0d5ef // fsub v15.4s, v15.4s, v16.4s
-	WORD $0x6e2fdd30 // fmul v16.4s, v9.4s, v15.4s
-	WORD $0x6e2edcb1 // fmul v17.4s, v5.4s, v14.4s
-	WORD $0x4eb1d610 // fsub v16.4s, v16.4s, v17.4s
-	WORD $0x6e2bdcb1 // fmul v17.4s, v5.4s, v11.4s
-	WORD $0x6e2fdd12 // fmul v18.4s, v8.4s, v15.4s
-	WORD $0x4eb2d631 // fsub v17.4s, v17.4s, v18.4s
-	WORD $0x6e2edd12 // fmul v18.4s, v8.4s, v14.4s
-	WORD $0x6e2bdd33 // fmul v19.4s, v9.4s, v11.4s
-	WORD $0x4eb3d652 // fsub v18.4s, v18.4s, v19.4s
-	WORD $0x4e30d56b // fadd v11.4s, v11.4s, v16.4s
-	WORD $0x4e31d5ce // fadd v14.4s, v14.4s, v17.4s
-	ADD $3040, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x4e32d5ef // fadd v15.4s, v15.4s, v18.4s
-	WORD $0x6e28dd10 // fmul v16.4s, v8.4s, v8.4s
-	WORD $0x6e29dd31 // fmul v17.4s, v9.4s, v9.4s
-	WORD $0x6e25dcb2 // fmul v18.4s, v5.4s, v5.4s
-	WORD $0x4e31d610 // fadd v16.4s, v16.4s, v17.4s
-	WORD $0x4e32d610 // fadd v16.4s, v16.4s, v18.4s
-	FMOVQ 32(R3), F17
-	WORD $0x4e30d630 // fadd v16.4s, v17.4s, v16.4s
-	FMOVQ 336(R3), F18
-	WORD $0x6e30fe50 // fdiv v16.4s, v18.4s, v16.4s
-	WORD $0x6e30dd6b // fmul v11.4s, v11.4s, v16.4s
-	WORD $0x6e30ddce // fmul v14.4s, v14.4s, v16.4s
-	WORD $0x6e30ddef // fmul v15.4s, v15.4s, v16.4s
 	// Gather bytes 48 to 63 of joints.MotionB.
 	ADD R5, R10, R0
 	ADD $64, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 48(R6), F16
-	FMOVQ 48(R7), F19
-	WORD $0x4ed33a14 // zip1 v20.2d, v16.2d, v19.2d
-	WORD $0x4ed37a10 // zip2 v16.2d, v16.2d, v19.2d
-	FMOVQ 48(R8), F19
-	FMOVQ 48(R9), F21
-	WORD $0x4ed53a76 // zip1 v22.2d, v19.2d, v21.2d
-	WORD $0x4ed57a73 // zip2 v19.2d, v19.2d, v21.2d
-	WORD $0x4e961a95 // uzp1 v21.4s, v20.4s, v22.4s
-	WORD $0x4e965a94 // uzp2 v20.4s, v20.4s, v22.4s
-	WORD $0x4e931a10 // uzp1 v16.4s, v16.4s, v19.4s
-	WORD $0x6e35deb3 // fmul v19.4s, v21.4s, v21.4s
-	WORD $0x6e34de96 // fmul v22.4s, v20.4s, v20.4s
-	WORD $0x6e30de17 // fmul v23.4s, v16.4s, v16.4s
-	WORD $0x4e36d673 // fadd v19.4s, v19.4s, v22.4s
-	WORD $0x4e37d673 // fadd v19.4s, v19.4s, v23.4s
-	WORD $0x6e24de64 // fmul v4.4s, v19.4s, v4.4s
-	WORD $0x4e24d4c6 // fadd v6.4s, v6.4s, v4.4s
-	WORD $0x6e26de66 // fmul v6.4s, v19.4s, v6.4s
-	WORD $0x4e26d4e6 // fadd v6.4s, v7.4s, v6.4s
-	WORD $0x6e26dea4 // fmul v4.4s, v21.4s, v6.4s
-	WORD $0x6e26de96 // fmul v22.4s, v20.4s, v6.4s
-	WORD $0x6e26de06 // fmul v6.4s, v16.4s, v6.4s
-	FMOVQ 864(R10), F23
-	WORD $0x6e37ded8 // fmul v24.4s, v22.4s, v23.4s
-	FMOVQ 832(R10), F25
-	WORD $0x6e39dcda // fmul v26.4s, v6.4s, v25.4s
-	WORD $0x4ebad718 // fsub v24.4s, v24.4s, v26.4s
-	FMOVQ 800(R10), F26
-	WORD $0x6e3adcdb // fmul v27.4s, v6.4s, v26.4s
-	WORD $0x6e37dc9c // fmul v28.4s, v4.4s, v23.4s
+	FMOVQ 48(R6), F6
+	FMOVQ 48(R7), F7
+	WORD $0x4ec738c8 // zip1 v8.2d, v6.2d, v7.2d
+	WORD $0x4ec778c6 // zip2 v6.2d, v6.2d, v7.2d
+	FMOVQ 48(R8), F7
+	FMOVQ 48(R9), F9
+	WORD $0x4ec938ea // zip1 v10.2d, v7.2d, v9.2d
+	WORD $0x4ec978e7 // zip2 v7.2d, v7.2d, v9.2d
+	WORD $0x4e8a1909 // uzp1 v9.4s, v8.4s, v10.4s
+	WORD $0x4e8a5908 // uzp2 v8.4s, v8.4s, v10.4s
+	WORD $0x4e8718c6 // uzp1 v6.4s, v6.4s, v7.4s
+	WORD $0x6e29dd27 // fmul v7.4s, v9.4s, v9.4s
+	FMOVQ 320(R3), F10
+	WORD $0x4e25d545 // fadd v5.4s, v10.4s, v5.4s
+	WORD $0x6e28dd0b // fmul v11.4s, v8.4s, v8.4s
+	WORD $0x6e26dccc // fmul v12.4s, v6.4s, v6.4s
+	WORD $0x4e2bd4e7 // fadd v7.4s, v7.4s, v11.4s
+	WORD $0x4e2cd4e7 // fadd v7.4s, v7.4s, v12.4s
+	WORD $0x6e24dce4 // fmul v4.4s, v7.4s, v4.4s
+	FMOVQ 128(R10), F11
+	FMOVQ 416(R10), F12
+	WORD $0x4e2cd56d // fadd v13.4s, v11.4s, v12.4s
+	WORD $0x4e24d54a // fadd v10.4s, v10.4s, v4.4s
+	FMOVQ 16(R3), F4
+	WORD $0x6e2ddc8d // fmul v13.4s, v4.4s, v13.4s
+	WORD $0x6e25dc25 // fmul v5.4s, v1.4s, v5.4s
+	FMOVQ 176(R3), F14
+	WORD $0x6e2edcef // fmul v15.4s, v7.4s, v14.4s
+	WORD $0x4eafd48f // fsub v15.4s, v4.4s, v15.4s
+	WORD $0x6e2edc21 // fmul v1.4s, v1.4s, v14.4s
+	WORD $0x4ea1d481 // fsub v1.4s, v4.4s, v1.4s
+	WORD $0x6e2ddc8d // fmul v13.4s, v4.4s, v13.4s
+	FMOVQ 0(R3), F14
+	WORD $0x6eaee430 // fcmgt v16.4s, v1.4s, v14.4s
+	WORD $0x6e6e1c30 // bsl v16.16b, v1.16b, v14.16b
+	WORD $0x6e2adce7 // fmul v7.4s, v7.4s, v10.4s
+	WORD $0x6eaee5e1 // fcmgt v1.4s, v15.4s, v14.4s
+	WORD $0x6e6e1de1 // bsl v1.16b, v15.16b, v14.16b
+	FMOVQ 240(R3), F10
+	WORD $0x4e25d545 // fadd v5.4s, v10.4s, v5.4s
+	WORD $0x4e27d547 // fadd v7.4s, v10.4s, v7.4s
+	WORD $0x6e25dc6f // fmul v15.4s, v3.4s, v5.4s
+	WORD $0x6e25dc51 // fmul v17.4s, v2.4s, v5.4s
+	WORD $0x6e25dc05 // fmul v5.4s, v0.4s, v5.4s
+	WORD $0x6e27dd32 // fmul v18.4s, v9.4s, v7.4s
+	ADD $3040, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e27dd13 // fmul v19.4s, v8.4s, v7.4s
+	FMOVQ 768(R10), F20
+	WORD $0x6e34de35 // fmul v21.4s, v17.4s, v20.4s
+	FMOVQ 736(R10), F22
+	WORD $0x6e36dcb7 // fmul v23.4s, v5.4s, v22.4s
+	FMOVQ 704(R10), F24
+	WORD $0x6e38dcb9 // fmul v25.4s, v5.4s, v24.4s
+	WORD $0x6e34ddfa // fmul v26.4s, v15.4s, v20.4s
+	WORD $0x6e36ddfb // fmul v27.4s, v15.4s, v22.4s
+	WORD $0x6e38de3c // fmul v28.4s, v17.4s, v24.4s
+	WORD $0x6e2fddfd // fmul v29.4s, v15.4s, v15.4s
+	WORD $0x6e31de3e // fmul v30.4s, v17.4s, v17.4s
+	WORD $0x6e25dcbf // fmul v31.4s, v5.4s, v5.4s
+	WORD $0x4eb7d6b5 // fsub v21.4s, v21.4s, v23.4s
+	WORD $0x4ebad739 // fsub v25.4s, v25.4s, v26.4s
 	WORD $0x4ebcd77b // fsub v27.4s, v27.4s, v28.4s
-	WORD $0x6e39dc9c // fmul v28.4s, v4.4s, v25.4s
-	WORD $0x6e3adedd // fmul v29.4s, v22.4s, v26.4s
-	WORD $0x4ebdd79c // fsub v28.4s, v28.4s, v29.4s
+	WORD $0x4e3ed7bd // fadd v29.4s, v29.4s, v30.4s
+	WORD $0x6e27dcc7 // fmul v7.4s, v6.4s, v7.4s
+	FMOVQ 864(R10), F23
+	WORD $0x6e37de7a // fmul v26.4s, v19.4s, v23.4s
+	FMOVQ 832(R10), F28
+	WORD $0x6e3cdcfe // fmul v30.4s, v7.4s, v28.4s
+	WORD $0x4ebed75a // fsub v26.4s, v26.4s, v30.4s
+	FMOVQ 800(R10), F30
+	WORD $0x6e3edcec // fmul v12.4s, v7.4s, v30.4s
+	WORD $0x6e32de4b // fmul v11.4s, v18.4s, v18.4s
+	WORD $0x6e33de6a // fmul v10.4s, v19.4s, v19.4s
+	FMOVQ F16, 16(R2)
+	WORD $0x6e3bde30 // fmul v16.4s, v17.4s, v27.4s
+	FMOVQ F3, 32(R2)
+	WORD $0x6e39dca3 // fmul v3.4s, v5.4s, v25.4s
+	FMOVQ F0, 48(R2)
+	WORD $0x6e35dca0 // fmul v0.4s, v5.4s, v21.4s
+	FMOVQ F2, 64(R2)
+	WORD $0x6e3bdde2 // fmul v2.4s, v15.4s, v27.4s
+	FMOVQ F1, 80(R2)
+	WORD $0x6e39dde1 // fmul v1.4s, v15.4s, v25.4s
+	FMOVQ F9, 96(R2)
+	WORD $0x6e35de29 // fmul v9.4s, v17.4s, v21.4s
+	WORD $0x4e3fd7bd // fadd v29.4s, v29.4s, v31.4s
+	WORD $0x6e27dcff // fmul v31.4s, v7.4s, v7.4s
+	WORD $0x4e2ad56b // fadd v11.4s, v11.4s, v10.4s
+	WORD $0x4ea3d610 // fsub v16.4s, v16.4s, v3.4s
+	WORD $0x4ea2d400 // fsub v0.4s, v0.4s, v2.4s
+	WORD $0x4ea9d421 // fsub v1.4s, v1.4s, v9.4s
 	ADD $3104, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e3cdedd // fmul v29.4s, v22.4s, v28.4s
-	WORD $0x6e3bdcde // fmul v30.4s, v6.4s, v27.4s
-	WORD $0x4ebed7bd // fsub v29.4s, v29.4s, v30.4s
-	WORD $0x6e38dcde // fmul v30.4s, v6.4s, v24.4s
-	WORD $0x6e3cdc9f // fmul v31.4s, v4.4s, v28.4s
-	WORD $0x4ebfd7de // fsub v30.4s, v30.4s, v31.4s
-	WORD $0x6e3bdc9f // fmul v31.4s, v4.4s, v27.4s
-	WORD $0x6e38dec7 // fmul v7.4s, v22.4s, v24.4s
-	WORD $0x4ea7d7ff // fsub v31.4s, v31.4s, v7.4s
-	WORD $0x4e3dd718 // fadd v24.4s, v24.4s, v29.4s
-	WORD $0x4e3ed77b // fadd v27.4s, v27.4s, v30.4s
-	WORD $0x4e3fd79c // fadd v28.4s, v28.4s, v31.4s
-	WORD $0x6e24dc87 // fmul v7.4s, v4.4s, v4.4s
-	WORD $0x6e36dedd // fmul v29.4s, v22.4s, v22.4s
-	WORD $0x6e26dcde // fmul v30.4s, v6.4s, v6.4s
-	WORD $0x4e3dd4e7 // fadd v7.4s, v7.4s, v29.4s
-	WORD $0x4e3ed4e7 // fadd v7.4s, v7.4s, v30.4s
-	WORD $0x4e27d627 // fadd v7.4s, v17.4s, v7.4s
-	WORD $0x6e27fe52 // fdiv v18.4s, v18.4s, v7.4s
-	WORD $0x6e32df18 // fmul v24.4s, v24.4s, v18.4s
-	WORD $0x6e32df7b // fmul v27.4s, v27.4s, v18.4s
-	WORD $0x6e32df9c // fmul v28.4s, v28.4s, v18.4s
-	WORD $0x4e2bd5ad // fadd v13.4s, v13.4s, v11.4s
-	FMOVQ F13, 704(R10) // joints.ArmA.X
-	WORD $0x4e2ed58c // fadd v12.4s, v12.4s, v14.4s
-	FMOVQ F12, 736(R10) // joints.ArmA.Y
-	WORD $0x4e2fd54a // fadd v10.4s, v10.4s, v15.4s
-	FMOVQ F10, 768(R10) // joints.ArmA.Z
-	WORD $0x4e38d75a // fadd v26.4s, v26.4s, v24.4s
-	FMOVQ F26, 800(R10) // joints.ArmB.X
-	WORD $0x4e3bd739 // fadd v25.4s, v25.4s, v27.4s
-	FMOVQ F25, 832(R10) // joints.ArmB.Y
-	WORD $0x4e3cd6f7 // fadd v23.4s, v23.4s, v28.4s
+	WORD $0x4e3dd49d // fadd v29.4s, v4.4s, v29.4s
+	WORD $0x6e37de42 // fmul v2.4s, v18.4s, v23.4s
+	WORD $0x4ea2d58c // fsub v12.4s, v12.4s, v2.4s
+	WORD $0x6e3cde42 // fmul v2.4s, v18.4s, v28.4s
+	WORD $0x4e3fd56b // fadd v11.4s, v11.4s, v31.4s
+	WORD $0x4e30d6b5 // fadd v21.4s, v21.4s, v16.4s
+	WORD $0x4e20d739 // fadd v25.4s, v25.4s, v0.4s
+	WORD $0x4e21d77b // fadd v27.4s, v27.4s, v1.4s
+	FMOVQ 336(R3), F0
+	WORD $0x6e3dfc1d // fdiv v29.4s, v0.4s, v29.4s
+	WORD $0x6e3ede61 // fmul v1.4s, v19.4s, v30.4s
+	WORD $0x4ea1d442 // fsub v2.4s, v2.4s, v1.4s
+	WORD $0x6e22de61 // fmul v1.4s, v19.4s, v2.4s
+	WORD $0x6e2cdce3 // fmul v3.4s, v7.4s, v12.4s
+	WORD $0x4ea3d421 // fsub v1.4s, v1.4s, v3.4s
+	WORD $0x6e3adce3 // fmul v3.4s, v7.4s, v26.4s
+	WORD $0x6e22de49 // fmul v9.4s, v18.4s, v2.4s
+	WORD $0x4ea9d463 // fsub v3.4s, v3.4s, v9.4s
+	WORD $0x6e2cde49 // fmul v9.4s, v18.4s, v12.4s
+	WORD $0x6e3ade6a // fmul v10.4s, v19.4s, v26.4s
+	WORD $0x4eaad529 // fsub v9.4s, v9.4s, v10.4s
+	WORD $0x4e21d75a // fadd v26.4s, v26.4s, v1.4s
+	WORD $0x4e23d58c // fadd v12.4s, v12.4s, v3.4s
+	WORD $0x4e29d442 // fadd v2.4s, v2.4s, v9.4s
+	WORD $0x4e2bd48b // fadd v11.4s, v4.4s, v11.4s
+	WORD $0x6e2bfc00 // fdiv v0.4s, v0.4s, v11.4s
+	FMOVQ 1888(R10), F1
+	WORD $0x6e21dde3 // fmul v3.4s, v15.4s, v1.4s
+	WORD $0x6e21de29 // fmul v9.4s, v17.4s, v1.4s
+	WORD $0x6e21dcaa // fmul v10.4s, v5.4s, v1.4s
+	FMOVQ 1792(R10), F11
+	WORD $0x4e23d563 // fadd v3.4s, v11.4s, v3.4s
+	FMOVQ 1824(R10), F16
+	WORD $0x4e29d609 // fadd v9.4s, v16.4s, v9.4s
+	FMOVQ 1856(R10), F31
+	WORD $0x4e2ad7ea // fadd v10.4s, v31.4s, v10.4s
+	FMOVQ F6, 112(R2)
+	WORD $0x6e3fde26 // fmul v6.4s, v17.4s, v31.4s
+	FMOVQ F8, 128(R2)
+	WORD $0x6e30dca8 // fmul v8.4s, v5.4s, v16.4s
 	ADD $3168, R10, R0
 	PRFM (R0), PLDL1KEEP
+	WORD $0x4ea8d4c6 // fsub v6.4s, v6.4s, v8.4s
+	WORD $0x6e2bdca8 // fmul v8.4s, v5.4s, v11.4s
+	WORD $0x6e3fddee // fmul v14.4s, v15.4s, v31.4s
+	WORD $0x4eaed508 // fsub v8.4s, v8.4s, v14.4s
+	WORD $0x6e30ddee // fmul v14.4s, v15.4s, v16.4s
+	WORD $0x6e2bde24 // fmul v4.4s, v17.4s, v11.4s
+	WORD $0x4ea4d5ce // fsub v14.4s, v14.4s, v4.4s
+	WORD $0x6e3ddeb5 // fmul v21.4s, v21.4s, v29.4s
+	WORD $0x6e3ddf39 // fmul v25.4s, v25.4s, v29.4s
+	WORD $0x6e3ddf7b // fmul v27.4s, v27.4s, v29.4s
+	WORD $0x4e26d463 // fadd v3.4s, v3.4s, v6.4s
+	WORD $0x4e28d529 // fadd v9.4s, v9.4s, v8.4s
+	WORD $0x4e2ed54a // fadd v10.4s, v10.4s, v14.4s
+	WORD $0x6e2bddef // fmul v15.4s, v15.4s, v11.4s
+	WORD $0x6e20df5a // fmul v26.4s, v26.4s, v0.4s
+	WORD $0x6e20dd8c // fmul v12.4s, v12.4s, v0.4s
+	WORD $0x6e20dc42 // fmul v2.4s, v2.4s, v0.4s
+	WORD $0x4e35d718 // fadd v24.4s, v24.4s, v21.4s
+	FMOVQ F24, 704(R10) // joints.ArmA.X
+	WORD $0x4e39d6d6 // fadd v22.4s, v22.4s, v25.4s
+	FMOVQ F22, 736(R10) // joints.ArmA.Y
+	WORD $0x4e3bd694 // fadd v20.4s, v20.4s, v27.4s
+	FMOVQ F20, 768(R10) // joints.ArmA.Z
+	WORD $0x6e30de31 // fmul v17.4s, v17.4s, v16.4s
+	WORD $0x6e3fdca5 // fmul v5.4s, v5.4s, v31.4s
+	WORD $0x4e31d5ef // fadd v15.4s, v15.4s, v17.4s
+	WORD $0x4e3ad7de // fadd v30.4s, v30.4s, v26.4s
+	FMOVQ F30, 800(R10) // joints.ArmB.X
+	WORD $0x4e2cd79c // fadd v28.4s, v28.4s, v12.4s
+	FMOVQ F28, 832(R10) // joints.ArmB.Y
+	WORD $0x4e22d6f7 // fadd v23.4s, v23.4s, v2.4s
 	FMOVQ F23, 864(R10) // joints.ArmB.Z
-	// Gather bytes 32 to 47 of joints.MotionB.
-	FMOVQ 32(R6), F7
-	FMOVQ 32(R7), F18
-	WORD $0x4ed238fd // zip1 v29.2d, v7.2d, v18.2d
-	WORD $0x4ed278e7 // zip2 v7.2d, v7.2d, v18.2d
-	FMOVQ 32(R8), F18
-	FMOVQ 32(R9), F30
-	WORD $0x4ede3a5f // zip1 v31.2d, v18.2d, v30.2d
-	WORD $0x4ede7a52 // zip2 v18.2d, v18.2d, v30.2d
-	WORD $0x4e9f1bbe // uzp1 v30.4s, v29.4s, v31.4s
-	WORD $0x4e9f5bbd // uzp2 v29.4s, v29.4s, v31.4s
-	WORD $0x4e9218e7 // uzp1 v7.4s, v7.4s, v18.4s
-	WORD $0x4e38d7de // fadd v30.4s, v30.4s, v24.4s
-	WORD $0x4e3bd7bd // fadd v29.4s, v29.4s, v27.4s
-	WORD $0x4e3cd4e7 // fadd v7.4s, v7.4s, v28.4s
-	// Gather bytes 32 to 47 of joints.MotionA.
-	ADD R5, R10, R0
-	ADD $0, R0
-	LDP (R0), (R6, R7)
-	LDP 16(R0), (R8, R9)
-	FMOVQ 32(R6), F18
-	FMOVQ 32(R7), F24
-	WORD $0x4ed83a5b // zip1 v27.2d, v18.2d, v24.2d
-	WORD $0x4ed87a52 // zip2 v18.2d, v18.2d, v24.2d
-	FMOVQ 32(R8), F24
-	FMOVQ 32(R9), F28
-	WORD $0x4edc3b1f // zip1 v31.2d, v24.2d, v28.2d
-	WORD $0x4edc7b18 // zip2 v24.2d, v24.2d, v28.2d
-	WORD $0x4e9f1b7c // uzp1 v28.4s, v27.4s, v31.4s
-	WORD $0x4e9f5b7b // uzp2 v27.4s, v27.4s, v31.4s
-	WORD $0x4e981a52 // uzp1 v18.4s, v18.4s, v24.4s
-	WORD $0x4e2bd79c // fadd v28.4s, v28.4s, v11.4s
-	WORD $0x4e2ed77b // fadd v27.4s, v27.4s, v14.4s
-	WORD $0x4e2fd652 // fadd v18.4s, v18.4s, v15.4s
-	WORD $0x4ebcd7de // fsub v30.4s, v30.4s, v28.4s
-	WORD $0x4ebbd7bd // fsub v29.4s, v29.4s, v27.4s
-	WORD $0x4eb2d4e7 // fsub v7.4s, v7.4s, v18.4s
-	FMOVQ 896(R10), F11
-	WORD $0x4e3ed56b // fadd v11.4s, v11.4s, v30.4s
-	FMOVQ F11, 896(R10) // joints.Gap.X
-	FMOVQ 928(R10), F11
-	WORD $0x4e3dd56b // fadd v11.4s, v11.4s, v29.4s
-	FMOVQ F11, 928(R10) // joints.Gap.Y
-	FMOVQ 960(R10), F11
-	WORD $0x4e27d56b // fadd v11.4s, v11.4s, v7.4s
-	FMOVQ F11, 960(R10) // joints.Gap.Z
-	WORD $0x6e37de87 // fmul v7.4s, v20.4s, v23.4s
-	WORD $0x6e39de0b // fmul v11.4s, v16.4s, v25.4s
-	WORD $0x4eabd4e7 // fsub v7.4s, v7.4s, v11.4s
-	WORD $0x6e3ade0b // fmul v11.4s, v16.4s, v26.4s
-	WORD $0x6e37deae // fmul v14.4s, v21.4s, v23.4s
-	WORD $0x4eaed56b // fsub v11.4s, v11.4s, v14.4s
-	WORD $0x6e39deae // fmul v14.4s, v21.4s, v25.4s
-	WORD $0x6e3ade8f // fmul v15.4s, v20.4s, v26.4s
-	WORD $0x4eafd5ce // fsub v14.4s, v14.4s, v15.4s
-	WORD $0x6e2ede8f // fmul v15.4s, v20.4s, v14.4s
-	WORD $0x6e2bde12 // fmul v18.4s, v16.4s, v11.4s
-	WORD $0x4eb2d5ef // fsub v15.4s, v15.4s, v18.4s
-	WORD $0x6e27de10 // fmul v16.4s, v16.4s, v7.4s
-	WORD $0x6e2edeae // fmul v14.4s, v21.4s, v14.4s
-	WORD $0x4eaed610 // fsub v16.4s, v16.4s, v14.4s
+	WORD $0x4e25d5ef // fadd v15.4s, v15.4s, v5.4s
 	ADD $3232, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e2bdeb5 // fmul v21.4s, v21.4s, v11.4s
-	WORD $0x6e27de94 // fmul v20.4s, v20.4s, v7.4s
-	WORD $0x4eb4d6b5 // fsub v21.4s, v21.4s, v20.4s
-	FMOVQ 48(R3), F7
-	WORD $0x6e27de73 // fmul v19.4s, v19.4s, v7.4s
-	WORD $0x4eb3d633 // fsub v19.4s, v17.4s, v19.4s
-	FMOVQ 0(R3), F11
-	WORD $0x6eabe66e // fcmgt v14.4s, v19.4s, v11.4s
-	WORD $0x6e6b1e6e // bsl v14.16b, v19.16b, v11.16b
-	WORD $0x6e2eddef // fmul v15.4s, v15.4s, v14.4s
-	WORD $0x6e2ede10 // fmul v16.4s, v16.4s, v14.4s
-	WORD $0x6e2edeb5 // fmul v21.4s, v21.4s, v14.4s
-	WORD $0x6e2adc4e // fmul v14.4s, v2.4s, v10.4s
-	WORD $0x6e2cdc12 // fmul v18.4s, v0.4s, v12.4s
-	WORD $0x4eb2d5ce // fsub v14.4s, v14.4s, v18.4s
-	WORD $0x6e2ddc12 // fmul v18.4s, v0.4s, v13.4s
-	WORD $0x6e2adc73 // fmul v19.4s, v3.4s, v10.4s
-	WORD $0x4eb3d652 // fsub v18.4s, v18.4s, v19.4s
-	WORD $0x6e2cdc73 // fmul v19.4s, v3.4s, v12.4s
-	WORD $0x6e2ddc54 // fmul v20.4s, v2.4s, v13.4s
-	WORD $0x4eb4d673 // fsub v19.4s, v19.4s, v20.4s
-	WORD $0x6e33dc54 // fmul v20.4s, v2.4s, v19.4s
-	WORD $0x6e32dc18 // fmul v24.4s, v0.4s, v18.4s
-	WORD $0x4eb8d694 // fsub v20.4s, v20.4s, v24.4s
-	WORD $0x6e2edc00 // fmul v0.4s, v0.4s, v14.4s
-	WORD $0x6e33dc73 // fmul v19.4s, v3.4s, v19.4s
-	WORD $0x4eb3d400 // fsub v0.4s, v0.4s, v19.4s
-	WORD $0x6e32dc63 // fmul v3.4s, v3.4s, v18.4s
-	WORD $0x6e2edc42 // fmul v2.4s, v2.4s, v14.4s
-	WORD $0x4ea2d463 // fsub v3.4s, v3.4s, v2.4s
-	WORD $0x6e27dc21 // fmul v1.4s, v1.4s, v7.4s
-	WORD $0x4ea1d621 // fsub v1.4s, v17.4s, v1.4s
-	WORD $0x6eabe422 // fcmgt v2.4s, v1.4s, v11.4s
-	WORD $0x6e6b1c22 // bsl v2.16b, v1.16b, v11.16b
-	WORD $0x6e22de94 // fmul v20.4s, v20.4s, v2.4s
-	WORD $0x6e22dc00 // fmul v0.4s, v0.4s, v2.4s
-	WORD $0x6e22dc63 // fmul v3.4s, v3.4s, v2.4s
+	WORD $0x4eafd421 // fsub v1.4s, v1.4s, v15.4s
+	WORD $0x6e23dc60 // fmul v0.4s, v3.4s, v3.4s
+	WORD $0x6e29dd24 // fmul v4.4s, v9.4s, v9.4s
+	WORD $0x6e2add45 // fmul v5.4s, v10.4s, v10.4s
+	WORD $0x4e24d400 // fadd v0.4s, v0.4s, v4.4s
+	WORD $0x4e25d400 // fadd v0.4s, v0.4s, v5.4s
+	WORD $0x6e21dc24 // fmul v4.4s, v1.4s, v1.4s
+	FMOVQ 2016(R10), F5
+	WORD $0x6e25de46 // fmul v6.4s, v18.4s, v5.4s
+	WORD $0x4e24d400 // fadd v0.4s, v0.4s, v4.4s
+	WORD $0x6e25de64 // fmul v4.4s, v19.4s, v5.4s
+	WORD $0x6e25dce8 // fmul v8.4s, v7.4s, v5.4s
+	FMOVQ 1920(R10), F11
+	WORD $0x4e26d566 // fadd v6.4s, v11.4s, v6.4s
+	FMOVQ 1952(R10), F14
+	WORD $0x4e24d5c4 // fadd v4.4s, v14.4s, v4.4s
+	FMOVQ 1984(R10), F15
+	WORD $0x4e28d5e8 // fadd v8.4s, v15.4s, v8.4s
+	WORD $0x6e2fde70 // fmul v16.4s, v19.4s, v15.4s
+	WORD $0x6e2edcf1 // fmul v17.4s, v7.4s, v14.4s
+	WORD $0x4eb1d610 // fsub v16.4s, v16.4s, v17.4s
+	WORD $0x6ea1f800 // fsqrt v0.4s, v0.4s
+	WORD $0x6e2bdcf1 // fmul v17.4s, v7.4s, v11.4s
+	WORD $0x6e2fde5d // fmul v29.4s, v18.4s, v15.4s
+	WORD $0x4ebdd631 // fsub v17.4s, v17.4s, v29.4s
+	WORD $0x6e2ede5d // fmul v29.4s, v18.4s, v14.4s
+	WORD $0x6e2bde7f // fmul v31.4s, v19.4s, v11.4s
+	WORD $0x4ebfd7bd // fsub v29.4s, v29.4s, v31.4s
+	WORD $0x4e30d4c6 // fadd v6.4s, v6.4s, v16.4s
+	WORD $0x4e31d484 // fadd v4.4s, v4.4s, v17.4s
+	WORD $0x4e3dd508 // fadd v8.4s, v8.4s, v29.4s
+	WORD $0x6e2bde52 // fmul v18.4s, v18.4s, v11.4s
+	WORD $0x6e2ede73 // fmul v19.4s, v19.4s, v14.4s
+	WORD $0x6e2fdce7 // fmul v7.4s, v7.4s, v15.4s
+	WORD $0x4e33d652 // fadd v18.4s, v18.4s, v19.4s
+	WORD $0x4e27d652 // fadd v18.4s, v18.4s, v7.4s
+	WORD $0x4eb2d4a5 // fsub v5.4s, v5.4s, v18.4s
 	ADD $3296, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4eb4d5ef // fsub v15.4s, v15.4s, v20.4s
-	WORD $0x4ea0d610 // fsub v16.4s, v16.4s, v0.4s
-	WORD $0x4ea3d6b5 // fsub v21.4s, v21.4s, v3.4s
-	FMOVQ 64(R3), F0
-	WORD $0x6e20ddef // fmul v15.4s, v15.4s, v0.4s
-	FMOVQ F15, 992(R10) // joints.Bend.X
-	WORD $0x6e20de10 // fmul v16.4s, v16.4s, v0.4s
-	FMOVQ F16, 1024(R10) // joints.Bend.Y
-	WORD $0x6e20deb5 // fmul v21.4s, v21.4s, v0.4s
-	FMOVQ F21, 1056(R10) // joints.Bend.Z
-	FMOVQ 1888(R10), F0
-	WORD $0x6e20dd01 // fmul v1.4s, v8.4s, v0.4s
-	WORD $0x6e20dd22 // fmul v2.4s, v9.4s, v0.4s
-	WORD $0x6e20dca3 // fmul v3.4s, v5.4s, v0.4s
-	FMOVQ 1792(R10), F7
-	WORD $0x4e21d4e1 // fadd v1.4s, v7.4s, v1.4s
-	FMOVQ 1824(R10), F14
-	WORD $0x4e22d5c2 // fadd v2.4s, v14.4s, v2.4s
-	FMOVQ 1856(R10), F15
-	WORD $0x4e23d5e3 // fadd v3.4s, v15.4s, v3.4s
-	WORD $0x6e2fdd30 // fmul v16.4s, v9.4s, v15.4s
-	WORD $0x6e2edcb2 // fmul v18.4s, v5.4s, v14.4s
-	WORD $0x4eb2d610 // fsub v16.4s, v16.4s, v18.4s
-	WORD $0x6e27dcb2 // fmul v18.4s, v5.4s, v7.4s
-	WORD $0x6e2fdd13 // fmul v19.4s, v8.4s, v15.4s
-	WORD $0x4eb3d652 // fsub v18.4s, v18.4s, v19.4s
-	WORD $0x6e2edd13 // fmul v19.4s, v8.4s, v14.4s
-	WORD $0x6e27dd34 // fmul v20.4s, v9.4s, v7.4s
-	WORD $0x4eb4d673 // fsub v19.4s, v19.4s, v20.4s
-	WORD $0x4e30d421 // fadd v1.4s, v1.4s, v16.4s
-	WORD $0x4e32d442 // fadd v2.4s, v2.4s, v18.4s
-	WORD $0x4e33d463 // fadd v3.4s, v3.4s, v19.4s
-	WORD $0x6e27dd08 // fmul v8.4s, v8.4s, v7.4s
-	WORD $0x6e2edd29 // fmul v9.4s, v9.4s, v14.4s
-	WORD $0x6e2fdca5 // fmul v5.4s, v5.4s, v15.4s
-	WORD $0x4e29d508 // fadd v8.4s, v8.4s, v9.4s
-	WORD $0x4e25d508 // fadd v8.4s, v8.4s, v5.4s
-	WORD $0x4ea8d400 // fsub v0.4s, v0.4s, v8.4s
-	WORD $0x6e21dc25 // fmul v5.4s, v1.4s, v1.4s
+	WORD $0x6e26dcc7 // fmul v7.4s, v6.4s, v6.4s
+	WORD $0x6e24dc8b // fmul v11.4s, v4.4s, v4.4s
+	WORD $0x6e28dd0e // fmul v14.4s, v8.4s, v8.4s
+	WORD $0x4e2bd4e7 // fadd v7.4s, v7.4s, v11.4s
+	WORD $0x4e2ed4e7 // fadd v7.4s, v7.4s, v14.4s
+	WORD $0x6e25dcab // fmul v11.4s, v5.4s, v5.4s
+	FMOVQ 16(R3), F14
+	WORD $0x6e2ede8f // fmul v15.4s, v20.4s, v14.4s
+	WORD $0x6e2eded0 // fmul v16.4s, v22.4s, v14.4s
+	WORD $0x6ea0fa11 // fneg v17.4s, v16.4s
+	WORD $0x6e2edef2 // fmul v18.4s, v23.4s, v14.4s
+	WORD $0x4e2bd4e7 // fadd v7.4s, v7.4s, v11.4s
+	WORD $0x6e2edf8b // fmul v11.4s, v28.4s, v14.4s
+	WORD $0x6ea0f973 // fneg v19.4s, v11.4s
+	WORD $0x6ea0f9fd // fneg v29.4s, v15.4s
+	WORD $0x6e2edf1f // fmul v31.4s, v24.4s, v14.4s
+	WORD $0x6ea0fa58 // fneg v24.4s, v18.4s
+	WORD $0x6e2edfd6 // fmul v22.4s, v30.4s, v14.4s
+	FMOVQ 256(R10), F20
+	WORD $0x6e2fde9e // fmul v30.4s, v20.4s, v15.4s
+	FMOVQ 320(R10), F28
+	WORD $0x6e31df97 // fmul v23.4s, v28.4s, v17.4s
+	WORD $0x6ea1f8e7 // fsqrt v7.4s, v7.4s
+	WORD $0x4e37d7de // fadd v30.4s, v30.4s, v23.4s
+	WORD $0x6e2fdf97 // fmul v23.4s, v28.4s, v15.4s
+	FMOVQ F27, 144(R2)
+	FMOVQ 288(R10), F27
+	FMOVQ F25, 160(R2)
+	WORD $0x6e31df79 // fmul v25.4s, v27.4s, v17.4s
+	WORD $0x4e39d6f7 // fadd v23.4s, v23.4s, v25.4s
+	FMOVQ 544(R10), F25
+	FMOVQ F21, 176(R2)
+	WORD $0x6e32df35 // fmul v21.4s, v25.4s, v18.4s
+	FMOVQ F2, 192(R2)
+	FMOVQ 608(R10), F2
+	FMOVQ F12, 208(R2)
+	WORD $0x6e33dc4c // fmul v12.4s, v2.4s, v19.4s
+	FMOVQ F26, 224(R2)
+	WORD $0x6e32dc5a // fmul v26.4s, v2.4s, v18.4s
+	FMOVQ 576(R10), F25
+	WORD $0x6e33df34 // fmul v20.4s, v25.4s, v19.4s
+	FMOVQ F5, 240(R2)
+	WORD $0x6ea0fbe5 // fneg v5.4s, v31.4s
+	WORD $0x6e20fdc0 // fdiv v0.4s, v14.4s, v0.4s
+	FMOVQ F8, 256(R2)
+	WORD $0x6ea0fac8 // fneg v8.4s, v22.4s
+	WORD $0x4e2cd6b5 // fadd v21.4s, v21.4s, v12.4s
+	WORD $0x4e34d75a // fadd v26.4s, v26.4s, v20.4s
+	WORD $0x6e3eddfe // fmul v30.4s, v15.4s, v30.4s
 	ADD $3360, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e22dc47 // fmul v7.4s, v2.4s, v2.4s
-	WORD $0x6e23dc68 // fmul v8.4s, v3.4s, v3.4s
-	WORD $0x4e27d4a5 // fadd v5.4s, v5.4s, v7.4s
-	WORD $0x4e28d4a5 // fadd v5.4s, v5.4s, v8.4s
-	WORD $0x6e20dc07 // fmul v7.4s, v0.4s, v0.4s
-	WORD $0x4e27d4a5 // fadd v5.4s, v5.4s, v7.4s
-	WORD $0x6ea1f8a5 // fsqrt v5.4s, v5.4s
-	WORD $0x6e25fe25 // fdiv v5.4s, v17.4s, v5.4s
-	WORD $0x6e25dc21 // fmul v1.4s, v1.4s, v5.4s
-	FMOVQ F1, 1792(R10) // joints.FrameA.X
-	WORD $0x6e25dc42 // fmul v2.4s, v2.4s, v5.4s
-	FMOVQ F2, 1824(R10) // joints.FrameA.Y
-	WORD $0x6e25dc63 // fmul v3.4s, v3.4s, v5.4s
-	FMOVQ F3, 1856(R10) // joints.FrameA.Z
-	WORD $0x6e25dc00 // fmul v0.4s, v0.4s, v5.4s
-	FMOVQ F0, 1888(R10) // joints.FrameA.W
-	FMOVQ 2016(R10), F5
-	WORD $0x6e25dc87 // fmul v7.4s, v4.4s, v5.4s
-	WORD $0x6e25dec8 // fmul v8.4s, v22.4s, v5.4s
-	WORD $0x6e25dcc9 // fmul v9.4s, v6.4s, v5.4s
-	FMOVQ 1920(R10), F14
-	WORD $0x4e27d5c7 // fadd v7.4s, v14.4s, v7.4s
-	FMOVQ 1952(R10), F15
-	WORD $0x4e28d5e8 // fadd v8.4s, v15.4s, v8.4s
-	FMOVQ 1984(R10), F16
-	WORD $0x4e29d609 // fadd v9.4s, v16.4s, v9.4s
-	WORD $0x6e30ded2 // fmul v18.4s, v22.4s, v16.4s
-	WORD $0x6e2fdcd3 // fmul v19.4s, v6.4s, v15.4s
-	WORD $0x4eb3d652 // fsub v18.4s, v18.4s, v19.4s
-	WORD $0x6e2edcd3 // fmul v19.4s, v6.4s, v14.4s
-	WORD $0x6e30dc94 // fmul v20.4s, v4.4s, v16.4s
-	WORD $0x4eb4d673 // fsub v19.4s, v19.4s, v20.4s
-	WORD $0x6e2fdc94 // fmul v20.4s, v4.4s, v15.4s
-	WORD $0x6e2eded5 // fmul v21.4s, v22.4s, v14.4s
-	WORD $0x4eb5d694 // fsub v20.4s, v20.4s, v21.4s
-	WORD $0x4e32d4e7 // fadd v7.4s, v7.4s, v18.4s
-	WORD $0x4e33d508 // fadd v8.4s, v8.4s, v19.4s
+	WORD $0x6e37de37 // fmul v23.4s, v17.4s, v23.4s
+	WORD $0x4e37d7de // fadd v30.4s, v30.4s, v23.4s
+	WORD $0x4e3ed5ad // fadd v13.4s, v13.4s, v30.4s
+	WORD $0x6e35de55 // fmul v21.4s, v18.4s, v21.4s
+	WORD $0x6e3ade7a // fmul v26.4s, v19.4s, v26.4s
+	WORD $0x4e3ad6b5 // fadd v21.4s, v21.4s, v26.4s
+	WORD $0x4e35d5ad // fadd v13.4s, v13.4s, v21.4s
+	FMOVQ 160(R10), F12
+	FMOVQ 448(R10), F20
+	WORD $0x4e34d595 // fadd v21.4s, v12.4s, v20.4s
+	WORD $0x6e35ddd5 // fmul v21.4s, v14.4s, v21.4s
+	FMOVQ 224(R10), F23
+	WORD $0x6e3ddefa // fmul v26.4s, v23.4s, v29.4s
+	FMOVQ 352(R10), F30
+	WORD $0x6e3fdfd4 // fmul v20.4s, v30.4s, v31.4s
+	WORD $0x4e34d75a // fadd v26.4s, v26.4s, v20.4s
+	FMOVQ 32(R3), F20
+	WORD $0x6e34ddac // fmul v12.4s, v13.4s, v20.4s
+	FMOVQ F12, 272(R2)
+	FMOVQ 384(R10), F12
+	FMOVQ F13, 288(R2)
+	WORD $0x6e3ddd8d // fmul v13.4s, v12.4s, v29.4s
+	WORD $0x6e3fdf8c // fmul v12.4s, v28.4s, v31.4s
+	WORD $0x4e2cd5ad // fadd v13.4s, v13.4s, v12.4s
+	WORD $0x6e3ddfcc // fmul v12.4s, v30.4s, v29.4s
+	WORD $0x6e3fdf7c // fmul v28.4s, v27.4s, v31.4s
+	WORD $0x4e3cd58c // fadd v12.4s, v12.4s, v28.4s
+	FMOVQ 512(R10), F28
+	WORD $0x6e38df9b // fmul v27.4s, v28.4s, v24.4s
+	FMOVQ 640(R10), F28
+	WORD $0x6e36df9e // fmul v30.4s, v28.4s, v22.4s
+	WORD $0x4e3ed77b // fadd v27.4s, v27.4s, v30.4s
+	FMOVQ 672(R10), F30
+	WORD $0x6e38dfd7 // fmul v23.4s, v30.4s, v24.4s
+	WORD $0x6e36dc5e // fmul v30.4s, v2.4s, v22.4s
+	WORD $0x4e3ed6f7 // fadd v23.4s, v23.4s, v30.4s
+	WORD $0x6e38df9e // fmul v30.4s, v28.4s, v24.4s
+	WORD $0x6e36df22 // fmul v2.4s, v25.4s, v22.4s
+	WORD $0x4e22d7de // fadd v30.4s, v30.4s, v2.4s
+	WORD $0x6e2ddded // fmul v13.4s, v15.4s, v13.4s
+	WORD $0x6e2cde22 // fmul v2.4s, v17.4s, v12.4s
+	WORD $0x6e27fdc7 // fdiv v7.4s, v14.4s, v7.4s
+	WORD $0x6e20dc63 // fmul v3.4s, v3.4s, v0.4s
+	FMOVQ F3, 1792(R10) // joints.FrameA.X
 	ADD $3424, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e34d529 // fadd v9.4s, v9.4s, v20.4s
-	WORD $0x6e2edc84 // fmul v4.4s, v4.4s, v14.4s
-	WORD $0x6e2fded6 // fmul v22.4s, v22.4s, v15.4s
-	WORD $0x6e30dcc6 // fmul v6.4s, v6.4s, v16.4s
-	WORD $0x4e36d484 // fadd v4.4s, v4.4s, v22.4s
-	WORD $0x4e26d484 // fadd v4.4s, v4.4s, v6.4s
-	WORD $0x4ea4d4a5 // fsub v5.4s, v5.4s, v4.4s
-	WORD $0x6e27dce4 // fmul v4.4s, v7.4s, v7.4s
-	WORD $0x6e28dd06 // fmul v6.4s, v8.4s, v8.4s
-	WORD $0x6e29dd2e // fmul v14.4s, v9.4s, v9.4s
-	WORD $0x4e26d484 // fadd v4.4s, v4.4s, v6.4s
-	WORD $0x4e2ed484 // fadd v4.4s, v4.4s, v14.4s
-	WORD $0x6e25dca6 // fmul v6.4s, v5.4s, v5.4s
-	WORD $0x4e26d484 // fadd v4.4s, v4.4s, v6.4s
-	WORD $0x6ea1f884 // fsqrt v4.4s, v4.4s
-	WORD $0x6e24fe24 // fdiv v4.4s, v17.4s, v4.4s
-	WORD $0x6e24dce7 // fmul v7.4s, v7.4s, v4.4s
-	FMOVQ F7, 1920(R10) // joints.FrameB.X
-	WORD $0x6e24dd08 // fmul v8.4s, v8.4s, v4.4s
-	FMOVQ F8, 1952(R10) // joints.FrameB.Y
-	WORD $0x6e24dd29 // fmul v9.4s, v9.4s, v4.4s
-	FMOVQ F9, 1984(R10) // joints.FrameB.Z
-	WORD $0x6e24dca5 // fmul v5.4s, v5.4s, v4.4s
-	FMOVQ F5, 2016(R10) // joints.FrameB.W
-	WORD $0x6ea0f824 // fneg v4.4s, v1.4s
-	WORD $0x6ea0f846 // fneg v6.4s, v2.4s
-	WORD $0x6ea0f86e // fneg v14.4s, v3.4s
-	WORD $0x6e20dcef // fmul v15.4s, v7.4s, v0.4s
-	WORD $0x6e25dc90 // fmul v16.4s, v4.4s, v5.4s
-	WORD $0x4e30d5ef // fadd v15.4s, v15.4s, v16.4s
-	WORD $0x6e29dcd0 // fmul v16.4s, v6.4s, v9.4s
-	WORD $0x6e28ddd2 // fmul v18.4s, v14.4s, v8.4s
-	WORD $0x4eb2d610 // fsub v16.4s, v16.4s, v18.4s
+	WORD $0x6e20dd29 // fmul v9.4s, v9.4s, v0.4s
+	FMOVQ F9, 1824(R10) // joints.FrameA.Y
+	WORD $0x6e20dd4a // fmul v10.4s, v10.4s, v0.4s
+	FMOVQ F10, 1856(R10) // joints.FrameA.Z
+	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
+	FMOVQ F1, 1888(R10) // joints.FrameA.W
+	WORD $0x4e22d5ad // fadd v13.4s, v13.4s, v2.4s
+	WORD $0x6e37de57 // fmul v23.4s, v18.4s, v23.4s
+	WORD $0x6e3ede60 // fmul v0.4s, v19.4s, v30.4s
+	WORD $0x4e20d6f7 // fadd v23.4s, v23.4s, v0.4s
+	WORD $0x4e37d5ad // fadd v13.4s, v13.4s, v23.4s
+	WORD $0x6ea0f860 // fneg v0.4s, v3.4s
+	WORD $0x6ea0f922 // fneg v2.4s, v9.4s
+	WORD $0x6ea0f957 // fneg v23.4s, v10.4s
+	WORD $0x6e35ddd5 // fmul v21.4s, v14.4s, v21.4s
+	WORD $0x6e3adfba // fmul v26.4s, v29.4s, v26.4s
+	WORD $0x6e2cdfec // fmul v12.4s, v31.4s, v12.4s
+	WORD $0x4e2cd75a // fadd v26.4s, v26.4s, v12.4s
+	WORD $0x4e3ad6b5 // fadd v21.4s, v21.4s, v26.4s
+	WORD $0x6e3bdf1b // fmul v27.4s, v24.4s, v27.4s
+	WORD $0x6e3edede // fmul v30.4s, v22.4s, v30.4s
+	WORD $0x4e3ed77b // fadd v27.4s, v27.4s, v30.4s
+	WORD $0x4e3bd6b5 // fadd v21.4s, v21.4s, v27.4s
+	WORD $0x6e34deac // fmul v12.4s, v21.4s, v20.4s
+	FMOVQ 192(R10), F26
+	FMOVQ 480(R10), F27
+	WORD $0x4e3bd75e // fadd v30.4s, v26.4s, v27.4s
+	WORD $0x6e3eddde // fmul v30.4s, v14.4s, v30.4s
+	FMOVQ 224(R10), F27
+	WORD $0x6e30df7a // fmul v26.4s, v27.4s, v16.4s
+	FMOVQ 384(R10), F3
+	WORD $0x6e25dc6a // fmul v10.4s, v3.4s, v5.4s
+	WORD $0x4e2ad75a // fadd v26.4s, v26.4s, v10.4s
+	WORD $0x6e30dc6a // fmul v10.4s, v3.4s, v16.4s
+	FMOVQ 256(R10), F9
+	WORD $0x6e25dd39 // fmul v25.4s, v9.4s, v5.4s
+	WORD $0x4e39d54a // fadd v10.4s, v10.4s, v25.4s
+	FMOVQ 352(R10), F25
+	WORD $0x6e30df29 // fmul v9.4s, v25.4s, v16.4s
 	ADD $3488, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e30d5ef // fadd v15.4s, v15.4s, v16.4s
-	WORD $0x6e25dc10 // fmul v16.4s, v0.4s, v5.4s
-	WORD $0x6e27dc92 // fmul v18.4s, v4.4s, v7.4s
-	WORD $0x6e28dcd3 // fmul v19.4s, v6.4s, v8.4s
-	WORD $0x6e29ddd4 // fmul v20.4s, v14.4s, v9.4s
-	WORD $0x4e33d652 // fadd v18.4s, v18.4s, v19.4s
-	WORD $0x4e34d652 // fadd v18.4s, v18.4s, v20.4s
-	WORD $0x4eb2d610 // fsub v16.4s, v16.4s, v18.4s
-	WORD $0x6eb0e572 // fcmgt v18.4s, v11.4s, v16.4s
-	WORD $0x6ea0f9f3 // fneg v19.4s, v15.4s
-	WORD $0x6ea0fa14 // fneg v20.4s, v16.4s
-	WORD $0x6ef21df3 // bif v19.16b, v15.16b, v18.16b
-	WORD $0x6ef21e14 // bif v20.16b, v16.16b, v18.16b
-	WORD $0x6e33de6f // fmul v15.4s, v19.4s, v19.4s
-	WORD $0x6e34de90 // fmul v16.4s, v20.4s, v20.4s
-	WORD $0x4e30d5ef // fadd v15.4s, v15.4s, v16.4s
-	WORD $0x6ea1f9ef // fsqrt v15.4s, v15.4s
-	WORD $0x4e34d5f4 // fadd v20.4s, v15.4s, v20.4s
-	FMOVQ 16(R3), F16
-	WORD $0x6eb0e695 // fcmgt v21.4s, v20.4s, v16.4s
-	WORD $0x6eb0e696 // fcmgt v22.4s, v20.4s, v16.4s
-	WORD $0x6e701e96 // bsl v22.16b, v20.16b, v16.16b
-	WORD $0x6e36fe73 // fdiv v19.4s, v19.4s, v22.4s
-	WORD $0x6e6b1e75 // bsl v21.16b, v19.16b, v11.16b
-	WORD $0x6e35deb3 // fmul v19.4s, v21.4s, v21.4s
-	WORD $0x4e33d633 // fadd v19.4s, v17.4s, v19.4s
-	WORD $0x6ea1fa73 // fsqrt v19.4s, v19.4s
-	WORD $0x4e33d633 // fadd v19.4s, v17.4s, v19.4s
-	WORD $0x6e33feb5 // fdiv v21.4s, v21.4s, v19.4s
-	WORD $0x6e35deb3 // fmul v19.4s, v21.4s, v21.4s
-	FMOVQ 80(R3), F20
-	WORD $0x6e33de96 // fmul v22.4s, v20.4s, v19.4s
-	FMOVQ 96(R3), F24
-	WORD $0x4eb6d716 // fsub v22.4s, v24.4s, v22.4s
-	WORD $0x6e33ded6 // fmul v22.4s, v22.4s, v19.4s
-	FMOVQ 112(R3), F27
-	WORD $0x4eb6d776 // fsub v22.4s, v27.4s, v22.4s
-	WORD $0x6e33ded6 // fmul v22.4s, v22.4s, v19.4s
+	FMOVQ 320(R10), F25
+	WORD $0x6e25df23 // fmul v3.4s, v25.4s, v5.4s
+	WORD $0x4e23d529 // fadd v9.4s, v9.4s, v3.4s
+	FMOVQ 512(R10), F3
+	WORD $0x6e2bdc79 // fmul v25.4s, v3.4s, v11.4s
+	FMOVQ 672(R10), F3
+	WORD $0x6e28dc7b // fmul v27.4s, v3.4s, v8.4s
+	WORD $0x6e27dcc6 // fmul v6.4s, v6.4s, v7.4s
+	FMOVQ F6, 1920(R10) // joints.FrameB.X
+	WORD $0x6e27dc84 // fmul v4.4s, v4.4s, v7.4s
+	FMOVQ F4, 1952(R10) // joints.FrameB.Y
+	FMOVQ 256(R2), F20
+	WORD $0x6e27de94 // fmul v20.4s, v20.4s, v7.4s
+	FMOVQ F20, 1984(R10) // joints.FrameB.Z
+	FMOVQ F12, 256(R2)
+	FMOVQ 240(R2), F12
+	WORD $0x6e27dd8c // fmul v12.4s, v12.4s, v7.4s
+	FMOVQ F12, 2016(R10) // joints.FrameB.W
+	WORD $0x4e3bd739 // fadd v25.4s, v25.4s, v27.4s
+	WORD $0x6e2bdc67 // fmul v7.4s, v3.4s, v11.4s
+	FMOVQ 544(R10), F27
+	WORD $0x6e28df63 // fmul v3.4s, v27.4s, v8.4s
+	WORD $0x4e23d4e7 // fadd v7.4s, v7.4s, v3.4s
+	WORD $0x6e2bdf83 // fmul v3.4s, v28.4s, v11.4s
+	WORD $0x6e21dcdb // fmul v27.4s, v6.4s, v1.4s
+	WORD $0x6e2cdc1c // fmul v28.4s, v0.4s, v12.4s
+	FMOVQ F21, 240(R2)
+	WORD $0x6e34dc55 // fmul v21.4s, v2.4s, v20.4s
+	FMOVQ F13, 304(R2)
+	WORD $0x6e24deed // fmul v13.4s, v23.4s, v4.4s
+	WORD $0x6e2cdc2e // fmul v14.4s, v1.4s, v12.4s
+	WORD $0x6e26dc0c // fmul v12.4s, v0.4s, v6.4s
+	WORD $0x6e24dc46 // fmul v6.4s, v2.4s, v4.4s
+	WORD $0x6e34dee1 // fmul v1.4s, v23.4s, v20.4s
+	FMOVQ 608(R10), F20
+	WORD $0x6e28de84 // fmul v4.4s, v20.4s, v8.4s
+	WORD $0x4e3cd77b // fadd v27.4s, v27.4s, v28.4s
+	WORD $0x4eadd6b5 // fsub v21.4s, v21.4s, v13.4s
+	WORD $0x4e26d58c // fadd v12.4s, v12.4s, v6.4s
+	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
+	WORD $0x6e2adde4 // fmul v4.4s, v15.4s, v10.4s
+	WORD $0x6e29de26 // fmul v6.4s, v17.4s, v9.4s
+	WORD $0x4e26d484 // fadd v4.4s, v4.4s, v6.4s
 	ADD $3552, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ 128(R3), F28
-	WORD $0x4eb6d796 // fsub v22.4s, v28.4s, v22.4s
-	WORD $0x6e33ded6 // fmul v22.4s, v22.4s, v19.4s
-	FMOVQ 144(R3), F29
-	WORD $0x4eb6d7b6 // fsub v22.4s, v29.4s, v22.4s
-	WORD $0x6e33ded6 // fmul v22.4s, v22.4s, v19.4s
-	FMOVQ 160(R3), F30
-	WORD $0x4eb6d7d6 // fsub v22.4s, v30.4s, v22.4s
-	WORD $0x6e33ded6 // fmul v22.4s, v22.4s, v19.4s
-	WORD $0x4eb6d636 // fsub v22.4s, v17.4s, v22.4s
-	WORD $0x6e36deb5 // fmul v21.4s, v21.4s, v22.4s
-	FMOVQ 176(R3), F19
-	WORD $0x6e33deb5 // fmul v21.4s, v21.4s, v19.4s
-	FMOVQ 2048(R10), F22
-	WORD $0x4eb5d6d6 // fsub v22.4s, v22.4s, v21.4s
-	FMOVQ 192(R3), F31
-	WORD $0x6e3fded6 // fmul v22.4s, v22.4s, v31.4s
-	FMOVQ 208(R3), F31
-	WORD $0x4e3fd6d6 // fadd v22.4s, v22.4s, v31.4s
-	WORD $0x4ebfd6d6 // fsub v22.4s, v22.4s, v31.4s
-	FMOVQ 224(R3), F31
-	WORD $0x6e3fded6 // fmul v22.4s, v22.4s, v31.4s
-	WORD $0x4e36d6b6 // fadd v22.4s, v21.4s, v22.4s
-	FMOVQ 2112(R10), F31
-	WORD $0x4ebfd6d3 // fsub v19.4s, v22.4s, v31.4s
-	FMOVQ 2080(R10), F30
-	WORD $0x4eb6d7dd // fsub v29.4s, v30.4s, v22.4s
-	WORD $0x6ebde67c // fcmgt v28.4s, v19.4s, v29.4s
-	WORD $0x6e7d1e7c // bsl v28.16b, v19.16b, v29.16b
-	WORD $0x6ebce63c // fcmgt v28.4s, v17.4s, v28.4s
-	WORD $0x6e751edc // bsl v28.16b, v22.16b, v21.16b
-	FMOVQ F28, 2048(R10) // joints.Coordinate
-	WORD $0x6e31dd4a // fmul v10.4s, v10.4s, v17.4s
-	WORD $0x6e31dd8c // fmul v12.4s, v12.4s, v17.4s
-	WORD $0x6ea0f993 // fneg v19.4s, v12.4s
-	WORD $0x6e31def5 // fmul v21.4s, v23.4s, v17.4s
-	WORD $0x6e31df36 // fmul v22.4s, v25.4s, v17.4s
-	WORD $0x6ea0fadd // fneg v29.4s, v22.4s
-	WORD $0x6ea0f957 // fneg v23.4s, v10.4s
-	WORD $0x6e31ddad // fmul v13.4s, v13.4s, v17.4s
-	WORD $0x6ea0fab9 // fneg v25.4s, v21.4s
-	WORD $0x6e31df5b // fmul v27.4s, v26.4s, v17.4s
-	WORD $0x6ea0f9ba // fneg v26.4s, v13.4s
-	WORD $0x6ea0fb78 // fneg v24.4s, v27.4s
+	WORD $0x6e27de46 // fmul v6.4s, v18.4s, v7.4s
+	WORD $0x6e23de6d // fmul v13.4s, v19.4s, v3.4s
+	WORD $0x4e35d77b // fadd v27.4s, v27.4s, v21.4s
+	WORD $0x4e21d58c // fadd v12.4s, v12.4s, v1.4s
+	WORD $0x4e2dd4c6 // fadd v6.4s, v6.4s, v13.4s
+	WORD $0x4e26d484 // fadd v4.4s, v4.4s, v6.4s
+	WORD $0x6e3adfa1 // fmul v1.4s, v29.4s, v26.4s
+	WORD $0x6e29dfe9 // fmul v9.4s, v31.4s, v9.4s
+	WORD $0x4e29d421 // fadd v1.4s, v1.4s, v9.4s
+	WORD $0x6e39df06 // fmul v6.4s, v24.4s, v25.4s
+	WORD $0x6e23dec3 // fmul v3.4s, v22.4s, v3.4s
+	WORD $0x4eacd5ce // fsub v14.4s, v14.4s, v12.4s
+	FMOVQ 288(R2), F9
+	FMOVQ 272(R2), F12
+	WORD $0x6eace52c // fcmgt v12.4s, v9.4s, v12.4s
+	WORD $0x6ea0fb6d // fneg v13.4s, v27.4s
+	WORD $0x4e23d4c6 // fadd v6.4s, v6.4s, v3.4s
+	FMOVQ 0(R3), F3
+	WORD $0x6e631d2c // bsl v12.16b, v9.16b, v3.16b
+	WORD $0x4e26d421 // fadd v1.4s, v1.4s, v6.4s
+	FMOVQ 16(R3), F6
+	WORD $0x6e3edcde // fmul v30.4s, v6.4s, v30.4s
+	WORD $0x6e3ade1a // fmul v26.4s, v16.4s, v26.4s
+	WORD $0x6e2adcaa // fmul v10.4s, v5.4s, v10.4s
+	WORD $0x6eaee475 // fcmgt v21.4s, v3.4s, v14.4s
+	WORD $0x6ea0f9dc // fneg v28.4s, v14.4s
+	WORD $0x4e2ad75a // fadd v26.4s, v26.4s, v10.4s
+	WORD $0x6ef51f6d // bif v13.16b, v27.16b, v21.16b
+	WORD $0x6ef51ddc // bif v28.16b, v14.16b, v21.16b
+	FMOVQ 48(R3), F10
+	WORD $0x6eaae58e // fcmgt v14.4s, v12.4s, v10.4s
+	WORD $0x6e6a1d8e // bsl v14.16b, v12.16b, v10.16b
+	WORD $0x6e2dddbb // fmul v27.4s, v13.4s, v13.4s
+	WORD $0x6e3cdf89 // fmul v9.4s, v28.4s, v28.4s
+	WORD $0x6e2efcce // fdiv v14.4s, v6.4s, v14.4s
+	WORD $0x4e3ad7de // fadd v30.4s, v30.4s, v26.4s
+	WORD $0x6e39dd79 // fmul v25.4s, v11.4s, v25.4s
+	WORD $0x6e27dd07 // fmul v7.4s, v8.4s, v7.4s
+	WORD $0x4e27d739 // fadd v25.4s, v25.4s, v7.4s
 	ADD $3616, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ 128(R10), F20
-	FMOVQ 416(R10), F31
-	WORD $0x4e3fd69c // fadd v28.4s, v20.4s, v31.4s
-	WORD $0x6e3cde3c // fmul v28.4s, v17.4s, v28.4s
-	FMOVQ 256(R10), F31
-	WORD $0x6e2adff4 // fmul v20.4s, v31.4s, v10.4s
-	FMOVQ 320(R10), F30
-	WORD $0x6e33dfc5 // fmul v5.4s, v30.4s, v19.4s
-	WORD $0x4e25d694 // fadd v20.4s, v20.4s, v5.4s
-	WORD $0x6e2adfc5 // fmul v5.4s, v30.4s, v10.4s
-	FMOVQ 288(R10), F7
-	WORD $0x6e33dce9 // fmul v9.4s, v7.4s, v19.4s
-	WORD $0x4e29d4a5 // fadd v5.4s, v5.4s, v9.4s
-	FMOVQ 544(R10), F9
-	WORD $0x6e35dd28 // fmul v8.4s, v9.4s, v21.4s
-	FMOVQ 608(R10), F0
-	WORD $0x6e3ddc01 // fmul v1.4s, v0.4s, v29.4s
-	WORD $0x4e21d508 // fadd v8.4s, v8.4s, v1.4s
-	WORD $0x6e35dc01 // fmul v1.4s, v0.4s, v21.4s
-	FMOVQ 576(R10), F3
-	WORD $0x6e3ddc62 // fmul v2.4s, v3.4s, v29.4s
-	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
-	WORD $0x6e3cde3c // fmul v28.4s, v17.4s, v28.4s
-	WORD $0x6e34dd54 // fmul v20.4s, v10.4s, v20.4s
-	WORD $0x6e25de65 // fmul v5.4s, v19.4s, v5.4s
-	WORD $0x4e25d694 // fadd v20.4s, v20.4s, v5.4s
-	WORD $0x4e34d79c // fadd v28.4s, v28.4s, v20.4s
-	WORD $0x6e28dea8 // fmul v8.4s, v21.4s, v8.4s
-	WORD $0x6e21dfa1 // fmul v1.4s, v29.4s, v1.4s
-	WORD $0x4e21d508 // fadd v8.4s, v8.4s, v1.4s
-	WORD $0x4e28d79c // fadd v28.4s, v28.4s, v8.4s
-	FMOVQ 240(R3), F1
-	WORD $0x6e21df82 // fmul v2.4s, v28.4s, v1.4s
-	FMOVQ 160(R10), F5
-	FMOVQ 448(R10), F8
-	WORD $0x4e28d4b4 // fadd v20.4s, v5.4s, v8.4s
-	WORD $0x6e34de34 // fmul v20.4s, v17.4s, v20.4s
-	FMOVQ 224(R10), F8
-	WORD $0x6e37dd05 // fmul v5.4s, v8.4s, v23.4s
-	FMOVQ F15, 16(R2)
-	FMOVQ 352(R10), F15
-	FMOVQ F18, 32(R2)
-	WORD $0x6e2dddf2 // fmul v18.4s, v15.4s, v13.4s
-	WORD $0x4e32d4a5 // fadd v5.4s, v5.4s, v18.4s
-	FMOVQ 384(R10), F18
-	FMOVQ F4, 48(R2)
-	WORD $0x6e37de44 // fmul v4.4s, v18.4s, v23.4s
-	FMOVQ F14, 64(R2)
-	WORD $0x6e2ddfce // fmul v14.4s, v30.4s, v13.4s
-	WORD $0x4e2ed484 // fadd v4.4s, v4.4s, v14.4s
-	WORD $0x6e37ddee // fmul v14.4s, v15.4s, v23.4s
+	WORD $0x4e39d7de // fadd v30.4s, v30.4s, v25.4s
+	FMOVQ 32(R3), F7
+	WORD $0x6e27dfd9 // fmul v25.4s, v30.4s, v7.4s
+	WORD $0x4e29d77b // fadd v27.4s, v27.4s, v9.4s
+	FMOVQ 224(R10), F9
+	WORD $0x6e26dd3a // fmul v26.4s, v9.4s, v6.4s
+	FMOVQ 384(R10), F9
+	FMOVQ F21, 272(R2)
+	WORD $0x6e26dd35 // fmul v21.4s, v9.4s, v6.4s
+	FMOVQ 352(R10), F9
+	FMOVQ F0, 320(R2)
+	WORD $0x6e26dd20 // fmul v0.4s, v9.4s, v6.4s
+	FMOVQ 512(R10), F9
+	FMOVQ F23, 336(R2)
+	WORD $0x6e26dd37 // fmul v23.4s, v9.4s, v6.4s
+	FMOVQ 672(R10), F9
+	FMOVQ F2, 352(R2)
+	WORD $0x6e26dd22 // fmul v2.4s, v9.4s, v6.4s
+	FMOVQ 640(R10), F9
+	FMOVQ F25, 368(R2)
+	WORD $0x6e26dd39 // fmul v25.4s, v9.4s, v6.4s
+	WORD $0x6e35dde9 // fmul v9.4s, v15.4s, v21.4s
+	FMOVQ F30, 384(R2)
+	WORD $0x6e20de3e // fmul v30.4s, v17.4s, v0.4s
+	WORD $0x6ea1fb7b // fsqrt v27.4s, v27.4s
+	WORD $0x4e3ed529 // fadd v9.4s, v9.4s, v30.4s
+	WORD $0x6e22de5e // fmul v30.4s, v18.4s, v2.4s
+	WORD $0x6e39de67 // fmul v7.4s, v19.4s, v25.4s
+	WORD $0x4e27d7de // fadd v30.4s, v30.4s, v7.4s
+	WORD $0x4e3ed529 // fadd v9.4s, v9.4s, v30.4s
+	WORD $0x6e3adfa7 // fmul v7.4s, v29.4s, v26.4s
+	WORD $0x6e20dffe // fmul v30.4s, v31.4s, v0.4s
+	WORD $0x6eaae58c // fcmgt v12.4s, v12.4s, v10.4s
+	WORD $0x4e3ed4e7 // fadd v7.4s, v7.4s, v30.4s
+	WORD $0x6e37df1e // fmul v30.4s, v24.4s, v23.4s
+	FMOVQ F9, 400(R2)
+	WORD $0x6e39dec9 // fmul v9.4s, v22.4s, v25.4s
+	WORD $0x4e29d7de // fadd v30.4s, v30.4s, v9.4s
+	WORD $0x6e631dcc // bsl v12.16b, v14.16b, v3.16b
+	FMOVQ 304(R2), F9
+	WORD $0x6e2cdd2e // fmul v14.4s, v9.4s, v12.4s
+	WORD $0x4e3ed4e7 // fadd v7.4s, v7.4s, v30.4s
+	WORD $0x6e3ade1e // fmul v30.4s, v16.4s, v26.4s
+	FMOVQ F7, 416(R2)
+	WORD $0x6e35dca7 // fmul v7.4s, v5.4s, v21.4s
+	FMOVQ F25, 432(R2)
+	WORD $0x6e29ddd9 // fmul v25.4s, v14.4s, v9.4s
+	WORD $0x4e27d7de // fadd v30.4s, v30.4s, v7.4s
+	WORD $0x6e37dd67 // fmul v7.4s, v11.4s, v23.4s
+	FMOVQ F14, 448(R2)
+	WORD $0x6e22dd0e // fmul v14.4s, v8.4s, v2.4s
 	ADD $3680, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ F6, 80(R2)
-	WORD $0x6e2ddce6 // fmul v6.4s, v7.4s, v13.4s
-	WORD $0x4e26d5ce // fadd v14.4s, v14.4s, v6.4s
-	FMOVQ 512(R10), F6
-	WORD $0x6e39dcd0 // fmul v16.4s, v6.4s, v25.4s
-	FMOVQ 640(R10), F11
-	WORD $0x6e3bdd67 // fmul v7.4s, v11.4s, v27.4s
-	WORD $0x4e27d610 // fadd v16.4s, v16.4s, v7.4s
-	FMOVQ 672(R10), F7
-	FMOVQ F2, 96(R2)
-	WORD $0x6e39dce2 // fmul v2.4s, v7.4s, v25.4s
-	FMOVQ F28, 112(R2)
-	WORD $0x6e3bdc1c // fmul v28.4s, v0.4s, v27.4s
-	WORD $0x4e3cd442 // fadd v2.4s, v2.4s, v28.4s
-	WORD $0x6e39dd7c // fmul v28.4s, v11.4s, v25.4s
-	WORD $0x6e3bdc60 // fmul v0.4s, v3.4s, v27.4s
-	WORD $0x4e20d79c // fadd v28.4s, v28.4s, v0.4s
-	WORD $0x6e24dd44 // fmul v4.4s, v10.4s, v4.4s
-	WORD $0x6e2ede60 // fmul v0.4s, v19.4s, v14.4s
-	WORD $0x4e20d484 // fadd v4.4s, v4.4s, v0.4s
-	WORD $0x6e22dea2 // fmul v2.4s, v21.4s, v2.4s
-	WORD $0x6e3cdfa0 // fmul v0.4s, v29.4s, v28.4s
-	WORD $0x4e20d442 // fadd v2.4s, v2.4s, v0.4s
-	WORD $0x4e22d484 // fadd v4.4s, v4.4s, v2.4s
-	WORD $0x6e34de34 // fmul v20.4s, v17.4s, v20.4s
-	WORD $0x6e25dee5 // fmul v5.4s, v23.4s, v5.4s
-	WORD $0x6e2eddae // fmul v14.4s, v13.4s, v14.4s
-	WORD $0x4e2ed4a5 // fadd v5.4s, v5.4s, v14.4s
-	WORD $0x4e25d694 // fadd v20.4s, v20.4s, v5.4s
-	WORD $0x6e30df30 // fmul v16.4s, v25.4s, v16.4s
-	WORD $0x6e3cdf7c // fmul v28.4s, v27.4s, v28.4s
-	WORD $0x4e3cd610 // fadd v16.4s, v16.4s, v28.4s
-	WORD $0x4e30d694 // fadd v20.4s, v20.4s, v16.4s
-	WORD $0x6e21de80 // fmul v0.4s, v20.4s, v1.4s
-	FMOVQ 192(R10), F2
-	FMOVQ 480(R10), F5
-	WORD $0x4e25d44e // fadd v14.4s, v2.4s, v5.4s
-	WORD $0x6e2ede2e // fmul v14.4s, v17.4s, v14.4s
-	WORD $0x6e2cdd10 // fmul v16.4s, v8.4s, v12.4s
-	WORD $0x6e3ade5c // fmul v28.4s, v18.4s, v26.4s
-	WORD $0x4e3cd610 // fadd v16.4s, v16.4s, v28.4s
-	WORD $0x6e2cde5c // fmul v28.4s, v18.4s, v12.4s
+	WORD $0x4e2ed4e7 // fadd v7.4s, v7.4s, v14.4s
+	FMOVQ 240(R2), F14
+	WORD $0x4eb9d5d9 // fsub v25.4s, v14.4s, v25.4s
+	WORD $0x4e27d7de // fadd v30.4s, v30.4s, v7.4s
+	FMOVQ 256(R2), F7
+	WORD $0x6ea7e727 // fcmgt v7.4s, v25.4s, v7.4s
+	WORD $0x6e631f27 // bsl v7.16b, v25.16b, v3.16b
+	WORD $0x6e3adcda // fmul v26.4s, v6.4s, v26.4s
+	WORD $0x6e37dcd7 // fmul v23.4s, v6.4s, v23.4s
+	WORD $0x6eaae4f9 // fcmgt v25.4s, v7.4s, v10.4s
+	WORD $0x6e6a1cf9 // bsl v25.16b, v7.16b, v10.16b
+	WORD $0x6e39fcd9 // fdiv v25.4s, v6.4s, v25.4s
+	WORD $0x4e37d75a // fadd v26.4s, v26.4s, v23.4s
+	FMOVQ 256(R10), F23
+	WORD $0x6e26deee // fmul v14.4s, v23.4s, v6.4s
+	FMOVQ 320(R10), F23
+	FMOVQ F30, 256(R2)
+	WORD $0x6e26defe // fmul v30.4s, v23.4s, v6.4s
+	FMOVQ 544(R10), F23
+	WORD $0x6e26dee3 // fmul v3.4s, v23.4s, v6.4s
+	WORD $0x6e26de97 // fmul v23.4s, v20.4s, v6.4s
+	WORD $0x6e2cdc94 // fmul v20.4s, v4.4s, v12.4s
+	WORD $0x6e29de86 // fmul v6.4s, v20.4s, v9.4s
+	WORD $0x4ea6d421 // fsub v1.4s, v1.4s, v6.4s
+	FMOVQ 32(R3), F6
+	WORD $0x6e26df49 // fmul v9.4s, v26.4s, v6.4s
+	WORD $0x6e2edde6 // fmul v6.4s, v15.4s, v14.4s
+	FMOVQ F9, 464(R2)
+	WORD $0x6e3ede29 // fmul v9.4s, v17.4s, v30.4s
+	WORD $0x4e29d4c6 // fadd v6.4s, v6.4s, v9.4s
+	WORD $0x6e23de49 // fmul v9.4s, v18.4s, v3.4s
+	FMOVQ F26, 480(R2)
+	WORD $0x6e37de7a // fmul v26.4s, v19.4s, v23.4s
+	WORD $0x4e3cd77c // fadd v28.4s, v27.4s, v28.4s
+	WORD $0x4e3ad529 // fadd v9.4s, v9.4s, v26.4s
+	WORD $0x4e29d4c6 // fadd v6.4s, v6.4s, v9.4s
+	WORD $0x6e35dfa9 // fmul v9.4s, v29.4s, v21.4s
+	WORD $0x6e3edffa // fmul v26.4s, v31.4s, v30.4s
+	WORD $0x4e3ad529 // fadd v9.4s, v9.4s, v26.4s
+	WORD $0x6e22df1a // fmul v26.4s, v24.4s, v2.4s
+	FMOVQ F27, 496(R2)
+	WORD $0x6e37dedb // fmul v27.4s, v22.4s, v23.4s
+	WORD $0x4e3bd75a // fadd v26.4s, v26.4s, v27.4s
+	WORD $0x6eaae79b // fcmgt v27.4s, v28.4s, v10.4s
+	FMOVQ F27, 512(R2)
+	WORD $0x6eaae79b // fcmgt v27.4s, v28.4s, v10.4s
+	WORD $0x6e6a1f9b // bsl v27.16b, v28.16b, v10.16b
 	ADD $3744, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e3adfe5 // fmul v5.4s, v31.4s, v26.4s
-	WORD $0x4e25d79c // fadd v28.4s, v28.4s, v5.4s
-	WORD $0x6e2cdde5 // fmul v5.4s, v15.4s, v12.4s
-	WORD $0x6e3adfc2 // fmul v2.4s, v30.4s, v26.4s
-	WORD $0x4e22d4a5 // fadd v5.4s, v5.4s, v2.4s
-	WORD $0x6e36dcc2 // fmul v2.4s, v6.4s, v22.4s
-	WORD $0x6e38dce3 // fmul v3.4s, v7.4s, v24.4s
-	WORD $0x4e23d442 // fadd v2.4s, v2.4s, v3.4s
-	WORD $0x6e36dce3 // fmul v3.4s, v7.4s, v22.4s
-	FMOVQ F0, 128(R2)
-	WORD $0x6e38dd20 // fmul v0.4s, v9.4s, v24.4s
-	WORD $0x4e20d463 // fadd v3.4s, v3.4s, v0.4s
-	WORD $0x6e36dd60 // fmul v0.4s, v11.4s, v22.4s
-	FMOVQ F20, 144(R2)
-	FMOVQ 608(R10), F20
-	FMOVQ F4, 160(R2)
-	WORD $0x6e38de84 // fmul v4.4s, v20.4s, v24.4s
-	WORD $0x4e24d400 // fadd v0.4s, v0.4s, v4.4s
-	WORD $0x6e3cdd44 // fmul v4.4s, v10.4s, v28.4s
-	WORD $0x6e25de74 // fmul v20.4s, v19.4s, v5.4s
-	WORD $0x4e34d484 // fadd v4.4s, v4.4s, v20.4s
-	WORD $0x6e23deb4 // fmul v20.4s, v21.4s, v3.4s
-	WORD $0x6e20dfa9 // fmul v9.4s, v29.4s, v0.4s
-	WORD $0x4e29d694 // fadd v20.4s, v20.4s, v9.4s
-	WORD $0x4e34d484 // fadd v4.4s, v4.4s, v20.4s
-	WORD $0x6e30dee9 // fmul v9.4s, v23.4s, v16.4s
-	WORD $0x6e25dda5 // fmul v5.4s, v13.4s, v5.4s
-	WORD $0x4e25d529 // fadd v9.4s, v9.4s, v5.4s
-	WORD $0x6e22df25 // fmul v5.4s, v25.4s, v2.4s
-	WORD $0x6e20df60 // fmul v0.4s, v27.4s, v0.4s
-	WORD $0x4e20d4a5 // fadd v5.4s, v5.4s, v0.4s
-	WORD $0x4e25d529 // fadd v9.4s, v9.4s, v5.4s
-	WORD $0x6e2ede2e // fmul v14.4s, v17.4s, v14.4s
-	WORD $0x6e30dd90 // fmul v16.4s, v12.4s, v16.4s
-	WORD $0x6e3cdf5c // fmul v28.4s, v26.4s, v28.4s
-	WORD $0x4e3cd610 // fadd v16.4s, v16.4s, v28.4s
-	WORD $0x4e30d5ce // fadd v14.4s, v14.4s, v16.4s
+	WORD $0x4e3ad529 // fadd v9.4s, v9.4s, v26.4s
+	WORD $0x6e3bfdad // fdiv v13.4s, v13.4s, v27.4s
+	WORD $0x6e35de1a // fmul v26.4s, v16.4s, v21.4s
+	WORD $0x6e2edcbb // fmul v27.4s, v5.4s, v14.4s
+	WORD $0x4e3bd75a // fadd v26.4s, v26.4s, v27.4s
+	WORD $0x6e22dd7b // fmul v27.4s, v11.4s, v2.4s
+	WORD $0x6e23dd1c // fmul v28.4s, v8.4s, v3.4s
+	WORD $0x4e3cd77b // fadd v27.4s, v27.4s, v28.4s
+	WORD $0x4e3bd75a // fadd v26.4s, v26.4s, v27.4s
+	FMOVQ 288(R10), F27
+	FMOVQ 16(R3), F28
+	FMOVQ F26, 528(R2)
+	WORD $0x6e3cdf7a // fmul v26.4s, v27.4s, v28.4s
+	FMOVQ 576(R10), F27
+	FMOVQ F3, 544(R2)
+	WORD $0x6e3cdf63 // fmul v3.4s, v27.4s, v28.4s
+	WORD $0x6e3eddfb // fmul v27.4s, v15.4s, v30.4s
+	WORD $0x6e3ade3c // fmul v28.4s, v17.4s, v26.4s
+	WORD $0x4e3cd77b // fadd v27.4s, v27.4s, v28.4s
+	WORD $0x6e37de5c // fmul v28.4s, v18.4s, v23.4s
+	FMOVQ F14, 560(R2)
+	WORD $0x6e23de6e // fmul v14.4s, v19.4s, v3.4s
+	WORD $0x4e2ed79c // fadd v28.4s, v28.4s, v14.4s
+	WORD $0x4e3cd77b // fadd v27.4s, v27.4s, v28.4s
+	WORD $0x6e20dfae // fmul v14.4s, v29.4s, v0.4s
+	WORD $0x6e3adffc // fmul v28.4s, v31.4s, v26.4s
+	WORD $0x4e3cd5ce // fadd v14.4s, v14.4s, v28.4s
+	FMOVQ 432(R2), F28
+	FMOVQ F26, 576(R2)
+	WORD $0x6e3cdf1a // fmul v26.4s, v24.4s, v28.4s
+	WORD $0x6e23dedc // fmul v28.4s, v22.4s, v3.4s
+	WORD $0x4e3cd75a // fadd v26.4s, v26.4s, v28.4s
+	WORD $0x6e2cdf7c // fmul v28.4s, v27.4s, v12.4s
+	FMOVQ F27, 592(R2)
+	WORD $0x6e2cdcdb // fmul v27.4s, v6.4s, v12.4s
+	FMOVQ F6, 608(R2)
+	FMOVQ 304(R2), F6
+	FMOVQ F3, 624(R2)
+	WORD $0x6e26df63 // fmul v3.4s, v27.4s, v6.4s
+	FMOVQ F27, 640(R2)
+	FMOVQ 400(R2), F27
+	FMOVQ F22, 656(R2)
+	WORD $0x6e2cdf76 // fmul v22.4s, v27.4s, v12.4s
+	WORD $0x6e26dedb // fmul v27.4s, v22.4s, v6.4s
+	FMOVQ F12, 672(R2)
+	WORD $0x6e24de8c // fmul v12.4s, v20.4s, v4.4s
+	FMOVQ 384(R2), F6
+	WORD $0x4eacd4cc // fsub v12.4s, v6.4s, v12.4s
+	WORD $0x6eaae4e7 // fcmgt v7.4s, v7.4s, v10.4s
+	FMOVQ 0(R3), F6
+	WORD $0x6e661f27 // bsl v7.16b, v25.16b, v6.16b
 	ADD $3808, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e22dec2 // fmul v2.4s, v22.4s, v2.4s
-	WORD $0x6e23df03 // fmul v3.4s, v24.4s, v3.4s
-	WORD $0x4e23d442 // fadd v2.4s, v2.4s, v3.4s
-	WORD $0x4e22d5ce // fadd v14.4s, v14.4s, v2.4s
-	WORD $0x6e21ddc0 // fmul v0.4s, v14.4s, v1.4s
-	WORD $0x6e31dd02 // fmul v2.4s, v8.4s, v17.4s
-	WORD $0x6e31de43 // fmul v3.4s, v18.4s, v17.4s
-	WORD $0x6e31dde5 // fmul v5.4s, v15.4s, v17.4s
-	WORD $0x6e31dcd0 // fmul v16.4s, v6.4s, v17.4s
-	WORD $0x6e31dcf4 // fmul v20.4s, v7.4s, v17.4s
-	WORD $0x6e31dd7c // fmul v28.4s, v11.4s, v17.4s
-	WORD $0x6e23dd4b // fmul v11.4s, v10.4s, v3.4s
-	WORD $0x6e25de67 // fmul v7.4s, v19.4s, v5.4s
-	WORD $0x4e27d56b // fadd v11.4s, v11.4s, v7.4s
-	WORD $0x6e34dea7 // fmul v7.4s, v21.4s, v20.4s
-	WORD $0x6e3cdfa6 // fmul v6.4s, v29.4s, v28.4s
-	WORD $0x4e26d4e7 // fadd v7.4s, v7.4s, v6.4s
-	WORD $0x4e27d56b // fadd v11.4s, v11.4s, v7.4s
-	WORD $0x6e22dee6 // fmul v6.4s, v23.4s, v2.4s
-	WORD $0x6e25dda7 // fmul v7.4s, v13.4s, v5.4s
-	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
-	WORD $0x6e30df27 // fmul v7.4s, v25.4s, v16.4s
-	WORD $0x6e3cdf6f // fmul v15.4s, v27.4s, v28.4s
-	WORD $0x4e2fd4e7 // fadd v7.4s, v7.4s, v15.4s
-	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
-	WORD $0x6e22dd87 // fmul v7.4s, v12.4s, v2.4s
-	WORD $0x6e23df4f // fmul v15.4s, v26.4s, v3.4s
-	WORD $0x4e2fd4e7 // fadd v7.4s, v7.4s, v15.4s
-	WORD $0x6e30decf // fmul v15.4s, v22.4s, v16.4s
-	WORD $0x6e34df12 // fmul v18.4s, v24.4s, v20.4s
-	WORD $0x4e32d5ef // fadd v15.4s, v15.4s, v18.4s
-	WORD $0x4e2fd4e7 // fadd v7.4s, v7.4s, v15.4s
-	WORD $0x6e22de22 // fmul v2.4s, v17.4s, v2.4s
-	ADD $3872, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x6e30de30 // fmul v16.4s, v17.4s, v16.4s
-	WORD $0x4e30d442 // fadd v2.4s, v2.4s, v16.4s
-	WORD $0x6e21dc4f // fmul v15.4s, v2.4s, v1.4s
-	WORD $0x6e31dff0 // fmul v16.4s, v31.4s, v17.4s
-	WORD $0x6e31dfd2 // fmul v18.4s, v30.4s, v17.4s
-	FMOVQ 544(R10), F30
-	WORD $0x6e31dfdf // fmul v31.4s, v30.4s, v17.4s
-	FMOVQ 608(R10), F30
-	WORD $0x6e31dfc8 // fmul v8.4s, v30.4s, v17.4s
-	WORD $0x6e30dd5e // fmul v30.4s, v10.4s, v16.4s
-	FMOVQ F15, 176(R2)
-	WORD $0x6e32de6f // fmul v15.4s, v19.4s, v18.4s
-	WORD $0x4e2fd7de // fadd v30.4s, v30.4s, v15.4s
-	WORD $0x6e3fdeaf // fmul v15.4s, v21.4s, v31.4s
-	FMOVQ F0, 192(R2)
-	WORD $0x6e28dfa0 // fmul v0.4s, v29.4s, v8.4s
-	WORD $0x4e20d5ef // fadd v15.4s, v15.4s, v0.4s
-	WORD $0x4e2fd7de // fadd v30.4s, v30.4s, v15.4s
-	WORD $0x6e23dee0 // fmul v0.4s, v23.4s, v3.4s
-	WORD $0x6e32ddaf // fmul v15.4s, v13.4s, v18.4s
-	WORD $0x4e2fd400 // fadd v0.4s, v0.4s, v15.4s
-	WORD $0x6e34df2f // fmul v15.4s, v25.4s, v20.4s
-	FMOVQ F14, 208(R2)
-	WORD $0x6e28df6e // fmul v14.4s, v27.4s, v8.4s
-	WORD $0x4e2ed5ef // fadd v15.4s, v15.4s, v14.4s
-	WORD $0x4e2fd400 // fadd v0.4s, v0.4s, v15.4s
-	WORD $0x6e23dd8e // fmul v14.4s, v12.4s, v3.4s
-	WORD $0x6e30df4f // fmul v15.4s, v26.4s, v16.4s
-	WORD $0x4e2fd5ce // fadd v14.4s, v14.4s, v15.4s
-	WORD $0x6e34decf // fmul v15.4s, v22.4s, v20.4s
-	FMOVQ F9, 224(R2)
-	WORD $0x6e3fdf09 // fmul v9.4s, v24.4s, v31.4s
-	WORD $0x4e29d5ef // fadd v15.4s, v15.4s, v9.4s
-	WORD $0x4e2fd5ce // fadd v14.4s, v14.4s, v15.4s
-	WORD $0x6e23de23 // fmul v3.4s, v17.4s, v3.4s
-	WORD $0x6e34de34 // fmul v20.4s, v17.4s, v20.4s
-	WORD $0x4e34d463 // fadd v3.4s, v3.4s, v20.4s
-	WORD $0x6e30de30 // fmul v16.4s, v17.4s, v16.4s
-	WORD $0x6e3fde3f // fmul v31.4s, v17.4s, v31.4s
-	ADD $3936, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x4e3fd610 // fadd v16.4s, v16.4s, v31.4s
-	WORD $0x6e21de09 // fmul v9.4s, v16.4s, v1.4s
-	FMOVQ 288(R10), F15
-	WORD $0x6e31ddf4 // fmul v20.4s, v15.4s, v17.4s
-	FMOVQ 576(R10), F31
-	WORD $0x6e31dfef // fmul v15.4s, v31.4s, v17.4s
-	WORD $0x6e32dd5f // fmul v31.4s, v10.4s, v18.4s
-	FMOVQ F10, 240(R2)
-	WORD $0x6e34de6a // fmul v10.4s, v19.4s, v20.4s
-	WORD $0x4e2ad7ff // fadd v31.4s, v31.4s, v10.4s
-	WORD $0x6e28deaa // fmul v10.4s, v21.4s, v8.4s
-	FMOVQ F21, 256(R2)
-	WORD $0x6e2fdfb5 // fmul v21.4s, v29.4s, v15.4s
-	WORD $0x4e35d54a // fadd v10.4s, v10.4s, v21.4s
-	WORD $0x4e2ad7ff // fadd v31.4s, v31.4s, v10.4s
-	WORD $0x6e25deea // fmul v10.4s, v23.4s, v5.4s
-	WORD $0x6e34ddb5 // fmul v21.4s, v13.4s, v20.4s
-	WORD $0x4e35d54a // fadd v10.4s, v10.4s, v21.4s
-	WORD $0x6e3cdf35 // fmul v21.4s, v25.4s, v28.4s
-	FMOVQ F25, 272(R2)
-	WORD $0x6e2fdf79 // fmul v25.4s, v27.4s, v15.4s
-	WORD $0x4e39d6b5 // fadd v21.4s, v21.4s, v25.4s
-	WORD $0x4e35d54a // fadd v10.4s, v10.4s, v21.4s
-	WORD $0x6e25dd95 // fmul v21.4s, v12.4s, v5.4s
-	WORD $0x6e32df59 // fmul v25.4s, v26.4s, v18.4s
-	WORD $0x4e39d6b5 // fadd v21.4s, v21.4s, v25.4s
-	WORD $0x6e3cded9 // fmul v25.4s, v22.4s, v28.4s
-	FMOVQ F22, 288(R2)
-	WORD $0x6e28df16 // fmul v22.4s, v24.4s, v8.4s
-	WORD $0x4e36d739 // fadd v25.4s, v25.4s, v22.4s
-	WORD $0x4e39d6b5 // fadd v21.4s, v21.4s, v25.4s
-	WORD $0x6e25de25 // fmul v5.4s, v17.4s, v5.4s
-	WORD $0x6e3cde3c // fmul v28.4s, v17.4s, v28.4s
-	WORD $0x4e3cd4a5 // fadd v5.4s, v5.4s, v28.4s
-	WORD $0x6e32de32 // fmul v18.4s, v17.4s, v18.4s
-	WORD $0x6e28de28 // fmul v8.4s, v17.4s, v8.4s
-	WORD $0x4e28d652 // fadd v18.4s, v18.4s, v8.4s
-	WORD $0x6e34de34 // fmul v20.4s, v17.4s, v20.4s
-	WORD $0x6e2fde2f // fmul v15.4s, v17.4s, v15.4s
-	ADD $4000, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x4e2fd694 // fadd v20.4s, v20.4s, v15.4s
-	WORD $0x6e21de81 // fmul v1.4s, v20.4s, v1.4s
-	FMOVQ 112(R2), F8
-	FMOVQ 96(R2), F15
-	WORD $0x6eafe50f // fcmgt v15.4s, v8.4s, v15.4s
-	FMOVQ 0(R3), F22
-	WORD $0x6e761d0f // bsl v15.16b, v8.16b, v22.16b
-	FMOVQ 16(R3), F25
-	WORD $0x6eb9e5fc // fcmgt v28.4s, v15.4s, v25.4s
-	WORD $0x6eb9e5e8 // fcmgt v8.4s, v15.4s, v25.4s
-	WORD $0x6e791de8 // bsl v8.16b, v15.16b, v25.16b
-	WORD $0x6e28fe28 // fdiv v8.4s, v17.4s, v8.4s
-	WORD $0x6e761d1c // bsl v28.16b, v8.16b, v22.16b
-	WORD $0x6e3cdfe8 // fmul v8.4s, v31.4s, v28.4s
-	FMOVQ 160(R2), F15
-	FMOVQ F24, 96(R2)
-	WORD $0x6e2fdd18 // fmul v24.4s, v8.4s, v15.4s
-	WORD $0x4eb8d558 // fsub v24.4s, v10.4s, v24.4s
-	FMOVQ F10, 304(R2)
-	WORD $0x6e24dd0a // fmul v10.4s, v8.4s, v4.4s
-	WORD $0x4eaad6aa // fsub v10.4s, v21.4s, v10.4s
-	FMOVQ F21, 320(R2)
-	WORD $0x6e2bdd15 // fmul v21.4s, v8.4s, v11.4s
-	WORD $0x4eb5d4a5 // fsub v5.4s, v5.4s, v21.4s
-	WORD $0x6e3edd15 // fmul v21.4s, v8.4s, v30.4s
-	WORD $0x4eb5d652 // fsub v18.4s, v18.4s, v21.4s
-	WORD $0x6e3fdd15 // fmul v21.4s, v8.4s, v31.4s
-	WORD $0x4eb5d695 // fsub v21.4s, v20.4s, v21.4s
-	FMOVQ F8, 336(R2)
-	WORD $0x6e3cdfc8 // fmul v8.4s, v30.4s, v28.4s
-	FMOVQ F20, 352(R2)
-	WORD $0x6e2fdd14 // fmul v20.4s, v8.4s, v15.4s
-	WORD $0x4eb4d414 // fsub v20.4s, v0.4s, v20.4s
-	FMOVQ F31, 368(R2)
-	WORD $0x6e24dd1f // fmul v31.4s, v8.4s, v4.4s
-	WORD $0x4ebfd5df // fsub v31.4s, v14.4s, v31.4s
-	FMOVQ F14, 384(R2)
-	WORD $0x6e2bdd0e // fmul v14.4s, v8.4s, v11.4s
-	WORD $0x4eaed463 // fsub v3.4s, v3.4s, v14.4s
-	WORD $0x6e3edd0e // fmul v14.4s, v8.4s, v30.4s
-	WORD $0x4eaed60e // fsub v14.4s, v16.4s, v14.4s
-	FMOVQ F8, 400(R2)
-	WORD $0x6e3cdd68 // fmul v8.4s, v11.4s, v28.4s
-	FMOVQ F16, 416(R2)
-	WORD $0x6e2fdd10 // fmul v16.4s, v8.4s, v15.4s
-	WORD $0x4eb0d4d0 // fsub v16.4s, v6.4s, v16.4s
-	FMOVQ F0, 432(R2)
-	WORD $0x6e24dd00 // fmul v0.4s, v8.4s, v4.4s
-	WORD $0x4ea0d4e0 // fsub v0.4s, v7.4s, v0.4s
-	FMOVQ F30, 448(R2)
-	WORD $0x6e2bdd1e // fmul v30.4s, v8.4s, v11.4s
-	ADD $4064, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x4ebed45e // fsub v30.4s, v2.4s, v30.4s
-	FMOVQ F8, 464(R2)
-	WORD $0x6e3cdc88 // fmul v8.4s, v4.4s, v28.4s
-	FMOVQ F2, 480(R2)
-	WORD $0x6e2fdd02 // fmul v2.4s, v8.4s, v15.4s
-	FMOVQ F7, 496(R2)
-	FMOVQ 224(R2), F7
-	WORD $0x4ea2d4e7 // fsub v7.4s, v7.4s, v2.4s
-	WORD $0x6e24dd04 // fmul v4.4s, v8.4s, v4.4s
-	FMOVQ 208(R2), F2
-	WORD $0x4ea4d444 // fsub v4.4s, v2.4s, v4.4s
-	WORD $0x6e3cdde2 // fmul v2.4s, v15.4s, v28.4s
-	WORD $0x6e2fdc4f // fmul v15.4s, v2.4s, v15.4s
-	FMOVQ F6, 160(R2)
-	FMOVQ 144(R2), F6
-	WORD $0x4eafd4cf // fsub v15.4s, v6.4s, v15.4s
-	FMOVQ 128(R2), F6
-	WORD $0x6ea6e5e6 // fcmgt v6.4s, v15.4s, v6.4s
-	WORD $0x6e761de6 // bsl v6.16b, v15.16b, v22.16b
-	WORD $0x6eb9e4cf // fcmgt v15.4s, v6.4s, v25.4s
-	FMOVQ F11, 128(R2)
-	WORD $0x6eb9e4cb // fcmgt v11.4s, v6.4s, v25.4s
-	WORD $0x6e791ccb // bsl v11.16b, v6.16b, v25.16b
-	WORD $0x6e2bfe2b // fdiv v11.4s, v17.4s, v11.4s
-	WORD $0x6e761d6f // bsl v15.16b, v11.16b, v22.16b
-	WORD $0x6e2fdf06 // fmul v6.4s, v24.4s, v15.4s
-	WORD $0x6e27dccb // fmul v11.4s, v6.4s, v7.4s
-	WORD $0x4eabd54a // fsub v10.4s, v10.4s, v11.4s
-	WORD $0x6e30dccb // fmul v11.4s, v6.4s, v16.4s
-	WORD $0x4eabd4a5 // fsub v5.4s, v5.4s, v11.4s
-	WORD $0x6e34dccb // fmul v11.4s, v6.4s, v20.4s
-	WORD $0x4eabd652 // fsub v18.4s, v18.4s, v11.4s
-	WORD $0x6e38dcd8 // fmul v24.4s, v6.4s, v24.4s
-	WORD $0x4eb8d6b5 // fsub v21.4s, v21.4s, v24.4s
-	WORD $0x6e2fde8b // fmul v11.4s, v20.4s, v15.4s
-	WORD $0x6e27dd78 // fmul v24.4s, v11.4s, v7.4s
-	WORD $0x4eb8d7ff // fsub v31.4s, v31.4s, v24.4s
-	WORD $0x6e30dd78 // fmul v24.4s, v11.4s, v16.4s
-	WORD $0x4eb8d463 // fsub v3.4s, v3.4s, v24.4s
-	WORD $0x6e34dd74 // fmul v20.4s, v11.4s, v20.4s
-	WORD $0x4eb4d5ce // fsub v14.4s, v14.4s, v20.4s
-	WORD $0x6e2fde14 // fmul v20.4s, v16.4s, v15.4s
-	WORD $0x6e27de98 // fmul v24.4s, v20.4s, v7.4s
-	ADD $4128, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x4eb8d400 // fsub v0.4s, v0.4s, v24.4s
-	WORD $0x6e30de90 // fmul v16.4s, v20.4s, v16.4s
-	WORD $0x4eb0d7de // fsub v30.4s, v30.4s, v16.4s
-	WORD $0x6e2fdcf0 // fmul v16.4s, v7.4s, v15.4s
-	WORD $0x6e27de07 // fmul v7.4s, v16.4s, v7.4s
-	WORD $0x4ea7d484 // fsub v4.4s, v4.4s, v7.4s
-	FMOVQ 192(R2), F7
-	WORD $0x6ea7e487 // fcmgt v7.4s, v4.4s, v7.4s
-	WORD $0x6e761c87 // bsl v7.16b, v4.16b, v22.16b
-	WORD $0x6eb9e4e4 // fcmgt v4.4s, v7.4s, v25.4s
-	WORD $0x6eb9e4f8 // fcmgt v24.4s, v7.4s, v25.4s
-	WORD $0x6e791cf8 // bsl v24.16b, v7.16b, v25.16b
-	WORD $0x6e38fe38 // fdiv v24.4s, v17.4s, v24.4s
-	WORD $0x6e761f04 // bsl v4.16b, v24.16b, v22.16b
-	WORD $0x6e24dd47 // fmul v7.4s, v10.4s, v4.4s
-	WORD $0x6e20dcf8 // fmul v24.4s, v7.4s, v0.4s
-	WORD $0x4eb8d4a5 // fsub v5.4s, v5.4s, v24.4s
-	WORD $0x6e3fdcf8 // fmul v24.4s, v7.4s, v31.4s
-	WORD $0x4eb8d652 // fsub v18.4s, v18.4s, v24.4s
-	WORD $0x6e2adcea // fmul v10.4s, v7.4s, v10.4s
-	WORD $0x4eaad6b5 // fsub v21.4s, v21.4s, v10.4s
-	WORD $0x6e24dfea // fmul v10.4s, v31.4s, v4.4s
-	WORD $0x6e20dd58 // fmul v24.4s, v10.4s, v0.4s
-	WORD $0x4eb8d463 // fsub v3.4s, v3.4s, v24.4s
-	WORD $0x6e3fdd5f // fmul v31.4s, v10.4s, v31.4s
-	WORD $0x4ebfd5ce // fsub v14.4s, v14.4s, v31.4s
-	WORD $0x6e24dc18 // fmul v24.4s, v0.4s, v4.4s
-	WORD $0x6e20df00 // fmul v0.4s, v24.4s, v0.4s
-	WORD $0x4ea0d7de // fsub v30.4s, v30.4s, v0.4s
-	FMOVQ 176(R2), F0
-	WORD $0x6ea0e7c0 // fcmgt v0.4s, v30.4s, v0.4s
-	WORD $0x6e761fc0 // bsl v0.16b, v30.16b, v22.16b
-	WORD $0x6ea9e5c9 // fcmgt v9.4s, v14.4s, v9.4s
-	WORD $0x6e761dc9 // bsl v9.16b, v14.16b, v22.16b
-	WORD $0x6ea1e6a1 // fcmgt v1.4s, v21.4s, v1.4s
-	WORD $0x6e761ea1 // bsl v1.16b, v21.16b, v22.16b
-	ADD $4192, R10, R0
-	PRFM (R0), PLDL1KEEP
+	WORD $0x6e27dc39 // fmul v25.4s, v1.4s, v7.4s
+	WORD $0x6e21df2a // fmul v10.4s, v25.4s, v1.4s
+	WORD $0x4eaad58c // fsub v12.4s, v12.4s, v10.4s
 	// Gather bytes 0 to 15 of joints.MotionB.
-	ADD R5, R10, R0
-	ADD $64, R0
-	LDP (R0), (R6, R7)
-	LDP 16(R0), (R8, R9)
-	FMOVQ 0(R6), F14
-	FMOVQ 0(R7), F21
-	WORD $0x4ed539de // zip1 v30.2d, v14.2d, v21.2d
-	WORD $0x4ed579ce // zip2 v14.2d, v14.2d, v21.2d
-	FMOVQ 0(R8), F21
-	FMOVQ 0(R9), F31
-	FMOVQ F6, 176(R2)
-	WORD $0x4edf3aa6 // zip1 v6.2d, v21.2d, v31.2d
-	WORD $0x4edf7ab5 // zip2 v21.2d, v21.2d, v31.2d
-	WORD $0x4e861bdf // uzp1 v31.4s, v30.4s, v6.4s
-	WORD $0x4e865bde // uzp2 v30.4s, v30.4s, v6.4s
-	WORD $0x4e9519c6 // uzp1 v6.4s, v14.4s, v21.4s
-	WORD $0x4e9559ce // uzp2 v14.4s, v14.4s, v21.4s
+	FMOVQ 0(R6), F10
+	FMOVQ F25, 688(R2)
+	FMOVQ 0(R7), F25
+	FMOVQ F20, 704(R2)
+	WORD $0x4ed93954 // zip1 v20.2d, v10.2d, v25.2d
+	WORD $0x4ed9794a // zip2 v10.2d, v10.2d, v25.2d
+	FMOVQ 0(R8), F25
+	FMOVQ F1, 720(R2)
+	FMOVQ 0(R9), F1
+	FMOVQ F7, 736(R2)
+	WORD $0x4ec13b27 // zip1 v7.2d, v25.2d, v1.2d
+	WORD $0x4ec17b39 // zip2 v25.2d, v25.2d, v1.2d
+	WORD $0x4e871a81 // uzp1 v1.4s, v20.4s, v7.4s
+	WORD $0x4e875a94 // uzp2 v20.4s, v20.4s, v7.4s
+	WORD $0x4e991947 // uzp1 v7.4s, v10.4s, v25.4s
+	WORD $0x4e99594a // uzp2 v10.4s, v10.4s, v25.4s
 	// Gather bytes 0 to 15 of joints.MotionA.
 	ADD R5, R10, R0
 	ADD $0, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 0(R6), F21
-	FMOVQ F14, 192(R2)
-	FMOVQ 0(R7), F14
-	FMOVQ F11, 224(R2)
-	WORD $0x4ece3aab // zip1 v11.2d, v21.2d, v14.2d
-	WORD $0x4ece7ab5 // zip2 v21.2d, v21.2d, v14.2d
-	FMOVQ 0(R8), F14
-	FMOVQ F20, 512(R2)
-	FMOVQ 0(R9), F20
-	FMOVQ F7, 528(R2)
-	WORD $0x4ed439c7 // zip1 v7.2d, v14.2d, v20.2d
-	WORD $0x4ed479ce // zip2 v14.2d, v14.2d, v20.2d
-	WORD $0x4e871974 // uzp1 v20.4s, v11.4s, v7.4s
-	WORD $0x4e87596b // uzp2 v11.4s, v11.4s, v7.4s
-	WORD $0x4e8e1aa7 // uzp1 v7.4s, v21.4s, v14.4s
-	WORD $0x4e8e5ab5 // uzp2 v21.4s, v21.4s, v14.4s
-	WORD $0x4eb4d7ee // fsub v14.4s, v31.4s, v20.4s
-	FMOVQ F31, 544(R2)
-	WORD $0x4eabd7df // fsub v31.4s, v30.4s, v11.4s
-	FMOVQ F30, 560(R2)
-	WORD $0x4ea7d4de // fsub v30.4s, v6.4s, v7.4s
+	FMOVQ 0(R6), F25
+	FMOVQ F10, 752(R2)
+	FMOVQ 0(R7), F10
+	FMOVQ F22, 768(R2)
+	WORD $0x4eca3b36 // zip1 v22.2d, v25.2d, v10.2d
+	WORD $0x4eca7b39 // zip2 v25.2d, v25.2d, v10.2d
+	FMOVQ 0(R8), F10
+	FMOVQ F4, 784(R2)
+	FMOVQ 0(R9), F4
+	FMOVQ F24, 800(R2)
+	WORD $0x4ec43958 // zip1 v24.2d, v10.2d, v4.2d
+	WORD $0x4ec4794a // zip2 v10.2d, v10.2d, v4.2d
+	WORD $0x4e981ac4 // uzp1 v4.4s, v22.4s, v24.4s
+	WORD $0x4e985ad6 // uzp2 v22.4s, v22.4s, v24.4s
+	WORD $0x4e8a1b38 // uzp1 v24.4s, v25.4s, v10.4s
+	WORD $0x4e8a5b39 // uzp2 v25.4s, v25.4s, v10.4s
+	WORD $0x4ea4d42a // fsub v10.4s, v1.4s, v4.4s
+	FMOVQ F1, 816(R2)
+	FMOVQ 512(R2), F1
+	WORD $0x6e661da1 // bsl v1.16b, v13.16b, v6.16b
+	WORD $0x4eb6d68d // fsub v13.4s, v20.4s, v22.4s
+	FMOVQ F25, 512(R2)
+	FMOVQ 368(R2), F25
+	WORD $0x6eb9e599 // fcmgt v25.4s, v12.4s, v25.4s
+	FMOVQ F4, 368(R2)
+	WORD $0x6e21dc24 // fmul v4.4s, v1.4s, v1.4s
 	// Gather bytes 16 to 31 of joints.MotionA.
-	FMOVQ F6, 576(R2)
-	FMOVQ 16(R6), F6
-	FMOVQ F21, 592(R2)
-	FMOVQ 16(R7), F21
-	FMOVQ F7, 608(R2)
-	WORD $0x4ed538c7 // zip1 v7.2d, v6.2d, v21.2d
-	WORD $0x4ed578c6 // zip2 v6.2d, v6.2d, v21.2d
-	FMOVQ 16(R8), F21
-	FMOVQ F11, 624(R2)
-	FMOVQ 16(R9), F11
-	FMOVQ F20, 640(R2)
-	WORD $0x4ecb3ab4 // zip1 v20.2d, v21.2d, v11.2d
-	WORD $0x4ecb7ab5 // zip2 v21.2d, v21.2d, v11.2d
-	WORD $0x4e9418eb // uzp1 v11.4s, v7.4s, v20.4s
-	WORD $0x4e9458e7 // uzp2 v7.4s, v7.4s, v20.4s
-	WORD $0x4e9518d4 // uzp1 v20.4s, v6.4s, v21.4s
-	WORD $0x4e9558c6 // uzp2 v6.4s, v6.4s, v21.4s
-	WORD $0x6ea0f975 // fneg v21.4s, v11.4s
-	FMOVQ F6, 656(R2)
-	WORD $0x6ea0f8e6 // fneg v6.4s, v7.4s
-	FMOVQ F7, 672(R2)
-	WORD $0x6ea0fa87 // fneg v7.4s, v20.4s
-	WORD $0x6e2ede2e // fmul v14.4s, v17.4s, v14.4s
-	FMOVQ F20, 688(R2)
-	FMOVQ 240(R2), F20
-	FMOVQ F11, 704(R2)
-	WORD $0x6e26de8b // fmul v11.4s, v20.4s, v6.4s
-	WORD $0x6e27de74 // fmul v20.4s, v19.4s, v7.4s
-	WORD $0x4e34d56b // fadd v11.4s, v11.4s, v20.4s
-	WORD $0x4e2bd5ce // fadd v14.4s, v14.4s, v11.4s
+	FMOVQ F20, 832(R2)
+	FMOVQ 16(R6), F20
+	FMOVQ F22, 848(R2)
+	FMOVQ 16(R7), F22
+	FMOVQ F1, 864(R2)
+	WORD $0x4ed63a81 // zip1 v1.2d, v20.2d, v22.2d
+	WORD $0x4ed67a94 // zip2 v20.2d, v20.2d, v22.2d
+	FMOVQ 16(R8), F22
+	FMOVQ F13, 880(R2)
+	FMOVQ 16(R9), F13
+	FMOVQ F7, 896(R2)
+	WORD $0x4ecd3ac7 // zip1 v7.2d, v22.2d, v13.2d
+	WORD $0x4ecd7ad6 // zip2 v22.2d, v22.2d, v13.2d
+	WORD $0x4e87182d // uzp1 v13.4s, v1.4s, v7.4s
+	WORD $0x4e875821 // uzp2 v1.4s, v1.4s, v7.4s
+	WORD $0x4e961a87 // uzp1 v7.4s, v20.4s, v22.4s
+	WORD $0x4e965a94 // uzp2 v20.4s, v20.4s, v22.4s
+	WORD $0x6ea0f9b6 // fneg v22.4s, v13.4s
+	WORD $0x6e661d99 // bsl v25.16b, v12.16b, v6.16b
+	WORD $0x6ea0f82c // fneg v12.4s, v1.4s
+	FMOVQ F20, 912(R2)
+	WORD $0x6ea0f8f4 // fneg v20.4s, v7.4s
+	FMOVQ F7, 928(R2)
+	FMOVQ 16(R3), F7
+	WORD $0x6e2adcea // fmul v10.4s, v7.4s, v10.4s
+	FMOVQ F1, 944(R2)
+	WORD $0x6e2cdde1 // fmul v1.4s, v15.4s, v12.4s
+	FMOVQ F13, 960(R2)
+	WORD $0x6e34de2d // fmul v13.4s, v17.4s, v20.4s
+	WORD $0x4e2dd421 // fadd v1.4s, v1.4s, v13.4s
+	WORD $0x4e24d4e4 // fadd v4.4s, v7.4s, v4.4s
 	// Gather bytes 16 to 31 of joints.MotionB.
 	ADD R5, R10, R0
 	ADD $64, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 16(R6), F11
-	FMOVQ 16(R7), F20
-	FMOVQ F19, 720(R2)
-	WORD $0x4ed43973 // zip1 v19.2d, v11.2d, v20.2d
-	WORD $0x4ed4796b // zip2 v11.2d, v11.2d, v20.2d
-	FMOVQ 16(R8), F20
-	FMOVQ F10, 736(R2)
-	FMOVQ 16(R9), F10
-	FMOVQ F24, 752(R2)
-	WORD $0x4eca3a98 // zip1 v24.2d, v20.2d, v10.2d
-	WORD $0x4eca7a94 // zip2 v20.2d, v20.2d, v10.2d
-	WORD $0x4e981a6a // uzp1 v10.4s, v19.4s, v24.4s
-	WORD $0x4e985a73 // uzp2 v19.4s, v19.4s, v24.4s
-	WORD $0x4e941978 // uzp1 v24.4s, v11.4s, v20.4s
-	WORD $0x4e94596b // uzp2 v11.4s, v11.4s, v20.4s
-	FMOVQ 256(R2), F20
-	FMOVQ F11, 768(R2)
-	WORD $0x6e33de8b // fmul v11.4s, v20.4s, v19.4s
-	WORD $0x6e38dfb4 // fmul v20.4s, v29.4s, v24.4s
-	WORD $0x4e34d56b // fadd v11.4s, v11.4s, v20.4s
-	WORD $0x4e2bd5ce // fadd v14.4s, v14.4s, v11.4s
-	WORD $0x6e3fde3f // fmul v31.4s, v17.4s, v31.4s
-	WORD $0x6e35deeb // fmul v11.4s, v23.4s, v21.4s
-	WORD $0x6e27ddb4 // fmul v20.4s, v13.4s, v7.4s
-	WORD $0x4e34d56b // fadd v11.4s, v11.4s, v20.4s
-	WORD $0x4e2bd7ff // fadd v31.4s, v31.4s, v11.4s
-	FMOVQ 272(R2), F11
-	WORD $0x6e2add74 // fmul v20.4s, v11.4s, v10.4s
-	WORD $0x6e38df6b // fmul v11.4s, v27.4s, v24.4s
-	WORD $0x4e2bd694 // fadd v20.4s, v20.4s, v11.4s
-	WORD $0x4e34d7ff // fadd v31.4s, v31.4s, v20.4s
-	WORD $0x6e3ede3e // fmul v30.4s, v17.4s, v30.4s
-	WORD $0x6e35dd8b // fmul v11.4s, v12.4s, v21.4s
-	WORD $0x6e26df54 // fmul v20.4s, v26.4s, v6.4s
-	WORD $0x4e34d56b // fadd v11.4s, v11.4s, v20.4s
-	WORD $0x4e2bd7de // fadd v30.4s, v30.4s, v11.4s
+	FMOVQ 16(R6), F13
+	FMOVQ F17, 976(R2)
+	FMOVQ 16(R7), F17
+	FMOVQ F15, 992(R2)
+	WORD $0x4ed139af // zip1 v15.2d, v13.2d, v17.2d
+	WORD $0x4ed179ad // zip2 v13.2d, v13.2d, v17.2d
+	FMOVQ 16(R8), F17
+	FMOVQ 16(R9), F6
+	FMOVQ F12, 1008(R2)
+	WORD $0x4ec63a2c // zip1 v12.2d, v17.2d, v6.2d
+	WORD $0x4ec67a31 // zip2 v17.2d, v17.2d, v6.2d
+	WORD $0x4e8c19e6 // uzp1 v6.4s, v15.4s, v12.4s
+	WORD $0x4e8c59ef // uzp2 v15.4s, v15.4s, v12.4s
+	WORD $0x4e9119ac // uzp1 v12.4s, v13.4s, v17.4s
+	WORD $0x4e9159ad // uzp2 v13.4s, v13.4s, v17.4s
+	WORD $0x6e2fde51 // fmul v17.4s, v18.4s, v15.4s
+	FMOVQ F13, 1024(R2)
+	WORD $0x6e2cde6d // fmul v13.4s, v19.4s, v12.4s
+	FMOVQ F19, 1040(R2)
+	WORD $0x6e36dfb3 // fmul v19.4s, v29.4s, v22.4s
+	FMOVQ F18, 1056(R2)
+	WORD $0x6e34dff2 // fmul v18.4s, v31.4s, v20.4s
+	WORD $0x6e35dcf5 // fmul v21.4s, v7.4s, v21.4s
+	WORD $0x6e22dce2 // fmul v2.4s, v7.4s, v2.4s
+	WORD $0x4e3ad5ce // fadd v14.4s, v14.4s, v26.4s
+	WORD $0x6e20de1a // fmul v26.4s, v16.4s, v0.4s
+	WORD $0x6ea1f884 // fsqrt v4.4s, v4.4s
+	FMOVQ F31, 1072(R2)
+	WORD $0x6e3edcbf // fmul v31.4s, v5.4s, v30.4s
+	FMOVQ F29, 1088(R2)
+	FMOVQ 432(R2), F29
+	FMOVQ F20, 1104(R2)
+	WORD $0x6e3ddd74 // fmul v20.4s, v11.4s, v29.4s
+	FMOVQ F4, 1120(R2)
+	WORD $0x6e37dd04 // fmul v4.4s, v8.4s, v23.4s
+	ADD $3872, R10, R0
+	PRFM (R0), PLDL1KEEP
+	FMOVQ F8, 1136(R2)
+	FMOVQ 304(R2), F8
+	WORD $0x6e28df88 // fmul v8.4s, v28.4s, v8.4s
+	WORD $0x4ea3d523 // fsub v3.4s, v9.4s, v3.4s
+	FMOVQ F9, 304(R2)
+	FMOVQ 416(R2), F9
+	WORD $0x4ebbd53b // fsub v27.4s, v9.4s, v27.4s
+	FMOVQ 48(R3), F9
+	FMOVQ F15, 1152(R2)
+	WORD $0x6ea9e72f // fcmgt v15.4s, v25.4s, v9.4s
+	WORD $0x6e691f2f // bsl v15.16b, v25.16b, v9.16b
+	WORD $0x6e2ffcef // fdiv v15.4s, v7.4s, v15.4s
+	FMOVQ 896(R2), F9
+	FMOVQ F15, 1168(R2)
+	WORD $0x4eb8d52f // fsub v15.4s, v9.4s, v24.4s
+	WORD $0x4e21d54a // fadd v10.4s, v10.4s, v1.4s
+	WORD $0x4e2dd631 // fadd v17.4s, v17.4s, v13.4s
+	FMOVQ 880(R2), F1
+	WORD $0x6e21dce1 // fmul v1.4s, v7.4s, v1.4s
+	WORD $0x4e32d673 // fadd v19.4s, v19.4s, v18.4s
+	FMOVQ 800(R2), F13
+	WORD $0x6e26ddb2 // fmul v18.4s, v13.4s, v6.4s
+	FMOVQ 656(R2), F13
+	WORD $0x6e2cdda9 // fmul v9.4s, v13.4s, v12.4s
+	WORD $0x6e36de0d // fmul v13.4s, v16.4s, v22.4s
+	FMOVQ F24, 880(R2)
+	FMOVQ 1008(R2), F24
+	FMOVQ F16, 1184(R2)
+	WORD $0x6e38dcb0 // fmul v16.4s, v5.4s, v24.4s
+	WORD $0x4e22d6b5 // fadd v21.4s, v21.4s, v2.4s
+	FMOVQ 560(R2), F2
+	WORD $0x6e22dce2 // fmul v2.4s, v7.4s, v2.4s
+	FMOVQ F5, 560(R2)
+	FMOVQ 544(R2), F5
+	WORD $0x6e25dce5 // fmul v5.4s, v7.4s, v5.4s
+	WORD $0x4e25d442 // fadd v2.4s, v2.4s, v5.4s
+	FMOVQ 32(R3), F5
+	WORD $0x6e25dc58 // fmul v24.4s, v2.4s, v5.4s
+	WORD $0x4e3fd75a // fadd v26.4s, v26.4s, v31.4s
+	WORD $0x4e24d694 // fadd v20.4s, v20.4s, v4.4s
+	WORD $0x4e34d75a // fadd v26.4s, v26.4s, v20.4s
+	WORD $0x6e20dce0 // fmul v0.4s, v7.4s, v0.4s
+	WORD $0x6e3ddcfd // fmul v29.4s, v7.4s, v29.4s
+	WORD $0x4e3dd400 // fadd v0.4s, v0.4s, v29.4s
+	WORD $0x6e3edcfe // fmul v30.4s, v7.4s, v30.4s
+	WORD $0x6e37dcf7 // fmul v23.4s, v7.4s, v23.4s
+	WORD $0x4e37d7de // fadd v30.4s, v30.4s, v23.4s
+	FMOVQ 576(R2), F4
+	WORD $0x6e24dce4 // fmul v4.4s, v7.4s, v4.4s
+	FMOVQ 624(R2), F20
+	WORD $0x6e34dcf4 // fmul v20.4s, v7.4s, v20.4s
+	WORD $0x4e34d484 // fadd v4.4s, v4.4s, v20.4s
+	WORD $0x6e25dc85 // fmul v5.4s, v4.4s, v5.4s
+	WORD $0x4ea8d5c8 // fsub v8.4s, v14.4s, v8.4s
+	ADD $3936, R10, R0
+	PRFM (R0), PLDL1KEEP
+	FMOVQ 784(R2), F20
+	WORD $0x6e34df97 // fmul v23.4s, v28.4s, v20.4s
+	WORD $0x4eb7d757 // fsub v23.4s, v26.4s, v23.4s
+	FMOVQ 400(R2), F29
+	WORD $0x6e3ddf9f // fmul v31.4s, v28.4s, v29.4s
+	FMOVQ F26, 624(R2)
+	FMOVQ 640(R2), F26
+	FMOVQ F14, 576(R2)
+	WORD $0x6e34df4e // fmul v14.4s, v26.4s, v20.4s
+	FMOVQ F12, 432(R2)
+	FMOVQ 768(R2), F12
+	WORD $0x6e34dd94 // fmul v20.4s, v12.4s, v20.4s
+	FMOVQ F22, 784(R2)
+	FMOVQ 736(R2), F22
+	FMOVQ F5, 544(R2)
+	WORD $0x6e36dc65 // fmul v5.4s, v3.4s, v22.4s
+	FMOVQ F24, 1200(R2)
+	WORD $0x6e36df78 // fmul v24.4s, v27.4s, v22.4s
+	WORD $0x4e31d54a // fadd v10.4s, v10.4s, v17.4s
+	FMOVQ 528(R2), F17
+	WORD $0x4eaed62e // fsub v14.4s, v17.4s, v14.4s
+	FMOVQ 256(R2), F17
+	WORD $0x4eb4d634 // fsub v20.4s, v17.4s, v20.4s
+	WORD $0x6e36dd11 // fmul v17.4s, v8.4s, v22.4s
+	FMOVQ 720(R2), F22
+	FMOVQ F8, 1216(R2)
+	WORD $0x6e36dca8 // fmul v8.4s, v5.4s, v22.4s
+	FMOVQ F5, 1232(R2)
+	WORD $0x6e36df05 // fmul v5.4s, v24.4s, v22.4s
+	WORD $0x4e33d421 // fadd v1.4s, v1.4s, v19.4s
+	WORD $0x4e29d652 // fadd v18.4s, v18.4s, v9.4s
+	WORD $0x4e32d421 // fadd v1.4s, v1.4s, v18.4s
+	WORD $0x6e2fdcef // fmul v15.4s, v7.4s, v15.4s
+	WORD $0x4e30d5ad // fadd v13.4s, v13.4s, v16.4s
+	WORD $0x4e2dd5ef // fadd v15.4s, v15.4s, v13.4s
+	WORD $0x6e26dd69 // fmul v9.4s, v11.4s, v6.4s
+	FMOVQ 1136(R2), F13
+	FMOVQ 1152(R2), F16
+	WORD $0x6e30ddb2 // fmul v18.4s, v13.4s, v16.4s
+	WORD $0x4e32d529 // fadd v9.4s, v9.4s, v18.4s
+	FMOVQ 448(R2), F18
+	WORD $0x6e2ade53 // fmul v19.4s, v18.4s, v10.4s
+	FMOVQ 1120(R2), F13
+	WORD $0x4e2dd4ed // fadd v13.4s, v7.4s, v13.4s
+	FMOVQ F11, 1120(R2)
+	FMOVQ 608(R2), F11
+	WORD $0x6e2bdf50 // fmul v16.4s, v26.4s, v11.4s
+	WORD $0x6e3ddd87 // fmul v7.4s, v12.4s, v29.4s
+	WORD $0x6e36de36 // fmul v22.4s, v17.4s, v22.4s
+	WORD $0x4ea8d5ce // fsub v14.4s, v14.4s, v8.4s
+	WORD $0x4ea5d694 // fsub v20.4s, v20.4s, v5.4s
+	FMOVQ 48(R3), F5
+	WORD $0x6ea5e739 // fcmgt v25.4s, v25.4s, v5.4s
+	WORD $0x4e29d5ef // fadd v15.4s, v15.4s, v9.4s
+	WORD $0x4eb3d421 // fsub v1.4s, v1.4s, v19.4s
+	FMOVQ 704(R2), F8
+	WORD $0x6e2add09 // fmul v9.4s, v8.4s, v10.4s
+	ADD $4000, R10, R0
+	PRFM (R0), PLDL1KEEP
+	FMOVQ 864(R2), F19
+	WORD $0x6e2dfe73 // fdiv v19.4s, v19.4s, v13.4s
+	WORD $0x4ebfd400 // fsub v0.4s, v0.4s, v31.4s
+	WORD $0x6e2bdf8d // fmul v13.4s, v28.4s, v11.4s
+	WORD $0x4eadd7de // fsub v30.4s, v30.4s, v13.4s
+	FMOVQ 592(R2), F13
+	WORD $0x6e2ddf9f // fmul v31.4s, v28.4s, v13.4s
+	WORD $0x4ebfd49f // fsub v31.4s, v4.4s, v31.4s
+	WORD $0x6e3ddf4c // fmul v12.4s, v26.4s, v29.4s
+	WORD $0x4eacd6b5 // fsub v21.4s, v21.4s, v12.4s
+	WORD $0x4eb0d450 // fsub v16.4s, v2.4s, v16.4s
+	FMOVQ 480(R2), F12
+	WORD $0x4ea7d587 // fsub v7.4s, v12.4s, v7.4s
+	WORD $0x4eb6d6f7 // fsub v23.4s, v23.4s, v22.4s
+	WORD $0x6e3bde36 // fmul v22.4s, v17.4s, v27.4s
+	WORD $0x4eb6d400 // fsub v0.4s, v0.4s, v22.4s
+	WORD $0x6e23de36 // fmul v22.4s, v17.4s, v3.4s
+	WORD $0x4eb6d7de // fsub v30.4s, v30.4s, v22.4s
+	FMOVQ 1216(R2), F22
+	WORD $0x6e36de36 // fmul v22.4s, v17.4s, v22.4s
+	WORD $0x4eb6d7ff // fsub v31.4s, v31.4s, v22.4s
+	FMOVQ 1232(R2), F22
+	WORD $0x6e3bdeda // fmul v26.4s, v22.4s, v27.4s
+	WORD $0x4ebad6b5 // fsub v21.4s, v21.4s, v26.4s
+	WORD $0x6e23dec3 // fmul v3.4s, v22.4s, v3.4s
+	WORD $0x4ea3d610 // fsub v16.4s, v16.4s, v3.4s
+	WORD $0x6e3bdf1b // fmul v27.4s, v24.4s, v27.4s
+	WORD $0x4ebbd4e7 // fsub v7.4s, v7.4s, v27.4s
+	FMOVQ 1168(R2), F3
+	FMOVQ 0(R3), F26
+	WORD $0x6e7a1c79 // bsl v25.16b, v3.16b, v26.16b
+	WORD $0x6e39dee3 // fmul v3.4s, v23.4s, v25.4s
+	WORD $0x6e37dc77 // fmul v23.4s, v3.4s, v23.4s
+	WORD $0x4eb7d7ff // fsub v31.4s, v31.4s, v23.4s
+	WORD $0x6e39ddd7 // fmul v23.4s, v14.4s, v25.4s
+	WORD $0x6e2edefb // fmul v27.4s, v23.4s, v14.4s
+	WORD $0x4ebbd610 // fsub v16.4s, v16.4s, v27.4s
+	WORD $0x6e39de9b // fmul v27.4s, v20.4s, v25.4s
+	WORD $0x6e34df76 // fmul v22.4s, v27.4s, v20.4s
+	WORD $0x4eb6d4e7 // fsub v7.4s, v7.4s, v22.4s
+	FMOVQ 464(R2), F22
+	WORD $0x6eb6e4f6 // fcmgt v22.4s, v7.4s, v22.4s
+	ADD $4064, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e7a1cf6 // bsl v22.16b, v7.16b, v26.16b
+	FMOVQ 1200(R2), F7
+	WORD $0x6ea7e607 // fcmgt v7.4s, v16.4s, v7.4s
+	WORD $0x6e7a1e07 // bsl v7.16b, v16.16b, v26.16b
+	WORD $0x4ea9d5ef // fsub v15.4s, v15.4s, v9.4s
+	FMOVQ 688(R2), F9
+	WORD $0x6e21dd30 // fmul v16.4s, v9.4s, v1.4s
+	WORD $0x4eb0d5ef // fsub v15.4s, v15.4s, v16.4s
+	FMOVQ 736(R2), F16
+	WORD $0x6e30dc21 // fmul v1.4s, v1.4s, v16.4s
+	WORD $0x6e39ddef // fmul v15.4s, v15.4s, v25.4s
+	WORD $0x6e2fdd30 // fmul v16.4s, v9.4s, v15.4s
+	FMOVQ 288(R2), F25
+	FMOVQ 240(R2), F9
+	WORD $0x4e29d739 // fadd v25.4s, v25.4s, v9.4s
+	FMOVQ 384(R2), F9
+	WORD $0x4e29d739 // fadd v25.4s, v25.4s, v9.4s
+	WORD $0x6e33de69 // fmul v9.4s, v19.4s, v19.4s
+	FMOVQ F28, 384(R2)
+	FMOVQ 544(R2), F28
+	WORD $0x6ebce7fc // fcmgt v28.4s, v31.4s, v28.4s
+	WORD $0x6e7a1ffc // bsl v28.16b, v31.16b, v26.16b
+	WORD $0x4eb0d421 // fsub v1.4s, v1.4s, v16.4s
+	WORD $0x6ea5e730 // fcmgt v16.4s, v25.4s, v5.4s
+	WORD $0x6e651f30 // bsl v16.16b, v25.16b, v5.16b
+	WORD $0x4e27d6df // fadd v31.4s, v22.4s, v7.4s
+	FMOVQ F17, 544(R2)
+	FMOVQ 80(R3), F17
+	FMOVQ F24, 240(R2)
+	WORD $0x6e29de38 // fmul v24.4s, v17.4s, v9.4s
+	FMOVQ 672(R2), F17
+	WORD $0x6e31dd4a // fmul v10.4s, v10.4s, v17.4s
+	WORD $0x6e21de51 // fmul v17.4s, v18.4s, v1.4s
+	FMOVQ 0(R2), F18
+	WORD $0x6e30fe50 // fdiv v16.4s, v18.4s, v16.4s
+	WORD $0x4e3cd7ff // fadd v31.4s, v31.4s, v28.4s
+	FMOVQ 96(R3), F18
+	WORD $0x4eb8d658 // fsub v24.4s, v18.4s, v24.4s
+	WORD $0x6e2fdd12 // fmul v18.4s, v8.4s, v15.4s
+	WORD $0x6ea5e7e8 // fcmgt v8.4s, v31.4s, v5.4s
+	WORD $0x6e651fe8 // bsl v8.16b, v31.16b, v5.16b
+	FMOVQ F27, 672(R2)
+	FMOVQ 16(R3), F27
+	WORD $0x6e28ff68 // fdiv v8.4s, v27.4s, v8.4s
+	WORD $0x6e29df18 // fmul v24.4s, v24.4s, v9.4s
+	FMOVQ 112(R3), F12
+	WORD $0x4eb8d598 // fsub v24.4s, v12.4s, v24.4s
+	WORD $0x6e34dc6c // fmul v12.4s, v3.4s, v20.4s
+	WORD $0x4eacd400 // fsub v0.4s, v0.4s, v12.4s
+	WORD $0x6e2edc6e // fmul v14.4s, v3.4s, v14.4s
+	WORD $0x4eb1d54a // fsub v10.4s, v10.4s, v17.4s
+	WORD $0x6ea5e739 // fcmgt v25.4s, v25.4s, v5.4s
+	ADD $4128, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e29df18 // fmul v24.4s, v24.4s, v9.4s
+	WORD $0x4eaed7de // fsub v30.4s, v30.4s, v14.4s
+	WORD $0x6e34def4 // fmul v20.4s, v23.4s, v20.4s
+	WORD $0x4eb4d6b5 // fsub v21.4s, v21.4s, v20.4s
+	FMOVQ 784(R2), F12
+	WORD $0x6e2cdf6c // fmul v12.4s, v27.4s, v12.4s
+	WORD $0x6e26df6e // fmul v14.4s, v27.4s, v6.4s
+	WORD $0x4e2ed58c // fadd v12.4s, v12.4s, v14.4s
+	WORD $0x4eb2d54a // fsub v10.4s, v10.4s, v18.4s
+	WORD $0x6e7a1e19 // bsl v25.16b, v16.16b, v26.16b
+	WORD $0x6ea0fb2e // fneg v14.4s, v25.4s
+	FMOVQ 1600(R10), F16
+	WORD $0x4ea1d601 // fsub v1.4s, v16.4s, v1.4s
+	FMOVQ 128(R3), F17
+	WORD $0x4eb8d638 // fsub v24.4s, v17.4s, v24.4s
+	FMOVQ 1008(R2), F18
+	WORD $0x6e32df72 // fmul v18.4s, v27.4s, v18.4s
+	FMOVQ 1152(R2), F20
+	WORD $0x6e34df71 // fmul v17.4s, v27.4s, v20.4s
+	WORD $0x4e31d652 // fadd v18.4s, v18.4s, v17.4s
+	FMOVQ 1104(R2), F17
+	WORD $0x6e31df71 // fmul v17.4s, v27.4s, v17.4s
+	FMOVQ 1568(R10), F20
+	WORD $0x4eaad68a // fsub v10.4s, v20.4s, v10.4s
+	FMOVQ F6, 1104(R2)
+	WORD $0x6ea1e726 // fcmgt v6.4s, v25.4s, v1.4s
+	WORD $0x6e791c26 // bsl v6.16b, v1.16b, v25.16b
+	WORD $0x6eaee4c1 // fcmgt v1.4s, v6.4s, v14.4s
+	WORD $0x6e6e1cc1 // bsl v1.16b, v6.16b, v14.16b
+	FMOVQ F1, 1600(R10) // joints.Held[1]
+	FMOVQ 1632(R10), F6
+	WORD $0x4eafd4cf // fsub v15.4s, v6.4s, v15.4s
+	WORD $0x6ea5e7ff // fcmgt v31.4s, v31.4s, v5.4s
+	WORD $0x6e29df18 // fmul v24.4s, v24.4s, v9.4s
+	FMOVQ F3, 1008(R2)
+	FMOVQ 432(R2), F3
+	FMOVQ F23, 784(R2)
+	WORD $0x6e23df77 // fmul v23.4s, v27.4s, v3.4s
+	WORD $0x4e37d631 // fadd v17.4s, v17.4s, v23.4s
+	WORD $0x6eaae737 // fcmgt v23.4s, v25.4s, v10.4s
+	WORD $0x6e791d57 // bsl v23.16b, v10.16b, v25.16b
+	WORD $0x6eaee6ea // fcmgt v10.4s, v23.4s, v14.4s
+	WORD $0x6e6e1eea // bsl v10.16b, v23.16b, v14.16b
+	FMOVQ F10, 1568(R10) // joints.Held[0]
+	WORD $0x4eb0d430 // fsub v16.4s, v1.4s, v16.4s
+	WORD $0x6eafe737 // fcmgt v23.4s, v25.4s, v15.4s
+	WORD $0x6e791df7 // bsl v23.16b, v15.16b, v25.16b
+	WORD $0x4eb4d554 // fsub v20.4s, v10.4s, v20.4s
+	WORD $0x6eaee6ef // fcmgt v15.4s, v23.4s, v14.4s
+	WORD $0x6e6e1eef // bsl v15.16b, v23.16b, v14.16b
+	FMOVQ F15, 1632(R10) // joints.Held[2]
+	ADD $4192, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e7a1d1f // bsl v31.16b, v8.16b, v26.16b
+	WORD $0x6e3fdce8 // fmul v8.4s, v7.4s, v31.4s
+	WORD $0x6e3fdf8e // fmul v14.4s, v28.4s, v31.4s
+	WORD $0x6e3fdfd7 // fmul v23.4s, v30.4s, v31.4s
+	WORD $0x6e3fdc19 // fmul v25.4s, v0.4s, v31.4s
+	FMOVQ 288(R3), F3
+	WORD $0x4e23d508 // fadd v8.4s, v8.4s, v3.4s
+	WORD $0x4e23d5ce // fadd v14.4s, v14.4s, v3.4s
+	WORD $0x6e34dfbd // fmul v29.4s, v29.4s, v20.4s
+	WORD $0x6e34dd6b // fmul v11.4s, v11.4s, v20.4s
+	WORD $0x6e3fdeaa // fmul v10.4s, v21.4s, v31.4s
+	FMOVQ 144(R3), F1
+	WORD $0x4eb8d438 // fsub v24.4s, v1.4s, v24.4s
+	WORD $0x4ea6d5e6 // fsub v6.4s, v15.4s, v6.4s
+	FMOVQ 416(R2), F15
+	WORD $0x6e30ddef // fmul v15.4s, v15.4s, v16.4s
+	FMOVQ 304(R2), F1
+	WORD $0x6e30dc21 // fmul v1.4s, v1.4s, v16.4s
+	WORD $0x6e34ddad // fmul v13.4s, v13.4s, v20.4s
+	FMOVQ F20, 592(R2)
+	WORD $0x6e3fded4 // fmul v20.4s, v22.4s, v31.4s
+	WORD $0x4e3dd58c // fadd v12.4s, v12.4s, v29.4s
+	WORD $0x4e2bd652 // fadd v18.4s, v18.4s, v11.4s
+	WORD $0x6e2edd0b // fmul v11.4s, v8.4s, v14.4s
+	WORD $0x6e37defd // fmul v29.4s, v23.4s, v23.4s
+	WORD $0x6e39defa // fmul v26.4s, v23.4s, v25.4s
+	FMOVQ F28, 304(R2)
+	WORD $0x6e2edd5c // fmul v28.4s, v10.4s, v14.4s
+	WORD $0x6e29df18 // fmul v24.4s, v24.4s, v9.4s
+	FMOVQ F30, 416(R2)
+	FMOVQ 256(R2), F30
+	WORD $0x6e26dfde // fmul v30.4s, v30.4s, v6.4s
+	FMOVQ F7, 256(R2)
+	FMOVQ 1952(R10), F7
+	FMOVQ F0, 608(R2)
+	FMOVQ 1888(R10), F0
+	FMOVQ F21, 400(R2)
+	WORD $0x6e20dcf5 // fmul v21.4s, v7.4s, v0.4s
+	FMOVQ F22, 288(R2)
+	FMOVQ 1984(R10), F22
+	FMOVQ F4, 736(R2)
+	WORD $0x6e20dec4 // fmul v4.4s, v22.4s, v0.4s
+	FMOVQ F2, 1200(R2)
+	FMOVQ 352(R2), F2
+	FMOVQ 2016(R10), F0
+	WORD $0x6e20dc45 // fmul v5.4s, v2.4s, v0.4s
+	FMOVQ 336(R2), F27
+	FMOVQ F14, 464(R2)
+	WORD $0x6e20df6e // fmul v14.4s, v27.4s, v0.4s
+	WORD $0x4e2fd58c // fadd v12.4s, v12.4s, v15.4s
+	WORD $0x4e21d652 // fadd v18.4s, v18.4s, v1.4s
+	FMOVQ 1920(R10), F1
+	WORD $0x6e21df7b // fmul v27.4s, v27.4s, v1.4s
+	FMOVQ 320(R2), F15
+	WORD $0x6e36dde0 // fmul v0.4s, v15.4s, v22.4s
+	FMOVQ 528(R2), F22
+	WORD $0x6e26ded6 // fmul v22.4s, v22.4s, v6.4s
 	ADD $4256, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ 288(R2), F11
-	WORD $0x6e2add74 // fmul v20.4s, v11.4s, v10.4s
-	FMOVQ 96(R2), F11
-	FMOVQ F26, 784(R2)
-	WORD $0x6e33dd7a // fmul v26.4s, v11.4s, v19.4s
-	WORD $0x4e3ad694 // fadd v20.4s, v20.4s, v26.4s
-	WORD $0x4e34d7de // fadd v30.4s, v30.4s, v20.4s
-	WORD $0x6e35de35 // fmul v21.4s, v17.4s, v21.4s
-	WORD $0x6e2ade34 // fmul v20.4s, v17.4s, v10.4s
-	WORD $0x4e34d6b5 // fadd v21.4s, v21.4s, v20.4s
-	WORD $0x6e26de26 // fmul v6.4s, v17.4s, v6.4s
-	WORD $0x6e33de34 // fmul v20.4s, v17.4s, v19.4s
-	WORD $0x4e34d4c6 // fadd v6.4s, v6.4s, v20.4s
-	WORD $0x6e27de27 // fmul v7.4s, v17.4s, v7.4s
-	WORD $0x6e38de34 // fmul v20.4s, v17.4s, v24.4s
-	WORD $0x4e34d4e7 // fadd v7.4s, v7.4s, v20.4s
-	WORD $0x6e2edc54 // fmul v20.4s, v2.4s, v14.4s
-	WORD $0x4eb4d7ff // fsub v31.4s, v31.4s, v20.4s
-	WORD $0x6e2edd14 // fmul v20.4s, v8.4s, v14.4s
-	WORD $0x4eb4d7de // fsub v30.4s, v30.4s, v20.4s
-	WORD $0x6e3cddce // fmul v14.4s, v14.4s, v28.4s
-	WORD $0x6e3fde14 // fmul v20.4s, v16.4s, v31.4s
-	WORD $0x4eb4d7de // fsub v30.4s, v30.4s, v20.4s
-	WORD $0x6e2fdfff // fmul v31.4s, v31.4s, v15.4s
-	WORD $0x6e24dfde // fmul v30.4s, v30.4s, v4.4s
-	WORD $0x6e3ede04 // fmul v4.4s, v16.4s, v30.4s
-	WORD $0x4ea4d7ff // fsub v31.4s, v31.4s, v4.4s
-	WORD $0x6e3fdc44 // fmul v4.4s, v2.4s, v31.4s
-	WORD $0x4ea4d5ce // fsub v14.4s, v14.4s, v4.4s
-	WORD $0x6e3edd04 // fmul v4.4s, v8.4s, v30.4s
-	WORD $0x4ea4d5ce // fsub v14.4s, v14.4s, v4.4s
-	FMOVQ 1568(R10), F4
-	WORD $0x4eaed48e // fsub v14.4s, v4.4s, v14.4s
-	FMOVQ 112(R2), F15
-	FMOVQ 144(R2), F20
-	WORD $0x4e34d5ef // fadd v15.4s, v15.4s, v20.4s
-	FMOVQ 208(R2), F20
-	WORD $0x4e34d5ef // fadd v15.4s, v15.4s, v20.4s
-	WORD $0x6eb9e5f4 // fcmgt v20.4s, v15.4s, v25.4s
-	WORD $0x6eb9e5fa // fcmgt v26.4s, v15.4s, v25.4s
-	WORD $0x6e791dfa // bsl v26.16b, v15.16b, v25.16b
+	WORD $0x6e27ddef // fmul v15.4s, v15.4s, v7.4s
+	WORD $0x6e21dc42 // fmul v2.4s, v2.4s, v1.4s
+	WORD $0x4e2dd631 // fadd v17.4s, v17.4s, v13.4s
+	FMOVQ 576(R2), F13
+	WORD $0x6e30ddad // fmul v13.4s, v13.4s, v16.4s
+	WORD $0x4e23d694 // fadd v20.4s, v20.4s, v3.4s
+	WORD $0x4ebdd56b // fsub v11.4s, v11.4s, v29.4s
+	WORD $0x4ebcd75a // fsub v26.4s, v26.4s, v28.4s
+	WORD $0x6e37dd43 // fmul v3.4s, v10.4s, v23.4s
+	WORD $0x6e39dd1c // fmul v28.4s, v8.4s, v25.4s
+	WORD $0x4e25d6b5 // fadd v21.4s, v21.4s, v5.4s
+	WORD $0x4e2ed484 // fadd v4.4s, v4.4s, v14.4s
+	WORD $0x4ea0d77b // fsub v27.4s, v27.4s, v0.4s
+	WORD $0x4ea2d5ef // fsub v15.4s, v15.4s, v2.4s
+	WORD $0x4e3bd6b5 // fadd v21.4s, v21.4s, v27.4s
+	WORD $0x4e2fd484 // fadd v4.4s, v4.4s, v15.4s
+	WORD $0x6ea0faa0 // fneg v0.4s, v21.4s
+	WORD $0x6ea0f882 // fneg v2.4s, v4.4s
+	FMOVQ 272(R2), F5
+	WORD $0x6ee51ea0 // bif v0.16b, v21.16b, v5.16b
+	WORD $0x6e641c45 // bsl v5.16b, v2.16b, v4.16b
+	WORD $0x6e20dc00 // fmul v0.4s, v0.4s, v0.4s
+	WORD $0x6e25dca5 // fmul v5.4s, v5.4s, v5.4s
+	WORD $0x4e25d400 // fadd v0.4s, v0.4s, v5.4s
+	FMOVQ 496(R2), F2
+	WORD $0x6e22dc44 // fmul v4.4s, v2.4s, v2.4s
+	FMOVQ 160(R3), F5
+	WORD $0x4eb8d4b8 // fsub v24.4s, v5.4s, v24.4s
+	WORD $0x4e3ed58c // fadd v12.4s, v12.4s, v30.4s
+	WORD $0x4e36d652 // fadd v18.4s, v18.4s, v22.4s
+	WORD $0x4e2dd631 // fadd v17.4s, v17.4s, v13.4s
+	FMOVQ 624(R2), F13
+	WORD $0x6e26ddad // fmul v13.4s, v13.4s, v6.4s
+	WORD $0x4ebcd463 // fsub v3.4s, v3.4s, v28.4s
+	WORD $0x6e2bde8e // fmul v14.4s, v20.4s, v11.4s
+	WORD $0x6e3add4f // fmul v15.4s, v10.4s, v26.4s
+	WORD $0x6ea1f800 // fsqrt v0.4s, v0.4s
+	WORD $0x6e29df18 // fmul v24.4s, v24.4s, v9.4s
 	ADD $4320, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ 0(R2), F15
-	WORD $0x6e3afdfa // fdiv v26.4s, v15.4s, v26.4s
-	WORD $0x6e761f54 // bsl v20.16b, v26.16b, v22.16b
-	WORD $0x6eaee69a // fcmgt v26.4s, v20.4s, v14.4s
-	WORD $0x6e741dda // bsl v26.16b, v14.16b, v20.16b
-	WORD $0x6ea0fa8e // fneg v14.4s, v20.4s
-	WORD $0x6eaee75c // fcmgt v28.4s, v26.4s, v14.4s
-	WORD $0x6e6e1f5c // bsl v28.16b, v26.16b, v14.16b
-	FMOVQ F28, 1568(R10) // joints.Held[0]
-	WORD $0x4ea4d784 // fsub v4.4s, v28.4s, v4.4s
-	FMOVQ 1600(R10), F26
-	WORD $0x4ebfd75f // fsub v31.4s, v26.4s, v31.4s
-	WORD $0x6ebfe69c // fcmgt v28.4s, v20.4s, v31.4s
-	WORD $0x6e741ffc // bsl v28.16b, v31.16b, v20.16b
-	WORD $0x6eaee79f // fcmgt v31.4s, v28.4s, v14.4s
-	WORD $0x6e6e1f9f // bsl v31.16b, v28.16b, v14.16b
-	FMOVQ F31, 1600(R10) // joints.Held[1]
-	WORD $0x4ebad7fa // fsub v26.4s, v31.4s, v26.4s
-	FMOVQ 1632(R10), F28
-	WORD $0x4ebed79e // fsub v30.4s, v28.4s, v30.4s
-	WORD $0x6ebee69f // fcmgt v31.4s, v20.4s, v30.4s
-	WORD $0x6e741fdf // bsl v31.16b, v30.16b, v20.16b
-	WORD $0x6eaee7f4 // fcmgt v20.4s, v31.4s, v14.4s
-	WORD $0x6e6e1ff4 // bsl v20.16b, v31.16b, v14.16b
-	FMOVQ F20, 1632(R10) // joints.Held[2]
-	WORD $0x4ebcd69c // fsub v28.4s, v20.4s, v28.4s
-	FMOVQ 128(R2), F14
-	WORD $0x6e24ddce // fmul v14.4s, v14.4s, v4.4s
-	WORD $0x4e2ed6b5 // fadd v21.4s, v21.4s, v14.4s
-	FMOVQ 160(R2), F14
-	WORD $0x6e3addce // fmul v14.4s, v14.4s, v26.4s
-	WORD $0x4e2ed6b5 // fadd v21.4s, v21.4s, v14.4s
-	FMOVQ 496(R2), F14
-	WORD $0x6e3cddce // fmul v14.4s, v14.4s, v28.4s
-	WORD $0x4e2ed6b5 // fadd v21.4s, v21.4s, v14.4s
-	FMOVQ 448(R2), F14
-	WORD $0x6e24ddce // fmul v14.4s, v14.4s, v4.4s
-	WORD $0x4e2ed4c6 // fadd v6.4s, v6.4s, v14.4s
-	FMOVQ 432(R2), F14
-	WORD $0x6e3addce // fmul v14.4s, v14.4s, v26.4s
-	WORD $0x4e2ed4c6 // fadd v6.4s, v6.4s, v14.4s
-	FMOVQ 384(R2), F14
-	WORD $0x6e3cddce // fmul v14.4s, v14.4s, v28.4s
-	WORD $0x4e2ed4c6 // fadd v6.4s, v6.4s, v14.4s
-	FMOVQ 368(R2), F14
-	WORD $0x6e24ddce // fmul v14.4s, v14.4s, v4.4s
-	WORD $0x4e2ed4e7 // fadd v7.4s, v7.4s, v14.4s
-	FMOVQ 304(R2), F14
-	WORD $0x6e3addce // fmul v14.4s, v14.4s, v26.4s
-	WORD $0x4e2ed4e7 // fadd v7.4s, v7.4s, v14.4s
+	WORD $0x4e2dd631 // fadd v17.4s, v17.4s, v13.4s
+	WORD $0x6e23df29 // fmul v9.4s, v25.4s, v3.4s
+	WORD $0x4e2fd5ce // fadd v14.4s, v14.4s, v15.4s
+	WORD $0x6e3fdd8d // fmul v13.4s, v12.4s, v31.4s
+	WORD $0x6e3fde4f // fmul v15.4s, v18.4s, v31.4s
+	FMOVQ 16(R3), F21
+	WORD $0x4eb8d6b8 // fsub v24.4s, v21.4s, v24.4s
+	WORD $0x4e29d5ce // fadd v14.4s, v14.4s, v9.4s
+	WORD $0x6e3fde29 // fmul v9.4s, v17.4s, v31.4s
+	FMOVQ 2720(R10), F22
+	WORD $0x4eadd6cd // fsub v13.4s, v22.4s, v13.4s
+	FMOVQ 2752(R10), F27
+	WORD $0x4eafd76f // fsub v15.4s, v27.4s, v15.4s
+	FMOVQ 1824(R10), F28
+	WORD $0x4e3cd79d // fadd v29.4s, v28.4s, v28.4s
+	FMOVQ 1856(R10), F30
+	WORD $0x4e3ed7c5 // fadd v5.4s, v30.4s, v30.4s
+	FMOVQ F16, 624(R2)
+	WORD $0x4e27d4f0 // fadd v16.4s, v7.4s, v7.4s
+	FMOVQ F6, 272(R2)
+	FMOVQ 1984(R10), F6
+	WORD $0x4e26d4c2 // fadd v2.4s, v6.4s, v6.4s
+	WORD $0x6e38de73 // fmul v19.4s, v19.4s, v24.4s
+	FMOVQ 48(R3), F24
+	WORD $0x6eb8e5db // fcmgt v27.4s, v14.4s, v24.4s
+	WORD $0x6e781ddb // bsl v27.16b, v14.16b, v24.16b
+	FMOVQ 2784(R10), F22
+	WORD $0x4ea9d6c9 // fsub v9.4s, v22.4s, v9.4s
+	WORD $0x6e2dddb6 // fmul v22.4s, v13.4s, v13.4s
+	FMOVQ F13, 576(R2)
+	WORD $0x6e2fdded // fmul v13.4s, v15.4s, v15.4s
+	WORD $0x6e3ddf9c // fmul v28.4s, v28.4s, v29.4s
+	WORD $0x6e25dfde // fmul v30.4s, v30.4s, v5.4s
+	WORD $0x6e30dce7 // fmul v7.4s, v7.4s, v16.4s
+	WORD $0x6e22dcc6 // fmul v6.4s, v6.4s, v2.4s
+	FMOVQ F15, 352(R2)
+	FMOVQ 192(R3), F15
+	WORD $0x6e2fde73 // fmul v19.4s, v19.4s, v15.4s
+	WORD $0x6e3bffff // fdiv v31.4s, v31.4s, v27.4s
+	WORD $0x6e29dd3b // fmul v27.4s, v9.4s, v9.4s
+	WORD $0x4e2dd6d6 // fadd v22.4s, v22.4s, v13.4s
+	FMOVQ 1792(R10), F13
+	WORD $0x6e3dddaf // fmul v15.4s, v13.4s, v29.4s
+	FMOVQ F9, 320(R2)
+	FMOVQ 1888(R10), F9
+	FMOVQ F17, 528(R2)
+	WORD $0x6e29dcb1 // fmul v17.4s, v5.4s, v9.4s
+	WORD $0x4e3ed79c // fadd v28.4s, v28.4s, v30.4s
+	WORD $0x6e30dc3e // fmul v30.4s, v1.4s, v16.4s
+	FMOVQ F18, 336(R2)
+	FMOVQ 2016(R10), F18
+	FMOVQ F12, 1168(R2)
+	WORD $0x6e32dc4c // fmul v12.4s, v2.4s, v18.4s
+	WORD $0x4e26d4e7 // fadd v7.4s, v7.4s, v6.4s
 	ADD $4384, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ 320(R2), F14
-	WORD $0x6e3cddce // fmul v14.4s, v14.4s, v28.4s
-	WORD $0x4e2ed4e7 // fadd v7.4s, v7.4s, v14.4s
-	FMOVQ 480(R2), F14
-	FMOVQ 416(R2), F30
-	WORD $0x4e3ed5ce // fadd v14.4s, v14.4s, v30.4s
-	FMOVQ 352(R2), F30
-	WORD $0x4e3ed5ce // fadd v14.4s, v14.4s, v30.4s
-	WORD $0x6eb9e5de // fcmgt v30.4s, v14.4s, v25.4s
-	WORD $0x6eb9e5df // fcmgt v31.4s, v14.4s, v25.4s
-	WORD $0x6e791ddf // bsl v31.16b, v14.16b, v25.16b
-	WORD $0x6e3ffdef // fdiv v15.4s, v15.4s, v31.4s
-	WORD $0x6e761dfe // bsl v30.16b, v15.16b, v22.16b
-	WORD $0x4e29d40e // fadd v14.4s, v0.4s, v9.4s
-	WORD $0x4e21d5ce // fadd v14.4s, v14.4s, v1.4s
-	WORD $0x6eb9e5cf // fcmgt v15.4s, v14.4s, v25.4s
-	WORD $0x6eb9e5df // fcmgt v31.4s, v14.4s, v25.4s
-	WORD $0x6e791ddf // bsl v31.16b, v14.16b, v25.16b
-	WORD $0x6e3ffe3f // fdiv v31.4s, v17.4s, v31.4s
-	WORD $0x6e761fef // bsl v15.16b, v31.16b, v22.16b
-	WORD $0x6e2fdc0e // fmul v14.4s, v0.4s, v15.4s
-	WORD $0x6e2fdd3f // fmul v31.4s, v9.4s, v15.4s
-	WORD $0x6e2fdc34 // fmul v20.4s, v1.4s, v15.4s
-	FMOVQ 288(R3), F11
-	WORD $0x4e2bd5ce // fadd v14.4s, v14.4s, v11.4s
-	WORD $0x4e2bd7ff // fadd v31.4s, v31.4s, v11.4s
-	WORD $0x4e2bd694 // fadd v20.4s, v20.4s, v11.4s
-	WORD $0x6e2fde4b // fmul v11.4s, v18.4s, v15.4s
-	FMOVQ F24, 352(R2)
-	WORD $0x6e2fdcb8 // fmul v24.4s, v5.4s, v15.4s
-	FMOVQ F19, 416(R2)
-	WORD $0x6e2fdc73 // fmul v19.4s, v3.4s, v15.4s
-	FMOVQ F10, 480(R2)
-	WORD $0x6e34dfea // fmul v10.4s, v31.4s, v20.4s
-	FMOVQ F12, 320(R2)
-	WORD $0x6e2bdd6c // fmul v12.4s, v11.4s, v11.4s
-	WORD $0x4eacd54a // fsub v10.4s, v10.4s, v12.4s
-	WORD $0x6e38dd6c // fmul v12.4s, v11.4s, v24.4s
-	FMOVQ F28, 304(R2)
-	WORD $0x6e34de7c // fmul v28.4s, v19.4s, v20.4s
-	WORD $0x4ebcd58c // fsub v12.4s, v12.4s, v28.4s
-	WORD $0x6e2bde7c // fmul v28.4s, v19.4s, v11.4s
-	FMOVQ F27, 368(R2)
-	WORD $0x6e38dffb // fmul v27.4s, v31.4s, v24.4s
-	WORD $0x4ebbd79c // fsub v28.4s, v28.4s, v27.4s
-	WORD $0x6e2ede94 // fmul v20.4s, v20.4s, v14.4s
-	WORD $0x6e38df1b // fmul v27.4s, v24.4s, v24.4s
+	FMOVQ 2048(R10), F6
+	WORD $0x4eb3d4c6 // fsub v6.4s, v6.4s, v19.4s
+	WORD $0x4e3bd6d6 // fadd v22.4s, v22.4s, v27.4s
+	WORD $0x6e25ddad // fmul v13.4s, v13.4s, v5.4s
+	WORD $0x6e29dfbd // fmul v29.4s, v29.4s, v9.4s
+	WORD $0x4ebcd6bc // fsub v28.4s, v21.4s, v28.4s
+	WORD $0x4e31d5ef // fadd v15.4s, v15.4s, v17.4s
+	WORD $0x6e22dc21 // fmul v1.4s, v1.4s, v2.4s
+	WORD $0x6e32de10 // fmul v16.4s, v16.4s, v18.4s
+	WORD $0x4ea7d6a7 // fsub v7.4s, v21.4s, v7.4s
+	WORD $0x4e2cd7de // fadd v30.4s, v30.4s, v12.4s
+	WORD $0x6e20dc02 // fmul v2.4s, v0.4s, v0.4s
+	FMOVQ 208(R3), F5
+	WORD $0x6e25dcc6 // fmul v6.4s, v6.4s, v5.4s
+	FMOVQ 464(R2), F5
+	WORD $0x6e34dca5 // fmul v5.4s, v5.4s, v20.4s
+	WORD $0x6e39df29 // fmul v9.4s, v25.4s, v25.4s
+	WORD $0x6eb8e6cc // fcmgt v12.4s, v22.4s, v24.4s
+	WORD $0x6e781ecc // bsl v12.16b, v22.16b, v24.16b
+	WORD $0x6ea1f98c // fsqrt v12.4s, v12.4s
+	WORD $0x4ebdd5ad // fsub v13.4s, v13.4s, v29.4s
+	WORD $0x4eb0d421 // fsub v1.4s, v1.4s, v16.4s
+	WORD $0x6e27df90 // fmul v16.4s, v28.4s, v7.4s
+	WORD $0x6e3eddf1 // fmul v17.4s, v15.4s, v30.4s
+	WORD $0x4e24d442 // fadd v2.4s, v2.4s, v4.4s
+	WORD $0x6ea1f842 // fsqrt v2.4s, v2.4s
+	FMOVQ 224(R3), F4
+	WORD $0x4e24d4c6 // fadd v6.4s, v6.4s, v4.4s
+	WORD $0x4ea9d4a5 // fsub v5.4s, v5.4s, v9.4s
+	WORD $0x6e2adf39 // fmul v25.4s, v25.4s, v10.4s
+	WORD $0x6e34def7 // fmul v23.4s, v23.4s, v20.4s
+	WORD $0x6eb8e5ce // fcmgt v14.4s, v14.4s, v24.4s
+	WORD $0x6e21dda9 // fmul v9.4s, v13.4s, v1.4s
+	WORD $0x4e31d610 // fadd v16.4s, v16.4s, v17.4s
+	WORD $0x4ea4d4c6 // fsub v6.4s, v6.4s, v4.4s
+	WORD $0x4eb7d739 // fsub v25.4s, v25.4s, v23.4s
+	WORD $0x6e28de94 // fmul v20.4s, v20.4s, v8.4s
+	WORD $0x6e2add4a // fmul v10.4s, v10.4s, v10.4s
+	FMOVQ 0(R3), F4
+	WORD $0x6e641fee // bsl v14.16b, v31.16b, v4.16b
 	ADD $4448, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4ebbd694 // fsub v20.4s, v20.4s, v27.4s
-	WORD $0x6e33df1b // fmul v27.4s, v24.4s, v19.4s
 	WORD $0x6e2edd6b // fmul v11.4s, v11.4s, v14.4s
-	WORD $0x4eabd77b // fsub v27.4s, v27.4s, v11.4s
-	WORD $0x6e3fdddf // fmul v31.4s, v14.4s, v31.4s
-	WORD $0x6e33de6b // fmul v11.4s, v19.4s, v19.4s
-	WORD $0x4eabd7ff // fsub v31.4s, v31.4s, v11.4s
-	WORD $0x6e2addce // fmul v14.4s, v14.4s, v10.4s
-	WORD $0x6e2cde73 // fmul v19.4s, v19.4s, v12.4s
-	WORD $0x6e3cdf18 // fmul v24.4s, v24.4s, v28.4s
-	WORD $0x4e33d5ce // fadd v14.4s, v14.4s, v19.4s
-	WORD $0x4e38d5ce // fadd v14.4s, v14.4s, v24.4s
-	WORD $0x6eb9e5cb // fcmgt v11.4s, v14.4s, v25.4s
-	WORD $0x6eb9e5d3 // fcmgt v19.4s, v14.4s, v25.4s
-	WORD $0x6e791dd3 // bsl v19.16b, v14.16b, v25.16b
-	WORD $0x6e33fdf3 // fdiv v19.4s, v15.4s, v19.4s
-	WORD $0x6e761e6b // bsl v11.16b, v19.16b, v22.16b
-	WORD $0x6e2bdd4a // fmul v10.4s, v10.4s, v11.4s
-	WORD $0x6e2bde94 // fmul v20.4s, v20.4s, v11.4s
-	WORD $0x6e2bdfff // fmul v31.4s, v31.4s, v11.4s
-	WORD $0x6e2bdf7b // fmul v27.4s, v27.4s, v11.4s
-	WORD $0x6e2bdf9c // fmul v28.4s, v28.4s, v11.4s
-	WORD $0x6e2bdd8c // fmul v12.4s, v12.4s, v11.4s
-	WORD $0x6e35dd4a // fmul v10.4s, v10.4s, v21.4s
-	WORD $0x6e26dd8b // fmul v11.4s, v12.4s, v6.4s
-	WORD $0x6e27df8e // fmul v14.4s, v28.4s, v7.4s
-	WORD $0x4e2bd54a // fadd v10.4s, v10.4s, v11.4s
-	WORD $0x4e2ed54a // fadd v10.4s, v10.4s, v14.4s
-	WORD $0x6e35dd8c // fmul v12.4s, v12.4s, v21.4s
-	WORD $0x6e26de94 // fmul v20.4s, v20.4s, v6.4s
-	WORD $0x6e27df6b // fmul v11.4s, v27.4s, v7.4s
-	WORD $0x4e34d58c // fadd v12.4s, v12.4s, v20.4s
-	WORD $0x4e2bd58c // fadd v12.4s, v12.4s, v11.4s
-	WORD $0x6e35df9c // fmul v28.4s, v28.4s, v21.4s
+	WORD $0x6e2edca5 // fmul v5.4s, v5.4s, v14.4s
+	WORD $0x6e2edf5a // fmul v26.4s, v26.4s, v14.4s
+	WORD $0x4e29d610 // fadd v16.4s, v16.4s, v9.4s
+	FMOVQ 256(R3), F8
+	WORD $0x6e28dcc6 // fmul v6.4s, v6.4s, v8.4s
+	WORD $0x4eaad694 // fsub v20.4s, v20.4s, v10.4s
+	WORD $0x6e2edf39 // fmul v25.4s, v25.4s, v14.4s
+	WORD $0x6e2edc63 // fmul v3.4s, v3.4s, v14.4s
+	FMOVQ 1168(R2), F8
+	WORD $0x6e28dd6b // fmul v11.4s, v11.4s, v8.4s
+	FMOVQ 336(R2), F9
+	WORD $0x6e29df4a // fmul v10.4s, v26.4s, v9.4s
+	WORD $0x6e28df5a // fmul v26.4s, v26.4s, v8.4s
+	WORD $0x6e29dca5 // fmul v5.4s, v5.4s, v9.4s
+	WORD $0x4e30d6b0 // fadd v16.4s, v21.4s, v16.4s
+	WORD $0x4e26d666 // fadd v6.4s, v19.4s, v6.4s
+	WORD $0x6e2ede94 // fmul v20.4s, v20.4s, v14.4s
+	FMOVQ 528(R2), F14
+	WORD $0x6e2edc71 // fmul v17.4s, v3.4s, v14.4s
+	WORD $0x4e2ad56b // fadd v11.4s, v11.4s, v10.4s
+	WORD $0x6e2edf2a // fmul v10.4s, v25.4s, v14.4s
+	WORD $0x4e25d75a // fadd v26.4s, v26.4s, v5.4s
+	WORD $0x6e28dc63 // fmul v3.4s, v3.4s, v8.4s
+	WORD $0x6e29df39 // fmul v25.4s, v25.4s, v9.4s
+	FMOVQ 64(R3), F5
+	WORD $0x6ea5e612 // fcmgt v18.4s, v16.4s, v5.4s
+	WORD $0x6e651e12 // bsl v18.16b, v16.16b, v5.16b
+	WORD $0x6e32feb2 // fdiv v18.4s, v21.4s, v18.4s
+	FMOVQ 2112(R10), F5
+	WORD $0x4ea5d4d0 // fsub v16.4s, v6.4s, v5.4s
+	FMOVQ 2080(R10), F22
+	WORD $0x4ea6d6d7 // fsub v23.4s, v22.4s, v6.4s
+	WORD $0x4e31d56b // fadd v11.4s, v11.4s, v17.4s
+	WORD $0x4e2ad75a // fadd v26.4s, v26.4s, v10.4s
+	WORD $0x6e2ede94 // fmul v20.4s, v20.4s, v14.4s
+	WORD $0x4e39d463 // fadd v3.4s, v3.4s, v25.4s
+	FMOVQ 2176(R10), F10
+	WORD $0x6e2cfd4c // fdiv v12.4s, v10.4s, v12.4s
+	WORD $0x6eb7e611 // fcmgt v17.4s, v16.4s, v23.4s
+	WORD $0x6e771e11 // bsl v17.16b, v16.16b, v23.16b
+	WORD $0x6eb1e6b1 // fcmgt v17.4s, v21.4s, v17.4s
+	WORD $0x4e34d463 // fadd v3.4s, v3.4s, v20.4s
 	ADD $4512, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e26df7b // fmul v27.4s, v27.4s, v6.4s
-	WORD $0x6e27dfff // fmul v31.4s, v31.4s, v7.4s
-	WORD $0x4e3bd79c // fadd v28.4s, v28.4s, v27.4s
-	WORD $0x4e3fd79c // fadd v28.4s, v28.4s, v31.4s
-	FMOVQ 2720(R10), F11
-	WORD $0x4eaad56a // fsub v10.4s, v11.4s, v10.4s
-	FMOVQ 2752(R10), F14
-	WORD $0x4eacd5cc // fsub v12.4s, v14.4s, v12.4s
+	FMOVQ 2720(R10), F16
+	WORD $0x4eabd60b // fsub v11.4s, v16.4s, v11.4s
+	FMOVQ 2752(R10), F20
+	WORD $0x4ebad69a // fsub v26.4s, v20.4s, v26.4s
+	FMOVQ 496(R2), F23
+	WORD $0x4e37d442 // fadd v2.4s, v2.4s, v23.4s
+	WORD $0x6e731cd1 // bsl v17.16b, v6.16b, v19.16b
+	FMOVQ F17, 2048(R10) // joints.Coordinate
+	FMOVQ 480(R2), F6
+	FMOVQ 1200(R2), F19
+	WORD $0x4e33d4c6 // fadd v6.4s, v6.4s, v19.4s
+	FMOVQ 736(R2), F19
+	WORD $0x4e33d4c6 // fadd v6.4s, v6.4s, v19.4s
 	FMOVQ 2784(R10), F19
-	WORD $0x4ebcd67c // fsub v28.4s, v19.4s, v28.4s
-	WORD $0x6e2fdeb4 // fmul v20.4s, v21.4s, v15.4s
-	WORD $0x6e2fdcd8 // fmul v24.4s, v6.4s, v15.4s
-	WORD $0x6e2fdcef // fmul v15.4s, v7.4s, v15.4s
-	WORD $0x4eb4d574 // fsub v20.4s, v11.4s, v20.4s
-	WORD $0x4eb8d5d8 // fsub v24.4s, v14.4s, v24.4s
-	WORD $0x4eafd66f // fsub v15.4s, v19.4s, v15.4s
-	WORD $0x6e34de9b // fmul v27.4s, v20.4s, v20.4s
-	WORD $0x6e38df1f // fmul v31.4s, v24.4s, v24.4s
-	FMOVQ F13, 384(R2)
-	WORD $0x6e2fdded // fmul v13.4s, v15.4s, v15.4s
-	WORD $0x4e3fd77b // fadd v27.4s, v27.4s, v31.4s
-	WORD $0x4e2dd77b // fadd v27.4s, v27.4s, v13.4s
-	WORD $0x6eb9e76d // fcmgt v13.4s, v27.4s, v25.4s
-	WORD $0x6e791f6d // bsl v13.16b, v27.16b, v25.16b
-	WORD $0x6ea1f9ad // fsqrt v13.4s, v13.4s
-	FMOVQ 2176(R10), F27
-	WORD $0x6e2dff6d // fdiv v13.4s, v27.4s, v13.4s
-	WORD $0x6eade63f // fcmgt v31.4s, v17.4s, v13.4s
-	WORD $0x6e711dbf // bsl v31.16b, v13.16b, v17.16b
-	WORD $0x6e3fde94 // fmul v20.4s, v20.4s, v31.4s
-	WORD $0x6e3fdf18 // fmul v24.4s, v24.4s, v31.4s
-	WORD $0x6e3fddef // fmul v15.4s, v15.4s, v31.4s
-	WORD $0x6e2add4d // fmul v13.4s, v10.4s, v10.4s
-	WORD $0x6e2cdd9f // fmul v31.4s, v12.4s, v12.4s
-	FMOVQ F23, 432(R2)
-	WORD $0x6e3cdf97 // fmul v23.4s, v28.4s, v28.4s
-	WORD $0x4e3fd5ad // fadd v13.4s, v13.4s, v31.4s
-	WORD $0x4e37d5ad // fadd v13.4s, v13.4s, v23.4s
-	WORD $0x6e3bdf7b // fmul v27.4s, v27.4s, v27.4s
-	WORD $0x6eade77b // fcmgt v27.4s, v27.4s, v13.4s
-	WORD $0x6efb1e8a // bif v10.16b, v20.16b, v27.16b
+	WORD $0x4ea3d663 // fsub v3.4s, v19.4s, v3.4s
+	WORD $0x6eace6b7 // fcmgt v23.4s, v21.4s, v12.4s
+	WORD $0x6e751d97 // bsl v23.16b, v12.16b, v21.16b
+	WORD $0x6e2bdd6c // fmul v12.4s, v11.4s, v11.4s
+	FMOVQ 576(R2), F25
+	WORD $0x6e37df39 // fmul v25.4s, v25.4s, v23.4s
+	FMOVQ 352(R2), F27
+	WORD $0x6e37df7b // fmul v27.4s, v27.4s, v23.4s
+	FMOVQ 320(R2), F29
+	WORD $0x6e37dfbd // fmul v29.4s, v29.4s, v23.4s
+	WORD $0x6e3adf57 // fmul v23.4s, v26.4s, v26.4s
+	WORD $0x6e23dc7f // fmul v31.4s, v3.4s, v3.4s
+	WORD $0x4e37d58c // fadd v12.4s, v12.4s, v23.4s
+	WORD $0x4e3fd58c // fadd v12.4s, v12.4s, v31.4s
+	WORD $0x6e2add4a // fmul v10.4s, v10.4s, v10.4s
+	WORD $0x6eace54a // fcmgt v10.4s, v10.4s, v12.4s
+	WORD $0x6eea1f2b // bif v11.16b, v25.16b, v10.16b
+	FMOVQ F11, 2720(R10) // joints.Free.Friction.X
+	WORD $0x6eea1f7a // bif v26.16b, v27.16b, v10.16b
+	FMOVQ F26, 2752(R10) // joints.Free.Friction.Y
+	WORD $0x6eb8e44c // fcmgt v12.4s, v2.4s, v24.4s
+	WORD $0x6e781c4c // bsl v12.16b, v2.16b, v24.16b
+	WORD $0x6e7d1c6a // bsl v10.16b, v3.16b, v29.16b
+	FMOVQ F10, 2784(R10) // joints.Free.Friction.Z
+	WORD $0x4eb0d570 // fsub v16.4s, v11.4s, v16.4s
+	WORD $0x4eb4d754 // fsub v20.4s, v26.4s, v20.4s
+	WORD $0x4e27d783 // fadd v3.4s, v28.4s, v7.4s
+	WORD $0x4e3ed5f7 // fadd v23.4s, v15.4s, v30.4s
+	WORD $0x4e21d5b9 // fadd v25.4s, v13.4s, v1.4s
+	WORD $0x6e32dc63 // fmul v3.4s, v3.4s, v18.4s
+	WORD $0x6e32def7 // fmul v23.4s, v23.4s, v18.4s
 	ADD $4576, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ F10, 2720(R10) // joints.Free.Friction.X
-	WORD $0x6efb1f0c // bif v12.16b, v24.16b, v27.16b
-	FMOVQ F12, 2752(R10) // joints.Free.Friction.Y
-	WORD $0x6e6f1f9b // bsl v27.16b, v28.16b, v15.16b
-	FMOVQ F27, 2784(R10) // joints.Free.Friction.Z
-	WORD $0x4eabd54b // fsub v11.4s, v10.4s, v11.4s
-	WORD $0x4eaed58e // fsub v14.4s, v12.4s, v14.4s
-	WORD $0x4eb3d773 // fsub v19.4s, v27.4s, v19.4s
-	WORD $0x6e2bdc0d // fmul v13.4s, v0.4s, v11.4s
-	WORD $0x6e2edc6f // fmul v15.4s, v3.4s, v14.4s
-	WORD $0x6e33dcb4 // fmul v20.4s, v5.4s, v19.4s
+	WORD $0x6e32df39 // fmul v25.4s, v25.4s, v18.4s
+	FMOVQ 288(R2), F18
+	WORD $0x6e23de5b // fmul v27.4s, v18.4s, v3.4s
+	FMOVQ 400(R2), F29
+	WORD $0x6e37dfbf // fmul v31.4s, v29.4s, v23.4s
+	FMOVQ 608(R2), F26
+	WORD $0x6e39df4b // fmul v11.4s, v26.4s, v25.4s
+	WORD $0x4e3fd77b // fadd v27.4s, v27.4s, v31.4s
+	WORD $0x4e2bd77b // fadd v27.4s, v27.4s, v11.4s
+	WORD $0x6e23dfab // fmul v11.4s, v29.4s, v3.4s
+	FMOVQ 256(R2), F31
+	WORD $0x6e37dfe5 // fmul v5.4s, v31.4s, v23.4s
+	FMOVQ 416(R2), F17
+	WORD $0x6e39de36 // fmul v22.4s, v17.4s, v25.4s
+	WORD $0x4e25d56b // fadd v11.4s, v11.4s, v5.4s
+	WORD $0x4e36d56b // fadd v11.4s, v11.4s, v22.4s
+	WORD $0x6e23df45 // fmul v5.4s, v26.4s, v3.4s
+	WORD $0x6e37de36 // fmul v22.4s, v17.4s, v23.4s
+	FMOVQ 304(R2), F14
+	WORD $0x6e39ddc9 // fmul v9.4s, v14.4s, v25.4s
+	WORD $0x4e36d4a5 // fadd v5.4s, v5.4s, v22.4s
+	WORD $0x6eb8e442 // fcmgt v2.4s, v2.4s, v24.4s
+	WORD $0x6e2cfc00 // fdiv v0.4s, v0.4s, v12.4s
+	WORD $0x6e2ddfcc // fmul v12.4s, v30.4s, v13.4s
+	WORD $0x6e2fdc36 // fmul v22.4s, v1.4s, v15.4s
+	WORD $0x4eb6d58c // fsub v12.4s, v12.4s, v22.4s
+	WORD $0x6e3cdc21 // fmul v1.4s, v1.4s, v28.4s
+	WORD $0x6e2ddced // fmul v13.4s, v7.4s, v13.4s
+	WORD $0x6e641c02 // bsl v2.16b, v0.16b, v4.16b
+	WORD $0x4eadd421 // fsub v1.4s, v1.4s, v13.4s
+	WORD $0x6e2fdce7 // fmul v7.4s, v7.4s, v15.4s
+	WORD $0x6e22dc40 // fmul v0.4s, v2.4s, v2.4s
+	WORD $0x6e3cdfde // fmul v30.4s, v30.4s, v28.4s
+	WORD $0x4ebed4e7 // fsub v7.4s, v7.4s, v30.4s
+	WORD $0x6e2cdd8d // fmul v13.4s, v12.4s, v12.4s
+	WORD $0x6e21dc2f // fmul v15.4s, v1.4s, v1.4s
+	WORD $0x6e27dcf6 // fmul v22.4s, v7.4s, v7.4s
 	WORD $0x4e2fd5ad // fadd v13.4s, v13.4s, v15.4s
-	WORD $0x4e34d5ad // fadd v13.4s, v13.4s, v20.4s
-	WORD $0x6e2bdc6f // fmul v15.4s, v3.4s, v11.4s
-	WORD $0x6e2edd34 // fmul v20.4s, v9.4s, v14.4s
-	WORD $0x6e33de57 // fmul v23.4s, v18.4s, v19.4s
-	WORD $0x4e34d5ef // fadd v15.4s, v15.4s, v20.4s
-	WORD $0x4e37d5ef // fadd v15.4s, v15.4s, v23.4s
-	WORD $0x6e2bdcb4 // fmul v20.4s, v5.4s, v11.4s
-	WORD $0x6e2ede57 // fmul v23.4s, v18.4s, v14.4s
-	WORD $0x6e33dc38 // fmul v24.4s, v1.4s, v19.4s
-	WORD $0x4e37d694 // fadd v20.4s, v20.4s, v23.4s
-	WORD $0x4e38d694 // fadd v20.4s, v20.4s, v24.4s
-	WORD $0x4e2dd6b5 // fadd v21.4s, v21.4s, v13.4s
-	WORD $0x4e2fd4c6 // fadd v6.4s, v6.4s, v15.4s
-	WORD $0x4e34d4e7 // fadd v7.4s, v7.4s, v20.4s
-	FMOVQ 1824(R10), F13
-	WORD $0x4e2dd5af // fadd v15.4s, v13.4s, v13.4s
-	FMOVQ 1856(R10), F20
-	WORD $0x4e34d697 // fadd v23.4s, v20.4s, v20.4s
-	WORD $0x6e2fddad // fmul v13.4s, v13.4s, v15.4s
-	WORD $0x6e37de94 // fmul v20.4s, v20.4s, v23.4s
-	FMOVQ 1792(R10), F24
-	WORD $0x6e2fdf1c // fmul v28.4s, v24.4s, v15.4s
-	WORD $0x6e37df18 // fmul v24.4s, v24.4s, v23.4s
-	FMOVQ 1888(R10), F31
-	WORD $0x6e3fddef // fmul v15.4s, v15.4s, v31.4s
+	WORD $0x6eb8e4cf // fcmgt v15.4s, v6.4s, v24.4s
 	ADD $4608, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e3fdef7 // fmul v23.4s, v23.4s, v31.4s
-	WORD $0x4e34d5ad // fadd v13.4s, v13.4s, v20.4s
-	WORD $0x4eadd62d // fsub v13.4s, v17.4s, v13.4s
-	WORD $0x4e37d79c // fadd v28.4s, v28.4s, v23.4s
-	WORD $0x4eafd718 // fsub v24.4s, v24.4s, v15.4s
-	FMOVQ 1952(R10), F15
-	WORD $0x4e2fd5f4 // fadd v20.4s, v15.4s, v15.4s
-	FMOVQ 1984(R10), F23
-	WORD $0x4e37d6fb // fadd v27.4s, v23.4s, v23.4s
-	WORD $0x6e34ddec // fmul v12.4s, v15.4s, v20.4s
-	WORD $0x6e3bdeea // fmul v10.4s, v23.4s, v27.4s
-	FMOVQ F26, 448(R2)
-	FMOVQ 1920(R10), F26
-	FMOVQ F29, 496(R2)
-	WORD $0x6e34df5d // fmul v29.4s, v26.4s, v20.4s
-	FMOVQ F4, 160(R2)
-	WORD $0x6e3bdf44 // fmul v4.4s, v26.4s, v27.4s
-	FMOVQ F8, 128(R2)
-	FMOVQ 2016(R10), F8
-	WORD $0x6e28de94 // fmul v20.4s, v20.4s, v8.4s
-	WORD $0x6e28df7b // fmul v27.4s, v27.4s, v8.4s
-	WORD $0x4e2ad58c // fadd v12.4s, v12.4s, v10.4s
-	WORD $0x4eacd62c // fsub v12.4s, v17.4s, v12.4s
-	WORD $0x4e3bd7bd // fadd v29.4s, v29.4s, v27.4s
-	WORD $0x4eb4d484 // fsub v4.4s, v4.4s, v20.4s
-	WORD $0x4e2cd5aa // fadd v10.4s, v13.4s, v12.4s
-	WORD $0x4e3dd794 // fadd v20.4s, v28.4s, v29.4s
-	WORD $0x4e24d71b // fadd v27.4s, v24.4s, v4.4s
-	FMOVQ F2, 208(R2)
-	WORD $0x6e2cdda2 // fmul v2.4s, v13.4s, v12.4s
-	FMOVQ F16, 144(R2)
-	WORD $0x6e3ddf90 // fmul v16.4s, v28.4s, v29.4s
-	WORD $0x6e24df1a // fmul v26.4s, v24.4s, v4.4s
-	WORD $0x4e30d442 // fadd v2.4s, v2.4s, v16.4s
-	WORD $0x4e3ad442 // fadd v2.4s, v2.4s, v26.4s
-	WORD $0x4e22d622 // fadd v2.4s, v17.4s, v2.4s
-	FMOVQ 256(R3), F16
-	WORD $0x6eb0e45a // fcmgt v26.4s, v2.4s, v16.4s
-	WORD $0x6e701c5a // bsl v26.16b, v2.16b, v16.16b
-	WORD $0x6e3afe3a // fdiv v26.4s, v17.4s, v26.4s
-	WORD $0x6e3add4a // fmul v10.4s, v10.4s, v26.4s
-	WORD $0x6e3ade94 // fmul v20.4s, v20.4s, v26.4s
-	WORD $0x6e3adf7b // fmul v27.4s, v27.4s, v26.4s
-	WORD $0x6e2adc02 // fmul v2.4s, v0.4s, v10.4s
-	WORD $0x6e34dc70 // fmul v16.4s, v3.4s, v20.4s
+	WORD $0x6eb8e4dc // fcmgt v28.4s, v6.4s, v24.4s
+	WORD $0x6e781cdc // bsl v28.16b, v6.16b, v24.16b
+	WORD $0x4e20d6a0 // fadd v0.4s, v21.4s, v0.4s
+	FMOVQ 0(R2), F6
+	WORD $0x6e3cfcc6 // fdiv v6.4s, v6.4s, v28.4s
+	WORD $0x4eb3d553 // fsub v19.4s, v10.4s, v19.4s
+	WORD $0x6e30de5c // fmul v28.4s, v18.4s, v16.4s
+	WORD $0x6e34dfbe // fmul v30.4s, v29.4s, v20.4s
+	WORD $0x6e33df52 // fmul v18.4s, v26.4s, v19.4s
+	WORD $0x4e3ed79c // fadd v28.4s, v28.4s, v30.4s
+	WORD $0x4e32d79c // fadd v28.4s, v28.4s, v18.4s
+	WORD $0x6e30dfb2 // fmul v18.4s, v29.4s, v16.4s
+	WORD $0x6e34dffe // fmul v30.4s, v31.4s, v20.4s
+	WORD $0x6ea1f800 // fsqrt v0.4s, v0.4s
+	WORD $0x4e36d5ad // fadd v13.4s, v13.4s, v22.4s
+	WORD $0x6e641ccf // bsl v15.16b, v6.16b, v4.16b
+	WORD $0x6e33de26 // fmul v6.4s, v17.4s, v19.4s
+	WORD $0x4e3ed652 // fadd v18.4s, v18.4s, v30.4s
+	WORD $0x4e26d652 // fadd v18.4s, v18.4s, v6.4s
+	WORD $0x6e30df46 // fmul v6.4s, v26.4s, v16.4s
+	WORD $0x6e34de36 // fmul v22.4s, v17.4s, v20.4s
+	WORD $0x6e33ddde // fmul v30.4s, v14.4s, v19.4s
+	WORD $0x4e36d4c6 // fadd v6.4s, v6.4s, v22.4s
+	WORD $0x4e3ed4c6 // fadd v6.4s, v6.4s, v30.4s
+	WORD $0x4e3cd508 // fadd v8.4s, v8.4s, v28.4s
+	FMOVQ 336(R2), F22
+	WORD $0x4e32d6d6 // fadd v22.4s, v22.4s, v18.4s
+	FMOVQ 528(R2), F18
+	WORD $0x4e26d652 // fadd v18.4s, v18.4s, v6.4s
+	WORD $0x4e29d4a5 // fadd v5.4s, v5.4s, v9.4s
+	WORD $0x6e23df7b // fmul v27.4s, v27.4s, v3.4s
+	WORD $0x6e37dd6b // fmul v11.4s, v11.4s, v23.4s
+	WORD $0x6e39dca5 // fmul v5.4s, v5.4s, v25.4s
+	WORD $0x4e2bd77b // fadd v27.4s, v27.4s, v11.4s
+	WORD $0x4e25d77b // fadd v27.4s, v27.4s, v5.4s
+	WORD $0x6eb8e765 // fcmgt v5.4s, v27.4s, v24.4s
+	WORD $0x6eb8e766 // fcmgt v6.4s, v27.4s, v24.4s
+	WORD $0x6e781f66 // bsl v6.16b, v27.16b, v24.16b
 	ADD $4768, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e3bdcba // fmul v26.4s, v5.4s, v27.4s
-	WORD $0x4e30d442 // fadd v2.4s, v2.4s, v16.4s
-	WORD $0x4e3ad442 // fadd v2.4s, v2.4s, v26.4s
-	WORD $0x6e2adc70 // fmul v16.4s, v3.4s, v10.4s
-	WORD $0x6e34dd3a // fmul v26.4s, v9.4s, v20.4s
-	WORD $0x6e3bde48 // fmul v8.4s, v18.4s, v27.4s
-	WORD $0x4e3ad610 // fadd v16.4s, v16.4s, v26.4s
-	WORD $0x4e28d610 // fadd v16.4s, v16.4s, v8.4s
-	WORD $0x6e2adca8 // fmul v8.4s, v5.4s, v10.4s
-	WORD $0x6e34de5a // fmul v26.4s, v18.4s, v20.4s
-	WORD $0x6e3bdc37 // fmul v23.4s, v1.4s, v27.4s
-	WORD $0x4e3ad508 // fadd v8.4s, v8.4s, v26.4s
-	WORD $0x4e37d508 // fadd v8.4s, v8.4s, v23.4s
-	WORD $0x6e2adc42 // fmul v2.4s, v2.4s, v10.4s
-	WORD $0x6e34de10 // fmul v16.4s, v16.4s, v20.4s
-	WORD $0x6e3bdd08 // fmul v8.4s, v8.4s, v27.4s
-	WORD $0x4e30d442 // fadd v2.4s, v2.4s, v16.4s
-	WORD $0x4e28d442 // fadd v2.4s, v2.4s, v8.4s
-	WORD $0x6eb9e448 // fcmgt v8.4s, v2.4s, v25.4s
-	WORD $0x6eb9e450 // fcmgt v16.4s, v2.4s, v25.4s
-	WORD $0x6e791c50 // bsl v16.16b, v2.16b, v25.16b
-	WORD $0x6e30fe30 // fdiv v16.4s, v17.4s, v16.4s
-	WORD $0x6e761e08 // bsl v8.16b, v16.16b, v22.16b
-	WORD $0x6e2adea2 // fmul v2.4s, v21.4s, v10.4s
-	WORD $0x6e34dcd0 // fmul v16.4s, v6.4s, v20.4s
-	WORD $0x6e3bdcf7 // fmul v23.4s, v7.4s, v27.4s
-	WORD $0x4e30d442 // fadd v2.4s, v2.4s, v16.4s
-	WORD $0x4e37d442 // fadd v2.4s, v2.4s, v23.4s
-	FMOVQ 2048(R10), F16
-	FMOVQ 2080(R10), F23
-	WORD $0x4eb7d617 // fsub v23.4s, v16.4s, v23.4s
-	WORD $0x6eb6e6fa // fcmgt v26.4s, v23.4s, v22.4s
-	WORD $0x6e761efa // bsl v26.16b, v23.16b, v22.16b
-	WORD $0x4e3ad45a // fadd v26.4s, v2.4s, v26.4s
-	WORD $0x6e3add1a // fmul v26.4s, v8.4s, v26.4s
-	FMOVQ 2816(R10), F23
-	WORD $0x4ebad6fa // fsub v26.4s, v23.4s, v26.4s
-	WORD $0x6eb6e751 // fcmgt v17.4s, v26.4s, v22.4s
-	WORD $0x6e761f51 // bsl v17.16b, v26.16b, v22.16b
-	WORD $0x6ea0fafa // fneg v26.4s, v23.4s
-	ADD $4832, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x6ea0f842 // fneg v2.4s, v2.4s
-	FMOVQ 2112(R10), F25
-	WORD $0x4eb0d739 // fsub v25.4s, v25.4s, v16.4s
-	WORD $0x6eb6e730 // fcmgt v16.4s, v25.4s, v22.4s
-	WORD $0x6e761f30 // bsl v16.16b, v25.16b, v22.16b
-	WORD $0x4e30d442 // fadd v2.4s, v2.4s, v16.4s
-	WORD $0x6e22dd08 // fmul v8.4s, v8.4s, v2.4s
-	WORD $0x4ea8d75a // fsub v26.4s, v26.4s, v8.4s
-	WORD $0x6eb6e742 // fcmgt v2.4s, v26.4s, v22.4s
-	WORD $0x6e761f42 // bsl v2.16b, v26.16b, v22.16b
-	WORD $0x4ea2d631 // fsub v17.4s, v17.4s, v2.4s
-	WORD $0x6eb1e7c2 // fcmgt v2.4s, v30.4s, v17.4s
-	WORD $0x6e7e1e22 // bsl v2.16b, v17.16b, v30.16b
-	WORD $0x6ea0fbc8 // fneg v8.4s, v30.4s
-	WORD $0x6ea8e450 // fcmgt v16.4s, v2.4s, v8.4s
-	WORD $0x6e681c50 // bsl v16.16b, v2.16b, v8.16b
-	FMOVQ F16, 2816(R10) // joints.Free.Limit
-	WORD $0x4eb7d617 // fsub v23.4s, v16.4s, v23.4s
-	WORD $0x6e37dd42 // fmul v2.4s, v10.4s, v23.4s
-	WORD $0x6e37de88 // fmul v8.4s, v20.4s, v23.4s
-	WORD $0x6e37df77 // fmul v23.4s, v27.4s, v23.4s
-	WORD $0x6e22dc11 // fmul v17.4s, v0.4s, v2.4s
-	WORD $0x6e28dc79 // fmul v25.4s, v3.4s, v8.4s
-	WORD $0x6e37dcba // fmul v26.4s, v5.4s, v23.4s
-	WORD $0x4e39d631 // fadd v17.4s, v17.4s, v25.4s
-	WORD $0x4e3ad631 // fadd v17.4s, v17.4s, v26.4s
-	WORD $0x6e22dc79 // fmul v25.4s, v3.4s, v2.4s
-	WORD $0x6e28dd3a // fmul v26.4s, v9.4s, v8.4s
-	WORD $0x6e37de50 // fmul v16.4s, v18.4s, v23.4s
-	WORD $0x4e3ad739 // fadd v25.4s, v25.4s, v26.4s
-	WORD $0x4e30d739 // fadd v25.4s, v25.4s, v16.4s
-	WORD $0x6e22dcb0 // fmul v16.4s, v5.4s, v2.4s
-	WORD $0x6e28de5a // fmul v26.4s, v18.4s, v8.4s
-	FMOVQ F27, 112(R2)
-	WORD $0x6e37dc3b // fmul v27.4s, v1.4s, v23.4s
-	WORD $0x4e3ad610 // fadd v16.4s, v16.4s, v26.4s
-	WORD $0x4e3bd610 // fadd v16.4s, v16.4s, v27.4s
-	WORD $0x4e31d6b5 // fadd v21.4s, v21.4s, v17.4s
-	WORD $0x4e39d4c6 // fadd v6.4s, v6.4s, v25.4s
-	ADD $4896, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x4e30d4e7 // fadd v7.4s, v7.4s, v16.4s
-	WORD $0x4e22d56b // fadd v11.4s, v11.4s, v2.4s
-	WORD $0x4e28d5ce // fadd v14.4s, v14.4s, v8.4s
-	WORD $0x4e37d673 // fadd v19.4s, v19.4s, v23.4s
-	WORD $0x6e3fdde2 // fmul v2.4s, v15.4s, v31.4s
-	FMOVQ 1984(R10), F8
-	WORD $0x6e3fdd1f // fmul v31.4s, v8.4s, v31.4s
-	FMOVQ 80(R2), F16
-	FMOVQ 2016(R10), F17
-	WORD $0x6e31de17 // fmul v23.4s, v16.4s, v17.4s
-	FMOVQ 64(R2), F25
-	WORD $0x6e31df31 // fmul v17.4s, v25.4s, v17.4s
-	WORD $0x4e37d442 // fadd v2.4s, v2.4s, v23.4s
-	WORD $0x4e31d7ff // fadd v31.4s, v31.4s, v17.4s
-	FMOVQ 1920(R10), F17
-	WORD $0x6e31df39 // fmul v25.4s, v25.4s, v17.4s
-	FMOVQ 48(R2), F23
-	WORD $0x6e28dee8 // fmul v8.4s, v23.4s, v8.4s
-	WORD $0x4ea8d739 // fsub v25.4s, v25.4s, v8.4s
-	WORD $0x6e2fdef7 // fmul v23.4s, v23.4s, v15.4s
-	WORD $0x6e31de10 // fmul v16.4s, v16.4s, v17.4s
-	WORD $0x4eb0d6f7 // fsub v23.4s, v23.4s, v16.4s
-	WORD $0x4e39d442 // fadd v2.4s, v2.4s, v25.4s
-	WORD $0x4e37d7ff // fadd v31.4s, v31.4s, v23.4s
-	WORD $0x6ea0f848 // fneg v8.4s, v2.4s
-	WORD $0x6ea0fbef // fneg v15.4s, v31.4s
-	FMOVQ 32(R2), F16
-	WORD $0x6ef01c48 // bif v8.16b, v2.16b, v16.16b
-	WORD $0x6e7f1df0 // bsl v16.16b, v15.16b, v31.16b
-	WORD $0x6e28dd08 // fmul v8.4s, v8.4s, v8.4s
-	WORD $0x6e30de10 // fmul v16.4s, v16.4s, v16.4s
-	WORD $0x4e30d508 // fadd v8.4s, v8.4s, v16.4s
-	WORD $0x6ea1f908 // fsqrt v8.4s, v8.4s
-	WORD $0x6e28dd02 // fmul v2.4s, v8.4s, v8.4s
-	FMOVQ 16(R2), F15
-	WORD $0x6e2fddf0 // fmul v16.4s, v15.4s, v15.4s
-	WORD $0x4e30d442 // fadd v2.4s, v2.4s, v16.4s
-	WORD $0x6ea1f842 // fsqrt v2.4s, v2.4s
-	WORD $0x4e2fd442 // fadd v2.4s, v2.4s, v15.4s
-	FMOVQ 16(R3), F15
-	WORD $0x6eafe450 // fcmgt v16.4s, v2.4s, v15.4s
-	WORD $0x6eafe451 // fcmgt v17.4s, v2.4s, v15.4s
-	WORD $0x6e6f1c51 // bsl v17.16b, v2.16b, v15.16b
-	ADD $4960, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x6e31fd08 // fdiv v8.4s, v8.4s, v17.4s
-	WORD $0x6e761d10 // bsl v16.16b, v8.16b, v22.16b
-	WORD $0x6e30de02 // fmul v2.4s, v16.4s, v16.4s
-	FMOVQ 32(R3), F8
-	WORD $0x4e22d502 // fadd v2.4s, v8.4s, v2.4s
-	WORD $0x6ea1f842 // fsqrt v2.4s, v2.4s
-	WORD $0x4e22d502 // fadd v2.4s, v8.4s, v2.4s
-	WORD $0x6e22fe10 // fdiv v16.4s, v16.4s, v2.4s
-	WORD $0x6e30de02 // fmul v2.4s, v16.4s, v16.4s
-	FMOVQ 80(R3), F17
-	WORD $0x6e22de31 // fmul v17.4s, v17.4s, v2.4s
-	FMOVQ 96(R3), F23
-	WORD $0x4eb1d6f7 // fsub v23.4s, v23.4s, v17.4s
-	WORD $0x6e22def7 // fmul v23.4s, v23.4s, v2.4s
-	FMOVQ 112(R3), F17
-	WORD $0x4eb7d631 // fsub v17.4s, v17.4s, v23.4s
-	WORD $0x6e22de31 // fmul v17.4s, v17.4s, v2.4s
-	FMOVQ 128(R3), F23
-	WORD $0x4eb1d6f7 // fsub v23.4s, v23.4s, v17.4s
-	WORD $0x6e22def7 // fmul v23.4s, v23.4s, v2.4s
-	FMOVQ 144(R3), F17
-	WORD $0x4eb7d631 // fsub v17.4s, v17.4s, v23.4s
-	WORD $0x6e22de31 // fmul v17.4s, v17.4s, v2.4s
-	FMOVQ 160(R3), F23
-	WORD $0x4eb1d6f7 // fsub v23.4s, v23.4s, v17.4s
-	WORD $0x6e22def7 // fmul v23.4s, v23.4s, v2.4s
-	WORD $0x4eb7d517 // fsub v23.4s, v8.4s, v23.4s
-	WORD $0x6e37de10 // fmul v16.4s, v16.4s, v23.4s
-	FMOVQ 176(R3), F2
-	WORD $0x6e22de10 // fmul v16.4s, v16.4s, v2.4s
-	WORD $0x6e38dfa2 // fmul v2.4s, v29.4s, v24.4s
-	WORD $0x6e3cdc91 // fmul v17.4s, v4.4s, v28.4s
-	WORD $0x4eb1d442 // fsub v2.4s, v2.4s, v17.4s
-	WORD $0x6e2ddc84 // fmul v4.4s, v4.4s, v13.4s
-	WORD $0x6e38dd98 // fmul v24.4s, v12.4s, v24.4s
-	WORD $0x4eb8d484 // fsub v4.4s, v4.4s, v24.4s
-	WORD $0x6e3cdd8c // fmul v12.4s, v12.4s, v28.4s
-	WORD $0x6e2ddfbd // fmul v29.4s, v29.4s, v13.4s
-	WORD $0x4ebdd58c // fsub v12.4s, v12.4s, v29.4s
-	WORD $0x6e22dc4d // fmul v13.4s, v2.4s, v2.4s
-	WORD $0x6e24dc91 // fmul v17.4s, v4.4s, v4.4s
-	ADD $5024, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x6e2cdd97 // fmul v23.4s, v12.4s, v12.4s
-	WORD $0x4e31d5ad // fadd v13.4s, v13.4s, v17.4s
-	WORD $0x4e37d5ad // fadd v13.4s, v13.4s, v23.4s
-	WORD $0x6ea1f9ad // fsqrt v13.4s, v13.4s
-	WORD $0x6eafe5b1 // fcmgt v17.4s, v13.4s, v15.4s
-	WORD $0x6eafe5b7 // fcmgt v23.4s, v13.4s, v15.4s
-	WORD $0x6e6f1db7 // bsl v23.16b, v13.16b, v15.16b
-	WORD $0x6e37fd17 // fdiv v23.4s, v8.4s, v23.4s
-	WORD $0x6e761ef1 // bsl v17.16b, v23.16b, v22.16b
-	WORD $0x6e31dc42 // fmul v2.4s, v2.4s, v17.4s
-	WORD $0x6e31dc84 // fmul v4.4s, v4.4s, v17.4s
-	WORD $0x6e31dd8c // fmul v12.4s, v12.4s, v17.4s
-	WORD $0x6e22dc00 // fmul v0.4s, v0.4s, v2.4s
-	WORD $0x6e24dc6d // fmul v13.4s, v3.4s, v4.4s
-	WORD $0x6e2cdcb1 // fmul v17.4s, v5.4s, v12.4s
-	WORD $0x4e2dd400 // fadd v0.4s, v0.4s, v13.4s
-	WORD $0x4e31d400 // fadd v0.4s, v0.4s, v17.4s
-	WORD $0x6e22dc63 // fmul v3.4s, v3.4s, v2.4s
-	WORD $0x6e24dd29 // fmul v9.4s, v9.4s, v4.4s
-	WORD $0x6e2cde4d // fmul v13.4s, v18.4s, v12.4s
-	WORD $0x4e29d463 // fadd v3.4s, v3.4s, v9.4s
-	WORD $0x4e2dd463 // fadd v3.4s, v3.4s, v13.4s
-	WORD $0x6e22dca5 // fmul v5.4s, v5.4s, v2.4s
-	WORD $0x6e24de52 // fmul v18.4s, v18.4s, v4.4s
-	WORD $0x6e2cdc21 // fmul v1.4s, v1.4s, v12.4s
-	WORD $0x4e32d4a5 // fadd v5.4s, v5.4s, v18.4s
-	WORD $0x4e21d4a5 // fadd v5.4s, v5.4s, v1.4s
-	WORD $0x6e22dc00 // fmul v0.4s, v0.4s, v2.4s
-	WORD $0x6e24dc63 // fmul v3.4s, v3.4s, v4.4s
-	WORD $0x6e2cdca5 // fmul v5.4s, v5.4s, v12.4s
-	WORD $0x4e23d400 // fadd v0.4s, v0.4s, v3.4s
-	WORD $0x4e25d400 // fadd v0.4s, v0.4s, v5.4s
-	WORD $0x6eafe401 // fcmgt v1.4s, v0.4s, v15.4s
-	WORD $0x6eafe403 // fcmgt v3.4s, v0.4s, v15.4s
-	WORD $0x6e6f1c03 // bsl v3.16b, v0.16b, v15.16b
-	ADD $5088, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x6e23fd03 // fdiv v3.4s, v8.4s, v3.4s
-	WORD $0x6e761c61 // bsl v1.16b, v3.16b, v22.16b
-	WORD $0x6e22deb5 // fmul v21.4s, v21.4s, v2.4s
-	WORD $0x6e24dcc6 // fmul v6.4s, v6.4s, v4.4s
-	WORD $0x6e2cdce7 // fmul v7.4s, v7.4s, v12.4s
-	WORD $0x4e26d6b5 // fadd v21.4s, v21.4s, v6.4s
-	WORD $0x4e27d6b5 // fadd v21.4s, v21.4s, v7.4s
-	FMOVQ 2144(R10), F0
-	WORD $0x4eb0d400 // fsub v0.4s, v0.4s, v16.4s
-	WORD $0x6eb6e403 // fcmgt v3.4s, v0.4s, v22.4s
-	WORD $0x6e761c03 // bsl v3.16b, v0.16b, v22.16b
-	WORD $0x4e23d6b5 // fadd v21.4s, v21.4s, v3.4s
-	WORD $0x6e35dc21 // fmul v1.4s, v1.4s, v21.4s
-	FMOVQ 2848(R10), F0
-	WORD $0x4ea1d401 // fsub v1.4s, v0.4s, v1.4s
-	WORD $0x6eb6e423 // fcmgt v3.4s, v1.4s, v22.4s
-	WORD $0x6e761c23 // bsl v3.16b, v1.16b, v22.16b
-	WORD $0x6ea3e7c1 // fcmgt v1.4s, v30.4s, v3.4s
-	WORD $0x6e7e1c61 // bsl v1.16b, v3.16b, v30.16b
-	FMOVQ F1, 2848(R10) // joints.Free.SwingLimit
-	WORD $0x4ea0d420 // fsub v0.4s, v1.4s, v0.4s
-	WORD $0x6e20dc43 // fmul v3.4s, v2.4s, v0.4s
-	WORD $0x6e20dc85 // fmul v5.4s, v4.4s, v0.4s
-	WORD $0x6e20dd80 // fmul v0.4s, v12.4s, v0.4s
-	WORD $0x4e23d56b // fadd v11.4s, v11.4s, v3.4s
-	WORD $0x4e25d5ce // fadd v14.4s, v14.4s, v5.4s
-	WORD $0x4e20d673 // fadd v19.4s, v19.4s, v0.4s
-	FMOVQ 752(R2), F0
-	WORD $0x6e2bdc03 // fmul v3.4s, v0.4s, v11.4s
-	WORD $0x6ea0f863 // fneg v3.4s, v3.4s
-	FMOVQ 736(R2), F5
-	WORD $0x6e2edca6 // fmul v6.4s, v5.4s, v14.4s
-	WORD $0x4ea6d463 // fsub v3.4s, v3.4s, v6.4s
-	FMOVQ 528(R2), F6
-	WORD $0x6e33dcc7 // fmul v7.4s, v6.4s, v19.4s
-	WORD $0x4ea7d463 // fsub v3.4s, v3.4s, v7.4s
-	FMOVQ 144(R2), F7
-	WORD $0x6e23dce9 // fmul v9.4s, v7.4s, v3.4s
-	WORD $0x6ea0f929 // fneg v9.4s, v9.4s
-	FMOVQ 512(R2), F13
-	WORD $0x6e2bddaf // fmul v15.4s, v13.4s, v11.4s
-	WORD $0x4eafd529 // fsub v9.4s, v9.4s, v15.4s
-	FMOVQ 224(R2), F15
-	WORD $0x6e2eddf0 // fmul v16.4s, v15.4s, v14.4s
-	ADD $5152, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x4eb0d529 // fsub v9.4s, v9.4s, v16.4s
-	FMOVQ 176(R2), F16
-	WORD $0x6e33de11 // fmul v17.4s, v16.4s, v19.4s
-	WORD $0x4eb1d529 // fsub v9.4s, v9.4s, v17.4s
-	FMOVQ 208(R2), F17
-	WORD $0x6e29de32 // fmul v18.4s, v17.4s, v9.4s
-	WORD $0x6ea0fa52 // fneg v18.4s, v18.4s
-	FMOVQ 128(R2), F21
-	WORD $0x6e23deb6 // fmul v22.4s, v21.4s, v3.4s
-	WORD $0x4eb6d652 // fsub v18.4s, v18.4s, v22.4s
-	FMOVQ 464(R2), F22
-	WORD $0x6e2bded7 // fmul v23.4s, v22.4s, v11.4s
-	WORD $0x4eb7d652 // fsub v18.4s, v18.4s, v23.4s
-	FMOVQ 400(R2), F23
-	WORD $0x6e2edef8 // fmul v24.4s, v23.4s, v14.4s
-	WORD $0x4eb8d652 // fsub v18.4s, v18.4s, v24.4s
-	FMOVQ 336(R2), F24
-	WORD $0x6e33df19 // fmul v25.4s, v24.4s, v19.4s
-	WORD $0x4eb9d652 // fsub v18.4s, v18.4s, v25.4s
-	FMOVQ 160(R2), F25
-	WORD $0x4e39d652 // fadd v18.4s, v18.4s, v25.4s
-	WORD $0x6e32dd19 // fmul v25.4s, v8.4s, v18.4s
-	FMOVQ 240(R2), F26
-	WORD $0x6e32df5a // fmul v26.4s, v26.4s, v18.4s
-	FMOVQ 720(R2), F27
-	WORD $0x6e32df7b // fmul v27.4s, v27.4s, v18.4s
-	FMOVQ 256(R2), F28
-	WORD $0x6e32df9d // fmul v29.4s, v28.4s, v18.4s
-	FMOVQ 496(R2), F30
-	WORD $0x6e32dfd2 // fmul v18.4s, v30.4s, v18.4s
-	FMOVQ 448(R2), F31
-	WORD $0x4e3fd529 // fadd v9.4s, v9.4s, v31.4s
-	WORD $0x6e29dd1f // fmul v31.4s, v8.4s, v9.4s
-	FMOVQ 432(R2), F30
-	WORD $0x6e29dfde // fmul v30.4s, v30.4s, v9.4s
-	FMOVQ 384(R2), F28
-	WORD $0x6e29df9c // fmul v28.4s, v28.4s, v9.4s
-	FMOVQ 272(R2), F24
-	WORD $0x6e29df17 // fmul v23.4s, v24.4s, v9.4s
-	FMOVQ 368(R2), F24
-	WORD $0x6e29df09 // fmul v9.4s, v24.4s, v9.4s
-	WORD $0x4e3cd77b // fadd v27.4s, v27.4s, v28.4s
-	WORD $0x4e29d652 // fadd v18.4s, v18.4s, v9.4s
-	FMOVQ 304(R2), F9
-	WORD $0x4e29d463 // fadd v3.4s, v3.4s, v9.4s
+	WORD $0x6e26fea6 // fdiv v6.4s, v21.4s, v6.4s
 	WORD $0x6e23dd09 // fmul v9.4s, v8.4s, v3.4s
-	FMOVQ 320(R2), F28
-	WORD $0x6e23df9c // fmul v28.4s, v28.4s, v3.4s
-	FMOVQ 784(R2), F24
-	WORD $0x6e23df18 // fmul v24.4s, v24.4s, v3.4s
-	FMOVQ 288(R2), F22
-	WORD $0x6e23ded5 // fmul v21.4s, v22.4s, v3.4s
-	FMOVQ 96(R2), F22
-	WORD $0x6e23dec3 // fmul v3.4s, v22.4s, v3.4s
-	WORD $0x4e3cd7de // fadd v30.4s, v30.4s, v28.4s
-	ADD $5568, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x4e38d75a // fadd v26.4s, v26.4s, v24.4s
-	WORD $0x4e35d6f7 // fadd v23.4s, v23.4s, v21.4s
-	WORD $0x4e23d7bd // fadd v29.4s, v29.4s, v3.4s
-	WORD $0x6e2bdd0b // fmul v11.4s, v8.4s, v11.4s
-	WORD $0x4e2bd7de // fadd v30.4s, v30.4s, v11.4s
-	WORD $0x4e2bd6f7 // fadd v23.4s, v23.4s, v11.4s
-	WORD $0x6e2edd0e // fmul v14.4s, v8.4s, v14.4s
-	WORD $0x4e2ed75a // fadd v26.4s, v26.4s, v14.4s
-	WORD $0x4e2ed7bd // fadd v29.4s, v29.4s, v14.4s
-	WORD $0x6e33dd13 // fmul v19.4s, v8.4s, v19.4s
-	WORD $0x4e33d77b // fadd v27.4s, v27.4s, v19.4s
-	WORD $0x4e33d652 // fadd v18.4s, v18.4s, v19.4s
-	FMOVQ 128(R10), F3
-	WORD $0x6e39dc63 // fmul v3.4s, v3.4s, v25.4s
-	FMOVQ 160(R10), F11
-	WORD $0x6e3fdd6b // fmul v11.4s, v11.4s, v31.4s
-	FMOVQ 192(R10), F14
-	WORD $0x6e29ddce // fmul v14.4s, v14.4s, v9.4s
-	FMOVQ 640(R2), F19
-	WORD $0x4ea3d673 // fsub v19.4s, v19.4s, v3.4s
-	FMOVQ 624(R2), F3
-	WORD $0x4eabd463 // fsub v3.4s, v3.4s, v11.4s
-	FMOVQ 608(R2), F11
-	WORD $0x4eaed56b // fsub v11.4s, v11.4s, v14.4s
-	// Scatter bytes 0 to 15 of joints.MotionA.
-	WORD $0x4ec33a6e // zip1 v14.2d, v19.2d, v3.2d
-	WORD $0x4ec37a73 // zip2 v19.2d, v19.2d, v3.2d
-	FMOVQ 592(R2), F3
-	WORD $0x4ec33975 // zip1 v21.2d, v11.2d, v3.2d
-	WORD $0x4ec3796b // zip2 v11.2d, v11.2d, v3.2d
-	WORD $0x4e9519c3 // uzp1 v3.4s, v14.4s, v21.4s
+	WORD $0x6e37decb // fmul v11.4s, v22.4s, v23.4s
+	WORD $0x6e39de5b // fmul v27.4s, v18.4s, v25.4s
+	WORD $0x4e2bd529 // fadd v9.4s, v9.4s, v11.4s
+	WORD $0x4e3bd529 // fadd v9.4s, v9.4s, v27.4s
+	FMOVQ 2048(R10), F11
+	FMOVQ 2080(R10), F27
+	WORD $0x4ebbd57b // fsub v27.4s, v11.4s, v27.4s
+	WORD $0x6ea4e77c // fcmgt v28.4s, v27.4s, v4.4s
+	WORD $0x6e641f7c // bsl v28.16b, v27.16b, v4.16b
+	FMOVQ 2816(R10), F27
+	WORD $0x6ea0fb7e // fneg v30.4s, v27.4s
+	FMOVQ 2112(R10), F14
+	WORD $0x4eabd5ce // fsub v14.4s, v14.4s, v11.4s
+	WORD $0x4e3cd53c // fadd v28.4s, v9.4s, v28.4s
+	WORD $0x6ea0f929 // fneg v9.4s, v9.4s
+	WORD $0x6ea4e5cb // fcmgt v11.4s, v14.4s, v4.4s
+	WORD $0x6e641dcb // bsl v11.16b, v14.16b, v4.16b
+	WORD $0x4e2bd529 // fadd v9.4s, v9.4s, v11.4s
+	WORD $0x6ea0f9eb // fneg v11.4s, v15.4s
+	WORD $0x6ea1f9ad // fsqrt v13.4s, v13.4s
+	FMOVQ 2592(R10), F14
+	FMOVQ 2720(R10), F17
+	WORD $0x4e31d5ce // fadd v14.4s, v14.4s, v17.4s
+	FMOVQ 2624(R10), F17
+	FMOVQ 2752(R10), F31
+	WORD $0x4e3fd631 // fadd v17.4s, v17.4s, v31.4s
+	FMOVQ 2656(R10), F31
+	WORD $0x4e2ad7ff // fadd v31.4s, v31.4s, v10.4s
+	// Gather bytes 32 to 47 of joints.MotionB.
+	FMOVQ 32(R6), F10
+	FMOVQ 32(R7), F26
+	WORD $0x4eda395d // zip1 v29.2d, v10.2d, v26.2d
+	WORD $0x4eda794a // zip2 v10.2d, v10.2d, v26.2d
+	FMOVQ 32(R8), F26
+	FMOVQ F31, 528(R2)
+	FMOVQ 32(R9), F31
+	FMOVQ F17, 336(R2)
+	WORD $0x4edf3b51 // zip1 v17.2d, v26.2d, v31.2d
+	WORD $0x4edf7b5a // zip2 v26.2d, v26.2d, v31.2d
+	WORD $0x4e911bbf // uzp1 v31.4s, v29.4s, v17.4s
+	WORD $0x4e915bbd // uzp2 v29.4s, v29.4s, v17.4s
+	WORD $0x4e9a194a // uzp1 v10.4s, v10.4s, v26.4s
+	FMOVQ 224(R2), F17
+	WORD $0x4e31d7ff // fadd v31.4s, v31.4s, v17.4s
+	FMOVQ 208(R2), F17
+	WORD $0x4e31d7bd // fadd v29.4s, v29.4s, v17.4s
+	FMOVQ 192(R2), F17
+	WORD $0x4e31d54a // fadd v10.4s, v10.4s, v17.4s
+	WORD $0x4e20d6a0 // fadd v0.4s, v21.4s, v0.4s
+	// Gather bytes 32 to 47 of joints.MotionA.
 	ADD R5, R10, R0
 	ADD $0, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ F3, 0(R6)
-	WORD $0x4e9559ce // uzp2 v14.4s, v14.4s, v21.4s
-	FMOVQ F14, 0(R7)
-	WORD $0x4e8b1a63 // uzp1 v3.4s, v19.4s, v11.4s
-	FMOVQ F3, 0(R8)
-	WORD $0x4e8b5a73 // uzp2 v19.4s, v19.4s, v11.4s
-	FMOVQ F19, 0(R9)
-	FMOVQ 224(R10), F3
-	WORD $0x6e3edc63 // fmul v3.4s, v3.4s, v30.4s
-	FMOVQ 384(R10), F11
-	WORD $0x6e3add6e // fmul v14.4s, v11.4s, v26.4s
-	FMOVQ 352(R10), F19
-	WORD $0x6e3bde75 // fmul v21.4s, v19.4s, v27.4s
-	WORD $0x4e2ed463 // fadd v3.4s, v3.4s, v14.4s
-	WORD $0x4e35d463 // fadd v3.4s, v3.4s, v21.4s
-	WORD $0x6e3edd6b // fmul v11.4s, v11.4s, v30.4s
-	FMOVQ 256(R10), F14
-	WORD $0x6e3addce // fmul v14.4s, v14.4s, v26.4s
-	FMOVQ 320(R10), F21
-	WORD $0x6e3bdeb8 // fmul v24.4s, v21.4s, v27.4s
-	WORD $0x4e2ed56b // fadd v11.4s, v11.4s, v14.4s
-	WORD $0x4e38d56b // fadd v11.4s, v11.4s, v24.4s
-	WORD $0x6e3ede73 // fmul v19.4s, v19.4s, v30.4s
-	WORD $0x6e3adeb5 // fmul v21.4s, v21.4s, v26.4s
-	FMOVQ 288(R10), F14
-	WORD $0x6e3bddce // fmul v14.4s, v14.4s, v27.4s
-	WORD $0x4e35d673 // fadd v19.4s, v19.4s, v21.4s
+	FMOVQ 32(R6), F17
+	FMOVQ 32(R7), F26
+	FMOVQ F14, 192(R2)
+	WORD $0x4eda3a2e // zip1 v14.2d, v17.2d, v26.2d
+	WORD $0x4eda7a31 // zip2 v17.2d, v17.2d, v26.2d
+	FMOVQ 32(R8), F26
+	FMOVQ F19, 208(R2)
+	FMOVQ 32(R9), F19
+	FMOVQ F20, 224(R2)
+	WORD $0x4ed33b54 // zip1 v20.2d, v26.2d, v19.2d
+	WORD $0x4ed37b5a // zip2 v26.2d, v26.2d, v19.2d
+	WORD $0x4e9419d3 // uzp1 v19.4s, v14.4s, v20.4s
+	WORD $0x4e9459ce // uzp2 v14.4s, v14.4s, v20.4s
+	WORD $0x4e9a1a31 // uzp1 v17.4s, v17.4s, v26.4s
+	FMOVQ 176(R2), F20
+	WORD $0x4e34d673 // fadd v19.4s, v19.4s, v20.4s
+	FMOVQ 160(R2), F20
+	WORD $0x4e34d5ce // fadd v14.4s, v14.4s, v20.4s
+	FMOVQ 144(R2), F20
+	WORD $0x4e34d631 // fadd v17.4s, v17.4s, v20.4s
+	WORD $0x4eb3d7ff // fsub v31.4s, v31.4s, v19.4s
+	WORD $0x4eaed7bd // fsub v29.4s, v29.4s, v14.4s
+	WORD $0x4eb1d54a // fsub v10.4s, v10.4s, v17.4s
+	FMOVQ 896(R10), F14
+	WORD $0x4e3fd5ce // fadd v14.4s, v14.4s, v31.4s
+	FMOVQ F14, 896(R10) // joints.Gap.X
+	WORD $0x6e641cc5 // bsl v5.16b, v6.16b, v4.16b
+	ADD $4832, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e20fc42 // fdiv v2.4s, v2.4s, v0.4s
+	WORD $0x6eb8e5a0 // fcmgt v0.4s, v13.4s, v24.4s
+	WORD $0x6e3cdcbc // fmul v28.4s, v5.4s, v28.4s
+	WORD $0x6e29dca5 // fmul v5.4s, v5.4s, v9.4s
+	WORD $0x6eb8e5a6 // fcmgt v6.4s, v13.4s, v24.4s
+	WORD $0x6e781da6 // bsl v6.16b, v13.16b, v24.16b
+	WORD $0x6e26fea6 // fdiv v6.4s, v21.4s, v6.4s
+	FMOVQ 928(R10), F9
+	WORD $0x4e3dd529 // fadd v9.4s, v9.4s, v29.4s
+	FMOVQ F9, 928(R10) // joints.Gap.Y
+	FMOVQ 960(R10), F9
+	WORD $0x4e2ad529 // fadd v9.4s, v9.4s, v10.4s
+	FMOVQ F9, 960(R10) // joints.Gap.Z
+	FMOVQ 128(R2), F9
+	FMOVQ 864(R10), F10
+	WORD $0x6e2add2d // fmul v13.4s, v9.4s, v10.4s
+	FMOVQ 112(R2), F14
+	FMOVQ 832(R10), F17
+	WORD $0x6e31ddd3 // fmul v19.4s, v14.4s, v17.4s
+	WORD $0x4eb3d5ad // fsub v13.4s, v13.4s, v19.4s
+	WORD $0x4ebcd77c // fsub v28.4s, v27.4s, v28.4s
+	WORD $0x4ea5d7de // fsub v30.4s, v30.4s, v5.4s
+	FMOVQ 800(R10), F5
+	WORD $0x6e25ddd3 // fmul v19.4s, v14.4s, v5.4s
+	FMOVQ 96(R2), F20
+	WORD $0x6e2ade9a // fmul v26.4s, v20.4s, v10.4s
+	WORD $0x4ebad673 // fsub v19.4s, v19.4s, v26.4s
+	WORD $0x6e31de9a // fmul v26.4s, v20.4s, v17.4s
+	WORD $0x6e25dd3d // fmul v29.4s, v9.4s, v5.4s
+	WORD $0x4ebdd75a // fsub v26.4s, v26.4s, v29.4s
+	WORD $0x6e3add3d // fmul v29.4s, v9.4s, v26.4s
+	WORD $0x6ea4e79f // fcmgt v31.4s, v28.4s, v4.4s
+	WORD $0x6e641f9f // bsl v31.16b, v28.16b, v4.16b
+	WORD $0x6ea4e7dc // fcmgt v28.4s, v30.4s, v4.4s
+	WORD $0x6e641fdc // bsl v28.16b, v30.16b, v4.16b
+	WORD $0x6e33ddde // fmul v30.4s, v14.4s, v19.4s
+	WORD $0x4ebcd7ff // fsub v31.4s, v31.4s, v28.4s
+	WORD $0x4ebed7bd // fsub v29.4s, v29.4s, v30.4s
+	WORD $0x6e2dddce // fmul v14.4s, v14.4s, v13.4s
+	WORD $0x6e3ade9a // fmul v26.4s, v20.4s, v26.4s
+	WORD $0x4ebad5ce // fsub v14.4s, v14.4s, v26.4s
+	WORD $0x6e33de94 // fmul v20.4s, v20.4s, v19.4s
+	WORD $0x6e2ddd29 // fmul v9.4s, v9.4s, v13.4s
+	WORD $0x4ea9d694 // fsub v20.4s, v20.4s, v9.4s
+	ADD $4896, R10, R0
+	PRFM (R0), PLDL1KEEP
+	FMOVQ 80(R2), F9
+	WORD $0x6e29dfbd // fmul v29.4s, v29.4s, v9.4s
+	WORD $0x6ebfe5ed // fcmgt v13.4s, v15.4s, v31.4s
+	WORD $0x6e6f1fed // bsl v13.16b, v31.16b, v15.16b
+	WORD $0x6e29ddce // fmul v14.4s, v14.4s, v9.4s
+	WORD $0x6e29de94 // fmul v20.4s, v20.4s, v9.4s
+	WORD $0x6eabe5a9 // fcmgt v9.4s, v13.4s, v11.4s
+	WORD $0x6e6b1da9 // bsl v9.16b, v13.16b, v11.16b
+	FMOVQ F9, 2816(R10) // joints.Free.Limit
+	WORD $0x6e22dc4b // fmul v11.4s, v2.4s, v2.4s
+	FMOVQ 64(R2), F13
+	FMOVQ 768(R10), F19
+	WORD $0x6e33ddba // fmul v26.4s, v13.4s, v19.4s
+	WORD $0x4ebbd53b // fsub v27.4s, v9.4s, v27.4s
+	WORD $0x6e641cc0 // bsl v0.16b, v6.16b, v4.16b
+	WORD $0x6e29dc66 // fmul v6.4s, v3.4s, v9.4s
+	WORD $0x6e20dd8c // fmul v12.4s, v12.4s, v0.4s
+	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
+	WORD $0x6e20dce7 // fmul v7.4s, v7.4s, v0.4s
+	WORD $0x6e29dee0 // fmul v0.4s, v23.4s, v9.4s
+	FMOVQ 80(R3), F28
+	WORD $0x6e2bdf9c // fmul v28.4s, v28.4s, v11.4s
+	WORD $0x6e29df29 // fmul v9.4s, v25.4s, v9.4s
+	WORD $0x6e3bdc63 // fmul v3.4s, v3.4s, v27.4s
+	WORD $0x6e3bdef7 // fmul v23.4s, v23.4s, v27.4s
+	WORD $0x6e3bdf39 // fmul v25.4s, v25.4s, v27.4s
+	FMOVQ 288(R2), F27
+	WORD $0x6e2cdf7e // fmul v30.4s, v27.4s, v12.4s
+	FMOVQ 400(R2), F31
+	WORD $0x6e21dfea // fmul v10.4s, v31.4s, v1.4s
+	FMOVQ 608(R2), F5
+	WORD $0x6e27dcb1 // fmul v17.4s, v5.4s, v7.4s
+	WORD $0x6e2cdfe4 // fmul v4.4s, v31.4s, v12.4s
+	FMOVQ 96(R3), F13
+	WORD $0x4ebcd5ad // fsub v13.4s, v13.4s, v28.4s
+	FMOVQ 256(R2), F28
+	WORD $0x6e21df93 // fmul v19.4s, v28.4s, v1.4s
+	WORD $0x6e23df7b // fmul v27.4s, v27.4s, v3.4s
+	WORD $0x6e37dff5 // fmul v21.4s, v31.4s, v23.4s
+	FMOVQ F15, 288(R2)
+	WORD $0x6e39dcaf // fmul v15.4s, v5.4s, v25.4s
+	WORD $0x6e23dfff // fmul v31.4s, v31.4s, v3.4s
+	WORD $0x6e37df9c // fmul v28.4s, v28.4s, v23.4s
+	FMOVQ 416(R2), F24
+	FMOVQ F2, 256(R2)
+	WORD $0x6e39df02 // fmul v2.4s, v24.4s, v25.4s
+	FMOVQ F20, 400(R2)
+	WORD $0x6e23dcb4 // fmul v20.4s, v5.4s, v3.4s
+	ADD $4960, R10, R0
+	PRFM (R0), PLDL1KEEP
+	FMOVQ F14, 80(R2)
+	WORD $0x6e37df0e // fmul v14.4s, v24.4s, v23.4s
+	FMOVQ F29, 128(R2)
+	FMOVQ 304(R2), F29
+	FMOVQ F26, 96(R2)
+	WORD $0x6e39dfba // fmul v26.4s, v29.4s, v25.4s
+	WORD $0x4e35d77b // fadd v27.4s, v27.4s, v21.4s
+	WORD $0x4e3cd7ff // fadd v31.4s, v31.4s, v28.4s
+	WORD $0x4e2ed694 // fadd v20.4s, v20.4s, v14.4s
+	WORD $0x6e2bddad // fmul v13.4s, v13.4s, v11.4s
+	WORD $0x4e2ad7de // fadd v30.4s, v30.4s, v10.4s
+	WORD $0x4e31d7de // fadd v30.4s, v30.4s, v17.4s
+	WORD $0x6e27df0a // fmul v10.4s, v24.4s, v7.4s
+	FMOVQ 112(R3), F14
+	WORD $0x4eadd5ce // fsub v14.4s, v14.4s, v13.4s
+	WORD $0x4e33d484 // fadd v4.4s, v4.4s, v19.4s
+	WORD $0x4e2fd77b // fadd v27.4s, v27.4s, v15.4s
+	WORD $0x4e22d7ff // fadd v31.4s, v31.4s, v2.4s
+	WORD $0x4e3ad694 // fadd v20.4s, v20.4s, v26.4s
+	WORD $0x4e2ad484 // fadd v4.4s, v4.4s, v10.4s
+	WORD $0x6e2cdca5 // fmul v5.4s, v5.4s, v12.4s
+	WORD $0x6e21df18 // fmul v24.4s, v24.4s, v1.4s
+	WORD $0x6e27dfbd // fmul v29.4s, v29.4s, v7.4s
+	WORD $0x6e2bddce // fmul v14.4s, v14.4s, v11.4s
+	WORD $0x4e38d4a5 // fadd v5.4s, v5.4s, v24.4s
+	WORD $0x4e3bd508 // fadd v8.4s, v8.4s, v27.4s
+	WORD $0x4e3fd6d6 // fadd v22.4s, v22.4s, v31.4s
+	WORD $0x4e34d652 // fadd v18.4s, v18.4s, v20.4s
+	WORD $0x4e3dd4a5 // fadd v5.4s, v5.4s, v29.4s
+	WORD $0x6e2cdfde // fmul v30.4s, v30.4s, v12.4s
+	WORD $0x6e21dc84 // fmul v4.4s, v4.4s, v1.4s
+	WORD $0x4e23d610 // fadd v16.4s, v16.4s, v3.4s
+	FMOVQ 128(R3), F2
+	WORD $0x4eaed442 // fsub v2.4s, v2.4s, v14.4s
+	FMOVQ 224(R2), F3
+	WORD $0x4e37d463 // fadd v3.4s, v3.4s, v23.4s
+	WORD $0x6e27dca5 // fmul v5.4s, v5.4s, v7.4s
+	WORD $0x4e24d7de // fadd v30.4s, v30.4s, v4.4s
+	FMOVQ 208(R2), F4
+	WORD $0x4e39d484 // fadd v4.4s, v4.4s, v25.4s
+	WORD $0x4e25d7de // fadd v30.4s, v30.4s, v5.4s
+	ADD $5024, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e2cdd08 // fmul v8.4s, v8.4s, v12.4s
+	WORD $0x6e21ded6 // fmul v22.4s, v22.4s, v1.4s
+	WORD $0x6e27de52 // fmul v18.4s, v18.4s, v7.4s
+	WORD $0x6e2bdc42 // fmul v2.4s, v2.4s, v11.4s
+	FMOVQ 192(R2), F5
+	WORD $0x4e26d4a5 // fadd v5.4s, v5.4s, v6.4s
+	WORD $0x4e36d508 // fadd v8.4s, v8.4s, v22.4s
+	FMOVQ 336(R2), F6
+	WORD $0x4e20d4c6 // fadd v6.4s, v6.4s, v0.4s
+	FMOVQ 528(R2), F0
+	WORD $0x4e29d400 // fadd v0.4s, v0.4s, v9.4s
+	FMOVQ 48(R3), F9
+	WORD $0x6ea9e7ca // fcmgt v10.4s, v30.4s, v9.4s
+	WORD $0x6ea9e7cd // fcmgt v13.4s, v30.4s, v9.4s
+	WORD $0x6e691fcd // bsl v13.16b, v30.16b, v9.16b
+	FMOVQ 48(R2), F9
+	FMOVQ 736(R10), F14
+	WORD $0x6e2edd2f // fmul v15.4s, v9.4s, v14.4s
+	FMOVQ 16(R3), F17
+	WORD $0x6e2dfe2d // fdiv v13.4s, v17.4s, v13.4s
+	FMOVQ 144(R3), F19
+	WORD $0x4ea2d673 // fsub v19.4s, v19.4s, v2.4s
+	FMOVQ 96(R2), F2
+	WORD $0x4eafd442 // fsub v2.4s, v2.4s, v15.4s
+	WORD $0x4e32d508 // fadd v8.4s, v8.4s, v18.4s
+	FMOVQ 704(R10), F15
+	WORD $0x6e2fdd32 // fmul v18.4s, v9.4s, v15.4s
+	FMOVQ 32(R2), F20
+	FMOVQ 768(R10), F21
+	WORD $0x6e35de95 // fmul v21.4s, v20.4s, v21.4s
+	WORD $0x4eb5d652 // fsub v18.4s, v18.4s, v21.4s
+	WORD $0x6e2ede8e // fmul v14.4s, v20.4s, v14.4s
+	FMOVQ 64(R2), F21
+	WORD $0x6e2fdeaf // fmul v15.4s, v21.4s, v15.4s
+	WORD $0x4eafd5ce // fsub v14.4s, v14.4s, v15.4s
+	WORD $0x6e2bde73 // fmul v19.4s, v19.4s, v11.4s
+	WORD $0x6e2edeaf // fmul v15.4s, v21.4s, v14.4s
+	WORD $0x6e32dd36 // fmul v22.4s, v9.4s, v18.4s
+	WORD $0x4eb6d5ef // fsub v15.4s, v15.4s, v22.4s
+	WORD $0x6e22dd29 // fmul v9.4s, v9.4s, v2.4s
+	WORD $0x6e2ede8e // fmul v14.4s, v20.4s, v14.4s
+	WORD $0x4eaed529 // fsub v9.4s, v9.4s, v14.4s
+	WORD $0x6e32de94 // fmul v20.4s, v20.4s, v18.4s
+	WORD $0x6e22deb5 // fmul v21.4s, v21.4s, v2.4s
+	FMOVQ 160(R3), F2
+	WORD $0x4eb3d442 // fsub v2.4s, v2.4s, v19.4s
+	WORD $0x4eb5d694 // fsub v20.4s, v20.4s, v21.4s
+	FMOVQ 16(R2), F14
+	WORD $0x6e2eddef // fmul v15.4s, v15.4s, v14.4s
+	ADD $5088, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e2edd29 // fmul v9.4s, v9.4s, v14.4s
+	WORD $0x6e2ede94 // fmul v20.4s, v20.4s, v14.4s
+	FMOVQ 128(R2), F14
+	WORD $0x4eafd5ce // fsub v14.4s, v14.4s, v15.4s
+	FMOVQ 80(R2), F15
+	WORD $0x4ea9d5ef // fsub v15.4s, v15.4s, v9.4s
+	FMOVQ 400(R2), F9
+	WORD $0x4eb4d529 // fsub v9.4s, v9.4s, v20.4s
+	WORD $0x6e2bdc42 // fmul v2.4s, v2.4s, v11.4s
+	FMOVQ 240(R3), F11
+	WORD $0x6e2bdd29 // fmul v9.4s, v9.4s, v11.4s
+	FMOVQ F9, 1056(R10) // joints.Bend.Z
+	WORD $0x6e2bddce // fmul v14.4s, v14.4s, v11.4s
+	FMOVQ F14, 992(R10) // joints.Bend.X
+	WORD $0x6e2bddef // fmul v15.4s, v15.4s, v11.4s
+	FMOVQ F15, 1024(R10) // joints.Bend.Y
+	FMOVQ 0(R3), F9
+	WORD $0x6e691daa // bsl v10.16b, v13.16b, v9.16b
+	WORD $0x4ea2d622 // fsub v2.4s, v17.4s, v2.4s
+	FMOVQ 256(R2), F11
+	WORD $0x6e22dd6b // fmul v11.4s, v11.4s, v2.4s
+	FMOVQ 192(R3), F2
+	WORD $0x6e22dd6b // fmul v11.4s, v11.4s, v2.4s
+	FMOVQ 2144(R10), F2
+	WORD $0x4eabd442 // fsub v2.4s, v2.4s, v11.4s
+	WORD $0x6ea9e44b // fcmgt v11.4s, v2.4s, v9.4s
+	WORD $0x6e691c4b // bsl v11.16b, v2.16b, v9.16b
+	WORD $0x4e2bd508 // fadd v8.4s, v8.4s, v11.4s
+	WORD $0x6e28dd4a // fmul v10.4s, v10.4s, v8.4s
+	FMOVQ 2848(R10), F2
+	WORD $0x4eaad44a // fsub v10.4s, v2.4s, v10.4s
+	WORD $0x6ea9e548 // fcmgt v8.4s, v10.4s, v9.4s
+	WORD $0x6e691d48 // bsl v8.16b, v10.16b, v9.16b
+	FMOVQ 288(R2), F9
+	WORD $0x6ea8e52a // fcmgt v10.4s, v9.4s, v8.4s
+	WORD $0x6e691d0a // bsl v10.16b, v8.16b, v9.16b
+	FMOVQ F10, 2848(R10) // joints.Free.SwingLimit
+	WORD $0x4ea2d542 // fsub v2.4s, v10.4s, v2.4s
+	WORD $0x6e2add88 // fmul v8.4s, v12.4s, v10.4s
+	WORD $0x6e2adc29 // fmul v9.4s, v1.4s, v10.4s
+	WORD $0x6e2adcea // fmul v10.4s, v7.4s, v10.4s
+	WORD $0x6e22dd8c // fmul v12.4s, v12.4s, v2.4s
+	WORD $0x6e22dc21 // fmul v1.4s, v1.4s, v2.4s
+	WORD $0x6e22dce7 // fmul v7.4s, v7.4s, v2.4s
+	WORD $0x4e28d4a5 // fadd v5.4s, v5.4s, v8.4s
+	WORD $0x4e29d4c6 // fadd v6.4s, v6.4s, v9.4s
+	ADD $5152, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4e2ad400 // fadd v0.4s, v0.4s, v10.4s
+	WORD $0x4e2cd610 // fadd v16.4s, v16.4s, v12.4s
+	WORD $0x4e21d463 // fadd v3.4s, v3.4s, v1.4s
+	WORD $0x4e27d484 // fadd v4.4s, v4.4s, v7.4s
+	FMOVQ 672(R2), F1
+	WORD $0x6e25dc22 // fmul v2.4s, v1.4s, v5.4s
+	FMOVQ 784(R2), F7
+	WORD $0x6e26dce8 // fmul v8.4s, v7.4s, v6.4s
+	FMOVQ 1008(R2), F9
+	WORD $0x6e20dd2a // fmul v10.4s, v9.4s, v0.4s
+	FMOVQ 240(R2), F11
+	WORD $0x6e25dd6c // fmul v12.4s, v11.4s, v5.4s
+	FMOVQ 1232(R2), F13
+	WORD $0x6e26ddae // fmul v14.4s, v13.4s, v6.4s
+	FMOVQ 544(R2), F15
+	WORD $0x6e20ddf2 // fmul v18.4s, v15.4s, v0.4s
+	WORD $0x6e30dc21 // fmul v1.4s, v1.4s, v16.4s
+	WORD $0x6e23dce7 // fmul v7.4s, v7.4s, v3.4s
+	WORD $0x6e24dd29 // fmul v9.4s, v9.4s, v4.4s
+	WORD $0x6e30dd6b // fmul v11.4s, v11.4s, v16.4s
+	WORD $0x6e23ddad // fmul v13.4s, v13.4s, v3.4s
+	WORD $0x6e24ddef // fmul v15.4s, v15.4s, v4.4s
+	FMOVQ 768(R2), F19
+	WORD $0x6e30de74 // fmul v20.4s, v19.4s, v16.4s
+	FMOVQ 640(R2), F21
+	WORD $0x6e23deb6 // fmul v22.4s, v21.4s, v3.4s
+	FMOVQ 384(R2), F23
+	WORD $0x6e24def8 // fmul v24.4s, v23.4s, v4.4s
+	WORD $0x6ea0f821 // fneg v1.4s, v1.4s
+	WORD $0x6ea0f842 // fneg v2.4s, v2.4s
+	WORD $0x4ea8d442 // fsub v2.4s, v2.4s, v8.4s
+	WORD $0x4ea7d421 // fsub v1.4s, v1.4s, v7.4s
+	WORD $0x6e30de30 // fmul v16.4s, v17.4s, v16.4s
+	WORD $0x6e23de23 // fmul v3.4s, v17.4s, v3.4s
+	WORD $0x4eaad442 // fsub v2.4s, v2.4s, v10.4s
+	WORD $0x6e24de24 // fmul v4.4s, v17.4s, v4.4s
+	WORD $0x6e25de73 // fmul v19.4s, v19.4s, v5.4s
+	WORD $0x6e26deb5 // fmul v21.4s, v21.4s, v6.4s
+	WORD $0x6e20def7 // fmul v23.4s, v23.4s, v0.4s
+	WORD $0x6e25de25 // fmul v5.4s, v17.4s, v5.4s
+	WORD $0x4ea9d421 // fsub v1.4s, v1.4s, v9.4s
+	FMOVQ 688(R2), F7
+	WORD $0x6e22dce8 // fmul v8.4s, v7.4s, v2.4s
+	FMOVQ 704(R2), F9
+	WORD $0x6e22dd2a // fmul v10.4s, v9.4s, v2.4s
+	ADD $5568, R10, R0
+	PRFM (R0), PLDL1KEEP
+	FMOVQ 1632(R10), F25
+	WORD $0x4e39d442 // fadd v2.4s, v2.4s, v25.4s
+	WORD $0x6e26de26 // fmul v6.4s, v17.4s, v6.4s
+	WORD $0x6e20de20 // fmul v0.4s, v17.4s, v0.4s
+	WORD $0x6e21dce7 // fmul v7.4s, v7.4s, v1.4s
+	WORD $0x6e21dd29 // fmul v9.4s, v9.4s, v1.4s
+	FMOVQ 272(R2), F25
+	WORD $0x4e39d421 // fadd v1.4s, v1.4s, v25.4s
+	WORD $0x6ea0f908 // fneg v8.4s, v8.4s
+	WORD $0x4eacd508 // fsub v8.4s, v8.4s, v12.4s
+	FMOVQ 1120(R2), F12
+	WORD $0x6e22dd99 // fmul v25.4s, v12.4s, v2.4s
+	FMOVQ 1136(R2), F26
+	WORD $0x6e22df5b // fmul v27.4s, v26.4s, v2.4s
+	WORD $0x6e22de22 // fmul v2.4s, v17.4s, v2.4s
+	WORD $0x6ea0f8e7 // fneg v7.4s, v7.4s
+	WORD $0x6e21de3c // fmul v28.4s, v17.4s, v1.4s
+	FMOVQ 1184(R2), F29
+	WORD $0x6e21dfbd // fmul v29.4s, v29.4s, v1.4s
+	WORD $0x4eabd4e7 // fsub v7.4s, v7.4s, v11.4s
+	FMOVQ 560(R2), F11
+	WORD $0x6e21dd6b // fmul v11.4s, v11.4s, v1.4s
+	WORD $0x6e21dd8c // fmul v12.4s, v12.4s, v1.4s
+	WORD $0x6e21df5a // fmul v26.4s, v26.4s, v1.4s
+	WORD $0x4eaed508 // fsub v8.4s, v8.4s, v14.4s
+	FMOVQ 832(R10), F1
+	WORD $0x6e22dc2e // fmul v14.4s, v1.4s, v2.4s
+	FMOVQ 192(R10), F30
+	WORD $0x6e3cdfde // fmul v30.4s, v30.4s, v28.4s
+	FMOVQ 480(R10), F31
+	WORD $0x6e3cdfff // fmul v31.4s, v31.4s, v28.4s
+	FMOVQ 1152(R10), F1
+	WORD $0x4e3cd421 // fadd v1.4s, v1.4s, v28.4s
+	FMOVQ F1, 1152(R10) // joints.Applied.Force.Z
+	WORD $0x4eadd4e7 // fsub v7.4s, v7.4s, v13.4s
+	WORD $0x4eb2d508 // fsub v8.4s, v8.4s, v18.4s
+	FMOVQ 800(R10), F13
+	WORD $0x6e22dda2 // fmul v2.4s, v13.4s, v2.4s
+	FMOVQ 880(R2), F18
+	WORD $0x4ebed652 // fsub v18.4s, v18.4s, v30.4s
+	FMOVQ 896(R2), F28
+	WORD $0x4e3fd79c // fadd v28.4s, v28.4s, v31.4s
+	FMOVQ 1440(R10), F30
+	WORD $0x4e21d7de // fadd v30.4s, v30.4s, v1.4s
+	FMOVQ F30, 1440(R10) // joints.Force.Z
+	WORD $0x4eafd4e7 // fsub v7.4s, v7.4s, v15.4s
+	FMOVQ 448(R2), F1
+	WORD $0x6e28dc2f // fmul v15.4s, v1.4s, v8.4s
 	ADD $5632, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e2ed673 // fadd v19.4s, v19.4s, v14.4s
-	FMOVQ 704(R2), F14
-	WORD $0x4ea3d5ce // fsub v14.4s, v14.4s, v3.4s
-	FMOVQ 672(R2), F3
-	WORD $0x4eabd463 // fsub v3.4s, v3.4s, v11.4s
-	FMOVQ 688(R2), F11
-	WORD $0x4eb3d56b // fsub v11.4s, v11.4s, v19.4s
-	// Scatter bytes 16 to 31 of joints.MotionA.
-	WORD $0x4ec339d3 // zip1 v19.2d, v14.2d, v3.2d
-	WORD $0x4ec379ce // zip2 v14.2d, v14.2d, v3.2d
-	FMOVQ 656(R2), F3
-	WORD $0x4ec33975 // zip1 v21.2d, v11.2d, v3.2d
-	WORD $0x4ec3796b // zip2 v11.2d, v11.2d, v3.2d
-	WORD $0x4e951a63 // uzp1 v3.4s, v19.4s, v21.4s
-	FMOVQ F3, 16(R6)
-	WORD $0x4e955a73 // uzp2 v19.4s, v19.4s, v21.4s
-	FMOVQ F19, 16(R7)
-	WORD $0x4e8b19c3 // uzp1 v3.4s, v14.4s, v11.4s
-	FMOVQ F3, 16(R8)
-	WORD $0x4e8b59ce // uzp2 v14.4s, v14.4s, v11.4s
-	FMOVQ F14, 16(R9)
-	FMOVQ 416(R10), F3
-	WORD $0x6e39dc63 // fmul v3.4s, v3.4s, v25.4s
-	FMOVQ 448(R10), F11
-	WORD $0x6e3fdd6b // fmul v11.4s, v11.4s, v31.4s
-	FMOVQ 480(R10), F14
-	WORD $0x6e29ddce // fmul v14.4s, v14.4s, v9.4s
-	FMOVQ 544(R2), F19
-	WORD $0x4e23d673 // fadd v19.4s, v19.4s, v3.4s
-	FMOVQ 560(R2), F3
-	WORD $0x4e2bd463 // fadd v3.4s, v3.4s, v11.4s
-	FMOVQ 576(R2), F11
-	WORD $0x4e2ed56b // fadd v11.4s, v11.4s, v14.4s
+	FMOVQ 1600(R10), F30
+	WORD $0x4e3ed508 // fadd v8.4s, v8.4s, v30.4s
+	WORD $0x6e27dc21 // fmul v1.4s, v1.4s, v7.4s
+	FMOVQ 624(R2), F30
+	WORD $0x4e3ed4e7 // fadd v7.4s, v7.4s, v30.4s
+	WORD $0x6ea0f9ef // fneg v15.4s, v15.4s
+	WORD $0x4eaad5ef // fsub v15.4s, v15.4s, v10.4s
+	FMOVQ 800(R2), F10
+	WORD $0x6e28dd5e // fmul v30.4s, v10.4s, v8.4s
+	FMOVQ 656(R2), F31
+	FMOVQ F2, 624(R2)
+	WORD $0x6e28dfe2 // fmul v2.4s, v31.4s, v8.4s
+	WORD $0x6e28de28 // fmul v8.4s, v17.4s, v8.4s
+	WORD $0x6ea0f821 // fneg v1.4s, v1.4s
+	FMOVQ F28, 448(R2)
+	WORD $0x6e27de3c // fmul v28.4s, v17.4s, v7.4s
+	FMOVQ 1088(R2), F17
+	WORD $0x6e27de31 // fmul v17.4s, v17.4s, v7.4s
+	WORD $0x4ea9d421 // fsub v1.4s, v1.4s, v9.4s
+	FMOVQ 1072(R2), F9
+	WORD $0x6e27dd29 // fmul v9.4s, v9.4s, v7.4s
+	WORD $0x6e27dd4a // fmul v10.4s, v10.4s, v7.4s
+	WORD $0x6e27dfff // fmul v31.4s, v31.4s, v7.4s
+	WORD $0x4eb3d5ef // fsub v15.4s, v15.4s, v19.4s
+	WORD $0x4e39d7de // fadd v30.4s, v30.4s, v25.4s
+	WORD $0x4e3dd631 // fadd v17.4s, v17.4s, v29.4s
+	WORD $0x4e2cd54a // fadd v10.4s, v10.4s, v12.4s
+	FMOVQ 160(R10), F7
+	WORD $0x6e3cdce7 // fmul v7.4s, v7.4s, v28.4s
+	WORD $0x4eb4d421 // fsub v1.4s, v1.4s, v20.4s
+	FMOVQ 448(R10), F12
+	WORD $0x6e3cdd8c // fmul v12.4s, v12.4s, v28.4s
+	FMOVQ 1120(R10), F19
+	WORD $0x4e3cd673 // fadd v19.4s, v19.4s, v28.4s
+	FMOVQ F19, 1120(R10) // joints.Applied.Force.Y
+	WORD $0x4eb5d5ef // fsub v15.4s, v15.4s, v21.4s
+	WORD $0x4e25d7de // fadd v30.4s, v30.4s, v5.4s
+	FMOVQ 864(R10), F5
+	WORD $0x6e28dcb4 // fmul v20.4s, v5.4s, v8.4s
+	WORD $0x4e30d631 // fadd v17.4s, v17.4s, v16.4s
+	WORD $0x4e30d54a // fadd v10.4s, v10.4s, v16.4s
+	FMOVQ 848(R2), F16
+	WORD $0x4ea7d610 // fsub v16.4s, v16.4s, v7.4s
+	WORD $0x4eb6d421 // fsub v1.4s, v1.4s, v22.4s
+	FMOVQ 832(R2), F7
+	WORD $0x4e2cd4e7 // fadd v7.4s, v7.4s, v12.4s
+	FMOVQ 1408(R10), F12
+	WORD $0x4e33d58c // fadd v12.4s, v12.4s, v19.4s
+	ADD $5696, R10, R0
+	PRFM (R0), PLDL1KEEP
+	FMOVQ F12, 1408(R10) // joints.Force.Y
+	WORD $0x4eb7d5ef // fsub v15.4s, v15.4s, v23.4s
+	WORD $0x4eb4d5ce // fsub v14.4s, v14.4s, v20.4s
+	WORD $0x6e28ddad // fmul v13.4s, v13.4s, v8.4s
+	FMOVQ 224(R10), F8
+	WORD $0x6e31dd08 // fmul v8.4s, v8.4s, v17.4s
+	FMOVQ 384(R10), F12
+	WORD $0x6e31dd93 // fmul v19.4s, v12.4s, v17.4s
+	FMOVQ 352(R10), F20
+	WORD $0x6e31de95 // fmul v21.4s, v20.4s, v17.4s
+	WORD $0x4eb8d421 // fsub v1.4s, v1.4s, v24.4s
+	FMOVQ 512(R10), F22
+	WORD $0x6e2aded6 // fmul v22.4s, v22.4s, v10.4s
+	FMOVQ 672(R10), F23
+	WORD $0x6e2adef8 // fmul v24.4s, v23.4s, v10.4s
+	FMOVQ 640(R10), F25
+	WORD $0x6e2adf3c // fmul v28.4s, v25.4s, v10.4s
+	FMOVQ 1184(R10), F29
+	WORD $0x4e31d7bd // fadd v29.4s, v29.4s, v17.4s
+	FMOVQ F29, 1184(R10) // joints.Applied.TorqueA.X
+	FMOVQ 1280(R10), F17
+	WORD $0x4e2ad631 // fadd v17.4s, v17.4s, v10.4s
+	FMOVQ F17, 1280(R10) // joints.Applied.TorqueB.X
+	FMOVQ 1568(R10), F10
+	WORD $0x4e2ad5ef // fadd v15.4s, v15.4s, v10.4s
+	WORD $0x4eaed7de // fsub v30.4s, v30.4s, v14.4s
+	FMOVQ 1472(R10), F10
+	WORD $0x4e3ed54a // fadd v10.4s, v10.4s, v30.4s
+	FMOVQ F10, 1472(R10) // joints.Torque.X
+	FMOVQ 592(R2), F10
+	WORD $0x4e2ad421 // fadd v1.4s, v1.4s, v10.4s
+	FMOVQ 1056(R2), F10
+	WORD $0x6e2fdd4e // fmul v14.4s, v10.4s, v15.4s
+	FMOVQ 1040(R2), F17
+	WORD $0x6e2fde3d // fmul v29.4s, v17.4s, v15.4s
+	FMOVQ 16(R3), F30
+	WORD $0x6e2fdfcf // fmul v15.4s, v30.4s, v15.4s
+	WORD $0x6e21dfde // fmul v30.4s, v30.4s, v1.4s
+	FMOVQ 992(R2), F25
+	WORD $0x6e21df39 // fmul v25.4s, v25.4s, v1.4s
+	FMOVQ 976(R2), F23
+	WORD $0x6e21def7 // fmul v23.4s, v23.4s, v1.4s
+	WORD $0x6e21dd4a // fmul v10.4s, v10.4s, v1.4s
+	WORD $0x6e21de31 // fmul v17.4s, v17.4s, v1.4s
+	WORD $0x4e22d7bd // fadd v29.4s, v29.4s, v2.4s
+	WORD $0x4e3bd5ce // fadd v14.4s, v14.4s, v27.4s
+	WORD $0x6e2fdca5 // fmul v5.4s, v5.4s, v15.4s
+	FMOVQ 832(R10), F1
+	WORD $0x6e2fdc21 // fmul v1.4s, v1.4s, v15.4s
+	WORD $0x4e29d6f7 // fadd v23.4s, v23.4s, v9.4s
+	ADD $5760, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4e3fd631 // fadd v17.4s, v17.4s, v31.4s
+	WORD $0x4e2bd739 // fadd v25.4s, v25.4s, v11.4s
+	WORD $0x4e3ad54a // fadd v10.4s, v10.4s, v26.4s
+	FMOVQ 128(R10), F2
+	WORD $0x6e3edc42 // fmul v2.4s, v2.4s, v30.4s
+	FMOVQ 416(R10), F9
+	WORD $0x6e3edd29 // fmul v9.4s, v9.4s, v30.4s
+	FMOVQ 1088(R10), F11
+	WORD $0x4e3ed56b // fadd v11.4s, v11.4s, v30.4s
+	FMOVQ F11, 1088(R10) // joints.Applied.Force.X
+	WORD $0x4e26d5ce // fadd v14.4s, v14.4s, v6.4s
+	WORD $0x4e20d7bd // fadd v29.4s, v29.4s, v0.4s
+	WORD $0x4e23d739 // fadd v25.4s, v25.4s, v3.4s
+	WORD $0x4e23d54a // fadd v10.4s, v10.4s, v3.4s
+	WORD $0x4e24d6f7 // fadd v23.4s, v23.4s, v4.4s
+	WORD $0x4e24d631 // fadd v17.4s, v17.4s, v4.4s
+	FMOVQ 368(R2), F0
+	WORD $0x4ea2d400 // fsub v0.4s, v0.4s, v2.4s
+	// Scatter bytes 0 to 15 of joints.MotionA.
+	WORD $0x4ed03802 // zip1 v2.2d, v0.2d, v16.2d
+	WORD $0x4ed07800 // zip2 v0.2d, v0.2d, v16.2d
+	FMOVQ 512(R2), F3
+	WORD $0x4ec33a44 // zip1 v4.2d, v18.2d, v3.2d
+	WORD $0x4ec37a52 // zip2 v18.2d, v18.2d, v3.2d
+	WORD $0x4e841843 // uzp1 v3.4s, v2.4s, v4.4s
+	FMOVQ F3, 0(R6)
+	WORD $0x4e845842 // uzp2 v2.4s, v2.4s, v4.4s
+	FMOVQ F2, 0(R7)
+	WORD $0x4e921802 // uzp1 v2.4s, v0.4s, v18.4s
+	FMOVQ F2, 0(R8)
+	WORD $0x4e925800 // uzp2 v0.4s, v0.4s, v18.4s
+	FMOVQ F0, 0(R9)
+	FMOVQ 816(R2), F0
+	WORD $0x4e29d400 // fadd v0.4s, v0.4s, v9.4s
 	// Scatter bytes 0 to 15 of joints.MotionB.
-	WORD $0x4ec33a6e // zip1 v14.2d, v19.2d, v3.2d
-	WORD $0x4ec37a73 // zip2 v19.2d, v19.2d, v3.2d
-	FMOVQ 192(R2), F3
-	WORD $0x4ec33975 // zip1 v21.2d, v11.2d, v3.2d
-	WORD $0x4ec3796b // zip2 v11.2d, v11.2d, v3.2d
-	WORD $0x4e9519c3 // uzp1 v3.4s, v14.4s, v21.4s
+	WORD $0x4ec73802 // zip1 v2.2d, v0.2d, v7.2d
+	WORD $0x4ec77800 // zip2 v0.2d, v0.2d, v7.2d
+	FMOVQ 448(R2), F3
+	FMOVQ 752(R2), F4
+	WORD $0x4ec43866 // zip1 v6.2d, v3.2d, v4.2d
+	WORD $0x4ec47863 // zip2 v3.2d, v3.2d, v4.2d
+	WORD $0x4e861844 // uzp1 v4.4s, v2.4s, v6.4s
 	ADD R5, R10, R0
 	ADD $64, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ F3, 0(R6)
-	WORD $0x4e9559ce // uzp2 v14.4s, v14.4s, v21.4s
-	FMOVQ F14, 0(R7)
-	WORD $0x4e8b1a63 // uzp1 v3.4s, v19.4s, v11.4s
-	FMOVQ F3, 0(R8)
-	WORD $0x4e8b5a73 // uzp2 v19.4s, v19.4s, v11.4s
-	FMOVQ F19, 0(R9)
-	FMOVQ 512(R10), F3
+	FMOVQ F4, 0(R6)
+	WORD $0x4e865842 // uzp2 v2.4s, v2.4s, v6.4s
+	FMOVQ F2, 0(R7)
+	WORD $0x4e831802 // uzp1 v2.4s, v0.4s, v3.4s
+	FMOVQ F2, 0(R8)
+	WORD $0x4e835800 // uzp2 v0.4s, v0.4s, v3.4s
+	FMOVQ F0, 0(R9)
+	FMOVQ 1376(R10), F0
+	WORD $0x4e2bd400 // fadd v0.4s, v0.4s, v11.4s
+	FMOVQ F0, 1376(R10) // joints.Force.X
+	FMOVQ 624(R2), F0
+	WORD $0x4ea0d4a5 // fsub v5.4s, v5.4s, v0.4s
+	WORD $0x4ea1d5ad // fsub v13.4s, v13.4s, v1.4s
+	WORD $0x6e39dd8c // fmul v12.4s, v12.4s, v25.4s
+	WORD $0x6e37de94 // fmul v20.4s, v20.4s, v23.4s
+	FMOVQ 256(R10), F0
+	WORD $0x6e39dc00 // fmul v0.4s, v0.4s, v25.4s
+	FMOVQ 320(R10), F1
+	WORD $0x6e37dc22 // fmul v2.4s, v1.4s, v23.4s
+	WORD $0x6e39dc21 // fmul v1.4s, v1.4s, v25.4s
+	FMOVQ 288(R10), F3
 	WORD $0x6e37dc63 // fmul v3.4s, v3.4s, v23.4s
-	FMOVQ 672(R10), F11
-	WORD $0x6e3ddd6e // fmul v14.4s, v11.4s, v29.4s
-	FMOVQ 640(R10), F19
-	WORD $0x6e32de75 // fmul v21.4s, v19.4s, v18.4s
-	WORD $0x4e2ed463 // fadd v3.4s, v3.4s, v14.4s
-	WORD $0x4e35d463 // fadd v3.4s, v3.4s, v21.4s
-	WORD $0x6e37dd6b // fmul v11.4s, v11.4s, v23.4s
-	FMOVQ 544(R10), F14
-	WORD $0x6e3dddce // fmul v14.4s, v14.4s, v29.4s
-	FMOVQ 608(R10), F21
-	WORD $0x6e32deb8 // fmul v24.4s, v21.4s, v18.4s
-	WORD $0x4e2ed56b // fadd v11.4s, v11.4s, v14.4s
-	WORD $0x4e38d56b // fadd v11.4s, v11.4s, v24.4s
-	WORD $0x6e37de73 // fmul v19.4s, v19.4s, v23.4s
-	WORD $0x6e3ddeb5 // fmul v21.4s, v21.4s, v29.4s
-	FMOVQ 576(R10), F14
-	WORD $0x6e32ddce // fmul v14.4s, v14.4s, v18.4s
-	WORD $0x4e35d673 // fadd v19.4s, v19.4s, v21.4s
-	WORD $0x4e2ed673 // fadd v19.4s, v19.4s, v14.4s
-	FMOVQ 480(R2), F14
-	WORD $0x4e23d5ce // fadd v14.4s, v14.4s, v3.4s
-	FMOVQ 416(R2), F3
-	WORD $0x4e2bd463 // fadd v3.4s, v3.4s, v11.4s
-	FMOVQ 352(R2), F11
-	WORD $0x4e33d56b // fadd v11.4s, v11.4s, v19.4s
-	// Scatter bytes 16 to 31 of joints.MotionB.
-	WORD $0x4ec339d3 // zip1 v19.2d, v14.2d, v3.2d
-	WORD $0x4ec379ce // zip2 v14.2d, v14.2d, v3.2d
-	FMOVQ 768(R2), F3
-	WORD $0x4ec33975 // zip1 v21.2d, v11.2d, v3.2d
-	WORD $0x4ec3796b // zip2 v11.2d, v11.2d, v3.2d
-	WORD $0x4e951a63 // uzp1 v3.4s, v19.4s, v21.4s
-	FMOVQ F3, 16(R6)
-	WORD $0x4e955a73 // uzp2 v19.4s, v19.4s, v21.4s
-	FMOVQ F19, 16(R7)
-	WORD $0x4e8b19c3 // uzp1 v3.4s, v14.4s, v11.4s
-	FMOVQ F3, 16(R8)
-	WORD $0x4e8b59ce // uzp2 v14.4s, v14.4s, v11.4s
-	FMOVQ F14, 16(R9)
-	FMOVQ 1088(R10), F3
-	WORD $0x4e39d463 // fadd v3.4s, v3.4s, v25.4s
-	FMOVQ F3, 1088(R10) // joints.Applied.Force.X
-	ADD $5696, R10, R0
-	PRFM (R0), PLDL1KEEP
-	FMOVQ 1120(R10), F11
-	WORD $0x4e3fd56b // fadd v11.4s, v11.4s, v31.4s
-	FMOVQ F11, 1120(R10) // joints.Applied.Force.Y
-	FMOVQ 1152(R10), F14
-	WORD $0x4e29d5ce // fadd v14.4s, v14.4s, v9.4s
-	FMOVQ F14, 1152(R10) // joints.Applied.Force.Z
-	FMOVQ 1184(R10), F9
-	WORD $0x4e3ed529 // fadd v9.4s, v9.4s, v30.4s
-	FMOVQ F9, 1184(R10) // joints.Applied.TorqueA.X
-	FMOVQ 1216(R10), F9
-	WORD $0x4e3ad529 // fadd v9.4s, v9.4s, v26.4s
-	FMOVQ F9, 1216(R10) // joints.Applied.TorqueA.Y
-	FMOVQ 1248(R10), F9
-	WORD $0x4e3bd529 // fadd v9.4s, v9.4s, v27.4s
-	FMOVQ F9, 1248(R10) // joints.Applied.TorqueA.Z
-	FMOVQ 1280(R10), F9
-	WORD $0x4e37d529 // fadd v9.4s, v9.4s, v23.4s
-	FMOVQ F9, 1280(R10) // joints.Applied.TorqueB.X
-	FMOVQ 1312(R10), F9
-	WORD $0x4e3dd529 // fadd v9.4s, v9.4s, v29.4s
-	FMOVQ F9, 1312(R10) // joints.Applied.TorqueB.Y
-	FMOVQ 1344(R10), F9
-	WORD $0x4e32d529 // fadd v9.4s, v9.4s, v18.4s
-	FMOVQ F9, 1344(R10) // joints.Applied.TorqueB.Z
-	FMOVQ 1376(R10), F9
-	WORD $0x4e23d529 // fadd v9.4s, v9.4s, v3.4s
-	FMOVQ F9, 1376(R10) // joints.Force.X
-	FMOVQ 1408(R10), F3
-	WORD $0x4e2bd463 // fadd v3.4s, v3.4s, v11.4s
-	FMOVQ F3, 1408(R10) // joints.Force.Y
-	FMOVQ 1440(R10), F3
-	WORD $0x4e2ed463 // fadd v3.4s, v3.4s, v14.4s
-	FMOVQ F3, 1440(R10) // joints.Force.Z
-	FMOVQ 2592(R10), F3
-	FMOVQ 2720(R10), F9
-	WORD $0x4e29d463 // fadd v3.4s, v3.4s, v9.4s
-	FMOVQ 2624(R10), F9
-	FMOVQ 2752(R10), F11
-	WORD $0x4e2bd529 // fadd v9.4s, v9.4s, v11.4s
-	FMOVQ 2656(R10), F11
-	FMOVQ 2784(R10), F14
-	WORD $0x4e2ed56b // fadd v11.4s, v11.4s, v14.4s
-	FMOVQ 2816(R10), F14
-	WORD $0x6e2edd4a // fmul v10.4s, v10.4s, v14.4s
-	WORD $0x6e2ede94 // fmul v20.4s, v20.4s, v14.4s
-	FMOVQ 112(R2), F18
-	WORD $0x6e2ede52 // fmul v18.4s, v18.4s, v14.4s
-	WORD $0x4e2ad463 // fadd v3.4s, v3.4s, v10.4s
-	WORD $0x4e34d529 // fadd v9.4s, v9.4s, v20.4s
-	WORD $0x4e32d56b // fadd v11.4s, v11.4s, v18.4s
-	WORD $0x6e21dc42 // fmul v2.4s, v2.4s, v1.4s
-	WORD $0x6e21dc84 // fmul v4.4s, v4.4s, v1.4s
-	ADD $5760, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x6e21dd8c // fmul v12.4s, v12.4s, v1.4s
-	WORD $0x4e22d463 // fadd v3.4s, v3.4s, v2.4s
-	WORD $0x4e24d529 // fadd v9.4s, v9.4s, v4.4s
-	WORD $0x4e2cd56b // fadd v11.4s, v11.4s, v12.4s
-	WORD $0x6e23dc00 // fmul v0.4s, v0.4s, v3.4s
-	WORD $0x6ea0f800 // fneg v0.4s, v0.4s
-	WORD $0x6e29dca5 // fmul v5.4s, v5.4s, v9.4s
-	WORD $0x4ea5d400 // fsub v0.4s, v0.4s, v5.4s
-	WORD $0x6e2bdcc6 // fmul v6.4s, v6.4s, v11.4s
-	WORD $0x4ea6d400 // fsub v0.4s, v0.4s, v6.4s
-	WORD $0x6e20dce7 // fmul v7.4s, v7.4s, v0.4s
-	WORD $0x6ea0f8e7 // fneg v7.4s, v7.4s
-	WORD $0x6e23ddad // fmul v13.4s, v13.4s, v3.4s
-	WORD $0x4eadd4e7 // fsub v7.4s, v7.4s, v13.4s
-	WORD $0x6e29ddef // fmul v15.4s, v15.4s, v9.4s
-	WORD $0x4eafd4e7 // fsub v7.4s, v7.4s, v15.4s
-	WORD $0x6e2bde10 // fmul v16.4s, v16.4s, v11.4s
-	WORD $0x4eb0d4e7 // fsub v7.4s, v7.4s, v16.4s
-	WORD $0x6e27de31 // fmul v17.4s, v17.4s, v7.4s
-	WORD $0x6ea0fa31 // fneg v17.4s, v17.4s
-	FMOVQ 128(R2), F1
-	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
-	WORD $0x4ea1d631 // fsub v17.4s, v17.4s, v1.4s
-	FMOVQ 464(R2), F1
-	WORD $0x6e23dc21 // fmul v1.4s, v1.4s, v3.4s
-	WORD $0x4ea1d631 // fsub v17.4s, v17.4s, v1.4s
-	FMOVQ 400(R2), F1
-	WORD $0x6e29dc21 // fmul v1.4s, v1.4s, v9.4s
-	WORD $0x4ea1d631 // fsub v17.4s, v17.4s, v1.4s
-	FMOVQ 336(R2), F1
-	WORD $0x6e2bdc21 // fmul v1.4s, v1.4s, v11.4s
-	WORD $0x4ea1d631 // fsub v17.4s, v17.4s, v1.4s
-	FMOVQ 1568(R10), F1
-	WORD $0x4e21d631 // fadd v17.4s, v17.4s, v1.4s
-	FMOVQ 256(R2), F1
-	WORD $0x6e31dc21 // fmul v1.4s, v1.4s, v17.4s
-	FMOVQ 496(R2), F2
-	WORD $0x6e31dc42 // fmul v2.4s, v2.4s, v17.4s
-	FMOVQ 1600(R10), F4
-	WORD $0x4e24d4e7 // fadd v7.4s, v7.4s, v4.4s
-	FMOVQ 272(R2), F4
-	WORD $0x6e27dc84 // fmul v4.4s, v4.4s, v7.4s
+	FMOVQ 672(R10), F4
+	WORD $0x6e2adc84 // fmul v4.4s, v4.4s, v10.4s
+	FMOVQ 640(R10), F6
+	WORD $0x6e31dcc6 // fmul v6.4s, v6.4s, v17.4s
+	FMOVQ 544(R10), F7
+	WORD $0x6e2adce7 // fmul v7.4s, v7.4s, v10.4s
+	WORD $0x4e2cd508 // fadd v8.4s, v8.4s, v12.4s
+	WORD $0x4e20d673 // fadd v19.4s, v19.4s, v0.4s
+	WORD $0x4e21d6b5 // fadd v21.4s, v21.4s, v1.4s
 	ADD $5824, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ 368(R2), F5
-	WORD $0x6e27dca5 // fmul v5.4s, v5.4s, v7.4s
-	WORD $0x4e25d442 // fadd v2.4s, v2.4s, v5.4s
-	FMOVQ 1632(R10), F5
-	WORD $0x4e25d400 // fadd v0.4s, v0.4s, v5.4s
-	FMOVQ 288(R2), F5
-	WORD $0x6e20dca5 // fmul v5.4s, v5.4s, v0.4s
-	WORD $0x6e20ded6 // fmul v22.4s, v22.4s, v0.4s
-	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
-	WORD $0x4e36d421 // fadd v1.4s, v1.4s, v22.4s
-	WORD $0x6e23dd03 // fmul v3.4s, v8.4s, v3.4s
-	WORD $0x4e23d484 // fadd v4.4s, v4.4s, v3.4s
-	WORD $0x6e29dd09 // fmul v9.4s, v8.4s, v9.4s
-	WORD $0x4e29d421 // fadd v1.4s, v1.4s, v9.4s
-	WORD $0x6e2bdd0b // fmul v11.4s, v8.4s, v11.4s
-	WORD $0x4e2bd442 // fadd v2.4s, v2.4s, v11.4s
-	WORD $0x6e31dd11 // fmul v17.4s, v8.4s, v17.4s
-	WORD $0x6e27dd07 // fmul v7.4s, v8.4s, v7.4s
-	WORD $0x6e20dd08 // fmul v8.4s, v8.4s, v0.4s
-	FMOVQ 832(R10), F0
-	WORD $0x6e28dc03 // fmul v3.4s, v0.4s, v8.4s
-	FMOVQ 864(R10), F5
-	WORD $0x6e27dca6 // fmul v6.4s, v5.4s, v7.4s
-	WORD $0x4ea6d463 // fsub v3.4s, v3.4s, v6.4s
-	WORD $0x6e31dca5 // fmul v5.4s, v5.4s, v17.4s
-	FMOVQ 800(R10), F6
-	WORD $0x6e28dcc8 // fmul v8.4s, v6.4s, v8.4s
-	WORD $0x4ea8d4a5 // fsub v5.4s, v5.4s, v8.4s
-	WORD $0x6e27dcc6 // fmul v6.4s, v6.4s, v7.4s
-	WORD $0x6e31dc00 // fmul v0.4s, v0.4s, v17.4s
-	WORD $0x4ea0d4c6 // fsub v6.4s, v6.4s, v0.4s
-	WORD $0x4ea3d484 // fsub v4.4s, v4.4s, v3.4s
-	WORD $0x4ea5d421 // fsub v1.4s, v1.4s, v5.4s
-	WORD $0x4ea6d442 // fsub v2.4s, v2.4s, v6.4s
-	FMOVQ 1472(R10), F0
-	WORD $0x4e24d400 // fadd v0.4s, v0.4s, v4.4s
-	FMOVQ F0, 1472(R10) // joints.Torque.X
+	WORD $0x4e24d6d6 // fadd v22.4s, v22.4s, v4.4s
+	FMOVQ 608(R10), F0
+	WORD $0x6e31dc01 // fmul v1.4s, v0.4s, v17.4s
+	WORD $0x4e27d718 // fadd v24.4s, v24.4s, v7.4s
+	WORD $0x6e2adc00 // fmul v0.4s, v0.4s, v10.4s
+	FMOVQ 576(R10), F4
+	WORD $0x6e31dc84 // fmul v4.4s, v4.4s, v17.4s
+	WORD $0x4e20d79c // fadd v28.4s, v28.4s, v0.4s
+	WORD $0x4e34d508 // fadd v8.4s, v8.4s, v20.4s
+	WORD $0x4e22d673 // fadd v19.4s, v19.4s, v2.4s
+	WORD $0x4e23d6b5 // fadd v21.4s, v21.4s, v3.4s
+	WORD $0x4e26d6d6 // fadd v22.4s, v22.4s, v6.4s
+	WORD $0x4e21d718 // fadd v24.4s, v24.4s, v1.4s
+	WORD $0x4e24d79c // fadd v28.4s, v28.4s, v4.4s
+	FMOVQ 1216(R10), F0
+	WORD $0x4e39d400 // fadd v0.4s, v0.4s, v25.4s
+	FMOVQ F0, 1216(R10) // joints.Applied.TorqueA.Y
+	FMOVQ 1248(R10), F0
+	WORD $0x4e37d400 // fadd v0.4s, v0.4s, v23.4s
+	FMOVQ F0, 1248(R10) // joints.Applied.TorqueA.Z
+	FMOVQ 1312(R10), F0
+	WORD $0x4e2ad400 // fadd v0.4s, v0.4s, v10.4s
+	FMOVQ F0, 1312(R10) // joints.Applied.TorqueB.Y
+	FMOVQ 960(R2), F0
+	WORD $0x4ea8d400 // fsub v0.4s, v0.4s, v8.4s
+	FMOVQ 944(R2), F1
+	WORD $0x4eb3d421 // fsub v1.4s, v1.4s, v19.4s
+	FMOVQ 928(R2), F2
+	WORD $0x4eb5d442 // fsub v2.4s, v2.4s, v21.4s
+	// Scatter bytes 16 to 31 of joints.MotionA.
+	WORD $0x4ec13803 // zip1 v3.2d, v0.2d, v1.2d
+	WORD $0x4ec17800 // zip2 v0.2d, v0.2d, v1.2d
+	FMOVQ 912(R2), F1
+	WORD $0x4ec13844 // zip1 v4.2d, v2.2d, v1.2d
+	WORD $0x4ec17842 // zip2 v2.2d, v2.2d, v1.2d
+	WORD $0x4e841861 // uzp1 v1.4s, v3.4s, v4.4s
+	ADD R5, R10, R0
+	ADD $0, R0
+	LDP (R0), (R6, R7)
+	LDP 16(R0), (R8, R9)
+	FMOVQ F1, 16(R6)
+	WORD $0x4e845863 // uzp2 v3.4s, v3.4s, v4.4s
+	FMOVQ F3, 16(R7)
+	WORD $0x4e821801 // uzp1 v1.4s, v0.4s, v2.4s
+	FMOVQ F1, 16(R8)
+	WORD $0x4e825800 // uzp2 v0.4s, v0.4s, v2.4s
+	FMOVQ F0, 16(R9)
+	FMOVQ 1104(R2), F0
+	WORD $0x4e36d400 // fadd v0.4s, v0.4s, v22.4s
+	FMOVQ 1152(R2), F1
+	WORD $0x4e38d421 // fadd v1.4s, v1.4s, v24.4s
+	FMOVQ 432(R2), F2
+	WORD $0x4e3cd442 // fadd v2.4s, v2.4s, v28.4s
+	// Scatter bytes 16 to 31 of joints.MotionB.
+	WORD $0x4ec13803 // zip1 v3.2d, v0.2d, v1.2d
+	WORD $0x4ec17800 // zip2 v0.2d, v0.2d, v1.2d
+	FMOVQ 1024(R2), F1
+	WORD $0x4ec13844 // zip1 v4.2d, v2.2d, v1.2d
+	WORD $0x4ec17842 // zip2 v2.2d, v2.2d, v1.2d
+	WORD $0x4e841861 // uzp1 v1.4s, v3.4s, v4.4s
+	ADD R5, R10, R0
+	ADD $64, R0
+	LDP (R0), (R6, R7)
+	LDP 16(R0), (R8, R9)
+	FMOVQ F1, 16(R6)
+	WORD $0x4e845863 // uzp2 v3.4s, v3.4s, v4.4s
+	FMOVQ F3, 16(R7)
+	WORD $0x4e821801 // uzp1 v1.4s, v0.4s, v2.4s
+	FMOVQ F1, 16(R8)
+	WORD $0x4e825800 // uzp2 v0.4s, v0.4s, v2.4s
+	FMOVQ F0, 16(R9)
+	FMOVQ 1344(R10), F0
+	WORD $0x4e31d400 // fadd v0.4s, v0.4s, v17.4s
+	FMOVQ F0, 1344(R10) // joints.Applied.TorqueB.Z
+	WORD $0x4ea5d5ce // fsub v14.4s, v14.4s, v5.4s
+	WORD $0x4eadd7bd // fsub v29.4s, v29.4s, v13.4s
 	FMOVQ 1504(R10), F0
-	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	WORD $0x4e2ed400 // fadd v0.4s, v0.4s, v14.4s
 	FMOVQ F0, 1504(R10) // joints.Torque.Y
 	FMOVQ 1536(R10), F0
-	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
+	WORD $0x4e3dd400 // fadd v0.4s, v0.4s, v29.4s
 	FMOVQ F0, 1536(R10) // joints.Torque.Z
 
 	ADD $16, R10
@@ -5364,6 +5793,12 @@ loop:
 	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
 	WORD $0x4e24d400 // fadd v0.4s, v0.4s, v4.4s
 	WORD $0x6ea1f800 // fsqrt v0.4s, v0.4s
+	WORD $0x6e23dc63 // fmul v3.4s, v3.4s, v3.4s
+	WORD $0x6e25dca5 // fmul v5.4s, v5.4s, v5.4s
+	WORD $0x6e28dd08 // fmul v8.4s, v8.4s, v8.4s
+	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
+	WORD $0x4e28d463 // fadd v3.4s, v3.4s, v8.4s
+	WORD $0x6ea1f863 // fsqrt v3.4s, v3.4s
 	// Gather bytes 0 to 15 of links.Joint.
 	FMOVQ 0(R6), F1
 	FMOVQ 0(R7), F2
@@ -5373,12 +5808,6 @@ loop:
 	WORD $0x4ec47842 // zip2 v2.2d, v2.2d, v4.2d
 	WORD $0x4e825821 // uzp2 v1.4s, v1.4s, v2.4s
 	WORD $0x6ea1e400 // fcmgt v0.4s, v0.4s, v1.4s
-	WORD $0x6e23dc63 // fmul v3.4s, v3.4s, v3.4s
-	WORD $0x6e25dca5 // fmul v5.4s, v5.4s, v5.4s
-	WORD $0x6e28dd08 // fmul v8.4s, v8.4s, v8.4s
-	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
-	WORD $0x4e28d463 // fadd v3.4s, v3.4s, v8.4s
-	WORD $0x6ea1f863 // fsqrt v3.4s, v3.4s
 	// Gather bytes 16 to 31 of links.Joint.
 	FMOVQ 16(R6), F1
 	FMOVQ 16(R7), F2
@@ -5413,14 +5842,14 @@ done:
 
 DATA constants<>+0(SB)/8, $0x0000000000000000
 DATA constants<>+8(SB)/8, $0x0000000000000000
-DATA constants<>+16(SB)/8, $0x0da242600da24260
-DATA constants<>+24(SB)/8, $0x0da242600da24260
-DATA constants<>+32(SB)/8, $0x3f8000003f800000
-DATA constants<>+40(SB)/8, $0x3f8000003f800000
-DATA constants<>+48(SB)/8, $0x4040000040400000
-DATA constants<>+56(SB)/8, $0x4040000040400000
-DATA constants<>+64(SB)/8, $0x3f0000003f000000
-DATA constants<>+72(SB)/8, $0x3f0000003f000000
+DATA constants<>+16(SB)/8, $0x3f8000003f800000
+DATA constants<>+24(SB)/8, $0x3f8000003f800000
+DATA constants<>+32(SB)/8, $0x360637bd360637bd
+DATA constants<>+40(SB)/8, $0x360637bd360637bd
+DATA constants<>+48(SB)/8, $0x0da242600da24260
+DATA constants<>+56(SB)/8, $0x0da242600da24260
+DATA constants<>+64(SB)/8, $0x3dcccccd3dcccccd
+DATA constants<>+72(SB)/8, $0x3dcccccd3dcccccd
 DATA constants<>+80(SB)/8, $0x3d9d89d93d9d89d9
 DATA constants<>+88(SB)/8, $0x3d9d89d93d9d89d9
 DATA constants<>+96(SB)/8, $0x3dba2e8c3dba2e8c
@@ -5433,18 +5862,18 @@ DATA constants<>+144(SB)/8, $0x3e4ccccd3e4ccccd
 DATA constants<>+152(SB)/8, $0x3e4ccccd3e4ccccd
 DATA constants<>+160(SB)/8, $0x3eaaaaab3eaaaaab
 DATA constants<>+168(SB)/8, $0x3eaaaaab3eaaaaab
-DATA constants<>+176(SB)/8, $0x4100000041000000
-DATA constants<>+184(SB)/8, $0x4100000041000000
-DATA constants<>+192(SB)/8, $0x3e22f9833e22f983
-DATA constants<>+200(SB)/8, $0x3e22f9833e22f983
-DATA constants<>+208(SB)/8, $0x4b4000004b400000
-DATA constants<>+216(SB)/8, $0x4b4000004b400000
-DATA constants<>+224(SB)/8, $0x40c90fdb40c90fdb
-DATA constants<>+232(SB)/8, $0x40c90fdb40c90fdb
-DATA constants<>+240(SB)/8, $0x360637bd360637bd
-DATA constants<>+248(SB)/8, $0x360637bd360637bd
-DATA constants<>+256(SB)/8, $0x3dcccccd3dcccccd
-DATA constants<>+264(SB)/8, $0x3dcccccd3dcccccd
+DATA constants<>+176(SB)/8, $0x4040000040400000
+DATA constants<>+184(SB)/8, $0x4040000040400000
+DATA constants<>+192(SB)/8, $0x4100000041000000
+DATA constants<>+200(SB)/8, $0x4100000041000000
+DATA constants<>+208(SB)/8, $0x3e22f9833e22f983
+DATA constants<>+216(SB)/8, $0x3e22f9833e22f983
+DATA constants<>+224(SB)/8, $0x4b4000004b400000
+DATA constants<>+232(SB)/8, $0x4b4000004b400000
+DATA constants<>+240(SB)/8, $0x3f0000003f000000
+DATA constants<>+248(SB)/8, $0x3f0000003f000000
+DATA constants<>+256(SB)/8, $0x40c90fdb40c90fdb
+DATA constants<>+264(SB)/8, $0x40c90fdb40c90fdb
 DATA constants<>+272(SB)/8, $0x4348000043480000
 DATA constants<>+280(SB)/8, $0x4348000043480000
 DATA constants<>+288(SB)/8, $0x3727c5ac3727c5ac

@@ -224,261 +224,263 @@ loop:
 	WORD $0x4ea8d564 // fsub v4.4s, v11.4s, v8.4s
 	WORD $0x4ea7d549 // fsub v9.4s, v10.4s, v7.4s
 	WORD $0x4ea2d46c // fsub v12.4s, v3.4s, v2.4s
+	// Gather bytes 48 to 63 of joints.MotionA.
+	ADD R5, R10, R0
+	ADD $0, R0
+	LDP (R0), (R6, R7)
+	LDP 16(R0), (R8, R9)
+	FMOVQ 48(R6), F13
+	FMOVQ 48(R7), F14
+	WORD $0x4ece39af // zip1 v15.2d, v13.2d, v14.2d
+	WORD $0x4ece79ad // zip2 v13.2d, v13.2d, v14.2d
+	FMOVQ 48(R8), F14
+	FMOVQ 48(R9), F16
+	WORD $0x4ed039d1 // zip1 v17.2d, v14.2d, v16.2d
+	WORD $0x4ed079ce // zip2 v14.2d, v14.2d, v16.2d
+	WORD $0x4e9119f0 // uzp1 v16.4s, v15.4s, v17.4s
+	WORD $0x4e9159ef // uzp2 v15.4s, v15.4s, v17.4s
+	WORD $0x4e8e19ad // uzp1 v13.4s, v13.4s, v14.4s
+	WORD $0x6e30de0e // fmul v14.4s, v16.4s, v16.4s
+	WORD $0x6e2fddf1 // fmul v17.4s, v15.4s, v15.4s
+	WORD $0x6e2dddb2 // fmul v18.4s, v13.4s, v13.4s
+	WORD $0x4e31d5ce // fadd v14.4s, v14.4s, v17.4s
 	WORD $0x4e24d4c6 // fadd v6.4s, v6.4s, v4.4s
 	FMOVQ F6, 896(R10) // joints.Gap.X
 	WORD $0x4e29d4a5 // fadd v5.4s, v5.4s, v9.4s
 	FMOVQ F5, 928(R10) // joints.Gap.Y
 	WORD $0x4e2cd421 // fadd v1.4s, v1.4s, v12.4s
 	FMOVQ F1, 960(R10) // joints.Gap.Z
-	// Gather bytes 48 to 63 of joints.MotionA.
-	ADD R5, R10, R0
-	ADD $0, R0
-	LDP (R0), (R6, R7)
-	LDP 16(R0), (R8, R9)
-	FMOVQ 48(R6), F4
-	FMOVQ 48(R7), F9
-	WORD $0x4ec9388c // zip1 v12.2d, v4.2d, v9.2d
-	WORD $0x4ec97884 // zip2 v4.2d, v4.2d, v9.2d
-	FMOVQ 48(R8), F9
-	FMOVQ 48(R9), F13
-	WORD $0x4ecd392e // zip1 v14.2d, v9.2d, v13.2d
-	WORD $0x4ecd7929 // zip2 v9.2d, v9.2d, v13.2d
-	WORD $0x4e8e198d // uzp1 v13.4s, v12.4s, v14.4s
-	WORD $0x4e8e598c // uzp2 v12.4s, v12.4s, v14.4s
-	WORD $0x4e891884 // uzp1 v4.4s, v4.4s, v9.4s
-	WORD $0x6e2ddda9 // fmul v9.4s, v13.4s, v13.4s
-	WORD $0x6e2cdd8e // fmul v14.4s, v12.4s, v12.4s
-	WORD $0x6e24dc8f // fmul v15.4s, v4.4s, v4.4s
-	WORD $0x4e2ed529 // fadd v9.4s, v9.4s, v14.4s
-	WORD $0x4e2fd529 // fadd v9.4s, v9.4s, v15.4s
-	FMOVQ 16(R3), F14
-	WORD $0x6eaee52f // fcmgt v15.4s, v9.4s, v14.4s
-	WORD $0x6e6e1d2f // bsl v15.16b, v9.16b, v14.16b
-	WORD $0x6ea1f9ef // fsqrt v15.4s, v15.4s
-	FMOVQ 0(R2), F9
-	WORD $0x6e2ffd2f // fdiv v15.4s, v9.4s, v15.4s
-	FMOVQ 32(R3), F16
-	WORD $0x6eafe611 // fcmgt v17.4s, v16.4s, v15.4s
-	WORD $0x6e701df1 // bsl v17.16b, v15.16b, v16.16b
-	WORD $0x6e31ddad // fmul v13.4s, v13.4s, v17.4s
-	WORD $0x6e31dd8c // fmul v12.4s, v12.4s, v17.4s
-	WORD $0x6e31dc84 // fmul v4.4s, v4.4s, v17.4s
+	WORD $0x4e32d5ce // fadd v14.4s, v14.4s, v18.4s
+	FMOVQ 16(R3), F4
+	WORD $0x6ea4e5c9 // fcmgt v9.4s, v14.4s, v4.4s
+	WORD $0x6e641dc9 // bsl v9.16b, v14.16b, v4.16b
+	WORD $0x6ea1f929 // fsqrt v9.4s, v9.4s
 	// Gather bytes 48 to 63 of joints.MotionB.
 	ADD R5, R10, R0
 	ADD $64, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 48(R6), F15
-	FMOVQ 48(R7), F17
-	WORD $0x4ed139f2 // zip1 v18.2d, v15.2d, v17.2d
-	WORD $0x4ed179ef // zip2 v15.2d, v15.2d, v17.2d
-	FMOVQ 48(R8), F17
-	FMOVQ 48(R9), F19
-	WORD $0x4ed33a34 // zip1 v20.2d, v17.2d, v19.2d
-	WORD $0x4ed37a31 // zip2 v17.2d, v17.2d, v19.2d
-	WORD $0x4e941a53 // uzp1 v19.4s, v18.4s, v20.4s
-	WORD $0x4e945a52 // uzp2 v18.4s, v18.4s, v20.4s
-	WORD $0x4e9119ef // uzp1 v15.4s, v15.4s, v17.4s
-	WORD $0x6e33de71 // fmul v17.4s, v19.4s, v19.4s
-	WORD $0x6e32de54 // fmul v20.4s, v18.4s, v18.4s
-	WORD $0x6e2fddf5 // fmul v21.4s, v15.4s, v15.4s
-	WORD $0x4e34d631 // fadd v17.4s, v17.4s, v20.4s
-	WORD $0x4e35d631 // fadd v17.4s, v17.4s, v21.4s
-	WORD $0x6eaee634 // fcmgt v20.4s, v17.4s, v14.4s
-	WORD $0x6e6e1e34 // bsl v20.16b, v17.16b, v14.16b
-	WORD $0x6ea1fa94 // fsqrt v20.4s, v20.4s
-	WORD $0x6e34fd29 // fdiv v9.4s, v9.4s, v20.4s
-	WORD $0x6ea9e611 // fcmgt v17.4s, v16.4s, v9.4s
-	WORD $0x6e701d31 // bsl v17.16b, v9.16b, v16.16b
-	WORD $0x6e31de73 // fmul v19.4s, v19.4s, v17.4s
-	WORD $0x6e31de52 // fmul v18.4s, v18.4s, v17.4s
-	WORD $0x6e31ddef // fmul v15.4s, v15.4s, v17.4s
-	WORD $0x6e23de49 // fmul v9.4s, v18.4s, v3.4s
-	WORD $0x6e2addf1 // fmul v17.4s, v15.4s, v10.4s
-	WORD $0x4eb1d529 // fsub v9.4s, v9.4s, v17.4s
-	WORD $0x6e2bddf1 // fmul v17.4s, v15.4s, v11.4s
-	WORD $0x6e23de74 // fmul v20.4s, v19.4s, v3.4s
-	WORD $0x4eb4d631 // fsub v17.4s, v17.4s, v20.4s
-	WORD $0x6e2ade74 // fmul v20.4s, v19.4s, v10.4s
-	WORD $0x6e2bde55 // fmul v21.4s, v18.4s, v11.4s
-	WORD $0x4eb5d694 // fsub v20.4s, v20.4s, v21.4s
-	WORD $0x6e34de55 // fmul v21.4s, v18.4s, v20.4s
-	WORD $0x6e31ddf6 // fmul v22.4s, v15.4s, v17.4s
-	WORD $0x4eb6d6b5 // fsub v21.4s, v21.4s, v22.4s
-	WORD $0x6e29ddf6 // fmul v22.4s, v15.4s, v9.4s
-	WORD $0x6e34de74 // fmul v20.4s, v19.4s, v20.4s
-	WORD $0x4eb4d6d6 // fsub v22.4s, v22.4s, v20.4s
-	WORD $0x6e31de71 // fmul v17.4s, v19.4s, v17.4s
-	WORD $0x6e29de49 // fmul v9.4s, v18.4s, v9.4s
-	WORD $0x4ea9d631 // fsub v17.4s, v17.4s, v9.4s
-	WORD $0x6e33de73 // fmul v19.4s, v19.4s, v19.4s
-	WORD $0x6e32de52 // fmul v18.4s, v18.4s, v18.4s
-	WORD $0x6e2fddef // fmul v15.4s, v15.4s, v15.4s
-	WORD $0x4e32d673 // fadd v19.4s, v19.4s, v18.4s
-	WORD $0x4e2fd673 // fadd v19.4s, v19.4s, v15.4s
-	FMOVQ 48(R3), F9
-	WORD $0x6e29de73 // fmul v19.4s, v19.4s, v9.4s
-	WORD $0x4eb3d613 // fsub v19.4s, v16.4s, v19.4s
-	WORD $0x6ea0e66f // fcmgt v15.4s, v19.4s, v0.4s
-	WORD $0x6e601e6f // bsl v15.16b, v19.16b, v0.16b
-	WORD $0x6e2fdeb5 // fmul v21.4s, v21.4s, v15.4s
-	WORD $0x6e2fded6 // fmul v22.4s, v22.4s, v15.4s
-	WORD $0x6e2fde31 // fmul v17.4s, v17.4s, v15.4s
-	WORD $0x6e22dd8f // fmul v15.4s, v12.4s, v2.4s
-	WORD $0x6e27dc92 // fmul v18.4s, v4.4s, v7.4s
-	WORD $0x4eb2d5ef // fsub v15.4s, v15.4s, v18.4s
-	WORD $0x6e28dc92 // fmul v18.4s, v4.4s, v8.4s
-	WORD $0x6e22ddb3 // fmul v19.4s, v13.4s, v2.4s
-	WORD $0x4eb3d652 // fsub v18.4s, v18.4s, v19.4s
-	WORD $0x6e27ddb3 // fmul v19.4s, v13.4s, v7.4s
-	WORD $0x6e28dd94 // fmul v20.4s, v12.4s, v8.4s
-	WORD $0x4eb4d673 // fsub v19.4s, v19.4s, v20.4s
-	WORD $0x6e33dd94 // fmul v20.4s, v12.4s, v19.4s
-	WORD $0x6e32dc97 // fmul v23.4s, v4.4s, v18.4s
-	WORD $0x4eb7d694 // fsub v20.4s, v20.4s, v23.4s
-	WORD $0x6e2fdc97 // fmul v23.4s, v4.4s, v15.4s
-	WORD $0x6e33ddb3 // fmul v19.4s, v13.4s, v19.4s
-	WORD $0x4eb3d6f7 // fsub v23.4s, v23.4s, v19.4s
-	WORD $0x6e32ddb2 // fmul v18.4s, v13.4s, v18.4s
-	WORD $0x6e2fdd8f // fmul v15.4s, v12.4s, v15.4s
-	WORD $0x4eafd652 // fsub v18.4s, v18.4s, v15.4s
-	WORD $0x6e2dddad // fmul v13.4s, v13.4s, v13.4s
-	WORD $0x6e2cdd8c // fmul v12.4s, v12.4s, v12.4s
-	WORD $0x6e24dc84 // fmul v4.4s, v4.4s, v4.4s
-	WORD $0x4e2cd5ad // fadd v13.4s, v13.4s, v12.4s
-	WORD $0x4e24d5ad // fadd v13.4s, v13.4s, v4.4s
-	WORD $0x6e29ddad // fmul v13.4s, v13.4s, v9.4s
-	WORD $0x4eadd60d // fsub v13.4s, v16.4s, v13.4s
-	WORD $0x6ea0e5a4 // fcmgt v4.4s, v13.4s, v0.4s
-	WORD $0x6e601da4 // bsl v4.16b, v13.16b, v0.16b
-	WORD $0x6e24de94 // fmul v20.4s, v20.4s, v4.4s
-	WORD $0x6e24def7 // fmul v23.4s, v23.4s, v4.4s
-	WORD $0x6e24de52 // fmul v18.4s, v18.4s, v4.4s
-	WORD $0x4eb4d6b5 // fsub v21.4s, v21.4s, v20.4s
-	WORD $0x4eb7d6d6 // fsub v22.4s, v22.4s, v23.4s
-	WORD $0x4eb2d631 // fsub v17.4s, v17.4s, v18.4s
-	FMOVQ 64(R3), F4
-	WORD $0x6e24deb5 // fmul v21.4s, v21.4s, v4.4s
-	FMOVQ F21, 992(R10) // joints.Bend.X
-	WORD $0x6e24ded6 // fmul v22.4s, v22.4s, v4.4s
-	FMOVQ F22, 1024(R10) // joints.Bend.Y
-	WORD $0x6e24de31 // fmul v17.4s, v17.4s, v4.4s
-	FMOVQ F17, 1056(R10) // joints.Bend.Z
-	WORD $0x6e26dcc4 // fmul v4.4s, v6.4s, v6.4s
-	WORD $0x6e25dca9 // fmul v9.4s, v5.4s, v5.4s
-	WORD $0x6e21dc2c // fmul v12.4s, v1.4s, v1.4s
-	WORD $0x4e29d484 // fadd v4.4s, v4.4s, v9.4s
-	WORD $0x4e2cd484 // fadd v4.4s, v4.4s, v12.4s
-	WORD $0x6ea1f884 // fsqrt v4.4s, v4.4s
-	FMOVQ F4, 2048(R10) // joints.Coordinate
-	WORD $0x6eaee489 // fcmgt v9.4s, v4.4s, v14.4s
-	WORD $0x6eaee48c // fcmgt v12.4s, v4.4s, v14.4s
-	WORD $0x6e6e1c8c // bsl v12.16b, v4.16b, v14.16b
-	WORD $0x6e2cfe10 // fdiv v16.4s, v16.4s, v12.4s
-	WORD $0x6e601e09 // bsl v9.16b, v16.16b, v0.16b
-	WORD $0x6e29dcc6 // fmul v6.4s, v6.4s, v9.4s
-	WORD $0x6e29dca5 // fmul v5.4s, v5.4s, v9.4s
-	WORD $0x6e29dc21 // fmul v1.4s, v1.4s, v9.4s
-	WORD $0x6e21dce0 // fmul v0.4s, v7.4s, v1.4s
-	WORD $0x6e25dc44 // fmul v4.4s, v2.4s, v5.4s
-	WORD $0x4ea4d400 // fsub v0.4s, v0.4s, v4.4s
-	WORD $0x6e26dc42 // fmul v2.4s, v2.4s, v6.4s
-	WORD $0x6e21dd04 // fmul v4.4s, v8.4s, v1.4s
-	WORD $0x4ea4d442 // fsub v2.4s, v2.4s, v4.4s
-	WORD $0x6e25dd08 // fmul v8.4s, v8.4s, v5.4s
-	WORD $0x6e26dce7 // fmul v7.4s, v7.4s, v6.4s
-	WORD $0x4ea7d508 // fsub v8.4s, v8.4s, v7.4s
-	WORD $0x6e21dd44 // fmul v4.4s, v10.4s, v1.4s
-	WORD $0x6e25dc67 // fmul v7.4s, v3.4s, v5.4s
-	WORD $0x4ea7d484 // fsub v4.4s, v4.4s, v7.4s
-	WORD $0x6e26dc63 // fmul v3.4s, v3.4s, v6.4s
-	WORD $0x6e21dd67 // fmul v7.4s, v11.4s, v1.4s
-	WORD $0x4ea7d463 // fsub v3.4s, v3.4s, v7.4s
-	WORD $0x6e25dd6b // fmul v11.4s, v11.4s, v5.4s
-	WORD $0x6e26dd4a // fmul v10.4s, v10.4s, v6.4s
-	WORD $0x4eaad56b // fsub v11.4s, v11.4s, v10.4s
+	FMOVQ 48(R6), F12
+	FMOVQ 48(R7), F14
+	WORD $0x4ece3991 // zip1 v17.2d, v12.2d, v14.2d
+	WORD $0x4ece798c // zip2 v12.2d, v12.2d, v14.2d
+	FMOVQ 48(R8), F14
+	FMOVQ 48(R9), F18
+	WORD $0x4ed239d3 // zip1 v19.2d, v14.2d, v18.2d
+	WORD $0x4ed279ce // zip2 v14.2d, v14.2d, v18.2d
+	WORD $0x4e931a32 // uzp1 v18.4s, v17.4s, v19.4s
+	WORD $0x4e935a31 // uzp2 v17.4s, v17.4s, v19.4s
+	WORD $0x4e8e198c // uzp1 v12.4s, v12.4s, v14.4s
+	WORD $0x6e32de4e // fmul v14.4s, v18.4s, v18.4s
+	WORD $0x6e31de33 // fmul v19.4s, v17.4s, v17.4s
+	WORD $0x6e2cdd94 // fmul v20.4s, v12.4s, v12.4s
+	WORD $0x4e33d5ce // fadd v14.4s, v14.4s, v19.4s
+	WORD $0x4e34d5ce // fadd v14.4s, v14.4s, v20.4s
+	WORD $0x6ea4e5d3 // fcmgt v19.4s, v14.4s, v4.4s
+	WORD $0x6e641dd3 // bsl v19.16b, v14.16b, v4.16b
+	WORD $0x6ea1fa73 // fsqrt v19.4s, v19.4s
+	WORD $0x6e26dcce // fmul v14.4s, v6.4s, v6.4s
+	WORD $0x6e25dcb4 // fmul v20.4s, v5.4s, v5.4s
+	WORD $0x6e21dc35 // fmul v21.4s, v1.4s, v1.4s
 	// Gather bytes 192 to 207 of links.Joint.
 	ADD R5, R11, R0
 	ADD $0, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 192(R6), F7
-	FMOVQ 192(R7), F9
-	WORD $0x4ec938ea // zip1 v10.2d, v7.2d, v9.2d
-	WORD $0x4ec978e7 // zip2 v7.2d, v7.2d, v9.2d
-	FMOVQ 192(R8), F9
-	FMOVQ 192(R9), F12
-	WORD $0x4ecc392d // zip1 v13.2d, v9.2d, v12.2d
-	WORD $0x4ecc7929 // zip2 v9.2d, v9.2d, v12.2d
-	WORD $0x4e8d194c // uzp1 v12.4s, v10.4s, v13.4s
-	WORD $0x4e8d594a // uzp2 v10.4s, v10.4s, v13.4s
-	WORD $0x4e8918ed // uzp1 v13.4s, v7.4s, v9.4s
-	WORD $0x4e8958e7 // uzp2 v7.4s, v7.4s, v9.4s
-	WORD $0x4e27d589 // fadd v9.4s, v12.4s, v7.4s
-	FMOVQ F12, 2592(R10) // joints.Free.Spring.X
-	FMOVQ F10, 2624(R10) // joints.Free.Spring.Y
-	FMOVQ F13, 2656(R10) // joints.Free.Spring.Z
-	FMOVQ F7, 2688(R10) // joints.Free.Motor
+	FMOVQ 192(R6), F22
+	FMOVQ 192(R7), F23
+	WORD $0x4ed73ad8 // zip1 v24.2d, v22.2d, v23.2d
+	WORD $0x4ed77ad6 // zip2 v22.2d, v22.2d, v23.2d
+	FMOVQ 192(R8), F23
+	FMOVQ 192(R9), F25
+	WORD $0x4ed93afa // zip1 v26.2d, v23.2d, v25.2d
+	WORD $0x4ed97af7 // zip2 v23.2d, v23.2d, v25.2d
+	WORD $0x4e9a1b19 // uzp1 v25.4s, v24.4s, v26.4s
+	WORD $0x4e9a5b18 // uzp2 v24.4s, v24.4s, v26.4s
+	WORD $0x4e971ada // uzp1 v26.4s, v22.4s, v23.4s
+	WORD $0x4e975ad6 // uzp2 v22.4s, v22.4s, v23.4s
+	WORD $0x4e36d737 // fadd v23.4s, v25.4s, v22.4s
+	FMOVQ F25, 2592(R10) // joints.Free.Spring.X
+	FMOVQ F24, 2624(R10) // joints.Free.Spring.Y
+	FMOVQ F26, 2656(R10) // joints.Free.Spring.Z
+	FMOVQ F22, 2688(R10) // joints.Free.Motor
 	// Gather bytes 208 to 223 of links.Joint.
-	FMOVQ 208(R6), F7
-	FMOVQ 208(R7), F10
-	WORD $0x4eca38ec // zip1 v12.2d, v7.2d, v10.2d
-	WORD $0x4eca78e7 // zip2 v7.2d, v7.2d, v10.2d
-	FMOVQ 208(R8), F10
-	FMOVQ 208(R9), F13
-	WORD $0x4ecd394e // zip1 v14.2d, v10.2d, v13.2d
-	WORD $0x4ecd794a // zip2 v10.2d, v10.2d, v13.2d
-	WORD $0x4e8e198d // uzp1 v13.4s, v12.4s, v14.4s
-	WORD $0x4e8e598c // uzp2 v12.4s, v12.4s, v14.4s
-	WORD $0x4e8a18ee // uzp1 v14.4s, v7.4s, v10.4s
-	WORD $0x4e8a58e7 // uzp2 v7.4s, v7.4s, v10.4s
-	WORD $0x4e2dd529 // fadd v9.4s, v9.4s, v13.4s
-	FMOVQ F13, 2720(R10) // joints.Free.Friction.X
-	FMOVQ F12, 2752(R10) // joints.Free.Friction.Y
-	FMOVQ F14, 2784(R10) // joints.Free.Friction.Z
-	FMOVQ F7, 2816(R10) // joints.Free.Limit
-	WORD $0x4e27d529 // fadd v9.4s, v9.4s, v7.4s
+	FMOVQ 208(R6), F22
+	FMOVQ 208(R7), F24
+	WORD $0x4ed83ad9 // zip1 v25.2d, v22.2d, v24.2d
+	WORD $0x4ed87ad6 // zip2 v22.2d, v22.2d, v24.2d
+	FMOVQ 208(R8), F24
+	FMOVQ 208(R9), F26
+	WORD $0x4eda3b1b // zip1 v27.2d, v24.2d, v26.2d
+	WORD $0x4eda7b18 // zip2 v24.2d, v24.2d, v26.2d
+	WORD $0x4e9b1b3a // uzp1 v26.4s, v25.4s, v27.4s
+	WORD $0x4e9b5b39 // uzp2 v25.4s, v25.4s, v27.4s
+	WORD $0x4e981adb // uzp1 v27.4s, v22.4s, v24.4s
+	WORD $0x4e985ad6 // uzp2 v22.4s, v22.4s, v24.4s
+	WORD $0x4e3ad6f7 // fadd v23.4s, v23.4s, v26.4s
+	FMOVQ F26, 2720(R10) // joints.Free.Friction.X
+	FMOVQ F25, 2752(R10) // joints.Free.Friction.Y
+	FMOVQ F27, 2784(R10) // joints.Free.Friction.Z
+	FMOVQ F22, 2816(R10) // joints.Free.Limit
+	WORD $0x4e34d5ce // fadd v14.4s, v14.4s, v20.4s
+	WORD $0x4e36d6f7 // fadd v23.4s, v23.4s, v22.4s
+	WORD $0x4e35d5ce // fadd v14.4s, v14.4s, v21.4s
+	WORD $0x6ea1f9ce // fsqrt v14.4s, v14.4s
+	FMOVQ F14, 2048(R10) // joints.Coordinate
+	FMOVQ 0(R2), F20
+	WORD $0x6e29fe89 // fdiv v9.4s, v20.4s, v9.4s
+	WORD $0x6e33fe94 // fdiv v20.4s, v20.4s, v19.4s
+	FMOVQ 32(R3), F19
+	WORD $0x6ea9e675 // fcmgt v21.4s, v19.4s, v9.4s
+	WORD $0x6e731d35 // bsl v21.16b, v9.16b, v19.16b
+	WORD $0x6e35de10 // fmul v16.4s, v16.4s, v21.4s
+	WORD $0x6e35ddef // fmul v15.4s, v15.4s, v21.4s
+	WORD $0x6e35ddad // fmul v13.4s, v13.4s, v21.4s
+	WORD $0x6ea4e5c9 // fcmgt v9.4s, v14.4s, v4.4s
+	WORD $0x6ea4e5d5 // fcmgt v21.4s, v14.4s, v4.4s
+	WORD $0x6e641dd5 // bsl v21.16b, v14.16b, v4.16b
+	WORD $0x6e35fe75 // fdiv v21.4s, v19.4s, v21.4s
+	WORD $0x6eb4e664 // fcmgt v4.4s, v19.4s, v20.4s
+	WORD $0x6e731e84 // bsl v4.16b, v20.16b, v19.16b
+	WORD $0x6e22ddee // fmul v14.4s, v15.4s, v2.4s
+	WORD $0x6e24de52 // fmul v18.4s, v18.4s, v4.4s
+	WORD $0x6e24de31 // fmul v17.4s, v17.4s, v4.4s
+	WORD $0x6e24dd8c // fmul v12.4s, v12.4s, v4.4s
+	WORD $0x6e27dda4 // fmul v4.4s, v13.4s, v7.4s
+	WORD $0x6e28ddb4 // fmul v20.4s, v13.4s, v8.4s
+	WORD $0x6e22de16 // fmul v22.4s, v16.4s, v2.4s
+	WORD $0x6e27de18 // fmul v24.4s, v16.4s, v7.4s
+	WORD $0x6e28ddf9 // fmul v25.4s, v15.4s, v8.4s
+	WORD $0x4ea4d5ce // fsub v14.4s, v14.4s, v4.4s
+	WORD $0x6e23de24 // fmul v4.4s, v17.4s, v3.4s
+	WORD $0x6e2add9a // fmul v26.4s, v12.4s, v10.4s
+	WORD $0x6e2bdd9b // fmul v27.4s, v12.4s, v11.4s
+	WORD $0x6e23de5c // fmul v28.4s, v18.4s, v3.4s
+	WORD $0x6e2ade5d // fmul v29.4s, v18.4s, v10.4s
+	WORD $0x6e2bde3e // fmul v30.4s, v17.4s, v11.4s
+	WORD $0x6e32de5f // fmul v31.4s, v18.4s, v18.4s
+	WORD $0x6e31de2b // fmul v11.4s, v17.4s, v17.4s
+	WORD $0x6e2cdd83 // fmul v3.4s, v12.4s, v12.4s
+	WORD $0x4ebad484 // fsub v4.4s, v4.4s, v26.4s
+	WORD $0x4ebcd77b // fsub v27.4s, v27.4s, v28.4s
+	WORD $0x4ebed7bd // fsub v29.4s, v29.4s, v30.4s
+	WORD $0x4e2bd7ff // fadd v31.4s, v31.4s, v11.4s
+	WORD $0x4eb6d694 // fsub v20.4s, v20.4s, v22.4s
+	WORD $0x4eb9d718 // fsub v24.4s, v24.4s, v25.4s
+	WORD $0x6e38ddeb // fmul v11.4s, v15.4s, v24.4s
+	WORD $0x6e34ddb6 // fmul v22.4s, v13.4s, v20.4s
+	WORD $0x4eb6d56b // fsub v11.4s, v11.4s, v22.4s
+	WORD $0x6e3dde36 // fmul v22.4s, v17.4s, v29.4s
+	WORD $0x6e3bdd99 // fmul v25.4s, v12.4s, v27.4s
+	WORD $0x6e24dd8c // fmul v12.4s, v12.4s, v4.4s
+	WORD $0x6e3dde5d // fmul v29.4s, v18.4s, v29.4s
+	WORD $0x6e3bde52 // fmul v18.4s, v18.4s, v27.4s
+	WORD $0x6e24de31 // fmul v17.4s, v17.4s, v4.4s
+	WORD $0x4e23d7ff // fadd v31.4s, v31.4s, v3.4s
+	WORD $0x6e2edda3 // fmul v3.4s, v13.4s, v14.4s
+	WORD $0x6e38de18 // fmul v24.4s, v16.4s, v24.4s
+	WORD $0x4eb9d6d6 // fsub v22.4s, v22.4s, v25.4s
+	WORD $0x4ebdd58c // fsub v12.4s, v12.4s, v29.4s
+	WORD $0x4eb1d652 // fsub v18.4s, v18.4s, v17.4s
+	FMOVQ 48(R3), F4
+	WORD $0x6e24dfff // fmul v31.4s, v31.4s, v4.4s
+	WORD $0x4eb8d463 // fsub v3.4s, v3.4s, v24.4s
+	WORD $0x6e34de14 // fmul v20.4s, v16.4s, v20.4s
+	WORD $0x6e2eddee // fmul v14.4s, v15.4s, v14.4s
+	WORD $0x4eaed694 // fsub v20.4s, v20.4s, v14.4s
+	WORD $0x6e30de10 // fmul v16.4s, v16.4s, v16.4s
+	WORD $0x4ebfd67f // fsub v31.4s, v19.4s, v31.4s
+	WORD $0x6e2fddef // fmul v15.4s, v15.4s, v15.4s
+	WORD $0x6e2dddad // fmul v13.4s, v13.4s, v13.4s
+	WORD $0x4e2fd610 // fadd v16.4s, v16.4s, v15.4s
+	WORD $0x4e2dd610 // fadd v16.4s, v16.4s, v13.4s
+	WORD $0x6e24de10 // fmul v16.4s, v16.4s, v4.4s
+	WORD $0x6e601ea9 // bsl v9.16b, v21.16b, v0.16b
+	WORD $0x4eb0d673 // fsub v19.4s, v19.4s, v16.4s
 	WORD $0x6e29dcc6 // fmul v6.4s, v6.4s, v9.4s
-	FMOVQ F6, 1088(R10) // joints.Applied.Force.X
+	WORD $0x6ea0e7e4 // fcmgt v4.4s, v31.4s, v0.4s
+	WORD $0x6e601fe4 // bsl v4.16b, v31.16b, v0.16b
 	WORD $0x6e29dca5 // fmul v5.4s, v5.4s, v9.4s
-	FMOVQ F5, 1120(R10) // joints.Applied.Force.Y
 	WORD $0x6e29dc21 // fmul v1.4s, v1.4s, v9.4s
-	FMOVQ F1, 1152(R10) // joints.Applied.Force.Z
-	WORD $0x6e29dc00 // fmul v0.4s, v0.4s, v9.4s
-	FMOVQ F0, 1184(R10) // joints.Applied.TorqueA.X
-	WORD $0x6e29dc42 // fmul v2.4s, v2.4s, v9.4s
-	FMOVQ F2, 1216(R10) // joints.Applied.TorqueA.Y
-	WORD $0x6e29dd08 // fmul v8.4s, v8.4s, v9.4s
-	FMOVQ F8, 1248(R10) // joints.Applied.TorqueA.Z
-	WORD $0x6e29dc84 // fmul v4.4s, v4.4s, v9.4s
-	FMOVQ F4, 1280(R10) // joints.Applied.TorqueB.X
-	WORD $0x6e29dc63 // fmul v3.4s, v3.4s, v9.4s
-	FMOVQ F3, 1312(R10) // joints.Applied.TorqueB.Y
+	WORD $0x6e24ded6 // fmul v22.4s, v22.4s, v4.4s
+	WORD $0x6e24dd8c // fmul v12.4s, v12.4s, v4.4s
+	WORD $0x6e24de52 // fmul v18.4s, v18.4s, v4.4s
+	WORD $0x6e21dce4 // fmul v4.4s, v7.4s, v1.4s
+	WORD $0x6ea0e669 // fcmgt v9.4s, v19.4s, v0.4s
+	WORD $0x6e601e69 // bsl v9.16b, v19.16b, v0.16b
+	WORD $0x6e25dc40 // fmul v0.4s, v2.4s, v5.4s
+	WORD $0x4ea0d484 // fsub v4.4s, v4.4s, v0.4s
 	WORD $0x6e29dd6b // fmul v11.4s, v11.4s, v9.4s
-	FMOVQ F11, 1344(R10) // joints.Applied.TorqueB.Z
+	WORD $0x6e29dc63 // fmul v3.4s, v3.4s, v9.4s
+	WORD $0x6e29de94 // fmul v20.4s, v20.4s, v9.4s
+	WORD $0x6e26dc42 // fmul v2.4s, v2.4s, v6.4s
+	WORD $0x6e21dd00 // fmul v0.4s, v8.4s, v1.4s
+	WORD $0x4ea0d442 // fsub v2.4s, v2.4s, v0.4s
+	WORD $0x6e25dd08 // fmul v8.4s, v8.4s, v5.4s
+	WORD $0x6e26dce7 // fmul v7.4s, v7.4s, v6.4s
+	WORD $0x4ea7d508 // fsub v8.4s, v8.4s, v7.4s
+	WORD $0x4eabd6d6 // fsub v22.4s, v22.4s, v11.4s
+	WORD $0x4ea3d58c // fsub v12.4s, v12.4s, v3.4s
+	WORD $0x4eb4d652 // fsub v18.4s, v18.4s, v20.4s
+	WORD $0x6e21dd40 // fmul v0.4s, v10.4s, v1.4s
+	FMOVQ 864(R10), F3
+	WORD $0x6e25dc67 // fmul v7.4s, v3.4s, v5.4s
+	WORD $0x4ea7d400 // fsub v0.4s, v0.4s, v7.4s
+	WORD $0x6e26dc63 // fmul v3.4s, v3.4s, v6.4s
+	FMOVQ 800(R10), F7
+	WORD $0x6e21dce9 // fmul v9.4s, v7.4s, v1.4s
+	WORD $0x4ea9d463 // fsub v3.4s, v3.4s, v9.4s
+	FMOVQ 64(R3), F9
+	WORD $0x6e29ded6 // fmul v22.4s, v22.4s, v9.4s
+	FMOVQ F22, 992(R10) // joints.Bend.X
+	WORD $0x6e29dd8c // fmul v12.4s, v12.4s, v9.4s
+	FMOVQ F12, 1024(R10) // joints.Bend.Y
+	WORD $0x6e29de52 // fmul v18.4s, v18.4s, v9.4s
+	FMOVQ F18, 1056(R10) // joints.Bend.Z
+	WORD $0x6e25dce7 // fmul v7.4s, v7.4s, v5.4s
+	WORD $0x6e26dd4a // fmul v10.4s, v10.4s, v6.4s
+	WORD $0x4eaad4e7 // fsub v7.4s, v7.4s, v10.4s
+	WORD $0x6e37dcc6 // fmul v6.4s, v6.4s, v23.4s
+	FMOVQ F6, 1088(R10) // joints.Applied.Force.X
+	WORD $0x6e37dca5 // fmul v5.4s, v5.4s, v23.4s
+	FMOVQ F5, 1120(R10) // joints.Applied.Force.Y
+	WORD $0x6e37dc21 // fmul v1.4s, v1.4s, v23.4s
+	FMOVQ F1, 1152(R10) // joints.Applied.Force.Z
+	WORD $0x6e37dc84 // fmul v4.4s, v4.4s, v23.4s
+	FMOVQ F4, 1184(R10) // joints.Applied.TorqueA.X
+	WORD $0x6e37dc42 // fmul v2.4s, v2.4s, v23.4s
+	FMOVQ F2, 1216(R10) // joints.Applied.TorqueA.Y
+	WORD $0x6e37dd08 // fmul v8.4s, v8.4s, v23.4s
+	FMOVQ F8, 1248(R10) // joints.Applied.TorqueA.Z
+	WORD $0x6e37dc00 // fmul v0.4s, v0.4s, v23.4s
+	FMOVQ F0, 1280(R10) // joints.Applied.TorqueB.X
+	WORD $0x6e37dc63 // fmul v3.4s, v3.4s, v23.4s
+	FMOVQ F3, 1312(R10) // joints.Applied.TorqueB.Y
+	WORD $0x6e37dce7 // fmul v7.4s, v7.4s, v23.4s
+	FMOVQ F7, 1344(R10) // joints.Applied.TorqueB.Z
 	// Gather bytes 0 to 15 of links.ResponseA.
 	ADD R5, R11, R0
 	ADD $192, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 0(R6), F7
-	FMOVQ 0(R7), F9
-	WORD $0x4ec938ea // zip1 v10.2d, v7.2d, v9.2d
-	WORD $0x4ec978e7 // zip2 v7.2d, v7.2d, v9.2d
-	FMOVQ 0(R8), F9
+	FMOVQ 0(R6), F9
+	FMOVQ 0(R7), F10
+	WORD $0x4eca392b // zip1 v11.2d, v9.2d, v10.2d
+	WORD $0x4eca7929 // zip2 v9.2d, v9.2d, v10.2d
+	FMOVQ 0(R8), F10
 	FMOVQ 0(R9), F12
-	WORD $0x4ecc392d // zip1 v13.2d, v9.2d, v12.2d
-	WORD $0x4ecc7929 // zip2 v9.2d, v9.2d, v12.2d
-	WORD $0x4e8d194c // uzp1 v12.4s, v10.4s, v13.4s
-	WORD $0x4e8d594a // uzp2 v10.4s, v10.4s, v13.4s
-	WORD $0x4e8918ed // uzp1 v13.4s, v7.4s, v9.4s
-	WORD $0x4e8958e7 // uzp2 v7.4s, v7.4s, v9.4s
-	WORD $0x6e26dd89 // fmul v9.4s, v12.4s, v6.4s
+	WORD $0x4ecc394d // zip1 v13.2d, v10.2d, v12.2d
+	WORD $0x4ecc794a // zip2 v10.2d, v10.2d, v12.2d
+	WORD $0x4e8d196c // uzp1 v12.4s, v11.4s, v13.4s
+	WORD $0x4e8d596b // uzp2 v11.4s, v11.4s, v13.4s
+	WORD $0x4e8a192d // uzp1 v13.4s, v9.4s, v10.4s
+	WORD $0x4e8a5929 // uzp2 v9.4s, v9.4s, v10.4s
+	WORD $0x6e26dd8a // fmul v10.4s, v12.4s, v6.4s
 	FMOVQ F12, 128(R10) // joints.InverseA.Linear.X
-	FMOVQ F10, 160(R10) // joints.InverseA.Linear.Y
+	FMOVQ F11, 160(R10) // joints.InverseA.Linear.Y
 	FMOVQ F13, 192(R10) // joints.InverseA.Linear.Z
-	FMOVQ F7, 224(R10) // joints.InverseA.Angular.Diagonal.X
-	WORD $0x6e25dd4a // fmul v10.4s, v10.4s, v5.4s
+	FMOVQ F9, 224(R10) // joints.InverseA.Angular.Diagonal.X
+	WORD $0x6e25dd6b // fmul v11.4s, v11.4s, v5.4s
 	WORD $0x6e21ddad // fmul v13.4s, v13.4s, v1.4s
 	// Gather bytes 0 to 15 of joints.MotionA.
 	ADD R5, R10, R0
@@ -497,37 +499,37 @@ loop:
 	WORD $0x4e9159ef // uzp2 v15.4s, v15.4s, v17.4s
 	WORD $0x4e8e1991 // uzp1 v17.4s, v12.4s, v14.4s
 	WORD $0x4e8e598c // uzp2 v12.4s, v12.4s, v14.4s
-	WORD $0x4ea9d610 // fsub v16.4s, v16.4s, v9.4s
-	WORD $0x4eaad5ef // fsub v15.4s, v15.4s, v10.4s
+	WORD $0x4eaad610 // fsub v16.4s, v16.4s, v10.4s
+	WORD $0x4eabd5ef // fsub v15.4s, v15.4s, v11.4s
 	WORD $0x4eadd631 // fsub v17.4s, v17.4s, v13.4s
 	// Scatter bytes 0 to 15 of joints.MotionA.
-	WORD $0x4ecf3a09 // zip1 v9.2d, v16.2d, v15.2d
+	WORD $0x4ecf3a0a // zip1 v10.2d, v16.2d, v15.2d
 	WORD $0x4ecf7a10 // zip2 v16.2d, v16.2d, v15.2d
-	WORD $0x4ecc3a2a // zip1 v10.2d, v17.2d, v12.2d
+	WORD $0x4ecc3a2b // zip1 v11.2d, v17.2d, v12.2d
 	WORD $0x4ecc7a31 // zip2 v17.2d, v17.2d, v12.2d
-	WORD $0x4e8a192c // uzp1 v12.4s, v9.4s, v10.4s
+	WORD $0x4e8b194c // uzp1 v12.4s, v10.4s, v11.4s
 	FMOVQ F12, 0(R6)
-	WORD $0x4e8a5929 // uzp2 v9.4s, v9.4s, v10.4s
-	FMOVQ F9, 0(R7)
-	WORD $0x4e911a09 // uzp1 v9.4s, v16.4s, v17.4s
-	FMOVQ F9, 0(R8)
+	WORD $0x4e8b594a // uzp2 v10.4s, v10.4s, v11.4s
+	FMOVQ F10, 0(R7)
+	WORD $0x4e911a0a // uzp1 v10.4s, v16.4s, v17.4s
+	FMOVQ F10, 0(R8)
 	WORD $0x4e915a10 // uzp2 v16.4s, v16.4s, v17.4s
 	FMOVQ F16, 0(R9)
-	WORD $0x6e20dce7 // fmul v7.4s, v7.4s, v0.4s
+	WORD $0x6e24dd29 // fmul v9.4s, v9.4s, v4.4s
 	// Gather bytes 32 to 47 of links.ResponseA.
 	ADD R5, R11, R0
 	ADD $192, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 32(R6), F9
-	FMOVQ 32(R7), F10
-	WORD $0x4eca3929 // zip1 v9.2d, v9.2d, v10.2d
-	FMOVQ 32(R8), F10
+	FMOVQ 32(R6), F10
+	FMOVQ 32(R7), F11
+	WORD $0x4ecb394a // zip1 v10.2d, v10.2d, v11.2d
+	FMOVQ 32(R8), F11
 	FMOVQ 32(R9), F12
-	WORD $0x4ecc394a // zip1 v10.2d, v10.2d, v12.2d
-	WORD $0x4e8a1929 // uzp1 v9.4s, v9.4s, v10.4s
-	WORD $0x6e22dd2a // fmul v10.4s, v9.4s, v2.4s
-	FMOVQ F9, 384(R10) // joints.InverseA.Angular.Off.Z
+	WORD $0x4ecc396b // zip1 v11.2d, v11.2d, v12.2d
+	WORD $0x4e8b194a // uzp1 v10.4s, v10.4s, v11.4s
+	WORD $0x6e22dd4b // fmul v11.4s, v10.4s, v2.4s
+	FMOVQ F10, 384(R10) // joints.InverseA.Angular.Off.Z
 	// Gather bytes 16 to 31 of links.ResponseA.
 	FMOVQ 16(R6), F12
 	FMOVQ 16(R7), F13
@@ -546,14 +548,14 @@ loop:
 	FMOVQ F14, 288(R10) // joints.InverseA.Angular.Diagonal.Z
 	FMOVQ F16, 320(R10) // joints.InverseA.Angular.Off.X
 	FMOVQ F12, 352(R10) // joints.InverseA.Angular.Off.Y
-	WORD $0x4e2ad4e7 // fadd v7.4s, v7.4s, v10.4s
-	WORD $0x4e2dd4e7 // fadd v7.4s, v7.4s, v13.4s
-	WORD $0x6e20dd29 // fmul v9.4s, v9.4s, v0.4s
+	WORD $0x4e2bd529 // fadd v9.4s, v9.4s, v11.4s
+	WORD $0x4e2dd529 // fadd v9.4s, v9.4s, v13.4s
+	WORD $0x6e24dd4a // fmul v10.4s, v10.4s, v4.4s
 	WORD $0x6e22ddef // fmul v15.4s, v15.4s, v2.4s
-	WORD $0x6e28de0a // fmul v10.4s, v16.4s, v8.4s
-	WORD $0x4e2fd529 // fadd v9.4s, v9.4s, v15.4s
-	WORD $0x4e2ad529 // fadd v9.4s, v9.4s, v10.4s
-	WORD $0x6e20dd8c // fmul v12.4s, v12.4s, v0.4s
+	WORD $0x6e28de0b // fmul v11.4s, v16.4s, v8.4s
+	WORD $0x4e2fd54a // fadd v10.4s, v10.4s, v15.4s
+	WORD $0x4e2bd54a // fadd v10.4s, v10.4s, v11.4s
+	WORD $0x6e24dd8c // fmul v12.4s, v12.4s, v4.4s
 	WORD $0x6e22de10 // fmul v16.4s, v16.4s, v2.4s
 	WORD $0x6e28ddce // fmul v14.4s, v14.4s, v8.4s
 	WORD $0x4e30d58c // fadd v12.4s, v12.4s, v16.4s
@@ -563,165 +565,165 @@ loop:
 	ADD $0, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 16(R6), F0
-	FMOVQ 16(R7), F2
-	WORD $0x4ec23808 // zip1 v8.2d, v0.2d, v2.2d
-	WORD $0x4ec27800 // zip2 v0.2d, v0.2d, v2.2d
-	FMOVQ 16(R8), F2
-	FMOVQ 16(R9), F10
-	WORD $0x4eca384d // zip1 v13.2d, v2.2d, v10.2d
-	WORD $0x4eca7842 // zip2 v2.2d, v2.2d, v10.2d
-	WORD $0x4e8d190a // uzp1 v10.4s, v8.4s, v13.4s
+	FMOVQ 16(R6), F2
+	FMOVQ 16(R7), F4
+	WORD $0x4ec43848 // zip1 v8.2d, v2.2d, v4.2d
+	WORD $0x4ec47842 // zip2 v2.2d, v2.2d, v4.2d
+	FMOVQ 16(R8), F4
+	FMOVQ 16(R9), F11
+	WORD $0x4ecb388d // zip1 v13.2d, v4.2d, v11.2d
+	WORD $0x4ecb7884 // zip2 v4.2d, v4.2d, v11.2d
+	WORD $0x4e8d190b // uzp1 v11.4s, v8.4s, v13.4s
 	WORD $0x4e8d5908 // uzp2 v8.4s, v8.4s, v13.4s
-	WORD $0x4e82180d // uzp1 v13.4s, v0.4s, v2.4s
-	WORD $0x4e825800 // uzp2 v0.4s, v0.4s, v2.4s
-	WORD $0x4ea7d54a // fsub v10.4s, v10.4s, v7.4s
-	WORD $0x4ea9d508 // fsub v8.4s, v8.4s, v9.4s
+	WORD $0x4e84184d // uzp1 v13.4s, v2.4s, v4.4s
+	WORD $0x4e845842 // uzp2 v2.4s, v2.4s, v4.4s
+	WORD $0x4ea9d56b // fsub v11.4s, v11.4s, v9.4s
+	WORD $0x4eaad508 // fsub v8.4s, v8.4s, v10.4s
 	WORD $0x4eacd5ad // fsub v13.4s, v13.4s, v12.4s
 	// Scatter bytes 16 to 31 of joints.MotionA.
-	WORD $0x4ec83942 // zip1 v2.2d, v10.2d, v8.2d
-	WORD $0x4ec8794a // zip2 v10.2d, v10.2d, v8.2d
-	WORD $0x4ec039a7 // zip1 v7.2d, v13.2d, v0.2d
-	WORD $0x4ec079ad // zip2 v13.2d, v13.2d, v0.2d
-	WORD $0x4e871840 // uzp1 v0.4s, v2.4s, v7.4s
-	FMOVQ F0, 16(R6)
-	WORD $0x4e875842 // uzp2 v2.4s, v2.4s, v7.4s
-	FMOVQ F2, 16(R7)
-	WORD $0x4e8d1940 // uzp1 v0.4s, v10.4s, v13.4s
-	FMOVQ F0, 16(R8)
-	WORD $0x4e8d594a // uzp2 v10.4s, v10.4s, v13.4s
-	FMOVQ F10, 16(R9)
+	WORD $0x4ec83964 // zip1 v4.2d, v11.2d, v8.2d
+	WORD $0x4ec8796b // zip2 v11.2d, v11.2d, v8.2d
+	WORD $0x4ec239a8 // zip1 v8.2d, v13.2d, v2.2d
+	WORD $0x4ec279ad // zip2 v13.2d, v13.2d, v2.2d
+	WORD $0x4e881882 // uzp1 v2.4s, v4.4s, v8.4s
+	FMOVQ F2, 16(R6)
+	WORD $0x4e885884 // uzp2 v4.4s, v4.4s, v8.4s
+	FMOVQ F4, 16(R7)
+	WORD $0x4e8d1962 // uzp1 v2.4s, v11.4s, v13.4s
+	FMOVQ F2, 16(R8)
+	WORD $0x4e8d596b // uzp2 v11.4s, v11.4s, v13.4s
+	FMOVQ F11, 16(R9)
 	// Gather bytes 0 to 15 of links.ResponseB.
 	ADD R5, R11, R0
 	ADD $256, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 0(R6), F0
-	FMOVQ 0(R7), F2
-	WORD $0x4ec23807 // zip1 v7.2d, v0.2d, v2.2d
-	WORD $0x4ec27800 // zip2 v0.2d, v0.2d, v2.2d
-	FMOVQ 0(R8), F2
-	FMOVQ 0(R9), F8
-	WORD $0x4ec83849 // zip1 v9.2d, v2.2d, v8.2d
-	WORD $0x4ec87842 // zip2 v2.2d, v2.2d, v8.2d
-	WORD $0x4e8918e8 // uzp1 v8.4s, v7.4s, v9.4s
-	WORD $0x4e8958e7 // uzp2 v7.4s, v7.4s, v9.4s
-	WORD $0x4e821809 // uzp1 v9.4s, v0.4s, v2.4s
-	WORD $0x4e825800 // uzp2 v0.4s, v0.4s, v2.4s
-	WORD $0x6e26dd06 // fmul v6.4s, v8.4s, v6.4s
-	FMOVQ F8, 416(R10) // joints.InverseB.Linear.X
-	FMOVQ F7, 448(R10) // joints.InverseB.Linear.Y
-	FMOVQ F9, 480(R10) // joints.InverseB.Linear.Z
-	FMOVQ F0, 512(R10) // joints.InverseB.Angular.Diagonal.X
-	WORD $0x6e25dce7 // fmul v7.4s, v7.4s, v5.4s
-	WORD $0x6e21dd29 // fmul v9.4s, v9.4s, v1.4s
+	FMOVQ 0(R6), F2
+	FMOVQ 0(R7), F4
+	WORD $0x4ec43848 // zip1 v8.2d, v2.2d, v4.2d
+	WORD $0x4ec47842 // zip2 v2.2d, v2.2d, v4.2d
+	FMOVQ 0(R8), F4
+	FMOVQ 0(R9), F9
+	WORD $0x4ec9388a // zip1 v10.2d, v4.2d, v9.2d
+	WORD $0x4ec97884 // zip2 v4.2d, v4.2d, v9.2d
+	WORD $0x4e8a1909 // uzp1 v9.4s, v8.4s, v10.4s
+	WORD $0x4e8a5908 // uzp2 v8.4s, v8.4s, v10.4s
+	WORD $0x4e84184a // uzp1 v10.4s, v2.4s, v4.4s
+	WORD $0x4e845842 // uzp2 v2.4s, v2.4s, v4.4s
+	WORD $0x6e26dd26 // fmul v6.4s, v9.4s, v6.4s
+	FMOVQ F9, 416(R10) // joints.InverseB.Linear.X
+	FMOVQ F8, 448(R10) // joints.InverseB.Linear.Y
+	FMOVQ F10, 480(R10) // joints.InverseB.Linear.Z
+	FMOVQ F2, 512(R10) // joints.InverseB.Angular.Diagonal.X
+	WORD $0x6e25dd08 // fmul v8.4s, v8.4s, v5.4s
+	WORD $0x6e21dd4a // fmul v10.4s, v10.4s, v1.4s
 	// Gather bytes 0 to 15 of joints.MotionB.
 	ADD R5, R10, R0
 	ADD $64, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
 	FMOVQ 0(R6), F1
-	FMOVQ 0(R7), F2
-	WORD $0x4ec23825 // zip1 v5.2d, v1.2d, v2.2d
-	WORD $0x4ec27821 // zip2 v1.2d, v1.2d, v2.2d
-	FMOVQ 0(R8), F2
-	FMOVQ 0(R9), F8
-	WORD $0x4ec8384a // zip1 v10.2d, v2.2d, v8.2d
-	WORD $0x4ec87842 // zip2 v2.2d, v2.2d, v8.2d
-	WORD $0x4e8a18a8 // uzp1 v8.4s, v5.4s, v10.4s
-	WORD $0x4e8a58a5 // uzp2 v5.4s, v5.4s, v10.4s
-	WORD $0x4e82182a // uzp1 v10.4s, v1.4s, v2.4s
-	WORD $0x4e825821 // uzp2 v1.4s, v1.4s, v2.4s
-	WORD $0x4e26d508 // fadd v8.4s, v8.4s, v6.4s
-	WORD $0x4e27d4a5 // fadd v5.4s, v5.4s, v7.4s
-	WORD $0x4e29d54a // fadd v10.4s, v10.4s, v9.4s
+	FMOVQ 0(R7), F4
+	WORD $0x4ec43825 // zip1 v5.2d, v1.2d, v4.2d
+	WORD $0x4ec47821 // zip2 v1.2d, v1.2d, v4.2d
+	FMOVQ 0(R8), F4
+	FMOVQ 0(R9), F9
+	WORD $0x4ec9388b // zip1 v11.2d, v4.2d, v9.2d
+	WORD $0x4ec97884 // zip2 v4.2d, v4.2d, v9.2d
+	WORD $0x4e8b18a9 // uzp1 v9.4s, v5.4s, v11.4s
+	WORD $0x4e8b58a5 // uzp2 v5.4s, v5.4s, v11.4s
+	WORD $0x4e84182b // uzp1 v11.4s, v1.4s, v4.4s
+	WORD $0x4e845821 // uzp2 v1.4s, v1.4s, v4.4s
+	WORD $0x4e26d529 // fadd v9.4s, v9.4s, v6.4s
+	WORD $0x4e28d4a5 // fadd v5.4s, v5.4s, v8.4s
+	WORD $0x4e2ad56b // fadd v11.4s, v11.4s, v10.4s
 	// Scatter bytes 0 to 15 of joints.MotionB.
-	WORD $0x4ec53902 // zip1 v2.2d, v8.2d, v5.2d
-	WORD $0x4ec57908 // zip2 v8.2d, v8.2d, v5.2d
-	WORD $0x4ec13945 // zip1 v5.2d, v10.2d, v1.2d
-	WORD $0x4ec1794a // zip2 v10.2d, v10.2d, v1.2d
-	WORD $0x4e851841 // uzp1 v1.4s, v2.4s, v5.4s
+	WORD $0x4ec53924 // zip1 v4.2d, v9.2d, v5.2d
+	WORD $0x4ec57929 // zip2 v9.2d, v9.2d, v5.2d
+	WORD $0x4ec13965 // zip1 v5.2d, v11.2d, v1.2d
+	WORD $0x4ec1796b // zip2 v11.2d, v11.2d, v1.2d
+	WORD $0x4e851881 // uzp1 v1.4s, v4.4s, v5.4s
 	FMOVQ F1, 0(R6)
-	WORD $0x4e855842 // uzp2 v2.4s, v2.4s, v5.4s
-	FMOVQ F2, 0(R7)
-	WORD $0x4e8a1901 // uzp1 v1.4s, v8.4s, v10.4s
+	WORD $0x4e855884 // uzp2 v4.4s, v4.4s, v5.4s
+	FMOVQ F4, 0(R7)
+	WORD $0x4e8b1921 // uzp1 v1.4s, v9.4s, v11.4s
 	FMOVQ F1, 0(R8)
-	WORD $0x4e8a5908 // uzp2 v8.4s, v8.4s, v10.4s
-	FMOVQ F8, 0(R9)
-	WORD $0x6e24dc00 // fmul v0.4s, v0.4s, v4.4s
+	WORD $0x4e8b5929 // uzp2 v9.4s, v9.4s, v11.4s
+	FMOVQ F9, 0(R9)
+	WORD $0x6e20dc42 // fmul v2.4s, v2.4s, v0.4s
 	// Gather bytes 32 to 47 of links.ResponseB.
 	ADD R5, R11, R0
 	ADD $256, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
 	FMOVQ 32(R6), F1
-	FMOVQ 32(R7), F2
-	WORD $0x4ec23821 // zip1 v1.2d, v1.2d, v2.2d
-	FMOVQ 32(R8), F2
+	FMOVQ 32(R7), F4
+	WORD $0x4ec43821 // zip1 v1.2d, v1.2d, v4.2d
+	FMOVQ 32(R8), F4
 	FMOVQ 32(R9), F5
-	WORD $0x4ec53842 // zip1 v2.2d, v2.2d, v5.2d
-	WORD $0x4e821821 // uzp1 v1.4s, v1.4s, v2.4s
-	WORD $0x6e23dc22 // fmul v2.4s, v1.4s, v3.4s
+	WORD $0x4ec53884 // zip1 v4.2d, v4.2d, v5.2d
+	WORD $0x4e841821 // uzp1 v1.4s, v1.4s, v4.4s
+	WORD $0x6e23dc24 // fmul v4.4s, v1.4s, v3.4s
 	FMOVQ F1, 672(R10) // joints.InverseB.Angular.Off.Z
 	// Gather bytes 16 to 31 of links.ResponseB.
 	FMOVQ 16(R6), F5
 	FMOVQ 16(R7), F6
-	WORD $0x4ec638a7 // zip1 v7.2d, v5.2d, v6.2d
+	WORD $0x4ec638a8 // zip1 v8.2d, v5.2d, v6.2d
 	WORD $0x4ec678a5 // zip2 v5.2d, v5.2d, v6.2d
 	FMOVQ 16(R8), F6
-	FMOVQ 16(R9), F8
-	WORD $0x4ec838c9 // zip1 v9.2d, v6.2d, v8.2d
-	WORD $0x4ec878c6 // zip2 v6.2d, v6.2d, v8.2d
-	WORD $0x4e8918e8 // uzp1 v8.4s, v7.4s, v9.4s
-	WORD $0x4e8958e7 // uzp2 v7.4s, v7.4s, v9.4s
-	WORD $0x4e8618a9 // uzp1 v9.4s, v5.4s, v6.4s
+	FMOVQ 16(R9), F9
+	WORD $0x4ec938ca // zip1 v10.2d, v6.2d, v9.2d
+	WORD $0x4ec978c6 // zip2 v6.2d, v6.2d, v9.2d
+	WORD $0x4e8a1909 // uzp1 v9.4s, v8.4s, v10.4s
+	WORD $0x4e8a5908 // uzp2 v8.4s, v8.4s, v10.4s
+	WORD $0x4e8618aa // uzp1 v10.4s, v5.4s, v6.4s
 	WORD $0x4e8658a5 // uzp2 v5.4s, v5.4s, v6.4s
-	WORD $0x6e2bdca6 // fmul v6.4s, v5.4s, v11.4s
-	FMOVQ F8, 544(R10) // joints.InverseB.Angular.Diagonal.Y
-	FMOVQ F7, 576(R10) // joints.InverseB.Angular.Diagonal.Z
-	FMOVQ F9, 608(R10) // joints.InverseB.Angular.Off.X
+	WORD $0x6e27dca6 // fmul v6.4s, v5.4s, v7.4s
+	FMOVQ F9, 544(R10) // joints.InverseB.Angular.Diagonal.Y
+	FMOVQ F8, 576(R10) // joints.InverseB.Angular.Diagonal.Z
+	FMOVQ F10, 608(R10) // joints.InverseB.Angular.Off.X
 	FMOVQ F5, 640(R10) // joints.InverseB.Angular.Off.Y
-	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
-	WORD $0x4e26d400 // fadd v0.4s, v0.4s, v6.4s
-	WORD $0x6e24dc21 // fmul v1.4s, v1.4s, v4.4s
-	WORD $0x6e23dd08 // fmul v8.4s, v8.4s, v3.4s
-	WORD $0x6e2bdd22 // fmul v2.4s, v9.4s, v11.4s
-	WORD $0x4e28d421 // fadd v1.4s, v1.4s, v8.4s
-	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
-	WORD $0x6e24dca5 // fmul v5.4s, v5.4s, v4.4s
+	WORD $0x4e24d442 // fadd v2.4s, v2.4s, v4.4s
+	WORD $0x4e26d442 // fadd v2.4s, v2.4s, v6.4s
+	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
 	WORD $0x6e23dd29 // fmul v9.4s, v9.4s, v3.4s
-	WORD $0x6e2bdce7 // fmul v7.4s, v7.4s, v11.4s
-	WORD $0x4e29d4a5 // fadd v5.4s, v5.4s, v9.4s
-	WORD $0x4e27d4a5 // fadd v5.4s, v5.4s, v7.4s
+	WORD $0x6e27dd44 // fmul v4.4s, v10.4s, v7.4s
+	WORD $0x4e29d421 // fadd v1.4s, v1.4s, v9.4s
+	WORD $0x4e24d421 // fadd v1.4s, v1.4s, v4.4s
+	WORD $0x6e20dca5 // fmul v5.4s, v5.4s, v0.4s
+	WORD $0x6e23dd4a // fmul v10.4s, v10.4s, v3.4s
+	WORD $0x6e27dd08 // fmul v8.4s, v8.4s, v7.4s
+	WORD $0x4e2ad4a5 // fadd v5.4s, v5.4s, v10.4s
+	WORD $0x4e28d4a5 // fadd v5.4s, v5.4s, v8.4s
 	// Gather bytes 16 to 31 of joints.MotionB.
 	ADD R5, R10, R0
 	ADD $64, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 16(R6), F2
+	FMOVQ 16(R6), F0
 	FMOVQ 16(R7), F3
-	WORD $0x4ec33844 // zip1 v4.2d, v2.2d, v3.2d
-	WORD $0x4ec37842 // zip2 v2.2d, v2.2d, v3.2d
+	WORD $0x4ec33804 // zip1 v4.2d, v0.2d, v3.2d
+	WORD $0x4ec37800 // zip2 v0.2d, v0.2d, v3.2d
 	FMOVQ 16(R8), F3
 	FMOVQ 16(R9), F6
 	WORD $0x4ec63867 // zip1 v7.2d, v3.2d, v6.2d
 	WORD $0x4ec67863 // zip2 v3.2d, v3.2d, v6.2d
 	WORD $0x4e871886 // uzp1 v6.4s, v4.4s, v7.4s
 	WORD $0x4e875884 // uzp2 v4.4s, v4.4s, v7.4s
-	WORD $0x4e831847 // uzp1 v7.4s, v2.4s, v3.4s
-	WORD $0x4e835842 // uzp2 v2.4s, v2.4s, v3.4s
-	WORD $0x4e20d4c6 // fadd v6.4s, v6.4s, v0.4s
+	WORD $0x4e831807 // uzp1 v7.4s, v0.4s, v3.4s
+	WORD $0x4e835800 // uzp2 v0.4s, v0.4s, v3.4s
+	WORD $0x4e22d4c6 // fadd v6.4s, v6.4s, v2.4s
 	WORD $0x4e21d484 // fadd v4.4s, v4.4s, v1.4s
 	WORD $0x4e25d4e7 // fadd v7.4s, v7.4s, v5.4s
 	// Scatter bytes 16 to 31 of joints.MotionB.
-	WORD $0x4ec438c0 // zip1 v0.2d, v6.2d, v4.2d
+	WORD $0x4ec438c1 // zip1 v1.2d, v6.2d, v4.2d
 	WORD $0x4ec478c6 // zip2 v6.2d, v6.2d, v4.2d
-	WORD $0x4ec238e1 // zip1 v1.2d, v7.2d, v2.2d
-	WORD $0x4ec278e7 // zip2 v7.2d, v7.2d, v2.2d
-	WORD $0x4e811802 // uzp1 v2.4s, v0.4s, v1.4s
-	FMOVQ F2, 16(R6)
-	WORD $0x4e815800 // uzp2 v0.4s, v0.4s, v1.4s
-	FMOVQ F0, 16(R7)
+	WORD $0x4ec038e2 // zip1 v2.2d, v7.2d, v0.2d
+	WORD $0x4ec078e7 // zip2 v7.2d, v7.2d, v0.2d
+	WORD $0x4e821820 // uzp1 v0.4s, v1.4s, v2.4s
+	FMOVQ F0, 16(R6)
+	WORD $0x4e825821 // uzp2 v1.4s, v1.4s, v2.4s
+	FMOVQ F1, 16(R7)
 	WORD $0x4e8718c0 // uzp1 v0.4s, v6.4s, v7.4s
 	FMOVQ F0, 16(R8)
 	WORD $0x4e8758c6 // uzp2 v6.4s, v6.4s, v7.4s
@@ -815,7 +817,7 @@ done:
 	RET
 
 // func projectDistanceJointsNEON(joints []kernel.JointBatch, tuning *kernel.Tuning)
-TEXT ·projectDistanceJointsNEON(SB), 0, $144-32
+TEXT ·projectDistanceJointsNEON(SB), 0, $336-32
 	MOVD joints_len+8(FP), R4
 	CBZ R4, done
 	ADD $16, RSP, R2
@@ -847,689 +849,729 @@ loop:
 	WORD $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
 	WORD $0x4e25d421 // fadd v1.4s, v1.4s, v5.4s
 	WORD $0x6ea1f821 // fsqrt v1.4s, v1.4s
-	FMOVQ 16(R3), F3
-	WORD $0x6ea3e425 // fcmgt v5.4s, v1.4s, v3.4s
-	WORD $0x6ea3e426 // fcmgt v6.4s, v1.4s, v3.4s
-	WORD $0x6e631c26 // bsl v6.16b, v1.16b, v3.16b
-	FMOVQ 32(R3), F1
-	WORD $0x6e26fc26 // fdiv v6.4s, v1.4s, v6.4s
-	FMOVQ 0(R3), F7
-	WORD $0x6e671cc5 // bsl v5.16b, v6.16b, v7.16b
-	WORD $0x6e25dc00 // fmul v0.4s, v0.4s, v5.4s
+	FMOVQ 2592(R10), F3
+	FMOVQ 2688(R10), F5
+	WORD $0x4e25d466 // fadd v6.4s, v3.4s, v5.4s
+	FMOVQ 128(R10), F7
+	FMOVQ 416(R10), F8
+	WORD $0x4e28d4e9 // fadd v9.4s, v7.4s, v8.4s
+	FMOVQ 160(R10), F10
+	FMOVQ 448(R10), F11
+	WORD $0x4e2bd54c // fadd v12.4s, v10.4s, v11.4s
+	FMOVQ 2720(R10), F13
+	WORD $0x4e2dd4c6 // fadd v6.4s, v6.4s, v13.4s
+	FMOVQ 192(R10), F14
+	FMOVQ 480(R10), F15
+	WORD $0x4e2fd5d0 // fadd v16.4s, v14.4s, v15.4s
 	ADD $3040, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e25dc42 // fmul v2.4s, v2.4s, v5.4s
-	WORD $0x6e25dc84 // fmul v4.4s, v4.4s, v5.4s
-	FMOVQ 736(R10), F6
-	WORD $0x6e24dcc8 // fmul v8.4s, v6.4s, v4.4s
-	FMOVQ 768(R10), F9
-	WORD $0x6e22dd2a // fmul v10.4s, v9.4s, v2.4s
-	WORD $0x4eaad508 // fsub v8.4s, v8.4s, v10.4s
-	WORD $0x6e20dd2a // fmul v10.4s, v9.4s, v0.4s
-	FMOVQ 704(R10), F11
-	WORD $0x6e24dd6c // fmul v12.4s, v11.4s, v4.4s
-	WORD $0x4eacd54a // fsub v10.4s, v10.4s, v12.4s
-	WORD $0x6e22dd6c // fmul v12.4s, v11.4s, v2.4s
-	WORD $0x6e20dccd // fmul v13.4s, v6.4s, v0.4s
-	WORD $0x4eadd58c // fsub v12.4s, v12.4s, v13.4s
-	FMOVQ 832(R10), F13
-	WORD $0x6e24ddae // fmul v14.4s, v13.4s, v4.4s
+	FMOVQ 2816(R10), F17
+	WORD $0x4e31d4c6 // fadd v6.4s, v6.4s, v17.4s
+	WORD $0x4e2cd532 // fadd v18.4s, v9.4s, v12.4s
+	WORD $0x4e30d652 // fadd v18.4s, v18.4s, v16.4s
+	FMOVQ 96(R3), F19
+	WORD $0x6e33de52 // fmul v18.4s, v18.4s, v19.4s
+	FMOVQ 2048(R10), F19
+	FMOVQ 2368(R10), F20
+	WORD $0x4eb4d674 // fsub v20.4s, v19.4s, v20.4s
+	FMOVQ 2272(R10), F21
+	WORD $0x6e34deb5 // fmul v21.4s, v21.4s, v20.4s
+	FMOVQ 2080(R10), F20
+	WORD $0x4eb4d674 // fsub v20.4s, v19.4s, v20.4s
+	FMOVQ 0(R2), F22
+	WORD $0x6e36de97 // fmul v23.4s, v20.4s, v22.4s
+	WORD $0x6eb7e698 // fcmgt v24.4s, v20.4s, v23.4s
+	WORD $0x6e771e98 // bsl v24.16b, v20.16b, v23.16b
+	FMOVQ 2112(R10), F20
+	WORD $0x4eb3d694 // fsub v20.4s, v20.4s, v19.4s
+	WORD $0x6e36de96 // fmul v22.4s, v20.4s, v22.4s
+	WORD $0x6eb6e693 // fcmgt v19.4s, v20.4s, v22.4s
+	WORD $0x6e761e93 // bsl v19.16b, v20.16b, v22.16b
 	ADD $3104, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ 864(R10), F15
-	WORD $0x6e22ddf0 // fmul v16.4s, v15.4s, v2.4s
-	WORD $0x4eb0d5ce // fsub v14.4s, v14.4s, v16.4s
-	WORD $0x6e20ddf0 // fmul v16.4s, v15.4s, v0.4s
-	FMOVQ 800(R10), F17
-	WORD $0x6e24de32 // fmul v18.4s, v17.4s, v4.4s
-	WORD $0x4eb2d610 // fsub v16.4s, v16.4s, v18.4s
-	WORD $0x6e22de32 // fmul v18.4s, v17.4s, v2.4s
-	WORD $0x6e20ddb3 // fmul v19.4s, v13.4s, v0.4s
-	WORD $0x4eb3d652 // fsub v18.4s, v18.4s, v19.4s
-	FMOVQ 128(R10), F19
-	FMOVQ 416(R10), F20
-	WORD $0x4e34d675 // fadd v21.4s, v19.4s, v20.4s
-	FMOVQ 160(R10), F22
-	FMOVQ 448(R10), F23
-	WORD $0x4e37d6d8 // fadd v24.4s, v22.4s, v23.4s
-	FMOVQ 192(R10), F25
-	FMOVQ 480(R10), F26
-	WORD $0x4e3ad73b // fadd v27.4s, v25.4s, v26.4s
-	WORD $0x6e35dc1c // fmul v28.4s, v0.4s, v21.4s
+	WORD $0x6ea0fb14 // fneg v20.4s, v24.4s
+	FMOVQ 2208(R10), F22
+	WORD $0x6eb4e6d7 // fcmgt v23.4s, v22.4s, v20.4s
+	WORD $0x6e741ed7 // bsl v23.16b, v22.16b, v20.16b
+	WORD $0x6eb7e674 // fcmgt v20.4s, v19.4s, v23.4s
+	WORD $0x6e731ef4 // bsl v20.16b, v23.16b, v19.16b
+	WORD $0x6ea0fa36 // fneg v22.4s, v17.4s
+	FMOVQ 16(R3), F23
+	WORD $0x6eb7e439 // fcmgt v25.4s, v1.4s, v23.4s
+	WORD $0x6eb7e43a // fcmgt v26.4s, v1.4s, v23.4s
+	WORD $0x6e771c3a // bsl v26.16b, v1.16b, v23.16b
+	FMOVQ 32(R3), F1
+	WORD $0x6e3afc3a // fdiv v26.4s, v1.4s, v26.4s
+	FMOVQ 0(R3), F27
+	WORD $0x6e7b1f59 // bsl v25.16b, v26.16b, v27.16b
+	WORD $0x6e39dc00 // fmul v0.4s, v0.4s, v25.4s
+	WORD $0x6e39dc42 // fmul v2.4s, v2.4s, v25.4s
+	WORD $0x6e39dc84 // fmul v4.4s, v4.4s, v25.4s
+	FMOVQ 736(R10), F26
+	WORD $0x6e24df5c // fmul v28.4s, v26.4s, v4.4s
 	ADD $3168, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e38dc5d // fmul v29.4s, v2.4s, v24.4s
-	WORD $0x6e3bdc9e // fmul v30.4s, v4.4s, v27.4s
-	FMOVQ 224(R10), F31
-	WORD $0x6e28dfe1 // fmul v1.4s, v31.4s, v8.4s
-	FMOVQ 384(R10), F3
-	WORD $0x6e2adc6b // fmul v11.4s, v3.4s, v10.4s
-	WORD $0x4e2bd421 // fadd v1.4s, v1.4s, v11.4s
-	FMOVQ 352(R10), F11
-	WORD $0x6e2cdd66 // fmul v6.4s, v11.4s, v12.4s
-	WORD $0x4e26d421 // fadd v1.4s, v1.4s, v6.4s
-	WORD $0x6e28dc66 // fmul v6.4s, v3.4s, v8.4s
-	FMOVQ 256(R10), F9
-	WORD $0x6e2add31 // fmul v17.4s, v9.4s, v10.4s
-	WORD $0x4e31d4c6 // fadd v6.4s, v6.4s, v17.4s
-	FMOVQ 320(R10), F17
-	WORD $0x6e2cde2d // fmul v13.4s, v17.4s, v12.4s
-	WORD $0x4e2dd4c6 // fadd v6.4s, v6.4s, v13.4s
+	FMOVQ 768(R10), F29
+	WORD $0x6e22dfbe // fmul v30.4s, v29.4s, v2.4s
+	WORD $0x6e20dfbf // fmul v31.4s, v29.4s, v0.4s
+	FMOVQ 704(R10), F17
+	WORD $0x6e24de2d // fmul v13.4s, v17.4s, v4.4s
+	WORD $0x6e22de25 // fmul v5.4s, v17.4s, v2.4s
+	WORD $0x6e20df43 // fmul v3.4s, v26.4s, v0.4s
+	FMOVQ 832(R10), F1
+	WORD $0x6e24dc37 // fmul v23.4s, v1.4s, v4.4s
+	FMOVQ 864(R10), F27
+	WORD $0x6e22df71 // fmul v17.4s, v27.4s, v2.4s
+	WORD $0x6e20df7a // fmul v26.4s, v27.4s, v0.4s
+	WORD $0x4ebed79c // fsub v28.4s, v28.4s, v30.4s
+	WORD $0x4eadd7ff // fsub v31.4s, v31.4s, v13.4s
+	WORD $0x4ea3d4a5 // fsub v5.4s, v5.4s, v3.4s
+	WORD $0x4eb1d6f7 // fsub v23.4s, v23.4s, v17.4s
 	ADD $3232, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e28dd6d // fmul v13.4s, v11.4s, v8.4s
-	WORD $0x6e2ade2f // fmul v15.4s, v17.4s, v10.4s
-	WORD $0x4e2fd5ad // fadd v13.4s, v13.4s, v15.4s
-	FMOVQ 288(R10), F15
-	WORD $0x6e2cddfa // fmul v26.4s, v15.4s, v12.4s
-	WORD $0x4e3ad5ad // fadd v13.4s, v13.4s, v26.4s
-	FMOVQ 512(R10), F26
-	WORD $0x6e2edf57 // fmul v23.4s, v26.4s, v14.4s
-	FMOVQ 672(R10), F26
-	WORD $0x6e30df54 // fmul v20.4s, v26.4s, v16.4s
-	WORD $0x4e34d6f7 // fadd v23.4s, v23.4s, v20.4s
-	FMOVQ 640(R10), F20
-	WORD $0x6e32de8f // fmul v15.4s, v20.4s, v18.4s
-	WORD $0x4e2fd6f7 // fadd v23.4s, v23.4s, v15.4s
-	WORD $0x6e2edf4f // fmul v15.4s, v26.4s, v14.4s
-	FMOVQ 544(R10), F26
-	WORD $0x6e30df51 // fmul v17.4s, v26.4s, v16.4s
+	FMOVQ 800(R10), F3
+	WORD $0x6e24dc6d // fmul v13.4s, v3.4s, v4.4s
+	WORD $0x4eadd75a // fsub v26.4s, v26.4s, v13.4s
+	WORD $0x6e22dc6d // fmul v13.4s, v3.4s, v2.4s
+	WORD $0x6e20dc31 // fmul v17.4s, v1.4s, v0.4s
+	WORD $0x4eb1d5ad // fsub v13.4s, v13.4s, v17.4s
+	WORD $0x6e29dc09 // fmul v9.4s, v0.4s, v9.4s
+	WORD $0x6e2cdc4c // fmul v12.4s, v2.4s, v12.4s
+	WORD $0x6e30dc90 // fmul v16.4s, v4.4s, v16.4s
+	FMOVQ 224(R10), F17
+	WORD $0x6e3cde3e // fmul v30.4s, v17.4s, v28.4s
+	FMOVQ 384(R10), F29
+	WORD $0x6e3fdfa3 // fmul v3.4s, v29.4s, v31.4s
+	FMOVQ 352(R10), F1
+	WORD $0x6e25dc3b // fmul v27.4s, v1.4s, v5.4s
+	WORD $0x6e3cdfaf // fmul v15.4s, v29.4s, v28.4s
 	ADD $3296, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e31d5ef // fadd v15.4s, v15.4s, v17.4s
-	FMOVQ 608(R10), F17
-	WORD $0x6e32de3a // fmul v26.4s, v17.4s, v18.4s
-	WORD $0x4e3ad5ef // fadd v15.4s, v15.4s, v26.4s
-	WORD $0x6e2ede9a // fmul v26.4s, v20.4s, v14.4s
-	WORD $0x6e30de34 // fmul v20.4s, v17.4s, v16.4s
-	WORD $0x4e34d75a // fadd v26.4s, v26.4s, v20.4s
-	FMOVQ 576(R10), F20
-	WORD $0x6e32de91 // fmul v17.4s, v20.4s, v18.4s
-	WORD $0x4e31d75a // fadd v26.4s, v26.4s, v17.4s
-	WORD $0x6e3cdc1c // fmul v28.4s, v0.4s, v28.4s
-	WORD $0x6e3ddc5d // fmul v29.4s, v2.4s, v29.4s
-	WORD $0x4e3dd79c // fadd v28.4s, v28.4s, v29.4s
-	WORD $0x6e3edc9e // fmul v30.4s, v4.4s, v30.4s
+	FMOVQ 256(R10), F11
+	WORD $0x6e3fdd68 // fmul v8.4s, v11.4s, v31.4s
+	FMOVQ 320(R10), F14
+	WORD $0x6e25ddca // fmul v10.4s, v14.4s, v5.4s
+	WORD $0x4e23d7de // fadd v30.4s, v30.4s, v3.4s
+	WORD $0x4e28d5ef // fadd v15.4s, v15.4s, v8.4s
+	WORD $0x6e3cdc23 // fmul v3.4s, v1.4s, v28.4s
+	WORD $0x6e3fddc8 // fmul v8.4s, v14.4s, v31.4s
+	WORD $0x4e28d463 // fadd v3.4s, v3.4s, v8.4s
+	FMOVQ 288(R10), F8
+	WORD $0x6e25dd07 // fmul v7.4s, v8.4s, v5.4s
+	FMOVQ 512(R10), F8
+	FMOVQ F22, 48(R2)
+	WORD $0x6e37dd16 // fmul v22.4s, v8.4s, v23.4s
+	FMOVQ F19, 64(R2)
+	FMOVQ 672(R10), F19
+	FMOVQ F24, 80(R2)
+	WORD $0x6e3ade78 // fmul v24.4s, v19.4s, v26.4s
+	WORD $0x4e38d6d6 // fadd v22.4s, v22.4s, v24.4s
+	WORD $0x4e3bd7de // fadd v30.4s, v30.4s, v27.4s
 	ADD $3360, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e3ed79c // fadd v28.4s, v28.4s, v30.4s
-	WORD $0x6e21dd01 // fmul v1.4s, v8.4s, v1.4s
-	WORD $0x6e26dd46 // fmul v6.4s, v10.4s, v6.4s
-	WORD $0x4e26d421 // fadd v1.4s, v1.4s, v6.4s
-	WORD $0x6e2ddd8d // fmul v13.4s, v12.4s, v13.4s
-	WORD $0x4e2dd421 // fadd v1.4s, v1.4s, v13.4s
-	WORD $0x4e21d79c // fadd v28.4s, v28.4s, v1.4s
-	WORD $0x6e37ddd7 // fmul v23.4s, v14.4s, v23.4s
-	WORD $0x6e2fde0f // fmul v15.4s, v16.4s, v15.4s
-	WORD $0x4e2fd6f7 // fadd v23.4s, v23.4s, v15.4s
-	WORD $0x6e3ade5a // fmul v26.4s, v18.4s, v26.4s
-	WORD $0x4e3ad6f7 // fadd v23.4s, v23.4s, v26.4s
+	WORD $0x4e2ad5ef // fadd v15.4s, v15.4s, v10.4s
+	WORD $0x4e27d463 // fadd v3.4s, v3.4s, v7.4s
+	FMOVQ 640(R10), F7
+	WORD $0x6e2ddcea // fmul v10.4s, v7.4s, v13.4s
+	WORD $0x4e2ad6d6 // fadd v22.4s, v22.4s, v10.4s
+	WORD $0x6e37de6a // fmul v10.4s, v19.4s, v23.4s
+	FMOVQ 544(R10), F24
+	WORD $0x6e3adf1b // fmul v27.4s, v24.4s, v26.4s
+	WORD $0x4e3bd54a // fadd v10.4s, v10.4s, v27.4s
+	FMOVQ 608(R10), F27
+	FMOVQ F20, 96(R2)
+	WORD $0x6e2ddf74 // fmul v20.4s, v27.4s, v13.4s
+	WORD $0x4e34d54a // fadd v10.4s, v10.4s, v20.4s
+	WORD $0x6e37dcf4 // fmul v20.4s, v7.4s, v23.4s
+	FMOVQ F21, 112(R2)
+	WORD $0x6e3adf75 // fmul v21.4s, v27.4s, v26.4s
+	WORD $0x4e35d694 // fadd v20.4s, v20.4s, v21.4s
 	ADD $3424, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e37d79c // fadd v28.4s, v28.4s, v23.4s
-	FMOVQ 96(R3), F1
-	WORD $0x6e21df81 // fmul v1.4s, v28.4s, v1.4s
-	WORD $0x4e38d6b5 // fadd v21.4s, v21.4s, v24.4s
-	WORD $0x4e3bd6b5 // fadd v21.4s, v21.4s, v27.4s
-	FMOVQ 112(R3), F6
-	WORD $0x6e26deb5 // fmul v21.4s, v21.4s, v6.4s
-	WORD $0x4e35d421 // fadd v1.4s, v1.4s, v21.4s
-	WORD $0x6ea1e781 // fcmgt v1.4s, v28.4s, v1.4s
-	WORD $0x6e671f81 // bsl v1.16b, v28.16b, v7.16b
-	FMOVQ 2592(R10), F6
-	FMOVQ 2688(R10), F13
-	WORD $0x4e2dd4cf // fadd v15.4s, v6.4s, v13.4s
-	FMOVQ 2720(R10), F17
-	WORD $0x4e31d5ef // fadd v15.4s, v15.4s, v17.4s
-	FMOVQ 2816(R10), F21
-	WORD $0x4e35d5ef // fadd v15.4s, v15.4s, v21.4s
-	WORD $0x6e2fdc17 // fmul v23.4s, v0.4s, v15.4s
+	FMOVQ 576(R10), F21
+	FMOVQ F25, 128(R2)
+	WORD $0x6e2ddeb9 // fmul v25.4s, v21.4s, v13.4s
+	WORD $0x6e26df95 // fmul v21.4s, v28.4s, v6.4s
+	WORD $0x6e26dffb // fmul v27.4s, v31.4s, v6.4s
+	WORD $0x6e26dee7 // fmul v7.4s, v23.4s, v6.4s
+	WORD $0x6e26df58 // fmul v24.4s, v26.4s, v6.4s
+	WORD $0x4e39d694 // fadd v20.4s, v20.4s, v25.4s
+	WORD $0x6e29dc09 // fmul v9.4s, v0.4s, v9.4s
+	WORD $0x6e2cdc4c // fmul v12.4s, v2.4s, v12.4s
+	WORD $0x4e2cd529 // fadd v9.4s, v9.4s, v12.4s
+	WORD $0x6e30dc90 // fmul v16.4s, v4.4s, v16.4s
+	WORD $0x6e26dcac // fmul v12.4s, v5.4s, v6.4s
+	WORD $0x6e26ddb9 // fmul v25.4s, v13.4s, v6.4s
 	ADD $3488, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e2fdc58 // fmul v24.4s, v2.4s, v15.4s
-	WORD $0x6e2fdc9a // fmul v26.4s, v4.4s, v15.4s
-	WORD $0x6e2fdd1b // fmul v27.4s, v8.4s, v15.4s
-	WORD $0x6e2fdd5d // fmul v29.4s, v10.4s, v15.4s
-	WORD $0x6e2fdd9e // fmul v30.4s, v12.4s, v15.4s
-	WORD $0x6e2fddd1 // fmul v17.4s, v14.4s, v15.4s
-	WORD $0x6e2fde15 // fmul v21.4s, v16.4s, v15.4s
-	WORD $0x6e2fde4f // fmul v15.4s, v18.4s, v15.4s
-	FMOVQ 1088(R10), F13
-	WORD $0x4eadd6f7 // fsub v23.4s, v23.4s, v13.4s
-	FMOVQ 1120(R10), F13
-	WORD $0x4eadd718 // fsub v24.4s, v24.4s, v13.4s
-	FMOVQ 1152(R10), F13
-	WORD $0x4eadd75a // fsub v26.4s, v26.4s, v13.4s
-	FMOVQ 1184(R10), F13
-	WORD $0x4eadd77b // fsub v27.4s, v27.4s, v13.4s
+	FMOVQ 1184(R10), F19
+	WORD $0x4eb3d6b5 // fsub v21.4s, v21.4s, v19.4s
+	FMOVQ 1216(R10), F19
+	WORD $0x4eb3d77b // fsub v27.4s, v27.4s, v19.4s
+	FMOVQ 1280(R10), F19
+	WORD $0x4eb3d4e7 // fsub v7.4s, v7.4s, v19.4s
+	FMOVQ 1312(R10), F19
+	WORD $0x4eb3d718 // fsub v24.4s, v24.4s, v19.4s
+	WORD $0x4e30d529 // fadd v9.4s, v9.4s, v16.4s
+	WORD $0x6e3edf9e // fmul v30.4s, v28.4s, v30.4s
+	WORD $0x6e2fdfef // fmul v15.4s, v31.4s, v15.4s
+	WORD $0x4e2fd7de // fadd v30.4s, v30.4s, v15.4s
+	WORD $0x6e23dca3 // fmul v3.4s, v5.4s, v3.4s
+	WORD $0x4e23d7de // fadd v30.4s, v30.4s, v3.4s
+	WORD $0x6e36def6 // fmul v22.4s, v23.4s, v22.4s
+	FMOVQ 1248(R10), F3
+	WORD $0x4ea3d58c // fsub v12.4s, v12.4s, v3.4s
 	ADD $3552, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ 1216(R10), F13
-	WORD $0x4eadd7bd // fsub v29.4s, v29.4s, v13.4s
-	FMOVQ 1248(R10), F13
-	WORD $0x4eadd7de // fsub v30.4s, v30.4s, v13.4s
-	FMOVQ 1280(R10), F13
-	WORD $0x4eadd631 // fsub v17.4s, v17.4s, v13.4s
-	FMOVQ 1312(R10), F13
-	WORD $0x4eadd6b5 // fsub v21.4s, v21.4s, v13.4s
-	FMOVQ 1344(R10), F13
-	WORD $0x4eadd5ef // fsub v15.4s, v15.4s, v13.4s
-	WORD $0x6e37de6d // fmul v13.4s, v19.4s, v23.4s
-	WORD $0x6e38ded3 // fmul v19.4s, v22.4s, v24.4s
-	WORD $0x6e3adf36 // fmul v22.4s, v25.4s, v26.4s
+	FMOVQ 1344(R10), F3
+	WORD $0x4ea3d739 // fsub v25.4s, v25.4s, v3.4s
+	WORD $0x6e35de23 // fmul v3.4s, v17.4s, v21.4s
+	WORD $0x6e3bdfaf // fmul v15.4s, v29.4s, v27.4s
+	WORD $0x6e35dfb0 // fmul v16.4s, v29.4s, v21.4s
+	WORD $0x6e3bdd73 // fmul v19.4s, v11.4s, v27.4s
+	WORD $0x6e35dc35 // fmul v21.4s, v1.4s, v21.4s
+	WORD $0x6e3bdddb // fmul v27.4s, v14.4s, v27.4s
+	WORD $0x6e27dd0b // fmul v11.4s, v8.4s, v7.4s
+	FMOVQ 672(R10), F8
+	WORD $0x6e38dd1d // fmul v29.4s, v8.4s, v24.4s
+	WORD $0x6e27dd11 // fmul v17.4s, v8.4s, v7.4s
+	FMOVQ 544(R10), F8
+	FMOVQ F23, 144(R2)
+	WORD $0x6e38dd17 // fmul v23.4s, v8.4s, v24.4s
+	FMOVQ 640(R10), F8
+	WORD $0x6e27dd07 // fmul v7.4s, v8.4s, v7.4s
+	ADD $3616, R10, R0
+	PRFM (R0), PLDL1KEEP
+	FMOVQ F5, 160(R2)
+	FMOVQ 608(R10), F5
+	WORD $0x6e38dcb8 // fmul v24.4s, v5.4s, v24.4s
+	WORD $0x4e3ed529 // fadd v9.4s, v9.4s, v30.4s
+	WORD $0x6e2adf4a // fmul v10.4s, v26.4s, v10.4s
+	WORD $0x4e2ad6d6 // fadd v22.4s, v22.4s, v10.4s
+	WORD $0x6e34ddb4 // fmul v20.4s, v13.4s, v20.4s
+	WORD $0x4e34d6d6 // fadd v22.4s, v22.4s, v20.4s
+	WORD $0x6e2cdc2a // fmul v10.4s, v1.4s, v12.4s
+	WORD $0x4e2fd463 // fadd v3.4s, v3.4s, v15.4s
+	WORD $0x6e2cddcf // fmul v15.4s, v14.4s, v12.4s
+	WORD $0x4e33d610 // fadd v16.4s, v16.4s, v19.4s
+	FMOVQ 288(R10), F19
+	WORD $0x6e2cde6c // fmul v12.4s, v19.4s, v12.4s
+	WORD $0x4e3bd6b5 // fadd v21.4s, v21.4s, v27.4s
+	ADD $3680, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e39dd14 // fmul v20.4s, v8.4s, v25.4s
+	WORD $0x4e3dd56b // fadd v11.4s, v11.4s, v29.4s
+	WORD $0x6e39dcbb // fmul v27.4s, v5.4s, v25.4s
+	WORD $0x4e37d631 // fadd v17.4s, v17.4s, v23.4s
+	FMOVQ 576(R10), F23
+	WORD $0x6e39def9 // fmul v25.4s, v23.4s, v25.4s
+	WORD $0x4e38d4e7 // fadd v7.4s, v7.4s, v24.4s
+	WORD $0x4e36d529 // fadd v9.4s, v9.4s, v22.4s
+	WORD $0x6e26dc16 // fmul v22.4s, v0.4s, v6.4s
+	WORD $0x6e26dc58 // fmul v24.4s, v2.4s, v6.4s
+	WORD $0x6e26dc86 // fmul v6.4s, v4.4s, v6.4s
+	WORD $0x4e2ad463 // fadd v3.4s, v3.4s, v10.4s
+	WORD $0x4e2fd610 // fadd v16.4s, v16.4s, v15.4s
+	ADD $3744, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4e2cd6b5 // fadd v21.4s, v21.4s, v12.4s
+	WORD $0x4e34d56b // fadd v11.4s, v11.4s, v20.4s
+	WORD $0x4e3bd631 // fadd v17.4s, v17.4s, v27.4s
+	WORD $0x4e39d4e7 // fadd v7.4s, v7.4s, v25.4s
+	FMOVQ 112(R3), F10
+	WORD $0x6e2add2a // fmul v10.4s, v9.4s, v10.4s
+	FMOVQ 1088(R10), F12
+	WORD $0x4eacd6d6 // fsub v22.4s, v22.4s, v12.4s
+	FMOVQ 1120(R10), F12
+	WORD $0x4eacd718 // fsub v24.4s, v24.4s, v12.4s
+	FMOVQ 1152(R10), F12
+	WORD $0x4eacd4c6 // fsub v6.4s, v6.4s, v12.4s
+	// Gather bytes 16 to 31 of joints.MotionA.
+	ADD R5, R10, R0
+	ADD $0, R0
+	LDP (R0), (R6, R7)
+	LDP 16(R0), (R8, R9)
+	FMOVQ 16(R6), F12
+	FMOVQ 16(R7), F15
+	WORD $0x4ecf3994 // zip1 v20.2d, v12.2d, v15.2d
+	WORD $0x4ecf798c // zip2 v12.2d, v12.2d, v15.2d
+	FMOVQ 16(R8), F15
+	FMOVQ 16(R9), F25
+	WORD $0x4ed939fb // zip1 v27.2d, v15.2d, v25.2d
+	WORD $0x4ed979ef // zip2 v15.2d, v15.2d, v25.2d
+	WORD $0x4e9b1a99 // uzp1 v25.4s, v20.4s, v27.4s
+	WORD $0x4e9b5a94 // uzp2 v20.4s, v20.4s, v27.4s
+	WORD $0x4e8f199b // uzp1 v27.4s, v12.4s, v15.4s
+	WORD $0x4e8f598c // uzp2 v12.4s, v12.4s, v15.4s
+	WORD $0x4ea3d739 // fsub v25.4s, v25.4s, v3.4s
+	WORD $0x4eb0d694 // fsub v20.4s, v20.4s, v16.4s
+	WORD $0x4eb5d77b // fsub v27.4s, v27.4s, v21.4s
+	ADD $3808, R10, R0
+	PRFM (R0), PLDL1KEEP
+	// Gather bytes 16 to 31 of joints.MotionB.
+	ADD R5, R10, R0
+	ADD $64, R0
+	LDP (R0), (R6, R7)
+	LDP 16(R0), (R8, R9)
+	FMOVQ 16(R6), F3
+	FMOVQ 16(R7), F15
+	WORD $0x4ecf3870 // zip1 v16.2d, v3.2d, v15.2d
+	WORD $0x4ecf7863 // zip2 v3.2d, v3.2d, v15.2d
+	FMOVQ 16(R8), F15
+	FMOVQ 16(R9), F21
+	WORD $0x4ed539fd // zip1 v29.2d, v15.2d, v21.2d
+	WORD $0x4ed579ef // zip2 v15.2d, v15.2d, v21.2d
+	WORD $0x4e9d1a15 // uzp1 v21.4s, v16.4s, v29.4s
+	WORD $0x4e9d5a10 // uzp2 v16.4s, v16.4s, v29.4s
+	WORD $0x4e8f187d // uzp1 v29.4s, v3.4s, v15.4s
+	WORD $0x4e8f5863 // uzp2 v3.4s, v3.4s, v15.4s
+	WORD $0x4e2bd6b5 // fadd v21.4s, v21.4s, v11.4s
+	WORD $0x4e31d610 // fadd v16.4s, v16.4s, v17.4s
+	WORD $0x4e27d7bd // fadd v29.4s, v29.4s, v7.4s
+	WORD $0x4e32d54a // fadd v10.4s, v10.4s, v18.4s
+	FMOVQ 128(R10), F7
+	WORD $0x6e36dceb // fmul v11.4s, v7.4s, v22.4s
+	FMOVQ 160(R10), F15
+	WORD $0x6e38ddf1 // fmul v17.4s, v15.4s, v24.4s
+	FMOVQ 192(R10), F18
+	WORD $0x6e26de5e // fmul v30.4s, v18.4s, v6.4s
+	FMOVQ 416(R10), F23
+	WORD $0x6e36def6 // fmul v22.4s, v23.4s, v22.4s
+	FMOVQ 448(R10), F5
+	WORD $0x6e38dcb8 // fmul v24.4s, v5.4s, v24.4s
+	FMOVQ 480(R10), F8
+	WORD $0x6e26dd06 // fmul v6.4s, v8.4s, v6.4s
+	FMOVQ 864(R10), F8
+	WORD $0x6e28de05 // fmul v5.4s, v16.4s, v8.4s
+	ADD $3872, R10, R0
+	PRFM (R0), PLDL1KEEP
+	FMOVQ 832(R10), F23
+	WORD $0x6e37dfb3 // fmul v19.4s, v29.4s, v23.4s
+	FMOVQ 800(R10), F14
+	WORD $0x6e2edfa1 // fmul v1.4s, v29.4s, v14.4s
+	WORD $0x6e28dea8 // fmul v8.4s, v21.4s, v8.4s
+	WORD $0x6e37deb7 // fmul v23.4s, v21.4s, v23.4s
+	WORD $0x6e2ede0e // fmul v14.4s, v16.4s, v14.4s
+	FMOVQ 768(R10), F18
+	WORD $0x6e32de8f // fmul v15.4s, v20.4s, v18.4s
+	FMOVQ 736(R10), F7
+	FMOVQ F3, 176(R2)
+	WORD $0x6e27df63 // fmul v3.4s, v27.4s, v7.4s
+	FMOVQ F12, 192(R2)
+	FMOVQ 704(R10), F12
+	FMOVQ F13, 208(R2)
+	WORD $0x6e2cdf6d // fmul v13.4s, v27.4s, v12.4s
+	WORD $0x6e32df32 // fmul v18.4s, v25.4s, v18.4s
+	WORD $0x6e27df27 // fmul v7.4s, v25.4s, v7.4s
+	WORD $0x6e2cde8c // fmul v12.4s, v20.4s, v12.4s
+	WORD $0x6eaae52a // fcmgt v10.4s, v9.4s, v10.4s
+	ADD $3936, R10, R0
+	PRFM (R0), PLDL1KEEP
 	// Gather bytes 0 to 15 of joints.MotionA.
 	ADD R5, R10, R0
 	ADD $0, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 0(R6), F25
-	FMOVQ 0(R7), F6
-	WORD $0x4ec63b27 // zip1 v7.2d, v25.2d, v6.2d
-	WORD $0x4ec67b39 // zip2 v25.2d, v25.2d, v6.2d
-	FMOVQ 0(R8), F6
-	FMOVQ 0(R9), F20
-	WORD $0x4ed438c9 // zip1 v9.2d, v6.2d, v20.2d
-	WORD $0x4ed478c6 // zip2 v6.2d, v6.2d, v20.2d
-	WORD $0x4e8918f4 // uzp1 v20.4s, v7.4s, v9.4s
-	WORD $0x4e8958e7 // uzp2 v7.4s, v7.4s, v9.4s
-	WORD $0x4e861b29 // uzp1 v9.4s, v25.4s, v6.4s
-	WORD $0x4e865b39 // uzp2 v25.4s, v25.4s, v6.4s
-	WORD $0x4eadd694 // fsub v20.4s, v20.4s, v13.4s
-	WORD $0x4eb3d4e7 // fsub v7.4s, v7.4s, v19.4s
-	WORD $0x4eb6d529 // fsub v9.4s, v9.4s, v22.4s
-	ADD $3616, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x6e3bdfe6 // fmul v6.4s, v31.4s, v27.4s
-	WORD $0x6e3ddc6d // fmul v13.4s, v3.4s, v29.4s
-	WORD $0x6e3edd73 // fmul v19.4s, v11.4s, v30.4s
-	WORD $0x4e2dd4c6 // fadd v6.4s, v6.4s, v13.4s
-	WORD $0x4e33d4c6 // fadd v6.4s, v6.4s, v19.4s
-	WORD $0x6e3bdc6d // fmul v13.4s, v3.4s, v27.4s
-	FMOVQ 256(R10), F19
-	WORD $0x6e3dde76 // fmul v22.4s, v19.4s, v29.4s
-	FMOVQ 320(R10), F19
-	WORD $0x6e3ede63 // fmul v3.4s, v19.4s, v30.4s
-	WORD $0x4e36d5ad // fadd v13.4s, v13.4s, v22.4s
-	WORD $0x4e23d5ad // fadd v13.4s, v13.4s, v3.4s
-	WORD $0x6e3bdd7b // fmul v27.4s, v11.4s, v27.4s
-	WORD $0x6e3dde7d // fmul v29.4s, v19.4s, v29.4s
-	ADD $3680, R10, R0
-	PRFM (R0), PLDL1KEEP
-	FMOVQ 288(R10), F3
-	WORD $0x6e3edc7e // fmul v30.4s, v3.4s, v30.4s
-	WORD $0x4e3dd77b // fadd v27.4s, v27.4s, v29.4s
-	WORD $0x4e3ed77b // fadd v27.4s, v27.4s, v30.4s
-	// Gather bytes 16 to 31 of joints.MotionA.
-	FMOVQ 16(R6), F22
-	FMOVQ 16(R7), F29
-	WORD $0x4edd3ade // zip1 v30.2d, v22.2d, v29.2d
-	WORD $0x4edd7ad6 // zip2 v22.2d, v22.2d, v29.2d
-	FMOVQ 16(R8), F29
-	FMOVQ 16(R9), F3
-	WORD $0x4ec33bb3 // zip1 v19.2d, v29.2d, v3.2d
-	WORD $0x4ec37bbd // zip2 v29.2d, v29.2d, v3.2d
-	WORD $0x4e931bc3 // uzp1 v3.4s, v30.4s, v19.4s
-	WORD $0x4e935bde // uzp2 v30.4s, v30.4s, v19.4s
-	WORD $0x4e9d1ad3 // uzp1 v19.4s, v22.4s, v29.4s
-	WORD $0x4e9d5ad6 // uzp2 v22.4s, v22.4s, v29.4s
-	WORD $0x4ea6d463 // fsub v3.4s, v3.4s, v6.4s
-	WORD $0x4eadd7de // fsub v30.4s, v30.4s, v13.4s
-	WORD $0x4ebbd673 // fsub v19.4s, v19.4s, v27.4s
-	FMOVQ 416(R10), F6
-	WORD $0x6e37dcd7 // fmul v23.4s, v6.4s, v23.4s
-	FMOVQ 448(R10), F13
-	WORD $0x6e38ddb8 // fmul v24.4s, v13.4s, v24.4s
-	FMOVQ 480(R10), F27
-	WORD $0x6e3adf7a // fmul v26.4s, v27.4s, v26.4s
+	FMOVQ F29, 224(R2)
+	FMOVQ 0(R6), F29
+	FMOVQ F16, 240(R2)
+	FMOVQ 0(R7), F16
+	FMOVQ F26, 256(R2)
+	WORD $0x4ed03bba // zip1 v26.2d, v29.2d, v16.2d
+	WORD $0x4ed07bbd // zip2 v29.2d, v29.2d, v16.2d
+	FMOVQ 0(R8), F16
+	FMOVQ F21, 272(R2)
+	FMOVQ 0(R9), F21
+	FMOVQ F31, 288(R2)
+	WORD $0x4ed53a1f // zip1 v31.2d, v16.2d, v21.2d
+	WORD $0x4ed57a10 // zip2 v16.2d, v16.2d, v21.2d
+	WORD $0x4e9f1b55 // uzp1 v21.4s, v26.4s, v31.4s
+	WORD $0x4e9f5b5a // uzp2 v26.4s, v26.4s, v31.4s
+	WORD $0x4e901bbf // uzp1 v31.4s, v29.4s, v16.4s
+	WORD $0x4e905bbd // uzp2 v29.4s, v29.4s, v16.4s
+	WORD $0x4eabd6b5 // fsub v21.4s, v21.4s, v11.4s
+	WORD $0x4eb1d75a // fsub v26.4s, v26.4s, v17.4s
+	WORD $0x4ebed7ff // fsub v31.4s, v31.4s, v30.4s
 	// Gather bytes 0 to 15 of joints.MotionB.
 	ADD R5, R10, R0
 	ADD $64, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 0(R6), F29
-	FMOVQ 0(R7), F27
-	WORD $0x4edb3bad // zip1 v13.2d, v29.2d, v27.2d
-	WORD $0x4edb7bbd // zip2 v29.2d, v29.2d, v27.2d
-	FMOVQ 0(R8), F27
-	FMOVQ 0(R9), F6
-	WORD $0x4ec63b6b // zip1 v11.2d, v27.2d, v6.2d
-	WORD $0x4ec67b7b // zip2 v27.2d, v27.2d, v6.2d
-	WORD $0x4e8b19a6 // uzp1 v6.4s, v13.4s, v11.4s
-	WORD $0x4e8b59ad // uzp2 v13.4s, v13.4s, v11.4s
-	WORD $0x4e9b1bab // uzp1 v11.4s, v29.4s, v27.4s
-	WORD $0x4e9b5bbd // uzp2 v29.4s, v29.4s, v27.4s
-	WORD $0x4e37d4c6 // fadd v6.4s, v6.4s, v23.4s
-	ADD $3744, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x4e38d5ad // fadd v13.4s, v13.4s, v24.4s
-	WORD $0x4e3ad56b // fadd v11.4s, v11.4s, v26.4s
-	FMOVQ 512(R10), F23
-	WORD $0x6e31def8 // fmul v24.4s, v23.4s, v17.4s
-	FMOVQ 672(R10), F26
-	WORD $0x6e35df5b // fmul v27.4s, v26.4s, v21.4s
-	FMOVQ 640(R10), F23
-	WORD $0x6e2fdeff // fmul v31.4s, v23.4s, v15.4s
-	WORD $0x4e3bd718 // fadd v24.4s, v24.4s, v27.4s
-	WORD $0x4e3fd718 // fadd v24.4s, v24.4s, v31.4s
-	WORD $0x6e31df5b // fmul v27.4s, v26.4s, v17.4s
-	FMOVQ 544(R10), F31
-	WORD $0x6e35dffa // fmul v26.4s, v31.4s, v21.4s
-	FMOVQ 608(R10), F31
-	FMOVQ F29, 48(R2)
-	WORD $0x6e2fdffd // fmul v29.4s, v31.4s, v15.4s
-	WORD $0x4e3ad77b // fadd v27.4s, v27.4s, v26.4s
-	WORD $0x4e3dd77b // fadd v27.4s, v27.4s, v29.4s
-	ADD $3808, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x6e31def1 // fmul v17.4s, v23.4s, v17.4s
-	WORD $0x6e35dff5 // fmul v21.4s, v31.4s, v21.4s
-	FMOVQ 576(R10), F26
-	WORD $0x6e2fdf4f // fmul v15.4s, v26.4s, v15.4s
-	WORD $0x4e35d631 // fadd v17.4s, v17.4s, v21.4s
-	WORD $0x4e2fd631 // fadd v17.4s, v17.4s, v15.4s
-	// Gather bytes 16 to 31 of joints.MotionB.
-	FMOVQ 16(R6), F15
-	FMOVQ 16(R7), F21
-	WORD $0x4ed539fd // zip1 v29.2d, v15.2d, v21.2d
-	WORD $0x4ed579ef // zip2 v15.2d, v15.2d, v21.2d
-	FMOVQ 16(R8), F21
-	FMOVQ 16(R9), F26
-	WORD $0x4eda3abf // zip1 v31.2d, v21.2d, v26.2d
-	WORD $0x4eda7ab5 // zip2 v21.2d, v21.2d, v26.2d
-	WORD $0x4e9f1bba // uzp1 v26.4s, v29.4s, v31.4s
-	WORD $0x4e9f5bbd // uzp2 v29.4s, v29.4s, v31.4s
-	WORD $0x4e9519ff // uzp1 v31.4s, v15.4s, v21.4s
-	WORD $0x4e9559ef // uzp2 v15.4s, v15.4s, v21.4s
-	WORD $0x4e38d75a // fadd v26.4s, v26.4s, v24.4s
-	WORD $0x4e3bd7bd // fadd v29.4s, v29.4s, v27.4s
-	WORD $0x4e31d7ff // fadd v31.4s, v31.4s, v17.4s
-	WORD $0x4eb4d4d1 // fsub v17.4s, v6.4s, v20.4s
-	WORD $0x4ea7d5b5 // fsub v21.4s, v13.4s, v7.4s
-	WORD $0x4ea9d578 // fsub v24.4s, v11.4s, v9.4s
-	ADD $3872, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x6ea0f87b // fneg v27.4s, v3.4s
-	WORD $0x6ea0fbd7 // fneg v23.4s, v30.4s
-	FMOVQ F15, 64(R2)
-	WORD $0x6ea0fa6f // fneg v15.4s, v19.4s
-	WORD $0x6e31dc11 // fmul v17.4s, v0.4s, v17.4s
-	WORD $0x6e35dc55 // fmul v21.4s, v2.4s, v21.4s
-	WORD $0x4e35d631 // fadd v17.4s, v17.4s, v21.4s
-	WORD $0x6e38dc98 // fmul v24.4s, v4.4s, v24.4s
+	FMOVQ 0(R6), F11
+	FMOVQ 0(R7), F16
+	WORD $0x4ed03971 // zip1 v17.2d, v11.2d, v16.2d
+	WORD $0x4ed0796b // zip2 v11.2d, v11.2d, v16.2d
+	FMOVQ 0(R8), F16
+	FMOVQ 0(R9), F30
+	FMOVQ F29, 304(R2)
+	WORD $0x4ede3a1d // zip1 v29.2d, v16.2d, v30.2d
+	WORD $0x4ede7a10 // zip2 v16.2d, v16.2d, v30.2d
+	WORD $0x4e9d1a3e // uzp1 v30.4s, v17.4s, v29.4s
+	WORD $0x4e9d5a31 // uzp2 v17.4s, v17.4s, v29.4s
+	WORD $0x4e90197d // uzp1 v29.4s, v11.4s, v16.4s
+	WORD $0x4e90596b // uzp2 v11.4s, v11.4s, v16.4s
+	WORD $0x4e36d7de // fadd v30.4s, v30.4s, v22.4s
 	WORD $0x4e38d631 // fadd v17.4s, v17.4s, v24.4s
-	WORD $0x6e3bdd1b // fmul v27.4s, v8.4s, v27.4s
-	WORD $0x6e37dd57 // fmul v23.4s, v10.4s, v23.4s
-	WORD $0x4e37d77b // fadd v27.4s, v27.4s, v23.4s
-	WORD $0x6e2fdd8f // fmul v15.4s, v12.4s, v15.4s
-	ADD $3936, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x4e2fd77b // fadd v27.4s, v27.4s, v15.4s
-	WORD $0x4e3bd631 // fadd v17.4s, v17.4s, v27.4s
-	WORD $0x6e3addcf // fmul v15.4s, v14.4s, v26.4s
-	WORD $0x6e3dde15 // fmul v21.4s, v16.4s, v29.4s
-	WORD $0x4e35d5ef // fadd v15.4s, v15.4s, v21.4s
-	WORD $0x6e3fde55 // fmul v21.4s, v18.4s, v31.4s
-	WORD $0x4e35d5ef // fadd v15.4s, v15.4s, v21.4s
-	WORD $0x4e2fd631 // fadd v17.4s, v17.4s, v15.4s
-	FMOVQ 992(R10), F15
-	WORD $0x6e2fdc0f // fmul v15.4s, v0.4s, v15.4s
-	FMOVQ 1024(R10), F21
-	WORD $0x6e35dc55 // fmul v21.4s, v2.4s, v21.4s
-	WORD $0x4e35d5ef // fadd v15.4s, v15.4s, v21.4s
-	FMOVQ 1056(R10), F21
-	WORD $0x6e35dc95 // fmul v21.4s, v4.4s, v21.4s
+	WORD $0x4e26d7bd // fadd v29.4s, v29.4s, v6.4s
+	WORD $0x4eb3d4a5 // fsub v5.4s, v5.4s, v19.4s
+	WORD $0x4ea8d421 // fsub v1.4s, v1.4s, v8.4s
+	WORD $0x4eaed6f7 // fsub v23.4s, v23.4s, v14.4s
+	WORD $0x4ea3d5ef // fsub v15.4s, v15.4s, v3.4s
 	ADD $4000, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e35d5ef // fadd v15.4s, v15.4s, v21.4s
-	WORD $0x4e2fd631 // fadd v17.4s, v17.4s, v15.4s
-	FMOVQ 864(R10), F15
-	WORD $0x6e2fdfb5 // fmul v21.4s, v29.4s, v15.4s
-	FMOVQ 832(R10), F23
-	WORD $0x6e37dff8 // fmul v24.4s, v31.4s, v23.4s
-	WORD $0x4eb8d6b5 // fsub v21.4s, v21.4s, v24.4s
-	FMOVQ 800(R10), F24
-	WORD $0x6e38dffb // fmul v27.4s, v31.4s, v24.4s
-	WORD $0x6e2fdf4f // fmul v15.4s, v26.4s, v15.4s
-	WORD $0x4eafd77b // fsub v27.4s, v27.4s, v15.4s
-	WORD $0x6e37df57 // fmul v23.4s, v26.4s, v23.4s
-	WORD $0x6e38dfb8 // fmul v24.4s, v29.4s, v24.4s
-	WORD $0x4eb8d6f7 // fsub v23.4s, v23.4s, v24.4s
-	WORD $0x4e35d4d5 // fadd v21.4s, v6.4s, v21.4s
+	WORD $0x4eb2d5ad // fsub v13.4s, v13.4s, v18.4s
+	WORD $0x4eacd4e7 // fsub v7.4s, v7.4s, v12.4s
+	FMOVQ 0(R3), F3
+	WORD $0x6e631d2a // bsl v10.16b, v9.16b, v3.16b
+	WORD $0x4eb5d7c6 // fsub v6.4s, v30.4s, v21.4s
+	WORD $0x4ebad628 // fsub v8.4s, v17.4s, v26.4s
+	WORD $0x4ebfd7ac // fsub v12.4s, v29.4s, v31.4s
+	WORD $0x6ea0fb2e // fneg v14.4s, v25.4s
+	WORD $0x6ea0fa90 // fneg v16.4s, v20.4s
+	WORD $0x6ea0fb72 // fneg v18.4s, v27.4s
+	WORD $0x6e26dc06 // fmul v6.4s, v0.4s, v6.4s
+	WORD $0x6e28dc48 // fmul v8.4s, v2.4s, v8.4s
+	WORD $0x4e28d4c6 // fadd v6.4s, v6.4s, v8.4s
 	ADD $4064, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e3bd5bb // fadd v27.4s, v13.4s, v27.4s
-	WORD $0x4e37d577 // fadd v23.4s, v11.4s, v23.4s
-	FMOVQ 768(R10), F15
-	WORD $0x6e2fdfd8 // fmul v24.4s, v30.4s, v15.4s
-	FMOVQ F31, 80(R2)
-	FMOVQ 736(R10), F31
-	FMOVQ F29, 96(R2)
-	WORD $0x6e3fde7d // fmul v29.4s, v19.4s, v31.4s
-	WORD $0x4ebdd718 // fsub v24.4s, v24.4s, v29.4s
-	FMOVQ 704(R10), F29
-	FMOVQ F26, 112(R2)
-	WORD $0x6e3dde7a // fmul v26.4s, v19.4s, v29.4s
-	WORD $0x6e2fdc6f // fmul v15.4s, v3.4s, v15.4s
-	WORD $0x4eafd75a // fsub v26.4s, v26.4s, v15.4s
-	WORD $0x6e3fdc7f // fmul v31.4s, v3.4s, v31.4s
-	WORD $0x6e3ddfdd // fmul v29.4s, v30.4s, v29.4s
-	WORD $0x4ebdd7ff // fsub v31.4s, v31.4s, v29.4s
-	WORD $0x4e38d698 // fadd v24.4s, v20.4s, v24.4s
+	WORD $0x6e2cdc8c // fmul v12.4s, v4.4s, v12.4s
+	WORD $0x4e2cd4c6 // fadd v6.4s, v6.4s, v12.4s
+	WORD $0x6e2edf8e // fmul v14.4s, v28.4s, v14.4s
+	FMOVQ 288(R2), F8
+	WORD $0x6e30dd10 // fmul v16.4s, v8.4s, v16.4s
+	WORD $0x4e30d5ce // fadd v14.4s, v14.4s, v16.4s
+	FMOVQ 160(R2), F12
+	WORD $0x6e32dd92 // fmul v18.4s, v12.4s, v18.4s
+	WORD $0x4e32d5ce // fadd v14.4s, v14.4s, v18.4s
+	WORD $0x4e2ed4c6 // fadd v6.4s, v6.4s, v14.4s
+	FMOVQ 144(R2), F14
+	FMOVQ 272(R2), F16
+	WORD $0x6e30ddd2 // fmul v18.4s, v14.4s, v16.4s
+	FMOVQ 256(R2), F19
+	FMOVQ 240(R2), F22
+	WORD $0x6e36de78 // fmul v24.4s, v19.4s, v22.4s
+	WORD $0x4e38d652 // fadd v18.4s, v18.4s, v24.4s
+	FMOVQ 208(R2), F24
+	FMOVQ 224(R2), F22
+	WORD $0x6e36df10 // fmul v16.4s, v24.4s, v22.4s
 	ADD $4128, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e3ad4fa // fadd v26.4s, v7.4s, v26.4s
-	WORD $0x4e3fd53f // fadd v31.4s, v9.4s, v31.4s
-	WORD $0x4eb8d6b5 // fsub v21.4s, v21.4s, v24.4s
-	WORD $0x4ebad77b // fsub v27.4s, v27.4s, v26.4s
-	WORD $0x4ebfd6f7 // fsub v23.4s, v23.4s, v31.4s
-	WORD $0x6e24df6f // fmul v15.4s, v27.4s, v4.4s
-	WORD $0x6e22def8 // fmul v24.4s, v23.4s, v2.4s
-	WORD $0x4eb8d5ef // fsub v15.4s, v15.4s, v24.4s
-	WORD $0x6e20def7 // fmul v23.4s, v23.4s, v0.4s
-	WORD $0x6e24deb8 // fmul v24.4s, v21.4s, v4.4s
-	WORD $0x4eb8d6f7 // fsub v23.4s, v23.4s, v24.4s
-	WORD $0x6e22deb5 // fmul v21.4s, v21.4s, v2.4s
+	WORD $0x4e30d652 // fadd v18.4s, v18.4s, v16.4s
+	WORD $0x4e25d7c5 // fadd v5.4s, v30.4s, v5.4s
+	WORD $0x4e21d621 // fadd v1.4s, v17.4s, v1.4s
+	WORD $0x4e37d7b7 // fadd v23.4s, v29.4s, v23.4s
+	WORD $0x4e2fd6af // fadd v15.4s, v21.4s, v15.4s
+	WORD $0x4e2dd74d // fadd v13.4s, v26.4s, v13.4s
+	WORD $0x4e27d7e7 // fadd v7.4s, v31.4s, v7.4s
+	WORD $0x4e32d4c6 // fadd v6.4s, v6.4s, v18.4s
+	FMOVQ 992(R10), F16
+	WORD $0x6e30dc10 // fmul v16.4s, v0.4s, v16.4s
+	FMOVQ 1024(R10), F18
+	WORD $0x6e32dc52 // fmul v18.4s, v2.4s, v18.4s
+	WORD $0x4e32d610 // fadd v16.4s, v16.4s, v18.4s
+	FMOVQ 1056(R10), F18
+	WORD $0x6e32dc92 // fmul v18.4s, v4.4s, v18.4s
 	ADD $4192, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e20df7b // fmul v27.4s, v27.4s, v0.4s
-	WORD $0x4ebbd6b5 // fsub v21.4s, v21.4s, v27.4s
-	WORD $0x6e2fddef // fmul v15.4s, v15.4s, v15.4s
-	WORD $0x6e37def7 // fmul v23.4s, v23.4s, v23.4s
-	WORD $0x6e35deb5 // fmul v21.4s, v21.4s, v21.4s
-	WORD $0x4e37d5ef // fadd v15.4s, v15.4s, v23.4s
-	WORD $0x4e35d5ef // fadd v15.4s, v15.4s, v21.4s
-	WORD $0x6e25dde5 // fmul v5.4s, v15.4s, v5.4s
-	WORD $0x6ea1f9ef // fsqrt v15.4s, v15.4s
-	WORD $0x6ea5e5f5 // fcmgt v21.4s, v15.4s, v5.4s
-	WORD $0x6e6f1cb5 // bsl v21.16b, v5.16b, v15.16b
-	FMOVQ 64(R3), F5
-	WORD $0x6e25deb5 // fmul v21.4s, v21.4s, v5.4s
-	WORD $0x4e35d631 // fadd v17.4s, v17.4s, v21.4s
+	WORD $0x4e32d610 // fadd v16.4s, v16.4s, v18.4s
+	WORD $0x4eafd4a5 // fsub v5.4s, v5.4s, v15.4s
+	WORD $0x4eadd421 // fsub v1.4s, v1.4s, v13.4s
+	WORD $0x4ea7d6f7 // fsub v23.4s, v23.4s, v7.4s
+	WORD $0x4e30d4c6 // fadd v6.4s, v6.4s, v16.4s
+	WORD $0x6e24dc27 // fmul v7.4s, v1.4s, v4.4s
+	WORD $0x6e22deed // fmul v13.4s, v23.4s, v2.4s
+	WORD $0x4eadd4e7 // fsub v7.4s, v7.4s, v13.4s
+	WORD $0x6e20def7 // fmul v23.4s, v23.4s, v0.4s
+	WORD $0x6e24dcad // fmul v13.4s, v5.4s, v4.4s
+	WORD $0x4eadd6f7 // fsub v23.4s, v23.4s, v13.4s
+	WORD $0x6e22dca5 // fmul v5.4s, v5.4s, v2.4s
 	ADD $4256, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ 16(R3), F5
-	WORD $0x6ea5e78f // fcmgt v15.4s, v28.4s, v5.4s
-	WORD $0x6ea5e795 // fcmgt v21.4s, v28.4s, v5.4s
-	WORD $0x6e651f95 // bsl v21.16b, v28.16b, v5.16b
-	FMOVQ 32(R2), F23
-	WORD $0x6e35fef7 // fdiv v23.4s, v23.4s, v21.4s
-	FMOVQ 0(R3), F21
-	WORD $0x6e751eef // bsl v15.16b, v23.16b, v21.16b
-	WORD $0x6ea5e437 // fcmgt v23.4s, v1.4s, v5.4s
-	WORD $0x6ea5e438 // fcmgt v24.4s, v1.4s, v5.4s
-	WORD $0x6e651c38 // bsl v24.16b, v1.16b, v5.16b
-	FMOVQ 32(R3), F5
-	WORD $0x6e38fca5 // fdiv v5.4s, v5.4s, v24.4s
-	WORD $0x6e751cb7 // bsl v23.16b, v5.16b, v21.16b
-	FMOVQ 2048(R10), F5
-	FMOVQ 2368(R10), F24
-	WORD $0x4eb8d4b8 // fsub v24.4s, v5.4s, v24.4s
-	FMOVQ 2272(R10), F26
-	WORD $0x6e38df5a // fmul v26.4s, v26.4s, v24.4s
-	WORD $0x4e3ad63a // fadd v26.4s, v17.4s, v26.4s
-	WORD $0x6e3adefa // fmul v26.4s, v23.4s, v26.4s
+	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
+	WORD $0x4ea1d4a5 // fsub v5.4s, v5.4s, v1.4s
+	WORD $0x6e27dce7 // fmul v7.4s, v7.4s, v7.4s
+	WORD $0x6e37def7 // fmul v23.4s, v23.4s, v23.4s
+	WORD $0x6e25dca5 // fmul v5.4s, v5.4s, v5.4s
+	WORD $0x4e37d4e7 // fadd v7.4s, v7.4s, v23.4s
+	WORD $0x4e25d4e7 // fadd v7.4s, v7.4s, v5.4s
+	FMOVQ 16(R3), F1
+	WORD $0x6ea1e525 // fcmgt v5.4s, v9.4s, v1.4s
+	WORD $0x6ea1e52d // fcmgt v13.4s, v9.4s, v1.4s
+	WORD $0x6e611d2d // bsl v13.16b, v9.16b, v1.16b
+	FMOVQ 32(R2), F9
+	WORD $0x6e2dfd29 // fdiv v9.4s, v9.4s, v13.4s
+	WORD $0x6ea1e54d // fcmgt v13.4s, v10.4s, v1.4s
+	WORD $0x6ea1e54f // fcmgt v15.4s, v10.4s, v1.4s
+	WORD $0x6e611d4f // bsl v15.16b, v10.16b, v1.16b
 	ADD $4320, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ 2592(R10), F24
-	WORD $0x4ebad71a // fsub v26.4s, v24.4s, v26.4s
-	FMOVQ 2304(R10), F27
-	WORD $0x6e3adf7b // fmul v27.4s, v27.4s, v26.4s
-	FMOVQ 2336(R10), F26
-	WORD $0x6ebae5fc // fcmgt v28.4s, v15.4s, v26.4s
-	WORD $0x6e6f1f5c // bsl v28.16b, v26.16b, v15.16b
-	WORD $0x6ebbe79a // fcmgt v26.4s, v28.4s, v27.4s
-	WORD $0x6e7c1f7a // bsl v26.16b, v27.16b, v28.16b
-	WORD $0x6ea0fb9c // fneg v28.4s, v28.4s
-	WORD $0x6ebce75b // fcmgt v27.4s, v26.4s, v28.4s
-	WORD $0x6e7c1f5b // bsl v27.16b, v26.16b, v28.16b
-	FMOVQ F27, 2592(R10) // joints.Free.Spring.X
-	WORD $0x4eb8d778 // fsub v24.4s, v27.4s, v24.4s
-	WORD $0x6e38dc3a // fmul v26.4s, v1.4s, v24.4s
-	WORD $0x4e3ad631 // fadd v17.4s, v17.4s, v26.4s
-	FMOVQ 2080(R10), F26
-	WORD $0x4ebad4ba // fsub v26.4s, v5.4s, v26.4s
-	FMOVQ 0(R2), F28
-	WORD $0x6e3cdf5d // fmul v29.4s, v26.4s, v28.4s
+	FMOVQ 32(R3), F1
+	WORD $0x6e2ffc21 // fdiv v1.4s, v1.4s, v15.4s
+	FMOVQ 128(R2), F15
+	WORD $0x6e2fdcef // fmul v15.4s, v7.4s, v15.4s
+	WORD $0x6ea1f8e7 // fsqrt v7.4s, v7.4s
+	WORD $0x6e631d25 // bsl v5.16b, v9.16b, v3.16b
+	WORD $0x6e631c2d // bsl v13.16b, v1.16b, v3.16b
+	FMOVQ 2336(R10), F1
+	WORD $0x6ea1e4a9 // fcmgt v9.4s, v5.4s, v1.4s
+	WORD $0x6e651c29 // bsl v9.16b, v1.16b, v5.16b
+	FMOVQ 2240(R10), F1
+	WORD $0x6ea1e4b0 // fcmgt v16.4s, v5.4s, v1.4s
+	WORD $0x6e651c30 // bsl v16.16b, v1.16b, v5.16b
+	WORD $0x6ea0f921 // fneg v1.4s, v9.4s
+	WORD $0x6ea0fa12 // fneg v18.4s, v16.4s
+	WORD $0x6ea0f8b7 // fneg v23.4s, v5.4s
+	WORD $0x6eafe4f6 // fcmgt v22.4s, v7.4s, v15.4s
+	WORD $0x6e671df6 // bsl v22.16b, v15.16b, v7.16b
+	FMOVQ 64(R3), F7
+	WORD $0x6e27ded6 // fmul v22.4s, v22.4s, v7.4s
 	ADD $5024, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6ebde75f // fcmgt v31.4s, v26.4s, v29.4s
-	WORD $0x6e7d1f5f // bsl v31.16b, v26.16b, v29.16b
-	FMOVQ 2112(R10), F26
-	WORD $0x4ea5d75a // fsub v26.4s, v26.4s, v5.4s
-	WORD $0x6e3cdf5c // fmul v28.4s, v26.4s, v28.4s
-	WORD $0x6ebce745 // fcmgt v5.4s, v26.4s, v28.4s
-	WORD $0x6e7c1f45 // bsl v5.16b, v26.16b, v28.16b
-	WORD $0x6ea0fbfa // fneg v26.4s, v31.4s
-	FMOVQ 2208(R10), F28
-	WORD $0x6ebae79d // fcmgt v29.4s, v28.4s, v26.4s
-	WORD $0x6e7a1f9d // bsl v29.16b, v28.16b, v26.16b
-	WORD $0x6ebde4ba // fcmgt v26.4s, v5.4s, v29.4s
-	WORD $0x6e651fba // bsl v26.16b, v29.16b, v5.16b
-	WORD $0x4ebad63a // fsub v26.4s, v17.4s, v26.4s
-	WORD $0x6e3adefa // fmul v26.4s, v23.4s, v26.4s
-	FMOVQ 2688(R10), F28
-	WORD $0x4ebad79a // fsub v26.4s, v28.4s, v26.4s
-	FMOVQ 2240(R10), F29
-	WORD $0x6ebde5fb // fcmgt v27.4s, v15.4s, v29.4s
-	WORD $0x6e6f1fbb // bsl v27.16b, v29.16b, v15.16b
-	WORD $0x6ebae77d // fcmgt v29.4s, v27.4s, v26.4s
-	WORD $0x6e7b1f5d // bsl v29.16b, v26.16b, v27.16b
+	WORD $0x4e36d4c6 // fadd v6.4s, v6.4s, v22.4s
+	FMOVQ 112(R2), F7
+	WORD $0x4e27d4c7 // fadd v7.4s, v6.4s, v7.4s
+	WORD $0x6e27dda7 // fmul v7.4s, v13.4s, v7.4s
+	FMOVQ 2592(R10), F15
+	WORD $0x4ea7d5e7 // fsub v7.4s, v15.4s, v7.4s
+	FMOVQ 2304(R10), F22
+	WORD $0x6e27ded6 // fmul v22.4s, v22.4s, v7.4s
+	WORD $0x6eb6e527 // fcmgt v7.4s, v9.4s, v22.4s
+	WORD $0x6e691ec7 // bsl v7.16b, v22.16b, v9.16b
+	WORD $0x6ea1e4e9 // fcmgt v9.4s, v7.4s, v1.4s
+	WORD $0x6e611ce9 // bsl v9.16b, v7.16b, v1.16b
+	FMOVQ F9, 2592(R10) // joints.Free.Spring.X
+	WORD $0x4eafd52f // fsub v15.4s, v9.4s, v15.4s
+	WORD $0x6e2fdd41 // fmul v1.4s, v10.4s, v15.4s
+	WORD $0x4e21d4c6 // fadd v6.4s, v6.4s, v1.4s
+	FMOVQ 96(R2), F1
+	WORD $0x4ea1d4c1 // fsub v1.4s, v6.4s, v1.4s
 	ADD $5088, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6ea0fb7b // fneg v27.4s, v27.4s
-	WORD $0x6ebbe7ba // fcmgt v26.4s, v29.4s, v27.4s
-	WORD $0x6e7b1fba // bsl v26.16b, v29.16b, v27.16b
-	FMOVQ F26, 2688(R10) // joints.Free.Motor
-	WORD $0x4ebcd75c // fsub v28.4s, v26.4s, v28.4s
-	WORD $0x6e3cdc21 // fmul v1.4s, v1.4s, v28.4s
-	WORD $0x4e21d631 // fadd v17.4s, v17.4s, v1.4s
-	WORD $0x4e3cd718 // fadd v24.4s, v24.4s, v28.4s
-	WORD $0x4e3fd63f // fadd v31.4s, v17.4s, v31.4s
-	WORD $0x6e3fdeff // fmul v31.4s, v23.4s, v31.4s
-	FMOVQ 2816(R10), F1
-	WORD $0x4ebfd43f // fsub v31.4s, v1.4s, v31.4s
-	FMOVQ 16(R2), F27
-	WORD $0x6e3fdf7f // fmul v31.4s, v27.4s, v31.4s
-	WORD $0x6eb5e7fc // fcmgt v28.4s, v31.4s, v21.4s
-	WORD $0x6e751ffc // bsl v28.16b, v31.16b, v21.16b
+	WORD $0x6e21dda1 // fmul v1.4s, v13.4s, v1.4s
+	FMOVQ 2688(R10), F7
+	WORD $0x4ea1d4e1 // fsub v1.4s, v7.4s, v1.4s
+	WORD $0x6ea1e616 // fcmgt v22.4s, v16.4s, v1.4s
+	WORD $0x6e701c36 // bsl v22.16b, v1.16b, v16.16b
+	WORD $0x6eb2e6c1 // fcmgt v1.4s, v22.4s, v18.4s
+	WORD $0x6e721ec1 // bsl v1.16b, v22.16b, v18.16b
+	FMOVQ F1, 2688(R10) // joints.Free.Motor
+	WORD $0x4ea7d427 // fsub v7.4s, v1.4s, v7.4s
+	WORD $0x4e21d529 // fadd v9.4s, v9.4s, v1.4s
+	WORD $0x6e27dd4a // fmul v10.4s, v10.4s, v7.4s
+	WORD $0x4e27d5ef // fadd v15.4s, v15.4s, v7.4s
+	FMOVQ 2720(R10), F1
+	WORD $0x4e21d529 // fadd v9.4s, v9.4s, v1.4s
+	WORD $0x4e2ad4c6 // fadd v6.4s, v6.4s, v10.4s
+	FMOVQ 80(R2), F1
+	WORD $0x4e21d4c1 // fadd v1.4s, v6.4s, v1.4s
 	ADD $5184, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6ea0f83d // fneg v29.4s, v1.4s
-	WORD $0x6ea0fa31 // fneg v17.4s, v17.4s
-	WORD $0x4e25d631 // fadd v17.4s, v17.4s, v5.4s
-	WORD $0x6e31def7 // fmul v23.4s, v23.4s, v17.4s
-	WORD $0x4eb7d7bd // fsub v29.4s, v29.4s, v23.4s
-	WORD $0x6e3ddf7b // fmul v27.4s, v27.4s, v29.4s
-	WORD $0x6eb5e765 // fcmgt v5.4s, v27.4s, v21.4s
-	WORD $0x6e751f65 // bsl v5.16b, v27.16b, v21.16b
-	WORD $0x4ea5d79c // fsub v28.4s, v28.4s, v5.4s
-	WORD $0x6ebce5e5 // fcmgt v5.4s, v15.4s, v28.4s
-	WORD $0x6e6f1f85 // bsl v5.16b, v28.16b, v15.16b
-	WORD $0x6ea0f9ef // fneg v15.4s, v15.4s
-	WORD $0x6eafe4b1 // fcmgt v17.4s, v5.4s, v15.4s
-	WORD $0x6e6f1cb1 // bsl v17.16b, v5.16b, v15.16b
-	FMOVQ F17, 2816(R10) // joints.Free.Limit
+	WORD $0x6ea0f8c6 // fneg v6.4s, v6.4s
+	FMOVQ 64(R2), F7
+	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
+	WORD $0x6e21dda1 // fmul v1.4s, v13.4s, v1.4s
+	WORD $0x6e26ddad // fmul v13.4s, v13.4s, v6.4s
+	FMOVQ 2816(R10), F6
+	WORD $0x4ea1d4c1 // fsub v1.4s, v6.4s, v1.4s
+	FMOVQ 48(R2), F7
+	WORD $0x4eadd4e7 // fsub v7.4s, v7.4s, v13.4s
+	FMOVQ 16(R2), F10
+	WORD $0x6e21dd41 // fmul v1.4s, v10.4s, v1.4s
+	WORD $0x6e27dd4a // fmul v10.4s, v10.4s, v7.4s
+	WORD $0x6ea3e427 // fcmgt v7.4s, v1.4s, v3.4s
+	WORD $0x6e631c27 // bsl v7.16b, v1.16b, v3.16b
+	WORD $0x6ea3e541 // fcmgt v1.4s, v10.4s, v3.4s
+	WORD $0x6e631d41 // bsl v1.16b, v10.16b, v3.16b
+	WORD $0x4ea1d4e7 // fsub v7.4s, v7.4s, v1.4s
+	WORD $0x6ea7e4a1 // fcmgt v1.4s, v5.4s, v7.4s
+	WORD $0x6e651ce1 // bsl v1.16b, v7.16b, v5.16b
 	ADD $5248, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4ea1d621 // fsub v1.4s, v17.4s, v1.4s
-	WORD $0x4e21d718 // fadd v24.4s, v24.4s, v1.4s
-	WORD $0x6e38dc01 // fmul v1.4s, v0.4s, v24.4s
-	WORD $0x6e38dc45 // fmul v5.4s, v2.4s, v24.4s
-	WORD $0x6e38dc8f // fmul v15.4s, v4.4s, v24.4s
-	WORD $0x6e38dd15 // fmul v21.4s, v8.4s, v24.4s
-	WORD $0x6e38dd57 // fmul v23.4s, v10.4s, v24.4s
-	WORD $0x6e38dd9b // fmul v27.4s, v12.4s, v24.4s
-	WORD $0x6e38dddc // fmul v28.4s, v14.4s, v24.4s
-	WORD $0x6e38de1d // fmul v29.4s, v16.4s, v24.4s
-	WORD $0x6e38de58 // fmul v24.4s, v18.4s, v24.4s
-	FMOVQ 128(R10), F31
-	WORD $0x6e21dfff // fmul v31.4s, v31.4s, v1.4s
+	WORD $0x6eb7e423 // fcmgt v3.4s, v1.4s, v23.4s
+	WORD $0x6e771c23 // bsl v3.16b, v1.16b, v23.16b
+	FMOVQ F3, 2816(R10) // joints.Free.Limit
+	WORD $0x4ea6d466 // fsub v6.4s, v3.4s, v6.4s
+	WORD $0x4e23d529 // fadd v9.4s, v9.4s, v3.4s
+	WORD $0x4e26d5ef // fadd v15.4s, v15.4s, v6.4s
+	WORD $0x6e29dc01 // fmul v1.4s, v0.4s, v9.4s
+	FMOVQ F1, 1088(R10) // joints.Applied.Force.X
+	WORD $0x6e29dc41 // fmul v1.4s, v2.4s, v9.4s
+	FMOVQ F1, 1120(R10) // joints.Applied.Force.Y
+	WORD $0x6e29dc81 // fmul v1.4s, v4.4s, v9.4s
+	FMOVQ F1, 1152(R10) // joints.Applied.Force.Z
+	WORD $0x6e29df81 // fmul v1.4s, v28.4s, v9.4s
 	ADD $5312, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ 160(R10), F17
-	WORD $0x6e25de31 // fmul v17.4s, v17.4s, v5.4s
-	FMOVQ 192(R10), F26
-	WORD $0x6e2fdf5a // fmul v26.4s, v26.4s, v15.4s
-	WORD $0x4ebfd694 // fsub v20.4s, v20.4s, v31.4s
-	WORD $0x4eb1d4e7 // fsub v7.4s, v7.4s, v17.4s
-	WORD $0x4ebad529 // fsub v9.4s, v9.4s, v26.4s
-	// Scatter bytes 0 to 15 of joints.MotionA.
-	WORD $0x4ec73a91 // zip1 v17.2d, v20.2d, v7.2d
-	WORD $0x4ec77a94 // zip2 v20.2d, v20.2d, v7.2d
-	WORD $0x4ed93927 // zip1 v7.2d, v9.2d, v25.2d
-	WORD $0x4ed97929 // zip2 v9.2d, v9.2d, v25.2d
-	WORD $0x4e871a39 // uzp1 v25.4s, v17.4s, v7.4s
-	ADD R5, R10, R0
-	ADD $0, R0
-	LDP (R0), (R6, R7)
-	LDP 16(R0), (R8, R9)
-	FMOVQ F25, 0(R6)
-	WORD $0x4e875a31 // uzp2 v17.4s, v17.4s, v7.4s
-	FMOVQ F17, 0(R7)
-	WORD $0x4e891a87 // uzp1 v7.4s, v20.4s, v9.4s
-	FMOVQ F7, 0(R8)
-	WORD $0x4e895a94 // uzp2 v20.4s, v20.4s, v9.4s
-	FMOVQ F20, 0(R9)
-	FMOVQ 224(R10), F7
-	WORD $0x6e35dce7 // fmul v7.4s, v7.4s, v21.4s
-	FMOVQ 384(R10), F9
-	WORD $0x6e37dd31 // fmul v17.4s, v9.4s, v23.4s
-	FMOVQ 352(R10), F20
-	WORD $0x6e3bde99 // fmul v25.4s, v20.4s, v27.4s
-	WORD $0x4e31d4e7 // fadd v7.4s, v7.4s, v17.4s
-	WORD $0x4e39d4e7 // fadd v7.4s, v7.4s, v25.4s
-	WORD $0x6e35dd29 // fmul v9.4s, v9.4s, v21.4s
+	FMOVQ F1, 1184(R10) // joints.Applied.TorqueA.X
+	WORD $0x6e29dd01 // fmul v1.4s, v8.4s, v9.4s
+	FMOVQ F1, 1216(R10) // joints.Applied.TorqueA.Y
+	WORD $0x6e29dd81 // fmul v1.4s, v12.4s, v9.4s
+	FMOVQ F1, 1248(R10) // joints.Applied.TorqueA.Z
+	WORD $0x6e29ddc1 // fmul v1.4s, v14.4s, v9.4s
+	FMOVQ F1, 1280(R10) // joints.Applied.TorqueB.X
+	WORD $0x6e29de61 // fmul v1.4s, v19.4s, v9.4s
+	FMOVQ F1, 1312(R10) // joints.Applied.TorqueB.Y
+	WORD $0x6e2fdc00 // fmul v0.4s, v0.4s, v15.4s
+	WORD $0x6e2fdc42 // fmul v2.4s, v2.4s, v15.4s
+	WORD $0x6e2fdc84 // fmul v4.4s, v4.4s, v15.4s
 	ADD $5344, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ 256(R10), F17
-	WORD $0x6e37de31 // fmul v17.4s, v17.4s, v23.4s
-	FMOVQ 320(R10), F25
-	WORD $0x6e3bdf3a // fmul v26.4s, v25.4s, v27.4s
-	WORD $0x4e31d529 // fadd v9.4s, v9.4s, v17.4s
-	WORD $0x4e3ad529 // fadd v9.4s, v9.4s, v26.4s
-	WORD $0x6e35de94 // fmul v20.4s, v20.4s, v21.4s
-	WORD $0x6e37df39 // fmul v25.4s, v25.4s, v23.4s
-	FMOVQ 288(R10), F17
-	WORD $0x6e3bde31 // fmul v17.4s, v17.4s, v27.4s
-	WORD $0x4e39d694 // fadd v20.4s, v20.4s, v25.4s
-	WORD $0x4e31d694 // fadd v20.4s, v20.4s, v17.4s
-	WORD $0x4ea7d463 // fsub v3.4s, v3.4s, v7.4s
-	WORD $0x4ea9d7de // fsub v30.4s, v30.4s, v9.4s
-	WORD $0x4eb4d673 // fsub v19.4s, v19.4s, v20.4s
+	WORD $0x6e2fdf9c // fmul v28.4s, v28.4s, v15.4s
+	WORD $0x6e2fdd08 // fmul v8.4s, v8.4s, v15.4s
+	WORD $0x6e2fdd8c // fmul v12.4s, v12.4s, v15.4s
+	WORD $0x6e2fddce // fmul v14.4s, v14.4s, v15.4s
+	WORD $0x6e2fde73 // fmul v19.4s, v19.4s, v15.4s
+	WORD $0x6e2fdf0f // fmul v15.4s, v24.4s, v15.4s
+	FMOVQ 128(R10), F1
+	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
+	FMOVQ 160(R10), F3
+	WORD $0x6e22dc63 // fmul v3.4s, v3.4s, v2.4s
+	FMOVQ 192(R10), F5
+	WORD $0x6e24dca5 // fmul v5.4s, v5.4s, v4.4s
+	FMOVQ 224(R10), F6
+	WORD $0x6e3cdcc6 // fmul v6.4s, v6.4s, v28.4s
+	FMOVQ 384(R10), F7
+	WORD $0x6e28dcea // fmul v10.4s, v7.4s, v8.4s
+	FMOVQ 352(R10), F13
+	WORD $0x6e2cddb0 // fmul v16.4s, v13.4s, v12.4s
 	ADD $5568, R10, R0
 	PRFM (R0), PLDL1KEEP
-	// Scatter bytes 16 to 31 of joints.MotionA.
-	WORD $0x4ede3867 // zip1 v7.2d, v3.2d, v30.2d
-	WORD $0x4ede7863 // zip2 v3.2d, v3.2d, v30.2d
-	WORD $0x4ed63a69 // zip1 v9.2d, v19.2d, v22.2d
-	WORD $0x4ed67a73 // zip2 v19.2d, v19.2d, v22.2d
-	WORD $0x4e8918f1 // uzp1 v17.4s, v7.4s, v9.4s
-	FMOVQ F17, 16(R6)
-	WORD $0x4e8958e7 // uzp2 v7.4s, v7.4s, v9.4s
-	FMOVQ F7, 16(R7)
-	WORD $0x4e931867 // uzp1 v7.4s, v3.4s, v19.4s
-	FMOVQ F7, 16(R8)
-	WORD $0x4e935863 // uzp2 v3.4s, v3.4s, v19.4s
-	FMOVQ F3, 16(R9)
-	FMOVQ 416(R10), F3
-	WORD $0x6e21dc63 // fmul v3.4s, v3.4s, v1.4s
-	FMOVQ 448(R10), F1
-	WORD $0x6e25dc21 // fmul v1.4s, v1.4s, v5.4s
-	FMOVQ 480(R10), F5
-	WORD $0x6e2fdca5 // fmul v5.4s, v5.4s, v15.4s
-	WORD $0x4e23d4c6 // fadd v6.4s, v6.4s, v3.4s
-	WORD $0x4e21d5ad // fadd v13.4s, v13.4s, v1.4s
-	WORD $0x4e25d56b // fadd v11.4s, v11.4s, v5.4s
-	// Scatter bytes 0 to 15 of joints.MotionB.
-	WORD $0x4ecd38c1 // zip1 v1.2d, v6.2d, v13.2d
-	WORD $0x4ecd78c6 // zip2 v6.2d, v6.2d, v13.2d
-	FMOVQ 48(R2), F3
-	WORD $0x4ec33965 // zip1 v5.2d, v11.2d, v3.2d
-	WORD $0x4ec3796b // zip2 v11.2d, v11.2d, v3.2d
+	WORD $0x6e3cdce7 // fmul v7.4s, v7.4s, v28.4s
+	FMOVQ 256(R10), F18
+	WORD $0x6e28de52 // fmul v18.4s, v18.4s, v8.4s
+	FMOVQ 320(R10), F22
+	WORD $0x6e2cded7 // fmul v23.4s, v22.4s, v12.4s
+	WORD $0x4ea1d6b5 // fsub v21.4s, v21.4s, v1.4s
+	WORD $0x4ea3d75a // fsub v26.4s, v26.4s, v3.4s
+	WORD $0x4ea5d7ff // fsub v31.4s, v31.4s, v5.4s
+	// Scatter bytes 0 to 15 of joints.MotionA.
+	WORD $0x4eda3aa1 // zip1 v1.2d, v21.2d, v26.2d
+	WORD $0x4eda7ab5 // zip2 v21.2d, v21.2d, v26.2d
+	FMOVQ 304(R2), F3
+	WORD $0x4ec33be5 // zip1 v5.2d, v31.2d, v3.2d
+	WORD $0x4ec37bff // zip2 v31.2d, v31.2d, v3.2d
 	WORD $0x4e851823 // uzp1 v3.4s, v1.4s, v5.4s
 	ADD R5, R10, R0
-	ADD $64, R0
+	ADD $0, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
 	FMOVQ F3, 0(R6)
 	WORD $0x4e855821 // uzp2 v1.4s, v1.4s, v5.4s
 	FMOVQ F1, 0(R7)
-	WORD $0x4e8b18c1 // uzp1 v1.4s, v6.4s, v11.4s
+	WORD $0x4e9f1aa1 // uzp1 v1.4s, v21.4s, v31.4s
 	FMOVQ F1, 0(R8)
-	WORD $0x4e8b58c6 // uzp2 v6.4s, v6.4s, v11.4s
-	FMOVQ F6, 0(R9)
-	FMOVQ 512(R10), F1
-	WORD $0x6e3cdc21 // fmul v1.4s, v1.4s, v28.4s
-	FMOVQ 672(R10), F3
-	WORD $0x6e3ddc65 // fmul v5.4s, v3.4s, v29.4s
-	FMOVQ 640(R10), F6
-	WORD $0x6e38dcc7 // fmul v7.4s, v6.4s, v24.4s
-	WORD $0x4e25d421 // fadd v1.4s, v1.4s, v5.4s
+	WORD $0x4e9f5ab5 // uzp2 v21.4s, v21.4s, v31.4s
+	FMOVQ F21, 0(R9)
+	WORD $0x4e2ad4c6 // fadd v6.4s, v6.4s, v10.4s
+	WORD $0x4e32d4e7 // fadd v7.4s, v7.4s, v18.4s
+	WORD $0x6e3cddad // fmul v13.4s, v13.4s, v28.4s
+	WORD $0x6e28ded6 // fmul v22.4s, v22.4s, v8.4s
+	FMOVQ 288(R10), F1
+	WORD $0x6e2cdc21 // fmul v1.4s, v1.4s, v12.4s
 	ADD $5664, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e27d421 // fadd v1.4s, v1.4s, v7.4s
-	WORD $0x6e3cdc63 // fmul v3.4s, v3.4s, v28.4s
-	FMOVQ 544(R10), F5
-	WORD $0x6e3ddca5 // fmul v5.4s, v5.4s, v29.4s
-	FMOVQ 608(R10), F7
-	WORD $0x6e38dce9 // fmul v9.4s, v7.4s, v24.4s
-	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
-	WORD $0x4e29d463 // fadd v3.4s, v3.4s, v9.4s
-	WORD $0x6e3cdcc6 // fmul v6.4s, v6.4s, v28.4s
-	WORD $0x6e3ddce7 // fmul v7.4s, v7.4s, v29.4s
-	FMOVQ 576(R10), F5
-	WORD $0x6e38dca5 // fmul v5.4s, v5.4s, v24.4s
-	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
-	WORD $0x4e25d4c6 // fadd v6.4s, v6.4s, v5.4s
-	FMOVQ 112(R2), F5
-	WORD $0x4e21d4a5 // fadd v5.4s, v5.4s, v1.4s
+	WORD $0x4e36d5ad // fadd v13.4s, v13.4s, v22.4s
+	WORD $0x4e30d4c6 // fadd v6.4s, v6.4s, v16.4s
+	WORD $0x4e37d4e7 // fadd v7.4s, v7.4s, v23.4s
+	WORD $0x4e21d5ad // fadd v13.4s, v13.4s, v1.4s
+	FMOVQ 416(R10), F1
+	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
+	FMOVQ 448(R10), F0
+	WORD $0x6e22dc00 // fmul v0.4s, v0.4s, v2.4s
+	FMOVQ 480(R10), F2
+	WORD $0x6e24dc42 // fmul v2.4s, v2.4s, v4.4s
+	WORD $0x4e21d7de // fadd v30.4s, v30.4s, v1.4s
+	WORD $0x4e20d631 // fadd v17.4s, v17.4s, v0.4s
+	WORD $0x4e22d7bd // fadd v29.4s, v29.4s, v2.4s
+	// Scatter bytes 0 to 15 of joints.MotionB.
+	WORD $0x4ed13bc0 // zip1 v0.2d, v30.2d, v17.2d
+	WORD $0x4ed17bde // zip2 v30.2d, v30.2d, v17.2d
+	WORD $0x4ecb3ba1 // zip1 v1.2d, v29.2d, v11.2d
+	WORD $0x4ecb7bbd // zip2 v29.2d, v29.2d, v11.2d
+	WORD $0x4e811802 // uzp1 v2.4s, v0.4s, v1.4s
+	ADD R5, R10, R0
+	ADD $64, R0
+	LDP (R0), (R6, R7)
+	LDP 16(R0), (R8, R9)
+	FMOVQ F2, 0(R6)
+	WORD $0x4e815800 // uzp2 v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 0(R7)
+	WORD $0x4e9d1bc0 // uzp1 v0.4s, v30.4s, v29.4s
+	FMOVQ F0, 0(R8)
+	WORD $0x4e9d5bde // uzp2 v30.4s, v30.4s, v29.4s
+	FMOVQ F30, 0(R9)
+	WORD $0x4ea6d739 // fsub v25.4s, v25.4s, v6.4s
 	ADD $5696, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ 96(R2), F1
-	WORD $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
-	FMOVQ 80(R2), F3
-	WORD $0x4e26d463 // fadd v3.4s, v3.4s, v6.4s
-	// Scatter bytes 16 to 31 of joints.MotionB.
-	WORD $0x4ec138a6 // zip1 v6.2d, v5.2d, v1.2d
-	WORD $0x4ec178a5 // zip2 v5.2d, v5.2d, v1.2d
-	FMOVQ 64(R2), F1
-	WORD $0x4ec13867 // zip1 v7.2d, v3.2d, v1.2d
-	WORD $0x4ec17863 // zip2 v3.2d, v3.2d, v1.2d
-	WORD $0x4e8718c1 // uzp1 v1.4s, v6.4s, v7.4s
+	WORD $0x4ea7d694 // fsub v20.4s, v20.4s, v7.4s
+	WORD $0x4eadd77b // fsub v27.4s, v27.4s, v13.4s
+	// Scatter bytes 16 to 31 of joints.MotionA.
+	WORD $0x4ed43b20 // zip1 v0.2d, v25.2d, v20.2d
+	WORD $0x4ed47b39 // zip2 v25.2d, v25.2d, v20.2d
+	FMOVQ 192(R2), F1
+	WORD $0x4ec13b62 // zip1 v2.2d, v27.2d, v1.2d
+	WORD $0x4ec17b7b // zip2 v27.2d, v27.2d, v1.2d
+	WORD $0x4e821801 // uzp1 v1.4s, v0.4s, v2.4s
+	ADD R5, R10, R0
+	ADD $0, R0
+	LDP (R0), (R6, R7)
+	LDP 16(R0), (R8, R9)
 	FMOVQ F1, 16(R6)
-	WORD $0x4e8758c6 // uzp2 v6.4s, v6.4s, v7.4s
-	FMOVQ F6, 16(R7)
-	WORD $0x4e8318a1 // uzp1 v1.4s, v5.4s, v3.4s
-	FMOVQ F1, 16(R8)
-	WORD $0x4e8358a5 // uzp2 v5.4s, v5.4s, v3.4s
-	FMOVQ F5, 16(R9)
-	FMOVQ 2592(R10), F1
-	FMOVQ 2688(R10), F3
-	WORD $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
-	FMOVQ 2720(R10), F3
-	WORD $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
-	FMOVQ 2816(R10), F3
-	WORD $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
-	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
-	FMOVQ F0, 1088(R10) // joints.Applied.Force.X
-	WORD $0x6e21dc42 // fmul v2.4s, v2.4s, v1.4s
-	FMOVQ F2, 1120(R10) // joints.Applied.Force.Y
-	WORD $0x6e21dc84 // fmul v4.4s, v4.4s, v1.4s
-	FMOVQ F4, 1152(R10) // joints.Applied.Force.Z
+	WORD $0x4e825800 // uzp2 v0.4s, v0.4s, v2.4s
+	FMOVQ F0, 16(R7)
+	WORD $0x4e9b1b20 // uzp1 v0.4s, v25.4s, v27.4s
+	FMOVQ F0, 16(R8)
+	WORD $0x4e9b5b39 // uzp2 v25.4s, v25.4s, v27.4s
+	FMOVQ F25, 16(R9)
+	FMOVQ 512(R10), F0
+	WORD $0x6e2edc00 // fmul v0.4s, v0.4s, v14.4s
+	FMOVQ 672(R10), F1
+	WORD $0x6e33dc22 // fmul v2.4s, v1.4s, v19.4s
+	FMOVQ 640(R10), F3
+	WORD $0x6e2fdc64 // fmul v4.4s, v3.4s, v15.4s
+	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
+	WORD $0x4e24d400 // fadd v0.4s, v0.4s, v4.4s
+	WORD $0x6e2edc21 // fmul v1.4s, v1.4s, v14.4s
+	FMOVQ 544(R10), F2
+	WORD $0x6e33dc42 // fmul v2.4s, v2.4s, v19.4s
+	FMOVQ 608(R10), F4
+	WORD $0x6e2fdc85 // fmul v5.4s, v4.4s, v15.4s
+	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
 	ADD $5792, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e21dd08 // fmul v8.4s, v8.4s, v1.4s
-	FMOVQ F8, 1184(R10) // joints.Applied.TorqueA.X
-	WORD $0x6e21dd4a // fmul v10.4s, v10.4s, v1.4s
-	FMOVQ F10, 1216(R10) // joints.Applied.TorqueA.Y
-	WORD $0x6e21dd8c // fmul v12.4s, v12.4s, v1.4s
-	FMOVQ F12, 1248(R10) // joints.Applied.TorqueA.Z
-	WORD $0x6e21ddce // fmul v14.4s, v14.4s, v1.4s
-	FMOVQ F14, 1280(R10) // joints.Applied.TorqueB.X
-	WORD $0x6e21de10 // fmul v16.4s, v16.4s, v1.4s
-	FMOVQ F16, 1312(R10) // joints.Applied.TorqueB.Y
-	WORD $0x6e21de52 // fmul v18.4s, v18.4s, v1.4s
-	FMOVQ F18, 1344(R10) // joints.Applied.TorqueB.Z
+	WORD $0x4e25d421 // fadd v1.4s, v1.4s, v5.4s
+	WORD $0x6e2edc63 // fmul v3.4s, v3.4s, v14.4s
+	WORD $0x6e33dc84 // fmul v4.4s, v4.4s, v19.4s
+	FMOVQ 576(R10), F2
+	WORD $0x6e2fdc42 // fmul v2.4s, v2.4s, v15.4s
+	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
+	WORD $0x4e22d463 // fadd v3.4s, v3.4s, v2.4s
+	FMOVQ 272(R2), F2
+	WORD $0x4e20d442 // fadd v2.4s, v2.4s, v0.4s
+	FMOVQ 240(R2), F0
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	FMOVQ 224(R2), F1
+	WORD $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
+	// Scatter bytes 16 to 31 of joints.MotionB.
+	WORD $0x4ec03843 // zip1 v3.2d, v2.2d, v0.2d
+	WORD $0x4ec07842 // zip2 v2.2d, v2.2d, v0.2d
+	FMOVQ 176(R2), F0
+	WORD $0x4ec03824 // zip1 v4.2d, v1.2d, v0.2d
+	WORD $0x4ec07821 // zip2 v1.2d, v1.2d, v0.2d
+	WORD $0x4e841860 // uzp1 v0.4s, v3.4s, v4.4s
+	ADD R5, R10, R0
+	ADD $64, R0
+	LDP (R0), (R6, R7)
+	LDP 16(R0), (R8, R9)
+	FMOVQ F0, 16(R6)
+	WORD $0x4e845863 // uzp2 v3.4s, v3.4s, v4.4s
+	FMOVQ F3, 16(R7)
+	WORD $0x4e811840 // uzp1 v0.4s, v2.4s, v1.4s
+	FMOVQ F0, 16(R8)
+	WORD $0x4e815842 // uzp2 v2.4s, v2.4s, v1.4s
+	FMOVQ F2, 16(R9)
+	WORD $0x6e29df18 // fmul v24.4s, v24.4s, v9.4s
+	FMOVQ F24, 1344(R10) // joints.Applied.TorqueB.Z
 
 	ADD $16, R10
 	EOR $16, R5
@@ -1542,7 +1584,7 @@ done:
 	RET
 
 // func relaxDistanceJointsNEON(joints []kernel.JointBatch, tuning *kernel.Tuning)
-TEXT ·relaxDistanceJointsNEON(SB), 0, $112-32
+TEXT ·relaxDistanceJointsNEON(SB), 0, $352-32
 	MOVD joints_len+8(FP), R4
 	CBZ R4, done
 	ADD $16, RSP, R2
@@ -1582,746 +1624,779 @@ loop:
 	WORD $0x4e25d421 // fadd v1.4s, v1.4s, v5.4s
 	FMOVQ 128(R3), F4
 	WORD $0x6e24dc25 // fmul v5.4s, v1.4s, v4.4s
-	FMOVQ 144(R3), F6
-	WORD $0x4e25d4c5 // fadd v5.4s, v6.4s, v5.4s
-	WORD $0x6e25dc25 // fmul v5.4s, v1.4s, v5.4s
-	FMOVQ 64(R3), F7
-	WORD $0x4e25d4e5 // fadd v5.4s, v7.4s, v5.4s
-	WORD $0x6e25dc68 // fmul v8.4s, v3.4s, v5.4s
-	WORD $0x6e25dc49 // fmul v9.4s, v2.4s, v5.4s
-	WORD $0x6e25dc05 // fmul v5.4s, v0.4s, v5.4s
-	ADD $3040, R10, R0
-	PRFM (R0), PLDL1KEEP
-	FMOVQ 768(R10), F10
-	WORD $0x6e2add2b // fmul v11.4s, v9.4s, v10.4s
-	FMOVQ 736(R10), F12
-	WORD $0x6e2cdcad // fmul v13.4s, v5.4s, v12.4s
-	WORD $0x4eadd56b // fsub v11.4s, v11.4s, v13.4s
-	FMOVQ 704(R10), F13
-	WORD $0x6e2ddcae // fmul v14.4s, v5.4s, v13.4s
-	WORD $0x6e2add0f // fmul v15.4s, v8.4s, v10.4s
-	WORD $0x4eafd5ce // fsub v14.4s, v14.4s, v15.4s
-	WORD $0x6e2cdd0f // fmul v15.4s, v8.4s, v12.4s
-	WORD $0x6e2ddd30 // fmul v16.4s, v9.4s, v13.4s
-	WORD $0x4eb0d5ef // fsub v15.4s, v15.4s, v16.4s
-	WORD $0x6e2fdd30 // fmul v16.4s, v9.4s, v15.4s
-	WORD $0x6e2edcb1 // fmul v17.4s, v5.4s, v14.4s
-	WORD $0x4eb1d610 // fsub v16.4s, v16.4s, v17.4s
-	WORD $0x6e2bdcb1 // fmul v17.4s, v5.4s, v11.4s
-	WORD $0x6e2fdd12 // fmul v18.4s, v8.4s, v15.4s
-	ADD $3104, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x4eb2d631 // fsub v17.4s, v17.4s, v18.4s
-	WORD $0x6e2edd12 // fmul v18.4s, v8.4s, v14.4s
-	WORD $0x6e2bdd33 // fmul v19.4s, v9.4s, v11.4s
-	WORD $0x4eb3d652 // fsub v18.4s, v18.4s, v19.4s
-	WORD $0x4e30d56b // fadd v11.4s, v11.4s, v16.4s
-	WORD $0x4e31d5ce // fadd v14.4s, v14.4s, v17.4s
-	WORD $0x4e32d5ef // fadd v15.4s, v15.4s, v18.4s
-	WORD $0x6e28dd08 // fmul v8.4s, v8.4s, v8.4s
-	WORD $0x6e29dd29 // fmul v9.4s, v9.4s, v9.4s
-	WORD $0x6e25dca5 // fmul v5.4s, v5.4s, v5.4s
-	WORD $0x4e29d508 // fadd v8.4s, v8.4s, v9.4s
-	WORD $0x4e25d508 // fadd v8.4s, v8.4s, v5.4s
-	FMOVQ 32(R3), F5
-	WORD $0x4e28d4a8 // fadd v8.4s, v5.4s, v8.4s
-	FMOVQ 160(R3), F9
-	WORD $0x6e28fd28 // fdiv v8.4s, v9.4s, v8.4s
-	ADD $3168, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x6e28dd6b // fmul v11.4s, v11.4s, v8.4s
-	WORD $0x6e28ddce // fmul v14.4s, v14.4s, v8.4s
-	WORD $0x6e28ddef // fmul v15.4s, v15.4s, v8.4s
 	// Gather bytes 48 to 63 of joints.MotionB.
 	ADD R5, R10, R0
 	ADD $64, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 48(R6), F8
-	FMOVQ 48(R7), F16
-	WORD $0x4ed03911 // zip1 v17.2d, v8.2d, v16.2d
-	WORD $0x4ed07908 // zip2 v8.2d, v8.2d, v16.2d
-	FMOVQ 48(R8), F16
-	FMOVQ 48(R9), F18
-	WORD $0x4ed23a13 // zip1 v19.2d, v16.2d, v18.2d
-	WORD $0x4ed27a10 // zip2 v16.2d, v16.2d, v18.2d
-	WORD $0x4e931a32 // uzp1 v18.4s, v17.4s, v19.4s
-	WORD $0x4e935a31 // uzp2 v17.4s, v17.4s, v19.4s
-	WORD $0x4e901908 // uzp1 v8.4s, v8.4s, v16.4s
-	WORD $0x6e32de50 // fmul v16.4s, v18.4s, v18.4s
-	WORD $0x6e31de33 // fmul v19.4s, v17.4s, v17.4s
-	WORD $0x6e28dd14 // fmul v20.4s, v8.4s, v8.4s
-	WORD $0x4e33d610 // fadd v16.4s, v16.4s, v19.4s
-	WORD $0x4e34d610 // fadd v16.4s, v16.4s, v20.4s
-	WORD $0x6e24de04 // fmul v4.4s, v16.4s, v4.4s
-	WORD $0x4e24d4c6 // fadd v6.4s, v6.4s, v4.4s
-	WORD $0x6e26de06 // fmul v6.4s, v16.4s, v6.4s
-	WORD $0x4e26d4e6 // fadd v6.4s, v7.4s, v6.4s
-	WORD $0x6e26de44 // fmul v4.4s, v18.4s, v6.4s
-	ADD $3232, R10, R0
+	FMOVQ 48(R6), F6
+	FMOVQ 48(R7), F7
+	WORD $0x4ec738c8 // zip1 v8.2d, v6.2d, v7.2d
+	WORD $0x4ec778c6 // zip2 v6.2d, v6.2d, v7.2d
+	FMOVQ 48(R8), F7
+	FMOVQ 48(R9), F9
+	WORD $0x4ec938ea // zip1 v10.2d, v7.2d, v9.2d
+	WORD $0x4ec978e7 // zip2 v7.2d, v7.2d, v9.2d
+	WORD $0x4e8a1909 // uzp1 v9.4s, v8.4s, v10.4s
+	WORD $0x4e8a5908 // uzp2 v8.4s, v8.4s, v10.4s
+	WORD $0x4e8718c6 // uzp1 v6.4s, v6.4s, v7.4s
+	WORD $0x6e29dd27 // fmul v7.4s, v9.4s, v9.4s
+	FMOVQ 144(R3), F10
+	WORD $0x4e25d545 // fadd v5.4s, v10.4s, v5.4s
+	WORD $0x6e28dd0b // fmul v11.4s, v8.4s, v8.4s
+	WORD $0x6e26dccc // fmul v12.4s, v6.4s, v6.4s
+	WORD $0x4e2bd4e7 // fadd v7.4s, v7.4s, v11.4s
+	ADD $3040, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e26de33 // fmul v19.4s, v17.4s, v6.4s
-	WORD $0x6e26dd06 // fmul v6.4s, v8.4s, v6.4s
-	FMOVQ 864(R10), F20
-	WORD $0x6e34de75 // fmul v21.4s, v19.4s, v20.4s
-	FMOVQ 832(R10), F22
-	WORD $0x6e36dcd7 // fmul v23.4s, v6.4s, v22.4s
-	WORD $0x4eb7d6b5 // fsub v21.4s, v21.4s, v23.4s
-	FMOVQ 800(R10), F23
-	WORD $0x6e37dcd8 // fmul v24.4s, v6.4s, v23.4s
-	WORD $0x6e34dc99 // fmul v25.4s, v4.4s, v20.4s
-	WORD $0x4eb9d718 // fsub v24.4s, v24.4s, v25.4s
-	WORD $0x6e36dc99 // fmul v25.4s, v4.4s, v22.4s
-	WORD $0x6e37de7a // fmul v26.4s, v19.4s, v23.4s
-	WORD $0x4ebad739 // fsub v25.4s, v25.4s, v26.4s
-	WORD $0x6e39de7a // fmul v26.4s, v19.4s, v25.4s
-	WORD $0x6e38dcdb // fmul v27.4s, v6.4s, v24.4s
-	WORD $0x4ebbd75a // fsub v26.4s, v26.4s, v27.4s
-	ADD $3296, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x6e35dcdb // fmul v27.4s, v6.4s, v21.4s
-	WORD $0x6e39dc9c // fmul v28.4s, v4.4s, v25.4s
-	WORD $0x4ebcd77b // fsub v27.4s, v27.4s, v28.4s
-	WORD $0x6e38dc9c // fmul v28.4s, v4.4s, v24.4s
-	WORD $0x6e35de7d // fmul v29.4s, v19.4s, v21.4s
-	WORD $0x4ebdd79c // fsub v28.4s, v28.4s, v29.4s
-	WORD $0x4e3ad6b5 // fadd v21.4s, v21.4s, v26.4s
-	WORD $0x4e3bd718 // fadd v24.4s, v24.4s, v27.4s
-	WORD $0x4e3cd739 // fadd v25.4s, v25.4s, v28.4s
-	WORD $0x6e24dc84 // fmul v4.4s, v4.4s, v4.4s
-	WORD $0x6e33de73 // fmul v19.4s, v19.4s, v19.4s
-	WORD $0x6e26dcc6 // fmul v6.4s, v6.4s, v6.4s
-	WORD $0x4e33d484 // fadd v4.4s, v4.4s, v19.4s
-	WORD $0x4e26d484 // fadd v4.4s, v4.4s, v6.4s
-	ADD $3360, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x4e24d4a4 // fadd v4.4s, v5.4s, v4.4s
-	WORD $0x6e24fd29 // fdiv v9.4s, v9.4s, v4.4s
-	WORD $0x6e29deb5 // fmul v21.4s, v21.4s, v9.4s
-	WORD $0x6e29df18 // fmul v24.4s, v24.4s, v9.4s
-	WORD $0x6e29df39 // fmul v25.4s, v25.4s, v9.4s
-	WORD $0x4e2bd5ad // fadd v13.4s, v13.4s, v11.4s
-	FMOVQ F13, 704(R10) // joints.ArmA.X
-	WORD $0x4e2ed58c // fadd v12.4s, v12.4s, v14.4s
-	FMOVQ F12, 736(R10) // joints.ArmA.Y
-	WORD $0x4e2fd54a // fadd v10.4s, v10.4s, v15.4s
-	FMOVQ F10, 768(R10) // joints.ArmA.Z
-	WORD $0x4e35d6f7 // fadd v23.4s, v23.4s, v21.4s
-	FMOVQ F23, 800(R10) // joints.ArmB.X
-	WORD $0x4e38d6d6 // fadd v22.4s, v22.4s, v24.4s
-	ADD $3424, R10, R0
-	PRFM (R0), PLDL1KEEP
-	FMOVQ F22, 832(R10) // joints.ArmB.Y
-	WORD $0x4e39d694 // fadd v20.4s, v20.4s, v25.4s
-	FMOVQ F20, 864(R10) // joints.ArmB.Z
-	// Gather bytes 32 to 47 of joints.MotionB.
-	FMOVQ 32(R6), F4
-	FMOVQ 32(R7), F6
-	WORD $0x4ec63889 // zip1 v9.2d, v4.2d, v6.2d
-	WORD $0x4ec67884 // zip2 v4.2d, v4.2d, v6.2d
-	FMOVQ 32(R8), F6
-	FMOVQ 32(R9), F19
-	WORD $0x4ed338da // zip1 v26.2d, v6.2d, v19.2d
-	WORD $0x4ed378c6 // zip2 v6.2d, v6.2d, v19.2d
-	WORD $0x4e9a1933 // uzp1 v19.4s, v9.4s, v26.4s
-	WORD $0x4e9a5929 // uzp2 v9.4s, v9.4s, v26.4s
-	WORD $0x4e861884 // uzp1 v4.4s, v4.4s, v6.4s
-	WORD $0x4e35d673 // fadd v19.4s, v19.4s, v21.4s
-	WORD $0x4e38d529 // fadd v9.4s, v9.4s, v24.4s
-	WORD $0x4e39d484 // fadd v4.4s, v4.4s, v25.4s
-	// Gather bytes 32 to 47 of joints.MotionA.
-	ADD R5, R10, R0
-	ADD $0, R0
-	LDP (R0), (R6, R7)
-	LDP 16(R0), (R8, R9)
-	FMOVQ 32(R6), F6
-	FMOVQ 32(R7), F21
-	WORD $0x4ed538d8 // zip1 v24.2d, v6.2d, v21.2d
-	WORD $0x4ed578c6 // zip2 v6.2d, v6.2d, v21.2d
-	FMOVQ 32(R8), F21
-	FMOVQ 32(R9), F25
-	WORD $0x4ed93aba // zip1 v26.2d, v21.2d, v25.2d
-	WORD $0x4ed97ab5 // zip2 v21.2d, v21.2d, v25.2d
-	WORD $0x4e9a1b19 // uzp1 v25.4s, v24.4s, v26.4s
-	WORD $0x4e9a5b18 // uzp2 v24.4s, v24.4s, v26.4s
-	WORD $0x4e9518c6 // uzp1 v6.4s, v6.4s, v21.4s
-	WORD $0x4e2bd739 // fadd v25.4s, v25.4s, v11.4s
-	WORD $0x4e2ed718 // fadd v24.4s, v24.4s, v14.4s
-	WORD $0x4e2fd4c6 // fadd v6.4s, v6.4s, v15.4s
-	WORD $0x4eb9d673 // fsub v19.4s, v19.4s, v25.4s
-	WORD $0x4eb8d529 // fsub v9.4s, v9.4s, v24.4s
-	WORD $0x4ea6d484 // fsub v4.4s, v4.4s, v6.4s
-	ADD $3488, R10, R0
-	PRFM (R0), PLDL1KEEP
-	FMOVQ 896(R10), F6
-	WORD $0x4e33d4c6 // fadd v6.4s, v6.4s, v19.4s
-	FMOVQ F6, 896(R10) // joints.Gap.X
-	FMOVQ 928(R10), F11
-	WORD $0x4e29d56b // fadd v11.4s, v11.4s, v9.4s
-	FMOVQ F11, 928(R10) // joints.Gap.Y
-	FMOVQ 960(R10), F9
-	WORD $0x4e24d529 // fadd v9.4s, v9.4s, v4.4s
-	FMOVQ F9, 960(R10) // joints.Gap.Z
-	WORD $0x6e34de24 // fmul v4.4s, v17.4s, v20.4s
-	WORD $0x6e36dd0e // fmul v14.4s, v8.4s, v22.4s
-	WORD $0x4eaed484 // fsub v4.4s, v4.4s, v14.4s
-	WORD $0x6e37dd0e // fmul v14.4s, v8.4s, v23.4s
-	WORD $0x6e34de4f // fmul v15.4s, v18.4s, v20.4s
-	WORD $0x4eafd5ce // fsub v14.4s, v14.4s, v15.4s
-	WORD $0x6e36de4f // fmul v15.4s, v18.4s, v22.4s
-	WORD $0x6e37de33 // fmul v19.4s, v17.4s, v23.4s
-	ADD $3552, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x4eb3d5ef // fsub v15.4s, v15.4s, v19.4s
-	WORD $0x6e2fde33 // fmul v19.4s, v17.4s, v15.4s
-	WORD $0x6e2edd15 // fmul v21.4s, v8.4s, v14.4s
-	WORD $0x4eb5d673 // fsub v19.4s, v19.4s, v21.4s
-	WORD $0x6e24dd08 // fmul v8.4s, v8.4s, v4.4s
-	WORD $0x6e2fde4f // fmul v15.4s, v18.4s, v15.4s
-	WORD $0x4eafd508 // fsub v8.4s, v8.4s, v15.4s
-	WORD $0x6e2ede52 // fmul v18.4s, v18.4s, v14.4s
-	WORD $0x6e24de31 // fmul v17.4s, v17.4s, v4.4s
-	WORD $0x4eb1d652 // fsub v18.4s, v18.4s, v17.4s
-	FMOVQ 48(R3), F4
-	WORD $0x6e24de10 // fmul v16.4s, v16.4s, v4.4s
-	WORD $0x4eb0d4b0 // fsub v16.4s, v5.4s, v16.4s
-	FMOVQ 0(R3), F14
-	WORD $0x6eaee60f // fcmgt v15.4s, v16.4s, v14.4s
-	WORD $0x6e6e1e0f // bsl v15.16b, v16.16b, v14.16b
-	WORD $0x6e2fde73 // fmul v19.4s, v19.4s, v15.4s
-	ADD $3616, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x6e2fdd08 // fmul v8.4s, v8.4s, v15.4s
-	WORD $0x6e2fde52 // fmul v18.4s, v18.4s, v15.4s
-	WORD $0x6e2adc4f // fmul v15.4s, v2.4s, v10.4s
-	WORD $0x6e2cdc10 // fmul v16.4s, v0.4s, v12.4s
-	WORD $0x4eb0d5ef // fsub v15.4s, v15.4s, v16.4s
-	WORD $0x6e2ddc10 // fmul v16.4s, v0.4s, v13.4s
-	WORD $0x6e2adc71 // fmul v17.4s, v3.4s, v10.4s
-	WORD $0x4eb1d610 // fsub v16.4s, v16.4s, v17.4s
-	WORD $0x6e2cdc71 // fmul v17.4s, v3.4s, v12.4s
-	WORD $0x6e2ddc55 // fmul v21.4s, v2.4s, v13.4s
-	WORD $0x4eb5d631 // fsub v17.4s, v17.4s, v21.4s
-	WORD $0x6e31dc55 // fmul v21.4s, v2.4s, v17.4s
-	WORD $0x6e30dc18 // fmul v24.4s, v0.4s, v16.4s
-	ADD $3680, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x4eb8d6b5 // fsub v21.4s, v21.4s, v24.4s
-	WORD $0x6e2fdc00 // fmul v0.4s, v0.4s, v15.4s
-	WORD $0x6e31dc71 // fmul v17.4s, v3.4s, v17.4s
-	WORD $0x4eb1d400 // fsub v0.4s, v0.4s, v17.4s
-	WORD $0x6e30dc63 // fmul v3.4s, v3.4s, v16.4s
-	WORD $0x6e2fdc42 // fmul v2.4s, v2.4s, v15.4s
-	WORD $0x4ea2d463 // fsub v3.4s, v3.4s, v2.4s
-	WORD $0x6e24dc21 // fmul v1.4s, v1.4s, v4.4s
-	WORD $0x4ea1d4a1 // fsub v1.4s, v5.4s, v1.4s
-	WORD $0x6eaee422 // fcmgt v2.4s, v1.4s, v14.4s
-	WORD $0x6e6e1c22 // bsl v2.16b, v1.16b, v14.16b
-	WORD $0x6e22deb5 // fmul v21.4s, v21.4s, v2.4s
-	WORD $0x6e22dc00 // fmul v0.4s, v0.4s, v2.4s
-	WORD $0x6e22dc63 // fmul v3.4s, v3.4s, v2.4s
-	WORD $0x4eb5d673 // fsub v19.4s, v19.4s, v21.4s
-	ADD $3744, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x4ea0d508 // fsub v8.4s, v8.4s, v0.4s
-	WORD $0x4ea3d652 // fsub v18.4s, v18.4s, v3.4s
-	WORD $0x6e27de73 // fmul v19.4s, v19.4s, v7.4s
-	FMOVQ F19, 992(R10) // joints.Bend.X
-	WORD $0x6e27dd08 // fmul v8.4s, v8.4s, v7.4s
-	FMOVQ F8, 1024(R10) // joints.Bend.Y
-	WORD $0x6e27de52 // fmul v18.4s, v18.4s, v7.4s
-	FMOVQ F18, 1056(R10) // joints.Bend.Z
-	WORD $0x6e26dcc0 // fmul v0.4s, v6.4s, v6.4s
-	WORD $0x6e2bdd61 // fmul v1.4s, v11.4s, v11.4s
-	WORD $0x6e29dd22 // fmul v2.4s, v9.4s, v9.4s
-	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
-	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
-	WORD $0x6ea1f800 // fsqrt v0.4s, v0.4s
-	ADD $3808, R10, R0
-	PRFM (R0), PLDL1KEEP
-	FMOVQ F0, 2048(R10) // joints.Coordinate
-	FMOVQ 16(R3), F1
-	WORD $0x6ea1e402 // fcmgt v2.4s, v0.4s, v1.4s
-	WORD $0x6ea1e403 // fcmgt v3.4s, v0.4s, v1.4s
-	WORD $0x6e611c03 // bsl v3.16b, v0.16b, v1.16b
-	WORD $0x6e23fca3 // fdiv v3.4s, v5.4s, v3.4s
-	WORD $0x6e6e1c62 // bsl v2.16b, v3.16b, v14.16b
-	WORD $0x6e22dcc6 // fmul v6.4s, v6.4s, v2.4s
-	WORD $0x6e22dd6b // fmul v11.4s, v11.4s, v2.4s
-	WORD $0x6e22dd29 // fmul v9.4s, v9.4s, v2.4s
-	WORD $0x6e29dd82 // fmul v2.4s, v12.4s, v9.4s
-	WORD $0x6e2bdd43 // fmul v3.4s, v10.4s, v11.4s
-	WORD $0x4ea3d442 // fsub v2.4s, v2.4s, v3.4s
-	WORD $0x6e26dd4a // fmul v10.4s, v10.4s, v6.4s
-	WORD $0x6e29dda3 // fmul v3.4s, v13.4s, v9.4s
-	WORD $0x4ea3d54a // fsub v10.4s, v10.4s, v3.4s
-	ADD $3872, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x6e2bddad // fmul v13.4s, v13.4s, v11.4s
-	WORD $0x6e26dd8c // fmul v12.4s, v12.4s, v6.4s
-	WORD $0x4eacd5ad // fsub v13.4s, v13.4s, v12.4s
-	WORD $0x6e29dec3 // fmul v3.4s, v22.4s, v9.4s
-	WORD $0x6e2bde84 // fmul v4.4s, v20.4s, v11.4s
-	WORD $0x4ea4d463 // fsub v3.4s, v3.4s, v4.4s
-	WORD $0x6e26de94 // fmul v20.4s, v20.4s, v6.4s
-	WORD $0x6e29dee4 // fmul v4.4s, v23.4s, v9.4s
-	WORD $0x4ea4d694 // fsub v20.4s, v20.4s, v4.4s
-	WORD $0x6e2bdef7 // fmul v23.4s, v23.4s, v11.4s
-	WORD $0x6e26ded6 // fmul v22.4s, v22.4s, v6.4s
-	WORD $0x4eb6d6f7 // fsub v23.4s, v23.4s, v22.4s
-	FMOVQ 128(R10), F4
-	FMOVQ 416(R10), F7
-	WORD $0x4e27d488 // fadd v8.4s, v4.4s, v7.4s
-	FMOVQ 160(R10), F12
-	FMOVQ 448(R10), F15
-	WORD $0x4e2fd590 // fadd v16.4s, v12.4s, v15.4s
-	ADD $3936, R10, R0
-	PRFM (R0), PLDL1KEEP
-	FMOVQ 192(R10), F17
-	FMOVQ 480(R10), F18
-	WORD $0x4e32d633 // fadd v19.4s, v17.4s, v18.4s
-	WORD $0x6e28dcd5 // fmul v21.4s, v6.4s, v8.4s
-	WORD $0x6e30dd76 // fmul v22.4s, v11.4s, v16.4s
-	WORD $0x6e33dd38 // fmul v24.4s, v9.4s, v19.4s
-	FMOVQ 224(R10), F25
-	WORD $0x6e22df3a // fmul v26.4s, v25.4s, v2.4s
-	FMOVQ 384(R10), F27
-	WORD $0x6e2adf7c // fmul v28.4s, v27.4s, v10.4s
-	WORD $0x4e3cd75a // fadd v26.4s, v26.4s, v28.4s
-	FMOVQ 352(R10), F28
-	WORD $0x6e2ddf9d // fmul v29.4s, v28.4s, v13.4s
-	WORD $0x4e3dd75a // fadd v26.4s, v26.4s, v29.4s
-	WORD $0x6e22df7d // fmul v29.4s, v27.4s, v2.4s
-	FMOVQ 256(R10), F30
-	WORD $0x6e2adfdf // fmul v31.4s, v30.4s, v10.4s
-	WORD $0x4e3fd7bd // fadd v29.4s, v29.4s, v31.4s
-	FMOVQ 320(R10), F31
-	WORD $0x6e2ddff2 // fmul v18.4s, v31.4s, v13.4s
-	WORD $0x4e32d7bd // fadd v29.4s, v29.4s, v18.4s
-	ADD $4000, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x6e22df92 // fmul v18.4s, v28.4s, v2.4s
-	WORD $0x6e2adfef // fmul v15.4s, v31.4s, v10.4s
-	WORD $0x4e2fd652 // fadd v18.4s, v18.4s, v15.4s
-	FMOVQ 288(R10), F15
-	WORD $0x6e2ddde7 // fmul v7.4s, v15.4s, v13.4s
-	WORD $0x4e27d652 // fadd v18.4s, v18.4s, v7.4s
-	FMOVQ 512(R10), F7
-	WORD $0x6e23dcef // fmul v15.4s, v7.4s, v3.4s
-	FMOVQ 672(R10), F7
-	WORD $0x6e34dcff // fmul v31.4s, v7.4s, v20.4s
-	WORD $0x4e3fd5ef // fadd v15.4s, v15.4s, v31.4s
-	FMOVQ 640(R10), F31
-	WORD $0x6e37dffe // fmul v30.4s, v31.4s, v23.4s
-	WORD $0x4e3ed5ef // fadd v15.4s, v15.4s, v30.4s
-	WORD $0x6e23dcfe // fmul v30.4s, v7.4s, v3.4s
-	FMOVQ 544(R10), F7
-	WORD $0x6e34dcfc // fmul v28.4s, v7.4s, v20.4s
-	WORD $0x4e3cd7de // fadd v30.4s, v30.4s, v28.4s
-	FMOVQ 608(R10), F28
-	WORD $0x6e37df87 // fmul v7.4s, v28.4s, v23.4s
-	ADD $4064, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x4e27d7de // fadd v30.4s, v30.4s, v7.4s
-	WORD $0x6e23dfe7 // fmul v7.4s, v31.4s, v3.4s
-	WORD $0x6e34df9f // fmul v31.4s, v28.4s, v20.4s
-	WORD $0x4e3fd4e7 // fadd v7.4s, v7.4s, v31.4s
-	FMOVQ 576(R10), F31
-	WORD $0x6e37dffc // fmul v28.4s, v31.4s, v23.4s
-	WORD $0x4e3cd4e7 // fadd v7.4s, v7.4s, v28.4s
-	WORD $0x6e35dcd5 // fmul v21.4s, v6.4s, v21.4s
-	WORD $0x6e36dd76 // fmul v22.4s, v11.4s, v22.4s
-	WORD $0x4e36d6b5 // fadd v21.4s, v21.4s, v22.4s
-	WORD $0x6e38dd38 // fmul v24.4s, v9.4s, v24.4s
-	WORD $0x4e38d6b5 // fadd v21.4s, v21.4s, v24.4s
-	WORD $0x6e3adc5a // fmul v26.4s, v2.4s, v26.4s
-	WORD $0x6e3ddd5d // fmul v29.4s, v10.4s, v29.4s
-	WORD $0x4e3dd75a // fadd v26.4s, v26.4s, v29.4s
-	ADD $4128, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x6e32ddb2 // fmul v18.4s, v13.4s, v18.4s
-	WORD $0x4e32d75a // fadd v26.4s, v26.4s, v18.4s
-	WORD $0x4e3ad6b5 // fadd v21.4s, v21.4s, v26.4s
-	WORD $0x6e2fdc6f // fmul v15.4s, v3.4s, v15.4s
-	WORD $0x6e3ede9e // fmul v30.4s, v20.4s, v30.4s
-	WORD $0x4e3ed5ef // fadd v15.4s, v15.4s, v30.4s
-	WORD $0x6e27dee7 // fmul v7.4s, v23.4s, v7.4s
-	WORD $0x4e27d5ef // fadd v15.4s, v15.4s, v7.4s
-	WORD $0x4e2fd6b5 // fadd v21.4s, v21.4s, v15.4s
-	FMOVQ 96(R3), F7
-	WORD $0x6e27dea7 // fmul v7.4s, v21.4s, v7.4s
-	WORD $0x4e30d508 // fadd v8.4s, v8.4s, v16.4s
-	WORD $0x4e33d508 // fadd v8.4s, v8.4s, v19.4s
-	FMOVQ 112(R3), F15
-	WORD $0x6e2fdd08 // fmul v8.4s, v8.4s, v15.4s
-	WORD $0x4e28d4e7 // fadd v7.4s, v7.4s, v8.4s
-	ADD $4192, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x6ea7e6a7 // fcmgt v7.4s, v21.4s, v7.4s
-	WORD $0x6e6e1ea7 // bsl v7.16b, v21.16b, v14.16b
+	WORD $0x4e2cd4e7 // fadd v7.4s, v7.4s, v12.4s
+	WORD $0x6e24dce4 // fmul v4.4s, v7.4s, v4.4s
+	FMOVQ 128(R10), F11
+	FMOVQ 416(R10), F12
+	WORD $0x4e2cd56d // fadd v13.4s, v11.4s, v12.4s
+	WORD $0x4e24d54a // fadd v10.4s, v10.4s, v4.4s
+	FMOVQ 160(R10), F4
+	FMOVQ 448(R10), F14
+	WORD $0x4e2ed48f // fadd v15.4s, v4.4s, v14.4s
+	WORD $0x6e25dc25 // fmul v5.4s, v1.4s, v5.4s
+	FMOVQ 192(R10), F16
+	FMOVQ 480(R10), F17
+	WORD $0x4e31d612 // fadd v18.4s, v16.4s, v17.4s
+	WORD $0x4e2fd5b3 // fadd v19.4s, v13.4s, v15.4s
+	WORD $0x4e32d673 // fadd v19.4s, v19.4s, v18.4s
+	FMOVQ 96(R3), F20
+	WORD $0x6e34de73 // fmul v19.4s, v19.4s, v20.4s
 	// Gather bytes 0 to 15 of joints.MotionB.
-	ADD R5, R10, R0
-	ADD $64, R0
-	LDP (R0), (R6, R7)
-	LDP 16(R0), (R8, R9)
-	FMOVQ 0(R6), F8
-	FMOVQ 0(R7), F15
-	WORD $0x4ecf3910 // zip1 v16.2d, v8.2d, v15.2d
-	WORD $0x4ecf7908 // zip2 v8.2d, v8.2d, v15.2d
-	FMOVQ 0(R8), F15
-	FMOVQ 0(R9), F18
-	WORD $0x4ed239f3 // zip1 v19.2d, v15.2d, v18.2d
-	WORD $0x4ed279ef // zip2 v15.2d, v15.2d, v18.2d
-	WORD $0x4e931a12 // uzp1 v18.4s, v16.4s, v19.4s
-	WORD $0x4e935a10 // uzp2 v16.4s, v16.4s, v19.4s
-	WORD $0x4e8f1913 // uzp1 v19.4s, v8.4s, v15.4s
-	WORD $0x4e8f5908 // uzp2 v8.4s, v8.4s, v15.4s
+	FMOVQ 0(R6), F20
+	FMOVQ 0(R7), F21
+	WORD $0x4ed53a96 // zip1 v22.2d, v20.2d, v21.2d
+	WORD $0x4ed57a94 // zip2 v20.2d, v20.2d, v21.2d
+	FMOVQ 0(R8), F21
+	FMOVQ 0(R9), F23
+	WORD $0x4ed73ab8 // zip1 v24.2d, v21.2d, v23.2d
+	WORD $0x4ed77ab5 // zip2 v21.2d, v21.2d, v23.2d
+	WORD $0x4e981ad7 // uzp1 v23.4s, v22.4s, v24.4s
+	WORD $0x4e985ad6 // uzp2 v22.4s, v22.4s, v24.4s
+	WORD $0x4e951a98 // uzp1 v24.4s, v20.4s, v21.4s
+	WORD $0x4e955a94 // uzp2 v20.4s, v20.4s, v21.4s
 	// Gather bytes 0 to 15 of joints.MotionA.
 	ADD R5, R10, R0
 	ADD $0, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 0(R6), F15
-	FMOVQ 0(R7), F22
-	WORD $0x4ed639f8 // zip1 v24.2d, v15.2d, v22.2d
-	WORD $0x4ed679ef // zip2 v15.2d, v15.2d, v22.2d
-	FMOVQ 0(R8), F22
-	FMOVQ 0(R9), F26
-	WORD $0x4eda3adc // zip1 v28.2d, v22.2d, v26.2d
-	WORD $0x4eda7ad6 // zip2 v22.2d, v22.2d, v26.2d
-	WORD $0x4e9c1b1a // uzp1 v26.4s, v24.4s, v28.4s
-	WORD $0x4e9c5b18 // uzp2 v24.4s, v24.4s, v28.4s
-	WORD $0x4e9619fc // uzp1 v28.4s, v15.4s, v22.4s
-	WORD $0x4e9659ef // uzp2 v15.4s, v15.4s, v22.4s
-	WORD $0x4ebad656 // fsub v22.4s, v18.4s, v26.4s
-	WORD $0x4eb8d61d // fsub v29.4s, v16.4s, v24.4s
-	WORD $0x4ebcd67e // fsub v30.4s, v19.4s, v28.4s
-	// Gather bytes 16 to 31 of joints.MotionA.
-	FMOVQ 16(R6), F31
-	FMOVQ 16(R7), F27
-	WORD $0x4edb3bf9 // zip1 v25.2d, v31.2d, v27.2d
-	WORD $0x4edb7bff // zip2 v31.2d, v31.2d, v27.2d
-	FMOVQ 16(R8), F27
-	FMOVQ 16(R9), F17
-	WORD $0x4ed13b6c // zip1 v12.2d, v27.2d, v17.2d
-	WORD $0x4ed17b7b // zip2 v27.2d, v27.2d, v17.2d
-	WORD $0x4e8c1b31 // uzp1 v17.4s, v25.4s, v12.4s
-	WORD $0x4e8c5b39 // uzp2 v25.4s, v25.4s, v12.4s
-	WORD $0x4e9b1bec // uzp1 v12.4s, v31.4s, v27.4s
-	WORD $0x4e9b5bff // uzp2 v31.4s, v31.4s, v27.4s
-	WORD $0x6ea0fa3b // fneg v27.4s, v17.4s
-	WORD $0x6ea0fb24 // fneg v4.4s, v25.4s
-	FMOVQ F8, 16(R2)
-	WORD $0x6ea0f988 // fneg v8.4s, v12.4s
-	WORD $0x6e36dcd6 // fmul v22.4s, v6.4s, v22.4s
-	WORD $0x6e3ddd7d // fmul v29.4s, v11.4s, v29.4s
-	WORD $0x4e3dd6d6 // fadd v22.4s, v22.4s, v29.4s
-	ADD $4256, R10, R0
+	FMOVQ 0(R6), F21
+	FMOVQ 0(R7), F25
+	WORD $0x4ed93aba // zip1 v26.2d, v21.2d, v25.2d
+	WORD $0x4ed97ab5 // zip2 v21.2d, v21.2d, v25.2d
+	FMOVQ 0(R8), F25
+	FMOVQ 0(R9), F27
+	WORD $0x4edb3b3c // zip1 v28.2d, v25.2d, v27.2d
+	WORD $0x4edb7b39 // zip2 v25.2d, v25.2d, v27.2d
+	WORD $0x4e9c1b5b // uzp1 v27.4s, v26.4s, v28.4s
+	WORD $0x4e9c5b5a // uzp2 v26.4s, v26.4s, v28.4s
+	WORD $0x4e991abc // uzp1 v28.4s, v21.4s, v25.4s
+	WORD $0x4e995ab5 // uzp2 v21.4s, v21.4s, v25.4s
+	WORD $0x4ebbd6f9 // fsub v25.4s, v23.4s, v27.4s
+	WORD $0x4ebad6dd // fsub v29.4s, v22.4s, v26.4s
+	ADD $3104, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e3edd3e // fmul v30.4s, v9.4s, v30.4s
-	WORD $0x4e3ed6d6 // fadd v22.4s, v22.4s, v30.4s
-	WORD $0x6e3bdc5b // fmul v27.4s, v2.4s, v27.4s
-	WORD $0x6e24dd44 // fmul v4.4s, v10.4s, v4.4s
-	WORD $0x4e24d77b // fadd v27.4s, v27.4s, v4.4s
-	WORD $0x6e28dda8 // fmul v8.4s, v13.4s, v8.4s
-	WORD $0x4e28d77b // fadd v27.4s, v27.4s, v8.4s
-	WORD $0x4e3bd6d6 // fadd v22.4s, v22.4s, v27.4s
-	// Gather bytes 16 to 31 of joints.MotionB.
+	WORD $0x6e2adcea // fmul v10.4s, v7.4s, v10.4s
+	WORD $0x4ebcd71e // fsub v30.4s, v24.4s, v28.4s
+	FMOVQ 64(R3), F31
+	WORD $0x4e25d7e5 // fadd v5.4s, v31.4s, v5.4s
+	// Gather bytes 16 to 31 of joints.MotionA.
+	FMOVQ 16(R6), F17
+	FMOVQ 16(R7), F14
+	WORD $0x4ece3a2c // zip1 v12.2d, v17.2d, v14.2d
+	WORD $0x4ece7a31 // zip2 v17.2d, v17.2d, v14.2d
+	FMOVQ 16(R8), F14
+	FMOVQ 16(R9), F16
+	WORD $0x4ed039c4 // zip1 v4.2d, v14.2d, v16.2d
+	WORD $0x4ed079ce // zip2 v14.2d, v14.2d, v16.2d
+	WORD $0x4e841990 // uzp1 v16.4s, v12.4s, v4.4s
+	WORD $0x4e84598c // uzp2 v12.4s, v12.4s, v4.4s
+	WORD $0x4e8e1a24 // uzp1 v4.4s, v17.4s, v14.4s
+	WORD $0x4e8e5a31 // uzp2 v17.4s, v17.4s, v14.4s
+	WORD $0x6ea0fa0e // fneg v14.4s, v16.4s
+	WORD $0x6ea0f98b // fneg v11.4s, v12.4s
+	FMOVQ F17, 16(R2)
+	WORD $0x6ea0f891 // fneg v17.4s, v4.4s
+	FMOVQ F4, 32(R2)
+	FMOVQ 48(R3), F4
+	WORD $0x6e24dce7 // fmul v7.4s, v7.4s, v4.4s
+	FMOVQ F12, 48(R2)
+	FMOVQ 2176(R10), F12
+	FMOVQ F16, 64(R2)
+	WORD $0x6ea0f990 // fneg v16.4s, v12.4s
+	FMOVQ 32(R3), F12
+	WORD $0x4ea7d587 // fsub v7.4s, v12.4s, v7.4s
+	WORD $0x4e2ad7ea // fadd v10.4s, v31.4s, v10.4s
+	FMOVQ 0(R3), F31
+	FMOVQ F20, 80(R2)
+	WORD $0x6ebfe4f4 // fcmgt v20.4s, v7.4s, v31.4s
+	WORD $0x6e7f1cf4 // bsl v20.16b, v7.16b, v31.16b
+	WORD $0x6e25dc67 // fmul v7.4s, v3.4s, v5.4s
+	FMOVQ F24, 96(R2)
+	WORD $0x6e25dc58 // fmul v24.4s, v2.4s, v5.4s
+	ADD $3168, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e25dc05 // fmul v5.4s, v0.4s, v5.4s
+	WORD $0x6e24dc21 // fmul v1.4s, v1.4s, v4.4s
+	WORD $0x4ea1d581 // fsub v1.4s, v12.4s, v1.4s
+	WORD $0x6ebfe424 // fcmgt v4.4s, v1.4s, v31.4s
+	WORD $0x6e7f1c24 // bsl v4.16b, v1.16b, v31.16b
+	FMOVQ 2816(R10), F1
+	WORD $0x6ea0f83f // fneg v31.4s, v1.4s
+	WORD $0x6e2add21 // fmul v1.4s, v9.4s, v10.4s
+	FMOVQ F22, 112(R2)
+	WORD $0x6e2add16 // fmul v22.4s, v8.4s, v10.4s
+	FMOVQ F23, 128(R2)
+	FMOVQ 768(R10), F23
+	FMOVQ F21, 144(R2)
+	WORD $0x6e37df15 // fmul v21.4s, v24.4s, v23.4s
+	FMOVQ F28, 160(R2)
+	FMOVQ 736(R10), F28
+	FMOVQ F26, 176(R2)
+	WORD $0x6e3cdcba // fmul v26.4s, v5.4s, v28.4s
+	FMOVQ F27, 192(R2)
+	FMOVQ 704(R10), F27
+	FMOVQ F31, 208(R2)
+	WORD $0x6e3bdcbf // fmul v31.4s, v5.4s, v27.4s
+	FMOVQ F16, 224(R2)
+	WORD $0x6e37dcf0 // fmul v16.4s, v7.4s, v23.4s
+	WORD $0x6e3cdcf7 // fmul v23.4s, v7.4s, v28.4s
+	WORD $0x6e3bdf1c // fmul v28.4s, v24.4s, v27.4s
+	WORD $0x6e27dcfb // fmul v27.4s, v7.4s, v7.4s
+	ADD $3232, R10, R0
+	PRFM (R0), PLDL1KEEP
+	FMOVQ F19, 240(R2)
+	WORD $0x6e38df13 // fmul v19.4s, v24.4s, v24.4s
+	FMOVQ F17, 256(R2)
+	WORD $0x6e25dcb1 // fmul v17.4s, v5.4s, v5.4s
+	WORD $0x4ebad6b5 // fsub v21.4s, v21.4s, v26.4s
+	WORD $0x4eb0d7ff // fsub v31.4s, v31.4s, v16.4s
+	WORD $0x4ebcd6f7 // fsub v23.4s, v23.4s, v28.4s
+	WORD $0x4e33d77b // fadd v27.4s, v27.4s, v19.4s
+	WORD $0x6e2adcca // fmul v10.4s, v6.4s, v10.4s
+	FMOVQ 864(R10), F16
+	WORD $0x6e30ded3 // fmul v19.4s, v22.4s, v16.4s
+	FMOVQ 832(R10), F26
+	WORD $0x6e3add5c // fmul v28.4s, v10.4s, v26.4s
+	WORD $0x4ebcd673 // fsub v19.4s, v19.4s, v28.4s
+	FMOVQ 800(R10), F28
+	FMOVQ F11, 272(R2)
+	WORD $0x6e3cdd4b // fmul v11.4s, v10.4s, v28.4s
+	FMOVQ F14, 288(R2)
+	WORD $0x6e37df0e // fmul v14.4s, v24.4s, v23.4s
+	FMOVQ F30, 304(R2)
+	WORD $0x6e3fdcbe // fmul v30.4s, v5.4s, v31.4s
+	WORD $0x6e35dca5 // fmul v5.4s, v5.4s, v21.4s
+	ADD $3296, R10, R0
+	PRFM (R0), PLDL1KEEP
+	FMOVQ F29, 320(R2)
+	WORD $0x6e37dcfd // fmul v29.4s, v7.4s, v23.4s
+	WORD $0x6e3fdce7 // fmul v7.4s, v7.4s, v31.4s
+	WORD $0x6e35df18 // fmul v24.4s, v24.4s, v21.4s
+	WORD $0x4e31d77b // fadd v27.4s, v27.4s, v17.4s
+	WORD $0x6e30dc31 // fmul v17.4s, v1.4s, v16.4s
+	WORD $0x4eb1d56b // fsub v11.4s, v11.4s, v17.4s
+	WORD $0x4ebed5ce // fsub v14.4s, v14.4s, v30.4s
+	WORD $0x4ebdd4a5 // fsub v5.4s, v5.4s, v29.4s
+	WORD $0x4eb8d4e7 // fsub v7.4s, v7.4s, v24.4s
+	WORD $0x4e3bd59b // fadd v27.4s, v12.4s, v27.4s
+	WORD $0x6e3adc31 // fmul v17.4s, v1.4s, v26.4s
+	WORD $0x6e3cded8 // fmul v24.4s, v22.4s, v28.4s
+	WORD $0x4eb8d631 // fsub v17.4s, v17.4s, v24.4s
+	WORD $0x6e31ded8 // fmul v24.4s, v22.4s, v17.4s
+	ADD $3360, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e2bdd5d // fmul v29.4s, v10.4s, v11.4s
+	WORD $0x4e2ed6b5 // fadd v21.4s, v21.4s, v14.4s
+	WORD $0x4e25d7ff // fadd v31.4s, v31.4s, v5.4s
+	WORD $0x4e27d6f7 // fadd v23.4s, v23.4s, v7.4s
+	FMOVQ 160(R3), F5
+	WORD $0x6e3bfcbb // fdiv v27.4s, v5.4s, v27.4s
+	WORD $0x4ebdd718 // fsub v24.4s, v24.4s, v29.4s
+	WORD $0x6e33dd47 // fmul v7.4s, v10.4s, v19.4s
+	WORD $0x6e31dc2e // fmul v14.4s, v1.4s, v17.4s
+	WORD $0x4eaed4e7 // fsub v7.4s, v7.4s, v14.4s
+	WORD $0x6e2bdc2e // fmul v14.4s, v1.4s, v11.4s
+	WORD $0x6e33dedd // fmul v29.4s, v22.4s, v19.4s
+	WORD $0x4ebdd5ce // fsub v14.4s, v14.4s, v29.4s
+	WORD $0x4e38d673 // fadd v19.4s, v19.4s, v24.4s
+	WORD $0x4e27d56b // fadd v11.4s, v11.4s, v7.4s
+	ADD $3424, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4e2ed631 // fadd v17.4s, v17.4s, v14.4s
+	WORD $0x6e21dc21 // fmul v1.4s, v1.4s, v1.4s
+	WORD $0x6e36ded6 // fmul v22.4s, v22.4s, v22.4s
+	WORD $0x6e2add4a // fmul v10.4s, v10.4s, v10.4s
+	WORD $0x4e36d421 // fadd v1.4s, v1.4s, v22.4s
+	WORD $0x4e2ad421 // fadd v1.4s, v1.4s, v10.4s
+	WORD $0x4e21d581 // fadd v1.4s, v12.4s, v1.4s
+	WORD $0x6e21fca5 // fdiv v5.4s, v5.4s, v1.4s
+	WORD $0x6e3bdeb5 // fmul v21.4s, v21.4s, v27.4s
+	WORD $0x6e3bdfff // fmul v31.4s, v31.4s, v27.4s
+	WORD $0x6e3bdef7 // fmul v23.4s, v23.4s, v27.4s
+	// Gather bytes 32 to 47 of joints.MotionA.
+	FMOVQ 32(R6), F1
+	FMOVQ 32(R7), F7
+	WORD $0x4ec7382a // zip1 v10.2d, v1.2d, v7.2d
+	WORD $0x4ec77821 // zip2 v1.2d, v1.2d, v7.2d
+	FMOVQ 32(R8), F7
+	FMOVQ 32(R9), F14
+	WORD $0x4ece38f6 // zip1 v22.2d, v7.2d, v14.2d
+	WORD $0x4ece78e7 // zip2 v7.2d, v7.2d, v14.2d
+	WORD $0x4e96194e // uzp1 v14.4s, v10.4s, v22.4s
+	WORD $0x4e96594a // uzp2 v10.4s, v10.4s, v22.4s
+	WORD $0x4e871821 // uzp1 v1.4s, v1.4s, v7.4s
+	WORD $0x4e35d5ce // fadd v14.4s, v14.4s, v21.4s
+	WORD $0x4e3fd54a // fadd v10.4s, v10.4s, v31.4s
+	ADD $3488, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4e37d421 // fadd v1.4s, v1.4s, v23.4s
+	FMOVQ 704(R10), F7
+	WORD $0x4e35d4e7 // fadd v7.4s, v7.4s, v21.4s
+	FMOVQ F7, 704(R10) // joints.ArmA.X
+	FMOVQ 736(R10), F21
+	WORD $0x4e3fd6b5 // fadd v21.4s, v21.4s, v31.4s
+	FMOVQ F21, 736(R10) // joints.ArmA.Y
+	FMOVQ 768(R10), F22
+	WORD $0x4e37d6d6 // fadd v22.4s, v22.4s, v23.4s
+	FMOVQ F22, 768(R10) // joints.ArmA.Z
+	WORD $0x6e36dc57 // fmul v23.4s, v2.4s, v22.4s
+	WORD $0x6e35dc18 // fmul v24.4s, v0.4s, v21.4s
+	WORD $0x6e27dc1b // fmul v27.4s, v0.4s, v7.4s
+	WORD $0x6e25de73 // fmul v19.4s, v19.4s, v5.4s
+	WORD $0x6e25dd6b // fmul v11.4s, v11.4s, v5.4s
+	WORD $0x6e25de31 // fmul v17.4s, v17.4s, v5.4s
+	WORD $0x6e36dc65 // fmul v5.4s, v3.4s, v22.4s
+	ADD $3552, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e35dc7d // fmul v29.4s, v3.4s, v21.4s
+	WORD $0x6e27dc5e // fmul v30.4s, v2.4s, v7.4s
+	WORD $0x4eb8d6f7 // fsub v23.4s, v23.4s, v24.4s
+	WORD $0x4ea5d77b // fsub v27.4s, v27.4s, v5.4s
+	WORD $0x4ebed7bd // fsub v29.4s, v29.4s, v30.4s
+	// Gather bytes 32 to 47 of joints.MotionB.
 	ADD R5, R10, R0
 	ADD $64, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 16(R6), F4
-	FMOVQ 16(R7), F8
-	WORD $0x4ec8389b // zip1 v27.2d, v4.2d, v8.2d
-	WORD $0x4ec87884 // zip2 v4.2d, v4.2d, v8.2d
-	FMOVQ 16(R8), F8
-	FMOVQ 16(R9), F29
-	WORD $0x4edd391e // zip1 v30.2d, v8.2d, v29.2d
-	WORD $0x4edd7908 // zip2 v8.2d, v8.2d, v29.2d
-	WORD $0x4e9e1b7d // uzp1 v29.4s, v27.4s, v30.4s
-	WORD $0x4e9e5b7b // uzp2 v27.4s, v27.4s, v30.4s
-	WORD $0x4e88189e // uzp1 v30.4s, v4.4s, v8.4s
-	WORD $0x4e885884 // uzp2 v4.4s, v4.4s, v8.4s
-	WORD $0x6e3ddc68 // fmul v8.4s, v3.4s, v29.4s
-	FMOVQ F4, 32(R2)
-	WORD $0x6e3bde84 // fmul v4.4s, v20.4s, v27.4s
-	WORD $0x4e24d508 // fadd v8.4s, v8.4s, v4.4s
-	WORD $0x6e3edee4 // fmul v4.4s, v23.4s, v30.4s
+	FMOVQ 32(R6), F5
+	FMOVQ 32(R7), F24
+	WORD $0x4ed838be // zip1 v30.2d, v5.2d, v24.2d
+	WORD $0x4ed878a5 // zip2 v5.2d, v5.2d, v24.2d
+	FMOVQ 32(R8), F24
+	FMOVQ 32(R9), F31
+	WORD $0x4edf3b07 // zip1 v7.2d, v24.2d, v31.2d
+	WORD $0x4edf7b18 // zip2 v24.2d, v24.2d, v31.2d
+	WORD $0x4e871bdf // uzp1 v31.4s, v30.4s, v7.4s
+	WORD $0x4e875bde // uzp2 v30.4s, v30.4s, v7.4s
+	WORD $0x4e9818a5 // uzp1 v5.4s, v5.4s, v24.4s
+	WORD $0x4e33d7ff // fadd v31.4s, v31.4s, v19.4s
+	WORD $0x4e2bd7de // fadd v30.4s, v30.4s, v11.4s
+	WORD $0x4e31d4a5 // fadd v5.4s, v5.4s, v17.4s
+	WORD $0x4e33d79c // fadd v28.4s, v28.4s, v19.4s
+	FMOVQ F28, 800(R10) // joints.ArmB.X
+	WORD $0x4e2bd75a // fadd v26.4s, v26.4s, v11.4s
+	FMOVQ F26, 832(R10) // joints.ArmB.Y
+	WORD $0x4e31d610 // fadd v16.4s, v16.4s, v17.4s
+	ADD $3616, R10, R0
+	PRFM (R0), PLDL1KEEP
+	FMOVQ F16, 864(R10) // joints.ArmB.Z
+	WORD $0x6e3ddc47 // fmul v7.4s, v2.4s, v29.4s
+	WORD $0x6e3bdc0b // fmul v11.4s, v0.4s, v27.4s
+	WORD $0x6e37dc00 // fmul v0.4s, v0.4s, v23.4s
+	WORD $0x4eaed7ff // fsub v31.4s, v31.4s, v14.4s
+	WORD $0x4eaad7de // fsub v30.4s, v30.4s, v10.4s
+	WORD $0x4ea1d4a5 // fsub v5.4s, v5.4s, v1.4s
+	WORD $0x6e30dd01 // fmul v1.4s, v8.4s, v16.4s
+	WORD $0x6e3adcca // fmul v10.4s, v6.4s, v26.4s
+	WORD $0x6e3cdcce // fmul v14.4s, v6.4s, v28.4s
+	WORD $0x6e30dd31 // fmul v17.4s, v9.4s, v16.4s
+	WORD $0x6e3add33 // fmul v19.4s, v9.4s, v26.4s
+	WORD $0x6e3cdd18 // fmul v24.4s, v8.4s, v28.4s
+	ADD $3680, R10, R0
+	PRFM (R0), PLDL1KEEP
+	FMOVQ 896(R10), F28
+	WORD $0x4e3fd79c // fadd v28.4s, v28.4s, v31.4s
+	FMOVQ F28, 896(R10) // joints.Gap.X
+	FMOVQ 928(R10), F31
+	WORD $0x4e3ed7ff // fadd v31.4s, v31.4s, v30.4s
+	FMOVQ F31, 928(R10) // joints.Gap.Y
+	FMOVQ 960(R10), F30
+	WORD $0x4e25d7de // fadd v30.4s, v30.4s, v5.4s
+	FMOVQ F30, 960(R10) // joints.Gap.Z
+	WORD $0x4eaad421 // fsub v1.4s, v1.4s, v10.4s
+	WORD $0x4eb1d5ce // fsub v14.4s, v14.4s, v17.4s
+	WORD $0x4eb8d673 // fsub v19.4s, v19.4s, v24.4s
+	WORD $0x4eabd4e7 // fsub v7.4s, v7.4s, v11.4s
+	WORD $0x6e3ddc7d // fmul v29.4s, v3.4s, v29.4s
+	WORD $0x4ebdd400 // fsub v0.4s, v0.4s, v29.4s
+	WORD $0x6e3cdf85 // fmul v5.4s, v28.4s, v28.4s
+	WORD $0x6e3fdfea // fmul v10.4s, v31.4s, v31.4s
+	ADD $3744, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e3edfcb // fmul v11.4s, v30.4s, v30.4s
+	WORD $0x6e33dd11 // fmul v17.4s, v8.4s, v19.4s
+	WORD $0x6e2edcd8 // fmul v24.4s, v6.4s, v14.4s
+	WORD $0x6e21dcc6 // fmul v6.4s, v6.4s, v1.4s
+	WORD $0x6e33dd33 // fmul v19.4s, v9.4s, v19.4s
+	WORD $0x6e2edd29 // fmul v9.4s, v9.4s, v14.4s
+	WORD $0x6e21dd08 // fmul v8.4s, v8.4s, v1.4s
+	WORD $0x4e2ad4a5 // fadd v5.4s, v5.4s, v10.4s
+	WORD $0x4eb8d631 // fsub v17.4s, v17.4s, v24.4s
+	WORD $0x4eb3d4c6 // fsub v6.4s, v6.4s, v19.4s
+	WORD $0x4ea8d529 // fsub v9.4s, v9.4s, v8.4s
+	WORD $0x6e3bdc63 // fmul v3.4s, v3.4s, v27.4s
+	WORD $0x6e37dc42 // fmul v2.4s, v2.4s, v23.4s
+	WORD $0x4ea2d463 // fsub v3.4s, v3.4s, v2.4s
+	ADD $3808, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e24dce7 // fmul v7.4s, v7.4s, v4.4s
+	WORD $0x6e24dc00 // fmul v0.4s, v0.4s, v4.4s
+	WORD $0x4e2bd4a5 // fadd v5.4s, v5.4s, v11.4s
+	WORD $0x6e34de31 // fmul v17.4s, v17.4s, v20.4s
+	WORD $0x6e34dcc6 // fmul v6.4s, v6.4s, v20.4s
+	WORD $0x6e34dd29 // fmul v9.4s, v9.4s, v20.4s
+	WORD $0x6e24dc63 // fmul v3.4s, v3.4s, v4.4s
+	WORD $0x6ea1f8a5 // fsqrt v5.4s, v5.4s
+	FMOVQ F5, 2048(R10) // joints.Coordinate
+	WORD $0x4ea7d631 // fsub v17.4s, v17.4s, v7.4s
+	WORD $0x4ea0d4c6 // fsub v6.4s, v6.4s, v0.4s
+	WORD $0x4ea3d529 // fsub v9.4s, v9.4s, v3.4s
+	FMOVQ 64(R3), F0
+	WORD $0x6e20de31 // fmul v17.4s, v17.4s, v0.4s
+	FMOVQ F17, 992(R10) // joints.Bend.X
+	ADD $3872, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e20dcc6 // fmul v6.4s, v6.4s, v0.4s
+	FMOVQ F6, 1024(R10) // joints.Bend.Y
+	WORD $0x6e20dd29 // fmul v9.4s, v9.4s, v0.4s
+	FMOVQ F9, 1056(R10) // joints.Bend.Z
+	FMOVQ 16(R3), F0
+	WORD $0x6ea0e4a1 // fcmgt v1.4s, v5.4s, v0.4s
+	WORD $0x6ea0e4a2 // fcmgt v2.4s, v5.4s, v0.4s
+	WORD $0x6e601ca2 // bsl v2.16b, v5.16b, v0.16b
+	FMOVQ 2080(R10), F3
+	WORD $0x4ea3d4a3 // fsub v3.4s, v5.4s, v3.4s
+	WORD $0x6e22fd82 // fdiv v2.4s, v12.4s, v2.4s
+	FMOVQ 2112(R10), F4
+	WORD $0x4ea5d484 // fsub v4.4s, v4.4s, v5.4s
+	FMOVQ 0(R3), F5
+	WORD $0x6ea5e466 // fcmgt v6.4s, v3.4s, v5.4s
+	WORD $0x6e651c66 // bsl v6.16b, v3.16b, v5.16b
+	WORD $0x6ea5e483 // fcmgt v3.4s, v4.4s, v5.4s
+	WORD $0x6e651c83 // bsl v3.16b, v4.16b, v5.16b
+	WORD $0x6ea0f8c4 // fneg v4.4s, v6.4s
+	FMOVQ 2208(R10), F7
+	WORD $0x6ea4e4e8 // fcmgt v8.4s, v7.4s, v4.4s
+	WORD $0x6e641ce8 // bsl v8.16b, v7.16b, v4.16b
+	WORD $0x6ea8e464 // fcmgt v4.4s, v3.4s, v8.4s
+	WORD $0x6e631d04 // bsl v4.16b, v8.16b, v3.16b
+	ADD $3936, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e651c41 // bsl v1.16b, v2.16b, v5.16b
+	WORD $0x6e21df9c // fmul v28.4s, v28.4s, v1.4s
+	WORD $0x6e21dfff // fmul v31.4s, v31.4s, v1.4s
+	WORD $0x6e21dfde // fmul v30.4s, v30.4s, v1.4s
+	WORD $0x6e3edea1 // fmul v1.4s, v21.4s, v30.4s
+	WORD $0x6e3fdec2 // fmul v2.4s, v22.4s, v31.4s
+	WORD $0x6e3cded6 // fmul v22.4s, v22.4s, v28.4s
+	FMOVQ 704(R10), F7
+	WORD $0x6e3edce8 // fmul v8.4s, v7.4s, v30.4s
+	WORD $0x6e3fdce7 // fmul v7.4s, v7.4s, v31.4s
+	WORD $0x6e3cdeb5 // fmul v21.4s, v21.4s, v28.4s
+	WORD $0x6e3edf49 // fmul v9.4s, v26.4s, v30.4s
+	WORD $0x6e3fde0a // fmul v10.4s, v16.4s, v31.4s
+	WORD $0x6e3cde10 // fmul v16.4s, v16.4s, v28.4s
+	WORD $0x4ea2d421 // fsub v1.4s, v1.4s, v2.4s
+	ADD $4000, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4ea8d6d6 // fsub v22.4s, v22.4s, v8.4s
+	WORD $0x4eb5d4e7 // fsub v7.4s, v7.4s, v21.4s
+	WORD $0x4eaad529 // fsub v9.4s, v9.4s, v10.4s
+	FMOVQ 800(R10), F2
+	WORD $0x6e3edc48 // fmul v8.4s, v2.4s, v30.4s
+	WORD $0x4ea8d610 // fsub v16.4s, v16.4s, v8.4s
+	WORD $0x6e3fdc42 // fmul v2.4s, v2.4s, v31.4s
+	WORD $0x6e3cdf5a // fmul v26.4s, v26.4s, v28.4s
+	WORD $0x4ebad442 // fsub v2.4s, v2.4s, v26.4s
+	WORD $0x6e2ddf8d // fmul v13.4s, v28.4s, v13.4s
+	WORD $0x6e2fdfef // fmul v15.4s, v31.4s, v15.4s
+	WORD $0x6e32dfd2 // fmul v18.4s, v30.4s, v18.4s
+	FMOVQ 224(R10), F8
+	WORD $0x6e21dd0a // fmul v10.4s, v8.4s, v1.4s
+	FMOVQ 384(R10), F11
+	WORD $0x6e36dd6e // fmul v14.4s, v11.4s, v22.4s
+	FMOVQ 352(R10), F17
+	WORD $0x6e27de33 // fmul v19.4s, v17.4s, v7.4s
+	ADD $4064, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e21dd74 // fmul v20.4s, v11.4s, v1.4s
+	FMOVQ 256(R10), F21
+	WORD $0x6e36deb7 // fmul v23.4s, v21.4s, v22.4s
+	FMOVQ 320(R10), F24
+	WORD $0x6e27df1a // fmul v26.4s, v24.4s, v7.4s
+	WORD $0x4e2ed54a // fadd v10.4s, v10.4s, v14.4s
+	WORD $0x4e37d694 // fadd v20.4s, v20.4s, v23.4s
+	WORD $0x6e21de2e // fmul v14.4s, v17.4s, v1.4s
+	WORD $0x6e36df17 // fmul v23.4s, v24.4s, v22.4s
+	WORD $0x4e37d5ce // fadd v14.4s, v14.4s, v23.4s
+	FMOVQ 288(R10), F23
+	WORD $0x6e27defb // fmul v27.4s, v23.4s, v7.4s
+	FMOVQ 512(R10), F29
+	WORD $0x6e29dfb7 // fmul v23.4s, v29.4s, v9.4s
+	FMOVQ 672(R10), F29
+	WORD $0x6e30dfb8 // fmul v24.4s, v29.4s, v16.4s
+	WORD $0x4e38d6f7 // fadd v23.4s, v23.4s, v24.4s
+	WORD $0x4e33d54a // fadd v10.4s, v10.4s, v19.4s
+	WORD $0x4e3ad694 // fadd v20.4s, v20.4s, v26.4s
+	ADD $4128, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4e3bd5ce // fadd v14.4s, v14.4s, v27.4s
+	FMOVQ 640(R10), F19
+	WORD $0x6e22de78 // fmul v24.4s, v19.4s, v2.4s
+	WORD $0x4e38d6f7 // fadd v23.4s, v23.4s, v24.4s
+	WORD $0x6e29dfb8 // fmul v24.4s, v29.4s, v9.4s
+	FMOVQ 544(R10), F26
+	WORD $0x6e30df5b // fmul v27.4s, v26.4s, v16.4s
+	WORD $0x4e3bd718 // fadd v24.4s, v24.4s, v27.4s
+	FMOVQ 608(R10), F27
+	WORD $0x6e22df7a // fmul v26.4s, v27.4s, v2.4s
+	WORD $0x4e3ad718 // fadd v24.4s, v24.4s, v26.4s
+	WORD $0x6e29de7a // fmul v26.4s, v19.4s, v9.4s
+	WORD $0x6e30df73 // fmul v19.4s, v27.4s, v16.4s
+	WORD $0x4e33d75a // fadd v26.4s, v26.4s, v19.4s
+	FMOVQ 576(R10), F19
+	WORD $0x6e22de7b // fmul v27.4s, v19.4s, v2.4s
+	WORD $0x4e3bd75a // fadd v26.4s, v26.4s, v27.4s
+	WORD $0x6e2ddf8d // fmul v13.4s, v28.4s, v13.4s
+	ADD $4192, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e2fdfef // fmul v15.4s, v31.4s, v15.4s
+	WORD $0x4e2fd5ad // fadd v13.4s, v13.4s, v15.4s
+	WORD $0x6e32dfd2 // fmul v18.4s, v30.4s, v18.4s
+	WORD $0x4e32d5ad // fadd v13.4s, v13.4s, v18.4s
+	WORD $0x6e2adc2a // fmul v10.4s, v1.4s, v10.4s
+	WORD $0x6e34ded4 // fmul v20.4s, v22.4s, v20.4s
+	WORD $0x4e34d54a // fadd v10.4s, v10.4s, v20.4s
+	WORD $0x6e2edcee // fmul v14.4s, v7.4s, v14.4s
+	WORD $0x6e37dd37 // fmul v23.4s, v9.4s, v23.4s
+	WORD $0x6e38de18 // fmul v24.4s, v16.4s, v24.4s
+	WORD $0x4e38d6f7 // fadd v23.4s, v23.4s, v24.4s
+	WORD $0x4e2ed54a // fadd v10.4s, v10.4s, v14.4s
+	WORD $0x6e3adc5a // fmul v26.4s, v2.4s, v26.4s
+	WORD $0x4e3ad6f7 // fadd v23.4s, v23.4s, v26.4s
+	ADD $4256, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e39df99 // fmul v25.4s, v28.4s, v25.4s
+	FMOVQ 320(R2), F14
+	WORD $0x6e2edfee // fmul v14.4s, v31.4s, v14.4s
+	WORD $0x4e2ed739 // fadd v25.4s, v25.4s, v14.4s
+	FMOVQ 304(R2), F14
+	WORD $0x6e2edfce // fmul v14.4s, v30.4s, v14.4s
+	WORD $0x4e2ed739 // fadd v25.4s, v25.4s, v14.4s
+	FMOVQ 288(R2), F14
+	WORD $0x6e2edc2e // fmul v14.4s, v1.4s, v14.4s
+	WORD $0x4e2ad5ad // fadd v13.4s, v13.4s, v10.4s
+	FMOVQ 272(R2), F10
+	WORD $0x6e2adeca // fmul v10.4s, v22.4s, v10.4s
+	WORD $0x4e2ad5ce // fadd v14.4s, v14.4s, v10.4s
+	FMOVQ 256(R2), F10
+	WORD $0x6e2adcea // fmul v10.4s, v7.4s, v10.4s
+	WORD $0x4e2ad5ce // fadd v14.4s, v14.4s, v10.4s
+	WORD $0x4e2ed739 // fadd v25.4s, v25.4s, v14.4s
+	// Gather bytes 16 to 31 of joints.MotionB.
+	FMOVQ 16(R6), F10
+	FMOVQ 16(R7), F14
+	WORD $0x4ece394f // zip1 v15.2d, v10.2d, v14.2d
+	WORD $0x4ece794a // zip2 v10.2d, v10.2d, v14.2d
+	FMOVQ 16(R8), F14
+	FMOVQ 16(R9), F18
+	WORD $0x4ed239d4 // zip1 v20.2d, v14.2d, v18.2d
+	WORD $0x4ed279ce // zip2 v14.2d, v14.2d, v18.2d
+	WORD $0x4e9419f2 // uzp1 v18.4s, v15.4s, v20.4s
+	WORD $0x4e9459ef // uzp2 v15.4s, v15.4s, v20.4s
+	WORD $0x4e8e1954 // uzp1 v20.4s, v10.4s, v14.4s
+	WORD $0x4e8e594a // uzp2 v10.4s, v10.4s, v14.4s
 	ADD $4320, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e24d508 // fadd v8.4s, v8.4s, v4.4s
-	WORD $0x4e28d6d6 // fadd v22.4s, v22.4s, v8.4s
-	WORD $0x6ea1e6a4 // fcmgt v4.4s, v21.4s, v1.4s
-	WORD $0x6ea1e6a8 // fcmgt v8.4s, v21.4s, v1.4s
-	WORD $0x6e611ea8 // bsl v8.16b, v21.16b, v1.16b
-	FMOVQ 0(R2), F21
-	WORD $0x6e28feb5 // fdiv v21.4s, v21.4s, v8.4s
-	WORD $0x6e6e1ea4 // bsl v4.16b, v21.16b, v14.16b
-	WORD $0x6ea1e4e8 // fcmgt v8.4s, v7.4s, v1.4s
-	WORD $0x6ea1e4f5 // fcmgt v21.4s, v7.4s, v1.4s
-	WORD $0x6e611cf5 // bsl v21.16b, v7.16b, v1.16b
-	WORD $0x6e35fca5 // fdiv v5.4s, v5.4s, v21.4s
-	WORD $0x6e6e1ca8 // bsl v8.16b, v5.16b, v14.16b
-	FMOVQ 2080(R10), F1
-	WORD $0x4ea1d401 // fsub v1.4s, v0.4s, v1.4s
-	WORD $0x6eaee425 // fcmgt v5.4s, v1.4s, v14.4s
-	WORD $0x6e6e1c25 // bsl v5.16b, v1.16b, v14.16b
-	FMOVQ 2112(R10), F1
-	WORD $0x4ea0d421 // fsub v1.4s, v1.4s, v0.4s
-	WORD $0x6eaee420 // fcmgt v0.4s, v1.4s, v14.4s
-	WORD $0x6e6e1c20 // bsl v0.16b, v1.16b, v14.16b
+	WORD $0x6e32dd2e // fmul v14.4s, v9.4s, v18.4s
+	WORD $0x6e2fde18 // fmul v24.4s, v16.4s, v15.4s
+	WORD $0x4e38d5ce // fadd v14.4s, v14.4s, v24.4s
+	WORD $0x4e37d5ad // fadd v13.4s, v13.4s, v23.4s
+	WORD $0x6e34dc57 // fmul v23.4s, v2.4s, v20.4s
+	WORD $0x4e37d5ce // fadd v14.4s, v14.4s, v23.4s
+	WORD $0x4e2ed739 // fadd v25.4s, v25.4s, v14.4s
+	WORD $0x4ea4d724 // fsub v4.4s, v25.4s, v4.4s
+	FMOVQ 112(R3), F14
+	WORD $0x6e2eddae // fmul v14.4s, v13.4s, v14.4s
+	WORD $0x6ea0e5b7 // fcmgt v23.4s, v13.4s, v0.4s
+	WORD $0x6ea0e5b8 // fcmgt v24.4s, v13.4s, v0.4s
+	WORD $0x6e601db8 // bsl v24.16b, v13.16b, v0.16b
+	FMOVQ 0(R2), F26
+	WORD $0x6e38ff5a // fdiv v26.4s, v26.4s, v24.4s
+	FMOVQ 240(R2), F24
+	WORD $0x4e38d5ce // fadd v14.4s, v14.4s, v24.4s
+	WORD $0x6eaee5ae // fcmgt v14.4s, v13.4s, v14.4s
 	ADD $4384, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6ea0f8a1 // fneg v1.4s, v5.4s
-	FMOVQ 2208(R10), F21
-	FMOVQ F30, 48(R2)
-	WORD $0x6ea1e6be // fcmgt v30.4s, v21.4s, v1.4s
-	WORD $0x6e611ebe // bsl v30.16b, v21.16b, v1.16b
-	WORD $0x6ebee401 // fcmgt v1.4s, v0.4s, v30.4s
-	WORD $0x6e601fc1 // bsl v1.16b, v30.16b, v0.16b
-	WORD $0x4ea1d6c1 // fsub v1.4s, v22.4s, v1.4s
-	WORD $0x6e21dd01 // fmul v1.4s, v8.4s, v1.4s
-	FMOVQ 2688(R10), F21
-	WORD $0x4ea1d6a1 // fsub v1.4s, v21.4s, v1.4s
-	FMOVQ 2240(R10), F30
-	FMOVQ F27, 64(R2)
-	WORD $0x6ebee49b // fcmgt v27.4s, v4.4s, v30.4s
-	WORD $0x6e641fdb // bsl v27.16b, v30.16b, v4.16b
-	WORD $0x6ea1e77e // fcmgt v30.4s, v27.4s, v1.4s
-	WORD $0x6e7b1c3e // bsl v30.16b, v1.16b, v27.16b
-	WORD $0x6ea0fb7b // fneg v27.4s, v27.4s
-	WORD $0x6ebbe7c1 // fcmgt v1.4s, v30.4s, v27.4s
-	WORD $0x6e7b1fc1 // bsl v1.16b, v30.16b, v27.16b
-	FMOVQ F1, 2688(R10) // joints.Free.Motor
-	WORD $0x4eb5d421 // fsub v1.4s, v1.4s, v21.4s
-	WORD $0x6e21dcf5 // fmul v21.4s, v7.4s, v1.4s
-	WORD $0x4e35d6d6 // fadd v22.4s, v22.4s, v21.4s
+	WORD $0x6e651dae // bsl v14.16b, v13.16b, v5.16b
+	WORD $0x6ea0e5cd // fcmgt v13.4s, v14.4s, v0.4s
+	WORD $0x6ea0e5d8 // fcmgt v24.4s, v14.4s, v0.4s
+	WORD $0x6e601dd8 // bsl v24.16b, v14.16b, v0.16b
+	WORD $0x6e38fd8c // fdiv v12.4s, v12.4s, v24.4s
+	WORD $0x6e651f57 // bsl v23.16b, v26.16b, v5.16b
+	FMOVQ 2240(R10), F0
+	WORD $0x6ea0e6f8 // fcmgt v24.4s, v23.4s, v0.4s
+	WORD $0x6e771c18 // bsl v24.16b, v0.16b, v23.16b
+	WORD $0x6ea0fae0 // fneg v0.4s, v23.4s
+	WORD $0x6ea0fb1a // fneg v26.4s, v24.4s
+	WORD $0x6e651d8d // bsl v13.16b, v12.16b, v5.16b
+	WORD $0x6e24dda4 // fmul v4.4s, v13.4s, v4.4s
+	FMOVQ 2688(R10), F12
+	WORD $0x4ea4d584 // fsub v4.4s, v12.4s, v4.4s
+	WORD $0x6ea4e71b // fcmgt v27.4s, v24.4s, v4.4s
+	WORD $0x6e781c9b // bsl v27.16b, v4.16b, v24.16b
+	WORD $0x6ebae764 // fcmgt v4.4s, v27.4s, v26.4s
+	WORD $0x6e7a1f64 // bsl v4.16b, v27.16b, v26.16b
+	FMOVQ F4, 2688(R10) // joints.Free.Motor
 	ADD $4416, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e36dd15 // fmul v21.4s, v8.4s, v22.4s
-	FMOVQ 2720(R10), F27
-	WORD $0x4eb5d775 // fsub v21.4s, v27.4s, v21.4s
-	FMOVQ 2176(R10), F30
-	FMOVQ F29, 80(R2)
-	WORD $0x6eb5e7dd // fcmgt v29.4s, v30.4s, v21.4s
-	WORD $0x6e7e1ebd // bsl v29.16b, v21.16b, v30.16b
-	WORD $0x6ea0fbde // fneg v30.4s, v30.4s
-	WORD $0x6ebee7b5 // fcmgt v21.4s, v29.4s, v30.4s
-	WORD $0x6e7e1fb5 // bsl v21.16b, v29.16b, v30.16b
-	FMOVQ F21, 2720(R10) // joints.Free.Friction.X
-	WORD $0x4ebbd6b5 // fsub v21.4s, v21.4s, v27.4s
-	WORD $0x6e35dce7 // fmul v7.4s, v7.4s, v21.4s
-	WORD $0x4e27d6d6 // fadd v22.4s, v22.4s, v7.4s
-	WORD $0x4e35d421 // fadd v1.4s, v1.4s, v21.4s
-	WORD $0x4e25d6c5 // fadd v5.4s, v22.4s, v5.4s
-	WORD $0x6e25dd05 // fmul v5.4s, v8.4s, v5.4s
-	FMOVQ 2816(R10), F7
-	WORD $0x4ea5d4e5 // fsub v5.4s, v7.4s, v5.4s
-	WORD $0x6eaee4b5 // fcmgt v21.4s, v5.4s, v14.4s
-	WORD $0x6e6e1cb5 // bsl v21.16b, v5.16b, v14.16b
+	WORD $0x4eacd484 // fsub v4.4s, v4.4s, v12.4s
+	WORD $0x6e24ddcc // fmul v12.4s, v14.4s, v4.4s
+	WORD $0x4e2cd739 // fadd v25.4s, v25.4s, v12.4s
+	WORD $0x6e39ddac // fmul v12.4s, v13.4s, v25.4s
+	FMOVQ 2720(R10), F24
+	WORD $0x4eacd70c // fsub v12.4s, v24.4s, v12.4s
+	FMOVQ 2176(R10), F26
+	WORD $0x6eace75b // fcmgt v27.4s, v26.4s, v12.4s
+	WORD $0x6e7a1d9b // bsl v27.16b, v12.16b, v26.16b
+	FMOVQ 224(R2), F12
+	WORD $0x6eace77a // fcmgt v26.4s, v27.4s, v12.4s
+	WORD $0x6e6c1f7a // bsl v26.16b, v27.16b, v12.16b
+	FMOVQ F26, 2720(R10) // joints.Free.Friction.X
+	WORD $0x4eb8d75a // fsub v26.4s, v26.4s, v24.4s
+	WORD $0x6e3addce // fmul v14.4s, v14.4s, v26.4s
+	WORD $0x4e3ad484 // fadd v4.4s, v4.4s, v26.4s
+	WORD $0x4e2ed739 // fadd v25.4s, v25.4s, v14.4s
+	WORD $0x4e26d726 // fadd v6.4s, v25.4s, v6.4s
+	WORD $0x6ea0fb39 // fneg v25.4s, v25.4s
 	ADD $5024, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6ea0f8e5 // fneg v5.4s, v7.4s
-	WORD $0x6ea0fad6 // fneg v22.4s, v22.4s
-	WORD $0x4e20d6d6 // fadd v22.4s, v22.4s, v0.4s
-	WORD $0x6e36dd08 // fmul v8.4s, v8.4s, v22.4s
-	WORD $0x4ea8d4a5 // fsub v5.4s, v5.4s, v8.4s
-	WORD $0x6eaee4a0 // fcmgt v0.4s, v5.4s, v14.4s
-	WORD $0x6e6e1ca0 // bsl v0.16b, v5.16b, v14.16b
-	WORD $0x4ea0d6b5 // fsub v21.4s, v21.4s, v0.4s
-	WORD $0x6eb5e480 // fcmgt v0.4s, v4.4s, v21.4s
-	WORD $0x6e641ea0 // bsl v0.16b, v21.16b, v4.16b
-	WORD $0x6ea0f884 // fneg v4.4s, v4.4s
-	WORD $0x6ea4e405 // fcmgt v5.4s, v0.4s, v4.4s
-	WORD $0x6e641c05 // bsl v5.16b, v0.16b, v4.16b
-	FMOVQ F5, 2816(R10) // joints.Free.Limit
-	WORD $0x4ea7d4a5 // fsub v5.4s, v5.4s, v7.4s
-	WORD $0x4e25d421 // fadd v1.4s, v1.4s, v5.4s
-	WORD $0x6e21dcc6 // fmul v6.4s, v6.4s, v1.4s
+	WORD $0x4e23d739 // fadd v25.4s, v25.4s, v3.4s
+	WORD $0x6e26dda6 // fmul v6.4s, v13.4s, v6.4s
+	WORD $0x6e39ddad // fmul v13.4s, v13.4s, v25.4s
+	FMOVQ 2816(R10), F3
+	WORD $0x4ea6d466 // fsub v6.4s, v3.4s, v6.4s
+	FMOVQ 208(R2), F12
+	WORD $0x4eadd58c // fsub v12.4s, v12.4s, v13.4s
+	WORD $0x6ea5e4cd // fcmgt v13.4s, v6.4s, v5.4s
+	WORD $0x6e651ccd // bsl v13.16b, v6.16b, v5.16b
+	WORD $0x6ea5e586 // fcmgt v6.4s, v12.4s, v5.4s
+	WORD $0x6e651d86 // bsl v6.16b, v12.16b, v5.16b
+	WORD $0x4ea6d5ad // fsub v13.4s, v13.4s, v6.4s
+	WORD $0x6eade6e5 // fcmgt v5.4s, v23.4s, v13.4s
+	WORD $0x6e771da5 // bsl v5.16b, v13.16b, v23.16b
+	WORD $0x6ea0e4a6 // fcmgt v6.4s, v5.4s, v0.4s
+	WORD $0x6e601ca6 // bsl v6.16b, v5.16b, v0.16b
+	FMOVQ F6, 2816(R10) // joints.Free.Limit
+	WORD $0x4ea3d4c6 // fsub v6.4s, v6.4s, v3.4s
+	WORD $0x4e26d484 // fadd v4.4s, v4.4s, v6.4s
+	WORD $0x6e24df9c // fmul v28.4s, v28.4s, v4.4s
 	ADD $5088, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e21dd6b // fmul v11.4s, v11.4s, v1.4s
-	WORD $0x6e21dd29 // fmul v9.4s, v9.4s, v1.4s
-	WORD $0x6e21dc42 // fmul v2.4s, v2.4s, v1.4s
-	WORD $0x6e21dd4a // fmul v10.4s, v10.4s, v1.4s
-	WORD $0x6e21ddad // fmul v13.4s, v13.4s, v1.4s
-	WORD $0x6e21dc63 // fmul v3.4s, v3.4s, v1.4s
-	WORD $0x6e21de94 // fmul v20.4s, v20.4s, v1.4s
-	WORD $0x6e21def7 // fmul v23.4s, v23.4s, v1.4s
+	WORD $0x6e24dfff // fmul v31.4s, v31.4s, v4.4s
+	WORD $0x6e24dfde // fmul v30.4s, v30.4s, v4.4s
+	WORD $0x6e24dc21 // fmul v1.4s, v1.4s, v4.4s
+	WORD $0x6e24ded6 // fmul v22.4s, v22.4s, v4.4s
+	WORD $0x6e24dce7 // fmul v7.4s, v7.4s, v4.4s
+	WORD $0x6e24dd29 // fmul v9.4s, v9.4s, v4.4s
+	WORD $0x6e24de10 // fmul v16.4s, v16.4s, v4.4s
+	WORD $0x6e24dc42 // fmul v2.4s, v2.4s, v4.4s
 	FMOVQ 128(R10), F0
-	WORD $0x6e26dc00 // fmul v0.4s, v0.4s, v6.4s
-	FMOVQ 160(R10), F1
-	WORD $0x6e2bdc21 // fmul v1.4s, v1.4s, v11.4s
+	WORD $0x6e3cdc00 // fmul v0.4s, v0.4s, v28.4s
+	FMOVQ 160(R10), F3
+	WORD $0x6e3fdc63 // fmul v3.4s, v3.4s, v31.4s
 	FMOVQ 192(R10), F4
-	WORD $0x6e29dc84 // fmul v4.4s, v4.4s, v9.4s
-	WORD $0x4ea0d75a // fsub v26.4s, v26.4s, v0.4s
-	WORD $0x4ea1d718 // fsub v24.4s, v24.4s, v1.4s
-	WORD $0x4ea4d79c // fsub v28.4s, v28.4s, v4.4s
+	WORD $0x6e3edc84 // fmul v4.4s, v4.4s, v30.4s
+	WORD $0x6e21dd08 // fmul v8.4s, v8.4s, v1.4s
+	WORD $0x6e36dd65 // fmul v5.4s, v11.4s, v22.4s
+	WORD $0x6e27de26 // fmul v6.4s, v17.4s, v7.4s
 	ADD $5152, R10, R0
 	PRFM (R0), PLDL1KEEP
+	WORD $0x6e21dd6b // fmul v11.4s, v11.4s, v1.4s
+	WORD $0x6e36deb5 // fmul v21.4s, v21.4s, v22.4s
+	FMOVQ 320(R10), F12
+	WORD $0x6e27dd8d // fmul v13.4s, v12.4s, v7.4s
+	FMOVQ 192(R2), F14
+	WORD $0x4ea0d5ce // fsub v14.4s, v14.4s, v0.4s
+	FMOVQ 176(R2), F0
+	WORD $0x4ea3d400 // fsub v0.4s, v0.4s, v3.4s
+	FMOVQ 160(R2), F3
+	WORD $0x4ea4d463 // fsub v3.4s, v3.4s, v4.4s
 	// Scatter bytes 0 to 15 of joints.MotionA.
-	WORD $0x4ed83b40 // zip1 v0.2d, v26.2d, v24.2d
-	WORD $0x4ed87b5a // zip2 v26.2d, v26.2d, v24.2d
-	WORD $0x4ecf3b81 // zip1 v1.2d, v28.2d, v15.2d
-	WORD $0x4ecf7b9c // zip2 v28.2d, v28.2d, v15.2d
-	WORD $0x4e811804 // uzp1 v4.4s, v0.4s, v1.4s
+	WORD $0x4ec039c4 // zip1 v4.2d, v14.2d, v0.2d
+	WORD $0x4ec079ce // zip2 v14.2d, v14.2d, v0.2d
+	FMOVQ 144(R2), F0
+	WORD $0x4ec03877 // zip1 v23.2d, v3.2d, v0.2d
+	WORD $0x4ec07863 // zip2 v3.2d, v3.2d, v0.2d
+	WORD $0x4e971880 // uzp1 v0.4s, v4.4s, v23.4s
 	ADD R5, R10, R0
 	ADD $0, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ F4, 0(R6)
-	WORD $0x4e815800 // uzp2 v0.4s, v0.4s, v1.4s
-	FMOVQ F0, 0(R7)
-	WORD $0x4e9c1b40 // uzp1 v0.4s, v26.4s, v28.4s
+	FMOVQ F0, 0(R6)
+	WORD $0x4e975884 // uzp2 v4.4s, v4.4s, v23.4s
+	FMOVQ F4, 0(R7)
+	WORD $0x4e8319c0 // uzp1 v0.4s, v14.4s, v3.4s
 	FMOVQ F0, 0(R8)
-	WORD $0x4e9c5b5a // uzp2 v26.4s, v26.4s, v28.4s
-	FMOVQ F26, 0(R9)
-	FMOVQ 224(R10), F0
-	WORD $0x6e22dc00 // fmul v0.4s, v0.4s, v2.4s
-	FMOVQ 384(R10), F1
-	WORD $0x6e2adc24 // fmul v4.4s, v1.4s, v10.4s
-	FMOVQ 352(R10), F5
-	WORD $0x6e2ddca7 // fmul v7.4s, v5.4s, v13.4s
-	WORD $0x4e24d400 // fadd v0.4s, v0.4s, v4.4s
-	WORD $0x4e27d400 // fadd v0.4s, v0.4s, v7.4s
-	WORD $0x6e22dc21 // fmul v1.4s, v1.4s, v2.4s
-	FMOVQ 256(R10), F4
-	WORD $0x6e2adc84 // fmul v4.4s, v4.4s, v10.4s
-	FMOVQ 320(R10), F7
-	WORD $0x6e2ddce8 // fmul v8.4s, v7.4s, v13.4s
-	WORD $0x4e24d421 // fadd v1.4s, v1.4s, v4.4s
-	WORD $0x4e28d421 // fadd v1.4s, v1.4s, v8.4s
-	WORD $0x6e22dca5 // fmul v5.4s, v5.4s, v2.4s
-	WORD $0x6e2adce7 // fmul v7.4s, v7.4s, v10.4s
-	FMOVQ 288(R10), F4
-	WORD $0x6e2ddc84 // fmul v4.4s, v4.4s, v13.4s
+	WORD $0x4e8359ce // uzp2 v14.4s, v14.4s, v3.4s
+	FMOVQ F14, 0(R9)
+	WORD $0x4e25d508 // fadd v8.4s, v8.4s, v5.4s
+	WORD $0x4e35d56b // fadd v11.4s, v11.4s, v21.4s
+	WORD $0x6e21de31 // fmul v17.4s, v17.4s, v1.4s
+	WORD $0x6e36dd8c // fmul v12.4s, v12.4s, v22.4s
+	FMOVQ 288(R10), F0
+	WORD $0x6e27dc00 // fmul v0.4s, v0.4s, v7.4s
+	WORD $0x4e2cd631 // fadd v17.4s, v17.4s, v12.4s
+	WORD $0x4e26d508 // fadd v8.4s, v8.4s, v6.4s
 	ADD $5216, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e27d4a5 // fadd v5.4s, v5.4s, v7.4s
-	WORD $0x4e24d4a5 // fadd v5.4s, v5.4s, v4.4s
-	WORD $0x4ea0d631 // fsub v17.4s, v17.4s, v0.4s
-	WORD $0x4ea1d739 // fsub v25.4s, v25.4s, v1.4s
-	WORD $0x4ea5d58c // fsub v12.4s, v12.4s, v5.4s
-	// Scatter bytes 16 to 31 of joints.MotionA.
-	WORD $0x4ed93a20 // zip1 v0.2d, v17.2d, v25.2d
-	WORD $0x4ed97a31 // zip2 v17.2d, v17.2d, v25.2d
-	WORD $0x4edf3981 // zip1 v1.2d, v12.2d, v31.2d
-	WORD $0x4edf798c // zip2 v12.2d, v12.2d, v31.2d
-	WORD $0x4e811804 // uzp1 v4.4s, v0.4s, v1.4s
-	FMOVQ F4, 16(R6)
-	WORD $0x4e815800 // uzp2 v0.4s, v0.4s, v1.4s
-	FMOVQ F0, 16(R7)
-	WORD $0x4e8c1a20 // uzp1 v0.4s, v17.4s, v12.4s
-	FMOVQ F0, 16(R8)
-	WORD $0x4e8c5a31 // uzp2 v17.4s, v17.4s, v12.4s
-	FMOVQ F17, 16(R9)
+	WORD $0x4e2dd56b // fadd v11.4s, v11.4s, v13.4s
+	WORD $0x4e20d631 // fadd v17.4s, v17.4s, v0.4s
 	FMOVQ 416(R10), F0
-	WORD $0x6e26dc00 // fmul v0.4s, v0.4s, v6.4s
-	FMOVQ 448(R10), F1
-	WORD $0x6e2bdc21 // fmul v1.4s, v1.4s, v11.4s
+	WORD $0x6e3cdc00 // fmul v0.4s, v0.4s, v28.4s
+	FMOVQ 448(R10), F3
+	WORD $0x6e3fdc63 // fmul v3.4s, v3.4s, v31.4s
 	FMOVQ 480(R10), F4
-	WORD $0x6e29dc84 // fmul v4.4s, v4.4s, v9.4s
-	WORD $0x4e20d652 // fadd v18.4s, v18.4s, v0.4s
-	WORD $0x4e21d610 // fadd v16.4s, v16.4s, v1.4s
-	WORD $0x4e24d673 // fadd v19.4s, v19.4s, v4.4s
+	WORD $0x6e3edc84 // fmul v4.4s, v4.4s, v30.4s
+	FMOVQ 128(R2), F5
+	WORD $0x4e20d4a5 // fadd v5.4s, v5.4s, v0.4s
+	FMOVQ 112(R2), F0
+	WORD $0x4e23d400 // fadd v0.4s, v0.4s, v3.4s
+	FMOVQ 96(R2), F3
+	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
 	// Scatter bytes 0 to 15 of joints.MotionB.
-	WORD $0x4ed03a40 // zip1 v0.2d, v18.2d, v16.2d
-	WORD $0x4ed07a52 // zip2 v18.2d, v18.2d, v16.2d
-	FMOVQ 16(R2), F1
-	WORD $0x4ec13a64 // zip1 v4.2d, v19.2d, v1.2d
-	WORD $0x4ec17a73 // zip2 v19.2d, v19.2d, v1.2d
-	WORD $0x4e841801 // uzp1 v1.4s, v0.4s, v4.4s
+	WORD $0x4ec038a4 // zip1 v4.2d, v5.2d, v0.2d
+	WORD $0x4ec078a5 // zip2 v5.2d, v5.2d, v0.2d
+	FMOVQ 80(R2), F0
+	WORD $0x4ec03866 // zip1 v6.2d, v3.2d, v0.2d
+	WORD $0x4ec07863 // zip2 v3.2d, v3.2d, v0.2d
+	WORD $0x4e861880 // uzp1 v0.4s, v4.4s, v6.4s
 	ADD R5, R10, R0
 	ADD $64, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ F1, 0(R6)
-	WORD $0x4e845800 // uzp2 v0.4s, v0.4s, v4.4s
-	FMOVQ F0, 0(R7)
-	WORD $0x4e931a40 // uzp1 v0.4s, v18.4s, v19.4s
+	FMOVQ F0, 0(R6)
+	WORD $0x4e865884 // uzp2 v4.4s, v4.4s, v6.4s
+	FMOVQ F4, 0(R7)
+	WORD $0x4e8318a0 // uzp1 v0.4s, v5.4s, v3.4s
 	FMOVQ F0, 0(R8)
-	WORD $0x4e935a52 // uzp2 v18.4s, v18.4s, v19.4s
-	FMOVQ F18, 0(R9)
+	WORD $0x4e8358a5 // uzp2 v5.4s, v5.4s, v3.4s
+	FMOVQ F5, 0(R9)
+	FMOVQ 64(R2), F0
+	WORD $0x4ea8d400 // fsub v0.4s, v0.4s, v8.4s
+	FMOVQ 48(R2), F3
+	WORD $0x4eabd463 // fsub v3.4s, v3.4s, v11.4s
+	FMOVQ 32(R2), F4
+	WORD $0x4eb1d484 // fsub v4.4s, v4.4s, v17.4s
+	// Scatter bytes 16 to 31 of joints.MotionA.
+	WORD $0x4ec33805 // zip1 v5.2d, v0.2d, v3.2d
+	WORD $0x4ec37800 // zip2 v0.2d, v0.2d, v3.2d
+	FMOVQ 16(R2), F3
+	WORD $0x4ec33886 // zip1 v6.2d, v4.2d, v3.2d
+	WORD $0x4ec37884 // zip2 v4.2d, v4.2d, v3.2d
+	WORD $0x4e8618a3 // uzp1 v3.4s, v5.4s, v6.4s
+	ADD R5, R10, R0
+	ADD $0, R0
+	LDP (R0), (R6, R7)
+	LDP 16(R0), (R8, R9)
+	FMOVQ F3, 16(R6)
+	WORD $0x4e8658a5 // uzp2 v5.4s, v5.4s, v6.4s
+	FMOVQ F5, 16(R7)
+	WORD $0x4e841803 // uzp1 v3.4s, v0.4s, v4.4s
+	FMOVQ F3, 16(R8)
+	WORD $0x4e845800 // uzp2 v0.4s, v0.4s, v4.4s
+	FMOVQ F0, 16(R9)
 	FMOVQ 512(R10), F0
-	WORD $0x6e23dc00 // fmul v0.4s, v0.4s, v3.4s
+	WORD $0x6e29dc00 // fmul v0.4s, v0.4s, v9.4s
 	ADD $5664, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ 672(R10), F1
-	WORD $0x6e34dc24 // fmul v4.4s, v1.4s, v20.4s
-	FMOVQ 640(R10), F5
-	WORD $0x6e37dca7 // fmul v7.4s, v5.4s, v23.4s
-	WORD $0x4e24d400 // fadd v0.4s, v0.4s, v4.4s
-	WORD $0x4e27d400 // fadd v0.4s, v0.4s, v7.4s
-	WORD $0x6e23dc21 // fmul v1.4s, v1.4s, v3.4s
-	FMOVQ 544(R10), F4
-	WORD $0x6e34dc84 // fmul v4.4s, v4.4s, v20.4s
-	FMOVQ 608(R10), F7
-	WORD $0x6e37dce8 // fmul v8.4s, v7.4s, v23.4s
-	WORD $0x4e24d421 // fadd v1.4s, v1.4s, v4.4s
-	WORD $0x4e28d421 // fadd v1.4s, v1.4s, v8.4s
-	WORD $0x6e23dca5 // fmul v5.4s, v5.4s, v3.4s
-	WORD $0x6e34dce7 // fmul v7.4s, v7.4s, v20.4s
-	FMOVQ 576(R10), F4
-	WORD $0x6e37dc84 // fmul v4.4s, v4.4s, v23.4s
-	WORD $0x4e27d4a5 // fadd v5.4s, v5.4s, v7.4s
-	WORD $0x4e24d4a5 // fadd v5.4s, v5.4s, v4.4s
+	WORD $0x6e30dfa3 // fmul v3.4s, v29.4s, v16.4s
+	FMOVQ 640(R10), F4
+	WORD $0x6e22dc85 // fmul v5.4s, v4.4s, v2.4s
+	WORD $0x4e23d400 // fadd v0.4s, v0.4s, v3.4s
+	WORD $0x4e25d400 // fadd v0.4s, v0.4s, v5.4s
+	WORD $0x6e29dfbd // fmul v29.4s, v29.4s, v9.4s
+	FMOVQ 544(R10), F3
+	WORD $0x6e30dc63 // fmul v3.4s, v3.4s, v16.4s
+	FMOVQ 608(R10), F5
+	WORD $0x6e22dca6 // fmul v6.4s, v5.4s, v2.4s
+	WORD $0x4e23d7bd // fadd v29.4s, v29.4s, v3.4s
+	WORD $0x4e26d7bd // fadd v29.4s, v29.4s, v6.4s
+	WORD $0x6e29dc84 // fmul v4.4s, v4.4s, v9.4s
+	WORD $0x6e30dca5 // fmul v5.4s, v5.4s, v16.4s
+	WORD $0x6e22de73 // fmul v19.4s, v19.4s, v2.4s
+	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
+	WORD $0x4e33d484 // fadd v4.4s, v4.4s, v19.4s
 	ADD $5696, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ 80(R2), F4
-	WORD $0x4e20d484 // fadd v4.4s, v4.4s, v0.4s
-	FMOVQ 64(R2), F0
-	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
-	FMOVQ 48(R2), F1
-	WORD $0x4e25d421 // fadd v1.4s, v1.4s, v5.4s
+	WORD $0x4e20d652 // fadd v18.4s, v18.4s, v0.4s
+	WORD $0x4e3dd5ef // fadd v15.4s, v15.4s, v29.4s
+	WORD $0x4e24d694 // fadd v20.4s, v20.4s, v4.4s
 	// Scatter bytes 16 to 31 of joints.MotionB.
-	WORD $0x4ec03885 // zip1 v5.2d, v4.2d, v0.2d
-	WORD $0x4ec07884 // zip2 v4.2d, v4.2d, v0.2d
-	FMOVQ 32(R2), F0
-	WORD $0x4ec03827 // zip1 v7.2d, v1.2d, v0.2d
-	WORD $0x4ec07821 // zip2 v1.2d, v1.2d, v0.2d
-	WORD $0x4e8718a0 // uzp1 v0.4s, v5.4s, v7.4s
-	FMOVQ F0, 16(R6)
-	WORD $0x4e8758a5 // uzp2 v5.4s, v5.4s, v7.4s
-	FMOVQ F5, 16(R7)
-	WORD $0x4e811880 // uzp1 v0.4s, v4.4s, v1.4s
+	WORD $0x4ecf3a40 // zip1 v0.2d, v18.2d, v15.2d
+	WORD $0x4ecf7a52 // zip2 v18.2d, v18.2d, v15.2d
+	WORD $0x4eca3a83 // zip1 v3.2d, v20.2d, v10.2d
+	WORD $0x4eca7a94 // zip2 v20.2d, v20.2d, v10.2d
+	WORD $0x4e831804 // uzp1 v4.4s, v0.4s, v3.4s
+	ADD R5, R10, R0
+	ADD $64, R0
+	LDP (R0), (R6, R7)
+	LDP 16(R0), (R8, R9)
+	FMOVQ F4, 16(R6)
+	WORD $0x4e835800 // uzp2 v0.4s, v0.4s, v3.4s
+	FMOVQ F0, 16(R7)
+	WORD $0x4e941a40 // uzp1 v0.4s, v18.4s, v20.4s
 	FMOVQ F0, 16(R8)
-	WORD $0x4e815884 // uzp2 v4.4s, v4.4s, v1.4s
-	FMOVQ F4, 16(R9)
+	WORD $0x4e945a52 // uzp2 v18.4s, v18.4s, v20.4s
+	FMOVQ F18, 16(R9)
 	FMOVQ 1088(R10), F0
-	WORD $0x4e26d400 // fadd v0.4s, v0.4s, v6.4s
+	WORD $0x4e3cd400 // fadd v0.4s, v0.4s, v28.4s
 	FMOVQ F0, 1088(R10) // joints.Applied.Force.X
-	FMOVQ 1120(R10), F1
-	WORD $0x4e2bd421 // fadd v1.4s, v1.4s, v11.4s
-	FMOVQ F1, 1120(R10) // joints.Applied.Force.Y
+	FMOVQ 1120(R10), F3
+	WORD $0x4e3fd463 // fadd v3.4s, v3.4s, v31.4s
+	FMOVQ F3, 1120(R10) // joints.Applied.Force.Y
 	FMOVQ 1152(R10), F4
-	WORD $0x4e29d484 // fadd v4.4s, v4.4s, v9.4s
+	WORD $0x4e3ed484 // fadd v4.4s, v4.4s, v30.4s
 	FMOVQ F4, 1152(R10) // joints.Applied.Force.Z
 	FMOVQ 1184(R10), F5
-	WORD $0x4e22d4a5 // fadd v5.4s, v5.4s, v2.4s
+	WORD $0x4e21d4a5 // fadd v5.4s, v5.4s, v1.4s
 	FMOVQ F5, 1184(R10) // joints.Applied.TorqueA.X
-	FMOVQ 1216(R10), F2
-	WORD $0x4e2ad442 // fadd v2.4s, v2.4s, v10.4s
-	FMOVQ F2, 1216(R10) // joints.Applied.TorqueA.Y
+	FMOVQ 1216(R10), F1
+	WORD $0x4e36d421 // fadd v1.4s, v1.4s, v22.4s
+	FMOVQ F1, 1216(R10) // joints.Applied.TorqueA.Y
 	ADD $5792, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ 1248(R10), F2
-	WORD $0x4e2dd442 // fadd v2.4s, v2.4s, v13.4s
-	FMOVQ F2, 1248(R10) // joints.Applied.TorqueA.Z
-	FMOVQ 1280(R10), F2
-	WORD $0x4e23d442 // fadd v2.4s, v2.4s, v3.4s
-	FMOVQ F2, 1280(R10) // joints.Applied.TorqueB.X
-	FMOVQ 1312(R10), F2
-	WORD $0x4e34d442 // fadd v2.4s, v2.4s, v20.4s
-	FMOVQ F2, 1312(R10) // joints.Applied.TorqueB.Y
-	FMOVQ 1344(R10), F2
-	WORD $0x4e37d442 // fadd v2.4s, v2.4s, v23.4s
-	FMOVQ F2, 1344(R10) // joints.Applied.TorqueB.Z
-	FMOVQ 1376(R10), F2
-	WORD $0x4e20d442 // fadd v2.4s, v2.4s, v0.4s
-	FMOVQ F2, 1376(R10) // joints.Force.X
+	FMOVQ 1248(R10), F1
+	WORD $0x4e27d421 // fadd v1.4s, v1.4s, v7.4s
+	FMOVQ F1, 1248(R10) // joints.Applied.TorqueA.Z
+	FMOVQ 1280(R10), F1
+	WORD $0x4e29d421 // fadd v1.4s, v1.4s, v9.4s
+	FMOVQ F1, 1280(R10) // joints.Applied.TorqueB.X
+	FMOVQ 1312(R10), F1
+	WORD $0x4e30d421 // fadd v1.4s, v1.4s, v16.4s
+	FMOVQ F1, 1312(R10) // joints.Applied.TorqueB.Y
+	FMOVQ 1344(R10), F1
+	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
+	FMOVQ F1, 1344(R10) // joints.Applied.TorqueB.Z
+	FMOVQ 1376(R10), F1
+	WORD $0x4e20d421 // fadd v1.4s, v1.4s, v0.4s
+	FMOVQ F1, 1376(R10) // joints.Force.X
 	FMOVQ 1408(R10), F0
-	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	WORD $0x4e23d400 // fadd v0.4s, v0.4s, v3.4s
 	FMOVQ F0, 1408(R10) // joints.Force.Y
 	FMOVQ 1440(R10), F0
 	WORD $0x4e24d400 // fadd v0.4s, v0.4s, v4.4s
@@ -2487,6 +2562,12 @@ loop:
 	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
 	WORD $0x4e24d400 // fadd v0.4s, v0.4s, v4.4s
 	WORD $0x6ea1f800 // fsqrt v0.4s, v0.4s
+	WORD $0x6e23dc63 // fmul v3.4s, v3.4s, v3.4s
+	WORD $0x6e25dca5 // fmul v5.4s, v5.4s, v5.4s
+	WORD $0x6e28dd08 // fmul v8.4s, v8.4s, v8.4s
+	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
+	WORD $0x4e28d463 // fadd v3.4s, v3.4s, v8.4s
+	WORD $0x6ea1f863 // fsqrt v3.4s, v3.4s
 	// Gather bytes 0 to 15 of links.Joint.
 	ADD R5, R11, R0
 	ADD $0, R0
@@ -2500,12 +2581,6 @@ loop:
 	WORD $0x4ec47842 // zip2 v2.2d, v2.2d, v4.2d
 	WORD $0x4e825821 // uzp2 v1.4s, v1.4s, v2.4s
 	WORD $0x6ea1e400 // fcmgt v0.4s, v0.4s, v1.4s
-	WORD $0x6e23dc63 // fmul v3.4s, v3.4s, v3.4s
-	WORD $0x6e25dca5 // fmul v5.4s, v5.4s, v5.4s
-	WORD $0x6e28dd08 // fmul v8.4s, v8.4s, v8.4s
-	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
-	WORD $0x4e28d463 // fadd v3.4s, v3.4s, v8.4s
-	WORD $0x6ea1f863 // fsqrt v3.4s, v3.4s
 	// Gather bytes 16 to 31 of links.Joint.
 	FMOVQ 16(R6), F1
 	FMOVQ 16(R7), F2
@@ -2550,10 +2625,10 @@ DATA constants<>+64(SB)/8, $0x3f0000003f000000
 DATA constants<>+72(SB)/8, $0x3f0000003f000000
 DATA constants<>+80(SB)/8, $0x4348000043480000
 DATA constants<>+88(SB)/8, $0x4348000043480000
-DATA constants<>+96(SB)/8, $0x360637bd360637bd
-DATA constants<>+104(SB)/8, $0x360637bd360637bd
-DATA constants<>+112(SB)/8, $0x3089705f3089705f
-DATA constants<>+120(SB)/8, $0x3089705f3089705f
+DATA constants<>+96(SB)/8, $0x3089705f3089705f
+DATA constants<>+104(SB)/8, $0x3089705f3089705f
+DATA constants<>+112(SB)/8, $0x360637bd360637bd
+DATA constants<>+120(SB)/8, $0x360637bd360637bd
 DATA constants<>+128(SB)/8, $0x3b8888893b888889
 DATA constants<>+136(SB)/8, $0x3b8888893b888889
 DATA constants<>+144(SB)/8, $0x3d2aaaab3d2aaaab

@@ -91,21 +91,63 @@ loop:
 	WORD $0x4e26d4c6 // fadd v6.4s, v6.4s, v6.4s
 	WORD $0x4e29d529 // fadd v9.4s, v9.4s, v9.4s
 	WORD $0x4e2ad54a // fadd v10.4s, v10.4s, v10.4s
-	WORD $0x6e21dccb // fmul v11.4s, v6.4s, v1.4s
-	WORD $0x6e21dd2c // fmul v12.4s, v9.4s, v1.4s
+	// Gather bytes 48 to 63 of joints.MotionA.
+	ADD R5, R10, R0
+	ADD $0, R0
+	LDP (R0), (R6, R7)
+	LDP 16(R0), (R8, R9)
+	FMOVQ 48(R6), F11
+	FMOVQ 48(R7), F12
+	WORD $0x4ecc396d // zip1 v13.2d, v11.2d, v12.2d
+	WORD $0x4ecc796b // zip2 v11.2d, v11.2d, v12.2d
+	FMOVQ 48(R8), F12
+	FMOVQ 48(R9), F14
+	WORD $0x4ece398f // zip1 v15.2d, v12.2d, v14.2d
+	WORD $0x4ece798c // zip2 v12.2d, v12.2d, v14.2d
+	WORD $0x4e8f19ae // uzp1 v14.4s, v13.4s, v15.4s
+	WORD $0x4e8f59ad // uzp2 v13.4s, v13.4s, v15.4s
+	WORD $0x4e8c196b // uzp1 v11.4s, v11.4s, v12.4s
+	WORD $0x6e2eddcc // fmul v12.4s, v14.4s, v14.4s
+	WORD $0x6e2dddaf // fmul v15.4s, v13.4s, v13.4s
+	// Gather bytes 48 to 63 of joints.MotionB.
+	ADD R5, R10, R0
+	ADD $64, R0
+	LDP (R0), (R6, R7)
+	LDP 16(R0), (R8, R9)
+	FMOVQ 48(R6), F16
+	FMOVQ 48(R7), F17
+	WORD $0x4ed13a12 // zip1 v18.2d, v16.2d, v17.2d
+	WORD $0x4ed17a10 // zip2 v16.2d, v16.2d, v17.2d
+	FMOVQ 48(R8), F17
+	FMOVQ 48(R9), F19
+	WORD $0x4ed33a34 // zip1 v20.2d, v17.2d, v19.2d
+	WORD $0x4ed37a31 // zip2 v17.2d, v17.2d, v19.2d
+	WORD $0x4e941a53 // uzp1 v19.4s, v18.4s, v20.4s
+	WORD $0x4e945a52 // uzp2 v18.4s, v18.4s, v20.4s
+	WORD $0x4e911a10 // uzp1 v16.4s, v16.4s, v17.4s
+	WORD $0x6e33de71 // fmul v17.4s, v19.4s, v19.4s
+	WORD $0x6e32de54 // fmul v20.4s, v18.4s, v18.4s
+	WORD $0x6e21dcd5 // fmul v21.4s, v6.4s, v1.4s
+	WORD $0x6e21dd36 // fmul v22.4s, v9.4s, v1.4s
 	WORD $0x6e21dd41 // fmul v1.4s, v10.4s, v1.4s
-	WORD $0x4e2bd508 // fadd v8.4s, v8.4s, v11.4s
-	WORD $0x4e2cd4e7 // fadd v7.4s, v7.4s, v12.4s
+	WORD $0x6e2bdd77 // fmul v23.4s, v11.4s, v11.4s
+	WORD $0x4e2fd58c // fadd v12.4s, v12.4s, v15.4s
+	WORD $0x6e30de0f // fmul v15.4s, v16.4s, v16.4s
+	WORD $0x4e34d631 // fadd v17.4s, v17.4s, v20.4s
+	WORD $0x4e35d508 // fadd v8.4s, v8.4s, v21.4s
+	WORD $0x4e36d4e7 // fadd v7.4s, v7.4s, v22.4s
 	WORD $0x4e21d442 // fadd v2.4s, v2.4s, v1.4s
 	WORD $0x6e2adc61 // fmul v1.4s, v3.4s, v10.4s
-	WORD $0x6e29dcab // fmul v11.4s, v5.4s, v9.4s
-	WORD $0x4eabd421 // fsub v1.4s, v1.4s, v11.4s
+	WORD $0x6e29dcb4 // fmul v20.4s, v5.4s, v9.4s
+	WORD $0x4eb4d421 // fsub v1.4s, v1.4s, v20.4s
 	WORD $0x6e26dca5 // fmul v5.4s, v5.4s, v6.4s
 	WORD $0x6e2adc8a // fmul v10.4s, v4.4s, v10.4s
 	WORD $0x4eaad4a5 // fsub v5.4s, v5.4s, v10.4s
 	WORD $0x6e29dc84 // fmul v4.4s, v4.4s, v9.4s
 	WORD $0x6e26dc63 // fmul v3.4s, v3.4s, v6.4s
 	WORD $0x4ea3d484 // fsub v4.4s, v4.4s, v3.4s
+	WORD $0x4e37d58c // fadd v12.4s, v12.4s, v23.4s
+	WORD $0x4e2fd631 // fadd v17.4s, v17.4s, v15.4s
 	WORD $0x4e21d508 // fadd v8.4s, v8.4s, v1.4s
 	FMOVQ F8, 704(R10) // joints.ArmA.X
 	WORD $0x4e25d4e7 // fadd v7.4s, v7.4s, v5.4s
@@ -139,554 +181,518 @@ loop:
 	WORD $0x4ec9386a // zip1 v10.2d, v3.2d, v9.2d
 	WORD $0x4ec97863 // zip2 v3.2d, v3.2d, v9.2d
 	FMOVQ 16(R8), F9
-	FMOVQ 16(R9), F11
-	WORD $0x4ecb392c // zip1 v12.2d, v9.2d, v11.2d
-	WORD $0x4ecb7929 // zip2 v9.2d, v9.2d, v11.2d
-	WORD $0x4e8c194b // uzp1 v11.4s, v10.4s, v12.4s
-	WORD $0x4e8c594a // uzp2 v10.4s, v10.4s, v12.4s
+	FMOVQ 16(R9), F15
+	WORD $0x4ecf3934 // zip1 v20.2d, v9.2d, v15.2d
+	WORD $0x4ecf7929 // zip2 v9.2d, v9.2d, v15.2d
+	WORD $0x4e94194f // uzp1 v15.4s, v10.4s, v20.4s
+	WORD $0x4e94594a // uzp2 v10.4s, v10.4s, v20.4s
 	WORD $0x4e891863 // uzp1 v3.4s, v3.4s, v9.4s
 	WORD $0x6e23dc89 // fmul v9.4s, v4.4s, v3.4s
-	WORD $0x6e2adccc // fmul v12.4s, v6.4s, v10.4s
-	WORD $0x4eacd529 // fsub v9.4s, v9.4s, v12.4s
-	WORD $0x6e2bdccc // fmul v12.4s, v6.4s, v11.4s
-	WORD $0x6e23dcad // fmul v13.4s, v5.4s, v3.4s
-	WORD $0x4eadd58c // fsub v12.4s, v12.4s, v13.4s
-	WORD $0x6e2adcad // fmul v13.4s, v5.4s, v10.4s
-	WORD $0x6e2bdc8e // fmul v14.4s, v4.4s, v11.4s
-	WORD $0x4eaed5ad // fsub v13.4s, v13.4s, v14.4s
+	WORD $0x6e2adcd4 // fmul v20.4s, v6.4s, v10.4s
+	WORD $0x4eb4d529 // fsub v9.4s, v9.4s, v20.4s
+	WORD $0x6e2fdcd4 // fmul v20.4s, v6.4s, v15.4s
+	WORD $0x6e23dcb5 // fmul v21.4s, v5.4s, v3.4s
+	WORD $0x4eb5d694 // fsub v20.4s, v20.4s, v21.4s
+	WORD $0x6e2adcb5 // fmul v21.4s, v5.4s, v10.4s
+	WORD $0x6e2fdc96 // fmul v22.4s, v4.4s, v15.4s
+	WORD $0x4eb6d6b5 // fsub v21.4s, v21.4s, v22.4s
 	WORD $0x4e29d529 // fadd v9.4s, v9.4s, v9.4s
-	WORD $0x4e2cd58c // fadd v12.4s, v12.4s, v12.4s
-	WORD $0x4e2dd5ad // fadd v13.4s, v13.4s, v13.4s
-	WORD $0x6e21dd2e // fmul v14.4s, v9.4s, v1.4s
-	WORD $0x6e21dd8f // fmul v15.4s, v12.4s, v1.4s
-	WORD $0x6e21dda1 // fmul v1.4s, v13.4s, v1.4s
-	WORD $0x4e2ed56b // fadd v11.4s, v11.4s, v14.4s
-	WORD $0x4e2fd54a // fadd v10.4s, v10.4s, v15.4s
+	WORD $0x4e34d694 // fadd v20.4s, v20.4s, v20.4s
+	WORD $0x4e35d6b5 // fadd v21.4s, v21.4s, v21.4s
+	WORD $0x6e21dd36 // fmul v22.4s, v9.4s, v1.4s
+	WORD $0x6e21de97 // fmul v23.4s, v20.4s, v1.4s
+	WORD $0x6e21dea1 // fmul v1.4s, v21.4s, v1.4s
+	WORD $0x4e36d5ef // fadd v15.4s, v15.4s, v22.4s
+	WORD $0x4e37d54a // fadd v10.4s, v10.4s, v23.4s
 	WORD $0x4e21d463 // fadd v3.4s, v3.4s, v1.4s
-	WORD $0x6e2ddc81 // fmul v1.4s, v4.4s, v13.4s
-	WORD $0x6e2cdcce // fmul v14.4s, v6.4s, v12.4s
-	WORD $0x4eaed421 // fsub v1.4s, v1.4s, v14.4s
+	WORD $0x6e35dc81 // fmul v1.4s, v4.4s, v21.4s
+	WORD $0x6e34dcd6 // fmul v22.4s, v6.4s, v20.4s
+	WORD $0x4eb6d421 // fsub v1.4s, v1.4s, v22.4s
 	WORD $0x6e29dcc6 // fmul v6.4s, v6.4s, v9.4s
-	WORD $0x6e2ddcad // fmul v13.4s, v5.4s, v13.4s
-	WORD $0x4eadd4c6 // fsub v6.4s, v6.4s, v13.4s
-	WORD $0x6e2cdca5 // fmul v5.4s, v5.4s, v12.4s
+	WORD $0x6e35dcb5 // fmul v21.4s, v5.4s, v21.4s
+	WORD $0x4eb5d4c6 // fsub v6.4s, v6.4s, v21.4s
+	WORD $0x6e34dca5 // fmul v5.4s, v5.4s, v20.4s
 	WORD $0x6e29dc84 // fmul v4.4s, v4.4s, v9.4s
 	WORD $0x4ea4d4a5 // fsub v5.4s, v5.4s, v4.4s
-	WORD $0x4e21d56b // fadd v11.4s, v11.4s, v1.4s
-	FMOVQ F11, 800(R10) // joints.ArmB.X
+	WORD $0x4e21d5ef // fadd v15.4s, v15.4s, v1.4s
+	FMOVQ F15, 800(R10) // joints.ArmB.X
 	WORD $0x4e26d54a // fadd v10.4s, v10.4s, v6.4s
 	FMOVQ F10, 832(R10) // joints.ArmB.Y
 	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
 	FMOVQ F3, 864(R10) // joints.ArmB.Z
+	FMOVQ 16(R3), F1
+	WORD $0x6ea1e584 // fcmgt v4.4s, v12.4s, v1.4s
+	WORD $0x6e611d84 // bsl v4.16b, v12.16b, v1.16b
+	WORD $0x6ea1f884 // fsqrt v4.4s, v4.4s
+	WORD $0x6ea1e625 // fcmgt v5.4s, v17.4s, v1.4s
+	WORD $0x6e611e25 // bsl v5.16b, v17.16b, v1.16b
+	WORD $0x6ea1f8a5 // fsqrt v5.4s, v5.4s
 	// Gather bytes 0 to 15 of links.PoseB.
 	ADD R5, R11, R0
 	ADD $128, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
 	FMOVQ 0(R6), F1
-	FMOVQ 0(R7), F4
-	WORD $0x4ec43825 // zip1 v5.2d, v1.2d, v4.2d
-	WORD $0x4ec47821 // zip2 v1.2d, v1.2d, v4.2d
-	FMOVQ 0(R8), F4
-	FMOVQ 0(R9), F6
-	WORD $0x4ec63889 // zip1 v9.2d, v4.2d, v6.2d
-	WORD $0x4ec67884 // zip2 v4.2d, v4.2d, v6.2d
-	WORD $0x4e8918a6 // uzp1 v6.4s, v5.4s, v9.4s
-	WORD $0x4e8958a5 // uzp2 v5.4s, v5.4s, v9.4s
-	WORD $0x4e841821 // uzp1 v1.4s, v1.4s, v4.4s
+	FMOVQ 0(R7), F6
+	WORD $0x4ec63829 // zip1 v9.2d, v1.2d, v6.2d
+	WORD $0x4ec67821 // zip2 v1.2d, v1.2d, v6.2d
+	FMOVQ 0(R8), F6
+	FMOVQ 0(R9), F12
+	WORD $0x4ecc38d1 // zip1 v17.2d, v6.2d, v12.2d
+	WORD $0x4ecc78c6 // zip2 v6.2d, v6.2d, v12.2d
+	WORD $0x4e91192c // uzp1 v12.4s, v9.4s, v17.4s
+	WORD $0x4e915929 // uzp2 v9.4s, v9.4s, v17.4s
+	WORD $0x4e861821 // uzp1 v1.4s, v1.4s, v6.4s
 	// Gather bytes 0 to 15 of links.PoseA.
 	ADD R5, R11, R0
 	ADD $64, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 0(R6), F4
-	FMOVQ 0(R7), F9
-	WORD $0x4ec9388c // zip1 v12.2d, v4.2d, v9.2d
-	WORD $0x4ec97884 // zip2 v4.2d, v4.2d, v9.2d
-	FMOVQ 0(R8), F9
-	FMOVQ 0(R9), F13
-	WORD $0x4ecd392e // zip1 v14.2d, v9.2d, v13.2d
-	WORD $0x4ecd7929 // zip2 v9.2d, v9.2d, v13.2d
-	WORD $0x4e8e198d // uzp1 v13.4s, v12.4s, v14.4s
-	WORD $0x4e8e598c // uzp2 v12.4s, v12.4s, v14.4s
-	WORD $0x4e891884 // uzp1 v4.4s, v4.4s, v9.4s
-	WORD $0x4eadd4c6 // fsub v6.4s, v6.4s, v13.4s
-	WORD $0x4eacd4a5 // fsub v5.4s, v5.4s, v12.4s
-	WORD $0x4ea4d421 // fsub v1.4s, v1.4s, v4.4s
-	WORD $0x4ea8d564 // fsub v4.4s, v11.4s, v8.4s
-	WORD $0x4ea7d549 // fsub v9.4s, v10.4s, v7.4s
-	WORD $0x4ea2d46c // fsub v12.4s, v3.4s, v2.4s
-	WORD $0x4e24d4c6 // fadd v6.4s, v6.4s, v4.4s
-	FMOVQ F6, 896(R10) // joints.Gap.X
-	WORD $0x4e29d4a5 // fadd v5.4s, v5.4s, v9.4s
-	FMOVQ F5, 928(R10) // joints.Gap.Y
-	WORD $0x4e2cd421 // fadd v1.4s, v1.4s, v12.4s
+	FMOVQ 0(R6), F6
+	FMOVQ 0(R7), F17
+	WORD $0x4ed138d4 // zip1 v20.2d, v6.2d, v17.2d
+	WORD $0x4ed178c6 // zip2 v6.2d, v6.2d, v17.2d
+	FMOVQ 0(R8), F17
+	FMOVQ 0(R9), F21
+	WORD $0x4ed53a36 // zip1 v22.2d, v17.2d, v21.2d
+	WORD $0x4ed57a31 // zip2 v17.2d, v17.2d, v21.2d
+	WORD $0x4e961a95 // uzp1 v21.4s, v20.4s, v22.4s
+	WORD $0x4e965a94 // uzp2 v20.4s, v20.4s, v22.4s
+	WORD $0x4e9118c6 // uzp1 v6.4s, v6.4s, v17.4s
+	WORD $0x4eb5d58c // fsub v12.4s, v12.4s, v21.4s
+	WORD $0x4eb4d529 // fsub v9.4s, v9.4s, v20.4s
+	WORD $0x4ea6d421 // fsub v1.4s, v1.4s, v6.4s
+	WORD $0x4ea8d5e6 // fsub v6.4s, v15.4s, v8.4s
+	WORD $0x4ea7d551 // fsub v17.4s, v10.4s, v7.4s
+	WORD $0x4ea2d474 // fsub v20.4s, v3.4s, v2.4s
+	WORD $0x4e26d58c // fadd v12.4s, v12.4s, v6.4s
+	FMOVQ F12, 896(R10) // joints.Gap.X
+	WORD $0x4e31d529 // fadd v9.4s, v9.4s, v17.4s
+	FMOVQ F9, 928(R10) // joints.Gap.Y
+	WORD $0x4e34d421 // fadd v1.4s, v1.4s, v20.4s
 	FMOVQ F1, 960(R10) // joints.Gap.Z
-	// Gather bytes 48 to 63 of joints.MotionA.
-	ADD R5, R10, R0
-	ADD $0, R0
-	LDP (R0), (R6, R7)
-	LDP 16(R0), (R8, R9)
-	FMOVQ 48(R6), F1
-	FMOVQ 48(R7), F4
-	WORD $0x4ec43825 // zip1 v5.2d, v1.2d, v4.2d
-	WORD $0x4ec47821 // zip2 v1.2d, v1.2d, v4.2d
-	FMOVQ 48(R8), F4
-	FMOVQ 48(R9), F6
-	WORD $0x4ec63889 // zip1 v9.2d, v4.2d, v6.2d
-	WORD $0x4ec67884 // zip2 v4.2d, v4.2d, v6.2d
-	WORD $0x4e8918a6 // uzp1 v6.4s, v5.4s, v9.4s
-	WORD $0x4e8958a5 // uzp2 v5.4s, v5.4s, v9.4s
-	WORD $0x4e841821 // uzp1 v1.4s, v1.4s, v4.4s
-	WORD $0x6e26dcc4 // fmul v4.4s, v6.4s, v6.4s
-	WORD $0x6e25dca9 // fmul v9.4s, v5.4s, v5.4s
-	WORD $0x6e21dc2c // fmul v12.4s, v1.4s, v1.4s
-	WORD $0x4e29d484 // fadd v4.4s, v4.4s, v9.4s
-	WORD $0x4e2cd484 // fadd v4.4s, v4.4s, v12.4s
-	FMOVQ 16(R3), F9
-	WORD $0x6ea9e48c // fcmgt v12.4s, v4.4s, v9.4s
-	WORD $0x6e691c8c // bsl v12.16b, v4.16b, v9.16b
-	WORD $0x6ea1f98c // fsqrt v12.4s, v12.4s
-	FMOVQ 0(R2), F4
-	WORD $0x6e2cfc8c // fdiv v12.4s, v4.4s, v12.4s
-	FMOVQ 32(R3), F13
-	WORD $0x6eace5ae // fcmgt v14.4s, v13.4s, v12.4s
-	WORD $0x6e6d1d8e // bsl v14.16b, v12.16b, v13.16b
-	WORD $0x6e2edcc6 // fmul v6.4s, v6.4s, v14.4s
-	WORD $0x6e2edca5 // fmul v5.4s, v5.4s, v14.4s
-	WORD $0x6e2edc21 // fmul v1.4s, v1.4s, v14.4s
-	// Gather bytes 48 to 63 of joints.MotionB.
-	ADD R5, R10, R0
-	ADD $64, R0
-	LDP (R0), (R6, R7)
-	LDP 16(R0), (R8, R9)
-	FMOVQ 48(R6), F12
-	FMOVQ 48(R7), F14
-	WORD $0x4ece398f // zip1 v15.2d, v12.2d, v14.2d
-	WORD $0x4ece798c // zip2 v12.2d, v12.2d, v14.2d
-	FMOVQ 48(R8), F14
-	FMOVQ 48(R9), F16
-	WORD $0x4ed039d1 // zip1 v17.2d, v14.2d, v16.2d
-	WORD $0x4ed079ce // zip2 v14.2d, v14.2d, v16.2d
-	WORD $0x4e9119f0 // uzp1 v16.4s, v15.4s, v17.4s
-	WORD $0x4e9159ef // uzp2 v15.4s, v15.4s, v17.4s
-	WORD $0x4e8e198c // uzp1 v12.4s, v12.4s, v14.4s
-	WORD $0x6e30de0e // fmul v14.4s, v16.4s, v16.4s
-	WORD $0x6e2fddf1 // fmul v17.4s, v15.4s, v15.4s
-	WORD $0x6e2cdd92 // fmul v18.4s, v12.4s, v12.4s
-	WORD $0x4e31d5ce // fadd v14.4s, v14.4s, v17.4s
-	WORD $0x4e32d5ce // fadd v14.4s, v14.4s, v18.4s
-	WORD $0x6ea9e5d1 // fcmgt v17.4s, v14.4s, v9.4s
-	WORD $0x6e691dd1 // bsl v17.16b, v14.16b, v9.16b
-	WORD $0x6ea1fa31 // fsqrt v17.4s, v17.4s
-	WORD $0x6e31fc84 // fdiv v4.4s, v4.4s, v17.4s
-	WORD $0x6ea4e5a9 // fcmgt v9.4s, v13.4s, v4.4s
-	WORD $0x6e6d1c89 // bsl v9.16b, v4.16b, v13.16b
-	WORD $0x6e29de10 // fmul v16.4s, v16.4s, v9.4s
-	WORD $0x6e29ddef // fmul v15.4s, v15.4s, v9.4s
-	WORD $0x6e29dd8c // fmul v12.4s, v12.4s, v9.4s
-	WORD $0x6e23dde4 // fmul v4.4s, v15.4s, v3.4s
-	WORD $0x6e2add89 // fmul v9.4s, v12.4s, v10.4s
-	WORD $0x4ea9d484 // fsub v4.4s, v4.4s, v9.4s
-	WORD $0x6e2bdd89 // fmul v9.4s, v12.4s, v11.4s
-	WORD $0x6e23de0e // fmul v14.4s, v16.4s, v3.4s
-	WORD $0x4eaed529 // fsub v9.4s, v9.4s, v14.4s
-	WORD $0x6e2ade0e // fmul v14.4s, v16.4s, v10.4s
-	WORD $0x6e2bddf1 // fmul v17.4s, v15.4s, v11.4s
-	WORD $0x4eb1d5ce // fsub v14.4s, v14.4s, v17.4s
-	WORD $0x6e2eddf1 // fmul v17.4s, v15.4s, v14.4s
-	WORD $0x6e29dd92 // fmul v18.4s, v12.4s, v9.4s
-	WORD $0x4eb2d631 // fsub v17.4s, v17.4s, v18.4s
-	WORD $0x6e24dd92 // fmul v18.4s, v12.4s, v4.4s
-	WORD $0x6e2ede0e // fmul v14.4s, v16.4s, v14.4s
-	WORD $0x4eaed652 // fsub v18.4s, v18.4s, v14.4s
-	WORD $0x6e29de09 // fmul v9.4s, v16.4s, v9.4s
-	WORD $0x6e24dde4 // fmul v4.4s, v15.4s, v4.4s
-	WORD $0x4ea4d529 // fsub v9.4s, v9.4s, v4.4s
-	WORD $0x6e30de10 // fmul v16.4s, v16.4s, v16.4s
-	WORD $0x6e2fddef // fmul v15.4s, v15.4s, v15.4s
-	WORD $0x6e2cdd8c // fmul v12.4s, v12.4s, v12.4s
-	WORD $0x4e2fd610 // fadd v16.4s, v16.4s, v15.4s
-	WORD $0x4e2cd610 // fadd v16.4s, v16.4s, v12.4s
-	FMOVQ 48(R3), F4
-	WORD $0x6e24de10 // fmul v16.4s, v16.4s, v4.4s
-	WORD $0x4eb0d5b0 // fsub v16.4s, v13.4s, v16.4s
-	WORD $0x6ea0e60c // fcmgt v12.4s, v16.4s, v0.4s
-	WORD $0x6e601e0c // bsl v12.16b, v16.16b, v0.16b
-	WORD $0x6e2cde31 // fmul v17.4s, v17.4s, v12.4s
-	WORD $0x6e2cde52 // fmul v18.4s, v18.4s, v12.4s
-	WORD $0x6e2cdd29 // fmul v9.4s, v9.4s, v12.4s
-	WORD $0x6e22dcac // fmul v12.4s, v5.4s, v2.4s
-	WORD $0x6e27dc2e // fmul v14.4s, v1.4s, v7.4s
-	WORD $0x4eaed58c // fsub v12.4s, v12.4s, v14.4s
-	WORD $0x6e28dc2e // fmul v14.4s, v1.4s, v8.4s
-	WORD $0x6e22dccf // fmul v15.4s, v6.4s, v2.4s
-	WORD $0x4eafd5ce // fsub v14.4s, v14.4s, v15.4s
-	WORD $0x6e27dccf // fmul v15.4s, v6.4s, v7.4s
-	WORD $0x6e28dcb0 // fmul v16.4s, v5.4s, v8.4s
-	WORD $0x4eb0d5ef // fsub v15.4s, v15.4s, v16.4s
-	WORD $0x6e2fdcb0 // fmul v16.4s, v5.4s, v15.4s
-	WORD $0x6e2edc33 // fmul v19.4s, v1.4s, v14.4s
-	WORD $0x4eb3d610 // fsub v16.4s, v16.4s, v19.4s
-	WORD $0x6e2cdc33 // fmul v19.4s, v1.4s, v12.4s
-	WORD $0x6e2fdccf // fmul v15.4s, v6.4s, v15.4s
-	WORD $0x4eafd673 // fsub v19.4s, v19.4s, v15.4s
-	WORD $0x6e2edcce // fmul v14.4s, v6.4s, v14.4s
-	WORD $0x6e2cdcac // fmul v12.4s, v5.4s, v12.4s
-	WORD $0x4eacd5ce // fsub v14.4s, v14.4s, v12.4s
-	WORD $0x6e26dcc6 // fmul v6.4s, v6.4s, v6.4s
-	WORD $0x6e25dca5 // fmul v5.4s, v5.4s, v5.4s
-	WORD $0x6e21dc21 // fmul v1.4s, v1.4s, v1.4s
-	WORD $0x4e25d4c6 // fadd v6.4s, v6.4s, v5.4s
-	WORD $0x4e21d4c6 // fadd v6.4s, v6.4s, v1.4s
-	WORD $0x6e24dcc6 // fmul v6.4s, v6.4s, v4.4s
-	WORD $0x4ea6d5a6 // fsub v6.4s, v13.4s, v6.4s
-	WORD $0x6ea0e4c1 // fcmgt v1.4s, v6.4s, v0.4s
-	WORD $0x6e601cc1 // bsl v1.16b, v6.16b, v0.16b
-	WORD $0x6e21de10 // fmul v16.4s, v16.4s, v1.4s
-	WORD $0x6e21de73 // fmul v19.4s, v19.4s, v1.4s
-	WORD $0x6e21ddce // fmul v14.4s, v14.4s, v1.4s
-	WORD $0x4eb0d631 // fsub v17.4s, v17.4s, v16.4s
-	WORD $0x4eb3d652 // fsub v18.4s, v18.4s, v19.4s
-	WORD $0x4eaed529 // fsub v9.4s, v9.4s, v14.4s
-	FMOVQ 64(R3), F0
-	WORD $0x6e20de31 // fmul v17.4s, v17.4s, v0.4s
-	FMOVQ F17, 992(R10) // joints.Bend.X
-	WORD $0x6e20de52 // fmul v18.4s, v18.4s, v0.4s
-	FMOVQ F18, 1024(R10) // joints.Bend.Y
-	WORD $0x6e20dd29 // fmul v9.4s, v9.4s, v0.4s
-	FMOVQ F9, 1056(R10) // joints.Bend.Z
-	WORD $0x6e2ddc42 // fmul v2.4s, v2.4s, v13.4s
-	WORD $0x6e2ddce7 // fmul v7.4s, v7.4s, v13.4s
-	WORD $0x6ea0f8e0 // fneg v0.4s, v7.4s
-	WORD $0x6e2ddc63 // fmul v3.4s, v3.4s, v13.4s
-	WORD $0x6e2ddd4a // fmul v10.4s, v10.4s, v13.4s
-	WORD $0x6ea0f941 // fneg v1.4s, v10.4s
-	WORD $0x6ea0f844 // fneg v4.4s, v2.4s
-	WORD $0x6e2ddd08 // fmul v8.4s, v8.4s, v13.4s
-	WORD $0x6ea0f865 // fneg v5.4s, v3.4s
-	WORD $0x6e2ddd6b // fmul v11.4s, v11.4s, v13.4s
-	WORD $0x6ea0f906 // fneg v6.4s, v8.4s
-	WORD $0x6ea0f969 // fneg v9.4s, v11.4s
+	FMOVQ 32(R3), F1
+	WORD $0x6e21dc46 // fmul v6.4s, v2.4s, v1.4s
+	WORD $0x6e21dce9 // fmul v9.4s, v7.4s, v1.4s
+	WORD $0x6ea0f92c // fneg v12.4s, v9.4s
+	WORD $0x6e21dc71 // fmul v17.4s, v3.4s, v1.4s
+	WORD $0x6e21dd54 // fmul v20.4s, v10.4s, v1.4s
+	FMOVQ 0(R2), F21
+	WORD $0x6e24fea4 // fdiv v4.4s, v21.4s, v4.4s
+	WORD $0x6ea0fa96 // fneg v22.4s, v20.4s
+	WORD $0x6e25feb5 // fdiv v21.4s, v21.4s, v5.4s
+	WORD $0x6ea0f8c5 // fneg v5.4s, v6.4s
+	WORD $0x6e21dd17 // fmul v23.4s, v8.4s, v1.4s
+	WORD $0x6ea0fa38 // fneg v24.4s, v17.4s
+	WORD $0x6e21ddf9 // fmul v25.4s, v15.4s, v1.4s
+	WORD $0x6ea0fafa // fneg v26.4s, v23.4s
+	WORD $0x6ea0fb3b // fneg v27.4s, v25.4s
 	// Gather bytes 96 to 111 of links.Joint.
 	ADD R5, R11, R0
 	ADD $0, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 96(R6), F12
-	FMOVQ 96(R7), F14
-	WORD $0x4ece398f // zip1 v15.2d, v12.2d, v14.2d
-	WORD $0x4ece798c // zip2 v12.2d, v12.2d, v14.2d
-	FMOVQ 96(R8), F14
-	FMOVQ 96(R9), F16
-	WORD $0x4ed039d1 // zip1 v17.2d, v14.2d, v16.2d
-	WORD $0x4ed079ce // zip2 v14.2d, v14.2d, v16.2d
-	WORD $0x4e9119f0 // uzp1 v16.4s, v15.4s, v17.4s
-	WORD $0x4e9159ef // uzp2 v15.4s, v15.4s, v17.4s
-	WORD $0x4e8e198c // uzp1 v12.4s, v12.4s, v14.4s
-	WORD $0x6e30ddae // fmul v14.4s, v13.4s, v16.4s
-	FMOVQ F14, 1088(R10) // joints.Applied.Force.X
-	FMOVQ F16, 1568(R10) // joints.Held[0]
-	FMOVQ F15, 1600(R10) // joints.Held[1]
-	FMOVQ F12, 1632(R10) // joints.Held[2]
-	WORD $0x6e30dc42 // fmul v2.4s, v2.4s, v16.4s
-	WORD $0x6e30dc00 // fmul v0.4s, v0.4s, v16.4s
-	WORD $0x6e30dc63 // fmul v3.4s, v3.4s, v16.4s
-	WORD $0x6e30dc21 // fmul v1.4s, v1.4s, v16.4s
-	WORD $0x6e2fddb0 // fmul v16.4s, v13.4s, v15.4s
-	FMOVQ F16, 1120(R10) // joints.Applied.Force.Y
-	WORD $0x6e2fdc84 // fmul v4.4s, v4.4s, v15.4s
-	WORD $0x6e2fdd08 // fmul v8.4s, v8.4s, v15.4s
-	WORD $0x6e2fdca5 // fmul v5.4s, v5.4s, v15.4s
-	WORD $0x6e2fdd6b // fmul v11.4s, v11.4s, v15.4s
-	WORD $0x4e28d400 // fadd v0.4s, v0.4s, v8.4s
-	FMOVQ F0, 1248(R10) // joints.Applied.TorqueA.Z
-	WORD $0x4e2bd421 // fadd v1.4s, v1.4s, v11.4s
-	FMOVQ F1, 1344(R10) // joints.Applied.TorqueB.Z
-	WORD $0x6e2cddad // fmul v13.4s, v13.4s, v12.4s
-	FMOVQ F13, 1152(R10) // joints.Applied.Force.Z
-	WORD $0x6e2cdce7 // fmul v7.4s, v7.4s, v12.4s
-	WORD $0x6e2cdcc6 // fmul v6.4s, v6.4s, v12.4s
-	WORD $0x6e2cdd4a // fmul v10.4s, v10.4s, v12.4s
-	WORD $0x6e2cdd29 // fmul v9.4s, v9.4s, v12.4s
-	WORD $0x4e27d484 // fadd v4.4s, v4.4s, v7.4s
-	FMOVQ F4, 1184(R10) // joints.Applied.TorqueA.X
-	WORD $0x4e26d442 // fadd v2.4s, v2.4s, v6.4s
-	FMOVQ F2, 1216(R10) // joints.Applied.TorqueA.Y
-	WORD $0x4e2ad4a5 // fadd v5.4s, v5.4s, v10.4s
-	FMOVQ F5, 1280(R10) // joints.Applied.TorqueB.X
-	WORD $0x4e29d463 // fadd v3.4s, v3.4s, v9.4s
-	FMOVQ F3, 1312(R10) // joints.Applied.TorqueB.Y
+	FMOVQ 96(R6), F28
+	FMOVQ 96(R7), F29
+	WORD $0x4edd3b9e // zip1 v30.2d, v28.2d, v29.2d
+	WORD $0x4edd7b9c // zip2 v28.2d, v28.2d, v29.2d
+	FMOVQ 96(R8), F29
+	FMOVQ 96(R9), F31
+	WORD $0x4edf3ba0 // zip1 v0.2d, v29.2d, v31.2d
+	WORD $0x4edf7bbd // zip2 v29.2d, v29.2d, v31.2d
+	WORD $0x4e801bdf // uzp1 v31.4s, v30.4s, v0.4s
+	WORD $0x4e805bde // uzp2 v30.4s, v30.4s, v0.4s
+	WORD $0x4e9d1b9c // uzp1 v28.4s, v28.4s, v29.4s
+	WORD $0x6e3fdc20 // fmul v0.4s, v1.4s, v31.4s
+	FMOVQ F0, 1088(R10) // joints.Applied.Force.X
+	FMOVQ F31, 1568(R10) // joints.Held[0]
+	FMOVQ F30, 1600(R10) // joints.Held[1]
+	FMOVQ F28, 1632(R10) // joints.Held[2]
+	WORD $0x6e3fdcc6 // fmul v6.4s, v6.4s, v31.4s
+	WORD $0x6e3fdd8c // fmul v12.4s, v12.4s, v31.4s
+	WORD $0x6e3fde31 // fmul v17.4s, v17.4s, v31.4s
+	WORD $0x6e3fded6 // fmul v22.4s, v22.4s, v31.4s
+	WORD $0x6e3edc3d // fmul v29.4s, v1.4s, v30.4s
+	FMOVQ F29, 1120(R10) // joints.Applied.Force.Y
+	WORD $0x6e3edca5 // fmul v5.4s, v5.4s, v30.4s
+	WORD $0x6e3edef7 // fmul v23.4s, v23.4s, v30.4s
+	WORD $0x6e3edf18 // fmul v24.4s, v24.4s, v30.4s
+	WORD $0x6e3edf39 // fmul v25.4s, v25.4s, v30.4s
+	WORD $0x4e37d58c // fadd v12.4s, v12.4s, v23.4s
+	FMOVQ F12, 1248(R10) // joints.Applied.TorqueA.Z
+	WORD $0x4e39d6d6 // fadd v22.4s, v22.4s, v25.4s
+	FMOVQ F22, 1344(R10) // joints.Applied.TorqueB.Z
+	WORD $0x6e3cdc37 // fmul v23.4s, v1.4s, v28.4s
+	FMOVQ F23, 1152(R10) // joints.Applied.Force.Z
+	WORD $0x6e3cdd29 // fmul v9.4s, v9.4s, v28.4s
+	WORD $0x6e3cdf5a // fmul v26.4s, v26.4s, v28.4s
+	WORD $0x6e3cde94 // fmul v20.4s, v20.4s, v28.4s
+	WORD $0x6e3cdf7b // fmul v27.4s, v27.4s, v28.4s
+	WORD $0x4e29d4a5 // fadd v5.4s, v5.4s, v9.4s
+	FMOVQ F5, 1184(R10) // joints.Applied.TorqueA.X
+	WORD $0x4e3ad4c6 // fadd v6.4s, v6.4s, v26.4s
+	FMOVQ F6, 1216(R10) // joints.Applied.TorqueA.Y
+	WORD $0x4e34d718 // fadd v24.4s, v24.4s, v20.4s
+	FMOVQ F24, 1280(R10) // joints.Applied.TorqueB.X
+	WORD $0x4e3bd631 // fadd v17.4s, v17.4s, v27.4s
+	FMOVQ F17, 1312(R10) // joints.Applied.TorqueB.Y
 	// Gather bytes 0 to 15 of links.ResponseA.
 	ADD R5, R11, R0
 	ADD $192, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 0(R6), F6
-	FMOVQ 0(R7), F7
-	WORD $0x4ec738c8 // zip1 v8.2d, v6.2d, v7.2d
-	WORD $0x4ec778c6 // zip2 v6.2d, v6.2d, v7.2d
-	FMOVQ 0(R8), F7
-	FMOVQ 0(R9), F9
-	WORD $0x4ec938ea // zip1 v10.2d, v7.2d, v9.2d
-	WORD $0x4ec978e7 // zip2 v7.2d, v7.2d, v9.2d
-	WORD $0x4e8a1909 // uzp1 v9.4s, v8.4s, v10.4s
-	WORD $0x4e8a5908 // uzp2 v8.4s, v8.4s, v10.4s
-	WORD $0x4e8718ca // uzp1 v10.4s, v6.4s, v7.4s
-	WORD $0x4e8758c6 // uzp2 v6.4s, v6.4s, v7.4s
-	WORD $0x6e2edd27 // fmul v7.4s, v9.4s, v14.4s
-	FMOVQ F9, 128(R10) // joints.InverseA.Linear.X
-	FMOVQ F8, 160(R10) // joints.InverseA.Linear.Y
-	FMOVQ F10, 192(R10) // joints.InverseA.Linear.Z
-	FMOVQ F6, 224(R10) // joints.InverseA.Angular.Diagonal.X
-	WORD $0x6e30dd08 // fmul v8.4s, v8.4s, v16.4s
-	WORD $0x6e2ddd4a // fmul v10.4s, v10.4s, v13.4s
+	FMOVQ 0(R6), F9
+	FMOVQ 0(R7), F20
+	WORD $0x4ed43939 // zip1 v25.2d, v9.2d, v20.2d
+	WORD $0x4ed47929 // zip2 v9.2d, v9.2d, v20.2d
+	FMOVQ 0(R8), F20
+	FMOVQ 0(R9), F26
+	WORD $0x4eda3a9b // zip1 v27.2d, v20.2d, v26.2d
+	WORD $0x4eda7a94 // zip2 v20.2d, v20.2d, v26.2d
+	WORD $0x4e9b1b3a // uzp1 v26.4s, v25.4s, v27.4s
+	WORD $0x4e9b5b39 // uzp2 v25.4s, v25.4s, v27.4s
+	WORD $0x4e94193b // uzp1 v27.4s, v9.4s, v20.4s
+	WORD $0x4e945929 // uzp2 v9.4s, v9.4s, v20.4s
+	WORD $0x6e20df54 // fmul v20.4s, v26.4s, v0.4s
+	FMOVQ F26, 128(R10) // joints.InverseA.Linear.X
+	FMOVQ F25, 160(R10) // joints.InverseA.Linear.Y
+	FMOVQ F27, 192(R10) // joints.InverseA.Linear.Z
+	FMOVQ F9, 224(R10) // joints.InverseA.Angular.Diagonal.X
+	WORD $0x6e3ddf39 // fmul v25.4s, v25.4s, v29.4s
+	WORD $0x6e37df7b // fmul v27.4s, v27.4s, v23.4s
 	// Gather bytes 0 to 15 of joints.MotionA.
 	ADD R5, R10, R0
 	ADD $0, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 0(R6), F9
-	FMOVQ 0(R7), F11
-	WORD $0x4ecb392c // zip1 v12.2d, v9.2d, v11.2d
-	WORD $0x4ecb7929 // zip2 v9.2d, v9.2d, v11.2d
-	FMOVQ 0(R8), F11
-	FMOVQ 0(R9), F15
-	WORD $0x4ecf3971 // zip1 v17.2d, v11.2d, v15.2d
-	WORD $0x4ecf796b // zip2 v11.2d, v11.2d, v15.2d
-	WORD $0x4e91198f // uzp1 v15.4s, v12.4s, v17.4s
-	WORD $0x4e91598c // uzp2 v12.4s, v12.4s, v17.4s
-	WORD $0x4e8b1931 // uzp1 v17.4s, v9.4s, v11.4s
-	WORD $0x4e8b5929 // uzp2 v9.4s, v9.4s, v11.4s
-	WORD $0x4ea7d5ef // fsub v15.4s, v15.4s, v7.4s
-	WORD $0x4ea8d58c // fsub v12.4s, v12.4s, v8.4s
-	WORD $0x4eaad631 // fsub v17.4s, v17.4s, v10.4s
+	FMOVQ 0(R6), F26
+	FMOVQ 0(R7), F28
+	WORD $0x4edc3b5e // zip1 v30.2d, v26.2d, v28.2d
+	WORD $0x4edc7b5a // zip2 v26.2d, v26.2d, v28.2d
+	FMOVQ 0(R8), F28
+	FMOVQ 0(R9), F31
+	WORD $0x4edf3b96 // zip1 v22.2d, v28.2d, v31.2d
+	WORD $0x4edf7b9c // zip2 v28.2d, v28.2d, v31.2d
+	WORD $0x4e961bdf // uzp1 v31.4s, v30.4s, v22.4s
+	WORD $0x4e965bde // uzp2 v30.4s, v30.4s, v22.4s
+	WORD $0x4e9c1b56 // uzp1 v22.4s, v26.4s, v28.4s
+	WORD $0x4e9c5b5a // uzp2 v26.4s, v26.4s, v28.4s
+	WORD $0x4eb4d7ff // fsub v31.4s, v31.4s, v20.4s
+	WORD $0x4eb9d7de // fsub v30.4s, v30.4s, v25.4s
+	WORD $0x4ebbd6d6 // fsub v22.4s, v22.4s, v27.4s
 	// Scatter bytes 0 to 15 of joints.MotionA.
-	WORD $0x4ecc39e7 // zip1 v7.2d, v15.2d, v12.2d
-	WORD $0x4ecc79ef // zip2 v15.2d, v15.2d, v12.2d
-	WORD $0x4ec93a28 // zip1 v8.2d, v17.2d, v9.2d
-	WORD $0x4ec97a31 // zip2 v17.2d, v17.2d, v9.2d
-	WORD $0x4e8818e9 // uzp1 v9.4s, v7.4s, v8.4s
-	FMOVQ F9, 0(R6)
-	WORD $0x4e8858e7 // uzp2 v7.4s, v7.4s, v8.4s
-	FMOVQ F7, 0(R7)
-	WORD $0x4e9119e7 // uzp1 v7.4s, v15.4s, v17.4s
-	FMOVQ F7, 0(R8)
-	WORD $0x4e9159ef // uzp2 v15.4s, v15.4s, v17.4s
-	FMOVQ F15, 0(R9)
-	WORD $0x6e24dcc6 // fmul v6.4s, v6.4s, v4.4s
+	WORD $0x4ede3bf4 // zip1 v20.2d, v31.2d, v30.2d
+	WORD $0x4ede7bff // zip2 v31.2d, v31.2d, v30.2d
+	WORD $0x4eda3ad9 // zip1 v25.2d, v22.2d, v26.2d
+	WORD $0x4eda7ad6 // zip2 v22.2d, v22.2d, v26.2d
+	WORD $0x4e991a9a // uzp1 v26.4s, v20.4s, v25.4s
+	FMOVQ F26, 0(R6)
+	WORD $0x4e995a94 // uzp2 v20.4s, v20.4s, v25.4s
+	FMOVQ F20, 0(R7)
+	WORD $0x4e961bf4 // uzp1 v20.4s, v31.4s, v22.4s
+	FMOVQ F20, 0(R8)
+	WORD $0x4e965bff // uzp2 v31.4s, v31.4s, v22.4s
+	FMOVQ F31, 0(R9)
+	WORD $0x6ea4e434 // fcmgt v20.4s, v1.4s, v4.4s
+	WORD $0x6e611c94 // bsl v20.16b, v4.16b, v1.16b
+	WORD $0x6e25dd29 // fmul v9.4s, v9.4s, v5.4s
+	WORD $0x6eb5e424 // fcmgt v4.4s, v1.4s, v21.4s
+	WORD $0x6e611ea4 // bsl v4.16b, v21.16b, v1.16b
+	WORD $0x6e34ddce // fmul v14.4s, v14.4s, v20.4s
+	WORD $0x6e34ddad // fmul v13.4s, v13.4s, v20.4s
+	WORD $0x6e34dd6b // fmul v11.4s, v11.4s, v20.4s
+	WORD $0x6e24de73 // fmul v19.4s, v19.4s, v4.4s
+	WORD $0x6e24de52 // fmul v18.4s, v18.4s, v4.4s
+	WORD $0x6e24de10 // fmul v16.4s, v16.4s, v4.4s
 	// Gather bytes 32 to 47 of links.ResponseA.
 	ADD R5, R11, R0
 	ADD $192, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 32(R6), F7
-	FMOVQ 32(R7), F8
-	WORD $0x4ec838e7 // zip1 v7.2d, v7.2d, v8.2d
-	FMOVQ 32(R8), F8
-	FMOVQ 32(R9), F9
-	WORD $0x4ec93908 // zip1 v8.2d, v8.2d, v9.2d
-	WORD $0x4e8818e7 // uzp1 v7.4s, v7.4s, v8.4s
-	WORD $0x6e22dce8 // fmul v8.4s, v7.4s, v2.4s
-	FMOVQ F7, 384(R10) // joints.InverseA.Angular.Off.Z
+	FMOVQ 32(R6), F4
+	FMOVQ 32(R7), F20
+	WORD $0x4ed43884 // zip1 v4.2d, v4.2d, v20.2d
+	FMOVQ 32(R8), F20
+	FMOVQ 32(R9), F21
+	WORD $0x4ed53a94 // zip1 v20.2d, v20.2d, v21.2d
+	WORD $0x4e941884 // uzp1 v4.4s, v4.4s, v20.4s
+	WORD $0x6e26dc94 // fmul v20.4s, v4.4s, v6.4s
+	FMOVQ F4, 384(R10) // joints.InverseA.Angular.Off.Z
 	// Gather bytes 16 to 31 of links.ResponseA.
-	FMOVQ 16(R6), F9
-	FMOVQ 16(R7), F10
-	WORD $0x4eca392b // zip1 v11.2d, v9.2d, v10.2d
-	WORD $0x4eca7929 // zip2 v9.2d, v9.2d, v10.2d
-	FMOVQ 16(R8), F10
-	FMOVQ 16(R9), F12
-	WORD $0x4ecc394f // zip1 v15.2d, v10.2d, v12.2d
-	WORD $0x4ecc794a // zip2 v10.2d, v10.2d, v12.2d
-	WORD $0x4e8f196c // uzp1 v12.4s, v11.4s, v15.4s
-	WORD $0x4e8f596b // uzp2 v11.4s, v11.4s, v15.4s
-	WORD $0x4e8a192f // uzp1 v15.4s, v9.4s, v10.4s
-	WORD $0x4e8a5929 // uzp2 v9.4s, v9.4s, v10.4s
-	WORD $0x6e20dd2a // fmul v10.4s, v9.4s, v0.4s
-	FMOVQ F12, 256(R10) // joints.InverseA.Angular.Diagonal.Y
-	FMOVQ F11, 288(R10) // joints.InverseA.Angular.Diagonal.Z
-	FMOVQ F15, 320(R10) // joints.InverseA.Angular.Off.X
-	FMOVQ F9, 352(R10) // joints.InverseA.Angular.Off.Y
-	WORD $0x4e28d4c6 // fadd v6.4s, v6.4s, v8.4s
-	WORD $0x4e2ad4c6 // fadd v6.4s, v6.4s, v10.4s
-	WORD $0x6e24dce7 // fmul v7.4s, v7.4s, v4.4s
-	WORD $0x6e22dd8c // fmul v12.4s, v12.4s, v2.4s
-	WORD $0x6e20dde8 // fmul v8.4s, v15.4s, v0.4s
-	WORD $0x4e2cd4e7 // fadd v7.4s, v7.4s, v12.4s
-	WORD $0x4e28d4e7 // fadd v7.4s, v7.4s, v8.4s
-	WORD $0x6e24dd29 // fmul v9.4s, v9.4s, v4.4s
-	WORD $0x6e22ddef // fmul v15.4s, v15.4s, v2.4s
-	WORD $0x6e20dd6b // fmul v11.4s, v11.4s, v0.4s
-	WORD $0x4e2fd529 // fadd v9.4s, v9.4s, v15.4s
-	WORD $0x4e2bd529 // fadd v9.4s, v9.4s, v11.4s
+	FMOVQ 16(R6), F21
+	FMOVQ 16(R7), F22
+	WORD $0x4ed63ab9 // zip1 v25.2d, v21.2d, v22.2d
+	WORD $0x4ed67ab5 // zip2 v21.2d, v21.2d, v22.2d
+	FMOVQ 16(R8), F22
+	FMOVQ 16(R9), F26
+	WORD $0x4eda3adb // zip1 v27.2d, v22.2d, v26.2d
+	WORD $0x4eda7ad6 // zip2 v22.2d, v22.2d, v26.2d
+	WORD $0x4e9b1b3a // uzp1 v26.4s, v25.4s, v27.4s
+	WORD $0x4e9b5b39 // uzp2 v25.4s, v25.4s, v27.4s
+	WORD $0x4e961abb // uzp1 v27.4s, v21.4s, v22.4s
+	WORD $0x4e965ab5 // uzp2 v21.4s, v21.4s, v22.4s
+	WORD $0x6e2cdeb6 // fmul v22.4s, v21.4s, v12.4s
+	FMOVQ F26, 256(R10) // joints.InverseA.Angular.Diagonal.Y
+	FMOVQ F25, 288(R10) // joints.InverseA.Angular.Diagonal.Z
+	FMOVQ F27, 320(R10) // joints.InverseA.Angular.Off.X
+	FMOVQ F21, 352(R10) // joints.InverseA.Angular.Off.Y
+	WORD $0x4e34d529 // fadd v9.4s, v9.4s, v20.4s
+	WORD $0x6e22ddb4 // fmul v20.4s, v13.4s, v2.4s
+	WORD $0x6e27dd7c // fmul v28.4s, v11.4s, v7.4s
+	WORD $0x6e23de5e // fmul v30.4s, v18.4s, v3.4s
+	WORD $0x6e2ade1f // fmul v31.4s, v16.4s, v10.4s
+	WORD $0x6e2fde11 // fmul v17.4s, v16.4s, v15.4s
+	WORD $0x6e23de63 // fmul v3.4s, v19.4s, v3.4s
+	WORD $0x6e2ade6a // fmul v10.4s, v19.4s, v10.4s
+	WORD $0x6e2fde4f // fmul v15.4s, v18.4s, v15.4s
+	WORD $0x6e33de78 // fmul v24.4s, v19.4s, v19.4s
+	WORD $0x6e32de57 // fmul v23.4s, v18.4s, v18.4s
+	WORD $0x6e30de1d // fmul v29.4s, v16.4s, v16.4s
+	WORD $0x4ebfd7de // fsub v30.4s, v30.4s, v31.4s
+	WORD $0x4ea3d631 // fsub v17.4s, v17.4s, v3.4s
+	WORD $0x4eafd54a // fsub v10.4s, v10.4s, v15.4s
+	WORD $0x4e37d718 // fadd v24.4s, v24.4s, v23.4s
+	WORD $0x4ebcd694 // fsub v20.4s, v20.4s, v28.4s
+	WORD $0x6e28dd63 // fmul v3.4s, v11.4s, v8.4s
+	WORD $0x6e22ddc2 // fmul v2.4s, v14.4s, v2.4s
+	WORD $0x4ea2d463 // fsub v3.4s, v3.4s, v2.4s
+	WORD $0x6e27ddc7 // fmul v7.4s, v14.4s, v7.4s
+	WORD $0x6e2ade42 // fmul v2.4s, v18.4s, v10.4s
+	WORD $0x6e31de0f // fmul v15.4s, v16.4s, v17.4s
+	WORD $0x6e3ede10 // fmul v16.4s, v16.4s, v30.4s
+	WORD $0x6e2ade6a // fmul v10.4s, v19.4s, v10.4s
+	WORD $0x6e31de73 // fmul v19.4s, v19.4s, v17.4s
+	WORD $0x6e3ede52 // fmul v18.4s, v18.4s, v30.4s
+	WORD $0x4e3dd718 // fadd v24.4s, v24.4s, v29.4s
+	WORD $0x6e28dda8 // fmul v8.4s, v13.4s, v8.4s
+	WORD $0x4ea8d4e7 // fsub v7.4s, v7.4s, v8.4s
+	WORD $0x4eafd442 // fsub v2.4s, v2.4s, v15.4s
+	WORD $0x4eaad610 // fsub v16.4s, v16.4s, v10.4s
+	WORD $0x4eb2d673 // fsub v19.4s, v19.4s, v18.4s
+	FMOVQ 48(R3), F8
+	WORD $0x6e28df18 // fmul v24.4s, v24.4s, v8.4s
+	WORD $0x6e27ddaa // fmul v10.4s, v13.4s, v7.4s
+	WORD $0x6e23dd6f // fmul v15.4s, v11.4s, v3.4s
+	WORD $0x4eafd54a // fsub v10.4s, v10.4s, v15.4s
+	WORD $0x6e34dd6f // fmul v15.4s, v11.4s, v20.4s
+	WORD $0x6e27ddc7 // fmul v7.4s, v14.4s, v7.4s
+	WORD $0x4eb8d438 // fsub v24.4s, v1.4s, v24.4s
+	WORD $0x4ea7d5ef // fsub v15.4s, v15.4s, v7.4s
+	WORD $0x6e23ddc3 // fmul v3.4s, v14.4s, v3.4s
+	WORD $0x6e34ddb4 // fmul v20.4s, v13.4s, v20.4s
+	WORD $0x4eb4d463 // fsub v3.4s, v3.4s, v20.4s
+	WORD $0x6e2eddce // fmul v14.4s, v14.4s, v14.4s
+	WORD $0x6e2dddad // fmul v13.4s, v13.4s, v13.4s
+	WORD $0x6e2bdd6b // fmul v11.4s, v11.4s, v11.4s
+	WORD $0x4e2dd5ce // fadd v14.4s, v14.4s, v13.4s
+	FMOVQ 0(R3), F7
+	WORD $0x6ea7e70d // fcmgt v13.4s, v24.4s, v7.4s
+	WORD $0x6e671f0d // bsl v13.16b, v24.16b, v7.16b
+	WORD $0x4e2bd5ce // fadd v14.4s, v14.4s, v11.4s
+	WORD $0x6e28ddce // fmul v14.4s, v14.4s, v8.4s
+	WORD $0x6e2ddc42 // fmul v2.4s, v2.4s, v13.4s
+	WORD $0x6e2dde10 // fmul v16.4s, v16.4s, v13.4s
+	WORD $0x6e2dde73 // fmul v19.4s, v19.4s, v13.4s
+	WORD $0x4eaed421 // fsub v1.4s, v1.4s, v14.4s
+	WORD $0x4e36d529 // fadd v9.4s, v9.4s, v22.4s
+	WORD $0x6e25dc84 // fmul v4.4s, v4.4s, v5.4s
+	WORD $0x6e26df5a // fmul v26.4s, v26.4s, v6.4s
+	WORD $0x6e2cdf68 // fmul v8.4s, v27.4s, v12.4s
+	WORD $0x4e3ad484 // fadd v4.4s, v4.4s, v26.4s
+	WORD $0x6ea7e42b // fcmgt v11.4s, v1.4s, v7.4s
+	WORD $0x6e671c2b // bsl v11.16b, v1.16b, v7.16b
+	WORD $0x4e28d484 // fadd v4.4s, v4.4s, v8.4s
+	WORD $0x6e25deb5 // fmul v21.4s, v21.4s, v5.4s
+	WORD $0x6e2bdd4a // fmul v10.4s, v10.4s, v11.4s
+	WORD $0x6e2bddef // fmul v15.4s, v15.4s, v11.4s
+	WORD $0x6e2bdc63 // fmul v3.4s, v3.4s, v11.4s
+	WORD $0x6e26df7b // fmul v27.4s, v27.4s, v6.4s
+	WORD $0x6e2cdf39 // fmul v25.4s, v25.4s, v12.4s
+	WORD $0x4e3bd6b5 // fadd v21.4s, v21.4s, v27.4s
+	WORD $0x4e39d6b5 // fadd v21.4s, v21.4s, v25.4s
 	// Gather bytes 16 to 31 of joints.MotionA.
 	ADD R5, R10, R0
 	ADD $0, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 16(R6), F0
-	FMOVQ 16(R7), F2
-	WORD $0x4ec23804 // zip1 v4.2d, v0.2d, v2.2d
-	WORD $0x4ec27800 // zip2 v0.2d, v0.2d, v2.2d
-	FMOVQ 16(R8), F2
-	FMOVQ 16(R9), F8
-	WORD $0x4ec8384a // zip1 v10.2d, v2.2d, v8.2d
-	WORD $0x4ec87842 // zip2 v2.2d, v2.2d, v8.2d
-	WORD $0x4e8a1888 // uzp1 v8.4s, v4.4s, v10.4s
-	WORD $0x4e8a5884 // uzp2 v4.4s, v4.4s, v10.4s
-	WORD $0x4e82180a // uzp1 v10.4s, v0.4s, v2.4s
-	WORD $0x4e825800 // uzp2 v0.4s, v0.4s, v2.4s
-	WORD $0x4ea6d508 // fsub v8.4s, v8.4s, v6.4s
-	WORD $0x4ea7d484 // fsub v4.4s, v4.4s, v7.4s
-	WORD $0x4ea9d54a // fsub v10.4s, v10.4s, v9.4s
+	FMOVQ 16(R6), F1
+	FMOVQ 16(R7), F5
+	WORD $0x4ec53826 // zip1 v6.2d, v1.2d, v5.2d
+	WORD $0x4ec57821 // zip2 v1.2d, v1.2d, v5.2d
+	FMOVQ 16(R8), F5
+	FMOVQ 16(R9), F7
+	WORD $0x4ec738a8 // zip1 v8.2d, v5.2d, v7.2d
+	WORD $0x4ec778a5 // zip2 v5.2d, v5.2d, v7.2d
+	WORD $0x4e8818c7 // uzp1 v7.4s, v6.4s, v8.4s
+	WORD $0x4e8858c6 // uzp2 v6.4s, v6.4s, v8.4s
+	WORD $0x4e851828 // uzp1 v8.4s, v1.4s, v5.4s
+	WORD $0x4e855821 // uzp2 v1.4s, v1.4s, v5.4s
+	WORD $0x4ea9d4e7 // fsub v7.4s, v7.4s, v9.4s
+	WORD $0x4ea4d4c6 // fsub v6.4s, v6.4s, v4.4s
+	WORD $0x4eaad442 // fsub v2.4s, v2.4s, v10.4s
+	WORD $0x4eafd610 // fsub v16.4s, v16.4s, v15.4s
+	WORD $0x4ea3d673 // fsub v19.4s, v19.4s, v3.4s
+	WORD $0x4eb5d508 // fsub v8.4s, v8.4s, v21.4s
 	// Scatter bytes 16 to 31 of joints.MotionA.
-	WORD $0x4ec43902 // zip1 v2.2d, v8.2d, v4.2d
-	WORD $0x4ec47908 // zip2 v8.2d, v8.2d, v4.2d
-	WORD $0x4ec03944 // zip1 v4.2d, v10.2d, v0.2d
-	WORD $0x4ec0794a // zip2 v10.2d, v10.2d, v0.2d
-	WORD $0x4e841840 // uzp1 v0.4s, v2.4s, v4.4s
-	FMOVQ F0, 16(R6)
-	WORD $0x4e845842 // uzp2 v2.4s, v2.4s, v4.4s
-	FMOVQ F2, 16(R7)
-	WORD $0x4e8a1900 // uzp1 v0.4s, v8.4s, v10.4s
-	FMOVQ F0, 16(R8)
-	WORD $0x4e8a5908 // uzp2 v8.4s, v8.4s, v10.4s
-	FMOVQ F8, 16(R9)
+	WORD $0x4ec638e3 // zip1 v3.2d, v7.2d, v6.2d
+	WORD $0x4ec678e7 // zip2 v7.2d, v7.2d, v6.2d
+	WORD $0x4ec13904 // zip1 v4.2d, v8.2d, v1.2d
+	WORD $0x4ec17908 // zip2 v8.2d, v8.2d, v1.2d
+	WORD $0x4e841861 // uzp1 v1.4s, v3.4s, v4.4s
+	FMOVQ F1, 16(R6)
+	WORD $0x4e845863 // uzp2 v3.4s, v3.4s, v4.4s
+	FMOVQ F3, 16(R7)
+	WORD $0x4e8818e1 // uzp1 v1.4s, v7.4s, v8.4s
+	FMOVQ F1, 16(R8)
+	WORD $0x4e8858e7 // uzp2 v7.4s, v7.4s, v8.4s
+	FMOVQ F7, 16(R9)
 	// Gather bytes 0 to 15 of links.ResponseB.
 	ADD R5, R11, R0
 	ADD $256, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 0(R6), F0
-	FMOVQ 0(R7), F2
-	WORD $0x4ec23804 // zip1 v4.2d, v0.2d, v2.2d
-	WORD $0x4ec27800 // zip2 v0.2d, v0.2d, v2.2d
-	FMOVQ 0(R8), F2
-	FMOVQ 0(R9), F6
-	WORD $0x4ec63847 // zip1 v7.2d, v2.2d, v6.2d
-	WORD $0x4ec67842 // zip2 v2.2d, v2.2d, v6.2d
-	WORD $0x4e871886 // uzp1 v6.4s, v4.4s, v7.4s
-	WORD $0x4e875884 // uzp2 v4.4s, v4.4s, v7.4s
-	WORD $0x4e821807 // uzp1 v7.4s, v0.4s, v2.4s
-	WORD $0x4e825800 // uzp2 v0.4s, v0.4s, v2.4s
-	WORD $0x6e2edcce // fmul v14.4s, v6.4s, v14.4s
-	FMOVQ F6, 416(R10) // joints.InverseB.Linear.X
+	FMOVQ 0(R6), F1
+	FMOVQ 0(R7), F3
+	WORD $0x4ec33824 // zip1 v4.2d, v1.2d, v3.2d
+	WORD $0x4ec37821 // zip2 v1.2d, v1.2d, v3.2d
+	FMOVQ 0(R8), F3
+	FMOVQ 0(R9), F5
+	WORD $0x4ec53866 // zip1 v6.2d, v3.2d, v5.2d
+	WORD $0x4ec57863 // zip2 v3.2d, v3.2d, v5.2d
+	WORD $0x4e861885 // uzp1 v5.4s, v4.4s, v6.4s
+	WORD $0x4e865884 // uzp2 v4.4s, v4.4s, v6.4s
+	WORD $0x4e831826 // uzp1 v6.4s, v1.4s, v3.4s
+	WORD $0x4e835821 // uzp2 v1.4s, v1.4s, v3.4s
+	WORD $0x6e20dca0 // fmul v0.4s, v5.4s, v0.4s
+	FMOVQ F5, 416(R10) // joints.InverseB.Linear.X
 	FMOVQ F4, 448(R10) // joints.InverseB.Linear.Y
-	FMOVQ F7, 480(R10) // joints.InverseB.Linear.Z
-	FMOVQ F0, 512(R10) // joints.InverseB.Angular.Diagonal.X
-	WORD $0x6e30dc84 // fmul v4.4s, v4.4s, v16.4s
-	WORD $0x6e2ddce7 // fmul v7.4s, v7.4s, v13.4s
+	FMOVQ F6, 480(R10) // joints.InverseB.Linear.Z
+	FMOVQ F1, 512(R10) // joints.InverseB.Angular.Diagonal.X
+	FMOVQ 1120(R10), F3
+	WORD $0x6e23dc84 // fmul v4.4s, v4.4s, v3.4s
+	FMOVQ 1152(R10), F3
+	WORD $0x6e23dcc6 // fmul v6.4s, v6.4s, v3.4s
 	// Gather bytes 0 to 15 of joints.MotionB.
 	ADD R5, R10, R0
 	ADD $64, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 0(R6), F2
-	FMOVQ 0(R7), F6
-	WORD $0x4ec63848 // zip1 v8.2d, v2.2d, v6.2d
-	WORD $0x4ec67842 // zip2 v2.2d, v2.2d, v6.2d
-	FMOVQ 0(R8), F6
-	FMOVQ 0(R9), F9
-	WORD $0x4ec938ca // zip1 v10.2d, v6.2d, v9.2d
-	WORD $0x4ec978c6 // zip2 v6.2d, v6.2d, v9.2d
-	WORD $0x4e8a1909 // uzp1 v9.4s, v8.4s, v10.4s
-	WORD $0x4e8a5908 // uzp2 v8.4s, v8.4s, v10.4s
-	WORD $0x4e86184a // uzp1 v10.4s, v2.4s, v6.4s
-	WORD $0x4e865842 // uzp2 v2.4s, v2.4s, v6.4s
-	WORD $0x4e2ed529 // fadd v9.4s, v9.4s, v14.4s
-	WORD $0x4e24d508 // fadd v8.4s, v8.4s, v4.4s
-	WORD $0x4e27d54a // fadd v10.4s, v10.4s, v7.4s
+	FMOVQ 0(R6), F3
+	FMOVQ 0(R7), F5
+	WORD $0x4ec53867 // zip1 v7.2d, v3.2d, v5.2d
+	WORD $0x4ec57863 // zip2 v3.2d, v3.2d, v5.2d
+	FMOVQ 0(R8), F5
+	FMOVQ 0(R9), F8
+	WORD $0x4ec838a9 // zip1 v9.2d, v5.2d, v8.2d
+	WORD $0x4ec878a5 // zip2 v5.2d, v5.2d, v8.2d
+	WORD $0x4e8918e8 // uzp1 v8.4s, v7.4s, v9.4s
+	WORD $0x4e8958e7 // uzp2 v7.4s, v7.4s, v9.4s
+	WORD $0x4e851869 // uzp1 v9.4s, v3.4s, v5.4s
+	WORD $0x4e855863 // uzp2 v3.4s, v3.4s, v5.4s
+	WORD $0x4e20d508 // fadd v8.4s, v8.4s, v0.4s
+	WORD $0x4e24d4e7 // fadd v7.4s, v7.4s, v4.4s
+	FMOVQ 64(R3), F0
+	WORD $0x6e20dc42 // fmul v2.4s, v2.4s, v0.4s
+	FMOVQ F2, 992(R10) // joints.Bend.X
+	WORD $0x6e20de10 // fmul v16.4s, v16.4s, v0.4s
+	FMOVQ F16, 1024(R10) // joints.Bend.Y
+	WORD $0x6e20de73 // fmul v19.4s, v19.4s, v0.4s
+	FMOVQ F19, 1056(R10) // joints.Bend.Z
+	WORD $0x4e26d529 // fadd v9.4s, v9.4s, v6.4s
 	// Scatter bytes 0 to 15 of joints.MotionB.
-	WORD $0x4ec83924 // zip1 v4.2d, v9.2d, v8.2d
-	WORD $0x4ec87929 // zip2 v9.2d, v9.2d, v8.2d
-	WORD $0x4ec23946 // zip1 v6.2d, v10.2d, v2.2d
-	WORD $0x4ec2794a // zip2 v10.2d, v10.2d, v2.2d
-	WORD $0x4e861882 // uzp1 v2.4s, v4.4s, v6.4s
-	FMOVQ F2, 0(R6)
-	WORD $0x4e865884 // uzp2 v4.4s, v4.4s, v6.4s
-	FMOVQ F4, 0(R7)
-	WORD $0x4e8a1922 // uzp1 v2.4s, v9.4s, v10.4s
-	FMOVQ F2, 0(R8)
-	WORD $0x4e8a5929 // uzp2 v9.4s, v9.4s, v10.4s
-	FMOVQ F9, 0(R9)
-	WORD $0x6e25dc00 // fmul v0.4s, v0.4s, v5.4s
+	WORD $0x4ec73900 // zip1 v0.2d, v8.2d, v7.2d
+	WORD $0x4ec77908 // zip2 v8.2d, v8.2d, v7.2d
+	WORD $0x4ec33922 // zip1 v2.2d, v9.2d, v3.2d
+	WORD $0x4ec37929 // zip2 v9.2d, v9.2d, v3.2d
+	WORD $0x4e821803 // uzp1 v3.4s, v0.4s, v2.4s
+	FMOVQ F3, 0(R6)
+	WORD $0x4e825800 // uzp2 v0.4s, v0.4s, v2.4s
+	FMOVQ F0, 0(R7)
+	WORD $0x4e891900 // uzp1 v0.4s, v8.4s, v9.4s
+	FMOVQ F0, 0(R8)
+	WORD $0x4e895908 // uzp2 v8.4s, v8.4s, v9.4s
+	FMOVQ F8, 0(R9)
+	FMOVQ 1280(R10), F0
+	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
 	// Gather bytes 32 to 47 of links.ResponseB.
 	ADD R5, R11, R0
 	ADD $256, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
 	FMOVQ 32(R6), F2
-	FMOVQ 32(R7), F4
-	WORD $0x4ec43842 // zip1 v2.2d, v2.2d, v4.2d
-	FMOVQ 32(R8), F4
-	FMOVQ 32(R9), F6
-	WORD $0x4ec63884 // zip1 v4.2d, v4.2d, v6.2d
-	WORD $0x4e841842 // uzp1 v2.4s, v2.4s, v4.4s
+	FMOVQ 32(R7), F3
+	WORD $0x4ec33842 // zip1 v2.2d, v2.2d, v3.2d
+	FMOVQ 32(R8), F3
+	FMOVQ 32(R9), F4
+	WORD $0x4ec43863 // zip1 v3.2d, v3.2d, v4.2d
+	WORD $0x4e831842 // uzp1 v2.4s, v2.4s, v3.4s
+	FMOVQ 1312(R10), F3
 	WORD $0x6e23dc44 // fmul v4.4s, v2.4s, v3.4s
 	FMOVQ F2, 672(R10) // joints.InverseB.Angular.Off.Z
 	// Gather bytes 16 to 31 of links.ResponseB.
-	FMOVQ 16(R6), F6
-	FMOVQ 16(R7), F7
-	WORD $0x4ec738c8 // zip1 v8.2d, v6.2d, v7.2d
-	WORD $0x4ec778c6 // zip2 v6.2d, v6.2d, v7.2d
-	FMOVQ 16(R8), F7
-	FMOVQ 16(R9), F9
-	WORD $0x4ec938ea // zip1 v10.2d, v7.2d, v9.2d
-	WORD $0x4ec978e7 // zip2 v7.2d, v7.2d, v9.2d
-	WORD $0x4e8a1909 // uzp1 v9.4s, v8.4s, v10.4s
-	WORD $0x4e8a5908 // uzp2 v8.4s, v8.4s, v10.4s
-	WORD $0x4e8718ca // uzp1 v10.4s, v6.4s, v7.4s
-	WORD $0x4e8758c6 // uzp2 v6.4s, v6.4s, v7.4s
-	WORD $0x6e21dcc7 // fmul v7.4s, v6.4s, v1.4s
-	FMOVQ F9, 544(R10) // joints.InverseB.Angular.Diagonal.Y
-	FMOVQ F8, 576(R10) // joints.InverseB.Angular.Diagonal.Z
-	FMOVQ F10, 608(R10) // joints.InverseB.Angular.Off.X
-	FMOVQ F6, 640(R10) // joints.InverseB.Angular.Off.Y
-	WORD $0x4e24d400 // fadd v0.4s, v0.4s, v4.4s
-	WORD $0x4e27d400 // fadd v0.4s, v0.4s, v7.4s
-	WORD $0x6e25dc42 // fmul v2.4s, v2.4s, v5.4s
-	WORD $0x6e23dd29 // fmul v9.4s, v9.4s, v3.4s
-	WORD $0x6e21dd44 // fmul v4.4s, v10.4s, v1.4s
-	WORD $0x4e29d442 // fadd v2.4s, v2.4s, v9.4s
+	FMOVQ 16(R6), F5
+	FMOVQ 16(R7), F6
+	WORD $0x4ec638a7 // zip1 v7.2d, v5.2d, v6.2d
+	WORD $0x4ec678a5 // zip2 v5.2d, v5.2d, v6.2d
+	FMOVQ 16(R8), F6
+	FMOVQ 16(R9), F8
+	WORD $0x4ec838c9 // zip1 v9.2d, v6.2d, v8.2d
+	WORD $0x4ec878c6 // zip2 v6.2d, v6.2d, v8.2d
+	WORD $0x4e8918e8 // uzp1 v8.4s, v7.4s, v9.4s
+	WORD $0x4e8958e7 // uzp2 v7.4s, v7.4s, v9.4s
+	WORD $0x4e8618a9 // uzp1 v9.4s, v5.4s, v6.4s
+	WORD $0x4e8658a5 // uzp2 v5.4s, v5.4s, v6.4s
+	FMOVQ 1344(R10), F6
+	WORD $0x6e26dcaa // fmul v10.4s, v5.4s, v6.4s
+	FMOVQ F8, 544(R10) // joints.InverseB.Angular.Diagonal.Y
+	FMOVQ F7, 576(R10) // joints.InverseB.Angular.Diagonal.Z
+	FMOVQ F9, 608(R10) // joints.InverseB.Angular.Off.X
+	FMOVQ F5, 640(R10) // joints.InverseB.Angular.Off.Y
+	WORD $0x4e24d421 // fadd v1.4s, v1.4s, v4.4s
+	WORD $0x4e2ad421 // fadd v1.4s, v1.4s, v10.4s
+	WORD $0x6e20dc42 // fmul v2.4s, v2.4s, v0.4s
+	WORD $0x6e23dd08 // fmul v8.4s, v8.4s, v3.4s
+	WORD $0x6e26dd24 // fmul v4.4s, v9.4s, v6.4s
+	WORD $0x4e28d442 // fadd v2.4s, v2.4s, v8.4s
 	WORD $0x4e24d442 // fadd v2.4s, v2.4s, v4.4s
-	WORD $0x6e25dcc6 // fmul v6.4s, v6.4s, v5.4s
-	WORD $0x6e23dd4a // fmul v10.4s, v10.4s, v3.4s
-	WORD $0x6e21dd08 // fmul v8.4s, v8.4s, v1.4s
-	WORD $0x4e2ad4c6 // fadd v6.4s, v6.4s, v10.4s
-	WORD $0x4e28d4c6 // fadd v6.4s, v6.4s, v8.4s
+	WORD $0x6e20dca5 // fmul v5.4s, v5.4s, v0.4s
+	WORD $0x6e23dd29 // fmul v9.4s, v9.4s, v3.4s
+	WORD $0x6e26dce7 // fmul v7.4s, v7.4s, v6.4s
+	WORD $0x4e29d4a5 // fadd v5.4s, v5.4s, v9.4s
+	WORD $0x4e27d4a5 // fadd v5.4s, v5.4s, v7.4s
 	// Gather bytes 16 to 31 of joints.MotionB.
 	ADD R5, R10, R0
 	ADD $64, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 16(R6), F1
+	FMOVQ 16(R6), F0
 	FMOVQ 16(R7), F3
-	WORD $0x4ec33824 // zip1 v4.2d, v1.2d, v3.2d
-	WORD $0x4ec37821 // zip2 v1.2d, v1.2d, v3.2d
+	WORD $0x4ec33804 // zip1 v4.2d, v0.2d, v3.2d
+	WORD $0x4ec37800 // zip2 v0.2d, v0.2d, v3.2d
 	FMOVQ 16(R8), F3
-	FMOVQ 16(R9), F5
-	WORD $0x4ec53867 // zip1 v7.2d, v3.2d, v5.2d
-	WORD $0x4ec57863 // zip2 v3.2d, v3.2d, v5.2d
-	WORD $0x4e871885 // uzp1 v5.4s, v4.4s, v7.4s
+	FMOVQ 16(R9), F6
+	WORD $0x4ec63867 // zip1 v7.2d, v3.2d, v6.2d
+	WORD $0x4ec67863 // zip2 v3.2d, v3.2d, v6.2d
+	WORD $0x4e871886 // uzp1 v6.4s, v4.4s, v7.4s
 	WORD $0x4e875884 // uzp2 v4.4s, v4.4s, v7.4s
-	WORD $0x4e831827 // uzp1 v7.4s, v1.4s, v3.4s
-	WORD $0x4e835821 // uzp2 v1.4s, v1.4s, v3.4s
-	WORD $0x4e20d4a5 // fadd v5.4s, v5.4s, v0.4s
+	WORD $0x4e831807 // uzp1 v7.4s, v0.4s, v3.4s
+	WORD $0x4e835800 // uzp2 v0.4s, v0.4s, v3.4s
+	WORD $0x4e21d4c6 // fadd v6.4s, v6.4s, v1.4s
 	WORD $0x4e22d484 // fadd v4.4s, v4.4s, v2.4s
-	WORD $0x4e26d4e7 // fadd v7.4s, v7.4s, v6.4s
+	WORD $0x4e25d4e7 // fadd v7.4s, v7.4s, v5.4s
 	// Scatter bytes 16 to 31 of joints.MotionB.
-	WORD $0x4ec438a0 // zip1 v0.2d, v5.2d, v4.2d
-	WORD $0x4ec478a5 // zip2 v5.2d, v5.2d, v4.2d
-	WORD $0x4ec138e2 // zip1 v2.2d, v7.2d, v1.2d
-	WORD $0x4ec178e7 // zip2 v7.2d, v7.2d, v1.2d
-	WORD $0x4e821801 // uzp1 v1.4s, v0.4s, v2.4s
-	FMOVQ F1, 16(R6)
-	WORD $0x4e825800 // uzp2 v0.4s, v0.4s, v2.4s
-	FMOVQ F0, 16(R7)
-	WORD $0x4e8718a0 // uzp1 v0.4s, v5.4s, v7.4s
+	WORD $0x4ec438c1 // zip1 v1.2d, v6.2d, v4.2d
+	WORD $0x4ec478c6 // zip2 v6.2d, v6.2d, v4.2d
+	WORD $0x4ec038e2 // zip1 v2.2d, v7.2d, v0.2d
+	WORD $0x4ec078e7 // zip2 v7.2d, v7.2d, v0.2d
+	WORD $0x4e821820 // uzp1 v0.4s, v1.4s, v2.4s
+	FMOVQ F0, 16(R6)
+	WORD $0x4e825821 // uzp2 v1.4s, v1.4s, v2.4s
+	FMOVQ F1, 16(R7)
+	WORD $0x4e8718c0 // uzp1 v0.4s, v6.4s, v7.4s
 	FMOVQ F0, 16(R8)
-	WORD $0x4e8758a5 // uzp2 v5.4s, v5.4s, v7.4s
-	FMOVQ F5, 16(R9)
+	WORD $0x4e8758c6 // uzp2 v6.4s, v6.4s, v7.4s
+	FMOVQ F6, 16(R9)
 
 	ADD $16, R10
 	ADD $16, R11
@@ -701,7 +707,7 @@ done:
 	RET
 
 // func projectPivotJointsNEON(joints []kernel.JointBatch, tuning *kernel.Tuning)
-TEXT ·projectPivotJointsNEON(SB), 0, $288-32
+TEXT ·projectPivotJointsNEON(SB), 0, $352-32
 	MOVD joints_len+8(FP), R4
 	CBZ R4, done
 	ADD $16, RSP, R2
@@ -741,702 +747,721 @@ loop:
 	WORD $0x6ea0f889 // fneg v9.4s, v4.4s
 	FMOVQ 800(R10), F10
 	WORD $0x6e21dd4a // fmul v10.4s, v10.4s, v1.4s
-	WORD $0x6ea0f90b // fneg v11.4s, v8.4s
-	WORD $0x6ea0f94c // fneg v12.4s, v10.4s
-	FMOVQ 128(R10), F13
-	FMOVQ 416(R10), F14
-	WORD $0x4e2ed5af // fadd v15.4s, v13.4s, v14.4s
-	WORD $0x6e2fdc2f // fmul v15.4s, v1.4s, v15.4s
-	FMOVQ 256(R10), F16
-	WORD $0x6e20de11 // fmul v17.4s, v16.4s, v0.4s
-	FMOVQ 320(R10), F18
-	WORD $0x6e23de53 // fmul v19.4s, v18.4s, v3.4s
-	WORD $0x4e33d631 // fadd v17.4s, v17.4s, v19.4s
+	FMOVQ 256(R10), F11
+	WORD $0x6e20dd6c // fmul v12.4s, v11.4s, v0.4s
+	FMOVQ 320(R10), F13
+	WORD $0x6e23ddae // fmul v14.4s, v13.4s, v3.4s
+	WORD $0x6e20ddaf // fmul v15.4s, v13.4s, v0.4s
+	FMOVQ 288(R10), F16
+	WORD $0x6e23de11 // fmul v17.4s, v16.4s, v3.4s
+	WORD $0x6ea0f912 // fneg v18.4s, v8.4s
+	FMOVQ 128(R10), F19
+	FMOVQ 416(R10), F20
+	WORD $0x4e34d675 // fadd v21.4s, v19.4s, v20.4s
+	WORD $0x4e2ed58c // fadd v12.4s, v12.4s, v14.4s
 	ADD $3040, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e20de53 // fmul v19.4s, v18.4s, v0.4s
-	FMOVQ 288(R10), F20
-	WORD $0x6e23de95 // fmul v21.4s, v20.4s, v3.4s
-	WORD $0x4e35d673 // fadd v19.4s, v19.4s, v21.4s
-	FMOVQ 544(R10), F21
-	WORD $0x6e24deb6 // fmul v22.4s, v21.4s, v4.4s
-	FMOVQ 608(R10), F23
-	WORD $0x6e26def8 // fmul v24.4s, v23.4s, v6.4s
-	WORD $0x4e38d6d6 // fadd v22.4s, v22.4s, v24.4s
-	WORD $0x6e24def8 // fmul v24.4s, v23.4s, v4.4s
+	WORD $0x4e31d5ef // fadd v15.4s, v15.4s, v17.4s
+	FMOVQ 544(R10), F14
+	WORD $0x6e24ddd1 // fmul v17.4s, v14.4s, v4.4s
+	FMOVQ 608(R10), F22
+	WORD $0x6e26ded7 // fmul v23.4s, v22.4s, v6.4s
+	WORD $0x6e24ded8 // fmul v24.4s, v22.4s, v4.4s
 	FMOVQ 576(R10), F25
 	WORD $0x6e26df3a // fmul v26.4s, v25.4s, v6.4s
+	WORD $0x6ea0f95b // fneg v27.4s, v10.4s
+	WORD $0x6e35dc35 // fmul v21.4s, v1.4s, v21.4s
+	WORD $0x4e37d631 // fadd v17.4s, v17.4s, v23.4s
 	WORD $0x4e3ad718 // fadd v24.4s, v24.4s, v26.4s
-	WORD $0x6e2fdc2f // fmul v15.4s, v1.4s, v15.4s
-	WORD $0x6e31dc11 // fmul v17.4s, v0.4s, v17.4s
-	WORD $0x6e33dc73 // fmul v19.4s, v3.4s, v19.4s
-	WORD $0x4e33d631 // fadd v17.4s, v17.4s, v19.4s
-	WORD $0x4e31d5ef // fadd v15.4s, v15.4s, v17.4s
-	WORD $0x6e36dc96 // fmul v22.4s, v4.4s, v22.4s
+	WORD $0x6e35dc35 // fmul v21.4s, v1.4s, v21.4s
+	WORD $0x6e2cdc0c // fmul v12.4s, v0.4s, v12.4s
+	WORD $0x6e2fdc6f // fmul v15.4s, v3.4s, v15.4s
+	WORD $0x4e2fd58c // fadd v12.4s, v12.4s, v15.4s
+	WORD $0x4e2cd6b5 // fadd v21.4s, v21.4s, v12.4s
+	WORD $0x6e31dc91 // fmul v17.4s, v4.4s, v17.4s
 	WORD $0x6e38dcd8 // fmul v24.4s, v6.4s, v24.4s
-	WORD $0x4e38d6d6 // fadd v22.4s, v22.4s, v24.4s
+	WORD $0x4e38d631 // fadd v17.4s, v17.4s, v24.4s
 	ADD $3104, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e36d5ef // fadd v15.4s, v15.4s, v22.4s
-	FMOVQ 96(R3), F17
-	WORD $0x6e31ddf3 // fmul v19.4s, v15.4s, v17.4s
-	FMOVQ 160(R10), F22
-	FMOVQ 448(R10), F24
-	WORD $0x4e38d6da // fadd v26.4s, v22.4s, v24.4s
-	WORD $0x6e3adc3a // fmul v26.4s, v1.4s, v26.4s
-	FMOVQ 224(R10), F27
-	WORD $0x6e27df7c // fmul v28.4s, v27.4s, v7.4s
+	WORD $0x4e31d6b5 // fadd v21.4s, v21.4s, v17.4s
+	FMOVQ 160(R10), F12
+	FMOVQ 448(R10), F15
+	WORD $0x4e2fd591 // fadd v17.4s, v12.4s, v15.4s
+	WORD $0x6e31dc31 // fmul v17.4s, v1.4s, v17.4s
+	FMOVQ 96(R3), F23
+	WORD $0x6e37deb8 // fmul v24.4s, v21.4s, v23.4s
+	FMOVQ 224(R10), F26
+	WORD $0x6e27df5c // fmul v28.4s, v26.4s, v7.4s
 	FMOVQ 352(R10), F29
 	WORD $0x6e28dfbe // fmul v30.4s, v29.4s, v8.4s
 	WORD $0x4e3ed79c // fadd v28.4s, v28.4s, v30.4s
 	FMOVQ 384(R10), F30
 	WORD $0x6e27dfdf // fmul v31.4s, v30.4s, v7.4s
-	WORD $0x6e28de58 // fmul v24.4s, v18.4s, v8.4s
-	WORD $0x4e38d7ff // fadd v31.4s, v31.4s, v24.4s
-	WORD $0x6e27dfb8 // fmul v24.4s, v29.4s, v7.4s
-	WORD $0x6e28de8e // fmul v14.4s, v20.4s, v8.4s
-	WORD $0x4e2ed718 // fadd v24.4s, v24.4s, v14.4s
-	FMOVQ 512(R10), F14
-	WORD $0x6e29ddd4 // fmul v20.4s, v14.4s, v9.4s
-	FMOVQ 640(R10), F22
-	WORD $0x6e2adecd // fmul v13.4s, v22.4s, v10.4s
-	WORD $0x4e2dd694 // fadd v20.4s, v20.4s, v13.4s
-	FMOVQ 672(R10), F13
-	WORD $0x6e29ddb5 // fmul v21.4s, v13.4s, v9.4s
-	WORD $0x6e2adeed // fmul v13.4s, v23.4s, v10.4s
+	WORD $0x6e28ddaf // fmul v15.4s, v13.4s, v8.4s
+	WORD $0x4e2fd7ff // fadd v31.4s, v31.4s, v15.4s
+	WORD $0x6e27dfaf // fmul v15.4s, v29.4s, v7.4s
+	WORD $0x6e28de14 // fmul v20.4s, v16.4s, v8.4s
+	WORD $0x4e34d5ef // fadd v15.4s, v15.4s, v20.4s
+	FMOVQ 512(R10), F20
+	WORD $0x6e29de90 // fmul v16.4s, v20.4s, v9.4s
+	FMOVQ 640(R10), F12
+	WORD $0x6e2add93 // fmul v19.4s, v12.4s, v10.4s
+	WORD $0x4e33d610 // fadd v16.4s, v16.4s, v19.4s
+	FMOVQ 672(R10), F19
+	WORD $0x6e29de6e // fmul v14.4s, v19.4s, v9.4s
+	WORD $0x6e2aded3 // fmul v19.4s, v22.4s, v10.4s
 	ADD $3168, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e2dd6b5 // fadd v21.4s, v21.4s, v13.4s
-	WORD $0x6e29decd // fmul v13.4s, v22.4s, v9.4s
-	WORD $0x6e2adf37 // fmul v23.4s, v25.4s, v10.4s
-	WORD $0x4e37d5ad // fadd v13.4s, v13.4s, v23.4s
+	WORD $0x4e33d5ce // fadd v14.4s, v14.4s, v19.4s
+	WORD $0x6e29dd93 // fmul v19.4s, v12.4s, v9.4s
+	WORD $0x6e2adf36 // fmul v22.4s, v25.4s, v10.4s
+	WORD $0x4e36d673 // fadd v19.4s, v19.4s, v22.4s
 	WORD $0x6e3fdc1f // fmul v31.4s, v0.4s, v31.4s
-	WORD $0x6e38dc77 // fmul v23.4s, v3.4s, v24.4s
-	WORD $0x4e37d7ff // fadd v31.4s, v31.4s, v23.4s
-	WORD $0x6e35dc95 // fmul v21.4s, v4.4s, v21.4s
-	WORD $0x6e2ddcd7 // fmul v23.4s, v6.4s, v13.4s
-	WORD $0x4e37d6b5 // fadd v21.4s, v21.4s, v23.4s
-	WORD $0x4e35d7ff // fadd v31.4s, v31.4s, v21.4s
-	WORD $0x6e3adc3a // fmul v26.4s, v1.4s, v26.4s
+	WORD $0x6e2fdc76 // fmul v22.4s, v3.4s, v15.4s
+	WORD $0x4e36d7ff // fadd v31.4s, v31.4s, v22.4s
+	WORD $0x6e2edc8e // fmul v14.4s, v4.4s, v14.4s
+	WORD $0x6e33dcd6 // fmul v22.4s, v6.4s, v19.4s
+	WORD $0x4e36d5ce // fadd v14.4s, v14.4s, v22.4s
+	WORD $0x4e2ed7ff // fadd v31.4s, v31.4s, v14.4s
+	WORD $0x6e31dc31 // fmul v17.4s, v1.4s, v17.4s
 	WORD $0x6e3cdcfc // fmul v28.4s, v7.4s, v28.4s
-	WORD $0x6e38dd18 // fmul v24.4s, v8.4s, v24.4s
-	WORD $0x4e38d79c // fadd v28.4s, v28.4s, v24.4s
-	WORD $0x4e3cd75a // fadd v26.4s, v26.4s, v28.4s
-	WORD $0x6e34dd34 // fmul v20.4s, v9.4s, v20.4s
+	WORD $0x6e2fdd0f // fmul v15.4s, v8.4s, v15.4s
+	WORD $0x4e2fd79c // fadd v28.4s, v28.4s, v15.4s
+	WORD $0x4e3cd631 // fadd v17.4s, v17.4s, v28.4s
+	WORD $0x6e30dd30 // fmul v16.4s, v9.4s, v16.4s
 	ADD $3232, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e2ddd4d // fmul v13.4s, v10.4s, v13.4s
-	WORD $0x4e2dd694 // fadd v20.4s, v20.4s, v13.4s
-	WORD $0x4e34d75a // fadd v26.4s, v26.4s, v20.4s
-	WORD $0x6e31df4d // fmul v13.4s, v26.4s, v17.4s
-	FMOVQ 192(R10), F20
-	FMOVQ 480(R10), F21
-	WORD $0x4e35d697 // fadd v23.4s, v20.4s, v21.4s
-	WORD $0x6e37dc37 // fmul v23.4s, v1.4s, v23.4s
-	WORD $0x6e22df78 // fmul v24.4s, v27.4s, v2.4s
-	WORD $0x6e2bdfdc // fmul v28.4s, v30.4s, v11.4s
-	WORD $0x4e3cd718 // fadd v24.4s, v24.4s, v28.4s
+	WORD $0x6e33dd53 // fmul v19.4s, v10.4s, v19.4s
+	WORD $0x4e33d610 // fadd v16.4s, v16.4s, v19.4s
+	WORD $0x4e30d631 // fadd v17.4s, v17.4s, v16.4s
+	WORD $0x6e37de2e // fmul v14.4s, v17.4s, v23.4s
+	FMOVQ 192(R10), F15
+	FMOVQ 480(R10), F16
+	WORD $0x4e30d5f3 // fadd v19.4s, v15.4s, v16.4s
+	WORD $0x6e33dc33 // fmul v19.4s, v1.4s, v19.4s
+	WORD $0x6e22df56 // fmul v22.4s, v26.4s, v2.4s
+	WORD $0x6e32dfdc // fmul v28.4s, v30.4s, v18.4s
+	WORD $0x4e3cd6d6 // fadd v22.4s, v22.4s, v28.4s
 	WORD $0x6e22dfdc // fmul v28.4s, v30.4s, v2.4s
-	WORD $0x6e2bde19 // fmul v25.4s, v16.4s, v11.4s
+	WORD $0x6e32dd79 // fmul v25.4s, v11.4s, v18.4s
 	WORD $0x4e39d79c // fadd v28.4s, v28.4s, v25.4s
 	WORD $0x6e22dfb9 // fmul v25.4s, v29.4s, v2.4s
-	WORD $0x6e2bde55 // fmul v21.4s, v18.4s, v11.4s
-	WORD $0x4e35d739 // fadd v25.4s, v25.4s, v21.4s
-	WORD $0x6e25ddd5 // fmul v21.4s, v14.4s, v5.4s
-	FMOVQ 672(R10), F14
-	WORD $0x6e2cddd2 // fmul v18.4s, v14.4s, v12.4s
+	WORD $0x6e32ddb0 // fmul v16.4s, v13.4s, v18.4s
+	WORD $0x4e30d739 // fadd v25.4s, v25.4s, v16.4s
+	WORD $0x6e25de90 // fmul v16.4s, v20.4s, v5.4s
+	FMOVQ 672(R10), F20
+	WORD $0x6e3bde8d // fmul v13.4s, v20.4s, v27.4s
 	ADD $3296, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e32d6b5 // fadd v21.4s, v21.4s, v18.4s
-	WORD $0x6e25ddd2 // fmul v18.4s, v14.4s, v5.4s
-	FMOVQ 544(R10), F14
-	WORD $0x6e2cddd0 // fmul v16.4s, v14.4s, v12.4s
-	WORD $0x4e30d652 // fadd v18.4s, v18.4s, v16.4s
-	WORD $0x6e25ded0 // fmul v16.4s, v22.4s, v5.4s
-	FMOVQ 608(R10), F14
-	WORD $0x6e2cddd6 // fmul v22.4s, v14.4s, v12.4s
-	WORD $0x4e36d610 // fadd v16.4s, v16.4s, v22.4s
-	WORD $0x6e3cdc16 // fmul v22.4s, v0.4s, v28.4s
-	WORD $0x6e39dc6e // fmul v14.4s, v3.4s, v25.4s
-	WORD $0x4e2ed6d6 // fadd v22.4s, v22.4s, v14.4s
-	WORD $0x6e32dc8e // fmul v14.4s, v4.4s, v18.4s
-	WORD $0x6e30dcdd // fmul v29.4s, v6.4s, v16.4s
-	WORD $0x4e3dd5ce // fadd v14.4s, v14.4s, v29.4s
-	WORD $0x4e2ed6d6 // fadd v22.4s, v22.4s, v14.4s
-	WORD $0x6e38dcee // fmul v14.4s, v7.4s, v24.4s
+	WORD $0x4e2dd610 // fadd v16.4s, v16.4s, v13.4s
+	WORD $0x6e25de8d // fmul v13.4s, v20.4s, v5.4s
+	FMOVQ 544(R10), F20
+	WORD $0x6e3bde8b // fmul v11.4s, v20.4s, v27.4s
+	WORD $0x4e2bd5ad // fadd v13.4s, v13.4s, v11.4s
+	WORD $0x6e25dd8b // fmul v11.4s, v12.4s, v5.4s
+	FMOVQ 608(R10), F20
+	WORD $0x6e3bde8c // fmul v12.4s, v20.4s, v27.4s
+	WORD $0x4e2cd56b // fadd v11.4s, v11.4s, v12.4s
+	WORD $0x6e3cdc0c // fmul v12.4s, v0.4s, v28.4s
+	WORD $0x6e39dc74 // fmul v20.4s, v3.4s, v25.4s
+	WORD $0x4e34d58c // fadd v12.4s, v12.4s, v20.4s
+	WORD $0x6e2ddc94 // fmul v20.4s, v4.4s, v13.4s
+	WORD $0x6e2bdcdd // fmul v29.4s, v6.4s, v11.4s
+	WORD $0x4e3dd694 // fadd v20.4s, v20.4s, v29.4s
+	WORD $0x4e34d58c // fadd v12.4s, v12.4s, v20.4s
+	WORD $0x6e36dcf4 // fmul v20.4s, v7.4s, v22.4s
 	WORD $0x6e39dd19 // fmul v25.4s, v8.4s, v25.4s
-	WORD $0x4e39d5ce // fadd v14.4s, v14.4s, v25.4s
-	WORD $0x6e35dd39 // fmul v25.4s, v9.4s, v21.4s
+	WORD $0x4e39d694 // fadd v20.4s, v20.4s, v25.4s
+	WORD $0x6e30dd39 // fmul v25.4s, v9.4s, v16.4s
 	ADD $3360, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e30dd50 // fmul v16.4s, v10.4s, v16.4s
-	WORD $0x4e30d739 // fadd v25.4s, v25.4s, v16.4s
-	WORD $0x4e39d5ce // fadd v14.4s, v14.4s, v25.4s
-	WORD $0x6e37dc37 // fmul v23.4s, v1.4s, v23.4s
-	WORD $0x6e38dc58 // fmul v24.4s, v2.4s, v24.4s
-	WORD $0x6e3cdd7c // fmul v28.4s, v11.4s, v28.4s
-	WORD $0x4e3cd718 // fadd v24.4s, v24.4s, v28.4s
-	WORD $0x4e38d6f7 // fadd v23.4s, v23.4s, v24.4s
-	WORD $0x6e35dcb5 // fmul v21.4s, v5.4s, v21.4s
-	WORD $0x6e32dd92 // fmul v18.4s, v12.4s, v18.4s
-	WORD $0x4e32d6b5 // fadd v21.4s, v21.4s, v18.4s
-	WORD $0x4e35d6f7 // fadd v23.4s, v23.4s, v21.4s
-	WORD $0x6e31def1 // fmul v17.4s, v23.4s, v17.4s
-	WORD $0x6eb3e5f3 // fcmgt v19.4s, v15.4s, v19.4s
-	FMOVQ 0(R3), F16
-	WORD $0x6e701df3 // bsl v19.16b, v15.16b, v16.16b
-	FMOVQ 16(R3), F18
-	WORD $0x6eb2e675 // fcmgt v21.4s, v19.4s, v18.4s
-	WORD $0x6eb2e678 // fcmgt v24.4s, v19.4s, v18.4s
-	WORD $0x6e721e78 // bsl v24.16b, v19.16b, v18.16b
+	WORD $0x6e2bdd4b // fmul v11.4s, v10.4s, v11.4s
+	WORD $0x4e2bd739 // fadd v25.4s, v25.4s, v11.4s
+	WORD $0x6eb8e6b8 // fcmgt v24.4s, v21.4s, v24.4s
+	FMOVQ 0(R3), F11
+	WORD $0x6e6b1eb8 // bsl v24.16b, v21.16b, v11.16b
+	WORD $0x4e39d694 // fadd v20.4s, v20.4s, v25.4s
+	WORD $0x6e33dc33 // fmul v19.4s, v1.4s, v19.4s
+	WORD $0x6e36dc56 // fmul v22.4s, v2.4s, v22.4s
+	WORD $0x6e3cde5c // fmul v28.4s, v18.4s, v28.4s
+	WORD $0x4e3cd6d6 // fadd v22.4s, v22.4s, v28.4s
+	FMOVQ 16(R3), F25
+	WORD $0x6eb9e71c // fcmgt v28.4s, v24.4s, v25.4s
+	WORD $0x6e791f1c // bsl v28.16b, v24.16b, v25.16b
+	WORD $0x6e3cfc3c // fdiv v28.4s, v1.4s, v28.4s
+	WORD $0x4e36d673 // fadd v19.4s, v19.4s, v22.4s
+	WORD $0x6e30dcb0 // fmul v16.4s, v5.4s, v16.4s
+	WORD $0x6e2ddf6d // fmul v13.4s, v27.4s, v13.4s
+	WORD $0x4e2dd610 // fadd v16.4s, v16.4s, v13.4s
+	WORD $0x4e30d673 // fadd v19.4s, v19.4s, v16.4s
+	WORD $0x6e37de77 // fmul v23.4s, v19.4s, v23.4s
 	ADD $3424, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e38fc38 // fdiv v24.4s, v1.4s, v24.4s
-	WORD $0x6e701f15 // bsl v21.16b, v24.16b, v16.16b
-	WORD $0x6e35ded3 // fmul v19.4s, v22.4s, v21.4s
-	WORD $0x6e3fde78 // fmul v24.4s, v19.4s, v31.4s
-	WORD $0x4eb8d5ce // fsub v14.4s, v14.4s, v24.4s
-	WORD $0x6e36de76 // fmul v22.4s, v19.4s, v22.4s
-	WORD $0x4eb6d6f6 // fsub v22.4s, v23.4s, v22.4s
-	WORD $0x6e35dff8 // fmul v24.4s, v31.4s, v21.4s
-	WORD $0x6e3fdf1f // fmul v31.4s, v24.4s, v31.4s
-	WORD $0x4ebfd75f // fsub v31.4s, v26.4s, v31.4s
-	WORD $0x6eade7ed // fcmgt v13.4s, v31.4s, v13.4s
-	WORD $0x6e701fed // bsl v13.16b, v31.16b, v16.16b
-	WORD $0x6eb2e5b9 // fcmgt v25.4s, v13.4s, v18.4s
-	WORD $0x6eb2e5bc // fcmgt v28.4s, v13.4s, v18.4s
-	WORD $0x6e721dbc // bsl v28.16b, v13.16b, v18.16b
-	WORD $0x6e3cfc3c // fdiv v28.4s, v1.4s, v28.4s
-	WORD $0x6e701f99 // bsl v25.16b, v28.16b, v16.16b
-	WORD $0x6e39ddcd // fmul v13.4s, v14.4s, v25.4s
+	WORD $0x6eb9e718 // fcmgt v24.4s, v24.4s, v25.4s
+	WORD $0x6e6b1f98 // bsl v24.16b, v28.16b, v11.16b
+	FMOVQ 1568(R10), F13
+	WORD $0x6e2ddc30 // fmul v16.4s, v1.4s, v13.4s
+	WORD $0x6e2ddc16 // fmul v22.4s, v0.4s, v13.4s
+	WORD $0x6e38dd9c // fmul v28.4s, v12.4s, v24.4s
+	WORD $0x6e38dffd // fmul v29.4s, v31.4s, v24.4s
+	FMOVQ F21, 48(R2)
+	WORD $0x6e2ddc75 // fmul v21.4s, v3.4s, v13.4s
+	FMOVQ F24, 64(R2)
+	WORD $0x6e2ddc98 // fmul v24.4s, v4.4s, v13.4s
+	FMOVQ F4, 80(R2)
+	WORD $0x6e2ddcc4 // fmul v4.4s, v6.4s, v13.4s
+	FMOVQ 1600(R10), F13
+	FMOVQ F6, 96(R2)
+	WORD $0x6e2ddc26 // fmul v6.4s, v1.4s, v13.4s
+	FMOVQ F23, 112(R2)
+	WORD $0x6e2ddcf7 // fmul v23.4s, v7.4s, v13.4s
+	FMOVQ F7, 128(R2)
+	WORD $0x6e2ddd07 // fmul v7.4s, v8.4s, v13.4s
+	FMOVQ F8, 144(R2)
+	WORD $0x6e2ddd28 // fmul v8.4s, v9.4s, v13.4s
+	FMOVQ F9, 160(R2)
+	WORD $0x6e3fdf89 // fmul v9.4s, v28.4s, v31.4s
+	WORD $0x6e2cdf8c // fmul v12.4s, v28.4s, v12.4s
+	WORD $0x6e3fdfbf // fmul v31.4s, v29.4s, v31.4s
+	FMOVQ F28, 176(R2)
+	WORD $0x6e2ddd5c // fmul v28.4s, v10.4s, v13.4s
 	ADD $3488, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e2eddae // fmul v14.4s, v13.4s, v14.4s
-	WORD $0x4eaed6d6 // fsub v22.4s, v22.4s, v14.4s
-	WORD $0x6eb1e6d1 // fcmgt v17.4s, v22.4s, v17.4s
-	WORD $0x6e701ed1 // bsl v17.16b, v22.16b, v16.16b
-	WORD $0x6eb2e62e // fcmgt v14.4s, v17.4s, v18.4s
-	WORD $0x6eb2e636 // fcmgt v22.4s, v17.4s, v18.4s
-	WORD $0x6e721e36 // bsl v22.16b, v17.16b, v18.16b
-	WORD $0x6e36fc36 // fdiv v22.4s, v1.4s, v22.4s
-	WORD $0x6e701ece // bsl v14.16b, v22.16b, v16.16b
-	FMOVQ 1568(R10), F17
-	WORD $0x6e31dc36 // fmul v22.4s, v1.4s, v17.4s
-	WORD $0x6e31dc1c // fmul v28.4s, v0.4s, v17.4s
-	WORD $0x6e31dc7d // fmul v29.4s, v3.4s, v17.4s
-	WORD $0x6e31dc9f // fmul v31.4s, v4.4s, v17.4s
-	WORD $0x6e31dcd0 // fmul v16.4s, v6.4s, v17.4s
-	FMOVQ 1600(R10), F18
-	WORD $0x6e32dc31 // fmul v17.4s, v1.4s, v18.4s
-	FMOVQ F23, 48(R2)
-	WORD $0x6e32dcf7 // fmul v23.4s, v7.4s, v18.4s
-	FMOVQ F15, 64(R2)
-	WORD $0x6e32dd0f // fmul v15.4s, v8.4s, v18.4s
-	FMOVQ F26, 80(R2)
-	WORD $0x6e32dd3a // fmul v26.4s, v9.4s, v18.4s
-	FMOVQ F14, 96(R2)
-	WORD $0x6e32dd4e // fmul v14.4s, v10.4s, v18.4s
+	WORD $0x4e27d6b5 // fadd v21.4s, v21.4s, v7.4s
+	WORD $0x4e3cd484 // fadd v4.4s, v4.4s, v28.4s
+	FMOVQ 1632(R10), F7
+	WORD $0x6e27dc3c // fmul v28.4s, v1.4s, v7.4s
+	WORD $0x6e27dc4d // fmul v13.4s, v2.4s, v7.4s
+	FMOVQ F29, 192(R2)
+	WORD $0x6e27de5d // fmul v29.4s, v18.4s, v7.4s
+	WORD $0x4ea9d694 // fsub v20.4s, v20.4s, v9.4s
+	WORD $0x4eacd66c // fsub v12.4s, v19.4s, v12.4s
+	WORD $0x4ebfd63f // fsub v31.4s, v17.4s, v31.4s
+	WORD $0x6e27dca9 // fmul v9.4s, v5.4s, v7.4s
+	FMOVQ F19, 208(R2)
+	WORD $0x6e27df73 // fmul v19.4s, v27.4s, v7.4s
+	WORD $0x4e2dd6f7 // fadd v23.4s, v23.4s, v13.4s
+	WORD $0x4e3dd6d6 // fadd v22.4s, v22.4s, v29.4s
+	WORD $0x4e29d508 // fadd v8.4s, v8.4s, v9.4s
+	WORD $0x4e33d718 // fadd v24.4s, v24.4s, v19.4s
+	WORD $0x6eaee7ee // fcmgt v14.4s, v31.4s, v14.4s
+	FMOVQ 1088(R10), F9
+	WORD $0x4ea9d610 // fsub v16.4s, v16.4s, v9.4s
+	FMOVQ 1120(R10), F9
+	WORD $0x4ea9d4c6 // fsub v6.4s, v6.4s, v9.4s
+	WORD $0x6e6b1fee // bsl v14.16b, v31.16b, v11.16b
 	ADD $3552, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e2fd7bd // fadd v29.4s, v29.4s, v15.4s
-	WORD $0x4e2ed610 // fadd v16.4s, v16.4s, v14.4s
-	FMOVQ 1632(R10), F14
-	WORD $0x6e2edc2f // fmul v15.4s, v1.4s, v14.4s
-	WORD $0x6e2edc52 // fmul v18.4s, v2.4s, v14.4s
-	WORD $0x6e2edd61 // fmul v1.4s, v11.4s, v14.4s
-	FMOVQ F25, 112(R2)
-	WORD $0x6e2edcb9 // fmul v25.4s, v5.4s, v14.4s
-	FMOVQ F13, 128(R2)
-	WORD $0x6e2edd8d // fmul v13.4s, v12.4s, v14.4s
-	WORD $0x4e32d6f7 // fadd v23.4s, v23.4s, v18.4s
-	WORD $0x4e21d79c // fadd v28.4s, v28.4s, v1.4s
-	WORD $0x4e39d75a // fadd v26.4s, v26.4s, v25.4s
-	WORD $0x4e2dd7ff // fadd v31.4s, v31.4s, v13.4s
-	FMOVQ 1088(R10), F1
-	WORD $0x4ea1d6d6 // fsub v22.4s, v22.4s, v1.4s
-	FMOVQ 1120(R10), F1
-	WORD $0x4ea1d631 // fsub v17.4s, v17.4s, v1.4s
-	FMOVQ 1152(R10), F1
-	WORD $0x4ea1d5ef // fsub v15.4s, v15.4s, v1.4s
-	FMOVQ 1184(R10), F1
-	WORD $0x4ea1d6f7 // fsub v23.4s, v23.4s, v1.4s
-	FMOVQ 1216(R10), F1
-	WORD $0x4ea1d79c // fsub v28.4s, v28.4s, v1.4s
-	FMOVQ 1248(R10), F1
-	WORD $0x4ea1d7bd // fsub v29.4s, v29.4s, v1.4s
-	ADD $3616, R10, R0
-	PRFM (R0), PLDL1KEEP
-	FMOVQ 1280(R10), F1
-	WORD $0x4ea1d75a // fsub v26.4s, v26.4s, v1.4s
-	FMOVQ 1312(R10), F1
-	WORD $0x4ea1d7ff // fsub v31.4s, v31.4s, v1.4s
-	FMOVQ 1344(R10), F1
-	WORD $0x4ea1d610 // fsub v16.4s, v16.4s, v1.4s
-	FMOVQ 128(R10), F1
-	WORD $0x6e36dc2d // fmul v13.4s, v1.4s, v22.4s
-	FMOVQ 160(R10), F18
-	WORD $0x6e31de59 // fmul v25.4s, v18.4s, v17.4s
-	WORD $0x6e2fde92 // fmul v18.4s, v20.4s, v15.4s
+	FMOVQ 1152(R10), F9
+	WORD $0x4ea9d79c // fsub v28.4s, v28.4s, v9.4s
+	FMOVQ 1184(R10), F9
+	WORD $0x4ea9d6f7 // fsub v23.4s, v23.4s, v9.4s
+	WORD $0x6eb9e5c9 // fcmgt v9.4s, v14.4s, v25.4s
+	WORD $0x6eb9e5cd // fcmgt v13.4s, v14.4s, v25.4s
+	WORD $0x6e791dcd // bsl v13.16b, v14.16b, v25.16b
+	FMOVQ 1216(R10), F14
+	WORD $0x4eaed6d6 // fsub v22.4s, v22.4s, v14.4s
+	WORD $0x6e2dfc2d // fdiv v13.4s, v1.4s, v13.4s
+	FMOVQ 1248(R10), F14
+	WORD $0x4eaed6b5 // fsub v21.4s, v21.4s, v14.4s
+	FMOVQ 1280(R10), F14
+	WORD $0x4eaed508 // fsub v8.4s, v8.4s, v14.4s
+	FMOVQ 1312(R10), F14
+	WORD $0x4eaed718 // fsub v24.4s, v24.4s, v14.4s
+	FMOVQ 1344(R10), F14
+	WORD $0x4eaed484 // fsub v4.4s, v4.4s, v14.4s
+	FMOVQ 128(R10), F14
+	WORD $0x6e30ddd3 // fmul v19.4s, v14.4s, v16.4s
+	FMOVQ 160(R10), F29
+	WORD $0x6e26dfbf // fmul v31.4s, v29.4s, v6.4s
+	WORD $0x6e3cddee // fmul v14.4s, v15.4s, v28.4s
 	// Gather bytes 0 to 15 of joints.MotionA.
 	ADD R5, R10, R0
 	ADD $0, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 0(R6), F20
-	FMOVQ 0(R7), F1
-	WORD $0x4ec13a8e // zip1 v14.2d, v20.2d, v1.2d
-	WORD $0x4ec17a94 // zip2 v20.2d, v20.2d, v1.2d
-	FMOVQ 0(R8), F1
-	FMOVQ F21, 144(R2)
-	FMOVQ 0(R9), F21
-	FMOVQ F19, 160(R2)
-	WORD $0x4ed53833 // zip1 v19.2d, v1.2d, v21.2d
-	WORD $0x4ed57821 // zip2 v1.2d, v1.2d, v21.2d
-	WORD $0x4e9319d5 // uzp1 v21.4s, v14.4s, v19.4s
-	WORD $0x4e9359ce // uzp2 v14.4s, v14.4s, v19.4s
-	WORD $0x4e811a93 // uzp1 v19.4s, v20.4s, v1.4s
-	WORD $0x4e815a94 // uzp2 v20.4s, v20.4s, v1.4s
-	WORD $0x4eadd6b5 // fsub v21.4s, v21.4s, v13.4s
-	WORD $0x4eb9d5ce // fsub v14.4s, v14.4s, v25.4s
-	WORD $0x4eb2d673 // fsub v19.4s, v19.4s, v18.4s
-	WORD $0x6e37df61 // fmul v1.4s, v27.4s, v23.4s
-	WORD $0x6e3cdfcd // fmul v13.4s, v30.4s, v28.4s
-	FMOVQ 352(R10), F18
-	WORD $0x6e3dde59 // fmul v25.4s, v18.4s, v29.4s
-	WORD $0x4e2dd421 // fadd v1.4s, v1.4s, v13.4s
-	WORD $0x4e39d421 // fadd v1.4s, v1.4s, v25.4s
-	WORD $0x6e37dfcd // fmul v13.4s, v30.4s, v23.4s
-	FMOVQ 256(R10), F25
-	WORD $0x6e3cdf3e // fmul v30.4s, v25.4s, v28.4s
+	FMOVQ 0(R6), F29
+	FMOVQ 0(R7), F15
+	WORD $0x4ecf3ba7 // zip1 v7.2d, v29.2d, v15.2d
+	WORD $0x4ecf7bbd // zip2 v29.2d, v29.2d, v15.2d
+	FMOVQ 0(R8), F15
+	FMOVQ 0(R9), F25
+	WORD $0x4ed939e1 // zip1 v1.2d, v15.2d, v25.2d
+	WORD $0x4ed979ef // zip2 v15.2d, v15.2d, v25.2d
+	WORD $0x4e8118f9 // uzp1 v25.4s, v7.4s, v1.4s
+	WORD $0x4e8158e7 // uzp2 v7.4s, v7.4s, v1.4s
+	WORD $0x4e8f1ba1 // uzp1 v1.4s, v29.4s, v15.4s
+	WORD $0x4e8f5bbd // uzp2 v29.4s, v29.4s, v15.4s
+	WORD $0x4eb3d739 // fsub v25.4s, v25.4s, v19.4s
+	WORD $0x4ebfd4e7 // fsub v7.4s, v7.4s, v31.4s
+	WORD $0x4eaed421 // fsub v1.4s, v1.4s, v14.4s
+	ADD $3616, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e37df4e // fmul v14.4s, v26.4s, v23.4s
+	WORD $0x6e36dfcf // fmul v15.4s, v30.4s, v22.4s
+	FMOVQ 352(R10), F19
+	WORD $0x6e35de7f // fmul v31.4s, v19.4s, v21.4s
+	WORD $0x4e2fd5ce // fadd v14.4s, v14.4s, v15.4s
+	WORD $0x4e3fd5ce // fadd v14.4s, v14.4s, v31.4s
+	WORD $0x6e37dfcf // fmul v15.4s, v30.4s, v23.4s
+	FMOVQ 256(R10), F31
+	WORD $0x6e36dffe // fmul v30.4s, v31.4s, v22.4s
+	FMOVQ 320(R10), F31
+	WORD $0x6e35dffa // fmul v26.4s, v31.4s, v21.4s
+	WORD $0x4e3ed5ef // fadd v15.4s, v15.4s, v30.4s
+	WORD $0x4e3ad5ef // fadd v15.4s, v15.4s, v26.4s
+	WORD $0x6e37de77 // fmul v23.4s, v19.4s, v23.4s
+	WORD $0x6e36dff6 // fmul v22.4s, v31.4s, v22.4s
+	FMOVQ 288(R10), F26
+	WORD $0x6e35df55 // fmul v21.4s, v26.4s, v21.4s
+	WORD $0x4e36d6f7 // fadd v23.4s, v23.4s, v22.4s
+	WORD $0x4e35d6f7 // fadd v23.4s, v23.4s, v21.4s
+	// Gather bytes 16 to 31 of joints.MotionA.
+	FMOVQ 16(R6), F21
+	FMOVQ 16(R7), F22
+	WORD $0x4ed63abe // zip1 v30.2d, v21.2d, v22.2d
+	WORD $0x4ed67ab5 // zip2 v21.2d, v21.2d, v22.2d
+	FMOVQ 16(R8), F22
+	FMOVQ 16(R9), F26
+	WORD $0x4eda3adf // zip1 v31.2d, v22.2d, v26.2d
+	WORD $0x4eda7ad6 // zip2 v22.2d, v22.2d, v26.2d
+	WORD $0x4e9f1bda // uzp1 v26.4s, v30.4s, v31.4s
+	WORD $0x4e9f5bde // uzp2 v30.4s, v30.4s, v31.4s
+	WORD $0x4e961abf // uzp1 v31.4s, v21.4s, v22.4s
+	WORD $0x4e965ab5 // uzp2 v21.4s, v21.4s, v22.4s
+	WORD $0x4eaed75a // fsub v26.4s, v26.4s, v14.4s
 	ADD $3680, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ 320(R10), F25
-	WORD $0x6e3ddf3b // fmul v27.4s, v25.4s, v29.4s
-	WORD $0x4e3ed5ad // fadd v13.4s, v13.4s, v30.4s
-	WORD $0x4e3bd5ad // fadd v13.4s, v13.4s, v27.4s
-	WORD $0x6e37de57 // fmul v23.4s, v18.4s, v23.4s
-	WORD $0x6e3cdf3c // fmul v28.4s, v25.4s, v28.4s
-	FMOVQ 288(R10), F27
-	WORD $0x6e3ddf7d // fmul v29.4s, v27.4s, v29.4s
-	WORD $0x4e3cd6f7 // fadd v23.4s, v23.4s, v28.4s
-	WORD $0x4e3dd6f7 // fadd v23.4s, v23.4s, v29.4s
-	// Gather bytes 16 to 31 of joints.MotionA.
-	FMOVQ 16(R6), F28
-	FMOVQ 16(R7), F29
-	WORD $0x4edd3b9e // zip1 v30.2d, v28.2d, v29.2d
-	WORD $0x4edd7b9c // zip2 v28.2d, v28.2d, v29.2d
-	FMOVQ 16(R8), F29
-	FMOVQ 16(R9), F27
-	WORD $0x4edb3bb9 // zip1 v25.2d, v29.2d, v27.2d
-	WORD $0x4edb7bbd // zip2 v29.2d, v29.2d, v27.2d
-	WORD $0x4e991bdb // uzp1 v27.4s, v30.4s, v25.4s
-	WORD $0x4e995bde // uzp2 v30.4s, v30.4s, v25.4s
-	WORD $0x4e9d1b99 // uzp1 v25.4s, v28.4s, v29.4s
-	WORD $0x4e9d5b9c // uzp2 v28.4s, v28.4s, v29.4s
-	WORD $0x4ea1d77b // fsub v27.4s, v27.4s, v1.4s
-	WORD $0x4eadd7de // fsub v30.4s, v30.4s, v13.4s
-	WORD $0x4eb7d739 // fsub v25.4s, v25.4s, v23.4s
-	FMOVQ 416(R10), F1
-	WORD $0x6e36dc36 // fmul v22.4s, v1.4s, v22.4s
-	FMOVQ 448(R10), F13
-	WORD $0x6e31ddb1 // fmul v17.4s, v13.4s, v17.4s
-	FMOVQ 480(R10), F23
-	WORD $0x6e2fdeef // fmul v15.4s, v23.4s, v15.4s
+	WORD $0x4eafd7de // fsub v30.4s, v30.4s, v15.4s
+	WORD $0x4eb7d7ff // fsub v31.4s, v31.4s, v23.4s
+	FMOVQ 416(R10), F14
+	WORD $0x6e30ddd0 // fmul v16.4s, v14.4s, v16.4s
+	FMOVQ 448(R10), F15
+	WORD $0x6e26dde6 // fmul v6.4s, v15.4s, v6.4s
+	FMOVQ 480(R10), F22
+	WORD $0x6e3cdedc // fmul v28.4s, v22.4s, v28.4s
 	// Gather bytes 0 to 15 of joints.MotionB.
 	ADD R5, R10, R0
 	ADD $64, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 0(R6), F29
-	FMOVQ 0(R7), F23
-	WORD $0x4ed73bad // zip1 v13.2d, v29.2d, v23.2d
-	WORD $0x4ed77bbd // zip2 v29.2d, v29.2d, v23.2d
-	FMOVQ 0(R8), F23
-	FMOVQ 0(R9), F1
-	WORD $0x4ec13af2 // zip1 v18.2d, v23.2d, v1.2d
-	WORD $0x4ec17af7 // zip2 v23.2d, v23.2d, v1.2d
-	WORD $0x4e9219a1 // uzp1 v1.4s, v13.4s, v18.4s
-	WORD $0x4e9259ad // uzp2 v13.4s, v13.4s, v18.4s
-	WORD $0x4e971bb2 // uzp1 v18.4s, v29.4s, v23.4s
-	WORD $0x4e975bbd // uzp2 v29.4s, v29.4s, v23.4s
-	WORD $0x4e36d421 // fadd v1.4s, v1.4s, v22.4s
-	WORD $0x4e31d5ad // fadd v13.4s, v13.4s, v17.4s
+	FMOVQ 0(R6), F23
+	FMOVQ 0(R7), F14
+	WORD $0x4ece3af3 // zip1 v19.2d, v23.2d, v14.2d
+	WORD $0x4ece7af7 // zip2 v23.2d, v23.2d, v14.2d
+	FMOVQ 0(R8), F14
+	FMOVQ 0(R9), F15
+	WORD $0x4ecf39d6 // zip1 v22.2d, v14.2d, v15.2d
+	WORD $0x4ecf79ce // zip2 v14.2d, v14.2d, v15.2d
+	WORD $0x4e961a6f // uzp1 v15.4s, v19.4s, v22.4s
+	WORD $0x4e965a73 // uzp2 v19.4s, v19.4s, v22.4s
+	WORD $0x4e8e1af6 // uzp1 v22.4s, v23.4s, v14.4s
+	WORD $0x4e8e5af7 // uzp2 v23.4s, v23.4s, v14.4s
+	WORD $0x4e30d5ef // fadd v15.4s, v15.4s, v16.4s
+	WORD $0x4e26d673 // fadd v19.4s, v19.4s, v6.4s
+	WORD $0x4e3cd6d6 // fadd v22.4s, v22.4s, v28.4s
+	FMOVQ 512(R10), F6
+	WORD $0x6e28dcce // fmul v14.4s, v6.4s, v8.4s
+	WORD $0x6e6b1da9 // bsl v9.16b, v13.16b, v11.16b
+	FMOVQ 672(R10), F13
+	WORD $0x6e38ddb0 // fmul v16.4s, v13.4s, v24.4s
+	FMOVQ 640(R10), F28
+	WORD $0x6e24df86 // fmul v6.4s, v28.4s, v4.4s
+	FMOVQ F21, 224(R2)
+	WORD $0x6e29de95 // fmul v21.4s, v20.4s, v9.4s
+	WORD $0x4e30d5ce // fadd v14.4s, v14.4s, v16.4s
+	WORD $0x4e26d5ce // fadd v14.4s, v14.4s, v6.4s
+	WORD $0x6e28dda6 // fmul v6.4s, v13.4s, v8.4s
+	FMOVQ 544(R10), F16
+	WORD $0x6e38de0d // fmul v13.4s, v16.4s, v24.4s
 	ADD $3744, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e2fd652 // fadd v18.4s, v18.4s, v15.4s
-	FMOVQ 512(R10), F15
-	WORD $0x6e3addf1 // fmul v17.4s, v15.4s, v26.4s
-	FMOVQ 672(R10), F22
-	WORD $0x6e3fded7 // fmul v23.4s, v22.4s, v31.4s
-	FMOVQ 640(R10), F15
-	FMOVQ F29, 176(R2)
-	WORD $0x6e30ddfd // fmul v29.4s, v15.4s, v16.4s
-	WORD $0x4e37d631 // fadd v17.4s, v17.4s, v23.4s
-	WORD $0x4e3dd631 // fadd v17.4s, v17.4s, v29.4s
-	WORD $0x6e3aded7 // fmul v23.4s, v22.4s, v26.4s
-	FMOVQ 544(R10), F29
-	WORD $0x6e3fdfb6 // fmul v22.4s, v29.4s, v31.4s
-	FMOVQ 608(R10), F29
-	FMOVQ F28, 192(R2)
-	WORD $0x6e30dfbc // fmul v28.4s, v29.4s, v16.4s
-	WORD $0x4e36d6f7 // fadd v23.4s, v23.4s, v22.4s
-	WORD $0x4e3cd6f7 // fadd v23.4s, v23.4s, v28.4s
-	WORD $0x6e3addfa // fmul v26.4s, v15.4s, v26.4s
-	WORD $0x6e3fdfbf // fmul v31.4s, v29.4s, v31.4s
-	FMOVQ 576(R10), F22
-	WORD $0x6e30ded0 // fmul v16.4s, v22.4s, v16.4s
-	WORD $0x4e3fd75a // fadd v26.4s, v26.4s, v31.4s
-	WORD $0x4e30d75a // fadd v26.4s, v26.4s, v16.4s
+	FMOVQ 608(R10), F16
+	FMOVQ F23, 240(R2)
+	WORD $0x6e24de17 // fmul v23.4s, v16.4s, v4.4s
+	WORD $0x4e2dd4c6 // fadd v6.4s, v6.4s, v13.4s
+	WORD $0x4e37d4c6 // fadd v6.4s, v6.4s, v23.4s
+	WORD $0x6e28df88 // fmul v8.4s, v28.4s, v8.4s
+	WORD $0x6e34deb4 // fmul v20.4s, v21.4s, v20.4s
+	WORD $0x6e38de18 // fmul v24.4s, v16.4s, v24.4s
+	FMOVQ 576(R10), F13
+	WORD $0x6e24dda4 // fmul v4.4s, v13.4s, v4.4s
+	WORD $0x4e38d508 // fadd v8.4s, v8.4s, v24.4s
+	WORD $0x4e24d508 // fadd v8.4s, v8.4s, v4.4s
 	// Gather bytes 16 to 31 of joints.MotionB.
-	FMOVQ 16(R6), F16
-	FMOVQ 16(R7), F28
-	WORD $0x4edc3a1f // zip1 v31.2d, v16.2d, v28.2d
-	WORD $0x4edc7a10 // zip2 v16.2d, v16.2d, v28.2d
-	FMOVQ 16(R8), F28
-	FMOVQ 16(R9), F22
-	WORD $0x4ed63b9d // zip1 v29.2d, v28.2d, v22.2d
-	WORD $0x4ed67b9c // zip2 v28.2d, v28.2d, v22.2d
-	WORD $0x4e9d1bf6 // uzp1 v22.4s, v31.4s, v29.4s
-	WORD $0x4e9d5bff // uzp2 v31.4s, v31.4s, v29.4s
-	WORD $0x4e9c1a1d // uzp1 v29.4s, v16.4s, v28.4s
-	WORD $0x4e9c5a10 // uzp2 v16.4s, v16.4s, v28.4s
+	FMOVQ 16(R6), F4
+	FMOVQ 16(R7), F23
+	WORD $0x4ed73898 // zip1 v24.2d, v4.2d, v23.2d
+	WORD $0x4ed77884 // zip2 v4.2d, v4.2d, v23.2d
+	FMOVQ 16(R8), F23
+	FMOVQ 16(R9), F13
+	WORD $0x4ecd3af0 // zip1 v16.2d, v23.2d, v13.2d
+	WORD $0x4ecd7af7 // zip2 v23.2d, v23.2d, v13.2d
+	WORD $0x4e901b0d // uzp1 v13.4s, v24.4s, v16.4s
+	WORD $0x4e905b18 // uzp2 v24.4s, v24.4s, v16.4s
+	WORD $0x4e971890 // uzp1 v16.4s, v4.4s, v23.4s
+	WORD $0x4e975884 // uzp2 v4.4s, v4.4s, v23.4s
+	WORD $0x4e2ed5ad // fadd v13.4s, v13.4s, v14.4s
+	WORD $0x4e26d718 // fadd v24.4s, v24.4s, v6.4s
+	WORD $0x4e28d610 // fadd v16.4s, v16.4s, v8.4s
+	WORD $0x4eb9d5e6 // fsub v6.4s, v15.4s, v25.4s
+	WORD $0x4eb4d58c // fsub v12.4s, v12.4s, v20.4s
+	WORD $0x4ea7d668 // fsub v8.4s, v19.4s, v7.4s
+	WORD $0x4ea1d6ce // fsub v14.4s, v22.4s, v1.4s
 	ADD $3808, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e31d6d6 // fadd v22.4s, v22.4s, v17.4s
-	WORD $0x4e37d7ff // fadd v31.4s, v31.4s, v23.4s
-	WORD $0x4e3ad7bd // fadd v29.4s, v29.4s, v26.4s
-	WORD $0x4eb5d431 // fsub v17.4s, v1.4s, v21.4s
-	WORD $0x4eaed5b7 // fsub v23.4s, v13.4s, v14.4s
-	WORD $0x4eb3d65a // fsub v26.4s, v18.4s, v19.4s
-	WORD $0x6ea0fb7c // fneg v28.4s, v27.4s
-	WORD $0x6ea0fbcf // fneg v15.4s, v30.4s
-	FMOVQ F16, 208(R2)
-	WORD $0x6ea0fb30 // fneg v16.4s, v25.4s
-	FMOVQ F18, 224(R2)
-	FMOVQ 32(R3), F18
-	WORD $0x6e31de51 // fmul v17.4s, v18.4s, v17.4s
-	FMOVQ F13, 240(R2)
-	WORD $0x6e2fdc0d // fmul v13.4s, v0.4s, v15.4s
-	FMOVQ F1, 256(R2)
-	WORD $0x6e30dc61 // fmul v1.4s, v3.4s, v16.4s
-	WORD $0x4e21d5ad // fadd v13.4s, v13.4s, v1.4s
-	WORD $0x4e2dd631 // fadd v17.4s, v17.4s, v13.4s
-	WORD $0x6e3fdc81 // fmul v1.4s, v4.4s, v31.4s
-	WORD $0x6e3ddccd // fmul v13.4s, v6.4s, v29.4s
-	WORD $0x4e2dd421 // fadd v1.4s, v1.4s, v13.4s
+	WORD $0x6ea0fb54 // fneg v20.4s, v26.4s
+	WORD $0x6ea0fbd7 // fneg v23.4s, v30.4s
+	WORD $0x6ea0fbfc // fneg v28.4s, v31.4s
+	FMOVQ F4, 256(R2)
+	FMOVQ 32(R3), F4
+	WORD $0x6e26dc86 // fmul v6.4s, v4.4s, v6.4s
+	FMOVQ F31, 272(R2)
+	WORD $0x6e37dc1f // fmul v31.4s, v0.4s, v23.4s
+	FMOVQ F30, 288(R2)
+	WORD $0x6e3cdc7e // fmul v30.4s, v3.4s, v28.4s
+	FMOVQ F26, 304(R2)
+	FMOVQ 112(R2), F26
+	WORD $0x6ebae59a // fcmgt v26.4s, v12.4s, v26.4s
+	WORD $0x4e3ed7ff // fadd v31.4s, v31.4s, v30.4s
+	WORD $0x4e3fd4c6 // fadd v6.4s, v6.4s, v31.4s
+	WORD $0x6e6b1d9a // bsl v26.16b, v12.16b, v11.16b
+	FMOVQ 80(R2), F12
+	WORD $0x6e38dd9e // fmul v30.4s, v12.4s, v24.4s
+	FMOVQ 96(R2), F31
+	WORD $0x6e30dfec // fmul v12.4s, v31.4s, v16.4s
+	FMOVQ 16(R3), F31
+	FMOVQ F15, 112(R2)
+	WORD $0x6ebfe74f // fcmgt v15.4s, v26.4s, v31.4s
+	FMOVQ F29, 320(R2)
+	WORD $0x6ebfe75d // fcmgt v29.4s, v26.4s, v31.4s
+	WORD $0x6e7f1f5d // bsl v29.16b, v26.16b, v31.16b
+	WORD $0x4e2cd7de // fadd v30.4s, v30.4s, v12.4s
+	WORD $0x6e3dfc9d // fdiv v29.4s, v4.4s, v29.4s
+	WORD $0x4e3ed4c6 // fadd v6.4s, v6.4s, v30.4s
 	ADD $3872, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e21d631 // fadd v17.4s, v17.4s, v1.4s
-	WORD $0x6e37de57 // fmul v23.4s, v18.4s, v23.4s
-	WORD $0x6e3cdce1 // fmul v1.4s, v7.4s, v28.4s
-	WORD $0x6e30dd10 // fmul v16.4s, v8.4s, v16.4s
-	WORD $0x4e30d421 // fadd v1.4s, v1.4s, v16.4s
-	WORD $0x4e21d6f7 // fadd v23.4s, v23.4s, v1.4s
-	WORD $0x6e36dd21 // fmul v1.4s, v9.4s, v22.4s
-	WORD $0x6e3ddd4d // fmul v13.4s, v10.4s, v29.4s
-	WORD $0x4e2dd421 // fadd v1.4s, v1.4s, v13.4s
-	WORD $0x4e21d6f7 // fadd v23.4s, v23.4s, v1.4s
-	WORD $0x6e3ade5a // fmul v26.4s, v18.4s, v26.4s
-	WORD $0x6e3cdc5c // fmul v28.4s, v2.4s, v28.4s
-	WORD $0x6e2fdd6f // fmul v15.4s, v11.4s, v15.4s
-	WORD $0x4e2fd79c // fadd v28.4s, v28.4s, v15.4s
+	WORD $0x6e28dc88 // fmul v8.4s, v4.4s, v8.4s
+	FMOVQ 128(R2), F12
+	WORD $0x6e34dd9a // fmul v26.4s, v12.4s, v20.4s
+	FMOVQ 144(R2), F30
+	WORD $0x6e3cdfdc // fmul v28.4s, v30.4s, v28.4s
 	WORD $0x4e3cd75a // fadd v26.4s, v26.4s, v28.4s
-	WORD $0x6e36dca1 // fmul v1.4s, v5.4s, v22.4s
-	WORD $0x6e3fdd8d // fmul v13.4s, v12.4s, v31.4s
-	WORD $0x4e2dd421 // fadd v1.4s, v1.4s, v13.4s
+	WORD $0x4e3ad508 // fadd v8.4s, v8.4s, v26.4s
+	FMOVQ 160(R2), F26
+	WORD $0x6e2ddf5c // fmul v28.4s, v26.4s, v13.4s
+	WORD $0x6e30dd5a // fmul v26.4s, v10.4s, v16.4s
+	WORD $0x4e3ad79c // fadd v28.4s, v28.4s, v26.4s
+	WORD $0x4e3cd508 // fadd v8.4s, v8.4s, v28.4s
+	WORD $0x6e2edc8e // fmul v14.4s, v4.4s, v14.4s
+	WORD $0x6e34dc54 // fmul v20.4s, v2.4s, v20.4s
+	WORD $0x6e37de57 // fmul v23.4s, v18.4s, v23.4s
+	WORD $0x4e37d694 // fadd v20.4s, v20.4s, v23.4s
+	WORD $0x4e34d5ce // fadd v14.4s, v14.4s, v20.4s
+	WORD $0x6e2ddcb4 // fmul v20.4s, v5.4s, v13.4s
+	WORD $0x6e38df77 // fmul v23.4s, v27.4s, v24.4s
+	WORD $0x4e37d694 // fadd v20.4s, v20.4s, v23.4s
+	WORD $0x4e34d5ce // fadd v14.4s, v14.4s, v20.4s
 	ADD $3936, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e21d75a // fadd v26.4s, v26.4s, v1.4s
-	FMOVQ 992(R10), F1
-	WORD $0x6e21de41 // fmul v1.4s, v18.4s, v1.4s
-	WORD $0x4e21d631 // fadd v17.4s, v17.4s, v1.4s
-	FMOVQ 16(R2), F1
-	FMOVQ 896(R10), F13
-	WORD $0x6e2ddc2d // fmul v13.4s, v1.4s, v13.4s
-	WORD $0x4e2dd631 // fadd v17.4s, v17.4s, v13.4s
-	FMOVQ 1024(R10), F13
-	WORD $0x6e2dde4d // fmul v13.4s, v18.4s, v13.4s
-	WORD $0x4e2dd6f7 // fadd v23.4s, v23.4s, v13.4s
-	FMOVQ 928(R10), F13
-	WORD $0x6e2ddc2d // fmul v13.4s, v1.4s, v13.4s
-	WORD $0x4e2dd6f7 // fadd v23.4s, v23.4s, v13.4s
-	FMOVQ 1056(R10), F13
-	WORD $0x6e2dde4d // fmul v13.4s, v18.4s, v13.4s
-	WORD $0x4e2dd75a // fadd v26.4s, v26.4s, v13.4s
-	FMOVQ 960(R10), F13
-	WORD $0x6e2ddc21 // fmul v1.4s, v1.4s, v13.4s
-	WORD $0x4e21d75a // fadd v26.4s, v26.4s, v1.4s
-	WORD $0x6e31df01 // fmul v1.4s, v24.4s, v17.4s
-	WORD $0x4ea1d6f7 // fsub v23.4s, v23.4s, v1.4s
-	FMOVQ 160(R2), F1
-	WORD $0x6e31dc2d // fmul v13.4s, v1.4s, v17.4s
-	WORD $0x4eadd75a // fsub v26.4s, v26.4s, v13.4s
+	FMOVQ 992(R10), F20
+	WORD $0x6e34dc94 // fmul v20.4s, v4.4s, v20.4s
+	WORD $0x4e34d4c6 // fadd v6.4s, v6.4s, v20.4s
+	FMOVQ 16(R2), F20
+	FMOVQ 896(R10), F23
+	WORD $0x6e37de97 // fmul v23.4s, v20.4s, v23.4s
+	WORD $0x4e37d4c6 // fadd v6.4s, v6.4s, v23.4s
+	FMOVQ 1024(R10), F23
+	WORD $0x6e37dc97 // fmul v23.4s, v4.4s, v23.4s
+	WORD $0x4e37d508 // fadd v8.4s, v8.4s, v23.4s
+	FMOVQ 928(R10), F23
+	WORD $0x6e37de97 // fmul v23.4s, v20.4s, v23.4s
+	WORD $0x4e37d508 // fadd v8.4s, v8.4s, v23.4s
+	FMOVQ 1056(R10), F23
+	WORD $0x6e37dc97 // fmul v23.4s, v4.4s, v23.4s
+	WORD $0x4e37d5ce // fadd v14.4s, v14.4s, v23.4s
+	FMOVQ 960(R10), F23
+	WORD $0x6e37de94 // fmul v20.4s, v20.4s, v23.4s
+	WORD $0x4e34d5ce // fadd v14.4s, v14.4s, v20.4s
+	FMOVQ 192(R2), F20
+	WORD $0x6e26de97 // fmul v23.4s, v20.4s, v6.4s
+	FMOVQ 176(R2), F26
+	WORD $0x6e26df5c // fmul v28.4s, v26.4s, v6.4s
+	WORD $0x4eb7d508 // fsub v8.4s, v8.4s, v23.4s
+	FMOVQ 64(R2), F23
+	WORD $0x6e37dcc6 // fmul v6.4s, v6.4s, v23.4s
+	WORD $0x6e6b1faf // bsl v15.16b, v29.16b, v11.16b
 	ADD $4000, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ 144(R2), F13
-	WORD $0x6e2dde31 // fmul v17.4s, v17.4s, v13.4s
-	FMOVQ 128(R2), F13
-	WORD $0x6e37ddaf // fmul v15.4s, v13.4s, v23.4s
-	WORD $0x4eafd75a // fsub v26.4s, v26.4s, v15.4s
-	FMOVQ 112(R2), F15
-	WORD $0x6e2fdef7 // fmul v23.4s, v23.4s, v15.4s
-	FMOVQ 96(R2), F15
-	WORD $0x6e2fdf5a // fmul v26.4s, v26.4s, v15.4s
-	WORD $0x6e3addad // fmul v13.4s, v13.4s, v26.4s
-	WORD $0x4eadd6f7 // fsub v23.4s, v23.4s, v13.4s
-	WORD $0x6e37df18 // fmul v24.4s, v24.4s, v23.4s
-	WORD $0x4eb8d631 // fsub v17.4s, v17.4s, v24.4s
-	WORD $0x6e3adc21 // fmul v1.4s, v1.4s, v26.4s
-	WORD $0x4ea1d631 // fsub v17.4s, v17.4s, v1.4s
-	FMOVQ 1568(R10), F1
-	WORD $0x4eb1d431 // fsub v17.4s, v1.4s, v17.4s
-	FMOVQ 0(R2), F13
-	WORD $0x6e31ddb1 // fmul v17.4s, v13.4s, v17.4s
-	FMOVQ 64(R2), F15
-	FMOVQ 80(R2), F16
-	WORD $0x4e30d5ef // fadd v15.4s, v15.4s, v16.4s
-	FMOVQ 48(R2), F16
-	WORD $0x4e30d5ef // fadd v15.4s, v15.4s, v16.4s
-	FMOVQ 16(R3), F16
-	WORD $0x6eb0e5f8 // fcmgt v24.4s, v15.4s, v16.4s
-	WORD $0x6eb0e5fc // fcmgt v28.4s, v15.4s, v16.4s
-	WORD $0x6e701dfc // bsl v28.16b, v15.16b, v16.16b
+	WORD $0x4ebcd5ce // fsub v14.4s, v14.4s, v28.4s
+	FMOVQ 48(R2), F23
+	WORD $0x4e31d6f7 // fadd v23.4s, v23.4s, v17.4s
+	FMOVQ 208(R2), F17
+	WORD $0x4e31d6f7 // fadd v23.4s, v23.4s, v17.4s
+	WORD $0x6ebfe6f1 // fcmgt v17.4s, v23.4s, v31.4s
+	WORD $0x6ebfe6fc // fcmgt v28.4s, v23.4s, v31.4s
+	WORD $0x6e7f1efc // bsl v28.16b, v23.16b, v31.16b
+	FMOVQ 32(R2), F23
+	WORD $0x6e3cfef7 // fdiv v23.4s, v23.4s, v28.4s
+	WORD $0x6e28debc // fmul v28.4s, v21.4s, v8.4s
+	WORD $0x6e29dd08 // fmul v8.4s, v8.4s, v9.4s
+	WORD $0x4ebcd5ce // fsub v14.4s, v14.4s, v28.4s
+	WORD $0x6e2fddce // fmul v14.4s, v14.4s, v15.4s
+	WORD $0x6e6b1ef1 // bsl v17.16b, v23.16b, v11.16b
+	WORD $0x6ea0fa29 // fneg v9.4s, v17.4s
+	WORD $0x6e2edeb5 // fmul v21.4s, v21.4s, v14.4s
+	WORD $0x6e2edf5a // fmul v26.4s, v26.4s, v14.4s
+	FMOVQ 1632(R10), F11
+	WORD $0x4eaed56e // fsub v14.4s, v11.4s, v14.4s
+	WORD $0x4eb5d508 // fsub v8.4s, v8.4s, v21.4s
+	FMOVQ 0(R2), F15
+	WORD $0x6e2eddee // fmul v14.4s, v15.4s, v14.4s
 	ADD $4064, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ 32(R2), F15
-	WORD $0x6e3cfdef // fdiv v15.4s, v15.4s, v28.4s
-	FMOVQ 0(R3), F16
-	WORD $0x6e701df8 // bsl v24.16b, v15.16b, v16.16b
-	WORD $0x6eb1e70f // fcmgt v15.4s, v24.4s, v17.4s
-	WORD $0x6e781e2f // bsl v15.16b, v17.16b, v24.16b
-	WORD $0x6ea0fb10 // fneg v16.4s, v24.4s
-	WORD $0x6eb0e5f1 // fcmgt v17.4s, v15.4s, v16.4s
-	WORD $0x6e701df1 // bsl v17.16b, v15.16b, v16.16b
-	FMOVQ F17, 1568(R10) // joints.Held[0]
-	WORD $0x4ea1d621 // fsub v1.4s, v17.4s, v1.4s
-	FMOVQ 1600(R10), F15
-	WORD $0x4eb7d5f7 // fsub v23.4s, v15.4s, v23.4s
-	WORD $0x6e37ddb7 // fmul v23.4s, v13.4s, v23.4s
-	WORD $0x6eb7e71c // fcmgt v28.4s, v24.4s, v23.4s
-	WORD $0x6e781efc // bsl v28.16b, v23.16b, v24.16b
-	WORD $0x6eb0e797 // fcmgt v23.4s, v28.4s, v16.4s
-	WORD $0x6e701f97 // bsl v23.16b, v28.16b, v16.16b
-	FMOVQ F23, 1600(R10) // joints.Held[1]
-	WORD $0x4eafd6ef // fsub v15.4s, v23.4s, v15.4s
-	FMOVQ 1632(R10), F28
-	WORD $0x4ebad79a // fsub v26.4s, v28.4s, v26.4s
-	WORD $0x6e3addad // fmul v13.4s, v13.4s, v26.4s
-	WORD $0x6eade71a // fcmgt v26.4s, v24.4s, v13.4s
-	WORD $0x6e781dba // bsl v26.16b, v13.16b, v24.16b
-	WORD $0x6eb0e74d // fcmgt v13.4s, v26.4s, v16.4s
-	WORD $0x6e701f4d // bsl v13.16b, v26.16b, v16.16b
-	FMOVQ F13, 1632(R10) // joints.Held[2]
+	WORD $0x6e28de94 // fmul v20.4s, v20.4s, v8.4s
+	FMOVQ 1600(R10), F21
+	WORD $0x4ea8d6a8 // fsub v8.4s, v21.4s, v8.4s
+	WORD $0x6eaee637 // fcmgt v23.4s, v17.4s, v14.4s
+	WORD $0x6e711dd7 // bsl v23.16b, v14.16b, v17.16b
+	WORD $0x6ea9e6ee // fcmgt v14.4s, v23.4s, v9.4s
+	WORD $0x6e691eee // bsl v14.16b, v23.16b, v9.16b
+	FMOVQ F14, 1632(R10) // joints.Held[2]
+	WORD $0x4eabd5cb // fsub v11.4s, v14.4s, v11.4s
+	WORD $0x6e2edc97 // fmul v23.4s, v4.4s, v14.4s
+	FMOVQ F23, 1152(R10) // joints.Applied.Force.Z
+	WORD $0x6e2edc57 // fmul v23.4s, v2.4s, v14.4s
+	WORD $0x4eb4d4c6 // fsub v6.4s, v6.4s, v20.4s
+	WORD $0x6e28dde8 // fmul v8.4s, v15.4s, v8.4s
+	WORD $0x6e2ede54 // fmul v20.4s, v18.4s, v14.4s
+	WORD $0x6e2edcbc // fmul v28.4s, v5.4s, v14.4s
+	WORD $0x6e2edf6e // fmul v14.4s, v27.4s, v14.4s
+	WORD $0x6e2bdc9d // fmul v29.4s, v4.4s, v11.4s
+	WORD $0x6e2bdc42 // fmul v2.4s, v2.4s, v11.4s
+	WORD $0x6e2bde52 // fmul v18.4s, v18.4s, v11.4s
+	WORD $0x4ebad4c6 // fsub v6.4s, v6.4s, v26.4s
 	ADD $4128, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4ebcd5bc // fsub v28.4s, v13.4s, v28.4s
-	WORD $0x6e21de50 // fmul v16.4s, v18.4s, v1.4s
-	WORD $0x6e21dc18 // fmul v24.4s, v0.4s, v1.4s
-	WORD $0x6e21dc7a // fmul v26.4s, v3.4s, v1.4s
-	WORD $0x6e21dc8d // fmul v13.4s, v4.4s, v1.4s
-	WORD $0x6e21dcc1 // fmul v1.4s, v6.4s, v1.4s
-	WORD $0x6e2fde57 // fmul v23.4s, v18.4s, v15.4s
-	WORD $0x6e2fdcf1 // fmul v17.4s, v7.4s, v15.4s
-	FMOVQ F7, 48(R2)
-	WORD $0x6e2fdd07 // fmul v7.4s, v8.4s, v15.4s
-	FMOVQ F8, 80(R2)
-	WORD $0x6e2fdd28 // fmul v8.4s, v9.4s, v15.4s
-	WORD $0x6e2fdd4f // fmul v15.4s, v10.4s, v15.4s
-	WORD $0x4e27d75a // fadd v26.4s, v26.4s, v7.4s
-	WORD $0x4e2fd421 // fadd v1.4s, v1.4s, v15.4s
-	WORD $0x6e3cde47 // fmul v7.4s, v18.4s, v28.4s
-	WORD $0x6e3cdc4f // fmul v15.4s, v2.4s, v28.4s
-	WORD $0x6e3cdd72 // fmul v18.4s, v11.4s, v28.4s
-	FMOVQ F11, 64(R2)
-	WORD $0x6e3cdcab // fmul v11.4s, v5.4s, v28.4s
+	WORD $0x6ea8e63a // fcmgt v26.4s, v17.4s, v8.4s
+	WORD $0x6e711d1a // bsl v26.16b, v8.16b, v17.16b
+	WORD $0x6e2bdca5 // fmul v5.4s, v5.4s, v11.4s
+	WORD $0x6ea9e748 // fcmgt v8.4s, v26.4s, v9.4s
+	WORD $0x6e691f48 // bsl v8.16b, v26.16b, v9.16b
+	FMOVQ F8, 1600(R10) // joints.Held[1]
+	WORD $0x6e2bdf7b // fmul v27.4s, v27.4s, v11.4s
+	WORD $0x4eb5d515 // fsub v21.4s, v8.4s, v21.4s
+	FMOVQ 192(R10), F11
+	WORD $0x6e3ddd6b // fmul v11.4s, v11.4s, v29.4s
+	FMOVQ 480(R10), F26
+	WORD $0x6e3ddf5a // fmul v26.4s, v26.4s, v29.4s
+	FMOVQ 1568(R10), F29
+	WORD $0x4ea6d7a6 // fsub v6.4s, v29.4s, v6.4s
+	WORD $0x6e28dc9f // fmul v31.4s, v4.4s, v8.4s
+	FMOVQ F31, 1120(R10) // joints.Applied.Force.Y
+	WORD $0x6e28dd9f // fmul v31.4s, v12.4s, v8.4s
+	FMOVQ F14, 192(R2)
+	WORD $0x6e28dfce // fmul v14.4s, v30.4s, v8.4s
+	FMOVQ F16, 176(R2)
+	FMOVQ 160(R2), F16
+	FMOVQ F24, 208(R2)
+	WORD $0x6e28de18 // fmul v24.4s, v16.4s, v8.4s
+	WORD $0x6e28dd48 // fmul v8.4s, v10.4s, v8.4s
+	FMOVQ F13, 48(R2)
+	WORD $0x6e35dc8d // fmul v13.4s, v4.4s, v21.4s
+	WORD $0x6e35dd8c // fmul v12.4s, v12.4s, v21.4s
 	ADD $4192, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e3cdd9c // fmul v28.4s, v12.4s, v28.4s
-	WORD $0x4e2fd631 // fadd v17.4s, v17.4s, v15.4s
+	WORD $0x6e35dfde // fmul v30.4s, v30.4s, v21.4s
+	WORD $0x6e26ddef // fmul v15.4s, v15.4s, v6.4s
+	WORD $0x6e35de10 // fmul v16.4s, v16.4s, v21.4s
+	WORD $0x6e35dd4a // fmul v10.4s, v10.4s, v21.4s
+	WORD $0x4eabd421 // fsub v1.4s, v1.4s, v11.4s
+	WORD $0x4e3ad6d6 // fadd v22.4s, v22.4s, v26.4s
+	WORD $0x4e37d7ff // fadd v31.4s, v31.4s, v23.4s
+	FMOVQ F31, 1184(R10) // joints.Applied.TorqueA.X
+	WORD $0x4e22d58c // fadd v12.4s, v12.4s, v2.4s
+	WORD $0x4e25d610 // fadd v16.4s, v16.4s, v5.4s
+	FMOVQ 160(R10), F2
+	WORD $0x6e2ddc42 // fmul v2.4s, v2.4s, v13.4s
+	WORD $0x6eafe625 // fcmgt v5.4s, v17.4s, v15.4s
+	WORD $0x6e711de5 // bsl v5.16b, v15.16b, v17.16b
+	FMOVQ 448(R10), F6
+	WORD $0x6e2ddcc6 // fmul v6.4s, v6.4s, v13.4s
+	WORD $0x4e3cd718 // fadd v24.4s, v24.4s, v28.4s
+	FMOVQ F24, 1280(R10) // joints.Applied.TorqueB.X
+	WORD $0x6ea9e4ab // fcmgt v11.4s, v5.4s, v9.4s
+	WORD $0x6e691cab // bsl v11.16b, v5.16b, v9.16b
+	FMOVQ F11, 1568(R10) // joints.Held[0]
+	ADD $4256, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4ebdd57d // fsub v29.4s, v11.4s, v29.4s
+	WORD $0x4ea2d4e7 // fsub v7.4s, v7.4s, v2.4s
+	FMOVQ 224(R10), F2
+	WORD $0x6e2cdc42 // fmul v2.4s, v2.4s, v12.4s
+	FMOVQ 384(R10), F5
+	WORD $0x6e2cdca9 // fmul v9.4s, v5.4s, v12.4s
+	FMOVQ 352(R10), F13
+	WORD $0x6e2cddac // fmul v12.4s, v13.4s, v12.4s
+	WORD $0x4e26d673 // fadd v19.4s, v19.4s, v6.4s
+	FMOVQ 512(R10), F6
+	WORD $0x6e30dcc6 // fmul v6.4s, v6.4s, v16.4s
+	FMOVQ 672(R10), F15
+	WORD $0x6e30ddf1 // fmul v17.4s, v15.4s, v16.4s
+	FMOVQ 640(R10), F21
+	WORD $0x6e30deb0 // fmul v16.4s, v21.4s, v16.4s
+	WORD $0x6e3ddc97 // fmul v23.4s, v4.4s, v29.4s
+	WORD $0x6e3ddc18 // fmul v24.4s, v0.4s, v29.4s
+	WORD $0x6e3ddc7a // fmul v26.4s, v3.4s, v29.4s
+	FMOVQ 80(R2), F28
+	WORD $0x6e3ddf9f // fmul v31.4s, v28.4s, v29.4s
+	FMOVQ 96(R2), F21
+	WORD $0x6e3ddebd // fmul v29.4s, v21.4s, v29.4s
+	WORD $0x6e2bdc84 // fmul v4.4s, v4.4s, v11.4s
+	FMOVQ F4, 1088(R10) // joints.Applied.Force.X
+	WORD $0x6e2bdc00 // fmul v0.4s, v0.4s, v11.4s
+	WORD $0x6e2bdc63 // fmul v3.4s, v3.4s, v11.4s
+	ADD $4320, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e2bdf9c // fmul v28.4s, v28.4s, v11.4s
+	WORD $0x4e3ed75a // fadd v26.4s, v26.4s, v30.4s
+	WORD $0x4e2ad7bd // fadd v29.4s, v29.4s, v10.4s
 	WORD $0x4e32d718 // fadd v24.4s, v24.4s, v18.4s
-	WORD $0x4e2bd508 // fadd v8.4s, v8.4s, v11.4s
-	WORD $0x4e3cd5ad // fadd v13.4s, v13.4s, v28.4s
-	FMOVQ 128(R10), F11
-	WORD $0x6e30dd6b // fmul v11.4s, v11.4s, v16.4s
-	FMOVQ 160(R10), F15
-	WORD $0x6e37ddef // fmul v15.4s, v15.4s, v23.4s
-	FMOVQ 192(R10), F18
-	WORD $0x6e27de52 // fmul v18.4s, v18.4s, v7.4s
-	WORD $0x4eabd6b5 // fsub v21.4s, v21.4s, v11.4s
-	WORD $0x4eafd5ce // fsub v14.4s, v14.4s, v15.4s
-	WORD $0x4eb2d673 // fsub v19.4s, v19.4s, v18.4s
+	WORD $0x4e3bd7ff // fadd v31.4s, v31.4s, v27.4s
+	FMOVQ 128(R10), F4
+	WORD $0x6e37dc84 // fmul v4.4s, v4.4s, v23.4s
+	FMOVQ 416(R10), F10
+	WORD $0x6e37dd4a // fmul v10.4s, v10.4s, v23.4s
+	WORD $0x6e2bdeb5 // fmul v21.4s, v21.4s, v11.4s
+	WORD $0x4e2ed463 // fadd v3.4s, v3.4s, v14.4s
+	FMOVQ F3, 1248(R10) // joints.Applied.TorqueA.Z
+	WORD $0x4e28d6b5 // fadd v21.4s, v21.4s, v8.4s
+	FMOVQ F21, 1344(R10) // joints.Applied.TorqueB.Z
+	WORD $0x4ea4d739 // fsub v25.4s, v25.4s, v4.4s
 	// Scatter bytes 0 to 15 of joints.MotionA.
-	WORD $0x4ece3aab // zip1 v11.2d, v21.2d, v14.2d
-	WORD $0x4ece7ab5 // zip2 v21.2d, v21.2d, v14.2d
-	WORD $0x4ed43a6e // zip1 v14.2d, v19.2d, v20.2d
-	WORD $0x4ed47a73 // zip2 v19.2d, v19.2d, v20.2d
-	WORD $0x4e8e196f // uzp1 v15.4s, v11.4s, v14.4s
+	WORD $0x4ec73b23 // zip1 v3.2d, v25.2d, v7.2d
+	WORD $0x4ec77b39 // zip2 v25.2d, v25.2d, v7.2d
+	FMOVQ 320(R2), F4
+	WORD $0x4ec43827 // zip1 v7.2d, v1.2d, v4.2d
+	WORD $0x4ec47821 // zip2 v1.2d, v1.2d, v4.2d
+	WORD $0x4e871864 // uzp1 v4.4s, v3.4s, v7.4s
 	ADD R5, R10, R0
 	ADD $0, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ F15, 0(R6)
-	WORD $0x4e8e596b // uzp2 v11.4s, v11.4s, v14.4s
-	FMOVQ F11, 0(R7)
-	WORD $0x4e931aab // uzp1 v11.4s, v21.4s, v19.4s
-	FMOVQ F11, 0(R8)
-	WORD $0x4e935ab5 // uzp2 v21.4s, v21.4s, v19.4s
-	FMOVQ F21, 0(R9)
-	FMOVQ 224(R10), F11
-	WORD $0x6e31dd6b // fmul v11.4s, v11.4s, v17.4s
-	FMOVQ 384(R10), F14
-	WORD $0x6e38ddcf // fmul v15.4s, v14.4s, v24.4s
-	FMOVQ 352(R10), F18
-	WORD $0x6e3ade53 // fmul v19.4s, v18.4s, v26.4s
-	WORD $0x4e2fd56b // fadd v11.4s, v11.4s, v15.4s
-	WORD $0x4e33d56b // fadd v11.4s, v11.4s, v19.4s
-	ADD $4256, R10, R0
+	FMOVQ F4, 0(R6)
+	WORD $0x4e875863 // uzp2 v3.4s, v3.4s, v7.4s
+	FMOVQ F3, 0(R7)
+	WORD $0x4e811b23 // uzp1 v3.4s, v25.4s, v1.4s
+	FMOVQ F3, 0(R8)
+	WORD $0x4e815b39 // uzp2 v25.4s, v25.4s, v1.4s
+	FMOVQ F25, 0(R9)
+	WORD $0x6e38dca5 // fmul v5.4s, v5.4s, v24.4s
+	WORD $0x6e3addad // fmul v13.4s, v13.4s, v26.4s
+	FMOVQ 256(R10), F1
+	WORD $0x6e38dc21 // fmul v1.4s, v1.4s, v24.4s
+	ADD $4544, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e31ddce // fmul v14.4s, v14.4s, v17.4s
-	FMOVQ 256(R10), F15
-	WORD $0x6e38ddef // fmul v15.4s, v15.4s, v24.4s
-	FMOVQ 320(R10), F19
-	WORD $0x6e3ade74 // fmul v20.4s, v19.4s, v26.4s
-	WORD $0x4e2fd5ce // fadd v14.4s, v14.4s, v15.4s
-	WORD $0x4e34d5ce // fadd v14.4s, v14.4s, v20.4s
-	WORD $0x6e31de52 // fmul v18.4s, v18.4s, v17.4s
-	WORD $0x6e38de73 // fmul v19.4s, v19.4s, v24.4s
-	FMOVQ 288(R10), F15
-	WORD $0x6e3addef // fmul v15.4s, v15.4s, v26.4s
-	WORD $0x4e33d652 // fadd v18.4s, v18.4s, v19.4s
-	WORD $0x4e2fd652 // fadd v18.4s, v18.4s, v15.4s
-	WORD $0x4eabd77b // fsub v27.4s, v27.4s, v11.4s
-	WORD $0x4eaed7de // fsub v30.4s, v30.4s, v14.4s
-	WORD $0x4eb2d739 // fsub v25.4s, v25.4s, v18.4s
-	// Scatter bytes 16 to 31 of joints.MotionA.
-	WORD $0x4ede3b6b // zip1 v11.2d, v27.2d, v30.2d
-	WORD $0x4ede7b7b // zip2 v27.2d, v27.2d, v30.2d
-	FMOVQ 192(R2), F14
-	WORD $0x4ece3b2f // zip1 v15.2d, v25.2d, v14.2d
-	WORD $0x4ece7b39 // zip2 v25.2d, v25.2d, v14.2d
-	WORD $0x4e8f196e // uzp1 v14.4s, v11.4s, v15.4s
-	FMOVQ F14, 16(R6)
-	WORD $0x4e8f596b // uzp2 v11.4s, v11.4s, v15.4s
-	FMOVQ F11, 16(R7)
-	WORD $0x4e991b6b // uzp1 v11.4s, v27.4s, v25.4s
-	FMOVQ F11, 16(R8)
-	WORD $0x4e995b7b // uzp2 v27.4s, v27.4s, v25.4s
-	FMOVQ F27, 16(R9)
-	FMOVQ 416(R10), F11
-	WORD $0x6e30dd6b // fmul v11.4s, v11.4s, v16.4s
-	FMOVQ 448(R10), F14
-	WORD $0x6e37ddce // fmul v14.4s, v14.4s, v23.4s
-	FMOVQ 480(R10), F15
-	WORD $0x6e27ddef // fmul v15.4s, v15.4s, v7.4s
-	FMOVQ 256(R2), F7
-	WORD $0x4e2bd4e7 // fadd v7.4s, v7.4s, v11.4s
-	ADD $4320, R10, R0
-	PRFM (R0), PLDL1KEEP
-	FMOVQ 240(R2), F11
-	WORD $0x4e2ed56b // fadd v11.4s, v11.4s, v14.4s
-	FMOVQ 224(R2), F14
-	WORD $0x4e2fd5ce // fadd v14.4s, v14.4s, v15.4s
+	FMOVQ 320(R10), F3
+	WORD $0x6e3adc64 // fmul v4.4s, v3.4s, v26.4s
+	WORD $0x6e38dc63 // fmul v3.4s, v3.4s, v24.4s
+	FMOVQ 288(R10), F7
+	WORD $0x6e3adce7 // fmul v7.4s, v7.4s, v26.4s
+	FMOVQ 112(R2), F8
+	WORD $0x4e2ad508 // fadd v8.4s, v8.4s, v10.4s
 	// Scatter bytes 0 to 15 of joints.MotionB.
-	WORD $0x4ecb38ef // zip1 v15.2d, v7.2d, v11.2d
-	WORD $0x4ecb78e7 // zip2 v7.2d, v7.2d, v11.2d
-	FMOVQ 176(R2), F11
-	WORD $0x4ecb39d0 // zip1 v16.2d, v14.2d, v11.2d
-	WORD $0x4ecb79ce // zip2 v14.2d, v14.2d, v11.2d
-	WORD $0x4e9019eb // uzp1 v11.4s, v15.4s, v16.4s
+	WORD $0x4ed3390a // zip1 v10.2d, v8.2d, v19.2d
+	WORD $0x4ed37908 // zip2 v8.2d, v8.2d, v19.2d
+	FMOVQ 240(R2), F11
+	WORD $0x4ecb3ace // zip1 v14.2d, v22.2d, v11.2d
+	WORD $0x4ecb7ad6 // zip2 v22.2d, v22.2d, v11.2d
+	WORD $0x4e8e194b // uzp1 v11.4s, v10.4s, v14.4s
 	ADD R5, R10, R0
 	ADD $64, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
 	FMOVQ F11, 0(R6)
-	WORD $0x4e9059ef // uzp2 v15.4s, v15.4s, v16.4s
-	FMOVQ F15, 0(R7)
-	WORD $0x4e8e18eb // uzp1 v11.4s, v7.4s, v14.4s
-	FMOVQ F11, 0(R8)
-	WORD $0x4e8e58e7 // uzp2 v7.4s, v7.4s, v14.4s
-	FMOVQ F7, 0(R9)
-	FMOVQ 512(R10), F7
-	WORD $0x6e28dce7 // fmul v7.4s, v7.4s, v8.4s
-	FMOVQ 672(R10), F11
-	WORD $0x6e2ddd6e // fmul v14.4s, v11.4s, v13.4s
-	FMOVQ 640(R10), F15
-	WORD $0x6e21ddf0 // fmul v16.4s, v15.4s, v1.4s
-	WORD $0x4e2ed4e7 // fadd v7.4s, v7.4s, v14.4s
-	WORD $0x4e30d4e7 // fadd v7.4s, v7.4s, v16.4s
-	WORD $0x6e28dd6b // fmul v11.4s, v11.4s, v8.4s
-	FMOVQ 544(R10), F14
-	WORD $0x6e2dddce // fmul v14.4s, v14.4s, v13.4s
-	FMOVQ 608(R10), F16
-	WORD $0x6e21de11 // fmul v17.4s, v16.4s, v1.4s
-	WORD $0x4e2ed56b // fadd v11.4s, v11.4s, v14.4s
-	WORD $0x4e31d56b // fadd v11.4s, v11.4s, v17.4s
-	WORD $0x6e28ddef // fmul v15.4s, v15.4s, v8.4s
-	WORD $0x6e2dde10 // fmul v16.4s, v16.4s, v13.4s
-	FMOVQ 576(R10), F8
-	WORD $0x6e21dd08 // fmul v8.4s, v8.4s, v1.4s
-	WORD $0x4e30d5ef // fadd v15.4s, v15.4s, v16.4s
-	ADD $4544, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x4e28d5ef // fadd v15.4s, v15.4s, v8.4s
-	WORD $0x4e27d6d6 // fadd v22.4s, v22.4s, v7.4s
-	WORD $0x4e2bd7ff // fadd v31.4s, v31.4s, v11.4s
-	WORD $0x4e2fd7bd // fadd v29.4s, v29.4s, v15.4s
-	// Scatter bytes 16 to 31 of joints.MotionB.
-	WORD $0x4edf3ac1 // zip1 v1.2d, v22.2d, v31.2d
-	WORD $0x4edf7ad6 // zip2 v22.2d, v22.2d, v31.2d
-	FMOVQ 208(R2), F7
-	WORD $0x4ec73ba8 // zip1 v8.2d, v29.2d, v7.2d
-	WORD $0x4ec77bbd // zip2 v29.2d, v29.2d, v7.2d
-	WORD $0x4e881827 // uzp1 v7.4s, v1.4s, v8.4s
-	FMOVQ F7, 16(R6)
-	WORD $0x4e885821 // uzp2 v1.4s, v1.4s, v8.4s
-	FMOVQ F1, 16(R7)
-	WORD $0x4e9d1ac1 // uzp1 v1.4s, v22.4s, v29.4s
-	FMOVQ F1, 16(R8)
-	WORD $0x4e9d5ad6 // uzp2 v22.4s, v22.4s, v29.4s
-	FMOVQ F22, 16(R9)
-	FMOVQ 32(R3), F1
-	FMOVQ 1568(R10), F7
-	WORD $0x6e27dc28 // fmul v8.4s, v1.4s, v7.4s
-	FMOVQ F8, 1088(R10) // joints.Applied.Force.X
-	WORD $0x6e27dc00 // fmul v0.4s, v0.4s, v7.4s
-	WORD $0x6e27dc63 // fmul v3.4s, v3.4s, v7.4s
-	WORD $0x6e27dc84 // fmul v4.4s, v4.4s, v7.4s
-	WORD $0x6e27dcc6 // fmul v6.4s, v6.4s, v7.4s
-	FMOVQ 1600(R10), F7
-	WORD $0x6e27dc28 // fmul v8.4s, v1.4s, v7.4s
-	FMOVQ F8, 1120(R10) // joints.Applied.Force.Y
-	FMOVQ 48(R2), F8
-	WORD $0x6e27dd08 // fmul v8.4s, v8.4s, v7.4s
-	FMOVQ 80(R2), F11
-	WORD $0x6e27dd6b // fmul v11.4s, v11.4s, v7.4s
-	WORD $0x6e27dd29 // fmul v9.4s, v9.4s, v7.4s
-	WORD $0x6e27dd4a // fmul v10.4s, v10.4s, v7.4s
+	WORD $0x4e8e594a // uzp2 v10.4s, v10.4s, v14.4s
+	FMOVQ F10, 0(R7)
+	WORD $0x4e96190a // uzp1 v10.4s, v8.4s, v22.4s
+	FMOVQ F10, 0(R8)
+	WORD $0x4e965908 // uzp2 v8.4s, v8.4s, v22.4s
+	FMOVQ F8, 0(R9)
+	WORD $0x6e3fddef // fmul v15.4s, v15.4s, v31.4s
+	WORD $0x4e25d442 // fadd v2.4s, v2.4s, v5.4s
+	WORD $0x4e21d529 // fadd v9.4s, v9.4s, v1.4s
+	WORD $0x4e23d58c // fadd v12.4s, v12.4s, v3.4s
+	FMOVQ 640(R10), F1
+	WORD $0x6e3ddc21 // fmul v1.4s, v1.4s, v29.4s
+	WORD $0x4e2fd4c6 // fadd v6.4s, v6.4s, v15.4s
+	FMOVQ 544(R10), F3
+	WORD $0x6e3fdc63 // fmul v3.4s, v3.4s, v31.4s
+	FMOVQ 608(R10), F5
+	WORD $0x6e3ddca8 // fmul v8.4s, v5.4s, v29.4s
+	WORD $0x4e23d631 // fadd v17.4s, v17.4s, v3.4s
+	WORD $0x6e3fdca5 // fmul v5.4s, v5.4s, v31.4s
+	WORD $0x4e2dd442 // fadd v2.4s, v2.4s, v13.4s
+	WORD $0x4e24d529 // fadd v9.4s, v9.4s, v4.4s
 	ADD $4608, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e2bd463 // fadd v3.4s, v3.4s, v11.4s
-	FMOVQ F3, 1248(R10) // joints.Applied.TorqueA.Z
-	WORD $0x4e2ad4c6 // fadd v6.4s, v6.4s, v10.4s
-	FMOVQ F6, 1344(R10) // joints.Applied.TorqueB.Z
-	FMOVQ 1632(R10), F3
-	WORD $0x6e23dc21 // fmul v1.4s, v1.4s, v3.4s
-	FMOVQ F1, 1152(R10) // joints.Applied.Force.Z
-	WORD $0x6e23dc42 // fmul v2.4s, v2.4s, v3.4s
-	FMOVQ 64(R2), F1
-	WORD $0x6e23dc21 // fmul v1.4s, v1.4s, v3.4s
-	WORD $0x6e23dca5 // fmul v5.4s, v5.4s, v3.4s
-	WORD $0x6e23dd8c // fmul v12.4s, v12.4s, v3.4s
-	WORD $0x4e22d508 // fadd v8.4s, v8.4s, v2.4s
-	FMOVQ F8, 1184(R10) // joints.Applied.TorqueA.X
-	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	WORD $0x4e27d58c // fadd v12.4s, v12.4s, v7.4s
+	WORD $0x4e21d4c6 // fadd v6.4s, v6.4s, v1.4s
+	WORD $0x4e28d631 // fadd v17.4s, v17.4s, v8.4s
+	FMOVQ 576(R10), F1
+	WORD $0x6e3ddc21 // fmul v1.4s, v1.4s, v29.4s
+	WORD $0x4e25d610 // fadd v16.4s, v16.4s, v5.4s
+	WORD $0x4e21d610 // fadd v16.4s, v16.4s, v1.4s
+	WORD $0x4e34d400 // fadd v0.4s, v0.4s, v20.4s
 	FMOVQ F0, 1216(R10) // joints.Applied.TorqueA.Y
-	WORD $0x4e25d529 // fadd v9.4s, v9.4s, v5.4s
-	FMOVQ F9, 1280(R10) // joints.Applied.TorqueB.X
-	WORD $0x4e2cd484 // fadd v4.4s, v4.4s, v12.4s
-	FMOVQ F4, 1312(R10) // joints.Applied.TorqueB.Y
+	FMOVQ 304(R2), F0
+	WORD $0x4ea2d400 // fsub v0.4s, v0.4s, v2.4s
+	FMOVQ 288(R2), F1
+	WORD $0x4ea9d421 // fsub v1.4s, v1.4s, v9.4s
+	FMOVQ 272(R2), F2
+	WORD $0x4eacd442 // fsub v2.4s, v2.4s, v12.4s
+	// Scatter bytes 16 to 31 of joints.MotionA.
+	WORD $0x4ec13803 // zip1 v3.2d, v0.2d, v1.2d
+	WORD $0x4ec17800 // zip2 v0.2d, v0.2d, v1.2d
+	FMOVQ 224(R2), F1
+	WORD $0x4ec13844 // zip1 v4.2d, v2.2d, v1.2d
+	WORD $0x4ec17842 // zip2 v2.2d, v2.2d, v1.2d
+	WORD $0x4e841861 // uzp1 v1.4s, v3.4s, v4.4s
+	ADD R5, R10, R0
+	ADD $0, R0
+	LDP (R0), (R6, R7)
+	LDP 16(R0), (R8, R9)
+	FMOVQ F1, 16(R6)
+	WORD $0x4e845863 // uzp2 v3.4s, v3.4s, v4.4s
+	FMOVQ F3, 16(R7)
+	WORD $0x4e821801 // uzp1 v1.4s, v0.4s, v2.4s
+	FMOVQ F1, 16(R8)
+	WORD $0x4e825800 // uzp2 v0.4s, v0.4s, v2.4s
+	FMOVQ F0, 16(R9)
+	FMOVQ 48(R2), F0
+	WORD $0x4e26d400 // fadd v0.4s, v0.4s, v6.4s
+	FMOVQ 208(R2), F1
+	WORD $0x4e31d421 // fadd v1.4s, v1.4s, v17.4s
+	FMOVQ 176(R2), F2
+	WORD $0x4e30d442 // fadd v2.4s, v2.4s, v16.4s
+	// Scatter bytes 16 to 31 of joints.MotionB.
+	WORD $0x4ec13803 // zip1 v3.2d, v0.2d, v1.2d
+	WORD $0x4ec17800 // zip2 v0.2d, v0.2d, v1.2d
+	FMOVQ 256(R2), F1
+	WORD $0x4ec13844 // zip1 v4.2d, v2.2d, v1.2d
+	WORD $0x4ec17842 // zip2 v2.2d, v2.2d, v1.2d
+	WORD $0x4e841861 // uzp1 v1.4s, v3.4s, v4.4s
+	ADD R5, R10, R0
+	ADD $64, R0
+	LDP (R0), (R6, R7)
+	LDP 16(R0), (R8, R9)
+	FMOVQ F1, 16(R6)
+	WORD $0x4e845863 // uzp2 v3.4s, v3.4s, v4.4s
+	FMOVQ F3, 16(R7)
+	WORD $0x4e821801 // uzp1 v1.4s, v0.4s, v2.4s
+	FMOVQ F1, 16(R8)
+	WORD $0x4e825800 // uzp2 v0.4s, v0.4s, v2.4s
+	FMOVQ F0, 16(R9)
+	FMOVQ 192(R2), F0
+	WORD $0x4e20d79c // fadd v28.4s, v28.4s, v0.4s
+	FMOVQ F28, 1312(R10) // joints.Applied.TorqueB.Y
 
 	ADD $16, R10
 	EOR $16, R5
@@ -1449,7 +1474,7 @@ done:
 	RET
 
 // func relaxPivotJointsNEON(joints []kernel.JointBatch, tuning *kernel.Tuning)
-TEXT ·relaxPivotJointsNEON(SB), 0, $240-32
+TEXT ·relaxPivotJointsNEON(SB), 0, $560-32
 	MOVD joints_len+8(FP), R4
 	CBZ R4, done
 	ADD $16, RSP, R2
@@ -1489,811 +1514,872 @@ loop:
 	WORD $0x4e25d421 // fadd v1.4s, v1.4s, v5.4s
 	FMOVQ 112(R3), F4
 	WORD $0x6e24dc25 // fmul v5.4s, v1.4s, v4.4s
-	FMOVQ 128(R3), F6
-	WORD $0x4e25d4c5 // fadd v5.4s, v6.4s, v5.4s
-	WORD $0x6e25dc25 // fmul v5.4s, v1.4s, v5.4s
-	FMOVQ 64(R3), F7
-	WORD $0x4e25d4e5 // fadd v5.4s, v7.4s, v5.4s
-	WORD $0x6e25dc68 // fmul v8.4s, v3.4s, v5.4s
-	WORD $0x6e25dc49 // fmul v9.4s, v2.4s, v5.4s
-	WORD $0x6e25dc05 // fmul v5.4s, v0.4s, v5.4s
-	FMOVQ 768(R10), F10
-	WORD $0x6e2add2b // fmul v11.4s, v9.4s, v10.4s
-	FMOVQ 736(R10), F12
-	WORD $0x6e2cdcad // fmul v13.4s, v5.4s, v12.4s
-	WORD $0x4eadd56b // fsub v11.4s, v11.4s, v13.4s
-	FMOVQ 704(R10), F13
-	WORD $0x6e2ddcae // fmul v14.4s, v5.4s, v13.4s
-	WORD $0x6e2add0f // fmul v15.4s, v8.4s, v10.4s
-	ADD $3040, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x4eafd5ce // fsub v14.4s, v14.4s, v15.4s
-	WORD $0x6e2cdd0f // fmul v15.4s, v8.4s, v12.4s
-	WORD $0x6e2ddd30 // fmul v16.4s, v9.4s, v13.4s
-	WORD $0x4eb0d5ef // fsub v15.4s, v15.4s, v16.4s
-	WORD $0x6e2fdd30 // fmul v16.4s, v9.4s, v15.4s
-	WORD $0x6e2edcb1 // fmul v17.4s, v5.4s, v14.4s
-	WORD $0x4eb1d610 // fsub v16.4s, v16.4s, v17.4s
-	WORD $0x6e2bdcb1 // fmul v17.4s, v5.4s, v11.4s
-	WORD $0x6e2fdd12 // fmul v18.4s, v8.4s, v15.4s
-	WORD $0x4eb2d631 // fsub v17.4s, v17.4s, v18.4s
-	WORD $0x6e2edd12 // fmul v18.4s, v8.4s, v14.4s
-	WORD $0x6e2bdd33 // fmul v19.4s, v9.4s, v11.4s
-	WORD $0x4eb3d652 // fsub v18.4s, v18.4s, v19.4s
-	WORD $0x4e30d56b // fadd v11.4s, v11.4s, v16.4s
-	WORD $0x4e31d5ce // fadd v14.4s, v14.4s, v17.4s
-	WORD $0x4e32d5ef // fadd v15.4s, v15.4s, v18.4s
-	WORD $0x6e28dd08 // fmul v8.4s, v8.4s, v8.4s
-	WORD $0x6e29dd29 // fmul v9.4s, v9.4s, v9.4s
-	WORD $0x6e25dca5 // fmul v5.4s, v5.4s, v5.4s
-	ADD $3104, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x4e29d508 // fadd v8.4s, v8.4s, v9.4s
-	WORD $0x4e25d508 // fadd v8.4s, v8.4s, v5.4s
-	FMOVQ 32(R3), F5
-	WORD $0x4e28d4a8 // fadd v8.4s, v5.4s, v8.4s
-	FMOVQ 144(R3), F9
-	WORD $0x6e28fd28 // fdiv v8.4s, v9.4s, v8.4s
-	WORD $0x6e28dd6b // fmul v11.4s, v11.4s, v8.4s
-	WORD $0x6e28ddce // fmul v14.4s, v14.4s, v8.4s
-	WORD $0x6e28ddef // fmul v15.4s, v15.4s, v8.4s
 	// Gather bytes 48 to 63 of joints.MotionB.
 	ADD R5, R10, R0
 	ADD $64, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 48(R6), F8
-	FMOVQ 48(R7), F16
-	WORD $0x4ed03911 // zip1 v17.2d, v8.2d, v16.2d
-	WORD $0x4ed07908 // zip2 v8.2d, v8.2d, v16.2d
-	FMOVQ 48(R8), F16
-	FMOVQ 48(R9), F18
-	WORD $0x4ed23a13 // zip1 v19.2d, v16.2d, v18.2d
-	WORD $0x4ed27a10 // zip2 v16.2d, v16.2d, v18.2d
-	WORD $0x4e931a32 // uzp1 v18.4s, v17.4s, v19.4s
-	WORD $0x4e935a31 // uzp2 v17.4s, v17.4s, v19.4s
-	WORD $0x4e901908 // uzp1 v8.4s, v8.4s, v16.4s
-	WORD $0x6e32de50 // fmul v16.4s, v18.4s, v18.4s
-	WORD $0x6e31de33 // fmul v19.4s, v17.4s, v17.4s
-	WORD $0x6e28dd14 // fmul v20.4s, v8.4s, v8.4s
-	WORD $0x4e33d610 // fadd v16.4s, v16.4s, v19.4s
-	WORD $0x4e34d610 // fadd v16.4s, v16.4s, v20.4s
-	WORD $0x6e24de04 // fmul v4.4s, v16.4s, v4.4s
-	WORD $0x4e24d4c6 // fadd v6.4s, v6.4s, v4.4s
-	WORD $0x6e26de06 // fmul v6.4s, v16.4s, v6.4s
-	WORD $0x4e26d4e6 // fadd v6.4s, v7.4s, v6.4s
-	WORD $0x6e26de44 // fmul v4.4s, v18.4s, v6.4s
-	WORD $0x6e26de33 // fmul v19.4s, v17.4s, v6.4s
-	ADD $3168, R10, R0
+	FMOVQ 48(R6), F6
+	FMOVQ 48(R7), F7
+	WORD $0x4ec738c8 // zip1 v8.2d, v6.2d, v7.2d
+	WORD $0x4ec778c6 // zip2 v6.2d, v6.2d, v7.2d
+	FMOVQ 48(R8), F7
+	FMOVQ 48(R9), F9
+	WORD $0x4ec938ea // zip1 v10.2d, v7.2d, v9.2d
+	WORD $0x4ec978e7 // zip2 v7.2d, v7.2d, v9.2d
+	WORD $0x4e8a1909 // uzp1 v9.4s, v8.4s, v10.4s
+	WORD $0x4e8a5908 // uzp2 v8.4s, v8.4s, v10.4s
+	WORD $0x4e8718c6 // uzp1 v6.4s, v6.4s, v7.4s
+	WORD $0x6e29dd27 // fmul v7.4s, v9.4s, v9.4s
+	FMOVQ 128(R3), F10
+	WORD $0x4e25d545 // fadd v5.4s, v10.4s, v5.4s
+	WORD $0x6e28dd0b // fmul v11.4s, v8.4s, v8.4s
+	WORD $0x6e26dccc // fmul v12.4s, v6.4s, v6.4s
+	WORD $0x4e2bd4e7 // fadd v7.4s, v7.4s, v11.4s
+	WORD $0x4e2cd4e7 // fadd v7.4s, v7.4s, v12.4s
+	WORD $0x6e24dce4 // fmul v4.4s, v7.4s, v4.4s
+	FMOVQ 128(R10), F11
+	FMOVQ 416(R10), F12
+	WORD $0x4e2cd56d // fadd v13.4s, v11.4s, v12.4s
+	WORD $0x4e24d54a // fadd v10.4s, v10.4s, v4.4s
+	FMOVQ 32(R3), F4
+	WORD $0x6e2ddc8d // fmul v13.4s, v4.4s, v13.4s
+	ADD $3040, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e26dd06 // fmul v6.4s, v8.4s, v6.4s
-	FMOVQ 864(R10), F20
-	WORD $0x6e34de75 // fmul v21.4s, v19.4s, v20.4s
-	FMOVQ 832(R10), F22
-	WORD $0x6e36dcd7 // fmul v23.4s, v6.4s, v22.4s
-	WORD $0x4eb7d6b5 // fsub v21.4s, v21.4s, v23.4s
-	FMOVQ 800(R10), F23
-	WORD $0x6e37dcd8 // fmul v24.4s, v6.4s, v23.4s
-	WORD $0x6e34dc99 // fmul v25.4s, v4.4s, v20.4s
-	WORD $0x4eb9d718 // fsub v24.4s, v24.4s, v25.4s
-	WORD $0x6e36dc99 // fmul v25.4s, v4.4s, v22.4s
-	WORD $0x6e37de7a // fmul v26.4s, v19.4s, v23.4s
-	WORD $0x4ebad739 // fsub v25.4s, v25.4s, v26.4s
-	WORD $0x6e39de7a // fmul v26.4s, v19.4s, v25.4s
-	WORD $0x6e38dcdb // fmul v27.4s, v6.4s, v24.4s
-	WORD $0x4ebbd75a // fsub v26.4s, v26.4s, v27.4s
-	WORD $0x6e35dcdb // fmul v27.4s, v6.4s, v21.4s
-	WORD $0x6e39dc9c // fmul v28.4s, v4.4s, v25.4s
-	WORD $0x4ebcd77b // fsub v27.4s, v27.4s, v28.4s
-	WORD $0x6e38dc9c // fmul v28.4s, v4.4s, v24.4s
-	WORD $0x6e35de7d // fmul v29.4s, v19.4s, v21.4s
-	WORD $0x4ebdd79c // fsub v28.4s, v28.4s, v29.4s
-	ADD $3232, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x4e3ad6b5 // fadd v21.4s, v21.4s, v26.4s
-	WORD $0x4e3bd718 // fadd v24.4s, v24.4s, v27.4s
-	WORD $0x4e3cd739 // fadd v25.4s, v25.4s, v28.4s
-	WORD $0x6e24dc84 // fmul v4.4s, v4.4s, v4.4s
-	WORD $0x6e33de73 // fmul v19.4s, v19.4s, v19.4s
-	WORD $0x6e26dcc6 // fmul v6.4s, v6.4s, v6.4s
-	WORD $0x4e33d484 // fadd v4.4s, v4.4s, v19.4s
-	WORD $0x4e26d484 // fadd v4.4s, v4.4s, v6.4s
-	WORD $0x4e24d4a4 // fadd v4.4s, v5.4s, v4.4s
-	WORD $0x6e24fd29 // fdiv v9.4s, v9.4s, v4.4s
-	WORD $0x6e29deb5 // fmul v21.4s, v21.4s, v9.4s
-	WORD $0x6e29df18 // fmul v24.4s, v24.4s, v9.4s
-	WORD $0x6e29df39 // fmul v25.4s, v25.4s, v9.4s
-	WORD $0x4e2bd5ad // fadd v13.4s, v13.4s, v11.4s
-	FMOVQ F13, 704(R10) // joints.ArmA.X
-	WORD $0x4e2ed58c // fadd v12.4s, v12.4s, v14.4s
-	FMOVQ F12, 736(R10) // joints.ArmA.Y
-	WORD $0x4e2fd54a // fadd v10.4s, v10.4s, v15.4s
-	FMOVQ F10, 768(R10) // joints.ArmA.Z
-	ADD $3296, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x4e35d6f7 // fadd v23.4s, v23.4s, v21.4s
-	FMOVQ F23, 800(R10) // joints.ArmB.X
-	WORD $0x4e38d6d6 // fadd v22.4s, v22.4s, v24.4s
-	FMOVQ F22, 832(R10) // joints.ArmB.Y
-	WORD $0x4e39d694 // fadd v20.4s, v20.4s, v25.4s
-	FMOVQ F20, 864(R10) // joints.ArmB.Z
-	// Gather bytes 32 to 47 of joints.MotionB.
-	FMOVQ 32(R6), F4
-	FMOVQ 32(R7), F6
-	WORD $0x4ec63889 // zip1 v9.2d, v4.2d, v6.2d
-	WORD $0x4ec67884 // zip2 v4.2d, v4.2d, v6.2d
-	FMOVQ 32(R8), F6
-	FMOVQ 32(R9), F19
-	WORD $0x4ed338da // zip1 v26.2d, v6.2d, v19.2d
-	WORD $0x4ed378c6 // zip2 v6.2d, v6.2d, v19.2d
-	WORD $0x4e9a1933 // uzp1 v19.4s, v9.4s, v26.4s
-	WORD $0x4e9a5929 // uzp2 v9.4s, v9.4s, v26.4s
-	WORD $0x4e861884 // uzp1 v4.4s, v4.4s, v6.4s
-	WORD $0x4e35d673 // fadd v19.4s, v19.4s, v21.4s
-	WORD $0x4e38d529 // fadd v9.4s, v9.4s, v24.4s
-	WORD $0x4e39d484 // fadd v4.4s, v4.4s, v25.4s
-	// Gather bytes 32 to 47 of joints.MotionA.
-	ADD R5, R10, R0
-	ADD $0, R0
-	LDP (R0), (R6, R7)
-	LDP 16(R0), (R8, R9)
-	FMOVQ 32(R6), F6
-	FMOVQ 32(R7), F21
-	WORD $0x4ed538d8 // zip1 v24.2d, v6.2d, v21.2d
-	WORD $0x4ed578c6 // zip2 v6.2d, v6.2d, v21.2d
-	FMOVQ 32(R8), F21
-	FMOVQ 32(R9), F25
-	WORD $0x4ed93aba // zip1 v26.2d, v21.2d, v25.2d
-	WORD $0x4ed97ab5 // zip2 v21.2d, v21.2d, v25.2d
-	WORD $0x4e9a1b19 // uzp1 v25.4s, v24.4s, v26.4s
-	WORD $0x4e9a5b18 // uzp2 v24.4s, v24.4s, v26.4s
-	WORD $0x4e9518c6 // uzp1 v6.4s, v6.4s, v21.4s
-	WORD $0x4e2bd739 // fadd v25.4s, v25.4s, v11.4s
-	WORD $0x4e2ed718 // fadd v24.4s, v24.4s, v14.4s
-	WORD $0x4e2fd4c6 // fadd v6.4s, v6.4s, v15.4s
-	WORD $0x4eb9d673 // fsub v19.4s, v19.4s, v25.4s
-	WORD $0x4eb8d529 // fsub v9.4s, v9.4s, v24.4s
-	WORD $0x4ea6d484 // fsub v4.4s, v4.4s, v6.4s
-	FMOVQ 896(R10), F6
-	WORD $0x4e33d4c6 // fadd v6.4s, v6.4s, v19.4s
-	FMOVQ F6, 896(R10) // joints.Gap.X
-	ADD $3360, R10, R0
-	PRFM (R0), PLDL1KEEP
-	FMOVQ 928(R10), F6
-	WORD $0x4e29d4c6 // fadd v6.4s, v6.4s, v9.4s
-	FMOVQ F6, 928(R10) // joints.Gap.Y
-	FMOVQ 960(R10), F6
-	WORD $0x4e24d4c6 // fadd v6.4s, v6.4s, v4.4s
-	FMOVQ F6, 960(R10) // joints.Gap.Z
-	WORD $0x6e34de24 // fmul v4.4s, v17.4s, v20.4s
-	WORD $0x6e36dd06 // fmul v6.4s, v8.4s, v22.4s
-	WORD $0x4ea6d484 // fsub v4.4s, v4.4s, v6.4s
-	WORD $0x6e37dd06 // fmul v6.4s, v8.4s, v23.4s
-	WORD $0x6e34de49 // fmul v9.4s, v18.4s, v20.4s
-	WORD $0x4ea9d4c6 // fsub v6.4s, v6.4s, v9.4s
-	WORD $0x6e36de49 // fmul v9.4s, v18.4s, v22.4s
-	WORD $0x6e37de2b // fmul v11.4s, v17.4s, v23.4s
-	WORD $0x4eabd529 // fsub v9.4s, v9.4s, v11.4s
-	WORD $0x6e29de2b // fmul v11.4s, v17.4s, v9.4s
-	WORD $0x6e26dd0e // fmul v14.4s, v8.4s, v6.4s
-	WORD $0x4eaed56b // fsub v11.4s, v11.4s, v14.4s
-	WORD $0x6e24dd08 // fmul v8.4s, v8.4s, v4.4s
-	WORD $0x6e29de49 // fmul v9.4s, v18.4s, v9.4s
-	WORD $0x4ea9d508 // fsub v8.4s, v8.4s, v9.4s
-	ADD $3424, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x6e26de52 // fmul v18.4s, v18.4s, v6.4s
-	WORD $0x6e24de31 // fmul v17.4s, v17.4s, v4.4s
-	WORD $0x4eb1d652 // fsub v18.4s, v18.4s, v17.4s
-	FMOVQ 48(R3), F4
-	WORD $0x6e24de10 // fmul v16.4s, v16.4s, v4.4s
-	WORD $0x4eb0d4b0 // fsub v16.4s, v5.4s, v16.4s
-	FMOVQ 0(R3), F6
-	WORD $0x6ea6e609 // fcmgt v9.4s, v16.4s, v6.4s
-	WORD $0x6e661e09 // bsl v9.16b, v16.16b, v6.16b
-	WORD $0x6e29dd6b // fmul v11.4s, v11.4s, v9.4s
-	WORD $0x6e29dd08 // fmul v8.4s, v8.4s, v9.4s
-	WORD $0x6e29de52 // fmul v18.4s, v18.4s, v9.4s
-	WORD $0x6e2adc49 // fmul v9.4s, v2.4s, v10.4s
-	WORD $0x6e2cdc0e // fmul v14.4s, v0.4s, v12.4s
-	WORD $0x4eaed529 // fsub v9.4s, v9.4s, v14.4s
-	WORD $0x6e2ddc0e // fmul v14.4s, v0.4s, v13.4s
-	WORD $0x6e2adc6f // fmul v15.4s, v3.4s, v10.4s
-	WORD $0x4eafd5ce // fsub v14.4s, v14.4s, v15.4s
-	WORD $0x6e2cdc6f // fmul v15.4s, v3.4s, v12.4s
-	WORD $0x6e2ddc50 // fmul v16.4s, v2.4s, v13.4s
-	WORD $0x4eb0d5ef // fsub v15.4s, v15.4s, v16.4s
-	WORD $0x6e2fdc50 // fmul v16.4s, v2.4s, v15.4s
-	ADD $3488, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x6e2edc11 // fmul v17.4s, v0.4s, v14.4s
-	WORD $0x4eb1d610 // fsub v16.4s, v16.4s, v17.4s
-	WORD $0x6e29dc00 // fmul v0.4s, v0.4s, v9.4s
-	WORD $0x6e2fdc6f // fmul v15.4s, v3.4s, v15.4s
-	WORD $0x4eafd400 // fsub v0.4s, v0.4s, v15.4s
-	WORD $0x6e2edc63 // fmul v3.4s, v3.4s, v14.4s
-	WORD $0x6e29dc42 // fmul v2.4s, v2.4s, v9.4s
-	WORD $0x4ea2d463 // fsub v3.4s, v3.4s, v2.4s
-	WORD $0x6e24dc21 // fmul v1.4s, v1.4s, v4.4s
-	WORD $0x4ea1d4a1 // fsub v1.4s, v5.4s, v1.4s
-	WORD $0x6ea6e422 // fcmgt v2.4s, v1.4s, v6.4s
-	WORD $0x6e661c22 // bsl v2.16b, v1.16b, v6.16b
-	WORD $0x6e22de10 // fmul v16.4s, v16.4s, v2.4s
-	WORD $0x6e22dc00 // fmul v0.4s, v0.4s, v2.4s
-	WORD $0x6e22dc63 // fmul v3.4s, v3.4s, v2.4s
-	WORD $0x4eb0d56b // fsub v11.4s, v11.4s, v16.4s
-	WORD $0x4ea0d508 // fsub v8.4s, v8.4s, v0.4s
-	WORD $0x4ea3d652 // fsub v18.4s, v18.4s, v3.4s
-	WORD $0x6e27dd6b // fmul v11.4s, v11.4s, v7.4s
-	ADD $3552, R10, R0
-	PRFM (R0), PLDL1KEEP
-	FMOVQ F11, 992(R10) // joints.Bend.X
-	WORD $0x6e27dd08 // fmul v8.4s, v8.4s, v7.4s
-	FMOVQ F8, 1024(R10) // joints.Bend.Y
-	WORD $0x6e27de52 // fmul v18.4s, v18.4s, v7.4s
-	FMOVQ F18, 1056(R10) // joints.Bend.Z
-	WORD $0x6e25dd4a // fmul v10.4s, v10.4s, v5.4s
-	WORD $0x6e25dd8c // fmul v12.4s, v12.4s, v5.4s
-	WORD $0x6ea0f980 // fneg v0.4s, v12.4s
-	WORD $0x6e25de94 // fmul v20.4s, v20.4s, v5.4s
-	WORD $0x6e25ded6 // fmul v22.4s, v22.4s, v5.4s
-	WORD $0x6ea0fac1 // fneg v1.4s, v22.4s
-	WORD $0x6ea0f942 // fneg v2.4s, v10.4s
-	WORD $0x6e25ddad // fmul v13.4s, v13.4s, v5.4s
-	WORD $0x6ea0fa83 // fneg v3.4s, v20.4s
-	WORD $0x6e25def7 // fmul v23.4s, v23.4s, v5.4s
-	WORD $0x6ea0f9a4 // fneg v4.4s, v13.4s
-	WORD $0x6ea0fae7 // fneg v7.4s, v23.4s
-	FMOVQ 128(R10), F8
-	FMOVQ 416(R10), F9
-	WORD $0x4e29d50b // fadd v11.4s, v8.4s, v9.4s
-	WORD $0x6e2bdcab // fmul v11.4s, v5.4s, v11.4s
-	ADD $3616, R10, R0
-	PRFM (R0), PLDL1KEEP
-	FMOVQ 256(R10), F14
-	WORD $0x6e2addcf // fmul v15.4s, v14.4s, v10.4s
-	FMOVQ 320(R10), F16
-	WORD $0x6e20de11 // fmul v17.4s, v16.4s, v0.4s
-	WORD $0x4e31d5ef // fadd v15.4s, v15.4s, v17.4s
-	WORD $0x6e2ade11 // fmul v17.4s, v16.4s, v10.4s
-	FMOVQ 288(R10), F18
-	WORD $0x6e20de53 // fmul v19.4s, v18.4s, v0.4s
-	WORD $0x4e33d631 // fadd v17.4s, v17.4s, v19.4s
-	FMOVQ 544(R10), F19
-	WORD $0x6e34de75 // fmul v21.4s, v19.4s, v20.4s
-	FMOVQ 608(R10), F24
-	WORD $0x6e21df19 // fmul v25.4s, v24.4s, v1.4s
-	WORD $0x4e39d6b5 // fadd v21.4s, v21.4s, v25.4s
-	WORD $0x6e34df19 // fmul v25.4s, v24.4s, v20.4s
-	FMOVQ 576(R10), F26
-	WORD $0x6e21df5b // fmul v27.4s, v26.4s, v1.4s
-	WORD $0x4e3bd739 // fadd v25.4s, v25.4s, v27.4s
-	WORD $0x6e2bdcab // fmul v11.4s, v5.4s, v11.4s
-	WORD $0x6e2fdd4f // fmul v15.4s, v10.4s, v15.4s
-	WORD $0x6e31dc11 // fmul v17.4s, v0.4s, v17.4s
-	WORD $0x4e31d5ef // fadd v15.4s, v15.4s, v17.4s
-	WORD $0x4e2fd56b // fadd v11.4s, v11.4s, v15.4s
-	WORD $0x6e35de95 // fmul v21.4s, v20.4s, v21.4s
-	WORD $0x6e39dc39 // fmul v25.4s, v1.4s, v25.4s
-	ADD $3680, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x4e39d6b5 // fadd v21.4s, v21.4s, v25.4s
-	WORD $0x4e35d56b // fadd v11.4s, v11.4s, v21.4s
-	FMOVQ 96(R3), F15
-	WORD $0x6e2fdd71 // fmul v17.4s, v11.4s, v15.4s
-	FMOVQ 160(R10), F21
-	FMOVQ 448(R10), F25
-	WORD $0x4e39d6bb // fadd v27.4s, v21.4s, v25.4s
-	WORD $0x6e3bdcbb // fmul v27.4s, v5.4s, v27.4s
-	FMOVQ 224(R10), F28
-	WORD $0x6e22df9d // fmul v29.4s, v28.4s, v2.4s
-	FMOVQ 352(R10), F30
-	WORD $0x6e2ddfdf // fmul v31.4s, v30.4s, v13.4s
-	WORD $0x4e3fd7bd // fadd v29.4s, v29.4s, v31.4s
-	FMOVQ 384(R10), F31
-	WORD $0x6e22dff9 // fmul v25.4s, v31.4s, v2.4s
-	WORD $0x6e2dde09 // fmul v9.4s, v16.4s, v13.4s
-	WORD $0x4e29d739 // fadd v25.4s, v25.4s, v9.4s
-	WORD $0x6e22dfc9 // fmul v9.4s, v30.4s, v2.4s
-	WORD $0x6e2dde55 // fmul v21.4s, v18.4s, v13.4s
-	WORD $0x4e35d529 // fadd v9.4s, v9.4s, v21.4s
-	FMOVQ 512(R10), F21
-	WORD $0x6e23deb2 // fmul v18.4s, v21.4s, v3.4s
-	FMOVQ 640(R10), F8
-	WORD $0x6e37dd06 // fmul v6.4s, v8.4s, v23.4s
-	WORD $0x4e26d652 // fadd v18.4s, v18.4s, v6.4s
-	FMOVQ 672(R10), F6
-	WORD $0x6e23dcd3 // fmul v19.4s, v6.4s, v3.4s
-	WORD $0x6e37df06 // fmul v6.4s, v24.4s, v23.4s
-	ADD $3744, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x4e26d673 // fadd v19.4s, v19.4s, v6.4s
-	WORD $0x6e23dd06 // fmul v6.4s, v8.4s, v3.4s
-	WORD $0x6e37df58 // fmul v24.4s, v26.4s, v23.4s
-	WORD $0x4e38d4c6 // fadd v6.4s, v6.4s, v24.4s
-	WORD $0x6e39dd59 // fmul v25.4s, v10.4s, v25.4s
-	WORD $0x6e29dc18 // fmul v24.4s, v0.4s, v9.4s
-	WORD $0x4e38d739 // fadd v25.4s, v25.4s, v24.4s
-	WORD $0x6e33de93 // fmul v19.4s, v20.4s, v19.4s
-	WORD $0x6e26dc38 // fmul v24.4s, v1.4s, v6.4s
-	WORD $0x4e38d673 // fadd v19.4s, v19.4s, v24.4s
-	WORD $0x4e33d739 // fadd v25.4s, v25.4s, v19.4s
-	WORD $0x6e3bdcbb // fmul v27.4s, v5.4s, v27.4s
-	WORD $0x6e3ddc5d // fmul v29.4s, v2.4s, v29.4s
-	WORD $0x6e29dda9 // fmul v9.4s, v13.4s, v9.4s
-	WORD $0x4e29d7bd // fadd v29.4s, v29.4s, v9.4s
-	WORD $0x4e3dd77b // fadd v27.4s, v27.4s, v29.4s
-	WORD $0x6e32dc72 // fmul v18.4s, v3.4s, v18.4s
-	WORD $0x6e26dee6 // fmul v6.4s, v23.4s, v6.4s
-	WORD $0x4e26d652 // fadd v18.4s, v18.4s, v6.4s
-	ADD $3808, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x4e32d77b // fadd v27.4s, v27.4s, v18.4s
-	WORD $0x6e2fdf66 // fmul v6.4s, v27.4s, v15.4s
-	FMOVQ 192(R10), F9
+	WORD $0x6e25dc25 // fmul v5.4s, v1.4s, v5.4s
+	WORD $0x6e2ddc8d // fmul v13.4s, v4.4s, v13.4s
+	FMOVQ 160(R10), F14
+	FMOVQ 448(R10), F15
+	WORD $0x4e2fd5d0 // fadd v16.4s, v14.4s, v15.4s
+	WORD $0x6e30dc90 // fmul v16.4s, v4.4s, v16.4s
+	WORD $0x6e30dc90 // fmul v16.4s, v4.4s, v16.4s
+	FMOVQ 192(R10), F17
 	FMOVQ 480(R10), F18
-	WORD $0x4e32d533 // fadd v19.4s, v9.4s, v18.4s
-	WORD $0x6e33dcb3 // fmul v19.4s, v5.4s, v19.4s
-	WORD $0x6e2cdf98 // fmul v24.4s, v28.4s, v12.4s
-	WORD $0x6e24dffd // fmul v29.4s, v31.4s, v4.4s
-	WORD $0x4e3dd718 // fadd v24.4s, v24.4s, v29.4s
-	WORD $0x6e2cdffd // fmul v29.4s, v31.4s, v12.4s
-	WORD $0x6e24ddda // fmul v26.4s, v14.4s, v4.4s
-	WORD $0x4e3ad7bd // fadd v29.4s, v29.4s, v26.4s
-	WORD $0x6e2cdfda // fmul v26.4s, v30.4s, v12.4s
-	WORD $0x6e24de12 // fmul v18.4s, v16.4s, v4.4s
-	WORD $0x4e32d75a // fadd v26.4s, v26.4s, v18.4s
-	WORD $0x6e36deb2 // fmul v18.4s, v21.4s, v22.4s
-	FMOVQ 672(R10), F21
-	WORD $0x6e27deb0 // fmul v16.4s, v21.4s, v7.4s
-	WORD $0x4e30d652 // fadd v18.4s, v18.4s, v16.4s
-	WORD $0x6e36deb0 // fmul v16.4s, v21.4s, v22.4s
-	FMOVQ 544(R10), F21
-	WORD $0x6e27deae // fmul v14.4s, v21.4s, v7.4s
-	WORD $0x4e2ed610 // fadd v16.4s, v16.4s, v14.4s
-	ADD $3872, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x6e36dd0e // fmul v14.4s, v8.4s, v22.4s
-	FMOVQ 608(R10), F21
-	WORD $0x6e27dea8 // fmul v8.4s, v21.4s, v7.4s
-	WORD $0x4e28d5ce // fadd v14.4s, v14.4s, v8.4s
-	WORD $0x6e3ddd48 // fmul v8.4s, v10.4s, v29.4s
-	WORD $0x6e3adc15 // fmul v21.4s, v0.4s, v26.4s
-	WORD $0x4e35d508 // fadd v8.4s, v8.4s, v21.4s
-	WORD $0x6e30de95 // fmul v21.4s, v20.4s, v16.4s
-	WORD $0x6e2edc3e // fmul v30.4s, v1.4s, v14.4s
-	WORD $0x4e3ed6b5 // fadd v21.4s, v21.4s, v30.4s
-	WORD $0x4e35d508 // fadd v8.4s, v8.4s, v21.4s
-	WORD $0x6e38dc55 // fmul v21.4s, v2.4s, v24.4s
-	WORD $0x6e3addba // fmul v26.4s, v13.4s, v26.4s
-	WORD $0x4e3ad6b5 // fadd v21.4s, v21.4s, v26.4s
-	WORD $0x6e32dc7a // fmul v26.4s, v3.4s, v18.4s
-	WORD $0x6e2edeee // fmul v14.4s, v23.4s, v14.4s
-	WORD $0x4e2ed75a // fadd v26.4s, v26.4s, v14.4s
-	WORD $0x4e3ad6b5 // fadd v21.4s, v21.4s, v26.4s
-	WORD $0x6e33dcb3 // fmul v19.4s, v5.4s, v19.4s
-	WORD $0x6e38dd98 // fmul v24.4s, v12.4s, v24.4s
-	ADD $3936, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x6e3ddc9d // fmul v29.4s, v4.4s, v29.4s
-	WORD $0x4e3dd718 // fadd v24.4s, v24.4s, v29.4s
-	WORD $0x4e38d673 // fadd v19.4s, v19.4s, v24.4s
-	WORD $0x6e32ded2 // fmul v18.4s, v22.4s, v18.4s
-	WORD $0x6e30dcf0 // fmul v16.4s, v7.4s, v16.4s
-	WORD $0x4e30d652 // fadd v18.4s, v18.4s, v16.4s
-	WORD $0x4e32d673 // fadd v19.4s, v19.4s, v18.4s
-	WORD $0x6e2fde6f // fmul v15.4s, v19.4s, v15.4s
-	WORD $0x6eb1e571 // fcmgt v17.4s, v11.4s, v17.4s
-	FMOVQ 0(R3), F14
-	WORD $0x6e6e1d71 // bsl v17.16b, v11.16b, v14.16b
-	FMOVQ 16(R3), F16
-	WORD $0x6eb0e632 // fcmgt v18.4s, v17.4s, v16.4s
-	WORD $0x6eb0e638 // fcmgt v24.4s, v17.4s, v16.4s
-	WORD $0x6e701e38 // bsl v24.16b, v17.16b, v16.16b
-	WORD $0x6e38fcb8 // fdiv v24.4s, v5.4s, v24.4s
-	WORD $0x6e6e1f12 // bsl v18.16b, v24.16b, v14.16b
-	WORD $0x6e32dd11 // fmul v17.4s, v8.4s, v18.4s
-	WORD $0x6e39de38 // fmul v24.4s, v17.4s, v25.4s
-	WORD $0x4eb8d6b5 // fsub v21.4s, v21.4s, v24.4s
-	WORD $0x6e28de28 // fmul v8.4s, v17.4s, v8.4s
-	WORD $0x4ea8d668 // fsub v8.4s, v19.4s, v8.4s
-	ADD $4000, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x6e32df38 // fmul v24.4s, v25.4s, v18.4s
-	WORD $0x6e39df19 // fmul v25.4s, v24.4s, v25.4s
-	WORD $0x4eb9d779 // fsub v25.4s, v27.4s, v25.4s
-	WORD $0x6ea6e726 // fcmgt v6.4s, v25.4s, v6.4s
-	WORD $0x6e6e1f26 // bsl v6.16b, v25.16b, v14.16b
-	WORD $0x6eb0e4d9 // fcmgt v25.4s, v6.4s, v16.4s
-	WORD $0x6eb0e4da // fcmgt v26.4s, v6.4s, v16.4s
-	WORD $0x6e701cda // bsl v26.16b, v6.16b, v16.16b
-	WORD $0x6e3afcba // fdiv v26.4s, v5.4s, v26.4s
-	WORD $0x6e6e1f59 // bsl v25.16b, v26.16b, v14.16b
-	WORD $0x6e39dea6 // fmul v6.4s, v21.4s, v25.4s
-	WORD $0x6e35dcd5 // fmul v21.4s, v6.4s, v21.4s
-	WORD $0x4eb5d508 // fsub v8.4s, v8.4s, v21.4s
-	WORD $0x6eafe50f // fcmgt v15.4s, v8.4s, v15.4s
-	WORD $0x6e6e1d0f // bsl v15.16b, v8.16b, v14.16b
-	WORD $0x6eb0e5e8 // fcmgt v8.4s, v15.4s, v16.4s
-	WORD $0x6eb0e5f5 // fcmgt v21.4s, v15.4s, v16.4s
-	WORD $0x6e701df5 // bsl v21.16b, v15.16b, v16.16b
-	WORD $0x6e35fcb5 // fdiv v21.4s, v5.4s, v21.4s
-	WORD $0x6e6e1ea8 // bsl v8.16b, v21.16b, v14.16b
+	WORD $0x4e32d633 // fadd v19.4s, v17.4s, v18.4s
+	WORD $0x6e33dc93 // fmul v19.4s, v4.4s, v19.4s
+	WORD $0x6e2adcea // fmul v10.4s, v7.4s, v10.4s
+	WORD $0x6e33dc93 // fmul v19.4s, v4.4s, v19.4s
+	FMOVQ 64(R3), F20
+	WORD $0x4e25d685 // fadd v5.4s, v20.4s, v5.4s
 	// Gather bytes 0 to 15 of joints.MotionB.
-	ADD R5, R10, R0
-	ADD $64, R0
-	LDP (R0), (R6, R7)
-	LDP 16(R0), (R8, R9)
-	FMOVQ 0(R6), F15
-	FMOVQ 0(R7), F21
-	WORD $0x4ed539fa // zip1 v26.2d, v15.2d, v21.2d
-	WORD $0x4ed579ef // zip2 v15.2d, v15.2d, v21.2d
-	FMOVQ 0(R8), F21
-	FMOVQ 0(R9), F29
-	WORD $0x4edd3abe // zip1 v30.2d, v21.2d, v29.2d
-	WORD $0x4edd7ab5 // zip2 v21.2d, v21.2d, v29.2d
-	WORD $0x4e9e1b5d // uzp1 v29.4s, v26.4s, v30.4s
-	WORD $0x4e9e5b5a // uzp2 v26.4s, v26.4s, v30.4s
-	WORD $0x4e9519fe // uzp1 v30.4s, v15.4s, v21.4s
-	WORD $0x4e9559ef // uzp2 v15.4s, v15.4s, v21.4s
-	ADD $4064, R10, R0
-	PRFM (R0), PLDL1KEEP
+	FMOVQ 0(R6), F21
+	FMOVQ 0(R7), F22
+	WORD $0x4ed63ab7 // zip1 v23.2d, v21.2d, v22.2d
+	WORD $0x4ed67ab5 // zip2 v21.2d, v21.2d, v22.2d
+	FMOVQ 0(R8), F22
+	FMOVQ 0(R9), F24
+	WORD $0x4ed83ad9 // zip1 v25.2d, v22.2d, v24.2d
+	WORD $0x4ed87ad6 // zip2 v22.2d, v22.2d, v24.2d
+	WORD $0x4e991af8 // uzp1 v24.4s, v23.4s, v25.4s
+	WORD $0x4e995af7 // uzp2 v23.4s, v23.4s, v25.4s
+	WORD $0x4e961ab9 // uzp1 v25.4s, v21.4s, v22.4s
+	WORD $0x4e965ab5 // uzp2 v21.4s, v21.4s, v22.4s
 	// Gather bytes 0 to 15 of joints.MotionA.
 	ADD R5, R10, R0
 	ADD $0, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 0(R6), F21
-	FMOVQ 0(R7), F31
-	WORD $0x4edf3abc // zip1 v28.2d, v21.2d, v31.2d
-	WORD $0x4edf7ab5 // zip2 v21.2d, v21.2d, v31.2d
-	FMOVQ 0(R8), F31
-	FMOVQ 0(R9), F9
-	WORD $0x4ec93bee // zip1 v14.2d, v31.2d, v9.2d
-	WORD $0x4ec97bff // zip2 v31.2d, v31.2d, v9.2d
-	WORD $0x4e8e1b89 // uzp1 v9.4s, v28.4s, v14.4s
-	WORD $0x4e8e5b9c // uzp2 v28.4s, v28.4s, v14.4s
-	WORD $0x4e9f1aae // uzp1 v14.4s, v21.4s, v31.4s
-	WORD $0x4e9f5ab5 // uzp2 v21.4s, v21.4s, v31.4s
-	WORD $0x4ea9d7bf // fsub v31.4s, v29.4s, v9.4s
-	WORD $0x4ebcd750 // fsub v16.4s, v26.4s, v28.4s
-	FMOVQ F15, 16(R2)
-	WORD $0x4eaed7cf // fsub v15.4s, v30.4s, v14.4s
+	FMOVQ 0(R6), F22
+	FMOVQ 0(R7), F26
+	WORD $0x4eda3adb // zip1 v27.2d, v22.2d, v26.2d
+	WORD $0x4eda7ad6 // zip2 v22.2d, v22.2d, v26.2d
+	FMOVQ 0(R8), F26
+	FMOVQ 0(R9), F28
+	WORD $0x4edc3b5d // zip1 v29.2d, v26.2d, v28.2d
+	WORD $0x4edc7b5a // zip2 v26.2d, v26.2d, v28.2d
+	WORD $0x4e9d1b7c // uzp1 v28.4s, v27.4s, v29.4s
+	WORD $0x4e9d5b7b // uzp2 v27.4s, v27.4s, v29.4s
+	WORD $0x4e9a1add // uzp1 v29.4s, v22.4s, v26.4s
+	WORD $0x4e9a5ad6 // uzp2 v22.4s, v22.4s, v26.4s
+	WORD $0x4ebcd71a // fsub v26.4s, v24.4s, v28.4s
+	WORD $0x4ebbd6fe // fsub v30.4s, v23.4s, v27.4s
+	WORD $0x4ebdd73f // fsub v31.4s, v25.4s, v29.4s
 	// Gather bytes 16 to 31 of joints.MotionA.
-	FMOVQ F30, 32(R2)
-	FMOVQ 16(R6), F30
-	FMOVQ F26, 48(R2)
-	FMOVQ 16(R7), F26
-	FMOVQ F29, 64(R2)
-	WORD $0x4eda3bdd // zip1 v29.2d, v30.2d, v26.2d
-	WORD $0x4eda7bde // zip2 v30.2d, v30.2d, v26.2d
-	FMOVQ 16(R8), F26
+	FMOVQ 16(R6), F12
+	FMOVQ 16(R7), F11
+	WORD $0x4ecb398f // zip1 v15.2d, v12.2d, v11.2d
+	WORD $0x4ecb798c // zip2 v12.2d, v12.2d, v11.2d
+	FMOVQ 16(R8), F11
+	FMOVQ 16(R9), F14
+	WORD $0x4ece3972 // zip1 v18.2d, v11.2d, v14.2d
+	WORD $0x4ece796b // zip2 v11.2d, v11.2d, v14.2d
+	WORD $0x4e9219ee // uzp1 v14.4s, v15.4s, v18.4s
+	WORD $0x4e9259ef // uzp2 v15.4s, v15.4s, v18.4s
+	WORD $0x4e8b1992 // uzp1 v18.4s, v12.4s, v11.4s
+	WORD $0x4e8b598c // uzp2 v12.4s, v12.4s, v11.4s
+	WORD $0x6ea0f9cb // fneg v11.4s, v14.4s
+	WORD $0x6ea0f9f1 // fneg v17.4s, v15.4s
+	FMOVQ F12, 16(R2)
+	WORD $0x6ea0fa4c // fneg v12.4s, v18.4s
+	ADD $3104, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4e2ad68a // fadd v10.4s, v20.4s, v10.4s
+	WORD $0x6e3adc9a // fmul v26.4s, v4.4s, v26.4s
+	WORD $0x6e25dc74 // fmul v20.4s, v3.4s, v5.4s
+	FMOVQ F18, 32(R2)
+	WORD $0x6e25dc52 // fmul v18.4s, v2.4s, v5.4s
+	WORD $0x6e25dc05 // fmul v5.4s, v0.4s, v5.4s
+	WORD $0x6e3edc9e // fmul v30.4s, v4.4s, v30.4s
+	WORD $0x6e3fdc9f // fmul v31.4s, v4.4s, v31.4s
+	FMOVQ F15, 48(R2)
+	FMOVQ 48(R3), F15
+	WORD $0x6e2fdce7 // fmul v7.4s, v7.4s, v15.4s
+	WORD $0x4ea7d487 // fsub v7.4s, v4.4s, v7.4s
+	FMOVQ F14, 64(R2)
+	WORD $0x6e2add2e // fmul v14.4s, v9.4s, v10.4s
 	FMOVQ F21, 80(R2)
-	FMOVQ 16(R9), F21
-	FMOVQ F14, 96(R2)
-	WORD $0x4ed53b4e // zip1 v14.2d, v26.2d, v21.2d
-	WORD $0x4ed57b5a // zip2 v26.2d, v26.2d, v21.2d
-	WORD $0x4e8e1bb5 // uzp1 v21.4s, v29.4s, v14.4s
-	WORD $0x4e8e5bbd // uzp2 v29.4s, v29.4s, v14.4s
-	WORD $0x4e9a1bce // uzp1 v14.4s, v30.4s, v26.4s
-	WORD $0x4e9a5bde // uzp2 v30.4s, v30.4s, v26.4s
-	WORD $0x6ea0faba // fneg v26.4s, v21.4s
-	FMOVQ F30, 112(R2)
-	WORD $0x6ea0fbbe // fneg v30.4s, v29.4s
-	FMOVQ F29, 128(R2)
-	WORD $0x6ea0f9dd // fneg v29.4s, v14.4s
-	WORD $0x6e3fdcbf // fmul v31.4s, v5.4s, v31.4s
-	WORD $0x6e3edd45 // fmul v5.4s, v10.4s, v30.4s
-	FMOVQ F14, 144(R2)
-	WORD $0x6e3ddc0e // fmul v14.4s, v0.4s, v29.4s
-	WORD $0x4e2ed4a5 // fadd v5.4s, v5.4s, v14.4s
-	WORD $0x4e25d7ff // fadd v31.4s, v31.4s, v5.4s
-	// Gather bytes 16 to 31 of joints.MotionB.
+	WORD $0x6e2add15 // fmul v21.4s, v8.4s, v10.4s
+	FMOVQ F24, 96(R2)
+	FMOVQ 768(R10), F24
+	FMOVQ F22, 112(R2)
+	WORD $0x6e38de56 // fmul v22.4s, v18.4s, v24.4s
+	FMOVQ F28, 128(R2)
+	FMOVQ 736(R10), F28
+	FMOVQ F23, 144(R2)
+	WORD $0x6e3cdcb7 // fmul v23.4s, v5.4s, v28.4s
+	FMOVQ F27, 160(R2)
+	FMOVQ 704(R10), F27
+	FMOVQ F25, 176(R2)
+	WORD $0x6e3bdcb9 // fmul v25.4s, v5.4s, v27.4s
+	FMOVQ F29, 192(R2)
+	WORD $0x6e38de9d // fmul v29.4s, v20.4s, v24.4s
+	FMOVQ F3, 208(R2)
+	WORD $0x6e3cde83 // fmul v3.4s, v20.4s, v28.4s
+	FMOVQ F0, 224(R2)
+	WORD $0x6e3bde40 // fmul v0.4s, v18.4s, v27.4s
+	FMOVQ F2, 240(R2)
+	WORD $0x6e34de82 // fmul v2.4s, v20.4s, v20.4s
+	FMOVQ F9, 256(R2)
+	WORD $0x6e32de49 // fmul v9.4s, v18.4s, v18.4s
+	ADD $3168, R10, R0
+	PRFM (R0), PLDL1KEEP
+	FMOVQ F8, 272(R2)
+	WORD $0x6e25dca8 // fmul v8.4s, v5.4s, v5.4s
+	WORD $0x4eb7d6d6 // fsub v22.4s, v22.4s, v23.4s
+	WORD $0x4ebdd739 // fsub v25.4s, v25.4s, v29.4s
+	WORD $0x4ea0d463 // fsub v3.4s, v3.4s, v0.4s
+	WORD $0x4e29d442 // fadd v2.4s, v2.4s, v9.4s
+	WORD $0x6e2adcca // fmul v10.4s, v6.4s, v10.4s
+	FMOVQ 864(R10), F0
+	WORD $0x6e20dea9 // fmul v9.4s, v21.4s, v0.4s
+	FMOVQ 832(R10), F23
+	WORD $0x6e37dd5d // fmul v29.4s, v10.4s, v23.4s
+	WORD $0x4ebdd529 // fsub v9.4s, v9.4s, v29.4s
+	FMOVQ 800(R10), F29
+	FMOVQ F6, 288(R2)
+	WORD $0x6e3ddd46 // fmul v6.4s, v10.4s, v29.4s
+	FMOVQ F31, 304(R2)
+	WORD $0x6e2edddf // fmul v31.4s, v14.4s, v14.4s
+	FMOVQ F30, 320(R2)
+	WORD $0x6e35debe // fmul v30.4s, v21.4s, v21.4s
+	FMOVQ F11, 336(R2)
+	WORD $0x6e23de4b // fmul v11.4s, v18.4s, v3.4s
+	FMOVQ F26, 352(R2)
+	WORD $0x6e39dcba // fmul v26.4s, v5.4s, v25.4s
+	WORD $0x6e36dca5 // fmul v5.4s, v5.4s, v22.4s
+	FMOVQ F12, 368(R2)
+	WORD $0x6e23de8c // fmul v12.4s, v20.4s, v3.4s
+	WORD $0x6e39de94 // fmul v20.4s, v20.4s, v25.4s
+	WORD $0x6e36de52 // fmul v18.4s, v18.4s, v22.4s
+	WORD $0x4e28d442 // fadd v2.4s, v2.4s, v8.4s
+	ADD $3232, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e2add48 // fmul v8.4s, v10.4s, v10.4s
+	WORD $0x4e3ed7ff // fadd v31.4s, v31.4s, v30.4s
+	WORD $0x4ebad56b // fsub v11.4s, v11.4s, v26.4s
+	WORD $0x4eacd4a5 // fsub v5.4s, v5.4s, v12.4s
+	WORD $0x4eb2d694 // fsub v20.4s, v20.4s, v18.4s
+	WORD $0x4e22d482 // fadd v2.4s, v4.4s, v2.4s
+	WORD $0x6e20ddcc // fmul v12.4s, v14.4s, v0.4s
+	WORD $0x4eacd4c6 // fsub v6.4s, v6.4s, v12.4s
+	WORD $0x6e37ddcc // fmul v12.4s, v14.4s, v23.4s
+	WORD $0x4e28d7ff // fadd v31.4s, v31.4s, v8.4s
+	WORD $0x4e2bd6d6 // fadd v22.4s, v22.4s, v11.4s
+	WORD $0x4e25d739 // fadd v25.4s, v25.4s, v5.4s
+	WORD $0x4e34d463 // fadd v3.4s, v3.4s, v20.4s
+	FMOVQ 144(R3), F5
+	WORD $0x6e22fca2 // fdiv v2.4s, v5.4s, v2.4s
+	WORD $0x6e3ddea8 // fmul v8.4s, v21.4s, v29.4s
+	WORD $0x4ea8d58c // fsub v12.4s, v12.4s, v8.4s
+	WORD $0x6e2cdea8 // fmul v8.4s, v21.4s, v12.4s
+	WORD $0x6e26dd4b // fmul v11.4s, v10.4s, v6.4s
+	WORD $0x4eabd508 // fsub v8.4s, v8.4s, v11.4s
+	ADD $3296, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e29dd4a // fmul v10.4s, v10.4s, v9.4s
+	WORD $0x6e2cddcb // fmul v11.4s, v14.4s, v12.4s
+	WORD $0x4eabd54a // fsub v10.4s, v10.4s, v11.4s
+	WORD $0x6e26ddce // fmul v14.4s, v14.4s, v6.4s
+	WORD $0x6e29deb5 // fmul v21.4s, v21.4s, v9.4s
+	WORD $0x4eb5d5ce // fsub v14.4s, v14.4s, v21.4s
+	WORD $0x4e28d529 // fadd v9.4s, v9.4s, v8.4s
+	WORD $0x4e2ad4c6 // fadd v6.4s, v6.4s, v10.4s
+	WORD $0x4e2ed58c // fadd v12.4s, v12.4s, v14.4s
+	WORD $0x4e3fd49f // fadd v31.4s, v4.4s, v31.4s
+	WORD $0x6e3ffca5 // fdiv v5.4s, v5.4s, v31.4s
+	FMOVQ 0(R3), F8
+	WORD $0x6ea8e4ea // fcmgt v10.4s, v7.4s, v8.4s
+	WORD $0x6e681cea // bsl v10.16b, v7.16b, v8.16b
+	WORD $0x6e2fdc21 // fmul v1.4s, v1.4s, v15.4s
+	WORD $0x4ea1d481 // fsub v1.4s, v4.4s, v1.4s
+	WORD $0x6ea8e427 // fcmgt v7.4s, v1.4s, v8.4s
+	WORD $0x6e681c27 // bsl v7.16b, v1.16b, v8.16b
+	WORD $0x6e22ded6 // fmul v22.4s, v22.4s, v2.4s
+	WORD $0x6e22df39 // fmul v25.4s, v25.4s, v2.4s
+	WORD $0x6e22dc63 // fmul v3.4s, v3.4s, v2.4s
+	WORD $0x6e25dd29 // fmul v9.4s, v9.4s, v5.4s
+	ADD $3360, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e25dcc6 // fmul v6.4s, v6.4s, v5.4s
+	WORD $0x6e25dd8c // fmul v12.4s, v12.4s, v5.4s
+	WORD $0x4e36d77b // fadd v27.4s, v27.4s, v22.4s
+	FMOVQ F27, 704(R10) // joints.ArmA.X
+	WORD $0x4e39d79c // fadd v28.4s, v28.4s, v25.4s
+	FMOVQ F28, 736(R10) // joints.ArmA.Y
+	WORD $0x4e23d718 // fadd v24.4s, v24.4s, v3.4s
+	FMOVQ F24, 768(R10) // joints.ArmA.Z
+	// Gather bytes 32 to 47 of joints.MotionA.
+	FMOVQ 32(R6), F1
+	FMOVQ 32(R7), F2
+	WORD $0x4ec23825 // zip1 v5.2d, v1.2d, v2.2d
+	WORD $0x4ec27821 // zip2 v1.2d, v1.2d, v2.2d
+	FMOVQ 32(R8), F2
+	FMOVQ 32(R9), F11
+	WORD $0x4ecb384e // zip1 v14.2d, v2.2d, v11.2d
+	WORD $0x4ecb7842 // zip2 v2.2d, v2.2d, v11.2d
+	WORD $0x4e8e18ab // uzp1 v11.4s, v5.4s, v14.4s
+	WORD $0x4e8e58a5 // uzp2 v5.4s, v5.4s, v14.4s
+	WORD $0x4e821821 // uzp1 v1.4s, v1.4s, v2.4s
+	WORD $0x4e36d56b // fadd v11.4s, v11.4s, v22.4s
+	WORD $0x4e39d4a5 // fadd v5.4s, v5.4s, v25.4s
+	WORD $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
+	WORD $0x4e29d7bd // fadd v29.4s, v29.4s, v9.4s
+	FMOVQ F29, 800(R10) // joints.ArmB.X
+	WORD $0x4e26d6f7 // fadd v23.4s, v23.4s, v6.4s
+	FMOVQ F23, 832(R10) // joints.ArmB.Y
+	WORD $0x4e2cd400 // fadd v0.4s, v0.4s, v12.4s
+	FMOVQ F0, 864(R10) // joints.ArmB.Z
+	WORD $0x6e24df02 // fmul v2.4s, v24.4s, v4.4s
+	ADD $3424, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e24df83 // fmul v3.4s, v28.4s, v4.4s
+	WORD $0x6e24df6e // fmul v14.4s, v27.4s, v4.4s
+	// Gather bytes 32 to 47 of joints.MotionB.
 	ADD R5, R10, R0
 	ADD $64, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 16(R6), F5
-	FMOVQ 16(R7), F14
-	FMOVQ F21, 160(R2)
-	WORD $0x4ece38b5 // zip1 v21.2d, v5.2d, v14.2d
-	WORD $0x4ece78a5 // zip2 v5.2d, v5.2d, v14.2d
-	FMOVQ 16(R8), F14
-	FMOVQ F28, 176(R2)
-	FMOVQ 16(R9), F28
-	FMOVQ F9, 192(R2)
-	WORD $0x4edc39c9 // zip1 v9.2d, v14.2d, v28.2d
-	WORD $0x4edc79ce // zip2 v14.2d, v14.2d, v28.2d
-	WORD $0x4e891abc // uzp1 v28.4s, v21.4s, v9.4s
-	WORD $0x4e895ab5 // uzp2 v21.4s, v21.4s, v9.4s
-	WORD $0x4e8e18a9 // uzp1 v9.4s, v5.4s, v14.4s
-	WORD $0x4e8e58a5 // uzp2 v5.4s, v5.4s, v14.4s
-	WORD $0x6e35de8e // fmul v14.4s, v20.4s, v21.4s
-	FMOVQ F5, 208(R2)
-	WORD $0x6e29dc25 // fmul v5.4s, v1.4s, v9.4s
-	WORD $0x4e25d5ce // fadd v14.4s, v14.4s, v5.4s
-	WORD $0x4e2ed7ff // fadd v31.4s, v31.4s, v14.4s
+	FMOVQ 32(R6), F15
+	FMOVQ 32(R7), F18
+	WORD $0x4ed239f4 // zip1 v20.2d, v15.2d, v18.2d
+	WORD $0x4ed279ef // zip2 v15.2d, v15.2d, v18.2d
+	FMOVQ 32(R8), F18
+	FMOVQ 32(R9), F21
+	WORD $0x4ed53a56 // zip1 v22.2d, v18.2d, v21.2d
+	WORD $0x4ed57a52 // zip2 v18.2d, v18.2d, v21.2d
+	WORD $0x4e961a95 // uzp1 v21.4s, v20.4s, v22.4s
+	WORD $0x4e965a94 // uzp2 v20.4s, v20.4s, v22.4s
+	WORD $0x4e9219ef // uzp1 v15.4s, v15.4s, v18.4s
+	WORD $0x4e29d6b5 // fadd v21.4s, v21.4s, v9.4s
+	WORD $0x4e26d694 // fadd v20.4s, v20.4s, v6.4s
+	WORD $0x4e2cd5ef // fadd v15.4s, v15.4s, v12.4s
+	WORD $0x6e24dc06 // fmul v6.4s, v0.4s, v4.4s
+	WORD $0x6e24dee9 // fmul v9.4s, v23.4s, v4.4s
+	WORD $0x6ea0f86c // fneg v12.4s, v3.4s
+	WORD $0x6ea0f852 // fneg v18.4s, v2.4s
+	WORD $0x6e24dfb6 // fmul v22.4s, v29.4s, v4.4s
+	FMOVQ 256(R10), F25
+	WORD $0x6e22df3a // fmul v26.4s, v25.4s, v2.4s
+	FMOVQ 320(R10), F30
+	WORD $0x6e2cdfdf // fmul v31.4s, v30.4s, v12.4s
+	WORD $0x6e22dfdb // fmul v27.4s, v30.4s, v2.4s
+	FMOVQ 288(R10), F28
+	WORD $0x6e2cdf98 // fmul v24.4s, v28.4s, v12.4s
+	WORD $0x6ea0f93d // fneg v29.4s, v9.4s
+	WORD $0x6ea0f8d7 // fneg v23.4s, v6.4s
+	FMOVQ 544(R10), F0
+	WORD $0x6e26dc04 // fmul v4.4s, v0.4s, v6.4s
+	FMOVQ 608(R10), F8
+	FMOVQ F7, 384(R2)
+	WORD $0x6e3ddd07 // fmul v7.4s, v8.4s, v29.4s
+	ADD $3488, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e26dd00 // fmul v0.4s, v8.4s, v6.4s
+	WORD $0x4e3fd75a // fadd v26.4s, v26.4s, v31.4s
+	WORD $0x4e38d77b // fadd v27.4s, v27.4s, v24.4s
+	FMOVQ 576(R10), F24
+	WORD $0x6e3ddf1f // fmul v31.4s, v24.4s, v29.4s
+	FMOVQ F10, 400(R2)
+	WORD $0x6ea0f9ca // fneg v10.4s, v14.4s
+	FMOVQ F1, 416(R2)
+	WORD $0x6ea0fac1 // fneg v1.4s, v22.4s
+	FMOVQ F15, 432(R2)
+	FMOVQ 224(R10), F15
+	FMOVQ F5, 448(R2)
+	WORD $0x6e32dde5 // fmul v5.4s, v15.4s, v18.4s
+	FMOVQ F20, 464(R2)
+	FMOVQ 352(R10), F20
+	FMOVQ F11, 480(R2)
+	WORD $0x6e2ede8b // fmul v11.4s, v20.4s, v14.4s
+	WORD $0x4e27d484 // fadd v4.4s, v4.4s, v7.4s
+	WORD $0x4e3fd400 // fadd v0.4s, v0.4s, v31.4s
+	WORD $0x6e3adc5a // fmul v26.4s, v2.4s, v26.4s
+	WORD $0x6e3bdd9b // fmul v27.4s, v12.4s, v27.4s
+	WORD $0x4e2bd4a5 // fadd v5.4s, v5.4s, v11.4s
+	FMOVQ 384(R10), F7
+	WORD $0x6e32dceb // fmul v11.4s, v7.4s, v18.4s
+	WORD $0x6e2edfdf // fmul v31.4s, v30.4s, v14.4s
+	WORD $0x4e3fd56b // fadd v11.4s, v11.4s, v31.4s
+	WORD $0x6e32de9f // fmul v31.4s, v20.4s, v18.4s
+	WORD $0x6e24dcc4 // fmul v4.4s, v6.4s, v4.4s
+	ADD $3552, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e20dfa0 // fmul v0.4s, v29.4s, v0.4s
+	WORD $0x4e3bd75a // fadd v26.4s, v26.4s, v27.4s
+	WORD $0x6e2edf9b // fmul v27.4s, v28.4s, v14.4s
+	WORD $0x4e3bd7ff // fadd v31.4s, v31.4s, v27.4s
+	FMOVQ 512(R10), F27
+	WORD $0x6e37df7c // fmul v28.4s, v27.4s, v23.4s
+	FMOVQ F21, 496(R2)
+	FMOVQ 640(R10), F21
+	WORD $0x6e36debb // fmul v27.4s, v21.4s, v22.4s
+	WORD $0x4e3bd79c // fadd v28.4s, v28.4s, v27.4s
+	FMOVQ 672(R10), F27
+	WORD $0x6e37df7e // fmul v30.4s, v27.4s, v23.4s
+	WORD $0x4e20d484 // fadd v4.4s, v4.4s, v0.4s
+	WORD $0x6e36dd00 // fmul v0.4s, v8.4s, v22.4s
+	WORD $0x4e3ad5ad // fadd v13.4s, v13.4s, v26.4s
+	WORD $0x4e20d7de // fadd v30.4s, v30.4s, v0.4s
+	WORD $0x6e37dea0 // fmul v0.4s, v21.4s, v23.4s
+	WORD $0x6e36df1a // fmul v26.4s, v24.4s, v22.4s
+	WORD $0x4e3ad400 // fadd v0.4s, v0.4s, v26.4s
+	WORD $0x6e2bdc4b // fmul v11.4s, v2.4s, v11.4s
+	WORD $0x6e3fdd9a // fmul v26.4s, v12.4s, v31.4s
+	WORD $0x4e3ad56b // fadd v11.4s, v11.4s, v26.4s
+	WORD $0x6e3edcde // fmul v30.4s, v6.4s, v30.4s
+	ADD $3616, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4e24d5ad // fadd v13.4s, v13.4s, v4.4s
+	WORD $0x6e20dfa4 // fmul v4.4s, v29.4s, v0.4s
+	WORD $0x4e24d7de // fadd v30.4s, v30.4s, v4.4s
+	WORD $0x4e3ed56b // fadd v11.4s, v11.4s, v30.4s
+	WORD $0x6e25de45 // fmul v5.4s, v18.4s, v5.4s
+	WORD $0x6e3fdddf // fmul v31.4s, v14.4s, v31.4s
+	WORD $0x4e3fd4a5 // fadd v5.4s, v5.4s, v31.4s
+	WORD $0x4e25d610 // fadd v16.4s, v16.4s, v5.4s
+	WORD $0x6e3cdefc // fmul v28.4s, v23.4s, v28.4s
+	FMOVQ 96(R3), F4
+	WORD $0x6e24dda5 // fmul v5.4s, v13.4s, v4.4s
+	WORD $0x6e20dec0 // fmul v0.4s, v22.4s, v0.4s
+	WORD $0x4e20d79c // fadd v28.4s, v28.4s, v0.4s
+	WORD $0x4e3cd610 // fadd v16.4s, v16.4s, v28.4s
+	WORD $0x6e24de00 // fmul v0.4s, v16.4s, v4.4s
+	WORD $0x6e23ddfa // fmul v26.4s, v15.4s, v3.4s
+	WORD $0x6e2adcfc // fmul v28.4s, v7.4s, v10.4s
+	WORD $0x4e3cd75a // fadd v26.4s, v26.4s, v28.4s
+	WORD $0x6e23dcfc // fmul v28.4s, v7.4s, v3.4s
+	WORD $0x6e2adf3e // fmul v30.4s, v25.4s, v10.4s
+	ADD $3680, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4e3ed79c // fadd v28.4s, v28.4s, v30.4s
+	WORD $0x6e23de9e // fmul v30.4s, v20.4s, v3.4s
+	FMOVQ 320(R10), F31
+	WORD $0x6e2adff8 // fmul v24.4s, v31.4s, v10.4s
+	WORD $0x4e38d7de // fadd v30.4s, v30.4s, v24.4s
+	FMOVQ 512(R10), F24
+	WORD $0x6e29df1f // fmul v31.4s, v24.4s, v9.4s
+	WORD $0x6e21df79 // fmul v25.4s, v27.4s, v1.4s
+	WORD $0x4e39d7ff // fadd v31.4s, v31.4s, v25.4s
+	WORD $0x6e29df79 // fmul v25.4s, v27.4s, v9.4s
+	FMOVQ 544(R10), F27
+	WORD $0x6e21df78 // fmul v24.4s, v27.4s, v1.4s
+	WORD $0x4e38d739 // fadd v25.4s, v25.4s, v24.4s
+	WORD $0x6e29deb8 // fmul v24.4s, v21.4s, v9.4s
+	WORD $0x6e21dd1b // fmul v27.4s, v8.4s, v1.4s
+	WORD $0x4e3bd718 // fadd v24.4s, v24.4s, v27.4s
+	WORD $0x6e3cdc5b // fmul v27.4s, v2.4s, v28.4s
+	WORD $0x6e3edd88 // fmul v8.4s, v12.4s, v30.4s
+	WORD $0x4e28d77b // fadd v27.4s, v27.4s, v8.4s
+	WORD $0x6e39dcc8 // fmul v8.4s, v6.4s, v25.4s
+	WORD $0x6e38dfb5 // fmul v21.4s, v29.4s, v24.4s
+	WORD $0x4e35d508 // fadd v8.4s, v8.4s, v21.4s
+	ADD $3744, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4e28d77b // fadd v27.4s, v27.4s, v8.4s
+	WORD $0x6e3ade48 // fmul v8.4s, v18.4s, v26.4s
+	WORD $0x6e3eddde // fmul v30.4s, v14.4s, v30.4s
+	WORD $0x4e3ed508 // fadd v8.4s, v8.4s, v30.4s
+	WORD $0x6e3fdef5 // fmul v21.4s, v23.4s, v31.4s
+	WORD $0x6e38ded8 // fmul v24.4s, v22.4s, v24.4s
+	WORD $0x4e38d6b5 // fadd v21.4s, v21.4s, v24.4s
+	WORD $0x6ea5e5a5 // fcmgt v5.4s, v13.4s, v5.4s
+	FMOVQ 0(R3), F24
+	WORD $0x6e781da5 // bsl v5.16b, v13.16b, v24.16b
+	WORD $0x4e35d508 // fadd v8.4s, v8.4s, v21.4s
+	WORD $0x6e3adc7a // fmul v26.4s, v3.4s, v26.4s
+	WORD $0x6e3cdd5c // fmul v28.4s, v10.4s, v28.4s
+	WORD $0x4e3cd75a // fadd v26.4s, v26.4s, v28.4s
+	FMOVQ 16(R3), F21
+	WORD $0x6eb5e4bc // fcmgt v28.4s, v5.4s, v21.4s
+	WORD $0x6e751cbc // bsl v28.16b, v5.16b, v21.16b
+	FMOVQ 32(R3), F30
+	WORD $0x6e3cffdc // fdiv v28.4s, v30.4s, v28.4s
+	WORD $0x4e3ad673 // fadd v19.4s, v19.4s, v26.4s
+	WORD $0x6e3fdd3f // fmul v31.4s, v9.4s, v31.4s
+	WORD $0x6e39dc39 // fmul v25.4s, v1.4s, v25.4s
+	WORD $0x4e39d7ff // fadd v31.4s, v31.4s, v25.4s
+	ADD $3808, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4e3fd673 // fadd v19.4s, v19.4s, v31.4s
+	WORD $0x6e24de64 // fmul v4.4s, v19.4s, v4.4s
+	WORD $0x6eb5e4a5 // fcmgt v5.4s, v5.4s, v21.4s
+	WORD $0x6e31dc59 // fmul v25.4s, v2.4s, v17.4s
+	FMOVQ 368(R2), F26
+	WORD $0x6e3add9f // fmul v31.4s, v12.4s, v26.4s
+	WORD $0x4e3fd739 // fadd v25.4s, v25.4s, v31.4s
+	WORD $0x6e781f85 // bsl v5.16b, v28.16b, v24.16b
+	FMOVQ 352(R2), F28
+	WORD $0x4e39d79c // fadd v28.4s, v28.4s, v25.4s
+	// Gather bytes 16 to 31 of joints.MotionB.
+	FMOVQ 16(R6), F25
+	FMOVQ 16(R7), F31
+	WORD $0x4edf3b34 // zip1 v20.2d, v25.2d, v31.2d
+	WORD $0x4edf7b39 // zip2 v25.2d, v25.2d, v31.2d
+	FMOVQ 16(R8), F31
+	FMOVQ 16(R9), F7
+	WORD $0x4ec73bef // zip1 v15.2d, v31.2d, v7.2d
+	WORD $0x4ec77bff // zip2 v31.2d, v31.2d, v7.2d
+	WORD $0x4e8f1a87 // uzp1 v7.4s, v20.4s, v15.4s
+	WORD $0x4e8f5a94 // uzp2 v20.4s, v20.4s, v15.4s
+	WORD $0x4e9f1b2f // uzp1 v15.4s, v25.4s, v31.4s
+	WORD $0x4e9f5b39 // uzp2 v25.4s, v25.4s, v31.4s
+	WORD $0x6e34dcdf // fmul v31.4s, v6.4s, v20.4s
+	FMOVQ F25, 352(R2)
+	WORD $0x6e25df79 // fmul v25.4s, v27.4s, v5.4s
+	FMOVQ F6, 512(R2)
+	WORD $0x6e25dd66 // fmul v6.4s, v11.4s, v5.4s
+	FMOVQ F12, 528(R2)
+	WORD $0x6e2fdfac // fmul v12.4s, v29.4s, v15.4s
+	WORD $0x4e2cd7ff // fadd v31.4s, v31.4s, v12.4s
+	WORD $0x4e3fd79c // fadd v28.4s, v28.4s, v31.4s
+	FMOVQ 336(R2), F12
+	WORD $0x6e2cde5f // fmul v31.4s, v18.4s, v12.4s
+	WORD $0x6e3addda // fmul v26.4s, v14.4s, v26.4s
+	WORD $0x4e3ad7ff // fadd v31.4s, v31.4s, v26.4s
+	FMOVQ 320(R2), F26
+	WORD $0x4e3fd75a // fadd v26.4s, v26.4s, v31.4s
+	ADD $3872, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e2bdf3f // fmul v31.4s, v25.4s, v11.4s
+	WORD $0x6e3bdf3b // fmul v27.4s, v25.4s, v27.4s
+	WORD $0x6e2bdccb // fmul v11.4s, v6.4s, v11.4s
+	FMOVQ F29, 320(R2)
+	WORD $0x6e27defd // fmul v29.4s, v23.4s, v7.4s
+	FMOVQ F2, 368(R2)
+	WORD $0x6e2fdec2 // fmul v2.4s, v22.4s, v15.4s
+	WORD $0x4e22d7bd // fadd v29.4s, v29.4s, v2.4s
+	WORD $0x4e3dd75a // fadd v26.4s, v26.4s, v29.4s
+	WORD $0x6e2cdc6c // fmul v12.4s, v3.4s, v12.4s
+	WORD $0x6e31dd51 // fmul v17.4s, v10.4s, v17.4s
+	WORD $0x4ebfd508 // fsub v8.4s, v8.4s, v31.4s
+	WORD $0x4ebbd67b // fsub v27.4s, v19.4s, v27.4s
+	WORD $0x4eabd60b // fsub v11.4s, v16.4s, v11.4s
+	WORD $0x4e31d58c // fadd v12.4s, v12.4s, v17.4s
+	FMOVQ 304(R2), F2
+	WORD $0x4e2cd442 // fadd v2.4s, v2.4s, v12.4s
+	WORD $0x6e27dd2c // fmul v12.4s, v9.4s, v7.4s
+	WORD $0x6e34dc31 // fmul v17.4s, v1.4s, v20.4s
+	WORD $0x4e31d58c // fadd v12.4s, v12.4s, v17.4s
+	WORD $0x4e2cd442 // fadd v2.4s, v2.4s, v12.4s
+	WORD $0x6ea0e560 // fcmgt v0.4s, v11.4s, v0.4s
+	ADD $3936, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e3cdccc // fmul v12.4s, v6.4s, v28.4s
+	WORD $0x4eacd75a // fsub v26.4s, v26.4s, v12.4s
+	WORD $0x6e781d60 // bsl v0.16b, v11.16b, v24.16b
+	WORD $0x6e3cdf2b // fmul v11.4s, v25.4s, v28.4s
+	WORD $0x4eabd442 // fsub v2.4s, v2.4s, v11.4s
+	WORD $0x6eb5e40b // fcmgt v11.4s, v0.4s, v21.4s
+	WORD $0x6eb5e40c // fcmgt v12.4s, v0.4s, v21.4s
+	WORD $0x6e751c0c // bsl v12.16b, v0.16b, v21.16b
+	WORD $0x4e30d5ad // fadd v13.4s, v13.4s, v16.4s
+	WORD $0x6e2cffcc // fdiv v12.4s, v30.4s, v12.4s
+	WORD $0x4e33d5ad // fadd v13.4s, v13.4s, v19.4s
+	FMOVQ 496(R2), F0
+	FMOVQ 480(R2), F16
+	WORD $0x4eb0d400 // fsub v0.4s, v0.4s, v16.4s
+	FMOVQ 464(R2), F16
+	FMOVQ 448(R2), F17
+	WORD $0x4eb1d610 // fsub v16.4s, v16.4s, v17.4s
+	FMOVQ 432(R2), F17
+	FMOVQ 416(R2), F19
+	WORD $0x4eb3d631 // fsub v17.4s, v17.4s, v19.4s
+	WORD $0x6eb5e5b3 // fcmgt v19.4s, v13.4s, v21.4s
+	WORD $0x6e751db3 // bsl v19.16b, v13.16b, v21.16b
+	FMOVQ 896(R10), F29
+	WORD $0x4e20d7bd // fadd v29.4s, v29.4s, v0.4s
+	FMOVQ F29, 896(R10) // joints.Gap.X
+	FMOVQ 928(R10), F0
+	WORD $0x4e30d400 // fadd v0.4s, v0.4s, v16.4s
+	FMOVQ F0, 928(R10) // joints.Gap.Y
+	FMOVQ 960(R10), F0
+	WORD $0x4e31d400 // fadd v0.4s, v0.4s, v17.4s
+	ADD $4000, R10, R0
+	PRFM (R0), PLDL1KEEP
+	FMOVQ F0, 960(R10) // joints.Gap.Z
+	FMOVQ 272(R2), F0
+	FMOVQ 864(R10), F16
+	WORD $0x6e30dc11 // fmul v17.4s, v0.4s, v16.4s
+	FMOVQ 288(R2), F29
+	FMOVQ 832(R10), F31
+	FMOVQ F15, 416(R2)
+	WORD $0x6e3fdfaf // fmul v15.4s, v29.4s, v31.4s
+	WORD $0x4eafd631 // fsub v17.4s, v17.4s, v15.4s
+	FMOVQ 800(R10), F15
+	FMOVQ F20, 432(R2)
+	WORD $0x6e2fdfb4 // fmul v20.4s, v29.4s, v15.4s
+	FMOVQ F7, 448(R2)
+	FMOVQ 256(R2), F7
+	WORD $0x6e30dcf0 // fmul v16.4s, v7.4s, v16.4s
+	WORD $0x4eb0d694 // fsub v20.4s, v20.4s, v16.4s
+	WORD $0x6e3fdcff // fmul v31.4s, v7.4s, v31.4s
+	WORD $0x6e2fdc0f // fmul v15.4s, v0.4s, v15.4s
+	WORD $0x4eafd7ff // fsub v31.4s, v31.4s, v15.4s
+	WORD $0x6e3fdc0f // fmul v15.4s, v0.4s, v31.4s
+	WORD $0x6e34dfb0 // fmul v16.4s, v29.4s, v20.4s
+	WORD $0x4eb0d5ef // fsub v15.4s, v15.4s, v16.4s
+	WORD $0x6e31dfbd // fmul v29.4s, v29.4s, v17.4s
+	WORD $0x6e3fdcff // fmul v31.4s, v7.4s, v31.4s
+	WORD $0x4ebfd7bd // fsub v29.4s, v29.4s, v31.4s
+	WORD $0x6e34dce7 // fmul v7.4s, v7.4s, v20.4s
+	WORD $0x6e31dc00 // fmul v0.4s, v0.4s, v17.4s
+	WORD $0x4ea0d4e7 // fsub v7.4s, v7.4s, v0.4s
+	ADD $4064, R10, R0
+	PRFM (R0), PLDL1KEEP
+	FMOVQ 400(R2), F0
+	WORD $0x6e20ddef // fmul v15.4s, v15.4s, v0.4s
+	WORD $0x6e20dfbd // fmul v29.4s, v29.4s, v0.4s
+	WORD $0x6e20dce7 // fmul v7.4s, v7.4s, v0.4s
+	FMOVQ 240(R2), F0
+	FMOVQ 768(R10), F16
+	WORD $0x6e30dc11 // fmul v17.4s, v0.4s, v16.4s
+	FMOVQ 224(R2), F20
+	FMOVQ 736(R10), F31
+	WORD $0x6e3fde9e // fmul v30.4s, v20.4s, v31.4s
+	WORD $0x4ebed631 // fsub v17.4s, v17.4s, v30.4s
+	FMOVQ 704(R10), F30
+	WORD $0x6e3ede95 // fmul v21.4s, v20.4s, v30.4s
+	FMOVQ F22, 400(R2)
+	FMOVQ 208(R2), F22
+	WORD $0x6e30ded0 // fmul v16.4s, v22.4s, v16.4s
+	WORD $0x4eb0d6b5 // fsub v21.4s, v21.4s, v16.4s
+	WORD $0x6e781d8b // bsl v11.16b, v12.16b, v24.16b
+	WORD $0x6e3fdedf // fmul v31.4s, v22.4s, v31.4s
+	WORD $0x6e3edc1e // fmul v30.4s, v0.4s, v30.4s
+	WORD $0x6e2bdd0c // fmul v12.4s, v8.4s, v11.4s
+	WORD $0x4ebed7ff // fsub v31.4s, v31.4s, v30.4s
+	WORD $0x6e3fdc10 // fmul v16.4s, v0.4s, v31.4s
+	WORD $0x6e35de9e // fmul v30.4s, v20.4s, v21.4s
+	WORD $0x4ebed610 // fsub v16.4s, v16.4s, v30.4s
+	WORD $0x6e31de94 // fmul v20.4s, v20.4s, v17.4s
 	ADD $4128, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ 32(R3), F5
-	WORD $0x6e30dcb0 // fmul v16.4s, v5.4s, v16.4s
-	WORD $0x6e3adc4e // fmul v14.4s, v2.4s, v26.4s
-	WORD $0x6e3dddbd // fmul v29.4s, v13.4s, v29.4s
-	WORD $0x4e3dd5ce // fadd v14.4s, v14.4s, v29.4s
-	WORD $0x4e2ed610 // fadd v16.4s, v16.4s, v14.4s
-	WORD $0x6e3cdc6e // fmul v14.4s, v3.4s, v28.4s
-	WORD $0x6e29defd // fmul v29.4s, v23.4s, v9.4s
-	WORD $0x4e3dd5ce // fadd v14.4s, v14.4s, v29.4s
-	WORD $0x4e2ed610 // fadd v16.4s, v16.4s, v14.4s
-	WORD $0x6e2fdcaf // fmul v15.4s, v5.4s, v15.4s
-	WORD $0x6e3add9a // fmul v26.4s, v12.4s, v26.4s
-	WORD $0x6e3edc9e // fmul v30.4s, v4.4s, v30.4s
-	WORD $0x4e3ed75a // fadd v26.4s, v26.4s, v30.4s
-	WORD $0x4e3ad5ef // fadd v15.4s, v15.4s, v26.4s
-	WORD $0x6e3cdece // fmul v14.4s, v22.4s, v28.4s
-	WORD $0x6e35dcfa // fmul v26.4s, v7.4s, v21.4s
-	WORD $0x4e3ad5ce // fadd v14.4s, v14.4s, v26.4s
-	WORD $0x4e2ed5ef // fadd v15.4s, v15.4s, v14.4s
-	WORD $0x6e3fdf0e // fmul v14.4s, v24.4s, v31.4s
+	WORD $0x6e3fdedf // fmul v31.4s, v22.4s, v31.4s
+	WORD $0x4ebfd694 // fsub v20.4s, v20.4s, v31.4s
+	WORD $0x6e35ded6 // fmul v22.4s, v22.4s, v21.4s
+	WORD $0x6e28dd88 // fmul v8.4s, v12.4s, v8.4s
+	WORD $0x6e3add95 // fmul v21.4s, v12.4s, v26.4s
+	WORD $0x6e31dc00 // fmul v0.4s, v0.4s, v17.4s
+	WORD $0x4ea0d6d6 // fsub v22.4s, v22.4s, v0.4s
+	FMOVQ 384(R2), F0
+	WORD $0x6e20de10 // fmul v16.4s, v16.4s, v0.4s
+	WORD $0x6e20de94 // fmul v20.4s, v20.4s, v0.4s
+	WORD $0x6e20ded6 // fmul v22.4s, v22.4s, v0.4s
+	WORD $0x6e2bdf5a // fmul v26.4s, v26.4s, v11.4s
+	WORD $0x4eb0d5ef // fsub v15.4s, v15.4s, v16.4s
+	WORD $0x4ea8d77b // fsub v27.4s, v27.4s, v8.4s
+	WORD $0x4eb5d442 // fsub v2.4s, v2.4s, v21.4s
+	WORD $0x4eb4d7bd // fsub v29.4s, v29.4s, v20.4s
+	WORD $0x4eb6d4e7 // fsub v7.4s, v7.4s, v22.4s
+	FMOVQ 64(R3), F0
+	WORD $0x6e20dce7 // fmul v7.4s, v7.4s, v0.4s
+	FMOVQ F7, 1056(R10) // joints.Bend.Z
+	WORD $0x6e20ddef // fmul v15.4s, v15.4s, v0.4s
 	ADD $4192, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4eaed610 // fsub v16.4s, v16.4s, v14.4s
-	WORD $0x6e3fde2e // fmul v14.4s, v17.4s, v31.4s
-	WORD $0x4eaed5ef // fsub v15.4s, v15.4s, v14.4s
-	WORD $0x6e32dfff // fmul v31.4s, v31.4s, v18.4s
-	WORD $0x6e30dcce // fmul v14.4s, v6.4s, v16.4s
-	WORD $0x4eaed5ef // fsub v15.4s, v15.4s, v14.4s
-	WORD $0x6e39de10 // fmul v16.4s, v16.4s, v25.4s
-	WORD $0x6e28ddef // fmul v15.4s, v15.4s, v8.4s
-	WORD $0x6e2fdcc6 // fmul v6.4s, v6.4s, v15.4s
-	WORD $0x4ea6d610 // fsub v16.4s, v16.4s, v6.4s
-	WORD $0x6e30df18 // fmul v24.4s, v24.4s, v16.4s
-	WORD $0x4eb8d7ff // fsub v31.4s, v31.4s, v24.4s
-	WORD $0x6e2fde31 // fmul v17.4s, v17.4s, v15.4s
-	WORD $0x4eb1d7ff // fsub v31.4s, v31.4s, v17.4s
-	FMOVQ 1568(R10), F6
-	WORD $0x4ebfd4df // fsub v31.4s, v6.4s, v31.4s
-	WORD $0x4e3bd56b // fadd v11.4s, v11.4s, v27.4s
-	WORD $0x4e33d56b // fadd v11.4s, v11.4s, v19.4s
-	FMOVQ 16(R3), F8
-	WORD $0x6ea8e56e // fcmgt v14.4s, v11.4s, v8.4s
-	WORD $0x6ea8e571 // fcmgt v17.4s, v11.4s, v8.4s
-	WORD $0x6e681d71 // bsl v17.16b, v11.16b, v8.16b
+	FMOVQ F15, 992(R10) // joints.Bend.X
+	WORD $0x6e20dfbd // fmul v29.4s, v29.4s, v0.4s
+	FMOVQ F29, 1024(R10) // joints.Bend.Y
+	WORD $0x6e25df9c // fmul v28.4s, v28.4s, v5.4s
+	FMOVQ 16(R3), F0
+	WORD $0x6ea0e5ad // fcmgt v13.4s, v13.4s, v0.4s
+	WORD $0x6ea4e764 // fcmgt v4.4s, v27.4s, v4.4s
+	FMOVQ 0(R2), F5
+	WORD $0x6e33fca5 // fdiv v5.4s, v5.4s, v19.4s
+	WORD $0x6e781f64 // bsl v4.16b, v27.16b, v24.16b
+	WORD $0x6ea0e487 // fcmgt v7.4s, v4.4s, v0.4s
+	WORD $0x6ea0e488 // fcmgt v8.4s, v4.4s, v0.4s
+	WORD $0x6e601c88 // bsl v8.16b, v4.16b, v0.16b
+	WORD $0x6e781cad // bsl v13.16b, v5.16b, v24.16b
+	FMOVQ 32(R3), F0
+	WORD $0x6e28fc08 // fdiv v8.4s, v0.4s, v8.4s
+	WORD $0x6ea0f9a4 // fneg v4.4s, v13.4s
+	WORD $0x6e781d07 // bsl v7.16b, v8.16b, v24.16b
+	WORD $0x6e27dc42 // fmul v2.4s, v2.4s, v7.4s
+	WORD $0x6e22dd8c // fmul v12.4s, v12.4s, v2.4s
+	WORD $0x6e22df39 // fmul v25.4s, v25.4s, v2.4s
+	FMOVQ 1632(R10), F5
+	WORD $0x4ea2d4a2 // fsub v2.4s, v5.4s, v2.4s
+	WORD $0x4eacd75a // fsub v26.4s, v26.4s, v12.4s
 	ADD $4256, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ 0(R2), F8
-	WORD $0x6e31fd08 // fdiv v8.4s, v8.4s, v17.4s
-	FMOVQ 0(R3), F11
-	WORD $0x6e6b1d0e // bsl v14.16b, v8.16b, v11.16b
-	WORD $0x6ebfe5c8 // fcmgt v8.4s, v14.4s, v31.4s
-	WORD $0x6e6e1fe8 // bsl v8.16b, v31.16b, v14.16b
-	WORD $0x6ea0f9cb // fneg v11.4s, v14.4s
-	WORD $0x6eabe511 // fcmgt v17.4s, v8.4s, v11.4s
-	WORD $0x6e6b1d11 // bsl v17.16b, v8.16b, v11.16b
-	FMOVQ F17, 1568(R10) // joints.Held[0]
-	WORD $0x4ea6d631 // fsub v17.4s, v17.4s, v6.4s
-	FMOVQ 1600(R10), F6
-	WORD $0x4eb0d4d0 // fsub v16.4s, v6.4s, v16.4s
-	WORD $0x6eb0e5c8 // fcmgt v8.4s, v14.4s, v16.4s
-	WORD $0x6e6e1e08 // bsl v8.16b, v16.16b, v14.16b
-	WORD $0x6eabe510 // fcmgt v16.4s, v8.4s, v11.4s
-	WORD $0x6e6b1d10 // bsl v16.16b, v8.16b, v11.16b
-	FMOVQ F16, 1600(R10) // joints.Held[1]
-	WORD $0x4ea6d610 // fsub v16.4s, v16.4s, v6.4s
-	FMOVQ 1632(R10), F6
-	WORD $0x4eafd4cf // fsub v15.4s, v6.4s, v15.4s
-	WORD $0x6eafe5c8 // fcmgt v8.4s, v14.4s, v15.4s
-	WORD $0x6e6e1de8 // bsl v8.16b, v15.16b, v14.16b
-	WORD $0x6eabe50e // fcmgt v14.4s, v8.4s, v11.4s
-	WORD $0x6e6b1d0e // bsl v14.16b, v8.16b, v11.16b
-	FMOVQ F14, 1632(R10) // joints.Held[2]
-	WORD $0x4ea6d5ce // fsub v14.4s, v14.4s, v6.4s
-	WORD $0x6e31dca6 // fmul v6.4s, v5.4s, v17.4s
-	WORD $0x6e31dd4a // fmul v10.4s, v10.4s, v17.4s
+	WORD $0x6ea2e5a7 // fcmgt v7.4s, v13.4s, v2.4s
+	WORD $0x6e6d1c47 // bsl v7.16b, v2.16b, v13.16b
+	WORD $0x6ea4e4e2 // fcmgt v2.4s, v7.4s, v4.4s
+	WORD $0x6e641ce2 // bsl v2.16b, v7.16b, v4.16b
+	FMOVQ F2, 1632(R10) // joints.Held[2]
+	WORD $0x4ea5d442 // fsub v2.4s, v2.4s, v5.4s
+	WORD $0x6e3adcc6 // fmul v6.4s, v6.4s, v26.4s
+	FMOVQ 1600(R10), F5
+	WORD $0x4ebad4ba // fsub v26.4s, v5.4s, v26.4s
+	WORD $0x6e22dc07 // fmul v7.4s, v0.4s, v2.4s
+	WORD $0x6e22dc63 // fmul v3.4s, v3.4s, v2.4s
+	WORD $0x6e22dd4a // fmul v10.4s, v10.4s, v2.4s
+	WORD $0x4ea6d79c // fsub v28.4s, v28.4s, v6.4s
+	WORD $0x6ebae5a6 // fcmgt v6.4s, v13.4s, v26.4s
+	WORD $0x6e6d1f46 // bsl v6.16b, v26.16b, v13.16b
+	WORD $0x6e22dd29 // fmul v9.4s, v9.4s, v2.4s
+	WORD $0x6ea4e4c8 // fcmgt v8.4s, v6.4s, v4.4s
+	WORD $0x6e641cc8 // bsl v8.16b, v6.16b, v4.16b
+	FMOVQ F8, 1600(R10) // joints.Held[1]
+	WORD $0x6e22dc21 // fmul v1.4s, v1.4s, v2.4s
+	WORD $0x4ea5d508 // fsub v8.4s, v8.4s, v5.4s
+	FMOVQ 192(R10), F2
+	WORD $0x6e27dc42 // fmul v2.4s, v2.4s, v7.4s
+	FMOVQ 480(R10), F5
+	WORD $0x6e27dca5 // fmul v5.4s, v5.4s, v7.4s
+	WORD $0x4eb9d79c // fsub v28.4s, v28.4s, v25.4s
 	ADD $4320, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e31dc00 // fmul v0.4s, v0.4s, v17.4s
-	WORD $0x6e31de94 // fmul v20.4s, v20.4s, v17.4s
-	WORD $0x6e31dc21 // fmul v1.4s, v1.4s, v17.4s
-	WORD $0x6e30dca8 // fmul v8.4s, v5.4s, v16.4s
-	WORD $0x6e30dc42 // fmul v2.4s, v2.4s, v16.4s
-	WORD $0x6e30ddad // fmul v13.4s, v13.4s, v16.4s
-	WORD $0x6e30dc63 // fmul v3.4s, v3.4s, v16.4s
-	WORD $0x6e30def7 // fmul v23.4s, v23.4s, v16.4s
-	WORD $0x4e2dd400 // fadd v0.4s, v0.4s, v13.4s
-	WORD $0x4e37d421 // fadd v1.4s, v1.4s, v23.4s
-	WORD $0x6e2edca5 // fmul v5.4s, v5.4s, v14.4s
-	WORD $0x6e2edd8c // fmul v12.4s, v12.4s, v14.4s
-	WORD $0x6e2edc84 // fmul v4.4s, v4.4s, v14.4s
-	WORD $0x6e2eded6 // fmul v22.4s, v22.4s, v14.4s
-	WORD $0x6e2edce7 // fmul v7.4s, v7.4s, v14.4s
-	WORD $0x4e2cd442 // fadd v2.4s, v2.4s, v12.4s
-	WORD $0x4e24d54a // fadd v10.4s, v10.4s, v4.4s
-	WORD $0x4e36d463 // fadd v3.4s, v3.4s, v22.4s
-	WORD $0x4e27d694 // fadd v20.4s, v20.4s, v7.4s
+	FMOVQ 1152(R10), F6
+	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
+	FMOVQ F6, 1152(R10) // joints.Applied.Force.Z
+	WORD $0x6e28dc07 // fmul v7.4s, v0.4s, v8.4s
+	WORD $0x6e28de52 // fmul v18.4s, v18.4s, v8.4s
+	WORD $0x6e28ddce // fmul v14.4s, v14.4s, v8.4s
+	FMOVQ 1568(R10), F11
+	WORD $0x4ebcd57c // fsub v28.4s, v11.4s, v28.4s
+	WORD $0x6e28def7 // fmul v23.4s, v23.4s, v8.4s
+	FMOVQ 400(R2), F12
+	WORD $0x6e28dd8c // fmul v12.4s, v12.4s, v8.4s
+	FMOVQ 192(R2), F8
+	WORD $0x4ea2d508 // fsub v8.4s, v8.4s, v2.4s
+	FMOVQ 176(R2), F2
+	WORD $0x4e25d442 // fadd v2.4s, v2.4s, v5.4s
+	FMOVQ 1440(R10), F5
+	WORD $0x4e26d4a5 // fadd v5.4s, v5.4s, v6.4s
+	FMOVQ F5, 1440(R10) // joints.Force.Z
+	WORD $0x4e23d652 // fadd v18.4s, v18.4s, v3.4s
+	WORD $0x4e29d6f7 // fadd v23.4s, v23.4s, v9.4s
+	FMOVQ 160(R10), F3
+	WORD $0x6e27dc63 // fmul v3.4s, v3.4s, v7.4s
+	WORD $0x6ebce5a5 // fcmgt v5.4s, v13.4s, v28.4s
+	WORD $0x6e6d1f85 // bsl v5.16b, v28.16b, v13.16b
+	FMOVQ 448(R10), F6
+	WORD $0x6e27dcc6 // fmul v6.4s, v6.4s, v7.4s
+	FMOVQ 1120(R10), F9
+	WORD $0x4e27d529 // fadd v9.4s, v9.4s, v7.4s
+	FMOVQ F9, 1120(R10) // joints.Applied.Force.Y
 	ADD $4384, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ 128(R10), F4
-	WORD $0x6e26dc84 // fmul v4.4s, v4.4s, v6.4s
-	FMOVQ 160(R10), F7
-	WORD $0x6e28dce7 // fmul v7.4s, v7.4s, v8.4s
-	FMOVQ 192(R10), F11
-	WORD $0x6e25dd6b // fmul v11.4s, v11.4s, v5.4s
-	FMOVQ 192(R2), F12
-	WORD $0x4ea4d58c // fsub v12.4s, v12.4s, v4.4s
-	FMOVQ 176(R2), F4
-	WORD $0x4ea7d484 // fsub v4.4s, v4.4s, v7.4s
-	FMOVQ 96(R2), F7
+	WORD $0x6ea4e4a7 // fcmgt v7.4s, v5.4s, v4.4s
+	WORD $0x6e641ca7 // bsl v7.16b, v5.16b, v4.16b
+	FMOVQ F7, 1568(R10) // joints.Held[0]
 	WORD $0x4eabd4e7 // fsub v7.4s, v7.4s, v11.4s
+	FMOVQ 160(R2), F4
+	WORD $0x4ea3d484 // fsub v4.4s, v4.4s, v3.4s
+	FMOVQ 224(R10), F3
+	WORD $0x6e32dc63 // fmul v3.4s, v3.4s, v18.4s
+	FMOVQ 384(R10), F5
+	WORD $0x6e32dcab // fmul v11.4s, v5.4s, v18.4s
+	FMOVQ 352(R10), F13
+	WORD $0x6e32ddaf // fmul v15.4s, v13.4s, v18.4s
+	FMOVQ 144(R2), F16
+	WORD $0x4e26d610 // fadd v16.4s, v16.4s, v6.4s
+	FMOVQ 512(R10), F6
+	WORD $0x6e37dcc6 // fmul v6.4s, v6.4s, v23.4s
+	FMOVQ 672(R10), F17
+	WORD $0x6e37de33 // fmul v19.4s, v17.4s, v23.4s
+	FMOVQ 640(R10), F20
+	WORD $0x6e37de95 // fmul v21.4s, v20.4s, v23.4s
+	WORD $0x6e27dc00 // fmul v0.4s, v0.4s, v7.4s
+	FMOVQ 368(R2), F22
+	WORD $0x6e27ded6 // fmul v22.4s, v22.4s, v7.4s
+	FMOVQ 528(R2), F24
+	WORD $0x6e27df18 // fmul v24.4s, v24.4s, v7.4s
+	FMOVQ 512(R2), F25
+	WORD $0x6e27df39 // fmul v25.4s, v25.4s, v7.4s
+	FMOVQ 320(R2), F26
+	WORD $0x6e27df5a // fmul v26.4s, v26.4s, v7.4s
+	FMOVQ 1184(R10), F7
+	WORD $0x4e32d4e7 // fadd v7.4s, v7.4s, v18.4s
+	FMOVQ F7, 1184(R10) // joints.Applied.TorqueA.X
+	FMOVQ 1280(R10), F7
+	WORD $0x4e37d4e7 // fadd v7.4s, v7.4s, v23.4s
+	ADD $4416, R10, R0
+	PRFM (R0), PLDL1KEEP
+	FMOVQ F7, 1280(R10) // joints.Applied.TorqueB.X
+	FMOVQ 1408(R10), F7
+	WORD $0x4e29d4e7 // fadd v7.4s, v7.4s, v9.4s
+	FMOVQ F7, 1408(R10) // joints.Force.Y
+	WORD $0x4e2ed718 // fadd v24.4s, v24.4s, v14.4s
+	WORD $0x4e2cd75a // fadd v26.4s, v26.4s, v12.4s
+	WORD $0x4e2ad6d6 // fadd v22.4s, v22.4s, v10.4s
+	WORD $0x4e21d739 // fadd v25.4s, v25.4s, v1.4s
+	FMOVQ 128(R10), F1
+	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
+	FMOVQ 416(R10), F7
+	WORD $0x6e20dce7 // fmul v7.4s, v7.4s, v0.4s
+	FMOVQ 1088(R10), F9
+	WORD $0x4e20d529 // fadd v9.4s, v9.4s, v0.4s
+	FMOVQ F9, 1088(R10) // joints.Applied.Force.X
+	FMOVQ 128(R2), F0
+	WORD $0x4ea1d400 // fsub v0.4s, v0.4s, v1.4s
 	// Scatter bytes 0 to 15 of joints.MotionA.
-	WORD $0x4ec4398b // zip1 v11.2d, v12.2d, v4.2d
-	WORD $0x4ec4798c // zip2 v12.2d, v12.2d, v4.2d
-	FMOVQ 80(R2), F4
-	WORD $0x4ec438ed // zip1 v13.2d, v7.2d, v4.2d
-	WORD $0x4ec478e7 // zip2 v7.2d, v7.2d, v4.2d
-	WORD $0x4e8d1964 // uzp1 v4.4s, v11.4s, v13.4s
+	WORD $0x4ec43801 // zip1 v1.2d, v0.2d, v4.2d
+	WORD $0x4ec47800 // zip2 v0.2d, v0.2d, v4.2d
+	FMOVQ 112(R2), F4
+	WORD $0x4ec4390a // zip1 v10.2d, v8.2d, v4.2d
+	WORD $0x4ec47908 // zip2 v8.2d, v8.2d, v4.2d
+	WORD $0x4e8a1824 // uzp1 v4.4s, v1.4s, v10.4s
 	ADD R5, R10, R0
 	ADD $0, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
 	FMOVQ F4, 0(R6)
-	WORD $0x4e8d596b // uzp2 v11.4s, v11.4s, v13.4s
-	FMOVQ F11, 0(R7)
-	WORD $0x4e871984 // uzp1 v4.4s, v12.4s, v7.4s
-	FMOVQ F4, 0(R8)
-	WORD $0x4e87598c // uzp2 v12.4s, v12.4s, v7.4s
-	FMOVQ F12, 0(R9)
-	FMOVQ 224(R10), F4
-	WORD $0x6e22dc84 // fmul v4.4s, v4.4s, v2.4s
-	FMOVQ 384(R10), F7
-	WORD $0x6e2adceb // fmul v11.4s, v7.4s, v10.4s
-	FMOVQ 352(R10), F12
-	WORD $0x6e20dd8d // fmul v13.4s, v12.4s, v0.4s
-	WORD $0x4e2bd484 // fadd v4.4s, v4.4s, v11.4s
-	WORD $0x4e2dd484 // fadd v4.4s, v4.4s, v13.4s
-	WORD $0x6e22dce7 // fmul v7.4s, v7.4s, v2.4s
-	FMOVQ 256(R10), F11
-	WORD $0x6e2add6b // fmul v11.4s, v11.4s, v10.4s
-	FMOVQ 320(R10), F13
-	WORD $0x6e20ddae // fmul v14.4s, v13.4s, v0.4s
-	WORD $0x4e2bd4e7 // fadd v7.4s, v7.4s, v11.4s
-	WORD $0x4e2ed4e7 // fadd v7.4s, v7.4s, v14.4s
-	WORD $0x6e22dd8c // fmul v12.4s, v12.4s, v2.4s
-	WORD $0x6e2addad // fmul v13.4s, v13.4s, v10.4s
-	ADD $4416, R10, R0
+	WORD $0x4e8a5821 // uzp2 v1.4s, v1.4s, v10.4s
+	FMOVQ F1, 0(R7)
+	WORD $0x4e881801 // uzp1 v1.4s, v0.4s, v8.4s
+	FMOVQ F1, 0(R8)
+	WORD $0x4e885800 // uzp2 v0.4s, v0.4s, v8.4s
+	FMOVQ F0, 0(R9)
+	WORD $0x6e36dca5 // fmul v5.4s, v5.4s, v22.4s
+	WORD $0x6e38ddad // fmul v13.4s, v13.4s, v24.4s
+	FMOVQ 256(R10), F0
+	WORD $0x6e36dc00 // fmul v0.4s, v0.4s, v22.4s
+	FMOVQ 320(R10), F1
+	WORD $0x6e38dc24 // fmul v4.4s, v1.4s, v24.4s
+	WORD $0x6e36dc21 // fmul v1.4s, v1.4s, v22.4s
+	FMOVQ 288(R10), F8
+	WORD $0x6e38dd08 // fmul v8.4s, v8.4s, v24.4s
+	ADD $4544, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ 288(R10), F11
-	WORD $0x6e20dd6b // fmul v11.4s, v11.4s, v0.4s
-	WORD $0x4e2dd58c // fadd v12.4s, v12.4s, v13.4s
-	WORD $0x4e2bd58c // fadd v12.4s, v12.4s, v11.4s
-	FMOVQ 160(R2), F11
-	WORD $0x4ea4d56b // fsub v11.4s, v11.4s, v4.4s
-	FMOVQ 128(R2), F4
-	WORD $0x4ea7d484 // fsub v4.4s, v4.4s, v7.4s
-	FMOVQ 144(R2), F7
-	WORD $0x4eacd4e7 // fsub v7.4s, v7.4s, v12.4s
-	// Scatter bytes 16 to 31 of joints.MotionA.
-	WORD $0x4ec4396c // zip1 v12.2d, v11.2d, v4.2d
-	WORD $0x4ec4796b // zip2 v11.2d, v11.2d, v4.2d
-	FMOVQ 112(R2), F4
-	WORD $0x4ec438ed // zip1 v13.2d, v7.2d, v4.2d
-	WORD $0x4ec478e7 // zip2 v7.2d, v7.2d, v4.2d
-	WORD $0x4e8d1984 // uzp1 v4.4s, v12.4s, v13.4s
-	FMOVQ F4, 16(R6)
-	WORD $0x4e8d598c // uzp2 v12.4s, v12.4s, v13.4s
-	FMOVQ F12, 16(R7)
-	WORD $0x4e871964 // uzp1 v4.4s, v11.4s, v7.4s
-	FMOVQ F4, 16(R8)
-	WORD $0x4e87596b // uzp2 v11.4s, v11.4s, v7.4s
-	FMOVQ F11, 16(R9)
-	FMOVQ 416(R10), F4
-	WORD $0x6e26dc84 // fmul v4.4s, v4.4s, v6.4s
-	FMOVQ 448(R10), F7
-	WORD $0x6e28dce7 // fmul v7.4s, v7.4s, v8.4s
-	FMOVQ 480(R10), F11
-	WORD $0x6e25dd6b // fmul v11.4s, v11.4s, v5.4s
-	FMOVQ 64(R2), F12
-	WORD $0x4e24d58c // fadd v12.4s, v12.4s, v4.4s
-	FMOVQ 48(R2), F4
-	WORD $0x4e27d484 // fadd v4.4s, v4.4s, v7.4s
-	FMOVQ 32(R2), F7
-	WORD $0x4e2bd4e7 // fadd v7.4s, v7.4s, v11.4s
+	FMOVQ 96(R2), F10
+	WORD $0x4e27d54a // fadd v10.4s, v10.4s, v7.4s
 	// Scatter bytes 0 to 15 of joints.MotionB.
-	WORD $0x4ec4398b // zip1 v11.2d, v12.2d, v4.2d
-	WORD $0x4ec4798c // zip2 v12.2d, v12.2d, v4.2d
-	FMOVQ 16(R2), F4
-	WORD $0x4ec438ed // zip1 v13.2d, v7.2d, v4.2d
-	WORD $0x4ec478e7 // zip2 v7.2d, v7.2d, v4.2d
-	WORD $0x4e8d1964 // uzp1 v4.4s, v11.4s, v13.4s
+	WORD $0x4ed03947 // zip1 v7.2d, v10.2d, v16.2d
+	WORD $0x4ed0794a // zip2 v10.2d, v10.2d, v16.2d
+	FMOVQ 80(R2), F12
+	WORD $0x4ecc384e // zip1 v14.2d, v2.2d, v12.2d
+	WORD $0x4ecc7842 // zip2 v2.2d, v2.2d, v12.2d
+	WORD $0x4e8e18ec // uzp1 v12.4s, v7.4s, v14.4s
 	ADD R5, R10, R0
 	ADD $64, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ F4, 0(R6)
-	WORD $0x4e8d596b // uzp2 v11.4s, v11.4s, v13.4s
-	FMOVQ F11, 0(R7)
-	WORD $0x4e871984 // uzp1 v4.4s, v12.4s, v7.4s
-	FMOVQ F4, 0(R8)
-	WORD $0x4e87598c // uzp2 v12.4s, v12.4s, v7.4s
-	FMOVQ F12, 0(R9)
-	FMOVQ 512(R10), F4
-	WORD $0x6e23dc84 // fmul v4.4s, v4.4s, v3.4s
-	FMOVQ 672(R10), F7
-	WORD $0x6e34dceb // fmul v11.4s, v7.4s, v20.4s
-	FMOVQ 640(R10), F12
-	WORD $0x6e21dd8d // fmul v13.4s, v12.4s, v1.4s
-	WORD $0x4e2bd484 // fadd v4.4s, v4.4s, v11.4s
-	WORD $0x4e2dd484 // fadd v4.4s, v4.4s, v13.4s
-	ADD $4544, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x6e23dce7 // fmul v7.4s, v7.4s, v3.4s
-	FMOVQ 544(R10), F11
-	WORD $0x6e34dd6b // fmul v11.4s, v11.4s, v20.4s
-	FMOVQ 608(R10), F13
-	WORD $0x6e21ddae // fmul v14.4s, v13.4s, v1.4s
-	WORD $0x4e2bd4e7 // fadd v7.4s, v7.4s, v11.4s
-	WORD $0x4e2ed4e7 // fadd v7.4s, v7.4s, v14.4s
-	WORD $0x6e23dd8c // fmul v12.4s, v12.4s, v3.4s
-	WORD $0x6e34ddad // fmul v13.4s, v13.4s, v20.4s
-	FMOVQ 576(R10), F11
-	WORD $0x6e21dd6b // fmul v11.4s, v11.4s, v1.4s
-	WORD $0x4e2dd58c // fadd v12.4s, v12.4s, v13.4s
-	WORD $0x4e2bd58c // fadd v12.4s, v12.4s, v11.4s
-	WORD $0x4e24d79c // fadd v28.4s, v28.4s, v4.4s
-	WORD $0x4e27d6b5 // fadd v21.4s, v21.4s, v7.4s
-	WORD $0x4e2cd529 // fadd v9.4s, v9.4s, v12.4s
-	// Scatter bytes 16 to 31 of joints.MotionB.
-	WORD $0x4ed53b84 // zip1 v4.2d, v28.2d, v21.2d
-	WORD $0x4ed57b9c // zip2 v28.2d, v28.2d, v21.2d
-	FMOVQ 208(R2), F7
-	WORD $0x4ec7392b // zip1 v11.2d, v9.2d, v7.2d
-	WORD $0x4ec77929 // zip2 v9.2d, v9.2d, v7.2d
-	WORD $0x4e8b1887 // uzp1 v7.4s, v4.4s, v11.4s
-	FMOVQ F7, 16(R6)
-	WORD $0x4e8b5884 // uzp2 v4.4s, v4.4s, v11.4s
-	FMOVQ F4, 16(R7)
-	WORD $0x4e891b84 // uzp1 v4.4s, v28.4s, v9.4s
-	FMOVQ F4, 16(R8)
-	WORD $0x4e895b9c // uzp2 v28.4s, v28.4s, v9.4s
-	FMOVQ F28, 16(R9)
-	FMOVQ 1088(R10), F4
-	WORD $0x4e26d484 // fadd v4.4s, v4.4s, v6.4s
-	FMOVQ F4, 1088(R10) // joints.Applied.Force.X
-	FMOVQ 1120(R10), F6
-	WORD $0x4e28d4c6 // fadd v6.4s, v6.4s, v8.4s
-	FMOVQ F6, 1120(R10) // joints.Applied.Force.Y
-	FMOVQ 1152(R10), F7
-	WORD $0x4e25d4e7 // fadd v7.4s, v7.4s, v5.4s
+	FMOVQ F12, 0(R6)
+	WORD $0x4e8e58e7 // uzp2 v7.4s, v7.4s, v14.4s
+	FMOVQ F7, 0(R7)
+	WORD $0x4e821947 // uzp1 v7.4s, v10.4s, v2.4s
+	FMOVQ F7, 0(R8)
+	WORD $0x4e82594a // uzp2 v10.4s, v10.4s, v2.4s
+	FMOVQ F10, 0(R9)
+	WORD $0x6e39de31 // fmul v17.4s, v17.4s, v25.4s
+	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
+	WORD $0x4e20d56b // fadd v11.4s, v11.4s, v0.4s
+	WORD $0x4e21d5ef // fadd v15.4s, v15.4s, v1.4s
+	WORD $0x6e3ade94 // fmul v20.4s, v20.4s, v26.4s
+	WORD $0x4e31d4c6 // fadd v6.4s, v6.4s, v17.4s
+	FMOVQ 544(R10), F0
+	WORD $0x6e39dc00 // fmul v0.4s, v0.4s, v25.4s
+	FMOVQ 608(R10), F1
+	WORD $0x6e3adc22 // fmul v2.4s, v1.4s, v26.4s
+	WORD $0x4e20d673 // fadd v19.4s, v19.4s, v0.4s
+	WORD $0x6e39dc21 // fmul v1.4s, v1.4s, v25.4s
+	WORD $0x4e2dd463 // fadd v3.4s, v3.4s, v13.4s
+	WORD $0x4e24d56b // fadd v11.4s, v11.4s, v4.4s
+	WORD $0x4e28d5ef // fadd v15.4s, v15.4s, v8.4s
+	WORD $0x4e34d4c6 // fadd v6.4s, v6.4s, v20.4s
+	WORD $0x4e22d673 // fadd v19.4s, v19.4s, v2.4s
+	FMOVQ 576(R10), F0
+	WORD $0x6e3adc00 // fmul v0.4s, v0.4s, v26.4s
+	WORD $0x4e21d6b5 // fadd v21.4s, v21.4s, v1.4s
 	ADD $4608, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ F7, 1152(R10) // joints.Applied.Force.Z
-	FMOVQ 1184(R10), F5
-	WORD $0x4e22d4a5 // fadd v5.4s, v5.4s, v2.4s
-	FMOVQ F5, 1184(R10) // joints.Applied.TorqueA.X
-	FMOVQ 1216(R10), F2
-	WORD $0x4e2ad442 // fadd v2.4s, v2.4s, v10.4s
-	FMOVQ F2, 1216(R10) // joints.Applied.TorqueA.Y
-	FMOVQ 1248(R10), F2
-	WORD $0x4e20d442 // fadd v2.4s, v2.4s, v0.4s
-	FMOVQ F2, 1248(R10) // joints.Applied.TorqueA.Z
-	FMOVQ 1280(R10), F0
-	WORD $0x4e23d400 // fadd v0.4s, v0.4s, v3.4s
-	FMOVQ F0, 1280(R10) // joints.Applied.TorqueB.X
+	WORD $0x4e20d6b5 // fadd v21.4s, v21.4s, v0.4s
+	FMOVQ 1216(R10), F0
+	WORD $0x4e36d400 // fadd v0.4s, v0.4s, v22.4s
+	FMOVQ F0, 1216(R10) // joints.Applied.TorqueA.Y
+	FMOVQ 64(R2), F0
+	WORD $0x4ea3d400 // fsub v0.4s, v0.4s, v3.4s
+	FMOVQ 48(R2), F1
+	WORD $0x4eabd421 // fsub v1.4s, v1.4s, v11.4s
+	FMOVQ 32(R2), F2
+	WORD $0x4eafd442 // fsub v2.4s, v2.4s, v15.4s
+	// Scatter bytes 16 to 31 of joints.MotionA.
+	WORD $0x4ec13803 // zip1 v3.2d, v0.2d, v1.2d
+	WORD $0x4ec17800 // zip2 v0.2d, v0.2d, v1.2d
+	FMOVQ 16(R2), F1
+	WORD $0x4ec13844 // zip1 v4.2d, v2.2d, v1.2d
+	WORD $0x4ec17842 // zip2 v2.2d, v2.2d, v1.2d
+	WORD $0x4e841861 // uzp1 v1.4s, v3.4s, v4.4s
+	ADD R5, R10, R0
+	ADD $0, R0
+	LDP (R0), (R6, R7)
+	LDP 16(R0), (R8, R9)
+	FMOVQ F1, 16(R6)
+	WORD $0x4e845863 // uzp2 v3.4s, v3.4s, v4.4s
+	FMOVQ F3, 16(R7)
+	WORD $0x4e821801 // uzp1 v1.4s, v0.4s, v2.4s
+	FMOVQ F1, 16(R8)
+	WORD $0x4e825800 // uzp2 v0.4s, v0.4s, v2.4s
+	FMOVQ F0, 16(R9)
+	FMOVQ 448(R2), F0
+	WORD $0x4e26d400 // fadd v0.4s, v0.4s, v6.4s
+	FMOVQ 432(R2), F1
+	WORD $0x4e33d421 // fadd v1.4s, v1.4s, v19.4s
+	FMOVQ 416(R2), F2
+	WORD $0x4e35d442 // fadd v2.4s, v2.4s, v21.4s
+	// Scatter bytes 16 to 31 of joints.MotionB.
+	WORD $0x4ec13803 // zip1 v3.2d, v0.2d, v1.2d
+	WORD $0x4ec17800 // zip2 v0.2d, v0.2d, v1.2d
+	FMOVQ 352(R2), F1
+	WORD $0x4ec13844 // zip1 v4.2d, v2.2d, v1.2d
+	WORD $0x4ec17842 // zip2 v2.2d, v2.2d, v1.2d
+	WORD $0x4e841861 // uzp1 v1.4s, v3.4s, v4.4s
+	ADD R5, R10, R0
+	ADD $64, R0
+	LDP (R0), (R6, R7)
+	LDP 16(R0), (R8, R9)
+	FMOVQ F1, 16(R6)
+	WORD $0x4e845863 // uzp2 v3.4s, v3.4s, v4.4s
+	FMOVQ F3, 16(R7)
+	WORD $0x4e821801 // uzp1 v1.4s, v0.4s, v2.4s
+	FMOVQ F1, 16(R8)
+	WORD $0x4e825800 // uzp2 v0.4s, v0.4s, v2.4s
+	FMOVQ F0, 16(R9)
+	FMOVQ 1248(R10), F0
+	WORD $0x4e38d400 // fadd v0.4s, v0.4s, v24.4s
+	FMOVQ F0, 1248(R10) // joints.Applied.TorqueA.Z
 	FMOVQ 1312(R10), F0
-	WORD $0x4e34d400 // fadd v0.4s, v0.4s, v20.4s
+	WORD $0x4e39d400 // fadd v0.4s, v0.4s, v25.4s
 	FMOVQ F0, 1312(R10) // joints.Applied.TorqueB.Y
 	FMOVQ 1344(R10), F0
-	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	WORD $0x4e3ad400 // fadd v0.4s, v0.4s, v26.4s
 	FMOVQ F0, 1344(R10) // joints.Applied.TorqueB.Z
 	FMOVQ 1376(R10), F0
-	WORD $0x4e24d400 // fadd v0.4s, v0.4s, v4.4s
+	WORD $0x4e29d400 // fadd v0.4s, v0.4s, v9.4s
 	FMOVQ F0, 1376(R10) // joints.Force.X
-	FMOVQ 1408(R10), F0
-	WORD $0x4e26d400 // fadd v0.4s, v0.4s, v6.4s
-	FMOVQ F0, 1408(R10) // joints.Force.Y
-	FMOVQ 1440(R10), F0
-	WORD $0x4e27d400 // fadd v0.4s, v0.4s, v7.4s
-	FMOVQ F0, 1440(R10) // joints.Force.Z
 
 	ADD $16, R10
 	EOR $16, R5
@@ -2439,21 +2525,21 @@ loop:
 	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
 	WORD $0x4e25d421 // fadd v1.4s, v1.4s, v5.4s
 	WORD $0x6ea1f821 // fsqrt v1.4s, v1.4s
-	// Gather bytes 0 to 15 of links.Joint.
-	FMOVQ 0(R6), F0
-	FMOVQ 0(R7), F2
-	WORD $0x4ec27800 // zip2 v0.2d, v0.2d, v2.2d
-	FMOVQ 0(R8), F2
-	FMOVQ 0(R9), F5
-	WORD $0x4ec57842 // zip2 v2.2d, v2.2d, v5.2d
-	WORD $0x4e825800 // uzp2 v0.4s, v0.4s, v2.4s
-	WORD $0x6ea0e421 // fcmgt v1.4s, v1.4s, v0.4s
 	WORD $0x6e23dc63 // fmul v3.4s, v3.4s, v3.4s
 	WORD $0x6e24dc84 // fmul v4.4s, v4.4s, v4.4s
 	WORD $0x6e28dd08 // fmul v8.4s, v8.4s, v8.4s
 	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
 	WORD $0x4e28d463 // fadd v3.4s, v3.4s, v8.4s
 	WORD $0x6ea1f863 // fsqrt v3.4s, v3.4s
+	// Gather bytes 0 to 15 of links.Joint.
+	FMOVQ 0(R6), F0
+	FMOVQ 0(R7), F2
+	WORD $0x4ec27800 // zip2 v0.2d, v0.2d, v2.2d
+	FMOVQ 0(R8), F2
+	FMOVQ 0(R9), F4
+	WORD $0x4ec47842 // zip2 v2.2d, v2.2d, v4.2d
+	WORD $0x4e825800 // uzp2 v0.4s, v0.4s, v2.4s
+	WORD $0x6ea0e421 // fcmgt v1.4s, v1.4s, v0.4s
 	// Gather bytes 16 to 31 of links.Joint.
 	FMOVQ 16(R6), F0
 	FMOVQ 16(R7), F2

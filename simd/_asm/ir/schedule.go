@@ -53,7 +53,7 @@ func chunkOf(p *Place) Chunk { return Chunk{p.Row, p.Offset &^ (ChunkSize - 1)} 
 
 func isGathered(n *Node) bool { return n.Op == Load && n.Place.Row != nil }
 
-// Schedule keeps the order in which the kernel was written, but gathers as late
+// Schedule stays near the order in which the kernel was written, and gathers as late
 // and stores as early as it can, so that values leave the registers soon.
 func Schedule(g *Graph) *Program {
 	outputs, nodes := simplify(g)
@@ -77,7 +77,7 @@ func Schedule(g *Graph) *Program {
 		}
 	}
 	s.writeReady()
-	for _, n := range varying {
+	for _, n := range fillStalls(varying) {
 		for _, a := range n.Args {
 			s.gather(a)
 		}
